@@ -1,0 +1,57 @@
+export type Severity = "error" | "warning";
+
+/** A place in a source file. Lines and columns count from 1. */
+export interface SourceLocation {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  /** How many characters of the line are meant. */
+  readonly length: number;
+  /** The whole line. */
+  readonly excerpt: string;
+}
+
+/** An object or executable, or a place in one. */
+export interface BinaryLocation {
+  readonly file: string;
+  /** A symbol or section and the offset from it, such as `main+0x1c`. */
+  readonly symbol?: string;
+  /** The instruction there, disassembled. */
+  readonly excerpt?: string;
+}
+
+export type Location = SourceLocation | BinaryLocation;
+
+export interface Label {
+  readonly location: Location;
+  readonly message?: string;
+}
+
+export interface Diagnostic {
+  readonly severity: Severity;
+  /** A rule of the ISA, such as `A14`, or a name of ours, such as `syntax`. */
+  readonly code: string;
+  readonly message: string;
+  /** The culprit first, then the places that explain it. */
+  readonly labels: readonly Label[];
+  readonly notes?: readonly string[];
+  readonly help?: string;
+}
+
+export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
+  return diagnostics.some(({ severity }) => severity === "error");
+}
+
+export function isInSource(location: Location): location is SourceLocation {
+  return "line" in location;
+}
+
+/** `0x1c`, as addresses and offsets appear in messages. */
+export function hex(value: number | bigint): string {
+  return value < 0 ? `-${hex(-value)}` : `0x${value.toString(16)}`;
+}
+
+/** `main+0x1c`, or `main` alone at offset zero. */
+export function symbolOffset(symbol: string, offset: number): string {
+  return offset === 0 ? symbol : `${symbol}+${hex(offset)}`;
+}

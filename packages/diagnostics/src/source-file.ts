@@ -1,0 +1,58 @@
+import type { SourceLocation } from "./diagnostic.ts";
+
+/** A run of characters in a source text, end exclusive. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A source text that can turn offsets into lines and columns. */
+export class SourceFile {
+  readonly name: string;
+  readonly text: string;
+  #lineStarts: number[] | undefined;
+
+  constructor(name: string, text: string) {
+    this.name = name;
+    this.text = text;
+  }
+
+  /** A span of several lines is cut to its first. */
+  locate({ start, end }: Span): SourceLocation {
+    this.#lineStarts ??= findLineStarts(this.text);
+    const index = lastAtOrBefore(this.#lineStarts, start, (offset) => offset);
+    const lineStart = this.#lineStarts[index] ?? 0;
+    const excerpt = this.text
+      .slice(lineStart, this.#lineStarts[index + 1])
+      .replace(/[\r\n]+$/, "");
+
+    return {
+      file: this.name,
+      line: index + 1,
+      column: start - lineStart + 1,
+      length: Math.max(1, Math.min(end, lineStart + excerpt.length) - start),
+      excerpt,
+    };
+  }
+}
+
+function findLineStarts(text: string): number[] {
+  const breaks = text.matchAll(/\r\n?|\n/g);
+  return [0, ...Array.from(breaks, (found) => found.index + found[0].length)];
+}
+
+/** The index of the last item whose key is at most `key`, or -1. */
+export function lastAtOrBefore<Item>(
+  sorted: ArrayLike<Item>,
+  key: number,
+  keyOf: (item: Item) => number,
+): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (keyOf(sorted[middle] as Item) <= key) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}

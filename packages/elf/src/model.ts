@@ -1,0 +1,99 @@
+/**
+ * An object or executable as the tools see it. String, symbol, relocation and
+ * group tables and our own note are not sections here: the reader folds them
+ * into this model and the writer makes them again.
+ */
+import type { DialectName } from "@linx/isa";
+
+export type SectionType =
+  | "progbits"
+  | "nobits"
+  | "note"
+  | "init_array"
+  | "fini_array"
+  | "preinit_array"
+  | "other";
+
+export interface SectionFlags {
+  readonly alloc: boolean;
+  readonly write: boolean;
+  readonly execute: boolean;
+  readonly merge?: boolean;
+  readonly strings?: boolean;
+  readonly tls?: boolean;
+}
+
+export interface Section {
+  readonly name: string;
+  readonly type: SectionType;
+  readonly flags: SectionFlags;
+  /** Zero in an object. */
+  readonly address: number;
+  readonly alignment: number;
+  readonly size: number;
+  /** Empty in a `nobits` section. */
+  readonly bytes: Uint8Array;
+  readonly entrySize?: number;
+  /** The signature of the COMDAT group that holds the section. */
+  readonly group?: string;
+  /** Empty in an executable. */
+  readonly relocations: readonly Relocation[];
+}
+
+export interface Relocation {
+  readonly offset: number;
+  /** Its `R_LINX_*` number. */
+  readonly type: number;
+  /** Absent when the addend is all there is. */
+  readonly symbol?: ElfSymbol;
+  readonly addend: bigint;
+}
+
+export interface ElfSymbol {
+  readonly name: string;
+  readonly binding: "local" | "global" | "weak";
+  readonly type: "none" | "object" | "function" | "section" | "file" | "tls";
+  readonly visibility: "default" | "internal" | "hidden" | "protected";
+  readonly section: Section | "undefined" | "absolute" | "common";
+  /** An offset in an object, an address in an executable, or the alignment of a common symbol. */
+  readonly value: bigint;
+  readonly size: number;
+}
+
+/** A loadable segment. What `size` has beyond `bytes` is zero. */
+export interface Segment {
+  readonly address: number;
+  readonly size: number;
+  readonly bytes: Uint8Array;
+  readonly write: boolean;
+  readonly execute: boolean;
+}
+
+export interface ObjectFile {
+  readonly kind: "object";
+  readonly dialect: DialectName;
+  readonly sections: readonly Section[];
+  readonly symbols: readonly ElfSymbol[];
+}
+
+export interface Executable {
+  readonly kind: "executable";
+  readonly dialect: DialectName;
+  readonly sections: readonly Section[];
+  readonly symbols: readonly ElfSymbol[];
+  readonly entry: number;
+  readonly segments: readonly Segment[];
+  /** Where a segment maps the program headers, if one does. */
+  readonly programHeaders?: ProgramHeaders;
+}
+
+export interface ProgramHeaders {
+  readonly address: number;
+  readonly entrySize: number;
+  readonly count: number;
+}
+
+export type ElfFile = ObjectFile | Executable;
+
+/** Local symbols that mark where data starts in a code section, and where code resumes. */
+export const mappingSymbols = { data: "$d", code: "$x" } as const;

@@ -1,0 +1,166 @@
+/**
+ * Bit layouts, written as the manual draws them: most significant bit first.
+ *
+ *     simm[6:0] SrcR:5 SrcL:5 funct:3 simm[11:7] 1011001
+ *
+ * `SrcR:5` is a field of five bits, `simm[11:7]` a slice of a split field, and
+ * digits are fixed bits. In a 48- or 64-bit layout `|` sets the main word apart
+ * from the prefix, which comes first in memory and so stands last here.
+ *
+ * Bits travel as two unsigned 32-bit numbers, which keeps BigInt out of the
+ * assembler's and the decoder's inner loops. The widest field has 42 bits, and
+ * fits a number.
+ */
+
+export interface Bits {
+  low: number;
+  high: number;
+}
+
+/** `width` bits at position `at`, which hold the field's bits from `from` up. */
+export interface Slice {
+  readonly at: number;
+  readonly width: number;
+  readonly from: number;
+}
+
+export interface Field {
+  readonly name: string;
+  readonly width: number;
+  readonly slices: readonly Slice[];
+}
+
+export interface Layout {
+  /** In bytes. */
+  readonly size: number;
+  readonly mask: Readonly<Bits>;
+  readonly match: Readonly<Bits>;
+  readonly fields: ReadonlyMap<string, Field>;
+}
+
+/** The unsigned values of an instruction's fields, by name. Absent means zero. */
+export type FieldValues = Readonly<Record<string, number>>;
+
+const piecePattern = /^(?:([01]+)|(\w+):(\d+)|(\w+)\[(\d+):(\d+)\])$/;
+const parsed = new Map<string, Layout>();
+
+/** Reads a layout, and turns the fields named in `fixed` into fixed bits. */
+export function layout(figure: string, fixed: FieldValues = {}): Layout {
+  const format = parsed.get(figure) ?? parse(figure);
+  parsed.set(figure, format);
+
+  const mask = { ...format.mask };
+  const match = { ...format.match };
+  const fields = new Map(format.fields);
+  for (const [name, value] of Object.entries(fixed)) {
+    const field = fields.get(name);
+    if (!field) throw new Error(`no field ${name} in ${figure}`);
+    deposit(mask, field, 2 ** field.width - 1);
+    deposit(match, field, value);
+    fields.delete(name);
+  }
+  return { size: format.size, mask, match, fields };
+}
+
+function parse(figure: string): Layout {
+  const mask = { low: 0, high: 0 };
+  const match = { low: 0, high: 0 };
+  const fields = new Map<string, Field>();
+
+  let at = 0;
+  for (const piece of figure.split(/[\s|]+/).reverse()) {
+    const found = piecePattern.exec(piece);
+    if (!found) throw new Error(`cannot read ${piece} in ${figure}`);
+    const [, digits, whole, length, split, top, bottom] = found;
+
+    if (digits) {
+      for (const digit of [...digits].reverse()) {
+        depositSlice(mask, at, 1, 1);
+        depositSlice(match, at++, 1, Number(digit));
+      }
+      continue;
+    }
+
+    const name = whole ?? split ?? "";
+    const from = Number(bottom ?? 0);
+    const width = whole ? Number(length) : Number(top) - from + 1;
+    const earlier = fields.get(name);
+    fields.set(name, {
+      name,
+      width: width + (earlier?.width ?? 0),
+      slices: [...(earlier?.slices ?? []), { at, width, from }],
+    });
+    at += width;
+  }
+  return { size: at / 8, mask, match, fields };
+}
+
+/** Overwrites a field with the low bits of `value`, which may be negative. */
+export function deposit(bits: Bits, field: Field, value: number): void {
+  for (const { at, width, from } of field.slices) {
+    depositSlice(bits, at, width, Math.floor(value / 2 ** from));
+  }
+}
+
+function depositSlice(
+  bits: Bits,
+  at: number,
+  width: number,
+  value: number,
+): void {
+  const ones = -1 >>> (32 - width);
+  const slice = value & ones;
+  if (at < 32) bits.low = ((bits.low & ~(ones << at)) | (slice << at)) >>> 0;
+  if (at + width > 32) {
+    const place = (part: number): number =>
+      at < 32 ? part >>> (32 - at) : part << (at - 32);
+    bits.high = ((bits.high & ~place(ones)) | place(slice)) >>> 0;
+  }
+}
+
+export function extract({ low, high }: Bits, field: Field): number {
+  let value = 0;
+  for (const { at, width, from } of field.slices) {
+    const window =
+      at >= 32
+        ? high >>> (at - 32)
+        : (low >>> at) | (at === 0 ? 0 : high << (32 - at));
+    value += ((window & (-1 >>> (32 - width))) >>> 0) * 2 ** from;
+  }
+  return value;
+}
+
+/** Reads `size` little-endian bytes. */
+export function loadBits(
+  bytes: Uint8Array,
+  offset: number,
+  size: number,
+): Bits {
+  let low = 0;
+  let high = 0;
+  for (let index = 0; index < size; index++) {
+    const byte = (bytes[offset + index] ?? 0) << (8 * (index & 3));
+    if (index < 4) low |= byte;
+    else high |= byte;
+  }
+  return { low: low >>> 0, high: high >>> 0 };
+}
+
+/** Writes `size` little-endian bytes. */
+export function storeBits(
+  bytes: Uint8Array,
+  offset: number,
+  size: number,
+  { low, high }: Bits,
+): void {
+  for (let index = 0; index < size; index++) {
+    bytes[offset + index] = (index < 4 ? low : high) >>> (8 * (index & 3));
+  }
+}
+
+/** An instruction's length in bytes, from its first byte. */
+export function instructionSize(firstByte: number): 2 | 4 | 6 | 8 {
+  const hasPrefix = (firstByte & 0b1110) === 0b1110;
+  if (firstByte & 1) return hasPrefix ? 8 : 4;
+  return hasPrefix ? 6 : 2;
+}

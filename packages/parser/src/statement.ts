@@ -1,0 +1,112 @@
+/**
+ * What the parser makes of a text. It knows the shapes of operands and no
+ * instruction or register: `a1.sw<<2` is a name shifted by a number, and
+ * `t#1.reuse` is a name.
+ */
+import type { Span } from "@linx/diagnostics";
+
+export interface NumberLiteral extends Span {
+  readonly kind: "number";
+  readonly value: bigint;
+}
+
+/** A symbol, a register, a keyword such as `COND`, or `.`, in its own case. */
+export interface Name extends Span {
+  readonly kind: "name";
+  readonly name: string;
+}
+
+/** `1f` or `1b`. */
+export interface NumericLabelReference extends Span {
+  readonly kind: "numericLabel";
+  readonly label: number;
+  readonly direction: "forward" | "backward";
+}
+
+export type UnaryOperator = "-" | "+" | "~" | "!";
+
+export interface Unary extends Span {
+  readonly kind: "unary";
+  readonly operator: UnaryOperator;
+  readonly operand: Expression;
+}
+
+// biome-ignore format: a line per level of precedence, tightest first
+export type BinaryOperator =
+  | "*" | "/" | "%" | "<<" | ">>"
+  | "|" | "&" | "^"
+  | "+" | "-"
+  | "==" | "!=" | "<" | "<=" | ">" | ">="
+  | "&&"
+  | "||";
+
+export interface Binary extends Span {
+  readonly kind: "binary";
+  readonly operator: BinaryOperator;
+  readonly left: Expression;
+  readonly right: Expression;
+}
+
+/** `%tpcrel_hi(x)` or `x@got`. The modifier keeps its sigil, in lower case. */
+export interface Modified extends Span {
+  readonly kind: "modified";
+  readonly modifier: string;
+  readonly operand: Expression;
+}
+
+export type Expression =
+  | NumberLiteral
+  | Name
+  | NumericLabelReference
+  | Unary
+  | Binary
+  | Modified;
+
+/** `[a0, 8]` or `[]`. */
+export interface Brackets extends Span {
+  readonly kind: "brackets";
+  readonly items: readonly Operand[];
+}
+
+/** `->a0` or `->t<4KB>`. In `->a0, a1` the second is a plain name. */
+export interface Destination extends Span {
+  readonly kind: "destination";
+  readonly register: Name;
+  /** Whatever stands between the angle brackets, which may be nothing. */
+  readonly size?: Name;
+}
+
+/** `ra ~ s1`. */
+export interface RegisterRange extends Span {
+  readonly kind: "range";
+  readonly first: Name;
+  readonly last: Name;
+}
+
+/** `sp!`. */
+export interface Writeback extends Span {
+  readonly kind: "writeback";
+  readonly register: Name;
+}
+
+/** `ra=1f`. The key is in lower case. */
+export interface Keyword extends Span {
+  readonly kind: "keyword";
+  readonly key: string;
+  readonly value: Expression;
+}
+
+export type Operand =
+  | Expression
+  | Brackets
+  | Destination
+  | RegisterRange
+  | Writeback
+  | Keyword;
+
+/** Commas between operands are optional, and leave no trace. */
+export interface InstructionStatement extends Span {
+  readonly kind: "instruction";
+  readonly mnemonic: Name;
+  readonly operands: readonly Operand[];
+}
