@@ -1,0 +1,163 @@
+/**
+ * Each operation decodes its operands, computes without error and rounds once.
+ *
+ * Sums and products of binary fractions are binary fractions. Quotients and roots
+ * may not be, so they are cut off well past the format's precision, with one more
+ * bit that says whether anything was cut. That stand-in lies strictly between the
+ * same rounding boundaries as the true value, and so rounds the same way.
+ */
+
+import {
+  bitLength,
+  decode,
+  type Exact,
+  type Finite,
+  finite,
+  infinite,
+  isZero,
+  nan,
+  scaled,
+} from "./exact.ts";
+import { type FloatFormat, negate } from "./formats.ts";
+import { type Rounding, round } from "./rounding.ts";
+
+export function add(
+  format: FloatFormat,
+  a: bigint,
+  b: bigint,
+  rounding: Rounding = "nearestEven",
+): bigint {
+  const result = sum(decode(format, a), decode(format, b), rounding);
+  return round(format, result, rounding);
+}
+
+export function subtract(
+  format: FloatFormat,
+  a: bigint,
+  b: bigint,
+  rounding: Rounding = "nearestEven",
+): bigint {
+  return add(format, a, negate(format, b), rounding);
+}
+
+export function multiply(
+  format: FloatFormat,
+  a: bigint,
+  b: bigint,
+  rounding: Rounding = "nearestEven",
+): bigint {
+  const result = product(decode(format, a), decode(format, b));
+  return round(format, result, rounding);
+}
+
+/** a · b + c, with no rounding of the product. */
+export function fusedMultiplyAdd(
+  format: FloatFormat,
+  a: bigint,
+  b: bigint,
+  c: bigint,
+  rounding: Rounding = "nearestEven",
+): bigint {
+  const term = product(decode(format, a), decode(format, b));
+  return round(format, sum(term, decode(format, c), rounding), rounding);
+}
+
+export function divide(
+  format: FloatFormat,
+  a: bigint,
+  b: bigint,
+  rounding: Rounding = "nearestEven",
+): bigint {
+  const result = quotient(decode(format, a), decode(format, b), format.bits);
+  return round(format, result, rounding);
+}
+
+export function squareRoot(
+  format: FloatFormat,
+  a: bigint,
+  rounding: Rounding = "nearestEven",
+): bigint {
+  return round(format, root(decode(format, a), format.bits), rounding);
+}
+
+function sum(x: Exact, y: Exact, rounding: Rounding): Exact {
+  if (x.kind === "nan" || y.kind === "nan") return nan;
+
+  const opposed = x.negative !== y.negative;
+  if (x.kind === "infinite") return y.kind === "infinite" && opposed ? nan : x;
+  if (y.kind === "infinite") return y;
+
+  const unit = Math.min(x.exponent, y.exponent);
+  const total = inUnits(x, unit) + inUnits(y, unit);
+  if (total !== 0n) return scaled(total, unit);
+
+  // IEEE 754 §6.3: terms that cancel give +0, except when rounding down.
+  return finite(opposed ? rounding === "down" : x.negative, 0n, 0);
+}
+
+function inUnits(x: Finite, unit: number): bigint {
+  const magnitude = x.significand << BigInt(x.exponent - unit);
+  return x.negative ? -magnitude : magnitude;
+}
+
+function product(x: Exact, y: Exact): Exact {
+  if (x.kind === "nan" || y.kind === "nan") return nan;
+
+  const negative = x.negative !== y.negative;
+  if (x.kind === "infinite" || y.kind === "infinite") {
+    return isZero(x) || isZero(y) ? nan : infinite(negative);
+  }
+
+  const significand = x.significand * y.significand;
+  return finite(negative, significand, x.exponent + y.exponent);
+}
+
+function quotient(x: Exact, y: Exact, precision: number): Exact {
+  if (x.kind === "nan" || y.kind === "nan") return nan;
+
+  const negative = x.negative !== y.negative;
+  if (x.kind === "infinite") {
+    return y.kind === "infinite" ? nan : infinite(negative);
+  }
+  if (y.kind === "infinite") return finite(negative, 0n, 0);
+  if (isZero(y)) return isZero(x) ? nan : infinite(negative);
+
+  const shift = precision + bitLength(y.significand);
+  const dividend = x.significand << BigInt(shift);
+  const exponent = x.exponent - y.exponent - shift;
+
+  return withStickyBit(
+    finite(negative, dividend / y.significand, exponent),
+    dividend % y.significand,
+  );
+}
+
+function root(x: Exact, precision: number): Exact {
+  if (x.kind === "nan" || isZero(x)) return x;
+  if (x.negative) return nan;
+  if (x.kind === "infinite") return x;
+
+  // The shift also makes the exponent even, so that it can be halved.
+  const shift = 2 * precision + (x.exponent & 1);
+  const radicand = x.significand << BigInt(shift);
+  const floor = integerRoot(radicand);
+
+  return withStickyBit(
+    finite(false, floor, (x.exponent - shift) / 2),
+    radicand - floor * floor,
+  );
+}
+
+/** ⌊√n⌋ for a positive n, by Newton's method from above. */
+function integerRoot(n: bigint): bigint {
+  let estimate = 1n << BigInt(Math.ceil(bitLength(n) / 2));
+  while (estimate * estimate > n) {
+    estimate = (estimate + n / estimate) >> 1n;
+  }
+  return estimate;
+}
+
+function withStickyBit(cut: Finite, remainder: bigint): Finite {
+  const significand = (cut.significand << 1n) | (remainder === 0n ? 0n : 1n);
+  return finite(cut.negative, significand, cut.exponent - 1);
+}

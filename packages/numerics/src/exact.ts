@@ -1,0 +1,63 @@
+import {
+  absolute,
+  type FloatFormat,
+  isNegative,
+  isNotANumber,
+} from "./formats.ts";
+
+/** The number ±significand · 2^exponent, with no limit on either part. */
+export interface Finite {
+  readonly kind: "finite";
+  readonly negative: boolean;
+  readonly significand: bigint;
+  readonly exponent: number;
+}
+
+/** What a bit pattern means, or what an operation yields before it is rounded. */
+export type Exact =
+  | Finite
+  | { readonly kind: "infinite"; readonly negative: boolean }
+  | { readonly kind: "nan" };
+
+export const nan: Exact = { kind: "nan" };
+
+export function infinite(negative: boolean): Exact {
+  return { kind: "infinite", negative };
+}
+
+export function finite(
+  negative: boolean,
+  significand: bigint,
+  exponent: number,
+): Finite {
+  return { kind: "finite", negative, significand, exponent };
+}
+
+/** The number integer · 2^exponent. */
+export function scaled(integer: bigint, exponent: number): Finite {
+  return finite(integer < 0n, integer < 0n ? -integer : integer, exponent);
+}
+
+export function isZero(value: Exact): boolean {
+  return value.kind === "finite" && value.significand === 0n;
+}
+
+export function decode(format: FloatFormat, a: bigint): Exact {
+  if (isNotANumber(format, a)) return nan;
+
+  const negative = isNegative(format, a);
+  const magnitude = absolute(format, a);
+  if (magnitude === format.infinity) return infinite(negative);
+
+  // Subnormals share the first normal binade's scale. Taking the binade off the
+  // exponent field leaves 1 there in a normal number, which is its hidden bit.
+  const fractionBits = BigInt(format.fractionBits);
+  const binade = Math.max(Number(magnitude >> fractionBits) - 1, 0);
+  const significand = magnitude - (BigInt(binade) << fractionBits);
+
+  return finite(negative, significand, format.leastExponent + binade);
+}
+
+export function bitLength(magnitude: bigint): number {
+  return magnitude === 0n ? 0 : magnitude.toString(2).length;
+}
