@@ -26,7 +26,7 @@ export function fromInteger(
 
 /**
  * The rounded integer as a value, not a bit pattern. The manual leaves the cases
- * with no such integer open: here they saturate, and a NaN gives zero.
+ * with no such integer open: as in QEMU they saturate, and a NaN gives the greatest.
  */
 export function toInteger(
   format: FloatFormat,
@@ -38,7 +38,7 @@ export function toInteger(
   const least = signed ? -greatest - 1n : 0n;
 
   const value = decode(format, a);
-  if (value.kind === "nan") return 0n;
+  if (value.kind === "nan") return greatest;
   if (value.kind === "infinite") return value.negative ? least : greatest;
 
   const magnitude = roundToUnits(value, 0, rounding);

@@ -136,7 +136,7 @@ describe("integers", () => {
     [2 ** 63, 64, false, 2n ** 63n],
     [Infinity, 16, false, 65535n],
     [-Infinity, 16, true, -32768n],
-    [NaN, 32, true, 0n],
+    [NaN, 32, true, 2n ** 31n - 1n],
   ])("hold %d in %i bits, signed %s, as %s", (x, bits, signed, expected) => {
     expect(toInteger(fp64, double(x), { bits, signed })).toBe(expected);
   });
