@@ -1,1 +1,2 @@
+export { parse } from "./parse.ts";
 export type * from "./statement.ts";

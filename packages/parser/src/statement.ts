@@ -55,12 +55,7 @@ export interface Modified extends Span {
 }
 
 export type Expression =
-  | NumberLiteral
-  | Name
-  | NumericLabelReference
-  | Unary
-  | Binary
-  | Modified;
+  NumberLiteral | Name | NumericLabelReference | Unary | Binary | Modified;
 
 /** `[a0, 8]` or `[]`. */
 export interface Brackets extends Span {
@@ -97,12 +92,7 @@ export interface Keyword extends Span {
 }
 
 export type Operand =
-  | Expression
-  | Brackets
-  | Destination
-  | RegisterRange
-  | Writeback
-  | Keyword;
+  Expression | Brackets | Destination | RegisterRange | Writeback | Keyword;
 
 /** Commas between operands are optional, and leave no trace. */
 export interface InstructionStatement extends Span {
@@ -110,3 +100,76 @@ export interface InstructionStatement extends Span {
   readonly mnemonic: Name;
   readonly operands: readonly Operand[];
 }
+
+export interface StringLiteral extends Span {
+  readonly kind: "string";
+  /** In UTF-8, with the escapes replaced. */
+  readonly bytes: Uint8Array;
+}
+
+/** `@function` or `%function`. The name has no sigil. */
+export interface Tag extends Span {
+  readonly kind: "tag";
+  readonly name: string;
+}
+
+/** A section name or a floating-point number, which are not expressions. */
+export interface Word extends Span {
+  readonly kind: "word";
+  readonly text: string;
+}
+
+/** The gap in `.p2align 4,,15`. */
+export interface Omitted extends Span {
+  readonly kind: "omitted";
+}
+
+export type Argument = Expression | StringLiteral | Tag | Word | Omitted;
+
+export interface DirectiveStatement extends Span {
+  readonly kind: "directive";
+  /** With its dot, in its own case. */
+  readonly name: Name;
+  readonly arguments: readonly Argument[];
+}
+
+/** `name:`. What follows on the line is a statement of its own. */
+export interface LabelStatement extends Span {
+  readonly kind: "label";
+  readonly name: Name;
+}
+
+/** `1:`. */
+export interface NumericLabelStatement extends Span {
+  readonly kind: "numericLabel";
+  readonly label: number;
+}
+
+/** `name = value`. */
+export interface AssignmentStatement extends Span {
+  readonly kind: "assignment";
+  readonly name: Name;
+  readonly value: Expression;
+}
+
+export interface SyntaxProblem {
+  readonly code: "syntax" | "unsupported" | "limit";
+  readonly message: string;
+  readonly span: Span;
+}
+
+/** A statement that could not be read. Parsing resumes at the next one. */
+export interface MalformedStatement extends Span {
+  readonly kind: "malformed";
+  /** The name that it begins with, if it does. */
+  readonly name?: Name;
+  readonly problem: SyntaxProblem;
+}
+
+export type Statement =
+  | InstructionStatement
+  | DirectiveStatement
+  | LabelStatement
+  | NumericLabelStatement
+  | AssignmentStatement
+  | MalformedStatement;

@@ -1,0 +1,150 @@
+/**
+ * The grammar of expressions, on which that of statements builds.
+ *
+ * Chevrotain learns a grammar by running each rule once on dummy tokens, so
+ * whatever looks into a token or a result stands in an `ACTION`. Alternatives
+ * are fields, which spares building their arrays on every call.
+ */
+import type { Span } from "@linx/diagnostics";
+import { EmbeddedActionsParser, type IOrAlt, type IToken } from "chevrotain";
+import { readCharacter, readNumeral } from "./literals.ts";
+import { associate, type Link } from "./precedence.ts";
+import { expectations, Refusal } from "./problems.ts";
+import type {
+  BinaryOperator,
+  Expression,
+  Name,
+  UnaryOperator,
+} from "./statement.ts";
+import * as t from "./tokens.ts";
+
+/** Bounds the depth of a tree, and so of all recursion over one. */
+const maxOperators = 256;
+
+export interface Choice<Result> {
+  readonly DEF: IOrAlt<Result>[];
+  readonly ERR_MSG: string;
+}
+
+/** `expected` completes "expected ..." when no alternative applies. */
+export function choice<Result>(
+  expected: string,
+  ...alternatives: (() => Result)[]
+): Choice<Result> {
+  return { DEF: alternatives.map((ALT) => ({ ALT })), ERR_MSG: expected };
+}
+
+export abstract class ExpressionGrammar extends EmbeddedActionsParser {
+  /** Where the text of the tokens begins in the source. */
+  protected base = 0;
+  #operators = 0;
+
+  constructor(validate: boolean) {
+    super(t.vocabulary, {
+      maxLookahead: 1,
+      skipValidations: !validate,
+      errorMessageProvider: expectations,
+    });
+  }
+
+  protected expression(): Expression {
+    this.#operators = 0;
+    return this.SUBRULE(this.chain);
+  }
+
+  protected readonly chain = this.RULE("chain", (): Expression => {
+    const first = this.SUBRULE(this.term);
+
+    let links: Link[] | undefined;
+    this.MANY(() => {
+      const operator = this.#count(this.CONSUME(t.Infix)) as BinaryOperator;
+      links ??= [];
+      links.push({ operator, term: this.SUBRULE1(this.term) });
+    });
+    return this.ACTION(() => (links ? associate(first, links) : first));
+  });
+
+  private readonly term = this.RULE("term", (): Expression => {
+    return this.OR(this.#terms);
+  });
+
+  readonly #terms: Choice<Expression> = choice(
+    "an expression",
+    () => this.#symbol(),
+    () => this.literal(this.CONSUME(t.Numeral), readNumeral),
+    () => this.literal(this.CONSUME(t.Character), readCharacter),
+    () => this.#unary(),
+    () => this.SUBRULE(this.group),
+    () => this.#modified(),
+  );
+
+  /** `x` or `x@got`. */
+  #symbol(): Expression {
+    const operand = this.nameOf(this.CONSUME(t.Identifier));
+    const suffixed = this.OPTION((): Expression => {
+      this.CONSUME(t.At);
+      const { name, end } = this.nameOf(this.CONSUME(t.PlainName));
+      const modifier = `@${name.toLowerCase()}`;
+      return { kind: "modified", modifier, operand, start: operand.start, end };
+    });
+    return suffixed ?? operand;
+  }
+
+  #unary(): Expression {
+    const token = this.CONSUME(t.Prefix);
+    const operator = this.#count(token) as UnaryOperator;
+    const operand = this.SUBRULE(this.term);
+    const start = this.startOf(token);
+    return { kind: "unary", operator, operand, start, end: operand.end };
+  }
+
+  private readonly group = this.RULE("group", (): Expression => {
+    const open = this.CONSUME(t.LeftParenthesis);
+    this.#count(open);
+    const inner = this.SUBRULE(this.chain);
+    const close = this.CONSUME(t.RightParenthesis);
+    return { ...inner, start: this.startOf(open), end: this.endOf(close) };
+  });
+
+  /** `%tpcrel_hi(x)`. */
+  #modified(): Expression {
+    const token = this.CONSUME(t.Modifier);
+    const operand = this.SUBRULE1(this.group);
+    const modifier = token.image.toLowerCase();
+    const start = this.startOf(token);
+    return { kind: "modified", modifier, operand, start, end: operand.end };
+  }
+
+  /** Counts an operator or parenthesis against the limit, and gives its text. */
+  #count(token: IToken): string {
+    if (++this.#operators > maxOperators) {
+      const message = `an expression may have at most ${maxOperators} operators and parentheses`;
+      throw new Refusal("limit", message, this.spanOf(token));
+    }
+    return token.image;
+  }
+
+  protected literal<Result>(
+    token: IToken,
+    read: (text: string, span: Span) => Result,
+  ): Result {
+    return this.ACTION(() => read(token.image, this.spanOf(token)));
+  }
+
+  protected nameOf(token: IToken): Name {
+    const start = this.startOf(token);
+    return { kind: "name", name: token.image, start, end: this.endOf(token) };
+  }
+
+  protected spanOf(token: IToken): Span {
+    return { start: this.startOf(token), end: this.endOf(token) };
+  }
+
+  protected startOf(token: IToken): number {
+    return this.base + token.startOffset;
+  }
+
+  protected endOf(token: IToken): number {
+    return this.base + token.startOffset + token.image.length;
+  }
+}

@@ -1,0 +1,95 @@
+/** The values of numbers, characters and strings, as GNU as reads them. */
+import type { Span } from "@linx/diagnostics";
+import { quote, Refusal } from "./problems.ts";
+import type {
+  NumberLiteral,
+  NumericLabelReference,
+  StringLiteral,
+} from "./statement.ts";
+
+const integer = /^(?:[1-9]\d*|0|0x[\da-f]+|0b[01]+)$/i;
+const octal = /^0[0-7]+$/;
+const labelReference = /^\d+[fb]$/;
+const largest = 2n ** 64n - 1n;
+
+export function readNumeral(
+  text: string,
+  span: Span,
+): NumberLiteral | NumericLabelReference {
+  const { start, end } = span;
+  if (integer.test(text) || octal.test(text)) {
+    const value = BigInt(octal.test(text) ? `0o${text}` : text);
+    if (value <= largest) return { kind: "number", value, start, end };
+    throw new Refusal("syntax", `${quote(text)} does not fit in 64 bits`, span);
+  }
+
+  if (labelReference.test(text)) {
+    const label = readLabelNumber(text.slice(0, -1), span);
+    const direction = text.endsWith("f") ? "forward" : "backward";
+    return { kind: "numericLabel", label, direction, start, end };
+  }
+
+  const reason = /^\d+$/.test(text) ? ": a leading 0 means octal" : "";
+  const message = `${quote(text)} is not an integer${reason}`;
+  throw new Refusal("syntax", message, span);
+}
+
+export function readLabelNumber(text: string, span: Span): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text);
+  const message = `a label is a name or up to nine digits, not ${quote(text)}`;
+  throw new Refusal("syntax", message, span);
+}
+
+/** `'a'`, or `'a` with no closing quote. */
+export function readCharacter(text: string, span: Span): NumberLiteral {
+  const isClosed = text.endsWith("'") && text !== "''" && text !== "'\\'";
+  const body = text.slice(1, isClosed ? -1 : undefined);
+  const [byte, ...more] = decodeEscapes(body, span.start + 1);
+  if (byte === undefined || more.length > 0) {
+    throw new Refusal("syntax", "a character constant must be one byte", span);
+  }
+  return { kind: "number", value: BigInt(byte), ...span };
+}
+
+export function readString(text: string, span: Span): StringLiteral {
+  const bytes = decodeEscapes(text.slice(1, -1), span.start + 1);
+  return { kind: "string", bytes, ...span };
+}
+
+const utf8 = new TextEncoder();
+const pieces = /[^\\]+|\\(?:([0-7]{1,3})|[xX]([\da-fA-F]+)|(.))/g;
+
+// biome-ignore format: a table
+const namedEscapes: Readonly<Record<string, number>> = {
+  b: 8, t: 9, n: 10, v: 11, f: 12, r: 13, '"': 34, "'": 39, "\\": 92,
+};
+
+/** `offset` is where `text` stands in the source. */
+function decodeEscapes(text: string, offset: number): Uint8Array {
+  // No UTF-16 code unit takes more than three bytes.
+  const bytes = new Uint8Array(3 * text.length);
+  let length = 0;
+
+  for (const piece of text.matchAll(pieces)) {
+    if (piece[0].startsWith("\\")) {
+      bytes[length++] = escapedByte(piece, offset + piece.index);
+    } else {
+      length += utf8.encodeInto(piece[0], bytes.subarray(length)).written;
+    }
+  }
+  return bytes.slice(0, length);
+}
+
+function escapedByte(piece: RegExpExecArray, start: number): number {
+  const [text, octalDigits, hexDigits, letter] = piece;
+  const digits = octalDigits ?? hexDigits;
+  const value = digits
+    ? Number.parseInt(digits, octalDigits ? 8 : 16)
+    : namedEscapes[letter ?? ""];
+  if (value !== undefined && value <= 0xff) return value;
+
+  const message = digits
+    ? `the escape ${quote(text)} does not fit in a byte`
+    : `unknown escape ${quote(text)}`;
+  throw new Refusal("syntax", message, { start, end: start + text.length });
+}

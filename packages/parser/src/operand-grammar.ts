@@ -1,0 +1,152 @@
+/** The grammar of an instruction's operands and of a directive's arguments. */
+import type { IToken } from "chevrotain";
+import {
+  type Choice,
+  choice,
+  ExpressionGrammar,
+} from "./expression-grammar.ts";
+import { readString } from "./literals.ts";
+import { Refusal } from "./problems.ts";
+import type {
+  Argument,
+  Brackets,
+  Destination,
+  Expression,
+  Keyword,
+  Name,
+  Operand,
+  RegisterRange,
+  Tag,
+  Word,
+  Writeback,
+} from "./statement.ts";
+import * as t from "./tokens.ts";
+
+const wordEnds = [
+  t.Comma,
+  t.End,
+  t.Quoted,
+  t.OpenString,
+  t.OpenComment,
+  t.Stray,
+];
+
+export abstract class OperandGrammar extends ExpressionGrammar {
+  protected readonly operand = this.RULE("operand", (): Operand => {
+    return this.OR(this.#operands);
+  });
+
+  readonly #operands: Choice<Operand> = choice<Operand>(
+    "an operand",
+    () => this.SUBRULE(this.item),
+    () => this.#destination(),
+    () => this.#brackets(),
+  );
+
+  #destination(): Destination {
+    const start = this.startOf(this.CONSUME(t.Arrow));
+    const register = this.nameOf(this.CONSUME(t.PlainName));
+
+    const sized = this.OPTION((): Destination => {
+      const open = this.CONSUME(t.Less);
+      const text = this.OPTION1(() => this.nameOf(this.CONSUME(t.Size)));
+      const end = this.endOf(this.CONSUME(t.Greater));
+      const size: Name = text ?? {
+        kind: "name",
+        name: "",
+        start: this.startOf(open),
+        end,
+      };
+      return { kind: "destination", register, size, start, end };
+    });
+    return sized ?? { kind: "destination", register, start, end: register.end };
+  }
+
+  #brackets(): Brackets {
+    const start = this.startOf(this.CONSUME(t.LeftBracket));
+    const items: Operand[] = [];
+    this.MANY(() => {
+      this.OPTION2(() => this.CONSUME(t.Comma));
+      items.push(this.SUBRULE1(this.item));
+    });
+    const end = this.endOf(this.CONSUME(t.RightBracket));
+    return { kind: "brackets", items, start, end };
+  }
+
+  /** An expression, which must be a name if `~`, `!` or `=` follows. */
+  private readonly item = this.RULE("item", (): Operand => {
+    const first = this.expression();
+    const compound = this.OPTION(() =>
+      this.OR<Operand>([
+        { ALT: () => this.#range(first) },
+        { ALT: () => this.#writeback(first) },
+        { ALT: () => this.#keyword(first) },
+      ]),
+    );
+    return compound ?? first;
+  });
+
+  #range(before: Expression): RegisterRange {
+    const first = this.#nameBefore(before, this.CONSUME(t.Tilde));
+    const last = this.nameOf(this.CONSUME(t.PlainName));
+    return { kind: "range", first, last, start: before.start, end: last.end };
+  }
+
+  #writeback(before: Expression): Writeback {
+    const mark = this.CONSUME(t.Bang);
+    const register = this.#nameBefore(before, mark);
+    const end = this.endOf(mark);
+    return { kind: "writeback", register, start: before.start, end };
+  }
+
+  #keyword(before: Expression): Keyword {
+    const name = this.#nameBefore(before, this.CONSUME(t.Equals));
+    const key = this.ACTION(() => name.name.toLowerCase());
+    const value = this.SUBRULE1(this.chain);
+    return { kind: "keyword", key, value, start: before.start, end: value.end };
+  }
+
+  #nameBefore(expression: Expression, mark: IToken): Name {
+    return this.ACTION(() => {
+      if (expression.kind === "name") return expression;
+      const { start, end } = expression;
+      const message = `expected a name before \`${mark.image}\``;
+      throw new Refusal("syntax", message, { start, end });
+    });
+  }
+
+  protected readonly argument = this.RULE("argument", (): Argument => {
+    return this.OR(this.#arguments);
+  });
+
+  readonly #arguments: Choice<Argument> = choice<Argument>(
+    "an argument",
+    () => this.expression(),
+    () => this.literal(this.CONSUME(t.Quoted), readString),
+    () => this.#tag(),
+  );
+
+  #tag(): Tag {
+    const start = this.startOf(this.CONSUME(t.Sigil));
+    const { name, end } = this.nameOf(this.CONSUME(t.PlainName));
+    return { kind: "tag", name, start, end };
+  }
+
+  /** Joins the tokens up to the next space or comma, if there are any. */
+  protected word(): Word | undefined {
+    let next = this.LA(1);
+    const start = this.startOf(next);
+
+    let text = "";
+    while (
+      this.startOf(next) === start + text.length &&
+      !wordEnds.includes(next.tokenType)
+    ) {
+      text += next.image;
+      next = this.SKIP_TOKEN();
+    }
+    return text
+      ? { kind: "word", text, start, end: start + text.length }
+      : undefined;
+  }
+}

@@ -1,0 +1,181 @@
+/** The grammar of statements, and recovery from one that is malformed. */
+import {
+  EOF,
+  type IRecognitionException,
+  type IToken,
+  isRecognitionException,
+} from "chevrotain";
+import { type Choice, choice } from "./expression-grammar.ts";
+import { readLabelNumber } from "./literals.ts";
+import { OperandGrammar } from "./operand-grammar.ts";
+import { Refusal, unexpectedToken } from "./problems.ts";
+import type {
+  Argument,
+  MalformedStatement,
+  Operand,
+  Statement,
+  SyntaxProblem,
+} from "./statement.ts";
+import * as t from "./tokens.ts";
+
+/** How many of a directive's first arguments are words, not expressions. */
+const wordCounts: ReadonlyMap<string, number> = new Map([
+  [".section", 1],
+  [".pushsection", 1],
+  [".float", Infinity],
+  [".single", Infinity],
+  [".double", Infinity],
+]);
+
+export class StatementGrammar extends OperandGrammar {
+  constructor(validate: boolean) {
+    super(validate);
+    this.performSelfAnalysis();
+  }
+
+  /** Reads whole lines, whose text begins at `base` in the source. */
+  read(tokens: IToken[], base: number): Statement[] {
+    this.input = tokens;
+    this.base = base;
+    return this.lines();
+  }
+
+  /** A plain loop, as `MANY` would stop at a token that starts no statement. */
+  private readonly lines = this.RULE("lines", (): Statement[] => {
+    const statements: Statement[] = [];
+    do {
+      const first = this.LA(1);
+      try {
+        const statement = this.SUBRULE(this.statement);
+        if (statement) statements.push(statement);
+      } catch (error) {
+        statements.push(this.#recover(first, error as Error));
+      }
+    } while (this.LA(1).tokenType !== EOF);
+    return statements;
+  });
+
+  private readonly statement = this.RULE(
+    "statement",
+    (): Statement | undefined => {
+      return this.OR(this.#statements);
+    },
+  );
+
+  readonly #statements: Choice<Statement | undefined> = {
+    ERR_MSG: "a label, an instruction or a directive",
+    DEF: [
+      {
+        GATE: () => this.LA(2).tokenType === t.Colon,
+        ALT: () => this.SUBRULE(this.label),
+      },
+      {
+        GATE: () => this.LA(2).tokenType === t.Equals,
+        ALT: () => this.SUBRULE(this.assignment),
+      },
+      { ALT: () => this.SUBRULE(this.instruction) },
+      { ALT: () => this.SUBRULE(this.directive) },
+      { ALT: () => this.SUBRULE(this.numericLabel) },
+      { ALT: () => void this.CONSUME(t.End) },
+    ],
+  };
+
+  private readonly label = this.RULE("label", (): Statement => {
+    const name = this.nameOf(this.CONSUME(t.Identifier));
+    const end = this.endOf(this.CONSUME(t.Colon));
+    return { kind: "label", name, start: name.start, end };
+  });
+
+  private readonly numericLabel = this.RULE("numericLabel", (): Statement => {
+    const token = this.CONSUME(t.Numeral);
+    const end = this.endOf(this.CONSUME(t.Colon));
+    const label = this.literal(token, readLabelNumber);
+    return { kind: "numericLabel", label, start: this.startOf(token), end };
+  });
+
+  private readonly assignment = this.RULE("assignment", (): Statement => {
+    const name = this.nameOf(this.CONSUME(t.Identifier));
+    this.CONSUME(t.Equals);
+    const value = this.expression();
+    this.CONSUME(t.End);
+    return {
+      kind: "assignment",
+      name,
+      value,
+      start: name.start,
+      end: value.end,
+    };
+  });
+
+  private readonly instruction = this.RULE("instruction", (): Statement => {
+    const mnemonic = this.nameOf(this.CONSUME(t.PlainName));
+    const operands: Operand[] = [];
+    this.MANY(() => {
+      this.OPTION(() => this.CONSUME(t.Comma));
+      operands.push(this.SUBRULE(this.operand));
+    });
+    this.CONSUME(t.End);
+
+    const { start } = mnemonic;
+    const { end } = operands.at(-1) ?? mnemonic;
+    return { kind: "instruction", mnemonic, operands, start, end };
+  });
+
+  private readonly directive = this.RULE("directive", (): Statement => {
+    const name = this.nameOf(this.CONSUME(t.DotName));
+    const words = wordCounts.get(name.name.toLowerCase()) ?? 0;
+
+    const list = [this.SUBRULE(this.slot, { ARGS: [words > 0] })];
+    this.MANY(() => {
+      this.CONSUME(t.Comma);
+      list.push(this.SUBRULE1(this.slot, { ARGS: [words > list.length] }));
+    });
+    this.OR(this.#listEnd);
+
+    if (list.length === 1 && list[0]?.kind === "omitted") list.pop();
+    const { end } = list.at(-1) ?? name;
+    return { kind: "directive", name, arguments: list, start: name.start, end };
+  });
+
+  readonly #listEnd = choice("`,` or the end of the statement", () =>
+    this.CONSUME(t.End),
+  );
+
+  /** Whatever stands between two commas. */
+  private readonly slot = this.RULE("slot", (isWord: boolean): Argument => {
+    const start = this.ACTION(() => this.endOf(this.LA(0)));
+    const word = isWord ? this.word() : undefined;
+    const argument = word ?? this.OPTION(() => this.SUBRULE(this.argument));
+    return argument ?? { kind: "omitted", start, end: start };
+  });
+
+  /** Skips the rest of the statement that began with `first`. */
+  #recover(first: IToken, error: Error): MalformedStatement {
+    let offset = 1;
+    while (this.LA(offset) !== first) offset--;
+
+    const tokens: IToken[] = [];
+    for (let next = first; next.tokenType !== t.End; next = this.LA(++offset)) {
+      if (next.tokenType === EOF) break;
+      tokens.push(next);
+    }
+    for (; offset > 0; offset--) this.SKIP_TOKEN();
+
+    const isNamed = [t.PlainName, t.DotName].includes(first.tokenType);
+    return {
+      kind: "malformed",
+      name: isNamed ? this.nameOf(first) : undefined,
+      problem: this.#problem(error, tokens),
+      start: this.startOf(first),
+      end: this.endOf(tokens.at(-1) ?? first),
+    };
+  }
+
+  #problem(error: Error, tokens: readonly IToken[]): SyntaxProblem {
+    if (error instanceof Refusal) return error.problem;
+    if (!isRecognitionException(error)) throw error;
+
+    const { token, message } = error as IRecognitionException;
+    return unexpectedToken(token, message, tokens, (each) => this.spanOf(each));
+  }
+}

@@ -1,0 +1,122 @@
+import { createToken, Lexer, type TokenType } from "chevrotain";
+
+/** `label` is what a message calls the token when it is missing. */
+function token(
+  name: string,
+  label: string,
+  pattern: RegExp | string,
+  ...categories: TokenType[]
+): TokenType {
+  return createToken({ name, label, pattern, categories });
+}
+
+function mark(text: string, ...categories: TokenType[]): TokenType {
+  return token(text, `\`${text}\``, text, ...categories);
+}
+
+function skipped(name: string, pattern: RegExp): TokenType {
+  return createToken({ name, pattern, group: Lexer.SKIPPED });
+}
+
+export const Identifier = token("Identifier", "a name", Lexer.NA);
+export const Infix = token("Infix", "an operator", Lexer.NA);
+export const Prefix = token("Prefix", "an operator", Lexer.NA);
+export const Sigil = token("Sigil", "`@` or `%`", Lexer.NA);
+export const Size = token("Size", "a size", Lexer.NA);
+
+export const End = token("End", "the end of the statement", /\r\n?|[\n;]/);
+
+/** After the name of a queue, `#` and a digit do not start a comment. */
+export const PlainName = token(
+  "PlainName",
+  "a name",
+  /(?:v?[tumn]|d)#\d[\w.]*|[a-z_$][\w.$]*/i,
+  Identifier,
+  Size,
+);
+export const DotName = token("DotName", "a name", /\.[\w.$]*/, Identifier);
+
+/** Takes in all that clings to a digit, so that `12ab` is one bad number. */
+export const Numeral = token("Numeral", "a number", /\d[\w.]*/, Size);
+export const Character = token(
+  "Character",
+  "a character",
+  /'(?:\\(?:[0-7]{1,3}|x[\da-fA-F]+|.)|[^\\\r\n])'?/,
+);
+export const Quoted = token(
+  "Quoted",
+  "a string",
+  /"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*"/,
+);
+
+/** The parenthesis tells `%tpcrel_lo(x)` from a remainder. */
+export const Modifier = token(
+  "Modifier",
+  "a modifier",
+  /%[a-zA-Z_]\w*(?=[ \t]*\()/,
+);
+
+export const Arrow = mark("->");
+export const At = mark("@", Sigil);
+export const Bang = mark("!", Prefix);
+export const Colon = mark(":");
+export const Comma = mark(",");
+export const Equals = mark("=");
+export const Greater = mark(">", Infix);
+export const LeftBracket = mark("[");
+export const LeftParenthesis = mark("(");
+export const Less = mark("<", Infix);
+export const RightBracket = mark("]");
+export const RightParenthesis = mark(")");
+export const Tilde = mark("~", Prefix);
+
+// No rule accepts these. They make every text a sequence of tokens, so that
+// only the grammar has to report errors.
+export const OpenComment = token("OpenComment", "a comment", /\/\*[\s\S]*/);
+export const OpenString = token("OpenString", "a string", /"[^\r\n]*/);
+export const Stray = token(
+  "Stray",
+  "a character",
+  /[\ud800-\udbff][\udc00-\udfff]|[\0-\uffff]/,
+);
+
+/** The first that matches wins. */
+export const vocabulary: TokenType[] = [
+  skipped("Space", /[ \t\f\v\ufeff]+/),
+  skipped("LineComment", /(?:#|\/\/)[^\r\n]*/),
+  skipped("BlockComment", /\/\*[\s\S]*?\*\//),
+  OpenComment,
+  End,
+  PlainName,
+  DotName,
+  Numeral,
+  Character,
+  Quoted,
+  OpenString,
+  Arrow,
+  ...["<<", ">>", "<=", ">=", "==", "!=", "&&", "||"].map((text) =>
+    mark(text, Infix),
+  ),
+  ...["*", "/", "|", "&", "^"].map((text) => mark(text, Infix)),
+  ...["+", "-"].map((text) => mark(text, Infix, Prefix)),
+  Modifier,
+  mark("%", Infix, Sigil),
+  At,
+  Bang,
+  Colon,
+  Comma,
+  Equals,
+  Greater,
+  LeftBracket,
+  LeftParenthesis,
+  Less,
+  RightBracket,
+  RightParenthesis,
+  Tilde,
+  Stray,
+  Identifier,
+  Infix,
+  Prefix,
+  Sigil,
+  Size,
+];
