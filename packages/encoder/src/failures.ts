@@ -1,0 +1,55 @@
+/**
+ * A statement is tried against many forms and many choices within each. The
+ * attempt that came furthest is the best guess at what its author meant.
+ */
+import type { Span } from "@linx/diagnostics";
+import { type Refusal, rules } from "@linx/isa";
+import type { Mismatch } from "./mismatch.ts";
+
+export class Failures {
+  #furthest: Span | undefined;
+  #expected: string[] = [];
+  #specific: Mismatch | undefined;
+  #refusal: Mismatch | undefined;
+
+  /** Something else was expected at `span`. With no description: nothing more. */
+  expect(span: Span, description?: string): void {
+    if (this.#reaches(span) && description) this.#expected.push(description);
+  }
+
+  /** The right sort of operand, with the wrong value. */
+  reject(mismatch: Mismatch): void {
+    if (this.#reaches(mismatch.span)) this.#specific ??= mismatch;
+  }
+
+  /** What was written is well understood, and breaks a rule. */
+  refuse(span: Span, { rule, help }: Refusal): void {
+    const message = rules[rule]
+      .replace(/^[A-Z][a-z]* /, (word) => word.toLowerCase())
+      .replace(/\.$/, "");
+    this.#refusal ??= { ok: false, code: rule, message, span, help };
+  }
+
+  explain(statement: Span): Mismatch {
+    const expected = [...new Set(this.#expected)];
+    const message =
+      expected.length > 0
+        ? `expected ${new Intl.ListFormat("en", { type: "disjunction" }).format(expected)}`
+        : "one operand too many";
+    const span = this.#furthest ?? statement;
+    return (
+      this.#refusal ??
+      this.#specific ?? { ok: false, code: "operand", message, span }
+    );
+  }
+
+  #reaches(span: Span): boolean {
+    const furthest = this.#furthest?.start ?? -1;
+    if (span.start > furthest) {
+      this.#furthest = span;
+      this.#expected = [];
+      this.#specific = undefined;
+    }
+    return span.start >= furthest;
+  }
+}

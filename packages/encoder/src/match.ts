@@ -1,0 +1,56 @@
+import {
+  type FieldValues,
+  type Form,
+  type InstructionSet,
+  laneRefusal,
+} from "@linx/isa";
+import type { InstructionStatement } from "@linx/parser";
+import { Failures } from "./failures.ts";
+import type { Mismatch } from "./mismatch.ts";
+import { candidatesFor, unknownMnemonic } from "./mnemonics.ts";
+import {
+  type Constant,
+  OperandReader,
+  type Pending,
+} from "./operand-reader.ts";
+
+export interface Match {
+  readonly ok: true;
+  readonly form: Form;
+  readonly fields: FieldValues;
+  /** Immediates whose values are not known yet. Their fields are zero. */
+  readonly pending: readonly Pending[];
+}
+
+/** The first form that takes a statement's operands, or why none does. */
+export function match(
+  isa: InstructionSet,
+  statement: InstructionStatement,
+  constant: Constant,
+): Match | Mismatch {
+  const candidates = candidatesFor(isa, statement.mnemonic.name);
+  if (candidates.length === 0) return unknownMnemonic(isa, statement.mnemonic);
+
+  const failures = new Failures();
+  for (const { form, fields } of candidates) {
+    const reading = new OperandReader(form, constant, failures).read(
+      statement,
+      fields,
+    );
+    if (reading)
+      return {
+        ok: true,
+        form,
+        fields: reading.fields,
+        pending: reading.pending,
+      };
+  }
+
+  const isLane = candidates.some(
+    ({ form }) => "class" in form.role && form.role.class === "lane",
+  );
+  const message = isLane ? laneRefusal(isa.dialect) : undefined;
+  return message
+    ? { ok: false, code: "unsupported", message, span: statement.mnemonic }
+    : failures.explain(statement);
+}

@@ -1,0 +1,82 @@
+/** Finding the forms that a mnemonic may stand for. */
+import {
+  type DialectName,
+  dialects,
+  type FieldValues,
+  type Form,
+  type InstructionSet,
+  instructionSet,
+} from "@linx/isa";
+import type { Name } from "@linx/parser";
+import type { Mismatch } from "./mismatch.ts";
+
+/** A form, with the fields that the mnemonic's suffix fills. */
+export interface Candidate {
+  readonly form: Form;
+  readonly fields: FieldValues;
+}
+
+type Index = ReadonlyMap<string, readonly Form[]>;
+
+const indexes = new WeakMap<InstructionSet, Index>();
+
+function indexOf(isa: InstructionSet): Index {
+  const known = indexes.get(isa);
+  if (known) return known;
+
+  const index = new Map<string, Form[]>();
+  const enter = (name: string, form: Form): void => {
+    const key = name.toLowerCase();
+    index.set(key, [...(index.get(key) ?? []), form]);
+  };
+  // A form's own mnemonic goes before another's alias.
+  for (const form of isa.forms) enter(form.mnemonic, form);
+  for (const form of isa.forms) {
+    for (const alias of form.aliases ?? []) enter(alias, form);
+  }
+  indexes.set(isa, index);
+  return index;
+}
+
+function stemOf(mnemonic: string): string {
+  return mnemonic.slice(0, Math.max(0, mnemonic.lastIndexOf(".")));
+}
+
+export function candidatesFor(
+  isa: InstructionSet,
+  written: string,
+): Candidate[] {
+  const index = indexOf(isa);
+  const mnemonic = written.toLowerCase();
+  const found: Candidate[] = [];
+
+  for (const stem of [mnemonic, stemOf(mnemonic)]) {
+    const suffix = mnemonic.slice(stem.length);
+    for (const form of index.get(stem) ?? []) {
+      const bare = suffix === "" ? {} : undefined;
+      const fields = form.suffix ? form.suffix.read(suffix) : bare;
+      if (fields) found.push({ form, fields });
+    }
+  }
+  return found;
+}
+
+export function unknownMnemonic(isa: InstructionSet, span: Name): Mismatch {
+  const mismatch = { ok: false, code: "instruction", span } as const;
+  const mnemonic = span.name.toLowerCase();
+
+  const elsewhere = (Object.keys(dialects) as DialectName[]).find(
+    (name) => candidatesFor(instructionSet(name), mnemonic).length > 0,
+  );
+  if (elsewhere) {
+    const message = `\`${span.name}\` is an instruction of the ${elsewhere} dialect, not of ${isa.dialect.name}`;
+    return { ...mismatch, message };
+  }
+
+  const suffixed = [mnemonic, stemOf(mnemonic)]
+    .flatMap((stem) => indexOf(isa).get(stem) ?? [])
+    .find((form) => form.suffix);
+  const help =
+    suffixed && `\`${suffixed.mnemonic}\` takes ${suffixed.suffix?.expected}`;
+  return { ...mismatch, message: `unknown instruction \`${span.name}\``, help };
+}

@@ -1,0 +1,108 @@
+/** An instruction as text that assembles back to it. */
+import {
+  type Immediate,
+  type Instruction,
+  immediateValue,
+  type Syntax,
+} from "@linx/isa";
+
+/** Gives an address a name, if it has one. */
+export type Labeller = (address: number) => string | undefined;
+
+/** A label that has no name is printed by its distance, as in `.+8`. */
+export function print(instruction: Instruction, labeller?: Labeller): string {
+  const { mnemonic, suffix, syntax } = instruction.form;
+  const name = mnemonic + (suffix?.spell(instruction.fields) ?? "");
+  const operands = write(syntax, instruction, labeller);
+  return operands.length > 0 ? `${name} ${operands.join(", ")}` : name;
+}
+
+/** Whether every field has a spelling, so that none holds a reserved value. */
+export function isPrintable(instruction: Instruction): boolean {
+  const { suffix, syntax } = instruction.form;
+  const hasSuffix = !suffix || suffix.spell(instruction.fields) !== undefined;
+  return hasSuffix && fits(syntax, instruction);
+}
+
+function fits(syntax: Syntax, instruction: Instruction): boolean {
+  const { fields } = instruction;
+  switch (syntax.kind) {
+    case "immediate":
+    case "keyword":
+    case "writeback":
+      return true;
+    case "word":
+    case "arrow":
+      return syntax.spelling.spell(fields) !== undefined;
+    case "range":
+      return [syntax.first, syntax.last].every(
+        (end) => end.spell(fields) !== undefined,
+      );
+    case "sequence":
+    case "brackets":
+    case "anyOrder":
+      return syntax.items.every((item) => fits(item, instruction));
+    case "choice":
+      return syntax.items.some((item) => fits(item, instruction));
+    case "implied":
+      return Object.entries(syntax.values).every(
+        ([name, value]) => (fields[name] ?? 0) === value,
+      );
+    case "refusal":
+      return false;
+  }
+}
+
+function write(
+  syntax: Syntax,
+  instruction: Instruction,
+  labeller?: Labeller,
+): string[] {
+  const { fields } = instruction;
+  const writeAll = (items: readonly Syntax[]): string[] =>
+    items.flatMap((item) => write(item, instruction, labeller));
+
+  switch (syntax.kind) {
+    case "immediate":
+      return [numberText(syntax, instruction, labeller)];
+    case "keyword":
+      return [`${syntax.key}=${numberText(syntax.value, instruction)}`];
+    case "word": {
+      const shift = syntax.shift && immediateValue(syntax.shift, instruction);
+      return [`${syntax.spelling.spell(fields)}${shift ? `<<${shift}` : ""}`];
+    }
+    case "arrow": {
+      const size = syntax.size ? `<${syntax.size.spell(fields)}>` : "";
+      return [`->${syntax.spelling.spell(fields)}${size}`];
+    }
+    case "range":
+      return [`${syntax.first.spell(fields)} ~ ${syntax.last.spell(fields)}`];
+    case "writeback":
+      return [`${syntax.spelling.spell(fields)}!`];
+    case "sequence":
+    case "anyOrder":
+      return writeAll(syntax.items);
+    case "brackets":
+      return [`[${writeAll(syntax.items).join(", ")}]`];
+    case "choice":
+      return writeAll(
+        syntax.items.filter((item) => fits(item, instruction)).slice(0, 1),
+      );
+    case "implied":
+    case "refusal":
+      return [];
+  }
+}
+
+function numberText(
+  immediate: Immediate,
+  instruction: Instruction,
+  labeller?: Labeller,
+): string {
+  const value = immediateValue(immediate, instruction);
+  if (!immediate.relative) return `${value}`;
+  return (
+    labeller?.(instruction.address + value) ??
+    `.${value < 0 ? "" : "+"}${value}`
+  );
+}

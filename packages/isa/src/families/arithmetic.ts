@@ -1,0 +1,137 @@
+/** Addition, logic and shifts, on 64 bits and on the low 32. */
+import type { Dialect } from "../dialects.ts";
+import {
+  add,
+  and,
+  type Binary,
+  or,
+  sext,
+  shl,
+  shrS,
+  shrU,
+  sub,
+  type Value,
+  xor,
+  zext,
+} from "../expressions.ts";
+import { type Form, type Format, family, type Operand } from "../form.ts";
+import { immediate } from "../operands/numbers.ts";
+import {
+  left,
+  modifiedRight,
+  result,
+  right,
+  shamt,
+  type To,
+} from "../operands/scalar.ts";
+import {
+  immediateBits,
+  longImmediatePrefix,
+  modifiedBits,
+  registerBits,
+} from "./formats.ts";
+
+/** An operation, which several formats turn into an instruction each. */
+export type Operation = readonly [
+  name: string,
+  funct: number,
+  summary: string,
+  compute: Binary,
+];
+
+// biome-ignore format: a table
+export const sums: readonly Operation[] = [
+  ["add", 0b000, "Add",      add],
+  ["sub", 0b001, "Subtract", sub],
+];
+
+// biome-ignore format: a table
+export const logic: readonly Operation[] = [
+  ["and", 0b010, "Bitwise and",          and],
+  ["or",  0b011, "Bitwise or",           or],
+  ["xor", 0b100, "Bitwise exclusive or", xor],
+];
+
+// biome-ignore format: a table
+export const shifts: readonly Operation[] = [
+  ["srl", 0b101, "Shift right logically",      shrU],
+  ["sra", 0b110, "Shift right arithmetically", shrS],
+  ["sll", 0b111, "Shift left",                 shl],
+];
+
+// biome-ignore format: a table
+const wordShifts: readonly Operation[] = [
+  ["srl", 0b101, "Shift right logically",      (l, r) => shrU(zext(l), and(r, 31))],
+  ["sra", 0b110, "Shift right arithmetically", (l, r) => shrS(sext(l), and(r, 31))],
+  ["sll", 0b111, "Shift left",                 (l, r) => shl(l, and(r, 31))],
+];
+
+/** An instruction for each operation. `%` in the pattern stands for its name. */
+export function binaryFamily(
+  pattern: string,
+  format: Format<[Value, Value, To]>,
+  operations: readonly Operation[],
+): Form[] {
+  return family(
+    format,
+    operations.map(([name, funct, summary, compute]) => [
+      pattern.replace("%", name),
+      { funct },
+      summary,
+      (l, r, to) => to(compute(l, r)),
+    ]),
+  );
+}
+
+/** The same operations, with the low word of the result sign-extended. */
+export function onWords(operations: readonly Operation[]): Operation[] {
+  return operations.map(([name, funct, summary, compute]) => [
+    name,
+    funct,
+    `${summary}, on the low word`,
+    (l, r) => sext(compute(l, r)),
+  ]);
+}
+
+export function arithmeticForms(dialect: Dialect): Form[] {
+  const negated = modifiedRight(dialect, ["sw", "uw", "neg"], shamt);
+  const inverted = modifiedRight(dialect, ["sw", "uw", "not"], shamt);
+  const unsigned = immediate("imm");
+  const signed = immediate("imm", "signed");
+  const lowPart = immediate("imm", "unsigned", {
+    relocations: { "": "LO12", "%tpcrel_lo": "LO12", "@got": "GOT_LO12" },
+  });
+
+  const longBits = `${immediateBits} | ${longImmediatePrefix}`;
+  const shiftBits = "000000 shamt:6 SrcL:5 funct:3 RegDst:5 opcode:7";
+  const wordShiftBits = "0000000 shamt:5 SrcL:5 funct:3 RegDst:5 opcode:7";
+
+  // biome-ignore format: a table
+  const table: [string, string, number, Operand<Value>, readonly Operation[]][] = [
+    ["%",      modifiedBits,  0b0000101, negated,  sums],
+    ["%",      modifiedBits,  0b0000101, inverted, logic],
+    ["%",      registerBits,  0b0000101, right,    shifts],
+    ["%w",     modifiedBits,  0b0100101, negated,  onWords(sums)],
+    ["%w",     modifiedBits,  0b0100101, inverted, onWords(logic)],
+    ["%w",     registerBits,  0b0100101, right,    onWords(wordShifts)],
+    ["%i",     immediateBits, 0b0010101, lowPart,  sums.slice(0, 1)],
+    ["%i",     immediateBits, 0b0010101, unsigned, sums.slice(1)],
+    ["%i",     immediateBits, 0b0010101, signed,   logic],
+    ["%i",     shiftBits,     0b0010101, shamt,    shifts],
+    ["%iw",    immediateBits, 0b0110101, unsigned, onWords(sums)],
+    ["%iw",    immediateBits, 0b0110101, signed,   onWords(logic)],
+    ["%iw",    wordShiftBits, 0b0110101, shamt,    onWords(wordShifts)],
+    ["hl.%i",  longBits,      0b0010101, unsigned, sums],
+    ["hl.%i",  longBits,      0b0010101, signed,   logic],
+    ["hl.%iw", longBits,      0b0110101, unsigned, onWords(sums)],
+    ["hl.%iw", longBits,      0b0110101, signed,   onWords(logic)],
+  ];
+
+  return table.flatMap(([pattern, bits, opcode, second, operations]) =>
+    binaryFamily(
+      pattern,
+      { bits, fixed: { opcode }, operands: [left, second, result] },
+      operations,
+    ),
+  );
+}

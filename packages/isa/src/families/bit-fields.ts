@@ -1,0 +1,119 @@
+/** Bit fields and rotations. A field that runs past bit 63 wraps round to bit 0. */
+import {
+  and,
+  clz,
+  ctz,
+  or,
+  popcount,
+  refuse,
+  rotateRight,
+  sext,
+  shl,
+  shrS,
+  shrU,
+  zext,
+} from "../expressions.ts";
+import { type Form, family, type Row } from "../form.ts";
+import type { Effect, Expression } from "../meaning.ts";
+import {
+  fieldLength,
+  fieldStart,
+  groupBits,
+  unitBits,
+} from "../operands/numbers.ts";
+import {
+  left,
+  result,
+  right,
+  secondResult,
+  shamt,
+  type To,
+} from "../operands/scalar.ts";
+import { bitFieldBits, secondResultPrefix } from "./formats.ts";
+
+const ones = (count: number): bigint => (1n << BigInt(count)) - 1n;
+
+/** The bits of the field that starts at `m` and has `n` of them. */
+function fieldMask(m: number, n: number): bigint {
+  const mask = ones(n) << BigInt(m);
+  return mask | (mask >> 64n);
+}
+
+/** The field at the bottom, and at the top, of a register. */
+const atBottom = (l: Expression, m: number, n: number): Expression =>
+  and(rotateRight(l, m), ones(n));
+const atTop = (l: Expression, m: number, n: number): Expression =>
+  shl(rotateRight(l, m), 64 - n);
+
+export type BitFieldRow = Row<[Expression, number, number, To]>;
+
+// biome-ignore format: a table
+export const bitFieldRows: readonly BitFieldRow[] = [
+  ["bxs",  { funct: 0b000 }, "Extract a signed field",          (l, m, n, to) => to(shrS(atTop(l, m, n), 64 - n))],
+  ["bxu",  { funct: 0b001 }, "Extract an unsigned field",       (l, m, n, to) => to(atBottom(l, m, n))],
+  ["bic",  { funct: 0b010 }, "Clear a field",                   (l, m, n, to) => to(and(l, ~fieldMask(m, n)))],
+  ["bis",  { funct: 0b011 }, "Set a field",                     (l, m, n, to) => to(or(l, fieldMask(m, n)))],
+  ["ctz",  { funct: 0b100 }, "Count a field's trailing zeros",  (l, m, n, to) => to(ctz(or(rotateRight(l, m), ~ones(n))))],
+  ["clz",  { funct: 0b101 }, "Count a field's leading zeros",   (l, m, n, to) => to(clz(or(atTop(l, m, n), ones(64 - n))))],
+  ["bcnt", { funct: 0b110 }, "Count a field's ones",            (l, m, n, to) => to(popcount(atBottom(l, m, n)))],
+];
+
+export const reverseRow: BitFieldRow = [
+  "rev",
+  { funct: 0b111 },
+  "Reverse the N-bit units of each M-bit group",
+  reverse,
+];
+
+/** Swaps neighbouring units, then neighbouring pairs of them, up to half a group. */
+function reverse(l: Expression, group: number, unit: number, to: To): Effect {
+  const isPowerOfTwo = (n: number): boolean => Number.isInteger(Math.log2(n));
+  if (!isPowerOfTwo(group) || !isPowerOfTwo(unit) || group <= unit) {
+    return refuse(
+      "C8",
+      `cannot reverse units of ${unit} bits in groups of ${group}`,
+    );
+  }
+
+  let value = l;
+  for (let width = unit; width < group; width *= 2) {
+    const lower = ones(64) / (ones(width) + 2n);
+    value = or(shl(and(value, lower), width), and(shrU(value, width), lower));
+  }
+  return to(value);
+}
+
+/** The high half of `high:low`, shifted left by less than 64. */
+function funnel(high: Expression, low: Expression, by: number): Expression {
+  return by === 0 ? high : or(shl(high, by), shrU(low, 64 - by));
+}
+
+export function bitFieldForms(): Form[] {
+  // biome-ignore format: tables
+  return [
+    ...family({ bits: bitFieldBits, operands: [left, fieldStart, fieldLength, result] }, bitFieldRows),
+    ...family({ bits: bitFieldBits, operands: [left, groupBits, unitBits, result] }, [reverseRow]),
+    ...family({
+      bits: "0000000 SrcR:5 SrcL:5 010 RegDst:5 1001101 | imms:6 imml:6 1110",
+      operands: [left, right, fieldStart, fieldLength, result],
+    }, [
+      ["hl.bfi", {}, "Insert a field", (l, r, m, n, to) => {
+        const mask = fieldMask(m, n);
+        return to(or(and(l, ~mask), and(rotateRight(r, -m), mask)));
+      }],
+    ]),
+    ...family({
+      bits: `shamt:7 SrcR:5 SrcL:5 funct:3 RegDst:5 1011101 | ${secondResultPrefix}`,
+      operands: [left, right, shamt, result, secondResult],
+    }, [
+      ["hl.ccat", { funct: 0b001 }, "Join two registers and rotate them left", (l, r, by, high, low) => {
+        const [first, second] = by < 64 ? [l, r] : [r, l];
+        return [high(funnel(first, second, by % 64)), low(funnel(second, first, by % 64))];
+      }],
+      ["hl.ccatw", { funct: 0b010 }, "Join two words and rotate them left", (l, r, by, high, low) => {
+        const rotated = rotateRight(or(shl(l, 32), zext(r)), -by);
+        return [high(shrS(rotated, 32)), low(sext(rotated))];
+      }],
+    ]),
+  ];
+}

@@ -1,0 +1,114 @@
+/** Constants and addresses: upper immediates, pages, and the return address. */
+import type { Dialect } from "../dialects.ts";
+import { add } from "../expressions.ts";
+import { type Form, family, type Operand } from "../form.ts";
+import { immediate, label } from "../operands/numbers.ts";
+import {
+  destination,
+  destinationWords,
+  left,
+  result,
+  type To,
+  type Written,
+  writeScalar,
+} from "../operands/scalar.ts";
+import { ggpr } from "../registers.ts";
+import type { RelocationName } from "../relocations.ts";
+import type { RuleCode } from "../rules.ts";
+import { literal } from "../spelling.ts";
+import { arrow, choice, type Immediate, implied, refused } from "../syntax.ts";
+
+const upperBits = "imm[19:0] RegDst:5 opcode:7";
+const longUpperBits = `${upperBits} | imm[31:20] 1110`;
+
+const toRa = arrow(literal("ra|r10"));
+
+/** With ra for a destination, these bits would be a setret. */
+function resultButRa(rule: RuleCode, help: string): Written<To> {
+  const words = destinationWords.map((word, code) =>
+    code === ggpr.ra ? undefined : word,
+  );
+  const { syntax, value } = destination("RegDst", words);
+  return { syntax: choice(syntax, refused(toRa, rule, help)), value };
+}
+
+const returnAddress: Written<To> = {
+  syntax: choice(toRa, implied(), refused(result.syntax, "C2")),
+  value: () => writeScalar(ggpr.ra),
+};
+
+/** A count of 4 KiB pages from the instruction's own. Its value is the address. */
+function page(relocations?: Immediate["relocations"]): Operand<bigint> {
+  const { syntax, value } = immediate("imm", "either", { relocations });
+  return {
+    syntax,
+    value: (instruction) =>
+      ((BigInt(instruction.address) >> 12n) + BigInt(value(instruction))) <<
+      12n,
+  };
+}
+
+export function constantForms(dialect: Dialect): Form[] {
+  const pattern = immediate("imm", "either");
+  const pageResult = resultButRa(
+    "C2",
+    "use setret, or go through another register",
+  );
+  const smallResult = resultButRa("C1", "use `addi zero, N, ->ra`");
+  const pageOfSymbol = page({
+    "": "PCREL_HI20",
+    "%tpcrel_hi": "PCREL_HI20",
+    "@got": "GOT_HI20",
+  });
+
+  // biome-ignore format: tables
+  return [
+    ...family({ bits: "RegDst:5 imm:5 010110", operands: [immediate("imm", "signed"), smallResult] }, [
+      ["c.movi", {}, "Load a small constant", (n, to) => to(n)],
+    ]),
+    ...family({ bits: upperBits, operands: [pattern, result] }, [
+      ["lui", { opcode: 0b0010111 }, "Load bits 31 to 12, sign-extended", (n, to) => to(n * 4096)],
+    ]),
+    ...family({ bits: longUpperBits, operands: [pattern, result] }, [
+      ["hl.lui", { opcode: 0b0010111 }, "Load the upper word", (n, to) => to(BigInt(n) << BigInt(dialect.hlLuiShift))],
+    ]),
+    ...family({ bits: longUpperBits, operands: [immediate("imm", "signed"), result] }, [
+      ["hl.lis", { opcode: 0b0001101 }, "Load a signed word", (n, to) => to(n)],
+    ]),
+    ...family({ bits: longUpperBits, operands: [immediate("imm"), result] }, [
+      ["hl.liu", { opcode: 0b0011101 }, "Load an unsigned word", (n, to) => to(n)],
+    ]),
+    ...family({ bits: upperBits, operands: [pageOfSymbol, pageResult] }, [
+      ["addtpc", { opcode: 0b0000111 }, "Address of a page", (address, to) => to(address)],
+    ]),
+    ...family({ bits: longUpperBits, operands: [page(), pageResult] }, [
+      ["hl.addtpc", { opcode: 0b0000111 }, "Address of a far page", (address, to) => to(address)],
+    ]),
+    ...setret("c.setret",  "01010 offset:5 010110",                          "CSETRET5_PCREL", "setret"),
+    ...setret("setret",    "offset:20 010100000111",                         "SETRET20_PCREL", "hl.setret"),
+    ...setret("hl.setret", "offset[19:0] 010100000111 | offset[31:20] 1110", "HL_SETRET32_PCREL"),
+    ...(dialect.figures === "manual" ? family({
+      bits: "imm[11:0] SrcL:5 000 RegDst:5 0010101 | imm[31:12] 000000001111",
+      operands: [left, immediate("imm"), result],
+    }, [
+      ["l.addli", {}, "Add an unsigned word", (l, n, to) => to(add(l, n))],
+    ]) : []),
+  ];
+}
+
+function setret(
+  mnemonic: string,
+  bits: string,
+  relocation: RelocationName,
+  wider?: string,
+): Form[] {
+  return family(
+    {
+      bits,
+      role: "setret",
+      operands: [label(relocation), returnAddress],
+      wider: () => wider,
+    },
+    [[mnemonic, {}, "Set the return address", (address, to) => to(address)]],
+  );
+}

@@ -1,0 +1,411 @@
+/** The descriptors that follow a BSTART, and complete its header. */
+import type { Dialect } from "../dialects.ts";
+import type { Descriptor, Form, Instruction, TileOutput } from "../form.ts";
+import { type FieldValues, layout } from "../layout.ts";
+import { fieldOf, label } from "../operands/numbers.ts";
+import { ggprSpelling } from "../operands/scalar.ts";
+import { numbered, tileHands } from "../registers.ts";
+import { joined, literal, names, Spelling, type Words } from "../spelling.ts";
+import {
+  anyOrder,
+  arrow,
+  brackets,
+  choice,
+  implied,
+  number,
+  optional,
+  type Syntax,
+  sequence,
+  word,
+} from "../syntax.ts";
+import { dataTypes, runs } from "./tile-headers.ts";
+
+interface DescriptorRow {
+  readonly mnemonic: string;
+  readonly summary: string;
+  readonly bits: string;
+  readonly fixed?: FieldValues;
+  readonly syntax: Syntax;
+  readonly aliases?: readonly string[];
+  readonly meaning: (instruction: Instruction) => Descriptor;
+}
+
+export function descriptorForms(dialect: Dialect): Form[] {
+  const isManual = dialect.figures === "manual";
+  const rows = [
+    body,
+    ...dimensions,
+    registers,
+    ...(isManual ? [manualTiles] : catalogTiles),
+    dependencies(isManual ? 1 : 3),
+    controlAttributes(isManual),
+    dataAttributes(isManual),
+    ...fixedArguments,
+    argument,
+    hint,
+  ];
+  return rows.map(({ bits, fixed, meaning, ...row }) => ({
+    ...row,
+    layout: layout(bits, fixed),
+    role: { kind: "descriptor", meaning },
+  }));
+}
+
+/** A word that is left out while its field has the value `absent`. */
+function attribute(
+  expected: string,
+  field: string,
+  words: Words,
+  absent = 0,
+): Syntax {
+  return optional(word(names(expected, field, words)), { [field]: absent });
+}
+
+const flag = (text: string, field = text): Syntax =>
+  attribute(`\`${text}\``, field, { 1: text });
+
+/** A list from which trailing fields are left out while they are zero. */
+function upTo(
+  fields: readonly string[],
+  spell: (field: string) => Spelling,
+): Syntax {
+  const [first, ...rest] = fields;
+  if (first === undefined) return sequence();
+  const zeros = Object.fromEntries(fields.map((field) => [field, 0]));
+  return optional(sequence(word(spell(first)), upTo(rest, spell)), zeros);
+}
+
+const bodyLabel = label("B25_PCREL");
+
+const body: DescriptorRow = {
+  mnemonic: "B.TEXT",
+  summary: "Name the separated body",
+  bits: "offset:25 0000011",
+  syntax: bodyLabel.syntax,
+  meaning: (instruction) => ({
+    kind: "body",
+    address: bodyLabel.value(instruction),
+  }),
+};
+
+function dimensionOf(
+  instruction: Instruction,
+  dimension = fieldOf(instruction, "LoopNest"),
+): Descriptor {
+  const register = fieldOf(instruction, "RegSrc");
+  return {
+    kind: "dimension",
+    dimension,
+    register,
+    offset: fieldOf(instruction, "imm"),
+  };
+}
+
+const toBound = arrow(names("lb0, lb1 or lb2", "LoopNest", numbered("lb", 3)));
+const dimensionSource = word(ggprSpelling("RegSrc"));
+
+const dimensions: DescriptorRow[] = [
+  ...[0, 1, 2].map((LoopNest) => ({
+    mnemonic: "B.DIM",
+    summary: "Set a dimension to a register plus a constant",
+    bits: "imm[11:0] RegSrc:5 LoopNest:3 imm[16:12] 1000011",
+    fixed: { LoopNest },
+    syntax: sequence(
+      dimensionSource,
+      number("imm"),
+      arrow(literal(`lb${LoopNest}`)),
+    ),
+    meaning: (instruction: Instruction) => dimensionOf(instruction, LoopNest),
+  })),
+  {
+    mnemonic: "C.B.DIM",
+    summary: "Set a dimension to a register",
+    bits: "11 LoopNest:3 RegSrc:5 111100",
+    syntax: sequence(dimensionSource, toBound),
+    meaning: dimensionOf,
+  },
+  {
+    mnemonic: "C.B.DIMI",
+    aliases: ["C.B.DIM"],
+    summary: "Set a dimension to a constant",
+    bits: "LoopNest:2 imm:8 111100",
+    syntax: sequence(number("imm"), toBound),
+    meaning: dimensionOf,
+  },
+];
+
+const inputFields = numbered("RegSrc", 3);
+
+/** `zero` is a gap, which takes no formal. */
+const namedIn = (
+  instruction: Instruction,
+  fields: readonly string[],
+): number[] =>
+  fields.map((field) => fieldOf(instruction, field)).filter(Boolean);
+
+const registers: DescriptorRow = {
+  mnemonic: "B.IOR",
+  summary: "Bind GGPRs to the next inputs and the next output",
+  bits: "RegSrc2:5 00 RegSrc1:5 RegSrc0:5 000 RegDst:5 0010011",
+  syntax: choice(
+    sequence(
+      brackets(upTo(inputFields, ggprSpelling)),
+      choice(brackets(upTo(["RegDst"], ggprSpelling)), implied()),
+    ),
+    sequence(
+      upTo(inputFields, ggprSpelling),
+      optional(arrow(ggprSpelling("RegDst"))),
+    ),
+  ),
+  meaning: (instruction) => ({
+    kind: "registers",
+    inputs: namedIn(instruction, inputFields),
+    outputs: namedIn(instruction, ["RegDst"]),
+  }),
+};
+
+const tileOutputs: readonly TileOutput["to"][] = [...tileHands, "acc", "s"];
+const noTileOutput = 7;
+const tileBytes = (code: number): number => (code === 0 ? 0 : 16 << code);
+
+const tileSizes = names(
+  "a size that is a power of two from 32B to 512KB, or 0B",
+  "size",
+  Array.from({ length: 16 }, (_, code) => {
+    const bytes = tileBytes(code);
+    if (code === 0) return "0B|zero";
+    return bytes < 1024 ? `${bytes}B` : `${bytes / 1024}KB|${bytes}B`;
+  }),
+);
+
+const tileSource = (index: number): Syntax =>
+  word(
+    joined(
+      names(
+        "a tile such as t#1",
+        `SrcTile${index}`,
+        tileHands.flatMap((hand) => numbered(`${hand}#`, 16, 1)),
+      ),
+      names("", `reuse${index}`, ["", ".reuse"]),
+    ),
+  );
+
+/** By the number of sources. */
+const tileFuncts = [0b110, 0b101, 0b100];
+
+function tileSyntax(count: number): Syntax {
+  const sources = sequence(...[0, 1].slice(0, count).map(tileSource));
+  const output = arrow(
+    names("t, u, m, n, acc or s", "DstTile", tileOutputs),
+    tileSizes,
+  );
+  return sequence(
+    choice(sources, brackets(sources)),
+    flag("last"),
+    optional(output, { DstTile: noTileOutput }),
+  );
+}
+
+function tilesOf(instruction: Instruction, count: number): Descriptor {
+  const field = (name: string): number => fieldOf(instruction, name);
+  const to = tileOutputs[field("DstTile")];
+  return {
+    kind: "tiles",
+    inputs: [0, 1].slice(0, count).map((index) => ({
+      hand: field(`SrcTile${index}`) >> 4,
+      distance: (field(`SrcTile${index}`) & 15) + 1,
+      reuse: field(`reuse${index}`) === 1,
+    })),
+    outputs: to ? [{ to, bytes: tileBytes(field("size")) }] : [],
+    last: field("last") === 1,
+  };
+}
+
+const bindTiles = {
+  mnemonic: "B.IOT",
+  summary: "Bind tiles to the next inputs and the next output",
+};
+
+const manualTiles: DescriptorRow = {
+  ...bindTiles,
+  bits: "SrcTile1:6 SrcTile0:6 last:1 size:4 funct:3 reuse1:1 reuse0:1 DstTile:3 0010011",
+  syntax: choice(
+    ...tileFuncts.map((funct, count) =>
+      sequence(implied({ funct }), tileSyntax(count)),
+    ),
+  ),
+  meaning: (instruction) =>
+    tilesOf(instruction, tileFuncts.indexOf(fieldOf(instruction, "funct"))),
+};
+
+const catalogTiles = tileFuncts.map((funct, count): DescriptorRow => {
+  const unused = [0, 1]
+    .slice(count)
+    .flatMap((index) => [`SrcTile${index}`, `reuse${index}`]);
+  return {
+    ...bindTiles,
+    bits: "reuse1:1 reuse0:1 last:1 size:4 DstTile:3 SrcTile1:6 SrcTile0[5:5] funct:3 SrcTile0[4:0] 0010011",
+    fixed: { funct, ...Object.fromEntries(unused.map((field) => [field, 0])) },
+    syntax: tileSyntax(count),
+    meaning: (instruction) => tilesOf(instruction, count),
+  };
+});
+
+function dependencies(count: number): DescriptorRow {
+  const earlier = (field: string): Spelling =>
+    names("a dependency from d#1 to d#8", field, [
+      "zero",
+      ...numbered("d#", 8, 1),
+    ]);
+  return {
+    mnemonic: "B.IOD",
+    summary: "Wait for earlier blocks, or let later ones wait for this",
+    bits: "DepSrc2:5 00 DepSrc1:5 DepSrc0:5 001 DepDst:5 0010011",
+    fixed: count === 1 ? { DepSrc1: 0, DepSrc2: 0 } : {},
+    syntax: sequence(
+      upTo(numbered("DepSrc", count), earlier),
+      optional(arrow(names("`d`", "DepDst", { 1: "d" })), { DepDst: 0 }),
+    ),
+    meaning: () => ({ kind: "dependency" }),
+  };
+}
+
+function controlAttributes(isManual: boolean): DescriptorRow {
+  const ordering = new Spelling("aq, rl or aqrl", ["aq", "rl"], () => [
+    ["aq", { aq: 1, rl: 0 }],
+    ["rl", { aq: 0, rl: 1 }],
+    ["aqrl", { aq: 1, rl: 1 }],
+  ]);
+  return {
+    mnemonic: "B.CATR",
+    summary: "Set the block's control attributes",
+    bits: isManual
+      ? "00000 dr:1 000000 trap:1 far:1 atomic:1 aq:1 rl:1 000000000100011"
+      : "trap:1 atomic:1 aq:1 rl:1 far:1 dr:1 reserved:11 000000000100011",
+    syntax: anyOrder(
+      flag("trap"),
+      flag("atomic"),
+      optional(word(ordering), { aq: 0, rl: 0 }),
+      flag("far"),
+      flag("dr"),
+    ),
+    meaning: (instruction) => ({
+      kind: "control",
+      flatGroups: fieldOf(instruction, "dr") === 1,
+      trapsAfterCommit: fieldOf(instruction, "trap") === 1,
+    }),
+  };
+}
+
+const layouts = names(
+  "a layout such as ND2NZ",
+  "Layout",
+  runs({
+    0: "NORM ND2DN ND2ZZ ND2ZN ND2NZ ND2NN DN2ND DN2ZZ DN2ZN DN2NZ DN2NN",
+    11: "ZZ2ND ZZ2DN ZZ2ZN ZZ2NZ ZZ2NN",
+    17: "ZN2ND ZN2DN ZN2ZZ ZN2NZ ZN2NN NN2ND NN2DN NN2ZZ NN2ZN NN2NZ",
+    27: "NZ2ND NZ2DN NZ2ZZ NZ2ZN NZ2NN",
+  }),
+);
+
+/** By code, in B.DATR and in lane instructions. */
+export const roundingWords = [
+  "NONE|RNONE",
+  "RNE",
+  "RTZ",
+  "RDN",
+  "RUP",
+  "RNA",
+  "RTO",
+  "RHB",
+];
+
+function dataAttributes(isManual: boolean): DescriptorRow {
+  const fractals = isManual
+    ? names("", "canon", ["|.normal", ".canon"])
+    : literal("|.normal");
+  // THISTOGRAM's byte number shares the bits of the padding.
+  const paddings = ["Zero", "Max", "Min", "Null"].map((padding, code) =>
+    isManual ? `${padding}|Byte${code}` : padding,
+  );
+
+  return {
+    mnemonic: "B.DATR",
+    summary: "Set the block's data attributes",
+    bits: isManual
+      ? "CMode:3 PadValue:2 sat:1 canon:1 DataType:5 00 RMode:3 001 Layout:5 0100011"
+      : "sat:1 RMode:3 CMode:3 DataType:5 PadValue:5 001 Layout:5 0100011",
+    syntax: anyOrder(
+      optional(
+        word(joined(layouts, fractals)),
+        isManual ? { Layout: 0, canon: 0 } : { Layout: 0 },
+      ),
+      optional(word(dataTypes), { DataType: 31 }),
+      attribute("a padding such as Zero", "PadValue", paddings, 3),
+      attribute("a comparison such as LT", "CMode", [
+        "EQ",
+        "NE",
+        "LT",
+        "GT",
+        "LE",
+        "GE",
+      ]),
+      attribute("a rounding mode such as RNE", "RMode", roundingWords),
+      flag("sat"),
+    ),
+    meaning: () => ({ kind: "data" }),
+  };
+}
+
+const setLayout = {
+  mnemonic: "B.ARG",
+  summary: "Set the block's layout change",
+  meaning: (): Descriptor => ({ kind: "data" }),
+};
+
+const fixedArguments = Object.entries({
+  "NORM.normal": 0x000fa023,
+  "NZ2DN.canon": 0x020fae23,
+  "ND2ZN.normal FP16 Null": 0x180221a3,
+  "DN2ZN.normal FP16 Null": 0x18022423,
+  "DN2NZ.normal FP32 Null": 0x1800a4a3,
+}).map(
+  ([words, bits]): DescriptorRow => ({
+    ...setLayout,
+    bits: bits.toString(2).padStart(32, "0"),
+    syntax: sequence(...words.split(" ").map((text) => word(literal(text)))),
+  }),
+);
+
+const argument: DescriptorRow = {
+  ...setLayout,
+  bits: "00000000000000000011 Layout:5 1000011",
+  syntax: choice(word(layouts), number("Layout")),
+};
+
+const likelihood = new Spelling(
+  "BR.likely or BR.unlikely",
+  ["valid", "likely"],
+  () => [
+    ["BR.likely", { valid: 1, likely: 1 }],
+    ["BR.unlikely", { valid: 1, likely: 0 }],
+  ],
+);
+
+const hint: DescriptorRow = {
+  mnemonic: "B.HINT",
+  summary: "Hint at the branch, the block's heat, and cache lines to prefetch",
+  bits: "lines:12 0 heat:2 likely:1 valid:1 000000000110011",
+  syntax: sequence(
+    anyOrder(
+      optional(word(likelihood), { valid: 0 }),
+      attribute(
+        "a heat such as TEMP.hot",
+        "heat",
+        ["none", "cool", "warm", "hot"].map((heat) => `TEMP.${heat}`),
+      ),
+    ),
+    optional(number("lines"), { lines: 0 }),
+  ),
+  meaning: () => ({ kind: "hint" }),
+};

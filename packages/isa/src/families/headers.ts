@@ -1,0 +1,314 @@
+/** The instructions that begin and end blocks with a body. */
+import {
+  type BlockKind,
+  type BranchType,
+  blockKinds,
+  branchTypes,
+  type LaneKind,
+} from "../block-kinds.ts";
+import type { Dialect } from "../dialects.ts";
+import type { Form, Header, Instruction } from "../form.ts";
+import { type FieldValues, layout } from "../layout.ts";
+import { fieldOf, label, type NumberOperand } from "../operands/numbers.ts";
+import type { RelocationName } from "../relocations.ts";
+import type { RuleCode } from "../rules.ts";
+import { literal, names } from "../spelling.ts";
+import {
+  choice,
+  implied,
+  number,
+  optional,
+  refused,
+  type Syntax,
+  sequence,
+  word,
+} from "../syntax.ts";
+
+/** `BSTART.CALL target, return` is a CALL header and a `c.setret`, by header. */
+export const fusedCalls: ReadonlyMap<string, string> = new Map([
+  ["bstart.call", "C.BSTART"],
+  ["hl.bstart.call", "BSTART"],
+]);
+
+const withOffset: readonly BranchType[] = ["FALL", "DIRECT", "COND", "CALL"];
+const withoutOffset: readonly BranchType[] = ["FALL", "IND", "ICALL", "RET"];
+const scalarKinds = [blockKinds.STD, blockKinds.SYS, blockKinds.FP] as const;
+
+const codeOf = (branch: BranchType): number => branchTypes.indexOf(branch) + 1;
+
+/** A static link has no PLT, so `f@plt` is `f`. */
+function blockLabel(direct: RelocationName, plt = direct): NumberOperand {
+  return label(direct, { "@plt": plt });
+}
+
+/** How one length of header reaches its target. */
+interface Reach {
+  readonly prefix: string;
+  readonly prefixBits: string;
+  readonly target: NumberOperand;
+  readonly widerPrefix?: string;
+}
+
+const standard: Reach = {
+  prefix: "",
+  prefixBits: "",
+  target: blockLabel("B17_PCREL", "B17_PLT"),
+  widerPrefix: "HL.",
+};
+const halfLong: Reach = {
+  prefix: "HL.",
+  prefixBits: " | offset[28:17] 1110",
+  target: blockLabel("HL_BSTART30_PCREL"),
+};
+const long: Reach = {
+  prefix: "L.",
+  prefixBits: " | offset[41:17] 0001111",
+  target: blockLabel("L_BSTART42_PCREL"),
+};
+
+export function headerForms(dialect: Dialect): Form[] {
+  const hasLong = dialect.figures === "manual";
+
+  // biome-ignore format: a table
+  return [
+    ...sharedCodeForms("C.BSTART", "offset:12 opcode:4", [0b0010, 0b0100], blockLabel("CBSTART12_PCREL"), "BSTART.STD"),
+    ...sharedCodeForms("BSTART", "offset:25 opcode:7", [0b0010001, 0b0100001], blockLabel("B25_PCREL"), "HL.BSTART.STD"),
+    ...scalarKinds.flatMap((kind) => [
+      compressedHeader(kind),
+      ...typedHeaders(kind, standard, branchTypes),
+      ...typedHeaders(kind, halfLong, withOffset),
+      ...(hasLong ? [longHeader(kind)] : []),
+    ]),
+    ...laneHeaders(dialect),
+    stop("C.BSTOP", "0".repeat(16)),
+    stop("BSTOP", `${"0".repeat(31)}1`),
+    ...(hasLong ? [stop("L.BSTOP", `${"0".repeat(31)}1 | ${"0".repeat(28)}1111`)] : []),
+  ];
+}
+
+function stop(mnemonic: string, bits: string): Form {
+  return {
+    mnemonic,
+    summary: "End the block",
+    layout: layout(bits),
+    syntax: sequence(),
+    role: { kind: "stop" },
+  };
+}
+
+/** FALL need not be written. */
+function branchWord(branch: BranchType): Syntax {
+  const written = word(literal(branch));
+  return branch === "FALL" ? choice(written, implied()) : written;
+}
+
+function onlyFalls(rule: RuleCode): Syntax {
+  const others = literal(branchTypes.slice(1).join("|"), "`FALL`");
+  return refused(
+    word(others),
+    rule,
+    "branch from a scalar block after this one",
+  );
+}
+
+/** What may follow the branch type. Only FALL takes a label that is not its target. */
+function targetSyntax(branch: BranchType, target: NumberOperand): Syntax {
+  if (branch === "FALL") return optional(target.syntax, { offset: 0 });
+  const noFixup = optional(
+    refused(number(undefined, "signed", { relative: true }), "A18"),
+  );
+  return withOffset.includes(branch)
+    ? sequence(target.syntax, noFixup)
+    : noFixup;
+}
+
+function headerOf(
+  kind: BlockKind,
+  branch: BranchType,
+  target: NumberOperand,
+  instruction: Instruction,
+): Header {
+  const hasTarget =
+    branch === "FALL"
+      ? fieldOf(instruction, "offset") !== 0
+      : withOffset.includes(branch);
+  return {
+    kind,
+    branch,
+    target: hasTarget ? target.value(instruction) : undefined,
+  };
+}
+
+type ScalarKind = (typeof scalarKinds)[number];
+
+/** The mnemonic of a scalar header. STD need not be written. */
+function named(
+  prefix: string,
+  kind: ScalarKind,
+): Pick<Form, "mnemonic" | "aliases"> {
+  return {
+    mnemonic: `${prefix}BSTART.${kind.name}`,
+    aliases: kind === blockKinds.STD ? [`${prefix}BSTART`] : [],
+  };
+}
+
+const typedBits = "offset[16:0] BrType:3 BlockType:5 0000001";
+
+function typedHeaders(
+  kind: ScalarKind,
+  { prefix, prefixBits, target, widerPrefix }: Reach,
+  branches: readonly BranchType[],
+): Form[] {
+  const isSystem = kind === blockKinds.SYS;
+
+  return (isSystem ? (["FALL"] as const) : branches).map((branch) => {
+    const syntax = sequence(branchWord(branch), targetSyntax(branch, target));
+    return {
+      ...named(prefix, kind),
+      summary: `Begin a ${branch} block of kind ${kind.name}`,
+      layout: layout(typedBits + prefixBits, {
+        BlockType: kind.type,
+        BrType: codeOf(branch),
+      }),
+      syntax: isSystem ? choice(syntax, onlyFalls("A4.1")) : syntax,
+      wider: widerPrefix && named(widerPrefix, kind).mnemonic,
+      role: {
+        kind: "header",
+        meaning: (instruction) => headerOf(kind, branch, target, instruction),
+      },
+    };
+  });
+}
+
+/** One form for several branch types, which its BrType field tells apart. */
+function headerByField(
+  prefix: string,
+  kind: ScalarKind,
+  bits: string,
+  branches: readonly BranchType[],
+  after: (branch: BranchType) => Syntax,
+): Form {
+  const written = (branch: BranchType): Syntax =>
+    sequence(branchWord(branch), after(branch));
+  const isSystem = kind === blockKinds.SYS;
+  const fixed: FieldValues = isSystem ? { BrType: codeOf("FALL") } : {};
+  const options = isSystem
+    ? [written("FALL"), onlyFalls("A4.1")]
+    : branches.map((branch) =>
+        sequence(implied({ BrType: codeOf(branch) }), written(branch)),
+      );
+
+  return {
+    ...named(prefix, kind),
+    summary: `Begin a block of kind ${kind.name}`,
+    layout: layout(bits, { BlockType: kind.type, ...fixed }),
+    syntax: choice(...options),
+    role: {
+      kind: "header",
+      meaning: (instruction) => {
+        const branch =
+          branchTypes[fieldOf(instruction, "BrType") - 1] ?? "FALL";
+        return headerOf(kind, branch, long.target, instruction);
+      },
+    },
+  };
+}
+
+function compressedHeader(kind: ScalarKind): Form {
+  return headerByField(
+    "C.",
+    kind,
+    "00 BrType:3 BlockType:5 000000",
+    withoutOffset,
+    (branch) =>
+      branch === "FALL" ? sequence() : targetSyntax(branch, long.target),
+  );
+}
+
+function longHeader(kind: ScalarKind): Form {
+  return headerByField(
+    long.prefix,
+    kind,
+    typedBits + long.prefixBits,
+    withOffset,
+    (branch) => targetSyntax(branch, long.target),
+  );
+}
+
+/** The STD headers that spend their type bits on a longer offset. */
+function sharedCodeForms(
+  mnemonic: string,
+  bits: string,
+  [jump, conditional]: readonly [number, number],
+  target: NumberOperand,
+  wider: string,
+): Form[] {
+  return (["DIRECT", "CALL", "COND"] as const).map((branch) => ({
+    mnemonic,
+    // BSTART.STD has forms of its own for these, and C.BSTART.STD has not.
+    aliases: mnemonic === "C.BSTART" ? ["C.BSTART.STD"] : [],
+    summary: `Begin a ${branch} block of kind STD`,
+    layout: layout(bits, { opcode: branch === "COND" ? conditional : jump }),
+    syntax: sequence(branchWord(branch), targetSyntax(branch, target)),
+    wider,
+    encodeOnly: branch === "CALL",
+    role: {
+      kind: "header",
+      sharedCode: branch === "COND" ? undefined : branch,
+      meaning: (instruction) =>
+        headerOf(blockKinds.STD, branch, target, instruction),
+    },
+  }));
+}
+
+function laneHeaders(dialect: Dialect): Form[] {
+  const isManual = dialect.figures === "manual";
+  const vs16 = 1;
+  const queues = choice(
+    word(names("VS8 or VS16", "Mode", ["VS8", "VS16"])),
+    implied({ Mode: vs16 }),
+  );
+
+  // biome-ignore format: a table
+  const table: [LaneKind, code: number, shortCode: number, oldName?: string][] = [
+    [blockKinds.MPAR, 0b000, 0b00, "BSTART.MTC"],
+    [blockKinds.MSEQ, 0b001, 0b01],
+    [blockKinds.VPAR, 0b100, 0b10, "BSTART.PAR"],
+    [blockKinds.VSEQ, 0b101, 0b11],
+  ];
+
+  return table.flatMap(([kind, code, shortCode, oldName]): Form[] => {
+    const summary = `Begin a block of kind ${kind.name}`;
+    const falls = choice(
+      optional(word(literal("FALL"))),
+      onlyFalls(kind.rules.fallsThrough),
+    );
+    const header: Header = { kind, branch: "FALL" };
+    // In the catalog, a VS16 header has the bits of an FP64 TEPL operation.
+    const orTepl: Header = { ...header, kindWithoutBody: blockKinds.TEPL };
+
+    return [
+      {
+        mnemonic: `BSTART.${kind.name}`,
+        aliases: isManual && oldName ? [oldName] : [],
+        summary,
+        layout: layout("00000 Mode:2 0000000 code:3 001000110000001", { code }),
+        syntax: sequence(falls, queues),
+        role: {
+          kind: "header",
+          meaning: (instruction) =>
+            !isManual && fieldOf(instruction, "Mode") === vs16
+              ? orTepl
+              : header,
+        },
+      },
+      {
+        mnemonic: `C.BSTART.${kind.name}`,
+        summary,
+        layout: layout("code:2 00100011000000", { code: shortCode }),
+        syntax: falls,
+        role: { kind: "header", meaning: () => header },
+      },
+    ];
+  });
+}

@@ -1,0 +1,116 @@
+/**
+ * What all lane instructions share. Each is a scalar format behind a prefix,
+ * which holds the high five bits of every operand. The manual adds option
+ * fields that the catalog fixes at zero, and gives most instructions a second
+ * name, `l.*`, for their use on scalars.
+ */
+import type { Dialect } from "../../dialects.ts";
+import { intrinsic, refuse } from "../../expressions.ts";
+import {
+  effectsOf,
+  type Form,
+  type Format,
+  family,
+  type Instruction,
+  type Row,
+} from "../../form.ts";
+import type { FieldValues } from "../../layout.ts";
+import type { Effect } from "../../meaning.ts";
+import { fieldOf } from "../../operands/numbers.ts";
+import { names } from "../../spelling.ts";
+import { number, optional, type Syntax, sequence, word } from "../../syntax.ts";
+import { roundingWords } from "../descriptors.ts";
+
+/** `vlen` and `mode` are drawn in the manual's figures, and explained nowhere. */
+type Option = "rm" | "sat" | "vlen" | "mode";
+
+const optionSyntax: Readonly<Record<Option, Syntax>> = {
+  rm: word(names("a rounding mode such as RNE", "rm", roundingWords)),
+  sat: word(names("`sat`", "sat", { 1: "sat" })),
+  vlen: { kind: "keyword", key: "vlen", value: number("vlen") },
+  mode: { kind: "keyword", key: "mode", value: number("mode") },
+};
+
+export interface LaneFormat<Values extends readonly unknown[]>
+  extends Format<Values> {
+  /** The option fields that the manual leaves open. The figure's others are zero. */
+  readonly options?: readonly Option[];
+  /** Set where there is no `l.*` name. */
+  readonly lanesOnly?: boolean;
+}
+
+/** The bits of a ten-bit operand in the main word, and in the prefix. */
+export function laneBits(main: string, prefix: string): string {
+  const operand = /\b(Src[LRD]|RegDst):5/g;
+  return `${main.replace(operand, "$1[4:0]")} | ${prefix.replace(operand, "$1[9:5]")} 1111111`;
+}
+
+export const onePrefix = "000000000000 SrcL:5 vlen:2 sat:1 RegDst:5";
+export const twoPrefix = "0000000 SrcR:5 SrcL:5 vlen:2 sat:1 RegDst:5";
+export const threePrefix = "SrcD:5 00 SrcR:5 SrcL:5 vlen:2 sat:1 RegDst:5";
+
+export function laneFamily<Values extends readonly unknown[]>(
+  dialect: Dialect,
+  format: LaneFormat<Values>,
+  rows: NoInfer<readonly Row<Values>[]>,
+): Form[] {
+  const isManual = dialect.figures === "manual";
+  const open = isManual ? (format.options ?? []) : [];
+  const vector = withOptions("v.", format, rows, open);
+  if (!isManual || format.lanesOnly) return vector;
+
+  const scalarOptions = open.filter((option) => option !== "vlen");
+  const scalar = withOptions("l.", format, rows, scalarOptions);
+  return [...vector, ...scalar.map((form) => ({ ...form, encodeOnly: true }))];
+}
+
+function withOptions<Values extends readonly unknown[]>(
+  prefix: string,
+  format: LaneFormat<Values>,
+  rows: readonly Row<Values>[],
+  open: readonly Option[],
+): Form[] {
+  const closed = (Object.keys(optionSyntax) as Option[]).filter(
+    (option) =>
+      !open.includes(option) && new RegExp(`\\b${option}\\b`).test(format.bits),
+  );
+  const fixed: FieldValues = {
+    ...Object.fromEntries(closed.map((option) => [option, 0])),
+    ...format.fixed,
+  };
+  const trailing = open.map((option) =>
+    optional(optionSyntax[option], { [option]: 0 }),
+  );
+
+  return family({ ...format, class: "lane", fixed }, rows).map((form) => ({
+    ...form,
+    mnemonic: prefix + form.mnemonic,
+    syntax: sequence(form.syntax, ...trailing),
+    role: {
+      kind: "operation",
+      class: "lane",
+      meaning: (instruction) =>
+        applyOptions(instruction, effectsOf({ ...instruction, form })),
+    },
+  }));
+}
+
+function applyOptions(
+  instruction: Instruction,
+  effects: readonly Effect[],
+): readonly Effect[] {
+  const unexplained = ["vlen", "mode"].find((field) =>
+    fieldOf(instruction, field),
+  );
+  if (unexplained) {
+    const reason = `the manual gives no meaning to a nonzero \`${unexplained}\` field`;
+    return [refuse("illegal-instruction", reason), ...effects];
+  }
+
+  if (!fieldOf(instruction, "sat")) return effects;
+  return effects.map((effect) =>
+    effect.op === "write"
+      ? { ...effect, value: intrinsic("saturate", effect.value) }
+      : effect,
+  );
+}

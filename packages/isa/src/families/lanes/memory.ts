@@ -1,0 +1,237 @@
+/** Lane loads, stores and atomics, on memory or with `.local` on tiles. */
+import type { Dialect } from "../../dialects.ts";
+import {
+  add,
+  and,
+  type Binary,
+  load,
+  maxS,
+  maxU,
+  minS,
+  minU,
+  or,
+  read,
+  shl,
+  store,
+  type Value,
+  xor,
+} from "../../expressions.ts";
+import type { Form, Operand } from "../../form.ts";
+import type { FieldValues } from "../../layout.ts";
+import type { Expression, IntegerType, Space } from "../../meaning.ts";
+import {
+  baseSource,
+  integerSource,
+  integerTypeOf,
+  laneResult,
+} from "../../operands/lanes.ts";
+import { fieldOf, immediate } from "../../operands/numbers.ts";
+import {
+  fixedShift,
+  inBrackets,
+  inertSuffix,
+  type Written,
+} from "../../operands/scalar.ts";
+import { flags, names } from "../../spelling.ts";
+import { brackets, optional, word } from "../../syntax.ts";
+import {
+  type Access,
+  dotted,
+  loads,
+  opcodes,
+  scalings,
+  stores,
+} from "../accesses.ts";
+import { ordering, readModifyWrite } from "../atomics.ts";
+import { immediateBits, storeBits, threeRegisterBits } from "../formats.ts";
+import { laneBits, laneFamily } from "./family.ts";
+import { left, right, third } from "./integer.ts";
+
+const space: Operand<Space> = {
+  suffix: names(".local", "local", ["", ".local"]),
+  value: (instruction) => (fieldOf(instruction, "local") ? "local" : "global"),
+};
+
+const modeBits = "local:1 bridge:1 contiguous:1";
+const bases = { SrcL: baseSource("SrcL"), SrcR: baseSource("SrcR") };
+
+/** One access with one way to give its offset. */
+interface Addressing extends Access {
+  readonly mnemonic: string;
+  readonly bits: string;
+  readonly fixed: FieldValues;
+  readonly base: Written<Expression>;
+  readonly offset: Written<Value>;
+  /** What a store stores. A load has none. */
+  readonly data?: Written<Expression>;
+}
+
+export function memoryLaneForms(dialect: Dialect): Form[] {
+  return [
+    ...addressings().flatMap((way) => accessForms(dialect, way)),
+    ...atomicForms(dialect),
+  ];
+}
+
+/** The text shows the whole shift, of which `implicit` is not in the field. */
+function shiftedIndex(implicit: number): Written<Expression> {
+  const shift = immediate("shamt", "unsigned", { bias: implicit });
+  const { syntax, value } = integerSource("SrcR", shift);
+  return {
+    syntax,
+    value: (instruction) => shl(value(instruction), shift.value(instruction)),
+  };
+}
+
+function addressings(): Addressing[] {
+  const indexes = [0, 1, 2, 3].map(shiftedIndex);
+  const indexBy = (unit: number): Written<Expression> =>
+    indexes[Math.log2(unit)] as Written<Expression>;
+
+  return [
+    ...loads.map((access) => ({
+      ...access,
+      mnemonic: access.name,
+      bits: laneBits(
+        "shamt:5 00 SrcR:5 SrcL:5 funct:3 RegDst:5 opcode:7",
+        `0000000 SrcR:5 SrcL:5 ${modeBits} RegDst:5`,
+      ),
+      fixed: { opcode: opcodes.loadIndexed, funct: access.funct },
+      base: bases.SrcL,
+      offset: indexBy(1),
+    })),
+    ...scalings(loads).map((access) => ({
+      ...access,
+      mnemonic: dotted(`${access.name}i`, access.mark),
+      bits: laneBits(immediateBits, `imm[23:12] SrcL:5 ${modeBits} RegDst:5`),
+      fixed: { opcode: access.loadOpcode, funct: access.funct },
+      base: bases.SrcL,
+      offset: immediate("imm", "signed", { unit: access.unit }),
+    })),
+    ...scalings(stores).map((access) => ({
+      ...access,
+      mnemonic: dotted(access.name, access.mark),
+      bits: laneBits(
+        threeRegisterBits.replace("RegDst:5", "00000"),
+        `SrcD:5 00 SrcR:5 SrcL:5 ${modeBits} shamt:5`,
+      ),
+      fixed: {
+        opcode: opcodes.storeIndexed,
+        funct: access.storeFunct,
+        SrcRType: 0,
+      },
+      base: bases.SrcL,
+      offset: indexBy(access.unit),
+      data: third,
+    })),
+    ...scalings(stores).map((access) => ({
+      ...access,
+      mnemonic: dotted(`${access.name}i`, access.mark),
+      bits: laneBits(
+        storeBits,
+        `imm[18:12] SrcR:5 SrcL:5 ${modeBits} imm[23:19]`,
+      ),
+      fixed: { opcode: opcodes.storeImmediate, funct: access.storeFunct },
+      base: bases.SrcR,
+      offset: immediate("imm", "signed", { unit: access.unit }),
+      data: left,
+    })),
+  ];
+}
+
+const contiguous = names("`lc0`", "contiguous", { 1: "lc0" });
+
+/** `[base, lc0<<2, offset]`. The middle term, which is optional, steps by one element a lane. */
+function address(
+  { base, offset, size }: Addressing,
+  mayStep: boolean,
+): Written<Expression> {
+  const scale = Math.log2(size);
+  const term = optional(word(contiguous, fixedShift(scale).syntax), {
+    contiguous: 0,
+  });
+  const step = shl(read({ file: "counter", dimension: 0 }), scale);
+
+  return {
+    syntax: brackets(base.syntax, ...(mayStep ? [term] : []), offset.syntax),
+    value: (instruction) => {
+      const start = add(base.value(instruction), offset.value(instruction));
+      return fieldOf(instruction, "contiguous") ? add(start, step) : start;
+    },
+  };
+}
+
+function accessForms(dialect: Dialect, way: Addressing): Form[] {
+  const { mnemonic, bits, size, signed, summary, data } = way;
+  const forms = (
+    name: string,
+    mode: FieldValues,
+    lanesOnly: boolean,
+  ): Form[] => {
+    const format = { bits, fixed: { ...way.fixed, ...mode }, lanesOnly };
+    const at = address(way, lanesOnly);
+
+    // biome-ignore format: tables
+    return data
+      ? laneFamily(dialect, { ...format, operands: [data, at, space] }, [
+          [name, {}, summary, (value, to, where) => store(to, size, value, where)],
+        ])
+      : laneFamily(dialect, { ...format, operands: [at, laneResult, space] }, [
+          [name, {}, summary, (from, to, where) => to(load(from, size, signed, where))],
+        ]);
+  };
+
+  return [
+    ...forms(mnemonic, { bridge: 0 }, true),
+    // A bridged load hands its data straight to a bridged store, with the same result.
+    ...forms(`${mnemonic}.brg`, { bridge: 1 }, true),
+    ...forms(mnemonic, { bridge: 0, contiguous: 0 }, false).filter(
+      (form) => form.encodeOnly,
+    ),
+  ];
+}
+
+function atomicForms(dialect: Dialect): Form[] {
+  const bits = laneBits(
+    "00000 aq:1 rl:1 SrcR:5 SrcL:5 funct:3 RegDst:5 0001011",
+    "00000 rd:1 far:1 SrcR:5 SrcL:5 0 double:1 store:1 RegDst:5",
+  );
+  const at = inBrackets(bases.SrcL);
+  const storeOrdering = inertSuffix(flags({ rl: "rl", rd: "rd", far: "f" }));
+
+  // biome-ignore format: a table, in the order of the `funct` codes
+  const updates: [name: string, summary: string, signed: Binary, unsigned: Binary][] = [
+    ["add", "sum",          add,  add],
+    ["and", "and",          and,  and],
+    ["or",  "or",           or,   or],
+    ["xor", "exclusive or", xor,  xor],
+    ["max", "maximum",      maxS, maxU],
+    ["min", "minimum",      minS, minU],
+  ];
+
+  return [..."wd"].flatMap((letter, double) =>
+    updates.flatMap(([name, summary, signed, unsigned], funct) => {
+      const type: Operand<IntegerType> = {
+        value: (instruction) => ({
+          ...integerTypeOf(instruction, "SrcR"),
+          bits: 32 << double,
+        }),
+      };
+      const update = (to: Expression, r: Expression, as: IntegerType) =>
+        readModifyWrite(to, as, r, as.signed ? signed : unsigned);
+
+      // biome-ignore format: tables
+      return [
+        ...laneFamily(dialect, { bits, operands: [at, right, type, laneResult, ordering] }, [
+          [`l${letter}.${name}`, { funct, double, store: 0, rd: 0 }, `Atomic ${summary}, giving the old value`, (to, r, as, write) => {
+            const [old, effect] = update(to, r, as);
+            return [effect, write(old)];
+          }],
+        ]),
+        ...laneFamily(dialect, { bits, operands: [at, right, type, storeOrdering] }, [
+          [`s${letter}.${name}`, { funct, double, store: 1, aq: 0, RegDst: 0 }, `Atomic ${summary}`, (to, r, as) => update(to, r, as)[1]],
+        ]),
+      ];
+    }),
+  );
+}

@@ -1,0 +1,190 @@
+/** System registers, privilege, waiting, barriers, caches and hardware queues. */
+import type { Dialect } from "../dialects.ts";
+import { and, intrinsic, perform, setTarget } from "../expressions.ts";
+import { alsoSpelled, type Form, family, type Row } from "../form.ts";
+import { fieldOf, immediate } from "../operands/numbers.ts";
+import {
+  inertSuffix,
+  left,
+  result,
+  right,
+  secondResult,
+  type Written,
+} from "../operands/scalar.ts";
+import { systemRegisters } from "../registers.ts";
+import { flags, names } from "../spelling.ts";
+import { choice, number, word } from "../syntax.ts";
+import { immediateBits, longImmediatePrefix } from "./formats.ts";
+
+/** `acrc`'s request for a system call from user mode. */
+export const systemCallRequest = 1;
+
+const cacheLineBytes = 64;
+
+/** A number that may be written by name. */
+export function namedNumber(
+  field: string,
+  values: Readonly<Record<string, number>>,
+): Written<number> {
+  const entries = Object.entries(values);
+  const words = Object.fromEntries(entries.map(([name, at]) => [at, name]));
+  const spelling = names(`a name such as ${entries[0]?.[0]}`, field, words);
+  return {
+    syntax: choice(word(spelling), number(field)),
+    value: (instruction) => fieldOf(instruction, field),
+  };
+}
+
+export function systemForms(dialect: Dialect): Form[] {
+  return [
+    ...registerForms(),
+    ...controlForms(),
+    ...maintenanceForms(),
+    ...queueForms(),
+    ...(dialect.figures === "manual" ? dmaForms() : []),
+  ];
+}
+
+function registerForms(): Form[] {
+  const id = namedNumber("imm", systemRegisters);
+  const short = { bits: immediateBits, fixed: { opcode: 0b0111011 } };
+  const long = { ...short, bits: `${immediateBits} | ${longImmediatePrefix}` };
+
+  // biome-ignore format: tables
+  return [
+    ...([["", short], ["hl.", long]] as const).flatMap(([prefix, format]) => [
+      ...family({ ...format, operands: [id, result] }, [
+        [`${prefix}ssrget`, { funct: 0b000, SrcL: 0 }, "Read a system register", (n, to) => to(intrinsic("readSystemRegister", n))],
+      ]),
+      ...family({ ...format, operands: [left, id] }, [
+        [`${prefix}ssrset`, { funct: 0b001, RegDst: 0 }, "Write a system register", (l, n) => perform("writeSystemRegister", n, l)],
+      ]),
+    ]),
+    ...family({ ...short, operands: [left, id, result] }, [
+      ["ssrswap", { funct: 0b010 }, "Swap with a system register",
+        (l, n, to) => [to(intrinsic("readSystemRegister", n)), perform("writeSystemRegister", n, l)]],
+    ]),
+    ...family({ ...short, operands: [immediate("imm"), result] }, [
+      ["lsrget", { funct: 0b011, SrcL: 0 }, "Read a word of BARG", (n, to) => to(intrinsic("readBlockArgument", n))],
+    ]),
+    ...family({ ...short, role: "setTarget", operands: [left] }, [
+      ["setc.tgt", { funct: 0b100, imm: 0, RegDst: 0 }, "Set the block's target", setTarget],
+    ]),
+  ];
+}
+
+const controlBits = "0000 group:4 kind:4 SrcL:5 funct:3 000000101011";
+const control = { class: "system", bits: controlBits } as const;
+
+function controlForms(): Form[] {
+  const request = namedNumber("kind", {
+    SCT_MAC: 0,
+    SCT_SYS: systemCallRequest,
+    SCT_SEC: 2,
+  });
+  const restore = namedNumber("kind", { RRAT_DEFAULT: 0, RRAT_RESTORE: 1 });
+
+  // biome-ignore format: tables
+  return [
+    ...family({ ...control, fixed: { group: 0 }, operands: [left] }, [
+      ["bse",    { funct: 0b000, kind: 0 }, "Send an event",         (l) => perform("waitOrSignal", l)],
+      ["bwe",    { funct: 0b000, kind: 1 }, "Wait for an event",     (l) => perform("waitOrSignal", l)],
+      ["bwi",    { funct: 0b000, kind: 2 }, "Wait for an interrupt", (l) => perform("waitOrSignal", l)],
+      ["bwt",    { funct: 0b000, kind: 3 }, "Wait for a time",       (l) => perform("waitOrSignal", l)],
+      ["assert", { funct: 0b001, kind: 0 }, "Trap if zero",          (l) => perform("assert", l)],
+    ]),
+    ...family({ bits: controlBits, operands: [immediate("group")] }, [
+      ["ebreak", { funct: 0b001, kind: 1, SrcL: 0 }, "Breakpoint", (n) => perform("breakpoint", n)],
+    ]),
+    ...family({ ...control, operands: [request] }, [
+      ["acrc", { funct: 0b011, group: 0, SrcL: 0 }, "Call a higher privilege level", (n) => perform("systemCall", n)],
+    ]),
+    ...family({ ...control, operands: [restore] }, [
+      ["acre", { funct: 0b011, group: 1, SrcL: 0 }, "Return to a lower privilege level", (n) => perform("enterPrivilege", n)],
+    ]),
+    // One core makes its accesses in order, so a barrier has nothing to do.
+    ...alsoSpelled({ "fence.d": "dsb", "fence.i": "isb" }, [
+      ...family({ ...control, operands: [accessSet("group"), accessSet("kind")] }, [
+        ["fence.d", { funct: 0b010, SrcL: 0 }, "Order accesses to memory and devices", () => []],
+      ]),
+      ...family({ ...control, bits: "00010000000000000010000000101011", operands: [] }, [
+        ["fence.i", {}, "Order stores before fetches", () => []],
+      ]),
+    ]),
+  ];
+}
+
+/** Some of `iorw`: device input and output, memory reads and writes. */
+function accessSet(field: string): Written<number> {
+  const sets = Array.from({ length: 15 }, (_, index) => {
+    const value = 15 - index;
+    const letters = [..."iorw"].filter((_, at) => value & (8 >> at));
+    return [letters.join(""), value];
+  });
+  return namedNumber(field, Object.fromEntries(sets));
+}
+
+/** With no caches and no translation, only `dc.zva` leaves a trace. */
+function maintenanceForms(): Form[] {
+  const inert = (
+    name: string,
+    funct: number,
+    kind: number,
+    summary: string,
+  ): Row<unknown[]> => [name, { funct, kind }, summary, () => []];
+
+  // biome-ignore format: tables
+  return [
+    ...family({ ...control, fixed: { group: 0 }, operands: [left] }, [
+      inert("bc.iva",   0b100, 0, "Invalidate the block cache at an address"),
+      inert("ic.iva",   0b101, 0, "Invalidate the instruction cache at an address"),
+      inert("dc.iva",   0b110, 0, "Invalidate the data cache at an address"),
+      inert("dc.cva",   0b110, 2, "Clean the data cache at an address"),
+      inert("dc.civa",  0b110, 3, "Clean and invalidate the data cache at an address"),
+      inert("dc.isw",   0b110, 4, "Invalidate the data cache by set and way"),
+      inert("dc.csw",   0b110, 5, "Clean the data cache by set and way"),
+      inert("dc.cisw",  0b110, 6, "Clean and invalidate the data cache by set and way"),
+      inert("tlb.ia",   0b111, 0, "Invalidate the translations of an address space"),
+      inert("tlb.iv",   0b111, 1, "Invalidate the translations of an address"),
+      inert("tlb.iav",  0b111, 2, "Invalidate the translation of an address in one space"),
+      ["dc.zva", { funct: 0b110, kind: 7 }, "Zero a cache line",
+        (at) => perform("setMemory", and(at, -cacheLineBytes), 0, cacheLineBytes)],
+    ]),
+    ...family({ ...control, fixed: { group: 0, SrcL: 0 }, operands: [] }, [
+      inert("bc.iall",  0b100, 1, "Invalidate the block cache"),
+      inert("ic.iall",  0b101, 1, "Invalidate the instruction cache"),
+      inert("dc.iall",  0b110, 1, "Invalidate the data cache"),
+      inert("tlb.iall", 0b111, 3, "Invalidate all translations"),
+    ]),
+  ];
+}
+
+function queueForms(): Form[] {
+  const bits =
+    "000 i:1 s:1 r:1 e:1 SrcR:5 SrcL:5 funct:3 RegDst:5 1111101 | RegDst1:5 00000001110";
+  const format = { class: "system", bits } as const;
+  const manageFlags = inertSuffix(flags({ i: "i", e: "e", s: "s", r: "r" }));
+  const pushFlags = inertSuffix(flags({ s: "h", e: "e", r: "r" }));
+  const popFlags = inertSuffix(flags({ e: "e", r: "r" }));
+
+  // biome-ignore format: tables
+  return [
+    ...family({ ...format, operands: [left, right, result, manageFlags] }, [
+      ["hl.qmt", { funct: 0b000, RegDst1: 0 }, "Set up or query a hardware queue", (queue, r, to) => to(intrinsic("queueManage", queue, r))],
+    ]),
+    ...family({ ...format, operands: [left, right, result, pushFlags] }, [
+      ["hl.qpush", { funct: 0b001, i: 0, RegDst1: 0 }, "Push onto a hardware queue", (queue, r, to) => to(intrinsic("queuePush", queue, r))],
+    ]),
+    ...family({ ...format, operands: [left, result, secondResult, popFlags] }, [
+      ["hl.qpop", { funct: 0b010, i: 0, s: 0 }, "Pop from a hardware queue",
+        (queue, data, status) => [data(intrinsic("queuePop", queue)), status(intrinsic("queueStatus", queue))]],
+    ]),
+  ];
+}
+
+function dmaForms(): Form[] {
+  // biome-ignore format: a table
+  return family({ class: "system", bits: "0000000 SrcR:5 SrcL:5 111000000001011", operands: [left, right] }, [
+    ["dma", {}, "Copy a cache line", (from, to) => perform("copyMemory", to, from, cacheLineBytes)],
+  ]);
+}

@@ -1,0 +1,116 @@
+/** Template blocks: one instruction each, whose steps the hardware supplies. */
+import type { Dialect } from "../dialects.ts";
+import { add, load, perform, setTarget, store, sub } from "../expressions.ts";
+import { type Form, family } from "../form.ts";
+import type { Effect, Expression } from "../meaning.ts";
+import { fieldOf, immediate } from "../operands/numbers.ts";
+import {
+  ggprSpelling,
+  ggprWords,
+  readScalar,
+  source,
+  type Written,
+  writeScalar,
+} from "../operands/scalar.ts";
+import { ggpr, ggprNames } from "../registers.ts";
+import { literal, names, type Spelling } from "../spelling.ts";
+import { brackets, sequence, word } from "../syntax.ts";
+
+function savable(field: string): Spelling {
+  const words = ggprWords.map((name, code) =>
+    code < ggpr.a0 ? undefined : name,
+  );
+  return names("a GGPR from a0 (r2) to x3 (r23)", field, words);
+}
+
+/** `[ra ~ s1], sp!`. A range that ends below its start wraps from x3 to a0. */
+const savedRegisters: Written<number[]> = {
+  syntax: sequence(
+    brackets({ kind: "range", first: savable("first"), last: savable("last") }),
+    { kind: "writeback", spelling: literal("sp|r1") },
+  ),
+  value: (instruction) => {
+    const first = fieldOf(instruction, "first") - ggpr.a0;
+    const last = fieldOf(instruction, "last") - ggpr.a0;
+    const ring = ggprNames.length - ggpr.a0;
+    const length = ((last - first + ring) % ring) + 1;
+    return Array.from({ length }, (_, at) => ggpr.a0 + ((first + at) % ring));
+  },
+};
+
+const sp = readScalar(ggpr.sp);
+
+/** The first register of a range lies just below the top of its frame. */
+const slot = (top: Expression, index: number): Expression =>
+  add(top, -8 * (index + 1));
+
+function enter(saved: number[], size: number): Effect[] {
+  return [
+    ...saved.map((register, at) =>
+      store(slot(sp, at), 8, readScalar(register)),
+    ),
+    writeScalar(ggpr.sp)(sub(sp, size)),
+  ];
+}
+
+function leave(saved: number[], size: number): Effect[] {
+  const top = add(sp, size);
+  return [
+    ...saved.map((register, at) =>
+      writeScalar(register)(load(slot(top, at), 8, true)),
+    ),
+    writeScalar(ggpr.sp)(top),
+  ];
+}
+
+const registerList = ["RegSrc0", "RegSrc1", "RegSrc2"].map((field) =>
+  source(field, ggprSpelling(field)),
+);
+
+const threeRegisters: Written<Expression[]> = {
+  syntax: brackets(...registerList.map(({ syntax }) => syntax)),
+  value: (instruction) => registerList.map(({ value }) => value(instruction)),
+};
+
+const traceMark: Written<undefined> = {
+  syntax: word(
+    names("TRACE.begin or TRACE.end", "end", ["TRACE.begin", "TRACE.end"]),
+  ),
+  value: () => undefined,
+};
+
+export function templateForms(dialect: Dialect): Form[] {
+  const onMemory = {
+    role: "template",
+    bits: "RegSrc2:5 0 dma:1 RegSrc1:5 RegSrc0:5 funct:3 000000110001",
+    operands: [threeRegisters],
+  } as const;
+
+  // biome-ignore format: tables
+  return [
+    ...family({
+      role: "template",
+      bits: "size[6:0] last:5 first:5 funct:3 size[11:7] 1000001",
+      operands: [savedRegisters, immediate("size", "unsigned", { unit: 8 })],
+    }, [
+      ["FENTRY",   { funct: 0b000 }, "Open a frame and save registers",     enter],
+      ["FEXIT",    { funct: 0b001 }, "Restore registers and close a frame", leave],
+      ["FRET.RA",  { funct: 0b010 }, "Close a frame, and return to ra as it was before",
+        (saved, size) => [...leave(saved, size), setTarget(readScalar(ggpr.ra))]],
+      ["FRET.STK", { funct: 0b011 }, "Close a frame, and return to the first value saved in it",
+        (saved, size) => [...leave(saved, size), setTarget(load(slot(add(sp, size), 0), 8, true))]],
+    ]),
+    ...family({ ...onMemory, fixed: { dma: 0 } }, [
+      ["MCOPY", { funct: 0b000 }, "Copy bytes: [to, from, count]",  (list) => perform("copyMemory", ...list)],
+      ["MSET",  { funct: 0b001 }, "Fill bytes: [to, value, count]", (list) => perform("setMemory", ...list)],
+      ["ESAVE", { funct: 0b010 }, "Save an interrupted block",      (list) => perform("saveContext", ...list)],
+      ["ERCOV", { funct: 0b011 }, "Restore an interrupted block",   (list) => perform("restoreContext", ...list)],
+    ]),
+    ...(dialect.figures === "manual" ? family(onMemory, [
+      ["MCOPY.D", { funct: 0b000, dma: 1 }, "Copy bytes by DMA: [to, from, count]", (list) => perform("copyMemory", ...list)],
+    ]) : []),
+    ...family({ role: "template", bits: "reserved:16 end:1 001000000110011", operands: [traceMark] }, [
+      ["B.HINT", {}, "An empty block that marks the start or end of a trace", () => []],
+    ]),
+  ];
+}

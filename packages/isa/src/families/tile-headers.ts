@@ -1,0 +1,132 @@
+/** The headers of blocks that have no body: tile operations, and XB. */
+import { type BlockKind, blockKinds } from "../block-kinds.ts";
+import type { Dialect } from "../dialects.ts";
+import type { Form } from "../form.ts";
+import { type FieldValues, layout } from "../layout.ts";
+import { type Entry, names, Spelling, type Words } from "../spelling.ts";
+import { choice, number, type Syntax, sequence, word } from "../syntax.ts";
+
+/** Words at consecutive codes. Each key is the code of its first word. */
+export function runs(table: Readonly<Record<number, string>>): Words {
+  return Object.fromEntries(
+    Object.entries(table).flatMap(([first, words]) =>
+      words.split(" ").map((text, at) => [Number(first) + at, text]),
+    ),
+  );
+}
+
+export const dataTypes = names(
+  "a data type such as FP16 or S32",
+  "DataType",
+  runs({
+    0: "FP64 FP32 TF32 HF32 FP16 BF16 HiF8 E4M3 E5M2 E3M2 E2M3 E2M1x2 E1M2x2 E8M0 HiF4x2",
+    16: "S64|INT64 S32|INT32 S16|INT16 S8|INT8 S4x2|INT4x2",
+    24: "U64|UINT64 U32|UINT32 U16|UINT16 U8|UINT8 U4x2|UINT4x2",
+  }),
+);
+
+const movements = runs({
+  0: "TLOAD TSTORE TMOV",
+  4: "MGATHER MSCATTER MGATHER.MASK MSCATTER.MASK",
+});
+
+const products = runs({
+  0: "TMATMUL|MAMULB TMATMUL.BIAS TMATMUL.ACC|MAMULB.ACC",
+  4: "TMATMULMX TMATMULMX.BIAS TMATMULMX.ACC",
+  8: "ACCCVT",
+  16: "TGEMV TGEMV.BIAS TGEMV.ACC",
+  20: "TGEMVMX TGEMVMX.BIAS TGEMVMX.ACC",
+});
+
+const catalogOperations = runs({
+  0: "TADD TSUB TMUL TDIV TMAX TMIN TAND TOR",
+  8: "TXOR TSHL TSHR TRELU TPRELU TCVT TEXP TLOG",
+  16: "TSQRT TRSQRT TROWMAX TROWMIN TROWSUM TCOLMAX TCOLMIN TCOLSUM",
+  24: "TRECIP TEXPANDS TGATHER TSCATTER TRESHAPE TTRANSPOSE TCOLEXPAND TROWEXPAND",
+  32: "TADDS TSUBS TMULS TDIVS TMAXS TMINS TANDS TORS TXORS TSHLS TSHRS",
+});
+
+const alongAxis = (axis: string): string =>
+  "SUM MAX MIN PROD EXPAND EXPANDADD EXPANDSUB EXPANDMUL EXPANDDIV EXPANDMAX EXPANDMIN EXPANDEXPDIF"
+    .split(" ")
+    .map((operation) => `T${axis}${operation}`)
+    .join(" ");
+
+/** By Mode, then by Function. */
+const manualOperations = [
+  runs({
+    0: "TADD TSUB TMUL TDIV TREM TFMOD TAND TOR",
+    8: "TXOR TSHL TSHR TMAX TMIN TCMP TPRELU TABS",
+    16: "TNOT TNEG TEXP TLOG TRECIP TSQRT TRSQRT TRELU",
+    24: "TADDC TSUBC TSEL TCVT",
+  }),
+  runs({
+    0: "TADDS TSUBS TMULS TDIVS TREMS TFMODS TANDS TORS",
+    8: "TXORS TSHLS TSHRS TMAXS TMINS TCMPS TLRELU",
+    24: "TADDSC TSUBSC TSELS TEXPANDS",
+  }),
+  runs({ 0: alongAxis("ROW"), 16: alongAxis("COL") }),
+  runs({ 8: "THISTOGRAM", 30: "ESAVE ERCOV" }),
+];
+
+const anOperation = "a tile operation such as TADD";
+
+const manualOperation = new Spelling(anOperation, ["Mode", "Function"], () =>
+  manualOperations.flatMap((words, Mode) =>
+    names("", "Function", words)
+      .entries()
+      .map(([text, values]): Entry => [text, { ...values, Mode }]),
+  ),
+);
+
+function header(
+  mnemonic: string,
+  kind: BlockKind,
+  summary: string,
+  [bits, fixed]: readonly [string, FieldValues],
+  ...operands: Syntax[]
+): Form {
+  return {
+    mnemonic,
+    summary,
+    layout: layout(bits, fixed),
+    syntax: sequence(...operands),
+    role: { kind: "header", meaning: () => ({ kind, branch: "FALL" }) },
+  };
+}
+
+export function tileHeaderForms(dialect: Dialect): Form[] {
+  const { TMA, CUBE, TEPL, FIXP, XB } = blockKinds;
+  const bits = "DataType:5 Mode:2 Function:5 engine:5 001000110000001";
+  const tma = { engine: 0b00010, Mode: 0 };
+  const cube = { engine: 0b00110, Mode: 0 };
+  const type = word(dataTypes);
+  const operation = (expected: string, words: Words): Syntax =>
+    choice(word(names(expected, "Function", words)), number("Function"));
+
+  const catalogTepl = header(
+    "BSTART.TEPL",
+    TEPL,
+    "Begin a tile operation",
+    ["DataType:5 01 Function:10 001000110000001", {}],
+    operation(anOperation, catalogOperations),
+    type,
+  );
+
+  // biome-ignore format: a table
+  return [
+    header("BSTART.TMA",         TMA,  "Begin a movement of tiles",      [bits, tma],                      operation("a movement such as TLOAD", movements), type),
+    header("BSTART.TLOAD",       TMA,  "Begin a tile load",              [bits, { ...tma, Function: 0 }],  type),
+    header("BSTART.TSTORE",      TMA,  "Begin a tile store",             [bits, { ...tma, Function: 1 }],  type),
+    header("BSTART.TMOV",        TMA,  "Begin a tile copy",              [bits, { ...tma, Function: 2 }],  type),
+    header("BSTART.CUBE",        CUBE, "Begin a matrix operation",       [bits, cube],                     operation("an operation such as TMATMUL", products), type),
+    header("BSTART.TMATMUL",     CUBE, "Begin a matrix product",         [bits, { ...cube, Function: 0 }], type),
+    header("BSTART.TMATMUL.ACC", CUBE, "Begin a product added to ACC",   [bits, { ...cube, Function: 2 }], type),
+    header("BSTART.ACCCVT",      CUBE, "Begin a move out of ACC",        [bits, { ...cube, Function: 8 }], type),
+    header("BSTART.FIXP",        FIXP, "Begin a FixPipe operation",      [bits, { engine: 0b00111, Mode: 0 }], number("Function"), type),
+    header("XB",                 XB,   "Call a registered block",        ["call:7 level:10 110111110000001", {}], number("level"), number("call")),
+    ...(dialect.figures === "manual"
+      ? [header("BSTART.TEPL",   TEPL, "Begin a tile operation",         [bits, { engine: 0b00011 }],      word(manualOperation), type)]
+      : [catalogTepl, { ...catalogTepl, mnemonic: "BSTART.PAR", encodeOnly: true }]),
+  ];
+}

@@ -1,0 +1,69 @@
+/** Questions that can be put to a meaning without running it. */
+import type { Effect, Expression } from "./meaning.ts";
+import type { Destination, Source } from "./registers.ts";
+
+type Node = Effect | Expression;
+
+function childrenOf(node: Node): readonly Expression[] {
+  switch (node.op) {
+    case "constant":
+    case "read":
+    case "refuse":
+      return [];
+    case "extend":
+    case "unary":
+    case "convert":
+    case "write":
+    case "reduce":
+    case "setCondition":
+    case "setTarget":
+    case "perform":
+      return [node.value];
+    case "binary":
+      return [node.left, node.right];
+    case "select":
+      return [node.condition, node.ifTrue, node.ifFalse];
+    case "load":
+    case "aligned":
+      return [node.address];
+    case "store":
+      return [node.address, node.value];
+    case "branch":
+      return [node.condition, node.target];
+    case "float":
+    case "intrinsic":
+      return node.operands;
+  }
+}
+
+/** Every effect and expression of a meaning, each once. */
+export function nodesOf(effects: readonly Effect[]): Node[] {
+  const nodes = new Set<Node>(effects);
+  for (const node of nodes) {
+    for (const child of childrenOf(node)) nodes.add(child);
+  }
+  return [...nodes];
+}
+
+export function sourcesOf(effects: readonly Effect[]): Source[] {
+  return nodesOf(effects).flatMap((node) =>
+    node.op === "read" ? [node.source] : [],
+  );
+}
+
+export function destinationsOf(effects: readonly Effect[]): Destination[] {
+  return effects.flatMap((effect) => ("to" in effect ? [effect.to] : []));
+}
+
+/** Whether an instruction of a body runs for each lane, or once for its group. */
+export function isPerLane(effects: readonly Effect[]): boolean {
+  return effects.some((effect) => {
+    if (effect.op === "store") return sourcesOf([effect]).some(variesByLane);
+    if (effect.op !== "write") return effect.op === "reduce";
+    return effect.to.file === "vector" || effect.to.file === "maskBit";
+  });
+}
+
+function variesByLane({ file }: Source): boolean {
+  return file === "vector" || file === "counter";
+}

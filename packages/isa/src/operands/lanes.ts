@@ -1,0 +1,332 @@
+/**
+ * The ten-bit operands of lane instructions. A source is `type << 7 | index`,
+ * and a destination `width << 7 | index`.
+ */
+import { expression, extend, read, zext } from "../expressions.ts";
+import { floatTypes, integerTypes } from "../families/float.ts";
+import type { Instruction, Operand } from "../form.ts";
+import type { Expression, FloatType, IntegerType } from "../meaning.ts";
+import {
+  type Destination,
+  ggprNames,
+  numbered,
+  queueDepth,
+  type Source,
+  sourceName,
+  tileHands,
+  vectorHands,
+} from "../registers.ts";
+import { type Entry, joined, literal, names, Spelling } from "../spelling.ts";
+import { arrow, choice, refused, type Syntax, word } from "../syntax.ts";
+import { fieldOf, type NumberOperand } from "./numbers.ts";
+import {
+  type ModifierName,
+  modified,
+  modifierNames,
+  type To,
+  type Written,
+} from "./scalar.ts";
+
+const times = <Item>(length: number, make: (at: number) => Item): Item[] =>
+  Array.from({ length }, (_, at) => make(at));
+
+const reuseOffset = 96;
+export const zeroIndex = 95;
+
+/** By index. The width of a vector is filled in from the operand's type. */
+const sources = new Map<number, Source>([
+  ...[0, reuseOffset].flatMap((offset) =>
+    vectorHands.flatMap((_, hand) =>
+      times(queueDepth, (at): [number, Source] => [
+        offset + 8 * hand + at,
+        { file: "vector", hand, distance: at + 1, bits: 0, reuse: offset > 0 },
+      ]),
+    ),
+  ),
+  ...times(12, (index): [number, Source] => [
+    32 + index,
+    { file: "input", index },
+  ]),
+  ...times(4, (at): [number, Source] => [
+    56 + at,
+    { file: "queue", queue: "t", distance: at + 1 },
+  ]),
+  ...times(4, (at): [number, Source] => [
+    60 + at,
+    { file: "queue", queue: "u", distance: at + 1 },
+  ]),
+  ...times(3, (dimension): [number, Source] => [
+    64 + 4 * dimension,
+    { file: "counter", dimension },
+  ]),
+  ...times(3, (dimension): [number, Source] => [
+    65 + 4 * dimension,
+    { file: "bound", dimension },
+  ]),
+  ...times(8, (index): [number, Source] => [
+    80 + index,
+    { file: "inputTile", index },
+  ]),
+  ...times(4, (index): [number, Source] => [
+    88 + index,
+    { file: "outputTile", index },
+  ]),
+  [92, { file: "mask" }],
+]);
+
+/** By index, at a width. */
+const destinations = new Map<number, [string, (bits: number) => Destination]>([
+  ...vectorHands.map(
+    (name, hand): [number, [string, (bits: number) => Destination]] => [
+      hand,
+      [name, (bits) => ({ file: "vector", hand, bits })],
+    ],
+  ),
+  ...times(4, (index): [number, [string, () => Destination]] => [
+    32 + index,
+    [`ro${index}`, () => ({ file: "output", index })],
+  ]),
+  [62, ["u", () => ({ file: "queue", queue: "u" })]],
+  [63, ["t", () => ({ file: "queue", queue: "t" })]],
+  [92, ["p", () => ({ file: "mask" })]],
+]);
+
+const integers = [...integerTypes(false), ...integerTypes(true)];
+
+type FloatCode = readonly [name: string, type: FloatType, bits: number];
+const floats: Readonly<Record<number, FloatCode>> = {
+  ...floatTypes.map(
+    ([name, type], code): FloatCode => [name, type, 64 >> code],
+  ),
+  6: ["bf", "bf16", 16],
+  7: ["flb", "e5m2", 8],
+};
+
+const typeCode = (instruction: Instruction, field: string): number =>
+  fieldOf(instruction, field) >> 7;
+
+export function integerTypeOf(
+  instruction: Instruction,
+  field: string,
+): IntegerType {
+  return (
+    integers[typeCode(instruction, field)] as (typeof integers)[number]
+  )[1];
+}
+
+export function floatTypeOf(
+  instruction: Instruction,
+  field: string,
+): FloatType {
+  return (floats[typeCode(instruction, field)] as FloatCode)[1];
+}
+
+function wordsOf(source: Source): string[] {
+  const name = sourceName(source);
+  if (source.file === "vector" && source.reuse) return [`${name}.reuse`];
+  return name === "to1" ? [name, "ts"] : [name];
+}
+
+/** Each register with each type, after the untyped words, which print if they can. */
+function sourceSpelling(
+  expected: string,
+  field: string,
+  types: Readonly<Record<number, readonly [string, ...unknown[]]>>,
+  untyped: (source: Source) => number | undefined,
+  untypedLast: (source: Source) => number | undefined = () => undefined,
+): Spelling {
+  const entry = (text: string, type: number, index: number): Entry => [
+    text,
+    { [field]: (type << 7) | index },
+  ];
+  const bare = (typeOf: typeof untyped): Entry[] =>
+    [...sources].flatMap(([index, source]) => {
+      const type = typeOf(source);
+      return type === undefined
+        ? []
+        : wordsOf(source).map((text) => entry(text, type, index));
+    });
+  const typed = (): Entry[] =>
+    [...sources]
+      .flatMap(([index, source]) =>
+        wordsOf(source).map((text) => ({ text, index })),
+      )
+      .concat({ text: "zero", index: zeroIndex })
+      .flatMap(({ text, index }) =>
+        Object.entries(types).map(([code, [name]]) =>
+          entry(`${text}.${name}`, Number(code), index),
+        ),
+      );
+
+  return new Spelling(expected, [field], () => [
+    ...bare(untyped),
+    ...typed(),
+    ...bare(untypedLast),
+  ]);
+}
+
+const anyType = names("", "", [
+  "",
+  ...[...integers, ...Object.values(floats)].map(([name]) => `.${name}`),
+  ...[..."dwhb"].map((width) => `.${width}`),
+]);
+const anyGgpr = joined(literal(ggprNames.slice(1).join("|")), anyType);
+const anyTile = literal(
+  tileHands.flatMap((hand) => numbered(`${hand}#`, 16, 1)).join("|"),
+);
+
+function orRefused(
+  syntax: Syntax,
+  written: (spelling: Spelling) => Syntax,
+): Syntax {
+  const help =
+    "bind it in the header with B.IOR, and use its formal: ri0 to ri11, or ro0 to ro3";
+  return choice(syntax, refused(written(anyGgpr), "A10.4", help));
+}
+
+function readLane(
+  instruction: Instruction,
+  field: string,
+  bits: number,
+): Expression {
+  const source = sources.get(fieldOf(instruction, field) & 127);
+  if (!source) return expression(0);
+  return read(source.file === "vector" ? { ...source, bits } : source);
+}
+
+function readInteger(field: string): Operand<Expression> {
+  return {
+    value: (instruction) => {
+      const { bits, signed } = integerTypeOf(instruction, field);
+      return extend(readLane(instruction, field, bits), bits, signed);
+    },
+  };
+}
+
+const untypedMask = ({ file }: Source): number | undefined =>
+  file === "mask" ? 0 : undefined;
+
+function integerSpelling(field: string): Spelling {
+  return sourceSpelling(
+    "a typed source such as vt#1.sw or ri0.ud",
+    field,
+    integers,
+    untypedMask,
+  );
+}
+
+export function integerSource(
+  field: string,
+  shift?: NumberOperand,
+): Written<Expression> {
+  return {
+    ...readInteger(field),
+    syntax: orRefused(word(integerSpelling(field), shift?.syntax), word),
+  };
+}
+
+/** The right source, which may be negated or inverted, and then shifted. */
+export function modifiedSource(
+  inverse: ModifierName,
+  shift?: NumberOperand,
+): Written<Expression> {
+  const byCode = modifierNames(["none", "sw", "uw", "invert"], [inverse]);
+  const { syntax, value } = modified(
+    readInteger("SrcR"),
+    integerSpelling("SrcR"),
+    byCode,
+    shift,
+  );
+  return { syntax: orRefused(syntax, word), value };
+}
+
+/** The base of an address needs no type. Official output gives it that of `.sd`. */
+export function baseSource(field: string): Written<Expression> {
+  const sd = 4;
+  const isTile = ({ file }: Source): boolean =>
+    file === "inputTile" || file === "outputTile";
+  const spelling = sourceSpelling(
+    "a base such as ri0.ud or ta",
+    field,
+    integers,
+    (source) => (isTile(source) ? sd : undefined),
+    () => sd,
+  );
+  const help =
+    "bind it in the header with B.IOT, and use its formal: ta to th, or to to to3";
+  return {
+    ...readInteger(field),
+    syntax: choice(
+      orRefused(word(spelling), word),
+      refused(word(anyTile), "A10.3", help),
+    ),
+  };
+}
+
+export function floatSource(field: string): Written<Expression> {
+  const spelling = sourceSpelling(
+    "a typed source such as vt#1.fs",
+    field,
+    floats,
+    () => undefined,
+  );
+  return {
+    syntax: orRefused(word(spelling), word),
+    value: (instruction) => {
+      const [, , bits] = floats[typeCode(instruction, field)] as FloatCode;
+      return zext(readLane(instruction, field, bits), bits);
+    },
+  };
+}
+
+const destinationSpelling = new Spelling(
+  "a destination with a width, such as vt.w",
+  ["RegDst"],
+  () => [
+    ["p", { RegDst: 92 }],
+    ...[...destinations].flatMap(([index, [name]]) =>
+      [..."dwhb"].map(
+        (letter, width): Entry => [
+          `${name}.${letter}`,
+          { RegDst: (width << 7) | index },
+        ],
+      ),
+    ),
+  ],
+);
+
+const widthOf = (instruction: Instruction): number =>
+  64 >> typeCode(instruction, "RegDst");
+
+/** The destination itself, for effects other than a plain write. */
+export const laneTarget: Written<Destination> = {
+  syntax: orRefused(arrow(destinationSpelling), arrow),
+  value: (instruction) =>
+    destinations.get(fieldOf(instruction, "RegDst") & 127)?.[1](
+      widthOf(instruction),
+    ) ?? { file: "none" },
+};
+
+/** Cuts the value to the destination's width. */
+function writing(
+  adjust: (to: Destination) => Destination,
+  unmasked: boolean,
+): Written<To> {
+  return {
+    syntax: laneTarget.syntax,
+    value: (instruction) => (value) => ({
+      op: "write",
+      to: adjust(laneTarget.value(instruction)),
+      value: zext(value, widthOf(instruction)),
+      unmasked,
+    }),
+  };
+}
+
+export const laneResult = writing((to) => to, false);
+export const unmaskedResult = writing((to) => to, true);
+/** B20: a comparison into `p` writes one bit for each lane. */
+export const testResult = writing(
+  (to) => (to.file === "mask" ? { file: "maskBit" } : to),
+  false,
+);

@@ -1,0 +1,107 @@
+/** The register files, their names, and the codes by which instructions name them. */
+
+export type ScalarQueue = "t" | "u";
+
+/** The depth of the T, U and vector queues. */
+export const queueDepth = 4;
+
+/** The most lanes that a group can have: one for each bit of `p`. */
+export const maxLanes = 64;
+
+/** What an instruction can read. A distance of 1 is a queue's newest entry. */
+export type Source =
+  | { readonly file: "ggpr"; readonly index: number }
+  | {
+      readonly file: "queue";
+      readonly queue: ScalarQueue;
+      readonly distance: number;
+    }
+  | VectorSource
+  | { readonly file: "input"; readonly index: number }
+  | { readonly file: "inputTile"; readonly index: number }
+  | { readonly file: "outputTile"; readonly index: number }
+  | { readonly file: "counter"; readonly dimension: number }
+  | { readonly file: "bound"; readonly dimension: number }
+  | { readonly file: "mask" }
+  | { readonly file: "laneNumber" };
+
+export interface VectorSource {
+  readonly file: "vector";
+  readonly hand: number;
+  readonly distance: number;
+  readonly bits: number;
+  readonly reuse: boolean;
+}
+
+/** What an instruction can write. `maskBit` is each lane's own bit of `p`. */
+export type Destination =
+  | { readonly file: "none" }
+  | { readonly file: "ggpr"; readonly index: number }
+  | { readonly file: "queue"; readonly queue: ScalarQueue }
+  | { readonly file: "vector"; readonly hand: number; readonly bits: number }
+  | { readonly file: "output"; readonly index: number }
+  | { readonly file: "mask" }
+  | { readonly file: "maskBit" };
+
+/** `prefix0`, `prefix1`, ... */
+export function numbered(prefix: string, count: number, first = 0): string[] {
+  return Array.from({ length: count }, (_, at) => `${prefix}${first + at}`);
+}
+
+export const ggprNames: readonly string[] = [
+  "zero",
+  "sp",
+  ...numbered("a", 8),
+  "ra",
+  ...numbered("s", 9),
+  ...numbered("x", 4),
+];
+
+/** The GGPRs that have a part in the ISA or in the calling convention. */
+export const ggpr = { zero: 0, sp: 1, a0: 2, a7: 9, ra: 10 } as const;
+
+export const vectorHands = ["vt", "vu", "vm", "vn"] as const;
+export const tileHands = ["t", "u", "m", "n"] as const;
+export const inputTileNames = [..."abcdefgh"].map((letter) => `t${letter}`);
+export const outputTileNames = ["to", ...numbered("to", 3, 1)];
+
+/** The system registers that every privilege level sees. */
+export const systemRegisters = {
+  TP: 0x00,
+  GP: 0x01,
+  TIME: 0x10,
+  CYCLE: 0x11,
+  CSTATE: 0x20,
+  LXLCID: 0x21,
+  VENDOR: 0x22,
+  VERSION: 0x23,
+  LCFR: 0x24,
+  LCFR_EN: 0x25,
+  BLOCKNUM: 0x50,
+  BLOCKID: 0x51,
+} as const;
+
+export function sourceName(source: Source): string {
+  switch (source.file) {
+    case "ggpr":
+      return `${ggprNames[source.index]}`;
+    case "queue":
+      return `${source.queue}#${source.distance}`;
+    case "vector":
+      return `${vectorHands[source.hand]}#${source.distance}`;
+    case "input":
+      return `ri${source.index}`;
+    case "inputTile":
+      return `${inputTileNames[source.index]}`;
+    case "outputTile":
+      return `${outputTileNames[source.index]}`;
+    case "counter":
+      return `lc${source.dimension}`;
+    case "bound":
+      return `lb${source.dimension}`;
+    case "mask":
+      return "p";
+    case "laneNumber":
+      return "the lane's number";
+  }
+}

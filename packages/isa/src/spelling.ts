@@ -1,0 +1,110 @@
+/**
+ * A spelling is a two-way table between words and the values of some fields:
+ * register names, type suffixes, keywords. The assembler reads it one way and
+ * the printer the other. Values with no word are reserved, and do not decode.
+ */
+import type { FieldValues } from "./layout.ts";
+
+export type Entry = readonly [text: string, values: FieldValues];
+
+interface Tables {
+  readonly byText: ReadonlyMap<string, FieldValues>;
+  readonly byValues: ReadonlyMap<number, string>;
+}
+
+export class Spelling {
+  /** What an error says was expected, such as "a source register". */
+  readonly expected: string;
+  readonly fields: readonly string[];
+  /** The first entry for some values is the one that is printed. */
+  readonly entries: () => readonly Entry[];
+  // Built on first use: a short run meets few of the hundreds of spellings.
+  #tables: Tables | undefined;
+
+  constructor(
+    expected: string,
+    fields: readonly string[],
+    entries: () => readonly Entry[],
+  ) {
+    this.expected = expected;
+    this.fields = fields;
+    this.entries = entries;
+  }
+
+  /** Ignores letter case. */
+  read(text: string): FieldValues | undefined {
+    this.#tables ??= this.#build();
+    return this.#tables.byText.get(text.toLowerCase());
+  }
+
+  spell(values: FieldValues): string | undefined {
+    this.#tables ??= this.#build();
+    return this.#tables.byValues.get(this.#key(values));
+  }
+
+  /** No spelled field has more than ten bits. */
+  #key(values: FieldValues): number {
+    let key = 0;
+    for (const field of this.fields) key = key * 1024 + (values[field] ?? 0);
+    return key;
+  }
+
+  #build(): Tables {
+    const entries = this.entries().toReversed();
+    return {
+      byText: new Map(entries.map(([text, v]) => [text.toLowerCase(), v])),
+      byValues: new Map(entries.map(([text, v]) => [this.#key(v), text])),
+    };
+  }
+}
+
+/** Words by value. `a|b` gives a value two words, and a gap reserves it. */
+export type Words =
+  readonly (string | undefined)[] | Readonly<Record<number, string>>;
+
+/** The spelling of one field. */
+export function names(expected: string, field: string, words: Words): Spelling {
+  return new Spelling(expected, [field], () =>
+    Object.entries(words).flatMap(([value, word]) =>
+      (word?.split("|") ?? []).map(
+        (text): Entry => [text, { [field]: Number(value) }],
+      ),
+    ),
+  );
+}
+
+/** A word that is written and not encoded. `a|b` gives it two spellings. */
+export function literal(word: string, expected?: string): Spelling {
+  const texts = word.split("|");
+  return new Spelling(expected ?? `\`${texts[0]}\``, [], () =>
+    texts.map((text) => [text, {}]),
+  );
+}
+
+/** Each word of the first spelling, followed by each word of the next, and so on. */
+export function joined(first: Spelling, ...rest: Spelling[]): Spelling {
+  const fields = [first, ...rest].flatMap((part) => part.fields);
+  return new Spelling(first.expected, fields, () =>
+    rest.reduce(
+      (heads, tail) =>
+        heads.flatMap(([text, values]) =>
+          tail
+            .entries()
+            .map(([more, own]): Entry => [text + more, { ...values, ...own }]),
+        ),
+      first.entries(),
+    ),
+  );
+}
+
+/** A suffix of one-bit fields, such as `.aqrl`: a dot, then the letters of those set. */
+export function flags(letters: Readonly<Record<string, string>>): Spelling {
+  const expected = `a suffix made of ${Object.values(letters).join(", ")}`;
+  const parts = Object.entries(letters).map(([field, text]) =>
+    names(expected, field, ["", text]),
+  );
+  const bare = joined(literal(""), ...parts);
+  return new Spelling(expected, bare.fields, () =>
+    bare.entries().map(([text, values]) => [text && `.${text}`, values]),
+  );
+}
