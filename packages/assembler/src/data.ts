@@ -1,0 +1,101 @@
+/** Integers in data, and the relocations for those that are addresses. */
+import type { Span } from "@linx/diagnostics";
+import { relocations } from "@linx/isa";
+import { type Evaluator, isProblem, type Value } from "./evaluator.ts";
+import type { Output } from "./output.ts";
+import type { Problem } from "./problems.ts";
+import { offsetOf, type Place } from "./section-builder.ts";
+import type { Term } from "./terms.ts";
+
+/** An integer whose value was not known where it was written. */
+export interface Datum {
+  readonly place: Place;
+  readonly size: number;
+  readonly term: Term;
+}
+
+/** A value fits if it does as a signed or as an unsigned number. */
+export function misfit(
+  value: bigint,
+  size: number,
+  span: Span,
+): Problem | undefined {
+  const half = 1n << BigInt(8 * size - 1);
+  if (value >= -half && value < 2n * half) return undefined;
+
+  const message = `${value} does not fit in ${8 * size} bits, which hold ${-half} to ${2n * half - 1n}`;
+  return { code: "range", message, span };
+}
+
+export function storeInteger(
+  bytes: Uint8Array,
+  offset: number,
+  size: number,
+  value: bigint,
+): void {
+  for (let index = 0; index < size; index++) {
+    bytes[offset + index] = Number((value >> BigInt(8 * index)) & 0xffn);
+  }
+}
+
+export function finishDatum(
+  datum: Datum,
+  evaluator: Evaluator,
+  output: Output,
+): Problem | undefined {
+  const { place, size, term } = datum;
+  const value = evaluator.evaluate(term);
+  if (isProblem(value)) return value;
+
+  if (value.modifier) {
+    const message = `\`${value.modifier}\` cannot be used in data`;
+    return { code: "expression", message, span: term };
+  }
+  if (value.plus || value.minus) return relocate(datum, value, output);
+
+  storeInteger(
+    output.bytesOf(place.section),
+    offsetOf(place),
+    size,
+    value.addend,
+  );
+  return misfit(value.addend, size, term);
+}
+
+function relocate(
+  { place, size, term }: Datum,
+  { plus, minus, addend }: Value,
+  output: Output,
+): Problem | undefined {
+  const refuse = (message: string): Problem => ({
+    code: "expression",
+    message,
+    span: term,
+  });
+
+  if (!minus) {
+    if (size < 4) return refuse("an address needs 4 or 8 bytes");
+    const type = relocations[size === 4 ? "32" : "64"];
+    output.references.push({ place, type, target: plus, addend });
+    return undefined;
+  }
+
+  if (minus.place?.section !== place.section) {
+    return refuse(
+      `cannot subtract \`${minus.symbol.name}\`, which is not a label of this section`,
+    );
+  }
+  if (size !== 4)
+    return refuse("a distance to another section needs exactly 4 bytes");
+
+  // The relocation subtracts the datum's own address, not the label's.
+  const correction = BigInt(offsetOf(place) - offsetOf(minus.place));
+  const type = relocations["32_PCREL"];
+  output.references.push({
+    place,
+    type,
+    target: plus,
+    addend: addend + correction,
+  });
+  return undefined;
+}

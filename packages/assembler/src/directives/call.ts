@@ -1,0 +1,123 @@
+import type { Span } from "@linx/diagnostics";
+import type {
+  Argument,
+  DirectiveStatement,
+  Expression,
+  Name,
+  StringLiteral,
+} from "@linx/parser";
+import type { Assembly } from "../assembly.ts";
+import { constantOf, isProblem } from "../evaluator.ts";
+import { Refusal } from "../problems.ts";
+import { isLiteral } from "../terms.ts";
+
+export type Directive = (call: Call, assembly: Assembly) => void;
+
+const utf8 = new TextDecoder();
+
+/** One use of a directive. Each reader takes the next argument, or refuses. */
+export class Call {
+  readonly statement: DirectiveStatement;
+  readonly #assembly: Assembly;
+  #next = 0;
+
+  constructor(statement: DirectiveStatement, assembly: Assembly) {
+    this.statement = statement;
+    this.#assembly = assembly;
+  }
+
+  /** The argument that was taken last. */
+  get last(): Span {
+    return this.statement.arguments[this.#next - 1] ?? this.statement.name;
+  }
+
+  get hasMore(): boolean {
+    return this.#next < this.statement.arguments.length;
+  }
+
+  /** Reads the next argument, unless it is absent or left empty. */
+  optional<Result>(read: () => Result): Result | undefined {
+    const argument = this.statement.arguments[this.#next];
+    if (argument && argument.kind !== "omitted") return read();
+    if (argument) this.#next++;
+    return undefined;
+  }
+
+  take<Kind extends Argument["kind"]>(
+    what: string,
+    ...kinds: Kind[]
+  ): Argument & { kind: Kind } {
+    const argument = this.statement.arguments[this.#next++];
+    if (kinds.includes(argument?.kind as Kind))
+      return argument as Argument & { kind: Kind };
+    throw this.refusal(`\`${this.statement.name.name}\` expects ${what}`);
+  }
+
+  symbol(): Name {
+    const name = this.take("a symbol", "name");
+    if (name.name === ".") throw this.refusal("`.` is not a symbol");
+    return name;
+  }
+
+  string(): StringLiteral {
+    return this.take("a string", "string");
+  }
+
+  /** A name that may be written bare or in quotes. */
+  text(what: string): string {
+    const argument = this.take(what, "name", "word", "tag", "string");
+    if (argument.kind === "word") return argument.text;
+    if (argument.kind !== "string") return argument.name;
+
+    if (argument.bytes.includes(0))
+      throw this.refusal(`${what} cannot hold a zero byte`);
+    return utf8.decode(argument.bytes);
+  }
+
+  expression(what = "an expression"): Expression {
+    return this.take(
+      what,
+      "number",
+      "name",
+      "numericLabel",
+      "unary",
+      "binary",
+      "modified",
+    );
+  }
+
+  /** A number on which the layout depends, so that it cannot wait for one. */
+  constant(what: string): bigint {
+    const term = this.#assembly.bind(this.expression(what));
+    const result = this.#assembly.evaluate(term);
+    const value = constantOf(result);
+    if (value !== undefined) return value;
+
+    if (isProblem(result) && isLiteral(term)) throw new Refusal(result);
+    throw this.refusal(
+      `${what} must be a constant that is known by this line`,
+      "expression",
+    );
+  }
+
+  integer(what: string, min: number, max = Number.MAX_SAFE_INTEGER): number {
+    const value = this.constant(what);
+    if (value >= min && value <= max) return Number(value);
+
+    const bound = value < min ? `at least ${min}` : `at most ${max}`;
+    throw this.refusal(`${what} must be ${bound}, not ${value}`, "range");
+  }
+
+  /** About the argument that was taken last. */
+  refusal(message: string, code = "directive"): Refusal {
+    return new Refusal({ code, message, span: this.last });
+  }
+
+  end(): void {
+    if (!this.hasMore) return;
+    this.#next++;
+    throw this.refusal(
+      `too many arguments for \`${this.statement.name.name}\``,
+    );
+  }
+}

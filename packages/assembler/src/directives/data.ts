@@ -1,0 +1,112 @@
+import type { Span } from "@linx/diagnostics";
+import type { Assembly } from "../assembly.ts";
+import { misfit, storeInteger } from "../data.ts";
+import { constantOf } from "../evaluator.ts";
+import { floatBits } from "../floats.ts";
+import { Refusal } from "../problems.ts";
+import type { Call, Directive } from "./call.ts";
+
+export function integers(size: number): Directive {
+  return (call, assembly) => {
+    while (call.hasMore) {
+      // Bound one by one, as `.` is the address of each value.
+      const term = assembly.bind(call.expression());
+      const value = constantOf(assembly.evaluate(term));
+
+      if (value === undefined) {
+        requireBytes(assembly, term);
+        assembly.data.push({ place: assembly.section.here(), size, term });
+      }
+      emit(call, assembly, integerBytes(value ?? 0n, size, term));
+    }
+  };
+}
+
+export function floats(size: 4 | 8): Directive {
+  return (call, assembly) => {
+    while (call.hasMore) {
+      const word = call.take("a number", "word");
+      const bits = floatBits(word.text, size);
+      if (bits === "malformed")
+        throw call.refusal("expected a decimal number, `inf` or `nan`");
+      if (bits === "too large")
+        throw call.refusal(
+          `this number is too large for ${8 * size} bits`,
+          "range",
+        );
+      emit(call, assembly, integerBytes(bits, size, word));
+    }
+  };
+}
+
+export function strings(ending: "bare" | "terminated"): Directive {
+  return (call, assembly) => {
+    while (call.hasMore) {
+      emit(call, assembly, call.string().bytes);
+      if (ending === "terminated") emit(call, assembly, Uint8Array.of(0));
+    }
+  };
+}
+
+export function space(call: Call, assembly: Assembly): void {
+  const count = call.integer("a size", 0);
+  emit(call, assembly, Uint8Array.of(fillByte(call, assembly) ?? 0), count);
+}
+
+export function fill(call: Call, assembly: Assembly): void {
+  const count = call.integer("a count", 0);
+  const size = call.optional(() => call.integer("a size", 1, 8)) ?? 1;
+
+  // Beyond four bytes GNU as stores zeros, whatever the value. We take only the
+  // values on which that agrees with what they look like.
+  const value = call.optional(() =>
+    size > 4
+      ? BigInt(call.integer("a fill value", 0, 2 ** 32 - 1))
+      : call.constant("a fill value"),
+  );
+  emit(call, assembly, integerBytes(value ?? 0n, size, call.last), count);
+}
+
+/** The optional byte that `.space` and the alignment directives repeat. */
+export function fillByte(call: Call, assembly: Assembly): number | undefined {
+  const value = call.optional(() => call.integer("a fill byte", -128, 255));
+  if (value) requireBytes(assembly, call.last);
+  return value;
+}
+
+function integerBytes(value: bigint, size: number, span: Span): Uint8Array {
+  const problem = misfit(value, size, span);
+  if (problem) throw new Refusal(problem);
+
+  const bytes = new Uint8Array(size);
+  storeInteger(bytes, 0, size, value);
+  return bytes;
+}
+
+function emit(
+  call: Call,
+  assembly: Assembly,
+  bytes: Uint8Array,
+  count = 1,
+): void {
+  const isZero = bytes.every((byte) => byte === 0);
+  if (!isZero) requireBytes(assembly, call.last);
+
+  const size = bytes.length * count;
+  assembly.begin("data", size, call.statement);
+  const start = assembly.section.reserve(size);
+  if (isZero || size === 0) return;
+
+  // Each copy doubles what is there.
+  const { buffer } = assembly.section;
+  buffer.set(bytes, start);
+  for (let done = bytes.length; done < size; done *= 2) {
+    buffer.copyWithin(start + done, start, start + Math.min(done, size - done));
+  }
+}
+
+function requireBytes({ section }: Assembly, span: Span): void {
+  if (section.hasBytes) return;
+  const message = `\`${section.header.name}\` takes no room in the file, so it can hold only zeros`;
+  throw new Refusal({ code: "section", message, span });
+}

@@ -1,0 +1,96 @@
+import type { ElfSymbol } from "@linx/elf";
+import type { Expression, Name } from "@linx/parser";
+import type { Assembly } from "../assembly.ts";
+import { constantOf, isProblem, placeOf } from "../evaluator.ts";
+import type { Definition, SourceSymbol } from "../symbol-table.ts";
+import { byteAlignment } from "./alignment.ts";
+import type { Call, Directive } from "./call.ts";
+
+const types = new Map<string, ElfSymbol["type"]>([
+  ["function", "function"],
+  ["object", "object"],
+  ["tls_object", "tls"],
+  ["notype", "none"],
+  ["STT_FUNC", "function"],
+  ["STT_OBJECT", "object"],
+  ["STT_TLS", "tls"],
+  ["STT_NOTYPE", "none"],
+]);
+
+function forEachSymbol(change: (symbol: SourceSymbol) => void): Directive {
+  return (call, { symbols }) => {
+    do change(symbols.named(call.symbol().name));
+    while (call.hasMore);
+  };
+}
+
+export function binding(value: ElfSymbol["binding"]): Directive {
+  return forEachSymbol((symbol) => {
+    // A weak symbol is global already.
+    if (symbol.binding !== "weak" || value !== "global") symbol.binding = value;
+  });
+}
+
+export function visibility(value: ElfSymbol["visibility"]): Directive {
+  return forEachSymbol((symbol) => {
+    symbol.visibility = value;
+  });
+}
+
+export function type(call: Call, { symbols }: Assembly): void {
+  const symbol = symbols.named(call.symbol().name);
+  const value = types.get(call.text("a symbol type"));
+  if (!value) {
+    throw call.refusal(
+      "unknown symbol type; the types are @function, @object, @tls_object and @notype",
+    );
+  }
+  symbol.type = value;
+}
+
+export function size(call: Call, assembly: Assembly): void {
+  const symbol = assembly.symbols.named(call.symbol().name);
+  symbol.size = assembly.bind(call.expression("a size"));
+}
+
+export function common(scope: "global" | "local"): Directive {
+  return (call, { symbols }) => {
+    const name = call.symbol();
+    const size = call.integer("a size", 0);
+    const natural = [1, 2, 4, 8].find((each) => size <= each) ?? 16;
+    const alignment = call.optional(() => byteAlignment(call)) ?? natural;
+
+    const symbol = symbols.define(name, { kind: "common", size, alignment });
+    if (scope === "local" || !symbol.binding) symbol.binding = scope;
+    symbol.type ??= "object";
+    symbol.size ??= { ...name, kind: "number", value: BigInt(size) };
+  };
+}
+
+export function equate(kind: "variable" | "once"): Directive {
+  return (call, assembly) => {
+    const name = call.take("a symbol", "name");
+    assign(assembly, name, call.expression(), kind === "variable");
+  };
+}
+
+export function assign(
+  assembly: Assembly,
+  name: Name,
+  expression: Expression,
+  isVariable: boolean,
+): void {
+  assembly.symbols.define(name, definitionOf(expression, assembly), isVariable);
+}
+
+/** What is known is folded at once, or `.set i, i + 1` would pile up terms. */
+function definitionOf(expression: Expression, assembly: Assembly): Definition {
+  const term = assembly.bind(expression);
+  const result = assembly.evaluate(term);
+
+  const value = constantOf(result);
+  if (value !== undefined) return { kind: "constant", value };
+
+  const place = isProblem(result) ? undefined : placeOf(result);
+  return place ? { kind: "place", place } : { kind: "term", term };
+}

@@ -1,0 +1,1 @@
+export { type Assembled, type AssembleOptions, assemble } from "./assemble.ts";

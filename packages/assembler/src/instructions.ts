@@ -1,0 +1,68 @@
+import { encode, expand, type Match, match } from "@linx/encoder";
+import { instructionSet, storeBits } from "@linx/isa";
+import type { InstructionStatement } from "@linx/parser";
+import type { Assembly } from "./assembly.ts";
+import { PendingInstruction } from "./pending-instruction.ts";
+import { Refusal } from "./problems.ts";
+import type { Term } from "./terms.ts";
+
+interface Part {
+  readonly statement: InstructionStatement;
+  readonly matched: Match;
+  readonly terms: readonly Term[];
+}
+
+/** Encodes an instruction at once if it can, and leaves it pending if not. */
+export function readInstruction(
+  statement: InstructionStatement,
+  assembly: Assembly,
+): void {
+  assembly.hasInstructions = true;
+  if (!assembly.section.hasBytes) {
+    const message = `\`${assembly.section.header.name}\` takes no room in the file, so it cannot hold instructions`;
+    throw new Refusal({ code: "section", message, span: statement });
+  }
+
+  // All are matched before any is placed, so `.` is the start of the statement.
+  const parts = expand(statement).map((each) => matchPart(each, assembly));
+  for (const part of parts) place(part, assembly);
+}
+
+function matchPart(statement: InstructionStatement, assembly: Assembly): Part {
+  const isa = instructionSet(assembly.dialect);
+  const matched = match(isa, statement, assembly.constant);
+  if (!matched.ok) throw new Refusal(matched);
+
+  const terms = matched.pending.map(({ expression }) =>
+    assembly.bind(expression),
+  );
+  return { statement, matched, terms };
+}
+
+function place({ statement, matched, terms }: Part, assembly: Assembly): void {
+  const { section, sharedCodes } = assembly;
+  const { form, fields } = matched;
+  const { size } = form.layout;
+  assembly.begin("code", size, statement);
+  sharedCodes.follow(section, form.role);
+
+  if (terms.length === 0) {
+    const offset = section.reserve(size);
+    storeBits(section.buffer, offset, size, encode(form, fields));
+    return;
+  }
+
+  const isa = instructionSet(assembly.dialect);
+  const pending = new PendingInstruction(
+    isa,
+    statement,
+    matched,
+    terms,
+    section.here(),
+  );
+  assembly.instructions.push(pending);
+  sharedCodes.watch(section, pending);
+
+  if (form.wider) section.addStretch(pending, true);
+  else section.reserve(size);
+}

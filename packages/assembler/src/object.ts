@@ -1,0 +1,107 @@
+/** Turns a finished assembly into the model of an ELF object. */
+import type { ElfSymbol, ObjectFile, Relocation, Section } from "@linx/elf";
+import type { Assembly } from "./assembly.ts";
+import {
+  localSymbol,
+  mappingSymbolsOf,
+  SymbolConverter,
+} from "./elf-symbols.ts";
+import type { Evaluator } from "./evaluator.ts";
+import type { Output, Reference } from "./output.ts";
+import { offsetOf, type SectionBuilder } from "./section-builder.ts";
+import { isExported, type SourceSymbol } from "./symbol-table.ts";
+
+interface OpenSection extends Section {
+  readonly relocations: Relocation[];
+}
+
+/** The sections of the result are in the order of `assembly.sections.all()`. */
+export function buildObject(
+  assembly: Assembly,
+  output: Output,
+  evaluator: Evaluator,
+): ObjectFile {
+  const builders = assembly.sections.all();
+  const sections = new Map(
+    builders.map((builder) => [builder, toSection(builder, output)]),
+  );
+  const sectionOf = (builder: SectionBuilder): OpenSection =>
+    sections.get(builder) as OpenSection;
+
+  const converter = new SymbolConverter(
+    sectionOf,
+    evaluator,
+    assembly.problems,
+  );
+  const symbols = new Map<SourceSymbol | SectionBuilder, ElfSymbol>();
+  for (const symbol of assembly.symbols.all()) {
+    const isListed =
+      isExported(symbol) || (symbol.definition && !symbol.isTemporary);
+    // An unlisted symbol is converted for the errors in its definition alone.
+    if (!isListed && !symbol.size && symbol.definition?.kind !== "term")
+      continue;
+
+    const converted = converter.convert(symbol);
+    if (converted && isListed) symbols.set(symbol, converted);
+  }
+
+  for (const reference of output.references) {
+    const { base, addend } = baseOf(reference);
+    if (base && !symbols.has(base)) {
+      const symbol =
+        "header" in base
+          ? localSymbol(base.header.name, "section", {
+              section: sectionOf(base),
+              value: 0n,
+            })
+          : converter.convert(base);
+      if (symbol) symbols.set(base, symbol);
+    }
+
+    const { place, type } = reference;
+    const symbol = base && symbols.get(base);
+    sectionOf(place.section).relocations.push({
+      offset: offsetOf(place),
+      type: type.number,
+      symbol,
+      addend,
+    });
+  }
+  for (const { relocations } of sections.values())
+    relocations.sort((a, b) => a.offset - b.offset);
+
+  return {
+    kind: "object",
+    dialect: assembly.dialect,
+    sections: [...sections.values()],
+    symbols: [
+      ...assembly.fileNames.map((name) =>
+        localSymbol(name, "file", { section: "absolute", value: 0n }),
+      ),
+      ...symbols.values(),
+      ...builders.flatMap((builder) =>
+        mappingSymbolsOf(builder, sectionOf(builder)),
+      ),
+    ],
+  };
+}
+
+function toSection(builder: SectionBuilder, output: Output): OpenSection {
+  const { header, alignment, size } = builder;
+  const bytes = output.bytesOf(builder);
+  return { ...header, address: 0, alignment, size, bytes, relocations: [] };
+}
+
+/** A temporary label gives way to its section, unless it needs a GOT slot. */
+function baseOf({ target, type, addend }: Reference): {
+  base?: SourceSymbol | SectionBuilder;
+  addend: bigint;
+} {
+  if (!target?.place || type.throughGot)
+    return { base: target?.symbol, addend };
+
+  const { symbol, place } = target;
+  if (!symbol.isTemporary || isExported(symbol))
+    return { base: symbol, addend };
+  return { base: place.section, addend: addend + BigInt(offsetOf(place)) };
+}

@@ -1,0 +1,37 @@
+/**
+ * Gives each instruction the shortest form that reaches its target.
+ *
+ * All start as written. Each round lays out the sections and grows those that
+ * fall short, which may push others out of range. Nothing ever shrinks, so this
+ * ends, and for real code within a few rounds. A chain in which each growth
+ * forces just one more could take as many rounds as it has links. So past a
+ * point a round also grows what is within a margin of its limit, and the margin
+ * doubles until it exceeds any reach: the number of rounds is bounded.
+ */
+import type { Assembly } from "./assembly.ts";
+import { Evaluator } from "./evaluator.ts";
+import type { PendingInstruction } from "./pending-instruction.ts";
+
+const exactRounds = 32;
+
+export function relax({ sections, instructions }: Assembly): void {
+  const growable = new Set(instructions.filter(({ form }) => form.wider));
+
+  for (let round = 1; ; round++) {
+    for (const section of sections.all()) section.layOut();
+
+    const evaluator = new Evaluator("laid out");
+    const shortBy = (margin: bigint): PendingInstruction[] =>
+      [...growable].filter((each) => each.fallsShort(evaluator, margin));
+
+    const short = shortBy(0n);
+    if (short.length === 0) return;
+
+    const close =
+      round > exactRounds ? shortBy(1n << BigInt(round - exactRounds)) : [];
+    for (const instruction of new Set([...short, ...close])) {
+      if (!instruction.grow() || !instruction.form.wider)
+        growable.delete(instruction);
+    }
+  }
+}

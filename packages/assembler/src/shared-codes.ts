@@ -1,0 +1,55 @@
+/**
+ * Some headers have one code for DIRECT and CALL, and are read as CALL exactly
+ * when a setret comes next, descriptors aside. Where that reading would not be
+ * what the source says, the header grows into a form that spells out its branch
+ * type. The validator then sees the mistake, and not a different program.
+ */
+import type { Role } from "@linx/isa";
+import type { PendingInstruction } from "./pending-instruction.ts";
+import type { SectionBuilder } from "./section-builder.ts";
+
+interface Watched {
+  readonly header: PendingInstruction;
+  /** Whether data or padding, which may come to nothing, stands after it. */
+  isInterrupted: boolean;
+}
+
+export class SharedCodeWatch {
+  readonly #watched = new Map<SectionBuilder, Watched>();
+
+  watch(section: SectionBuilder, header: PendingInstruction): void {
+    if (sharedCodeOf(header))
+      this.#watched.set(section, { header, isInterrupted: false });
+  }
+
+  interrupt(section: SectionBuilder): void {
+    const watched = this.#watched.get(section);
+    if (watched) watched.isInterrupted = true;
+  }
+
+  /** Takes note of the next instruction, or of the end of the section. */
+  follow(section: SectionBuilder, next?: Role): void {
+    const watched = this.#watched.get(section);
+    if (!watched || next?.kind === "descriptor") return;
+    this.#watched.delete(section);
+
+    const { header, isInterrupted } = watched;
+    const isSetret = next?.kind === "setret";
+    const isTruthful =
+      sharedCodeOf(header) === "CALL" ? isSetret && !isInterrupted : !isSetret;
+    if (isTruthful) return;
+
+    let hasGrown = true;
+    while (hasGrown && sharedCodeOf(header)) hasGrown = header.grow();
+  }
+
+  finish(): void {
+    for (const section of this.#watched.keys()) this.follow(section);
+  }
+}
+
+function sharedCodeOf({
+  form: { role },
+}: PendingInstruction): "DIRECT" | "CALL" | undefined {
+  return role.kind === "header" ? role.sharedCode : undefined;
+}

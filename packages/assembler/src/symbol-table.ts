@@ -1,0 +1,122 @@
+import type { Span } from "@linx/diagnostics";
+import type { ElfSymbol } from "@linx/elf";
+import type { Name, NumericLabelReference } from "@linx/parser";
+import { Refusal } from "./problems.ts";
+import type { Place } from "./section-builder.ts";
+import type { Term } from "./terms.ts";
+
+export type Definition =
+  | { readonly kind: "place"; readonly place: Place }
+  | { readonly kind: "constant"; readonly value: bigint }
+  | { readonly kind: "term"; readonly term: Term }
+  | {
+      readonly kind: "common";
+      readonly size: number;
+      readonly alignment: number;
+    };
+
+export interface SourceSymbol {
+  readonly name: string;
+  definition?: Definition;
+  definedAt?: Span;
+  /** Whether a later `.set` may give the name another value. */
+  isVariable?: boolean;
+  /** Means nothing outside this file, so it must be defined and is not listed. */
+  isTemporary: boolean;
+  binding?: ElfSymbol["binding"];
+  type?: ElfSymbol["type"];
+  visibility?: ElfSymbol["visibility"];
+  size?: Term;
+}
+
+/** A symbol that no name leads to: `.`, or one instance of a numeric label. */
+export function anonymous(name: string, place?: Place): SourceSymbol {
+  return {
+    name,
+    isTemporary: true,
+    definition: place && { kind: "place", place },
+  };
+}
+
+export function isExported({ binding }: SourceSymbol): boolean {
+  return binding === "global" || binding === "weak";
+}
+
+export class SymbolTable {
+  readonly #named = new Map<string, SourceSymbol>();
+  readonly #backward = new Map<number, SourceSymbol>();
+  readonly #forward = new Map<number, SourceSymbol>();
+
+  constructor(predefined: ReadonlyMap<string, bigint>) {
+    for (const [name, value] of predefined) {
+      const symbol = this.named(name);
+      symbol.definition = { kind: "constant", value: BigInt.asIntN(64, value) };
+      symbol.isVariable = true;
+    }
+  }
+
+  all(): Iterable<SourceSymbol> {
+    return this.#named.values();
+  }
+
+  named(name: string): SourceSymbol {
+    let symbol = this.#named.get(name);
+    if (!symbol) {
+      symbol = { name, isTemporary: name.startsWith(".L") };
+      this.#named.set(name, symbol);
+    }
+    return symbol;
+  }
+
+  define(name: Name, definition: Definition, isVariable = false): SourceSymbol {
+    if (name.name === ".") {
+      const message = "setting `.` is not supported yet; use `.space`";
+      throw new Refusal({ code: "unsupported", message, span: name });
+    }
+
+    let symbol = this.named(name.name);
+    if (symbol.definition) {
+      if (!(symbol.isVariable && isVariable)) {
+        const message = `\`${name.name}\` is already defined`;
+        throw new Refusal({
+          code: "symbol",
+          message,
+          span: name,
+          earlier: symbol.definedAt,
+        });
+      }
+      symbol = this.#supersede(symbol);
+    }
+
+    symbol.definition = definition;
+    symbol.definedAt = name;
+    symbol.isVariable = isVariable;
+    return symbol;
+  }
+
+  /** Earlier uses keep the old symbol, and so the value that it had then. */
+  #supersede(old: SourceSymbol): SourceSymbol {
+    const successor = { ...old };
+    this.#named.set(old.name, successor);
+    old.isTemporary = true;
+    old.binding = undefined;
+    return successor;
+  }
+
+  numbered({ label, direction }: NumericLabelReference): SourceSymbol {
+    if (direction === "backward") {
+      return this.#backward.get(label) ?? anonymous(`${label}b`);
+    }
+
+    const symbol = this.#forward.get(label) ?? anonymous(`${label}f`);
+    this.#forward.set(label, symbol);
+    return symbol;
+  }
+
+  defineNumbered(label: number, place: Place): void {
+    const symbol = this.#forward.get(label) ?? anonymous(`${label}b`);
+    symbol.definition = { kind: "place", place };
+    this.#forward.delete(label);
+    this.#backward.set(label, symbol);
+  }
+}
