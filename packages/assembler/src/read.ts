@@ -15,15 +15,16 @@ export function read(text: string, assembly: Assembly): boolean {
     problems.add(problem),
   );
 
-  parse(text, (statement) => {
-    if (problems.isFull || unsupported.absorbs(statement)) return;
+  const visit = (statement: Statement): void => {
+    if (unsupported.absorbs(statement)) return;
     try {
       readStatement(statement, assembly);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       problems.add(error.problem);
     }
-  });
+  };
+  parse(text, visit, () => problems.isFull);
 
   assembly.sharedCodes.finish();
   return !problems.isFull && !unsupported.hasSkipped;

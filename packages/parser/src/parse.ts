@@ -15,11 +15,13 @@ let grammar: StatementGrammar | undefined;
 
 /**
  * Hands each statement of `text` to `visit`, in order. One that cannot be read
- * arrives as a `malformed` statement, which says why.
+ * arrives as a `malformed` statement, which says why. `hasEnough` is asked
+ * every few lines, and ends the reading early.
  */
 export function parse(
   text: string,
   visit: (statement: Statement) => void,
+  hasEnough = (): boolean => false,
 ): void {
   lexer ??= new Lexer(vocabulary, {
     positionTracking: "onlyOffset",
@@ -29,7 +31,7 @@ export function parse(
 
   let start = 0;
   let length = chunkLength;
-  while (start < text.length) {
+  while (start < text.length && !hasEnough()) {
     const end = endOfLine(text, start + length);
     const { tokens } = lexer.tokenize(`${text.slice(start, end)}\n`);
 

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { parse } from "../src/index.ts";
 import { read, statements } from "./outline.ts";
 
 // The culprit stands between « and ».
@@ -77,4 +78,15 @@ test("any text gives statements whose spans lie in it, in order", () => {
     },
   );
   fc.assert(property, { seed: 1, numRuns: 3000 });
+});
+
+test("a caller that has had enough is spared the rest", () => {
+  let count = 0;
+  parse(
+    "?\n".repeat(100_000),
+    () => count++,
+    () => count > 0,
+  );
+  expect(count).toBeGreaterThan(0);
+  expect(count).toBeLessThan(5000);
 });
