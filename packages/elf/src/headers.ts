@@ -1,0 +1,176 @@
+/**
+ * The front of a file. A file is laid out as
+ *
+ *     file header, program headers, our note, segments, section table, the rest
+ *
+ * With the section table ahead of the symbols and strings, the headers do not
+ * depend on those. The linker can thus put the very same headers in its first
+ * segment, and a program has one memory image whether or not it was ever saved.
+ */
+import type { DialectName } from "@linx/isa";
+import {
+  class64,
+  elfVersion,
+  type FileHeader,
+  fileHeader,
+  fileTypes,
+  firstReservedIndex,
+  linxMachine,
+  littleEndian,
+  magic,
+  type ProgramHeader,
+  programHeader,
+  sectionHeader,
+  segmentFlags,
+  segmentTypes,
+} from "./format.ts";
+import type { ElfFile, Executable, ProgramHeaders, Segment } from "./model.ts";
+import { encodeNote, noteAlignment } from "./note.ts";
+import { alignUp } from "./record.ts";
+import { orderSections, sectionNamesIndex } from "./section-order.ts";
+
+export const pageSize = 4096;
+
+/** What an executable that maps its headers sets aside at the start of its first segment. */
+export interface HeaderRoom {
+  readonly size: number;
+  readonly programHeaders: ProgramHeaders;
+}
+
+export function headerRoom(
+  address: number,
+  segmentCount: number,
+  dialect: DialectName,
+): HeaderRoom {
+  const count = segmentCount + 1; // The note has a program header too.
+  const entrySize = programHeader.size;
+  return {
+    size: fileHeader.size + count * entrySize + encodeNote(dialect).length,
+    programHeaders: { address: address + fileHeader.size, entrySize, count },
+  };
+}
+
+export interface PlacedSegment extends Segment {
+  readonly offset: number;
+}
+
+export interface Front {
+  /** The address is zero where no segment maps the note. */
+  readonly note: { bytes: Uint8Array; offset: number; address: number };
+  readonly segments: readonly PlacedSegment[];
+  readonly sectionTableOffset: number;
+}
+
+export function layOutFront(file: ElfFile): Front {
+  const bytes = encodeNote(file.dialect);
+  const isExecutable = file.kind === "executable";
+  const base = isExecutable ? findHeaderAddress(file) : undefined;
+
+  let end = isExecutable
+    ? headerRoom(0, file.segments.length, file.dialect).size
+    : fileHeader.size + bytes.length;
+  const offset = end - bytes.length;
+  const note = {
+    bytes,
+    offset,
+    address: base === undefined ? 0 : base + offset,
+  };
+
+  const segments: PlacedSegment[] = [];
+  for (const segment of isExecutable ? file.segments : []) {
+    // A loader maps whole pages, so offset and address must agree within one.
+    const inPage = segment.address % pageSize;
+    const offset =
+      segment.address === base ? 0 : alignUp(end - inPage, pageSize) + inPage;
+    segments.push({ ...segment, offset });
+    end = offset + segment.bytes.length;
+  }
+  return { note, segments, sectionTableOffset: alignUp(end, 8) };
+}
+
+/** Where the headers go in memory, if the first segment has left exactly their room. */
+function findHeaderAddress(file: Executable): number | undefined {
+  const [first] = file.segments;
+  if (!first || first.address % pageSize !== 0) return undefined;
+
+  const room = headerRoom(first.address, file.segments.length, file.dialect);
+  const hasRoom =
+    file.programHeaders?.address === room.programHeaders.address &&
+    file.programHeaders.count === room.programHeaders.count &&
+    first.bytes.length >= room.size &&
+    file.sections.every(
+      ({ flags, address }) =>
+        !flags.alloc || address >= first.address + room.size,
+    );
+  return hasRoom ? first.address : undefined;
+}
+
+/** The file header, the program headers and the note. */
+export function encodeHeaders(file: ElfFile): Uint8Array {
+  const front = layOutFront(file);
+  const { note } = front;
+  const table = file.kind === "executable" ? programTable(front) : [];
+
+  const bytes = new Uint8Array(note.offset + note.bytes.length);
+  bytes.set(fileHeader.encodeTable([describe(file, front, table.length)]));
+  bytes.set(programHeader.encodeTable(table), fileHeader.size);
+  bytes.set(note.bytes, note.offset);
+  return bytes;
+}
+
+function describe(
+  file: ElfFile,
+  { sectionTableOffset }: Front,
+  programHeaderCount: number,
+): Partial<FileHeader> {
+  const sectionCount = orderSections(file).count;
+  return {
+    magic,
+    class: class64,
+    byteOrder: littleEndian,
+    identVersion: elfVersion,
+    type: fileTypes[file.kind],
+    machine: linxMachine,
+    version: elfVersion,
+    headerSize: fileHeader.size,
+    sectionTableOffset,
+    sectionHeaderSize: sectionHeader.size,
+    sectionCount: sectionCount < firstReservedIndex ? sectionCount : 0,
+    sectionNames: sectionNamesIndex,
+    ...(file.kind === "executable" && {
+      entry: file.entry,
+      programTableOffset: fileHeader.size,
+      programHeaderSize: programHeader.size,
+      programHeaderCount,
+    }),
+  };
+}
+
+function programTable({ segments, note }: Front): ProgramHeader[] {
+  const loads = segments.map(({ offset, address, size, bytes, ...may }) => ({
+    type: segmentTypes.load,
+    flags:
+      segmentFlags.read |
+      (may.write ? segmentFlags.write : 0) |
+      (may.execute ? segmentFlags.execute : 0),
+    offset,
+    address,
+    physicalAddress: BigInt(address),
+    fileSize: bytes.length,
+    size,
+    alignment: pageSize,
+  }));
+
+  // This entry keeps the dialect in a file that has lost its section table.
+  const noteEntry = {
+    type: segmentTypes.note,
+    flags: segmentFlags.read,
+    offset: note.offset,
+    address: note.address,
+    physicalAddress: BigInt(note.address),
+    fileSize: note.bytes.length,
+    size: note.address === 0 ? 0 : note.bytes.length,
+    alignment: noteAlignment,
+  };
+  return [...loads, noteEntry];
+}

@@ -1,0 +1,62 @@
+/** Tells a Linx ELF file from everything else, and says what the rest is. */
+import {
+  class64,
+  elfVersion,
+  type FileHeader,
+  fileHeader,
+  linxMachine,
+  littleEndian,
+  magic,
+  word,
+} from "./format.ts";
+import { slice, Unreadable } from "./unreadable.ts";
+
+const machineNames = new Map([
+  [3, "x86"],
+  [8, "MIPS"],
+  [20, "PowerPC"],
+  [21, "PowerPC64"],
+  [22, "S/390"],
+  [40, "Arm"],
+  [43, "SPARC V9"],
+  [62, "x86-64"],
+  [183, "AArch64"],
+  [190, "CUDA"],
+  [224, "AMD GPU"],
+  [243, "RISC-V"],
+  [247, "BPF"],
+  [258, "LoongArch"],
+]);
+
+export function isElf(bytes: Uint8Array): boolean {
+  return bytes.length >= word.size && word.decode(bytes).value === magic;
+}
+
+export function readFileHeader(file: Uint8Array): FileHeader {
+  if (!isElf(file)) throw new Unreadable("not an ELF file");
+
+  // These three bytes decide how all the others are to be read.
+  const [width, byteOrder, version] = slice(file, 4, 3, "the file header");
+  if (width !== class64) {
+    const found = width === 1 ? "a 32-bit ELF file" : `ELF class ${width}`;
+    throw new Unreadable(`${found}; Linx files are 64-bit`);
+  }
+  if (byteOrder !== littleEndian) {
+    const found =
+      byteOrder === 2 ? "a big-endian ELF file" : `ELF byte order ${byteOrder}`;
+    throw new Unreadable(`${found}; Linx files are little-endian`);
+  }
+  if (version !== elfVersion) {
+    throw new Unreadable(`unknown ELF version ${version}`);
+  }
+
+  const bytes = slice(file, 0, fileHeader.size, "the file header");
+  const header = fileHeader.decode(bytes);
+  if (header.machine !== linxMachine) {
+    const name = machineNames.get(header.machine) ?? "another machine";
+    throw new Unreadable(
+      `an ELF file for ${name} (machine ${header.machine}), not for Linx (${linxMachine})`,
+    );
+  }
+  return header;
+}

@@ -1,0 +1,68 @@
+/** Our note: a 32-bit format version, then the dialect's name and a zero byte. */
+import { type DialectName, isDialectName, unmarkedDialect } from "@linx/isa";
+import { noteHeader, word } from "./format.ts";
+import { alignUp } from "./record.ts";
+import { StringReader } from "./strings.ts";
+import { inconsistent, Unreadable } from "./unreadable.ts";
+
+export const noteSectionName = ".note.linx";
+export const noteAlignment = 4;
+
+const owner = new TextEncoder().encode("Linx\0");
+const noteType = 1;
+const formatVersion = 1;
+
+export function encodeNote(dialect: DialectName): Uint8Array {
+  const name = new TextEncoder().encode(`${dialect}\0`);
+  const contentAt = alignUp(noteHeader.size + owner.length, noteAlignment);
+  const contentSize = word.size + name.length;
+  const header = { ownerSize: owner.length, contentSize, type: noteType };
+
+  const bytes = new Uint8Array(alignUp(contentAt + contentSize, noteAlignment));
+  bytes.set(noteHeader.encodeTable([header]));
+  bytes.set(owner, noteHeader.size);
+  bytes.set(word.encodeTable([{ value: formatVersion }]), contentAt);
+  bytes.set(name, contentAt + word.size);
+  return bytes;
+}
+
+/** The dialect of a file, given the contents of the sections or segments that may hold our note. */
+export function readDialect(areas: readonly Uint8Array[]): DialectName {
+  for (const area of areas) {
+    const content = findNote(area);
+    if (content) return decodeContent(content);
+  }
+  return unmarkedDialect;
+}
+
+function findNote(area: Uint8Array): Uint8Array | undefined {
+  for (let rest = area; rest.length >= noteHeader.size; ) {
+    const { ownerSize, contentSize, type } = noteHeader.decode(rest);
+    const start = alignUp(noteHeader.size + ownerSize, noteAlignment);
+    const end = start + contentSize;
+    if (end > rest.length) throw inconsistent("a note is cut short");
+
+    const isOurs =
+      type === noteType &&
+      ownerSize === owner.length &&
+      owner.every((byte, index) => byte === rest[noteHeader.size + index]);
+    if (isOurs) return rest.subarray(start, end);
+
+    rest = rest.subarray(alignUp(end, noteAlignment));
+  }
+  return undefined;
+}
+
+function decodeContent(content: Uint8Array): DialectName {
+  const version = content.length < word.size ? 0 : word.decode(content).value;
+  if (version === 0) throw inconsistent("the Linx note has no format version");
+  if (version > formatVersion) {
+    throw new Unreadable(
+      `format version ${version} is newer than this toolchain, which reads version ${formatVersion}`,
+    );
+  }
+
+  const name = new StringReader(content).at(word.size);
+  if (isDialectName(name)) return name;
+  throw new Unreadable(`unknown dialect ${JSON.stringify(name)}`);
+}

@@ -1,0 +1,51 @@
+import { fileTypes, nameIn } from "./format.ts";
+import { readFileHeader } from "./identify.ts";
+import type { ElfFile } from "./model.ts";
+import { readDialect } from "./note.ts";
+import { isOurNote, readContents } from "./read-sections.ts";
+import { readImage } from "./read-segments.ts";
+import { readSectionTable } from "./section-table.ts";
+import { Unreadable } from "./unreadable.ts";
+
+/** Reads an object or a static executable. Its contents are views of `bytes`, not copies. */
+export function readElf(
+  bytes: Uint8Array,
+): { file: ElfFile } | { error: string } {
+  try {
+    // A subclass, such as Node's Buffer, would pass itself on to every view.
+    const plain = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+    return { file: read(plain) };
+  } catch (error) {
+    if (error instanceof Unreadable) return { error: error.message };
+    throw error;
+  }
+}
+
+function read(file: Uint8Array): ElfFile {
+  const header = readFileHeader(file);
+  const type = nameIn(fileTypes, header.type);
+  if (!type) {
+    throw new Unreadable(
+      `ELF type ${header.type} is neither an object nor an executable`,
+    );
+  }
+
+  const image = type === "object" ? undefined : readImage(file, header);
+  const table = readSectionTable(file, header);
+
+  // The version comes before the contents, which a newer format may lay out differently.
+  const notes = table.filter(isOurNote).map(({ bytes }) => bytes);
+  const dialect = readDialect([...notes, ...(image?.notes ?? [])]);
+  const contents = readContents(table, type === "object");
+  if (!image) return { kind: "object", dialect, ...contents };
+
+  const { segments, programHeaders } = image;
+  return {
+    kind: "executable",
+    dialect,
+    ...contents,
+    entry: header.entry,
+    segments,
+    ...(programHeaders && { programHeaders }),
+  };
+}

@@ -1,0 +1,21 @@
+/** Why a file cannot be read. `readElf` turns it into a result; it never escapes. */
+export class Unreadable extends Error {}
+
+export function inconsistent(detail: string): Unreadable {
+  return new Unreadable(`inconsistent tables: ${detail}`);
+}
+
+/** A view of part of the file, which must all be there. */
+export function slice(
+  file: Uint8Array,
+  offset: number,
+  size: number,
+  what: string,
+): Uint8Array {
+  if (size > 0 && offset + size > file.length) {
+    throw new Unreadable(
+      `truncated: ${what} needs ${offset + size} bytes, and the file has ${file.length}`,
+    );
+  }
+  return file.subarray(offset, offset + size);
+}

@@ -1,0 +1,104 @@
+import {
+  firstReservedIndex,
+  groupMemberFlag,
+  sectionFlags,
+  sectionHeader,
+  sectionTypes,
+} from "./format.ts";
+import { encodeHeaders, type Front, layOutFront } from "./headers.ts";
+import type { ElfFile, Section, SectionFlags } from "./model.ts";
+import { noteAlignment, noteSectionName } from "./note.ts";
+import { alignUp } from "./record.ts";
+import { orderSections } from "./section-order.ts";
+import { encodeStrings } from "./strings.ts";
+import { type Draft, makeTables, stringTable } from "./write-tables.ts";
+
+/** A section's alignment matters in memory. In the file, this much is enough. */
+const maxFileAlignment = 16;
+
+/** The same model always gives the same bytes. */
+export function writeElf(file: ElfFile): Uint8Array {
+  const front = layOutFront(file);
+  const order = orderSections(file);
+  const tables = makeTables(file, order);
+
+  const drafts = [
+    draftNote(front),
+    tables.symbolNames,
+    tables.symbols,
+    ...tables.groups,
+    ...file.sections.map((section) => draftSection(section, front)),
+    ...tables.relocations,
+    ...tables.extendedIndices,
+  ];
+  const names = encodeStrings([".shstrtab", ...drafts.map(({ name }) => name)]);
+  drafts.unshift(stringTable(".shstrtab", names.bytes));
+
+  let end = front.sectionTableOffset + order.count * sectionHeader.size;
+  const placed = drafts.map((draft) => {
+    const alignment = Math.min(draft.alignment || 1, maxFileAlignment);
+    const offset = draft.offset ?? alignUp(end, alignment);
+    end = Math.max(end, offset + draft.bytes.length);
+
+    const name = names.offsets.get(draft.name);
+    return { size: draft.bytes.length, ...draft, name, offset };
+  });
+
+  // The null section holds a count that is too large for the file header.
+  const first = { size: order.count < firstReservedIndex ? 0 : order.count };
+  const table = sectionHeader.encodeTable([first, ...placed]);
+
+  const output = new Uint8Array(end);
+  for (const { bytes, offset } of [...placed, ...front.segments]) {
+    output.set(bytes, offset);
+  }
+  output.set(table, front.sectionTableOffset);
+  output.set(encodeHeaders(file));
+  return output;
+}
+
+function draftNote({ note }: Front): Draft {
+  return {
+    ...note,
+    name: noteSectionName,
+    type: sectionTypes.note,
+    flags: note.address === 0 ? 0 : sectionFlags.alloc,
+    alignment: noteAlignment,
+  };
+}
+
+function draftSection(section: Section, front: Front): Draft {
+  const { name, address, size, alignment, entrySize, bytes } = section;
+  return {
+    name,
+    type: sectionTypes[section.type],
+    flags: encodeFlags(section),
+    address,
+    offset: offsetInSegment(section, front),
+    size,
+    alignment,
+    entrySize,
+    bytes,
+  };
+}
+
+function encodeFlags({ flags, group }: Section): number {
+  let bits = group === undefined ? 0 : groupMemberFlag;
+  for (const [flag, bit] of Object.entries(sectionFlags)) {
+    if (flags[flag as keyof SectionFlags]) bits |= bit;
+  }
+  return bits;
+}
+
+/** A section that a segment holds shares the segment's bytes in the file. */
+function offsetInSegment(
+  { flags, address, bytes }: Section,
+  { segments }: Front,
+): number | undefined {
+  const segment = segments.findLast((segment) => segment.address <= address);
+  if (!flags.alloc || !segment) return undefined;
+
+  const start = Math.min(address - segment.address, segment.bytes.length);
+  const isInside = start + bytes.length <= segment.bytes.length;
+  return isInside ? segment.offset + start : undefined;
+}
