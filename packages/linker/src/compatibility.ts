@@ -1,0 +1,46 @@
+/** What makes a link impossible before anything is laid out. */
+import type { Diagnostic } from "@linx/diagnostics";
+import type { Section } from "@linx/elf";
+import type { InputFile, LinkInput } from "./input.ts";
+import { error, placeOf } from "./report.ts";
+
+export function checkDialects(
+  first: LinkInput,
+  files: readonly InputFile[],
+): Diagnostic[] {
+  const { dialect } = first.object;
+  const other = files.find(({ input }) => input.object.dialect !== dialect);
+  if (!other) return [];
+
+  const { name, object } = other.input;
+  const problem = error(
+    "dialect",
+    `cannot link different dialects: ${first.name} is \`${dialect}\` and ${name} is \`${object.dialect}\``,
+    { location: { file: name }, message: `dialect \`${object.dialect}\`` },
+    { location: { file: first.name }, message: `dialect \`${dialect}\`` },
+  );
+  return [
+    { ...problem, help: "assemble every file with the same `--dialect`" },
+  ];
+}
+
+export function checkSections(files: readonly InputFile[]): Diagnostic[] {
+  return files.flatMap(({ input, chunks }) =>
+    [...chunks.keys()].flatMap((section) => {
+      const trait = unsupportedTrait(section);
+      if (!trait) return [];
+
+      return error(
+        "unsupported",
+        `section \`${section.name}\` is ${trait}, which is not supported`,
+        { location: placeOf(input, section, 0) },
+      );
+    }),
+  );
+}
+
+function unsupportedTrait({ flags }: Section): string | undefined {
+  if (flags.tls) return "thread-local";
+  if (flags.write && flags.execute) return "both writable and executable";
+  return undefined;
+}

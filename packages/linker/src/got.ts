@@ -1,0 +1,73 @@
+/**
+ * The global offset table. Compiled code is position-independent and loads
+ * addresses from it even in a static program. There is one slot for each symbol
+ * and addend, and it holds their sum.
+ */
+import type { ElfSymbol, Relocation } from "@linx/elf";
+import { relocationType } from "@linx/isa";
+import { type Chunk, type InputFile, newChunk } from "./input.ts";
+
+const slotSize = 8;
+
+/** Offsets in the table, by addend. */
+type Slots = Map<bigint, number>;
+
+export class Got {
+  readonly chunk: Chunk;
+  readonly #globals = new Map<string, Slots>();
+  readonly #locals = new Map<InputFile, Map<ElfSymbol | undefined, Slots>>();
+
+  constructor(files: readonly InputFile[]) {
+    let size = 0;
+    for (const file of files) {
+      for (const { relocations } of file.chunks.keys()) {
+        for (const { type, symbol, addend } of relocations) {
+          if (!relocationType(type)?.throughGot) continue;
+
+          const slots = this.#slotsOf(file, symbol);
+          if (slots.has(addend)) continue;
+          slots.set(addend, size);
+          size += slotSize;
+        }
+      }
+    }
+
+    this.chunk = newChunk({
+      name: ".got",
+      type: "progbits",
+      flags: { alloc: true, write: true, execute: false },
+      address: 0,
+      alignment: size > 0 ? slotSize : 1,
+      size,
+      bytes: new Uint8Array(size),
+      relocations: [],
+    });
+  }
+
+  /** Stores `target` in the slot that a relocation uses, and returns the slot's address. */
+  fill(file: InputFile, relocation: Relocation, target: bigint): bigint {
+    const { symbol, addend } = relocation;
+    const offset = this.#slotsOf(file, symbol).get(addend) ?? 0;
+
+    const { bytes, address } = this.chunk;
+    const view = new DataView(bytes.buffer, bytes.byteOffset);
+    view.setBigUint64(offset, target, true);
+    return BigInt(address + offset);
+  }
+
+  #slotsOf(file: InputFile, symbol: ElfSymbol | undefined): Slots {
+    return symbol && symbol.binding !== "local"
+      ? inner(this.#globals, symbol.name)
+      : inner(inner(this.#locals, file), symbol);
+  }
+}
+
+/** The map under `key`, which is made on first use. */
+function inner<Key, InnerKey, Value>(
+  maps: Map<Key, Map<InnerKey, Value>>,
+  key: Key,
+): Map<InnerKey, Value> {
+  const map = maps.get(key) ?? new Map<InnerKey, Value>();
+  maps.set(key, map);
+  return map;
+}

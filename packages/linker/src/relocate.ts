@@ -1,0 +1,195 @@
+/** Patches the image. The formulas and the bit positions belong to the ISA package. */
+import { type Diagnostic, hex } from "@linx/diagnostics";
+import type { ElfSymbol, Relocation, Section } from "@linx/elf";
+import {
+  applyRelocation,
+  type Misfit,
+  noRelocation,
+  type RelocationType,
+  relocationName,
+  relocations,
+  relocationType,
+} from "@linx/isa";
+import type { Got } from "./got.ts";
+import {
+  addressOf,
+  type Chunk,
+  type Definition,
+  defineIn,
+  type InputFile,
+} from "./input.ts";
+import { error, placeOf } from "./report.ts";
+
+/** A relocation, and where it is. */
+export interface Site {
+  readonly file: InputFile;
+  readonly chunk: Chunk;
+  readonly relocation: Relocation;
+}
+
+export interface Outcome {
+  /** The addresses of the instructions and data whose targets are unknown. */
+  readonly unresolved: Set<number>;
+  /** The references to each undefined symbol. */
+  readonly missing: Map<string, Site[]>;
+  readonly diagnostics: Diagnostic[];
+}
+
+interface Context extends Outcome {
+  readonly globals: ReadonlyMap<string, Definition>;
+  readonly got: Got;
+}
+
+export function applyRelocations(
+  files: readonly InputFile[],
+  globals: ReadonlyMap<string, Definition>,
+  got: Got,
+): Outcome {
+  const context: Context = {
+    globals,
+    got,
+    unresolved: new Set(),
+    missing: new Map(),
+    diagnostics: [],
+  };
+
+  for (const file of files) {
+    for (const chunk of file.chunks.values()) {
+      for (const relocation of chunk.section.relocations) {
+        const problem = relocate({ file, chunk, relocation }, context);
+        if (problem) context.diagnostics.push(problem);
+      }
+    }
+  }
+  return context;
+}
+
+function relocate(site: Site, context: Context): Diagnostic | undefined {
+  const { file, chunk, relocation } = site;
+  if (relocation.type === noRelocation) return undefined;
+
+  const type = relocationType(relocation.type);
+  if (!type) return unsupported(site);
+  if (relocation.offset + type.size > chunk.bytes.length) return outside(site);
+
+  const { symbol } = relocation;
+  if (!symbol) return patch(site, type, 0n, context.got);
+
+  const definition =
+    symbol.binding === "local"
+      ? defineIn(file, symbol)
+      : context.globals.get(symbol.name);
+  if (definition) return patch(site, type, addressOf(definition), context.got);
+
+  if (typeof symbol.section === "object") return leftOut(site, symbol.section);
+  return relocateUndefined(site, type, symbol, context);
+}
+
+function relocateUndefined(
+  site: Site,
+  type: RelocationType,
+  { name, binding }: ElfSymbol,
+  { unresolved, missing, got }: Context,
+): Diagnostic | undefined {
+  const place = site.chunk.address + site.relocation.offset;
+
+  if (binding !== "weak") {
+    const sites = missing.get(name) ?? [];
+    sites.push(site);
+    missing.set(name, sites);
+    unresolved.add(place);
+    return undefined;
+  }
+
+  const isRelative = type.formula === "relative" || type.formula === "page";
+  if (isRelative && !type.throughGot) unresolved.add(place);
+
+  // Code tests a weak symbol's address before it branches or loads, so only the
+  // address must come out as zero. The rest, mostly too short to reach zero,
+  // keep their empty fields and point at themselves.
+  const formsAddress =
+    type.formula !== "relative" || type === relocations["32_PCREL"];
+  return formsAddress ? patch(site, type, 0n, got) : undefined;
+}
+
+function patch(
+  site: Site,
+  type: RelocationType,
+  symbolValue: bigint,
+  got: Got,
+): Diagnostic | undefined {
+  const { file, chunk, relocation } = site;
+  const { offset, addend } = relocation;
+
+  const sum = symbolValue + addend;
+  const target = type.throughGot ? got.fill(file, relocation, sum) : sum;
+  const place = BigInt(chunk.address + offset);
+
+  const misfit = applyRelocation(type, chunk.bytes, offset, target, place);
+  return misfit && doesNotFit(site, type, misfit);
+}
+
+function doesNotFit(
+  site: Site,
+  { formula }: RelocationType,
+  { value, min, max, unit }: Misfit,
+): Diagnostic {
+  const noun = formula === "page" ? "distance in pages" : "value";
+  const range = `${min} to ${max}`;
+  return problemAt(
+    site,
+    "relocation",
+    value < min || value > max
+      ? `is out of range: the ${noun} is ${value}, and must be from ${range}`
+      : `is misaligned: the ${noun} is ${value}, and must be a multiple of ${unit} from ${range}`,
+  );
+}
+
+function unsupported(site: Site): Diagnostic {
+  return {
+    ...problemAt(site, "unsupported", "is not supported"),
+    notes: ["only static relocations are, not dynamic or thread-local ones"],
+  };
+}
+
+function outside(site: Site): Diagnostic {
+  const { name, bytes } = site.chunk.section;
+  return problemAt(
+    site,
+    "relocation",
+    `at offset ${hex(site.relocation.offset)} lies outside the ${bytes.length} bytes that \`${name}\` holds`,
+  );
+}
+
+function leftOut(site: Site, { name, flags, group }: Section): Diagnostic {
+  const reason = flags.alloc
+    ? `was discarded for an earlier copy of the COMDAT group \`${group}\``
+    : "is not allocated, and so has no address";
+  return problemAt(
+    site,
+    "relocation",
+    `refers to section \`${name}\`, which ${reason}`,
+  );
+}
+
+function problemAt(
+  { file, chunk, relocation }: Site,
+  code: "relocation" | "unsupported",
+  complaint: string,
+): Diagnostic {
+  return error(
+    code,
+    `${relocationName(relocation.type)} against \`${targetOf(relocation)}\` ${complaint}`,
+    { location: placeOf(file.input, chunk.section, relocation.offset) },
+  );
+}
+
+function targetOf({ symbol, addend }: Relocation): string {
+  if (!symbol) return hex(addend);
+
+  const { name, type, section } = symbol;
+  const base =
+    type === "section" && typeof section === "object" ? section.name : name;
+  if (addend === 0n) return base;
+  return `${base}${addend > 0n ? "+" : ""}${hex(addend)}`;
+}

@@ -1,0 +1,92 @@
+/** Reports what is missing: the symbols that relocations name, and the entry point. */
+import type { Diagnostic } from "@linx/diagnostics";
+import type { Definition, InputFile } from "./input.ts";
+import type { Site } from "./relocate.ts";
+import { error, placeOf } from "./report.ts";
+
+const maxPlaces = 3;
+const maxFiles = 5;
+
+export function reportUndefined(
+  missing: ReadonlyMap<string, readonly Site[]>,
+  files: readonly InputFile[],
+): Diagnostic[] {
+  if (missing.size === 0) return [];
+
+  const locals = findLocals(files);
+  return Array.from(missing, ([name, sites]) => ({
+    ...undefinedSymbol(name, sites),
+    ...suggestExport(name, locals),
+  }));
+}
+
+export function checkEntry(
+  name: string,
+  definition: Definition | undefined,
+  files: readonly InputFile[],
+): Diagnostic[] {
+  if (!definition) {
+    const problem = error(
+      "undefined-symbol",
+      `the entry point \`${name}\` is not defined`,
+    );
+    return [{ ...problem, ...suggestExport(name, findLocals(files)) }];
+  }
+
+  if (isInCode(definition)) return [];
+  const file = definition.chunk?.input?.name;
+  const problem = error("entry", `the entry point \`${name}\` is not in code`);
+  const labels = file ? [{ location: { file, symbol: name } }] : [];
+  return [{ ...problem, labels }];
+}
+
+export function isInCode({ symbol, chunk }: Definition): boolean {
+  return !!chunk?.section.flags.execute && symbol.value <= chunk.section.size;
+}
+
+function undefinedSymbol(name: string, sites: readonly Site[]): Diagnostic {
+  const users = [...new Set(sites.map(({ file }) => file.input.name))];
+  const others = users.length - maxFiles;
+  const list = users.slice(0, maxFiles).join(", ");
+  const rest = others > 0 ? ` and ${others} more` : "";
+
+  const labels = sites
+    .slice(0, maxPlaces)
+    .map(({ file, chunk, relocation }) => ({
+      location: placeOf(file.input, chunk.section, relocation.offset),
+      message: "referred to here",
+    }));
+  const problem = error(
+    "undefined-symbol",
+    `undefined symbol \`${name}\`, referred to by ${list}${rest}`,
+    ...labels,
+  );
+
+  if (sites.length <= maxPlaces) return problem;
+  return { ...problem, notes: [`there are ${sites.length} references in all`] };
+}
+
+/** For each name, a file that defines it and keeps it to itself. */
+function findLocals(files: readonly InputFile[]): Map<string, string> {
+  const locals = new Map<string, string>();
+  for (const { input } of files.toReversed()) {
+    for (const { name, binding, type, section } of input.object.symbols) {
+      const isLabel = type !== "file" && type !== "section";
+      if (binding === "local" && isLabel && section !== "undefined") {
+        locals.set(name, input.name);
+      }
+    }
+  }
+  return locals;
+}
+
+function suggestExport(
+  name: string,
+  locals: ReadonlyMap<string, string>,
+): Pick<Diagnostic, "help"> {
+  const file = locals.get(name);
+  if (file === undefined) return {};
+  return {
+    help: `${file} has a local \`${name}\`; \`.globl ${name}\` exports it`,
+  };
+}
