@@ -100,7 +100,7 @@ function numberText(
   labeller?: Labeller,
 ): string {
   const value = immediateValue(immediate, instruction);
-  if (!immediate.relative) return `${value}`;
+  if (!immediate.relative) return `${BigInt(value)}`;
   return (
     labeller?.(instruction.address + value) ??
     `.${value < 0 ? "" : "+"}${value}`

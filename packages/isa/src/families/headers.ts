@@ -96,10 +96,10 @@ function stop(mnemonic: string, bits: string): Form {
   };
 }
 
-/** FALL need not be written. */
-function branchWord(branch: BranchType): Syntax {
-  const written = word(literal(branch));
-  return branch === "FALL" ? choice(written, implied()) : written;
+/** The branch type and what follows it. A FALL with nothing after it need not be written. */
+function branchSyntax(branch: BranchType, after: Syntax): Syntax {
+  const written = sequence(word(literal(branch)), after);
+  return branch === "FALL" ? choice(written, implied({ offset: 0 })) : written;
 }
 
 function onlyFalls(rule: RuleCode): Syntax {
@@ -162,7 +162,7 @@ function typedHeaders(
   const isSystem = kind === blockKinds.SYS;
 
   return (isSystem ? (["FALL"] as const) : branches).map((branch) => {
-    const syntax = sequence(branchWord(branch), targetSyntax(branch, target));
+    const syntax = branchSyntax(branch, targetSyntax(branch, target));
     return {
       ...named(prefix, kind),
       summary: `Begin a ${branch} block of kind ${kind.name}`,
@@ -189,7 +189,7 @@ function headerByField(
   after: (branch: BranchType) => Syntax,
 ): Form {
   const written = (branch: BranchType): Syntax =>
-    sequence(branchWord(branch), after(branch));
+    branchSyntax(branch, after(branch));
   const isSystem = kind === blockKinds.SYS;
   const fixed: FieldValues = isSystem ? { BrType: codeOf("FALL") } : {};
   const options = isSystem
@@ -249,7 +249,7 @@ function sharedCodeForms(
     aliases: mnemonic === "C.BSTART" ? ["C.BSTART.STD"] : [],
     summary: `Begin a ${branch} block of kind STD`,
     layout: layout(bits, { opcode: branch === "COND" ? conditional : jump }),
-    syntax: sequence(branchWord(branch), targetSyntax(branch, target)),
+    syntax: branchSyntax(branch, targetSyntax(branch, target)),
     wider,
     encodeOnly: branch === "CALL",
     role: {

@@ -108,7 +108,7 @@ function loadAddressings(dialect: Dialect): Addressing[] {
 }
 
 function storeAddressings(dialect: Dialect): Addressing[] {
-  return scalings(stores).flatMap((access) => {
+  return scalings(stores).flatMap((access): Addressing[] => {
     const funct = access.storeFunct;
     const shift = fixedShift(Math.log2(access.unit));
     const index = modifiedRight(dialect, offsetModifiers, shift);
