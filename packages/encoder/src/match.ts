@@ -1,4 +1,5 @@
 import {
+  classOf,
   type FieldValues,
   type Form,
   type InstructionSet,
@@ -46,9 +47,7 @@ export function match(
       };
   }
 
-  const isLane = candidates.some(
-    ({ form }) => "class" in form.role && form.role.class === "lane",
-  );
+  const isLane = candidates.some(({ form }) => classOf(form) === "lane");
   const message = isLane ? laneRefusal(isa.dialect) : undefined;
   return message
     ? { ok: false, code: "unsupported", message, span: statement.mnemonic }

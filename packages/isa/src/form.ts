@@ -108,6 +108,11 @@ export function effectsOf(instruction: Instruction): readonly Effect[] {
   return "class" in role ? role.meaning(instruction) : [];
 }
 
+/** Headers, descriptors and BSTOP have no class. */
+export function classOf({ role }: Form): InstructionClass | undefined {
+  return "class" in role ? role.class : undefined;
+}
+
 /** How an operand is written, and what its fields hand to the meaning. */
 export interface Operand<Value> {
   readonly syntax?: Syntax;

@@ -4,6 +4,7 @@ export { expression } from "./expressions.ts";
 export { fusedCalls } from "./families/headers.ts";
 export { systemCallRequest } from "./families/system.ts";
 export {
+  classOf,
   type Descriptor,
   effectsOf,
   type Form,

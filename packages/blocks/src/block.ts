@@ -1,0 +1,170 @@
+/** Reading one block. Whether it is legal is for the validator to say. */
+import {
+  type BlockKind,
+  type BranchType,
+  blockKinds,
+  type Descriptor,
+  effectsOf,
+  type Header,
+  type Instruction,
+} from "@linx/isa";
+import type { Image } from "./image.ts";
+
+/** A descriptor's instruction, with what it says. */
+export type Described<Kind extends Descriptor["kind"] = Descriptor["kind"]> =
+  Descriptor & { readonly kind: Kind; readonly instruction: Instruction };
+
+export interface Block {
+  readonly address: number;
+  /** Where execution goes on when the block falls through. */
+  readonly end: number;
+  readonly kind: BlockKind;
+  readonly branch: BranchType;
+  /** The target of its branch, or the fixup of a FALL block, if that is known. */
+  readonly target?: number;
+  /** Absent for code with no header, which is read as an STD block that falls through. */
+  readonly header?: Instruction;
+  readonly descriptors: readonly Described[];
+  /** What stands between the descriptors and the end. A template is its own one instruction. */
+  readonly instructions: readonly Instruction[];
+  readonly stop?: Instruction;
+  /** Whether the block ends because the bits at `end` are no instruction. */
+  readonly isCutShort: boolean;
+}
+
+export function endOf({ address, form }: Instruction): number {
+  return address + form.layout.size;
+}
+
+export function startsBlock({ form }: Instruction): boolean {
+  return form.role.kind === "header" || form.role.kind === "template";
+}
+
+/** What assemblers and linkers put between blocks: a BSTOP, or a copy of zero to zero. */
+export function isPadding(instruction: Instruction): boolean {
+  if (instruction.form.role.kind === "stop") return true;
+  const [effect, ...more] = effectsOf(instruction);
+  return (
+    effect?.op === "write" &&
+    effect.to.file === "none" &&
+    effect.value.op === "constant" &&
+    more.length === 0
+  );
+}
+
+/** The first address from `address` on that holds no padding. */
+export function skipPadding(image: Image, address: number): number {
+  let next = address;
+  for (
+    let at = image.instructionAt(next);
+    at && isPadding(at);
+    at = image.instructionAt(next)
+  ) {
+    next = endOf(at);
+  }
+  return next;
+}
+
+export function readBlock(image: Image, address: number): Block {
+  const first = image.instructionAt(address);
+  if (first?.form.role.kind === "template") return templateBlock(first);
+
+  const role = first?.form.role;
+  const header = role?.kind === "header" ? first : undefined;
+  const said: Header =
+    header && role?.kind === "header"
+      ? role.meaning(header)
+      : { kind: blockKinds.STD, branch: "FALL" };
+
+  const descriptors: Described[] = [];
+  let end = header ? endOf(header) : address;
+  let next = image.instructionAt(end);
+  while (header && next?.form.role.kind === "descriptor") {
+    descriptors.push({ ...next.form.role.meaning(next), instruction: next });
+    end = endOf(next);
+    next = image.instructionAt(end);
+  }
+
+  // A separated block resumes right after its header.
+  const hasBody = descriptors.some(({ kind }) => kind === "body");
+  const kind = hasBody ? said.kind : (said.kindWithoutBody ?? said.kind);
+  const isSeparated = hasBody && kind.model === "lanes";
+
+  const instructions: Instruction[] = [];
+  while (
+    !isSeparated &&
+    next &&
+    !startsBlock(next) &&
+    next.form.role.kind !== "stop"
+  ) {
+    instructions.push(next);
+    end = endOf(next);
+    next = image.instructionAt(end);
+  }
+
+  const stop = next?.form.role.kind === "stop" ? next : undefined;
+  const isCall =
+    role?.kind === "header" &&
+    role.sharedCode &&
+    instructions[0]?.form.role.kind === "setret";
+  return {
+    address,
+    end: stop ? endOf(stop) : end,
+    kind,
+    branch: isCall ? "CALL" : said.branch,
+    target: image.isResolved(address) ? said.target : undefined,
+    header,
+    descriptors,
+    instructions,
+    stop,
+    isCutShort: !next && !isSeparated && image.sectionAt(end) !== undefined,
+  };
+}
+
+function templateBlock(template: Instruction): Block {
+  const returns = effectsOf(template).some(({ op }) => op === "setTarget");
+  return {
+    address: template.address,
+    end: endOf(template),
+    kind: blockKinds.template,
+    branch: returns ? "RET" : "FALL",
+    header: template,
+    descriptors: [],
+    instructions: [template],
+    isCutShort: false,
+  };
+}
+
+export function descriptorsOf<Kind extends Descriptor["kind"]>(
+  block: Block,
+  kind: Kind,
+): Described<Kind>[] {
+  return block.descriptors.filter(
+    (descriptor): descriptor is Described<Kind> => descriptor.kind === kind,
+  );
+}
+
+/** Where the block's B.TEXT points, if it has one whose target is known. */
+export function bodyAddressOf(image: Image, block: Block): number | undefined {
+  const [text] = descriptorsOf(block, "body");
+  return text && image.isResolved(text.instruction.address)
+    ? text.address
+    : undefined;
+}
+
+/** The block's setret and the address that it gives, if that is known. */
+export function returnPointOf(
+  image: Image,
+  block: Block,
+): { readonly setret: Instruction; readonly address: number } | undefined {
+  const setret = block.instructions.find(
+    ({ form }) => form.role.kind === "setret",
+  );
+  if (!setret || !image.isResolved(setret.address)) return undefined;
+
+  const [effect] = effectsOf(setret);
+  const value = effect?.op === "write" ? effect.value : undefined;
+  return value?.op === "constant"
+    ? { setret, address: Number(value.value) }
+    : undefined;
+}

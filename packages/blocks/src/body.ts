@@ -1,0 +1,82 @@
+/**
+ * Reading a separated body. It has no length of its own and may have several
+ * BSTOPs, so its extent is found by following its branches.
+ */
+import { type Effect, effectsOf, type Instruction } from "@linx/isa";
+import { endOf, startsBlock } from "./block.ts";
+import type { Image } from "./image.ts";
+
+export interface BodyStep {
+  readonly instruction: Instruction;
+  readonly effects: readonly Effect[];
+  /** Where a group may go from here. Nowhere after a BSTOP. */
+  readonly successors: readonly number[];
+  /** The one of those that it branches to. */
+  readonly target?: number;
+}
+
+export interface Body {
+  readonly address: number;
+  /** By address. A successor that is missing here holds no instruction. */
+  readonly steps: ReadonlyMap<number, BodyStep>;
+}
+
+/** A BSTOP ends a group, and so does the start of the next block. */
+export function endsGroup(instruction: Instruction): boolean {
+  return instruction.form.role.kind === "stop" || startsBlock(instruction);
+}
+
+/** Many headers may share a body. */
+const known = new WeakMap<Image, Map<number, Body>>();
+
+export function readBody(image: Image, address: number): Body {
+  const bodies = known.get(image) ?? new Map<number, Body>();
+  const body = bodies.get(address) ?? {
+    address,
+    steps: follow(image, address),
+  };
+  known.set(image, bodies.set(address, body));
+  return body;
+}
+
+function follow(image: Image, start: number): Map<number, BodyStep> {
+  const steps: BodyStep[] = [];
+  const reached = new Set([start]);
+
+  for (const address of reached) {
+    const instruction = image.instructionAt(address);
+    if (!instruction) continue;
+
+    const step = stepOf(image, instruction);
+    steps.push(step);
+    for (const successor of step.successors) reached.add(successor);
+  }
+
+  steps.sort((a, b) => a.instruction.address - b.instruction.address);
+  return new Map(steps.map((step) => [step.instruction.address, step]));
+}
+
+function stepOf(image: Image, instruction: Instruction): BodyStep {
+  if (endsGroup(instruction))
+    return { instruction, effects: [], successors: [] };
+
+  const effects = effectsOf(instruction);
+  const next = endOf(instruction);
+  const branch = effects.find((effect) => effect.op === "branch");
+  // Where a computed jump lands is unknown, so the code after it counts as the body's.
+  if (
+    branch?.target.op !== "constant" ||
+    !image.isResolved(instruction.address)
+  ) {
+    return { instruction, effects, successors: [next] };
+  }
+
+  const target = Number(branch.target.value);
+  const always = branch.condition.op === "constant";
+  return {
+    instruction,
+    effects,
+    target,
+    successors: always ? [target] : [next, target],
+  };
+}

@@ -1,0 +1,205 @@
+/**
+ * The code of an object or executable, at addresses. An object's sections are
+ * laid end to end and its own symbols applied, so that the rest of this package
+ * need not know which of the two it has.
+ */
+import { lastAtOrBefore, symbolOffset } from "@linx/diagnostics";
+import {
+  type ElfFile,
+  type ElfSymbol,
+  mappingSymbols,
+  type Section,
+  type Segment,
+} from "@linx/elf";
+import { decode } from "@linx/encoder";
+import {
+  applyRelocation,
+  type Instruction,
+  type InstructionSet,
+  instructionSet,
+  relocationType,
+} from "@linx/isa";
+
+export interface CodeSection {
+  readonly section: Section;
+  readonly address: number;
+  readonly end: number;
+  readonly bytes: Uint8Array;
+}
+
+export interface CodeSymbol {
+  readonly name: string;
+  readonly address: number;
+  readonly isGlobal: boolean;
+}
+
+const addressOf = ({ address }: { address: number }): number => address;
+const byAddress = (a: { address: number }, b: { address: number }): number =>
+  a.address - b.address;
+
+/** Keeps the end of one section of an object from being the start of the next. */
+const sectionGap = 16;
+
+export class Image {
+  readonly isa: InstructionSet;
+  /** These three are in order of address. */
+  readonly sections: readonly CodeSection[];
+  readonly symbols: readonly CodeSymbol[];
+  readonly #mappings: readonly CodeSymbol[];
+  readonly #unresolved: Set<number>;
+
+  /** `unresolved` holds the addresses of instructions whose targets are in no file at hand. */
+  constructor(file: ElfFile, unresolved: Iterable<number> = []) {
+    this.isa = instructionSet(file.dialect);
+    this.#unresolved = new Set(unresolved);
+
+    const addresses = placeSections(file);
+    const place = ({ section, value }: ElfSymbol): number | undefined => {
+      const base =
+        typeof section === "string" ? undefined : addresses.get(section);
+      if (base === undefined) return undefined;
+      return Number(value) + (file.kind === "object" ? base : 0);
+    };
+
+    this.sections = [...addresses]
+      .filter(([section]) => section.flags.execute)
+      .map(([section, address]) => this.#relocate(section, address, place))
+      .sort(byAddress);
+
+    const named = file.symbols
+      .flatMap((symbol) => {
+        const address = place(symbol);
+        const isGlobal = symbol.binding !== "local";
+        const isNamed = symbol.name !== "" && symbol.type !== "section";
+        return isNamed && address !== undefined
+          ? [{ name: symbol.name, address, isGlobal }]
+          : [];
+      })
+      .sort(
+        (a, b) => byAddress(a, b) || Number(a.isGlobal) - Number(b.isGlobal),
+      );
+    const isMapping = ({ name }: CodeSymbol): boolean =>
+      name === mappingSymbols.data || name === mappingSymbols.code;
+    this.#mappings = named.filter(isMapping);
+    this.symbols = named.filter((symbol) => !isMapping(symbol));
+  }
+
+  sectionAt(address: number): CodeSection | undefined {
+    const code =
+      this.sections[lastAtOrBefore(this.sections, address, addressOf)];
+    return code && address < code.end ? code : undefined;
+  }
+
+  instructionAt(address: number): Instruction | undefined {
+    const code = address % 2 === 0 ? this.sectionAt(address) : undefined;
+    return (
+      code && decode(this.isa, code.bytes, address - code.address, address)
+    );
+  }
+
+  /** Whether the target of the instruction at `address` is known. */
+  isResolved(address: number): boolean {
+    return !this.#unresolved.has(address);
+  }
+
+  /** If the assembler marked `address` as data, the end of that data. */
+  endOfData(address: number): number | undefined {
+    const index = lastAtOrBefore(this.#mappings, address, addressOf);
+    const mapping = this.#mappings[index];
+    const code = this.sectionAt(address);
+    if (
+      !code ||
+      mapping?.name !== mappingSymbols.data ||
+      mapping.address < code.address
+    ) {
+      return undefined;
+    }
+    return Math.min(this.#mappings[index + 1]?.address ?? code.end, code.end);
+  }
+
+  /** The nearest symbol at or before `address`, a global one if there is a choice. */
+  symbolBefore(address: number): CodeSymbol | undefined {
+    return this.symbols[lastAtOrBefore(this.symbols, address, addressOf)];
+  }
+
+  /** `main+0x1c`, or failing a symbol `.text+0x1c`. Nothing outside the code. */
+  nameOf(address: number): string | undefined {
+    const code = this.sectionAt(address);
+    if (!code) return undefined;
+
+    const symbol = this.symbolBefore(address);
+    return symbol && symbol.address >= code.address
+      ? symbolOffset(symbol.name, address - symbol.address)
+      : symbolOffset(code.section.name, address - code.address);
+  }
+
+  #relocate(
+    section: Section,
+    address: number,
+    place: (symbol: ElfSymbol) => number | undefined,
+  ): CodeSection {
+    const bytes =
+      section.relocations.length > 0
+        ? Uint8Array.from(section.bytes)
+        : section.bytes;
+
+    for (const {
+      offset,
+      type: number,
+      symbol,
+      addend,
+    } of section.relocations) {
+      const type = relocationType(number);
+      // Another file may override a weak symbol.
+      const target =
+        symbol && symbol.binding !== "weak" ? place(symbol) : undefined;
+      const isApplied =
+        type?.formula === "relative" &&
+        target !== undefined &&
+        offset + type.size <= bytes.length &&
+        !applyRelocation(
+          type,
+          bytes,
+          offset,
+          BigInt(target) + addend,
+          BigInt(address + offset),
+        );
+      if (!isApplied) this.#unresolved.add(address + offset);
+    }
+    return { section, address, end: address + bytes.length, bytes };
+  }
+}
+
+function placeSections(file: ElfFile): Map<Section, number> {
+  const loaded = file.sections.filter(
+    ({ flags }) => flags.alloc || flags.execute,
+  );
+  if (file.kind === "executable") {
+    const sections =
+      loaded.length > 0 ? loaded : sectionsOfSegments(file.segments);
+    return new Map(sections.map((section) => [section, section.address]));
+  }
+
+  let next = sectionGap;
+  return new Map(
+    loaded.map((section) => {
+      const address = next;
+      next += section.size + (section.size % 2) + sectionGap;
+      return [section, address];
+    }),
+  );
+}
+
+/** What an executable that was stripped of its section headers still tells. */
+function sectionsOfSegments(segments: readonly Segment[]): Section[] {
+  return segments.map(({ address, bytes, write, execute }) => ({
+    name: "segment",
+    type: "progbits",
+    flags: { alloc: true, write, execute },
+    address,
+    alignment: 2,
+    size: bytes.length,
+    bytes,
+    relocations: [],
+  }));
+}

@@ -1,0 +1,15 @@
+export {
+  type Block,
+  bodyAddressOf,
+  type Described,
+  descriptorsOf,
+  endOf,
+  isPadding,
+  readBlock,
+  returnPointOf,
+  skipPadding,
+  startsBlock,
+} from "./block.ts";
+export { type Body, type BodyStep, endsGroup, readBody } from "./body.ts";
+export { type CodeSection, Image } from "./image.ts";
+export { type Recovery, recover } from "./recover.ts";

@@ -1,0 +1,117 @@
+/**
+ * Finding all the blocks and bodies of an image. A sweep through each section
+ * gives the blocks, and between them runs of code with no header. Those runs
+ * are then claimed by the bodies that B.TEXT names, and by those that a header
+ * in another file may yet name. What nothing claims is stray.
+ */
+import { classOf, instructionSize } from "@linx/isa";
+import {
+  type Block,
+  bodyAddressOf,
+  endOf,
+  isPadding,
+  readBlock,
+} from "./block.ts";
+import { type Body, endsGroup, readBody } from "./body.ts";
+import type { CodeSection, Image } from "./image.ts";
+
+export interface Recovery {
+  /** In order of address. Those with no header are stray code. */
+  readonly blocks: readonly Block[];
+  readonly bodies: readonly Body[];
+  /** Where a branch may land: the starts of blocks, and the padding that leads to them. */
+  readonly landings: ReadonlySet<number>;
+}
+
+/** Symbols at which execution starts, and which therefore are no bodies. */
+const entryPoints = new Set(["_start", "main"]);
+
+export function recover(image: Image): Recovery {
+  const landings = new Set<number>();
+  const swept = image.sections.flatMap((code) => sweep(image, code, landings));
+
+  const bodies = new Map<number, Body>();
+  const claimed = new Set<number>();
+  const claim = (address: number): void => {
+    if (bodies.has(address)) return;
+    const body = readBody(image, address);
+    bodies.set(address, body);
+    for (const at of body.steps.keys()) claimed.add(at);
+  };
+  const isClaimed = ({ header, address, instructions }: Block): boolean =>
+    !header &&
+    (claimed.has(address) ||
+      instructions.some((at) => claimed.has(at.address)));
+
+  for (const block of swept) {
+    const address = bodyAddressOf(image, block);
+    if (address !== undefined) claim(address);
+  }
+  for (const block of swept) {
+    if (!block.header && !isClaimed(block) && mayBeBody(image, block))
+      claim(block.address);
+  }
+
+  const blocks = swept.filter((block) => !isClaimed(block));
+  for (const block of blocks) landings.add(block.address);
+  return { blocks, bodies: [...bodies.values()], landings };
+}
+
+function sweep(
+  image: Image,
+  code: CodeSection,
+  landings: Set<number>,
+): Block[] {
+  const blocks: Block[] = [];
+  let address = code.address;
+
+  while (address < code.end) {
+    const endOfData = image.endOfData(address);
+    const first = image.instructionAt(address);
+    if (endOfData !== undefined) {
+      // Whether it is an instruction written as a number shows only when it runs.
+      landings.add(address);
+      address = endOfData + (endOfData % 2);
+    } else if (first && isPadding(first)) {
+      landings.add(address);
+      address = endOf(first);
+    } else {
+      const block = readBlock(image, address);
+      blocks.push(block);
+      if (block.stop) landings.add(block.stop.address);
+      address = block.isCutShort
+        ? nextBlockStart(image, code, block.end)
+        : block.end;
+    }
+  }
+
+  landings.add(code.end);
+  return blocks;
+}
+
+/** After bits that are no instruction, everything up to the next BSTOP or header is suspect. */
+function nextBlockStart(image: Image, code: CodeSection, from: number): number {
+  let address = from;
+  while (address < code.end) {
+    const instruction = image.instructionAt(address);
+    if (instruction && endsGroup(instruction)) break;
+    address += instructionSize(code.bytes[address - code.address] ?? 0);
+  }
+  return address;
+}
+
+function mayBeBody(image: Image, { address, instructions }: Block): boolean {
+  const symbol = image.symbolBefore(address);
+  const isExported =
+    symbol?.address === address &&
+    symbol.isGlobal &&
+    !entryPoints.has(symbol.name);
+  const inBodySection = /^\.text\.body\b/.test(
+    image.sectionAt(address)?.section.name ?? "",
+  );
+  // Where code with no header is tolerated, only lane instructions give a body away.
+  const isPlausible =
+    !image.isa.dialect.tolerates.includes("no-header") ||
+    instructions.some(({ form }) => classOf(form) === "lane");
+  return (isExported || inBodySection) && isPlausible;
+}

@@ -1,0 +1,102 @@
+/** A separated body by itself: what holds whichever header names it. */
+import {
+  type Body,
+  type BodyStep,
+  endOf,
+  type Image,
+  startsBlock,
+} from "@linx/blocks";
+import {
+  bodyExcludes,
+  classOf,
+  destinationsOf,
+  laneRefusal,
+  sourceName,
+  sourcesOf,
+  strayArgumentRules,
+} from "@linx/isa";
+import { misplaced } from "./contents.ts";
+import { type Finding, firstOfEachRule, type Mark } from "./finding.ts";
+import { checkOutputsWrittenOnce } from "./outputs.ts";
+import { undecodable } from "./undecodable.ts";
+
+export function checkBody(image: Image, body: Body): Finding[] {
+  const start: Mark = [body.address, "the body starts here"];
+  const refusal = laneRefusal(image.isa.dialect);
+  if (refusal) return [{ code: "bad-body", message: refusal, marks: [start] }];
+  if (body.steps.size === 0) return [undecodable(image, body.address)];
+
+  const steps = [...body.steps.values()];
+  return firstOfEachRule([
+    ...steps.flatMap((step) => checkInstruction(step, start) ?? []),
+    ...steps.flatMap((step) => checkSuccessors(image, body, step) ?? []),
+    ...checkOutputsWrittenOnce(body),
+  ]);
+}
+
+function checkInstruction(
+  { instruction, effects }: BodyStep,
+  start: Mark,
+): Finding | undefined {
+  const { form, address } = instruction;
+  const { role, layout } = form;
+  const marks: Finding["marks"] = [[address], start];
+
+  if (layout.size % 4 !== 0) {
+    const help =
+      startsBlock(instruction) || role.kind === "stop"
+        ? "end the body with BSTOP"
+        : "use a 32- or 64-bit form";
+    const message = `\`${form.mnemonic}\` has ${8 * layout.size} bits, which a separated body does not admit`;
+    return { code: "A10.6", message, marks, help };
+  }
+
+  if (role.kind === "descriptor")
+    return misplaced("descriptor", instruction, "a separated body", start);
+  const rule =
+    role.kind === "setret" ||
+    role.kind === "setTarget" ||
+    role.kind === "setCondition"
+      ? strayArgumentRules[role.kind]
+      : bodyExcludes[classOf(form) ?? "common"];
+  if (rule) return misplaced(rule, instruction, "a separated body", start);
+
+  const global = [...sourcesOf(effects), ...destinationsOf(effects)].find(
+    (register) => register.file === "ggpr",
+  );
+  return (
+    global && {
+      code: "A10.4",
+      message: `a separated body cannot name the GGPR ${sourceName(global)}`,
+      marks,
+      help: "bind it in the header with B.IOR, and use its formal; or if this is scalar code, start it with a BSTART",
+    }
+  );
+}
+
+function checkSuccessors(
+  image: Image,
+  body: Body,
+  { instruction, successors, target }: BodyStep,
+): Finding | undefined {
+  const landing = target === undefined ? undefined : body.steps.get(target);
+  if (target !== undefined && (!landing || startsBlock(landing.instruction))) {
+    const message = "this branch leaves its separated body";
+    return {
+      code: "bad-body",
+      message,
+      marks: [[instruction.address]],
+      help: "branch to a BSTOP of the body to end the group",
+    };
+  }
+
+  const next = endOf(instruction);
+  if (!successors.includes(next) || body.steps.has(next)) return undefined;
+  if (image.sectionAt(next)) return undecodable(image, next);
+  return {
+    code: "bad-body",
+    message: "this separated body does not end",
+    marks: [[instruction.address, "the section ends here"]],
+    help: "end the body with BSTOP",
+  };
+}

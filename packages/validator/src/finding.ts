@@ -1,0 +1,59 @@
+import type { Diagnostic, Location, Severity } from "@linx/diagnostics";
+import type { Dialect, RuleCode } from "@linx/isa";
+
+/** An instruction's address, and what a finding has to say of it. */
+export type Mark = readonly [address: number, message?: string];
+
+/** A broken rule, in terms of addresses. */
+export interface Finding<Code extends string = RuleCode> {
+  readonly code: Code;
+  readonly message: string;
+  /** The culprit first. */
+  readonly marks: readonly [Mark, ...Mark[]];
+  readonly notes?: readonly string[];
+  readonly help?: string;
+  /** Set where the program is legal, and probably not what its author meant. */
+  readonly isAdvice?: boolean;
+}
+
+/** How the user wants findings judged. */
+export interface Policy {
+  /** Rules to ignore. */
+  readonly allow?: readonly string[];
+  /** Whether warnings are errors. */
+  readonly strict?: boolean;
+}
+
+/** A finding that is allowed has no severity. */
+export function severityOf(
+  { code, isAdvice }: Finding,
+  dialect: Dialect,
+  policy: Policy,
+): Severity | undefined {
+  if (policy.allow?.includes(code)) return undefined;
+  const isTolerated = isAdvice || dialect.tolerates.includes(code);
+  return isTolerated && !policy.strict ? "warning" : "error";
+}
+
+export function toDiagnostic(
+  { code, message, marks, notes, help }: Finding<string>,
+  severity: Severity,
+  locate: (address: number) => Location,
+): Diagnostic {
+  const labels = marks.map(([address, message]) => ({
+    location: locate(address),
+    message,
+  }));
+  return { severity, code, message, labels, notes, help };
+}
+
+/** "an STD", "a SYS": names of blocks and branches, as they are spoken. */
+export function withArticle(name: string): string {
+  return /^(STD|FP|I|M|X)/.test(name) ? `an ${name}` : `a ${name}`;
+}
+
+/** One mistake often shows in many instructions. The first is enough. */
+export function firstOfEachRule(findings: readonly Finding[]): Finding[] {
+  const seen = new Set<RuleCode>();
+  return findings.filter(({ code }) => !seen.has(code) && seen.add(code));
+}

@@ -1,0 +1,78 @@
+/** Branches, return points and B.TEXT land where they may. */
+import {
+  type Block,
+  bodyAddressOf,
+  descriptorsOf,
+  type Image,
+  type Recovery,
+  returnPointOf,
+} from "@linx/blocks";
+import { lastAtOrBefore } from "@linx/diagnostics";
+import type { Finding, Mark } from "./finding.ts";
+
+function landing(image: Image, address: number): Mark[] {
+  return image.sectionAt(address) ? [[address, "it lands here"]] : [];
+}
+
+export function checkTargets(
+  image: Image,
+  { landings }: Recovery,
+  block: Block,
+): Finding[] {
+  const returnPoint = returnPointOf(image, block);
+  const edges = [
+    {
+      what: block.branch === "FALL" ? "fixup" : "target",
+      from: block.address,
+      to: block.target,
+    },
+    {
+      what: "return point",
+      from: returnPoint?.setret.address ?? 0,
+      to: returnPoint?.address,
+    },
+  ];
+
+  return edges.flatMap(({ what, from, to }): Finding[] => {
+    if (to === undefined || landings.has(to)) return [];
+    const isInCode = image.sectionAt(to) !== undefined;
+    return [
+      {
+        code: "bad-target",
+        message: `this block's ${what} is ${isInCode ? "not the start of a block" : "outside the code"}`,
+        marks: [[from], ...landing(image, to)],
+        help: isInCode
+          ? "put a header, such as BSTART.STD, after the label"
+          : undefined,
+      },
+    ];
+  });
+}
+
+/** A body lies outside every block. */
+export function checkBodyPlace(
+  image: Image,
+  { blocks }: Recovery,
+  block: Block,
+): Finding | undefined {
+  const address = bodyAddressOf(image, block);
+  const [text] = descriptorsOf(block, "body");
+  if (address === undefined || !text) return undefined;
+
+  const around =
+    blocks[lastAtOrBefore(blocks, address, (other) => other.address)];
+  const isInBlock = around !== undefined && address < around.end;
+  if (!isInBlock && image.sectionAt(address) && address % 2 === 0)
+    return undefined;
+
+  const help =
+    around?.address === address
+      ? "a separated body has no header of its own"
+      : "end the block before the body with BSTOP";
+  return {
+    code: "bad-body",
+    message: `B.TEXT lands ${isInBlock ? "in a block" : "outside the code"}, not on a body`,
+    marks: [[text.instruction.address], ...landing(image, address)],
+    help: isInBlock ? help : undefined,
+  };
+}

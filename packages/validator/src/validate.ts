@@ -1,0 +1,97 @@
+import {
+  type Block,
+  bodyAddressOf,
+  type Image,
+  readBody,
+  recover,
+} from "@linx/blocks";
+import { checkBinding } from "./binding.ts";
+import { checkBody } from "./body.ts";
+import { checkBranchArguments } from "./branch-arguments.ts";
+import { checkBodilessContents, checkScalarContents } from "./contents.ts";
+import { type Finding, firstOfEachRule } from "./finding.ts";
+import { checkLaneHeader } from "./lane-header.ts";
+import { checkBodyPlace, checkTargets } from "./targets.ts";
+import { undecodable } from "./undecodable.ts";
+
+/** Everything that can be known of an image without running it, in order of address. */
+export function validate(image: Image): Finding[] {
+  const recovery = recover(image);
+  const findings: Finding[] = [];
+  // What is no body is not held to the rules of one.
+  const notBodies = new Set<number | undefined>();
+
+  for (const block of recovery.blocks) {
+    findings.push(
+      ...checkAlone(image, block),
+      ...checkTargets(image, recovery, block),
+    );
+
+    const isSeparated = block.kind.model === "lanes";
+    const misplacedBody = isSeparated
+      ? checkBodyPlace(image, recovery, block)
+      : undefined;
+    if (misplacedBody) findings.push(misplacedBody);
+    if (misplacedBody || !isSeparated)
+      notBodies.add(bodyAddressOf(image, block));
+    else findings.push(...checkAgainstBody(image, block));
+  }
+
+  for (const body of recovery.bodies) {
+    if (!notBodies.has(body.address)) findings.push(...checkBody(image, body));
+  }
+
+  return findings.sort((a, b) => a.marks[0][0] - b.marks[0][0]);
+}
+
+/** What hardware would object to on reaching one block, wherever it goes from there. */
+export function validateBlock(image: Image, block: Block): Finding[] {
+  const address =
+    block.kind.model === "lanes" ? bodyAddressOf(image, block) : undefined;
+  const inBody =
+    address === undefined ? [] : checkBody(image, readBody(image, address));
+  return [
+    ...checkAlone(image, block),
+    ...inBody,
+    ...checkAgainstBody(image, block),
+  ];
+}
+
+function checkAlone(image: Image, block: Block): Finding[] {
+  const findings = firstOfEachRule(checkShape(block));
+  if (block.isCutShort) findings.push(undecodable(image, block.end));
+  if (block.header || block.instructions.length === 0) return findings;
+
+  const noHeader: Finding = {
+    code: "no-header",
+    message: "this code is in no block",
+    marks: [[block.address]],
+    help: "start a block with a header such as BSTART.STD; a body that another file names needs a global label",
+  };
+  // Where it is read as an STD block, it must be a legal one.
+  const isImplicitBlock = image.isa.dialect.tolerates.includes(noHeader.code);
+  return isImplicitBlock ? [noHeader, ...findings] : [noHeader];
+}
+
+function checkShape(block: Block): Finding[] {
+  const { kind } = block;
+  switch (kind.model) {
+    case "scalar":
+      return [
+        ...checkScalarContents(block, kind),
+        ...checkBranchArguments(block),
+      ];
+    case "lanes":
+      return checkLaneHeader(block, kind);
+    case "bodiless":
+      return checkBodilessContents(block, kind);
+    case "template":
+      return [];
+  }
+}
+
+function checkAgainstBody(image: Image, block: Block): Finding[] {
+  const address = bodyAddressOf(image, block);
+  if (block.kind.model !== "lanes" || address === undefined) return [];
+  return checkBinding(block, block.kind, readBody(image, address));
+}
