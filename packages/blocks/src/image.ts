@@ -70,7 +70,9 @@ export class Image {
       .flatMap((symbol) => {
         const address = place(symbol);
         const isGlobal = symbol.binding !== "local";
-        const isNamed = symbol.name !== "" && symbol.type !== "section";
+        // A compiler's own labels say less than the function that they are in.
+        const isNamed =
+          symbol.type !== "section" && !/^(\.L|$)/.test(symbol.name);
         return isNamed && address !== undefined
           ? [{ name: symbol.name, address, isGlobal }]
           : [];

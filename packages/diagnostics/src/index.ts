@@ -1,2 +1,3 @@
 export * from "./diagnostic.ts";
+export { renderText } from "./render.ts";
 export * from "./source-file.ts";

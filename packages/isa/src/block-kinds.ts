@@ -158,6 +158,11 @@ export const branchNeeds: Readonly<
   RET: { setTarget: "A17" },
 };
 
+/** Whether the target comes from `setc.tgt`, and not from the header. */
+export function isIndirect(branch: BranchType): boolean {
+  return branchNeeds[branch].setTarget !== undefined;
+}
+
 /** The rule against an argument that is repeated, or that its block does not need. */
 export const strayArgumentRules: Readonly<Record<BranchArgument, RuleCode>> = {
   setret: "C3",

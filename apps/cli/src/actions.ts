@@ -1,0 +1,99 @@
+/** What each command does, once its flags are read. Each gives the exit status. */
+import {
+  assemble,
+  check,
+  type Diagnostic,
+  disassemble,
+  type LinkOptions,
+  link,
+  type RunOptions,
+  run,
+} from "@linx/toolchain";
+import { readInput, writeOutput } from "./files.ts";
+import { Reporter, write } from "./terminal.ts";
+
+export const statuses = {
+  success: 0,
+  badInput: 1,
+  badUsage: 2,
+  limit: 124,
+  failedRun: 125,
+} as const;
+
+/** Commander's names for the flags. Most are the library's own. */
+export interface Flags
+  extends Omit<RunOptions, "files" | "symbols" | "runtime"> {
+  readonly output: string;
+  readonly format: "text" | "json";
+  readonly defsym?: Record<string, bigint>;
+  readonly nostdlib?: boolean;
+}
+
+function optionsOf(paths: readonly string[], flags: Flags): LinkOptions {
+  return {
+    ...flags,
+    files: paths.map(readInput),
+    symbols: flags.defsym,
+    runtime: !flags.nostdlib,
+  };
+}
+
+function statusOf(diagnostics: readonly Diagnostic[]): number {
+  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  if (errors.some(({ code }) => code === "option")) return statuses.badUsage;
+  return errors.length > 0 ? statuses.badInput : statuses.success;
+}
+
+export function assembleFile(path: string, flags: Flags): number {
+  const { object, diagnostics } = assemble({
+    ...optionsOf([], flags),
+    file: readInput(path),
+  });
+  new Reporter().all(diagnostics);
+  if (object) writeOutput(flags.output, object, [path]);
+  return statusOf(diagnostics);
+}
+
+export function linkFiles(paths: readonly string[], flags: Flags): number {
+  const { executable, diagnostics } = link(optionsOf(paths, flags));
+  new Reporter().all(diagnostics);
+  if (executable) writeOutput(flags.output, executable, paths, 0o777);
+  return statusOf(diagnostics);
+}
+
+export function checkFiles(paths: readonly string[], flags: Flags): number {
+  const { diagnostics } = check(optionsOf(paths, flags));
+  if (flags.format === "json")
+    write("stdout", `${JSON.stringify({ diagnostics }, undefined, 2)}\n`);
+  else new Reporter({ error: Infinity, warning: Infinity }).all(diagnostics);
+  return statusOf(diagnostics);
+}
+
+export function listFile(path: string): number {
+  const { text, diagnostics } = disassemble({ file: readInput(path) });
+  new Reporter().all(diagnostics);
+  if (text) write("stdout", text);
+  return statusOf(diagnostics);
+}
+
+export function runFiles(
+  paths: readonly string[],
+  guestArguments: readonly string[],
+  flags: Flags,
+): number {
+  const reporter = new Reporter();
+  const { status, ending, diagnostics } = run({
+    ...optionsOf(paths, flags),
+    arguments: guestArguments,
+    onDiagnostic: reporter.report,
+    onOutput(stream, bytes) {
+      reporter.finish();
+      write(stream, bytes);
+    },
+  });
+  reporter.finish();
+
+  if (ending === "limit") return statuses.limit;
+  if (statusOf(diagnostics) === statuses.badUsage) return statuses.badUsage;
+  return status ?? statuses.failedRun;
+}

@@ -1,0 +1,123 @@
+/** The commands and their flags. */
+import { Command, Option } from "commander";
+import { version } from "../package.json";
+import {
+  assembleFile,
+  checkFiles,
+  linkFiles,
+  listFile,
+  runFiles,
+} from "./actions.ts";
+import { write } from "./terminal.ts";
+import { assignment, count, definition, ruleList } from "./values.ts";
+
+function withBuildFlags(command: Command): Command {
+  return command
+    .addOption(
+      new Option(
+        "--dialect <name>",
+        "dialect of source files that name none",
+      ).choices(["manual", "llvm"]),
+    )
+    .option(
+      "--defsym <name=value>",
+      "define an absolute symbol in each source file",
+      definition,
+    )
+    .option("--allow <rule>", "ignore a rule, such as A14", ruleList)
+    .option("--strict", "treat warnings as errors");
+}
+
+function withLinkFlags(command: Command): Command {
+  return withBuildFlags(command)
+    .option("--no-check", "do not check blocks beforehand")
+    .option("-e, --entry <symbol>", "start at this symbol instead of _start")
+    .option("--nostdlib", "leave out the runtime library (also -nostdlib)");
+}
+
+const example = (line: string): string => `\nExample:\n  ${line}`;
+
+/** `guestArguments` are those after `--`. An action's status goes to `finish`. */
+export function commandLine(
+  guestArguments: readonly string[],
+  finish: (status: number) => void,
+): Command {
+  const linx = new Command("linx")
+    .description(
+      "Assembler, block validator, linker and simulator for the Linx block ISA, v0.56",
+    )
+    .version(version)
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => write("stdout", text),
+      writeErr: (text) => write("stderr", text),
+    });
+
+  withBuildFlags(linx.command("as"))
+    .description("assemble a source file into an object, and check its blocks")
+    .argument("<file>", "assembly source, or - for standard input")
+    .option("--no-check", "do not check blocks")
+    .option("-o, --output <file>", "the object to write", "a.out")
+    .addHelpText("after", example("linx as kernel.s -o kernel.o"))
+    .action((path, flags) => finish(assembleFile(path, flags)));
+
+  withLinkFlags(linx.command("ld"))
+    .description("link objects into an executable, and check the whole program")
+    .argument("<file...>", "objects or source files")
+    .option("-o, --output <file>", "the executable to write", "a.out")
+    .addHelpText("after", example("linx ld main.o body.o -o program"))
+    .action((paths, flags) => finish(linkFiles(paths, flags)));
+
+  withBuildFlags(linx.command("check"))
+    .description("check files together, without needing an entry point")
+    .argument("<file...>", "source files, objects or executables")
+    .addOption(
+      new Option("--format <format>", "json goes to standard output")
+        .choices(["text", "json"])
+        .default("text"),
+    )
+    .addHelpText("after", example("linx check main.s body.o"))
+    .action((paths, flags) => finish(checkFiles(paths, flags)));
+
+  withLinkFlags(linx.command("run"))
+    .description("build what is not built yet, check it, and run it")
+    .usage("[options] <file...> [-- <argument...>]")
+    .argument("<file...>", "source files and objects, or one executable")
+    .addOption(
+      new Option("--engine <name>", "how to simulate")
+        .choices(["fast", "reference"])
+        .default("fast"),
+    )
+    .option(
+      "--lanes <count>",
+      "lanes in a group: a power of two up to 64",
+      count,
+      64,
+    )
+    .option(
+      "--max-blocks <count>",
+      "stop after this many blocks, with status 124",
+      count,
+    )
+    .option(
+      "--set <symbol:type=value>",
+      "write a value over a symbol first, such as n:i32=100",
+      assignment,
+    )
+    .addHelpText(
+      "after",
+      example("linx run main.s body.s --lanes 8 -- first-argument"),
+    )
+    .action((paths, flags) => finish(runFiles(paths, guestArguments, flags)));
+
+  linx
+    .command("objdump")
+    .description("disassemble an object or executable, block by block")
+    .argument("<file>")
+    .helpOption("--help")
+    .option("-d, --disassemble", "list the code, which is the default")
+    .addHelpText("after", example("linx objdump -d kernel.o"))
+    .action((path) => finish(listFile(path)));
+
+  return linx;
+}

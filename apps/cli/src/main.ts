@@ -1,0 +1,35 @@
+import { CommanderError } from "commander";
+import { statuses } from "./actions.ts";
+import { commandLine } from "./commands.ts";
+import { FileError } from "./files.ts";
+import { Reporter } from "./terminal.ts";
+
+/** GNU's long flags with one dash, which Commander does not take. */
+const singleDashFlags = new Set(["-nostdlib"]);
+
+function main(words: readonly string[]): void {
+  const isRun = words[0] === "run";
+  const split =
+    isRun && words.includes("--") ? words.indexOf("--") : words.length;
+  const ours = words
+    .slice(0, split)
+    .map((word) => (singleDashFlags.has(word) ? `-${word}` : word));
+  const finish = (status: number): void => {
+    process.exitCode = status;
+  };
+
+  try {
+    commandLine(words.slice(split + 1), finish).parse(ours, { from: "user" });
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      finish(error.exitCode === 0 ? statuses.success : statuses.badUsage);
+    } else if (error instanceof FileError) {
+      new Reporter().report(error.diagnostic);
+      finish(isRun ? statuses.failedRun : statuses.badInput);
+    } else {
+      throw error;
+    }
+  }
+}
+
+main(process.argv.slice(2));

@@ -1,0 +1,60 @@
+/** Standard output and standard error, written at once so that a running program's output shows. */
+import { writeSync } from "node:fs";
+import { type Diagnostic, formatDiagnostic } from "@linx/toolchain";
+
+const descriptors = { stdout: 1, stderr: 2 } as const;
+
+/** What a shell reports for a program that wrote to a closed pipe. */
+const brokenPipeStatus = 141;
+
+export function write(
+  stream: keyof typeof descriptors,
+  data: string | Uint8Array,
+): void {
+  const bytes = typeof data === "string" ? Buffer.from(data) : data;
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(descriptors[stream], bytes, written);
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      if (code === "EPIPE") process.exit(brokenPipeStatus);
+      if (code !== "EAGAIN") throw error;
+    }
+  }
+}
+
+/** Prints diagnostics, and only counts those past a limit for each code. */
+export class Reporter {
+  readonly #limits: Readonly<Record<Diagnostic["severity"], number>>;
+  readonly #counts = new Map<string, number>();
+  readonly #held = new Map<string, number>();
+
+  constructor(limits = { error: 50, warning: 3 }) {
+    this.#limits = limits;
+  }
+
+  readonly report = (diagnostic: Diagnostic): void => {
+    const key = `${diagnostic.severity}[${diagnostic.code}]`;
+    const count = (this.#counts.get(key) ?? 0) + 1;
+    this.#counts.set(key, count);
+
+    const excess = count - this.#limits[diagnostic.severity];
+    if (excess > 0) this.#held.set(key, excess);
+    else write("stderr", `${formatDiagnostic(diagnostic)}\n`);
+  };
+
+  finish(): void {
+    for (const [key, count] of this.#held) {
+      write(
+        "stderr",
+        `${key}: ${count} more like this, which \`linx check\` lists\n`,
+      );
+    }
+    this.#held.clear();
+  }
+
+  all(diagnostics: readonly Diagnostic[]): void {
+    for (const diagnostic of diagnostics) this.report(diagnostic);
+    this.finish();
+  }
+}

@@ -1,0 +1,117 @@
+/** Diagnostics as people read them: a code, the culprit under a caret, its causes, and a hint. */
+import {
+  type Diagnostic,
+  isInSource,
+  type Label,
+  type SourceLocation,
+} from "./diagnostic.ts";
+
+/** A longer line is shown only around its caret. */
+const maxExcerpt = 160;
+
+export function renderText(diagnostic: Diagnostic): string {
+  const { severity, code, message, labels, notes = [], help } = diagnostic;
+  const lineNumbers = labels.map(({ location }) =>
+    isInSource(location) ? location.line : 0,
+  );
+  const margin = " ".repeat(String(Math.max(0, ...lineNumbers)).length);
+
+  const lines = [
+    `${severity}[${code}]: ${message}`,
+    ...groupByFile(labels).flatMap((group) =>
+      renderGroup(group, labels[0], margin),
+    ),
+    ...notes.map((note) => `${margin} = note: ${note}`),
+    ...(help ? [`${margin} = help: ${help}`] : []),
+  ];
+  return `${lines.map(printable).join("\n")}\n`;
+}
+
+/** Labels in one source file share an excerpt. Those in binaries stand alone. */
+function groupByFile(labels: readonly Label[]): Label[][] {
+  const groups = new Map<unknown, Label[]>();
+  for (const label of labels) {
+    const key = isInSource(label.location) ? label.location.file : label;
+    groups.set(key, [...(groups.get(key) ?? []), label]);
+  }
+  return [...groups.values()];
+}
+
+function renderGroup(
+  group: readonly Label[],
+  culprit: Label | undefined,
+  margin: string,
+): string[] {
+  const [first] = group as [Label];
+  const { location, message } = first;
+  const arrow = `${margin}${first === culprit ? "-->" : ":::"} ${location.file}`;
+
+  if (!isInSource(location)) {
+    const { symbol, excerpt } = location;
+    const head = symbol ? `${arrow}: ${symbol}` : arrow;
+    if (!excerpt) return [message ? `${head}: ${message}` : head];
+    return [
+      head,
+      `${margin} | ${excerpt}`,
+      underline(margin, "", excerpt, first === culprit, message),
+    ];
+  }
+
+  const placeOf = (label: Label): SourceLocation =>
+    label.location as SourceLocation;
+  const lines = [`${arrow}:${location.line}:${location.column}`, `${margin} |`];
+  let last: number | undefined;
+  for (const label of group.toSorted(
+    (a, b) => placeOf(a).line - placeOf(b).line,
+  )) {
+    const { line } = placeOf(label);
+    const [before, marked, after] = split(placeOf(label));
+    if (last !== undefined && line > last + 1) lines.push("...");
+    if (line !== last)
+      lines.push(
+        `${String(line).padStart(margin.length)} | ${before}${marked}${after}`,
+      );
+    lines.push(
+      underline(margin, before, marked, label === culprit, label.message),
+    );
+    last = line;
+  }
+  return lines;
+}
+
+function split({
+  excerpt,
+  column,
+  length,
+}: SourceLocation): [before: string, marked: string, after: string] {
+  const start = column - 1;
+  const end = start + Math.min(length, maxExcerpt);
+  const part = (from: number, to: number): string =>
+    excerpt.slice(from, to).replaceAll("\t", "    ");
+  return [
+    part(Math.max(0, start - maxExcerpt), start),
+    part(start, end),
+    part(end, end + maxExcerpt),
+  ];
+}
+
+function underline(
+  margin: string,
+  before: string,
+  marked: string,
+  isCulprit: boolean,
+  message = "",
+): string {
+  const marks = (isCulprit ? "^" : "-").repeat(Math.max(1, columnsOf(marked)));
+  return `${margin} | ${" ".repeat(columnsOf(before))}${marks} ${message}`.trimEnd();
+}
+
+/** Chinese characters and full-width punctuation take two columns of a terminal. */
+function columnsOf(text: string): number {
+  return text.replace(/[\u2e80-\ua4cf\uff01-\uff60]/g, "  ").length;
+}
+
+/** A file's contents must not drive the terminal. */
+function printable(line: string): string {
+  return line.replace(/\p{Cc}/gu, "\ufffd");
+}

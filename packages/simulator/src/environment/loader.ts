@@ -1,0 +1,160 @@
+/** Makes a machine that is about to run an executable's first block. */
+import type { Image } from "@linx/blocks";
+import { hex } from "@linx/diagnostics";
+import { alignUp, type Executable, pageSize } from "@linx/elf";
+import { ggpr, systemRegisters } from "@linx/isa";
+import { headerSize } from "../fast/header.ts";
+import type { Machine } from "../machine.ts";
+import { type AddressRange, Memory } from "../memory.ts";
+import { Registers } from "../registers.ts";
+import { deviceRange, virtDevices } from "./devices.ts";
+import type { Output } from "./process.ts";
+
+const mebibyte = 2 ** 20;
+/** Above the image, for the heap and the stack. */
+const freeBytes = 256 * mebibyte;
+const stackBytes = 8 * mebibyte;
+const maxImageBytes = 1024 * mebibyte;
+
+/** The program cannot be started. */
+export class LoadError extends Error {}
+
+/** Bytes that replace part of the image before it starts. */
+export interface Patch {
+  readonly address: number;
+  readonly bytes: Uint8Array;
+}
+
+export interface LoadOptions {
+  /** `argv`, the program's name included. */
+  readonly arguments: readonly string[];
+  readonly patches: readonly Patch[];
+  readonly output: Output;
+  readonly lanes: number;
+  readonly groupLimit: number;
+}
+
+export function load(
+  executable: Executable,
+  image: Image,
+  options: LoadOptions,
+): Machine {
+  const { output, lanes, groupLimit } = options;
+  const { start, end: heapStart } = extentOf(executable);
+  const window = { start, end: endOfWindow(start, heapStart) };
+  const readOnly = [
+    ...executable.segments
+      .filter(({ write }) => !write)
+      .map(({ address, size }) => ({ start: address, end: address + size })),
+    ...image.sections.map(({ address, end }) => ({ start: address, end })),
+  ];
+
+  const memory = new Memory(
+    headerSize(image),
+    window,
+    readOnly,
+    virtDevices(output),
+  );
+  for (const { address, bytes } of [
+    ...executable.segments,
+    ...options.patches,
+  ]) {
+    memory.bytes(BigInt(address), bytes.length).set(bytes);
+  }
+
+  const registers = new Registers(memory.wasm.buffer);
+  registers.setGgpr(ggpr.sp, buildStack(memory, executable, options.arguments));
+
+  return {
+    image,
+    memory,
+    registers,
+    process: {
+      output,
+      heapStart,
+      programBreak: heapStart,
+      lowestMapping: window.end - stackBytes,
+    },
+    lanes,
+    groupLimit,
+    systemRegisters: new Map([
+      [systemRegisters.TP, 0n],
+      [systemRegisters.GP, 0n],
+    ]),
+    pc: BigInt(executable.entry),
+    previous: undefined,
+    barg: { address: executable.entry, next: 0n, taken: false },
+    reservationEnds: 0,
+    blocks: 0,
+    instructions: 0,
+  };
+}
+
+function extentOf({ segments }: Executable): AddressRange {
+  if (segments.length === 0)
+    throw new LoadError("the executable has nothing to load");
+
+  const lowest = Math.min(...segments.map(({ address }) => address));
+  const end = alignUp(
+    Math.max(...segments.map(({ address, size }) => address + size)),
+    pageSize,
+  );
+  if (end - lowest > maxImageBytes) {
+    throw new LoadError(
+      `the program spans ${hex(lowest)} to ${hex(end)}, and the simulator loads at most 1 GiB`,
+    );
+  }
+  return { start: lowest - (lowest % pageSize), end };
+}
+
+/** An image that is linked below the devices has only the room up to them. */
+function endOfWindow(start: number, heapStart: number): number {
+  const end = Math.min(
+    heapStart + freeBytes,
+    start < deviceRange.end ? deviceRange.start : Infinity,
+  );
+  if (end < heapStart + stackBytes) {
+    throw new LoadError(
+      `the program leaves no room for a stack below the devices at ${hex(deviceRange.start)}`,
+    );
+  }
+  return end;
+}
+
+/** argc, argv, an empty environment and the auxiliary vector, as Linux lays them out. */
+function buildStack(
+  memory: Memory,
+  { entry, programHeaders }: Executable,
+  argv: readonly string[],
+): bigint {
+  let top = memory.window.end;
+  const push = (bytes: Uint8Array, alignment = 1): number => {
+    top -= bytes.length;
+    top -= top % alignment;
+    if (top < memory.window.end - stackBytes / 4)
+      throw new LoadError("the arguments take more than 2 MiB");
+    memory.writableBytes(BigInt(top), bytes.length).set(bytes);
+    return top;
+  };
+
+  const strings = argv.map((text) =>
+    push(new TextEncoder().encode(`${text}\0`)),
+  );
+  // Runs are deterministic, so these are not random.
+  const randomBytes = push(Uint8Array.from({ length: 16 }, (_, at) => at + 1));
+
+  // biome-ignore format: a table
+  const auxiliary = [
+    [3,  programHeaders?.address ?? 0],   // AT_PHDR
+    [4,  programHeaders?.entrySize ?? 0], // AT_PHENT
+    [5,  programHeaders?.count ?? 0],     // AT_PHNUM
+    [6,  pageSize],                       // AT_PAGESZ
+    [9,  entry],                          // AT_ENTRY
+    [25, randomBytes],                    // AT_RANDOM
+    [0,  0],
+  ];
+  const words = [argv.length, ...strings, 0, 0, ...auxiliary.flat()];
+  return BigInt(
+    push(new Uint8Array(BigUint64Array.from(words, BigInt).buffer), 16),
+  );
+}

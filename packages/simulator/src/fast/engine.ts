@@ -1,0 +1,164 @@
+/**
+ * The fast engine: it interprets a block until it has proved hot, and from then
+ * on runs the translation of the region that starts there.
+ *
+ * Translated code runs in slices of fuel. That gives exact limits on blocks, and
+ * it lets the host swap in optimised code, which it does only between calls.
+ */
+import { type Convert, type Float, isIndirect } from "@linx/isa";
+import type { Machine } from "../machine.ts";
+import type { AddressRange } from "../memory.ts";
+import type { LoadedBlock, Program } from "../program.ts";
+import { convert, floatOperation } from "../reference/floats.ts";
+import type { Interpreter } from "../reference/interpreter.ts";
+import { bailedOut, codeRange, entryTable, exchange } from "./header.ts";
+import { formRegion } from "./region.ts";
+import { translate } from "./translate.ts";
+import { FunctionWriter } from "./wasm.ts";
+
+type Region = (depth: number) => void;
+
+const sliceBlocks = 1 << 21;
+/** An entry of the table has 16 bits. */
+const maxRegions = 0xffff;
+
+export class FastEngine {
+  readonly #machine: Machine;
+  readonly #program: Program;
+  readonly #interpreter: Interpreter;
+  readonly #hotAfter: number;
+
+  readonly #codeRange: AddressRange;
+  readonly #slots: BigInt64Array;
+  readonly #entries: Uint16Array;
+  readonly #table = new WebAssembly.Table({ element: "anyfunc", initial: 1 });
+  readonly #regions = new Map<number, Region>();
+  readonly #visits = new Map<number, number>();
+  /** The floating-point nodes that translated code hands back, by number. */
+  readonly #delegated: (Float | Convert)[] = [];
+
+  /** A block is translated once it has been interpreted `hotAfter` times. */
+  constructor(
+    machine: Machine,
+    program: Program,
+    interpreter: Interpreter,
+    hotAfter: number,
+  ) {
+    const { buffer } = machine.memory.wasm;
+    const range = codeRange(machine.image);
+
+    this.#machine = machine;
+    this.#program = program;
+    this.#interpreter = interpreter;
+    this.#hotAfter = hotAfter;
+    this.#codeRange = range;
+    this.#slots = new BigInt64Array(buffer, 0, exchange.end);
+    this.#entries = new Uint16Array(
+      buffer,
+      entryTable,
+      Math.ceil((range.end - range.start) / 2),
+    );
+    this.#table.set(0, this.#instantiate(new FunctionWriter().module()));
+  }
+
+  /** Runs at least one block, and at most `limit`. */
+  advance(limit: number): void {
+    const machine = this.#machine;
+    // Translated stores do not watch for the end of a reservation.
+    const region = machine.memory.reservation
+      ? undefined
+      : this.#regionAt(Number(machine.pc));
+    const before = machine.blocks;
+
+    if (region) this.#enter(region, Math.min(limit, sliceBlocks));
+    if (machine.blocks === before) this.#interpreter.step();
+  }
+
+  #enter(region: Region, fuel: number): void {
+    const machine = this.#machine;
+    const slots = this.#slots;
+    const slot = (index: number): bigint => slots[index] as bigint;
+
+    slots[exchange.pc] = machine.pc;
+    slots[exchange.counter] = BigInt(fuel);
+    slots[exchange.block] = -1n;
+    region(0);
+
+    const counter = slot(exchange.counter);
+    const blocks = fuel - Number(BigInt.asUintN(32, counter));
+    machine.blocks += blocks;
+    machine.instructions += Number(BigInt.asUintN(32, counter >> 32n));
+
+    const hasBailedOut =
+      slot(exchange.pc) === bailedOut && slot(exchange.block) >= 0n;
+    if (hasBailedOut) {
+      this.#finishBlock(
+        Number(slot(exchange.block)),
+        Number(slot(exchange.step)),
+        slot(exchange.argument),
+      );
+    } else if (blocks > 0) {
+      machine.pc = slot(exchange.pc);
+      machine.previous = Number(slot(exchange.previous));
+    }
+  }
+
+  #finishBlock(address: number, step: number, argument: bigint): void {
+    const block = this.#program.blockAt(address) as LoadedBlock;
+    this.#interpreter.prepare(block);
+
+    const { barg } = this.#machine;
+    if (block.branch === "COND") barg.taken = argument !== 0n;
+    if (isIndirect(block.branch)) barg.next = argument;
+    this.#interpreter.finish(block, step);
+  }
+
+  #regionAt(address: number): Region | undefined {
+    const known = this.#regions.get(address);
+    if (known) return known;
+
+    const visits = this.#visits.get(address) ?? 0;
+    this.#visits.set(address, visits + 1);
+    const isDue = visits === this.#hotAfter && this.#table.length <= maxRegions;
+    return isDue ? this.#compile(address) : undefined;
+  }
+
+  #compile(address: number): Region | undefined {
+    const { image, memory } = this.#machine;
+    const nodes = formRegion(image, this.#program, address);
+    if (nodes.length === 0) return undefined;
+
+    const delegate = (node: Float | Convert): number =>
+      this.#delegated.push(node) - 1;
+    const region = this.#instantiate(
+      translate(nodes, { memory, delegate, codeRange: this.#codeRange }),
+    );
+    this.#regions.set(address, region);
+    this.#entries[(address - this.#codeRange.start) / 2] = this.#table.grow(
+      1,
+      region,
+    );
+    return region;
+  }
+
+  #instantiate(bytes: Uint8Array<ArrayBuffer>): Region {
+    const compute = (
+      number: number,
+      a: bigint,
+      b: bigint,
+      c: bigint,
+    ): bigint => {
+      const node = this.#delegated[number] as Float | Convert;
+      return node.op === "float"
+        ? floatOperation(node, [a, b, c])
+        : convert(node, a);
+    };
+    const host = {
+      compute,
+      table: this.#table,
+      memory: this.#machine.memory.wasm,
+    };
+    return new WebAssembly.Instance(new WebAssembly.Module(bytes), { host })
+      .exports.run as Region;
+  }
+}

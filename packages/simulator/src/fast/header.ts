@@ -1,0 +1,42 @@
+/**
+ * The start of the WebAssembly memory, where translated code and its host meet:
+ * the registers, a few words of exchange, and the table of entry points.
+ */
+import type { Image } from "@linx/blocks";
+import { alignUp, pageSize } from "@linx/elf";
+import type { AddressRange } from "../memory.ts";
+import { slots } from "../registers.ts";
+
+/** The 64-bit slots after the registers. */
+export const exchange = {
+  /** The next block, or `bailedOut`. */
+  pc: slots.end,
+  /** The block that was committed last. */
+  previous: slots.end + 1,
+  /** Blocks still allowed in the low half, and instructions run in the high. */
+  counter: slots.end + 2,
+  /** After a bail-out: the block, the step, and BARG as far as the block had set it. */
+  block: slots.end + 3,
+  step: slots.end + 4,
+  argument: slots.end + 5,
+  end: slots.end + 6,
+} as const;
+
+export const bailedOut = -1n;
+
+/**
+ * For each halfword of code, 16 bits: the index in the function table of the
+ * region that starts there, or zero. So the offset of an entry is the offset of
+ * its code.
+ */
+export const entryTable = 8 * exchange.end;
+
+export function codeRange({ sections }: Image): AddressRange {
+  const start = sections[0]?.address ?? 0;
+  return { start: start - (start % 2), end: sections.at(-1)?.end ?? 0 };
+}
+
+export function headerSize(image: Image): number {
+  const { start, end } = codeRange(image);
+  return alignUp(entryTable + end - start + 2, pageSize);
+}

@@ -1,0 +1,170 @@
+/** Just enough of the WebAssembly binary format to write modules of one function. */
+
+export const types = {
+  i32: 0x7f,
+  i64: 0x7e,
+  f32: 0x7d,
+  f64: 0x7c,
+  none: 0x40,
+} as const;
+
+// biome-ignore format: a line per sort
+export const op = {
+  block: 0x02, loop: 0x03, if: 0x04, else: 0x05, end: 0x0b, br: 0x0c, brIf: 0x0d, return: 0x0f,
+  call: 0x10, callIndirect: 0x11, returnCallIndirect: 0x13, select: 0x1b,
+  localGet: 0x20, localSet: 0x21, localTee: 0x22,
+  load64: 0x29, load16U32: 0x2f,
+  load8S: 0x30, load8U: 0x31, load16S: 0x32, load16U: 0x33, load32S: 0x34, load32U: 0x35,
+  store64: 0x37, store8: 0x3c, store16: 0x3d, store32: 0x3e,
+  const32: 0x41, const64: 0x42,
+  ltU32: 0x49, geU32: 0x4f, add32: 0x6a,
+  eqz: 0x50, eq: 0x51, ne: 0x52, ltS: 0x53, ltU: 0x54, gtU: 0x56, geS: 0x59, geU: 0x5a,
+  clz: 0x79, ctz: 0x7a, popcount: 0x7b,
+  add: 0x7c, sub: 0x7d, mul: 0x7e, divS: 0x7f, divU: 0x80, remS: 0x81, remU: 0x82,
+  and: 0x83, or: 0x84, xor: 0x85, shl: 0x86, shrS: 0x87, shrU: 0x88, rotateRight: 0x8a,
+  wrap: 0xa7, extendU: 0xad, extend8S: 0xc2, extend16S: 0xc3, extend32S: 0xc4,
+  bitsOfF32: 0xbc, bitsOfF64: 0xbd, f32OfBits: 0xbe, f64OfBits: 0xbf,
+} as const;
+
+function unsignedLeb(value: number): number[] {
+  const low = value % 128;
+  return value < 128
+    ? [low]
+    : [low | 0x80, ...unsignedLeb(Math.floor(value / 128))];
+}
+
+function signedLeb(value: bigint): number[] {
+  const low = Number(value & 0x7fn);
+  return value >= -64n && value < 64n
+    ? [low]
+    : [low | 0x80, ...signedLeb(value >> 7n)];
+}
+
+/** Whatever identifies a block or loop to the code that branches to it. */
+export type Label = unknown;
+
+/** The body of a function `(i32) => void`, whose parameter is local 0. */
+export class FunctionWriter {
+  readonly #code: number[] = [];
+  readonly #locals: number[] = [];
+  /** The open blocks, innermost last. */
+  readonly #labels: Label[] = [];
+
+  local(type: number): number {
+    return this.#locals.push(type);
+  }
+
+  emit(...bytes: number[]): this {
+    this.#code.push(...bytes);
+    return this;
+  }
+
+  get(local: number): this {
+    return this.emit(op.localGet, ...unsignedLeb(local));
+  }
+
+  set(local: number): this {
+    return this.emit(op.localSet, ...unsignedLeb(local));
+  }
+
+  tee(local: number): this {
+    return this.emit(op.localTee, ...unsignedLeb(local));
+  }
+
+  i32(value: number): this {
+    return this.emit(op.const32, ...signedLeb(BigInt(value | 0)));
+  }
+
+  i64(value: bigint | number): this {
+    return this.emit(
+      op.const64,
+      ...signedLeb(BigInt.asIntN(64, BigInt(value))),
+    );
+  }
+
+  /** A load or a store, at the address on the stack plus `offset`. */
+  access(opcode: number, offset: number): this {
+    return this.emit(opcode, 0, ...unsignedLeb(offset));
+  }
+
+  loadSlot(slot: number): this {
+    return this.i32(0).access(op.load64, 8 * slot);
+  }
+
+  storeSlot(slot: number, value: () => void): this {
+    this.i32(0);
+    value();
+    return this.access(op.store64, 8 * slot);
+  }
+
+  /** A `block` or a `loop`. */
+  within(
+    opcode: number,
+    label: Label,
+    body: () => void,
+    type: number = types.none,
+  ): this {
+    this.emit(opcode, type);
+    this.#labels.push(label);
+    body();
+    this.#labels.pop();
+    return this.emit(op.end);
+  }
+
+  when(body: () => void): this {
+    return this.within(op.if, undefined, body);
+  }
+
+  /** An `if` that gives a value. */
+  either(type: number, ifTrue: () => void, ifFalse: () => void): this {
+    const arms = (): void => {
+      ifTrue();
+      this.emit(op.else);
+      ifFalse();
+    };
+    return this.within(op.if, undefined, arms, type);
+  }
+
+  branch(label: Label): this {
+    const depth = this.#labels.length - 1 - this.#labels.lastIndexOf(label);
+    return this.emit(op.br, ...unsignedLeb(depth));
+  }
+
+  /**
+   * A module that exports this function as `run`. It imports from `host` a
+   * memory, a table of functions like itself, and `compute`, which takes an i32
+   * and three i64 and gives an i64.
+   */
+  module(): Uint8Array<ArrayBuffer> {
+    const { i32, i64 } = types;
+    const vector = (items: number[][]): number[] => [
+      ...unsignedLeb(items.length),
+      ...items.flat(),
+    ];
+    const sized = (bytes: number[]): number[] =>
+      unsignedLeb(bytes.length).concat(bytes);
+    const section = (id: number, items: number[][]): number[] =>
+      [id].concat(sized(vector(items)));
+    const name = (text: string): number[] =>
+      sized([...new TextEncoder().encode(text)]);
+    const from = (field: string, ...what: number[]): number[] => [
+      ...name("host"),
+      ...name(field),
+      ...what,
+    ];
+    const body = vector(this.#locals.map((type) => [1, type])).concat(
+      this.#code,
+      op.end,
+    );
+
+    // biome-ignore format: a line per section
+    return Uint8Array.from([
+      [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
+      section(1, [[0x60, 1, i32, 0], [0x60, 4, i32, i64, i64, i64, 1, i64]]),
+      section(2, [from("compute", 0, 1), from("table", 1, 0x70, 0, 1), from("memory", 2, 0, 1)]),
+      section(3, [[0]]),
+      section(7, [[...name("run"), 0, 1]]),
+      section(10, [sized(body)]),
+    ].flat());
+  }
+}

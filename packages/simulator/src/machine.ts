@@ -1,0 +1,39 @@
+/** The architectural state, which both engines share. */
+import type { Image } from "@linx/blocks";
+import type { Process } from "./environment/process.ts";
+import type { Memory } from "./memory.ts";
+import type { Registers } from "./registers.ts";
+
+/** The block's arguments: set when it is prepared, and acted on at its commit. */
+export interface BlockArguments {
+  /** BPC. */
+  readonly address: number;
+  /** BPCN: where the block goes if `taken`. A separated block keeps its LRA here. */
+  next: bigint;
+  taken: boolean;
+}
+
+export interface Machine {
+  readonly image: Image;
+  readonly memory: Memory;
+  readonly registers: Registers;
+  readonly process: Process;
+  /** How many lanes a group has. */
+  readonly lanes: number;
+  /** How many instructions one group may run, so that a limit on blocks stops its loops too. */
+  readonly groupLimit: number;
+  /** The system registers that only hold what was written to them. */
+  readonly systemRegisters: Map<number, bigint>;
+
+  /** The next block. Any 64-bit value, since a program may jump anywhere. */
+  pc: bigint;
+  /** The block that led there, once one has been committed. */
+  previous: number | undefined;
+  barg: BlockArguments;
+  /** The value of `blocks` at which a reservation ends by itself. */
+  reservationEnds: number;
+
+  /** Committed so far. Headers and BSTOPs count, and a template counts as one. */
+  blocks: number;
+  instructions: number;
+}

@@ -1,0 +1,151 @@
+/**
+ * Guest memory is one flat window: the program's image, then its heap, then its
+ * stack. It lives in a WebAssembly memory, behind a header that holds the
+ * registers, so that both engines work on the very same bytes.
+ */
+import { hex } from "@linx/diagnostics";
+import { Trap } from "./stops.ts";
+
+/** End exclusive. */
+export interface AddressRange {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** What answers at addresses outside the window. */
+export interface Devices {
+  load(address: number): bigint | undefined;
+  /** Whether a device took the value. */
+  store(address: number, value: bigint): boolean;
+}
+
+const wasmPageSize = 0x10000;
+
+export class Memory {
+  readonly wasm: WebAssembly.Memory;
+  readonly window: AddressRange;
+  /** The part of the window above everything that is read-only. */
+  readonly freelyWritable: AddressRange;
+  /** Added to a guest address, gives its offset in `wasm`. */
+  readonly bias: number;
+  /** The bytes that `lr` has reserved. A store into them ends the reservation. */
+  reservation: AddressRange | undefined;
+
+  readonly #view: DataView;
+  readonly #readOnly: readonly AddressRange[];
+  readonly #devices: Devices;
+
+  constructor(
+    headerSize: number,
+    window: AddressRange,
+    readOnly: readonly AddressRange[],
+    devices: Devices,
+  ) {
+    const size = headerSize + window.end - window.start;
+    const pages = Math.ceil(size / wasmPageSize);
+    this.wasm = new WebAssembly.Memory({ initial: pages, maximum: pages });
+    this.window = window;
+    this.freelyWritable = {
+      start: readOnly.reduce(
+        (start, { end }) => Math.max(start, end),
+        window.start,
+      ),
+      end: window.end,
+    };
+    this.bias = headerSize - window.start;
+    this.#view = new DataView(this.wasm.buffer);
+    this.#readOnly = readOnly;
+    this.#devices = devices;
+  }
+
+  load(address: bigint, size: number, signed = false): bigint {
+    const at = Number(address);
+    const bits = this.#holds(at, size)
+      ? this.#read(at + this.bias, size)
+      : this.#devices.load(at);
+    if (bits === undefined)
+      throw fault("load", address, size, "nothing is there");
+    return signed || size === 8 ? BigInt.asIntN(8 * size, bits) : bits;
+  }
+
+  store(address: bigint, size: number, value: bigint): void {
+    const at = Number(address);
+    const bits = BigInt.asUintN(8 * size, value);
+    if (!this.#holds(at, size) && this.#devices.store(at, bits)) return;
+
+    const offset = this.#offsetForWriting(address, size);
+    if (size === 8) this.#view.setBigUint64(offset, bits, true);
+    else if (size === 4) this.#view.setUint32(offset, Number(bits), true);
+    else if (size === 2) this.#view.setUint16(offset, Number(bits), true);
+    else this.#view.setUint8(offset, Number(bits));
+  }
+
+  /** A live view, for reading. */
+  bytes(address: bigint, length: number): Uint8Array {
+    if (length === 0) return new Uint8Array();
+    if (!this.#holds(Number(address), length))
+      throw fault("load", address, length, "nothing is there");
+    return new Uint8Array(
+      this.wasm.buffer,
+      Number(address) + this.bias,
+      length,
+    );
+  }
+
+  /** A live view, for writing. */
+  writableBytes(address: bigint, length: number): Uint8Array {
+    if (length === 0) return new Uint8Array();
+    return new Uint8Array(
+      this.wasm.buffer,
+      this.#offsetForWriting(address, length),
+      length,
+    );
+  }
+
+  /** The bytes before the first NUL, and at most `limit` of them. */
+  string(address: bigint, limit = Infinity): Uint8Array {
+    let length = 0;
+    while (length < limit && this.load(address + BigInt(length), 1) !== 0n)
+      length++;
+    return this.bytes(address, length);
+  }
+
+  #holds(address: number, size: number): boolean {
+    return address >= this.window.start && address + size <= this.window.end;
+  }
+
+  #read(offset: number, size: number): bigint {
+    if (size === 8) return this.#view.getBigUint64(offset, true);
+    if (size === 4) return BigInt(this.#view.getUint32(offset, true));
+    if (size === 2) return BigInt(this.#view.getUint16(offset, true));
+    return BigInt(this.#view.getUint8(offset));
+  }
+
+  #offsetForWriting(address: bigint, size: number): number {
+    const at = Number(address);
+    const overlaps = ({ start, end }: AddressRange): boolean =>
+      at < end && start < at + size;
+
+    if (!this.#holds(at, size))
+      throw fault("store", address, size, "nothing is there");
+    if (at < this.freelyWritable.start && this.#readOnly.some(overlaps)) {
+      throw fault("store", address, size, "it is code or read-only data");
+    }
+    if (this.reservation && overlaps(this.reservation))
+      this.reservation = undefined;
+    return at + this.bias;
+  }
+}
+
+function fault(
+  access: string,
+  address: bigint,
+  size: number,
+  reason: string,
+): Trap {
+  const bytes = size === 1 ? "1 byte" : `${size} bytes`;
+  return new Trap(
+    "memory",
+    `cannot ${access} ${bytes} at ${hex(BigInt.asUintN(64, address))}: ${reason}`,
+  );
+}

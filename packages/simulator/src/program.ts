@@ -1,0 +1,68 @@
+/** The program's blocks, read and checked when they are first reached. */
+import { type Block, type Image, readBlock, skipPadding } from "@linx/blocks";
+import { type Effect, effectsOf } from "@linx/isa";
+import {
+  type Finding,
+  type Policy,
+  severityOf,
+  validateBlock,
+} from "@linx/validator";
+
+export interface Step {
+  readonly address: number;
+  readonly effects: readonly Effect[];
+}
+
+export interface LoadedBlock extends Block {
+  readonly steps: readonly Step[];
+  /** How many instructions it counts for, a separated body aside. */
+  readonly length: number;
+  /** Why hardware would not run it. */
+  readonly illegal?: Finding;
+}
+
+export class Program {
+  readonly #image: Image;
+  readonly #policy: Policy;
+  readonly #blocks = new Map<number, LoadedBlock>();
+
+  constructor(image: Image, policy: Policy) {
+    this.#image = image;
+    this.#policy = policy;
+  }
+
+  /** The block at `address`, or after the padding there. None outside the code. */
+  blockAt(address: number): LoadedBlock | undefined {
+    const known = this.#blocks.get(address);
+    if (known) return known;
+
+    const start = skipPadding(this.#image, address);
+    if (start % 2 !== 0 || !this.#image.sectionAt(start)) return undefined;
+
+    const block =
+      this.#blocks.get(start) ?? this.#load(readBlock(this.#image, start));
+    this.#blocks.set(address, block).set(start, block);
+    return block;
+  }
+
+  #load(block: Block): LoadedBlock {
+    const { dialect } = this.#image.isa;
+    const parts = [block.header, ...block.instructions, block.stop].filter(
+      Boolean,
+    );
+    return {
+      ...block,
+      steps: block.instructions.map((at) => ({
+        address: at.address,
+        effects: effectsOf(at),
+      })),
+      length: new Set(parts).size + block.descriptors.length,
+      illegal: validateBlock(this.#image, block).find(
+        // Allowing the rule does not give unknown bits a meaning.
+        (finding) =>
+          finding.code === "illegal-instruction" ||
+          severityOf(finding, dialect, this.#policy) === "error",
+      ),
+    };
+  }
+}

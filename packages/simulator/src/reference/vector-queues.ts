@@ -1,0 +1,59 @@
+/** A group's four queues of vector registers, with the widths and releases of B14 to B16. */
+import {
+  queueDepth,
+  type Source,
+  sourceName,
+  type VectorSource,
+  vectorHands,
+} from "@linx/isa";
+import { Trap } from "../stops.ts";
+
+interface Vector {
+  readonly bits: number;
+  readonly lanes: readonly bigint[];
+  isReleased: boolean;
+}
+
+export class VectorQueues {
+  /** Newest first. A released entry keeps its place. */
+  readonly #hands: Vector[][] = vectorHands.map(() => []);
+
+  push(hand: number, bits: number, lanes: readonly bigint[]): void {
+    const older = this.#hands[hand]?.slice(0, queueDepth - 1) ?? [];
+    this.#hands[hand] = [{ bits, lanes, isReleased: false }, ...older];
+  }
+
+  read(source: VectorSource, lane: number): bigint {
+    const vector = this.#find(source);
+    if (!vector)
+      throw new Trap("B15", `${sourceName(source)} has not been written`);
+    if (vector.isReleased) {
+      throw new Trap(
+        "B15",
+        `${sourceName(source)} was released by an earlier read without \`.reuse\``,
+      );
+    }
+    if (vector.bits !== source.bits) {
+      throw new Trap(
+        "B16",
+        `${sourceName(source)} holds ${vector.bits}-bit lanes, and is read as ${source.bits}-bit`,
+      );
+    }
+    return vector.lanes[lane] as bigint;
+  }
+
+  /** At the end of an instruction, so that it may name a register twice. */
+  release(sources: readonly Source[]): void {
+    for (const source of sources) {
+      const vector =
+        source.file === "vector" && !source.reuse
+          ? this.#find(source)
+          : undefined;
+      if (vector) vector.isReleased = true;
+    }
+  }
+
+  #find({ hand, distance }: VectorSource): Vector | undefined {
+    return this.#hands[hand]?.[distance - 1];
+  }
+}

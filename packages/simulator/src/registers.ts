@@ -1,0 +1,49 @@
+/** The scalar registers, as 64-bit slots at the start of the WebAssembly memory. */
+import {
+  type Destination,
+  ggprNames,
+  queueDepth,
+  type ScalarQueue,
+} from "@linx/isa";
+
+/** A queue's newest entry is in its first slot. */
+export const slots = {
+  ggprs: 0,
+  t: ggprNames.length,
+  u: ggprNames.length + queueDepth,
+  end: ggprNames.length + 2 * queueDepth,
+} as const;
+
+export class Registers {
+  readonly #slots: BigInt64Array;
+
+  constructor(buffer: ArrayBuffer = new ArrayBuffer(8 * slots.end)) {
+    this.#slots = new BigInt64Array(buffer, 0, slots.end);
+  }
+
+  ggpr(index: number): bigint {
+    return this.#slots[slots.ggprs + index] as bigint;
+  }
+
+  setGgpr(index: number, value: bigint): void {
+    this.#slots[slots.ggprs + index] = value;
+  }
+
+  entry(queue: ScalarQueue, distance: number): bigint {
+    return this.#slots[slots[queue] + distance - 1] as bigint;
+  }
+
+  push(queue: ScalarQueue, value: bigint): void {
+    const newest = slots[queue];
+    this.#slots.copyWithin(newest + 1, newest, newest + queueDepth - 1);
+    this.#slots[newest] = value;
+  }
+
+  /** Whether the destination is a scalar one, and so was written. */
+  write(to: Destination, value: bigint): boolean {
+    if (to.file === "ggpr") this.setGgpr(to.index, value);
+    else if (to.file === "queue") this.push(to.queue, value);
+    else return to.file === "none";
+    return true;
+  }
+}

@@ -1,0 +1,109 @@
+import type { Image } from "@linx/blocks";
+import type { Executable } from "@linx/elf";
+import { maxLanes } from "@linx/isa";
+import type { Finding, Policy } from "@linx/validator";
+import { LoadError, load, type Patch } from "./environment/loader.ts";
+import type { Output } from "./environment/process.ts";
+import { FastEngine } from "./fast/engine.ts";
+import type { Machine } from "./machine.ts";
+import { Program } from "./program.ts";
+import { Interpreter } from "./reference/interpreter.ts";
+import { Exit, OutOfBlocks } from "./stops.ts";
+import { describe, Trapped } from "./trapped.ts";
+
+export type Engine = "fast" | "reference";
+
+export interface SimulateOptions {
+  readonly output: Output;
+  /** `argv`, the program's name included. */
+  readonly arguments?: readonly string[];
+  readonly patches?: readonly Patch[];
+  readonly engine?: Engine;
+  readonly lanes?: number;
+  readonly maxBlocks?: number;
+  /** Decides which illegal blocks trap. */
+  readonly policy?: Policy;
+  /** How often the fast engine interprets a block before it translates it. */
+  readonly hotAfter?: number;
+}
+
+export type Ending =
+  | { readonly kind: "exit"; readonly status: number }
+  | { readonly kind: "trap" | "limit"; readonly finding: Finding<string> };
+
+/** How a run ended and the machine as it was then, or why the program could not be started. */
+export type Simulation =
+  | { readonly ending: Ending; readonly machine: Machine }
+  | { readonly error: string };
+
+/** Translating a region costs about as much as interpreting its blocks this often. */
+const defaultHotAfter = 50;
+
+/** So that a small limit on blocks still lets an ordinary body run to its end. */
+const minGroupLimit = 1_000_000;
+
+export function simulate(
+  executable: Executable,
+  image: Image,
+  options: SimulateOptions,
+): Simulation {
+  const {
+    output,
+    lanes = maxLanes,
+    maxBlocks = Infinity,
+    patches = [],
+  } = options;
+  const groupLimit = Math.max(maxBlocks, minGroupLimit);
+  try {
+    const machine = load(executable, image, {
+      arguments: options.arguments ?? [],
+      patches,
+      output,
+      lanes,
+      groupLimit,
+    });
+    return { ending: run(machine, maxBlocks, options), machine };
+  } catch (error) {
+    if (error instanceof LoadError) return { error: error.message };
+    throw error;
+  }
+}
+
+function run(
+  machine: Machine,
+  maxBlocks: number,
+  options: SimulateOptions,
+): Ending {
+  const { engine = "fast", policy = {}, hotAfter = defaultHotAfter } = options;
+  const program = new Program(machine.image, policy);
+  const interpreter = new Interpreter(machine, program);
+  const fast =
+    engine === "fast"
+      ? new FastEngine(machine, program, interpreter, hotAfter)
+      : undefined;
+
+  try {
+    while (machine.blocks < maxBlocks) {
+      if (fast) fast.advance(maxBlocks - machine.blocks);
+      else interpreter.step();
+    }
+    return atLimit(machine, `stopped after ${machine.blocks} blocks`);
+  } catch (stop) {
+    if (stop instanceof Exit) return { kind: "exit", status: stop.status };
+    if (stop instanceof Trapped) return { kind: "trap", finding: stop.finding };
+    if (!(stop instanceof OutOfBlocks)) throw stop;
+    return atLimit(
+      machine,
+      `stopped a group after ${machine.groupLimit} instructions of its body`,
+    );
+  }
+}
+
+function atLimit(machine: Machine, message: string): Ending {
+  const address = Number(BigInt.asUintN(64, machine.pc));
+  const notes = [`the program was at ${describe(machine, address)}`];
+  return {
+    kind: "limit",
+    finding: { code: "max-blocks", message, marks: [[address]], notes },
+  };
+}

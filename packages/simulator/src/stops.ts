@@ -1,0 +1,38 @@
+/** The ways in which an instruction ends a run. All are thrown. */
+import type { RuleCode } from "@linx/isa";
+
+/** A broken rule, or one of the causes that only a running program can meet. */
+export type TrapCode =
+  RuleCode | "memory" | "breakpoint" | "assert" | "host-call" | "unsupported";
+
+export class Trap extends Error {
+  readonly code: TrapCode;
+  /** Where in a separated body it happened, if it did there. */
+  inBody?: { readonly address: number; readonly note: string };
+
+  constructor(code: TrapCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+
+  /** Whether a block with a fixup goes on there. */
+  get allowsFixup(): boolean {
+    return ["memory", "assert", "C35", "C36"].includes(this.code);
+  }
+}
+
+export function unsupported(what: string): Trap {
+  return new Trap("unsupported", `the simulator does not support ${what} yet`);
+}
+
+export class Exit extends Error {
+  readonly status: number;
+
+  constructor(status: number) {
+    super(`exit ${status}`);
+    this.status = status;
+  }
+}
+
+/** A group has looped for longer than the whole program may run. */
+export class OutOfBlocks extends Error {}

@@ -1,0 +1,88 @@
+/** A trap that ends the run, told in full: its cause, its block, its address and its symbol. */
+import { hex } from "@linx/diagnostics";
+import type { Finding, Mark } from "@linx/validator";
+import type { Machine } from "./machine.ts";
+import type { LoadedBlock } from "./program.ts";
+import type { Trap } from "./stops.ts";
+
+/** `0x40001008 (main+0x8)`. */
+export function describe({ image }: Machine, address: number): string {
+  const name = image.nameOf(address);
+  return name ? `${hex(address)} (${name})` : hex(address);
+}
+
+function describeBlock(
+  machine: Machine,
+  { kind, header, address }: LoadedBlock,
+): string {
+  const name = kind.model === "template" ? header?.form.mnemonic : kind.name;
+  return `the ${name} block at ${describe(machine, address)}`;
+}
+
+export class Trapped extends Error {
+  readonly finding: Finding<string>;
+
+  private constructor(finding: Finding<string>) {
+    super(finding.message);
+    this.finding = finding;
+  }
+
+  /** An instruction could not be carried out. */
+  static at(
+    machine: Machine,
+    block: LoadedBlock,
+    step: number,
+    { code, message, inBody }: Trap,
+  ): Trapped {
+    const address = inBody?.address ?? step;
+    const start: Mark[] =
+      address === block.address
+        ? []
+        : [[block.address, "the block starts here"]];
+    const place = `trapped at ${describe(machine, address)}, in ${describeBlock(machine, block)}`;
+    const notes = inBody ? [place, inBody.note] : [place];
+    return new Trapped({ code, message, marks: [[address], ...start], notes });
+  }
+
+  /** The program reached a block that the validator rejects. */
+  static illegal(
+    machine: Machine,
+    block: LoadedBlock,
+    finding: Finding,
+  ): Trapped {
+    const notes = [`trapped on reaching ${describeBlock(machine, block)}`];
+    return new Trapped({ ...finding, notes });
+  }
+
+  /** After the block `from`, or at its start, the program went where no block begins. */
+  static lost(machine: Machine, from: LoadedBlock | undefined): Trapped {
+    const code = "bad-target";
+    const target = BigInt.asUintN(64, machine.pc);
+    const address = Number(target);
+    const isInCode = machine.image.sectionAt(address) !== undefined;
+    if (!from) {
+      const message = `the entry point ${hex(target)} is not the start of a block`;
+      return new Trapped({ code, message, marks: [[address]] });
+    }
+
+    const notes = [`trapped after ${describeBlock(machine, from)}`];
+    if (address === from.end) {
+      return new Trapped({
+        code,
+        message: "this block falls through, and no block follows it",
+        marks: [[from.address]],
+        notes,
+        help: "to end the program, put 93 in a7 and use `acrc 1` in a SYS block",
+      });
+    }
+
+    const where = isInCode ? describe(machine, address) : hex(target);
+    const landing: Mark[] = isInCode ? [[address, "it lands here"]] : [];
+    return new Trapped({
+      code,
+      message: `this block goes to ${where}, which is not the start of a block`,
+      marks: [[from.address], ...landing],
+      notes,
+    });
+  }
+}

@@ -1,0 +1,27 @@
+/** The public API. Whatever is exported here is kept working in every later release. */
+export {
+  type BinaryLocation,
+  type Diagnostic,
+  type Label,
+  renderText as formatDiagnostic,
+  type SourceLocation,
+} from "@linx/diagnostics";
+export type {
+  AssembleOptions,
+  CheckOptions,
+  DisassembleOptions,
+  InputFile,
+  LinkOptions,
+  RunOptions,
+} from "./options.ts";
+export { type RunResult, run } from "./run.ts";
+export {
+  type AssembleResult,
+  assemble,
+  type CheckResult,
+  check,
+  type DisassembleResult,
+  disassemble,
+  type LinkResult,
+  link,
+} from "./tools.ts";

@@ -1,0 +1,84 @@
+/** Code, with the way back from each of its addresses to the file and line that it came from. */
+import { Image } from "@linx/blocks";
+import {
+  type Diagnostic,
+  hex,
+  type Location,
+  lastAtOrBefore,
+} from "@linx/diagnostics";
+import type { Executable } from "@linx/elf";
+import { print } from "@linx/encoder";
+import type { LinkInput, LinkResult, Placement } from "@linx/linker";
+import { severityOf, toDiagnostic, validate } from "@linx/validator";
+import type { BuildOptions } from "./options.ts";
+
+export class LocatedImage {
+  readonly image: Image;
+  readonly #name: string;
+  readonly #placements: readonly Placement[];
+
+  private constructor(
+    image: Image,
+    name: string,
+    placements: readonly Placement[],
+  ) {
+    this.image = image;
+    this.#name = name;
+    this.#placements = placements;
+  }
+
+  static ofObject(input: LinkInput): LocatedImage {
+    const image = new Image(input.object);
+    const placements = image.sections.map(({ section, address }) => ({
+      input,
+      section,
+      address,
+    }));
+    return new LocatedImage(image, input.name, placements);
+  }
+
+  /** `link` is how the executable came about, if it has just been linked. */
+  static ofExecutable(
+    name: string,
+    executable: Executable,
+    link?: LinkResult,
+  ): LocatedImage {
+    return new LocatedImage(
+      new Image(executable, link?.unresolved),
+      name,
+      link?.placements ?? [],
+    );
+  }
+
+  readonly locate = (address: number): Location => {
+    const { image } = this;
+    const placement =
+      this.#placements[
+        lastAtOrBefore(this.#placements, address, (at) => at.address)
+      ];
+    const offset = address - (placement?.address ?? 0);
+    const input =
+      placement && offset < placement.section.size
+        ? placement.input
+        : undefined;
+    const inSource = placement && input?.locate?.(placement.section, offset);
+    if (inSource) return inSource;
+
+    const instruction = image.instructionAt(address);
+    return {
+      file: input?.name ?? this.#name,
+      symbol: image.nameOf(address) ?? hex(address),
+      excerpt:
+        instruction && print(instruction, (target) => image.nameOf(target)),
+    };
+  };
+
+  check(options: BuildOptions): Diagnostic[] {
+    if (options.check === false) return [];
+
+    return validate(this.image).flatMap((finding) => {
+      const severity = severityOf(finding, this.image.isa.dialect, options);
+      return severity ? [toDiagnostic(finding, severity, this.locate)] : [];
+    });
+  }
+}

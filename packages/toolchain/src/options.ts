@@ -1,0 +1,60 @@
+/** What the public functions take. */
+import type { Diagnostic } from "@linx/diagnostics";
+
+/** Assembly source, an object or an executable: the contents tell which. */
+export interface InputFile {
+  /** For diagnostics. */
+  readonly name: string;
+  /** Source may be text, or its bytes in UTF-8. */
+  readonly contents: string | Uint8Array;
+}
+
+export interface BuildOptions {
+  /** Of source that has no `.dialect` line. The default is `manual`. */
+  readonly dialect?: "manual" | "llvm";
+  /** Absolute symbols that every source file starts with. */
+  readonly symbols?: Readonly<Record<string, bigint | number>>;
+  /** Whether blocks are checked before they are written or run. The default is true. */
+  readonly check?: boolean;
+  /** Rules to ignore, by code. */
+  readonly allow?: readonly string[];
+  /** Whether warnings are errors. */
+  readonly strict?: boolean;
+}
+
+export interface AssembleOptions extends BuildOptions {
+  readonly file: InputFile;
+}
+
+export interface CheckOptions extends Omit<BuildOptions, "check"> {
+  readonly files: readonly InputFile[];
+}
+
+export interface LinkOptions extends BuildOptions {
+  readonly files: readonly InputFile[];
+  /** The symbol at which execution starts. The default is `_start`. */
+  readonly entry?: string;
+  /** Whether the runtime library supplies what the files lack. The default is true. */
+  readonly runtime?: boolean;
+}
+
+export interface RunOptions extends LinkOptions {
+  /** What the program finds in `argv`, after its own name. */
+  readonly arguments?: readonly string[];
+  /** Data to write over symbols before the program starts. */
+  readonly set?: Readonly<Record<string, ArrayBufferView>>;
+  /** The default is `fast`. */
+  readonly engine?: "fast" | "reference";
+  /** Lanes in a group: a power of two up to 64, which is the default. */
+  readonly lanes?: number;
+  /** Stops the program once it has committed this many blocks. */
+  readonly maxBlocks?: number;
+  /** Takes output as it comes, which the result then does not collect. */
+  readonly onOutput?: (stream: "stdout" | "stderr", bytes: Uint8Array) => void;
+  /** Takes each diagnostic as it comes, so warnings arrive before the program runs. */
+  readonly onDiagnostic?: (diagnostic: Diagnostic) => void;
+}
+
+export interface DisassembleOptions {
+  readonly file: InputFile;
+}

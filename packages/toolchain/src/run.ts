@@ -1,0 +1,128 @@
+import { type Diagnostic, hasErrors } from "@linx/diagnostics";
+import { maxLanes } from "@linx/isa";
+import { simulate } from "@linx/simulator";
+import { toDiagnostic } from "@linx/validator";
+import { type Build, checkExecutable, linkProgram } from "./build.ts";
+import { fileError, readInputs } from "./inputs.ts";
+import type { RunOptions } from "./options.ts";
+import { patchFor } from "./patches.ts";
+
+export interface RunResult {
+  /** `error` means that the program could not be built or started. */
+  readonly ending: "exit" | "trap" | "limit" | "error";
+  /** The program's exit status, if it exited. */
+  readonly status?: number;
+  readonly stdout: string;
+  readonly stderr: string;
+  /** A trap or a limit is the last of these. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** How many were committed. */
+  readonly blocks: number;
+  readonly instructions: number;
+}
+
+/** Builds what is not built yet, checks it, and runs it to its end. */
+export function run(options: RunOptions): RunResult {
+  return runTuned(options, {});
+}
+
+/** Tests have the fast engine translate every block, and not just the hot ones. */
+export function runTuned(
+  options: RunOptions,
+  tuning: { readonly hotAfter?: number },
+): RunResult {
+  const diagnostics: Diagnostic[] = [];
+  const report = (found: readonly Diagnostic[]): void => {
+    for (const diagnostic of found) {
+      diagnostics.push(diagnostic);
+      options.onDiagnostic?.(diagnostic);
+    }
+  };
+  const failure: RunResult = {
+    ending: "error",
+    stdout: "",
+    stderr: "",
+    diagnostics,
+    blocks: 0,
+    instructions: 0,
+  };
+
+  const { program, diagnostics: built } = build(options);
+  report(built);
+  if (!program) return failure;
+
+  const { executable, code } = program;
+  const patches = Object.entries(options.set ?? {}).map(([name, data]) =>
+    patchFor(executable, name, data),
+  );
+  report(patches.filter((patch) => "severity" in patch));
+  if (hasErrors(diagnostics)) return failure;
+
+  const streams = { stdout: new TextCollector(), stderr: new TextCollector() };
+  const onOutput =
+    options.onOutput ?? ((stream, bytes) => streams[stream].add(bytes));
+  const name = options.files[0]?.name ?? "";
+  const simulation = simulate(executable, code.image, {
+    output: (stream, bytes) =>
+      onOutput(stream === 1 ? "stdout" : "stderr", bytes),
+    arguments: [name, ...(options.arguments ?? [])],
+    patches: patches.filter((patch) => "bytes" in patch),
+    engine: options.engine,
+    lanes: options.lanes,
+    maxBlocks: options.maxBlocks,
+    policy: options,
+    ...tuning,
+  });
+  if ("error" in simulation) {
+    report([fileError("input", simulation.error, name)]);
+    return failure;
+  }
+
+  const { ending, machine } = simulation;
+  if (ending.kind !== "exit")
+    report([toDiagnostic(ending.finding, "error", code.locate)]);
+  return {
+    ending: ending.kind,
+    status: ending.kind === "exit" ? ending.status : undefined,
+    stdout: streams.stdout.text,
+    stderr: streams.stderr.text,
+    diagnostics,
+    blocks: machine.blocks,
+    instructions: machine.instructions,
+  };
+}
+
+function build(options: RunOptions): Build {
+  const { lanes = maxLanes, engine = "fast", maxBlocks = 0 } = options;
+  const problems = [
+    !Number.isInteger(Math.log2(lanes)) || lanes < 1 || lanes > maxLanes
+      ? `the number of lanes is a power of two up to ${maxLanes}, not ${lanes}`
+      : [],
+    engine !== "fast" && engine !== "reference"
+      ? `there is no engine \`${engine}\``
+      : [],
+    Math.floor(maxBlocks) !== maxBlocks || maxBlocks < 0
+      ? `a limit of ${maxBlocks} blocks is no count`
+      : [],
+  ].flat();
+  if (problems.length > 0)
+    return {
+      diagnostics: problems.map((message) => fileError("option", message)),
+    };
+
+  const inputs = readInputs(options.files, options);
+  const [executable] = inputs.executables;
+  return executable && options.files.length === 1
+    ? checkExecutable(executable, options)
+    : linkProgram(inputs, options);
+}
+
+/** A character may be split between two writes. */
+class TextCollector {
+  text = "";
+  readonly #decoder = new TextDecoder();
+
+  add(bytes: Uint8Array): void {
+    this.text += this.#decoder.decode(bytes, { stream: true });
+  }
+}

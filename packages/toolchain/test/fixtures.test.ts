@@ -1,0 +1,116 @@
+/** Runs every `.s` file under `fixtures/`. Its README says how a file states what it expects. */
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { assemble, check, link } from "../src/index.ts";
+import { runTuned } from "../src/run.ts";
+
+const root = join(import.meta.dirname, "../../../fixtures");
+const read = (name) => ({
+  name,
+  contents: readFileSync(join(root, name), "utf8"),
+});
+
+const valuesOf = ({ contents }, key) =>
+  [...contents.matchAll(new RegExp(`^# ${key}:(?: (.*))?$`, "gm"))].map(
+    ([, value = ""]) => value,
+  );
+
+/** `file:line severity code`, for each line that ends in a comment such as `# error: A14`. */
+function marksOf(files, kinds) {
+  return files.flatMap(({ name, contents }) =>
+    contents
+      .split("\n")
+      .flatMap((line, index) =>
+        [...line.matchAll(/\S.*?# (error|warning|trap): ([\w.-]+)/g)]
+          .filter(([, kind]) => kinds.includes(kind))
+          .map(
+            ([, kind, code]) =>
+              `${name}:${index + 1} ${kind === "trap" ? "error" : kind} ${code}`,
+          ),
+      ),
+  );
+}
+
+const summaries = (diagnostics) =>
+  diagnostics.map(
+    ({ severity, code, labels: [{ location }] }) =>
+      `${location.file}:${location.line} ${severity} ${code}`,
+  );
+const codes = (diagnostics) => diagnostics.map(({ code }) => code).sort();
+
+const fixtures = readdirSync(root, { recursive: true })
+  .filter((name) => name.endsWith(".s"))
+  .sort()
+  .map(read);
+const companions = (file) =>
+  valuesOf(file, "with").map((name) => join(file.name, "..", name));
+const secondary = new Set(fixtures.flatMap(companions));
+
+describe.each(fixtures.filter(({ name }) => !secondary.has(name)))(
+  "$name",
+  (file) => {
+    const files = [file, ...companions(file).map(read)];
+    const [status] = valuesOf(file, "exit");
+    const [dialects = "manual"] = valuesOf(file, "dialects");
+    const traps = marksOf(files, ["trap"]);
+    const statics = marksOf(files, ["error", "warning"]);
+
+    it("states what it expects", () => {
+      expect(
+        [status, ...traps, ...statics, ...valuesOf(file, "legal")].filter(
+          Boolean,
+        ),
+      ).not.toEqual([]);
+    });
+
+    describe.each(dialects.split(" "))("in the %s dialect", (dialect) => {
+      const { diagnostics } = check({ files, dialect });
+
+      it("gets the diagnostics that it marks", () => {
+        expect(summaries(diagnostics).sort()).toEqual(statics.toSorted());
+      });
+
+      const objects = files.map((source) => ({
+        name: `${source.name}.o`,
+        contents: assemble({ file: source, dialect, check: false }).object,
+      }));
+      if (objects.every(({ contents }) => contents)) {
+        it("gets the same as objects, and as an executable", () => {
+          expect(codes(check({ files: objects }).diagnostics)).toEqual(
+            codes(diagnostics),
+          );
+
+          const { executable } = link({ files: objects, check: false });
+          const linked = executable
+            ? check({ files: [{ name: "a.out", contents: executable }] })
+            : { diagnostics };
+          expect(codes(linked.diagnostics)).toEqual(codes(diagnostics));
+        });
+      }
+
+      if (status === undefined && traps.length === 0) return;
+      it("runs as it says, and alike on both engines", () => {
+        const [words = ""] = valuesOf(file, "arguments");
+        const options = {
+          files,
+          dialect,
+          check: false,
+          maxBlocks: 1e6,
+          arguments: words.split(" ").filter(Boolean),
+        };
+        const reference = runTuned({ ...options, engine: "reference" }, {});
+
+        expect(summaries(reference.diagnostics)).toEqual(traps);
+        expect(reference.status).toBe(status && Number(status));
+        expect(reference.stdout).toBe(
+          valuesOf(file, "stdout")
+            .map((line) => `${line}\n`)
+            .join(""),
+        );
+        expect(runTuned(options, { hotAfter: 0 })).toEqual(reference);
+        expect(runTuned(options, { hotAfter: 2 })).toEqual(reference);
+      }, 60_000);
+    });
+  },
+);
