@@ -1,6 +1,5 @@
 import {
   classOf,
-  type FieldValues,
   type Form,
   type InstructionSet,
   laneRefusal,
@@ -12,15 +11,12 @@ import { candidatesFor, unknownMnemonic } from "./mnemonics.ts";
 import {
   type Constant,
   OperandReader,
-  type Pending,
+  type Operands,
 } from "./operand-reader.ts";
 
-export interface Match {
+export interface Match extends Operands {
   readonly ok: true;
   readonly form: Form;
-  readonly fields: FieldValues;
-  /** Immediates whose values are not known yet. Their fields are zero. */
-  readonly pending: readonly Pending[];
 }
 
 /** The first form that takes a statement's operands, or why none does. */

@@ -27,11 +27,40 @@ export interface Pending {
   readonly expression: Expression;
 }
 
-/** How far a list of operands has been read, and what it gave. */
+/**
+ * How far a list of operands has been read, and what the last step gave. Each
+ * reading points to the one before, so trying a choice copies nothing.
+ */
 interface Reading {
   readonly next: number;
+  readonly values?: FieldValues;
+  readonly pending?: Pending;
+  readonly earlier?: Reading;
+}
+
+export interface Operands {
   readonly fields: FieldValues;
+  /** Immediates whose values are not known yet. Their fields are zero. */
   readonly pending: readonly Pending[];
+}
+
+function after(
+  earlier: Reading,
+  next: number,
+  values?: FieldValues,
+  pending?: Pending,
+): Reading {
+  return { next, values, pending, earlier };
+}
+
+function gather(last: Reading): Operands {
+  const fields: Record<string, number> = {};
+  const pending: Pending[] = [];
+  for (let at: Reading | undefined = last; at; at = at.earlier) {
+    for (const name in at.values) fields[name] ??= at.values[name] as number;
+    if (at.pending) pending.unshift(at.pending);
+  }
+  return { fields, pending };
 }
 
 /** The operands of a statement or of a pair of brackets, and where they end. */
@@ -53,13 +82,17 @@ export class OperandReader {
     this.#failures = failures;
   }
 
-  read({ operands, end }: InstructionStatement, fields: FieldValues): Outcome {
+  /** `suffix` holds the fields that the mnemonic has filled. */
+  read(
+    { operands, end }: InstructionStatement,
+    suffix: FieldValues,
+  ): Operands | undefined {
     const list = { operands, end: { start: end, end } };
-    return this.#whole([this.#form.syntax], list, {
+    const reading = this.#whole([this.#form.syntax], list, {
       next: 0,
-      fields,
-      pending: [],
+      values: suffix,
     });
+    return reading && gather(reading);
   }
 
   #whole(items: readonly Syntax[], list: List, from: Reading): Outcome {
@@ -77,7 +110,7 @@ export class OperandReader {
       case "choice":
         return this.#longest(syntax.items, list, from);
       case "implied":
-        return { ...from, fields: { ...from.fields, ...syntax.values } };
+        return after(from, from.next, syntax.values);
       case "refusal":
         this.#failures.refuse(list.operands[from.next - 1] ?? list.end, syntax);
         return undefined;
@@ -89,7 +122,7 @@ export class OperandReader {
           operand ?? list.end,
           from,
         );
-        return reading && { ...reading, next: from.next + 1 };
+        return reading && after(reading, from.next + 1);
       }
     }
   }
@@ -142,7 +175,7 @@ export class OperandReader {
         return this.#whole(
           syntax.items,
           { operands: operand.items, end },
-          { ...from, next: 0 },
+          after(from, 0),
         );
       }
       case "range": {
@@ -184,10 +217,10 @@ export class OperandReader {
     if (!reading || !shift) return reading;
     if (isShifted)
       return this.#immediate(shift, operand.right, operand.right, reading);
-    const after = { start: at.end, end: at.end };
+    const gap = { start: at.end, end: at.end };
     return shift.bias === 0
       ? reading
-      : this.#expect(after, `\`<<${shift.bias}\``);
+      : this.#expect(gap, `\`<<${shift.bias}\``);
   }
 
   #arrow(
@@ -213,7 +246,7 @@ export class OperandReader {
   #name(spelling: Spelling, name: Name, from: Reading): Outcome {
     const values = spelling.read(name.name);
     if (!values) return this.#expect(name, spelling.expected);
-    return { ...from, fields: { ...from.fields, ...values } };
+    return after(from, from.next, values);
   }
 
   #immediate(
@@ -230,14 +263,14 @@ export class OperandReader {
     if (value === undefined) {
       if (!syntax.relative && namesRegister(operand))
         return this.#expect(at, expected);
-      return {
-        ...from,
-        pending: [...from.pending, { operand: syntax, expression: operand }],
-      };
+      return after(from, from.next, undefined, {
+        operand: syntax,
+        expression: operand,
+      });
     }
 
-    const resolution = resolve(this.#form, syntax, value, from.fields, at);
-    if (resolution.ok) return { ...from, fields: resolution.fields };
+    const resolution = resolve(this.#form, syntax, value, {}, at);
+    if (resolution.ok) return after(from, from.next, resolution.fields);
     this.#failures.reject(resolution);
     return undefined;
   }

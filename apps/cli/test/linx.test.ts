@@ -1,0 +1,139 @@
+/** The bundled command, as users run it. `npm test` builds it first. */
+import { spawnSync } from "node:child_process";
+import {
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { afterAll, describe, expect, it } from "vitest";
+
+const binary = join(import.meta.dirname, "../bin/linx.cjs");
+const folder = mkdtempSync(join(tmpdir(), "linx-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function linx(line, input = "") {
+  return spawnSync(process.execPath, [binary, ...line.split(" ")], {
+    cwd: folder,
+    encoding: "utf8",
+    input,
+  });
+}
+
+const exit = "BSTART.SYS\n addi zero, 93, ->a7\n acrc 1\n BSTOP";
+const sources = {
+  // Sums lc0 over n iterations: 45 for ten.
+  "main.s": `.globl _start\n_start: BSTART.STD\n lw.pcr [n], ->a1
+    BSTART.VPAR\n B.DIM a1, 0, ->lb0\n B.IOR [], [a0]\n B.TEXT sum\n ${exit}\n .data\nn: .word 10`,
+  "body.s": ".globl sum\nsum: v.rdadd lc0.uh, ->ro0.d\n BSTOP",
+  "argc.s": `.globl _start\n_start: BSTART.STD\n ldi [sp, 0], ->a0\n ${exit}`,
+  "value.s": `.globl _start\n_start: BSTART.STD\n addi zero, VALUE, ->a0\n ${exit}`,
+  "illegal.s": "BSTART.STD COND, 1f\n1: BSTART.STD RET\n BSTOP",
+  "spin.s": ".globl _start\n_start: BSTART.STD DIRECT, _start",
+  "null.s": ".globl _start\n_start: BSTART.STD\n ldi [zero, 8], ->a0\n BSTOP",
+  "bare.s":
+    ".globl main\nmain: BSTART.STD RET\n c.movi 7, ->a0\n setc.tgt ra\n BSTOP",
+};
+for (const [name, text] of Object.entries(sources))
+  writeFileSync(join(folder, name), text);
+
+describe("the whole path", { timeout: 60_000 }, () => {
+  it("assembles a body apart, links it, checks it, lists it and runs it", () => {
+    for (const line of [
+      "as main.s -o main.o",
+      "as body.s -o body.o",
+      "ld main.o body.o -o program",
+      "check program",
+    ]) {
+      expect(linx(line)).toMatchObject({ status: 0, stdout: "", stderr: "" });
+    }
+    expect(linx("objdump -d program").stdout).toContain("B.TEXT sum\n");
+    expect(linx("run program").status).toBe(45);
+    expect(
+      linx("run --engine reference --lanes 2 --set n:i32=5 program").status,
+    ).toBe(10);
+  });
+
+  it("passes on arguments, definitions and standard input", () => {
+    expect(linx("run argc.s -- --lanes two").status).toBe(3);
+    expect(linx("run --defsym VALUE=0x10 -", sources["value.s"]).status).toBe(
+      16,
+    );
+  });
+
+  it("supplies start-up code, unless told not to", () => {
+    expect(linx("run bare.s").status).toBe(7);
+    expect(linx("ld -nostdlib bare.s")).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("_start"),
+    });
+  });
+});
+
+describe("a failure", { timeout: 60_000 }, () => {
+  it.each([
+    [
+      "as illegal.s",
+      1,
+      /^error\[A14\]:.*\n --> illegal.s:1:1\n[^$]*\nerror\[A17\]:/,
+    ],
+    ["ld main.s", 1, /^error\[undefined-symbol\]:.*sum.*\n.*main.s:/],
+    [
+      "check missing.s",
+      1,
+      /^error\[file\]: cannot read missing.s: no such file/,
+    ],
+    [
+      "as main.s -o main.s",
+      1,
+      /^error\[file\]: cannot write main.s: it is also an input/,
+    ],
+    ["objdump main.s", 1, /^error\[input\]: this is not an ELF file/],
+    ["as", 2, /missing required argument/],
+    ["run --lanes 3 argc.s", 2, /power of two/],
+    ["run --set n:u8=256 argc.s", 2, /256 does not fit in u8/],
+    [
+      "run --max-blocks 1000 spin.s",
+      124,
+      /^error\[max-blocks\]: stopped after 1000 blocks/,
+    ],
+    ["run illegal.s", 125, /error\[A14\]/],
+    [
+      "run null.s",
+      125,
+      /^error\[memory\]: cannot load 8 bytes at 0x8[^$]*\(_start\+0x4\), in the STD block at 0x\w+ \(_start\)/,
+    ],
+  ])("of linx %s has status %i", (line, status, message) => {
+    expect(linx(line)).toMatchObject({
+      status,
+      stdout: "",
+      stderr: expect.stringMatching(message),
+    });
+  });
+
+  it("leaves the earlier output as it was, and nothing beside it", () => {
+    writeFileSync(join(folder, "kept.o"), "earlier");
+    expect(linx("as illegal.s -o kept.o").status).toBe(1);
+    expect(readFileSync(join(folder, "kept.o"), "utf8")).toBe("earlier");
+    expect(readdirSync(folder).filter((name) => name.endsWith(".tmp"))).toEqual(
+      [],
+    );
+  });
+
+  it("is JSON on request", () => {
+    const { diagnostics } = JSON.parse(
+      linx("check --format json illegal.s").stdout,
+    );
+    expect(diagnostics.map(({ code }) => code)).toEqual(["A14", "A17"]);
+  });
+
+  it("can be waved through", () => {
+    expect(linx("as --allow A14,A17 illegal.s -o allowed.o").status).toBe(0);
+    expect(linx("as --no-check illegal.s -o unchecked.o").status).toBe(0);
+    expect(existsSync(join(folder, "unchecked.o"))).toBe(true);
+  });
+});

@@ -1,0 +1,169 @@
+import { describe, expect, it } from "vitest";
+import * as linx from "../src/index.ts";
+
+const exitWith = (load) => `
+        .globl _start
+_start: BSTART.SYS
+        ${load}
+        addi zero, 93, ->a7
+        acrc 1
+        BSTOP
+        .data
+count:  .word 1
+next:   .word 2
+`;
+const file = { name: "count.s", contents: exitWith("lw.pcr [count], ->a0") };
+const messages = ({ diagnostics }) =>
+  diagnostics.map(({ code, message }) => `${code}: ${message}`);
+
+it("exports these names, which no release may take away", () => {
+  expect(Object.keys(linx).sort()).toEqual([
+    "assemble",
+    "check",
+    "disassemble",
+    "formatDiagnostic",
+    "link",
+    "run",
+  ]);
+});
+
+it("gives diagnostics this shape, which no release may break", () => {
+  const contents = "  BSTART.STD RET\n  BSTOP\n";
+  expect(
+    linx.check({ files: [{ name: "ret.s", contents }] }).diagnostics,
+  ).toEqual([
+    {
+      severity: "error",
+      code: "A17",
+      message: expect.any(String),
+      help: expect.any(String),
+      labels: [
+        {
+          location: {
+            file: "ret.s",
+            line: 1,
+            column: 3,
+            length: 14,
+            excerpt: "  BSTART.STD RET",
+          },
+          message: expect.any(String),
+        },
+        {
+          location: {
+            file: "ret.s",
+            line: 2,
+            column: 3,
+            length: 5,
+            excerpt: "  BSTOP",
+          },
+          message: expect.any(String),
+        },
+      ],
+    },
+  ]);
+});
+
+it("names the symbol and the instruction where there is no source", () => {
+  const contents = "f: BSTART.STD\n c.movi 1, ->a0\n acrc 1\n BSTOP";
+  const { object } = linx.assemble({
+    file: { name: "f.s", contents },
+    check: false,
+  });
+  const [{ labels }] = linx.check({
+    files: [{ name: "f.o", contents: object }],
+  }).diagnostics;
+  expect(labels[0].location).toEqual({
+    file: "f.o",
+    symbol: "f+0x6",
+    excerpt: "acrc SCT_SYS",
+  });
+});
+
+it("gives the same object for a file with a byte-order mark, CRLF and no last newline", () => {
+  const saved = `\ufeff${file.contents.trimEnd().replaceAll("\n", "\r\n")}`;
+  for (const contents of [saved, new TextEncoder().encode(saved)]) {
+    expect(linx.assemble({ file: { ...file, contents } })).toEqual(
+      linx.assemble({ file }),
+    );
+  }
+});
+
+it("disassembles an object with its labels and relocations", () => {
+  const { object } = linx.assemble({ file });
+  const { text } = linx.disassemble({
+    file: { name: "count.o", contents: object },
+  });
+  expect(text).toMatch(/_start:\n +0: +81100000 +BSTART.SYS FALL\n/);
+  expect(text).toMatch(/hl\.lw\.pcr .* # R_LINX_HL_PCR29_LOAD count\n/);
+});
+
+describe("run", () => {
+  it("counts what was committed: here a loop of three instructions, three times", () => {
+    const contents =
+      ".globl _start\n_start: BSTART.STD DIRECT, _start\n addi a0, 1, ->a0\n BSTOP";
+    const result = linx.run({
+      files: [{ name: "loop.s", contents }],
+      maxBlocks: 3,
+    });
+    expect(result).toMatchObject({
+      ending: "limit",
+      status: undefined,
+      blocks: 3,
+      instructions: 9,
+    });
+  });
+
+  it("stops a body that never ends, when there is a limit", () => {
+    const contents =
+      ".globl _start\n_start: BSTART.MPAR\n B.TEXT body\nbody: j body";
+    const result = linx.run({
+      files: [{ name: "spin.s", contents }],
+      maxBlocks: 3,
+    });
+    expect(result.ending).toBe("limit");
+  }, 60_000);
+
+  it("writes data over a symbol", () => {
+    expect(linx.run({ files: [file] }).status).toBe(1);
+    expect(
+      linx.run({ files: [file], set: { count: Int32Array.of(42) } }).status,
+    ).toBe(42);
+  });
+
+  it.each([
+    [
+      { set: { count: Int32Array.of(1, 2) } },
+      "cannot set `count`: it has 4 bytes, and the value has 8",
+    ],
+    [
+      { set: { nothing: Int32Array.of(1) } },
+      "cannot set `nothing`: the program has no such symbol",
+    ],
+    [
+      { set: { _start: Int32Array.of(1) } },
+      "cannot set `_start`: it is not data",
+    ],
+    [{ lanes: 48 }, "the number of lanes is a power of two up to 64, not 48"],
+    [{ allow: ["A99"] }, "there is no rule `A99` to allow"],
+  ])("refuses %o", (options, message) => {
+    const result = linx.run({ files: [file], ...options });
+    expect(result.ending).toBe("error");
+    expect(messages(result)).toEqual([`option: ${message}`]);
+  });
+
+  it("runs a block whose rule is allowed", () => {
+    const files = [
+      { name: "std.s", contents: file.contents.replace(".SYS", ".STD") },
+    ];
+    expect(linx.run({ files }).ending).toBe("error");
+    expect(linx.run({ files, check: false }).ending).toBe("trap");
+    expect(linx.run({ files, allow: ["A4"] }).status).toBe(1);
+  });
+
+  it("shows the number of lanes in LCFR", () => {
+    const contents = exitWith("ssrget LCFR, ->t\n bxu t#1, 16, 4, ->a0");
+    expect(
+      linx.run({ files: [{ name: "lcfr.s", contents }], lanes: 8 }).status,
+    ).toBe(3);
+  });
+});
