@@ -1,6 +1,56 @@
+/** Start-up code and a small C library, assembled only as far as a program needs them. */
+import { assemble } from "@linx/assembler";
+import { SourceFile } from "@linx/diagnostics";
 import type { DialectName } from "@linx/isa";
-import type { LibraryMember } from "@linx/linker";
+import type { LibraryMember, LinkInput } from "@linx/linker";
+import { sources } from "./sources.ts";
 
-export function runtimeLibrary(_: DialectName): LibraryMember[] {
-  return [];
+/** Every export is weak, so that a program's own definition wins. */
+const exportDirective = /^\s*\.weak\s+([\w, ]+)/gm;
+
+const libraries = new Map<DialectName, LibraryMember[]>();
+
+export function runtimeLibrary(dialect: DialectName): LibraryMember[] {
+  const library =
+    libraries.get(dialect) ??
+    Object.entries(sources).map(([name, text]) =>
+      lazyMember(new SourceFile(`runtime/${name}`, text), dialect),
+    );
+  libraries.set(dialect, library);
+  return library;
+}
+
+function lazyMember(source: SourceFile, dialect: DialectName): LibraryMember {
+  let input: LinkInput | undefined;
+  return {
+    defines: exportsOf(source),
+    load() {
+      input ??= assembleMember(source, dialect);
+      return input;
+    },
+  };
+}
+
+function exportsOf({ text }: SourceFile): string[] {
+  return [...text.matchAll(exportDirective)].flatMap(([, names = ""]) =>
+    names.split(",").map((name) => name.trim()),
+  );
+}
+
+function assembleMember(source: SourceFile, dialect: DialectName): LinkInput {
+  const { object, spanAt, diagnostics } = assemble(source, { dialect });
+  if (!object) {
+    throw new Error(
+      `${source.name} does not assemble: ${diagnostics[0]?.message}`,
+    );
+  }
+
+  return {
+    name: source.name,
+    object,
+    locate(section, offset) {
+      const span = spanAt(section, offset);
+      return span && source.locate(span);
+    },
+  };
 }

@@ -1,0 +1,36 @@
+# The entry point. sp points at argc, which argv, a null, envp and a null follow.
+
+        .weak   _start
+_start:
+        BSTART.STD FALL
+        ldi     [sp, 0], ->s0                   # argc
+        addi    sp, 8, ->s1                     # argv
+        add     s1, s0<<3, ->t
+        addi    t#1, 8, ->s2                    # envp
+
+        # The linker puts .init_array directly after .preinit_array.
+        addtpc  %tpcrel_hi(__preinit_array_start), ->t
+        addi    t#1, %tpcrel_lo(__preinit_array_start), ->s3
+        addtpc  %tpcrel_hi(__init_array_end), ->t
+        addi    t#1, %tpcrel_lo(__init_array_end), ->s4
+
+.Lnext: BSTART.STD COND, .Lmain
+        setc.geu s3, s4
+
+        # A constructor gets the same arguments as main.
+        BSTART.STD ICALL
+        setret  .Lnext
+        ldi     [s3, 0], ->t
+        setc.tgt t#1
+        addi    s3, 8, ->s3
+        addi    s0, 0, ->a0
+        addi    s1, 0, ->a1
+        addi    s2, 0, ->a2
+
+.Lmain: BSTART.STD CALL, main, ra=.Lexit
+        addi    s0, 0, ->a0
+        addi    s1, 0, ->a1
+        addi    s2, 0, ->a2
+
+.Lexit: BSTART.STD DIRECT, exit
+        BSTOP
