@@ -8,16 +8,32 @@ _start:
         add     s1, s0<<3, ->t
         addi    t#1, 8, ->s2                    # envp
 
-        # The linker puts .init_array directly after .preinit_array.
+        BSTART.STD CALL, call_each, ra=1f
         addtpc  %tpcrel_hi(__preinit_array_start), ->t
         addi    t#1, %tpcrel_lo(__preinit_array_start), ->s3
+        addtpc  %tpcrel_hi(__preinit_array_end), ->t
+        addi    t#1, %tpcrel_lo(__preinit_array_end), ->s4
+
+1:      BSTART.STD CALL, call_each, ra=1f
+        addtpc  %tpcrel_hi(__init_array_start), ->t
+        addi    t#1, %tpcrel_lo(__init_array_start), ->s3
         addtpc  %tpcrel_hi(__init_array_end), ->t
         addi    t#1, %tpcrel_lo(__init_array_end), ->s4
 
-.Lnext: BSTART.STD COND, .Lmain
+1:      BSTART.STD CALL, main, ra=1f
+        addi    s0, 0, ->a0
+        addi    s1, 0, ->a1
+        addi    s2, 0, ->a2
+
+1:      BSTART.STD DIRECT, exit
+
+# Calls the functions listed from s3 up to s4, with the same arguments as main.
+call_each:
+        FENTRY  [ra ~ ra], sp!, 16
+
+.Lnext: BSTART.STD COND, .Ldone
         setc.geu s3, s4
 
-        # A constructor gets the same arguments as main.
         BSTART.STD ICALL
         setret  .Lnext
         ldi     [s3, 0], ->t
@@ -27,10 +43,4 @@ _start:
         addi    s1, 0, ->a1
         addi    s2, 0, ->a2
 
-.Lmain: BSTART.STD CALL, main, ra=.Lexit
-        addi    s0, 0, ->a0
-        addi    s1, 0, ->a1
-        addi    s2, 0, ->a2
-
-.Lexit: BSTART.STD DIRECT, exit
-        BSTOP
+.Ldone: FRET.STK [ra ~ ra], sp!, 16
