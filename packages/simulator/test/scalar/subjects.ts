@@ -1,0 +1,35 @@
+/** Every model of a scalar instruction, by subject. */
+import * as accesses from "./models/accesses.ts";
+import { arithmetic, constants, moves, shifts } from "./models/arithmetic.ts";
+import * as bitFields from "./models/bit-fields.ts";
+import * as conditions from "./models/conditions.ts";
+import {
+  conversions,
+  floatArithmetic,
+  integerExtremes,
+} from "./models/floats.ts";
+import * as multiply from "./models/multiply.ts";
+import * as system from "./models/system.ts";
+import { Random } from "./random.ts";
+
+export const subjects = {
+  arithmetic,
+  shifts,
+  moves,
+  constants,
+  ...multiply,
+  ...conditions,
+  ...bitFields,
+  ...accesses,
+  ...system,
+  floatArithmetic,
+  integerExtremes,
+  conversions,
+};
+
+/** The trials of a subject whose instructions the dialect has: `llvm` lacks those of 64 bits. */
+export function trialsOf(subject, dialect) {
+  return [...subjects[subject](new Random(56), dialect)].filter(
+    ({ mnemonic }) => dialect === "manual" || !mnemonic.startsWith("l."),
+  );
+}
