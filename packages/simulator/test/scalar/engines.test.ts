@@ -1,0 +1,67 @@
+/** `LINX_SEEDS=500 npx vitest run engines` tries more programs. */
+import { createHash } from "node:crypto";
+import { describe, expect, it } from "vitest";
+import { allSpecialFloats } from "./models/floats.ts";
+import { build, dialects, registersOf, run } from "./programs.ts";
+import { arena, Random, times } from "./random.ts";
+import { randomProgram } from "./random-programs.ts";
+
+const seeds = times(Number(process.env.LINX_SEEDS ?? 8), (seed) => seed);
+
+/** Bounds the few programs whose loops and calls multiply up. */
+const blockLimit = 10_000;
+
+const contents = new Random(0);
+const words = BigInt64Array.from({ length: arena.size / 8 }, () =>
+  contents.oneIn(4) ? contents.pick(allSpecialFloats) : contents.word(),
+);
+const patches = [{ address: arena.start, bytes: new Uint8Array(words.buffer) }];
+
+function outcome(program, options) {
+  const { ending, machine, output } = run(program, { patches, ...options });
+  const { memory, blocks, instructions } = machine;
+  const digest = (start, size) =>
+    createHash("sha1")
+      .update(memory.bytes(BigInt(start), size))
+      .digest("hex");
+
+  return {
+    ending,
+    blocks,
+    instructions,
+    registers: registersOf(machine),
+    output,
+    image: digest(memory.window.start, 0x2_0000),
+    arena: digest(arena.start - 16, arena.size + 32),
+    stack: digest(memory.window.end - 0x4000, 0x4000),
+  };
+}
+
+describe("the fast engine agrees with the reference", () => {
+  it.each(seeds)(
+    "on random program %i",
+    (seed) => {
+      const random = new Random(seed);
+      const dialect = dialects[seed % dialects.length];
+      const program = build(randomProgram(random, dialect), dialect);
+
+      const agreeAfter = (maxBlocks) => {
+        const expected = outcome(program, { engine: "reference", maxBlocks });
+        for (const hotAfter of [0, 3]) {
+          const options = { engine: "fast", hotAfter, maxBlocks };
+          expect(outcome(program, options), JSON.stringify(options)).toEqual(
+            expected,
+          );
+        }
+        return expected;
+      };
+
+      const { ending, blocks, registers } = agreeAfter(blockLimit);
+      agreeAfter(1 + random.below(blocks));
+
+      // A program that trapped before the end of its outermost loop would prove little.
+      if (ending.kind !== "limit") expect(registers.s2).toBe(0n);
+    },
+    60_000,
+  );
+});
