@@ -2,13 +2,23 @@
  * Reading a separated body. It has no length of its own and may have several
  * BSTOPs, so its extent is found by following its branches.
  */
-import { type Effect, effectsOf, type Instruction } from "@linx/isa";
+import {
+  type Effect,
+  effectsOf,
+  type Instruction,
+  isPerLane,
+  type Source,
+  sourcesOf,
+} from "@linx/isa";
 import { endOf, startsBlock } from "./block.ts";
 import type { Image } from "./image.ts";
 
 export interface BodyStep {
   readonly instruction: Instruction;
   readonly effects: readonly Effect[];
+  readonly sources: readonly Source[];
+  /** Whether it runs for each lane, or once for the group. */
+  readonly isPerLane: boolean;
   /** Where a group may go from here. Nowhere after a BSTOP. */
   readonly successors: readonly number[];
   /** The one of those that it branches to. */
@@ -57,10 +67,16 @@ function follow(image: Image, start: number): Map<number, BodyStep> {
 }
 
 function stepOf(image: Image, instruction: Instruction): BodyStep {
-  if (endsGroup(instruction))
-    return { instruction, effects: [], successors: [] };
+  const isEnd = endsGroup(instruction);
+  const effects = isEnd ? [] : effectsOf(instruction);
+  const step = {
+    instruction,
+    effects,
+    sources: sourcesOf(effects),
+    isPerLane: isPerLane(effects),
+  };
+  if (isEnd) return { ...step, successors: [] };
 
-  const effects = effectsOf(instruction);
   const next = endOf(instruction);
   const branch = effects.find((effect) => effect.op === "branch");
   // Where a computed jump lands is unknown, so the code after it counts as the body's.
@@ -68,15 +84,10 @@ function stepOf(image: Image, instruction: Instruction): BodyStep {
     branch?.target.op !== "constant" ||
     !image.isResolved(instruction.address)
   ) {
-    return { instruction, effects, successors: [next] };
+    return { ...step, successors: [next] };
   }
 
   const target = Number(branch.target.value);
   const always = branch.condition.op === "constant";
-  return {
-    instruction,
-    effects,
-    target,
-    successors: always ? [target] : [next, target],
-  };
+  return { ...step, target, successors: always ? [target] : [next, target] };
 }

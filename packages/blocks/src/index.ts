@@ -1,3 +1,4 @@
+export { type Bindings, bindingsOf } from "./bindings.ts";
 export {
   type Block,
   bodyAddressOf,

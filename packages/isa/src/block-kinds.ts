@@ -35,6 +35,8 @@ export interface ScalarKind {
 export interface LaneKind {
   readonly model: "lanes";
   readonly name: string;
+  /** Whether its groups may run in any order. */
+  readonly isParallel: boolean;
   readonly rules: LaneRules;
 }
 
@@ -47,6 +49,8 @@ export interface LaneRules {
   readonly registerCount: RuleCode;
   readonly onlyReductionsWrite: RuleCode;
   readonly outputIsNoInput: RuleCode;
+  readonly localLoad: RuleCode;
+  readonly localStore: RuleCode;
 }
 
 /** A header with descriptors and no instructions: the hardware knows the work. */
@@ -75,6 +79,18 @@ export const formalCounts = {
   outputTiles: 4,
 } as const;
 
+/** In bytes, but for the depth of a hand. */
+export const tileLimits = {
+  depth: 16,
+  smallest: 256,
+  largest: 256 * 1024,
+  live: 512 * 1024,
+  scratch: 512 * 1024,
+} as const;
+
+/** A scratch tile is always TS, the second output, even if it is the only one. */
+export const scratchFormal = 1;
+
 const memoryRules: LaneRules = {
   separated: "A8.1",
   fallsThrough: "A8.2",
@@ -82,6 +98,8 @@ const memoryRules: LaneRules = {
   registerCount: "A8.5",
   onlyReductionsWrite: "A8.6",
   outputIsNoInput: "A8.7",
+  localLoad: "A8.8",
+  localStore: "A8.9",
 };
 
 export const blockKinds = {
@@ -109,6 +127,7 @@ export const blockKinds = {
   VSEQ: {
     model: "lanes",
     name: "VSEQ",
+    isParallel: false,
     rules: {
       separated: "A6.1",
       fallsThrough: "A6.2",
@@ -117,11 +136,14 @@ export const blockKinds = {
       registerCount: "A6.6",
       onlyReductionsWrite: "A6.7",
       outputIsNoInput: "A6.8",
+      localLoad: "A6.9",
+      localStore: "A6.10",
     },
   },
   VPAR: {
     model: "lanes",
     name: "VPAR",
+    isParallel: true,
     rules: {
       separated: "A7.1",
       fallsThrough: "A7.2",
@@ -130,10 +152,12 @@ export const blockKinds = {
       registerCount: "A7.6",
       onlyReductionsWrite: "A7.7",
       outputIsNoInput: "A7.8",
+      localLoad: "A7.9",
+      localStore: "A7.10",
     },
   },
-  MPAR: { model: "lanes", name: "MPAR", rules: memoryRules },
-  MSEQ: { model: "lanes", name: "MSEQ", rules: memoryRules },
+  MPAR: { model: "lanes", name: "MPAR", isParallel: true, rules: memoryRules },
+  MSEQ: { model: "lanes", name: "MSEQ", isParallel: false, rules: memoryRules },
   CUBE: { model: "bodiless", name: "CUBE", rules: { noBody: "A9.1" } },
   TMA: { model: "bodiless", name: "TMA", rules: { noBody: "A12.1" } },
   TEPL: { model: "bodiless", name: "TEPL", rules: { noBody: "A12.1" } },

@@ -175,6 +175,10 @@ export function arithmetic(
   });
 }
 
+export function fromLane(lane: Value, value: Expression): Expression {
+  return { op: "fromLane", lane: expression(lane), value };
+}
+
 export function intrinsic(
   name: IntrinsicName,
   ...operands: Value[]

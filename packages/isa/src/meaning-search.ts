@@ -21,6 +21,8 @@ function childrenOf(node: Node): readonly Expression[] {
       return [node.value];
     case "binary":
       return [node.left, node.right];
+    case "fromLane":
+      return [node.lane, node.value];
     case "select":
       return [node.condition, node.ifTrue, node.ifFalse];
     case "load":

@@ -131,6 +131,13 @@ export interface Convert {
   readonly value: Expression;
 }
 
+/** `value` as another lane of the group has it. A lane with no iteration gives zero. */
+export interface FromLane {
+  readonly op: "fromLane";
+  readonly lane: Expression;
+  readonly value: Expression;
+}
+
 export interface Intrinsic {
   readonly op: "intrinsic";
   readonly name: IntrinsicName;
@@ -148,6 +155,7 @@ export type Expression =
   | Aligned
   | Float
   | Convert
+  | FromLane
   | Intrinsic;
 
 export interface Write {

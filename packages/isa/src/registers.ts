@@ -23,7 +23,8 @@ export type Source =
   | { readonly file: "counter"; readonly dimension: number }
   | { readonly file: "bound"; readonly dimension: number }
   | { readonly file: "mask" }
-  | { readonly file: "laneNumber" };
+  | { readonly file: "laneNumber" }
+  | { readonly file: "laneCount" };
 
 export interface VectorSource {
   readonly file: "vector";
@@ -103,5 +104,7 @@ export function sourceName(source: Source): string {
       return "p";
     case "laneNumber":
       return "the lane's number";
+    case "laneCount":
+      return "the number of lanes";
   }
 }

@@ -3,6 +3,8 @@ import type { Image } from "@linx/blocks";
 import type { Process } from "./environment/process.ts";
 import type { Memory } from "./memory.ts";
 import type { Registers } from "./registers.ts";
+import type { Schedule } from "./schedule.ts";
+import type { TileFile } from "./tiles.ts";
 
 /** The block's arguments: set when it is prepared, and acted on at its commit. */
 export interface BlockArguments {
@@ -17,9 +19,12 @@ export interface Machine {
   readonly image: Image;
   readonly memory: Memory;
   readonly registers: Registers;
+  readonly tiles: TileFile;
   readonly process: Process;
   /** How many lanes a group has. */
   readonly lanes: number;
+  /** The order in which parallel groups run. */
+  readonly schedule: Schedule;
   /** How many instructions one group may run, so that a limit on blocks stops its loops too. */
   readonly groupLimit: number;
   /** The system registers that only hold what was written to them. */

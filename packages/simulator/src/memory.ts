@@ -20,6 +20,8 @@ export interface Devices {
 }
 
 const wasmPageSize = 0x10000;
+/** A SIMD load may take a few lanes more than a group has. */
+const overread = 32;
 
 export class Memory {
   readonly wasm: WebAssembly.Memory;
@@ -41,7 +43,7 @@ export class Memory {
     readOnly: readonly AddressRange[],
     devices: Devices,
   ) {
-    const size = headerSize + window.end - window.start;
+    const size = headerSize + window.end - window.start + overread;
     const pages = Math.ceil(size / wasmPageSize);
     this.wasm = new WebAssembly.Memory({ initial: pages, maximum: pages });
     this.window = window;
@@ -61,7 +63,7 @@ export class Memory {
   load(address: bigint, size: number, signed = false): bigint {
     const at = Number(address);
     const bits = this.#holds(at, size)
-      ? this.#read(at + this.bias, size)
+      ? readBits(this.#view, at + this.bias, size)
       : this.#devices.load(at);
     if (bits === undefined)
       throw fault("load", address, size, "nothing is there");
@@ -73,11 +75,7 @@ export class Memory {
     const bits = BigInt.asUintN(8 * size, value);
     if (!this.#holds(at, size) && this.#devices.store(at, bits)) return;
 
-    const offset = this.#offsetForWriting(address, size);
-    if (size === 8) this.#view.setBigUint64(offset, bits, true);
-    else if (size === 4) this.#view.setUint32(offset, Number(bits), true);
-    else if (size === 2) this.#view.setUint16(offset, Number(bits), true);
-    else this.#view.setUint8(offset, Number(bits));
+    writeBits(this.#view, this.#offsetForWriting(address, size), size, bits);
   }
 
   /** A live view, for reading. */
@@ -114,13 +112,6 @@ export class Memory {
     return address >= this.window.start && address + size <= this.window.end;
   }
 
-  #read(offset: number, size: number): bigint {
-    if (size === 8) return this.#view.getBigUint64(offset, true);
-    if (size === 4) return BigInt(this.#view.getUint32(offset, true));
-    if (size === 2) return BigInt(this.#view.getUint16(offset, true));
-    return BigInt(this.#view.getUint8(offset));
-  }
-
   #offsetForWriting(address: bigint, size: number): number {
     const at = Number(address);
     const overlaps = ({ start, end }: AddressRange): boolean =>
@@ -135,6 +126,25 @@ export class Memory {
       this.reservation = undefined;
     return at + this.bias;
   }
+}
+
+export function readBits(view: DataView, offset: number, size: number): bigint {
+  if (size === 8) return view.getBigUint64(offset, true);
+  if (size === 4) return BigInt(view.getUint32(offset, true));
+  if (size === 2) return BigInt(view.getUint16(offset, true));
+  return BigInt(view.getUint8(offset));
+}
+
+export function writeBits(
+  view: DataView,
+  offset: number,
+  size: number,
+  bits: bigint,
+): void {
+  if (size === 8) view.setBigUint64(offset, bits, true);
+  else if (size === 4) view.setUint32(offset, Number(bits), true);
+  else if (size === 2) view.setUint16(offset, Number(bits), true);
+  else view.setUint8(offset, Number(bits));
 }
 
 function fault(

@@ -1,5 +1,12 @@
 /** The program's blocks, read and checked when they are first reached. */
-import { type Block, type Image, readBlock, skipPadding } from "@linx/blocks";
+import {
+  type Bindings,
+  type Block,
+  bindingsOf,
+  type Image,
+  readBlock,
+  skipPadding,
+} from "@linx/blocks";
 import { type Effect, effectsOf } from "@linx/isa";
 import {
   type Finding,
@@ -19,6 +26,9 @@ export interface LoadedBlock extends Block {
   readonly length: number;
   /** Why hardware would not run it. */
   readonly illegal?: Finding;
+  /** Whether some path through its body breaks a rule, which a group finds when it takes it. */
+  readonly hasIllegalPath: boolean;
+  readonly bindings: Bindings;
 }
 
 export class Program {
@@ -50,18 +60,22 @@ export class Program {
     const parts = [block.header, ...block.instructions, block.stop].filter(
       Boolean,
     );
+    const findings = validateBlock(this.#image, block);
     return {
       ...block,
+      bindings: bindingsOf(block),
+      hasIllegalPath: findings.some(({ isOnPath }) => isOnPath),
       steps: block.instructions.map((at) => ({
         address: at.address,
         effects: effectsOf(at),
       })),
       length: new Set(parts).size + block.descriptors.length,
-      illegal: validateBlock(this.#image, block).find(
+      illegal: findings.find(
         // Allowing the rule does not give unknown bits a meaning.
         (finding) =>
           finding.code === "illegal-instruction" ||
-          severityOf(finding, dialect, this.#policy) === "error",
+          (!finding.isOnPath &&
+            severityOf(finding, dialect, this.#policy) === "error"),
       ),
     };
   }

@@ -8,6 +8,7 @@ import { FastEngine } from "./fast/engine.ts";
 import type { Machine } from "./machine.ts";
 import { Program } from "./program.ts";
 import { Interpreter } from "./reference/interpreter.ts";
+import type { Schedule } from "./schedule.ts";
 import { Exit, OutOfBlocks } from "./stops.ts";
 import { describe, Trapped } from "./trapped.ts";
 
@@ -20,6 +21,7 @@ export interface SimulateOptions {
   readonly patches?: readonly Patch[];
   readonly engine?: Engine;
   readonly lanes?: number;
+  readonly schedule?: Schedule;
   readonly maxBlocks?: number;
   /** Decides which illegal blocks trap. */
   readonly policy?: Policy;
@@ -60,6 +62,7 @@ export function simulate(
       patches,
       output,
       lanes,
+      schedule: options.schedule ?? "forward",
       groupLimit,
     });
     return { ending: run(machine, maxBlocks, options), machine };

@@ -15,6 +15,12 @@ export class Trap extends Error {
     this.code = code;
   }
 
+  /** Says at which instruction of a body it happened, and in which lane. */
+  inLane(address: number, lane: string): this {
+    this.inBody = { address, note: `in ${lane}` };
+    return this;
+  }
+
   /** Whether a block with a fixup goes on there. */
   get allowsFixup(): boolean {
     return ["memory", "assert", "C35", "C36"].includes(this.code);

@@ -1,9 +1,10 @@
 /** A header against the body that it names, which may come from another file. */
 import {
+  type Bindings,
   type Block,
   type Body,
   type BodyStep,
-  descriptorsOf,
+  bindingsOf,
 } from "@linx/blocks";
 import {
   type LaneKind,
@@ -20,59 +21,50 @@ import {
 } from "./finding.ts";
 import { outputOf } from "./outputs.ts";
 
-/** How many formals of each file a header binds. */
-type Counts = Readonly<Partial<Record<Source["file"] | "output", number>>>;
-
 export function checkBinding(
   block: Block,
   kind: LaneKind,
   body: Body,
 ): Finding[] {
-  const counts = countFormals(block);
+  const bindings = bindingsOf(block);
   const header: Mark = [block.address, "for the block that starts here"];
   return firstOfEachRule(
     [...body.steps.values()].flatMap((step) => [
-      ...checkFormals(step, counts, header),
+      ...checkFormals(step, bindings, header),
       ...checkEffects(step, kind, header),
     ]),
   );
 }
 
-function countFormals(block: Block): Counts {
-  const registers = descriptorsOf(block, "registers");
-  const tiles = descriptorsOf(block, "tiles");
-  const outputTiles = tiles.flatMap(({ outputs }) => outputs);
-  // A scratch tile is always TS, the second output, even if it is the only one.
-  const hasScratch = outputTiles.some(({ to }) => to === "s");
-
-  return {
-    input: registers.flatMap(({ inputs }) => inputs).length,
-    output: registers.flatMap(({ outputs }) => outputs).length,
-    inputTile: tiles.flatMap(({ inputs }) => inputs).length,
-    outputTile: Math.max(outputTiles.length, hasScratch ? 2 : 0),
-  };
+function isUnbound(source: Source, bindings: Bindings): boolean {
+  if (source.file === "input")
+    return bindings.inputs[source.index] === undefined;
+  if (source.file === "inputTile") return !bindings.inputTiles[source.index];
+  return source.file === "outputTile" && !bindings.outputTiles[source.index];
 }
 
-function checkFormals(step: BodyStep, counts: Counts, header: Mark): Finding[] {
+function checkFormals(
+  step: BodyStep,
+  bindings: Bindings,
+  header: Mark,
+): Finding[] {
   const marks: Finding["marks"] = [[step.instruction.address], header];
   const unbound = (name: string, isTile: boolean): Finding => ({
     code: isTile ? "A10.2" : "A10.1",
     message: `the body uses ${name}, which its header does not bind`,
     marks,
+    isOnPath: true,
     help: isTile
       ? "name a tile for it with B.IOT"
       : "name a GGPR for it with B.IOR",
   });
 
   const findings = sourcesOf(step.effects)
-    .filter(
-      (source) =>
-        "index" in source && source.index >= (counts[source.file] ?? Infinity),
-    )
+    .filter((source) => isUnbound(source, bindings))
     .map((source) => unbound(sourceName(source), source.file !== "input"));
 
   const output = outputOf(step);
-  if (output !== undefined && output >= (counts.output ?? 0))
+  if (output !== undefined && output >= bindings.outputs.length)
     findings.push(unbound(`ro${output}`, false));
   return findings;
 }

@@ -14,6 +14,8 @@ export interface Finding<Code extends string = RuleCode> {
   readonly help?: string;
   /** Set where the program is legal, and probably not what its author meant. */
   readonly isAdvice?: boolean;
+  /** Set where only a group that takes a certain path breaks the rule, and traps there. */
+  readonly isOnPath?: boolean;
 }
 
 /** How the user wants findings judged. */

@@ -33,6 +33,7 @@ export function checkOutputsWrittenOnce(body: Body): Finding[] {
         message: `ro${output} may be written twice`,
         marks,
         help,
+        isOnPath: true,
       },
     ];
   }

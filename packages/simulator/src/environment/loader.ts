@@ -3,10 +3,12 @@ import type { Image } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
 import { alignUp, type Executable, pageSize } from "@linx/elf";
 import { ggpr, systemRegisters } from "@linx/isa";
-import { headerSize } from "../fast/header.ts";
+import { headerSize, tileArena } from "../fast/header.ts";
 import type { Machine } from "../machine.ts";
 import { type AddressRange, Memory } from "../memory.ts";
 import { Registers } from "../registers.ts";
+import type { Schedule } from "../schedule.ts";
+import { TileFile } from "../tiles.ts";
 import { deviceRange, virtDevices } from "./devices.ts";
 import type { Output } from "./process.ts";
 
@@ -31,6 +33,7 @@ export interface LoadOptions {
   readonly patches: readonly Patch[];
   readonly output: Output;
   readonly lanes: number;
+  readonly schedule: Schedule;
   readonly groupLimit: number;
 }
 
@@ -39,7 +42,7 @@ export function load(
   image: Image,
   options: LoadOptions,
 ): Machine {
-  const { output, lanes, groupLimit } = options;
+  const { output, lanes, schedule, groupLimit } = options;
   const { start, end: heapStart } = extentOf(executable);
   const window = { start, end: endOfWindow(start, heapStart) };
   const readOnly = [
@@ -69,6 +72,7 @@ export function load(
     image,
     memory,
     registers,
+    tiles: new TileFile(memory.wasm.buffer, tileArena),
     process: {
       output,
       heapStart,
@@ -76,6 +80,7 @@ export function load(
       lowestMapping: window.end - stackBytes,
     },
     lanes,
+    schedule,
     groupLimit,
     systemRegisters: new Map([
       [systemRegisters.TP, 0n],

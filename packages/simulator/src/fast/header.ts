@@ -1,11 +1,13 @@
 /**
  * The start of the WebAssembly memory, where translated code and its host meet:
- * the registers, a few words of exchange, and the table of entry points.
+ * the registers, a few words of exchange, room for a group's vectors and for the
+ * tiles, and the table of entry points.
  */
 import type { Image } from "@linx/blocks";
 import { alignUp, pageSize } from "@linx/elf";
 import type { AddressRange } from "../memory.ts";
 import { slots } from "../registers.ts";
+import { TileFile } from "../tiles.ts";
 
 /** The 64-bit slots after the registers. */
 export const exchange = {
@@ -24,12 +26,17 @@ export const exchange = {
 
 export const bailedOut = -1n;
 
+/** What a translated body has to itself. */
+export const laneArea = { start: 0x400, end: 0x80000 } as const;
+
+export const tileArena = laneArea.end;
+
 /**
  * For each halfword of code, 16 bits: the index in the function table of the
  * region that starts there, or zero. So the offset of an entry is the offset of
  * its code.
  */
-export const entryTable = 8 * exchange.end;
+export const entryTable = tileArena + TileFile.bytes;
 
 export function codeRange({ sections }: Image): AddressRange {
   const start = sections[0]?.address ?? 0;

@@ -168,8 +168,9 @@ export class Lowering {
       case "convert":
         this.#float(node, [node.value]);
         return;
+      case "fromLane":
       case "intrinsic":
-        throw new Error(`${node.name} is for the interpreter`);
+        throw new Error(`${node.op} is for the interpreter`);
     }
   }
 

@@ -147,6 +147,7 @@ function canLower(node: Effect | Expression): boolean {
       return node.space === "global";
     case "float":
       return isComputable(node.operator);
+    case "fromLane":
     case "intrinsic":
     case "perform":
     case "branch":

@@ -15,6 +15,8 @@ import { convert, floatOperation } from "./floats.ts";
 export interface Scope {
   read(source: Source): bigint;
   load(access: Load, address: bigint): bigint;
+  /** Evaluates `value` for another lane. */
+  fromLane(lane: bigint, value: Expression): bigint;
   intrinsic(name: IntrinsicName, operands: bigint[]): bigint;
 }
 
@@ -95,6 +97,8 @@ export function evaluate(node: Expression, scope: Scope): bigint {
       return floatOperation(node, evaluateAll(node.operands, scope));
     case "convert":
       return convert(node, evaluate(node.value, scope));
+    case "fromLane":
+      return scope.fromLane(evaluate(node.lane, scope), node.value);
     case "intrinsic":
       return scope.intrinsic(node.name, evaluateAll(node.operands, scope));
   }

@@ -1,121 +1,111 @@
 /** One group of a separated block: its lanes go through the body in lock step. */
-import {
-  type Body,
-  type BodyStep,
-  endOf,
-  endsGroup,
-  startsBlock,
-} from "@linx/blocks";
+import { type BodyStep, endOf, endsGroup, startsBlock } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
 import {
   type Destination,
   type Effect,
   expression,
-  type IntrinsicName,
-  isPerLane,
-  type Load,
   type Reduce,
-  type Source,
-  type Space,
-  sourceName,
-  sourcesOf,
   type Write,
 } from "@linx/isa";
+import type { Launch } from "../launch.ts";
 import type { Machine } from "../machine.ts";
-import { Registers } from "../registers.ts";
-import { OutOfBlocks, Trap, unsupported } from "../stops.ts";
-import { evaluate, type Scope } from "./evaluate.ts";
-import { callIntrinsic } from "./intrinsics.ts";
-import { VectorQueues } from "./vector-queues.ts";
-
-/** lc0, lc1 and lc2, or their bounds. */
-export type Iteration = readonly [number, number, number];
-
-/** What the groups of a block share. */
-export interface Formals {
-  readonly inputs: readonly bigint[];
-  readonly outputs: bigint[];
-  readonly bounds: Iteration;
-}
+import { OutOfBlocks, Trap } from "../stops.ts";
+import { evaluate } from "./evaluate.ts";
+import { GroupState } from "./group-state.ts";
+import type { Fold, Outputs } from "./outputs.ts";
 
 /** An inactive lane has no value, and makes no access. */
 type LaneValues = readonly (bigint | undefined)[];
 
-export class Group implements Scope {
+export class Group {
   readonly #machine: Machine;
-  readonly #formals: Formals;
+  readonly #launch: Launch;
+  readonly #outputs: Outputs;
   readonly #number: number;
-  /** One for each lane that has work. The other lanes never act. */
-  readonly #iterations: readonly Iteration[];
-  readonly #scalars = new Registers();
-  readonly #vectors = new VectorQueues();
-  #mask: bigint;
-  /** The lane for which expressions are being evaluated. */
-  #lane = 0;
+  readonly #state: GroupState;
+  readonly #writtenOutputs = new Set<number>();
 
   constructor(
     machine: Machine,
-    formals: Formals,
+    launch: Launch,
+    outputs: Outputs,
     number: number,
-    iterations: readonly Iteration[],
   ) {
     this.#machine = machine;
-    this.#formals = formals;
+    this.#launch = launch;
+    this.#outputs = outputs;
     this.#number = number;
-    this.#iterations = iterations;
-    this.#mask = BigInt.asIntN(64, (1n << BigInt(iterations.length)) - 1n);
+    this.#state = new GroupState(machine, launch, number);
   }
 
-  run(body: Body): void {
-    let address = body.address;
+  /** Gives the number of instructions that it ran. */
+  run(): number {
+    let address = this.#launch.body.address;
     try {
-      let step = stepAt(body, address);
-      for (let count = 0; !endsGroup(step.instruction); count++) {
-        if (count >= this.#machine.groupLimit) throw new OutOfBlocks();
-        step = stepAt(body, this.#perform(step));
-        address = step.instruction.address;
-        this.#machine.instructions += 1;
+      for (let count = 1, step = this.#stepAt(address); ; count++) {
+        if (endsGroup(step.instruction))
+          return startsBlock(step.instruction) ? count - 1 : count;
+
+        const next = this.#perform(step);
+        if (next <= address && count > this.#machine.groupLimit)
+          throw new OutOfBlocks();
+        step = this.#stepAt(next);
+        address = next;
       }
-      if (!startsBlock(step.instruction)) this.#machine.instructions += 1;
     } catch (trap) {
-      if (trap instanceof Trap)
-        trap.inBody = { address, note: this.#describe() };
-      throw trap;
+      throw trap instanceof Trap
+        ? trap.inLane(
+            address,
+            this.#launch.grid.describe(this.#number, this.#state.lane),
+          )
+        : trap;
     }
   }
 
-  /** Gives the address of the next instruction. */
-  #perform({ instruction, effects }: BodyStep): number {
-    const byLane = this.#computeAndStore(effects);
-    this.#lane = 0;
-    this.#vectors.release(sourcesOf(effects));
+  #stepAt(address: number): BodyStep {
+    const step = this.#launch.body.steps.get(address);
+    if (!step)
+      throw new Trap(
+        "bad-body",
+        `${hex(address)} is no instruction of this body`,
+      );
+    return step;
+  }
 
-    let next = endOf(instruction);
-    effects.forEach((effect, index) => {
+  /** Gives the address of the next instruction. */
+  #perform(step: BodyStep): number {
+    const state = this.#state;
+    state.check(step.sources);
+    const byLane = this.#computeAndStore(step);
+    state.lane = 0;
+    state.vectors.release(step.sources);
+
+    let next = endOf(step.instruction);
+    step.effects.forEach((effect, index) => {
       const values = byLane.map((results) => results[index]);
       if (effect.op === "write") this.#write(effect, values);
       if (effect.op === "reduce") this.#reduce(effect, values);
       if (effect.op === "branch" && values[0])
-        next = Number(evaluate(effect.target, this));
+        next = Number(evaluate(effect.target, state));
     });
     return next;
   }
 
   /** The value of each effect, for each lane. Lanes take turns, which makes an atomic atomic. */
-  #computeAndStore(effects: readonly Effect[]): LaneValues[] {
-    const perLane = isPerLane(effects);
-    return Array.from(
-      { length: perLane ? this.#iterations.length : 1 },
-      (_, lane) => {
-        this.#lane = lane;
-        const isActive = !perLane || ((this.#mask >> BigInt(lane)) & 1n) === 1n;
-        const values = effects.map((effect) => this.#valueOf(effect, isActive));
-        effects.forEach((effect, index) => {
-          this.#store(effect, values[index]);
-        });
-        return values;
-      },
-    );
+  #computeAndStore({ effects, isPerLane }: BodyStep): LaneValues[] {
+    const state = this.#state;
+    return Array.from({ length: isPerLane ? state.size : 1 }, (_, lane) => {
+      state.lane = lane;
+      const isActive = !isPerLane || state.isActive(lane);
+      const values = effects.map((effect) => this.#valueOf(effect, isActive));
+      effects.forEach((effect, index) => {
+        const value = values[index];
+        if (effect.op === "store" && value !== undefined)
+          state.store(effect, evaluate(effect.address, state), value);
+      });
+      return values;
+    });
   }
 
   #valueOf(effect: Effect, isActive: boolean): bigint | undefined {
@@ -124,30 +114,22 @@ export class Group implements Scope {
       return undefined;
     return evaluate(
       effect.op === "branch" ? effect.condition : effect.value,
-      this,
-    );
-  }
-
-  #store(effect: Effect, value: bigint | undefined): void {
-    if (effect.op !== "store" || value === undefined) return;
-    requireGlobal(effect.space);
-    this.#machine.memory.store(
-      evaluate(effect.address, this),
-      effect.size,
-      value,
+      this.#state,
     );
   }
 
   #write({ to }: Write, results: LaneValues): void {
     const values = results.map((value) => value ?? 0n);
     if (to.file === "vector") {
-      this.#vectors.push(to.hand, to.bits, values);
+      this.#state.vectors.push(to.hand, to.bits, values);
     } else if (to.file === "maskBit") {
       const bits = values.reduce(
         (mask, bit, lane) => mask | (bit << BigInt(lane)),
         0n,
       );
-      this.#mask = BigInt.asIntN(64, bits);
+      this.#state.mask = BigInt.asIntN(64, bits);
+    } else if (to.file === "output") {
+      this.#foldInto(to.index, () => values[0] ?? 0n);
     } else {
       this.#writeScalar(to, values[0] ?? 0n);
     }
@@ -155,87 +137,37 @@ export class Group implements Scope {
 
   /** With no active lane, an output keeps its value and a queue gets zero. */
   #reduce({ to, combine }: Reduce, results: LaneValues): void {
-    const old =
-      to.file === "output" ? this.#formals.outputs[to.index] : undefined;
-    const [first = 0n, ...rest] = [old, ...results].filter(
-      (value) => value !== undefined,
-    );
+    const values = results.filter((value) => value !== undefined);
     const fold = (sum: bigint, value: bigint): bigint =>
-      evaluate(combine(expression(sum), expression(value)), this);
-    this.#writeScalar(to, rest.reduce(fold, first));
+      evaluate(combine(expression(sum), expression(value)), this.#state);
+
+    if (to.file === "output")
+      this.#foldInto(to.index, (old) => values.reduce(fold, old));
+    else this.#writeScalar(to, values.length > 0 ? values.reduce(fold) : 0n);
+  }
+
+  #foldInto(index: number, fold: Fold): void {
+    if (index >= this.#launch.outputs.length) {
+      throw new Trap(
+        "A10.1",
+        `the body uses ro${index}, which its header does not bind`,
+      );
+    }
+    if (this.#writtenOutputs.has(index))
+      throw new Trap("A10.5", `this group writes ro${index} a second time`);
+
+    this.#writtenOutputs.add(index);
+    this.#outputs.fold(this.#number, index, fold);
   }
 
   #writeScalar(to: Destination, value: bigint): void {
-    if (to.file === "mask") this.#mask = value;
-    else if (to.file === "output" && to.index < this.#formals.outputs.length)
-      this.#formals.outputs[to.index] = value;
+    if (to.file === "mask") this.#state.mask = value;
     else if (to.file === "queue" || to.file === "none")
-      this.#scalars.write(to, value);
+      this.#state.scalars.write(to, value);
     else
       throw new Trap(
         "illegal-instruction",
         "this instruction cannot write that destination",
       );
   }
-
-  read(source: Source): bigint {
-    switch (source.file) {
-      case "vector":
-        return this.#vectors.read(source, this.#lane);
-      case "queue":
-        return this.#scalars.entry(source.queue, source.distance);
-      case "counter":
-        return BigInt(this.#iterations[this.#lane]?.[source.dimension] ?? 0);
-      case "bound":
-        return BigInt(this.#formals.bounds[source.dimension] ?? 1);
-      case "mask":
-        return this.#mask;
-      case "laneNumber":
-        return BigInt(this.#lane);
-      case "input": {
-        const value = this.#formals.inputs[source.index];
-        if (value === undefined)
-          throw new Trap("A10.1", `${sourceName(source)} is not bound`);
-        return value;
-      }
-      case "inputTile":
-      case "outputTile":
-        throw unsupported("tiles");
-      case "ggpr":
-        throw new Trap(
-          "A10.4",
-          `a separated body cannot read ${sourceName(source)}`,
-        );
-    }
-  }
-
-  load({ space, size, signed }: Load, address: bigint): bigint {
-    requireGlobal(space);
-    return this.#machine.memory.load(address, size, signed);
-  }
-
-  intrinsic(name: IntrinsicName, operands: bigint[]): bigint {
-    return callIntrinsic(this.#machine, name, operands);
-  }
-
-  #describe(): string {
-    const counters = this.#iterations[this.#lane]?.map(
-      (value, at) => `lc${at} = ${value}`,
-    );
-    return `in group ${this.#number}, lane ${this.#lane}, where ${counters?.join(", ")}`;
-  }
-}
-
-function stepAt(body: Body, address: number): BodyStep {
-  const step = body.steps.get(address);
-  if (!step)
-    throw new Trap(
-      "bad-body",
-      `${hex(address)} is no instruction of this body`,
-    );
-  return step;
-}
-
-function requireGlobal(space: Space): void {
-  if (space === "local") throw unsupported("tiles");
 }

@@ -2,7 +2,6 @@
  * The reference engine. A block goes through the three steps of the execution
  * model: it is prepared, executed and committed. Nothing here is clever.
  */
-import { descriptorsOf } from "@linx/blocks";
 import { type Effect, isIndirect } from "@linx/isa";
 import type { Machine } from "../machine.ts";
 import type { LoadedBlock, Program } from "../program.ts";
@@ -10,12 +9,18 @@ import { Trap, unsupported } from "../stops.ts";
 import { Trapped } from "../trapped.ts";
 import { evaluate, type Scope } from "./evaluate.ts";
 import { callIntrinsic } from "./intrinsics.ts";
-import { executeSeparated } from "./separated.ts";
+import {
+  executeSeparated,
+  type GroupRunner,
+  interpretGroups,
+} from "./separated.ts";
 
 export class Interpreter {
   readonly #machine: Machine;
   readonly #program: Program;
   readonly #scope: Scope;
+  /** The fast engine puts its own here. */
+  runGroups: GroupRunner = interpretGroups;
 
   constructor(machine: Machine, program: Program) {
     this.#machine = machine;
@@ -31,10 +36,12 @@ export class Interpreter {
   }
 
   prepare(block: LoadedBlock): void {
-    const { branch, target, end } = block;
+    const { branch, target, end, bindings } = block;
     this.#machine.barg = {
       address: block.address,
-      next: BigInt(branch === "FALL" ? end : (target ?? end)),
+      next: BigInt(
+        bindings.localReturn ?? (branch === "FALL" ? end : (target ?? end)),
+      ),
       taken: branch !== "FALL" && branch !== "COND",
     };
   }
@@ -65,7 +72,7 @@ export class Interpreter {
     try {
       refuseUnbuilt(block);
       if (block.kind.model === "lanes") {
-        executeSeparated(machine, block);
+        executeSeparated(machine, block, block.kind, this.runGroups);
         return;
       }
       for (const step of block.steps.slice(from)) {
@@ -147,6 +154,9 @@ function scalarScope(machine: Machine): Scope {
       throw outsideBody();
     },
     load: ({ size, signed }, address) => memory.load(address, size, signed),
+    fromLane() {
+      throw outsideBody();
+    },
     intrinsic: (name, operands) => callIntrinsic(machine, name, operands),
   };
 }
@@ -162,13 +172,6 @@ function outsideBody(): Trap {
 function refuseUnbuilt(block: LoadedBlock): void {
   if (block.kind.model === "bodiless")
     throw unsupported(`${block.kind.name} blocks`);
-  if (block.descriptors.length === 0) return;
-  if (descriptorsOf(block, "tiles").length > 0) throw unsupported("tiles");
-  if (
-    descriptorsOf(block, "control").some(
-      ({ trapsAfterCommit }) => trapsAfterCommit,
-    )
-  ) {
+  if (block.bindings.trapsAfterCommit)
     throw unsupported("the `trap` attribute");
-  }
 }

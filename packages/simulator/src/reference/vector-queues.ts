@@ -23,10 +23,14 @@ export class VectorQueues {
     this.#hands[hand] = [{ bits, lanes, isReleased: false }, ...older];
   }
 
+  /** An entry that nothing wrote is undefined, and reads as zeros here. */
   read(source: VectorSource, lane: number): bigint {
+    return this.#find(source)?.lanes[lane] ?? 0n;
+  }
+
+  check(source: VectorSource): void {
     const vector = this.#find(source);
-    if (!vector)
-      throw new Trap("B15", `${sourceName(source)} has not been written`);
+    if (!vector) return;
     if (vector.isReleased) {
       throw new Trap(
         "B15",
@@ -39,7 +43,6 @@ export class VectorQueues {
         `${sourceName(source)} holds ${vector.bits}-bit lanes, and is read as ${source.bits}-bit`,
       );
     }
-    return vector.lanes[lane] as bigint;
   }
 
   /** At the end of an instruction, so that it may name a register twice. */

@@ -1,0 +1,43 @@
+/** What a header's descriptors bind, gathered by formal. */
+import { scratchFormal, type TileInput, type TileOutput } from "@linx/isa";
+import { type Block, type Described, descriptorsOf, endOf } from "./block.ts";
+
+export interface Bindings {
+  /** GGPRs, by the number of their RI or RO. */
+  readonly inputs: readonly number[];
+  readonly outputs: readonly number[];
+  readonly inputTiles: readonly TileInput[];
+  /** TO is a gap where scratch is the only output. */
+  readonly outputTiles: readonly (TileOutput | undefined)[];
+  readonly dimensions: readonly Described<"dimension">[];
+  /** Whether a group may span rows. */
+  readonly flatGroups: boolean;
+  readonly trapsAfterCommit: boolean;
+  /** LRA: the address after B.TEXT. */
+  readonly localReturn?: number;
+}
+
+export function bindingsOf(block: Block): Bindings {
+  const registers = descriptorsOf(block, "registers");
+  const tiles = descriptorsOf(block, "tiles");
+  const controls = descriptorsOf(block, "control");
+  const [text] = descriptorsOf(block, "body");
+
+  const outputTiles: (TileOutput | undefined)[] = tiles.flatMap(
+    ({ outputs }) => outputs,
+  );
+  if (outputTiles.length === 1 && outputTiles[0]?.to === "s") {
+    outputTiles.unshift(...Array<undefined>(scratchFormal).fill(undefined));
+  }
+
+  return {
+    inputs: registers.flatMap(({ inputs }) => inputs),
+    outputs: registers.flatMap(({ outputs }) => outputs),
+    inputTiles: tiles.flatMap(({ inputs }) => inputs),
+    outputTiles,
+    dimensions: descriptorsOf(block, "dimension"),
+    flatGroups: controls.some(({ flatGroups }) => flatGroups),
+    trapsAfterCommit: controls.some(({ trapsAfterCommit }) => trapsAfterCommit),
+    localReturn: text && endOf(text.instruction),
+  };
+}

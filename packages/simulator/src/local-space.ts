@@ -1,0 +1,97 @@
+/**
+ * The addresses at which a body sees its tiles. Each formal has a window of its
+ * own, 4 GiB from the next, so that an overrun cannot land in a neighbour.
+ */
+import { hex } from "@linx/diagnostics";
+import {
+  formalCounts,
+  inputTileNames,
+  type LaneRules,
+  outputTileNames,
+  type Source,
+} from "@linx/isa";
+import { readBits, writeBits } from "./memory.ts";
+import { Trap } from "./stops.ts";
+import { sizeText, type Tile } from "./tiles.ts";
+
+export const windowBits = 32n;
+
+/** By the high word of an address. Window 0 is never bound, so that null faults. */
+const windowNames = ["", ...inputTileNames, ...outputTileNames];
+export const windowCount = windowNames.length;
+export const firstOutputWindow = 1 + formalCounts.inputTiles;
+
+export function windowOf(
+  formal: Extract<Source, { file: "inputTile" | "outputTile" }>,
+): number {
+  return formal.index + (formal.file === "inputTile" ? 1 : firstOutputWindow);
+}
+
+/** A place in one of a block's tiles. */
+export interface LocalPlace {
+  readonly tile: Tile;
+  readonly formal: string;
+  readonly offset: number;
+}
+
+export class LocalSpace {
+  /** By window. */
+  readonly tiles: readonly (Tile | undefined)[];
+  readonly #rules: LaneRules;
+
+  constructor(
+    inputs: readonly Tile[],
+    outputs: readonly (Tile | undefined)[],
+    rules: LaneRules,
+  ) {
+    this.tiles = windowNames.map((_, window) =>
+      window < firstOutputWindow
+        ? inputs[window - 1]
+        : outputs[window - firstOutputWindow],
+    );
+    this.#rules = rules;
+  }
+
+  load(address: bigint, size: number, signed: boolean): bigint {
+    const { tile, offset } = this.locate(address, size, "load");
+    const bits = readBits(viewOf(tile), offset, size);
+    return signed || size === 8 ? BigInt.asIntN(8 * size, bits) : bits;
+  }
+
+  store(address: bigint, size: number, value: bigint): void {
+    const { tile, offset } = this.locate(address, size, "store");
+    writeBits(viewOf(tile), offset, size, BigInt.asUintN(8 * size, value));
+  }
+
+  locate(address: bigint, size: number, access: "load" | "store"): LocalPlace {
+    // The nearest window, so that an underrun is told as one.
+    const window = Number((address + (1n << (windowBits - 1n))) >> windowBits);
+    const offset = Number(BigInt.asIntN(Number(windowBits), address));
+    const tile = this.tiles[window];
+    const formal = windowNames[window] ?? "";
+
+    const rule =
+      access === "load" ? this.#rules.localLoad : this.#rules.localStore;
+    if (!tile) {
+      throw new Trap(
+        rule,
+        `this local ${access} is at ${hex(BigInt.asUintN(64, address))}, in none of the block's tiles`,
+      );
+    }
+    if (access === "store" && window < firstOutputWindow) {
+      throw new Trap(
+        rule,
+        `this local store goes to ${formal}, which is an input`,
+      );
+    }
+    if (offset < 0 || offset + size > tile.bytes.length) {
+      const message = `this local ${access} is at byte ${offset} of ${formal}, which has ${sizeText(tile.bytes.length)}`;
+      throw new Trap(rule, message);
+    }
+    return { tile, formal, offset };
+  }
+}
+
+function viewOf({ bytes }: Tile): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}

@@ -1,0 +1,88 @@
+/** The tile registers: four hands, each a queue whose newest tile is #1. */
+import { formalCounts, type TileInput, tileHands, tileLimits } from "@linx/isa";
+import { Trap } from "./stops.ts";
+
+export interface Tile {
+  /** A view of the WebAssembly memory, where translated code reaches it too. */
+  readonly bytes: Uint8Array;
+  /** The address of the block that made it, and of the one that released it. */
+  readonly producer: number;
+  releasedBy?: number;
+}
+
+/** Full hands, and the outputs of the block that is about to push onto them. */
+const slotCount =
+  tileHands.length * tileLimits.depth + formalCounts.outputTiles;
+
+export function sizeText(bytes: number): string {
+  return bytes < 1024 ? `${bytes} B` : `${bytes / 1024} KB`;
+}
+
+export class TileFile {
+  /** Each tile has a slot that fits the largest. Pages that no tile touches cost nothing. */
+  static readonly bytes = tileLimits.scratch + slotCount * tileLimits.largest;
+
+  readonly #buffer: ArrayBuffer;
+  readonly #arena: number;
+  readonly #freeSlots: number[];
+  /** Newest first. A released tile keeps its place. */
+  readonly #hands: Tile[][] = tileHands.map(() => []);
+  #liveBytes = 0;
+
+  constructor(buffer: ArrayBuffer, arena: number) {
+    const last = arena + TileFile.bytes - tileLimits.largest;
+    this.#buffer = buffer;
+    this.#arena = arena;
+    this.#freeSlots = Array.from(
+      { length: slotCount },
+      (_, at) => last - at * tileLimits.largest,
+    );
+  }
+
+  find({ hand, distance }: TileInput): Tile | undefined {
+    return this.#hands[hand]?.[distance - 1];
+  }
+
+  /** A tile of zeros, which is in no hand yet. */
+  allocate(size: number, producer: number): Tile {
+    const total = this.#liveBytes + size;
+    const slot =
+      size <= tileLimits.largest && total <= tileLimits.live
+        ? this.#freeSlots.pop()
+        : undefined;
+    if (slot === undefined) {
+      const message = `there is no room for a tile of ${sizeText(size)}: ${sizeText(this.#liveBytes)} of ${sizeText(tileLimits.live)} are live`;
+      throw new Trap("tile-size", message);
+    }
+
+    this.#liveBytes = total;
+    return {
+      bytes: new Uint8Array(this.#buffer, slot, size).fill(0),
+      producer,
+    };
+  }
+
+  /** Groups run one at a time here, so they all use the same room. */
+  scratch(size: number, groups: number, producer: number): Tile {
+    if (size * Math.max(groups, 1) > tileLimits.scratch) {
+      const message = `${groups} groups with ${sizeText(size)} of scratch each exceed ${sizeText(tileLimits.scratch)}`;
+      throw new Trap("tile-size", message);
+    }
+    return { bytes: new Uint8Array(this.#buffer, this.#arena, size), producer };
+  }
+
+  /** The oldest tile of a full hand can no longer be named, and is released. */
+  push(hand: number, tile: Tile): void {
+    const tiles = this.#hands[hand] as Tile[];
+    tiles.unshift(tile);
+    for (const oldest of tiles.splice(tileLimits.depth))
+      this.release(oldest, tile.producer);
+  }
+
+  release(tile: Tile, by: number): void {
+    if (tile.releasedBy !== undefined) return;
+    tile.releasedBy = by;
+    this.#liveBytes -= tile.bytes.length;
+    this.#freeSlots.push(tile.bytes.byteOffset);
+  }
+}
