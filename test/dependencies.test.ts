@@ -19,6 +19,7 @@ const layers = [
   "packages/runtime",
   "packages/toolchain",
   "apps/cli",
+  "apps/bench",
 ];
 
 const root = join(import.meta.dirname, "..");

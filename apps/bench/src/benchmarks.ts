@@ -1,0 +1,39 @@
+/** What is compared with what. The rounds are enough to make start-up a small part of a run. */
+import {
+  type Contender,
+  linx,
+  nativeScalar,
+  qemu,
+  type Workload,
+} from "./contenders.ts";
+
+export interface Benchmark {
+  readonly name: string;
+  readonly workload: Workload;
+  readonly ours: Contender;
+  readonly peer: Contender;
+}
+
+/** Two arrays of this many words fit a second-level cache. */
+const inCache = 1 << 14;
+const million = 1 << 20;
+
+/** `scale` multiplies the rounds. */
+export function benchmarks(scale: number): Benchmark[] {
+  const repeated = (
+    kernel: string,
+    COUNT: number,
+    rounds: number,
+  ): Workload => ({
+    kernel,
+    symbols: { COUNT, ROUNDS: Math.ceil(rounds * scale) },
+  });
+
+  // biome-ignore format: a table
+  return [
+    { name: "int32",     workload: repeated("int32", inCache, 100_000),   ours: linx(),             peer: nativeScalar },
+    { name: "unfused",   workload: repeated("unfused", inCache, 100_000), ours: linx(),             peer: nativeScalar },
+    { name: "fused",     workload: repeated("fused", inCache, 50_000),    ours: linx(),             peer: qemu },
+    { name: "sanitizer", workload: repeated("rows", million, 1),          ours: linx("--sanitize"), peer: linx() },
+  ];
+}
