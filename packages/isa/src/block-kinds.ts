@@ -1,4 +1,5 @@
 /** The kinds of block, what each admits, and the number that each gives to a shared rule. */
+import type { Space } from "./meaning.ts";
 import type { RuleCode } from "./rules.ts";
 
 /** In the order of their BrType codes, which start at 1. */
@@ -51,6 +52,10 @@ export interface LaneRules {
   readonly outputIsNoInput: RuleCode;
   readonly localLoad: RuleCode;
   readonly localStore: RuleCode;
+  /** For each space in which its groups can race. */
+  readonly races?: Readonly<Partial<Record<Space, RuleCode>>>;
+  /** Absent where the block cannot reach memory. */
+  readonly scalarOverlap?: RuleCode;
 }
 
 /** A header with descriptors and no instructions: the hardware knows the work. */
@@ -100,6 +105,7 @@ const memoryRules: LaneRules = {
   outputIsNoInput: "A8.7",
   localLoad: "A8.8",
   localStore: "A8.9",
+  scalarOverlap: "A8.13",
 };
 
 export const blockKinds = {
@@ -154,9 +160,15 @@ export const blockKinds = {
       outputIsNoInput: "A7.8",
       localLoad: "A7.9",
       localStore: "A7.10",
+      races: { local: "A7.11" },
     },
   },
-  MPAR: { model: "lanes", name: "MPAR", isParallel: true, rules: memoryRules },
+  MPAR: {
+    model: "lanes",
+    name: "MPAR",
+    isParallel: true,
+    rules: { ...memoryRules, races: { local: "A8.10", global: "A8.12" } },
+  },
   MSEQ: { model: "lanes", name: "MSEQ", isParallel: false, rules: memoryRules },
   CUBE: { model: "bodiless", name: "CUBE", rules: { noBody: "A9.1" } },
   TMA: { model: "bodiless", name: "TMA", rules: { noBody: "A12.1" } },
