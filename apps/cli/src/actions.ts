@@ -81,7 +81,9 @@ export function runFiles(
   guestArguments: readonly string[],
   flags: Flags,
 ): number {
-  const reporter = new Reporter();
+  // No other command could list the sanitizer's reports, so none is held back.
+  const isSanitized = flags.sanitize || flags.sanitizeScalarOverlap;
+  const reporter = new Reporter(isSanitized ? { error: Infinity } : {});
   const { status, ending, diagnostics } = run({
     ...optionsOf(paths, flags),
     arguments: guestArguments,
@@ -93,7 +95,10 @@ export function runFiles(
   });
   reporter.finish();
 
-  if (ending === "limit") return statuses.limit;
-  if (statusOf(diagnostics) === statuses.badUsage) return statuses.badUsage;
-  return status ?? statuses.failedRun;
+  const verdict = statusOf(
+    ending === "limit" ? diagnostics.slice(0, -1) : diagnostics,
+  );
+  if (verdict === statuses.badUsage) return statuses.badUsage;
+  if (verdict === statuses.badInput) return statuses.failedRun;
+  return status ?? statuses.limit;
 }

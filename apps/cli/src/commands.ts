@@ -95,6 +95,19 @@ export function commandLine(
       64,
     )
     .option(
+      "--schedule <order>",
+      "the order of parallel groups: forward, reverse or random:SEED",
+      "forward",
+    )
+    .option(
+      "--sanitize",
+      "report races, dependent lanes and reads of what nothing wrote",
+    )
+    .option(
+      "--sanitize-scalar-overlap",
+      "sanitize, and report A8.13 too: memory and scalar blocks with no SYS block between",
+    )
+    .option(
       "--max-blocks <count>",
       "stop after this many blocks, with status 124",
       count,

@@ -29,8 +29,8 @@ export class Reporter {
   readonly #counts = new Map<string, number>();
   readonly #held = new Map<string, number>();
 
-  constructor(limits = { error: 50, warning: 3 }) {
-    this.#limits = limits;
+  constructor({ error = 50, warning = 3 } = {}) {
+    this.#limits = { error, warning };
   }
 
   readonly report = (diagnostic: Diagnostic): void => {

@@ -3,6 +3,7 @@ import type { Image } from "@linx/blocks";
 import type { Process } from "./environment/process.ts";
 import type { Memory } from "./memory.ts";
 import type { Registers } from "./registers.ts";
+import type { Observer } from "./sanitizer/observer.ts";
 import type { Schedule } from "./schedule.ts";
 import type { TileFile } from "./tiles.ts";
 
@@ -29,6 +30,8 @@ export interface Machine {
   readonly groupLimit: number;
   /** The system registers that only hold what was written to them. */
   readonly systemRegisters: Map<number, bigint>;
+  /** Only the reference engine tells it anything. */
+  observer?: Observer;
 
   /** The next block. Any 64-bit value, since a program may jump anywhere. */
   pc: bigint;

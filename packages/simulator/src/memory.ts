@@ -4,6 +4,7 @@
  * registers, so that both engines work on the very same bytes.
  */
 import { hex } from "@linx/diagnostics";
+import type { Observer } from "./sanitizer/observer.ts";
 import { Trap } from "./stops.ts";
 
 /** End exclusive. */
@@ -32,6 +33,7 @@ export class Memory {
   readonly bias: number;
   /** The bytes that `lr` has reserved. A store into them ends the reservation. */
   reservation: AddressRange | undefined;
+  observer: Observer | undefined;
 
   readonly #view: DataView;
   readonly #readOnly: readonly AddressRange[];
@@ -62,8 +64,8 @@ export class Memory {
 
   load(address: bigint, size: number, signed = false): bigint {
     const at = Number(address);
-    const bits = this.#holds(at, size)
-      ? readBits(this.#view, at + this.bias, size)
+    const bits = this.holds(at, size)
+      ? readBits(this.#view, this.#offsetForReading(at, size), size)
       : this.#devices.load(at);
     if (bits === undefined)
       throw fault("load", address, size, "nothing is there");
@@ -73,7 +75,7 @@ export class Memory {
   store(address: bigint, size: number, value: bigint): void {
     const at = Number(address);
     const bits = BigInt.asUintN(8 * size, value);
-    if (!this.#holds(at, size) && this.#devices.store(at, bits)) return;
+    if (!this.holds(at, size) && this.#devices.store(at, bits)) return;
 
     writeBits(this.#view, this.#offsetForWriting(address, size), size, bits);
   }
@@ -81,11 +83,11 @@ export class Memory {
   /** A live view, for reading. */
   bytes(address: bigint, length: number): Uint8Array {
     if (length === 0) return new Uint8Array();
-    if (!this.#holds(Number(address), length))
+    if (!this.holds(Number(address), length))
       throw fault("load", address, length, "nothing is there");
     return new Uint8Array(
       this.wasm.buffer,
-      Number(address) + this.bias,
+      this.#offsetForReading(Number(address), length),
       length,
     );
   }
@@ -108,8 +110,14 @@ export class Memory {
     return this.bytes(address, length);
   }
 
-  #holds(address: number, size: number): boolean {
+  /** Whether these bytes are memory, and not a device or nothing. */
+  holds(address: number, size: number): boolean {
     return address >= this.window.start && address + size <= this.window.end;
+  }
+
+  #offsetForReading(address: number, size: number): number {
+    this.observer?.memoryAccess("load", address, size);
+    return address + this.bias;
   }
 
   #offsetForWriting(address: bigint, size: number): number {
@@ -117,13 +125,14 @@ export class Memory {
     const overlaps = ({ start, end }: AddressRange): boolean =>
       at < end && start < at + size;
 
-    if (!this.#holds(at, size))
+    if (!this.holds(at, size))
       throw fault("store", address, size, "nothing is there");
     if (at < this.freelyWritable.start && this.#readOnly.some(overlaps)) {
       throw fault("store", address, size, "it is code or read-only data");
     }
     if (this.reservation && overlaps(this.reservation))
       this.reservation = undefined;
+    this.observer?.memoryAccess("store", at, size);
     return at + this.bias;
   }
 }

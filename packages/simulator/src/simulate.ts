@@ -8,6 +8,7 @@ import { FastEngine } from "./fast/engine.ts";
 import type { Machine } from "./machine.ts";
 import { Program } from "./program.ts";
 import { Interpreter } from "./reference/interpreter.ts";
+import { Sanitizer, type SanitizerOptions } from "./sanitizer/sanitizer.ts";
 import type { Schedule } from "./schedule.ts";
 import { Exit, OutOfBlocks } from "./stops.ts";
 import { describe, Trapped } from "./trapped.ts";
@@ -22,6 +23,8 @@ export interface SimulateOptions {
   readonly engine?: Engine;
   readonly lanes?: number;
   readonly schedule?: Schedule;
+  /** With a sanitizer, every block is interpreted. */
+  readonly sanitizer?: SanitizerOptions;
   readonly maxBlocks?: number;
   /** Decides which illegal blocks trap. */
   readonly policy?: Policy;
@@ -65,6 +68,10 @@ export function simulate(
       schedule: options.schedule ?? "forward",
       groupLimit,
     });
+    if (options.sanitizer) {
+      machine.observer = new Sanitizer(executable, machine, options.sanitizer);
+      machine.memory.observer = machine.observer;
+    }
     return { ending: run(machine, maxBlocks, options), machine };
   } catch (error) {
     if (error instanceof LoadError) return { error: error.message };
@@ -81,7 +88,7 @@ function run(
   const program = new Program(machine.image, policy);
   const interpreter = new Interpreter(machine, program);
   const fast =
-    engine === "fast"
+    engine === "fast" && !machine.observer
       ? new FastEngine(machine, program, interpreter, hotAfter)
       : undefined;
 

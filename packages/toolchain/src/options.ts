@@ -47,6 +47,12 @@ export interface RunOptions extends LinkOptions {
   readonly engine?: "fast" | "reference";
   /** Lanes in a group: a power of two up to 64, which is the default. */
   readonly lanes?: number;
+  /** The order in which the groups of a parallel block run. The default is `forward`. */
+  readonly schedule?: "forward" | "reverse" | `random:${number}`;
+  /** Whether to report races, dependent lanes and reads of what nothing wrote. */
+  readonly sanitize?: boolean;
+  /** Whether to report A8.13 too. It implies `sanitize`. */
+  readonly sanitizeScalarOverlap?: boolean;
   /** Stops the program once it has committed this many blocks. */
   readonly maxBlocks?: number;
   /** Takes output as it comes, which the result then does not collect. */

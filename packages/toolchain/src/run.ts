@@ -1,7 +1,7 @@
 import { type Diagnostic, hasErrors } from "@linx/diagnostics";
 import { maxLanes } from "@linx/isa";
-import { simulate } from "@linx/simulator";
-import { toDiagnostic } from "@linx/validator";
+import { isSchedule, simulate } from "@linx/simulator";
+import { type Finding, toDiagnostic } from "@linx/validator";
 import { type Build, checkExecutable, linkProgram } from "./build.ts";
 import { fileError, readInputs } from "./inputs.ts";
 import type { RunOptions } from "./options.ts";
@@ -14,7 +14,7 @@ export interface RunResult {
   readonly status?: number;
   readonly stdout: string;
   readonly stderr: string;
-  /** A trap or a limit is the last of these. */
+  /** The sanitizer's reports are errors among these. A trap or a limit is the last. */
   readonly diagnostics: readonly Diagnostic[];
   /** How many were committed. */
   readonly blocks: number;
@@ -62,6 +62,9 @@ export function runTuned(
   const onOutput =
     options.onOutput ?? ((stream, bytes) => streams[stream].add(bytes));
   const name = options.files[0]?.name ?? "";
+  const reportFinding = (finding: Finding<string>): void =>
+    report([toDiagnostic(finding, "error", code.locate)]);
+  const { sanitize, sanitizeScalarOverlap: scalarOverlap, allow } = options;
   const simulation = simulate(executable, code.image, {
     output: (stream, bytes) =>
       onOutput(stream === 1 ? "stdout" : "stderr", bytes),
@@ -69,6 +72,11 @@ export function runTuned(
     patches: patches.filter((patch) => "bytes" in patch),
     engine: options.engine,
     lanes: options.lanes,
+    schedule: options.schedule,
+    sanitizer:
+      sanitize || scalarOverlap
+        ? { report: reportFinding, allow, scalarOverlap }
+        : undefined,
     maxBlocks: options.maxBlocks,
     policy: options,
     ...tuning,
@@ -79,8 +87,7 @@ export function runTuned(
   }
 
   const { ending, machine } = simulation;
-  if (ending.kind !== "exit")
-    report([toDiagnostic(ending.finding, "error", code.locate)]);
+  if (ending.kind !== "exit") reportFinding(ending.finding);
   return {
     ending: ending.kind,
     status: ending.kind === "exit" ? ending.status : undefined,
@@ -93,13 +100,21 @@ export function runTuned(
 }
 
 function build(options: RunOptions): Build {
-  const { lanes = maxLanes, engine = "fast", maxBlocks = 0 } = options;
+  const {
+    lanes = maxLanes,
+    engine = "fast",
+    schedule = "forward",
+    maxBlocks = 0,
+  } = options;
   const problems = [
     !Number.isInteger(Math.log2(lanes)) || lanes < 1 || lanes > maxLanes
       ? `the number of lanes is a power of two up to ${maxLanes}, not ${lanes}`
       : [],
     engine !== "fast" && engine !== "reference"
       ? `there is no engine \`${engine}\``
+      : [],
+    !isSchedule(schedule)
+      ? `a schedule is \`forward\`, \`reverse\` or \`random:SEED\` with a seed of up to 9 digits, not \`${schedule}\``
       : [],
     Math.floor(maxBlocks) !== maxBlocks || maxBlocks < 0
       ? `a limit of ${maxBlocks} blocks is no count`

@@ -95,12 +95,16 @@ export class GroupState implements Scope {
     return result;
   }
 
-  load({ space, size, signed }: Load, address: bigint): bigint {
-    return this.#launch.spaces[space].load(address, size, signed);
+  load(access: Load, address: bigint): bigint {
+    const { space, size, signed } = access;
+    const value = this.#launch.spaces[space].load(address, size, signed);
+    this.#machine.observer?.laneAccess(access, address, this.lane, 0n);
+    return value;
   }
 
-  store({ space, size }: Store, address: bigint, value: bigint): void {
-    this.#launch.spaces[space].store(address, size, value);
+  store(access: Store, address: bigint, value: bigint): void {
+    this.#launch.spaces[access.space].store(address, access.size, value);
+    this.#machine.observer?.laneAccess(access, address, this.lane, value);
   }
 
   intrinsic(name: IntrinsicName, operands: bigint[]): bigint {

@@ -41,13 +41,16 @@ export class Group {
 
   /** Gives the number of instructions that it ran. */
   run(): number {
+    const { observer } = this.#machine;
     let address = this.#launch.body.address;
     try {
       for (let count = 1, step = this.#stepAt(address); ; count++) {
         if (endsGroup(step.instruction))
           return startsBlock(step.instruction) ? count - 1 : count;
 
+        observer?.enterStep(address, step.effects);
         const next = this.#perform(step);
+        observer?.leaveStep();
         if (next <= address && count > this.#machine.groupLimit)
           throw new OutOfBlocks();
         step = this.#stepAt(next);

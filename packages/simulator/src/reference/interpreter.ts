@@ -31,6 +31,7 @@ export class Interpreter {
   /** Runs the block at the machine's `pc`. */
   step(): void {
     const block = this.#fetch();
+    this.#machine.observer?.enterBlock(block);
     this.prepare(block);
     this.finish(block, 0);
   }
@@ -77,7 +78,9 @@ export class Interpreter {
       }
       for (const step of block.steps.slice(from)) {
         address = step.address;
+        machine.observer?.enterStep(address, step.effects);
         this.#perform(block, step.effects);
+        machine.observer?.leaveStep();
       }
     } catch (trap) {
       if (!(trap instanceof Trap)) throw trap;

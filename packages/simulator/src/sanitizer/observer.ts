@@ -1,0 +1,21 @@
+/** What the reference engine tells of a run as it goes. An observer changes nothing. */
+import type { Effect, Load, Store } from "@linx/isa";
+import type { Launch } from "../launch.ts";
+import type { LoadedBlock } from "../program.ts";
+
+export interface Observer {
+  enterBlock(block: LoadedBlock): void;
+  enterGroup(launch: Launch, group: number): void;
+  /** An instruction of a block or of a body. One that traps is never left. */
+  enterStep(address: number, effects: readonly Effect[]): void;
+  leaveStep(): void;
+  /** A body has made this access. `stored` is zero for a load. */
+  laneAccess(
+    access: Load | Store,
+    address: bigint,
+    lane: number,
+    stored: bigint,
+  ): void;
+  /** Anything has reached memory, and not a device. */
+  memoryAccess(kind: "load" | "store", address: number, size: number): void;
+}

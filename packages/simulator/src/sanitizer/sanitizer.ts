@@ -1,0 +1,172 @@
+/**
+ * Finds what hardware would run without a trap, to an unspecified result. It
+ * follows where the reference engine is, and hands each access to the checks
+ * that it concerns.
+ */
+import type { Executable } from "@linx/elf";
+import {
+  blockKinds,
+  type Effect,
+  type Load,
+  type Source,
+  type Space,
+  type Store,
+  sourceName,
+} from "@linx/isa";
+import type { Finding } from "@linx/validator";
+import type { Launch } from "../launch.ts";
+import type { Machine } from "../machine.ts";
+import type { LoadedBlock } from "../program.ts";
+import { byteNamer } from "./byte-names.ts";
+import { LaneDependence } from "./lane-dependence.ts";
+import type { Observer } from "./observer.ts";
+import { QueueDepths } from "./queue-depths.ts";
+import { Races } from "./races.ts";
+import { describeLane, headerMark, Reports } from "./reports.ts";
+import { ScalarOverlap } from "./scalar-overlap.ts";
+import { factsOf } from "./step-facts.ts";
+import { roleOf } from "./tile-roles.ts";
+import { type Accessor, noLane, touchesOf } from "./touch.ts";
+import { UnwrittenBytes } from "./unwritten-bytes.ts";
+
+export interface SanitizerOptions {
+  /** Takes each report as it is found. */
+  readonly report: (finding: Finding) => void;
+  readonly allow?: readonly string[];
+  /** Whether to check A8.13. */
+  readonly scalarOverlap?: boolean;
+}
+
+interface RunningGroup {
+  readonly launch: Launch;
+  readonly number: number;
+  readonly queues: QueueDepths;
+}
+
+interface SpaceChecks {
+  readonly races: Races;
+  readonly lanes: LaneDependence;
+}
+
+export class Sanitizer implements Observer {
+  readonly #reports: Reports;
+  readonly #spaces: Readonly<Record<Space, SpaceChecks>>;
+  readonly #unwritten: UnwrittenBytes;
+  readonly #overlap: ScalarOverlap | undefined;
+  readonly #scalarQueues = new QueueDepths();
+
+  #isSystemBlock = false;
+  #group: RunningGroup | undefined;
+  #instruction = 0;
+  #facts = factsOf([]);
+
+  constructor(
+    executable: Executable,
+    { image, memory }: Machine,
+    { report, allow = [], scalarOverlap }: SanitizerOptions,
+  ) {
+    const origin = memory.window.start;
+    const reports = new Reports(allow, report);
+    const nameOf = byteNamer(executable, image);
+    const checksOf = (space: Space): SpaceChecks => ({
+      races: new Races(space, origin, reports, nameOf),
+      lanes: new LaneDependence(space, origin, reports, nameOf),
+    });
+
+    this.#reports = reports;
+    this.#spaces = { global: checksOf("global"), local: checksOf("local") };
+    this.#unwritten = new UnwrittenBytes(reports);
+    this.#overlap = scalarOverlap
+      ? new ScalarOverlap(origin, reports, nameOf)
+      : undefined;
+  }
+
+  enterBlock({ kind }: LoadedBlock): void {
+    this.#group = undefined;
+    this.#isSystemBlock = kind === blockKinds.SYS;
+    if (this.#isSystemBlock) this.#overlap?.synchronise();
+  }
+
+  enterGroup(launch: Launch, number: number): void {
+    for (const { races, lanes } of Object.values(this.#spaces)) {
+      if (!this.#group) races.enterLaunch();
+      lanes.enterGroup();
+    }
+    this.#group = { launch, number, queues: new QueueDepths() };
+  }
+
+  enterStep(address: number, effects: readonly Effect[]): void {
+    this.#instruction = address;
+    this.#facts = factsOf(effects);
+    for (const source of this.#facts.sources) {
+      if (this.#queues.isUnwritten(source)) this.#reportUnwritten(source);
+    }
+  }
+
+  leaveStep(): void {
+    for (const to of this.#facts.destinations) this.#queues.write(to);
+  }
+
+  laneAccess(
+    { op, space, size }: Load | Store,
+    address: bigint,
+    lane: number,
+    stored: bigint,
+  ): void {
+    const { launch, number: group } = this.#group as RunningGroup;
+    const accessor: Accessor = {
+      instruction: this.#instruction,
+      kind: this.#facts.isAtomic ? "atomic" : op,
+      lane: this.#facts.isPerLane ? lane : noLane,
+    };
+
+    let isShared = true;
+    if (space === "local") {
+      const place = launch.spaces.local.locate(address, size, op);
+      if (op === "store") this.#unwritten.store(group, place, size);
+      else this.#unwritten.load(launch, group, accessor, place, size);
+
+      // Nothing can store to an input, and each group has its own scratch.
+      const role = roleOf(launch, place.tile);
+      if (role === "input") return;
+      isShared = role === "output";
+    } else if (!launch.spaces.global.holds(Number(address), size)) {
+      return;
+    }
+
+    const { races, lanes } = this.#spaces[space];
+    for (const touch of touchesOf(accessor, Number(address), size, stored)) {
+      lanes.check(launch, group, touch);
+      if (isShared) races.check(launch, group, touch);
+      if (space === "global") this.#overlap?.checkGroup(launch, group, touch);
+    }
+  }
+
+  memoryAccess(kind: "load" | "store", address: number, size: number): void {
+    if (!this.#overlap || this.#group || this.#isSystemBlock) return;
+
+    const accessor = { instruction: this.#instruction, kind, lane: noLane };
+    for (const touch of touchesOf(accessor, address, size))
+      this.#overlap.checkScalar(touch);
+  }
+
+  get #queues(): QueueDepths {
+    return this.#group?.queues ?? this.#scalarQueues;
+  }
+
+  #reportUnwritten(source: Source): void {
+    const at = this.#instruction;
+    const group = this.#group;
+    this.#reports.once("unwritten", at, at, () => {
+      const message = `this instruction reads ${sourceName(source)}, which nothing has written`;
+      if (!group) return { message, marks: [[at]] };
+
+      const reader = describeLane(group.launch.grid, group.number, noLane);
+      return {
+        message,
+        marks: [[at, `read by ${reader}`], headerMark(group.launch)],
+        help: "each group starts with empty queues of its own",
+      };
+    });
+  }
+}

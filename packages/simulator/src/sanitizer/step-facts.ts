@@ -1,0 +1,35 @@
+/** What the sanitizer needs to know of an instruction, worked out once. */
+import {
+  type Destination,
+  destinationsOf,
+  type Effect,
+  isPerLane,
+  nodesOf,
+  type Source,
+  sourcesOf,
+} from "@linx/isa";
+
+export interface StepFacts {
+  readonly sources: readonly Source[];
+  readonly destinations: readonly Destination[];
+  readonly isPerLane: boolean;
+  /** In a body, only an atomic both loads and stores. */
+  readonly isAtomic: boolean;
+}
+
+const known = new WeakMap<readonly Effect[], StepFacts>();
+
+export function factsOf(effects: readonly Effect[]): StepFacts {
+  const facts = known.get(effects);
+  if (facts) return facts;
+
+  const operations = nodesOf(effects).map(({ op }) => op);
+  const found = {
+    sources: sourcesOf(effects),
+    destinations: destinationsOf(effects),
+    isPerLane: isPerLane(effects),
+    isAtomic: operations.includes("load") && operations.includes("store"),
+  };
+  known.set(effects, found);
+  return found;
+}

@@ -1,0 +1,14 @@
+/** What one of its tiles is to a block. */
+import type { Launch } from "../launch.ts";
+import { firstOutputWindow } from "../local-space.ts";
+import type { Tile } from "../tiles.ts";
+
+export function roleOf(
+  { scratch, spaces }: Launch,
+  tile: Tile,
+): "input" | "output" | "scratch" {
+  if (tile === scratch) return "scratch";
+  return spaces.local.tiles.includes(tile, firstOutputWindow)
+    ? "output"
+    : "input";
+}

@@ -1,0 +1,55 @@
+/** The sanitizer cuts each access into touches: one for each aligned word that it reaches. */
+
+export const wordSize = 4;
+
+export const accessKinds = ["load", "store", "atomic"] as const;
+export type AccessKind = (typeof accessKinds)[number];
+
+/** The lane of an access that a group makes once, and of a scalar block's. */
+export const noLane = -1;
+
+/** Who made an access, and how. */
+export interface Accessor {
+  /** The instruction's address. */
+  readonly instruction: number;
+  readonly kind: AccessKind;
+  readonly lane: number;
+}
+
+export interface Touch extends Accessor {
+  /** An address divided by `wordSize`. */
+  readonly word: number;
+  /** A bit for each byte of the word that is reached. */
+  readonly bytes: number;
+  /** What a plain store puts in those bytes, and otherwise zero. */
+  readonly value: number;
+}
+
+export function* touchesOf(
+  { instruction, kind, lane }: Accessor,
+  address: number,
+  size: number,
+  stored = 0n,
+): Generator<Touch> {
+  const end = address + size;
+  for (let at = address - (address % wordSize); at < end; at += wordSize) {
+    const from = Math.max(address - at, 0);
+    const to = Math.min(end - at, wordSize);
+    const bytes = (1 << to) - (1 << from);
+    const value =
+      kind === "store"
+        ? Number(BigInt.asUintN(32, stored << BigInt(8 * (address - at))))
+        : 0;
+    yield { instruction, kind, lane, word: at / wordSize, bytes, value };
+  }
+}
+
+/** Whether the order of two accesses to one byte can matter. */
+export function conflicts(a: Accessor, b: Accessor): boolean {
+  return a.kind !== b.kind || a.kind === "store";
+}
+
+/** The address of the lowest of some bytes of a word. */
+export function firstByte(word: number, bytes: number): number {
+  return word * wordSize + Math.log2(bytes & -bytes);
+}
