@@ -5,18 +5,17 @@
  * Translated code runs in slices of fuel. That gives exact limits on blocks, and
  * it lets the host swap in optimised code, which it does only between calls.
  */
-import { type Convert, type Float, isIndirect } from "@linx/isa";
+import { isIndirect } from "@linx/isa";
 import type { Machine } from "../machine.ts";
 import type { AddressRange } from "../memory.ts";
 import type { LoadedBlock, Program } from "../program.ts";
-import { convert, floatOperation } from "../reference/floats.ts";
 import type { Interpreter } from "../reference/interpreter.ts";
 import { bailedOut, codeRange, entryTable, exchange } from "./header.ts";
-import { formRegion } from "./region.ts";
-import { translate } from "./translate.ts";
+import { Host, type Translated } from "./host.ts";
+import { BodyRunner } from "./lanes/runner.ts";
+import { formRegion } from "./scalar/region.ts";
+import { translate } from "./scalar/translate.ts";
 import { FunctionWriter } from "./wasm.ts";
-
-type Region = (depth: number) => void;
 
 const sliceBlocks = 1 << 21;
 /** An entry of the table has 16 bits. */
@@ -31,11 +30,9 @@ export class FastEngine {
   readonly #codeRange: AddressRange;
   readonly #slots: BigInt64Array;
   readonly #entries: Uint16Array;
-  readonly #table = new WebAssembly.Table({ element: "anyfunc", initial: 1 });
-  readonly #regions = new Map<number, Region>();
+  readonly #host: Host;
+  readonly #regions = new Map<number, Translated>();
   readonly #visits = new Map<number, number>();
-  /** The floating-point nodes that translated code hands back, by number. */
-  readonly #delegated: (Float | Convert)[] = [];
 
   /** A block is translated once it has been interpreted `hotAfter` times. */
   constructor(
@@ -58,7 +55,12 @@ export class FastEngine {
       entryTable,
       Math.ceil((range.end - range.start) / 2),
     );
-    this.#table.set(0, this.#instantiate(new FunctionWriter().module()));
+    this.#host = new Host(machine.memory);
+    this.#host.table.set(
+      0,
+      this.#host.instantiate(new FunctionWriter().module()),
+    );
+    interpreter.runGroups = new BodyRunner(machine, this.#host, hotAfter).run;
   }
 
   /** Runs at least one block, and at most `limit`. */
@@ -74,7 +76,7 @@ export class FastEngine {
     if (machine.blocks === before) this.#interpreter.step();
   }
 
-  #enter(region: Region, fuel: number): void {
+  #enter(region: Translated, fuel: number): void {
     const machine = this.#machine;
     const slots = this.#slots;
     const slot = (index: number): bigint => slots[index] as bigint;
@@ -113,52 +115,29 @@ export class FastEngine {
     this.#interpreter.finish(block, step);
   }
 
-  #regionAt(address: number): Region | undefined {
+  #regionAt(address: number): Translated | undefined {
     const known = this.#regions.get(address);
     if (known) return known;
 
     const visits = this.#visits.get(address) ?? 0;
     this.#visits.set(address, visits + 1);
-    const isDue = visits === this.#hotAfter && this.#table.length <= maxRegions;
+    const isDue =
+      visits === this.#hotAfter && this.#host.table.length <= maxRegions;
     return isDue ? this.#compile(address) : undefined;
   }
 
-  #compile(address: number): Region | undefined {
+  #compile(address: number): Translated | undefined {
     const { image, memory } = this.#machine;
     const nodes = formRegion(image, this.#program, address);
     if (nodes.length === 0) return undefined;
 
-    const delegate = (node: Float | Convert): number =>
-      this.#delegated.push(node) - 1;
-    const region = this.#instantiate(
+    const { delegate } = this.#host;
+    const region = this.#host.instantiate(
       translate(nodes, { memory, delegate, codeRange: this.#codeRange }),
     );
     this.#regions.set(address, region);
-    this.#entries[(address - this.#codeRange.start) / 2] = this.#table.grow(
-      1,
-      region,
-    );
+    this.#entries[(address - this.#codeRange.start) / 2] =
+      this.#host.table.grow(1, region);
     return region;
-  }
-
-  #instantiate(bytes: Uint8Array<ArrayBuffer>): Region {
-    const compute = (
-      number: number,
-      a: bigint,
-      b: bigint,
-      c: bigint,
-    ): bigint => {
-      const node = this.#delegated[number] as Float | Convert;
-      return node.op === "float"
-        ? floatOperation(node, [a, b, c])
-        : convert(node, a);
-    };
-    const host = {
-      compute,
-      table: this.#table,
-      memory: this.#machine.memory.wasm,
-    };
-    return new WebAssembly.Instance(new WebAssembly.Module(bytes), { host })
-      .exports.run as Region;
   }
 }

@@ -1,140 +1,124 @@
-/**
- * Lowers the meaning of one instruction to WebAssembly.
- *
- * Only the ordinary case is translated. An access that is outside the window,
- * misaligned or at a device bails out before its instruction has had any effect,
- * and the interpreter takes the instruction from the top. So traps are found and
- * worded in one place, and the engines cannot differ on them.
- */
+/** Lowers expressions to WebAssembly that computes one 64-bit value at a time. */
 import type {
+  Aligned,
   Binary,
   Convert,
-  Effect,
   Expression,
   Float,
-  Store,
+  FromLane,
+  Load,
+  Source,
 } from "@linx/isa";
-import type { AddressRange, Memory } from "../memory.ts";
+import { convert, floatOperation } from "../reference/floats.ts";
 import { lowerNativeFloat } from "./native-floats.ts";
-import type { ScalarState } from "./scalar-state.ts";
 import { type FunctionWriter, op, types } from "./wasm.ts";
 
-export interface LoweringContext {
-  readonly code: FunctionWriter;
-  readonly state: ScalarState;
-  readonly memory: Memory;
-  /** The number under which `compute` will work out this node. */
-  readonly delegate: (node: Float | Convert) => number;
+/** What translated code has the host do for it. */
+export type HostFunction = (a: bigint, b: bigint, c: bigint) => bigint;
+
+/** Gives the number by which translated code calls a function of the host. */
+export type Delegate = (work: HostFunction) => number;
+
+/** Where an expression's leaves come from. Each leaves a value on the stack. Addresses come in locals. */
+export interface Leaves {
+  read(source: Source): void;
+  load(access: Load, address: number): void;
+  fromLane(node: FromLane): void;
+  /** Leaves no value, and does not come back. */
+  misaligned(node: Aligned, address: number): void;
 }
 
-/** What differs from one instruction to the next. */
-export interface Site {
-  readonly bailOut: () => void;
-  /** Takes the local that holds the value of a setc instruction. */
-  readonly setArgument: (effect: Effect, value: number) => void;
-}
-
-const loads = {
-  signed: { 1: op.load8S, 2: op.load16S, 4: op.load32S, 8: op.load64 },
-  unsigned: { 1: op.load8U, 2: op.load16U, 4: op.load32U, 8: op.load64 },
-};
-const stores = { 1: op.store8, 2: op.store16, 4: op.store32, 8: op.store64 };
 const signExtensions = { 8: op.extend8S, 16: op.extend16S, 32: op.extend32S };
 const comparisons = new Set(["eq", "ne", "ltS", "geS", "ltU", "geU"]);
 
-type Size = keyof typeof stores;
-
 export class Lowering {
-  readonly #context: LoweringContext;
   readonly #code: FunctionWriter;
+  readonly #leaves: Leaves;
+  readonly #delegate: Delegate;
   /** Locals for values within one instruction, of which the first `#used` are taken. */
   readonly #temporaries: number[] = [];
   #used = 0;
   /** Every node is computed once, into a local. The compiler folds the copies away. */
-  readonly #computed = new Map<Expression, number>();
-  #site!: Site;
+  #computed = new Map<Expression, number>();
 
-  constructor(context: LoweringContext) {
-    this.#context = context;
-    this.#code = context.code;
+  constructor(code: FunctionWriter, leaves: Leaves, delegate: Delegate) {
+    this.#code = code;
+    this.#leaves = leaves;
+    this.#delegate = delegate;
   }
 
-  instruction(effects: readonly Effect[], site: Site): void {
-    this.#site = site;
+  /** Frees the temporaries, and forgets what they held. */
+  reset(): void {
     this.#used = 0;
     this.#computed.clear();
-
-    const values = effects.map((effect) =>
-      "value" in effect ? this.#local(effect.value) : 0,
-    );
-    const offsets = effects.map((effect) =>
-      effect.op === "store" ? this.#storeOffset(effect) : 0,
-    );
-
-    const { memory, state } = this.#context;
-    effects.forEach((effect, index) => {
-      const value = values[index] as number;
-      if (effect.op === "store") {
-        this.#code
-          .get(offsets[index] as number)
-          .emit(op.wrap)
-          .get(value);
-        this.#code.access(
-          stores[effect.size as Size],
-          memory.freelyWritable.start + memory.bias,
-        );
-      } else if (effect.op !== "write") {
-        site.setArgument(effect, value);
-      } else if (effect.to.file === "ggpr") {
-        state.writeGgpr(effect.to.index, value);
-      } else if (effect.to.file === "queue") {
-        state.push(effect.to.queue, value);
-      }
-    });
   }
 
-  #temporary(): number {
+  /** Writes code whose values hold nowhere else: for another lane, or on one side of a branch. */
+  apart(write: () => void): void {
+    const outer = this.#computed;
+    this.#computed = new Map();
+    write();
+    this.#computed = outer;
+  }
+
+  temporary(): number {
     this.#temporaries[this.#used] ??= this.#code.local(types.i64);
     return this.#temporaries[this.#used++] as number;
   }
 
-  #local(node: Expression): number {
+  /** An expression that stands for whatever a local holds. */
+  placeholder(local: number): Expression {
+    // Nodes are told apart by identity, and this one is never computed.
+    const node: Expression = { op: "read", source: { file: "mask" } };
+    this.#computed.set(node, local);
+    return node;
+  }
+
+  /** A local that holds the value. */
+  local(node: Expression): number {
     const known = this.#computed.get(node);
     if (known !== undefined) return known;
 
     this.#compute(node);
-    const local = this.#temporary();
+    const local = this.temporary();
     this.#code.set(local);
     this.#computed.set(node, local);
     return local;
   }
 
-  #push(node: Expression): void {
-    if (node.op === "constant" || node.op === "read") this.#compute(node);
-    else this.#code.get(this.#local(node));
+  /** Leaves the value on the stack. */
+  push(node: Expression): void {
+    this.#code.get(this.local(node));
+  }
+
+  /** Leaves on the stack what the host makes of up to three locals. */
+  callHost(work: HostFunction, ...[a, b, c]: number[]): void {
+    const code = this.#code;
+    code.i32(this.#delegate(work));
+    for (const local of [a, b, c]) {
+      if (local === undefined) code.i64(0);
+      else code.get(local);
+    }
+    code.emit(op.call, 0);
   }
 
   #compute(node: Expression): void {
     const code = this.#code;
-    const { memory, state } = this.#context;
-
     switch (node.op) {
       case "constant":
         code.i64(node.value);
         return;
       case "read":
-        if (node.source.file === "queue")
-          state.readEntry(node.source.queue, node.source.distance);
-        if (node.source.file === "ggpr") state.readGgpr(node.source.index);
+        this.#leaves.read(node.source);
         return;
       case "extend":
-        this.#push(node.value);
+        this.push(node.value);
         if (node.signed)
           code.emit(signExtensions[node.bits as keyof typeof signExtensions]);
         else code.i64((1n << BigInt(node.bits)) - 1n).emit(op.and);
         return;
       case "unary":
-        this.#push(node.value);
+        this.push(node.value);
         code.emit(op[node.operator]);
         return;
       case "binary":
@@ -142,45 +126,42 @@ export class Lowering {
         return;
       case "select":
         for (const operand of [node.ifTrue, node.ifFalse, node.condition])
-          this.#push(operand);
+          this.push(operand);
         code.i64(0).emit(op.ne, op.select);
         return;
-      case "load": {
-        const opcode =
-          loads[node.signed ? "signed" : "unsigned"][node.size as Size];
+      case "load":
+        this.#leaves.load(node, this.local(node.address));
+        return;
+      case "aligned": {
+        const address = this.local(node.address);
         code
-          .get(this.#offsetIn(memory.window, node.address, node.size))
-          .emit(op.wrap);
-        code.access(opcode, memory.window.start + memory.bias);
+          .get(address)
+          .i64(node.size - 1)
+          .emit(op.and, op.wrap);
+        code.when(() => this.#leaves.misaligned(node, address)).get(address);
         return;
       }
-      case "aligned":
-        this.#push(node.address);
-        code
-          .i64(node.size - 1)
-          .emit(op.and, op.wrap)
-          .when(this.#site.bailOut);
-        this.#push(node.address);
-        return;
       case "float":
-        this.#float(node, node.operands);
+        this.#float(node);
         return;
       case "convert":
-        this.#float(node, [node.value]);
+        this.#convert(node);
         return;
       case "fromLane":
+        this.#leaves.fromLane(node);
+        return;
       case "intrinsic":
-        throw new Error(`${node.op} is for the interpreter`);
+        throw new Error(`${node.name} is for the interpreter`);
     }
   }
 
   #binary({ operator, left, right }: Binary): void {
     if (operator.startsWith("div") || operator.startsWith("rem")) {
-      this.#division(operator, this.#local(left), this.#local(right));
+      this.#division(operator, this.local(left), this.local(right));
       return;
     }
-    this.#push(left);
-    this.#push(right);
+    this.push(left);
+    this.push(right);
     this.#code.emit(op[operator]);
     if (comparisons.has(operator)) this.#code.emit(op.extendU);
   }
@@ -206,40 +187,13 @@ export class Lowering {
       .either(types.i64, byZero, operator === "divS" ? byNonzero : divide);
   }
 
-  #float(node: Float | Convert, operands: readonly Expression[]): void {
-    const code = this.#code;
-    const locals = operands.map((operand) => this.#local(operand));
-    if (
-      node.op === "float" &&
-      lowerNativeFloat(code, node, locals, this.#temporary())
-    )
-      return;
-
-    code.i32(this.#context.delegate(node));
-    for (const local of [locals[0], locals[1], locals[2]]) {
-      if (local === undefined) code.i64(0);
-      else code.get(local);
-    }
-    code.emit(op.call, 0);
+  #float(node: Float): void {
+    const locals = node.operands.map((operand) => this.local(operand));
+    if (lowerNativeFloat(this.#code, node, locals, this.temporary())) return;
+    this.callHost((...operands) => floatOperation(node, operands), ...locals);
   }
 
-  #storeOffset({ address, size }: Store): number {
-    return this.#offsetIn(this.#context.memory.freelyWritable, address, size);
-  }
-
-  /** One unsigned comparison checks both ends of the range. */
-  #offsetIn(
-    { start, end }: AddressRange,
-    address: Expression,
-    size: number,
-  ): number {
-    this.#push(address);
-    const offset = this.#temporary();
-    this.#code.i64(-start).emit(op.add).tee(offset);
-    this.#code
-      .i64(end - start - size)
-      .emit(op.gtU)
-      .when(this.#site.bailOut);
-    return offset;
+  #convert(node: Convert): void {
+    this.callHost((value) => convert(node, value), this.local(node.value));
   }
 }

@@ -1,5 +1,5 @@
 /** The floating-point operations that WebAssembly rounds just as Linx does. */
-import type { Float, FloatOperator } from "@linx/isa";
+import type { Convert, Float, FloatOperator } from "@linx/isa";
 import { canonicalNaN, formats } from "@linx/numerics";
 import { type FunctionWriter, op } from "./wasm.ts";
 
@@ -22,17 +22,36 @@ const nativeTypes: Readonly<Record<"fp32" | "fp64", NativeType>> = {
   },
 };
 
+export function roundsNatively(node: Float | Convert): boolean {
+  const saturates = "saturate" in node && node.saturate;
+  return (
+    !saturates &&
+    (node.rounding === "dynamic" || node.rounding === "nearestEven")
+  );
+}
+
+/** The type of an operation, if WebAssembly has both it and its rounding. */
+export function nativeTypeOf(
+  node: Float,
+): keyof typeof nativeTypes | undefined {
+  const { type } = node;
+  return (type === "fp32" || type === "fp64") && roundsNatively(node)
+    ? type
+    : undefined;
+}
+
 /** Leaves the result's bits on the stack, or writes nothing and gives false. */
 export function lowerNativeFloat(
   code: FunctionWriter,
-  { type, operator, rounding }: Float,
+  node: Float,
   operands: readonly number[],
   result: number,
 ): boolean {
-  if ((type !== "fp32" && type !== "fp64") || rounding !== "dynamic")
-    return false;
+  const type = nativeTypeOf(node);
+  if (!type) return false;
+
   const { fromBits, toBits, equal, operators } = nativeTypes[type];
-  const opcode = operators[operator];
+  const opcode = operators[node.operator];
   if (opcode === undefined) return false;
 
   for (const operand of operands) code.get(operand).emit(...fromBits);

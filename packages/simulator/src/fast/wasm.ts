@@ -5,26 +5,40 @@ export const types = {
   i64: 0x7e,
   f32: 0x7d,
   f64: 0x7c,
+  v128: 0x7b,
   none: 0x40,
 } as const;
 
 // biome-ignore format: a line per sort
 export const op = {
-  block: 0x02, loop: 0x03, if: 0x04, else: 0x05, end: 0x0b, br: 0x0c, brIf: 0x0d, return: 0x0f,
-  call: 0x10, callIndirect: 0x11, returnCallIndirect: 0x13, select: 0x1b,
+  block: 0x02, loop: 0x03, if: 0x04, else: 0x05, end: 0x0b, br: 0x0c, brIf: 0x0d, brTable: 0x0e, return: 0x0f,
+  call: 0x10, callIndirect: 0x11, returnCallIndirect: 0x13, drop: 0x1a, select: 0x1b,
   localGet: 0x20, localSet: 0x21, localTee: 0x22,
-  load64: 0x29, load16U32: 0x2f,
+  load32: 0x28, load64: 0x29, load16U32: 0x2f,
   load8S: 0x30, load8U: 0x31, load16S: 0x32, load16U: 0x33, load32S: 0x34, load32U: 0x35,
   store64: 0x37, store8: 0x3c, store16: 0x3d, store32: 0x3e,
   const32: 0x41, const64: 0x42,
-  ltU32: 0x49, geU32: 0x4f, add32: 0x6a,
-  eqz: 0x50, eq: 0x51, ne: 0x52, ltS: 0x53, ltU: 0x54, gtU: 0x56, geS: 0x59, geU: 0x5a,
+  eqz32: 0x45, eq32: 0x46, ltU32: 0x49, leU32: 0x4d, geU32: 0x4f,
+  add32: 0x6a, sub32: 0x6b, mul32: 0x6c, and32: 0x71, or32: 0x72,
+  eqz: 0x50, eq: 0x51, ne: 0x52, ltS: 0x53, ltU: 0x54, gtU: 0x56, leU: 0x58, geS: 0x59, geU: 0x5a,
   clz: 0x79, ctz: 0x7a, popcount: 0x7b,
   add: 0x7c, sub: 0x7d, mul: 0x7e, divS: 0x7f, divU: 0x80, remS: 0x81, remU: 0x82,
   and: 0x83, or: 0x84, xor: 0x85, shl: 0x86, shrS: 0x87, shrU: 0x88, rotateRight: 0x8a,
   wrap: 0xa7, extendU: 0xad, extend8S: 0xc2, extend16S: 0xc3, extend32S: 0xc4,
   bitsOfF32: 0xbc, bitsOfF64: 0xbd, f32OfBits: 0xbe, f64OfBits: 0xbf,
 } as const;
+
+/** The opcode that loads `size` bytes into an i64. */
+export function loadOpcode(size: number, signed: boolean): number {
+  const opcodes = signed
+    ? [op.load8S, op.load16S, op.load32S]
+    : [op.load8U, op.load16U, op.load32U];
+  return opcodes[Math.log2(size)] ?? op.load64;
+}
+
+export function storeOpcode(size: number): number {
+  return [op.store8, op.store16, op.store32][Math.log2(size)] ?? op.store64;
+}
 
 function unsignedLeb(value: number): number[] {
   const low = value % 128;
@@ -87,6 +101,17 @@ export class FunctionWriter {
     return this.emit(opcode, 0, ...unsignedLeb(offset));
   }
 
+  /** A SIMD instruction. One that accesses memory takes an offset, as `access` does. */
+  simd(opcode: number, offset?: number): this {
+    this.emit(0xfd, ...unsignedLeb(opcode));
+    return offset === undefined ? this : this.emit(0, ...unsignedLeb(offset));
+  }
+
+  /** `memory.fill`, of the address, the byte and the length on the stack. */
+  fill(): this {
+    return this.emit(0xfc, 0x0b, 0);
+  }
+
   loadSlot(slot: number): this {
     return this.i32(0).access(op.load64, 8 * slot);
   }
@@ -125,9 +150,20 @@ export class FunctionWriter {
     return this.within(op.if, undefined, arms, type);
   }
 
-  branch(label: Label): this {
-    const depth = this.#labels.length - 1 - this.#labels.lastIndexOf(label);
-    return this.emit(op.br, ...unsignedLeb(depth));
+  branch(label: Label, opcode: number = op.br): this {
+    return this.emit(opcode, ...this.#depthOf(label));
+  }
+
+  /** To the label whose index is on the stack. */
+  branchTable(labels: readonly Label[]): this {
+    this.emit(op.brTable, ...unsignedLeb(labels.length - 1));
+    return this.emit(...labels.flatMap((label) => this.#depthOf(label)));
+  }
+
+  #depthOf(label: Label): number[] {
+    return unsignedLeb(
+      this.#labels.length - 1 - this.#labels.lastIndexOf(label),
+    );
   }
 
   /**

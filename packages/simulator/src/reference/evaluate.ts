@@ -1,6 +1,7 @@
 /** The value of an expression, as a signed 64-bit integer. */
 import { hex } from "@linx/diagnostics";
 import type {
+  Aligned,
   BinaryOperator,
   Expression,
   IntrinsicName,
@@ -85,14 +86,8 @@ export function evaluate(node: Expression, scope: Scope): bigint {
     }
     case "load":
       return scope.load(node, evaluate(node.address, scope));
-    case "aligned": {
-      const address = evaluate(node.address, scope);
-      if (address % BigInt(node.size) === 0n) return address;
-      throw new Trap(
-        node.rule,
-        `the address ${hex(unsigned(address))} is not a multiple of ${node.size}`,
-      );
-    }
+    case "aligned":
+      return requireAligned(node, evaluate(node.address, scope));
     case "float":
       return floatOperation(node, evaluateAll(node.operands, scope));
     case "convert":
@@ -106,4 +101,15 @@ export function evaluate(node: Expression, scope: Scope): bigint {
 
 function evaluateAll(nodes: readonly Expression[], scope: Scope): bigint[] {
   return nodes.map((node) => evaluate(node, scope));
+}
+
+export function requireAligned(
+  { size, rule }: Aligned,
+  address: bigint,
+): bigint {
+  if (address % BigInt(size) === 0n) return address;
+  throw new Trap(
+    rule,
+    `the address ${hex(unsigned(address))} is not a multiple of ${size}`,
+  );
 }

@@ -11,8 +11,8 @@
  */
 import { type Image, returnPointOf } from "@linx/blocks";
 import { type Effect, type Expression, isIndirect, nodesOf } from "@linx/isa";
-import type { LoadedBlock, Program } from "../program.ts";
-import { isComputable } from "../reference/floats.ts";
+import type { LoadedBlock, Program } from "../../program.ts";
+import { isComputable } from "../../reference/floats.ts";
 
 /** These bound the time to compile a region, and the instructions in one slice of fuel. */
 const maxBlocks = 200;

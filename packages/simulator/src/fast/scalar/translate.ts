@@ -9,19 +9,21 @@
  * way. Other exits are tail calls, through the table of entry points.
  */
 import { type Effect, isIndirect, sourcesOf } from "@linx/isa";
-import type { AddressRange } from "../memory.ts";
-import { bailedOut, entryTable, exchange } from "./header.ts";
-import { Lowering, type LoweringContext } from "./lower.ts";
+import type { AddressRange, Memory } from "../../memory.ts";
+import { bailedOut, entryTable, exchange } from "../header.ts";
+import type { Delegate } from "../lower.ts";
+import { FunctionWriter, op, types } from "../wasm.ts";
+import { InstructionLowering } from "./instruction.ts";
 import type { Node } from "./region.ts";
-import { ScalarState } from "./scalar-state.ts";
-import { FunctionWriter, op, types } from "./wasm.ts";
+import { ScalarState } from "./state.ts";
 
 /** Deeper calls are made as jumps, which keeps the host's stack small. */
 const maxDepth = 256;
 const depth = 0;
 
-export interface Surroundings
-  extends Pick<LoweringContext, "memory" | "delegate"> {
+export interface Surroundings {
+  readonly memory: Memory;
+  readonly delegate: Delegate;
   readonly codeRange: AddressRange;
 }
 
@@ -37,7 +39,7 @@ class Translation {
   readonly #codeRange: AddressRange;
   readonly #code = new FunctionWriter();
   readonly #state: ScalarState;
-  readonly #lowering: Lowering;
+  readonly #lowering: InstructionLowering;
   /** The block's condition or its target, whichever its branch has. */
   readonly #argument = this.#code.local(types.i64);
 
@@ -52,11 +54,12 @@ class Translation {
     this.#region = region;
     this.#codeRange = surroundings.codeRange;
     this.#state = new ScalarState(this.#code, new Set(read));
-    this.#lowering = new Lowering({
-      ...surroundings,
-      code: this.#code,
-      state: this.#state,
-    });
+    this.#lowering = new InstructionLowering(
+      this.#code,
+      this.#state,
+      surroundings.memory,
+      surroundings.delegate,
+    );
   }
 
   module(): Uint8Array<ArrayBuffer> {
@@ -106,7 +109,7 @@ class Translation {
       if (isUsed) code.get(value).set(this.#argument);
     };
     block.steps.forEach(({ effects }, step) => {
-      this.#lowering.instruction(effects, {
+      this.#lowering.lower(effects, {
         setArgument,
         bailOut: () => this.#bailOut(node, step),
       });

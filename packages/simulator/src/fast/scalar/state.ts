@@ -7,9 +7,9 @@
  * settled where paths meet or leave. Most pushes thus never reach memory.
  */
 import { queueDepth, type ScalarQueue } from "@linx/isa";
-import { slots } from "../registers.ts";
-import { exchange } from "./header.ts";
-import { type FunctionWriter, op, types } from "./wasm.ts";
+import { slots } from "../../registers.ts";
+import { exchange } from "../header.ts";
+import { type FunctionWriter, op, types } from "../wasm.ts";
 
 /** What has happened along this path, and is not in memory yet. */
 export interface Unsettled {

@@ -1,0 +1,70 @@
+/** The part of the WebAssembly memory that a translated body has to itself. */
+import { formalCounts, maxLanes, queueDepth, vectorHands } from "@linx/isa";
+import { windowCount } from "../../local-space.ts";
+import { laneArea } from "../header.ts";
+
+function allot<Name extends string>(
+  first: number,
+  sizes: Record<Name, number>,
+): Record<Name, number> {
+  let next = first;
+  const starts = Object.entries<number>(sizes).map(([name, size]) => {
+    next += size;
+    return [name, next - size];
+  });
+  return Object.fromEntries(starts);
+}
+
+/** The 64-bit slots in which the host describes a batch of groups, and gets its results. */
+export const batch = allot(laneArea.start / 8, {
+  inputs: formalCounts.inputs,
+  outputs: formalCounts.outputs,
+  bounds: 3,
+  /** Of the first group. With flat grouping, the first is the number of its first iteration. */
+  counters: 3,
+  /** How many iterations are cut into groups at a stretch: a row, or all of them. */
+  run: 1,
+  lanes: 1,
+  group: 1,
+  groupLimit: 1,
+  scratchStart: 1,
+  scratchBytes: 1,
+  /** For each window of the local space: where its tile starts, and its length. */
+  tiles: 2 * windowCount,
+  instructions: 1,
+  end: 0,
+});
+
+/** Room for all lanes of any width. Narrow ones have their own part, so widths never overlap. */
+const narrowBytes = 4 * maxLanes;
+const bufferBytes = narrowBytes + 8 * maxLanes;
+const firstBuffer = Math.ceil((8 * batch.end) / 64) * 64;
+
+/** One more than a hand has entries, so that a result need not overwrite a source. */
+export const buffersPerHand = queueDepth + 1;
+
+/** Lanes of up to 32 bits are kept in 32. */
+export function laneBytes(bits: number): number {
+  return bits === 64 ? 8 : 4;
+}
+
+export function vectorBuffer(
+  hand: number,
+  buffer: number,
+  bits: number,
+): number {
+  const start = firstBuffer + (hand * buffersPerHand + buffer) * bufferBytes;
+  return bits === 64 ? start + narrowBytes : start;
+}
+
+const firstStage =
+  firstBuffer + vectorHands.length * buffersPerHand * bufferBytes;
+const stageBytes = 8 * maxLanes;
+
+/** Each access may need a stage: packed elements, on their way from or to memory. */
+export const maxSteps =
+  Math.floor((laneArea.end - firstStage) / stageBytes) - 1;
+
+export function stageOf(step: number): number {
+  return firstStage + step * stageBytes;
+}

@@ -1,0 +1,155 @@
+/** Graphs of SIMD operations on four lanes at a time, and the writing of them. */
+import { type FunctionWriter, types } from "../wasm.ts";
+
+// biome-ignore format: a line per shape
+export const simd = {
+  v128: {
+    load: 0x00, load8S: 0x01, load8U: 0x02, load16S: 0x03, load16U: 0x04,
+    store: 0x0b, store32Lane: 0x5a, store64Lane: 0x5b, constant: 0x0c, shuffle: 0x0d,
+    and: 0x4e, or: 0x50, xor: 0x51, select: 0x52,
+  },
+  i32: {
+    splat: 0x11, bitmask: 0xa4, from16S: 0xa7,
+    eq: 0x37, ne: 0x38, ltS: 0x39, ltU: 0x3a, geS: 0x3f, geU: 0x40,
+    shl: 0xab, shrS: 0xac, shrU: 0xad, add: 0xae, sub: 0xb1, mul: 0xb5,
+  },
+  i64: {
+    splat: 0x12, fromLowS: 0xc7, fromHighS: 0xc8, fromLowU: 0xc9, fromHighU: 0xca,
+    eq: 0xd6, ne: 0xd7, ltS: 0xd8, geS: 0xdb,
+    shl: 0xcb, shrS: 0xcc, shrU: 0xcd, add: 0xce, sub: 0xd1, mul: 0xd5,
+  },
+  fp32: {
+    eq: 0x41, lt: 0x43, ge: 0x46, abs: 0xe0, neg: 0xe1, demote: 0x5e, fromS: 0xfa, fromU: 0xfb,
+    sqrt: 0xe3, add: 0xe4, sub: 0xe5, mul: 0xe6, div: 0xe7, min: 0xe8, max: 0xe9,
+  },
+  fp64: {
+    eq: 0x47, lt: 0x49, ge: 0x4c, abs: 0xec, neg: 0xed, promote: 0x5f,
+    sqrt: 0xef, add: 0xf0, sub: 0xf1, mul: 0xf2, div: 0xf3, min: 0xf4, max: 0xf5,
+  },
+} as const;
+
+/** How many lanes one pass of a loop takes. */
+export const chunk = 4;
+
+/** A 128-bit value. Only what a result depends on is ever written. */
+export interface Vector {
+  readonly operands: readonly Vector[];
+  /** With the operands on the stack. */
+  readonly write: (code: FunctionWriter) => void;
+}
+
+/** Four lanes of 64 bits. */
+export type Pair = readonly [Vector, Vector];
+
+export function apply(opcode: number, ...operands: Vector[]): Vector {
+  return { operands, write: (code) => code.simd(opcode) };
+}
+
+export function leaf(write: Vector["write"]): Vector {
+  return { operands: [], write };
+}
+
+export function both(make: (half: 0 | 1) => Vector): Pair {
+  return [make(0), make(1)];
+}
+
+function constant(lanes: Int32Array | BigInt64Array): Vector {
+  return leaf((code) =>
+    code.simd(simd.v128.constant).emit(...new Uint8Array(lanes.buffer)),
+  );
+}
+
+export function words(
+  ...values: [number] | [number, number, number, number]
+): Vector {
+  return constant(
+    Int32Array.from({ length: chunk }, (_, at) => values[at] ?? values[0]),
+  );
+}
+
+export function doublewords(value: bigint): Vector {
+  return constant(BigInt64Array.of(value, value));
+}
+
+/** `amount` leaves an i32 on the stack. */
+export function shift(
+  opcode: number,
+  value: Vector,
+  amount: (code: FunctionWriter) => void,
+): Vector {
+  return {
+    operands: [value],
+    write(code) {
+      amount(code);
+      code.simd(opcode);
+    },
+  };
+}
+
+/** Elements of `size` bytes, by their index in `first` followed by `second`. */
+export function shuffle(
+  size: number,
+  indexes: readonly number[],
+  first: Vector,
+  second = first,
+): Vector {
+  const bytes = Array.from(
+    { length: 16 },
+    (_, at) => (indexes[Math.floor(at / size)] ?? 0) * size + (at % size),
+  );
+  return {
+    operands: [first, second],
+    write: (code) => code.simd(simd.v128.shuffle).emit(...bytes),
+  };
+}
+
+export function select(mask: Vector, ifSet: Vector, ifClear: Vector): Vector {
+  return apply(simd.v128.select, ifSet, ifClear, mask);
+}
+
+/** The low word of each lane. */
+export function narrowed([first, second]: Pair): Vector {
+  return shuffle(4, [0, 2, 4, 6], first, second);
+}
+
+export function widened(low: Vector, signed: boolean): Pair {
+  const { fromLowS, fromHighS, fromLowU, fromHighU } = simd.i64;
+  return [
+    apply(signed ? fromLowS : fromLowU, low),
+    apply(signed ? fromHighS : fromHighU, low),
+  ];
+}
+
+/** Writes graphs within one loop, each node once. */
+export class GraphWriter {
+  readonly #code: FunctionWriter;
+  readonly #locals: number[] = [];
+  readonly #computed = new Map<Vector, number>();
+
+  constructor(code: FunctionWriter) {
+    this.#code = code;
+  }
+
+  reset(): void {
+    this.#computed.clear();
+  }
+
+  /** The local that holds the value. */
+  compute(vector: Vector): number {
+    const known = this.#computed.get(vector);
+    if (known !== undefined) return known;
+
+    for (const operand of vector.operands.map((operand) =>
+      this.compute(operand),
+    ))
+      this.#code.get(operand);
+    vector.write(this.#code);
+
+    const index = this.#computed.size;
+    this.#locals[index] ??= this.#code.local(types.v128);
+    const local = this.#locals[index];
+    this.#code.set(local);
+    this.#computed.set(vector, local);
+    return local;
+  }
+}

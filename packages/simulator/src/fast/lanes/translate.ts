@@ -1,0 +1,142 @@
+/** Turns a separated body into one WebAssembly function, which runs a batch of groups. */
+import { type BodyStep, endsGroup, startsBlock } from "@linx/blocks";
+import { OutOfBlocks } from "../../stops.ts";
+import { FunctionWriter, op, types } from "../wasm.ts";
+import { batch, stageOf } from "./area.ts";
+import { ByLane, type Surroundings } from "./by-lane.ts";
+import { type FusingContext, fuse } from "./fusing.ts";
+import { GroupLocals } from "./group.ts";
+import type { Run } from "./plan.ts";
+import { Vectors } from "./vectors.ts";
+
+export interface BodyShape {
+  readonly runs: readonly Run[];
+  readonly entry: number;
+  readonly isFlat: boolean;
+}
+
+export function translateBody(
+  shape: BodyShape,
+  surroundings: Surroundings,
+): Uint8Array<ArrayBuffer> {
+  return new BodyTranslation(shape, surroundings).module();
+}
+
+const endOfGroup = Symbol("end of group");
+const dispatch = Symbol("dispatch");
+
+/**
+ * Each run follows the end of a `block`, so a forward branch is a branch out of
+ * one. A backward branch goes round an outer loop, and through a table. That
+ * costs nothing beside the work of a group's lanes.
+ */
+class BodyTranslation {
+  readonly #shape: BodyShape;
+  readonly #code = new FunctionWriter();
+  readonly #context: FusingContext;
+  /** The index of the run at which the table goes on. */
+  readonly #next = this.#code.local(types.i32);
+  #stepsDone = 0;
+
+  constructor(shape: BodyShape, surroundings: Surroundings) {
+    const code = this.#code;
+    const group = new GroupLocals(code, shape.isFlat);
+    const vectors = new Vectors(code, group);
+    this.#shape = shape;
+    this.#context = {
+      code,
+      group,
+      vectors,
+      byLane: new ByLane(code, group, vectors, surroundings),
+    };
+  }
+
+  module(): Uint8Array<ArrayBuffer> {
+    const code = this.#code;
+    const { runs, entry } = this.#shape;
+    this.#context.group.forEachGroup(() => {
+      code.i32(this.#indexOf(entry)).set(this.#next);
+      code.within(op.block, endOfGroup, () =>
+        code.within(op.loop, dispatch, () => this.#upTo(runs.length - 1)),
+      );
+    });
+    return code.module();
+  }
+
+  #indexOf(address: number): number {
+    return this.#shape.runs.findIndex(
+      ({ steps }) => steps[0]?.instruction.address === address,
+    );
+  }
+
+  #upTo(index: number): void {
+    const { runs } = this.#shape;
+    const run = runs[index];
+    if (!run) {
+      this.#code.get(this.#next).branchTable(runs);
+      return;
+    }
+    this.#code.within(op.block, run, () => this.#upTo(index - 1));
+    this.#run(run);
+  }
+
+  #run({ steps, widths }: Run): void {
+    const { code, group, vectors } = this.#context;
+    const last = steps.at(-1) as BodyStep;
+    const length = steps.length - (startsBlock(last.instruction) ? 1 : 0);
+    code
+      .get(group.instructions)
+      .i64(length)
+      .emit(op.add)
+      .set(group.instructions);
+
+    vectors.enter(widths);
+    for (const step of steps) this.#step(step);
+
+    if (endsGroup(last.instruction)) {
+      code.branch(endOfGroup);
+      return;
+    }
+    // Unless the last step branches, the next run follows in the code too.
+    vectors.flush(undefined, true);
+    this.#branch(last);
+  }
+
+  #step(step: BodyStep): void {
+    const { byLane } = this.#context;
+    byLane.values.reset();
+    byLane.accesses.address = step.instruction.address;
+
+    const stage = stageOf(this.#stepsDone++);
+    if (step.target !== undefined) return;
+    if (!step.isPerLane) byLane.once(step);
+    else if (!fuse(this.#context, step, stage)) byLane.eachLane(step);
+  }
+
+  #branch({ effects: [effect], target, instruction }: BodyStep): void {
+    const { code, byLane } = this.#context;
+    if (effect?.op !== "branch" || target === undefined) return;
+
+    const index = this.#indexOf(target);
+    code.get(byLane.values.local(effect.condition)).emit(op.wrap);
+    code.when(() => {
+      if (target > instruction.address) {
+        code.branch(this.#shape.runs[index]);
+      } else {
+        this.#stopIfTooLong();
+        code.i32(index).set(this.#next).branch(dispatch);
+      }
+    });
+  }
+
+  #stopIfTooLong(): void {
+    const { code, group, byLane } = this.#context;
+    code.get(group.instructions).loadSlot(batch.groupLimit).emit(op.gtU);
+    code.when(() => {
+      byLane.values.callHost(() => {
+        throw new OutOfBlocks();
+      });
+      code.emit(op.drop);
+    });
+  }
+}
