@@ -21,6 +21,9 @@ import * as t from "./tokens.ts";
 /** Bounds the depth of a tree, and so of all recursion over one. */
 const maxOperators = 256;
 
+/** Asked before each operator outside parentheses: does the expression go on? */
+type Gate = () => boolean;
+
 export interface Choice<Result> {
   readonly DEF: IOrAlt<Result>[];
   readonly ERR_MSG: string;
@@ -47,19 +50,22 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
     });
   }
 
-  protected expression(): Expression {
+  protected expression(goesOn?: Gate): Expression {
     this.#operators = 0;
-    return this.SUBRULE(this.chain);
+    return this.SUBRULE(this.chain, { ARGS: [goesOn] });
   }
 
-  protected readonly chain = this.RULE("chain", (): Expression => {
+  protected readonly chain = this.RULE("chain", (goesOn?: Gate): Expression => {
     const first = this.SUBRULE(this.term);
 
     let links: Link[] | undefined;
-    this.MANY(() => {
-      const operator = this.#count(this.CONSUME(t.Infix)) as BinaryOperator;
-      links ??= [];
-      links.push({ operator, term: this.SUBRULE1(this.term) });
+    this.MANY({
+      GATE: goesOn,
+      DEF: () => {
+        const operator = this.#count(this.CONSUME(t.Infix)) as BinaryOperator;
+        links ??= [];
+        links.push({ operator, term: this.SUBRULE1(this.term) });
+      },
     });
     return this.ACTION(() => (links ? associate(first, links) : first));
   });

@@ -1,5 +1,6 @@
 /** The grammar of an instruction's operands and of a directive's arguments. */
 import type { IToken } from "chevrotain";
+import { hasSize, type Lookahead, opensList } from "./angles.ts";
 import {
   type Choice,
   choice,
@@ -8,14 +9,17 @@ import {
 import { readString } from "./literals.ts";
 import { Refusal } from "./problems.ts";
 import type {
+  Angles,
   Argument,
   Brackets,
   Destination,
   Expression,
   Keyword,
+  Labelled,
   Name,
   Operand,
   RegisterRange,
+  Sized,
   Tag,
   Word,
   Writeback,
@@ -32,35 +36,96 @@ const wordEnds = [
 ];
 
 export abstract class OperandGrammar extends ExpressionGrammar {
-  protected readonly operand = this.RULE("operand", (): Operand => {
+  #isAfterArrow = false;
+  readonly #ahead: Lookahead = (distance) => this.LA(distance);
+  readonly #opensNoList = (): boolean => !opensList(this.#ahead);
+  readonly #closesNoList = (): boolean => this.LA(1).tokenType !== t.Greater;
+
+  protected operands(): Operand[] {
+    this.#isAfterArrow = false;
+
+    const operands: Operand[] = [];
+    this.MANY(() => {
+      this.OPTION(() => this.CONSUME(t.Comma));
+      operands.push(this.SUBRULE(this.operand));
+    });
+    return operands;
+  }
+
+  private readonly operand = this.RULE("operand", (): Operand => {
     return this.OR(this.#operands);
   });
 
-  readonly #operands: Choice<Operand> = choice<Operand>(
-    "an operand",
-    () => this.SUBRULE(this.item),
-    () => this.#destination(),
-    () => this.#brackets(),
+  readonly #operands: Choice<Operand> = {
+    ERR_MSG: "an operand",
+    DEF: [
+      {
+        GATE: () => hasSize(this.#ahead, this.#isAfterArrow),
+        ALT: () => this.SUBRULE(this.sized),
+      },
+      { ALT: () => this.SUBRULE(this.item) },
+      { ALT: () => this.SUBRULE(this.destination) },
+      { ALT: () => this.#brackets() },
+      { ALT: () => this.SUBRULE(this.angles) },
+    ],
+  };
+
+  private readonly destination = this.RULE("destination", (): Operand => {
+    const start = this.startOf(this.CONSUME(t.Arrow));
+    this.#isAfterArrow = true;
+    return { ...this.OR(this.#destinations), start };
+  });
+
+  readonly #destinations: Choice<Operand> = choice<Operand>(
+    "a name",
+    () => this.#register(),
+    () => ({ ...this.#brackets(), kind: "destinations" }),
   );
 
-  #destination(): Destination {
-    const start = this.startOf(this.CONSUME(t.Arrow));
+  #register(): Destination {
     const register = this.nameOf(this.CONSUME(t.PlainName));
-
-    const sized = this.OPTION((): Destination => {
-      const open = this.CONSUME(t.Less);
-      const text = this.OPTION1(() => this.nameOf(this.CONSUME(t.Size)));
-      const end = this.endOf(this.CONSUME(t.Greater));
-      const size: Name = text ?? {
-        kind: "name",
-        name: "",
-        start: this.startOf(open),
-        end,
-      };
+    const { start } = register;
+    const sized = this.OPTION1((): Destination => {
+      const { size, end } = this.#size();
       return { kind: "destination", register, size, start, end };
     });
     return sized ?? { kind: "destination", register, start, end: register.end };
   }
+
+  private readonly sized = this.RULE("sized", (): Sized => {
+    const register = this.nameOf(this.CONSUME(t.PlainName));
+    const { size, end } = this.#size();
+    return { kind: "sized", register, size, start: register.start, end };
+  });
+
+  #size(): { readonly size: Name; readonly end: number } {
+    const start = this.startOf(this.CONSUME(t.Less));
+    const text = this.OPTION3(() => this.nameOf(this.CONSUME(t.Size)));
+    const end = this.endOf(this.CONSUME(t.Greater));
+    return { size: text ?? { kind: "name", name: "", start, end }, end };
+  }
+
+  private readonly angles = this.RULE("angles", (): Angles => {
+    const start = this.startOf(this.CONSUME(t.Less));
+    const items: (Labelled | Expression)[] = [];
+    this.MANY(() => {
+      this.OPTION(() => this.CONSUME(t.Comma));
+      items.push(this.SUBRULE(this.setting));
+    });
+    const end = this.endOf(this.CONSUME(t.Greater));
+    return { kind: "angles", items, start, end };
+  });
+
+  private readonly setting = this.RULE("setting", (): Labelled | Expression => {
+    const first = this.expression(this.#closesNoList);
+    const labelled = this.OPTION((): Labelled => {
+      const label = this.#nameBefore(first, this.CONSUME(t.Colon));
+      const value = this.SUBRULE1(this.chain, { ARGS: [this.#closesNoList] });
+      const { start } = first;
+      return { kind: "labelled", label, value, start, end: value.end };
+    });
+    return labelled ?? first;
+  });
 
   #brackets(): Brackets {
     const start = this.startOf(this.CONSUME(t.LeftBracket));
@@ -75,7 +140,7 @@ export abstract class OperandGrammar extends ExpressionGrammar {
 
   /** An expression, which must be a name if `~`, `!` or `=` follows. */
   private readonly item = this.RULE("item", (): Operand => {
-    const first = this.expression();
+    const first = this.expression(this.#opensNoList);
     const compound = this.OPTION(() =>
       this.OR<Operand>([
         { ALT: () => this.#range(first) },

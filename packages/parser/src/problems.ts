@@ -30,18 +30,6 @@ export function unexpectedToken(
   statement: readonly IToken[],
   spanOf: (token: IToken) => Span,
 ): SyntaxProblem {
-  const bounds = statement.find(
-    (token, index) =>
-      token.tokenType === t.Less &&
-      statement[index + 1]?.tokenType === t.PlainName &&
-      statement[index + 2]?.tokenType === t.Colon,
-  );
-  if (bounds) {
-    const message =
-      "one-line block headers are not supported yet; write a BSTART and its descriptors";
-    return { code: "unsupported", message, span: spanOf(bounds) };
-  }
-
   const span = spanOf(found);
   if (found.image === "\\") {
     const message = "macros and their `\\` arguments are not supported yet";

@@ -12,7 +12,6 @@ import { Refusal, unexpectedToken } from "./problems.ts";
 import type {
   Argument,
   MalformedStatement,
-  Operand,
   Statement,
   SyntaxProblem,
 } from "./statement.ts";
@@ -109,11 +108,7 @@ export class StatementGrammar extends OperandGrammar {
 
   private readonly instruction = this.RULE("instruction", (): Statement => {
     const mnemonic = this.nameOf(this.CONSUME(t.PlainName));
-    const operands: Operand[] = [];
-    this.MANY(() => {
-      this.OPTION(() => this.CONSUME(t.Comma));
-      operands.push(this.SUBRULE(this.operand));
-    });
+    const operands = this.operands();
     this.CONSUME(t.End);
 
     const { start } = mnemonic;

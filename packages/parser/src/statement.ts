@@ -71,6 +71,32 @@ export interface Destination extends Span {
   readonly size?: Name;
 }
 
+/** `->[a0, a1]`. */
+export interface DestinationList extends Span {
+  readonly kind: "destinations";
+  readonly items: readonly Operand[];
+}
+
+/** `S<1KB>`, with no arrow of its own. */
+export interface Sized extends Span {
+  readonly kind: "sized";
+  readonly register: Name;
+  readonly size: Name;
+}
+
+/** `LB0:64`. */
+export interface Labelled extends Span {
+  readonly kind: "labelled";
+  readonly label: Name;
+  readonly value: Expression;
+}
+
+/** `<LB0:64, VS8>` or `<>`. */
+export interface Angles extends Span {
+  readonly kind: "angles";
+  readonly items: readonly (Labelled | Expression)[];
+}
+
 /** `ra ~ s1`. */
 export interface RegisterRange extends Span {
   readonly kind: "range";
@@ -92,7 +118,15 @@ export interface Keyword extends Span {
 }
 
 export type Operand =
-  Expression | Brackets | Destination | RegisterRange | Writeback | Keyword;
+  | Expression
+  | Brackets
+  | Angles
+  | Destination
+  | DestinationList
+  | Sized
+  | RegisterRange
+  | Writeback
+  | Keyword;
 
 /** Commas between operands are optional, and leave no trace. */
 export interface InstructionStatement extends Span {

@@ -10,6 +10,10 @@ test.each([
   ["addi a0,«,» 1", "expected an operand, found `,`"],
   ["addi 1 + «]»", "expected an expression, found `]`"],
   ["addi ->«3»", "expected a name, found `3`"],
+  ["MPAR b <LB0:64 «[»a0]", "expected `>`, found `[`"],
+  ["MPAR b <LB0:«>»", "expected an expression, found `>`"],
+  ["MPAR b <«0»:64>", "expected a name before `:`"],
+  ["MPAR b ->T<1KB>, S<1KB«»", "expected `>` after `1KB`"],
   ["addi «3»!", "expected a name before `!`"],
   ["«)» x", "expected a label, an instruction or a directive, found `)`"],
   [".word 1 «2»", "expected `,` or the end of the statement, found `2`"],
@@ -45,12 +49,8 @@ test("a comment that never closes is reported where it opens", () => {
   expect([last.problem.span.start, more]).toEqual([2, []]);
 });
 
-test.each([
-  "TLOAD.ND2ZN <LB0:32, LB1:32, FP16>, [a1, a5], ->T<2KB>",
-  "MPAR body <LB0:64> T#1",
-  "addi \\register, 1, ->t",
-])("not supported yet: %s", (text) => {
-  const [{ problem }] = statements(text);
+test("a macro's argument is not supported yet", () => {
+  const [{ problem }] = statements("addi \\register, 1, ->t");
   expect(problem.code).toBe("unsupported");
   expect(problem.message).toContain("not supported yet");
 });

@@ -36,6 +36,14 @@ export function outline(node) {
       return `[${list(node.items)}]`;
     case "destination":
       return `to ${node.register.name}${node.size ? ` of "${node.size.name}"` : ""}`;
+    case "destinations":
+      return `to [${list(node.items)}]`;
+    case "sized":
+      return `${node.register.name} of "${node.size.name}"`;
+    case "angles":
+      return `<${list(node.items)}>`;
+    case "labelled":
+      return `${node.label.name}: ${outline(node.value)}`;
     case "range":
       return `${node.first.name} through ${node.last.name}`;
     case "writeback":
