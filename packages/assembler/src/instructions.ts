@@ -1,4 +1,4 @@
-import { encode, expand, type Match, match } from "@linx/encoder";
+import { encode, expand, type Match, match, type Piece } from "@linx/encoder";
 import { instructionSet, storeBits } from "@linx/isa";
 import type { InstructionStatement } from "@linx/parser";
 import type { Assembly } from "./assembly.ts";
@@ -7,7 +7,7 @@ import { Refusal } from "./problems.ts";
 import type { Term } from "./terms.ts";
 
 interface Part {
-  readonly statement: InstructionStatement;
+  readonly statement: Piece;
   readonly matched: Match;
   readonly terms: readonly Term[];
 }
@@ -23,12 +23,16 @@ export function readInstruction(
     throw new Refusal({ code: "section", message, span: statement });
   }
 
+  const isa = instructionSet(assembly.dialect);
+  const expansion = expand(isa, statement, assembly.constant);
+  if (!expansion.ok) throw new Refusal(expansion);
+
   // All are matched before any is placed, so `.` is the start of the statement.
-  const parts = expand(statement).map((each) => matchPart(each, assembly));
+  const parts = expansion.pieces.map((each) => matchPart(each, assembly));
   for (const part of parts) place(part, assembly);
 }
 
-function matchPart(statement: InstructionStatement, assembly: Assembly): Part {
+function matchPart(statement: Piece, assembly: Assembly): Part {
   const isa = instructionSet(assembly.dialect);
   const matched = match(isa, statement, assembly.constant);
   if (!matched.ok) throw new Refusal(matched);
@@ -44,6 +48,8 @@ function place({ statement, matched, terms }: Part, assembly: Assembly): void {
   const { form, fields } = matched;
   const { size } = form.layout;
   assembly.begin("code", size, statement);
+  if (statement.sides)
+    assembly.sourceMap.addSides(section.here(), statement.sides);
   sharedCodes.follow(section, form.role);
 
   if (terms.length === 0) {

@@ -1,4 +1,4 @@
-import { encode, type Match, match, resolve } from "@linx/encoder";
+import { encode, type Match, match, type Piece, resolve } from "@linx/encoder";
 import {
   type Form,
   type Immediate,
@@ -7,7 +7,6 @@ import {
   relocations,
   storeBits,
 } from "@linx/isa";
-import type { InstructionStatement } from "@linx/parser";
 import { type Evaluator, isProblem, type Value } from "./evaluator.ts";
 import type { Output } from "./output.ts";
 import type { Problem } from "./problems.ts";
@@ -30,7 +29,7 @@ type Filling =
 /** An instruction that cannot be encoded until the sections are laid out. */
 export class PendingInstruction implements Stretch {
   readonly #isa: InstructionSet;
-  readonly #statement: InstructionStatement;
+  readonly #statement: Piece;
   readonly #place: Place;
   /** One for each of the match's pending operands. */
   readonly #terms: readonly Term[];
@@ -38,7 +37,7 @@ export class PendingInstruction implements Stretch {
 
   constructor(
     isa: InstructionSet,
-    statement: InstructionStatement,
+    statement: Piece,
     matched: Match,
     terms: readonly Term[],
     place: Place,
@@ -103,13 +102,9 @@ export class PendingInstruction implements Stretch {
         continue;
       }
 
-      const resolution = resolve(
-        form,
-        operand,
-        filling.value,
-        fields,
-        expression,
-      );
+      const resolution =
+        this.#statement.check?.(filling.value) ??
+        resolve(form, operand, filling.value, fields, expression);
       if (!resolution.ok) return resolution;
       fields = resolution.fields;
     }

@@ -1,5 +1,6 @@
 /** Which statement made each byte of the code sections. */
 import { lastAtOrBefore, type Span } from "@linx/diagnostics";
+import { type Side, sideBytes } from "@linx/isa";
 import type { Place, SectionBuilder } from "./section-builder.ts";
 
 export type SpanFinder = (offset: number) => Span | undefined;
@@ -12,6 +13,15 @@ export class SourceMap {
     const records = this.#records.get(section);
     if (records) records.push(offset, stretches, start, end);
     else this.#records.set(section, [offset, stretches, start, end]);
+  }
+
+  /** For the descriptor that was added last, which starts at `place`. */
+  addSides(place: Place, sides: Readonly<Record<Side, Span>>): void {
+    for (const side of ["inputs", "output"] as const)
+      this.add(
+        { ...place, offset: place.offset + sideBytes[side] },
+        sides[side],
+      );
   }
 
   /** For a section that has been laid out. */

@@ -1,42 +1,52 @@
 /** Statements that stand for more than one instruction. */
-import { fusedCalls } from "@linx/isa";
-import type { InstructionStatement, Name, Operand } from "@linx/parser";
+import {
+  type InstructionSet,
+  isTileOperation,
+  oneLineHeaders,
+} from "@linx/isa";
+import type { InstructionStatement } from "@linx/parser";
+import { expandCall } from "./fused-calls.ts";
+import type { Mismatch } from "./mismatch.ts";
+import { Fault } from "./one-line/fault.ts";
+import { expandLaneHeader } from "./one-line/lane-header.ts";
+import type { Constant } from "./operand-reader.ts";
+import type { Piece } from "./piece.ts";
+
+export type Expansion =
+  { readonly ok: true; readonly pieces: readonly Piece[] } | Mismatch;
 
 /** The instructions of a statement, which is nearly always itself. */
 export function expand(
+  isa: InstructionSet,
   statement: InstructionStatement,
-): InstructionStatement[] {
-  const { mnemonic, operands } = statement;
-
-  // BSTART CALL, target, ra=return
-  const last = operands.at(-1);
-  if (last?.kind === "keyword" && last.key === "ra" && isHeader(mnemonic)) {
-    const header = { ...statement, operands: operands.slice(0, -1) };
-    return [header, setret(last, [last.value])];
+  constant: Constant,
+): Expansion {
+  const header = oneLineHeaders.get(statement.mnemonic.name.toLowerCase());
+  if (!header) {
+    const pieces = expandCall(statement) ?? [statement];
+    return refuseTileOperation(isa, statement) ?? { ok: true, pieces };
   }
 
-  // BSTART.CALL target, return, ->ra
-  const header = fusedCalls.get(mnemonic.name.toLowerCase());
-  if (header) {
-    const call = [{ ...mnemonic, name: "CALL" }, ...operands.slice(0, 1)];
-    return [
-      { ...statement, mnemonic: { ...mnemonic, name: header }, operands: call },
-      setret(statement, operands.slice(1)),
-    ];
+  try {
+    const pieces = expandLaneHeader(isa, header, statement, constant);
+    return { ok: true, pieces };
+  } catch (error) {
+    if (error instanceof Fault) return error.mismatch;
+    throw error;
   }
-
-  return [statement];
 }
 
-function isHeader({ name }: Name): boolean {
-  return /\bbstart\b/i.test(name);
-}
-
-/** The shortest setret, which the assembler grows if it must. */
-function setret(
-  { start, end }: Operand | InstructionStatement,
-  operands: readonly Operand[],
-): InstructionStatement {
-  const mnemonic = { kind: "name", name: "c.setret", start, end } as const;
-  return { kind: "instruction", mnemonic, operands, start, end };
+function refuseTileOperation(
+  isa: InstructionSet,
+  { mnemonic, operands }: InstructionStatement,
+): Mismatch | undefined {
+  const hasList = operands.some(({ kind }) => kind === "angles");
+  if (!hasList || !isTileOperation(isa, mnemonic.name)) return undefined;
+  return {
+    ok: false,
+    code: "unsupported",
+    message: "the one-line forms of tile operations are not supported yet",
+    span: mnemonic,
+    help: "write a BSTART and its descriptors",
+  };
 }

@@ -5,4 +5,5 @@ export { resolve } from "./immediates.ts";
 export { type Match, match } from "./match.ts";
 export type { Mismatch } from "./mismatch.ts";
 export type { Constant, Pending } from "./operand-reader.ts";
+export type { Piece } from "./piece.ts";
 export { type Labeller, print } from "./print.ts";

@@ -3,6 +3,7 @@ import {
   type Form,
   type InstructionSet,
   laneRefusal,
+  loopRegisterRefusal,
 } from "@linx/isa";
 import type { InstructionStatement } from "@linx/parser";
 import { Failures } from "./failures.ts";
@@ -41,6 +42,14 @@ export function match(
         fields: reading.fields,
         pending: reading.pending,
       };
+  }
+
+  for (const operand of statement.operands) {
+    if (operand.kind !== "destination") continue;
+    for (const { form } of candidates) {
+      const refusal = loopRegisterRefusal(form, operand.register.name);
+      if (refusal) failures.refuse(operand, refusal);
+    }
   }
 
   const isLane = candidates.some(({ form }) => classOf(form) === "lane");

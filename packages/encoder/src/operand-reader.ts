@@ -18,6 +18,7 @@ import type {
 } from "@linx/parser";
 import type { Failures } from "./failures.ts";
 import { resolve } from "./immediates.ts";
+import { nameAt } from "./piece.ts";
 
 /** The value of an expression, if it is known already. */
 export type Constant = (expression: Expression) => bigint | undefined;
@@ -210,7 +211,7 @@ export class OperandReader {
   ): Outcome {
     const isShifted =
       shift && operand?.kind === "binary" && operand.operator === "<<";
-    const name = isShifted ? operand.left : operand;
+    const name = isShifted ? operand.left : asWord(operand);
     if (name?.kind !== "name") return this.#expect(at, spelling.expected);
 
     const reading = this.#name(spelling, name, from);
@@ -290,8 +291,15 @@ const expressionKinds = new Set([
   "modified",
 ]);
 
-function isExpression(operand: Operand): operand is Expression {
+export function isExpression(operand: Operand): operand is Expression {
   return expressionKinds.has(operand.kind);
+}
+
+/** Some words may be written as their codes, as in `BSTART.MSEQ 0`. */
+function asWord(operand: Operand | undefined): Operand | undefined {
+  return operand?.kind === "number"
+    ? nameAt(`${operand.value}`, operand)
+    : operand;
 }
 
 function namesRegister(expression: Expression): boolean {

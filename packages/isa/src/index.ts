@@ -1,7 +1,8 @@
 export * from "./block-kinds.ts";
 export * from "./dialects.ts";
 export { expression } from "./expressions.ts";
-export { fusedCalls } from "./families/headers.ts";
+export { dependencyCount } from "./families/descriptors.ts";
+export { fusedCalls, vectorQueuesOf } from "./families/headers.ts";
 export { systemCallRequest } from "./families/system.ts";
 export {
   classOf,
@@ -15,9 +16,12 @@ export {
   type TileOutput,
 } from "./form.ts";
 export * from "./instruction-set.ts";
+export * from "./lane-accesses.ts";
 export * from "./layout.ts";
+export * from "./loop-registers.ts";
 export type * from "./meaning.ts";
 export * from "./meaning-search.ts";
+export * from "./one-line-headers.ts";
 export { immediateValue } from "./operands/numbers.ts";
 export { isRegisterName } from "./operands/scalar.ts";
 export * from "./registers.ts";

@@ -37,7 +37,7 @@ export function descriptorForms(dialect: Dialect): Form[] {
     ...dimensions,
     registers,
     ...(isManual ? [manualTiles] : catalogTiles),
-    dependencies(isManual ? 1 : 3),
+    dependencies(dependencyCount(dialect)),
     controlAttributes(isManual),
     dataAttributes(isManual),
     ...fixedArguments,
@@ -168,37 +168,37 @@ const tileOutputs: readonly TileOutput["to"][] = [...tileHands, "acc", "s"];
 const noTileOutput = 7;
 const tileBytes = (code: number): number => (code === 0 ? 0 : 16 << code);
 
-const tileSizes = names(
+/** The size may also be given as its code. */
+export const tileSizes = names(
   "a size that is a power of two from 32B to 512KB, or 0B",
   "size",
   Array.from({ length: 16 }, (_, code) => {
     const bytes = tileBytes(code);
-    if (code === 0) return "0B|zero";
-    return bytes < 1024 ? `${bytes}B` : `${bytes / 1024}KB|${bytes}B`;
+    const kilobytes = bytes < 1024 ? "" : `${bytes / 1024}KB|${bytes / 1024}K|`;
+    return `${kilobytes}${bytes}B|${code}${code === 0 ? "|zero" : ""}`;
   }),
 );
 
-const tileSource = (index: number): Syntax =>
-  word(
-    joined(
-      names(
-        "a tile such as t#1",
-        `SrcTile${index}`,
-        tileHands.flatMap((hand) => numbered(`${hand}#`, 16, 1)),
-      ),
-      names("", `reuse${index}`, ["", ".reuse"]),
+export const tileInput = (index: number): Spelling =>
+  joined(
+    names(
+      "a tile such as t#1",
+      `SrcTile${index}`,
+      tileHands.flatMap((hand) => numbered(`${hand}#`, 16, 1)),
     ),
+    names("", `reuse${index}`, ["", ".reuse"]),
   );
+
+export const tileOutput = names("t, u, m, n, acc or s", "DstTile", tileOutputs);
 
 /** By the number of sources. */
 const tileFuncts = [0b110, 0b101, 0b100];
 
 function tileSyntax(count: number): Syntax {
-  const sources = sequence(...[0, 1].slice(0, count).map(tileSource));
-  const output = arrow(
-    names("t, u, m, n, acc or s", "DstTile", tileOutputs),
-    tileSizes,
+  const sources = sequence(
+    ...[0, 1].slice(0, count).map((index) => word(tileInput(index))),
   );
+  const output = arrow(tileOutput, tileSizes);
   return sequence(
     choice(sources, brackets(sources)),
     flag("last"),
@@ -223,6 +223,7 @@ function tilesOf(instruction: Instruction, count: number): Descriptor {
 
 const bindTiles = {
   mnemonic: "B.IOT",
+  aliases: ["B.IOTI"],
   summary: "Bind tiles to the next inputs and the next output",
 };
 
@@ -250,6 +251,11 @@ const catalogTiles = tileFuncts.map((funct, count): DescriptorRow => {
     meaning: (instruction) => tilesOf(instruction, count),
   };
 });
+
+/** How many earlier blocks a B.IOD can wait for. */
+export function dependencyCount({ figures }: Dialect): number {
+  return figures === "manual" ? 1 : 3;
+}
 
 function dependencies(count: number): DescriptorRow {
   const earlier = (field: string): Spelling =>

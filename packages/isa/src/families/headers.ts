@@ -261,11 +261,25 @@ function sharedCodeForms(
   }));
 }
 
+/** By Mode, which may also be written as a number. */
+export const queueModes = ["VS8", "VS16"];
+const vs16 = 1;
+
+/** How many vector queues the header of a separated block asks for. */
+export function vectorQueuesOf({ fields }: Instruction): number {
+  return (fields.Mode ?? vs16) === vs16 ? 4 : 2;
+}
+
 function laneHeaders(dialect: Dialect): Form[] {
   const isManual = dialect.figures === "manual";
-  const vs16 = 1;
   const queues = choice(
-    word(names("VS8 or VS16", "Mode", ["VS8", "VS16"])),
+    word(
+      names(
+        "VS8 or VS16",
+        "Mode",
+        queueModes.map((mode, code) => `${mode}|${code}`),
+      ),
+    ),
     implied({ Mode: vs16 }),
   );
 

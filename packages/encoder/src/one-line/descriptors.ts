@@ -1,0 +1,71 @@
+/** Deals the inputs and outputs of a one-line header out to B.IOT, B.IOR and B.IOD. */
+import { type Dialect, dependencyCount, descriptorInputs } from "@linx/isa";
+import type { Destination, Name } from "@linx/parser";
+import { cover, nameAt, type Piece, piece } from "../piece.ts";
+import type { Bindings, Lists } from "./bindings.ts";
+import { Fault } from "./fault.ts";
+
+export function bindingPieces(
+  { tiles, registers, dependencies }: Bindings,
+  dialect: Dialect,
+): Piece[] {
+  return [
+    ...tilePieces(tiles),
+    ...registerPieces(registers),
+    ...dependencyPieces(dependencies, dialect),
+  ];
+}
+
+/** The inputs in as many shares as it takes to give each output one of its own. */
+function shares({ inputs, outputs }: Lists, size: number): Name[][] {
+  const length = Math.max(Math.ceil(inputs.length / size), outputs.length);
+  return Array.from({ length }, (_, at) =>
+    inputs.slice(at * size, (at + 1) * size),
+  );
+}
+
+/** As in the manual's examples, tile outputs go to the last descriptors. */
+function tilePieces(tiles: Lists): Piece[] {
+  const all = shares(tiles, descriptorInputs["B.IOT"]);
+  const withoutOutput = all.length - tiles.outputs.length;
+  return all.map((inputs, at) => {
+    const output = tiles.outputs[at - withoutOutput];
+    const flags = at === all.length - 1 ? ["last"] : [];
+    return descriptor("B.IOT", inputs, output, flags);
+  });
+}
+
+/** GGPR outputs go to the first. */
+function registerPieces(registers: Lists): Piece[] {
+  return shares(registers, descriptorInputs["B.IOR"]).map((inputs, at) =>
+    descriptor("B.IOR", inputs, registers.outputs[at]),
+  );
+}
+
+function dependencyPieces(dependencies: Lists, dialect: Dialect): Piece[] {
+  const count = dependencyCount(dialect);
+  const extra = dependencies.inputs[count];
+  if (extra) {
+    const most = count === 1 ? "one dependency" : `${count} dependencies`;
+    const message = `a header has at most ${most} in the ${dialect.name} dialect`;
+    throw new Fault(extra, message);
+  }
+  return shares(dependencies, count).map((inputs) =>
+    descriptor("B.IOD", inputs, dependencies.outputs[0]),
+  );
+}
+
+function descriptor(
+  mnemonic: string,
+  inputs: readonly Name[],
+  output: Destination | undefined,
+  flags: readonly string[] = [],
+): Piece {
+  const outputs = output ? [output] : [];
+  const span = cover([...inputs, ...outputs]) ?? { start: 0, end: 0 };
+  const words = flags.map((flag) => nameAt(flag, span));
+  return {
+    ...piece(mnemonic, [...inputs, ...words, ...outputs], span),
+    sides: { inputs: cover(inputs) ?? span, output: output ?? span },
+  };
+}

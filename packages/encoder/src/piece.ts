@@ -1,0 +1,33 @@
+/** The instructions that a statement stands for. */
+import type { Span } from "@linx/diagnostics";
+import type { Side } from "@linx/isa";
+import type { InstructionStatement, Name, Operand } from "@linx/parser";
+import type { Mismatch } from "./mismatch.ts";
+
+/** Its span is the part of the statement that it comes from. */
+export interface Piece extends InstructionStatement {
+  /** Where its inputs and its output are written, for a descriptor of a one-line header. */
+  readonly sides?: Readonly<Record<Side, Span>>;
+  /** Refuses a value, known only later, that its field holds and the statement does not. */
+  readonly check?: (value: bigint) => Mismatch | undefined;
+}
+
+export function piece(
+  mnemonic: string,
+  operands: readonly Operand[],
+  { start, end }: Span,
+): Piece {
+  const name = nameAt(mnemonic, { start, end });
+  return { kind: "instruction", mnemonic: name, operands, start, end };
+}
+
+/** A word that the source implies at `span`. */
+export function nameAt(name: string, { start, end }: Span): Name {
+  return { kind: "name", name, start, end };
+}
+
+/** From the first of some spans to the last, which are in the order of the source. */
+export function cover(spans: readonly Span[]): Span | undefined {
+  const [first, last] = [spans[0], spans.at(-1)];
+  return first && last && { start: first.start, end: last.end };
+}

@@ -1,0 +1,37 @@
+/** What the rules ask of a lane load or store, beyond what it does. */
+import { effectsOf, type Instruction } from "./form.ts";
+import { nodesOf, sourcesOf } from "./meaning-search.ts";
+import { fieldOf } from "./operands/numbers.ts";
+import type { Source } from "./registers.ts";
+
+export interface LaneAccess {
+  readonly direction: "load" | "store";
+  /** In bytes. */
+  readonly size: number;
+  /** Whether its address has the `lc0` term. */
+  readonly isContiguous: boolean;
+  readonly isBridged: boolean;
+  /** The registers of its base and offset, without the `lc0` term. */
+  readonly addressing: readonly Source[];
+}
+
+/** Undefined for all but the contiguous and the bridged forms. */
+export function laneAccessOf(instruction: Instruction): LaneAccess | undefined {
+  const isContiguous = fieldOf(instruction, "contiguous") === 1;
+  const isBridged = instruction.form.mnemonic.endsWith(".brg");
+  if (!isContiguous && !isBridged) return undefined;
+
+  const fields = { ...instruction.fields, contiguous: 0 };
+  const access = nodesOf(effectsOf({ ...instruction, fields })).find(
+    (node) => node.op === "load" || node.op === "store",
+  );
+  return (
+    access && {
+      direction: access.op,
+      size: access.size,
+      isContiguous,
+      isBridged,
+      addressing: sourcesOf([{ op: "perform", value: access.address }]),
+    }
+  );
+}
