@@ -53,6 +53,8 @@ export function recover(image: Image): Recovery {
   }
 
   const blocks = swept.filter((block) => !isClaimed(block));
+  // A body may start where a section ends, or with what reads as padding.
+  for (const address of bodies.keys()) landings.delete(address);
   for (const block of blocks) landings.add(block.address);
   return { blocks, bodies: [...bodies.values()], landings };
 }

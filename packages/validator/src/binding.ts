@@ -13,6 +13,7 @@ import {
   sourceName,
   sourcesOf,
 } from "@linx/isa";
+import { checkContiguousInFlatGroups } from "./contiguous.ts";
 import {
   type Finding,
   firstOfEachRule,
@@ -20,6 +21,7 @@ import {
   withArticle,
 } from "./finding.ts";
 import { outputOf } from "./outputs.ts";
+import { checkVectorQueues } from "./vector-queues.ts";
 
 export function checkBinding(
   block: Block,
@@ -28,12 +30,14 @@ export function checkBinding(
 ): Finding[] {
   const bindings = bindingsOf(block);
   const header: Mark = [block.address, "for the block that starts here"];
-  return firstOfEachRule(
-    [...body.steps.values()].flatMap((step) => [
+  return firstOfEachRule([
+    ...[...body.steps.values()].flatMap((step) => [
       ...checkFormals(step, bindings, header),
       ...checkEffects(step, kind, header),
+      ...checkContiguousInFlatGroups(step, bindings, header),
     ]),
-  );
+    ...checkVectorQueues(block, body),
+  ]);
 }
 
 function isUnbound(source: Source, bindings: Bindings): boolean {

@@ -15,7 +15,9 @@ import {
   sourcesOf,
   strayArgumentRules,
 } from "@linx/isa";
+import { checkBridges } from "./bridges.ts";
 import { misplaced } from "./contents.ts";
+import { checkContiguous } from "./contiguous.ts";
 import { type Finding, firstOfEachRule, type Mark } from "./finding.ts";
 import { checkOutputsWrittenOnce } from "./outputs.ts";
 import { undecodable } from "./undecodable.ts";
@@ -26,12 +28,28 @@ export function checkBody(image: Image, body: Body): Finding[] {
   if (refusal) return [{ code: "bad-body", message: refusal, marks: [start] }];
   if (body.steps.size === 0) return [undecodable(image, body.address)];
 
-  const steps = [...body.steps.values()];
+  const steps = [...body.steps.values()].filter(
+    (step) =>
+      step.instruction.address === body.address ||
+      !isGuard(image, step.instruction.address),
+  );
   return firstOfEachRule([
     ...steps.flatMap((step) => checkInstruction(step, start) ?? []),
     ...steps.flatMap((step) => checkSuccessors(image, body, step) ?? []),
+    ...steps.flatMap(checkContiguous),
     ...checkOutputsWrittenOnce(body),
+    ...checkBridges(body),
   ]);
+}
+
+/** The linker ends each code section with a C.BSTOP, which the author did not write. */
+function isGuard(image: Image, address: number): boolean {
+  const code = image.sectionAt(address);
+  return (
+    Boolean(code?.section.address) &&
+    code?.end === address + 2 &&
+    image.instructionAt(address)?.form.role.kind === "stop"
+  );
 }
 
 function checkInstruction(
@@ -91,8 +109,9 @@ function checkSuccessors(
   }
 
   const next = endOf(instruction);
-  if (!successors.includes(next) || body.steps.has(next)) return undefined;
-  if (image.sectionAt(next)) return undecodable(image, next);
+  if (!successors.includes(next)) return undefined;
+  if (image.sectionAt(next) && !isGuard(image, next))
+    return body.steps.has(next) ? undefined : undecodable(image, next);
   return {
     code: "bad-body",
     message: "this separated body does not end",

@@ -1,5 +1,10 @@
 /** A3 to A5 and A12: what may stand between a header and the end of its block. */
-import { type Block, type Described, isPadding } from "@linx/blocks";
+import {
+  type Block,
+  type Described,
+  descriptorsOf,
+  isPadding,
+} from "@linx/blocks";
 import {
   type BodilessKind,
   classOf,
@@ -37,6 +42,23 @@ const startOf = (block: Block): Mark => [
   block.address,
   "the block starts here",
 ];
+
+/** Of any kind of block. */
+export function checkHints(block: Block): Finding[] {
+  const [first, second] = descriptorsOf(block, "hint");
+  if (!first || !second) return [];
+  return [
+    {
+      code: "descriptor",
+      message: "a header has at most one B.HINT",
+      marks: [
+        [second.instruction.address],
+        [first.instruction.address, "the first is here"],
+      ],
+      help: "give all the hints in one B.HINT",
+    },
+  ];
+}
 
 export function checkScalarContents(block: Block, kind: ScalarKind): Finding[] {
   const place = `${withArticle(kind.name)} block`;

@@ -1,8 +1,13 @@
-import type { Diagnostic, Location, Severity } from "@linx/diagnostics";
-import type { Dialect, RuleCode } from "@linx/isa";
+import {
+  type Diagnostic,
+  isInSource,
+  type Location,
+  type Severity,
+} from "@linx/diagnostics";
+import { type Dialect, type RuleCode, type Side, sideBytes } from "@linx/isa";
 
-/** An instruction's address, and what a finding has to say of it. */
-export type Mark = readonly [address: number, message?: string];
+/** An instruction's address, what a finding has to say of it, and of which operands. */
+export type Mark = readonly [address: number, message?: string, side?: Side];
 
 /** A broken rule, in terms of addresses. */
 export interface Finding<Code extends string = RuleCode> {
@@ -42,10 +47,12 @@ export function toDiagnostic(
   severity: Severity,
   locate: (address: number) => Location,
 ): Diagnostic {
-  const labels = marks.map(([address, message]) => ({
-    location: locate(address),
-    message,
-  }));
+  const labels = marks.map(([address, message, side]) => {
+    const whole = locate(address);
+    const location =
+      side && isInSource(whole) ? locate(address + sideBytes[side]) : whole;
+    return { location, message };
+  });
   return { severity, code, message, labels, notes, help };
 }
 

@@ -10,14 +10,17 @@ import {
   ggprNames,
   type LaneKind,
   type RuleCode,
+  type Side,
 } from "@linx/isa";
 import { type Finding, type Mark, withArticle } from "./finding.ts";
+import { checkOutputTiles } from "./tiles.ts";
 
 export function checkLaneHeader(block: Block, kind: LaneKind): Finding[] {
   return [
     ...checkSeparation(block, kind),
     ...checkRegisters(block, kind),
     ...checkTiles(block, kind),
+    ...checkOutputTiles(block, kind),
   ];
 }
 
@@ -57,20 +60,23 @@ function checkSeparation(block: Block, kind: LaneKind): Finding[] {
   ];
 }
 
-/** A register or tile that a descriptor binds, and that descriptor's address. */
+/** A register or tile that a descriptor binds, and where it does so. */
 interface Bound<Item> {
   readonly item: Item;
   readonly address: number;
+  readonly side: Side;
 }
 
 function bound<Source extends Described, Item>(
   descriptors: readonly Source[],
+  side: Side,
   itemsOf: (descriptor: Source) => readonly Item[],
 ): Bound<Item>[] {
   return descriptors.flatMap((descriptor) =>
     itemsOf(descriptor).map((item) => ({
       item,
       address: descriptor.instruction.address,
+      side,
     })),
   );
 }
@@ -84,7 +90,7 @@ function tooMany(
   const extra = all[limit];
   if (!extra) return [];
   const message = `this block has ${all.length} ${what}, and may have ${limit}`;
-  return [{ code, message, marks: [[extra.address]] }];
+  return [{ code, message, marks: [[extra.address, undefined, extra.side]] }];
 }
 
 /** The first of `later` that is also in `earlier`, other than as itself. */
@@ -99,10 +105,10 @@ function firstRepeat(
     const other: Mark[] =
       first.address === second.address
         ? []
-        : [[first.address, "also named here"]];
+        : [[first.address, "also named here", first.side]];
     return {
       name: `${ggprNames[second.item]}`,
-      marks: [[second.address], ...other],
+      marks: [[second.address, undefined, second.side], ...other],
     };
   }
   return undefined;
@@ -110,8 +116,8 @@ function firstRepeat(
 
 function checkRegisters(block: Block, { rules }: LaneKind): Finding[] {
   const descriptors = descriptorsOf(block, "registers");
-  const inputs = bound(descriptors, ({ inputs }) => inputs);
-  const outputs = bound(descriptors, ({ outputs }) => outputs);
+  const inputs = bound(descriptors, "inputs", ({ inputs }) => inputs);
+  const outputs = bound(descriptors, "output", ({ outputs }) => outputs);
   const findings = [
     ...tooMany(rules.registerCount, inputs, formalCounts.inputs, "input GGPRs"),
     ...tooMany(
@@ -156,8 +162,8 @@ function checkRegisters(block: Block, { rules }: LaneKind): Finding[] {
 
 function checkTiles(block: Block, { rules }: LaneKind): Finding[] {
   const descriptors = descriptorsOf(block, "tiles");
-  const inputs = bound(descriptors, ({ inputs }) => inputs);
-  const outputs = bound(descriptors, ({ outputs }) => outputs);
+  const inputs = bound(descriptors, "inputs", ({ inputs }) => inputs);
+  const outputs = bound(descriptors, "output", ({ outputs }) => outputs);
   const findings = [
     ...tooMany(rules.tileCount, inputs, formalCounts.inputTiles, "input tiles"),
     ...tooMany(

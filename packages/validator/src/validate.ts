@@ -5,10 +5,15 @@ import {
   readBody,
   recover,
 } from "@linx/blocks";
+import { classOf } from "@linx/isa";
 import { checkBinding } from "./binding.ts";
 import { checkBody } from "./body.ts";
 import { checkBranchArguments } from "./branch-arguments.ts";
-import { checkBodilessContents, checkScalarContents } from "./contents.ts";
+import {
+  checkBodilessContents,
+  checkHints,
+  checkScalarContents,
+} from "./contents.ts";
 import { type Finding, firstOfEachRule } from "./finding.ts";
 import { checkLaneHeader } from "./lane-header.ts";
 import { checkBodyPlace, checkTargets } from "./targets.ts";
@@ -20,6 +25,8 @@ export function validate(image: Image): Finding[] {
   const findings: Finding[] = [];
   // What is no body is not held to the rules of one.
   const notBodies = new Set<number | undefined>();
+  // A body that is part of a block is one mistake, which its B.TEXT reports.
+  const swallowedBodies: number[] = [];
 
   for (const block of recovery.blocks) {
     findings.push(
@@ -31,9 +38,12 @@ export function validate(image: Image): Finding[] {
     const misplacedBody = isSeparated
       ? checkBodyPlace(image, recovery, block)
       : undefined;
-    if (misplacedBody) findings.push(misplacedBody);
-    if (misplacedBody || !isSeparated)
-      notBodies.add(bodyAddressOf(image, block));
+    const address = bodyAddressOf(image, block);
+    if (misplacedBody && address !== undefined) {
+      findings.push(misplacedBody);
+      swallowedBodies.push(address);
+    }
+    if (misplacedBody || !isSeparated) notBodies.add(address);
     else findings.push(...checkAgainstBody(image, block));
   }
 
@@ -41,7 +51,22 @@ export function validate(image: Image): Finding[] {
     if (!notBodies.has(body.address)) findings.push(...checkBody(image, body));
   }
 
-  return findings.sort((a, b) => a.marks[0][0] - b.marks[0][0]);
+  const swallowed = laneInstructionsOf(image, swallowedBodies);
+  return findings
+    .filter(({ marks: [[address]] }) => !swallowed.has(address))
+    .sort((a, b) => a.marks[0][0] - b.marks[0][0]);
+}
+
+function laneInstructionsOf(
+  image: Image,
+  bodies: readonly number[],
+): Set<number> {
+  return new Set(
+    bodies
+      .flatMap((address) => [...readBody(image, address).steps.values()])
+      .filter(({ instruction }) => classOf(instruction.form) === "lane")
+      .map(({ instruction }) => instruction.address),
+  );
 }
 
 /** What hardware would object to on reaching one block, wherever it goes from there. */
@@ -58,7 +83,10 @@ export function validateBlock(image: Image, block: Block): Finding[] {
 }
 
 function checkAlone(image: Image, block: Block): Finding[] {
-  const findings = firstOfEachRule(checkShape(block));
+  const findings = firstOfEachRule([
+    ...checkShape(block),
+    ...checkHints(block),
+  ]);
   if (block.isCutShort) findings.push(undecodable(image, block.end));
   if (block.header || block.instructions.length === 0) return findings;
 

@@ -1,0 +1,54 @@
+/** In `[base, lc0<<2, offset]`, only the middle term differs among the lanes of a group. */
+import type { Bindings, BodyStep } from "@linx/blocks";
+import {
+  ggpr,
+  laneAccessOf,
+  maxLanes,
+  type Source,
+  sourceName,
+} from "@linx/isa";
+import type { Finding, Mark } from "./finding.ts";
+
+function mustBeUniform({ instruction }: BodyStep): readonly Source[] {
+  const access = laneAccessOf(instruction);
+  return access?.isContiguous ? access.addressing : [];
+}
+
+export function checkContiguous(step: BodyStep): Finding[] {
+  return mustBeUniform(step)
+    .filter(
+      (source) =>
+        source.file === "vector" ||
+        (source.file === "counter" && source.dimension === 0),
+    )
+    .map((source) => ({
+      code: "contiguous",
+      message: `${sourceName(source)} differs by lane, so it cannot be the base or offset beside an \`lc0\` term`,
+      marks: [[step.instruction.address]],
+      help: "use a scalar such as ri0 or t#1, or drop the `lc0` term and compute each lane's whole offset",
+    }));
+}
+
+/** With DR a group may span rows, and then lc1 and lc2 differ by lane too. */
+export function checkContiguousInFlatGroups(
+  step: BodyStep,
+  bindings: Bindings,
+  header: Mark,
+): Finding[] {
+  if (!bindings.flatGroups || hasWholeRows(bindings)) return [];
+  return mustBeUniform(step)
+    .filter((source) => source.file === "counter" && source.dimension > 0)
+    .map((source) => ({
+      code: "contiguous",
+      message: `${sourceName(source)} differs by lane in a group that spans rows, and the address is then not contiguous`,
+      marks: [[step.instruction.address], header],
+      help: "remove DR from the header",
+      isAdvice: true,
+    }));
+}
+
+/** Whether every row ends with a group, for any number of lanes. */
+function hasWholeRows({ dimensions }: Bindings): boolean {
+  const row = dimensions.findLast(({ dimension }) => dimension === 0);
+  return row?.register === ggpr.zero && row.offset % maxLanes === 0;
+}

@@ -1,0 +1,95 @@
+/** The output tiles of a separated block: where they go, and how large they are. */
+import { type Block, descriptorsOf } from "@linx/blocks";
+import {
+  type LaneKind,
+  scratchFormal,
+  type TileOutput,
+  tileLimits,
+} from "@linx/isa";
+import { type Finding, withArticle } from "./finding.ts";
+
+interface Output extends TileOutput {
+  readonly marks: Finding["marks"];
+}
+
+export function checkOutputTiles(block: Block, kind: LaneKind): Finding[] {
+  const outputs = descriptorsOf(block, "tiles").flatMap(
+    ({ outputs, instruction }) =>
+      outputs.map(
+        (output): Output => ({
+          ...output,
+          marks: [[instruction.address, undefined, "output"]],
+        }),
+      ),
+  );
+  return [
+    checkAccumulator(outputs, kind),
+    checkScratch(outputs),
+    checkSizes(outputs) ?? checkTotal(outputs),
+  ].filter((finding) => finding !== undefined);
+}
+
+function checkAccumulator(
+  outputs: readonly Output[],
+  { name }: LaneKind,
+): Finding | undefined {
+  const wrong = outputs.find(({ to }) => to === "acc");
+  return (
+    wrong && {
+      code: "B10",
+      message: `${withArticle(name)} block cannot write ACC`,
+      marks: wrong.marks,
+      help: "its outputs go to T, U, M or N, or are scratch, S",
+    }
+  );
+}
+
+function checkScratch(outputs: readonly Output[]): Finding | undefined {
+  const wrong = outputs.find(
+    ({ to }, index) =>
+      to === "s" && index !== scratchFormal && outputs.length > 1,
+  );
+  if (!wrong) return undefined;
+
+  const isSecondScratch = outputs[scratchFormal]?.to === "s";
+  return {
+    code: "scratch",
+    message: isSecondScratch
+      ? "a block has only one scratch tile"
+      : "scratch must be the second output tile, or the only one",
+    marks: wrong.marks,
+    help: "the body reaches scratch through ts, which is another name for to1",
+  };
+}
+
+function checkSizes(outputs: readonly Output[]): Finding | undefined {
+  const { smallest, largest } = tileLimits;
+  const wrong = outputs.find(
+    ({ bytes }) => bytes > largest || (bytes > 0 && bytes < smallest),
+  );
+  return (
+    wrong && {
+      code: "tile-size",
+      message: `a tile cannot have ${sizeText(wrong.bytes)}`,
+      marks: wrong.marks,
+      help: `give it a power of two from ${sizeText(smallest)} to ${sizeText(largest)}, or 0B to leave it empty`,
+    }
+  );
+}
+
+/** What else is live, and how many groups have scratch, shows only when the block runs. */
+function checkTotal(outputs: readonly Output[]): Finding | undefined {
+  let total = 0;
+  for (const { to, bytes, marks } of outputs) {
+    if (to !== "s") total += bytes;
+    if (total <= tileLimits.live) continue;
+
+    const message = `this block's outputs come to ${sizeText(total)} here, and at most ${sizeText(tileLimits.live)} may be live`;
+    return { code: "tile-size", message, marks };
+  }
+  return undefined;
+}
+
+function sizeText(bytes: number): string {
+  return bytes % 1024 === 0 ? `${bytes / 1024}KB` : `${bytes}B`;
+}
