@@ -22,12 +22,11 @@ const nativeTypes: Readonly<Record<"fp32" | "fp64", NativeType>> = {
   },
 };
 
-export function roundsNatively(node: Float | Convert): boolean {
-  const saturates = "saturate" in node && node.saturate;
-  return (
-    !saturates &&
-    (node.rounding === "dynamic" || node.rounding === "nearestEven")
-  );
+export function roundsNatively({
+  rounding,
+  saturate,
+}: Float | Convert): boolean {
+  return !saturate && (rounding === "dynamic" || rounding === "nearestEven");
 }
 
 /** The type of an operation, if WebAssembly has both it and its rounding. */

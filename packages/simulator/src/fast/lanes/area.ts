@@ -27,9 +27,8 @@ export const batch = allot(laneArea.start / 8, {
   lanes: 1,
   group: 1,
   groupLimit: 1,
-  scratchStart: 1,
-  scratchBytes: 1,
-  /** For each window of the local space: where its tile starts, and its length. */
+  /** Where a tile starts, and its length: the scratch, then each window of the local space. */
+  scratch: 2,
   tiles: 2 * windowCount,
   instructions: 1,
   end: 0,

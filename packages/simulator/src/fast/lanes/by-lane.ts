@@ -180,27 +180,21 @@ export class ByLane implements Leaves {
     };
   }
 
-  /** Into a queue, the first active lane has nothing to be combined with. */
-  #reduction({ to, combine }: Reduce): Sink {
+  #reduction({ to, initial, combine }: Reduce): Sink {
     const code = this.#code;
     const { values } = this;
     const slot = to.file === "output" ? batch.outputs + to.index : undefined;
-    const [sum, hasSum] = [values.temporary(), values.temporary()];
-    (slot === undefined ? code.i64(0) : code.loadSlot(slot)).set(sum);
-    code.i64(slot === undefined ? 0 : 1).set(hasSum);
+    const sum = values.temporary();
+    if (slot === undefined) values.push(initial);
+    else code.loadSlot(slot);
+    code.set(sum);
 
     return {
       take: (value) => {
         values.push(
           combine(values.placeholder(sum), values.placeholder(value)),
         );
-        code
-          .get(value)
-          .get(hasSum)
-          .emit(op.wrap, op.select)
-          .set(sum)
-          .i64(1)
-          .set(hasSum);
+        code.set(sum);
       },
       finish: () => {
         if (to.file === "queue") this.#group.push(to.queue, sum);

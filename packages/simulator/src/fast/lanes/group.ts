@@ -83,14 +83,14 @@ export class GroupLocals {
     ])
       code.i64(0).set(local);
     code
-      .loadSlot(batch.scratchBytes)
+      .loadSlot(batch.scratch + 1)
       .emit(op.wrap)
       .when(() => {
         code
-          .loadSlot(batch.scratchStart)
+          .loadSlot(batch.scratch)
           .emit(op.wrap)
           .i32(0)
-          .loadSlot(batch.scratchBytes)
+          .loadSlot(batch.scratch + 1)
           .emit(op.wrap)
           .fill();
       });

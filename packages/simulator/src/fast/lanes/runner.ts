@@ -1,5 +1,6 @@
 /** Runs a launch's groups in translated code, once its body has proved worth translating. */
 import type { Body } from "@linx/blocks";
+import type { Iteration } from "../../grid.ts";
 import type { Launch } from "../../launch.ts";
 import type { Machine } from "../../machine.ts";
 import {
@@ -7,6 +8,7 @@ import {
   interpretGroups,
 } from "../../reference/separated.ts";
 import { batchesOf } from "../../schedule.ts";
+import type { Tile } from "../../tiles.ts";
 import type { Host, Translated } from "../host.ts";
 import { batch } from "./area.ts";
 import { planBody } from "./plan.ts";
@@ -26,6 +28,7 @@ export class BodyRunner {
   readonly #host: Host;
   readonly #hotAfter: number;
   readonly #slots: BigInt64Array;
+  readonly #words: Uint32Array;
   readonly #bodies = new Map<Body, Translations>();
   #launch: Launch | undefined;
 
@@ -34,6 +37,11 @@ export class BodyRunner {
     this.#host = host;
     this.#hotAfter = hotAfter;
     this.#slots = new BigInt64Array(machine.memory.wasm.buffer, 0, batch.end);
+    this.#words = new Uint32Array(machine.memory.wasm.buffer, 0, 2 * batch.end);
+    this.#set(
+      batch.groupLimit,
+      Math.min(machine.groupLimit, Number.MAX_SAFE_INTEGER),
+    );
   }
 
   readonly run: GroupRunner = (machine, launch) => {
@@ -50,11 +58,11 @@ export class BodyRunner {
     const slots = this.#slots;
     this.#describe(launch, isFlat ? columns * rows * planes : columns);
     for (const { first, count } of batchesOf(grid.groups, schedule)) {
-      this.#fill(
+      this.#setThree(
         batch.counters,
-        isFlat ? [grid.firstOf(first)] : grid.iterationOf(first, 0),
+        isFlat ? [grid.firstOf(first), 0, 0] : grid.iterationOf(first, 0),
       );
-      slots[batch.group] = BigInt(first);
+      this.#set(batch.group, first);
       translated(count);
     }
 
@@ -109,28 +117,34 @@ export class BodyRunner {
     const slots = this.#slots;
     this.#launch = launch;
 
-    slots.set(inputs, batch.inputs);
-    slots.set(outputs, batch.outputs);
-    this.#fill(batch.bounds, grid.bounds);
-    this.#fill(batch.run, [run]);
-    this.#fill(batch.lanes, [grid.lanes]);
-    this.#fill(batch.groupLimit, [
-      Math.min(this.#machine.groupLimit, Number.MAX_SAFE_INTEGER),
-    ]);
-    this.#fill(batch.scratchStart, [scratch?.bytes.byteOffset ?? 0]);
-    this.#fill(batch.scratchBytes, [scratch?.bytes.length ?? 0]);
+    for (let at = 0; at < inputs.length; at++)
+      slots[batch.inputs + at] = inputs[at] as bigint;
+    for (let at = 0; at < outputs.length; at++)
+      slots[batch.outputs + at] = outputs[at] as bigint;
+    this.#setThree(batch.bounds, grid.bounds);
+    this.#set(batch.run, run);
+    this.#set(batch.lanes, grid.lanes);
+    this.#set(batch.instructions, 0);
+    this.#setTile(batch.scratch, scratch);
     spaces.local.tiles.forEach((tile, window) => {
-      this.#fill(batch.tiles + 2 * window, [
-        tile?.bytes.byteOffset ?? 0,
-        tile?.bytes.length ?? 0,
-      ]);
+      this.#setTile(batch.tiles + 2 * window, tile);
     });
-    slots[batch.instructions] = 0n;
   }
 
-  #fill(first: number, values: readonly number[]): void {
-    values.forEach((value, at) => {
-      this.#slots[first + at] = BigInt(value);
-    });
+  /** As two words: making a BigInt of each number would cost more than a small kernel does. */
+  #set(slot: number, value: number): void {
+    this.#words[2 * slot] = value;
+    this.#words[2 * slot + 1] = value / 2 ** 32;
+  }
+
+  #setThree(slot: number, [first, second, third]: Iteration): void {
+    this.#set(slot, first);
+    this.#set(slot + 1, second);
+    this.#set(slot + 2, third);
+  }
+
+  #setTile(slot: number, tile: Tile | undefined): void {
+    this.#set(slot, tile?.bytes.byteOffset ?? 0);
+    this.#set(slot + 1, tile?.bytes.length ?? 0);
   }
 }

@@ -12,7 +12,6 @@
 import { type Image, returnPointOf } from "@linx/blocks";
 import { type Effect, type Expression, isIndirect, nodesOf } from "@linx/isa";
 import type { LoadedBlock, Program } from "../../program.ts";
-import { isComputable } from "../../reference/floats.ts";
 
 /** These bound the time to compile a region, and the instructions in one slice of fuel. */
 const maxBlocks = 200;
@@ -145,8 +144,6 @@ function canLower(node: Effect | Expression): boolean {
     case "load":
     case "store":
       return node.space === "global";
-    case "float":
-      return isComputable(node.operator);
     case "fromLane":
     case "intrinsic":
     case "perform":

@@ -1,0 +1,76 @@
+/** `LINX_SEEDS=2000 npx vitest run lanes/engines` tries more bodies. */
+import { afterAll, describe, expect, it, vi } from "vitest";
+import { translateBody } from "../../src/fast/lanes/translate.ts";
+import { allSpecialFloats } from "../scalar/models/floats.ts";
+import { build, registersOf, run } from "../scalar/programs.ts";
+import { arena, Random, times } from "../scalar/random.ts";
+import { randomKernel } from "./random-bodies.ts";
+
+vi.mock("../../src/fast/lanes/translate.ts", { spy: true });
+
+const seeds = times(Number(process.env.LINX_SEEDS ?? 30), (seed) => seed);
+const watchedBytes = 0x2_0000;
+
+/** Edge values, and ordinary floats whose sums and products need rounding. */
+function contents(random) {
+  const word = () =>
+    random.oneIn(4) ? random.pick(allSpecialFloats) : random.word();
+  const words = BigInt64Array.from({ length: 0x1000 }, word);
+  const singles = new Float32Array(words.buffer);
+  for (let at = 0; at < singles.length; at += 1 + random.below(3)) {
+    singles[at] = Number(random.signed(24)) / 2 ** random.below(30);
+  }
+  return [{ address: arena.start, bytes: new Uint8Array(words.buffer) }];
+}
+
+function outcome(program, options) {
+  const { ending, machine } = run(program, options);
+  const bytes = machine.memory.bytes(BigInt(arena.start), watchedBytes);
+  return {
+    ending,
+    instructions: machine.instructions,
+    registers: registersOf(machine),
+    memory: Buffer.from(bytes).toString("base64"),
+  };
+}
+
+describe("the fast engine agrees with the reference", () => {
+  const tally = { translated: 0, exit: 0, trap: 0 };
+
+  it.each(seeds)(
+    "on random body %i",
+    (seed) => {
+      const random = new Random(seed);
+      const lanes = random.pick([1, 2, 4, 8, 16, 64, 64]);
+      const schedule = random.pick([
+        "forward",
+        "forward",
+        "forward",
+        "reverse",
+        "random:7",
+      ]);
+      const options = { lanes, schedule, patches: contents(random) };
+      const program = build(randomKernel(random, lanes));
+
+      const expected = outcome(program, { ...options, engine: "reference" });
+      translateBody.mockClear();
+      expect(outcome(program, { ...options, engine: "fast" })).toEqual(
+        expected,
+      );
+
+      const body = Number(program.symbols.get("body"));
+      tally.translated += translateBody.mock.calls.some(
+        ([{ entry }]) => entry === body,
+      );
+      tally[expected.ending.kind] += 1;
+    },
+    60_000,
+  );
+
+  // Bodies that trap at once, or that are left to the interpreter, would prove little.
+  afterAll(() => {
+    expect(tally.translated).toBeGreaterThan(seeds.length / 2);
+    expect(tally.exit).toBeGreaterThan(seeds.length / 2);
+    expect(tally.trap).toBeGreaterThan(0);
+  });
+});

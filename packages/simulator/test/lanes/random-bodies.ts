@@ -1,0 +1,336 @@
+/**
+ * Random separated blocks. Each hand keeps one width and is filled first, and an
+ * entry is released only when it is about to leave its queue, so that nearly all
+ * bodies are legal on every path. A few accesses are made to stray.
+ */
+import { exit, loadConstant } from "../scalar/programs.ts";
+import { arena, times } from "../scalar/random.ts";
+
+const letters = { 64: "d", 32: "w", 16: "h", 8: "b" };
+const floatNames = {
+  64: ["fd"],
+  32: ["fs"],
+  16: ["fh", "bf"],
+  8: ["fb", "flb"],
+};
+const hands = ["vt", "vu", "vm", "vn"];
+const tests = ["eq", "ne", "lt", "ge", "ltu", "geu", "and", "or"];
+
+/** Accesses stay within this many bytes of their base. */
+const reach = 0x2000;
+export const results = arena.start + 0x1_0000;
+
+class BodyWriter {
+  constructor(random, isMemoryBlock) {
+    this.random = random;
+    this.isMemoryBlock = isMemoryBlock;
+    this.widths = [32, 32, random.pick([32, 64, 64]), random.pick([8, 16, 32])];
+    this.labels = 0;
+  }
+
+  hand(isWanted = () => true) {
+    const fitting = hands.filter((_, at) => isWanted(this.widths[at]));
+    const name = this.random.pick(fitting);
+    return name && { name, bits: this.widths[hands.indexOf(name)] };
+  }
+
+  vector({ name }, destination) {
+    const distance = 1 + this.random.below(4);
+    const leaves = distance === 4 && name === destination?.name;
+    return `${name}#${distance}${leaves || this.random.oneIn(1500) ? "" : ".reuse"}`;
+  }
+
+  scalar() {
+    return this.random.pick([
+      "ri2",
+      "ri3",
+      "ri4",
+      "t#1",
+      "t#3",
+      "u#1",
+      "p",
+      "lb0",
+      "lc1",
+      "lc0",
+      "lc2",
+      "zero",
+    ]);
+  }
+
+  integer(destination, sign = this.random.pick("su")) {
+    const hand = this.hand();
+    return this.random.oneIn(4)
+      ? `${this.scalar()}.${sign}${this.random.pick("dwwhb")}`
+      : `${this.vector(hand, destination)}.${sign}${letters[hand.bits]}`;
+  }
+
+  /** Sources of one floating-point type, and a destination of their width. */
+  floats(count) {
+    const to = this.hand();
+    const type = this.random.pick(floatNames[to.bits]);
+    const source = () =>
+      this.random.oneIn(6)
+        ? "ri3"
+        : this.vector(this.hand((bits) => bits === to.bits));
+    return {
+      sources: times(count, () => `${source()}.${type}`).join(", "),
+      to: target(to),
+    };
+  }
+
+  arithmetic() {
+    const { random } = this;
+    const to = this.hand();
+    const source = (sign) => this.integer(to, sign);
+    const sign = random.pick("su");
+    const line = random.pick([
+      () =>
+        `v.${random.pick(["add", "sub"])} ${source()}, ${source()}${random.pick(["", ".neg", "<<3"])}`,
+      () =>
+        `v.${random.pick(["and", "or", "xor"])} ${source()}, ${source()}${random.pick(["", ".not", "<<31"])}`,
+      () =>
+        `v.${random.pick(["sll", "srl", "sra", "mul", "max", "min"])} ${source()}, ${source()}`,
+      () => `v.${random.pick(["div", "rem"])} ${source(sign)}, ${source(sign)}`,
+      () =>
+        `v.${random.pick(["slli", "srli", "srai"])} ${source()}, ${random.pick([0, 1, 7, 31, 32, 45])}`,
+      () =>
+        `v.${random.pick(["addi", "subi", "andi", "xori"])} ${source()}, ${random.below(2048)}`,
+      () => `v.cmp.${random.pick(tests)} ${source()}, ${source()}`,
+      () =>
+        `v.${random.pick(["madd", "csel"])} ${source()}, ${source()}, ${source()}`,
+      () => `v.psel ${random.pick(["p", "ri4.ud"])}, ${source()}, ${source()}`,
+      () => `v.mov ${source()}`,
+      () =>
+        `v.${random.pick(["bxu", "bxs", "bic", "bis", "clz", "ctz", "bcnt"])} ${source()}, ${random.below(8)}, ${1 + random.below(8)}`,
+      () =>
+        `v.shfli.${random.pick(["up", "down", "idx"])} ${source()}, ${random.pick(["zero.ud", source()])}, ${random.below(9)}`,
+      () => `v.shfl.bfly ${source()}, ${random.pick(["lc1.uh", source()])}`,
+    ])();
+    return `${line}, ${target(to)}${/^v\.(add|sub) /.test(line) && random.oneIn(4) ? ", sat" : ""}`;
+  }
+
+  floatArithmetic() {
+    const { random } = this;
+    const [count, names] = random.pick([
+      [1, ["fabs", "fsqrt", "frecip"]],
+      [2, ["fadd", "fsub", "fmul", "fdiv"]],
+      [2, ["fmax", "fmin", "feq", "fne", "flt", "fge"]],
+      [3, ["fmadd", "fmsub", "fnmadd", "fnmsub"]],
+    ]);
+    const { sources, to } = this.floats(count);
+    const options =
+      names.length < 6 && random.oneIn(6)
+        ? `, ${random.pick(["RTZ", "RNE", "RUP, sat", "sat"])}`
+        : "";
+    return `v.${random.pick(names)} ${sources}, ${to}${options}`;
+  }
+
+  conversion() {
+    const from = this.vector(this.hand((bits) => bits === 32));
+    return this.random.pick([
+      `v.icvtf.s322fp32 ${from}.sw, ->vt.w`,
+      `v.icvtf.u322fp32 ${from}.uw, ->vu.w`,
+      `v.fcvti.fp322s32 ${from}.fs, ->vt.w, RTZ`,
+    ]);
+  }
+
+  /** The end of a mnemonic, the address, and any instructions that prepare it. */
+  address(bits, isStore) {
+    const { random } = this;
+    const isLocal = !this.isMemoryBlock || random.oneIn(3);
+    const tiles =
+      isStore && !random.oneIn(200) ? ["to", "ts"] : ["to", "ts", "ta"];
+    const base = isLocal
+      ? random.pick(tiles)
+      : random.pick(["ri0.ud", "ri1.ud"]);
+    const space = isLocal ? ".local" : "";
+    const scale = Math.log2(bits / 8);
+    const unscaled = scale > 0 ? ".u" : "";
+
+    if (random.oneIn(3)) {
+      const prepare = `v.andi ${this.integer()}, 255, ->vu.w\n`;
+      return [space, `[${base}, vu#1.reuse.uw<<${scale}]`, prepare];
+    }
+    if (random.oneIn(4))
+      return [space, `[${base}, lc0<<${scale}, lc1.uh<<6]`, ""];
+
+    const stray = random.pick([-8, reach - 64, 0x7f_fff0]);
+    const offset = random.oneIn(60)
+      ? stray
+      : random.pick([0, 0, 0, 1, 4, 8, 16, 600]);
+    return [`i${unscaled}${space}`, `[${base}, lc0<<${scale}, ${offset}]`, ""];
+  }
+
+  access() {
+    const { random } = this;
+    const hand = this.hand();
+    const bits = random.pick(
+      [8, 16, 32, 32, 64].filter((size) => size <= hand.bits),
+    );
+    const isStore = random.oneIn(2);
+    const [ending, address, prepare] = this.address(bits, isStore);
+    const unsigned = bits < 64 && random.oneIn(2) ? "u" : "";
+    return isStore
+      ? `${prepare}v.s${letters[bits]}${ending} ${this.integer()}, ${address}`
+      : `${prepare}v.l${letters[bits]}${unsigned}${ending} ${address}, ${target(hand)}`;
+  }
+
+  atomic() {
+    const operation = this.random.pick(["add", "xor", "max", "min"]);
+    const base = this.random.oneIn(40) ? "ri4.ud" : "ri1.ud";
+    return `v.lw.${operation} [${base}], ${this.vector({ name: "vu" })}.${this.random.pick("su")}w, ->vt.w`;
+  }
+
+  reduction(to) {
+    const { random } = this;
+    return random.oneIn(3)
+      ? `v.rdf${random.pick(["add", "max", "min"])} ${this.floats(1).sources}, ->${to}.d`
+      : `v.rd${random.pick(["add", "and", "or", "xor", "max", "min"])} ${this.integer()}, ->${to}.d`;
+  }
+
+  masking() {
+    return this.random.pick([
+      () =>
+        `v.cmp.${this.random.pick(tests)} ${this.integer()}, ${this.integer()}, ->p`,
+      () => `v.flt ${this.floats(2).sources}, ->p`,
+      () => `l.xori p, -1, ->p`,
+      () => `l.addi ri4.ud, 0, ->p`,
+      () => `l.subi zero.ud, 1, ->p`,
+      () => `l.subi zero.ud, 1, ->p`,
+    ])();
+  }
+
+  onScalars() {
+    return this.random.pick([
+      () =>
+        `l.add ${this.integer()}, ${this.integer()}, ->t.${this.random.pick("dw")}`,
+      () => "addi t#2, 5, ->t",
+      () => "l.sdi.local t#1.ud, [to, 16]",
+      () => "l.ldi.local [to, 8], ->t.d",
+      () => this.reduction("t"),
+    ])();
+  }
+
+  skip(depth) {
+    const label = `.Lbody${this.labels++}`;
+    const branch = this.random.pick([
+      "b.z",
+      "b.nz",
+      "b.lt t#1, t#2,",
+      "b.ne t#1, zero,",
+    ]);
+    return `${branch} ${label}\n${this.lines(4, depth + 1)}\n${label}:`;
+  }
+
+  /** U holds the count, and nothing else pushes onto it. */
+  loop() {
+    const label = `.Lbody${this.labels++}`;
+    return `addi zero, 3, ->u\n${label}:\n${this.lines(5, 1)}\nsubi u#1, 1, ->u\nb.ne u#1, zero, ${label}`;
+  }
+
+  lines(count, depth) {
+    const kinds = [
+      ...Array(6).fill(this.arithmetic),
+      ...Array(4).fill(this.floatArithmetic),
+      ...Array(4).fill(this.access),
+      this.conversion,
+      this.masking,
+      this.onScalars,
+      ...(this.isMemoryBlock ? [this.atomic] : []),
+      ...(depth < 2 ? [this.skip] : []),
+      ...(depth < 1 ? [this.loop] : []),
+    ];
+    return times(1 + this.random.below(count), () =>
+      this.random.pick(kinds).call(this, depth),
+    ).join("\n");
+  }
+
+  body() {
+    const everyEntry = (make) =>
+      hands.flatMap((name, hand) =>
+        times(4, (at) =>
+          make({ name, bits: this.widths[hand] }, at, 4 * hand + at),
+        ),
+      );
+    const element = ({ bits }, offset) =>
+      `lc0<<${Math.log2(bits / 8)}, ${offset}`;
+
+    return [
+      ...everyEntry(
+        (hand, _, index) =>
+          `v.l${letters[hand.bits]}i.local [ta, ${element(hand, 256 * index)}], ${target(hand)}`,
+      ),
+      this.lines(24, 0),
+      this.reduction("ro0"),
+      this.reduction("ro1"),
+      // Some entries are left alone, so that not every value is live to the end.
+      "l.subi zero.ud, 1, ->p",
+      ...everyEntry((hand, at, index) => {
+        const letter = letters[hand.bits];
+        const store = `v.s${letter}i.local ${hand.name}#${at + 1}.u${letter}, [to2, ${element(hand, 2048 * index)}]`;
+        return at < 2 || this.random.oneIn(2) ? store : "";
+      }),
+      "BSTOP",
+    ].join("\n");
+  }
+}
+
+const target = ({ name, bits }) => `->${name}.${letters[bits]}`;
+
+function copy(tile, bytes, address, body) {
+  return `
+    BSTART.STD
+    ${loadConstant(BigInt(address), "a0")}
+    BSTART.MSEQ
+    B.DIM zero, ${bytes / 8}, ->lb0
+    B.IOT ${tile}
+    B.IOR [a0], []
+    B.TEXT ${body}`;
+}
+
+/** Fills a tile from the arena, runs a random body, and copies its two tiles to `results`. */
+export function randomKernel(random, lanes) {
+  const kind = random.pick(["MPAR", "MPAR", "MSEQ", "VPAR", "VSEQ"]);
+  const writer = new BodyWriter(random, kind.startsWith("M"));
+  const columns = random.pick([
+    1,
+    4,
+    lanes,
+    2 * lanes,
+    1 + random.below(2 * lanes + 3),
+  ]);
+  const inputs = [
+    BigInt(arena.start + reach),
+    BigInt(arena.start + reach + random.pick([0, 8, 16, 256, reach])),
+    ...times(3, () => random.word()),
+  ];
+
+  return `
+    ${copy("last, ->n<8KB>", reach, arena.start, "fill")}
+    BSTART.STD
+    ${inputs.map((value, at) => loadConstant(value, `a${at}`)).join("\n")}
+    BSTART.${kind}
+    ${random.oneIn(3) ? "B.CATR dr" : ""}
+    B.DIM zero, ${columns}, ->lb0
+    B.DIM zero, ${1 + random.below(3)}, ->lb1
+    B.DIM zero, ${1 + random.below(2)}, ->lb2
+    B.IOT n#1, ->t<8KB>
+    B.IOT ->s<8KB>
+    B.IOT last, ->u<32KB>
+    B.IOR [a0, a1, a2], [s0]
+    B.IOR [a3, a4], [s1]
+    B.TEXT body
+    ${copy("t#1, last", reach, results, "drain")}
+    ${copy("u#1, last", 4 * reach, results + reach, "drain")}
+    ${exit}
+body:
+    ${writer.body()}
+fill:
+    v.ldi [ri0.ud, lc0<<3, 0], ->vt.d
+    v.sdi.local vt#1.ud, [to, lc0<<3, 0]
+    BSTOP
+drain:
+    v.ldi.local [ta, lc0<<3, 0], ->vt.d
+    v.sdi vt#1.ud, [ri0.ud, lc0<<3, 0]
+    BSTOP`;
+}
