@@ -7,6 +7,7 @@
  * same rounding boundaries as the true value, and so rounds the same way.
  */
 
+import { doubleOf, nearest, nearestIfClear, suitsDoubles } from "./doubles.ts";
 import {
   bitLength,
   decode,
@@ -27,6 +28,9 @@ export function add(
   b: bigint,
   rounding: Rounding = "nearestEven",
 ): bigint {
+  if (suitsDoubles(format, rounding))
+    return nearest(format, doubleOf(format, a) + doubleOf(format, b));
+
   const result = sum(decode(format, a), decode(format, b), rounding);
   return round(format, result, rounding);
 }
@@ -46,6 +50,9 @@ export function multiply(
   b: bigint,
   rounding: Rounding = "nearestEven",
 ): bigint {
+  if (suitsDoubles(format, rounding))
+    return nearest(format, doubleOf(format, a) * doubleOf(format, b));
+
   const result = product(decode(format, a), decode(format, b));
   return round(format, result, rounding);
 }
@@ -58,6 +65,13 @@ export function fusedMultiplyAdd(
   c: bigint,
   rounding: Rounding = "nearestEven",
 ): bigint {
+  if (suitsDoubles(format, rounding)) {
+    const estimate =
+      doubleOf(format, a) * doubleOf(format, b) + doubleOf(format, c);
+    const pattern = nearestIfClear(format, estimate);
+    if (pattern !== undefined) return pattern;
+  }
+
   const term = product(decode(format, a), decode(format, b));
   return round(format, sum(term, decode(format, c), rounding), rounding);
 }
@@ -68,6 +82,9 @@ export function divide(
   b: bigint,
   rounding: Rounding = "nearestEven",
 ): bigint {
+  if (suitsDoubles(format, rounding))
+    return nearest(format, doubleOf(format, a) / doubleOf(format, b));
+
   const result = quotient(decode(format, a), decode(format, b), format.bits);
   return round(format, result, rounding);
 }
@@ -77,6 +94,9 @@ export function squareRoot(
   a: bigint,
   rounding: Rounding = "nearestEven",
 ): bigint {
+  if (suitsDoubles(format, rounding))
+    return nearest(format, Math.sqrt(doubleOf(format, a)));
+
   return round(format, root(decode(format, a), format.bits), rounding);
 }
 

@@ -1,27 +1,54 @@
-import { decode, scaled } from "./exact.ts";
+import { doubleOf, nearest, suitsDoubles } from "./doubles.ts";
+import { decode, type Exact, scaled } from "./exact.ts";
 import { type FloatFormat, formats } from "./formats.ts";
 import { type Rounding, round, roundToUnits } from "./rounding.ts";
+import type { StorageFormat } from "./storage-formats.ts";
+
+/** Whatever can be converted to and from. */
+export type Format = FloatFormat | StorageFormat;
 
 export interface IntegerFormat {
   readonly bits: number;
   readonly signed: boolean;
 }
 
+/** The same format, but with its largest number for overflow and infinity. */
+export function saturating<Kind extends Format>(format: Kind): Kind {
+  return { ...format, saturates: true };
+}
+
+function read(format: Format, a: bigint): Exact {
+  return "decode" in format ? format.decode(a) : decode(format, a);
+}
+
+function write(format: Format, value: Exact, rounding: Rounding): bigint {
+  return "encode" in format
+    ? format.encode(value, rounding, format.saturates)
+    : round(format, value, rounding);
+}
+
+function isNarrow(format: Format, rounding: Rounding): format is FloatFormat {
+  return "bits" in format && suitsDoubles(format, rounding);
+}
+
 export function convert(
-  from: FloatFormat,
-  to: FloatFormat,
+  from: Format,
+  to: Format,
   a: bigint,
   rounding: Rounding = "nearestEven",
 ): bigint {
-  return round(to, decode(from, a), rounding);
+  if (isNarrow(from, rounding) && isNarrow(to, rounding))
+    return nearest(to, doubleOf(from, a));
+
+  return write(to, read(from, a), rounding);
 }
 
 export function fromInteger(
-  format: FloatFormat,
+  format: Format,
   value: bigint,
   rounding: Rounding = "nearestEven",
 ): bigint {
-  return round(format, scaled(value, 0), rounding);
+  return write(format, scaled(value, 0), rounding);
 }
 
 /**
@@ -29,7 +56,7 @@ export function fromInteger(
  * with no such integer open: as in QEMU they saturate, and a NaN gives the greatest.
  */
 export function toInteger(
-  format: FloatFormat,
+  format: Format,
   a: bigint,
   { bits, signed }: IntegerFormat,
   rounding: Rounding = "nearestEven",
@@ -37,7 +64,7 @@ export function toInteger(
   const greatest = (1n << BigInt(signed ? bits - 1 : bits)) - 1n;
   const least = signed ? -greatest - 1n : 0n;
 
-  const value = decode(format, a);
+  const value = read(format, a);
   if (value.kind === "nan") return greatest;
   if (value.kind === "infinite") return value.negative ? least : greatest;
 
@@ -49,12 +76,12 @@ export function toInteger(
 const double = new DataView(new ArrayBuffer(8));
 
 /** The pattern nearest to a JavaScript number. */
-export function fromNumber(format: FloatFormat, x: number): bigint {
+export function fromNumber(format: Format, x: number): bigint {
   double.setFloat64(0, x);
   return convert(formats.fp64, format, double.getBigUint64(0));
 }
 
-export function toNumber(format: FloatFormat, a: bigint): number {
+export function toNumber(format: Format, a: bigint): number {
   double.setBigUint64(0, convert(format, formats.fp64, a));
   return double.getFloat64(0);
 }

@@ -7,10 +7,13 @@ export interface FloatFormat {
   /** The pattern of the largest finite number. Only infinity and NaNs lie above it. */
   readonly largest: bigint;
   readonly infinity: bigint | undefined;
+  /** What stands for a NaN. In a format that has none, +0 does. */
   readonly quietNaN: bigint;
+  /** Whether overflow and infinity give the largest number. */
+  readonly saturates: boolean;
 }
 
-function ieee(exponentBits: number, fractionBits: number): FloatFormat {
+export function ieee(exponentBits: number, fractionBits: number): FloatFormat {
   const bias = 2 ** (exponentBits - 1) - 1;
   const infinity = BigInt(2 ** exponentBits - 1) << BigInt(fractionBits);
 
@@ -21,20 +24,37 @@ function ieee(exponentBits: number, fractionBits: number): FloatFormat {
     largest: infinity - 1n,
     infinity,
     quietNaN: infinity | (1n << BigInt(fractionBits - 1)),
+    saturates: false,
   };
 }
 
-export const formats: Record<
-  "fp64" | "fp32" | "fp16" | "bf16" | "e4m3",
-  FloatFormat
-> = {
+/** A format in which every pattern is a number. */
+function finiteOnly(exponentBits: number, fractionBits: number): FloatFormat {
+  const largest = (1n << BigInt(exponentBits + fractionBits)) - 1n;
+
+  return {
+    ...ieee(exponentBits, fractionBits),
+    largest,
+    infinity: undefined,
+    quietNaN: 0n,
+    saturates: true,
+  };
+}
+
+export const formats = {
   fp64: ieee(11, 52),
   fp32: ieee(8, 23),
   fp16: ieee(5, 10),
   bf16: ieee(8, 7),
+  e5m2: ieee(5, 2),
   // E4M3 gives up infinity and all but one NaN of each sign to reach 448.
   e4m3: { ...ieee(4, 3), largest: 0x7en, infinity: undefined, quietNaN: 0x7fn },
-};
+  e3m2: finiteOnly(3, 2),
+  e2m3: finiteOnly(2, 3),
+  e2m1: finiteOnly(2, 1),
+  // Its bias is 1, where the rule of the others would give 0.
+  e1m2: { ...finiteOnly(1, 2), leastExponent: -2 },
+} satisfies Record<string, FloatFormat>;
 
 export function signBit(format: FloatFormat): bigint {
   return 1n << BigInt(format.bits - 1);
@@ -61,4 +81,16 @@ export function absolute(format: FloatFormat, a: bigint): bigint {
 /** Flips the sign bit and nothing else, even of a NaN. */
 export function negate(format: FloatFormat, a: bigint): bigint {
   return BigInt.asUintN(format.bits, a) ^ signBit(format);
+}
+
+export type Class =
+  "signallingNaN" | "quietNaN" | "infinite" | "normal" | "subnormal" | "zero";
+
+export function classify(format: FloatFormat, a: bigint): Class {
+  const magnitude = absolute(format, a);
+  if (isNotANumber(format, a))
+    return magnitude < format.quietNaN ? "signallingNaN" : "quietNaN";
+  if (magnitude === format.infinity) return "infinite";
+  if (magnitude === 0n) return "zero";
+  return magnitude >> BigInt(format.fractionBits) ? "normal" : "subnormal";
 }

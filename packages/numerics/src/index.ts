@@ -14,18 +14,25 @@ export {
 export { compare, maximum, minimum, type Ordering } from "./comparison.ts";
 export {
   convert,
+  type Format,
   fromInteger,
   fromNumber,
   type IntegerFormat,
+  saturating,
   toInteger,
   toNumber,
 } from "./conversion.ts";
+export { exponential } from "./exponential.ts";
 export {
   absolute,
+  type Class,
   canonicalNaN,
+  classify,
   type FloatFormat,
   formats,
+  isNegative,
   isNotANumber,
   negate,
 } from "./formats.ts";
 export type { Rounding } from "./rounding.ts";
+export { storageFormats } from "./storage-formats.ts";

@@ -1,10 +1,12 @@
 import { bitLength, type Exact, type Finite, isZero } from "./exact.ts";
 import { canonicalNaN, type FloatFormat, signBit } from "./formats.ts";
 
+// biome-ignore format: a line per sort
 export type Rounding =
-  "nearestEven" | "towardZero" | "down" | "up" | "nearestAway";
+  | "nearestEven" | "nearestAway" | "nearestUp"
+  | "towardZero" | "down" | "up" | "toOdd";
 
-/** Rounds to a bit pattern. Every floating-point result is rounded here, once. */
+/** Rounds to a bit pattern. Every exact result is rounded here, once. */
 export function round(
   format: FloatFormat,
   value: Exact,
@@ -13,12 +15,7 @@ export function round(
   if (value.kind === "nan") return canonicalNaN(format);
 
   const sign = value.negative ? signBit(format) : 0n;
-  const infinity =
-    format.infinity === undefined
-      ? canonicalNaN(format)
-      : sign | format.infinity;
-
-  if (value.kind === "infinite") return infinity;
+  if (value.kind === "infinite") return overflow(format, sign);
   if (isZero(value)) return sign;
 
   const leadingBit = value.exponent + bitLength(value.significand) - 1;
@@ -31,7 +28,22 @@ export function round(
     roundToUnits(value, unit, rounding);
   if (magnitude <= format.largest) return sign | magnitude;
 
-  return truncates(rounding, value.negative) ? sign | format.largest : infinity;
+  return staysFinite(rounding, value.negative)
+    ? sign | format.largest
+    : overflow(format, sign);
+}
+
+/** What the format has for an infinite value, given its sign bit in place. */
+export function overflow(format: FloatFormat, sign: bigint): bigint {
+  if (format.saturates) return sign | format.largest;
+  return format.infinity === undefined
+    ? canonicalNaN(format)
+    : sign | format.infinity;
+}
+
+/** Whether the rounding takes a number beyond the largest to the largest. */
+export function staysFinite(rounding: Rounding, negative: boolean): boolean {
+  return rounding === "toOdd" || truncates(rounding, negative);
 }
 
 /** The rounded value's magnitude, as a whole number of units of 2^unit. */
@@ -52,6 +64,10 @@ export function roundToUnits(
       return lost + (kept & 1n) > half ? kept + 1n : kept;
     case "nearestAway":
       return lost >= half ? kept + 1n : kept;
+    case "nearestUp":
+      return lost + (value.negative ? 0n : 1n) > half ? kept + 1n : kept;
+    case "toOdd":
+      return lost === 0n ? kept : kept | 1n;
     case "towardZero":
     case "down":
     case "up":

@@ -1,59 +1,152 @@
 import { describe, expect, it } from "vitest";
 import {
   add,
+  classify,
+  convert,
   divide,
   formats,
-  fromNumber,
   fusedMultiplyAdd,
   multiply,
+  saturating,
   squareRoot,
+  storageFormats,
   toNumber,
 } from "../src/index.ts";
+import { ladders, modelled, numbersOf, roundings } from "./ladders.ts";
 
-const roundings = ["nearestEven", "towardZero", "down", "up", "nearestAway"];
+const all = { ...formats, ...storageFormats };
+const slow = { timeout: 120_000 };
 
-/**
- * The value of each positive pattern by the manual's formulas, up to and including
- * the first that is not finite, which stands for "too large".
- */
-function ladder(fractionBits, bias, largest) {
-  return Array.from({ length: largest + 2 }, (_, pattern) => {
-    const exponent = pattern >> fractionBits;
-    const fraction = (pattern / 2 ** fractionBits) % 1;
-    return exponent === 0
-      ? fraction * 2 ** (1 - bias)
-      : (1 + fraction) * 2 ** (exponent - bias);
-  });
-}
+const bitsOf = (x) => new BigUint64Array(Float64Array.of(x).buffer)[0];
 
-const ladders = {
-  e4m3: ladder(3, 7, 0x7e),
-  fp16: ladder(10, 15, 0x7bff),
-  bf16: ladder(7, 127, 0x7f7f),
-};
+describe.each(Object.entries(ladders))("%s", (name, ladder) => {
+  const format = all[name];
+  const { rungs, sign } = ladder;
 
-describe.each(Object.entries(ladders))("%s", (name, values) => {
-  const format = formats[name];
-
-  it("gives each finite pattern its value, and back", () => {
-    const wrong = values.slice(0, -1).filter((x, index) => {
-      const pattern = BigInt(index);
-      return (
-        toNumber(format, pattern) !== x || fromNumber(format, x) !== pattern
-      );
-    });
+  it("gives each finite pattern its value", slow, () => {
+    const wrong = numbersOf(ladder).filter(
+      ([pattern, x]) => !Object.is(toNumber(format, pattern), x),
+    );
 
     expect(wrong).toEqual([]);
   });
 
-  it("turns to the next pattern at each midpoint, with ties to even", () => {
-    const wrong = values.slice(0, -1).filter((x, index) => {
-      const middle = (x + values[index + 1]) / 2;
-      const below = BigInt(index);
+  // Rounding can only change at a rung or a midpoint, so these stand for all numbers.
+  const gaps = rungs.slice(1).map(({ value: above }, index) => {
+    const { value } = rungs[index];
+    const middle = (value + above) / 2;
+    return [value, middle * (1 - 2 ** -50), middle, middle * (1 + 2 ** -50)];
+  });
+  const extremes = [1e-300, rungs.at(-1).value, 1e300, Infinity, NaN];
+
+  function misrounded(sizes, rounding, saturates) {
+    const to = saturates ? saturating(format) : format;
+    return sizes
+      .flatMap((x) => (sign ? [x, -x] : [x]))
+      .filter(
+        (x) =>
+          convert(formats.fp64, to, bitsOf(x), rounding) !==
+          modelled(ladder, x, rounding, saturates),
+      );
+  }
+
+  it.each(roundings)("rounds %s in every gap", slow, (rounding) => {
+    expect(misrounded([...gaps.flat(), ...extremes], rounding, false)).toEqual(
+      [],
+    );
+  });
+
+  it.each(roundings)("saturates when it rounds %s", (rounding) => {
+    const sizes = [...gaps.slice(-3).flat(), ...extremes];
+
+    expect(misrounded(sizes, rounding, true)).toEqual([]);
+  });
+});
+
+describe.each(["fp16", "bf16"])("every %s", (name) => {
+  it.each(["fp16", "bf16", "e4m3", "e5m2", "e2m1"].filter((to) => to !== name))(
+    "converts to %s",
+    slow,
+    (to) => {
+      const wrong = numbersOf(ladders[name]).filter(
+        ([a, x]) =>
+          convert(formats[name], formats[to], a) !==
+          modelled(ladders[to], x, "nearestEven"),
+      );
+
+      expect(wrong).toEqual([]);
+    },
+  );
+});
+
+describe.each(roundings)("arithmetic that rounds %s", (rounding) => {
+  // The two forms differ only in the sign of a sum that cancels.
+  const plus = (x, y) => (rounding === "down" ? -(-x - y) : x + y);
+
+  describe.each([
+    ["e4m3", 0xban],
+    ["e5m2", 0xbdn],
+  ])("in %s", (name, minusFiveQuarters) => {
+    const [format, ladder] = [formats[name], ladders[name]];
+    const operands = numbersOf(ladder);
+
+    // Doubles hold these sums and products exactly, and the quotients and roots far
+    // more closely than any of them comes to a rounding boundary that it is not on.
+    it.each([
+      ["adds", add, plus],
+      ["multiplies", multiply, (x, y) => x * y],
+      ["divides", divide, (x, y) => x / y],
+      [
+        "takes 1.25 from the product of",
+        (format, a, b) =>
+          fusedMultiplyAdd(format, a, b, minusFiveQuarters, rounding),
+        (x, y) => plus(x * y, -1.25),
+      ],
+    ])("%s every pair", slow, (_, operation, model) => {
+      const wrong = operands.flatMap(([a, x]) =>
+        operands
+          .filter(
+            ([b, y]) =>
+              operation(format, a, b, rounding) !==
+              modelled(ladder, model(x, y), rounding),
+          )
+          .map(([, y]) => [x, y]),
+      );
+
+      expect(wrong).toEqual([]);
+    });
+  });
+
+  it.each(["e4m3", "e5m2", "fp16", "bf16"])(
+    "takes every root in %s",
+    slow,
+    (name) => {
+      const wrong = numbersOf(ladders[name]).filter(
+        ([a, x]) =>
+          squareRoot(formats[name], a, rounding) !==
+          modelled(ladders[name], Math.sqrt(x), rounding),
+      );
+
+      expect(wrong).toEqual([]);
+    },
+  );
+});
+
+// Each number meets a different partner, and doubles are again precise enough.
+describe.each(["fp16", "bf16"])("every %s with a partner", (name) => {
+  const ladder = ladders[name];
+  const numbers = numbersOf(ladder);
+
+  it.each([
+    ["adds", add, (x, y) => x + y],
+    ["multiplies", multiply, (x, y) => x * y],
+    ["divides", divide, (x, y) => x / y],
+  ])("%s", slow, (_, operation, model) => {
+    const wrong = numbers.filter(([a, x], index) => {
+      const [b, y] = numbers[(index * 7919) % numbers.length];
       return (
-        fromNumber(format, middle * (1 - 2 ** -50)) !== below ||
-        fromNumber(format, middle) !== below + (below % 2n) ||
-        fromNumber(format, middle * (1 + 2 ** -50)) !== below + 1n
+        operation(formats[name], a, b) !==
+        modelled(ladder, model(x, y), "nearestEven")
       );
     });
 
@@ -61,68 +154,69 @@ describe.each(Object.entries(ladders))("%s", (name, values) => {
   });
 });
 
-describe.each(roundings)("e4m3 arithmetic, rounding %s", (rounding) => {
-  const { e4m3 } = formats;
-  const values = ladders.e4m3;
-  const nan = 0x7f;
-  const operands = values.slice(0, nan).flatMap((x, pattern) => [
-    [BigInt(pattern), x],
-    [BigInt(pattern | 0x80), -x],
+it("saturates arithmetic, but keeps a NaN", () => {
+  const [e4m3, fp16] = [saturating(formats.e4m3), saturating(formats.fp16)];
+
+  expect(add(e4m3, 0x7en, 0x7en)).toBe(0x7en);
+  expect(multiply(e4m3, 0xfen, 0x7en, "down")).toBe(0xfen);
+  expect(divide(fp16, 0xbc00n, 0n)).toBe(0xfbffn);
+  expect(divide(fp16, 0n, 0n)).toBe(0x7e00n);
+});
+
+it("reads the infinities and NaNs of hif8 and e8m0", () => {
+  const { hif8, e8m0 } = storageFormats;
+
+  expect([0x6fn, 0xefn, 0x80n].map((a) => toNumber(hif8, a))).toEqual([
+    Infinity,
+    -Infinity,
+    NaN,
   ]);
+  expect(toNumber(e8m0, 0xffn)).toBeNaN();
+});
 
-  /** Chooses between the two patterns that bracket a magnitude. */
-  function search(size, negative) {
-    const below = values.slice(0, nan).findLastIndex((x) => x <= size);
-    if (values[below] === size) return below;
+it.each([0, -0, -1, -Infinity])(
+  "has no e8m0 for %d, unless it saturates",
+  (x) => {
+    const { e8m0 } = storageFormats;
 
-    const above = below + 1;
-    const middle = (values[below] + values[above]) / 2;
-    const nearest = size < middle ? below : above;
+    expect(convert(formats.fp64, e8m0, bitsOf(x))).toBe(0xffn);
+    expect(convert(formats.fp64, saturating(e8m0), bitsOf(x))).toBe(0n);
+  },
+);
 
-    return {
-      nearestEven: size === middle && below % 2 === 0 ? below : nearest,
-      nearestAway: nearest,
-      towardZero: below,
-      down: negative ? above : below,
-      up: negative ? below : above,
-    }[rounding];
+it.each([
+  ["tf32", 0x2000n],
+  ["hf32", 0x1000n],
+])("keeps %s in the top bits of an fp32", (name, last) => {
+  const [format, one] = [storageFormats[name], 0x3f80_0000n];
+  const narrowed = (a, to = format) => convert(formats.fp32, to, a);
+
+  expect(narrowed(one + last / 2n)).toBe(one);
+  expect(narrowed(one + last / 2n + 1n)).toBe(one + last);
+  expect(narrowed(0x7f7f_ffffn)).toBe(0x7f80_0000n);
+  expect(narrowed(0x7f7f_ffffn, saturating(format))).toBe(0x7f80_0000n - last);
+  expect(convert(format, formats.fp32, one + last - 1n)).toBe(one);
+});
+
+it.each([
+  ["e4m3", { zero: 2, subnormal: 14, normal: 238, quietNaN: 2 }],
+  [
+    "e5m2",
+    {
+      zero: 2,
+      subnormal: 6,
+      normal: 240,
+      infinite: 2,
+      signallingNaN: 2,
+      quietNaN: 4,
+    },
+  ],
+])("sorts the patterns of %s into classes", (name, expected) => {
+  const counts = {};
+  for (let a = 0n; a < 256n; a++) {
+    const kind = classify(formats[name], a);
+    counts[kind] = (counts[kind] ?? 0) + 1;
   }
 
-  function expected(x) {
-    const negative = x < 0 || Object.is(x, -0);
-    const found = Number.isFinite(x) ? search(Math.abs(x), negative) : nan;
-    return BigInt(negative && found !== nan ? found | 0x80 : found);
-  }
-
-  // The two forms differ only in the sign of a sum that cancels.
-  const plus = (x, y) => (rounding === "down" ? -(-x - y) : x + y);
-
-  // Doubles hold these sums and products exactly, and the quotients and roots far
-  // more closely than any of them comes to a rounding boundary that it is not on.
-  it.each([
-    ["adds", add, plus],
-    ["multiplies", multiply, (x, y) => x * y],
-    ["divides", divide, (x, y) => x / y],
-    [
-      "takes 1.125 from the product of",
-      (format, a, b) => fusedMultiplyAdd(format, a, b, 0xb9n, rounding),
-      (x, y) => plus(x * y, -1.125),
-    ],
-  ])("%s every pair", { timeout: 60_000 }, (_, operation, model) => {
-    const wrong = operands.flatMap(([a, x]) =>
-      operands
-        .filter(
-          ([b, y]) => operation(e4m3, a, b, rounding) !== expected(model(x, y)),
-        )
-        .map(([, y]) => [x, y]),
-    );
-
-    expect(wrong).toEqual([]);
-  });
-
-  it("takes every root", () => {
-    expect(operands.map(([a]) => squareRoot(e4m3, a, rounding))).toEqual(
-      operands.map(([, x]) => expected(Math.sqrt(x))),
-    );
-  });
+  expect(counts).toEqual(expected);
 });

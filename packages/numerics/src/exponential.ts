@@ -1,0 +1,72 @@
+/**
+ * e^x, correctly rounded, and so the same on every host.
+ *
+ * The power is estimated in fixed point with a known bound on the error. If both
+ * ends of that interval round alike, that is the result; if not, the precision is
+ * doubled. This ends, because e^x is irrational for any rational x but 0, and so
+ * lies on no rounding boundary.
+ */
+import { doubleOf, nearestIfClear, suitsDoubles } from "./doubles.ts";
+import { bitLength, decode, type Finite, finite, isZero } from "./exact.ts";
+import type { FloatFormat } from "./formats.ts";
+import { type Rounding, round } from "./rounding.ts";
+
+/** From 2^11 on, e^x is outside every format's range, as is 2^±2048. */
+const rangeBits = 11;
+
+/** The argument is halved until it is below 2^−8, where the series is short. */
+const smallBits = 8;
+
+/** Truncation loses two units a term, and each of at most 19 squarings doubles that. */
+const doubtfulBits = 48;
+
+export function exponential(
+  format: FloatFormat,
+  a: bigint,
+  rounding: Rounding = "nearestEven",
+): bigint {
+  if (suitsDoubles(format, rounding)) {
+    const pattern = nearestIfClear(format, Math.exp(doubleOf(format, a)));
+    if (pattern !== undefined) return pattern;
+  }
+
+  const x = decode(format, a);
+  const rounded = (significand: bigint, exponent: number): bigint =>
+    round(format, finite(false, significand, exponent), rounding);
+
+  if (x.kind === "infinite" && x.negative) return rounded(0n, 0);
+  if (x.kind !== "finite") return round(format, x, rounding);
+  if (isZero(x)) return rounded(1n, 0);
+  if (wholeBits(x) > rangeBits)
+    return rounded(1n, (x.negative ? -1 : 1) << rangeBits);
+
+  for (let precision = 128; ; precision *= 2) {
+    const { significand, exponent } = estimate(x, precision);
+    const error = significand >> BigInt(precision - doubtfulBits);
+    const low = rounded(significand - error, exponent);
+    if (low === rounded(significand + error, exponent)) return low;
+  }
+}
+
+/** The least n for which |x| < 2^n. */
+function wholeBits(x: Finite): number {
+  return x.exponent + bitLength(x.significand);
+}
+
+/** Sums the series for |x| / 2^n, and squares the sum n times. */
+function estimate(x: Finite, precision: number): Finite {
+  const point = BigInt(precision);
+  const halvings = Math.max(wholeBits(x) + smallBits, 0);
+  const small = x.significand << BigInt(x.exponent + precision - halvings);
+
+  let power = 0n;
+  for (let term = 1n << point, n = 1n; term > 0n; n++) {
+    power += term;
+    term = ((term * small) >> point) / n;
+  }
+  for (let n = 0; n < halvings; n++) power = (power * power) >> point;
+  if (!x.negative) return finite(false, power, -precision);
+
+  const length = bitLength(power);
+  return finite(false, (1n << (BigInt(length) + point)) / power, -length);
+}
