@@ -5,6 +5,7 @@ import type {
   Expression,
   FloatOperator,
   FloatType,
+  IntegerType,
   IntrinsicName,
   Rounding,
   Space,
@@ -109,6 +110,27 @@ export const sext = (value: Value, bits = 32): Expression =>
 export const zext = (value: Value, bits = 32): Expression =>
   extend(value, bits, false);
 
+export function rangeOf({
+  bits,
+  signed,
+}: IntegerType): [least: bigint, greatest: bigint] {
+  const count = 1n << BigInt(bits);
+  return signed ? [-count / 2n, count / 2n - 1n] : [0n, count - 1n];
+}
+
+/** The nearest number of a type, to a 64-bit value that is signed or not. */
+export function clamp(
+  value: Expression,
+  signed: boolean,
+  to: IntegerType,
+): Expression {
+  const [least, greatest] = rangeOf(to);
+  if (!signed) return minU(value, greatest);
+
+  const raised = maxS(value, least);
+  return to.bits === 64 ? raised : minS(raised, greatest);
+}
+
 /** The high half of an unsigned 128-bit product, from four 32-bit products. */
 export function mulHighU(l: Value, r: Value): Expression {
   const [lHigh, lLow] = [shrU(l, 32), zext(l)];
@@ -165,12 +187,15 @@ export type Arithmetic = (
 export function arithmetic(
   type: FloatType,
   rounding: Rounding = "dynamic",
+  saturate = false,
 ): Arithmetic {
   return (operator, ...operands) => ({
     op: "float",
     operator,
     type,
     rounding,
+    // Negation is only ever a step of a fused form, and must keep an infinite addend.
+    ...(saturate && operator !== "neg" && { saturate }),
     operands,
   });
 }

@@ -9,10 +9,14 @@ import { constantForms } from "./families/constants.ts";
 import { descriptorForms } from "./families/descriptors.ts";
 import { floatForms } from "./families/float.ts";
 import { headerForms } from "./families/headers.ts";
+import { bitFieldLaneForms } from "./families/lanes/bit-fields.ts";
+import { conversionForms } from "./families/lanes/conversions.ts";
 import { floatLaneForms } from "./families/lanes/float.ts";
 import { integerLaneForms } from "./families/lanes/integer.ts";
 import { memoryLaneForms } from "./families/lanes/memory.ts";
+import { queueLaneForms } from "./families/lanes/queues.ts";
 import { reductionForms } from "./families/lanes/reductions.ts";
+import { shuffleForms } from "./families/lanes/shuffles.ts";
 import { memoryForms } from "./families/memory.ts";
 import { multiplyForms } from "./families/multiply.ts";
 import { systemForms } from "./families/system.ts";
@@ -44,6 +48,10 @@ const families: readonly ((dialect: Dialect) => Form[])[] = [
   integerLaneForms,
   floatLaneForms,
   reductionForms,
+  bitFieldLaneForms,
+  conversionForms,
+  queueLaneForms,
+  shuffleForms,
   memoryLaneForms,
 ];
 

@@ -5,7 +5,8 @@
  * the reference interpreter evaluates it, the translator lowers it, and the
  * validator searches it. An instruction takes effect in three steps: every
  * expression is evaluated, then the stores are made, then registers are written.
- * So no expression sees its own instruction's results.
+ * So no expression sees its own instruction's results. Only an intrinsic may change
+ * anything as it is evaluated, and effects are evaluated in order.
  */
 import type { Destination, Source } from "./registers.ts";
 import type { RuleCode } from "./rules.ts";
@@ -25,21 +26,27 @@ export type BinaryOperator =
   | "and" | "or" | "xor" | "shl" | "shrS" | "shrU" | "rotateRight"
   | Comparison;
 
-/** A comparison with a NaN gives 0, `ne` too. */
+/** A comparison with a NaN gives 0, `ne` too. `classify` gives the bit of `fclass`. */
 // biome-ignore format: a line per sort
 export type FloatOperator =
   | "add" | "sub" | "mul" | "div" | "sqrt" | "reciprocal" | "fma" | "exp"
-  | "abs" | "neg" | "min" | "max"
+  | "abs" | "neg" | "min" | "max" | "classify"
   | "eq" | "ne" | "lt" | "ge";
 
 export type FloatType = "fp64" | "fp32" | "fp16" | "bf16" | "e4m3" | "e5m2";
+
+/** Formats with no arithmetic. The last four have six or four bits. */
+// biome-ignore format: a line per sort
+export type StorageType =
+  | "tf32" | "hf32" | "hif8" | "e8m0"
+  | "e3m2" | "e2m3" | "e2m1" | "e1m2";
 
 export interface IntegerType {
   readonly bits: number;
   readonly signed: boolean;
 }
 
-export type NumberType = FloatType | IntegerType;
+export type NumberType = FloatType | StorageType | IntegerType;
 
 /** `dynamic` is the mode that CSTATE sets. */
 // biome-ignore format: a line per sort
@@ -58,8 +65,7 @@ export type IntrinsicName =
   | "systemCall" | "enterPrivilege" | "breakpoint" | "assert" | "waitOrSignal"
   | "loadReserved" | "storeConditional"
   | "copyMemory" | "setMemory" | "saveContext" | "restoreContext"
-  | "queueManage" | "queuePush" | "queuePop" | "queueStatus"
-  | "saturate" | "shuffle" | "convertLanes" | "classify";
+  | "queueManage" | "queuePush" | "queuePop" | "queueFront";
 
 /** Signed, as all values are. */
 export interface Constant {
@@ -120,14 +126,22 @@ export interface Float {
   readonly operator: FloatOperator;
   readonly type: FloatType;
   readonly rounding: Rounding;
+  /** Whether overflow and infinity give the largest number. */
+  readonly saturate?: boolean;
   readonly operands: readonly Expression[];
 }
 
+/**
+ * On the low bits of its value, and never between two integer types. A float is
+ * zero-extended. An integer is clamped to its type, and extended by its sign.
+ */
 export interface Convert {
   readonly op: "convert";
   readonly from: NumberType;
   readonly to: NumberType;
   readonly rounding: Rounding;
+  /** As in `Float`. */
+  readonly saturate?: boolean;
   readonly value: Expression;
 }
 
@@ -187,11 +201,12 @@ export interface Branch {
   readonly target: Expression;
 }
 
-/** Folds the active lanes in order, onto the old value if it goes to an output. */
+/** Folds the active lanes in order: onto the old value of an output, or else onto `initial`. */
 export interface Reduce {
   readonly op: "reduce";
   readonly to: Destination;
   readonly value: Expression;
+  readonly initial: Expression;
   readonly combine: (left: Expression, right: Expression) => Expression;
 }
 

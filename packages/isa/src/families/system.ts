@@ -1,7 +1,13 @@
 /** System registers, privilege, waiting, barriers, caches and hardware queues. */
 import type { Dialect } from "../dialects.ts";
-import { and, intrinsic, perform, setTarget } from "../expressions.ts";
-import { alsoSpelled, type Form, family, type Row } from "../form.ts";
+import { and, intrinsic, perform, refuse, setTarget } from "../expressions.ts";
+import {
+  alsoSpelled,
+  type Form,
+  family,
+  type Operand,
+  type Row,
+} from "../form.ts";
 import { fieldOf, immediate } from "../operands/numbers.ts";
 import {
   inertSuffix,
@@ -163,23 +169,37 @@ function queueForms(): Form[] {
   const bits =
     "000 i:1 s:1 r:1 e:1 SrcR:5 SrcL:5 funct:3 RegDst:5 1111101 | RegDst1:5 00000001110";
   const format = { class: "system", bits } as const;
-  const manageFlags = inertSuffix(flags({ i: "i", e: "e", s: "s", r: "r" }));
-  const pushFlags = inertSuffix(flags({ s: "h", e: "e", r: "r" }));
+  const manageFlags = flagsOf({ i: "i", e: "e", s: "s", r: "r" });
+  const pushFlags = flagsOf({ s: "h", e: "e", r: "r" });
   const popFlags = inertSuffix(flags({ e: "e", r: "r" }));
 
   // biome-ignore format: tables
   return [
     ...family({ ...format, operands: [left, right, result, manageFlags] }, [
-      ["hl.qmt", { funct: 0b000, RegDst1: 0 }, "Set up or query a hardware queue", (queue, r, to) => to(intrinsic("queueManage", queue, r))],
+      ["hl.qmt", { funct: 0b000, RegDst1: 0 }, "Set up or query a hardware queue", (queue, capacity, to, flag) => [
+        ...(flag("s") && flag("r") ? [refuse("illegal-instruction", "`hl.qmt` cannot both suspend and resume a queue")] : []),
+        to(intrinsic("queueManage", queue, and(capacity, 0x3ff), flag("i"), flag("s"), flag("r"))),
+      ]],
     ]),
     ...family({ ...format, operands: [left, right, result, pushFlags] }, [
-      ["hl.qpush", { funct: 0b001, i: 0, RegDst1: 0 }, "Push onto a hardware queue", (queue, r, to) => to(intrinsic("queuePush", queue, r))],
+      ["hl.qpush", { funct: 0b001, i: 0, RegDst1: 0 }, "Push onto a hardware queue",
+        (queue, r, to, flag) => to(intrinsic("queuePush", queue, r, flag("s")))],
     ]),
     ...family({ ...format, operands: [left, result, secondResult, popFlags] }, [
       ["hl.qpop", { funct: 0b010, i: 0, s: 0 }, "Pop from a hardware queue",
-        (queue, data, status) => [data(intrinsic("queuePop", queue)), status(intrinsic("queueStatus", queue))]],
+        (queue, data, status) => [data(intrinsic("queueFront", queue)), status(intrinsic("queuePop", queue))]],
     ]),
   ];
+}
+
+/** A suffix of letters, whose fields the meaning can ask for. */
+function flagsOf(
+  letters: Readonly<Record<string, string>>,
+): Operand<(field: string) => number> {
+  return {
+    suffix: flags(letters),
+    value: (instruction) => (field) => fieldOf(instruction, field),
+  };
 }
 
 function dmaForms(): Form[] {

@@ -121,6 +121,18 @@ export function floatTypeOf(
   return (floats[typeCode(instruction, field)] as FloatCode)[1];
 }
 
+export function floatBitsOf(instruction: Instruction, field: string): number {
+  return (floats[typeCode(instruction, field)] as FloatCode)[2];
+}
+
+/** The register that a source field names, whatever its type. `zero` is none. */
+export function registerOf(
+  instruction: Instruction,
+  field: string,
+): Source | undefined {
+  return sources.get(fieldOf(instruction, field) & 127);
+}
+
 function wordsOf(source: Source): string[] {
   const name = sourceName(source);
   if (source.file === "vector" && source.reuse) return [`${name}.reuse`];
@@ -189,7 +201,7 @@ function readLane(
   field: string,
   bits: number,
 ): Expression {
-  const source = sources.get(fieldOf(instruction, field) & 127);
+  const source = registerOf(instruction, field);
   if (!source) return expression(0);
   return read(source.file === "vector" ? { ...source, bits } : source);
 }
@@ -273,7 +285,7 @@ export function floatSource(field: string): Written<Expression> {
   return {
     syntax: orRefused(word(spelling), word),
     value: (instruction) => {
-      const [, , bits] = floats[typeCode(instruction, field)] as FloatCode;
+      const bits = floatBitsOf(instruction, field);
       return zext(readLane(instruction, field, bits), bits);
     },
   };
@@ -295,7 +307,7 @@ const destinationSpelling = new Spelling(
   ],
 );
 
-const widthOf = (instruction: Instruction): number =>
+export const widthOf = (instruction: Instruction): number =>
   64 >> typeCode(instruction, "RegDst");
 
 /** The destination itself, for effects other than a plain write. */

@@ -4,11 +4,10 @@ import type {
   Float,
   FloatOperator,
   FloatType,
-  NumberType,
   Rounding,
+  StorageType,
 } from "@linx/isa";
 import * as exact from "@linx/numerics";
-import { unsupported } from "../stops.ts";
 
 type Operation = (
   format: exact.FloatFormat,
@@ -22,7 +21,7 @@ function test(...orderings: exact.Ordering[]): Operation {
 }
 
 // biome-ignore format: a table
-const operations: Readonly<Record<FloatOperator, Operation | undefined>> = {
+const operations: Readonly<Record<FloatOperator, Operation>> = {
   add:        (f, [a, b], mode) => exact.add(f, a, b, mode),
   sub:        (f, [a, b], mode) => exact.subtract(f, a, b, mode),
   mul:        (f, [a, b], mode) => exact.multiply(f, a, b, mode),
@@ -30,76 +29,88 @@ const operations: Readonly<Record<FloatOperator, Operation | undefined>> = {
   sqrt:       (f, [a], mode) => exact.squareRoot(f, a, mode),
   reciprocal: (f, [a], mode) => exact.divide(f, exact.fromNumber(f, 1), a, mode),
   fma:        (f, [a, b, c], mode) => exact.fusedMultiplyAdd(f, a, b, c, mode),
-  exp:        undefined,
-  abs:        (f, [a]) => exact.absolute(f, a),
+  exp:        (f, [a], mode) => exact.exponential(f, a, mode),
+  abs:        (f, [a]) => absolute(f, a),
   neg:        (f, [a]) => exact.negate(f, a),
   min:        (f, [a, b]) => exact.minimum(f, a, b),
   max:        (f, [a, b]) => exact.maximum(f, a, b),
+  classify:   (f, [a]) => classify(f, a),
   eq:         test("equal"),
   ne:         test("less", "greater"),
   lt:         test("less"),
   ge:         test("greater", "equal"),
 };
 
-function formatOf(type: FloatType): exact.FloatFormat {
-  if (type === "e5m2") throw unsupported("arithmetic in e5m2");
-  return exact.formats[type];
+function absolute(format: exact.FloatFormat, a: bigint): bigint {
+  const magnitude = exact.absolute(format, a);
+  const isClamped = format.saturates && magnitude === format.infinity;
+  return isClamped ? format.largest : magnitude;
+}
+
+/** In the order of their bits. The last four come again for negative numbers. */
+// biome-ignore format: one line
+const classes: readonly exact.Class[] = ["signallingNaN", "quietNaN", "infinite", "normal", "subnormal", "zero"];
+
+function classify(format: exact.FloatFormat, a: bigint): bigint {
+  const isNegative =
+    exact.isNegative(format, a) && !exact.isNotANumber(format, a);
+  const bit = classes.indexOf(exact.classify(format, a)) + (isNegative ? 4 : 0);
+  return 1n << BigInt(bit);
+}
+
+const formats = { ...exact.formats, ...exact.storageFormats };
+
+const saturatingFormats = Object.fromEntries(
+  Object.entries(formats).map(([type, format]) => [
+    type,
+    exact.saturating(format),
+  ]),
+) as typeof formats;
+
+function formatOf<Type extends FloatType | StorageType>(
+  type: Type,
+  saturate = false,
+): (typeof formats)[Type] {
+  return (saturate ? saturatingFormats : formats)[type];
 }
 
 /** CSTATE cannot be written yet, so its mode is always the first. */
 function modeOf(rounding: Rounding): exact.Rounding {
-  if (rounding === "toOdd" || rounding === "nearestUp")
-    throw unsupported("the RTO and RHB rounding modes");
   return rounding === "dynamic" ? "nearestEven" : rounding;
 }
 
-/** Whether the simulator has this operator. */
-export function isComputable(operator: FloatOperator): boolean {
-  return operations[operator] !== undefined;
-}
-
 export function floatOperation(
-  { operator, type, rounding }: Float,
+  { operator, type, rounding, saturate }: Float,
   [a = 0n, b = 0n, c = 0n]: readonly bigint[],
 ): bigint {
-  const operation = operations[operator];
-  if (!operation) throw unsupported(`floating-point ${operator}`);
-
-  const format = formatOf(type);
-  const operands = [a, b, c].map((bits) => BigInt.asUintN(64, bits)) as [
-    bigint,
-    bigint,
-    bigint,
-  ];
-  return BigInt.asIntN(64, operation(format, operands, modeOf(rounding)));
-}
-
-export function convert(
-  { from, to, rounding }: Convert,
-  value: bigint,
-): bigint {
+  const format = formatOf(type, saturate);
   return BigInt.asIntN(
     64,
-    convertBits(from, to, BigInt.asUintN(64, value), modeOf(rounding)),
+    operations[operator](format, [a, b, c], modeOf(rounding)),
   );
 }
 
+export function convert(node: Convert, value: bigint): bigint {
+  return BigInt.asIntN(64, convertBits(node, value));
+}
+
 function convertBits(
-  from: NumberType,
-  to: NumberType,
+  { from, to, rounding, saturate }: Convert,
   bits: bigint,
-  mode: exact.Rounding,
 ): bigint {
+  const mode = modeOf(rounding);
   if (typeof from === "string") {
     return typeof to === "string"
-      ? exact.convert(formatOf(from), formatOf(to), bits, mode)
+      ? exact.convert(formatOf(from), formatOf(to, saturate), bits, mode)
       : exact.toInteger(formatOf(from), bits, to, mode);
   }
-  if (typeof to !== "string")
-    throw unsupported("conversions between integer types");
 
   const integer = from.signed
     ? BigInt.asIntN(from.bits, bits)
     : BigInt.asUintN(from.bits, bits);
-  return exact.fromInteger(formatOf(to), integer, mode);
+  return exact.fromInteger(
+    formatOf(to as FloatType | StorageType, saturate),
+    integer,
+    mode,
+  );
 }

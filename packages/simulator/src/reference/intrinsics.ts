@@ -8,6 +8,7 @@ import {
 import { serveSystemCall } from "../environment/system-calls.ts";
 import type { Machine } from "../machine.ts";
 import { Trap, unsupported } from "../stops.ts";
+import * as queues from "./hardware-queues.ts";
 
 /** Operands are in the order that the specification gives. What has no result gives nothing. */
 type Implementation = (
@@ -80,18 +81,20 @@ const implementations: Readonly<Record<IntrinsicName, Implementation>> = {
     return undefined;
   },
 
+  queueManage: ({ memory }, address, capacity, initialise, suspend, resume) =>
+    queues.manage(memory, address, {
+      capacity: initialise ? Number(capacity) : undefined,
+      isSuspended: suspend || resume ? suspend === 1n : undefined,
+    }),
+  queuePush: ({ memory }, address, value, atFront) =>
+    queues.push(memory, address, value, atFront === 1n),
+  queueFront: ({ memory }, address) => queues.front(memory, address),
+  queuePop: ({ memory }, address) => queues.pop(memory, address),
+
   enterPrivilege: notBuilt("privilege levels"),
   waitOrSignal: notBuilt("waits and events"),
   saveContext: notBuilt("ESAVE"),
   restoreContext: notBuilt("ERCOV"),
-  queueManage: notBuilt("hardware queues"),
-  queuePush: notBuilt("hardware queues"),
-  queuePop: notBuilt("hardware queues"),
-  queueStatus: notBuilt("hardware queues"),
-  saturate: notBuilt("saturation"),
-  shuffle: notBuilt("shuffles"),
-  convertLanes: notBuilt("conversions in a separated body"),
-  classify: notBuilt("`v.fclass`"),
 };
 
 function readSystemRegister(machine: Machine, id: bigint): bigint {

@@ -5,7 +5,7 @@
  * name, `l.*`, for their use on scalars.
  */
 import type { Dialect } from "../../dialects.ts";
-import { intrinsic, refuse } from "../../expressions.ts";
+import { refuse } from "../../expressions.ts";
 import {
   effectsOf,
   type Form,
@@ -16,6 +16,7 @@ import {
 } from "../../form.ts";
 import type { FieldValues } from "../../layout.ts";
 import type { Effect } from "../../meaning.ts";
+import { widthOf } from "../../operands/lanes.ts";
 import { fieldOf } from "../../operands/numbers.ts";
 import { names } from "../../spelling.ts";
 import { number, optional, type Syntax, sequence, word } from "../../syntax.ts";
@@ -31,12 +32,16 @@ const optionSyntax: Readonly<Record<Option, Syntax>> = {
   mode: { kind: "keyword", key: "mode", value: number("mode") },
 };
 
+/** Why an instruction has no meaning, if it has none. */
+export type Check = (instruction: Instruction) => string | undefined;
+
 export interface LaneFormat<Values extends readonly unknown[]>
   extends Format<Values> {
   /** The option fields that the manual leaves open. The figure's others are zero. */
   readonly options?: readonly Option[];
   /** Set where there is no `l.*` name. */
   readonly lanesOnly?: boolean;
+  readonly checks?: readonly Check[];
 }
 
 /** The bits of a ten-bit operand in the main word, and in the prefix. */
@@ -82,6 +87,8 @@ function withOptions<Values extends readonly unknown[]>(
     optional(optionSyntax[option], { [option]: 0 }),
   );
 
+  const checks = [explainedFields, ...(format.checks ?? [])];
+
   return family({ ...format, class: "lane", fixed }, rows).map((form) => ({
     ...form,
     mnemonic: prefix + form.mnemonic,
@@ -89,28 +96,35 @@ function withOptions<Values extends readonly unknown[]>(
     role: {
       kind: "operation",
       class: "lane",
-      meaning: (instruction) =>
-        applyOptions(instruction, effectsOf({ ...instruction, form })),
+      // The effects stay behind a refusal, to show what the instruction reads and writes.
+      meaning: (instruction) => [
+        ...refusals(checks, instruction),
+        ...effectsOf({ ...instruction, form }),
+      ],
     },
   }));
 }
 
-function applyOptions(
+function refusals(
+  checks: readonly Check[],
   instruction: Instruction,
-  effects: readonly Effect[],
-): readonly Effect[] {
-  const unexplained = ["vlen", "mode"].find((field) =>
-    fieldOf(instruction, field),
-  );
-  if (unexplained) {
-    const reason = `the manual gives no meaning to a nonzero \`${unexplained}\` field`;
-    return [refuse("illegal-instruction", reason), ...effects];
-  }
+): Effect[] {
+  return checks
+    .flatMap((check) => check(instruction) ?? [])
+    .map((reason) => refuse("illegal-instruction", reason));
+}
 
-  if (!fieldOf(instruction, "sat")) return effects;
-  return effects.map((effect) =>
-    effect.op === "write"
-      ? { ...effect, value: intrinsic("saturate", effect.value) }
-      : effect,
-  );
+function explainedFields(instruction: Instruction): string | undefined {
+  const field = ["vlen", "mode"].find((name) => fieldOf(instruction, name));
+  return field && `the manual gives no meaning to a nonzero \`${field}\` field`;
+}
+
+/** The destination has room for a result of so many bits. */
+export function holds(bitsOf: (instruction: Instruction) => number): Check {
+  return (instruction) => {
+    const [bits, width] = [bitsOf(instruction), widthOf(instruction)];
+    return width < bits
+      ? `the result needs ${bits} bits, and the destination has ${width}`
+      : undefined;
+  };
 }

@@ -11,6 +11,7 @@ import {
   minU,
   or,
   read,
+  sext,
   shl,
   store,
   type Value,
@@ -44,7 +45,7 @@ import {
 } from "../accesses.ts";
 import { ordering, readModifyWrite } from "../atomics.ts";
 import { immediateBits, storeBits, threeRegisterBits } from "../formats.ts";
-import { laneBits, laneFamily } from "./family.ts";
+import { holds, laneBits, laneFamily } from "./family.ts";
 import { left, right, third } from "./integer.ts";
 
 const space: Operand<Space> = {
@@ -163,12 +164,18 @@ function address(
 
 function accessForms(dialect: Dialect, way: Addressing): Form[] {
   const { mnemonic, bits, size, signed, summary, data } = way;
+  const checks = data ? [] : [holds(() => 8 * size)];
   const forms = (
     name: string,
     mode: FieldValues,
     lanesOnly: boolean,
   ): Form[] => {
-    const format = { bits, fixed: { ...way.fixed, ...mode }, lanesOnly };
+    const format = {
+      bits,
+      fixed: { ...way.fixed, ...mode },
+      lanesOnly,
+      checks,
+    };
     const at = address(way, lanesOnly);
 
     // biome-ignore format: tables
@@ -222,10 +229,10 @@ function atomicForms(dialect: Dialect): Form[] {
 
       // biome-ignore format: tables
       return [
-        ...laneFamily(dialect, { bits, operands: [at, right, type, laneResult, ordering] }, [
+        ...laneFamily(dialect, { bits, checks: [holds(() => 32 << double)], operands: [at, right, type, laneResult, ordering] }, [
           [`l${letter}.${name}`, { funct, double, store: 0, rd: 0 }, `Atomic ${summary}, giving the old value`, (to, r, as, write) => {
             const [old, effect] = update(to, r, as);
-            return [effect, write(old)];
+            return [effect, write(sext(old, as.bits))];
           }],
         ]),
         ...laneFamily(dialect, { bits, operands: [at, right, type, storeOrdering] }, [

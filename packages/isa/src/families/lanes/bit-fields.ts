@@ -1,0 +1,79 @@
+/** Bit fields of lanes. They are the scalar ones, but wrap round at the width of the source. */
+import type { Dialect } from "../../dialects.ts";
+import { and, or, shl, zext } from "../../expressions.ts";
+import type { Form, Instruction, Operand, Row } from "../../form.ts";
+import type { Expression } from "../../meaning.ts";
+import { integerTypeOf, laneResult } from "../../operands/lanes.ts";
+import {
+  fieldLength,
+  fieldStart,
+  groupBits,
+  unitBits,
+} from "../../operands/numbers.ts";
+import type { To } from "../../operands/scalar.ts";
+import { type BitFieldRow, bitFieldRows, reverseRow } from "../bit-fields.ts";
+import { bitFieldBits } from "../formats.ts";
+import { laneBits, laneFamily, onePrefix } from "./family.ts";
+import { left } from "./integer.ts";
+
+const sourceBits: Operand<number> = {
+  value: (instruction) => integerTypeOf(instruction, "SrcL").bits,
+};
+
+export function bitFieldLaneForms(dialect: Dialect): Form[] {
+  const bits = laneBits(bitFieldBits, onePrefix);
+  const [name, fixed, summary, reverse] = reverseRow;
+
+  // biome-ignore format: tables
+  return [
+    ...laneFamily(dialect, { bits, checks: [fieldFits], operands: [left, fieldStart, fieldLength, laneResult, sourceBits] }, bitFieldRows.map(wrapping)),
+    ...laneFamily(dialect, { bits, checks: [groupFits], operands: [left, groupBits, unitBits, laneResult, sourceBits] }, [
+      [name, fixed, summary, (l, group, unit, to, width) => reverse(zext(l, width), group, unit, to)],
+    ]),
+  ];
+}
+
+function wrapping([name, fixed, summary, meaning]: BitFieldRow): Row<
+  [Expression, number, number, To, number]
+> {
+  return [
+    name,
+    fixed,
+    summary,
+    (l, m, n, to, width) => {
+      if (width === 64 || m + n <= width) return meaning(l, m, n, to);
+
+      const unwrapped = ((1n << BigInt(n)) - 1n) << BigInt(m);
+      const mask = BigInt.asUintN(
+        width,
+        unwrapped | (unwrapped >> BigInt(width)),
+      );
+      if (name === "bic") return to(and(l, ~mask));
+      if (name === "bis") return to(or(l, mask));
+
+      // The others only read the field, and find its end in a second copy of the source.
+      return meaning(or(zext(l, width), shl(l, width)), m, n, to);
+    },
+  ];
+}
+
+function fieldFits(instruction: Instruction): string | undefined {
+  const width = sourceBits.value(instruction);
+  const [m, n] = [
+    fieldStart.value(instruction),
+    fieldLength.value(instruction),
+  ];
+  return m >= width || n > width
+    ? `a source of ${width} bits has no field of ${n} bits from bit ${m}`
+    : undefined;
+}
+
+function groupFits(instruction: Instruction): string | undefined {
+  const [width, group] = [
+    sourceBits.value(instruction),
+    groupBits.value(instruction),
+  ];
+  return group > width
+    ? `a source of ${width} bits has no group of ${group} bits`
+    : undefined;
+}

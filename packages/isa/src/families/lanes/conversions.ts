@@ -1,0 +1,237 @@
+/** Conversions of lanes. A type may pack several elements, each of which is converted alone. */
+import type { Dialect } from "../../dialects.ts";
+import {
+  and,
+  clamp,
+  expression,
+  extend,
+  or,
+  shl,
+  shrS,
+  shrU,
+} from "../../expressions.ts";
+import type { Form, Instruction, Operand } from "../../form.ts";
+import type { Expression, IntegerType, NumberType } from "../../meaning.ts";
+import {
+  floatBitsOf,
+  integerTypeOf,
+  laneResult,
+  laneTarget,
+  registerOf,
+  widthOf,
+  zeroIndex,
+} from "../../operands/lanes.ts";
+import { fieldOf } from "../../operands/numbers.ts";
+import type { Written } from "../../operands/scalar.ts";
+import { joined, literal, names, type Spelling } from "../../spelling.ts";
+import { optional } from "../../syntax.ts";
+import { laneBits, laneFamily, onePrefix } from "./family.ts";
+import * as float from "./float.ts";
+import * as integer from "./integer.ts";
+
+/** `bits` is the room for one element. An element that the manual leaves undefined has no type. */
+type Packing = readonly [
+  name: string,
+  element: NumberType | undefined,
+  bits: number,
+  count: number,
+];
+
+// biome-ignore format: a table, by type code
+const floatPackings: readonly Packing[] = [
+  ["fp64",   "fp64",    64, 1],
+  ["fp32",   "fp32",    32, 1],
+  ["tf32",   "tf32",    32, 1],
+  ["hf32",   "hf32",    32, 1],
+  ["fp16",   "fp16",    16, 1],
+  ["bf16",   "bf16",    16, 1],
+  ["hif8",   "hif8",     8, 1],
+  ["e4m3",   "e4m3",     8, 1],
+  ["e5m2",   "e5m2",     8, 1],
+  ["e3m2",   "e3m2",     8, 1],
+  ["e2m3",   "e2m3",     8, 1],
+  ["e2m1x2", "e2m1",     4, 2],
+  ["e1m2x2", "e1m2",     4, 2],
+  ["hif4x2", "e1m2",     4, 2],
+  ["e8m0",   "e8m0",     8, 1],
+  ["e6m2",   undefined,  8, 1],
+  ["fp16x2", "fp16",    16, 2],
+  ["bf16x2", "bf16",    16, 2],
+  ["e4m3x4", "e4m3",     8, 4],
+  ["e5m2x4", "e5m2",     8, 4],
+  ["e4m3x2", "e4m3",     8, 2],
+  ["e5m2x2", "e5m2",     8, 2],
+  ["e6m2x2", undefined,  8, 2],
+];
+
+/** By type code, from the first unsigned or the first signed one. */
+function integerPackings(signed: boolean): Packing[] {
+  // biome-ignore format: one line
+  const shapes = [[64, 1], [32, 1], [16, 1], [8, 1], [4, 2], [16, 2], [8, 4]] as const;
+
+  return shapes.map(([bits, count]) => [
+    `${signed ? "s" : "u"}${bits}${count > 1 ? `x${count}` : ""}`,
+    { bits, signed },
+    bits,
+    count,
+  ]);
+}
+
+/** One side of a conversion: its types by code, and how its registers are typed. */
+interface Side {
+  readonly packings: readonly (Packing | undefined)[];
+  readonly sources: readonly [Written<Expression>, Written<Expression>];
+  readonly bitsOf: (instruction: Instruction, field: string) => number;
+}
+
+const floats: Side = {
+  packings: floatPackings,
+  sources: [float.left, float.right],
+  bitsOf: floatBitsOf,
+};
+
+const integers: Side = {
+  packings: [...integerPackings(false), undefined, ...integerPackings(true)],
+  sources: [integer.left, integer.right],
+  bitsOf: (instruction, field) => integerTypeOf(instruction, field).bits,
+};
+
+export function conversionForms(dialect: Dialect): Form[] {
+  const isManual = dialect.figures === "manual";
+  const bits = isManual
+    ? laneBits(
+        "DstType:5 rm[1:0] SrcR:5 SrcL:5 funct:3 RegDst:5 1101011",
+        "SrcType:5 rm[3:2] SrcR:5 SrcL:5 mode:2 sat:1 RegDst:5",
+      )
+    : laneBits(
+        "DstType:5 00 SrcType:5 SrcL:5 funct:3 RegDst:5 1101011",
+        onePrefix,
+      );
+
+  // biome-ignore format: a table
+  const table = [
+    ["fcvt",  0b000, floats,   floats,   "Convert between floating-point types"],
+    ["fcvti", 0b001, floats,   integers, "Convert to an integer type"],
+    ["icvt",  0b110, integers, integers, "Convert between integer types"],
+    ["icvtf", 0b111, integers, floats,   "Convert from an integer type"],
+  ] as const;
+
+  return table.flatMap(([mnemonic, funct, from, to, summary]) => {
+    const types: Operand<Conversion> = {
+      suffix: joined(
+        literal(".", "two types joined by 2, such as .fp322fp16 or .s322fp32"),
+        typeNames("SrcType", from),
+        literal("2"),
+        typeNames("DstType", to),
+      ),
+      value: (instruction) => ({
+        instruction,
+        from: from.packings[fieldOf(instruction, "SrcType")] as Packing,
+        to: to.packings[fieldOf(instruction, "DstType")] as Packing,
+      }),
+    };
+    const [first, second] = from.sources;
+    const more: Operand<Expression> = isManual
+      ? { ...second, syntax: optional(second.syntax, { SrcR: zeroIndex }) }
+      : { value: () => expression(0) };
+    const check = (instruction: Instruction): string | undefined =>
+      mismatch(types.value(instruction), from);
+
+    // biome-ignore format: a table
+    return laneFamily(dialect, { bits, options: ["rm", "sat", "mode"], checks: [check], operands: [types, first, more, laneResult] }, [
+      [mnemonic, { funct }, summary, (conversion, l, r, write) => write(convertAll(conversion, [l, r]))],
+    ]);
+  });
+}
+
+function typeNames(field: string, { packings }: Side): Spelling {
+  return names(
+    "",
+    field,
+    packings.map((packing) => packing?.[0]),
+  );
+}
+
+interface Conversion {
+  readonly instruction: Instruction;
+  readonly from: Packing;
+  readonly to: Packing;
+}
+
+function mismatch(
+  { instruction, from, to }: Conversion,
+  side: Side,
+): string | undefined {
+  const [fromName, fromElement, fromBits, fromCount] = from;
+  const [toName, toElement, toBits, toCount] = to;
+  if (!fromElement || !toElement)
+    return "the manual gives e6m2 no exponent bias, so its values are unknown";
+
+  const hasSecond =
+    "SrcR" in instruction.fields &&
+    registerOf(instruction, "SrcR") !== undefined;
+  if (toCount !== fromCount && toCount !== 2 * fromCount)
+    return `${toName} has neither as many elements as ${fromName} nor twice as many`;
+  if (toCount === fromCount && hasSecond)
+    return `${toName} has no room for a second source of ${fromName}`;
+
+  for (const field of hasSecond ? ["SrcL", "SrcR"] : ["SrcL"]) {
+    const bits = side.bitsOf(instruction, field);
+    if (bits !== fromBits * fromCount)
+      return `${fromName} has ${fromBits * fromCount} bits, and is read from a source of ${bits}`;
+  }
+
+  const [needed, width] = [toBits * toCount, widthOf(instruction)];
+  const isVector = laneTarget.value(instruction).file === "vector";
+  return width < needed || (isVector && width > needed)
+    ? `${toName} has ${needed} bits, and the destination has ${width}`
+    : undefined;
+}
+
+/** The elements of the first source fill the result from its low end, and those of the second follow. */
+function convertAll(
+  conversion: Conversion,
+  sources: readonly Expression[],
+): Expression {
+  const [, , fromBits, fromCount] = conversion.from;
+  const [, , toBits, toCount] = conversion.to;
+  const elements = sources
+    .flatMap((source) =>
+      Array.from({ length: fromCount }, (_, at) => shrU(source, at * fromBits)),
+    )
+    .slice(0, toCount)
+    .map((element) => convertOne(conversion, element));
+
+  const mask = (1n << BigInt(toBits)) - 1n;
+  return elements
+    .map((element, at) =>
+      toCount === 1 ? element : shl(and(element, mask), at * toBits),
+    )
+    .reduce(or);
+}
+
+/** Converts the element in the low bits of a value. */
+function convertOne(
+  { instruction, from: [, from], to: [, to] }: Conversion,
+  value: Expression,
+): Expression {
+  if (!from || !to) return value;
+
+  const saturate = fieldOf(instruction, "sat") === 1;
+  if (typeof from === "string" || typeof to === "string") {
+    const rounding = float.roundingOf(instruction);
+    return { op: "convert", from, to, rounding, saturate, value };
+  }
+
+  const whole = extended(value, from);
+  return saturate ? clamp(whole, from.signed, to) : extended(whole, to);
+}
+
+/** `extend`, for four bits too. */
+function extended(
+  value: Expression,
+  { bits, signed }: IntegerType,
+): Expression {
+  if (bits >= 8) return extend(value, bits, signed);
+  return (signed ? shrS : shrU)(shl(value, 64 - bits), 64 - bits);
+}

@@ -1,0 +1,87 @@
+/**
+ * `add` and `sub` with `sat`: the exact result, clamped to the destination's width.
+ * Narrow sources cannot overflow 64 bits. For the others the result is worked out
+ * in two words, the high one of which tells whether the low one is all of it.
+ */
+import {
+  add,
+  clamp,
+  eq,
+  expression,
+  ltS,
+  ltU,
+  rangeOf,
+  select,
+  shl,
+  shrS,
+  shrU,
+  sub,
+} from "../../expressions.ts";
+import type { Instruction, Operand } from "../../form.ts";
+import type { Expression, IntegerType } from "../../meaning.ts";
+import { integerSource, integerTypeOf, widthOf } from "../../operands/lanes.ts";
+import { fieldOf } from "../../operands/numbers.ts";
+
+/** A source shifted left, as a 128-bit number. */
+interface Term {
+  readonly high: Expression;
+  readonly low: Expression;
+  readonly signed: boolean;
+  /** How many bits it can fill. */
+  readonly bits: number;
+}
+
+const sources = { SrcL: integerSource("SrcL"), SrcR: integerSource("SrcR") };
+
+function termOf(
+  instruction: Instruction,
+  field: keyof typeof sources,
+  shift: number,
+): Term {
+  const value = sources[field].value(instruction);
+  const { bits, signed } = integerTypeOf(instruction, field);
+  const extension = signed ? shrS(value, 63) : expression(0);
+  const high =
+    shift === 0 ? extension : (signed ? shrS : shrU)(value, 64 - shift);
+
+  return { high, low: shl(value, shift), signed, bits: bits + shift };
+}
+
+/** Nothing without `sat`. */
+export const saturatedSum: Operand<
+  ((subtracts: boolean) => Expression) | undefined
+> = {
+  value(instruction) {
+    if (!fieldOf(instruction, "sat")) return undefined;
+
+    const left = termOf(instruction, "SrcL", 0);
+    const right = termOf(instruction, "SrcR", fieldOf(instruction, "shamt"));
+    const negates = fieldOf(instruction, "SrcRType") !== 0;
+    const to = {
+      bits: widthOf(instruction),
+      signed: left.signed || right.signed,
+    };
+    return (subtracts) => clampedSum(left, right, subtracts !== negates, to);
+  },
+};
+
+function clampedSum(
+  left: Term,
+  right: Term,
+  subtracts: boolean,
+  to: IntegerType,
+): Expression {
+  const combine = subtracts ? sub : add;
+  const low = combine(left.low, right.low);
+  if (Math.max(left.bits, right.bits) <= 62) return clamp(low, true, to);
+
+  const carry = subtracts ? ltU(left.low, right.low) : ltU(low, left.low);
+  const high = combine(combine(left.high, right.high), carry);
+  const [least, greatest] = rangeOf(to);
+
+  return select(
+    eq(high, to.signed ? shrS(low, 63) : 0),
+    clamp(low, to.signed, to),
+    select(ltS(high, 0), least, greatest),
+  );
+}

@@ -1,0 +1,77 @@
+/** Shuffles, in which each lane reads a source as another lane has it. */
+import type { Dialect } from "../../dialects.ts";
+import {
+  add,
+  fromLane,
+  geU,
+  ltU,
+  read,
+  remU,
+  select,
+  sub,
+  type Value,
+  xor,
+} from "../../expressions.ts";
+import type { Form, Operand } from "../../form.ts";
+import type { Expression } from "../../meaning.ts";
+import { laneResult, unmaskedResult } from "../../operands/lanes.ts";
+import { immediate } from "../../operands/numbers.ts";
+import { threeRegisterBits } from "../formats.ts";
+import { laneBits, laneFamily, threePrefix } from "./family.ts";
+import { left, right, third } from "./integer.ts";
+
+const lane = read({ file: "laneNumber" });
+
+/** A lane's segment, its place in it, and the instruction's amount modulo its size. */
+interface Segment {
+  readonly size: Expression;
+  readonly place: Expression;
+  readonly amount: Expression;
+}
+
+function segmentOf(given: Expression, amount: Value): Segment {
+  const size = select(given, given, read({ file: "laneCount" }));
+  return { size, place: remU(lane, size), amount: remU(amount, size) };
+}
+
+type Way = readonly [
+  name: string,
+  funct: number,
+  summary: string,
+  source: (segment: Segment) => Expression,
+];
+
+// biome-ignore format: a table
+const ways: readonly Way[] = [
+  ["up",   0, "Read a lower lane of the segment",  ({ place, amount }) => select(geU(place, amount), sub(lane, amount), lane)],
+  ["down", 1, "Read a higher lane of the segment", ({ size, place, amount }) => select(ltU(amount, sub(size, place)), add(lane, amount), lane)],
+  ["idx",  3, "Read one lane of the segment",      ({ place, amount }) => add(sub(lane, place), amount)],
+];
+
+export function shuffleForms(dialect: Dialect): Form[] {
+  const immediateBits = laneBits(
+    "imm[6:0] SrcR:5 SrcL:5 funct:3 RegDst:5 opcode:7",
+    "imm[13:7] SrcR:5 SrcL:5 000 RegDst:5",
+  );
+
+  // biome-ignore format: a table
+  const table = [
+    ["shfl",  laneBits(threeRegisterBits, threePrefix), { opcode: 0b0011101, SrcRType: 0 }, 0b000, third],
+    ["shfli", immediateBits,                            { opcode: 0b0101101 },              0b100, immediate("imm")],
+  ] as const;
+
+  return table.flatMap(([stem, bits, fixed, first, amount]) => {
+    const format = { bits, fixed, lanesOnly: true };
+    const by: Operand<Value> = amount;
+
+    // biome-ignore format: tables
+    return [
+      ...laneFamily(dialect, { ...format, operands: [left, right, by, unmaskedResult] }, ways.map(([name, funct, summary, source]) =>
+        [`${stem}.${name}`, { funct: first + funct }, summary, (l, size, n, to) => to(fromLane(source(segmentOf(size, n)), l))],
+      )),
+      ...laneFamily(dialect, { ...format, operands: [left, by, laneResult] }, [
+        [`${stem}.bfly`, { funct: first + 2, SrcR: 0 }, "Read the lane whose number differs in some bits", (l, n, to) => to(fromLane(xor(lane, n), l))],
+      ]),
+    ];
+  });
+}
