@@ -98,7 +98,10 @@ function checkSuccessors(
   { instruction, successors, target }: BodyStep,
 ): Finding | undefined {
   const landing = target === undefined ? undefined : body.steps.get(target);
-  if (target !== undefined && (!landing || startsBlock(landing.instruction))) {
+  if (
+    target !== undefined &&
+    (!landing || startsBlock(landing.instruction) || isGuard(image, target))
+  ) {
     const message = "this branch leaves its separated body";
     return {
       code: "bad-body",
