@@ -55,7 +55,7 @@ function checkFormals(
   const marks: Finding["marks"] = [[step.instruction.address], header];
   const unbound = (name: string, isTile: boolean): Finding => ({
     code: isTile ? "A10.2" : "A10.1",
-    message: `the body uses ${name}, which its header does not bind`,
+    message: `the body uses \`${name}\`, which its header does not bind`,
     marks,
     isOnPath: true,
     help: isTile

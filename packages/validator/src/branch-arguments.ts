@@ -98,6 +98,6 @@ function stray(
       [address, "set here"],
       [block.address, "the block starts here"],
     ],
-    help: `remove it, or make the block ${users.join(" or ")}`,
+    help: `remove it, or make the block ${new Intl.ListFormat("en", { type: "disjunction" }).format(users)}`,
   };
 }

@@ -169,7 +169,7 @@ export function checkBodilessContents(
   return [
     {
       code: "A12.1",
-      message: `${subject} holds no instructions`,
+      message: `${subject} cannot hold instructions`,
       marks: [[inline.address], startOf(block)],
       help: "start a new block before this instruction",
     },

@@ -42,7 +42,7 @@ export function checkTargets(
         message: `this block's ${what} is ${isInCode ? "not the start of a block" : "outside the code"}`,
         marks: [[from], ...landing(image, to)],
         help: isInCode
-          ? "put a header, such as BSTART.STD, after the label"
+          ? "put a header, such as BSTART.STD, after the label; a separated body is reached only by B.TEXT"
           : undefined,
       },
     ];

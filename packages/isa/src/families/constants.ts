@@ -52,7 +52,7 @@ export function constantForms(dialect: Dialect): Form[] {
   const pattern = immediate("imm", "either");
   const pageResult = resultButRa(
     "C2",
-    "use setret, or go through another register",
+    "with ra for its destination, addtpc has the bits of setret; go through another register",
   );
   const smallResult = resultButRa("C1", "use `addi zero, N, ->ra`");
   const pageOfSymbol = page({

@@ -107,7 +107,7 @@ function onlyFalls(rule: RuleCode): Syntax {
   return refused(
     word(others),
     rule,
-    "branch from a scalar block after this one",
+    "branch from an STD or FP block after this one",
   );
 }
 
@@ -115,7 +115,11 @@ function onlyFalls(rule: RuleCode): Syntax {
 function targetSyntax(branch: BranchType, target: NumberOperand): Syntax {
   if (branch === "FALL") return optional(target.syntax, { offset: 0 });
   const noFixup = optional(
-    refused(number(undefined, "signed", { relative: true }), "A18"),
+    refused(
+      number(undefined, "signed", { relative: true }),
+      "A18",
+      "remove this label, or move what may fault into a FALL block",
+    ),
   );
   return withOffset.includes(branch)
     ? sequence(target.syntax, noFixup)

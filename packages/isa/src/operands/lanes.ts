@@ -265,7 +265,7 @@ export function baseSource(field: string): Written<Expression> {
     () => sd,
   );
   const help =
-    "bind it in the header with B.IOT, and use its formal: ta to th, or to to to3";
+    "bind it in the header with B.IOT, and use its formal: `ta` to `th`, or `to` to `to3`";
   return {
     ...readInteger(field),
     syntax: choice(
