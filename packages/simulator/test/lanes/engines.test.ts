@@ -8,7 +8,7 @@ import { randomKernel } from "./random-bodies.ts";
 
 vi.mock("../../src/fast/lanes/translate.ts", { spy: true });
 
-const seeds = times(Number(process.env.LINX_SEEDS ?? 30), (seed) => seed);
+const seeds = times(Number(process.env.LINX_SEEDS ?? 45), (seed) => seed);
 const watchedBytes = 0x2_0000;
 
 /** Edge values, and ordinary floats whose sums and products need rounding. */
@@ -50,7 +50,7 @@ describe("the fast engine agrees with the reference", () => {
         "random:7",
       ]);
       const options = { lanes, schedule, patches: contents(random) };
-      const program = build(randomKernel(random, lanes));
+      const program = build(randomKernel(random, lanes, seed % 3 === 2));
 
       const expected = outcome(program, { ...options, engine: "reference" });
       translateBody.mockClear();

@@ -245,6 +245,52 @@ class BodyWriter {
     ).join("\n");
   }
 
+  /** Loads, arithmetic and one store, whose arrays are apart, the same, or overlap. */
+  elementWise() {
+    const { random } = this;
+    const element = (bases, bits) => {
+      const base = random.pick(this.isMemoryBlock ? bases : bases.slice(-1));
+      const offset = random.oneIn(20)
+        ? reach - 64
+        : random.pick([0, 0, 0, 0, 0, 0, 16, 256]);
+      const space = base.startsWith("ri") ? "" : ".local";
+      return [space, `[${base}, lc0<<${Math.log2(bits / 8)}, ${offset}]`];
+    };
+    const load = (name, bits, bases) => {
+      const [space, address] = element(bases, bits);
+      return `v.l${letters[bits]}i${space} ${address}, ${target({ name, bits })}`;
+    };
+    const fillHand = (name, hand) =>
+      times(4, (at) =>
+        hand < 2 && at === 3
+          ? load(name, 32, [
+              "ri0.ud",
+              "ri1.ud",
+              "ta",
+              random.pick(["ta", "to", "ts"]),
+            ])
+          : `v.addi lc0.uh, ${random.below(999)}, ${target({ name, bits: this.widths[hand] })}`,
+      );
+    const scalars = [
+      "addi t#1, 5, ->t",
+      "l.addi lc1.uh, 1, ->t.d",
+      "l.addi lc0.uh, 1, ->t.d",
+      "l.ldi.local [to, 8], ->t.d",
+    ];
+    const bits = random.pick([8, 16, 32, 32, 32, 64]);
+    const [space, address] = element(["ri1.ud", "ri1.ud", "to"], bits);
+
+    return [
+      ...hands.flatMap(fillHand),
+      random.oneIn(2) ? random.pick(scalars) : "",
+      "v.add vt#1.reuse.uw, vu#1.reuse.uw, ->vt.w",
+      random.oneIn(2) ? this.arithmetic() : "",
+      `v.xor vt#1.uw, ${random.pick(["t#1.ud", this.integer()])}, ->vt.w`,
+      `v.s${letters[bits]}i${space} vt#1.uw, ${address}`,
+      "BSTOP",
+    ].join("\n");
+  }
+
   body() {
     const everyEntry = (make) =>
       hands.flatMap((name, hand) =>
@@ -289,16 +335,12 @@ function copy(tile, bytes, address, body) {
 }
 
 /** Fills a tile from the arena, runs a random body, and copies its two tiles to `results`. */
-export function randomKernel(random, lanes) {
+export function randomKernel(random, lanes, isElementWise) {
   const kind = random.pick(["MPAR", "MPAR", "MSEQ", "VPAR", "VSEQ"]);
   const writer = new BodyWriter(random, kind.startsWith("M"));
-  const columns = random.pick([
-    1,
-    4,
-    lanes,
-    2 * lanes,
-    1 + random.below(2 * lanes + 3),
-  ]);
+  const columns =
+    random.pick([1, 4, lanes, 2 * lanes, 1 + random.below(2 * lanes + 3)]) +
+    (isElementWise ? 2 * lanes : 0);
   const inputs = [
     BigInt(arena.start + reach),
     BigInt(arena.start + reach + random.pick([0, 8, 16, 256, reach])),
@@ -324,7 +366,7 @@ export function randomKernel(random, lanes) {
     ${copy("u#1, last", 4 * reach, results + reach, "drain")}
     ${exit}
 body:
-    ${writer.body()}
+    ${isElementWise ? writer.elementWise() : writer.body()}
 fill:
     v.ldi [ri0.ud, lc0<<3, 0], ->vt.d
     v.sdi.local vt#1.ud, [to, lc0<<3, 0]

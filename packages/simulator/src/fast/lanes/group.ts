@@ -21,6 +21,8 @@ export class GroupLocals {
   readonly #code: FunctionWriter;
   /** Those of lane 0. With flat grouping, the first is the number of its iteration. */
   readonly #counters: readonly [number, number, number];
+  /** How many groups a stretch has. */
+  readonly #joined: number;
   readonly #queues: Readonly<Record<ScalarQueue, readonly number[]>>;
 
   constructor(code: FunctionWriter, isFlat: boolean) {
@@ -35,6 +37,7 @@ export class GroupLocals {
     this.instructions = wide();
     this.#code = code;
     this.#counters = [wide(), wide(), wide()];
+    this.#joined = wide();
     this.#queues = { t: queue(), u: queue() };
   }
 
@@ -47,7 +50,6 @@ export class GroupLocals {
     });
 
     code.within(op.loop, this, () => {
-      this.#begin();
       body();
       this.#advance();
       code
@@ -59,12 +61,61 @@ export class GroupLocals {
     });
   }
 
-  #begin(): void {
+  /** The iterations from this group to the end of its row. */
+  #left(): FunctionWriter {
+    return this.#code.loadSlot(batch.run).get(this.#counters[0]).emit(op.sub);
+  }
+
+  /**
+   * Joins the groups that are left of the row and the batch, save the last: that
+   * one may be partial, and it moves the counters on. Each group has a scratch
+   * of its own, so a block with one is not stretched.
+   */
+  beginStretch(giveUp: () => void): void {
     const code = this.#code;
-    const left = (): FunctionWriter =>
-      code.loadSlot(batch.run).get(this.#counters[0]).emit(op.sub);
-    left().loadSlot(batch.lanes);
-    left()
+    const joined = this.#joined;
+    this.#left().i64(1).emit(op.sub).loadSlot(batch.lanes).emit(op.divU);
+    code.tee(joined).get(groupsLeft).emit(op.extendU).emit(op.geU);
+    code.when(() =>
+      code.get(groupsLeft).i32(1).emit(op.sub32, op.extendU).set(joined),
+    );
+    code.get(joined).emit(op.wrap, op.eqz32);
+    code
+      .loadSlot(batch.scratch + 1)
+      .emit(op.wrap, op.or32)
+      .when(giveUp);
+
+    code.get(joined).loadSlot(batch.lanes).emit(op.mul, op.wrap).set(this.size);
+    code.i64(-1).tee(this.everyLane).set(this.mask);
+    this.#clearQueues();
+  }
+
+  /** Counts the joined groups as run, each with `length` instructions. */
+  endStretch(length: number): void {
+    const code = this.#code;
+    const joined = this.#joined;
+    const [column] = this.#counters;
+    code.get(column).get(this.size).emit(op.extendU, op.add).set(column);
+    code.get(this.number).get(joined).emit(op.add).set(this.number);
+    code.get(groupsLeft).get(joined).emit(op.wrap, op.sub32).set(groupsLeft);
+    this.#count(() => code.get(joined).i64(length).emit(op.mul));
+  }
+
+  #count(instructions: () => FunctionWriter): void {
+    this.#code.storeSlot(batch.instructions, () =>
+      instructions().loadSlot(batch.instructions).emit(op.add),
+    );
+  }
+
+  #clearQueues(): void {
+    for (const local of [...this.#queues.t, ...this.#queues.u])
+      this.#code.i64(0).set(local);
+  }
+
+  begin(): void {
+    const code = this.#code;
+    this.#left().loadSlot(batch.lanes);
+    this.#left()
       .loadSlot(batch.lanes)
       .emit(op.ltU, op.select, op.wrap)
       .set(this.size);
@@ -76,12 +127,8 @@ export class GroupLocals {
       .tee(this.everyLane)
       .set(this.mask);
 
-    for (const local of [
-      this.instructions,
-      ...this.#queues.t,
-      ...this.#queues.u,
-    ])
-      code.i64(0).set(local);
+    code.i64(0).set(this.instructions);
+    this.#clearQueues();
     code
       .loadSlot(batch.scratch + 1)
       .emit(op.wrap)
@@ -102,9 +149,7 @@ export class GroupLocals {
     const increment = (local: number): FunctionWriter =>
       code.get(local).i64(1).emit(op.add).tee(local);
 
-    code.storeSlot(batch.instructions, () =>
-      code.loadSlot(batch.instructions).get(this.instructions).emit(op.add),
-    );
+    this.#count(() => code.get(this.instructions));
     increment(this.number).emit(op.drop);
     code
       .get(column)
@@ -139,6 +184,11 @@ export class GroupLocals {
   /** Leaves on the stack the current lane times `bytes`, as an i32. */
   laneOffset(bytes: number): FunctionWriter {
     return this.#code.get(this.lane).i32(bytes).emit(op.mul32);
+  }
+
+  /** Leaves on the stack the size of an element of `bytes` for each lane, as an i32. */
+  sizeInBytes(bytes: number): FunctionWriter {
+    return this.#code.get(this.size).i32(bytes).emit(op.mul32);
   }
 
   /** Leaves on the stack the mask from the current lane's bit up, as an i32. */

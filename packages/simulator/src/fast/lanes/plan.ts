@@ -5,7 +5,7 @@
  * here for every path, and a body is translated only if no read can fail. The
  * rest, with their traps, are left to the interpreter.
  */
-import { type Body, type BodyStep, endOf } from "@linx/blocks";
+import { type Body, type BodyStep, endOf, startsBlock } from "@linx/blocks";
 import {
   type Effect,
   type Expression,
@@ -22,6 +22,11 @@ export type Widths = readonly (readonly (number | undefined)[])[];
 export interface Run {
   readonly steps: readonly BodyStep[];
   readonly widths: Widths;
+}
+
+/** How many instructions a run counts for. A header that ends a group belongs to the next block. */
+export function lengthOf({ steps }: Run): number {
+  return steps.filter(({ instruction }) => !startsBlock(instruction)).length;
 }
 
 /** In order of address. */

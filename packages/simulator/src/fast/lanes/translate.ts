@@ -1,12 +1,14 @@
 /** Turns a separated body into one WebAssembly function, which runs a batch of groups. */
-import { type BodyStep, endsGroup, startsBlock } from "@linx/blocks";
+import { type BodyStep, endsGroup } from "@linx/blocks";
 import { OutOfBlocks } from "../../stops.ts";
 import { FunctionWriter, op, types } from "../wasm.ts";
 import { batch, stageOf } from "./area.ts";
 import { ByLane, type Surroundings } from "./by-lane.ts";
-import { type FusingContext, fuse } from "./fusing.ts";
+import type { BodyContext } from "./context.ts";
+import { fuse } from "./fusing.ts";
 import { GroupLocals } from "./group.ts";
-import type { Run } from "./plan.ts";
+import { lengthOf, type Run } from "./plan.ts";
+import { tryStretch } from "./stretch.ts";
 import { Vectors } from "./vectors.ts";
 
 export interface BodyShape {
@@ -33,7 +35,7 @@ const dispatch = Symbol("dispatch");
 class BodyTranslation {
   readonly #shape: BodyShape;
   readonly #code = new FunctionWriter();
-  readonly #context: FusingContext;
+  readonly #context: BodyContext;
   /** The index of the run at which the table goes on. */
   readonly #next = this.#code.local(types.i32);
   #stepsDone = 0;
@@ -54,7 +56,10 @@ class BodyTranslation {
   module(): Uint8Array<ArrayBuffer> {
     const code = this.#code;
     const { runs, entry } = this.#shape;
-    this.#context.group.forEachGroup(() => {
+    const { group } = this.#context;
+    group.forEachGroup(() => {
+      if (!group.isFlat) tryStretch(this.#context, runs);
+      group.begin();
       code.i32(this.#indexOf(entry)).set(this.#next);
       code.within(op.block, endOfGroup, () =>
         code.within(op.loop, dispatch, () => this.#upTo(runs.length - 1)),
@@ -80,13 +85,13 @@ class BodyTranslation {
     this.#run(run);
   }
 
-  #run({ steps, widths }: Run): void {
+  #run(run: Run): void {
+    const { steps, widths } = run;
     const { code, group, vectors } = this.#context;
     const last = steps.at(-1) as BodyStep;
-    const length = steps.length - (startsBlock(last.instruction) ? 1 : 0);
     code
       .get(group.instructions)
-      .i64(length)
+      .i64(lengthOf(run))
       .emit(op.add)
       .set(group.instructions);
 
@@ -110,7 +115,7 @@ class BodyTranslation {
     const stage = stageOf(this.#stepsDone++);
     if (step.target !== undefined) return;
     if (!step.isPerLane) byLane.once(step);
-    else if (!fuse(this.#context, step, stage)) byLane.eachLane(step);
+    else if (!fuse(this.#context, step, { stage })) byLane.eachLane(step);
   }
 
   #branch({ effects: [effect], target, instruction }: BodyStep): void {

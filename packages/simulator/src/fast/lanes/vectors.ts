@@ -102,6 +102,11 @@ export class Vectors {
     }
   }
 
+  /** Lets go of every register, so that the next flush computes none. */
+  abandon(): void {
+    this.#hands = [];
+  }
+
   pushGraph(hand: number, bits: number, graph: Lanes, isMasked: boolean): void {
     const cut =
       bits === 64 ? graph : extendLanes(graph, { bits, signed: false });

@@ -1,0 +1,74 @@
+/**
+ * An element-wise body cannot tell where one group ends and the next begins. So
+ * the groups of a row run as one long group, a stretch, with one set of bounds
+ * checks. If a check fails, nothing has been stored yet, and a group runs in the
+ * ordinary way.
+ */
+import { type BodyStep, endsGroup } from "@linx/blocks";
+import { nodesOf } from "@linx/isa";
+import { op } from "../wasm.ts";
+import type { BodyContext } from "./context.ts";
+import { fuse } from "./fusing.ts";
+import { lengthOf, type Run } from "./plan.ts";
+
+const stretch = Symbol("stretch");
+
+/** Writes nothing unless the body is element-wise. */
+export function tryStretch(context: BodyContext, runs: readonly Run[]): void {
+  const [run, ...others] = runs;
+  if (!run || others.length > 0 || !isElementWise(run)) return;
+
+  const { code, group, vectors, byLane } = context;
+  const giveUp = (): void => void code.branch(stretch);
+  const translate = (step: BodyStep): boolean => {
+    byLane.values.reset();
+    if (step.isPerLane) return fuse(context, step, { giveUp });
+    byLane.once(step);
+    return true;
+  };
+
+  code.within(op.block, stretch, () => {
+    group.beginStretch(giveUp);
+    vectors.enter(run.widths);
+    if (run.steps.slice(0, -1).every(translate))
+      group.endStretch(lengthOf(run));
+  });
+}
+
+/** It computes registers, stores once, and stops. */
+function isElementWise({ steps }: Run): boolean {
+  const [stop, store, ...computing] = [...steps].reverse();
+  return (
+    stop !== undefined &&
+    endsGroup(stop.instruction) &&
+    store?.isPerLane === true &&
+    store.effects.every((effect) => effect.op === "store") &&
+    computing.every(writesRegistersOnly) &&
+    !steps.some(seesItsGroup)
+  );
+}
+
+function writesRegistersOnly({ effects }: BodyStep): boolean {
+  return effects.every(
+    (effect) =>
+      effect.op === "write" && ["vector", "queue"].includes(effect.to.file),
+  );
+}
+
+/** A scalar instruction runs once for each group: it sees lane 0, and the stores of earlier groups. */
+function seesItsGroup({ effects, isPerLane }: BodyStep): boolean {
+  return nodesOf(effects).some((node) => {
+    if (node.op === "load") return !isPerLane;
+    if (node.op !== "read") return false;
+
+    const { source } = node;
+    const isOfLane =
+      source.file === "vector" ||
+      (source.file === "counter" && source.dimension === 0);
+    return (
+      source.file === "mask" ||
+      source.file === "laneNumber" ||
+      (isOfLane && !isPerLane)
+    );
+  });
+}
