@@ -9,8 +9,10 @@ const withoutModel = [
   ...["FENTRY", "FEXIT", "FRET.RA", "FRET.STK"],
   // These stop the program or do nothing, and are in stops.test.ts.
   ...["ebreak", "c.ebreak", "B.HINT"],
+  // No host function rounds this exactly: the numerics and a fixture test it.
+  "fexp",
   // These are not built, which stops.test.ts checks that they say.
-  ...["fexp", "ESAVE", "ERCOV"],
+  ...["ESAVE", "ERCOV"],
 ];
 
 describe.each(dialects)("in the %s dialect", (dialect) => {

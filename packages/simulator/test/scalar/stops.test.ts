@@ -63,7 +63,6 @@ describe.each(engines)("on the %s engine", (engine) => {
   });
 
   it.each([
-    "BSTART.FP; fexp.fd a0, ->a0",
     "ESAVE [a0, a1, a2]",
     "ERCOV [a0, a1, a2]",
   ])("`%s` says that it is not built", (source) => {
