@@ -38,7 +38,7 @@ export class GroupState implements Scope {
   }
 
   isActive(lane: number): boolean {
-    return ((this.mask >> BigInt(lane)) & 1n) === 1n;
+    return this.mask === -1n || ((this.mask >> BigInt(lane)) & 1n) === 1n;
   }
 
   /** An instruction's sources must be there to read, even if no lane is active. */

@@ -80,13 +80,13 @@ export class Group {
   #perform(step: BodyStep): number {
     const state = this.#state;
     state.check(step.sources);
-    const byLane = this.#computeAndStore(step);
+    const byEffect = this.#computeAndStore(step);
     state.lane = 0;
     state.vectors.release(step.sources);
 
     let next = endOf(step.instruction);
     step.effects.forEach((effect, index) => {
-      const values = byLane.map((results) => results[index]);
+      const values = byEffect[index] as LaneValues;
       if (effect.op === "write") this.#write(effect, values);
       if (effect.op === "reduce") this.#reduce(effect, values);
       if (effect.op === "branch" && values[0])
@@ -98,17 +98,21 @@ export class Group {
   /** The value of each effect, for each lane. Lanes take turns, which makes an atomic atomic. */
   #computeAndStore({ effects, isPerLane }: BodyStep): LaneValues[] {
     const state = this.#state;
-    return Array.from({ length: isPerLane ? state.size : 1 }, (_, lane) => {
+    const byEffect = effects.map((): (bigint | undefined)[] => []);
+
+    for (let lane = 0; lane < (isPerLane ? state.size : 1); lane++) {
       state.lane = lane;
       const isActive = !isPerLane || state.isActive(lane);
-      const values = effects.map((effect) => this.#valueOf(effect, isActive));
       effects.forEach((effect, index) => {
-        const value = values[index];
+        byEffect[index]?.push(this.#valueOf(effect, isActive));
+      });
+      effects.forEach((effect, index) => {
+        const value = byEffect[index]?.[lane];
         if (effect.op === "store" && value !== undefined)
           state.store(effect, evaluate(effect.address, state), value);
       });
-      return values;
-    });
+    }
+    return byEffect;
   }
 
   #valueOf(effect: Effect, isActive: boolean): bigint | undefined {
@@ -138,15 +142,19 @@ export class Group {
     }
   }
 
-  /** With no active lane, an output keeps its value and a queue gets zero. */
-  #reduce({ to, combine }: Reduce, results: LaneValues): void {
+  /** An output goes on from its value, and a queue starts afresh. */
+  #reduce({ to, combine, initial }: Reduce, results: LaneValues): void {
     const values = results.filter((value) => value !== undefined);
     const fold = (sum: bigint, value: bigint): bigint =>
       evaluate(combine(expression(sum), expression(value)), this.#state);
 
     if (to.file === "output")
       this.#foldInto(to.index, (old) => values.reduce(fold, old));
-    else this.#writeScalar(to, values.length > 0 ? values.reduce(fold) : 0n);
+    else
+      this.#writeScalar(
+        to,
+        values.reduce(fold, evaluate(initial, this.#state)),
+      );
   }
 
   #foldInto(index: number, fold: Fold): void {

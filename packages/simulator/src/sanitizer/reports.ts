@@ -8,7 +8,8 @@ import { type AccessKind, type Accessor, noLane } from "./touch.ts";
 export class Reports {
   readonly #allowed: readonly string[];
   readonly #send: (finding: Finding) => void;
-  readonly #sent = new Set<string>();
+  /** By the lower address of a pair, and then the higher. A racy kernel asks for every lane. */
+  readonly #seen = new Map<number, Map<number, RuleCode[]>>();
 
   constructor(allowed: readonly string[], send: (finding: Finding) => void) {
     this.#allowed = allowed;
@@ -22,11 +23,13 @@ export class Reports {
     b: number,
     word: () => Omit<Finding, "code">,
   ): void {
-    const key = `${code} ${Math.min(a, b)} ${Math.max(a, b)}`;
-    if (this.#sent.has(key) || this.#allowed.includes(code)) return;
+    const [low, high] = a < b ? [a, b] : [b, a];
+    const partners = this.#seen.get(low) ?? new Map<number, RuleCode[]>();
+    const codes = partners.get(high) ?? [];
+    if (codes.includes(code)) return;
 
-    this.#sent.add(key);
-    this.#send({ code, ...word() });
+    this.#seen.set(low, partners.set(high, [...codes, code]));
+    if (!this.#allowed.includes(code)) this.#send({ code, ...word() });
   }
 }
 
