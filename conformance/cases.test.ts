@@ -2,22 +2,26 @@ import { describe, expect, it } from "vitest";
 import { assemble, link, run } from "../packages/toolchain/src/index.ts";
 import { hasReference, reference } from "./reference.ts";
 
+const settings = [1, 8, 64].flatMap((lanes) =>
+  ["fast", "reference"].flatMap((engine) =>
+    ["forward", "reverse", "random:1", "random:2"].flatMap((schedule) =>
+      [false, true].map((sanitize) => ({ lanes, engine, schedule, sanitize })),
+    ),
+  ),
+);
+
 describe.runIf(hasReference).each([
-  { name: "saxpy", status: 203 },
-  { name: "dot", status: 227 },
-])("$name.s", ({ name, status }) => {
+  { name: "saxpy", status: 203, label: "saxpy_body" },
+  { name: "dot", status: 227, label: "dot_body" },
+  { name: "tile-square", status: 49, label: "store_body" },
+])("$name.s", ({ name, status, label }) => {
   const source = () => reference(`cases/${name}.s`);
 
-  it.each([
-    ["fast", 64],
-    ["fast", 8],
-    ["reference", 64],
-    ["reference", 1],
-  ])(
-    "exits with its status on the %s engine with %i lanes",
-    (engine, lanes) => {
+  it.each(settings)(
+    "exits with its status: $engine engine, $lanes lanes, $schedule order, sanitize $sanitize",
+    (options) => {
       const files = [{ name, contents: source() }];
-      expect(run({ files, engine, lanes })).toMatchObject({
+      expect(run({ files, ...options })).toMatchObject({
         status,
         diagnostics: [],
       });
@@ -25,9 +29,8 @@ describe.runIf(hasReference).each([
   );
 
   it.each(["fast", "reference"])(
-    "does so with its body in another object, on the %s engine",
+    "does so with its last body in another object, on the %s engine",
     (engine) => {
-      const label = `${name}_body`;
       const [main, body] = source().split(`\n${label}:`);
       const files = [main, `.globl ${label}\n${label}:${body}`].map(
         (contents, index) => ({

@@ -30,6 +30,9 @@ const sources = {
   "main.s": `.globl _start\n_start: BSTART.STD\n lw.pcr [n], ->a1
     BSTART.VPAR\n B.DIM a1, 0, ->lb0\n B.IOR [], [a0]\n B.TEXT sum\n ${exit}\n .data\nn: .word 10`,
   "body.s": ".globl sum\nsum: v.rdadd lc0.uh, ->ro0.d\n BSTOP",
+  // Two groups store their row to one word of the stack, and the last to run decides the status.
+  "racy.s": `.globl _start\n_start: BSTART.MPAR\n B.DIM zero, 2, ->lb1\n B.IOR [sp]\n B.TEXT row
+    BSTART.STD\n lwi [sp, 0], ->a0\n ${exit}\nrow: v.swi lc1.uh, [ri0.ud, 0]\n BSTOP`,
   "argc.s": `.globl _start\n_start: BSTART.STD\n ldi [sp, 0], ->a0\n ${exit}`,
   "value.s": `.globl _start\n_start: BSTART.STD\n addi zero, VALUE, ->a0\n ${exit}`,
   "illegal.s": "BSTART.STD COND, 1f\n1: BSTART.STD RET\n BSTOP",
@@ -63,6 +66,19 @@ describe("the whole path", { timeout: 60_000 }, () => {
     expect(linx("run --defsym VALUE=0x10 -", sources["value.s"]).status).toBe(
       16,
     );
+  });
+
+  it("orders parallel groups, and is silent on a legal or allowed kernel", () => {
+    expect(linx("run racy.s").status).toBe(1);
+    expect(linx("run --schedule reverse racy.s").status).toBe(0);
+    expect(linx("run --sanitize --allow A8.12 racy.s")).toMatchObject({
+      status: 1,
+      stderr: "",
+    });
+    expect(linx("run --sanitize main.s body.s")).toMatchObject({
+      status: 45,
+      stderr: "",
+    });
   });
 
   it("supplies start-up code, unless told not to", () => {
@@ -101,6 +117,10 @@ describe("a failure", { timeout: 60_000 }, () => {
       124,
       /^error\[max-blocks\]: stopped after 1000 blocks/,
     ],
+    ["run --schedule sideways argc.s", 2, /`random:SEED`.*not `sideways`/],
+    ["run --sanitize racy.s", 125, /^error\[A8.12\]: two parallel groups/],
+    ["run --sanitize --max-blocks 1 racy.s", 125, /A8.12[^$]*max-blocks/],
+    ["run --sanitize-scalar-overlap racy.s", 125, /A8.12[^$]*error\[A8.13\]/],
     ["run illegal.s", 125, /error\[A14\]/],
     [
       "run null.s",

@@ -144,6 +144,10 @@ describe("run", () => {
       "cannot set `_start`: it is not data",
     ],
     [{ lanes: 48 }, "the number of lanes is a power of two up to 64, not 48"],
+    [
+      { schedule: "random" },
+      "a schedule is `forward`, `reverse` or `random:SEED` with a seed of up to 9 digits, not `random`",
+    ],
     [{ allow: ["A99"] }, "there is no rule `A99` to allow"],
   ])("refuses %o", (options, message) => {
     const result = linx.run({ files: [file], ...options });

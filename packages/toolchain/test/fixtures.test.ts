@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { assemble, check, link } from "../src/index.ts";
+import { assemble, check, link, run } from "../src/index.ts";
 import { runTuned } from "../src/run.ts";
 
 const root = join(import.meta.dirname, "../../../fixtures");
@@ -16,17 +16,19 @@ const valuesOf = ({ contents }, key) =>
     ([, value = ""]) => value,
   );
 
+const markPattern = /(?<=\S.*)# (error|warning|trap|sanitizer): ([\w.-]+)/g;
+
 /** `file:line severity code`, for each line that ends in a comment such as `# error: A14`. */
 function marksOf(files, kinds) {
   return files.flatMap(({ name, contents }) =>
     contents
       .split("\n")
       .flatMap((line, index) =>
-        [...line.matchAll(/\S.*?# (error|warning|trap): ([\w.-]+)/g)]
+        [...line.matchAll(markPattern)]
           .filter(([, kind]) => kinds.includes(kind))
           .map(
             ([, kind, code]) =>
-              `${name}:${index + 1} ${kind === "trap" ? "error" : kind} ${code}`,
+              `${name}:${index + 1} ${kind === "warning" ? kind : "error"} ${code}`,
           ),
       ),
   );
@@ -38,6 +40,9 @@ const summaries = (diagnostics) =>
       `${location.file}:${location.line} ${severity} ${code}`,
   );
 const codes = (diagnostics) => diagnostics.map(({ code }) => code).sort();
+
+const schedules = ["forward", "reverse", "random:1"];
+const separatedHeader = /^[^#\n]*\b(B\.TEXT|[VM](PAR|SEQ))\b/im;
 
 const fixtures = readdirSync(root, { recursive: true })
   .filter((name) => name.endsWith(".s"))
@@ -54,6 +59,7 @@ describe.each(fixtures.filter(({ name }) => !secondary.has(name)))(
     const [status] = valuesOf(file, "exit");
     const [dialects = "manual"] = valuesOf(file, "dialects");
     const traps = marksOf(files, ["trap"]);
+    const reports = marksOf(files, ["sanitizer"]);
     const statics = marksOf(files, ["error", "warning"]);
 
     it("states what it expects", () => {
@@ -90,27 +96,79 @@ describe.each(fixtures.filter(({ name }) => !secondary.has(name)))(
       }
 
       if (status === undefined && traps.length === 0) return;
+      const [words = ""] = valuesOf(file, "arguments");
+      const [ownLanes] = valuesOf(file, "lanes").map(Number);
+      const options = {
+        files,
+        dialect,
+        check: false,
+        maxBlocks: 1e6,
+        arguments: words.split(" ").filter(Boolean),
+        lanes: ownLanes,
+      };
+      const outcome = {
+        status: status && Number(status),
+        stdout: valuesOf(file, "stdout")
+          .map((line) => `${line}\n`)
+          .join(""),
+      };
+
       it("runs as it says, and alike on both engines", () => {
-        const [words = ""] = valuesOf(file, "arguments");
-        const options = {
-          files,
-          dialect,
-          check: false,
-          maxBlocks: 1e6,
-          arguments: words.split(" ").filter(Boolean),
-        };
         const reference = runTuned({ ...options, engine: "reference" }, {});
 
         expect(summaries(reference.diagnostics)).toEqual(traps);
-        expect(reference.status).toBe(status && Number(status));
-        expect(reference.stdout).toBe(
-          valuesOf(file, "stdout")
-            .map((line) => `${line}\n`)
-            .join(""),
-        );
+        expect(reference).toMatchObject(outcome);
         expect(runTuned(options, { hotAfter: 0 })).toEqual(reference);
         expect(runTuned(options, { hotAfter: 2 })).toEqual(reference);
       }, 60_000);
+
+      const sanitized = {
+        ...options,
+        sanitize: true,
+        sanitizeScalarOverlap: valuesOf(file, "sanitize").includes(
+          "scalar-overlap",
+        ),
+      };
+      const isTestOfSanitizer =
+        reports.length > 0 || file.name.startsWith("sanitizer");
+      const hasKernel = files.some(({ contents }) =>
+        separatedHeader.test(contents),
+      );
+
+      if (isTestOfSanitizer) {
+        it.each(schedules)(
+          "gets the reports that it marks, in %s order",
+          (schedule) => {
+            const result = run({ ...sanitized, schedule });
+
+            expect(summaries(result.diagnostics).sort()).toEqual(
+              [...reports, ...traps].sort(),
+            );
+            if (schedule === "forward") expect(result).toMatchObject(outcome);
+          },
+        );
+      } else if (
+        (hasKernel || file.name.startsWith("runtime")) &&
+        traps.length === 0
+      ) {
+        it("gets no report from the sanitizer", () => {
+          expect(run(sanitized)).toMatchObject({ ...outcome, diagnostics: [] });
+        }, 60_000);
+      }
+
+      if (!file.name.startsWith("examples")) return;
+      it.each(ownLanes ? [ownLanes] : [1, 8, 64])(
+        "runs so with %i lanes, in every order",
+        (lanes) => {
+          for (const schedule of schedules) {
+            expect(
+              run({ ...options, lanes, schedule }),
+              schedule,
+            ).toMatchObject({ ...outcome, diagnostics: [] });
+          }
+        },
+        60_000,
+      );
     });
   },
 );

@@ -13,7 +13,9 @@ const statements = readdirSync(root, { recursive: true })
   .join("\n");
 
 function unmarked(codes, kinds) {
-  const marks = statements.matchAll(/# (error|warning|trap): ([\w.-]+)/g);
+  const marks = statements.matchAll(
+    /# (error|warning|trap|sanitizer): ([\w.-]+)/g,
+  );
   const marked = [...marks]
     .filter(([, kind]) => kinds.includes(kind))
     .map(([, , code]) => code);
@@ -21,7 +23,9 @@ function unmarked(codes, kinds) {
 }
 
 it("has a fixture that breaks each rule", () => {
-  expect(unmarked(Object.keys(rules), ["error", "trap"])).toEqual([]);
+  expect(unmarked(Object.keys(rules), ["error", "trap", "sanitizer"])).toEqual(
+    [],
+  );
 });
 
 it("has a fixture that is warned of each rule that a dialect tolerates", () => {
