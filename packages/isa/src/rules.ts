@@ -68,6 +68,7 @@ export const rules = {
   "B10":   "Only a CUBE block writes ACC.",
   "B15":   "A vector register is not read after its release.",
   "B16":   "A vector register is read at the width at which it was written.",
+  "B17":   "A loop bound is the low 16 bits of what B.DIM computes.",
   "B18":   "Only B.DIM writes lb0, lb1 and lb2.",
   "B19":   "No instruction writes lc0, lc1 or lc2.",
   "C1":    "c.movi does not write ra.",

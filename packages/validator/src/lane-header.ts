@@ -6,7 +6,9 @@ import {
   isPadding,
 } from "@linx/blocks";
 import {
+  boundLimits,
   formalCounts,
+  ggpr,
   ggprNames,
   type LaneKind,
   type RuleCode,
@@ -18,6 +20,7 @@ import { checkOutputTiles } from "./tiles.ts";
 export function checkLaneHeader(block: Block, kind: LaneKind): Finding[] {
   return [
     ...checkSeparation(block, kind),
+    ...checkBounds(block),
     ...checkRegisters(block, kind),
     ...checkTiles(block, kind),
     ...checkOutputTiles(block, kind),
@@ -58,6 +61,22 @@ function checkSeparation(block: Block, kind: LaneKind): Finding[] {
       help: "make B.TEXT the last descriptor",
     },
   ];
+}
+
+/** The immediate of B.DIM is wider than a bound. */
+function checkBounds(block: Block): Finding[] {
+  const { largest } = boundLimits;
+  return descriptorsOf(block, "dimension")
+    .filter(
+      ({ register, offset }) => register === ggpr.zero && offset > largest,
+    )
+    .map(({ dimension, offset, instruction }) => ({
+      code: "B17",
+      message: `lb${dimension} keeps 16 bits, so this bound is ${offset & largest} and not ${offset}`,
+      marks: [[instruction.address]],
+      help: `a bound is at most ${largest}: spread the iterations over two dimensions`,
+      isAdvice: true,
+    }));
 }
 
 /** A register or tile that a descriptor binds, and where it does so. */

@@ -23,9 +23,9 @@ function unmarked(codes, kinds) {
 }
 
 it("has a fixture that breaks each rule", () => {
-  expect(unmarked(Object.keys(rules), ["error", "trap", "sanitizer"])).toEqual(
-    [],
-  );
+  const kinds = ["error", "warning", "trap", "sanitizer"];
+
+  expect(unmarked(Object.keys(rules), kinds)).toEqual([]);
 });
 
 it("has a fixture that is warned of each rule that a dialect tolerates", () => {
