@@ -14,6 +14,8 @@ export class Failures {
 
   /** Something else was expected at `span`. With no description: nothing more. */
   expect(span: Span, description?: string): void {
+    // An operand is often left over because a wrong value made another choice fail.
+    if (description === undefined && this.#specific) return;
     if (this.#reaches(span) && description) this.#expected.push(description);
   }
 

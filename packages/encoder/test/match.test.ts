@@ -56,6 +56,7 @@ describe("a statement that is no instruction", () => {
     ["FENTRY [sp ~ s0], sp!, 16", "operand", "sp", "a0 (r2) to x3 (r23)"],
     ["B.IOT last, ->u<3KB>", "operand", "3KB", "32B to 512KB"],
     ["v.add vt#1, vt#2.sw, ->vt.w", "operand", "vt#1", "a typed source"],
+    ["v.swi vt#1.uw, [ri0.ud, lc0<<3, 0]", "range", "3", "takes 2 here"],
     ["frobnicate a0", "instruction", "frobnicate", "unknown instruction"],
     ["c.movi 1, ->ra", "C1", "->ra", "does not write ra"],
     ["BSTART.SYS DIRECT, .+8", "A4.1", "DIRECT", "only falls through"],

@@ -182,9 +182,11 @@ const anyType = names("", "", [
   ...[...integers, ...Object.values(floats)].map(([name]) => `.${name}`),
   ...[..."dwhb"].map((width) => `.${width}`),
 ]);
-const anyGgpr = joined(literal(ggprNames.slice(1).join("|")), anyType);
+// These two are read only to be refused, so no message offers them.
+const anyGgpr = joined(literal(ggprNames.slice(1).join("|"), ""), anyType);
 const anyTile = literal(
   tileHands.flatMap((hand) => numbered(`${hand}#`, 16, 1)).join("|"),
+  "",
 );
 
 function orRefused(
