@@ -2,9 +2,12 @@
 import {
   type Bindings,
   type Block,
+  type Body,
   bindingsOf,
+  bodyAddressOf,
   type Image,
   readBlock,
+  readBody,
   skipPadding,
 } from "@linx/blocks";
 import { type Effect, effectsOf } from "@linx/isa";
@@ -29,6 +32,7 @@ export interface LoadedBlock extends Block {
   /** Whether some path through its body breaks a rule, which a group finds when it takes it. */
   readonly hasIllegalPath: boolean;
   readonly bindings: Bindings;
+  readonly body?: Body;
 }
 
 export class Program {
@@ -61,8 +65,13 @@ export class Program {
       Boolean,
     );
     const findings = validateBlock(this.#image, block);
+    const bodyAddress = bodyAddressOf(this.#image, block);
     return {
       ...block,
+      body:
+        bodyAddress === undefined
+          ? undefined
+          : readBody(this.#image, bodyAddress),
       bindings: bindingsOf(block),
       hasIllegalPath: findings.some(({ isOnPath }) => isOnPath),
       steps: block.instructions.map((at) => ({

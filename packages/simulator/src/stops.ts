@@ -1,5 +1,6 @@
 /** The ways in which an instruction ends a run. All are thrown. */
 import type { RuleCode } from "@linx/isa";
+import type { Mark } from "@linx/validator";
 
 /** A broken rule, or one of the causes that only a running program can meet. */
 export type TrapCode =
@@ -7,12 +8,15 @@ export type TrapCode =
 
 export class Trap extends Error {
   readonly code: TrapCode;
+  /** The instruction that set it up, if one did. */
+  readonly earlier: readonly Mark[];
   /** Where in a separated body it happened, if it did there. */
   inBody?: { readonly address: number; readonly note: string };
 
-  constructor(code: TrapCode, message: string) {
+  constructor(code: TrapCode, message: string, cause?: Mark) {
     super(message);
     this.code = code;
+    this.earlier = cause ? [cause] : [];
   }
 
   /** Says at which instruction of a body it happened, and in which lane. */

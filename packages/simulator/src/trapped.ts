@@ -32,7 +32,7 @@ export class Trapped extends Error {
     machine: Machine,
     block: LoadedBlock,
     step: number,
-    { code, message, inBody }: Trap,
+    { code, message, inBody, earlier }: Trap,
   ): Trapped {
     const address = inBody?.address ?? step;
     const start: Mark[] =
@@ -41,7 +41,12 @@ export class Trapped extends Error {
         : [[block.address, "the block starts here"]];
     const place = `trapped at ${describe(machine, address)}, in ${describeBlock(machine, block)}`;
     const notes = inBody ? [place, inBody.note] : [place];
-    return new Trapped({ code, message, marks: [[address], ...start], notes });
+    return new Trapped({
+      code,
+      message,
+      marks: [[address], ...earlier, ...start],
+      notes,
+    });
   }
 
   /** The program reached a block that the validator rejects. */

@@ -82,12 +82,13 @@ export class Group {
     state.check(step.sources);
     const byEffect = this.#computeAndStore(step);
     state.lane = 0;
-    state.vectors.release(step.sources);
+    state.vectors.release(step.sources, step.instruction.address);
 
     let next = endOf(step.instruction);
     step.effects.forEach((effect, index) => {
       const values = byEffect[index] as LaneValues;
-      if (effect.op === "write") this.#write(effect, values);
+      if (effect.op === "write")
+        this.#write(effect, values, step.instruction.address);
       if (effect.op === "reduce") this.#reduce(effect, values);
       if (effect.op === "branch" && values[0])
         next = Number(evaluate(effect.target, state));
@@ -125,10 +126,10 @@ export class Group {
     );
   }
 
-  #write({ to }: Write, results: LaneValues): void {
+  #write({ to }: Write, results: LaneValues, address: number): void {
     const values = results.map((value) => value ?? 0n);
     if (to.file === "vector") {
-      this.#state.vectors.push(to.hand, to.bits, values);
+      this.#state.vectors.push(to.hand, to.bits, values, address);
     } else if (to.file === "maskBit") {
       const bits = values.reduce(
         (mask, bit, lane) => mask | (bit << BigInt(lane)),

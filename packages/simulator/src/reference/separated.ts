@@ -1,5 +1,4 @@
 /** A separated block: its formals are bound, its groups run, and its outputs are committed. */
-import { bodyAddressOf, readBody } from "@linx/blocks";
 import { type LaneKind, type TileInput, tileHands } from "@linx/isa";
 import { Grid, type Iteration } from "../grid.ts";
 import type { Launch } from "../launch.ts";
@@ -46,11 +45,9 @@ export function interpretGroups(machine: Machine, launch: Launch): number {
 }
 
 function bind(machine: Machine, block: LoadedBlock, kind: LaneKind): Launch {
-  const { image, registers, tiles } = machine;
-  const { bindings } = block;
-  const address = bodyAddressOf(image, block);
-  if (address === undefined)
-    throw new Trap("bad-body", "this block has no body to run");
+  const { registers, tiles } = machine;
+  const { bindings, body } = block;
+  if (!body) throw new Trap("bad-body", "this block has no body to run");
 
   const grid = new Grid(
     boundsOf(machine, block),
@@ -69,7 +66,7 @@ function bind(machine: Machine, block: LoadedBlock, kind: LaneKind): Launch {
   return {
     block,
     kind,
-    body: readBody(image, address),
+    body,
     grid,
     schedule: kind.isParallel ? machine.schedule : "forward",
     inputs: bindings.inputs.map((index) => registers.ggpr(index)),
@@ -109,6 +106,7 @@ function findTile(machine: Machine, input: TileInput): Tile {
   throw new Trap(
     "B7",
     `the tile ${name} was released by the block at ${reader}, which read it without \`.reuse\``,
+    [tile.releasedBy, "released by this block"],
   );
 }
 

@@ -11,16 +11,23 @@ import { Trap } from "../stops.ts";
 interface Vector {
   readonly bits: number;
   readonly lanes: readonly bigint[];
-  isReleased: boolean;
+  /** The addresses of the instruction that wrote it, and of the one that released it. */
+  readonly producer: number;
+  releasedBy?: number;
 }
 
 export class VectorQueues {
   /** Newest first. A released entry keeps its place. */
   readonly #hands: Vector[][] = vectorHands.map(() => []);
 
-  push(hand: number, bits: number, lanes: readonly bigint[]): void {
+  push(
+    hand: number,
+    bits: number,
+    lanes: readonly bigint[],
+    producer: number,
+  ): void {
     const older = this.#hands[hand]?.slice(0, queueDepth - 1) ?? [];
-    this.#hands[hand] = [{ bits, lanes, isReleased: false }, ...older];
+    this.#hands[hand] = [{ bits, lanes, producer }, ...older];
   }
 
   /** An entry that nothing wrote is undefined, and reads as zeros here. */
@@ -31,28 +38,30 @@ export class VectorQueues {
   check(source: VectorSource): void {
     const vector = this.#find(source);
     if (!vector) return;
-    if (vector.isReleased) {
+    if (vector.releasedBy !== undefined) {
       throw new Trap(
         "B15",
         `${sourceName(source)} was released by an earlier read without \`.reuse\``,
+        [vector.releasedBy, "released here"],
       );
     }
     if (vector.bits !== source.bits) {
       throw new Trap(
         "B16",
         `${sourceName(source)} holds ${vector.bits}-bit lanes, and is read as ${source.bits}-bit`,
+        [vector.producer, "written here"],
       );
     }
   }
 
   /** At the end of an instruction, so that it may name a register twice. */
-  release(sources: readonly Source[]): void {
+  release(sources: readonly Source[], by: number): void {
     for (const source of sources) {
       const vector =
         source.file === "vector" && !source.reuse
           ? this.#find(source)
           : undefined;
-      if (vector) vector.isReleased = true;
+      if (vector) vector.releasedBy = by;
     }
   }
 

@@ -267,7 +267,7 @@ class BodyWriter {
               "ri0.ud",
               "ri1.ud",
               "ta",
-              random.pick(["ta", "to", "ts"]),
+              random.pick(["ta", "to", "to1"]),
             ])
           : `v.addi lc0.uh, ${random.below(999)}, ${target({ name, bits: this.widths[hand] })}`,
       );
@@ -282,10 +282,11 @@ class BodyWriter {
 
     return [
       ...hands.flatMap(fillHand),
-      random.oneIn(2) ? random.pick(scalars) : "",
+      random.pick(scalars),
       "v.add vt#1.reuse.uw, vu#1.reuse.uw, ->vt.w",
       random.oneIn(2) ? this.arithmetic() : "",
-      `v.xor vt#1.uw, ${random.pick(["t#1.ud", this.integer()])}, ->vt.w`,
+      `v.xor vt#1.uw, ${this.integer()}, ->vt.w`,
+      "v.add vt#1.uw, t#1.uw, ->vt.w",
       `v.s${letters[bits]}i${space} vt#1.uw, ${address}`,
       "BSTOP",
     ].join("\n");
@@ -357,7 +358,7 @@ export function randomKernel(random, lanes, isElementWise) {
     B.DIM zero, ${1 + random.below(3)}, ->lb1
     B.DIM zero, ${1 + random.below(2)}, ->lb2
     B.IOT n#1, ->t<8KB>
-    B.IOT ->s<8KB>
+    B.IOT ->${isElementWise && !random.oneIn(5) ? "m" : "s"}<8KB>
     B.IOT last, ->u<32KB>
     B.IOR [a0, a1, a2], [s0]
     B.IOR [a3, a4], [s1]
