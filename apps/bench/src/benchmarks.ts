@@ -31,8 +31,8 @@ export function benchmarks(scale: number): Benchmark[] {
 
   // biome-ignore format: a table
   return [
-    { name: "int32",     workload: repeated("int32", inCache, 100_000),   ours: linx(),             peer: nativeScalar },
-    { name: "unfused",   workload: repeated("unfused", inCache, 100_000), ours: linx(),             peer: nativeScalar },
+    { name: "int32",     workload: repeated("int32", inCache, 500_000),   ours: linx(),             peer: nativeScalar },
+    { name: "unfused",   workload: repeated("unfused", inCache, 500_000), ours: linx(),             peer: nativeScalar },
     { name: "fused",     workload: repeated("fused", inCache, 50_000),    ours: linx(),             peer: qemu },
     { name: "sanitizer", workload: repeated("rows", million, 1),          ours: linx("--sanitize"), peer: linx() },
   ];
