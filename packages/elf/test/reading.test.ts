@@ -144,5 +144,4 @@ test.each([
     );
     expect(outcomes).toEqual(new Set(["read", "refused"]));
   },
-  60_000,
 );

@@ -90,4 +90,4 @@ test("there may be more sections than 16 bits can number", () => {
     ".s65516",
     ".s65999",
   ]);
-}, 60_000);
+});

@@ -66,7 +66,7 @@ describe.each(["manual", "llvm"])("in the %s dialect", (dialect) => {
         expect(again && assembleLine(again, dialect), text).toBe(bytes);
       }
     }
-  }, 60_000);
+  });
 
   it("whatever decodes has a meaning, and prints as text that assembles", () => {
     const bytes = fc.noBias(

@@ -12,7 +12,7 @@ function power(x) {
 }
 
 describe.each(["e4m3", "e5m2", "fp16", "bf16"])("every power in %s", (name) => {
-  it.each(roundings)("is rounded %s", { timeout: 120_000 }, (rounding) => {
+  it.each(roundings)("is rounded %s", (rounding) => {
     const ladder = ladders[name];
     const wrong = numbersOf(ladder).filter(
       ([a, x]) =>

@@ -15,7 +15,6 @@ import {
 import { ladders, modelled, numbersOf, roundings } from "./ladders.ts";
 
 const all = { ...formats, ...storageFormats };
-const slow = { timeout: 120_000 };
 
 const bitsOf = (x) => new BigUint64Array(Float64Array.of(x).buffer)[0];
 
@@ -23,7 +22,7 @@ describe.each(Object.entries(ladders))("%s", (name, ladder) => {
   const format = all[name];
   const { rungs, sign } = ladder;
 
-  it("gives each finite pattern its value", slow, () => {
+  it("gives each finite pattern its value", () => {
     const wrong = numbersOf(ladder).filter(
       ([pattern, x]) => !Object.is(toNumber(format, pattern), x),
     );
@@ -50,7 +49,7 @@ describe.each(Object.entries(ladders))("%s", (name, ladder) => {
       );
   }
 
-  it.each(roundings)("rounds %s in every gap", slow, (rounding) => {
+  it.each(roundings)("rounds %s in every gap", (rounding) => {
     expect(misrounded([...gaps.flat(), ...extremes], rounding, false)).toEqual(
       [],
     );
@@ -66,7 +65,6 @@ describe.each(Object.entries(ladders))("%s", (name, ladder) => {
 describe.each(["fp16", "bf16"])("every %s", (name) => {
   it.each(["fp16", "bf16", "e4m3", "e5m2", "e2m1"].filter((to) => to !== name))(
     "converts to %s",
-    slow,
     (to) => {
       const wrong = numbersOf(ladders[name]).filter(
         ([a, x]) =>
@@ -102,7 +100,7 @@ describe.each(roundings)("arithmetic that rounds %s", (rounding) => {
           fusedMultiplyAdd(format, a, b, minusFiveQuarters, rounding),
         (x, y) => plus(x * y, -1.25),
       ],
-    ])("%s every pair", slow, (_, operation, model) => {
+    ])("%s every pair", (_, operation, model) => {
       const wrong = operands.flatMap(([a, x]) =>
         operands
           .filter(
@@ -119,7 +117,6 @@ describe.each(roundings)("arithmetic that rounds %s", (rounding) => {
 
   it.each(["e4m3", "e5m2", "fp16", "bf16"])(
     "takes every root in %s",
-    slow,
     (name) => {
       const wrong = numbersOf(ladders[name]).filter(
         ([a, x]) =>
@@ -141,7 +138,7 @@ describe.each(["fp16", "bf16"])("every %s with a partner", (name) => {
     ["adds", add, (x, y) => x + y],
     ["multiplies", multiply, (x, y) => x * y],
     ["divides", divide, (x, y) => x / y],
-  ])("%s", slow, (_, operation, model) => {
+  ])("%s", (_, operation, model) => {
     const wrong = numbers.filter(([a, x], index) => {
       const [b, y] = numbers[(index * 7919) % numbers.length];
       return (

@@ -82,7 +82,7 @@ describe.each(dialects)("in the %s dialect", (dialect) => {
       }
       expect(results.at(-1)).toBe(results[blocks[0]]);
     }
-  }, 60_000);
+  });
 
   it("gives a null pointer for too much, and carries on", () => {
     const refused = [

@@ -78,7 +78,7 @@ describe.each(dialects)("in the %s dialect", (dialect) => {
         executable.symbols.find((symbol) => symbol.name === wanted).value;
       expect(addressOf(name), name).toBe(addressOf("main"));
     }
-  }, 60_000);
+  });
 
   it("traces code back to its source line", () => {
     const { object, locate } = library

@@ -24,7 +24,7 @@ describe.each(dialects)("in the %s dialect", (dialect) => {
     expect(copy).toBe(1n);
     expect(times.slice(0, 3)).toEqual([1n, 200_000n, 1n]);
     expect(times[3] / 1000n).toBe(200_000n);
-  }, 60_000);
+  });
 
   it("takes a null pointer in gettimeofday, but not in clock_gettime", () => {
     const { results } = runCalls(dialect, [

@@ -121,7 +121,7 @@ describe("run", () => {
       maxBlocks: 3,
     });
     expect(result.ending).toBe("limit");
-  }, 60_000);
+  });
 
   it("writes data over a symbol", () => {
     expect(linx.run({ files: [file] }).status).toBe(1);

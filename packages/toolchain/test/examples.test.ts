@@ -229,7 +229,6 @@ describe.each(Object.entries(examples))("%s", (name, { inputs, model }) => {
         ).toMatchObject(expected);
       }
     },
-    60_000,
   );
 });
 

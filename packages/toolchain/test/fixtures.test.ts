@@ -120,7 +120,7 @@ describe.each(fixtures.filter(({ name }) => !secondary.has(name)))(
         expect(reference).toMatchObject(outcome);
         expect(runTuned(options, { hotAfter: 0 })).toEqual(reference);
         expect(runTuned(options, { hotAfter: 2 })).toEqual(reference);
-      }, 60_000);
+      });
 
       const sanitized = {
         ...options,
@@ -153,7 +153,7 @@ describe.each(fixtures.filter(({ name }) => !secondary.has(name)))(
       ) {
         it("gets no report from the sanitizer", () => {
           expect(run(sanitized)).toMatchObject({ ...outcome, diagnostics: [] });
-        }, 60_000);
+        });
       }
 
       if (!file.name.startsWith("examples")) return;
@@ -167,7 +167,6 @@ describe.each(fixtures.filter(({ name }) => !secondary.has(name)))(
             ).toMatchObject({ ...outcome, diagnostics: [] });
           }
         },
-        60_000,
       );
     });
   },

@@ -118,4 +118,4 @@ it("reports exactly the pairs of instructions that conflict, under any schedule"
     ),
     { seed: 1, numRuns: 100 },
   );
-}, 60_000);
+});

@@ -66,7 +66,6 @@ describe("lane instructions", () => {
         translatable.length,
       );
     },
-    120_000,
   );
 
   it("all have a model, and so do the branches of a body", () => {

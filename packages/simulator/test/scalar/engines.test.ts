@@ -38,30 +38,26 @@ function outcome(program, options) {
 }
 
 describe("the fast engine agrees with the reference", () => {
-  it.each(seeds)(
-    "on random program %i",
-    (seed) => {
-      const random = new Random(seed);
-      const dialect = dialects[seed % dialects.length];
-      const program = build(randomProgram(random, dialect), dialect);
+  it.each(seeds)("on random program %i", (seed) => {
+    const random = new Random(seed);
+    const dialect = dialects[seed % dialects.length];
+    const program = build(randomProgram(random, dialect), dialect);
 
-      const agreeAfter = (maxBlocks) => {
-        const expected = outcome(program, { engine: "reference", maxBlocks });
-        for (const hotAfter of [0, 3]) {
-          const options = { engine: "fast", hotAfter, maxBlocks };
-          expect(outcome(program, options), JSON.stringify(options)).toEqual(
-            expected,
-          );
-        }
-        return expected;
-      };
+    const agreeAfter = (maxBlocks) => {
+      const expected = outcome(program, { engine: "reference", maxBlocks });
+      for (const hotAfter of [0, 3]) {
+        const options = { engine: "fast", hotAfter, maxBlocks };
+        expect(outcome(program, options), JSON.stringify(options)).toEqual(
+          expected,
+        );
+      }
+      return expected;
+    };
 
-      const { ending, blocks, registers } = agreeAfter(blockLimit);
-      agreeAfter(1 + random.below(blocks));
+    const { ending, blocks, registers } = agreeAfter(blockLimit);
+    agreeAfter(1 + random.below(blocks));
 
-      // A program that trapped before the end of its outermost loop would prove little.
-      if (ending.kind !== "limit") expect(registers.s2).toBe(0n);
-    },
-    60_000,
-  );
+    // A program that trapped before the end of its outermost loop would prove little.
+    if (ending.kind !== "limit") expect(registers.s2).toBe(0n);
+  });
 });

@@ -21,16 +21,12 @@ describe.each(dialects)("in the %s dialect", (dialect) => {
     .map((subject) => ({ subject, trials: trialsIn(subject) }))
     .filter(({ trials }) => trials.length > 0);
 
-  it.each(tried)(
-    "both engines match the models of $subject",
-    ({ trials }) => {
-      const departuresOn = prepare(trials, dialect);
+  it.each(tried)("both engines match the models of $subject", ({ trials }) => {
+    const departuresOn = prepare(trials, dialect);
 
-      for (const engine of engines)
-        expect.soft(departuresOn(engine).slice(0, 10), engine).toEqual([]);
-    },
-    60_000,
-  );
+    for (const engine of engines)
+      expect.soft(departuresOn(engine).slice(0, 10), engine).toEqual([]);
+  });
 
   it("every common and floating-point form has a model", () => {
     const modelled = new Set(
