@@ -13,6 +13,13 @@ import type { Diagnostic, InputFile } from "@linx/toolchain";
 
 /** A file could not be read or written. */
 export class FileError extends Error {
+  static of(what: string, error: unknown): FileError {
+    const { errno = 0, message } = error as NodeJS.ErrnoException;
+    return new FileError(
+      `cannot ${what}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`,
+    );
+  }
+
   get diagnostic(): Diagnostic {
     return {
       severity: "error",
@@ -27,10 +34,7 @@ function attempt<Result>(what: string, action: () => Result): Result {
   try {
     return action();
   } catch (error) {
-    const { errno = 0, message } = error as NodeJS.ErrnoException;
-    throw new FileError(
-      `cannot ${what}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`,
-    );
+    throw FileError.of(what, error);
   }
 }
 

@@ -1,6 +1,7 @@
 /** Standard output and standard error, written at once so that a running program's output shows. */
 import { writeSync } from "node:fs";
 import { type Diagnostic, formatDiagnostic } from "@linx/toolchain";
+import { FileError } from "./files.ts";
 
 const descriptors = { stdout: 1, stderr: 2 } as const;
 
@@ -18,7 +19,7 @@ export function write(
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
       if (code === "EPIPE") process.exit(brokenPipeStatus);
-      if (code !== "EAGAIN") throw error;
+      if (code !== "EAGAIN") throw FileError.of(`write to ${stream}`, error);
     }
   }
 }

@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import {
   existsSync,
   mkdtempSync,
+  openSync,
   readdirSync,
   readFileSync,
   rmSync,
@@ -32,7 +33,7 @@ const sources = {
   "body.s": ".globl sum\nsum: v.rdadd lc0.uh, ->ro0.d\n BSTOP",
   // Two groups store their row to one word of the stack, and the last to run decides the status.
   "racy.s": `.globl _start\n_start: BSTART.MPAR\n B.DIM zero, 2, ->lb1\n B.IOR [sp]\n B.TEXT row
-    BSTART.STD\n lwi [sp, 0], ->a0\n ${exit}\nrow: v.swi lc1.uh, [ri0.ud, 0]\n BSTOP`,
+    BSTART.STD\n lwi [sp, 0], ->a0\n ${exit}\nrow: l.swi lc1.uh, [ri0.ud, 0]\n BSTOP`,
   "argc.s": `.globl _start\n_start: BSTART.STD\n ldi [sp, 0], ->a0\n ${exit}`,
   "value.s": `.globl _start\n_start: BSTART.STD\n addi zero, VALUE, ->a0\n ${exit}`,
   "illegal.s": "BSTART.STD COND, 1f\n1: BSTART.STD RET\n BSTOP",
@@ -44,7 +45,7 @@ const sources = {
 for (const [name, text] of Object.entries(sources))
   writeFileSync(join(folder, name), text);
 
-describe("the whole path", { timeout: 60_000 }, () => {
+describe("the whole path", () => {
   it("assembles a body apart, links it, checks it, lists it and runs it", () => {
     for (const line of [
       "as main.s -o main.o",
@@ -90,7 +91,26 @@ describe("the whole path", { timeout: 60_000 }, () => {
   });
 });
 
-describe("a failure", { timeout: 60_000 }, () => {
+describe("a failure", () => {
+  it.skipIf(!existsSync("/dev/full"))(
+    "to write standard output is an error like any other",
+    () => {
+      const full = openSync("/dev/full", "w");
+      const { status, stderr } = spawnSync(
+        process.execPath,
+        [binary, "check", "--format", "json", "argc.s"],
+        {
+          cwd: folder,
+          encoding: "utf8",
+          stdio: ["ignore", full, "pipe"],
+        },
+      );
+
+      expect(status).toBe(1);
+      expect(stderr).toMatch(/^error\[file\]: cannot write to stdout/);
+    },
+  );
+
   it.each([
     [
       "as illegal.s",
