@@ -82,3 +82,7 @@ test("any program gives diagnostics or an object that can be written", () => {
   );
   fc.assert(property, { seed: 1, numRuns: 4000 });
 });
+
+test("bytes that were not UTF-8 are refused in a string, and harmless in a comment", () => {
+  expectError('.ascii "a«\ufffd»" # \ufffd', "syntax", "not UTF-8");
+});

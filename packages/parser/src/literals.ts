@@ -57,6 +57,8 @@ export function readString(text: string, span: Span): StringLiteral {
 }
 
 const utf8 = new TextEncoder();
+/** What a decoder leaves of bytes that are not UTF-8. */
+const replacementCharacter = "\ufffd";
 const pieces = /[^\\]+|\\(?:([0-7]{1,3})|[xX]([\da-fA-F]+)|(.))/g;
 
 // biome-ignore format: a table
@@ -66,6 +68,16 @@ const namedEscapes: Readonly<Record<string, number>> = {
 
 /** `offset` is where `text` stands in the source. */
 function decodeEscapes(text: string, offset: number): Uint8Array {
+  const lost = text.indexOf(replacementCharacter);
+  if (lost >= 0) {
+    const message =
+      "this text is not UTF-8: save the file as UTF-8, or write the bytes as `\\xNN`";
+    throw new Refusal("syntax", message, {
+      start: offset + lost,
+      end: offset + lost + 1,
+    });
+  }
+
   // No UTF-16 code unit takes more than three bytes.
   const bytes = new Uint8Array(3 * text.length);
   let length = 0;
