@@ -1,5 +1,10 @@
 # The entry point. sp points at argc, which argv, a null, envp and a null follow.
 
+# This file follows the program's own. A `main` that runs off its end traps on
+# these bits, which are no block, and does not start the program again.
+        BSTOP
+        .word   0xffffffff
+
         .weak   _start
 _start:
         BSTART.STD FALL
