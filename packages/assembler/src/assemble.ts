@@ -57,6 +57,7 @@ export function assemble(
   return success(
     object,
     assembly.sections.all().map((each) => assembly.sourceMap.finder(each)),
+    assembly.problems.toDiagnostics(source),
   );
 }
 
@@ -109,6 +110,7 @@ function failure({ problems }: Assembly, source: SourceFile): Assembled {
 function success(
   object: ObjectFile,
   finders: readonly SpanFinder[],
+  diagnostics: Diagnostic[],
 ): Assembled {
   const bySection = new Map(
     object.sections.map((section, index) => [section, finders[index]]),
@@ -116,6 +118,6 @@ function success(
   return {
     object,
     spanAt: (section, offset) => bySection.get(section)?.(offset),
-    diagnostics: [],
+    diagnostics,
   };
 }

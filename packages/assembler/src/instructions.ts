@@ -1,5 +1,5 @@
 import { encode, expand, type Match, match, type Piece } from "@linx/encoder";
-import { instructionSet, storeBits } from "@linx/isa";
+import { instructionSet, scalarNameOf, storeBits } from "@linx/isa";
 import type { InstructionStatement } from "@linx/parser";
 import type { Assembly } from "./assembly.ts";
 import { PendingInstruction } from "./pending-instruction.ts";
@@ -36,6 +36,21 @@ function matchPart(statement: Piece, assembly: Assembly): Part {
   const isa = instructionSet(assembly.dialect);
   const matched = match(isa, statement, assembly.constant);
   if (!matched.ok) throw new Refusal(matched);
+
+  const scalarName = scalarNameOf({
+    form: matched.form,
+    fields: matched.fields,
+    address: 0,
+  });
+  if (scalarName) {
+    assembly.problems.warn({
+      code: "runs-once",
+      message:
+        "this store names nothing of a lane, so it runs once for the group, whatever the mask",
+      span: statement,
+      help: `take its value from a vector register, or write \`${scalarName}\` if that is meant`,
+    });
+  }
 
   const terms = matched.pending.map(({ expression }) =>
     assembly.bind(expression),

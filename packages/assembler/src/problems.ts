@@ -1,4 +1,4 @@
-import type { Diagnostic, SourceFile, Span } from "@linx/diagnostics";
+import type { Diagnostic, Severity, SourceFile, Span } from "@linx/diagnostics";
 
 const maxErrors = 1000;
 
@@ -29,6 +29,8 @@ export class ProblemList {
   /** A set, as every use of a badly defined symbol meets the same problem. */
   readonly #problems = new Set<Problem>();
 
+  readonly #warnings: Problem[] = [];
+
   get isEmpty(): boolean {
     return this.#problems.size === 0;
   }
@@ -47,21 +49,34 @@ export class ProblemList {
     }
   }
 
-  /** In the order of the source, whichever pass found them. */
+  warn(problem: Problem): void {
+    if (this.#warnings.length < maxErrors) this.#warnings.push(problem);
+  }
+
+  /** The warnings, and then the errors in the order of the source, whichever pass found them. */
   toDiagnostics(source: SourceFile): Diagnostic[] {
     const problems = [...this.#problems];
     const overflow = problems.splice(maxErrors);
     problems.sort((a, b) => a.span.start - b.span.start);
-    return [...problems, ...overflow].map((each) => diagnose(each, source));
+    return [
+      ...this.#warnings.map((each) => diagnose("warning", each, source)),
+      ...[...problems, ...overflow].map((each) =>
+        diagnose("error", each, source),
+      ),
+    ];
   }
 }
 
-function diagnose(problem: Problem, source: SourceFile): Diagnostic {
+function diagnose(
+  severity: Severity,
+  problem: Problem,
+  source: SourceFile,
+): Diagnostic {
   const { code, message, span, help, earlier } = problem;
   const cause = earlier && {
     location: source.locate(earlier),
     message: "first given here",
   };
   const labels = [{ location: source.locate(span) }, ...(cause ? [cause] : [])];
-  return { severity: "error", code, message, labels, ...(help && { help }) };
+  return { severity, code, message, labels, ...(help && { help }) };
 }

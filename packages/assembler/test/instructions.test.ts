@@ -84,3 +84,25 @@ test.each([
   ["C.BSTOP; «.dialect llvm»", "directive", "before the first instruction"],
   [".dialect «gnu»", "directive", "manual and llvm"],
 ])("%s", expectError);
+
+test.each([
+  ["v.swi ri1.uw, [ri0.ud, 0]", "l.swi"],
+  ["v.sw.add [ri0.ud], ri1.sw", "l.sw.add"],
+])("`%s` is warned of, and has the bits of `%s`", (line, scalar) => {
+  const { object, diagnostics } = run(line);
+
+  expect(diagnostics).toMatchObject([
+    {
+      severity: "warning",
+      code: "runs-once",
+      help: expect.stringContaining(scalar),
+    },
+  ]);
+  expect(object.sections[0].bytes).toEqual(
+    objectOf(`l${line.slice(1)}`).sections[0].bytes,
+  );
+});
+
+test("the manual's flag `b` is the catalog's `e`", () => {
+  expect(hexOf("hl.qmt.ibr a0, a1, ->t")).toBe(hexOf("hl.qmt.ier a0, a1, ->t"));
+});

@@ -147,9 +147,11 @@ export function descriptorsOf<Kind extends Descriptor["kind"]>(
 /** Where the block's B.TEXT points, if it has one whose target is known. */
 export function bodyAddressOf(image: Image, block: Block): number | undefined {
   const [text] = descriptorsOf(block, "body");
-  return text && image.isResolved(text.instruction.address)
-    ? text.address
-    : undefined;
+  if (!text || !image.isResolved(text.instruction.address)) return undefined;
+
+  // That is how a linker leaves a weak body that nothing defines.
+  const namesItself = text.address === text.instruction.address;
+  return namesItself && image.isLinked ? undefined : text.address;
 }
 
 /** The block's setret and the address that it gives, if that is known. */

@@ -37,19 +37,25 @@ export function endsGroup(instruction: Instruction): boolean {
 }
 
 /** Many headers may share a body. */
-const known = new WeakMap<Image, Map<number, Body>>();
+const known = new WeakMap<Image, Map<string, Body>>();
 
-export function readBody(image: Image, address: number): Body {
-  const bodies = known.get(image) ?? new Map<number, Body>();
-  const body = bodies.get(address) ?? {
+/** `isFlat` is the header's `dr`, which decides whether some stores are per lane. */
+export function readBody(image: Image, address: number, isFlat = false): Body {
+  const key = `${address} ${isFlat}`;
+  const bodies = known.get(image) ?? new Map<string, Body>();
+  const body = bodies.get(key) ?? {
     address,
-    steps: follow(image, address),
+    steps: follow(image, address, isFlat),
   };
-  known.set(image, bodies.set(address, body));
+  known.set(image, bodies.set(key, body));
   return body;
 }
 
-function follow(image: Image, start: number): Map<number, BodyStep> {
+function follow(
+  image: Image,
+  start: number,
+  isFlat: boolean,
+): Map<number, BodyStep> {
   const steps: BodyStep[] = [];
   const reached = new Set([start]);
 
@@ -57,7 +63,7 @@ function follow(image: Image, start: number): Map<number, BodyStep> {
     const instruction = image.instructionAt(address);
     if (!instruction) continue;
 
-    const step = stepOf(image, instruction);
+    const step = stepOf(image, instruction, isFlat);
     steps.push(step);
     for (const successor of step.successors) reached.add(successor);
   }
@@ -66,14 +72,18 @@ function follow(image: Image, start: number): Map<number, BodyStep> {
   return new Map(steps.map((step) => [step.instruction.address, step]));
 }
 
-function stepOf(image: Image, instruction: Instruction): BodyStep {
+function stepOf(
+  image: Image,
+  instruction: Instruction,
+  isFlat: boolean,
+): BodyStep {
   const isEnd = endsGroup(instruction);
   const effects = isEnd ? [] : effectsOf(instruction);
   const step = {
     instruction,
     effects,
     sources: sourcesOf(effects),
-    isPerLane: isPerLane(effects),
+    isPerLane: isPerLane(effects, isFlat),
   };
   if (isEnd) return { ...step, successors: [] };
 

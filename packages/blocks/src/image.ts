@@ -42,6 +42,7 @@ const sectionGap = 16;
 
 export class Image {
   readonly isa: InstructionSet;
+  readonly isLinked: boolean;
   /** These three are in order of address. */
   readonly sections: readonly CodeSection[];
   readonly symbols: readonly CodeSymbol[];
@@ -51,6 +52,7 @@ export class Image {
   /** `unresolved` holds the addresses of instructions whose targets are in no file at hand. */
   constructor(file: ElfFile, unresolved: Iterable<number> = []) {
     this.isa = instructionSet(file.dialect);
+    this.isLinked = file.kind === "executable";
     this.#unresolved = new Set(unresolved);
 
     const addresses = placeSections(file);

@@ -4,7 +4,12 @@
  * are then claimed by the bodies that B.TEXT names, and by those that a header
  * in another file may yet name. What nothing claims is stray.
  */
-import { classOf, instructionSize } from "@linx/isa";
+import {
+  classOf,
+  effectsOf,
+  type Instruction,
+  instructionSize,
+} from "@linx/isa";
 import {
   type Block,
   bodyAddressOf,
@@ -47,9 +52,14 @@ export function recover(image: Image): Recovery {
     const address = bodyAddressOf(image, block);
     if (address !== undefined) claim(address);
   }
+  // A computed jump may lead to any code up to the next header.
+  let followsJump = false;
   for (const block of swept) {
-    if (!block.header && !isClaimed(block) && mayBeBody(image, block))
+    followsJump &&= !block.header;
+    if (block.header) continue;
+    if (!isClaimed(block) && (followsJump || mayBeBody(image, block)))
       claim(block.address);
+    followsJump ||= isClaimed(block) && block.instructions.some(isComputedJump);
   }
 
   const blocks = swept.filter((block) => !isClaimed(block));
@@ -100,6 +110,12 @@ function nextBlockStart(image: Image, code: CodeSection, from: number): number {
     address += instructionSize(code.bytes[address - code.address] ?? 0);
   }
   return address;
+}
+
+function isComputedJump(instruction: Instruction): boolean {
+  return effectsOf(instruction).some(
+    (effect) => effect.op === "branch" && effect.target.op !== "constant",
+  );
 }
 
 function mayBeBody(image: Image, { address, instructions }: Block): boolean {

@@ -1,7 +1,7 @@
 export * from "./block-kinds.ts";
 export * from "./dialects.ts";
 export { expression } from "./expressions.ts";
-export { dependencyCount } from "./families/descriptors.ts";
+export { dependencyCount } from "./families/descriptors/bindings.ts";
 export { fusedCalls, vectorQueuesOf } from "./families/headers.ts";
 export { systemCallRequest } from "./families/system.ts";
 export {

@@ -6,7 +6,7 @@ import { bitFieldForms } from "./families/bit-fields.ts";
 import { compareForms } from "./families/compare.ts";
 import { compressedForms } from "./families/compressed.ts";
 import { constantForms } from "./families/constants.ts";
-import { descriptorForms } from "./families/descriptors.ts";
+import { descriptorForms } from "./families/descriptors/forms.ts";
 import { floatForms } from "./families/float.ts";
 import { headerForms } from "./families/headers.ts";
 import { bitFieldLaneForms } from "./families/lanes/bit-fields.ts";

@@ -58,14 +58,20 @@ export function destinationsOf(effects: readonly Effect[]): Destination[] {
 }
 
 /** Whether an instruction of a body runs for each lane, or once for its group. */
-export function isPerLane(effects: readonly Effect[]): boolean {
+export function isPerLane(
+  effects: readonly Effect[],
+  isFlat: boolean,
+): boolean {
   return effects.some((effect) => {
-    if (effect.op === "store") return sourcesOf([effect]).some(variesByLane);
+    if (effect.op === "store")
+      return sourcesOf([effect]).some((source) => variesByLane(source, isFlat));
     if (effect.op !== "write") return effect.op === "reduce";
     return effect.to.file === "vector" || effect.to.file === "maskBit";
   });
 }
 
-function variesByLane({ file }: Source): boolean {
-  return file === "vector" || file === "counter";
+/** Only a flat group can span rows, and so differ in lc1 and lc2. */
+export function variesByLane(source: Source, isFlat: boolean): boolean {
+  if (source.file === "counter") return isFlat || source.dimension === 0;
+  return source.file === "vector" || source.file === "laneNumber";
 }

@@ -4,7 +4,11 @@
  * the instructions that it stands for.
  */
 import { blockKinds } from "./block-kinds.ts";
-import { tileInput, tileOutput, tileSizes } from "./families/descriptors.ts";
+import {
+  tileInput,
+  tileOutput,
+  tileSizes,
+} from "./families/descriptors/bindings.ts";
 import { queueModes } from "./families/headers.ts";
 import type { InstructionSet } from "./instruction-set.ts";
 import { ggprSpelling } from "./operands/scalar.ts";

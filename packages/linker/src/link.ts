@@ -32,10 +32,7 @@ export interface LinkResult {
   readonly executable?: Executable;
   /** Sorted by address. */
   readonly placements: readonly Placement[];
-  /**
-   * The addresses of the relocations whose targets mean nothing: those against
-   * an undefined symbol, and the pc-relative ones against an undefined weak one.
-   */
+  /** The addresses of the relocations that a partial link has left open. */
   readonly unresolved: ReadonlySet<number>;
   readonly diagnostics: Diagnostic[];
 }
@@ -78,7 +75,7 @@ export function link(
   const diagnostics = [
     ...resolution.diagnostics,
     ...(partial ? [] : checkEntry(entry, start, files)),
-    ...(partial ? [] : reportUndefined(missing, files)),
+    ...(partial ? [] : reportUndefined(missing, files, start)),
     ...patched.diagnostics,
   ];
   const placements = listPlacements(outputs, sections);

@@ -91,18 +91,13 @@ function relocateUndefined(
   { name, binding }: ElfSymbol,
   { unresolved, missing, got }: Context,
 ): Diagnostic | undefined {
-  const place = site.chunk.address + site.relocation.offset;
-
   if (binding !== "weak") {
     const sites = missing.get(name) ?? [];
     sites.push(site);
     missing.set(name, sites);
-    unresolved.add(place);
+    unresolved.add(site.chunk.address + site.relocation.offset);
     return undefined;
   }
-
-  const isRelative = type.formula === "relative" || type.formula === "page";
-  if (isRelative && !type.throughGot) unresolved.add(place);
 
   // Code tests a weak symbol's address before it branches or loads, so only the
   // address must come out as zero. The rest, mostly too short to reach zero,

@@ -10,12 +10,18 @@ const maxFiles = 5;
 export function reportUndefined(
   missing: ReadonlyMap<string, readonly Site[]>,
   files: readonly InputFile[],
+  entry: Definition | undefined,
 ): Diagnostic[] {
   if (missing.size === 0) return [];
 
   const locals = findLocals(files);
+  // A library's entry point is linked, and asks for `main`, when the program's own is local.
+  const isOfEntry = ({ chunk }: Site): boolean => chunk === entry?.chunk;
   return Array.from(missing, ([name, sites]) => ({
     ...undefinedSymbol(name, sites),
+    ...(entry &&
+      sites.every(isOfEntry) &&
+      suggestExport(entry.symbol.name, locals)),
     ...suggestExport(name, locals),
   }));
 }

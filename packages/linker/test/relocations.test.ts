@@ -250,11 +250,11 @@ describe("an undefined weak symbol", () => {
     expect(read(Number(pairValue(read, base + 8)), 8)).toBe(0n);
     expect(read(base + 16, 8)).toBe(7n);
     expect(BigInt.asIntN(32, read(base + 24, 4))).toBe(BigInt(-base - 24));
-    expect(unresolved).toEqual(new Set([base, base + 24]));
+    expect(unresolved).toEqual(new Set());
   });
 
   test.each(relative.filter(([name]) => name !== "32_PCREL"))(
-    "leaves R_LINX_%s empty and unresolved",
+    "leaves R_LINX_%s empty, and final",
     (_, type, size) => {
       const code = relocate(text(size), 0, type, weak("absent"));
       const { read, addressOf, unresolved } = linked(
@@ -262,7 +262,7 @@ describe("an undefined weak symbol", () => {
         { partial: false },
       );
       expect(read(addressOf(code), size)).toBe(0n);
-      expect(unresolved).toEqual(new Set([addressOf(code)]));
+      expect(unresolved).toEqual(new Set());
     },
   );
 });

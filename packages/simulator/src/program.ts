@@ -16,11 +16,17 @@ import {
   type Policy,
   severityOf,
   validateBlock,
+  validateBody,
 } from "@linx/validator";
 
 export interface Step {
   readonly address: number;
   readonly effects: readonly Effect[];
+}
+
+interface Landing {
+  readonly body: Body;
+  readonly illegal?: Finding;
 }
 
 export interface LoadedBlock extends Block {
@@ -33,6 +39,8 @@ export interface LoadedBlock extends Block {
   readonly hasIllegalPath: boolean;
   readonly bindings: Bindings;
   readonly body?: Body;
+  /** Reads and checks the code that only a computed jump of its body reaches. */
+  readonly landAt: (address: number) => Landing;
 }
 
 export class Program {
@@ -60,32 +68,50 @@ export class Program {
   }
 
   #load(block: Block): LoadedBlock {
-    const { dialect } = this.#image.isa;
+    const image = this.#image;
     const parts = [block.header, ...block.instructions, block.stop].filter(
       Boolean,
     );
-    const findings = validateBlock(this.#image, block);
-    const bodyAddress = bodyAddressOf(this.#image, block);
+    const findings = validateBlock(image, block);
+    const bindings = bindingsOf(block);
+    const bodyAddress = bodyAddressOf(image, block);
+    const bodyAt = (address: number): Body =>
+      readBody(image, address, bindings.flatGroups);
+
+    const landings = new Map<number, Landing>();
+    const landAt = (address: number): Landing => {
+      const body = bodyAt(address);
+      const landing = landings.get(address) ?? {
+        body,
+        illegal: this.#obstacle(validateBody(image, block, body)),
+      };
+      landings.set(address, landing);
+      return landing;
+    };
+
     return {
       ...block,
-      body:
-        bodyAddress === undefined
-          ? undefined
-          : readBody(this.#image, bodyAddress),
-      bindings: bindingsOf(block),
+      bindings,
+      body: bodyAddress === undefined ? undefined : bodyAt(bodyAddress),
+      landAt,
       hasIllegalPath: findings.some(({ isOnPath }) => isOnPath),
       steps: block.instructions.map((at) => ({
         address: at.address,
         effects: effectsOf(at),
       })),
       length: new Set(parts).size + block.descriptors.length,
-      illegal: findings.find(
-        // Allowing the rule does not give unknown bits a meaning.
-        (finding) =>
-          finding.code === "illegal-instruction" ||
-          (!finding.isOnPath &&
-            severityOf(finding, dialect, this.#policy) === "error"),
-      ),
+      illegal: this.#obstacle(findings),
     };
+  }
+
+  /** Allowing the rule does not give unknown bits a meaning. */
+  #obstacle(findings: readonly Finding[]): Finding | undefined {
+    const { dialect } = this.#image.isa;
+    return findings.find(
+      (finding) =>
+        finding.code === "illegal-instruction" ||
+        (!finding.isOnPath &&
+          severityOf(finding, dialect, this.#policy) === "error"),
+    );
   }
 }

@@ -1,5 +1,6 @@
 /** A trap that ends the run, told in full: its cause, its block, its address and its symbol. */
 import { hex } from "@linx/diagnostics";
+import { ggpr, ggprNames } from "@linx/isa";
 import type { Finding, Mark } from "@linx/validator";
 import type { Machine } from "./machine.ts";
 import type { LoadedBlock } from "./program.ts";
@@ -17,6 +18,20 @@ function describeBlock(
 ): string {
   const name = kind.model === "template" ? header?.form.mnemonic : kind.name;
   return `the ${name} block at ${describe(machine, address)}`;
+}
+
+/** Nothing guards the stack, so it grows through the heap and the data, or steps past the code. */
+function hasOverflowed({ registers, memory }: Machine): boolean {
+  const sp = Number(registers.ggpr(ggpr.sp));
+  const savedByEntry = 8 * ggprNames.length;
+  return sp > 0 && sp - savedByEntry < memory.freelyWritable.start;
+}
+
+function namesTile({ body }: LoadedBlock, address: number): boolean {
+  const { sources = [] } = body?.steps.get(address) ?? {};
+  return sources.some(
+    ({ file }) => file === "inputTile" || file === "outputTile",
+  );
 }
 
 export class Trapped extends Error {
@@ -41,11 +56,18 @@ export class Trapped extends Error {
         : [[block.address, "the block starts here"]];
     const place = `trapped at ${describe(machine, address)}, in ${describeBlock(machine, block)}`;
     const notes = inBody ? [place, inBody.note] : [place];
+    if (code === "memory" && hasOverflowed(machine))
+      notes.push("sp is below all writable memory: has the stack overflowed?");
+    const help =
+      code === "memory" && namesTile(block, address)
+        ? "a tile is reached with `.local`, as in `v.lwi.local`"
+        : undefined;
     return new Trapped({
       code,
       message,
       marks: [[address], ...earlier, ...start],
       notes,
+      help,
     });
   }
 

@@ -95,7 +95,10 @@ function addSource(
     symbols: new Map(symbols),
   });
 
-  inputs.diagnostics.push(...diagnostics);
+  for (const diagnostic of diagnostics)
+    inputs.diagnostics.push(
+      options.strict ? { ...diagnostic, severity: "error" } : diagnostic,
+    );
   if (!object) return;
   inputs.objects.push({
     name,

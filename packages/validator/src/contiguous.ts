@@ -6,6 +6,7 @@ import {
   maxLanes,
   type Source,
   sourceName,
+  variesByLane,
 } from "@linx/isa";
 import type { Finding, Mark } from "./finding.ts";
 
@@ -16,11 +17,7 @@ function mustBeUniform({ instruction }: BodyStep): readonly Source[] {
 
 export function checkContiguous(step: BodyStep): Finding[] {
   return mustBeUniform(step)
-    .filter(
-      (source) =>
-        source.file === "vector" ||
-        (source.file === "counter" && source.dimension === 0),
-    )
+    .filter((source) => variesByLane(source, false))
     .map((source) => ({
       code: "contiguous",
       message: `${sourceName(source)} differs by lane, so it cannot be the base or offset beside an \`lc0\` term`,

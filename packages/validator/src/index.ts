@@ -5,4 +5,4 @@ export {
   severityOf,
   toDiagnostic,
 } from "./finding.ts";
-export { validate, validateBlock } from "./validate.ts";
+export { validate, validateBlock, validateBody } from "./validate.ts";

@@ -1,5 +1,6 @@
 import {
   type Block,
+  type Body,
   bodyAddressOf,
   type Image,
   readBody,
@@ -74,12 +75,20 @@ export function validateBlock(image: Image, block: Block): Finding[] {
   const address =
     block.kind.model === "lanes" ? bodyAddressOf(image, block) : undefined;
   const inBody =
-    address === undefined ? [] : checkBody(image, readBody(image, address));
-  return [
-    ...checkAlone(image, block),
-    ...inBody,
-    ...checkAgainstBody(image, block),
-  ];
+    address === undefined
+      ? []
+      : validateBody(image, block, readBody(image, address));
+  return [...checkAlone(image, block), ...inBody];
+}
+
+/** A block's body, or the part of it that a computed jump leads to. */
+export function validateBody(
+  image: Image,
+  block: Block,
+  body: Body,
+): Finding[] {
+  if (block.kind.model !== "lanes") return [];
+  return [...checkBody(image, body), ...checkBinding(block, block.kind, body)];
 }
 
 function checkAlone(image: Image, block: Block): Finding[] {

@@ -84,7 +84,7 @@ export function binaryFamily(
 }
 
 /** The same operations, with the low word of the result sign-extended. */
-export function onWords(operations: readonly Operation[]): Operation[] {
+function onWords(operations: readonly Operation[]): Operation[] {
   return operations.map(([name, funct, summary, compute]) => [
     name,
     funct,

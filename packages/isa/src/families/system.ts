@@ -169,9 +169,10 @@ function queueForms(): Form[] {
   const bits =
     "000 i:1 s:1 r:1 e:1 SrcR:5 SrcL:5 funct:3 RegDst:5 1111101 | RegDst1:5 00000001110";
   const format = { class: "system", bits } as const;
-  const manageFlags = flagsOf({ i: "i", e: "e", s: "s", r: "r" });
-  const pushFlags = flagsOf({ s: "h", e: "e", r: "r" });
-  const popFlags = inertSuffix(flags({ e: "e", r: "r" }));
+  // The manual spells the event flag `b`, and the catalog `e`.
+  const manageFlags = flagsOf({ i: "i", e: "e|b", s: "s", r: "r" });
+  const pushFlags = flagsOf({ s: "h", e: "e|b", r: "r" });
+  const popFlags = inertSuffix(flags({ e: "e|b", r: "r" }));
 
   // biome-ignore format: tables
   return [

@@ -24,6 +24,8 @@ export class GroupState implements Scope {
   mask: bigint;
   /** The lane for which expressions are being evaluated. */
   lane = 0;
+  /** If not, lane 0 stands for the whole group. */
+  isPerLane = true;
 
   readonly #machine: Machine;
   readonly #launch: Launch;
@@ -95,16 +97,20 @@ export class GroupState implements Scope {
     return result;
   }
 
+  get #accessor(): number | undefined {
+    return this.isPerLane ? this.lane : undefined;
+  }
+
   load(access: Load, address: bigint): bigint {
     const { space, size, signed } = access;
     const value = this.#launch.spaces[space].load(address, size, signed);
-    this.#machine.observer?.laneAccess(access, address, this.lane, 0n);
+    this.#machine.observer?.laneAccess(access, address, this.#accessor, 0n);
     return value;
   }
 
   store(access: Store, address: bigint, value: bigint): void {
     this.#launch.spaces[access.space].store(address, access.size, value);
-    this.#machine.observer?.laneAccess(access, address, this.lane, value);
+    this.#machine.observer?.laneAccess(access, address, this.#accessor, value);
   }
 
   intrinsic(name: IntrinsicName, operands: bigint[]): bigint {

@@ -1,22 +1,24 @@
 /** One group of a separated block: its lanes go through the body in lock step. */
-import { type BodyStep, endOf, endsGroup, startsBlock } from "@linx/blocks";
-import { hex } from "@linx/diagnostics";
 import {
-  type Destination,
-  type Effect,
-  expression,
-  type Reduce,
-  type Write,
-} from "@linx/isa";
+  type Body,
+  type BodyStep,
+  endOf,
+  endsGroup,
+  startsBlock,
+} from "@linx/blocks";
+import { hex } from "@linx/diagnostics";
+import type { Destination, Effect, Reduce, Write } from "@linx/isa";
 import type { Launch } from "../launch.ts";
 import type { Machine } from "../machine.ts";
 import { OutOfBlocks, Trap } from "../stops.ts";
 import { evaluate } from "./evaluate.ts";
 import { GroupState } from "./group-state.ts";
-import type { Fold, Outputs } from "./outputs.ts";
+import { type Combine, fold, type Outputs } from "./outputs.ts";
 
 /** An inactive lane has no value, and makes no access. */
 type LaneValues = readonly (bigint | undefined)[];
+
+const replace: Combine = (_, value) => value;
 
 export class Group {
   readonly #machine: Machine;
@@ -25,6 +27,8 @@ export class Group {
   readonly #number: number;
   readonly #state: GroupState;
   readonly #writtenOutputs = new Set<number>();
+  /** The launch's, until a computed jump leads to more of it. */
+  #body: Body;
 
   constructor(
     machine: Machine,
@@ -34,6 +38,7 @@ export class Group {
   ) {
     this.#machine = machine;
     this.#launch = launch;
+    this.#body = launch.body;
     this.#outputs = outputs;
     this.#number = number;
     this.#state = new GroupState(machine, launch, number);
@@ -67,12 +72,23 @@ export class Group {
   }
 
   #stepAt(address: number): BodyStep {
-    const step = this.#launch.body.steps.get(address);
-    if (!step)
+    const known = this.#body.steps.get(address);
+    if (known) return known;
+
+    const { body, illegal } = this.#launch.block.landAt(address);
+    const step = body.steps.get(address);
+    if (!step || startsBlock(step.instruction))
       throw new Trap(
         "bad-body",
         `${hex(address)} is no instruction of this body`,
       );
+    if (illegal)
+      throw new Trap(illegal.code, illegal.message, [
+        illegal.marks[0][0],
+        "the jump leads here",
+      ]);
+
+    this.#body = body;
     return step;
   }
 
@@ -99,6 +115,7 @@ export class Group {
   /** The value of each effect, for each lane. Lanes take turns, which makes an atomic atomic. */
   #computeAndStore({ effects, isPerLane }: BodyStep): LaneValues[] {
     const state = this.#state;
+    state.isPerLane = isPerLane;
     const byEffect = effects.map((): (bigint | undefined)[] => []);
 
     for (let lane = 0; lane < (isPerLane ? state.size : 1); lane++) {
@@ -137,7 +154,7 @@ export class Group {
       );
       this.#state.mask = BigInt.asIntN(64, bits);
     } else if (to.file === "output") {
-      this.#foldInto(to.index, () => values[0] ?? 0n);
+      this.#foldInto(to.index, replace, [values[0] ?? 0n]);
     } else {
       this.#writeScalar(to, values[0] ?? 0n);
     }
@@ -146,19 +163,15 @@ export class Group {
   /** An output goes on from its value, and a queue starts afresh. */
   #reduce({ to, combine, initial }: Reduce, results: LaneValues): void {
     const values = results.filter((value) => value !== undefined);
-    const fold = (sum: bigint, value: bigint): bigint =>
-      evaluate(combine(expression(sum), expression(value)), this.#state);
-
-    if (to.file === "output")
-      this.#foldInto(to.index, (old) => values.reduce(fold, old));
+    if (to.file === "output") this.#foldInto(to.index, combine, values);
     else
       this.#writeScalar(
         to,
-        values.reduce(fold, evaluate(initial, this.#state)),
+        fold(combine, evaluate(initial, this.#state), values),
       );
   }
 
-  #foldInto(index: number, fold: Fold): void {
+  #foldInto(index: number, combine: Combine, values: readonly bigint[]): void {
     if (index >= this.#launch.outputs.length) {
       throw new Trap(
         "A10.1",
@@ -169,7 +182,7 @@ export class Group {
       throw new Trap("A10.5", `this group writes ro${index} a second time`);
 
     this.#writtenOutputs.add(index);
-    this.#outputs.fold(this.#number, index, fold);
+    this.#outputs.fold(this.#number, index, combine, values);
   }
 
   #writeScalar(to: Destination, value: bigint): void {

@@ -25,7 +25,11 @@ function notBuilt(what: string): Implementation {
   };
 }
 
-const sizeOf = (count: bigint): number => Number(BigInt.asUintN(64, count));
+function sizeOf(count: bigint): number {
+  const size = BigInt.asUintN(64, count);
+  if (size <= Number.MAX_SAFE_INTEGER) return Number(size);
+  throw new Trap("memory", `no memory holds ${size} bytes`);
+}
 
 const implementations: Readonly<Record<IntrinsicName, Implementation>> = {
   readSystemRegister,

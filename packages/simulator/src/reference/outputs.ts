@@ -2,33 +2,68 @@
  * RO0 to RO3. Reductions fold into them by ascending group, whatever the
  * schedule, so that a floating-point sum does not depend on it.
  */
+import { expression, type Reduce } from "@linx/isa";
 import type { Launch } from "../launch.ts";
+import { evaluate, type Scope } from "./evaluate.ts";
 
-/** From an output's value to its next one. */
-export type Fold = (old: bigint) => bigint;
+export type Combine = Reduce["combine"];
+
+/** A combination of two constants has no other leaves. */
+const noScope = {} as Scope;
+
+export function fold(
+  combine: Combine,
+  start: bigint,
+  values: readonly bigint[],
+): bigint {
+  return values.reduce(
+    (sum, value) =>
+      evaluate(combine(expression(sum), expression(value)), noScope),
+    start,
+  );
+}
+
+/** There may be millions, so it holds nothing of its group, and only the place of its values. */
+interface Postponed {
+  readonly group: number;
+  readonly index: number;
+  readonly combine: Combine;
+  readonly start: number;
+  readonly end: number;
+}
 
 export class Outputs {
   readonly #launch: Launch;
-  readonly #postponed: {
-    readonly group: number;
-    readonly apply: () => void;
-  }[] = [];
+  readonly #postponed: Postponed[] = [];
+  readonly #values: bigint[] = [];
 
   constructor(launch: Launch) {
     this.#launch = launch;
   }
 
-  fold(group: number, index: number, fold: Fold): void {
-    const { outputs, schedule } = this.#launch;
-    const apply = (): void => {
-      outputs[index] = fold(outputs[index] as bigint);
-    };
-    if (schedule === "forward") apply();
-    else this.#postponed.push({ group, apply });
+  fold(
+    group: number,
+    index: number,
+    combine: Combine,
+    values: readonly bigint[],
+  ): void {
+    if (this.#launch.schedule === "forward") {
+      this.#apply(index, combine, values);
+      return;
+    }
+    const start = this.#values.length;
+    const end = this.#values.push(...values);
+    this.#postponed.push({ group, index, combine, start, end });
   }
 
   finish(): void {
-    for (const { apply } of this.#postponed.sort((a, b) => a.group - b.group))
-      apply();
+    this.#postponed.sort((a, b) => a.group - b.group);
+    for (const { index, combine, start, end } of this.#postponed)
+      this.#apply(index, combine, this.#values.slice(start, end));
+  }
+
+  #apply(index: number, combine: Combine, values: readonly bigint[]): void {
+    const { outputs } = this.#launch;
+    outputs[index] = fold(combine, outputs[index] as bigint, values);
   }
 }

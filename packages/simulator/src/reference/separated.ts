@@ -47,7 +47,11 @@ export function interpretGroups(machine: Machine, launch: Launch): number {
 function bind(machine: Machine, block: LoadedBlock, kind: LaneKind): Launch {
   const { registers, tiles } = machine;
   const { bindings, body } = block;
-  if (!body) throw new Trap("bad-body", "this block has no body to run");
+  if (!body)
+    throw new Trap(
+      "bad-body",
+      "this block has no body to run: is it a weak symbol that nothing defines?",
+    );
 
   const grid = new Grid(
     boundsOf(machine, block),

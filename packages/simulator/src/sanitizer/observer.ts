@@ -9,11 +9,11 @@ export interface Observer {
   /** An instruction of a block or of a body. One that traps is never left. */
   enterStep(address: number, effects: readonly Effect[]): void;
   leaveStep(): void;
-  /** A body has made this access. `stored` is zero for a load. */
+  /** A body has made this access, for one lane or once for its group. `stored` is zero for a load. */
   laneAccess(
     access: Load | Store,
     address: bigint,
-    lane: number,
+    lane: number | undefined,
     stored: bigint,
   ): void;
   /** Anything has reached memory, and not a device. */

@@ -110,14 +110,14 @@ export class Sanitizer implements Observer {
   laneAccess(
     { op, space, size }: Load | Store,
     address: bigint,
-    lane: number,
+    lane: number | undefined,
     stored: bigint,
   ): void {
     const { launch, number: group } = this.#group as RunningGroup;
     const accessor: Accessor = {
       instruction: this.#instruction,
       kind: this.#facts.isAtomic ? "atomic" : op,
-      lane: this.#facts.isPerLane ? lane : noLane,
+      lane: lane ?? noLane,
     };
 
     let isShared = true;

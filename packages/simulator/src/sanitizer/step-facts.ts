@@ -3,7 +3,6 @@ import {
   type Destination,
   destinationsOf,
   type Effect,
-  isPerLane,
   nodesOf,
   type Source,
   sourcesOf,
@@ -12,7 +11,6 @@ import {
 export interface StepFacts {
   readonly sources: readonly Source[];
   readonly destinations: readonly Destination[];
-  readonly isPerLane: boolean;
   /** In a body, only an atomic both loads and stores. */
   readonly isAtomic: boolean;
 }
@@ -27,7 +25,6 @@ export function factsOf(effects: readonly Effect[]): StepFacts {
   const found = {
     sources: sourcesOf(effects),
     destinations: destinationsOf(effects),
-    isPerLane: isPerLane(effects),
     isAtomic: operations.includes("load") && operations.includes("store"),
   };
   known.set(effects, found);

@@ -1,8 +1,10 @@
 /** `LINX_SEEDS=2000 npx vitest run lanes/engines` tries more bodies. */
+
+import { ggprNames } from "@linx/isa";
 import { afterAll, describe, expect, it, vi } from "vitest";
 import { translateBody } from "../../src/fast/lanes/translate.ts";
 import { allSpecialFloats } from "../scalar/models/floats.ts";
-import { build, registersOf, run } from "../scalar/programs.ts";
+import { build, exit, registersOf, run } from "../scalar/programs.ts";
 import { arena, Random, times } from "../scalar/random.ts";
 import { randomKernel } from "./random-bodies.ts";
 
@@ -37,35 +39,29 @@ function outcome(program, options) {
 describe("the fast engine agrees with the reference", () => {
   const tally = { translated: 0, exit: 0, trap: 0 };
 
-  it.each(seeds)(
-    "on random body %i",
-    (seed) => {
-      const random = new Random(seed);
-      const lanes = random.pick([1, 2, 4, 8, 16, 64, 64]);
-      const schedule = random.pick([
-        "forward",
-        "forward",
-        "forward",
-        "reverse",
-        "random:7",
-      ]);
-      const options = { lanes, schedule, patches: contents(random) };
-      const program = build(randomKernel(random, lanes, seed % 3 === 2));
+  it.each(seeds)("on random body %i", (seed) => {
+    const random = new Random(seed);
+    const lanes = random.pick([1, 2, 4, 8, 16, 64, 64]);
+    const schedule = random.pick([
+      "forward",
+      "forward",
+      "forward",
+      "reverse",
+      "random:7",
+    ]);
+    const options = { lanes, schedule, patches: contents(random) };
+    const program = build(randomKernel(random, lanes, seed % 3 === 2));
 
-      const expected = outcome(program, { ...options, engine: "reference" });
-      translateBody.mockClear();
-      expect(outcome(program, { ...options, engine: "fast" })).toEqual(
-        expected,
-      );
+    const expected = outcome(program, { ...options, engine: "reference" });
+    translateBody.mockClear();
+    expect(outcome(program, { ...options, engine: "fast" })).toEqual(expected);
 
-      const body = Number(program.symbols.get("body"));
-      tally.translated += translateBody.mock.calls.some(
-        ([{ entry }]) => entry === body,
-      );
-      tally[expected.ending.kind] += 1;
-    },
-    60_000,
-  );
+    const body = Number(program.symbols.get("body"));
+    tally.translated += translateBody.mock.calls.some(
+      ([{ entry }]) => entry === body,
+    );
+    tally[expected.ending.kind] += 1;
+  });
 
   // Bodies that trap at once, or that are left to the interpreter, would prove little.
   afterAll(() => {
@@ -73,4 +69,23 @@ describe("the fast engine agrees with the reference", () => {
     expect(tally.exit).toBeGreaterThan(seeds.length / 2);
     expect(tally.trap).toBeGreaterThan(0);
   });
+});
+
+it("translates a long chain of instructions", () => {
+  // One fused step adds 1.0 × 1.0, so 400 of them take 0 to 400.0.
+  const program = build(`
+    BSTART.STD; lui 0x3f800, ->a1; subi sp, 64, ->a2
+    BSTART.MPAR; B.IOR [a1, a2], []; B.TEXT body
+    BSTART.STD; lwi [a2, 0], ->s0
+    ${exit}
+  body:
+    v.addi zero.uw, 0, ->vt.w
+    ${"v.fmadd ri0.fs, ri0.fs, vt#1.fs, ->vt.w\n".repeat(400)}
+    v.swi vt#1.uw, [ri1.ud, lc0<<2, 0]
+    BSTOP`);
+  translateBody.mockClear();
+  const { machine } = run(program, { engine: "fast" });
+
+  expect(translateBody).toHaveBeenCalled();
+  expect(machine.registers.ggpr(ggprNames.indexOf("s0"))).toBe(0x43c8_0000n);
 });

@@ -20,7 +20,7 @@ import { widthOf } from "../../operands/lanes.ts";
 import { fieldOf } from "../../operands/numbers.ts";
 import { names } from "../../spelling.ts";
 import { number, optional, type Syntax, sequence, word } from "../../syntax.ts";
-import { roundingWords } from "../descriptors.ts";
+import { roundingWords } from "../descriptors/attributes.ts";
 
 /** `vlen` and `mode` are drawn in the manual's figures, and explained nowhere. */
 type Option = "rm" | "sat" | "vlen" | "mode";

@@ -54,24 +54,27 @@ export function shuffleForms(dialect: Dialect): Form[] {
     "imm[13:7] SrcR:5 SrcL:5 000 RegDst:5",
   );
 
+  // Of all the shuffles, only `v.shfl.bfly` heeds the mask.
   // biome-ignore format: a table
   const table = [
-    ["shfl",  laneBits(threeRegisterBits, threePrefix), { opcode: 0b0011101, SrcRType: 0 }, 0b000, third],
-    ["shfli", immediateBits,                            { opcode: 0b0101101 },              0b100, immediate("imm")],
+    ["shfl",  laneBits(threeRegisterBits, threePrefix), { opcode: 0b0011101, SrcRType: 0 }, 0b000, third,            laneResult],
+    ["shfli", immediateBits,                            { opcode: 0b0101101 },              0b100, immediate("imm"), unmaskedResult],
   ] as const;
 
-  return table.flatMap(([stem, bits, fixed, first, amount]) => {
-    const format = { bits, fixed, lanesOnly: true };
-    const by: Operand<Value> = amount;
+  return table.flatMap(
+    ([stem, bits, fixed, first, amount, butterflyResult]) => {
+      const format = { bits, fixed, lanesOnly: true };
+      const by: Operand<Value> = amount;
 
-    // biome-ignore format: tables
-    return [
+      // biome-ignore format: tables
+      return [
       ...laneFamily(dialect, { ...format, operands: [left, right, by, unmaskedResult] }, ways.map(([name, funct, summary, source]) =>
         [`${stem}.${name}`, { funct: first + funct }, summary, (l, size, n, to) => to(fromLane(source(segmentOf(size, n)), l))],
       )),
-      ...laneFamily(dialect, { ...format, operands: [left, by, laneResult] }, [
+      ...laneFamily(dialect, { ...format, operands: [left, by, butterflyResult] }, [
         [`${stem}.bfly`, { funct: first + 2, SrcR: 0 }, "Read the lane whose number differs in some bits", (l, n, to) => to(fromLane(xor(lane, n), l))],
       ]),
     ];
-  });
+    },
+  );
 }

@@ -199,12 +199,6 @@ export class GroupLocals {
       .emit(op.extendU, op.shrU, op.wrap);
   }
 
-  /** Whether a source differs from lane to lane. */
-  varies(source: Source): boolean {
-    if (source.file === "counter") return this.isFlat || source.dimension === 0;
-    return source.file === "vector" || source.file === "laneNumber";
-  }
-
   push(queue: ScalarQueue, value: number): void {
     const locals = this.#queues[queue];
     for (let at = queueDepth - 1; at >= 0; at--)

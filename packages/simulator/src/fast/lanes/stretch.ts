@@ -10,6 +10,7 @@ import { op } from "../wasm.ts";
 import type { BodyContext } from "./context.ts";
 import { fuse } from "./fusing.ts";
 import { lengthOf, type Run } from "./plan.ts";
+import { longestChain } from "./vectors.ts";
 
 const stretch = Symbol("stretch");
 
@@ -39,6 +40,7 @@ export function tryStretch(context: BodyContext, runs: readonly Run[]): void {
 function isElementWise({ steps }: Run): boolean {
   const [stop, store, ...computing] = [...steps].reverse();
   return (
+    steps.length <= longestChain &&
     stop !== undefined &&
     endsGroup(stop.instruction) &&
     store?.isPerLane === true &&

@@ -1,12 +1,18 @@
 /** How a value changes from one lane to the next. */
-import { type Expression, type Load, nodesOf, type Store } from "@linx/isa";
+import {
+  type Expression,
+  type Load,
+  nodesOf,
+  type Store,
+  variesByLane,
+} from "@linx/isa";
 import type { GroupLocals } from "./group.ts";
 
 /** An access is never uniform, as only active lanes may make it. */
 export function isUniform(node: Expression, group: GroupLocals): boolean {
   return nodesOf([{ op: "perform", value: node }]).every((part) =>
     part.op === "read"
-      ? !group.varies(part.source)
+      ? !variesByLane(part.source, group.isFlat)
       : !["load", "aligned", "fromLane"].includes(part.op),
   );
 }

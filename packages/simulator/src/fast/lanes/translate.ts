@@ -9,7 +9,7 @@ import { fuse } from "./fusing.ts";
 import { GroupLocals } from "./group.ts";
 import { lengthOf, type Run } from "./plan.ts";
 import { tryStretch } from "./stretch.ts";
-import { Vectors } from "./vectors.ts";
+import { longestChain, Vectors } from "./vectors.ts";
 
 export interface BodyShape {
   readonly runs: readonly Run[];
@@ -96,7 +96,10 @@ class BodyTranslation {
       .set(group.instructions);
 
     vectors.enter(widths);
-    for (const step of steps) this.#step(step);
+    steps.forEach((step, at) => {
+      if (at > 0 && at % longestChain === 0) vectors.flush();
+      this.#step(step);
+    });
 
     if (endsGroup(last.instruction)) {
       code.branch(endOfGroup);

@@ -30,6 +30,9 @@ import {
   words,
 } from "./simd.ts";
 
+/** How many instructions may go by without a flush. A graph is written by recursion. */
+export const longestChain = 64;
+
 interface Entry {
   readonly bits: number;
   /** Where its lanes are, once they are anywhere. */

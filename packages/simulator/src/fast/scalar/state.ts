@@ -20,7 +20,7 @@ export interface Unsettled {
   readonly instructions: number;
 }
 
-export const nothingUnsettled: Unsettled = {
+const nothingUnsettled: Unsettled = {
   t: [],
   u: [],
   blocks: 0,

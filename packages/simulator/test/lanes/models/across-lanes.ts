@@ -133,21 +133,21 @@ const amounts = [0n, 1n, 2n, 5n, 15n, 16n, 33n, 63n, 64n, 127n, -1n];
 function shuffle(
   random,
   mnemonic,
-  { type, controls, immediate, isMasked, laneRead, masks },
+  { type, controls, immediate, isMasked, laneRead },
 ) {
   const types = [type, ...controls.map(() => random.pick(integerTypes))];
   const sources = sourcesOf(types, (at) => at > 0 && !random.oneIn(3));
   const to = random.pick([bitsOf(type), random.pick(widths)]);
   const width = random.pick(rowWidths);
   const choices = [times(width, () => random.unsigned(64)), ...controls];
-  const rows = (
-    masks ?? [everyLane, random.unsigned(64), random.unsigned(64)]
-  ).map((mask) => ({
-    mask,
-    columns: types.map((t, at) =>
-      times(width, () => extend(t, random.pick(choices[at]))),
-    ),
-  }));
+  const rows = [everyLane, random.unsigned(64), random.unsigned(64)].map(
+    (mask) => ({
+      mask,
+      columns: types.map((t, at) =>
+        times(width, () => extend(t, random.pick(choices[at]))),
+      ),
+    }),
+  );
 
   const immediates = immediate === undefined ? [] : [immediate];
   const operands = [...operandsOf(types, sources), ...immediates].join(", ");
@@ -202,7 +202,6 @@ export function* shuffles(random) {
       controls: [],
       immediate,
       laneRead,
-      masks: [everyLane],
     });
   }
 }

@@ -1,0 +1,166 @@
+/** The descriptors that say how a block runs: its attributes and hints. */
+import type { Dialect } from "../../dialects.ts";
+import type { Descriptor } from "../../form.ts";
+import { fieldOf } from "../../operands/numbers.ts";
+import { joined, literal, names, Spelling } from "../../spelling.ts";
+import {
+  anyOrder,
+  choice,
+  number,
+  optional,
+  sequence,
+  word,
+} from "../../syntax.ts";
+import { dataTypes, runs } from "../tile-headers.ts";
+import { attribute, type DescriptorRow, flag } from "./row.ts";
+
+export function attributeRows({ figures }: Dialect): DescriptorRow[] {
+  const isManual = figures === "manual";
+  return [
+    controlAttributes(isManual),
+    dataAttributes(isManual),
+    ...fixedArguments,
+    argument,
+    hint,
+  ];
+}
+
+function controlAttributes(isManual: boolean): DescriptorRow {
+  const ordering = new Spelling("aq, rl or aqrl", ["aq", "rl"], () => [
+    ["aq", { aq: 1, rl: 0 }],
+    ["rl", { aq: 0, rl: 1 }],
+    ["aqrl", { aq: 1, rl: 1 }],
+  ]);
+  return {
+    mnemonic: "B.CATR",
+    summary: "Set the block's control attributes",
+    bits: isManual
+      ? "00000 dr:1 000000 trap:1 far:1 atomic:1 aq:1 rl:1 000000000100011"
+      : "trap:1 atomic:1 aq:1 rl:1 far:1 dr:1 reserved:11 000000000100011",
+    syntax: anyOrder(
+      flag("trap"),
+      flag("atomic"),
+      optional(word(ordering), { aq: 0, rl: 0 }),
+      flag("far"),
+      flag("dr"),
+    ),
+    meaning: (instruction) => ({
+      kind: "control",
+      flatGroups: fieldOf(instruction, "dr") === 1,
+      trapsAfterCommit: fieldOf(instruction, "trap") === 1,
+    }),
+  };
+}
+
+const layouts = names(
+  "a layout such as ND2NZ",
+  "Layout",
+  runs({
+    0: "NORM ND2DN ND2ZZ ND2ZN ND2NZ ND2NN DN2ND DN2ZZ DN2ZN DN2NZ DN2NN",
+    11: "ZZ2ND ZZ2DN ZZ2ZN ZZ2NZ ZZ2NN",
+    17: "ZN2ND ZN2DN ZN2ZZ ZN2NZ ZN2NN NN2ND NN2DN NN2ZZ NN2ZN NN2NZ",
+    27: "NZ2ND NZ2DN NZ2ZZ NZ2ZN NZ2NN",
+  }),
+);
+
+/** By code, in B.DATR and in lane instructions. */
+export const roundingWords = [
+  "NONE|RNONE",
+  "RNE",
+  "RTZ",
+  "RDN",
+  "RUP",
+  "RNA",
+  "RTO",
+  "RHB",
+];
+
+function dataAttributes(isManual: boolean): DescriptorRow {
+  const fractals = isManual
+    ? names("", "canon", ["|.normal", ".canon"])
+    : literal("|.normal");
+  // THISTOGRAM's byte number shares the bits of the padding.
+  const paddings = ["Zero", "Max", "Min", "Null"].map((padding, code) =>
+    isManual ? `${padding}|Byte${code}` : padding,
+  );
+
+  return {
+    mnemonic: "B.DATR",
+    summary: "Set the block's data attributes",
+    bits: isManual
+      ? "CMode:3 PadValue:2 sat:1 canon:1 DataType:5 00 RMode:3 001 Layout:5 0100011"
+      : "sat:1 RMode:3 CMode:3 DataType:5 PadValue:5 001 Layout:5 0100011",
+    syntax: anyOrder(
+      optional(
+        word(joined(layouts, fractals)),
+        isManual ? { Layout: 0, canon: 0 } : { Layout: 0 },
+      ),
+      optional(word(dataTypes), { DataType: 31 }),
+      attribute("a padding such as Zero", "PadValue", paddings, 3),
+      attribute("a comparison such as LT", "CMode", [
+        "EQ",
+        "NE",
+        "LT",
+        "GT",
+        "LE",
+        "GE",
+      ]),
+      attribute("a rounding mode such as RNE", "RMode", roundingWords),
+      flag("sat"),
+    ),
+    meaning: () => ({ kind: "data" }),
+  };
+}
+
+const setLayout = {
+  mnemonic: "B.ARG",
+  summary: "Set the block's layout change",
+  meaning: (): Descriptor => ({ kind: "data" }),
+};
+
+const fixedArguments = Object.entries({
+  "NORM.normal": 0x000fa023,
+  "NZ2DN.canon": 0x020fae23,
+  "ND2ZN.normal FP16 Null": 0x180221a3,
+  "DN2ZN.normal FP16 Null": 0x18022423,
+  "DN2NZ.normal FP32 Null": 0x1800a4a3,
+}).map(
+  ([words, bits]): DescriptorRow => ({
+    ...setLayout,
+    bits: bits.toString(2).padStart(32, "0"),
+    syntax: sequence(...words.split(" ").map((text) => word(literal(text)))),
+  }),
+);
+
+const argument: DescriptorRow = {
+  ...setLayout,
+  bits: "00000000000000000011 Layout:5 1000011",
+  syntax: choice(word(layouts), number("Layout")),
+};
+
+const likelihood = new Spelling(
+  "BR.likely or BR.unlikely",
+  ["valid", "likely"],
+  () => [
+    ["BR.likely", { valid: 1, likely: 1 }],
+    ["BR.unlikely", { valid: 1, likely: 0 }],
+  ],
+);
+
+const hint: DescriptorRow = {
+  mnemonic: "B.HINT",
+  summary: "Hint at the branch, the block's heat, and cache lines to prefetch",
+  bits: "lines:12 0 heat:2 likely:1 valid:1 000000000110011",
+  syntax: sequence(
+    anyOrder(
+      optional(word(likelihood), { valid: 0 }),
+      attribute(
+        "a heat such as TEMP.hot",
+        "heat",
+        ["none", "cool", "warm", "hot"].map((heat) => `TEMP.${heat}`),
+      ),
+    ),
+    optional(number("lines"), { lines: 0 }),
+  ),
+  meaning: () => ({ kind: "hint" }),
+};

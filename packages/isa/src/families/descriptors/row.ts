@@ -1,0 +1,28 @@
+/** What the descriptors' tables are made of. */
+import type { Descriptor, Instruction } from "../../form.ts";
+import type { FieldValues } from "../../layout.ts";
+import { names, type Words } from "../../spelling.ts";
+import { optional, type Syntax, word } from "../../syntax.ts";
+
+export interface DescriptorRow {
+  readonly mnemonic: string;
+  readonly summary: string;
+  readonly bits: string;
+  readonly fixed?: FieldValues;
+  readonly syntax: Syntax;
+  readonly aliases?: readonly string[];
+  readonly meaning: (instruction: Instruction) => Descriptor;
+}
+
+/** A word that is left out while its field has the value `absent`. */
+export function attribute(
+  expected: string,
+  field: string,
+  words: Words,
+  absent = 0,
+): Syntax {
+  return optional(word(names(expected, field, words)), { [field]: absent });
+}
+
+export const flag = (text: string, field = text): Syntax =>
+  attribute(`\`${text}\``, field, { 1: text });
