@@ -44,20 +44,31 @@ function statusOf(diagnostics: readonly Diagnostic[]): number {
   return errors.length > 0 ? statuses.badInput : statuses.success;
 }
 
+/** `-` is standard output. */
+function deliver(
+  path: string,
+  bytes: Uint8Array,
+  inputs: readonly string[],
+  mode?: number,
+): void {
+  if (path === "-") write("stdout", bytes);
+  else writeOutput(path, bytes, inputs, mode);
+}
+
 export function assembleFile(path: string, flags: Flags): number {
   const { object, diagnostics } = assemble({
     ...optionsOf([], flags),
     file: readInput(path),
   });
   new Reporter().all(diagnostics);
-  if (object) writeOutput(flags.output, object, [path]);
+  if (object) deliver(flags.output, object, [path]);
   return statusOf(diagnostics);
 }
 
 export function linkFiles(paths: readonly string[], flags: Flags): number {
   const { executable, diagnostics } = link(optionsOf(paths, flags));
   new Reporter().all(diagnostics);
-  if (executable) writeOutput(flags.output, executable, paths, 0o777);
+  if (executable) deliver(flags.output, executable, paths, 0o777);
   return statusOf(diagnostics);
 }
 

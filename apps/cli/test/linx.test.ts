@@ -46,6 +46,12 @@ for (const [name, text] of Object.entries(sources))
   writeFileSync(join(folder, name), text);
 
 describe("the whole path", () => {
+  it("writes to standard output, and keeps an executable's entry point", () => {
+    expect(linx("as argc.s -o -").stdout).toMatch(/^.ELF/);
+    linx("ld argc.s -o linked");
+    expect(linx("run linked -e other").stderr).toMatch(/^error\[option\]/);
+  });
+
   it("assembles a body apart, links it, checks it, lists it and runs it", () => {
     for (const line of [
       "as main.s -o main.o",

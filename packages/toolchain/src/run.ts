@@ -127,9 +127,12 @@ function build(options: RunOptions): Build {
 
   const inputs = readInputs(options.files, options);
   const [executable] = inputs.executables;
-  return executable && options.files.length === 1
-    ? checkExecutable(executable, options)
-    : linkProgram(inputs, options);
+  if (!executable || options.files.length > 1)
+    return linkProgram(inputs, options);
+  if (options.entry === undefined) return checkExecutable(executable, options);
+
+  const message = "an executable already has its entry point";
+  return { diagnostics: [fileError("option", message, executable.name)] };
 }
 
 /** A character may be split between two writes. */
