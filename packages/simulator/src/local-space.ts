@@ -68,7 +68,7 @@ export class LocalSpace {
     const window = Number((address + (1n << (windowBits - 1n))) >> windowBits);
     const offset = Number(BigInt.asIntN(Number(windowBits), address));
     const tile = this.tiles[window];
-    const formal = windowNames[window] ?? "";
+    const formal = tile?.isScratch ? "ts" : (windowNames[window] ?? "");
 
     const rule =
       access === "load" ? this.#rules.localLoad : this.#rules.localStore;

@@ -8,6 +8,7 @@ export interface Tile {
   /** The address of the block that made it, and of the one that released it. */
   readonly producer: number;
   releasedBy?: number;
+  readonly isScratch?: boolean;
 }
 
 /** Full hands, and the outputs of the block that is about to push onto them. */
@@ -68,7 +69,11 @@ export class TileFile {
       const message = `${groups} groups with ${sizeText(size)} of scratch each exceed ${sizeText(tileLimits.scratch)}`;
       throw new Trap("tile-size", message);
     }
-    return { bytes: new Uint8Array(this.#buffer, this.#arena, size), producer };
+    return {
+      bytes: new Uint8Array(this.#buffer, this.#arena, size),
+      producer,
+      isScratch: true,
+    };
   }
 
   /** The oldest tile of a full hand can no longer be named, and is released. */

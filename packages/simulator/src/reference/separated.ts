@@ -79,10 +79,7 @@ function bind(machine: Machine, block: LoadedBlock, kind: LaneKind): Launch {
       global: machine.memory,
       local: new LocalSpace(inputTiles, outputTiles, kind.rules),
     },
-    scratch:
-      outputTiles[
-        bindings.outputTiles.findIndex((output) => output?.to === "s")
-      ],
+    scratch: outputTiles.find((tile) => tile?.isScratch),
   };
 }
 

@@ -16,7 +16,7 @@ export function byteNamer({ sections }: Executable, image: Image): ByteNamer {
   return (launch, space, address) => {
     if (space === "local") {
       const place = launch.spaces.local.locate(BigInt(address), 1, "load");
-      return localName(launch, place);
+      return localName(place);
     }
 
     const section = sections.find(
@@ -31,11 +31,8 @@ export function byteNamer({ sections }: Executable, image: Image): ByteNamer {
   };
 }
 
-export function localName(
-  { scratch }: Launch,
-  { tile, formal, offset }: LocalPlace,
-): string {
-  return symbolOffset(tile === scratch ? "ts" : formal, offset);
+export function localName({ formal, offset }: LocalPlace): string {
+  return symbolOffset(formal, offset);
 }
 
 /** The heap and the stack have no symbols, so the nearest pointer that the block was given serves. */

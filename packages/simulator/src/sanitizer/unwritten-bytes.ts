@@ -42,7 +42,7 @@ export class UnwrittenBytes {
 
     const { instruction } = accessor;
     this.#reports.once("unwritten", instruction, instruction, () => {
-      const byte = localName(launch, { ...place, offset: at });
+      const byte = localName({ ...place, offset: at });
       const why = needsOwn
         ? "its group has not written"
         : "nothing has written";
