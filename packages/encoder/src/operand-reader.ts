@@ -16,6 +16,7 @@ import type {
   Name,
   Operand,
 } from "@linx/parser";
+import { expressionKinds } from "@linx/parser";
 import type { Failures } from "./failures.ts";
 import { resolve } from "./immediates.ts";
 import { nameAt } from "./piece.ts";
@@ -282,17 +283,8 @@ export class OperandReader {
   }
 }
 
-const expressionKinds = new Set([
-  "number",
-  "name",
-  "numericLabel",
-  "unary",
-  "binary",
-  "modified",
-]);
-
 export function isExpression(operand: Operand): operand is Expression {
-  return expressionKinds.has(operand.kind);
+  return expressionKinds.some((kind) => kind === operand.kind);
 }
 
 /** Some words may be written as their codes, as in `BSTART.MSEQ 0`. */

@@ -1,2 +1,2 @@
 export { parse } from "./parse.ts";
-export type * from "./statement.ts";
+export * from "./statement.ts";

@@ -57,6 +57,15 @@ export interface Modified extends Span {
 export type Expression =
   NumberLiteral | Name | NumericLabelReference | Unary | Binary | Modified;
 
+export const expressionKinds: readonly Expression["kind"][] = [
+  "number",
+  "name",
+  "numericLabel",
+  "unary",
+  "binary",
+  "modified",
+];
+
 /** `[a0, 8]` or `[]`. */
 export interface Brackets extends Span {
   readonly kind: "brackets";

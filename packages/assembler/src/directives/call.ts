@@ -6,6 +6,7 @@ import type {
   Name,
   StringLiteral,
 } from "@linx/parser";
+import { expressionKinds } from "@linx/parser";
 import type { Assembly } from "../assembly.ts";
 import { constantOf, isProblem } from "../evaluator.ts";
 import { Refusal } from "../problems.ts";
@@ -75,15 +76,7 @@ export class Call {
   }
 
   expression(what = "an expression"): Expression {
-    return this.take(
-      what,
-      "number",
-      "name",
-      "numericLabel",
-      "unary",
-      "binary",
-      "modified",
-    );
+    return this.take(what, ...expressionKinds);
   }
 
   /** A number on which the layout depends, so that it cannot wait for one. */
