@@ -47,6 +47,7 @@ export class Program {
   readonly #image: Image;
   readonly #policy: Policy;
   readonly #blocks = new Map<number, LoadedBlock>();
+  readonly #landings = new Map<string, Landing>();
 
   constructor(image: Image, policy: Policy) {
     this.#image = image;
@@ -75,25 +76,15 @@ export class Program {
     const findings = validateBlock(image, block);
     const bindings = bindingsOf(block);
     const bodyAddress = bodyAddressOf(image, block);
-    const bodyAt = (address: number): Body =>
-      readBody(image, address, bindings.flatGroups);
-
-    const landings = new Map<number, Landing>();
-    const landAt = (address: number): Landing => {
-      const body = bodyAt(address);
-      const landing = landings.get(address) ?? {
-        body,
-        illegal: this.#obstacle(validateBody(image, block, body)),
-      };
-      landings.set(address, landing);
-      return landing;
-    };
 
     return {
       ...block,
       bindings,
-      body: bodyAddress === undefined ? undefined : bodyAt(bodyAddress),
-      landAt,
+      body:
+        bodyAddress === undefined
+          ? undefined
+          : readBody(image, bodyAddress, bindings.flatGroups),
+      landAt: (address) => this.#landing(block, bindings, address),
       hasIllegalPath: findings.some(({ isOnPath }) => isOnPath),
       steps: block.instructions.map((at) => ({
         address: at.address,
@@ -102,6 +93,18 @@ export class Program {
       length: new Set(parts).size + block.descriptors.length,
       illegal: this.#obstacle(findings),
     };
+  }
+
+  #landing(block: Block, { flatGroups }: Bindings, address: number): Landing {
+    const key = `${block.address} ${address}`;
+    const known = this.#landings.get(key);
+    if (known) return known;
+
+    const body = readBody(this.#image, address, flatGroups);
+    const illegal = this.#obstacle(validateBody(this.#image, block, body));
+    const landing = { body, illegal };
+    this.#landings.set(key, landing);
+    return landing;
   }
 
   /** Allowing the rule does not give unknown bits a meaning. */

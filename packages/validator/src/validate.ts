@@ -25,7 +25,7 @@ export function validate(image: Image): Finding[] {
   const recovery = recover(image);
   const findings: Finding[] = [];
   // What is no body is not held to the rules of one.
-  const notBodies = new Set<number | undefined>();
+  const notBodies = new Set<number>();
   // A body that is part of a block is one mistake, which its B.TEXT reports.
   const swallowedBodies: number[] = [];
 
@@ -35,17 +35,23 @@ export function validate(image: Image): Finding[] {
       ...checkTargets(image, recovery, block),
     );
 
-    const isSeparated = block.kind.model === "lanes";
-    const misplacedBody = isSeparated
-      ? checkBodyPlace(image, recovery, block)
-      : undefined;
     const address = bodyAddressOf(image, block);
-    if (misplacedBody && address !== undefined) {
+    if (address === undefined) continue;
+    if (block.kind.model !== "lanes") {
+      notBodies.add(address);
+      continue;
+    }
+
+    const misplacedBody = checkBodyPlace(image, recovery, block);
+    if (misplacedBody) {
       findings.push(misplacedBody);
       swallowedBodies.push(address);
+      notBodies.add(address);
+    } else {
+      findings.push(
+        ...checkBinding(block, block.kind, readBody(image, address)),
+      );
     }
-    if (misplacedBody || !isSeparated) notBodies.add(address);
-    else findings.push(...checkAgainstBody(image, block));
   }
 
   for (const body of recovery.bodies) {
@@ -125,10 +131,4 @@ function checkShape(block: Block): Finding[] {
     case "template":
       return [];
   }
-}
-
-function checkAgainstBody(image: Image, block: Block): Finding[] {
-  const address = bodyAddressOf(image, block);
-  if (block.kind.model !== "lanes" || address === undefined) return [];
-  return checkBinding(block, block.kind, readBody(image, address));
 }
