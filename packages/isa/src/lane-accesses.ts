@@ -31,10 +31,13 @@ export function laneAccessOf(instruction: Instruction): LaneAccess | undefined {
       size: access.size,
       isContiguous,
       isBridged,
-      addressing: sourcesOf([{ op: "perform", value: access.address }]),
+      addressing: sourcesOf([access.address]),
     }
   );
 }
+
+/** The assembler asks of every instruction, so the name rules most out before a meaning is built. */
+const laneStore = /^v\.s[bhwd]i?\b/;
 
 /**
  * A `v.*` store or atomic that names nothing of a lane has the bits of the `l.*`
@@ -42,8 +45,7 @@ export function laneAccessOf(instruction: Instruction): LaneAccess | undefined {
  */
 export function scalarNameOf(instruction: Instruction): string | undefined {
   const { mnemonic } = instruction.form;
-  if (!mnemonic.startsWith("v.s") || mnemonic.endsWith(".brg"))
-    return undefined;
+  if (!laneStore.test(mnemonic) || mnemonic.endsWith(".brg")) return undefined;
 
   const effects = effectsOf(instruction);
   const storesOnce =

@@ -39,16 +39,16 @@ function childrenOf(node: Node): readonly Expression[] {
 }
 
 /** Every effect and expression of a meaning, each once. */
-export function nodesOf(effects: readonly Effect[]): Node[] {
-  const nodes = new Set<Node>(effects);
+export function nodesOf(roots: readonly Node[]): Node[] {
+  const nodes = new Set(roots);
   for (const node of nodes) {
     for (const child of childrenOf(node)) nodes.add(child);
   }
   return [...nodes];
 }
 
-export function sourcesOf(effects: readonly Effect[]): Source[] {
-  return nodesOf(effects).flatMap((node) =>
+export function sourcesOf(roots: readonly Node[]): Source[] {
+  return nodesOf(roots).flatMap((node) =>
     node.op === "read" ? [node.source] : [],
   );
 }

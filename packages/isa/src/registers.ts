@@ -108,3 +108,21 @@ export function sourceName(source: Source): string {
       return "the number of lanes";
   }
 }
+
+/** The name of the queue that a register is in, of the six. Other registers are in none. */
+export function queueOf(register: Source | Destination): string | undefined {
+  if (register.file === "queue") return register.queue;
+  return register.file === "vector" ? vectorHands[register.hand] : undefined;
+}
+
+/** What an instruction with these sources releases when it ends. */
+export function releasedOf(sources: readonly Source[]): VectorSource[] {
+  return sources.filter(
+    (source): source is VectorSource =>
+      source.file === "vector" && !source.reuse,
+  );
+}
+
+export function isTileFormal({ file }: Source): boolean {
+  return file === "inputTile" || file === "outputTile";
+}

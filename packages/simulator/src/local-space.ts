@@ -10,7 +10,7 @@ import {
   outputTileNames,
   type Source,
 } from "@linx/isa";
-import { readBits, writeBits } from "./memory.ts";
+import { extended, readBits, writeBits } from "./memory.ts";
 import { Trap } from "./stops.ts";
 import { sizeText, type Tile } from "./tiles.ts";
 
@@ -54,8 +54,7 @@ export class LocalSpace {
 
   load(address: bigint, size: number, signed: boolean): bigint {
     const { tile, offset } = this.locate(address, size, "load");
-    const bits = readBits(viewOf(tile), offset, size);
-    return signed || size === 8 ? BigInt.asIntN(8 * size, bits) : bits;
+    return extended(readBits(viewOf(tile), offset, size), size, signed);
   }
 
   store(address: bigint, size: number, value: bigint): void {

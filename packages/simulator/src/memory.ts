@@ -69,7 +69,7 @@ export class Memory {
       : this.#devices.load(at);
     if (bits === undefined)
       throw fault("load", address, size, "nothing is there");
-    return signed || size === 8 ? BigInt.asIntN(8 * size, bits) : bits;
+    return extended(bits, size, signed);
   }
 
   store(address: bigint, size: number, value: bigint): void {
@@ -142,6 +142,11 @@ export function readBits(view: DataView, offset: number, size: number): bigint {
   if (size === 4) return BigInt(view.getUint32(offset, true));
   if (size === 2) return BigInt(view.getUint16(offset, true));
   return BigInt(view.getUint8(offset));
+}
+
+/** Loaded bits as a register holds them, which is as a signed 64-bit value. */
+export function extended(bits: bigint, size: number, signed: boolean): bigint {
+  return signed || size === 8 ? BigInt.asIntN(8 * size, bits) : bits;
 }
 
 export function writeBits(

@@ -1,6 +1,6 @@
 /** A trap that ends the run, told in full: its cause, its block, its address and its symbol. */
 import { hex } from "@linx/diagnostics";
-import { ggpr, ggprNames } from "@linx/isa";
+import { ggpr, ggprNames, isTileFormal } from "@linx/isa";
 import type { Finding, Mark } from "@linx/validator";
 import type { Machine } from "./machine.ts";
 import type { LoadedBlock } from "./program.ts";
@@ -29,9 +29,7 @@ function hasOverflowed({ registers, memory }: Machine): boolean {
 
 function namesTile({ body }: LoadedBlock, address: number): boolean {
   const { sources = [] } = body?.steps.get(address) ?? {};
-  return sources.some(
-    ({ file }) => file === "inputTile" || file === "outputTile",
-  );
+  return sources.some(isTileFormal);
 }
 
 export class Trapped extends Error {

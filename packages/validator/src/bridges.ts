@@ -8,11 +8,11 @@
  */
 import type { Body, BodyStep } from "@linx/blocks";
 import {
-  type Destination,
   destinationsOf,
   type LaneAccess,
   laneAccessOf,
   queueDepth,
+  queueOf,
   type Source,
 } from "@linx/isa";
 import type { Finding, Mark } from "./finding.ts";
@@ -149,10 +149,4 @@ function readersOf(body: Body, load: BodyStep): Reader[] {
     }
   }
   return readers;
-}
-
-/** Tells the six queues apart. Other registers are in none. */
-function queueOf(register: Source | Destination): string | number | undefined {
-  if (register.file === "vector") return register.hand;
-  return register.file === "queue" ? register.queue : undefined;
 }

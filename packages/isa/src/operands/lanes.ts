@@ -9,6 +9,7 @@ import type { Expression, FloatType, IntegerType } from "../meaning.ts";
 import {
   type Destination,
   ggprNames,
+  isTileFormal,
   numbered,
   queueDepth,
   type Source,
@@ -257,13 +258,11 @@ export function modifiedSource(
 /** The base of an address needs no type. Official output gives it that of `.sd`. */
 export function baseSource(field: string): Written<Expression> {
   const sd = 4;
-  const isTile = ({ file }: Source): boolean =>
-    file === "inputTile" || file === "outputTile";
   const spelling = sourceSpelling(
     "a base such as ri0.ud or ta",
     field,
     integers,
-    (source) => (isTile(source) ? sd : undefined),
+    (source) => (isTileFormal(source) ? sd : undefined),
     () => sd,
   );
   const help =

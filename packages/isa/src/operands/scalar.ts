@@ -44,7 +44,7 @@ export const destinationWords = [
   "t",
 ];
 
-export function sourceNames(field: string): Spelling {
+function sourceNames(field: string): Spelling {
   return names("a source register such as a0 or t#1", field, sourceWords);
 }
 

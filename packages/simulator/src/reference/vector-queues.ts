@@ -1,6 +1,7 @@
 /** A group's four queues of vector registers, with the widths and releases of B14 to B16. */
 import {
   queueDepth,
+  releasedOf,
   type Source,
   sourceName,
   type VectorSource,
@@ -56,11 +57,8 @@ export class VectorQueues {
 
   /** At the end of an instruction, so that it may name a register twice. */
   release(sources: readonly Source[], by: number): void {
-    for (const source of sources) {
-      const vector =
-        source.file === "vector" && !source.reuse
-          ? this.#find(source)
-          : undefined;
+    for (const source of releasedOf(sources)) {
+      const vector = this.#find(source);
       if (vector) vector.releasedBy = by;
     }
   }

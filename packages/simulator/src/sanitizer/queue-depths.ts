@@ -1,5 +1,5 @@
 /** Entries enter a queue only by a push, so the count of pushes tells which were ever written. */
-import { type Destination, type Source, vectorHands } from "@linx/isa";
+import { type Destination, queueOf, type Source } from "@linx/isa";
 
 export class QueueDepths {
   /** By the queue's name. */
@@ -16,9 +16,4 @@ export class QueueDepths {
       source.distance > (this.#depths.get(queueOf(source)) ?? 0)
     );
   }
-}
-
-function queueOf(register: Source | Destination): string | undefined {
-  if (register.file === "queue") return register.queue;
-  return register.file === "vector" ? vectorHands[register.hand] : undefined;
 }

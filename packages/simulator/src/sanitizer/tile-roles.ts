@@ -4,10 +4,10 @@ import { firstOutputWindow } from "../local-space.ts";
 import type { Tile } from "../tiles.ts";
 
 export function roleOf(
-  { scratch, spaces }: Launch,
+  { spaces }: Launch,
   tile: Tile,
 ): "input" | "output" | "scratch" {
-  if (tile === scratch) return "scratch";
+  if (tile.isScratch) return "scratch";
   return spaces.local.tiles.includes(tile, firstOutputWindow)
     ? "output"
     : "input";

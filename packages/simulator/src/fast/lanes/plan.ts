@@ -11,6 +11,7 @@ import {
   type Expression,
   nodesOf,
   queueDepth,
+  releasedOf,
   vectorHands,
 } from "@linx/isa";
 import { maxSteps } from "./area.ts";
@@ -127,12 +128,9 @@ function findWidths(body: Body): Map<number, Widths> {
 
 function widthsAfter({ sources, effects }: BodyStep, before: Widths): Widths {
   const hands = before.map((hand) => [...hand]);
-  for (const source of sources) {
-    const hand =
-      source.file === "vector" && !source.reuse
-        ? hands[source.hand]
-        : undefined;
-    if (hand && source.file === "vector") hand[source.distance - 1] = undefined;
+  for (const { hand, distance } of releasedOf(sources)) {
+    const widths = hands[hand];
+    if (widths) widths[distance - 1] = undefined;
   }
   for (const effect of effects) {
     if (effect.op !== "write" || effect.to.file !== "vector") continue;

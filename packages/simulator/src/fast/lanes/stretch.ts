@@ -5,7 +5,7 @@
  * ordinary way.
  */
 import { type BodyStep, endsGroup } from "@linx/blocks";
-import { nodesOf } from "@linx/isa";
+import { nodesOf, variesByLane } from "@linx/isa";
 import { op } from "../wasm.ts";
 import type { BodyContext } from "./context.ts";
 import { fuse } from "./fusing.ts";
@@ -64,13 +64,10 @@ function seesItsGroup({ effects, isPerLane }: BodyStep): boolean {
     if (node.op !== "read") return false;
 
     const { source } = node;
-    const isOfLane =
-      source.file === "vector" ||
-      (source.file === "counter" && source.dimension === 0);
     return (
       source.file === "mask" ||
       source.file === "laneNumber" ||
-      (isOfLane && !isPerLane)
+      (!isPerLane && variesByLane(source, false))
     );
   });
 }

@@ -10,7 +10,7 @@ import type { GroupLocals } from "./group.ts";
 
 /** An access is never uniform, as only active lanes may make it. */
 export function isUniform(node: Expression, group: GroupLocals): boolean {
-  return nodesOf([{ op: "perform", value: node }]).every((part) =>
+  return nodesOf([node]).every((part) =>
     part.op === "read"
       ? !variesByLane(part.source, group.isFlat)
       : !["load", "aligned", "fromLane"].includes(part.op),

@@ -8,7 +8,12 @@
  * that are still live. So a chain of instructions is fused, what it releases on
  * the way never touches memory, and lanes still appear to move in lock step.
  */
-import { queueDepth, type Source, type VectorSource } from "@linx/isa";
+import {
+  queueDepth,
+  releasedOf,
+  type Source,
+  type VectorSource,
+} from "@linx/isa";
 import { type FunctionWriter, op } from "../wasm.ts";
 import { buffersPerHand, laneBytes, vectorBuffer } from "./area.ts";
 import type { GroupLocals } from "./group.ts";
@@ -99,10 +104,8 @@ export class Vectors {
   }
 
   release(sources: readonly Source[]): void {
-    for (const source of sources) {
-      if (source.file === "vector" && !source.reuse)
-        this.#hands[source.hand]?.splice(source.distance - 1, 1, undefined);
-    }
+    for (const { hand, distance } of releasedOf(sources))
+      this.#hands[hand]?.splice(distance - 1, 1, undefined);
   }
 
   /** Lets go of every register, so that the next flush computes none. */
