@@ -26,19 +26,27 @@ export type BinaryOperator =
   | "and" | "or" | "xor" | "shl" | "shrS" | "shrU" | "rotateRight"
   | Comparison;
 
-/** A comparison with a NaN gives 0, `ne` too. `classify` gives the bit of `fclass`. */
+/**
+ * `fmod` has the sign of the dividend and `mod` that of the divisor. A comparison with
+ * a NaN gives 0, `ne` too. `classify` gives the bit of `fclass`.
+ */
 // biome-ignore format: a line per sort
 export type FloatOperator =
-  | "add" | "sub" | "mul" | "div" | "sqrt" | "reciprocal" | "fma" | "exp"
+  | "add" | "sub" | "mul" | "div" | "fma" | "fmod" | "mod"
+  | "sqrt" | "rsqrt" | "reciprocal" | "exp" | "log"
   | "abs" | "neg" | "min" | "max" | "classify"
   | "eq" | "ne" | "lt" | "ge";
 
-export type FloatType = "fp64" | "fp32" | "fp16" | "bf16" | "e4m3" | "e5m2";
+/** `tf32` and `hf32` are the top bits of an `fp32`. */
+// biome-ignore format: a line per sort
+export type FloatType =
+  | "fp64" | "fp32" | "tf32" | "hf32"
+  | "fp16" | "bf16" | "e4m3" | "e5m2";
 
 /** Formats with no arithmetic. The last four have six or four bits. */
 // biome-ignore format: a line per sort
 export type StorageType =
-  | "tf32" | "hf32" | "hif8" | "e8m0"
+  | "hif8" | "e8m0"
   | "e3m2" | "e2m3" | "e2m1" | "e1m2";
 
 export interface IntegerType {

@@ -19,7 +19,13 @@ import {
   nan,
   scaled,
 } from "./exact.ts";
-import { type FloatFormat, negate } from "./formats.ts";
+import {
+  absolute,
+  type FloatFormat,
+  isNegative,
+  isNotANumber,
+  negate,
+} from "./formats.ts";
 import { type Rounding, round } from "./rounding.ts";
 
 export function add(
@@ -100,6 +106,50 @@ export function squareRoot(
   return round(format, root(decode(format, a), format.bits), rounding);
 }
 
+/** 1 / √a, with no rounding of the root. As in IEEE 754's rSqrt, −0 gives −∞. */
+export function reciprocalSquareRoot(
+  format: FloatFormat,
+  a: bigint,
+  rounding: Rounding = "nearestEven",
+): bigint {
+  if (suitsDoubles(format, rounding)) {
+    const pattern = nearestIfClear(format, 1 / Math.sqrt(doubleOf(format, a)));
+    if (pattern !== undefined) return pattern;
+  }
+
+  const result = reciprocalRoot(decode(format, a), format.bits);
+  return round(format, result, rounding);
+}
+
+/** C's `fmod`: a − b · trunc(a / b). It has the sign of a, and needs no rounding. */
+export function truncatedRemainder(
+  format: FloatFormat,
+  a: bigint,
+  b: bigint,
+): bigint {
+  if (suitsDoubles(format, "nearestEven"))
+    return nearest(format, doubleOf(format, a) % doubleOf(format, b));
+
+  const result = remainder(decode(format, a), decode(format, b));
+  return round(format, result, "nearestEven");
+}
+
+/** Python's `%`: a − b · floor(a / b). It has the sign of b, and may round to b itself. */
+export function flooredRemainder(
+  format: FloatFormat,
+  a: bigint,
+  b: bigint,
+  rounding: Rounding = "nearestEven",
+): bigint {
+  const rest = truncatedRemainder(format, a, b);
+  if (isNotANumber(format, rest)) return rest;
+  if (isNegative(format, rest) === isNegative(format, b)) return rest;
+
+  return absolute(format, rest) === 0n
+    ? negate(format, rest)
+    : add(format, rest, b, rounding);
+}
+
 function sum(x: Exact, y: Exact, rounding: Rounding): Exact {
   if (x.kind === "nan" || y.kind === "nan") return nan;
 
@@ -152,6 +202,15 @@ function quotient(x: Exact, y: Exact, precision: number): Exact {
   );
 }
 
+function remainder(x: Exact, y: Exact): Exact {
+  if (x.kind !== "finite" || y.kind === "nan" || isZero(y)) return nan;
+  if (y.kind === "infinite") return x;
+
+  const unit = Math.min(x.exponent, y.exponent);
+  const rest = inUnits(x, unit) % inUnits(y, unit);
+  return { ...scaled(rest, unit), negative: x.negative };
+}
+
 function root(x: Exact, precision: number): Exact {
   if (x.kind === "nan" || isZero(x)) return x;
   if (x.negative) return nan;
@@ -168,6 +227,23 @@ function root(x: Exact, precision: number): Exact {
   );
 }
 
+function reciprocalRoot(x: Exact, precision: number): Exact {
+  if (x.kind === "nan") return nan;
+  if (isZero(x)) return infinite(x.negative);
+  if (x.negative) return nan;
+  if (x.kind === "infinite") return finite(false, 0n, 0);
+
+  // Cutting the quotient before its root is taken does not change that root's floor.
+  const shift = 4 * precision + (x.exponent & 1);
+  const dividend = 1n << BigInt(shift);
+  const floor = integerRoot(dividend / x.significand);
+
+  return withStickyBit(
+    finite(false, floor, -(x.exponent + shift) / 2),
+    dividend - floor * floor * x.significand,
+  );
+}
+
 /** ⌊√n⌋ for a positive n, by Newton's method from above. */
 function integerRoot(n: bigint): bigint {
   let estimate = 1n << BigInt(Math.ceil(bitLength(n) / 2));
@@ -177,7 +253,7 @@ function integerRoot(n: bigint): bigint {
   return estimate;
 }
 
-function withStickyBit(cut: Finite, remainder: bigint): Finite {
-  const significand = (cut.significand << 1n) | (remainder === 0n ? 0n : 1n);
+function withStickyBit(cut: Finite, lost: bigint): Finite {
+  const significand = (cut.significand << 1n) | (lost === 0n ? 0n : 1n);
   return finite(cut.negative, significand, cut.exponent - 1);
 }

@@ -4,6 +4,7 @@ import {
   type FloatFormat,
   isNegative,
   isNotANumber,
+  signBit,
 } from "./formats.ts";
 
 export type Ordering = "less" | "equal" | "greater" | "unordered";
@@ -36,7 +37,8 @@ function choose(
 ): bigint {
   const numbers = [a, b].filter((x) => !isNotANumber(format, x));
   const chosen = numbers.length === 2 ? preferred : numbers[0];
-  return BigInt.asUintN(format.bits, chosen ?? canonicalNaN(format));
+  if (chosen === undefined) return canonicalNaN(format);
+  return chosen & (signBit(format) | format.magnitudeMask);
 }
 
 /** An integer that sorts as the number does, with −0 just below +0. */

@@ -1,8 +1,8 @@
 import { doubleOf, nearest, suitsDoubles } from "./doubles.ts";
 import { decode, type Exact, scaled } from "./exact.ts";
-import { type FloatFormat, formats } from "./formats.ts";
+import { type FloatFormat, formats, negate } from "./formats.ts";
 import { type Rounding, round, roundToUnits } from "./rounding.ts";
-import type { StorageFormat } from "./storage-formats.ts";
+import type { Extremes, StorageFormat } from "./storage-formats.ts";
 
 /** Whatever can be converted to and from. */
 export type Format = FloatFormat | StorageFormat;
@@ -15,6 +15,13 @@ export interface IntegerFormat {
 /** The same format, but with its largest number for overflow and infinity. */
 export function saturating<Kind extends Format>(format: Kind): Kind {
   return { ...format, saturates: true };
+}
+
+/** The most negative and most positive finite numbers. E8M0's least is its smallest. */
+export function extremes(format: Format): Extremes {
+  return "extremes" in format
+    ? format.extremes
+    : { least: negate(format, format.largest), greatest: format.largest };
 }
 
 function read(format: Format, a: bigint): Exact {

@@ -30,15 +30,17 @@ function unitOf(format: FloatFormat, size: number): number {
 }
 
 export function doubleOf(format: FloatFormat, a: bigint): number {
-  const { bits, fractionBits, leastExponent, largest, infinity } = format;
+  const { bits, fractionBits, padding, leastExponent, largest, infinity } =
+    format;
   const pattern = Number(BigInt.asUintN(32, a));
   const sign = (pattern >>> (bits - 1)) & 1 ? -1 : 1;
-  const magnitude = pattern & (-1 >>> (33 - bits));
+  const fields = (pattern & (-1 >>> (33 - bits))) >> padding;
+  const magnitude = fields << padding;
   if (magnitude > Number(largest))
     return BigInt(magnitude) === infinity ? sign * Infinity : NaN;
 
-  const binade = Math.max((magnitude >> fractionBits) - 1, 0);
-  const significand = magnitude - (binade << fractionBits);
+  const binade = Math.max((fields >> fractionBits) - 1, 0);
+  const significand = fields - (binade << fractionBits);
   return sign * significand * powerOfTwo(leastExponent + binade);
 }
 
@@ -53,7 +55,8 @@ export function nearest(format: FloatFormat, x: number): bigint {
   const unit = unitOf(format, size);
   const units = size / powerOfTwo(unit) + wholeNumbers - wholeNumbers;
   const binade = unit - format.leastExponent;
-  const magnitude = binade * (1 << format.fractionBits) + units;
+  const fields = binade * (1 << format.fractionBits) + units;
+  const magnitude = fields * (1 << format.padding);
 
   return magnitude <= Number(format.largest)
     ? BigInt(sign + magnitude)

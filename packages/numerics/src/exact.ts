@@ -52,8 +52,9 @@ export function decode(format: FloatFormat, a: bigint): Exact {
   // Subnormals share the first normal binade's scale. Taking the binade off the
   // exponent field leaves 1 there in a normal number, which is its hidden bit.
   const fractionBits = BigInt(format.fractionBits);
-  const binade = Math.max(Number(magnitude >> fractionBits) - 1, 0);
-  const significand = magnitude - (BigInt(binade) << fractionBits);
+  const fields = magnitude >> BigInt(format.padding);
+  const binade = Math.max(Number(fields >> fractionBits) - 1, 0);
+  const significand = fields - (BigInt(binade) << fractionBits);
 
   return finite(negative, significand, format.leastExponent + binade);
 }

@@ -2,6 +2,10 @@
 export interface FloatFormat {
   readonly bits: number;
   readonly fractionBits: number;
+  /** How many of the bits lie below the fraction. They are ignored, and written as zeros. */
+  readonly padding: number;
+  /** The bits of the exponent and the fraction. */
+  readonly magnitudeMask: bigint;
   /** The power of two that the smallest subnormal number stands for. */
   readonly leastExponent: number;
   /** The pattern of the largest finite number. Only infinity and NaNs lie above it. */
@@ -13,17 +17,25 @@ export interface FloatFormat {
   readonly saturates: boolean;
 }
 
-export function ieee(exponentBits: number, fractionBits: number): FloatFormat {
+function ieee(
+  exponentBits: number,
+  fractionBits: number,
+  padding = 0,
+): FloatFormat {
   const bias = 2 ** (exponentBits - 1) - 1;
-  const infinity = BigInt(2 ** exponentBits - 1) << BigInt(fractionBits);
+  const lastPlace = 1n << BigInt(padding);
+  const binade = lastPlace << BigInt(fractionBits);
+  const infinity = BigInt(2 ** exponentBits - 1) * binade;
 
   return {
-    bits: 1 + exponentBits + fractionBits,
+    bits: 1 + exponentBits + fractionBits + padding,
     fractionBits,
+    padding,
+    magnitudeMask: infinity + binade - lastPlace,
     leastExponent: 1 - bias - fractionBits,
-    largest: infinity - 1n,
+    largest: infinity - lastPlace,
     infinity,
-    quietNaN: infinity | (1n << BigInt(fractionBits - 1)),
+    quietNaN: infinity + binade / 2n,
     saturates: false,
   };
 }
@@ -44,6 +56,8 @@ function finiteOnly(exponentBits: number, fractionBits: number): FloatFormat {
 export const formats = {
   fp64: ieee(11, 52),
   fp32: ieee(8, 23),
+  hf32: ieee(8, 11, 12),
+  tf32: ieee(8, 10, 13),
   fp16: ieee(5, 10),
   bf16: ieee(8, 7),
   e5m2: ieee(5, 2),
@@ -73,14 +87,14 @@ export function isNotANumber(format: FloatFormat, a: bigint): boolean {
   return absolute(format, a) > (format.infinity ?? format.largest);
 }
 
-/** Clears the sign bit and nothing else, even of a NaN. */
+/** Clears the sign bit. A NaN keeps its payload. */
 export function absolute(format: FloatFormat, a: bigint): bigint {
-  return BigInt.asUintN(format.bits - 1, a);
+  return a & format.magnitudeMask;
 }
 
-/** Flips the sign bit and nothing else, even of a NaN. */
+/** Flips the sign bit. A NaN keeps its payload. */
 export function negate(format: FloatFormat, a: bigint): bigint {
-  return BigInt.asUintN(format.bits, a) ^ signBit(format);
+  return absolute(format, a) | (~a & signBit(format));
 }
 
 export type Class =
@@ -92,5 +106,7 @@ export function classify(format: FloatFormat, a: bigint): Class {
     return magnitude < format.quietNaN ? "signallingNaN" : "quietNaN";
   if (magnitude === format.infinity) return "infinite";
   if (magnitude === 0n) return "zero";
-  return magnitude >> BigInt(format.fractionBits) ? "normal" : "subnormal";
+
+  const exponent = magnitude >> BigInt(format.fractionBits + format.padding);
+  return exponent ? "normal" : "subnormal";
 }

@@ -6,14 +6,18 @@
 export {
   add,
   divide,
+  flooredRemainder,
   fusedMultiplyAdd,
   multiply,
+  reciprocalSquareRoot,
   squareRoot,
   subtract,
+  truncatedRemainder,
 } from "./arithmetic.ts";
 export { compare, maximum, minimum, type Ordering } from "./comparison.ts";
 export {
   convert,
+  extremes,
   type Format,
   fromInteger,
   fromNumber,
@@ -34,5 +38,6 @@ export {
   isNotANumber,
   negate,
 } from "./formats.ts";
+export { logarithm } from "./logarithm.ts";
 export type { Rounding } from "./rounding.ts";
 export { storageFormats } from "./storage-formats.ts";

@@ -23,9 +23,10 @@ export function round(
   const binade = BigInt(unit - format.leastExponent);
 
   // The hidden bit, and any carry out of the rounding, add to the exponent field.
-  const magnitude =
+  const fields =
     (binade << BigInt(format.fractionBits)) +
     roundToUnits(value, unit, rounding);
+  const magnitude = fields << BigInt(format.padding);
   if (magnitude <= format.largest) return sign | magnitude;
 
   return staysFinite(rounding, value.negative)

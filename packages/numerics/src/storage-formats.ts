@@ -1,7 +1,6 @@
 /** Formats that are only converted to and from, and are no plain sign, exponent and fraction. */
 import {
   bitLength,
-  decode,
   type Exact,
   type Finite,
   finite,
@@ -9,26 +8,19 @@ import {
   isZero,
   nan,
 } from "./exact.ts";
-import { ieee } from "./formats.ts";
-import { type Rounding, round, roundToUnits, staysFinite } from "./rounding.ts";
+import { type Rounding, roundToUnits, staysFinite } from "./rounding.ts";
+
+/** The patterns of the two ends of a format's finite numbers. */
+export interface Extremes {
+  readonly least: bigint;
+  readonly greatest: bigint;
+}
 
 export interface StorageFormat {
+  readonly extremes: Extremes;
   readonly saturates: boolean;
   decode(a: bigint): Exact;
   encode(value: Exact, rounding: Rounding, saturates: boolean): bigint;
-}
-
-/** The top bits of an FP32. */
-function shortened(fractionBits: number): StorageFormat {
-  const format = ieee(8, fractionBits);
-  const padding = BigInt(32 - format.bits);
-
-  return {
-    saturates: false,
-    decode: (a) => decode(format, a >> padding),
-    encode: (value, rounding, saturates) =>
-      round({ ...format, saturates }, value, rounding) << padding,
-  };
 }
 
 /** Rounds to a multiple of 2^unit, and drops the zeros below it. */
@@ -41,10 +33,12 @@ function leadingBit({ significand, exponent }: Finite): number {
 }
 
 const e8m0Bias = 127;
+const e8m0Largest = 0xfen;
 const e8m0NaN = 0xffn;
 
 /** Powers of two alone, with no sign and no zero. */
 const e8m0: StorageFormat = {
+  extremes: { least: 0n, greatest: e8m0Largest },
   saturates: false,
 
   decode(a) {
@@ -54,14 +48,13 @@ const e8m0: StorageFormat = {
   },
 
   encode(value, rounding, saturates) {
-    const largest = e8m0NaN - 1n;
     if (value.kind === "nan") return e8m0NaN;
     if (value.negative || isZero(value)) return saturates ? 0n : e8m0NaN;
-    if (value.kind === "infinite") return saturates ? largest : e8m0NaN;
+    if (value.kind === "infinite") return saturates ? e8m0Largest : e8m0NaN;
 
     const pattern = roundToPower(value, e8m0Bias, rounding);
-    if (pattern <= largest) return pattern;
-    return saturates || staysFinite(rounding, false) ? largest : e8m0NaN;
+    if (pattern <= e8m0Largest) return pattern;
+    return saturates || staysFinite(rounding, false) ? e8m0Largest : e8m0NaN;
   },
 };
 
@@ -162,8 +155,11 @@ function hif8Magnitude(value: Finite, rounding: Rounding): bigint {
 }
 
 export const storageFormats = {
-  tf32: shortened(10),
-  hf32: shortened(11),
   e8m0,
-  hif8: { saturates: false, decode: decodeHif8, encode: encodeHif8 },
+  hif8: {
+    extremes: { least: hif8.sign | hif8.largest, greatest: hif8.largest },
+    saturates: false,
+    decode: decodeHif8,
+    encode: encodeHif8,
+  },
 } satisfies Record<string, StorageFormat>;

@@ -185,7 +185,7 @@ it.each([
   ["tf32", 0x2000n],
   ["hf32", 0x1000n],
 ])("keeps %s in the top bits of an fp32", (name, last) => {
-  const [format, one] = [storageFormats[name], 0x3f80_0000n];
+  const [format, one] = [formats[name], 0x3f80_0000n];
   const narrowed = (a, to = format) => convert(formats.fp32, to, a);
 
   expect(narrowed(one + last / 2n)).toBe(one);

@@ -63,6 +63,8 @@ const integerFold: Written<
 const greatest: Readonly<Record<FloatType, bigint>> = {
   fp64: 0x7ff0_0000_0000_0000n,
   fp32: 0x7f80_0000n,
+  tf32: 0x7f80_0000n,
+  hf32: 0x7f80_0000n,
   fp16: 0x7c00n,
   bf16: 0x7f80n,
   e5m2: 0x7cn,
