@@ -86,13 +86,25 @@ function rungBelow(rungs, size) {
 function choose(rungs, size, negative, rounding) {
   const index = rungBelow(rungs, size);
   const [below, above] = [rungs[index], rungs[index + 1]];
+  return between(
+    below,
+    above,
+    size,
+    negative,
+    rounding,
+    above === rungs.at(-1),
+  );
+}
+
+/** Chooses one of two rungs. Their values may be numbers or BigInts. */
+export function between(below, above, size, negative, rounding, isLastGap) {
   if (size <= below.value) return below;
 
-  const [even, odd] = below.pattern % 2 ? [above, below] : [below, above];
+  const [even, odd] =
+    BigInt(below.pattern) % 2n ? [above, below] : [below, above];
   const [down, up] = negative ? [above, below] : [below, above];
-  const middle = (below.value + above.value) / 2;
-  const nearest = (tie) =>
-    size === middle ? tie : size < middle ? below : above;
+  const excess = size + size - (below.value + above.value);
+  const nearest = (tie) => (excess < 0 ? below : excess > 0 ? above : tie);
 
   return {
     nearestEven: nearest(even),
@@ -101,7 +113,7 @@ function choose(rungs, size, negative, rounding) {
     towardZero: below,
     down,
     up,
-    toOdd: above === rungs.at(-1) ? below : odd,
+    toOdd: isLastGap ? below : odd,
   }[rounding];
 }
 

@@ -4,6 +4,7 @@ import {
   classify,
   convert,
   divide,
+  extremes,
   formats,
   fusedMultiplyAdd,
   multiply,
@@ -16,7 +17,12 @@ import { ladders, modelled, numbersOf, roundings } from "./ladders.ts";
 
 const all = { ...formats, ...storageFormats };
 
-const bitsOf = (x) => new BigUint64Array(Float64Array.of(x).buffer)[0];
+const double = new DataView(new ArrayBuffer(8));
+
+function bitsOf(x) {
+  double.setFloat64(0, x);
+  return double.getBigUint64(0);
+}
 
 describe.each(Object.entries(ladders))("%s", (name, ladder) => {
   const format = all[name];
@@ -30,15 +36,39 @@ describe.each(Object.entries(ladders))("%s", (name, ladder) => {
     expect(wrong).toEqual([]);
   });
 
+  it("reads each other pattern as an infinity or a NaN", () => {
+    const finite = new Set(numbersOf(ladder).map(([a]) => Number(a)));
+    const infinities = ladder.infinity
+      ? { [ladder.infinity]: Infinity, [ladder.infinity | sign]: -Infinity }
+      : {};
+    const others = [...Array(sign ? 2 * sign : 256).keys()].filter(
+      (a) => !finite.has(a),
+    );
+
+    expect(others.map((a) => toNumber(format, BigInt(a)))).toEqual(
+      others.map((a) => infinities[a] ?? NaN),
+    );
+  });
+
+  it("knows its extremes", () => {
+    const sorted = numbersOf(ladder).sort(([, x], [, y]) => x - y);
+
+    expect(extremes(format)).toEqual({
+      least: sorted[0][0],
+      greatest: sorted.at(-1)[0],
+    });
+  });
+
   // Rounding can only change at a rung or a midpoint, so these stand for all numbers.
   const gaps = rungs.slice(1).map(({ value: above }, index) => {
     const { value } = rungs[index];
     const middle = (value + above) / 2;
     return [value, middle * (1 - 2 ** -50), middle, middle * (1 + 2 ** -50)];
   });
-  const extremes = [1e-300, rungs.at(-1).value, 1e300, Infinity, NaN];
+  const ends = [1e-300, rungs.at(-1).value, 1e300, Infinity, NaN];
+  const sizes = [...gaps.flat(), ...ends];
 
-  function misrounded(sizes, rounding, saturates) {
+  function misrounded(rounding, saturates) {
     const to = saturates ? saturating(format) : format;
     return sizes
       .flatMap((x) => (sign ? [x, -x] : [x]))
@@ -50,15 +80,27 @@ describe.each(Object.entries(ladders))("%s", (name, ladder) => {
   }
 
   it.each(roundings)("rounds %s in every gap", (rounding) => {
-    expect(misrounded([...gaps.flat(), ...extremes], rounding, false)).toEqual(
-      [],
-    );
+    expect(misrounded(rounding, false)).toEqual([]);
   });
 
   it.each(roundings)("saturates when it rounds %s", (rounding) => {
-    const sizes = [...gaps.slice(-3).flat(), ...extremes];
+    expect(misrounded(rounding, true)).toEqual([]);
+  });
 
-    expect(misrounded(sizes, rounding, true)).toEqual([]);
+  // From a single, rounding to nearest even takes the way through doubles.
+  it("rounds singles at and beside every midpoint", () => {
+    const middles = Float32Array.from(gaps, ([, , middle]) => middle);
+    const patterns = Uint32Array.from(
+      [...new Uint32Array(middles.buffer)].flatMap((a) => [a - 1, a, a + 1]),
+    );
+    const values = new Float32Array(patterns.buffer);
+    const wrong = patterns.filter(
+      (a, index) =>
+        convert(formats.fp32, format, BigInt(a)) !==
+        modelled(ladder, values[index], "nearestEven"),
+    );
+
+    expect([...wrong]).toEqual([]);
   });
 });
 
@@ -160,17 +202,6 @@ it("saturates arithmetic, but keeps a NaN", () => {
   expect(divide(fp16, 0n, 0n)).toBe(0x7e00n);
 });
 
-it("reads the infinities and NaNs of hif8 and e8m0", () => {
-  const { hif8, e8m0 } = storageFormats;
-
-  expect([0x6fn, 0xefn, 0x80n].map((a) => toNumber(hif8, a))).toEqual([
-    Infinity,
-    -Infinity,
-    NaN,
-  ]);
-  expect(toNumber(e8m0, 0xffn)).toBeNaN();
-});
-
 it.each([0, -0, -1, -Infinity])(
   "has no e8m0 for %d, unless it saturates",
   (x) => {
@@ -180,20 +211,6 @@ it.each([0, -0, -1, -Infinity])(
     expect(convert(formats.fp64, saturating(e8m0), bitsOf(x))).toBe(0n);
   },
 );
-
-it.each([
-  ["tf32", 0x2000n],
-  ["hf32", 0x1000n],
-])("keeps %s in the top bits of an fp32", (name, last) => {
-  const [format, one] = [formats[name], 0x3f80_0000n];
-  const narrowed = (a, to = format) => convert(formats.fp32, to, a);
-
-  expect(narrowed(one + last / 2n)).toBe(one);
-  expect(narrowed(one + last / 2n + 1n)).toBe(one + last);
-  expect(narrowed(0x7f7f_ffffn)).toBe(0x7f80_0000n);
-  expect(narrowed(0x7f7f_ffffn, saturating(format))).toBe(0x7f80_0000n - last);
-  expect(convert(format, formats.fp32, one + last - 1n)).toBe(one);
-});
 
 it.each([
   ["e4m3", { zero: 2, subnormal: 14, normal: 238, quietNaN: 2 }],
