@@ -12,6 +12,9 @@ import { type FieldValues, type Layout, layout } from "./layout.ts";
 import type { Effect } from "./meaning.ts";
 import type { Spelling } from "./spelling.ts";
 import { type Syntax, sequence } from "./syntax.ts";
+import type { DataAttributes } from "./tiles/attributes.ts";
+import type { DataType } from "./tiles/data-types.ts";
+import type { TileOperation } from "./tiles/operation.ts";
 
 export interface Form {
   readonly mnemonic: string;
@@ -44,6 +47,15 @@ export interface Header {
   readonly target?: number;
   /** What the same bits begin when no B.TEXT follows them. */
   readonly kindWithoutBody?: BlockKind;
+  readonly tileFunction?: TileFunction;
+}
+
+/** What the BSTART of a tile block selects. */
+export interface TileFunction {
+  readonly selector: number;
+  /** Absent where the selector is reserved. */
+  readonly operation?: TileOperation;
+  readonly type: DataType;
 }
 
 /** What a descriptor adds to its header. */
@@ -71,7 +83,8 @@ export type Descriptor =
       readonly flatGroups: boolean;
       readonly trapsAfterCommit: boolean;
     }
-  | { readonly kind: "data" | "dependency" | "hint" };
+  | { readonly kind: "data"; readonly attributes: DataAttributes }
+  | { readonly kind: "dependency" | "hint" };
 
 export interface TileInput {
   readonly hand: number;

@@ -12,6 +12,7 @@ export {
   type Header,
   type Instruction,
   type Role,
+  type TileFunction,
   type TileInput,
   type TileOutput,
 } from "./form.ts";
@@ -36,3 +37,4 @@ export type {
   Syntax,
   Word,
 } from "./syntax.ts";
+export * from "./tiles/index.ts";

@@ -23,6 +23,8 @@ import {
   sequence,
   word,
 } from "../syntax.ts";
+import { dataTypes } from "../tiles/data-types.ts";
+import { tileFunctionOf } from "./tile-headers.ts";
 
 /** `BSTART.CALL target, return` is a CALL header and a `c.setret`, by header. */
 export const fusedCalls: ReadonlyMap<string, string> = new Map([
@@ -303,7 +305,13 @@ function laneHeaders(dialect: Dialect): Form[] {
     );
     const header: Header = { kind, branch: "FALL" };
     // In the catalog, a VS16 header has the bits of an FP64 TEPL operation.
-    const orTepl: Header = { ...header, kindWithoutBody: blockKinds.TEPL };
+    const { TEPL } = blockKinds;
+    const fields = { Function: code, DataType: dataTypes.FP64.code };
+    const orTepl: Header = {
+      ...header,
+      kindWithoutBody: TEPL,
+      tileFunction: tileFunctionOf(dialect, TEPL, fields),
+    };
 
     return [
       {

@@ -1,13 +1,20 @@
 /** The headers of blocks that have no body: tile operations, and XB. */
 import { type BlockKind, blockKinds } from "../block-kinds.ts";
 import type { Dialect } from "../dialects.ts";
-import type { Form } from "../form.ts";
+import type { Form, TileFunction } from "../form.ts";
 import { type FieldValues, layout } from "../layout.ts";
 import { type Entry, names, Spelling, type Words } from "../spelling.ts";
 import { choice, number, type Syntax, sequence, word } from "../syntax.ts";
+import {
+  allTypes,
+  noType,
+  type TileOperation,
+  tileOperations,
+  typeOfCode,
+} from "../tiles/index.ts";
 
 /** Words at consecutive codes. Each key is the code of its first word. */
-export function runs(table: Readonly<Record<number, string>>): Words {
+function runs(table: Readonly<Record<number, string>>): Words {
   return Object.fromEntries(
     Object.entries(table).flatMap(([first, words]) =>
       words.split(" ").map((text, at) => [Number(first) + at, text]),
@@ -15,14 +22,15 @@ export function runs(table: Readonly<Record<number, string>>): Words {
   );
 }
 
-export const dataTypes = names(
+export const typeSpelling = names(
   "a data type such as FP16 or S32",
   "DataType",
-  runs({
-    0: "FP64 FP32 TF32 HF32 FP16 BF16 HiF8 E4M3 E5M2 E3M2 E2M3 E2M1x2 E1M2x2 E8M0 HiF4x2",
-    16: "S64|INT64 S32|INT32 S16|INT16 S8|INT8 S4x2|INT4x2",
-    24: "U64|UINT64 U32|UINT32 U16|UINT16 U8|UINT8 U4x2|UINT4x2",
-  }),
+  Object.fromEntries(
+    allTypes.map(({ code, name, alias }) => [
+      code,
+      alias ? `${name}|${alias}` : name,
+    ]),
+  ),
 );
 
 const movements = runs({
@@ -42,7 +50,7 @@ const catalogOperations = runs({
   0: "TADD TSUB TMUL TDIV TMAX TMIN TAND TOR",
   8: "TXOR TSHL TSHR TRELU TPRELU TCVT TEXP TLOG",
   16: "TSQRT TRSQRT TROWMAX TROWMIN TROWSUM TCOLMAX TCOLMIN TCOLSUM",
-  24: "TRECIP TEXPANDS TGATHER TSCATTER TRESHAPE TTRANSPOSE TCOLEXPAND TROWEXPAND",
+  24: "TRECIP TEXPANDS TGATHER TSCATTER TRESHAPE TTRANSPOSE|TTRANS TCOLEXPAND TROWEXPAND",
   32: "TADDS TSUBS TMULS TDIVS TMAXS TMINS TANDS TORS TXORS TSHLS TSHRS",
 });
 
@@ -79,20 +87,31 @@ const manualOperation = new Spelling(anOperation, ["Mode", "Function"], () =>
   ),
 );
 
-function header(
-  mnemonic: string,
+/** The operation that these fields select, if they are not reserved. */
+function operationOf(
+  { figures }: Dialect,
   kind: BlockKind,
-  summary: string,
-  [bits, fixed]: readonly [string, FieldValues],
-  ...operands: Syntax[]
-): Form {
-  return {
-    mnemonic,
-    summary,
-    layout: layout(bits, fixed),
-    syntax: sequence(...operands),
-    role: { kind: "header", meaning: () => ({ kind, branch: "FALL" }) },
+  { Mode = 0, Function: selector = 0 }: FieldValues,
+): TileOperation | undefined {
+  const elementwise =
+    figures === "manual" ? manualOperations[Mode] : catalogOperations;
+  const tables: Record<string, Words | undefined> = {
+    TMA: movements,
+    CUBE: products,
+    TEPL: elementwise,
   };
+  const [name = ""] = tables[kind.name]?.[selector]?.split("|") ?? [];
+  return tileOperations.get(name);
+}
+
+export function tileFunctionOf(
+  dialect: Dialect,
+  kind: BlockKind,
+  fields: FieldValues,
+): TileFunction | undefined {
+  const type = typeOfCode(fields.DataType ?? noType);
+  const operation = operationOf(dialect, kind, fields);
+  return type && { selector: fields.Function ?? 0, operation, type };
 }
 
 export function tileHeaderForms(dialect: Dialect): Form[] {
@@ -100,9 +119,30 @@ export function tileHeaderForms(dialect: Dialect): Form[] {
   const bits = "DataType:5 Mode:2 Function:5 engine:5 001000110000001";
   const tma = { engine: 0b00010, Mode: 0 };
   const cube = { engine: 0b00110, Mode: 0 };
-  const type = word(dataTypes);
+  const type = word(typeSpelling);
   const operation = (expected: string, words: Words): Syntax =>
     choice(word(names(expected, "Function", words)), number("Function"));
+
+  const header = (
+    mnemonic: string,
+    kind: BlockKind,
+    summary: string,
+    [figure, fixed]: readonly [string, FieldValues],
+    ...operands: Syntax[]
+  ): Form => ({
+    mnemonic,
+    summary,
+    layout: layout(figure, fixed),
+    syntax: sequence(...operands),
+    role: {
+      kind: "header",
+      meaning: ({ fields }) => ({
+        kind,
+        branch: "FALL",
+        tileFunction: tileFunctionOf(dialect, kind, { ...fields, ...fixed }),
+      }),
+    },
+  });
 
   const catalogTepl = header(
     "BSTART.TEPL",

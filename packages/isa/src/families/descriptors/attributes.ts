@@ -1,6 +1,7 @@
 /** The descriptors that say how a block runs: its attributes and hints. */
 import type { Dialect } from "../../dialects.ts";
 import type { Descriptor } from "../../form.ts";
+import type { FieldValues } from "../../layout.ts";
 import { fieldOf } from "../../operands/numbers.ts";
 import { joined, literal, names, Spelling } from "../../spelling.ts";
 import {
@@ -11,7 +12,16 @@ import {
   sequence,
   word,
 } from "../../syntax.ts";
-import { dataTypes, runs } from "../tile-headers.ts";
+import {
+  comparisons,
+  type DataAttributes,
+  layoutChanges,
+  noType,
+  paddings,
+  roundings,
+  typeOfCode,
+} from "../../tiles/index.ts";
+import { typeSpelling } from "../tile-headers.ts";
 import { attribute, type DescriptorRow, flag } from "./row.ts";
 
 export function attributeRows({ figures }: Dialect): DescriptorRow[] {
@@ -55,32 +65,38 @@ function controlAttributes(isManual: boolean): DescriptorRow {
 const layouts = names(
   "a layout such as ND2NZ",
   "Layout",
-  runs({
-    0: "NORM ND2DN ND2ZZ ND2ZN ND2NZ ND2NN DN2ND DN2ZZ DN2ZN DN2NZ DN2NN",
-    11: "ZZ2ND ZZ2DN ZZ2ZN ZZ2NZ ZZ2NN",
-    17: "ZN2ND ZN2DN ZN2ZZ ZN2NZ ZN2NN NN2ND NN2DN NN2ZZ NN2ZN NN2NZ",
-    27: "NZ2ND NZ2DN NZ2ZZ NZ2ZN NZ2NN",
-  }),
+  layoutChanges.map((change) => change?.name),
 );
 
 /** By code, in B.DATR and in lane instructions. */
-export const roundingWords = [
-  "NONE|RNONE",
-  "RNE",
-  "RTZ",
-  "RDN",
-  "RUP",
-  "RNA",
-  "RTO",
-  "RHB",
-];
+export const roundingWords = roundings.map(([words]) => words);
+
+const noPadding = paddings.indexOf("Null");
+
+/** Only what differs from the default, so that two descriptors can add up. */
+function dataOf(fields: FieldValues): Descriptor {
+  const { Layout, canon, CMode, RMode, sat } = fields;
+  const { DataType = noType, PadValue = noPadding } = fields;
+  const padding = paddings[PadValue];
+
+  const attributes: DataAttributes = {
+    layout: Layout ? layoutChanges[Layout] : undefined,
+    canon: canon ? true : undefined,
+    type: typeOfCode(DataType),
+    padding: padding === "Null" ? undefined : padding,
+    comparison: CMode ? comparisons[CMode] : undefined,
+    rounding: RMode ? roundings[RMode]?.[1] : undefined,
+    saturate: sat ? true : undefined,
+  };
+  return { kind: "data", attributes };
+}
 
 function dataAttributes(isManual: boolean): DescriptorRow {
   const fractals = isManual
     ? names("", "canon", ["|.normal", ".canon"])
     : literal("|.normal");
   // THISTOGRAM's byte number shares the bits of the padding.
-  const paddings = ["Zero", "Max", "Min", "Null"].map((padding, code) =>
+  const paddingWords = paddings.map((padding, code) =>
     isManual ? `${padding}|Byte${code}` : padding,
   );
 
@@ -95,29 +111,22 @@ function dataAttributes(isManual: boolean): DescriptorRow {
         word(joined(layouts, fractals)),
         isManual ? { Layout: 0, canon: 0 } : { Layout: 0 },
       ),
-      optional(word(dataTypes), { DataType: 31 }),
-      attribute("a padding such as Zero", "PadValue", paddings, 3),
-      attribute("a comparison such as LT", "CMode", [
-        "EQ",
-        "NE",
-        "LT",
-        "GT",
-        "LE",
-        "GE",
-      ]),
+      optional(word(typeSpelling), { DataType: noType }),
+      attribute("a padding such as Zero", "PadValue", paddingWords, noPadding),
+      attribute("a comparison such as LT", "CMode", comparisons),
       attribute("a rounding mode such as RNE", "RMode", roundingWords),
       flag("sat"),
     ),
-    meaning: () => ({ kind: "data" }),
+    meaning: ({ fields }) => dataOf(fields),
   };
 }
 
 const setLayout = {
   mnemonic: "B.ARG",
   summary: "Set the block's layout change",
-  meaning: (): Descriptor => ({ kind: "data" }),
 };
 
+/** None of these pads. */
 const fixedArguments = Object.entries({
   "NORM.normal": 0x000fa023,
   "NZ2DN.canon": 0x020fae23,
@@ -129,6 +138,12 @@ const fixedArguments = Object.entries({
     ...setLayout,
     bits: bits.toString(2).padStart(32, "0"),
     syntax: sequence(...words.split(" ").map((text) => word(literal(text)))),
+    meaning: () =>
+      dataOf({
+        Layout: (bits >> 7) & 31,
+        DataType: (bits >> 15) & 31,
+        canon: (bits >> 25) & 1,
+      }),
   }),
 );
 
@@ -136,6 +151,7 @@ const argument: DescriptorRow = {
   ...setLayout,
   bits: "00000000000000000011 Layout:5 1000011",
   syntax: choice(word(layouts), number("Layout")),
+  meaning: ({ fields }) => dataOf(fields),
 };
 
 const likelihood = new Spelling(

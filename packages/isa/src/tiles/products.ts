@@ -1,0 +1,122 @@
+/** CUBE: the twelve products, which write ACC, and the move out of it. */
+import {
+  accumulatorTypes,
+  allTypes,
+  type DataType,
+  dataTypes,
+  isInteger,
+  isUnsigned,
+  typesNamed,
+} from "./data-types.ts";
+import type { ProductWork, SourceRole, TileOperation } from "./operation.ts";
+
+const wide = "FP64 FP32 TF32 HF32 FP16 BF16 S64 S32 S16 U64 U32 U16";
+const narrow = "E4M3 E5M2 E2M1x2 E1M2x2 S8 U8 S4x2 U4x2";
+
+interface Family {
+  readonly name: string;
+  readonly summary: string;
+  readonly isVector: boolean;
+  readonly isScaled: boolean;
+  readonly types: readonly DataType[];
+  readonly secondTypes?: TileOperation["secondTypes"];
+}
+
+// biome-ignore format: a table
+const families: readonly Family[] = [
+  {
+    name: "TMATMUL", summary: "Multiply two matrices", isVector: false, isScaled: false,
+    types: typesNamed(`${wide} ${narrow} E3M2 E2M3`),
+  },
+  {
+    name: "TGEMV", summary: "Multiply a row by a matrix", isVector: true, isScaled: false,
+    types: typesNamed(`${wide} ${narrow} HiF8 HiF4x2`),
+  },
+  {
+    name: "TMATMULMX", summary: "Scale and multiply two matrices", isVector: false, isScaled: true,
+    types: typesNamed("FP16 BF16 E4M3 E5M2 E2M1x2 E1M2x2 HiF4x2 S4x2 U4x2"),
+  },
+  {
+    name: "TGEMVMX", summary: "Scale and multiply a row and a matrix", isVector: true, isScaled: true,
+    types: typesNamed("FP16 BF16 E4M3 E5M2 E2M1x2 E1M2x2"),
+    secondTypes: ({ bits }) => typesNamed(`E2M1x2 E1M2x2 ${bits === 8 ? "E4M3 E5M2" : ""}`),
+  },
+];
+
+function product(
+  { name, summary, isVector, isScaled, types, secondTypes }: Family,
+  suffix: "" | ".BIAS" | ".ACC",
+): TileOperation {
+  const factors: SourceRole[] = isScaled
+    ? ["left matrix", "left scales", "right matrix", "right scales"]
+    : ["left matrix", "right matrix"];
+  const alike = (first: DataType): DataType[] =>
+    types.filter((type) => isScaled || isInteger(type) === isInteger(first));
+
+  // Of the four pages with a bias, only that of TMATMULMX.BIAS starts its sums from it.
+  const variants: Record<typeof suffix, [string, ProductWork["start"]]> = {
+    "": ["into ACC", "zero"],
+    ".BIAS": ["and add a row", isScaled && !isVector ? "bias" : "zero"],
+    ".ACC": ["and add to ACC", "accumulator"],
+  };
+  const [ending, start] = variants[suffix];
+
+  return {
+    name: name + suffix,
+    summary: `${summary}, ${ending}`,
+    types,
+    secondTypes: secondTypes ?? alike,
+    attributes: ["type"],
+    bounds: ["M", "N", "K"],
+    sources: suffix === ".BIAS" ? [...factors, "bias"] : factors,
+    outputs: { least: 1, most: 1 },
+    registers: [],
+    work: { kind: "product", isVector, isScaled, start },
+  };
+}
+
+export const products: readonly TileOperation[] = [
+  ...families.flatMap((family) => [
+    product(family, ""),
+    product(family, ".BIAS"),
+    product(family, ".ACC"),
+  ]),
+  {
+    name: "ACCCVT",
+    summary: "Scale and convert ACC into a tile, and perhaps its row maxima",
+    types: accumulatorTypes,
+    secondTypes: () => allTypes,
+    attributes: ["layout", "canon", "type", "padding", "rounding", "saturate"],
+    layouts: ["NORM", "NZ2ND", "NZ2DN", "NZ2ZZ", "NZ2ZN", "NZ2NN"],
+    bounds: ["rows", "columns"],
+    sources: [],
+    outputs: { least: 1, most: 2 },
+    registers: ["scale"],
+    work: { kind: "drain" },
+  },
+];
+
+/** Both factors are converted to this before they are multiplied. */
+export function productType(
+  { isScaled }: ProductWork,
+  left: DataType,
+  right: DataType,
+): DataType {
+  if (isScaled || !isInteger(left)) return dataTypes.FP32;
+  return isUnsigned(left) && isUnsigned(right) ? dataTypes.U32 : dataTypes.S32;
+}
+
+/** In an MX product, a side of 16-bit elements has no scales. */
+export function hasScales({ bits }: DataType): boolean {
+  return bits < 16;
+}
+
+/** In an MX product with an 8-bit side, K is a multiple of this. */
+export const scaledDepthUnit = 64;
+
+/** Why an MX product of this type has no defined result, if it has none. */
+export function undefinedScales(type: DataType): string | undefined {
+  return type === dataTypes.HiF4x2
+    ? "the manual leaves the scales of HiF4x2 undefined: it gives neither the bias of E6M2 nor the order of the bits"
+    : undefined;
+}
