@@ -7,6 +7,7 @@ const layers = [
   "packages/isa",
   "packages/diagnostics",
   "packages/numerics",
+  "packages/tensors",
   "packages/parser",
   "packages/encoder",
   "packages/elf",

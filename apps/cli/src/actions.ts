@@ -9,6 +9,12 @@ import {
   type RunOptions,
   run,
 } from "@linx/toolchain";
+import {
+  checkSaves,
+  type DataFlags,
+  dataOptionsOf,
+  savedFiles,
+} from "./data-files.ts";
 import { readInput, writeOutput } from "./files.ts";
 import { Reporter, write } from "./terminal.ts";
 
@@ -22,7 +28,8 @@ export const statuses = {
 
 /** Commander's names for the flags. Most are the library's own. */
 export interface Flags
-  extends Omit<RunOptions, "files" | "symbols" | "runtime"> {
+  extends Omit<RunOptions, "files" | "symbols" | "runtime" | keyof DataFlags>,
+    DataFlags {
   readonly output: string;
   readonly format: "text" | "json";
   readonly defsym?: Record<string, bigint>;
@@ -95,8 +102,10 @@ export function runFiles(
   // No other command could list the sanitizer's reports, so none is held back.
   const isSanitized = flags.sanitize || flags.sanitizeScalarOverlap;
   const reporter = new Reporter(isSanitized ? { error: Infinity } : {});
-  const { status, ending, diagnostics } = run({
+  checkSaves(flags, paths);
+  const result = run({
     ...optionsOf(paths, flags),
+    ...dataOptionsOf(flags),
     arguments: guestArguments,
     onDiagnostic: reporter.report,
     onOutput(stream, bytes) {
@@ -105,6 +114,14 @@ export function runFiles(
     },
   });
   reporter.finish();
+
+  const { status, ending, diagnostics, returned } = result;
+  if (returned !== undefined) {
+    const bits = BigInt.asUintN(64, returned).toString(16);
+    write("stderr", `${flags.call} returned a0 = ${returned} (0x${bits})\n`);
+  }
+  for (const { path, bytes } of savedFiles(flags, result))
+    deliver(path, bytes, paths);
 
   const verdict = statusOf(
     ending === "limit" ? diagnostics.slice(0, -1) : diagnostics,

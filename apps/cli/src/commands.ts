@@ -9,7 +9,14 @@ import {
   runFiles,
 } from "./actions.ts";
 import { write } from "./terminal.ts";
-import { assignment, count, definition, ruleList } from "./values.ts";
+import {
+  assignment,
+  binding,
+  count,
+  definition,
+  ruleList,
+  tolerance,
+} from "./values.ts";
 
 function withBuildFlags(command: Command): Command {
   return command
@@ -35,7 +42,8 @@ function withLinkFlags(command: Command): Command {
     .option("--nostdlib", "leave out the runtime library (also -nostdlib)");
 }
 
-const example = (line: string): string => `\nExample:\n  ${line}`;
+const example = (...lines: string[]): string =>
+  `\nExample:\n  ${lines.join("\n  ")}`;
 
 /** `guestArguments` are those after `--`. An action's status goes to `finish`. */
 export function commandLine(
@@ -117,9 +125,33 @@ export function commandLine(
       "write a value over a symbol first, such as n:i32=100",
       assignment,
     )
+    .option(
+      "--call <function>",
+      "run only this function, with the arguments after --, such as 100, f32=0.5 or x+64",
+    )
+    .option(
+      "--load <symbol[:type]=file>",
+      "fill a symbol from a .npy or raw file first",
+      binding,
+    )
+    .option(
+      "--save <symbol[:type[:shape]]=file>",
+      "write a symbol as .npy at the end, such as c:f32:64x32=c.npy",
+      binding,
+    )
+    .option(
+      "--expect <symbol[:type]=file>",
+      "compare a symbol with a file at the end, and fail with status 125",
+      binding,
+    )
+    .option("--rtol <number>", "relative tolerance of --expect", tolerance, 0)
+    .option("--atol <number>", "absolute tolerance of --expect", tolerance, 0)
     .addHelpText(
       "after",
-      example("linx run main.s body.s --lanes 8 -- first-argument"),
+      example(
+        "linx run main.s body.s --lanes 8 -- first-argument",
+        "linx run scale.s --load x=x.npy --expect x=want.npy --call scale -- x 150 f32=2.5",
+      ),
     )
     .action((paths, flags) => finish(runFiles(paths, guestArguments, flags)));
 

@@ -1,5 +1,7 @@
 /** Reading inputs, and writing outputs so that a failure leaves the earlier file as it was. */
 import {
+  accessSync,
+  constants,
   readFileSync,
   realpathSync,
   renameSync,
@@ -8,11 +10,19 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
+import { dirname } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import type { Diagnostic, InputFile } from "@linx/toolchain";
 
 /** A file could not be read or written. */
 export class FileError extends Error {
+  readonly #help: string | undefined;
+
+  constructor(message: string, help?: string) {
+    super(message);
+    this.#help = help;
+  }
+
   static of(what: string, error: unknown): FileError {
     const { errno = 0, message } = error as NodeJS.ErrnoException;
     return new FileError(
@@ -26,6 +36,7 @@ export class FileError extends Error {
       code: "file",
       message: this.message,
       labels: [],
+      help: this.#help,
     };
   }
 }
@@ -39,18 +50,30 @@ function attempt<Result>(what: string, action: () => Result): Result {
 }
 
 /** `-` is standard input. */
+export function readBytes(path: string): Uint8Array {
+  return attempt(`read ${path}`, () => readFileSync(path === "-" ? 0 : path));
+}
+
 export function readInput(path: string): InputFile {
-  const isStandardInput = path === "-";
-  return {
-    name: isStandardInput ? "<stdin>" : path,
-    contents: attempt(`read ${path}`, () =>
-      readFileSync(isStandardInput ? 0 : path),
-    ),
-  };
+  return { name: path === "-" ? "<stdin>" : path, contents: readBytes(path) };
 }
 
 function statOf(path: string): Stats | undefined {
   return statSync(path, { throwIfNoEntry: false });
+}
+
+/** Refuses a path that is one of the inputs, or that clearly cannot be written. */
+export function checkOutput(path: string, inputs: readonly string[]): void {
+  attempt(`write ${path}`, () => {
+    const existing = statOf(path);
+    if (!existing) return accessSync(dirname(path), constants.W_OK);
+    if (existing.isDirectory()) throw new Error("it is a directory");
+
+    const isInput = (input: Stats | undefined): boolean =>
+      input?.ino === existing.ino && input.dev === existing.dev;
+    if (existing.isFile() && inputs.map(statOf).some(isInput))
+      throw new Error("it is also an input");
+  });
 }
 
 export function writeOutput(
@@ -59,15 +82,11 @@ export function writeOutput(
   inputs: readonly string[],
   mode = 0o666,
 ): void {
+  checkOutput(path, inputs);
   attempt(`write ${path}`, () => {
     const existing = statOf(path);
     // Renaming over a device, such as /dev/null, would replace it.
     if (existing && !existing.isFile()) return writeFileSync(path, bytes);
-
-    const isInput = (input: Stats | undefined): boolean =>
-      input?.ino === existing?.ino && input?.dev === existing?.dev;
-    if (existing && inputs.map(statOf).some(isInput))
-      throw new Error("it is also an input");
 
     const target = existing ? realpathSync(path) : path;
     const temporary = `${target}.${process.pid}.tmp`;

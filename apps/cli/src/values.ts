@@ -1,10 +1,31 @@
 /** Parsers for the values of flags. Commander turns what they throw into a usage error. */
+import {
+  bytesOf,
+  checkLayout,
+  DataError,
+  type ElementType,
+  type Layout,
+  parseElement,
+  parseInteger,
+} from "@linx/tensors";
 import { InvalidArgumentError } from "commander";
 
+function asUsage<Value>(parse: () => Value): Value {
+  try {
+    return parse();
+  } catch (error) {
+    if (!(error instanceof DataError)) throw error;
+    const { message, help } = error;
+    throw new InvalidArgumentError(`${message}${help ? `; ${help}` : ""}.`);
+  }
+}
+
 function integer(text: string): bigint {
-  const found = /^([-+]?)(\d+|0x[\da-f]+|0b[01]+)$/i.exec(text);
-  if (!found) throw new InvalidArgumentError(`\`${text}\` is not an integer.`);
-  return BigInt(found[2] as string) * (found[1] === "-" ? -1n : 1n);
+  return asUsage(() => parseInteger(text));
+}
+
+export function tolerance(text: string): number {
+  return asUsage(() => Number(parseElement("f64", text)));
 }
 
 export function count(text: string): number {
@@ -32,40 +53,53 @@ export function definition(
   return { ...earlier, [name]: integer(value) };
 }
 
+function elementType(name: string): ElementType {
+  const type = name as ElementType;
+  asUsage(() => checkLayout({ type }));
+  return type;
+}
+
 /** `--set SYMBOL:TYPE=VALUE` */
 export function assignment(
   text: string,
   earlier: Readonly<Record<string, ArrayBufferView>> = {},
 ): Record<string, ArrayBufferView> {
-  const [, symbol, type, value] =
-    /^(.+):([iu](?:8|16|32|64)|f32|f64)=(.+)$/.exec(text) ?? [];
-  if (!symbol || !type || !value) {
+  const [, symbol, name, value] = /^(.+):(\w+)=(.+)$/.exec(text) ?? [];
+  if (!symbol || !name || !value)
+    throw new InvalidArgumentError("Write it as SYMBOL:TYPE=VALUE.");
+
+  const type = elementType(name);
+  const bytes = asUsage(() =>
+    bytesOf({ type, values: [parseElement(type, value)] }),
+  );
+  return { ...earlier, [symbol]: bytes };
+}
+
+/** A symbol, what it holds, and the file that goes with it. */
+export interface Binding {
+  readonly symbol: string;
+  readonly layout: Layout;
+  readonly path: string;
+}
+
+/** `--load`, `--expect` and `--save` take `SYMBOL[:TYPE[:SHAPE]]=FILE`. */
+export function binding(
+  text: string,
+  earlier: readonly Binding[] = [],
+): Binding[] {
+  const [, symbol, type, shape, path] =
+    /^([^:=]+)(?::(\w+)(?::(\d+(?:x\d+)*))?)?=(.+)$/.exec(text) ?? [];
+  if (!symbol || !path) {
     throw new InvalidArgumentError(
-      "Write it as SYMBOL:TYPE=VALUE, where TYPE is i8 to i64, u8 to u64, f32 or f64.",
+      "Write it as SYMBOL=FILE, SYMBOL:TYPE=FILE or SYMBOL:TYPE:SHAPE=FILE, such as c:f32:64x32=c.npy.",
     );
   }
-  return {
-    ...earlier,
-    [symbol]: type.startsWith("f")
-      ? floatData(type, value)
-      : integerData(type, value),
+  if (earlier.some((other) => other.symbol === symbol))
+    throw new InvalidArgumentError(`This flag already names \`${symbol}\`.`);
+
+  const layout = {
+    type: type === undefined ? undefined : elementType(type),
+    shape: shape?.split("x").map(Number),
   };
-}
-
-function floatData(type: string, text: string): ArrayBufferView {
-  const value = Number(text);
-  if (Number.isNaN(value) && text !== "NaN")
-    throw new InvalidArgumentError(`\`${text}\` is not a number.`);
-  return type === "f32" ? Float32Array.of(value) : Float64Array.of(value);
-}
-
-function integerData(type: string, text: string): ArrayBufferView {
-  const bits = Number(type.slice(1));
-  const value = integer(text);
-  const wrapped = type.startsWith("i")
-    ? BigInt.asIntN(bits, value)
-    : BigInt.asUintN(bits, value);
-  if (wrapped !== value)
-    throw new InvalidArgumentError(`${text} does not fit in ${type}.`);
-  return new Uint8Array(BigInt64Array.of(value).buffer, 0, bits / 8);
+  return [...earlier, { symbol, layout, path }];
 }

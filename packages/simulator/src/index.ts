@@ -1,3 +1,3 @@
-export type { Patch } from "./environment/loader.ts";
+export type { Call, Patch } from "./environment/loader.ts";
 export { isSchedule, type Schedule } from "./schedule.ts";
 export { type Engine, type Simulation, simulate } from "./simulate.ts";

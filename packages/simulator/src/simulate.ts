@@ -1,8 +1,14 @@
 import type { Image } from "@linx/blocks";
 import type { Executable } from "@linx/elf";
-import { maxLanes } from "@linx/isa";
+import { ggpr, maxLanes } from "@linx/isa";
 import type { Finding, Policy } from "@linx/validator";
-import { LoadError, load, type Patch } from "./environment/loader.ts";
+import {
+  type Call,
+  LoadError,
+  load,
+  type Patch,
+  returnAddress,
+} from "./environment/loader.ts";
 import type { Output } from "./environment/process.ts";
 import { FastEngine } from "./fast/engine.ts";
 import type { Machine } from "./machine.ts";
@@ -19,6 +25,8 @@ export interface SimulateOptions {
   readonly output: Output;
   /** `argv`, the program's name included. */
   readonly arguments?: readonly string[];
+  /** The run ends when this function returns. */
+  readonly call?: Call;
   readonly patches?: readonly Patch[];
   readonly engine?: Engine;
   readonly lanes?: number;
@@ -33,7 +41,12 @@ export interface SimulateOptions {
 }
 
 export type Ending =
-  | { readonly kind: "exit"; readonly status: number }
+  | {
+      readonly kind: "exit";
+      readonly status: number;
+      /** a0, if a called function returned. */
+      readonly returned?: bigint;
+    }
   | { readonly kind: "trap" | "limit"; readonly finding: Finding<string> };
 
 /** How a run ended and the machine as it was then, or why the program could not be started. */
@@ -62,6 +75,7 @@ export function simulate(
   try {
     const machine = load(executable, image, {
       arguments: options.arguments ?? [],
+      call: options.call,
       patches,
       output,
       lanes,
@@ -72,7 +86,11 @@ export function simulate(
       machine.observer = new Sanitizer(executable, machine, options.sanitizer);
       machine.memory.observer = machine.observer;
     }
-    return { ending: run(machine, maxBlocks, options), machine };
+
+    const ending = run(machine, maxBlocks, options);
+    // What the host reads from now on is no access of the program's.
+    machine.memory.observer = undefined;
+    return { ending, machine };
   } catch (error) {
     if (error instanceof LoadError) return { error: error.message };
     throw error;
@@ -92,10 +110,17 @@ function run(
       ? new FastEngine(machine, program, interpreter, hotAfter)
       : undefined;
 
+  const end = options.call && returnAddress(machine.memory);
+
   try {
     while (machine.blocks < maxBlocks) {
       if (fast) fast.advance(maxBlocks - machine.blocks);
       else interpreter.step();
+
+      if (machine.pc === end) {
+        const returned = machine.registers.ggpr(ggpr.a0);
+        return { kind: "exit", status: 0, returned };
+      }
     }
     return atLimit(machine, `stopped after ${machine.blocks} blocks`);
   } catch (stop) {

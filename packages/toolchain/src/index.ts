@@ -6,6 +6,7 @@ export {
   renderText as formatDiagnostic,
   type SourceLocation,
 } from "@linx/diagnostics";
+export type { Tensor } from "@linx/tensors";
 export type {
   AssembleOptions,
   CheckOptions,

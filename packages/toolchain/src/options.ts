@@ -1,5 +1,6 @@
 /** What the public functions take. */
 import type { Diagnostic } from "@linx/diagnostics";
+import type { Data, Layout } from "@linx/tensors";
 
 /** Assembly source, an object or an executable: the contents tell which. */
 export interface InputFile {
@@ -39,10 +40,24 @@ export interface LinkOptions extends BuildOptions {
 }
 
 export interface RunOptions extends LinkOptions {
-  /** What the program finds in `argv`, after its own name. */
-  readonly arguments?: readonly string[];
-  /** Data to write over symbols before the program starts. */
-  readonly set?: Readonly<Record<string, ArrayBufferView>>;
+  /** A function to run in place of the whole program, which then needs no entry point. */
+  readonly call?: string;
+  /**
+   * What the program finds in `argv`, after its own name. Or the arguments of `call`:
+   * integers, floats such as `"f32=0.5"`, and addresses such as `"x"` and `"x+64"`.
+   */
+  readonly arguments?: readonly (string | number | bigint)[];
+  /** Data that fills symbols before the program starts. */
+  readonly load?: Readonly<Record<string, Data>>;
+  /** Data to write over the start of symbols, after `load`. */
+  readonly set?: Readonly<Record<string, Data>>;
+  /** What symbols must hold once the program has exited. */
+  readonly expect?: Readonly<Record<string, Data>>;
+  /** An element may be off by `atol + rtol * abs(expected)`. Both are 0 by default. */
+  readonly rtol?: number;
+  readonly atol?: number;
+  /** Symbols to read into `saved`. A type or shape may be left to `expect` or `load`. */
+  readonly save?: Readonly<Record<string, Layout>>;
   /** The default is `fast`. */
   readonly engine?: "fast" | "reference";
   /** Lanes in a group: a power of two up to 64, which is the default. */

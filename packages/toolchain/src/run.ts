@@ -3,18 +3,25 @@ import { maxLanes } from "@linx/isa";
 import { isSchedule, simulate } from "@linx/simulator";
 import { type Finding, toDiagnostic } from "@linx/validator";
 import { type Build, checkExecutable, linkProgram } from "./build.ts";
+import { exportFunction, planCall } from "./call.ts";
 import { fileError, readInputs } from "./inputs.ts";
 import type { RunOptions } from "./options.ts";
-import { patchFor } from "./patches.ts";
+import { read, type SavedTensor, verify } from "./readings.ts";
+import { Refusals } from "./refusals.ts";
+import { planTransfers } from "./transfers.ts";
 
 export interface RunResult {
   /** `error` means that the program could not be built or started. */
   readonly ending: "exit" | "trap" | "limit" | "error";
-  /** The program's exit status, if it exited. */
+  /** The program's exit status, if it exited. It is 0 when the function of `call` returns. */
   readonly status?: number;
+  /** What that function left in a0, as a signed number. */
+  readonly returned?: bigint;
+  /** The symbols of `save`, if the program exited. */
+  readonly saved: Readonly<Record<string, SavedTensor>>;
   readonly stdout: string;
   readonly stderr: string;
-  /** The sanitizer's reports are errors among these. A trap or a limit is the last. */
+  /** Mismatches and the sanitizer's reports are errors among these. A trap or a limit is the last. */
   readonly diagnostics: readonly Diagnostic[];
   /** How many were committed. */
   readonly blocks: number;
@@ -40,6 +47,7 @@ export function runTuned(
   };
   const failure: RunResult = {
     ending: "error",
+    saved: {},
     stdout: "",
     stderr: "",
     diagnostics,
@@ -52,10 +60,10 @@ export function runTuned(
   if (!program) return failure;
 
   const { executable, code } = program;
-  const patches = Object.entries(options.set ?? {}).map(([name, data]) =>
-    patchFor(executable, name, data),
-  );
-  report(patches.filter((patch) => "severity" in patch));
+  const refusals = new Refusals();
+  const transfers = planTransfers(executable, options, refusals);
+  const call = planCall(executable, options, refusals);
+  report(refusals.diagnostics);
   if (hasErrors(diagnostics)) return failure;
 
   const streams = { stdout: new TextCollector(), stderr: new TextCollector() };
@@ -68,8 +76,9 @@ export function runTuned(
   const simulation = simulate(executable, code.image, {
     output: (stream, bytes) =>
       onOutput(stream === 1 ? "stdout" : "stderr", bytes),
-    arguments: [name, ...(options.arguments ?? [])],
-    patches: patches.filter((patch) => "bytes" in patch),
+    arguments: [name, ...(options.arguments ?? []).map(String)],
+    call,
+    patches: transfers.patches,
     engine: options.engine,
     lanes: options.lanes,
     schedule: options.schedule,
@@ -87,26 +96,44 @@ export function runTuned(
   }
 
   const { ending, machine } = simulation;
-  if (ending.kind !== "exit") reportFinding(ending.finding);
-  return {
+  const result: RunResult = {
     ending: ending.kind,
-    status: ending.kind === "exit" ? ending.status : undefined,
+    status: undefined,
+    saved: {},
     stdout: streams.stdout.text,
     stderr: streams.stderr.text,
     diagnostics,
     blocks: machine.blocks,
     instructions: machine.instructions,
   };
+  if (ending.kind !== "exit") {
+    reportFinding(ending.finding);
+    return result;
+  }
+
+  const { rtol = 0, atol = 0 } = options;
+  for (const expectation of transfers.expectations)
+    report(verify(machine.memory, expectation, { rtol, atol }));
+
+  const saved = Object.fromEntries(
+    transfers.saves.map((save) => [
+      save.symbol.name,
+      read(machine.memory, save),
+    ]),
+  );
+  return { ...result, status: ending.status, returned: ending.returned, saved };
 }
 
-function build(options: RunOptions): Build {
+function problemsOf(options: RunOptions): string[] {
   const {
     lanes = maxLanes,
     engine = "fast",
     schedule = "forward",
     maxBlocks = 0,
+    rtol = 0,
+    atol = 0,
   } = options;
-  const problems = [
+  return [
     !Number.isInteger(Math.log2(lanes)) || lanes < 1 || lanes > maxLanes
       ? `the number of lanes is a power of two up to ${maxLanes}, not ${lanes}`
       : [],
@@ -119,7 +146,17 @@ function build(options: RunOptions): Build {
     Math.floor(maxBlocks) !== maxBlocks || maxBlocks < 0
       ? `a limit of ${maxBlocks} blocks is no count`
       : [],
+    [rtol, atol]
+      .filter((tolerance) => !Number.isFinite(tolerance) || tolerance < 0)
+      .map((wrong) => `a tolerance is a finite number from 0 up, not ${wrong}`),
+    options.call !== undefined && options.entry !== undefined
+      ? "a run starts at an entry point or calls a function, not both"
+      : [],
   ].flat();
+}
+
+function build(options: RunOptions): Build {
+  const problems = problemsOf(options);
   if (problems.length > 0)
     return {
       diagnostics: problems.map((message) => fileError("option", message)),
@@ -127,8 +164,13 @@ function build(options: RunOptions): Build {
 
   const inputs = readInputs(options.files, options);
   const [executable] = inputs.executables;
-  if (!executable || options.files.length > 1)
-    return linkProgram(inputs, options);
+  if (!executable || options.files.length > 1) {
+    const { call: entry } = options;
+    if (entry === undefined) return linkProgram(inputs, options);
+
+    const objects = exportFunction(inputs.objects, entry);
+    return linkProgram({ ...inputs, objects }, { ...options, entry });
+  }
   if (options.entry === undefined) return checkExecutable(executable, options);
 
   const message = "an executable already has its entry point";

@@ -16,6 +16,7 @@ const mebibyte = 2 ** 20;
 /** Above the image, for the heap and the stack. */
 const freeBytes = 256 * mebibyte;
 const stackBytes = 8 * mebibyte;
+const maxArgumentBytes = 2 * mebibyte;
 const maxImageBytes = 1024 * mebibyte;
 
 /** The program cannot be started. */
@@ -27,9 +28,16 @@ export interface Patch {
   readonly bytes: Uint8Array;
 }
 
+/** A function to start at, in place of the entry point. */
+export interface Call {
+  readonly address: number;
+  readonly arguments: readonly bigint[];
+}
+
 export interface LoadOptions {
   /** `argv`, the program's name included. */
   readonly arguments: readonly string[];
+  readonly call?: Call;
   readonly patches: readonly Patch[];
   readonly output: Output;
   readonly lanes: number;
@@ -42,7 +50,7 @@ export function load(
   image: Image,
   options: LoadOptions,
 ): Machine {
-  const { output, lanes, schedule, groupLimit } = options;
+  const { call, output, lanes, schedule, groupLimit } = options;
   const { start, end: heapStart } = extentOf(executable);
   const window = { start, end: endOfWindow(start, heapStart) };
   const readOnly = [
@@ -66,7 +74,11 @@ export function load(
   }
 
   const registers = new Registers(memory.wasm.buffer);
-  registers.setGgpr(ggpr.sp, buildStack(memory, executable, options.arguments));
+  const entry = call?.address ?? executable.entry;
+  const sp = call
+    ? passArguments(memory, registers, call)
+    : buildStack(memory, executable, options.arguments);
+  registers.setGgpr(ggpr.sp, sp);
 
   return {
     image,
@@ -86,9 +98,9 @@ export function load(
       [systemRegisters.TP, 0n],
       [systemRegisters.GP, 0n],
     ]),
-    pc: BigInt(executable.entry),
+    pc: BigInt(entry),
     previous: undefined,
-    barg: { address: executable.entry, next: 0n, taken: false },
+    barg: { address: entry, next: 0n, taken: false },
     reservationEnds: 0,
     blocks: 0,
     instructions: 0,
@@ -126,6 +138,34 @@ function endOfWindow(start: number, heapStart: number): number {
   return end;
 }
 
+/** Where a called function returns to. It is above the stack, so no code is there. */
+export function returnAddress({ window }: Memory): bigint {
+  return BigInt(window.end);
+}
+
+/** a0 to a7, and then 8 bytes each from sp upward. It gives that sp. */
+function passArguments(
+  memory: Memory,
+  registers: Registers,
+  call: Call,
+): bigint {
+  const inRegisters = call.arguments.slice(0, ggpr.a7 - ggpr.a0 + 1);
+  for (const [index, word] of inRegisters.entries())
+    registers.setGgpr(ggpr.a0 + index, word);
+  registers.setGgpr(ggpr.ra, returnAddress(memory));
+
+  const rest = BigInt64Array.from(call.arguments.slice(inRegisters.length));
+  if (rest.byteLength > maxArgumentBytes) throw tooManyArguments();
+
+  const sp = BigInt(memory.window.end - alignUp(rest.byteLength, 16));
+  memory.writableBytes(sp, rest.byteLength).set(new Uint8Array(rest.buffer));
+  return sp;
+}
+
+function tooManyArguments(): LoadError {
+  return new LoadError("the arguments take more than 2 MiB");
+}
+
 /** argc, argv, an empty environment and the auxiliary vector, as Linux lays them out. */
 function buildStack(
   memory: Memory,
@@ -136,8 +176,7 @@ function buildStack(
   const push = (bytes: Uint8Array, alignment = 1): number => {
     top -= bytes.length;
     top -= top % alignment;
-    if (top < memory.window.end - stackBytes / 4)
-      throw new LoadError("the arguments take more than 2 MiB");
+    if (top < memory.window.end - maxArgumentBytes) throw tooManyArguments();
     memory.writableBytes(BigInt(top), bytes.length).set(bytes);
     return top;
   };

@@ -1,0 +1,74 @@
+/** The files of `--load`, `--expect` and `--save`. */
+import { resolve } from "node:path";
+import {
+  DataError,
+  type Layout,
+  readDataFile,
+  type Tensor,
+  writeNpy,
+} from "@linx/tensors";
+import type { RunOptions, RunResult } from "@linx/toolchain";
+import { checkOutput, FileError, readBytes } from "./files.ts";
+import type { Binding } from "./values.ts";
+
+export interface DataFlags {
+  readonly load?: readonly Binding[];
+  readonly expect?: readonly Binding[];
+  readonly save?: readonly Binding[];
+}
+
+export function dataOptionsOf({
+  load = [],
+  expect = [],
+  save = [],
+}: DataFlags): Pick<RunOptions, keyof DataFlags> {
+  return {
+    load: bySymbol(load, readTensor),
+    expect: bySymbol(expect, readTensor),
+    save: bySymbol(save, ({ layout }): Layout => layout),
+  };
+}
+
+function bySymbol<Value>(
+  bindings: readonly Binding[],
+  make: (binding: Binding) => Value,
+): Record<string, Value> {
+  return Object.fromEntries(bindings.map((each) => [each.symbol, make(each)]));
+}
+
+function readTensor({ path, layout }: Binding): Tensor {
+  try {
+    return readDataFile(readBytes(path), layout);
+  } catch (error) {
+    if (!(error instanceof DataError)) throw error;
+    throw new FileError(`cannot read ${path}: ${error.message}`, error.help);
+  }
+}
+
+/** Before the run, which may be long, and before any of the files is written. */
+export function checkSaves(
+  { load = [], expect = [], save = [] }: DataFlags,
+  programPaths: readonly string[],
+): void {
+  const dataPaths = [...load, ...expect].map(({ path }) => path);
+  const targets = new Set<string>();
+
+  for (const { path } of save) {
+    if (targets.has(resolve(path)))
+      throw new FileError(`cannot write ${path}: two symbols are saved to it`);
+    targets.add(resolve(path));
+    if (path !== "-") checkOutput(path, [...programPaths, ...dataPaths]);
+  }
+}
+
+/** There are none unless the program exited. */
+export function savedFiles(
+  { save = [] }: DataFlags,
+  { saved, ending }: RunResult,
+): { path: string; bytes: Uint8Array }[] {
+  return save.flatMap(({ symbol, path }) => {
+    const tensor = saved[symbol];
+    if (ending !== "exit" || !tensor) return [];
+    return { path, bytes: writeNpy(tensor.type, tensor.shape, tensor.bytes) };
+  });
+}

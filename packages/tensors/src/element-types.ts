@@ -1,0 +1,74 @@
+/** The types that the elements of a tensor can have. */
+import { type Format, formats, storageFormats } from "@linx/numerics";
+
+export type Element = number | bigint;
+
+// biome-ignore format: a line per sort
+export type Values =
+  | Int8Array | Int16Array | Int32Array | BigInt64Array
+  | Uint8Array | Uint16Array | Uint32Array | BigUint64Array
+  | Float32Array | Float64Array;
+
+interface ElementTypeInfo {
+  readonly size: number;
+  /** Holds every value exactly. Where JavaScript lacks the type, it is wider. */
+  readonly array: {
+    new (source: ArrayBuffer): Values;
+    readonly BYTES_PER_ELEMENT: number;
+  };
+  /** NumPy's kind and size, if it has the type. */
+  readonly dtype?: string;
+  /** Integers have none. */
+  readonly format?: Format;
+}
+
+// biome-ignore format: a table
+const table = {
+  i8:   { size: 1, array: Int8Array,      dtype: "i1" },
+  i16:  { size: 2, array: Int16Array,     dtype: "i2" },
+  i32:  { size: 4, array: Int32Array,     dtype: "i4" },
+  i64:  { size: 8, array: BigInt64Array,  dtype: "i8" },
+  u8:   { size: 1, array: Uint8Array,     dtype: "u1" },
+  u16:  { size: 2, array: Uint16Array,    dtype: "u2" },
+  u32:  { size: 4, array: Uint32Array,    dtype: "u4" },
+  u64:  { size: 8, array: BigUint64Array, dtype: "u8" },
+  f64:  { size: 8, array: Float64Array,   dtype: "f8", format: formats.fp64 },
+  f32:  { size: 4, array: Float32Array,   dtype: "f4", format: formats.fp32 },
+  f16:  { size: 2, array: Float32Array,   dtype: "f2", format: formats.fp16 },
+  bf16: { size: 2, array: Float32Array,                format: formats.bf16 },
+  e4m3: { size: 1, array: Float32Array,                format: formats.e4m3 },
+  e5m2: { size: 1, array: Float32Array,                format: formats.e5m2 },
+  e8m0: { size: 1, array: Float32Array,                format: storageFormats.e8m0 },
+  hif8: { size: 1, array: Float32Array,                format: storageFormats.hif8 },
+};
+
+export type ElementType = keyof typeof table;
+
+export const elementTypes: Readonly<Record<ElementType, ElementTypeInfo>> =
+  table;
+
+export const elementTypeNames = Object.keys(table) as ElementType[];
+
+export function isElementType(name: string): name is ElementType {
+  return Object.hasOwn(table, name);
+}
+
+const typesOfArrays: Readonly<Record<string, ElementType>> = {
+  Int8Array: "i8",
+  Int16Array: "i16",
+  Int32Array: "i32",
+  BigInt64Array: "i64",
+  Uint8Array: "u8",
+  Uint8ClampedArray: "u8",
+  Uint16Array: "u16",
+  Uint32Array: "u32",
+  BigUint64Array: "u64",
+  Float16Array: "f16",
+  Float32Array: "f32",
+  Float64Array: "f64",
+};
+
+/** By name, because a test runner's typed arrays may come from another realm. */
+export function typeOfArray(array: object): ElementType | undefined {
+  return typesOfArrays[Reflect.get(array, Symbol.toStringTag)];
+}

@@ -1,0 +1,153 @@
+/**
+ * A `.npy` file is a magic string, a version, the length of a header, and the header:
+ * a Python dictionary with the keys `descr`, `fortran_order` and `shape`. The elements follow.
+ */
+import { DataError } from "./data-error.ts";
+import {
+  type ElementType,
+  elementTypeNames,
+  elementTypes,
+} from "./element-types.ts";
+import { countOf, type Shape } from "./shape.ts";
+import { checkLayout } from "./tensor.ts";
+
+export const npyMagic = "\x93NUMPY";
+
+export interface NpyArray {
+  /** None for bit patterns of a type that NumPy itself lacks. */
+  readonly type: ElementType | undefined;
+  readonly elementSize: number;
+  readonly shape: Shape;
+  /** Row-major and little-endian, whatever the file's order. */
+  readonly bytes: Uint8Array;
+}
+
+interface Dtype extends Pick<NpyArray, "type" | "elementSize"> {
+  readonly isBigEndian: boolean;
+}
+
+/** By major version, the bytes of the header's length. */
+const lengthSizes: Readonly<Record<string, number>> = {
+  "1.0": 2,
+  "2.0": 4,
+  "3.0": 4,
+};
+
+const refusedKinds: Readonly<Record<string, string>> = {
+  O: "pickled Python objects",
+  S: "strings",
+  U: "strings",
+  c: "complex numbers",
+  M: "dates",
+  m: "time spans",
+  f: "long doubles",
+};
+
+export function readNpy(file: Uint8Array): NpyArray {
+  const { header, data } = split(file);
+  const { type, elementSize, isBigEndian } = dtypeOf(header);
+  const shape = shapeOf(header);
+  const isFortran = field(header, "fortran_order", "(True|False)") === "True";
+
+  const promised = countOf(shape) * elementSize;
+  if (data.length !== promised) {
+    const problem = data.length < promised ? "is truncated" : "is too long";
+    throw new DataError(
+      `it ${problem}: its header promises ${promised} bytes of data, and ${data.length} follow`,
+    );
+  }
+
+  const ordered = isFortran ? toRowMajor(data, shape, elementSize) : data;
+  const bytes = isBigEndian ? swapBytes(ordered, elementSize) : ordered;
+  return { type, elementSize, shape, bytes };
+}
+
+function split(file: Uint8Array): { header: string; data: Uint8Array } {
+  let at = npyMagic.length;
+  const take = (length: number): Uint8Array => {
+    if (at + length > file.length)
+      throw new DataError("it is truncated within its header");
+    at += length;
+    return file.subarray(at - length, at);
+  };
+
+  const version = take(2).join(".");
+  const lengthSize = lengthSizes[version];
+  if (!lengthSize) {
+    throw new DataError(
+      `it has .npy version ${version}, and only 1.0, 2.0 and 3.0 are known`,
+    );
+  }
+
+  const length = take(lengthSize).reduceRight((sum, byte) => sum * 256 + byte);
+  const header = new TextDecoder().decode(take(length));
+  return { header, data: file.subarray(at) };
+}
+
+/** The first group of `value`, a pattern for what follows the key. */
+function field(header: string, key: string, value: string): string {
+  const found = new RegExp(`['"]${key}['"]\\s*:\\s*${value}`).exec(header)?.[1];
+  if (found === undefined)
+    throw new DataError(`its header has no readable \`${key}\``);
+  return found;
+}
+
+function dtypeOf(header: string): Dtype {
+  if (field(header, "descr", "(\\S)") === "[") {
+    throw new DataError(
+      "it holds a structured array",
+      "save each field as an array of its own",
+    );
+  }
+
+  const descr = field(header, "descr", `['"]([^'"]{1,32})['"]`);
+  const dtype = descr.replace(/^[<>|=]/, "");
+  const elementSize = Number(dtype.slice(1));
+  const isBigEndian = descr.startsWith(">");
+  const type =
+    dtype === "b1"
+      ? "u8"
+      : elementTypeNames.find((name) => elementTypes[name].dtype === dtype);
+  // These are what ml_dtypes leaves of BF16 and FP8.
+  const isOpaque = ["V1", "V2", "f1"].includes(dtype);
+  if (type || isOpaque) return { type, elementSize, isBigEndian };
+
+  const what = refusedKinds[dtype.charAt(0)] ?? "elements of an unknown type";
+  throw new DataError(
+    `it holds ${what} (dtype \`${descr}\`)`,
+    "booleans, integers and floats of up to 64 bits can be read",
+  );
+}
+
+function shapeOf(header: string): Shape {
+  // Python 2 wrote an L after a long integer.
+  const lengths = field(header, "shape", "\\(([\\d\\s,L]*)\\)").match(/\d+/g);
+  const shape = lengths?.map(Number) ?? [];
+  checkLayout({ shape });
+  return shape;
+}
+
+/** In Fortran order the first index moves fastest. */
+function toRowMajor(data: Uint8Array, shape: Shape, size: number): Uint8Array {
+  const result = new Uint8Array(data.length);
+  let to = 0;
+
+  const copy = (axis: number, from: number, stride: number): void => {
+    const length = shape[axis];
+    if (length === undefined) {
+      result.set(data.subarray(from, from + size), to);
+      to += size;
+      return;
+    }
+    for (let index = 0; index < length; index++)
+      copy(axis + 1, from + index * stride, stride * length);
+  };
+
+  if (data.length > 0) copy(0, 0, size);
+  return result;
+}
+
+/** A size is a power of two, so flipping the low bits of an offset mirrors it in its element. */
+function swapBytes(data: Uint8Array, size: number): Uint8Array {
+  return data.map((_, at) => data[at ^ (size - 1)] as number);
+}

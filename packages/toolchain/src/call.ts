@@ -1,0 +1,100 @@
+/** Running one function, in place of a whole program. */
+import type { ElfSymbol, Executable } from "@linx/elf";
+import type { LinkInput } from "@linx/linker";
+import type { Call } from "@linx/simulator";
+import {
+  bytesOf,
+  checkLayout,
+  DataError,
+  type Element,
+  type ElementType,
+  elementTypes,
+  parseElement,
+  parseInteger,
+} from "@linx/tensors";
+import type { RunOptions } from "./options.ts";
+import type { Refusals } from "./refusals.ts";
+import { findFunction, findSymbol } from "./symbols.ts";
+
+/** The function is linked as the entry point, so a sole local one acts as if it had `.globl`. */
+export function exportFunction(
+  objects: readonly LinkInput[],
+  name: string,
+): LinkInput[] {
+  const definitions = objects
+    .flatMap(({ object }) => object.symbols)
+    .filter((symbol) => symbol.name === name && symbol.section !== "undefined");
+  const [sole] = definitions;
+  const isSoleLocal = definitions.length === 1 && sole?.binding === "local";
+
+  return objects.map((input) => {
+    const { object } = input;
+    if (!isSoleLocal || !object.symbols.includes(sole)) return input;
+
+    const exported: ElfSymbol = { ...sole, binding: "global" };
+    const symbols = [...object.symbols, exported];
+    return { ...input, object: { ...object, symbols } };
+  });
+}
+
+export function planCall(
+  executable: Executable,
+  { call: name, arguments: given = [] }: RunOptions,
+  refusals: Refusals,
+): Call | undefined {
+  if (name === undefined) return undefined;
+
+  const [address = 0] = refusals.attempt("call", name, () =>
+    findFunction(executable, name),
+  );
+  const words = given.flatMap((argument) =>
+    refusals.attempt("pass", String(argument), () =>
+      wordOf(executable, argument),
+    ),
+  );
+  return { address, arguments: words };
+}
+
+/** An argument is `-3`, `f32=0.5`, `x` or `x+64`. */
+function wordOf(executable: Executable, argument: string | Element): bigint {
+  if (typeof argument === "number" && !Number.isSafeInteger(argument)) {
+    throw new DataError(
+      "it is not an integer that a number holds exactly",
+      `write a float with its type, as in "f32=${argument}", and a large integer as a BigInt`,
+    );
+  }
+
+  const text = String(argument);
+  const [, type, value] = /^(\w+)=(.*)$/.exec(text) ?? [];
+  if (type && value !== undefined) return typedWord(type as ElementType, value);
+  if (/^[-+]?\.?\d/.test(text)) return integerWord(text);
+
+  const [, name = text, offset = "0"] = /^(.+)([-+]\d\w*)$/.exec(text) ?? [];
+  return fitted(findSymbol(executable, name).value + parseInteger(offset));
+}
+
+function integerWord(text: string): bigint {
+  if (!/^[-+]?[\d.]*(\.\d*|[\d.]e[-+]?\d+)$/i.test(text))
+    return fitted(parseInteger(text));
+
+  throw new DataError(
+    "a float needs a type",
+    `write it as \`f32=${text}\` or \`f64=${text}\``,
+  );
+}
+
+function fitted(value: bigint): bigint {
+  if (value >= -(2n ** 63n) && value < 2n ** 64n) return value;
+  throw new DataError("it does not fit in 64 bits");
+}
+
+/** A float travels as its bits, and a 32-bit integer is sign-extended even if it is unsigned. */
+function typedWord(type: ElementType, text: string): bigint {
+  checkLayout({ type });
+  const value = parseElement(type, text);
+  const bytes = bytesOf({ type, values: [value] });
+
+  if (elementTypes[type].format)
+    return bytes.reduceRight((word, byte) => (word << 8n) | BigInt(byte), 0n);
+  return type === "u32" ? BigInt.asIntN(32, BigInt(value)) : BigInt(value);
+}

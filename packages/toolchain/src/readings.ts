@@ -1,0 +1,73 @@
+/** What a program has left in its symbols: saved, or compared with what was expected. */
+import type { Diagnostic } from "@linx/diagnostics";
+import {
+  compare,
+  countOf,
+  decode,
+  type Element,
+  type ElementType,
+  indexText,
+  type Mismatches,
+  type Tolerance,
+  type Values,
+} from "@linx/tensors";
+import { fileError } from "./inputs.ts";
+import type { Expectation, Reading } from "./transfers.ts";
+
+export interface SavedTensor {
+  readonly type: ElementType;
+  readonly shape: readonly number[];
+  /** In a `Float32Array` for the floats that are narrower. */
+  readonly values: Values;
+  readonly bytes: Uint8Array;
+}
+
+interface Memory {
+  bytes(address: bigint, length: number): Uint8Array;
+}
+
+export function read(
+  memory: Memory,
+  { symbol, type, shape }: Reading,
+): SavedTensor {
+  const bytes = memory.bytes(BigInt(symbol.address), symbol.size).slice();
+  return { type, shape, values: decode(type, bytes), bytes };
+}
+
+export function verify(
+  memory: Memory,
+  expectation: Expectation,
+  tolerance: Tolerance,
+): Diagnostic[] {
+  const { type, values } = read(memory, expectation);
+  const mismatches = compare(type, values, expectation.values, tolerance);
+  return mismatches ? [describe(expectation, mismatches, tolerance)] : [];
+}
+
+function describe(
+  { symbol: { name }, type, shape }: Reading,
+  { count, first, worst }: Mismatches,
+  { rtol, atol }: Tolerance,
+): Diagnostic {
+  // Nine digits tell any two floats of 32 bits apart.
+  const text = (value: Element, digits = 9): string =>
+    typeof value === "bigint" || Number.isInteger(value) || type === "f64"
+      ? String(value)
+      : String(Number(value.toPrecision(digits)));
+
+  const notes = Object.entries({ first, worst }).map(([which, mismatch]) => {
+    const { position, actual, expected, distance } = mismatch;
+    const element = name + indexText(shape, position);
+    const gap = distance === Infinity ? "" : `, off by ${text(distance, 3)}`;
+    return `${which}: ${element} is ${text(actual)}, expected ${text(expected)}${gap}`;
+  });
+
+  const message = `\`${name}\` is not as expected in ${count} of ${countOf(shape)} elements`;
+  return {
+    ...fileError("mismatch", message),
+    notes: [
+      ...notes,
+      `compared as ${type}, with rtol ${rtol} and atol ${atol}`,
+    ],
+  };
+}
