@@ -18,23 +18,19 @@ describe.each(["e4m3", "e5m2", "fp16", "bf16"])("every positive %s", (name) => {
   it.each([
     ["logarithm", logarithm, model.log],
     ["reciprocal root", reciprocalSquareRoot, model.rsqrt],
-  ])(
-    "has its %s in each rounding",
-    (_, operation, exact) => {
-      const wrong = numbersOf(ladder).filter(([a, x]) => {
-        if (x <= 0) return false;
+  ])("has its %s in each rounding", (_, operation, exact) => {
+    const wrong = numbersOf(ladder).filter(([a, x]) => {
+      if (x <= 0) return false;
 
-        const y = model.approximate(exact(model.fixed(x)));
-        return roundings.some(
-          (rounding) =>
-            operation(format, a, rounding) !== modelled(ladder, y, rounding),
-        );
-      });
+      const y = model.approximate(exact(model.fixed(x)));
+      return roundings.some(
+        (rounding) =>
+          operation(format, a, rounding) !== modelled(ladder, y, rounding),
+      );
+    });
 
-      expect(wrong).toEqual([]);
-    },
-    30_000,
-  );
+    expect(wrong).toEqual([]);
+  });
 });
 
 describe.each([
