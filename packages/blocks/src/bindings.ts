@@ -1,5 +1,10 @@
 /** What a header's descriptors bind, gathered by formal. */
-import { scratchFormal, type TileInput, type TileOutput } from "@linx/isa";
+import {
+  type DataAttributes,
+  scratchFormal,
+  type TileInput,
+  type TileOutput,
+} from "@linx/isa";
 import { type Block, type Described, descriptorsOf, endOf } from "./block.ts";
 
 export interface Bindings {
@@ -10,6 +15,8 @@ export interface Bindings {
   /** TO is a gap where scratch is the only output. */
   readonly outputTiles: readonly (TileOutput | undefined)[];
   readonly dimensions: readonly Described<"dimension">[];
+  /** Where two descriptors give one, the later counts. */
+  readonly attributes: DataAttributes;
   /** Whether a group may span rows. */
   readonly flatGroups: boolean;
   readonly trapsAfterCommit: boolean;
@@ -36,6 +43,11 @@ export function bindingsOf(block: Block): Bindings {
     inputTiles: tiles.flatMap(({ inputs }) => inputs),
     outputTiles,
     dimensions: descriptorsOf(block, "dimension"),
+    attributes: Object.fromEntries(
+      descriptorsOf(block, "data")
+        .flatMap(({ attributes }) => Object.entries(attributes))
+        .filter(([, value]) => value !== undefined),
+    ),
     flatGroups: controls.some(({ flatGroups }) => flatGroups),
     trapsAfterCommit: controls.some(({ trapsAfterCommit }) => trapsAfterCommit),
     localReturn: text && endOf(text.instruction),

@@ -7,6 +7,7 @@ import {
   effectsOf,
   type Header,
   type Instruction,
+  type TileFunction,
 } from "@linx/isa";
 import type { Image } from "./image.ts";
 
@@ -24,6 +25,8 @@ export interface Block {
   readonly target?: number;
   /** Absent for code with no header, which is read as an STD block that falls through. */
   readonly header?: Instruction;
+  /** What the header of a tile block selects. */
+  readonly tileFunction?: TileFunction;
   readonly descriptors: readonly Described[];
   /** What stands between the descriptors and the end. A template is its own one instruction. */
   readonly instructions: readonly Instruction[];
@@ -114,6 +117,7 @@ export function readBlock(image: Image, address: number): Block {
     branch: isCall ? "CALL" : said.branch,
     target: image.isResolved(address) ? said.target : undefined,
     header,
+    tileFunction: kind.model === "bodiless" ? said.tileFunction : undefined,
     descriptors,
     instructions,
     stop,

@@ -14,3 +14,4 @@ export {
 export { type Body, type BodyStep, endsGroup, readBody } from "./body.ts";
 export { type CodeSection, Image } from "./image.ts";
 export { type Recovery, recover } from "./recover.ts";
+export { storedBitsOf } from "./stored-bits.ts";

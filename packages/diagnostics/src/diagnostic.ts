@@ -55,3 +55,8 @@ export function hex(value: number | bigint): string {
 export function symbolOffset(symbol: string, offset: number): string {
   return offset === 0 ? symbol : `${symbol}+${hex(offset)}`;
 }
+
+/** `512 B`, `16 KB`. */
+export function sizeText(bytes: number): string {
+  return bytes > 0 && bytes % 1024 === 0 ? `${bytes / 1024} KB` : `${bytes} B`;
+}

@@ -1,7 +1,10 @@
 export * from "./block-kinds.ts";
 export * from "./dialects.ts";
-export { expression } from "./expressions.ts";
-export { dependencyCount } from "./families/descriptors/bindings.ts";
+export { expression, rangeOf } from "./expressions.ts";
+export {
+  dependencyCount,
+  tooManyDependencies,
+} from "./families/descriptors/bindings.ts";
 export { fusedCalls, vectorQueuesOf } from "./families/headers.ts";
 export { systemCallRequest } from "./families/system.ts";
 export {
@@ -23,12 +26,13 @@ export * from "./loop-registers.ts";
 export type * from "./meaning.ts";
 export * from "./meaning-search.ts";
 export * from "./one-line-headers.ts";
+export { type TileHeader, tileHeaderOf } from "./one-line-tiles.ts";
 export { immediateValue } from "./operands/numbers.ts";
 export { isRegisterName } from "./operands/scalar.ts";
 export * from "./registers.ts";
 export * from "./relocations.ts";
 export * from "./rules.ts";
-export type { Spelling } from "./spelling.ts";
+export { either, type Spelling } from "./spelling.ts";
 export type {
   Arrow,
   Group,

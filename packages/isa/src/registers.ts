@@ -109,6 +109,16 @@ export function sourceName(source: Source): string {
   }
 }
 
+export function tileName({
+  hand,
+  distance,
+}: {
+  readonly hand: number;
+  readonly distance: number;
+}): string {
+  return `${tileHands[hand]}#${distance}`;
+}
+
 /** The name of the queue that a register is in, of the six. Other registers are in none. */
 export function queueOf(register: Source | Destination): string | undefined {
   if (register.file === "queue") return register.queue;

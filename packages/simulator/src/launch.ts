@@ -6,7 +6,7 @@ import type { LocalSpace } from "./local-space.ts";
 import type { Memory } from "./memory.ts";
 import type { LoadedBlock } from "./program.ts";
 import type { Schedule } from "./schedule.ts";
-import type { Tile } from "./tiles.ts";
+import type { Tile } from "./tiles/file.ts";
 
 export interface Launch {
   readonly block: LoadedBlock;

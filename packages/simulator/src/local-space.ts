@@ -2,7 +2,7 @@
  * The addresses at which a body sees its tiles. Each formal has a window of its
  * own, 4 GiB from the next, so that an overrun cannot land in a neighbour.
  */
-import { hex } from "@linx/diagnostics";
+import { hex, sizeText } from "@linx/diagnostics";
 import {
   formalCounts,
   inputTileNames,
@@ -12,7 +12,7 @@ import {
 } from "@linx/isa";
 import { extended, readBits, writeBits } from "./memory.ts";
 import { Trap } from "./stops.ts";
-import { sizeText, type Tile } from "./tiles.ts";
+import type { Tile } from "./tiles/file.ts";
 
 export const windowBits = 32n;
 

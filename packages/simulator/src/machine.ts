@@ -5,7 +5,7 @@ import type { Memory } from "./memory.ts";
 import type { Registers } from "./registers.ts";
 import type { Observer } from "./sanitizer/observer.ts";
 import type { Schedule } from "./schedule.ts";
-import type { TileFile } from "./tiles.ts";
+import type { TileFile } from "./tiles/file.ts";
 
 /** The block's arguments: set when it is prepared, and acted on at its commit. */
 export interface BlockArguments {

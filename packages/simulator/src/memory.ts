@@ -26,6 +26,8 @@ const overread = 32;
 
 export class Memory {
   readonly wasm: WebAssembly.Memory;
+  /** Of all of `wasm`, with no checks. */
+  readonly view: DataView;
   readonly window: AddressRange;
   /** The part of the window above everything that is read-only. */
   readonly freelyWritable: AddressRange;
@@ -35,7 +37,6 @@ export class Memory {
   reservation: AddressRange | undefined;
   observer: Observer | undefined;
 
-  readonly #view: DataView;
   readonly #readOnly: readonly AddressRange[];
   readonly #devices: Devices;
 
@@ -57,7 +58,7 @@ export class Memory {
       end: window.end,
     };
     this.bias = headerSize - window.start;
-    this.#view = new DataView(this.wasm.buffer);
+    this.view = new DataView(this.wasm.buffer);
     this.#readOnly = readOnly;
     this.#devices = devices;
   }
@@ -65,7 +66,7 @@ export class Memory {
   load(address: bigint, size: number, signed = false): bigint {
     const at = Number(address);
     const bits = this.holds(at, size)
-      ? readBits(this.#view, this.#offsetForReading(at, size), size)
+      ? readBits(this.view, this.#offsetForReading(at, size), size)
       : this.#devices.load(at);
     if (bits === undefined)
       throw fault("load", address, size, "nothing is there");
@@ -77,7 +78,7 @@ export class Memory {
     const bits = BigInt.asUintN(8 * size, value);
     if (!this.holds(at, size) && this.#devices.store(at, bits)) return;
 
-    writeBits(this.#view, this.#offsetForWriting(address, size), size, bits);
+    writeBits(this.view, this.#offsetForWriting(address, size), size, bits);
   }
 
   /** A live view, for reading. */

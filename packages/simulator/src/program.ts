@@ -9,6 +9,7 @@ import {
   readBlock,
   readBody,
   skipPadding,
+  storedBitsOf,
 } from "@linx/blocks";
 import { type Effect, effectsOf } from "@linx/isa";
 import {
@@ -18,6 +19,7 @@ import {
   validateBlock,
   validateBody,
 } from "@linx/validator";
+import { Plans } from "./tiles/plans.ts";
 
 export interface Step {
   readonly address: number;
@@ -39,6 +41,9 @@ export interface LoadedBlock extends Block {
   readonly hasIllegalPath: boolean;
   readonly bindings: Bindings;
   readonly body?: Body;
+  /** By output tile, the width of its body's stores. */
+  readonly storedBits: readonly (number | undefined)[];
+  readonly plans: Plans;
   /** Reads and checks the code that only a computed jump of its body reaches. */
   readonly landAt: (address: number) => Landing;
 }
@@ -76,14 +81,19 @@ export class Program {
     const findings = validateBlock(image, block);
     const bindings = bindingsOf(block);
     const bodyAddress = bodyAddressOf(image, block);
+    const body =
+      bodyAddress === undefined
+        ? undefined
+        : readBody(image, bodyAddress, bindings.flatGroups);
 
     return {
       ...block,
       bindings,
-      body:
-        bodyAddress === undefined
-          ? undefined
-          : readBody(image, bodyAddress, bindings.flatGroups),
+      body,
+      storedBits: bindings.outputTiles.map(
+        (_, at) => body && storedBitsOf(body, at),
+      ),
+      plans: new Plans(block),
       landAt: (address) => this.#landing(block, bindings, address),
       hasIllegalPath: findings.some(({ isOnPath }) => isOnPath),
       steps: block.instructions.map((at) => ({
@@ -91,7 +101,7 @@ export class Program {
         effects: effectsOf(at),
       })),
       length: new Set(parts).size + block.descriptors.length,
-      illegal: this.#obstacle(findings),
+      illegal: this.firstError(findings),
     };
   }
 
@@ -101,14 +111,14 @@ export class Program {
     if (known) return known;
 
     const body = readBody(this.#image, address, flatGroups);
-    const illegal = this.#obstacle(validateBody(this.#image, block, body));
+    const illegal = this.firstError(validateBody(this.#image, block, body));
     const landing = { body, illegal };
     this.#landings.set(key, landing);
     return landing;
   }
 
   /** Allowing the rule does not give unknown bits a meaning. */
-  #obstacle(findings: readonly Finding[]): Finding | undefined {
+  firstError(findings: readonly Finding[]): Finding | undefined {
     const { dialect } = this.#image.isa;
     return findings.find(
       (finding) =>

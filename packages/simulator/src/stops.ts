@@ -12,6 +12,8 @@ export class Trap extends Error {
   readonly earlier: readonly Mark[];
   /** Where in a separated body it happened, if it did there. */
   inBody?: { readonly address: number; readonly note: string };
+  /** The tile operation in which it happened, if it did in one. */
+  inOperation?: string;
 
   constructor(code: TrapCode, message: string, cause?: Mark) {
     super(message);
@@ -22,6 +24,11 @@ export class Trap extends Error {
   /** Says at which instruction of a body it happened, and in which lane. */
   inLane(address: number, lane: string): this {
     this.inBody = { address, note: `in ${lane}` };
+    return this;
+  }
+
+  during(operation: string): this {
+    this.inOperation = operation;
     return this;
   }
 

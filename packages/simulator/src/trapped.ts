@@ -45,7 +45,7 @@ export class Trapped extends Error {
     machine: Machine,
     block: LoadedBlock,
     step: number,
-    { code, message, inBody, earlier }: Trap,
+    { code, message, inBody, inOperation, earlier }: Trap,
   ): Trapped {
     const address = inBody?.address ?? step;
     const start: Mark[] =
@@ -53,7 +53,9 @@ export class Trapped extends Error {
         ? []
         : [[block.address, "the block starts here"]];
     const place = `trapped at ${describe(machine, address)}, in ${describeBlock(machine, block)}`;
-    const notes = inBody ? [place, inBody.note] : [place];
+    const notes = [place, inBody?.note, inOperation].filter(
+      (note) => note !== undefined,
+    );
     if (code === "memory" && hasOverflowed(machine))
       notes.push("sp is below all writable memory: has the stack overflowed?");
     const help =
@@ -75,8 +77,11 @@ export class Trapped extends Error {
     block: LoadedBlock,
     finding: Finding,
   ): Trapped {
-    const notes = [`trapped on reaching ${describeBlock(machine, block)}`];
-    return new Trapped({ ...finding, notes });
+    const place = `trapped on reaching ${describeBlock(machine, block)}`;
+    return new Trapped({
+      ...finding,
+      notes: [place, ...(finding.notes ?? [])],
+    });
   }
 
   /** After the block `from`, or at its start, the program went where no block begins. */

@@ -66,3 +66,12 @@ export function firstOfEachRule(findings: readonly Finding[]): Finding[] {
   const seen = new Set<RuleCode>();
   return findings.filter(({ code }) => !seen.has(code) && seen.add(code));
 }
+
+/** `a, b or c`. */
+export function listText(
+  items: readonly string[],
+  conjunction: string,
+): string {
+  const allButLast = items.slice(0, -1).join(", ");
+  return [allButLast, items.at(-1)].filter(Boolean).join(` ${conjunction} `);
+}

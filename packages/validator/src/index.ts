@@ -5,4 +5,7 @@ export {
   severityOf,
   toDiagnostic,
 } from "./finding.ts";
+export type { Holding, Surroundings, TileFacts } from "./tiles/facts.ts";
+export { rolesOf, secondTypeOf } from "./tiles/header.ts";
+export { type Planning, planTileBlock, type TilePlan } from "./tiles/plan.ts";
 export { validate, validateBlock, validateBody } from "./validate.ts";

@@ -1,21 +1,16 @@
 /** The header of a separated block, by itself: its descriptors, and what they bind. */
+import { type Block, descriptorsOf, isPadding } from "@linx/blocks";
+import { formalCounts, type LaneKind, type RuleCode } from "@linx/isa";
 import {
-  type Block,
-  type Described,
-  descriptorsOf,
-  isPadding,
-} from "@linx/blocks";
-import {
-  boundLimits,
-  formalCounts,
-  ggpr,
-  ggprNames,
-  type LaneKind,
-  type RuleCode,
-  type Side,
-} from "@linx/isa";
+  type Bound,
+  bound,
+  checkBounds,
+  checkLast,
+  firstRepeat,
+  repeatedInput,
+} from "./descriptors.ts";
 import { type Finding, type Mark, withArticle } from "./finding.ts";
-import { checkOutputTiles } from "./tiles.ts";
+import { checkOutputTiles } from "./output-tiles.ts";
 
 export function checkLaneHeader(block: Block, kind: LaneKind): Finding[] {
   return [
@@ -23,7 +18,7 @@ export function checkLaneHeader(block: Block, kind: LaneKind): Finding[] {
     ...checkBounds(block),
     ...checkRegisters(block, kind),
     ...checkTiles(block, kind),
-    ...checkOutputTiles(block, kind),
+    ...checkOutputTiles(block),
   ];
 }
 
@@ -63,43 +58,6 @@ function checkSeparation(block: Block, kind: LaneKind): Finding[] {
   ];
 }
 
-/** The immediate of B.DIM is wider than a bound. */
-function checkBounds(block: Block): Finding[] {
-  const { largest } = boundLimits;
-  return descriptorsOf(block, "dimension")
-    .filter(
-      ({ register, offset }) => register === ggpr.zero && offset > largest,
-    )
-    .map(({ dimension, offset, instruction }) => ({
-      code: "B17",
-      message: `lb${dimension} keeps 16 bits, so this bound is ${offset & largest} and not ${offset}`,
-      marks: [[instruction.address]],
-      help: `a bound is at most ${largest}: spread the iterations over two dimensions`,
-      isAdvice: true,
-    }));
-}
-
-/** A register or tile that a descriptor binds, and where it does so. */
-interface Bound<Item> {
-  readonly item: Item;
-  readonly address: number;
-  readonly side: Side;
-}
-
-function bound<Source extends Described, Item>(
-  descriptors: readonly Source[],
-  side: Side,
-  itemsOf: (descriptor: Source) => readonly Item[],
-): Bound<Item>[] {
-  return descriptors.flatMap((descriptor) =>
-    itemsOf(descriptor).map((item) => ({
-      item,
-      address: descriptor.instruction.address,
-      side,
-    })),
-  );
-}
-
 function tooMany(
   code: RuleCode,
   all: readonly Bound<unknown>[],
@@ -110,27 +68,6 @@ function tooMany(
   if (!extra) return [];
   const message = `this block has ${all.length} ${what}, and may have ${limit}`;
   return [{ code, message, marks: [[extra.address, undefined, extra.side]] }];
-}
-
-/** The first of `later` that is also in `earlier`, other than as itself. */
-function firstRepeat(
-  later: readonly Bound<number>[],
-  earlier: readonly Bound<number>[],
-): { readonly name: string; readonly marks: Finding["marks"] } | undefined {
-  for (const second of later) {
-    const first = earlier.find(({ item }) => item === second.item);
-    if (!first || first === second) continue;
-
-    const other: Mark[] =
-      first.address === second.address
-        ? []
-        : [[first.address, "also named here", first.side]];
-    return {
-      name: `${ggprNames[second.item]}`,
-      marks: [[second.address, undefined, second.side], ...other],
-    };
-  }
-  return undefined;
 }
 
 function checkRegisters(block: Block, { rules }: LaneKind): Finding[] {
@@ -166,16 +103,8 @@ function checkRegisters(block: Block, { rules }: LaneKind): Finding[] {
     });
   }
 
-  const twiceIn = firstRepeat(inputs, inputs);
-  if (twiceIn) {
-    const message = `${twiceIn.name} is an input twice`;
-    findings.push({
-      code: "A10.1",
-      message,
-      marks: twiceIn.marks,
-      isAdvice: true,
-    });
-  }
+  const twiceIn = repeatedInput(block);
+  if (twiceIn) findings.push({ ...twiceIn, isAdvice: true });
   return findings;
 }
 
@@ -193,17 +122,6 @@ function checkTiles(block: Block, { rules }: LaneKind): Finding[] {
     ),
   ];
 
-  const wrong = descriptors.find(
-    (descriptor) => descriptor.last !== (descriptor === descriptors.at(-1)),
-  );
-  if (wrong) {
-    findings.push({
-      code: "descriptor",
-      message: wrong.last
-        ? "this B.IOT says `last`, and another follows"
-        : "the last B.IOT does not say `last`",
-      marks: [[wrong.instruction.address]],
-    });
-  }
-  return findings;
+  const wrong = checkLast(block);
+  return wrong ? [...findings, wrong] : findings;
 }

@@ -18,6 +18,7 @@ import {
 import { type Finding, firstOfEachRule } from "./finding.ts";
 import { checkLaneHeader } from "./lane-header.ts";
 import { checkBodyPlace, checkTargets } from "./targets.ts";
+import { checkTileBlock } from "./tiles/plan.ts";
 import { undecodable } from "./undecodable.ts";
 
 /** Everything that can be known of an image without running it, in order of address. */
@@ -126,8 +127,11 @@ function checkShape(block: Block): Finding[] {
       ];
     case "lanes":
       return checkLaneHeader(block, kind);
-    case "bodiless":
-      return checkBodilessContents(block, kind);
+    case "bodiless": {
+      const contents = checkBodilessContents(block, kind);
+      const isTileBlock = block.tileFunction && contents.length === 0;
+      return isTileBlock ? checkTileBlock(block) : contents;
+    }
     case "template":
       return [];
   }

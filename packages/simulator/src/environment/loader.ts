@@ -8,7 +8,7 @@ import type { Machine } from "../machine.ts";
 import { type AddressRange, Memory } from "../memory.ts";
 import { Registers } from "../registers.ts";
 import type { Schedule } from "../schedule.ts";
-import { TileFile } from "../tiles.ts";
+import { TileFile } from "../tiles/file.ts";
 import { deviceRange, virtDevices } from "./devices.ts";
 import type { Output } from "./process.ts";
 

@@ -7,7 +7,7 @@ import type { Image } from "@linx/blocks";
 import { alignUp, pageSize } from "@linx/elf";
 import type { AddressRange } from "../memory.ts";
 import { slots } from "../registers.ts";
-import { TileFile } from "../tiles.ts";
+import { TileFile } from "../tiles/file.ts";
 
 /** The 64-bit slots after the registers. */
 export const exchange = {

@@ -6,6 +6,8 @@ import { type Effect, isIndirect } from "@linx/isa";
 import type { Machine } from "../machine.ts";
 import type { LoadedBlock, Program } from "../program.ts";
 import { Trap, unsupported } from "../stops.ts";
+import { executeTileBlock } from "../tiles/execute.ts";
+import type { TileKernels } from "../tiles/kernels.ts";
 import { Trapped } from "../trapped.ts";
 import { evaluate, type Scope } from "./evaluate.ts";
 import { callIntrinsic } from "./intrinsics.ts";
@@ -14,18 +16,21 @@ import {
   type GroupRunner,
   interpretGroups,
 } from "./separated.ts";
+import { ReferenceKernels } from "./tile-kernels.ts";
 
 export class Interpreter {
   readonly #machine: Machine;
   readonly #program: Program;
   readonly #scope: Scope;
-  /** The fast engine puts its own here. */
+  /** The fast engine puts its own in these two. */
   runGroups: GroupRunner = interpretGroups;
+  tileKernels: TileKernels;
 
   constructor(machine: Machine, program: Program) {
     this.#machine = machine;
     this.#program = program;
     this.#scope = scalarScope(machine);
+    this.tileKernels = new ReferenceKernels(machine.memory.wasm.buffer);
   }
 
   /** Runs the block at the machine's `pc`. */
@@ -74,6 +79,10 @@ export class Interpreter {
       refuseUnbuilt(block);
       if (block.kind.model === "lanes") {
         executeSeparated(machine, block, block.kind, this.runGroups);
+        return;
+      }
+      if (block.kind.model === "bodiless") {
+        executeTileBlock(machine, this.#program, block, this.tileKernels);
         return;
       }
       for (const step of block.steps.slice(from)) {
@@ -173,8 +182,6 @@ function outsideBody(): Trap {
 }
 
 function refuseUnbuilt(block: LoadedBlock): void {
-  if (block.kind.model === "bodiless")
-    throw unsupported(`${block.kind.name} blocks`);
   if (block.bindings.trapsAfterCommit)
     throw unsupported("the `trap` attribute");
 }

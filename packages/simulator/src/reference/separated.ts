@@ -1,14 +1,13 @@
 /** A separated block: its formals are bound, its groups run, and its outputs are committed. */
-import { type LaneKind, type TileInput, tileHands } from "@linx/isa";
-import { Grid, type Iteration } from "../grid.ts";
+import type { LaneKind } from "@linx/isa";
+import { Grid } from "../grid.ts";
 import type { Launch } from "../launch.ts";
 import { firstOutputWindow, LocalSpace } from "../local-space.ts";
 import type { Machine } from "../machine.ts";
 import type { LoadedBlock } from "../program.ts";
 import { batchesOf } from "../schedule.ts";
 import { Trap } from "../stops.ts";
-import type { Tile } from "../tiles.ts";
-import { describe } from "../trapped.ts";
+import { boundsOf, commitTiles, findTile } from "../tiles/binding.ts";
 import { Group } from "./group.ts";
 import { Outputs } from "./outputs.ts";
 
@@ -53,18 +52,22 @@ function bind(machine: Machine, block: LoadedBlock, kind: LaneKind): Launch {
       "this block has no body to run: is it a weak symbol that nothing defines?",
     );
 
-  const grid = new Grid(
-    boundsOf(machine, block),
-    machine.lanes,
-    bindings.flatGroups,
-  );
+  const [lb0 = 1, lb1 = 1, lb2 = 1] = boundsOf(machine, block);
+  const grid = new Grid([lb0, lb1, lb2], machine.lanes, bindings.flatGroups);
   const inputTiles = bindings.inputTiles.map((input) =>
     findTile(machine, input),
   );
-  const outputTiles = bindings.outputTiles.map((output) => {
+  const outputTiles = bindings.outputTiles.map((output, at) => {
     if (output?.to === "s")
       return tiles.scratch(output.bytes, grid.groups, block.address);
-    return output && tiles.allocate(output.bytes, block.address);
+    return (
+      output &&
+      tiles.allocate({
+        size: output.bytes,
+        producer: block.address,
+        storedBits: block.storedBits[at],
+      })
+    );
   });
 
   return {
@@ -83,51 +86,10 @@ function bind(machine: Machine, block: LoadedBlock, kind: LaneKind): Launch {
   };
 }
 
-/** LB0 to LB2. One that is not set is 1. */
-function boundsOf(
-  { registers }: Machine,
-  { bindings }: LoadedBlock,
-): Iteration {
-  const bounds: [number, number, number] = [1, 1, 1];
-  for (const { dimension, register, offset } of bindings.dimensions) {
-    bounds[dimension] = Number(
-      BigInt.asUintN(16, registers.ggpr(register) + BigInt(offset)),
-    );
-  }
-  return bounds;
-}
-
-function findTile(machine: Machine, input: TileInput): Tile {
-  const name = `${tileHands[input.hand]}#${input.distance}`;
-  const tile = machine.tiles.find(input);
-  if (!tile) throw new Trap("B7", `no block has made the tile ${name}`);
-  if (tile.releasedBy === undefined) return tile;
-
-  const reader = describe(machine, tile.releasedBy);
-  throw new Trap(
-    "B7",
-    `the tile ${name} was released by the block at ${reader}, which read it without \`.reuse\``,
-    [tile.releasedBy, "released by this block"],
-  );
-}
-
-function commit(
-  { registers, tiles }: Machine,
-  { block, outputs, spaces }: Launch,
-): void {
-  const { bindings, address } = block;
-  const bound = spaces.local.tiles;
-
-  bindings.outputs.forEach((index, at) => {
-    registers.setGgpr(index, outputs[at] as bigint);
+function commit(machine: Machine, { block, outputs, spaces }: Launch): void {
+  const { tiles } = spaces.local;
+  block.bindings.outputs.forEach((index, at) => {
+    machine.registers.setGgpr(index, outputs[at] as bigint);
   });
-  bindings.inputTiles.forEach(({ reuse }, at) => {
-    const tile = bound[1 + at];
-    if (tile && !reuse) tiles.release(tile, address);
-  });
-  bindings.outputTiles.forEach((output, at) => {
-    const tile = bound[firstOutputWindow + at];
-    const hand = (tileHands as readonly unknown[]).indexOf(output?.to);
-    if (tile && hand >= 0) tiles.push(hand, tile);
-  });
+  commitTiles(machine, block, tiles.slice(1), tiles.slice(firstOutputWindow));
 }

@@ -1,5 +1,6 @@
 /** What the reference engine tells of a run as it goes. An observer changes nothing. */
 import type { Effect, Load, Store } from "@linx/isa";
+import type { Finding } from "@linx/validator";
 import type { Launch } from "../launch.ts";
 import type { LoadedBlock } from "../program.ts";
 
@@ -16,6 +17,8 @@ export interface Observer {
     lane: number | undefined,
     stored: bigint,
   ): void;
+  /** A tile block is about to read padding that nothing has specified. */
+  unwrittenElements(finding: Finding): void;
   /** Anything has reached memory, and not a device. */
   memoryAccess(kind: "load" | "store", address: number, size: number): void;
 }

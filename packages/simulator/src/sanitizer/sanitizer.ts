@@ -55,7 +55,8 @@ export class Sanitizer implements Observer {
   readonly #overlap: ScalarOverlap | undefined;
   readonly #scalarQueues = new QueueDepths();
 
-  #isSystemBlock = false;
+  /** A8.13 is not about SYS blocks, nor about tile blocks. */
+  #isExempt = false;
   #group: RunningGroup | undefined;
   #instruction = 0;
   #facts = factsOf([]);
@@ -83,8 +84,8 @@ export class Sanitizer implements Observer {
 
   enterBlock({ kind }: LoadedBlock): void {
     this.#group = undefined;
-    this.#isSystemBlock = kind === blockKinds.SYS;
-    if (this.#isSystemBlock) this.#overlap?.synchronise();
+    this.#isExempt = kind === blockKinds.SYS || kind.model === "bodiless";
+    if (kind === blockKinds.SYS) this.#overlap?.synchronise();
   }
 
   enterGroup(launch: Launch, number: number): void {
@@ -142,8 +143,13 @@ export class Sanitizer implements Observer {
     }
   }
 
+  unwrittenElements(finding: Finding): void {
+    const [[at]] = finding.marks;
+    this.#reports.once(finding.code, at, at, () => finding);
+  }
+
   memoryAccess(kind: "load" | "store", address: number, size: number): void {
-    if (!this.#overlap || this.#group || this.#isSystemBlock) return;
+    if (!this.#overlap || this.#group || this.#isExempt) return;
 
     const accessor = { instruction: this.#instruction, kind, lane: noLane };
     for (const touch of touchesOf(accessor, address, size))

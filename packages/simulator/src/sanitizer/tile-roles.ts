@@ -1,7 +1,7 @@
 /** What one of its tiles is to a block. */
 import type { Launch } from "../launch.ts";
 import { firstOutputWindow } from "../local-space.ts";
-import type { Tile } from "../tiles.ts";
+import type { Tile } from "../tiles/file.ts";
 
 export function roleOf(
   { spaces }: Launch,

@@ -1,7 +1,9 @@
 /** Loads of tile bytes that nothing wrote. What is known of a tile lasts as long as the tile. */
+import type { Holding } from "@linx/validator";
 import type { Launch } from "../launch.ts";
 import type { LocalPlace } from "../local-space.ts";
-import type { Tile } from "../tiles.ts";
+import type { Tile } from "../tiles/file.ts";
+import { bitOf, viewOf } from "../tiles/views.ts";
 import { localName } from "./byte-names.ts";
 import { headerMark, laneMark, type Reports } from "./reports.ts";
 import { roleOf } from "./tile-roles.ts";
@@ -65,7 +67,24 @@ export class UnwrittenBytes {
     if (known) return known;
 
     const writers = new Float64Array(tile.bytes.length);
+    if (tile.holds) markWritten(writers, tile.holds);
     this.#writers.set(tile, writers);
     return writers;
+  }
+}
+
+/** A tile block writes its valid area, and the rest if it pads. */
+function markWritten(writers: Float64Array, holds: Holding): void {
+  if (holds.isPadded) {
+    writers.fill(1);
+    return;
+  }
+
+  const view = viewOf(holds, 0);
+  for (let i = 0; i < holds.valid.rows; i++) {
+    for (let j = 0; j < holds.valid.columns; j++) {
+      const bit = bitOf(view, i, j);
+      writers.fill(1, Math.floor(bit / 8), Math.ceil((bit + view.bits) / 8));
+    }
   }
 }

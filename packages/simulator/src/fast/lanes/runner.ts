@@ -8,7 +8,7 @@ import {
   interpretGroups,
 } from "../../reference/separated.ts";
 import { batchesOf } from "../../schedule.ts";
-import type { Tile } from "../../tiles.ts";
+import type { Tile } from "../../tiles/file.ts";
 import type { Host, Translated } from "../host.ts";
 import { batch } from "./area.ts";
 import { planBody } from "./plan.ts";

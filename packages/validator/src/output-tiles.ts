@@ -1,7 +1,9 @@
-/** The output tiles of a separated block: where they go, and how large they are. */
+/** The output tiles of a block: where they go, and how large they are. */
 import { type Block, descriptorsOf } from "@linx/blocks";
+import { sizeText } from "@linx/diagnostics";
 import {
-  type LaneKind,
+  type BlockKind,
+  blockKinds,
   scratchFormal,
   type TileOutput,
   tileLimits,
@@ -12,7 +14,7 @@ interface Output extends TileOutput {
   readonly marks: Finding["marks"];
 }
 
-export function checkOutputTiles(block: Block, kind: LaneKind): Finding[] {
+export function checkOutputTiles(block: Block): Finding[] {
   const outputs = descriptorsOf(block, "tiles").flatMap(
     ({ outputs, instruction }) =>
       outputs.map(
@@ -23,7 +25,7 @@ export function checkOutputTiles(block: Block, kind: LaneKind): Finding[] {
       ),
   );
   return [
-    checkAccumulator(outputs, kind),
+    checkAccumulator(outputs, block.kind),
     checkScratch(outputs),
     checkSizes(outputs) ?? checkTotal(outputs),
   ].filter((finding) => finding !== undefined);
@@ -31,15 +33,17 @@ export function checkOutputTiles(block: Block, kind: LaneKind): Finding[] {
 
 function checkAccumulator(
   outputs: readonly Output[],
-  { name }: LaneKind,
+  kind: BlockKind,
 ): Finding | undefined {
+  if (kind === blockKinds.CUBE) return undefined;
+
   const wrong = outputs.find(({ to }) => to === "acc");
   return (
     wrong && {
       code: "B10",
-      message: `${withArticle(name)} block cannot write ACC`,
+      message: `${withArticle(kind.name)} block cannot write ACC`,
       marks: wrong.marks,
-      help: "its outputs go to T, U, M or N, or are scratch, S",
+      help: "only a matrix product does; send this output to T, U, M or N",
     }
   );
 }
@@ -88,8 +92,4 @@ function checkTotal(outputs: readonly Output[]): Finding | undefined {
     return { code: "tile-size", message, marks };
   }
   return undefined;
-}
-
-function sizeText(bytes: number): string {
-  return bytes % 1024 === 0 ? `${bytes / 1024}KB` : `${bytes}B`;
 }

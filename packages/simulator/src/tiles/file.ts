@@ -1,27 +1,37 @@
-/** The tile registers: four hands, each a queue whose newest tile is #1. */
-import { formalCounts, type TileInput, tileHands, tileLimits } from "@linx/isa";
-import { Trap } from "./stops.ts";
+/** The tile registers: four hands, each a queue whose newest tile is #1, and ACC. */
+import { sizeText } from "@linx/diagnostics";
+import { mostParts, type TileInput, tileHands, tileLimits } from "@linx/isa";
+import type { TileFacts } from "@linx/validator";
+import { Trap } from "../stops.ts";
 
-export interface Tile {
+export interface Tile extends TileFacts {
   /** A view of the WebAssembly memory, where translated code reaches it too. */
   readonly bytes: Uint8Array;
-  /** The address of the block that made it, and of the one that released it. */
-  readonly producer: number;
+  /** The address of the block that released it. */
   releasedBy?: number;
   readonly isScratch?: boolean;
 }
 
 /** Full hands, and the outputs of the block that is about to push onto them. */
-const slotCount =
-  tileHands.length * tileLimits.depth + formalCounts.outputTiles;
+const slotCount = tileHands.length * tileLimits.depth + mostParts;
 
-export function sizeText(bytes: number): string {
-  return bytes < 1024 ? `${bytes} B` : `${bytes / 1024} KB`;
-}
+/** Two largest tiles of 4-bit elements as 32-bit ones, their scales, and their product. */
+const workspaceBytes = (2 * 8 + 2) * tileLimits.largest;
+
+/** The arena holds the scratch, ACC, the workspace and then the slots. */
+const accumulatorOffset = tileLimits.scratch;
+const workspaceOffset = accumulatorOffset + tileLimits.largest;
 
 export class TileFile {
   /** Each tile has a slot that fits the largest. Pages that no tile touches cost nothing. */
-  static readonly bytes = tileLimits.scratch + slotCount * tileLimits.largest;
+  static readonly bytes =
+    workspaceOffset + workspaceBytes + slotCount * tileLimits.largest;
+
+  /** The last that a product wrote, which may have been freed. */
+  accumulator: Tile | undefined;
+  readonly accumulatorBytes: Uint8Array;
+  /** Where a tile operation may keep what it needs until it ends. */
+  readonly workspace: number;
 
   readonly #buffer: ArrayBuffer;
   readonly #arena: number;
@@ -32,6 +42,12 @@ export class TileFile {
 
   constructor(buffer: ArrayBuffer, arena: number) {
     const last = arena + TileFile.bytes - tileLimits.largest;
+    this.accumulatorBytes = new Uint8Array(
+      buffer,
+      arena + accumulatorOffset,
+      tileLimits.largest,
+    );
+    this.workspace = arena + workspaceOffset;
     this.#buffer = buffer;
     this.#arena = arena;
     this.#freeSlots = Array.from(
@@ -45,7 +61,8 @@ export class TileFile {
   }
 
   /** A tile of zeros, which is in no hand yet. */
-  allocate(size: number, producer: number): Tile {
+  allocate(facts: TileFacts): Tile {
+    const { size } = facts;
     const total = this.#liveBytes + size;
     const slot =
       size <= tileLimits.largest && total <= tileLimits.live
@@ -58,9 +75,14 @@ export class TileFile {
 
     this.#liveBytes = total;
     return {
+      ...facts,
       bytes: new Uint8Array(this.#buffer, slot, size).fill(0),
-      producer,
     };
+  }
+
+  /** It has the bytes of the present one, so that a product can add to them. */
+  nextAccumulator(facts: TileFacts): Tile {
+    return { ...facts, bytes: this.accumulatorBytes };
   }
 
   /** Groups run one at a time here, so they all use the same room. */
@@ -71,6 +93,7 @@ export class TileFile {
     }
     return {
       bytes: new Uint8Array(this.#buffer, this.#arena, size),
+      size,
       producer,
       isScratch: true,
     };

@@ -1,0 +1,37 @@
+/**
+ * Nearly every tile operation comes down to two loops, which are all that an
+ * engine supplies. A copy, a change of layout, a conversion, a broadcast and a
+ * reduction are each one `map` over suitable views.
+ */
+import type { Expression, Shape } from "@linx/isa";
+import type { View } from "./views.ts";
+
+/** Row by row, each element of `target` gets the meaning's value, before the next is computed. */
+export interface Mapping {
+  readonly shape: Shape;
+  /** Its `element(n)` is that of the n-th source, zero-extended. */
+  readonly meaning: Expression;
+  readonly sources: readonly View[];
+  readonly scalar?: bigint;
+  readonly target: View;
+}
+
+/**
+ * Adds `left[i][k] * right[k][j]` to `sums[i][j]` by ascending k. All three are
+ * dense matrices of 32-bit elements, at these offsets in the WebAssembly memory.
+ * Floats round each product and each sum, and a NaN comes out canonical.
+ */
+export interface Multiplication {
+  readonly isFloat: boolean;
+  readonly m: number;
+  readonly n: number;
+  readonly k: number;
+  readonly left: number;
+  readonly right: number;
+  readonly sums: number;
+}
+
+export interface TileKernels {
+  map(mapping: Mapping): void;
+  multiply(multiplication: Multiplication): void;
+}

@@ -1,0 +1,98 @@
+/** TLOAD and TSTORE, and the gather and scatter of memory. */
+import { noChange } from "@linx/isa";
+import { readElement, writeElement } from "./elements.ts";
+import type { Operand, Task } from "./task.ts";
+import { from, stepping, transposed, type View } from "./views.ts";
+
+export function load(task: Task): void {
+  for (const [part, inMemory] of partsInMemory(task, task.outputs, "from"))
+    task.copy(part.valid, part.view, inMemory);
+}
+
+export function store(task: Task): void {
+  for (const [part, inMemory] of partsInMemory(task, task.sources, "to"))
+    task.copy(part.valid, inMemory, part.view);
+}
+
+/** Each tile with its share of memory. All of that is checked first, so a fault changes nothing. */
+function partsInMemory(
+  task: Task,
+  parts: readonly Operand[],
+  side: "from" | "to",
+): [Operand, View][] {
+  const { memory } = task.machine;
+  const { bits } = task.plan.type;
+  const isByRows =
+    (task.plan.bindings.attributes.layout ?? noChange)[side] === "ND";
+
+  // Lines are rows in ND and columns in DN. Either way, the tiles divide each line.
+  const across = isByRows ? "rows" : "columns";
+  const along = isByRows ? "columns" : "rows";
+  const lines = parts[0]?.valid[across] ?? 0;
+  const lengths = parts.map(({ valid }) => valid[along]);
+  const lineBytes = Math.ceil((lengths.reduce((a, b) => a + b) * bits) / 8);
+  const base = task.register(0) ?? 0n;
+  const stride = task.register(1) ?? BigInt(lineBytes);
+
+  for (let line = 0n; line < lines; line++) {
+    if (side === "from") memory.bytes(base + line * stride, lineBytes);
+    else memory.writableBytes(base + line * stride, lineBytes);
+  }
+
+  const view = {
+    base: Number(base) + memory.bias,
+    bits,
+    row: stepping(8 * Number(stride)),
+    column: stepping(bits),
+  };
+  return parts.map((part, index) => {
+    const share = from(view, 0, index * part.extent[along]);
+    return [part, isByRows ? share : transposed(share)];
+  });
+}
+
+export function gather(task: Task): void {
+  const { memory } = task.machine;
+  const { view, type } = task.output();
+  for (const { i, j, address } of accessesOf(task, 0)) {
+    memory.bytes(address, type.bits / 8);
+    writeElement(memory.view, view, i, j, memory.load(address, type.bits / 8));
+  }
+}
+
+export function scatter(task: Task): void {
+  const { memory } = task.machine;
+  const { view, type } = task.source();
+  const accesses = accessesOf(task, 1);
+
+  for (const { address } of accesses)
+    memory.writableBytes(address, type.bits / 8);
+  for (const { i, j, address } of accesses)
+    memory.store(address, type.bits / 8, readElement(memory.view, view, i, j));
+}
+
+interface Access {
+  readonly i: number;
+  readonly j: number;
+  readonly address: bigint;
+}
+
+/** The offsets are the n-th source, and a mask may follow them. */
+function accessesOf(task: Task, index: number): Access[] {
+  const { view } = task.machine.memory;
+  const [offsets, mask] = task.sources.slice(index) as [Operand, Operand?];
+  const base = task.register(0) ?? 0n;
+
+  const accesses: Access[] = [];
+  for (let i = 0; i < offsets.valid.rows; i++) {
+    for (let j = 0; j < offsets.valid.columns; j++) {
+      if (mask && readElement(view, mask.view, i, j) === 0n) continue;
+      const address = BigInt.asIntN(
+        64,
+        base + readElement(view, offsets.view, i, j),
+      );
+      accesses.push({ i, j, address });
+    }
+  }
+  return accesses;
+}

@@ -1,0 +1,94 @@
+/** What holds of B.DIM, B.IOR and B.IOT in a header of any kind. */
+import { type Block, type Described, descriptorsOf } from "@linx/blocks";
+import { boundLimits, ggpr, ggprNames, type Side } from "@linx/isa";
+import type { Finding, Mark } from "./finding.ts";
+
+/** The immediate of B.DIM is wider than a bound. */
+export function checkBounds(block: Block): Finding[] {
+  const { largest } = boundLimits;
+  return descriptorsOf(block, "dimension")
+    .filter(
+      ({ register, offset }) => register === ggpr.zero && offset > largest,
+    )
+    .map(({ dimension, offset, instruction }) => ({
+      code: "B17",
+      message: `lb${dimension} keeps 16 bits, so this bound is ${offset & largest} and not ${offset}`,
+      marks: [[instruction.address]],
+      help: `a bound is at most ${largest}: spread the iterations over two dimensions`,
+      isAdvice: true,
+    }));
+}
+
+/** A register or tile that a descriptor binds, and where it does so. */
+export interface Bound<Item> {
+  readonly item: Item;
+  readonly address: number;
+  readonly side: Side;
+}
+
+export function bound<Source extends Described, Item>(
+  descriptors: readonly Source[],
+  side: Side,
+  itemsOf: (descriptor: Source) => readonly Item[],
+): Bound<Item>[] {
+  return descriptors.flatMap((descriptor) =>
+    itemsOf(descriptor).map((item) => ({
+      item,
+      address: descriptor.instruction.address,
+      side,
+    })),
+  );
+}
+
+/** The first of `later` that is also in `earlier`, other than as itself. */
+export function firstRepeat(
+  later: readonly Bound<number>[],
+  earlier: readonly Bound<number>[],
+): { readonly name: string; readonly marks: Finding["marks"] } | undefined {
+  for (const second of later) {
+    const first = earlier.find(({ item }) => item === second.item);
+    if (!first || first === second) continue;
+
+    const other: Mark[] =
+      first.address === second.address
+        ? []
+        : [[first.address, "also named here", first.side]];
+    return {
+      name: `${ggprNames[second.item]}`,
+      marks: [[second.address, undefined, second.side], ...other],
+    };
+  }
+  return undefined;
+}
+
+export function repeatedInput(block: Block): Finding | undefined {
+  const inputs = bound(
+    descriptorsOf(block, "registers"),
+    "inputs",
+    ({ inputs }) => inputs,
+  );
+  const twice = firstRepeat(inputs, inputs);
+  return (
+    twice && {
+      code: "A10.1",
+      message: `${twice.name} is an input twice`,
+      marks: twice.marks,
+    }
+  );
+}
+
+export function checkLast(block: Block): Finding | undefined {
+  const descriptors = descriptorsOf(block, "tiles");
+  const wrong = descriptors.find(
+    (descriptor) => descriptor.last !== (descriptor === descriptors.at(-1)),
+  );
+  return (
+    wrong && {
+      code: "descriptor",
+      message: wrong.last
+        ? "this B.IOT says `last`, and another follows"
+        : "the last B.IOT does not say `last`",
+      marks: [[wrong.instruction.address]],
+    }
+  );
+}

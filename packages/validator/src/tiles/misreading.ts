@@ -1,0 +1,108 @@
+/**
+ * Whether a block reads a tile as what it holds. Names of layouts do not decide
+ * that: it does if each element that it reads lies where it looks for it.
+ */
+import {
+  type Axis,
+  axesOf,
+  type DataType,
+  isInteger,
+  isUnsigned,
+  type Matrix,
+  maskType,
+  offsetOn,
+  type Shape,
+} from "@linx/isa";
+import type { Holding } from "./facts.ts";
+
+export type Misreading = "type" | "layout" | "shape" | "padding";
+
+/**
+ * What the reader cares about. `bytes` takes any layout, `bits` any type of the
+ * width, and `vector` nothing but one row or column.
+ */
+export type Interest = "bytes" | "bits" | "numbers" | "vector";
+
+export function misreadingOf(
+  wanted: Matrix,
+  held: Holding,
+  interest: Interest,
+): Misreading | undefined {
+  if (countOf(wanted.valid) === 0) return undefined;
+  if (takesBytes(wanted, held, interest)) return undefined;
+  if (!suits(wanted.type, held.type, interest)) return "type";
+  if (isFlattening(wanted, held)) return undefined;
+
+  if (!liesAlike(wanted, held)) {
+    const isSameSort =
+      wanted.layout === held.layout &&
+      wanted.fractal.columns === held.fractal.columns;
+    return isSameSort ? "shape" : "layout";
+  }
+  if (interest === "vector" && !isVector(held.valid)) return "shape";
+  if (!covers(held.extent, wanted.valid)) return "shape";
+  return held.isPadded || covers(held.valid, wanted.valid)
+    ? undefined
+    : "padding";
+}
+
+const countOf = ({ rows, columns }: Shape): number => rows * columns;
+const isVector = ({ rows, columns }: Shape): boolean =>
+  rows <= 1 || columns <= 1;
+const covers = (outer: Shape, inner: Shape): boolean =>
+  inner.rows <= outer.rows && inner.columns <= outer.columns;
+
+function takesBytes(
+  wanted: Matrix,
+  held: Holding,
+  interest: Interest,
+): boolean {
+  if (wanted.type === maskType)
+    return held.type !== maskType && isInteger(held.type);
+  if (interest !== "bytes") return false;
+
+  const isRecut =
+    wanted.type.bits !== held.type.bits &&
+    [wanted.type, held.type].some(isUnsigned);
+  return held.layout !== "ND" || isRecut;
+}
+
+function suits(wanted: DataType, held: DataType, interest: Interest): boolean {
+  if (wanted.bits !== held.bits) return false;
+  if (wanted === held || interest === "bytes" || interest === "bits")
+    return true;
+
+  // TF32 and HF32 are the top bits of an FP32.
+  const areSingles =
+    wanted.bits === 32 && !isInteger(wanted) && !isInteger(held);
+  return areSingles || isUnsigned(wanted) || isUnsigned(held);
+}
+
+/** Between two matrices that are no vectors, another shape is most likely LB0 and LB1 exchanged. */
+function isFlattening(wanted: Matrix, held: Matrix): boolean {
+  const isDense = ({ layout, valid, extent }: Matrix): boolean =>
+    layout === "ND" && (valid.rows === 1 || valid.columns === extent.columns);
+  if (!isDense(wanted) || !isDense(held)) return false;
+
+  const spare = countOf(held.valid) - countOf(wanted.valid);
+  return isVector(held.valid)
+    ? spare >= 0
+    : isVector(wanted.valid) && spare === 0;
+}
+
+function liesAlike(wanted: Matrix, held: Matrix): boolean {
+  const agree = (a: Axis, b: Axis, count: number): boolean => {
+    // Both repeat themselves within this many positions.
+    const last = Math.min(count - 1, Math.max(a.run, b.run));
+    for (let n = 1; n <= last; n++) {
+      if (offsetOn(a, n) !== offsetOn(b, n)) return false;
+    }
+    return true;
+  };
+
+  const [a, b] = [axesOf(wanted), axesOf(held)];
+  return (
+    agree(a.row, b.row, wanted.valid.rows) &&
+    agree(a.column, b.column, wanted.valid.columns)
+  );
+}

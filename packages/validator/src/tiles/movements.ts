@@ -1,0 +1,133 @@
+/** The matrices of TMA blocks. */
+import {
+  type LayoutChange,
+  type Matrix,
+  maskType,
+  noChange,
+  type TileLayout,
+} from "@linx/isa";
+import type { Matrices } from "./plan.ts";
+import type { Planner, Room } from "./planner.ts";
+
+function changeOf({ call }: Planner): LayoutChange {
+  return call.bindings.attributes.layout ?? noChange;
+}
+
+export function planLoad(planner: Planner): Matrices {
+  const { from, to } = changeOf(planner);
+  const count = planner.call.bindings.outputTiles.length;
+  const parts = partsOf(planner, count, planner.outputRoom(), to, from);
+  return { sources: [], outputs: parts.map((part) => planner.padded(part)) };
+}
+
+export function planStore(planner: Planner): Matrices {
+  const change = changeOf(planner);
+  const rooms = planner.call.bindings.inputTiles.map((_, index) =>
+    planner.sourceRoom(index),
+  );
+  if (rooms.length === 1)
+    return { sources: [readChanging(planner)], outputs: [] };
+
+  const known = rooms.filter(({ size }) => size !== undefined);
+  const odd = known.find(({ size }) => size !== known[0]?.size);
+  if (odd)
+    planner.refuse(
+      "tile-shape",
+      "the tiles that TSTORE joins must have one size",
+      odd,
+    );
+
+  const room = known[0] ?? planner.sourceRoom(0);
+  const sources = partsOf(planner, rooms.length, room, change.from, change.to);
+  sources.forEach((part, index) => {
+    planner.judge(
+      index,
+      "matrix",
+      part,
+      change === noChange ? "bytes" : "bits",
+    );
+  });
+  return { sources, outputs: [] };
+}
+
+export function planMove(planner: Planner): Matrices {
+  const change = changeOf(planner);
+  const source = readChanging(planner);
+  const room = planner.outputRoom();
+  const output = planner.padded(planner.filling(source.type, change.to, room));
+
+  // A plain copy of a tile in fractals is still in fractals.
+  const { holds, size } = planner.source(0) ?? {};
+  const isCopy =
+    change === noChange && holds?.layout !== "ND" && size === room.size;
+  return {
+    sources: [source],
+    outputs: [output],
+    remembers: isCopy ? holds : undefined,
+  };
+}
+
+export function planScattered(planner: Planner): Matrices {
+  const { operation, type } = planner.call;
+  const sources = operation.sources.map((role, index) => {
+    if (role === "matrix")
+      return planner.readFilling(index, role, type, "bits");
+    const sort =
+      role === "mask" ? maskType : planner.indexType(index, role, 16);
+    return planner.readFilling(index, role, sort, "bits");
+  });
+  const outputs =
+    operation.work.kind === "gather"
+      ? [planner.padded(planner.filling(type, "ND", planner.outputRoom()))]
+      : [];
+  return { sources, outputs };
+}
+
+/** The one source of a block that may change its layout. */
+function readChanging(planner: Planner): Matrix {
+  const change = changeOf(planner);
+  const { type } = planner.call;
+  if (change.from === "ND")
+    return planner.readFilling(
+      0,
+      "matrix",
+      type,
+      change === noChange ? "bytes" : "bits",
+    );
+
+  const matrix = planner.filling(type, change.from, planner.sourceRoom(0));
+  return planner.read(0, "matrix", matrix, "bits");
+}
+
+/** One matrix in `count` tiles, side by side if memory is ND and one below the other if it is DN. */
+function partsOf(
+  planner: Planner,
+  count: number,
+  room: Room,
+  layout: TileLayout,
+  inMemory: TileLayout,
+): Matrix[] {
+  const size = room.size === undefined ? undefined : count * room.size;
+  const whole = planner.filling(planner.call.type, layout, { ...room, size });
+  const cut = inMemory === "ND" ? "columns" : "rows";
+  if (size === undefined && cut === "rows")
+    return Array<Matrix>(count).fill(whole);
+
+  const share = whole.extent[cut] / count;
+  if (!Number.isInteger(share))
+    planner.refuse(
+      "tile-shape",
+      `${count} tiles cannot share ${whole.extent[cut]} ${cut} evenly`,
+      room,
+    );
+
+  return Array.from({ length: count }, (_, index) => {
+    const left = Math.max(whole.valid[cut] - index * share, 0);
+    const part = {
+      ...whole,
+      extent: { ...whole.extent, [cut]: share },
+      valid: { ...whole.valid, [cut]: Math.min(left, share) },
+    };
+    return planner.inWholeFractals(part, room);
+  });
+}

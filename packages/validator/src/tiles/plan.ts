@@ -1,0 +1,159 @@
+/**
+ * A plan says which matrices a tile block reads and writes. The validator makes
+ * one from what it knows before a run, and keeps the findings. The simulator
+ * makes one from what is really there, and carries it out.
+ */
+import { type Block, bindingsOf } from "@linx/blocks";
+import { sizeText } from "@linx/diagnostics";
+import { boundLimits, ggpr, type Matrix } from "@linx/isa";
+import type { Finding } from "../finding.ts";
+import {
+  planElements,
+  planHistogram,
+  planIndexed,
+  planReduction,
+  planReshape,
+  planTranspose,
+} from "./elements.ts";
+import type { Holding, Surroundings, TileFacts } from "./facts.ts";
+import { checkTileHeader, secondTypeOf, type TileCall } from "./header.ts";
+import { planLoad, planMove, planScattered, planStore } from "./movements.ts";
+import { Obstacle, Planner } from "./planner.ts";
+import { planDrain, planProduct } from "./products.ts";
+
+export interface Matrices {
+  /** By source. One that the block ignores is a gap. */
+  readonly sources: readonly (Matrix | undefined)[];
+  /** As it reads ACC, if it does. */
+  readonly accumulator?: Matrix;
+  readonly outputs: readonly Holding[];
+  /** What its output holds, if that is not how it is written. */
+  readonly remembers?: Holding;
+}
+
+export interface TilePlan extends Matrices, TileCall {
+  /** By output. */
+  readonly results: readonly TileFacts[];
+  /** The block with its dimensions, types and sizes, in words. */
+  readonly note: string;
+}
+
+/** There is no plan if there is an obstacle, or if the dimensions are unknown. */
+export interface Planning {
+  readonly findings: readonly Finding[];
+  /** A fault that leaves the block no meaning, even if its rule is allowed. */
+  readonly obstacle?: Finding;
+  readonly plan?: TilePlan;
+}
+
+export function planTileBlock(block: Block, around: Surroundings): Planning {
+  const { operation, type } = block.tileFunction ?? {};
+  if (!operation || !type) return { findings: [], obstacle: reserved(block) };
+
+  const call = { block, bindings: bindingsOf(block), operation, type };
+  const ofHeader = checkTileHeader(call);
+  const obstacle = ofHeader.find(({ isAdvice }) => !isAdvice);
+  if (obstacle) return { findings: [], obstacle };
+  if (!around.bounds) return { findings: ofHeader };
+
+  const planner = new Planner(call, around);
+  const note = describe(planner);
+  const noted = (finding: Finding): Finding => ({ ...finding, notes: [note] });
+  const findings = (): Finding[] => [
+    ...ofHeader,
+    ...emptiness(planner),
+    ...planner.findings.map(noted),
+  ];
+  try {
+    const matrices = matricesOf(planner);
+    const results = matrices.outputs.map((output, index) => ({
+      size: call.bindings.outputTiles[index]?.bytes ?? 0,
+      producer: block.address,
+      holds: matrices.remembers ?? output,
+    }));
+    return {
+      findings: findings(),
+      plan: { ...call, ...matrices, results, note },
+    };
+  } catch (stop) {
+    if (!(stop instanceof Obstacle)) throw stop;
+    return { findings: findings(), obstacle: noted(stop.finding) };
+  }
+}
+
+/** What a header shows by itself, with its dimensions if they are all constants. */
+export function checkTileBlock(block: Block): Finding[] {
+  const { dimensions } = bindingsOf(block);
+  const bounds: number[] = [];
+  for (const { dimension, offset } of dimensions)
+    bounds[dimension] = offset & boundLimits.largest;
+
+  const isConstant = dimensions.every(({ register }) => register === ggpr.zero);
+  const { findings, obstacle } = planTileBlock(
+    block,
+    isConstant ? { bounds } : {},
+  );
+  return obstacle ? [obstacle] : [...findings];
+}
+
+function matricesOf(planner: Planner): Matrices {
+  const { work } = planner.call.operation;
+  // biome-ignore format: a table
+  switch (work.kind) {
+    case "load":        return planLoad(planner);
+    case "store":       return planStore(planner);
+    case "move":        return planMove(planner);
+    case "gather":
+    case "scatter":     return planScattered(planner);
+    case "product":     return planProduct(planner, work);
+    case "drain":       return planDrain(planner);
+    case "elements":    return planElements(planner, work);
+    case "reduce":      return planReduction(planner, work);
+    case "gatherRows":
+    case "scatterRows": return planIndexed(planner, work.kind);
+    case "transpose":   return planTranspose(planner);
+    case "reshape":     return planReshape(planner);
+    case "histogram":   return planHistogram(planner);
+    case "context":     return { sources: [], outputs: [] };
+  }
+}
+
+function reserved({ address, kind, tileFunction }: Block): Finding {
+  return {
+    code: "tile-operation",
+    message: `function ${tileFunction?.selector} of ${kind.name} is reserved, and has no meaning`,
+    marks: [[address]],
+  };
+}
+
+function emptiness({ call, bounds }: Planner): Finding[] {
+  const { block, bindings, operation } = call;
+  const zero = bindings.dimensions.find(
+    ({ dimension }) =>
+      bounds[dimension] === 0 && dimension < operation.bounds.length,
+  );
+  if (!zero) return [];
+  return [
+    {
+      code: "empty-tile",
+      message: `lb${zero.dimension} is 0, so this ${operation.name} has no element to work on`,
+      marks: [[block.address]],
+      help: `0 does not stand for the whole tile: give the number of ${operation.bounds[zero.dimension]}`,
+      isAdvice: true,
+    },
+  ];
+}
+
+/** `TLOAD of FP16, with lb0 = 40 (valid columns), ..., into 1 KB`. */
+function describe({ call, bounds }: Planner): string {
+  const { operation, bindings, type } = call;
+  const types = new Set([type.name, secondTypeOf(call).name]);
+  const dimensions = operation.bounds.map(
+    (role, index) => `lb${index} = ${bounds[index]} (${role})`,
+  );
+  const sizes = bindings.outputTiles.map((output) =>
+    sizeText(output?.bytes ?? 0),
+  );
+  const into = sizes.length > 0 ? `, into ${sizes.join(" + ")}` : "";
+  return `${operation.name} of ${[...types].join(" and ")}, with ${dimensions.join(", ")}${into}`;
+}
