@@ -74,8 +74,6 @@ test.each([
   ["MPAR b, ->T<1KB>, U<«3KB»>", "operand", "a power of two"],
   ["MPAR b, ->D, «D»", "operand", "D is given twice"],
   ["BSTART.MSEQ «2»", "operand", "VS8 or VS16"],
-  ["«TMOV» ND2NZ, <LB0:32, fp16> T#1, ->T<1KB>", "unsupported", "not supported yet"],
-  ["«TCMP.EQ» <LB0:32>, T#1, T#2, ->M<1KB>", "unsupported", "not supported yet"],
   ["«MPRA» b, <LB0:32>", "instruction", "unknown instruction"],
 ])("%s", expectError);
 

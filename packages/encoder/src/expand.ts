@@ -1,14 +1,12 @@
 /** Statements that stand for more than one instruction. */
-import {
-  type InstructionSet,
-  isTileOperation,
-  oneLineHeaders,
-} from "@linx/isa";
+import { type InstructionSet, laneHeaders, tileHeaderOf } from "@linx/isa";
 import type { InstructionStatement } from "@linx/parser";
 import { expandCall } from "./fused-calls.ts";
 import type { Mismatch } from "./mismatch.ts";
+import { candidatesFor } from "./mnemonics.ts";
 import { Fault } from "./one-line/fault.ts";
 import { expandLaneHeader } from "./one-line/lane-header.ts";
+import { expandTileHeader } from "./one-line/tile-header.ts";
 import type { Constant } from "./operand-reader.ts";
 import type { Piece } from "./piece.ts";
 
@@ -21,32 +19,34 @@ export function expand(
   statement: InstructionStatement,
   constant: Constant,
 ): Expansion {
-  const header = oneLineHeaders.get(statement.mnemonic.name.toLowerCase());
-  if (!header) {
-    const pieces = expandCall(statement) ?? [statement];
-    return refuseTileOperation(isa, statement) ?? { ok: true, pieces };
-  }
-
   try {
-    const pieces = expandLaneHeader(isa, header, statement, constant);
-    return { ok: true, pieces };
+    const pieces =
+      expandHeader(isa, statement, constant) ?? expandCall(statement);
+    return { ok: true, pieces: pieces ?? [statement] };
   } catch (error) {
     if (error instanceof Fault) return error.mismatch;
     throw error;
   }
 }
 
-function refuseTileOperation(
+function expandHeader(
   isa: InstructionSet,
-  { mnemonic, operands }: InstructionStatement,
-): Mismatch | undefined {
-  const hasList = operands.some(({ kind }) => kind === "angles");
-  if (!hasList || !isTileOperation(isa, mnemonic.name)) return undefined;
-  return {
-    ok: false,
-    code: "unsupported",
-    message: "the one-line forms of tile operations are not supported yet",
-    span: mnemonic,
-    help: "write a BSTART and its descriptors",
-  };
+  statement: InstructionStatement,
+  constant: Constant,
+): Piece[] | undefined {
+  const { dialect } = isa;
+  const { name } = statement.mnemonic;
+
+  const lanes = laneHeaders.get(name.toLowerCase());
+  if (lanes) return expandLaneHeader(dialect, lanes, statement, constant);
+
+  const tile = tileHeaderOf(dialect, name);
+  if (!tile) return undefined;
+
+  // ESAVE and ERCOV are instructions too, which have no `<>`.
+  const hasList = statement.operands.some(({ kind }) => kind === "angles");
+  if (!hasList && candidatesFor(isa, name).length > 0) return undefined;
+
+  const { header, suffix } = tile;
+  return expandTileHeader(dialect, header, suffix, statement, constant);
 }

@@ -3,7 +3,7 @@
  * attempt that came furthest is the best guess at what its author meant.
  */
 import type { Span } from "@linx/diagnostics";
-import { type Refusal, rules } from "@linx/isa";
+import { either, type Refusal, rules } from "@linx/isa";
 import type { Mismatch } from "./mismatch.ts";
 
 export class Failures {
@@ -25,18 +25,24 @@ export class Failures {
   }
 
   /** What was written is well understood, and breaks a rule. */
-  refuse(span: Span, { rule, help }: Refusal): void {
-    const message = rules[rule]
+  refuse(span: Span, { rule, help, message }: Refusal): void {
+    const text = rules[rule]
       .replace(/^[A-Z][a-z]* /, (word) => word.toLowerCase())
       .replace(/\.$/, "");
-    this.#refusal ??= { ok: false, code: rule, message, span, help };
+    this.#refusal ??= {
+      ok: false,
+      code: rule,
+      message: message ?? text,
+      span,
+      help,
+    };
   }
 
   explain(statement: Span): Mismatch {
     const expected = [...new Set(this.#expected)];
     const message =
       expected.length > 0
-        ? `expected ${new Intl.ListFormat("en", { type: "disjunction" }).format(expected)}`
+        ? `expected ${either(expected)}`
         : "one operand too many";
     const span = this.#furthest ?? statement;
     return (

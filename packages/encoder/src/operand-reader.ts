@@ -247,8 +247,17 @@ export class OperandReader {
 
   #name(spelling: Spelling, name: Name, from: Reading): Outcome {
     const values = spelling.read(name.name);
-    if (!values) return this.#expect(name, spelling.expected);
-    return after(from, from.next, values);
+    if (values) return after(from, from.next, values);
+
+    const message = spelling.objection?.(name.name);
+    if (message)
+      this.#failures.reject({
+        ok: false,
+        code: "operand",
+        message,
+        span: name,
+      });
+    return this.#expect(name, spelling.expected);
   }
 
   #immediate(
@@ -263,7 +272,9 @@ export class OperandReader {
     // A label's distance is known only once all code has its place.
     const value = syntax.relative ? undefined : this.#constant(operand);
     if (value === undefined) {
-      if (!syntax.relative && namesRegister(operand))
+      const isKeyword =
+        operand.kind === "name" && syntax.keywords?.read(operand.name);
+      if (isKeyword || (!syntax.relative && namesRegister(operand)))
         return this.#expect(at, expected);
       return after(from, from.next, undefined, {
         operand: syntax,

@@ -4,25 +4,44 @@
  * the instructions that it stands for.
  */
 import { blockKinds } from "./block-kinds.ts";
+import { layouts } from "./families/descriptors/attributes.ts";
 import {
   tileInput,
   tileOutput,
   tileSizes,
 } from "./families/descriptors/bindings.ts";
 import { queueModes } from "./families/headers.ts";
-import type { InstructionSet } from "./instruction-set.ts";
+import { typeSpelling } from "./operands/data-types.ts";
 import { ggprSpelling } from "./operands/scalar.ts";
-import type { Syntax } from "./syntax.ts";
+import { literal, type Objection } from "./spelling.ts";
+
+/** The descriptors that a one-line header is made of. */
+export const headerParts = {
+  control: "B.CATR",
+  data: "B.DATR",
+  argument: "B.ARG",
+  bound: "B.DIM",
+  registerBound: "C.B.DIM",
+  constantBound: "C.B.DIMI",
+  tiles: "B.IOT",
+  registers: "B.IOR",
+  dependencies: "B.IOD",
+  body: "B.TEXT",
+} as const;
 
 /** A choice that a word between the angle brackets makes. */
 export interface HeaderSetting {
-  /** What an error calls it. */
+  /** What an error calls it. A header makes one choice for each subject. */
   readonly subject: string;
   readonly words: readonly string[];
+  /** What an error lists, where the words are too many. */
+  readonly choices?: readonly string[];
   /** The instruction that takes the word as an operand. */
-  readonly goesTo: "start" | "B.CATR";
-  /** A word that states the default, and that no instruction takes. */
-  readonly silent?: string;
+  readonly goesTo: "start" | (typeof headerParts)[keyof typeof headerParts];
+  /** Words that state the default, and that no instruction takes. */
+  readonly silent?: readonly string[];
+  /** Whether it may also be the mnemonic's suffix, or the first operand. */
+  readonly mayLead?: boolean;
 }
 
 export interface OneLineHeader {
@@ -30,7 +49,10 @@ export interface OneLineHeader {
   readonly start: string;
   /** By dimension, the labels that a bound may have. */
   readonly boundLabels: readonly (readonly string[])[];
+  /** The label of a later bound, which gives LB0 instead if nothing else does. */
+  readonly standIn?: string;
   readonly settings: readonly HeaderSetting[];
+  readonly objection?: Objection;
 }
 
 const laneHeader: Omit<OneLineHeader, "start"> = {
@@ -44,14 +66,14 @@ const laneHeader: Omit<OneLineHeader, "start"> = {
     {
       subject: "grouping",
       words: ["DR", "MR"],
-      goesTo: "B.CATR",
-      silent: "MR",
+      goesTo: headerParts.control,
+      silent: ["MR"],
     },
   ],
 };
 
 /** By mnemonic, in lower case. */
-export const oneLineHeaders: ReadonlyMap<string, OneLineHeader> = new Map(
+export const laneHeaders: ReadonlyMap<string, OneLineHeader> = new Map(
   Object.values(blockKinds)
     .filter(({ model }) => model === "lanes")
     .map(({ name }) => [
@@ -60,16 +82,19 @@ export const oneLineHeaders: ReadonlyMap<string, OneLineHeader> = new Map(
     ]),
 );
 
-/** The words of B.IOT and B.IOR, which a one-line header shares. */
+/** The words that a one-line header shares with its descriptors. */
 export const bindingWords = {
   register: ggprSpelling("RegSrc0"),
   inputTile: tileInput(0),
   outputTile: tileOutput,
   size: tileSizes,
+  accumulator: literal("ACC"),
+  layout: layouts,
+  type: typeSpelling,
 } as const;
 
 /** How many inputs each descriptor holds. Each has room for one output. */
-export const descriptorInputs = { "B.IOT": 2, "B.IOR": 3 } as const;
+export const descriptorInputs = { tiles: 2, registers: 3 } as const;
 
 /** B17, and the most that C.B.DIMI holds. */
 export const boundLimits = { largest: 0xffff, compressed: 0xff } as const;
@@ -77,22 +102,9 @@ export const boundLimits = { largest: 0xffff, compressed: 0xff } as const;
 /**
  * A descriptor's inputs and its output stand far apart in a one-line header.
  * These of its bytes lead back to each in the source, and the first to both.
+ * In a tile operation, both sides of BSTART are its type. The inputs of B.DATR
+ * and B.ARG are the layout, and the output is the second type.
  */
 export const sideBytes = { inputs: 1, output: 2 } as const;
 
 export type Side = keyof typeof sideBytes;
-
-/** Whether a mnemonic names a tile operation, with or without a suffix: `TLOAD.ND2ZN`. */
-export function isTileOperation(
-  { forms }: InstructionSet,
-  mnemonic: string,
-): boolean {
-  const [stem = ""] = mnemonic.split(".");
-  const namesIt = (syntax: Syntax): boolean =>
-    syntax.kind === "word"
-      ? syntax.spelling.read(stem)?.Function !== undefined
-      : "items" in syntax && syntax.items.some(namesIt);
-  return forms.some(
-    ({ role, syntax }) => role.kind === "header" && namesIt(syntax),
-  );
-}

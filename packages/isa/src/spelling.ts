@@ -7,6 +7,9 @@ import type { FieldValues } from "./layout.ts";
 
 export type Entry = readonly [text: string, values: FieldValues];
 
+/** Why a word that a spelling lacks is wrong, if there is more to say than what was expected. */
+export type Objection = (text: string) => string | undefined;
+
 interface Tables {
   readonly byText: ReadonlyMap<string, FieldValues>;
   readonly byValues: ReadonlyMap<number, string>;
@@ -18,6 +21,7 @@ export class Spelling {
   readonly fields: readonly string[];
   /** The first entry for some values is the one that is printed. */
   readonly entries: () => readonly Entry[];
+  readonly objection: Objection | undefined;
   // Built on first use: a short run meets few of the hundreds of spellings.
   #tables: Tables | undefined;
 
@@ -25,10 +29,16 @@ export class Spelling {
     expected: string,
     fields: readonly string[],
     entries: () => readonly Entry[],
+    objection?: Objection,
   ) {
     this.expected = expected;
     this.fields = fields;
     this.entries = entries;
+    this.objection = objection;
+  }
+
+  objecting(objection: Objection): Spelling {
+    return new Spelling(this.expected, this.fields, this.entries, objection);
   }
 
   /** Ignores letter case. */
@@ -56,6 +66,11 @@ export class Spelling {
       byValues: new Map(entries.map(([text, v]) => [this.#key(v), text])),
     };
   }
+}
+
+/** "a, b, or c", for an error. */
+export function either(choices: readonly string[]): string {
+  return new Intl.ListFormat("en", { type: "disjunction" }).format(choices);
 }
 
 /** Words by value. `a|b` gives a value two words, and a gap reserves it. */

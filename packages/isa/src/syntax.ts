@@ -22,6 +22,8 @@ export interface Immediate {
   readonly relative?: boolean;
   /** By modifier, such as `%tpcrel_hi` or `@got`. The empty one is a bare symbol. */
   readonly relocations?: Readonly<Record<string, RelocationName>>;
+  /** Words that mean something else here, and so are not taken for later symbols. */
+  readonly keywords?: Spelling;
 }
 
 /** `a1.sw`, or with a shift `a1.sw<<2`. A shift of zero is not written. */
@@ -79,6 +81,8 @@ export interface Refusal {
   readonly kind: "refusal";
   readonly rule: RuleCode;
   readonly help?: string;
+  /** In place of the text of the rule. */
+  readonly message?: string;
 }
 
 export type Syntax =
@@ -125,8 +129,13 @@ export function optional(syntax: Syntax, defaults: FieldValues = {}): Group {
   return choice(implied(defaults), syntax);
 }
 
-export function refused(attempt: Syntax, rule: RuleCode, help?: string): Group {
-  return sequence(attempt, { kind: "refusal", rule, help });
+export function refused(
+  attempt: Syntax,
+  rule: RuleCode,
+  help?: string,
+  message?: string,
+): Group {
+  return sequence(attempt, { kind: "refusal", rule, help, message });
 }
 
 export function number(

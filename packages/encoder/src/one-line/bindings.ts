@@ -25,7 +25,7 @@ export function readBindings(operands: readonly Operand[]): Bindings {
   let isOutput = false;
   let hasList = false;
   for (const operand of operands) {
-    isOutput ||= ["destination", "destinations"].includes(operand.kind);
+    isOutput ||= isArrow(operand);
     if (isOutput) {
       readOutput(operand, bindings);
       continue;
@@ -38,6 +38,10 @@ export function readBindings(operands: readonly Operand[]): Bindings {
     readInput(operand, bindings);
   }
   return bindings;
+}
+
+export function isArrow({ kind }: Operand): boolean {
+  return kind === "destination" || kind === "destinations";
 }
 
 function readInput(operand: Operand, bindings: Bindings): void {
@@ -106,5 +110,7 @@ function registerOf(item: Operand): Name {
 }
 
 function insist(spelling: Spelling, name: Name): void {
-  if (!spelling.read(name.name)) throw expected(name, spelling.expected);
+  if (spelling.read(name.name)) return;
+  const reason = spelling.objection?.(name.name);
+  throw reason ? new Fault(name, reason) : expected(name, spelling.expected);
 }

@@ -1,12 +1,21 @@
 /** A bound of a one-line header, as the shortest descriptor that sets it. */
-import { boundLimits, isRegisterName } from "@linx/isa";
+import { boundLimits, headerParts, isRegisterName } from "@linx/isa";
 import type { Expression, Labelled, Name, Operand } from "@linx/parser";
 import type { Mismatch } from "../mismatch.ts";
 import type { Constant } from "../operand-reader.ts";
 import { nameAt, type Piece, piece } from "../piece.ts";
 import { expected, Fault } from "./fault.ts";
 
-export function boundPiece(
+export function boundPieces(
+  bounds: readonly (Labelled | undefined)[],
+  constant: Constant,
+): Piece[] {
+  return bounds.flatMap((bound, dimension) =>
+    bound ? boundPiece(bound, dimension, constant) : [],
+  );
+}
+
+function boundPiece(
   bound: Labelled,
   dimension: number,
   constant: Constant,
@@ -16,7 +25,8 @@ export function boundPiece(
   const to: Operand = { kind: "destination", register: target, start, end };
 
   const { register, offset } = split(bound.value);
-  if (register === bound.value) return piece("C.B.DIM", [register, to], bound);
+  if (register === bound.value)
+    return piece(headerParts.registerBound, [register, to], bound);
 
   if (namesRegister(offset))
     throw expected(bound.value, "a number", "a GGPR", "a GGPR plus a number");
@@ -33,9 +43,9 @@ export function boundPiece(
   if (excess) throw new Fault(excess.span, excess.message, excess.code);
 
   if (!register && value !== undefined && value <= boundLimits.compressed)
-    return piece("C.B.DIMI", [offset, to], bound);
+    return piece(headerParts.constantBound, [offset, to], bound);
   const source = register ?? nameAt("zero", bound.value);
-  return { ...piece("B.DIM", [source, offset, to], bound), check };
+  return { ...piece(headerParts.bound, [source, offset, to], bound), check };
 }
 
 /** `a0 + n - 1` is a0, and the offset `0 + n - 1`. */

@@ -1,5 +1,11 @@
 /** Deals the inputs and outputs of a one-line header out to B.IOT, B.IOR and B.IOD. */
-import { type Dialect, dependencyCount, descriptorInputs } from "@linx/isa";
+import {
+  type Dialect,
+  dependencyCount,
+  descriptorInputs,
+  headerParts,
+  tooManyDependencies,
+} from "@linx/isa";
 import type { Destination, Name } from "@linx/parser";
 import { cover, nameAt, type Piece, piece } from "../piece.ts";
 import type { Bindings, Lists } from "./bindings.ts";
@@ -26,32 +32,29 @@ function shares({ inputs, outputs }: Lists, size: number): Name[][] {
 
 /** As in the manual's examples, tile outputs go to the last descriptors. */
 function tilePieces(tiles: Lists): Piece[] {
-  const all = shares(tiles, descriptorInputs["B.IOT"]);
+  const all = shares(tiles, descriptorInputs.tiles);
   const withoutOutput = all.length - tiles.outputs.length;
   return all.map((inputs, at) => {
     const output = tiles.outputs[at - withoutOutput];
     const flags = at === all.length - 1 ? ["last"] : [];
-    return descriptor("B.IOT", inputs, output, flags);
+    return descriptor(headerParts.tiles, inputs, output, flags);
   });
 }
 
 /** GGPR outputs go to the first. */
 function registerPieces(registers: Lists): Piece[] {
-  return shares(registers, descriptorInputs["B.IOR"]).map((inputs, at) =>
-    descriptor("B.IOR", inputs, registers.outputs[at]),
+  return shares(registers, descriptorInputs.registers).map((inputs, at) =>
+    descriptor(headerParts.registers, inputs, registers.outputs[at]),
   );
 }
 
 function dependencyPieces(dependencies: Lists, dialect: Dialect): Piece[] {
   const count = dependencyCount(dialect);
   const extra = dependencies.inputs[count];
-  if (extra) {
-    const most = count === 1 ? "one dependency" : `${count} dependencies`;
-    const message = `a header has at most ${most} in the ${dialect.name} dialect`;
-    throw new Fault(extra, message);
-  }
+  if (extra) throw new Fault(extra, tooManyDependencies(dialect));
+
   return shares(dependencies, count).map((inputs) =>
-    descriptor("B.IOD", inputs, dependencies.outputs[0]),
+    descriptor(headerParts.dependencies, inputs, dependencies.outputs[0]),
   );
 }
 

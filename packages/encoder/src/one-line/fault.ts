@@ -1,4 +1,5 @@
 import type { Span } from "@linx/diagnostics";
+import { either } from "@linx/isa";
 import type { Mismatch } from "../mismatch.ts";
 
 /** Abandons a one-line header at its first wrong part. */
@@ -12,6 +13,5 @@ export class Fault extends Error {
 }
 
 export function expected(span: Span, ...choices: readonly string[]): Fault {
-  const list = new Intl.ListFormat("en", { type: "disjunction" });
-  return new Fault(span, `expected ${list.format(choices)}`);
+  return new Fault(span, `expected ${either(choices)}`);
 }

@@ -1,16 +1,15 @@
 /** `MPAR body, <LB0:64, VS8, DR>, T#1, [a0], ->T<512B>`, as a BSTART and its descriptors. */
-import type { InstructionSet, OneLineHeader } from "@linx/isa";
+import { type Dialect, headerParts, type OneLineHeader } from "@linx/isa";
 import type { InstructionStatement, Operand } from "@linx/parser";
 import { type Constant, isExpression } from "../operand-reader.ts";
 import { cover, type Piece, piece } from "../piece.ts";
 import { readBindings } from "./bindings.ts";
-import { boundPiece } from "./bounds.ts";
+import { boundPieces } from "./bounds.ts";
 import { bindingPieces } from "./descriptors.ts";
-import { Fault } from "./fault.ts";
-import { readSettings } from "./settings.ts";
+import { listIn, readSettings } from "./settings.ts";
 
 export function expandLaneHeader(
-  { dialect }: InstructionSet,
+  dialect: Dialect,
   header: OneLineHeader,
   statement: InstructionStatement,
   constant: Constant,
@@ -19,21 +18,20 @@ export function expandLaneHeader(
   const body = first && isLabel(first) ? first : undefined;
   const rest = statement.operands.slice(body ? 1 : 0);
 
-  const [list, another] = rest.filter((operand) => operand.kind === "angles");
-  if (another) throw new Fault(another, "a header has one list in `<>`");
-  const { bounds, wordsFor } = readSettings(header, list);
+  const list = listIn(rest);
+  const { bounds, wordsFor } = readSettings(header, list?.items ?? []);
   const bindings = readBindings(rest.filter((operand) => operand !== list));
 
-  const attributes = wordsFor("B.CATR");
+  const attributes = wordsFor(headerParts.control);
   const attributeSpan = cover(attributes);
   return [
     piece(header.start, wordsFor("start"), statement),
-    ...(attributeSpan ? [piece("B.CATR", attributes, attributeSpan)] : []),
-    ...bounds.flatMap((bound, dimension) =>
-      bound ? boundPiece(bound, dimension, constant) : [],
-    ),
+    ...(attributeSpan
+      ? [piece(headerParts.control, attributes, attributeSpan)]
+      : []),
+    ...boundPieces(bounds, constant),
     ...bindingPieces(bindings, dialect),
-    ...(body ? [piece("B.TEXT", [body], body)] : []),
+    ...(body ? [piece(headerParts.body, [body], body)] : []),
   ];
 }
 

@@ -1,6 +1,6 @@
 /** What stands between the angle brackets of a one-line header. */
 import type { HeaderSetting, OneLineHeader } from "@linx/isa";
-import type { Angles, Expression, Labelled, Name } from "@linx/parser";
+import type { Angles, Expression, Labelled, Name, Operand } from "@linx/parser";
 import { expected, Fault } from "./fault.ts";
 
 export interface Settings {
@@ -10,46 +10,51 @@ export interface Settings {
   wordsFor(instruction: HeaderSetting["goesTo"]): Name[];
 }
 
+export function listIn(operands: readonly Operand[]): Angles | undefined {
+  const [list, another] = operands.filter((each) => each.kind === "angles");
+  if (another) throw new Fault(another, "a header has one list in `<>`");
+  return list;
+}
+
 export function readSettings(
   header: OneLineHeader,
-  list: Angles | undefined,
+  items: Angles["items"],
 ): Settings {
   const bounds: (Labelled | undefined)[] = [];
   const chosen = new Map<HeaderSetting, Name>();
 
-  for (const item of list?.items ?? []) {
-    if (item.kind === "labelled") {
-      const dimension = dimensionOf(header, item.label);
-      if (bounds[dimension])
-        throw new Fault(item, `LB${dimension} is given twice`);
-      bounds[dimension] = item;
+  for (const item of items) {
+    if (item.kind !== "labelled") {
+      chosen.set(...settingOf(header, item, [...chosen.keys()]));
       continue;
     }
 
-    const [setting, word] = settingOf(header, item);
-    if (chosen.has(setting))
-      throw new Fault(item, `the ${setting.subject} is given twice`);
-    chosen.set(setting, word);
+    const dimension = dimensionOf(header, item.label);
+    if (bounds[dimension])
+      throw new Fault(item, `LB${dimension} is given twice`);
+    bounds[dimension] = item;
   }
 
   return {
-    bounds,
+    bounds: withStandIn(header, bounds),
     wordsFor: (instruction) =>
       [...chosen]
         .filter(([{ goesTo }]) => goesTo === instruction)
-        .filter(([{ silent }, word]) => !(silent && spells(word, silent)))
+        .filter(([{ silent = [] }, word]) => !isAmong(word, silent))
         .map(([, word]) => word),
   };
 }
 
-function spells({ name }: Name, word: string): boolean {
-  return name.toLowerCase() === word.toLowerCase();
+export function takes({ words }: HeaderSetting, word: Name): boolean {
+  return isAmong(word, words);
+}
+
+function isAmong({ name }: Name, words: readonly string[]): boolean {
+  return words.some((word) => word.toLowerCase() === name.toLowerCase());
 }
 
 function dimensionOf({ boundLabels }: OneLineHeader, label: Name): number {
-  const dimension = boundLabels.findIndex((labels) =>
-    labels.some((word) => spells(label, word)),
-  );
+  const dimension = boundLabels.findIndex((labels) => isAmong(label, labels));
   if (dimension >= 0) return dimension;
 
   const choices = boundLabels.map(
@@ -58,17 +63,38 @@ function dimensionOf({ boundLabels }: OneLineHeader, label: Name): number {
   throw expected(label, ...choices);
 }
 
+function withStandIn(
+  { standIn }: OneLineHeader,
+  bounds: Settings["bounds"],
+): Settings["bounds"] {
+  if (bounds[0] || !standIn) return bounds;
+
+  const first = bounds.find((each) => each && isAmong(each.label, [standIn]));
+  const others = bounds.map((each) => (each === first ? undefined : each));
+  return [first, ...others.slice(1)];
+}
+
+/** The first setting that takes a word and is still open. So two types go in order. */
 function settingOf(
-  { settings }: OneLineHeader,
+  { settings, objection }: OneLineHeader,
   item: Expression,
+  made: readonly HeaderSetting[],
 ): [HeaderSetting, Name] {
+  const open = settings.filter(
+    ({ subject }) => !made.some((each) => each.subject === subject),
+  );
+
   if (item.kind === "name") {
-    const setting = settings.find(({ words }) =>
-      words.some((word) => spells(item, word)),
-    );
+    const setting = open.find((each) => takes(each, item));
     if (setting) return [setting, item];
+
+    const reason = objection?.(item.name);
+    if (reason) throw new Fault(item, reason);
+
+    const taken = settings.findLast((each) => takes(each, item));
+    if (taken) throw new Fault(item, `the ${taken.subject} is given twice`);
   }
 
-  const words = settings.flatMap(({ words }) => words);
-  throw expected(item, "a bound such as LB0:64", ...words);
+  const choices = open.flatMap(({ choices, words }) => choices ?? words);
+  throw expected(item, "a bound such as LB0:64", ...new Set(choices));
 }

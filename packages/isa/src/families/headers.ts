@@ -9,9 +9,9 @@ import {
 import type { Dialect } from "../dialects.ts";
 import type { Form, Header, Instruction } from "../form.ts";
 import { type FieldValues, layout } from "../layout.ts";
+import { onlyFalls } from "../operands/branches.ts";
 import { fieldOf, label, type NumberOperand } from "../operands/numbers.ts";
 import type { RelocationName } from "../relocations.ts";
-import type { RuleCode } from "../rules.ts";
 import { literal, names } from "../spelling.ts";
 import {
   choice,
@@ -26,11 +26,20 @@ import {
 import { dataTypes } from "../tiles/data-types.ts";
 import { tileFunctionOf } from "./tile-headers.ts";
 
-/** `BSTART.CALL target, return` is a CALL header and a `c.setret`, by header. */
-export const fusedCalls: ReadonlyMap<string, string> = new Map([
-  ["bstart.call", "C.BSTART"],
-  ["hl.bstart.call", "BSTART"],
-]);
+/** A CALL header and its setret, written as one statement. */
+export const fusedCalls = {
+  /** The header that `BSTART.CALL target, return` and its like stand for. */
+  headers: new Map([
+    ["bstart.call", "C.BSTART"],
+    ["hl.bstart.call", "BSTART"],
+  ]),
+  branch: "CALL",
+  /** The mnemonics that may end in `ra=return`, and that key. */
+  anyHeader: /\bbstart\b/i,
+  key: "ra",
+  /** The shortest, which the assembler grows if it must. */
+  setret: "c.setret",
+} as const;
 
 const withOffset: readonly BranchType[] = ["FALL", "DIRECT", "COND", "CALL"];
 const withoutOffset: readonly BranchType[] = ["FALL", "IND", "ICALL", "RET"];
@@ -102,15 +111,6 @@ function stop(mnemonic: string, bits: string): Form {
 function branchSyntax(branch: BranchType, after: Syntax): Syntax {
   const written = sequence(word(literal(branch)), after);
   return branch === "FALL" ? choice(written, implied({ offset: 0 })) : written;
-}
-
-function onlyFalls(rule: RuleCode): Syntax {
-  const others = literal(branchTypes.slice(1).join("|"), "`FALL`");
-  return refused(
-    word(others),
-    rule,
-    "branch from an STD or FP block after this one",
-  );
 }
 
 /** What may follow the branch type. Only FALL takes a label that is not its target. */

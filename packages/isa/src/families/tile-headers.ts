@@ -1,12 +1,26 @@
 /** The headers of blocks that have no body: tile operations, and XB. */
 import { type BlockKind, blockKinds } from "../block-kinds.ts";
-import type { Dialect } from "../dialects.ts";
+import { type Dialect, dialects } from "../dialects.ts";
 import type { Form, TileFunction } from "../form.ts";
 import { type FieldValues, layout } from "../layout.ts";
-import { type Entry, names, Spelling, type Words } from "../spelling.ts";
-import { choice, number, type Syntax, sequence, word } from "../syntax.ts";
+import { branchingTypes, onlyFalls } from "../operands/branches.ts";
+import { typeSpelling } from "../operands/data-types.ts";
 import {
-  allTypes,
+  type Entry,
+  literal,
+  names,
+  Spelling,
+  type Words,
+} from "../spelling.ts";
+import {
+  choice,
+  number,
+  optional,
+  type Syntax,
+  sequence,
+  word,
+} from "../syntax.ts";
+import {
   noType,
   type TileOperation,
   tileOperations,
@@ -22,17 +36,6 @@ function runs(table: Readonly<Record<number, string>>): Words {
   );
 }
 
-export const typeSpelling = names(
-  "a data type such as FP16 or S32",
-  "DataType",
-  Object.fromEntries(
-    allTypes.map(({ code, name, alias }) => [
-      code,
-      alias ? `${name}|${alias}` : name,
-    ]),
-  ),
-);
-
 const movements = runs({
   0: "TLOAD TSTORE TMOV",
   4: "MGATHER MSCATTER MGATHER.MASK MSCATTER.MASK",
@@ -40,7 +43,7 @@ const movements = runs({
 
 const products = runs({
   0: "TMATMUL|MAMULB TMATMUL.BIAS TMATMUL.ACC|MAMULB.ACC",
-  4: "TMATMULMX TMATMULMX.BIAS TMATMULMX.ACC",
+  4: "TMATMULMX TMATMULMX.BIAS|MAMULBMXAC TMATMULMX.ACC|MAMULBMX.ACC",
   8: "ACCCVT",
   16: "TGEMV TGEMV.BIAS TGEMV.ACC",
   20: "TGEMVMX TGEMVMX.BIAS TGEMVMX.ACC",
@@ -87,6 +90,67 @@ const manualOperation = new Spelling(anOperation, ["Mode", "Function"], () =>
   ),
 );
 
+export interface NamedOperation {
+  readonly operation: TileOperation;
+  readonly kind: BlockKind;
+}
+
+/** The words of a table in lower case, each with the operation that it names. */
+function namesIn(kind: BlockKind, table: Words): [string, NamedOperation][] {
+  return Object.values(table).flatMap((words = "") => {
+    const spellings = words.split("|");
+    const operation = tileOperations.get(spellings[0] ?? "");
+    return operation
+      ? spellings.map((text) => [text.toLowerCase(), { operation, kind }])
+      : [];
+  });
+}
+
+/** The operations of every dialect, by their names and old names in lower case. */
+export const operationsByName: ReadonlyMap<string, NamedOperation> = new Map([
+  ...namesIn(blockKinds.TMA, movements),
+  ...namesIn(blockKinds.CUBE, products),
+  ...[catalogOperations, ...manualOperations].flatMap((table) =>
+    namesIn(blockKinds.TEPL, table),
+  ),
+]);
+
+const catalogOperation = names(anOperation, "Function", catalogOperations);
+
+function teplSpelling({ figures }: Dialect): Spelling {
+  return figures === "manual" ? manualOperation : catalogOperation;
+}
+
+/** Why a dialect cannot select a TEPL operation, if only another can. */
+export function missingSelector(
+  dialect: Dialect,
+  name: string,
+): string | undefined {
+  if (teplSpelling(dialect).read(name)) return undefined;
+  const other = Object.values(dialects).find((each) =>
+    teplSpelling(each).read(name),
+  );
+  return (
+    other &&
+    `\`${name}\` is an operation of the ${other.name} dialect, and has no selector in ${dialect.name}`
+  );
+}
+
+/** A selector may be any number, and so a symbol, but these are never one. */
+const selectorNumber = number("Function", "unsigned", {
+  keywords: literal([...branchingTypes, ...operationsByName.keys()].join("|")),
+});
+
+/** A branch type is refused both before the operands and after them. */
+function withoutBranch(kind: BlockKind, operands: Syntax[]): Syntax {
+  if (kind === blockKinds.XB) return sequence(...operands);
+
+  const rule = kind === blockKinds.CUBE ? "A9.2" : "tile-operation";
+  const message = `a ${kind.name} block only falls through`;
+  const noBranch = optional(onlyFalls(rule, message));
+  return sequence(noBranch, ...operands, noBranch);
+}
+
 /** The operation that these fields select, if they are not reserved. */
 function operationOf(
   { figures }: Dialect,
@@ -121,7 +185,10 @@ export function tileHeaderForms(dialect: Dialect): Form[] {
   const cube = { engine: 0b00110, Mode: 0 };
   const type = word(typeSpelling);
   const operation = (expected: string, words: Words): Syntax =>
-    choice(word(names(expected, "Function", words)), number("Function"));
+    choice(word(names(expected, "Function", words)), selectorNumber);
+  const tepl = word(
+    teplSpelling(dialect).objecting((name) => missingSelector(dialect, name)),
+  );
 
   const header = (
     mnemonic: string,
@@ -133,7 +200,7 @@ export function tileHeaderForms(dialect: Dialect): Form[] {
     mnemonic,
     summary,
     layout: layout(figure, fixed),
-    syntax: sequence(...operands),
+    syntax: withoutBranch(kind, operands),
     role: {
       kind: "header",
       meaning: ({ fields }) => ({
@@ -149,7 +216,7 @@ export function tileHeaderForms(dialect: Dialect): Form[] {
     TEPL,
     "Begin a tile operation",
     ["DataType:5 01 Function:10 001000110000001", {}],
-    operation(anOperation, catalogOperations),
+    choice(tepl, selectorNumber),
     type,
   );
 
@@ -163,10 +230,10 @@ export function tileHeaderForms(dialect: Dialect): Form[] {
     header("BSTART.TMATMUL",     CUBE, "Begin a matrix product",         [bits, { ...cube, Function: 0 }], type),
     header("BSTART.TMATMUL.ACC", CUBE, "Begin a product added to ACC",   [bits, { ...cube, Function: 2 }], type),
     header("BSTART.ACCCVT",      CUBE, "Begin a move out of ACC",        [bits, { ...cube, Function: 8 }], type),
-    header("BSTART.FIXP",        FIXP, "Begin a FixPipe operation",      [bits, { engine: 0b00111, Mode: 0 }], number("Function"), type),
+    header("BSTART.FIXP",        FIXP, "Begin a FixPipe operation",      [bits, { engine: 0b00111, Mode: 0 }], selectorNumber, type),
     header("XB",                 XB,   "Call a registered block",        ["call:7 level:10 110111110000001", {}], number("level"), number("call")),
     ...(dialect.figures === "manual"
-      ? [header("BSTART.TEPL",   TEPL, "Begin a tile operation",         [bits, { engine: 0b00011 }],      word(manualOperation), type)]
+      ? [header("BSTART.TEPL",   TEPL, "Begin a tile operation",         [bits, { engine: 0b00011 }],      tepl, type)]
       : [catalogTepl, { ...catalogTepl, mnemonic: "BSTART.PAR", encodeOnly: true }]),
   ];
 }

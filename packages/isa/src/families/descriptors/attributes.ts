@@ -2,6 +2,7 @@
 import type { Dialect } from "../../dialects.ts";
 import type { Descriptor } from "../../form.ts";
 import type { FieldValues } from "../../layout.ts";
+import { typeSpelling } from "../../operands/data-types.ts";
 import { fieldOf } from "../../operands/numbers.ts";
 import { joined, literal, names, Spelling } from "../../spelling.ts";
 import {
@@ -21,14 +22,12 @@ import {
   roundings,
   typeOfCode,
 } from "../../tiles/index.ts";
-import { typeSpelling } from "../tile-headers.ts";
 import { attribute, type DescriptorRow, flag } from "./row.ts";
 
-export function attributeRows({ figures }: Dialect): DescriptorRow[] {
-  const isManual = figures === "manual";
+export function attributeRows(dialect: Dialect): DescriptorRow[] {
   return [
-    controlAttributes(isManual),
-    dataAttributes(isManual),
+    controlAttributes(dialect.figures === "manual"),
+    dataAttributes(dialect),
     ...fixedArguments,
     argument,
     hint,
@@ -62,7 +61,7 @@ function controlAttributes(isManual: boolean): DescriptorRow {
   };
 }
 
-const layouts = names(
+export const layouts = names(
   "a layout such as ND2NZ",
   "Layout",
   layoutChanges.map((change) => change?.name),
@@ -70,6 +69,18 @@ const layouts = names(
 
 /** By code, in B.DATR and in lane instructions. */
 export const roundingWords = roundings.map(([words]) => words);
+
+/** THISTOGRAM's byte number shares the bits of the padding. */
+export const byteWords = paddings.map((_, code) => `Byte${code}`);
+
+export const canonInArgument = "NZ2DN.canon";
+
+/** Why a dialect's B.DATR cannot say `.canon`, if it cannot. */
+export function missingCanon({ name, figures }: Dialect): string | undefined {
+  return figures === "manual"
+    ? undefined
+    : `the ${name} dialect has \`.canon\` only as \`B.ARG ${canonInArgument}\``;
+}
 
 const noPadding = paddings.indexOf("Null");
 
@@ -91,13 +102,25 @@ function dataOf(fields: FieldValues): Descriptor {
   return { kind: "data", attributes };
 }
 
-function dataAttributes(isManual: boolean): DescriptorRow {
+function dataAttributes(dialect: Dialect): DescriptorRow {
+  const isManual = dialect.figures === "manual";
   const fractals = isManual
     ? names("", "canon", ["|.normal", ".canon"])
     : literal("|.normal");
-  // THISTOGRAM's byte number shares the bits of the padding.
-  const paddingWords = paddings.map((padding, code) =>
-    isManual ? `${padding}|Byte${code}` : padding,
+  const layout = joined(layouts, fractals).objecting((text) =>
+    /\.canon$/i.test(text) ? missingCanon(dialect) : undefined,
+  );
+
+  const padding = attribute(
+    "a padding such as Zero",
+    "PadValue",
+    paddings,
+    noPadding,
+  );
+  // The manual writes a padding after the byte number, and only none has room.
+  const byte = sequence(
+    word(names("", "PadValue", byteWords)),
+    optional(word(literal("Null", ""))),
   );
 
   return {
@@ -108,11 +131,11 @@ function dataAttributes(isManual: boolean): DescriptorRow {
       : "sat:1 RMode:3 CMode:3 DataType:5 PadValue:5 001 Layout:5 0100011",
     syntax: anyOrder(
       optional(
-        word(joined(layouts, fractals)),
+        word(layout),
         isManual ? { Layout: 0, canon: 0 } : { Layout: 0 },
       ),
       optional(word(typeSpelling), { DataType: noType }),
-      attribute("a padding such as Zero", "PadValue", paddingWords, noPadding),
+      isManual ? choice(padding, byte) : padding,
       attribute("a comparison such as LT", "CMode", comparisons),
       attribute("a rounding mode such as RNE", "RMode", roundingWords),
       flag("sat"),
@@ -129,7 +152,7 @@ const setLayout = {
 /** None of these pads. */
 const fixedArguments = Object.entries({
   "NORM.normal": 0x000fa023,
-  "NZ2DN.canon": 0x020fae23,
+  [canonInArgument]: 0x020fae23,
   "ND2ZN.normal FP16 Null": 0x180221a3,
   "DN2ZN.normal FP16 Null": 0x18022423,
   "DN2NZ.normal FP32 Null": 0x1800a4a3,

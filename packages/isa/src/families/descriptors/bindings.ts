@@ -2,7 +2,7 @@
 import type { Dialect } from "../../dialects.ts";
 import type { Descriptor, Instruction, TileOutput } from "../../form.ts";
 import { fieldOf, label } from "../../operands/numbers.ts";
-import { ggprSpelling } from "../../operands/scalar.ts";
+import { ggprSpelling, isRegisterName } from "../../operands/scalar.ts";
 import { numbered, tileHands } from "../../registers.ts";
 import { joined, literal, names, type Spelling } from "../../spelling.ts";
 import {
@@ -24,7 +24,7 @@ export function bindingRows(dialect: Dialect): DescriptorRow[] {
     ...dimensions,
     registers,
     ...(dialect.figures === "manual" ? [manualTiles] : catalogTiles),
-    dependencies(dependencyCount(dialect)),
+    dependencies(dialect),
   ];
 }
 
@@ -132,15 +132,21 @@ const tileOutputs: readonly TileOutput["to"][] = [...tileHands, "acc", "s"];
 const noTileOutput = 7;
 const tileBytes = (code: number): number => (code === 0 ? 0 : 16 << code);
 
+const aSize = "a size that is a power of two from 32B to 512KB, or 0B";
+
 /** The size may also be given as its code. */
 export const tileSizes = names(
-  "a size that is a power of two from 32B to 512KB, or 0B",
+  aSize,
   "size",
   Array.from({ length: 16 }, (_, code) => {
     const bytes = tileBytes(code);
     const kilobytes = bytes < 1024 ? "" : `${bytes / 1024}KB|${bytes / 1024}K|`;
     return `${kilobytes}${bytes}B|${code}${code === 0 ? "|zero" : ""}`;
   }),
+).objecting((text) =>
+  isRegisterName(text)
+    ? `a tile's size cannot come from a register: expected ${aSize}`
+    : undefined,
 );
 
 export const tileInput = (index: number): Spelling =>
@@ -221,7 +227,18 @@ export function dependencyCount({ figures }: Dialect): number {
   return figures === "manual" ? 1 : 3;
 }
 
-function dependencies(count: number): DescriptorRow {
+export function tooManyDependencies(dialect: Dialect): string {
+  const count = dependencyCount(dialect);
+  const most = count === 1 ? "one dependency" : `${count} dependencies`;
+  return `a header has at most ${most} in the ${dialect.name} dialect`;
+}
+
+function dependencies(dialect: Dialect): DescriptorRow {
+  const count = dependencyCount(dialect);
+  // No operand is the empty word, so this only ever objects.
+  const excess = literal("", "").objecting((text) =>
+    /^d#[1-8]$/i.test(text) ? tooManyDependencies(dialect) : undefined,
+  );
   const earlier = (field: string): Spelling =>
     names("a dependency from d#1 to d#8", field, [
       "zero",
@@ -234,6 +251,7 @@ function dependencies(count: number): DescriptorRow {
     fixed: count === 1 ? { DepSrc1: 0, DepSrc2: 0 } : {},
     syntax: sequence(
       upTo(numbered("DepSrc", count), earlier),
+      optional(word(excess)),
       optional(arrow(names("`d`", "DepDst", { 1: "d" })), { DepDst: 0 }),
     ),
     meaning: () => ({ kind: "dependency" }),
