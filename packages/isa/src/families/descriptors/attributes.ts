@@ -170,10 +170,21 @@ const fixedArguments = Object.entries({
   }),
 );
 
+const canonLayouts = joined(layouts, literal(".canon"));
+
 const argument: DescriptorRow = {
   ...setLayout,
   bits: "00000000000000000011 Layout:5 1000011",
-  syntax: choice(word(layouts), number("Layout")),
+  syntax: choice(
+    word(
+      layouts.objecting(
+        (text) =>
+          canonLayouts.read(text) &&
+          `B.ARG has \`.canon\` only as \`${canonInArgument}\``,
+      ),
+    ),
+    number("Layout", "unsigned", { keywords: canonLayouts }),
+  ),
   meaning: ({ fields }) => dataOf(fields),
 };
 
