@@ -26,7 +26,7 @@ export class Failures {
 
   /** What was written is well understood, and breaks a rule. */
   refuse(span: Span, { rule, help, message }: Refusal): void {
-    const text = rules[rule]
+    const text = rules[rule].text
       .replace(/^[A-Z][a-z]* /, (word) => word.toLowerCase())
       .replace(/\.$/, "");
     this.#refusal ??= {

@@ -1,114 +1,39 @@
 /**
- * The legality rules that the tools enforce. A rule's code is the code of its
- * diagnostic. Numbered rules are the manual's; the named ones state what the
- * manual requires without numbering it.
+ * The legality rules. A rule's code is the code of its diagnostic. Numbered
+ * rules are the manual's; the named ones state what the manual requires without
+ * numbering it.
  */
+import { instructionRules } from "./rules/instructions.ts";
+import { laneBlockRules } from "./rules/lane-blocks.ts";
+import { namedRules } from "./rules/named.ts";
+import { registerRules } from "./rules/registers.ts";
+import type { Rule } from "./rules/rule.ts";
+import { scalarBlockRules } from "./rules/scalar-blocks.ts";
+import { structureRules } from "./rules/structure.ts";
+import { cubeRules, tileRules } from "./rules/tile-blocks.ts";
 
-// biome-ignore format: a table
-export const rules = {
-  "A3":    "An STD block holds no floating-point instruction.",
-  "A3.2":  "An STD block reaches GGPRs, system registers and memory, never tiles or lanes.",
-  "A3.3":  "An STD block is always coupled.",
-  "A3.4":  "An STD block holds no branch.",
-  "A4":    "System and privilege instructions belong in a SYS block.",
-  "A4.1":  "A SYS block only falls through.",
-  "A4.2":  "A SYS block reaches GGPRs, system registers and memory, never tiles or lanes.",
-  "A4.3":  "A SYS block is always coupled.",
-  "A4.4":  "A SYS block holds no branch.",
-  "A5":    "Scalar floating-point instructions belong in an FP block.",
-  "A5.2":  "An FP block reaches GGPRs, system registers and memory, never tiles or lanes.",
-  "A5.3":  "An FP block is always coupled.",
-  "A5.4":  "An FP block holds no branch.",
-  "A6.1":  "A VSEQ block is always separated.",
-  "A6.2":  "A VSEQ block only falls through.",
-  "A6.4":  "A VSEQ block has no global load or store.",
-  "A6.5":  "A VSEQ block reads at most 8 tiles and writes at most 4.",
-  "A6.6":  "A VSEQ block reads at most 12 GGPRs and writes at most 4.",
-  "A6.7":  "In a VSEQ block only a reduction writes a GGPR.",
-  "A6.8":  "An output GGPR of a VSEQ block is not also its input.",
-  "A6.9":  "A local load of a VSEQ block stays inside its input and output tiles.",
-  "A6.10": "A local store of a VSEQ block goes to an output or scratch tile.",
-  "A7.1":  "A VPAR block is always separated.",
-  "A7.2":  "A VPAR block only falls through.",
-  "A7.4":  "A VPAR block has no global load or store.",
-  "A7.5":  "A VPAR block reads at most 8 tiles and writes at most 4.",
-  "A7.6":  "A VPAR block reads at most 12 GGPRs and writes at most 4.",
-  "A7.7":  "In a VPAR block only a reduction writes a GGPR.",
-  "A7.8":  "An output GGPR of a VPAR block is not also its input.",
-  "A7.9":  "A local load of a VPAR block stays inside its input and output tiles.",
-  "A7.10": "A local store of a VPAR block goes to an output or scratch tile.",
-  "A7.11": "No byte of a tile is written by one group of a VPAR block and reached by another.",
-  "A8.1":  "A memory block is always separated.",
-  "A8.2":  "A memory block only falls through.",
-  "A8.4":  "A memory block reads at most 8 tiles and writes at most 4.",
-  "A8.5":  "A memory block reads at most 12 GGPRs and writes at most 4.",
-  "A8.6":  "In a memory block only a reduction writes a GGPR.",
-  "A8.7":  "An output GGPR of a memory block is not also its input.",
-  "A8.8":  "A local load of a memory block stays inside its input and output tiles.",
-  "A8.9":  "A local store of a memory block goes to an output or scratch tile.",
-  "A8.10": "No byte of a tile is written by one group of an MPAR block and reached by another.",
-  "A8.12": "No byte of memory is written by one group of an MPAR block and reached by another, unless both are atomic.",
-  "A8.13": "A SYS block stands between a memory block and a scalar block that reach one byte, if either writes it.",
-  "A9.1":  "A CUBE block has no body.",
-  "A9.2":  "A CUBE block only falls through.",
-  "A9.4":  "A CUBE block reads at most 8 tiles and writes at most 4.",
-  "A9.5":  "A matrix product writes ACC and nothing else.",
-  "A9.6":  "ACC is read only after a product has written it, and before ACCCVT frees it.",
-  "A9.7":  "The elements of ACC are FP32, S32 or U32, and are read as what they are.",
-  "A9.8":  "The left matrix of a product lies in Nz layout, in fractals of 512 bytes.",
-  "A9.9":  "The right matrix of a product lies in Zn layout, in fractals of 512 bytes.",
-  "A9.10": "ACC holds its matrix in whole fractals of 1024 bytes.",
-  "A10.1": "GGPRs enter and leave a separated block through B.IOR, and no output is named twice.",
-  "A10.2": "Tiles enter and leave a separated block through B.IOT.",
-  "A10.3": "A separated body reaches tiles through their formals.",
-  "A10.4": "A separated body names no GGPR.",
-  "A10.5": "A separated body writes each of RO0 to RO3 at most once.",
-  "A10.6": "A separated body holds no 16- or 48-bit instruction.",
-  "A12.1": "Vector, memory and tile blocks are never coupled.",
-  "A12.2": "A coupled block holds no B.TEXT.",
-  "A13":   "A CALL block has a setret, straight after its header.",
-  "A14":   "A COND block sets its condition with a setc instruction.",
-  "A15":   "An IND block sets its target with setc.tgt.",
-  "A16":   "An ICALL block has a setc.tgt, and a setret straight after its header.",
-  "A17":   "A RET block sets its target with setc.tgt.",
-  "A18":   "Only a FALL block has a fixup target.",
-  "B7":    "A tile is not read after its release, nor before a block has made it.",
-  "B10":   "Only a CUBE block writes ACC.",
-  "B15":   "A vector register is not read after its release.",
-  "B16":   "A vector register is read at the width at which it was written.",
-  "B17":   "A loop bound is the low 16 bits of what B.DIM computes.",
-  "B18":   "Only B.DIM writes lb0, lb1 and lb2.",
-  "B19":   "No instruction writes lc0, lc1 or lc2.",
-  "C1":    "c.movi does not write ra.",
-  "C2":    "setret writes ra and nothing else.",
-  "C3":    "setret stands in CALL and ICALL blocks only, and only once.",
-  "C4":    "setc.tgt stands in IND, ICALL and RET blocks only, and only once.",
-  "C5":    "A setc condition stands in COND blocks only, and only once.",
-  "C8":    "rev reverses units of 1 to 32 bits in larger groups of 2 to 64, all powers of two.",
-  "C35":   "An atomic access is aligned to its size.",
-  "C36":   "A load-reserved or store-conditional is aligned to its size.",
-  "C44":   "A hardware queue holds at most 1024 bytes of entries.",
+export {
+  type Example,
+  exampleText,
+  type Rule,
+  type RuleKind,
+} from "./rules/rule.ts";
 
-  "bad-target":          "A branch, call, return or fixup lands on the start of a block.",
-  "bad-body":            "B.TEXT lands on a body, which ends in BSTOP and which its branches do not leave.",
-  "tile-size":           "A tile is empty or has 256 B to 256 KB. Live tiles have 512 KB in all, and so has the scratch of a block's groups.",
-  "tile-operation":      "A tile block selects an operation that exists, and gives it the tiles, GGPRs and attributes that it takes.",
-  "tile-type":           "A tile operation has types that it supports, and reads each tile in the type that the tile holds.",
-  "tile-shape":          "A matrix fits its tile, in whole fractals, and is read in the shape in which it was written.",
-  "tile-layout":         "A tile is read in the layout in which it was written.",
-  "empty-tile":          "A tile operation has no dimension of zero, with which it would move nothing.",
-  "scratch":             "Scratch is the second output tile of its block, or the only one.",
-  "vector-queues":       "The body of a VS8 block uses at most two vector queues.",
-  "contiguous":          "An address with the `lc0` term has a base and an offset that all lanes of a group share.",
-  "bridge":              "A bridged load is read by one bridged store of its width and by nothing else, and a bridged store stores nothing else.",
-  "descriptor":          "Descriptors follow the header of a block that uses them; B.TEXT comes last, the last B.IOT says `last`, and B.HINT is not repeated.",
-  "lane-dependence":     "Iterations that depend on each other through memory or a tile are in different groups.",
-  "unwritten":           "A byte of a tile, or an entry of a queue, is written before it is read.",
-  "no-header":           "Every instruction stands in a block or in a separated body.",
-  "illegal-instruction": "Code holds only instructions of its dialect.",
-} as const;
+const table = {
+  ...scalarBlockRules,
+  ...laneBlockRules,
+  ...cubeRules,
+  ...structureRules,
+  ...registerRules,
+  ...instructionRules,
+  ...namedRules,
+  ...tileRules,
+};
 
-export type RuleCode = keyof typeof rules;
+export type RuleCode = keyof typeof table;
+
+/** In the manual's order, and then the named ones. */
+export const rules: Readonly<Record<RuleCode, Rule>> = table;
 
 export function isRuleCode(code: string): code is RuleCode {
   return Object.hasOwn(rules, code);

@@ -1,0 +1,89 @@
+/** What the manual requires of code without numbering it. */
+import { differing, type Rule, withBody } from "./rule.ts";
+
+// biome-ignore format: a table
+export const namedRules = {
+  "bad-target": {
+    text: "A branch, call, return or fixup lands on the start of a block.",
+    reason: "Only a header says what kind of block follows, and where it goes next.",
+    kinds: ["static", "trap"],
+    wrong: ["BSTART.STD DIRECT, next", "BSTART.STD", "next:", "addi zero, 1, ->a1"],
+    right: ["BSTART.STD DIRECT, next", "next:", "BSTART.STD", "addi zero, 1, ->a1"],
+  },
+  "bad-body": {
+    text: "B.TEXT lands on a body, which ends in BSTOP and which its branches do not leave.",
+    reason: "A group can only run a body and stop. Going on to another block is for the header to do, once for all groups.",
+    kinds: ["static", "trap"],
+    wrong: withBody(["VPAR body", "done:", "BSTART.STD"], "j done"),
+    right: withBody(["VPAR body", "BSTART.STD"], "j done", "done:"),
+  },
+  "scratch": {
+    text: "Scratch is the second output tile of its block, or the only one.",
+    reason: "The body reaches scratch through ts, which is the same formal as to1.",
+    kinds: ["static", "trap"],
+    ...differing((outputs) => withBody([`VPAR body, ->${outputs}`]), "S<1KB>, T<1KB>", "T<1KB>, S<1KB>"),
+  },
+  "vector-queues": {
+    text: "The body of a VS8 block uses at most two vector queues.",
+    reason: "Hardware sets aside vector registers for each group as the header asks, and VS8 asks for eight.",
+    kinds: ["static", "trap"],
+    ...differing(
+      (mode) => withBody([`VPAR body, <${mode}>`], "v.addi lc0.uh, 1, ->vt.w", "v.addi lc0.uh, 2, ->vu.w", "v.add vt#1.sw, vu#1.sw, ->vm.w"),
+      "VS8",
+      "VS16",
+    ),
+  },
+  "contiguous": {
+    text: "An address with the `lc0` term has a base and an offset that all lanes of a group share.",
+    reason: "The term promises that the lanes reach one run of bytes, so hardware computes one address for them all.",
+    kinds: ["static", "trap"],
+    ...differing(
+      (address) => withBody(["MPAR body, <LB0:64>, [a0]"], `v.lw [${address}], ->vt.w`),
+      "ri0.ud, lc0<<2, lc0.uh<<2",
+      "ri0.ud, lc0.uh<<3",
+    ),
+  },
+  "bridge": {
+    text: "A bridged load is read by one bridged store of its width and by nothing else, and a bridged store stores nothing else.",
+    reason: "Bridged data goes straight between memory and a tile, and never reaches a vector register.",
+    kinds: ["static", "trap"],
+    ...differing(
+      (store) => withBody(["MPAR body, <LB0:64>, [a0], ->T<256B>"], "v.lwi.brg [ri0.ud, lc0<<2, 0], ->vt.w", `${store} vt#1.sw, [to, lc0<<2, 0]`),
+      "v.swi.local",
+      "v.swi.brg.local",
+    ),
+  },
+  "descriptor": {
+    text: "Descriptors follow the header of a block that uses them; B.TEXT comes last, the last B.IOT says `last`, and B.HINT is not repeated.",
+    reason: "Hardware starts a block as soon as its header is complete, and must be able to tell when that is.",
+    kinds: ["static", "trap"],
+    wrong: withBody(["BSTART.VPAR", "B.TEXT body", "B.DIM zero, 64, ->lb0"]),
+    right: withBody(["BSTART.VPAR", "B.DIM zero, 64, ->lb0", "B.TEXT body"]),
+  },
+  "lane-dependence": {
+    text: "Iterations that depend on each other through memory or a tile are in different groups.",
+    reason: "The lanes of a group take each step together, so the result would change with the number of lanes.",
+    kinds: ["sanitizer"],
+    ...differing((bounds) => withBody([`VSEQ body, <${bounds}>, ->T<256B>`], "v.add lc0.uh, lc1.uh, ->vt.w", "v.swi.local vt#1.sw, [to, 0]"), "LB0:8", "LB0:1, LB1:8"),
+  },
+  "unwritten": {
+    text: "A byte of a tile, or an entry of a queue, is written before it is read.",
+    reason: "Hardware clears neither, so the read would give whatever was there before.",
+    kinds: ["static", "sanitizer"],
+    ...differing((source) => withBody(["VPAR body"], "v.addi lc0.uh, 1, ->vt.w", `v.addi ${source}.sw, 1, ->vt.w`), "vt#2", "vt#1"),
+  },
+  "no-header": {
+    text: "Every instruction stands in a block or in a separated body.",
+    reason: "Hardware fetches, predicts and commits by blocks, and has no way to run an instruction outside one.",
+    kinds: ["static", "trap"],
+    wrong: ["BSTART.STD", "BSTOP", "addi zero, 1, ->a1"],
+    right: ["BSTART.STD", "addi zero, 1, ->a1", "BSTOP"],
+  },
+  "illegal-instruction": {
+    text: "Code holds only instructions of its dialect, with operands and types that they define.",
+    reason: "Other bits are reserved, and trap so that a later edition can give them a meaning.",
+    kinds: ["static", "trap"],
+    wrong: ["BSTART.STD", "addi zero, 1, ->a1", ".word 0xffffffff, 0xffffffff"],
+    right: ["BSTART.STD", "addi zero, 1, ->a1"],
+  },
+} satisfies Record<string, Rule>;
