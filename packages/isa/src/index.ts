@@ -1,5 +1,6 @@
 export * from "./block-kinds.ts";
 export * from "./dialects.ts";
+export * as builders from "./expressions.ts";
 export { expression, rangeOf } from "./expressions.ts";
 export {
   dependencyCount,
