@@ -45,3 +45,17 @@ describe.runIf(hasReference).each([
     },
   );
 });
+
+describe.runIf(hasReference)("matmul.s", () => {
+  it.each([
+    { engine: "fast", sanitize: false },
+    { engine: "reference", sanitize: false },
+    { engine: "reference", sanitize: true },
+  ])("exits with 136: $engine engine, sanitize $sanitize", (options) => {
+    const files = [{ name: "matmul", contents: reference("cases/matmul.s") }];
+    expect(run({ files, ...options })).toMatchObject({
+      status: 136,
+      diagnostics: [],
+    });
+  });
+});
