@@ -289,6 +289,7 @@ function remedyFor(
       return `give the block that makes it a layout change to ${layout}, or use \`TMOV ${held.layout}2${layout}\``;
     case "shape":
       if (
+        valid.rows !== valid.columns &&
         valid.rows === held.valid.columns &&
         valid.columns === held.valid.rows
       )
