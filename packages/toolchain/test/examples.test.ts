@@ -186,9 +186,12 @@ const settings = [
   { engine: "fast", schedule: "random:1" },
 ];
 
+/** Their models are in `tile-examples.test.ts`. */
+const tileExamples = ["flash-attention", "gemm", "gemm-int8", "layer-norm"];
+
 it("every example has a model", () => {
   expect(readdirSync(join(root, "fixtures/examples")).sort()).toEqual(
-    Object.keys(examples)
+    [...Object.keys(examples), ...tileExamples]
       .map((name) => `${name}.s`)
       .sort(),
   );
