@@ -16,7 +16,7 @@ const operandTypes = {
   s: { 8: "sb", 16: "sh", 32: "sw", 64: "sd" },
 };
 
-function typeNamed(name) {
+export function typeNamed(name) {
   const [element, copies = "1"] = name.split("x");
   const count = Number(copies);
   const format = formats[element];
@@ -32,7 +32,7 @@ function typeNamed(name) {
 const floats = floatNames.split(" ").map(typeNamed);
 const integers = integerNames.split(" ").map(typeNamed);
 
-function convert(from, to, pattern, rounding) {
+export function convert(from, to, pattern, rounding) {
   const value = from.format
     ? from.format.decode(pattern)
     : extend(from.name, pattern, from.step);
@@ -70,7 +70,7 @@ function turningPoints(random, { format, range }) {
 }
 
 /** The edges of the source type, and its patterns at and beside the turning points of the result. */
-function elementsOf(random, from, to) {
+export function elementsOf(random, from, to) {
   const points = turningPoints(random, to);
   const beside = (pattern) => [pattern, pattern + random.pick([-1n, 1n])];
   if (from.format) {

@@ -32,7 +32,7 @@ const isOrdinary = (value) => Number.isFinite(value) && value !== 0;
 /** Beside an infinity or a NaN, only the sign of a finite number counts. */
 const tamed = (value) => (Number.isFinite(value) ? Math.sign(value) : value);
 
-function fused(a, b, c, mode) {
+export function fused(a, b, c, mode) {
   const rough = tamed(a) * tamed(b);
   if (![a, b, c].every(Number.isFinite)) return rough + tamed(c);
 
@@ -43,18 +43,18 @@ function fused(a, b, c, mode) {
   return mode === "RDN" ? -0 : 0;
 }
 
-function multiplied(a, b) {
+export function multiplied(a, b) {
   return isOrdinary(a) && isOrdinary(b) ? fused(a, b, 0) : a * b;
 }
 
-function divided(a, b) {
+export function divided(a, b) {
   if (!isOrdinary(a) || !isOrdinary(b)) return a / b;
   const [[an, ad], [bn, bd]] = [a * Math.sign(b), Math.abs(b)].map(ratioOf);
   return [an * bd, ad * bn];
 }
 
 /** The root of n/d is that of nd over d. A last bit of 1 stands for an irrational tail. */
-function squareRoot(a) {
+export function squareRoot(a) {
   if (!isOrdinary(a) || a < 0) return Math.sqrt(a);
   const [n, d] = ratioOf(a);
   const square = (n * d) << 140n;
@@ -64,7 +64,7 @@ function squareRoot(a) {
 }
 
 /** Taylor's series for |a| / 1024, to 256 bits, squared ten times. No format reaches e^800. */
-function exponential(a) {
+export function exponential(a) {
   if (!Number.isFinite(a)) return Math.exp(a);
   const [n, d] = ratioOf(Math.min(Math.abs(a), 800));
   const one = 1n << 256n;

@@ -1,0 +1,74 @@
+/**
+ * Each tile operation against a plain model that goes row by row. To be quick, a run takes
+ * a share of the trials. With `LINX_EVERY_TRIAL=1` it takes all, for every type.
+ */
+import { tileOperations } from "@linx/isa";
+import { describe, expect, it } from "vitest";
+import { Bench } from "./bench.ts";
+import { accumulator } from "./models/accumulator.ts";
+import { acrossElements } from "./models/across-elements.ts";
+import { elementwise } from "./models/elementwise.ts";
+import { tma } from "./models/moves.ts";
+import { products } from "./models/products.ts";
+
+/** For each operation, its trials: functions that add a case to a bench. */
+const models = {
+  ...tma,
+  ...products,
+  ...accumulator,
+  ...elementwise,
+  ...acrossElements,
+};
+
+const onlyInLlvm = ["TGATHER", "TSCATTER", "TTRANSPOSE", "TRESHAPE"];
+const inBoth = [
+  ...Object.keys({ ...tma, ...products, ...accumulator }),
+  ..."TADD TSUB TMUL TDIV TMAX TMIN TAND TOR TXOR TSHL TSHR"
+    .split(" ")
+    .flatMap((name) => [name, `${name}S`]),
+  ..."TRELU TPRELU TCVT TEXP TLOG TSQRT TRSQRT TRECIP TEXPANDS".split(" "),
+  ..."MAX MIN SUM EXPAND"
+    .split(" ")
+    .flatMap((ending) => [`TROW${ending}`, `TCOL${ending}`]),
+];
+
+/**
+ * The first two trials, which as a rule are the types that kernels use most, and an even
+ * spread of the rest. A layout change has at least three trials in a row, so none is missed.
+ */
+function shareOf(name, turn) {
+  if (process.env.LINX_EVERY_TRIAL) return models[name];
+
+  const spacing = name in elementwise || name in acrossElements ? 7 : 3;
+  return models[name].filter((_, at) => at < 2 || (at + turn) % spacing === 0);
+}
+
+function verify(seed, dialect, trials) {
+  const bench = new Bench(seed, dialect);
+  for (const trial of trials) trial(bench);
+  bench.verify();
+}
+
+describe("tile operations", () => {
+  const seeded = Object.keys(models).map((name, seed) => [name, seed]);
+
+  it.each(seeded)("%s matches its model", (name, seed) => {
+    const dialect = onlyInLlvm.includes(name) ? "llvm" : "manual";
+
+    verify(seed, dialect, shareOf(name, seed));
+  });
+
+  it("mean the same in the llvm dialect", () => {
+    const trials = inBoth.map((name) => models[name].at(-1));
+
+    verify(0, "llvm", trials);
+  });
+
+  it("all have a model, but for the two whose pages are empty", () => {
+    const missing = [...tileOperations.keys()].filter(
+      (name) => !models[name]?.length,
+    );
+
+    expect(missing.sort()).toEqual(["ERCOV", "ESAVE"]);
+  });
+});
