@@ -12,8 +12,7 @@ export class Trap extends Error {
   readonly earlier: readonly Mark[];
   /** Where in a separated body it happened, if it did there. */
   inBody?: { readonly address: number; readonly note: string };
-  /** The tile operation in which it happened, if it did in one. */
-  inOperation?: string;
+  readonly notes: string[] = [];
 
   constructor(code: TrapCode, message: string, cause?: Mark) {
     super(message);
@@ -27,8 +26,8 @@ export class Trap extends Error {
     return this;
   }
 
-  during(operation: string): this {
-    this.inOperation = operation;
+  noting(note: string): this {
+    this.notes.push(note);
     return this;
   }
 

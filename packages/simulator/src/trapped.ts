@@ -45,7 +45,7 @@ export class Trapped extends Error {
     machine: Machine,
     block: LoadedBlock,
     step: number,
-    { code, message, inBody, inOperation, earlier }: Trap,
+    { code, message, inBody, notes: details, earlier }: Trap,
   ): Trapped {
     const address = inBody?.address ?? step;
     const start: Mark[] =
@@ -53,7 +53,7 @@ export class Trapped extends Error {
         ? []
         : [[block.address, "the block starts here"]];
     const place = `trapped at ${describe(machine, address)}, in ${describeBlock(machine, block)}`;
-    const notes = [place, inBody?.note, inOperation].filter(
+    const notes = [place, inBody?.note, ...details].filter(
       (note) => note !== undefined,
     );
     if (code === "memory" && hasOverflowed(machine))

@@ -129,7 +129,10 @@ function withoutAccumulator(
 
   const { name } = operation;
   if (accumulator && !readsAccumulator(operation))
-    throw new Fault(accumulator, `${name} does not read ACC`);
+    throw new Fault(
+      accumulator,
+      `${name} does not read ACC: ACCCVT moves it into a tile, and a product with \`.ACC\` adds to it`,
+    );
   if (!accumulator && readsAccumulator(operation)) {
     const message = `${name} reads ACC: expected \`ACC\` before \`->\``;
     throw new Fault(arrow ?? mnemonic, message);

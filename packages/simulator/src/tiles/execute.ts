@@ -43,7 +43,7 @@ export function executeTileBlock(
     pad(task);
     perform(task);
   } catch (trap) {
-    throw trap instanceof Trap ? trap.during(plan.note) : trap;
+    throw trap instanceof Trap ? trap.noting(plan.note) : trap;
   }
 
   if (accumulator) accumulator.releasedBy = block.address;

@@ -1,5 +1,8 @@
 /** TLOAD and TSTORE, and the gather and scatter of memory. */
+
+import { hex } from "@linx/diagnostics";
 import { noChange } from "@linx/isa";
+import { Trap } from "../stops.ts";
 import { readElement, writeElement } from "./elements.ts";
 import type { Operand, Task } from "./task.ts";
 import { from, stepping, transposed, type View } from "./views.ts";
@@ -35,8 +38,14 @@ function partsInMemory(
   const stride = task.register(1) ?? BigInt(lineBytes);
 
   for (let line = 0n; line < lines; line++) {
-    if (side === "from") memory.bytes(base + line * stride, lineBytes);
-    else memory.writableBytes(base + line * stride, lineBytes);
+    reach(
+      task,
+      side,
+      base + line * stride,
+      lineBytes,
+      () =>
+        `in ${isByRows ? "row" : "column"} ${line}, from the base ${hex(base)} with a stride of ${stride} bytes`,
+    );
   }
 
   const view = {
@@ -51,11 +60,33 @@ function partsInMemory(
   });
 }
 
+/** Traps unless the bytes can be loaded from, or stored to. */
+function reach(
+  { machine: { memory } }: Task,
+  side: "from" | "to",
+  address: bigint,
+  length: number,
+  where: () => string,
+): void {
+  try {
+    if (side === "from") memory.bytes(address, length);
+    else memory.writableBytes(address, length);
+  } catch (trap) {
+    throw trap instanceof Trap ? trap.noting(where()) : trap;
+  }
+}
+
 export function gather(task: Task): void {
   const { memory } = task.machine;
   const { view, type } = task.output();
   for (const { i, j, address } of accessesOf(task, 0)) {
-    memory.bytes(address, type.bits / 8);
+    reach(
+      task,
+      "from",
+      address,
+      type.bits / 8,
+      () => `at element (${i}, ${j})`,
+    );
     writeElement(memory.view, view, i, j, memory.load(address, type.bits / 8));
   }
 }
@@ -65,8 +96,8 @@ export function scatter(task: Task): void {
   const { view, type } = task.source();
   const accesses = accessesOf(task, 1);
 
-  for (const { address } of accesses)
-    memory.writableBytes(address, type.bits / 8);
+  for (const { i, j, address } of accesses)
+    reach(task, "to", address, type.bits / 8, () => `at element (${i}, ${j})`);
   for (const { i, j, address } of accesses)
     memory.store(address, type.bits / 8, readElement(memory.view, view, i, j));
 }

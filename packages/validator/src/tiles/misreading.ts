@@ -15,7 +15,8 @@ import {
 } from "@linx/isa";
 import type { Holding } from "./facts.ts";
 
-export type Misreading = "type" | "layout" | "shape" | "padding";
+/** `fractals` is legal: a block that takes bytes gets those of fractals, and calls them numbers by rows. */
+export type Misreading = "type" | "layout" | "shape" | "fractals" | "padding";
 
 /**
  * What the reader cares about. `bytes` takes any layout, `bits` any type of the
@@ -29,7 +30,13 @@ export function misreadingOf(
   interest: Interest,
 ): Misreading | undefined {
   if (countOf(wanted.valid) === 0) return undefined;
-  if (takesBytes(wanted, held, interest)) return undefined;
+  if (takesBytes(wanted, held, interest)) {
+    const isScrambled =
+      held.fractal.rows > 1 &&
+      !isUnsigned(wanted.type) &&
+      !liesAlike(wanted, held);
+    return isScrambled ? "fractals" : undefined;
+  }
   if (!suits(wanted.type, held.type, interest)) return "type";
   if (isFlattening(wanted, held)) return undefined;
 

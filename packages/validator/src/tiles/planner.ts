@@ -23,6 +23,7 @@ import {
 } from "./facts.ts";
 import { type TileCall, tileMark } from "./header.ts";
 import { type Interest, type Misreading, misreadingOf } from "./misreading.ts";
+import { remedyFor } from "./remedies.ts";
 
 /** A fault after which the block has no meaning, even if its rule is allowed. */
 export class Obstacle {
@@ -44,6 +45,7 @@ const codes: Readonly<Record<Misreading, RuleCode>> = {
   type: "tile-type",
   layout: "tile-layout",
   shape: "tile-shape",
+  fractals: "tile-layout",
   padding: "unwritten",
 };
 
@@ -257,6 +259,8 @@ export class Planner {
     if (!fault) return;
 
     const { operation, bindings } = this.call;
+    if (fault === "fractals" && operation.work.kind !== "store") return;
+
     const input = bindings.inputTiles[index];
     const isMisplaced = fault === "layout" || fault === "shape";
     const purpose = role === "matrix" ? "" : ` for its ${role}`;
@@ -264,42 +268,12 @@ export class Planner {
       code: (isMisplaced && factorRules[role]) || codes[fault],
       message: `${operation.name} reads ${matrixText(wanted)}${purpose}, and ${input && tileName(input)} holds ${matrixText(holds)}`,
       marks: [tileMark(this.call, "inputs", index), ...madeAt(producer)],
-      help: remedyFor(fault, wanted, holds),
-      isAdvice: fault === "padding",
+      help: remedyFor(fault, operation, wanted, holds),
+      isAdvice: fault === "padding" || fault === "fractals",
     });
   }
 }
 
 export function madeAt(producer: number | undefined): Mark[] {
   return producer === undefined ? [] : [[producer, "the tile was made here"]];
-}
-
-function remedyFor(
-  fault: Misreading,
-  wanted: Matrix,
-  held: Holding,
-): string | undefined {
-  const { layout, valid, extent } = wanted;
-  switch (fault) {
-    case "type":
-      return "name the type that the tile holds, or convert it with TCVT";
-    case "layout":
-      if (layout === held.layout)
-        return "ACCCVT keeps the fractals of ACC unless its layout says `.canon`";
-      return `give the block that makes it a layout change to ${layout}, or use \`TMOV ${held.layout}2${layout}\``;
-    case "shape":
-      if (
-        valid.rows !== valid.columns &&
-        valid.rows === held.valid.columns &&
-        valid.columns === held.valid.rows
-      )
-        return "are two dimensions exchanged? lb0 counts rows in CUBE blocks, and columns in the others";
-      if (layout === "ND")
-        return valid.columns > 1 && extent.columns !== held.extent.columns
-          ? "lb2 gives the length of a tile's rows"
-          : undefined;
-      return `in ${layout}, the extent of a tile is part of every address: make it ${shapeText(extent)}, by its size and lb2`;
-    case "padding":
-      return "outside its valid area a tile is unspecified, unless its maker names a padding such as Zero";
-  }
 }

@@ -135,6 +135,7 @@ function readAccumulator(planner: Planner, wanted: Matrix): Matrix {
         {
           type: "A9.7",
           layout: "A9.10",
+          fractals: "A9.10",
           shape: "tile-shape",
           padding: "unwritten",
         } as const
