@@ -15,6 +15,7 @@ import { Host, type Translated } from "./host.ts";
 import { BodyRunner } from "./lanes/runner.ts";
 import { formRegion } from "./scalar/region.ts";
 import { translate } from "./scalar/translate.ts";
+import { FastKernels } from "./tiles/kernels.ts";
 import { FunctionWriter } from "./wasm.ts";
 
 const sliceBlocks = 1 << 21;
@@ -61,6 +62,12 @@ export class FastEngine {
       this.#host.instantiate(new FunctionWriter().module()),
     );
     interpreter.runGroups = new BodyRunner(machine, this.#host, hotAfter).run;
+    interpreter.tileKernels = new FastKernels(
+      buffer,
+      this.#host,
+      interpreter.tileKernels,
+      hotAfter,
+    );
   }
 
   /** Runs at least one block, and at most `limit`. */

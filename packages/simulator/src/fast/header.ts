@@ -26,6 +26,9 @@ export const exchange = {
 
 export const bailedOut = -1n;
 
+/** Where a tile kernel finds its arguments. There is room up to the lane area. */
+export const kernelArguments = 8 * exchange.end;
+
 /** What a translated body has to itself. */
 export const laneArea = { start: 0x400, end: 0x80000 } as const;
 

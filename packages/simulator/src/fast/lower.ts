@@ -10,7 +10,9 @@ import type {
   Source,
 } from "@linx/isa";
 import { convert, floatOperation } from "../reference/floats.ts";
-import { lowerNativeFloat } from "./native-floats.ts";
+import { lowerNativeConversion, lowerNativeFloat } from "./native-floats.ts";
+import { remembering } from "./shortcuts/memo.ts";
+import { shortcutFor } from "./shortcuts/restate.ts";
 import { type FunctionWriter, op, types } from "./wasm.ts";
 
 /** What translated code has the host do for it. */
@@ -190,10 +192,35 @@ export class Lowering {
   #float(node: Float): void {
     const locals = node.operands.map((operand) => this.local(operand));
     if (lowerNativeFloat(this.#code, node, locals, this.temporary())) return;
-    this.callHost((...operands) => floatOperation(node, operands), ...locals);
+
+    const work: HostFunction = (...operands) => floatOperation(node, operands);
+    const unary = remembering(node.type, (a) => floatOperation(node, [a]));
+    this.#foreign(node, locals.length === 1 ? unary : work, locals);
   }
 
   #convert(node: Convert): void {
-    this.callHost((value) => convert(node, value), this.local(node.value));
+    const value = this.local(node.value);
+    if (lowerNativeConversion(this.#code, node, value, this.temporary()))
+      return;
+
+    const work = remembering(node.from, (a) => convert(node, a));
+    this.#foreign(node, work, [value]);
+  }
+
+  /** What WebAssembly lacks is left to the host, unless there is a shortcut that is sure of it. */
+  #foreign(node: Float | Convert, work: HostFunction, locals: number[]): void {
+    const askHost = (): void => this.callHost(work, ...locals);
+    const shortcut = shortcutFor(node);
+    if (!shortcut) {
+      askHost();
+      return;
+    }
+
+    const value = this.local(shortcut.value);
+    const trust = (): void => void this.#code.get(value);
+    if (shortcut.doubt) {
+      this.push(shortcut.doubt);
+      this.#code.emit(op.eqz).either(types.i64, trust, askHost);
+    } else trust();
   }
 }

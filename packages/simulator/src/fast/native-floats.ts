@@ -1,42 +1,51 @@
 /** The floating-point operations that WebAssembly rounds just as Linx does. */
-import type { Convert, Float, FloatOperator } from "@linx/isa";
+import type { Convert, Float, FloatOperator, NumberType } from "@linx/isa";
 import { canonicalNaN, formats } from "@linx/numerics";
 import { type FunctionWriter, op } from "./wasm.ts";
 
 interface NativeType {
   readonly fromBits: readonly number[];
   readonly toBits: readonly number[];
-  readonly equal: number;
+  /** Conversions from a signed i64, an unsigned one, and the other native type. */
+  readonly from: Readonly<Record<"signed" | "unsigned" | "other", number>>;
+  readonly comparisons: Readonly<Record<"eq" | "lt" | "ge", number>>;
   readonly operators: Readonly<Partial<Record<FloatOperator, number>>>;
 }
 
 // biome-ignore format: a table
 const nativeTypes: Readonly<Record<"fp32" | "fp64", NativeType>> = {
   fp32: {
-    fromBits: [op.wrap, op.f32OfBits], toBits: [op.bitsOfF32, op.extendU], equal: 0x5b,
-    operators: { sqrt: 0x91, add: 0x92, sub: 0x93, mul: 0x94, div: 0x95 },
+    fromBits: [op.wrap, op.f32OfBits], toBits: [op.bitsOfF32, op.extendU],
+    from: { signed: 0xb4, unsigned: 0xb5, other: 0xb6 },
+    comparisons: { eq: 0x5b, lt: 0x5d, ge: 0x60 },
+    operators: { sqrt: 0x91, add: 0x92, sub: 0x93, mul: 0x94, div: 0x95, min: 0x96, max: 0x97 },
   },
   fp64: {
-    fromBits: [op.f64OfBits], toBits: [op.bitsOfF64], equal: 0x61,
-    operators: { sqrt: 0x9f, add: 0xa0, sub: 0xa1, mul: 0xa2, div: 0xa3 },
+    fromBits: [op.f64OfBits], toBits: [op.bitsOfF64],
+    from: { signed: 0xb9, unsigned: 0xba, other: 0xbb },
+    comparisons: { eq: 0x61, lt: 0x63, ge: 0x66 },
+    operators: { sqrt: 0x9f, add: 0xa0, sub: 0xa1, mul: 0xa2, div: 0xa3, min: 0xa4, max: 0xa5 },
   },
 };
 
-export function roundsNatively({
-  rounding,
-  saturate,
-}: Float | Convert): boolean {
-  return !saturate && (rounding === "dynamic" || rounding === "nearestEven");
+type Native = keyof typeof nativeTypes;
+
+export function isNative(type: NumberType): type is Native {
+  return type === "fp32" || type === "fp64";
+}
+
+export function roundsToEven({ rounding }: Float | Convert): boolean {
+  return rounding === "dynamic" || rounding === "nearestEven";
+}
+
+export function roundsNatively(node: Float | Convert): boolean {
+  return !node.saturate && roundsToEven(node);
 }
 
 /** The type of an operation, if WebAssembly has both it and its rounding. */
-export function nativeTypeOf(
-  node: Float,
-): keyof typeof nativeTypes | undefined {
+export function nativeTypeOf(node: Float): Native | undefined {
   const { type } = node;
-  return (type === "fp32" || type === "fp64") && roundsNatively(node)
-    ? type
-    : undefined;
+  return isNative(type) && roundsNatively(node) ? type : undefined;
 }
 
 /** Leaves the result's bits on the stack, or writes nothing and gives false. */
@@ -49,20 +58,68 @@ export function lowerNativeFloat(
   const type = nativeTypeOf(node);
   if (!type) return false;
 
-  const { fromBits, toBits, equal, operators } = nativeTypes[type];
-  const opcode = operators[node.operator];
+  const { operator } = node;
+  const { fromBits, comparisons, operators } = nativeTypes[type];
+  if (operator === "eq" || operator === "lt" || operator === "ge") {
+    for (const operand of operands) code.get(operand).emit(...fromBits);
+    code.emit(comparisons[operator], op.extendU);
+    return true;
+  }
+
+  const opcode = operators[operator];
   if (opcode === undefined) return false;
 
-  for (const operand of operands) code.get(operand).emit(...fromBits);
-  code.emit(opcode, ...toBits).tee(result);
-
-  // WebAssembly leaves a NaN's sign and payload open.
-  code.i64(canonicalNaN(formats[type]));
-  code
-    .get(result)
-    .emit(...fromBits)
-    .get(result)
-    .emit(...fromBits)
-    .emit(equal, op.select);
+  operands.forEach((operand, at) => {
+    code.get(operand);
+    // Linx passes over one NaN, where WebAssembly would give it back.
+    if (operator === "min" || operator === "max")
+      unlessNaN(code.get(operands[1 - at] as number), type, operand);
+    code.emit(...fromBits);
+  });
+  canonicalBits(code.emit(opcode), type, result);
   return true;
+}
+
+/** Likewise, for a conversion to a native type from the other, or from an integer. */
+export function lowerNativeConversion(
+  code: FunctionWriter,
+  node: Convert,
+  value: number,
+  result: number,
+): boolean {
+  const { from, to } = node;
+  if (!isNative(to) || from === to || !roundsNatively(node)) return false;
+
+  const target = nativeTypes[to];
+  if (isNative(from)) {
+    code.get(value).emit(...nativeTypes[from].fromBits, target.from.other);
+    canonicalBits(code, to, result);
+    return true;
+  }
+  if (typeof from === "string") return false;
+
+  const spare = 64 - from.bits;
+  code.get(value).i64(spare).emit(op.shl).i64(spare);
+  if (from.signed) code.emit(op.shrS, target.from.signed);
+  else code.emit(op.shrU, target.from.unsigned);
+  code.emit(...target.toBits);
+  return true;
+}
+
+/** Of the float on the stack. WebAssembly leaves a NaN's sign and payload open. */
+function canonicalBits(
+  code: FunctionWriter,
+  type: Native,
+  result: number,
+): void {
+  code.emit(...nativeTypes[type].toBits).tee(result);
+  unlessNaN(code.i64(canonicalNaN(formats[type])), type, result);
+}
+
+/** Of two values on the stack, keeps the first, or the second if the local holds a NaN. */
+function unlessNaN(code: FunctionWriter, type: Native, local: number): void {
+  const { fromBits, comparisons } = nativeTypes[type];
+  code.get(local).emit(...fromBits);
+  code.get(local).emit(...fromBits);
+  code.emit(comparisons.eq, op.select);
 }

@@ -19,7 +19,7 @@ export const op = {
   store64: 0x37, store8: 0x3c, store16: 0x3d, store32: 0x3e,
   const32: 0x41, const64: 0x42,
   eqz32: 0x45, eq32: 0x46, ltU32: 0x49, leU32: 0x4d, geU32: 0x4f,
-  add32: 0x6a, sub32: 0x6b, mul32: 0x6c, and32: 0x71, or32: 0x72,
+  add32: 0x6a, sub32: 0x6b, mul32: 0x6c, divU32: 0x6e, remU32: 0x70, and32: 0x71, or32: 0x72, shrU32: 0x76,
   eqz: 0x50, eq: 0x51, ne: 0x52, ltS: 0x53, ltU: 0x54, gtU: 0x56, leU: 0x58, geS: 0x59, geU: 0x5a,
   clz: 0x79, ctz: 0x7a, popcount: 0x7b,
   add: 0x7c, sub: 0x7d, mul: 0x7e, divS: 0x7f, divU: 0x80, remS: 0x81, remU: 0x82,
@@ -134,6 +134,19 @@ export class FunctionWriter {
     body();
     this.#labels.pop();
     return this.emit(op.end);
+  }
+
+  /** Raises an i32 local by `step` after each pass, for as long as that will not take it beyond the local `end`. */
+  count(counter: number, step: number, end: number, body: () => void): this {
+    const again: Label = {};
+    const hasRoom = (): this =>
+      this.get(counter).i32(step).emit(op.add32).get(end).emit(op.leU32);
+    const pass = (): void => {
+      body();
+      this.get(counter).i32(step).emit(op.add32).set(counter);
+      hasRoom().branch(again, op.brIf);
+    };
+    return hasRoom().when(() => this.within(op.loop, again, pass));
   }
 
   when(body: () => void): this {

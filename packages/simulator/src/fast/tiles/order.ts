@@ -1,0 +1,111 @@
+/**
+ * In what order the elements of a mapping may be taken.
+ *
+ * A mapping is defined row by row, but mostly no element depends on another, and
+ * any order will do. In a reduction each total depends on the one before, so that
+ * lanes must be different totals. A kernel's lanes are columns, and a mapping is
+ * transposed where its rows make better ones.
+ */
+import { type Axis, offsetOn, type Shape } from "@linx/isa";
+import type { Mapping } from "../../tiles/kernels.ts";
+import { transposed, type View } from "../../tiles/views.ts";
+import { chunk } from "../lanes/simd.ts";
+
+/** A kernel counts the bits from a view's base in an i32. */
+const farthest = 2 ** 31;
+
+/** The same work, for a kernel to do. Nothing if its views overlap in a way that only the definition follows. */
+export function arranged(mapping: Mapping): Mapping | undefined {
+  const { shape, sources, target } = mapping;
+  const isTame =
+    isWritable(target, shape) &&
+    sources.every(
+      (source) =>
+        reachOf(source, shape) < farthest &&
+        (isSame(source, target) || areApart(source, target, shape)),
+    );
+  if (!isTame) return undefined;
+  if (merit(mapping, "column") >= merit(mapping, "row")) return mapping;
+
+  return {
+    ...mapping,
+    shape: { rows: shape.columns, columns: shape.rows },
+    sources: sources.map(transposed),
+    target: transposed(target),
+  };
+}
+
+export function repeats({ inner, outer }: Axis): boolean {
+  return inner === 0 && outer === 0;
+}
+
+/** Whether the elements of a chunk lie side by side. */
+export function isContiguous(axis: Axis, bits: number): boolean {
+  const { run, inner, outer } = axis;
+  return run === 1 ? outer === bits : run >= chunk && inner === bits;
+}
+
+/** How well the positions of an axis serve as lanes. A scattered store costs more than a load. */
+function merit(
+  { shape, sources, target }: Mapping,
+  axis: "row" | "column",
+): number {
+  const count = axis === "row" ? shape.rows : shape.columns;
+  if (count < chunk || repeats(target[axis])) return -1 / count;
+
+  let points = isContiguous(target[axis], target.bits) ? 1.5 : 0;
+  for (const source of sources)
+    if (isContiguous(source[axis], source.bits)) points += 1;
+  return points;
+}
+
+/** Whether each element has a place of its own, but for one axis that may repeat. */
+function isWritable(view: View, shape: Shape): boolean {
+  const { row, column } = view;
+  const strides = [
+    ...stridesOf(row, repeats(row) ? 1 : shape.rows),
+    ...stridesOf(column, repeats(column) && !repeats(row) ? 1 : shape.columns),
+  ].filter(({ count }) => count > 1);
+
+  // It has, if each stride passes over all that the shorter ones reach.
+  let reach = view.bits;
+  for (const { step, count } of strides.sort((a, b) => a.step - b.step)) {
+    if (step < reach) return false;
+    reach += step * (count - 1);
+  }
+  return reach < farthest;
+}
+
+function stridesOf(
+  { run, inner, outer }: Axis,
+  count: number,
+): { readonly step: number; readonly count: number }[] {
+  return [
+    { step: inner, count: Math.min(run, count) },
+    { step: outer, count: Math.ceil(count / run) },
+  ];
+}
+
+function isSame(a: View, b: View): boolean {
+  const isSameAxis = (x: Axis, y: Axis): boolean =>
+    x.run === y.run && x.inner === y.inner && x.outer === y.outer;
+  return (
+    a.base === b.base &&
+    a.bits === b.bits &&
+    isSameAxis(a.row, b.row) &&
+    isSameAxis(a.column, b.column)
+  );
+}
+
+function areApart(a: View, b: View, shape: Shape): boolean {
+  const [lower, upper] = a.base < b.base ? [a, b] : [b, a];
+  return lower.base + reachOf(lower, shape) / 8 <= upper.base;
+}
+
+/** How many bits from its base on hold all of a view. One that runs backwards has no such bound. */
+function reachOf({ bits, row, column }: View, shape: Shape): number {
+  if (Math.min(row.outer, column.outer) < 0) return Infinity;
+  return (
+    offsetOn(row, shape.rows - 1) + offsetOn(column, shape.columns - 1) + bits
+  );
+}

@@ -1,0 +1,299 @@
+/** The compiled tile kernels against the reference ones, which define them. */
+import {
+  allTypes,
+  convertElement,
+  dataTypes,
+  element,
+  elementsOf,
+  fractalOf,
+  maskType,
+  scalar,
+  tileOperations,
+  typesNamed,
+} from "@linx/isa";
+import { convert, formats, fromNumber, storageFormats } from "@linx/numerics";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { Host } from "../src/fast/host.ts";
+import { FastKernels } from "../src/fast/tiles/kernels.ts";
+import { Memory } from "../src/memory.ts";
+import { ReferenceKernels } from "../src/reference/tile-kernels.ts";
+import { writeElement } from "../src/tiles/elements.ts";
+import {
+  denseView,
+  repeating,
+  stepping,
+  transposed,
+  viewOf,
+} from "../src/tiles/views.ts";
+
+const seeds = Number(process.env.LINX_SEEDS ?? 1);
+const { FP32, S32 } = dataTypes;
+
+/** Operands lie in rooms of their own, after the kernels' arguments. */
+const room = 1 << 18;
+const baseOf = (index) => 0x1000 + index * room;
+const memory = new Memory(baseOf(4), { start: 0, end: 0 }, [], {});
+const { buffer } = memory.wasm;
+const reference = new ReferenceKernels(buffer);
+
+/** With no fallback, unless one is given: what is compared must have been compiled. */
+const compiled = (fallback = {}) =>
+  new FastKernels(buffer, new Host(memory), fallback, 0);
+
+/** Does the work with both kernels, from the same memory, and compares the first room. */
+function expectSame(work, fast = compiled()) {
+  const bytes = Buffer.from(buffer, baseOf(0), room);
+  const before = Buffer.from(bytes);
+  work(reference);
+  const expected = Buffer.from(bytes);
+  bytes.set(before);
+  work(fast);
+
+  if (bytes.equals(expected)) return;
+  const at = bytes.findIndex((byte, index) => byte !== expected[index]) & ~7;
+  const around = (all) => `${all.toString("hex", at, at + 8)} at ${at}`;
+  expect(around(bytes)).toBe(around(expected));
+}
+
+/** A seeded source of 64-bit values. */
+function randomBits(seed) {
+  let state = BigInt(seed);
+  const half = () => {
+    state = BigInt.asUintN(64, state * 6364136223846793005n + 1n);
+    return state >> 32n;
+  };
+  return () => (half() << 32n) | half();
+}
+
+const allFormats = { ...formats, ...storageFormats };
+// biome-ignore format: a line per sort
+const notable = [
+  0, 0.5, 1, 1.5, 2.5, 7.5, 127.5, 255.5, 448, 464, 32767.5, 65504, 65520,
+  2 ** 31, 2 ** 32, 2 ** -14, 2 ** -25, 2 ** -126, 2 ** -149, 88.7, 103.9, Infinity, NaN,
+];
+
+/** Any bits, small numbers, and those at the edges of some type, with their neighbours. */
+function randomElement({ bits, number }, next) {
+  const below = (limit) => Number(next() % BigInt(limit));
+  const sign = below(2) ? 1 : -1;
+  const nudge = BigInt([0, 0, 1, -1][below(4)]);
+  const sort = below(4);
+
+  if (sort === 0) return next();
+  if (typeof number === "object")
+    return BigInt(sign) * (1n << BigInt(below(sort > 1 ? bits : 3))) + nudge;
+  const size = sort === 1 ? notable[below(notable.length)] : below(4096) / 256;
+  return fromNumber(allFormats[number], sign * size) + nudge;
+}
+
+function fill(view, type, { rows, columns }, next) {
+  for (let i = 0; i < rows; i++) {
+    for (let j = 0; j < columns; j++)
+      writeElement(memory.view, view, i, j, randomElement(type, next));
+  }
+}
+
+const layouts = ["ND", "DN", "NZ", "ZN", "ZZ", "NN"];
+
+function laidOut(type, layout, shape, base) {
+  const isFlat = type === maskType;
+  const fractal = fractalOf(isFlat ? "ND" : layout, type);
+  const whole = (count, unit) => Math.ceil((count + 1) / unit) * unit;
+  const extent = {
+    rows: whole(shape.rows, fractal.rows),
+    columns: whole(shape.columns, fractal.columns),
+  };
+  return viewOf(
+    { type, layout: isFlat ? "ND" : layout, fractal, extent },
+    base,
+  );
+}
+
+const arrangements = fc.record({
+  shape: fc.record({
+    rows: fc.constantFrom(1, 3, 6, 16),
+    columns: fc.constantFrom(1, 2, 7, 16, 21, 32),
+  }),
+  layouts: fc.array(fc.constantFrom("ND", "ND", ...layouts), {
+    minLength: 4,
+    maxLength: 4,
+  }),
+  isInPlace: fc.boolean(),
+  seed: fc.nat(),
+});
+
+// biome-ignore format: a line per sort
+const roundings = [
+  undefined, "nearestEven", "nearestAway", "nearestUp",
+  "towardZero", "down", "up", "toOdd",
+];
+
+const attributeSets = fc.record({
+  type: fc.constantFrom(...allTypes),
+  comparison: fc.constantFrom("EQ", "NE", "LT", "GT", "LE", "GE"),
+  rounding: fc.constantFrom(...roundings),
+  saturate: fc.boolean(),
+});
+
+function mappingOf({ sources: roles, work }, type, attributes, arrangement) {
+  const { shape, layouts, isInPlace, seed } = arrangement;
+  const next = randomBits(seed);
+  const operand = (index, type) => {
+    const view = laidOut(type, layouts[index], shape, baseOf(index));
+    fill(view, type, shape, next);
+    return view;
+  };
+
+  const given = { mask: maskType, "second type": attributes.type }[work.gives];
+  let target = operand(0, given ?? type);
+  const sources = roles.map((role, index) => {
+    const view = operand(index + 1, role === "mask" ? maskType : type);
+    if (role === "column" || role === "row") return repeating(view, role);
+    return isInPlace && role === "matrix" && index === 0 && !given
+      ? target
+      : view;
+  });
+  if (work.kind === "reduce") {
+    target = repeating(target, work.gives);
+    sources.splice(0, 1, target, operand(1, type));
+  }
+
+  const leaves = [0, 1, 2].map((at) => (sources[at] ? element(at) : scalar));
+  const context = { ...elementsOf(type), type, attributes };
+  const meaning = work.meaning(context, ...leaves);
+  return {
+    shape,
+    meaning,
+    sources,
+    target,
+    scalar: BigInt.asIntN(64, randomElement(type, next)),
+  };
+}
+
+describe("map", () => {
+  const operations = [...tileOperations.values()].filter(
+    ({ work }) => work.meaning,
+  );
+
+  test.each(operations)("agrees on $name", (operation) => {
+    const property = fc.property(
+      fc.constantFrom(...operation.types),
+      attributeSets,
+      arrangements,
+      (...choices) => {
+        const mapping = mappingOf(operation, ...choices);
+        expectSame((kernels) => kernels.map(mapping));
+      },
+    );
+    const numRuns = seeds * (operation.name === "TCVT" ? 400 : 8);
+    fc.assert(property, { seed: 1, numRuns, endOnFailure: true });
+  });
+
+  /** The meaning of each of these values, both by SIMD and one at a time. */
+  function expectSameOn(values, from, to, meaning) {
+    const line = { rows: 1, columns: values.length };
+    const source = denseView(from, line, baseOf(1));
+    values.forEach((value, j) => {
+      writeElement(memory.view, source, 0, j, value);
+    });
+
+    const target = denseView(to, line, baseOf(0));
+    const fast = compiled();
+    const mapping = { shape: line, meaning, sources: [source], target };
+    const bytes = Buffer.from(buffer, baseOf(0), room);
+    expectSame((kernels) => kernels.map(mapping), fast);
+
+    const expected = Buffer.from(bytes);
+    bytes.fill(0, 0, (values.length * to.bits) / 8);
+    for (let j = 0; j < values.length; j += 2) {
+      const at = (view) => ({ ...view, base: view.base + (j * view.bits) / 8 });
+      const shape = { rows: 1, columns: 2 };
+      fast.map({ shape, meaning, sources: [at(source)], target: at(target) });
+    }
+    expect(bytes.equals(expected)).toBe(true);
+  }
+
+  const patternsOf = ({ bits }) =>
+    Array.from({ length: 2 ** bits }, (_, pattern) => BigInt(pattern));
+  const narrowFloats = typesNamed(
+    "FP16 BF16 E4M3 E5M2 E3M2 E2M3 E2M1x2 E1M2x2",
+  );
+
+  test.each(narrowFloats)("widens every $name", (type) => {
+    const meaning = convertElement(element(0), type, FP32);
+    expectSameOn(patternsOf(type), type, FP32, meaning);
+  });
+
+  test.each(narrowFloats)("rounds at and beside ties of $name", (type) => {
+    const format = formats[type.number];
+    const single = (pattern) => convert(format, formats.fp32, pattern);
+    const stride = type.bits === 16 ? 13n : 1n;
+    const values = patternsOf(type)
+      .filter((pattern) => pattern % stride === 0n)
+      .flatMap((pattern) => {
+        const tie = (single(pattern) + single(pattern + 1n)) / 2n;
+        return [tie - 1n, tie, tie + 1n, single(pattern)];
+      });
+    expectSameOn(values, FP32, type, convertElement(element(0), FP32, type));
+  });
+
+  test("gives e^x correctly rounded, where its estimate is in doubt too", () => {
+    const values = Array.from({ length: 1 << 15 }, (_, at) =>
+      fromNumber(formats.fp32, at / 160 - 110),
+    );
+    // For odd n, e^(n × 2^−24) is barely more than 1 + n × 2^−24, which is a tie.
+    for (let n = 1; n <= 32; n++)
+      values[37 * n] = fromNumber(formats.fp32, n * 2 ** -24);
+    expectSameOn(values, FP32, FP32, elementsOf(FP32).exp(element(0)));
+  });
+
+  test("keeps the order of the definition where views overlap", () => {
+    const views = fc
+      .record({
+        base: fc.integer({ min: 0, max: 300 }),
+        stride: fc.integer({ min: -12, max: 24 }),
+        isByRows: fc.boolean(),
+      })
+      .map(({ base, stride, isByRows }) => {
+        const view = {
+          base: baseOf(0) + 1024 + 4 * base,
+          bits: 32,
+          row: stepping(32 * stride),
+          column: stepping(32),
+        };
+        return isByRows ? view : transposed(view);
+      });
+    const shape = { rows: 5, columns: 9 };
+    const meaning = elementsOf(S32).sub(element(0), element(1));
+
+    const property = fc.property(views, views, (target, source) => {
+      const all = { rows: 1, columns: 1024 };
+      fill(denseView(S32, all, baseOf(0)), S32, all, randomBits(1));
+      const mapping = { shape, meaning, sources: [source, target], target };
+      expectSame((kernels) => kernels.map(mapping), compiled(reference));
+    });
+    fc.assert(property, { seed: 1, numRuns: seeds * 100 });
+  });
+});
+
+test.each([FP32, S32])("multiply agrees in $name", (type) => {
+  const fast = compiled();
+  const size = fc.integer({ min: 0, max: 21 });
+  const property = fc.property(size, size, size, fc.nat(), (m, n, k, seed) => {
+    const next = randomBits(seed);
+    const matrix = (index, rows, columns) => {
+      const shape = { rows, columns };
+      fill(denseView(type, shape, baseOf(index)), type, shape, next);
+      return baseOf(index);
+    };
+    const at = {
+      sums: matrix(0, m, n),
+      left: matrix(1, m, k),
+      right: matrix(2, k, n),
+    };
+    const product = { isFloat: type === FP32, m, n, k, ...at };
+    expectSame((kernels) => kernels.multiply(product), fast);
+  });
+  fc.assert(property, { seed: 1, numRuns: seeds * 100 });
+});
