@@ -1,4 +1,5 @@
 export * from "./block-kinds.ts";
+export * from "./descriptions.ts";
 export * from "./dialects.ts";
 export * as builders from "./expressions.ts";
 export { expression, rangeOf } from "./expressions.ts";
@@ -30,6 +31,7 @@ export * from "./one-line-headers.ts";
 export { type TileHeader, tileHeaderOf } from "./one-line-tiles.ts";
 export { immediateValue } from "./operands/numbers.ts";
 export { isRegisterName } from "./operands/scalar.ts";
+export * from "./operators.ts";
 export * from "./registers.ts";
 export * from "./relocations.ts";
 export * from "./rules.ts";

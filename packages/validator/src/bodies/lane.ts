@@ -1,0 +1,187 @@
+/** One iteration of a body, run on what is known. It holds for any number of lanes. */
+import type { BodyStep } from "@linx/blocks";
+import {
+  applyExtend,
+  applyUnary,
+  type Destination,
+  type Effect,
+  type Expression,
+  isPerLane,
+  type Load,
+  queueDepth,
+  queueOf,
+  type Source,
+  type Store,
+  variesByLane,
+} from "@linx/isa";
+import {
+  combine,
+  type LaneValue,
+  maskWord,
+  ownBitOf,
+  unknownFrom,
+} from "./lane-values.ts";
+
+export interface Iteration {
+  readonly counters: readonly number[];
+  readonly bounds: readonly (number | undefined)[];
+  readonly inputs: readonly (bigint | undefined)[];
+  /** Whether a group may span rows. */
+  readonly isFlat: boolean;
+}
+
+export interface LocalAccess {
+  readonly access: Load | Store;
+  readonly address: LaneValue;
+}
+
+export interface Outcome {
+  /** Those that the lane is sure to make. */
+  readonly accesses: readonly LocalAccess[];
+  /** Undefined where the step branches on what is not known. */
+  readonly takesBranch?: boolean;
+}
+
+export class Lane {
+  readonly #iteration: Iteration;
+  /** By the queue's name, newest first. */
+  #queues = new Map<string | undefined, readonly LaneValue[]>();
+  #isActive: boolean | undefined = true;
+
+  /** These two are of the step in hand. */
+  #isPerLane = true;
+  #accesses: LocalAccess[] = [];
+
+  constructor(iteration: Iteration) {
+    this.#iteration = iteration;
+  }
+
+  copy(): Lane {
+    const copy = new Lane(this.#iteration);
+    copy.#queues = new Map(this.#queues);
+    copy.#isActive = this.#isActive;
+    return copy;
+  }
+
+  perform({ effects }: BodyStep): Outcome {
+    this.#isPerLane = isPerLane(effects, this.#iteration.isFlat);
+    this.#accesses = [];
+    const acts = !this.#isPerLane || this.#isActive;
+    const values = effects.map((effect) => this.#valueOf(effect));
+
+    let takesBranch: boolean | undefined = false;
+    effects.forEach((effect, index) => {
+      const value = values[index];
+      if (effect.op === "branch")
+        takesBranch = typeof value === "bigint" ? value !== 0n : undefined;
+      if (effect.op === "reduce") this.#write(effect.to, value);
+      if (effect.op === "write")
+        this.#write(effect.to, masked(value, effect.unmasked || acts));
+    });
+    return { accesses: acts ? this.#accesses : [], takesBranch };
+  }
+
+  #valueOf(effect: Effect): LaneValue {
+    if (effect.op === "refuse") return undefined;
+    if (effect.op === "branch") return this.#evaluate(effect.condition);
+    if (effect.op === "store") return this.#reach(effect);
+
+    const value = this.#evaluate(effect.value);
+    return effect.op === "reduce" ? unknownFrom(value) : value;
+  }
+
+  #write(to: Destination, value: LaneValue): void {
+    if (to.file === "mask") {
+      this.#isActive = ownBitOf(value);
+    } else if (to.file === "maskBit") {
+      this.#isActive = typeof value === "bigint" ? value !== 0n : undefined;
+    } else {
+      const older = this.#queues.get(queueOf(to)) ?? [];
+      this.#queues.set(queueOf(to), [value, ...older].slice(0, queueDepth));
+    }
+  }
+
+  #reach(access: Load | Store): undefined {
+    const address = this.#evaluate(access.address);
+    if (access.space === "local") this.#accesses.push({ access, address });
+    return undefined;
+  }
+
+  #evaluate(node: Expression): LaneValue {
+    switch (node.op) {
+      case "constant":
+        return node.value;
+      case "read":
+        return this.#read(node.source);
+      case "extend":
+      case "unary": {
+        const value = this.#evaluate(node.value);
+        if (typeof value !== "bigint") return unknownFrom(value);
+        return node.op === "extend"
+          ? applyExtend(node, value)
+          : applyUnary(node.operator, value);
+      }
+      case "binary":
+        return combine(
+          node.operator,
+          this.#evaluate(node.left),
+          this.#evaluate(node.right),
+        );
+      case "select": {
+        const condition = this.#evaluate(node.condition);
+        const ifTrue = this.#evaluate(node.ifTrue);
+        const ifFalse = this.#evaluate(node.ifFalse);
+        if (typeof condition !== "bigint") return unknownFrom(ifTrue, ifFalse);
+        return condition === 0n ? ifFalse : ifTrue;
+      }
+      case "load":
+        return this.#reach(node);
+      case "fromLane":
+        return unknownFrom(this.#evaluate(node.value));
+      case "aligned":
+      case "float":
+      case "convert":
+      case "intrinsic":
+        return undefined;
+    }
+  }
+
+  #read(source: Source): LaneValue {
+    const { counters, bounds, inputs, isFlat } = this.#iteration;
+    // A step that runs once for its group sees the group's first lane, which may be another.
+    const isOwn = this.#isPerLane || !variesByLane(source, isFlat);
+
+    switch (source.file) {
+      case "queue":
+      case "vector": {
+        const value = this.#queues.get(queueOf(source))?.[source.distance - 1];
+        return isOwn ? value : unknownFrom(value);
+      }
+      case "counter":
+        return isOwn ? integer(counters[source.dimension]) : undefined;
+      case "bound":
+        return integer(bounds[source.dimension]);
+      case "input":
+        return inputs[source.index];
+      case "inputTile":
+      case "outputTile":
+        return { kind: "pointer", formal: source, offset: 0n };
+      case "mask":
+        return maskWord(this.#isActive);
+      case "ggpr":
+      case "laneNumber":
+      case "laneCount":
+        return undefined;
+    }
+  }
+}
+
+function integer(value: number | undefined): bigint | undefined {
+  return value === undefined ? undefined : BigInt(value);
+}
+
+/** An inactive lane gives zero. */
+function masked(value: LaneValue, acts: boolean | undefined): LaneValue {
+  if (acts === undefined) return unknownFrom(value);
+  return acts ? value : 0n;
+}
