@@ -39,7 +39,8 @@ const inBoth = [
 function shareOf(name, turn) {
   if (process.env.LINX_EVERY_TRIAL) return models[name];
 
-  const spacing = name in elementwise || name in acrossElements ? 7 : 3;
+  const isTepl = name in elementwise || name in acrossElements;
+  const spacing = isTepl ? 11 : name in products ? 7 : 3;
   return models[name].filter((_, at) => at < 2 || (at + turn) % spacing === 0);
 }
 
