@@ -118,6 +118,8 @@ export const sectionFlags: Readonly<Record<keyof SectionFlags, number>> = {
   merge: 0x10,
   strings: 0x20,
   tls: 0x400,
+  compressed: 0x800,
+  retain: 0x20_0000,
 };
 export const infoLinkFlag = 0x40;
 export const groupMemberFlag = 0x200;

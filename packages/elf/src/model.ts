@@ -21,6 +21,9 @@ export interface SectionFlags {
   readonly merge?: boolean;
   readonly strings?: boolean;
   readonly tls?: boolean;
+  readonly compressed?: boolean;
+  /** Kept by `--gc-sections`, even if nothing refers to it. */
+  readonly retain?: boolean;
 }
 
 export interface Section {
@@ -95,5 +98,19 @@ export interface ProgramHeaders {
 
 export type ElfFile = ObjectFile | Executable;
 
+/** The names that a file offers to others. */
+export function definedNames({ symbols }: ElfFile): string[] {
+  return symbols
+    .filter(({ binding }) => binding !== "local")
+    .filter(({ section }) => section !== "undefined")
+    .map(({ name }) => name);
+}
+
 /** Local symbols that mark where data starts in a code section, and where code resumes. */
 export const mappingSymbols = { data: "$d", code: "$x" } as const;
+
+/**
+ * A local symbol whose name is this and a rule's code allows that rule for the
+ * block or body at its address. By its `.L`, tools name no code after it.
+ */
+export const allowancePrefix = ".L$allow.";

@@ -92,6 +92,8 @@ function readFlags(bits: number): SectionFlags {
     ...(has("merge") && { merge: true }),
     ...(has("strings") && { strings: true }),
     ...(has("tls") && { tls: true }),
+    ...(has("compressed") && { compressed: true }),
+    ...(has("retain") && { retain: true }),
   };
 }
 

@@ -5,20 +5,13 @@ import { readDialect } from "./note.ts";
 import { isOurNote, readContents } from "./read-sections.ts";
 import { readImage } from "./read-segments.ts";
 import { readSectionTable } from "./section-table.ts";
-import { Unreadable } from "./unreadable.ts";
+import { attempt, Unreadable } from "./unreadable.ts";
 
 /** Reads an object or a static executable. Its contents are views of `bytes`, not copies. */
 export function readElf(
   bytes: Uint8Array,
 ): { file: ElfFile } | { error: string } {
-  try {
-    // A subclass, such as Node's Buffer, would pass itself on to every view.
-    const plain = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
-    return { file: read(plain) };
-  } catch (error) {
-    if (error instanceof Unreadable) return { error: error.message };
-    throw error;
-  }
+  return attempt(bytes, (file) => ({ file: read(file) }));
 }
 
 function read(file: Uint8Array): ElfFile {

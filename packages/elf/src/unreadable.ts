@@ -1,5 +1,18 @@
-/** Why a file cannot be read. `readElf` turns it into a result; it never escapes. */
+/** Why a file cannot be read. `attempt` turns it into a result; it never escapes. */
 export class Unreadable extends Error {}
+
+export function attempt<Result>(
+  bytes: Uint8Array,
+  read: (file: Uint8Array) => Result,
+): Result | { error: string } {
+  try {
+    // A subclass, such as Node's Buffer, would pass itself on to every view.
+    return read(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));
+  } catch (error) {
+    if (error instanceof Unreadable) return { error: error.message };
+    throw error;
+  }
+}
 
 export function inconsistent(detail: string): Unreadable {
   return new Unreadable(`inconsistent tables: ${detail}`);

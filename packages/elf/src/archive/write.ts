@@ -1,0 +1,117 @@
+/** Writes the GNU format, with no time or owner, so the same members always give the same bytes. */
+import { isElf } from "../identify.ts";
+import { definedNames } from "../model.ts";
+import { readElf } from "../read.ts";
+import { alignUp } from "../record.ts";
+import {
+  encodeHeader,
+  headerSize,
+  indexName,
+  longNamesName,
+  type Member,
+  type MemberHeader,
+  signature,
+} from "./format.ts";
+
+const maxSize = 2 ** 31 - 1;
+const maxShortName = 15;
+const anonymous = { time: "0", user: "0", group: "0" };
+
+interface Draft extends Partial<Omit<MemberHeader, "size">> {
+  readonly bytes: Uint8Array;
+}
+
+const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
+
+/** Any file may be a member, but an ELF file must be one that can be indexed. */
+export function writeArchive(
+  members: readonly Member[],
+): { bytes: Uint8Array } | { error: string } {
+  const defined: string[][] = [];
+  for (const { name, bytes } of members) {
+    if (!/^[^/\n]+$/.test(name))
+      return { error: `${JSON.stringify(name)} cannot name a member` };
+
+    const result = isElf(bytes) ? readElf(bytes) : undefined;
+    if (result && "error" in result)
+      return { error: `${name}: ${result.error}` };
+    defined.push(result ? definedNames(result.file) : []);
+  }
+
+  const { longNames, files } = draftFiles(members);
+  const hasObjects = members.some(({ bytes }) => isElf(bytes));
+  const index = hasObjects ? [draftIndex(defined, longNames, files)] : [];
+  const drafts = [...index, ...longNames, ...files];
+
+  const size = signature.length + roomFor(drafts);
+  if (size <= maxSize) return { bytes: join(drafts, size) };
+  return { error: `it would take ${size} bytes, and the limit is 2 GiB` };
+}
+
+function roomFor(drafts: readonly Draft[]): number {
+  return drafts.reduce(
+    (sum, { bytes }) => sum + headerSize + alignUp(bytes.length, 2),
+    0,
+  );
+}
+
+function draftFiles(members: readonly Member[]): {
+  longNames: Draft[];
+  files: Draft[];
+} {
+  let table = "";
+  let tableSize = 0;
+  const files = members.map(({ name, bytes }) => {
+    const file = { ...anonymous, mode: "644", bytes };
+    if (encode(name).length <= maxShortName)
+      return { ...file, name: `${name}/` };
+
+    const offset = tableSize;
+    table += `${name}/\n`;
+    tableSize += encode(`${name}/\n`).length;
+    return { ...file, name: `/${offset}` };
+  });
+
+  const bytes = encode(tableSize % 2 === 0 ? table : `${table}\n`);
+  return { longNames: table ? [{ name: longNamesName, bytes }] : [], files };
+}
+
+/** `defined` has the names of each of `files`. */
+function draftIndex(
+  defined: readonly (readonly string[])[],
+  longNames: readonly Draft[],
+  files: readonly Draft[],
+): Draft {
+  const symbols = defined.flat();
+  const names = encode(symbols.map((name) => `${name}\0`).join(""));
+  const namesAt = 4 * (1 + symbols.length);
+
+  const bytes = new Uint8Array(alignUp(namesAt + names.length, 2));
+  const view = new DataView(bytes.buffer);
+  view.setUint32(0, symbols.length);
+  bytes.set(names, namesAt);
+
+  const index = { ...anonymous, name: indexName, mode: "0", bytes };
+  let offset = signature.length + roomFor([index, ...longNames]);
+  let position = 1;
+  for (const [number, file] of files.entries()) {
+    for (const _ of defined[number] ?? [])
+      view.setUint32(4 * position++, offset);
+    offset += roomFor([file]);
+  }
+  return index;
+}
+
+function join(drafts: readonly Draft[], size: number): Uint8Array {
+  const output = new Uint8Array(size).fill("\n".charCodeAt(0));
+  output.set(encode(signature));
+
+  let offset = signature.length;
+  for (const draft of drafts) {
+    const { bytes, ...header } = draft;
+    output.set(encodeHeader({ ...header, size: `${bytes.length}` }), offset);
+    output.set(bytes, offset + headerSize);
+    offset += roomFor([draft]);
+  }
+  return output;
+}

@@ -1,0 +1,198 @@
+/**
+ * Reads `.debug_line`. Each unit is a program for a small machine, whose
+ * registers are an address and a place in the source. It emits a row whenever
+ * they describe an instruction, and a row holds until the next one's address.
+ */
+import type { ElfFile, Relocation, Section } from "../model.ts";
+import { StringReader } from "../strings.ts";
+import { Unreadable } from "../unreadable.ts";
+import { extendedOpcodes, standardOpcodes } from "./codes.ts";
+import { Cursor } from "./cursor.ts";
+import { type LineHeader, readLineHeader } from "./line-header.ts";
+
+/** Bytes of a code section that come from one place in the source. */
+export interface LineRange {
+  readonly section: Section;
+  /** Offsets in the section, end exclusive. */
+  readonly start: number;
+  readonly end: number;
+  readonly file: string;
+  readonly line: number;
+  /** Whether it is a good place for a breakpoint. */
+  readonly isStatement: boolean;
+}
+
+export interface Lines {
+  /** Those of the units before any damage. */
+  readonly ranges: readonly LineRange[];
+  /** Why the rest cannot be read. */
+  readonly damage?: string;
+}
+
+interface Registers {
+  /** Absent for code that the linker left out. */
+  section?: Section;
+  offset: number;
+  file: number;
+  line: number;
+  isStatement: boolean;
+}
+
+/** A unit's length is this when the real one follows in 64 bits. */
+const longFormat = 0xffff_ffff;
+
+export function readLines(file: ElfFile): Lines {
+  const ranges: LineRange[] = [];
+  const tables = file.sections.filter(({ name }) => name === ".debug_line");
+  try {
+    for (const table of tables) {
+      const pointers = new Pointers(file, table);
+      const cursor = new Cursor(table.bytes);
+      while (cursor.remaining > 0)
+        for (const range of readUnit(cursor, pointers)) ranges.push(range);
+    }
+    return { ranges };
+  } catch (error) {
+    if (error instanceof Unreadable) return { ranges, damage: error.message };
+    throw error;
+  }
+}
+
+function readUnit(table: Cursor, pointers: Pointers): LineRange[] {
+  const length = table.integer(4);
+  if (length === longFormat)
+    throw new Unreadable("64-bit DWARF is not supported");
+
+  const unit = table.take(length);
+  const header = readLineHeader(unit, pointers.string);
+  const ranges: LineRange[] = [];
+  while (unit.remaining > 0) {
+    const rows = readSequence(unit, header, pointers);
+    for (const [index, row] of rows.entries()) {
+      const range = rangeOf(row, rows[index + 1], header);
+      if (range) ranges.push(range);
+    }
+  }
+  return ranges;
+}
+
+/** Line 0 is for code that comes from no line. */
+function rangeOf(
+  { section, offset: start, file: number, line, isStatement }: Registers,
+  next: Registers | undefined,
+  { paths }: LineHeader,
+): LineRange | undefined {
+  if (!section || next?.section !== section) return undefined;
+
+  const file = paths[number];
+  if (file === undefined) throw new Unreadable(`it has no file ${number}`);
+
+  const end = Math.min(next.offset, section.size);
+  return start >= 0 && start < end && line > 0
+    ? { section, start, end, file, line, isStatement }
+    : undefined;
+}
+
+/** The last row only marks the end of the one before it. */
+function readSequence(
+  program: Cursor,
+  header: LineHeader,
+  pointers: Pointers,
+): Registers[] {
+  const { addressUnit, lineBase, lineRange, operandCounts } = header;
+  const { isStatement } = header;
+  const state: Registers = { offset: 0, file: 1, line: 1, isStatement };
+  const rows: Registers[] = [];
+  const stepOf = (opcode: number): number =>
+    addressUnit * Math.floor((opcode - operandCounts.length) / lineRange);
+
+  for (;;) {
+    const opcode = program.integer(1);
+    if (opcode >= operandCounts.length) {
+      state.offset += stepOf(opcode);
+      state.line += lineBase + ((opcode - operandCounts.length) % lineRange);
+      rows.push({ ...state });
+      continue;
+    }
+
+    switch (opcode) {
+      case standardOpcodes.extended: {
+        const operands = program.take(program.unsigned());
+        const extended = operands.integer(1);
+        if (extended === extendedOpcodes.endSequence) return [...rows, state];
+        if (extended === extendedOpcodes.setAddress)
+          Object.assign(state, pointers.code(operands));
+        break;
+      }
+      case standardOpcodes.copy:
+        rows.push({ ...state });
+        break;
+      case standardOpcodes.advancePc:
+        state.offset += addressUnit * program.unsigned();
+        break;
+      case standardOpcodes.constAddPc:
+        state.offset += stepOf(255);
+        break;
+      case standardOpcodes.fixedAdvancePc:
+        state.offset += program.integer(2);
+        break;
+      case standardOpcodes.advanceLine:
+        state.line += program.signed();
+        break;
+      case standardOpcodes.setFile:
+        state.file = program.unsigned();
+        break;
+      case standardOpcodes.negateStatement:
+        state.isStatement = !state.isStatement;
+        break;
+      default:
+        for (let left = operandCounts[opcode] ?? 0; left > 0; left--)
+          program.unsigned();
+    }
+  }
+}
+
+/** Follows the fields that point out of a table. In an object, relocations stand for them. */
+class Pointers {
+  readonly #file: ElfFile;
+  readonly #relocations: ReadonlyMap<number, Relocation>;
+  readonly #strings = new Map<string, StringReader>();
+
+  constructor(file: ElfFile, { relocations }: Section) {
+    this.#file = file;
+    this.#relocations = new Map(relocations.map((each) => [each.offset, each]));
+  }
+
+  code(cursor: Cursor): Pick<Registers, "section" | "offset"> {
+    const home = this.#relocations.get(cursor.offset)?.symbol?.section;
+    const address = this.#value(cursor, cursor.remaining);
+    const section = this.#file.sections.find(
+      (each) =>
+        each.flags.execute &&
+        (this.#file.kind === "object"
+          ? each === home
+          : address >= each.address && address < each.address + each.size),
+    );
+    return { section, offset: address - (section?.address ?? 0) };
+  }
+
+  readonly string = (cursor: Cursor, name: string): string => {
+    const strings = this.#strings.get(name) ?? this.#stringsOf(name);
+    this.#strings.set(name, strings);
+    return strings.at(this.#value(cursor, 4));
+  };
+
+  #stringsOf(name: string): StringReader {
+    const section = this.#file.sections.find((each) => each.name === name);
+    if (!section) throw new Unreadable(`there is no ${name}`);
+    return new StringReader(section.bytes);
+  }
+
+  #value(cursor: Cursor, size: number): number {
+    const relocation = this.#relocations.get(cursor.offset);
+    const stored = cursor.integer(size);
+    return relocation
+      ? Number((relocation.symbol?.value ?? 0n) + relocation.addend)
+      : stored;
+  }
+}

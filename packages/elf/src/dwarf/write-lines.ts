@@ -1,0 +1,159 @@
+/** Writes `.debug_line`, in DWARF 5. */
+import {
+  addressSize,
+  contentTypes,
+  extendedOpcodes,
+  forms,
+  standardOpcodes,
+} from "./codes.ts";
+import { DebugSection } from "./debug-section.ts";
+
+export interface LineFile {
+  readonly directory: string;
+  readonly name: string;
+}
+
+export type LineMark = "setBasicBlock" | "setPrologueEnd" | "setEpilogueBegin";
+
+export interface LineRow {
+  /** In its section. */
+  readonly offset: number;
+  readonly file: number;
+  readonly line: number;
+  readonly column: number;
+  readonly isStatement: boolean;
+  readonly marks?: readonly LineMark[];
+  readonly discriminator?: number;
+}
+
+/** The rows of one code section, in order of offset. */
+export interface LineSequence<Code> {
+  readonly section: Code;
+  readonly size: number;
+  readonly rows: readonly LineRow[];
+}
+
+export interface LineProgram<Code> {
+  /** By number. File 0 is the main source, in the directory of the compilation. */
+  readonly files: readonly LineFile[];
+  readonly sequences: readonly LineSequence<Code>[];
+}
+
+export const dwarfVersion = 5;
+
+/** The values that GNU as and LLVM choose. */
+const lineBase = -5;
+const lineRange = 14;
+const operandCounts = [0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1];
+const firstSpecialOpcode = operandCounts.length + 1;
+
+const firstRow = { offset: 0, file: 1, line: 1, column: 0, isStatement: true };
+
+export function writeLines<Code>({
+  files,
+  sequences,
+}: LineProgram<Code>): DebugSection<Code> {
+  const out = new DebugSection<Code>(".debug_line");
+  out.measured(() => {
+    out.integer(2, dwarfVersion);
+    out.byte(addressSize, 0);
+    out.measured(() => {
+      // Addresses count bytes, an instruction is one operation, and rows start as statements.
+      out.byte(1, 1, 1);
+      out.byte(lineBase & 0xff, lineRange, firstSpecialOpcode);
+      out.byte(...operandCounts);
+      writeFiles(out, files);
+    });
+    for (const sequence of sequences) writeSequence(out, sequence);
+  });
+  return out;
+}
+
+function writeFiles<Code>(
+  out: DebugSection<Code>,
+  files: readonly LineFile[],
+): void {
+  const directories = [...new Set(files.map(({ directory }) => directory))];
+  const indices = new Map(directories.map((path, index) => [path, index]));
+
+  out.byte(1, contentTypes.path, forms.string);
+  out.unsigned(directories.length);
+  for (const directory of directories) out.string(directory);
+
+  out.byte(2, contentTypes.path, forms.string);
+  out.byte(contentTypes.directoryIndex, forms.udata);
+  out.unsigned(files.length);
+  for (const { name, directory } of files) {
+    out.string(name);
+    out.unsigned(indices.get(directory) ?? 0);
+  }
+}
+
+function writeSequence<Code>(
+  out: DebugSection<Code>,
+  { section, size, rows }: LineSequence<Code>,
+): void {
+  const { extended, advancePc } = standardOpcodes;
+  out.byte(extended, 1 + addressSize, extendedOpcodes.setAddress);
+  out.pointer(addressSize, section);
+
+  let last: LineRow = firstRow;
+  for (const row of rows) {
+    writeSettings(out, row, last);
+    writeStep(out, row.offset - last.offset, row.line - last.line);
+    last = row;
+  }
+
+  out.byte(advancePc);
+  out.unsigned(size - last.offset);
+  out.byte(extended, 1, extendedOpcodes.endSequence);
+}
+
+function writeSettings<Code>(
+  out: DebugSection<Code>,
+  row: LineRow,
+  last: LineRow,
+): void {
+  if (row.file !== last.file) {
+    out.byte(standardOpcodes.setFile);
+    out.unsigned(row.file);
+  }
+  if (row.column !== last.column) {
+    out.byte(standardOpcodes.setColumn);
+    out.unsigned(row.column);
+  }
+  if (row.discriminator) {
+    const operands = new DebugSection(out.name);
+    operands.byte(extendedOpcodes.setDiscriminator);
+    operands.unsigned(row.discriminator);
+    out.byte(
+      standardOpcodes.extended,
+      operands.bytes.length,
+      ...operands.bytes,
+    );
+  }
+  if (row.isStatement !== last.isStatement)
+    out.byte(standardOpcodes.negateStatement);
+  for (const mark of row.marks ?? []) out.byte(standardOpcodes[mark]);
+}
+
+/** A special opcode moves both address and line a little, and emits a row. */
+function writeStep<Code>(
+  out: DebugSection<Code>,
+  bytes: number,
+  lines: number,
+): void {
+  const isNear = lines >= lineBase && lines < lineBase + lineRange;
+  if (!isNear) {
+    out.byte(standardOpcodes.advanceLine);
+    out.signed(lines);
+  }
+
+  const inPlace = firstSpecialOpcode + (isNear ? lines : 0) - lineBase;
+  const moved = inPlace + lineRange * bytes;
+  if (moved > 0xff) {
+    out.byte(standardOpcodes.advancePc);
+    out.unsigned(bytes);
+  }
+  out.byte(moved > 0xff ? inPlace : moved);
+}
