@@ -59,7 +59,7 @@ export function rolesOf(call: TileCall): (SourceRole | undefined)[] {
 
 /** The B.IOT that binds the n-th input or output, or else the block. */
 export function tileMark(
-  { block }: TileCall,
+  { block }: Pick<TileCall, "block">,
   side: "inputs" | "output",
   index: number,
   message?: string,
@@ -242,7 +242,7 @@ function checkSources(call: TileCall): Finding | undefined {
     code: "tile-operation",
     message: `${operation.name} reads ${wanted}, and this block names ${given || "none"}`,
     marks: [tileMark(call, "inputs", Math.min(roles.length, given - 1))],
-    help: roles.length > 1 ? `in order: ${roles.join(", ")}` : undefined,
+    help: new Set(roles).size > 1 ? `in order: ${roles.join(", ")}` : undefined,
   };
 }
 

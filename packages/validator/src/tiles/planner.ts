@@ -150,7 +150,7 @@ export class Planner {
         "tile-shape",
         message,
         room,
-        `that many rows need ${sizeText(needed)}`,
+        `that many rows need a tile of ${sizeText(2 ** Math.ceil(Math.log2(needed)))}`,
       );
     }
     return this.inWholeFractals(matrix, room);

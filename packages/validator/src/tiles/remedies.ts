@@ -63,6 +63,12 @@ function forShape(
     return valid.columns > 1 && extent.columns !== held.extent.columns
       ? "lb2 gives the length of a tile's rows"
       : undefined;
+  if (
+    work.kind === "product" &&
+    !Number.isInteger(Math.log2(extent.rows * extent.columns))
+  )
+    return `no tile has the extent ${shapeText(extent)}: pad this one with Zero, and multiply all ${shapeText(held.extent)} of it`;
+
   const orWhole =
     work.kind === "product"
       ? ", or pad it with Zero and multiply all of it"
