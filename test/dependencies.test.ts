@@ -10,6 +10,7 @@ const layers = [
   "packages/tensors",
   "packages/parser",
   "packages/encoder",
+  "packages/reference",
   "packages/elf",
   "packages/assembler",
   "packages/blocks",

@@ -1,0 +1,73 @@
+/** Words for what has no expression that could be printed. */
+import type { Descriptor } from "./form.ts";
+import type { IntrinsicName } from "./meaning.ts";
+import type { TileIntrinsic } from "./tiles/operation.ts";
+
+/** Each intrinsic's operands, and what it does with them. */
+// biome-ignore format: a table
+export const intrinsicTexts: Readonly<Record<IntrinsicName, readonly [operands: string, does: string]>> = {
+  readSystemRegister:  ["number",               "gives the value of a system register."],
+  writeSystemRegister: ["number, value",        "sets a system register."],
+  readBlockArgument:   ["word",                 "gives a word of BARG: 0 is the block's address, and 1 its target."],
+  systemCall:          ["request",              "calls a higher privilege level. Request 1 is a system call, whose number is in a7."],
+  enterPrivilege:      ["request",              "returns to a lower privilege level."],
+  breakpoint:          ["number",               "traps to the debugger."],
+  assert:              ["value",                "traps if the value is zero."],
+  waitOrSignal:        ["value",                "sends an event, or waits for an event, an interrupt or a time, as the mnemonic says."],
+  loadReserved:        ["address, size",        "gives the signed value of so many bytes, and reserves them."],
+  storeConditional:    ["address, size, value", "stores and gives 0 if the bytes are still reserved, or else gives 1. The reservation ends."],
+  copyMemory:          ["to, from, count",      "copies so many bytes."],
+  setMemory:           ["to, value, count",     "fills so many bytes with the low byte of the value."],
+  saveContext:         ["a, b, c",              "saves the state of an interrupted block."],
+  restoreContext:      ["a, b, c",              "restores the state of an interrupted block."],
+  queueManage:         ["queue, capacity, initialise, suspend, resume", "does to a hardware queue what its flags ask, and gives a status."],
+  queuePush:           ["queue, value, atFront", "adds an entry to a hardware queue, and gives a status."],
+  queuePop:            ["queue",                "removes the front entry of a hardware queue, and gives a status."],
+  queueFront:          ["queue",                "gives the front entry of a hardware queue, or 0 if none can be taken."],
+};
+
+const restoring =
+  "Loads the registers from first to last, downwards from sp + size - 8, and adds size to sp.";
+const wrapping = "A range that ends below its start wraps from x3 to a0.";
+
+/** By mnemonic, the instructions whose expression has another shape for other operands. */
+// biome-ignore format: a table
+export const shapeshifterTexts: Readonly<Record<string, string>> = {
+  "FENTRY":   `Stores the registers from first to last, downwards from sp - 8, and subtracts size from sp. ${wrapping}`,
+  "FEXIT":    `${restoring} ${wrapping}`,
+  "FRET.RA":  `${restoring} The block returns to what ra held before. ${wrapping}`,
+  "FRET.STK": `${restoring} The block returns to the first value loaded. ${wrapping}`,
+  "hl.ccat":  "Rotates the 128 bits SrcL:SrcR left by shamt. RegDst gets the high half, and RegDst1 the low one.",
+  ...Object.fromEntries(["rev", "v.rev", "l.rev"].map((mnemonic) => [
+    mnemonic,
+    "Cuts SrcL into groups of imms bits, and reverses the order of the units of imml bits in each. Both are powers of two, and a unit is smaller than a group.",
+  ])),
+};
+
+// biome-ignore format: a table
+export const descriptorTexts: Readonly<Record<Descriptor["kind"], string>> = {
+  dimension:  "Sets lb0, lb1 or lb2 to the low 16 bits of its value. They bound the loops of a separated block, and give a tile operation its shape.",
+  registers:  "The GGPRs become the block's next inputs, from ri0 on, and its next output, from ro0 on. `zero` is a gap.",
+  tiles:      "The tiles become the block's next inputs, from `ta` on, and a new tile its next output, from `to` on. An input without `.reuse` is released. The last B.IOT says `last`.",
+  body:       "The block runs the code at the label once for each group of iterations. B.TEXT is the last descriptor of its header.",
+  control:    "Says how the block runs. With `dr` a group may span rows, and with `trap` the block traps once it has committed.",
+  data:       "Says how a tile operation reads and writes its data. Each operation takes only some of the attributes.",
+  dependency: "Orders this block with others where no register or tile does. `d#1` is the newest block that wrote `d`.",
+  hint:       "Advises the hardware, and changes no result.",
+};
+
+// biome-ignore format: a table
+export const tileIntrinsicTexts: Readonly<Record<TileIntrinsic, string>> = {
+  load:        "Reads the valid area from memory, a line every `stride` bytes from `base`, into the output's layout, and pads the rest.",
+  store:       "Writes the valid area to memory, a line every `stride` bytes from `base`. Several source tiles are joined.",
+  move:        "Copies the valid area into the output's layout, and pads the rest.",
+  gather:      "Element (i, j) is loaded from base + offsets[i, j], where the offset counts bytes.",
+  scatter:     "Element (i, j) is stored at base + offsets[i, j], where the offset counts bytes.",
+  drain:       "Multiplies ACC by the scale, converts it to the second type and writes it in the output's layout. A second output gets the maximum of each row. ACC is then free.",
+  gatherRows:  "out[i, j] is matrix[indices[i, j], j].",
+  scatterRows: "out[indices[i, j], j] is matrix[i, j].",
+  transpose:   "out[j, i] is matrix[i, j].",
+  reshape:     "The output has the source's bytes, and the shape that the bounds give.",
+  histogram:   "out[i, v] counts the elements of row i whose chosen byte is at most v, and whose higher bytes match the filter.",
+  context:     "Saves or restores the state of an interrupted block.",
+};

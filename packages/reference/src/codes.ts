@@ -1,0 +1,73 @@
+/** The diagnostic codes that are no rules of the ISA. */
+
+export interface CodeExplanation {
+  readonly kind: "code";
+  readonly name: string;
+  readonly summary: string;
+  readonly help: string;
+}
+
+// biome-ignore format: a table
+const table: readonly (readonly [name: string, summary: string, help: string])[] = [
+  ["syntax",           "A statement cannot be read.",
+    "A statement is a label, an instruction, a directive or an assignment, as in GNU as. It ends at a line break or a `;`."],
+  ["directive",        "A directive is unknown, is misplaced or has a wrong argument.",
+    "Arguments are separated by commas. `.dialect` comes before the first instruction, and `.allow` before a header or a body."],
+  ["symbol",           "A symbol is defined twice, or is missing where this file must define it.",
+    "Numeric labels and names that start with `.L` cannot be left to the linker. Only `=`, `.set` and `.equ` may assign to a name again."],
+  ["expression",       "An expression has no value, or none that can stand in its place.",
+    "A count, size or alignment must be known at its line. An address takes only a constant added or subtracted, or another label of its section subtracted."],
+  ["section",          "A section is declared wrongly, or cannot hold what is put in it.",
+    "Flags that are given again must be the same, a `@nobits` section holds only zeros, and an instruction starts at an even offset."],
+  ["instruction",      "A mnemonic is not one of the dialect's.",
+    "Check its suffix, and the dialect: `--dialect` or a `.dialect` line chooses it."],
+  ["operand",          "An instruction has operands that none of its forms takes.",
+    "`linx explain MNEMONIC` lists the forms and what each operand may be."],
+  ["range",            "A number does not fit its field, or is no multiple of the field's unit.",
+    "Use a longer form, such as the one that starts with `hl.`, or put the number in a register."],
+  ["runs-once",        "A `v.*` store names nothing of a lane, so it runs once for the group, whatever the mask.",
+    "Take its value from a vector register, or write the `l.*` store if that is meant."],
+  ["undefined-symbol", "A symbol or the entry point has no definition.",
+    "Add the file that defines it, and make it global there with `.globl`."],
+  ["duplicate-symbol", "A global symbol has two strong definitions.",
+    "Rename one, leave it local, or declare it `.weak`."],
+  ["entry",            "The entry point is not in a code section.",
+    "Define `_start`, or the symbol that `-e` names, in `.text`."],
+  ["relocation",       "The linker cannot put an address into its field.",
+    "The target may be out of reach, misaligned, or in a section that was dropped. For a far one, write a longer form."],
+  ["dialect",          "The files of one program have different dialects.",
+    "An object from LLVM is `llvm`. Assemble the sources that go with it with `--dialect llvm`."],
+  ["no-input",         "There is nothing to link.",
+    "Give at least one source file or object."],
+  ["memory",           "The program reached memory that it does not have, or stored to code or read-only data.",
+    "Check the address in the message. A tile is reached with `.local`, and a stack pointer below all writable memory means that the stack has overflowed."],
+  ["assert",           "The program ran `assert` on zero.",
+    "In a FALL block with a fixup, the program goes on at the fixup instead."],
+  ["breakpoint",       "The program ran `ebreak`.",
+    "The message has the breakpoint's number."],
+  ["host-call",        "The simulator cannot serve a call of the runtime library.",
+    "Check the format that `printf` was given."],
+  ["max-blocks",       "The run reached the limit that `--max-blocks` sets.",
+    "Raise the limit, or look for a loop that never ends at the place in the message."],
+  ["mismatch",         "A symbol does not hold what `--expect` gives.",
+    "An element may be off by `atol + rtol * abs(expected)`, and `--atol` and `--rtol` are 0 unless given."],
+  ["file",             "A file cannot be read or written.",
+    "Check its path and its permissions. An output never replaces an input."],
+  ["input",            "A file is damaged, or of the wrong sort for the command.",
+    "`as` takes source and `objdump` an ELF file. An executable can be checked or run, but not linked again."],
+  ["option",           "A flag, or an option of the library, has a wrong value.",
+    "`linx COMMAND --help` lists the flags."],
+  ["limit",            "The input is past a limit of the tools.",
+    "The message states the limit."],
+  ["unsupported",      "The input needs something that the tools do not have.",
+    "The message names it. The program itself may be legal."],
+];
+
+export function toolCodes(): CodeExplanation[] {
+  return table.map(([name, summary, help]) => ({
+    kind: "code",
+    name,
+    summary,
+    help,
+  }));
+}

@@ -1,0 +1,10 @@
+export { didYouMean } from "./near-misses.ts";
+export {
+  type Explanation,
+  explain,
+  explainCode,
+  topicsOf,
+  whyUnexplained,
+} from "./explain.ts";
+export { objectionToAllowing } from "./rule-names.ts";
+export { explanationText } from "./text.ts";

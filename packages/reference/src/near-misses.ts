@@ -1,0 +1,52 @@
+/** What a misspelt name may have meant. */
+import { either } from "@linx/isa";
+
+const mostSuggestions = 4;
+
+/** "did you mean ...?", if any of the names is close. Letter case counts for nothing. */
+export function didYouMean(
+  written: string,
+  names: Iterable<string>,
+): string | undefined {
+  const word = written.toLowerCase();
+  const tolerance = Math.min(2, Math.ceil((word.length - 1) / 4));
+  const scored = [...new Set(names)].map((name) => ({
+    name,
+    score: scoreOf(word, name.toLowerCase(), tolerance),
+  }));
+
+  const best = scored.reduce((low, { score }) => Math.min(low, score), tolerance);
+  const nearest = scored
+    .filter(({ score }) => score === best)
+    .slice(0, mostSuggestions)
+    .map(({ name }) => `\`${name}\``);
+  return nearest.length > 0 ? `did you mean ${either(nearest)}?` : undefined;
+}
+
+/** A name that goes on from the word, as `A6.1` does from `A6`, is nearer than any slip. */
+function scoreOf(word: string, name: string, tolerance: number): number {
+  if (name.startsWith(`${word}.`) || name.startsWith(`${word}-`)) return 0.5;
+  const isHopeless = Math.abs(word.length - name.length) > tolerance;
+  return isHopeless ? Infinity : editDistance(word, name);
+}
+
+/** Insertions, deletions, replacements and swaps of neighbours count one each. */
+function editDistance(a: string, b: string): number {
+  const table: number[][] = [];
+  const cost = (i: number, j: number): number => table[i]?.[j] ?? Infinity;
+
+  for (let i = 0; i <= a.length; i++) {
+    const row = [i];
+    table.push(row);
+    for (let j = 1; j <= b.length; j++) {
+      const isSwap = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
+      row[j] = Math.min(
+        cost(i - 1, j) + 1,
+        cost(i, j - 1) + 1,
+        cost(i - 1, j - 1) + Number(a[i - 1] !== b[j - 1]),
+        isSwap ? cost(i - 2, j - 2) + 1 : Infinity,
+      );
+    }
+  }
+  return cost(a.length, b.length);
+}
