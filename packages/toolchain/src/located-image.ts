@@ -9,7 +9,13 @@ import {
 import type { Executable } from "@linx/elf";
 import { print } from "@linx/encoder";
 import type { LinkInput, LinkResult, Placement } from "@linx/linker";
-import { severityOf, toDiagnostic, validate } from "@linx/validator";
+import {
+  isAllowedInPlace,
+  misplacedAllowances,
+  severityOf,
+  toDiagnostic,
+  validate,
+} from "@linx/validator";
 import type { BuildOptions } from "./options.ts";
 
 export class LocatedImage {
@@ -76,9 +82,16 @@ export class LocatedImage {
   check(options: BuildOptions): Diagnostic[] {
     if (options.check === false) return [];
 
-    return validate(this.image).flatMap((finding) => {
-      const severity = severityOf(finding, this.image.isa.dialect, options);
-      return severity ? [toDiagnostic(finding, severity, this.locate)] : [];
-    });
+    const { image, locate } = this;
+    const misplaced = misplacedAllowances(image).map((finding) =>
+      toDiagnostic(finding, "error", locate),
+    );
+    const broken = validate(image)
+      .filter((finding) => !isAllowedInPlace(image, finding))
+      .flatMap((finding) => {
+        const severity = severityOf(finding, image.isa.dialect, options);
+        return severity ? [toDiagnostic(finding, severity, locate)] : [];
+      });
+    return [...misplaced, ...broken];
   }
 }

@@ -5,15 +5,42 @@ import type { Grid } from "../grid.ts";
 import type { Launch } from "../launch.ts";
 import { type AccessKind, type Accessor, noLane } from "./touch.ts";
 
-export class Reports {
-  readonly #allowed: readonly string[];
-  readonly #send: (finding: Finding) => void;
-  /** By the lower address of a pair, and then the higher. A racy kernel asks for every lane. */
-  readonly #seen = new Map<number, Map<number, RuleCode[]>>();
+/** Rules by the lower address of a pair, and then the higher. A racy kernel asks for every lane. */
+class Pairs {
+  readonly #codes = new Map<number, Map<number, RuleCode[]>>();
 
-  constructor(allowed: readonly string[], send: (finding: Finding) => void) {
-    this.#allowed = allowed;
+  has(code: RuleCode, low: number, high: number): boolean {
+    return this.#codes.get(low)?.get(high)?.includes(code) ?? false;
+  }
+
+  add(code: RuleCode, low: number, high: number): void {
+    const partners = this.#codes.get(low) ?? new Map<number, RuleCode[]>();
+    partners.set(high, [...(partners.get(high) ?? []), code]);
+    this.#codes.set(low, partners);
+  }
+
+  clear(): void {
+    if (this.#codes.size > 0) this.#codes.clear();
+  }
+}
+
+export class Reports {
+  readonly #isAllowed: (finding: Finding) => boolean;
+  readonly #send: (finding: Finding) => void;
+  readonly #sent = new Pairs();
+  /** In this block only: the next header of the same body may not allow them. */
+  readonly #allowed = new Pairs();
+
+  constructor(
+    isAllowed: (finding: Finding) => boolean,
+    send: (finding: Finding) => void,
+  ) {
+    this.#isAllowed = isAllowed;
     this.#send = send;
+  }
+
+  enterBlock(): void {
+    this.#allowed.clear();
   }
 
   /** `a` and `b` are the addresses of instructions. Most calls are repeats, and are never worded. */
@@ -24,12 +51,16 @@ export class Reports {
     word: () => Omit<Finding, "code">,
   ): void {
     const [low, high] = a < b ? [a, b] : [b, a];
-    const partners = this.#seen.get(low) ?? new Map<number, RuleCode[]>();
-    const codes = partners.get(high) ?? [];
-    if (codes.includes(code)) return;
+    if (this.#sent.has(code, low, high) || this.#allowed.has(code, low, high))
+      return;
 
-    this.#seen.set(low, partners.set(high, [...codes, code]));
-    if (!this.#allowed.includes(code)) this.#send({ code, ...word() });
+    const finding = { code, ...word() };
+    if (this.#isAllowed(finding)) {
+      this.#allowed.add(code, low, high);
+    } else {
+      this.#sent.add(code, low, high);
+      this.#send(finding);
+    }
   }
 }
 
