@@ -1,4 +1,5 @@
 /** What each command does, once its flags are read. Each gives the exit status. */
+import { explain, explanationText, whyUnexplained } from "@linx/reference";
 import {
   assemble,
   check,
@@ -15,8 +16,9 @@ import {
   dataOptionsOf,
   savedFiles,
 } from "./data-files.ts";
-import { readInput, writeOutput } from "./files.ts";
-import { Reporter, write } from "./terminal.ts";
+import { FileError, readInput, writeOutput } from "./files.ts";
+import { documentReport, type Format, type Report } from "./reports.ts";
+import { type Limits, Reporter, write } from "./terminal.ts";
 
 export const statuses = {
   success: 0,
@@ -31,7 +33,7 @@ export interface Flags
   extends Omit<RunOptions, "files" | "symbols" | "runtime" | keyof DataFlags>,
     DataFlags {
   readonly output: string;
-  readonly format: "text" | "json";
+  readonly format: Format;
   readonly defsym?: Record<string, bigint>;
   readonly nostdlib?: boolean;
 }
@@ -62,29 +64,67 @@ function deliver(
   else writeOutput(path, bytes, inputs, mode);
 }
 
+/** A file that cannot be read or written ends a command, and is reported as the rest is. */
+function reporting(
+  report: Report,
+  action: () => number,
+  failure: number = statuses.badInput,
+): number {
+  try {
+    return action();
+  } catch (error) {
+    if (!(error instanceof FileError)) throw error;
+    report.report(error.diagnostic);
+    return failure;
+  } finally {
+    report.finish();
+  }
+}
+
+/** The course of `as`, `ld` and `check`. The action gives its diagnostics to `tell`. */
+function building(
+  { format, output }: Flags,
+  action: (tell: (diagnostics: readonly Diagnostic[]) => number) => number,
+  limits?: Limits,
+): number {
+  const stream = output === "-" ? "stderr" : "stdout";
+  const report =
+    format === "text" ? new Reporter(limits) : documentReport(format, stream);
+  return reporting(report, () =>
+    action((diagnostics) => {
+      for (const diagnostic of diagnostics) report.report(diagnostic);
+      return statusOf(diagnostics);
+    }),
+  );
+}
+
 export function assembleFile(path: string, flags: Flags): number {
-  const { object, diagnostics } = assemble({
-    ...optionsOf([], flags),
-    file: readInput(path),
+  return building(flags, (tell) => {
+    const { object, diagnostics } = assemble({
+      ...optionsOf([], flags),
+      file: readInput(path),
+    });
+    const status = tell(diagnostics);
+    if (object) deliver(flags.output, object, [path]);
+    return status;
   });
-  new Reporter().all(diagnostics);
-  if (object) deliver(flags.output, object, [path]);
-  return statusOf(diagnostics);
 }
 
 export function linkFiles(paths: readonly string[], flags: Flags): number {
-  const { executable, diagnostics } = link(optionsOf(paths, flags));
-  new Reporter().all(diagnostics);
-  if (executable) deliver(flags.output, executable, paths, 0o777);
-  return statusOf(diagnostics);
+  return building(flags, (tell) => {
+    const { executable, diagnostics } = link(optionsOf(paths, flags));
+    const status = tell(diagnostics);
+    if (executable) deliver(flags.output, executable, paths, 0o777);
+    return status;
+  });
 }
 
 export function checkFiles(paths: readonly string[], flags: Flags): number {
-  const { diagnostics } = check(optionsOf(paths, flags));
-  if (flags.format === "json")
-    write("stdout", `${JSON.stringify({ diagnostics }, undefined, 2)}\n`);
-  else new Reporter({ error: Infinity, warning: Infinity }).all(diagnostics);
-  return statusOf(diagnostics);
+  return building(
+    flags,
+    (tell) => tell(check(optionsOf(paths, flags)).diagnostics),
+    { error: Infinity, warning: Infinity },
+  );
 }
 
 export function listFile(path: string): number {
@@ -94,31 +134,73 @@ export function listFile(path: string): number {
   return statusOf(diagnostics);
 }
 
+export function explainName(name: string, { dialect }: Flags): number {
+  const explanations = explain(name, dialect);
+  if (explanations.length > 0) {
+    write("stdout", explanations.map(explanationText).join("\n"));
+    return statuses.success;
+  }
+
+  new Reporter().report({
+    severity: "error",
+    code: "option",
+    labels: [],
+    ...whyUnexplained(name, dialect),
+  });
+  return statuses.badUsage;
+}
+
 export function runFiles(
   paths: readonly string[],
   guestArguments: readonly string[],
   flags: Flags,
 ): number {
+  const { format } = flags;
   // No other command could list the sanitizer's reports, so none is held back.
   const isSanitized = flags.sanitize || flags.sanitizeScalarOverlap;
-  const reporter = new Reporter(isSanitized ? { error: Infinity } : {});
+  const report =
+    format === "text"
+      ? new Reporter(isSanitized ? { error: Infinity } : {})
+      : documentReport(format, "stderr");
+
+  const onOutput: Output = (stream, bytes) => {
+    if (format === "text") report.finish();
+    // A document has standard error to itself.
+    write(format === "text" ? stream : "stdout", bytes);
+  };
+  const options = {
+    arguments: guestArguments,
+    onDiagnostic: report.report,
+    onOutput,
+  };
+  return reporting(
+    report,
+    () => runAndSave(paths, flags, options),
+    statuses.failedRun,
+  );
+}
+
+type Output = (stream: "stdout" | "stderr", data: string | Uint8Array) => void;
+
+function runAndSave(
+  paths: readonly string[],
+  flags: Flags,
+  options: Partial<RunOptions> & { readonly onOutput: Output },
+): number {
   checkSaves(flags, paths);
   const result = run({
     ...optionsOf(paths, flags),
     ...dataOptionsOf(flags),
-    arguments: guestArguments,
-    onDiagnostic: reporter.report,
-    onOutput(stream, bytes) {
-      reporter.finish();
-      write(stream, bytes);
-    },
+    ...options,
   });
-  reporter.finish();
 
   const { status, ending, diagnostics, returned } = result;
   if (returned !== undefined) {
     const bits = BigInt.asUintN(64, returned).toString(16);
-    write("stderr", `${flags.call} returned a0 = ${returned} (0x${bits})\n`);
+    options.onOutput(
+      "stderr",
+      `${flags.call} returned a0 = ${returned} (0x${bits})\n`,
+    );
   }
   for (const { path, bytes } of savedFiles(flags, result))
     deliver(path, bytes, paths);

@@ -4,10 +4,12 @@ import { version } from "../package.json";
 import {
   assembleFile,
   checkFiles,
+  explainName,
   linkFiles,
   listFile,
   runFiles,
 } from "./actions.ts";
+import { formats } from "./reports.ts";
 import { write } from "./terminal.ts";
 import {
   assignment,
@@ -18,21 +20,28 @@ import {
   tolerance,
 } from "./values.ts";
 
+function dialectFlag(description: string): Option {
+  return new Option("--dialect <name>", description).choices([
+    "manual",
+    "llvm",
+  ]);
+}
+
 function withBuildFlags(command: Command): Command {
   return command
-    .addOption(
-      new Option(
-        "--dialect <name>",
-        "dialect of source files that name none",
-      ).choices(["manual", "llvm"]),
-    )
+    .addOption(dialectFlag("dialect of source files that name none"))
     .option(
       "--defsym <name=value>",
       "define an absolute symbol in each source file",
       definition,
     )
     .option("--allow <rule>", "ignore a rule, such as A14", ruleList)
-    .option("--strict", "treat warnings as errors");
+    .option("--strict", "treat warnings as errors")
+    .addOption(
+      new Option("--format <format>", "how to print diagnostics")
+        .choices(formats)
+        .default("text"),
+    );
 }
 
 function withLinkFlags(command: Command): Command {
@@ -79,12 +88,13 @@ export function commandLine(
   withBuildFlags(linx.command("check"))
     .description("check files together, without needing an entry point")
     .argument("<file...>", "source files, objects or executables")
-    .addOption(
-      new Option("--format <format>", "json goes to standard output")
-        .choices(["text", "json"])
-        .default("text"),
+    .addHelpText(
+      "after",
+      example(
+        "linx check main.s body.o",
+        "linx check --format sarif kernel.s > linx.sarif",
+      ),
     )
-    .addHelpText("after", example("linx check main.s body.o"))
     .action((paths, flags) => finish(checkFiles(paths, flags)));
 
   withLinkFlags(linx.command("run"))
@@ -163,6 +173,23 @@ export function commandLine(
     .option("-d, --disassemble", "list the code, which is the default")
     .addHelpText("after", example("linx objdump -d kernel.o"))
     .action((path) => finish(listFile(path)));
+
+  linx
+    .command("explain")
+    .description(
+      "explain a rule, an instruction, a tile operation or a diagnostic code",
+    )
+    .argument("<name>", "in any letter case")
+    .addOption(dialectFlag("dialect of the instruction"))
+    .addHelpText(
+      "after",
+      example(
+        "linx explain A6.8",
+        "linx explain v.fmadd",
+        "linx explain TMATMUL.ACC",
+      ),
+    )
+    .action((name, flags) => finish(explainName(name, flags)));
 
   return linx;
 }

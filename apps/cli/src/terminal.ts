@@ -24,13 +24,15 @@ export function write(
   }
 }
 
+export type Limits = Partial<Record<Diagnostic["severity"], number>>;
+
 /** Prints diagnostics, and only counts those past a limit for each code. */
 export class Reporter {
   readonly #limits: Readonly<Record<Diagnostic["severity"], number>>;
   readonly #counts = new Map<string, number>();
   readonly #held = new Map<string, number>();
 
-  constructor({ error = 50, warning = 3 } = {}) {
+  constructor({ error = 50, warning = 3 }: Limits = {}) {
     this.#limits = { error, warning };
   }
 

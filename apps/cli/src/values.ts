@@ -39,7 +39,7 @@ export function ruleList(
   text: string,
   earlier: readonly string[] = [],
 ): string[] {
-  return [...earlier, ...text.split(",")];
+  return [...earlier, ...text.split(",").map((rule) => rule.trim())];
 }
 
 /** `--defsym NAME=VALUE` */

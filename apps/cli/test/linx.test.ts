@@ -183,3 +183,62 @@ describe("a failure", () => {
     expect(existsSync(join(folder, "unchecked.o"))).toBe(true);
   });
 });
+
+describe("--format", () => {
+  const codesIn = (text) =>
+    JSON.parse(text).diagnostics.map(({ code }) => code);
+
+  it("gives a document on standard output, unless the output is there", () => {
+    expect(codesIn(linx("as illegal.s --format json").stdout)).toEqual([
+      "A14",
+      "A17",
+    ]);
+    expect(codesIn(linx("ld argc.s -o - --format json").stderr)).toEqual([]);
+    expect(codesIn(linx("check absent.s --format json").stdout)).toEqual([
+      "file",
+    ]);
+  });
+
+  it("leaves a run's standard error to the document", () => {
+    const trapped = linx("run null.s --format json");
+    expect([trapped.status, ...codesIn(trapped.stderr)]).toEqual([
+      125,
+      "memory",
+    ]);
+
+    const called = linx("run bare.s --call main --format json");
+    expect(codesIn(called.stderr)).toEqual([]);
+    expect(called.stdout).toContain("returned a0 = 7");
+  });
+
+  it("gives SARIF relative, encoded URIs and the texts of its rules", () => {
+    const name = "a#é%.s";
+    writeFileSync(join(folder, name), sources["illegal.s"]);
+    const { status, stdout } = linx(`check --format sarif ./${name}`);
+    const [{ results, tool }] = JSON.parse(stdout).runs;
+
+    expect(status).toBe(1);
+    expect(results[0].locations[0].physicalLocation.artifactLocation).toEqual({
+      uri: "a%23%C3%A9%25.s",
+    });
+    expect(tool.driver.rules[0].shortDescription.text).toContain("COND");
+  });
+});
+
+describe("explain", () => {
+  it("prints to standard output, in the dialect that is asked for", () => {
+    expect(linx("explain a6.8").stdout).toMatch(/^A6\.8: .*Wrong:.*Right:/s);
+    expect(linx("explain csel --dialect llvm").stdout).toContain(
+      "SrcD ? SrcR : SrcL",
+    );
+  });
+
+  it("takes a near miss for wrong usage, as --allow does", () => {
+    for (const line of ["explain A144", "check argc.s --allow A144"]) {
+      expect(linx(line)).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining("did you mean `A14`"),
+      });
+    }
+  });
+});
