@@ -251,8 +251,8 @@ describe("map", () => {
   test("keeps the order of the definition where views overlap", () => {
     const views = fc
       .record({
-        base: fc.integer({ min: 0, max: 300 }),
-        stride: fc.integer({ min: -12, max: 24 }),
+        base: fc.nat(150),
+        stride: fc.constantFrom(-12, 0, 1, 4, 9, 12),
         isByRows: fc.boolean(),
       })
       .map(({ base, stride, isByRows }) => {
@@ -264,6 +264,7 @@ describe("map", () => {
         };
         return isByRows ? view : transposed(view);
       });
+    const fast = compiled(reference);
     const shape = { rows: 5, columns: 9 };
     const meaning = elementsOf(S32).sub(element(0), element(1));
 
@@ -271,9 +272,9 @@ describe("map", () => {
       const all = { rows: 1, columns: 1024 };
       fill(denseView(S32, all, baseOf(0)), S32, all, randomBits(1));
       const mapping = { shape, meaning, sources: [source, target], target };
-      expectSame((kernels) => kernels.map(mapping), compiled(reference));
+      expectSame((kernels) => kernels.map(mapping), fast);
     });
-    fc.assert(property, { seed: 1, numRuns: seeds * 100 });
+    fc.assert(property, { seed: 1, numRuns: seeds * 200 });
   });
 });
 

@@ -18,7 +18,7 @@ export const op = {
   load8S: 0x30, load8U: 0x31, load16S: 0x32, load16U: 0x33, load32S: 0x34, load32U: 0x35,
   store64: 0x37, store8: 0x3c, store16: 0x3d, store32: 0x3e,
   const32: 0x41, const64: 0x42,
-  eqz32: 0x45, eq32: 0x46, ltU32: 0x49, leU32: 0x4d, geU32: 0x4f,
+  eqz32: 0x45, eq32: 0x46, ltU32: 0x49, leS32: 0x4c, leU32: 0x4d, geU32: 0x4f,
   add32: 0x6a, sub32: 0x6b, mul32: 0x6c, divU32: 0x6e, remU32: 0x70, and32: 0x71, or32: 0x72, shrU32: 0x76,
   eqz: 0x50, eq: 0x51, ne: 0x52, ltS: 0x53, ltU: 0x54, gtU: 0x56, leU: 0x58, geS: 0x59, geU: 0x5a,
   clz: 0x79, ctz: 0x7a, popcount: 0x7b,
@@ -136,11 +136,11 @@ export class FunctionWriter {
     return this.emit(op.end);
   }
 
-  /** Raises an i32 local by `step` after each pass, for as long as that will not take it beyond the local `end`. */
+  /** Raises a signed i32 local by `step` after each pass, for as long as that will not take it beyond the local `end`. */
   count(counter: number, step: number, end: number, body: () => void): this {
     const again: Label = {};
     const hasRoom = (): this =>
-      this.get(counter).i32(step).emit(op.add32).get(end).emit(op.leU32);
+      this.get(counter).get(end).i32(step).emit(op.sub32, op.leS32);
     const pass = (): void => {
       body();
       this.get(counter).i32(step).emit(op.add32).set(counter);

@@ -12,6 +12,12 @@ export interface Tile extends TileFacts {
   readonly isScratch?: boolean;
 }
 
+/** Field by field, since a spread would take longer than a small tile operation does. */
+function tileOf(facts: TileFacts, bytes: Uint8Array): Tile {
+  const { size, producer, holds, storedBits } = facts;
+  return { size, producer, holds, storedBits, bytes, releasedBy: undefined };
+}
+
 /** Full hands, and the outputs of the block that is about to push onto them. */
 const slotCount = tileHands.length * tileLimits.depth + mostParts;
 
@@ -74,15 +80,12 @@ export class TileFile {
     }
 
     this.#liveBytes = total;
-    return {
-      ...facts,
-      bytes: new Uint8Array(this.#buffer, slot, size).fill(0),
-    };
+    return tileOf(facts, new Uint8Array(this.#buffer, slot, size).fill(0));
   }
 
   /** It has the bytes of the present one, so that a product can add to them. */
   nextAccumulator(facts: TileFacts): Tile {
-    return { ...facts, bytes: this.accumulatorBytes };
+    return tileOf(facts, this.accumulatorBytes);
   }
 
   /** Groups run one at a time here, so they all use the same room. */

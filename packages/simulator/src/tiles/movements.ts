@@ -2,6 +2,7 @@
 
 import { hex } from "@linx/diagnostics";
 import { noChange } from "@linx/isa";
+import type { Memory } from "../memory.ts";
 import { Trap } from "../stops.ts";
 import { readElement, writeElement } from "./elements.ts";
 import type { Operand, Task } from "./task.ts";
@@ -37,7 +38,10 @@ function partsInMemory(
   const base = task.register(0) ?? 0n;
   const stride = task.register(1) ?? BigInt(lineBytes);
 
-  for (let line = 0n; line < lines; line++) {
+  const span = (lines - 1) * Number(stride) + lineBytes;
+  const isSafe =
+    stride >= 0n && isPlainMemory(memory, side, Number(base), span);
+  for (let line = 0n; !isSafe && line < lines; line++) {
     reach(
       task,
       side,
@@ -58,6 +62,19 @@ function partsInMemory(
     const share = from(view, 0, index * part.extent[along]);
     return [part, isByRows ? share : transposed(share)];
   });
+}
+
+/** Whether no access to these bytes can fault, or matter to anyone else. One such check saves one for each line. */
+function isPlainMemory(
+  memory: Memory,
+  side: "from" | "to",
+  address: number,
+  length: number,
+): boolean {
+  const { start, end } =
+    side === "from" ? memory.window : memory.freelyWritable;
+  const isWatched = memory.observer ?? memory.reservation;
+  return !isWatched && address >= start && address + length <= end;
 }
 
 /** Traps unless the bytes can be loaded from, or stored to. */

@@ -16,9 +16,12 @@ export function pad(task: Task): void {
       rows: 1,
       columns: (8 * (results[index]?.size ?? 0)) / type.bits,
     };
-    const [least, greatest] = extremesOf(type);
+    const filler = task.once(padding, () => {
+      const [least, greatest] = extremesOf(type);
+      return expression(padding === "Max" ? greatest : least);
+    });
     const target = denseView(type, whole, task.output(index).view.base);
-    task.map(whole, target, expression(padding === "Max" ? greatest : least));
+    task.map(whole, target, filler);
   });
 }
 

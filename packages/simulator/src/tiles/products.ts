@@ -2,14 +2,13 @@
 import {
   convertElement,
   type DataType,
+  type ElementMeaning,
   element,
-  elementsOf,
   expression,
   isInteger,
   type Matrix,
   type ProductWork,
   type SourceRole,
-  scalar,
   scaleBlock,
   undefinedScales,
 } from "@linx/isa";
@@ -17,6 +16,11 @@ import { rolesOf, secondTypeOf } from "@linx/validator";
 import { Trap } from "../stops.ts";
 import { type Operand, operandOf, type Task } from "./task.ts";
 import { repeating, type View } from "./views.ts";
+
+const zero = expression(0);
+const sum: ElementMeaning = ({ add }, a, b) => add(a, b);
+const product: ElementMeaning = ({ mul }, a, b) => mul(a, b);
+const greater: ElementMeaning = ({ max }, a, b) => max(a, b);
 
 export function multiply(task: Task, { start, isScaled }: ProductWork): void {
   const { plan, machine } = task;
@@ -38,7 +42,7 @@ export function multiply(task: Task, { start, isScaled }: ProductWork): void {
   if (start === "accumulator") task.copy(valid, sums, result.view);
   else if (start === "bias" && bias)
     task.copy(valid, sums, repeating(bias.view, "row"));
-  else task.map(valid, sums, expression(0));
+  else task.map(valid, sums, zero);
 
   task.kernels.multiply({
     isFloat: !isInteger(type),
@@ -51,8 +55,8 @@ export function multiply(task: Task, { start, isScaled }: ProductWork): void {
   });
 
   if (bias && start !== "bias") {
-    const sum = elementsOf(type).add(element(0), element(1));
-    task.map(valid, sums, sum, sums, repeating(bias.view, "row"));
+    const row = repeating(bias.view, "row");
+    task.map(valid, sums, task.express(sum, 2, type), sums, row);
   }
   machine.tiles.accumulatorBytes.fill(0, 0, plan.results[0]?.size);
   task.copy(valid, result.view, sums);
@@ -71,13 +75,7 @@ function factor(
 
   const each = widened(task, type, scales);
   const shared = { ...each, [depth]: { ...each[depth], run: scaleBlock } };
-  task.map(
-    matrix.valid,
-    dense,
-    elementsOf(type).mul(element(0), element(1)),
-    dense,
-    shared,
-  );
+  task.map(matrix.valid, dense, task.express(product, 2, type), dense, shared);
   return dense;
 }
 
@@ -87,7 +85,8 @@ function widened(
   { type, valid, view }: Operand,
 ): View {
   const dense = task.temporary(to, valid);
-  task.map(valid, dense, convertElement(element(0), type, to), view);
+  const converted = task.once(type, () => convertElement(element(0), type, to));
+  task.map(valid, dense, converted, view);
   return dense;
 }
 
@@ -96,22 +95,24 @@ export function drain(task: Task): void {
   const { type, valid, view } = operandOf(plan.accumulator as Matrix, {
     bytes: machine.tiles.accumulatorBytes,
   });
-  const { mul, max } = elementsOf(type);
   const [result, maxima] = task.outputs as [Operand, Operand?];
-  const converted = convertElement(
-    element(0),
-    type,
-    result.type,
-    plan.bindings.attributes,
+  const converted = task.once(type, () =>
+    convertElement(element(0), type, result.type, plan.bindings.attributes),
   );
 
   const scaled = task.temporary(type, valid);
   if (task.register(0) === undefined) task.copy(valid, scaled, view);
-  else task.map(valid, scaled, mul(element(0), scalar), view);
+  else task.map(valid, scaled, task.express(product, 1, type), view);
   task.map(valid, result.view, converted, scaled);
   if (!maxima || valid.columns === 0) return;
 
   const greatest = task.temporary(type, maxima.valid);
-  task.reduce("column", valid, greatest, max(element(0), element(1)), scaled);
+  task.reduce(
+    "column",
+    valid,
+    greatest,
+    task.express(greater, 2, type),
+    scaled,
+  );
   task.map(maxima.valid, maxima.view, converted, greatest);
 }

@@ -23,7 +23,7 @@ import {
 } from "./views.ts";
 
 /** A matrix, and where it is. */
-export interface Operand extends Matrix {
+export interface Operand extends Pick<Matrix, "type" | "extent" | "valid"> {
   readonly view: View;
 }
 
@@ -31,8 +31,11 @@ export function operandOf(
   matrix: Matrix,
   { bytes }: Pick<Tile, "bytes">,
 ): Operand {
-  return { ...matrix, view: viewOf(matrix, bytes.byteOffset) };
+  const { type, extent, valid } = matrix;
+  return { type, extent, valid, view: viewOf(matrix, bytes.byteOffset) };
 }
+
+const expressions = new WeakMap<TilePlan, Map<unknown, Expression>>();
 
 export class Task {
   readonly machine: Machine;
@@ -100,14 +103,28 @@ export class Task {
     count: number,
     type: DataType = this.plan.type,
   ): Expression {
-    const operand = (index: number): Expression =>
-      index < count ? element(index) : scalar;
-    const context = {
-      ...elementsOf(type),
-      type,
-      attributes: this.plan.bindings.attributes,
-    };
-    return meaning(context, operand(0), operand(1), operand(2));
+    return this.once(meaning, () => {
+      const operand = (index: number): Expression =>
+        index < count ? element(index) : scalar;
+      const context = {
+        ...elementsOf(type),
+        type,
+        attributes: this.plan.bindings.attributes,
+      };
+      return meaning(context, operand(0), operand(1), operand(2));
+    });
+  }
+
+  /** An expression that depends only on the plan and the key. Kernels know it again by its identity. */
+  once(key: unknown, build: () => Expression): Expression {
+    let built = expressions.get(this.plan);
+    if (!built) {
+      built = new Map();
+      expressions.set(this.plan, built);
+    }
+
+    if (!built.has(key)) built.set(key, build());
+    return built.get(key) as Expression;
   }
 
   /** The scalar of a meaning is the block's first GGPR. */

@@ -1,5 +1,6 @@
 /** Matrices as the kernels see them: places in the WebAssembly memory, whether in a tile or in guest memory. */
 import {
+  type Axes,
   type Axis,
   axesOf,
   type DataType,
@@ -21,7 +22,15 @@ export function stepping(step: number): Axis {
   return { run: 1, inner: 0, outer: step };
 }
 
+/** A block in a loop asks for the same matrices again and again. */
+const knownAxes = new WeakMap<Matrix, Axes>();
+
 export function viewOf(matrix: Matrix, base: number): View {
+  const { row, column } = knownAxes.get(matrix) ?? axesInBits(matrix);
+  return { base, bits: matrix.type.bits, row, column };
+}
+
+function axesInBits(matrix: Matrix): Axes {
   const { bits } = matrix.type;
   const { row, column } = axesOf(matrix);
   const inBits = ({ run, inner, outer }: Axis): Axis => ({
@@ -29,7 +38,10 @@ export function viewOf(matrix: Matrix, base: number): View {
     inner: inner * bits,
     outer: outer * bits,
   });
-  return { base, bits, row: inBits(row), column: inBits(column) };
+
+  const axes = { row: inBits(row), column: inBits(column) };
+  knownAxes.set(matrix, axes);
+  return axes;
 }
 
 /** By rows, with no gaps. */
@@ -42,17 +54,36 @@ export function denseView(
 }
 
 /** The first column at every j, or the first row at every i. */
-export function repeating(view: View, vector: "column" | "row"): View {
-  return { ...view, [vector]: stepping(0) };
+export function repeating(
+  { base, bits, row, column }: View,
+  vector: "column" | "row",
+): View {
+  return vector === "row"
+    ? { base, bits, row: stepping(0), column }
+    : { base, bits, row, column: stepping(0) };
 }
 
-export function transposed(view: View): View {
-  return { ...view, row: view.column, column: view.row };
+export function transposed({ base, bits, row, column }: View): View {
+  return { base, bits, row: column, column: row };
 }
 
 /** What lies from (i, j) on, which must start a byte and a fractal. */
 export function from(view: View, i: number, j: number): View {
-  return { ...view, base: view.base + bitOf(view, i, j) / 8 };
+  const { base, bits, row, column } = view;
+  return { base: base + bitOf(view, i, j) / 8, bits, row, column };
+}
+
+/** Whether two views differ at most in their base. */
+export function isAlike(a: View, b: View): boolean {
+  return (
+    a.bits === b.bits &&
+    isSameAxis(a.row, b.row) &&
+    isSameAxis(a.column, b.column)
+  );
+}
+
+function isSameAxis(a: Axis, b: Axis): boolean {
+  return a.run === b.run && a.inner === b.inner && a.outer === b.outer;
 }
 
 export function bitOf({ row, column }: View, i: number, j: number): number {

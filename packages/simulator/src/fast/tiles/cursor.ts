@@ -82,7 +82,7 @@ export class Cursor {
     code.access(storeOpcode(Math.ceil(bits / 8)), 0);
   }
 
-  /** The chunk that starts `ahead` columns on. The cursor must be at a multiple of a larger power of two. */
+  /** The chunk that starts `ahead` columns on. The cursor must be at the start of a strip, since strips and runs are powers of two. */
   readLanes(ahead: number): Lanes {
     const { bits, column } = this.#view;
     if (isContiguous(column, bits)) return unpack(this.#packed(ahead), false);

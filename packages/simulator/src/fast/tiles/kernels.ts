@@ -1,5 +1,5 @@
 /** The two loops of tile operations in WebAssembly, each compiled once it has had enough work to pay for that. */
-import type { Expression } from "@linx/isa";
+import type { Expression, Shape } from "@linx/isa";
 import type {
   Mapping,
   Multiplication,
@@ -10,16 +10,24 @@ import type { Host, Translated } from "../host.ts";
 import { Arguments } from "./arguments.ts";
 import { stripOf, translateMapping } from "./map.ts";
 import { translateMultiplication } from "./multiply.ts";
-import { arranged } from "./order.ts";
+import { arranged, isTangled } from "./order.ts";
+import { RecentMappings } from "./recent.ts";
 
 /** Interpreting this many costs about as much as interpreting one scalar block. */
 const elementsPerVisit = 20;
 const productsPerVisit = 1000;
 
 interface Kernel {
-  /** The work that it was given, in visits. */
+  readonly translate: () => Uint8Array<ArrayBuffer>;
+  /** The work that it was given before it was compiled, in visits. */
   heat: number;
-  run?: Translated;
+  run: Translated | undefined;
+}
+
+/** How a mapping is done. The shape is the one that its kernel sees, which may be transposed. */
+interface Job {
+  readonly shape: Shape;
+  readonly kernel: Kernel | undefined;
 }
 
 export class FastKernels implements TileKernels {
@@ -27,8 +35,11 @@ export class FastKernels implements TileKernels {
   readonly #reference: TileKernels;
   readonly #hotAfter: number;
   readonly #arguments: Arguments;
-  /** By all that is compiled into them. */
+  readonly #jobs = new RecentMappings<Job>();
+  /** Those of mappings, by their sort. */
   readonly #kernels = new Map<string, Kernel>();
+  readonly #floatProduct = coldKernel(() => translateMultiplication(true));
+  readonly #integerProduct = coldKernel(() => translateMultiplication(false));
 
   /** `reference` does what is not compiled. */
   constructor(
@@ -43,39 +54,33 @@ export class FastKernels implements TileKernels {
     this.#arguments = new Arguments(buffer);
   }
 
-  map(given: Mapping): void {
-    const mapping = arranged(given);
-    const run =
-      mapping &&
-      this.#kernel(
-        sortOf(mapping),
-        (given.shape.rows * given.shape.columns) / elementsPerVisit,
-        () => translateMapping(mapping, this.#host.delegate),
-      );
+  map(mapping: Mapping): void {
+    const job = this.#jobs.find(mapping) ?? this.#newJob(mapping);
+    const { rows, columns } = job.shape;
+    const run = isTangled(mapping)
+      ? undefined
+      : this.#ifHot(job.kernel, (rows * columns) / elementsPerVisit);
     if (!run) {
-      this.#reference.map(given);
+      this.#reference.map(mapping);
       return;
     }
 
-    const { shape, sources, scalar = 0n, target } = mapping;
-    const bases = sources.map(({ base }) => base);
+    const { sources, scalar = 0n, target } = mapping;
+    const { words } = this.#arguments;
     this.#arguments.scalar[0] = scalar;
-    this.#arguments.words.set([
-      shape.rows,
-      shape.columns,
-      target.base,
-      ...bases,
-    ]);
+    words[0] = rows;
+    words[1] = columns;
+    words[2] = target.base;
+    sources.forEach(({ base }, at) => {
+      words[3 + at] = base;
+    });
     run(0);
   }
 
   multiply(multiplication: Multiplication): void {
     const { isFloat, m, n, k, left, right, sums } = multiplication;
-    const run = this.#kernel(
-      isFloat ? "float product" : "integer product",
-      (m * n * k) / productsPerVisit,
-      () => translateMultiplication(isFloat),
-    );
+    const kernel = isFloat ? this.#floatProduct : this.#integerProduct;
+    const run = this.#ifHot(kernel, (m * n * k) / productsPerVisit);
     if (!run) {
       this.#reference.multiply(multiplication);
       return;
@@ -85,21 +90,39 @@ export class FastKernels implements TileKernels {
     run(0);
   }
 
-  #kernel(
-    sort: string,
-    visits: number,
-    translate: () => Uint8Array<ArrayBuffer>,
-  ): Translated | undefined {
-    const kernel = this.#kernels.get(sort) ?? { heat: 0 };
-    this.#kernels.set(sort, kernel);
-    kernel.heat += visits;
+  #newJob(given: Mapping): Job {
+    const mapping = arranged(given);
+    const job = mapping
+      ? { shape: mapping.shape, kernel: this.#kernelFor(mapping) }
+      : { shape: given.shape, kernel: undefined };
+    this.#jobs.add(given, job);
+    return job;
+  }
 
+  #kernelFor(mapping: Mapping): Kernel {
+    const sort = sortOf(mapping);
+    const kernel =
+      this.#kernels.get(sort) ??
+      coldKernel(() => translateMapping(mapping, this.#host.delegate));
+    this.#kernels.set(sort, kernel);
+    return kernel;
+  }
+
+  #ifHot(kernel: Kernel | undefined, visits: number): Translated | undefined {
+    if (!kernel || kernel.run) return kernel?.run;
+
+    kernel.heat += visits;
     if (kernel.heat >= this.#hotAfter)
-      kernel.run ??= this.#host.instantiate(translate());
+      kernel.run = this.#host.instantiate(kernel.translate());
     return kernel.run;
   }
 }
 
+function coldKernel(translate: Kernel["translate"]): Kernel {
+  return { translate, heat: 0, run: undefined };
+}
+
+/** All that is compiled into the kernel of a mapping. */
 function sortOf(mapping: Mapping): string {
   const { meaning, sources, target } = mapping;
   return `${textOf(meaning)} ${stripOf(mapping)} ${[target, ...sources].map(formOf)}`;

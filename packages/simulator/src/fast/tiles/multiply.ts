@@ -10,8 +10,8 @@ import { argument } from "./arguments.ts";
 import { elementwise } from "./opcodes.ts";
 
 /** The largest patch, with its factors, fills sixteen registers. The others are for the edges. */
-const heights = [4, 1];
-const widths = [8, 4, 1];
+const heights = [2, 1];
+const widths = [16, 4, 1];
 
 const elementBytes = 4;
 const vectorBytes = 16;

@@ -8,22 +8,18 @@
  */
 import { type Axis, offsetOn, type Shape } from "@linx/isa";
 import type { Mapping } from "../../tiles/kernels.ts";
-import { transposed, type View } from "../../tiles/views.ts";
+import { isAlike, transposed, type View } from "../../tiles/views.ts";
 import { chunk } from "../lanes/simd.ts";
 
 /** A kernel counts the bits from a view's base in an i32. */
 const farthest = 2 ** 31;
 
-/** The same work, for a kernel to do. Nothing if its views overlap in a way that only the definition follows. */
+/** The same work, for a kernel to do. Nothing if the target overlaps itself, or a view runs backwards. */
 export function arranged(mapping: Mapping): Mapping | undefined {
   const { shape, sources, target } = mapping;
   const isTame =
     isWritable(target, shape) &&
-    sources.every(
-      (source) =>
-        reachOf(source, shape) < farthest &&
-        (isSame(source, target) || areApart(source, target, shape)),
-    );
+    sources.every((source) => reachOf(source, shape) < farthest);
   if (!isTame) return undefined;
   if (merit(mapping, "column") >= merit(mapping, "row")) return mapping;
 
@@ -33,6 +29,16 @@ export function arranged(mapping: Mapping): Mapping | undefined {
     sources: sources.map(transposed),
     target: transposed(target),
   };
+}
+
+/** Whether a source overlaps the target, other than by being it. Only the definition's order is right then. */
+export function isTangled({ shape, sources, target }: Mapping): boolean {
+  return sources.some((source) => {
+    if (source.base === target.base) return !isAlike(source, target);
+
+    const lower = source.base < target.base ? source : target;
+    return reachOf(lower, shape) > 8 * Math.abs(source.base - target.base);
+  });
 }
 
 export function repeats({ inner, outer }: Axis): boolean {
@@ -84,22 +90,6 @@ function stridesOf(
     { step: inner, count: Math.min(run, count) },
     { step: outer, count: Math.ceil(count / run) },
   ];
-}
-
-function isSame(a: View, b: View): boolean {
-  const isSameAxis = (x: Axis, y: Axis): boolean =>
-    x.run === y.run && x.inner === y.inner && x.outer === y.outer;
-  return (
-    a.base === b.base &&
-    a.bits === b.bits &&
-    isSameAxis(a.row, b.row) &&
-    isSameAxis(a.column, b.column)
-  );
-}
-
-function areApart(a: View, b: View, shape: Shape): boolean {
-  const [lower, upper] = a.base < b.base ? [a, b] : [b, a];
-  return lower.base + reachOf(lower, shape) / 8 <= upper.base;
 }
 
 /** How many bits from its base on hold all of a view. One that runs backwards has no such bound. */
