@@ -93,6 +93,9 @@ export const tileLimits = {
   scratch: 512 * 1024,
 } as const;
 
+/** In bytes: the most that MCOPY and MSET take, and what MCOPY moves at a time. */
+export const templateLimits = { count: 65535, copyUnit: 8 } as const;
+
 /** A scratch tile is always TS, the second output, even if it is the only one. */
 export const scratchFormal = 1;
 

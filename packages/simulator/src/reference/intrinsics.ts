@@ -75,7 +75,8 @@ const implementations: Readonly<Record<IntrinsicName, Implementation>> = {
     return isReserved ? 0n : 1n;
   },
 
-  copyMemory({ memory }, to, from, count) {
+  copyMemory({ memory, observer }, to, from, count) {
+    observer?.copy(to, from, count);
     const source = memory.bytes(from, sizeOf(count));
     memory.writableBytes(to, sizeOf(count)).set(source);
     return undefined;

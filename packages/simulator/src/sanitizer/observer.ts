@@ -19,6 +19,8 @@ export interface Observer {
   ): void;
   /** A tile block is about to read padding that nothing has specified. */
   unwrittenElements(finding: Finding): void;
+  /** MCOPY is about to run. */
+  copy(to: bigint, from: bigint, count: bigint): void;
   /** Anything has reached memory, and not a device. */
   memoryAccess(kind: "load" | "store", address: number, size: number): void;
 }

@@ -1,0 +1,182 @@
+/** A scalar block or a template, run on what is known. */
+import type { Block, Image } from "@linx/blocks";
+import {
+  type Effect,
+  effectsOf,
+  exitCalls,
+  ggpr,
+  type Instruction,
+  type Intrinsic,
+  queueDepth,
+  sourceName,
+  sourcesOf,
+} from "@linx/isa";
+import type { Finding } from "../finding.ts";
+import { checkCopy, checkCount } from "./copies.ts";
+import {
+  afterStore,
+  readScalar,
+  type Scalars,
+  withFullQueue,
+  writeScalar,
+} from "./scalars.ts";
+import { type Outcome, type State, type Step, unknownState } from "./state.ts";
+import {
+  constantOf,
+  evaluate,
+  hidden,
+  type Scope,
+  unknown,
+  type Value,
+} from "./values.ts";
+
+interface Operation {
+  readonly address: number;
+  readonly effects: readonly Effect[];
+  /** Whether its constants wait for no linker. */
+  readonly isPlaced: boolean;
+}
+
+export function scalarStep(image: Image, block: Block): Step {
+  const operations = block.instructions.map((instruction): Operation => {
+    const { address } = instruction;
+    const effects = effectsOf(instruction);
+    const isPlaced =
+      image.isResolved(address) &&
+      (image.isLinked || !givesOwnAddress(instruction, effects));
+    return { address, effects, isPlaced };
+  });
+  return (state) => new Run(block, state).through(operations);
+}
+
+/** Whether its constant would be another on another page. */
+function givesOwnAddress(
+  instruction: Instruction,
+  effects: readonly Effect[],
+): boolean {
+  const constantIn = ([effect]: readonly Effect[]): bigint | undefined =>
+    effect?.op === "write" && effect.value.op === "constant"
+      ? effect.value.value
+      : undefined;
+
+  const here = constantIn(effects);
+  const moved = { ...instruction, address: instruction.address + 4096 };
+  return here !== undefined && here !== constantIn(effectsOf(moved));
+}
+
+class Run {
+  readonly #block: Block;
+  readonly #before: State;
+  readonly #findings: Finding[] = [];
+  #scalars: Scalars;
+  #condition: Value;
+  /** Set where the block does not simply go on. */
+  #fate: "ends" | "unknown" | undefined;
+
+  constructor(block: Block, before: State) {
+    this.#block = block;
+    this.#before = before;
+    this.#scalars = before.scalars;
+  }
+
+  through(operations: readonly Operation[]): Outcome {
+    for (const operation of operations) {
+      this.#checkQueues(operation);
+      this.#execute(operation);
+      if (this.#fate) break;
+    }
+
+    const findings = this.#findings;
+    if (this.#fate) {
+      const state = unknownState(this.#block.address);
+      return { state, findings, isFinal: this.#fate === "ends" };
+    }
+    const state = { ...this.#before, scalars: this.#scalars };
+    return { state, findings, condition: this.#condition };
+  }
+
+  #checkQueues({ address, effects }: Operation): void {
+    const { t, u } = this.#scalars;
+    if (Math.min(t.length, u.length) === queueDepth) return;
+
+    for (const source of sourcesOf(effects)) {
+      if (source.file !== "queue") continue;
+      const { length } = this.#scalars[source.queue];
+      if (source.distance <= length) continue;
+
+      this.#scalars = withFullQueue(this.#scalars, source.queue);
+      this.#findings.push({
+        code: "unwritten",
+        message: `this instruction reads ${sourceName(source)}, which nothing has written`,
+        marks: [[address]],
+        help: `each \`->${source.queue}\` pushes one entry, and the program has pushed ${length || "none"} by now`,
+        isAdvice: true,
+      });
+    }
+  }
+
+  #execute({ effects, isPlaced }: Operation): void {
+    const before = this.#scalars;
+    const scope: Scope = {
+      read: (source) => readScalar(before, source),
+      memory: before.memory,
+    };
+
+    for (const effect of effects) {
+      switch (effect.op) {
+        case "write":
+        case "setCondition": {
+          const value = isPlaced
+            ? evaluate(effect.value, scope)
+            : unknown(hidden);
+          if (effect.op === "write")
+            this.#scalars = writeScalar(this.#scalars, effect.to, value);
+          else this.#condition = value;
+          break;
+        }
+        case "store":
+          // What FENTRY saves comes back only as the function returns.
+          if (this.#block.kind.model !== "template")
+            this.#scalars = afterStore(this.#scalars);
+          break;
+        case "perform":
+          if (effect.value.op === "intrinsic")
+            this.#perform(effect.value, scope);
+          break;
+        case "setTarget":
+          break;
+        case "branch":
+        case "reduce":
+        case "refuse":
+          this.#fate = "unknown";
+          break;
+      }
+    }
+  }
+
+  #perform({ name, operands }: Intrinsic, scope: Scope): void {
+    this.#scalars = afterStore(this.#scalars);
+
+    if (name === "copyMemory" || name === "setMemory") {
+      const [to, from, count] = operands.map((each) => evaluate(each, scope));
+      const finding =
+        (name === "copyMemory" &&
+          checkCopy(this.#block.address, to, from, count)) ||
+        checkCount(this.#block, count);
+      if (finding) this.#findings.push(finding);
+    }
+    if (name === "systemCall") this.#callSystem();
+    if (name === "breakpoint") this.#fate = "ends";
+    if (name === "enterPrivilege" || name === "restoreContext")
+      this.#fate = "unknown";
+  }
+
+  #callSystem(): void {
+    const number = constantOf(this.#scalars.ggprs[ggpr.a7]);
+    if (number === undefined) this.#fate = "unknown";
+    else if (exitCalls.includes(Number(number))) this.#fate = "ends";
+
+    const result = { file: "ggpr", index: ggpr.a0 } as const;
+    this.#scalars = writeScalar(this.#scalars, result, unknown(hidden));
+  }
+}

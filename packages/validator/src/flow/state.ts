@@ -1,0 +1,122 @@
+/** Everything that is known between two blocks, on one route or on several together. */
+import type { BlockNode } from "@linx/blocks";
+import type { Finding } from "../finding.ts";
+import {
+  areAlike,
+  joinTiles,
+  noTiles,
+  type Tiles,
+  unknownTiles,
+} from "./hands.ts";
+import {
+  doubted,
+  joinRoutes,
+  type Route,
+  rivalled,
+  routeFrom,
+  settled,
+} from "./route.ts";
+import {
+  joinScalars,
+  type Scalars,
+  scalarsOfFunction,
+  scalarsOfStart,
+  unknownScalars,
+} from "./scalars.ts";
+import type { Value } from "./values.ts";
+
+export interface State {
+  readonly scalars: Scalars;
+  readonly tiles: Tiles;
+  readonly route: Route;
+  /** The last block at which a run in this state would have trapped. */
+  readonly trappedAt?: number;
+}
+
+/** What a block makes of a state. */
+export interface Outcome {
+  readonly state: State;
+  readonly findings: readonly Finding[];
+  /** What its `setc` gave. */
+  readonly condition?: Value;
+  /** Whether the program ends in it. */
+  readonly isFinal?: boolean;
+}
+
+/** A block, with whatever was worth working out once for all the states that meet it. */
+export type Step = (state: State) => Outcome;
+
+export function unknownState(address: number): State {
+  return {
+    scalars: unknownScalars(),
+    tiles: unknownTiles,
+    route: routeFrom(address, "doubtful"),
+  };
+}
+
+/** The state in which a block is entered from out of sight. */
+export function entranceState({ block, entrance }: BlockNode): State {
+  const route = routeFrom(block.address, "certain");
+  switch (entrance) {
+    case "start":
+      return { scalars: scalarsOfStart, tiles: noTiles, route };
+    case "function":
+      return { scalars: scalarsOfFunction, tiles: unknownTiles, route };
+    case "resumption":
+    case undefined:
+      return unknownState(block.address);
+  }
+}
+
+export function rerouted(state: State, change: (route: Route) => Route): State {
+  return { ...state, route: change(state.route) };
+}
+
+/** Gives `a` itself if it covers `b`. */
+export function joinStates(a: State, b: State): State {
+  const scalars = joinScalars(a.scalars, b.scalars);
+  const tiles = joinTiles(a.tiles, b.tiles);
+  const route = joinRoutes(a.route, b.route);
+  const trappedAt = a.trappedAt === b.trappedAt ? a.trappedAt : undefined;
+
+  const isSame =
+    scalars === a.scalars &&
+    tiles === a.tiles &&
+    route === a.route &&
+    trappedAt === a.trappedAt;
+  return isSame ? a : { scalars, tiles, route, trappedAt };
+}
+
+/**
+ * What becomes of the states that reach a block from outside its component.
+ * `isComplete` says that there is no other way into the component.
+ */
+export function meet(states: readonly State[], isComplete: boolean): State[] {
+  const [first] = states;
+  if (!first) return [];
+  if (states.length === 1 && isComplete) return [rerouted(first, settled)];
+
+  // One of them has skipped a loop or a call, whose count may never be zero.
+  const haveParted = states.some(
+    ({ route }) => route.since !== first.route.since,
+  );
+  const isCertain = ({ route }: State): boolean => route.standing === "certain";
+  const rivals = states.map((state) =>
+    rerouted(state, haveParted && !isCertain(state) ? doubted : rivalled),
+  );
+
+  const agree =
+    isComplete &&
+    !rivals.some(isCertain) &&
+    (rivals.every(({ route }) => route.standing === "doubtful") ||
+      rivals.every((state) => isAlike(state, first)));
+  return agree ? [rerouted(rivals.reduce(joinStates), settled)] : rivals;
+}
+
+function isAlike(a: State, b: State): boolean {
+  return (
+    areAlike(a.tiles, b.tiles) &&
+    a.scalars.t.length === b.scalars.t.length &&
+    a.scalars.u.length === b.scalars.u.length
+  );
+}

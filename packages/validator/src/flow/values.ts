@@ -1,0 +1,120 @@
+/** What can be known of a scalar before a run, and how it follows from an instruction's meaning. */
+import {
+  applyBinary,
+  applyExtend,
+  applyUnary,
+  type Binary,
+  type Expression,
+  ggprNames,
+  type Source,
+} from "@linx/isa";
+
+/** A number that is not known, plus one that is. */
+export interface Relative {
+  readonly base: symbol;
+  readonly offset: bigint;
+  /** What the base depends on: a bit for each GGPR that a function was entered with, and two more. */
+  readonly origins: number;
+}
+
+/** Nothing is known of a value on which two paths disagree. */
+export type Value = bigint | Relative | undefined;
+
+/** Memory as a function found it. */
+export const fromMemory = 1 << ggprNames.length;
+/** What the program may have fixed out of our sight, such as a flag that it stored. */
+export const hidden = fromMemory << 1;
+
+export function unknown(origins: number): Relative {
+  return { base: Symbol(), offset: 0n, origins };
+}
+
+export function originsOf(value: Value): number {
+  return typeof value === "bigint" ? 0 : (value?.origins ?? hidden);
+}
+
+export function constantOf(value: Value): bigint | undefined {
+  return typeof value === "bigint" ? value : undefined;
+}
+
+/** `a - b`, if that is known. */
+export function differenceOf(a: Value, b: Value): bigint | undefined {
+  if (typeof a === "bigint" && typeof b === "bigint")
+    return applyBinary("sub", a, b);
+  if (typeof a === "object" && typeof b === "object" && a.base === b.base)
+    return applyBinary("sub", a.offset, b.offset);
+  return undefined;
+}
+
+export function joinValues(a: Value, b: Value): Value {
+  return a === b || differenceOf(a, b) === 0n ? a : undefined;
+}
+
+export interface Scope {
+  read(source: Source): Value;
+  /** The origins of whatever is loaded. */
+  readonly memory: number;
+}
+
+export function evaluate(node: Expression, scope: Scope): Value {
+  switch (node.op) {
+    case "constant":
+      return node.value;
+    case "read":
+      return scope.read(node.source);
+    case "extend": {
+      const value = evaluate(node.value, scope);
+      return typeof value === "bigint"
+        ? applyExtend(node, value)
+        : unknown(originsOf(value));
+    }
+    case "unary": {
+      const value = evaluate(node.value, scope);
+      return typeof value === "bigint"
+        ? applyUnary(node.operator, value)
+        : unknown(originsOf(value));
+    }
+    case "binary":
+      return combine(
+        node,
+        evaluate(node.left, scope),
+        evaluate(node.right, scope),
+      );
+    case "select": {
+      const condition = evaluate(node.condition, scope);
+      if (typeof condition === "bigint")
+        return evaluate(condition === 0n ? node.ifFalse : node.ifTrue, scope);
+      return unknown(hidden);
+    }
+    case "load":
+      return unknown(scope.memory);
+    case "aligned":
+      return evaluate(node.address, scope);
+    case "float":
+    case "convert":
+    case "fromLane":
+    case "intrinsic":
+      return unknown(hidden);
+  }
+}
+
+function combine({ operator }: Binary, left: Value, right: Value): Value {
+  if (typeof left === "bigint" && typeof right === "bigint")
+    return applyBinary(operator, left, right);
+
+  const isSum = operator === "add";
+  const moves = isSum || operator === "sub";
+  if (moves && typeof left === "object" && typeof right === "bigint")
+    return { ...left, offset: applyBinary(operator, left.offset, right) };
+  if (isSum && typeof left === "bigint" && typeof right === "object")
+    return { ...right, offset: applyBinary(operator, left, right.offset) };
+
+  if (operator === "sub" || operator === "eq" || operator === "ne") {
+    const difference = differenceOf(left, right);
+    if (difference !== undefined) return applyBinary(operator, difference, 0n);
+  }
+
+  // Operands with an origin in common, as in `n < n + 1`, may leave no choice.
+  const [a, b] = [originsOf(left), originsOf(right)];
+  return unknown(a & b & ~fromMemory ? hidden : a | b);
+}
