@@ -1,7 +1,7 @@
 /** Times the two sides of a benchmark in turns, so that a busy machine slows both alike. */
 import { join } from "node:path";
 import type { Benchmark } from "./benchmarks.ts";
-import { measure, type Sample } from "./processes.ts";
+import { execute, measure, type Sample } from "./processes.ts";
 
 export interface Comparison {
   readonly ours: Sample;
@@ -10,7 +10,7 @@ export interface Comparison {
 
 /** Gives the run of each side that took the median time. Throws if any two outputs differ. */
 export function compare(
-  { workload, ours, peer }: Benchmark,
+  { workload, ours, peer, witness }: Benchmark,
   runs: number,
   folder: string,
 ): Comparison {
@@ -25,6 +25,10 @@ export function compare(
   const outputs = new Set(
     turns.flatMap((turn) => [turn.ours.output, turn.peer.output]),
   );
+  if (witness) {
+    const once = { ...workload, symbols: { ...workload.symbols, ROUNDS: 1 } };
+    outputs.add(execute(witness.prepare(once, join(folder, "witness"))).stdout);
+  }
   if (outputs.size > 1) {
     throw new Error(`the checksums differ:\n${[...outputs].join("")}`);
   }

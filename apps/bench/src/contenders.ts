@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { type Command, execute } from "./processes.ts";
 
 export interface Workload {
-  /** The name of a `.s` and a `.c` file in `workloads/`, without the ending. */
+  /** Each is the name of a `.s` and a `.c` file in `workloads/`, without the ending. */
+  readonly driver: string;
   readonly kernel: string;
   readonly symbols: { readonly COUNT: number; readonly ROUNDS: number };
 }
@@ -17,17 +18,17 @@ export interface Contender {
 }
 
 const workloads = join(import.meta.dirname, "../workloads");
-const cli = join(import.meta.dirname, "../../cli/bin/linx.cjs");
+export const cli = join(import.meta.dirname, "../../cli/bin/linx.cjs");
 
 /** The sources of a workload, after a flag that defines each of its symbols. */
 function inputsOf(
-  { kernel, symbols }: Workload,
+  { driver, kernel, symbols }: Workload,
   ending: string,
   define: string,
 ): string[] {
   return [
     ...Object.entries(symbols).map(([name, n]) => `${define}${name}=${n}`),
-    ...["driver", kernel].map((name) => join(workloads, name + ending)),
+    ...[driver, kernel].map((name) => join(workloads, name + ending)),
   ];
 }
 
@@ -43,14 +44,29 @@ export function linx(...flags: string[]): Contender {
   };
 }
 
+/** It never fuses a product with a sum, which would change the checksum. */
+export function native(...options: string[]): Contender {
+  return {
+    name: ["gcc", ...options].join(" "),
+    needs: ["gcc"],
+    prepare(workload: Workload, output: string): Command {
+      const inputs = inputsOf(workload, ".c", "-D");
+      execute([
+        "gcc",
+        ...options,
+        "-ffp-contract=off",
+        ...inputs,
+        "-o",
+        output,
+      ]);
+      return [output];
+    },
+  };
+}
+
 export const nativeScalar: Contender = {
+  ...native("-O2", "-fno-tree-vectorize"),
   name: "gcc, scalar",
-  needs: ["gcc"],
-  prepare(workload: Workload, output: string): Command {
-    const flags = ["-O2", "-fno-tree-vectorize", "-ffp-contract=off"];
-    execute(["gcc", ...flags, ...inputsOf(workload, ".c", "-D"), "-o", output]);
-    return [output];
-  },
 };
 
 const crossCompiler = "riscv64-linux-gnu-gcc";
