@@ -1,2 +1,6 @@
-export { parse } from "./parse.ts";
+export * from "./macro-syntax.ts";
+export { Parser, parse } from "./parse.ts";
+export { parseScript } from "./script/parse.ts";
+export * as script from "./script/tree.ts";
 export * from "./statement.ts";
+export type { Listener } from "./statement-grammar.ts";
