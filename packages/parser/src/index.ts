@@ -1,6 +1,7 @@
 export * from "./macro-syntax.ts";
 export { Parser, parse } from "./parse.ts";
 export { parseScript } from "./script/parse.ts";
+export { ScriptError } from "./script/problems.ts";
 export * as script from "./script/tree.ts";
 export * from "./statement.ts";
 export type { Listener } from "./statement-grammar.ts";
