@@ -1,7 +1,7 @@
 /** What makes a link impossible before anything is laid out. */
 import type { Diagnostic } from "@linx/diagnostics";
 import type { Section } from "@linx/elf";
-import type { InputFile, LinkInput } from "./input.ts";
+import { type InputFile, isKept, type LinkInput } from "./input.ts";
 import { error, placeOf } from "./report.ts";
 
 export function checkDialects(
@@ -26,7 +26,7 @@ export function checkDialects(
 
 export function checkSections(files: readonly InputFile[]): Diagnostic[] {
   return files.flatMap(({ input, chunks }) =>
-    [...chunks.keys()].flatMap((section) => {
+    [...chunks.values()].filter(isKept).flatMap(({ section }) => {
       const trait = unsupportedTrait(section);
       if (!trait) return [];
 

@@ -3,9 +3,9 @@
  * addresses from it even in a static program. There is one slot for each symbol
  * and addend, and it holds their sum.
  */
-import type { ElfSymbol, Relocation } from "@linx/elf";
+import type { ElfSymbol, Relocation, Section } from "@linx/elf";
 import { relocationType } from "@linx/isa";
-import { type Chunk, type InputFile, newChunk } from "./input.ts";
+import { type Chunk, type InputFile, isKept, newChunk } from "./input.ts";
 
 const slotSize = 8;
 
@@ -13,15 +13,16 @@ const slotSize = 8;
 type Slots = Map<bigint, number>;
 
 export class Got {
-  readonly chunk: Chunk;
+  /** A script places it before its size is known. */
+  readonly chunk: Chunk = newChunk(tableOf(0));
   readonly #globals = new Map<string, Slots>();
   readonly #locals = new Map<InputFile, Map<ElfSymbol | undefined, Slots>>();
 
-  constructor(files: readonly InputFile[]) {
+  allocate(files: readonly InputFile[]): void {
     let size = 0;
     for (const file of files) {
-      for (const { relocations } of file.chunks.keys()) {
-        for (const { type, symbol, addend } of relocations) {
+      for (const { section } of [...file.chunks.values()].filter(isKept)) {
+        for (const { type, symbol, addend } of section.relocations) {
           if (!relocationType(type)?.throughGot) continue;
 
           const slots = this.#slotsOf(file, symbol);
@@ -31,17 +32,7 @@ export class Got {
         }
       }
     }
-
-    this.chunk = newChunk({
-      name: ".got",
-      type: "progbits",
-      flags: { alloc: true, write: true, execute: false },
-      address: 0,
-      alignment: size > 0 ? slotSize : 1,
-      size,
-      bytes: new Uint8Array(size),
-      relocations: [],
-    });
+    this.chunk.section = tableOf(size);
   }
 
   /** Stores `target` in the slot that a relocation uses, and returns the slot's address. */
@@ -60,6 +51,19 @@ export class Got {
       ? inner(this.#globals, symbol.name)
       : inner(inner(this.#locals, file), symbol);
   }
+}
+
+function tableOf(size: number): Section {
+  return {
+    name: ".got",
+    type: "progbits",
+    flags: { alloc: true, write: true, execute: false },
+    address: 0,
+    alignment: size > 0 ? slotSize : 1,
+    size,
+    bytes: new Uint8Array(size),
+    relocations: [],
+  };
 }
 
 /** The map under `key`, which is made on first use. */

@@ -1,7 +1,7 @@
 /** Allocates the segments, and copies the input sections into them. */
 import type { Section, Segment } from "@linx/elf";
 import type { Layout, SegmentPlan } from "./layout.ts";
-import type { OutputSection } from "./output-sections.ts";
+import { chunksOf, type OutputSection } from "./output-sections.ts";
 
 /** Sections and chunks are views of the segments, so patching one patches all. */
 export interface Image {
@@ -9,23 +9,32 @@ export interface Image {
   readonly sections: Section[];
 }
 
-export function buildImage({ readOnly, code, writable }: Layout): Image {
+export function buildImage(layout: Layout): Image {
   const image: Image = { segments: [], sections: [] };
-  addSegment(image, readOnly, { write: false, execute: false });
-  addSegment(image, code, { write: false, execute: true });
-  addSegment(image, writable, { write: true, execute: false });
+  for (const plan of layout.segments) addSegment(image, plan);
   return image;
+}
+
+export function accessOf({
+  region,
+}: OutputSection): Pick<Segment, "write" | "execute"> {
+  return {
+    write: region === "data" || region === "zeros",
+    execute: region === "code",
+  };
 }
 
 function addSegment(
   image: Image,
   { address, dataEnd, end, outputs }: SegmentPlan,
-  access: Pick<Segment, "write" | "execute">,
 ): void {
-  if (end === address) return;
-
-  const bytes = new Uint8Array(dataEnd - address);
-  const segment = { address, size: end - address, bytes, ...access };
+  const segment = {
+    address,
+    size: end - address,
+    bytes: new Uint8Array(dataEnd - address),
+    write: outputs.some((output) => accessOf(output).write),
+    execute: outputs.some((output) => accessOf(output).execute),
+  };
   image.segments.push(segment);
 
   for (const output of outputs) {
@@ -34,16 +43,19 @@ function addSegment(
 }
 
 function fillSection(output: OutputSection, segment: Segment): Section {
+  const { name, type, address, alignment, size } = output;
   const view = (address: number, size: number): Uint8Array => {
     const start = address - segment.address;
-    return segment.bytes.subarray(start, start + size);
+    return segment.bytes.subarray(
+      start,
+      type === "nobits" ? start : start + size,
+    );
   };
 
-  const { name, type, address, alignment, size } = output;
   const home: Section = {
     name,
     type,
-    flags: { alloc: true, write: segment.write, execute: segment.execute },
+    flags: { alloc: true, ...accessOf(output) },
     address,
     alignment,
     size,
@@ -51,10 +63,10 @@ function fillSection(output: OutputSection, segment: Segment): Section {
     relocations: [],
   };
 
-  for (const chunk of output.chunks) {
+  for (const chunk of chunksOf(output)) {
     chunk.home = home;
     chunk.bytes = view(chunk.address, chunk.section.bytes.length);
-    chunk.bytes.set(chunk.section.bytes);
+    if (type !== "nobits") chunk.bytes.set(chunk.section.bytes);
   }
   return home;
 }

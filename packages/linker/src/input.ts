@@ -1,9 +1,11 @@
 /** What goes into a link, and what the passes learn about it. */
-import type { Location } from "@linx/diagnostics";
+import type { Diagnostic, Location } from "@linx/diagnostics";
 import type { ElfSymbol, ObjectFile, Section } from "@linx/elf";
 
 export interface LinkInput {
   readonly name: string;
+  /** The names by which a script knows a member of an archive. */
+  readonly origin?: { readonly archive: string; readonly member: string };
   readonly object: ObjectFile;
   /** Finds the source line, in an object that was just assembled. */
   locate?(section: Section, offset: number): Location | undefined;
@@ -12,7 +14,9 @@ export interface LinkInput {
 /** An object that is loaded and linked only if something refers to it. */
 export interface LibraryMember {
   readonly defines: readonly string[];
-  load(): LinkInput;
+  /** Whether its definitions yield to those of other members, even once it is loaded. */
+  readonly isFallback?: boolean;
+  load(): LinkInput | Diagnostic;
 }
 
 /** Where a section of an input went. */
@@ -25,15 +29,22 @@ export interface Placement {
 /** An input that takes part in the link. */
 export interface InputFile {
   readonly input: LinkInput;
-  /** The sections that go into the image. */
-  readonly chunks: ReadonlyMap<Section, Chunk>;
+  /** The symbol for which it was taken from a library. */
+  readonly neededFor?: string;
+  /** The allocated sections, less the COMDAT groups that an earlier file supplied. */
+  readonly chunks: Map<Section, Chunk>;
+  readonly debugChunks: Map<Section, Chunk>;
 }
 
-/** A section on its way into the image, which it enters whole and unchanged in size. */
+/** A section on its way into the image, which it enters whole or not at all. */
 export interface Chunk {
-  readonly section: Section;
-  /** Absent from the GOT, which the linker makes. */
-  readonly input?: LinkInput;
+  section: Section;
+  /** Absent from what the linker makes. */
+  readonly file?: InputFile;
+  /** Why it stays out of the image, if it does. */
+  fate?: "discarded" | "unused" | "merged" | "folded";
+  /** Where the contents of a merged or folded chunk are found. */
+  standIn?: StandIn;
   /** Known once addresses are assigned. */
   address: number;
   /** The section's part of the image, once that is allocated. */
@@ -42,14 +53,45 @@ export interface Chunk {
   home?: Section;
 }
 
-export function newChunk(section: Section, input?: LinkInput): Chunk {
-  return { section, input, address: 0, bytes: new Uint8Array() };
+export interface StandIn {
+  readonly chunk: Chunk;
+  offsetOf(offset: number): number;
+}
+
+const noBytes = new Uint8Array();
+
+export function newChunk(section: Section, file?: InputFile): Chunk {
+  return { section, file, address: 0, bytes: noBytes };
+}
+
+export function isKept({ fate }: Chunk): boolean {
+  return fate === undefined;
+}
+
+/** Whether it has an address, of its own or by a stand-in. */
+export function isPresent(chunk: Chunk): boolean {
+  return isKept(chunk) || chunk.standIn !== undefined;
 }
 
 /** A symbol with a value: an offset in `chunk`, or else a constant. */
 export interface Definition {
   readonly symbol: ElfSymbol;
   readonly chunk?: Chunk;
+}
+
+export type Globals = ReadonlyMap<string, Definition>;
+
+export function defineAbsolute(name: string, value: bigint): Definition {
+  const symbol: ElfSymbol = {
+    name,
+    binding: "global",
+    type: "none",
+    visibility: "default",
+    section: "absolute",
+    value,
+    size: 0,
+  };
+  return { symbol };
 }
 
 /** The symbol as its own file defines it, unless its section was left out. */
@@ -64,6 +106,23 @@ export function defineIn(
   return chunk && { symbol, chunk };
 }
 
-export function addressOf({ symbol, chunk }: Definition): bigint {
-  return chunk ? BigInt(chunk.address) + symbol.value : symbol.value;
+/** What a symbol means where `file` uses it. */
+export function lookUp(
+  file: InputFile,
+  symbol: ElfSymbol,
+  globals: Globals,
+): Definition | undefined {
+  return symbol.binding === "local"
+    ? defineIn(file, symbol)
+    : globals.get(symbol.name);
+}
+
+export function addressOf({ symbol, chunk }: Definition, addend = 0n): bigint {
+  if (!chunk) return symbol.value + addend;
+  if (!chunk.standIn) return BigInt(chunk.address) + symbol.value + addend;
+
+  // Added to a section, a number picks a string. Added to a label, it moves within one.
+  const pick = symbol.type === "section" ? addend : 0n;
+  const offset = chunk.standIn.offsetOf(Number(symbol.value + pick));
+  return BigInt(chunk.standIn.chunk.address + offset) + addend - pick;
 }

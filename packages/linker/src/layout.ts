@@ -2,37 +2,55 @@
 import { type Diagnostic, hex } from "@linx/diagnostics";
 import { alignUp, headerRoom, type ProgramHeaders, pageSize } from "@linx/elf";
 import type { DialectName } from "@linx/isa";
-import type { Chunk } from "./input.ts";
-import type { OutputSection, Outputs, Region } from "./output-sections.ts";
+import type { Chunk, Globals } from "./input.ts";
+import {
+  chunksOf,
+  type OutputSection,
+  type Region,
+} from "./output-sections.ts";
+import { moveBodiesWithinReach } from "./reach.ts";
 import { error } from "./report.ts";
 
-export const imageBase = 0x4000_0000;
-const maxImageSize = 2 ** 30;
+const imageBase = 0x4000_0000;
+export const maxImageSize = 2 ** 30;
 
 /** The size of the shortest instruction, C.BSTOP, and the alignment of them all. */
 const halfword = 2;
 
 export interface SegmentPlan {
-  readonly outputs: readonly OutputSection[];
+  readonly outputs: OutputSection[];
   readonly address: number;
   /** Where the bytes that the file must hold end, and only zeros follow. */
-  readonly dataEnd: number;
-  readonly end: number;
+  dataEnd: number;
+  end: number;
 }
 
 export interface Layout {
-  readonly readOnly: SegmentPlan;
-  readonly code: SegmentPlan;
-  readonly writable: SegmentPlan;
-  readonly programHeaders: ProgramHeaders;
+  /** By address. None is empty. */
+  readonly segments: readonly SegmentPlan[];
+  /** Present if the first segment starts with the file's headers. */
+  readonly programHeaders?: ProgramHeaders;
+  readonly diagnostics: readonly Diagnostic[];
 }
 
-export function assignAddresses(
-  { all }: Outputs,
+/** The layout of a link whose script, if any, has no SECTIONS. */
+export function layOutByDefault(
+  outputs: readonly OutputSection[],
+  globals: Globals,
+  dialect: DialectName,
+): Layout {
+  const layout = assignAddresses(outputs, dialect);
+  const isSettled =
+    layout.diagnostics.length > 0 || !moveBodiesWithinReach(outputs, globals);
+  return isSettled ? layout : assignAddresses(outputs, dialect);
+}
+
+function assignAddresses(
+  outputs: readonly OutputSection[],
   dialect: DialectName,
 ): Layout {
   const within = (...regions: Region[]): OutputSection[] =>
-    all.filter(({ region }) => regions.includes(region));
+    outputs.filter(({ region }) => regions.includes(region));
   const constants = within("constants");
   const text = within("code");
   const data = within("data", "zeros");
@@ -44,17 +62,27 @@ export function assignAddresses(
   const readOnly = placeSegment(constants, imageBase, headers.size);
   const code = placeSegment(text, alignUp(readOnly.end, pageSize), 0);
   const writable = placeSegment(data, alignUp(code.end, pageSize), 0);
-  return { readOnly, code, writable, programHeaders: headers.programHeaders };
+
+  const size = writable.end - imageBase;
+  return {
+    segments: [readOnly, code, writable].filter(
+      ({ address, end }) => end > address,
+    ),
+    programHeaders: headers.programHeaders,
+    diagnostics: size > maxImageSize ? [tooLarge(size, outputs)] : [],
+  };
 }
 
 function takesRoom(outputs: readonly OutputSection[]): boolean {
-  return outputs.some(({ chunks, region }) =>
-    chunks.some(({ section }) => section.size > 0 || region === "code"),
+  return outputs.some((output) =>
+    chunksOf(output).some(
+      ({ section }) => section.size > 0 || output.region === "code",
+    ),
   );
 }
 
 function placeSegment(
-  outputs: readonly OutputSection[],
+  outputs: OutputSection[],
   address: number,
   reserved: number,
 ): SegmentPlan {
@@ -74,22 +102,32 @@ function placeSegment(
 
 /** Places an output section at or after `start`, and returns its end. */
 function placeOutput(output: OutputSection, start: number): number {
-  const isCode = output.region === "code";
-  output.alignment = output.chunks.reduce(
-    (strictest, { section }) => Math.max(strictest, section.alignment),
-    isCode ? halfword : 1,
-  );
+  output.alignment = alignmentOf(output);
   output.address = alignUp(start, output.alignment);
 
   let end = output.address;
-  for (const chunk of output.chunks) {
-    chunk.address = alignUp(end, chunk.section.alignment || 1);
-    end = isCode
-      ? guardAddress(chunk) + halfword
-      : chunk.address + chunk.section.size;
-  }
+  for (const chunk of chunksOf(output))
+    end = placeChunk(chunk, end, output.region === "code");
   output.size = end - output.address;
   return end;
+}
+
+export function alignmentOf(output: OutputSection): number {
+  return chunksOf(output).reduce(
+    (strictest, { section }) => Math.max(strictest, section.alignment),
+    output.region === "code" ? halfword : 1,
+  );
+}
+
+/** Places a chunk at or after `start`, and returns its end. */
+export function placeChunk(
+  chunk: Chunk,
+  start: number,
+  isCode: boolean,
+): number {
+  const { alignment, size } = chunk.section;
+  chunk.address = alignUp(start, Math.max(alignment, isCode ? halfword : 1));
+  return isCode ? endOfGuard(chunk) : chunk.address + size;
 }
 
 /**
@@ -100,24 +138,23 @@ export function guardAddress({ address, section }: Chunk): number {
   return alignUp(address + section.size, halfword);
 }
 
-export function checkSize(
-  layout: Layout,
-  chunks: readonly Chunk[],
-): Diagnostic[] {
-  const size = layout.writable.end - imageBase;
-  if (size <= maxImageSize) return [];
+export function endOfGuard(chunk: Chunk): number {
+  return guardAddress(chunk) + halfword;
+}
 
+function tooLarge(size: number, outputs: readonly OutputSection[]): Diagnostic {
   const demand = ({ section }: Chunk): number =>
     Math.max(section.size, section.alignment);
-  const { section, input } = chunks.reduce((a, b) =>
-    demand(b) > demand(a) ? b : a,
-  );
+  const { section, file } = outputs
+    .flatMap(chunksOf)
+    .reduce((a, b) => (demand(b) > demand(a) ? b : a));
 
-  const problem = error(
-    "limit",
-    `the program takes ${size} bytes of memory, and the limit is 1 GiB`,
-  );
+  const problem = error("limit", sizeComplaint(size));
   const message = `\`${section.name}\` has ${section.size} bytes, aligned to ${hex(section.alignment)}`;
-  const labels = input ? [{ location: { file: input.name }, message }] : [];
-  return [{ ...problem, labels }];
+  const labels = file ? [{ location: { file: file.input.name }, message }] : [];
+  return { ...problem, labels };
+}
+
+export function sizeComplaint(size: number): string {
+  return `the program takes ${size} bytes of memory, and the limit is 1 GiB`;
 }

@@ -1,6 +1,10 @@
-import { type Diagnostic, hasErrors } from "@linx/diagnostics";
+import { type Diagnostic, hasErrors, type SourceFile } from "@linx/diagnostics";
 import { type Executable, encodeHeaders } from "@linx/elf";
 import { checkDialects, checkSections } from "./compatibility.ts";
+import { checkConstructors } from "./constructors.ts";
+import { linkDebugSections } from "./debug-sections.ts";
+import { foldBodies } from "./fold.ts";
+import { removeUnused } from "./gc-sections.ts";
 import { Got } from "./got.ts";
 import { buildImage } from "./image.ts";
 import {
@@ -10,26 +14,37 @@ import {
   type LinkInput,
   type Placement,
 } from "./input.ts";
-import { assignAddresses, checkSize } from "./layout.ts";
-import { gatherSections, type Outputs } from "./output-sections.ts";
+import { layOutByDefault } from "./layout.ts";
+import { writeMap } from "./map-file.ts";
+import { mergeConstants } from "./merge.ts";
+import { chunksOf, type OutputSection } from "./output-sections.ts";
 import { provideSymbols } from "./provided-symbols.ts";
 import { applyRelocations } from "./relocate.ts";
 import { error } from "./report.ts";
 import { resolveSymbols } from "./resolve.ts";
+import { planOutputs } from "./script/plan.ts";
+import { readScripts } from "./script/read.ts";
+import { runScript } from "./script/run.ts";
 import { makeSymbolTable } from "./symbol-table.ts";
 import { checkEntry, isInCode, reportUndefined } from "./undefined-symbols.ts";
 
 export interface LinkOptions {
-  /** `_start` by default. */
+  /** By default the script's, or else `_start`. */
   readonly entry?: string;
   readonly library?: readonly LibraryMember[];
+  /** They act as one, in order. */
+  readonly scripts?: readonly SourceFile[];
+  readonly gcSections?: boolean;
+  /** Whether identical bodies are stored once. The default is true. */
+  readonly fold?: boolean;
   /** Allows undefined symbols, and no entry point, which is then address zero. */
   readonly partial?: boolean;
 }
 
 export interface LinkResult {
-  /** Absent if there are errors. */
+  /** Absent if there are errors, and so is the map. */
   readonly executable?: Executable;
+  map?(): string;
   /** Sorted by address. */
   readonly placements: readonly Placement[];
   /** The addresses of the relocations that a partial link has left open. */
@@ -39,75 +54,119 @@ export interface LinkResult {
 
 export function link(
   inputs: readonly LinkInput[],
-  { entry = "_start", library = [], partial = false }: LinkOptions = {},
+  options: LinkOptions = {},
 ): LinkResult {
+  const { library = [], scripts = [], fold = true, partial = false } = options;
+  const script = readScripts(scripts);
+  if (script.diagnostics.length > 0) return refuse(script.diagnostics);
+
   // Resolution comes first, because it decides which library members take part.
-  const resolution = resolveSymbols(inputs, library, entry);
-  const { files, globals, commons } = resolution;
+  const entry = options.entry ?? script.entry ?? "_start";
+  const roots = [entry, ...script.uses];
+  const resolution = resolveSymbols(inputs, library, roots, script.defines);
+  const { files, globals, commons, referenced } = resolution;
+  if (resolution.failures.length > 0) return refuse(resolution.failures);
 
   const first = files[0]?.input;
   if (!first) return refuse([error("no-input", "there is nothing to link")]);
   const { dialect } = first.object;
 
-  const obstacles = [...checkDialects(first, files), ...checkSections(files)];
+  // The order is settled before anything is removed: it says what code runs on into.
+  const got = new Got();
+  const sections = files.flatMap(({ chunks }) => [...chunks.values()]);
+  const chunks = [got.chunk, ...sections, ...commons];
+  const plan = planOutputs(script, chunks, files);
+  const { outputs } = plan;
+  if (options.gcSections)
+    removeUnused(outputs, { names: roots, chunks: plan.kept }, globals);
+
+  const obstacles = [
+    ...checkDialects(first, files),
+    ...checkSections(files),
+    ...plan.diagnostics,
+  ];
   if (obstacles.length > 0) return refuse(obstacles);
 
   // Every size must be known before any address, and the GOT's is the last one open.
-  const got = new Got(files);
-  const sections = files.flatMap(({ chunks }) => [...chunks.values()]);
-  const chunks = [got.chunk, ...sections, ...commons];
-  const outputs = gatherSections(chunks);
+  mergeConstants(outputs, globals);
+  if (fold) foldBodies(outputs, roots, globals);
+  got.allocate(files);
 
-  const layout = assignAddresses(outputs, dialect);
-  const excess = checkSize(layout, chunks);
-  if (excess.length > 0) return refuse([...resolution.diagnostics, ...excess]);
+  const standard = script.hasSections
+    ? undefined
+    : layOutByDefault(outputs, globals, dialect);
+  const scripted = runScript(plan.steps, {
+    globals,
+    referenced,
+    assigned: script.defines,
+    dialect,
+  });
+  const layout = standard ?? scripted;
+  const misfits = [...(standard?.diagnostics ?? []), ...scripted.diagnostics];
+  if (misfits.length > 0)
+    return refuse([...resolution.diagnostics, ...misfits]);
 
   // With these, every symbol has its value, and the image can be filled in.
-  provideSymbols(files, globals, outputs, layout);
+  provideSymbols(referenced, globals, outputs, layout, got.chunk);
   const image = buildImage(layout);
   const { unresolved, missing, ...patched } = applyRelocations(
     files,
     globals,
     got,
   );
+  const debug = linkDebugSections(files, globals);
 
   const start = globals.get(entry);
   const diagnostics = [
     ...resolution.diagnostics,
     ...(partial ? [] : checkEntry(entry, start, files)),
     ...(partial ? [] : reportUndefined(missing, files, start)),
+    ...(script.hasSections ? checkConstructors(outputs, globals) : []),
     ...patched.diagnostics,
+    ...debug.diagnostics,
   ];
   const placements = listPlacements(outputs, sections);
   if (hasErrors(diagnostics)) return { placements, unresolved, diagnostics };
 
+  const { programHeaders } = layout;
   const executable: Executable = {
     kind: "executable",
     dialect,
-    ...image,
-    symbols: makeSymbolTable(files, globals),
+    segments: image.segments,
+    sections: [...image.sections, ...debug.sections],
+    symbols: makeSymbolTable(files, globals, outputs),
     entry: start && isInCode(start) ? Number(addressOf(start)) : 0,
-    programHeaders: layout.programHeaders,
+    ...(programHeaders && { programHeaders }),
   };
 
   // The headers describe all the rest, so they are written last.
-  image.segments[0]?.bytes.set(encodeHeaders(executable));
-  return { executable, placements, unresolved, diagnostics };
+  if (programHeaders) image.segments[0]?.bytes.set(encodeHeaders(executable));
+
+  const { areas } = scripted;
+  const map = (): string =>
+    writeMap({ files, chunks, outputs, globals, areas });
+  return { executable, map, placements, unresolved, diagnostics };
 }
 
-function refuse(diagnostics: Diagnostic[]): LinkResult {
-  return { placements: [], unresolved: new Set(), diagnostics };
+function refuse(diagnostics: readonly Diagnostic[]): LinkResult {
+  return {
+    placements: [],
+    unresolved: new Set(),
+    diagnostics: [...diagnostics],
+  };
 }
 
-/** The layout's own order, without the chunks that the linker made. */
+/** Without the chunks that the linker made. */
 function listPlacements(
-  outputs: Outputs,
+  outputs: readonly OutputSection[],
   sections: readonly Chunk[],
 ): Placement[] {
   const isFromInput = new Set(sections);
-  return outputs.all
-    .flatMap(({ chunks }) => chunks.filter((chunk) => isFromInput.has(chunk)))
-    .flatMap(({ input, section, address }) =>
-      input ? { input, section, address } : [],
-    );
+  return outputs
+    .flatMap(chunksOf)
+    .filter((chunk) => isFromInput.has(chunk))
+    .flatMap(({ file, section, address }) =>
+      file ? { input: file.input, section, address } : [],
+    )
+    .sort((a, b) => a.address - b.address || a.section.size - b.section.size);
 }

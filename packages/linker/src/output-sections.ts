@@ -1,6 +1,6 @@
 /** Sorts the input sections into output sections, and puts those in order. */
 import type { Section, SectionType } from "@linx/elf";
-import type { Chunk } from "./input.ts";
+import { type Chunk, isKept } from "./input.ts";
 
 /** In the order of their addresses. The last two share a segment. */
 const regions = ["constants", "code", "data", "zeros"] as const;
@@ -10,7 +10,11 @@ export interface OutputSection {
   readonly name: string;
   readonly region: Region;
   readonly type: SectionType;
-  readonly chunks: Chunk[];
+  /**
+   * A script's symbols may stand between two runs of chunks, but not within one.
+   * So only the chunks of one run may stand in for each other.
+   */
+  runs: Chunk[][];
   /** These three are known once addresses are assigned. */
   address: number;
   size: number;
@@ -19,95 +23,105 @@ export interface OutputSection {
 
 /** In order. Each also takes `NAME.*`, provided that the flags agree. */
 // biome-ignore format: a table
-const standardSections = {
-  ".rodata":        ["constants", "progbits"],
-  ".text":          ["code",      "progbits"],
-  ".text.body":     ["code",      "progbits"],
-  ".data.rel.ro":   ["data",      "progbits"],
-  ".preinit_array": ["data",      "preinit_array"],
-  ".init_array":    ["data",      "init_array"],
-  ".fini_array":    ["data",      "fini_array"],
-  ".got":           ["data",      "progbits"],
-  ".data":          ["data",      "progbits"],
-  ".bss":           ["zeros",     "nobits"],
-} as const satisfies Record<string, [Region, SectionType]>;
+export const standardSections = new Map<string, [Region, SectionType]>([
+  [".rodata",        ["constants", "progbits"]],
+  [".text",          ["code",      "progbits"]],
+  [".text.body",     ["code",      "progbits"]],
+  [".data.rel.ro",   ["data",      "progbits"]],
+  [".preinit_array", ["data",      "preinit_array"]],
+  [".init_array",    ["data",      "init_array"]],
+  [".fini_array",    ["data",      "fini_array"]],
+  [".got",           ["data",      "progbits"]],
+  [".data",          ["data",      "progbits"]],
+  [".bss",           ["zeros",     "nobits"]],
+]);
 
-export type StandardName = keyof typeof standardSections;
+/** The name of the sections that hold common symbols, as scripts know them. */
+export const commonName = "COMMON";
 
-export interface Outputs {
-  /** In order, the empty ones included. */
-  readonly all: readonly OutputSection[];
-  readonly standard: Readonly<Record<StandardName, OutputSection>>;
+export const functionArrays = [
+  "preinit_array",
+  "init_array",
+  "fini_array",
+] as const;
+export type FunctionArray = (typeof functionArrays)[number];
+
+/** The chunks that go into the image. */
+export function chunksOf({ runs }: OutputSection): Chunk[] {
+  return runs.flat().filter(isKept);
 }
 
-export function gatherSections(chunks: readonly Chunk[]): Outputs {
-  const standard = Object.entries(standardSections).map(
-    ([name, [region, type]]) => newOutput(name, region, type),
-  );
-  const others = new Map<string, OutputSection>();
+/** The result has every standard section, even an empty one. */
+export function gatherSections(chunks: readonly Chunk[]): OutputSection[] {
+  const outputs = new Map<string, OutputSection>();
+  const obtain = (name: string, region: Region, type: SectionType): Chunk[] => {
+    const key = `${region} ${name}`;
+    const output = outputs.get(key) ?? newOutput(name, region, type, [[]]);
+    outputs.set(key, output);
+    return output.runs[0] ?? [];
+  };
+
+  for (const [name, [region, type]] of standardSections)
+    obtain(name, region, type);
 
   for (const chunk of chunks) {
     const { section } = chunk;
-    // The longest name wins: `.text.body.f` also matches `.text`.
-    const [match] = standard
-      .filter((output) => takes(output, section))
-      .sort((a, b) => b.name.length - a.name.length);
-    (match ?? ownOutput(section, others)).chunks.push(chunk);
+    const array = arrayOf(section);
+    const region = array ? "data" : regionOf(section);
+    const name = array ? `.${array}` : outputName(section, region);
+    obtain(name, region, region === "zeros" ? "nobits" : "progbits").push(
+      chunk,
+    );
   }
 
-  for (const output of standard.filter(isFunctionArray)) {
-    output.chunks.sort((a, b) => priorityOf(a) - priorityOf(b));
+  for (const array of functionArrays)
+    obtain(`.${array}`, "data", array).sort(byPriority);
+
+  return [...outputs.values()].sort(
+    (a, b) => regions.indexOf(a.region) - regions.indexOf(b.region),
+  );
+}
+
+/** The longest standard name wins: `.text.body.f` also matches `.text`. */
+function outputName({ name }: Section, region: Region): string {
+  if (name === commonName && region === "zeros") return ".bss";
+
+  let longest = "";
+  for (const [stem, [home]] of standardSections) {
+    if (home === region && stem.length > longest.length && hasStem(name, stem))
+      longest = stem;
   }
-
-  return {
-    all: [...standard, ...others.values()].sort(
-      (a, b) => regions.indexOf(a.region) - regions.indexOf(b.region),
-    ),
-    standard: Object.fromEntries(
-      standard.map((output) => [output.name, output]),
-    ) as Outputs["standard"],
-  };
+  return longest || name;
 }
 
-function takes(output: OutputSection, section: Section): boolean {
-  const { name } = output;
-  const isNamed = section.name === name || section.name.startsWith(`${name}.`);
-
-  // Start-up code must find every constructor, whatever flags it came with.
-  return isFunctionArray(output)
-    ? isNamed || section.type === output.type
-    : isNamed && regionOf(section) === output.region;
+export function hasStem(name: string, stem: string): boolean {
+  return name.startsWith(stem) && (name[stem.length] ?? ".") === ".";
 }
 
-function ownOutput(
-  section: Section,
-  others: Map<string, OutputSection>,
-): OutputSection {
-  const region = regionOf(section);
-  const type = region === "zeros" ? "nobits" : "progbits";
-  const key = `${region} ${section.name}`;
-
-  const output = others.get(key) ?? newOutput(section.name, region, type);
-  others.set(key, output);
-  return output;
-}
-
-function newOutput(
+export function newOutput(
   name: string,
   region: Region,
   type: SectionType,
+  runs: Chunk[][],
 ): OutputSection {
-  return { name, region, type, chunks: [], address: 0, size: 0, alignment: 1 };
+  return { name, region, type, runs, address: 0, size: 0, alignment: 1 };
 }
 
-function regionOf({ flags, type }: Section): Region {
+export function regionOf({ flags, type }: Section): Region {
   if (flags.execute) return "code";
   if (!flags.write) return "constants";
   return type === "nobits" ? "zeros" : "data";
 }
 
-function isFunctionArray({ type }: OutputSection): boolean {
-  return type.endsWith("_array");
+/** Start-up code must find every constructor, whatever flags it came with. */
+export function arrayOf({ name, type }: Section): FunctionArray | undefined {
+  return functionArrays.find(
+    (array) => type === array || hasStem(name, `.${array}`),
+  );
+}
+
+export function byPriority(a: Chunk, b: Chunk): number {
+  return priorityOf(a) - priorityOf(b);
 }
 
 /** `.init_array.101` has priority 101. Without a number, a section comes last. */

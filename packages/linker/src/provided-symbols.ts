@@ -1,51 +1,56 @@
 /** The symbols through which start-up code learns the layout. */
-import type { Definition, InputFile } from "./input.ts";
-import { imageBase, type Layout } from "./layout.ts";
-import type { Outputs } from "./output-sections.ts";
+import { arrayBounds } from "./constructors.ts";
+import { type Chunk, type Definition, defineAbsolute } from "./input.ts";
+import type { Layout } from "./layout.ts";
+import {
+  functionArrays,
+  type OutputSection,
+  type Region,
+} from "./output-sections.ts";
 
-/** Defines those that some file refers to and none defines. */
+/** Defines those that some file refers to and nothing defines. */
 export function provideSymbols(
-  files: readonly InputFile[],
+  referenced: ReadonlySet<string>,
   globals: Map<string, Definition>,
-  outputs: Outputs,
+  outputs: readonly OutputSection[],
   layout: Layout,
+  got: Chunk,
 ): void {
-  const addresses = providedAddresses(outputs, layout);
+  const addresses = providedAddresses(outputs, layout, got);
 
-  for (const { input } of files) {
-    for (const symbol of input.object.symbols) {
-      if (symbol.section !== "undefined" || symbol.binding === "local")
-        continue;
-
-      const address = addresses.get(symbol.name);
-      if (address === undefined || globals.has(symbol.name)) continue;
-
-      const value = BigInt(address);
-      globals.set(symbol.name, {
-        symbol: { ...symbol, binding: "global", section: "absolute", value },
-      });
-    }
+  for (const name of referenced) {
+    const address = addresses.get(name);
+    if (address !== undefined && !globals.has(name))
+      globals.set(name, defineAbsolute(name, BigInt(address)));
   }
 }
 
 function providedAddresses(
-  { standard }: Outputs,
-  { code, writable }: Layout,
-): Map<string, number> {
+  outputs: readonly OutputSection[],
+  { segments, programHeaders }: Layout,
+  got: Chunk,
+): Map<string, number | undefined> {
+  const endOf = (...regions: Region[]): number =>
+    outputs
+      .filter(({ region }) => regions.includes(region))
+      .reduce((end, { address, size }) => Math.max(end, address + size), 0);
+  const end = endOf("constants", "code", "data", "zeros");
+  const bss = outputs.findLast(({ name }) => name === ".bss");
+
   const addresses = new Map([
-    ["__ehdr_start", imageBase],
-    ["_etext", code.end],
-    ["_GLOBAL_OFFSET_TABLE_", standard[".got"].address],
-    ["_edata", writable.dataEnd],
-    ["__bss_start", Math.max(standard[".bss"].address, writable.dataEnd)],
-    ["_end", writable.end],
-    ["end", writable.end],
+    ["__ehdr_start", programHeaders && segments[0]?.address],
+    ["_etext", endOf("code")],
+    ["_GLOBAL_OFFSET_TABLE_", got.address],
+    ["_edata", endOf("data")],
+    ["__bss_start", bss?.address],
+    ["_end", end],
+    ["end", end],
   ]);
 
-  for (const stage of ["preinit", "init", "fini"] as const) {
-    const { address, size } = standard[`.${stage}_array`];
-    addresses.set(`__${stage}_array_start`, address);
-    addresses.set(`__${stage}_array_end`, address + size);
+  for (const array of functionArrays) {
+    const { start, end } = arrayBounds(array, outputs);
+    addresses.set(`__${array}_start`, start);
+    addresses.set(`__${array}_end`, end);
   }
   return addresses;
 }

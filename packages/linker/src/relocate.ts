@@ -14,9 +14,10 @@ import type { Got } from "./got.ts";
 import {
   addressOf,
   type Chunk,
-  type Definition,
-  defineIn,
+  type Globals,
   type InputFile,
+  isKept,
+  lookUp,
 } from "./input.ts";
 import { error, placeOf } from "./report.ts";
 
@@ -36,13 +37,13 @@ export interface Outcome {
 }
 
 interface Context extends Outcome {
-  readonly globals: ReadonlyMap<string, Definition>;
+  readonly globals: Globals;
   readonly got: Got;
 }
 
 export function applyRelocations(
   files: readonly InputFile[],
-  globals: ReadonlyMap<string, Definition>,
+  globals: Globals,
   got: Got,
 ): Outcome {
   const context: Context = {
@@ -54,7 +55,7 @@ export function applyRelocations(
   };
 
   for (const file of files) {
-    for (const chunk of file.chunks.values()) {
+    for (const chunk of [...file.chunks.values()].filter(isKept)) {
       for (const relocation of chunk.section.relocations) {
         const problem = relocate({ file, chunk, relocation }, context);
         if (problem) context.diagnostics.push(problem);
@@ -72,14 +73,14 @@ function relocate(site: Site, context: Context): Diagnostic | undefined {
   if (!type) return unsupported(site);
   if (relocation.offset + type.size > chunk.bytes.length) return outside(site);
 
-  const { symbol } = relocation;
-  if (!symbol) return patch(site, type, 0n, context.got);
+  const { symbol, addend } = relocation;
+  if (!symbol) return patch(site, type, addend, context.got);
 
-  const definition =
-    symbol.binding === "local"
-      ? defineIn(file, symbol)
-      : context.globals.get(symbol.name);
-  if (definition) return patch(site, type, addressOf(definition), context.got);
+  const definition = lookUp(file, symbol, context.globals);
+  if (definition?.chunk?.fate === "discarded")
+    return discarded(site, definition.chunk);
+  if (definition)
+    return patch(site, type, addressOf(definition, addend), context.got);
 
   if (typeof symbol.section === "object") return leftOut(site, symbol.section);
   return relocateUndefined(site, type, symbol, context);
@@ -104,19 +105,20 @@ function relocateUndefined(
   // keep their empty fields and point at themselves.
   const formsAddress =
     type.formula !== "relative" || type === relocations["32_PCREL"];
-  return formsAddress ? patch(site, type, 0n, got) : undefined;
+  return formsAddress
+    ? patch(site, type, site.relocation.addend, got)
+    : undefined;
 }
 
 function patch(
   site: Site,
   type: RelocationType,
-  symbolValue: bigint,
+  sum: bigint,
   got: Got,
 ): Diagnostic | undefined {
   const { file, chunk, relocation } = site;
-  const { offset, addend } = relocation;
+  const { offset } = relocation;
 
-  const sum = symbolValue + addend;
   const target = type.throughGot ? got.fill(file, relocation, sum) : sum;
   const place = BigInt(chunk.address + offset);
 
@@ -124,20 +126,28 @@ function patch(
   return misfit && doesNotFit(site, type, misfit);
 }
 
-function doesNotFit(
+export function doesNotFit(
   site: Site,
-  { formula }: RelocationType,
+  type: RelocationType,
   { value, min, max, unit }: Misfit,
 ): Diagnostic {
-  const noun = formula === "page" ? "distance in pages" : "value";
+  const noun = type.formula === "page" ? "distance in pages" : "value";
   const range = `${min} to ${max}`;
-  return problemAt(
-    site,
-    "relocation",
-    value < min || value > max
-      ? `is out of range: the ${noun} is ${value}, and must be from ${range}`
-      : `is misaligned: the ${noun} is ${value}, and must be a multiple of ${unit} from ${range}`,
-  );
+  const excess = value < min ? min - value : value - max;
+  if (excess <= 0n) {
+    const complaint = `is misaligned: the ${noun} is ${value}, and must be a multiple of ${unit} from ${range}`;
+    return problemAt(site, "relocation", complaint);
+  }
+
+  const complaint = `is out of range: the ${noun} is ${value}, and must be from ${range}`;
+  if (type !== relocations.B25_PCREL)
+    return problemAt(site, "relocation", complaint);
+
+  const gap = `the body is ${excess} bytes too far from its header`;
+  return {
+    ...problemAt(site, "relocation", `${complaint}, so ${gap}`),
+    help: "`B.TEXT` reaches 32 MiB either way; put the body nearer, or give distant headers a copy each",
+  };
 }
 
 function unsupported(site: Site): Diagnostic {
@@ -164,6 +174,14 @@ function leftOut(site: Site, { name, flags, group }: Section): Diagnostic {
     site,
     "relocation",
     `refers to section \`${name}\`, which ${reason}`,
+  );
+}
+
+function discarded(site: Site, { section, file }: Chunk): Diagnostic {
+  return problemAt(
+    site,
+    "relocation",
+    `refers to section \`${section.name}\` of ${file?.input.name}, which the script discards`,
   );
 }
 

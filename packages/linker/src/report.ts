@@ -7,11 +7,13 @@ import {
   symbolOffset,
 } from "@linx/diagnostics";
 import {
+  allowancePrefix,
   type ElfSymbol,
   mappingSymbols,
   type ObjectFile,
   type Section,
 } from "@linx/elf";
+import { groupBy } from "./grouping.ts";
 import type { LinkInput } from "./input.ts";
 
 type Code =
@@ -21,6 +23,7 @@ type Code =
   | "limit"
   | "no-input"
   | "relocation"
+  | "script"
   | "undefined-symbol"
   | "unsupported";
 
@@ -60,29 +63,40 @@ export function isMappingSymbol({ name }: ElfSymbol): boolean {
   return name === mappingSymbols.code || name === mappingSymbols.data;
 }
 
+/** A symbol that says something about the bytes at its address, and does not name them. */
+export function isMark(symbol: ElfSymbol): boolean {
+  return isMappingSymbol(symbol) || symbol.name.startsWith(allowancePrefix);
+}
+
+/** A symbol that a reader would recognise. */
+export function isLabel(symbol: ElfSymbol): boolean {
+  const { type, name } = symbol;
+  return (
+    type !== "section" && !isMappingSymbol(symbol) && !/^(\.L|$)/.test(name)
+  );
+}
+
 function offsetOf({ value }: ElfSymbol): number {
   return Number(value);
 }
 
-const landmarks = new WeakMap<ObjectFile, Map<Section, ElfSymbol[]>>();
+const landmarks = new WeakMap<
+  ObjectFile,
+  Map<ElfSymbol["section"], ElfSymbol[]>
+>();
 
-/** The symbols that a reader would recognise, by section and in order. */
-function landmarksOf(object: ObjectFile): Map<Section, ElfSymbol[]> {
+/** The labels, by section and in order. */
+function landmarksOf(
+  object: ObjectFile,
+): Map<ElfSymbol["section"], ElfSymbol[]> {
   const known = landmarks.get(object);
   if (known) return known;
 
   const sorted = object.symbols
-    .filter((symbol) => symbol.type !== "section" && !isMappingSymbol(symbol))
-    .filter(({ name }) => name !== "" && !name.startsWith(".L"))
+    .filter(isLabel)
     .sort((a, b) => offsetOf(a) - offsetOf(b));
 
-  const bySection = new Map<Section, ElfSymbol[]>(
-    object.sections.map((section) => [section, []]),
-  );
-  for (const symbol of sorted) {
-    if (typeof symbol.section === "string") continue;
-    bySection.get(symbol.section)?.push(symbol);
-  }
+  const bySection = groupBy(sorted, ({ section }) => section);
   landmarks.set(object, bySection);
   return bySection;
 }

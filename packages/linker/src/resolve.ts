@@ -16,6 +16,7 @@ import {
   type LinkInput,
   newChunk,
 } from "./input.ts";
+import { commonName } from "./output-sections.ts";
 import { error, placeOfSymbol } from "./report.ts";
 
 export interface Resolution {
@@ -24,6 +25,10 @@ export interface Resolution {
   readonly globals: Map<string, Definition>;
   /** The storage of the common symbols. */
   readonly commons: readonly Chunk[];
+  /** The names that a file or the link itself uses without defining them. */
+  readonly referenced: ReadonlySet<string>;
+  /** Why members could not be loaded. Whatever else is wrong may follow from these. */
+  readonly failures: readonly Diagnostic[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -33,18 +38,22 @@ interface Claim {
   readonly symbol: ElfSymbol;
 }
 
+/** `roots` are needed whatever the files say. A script defines `assigned`, and overrules the files. */
 export function resolveSymbols(
   inputs: readonly LinkInput[],
   library: readonly LibraryMember[],
-  entry: string,
+  roots: readonly string[],
+  assigned: ReadonlySet<string>,
 ): Resolution {
-  const resolver = new Resolver(entry);
+  const resolver = new Resolver(roots);
   for (const input of inputs) resolver.add(input);
-  resolver.search(library);
+  resolver.search(library, assigned);
 
   const globals = new Map<string, Definition>();
   const commons: Chunk[] = [];
   for (const [name, claim] of resolver.claims) {
+    if (assigned.has(name)) continue;
+
     const isCommon = claim.symbol.section === "common";
     const definition = isCommon
       ? allocateCommon(claim)
@@ -54,38 +63,53 @@ export function resolveSymbols(
     if (definition?.chunk && isCommon) commons.push(definition.chunk);
   }
 
-  const { files, diagnostics } = resolver;
-  return { files, globals, commons, diagnostics };
+  const { files, referenced, failures, diagnostics } = resolver;
+  return { files, globals, commons, referenced, failures, diagnostics };
 }
 
 class Resolver {
   readonly files: InputFile[] = [];
   readonly claims = new Map<string, Claim>();
+  readonly referenced: Set<string>;
+  readonly failures: Diagnostic[] = [];
   readonly diagnostics: Diagnostic[] = [];
   /** The names with a strong reference. */
   readonly #wanted: Set<string>;
-  readonly #groups = new Set<string>();
+  /** The file that supplies each COMDAT group. */
+  readonly #groups = new Map<string, InputFile>();
 
-  constructor(entry: string) {
-    this.#wanted = new Set([entry]);
+  constructor(roots: readonly string[]) {
+    this.#wanted = new Set(roots);
+    this.referenced = new Set(roots);
   }
 
-  add(input: LinkInput): void {
-    const file = { input, chunks: this.#keepSections(input) };
+  add(input: LinkInput, neededFor?: string): InputFile {
+    const file = {
+      input,
+      neededFor,
+      chunks: new Map(),
+      debugChunks: new Map(),
+    };
     this.files.push(file);
+    this.#keepSections(file);
 
     for (const symbol of input.object.symbols) {
       if (symbol.binding === "local") continue;
 
       if (symbol.section === "common" || defineIn(file, symbol)) {
         this.#claim({ file, symbol });
-      } else if (symbol.binding === "global") {
-        this.#wanted.add(symbol.name);
+        continue;
       }
+      this.referenced.add(symbol.name);
+      if (symbol.binding === "global") this.#wanted.add(symbol.name);
     }
+    return file;
   }
 
-  search(library: readonly LibraryMember[]): void {
+  search(
+    library: readonly LibraryMember[],
+    assigned: ReadonlySet<string>,
+  ): void {
     const providers = new Map<string, LibraryMember>();
     for (const member of library.toReversed()) {
       for (const name of member.defines) providers.set(name, member);
@@ -93,25 +117,37 @@ class Resolver {
 
     // The loop also visits the names that the members add as they are loaded.
     const loaded = new Set<LibraryMember>();
+    const fallbacks = new Set<InputFile>();
     for (const name of this.#wanted) {
       const member = providers.get(name);
-      if (!member || loaded.has(member) || this.claims.has(name)) continue;
+      const holder = this.claims.get(name)?.file;
+      const isDefined =
+        assigned.has(name) || (holder && !fallbacks.has(holder));
+      if (!member || loaded.has(member) || isDefined) continue;
 
       loaded.add(member);
-      this.add(member.load());
+      const input = member.load();
+      if ("severity" in input) {
+        this.failures.push(input);
+        continue;
+      }
+      const file = this.add(input, name);
+      if (member.isFallback) fallbacks.add(file);
     }
   }
 
-  /** The allocated sections, less the COMDAT groups that an earlier file supplied. */
-  #keepSections(input: LinkInput): Map<Section, Chunk> {
-    const kept = input.object.sections
-      .filter(({ flags }) => flags.alloc)
-      .filter(({ group }) => group === undefined || !this.#groups.has(group));
+  #keepSections(file: InputFile): void {
+    for (const section of file.input.object.sections) {
+      const { name, flags, group } = section;
+      if (group !== undefined) {
+        if ((this.#groups.get(group) ?? file) !== file) continue;
+        this.#groups.set(group, file);
+      }
 
-    for (const { group } of kept) {
-      if (group !== undefined) this.#groups.add(group);
+      if (flags.alloc) file.chunks.set(section, newChunk(section, file));
+      else if (name.startsWith(".debug_"))
+        file.debugChunks.set(section, newChunk(section, file));
     }
-    return new Map(kept.map((section) => [section, newChunk(section, input)]));
   }
 
   #claim(claim: Claim): void {
@@ -148,7 +184,7 @@ function mergeCommons(a: Claim, b: Claim): Claim {
 
 function allocateCommon({ file, symbol }: Claim): Definition {
   const section: Section = {
-    name: `.bss.${symbol.name}`,
+    name: commonName,
     type: "nobits",
     flags: { alloc: true, write: true, execute: false },
     address: 0,
@@ -159,7 +195,7 @@ function allocateCommon({ file, symbol }: Claim): Definition {
   };
   return {
     symbol: { ...symbol, section, value: 0n },
-    chunk: newChunk(section, file.input),
+    chunk: newChunk(section, file),
   };
 }
 

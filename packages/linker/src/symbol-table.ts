@@ -1,57 +1,50 @@
 /** The executable's symbols: each file's locals, the globals, and what stayed undefined. */
-import { type ElfSymbol, mappingSymbols } from "@linx/elf";
+import type { ElfSymbol } from "@linx/elf";
+import { closeData, markForeignData } from "./data-marks.ts";
 import {
   addressOf,
   type Definition,
   defineIn,
+  type Globals,
   type InputFile,
+  isPresent,
 } from "./input.ts";
-import { guardAddress } from "./layout.ts";
-import { isMappingSymbol } from "./report.ts";
+import type { OutputSection } from "./output-sections.ts";
+import { isMark } from "./report.ts";
 
 export function makeSymbolTable(
   files: readonly InputFile[],
-  globals: ReadonlyMap<string, Definition>,
+  globals: Globals,
+  outputs: readonly OutputSection[],
 ): ElfSymbol[] {
   const locals = files.flatMap((file) => {
     const own = localsOf(file);
     return [...own, ...closeData(own)];
   });
-  const defined = [...locals, ...globals.values()].map(finalSymbol);
+
+  // Of two marks at one address the later counts, and that must be the input's.
+  const marks = outputs.flatMap(markForeignData);
+  const defined = [...marks, ...locals, ...globals.values()]
+    .filter(({ chunk }) => !chunk || isPresent(chunk))
+    .map(finalSymbol);
   return [...defined, ...undefinedSymbols(files, globals)];
 }
 
-function localsOf(file: InputFile): Definition[] {
+/** A stand-in has the same marks as what it stands for. */
+export function localsOf(file: InputFile): Definition[] {
   return file.input.object.symbols
     .filter(({ binding }) => binding === "local")
     .filter(({ type }) => type !== "section" && type !== "file")
     .map((symbol) => defineIn(file, symbol))
-    .filter((definition) => definition !== undefined);
-}
-
-/**
- * A code section starts as code without saying so. One that ends in data needs
- * a `$x` after it, or the next file's code would be taken for more of that data.
- */
-function closeData(locals: readonly Definition[]): Definition[] {
-  const marks = locals
-    .filter(({ symbol }) => isMappingSymbol(symbol))
-    .sort((a, b) => Number(a.symbol.value - b.symbol.value));
-  const lastMarks = new Map(marks.map(({ chunk, symbol }) => [chunk, symbol]));
-
-  return [...lastMarks].flatMap(([chunk, mark]) => {
-    const endsInData = mark.name === mappingSymbols.data;
-    if (!endsInData || !chunk?.section.flags.execute) return [];
-
-    const value = BigInt(guardAddress(chunk) - chunk.address);
-    return { chunk, symbol: { ...mark, name: mappingSymbols.code, value } };
-  });
+    .filter((definition) => definition !== undefined)
+    .filter(({ symbol, chunk }) => !(chunk?.standIn && isMark(symbol)));
 }
 
 function finalSymbol(definition: Definition): ElfSymbol {
+  const { symbol, chunk } = definition;
   return {
-    ...definition.symbol,
-    section: definition.chunk?.home ?? "absolute",
+    ...symbol,
+    section: (chunk?.standIn?.chunk ?? chunk)?.home ?? "absolute",
     value: BigInt.asUintN(64, addressOf(definition)),
   };
 }
@@ -59,7 +52,7 @@ function finalSymbol(definition: Definition): ElfSymbol {
 /** One for each name, and weak only if every reference is. */
 function undefinedSymbols(
   files: readonly InputFile[],
-  globals: ReadonlyMap<string, Definition>,
+  globals: Globals,
 ): Iterable<ElfSymbol> {
   const found = new Map<string, ElfSymbol>();
   for (const { input } of files) {

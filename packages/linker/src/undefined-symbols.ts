@@ -1,6 +1,6 @@
 /** Reports what is missing: the symbols that relocations name, and the entry point. */
 import type { Diagnostic } from "@linx/diagnostics";
-import type { Definition, InputFile } from "./input.ts";
+import { type Definition, type InputFile, isKept } from "./input.ts";
 import type { Site } from "./relocate.ts";
 import { error, placeOf } from "./report.ts";
 
@@ -40,14 +40,19 @@ export function checkEntry(
   }
 
   if (isInCode(definition)) return [];
-  const file = definition.chunk?.input?.name;
-  const problem = error("entry", `the entry point \`${name}\` is not in code`);
+  const file = definition.chunk?.file?.input.name;
+  const complaint =
+    definition.chunk?.fate === "discarded"
+      ? "is in a section that the script discards"
+      : "is not in code";
+  const problem = error("entry", `the entry point \`${name}\` ${complaint}`);
   const labels = file ? [{ location: { file, symbol: name } }] : [];
   return [{ ...problem, labels }];
 }
 
 export function isInCode({ symbol, chunk }: Definition): boolean {
-  return !!chunk?.section.flags.execute && symbol.value <= chunk.section.size;
+  if (!chunk || !isKept(chunk)) return false;
+  return chunk.section.flags.execute && symbol.value <= chunk.section.size;
 }
 
 function undefinedSymbol(name: string, sites: readonly Site[]): Diagnostic {

@@ -1,0 +1,155 @@
+/**
+ * Joins the `.debug_*` sections by name, and relocates them. They take no
+ * memory, so a chunk's address is its offset in the joined section. What they
+ * say about code that was left out gets a tombstone: an address that no code
+ * has. Zero would not do, since a script may put code there.
+ */
+import type { Diagnostic } from "@linx/diagnostics";
+import type { Relocation, Section } from "@linx/elf";
+import {
+  applyRelocation,
+  noRelocation,
+  relocationName,
+  relocationType,
+} from "@linx/isa";
+import { groupBy } from "./grouping.ts";
+import {
+  addressOf,
+  type Chunk,
+  type Globals,
+  type InputFile,
+  isKept,
+  lookUp,
+} from "./input.ts";
+import { doesNotFit } from "./relocate.ts";
+import { error } from "./report.ts";
+
+export function linkDebugSections(
+  files: readonly InputFile[],
+  globals: Globals,
+): { sections: Section[]; diagnostics: Diagnostic[] } {
+  const diagnostics: Diagnostic[] = [];
+  const usable = new Map<InputFile, Chunk[]>();
+  for (const file of files) {
+    const chunks = [...file.debugChunks.values()].filter(isKept);
+    const obstacle = chunks.map(obstacleIn).find(Boolean);
+    if (obstacle) diagnostics.push(leftOut(file, obstacle));
+    else usable.set(file, chunks);
+  }
+
+  const named = groupBy(
+    [...usable.values()].flat(),
+    ({ section }) => section.name,
+  );
+  const sections = Array.from(named, ([name, chunks]) => join(name, chunks));
+
+  for (const [file, chunks] of usable) {
+    for (const chunk of chunks) {
+      for (const relocation of chunk.section.relocations) {
+        const problem = relocate(file, chunk, relocation, globals);
+        if (problem) diagnostics.push(problem);
+      }
+    }
+  }
+  return { sections, diagnostics };
+}
+
+function obstacleIn({ section }: Chunk): string | undefined {
+  const { name, flags, relocations, bytes } = section;
+  if (flags.compressed) return `\`${name}\` is compressed`;
+
+  const odd = relocations.find(({ type: number, offset }) => {
+    const type = relocationType(number);
+    const fits =
+      type?.formula === "absolute" && offset + type.size <= bytes.length;
+    return !fits && number !== noRelocation;
+  });
+  return (
+    odd &&
+    `\`${name}\` has an ${relocationName(odd.type)} that cannot be applied`
+  );
+}
+
+/** The program is sound without it. */
+function leftOut({ input }: InputFile, obstacle: string): Diagnostic {
+  const message = `debugging information is left out, because ${obstacle}`;
+  const label = { location: { file: input.name } };
+  return { ...error("unsupported", message, label), severity: "warning" };
+}
+
+/** There is no padding, which a reader would take for the next unit's length. */
+function join(name: string, chunks: readonly Chunk[]): Section {
+  const size = chunks.reduce(
+    (sum, { section }) => sum + section.bytes.length,
+    0,
+  );
+  const bytes = new Uint8Array(size);
+
+  let end = 0;
+  for (const chunk of chunks) {
+    chunk.address = end;
+    end += chunk.section.bytes.length;
+    chunk.bytes = bytes.subarray(chunk.address, end);
+    chunk.bytes.set(chunk.section.bytes);
+  }
+
+  return {
+    name,
+    type: "progbits",
+    flags: { alloc: false, write: false, execute: false },
+    address: 0,
+    alignment: 1,
+    size,
+    bytes,
+    relocations: [],
+  };
+}
+
+function relocate(
+  file: InputFile,
+  chunk: Chunk,
+  relocation: Relocation,
+  globals: Globals,
+): Diagnostic | undefined {
+  const type = relocationType(relocation.type);
+  if (!type) return undefined;
+
+  const target =
+    targetOf(file, relocation, globals) ?? tombstoneIn(chunk.section);
+  const misfit = applyRelocation(
+    type,
+    chunk.bytes,
+    relocation.offset,
+    target,
+    0n,
+  );
+  return misfit && doesNotFit({ file, chunk, relocation }, type, misfit);
+}
+
+/** A file describes its own copy of a function, even if the program uses another. */
+function targetOf(
+  file: InputFile,
+  { symbol, addend }: Relocation,
+  globals: Globals,
+): bigint | undefined {
+  if (!symbol) return addend;
+
+  const { section } = symbol;
+  const definition =
+    typeof section === "object"
+      ? {
+          symbol,
+          chunk: file.chunks.get(section) ?? file.debugChunks.get(section),
+        }
+      : lookUp(file, symbol, globals);
+  if (!definition || (typeof section === "object" && !definition.chunk))
+    return undefined;
+
+  const fate = definition.chunk?.fate;
+  return !fate || fate === "merged" ? addressOf(definition, addend) : undefined;
+}
+
+/** In these two, all ones starts an entry of another sort. */
+function tombstoneIn({ name }: Section): bigint {
+  return name === ".debug_ranges" || name === ".debug_loc" ? -2n : -1n;
+}

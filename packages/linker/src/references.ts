@@ -1,0 +1,40 @@
+/** The graph that relocations make of the chunks. */
+import type { ElfSymbol, ObjectFile, Relocation, Section } from "@linx/elf";
+import { groupBy } from "./grouping.ts";
+import { type Chunk, type Globals, lookUp } from "./input.ts";
+
+export interface Reference {
+  readonly from: Chunk;
+  readonly relocation: Relocation;
+  readonly to: Chunk;
+  /** In `to`, the addend included. */
+  readonly offset: number;
+}
+
+export function referencesFrom(from: Chunk, globals: Globals): Reference[] {
+  const { file, section } = from;
+  const references: Reference[] = [];
+
+  for (const relocation of section.relocations) {
+    const { symbol, addend } = relocation;
+    const target = file && symbol && lookUp(file, symbol, globals);
+    if (!target?.chunk) continue;
+
+    const offset = Number(target.symbol.value + addend);
+    references.push({ from, relocation, to: target.chunk, offset });
+  }
+  return references;
+}
+
+const known = new WeakMap<ObjectFile, Map<unknown, ElfSymbol[]>>();
+
+/** The symbols that an object defines in one of its sections. */
+export function symbolsIn(
+  object: ObjectFile,
+  section: Section,
+): readonly ElfSymbol[] {
+  const bySection =
+    known.get(object) ?? groupBy(object.symbols, (symbol) => symbol.section);
+  known.set(object, bySection);
+  return bySection.get(section) ?? [];
+}

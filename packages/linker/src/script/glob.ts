@@ -1,0 +1,54 @@
+/** Shell patterns: `*`, `?` and `[a-z]`. */
+
+export type Matcher = (name: string) => boolean;
+
+export function isGlob(pattern: string): boolean {
+  return /[*?[]/.test(pattern);
+}
+
+/**
+ * Only the last star that was passed is ever tried again, so no pattern takes
+ * longer than the product of the two lengths, as a regular expression could.
+ */
+export function matcherOf(pattern: string): Matcher {
+  const parts = (pattern.match(/\[[!^]?[^\]]{1,256}\]|./gs) ?? []).map(partOf);
+
+  return (name) => {
+    let part = 0;
+    let retry: { part: number; at: number } | undefined;
+
+    for (let at = 0; at < name.length; ) {
+      const accepts = parts[part];
+      if (accepts === "star") {
+        retry = { part: ++part, at };
+      } else if (accepts?.(name.charAt(at))) {
+        part++;
+        at++;
+      } else if (retry) {
+        part = retry.part;
+        at = ++retry.at;
+      } else {
+        return false;
+      }
+    }
+
+    while (parts[part] === "star") part++;
+    return part === parts.length;
+  };
+}
+
+function partOf(text: string): Matcher | "star" {
+  if (text === "*") return "star";
+  if (text === "?") return () => true;
+  if (text.length === 1) return (character) => character === text;
+
+  const isNegated = /^\[[!^]./.test(text);
+  const ranges = [
+    ...text.slice(isNegated ? 2 : 1, -1).matchAll(/(.)(?:-(.))?/gs),
+  ];
+  return (character) =>
+    isNegated !==
+    ranges.some(
+      ([, low = "", high = low]) => low <= character && character <= high,
+    );
+}

@@ -1,0 +1,99 @@
+/** Parses the scripts, and finds what the link must know of them before it has any section. */
+import type { Diagnostic, SourceFile } from "@linx/diagnostics";
+import { parseScript, ScriptError, type script } from "@linx/parser";
+
+export type Statement = script.Memory | script.Assignment | script.Output;
+
+export interface Script {
+  /** In order, with those of each SECTIONS in its place. */
+  readonly statements: Statement[];
+  hasSections: boolean;
+  entry?: string;
+  /** The symbols that it assigns, PROVIDE aside. */
+  readonly defines: Set<string>;
+  /** The symbols that its expressions read. */
+  readonly uses: Set<string>;
+  readonly diagnostics: Diagnostic[];
+}
+
+export const dot = ".";
+
+export function readScripts(sources: readonly SourceFile[]): Script {
+  const result: Script = {
+    statements: [],
+    hasSections: false,
+    defines: new Set(),
+    uses: new Set(),
+    diagnostics: [],
+  };
+
+  for (const source of sources) {
+    const parsed = parseScript(source);
+    if ("problem" in parsed) result.diagnostics.push(parsed.problem);
+    else for (const command of parsed.commands) add(result, command, false);
+  }
+  result.uses.delete(dot);
+  return result;
+}
+
+function add(
+  into: Script,
+  command: script.Command,
+  isInSections: boolean,
+): void {
+  switch (command.kind) {
+    case "entry":
+      into.entry = command.symbol.text;
+      return;
+    case "sections":
+      into.hasSections = true;
+      for (const inner of command.commands) add(into, inner, true);
+      return;
+    case "memory":
+      for (const { origin, length } of command.regions)
+        noteUses(into, origin, length);
+      break;
+    case "output":
+      noteUses(into, command.address, command.alignment);
+      for (const item of command.contents) {
+        if (item.kind === "assignment") noteAssignment(into, item);
+      }
+      break;
+    case "assignment":
+      if (!isInSections) refuseDot(into, command);
+      noteAssignment(into, command);
+      break;
+  }
+  into.statements.push(command);
+}
+
+function noteAssignment(
+  into: Script,
+  { target, value, isProvided }: script.Assignment,
+): void {
+  if (!isProvided) into.defines.add(target.text);
+  noteUses(into, value);
+}
+
+function noteUses(
+  into: Script,
+  ...expressions: (script.Expression | undefined)[]
+): void {
+  for (const name of expressions.flatMap(namesIn)) into.uses.add(name);
+}
+
+function namesIn(expression: script.Expression | undefined): string[] {
+  if (expression?.kind === "symbol") return [expression.name];
+  return expression && "operands" in expression
+    ? expression.operands.flatMap(namesIn)
+    : [];
+}
+
+function refuseDot(into: Script, { target, value }: script.Assignment): void {
+  if (target.text !== dot && !namesIn(value).includes(dot)) return;
+
+  const message = "`.` has a value only within `SECTIONS`";
+  into.diagnostics.push(
+    new ScriptError("script", message, target.place).diagnostic,
+  );
+}

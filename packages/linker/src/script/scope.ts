@@ -1,0 +1,153 @@
+/** What the names in a script mean, in one round of carrying it out. */
+import { hex } from "@linx/diagnostics";
+import { ScriptError, type script } from "@linx/parser";
+import { addressOf, type Globals, isPresent } from "../input.ts";
+import {
+  address,
+  evaluate,
+  type Name,
+  number,
+  unsigned,
+  type Value,
+} from "./evaluate.ts";
+import type { Area } from "./memory.ts";
+import { dot } from "./read.ts";
+
+interface Extent {
+  readonly address: number;
+  readonly size: number;
+}
+
+/** What a round has worked out. The next one reads here what it needs too early. */
+export interface Findings {
+  readonly symbols: Map<string, Value>;
+  readonly areas: Map<string, Area>;
+  readonly sections: Map<string, Extent>;
+}
+
+export function noFindings(): Findings {
+  return { symbols: new Map(), areas: new Map(), sections: new Map() };
+}
+
+export class Scope {
+  readonly found = noFindings();
+  /** The location counter. */
+  dot = 0;
+  /** Every value, in order. Two rounds with the same trace have the same outcome. */
+  readonly trace: (bigint | number)[] = [];
+
+  readonly #earlier: Findings;
+  readonly #globals: Globals;
+  readonly #headerSize: number;
+
+  constructor(earlier: Findings, globals: Globals, headerSize: number) {
+    this.#earlier = earlier;
+    this.#globals = globals;
+    this.#headerSize = headerSize;
+  }
+
+  evaluate(expression: script.Expression): Value {
+    const result = evaluate(expression, (name) => this.#valueOf(name));
+    this.trace.push(result.value);
+    return result;
+  }
+
+  /** Evaluates what must be an address or a size. */
+  measure(expression: script.Expression): number {
+    return toAddress(this.evaluate(expression).value, expression.place);
+  }
+
+  /** The regions, in the order of their declarations. */
+  areas(): Area[] {
+    return [...this.#earlier.areas.keys()].flatMap(
+      (name) => this.#findArea(name) ?? [],
+    );
+  }
+
+  area(name: string, place: script.Place): Area {
+    const area = this.#findArea(name);
+    if (area) return area;
+    throw new ScriptError(
+      "script",
+      `there is no memory region \`${name}\``,
+      place,
+    );
+  }
+
+  /** MEMORY may come after its uses. */
+  #findArea(name: string): Area | undefined {
+    const { areas } = this.found;
+    const earlier = this.#earlier.areas.get(name);
+    if (earlier && !areas.has(name))
+      areas.set(name, { ...earlier, next: earlier.origin });
+    return areas.get(name);
+  }
+
+  #valueOf(name: Name): Value {
+    switch (name.kind) {
+      case "headers":
+        return number(this.#headerSize);
+      case "symbol":
+        return this.#symbol(name.name, name.place);
+      case "property":
+        return this.#property(name.property, name.owner, name.place);
+    }
+  }
+
+  #symbol(name: string, place: script.Place): Value {
+    if (name === dot) return address(this.dot);
+
+    const assigned =
+      this.found.symbols.get(name) ?? this.#earlier.symbols.get(name);
+    if (assigned) return assigned;
+
+    const definition = this.#globals.get(name);
+    if (!definition) {
+      const message = `the script uses \`${name}\`, which has no value`;
+      throw new ScriptError("undefined-symbol", message, place);
+    }
+    if (definition.chunk && !isPresent(definition.chunk)) {
+      const message = `\`${name}\` is in a section that the script discards`;
+      throw new ScriptError("script", message, place);
+    }
+    return {
+      value: addressOf(definition),
+      isAddress: definition.chunk !== undefined,
+    };
+  }
+
+  #property(
+    property: script.Property,
+    owner: string,
+    place: script.Place,
+  ): Value {
+    switch (property) {
+      case "ORIGIN":
+        return address(this.area(owner, place).origin);
+      case "LENGTH":
+        return number(this.area(owner, place).length);
+      case "ADDR":
+        return address(this.#section(owner, place).address);
+      case "SIZEOF":
+        return number(this.#section(owner, place).size);
+    }
+  }
+
+  #section(name: string, place: script.Place): Extent {
+    const extent =
+      this.found.sections.get(name) ?? this.#earlier.sections.get(name);
+    if (extent) return extent;
+    throw new ScriptError(
+      "script",
+      `there is no output section \`${name}\``,
+      place,
+    );
+  }
+}
+
+export function toAddress(value: bigint, place: script.Place): number {
+  if (unsigned(value) <= Number.MAX_SAFE_INTEGER) return Number(value);
+
+  const message = `${hex(unsigned(value))} is beyond the limit of 2^53 for addresses and sizes`;
+  throw new ScriptError("limit", message, place);
+}

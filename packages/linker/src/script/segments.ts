@@ -1,0 +1,118 @@
+/** Joins the sections that a script has placed into segments, and checks the whole. */
+import { type Diagnostic, hex } from "@linx/diagnostics";
+import { pageSize } from "@linx/elf";
+import { accessOf } from "../image.ts";
+import { maxImageSize, type SegmentPlan, sizeComplaint } from "../layout.ts";
+import type { OutputSection } from "../output-sections.ts";
+import { error } from "../report.ts";
+import type { OutputStep } from "./plan.ts";
+
+const maxSegments = 1000;
+
+export function formSegments(steps: readonly OutputStep[]): SegmentPlan[] {
+  const segments: SegmentPlan[] = [];
+  for (const { section } of byAddress(steps)) {
+    const { address, size, type } = section;
+    let segment = segments.at(-1);
+    if (!segment || !continues(segment, section)) {
+      segment = { outputs: [], address, dataEnd: address, end: address };
+      segments.push(segment);
+    }
+
+    segment.outputs.push(section);
+    segment.end = address + size;
+    if (type !== "nobits") segment.dataEnd = segment.end;
+  }
+  return segments;
+}
+
+function byAddress(steps: readonly OutputStep[]): OutputStep[] {
+  return steps
+    .filter(({ section }) => section.size > 0)
+    .sort((a, b) => a.section.address - b.section.address);
+}
+
+/** A loader protects whole pages, so sections that share one share a segment too. */
+function continues(
+  { outputs, dataEnd, end }: SegmentPlan,
+  next: OutputSection,
+): boolean {
+  const pageOf = (address: number): number => Math.floor(address / pageSize);
+  if (pageOf(next.address) <= pageOf(end - 1)) return true;
+
+  const last = accessOf(outputs.at(-1) ?? next);
+  const { write, execute } = accessOf(next);
+  const isAlike = last.write === write && last.execute === execute;
+  const storesZeros = dataEnd < end && next.type !== "nobits";
+  return isAlike && !storesZeros && next.address - end < pageSize;
+}
+
+export function checkSegments(
+  segments: readonly SegmentPlan[],
+  steps: readonly OutputStep[],
+): Diagnostic[] {
+  const placed = byAddress(steps);
+  const overlaps = placed.flatMap((step, index) => {
+    const below = placed[index - 1];
+    if (!below || endOf(below) <= step.section.address) return [];
+    return problemAt(
+      "script",
+      `${extentOf(step)} overlaps ${extentOf(below)}`,
+      step,
+      below,
+    );
+  });
+  if (overlaps.length > 0) return overlaps;
+
+  const size = segments.reduce(
+    (sum, { address, end }) => sum + end - address,
+    0,
+  );
+  if (size > maxImageSize) {
+    const largest = placed.reduce((a, b) =>
+      b.section.size > a.section.size ? b : a,
+    );
+    return [problemAt("limit", sizeComplaint(size), largest)];
+  }
+
+  const last = placed.at(-1);
+  if (last && !Number.isSafeInteger(endOf(last)))
+    return [
+      problemAt(
+        "limit",
+        `\`${last.section.name}\` ends beyond the limit of 2^53`,
+        last,
+      ),
+    ];
+
+  if (segments.length > maxSegments)
+    return [
+      error(
+        "limit",
+        `the program has ${segments.length} segments, and the limit is ${maxSegments}`,
+      ),
+    ];
+  return placed.length > 0
+    ? []
+    : [error("no-input", "the script leaves nothing to load")];
+}
+
+function endOf({ section }: OutputStep): number {
+  return section.address + section.size;
+}
+
+function extentOf(step: OutputStep): string {
+  const { name, address } = step.section;
+  return `\`${name}\` (${hex(address)} to ${hex(endOf(step))})`;
+}
+
+function problemAt(
+  code: "script" | "limit",
+  message: string,
+  ...steps: OutputStep[]
+): Diagnostic {
+  const labels = steps
+    .flatMap(({ statement }) => statement?.name.place ?? [])
+    .map((place) => ({ location: place.source.locate(place) }));
+  return error(code, message, ...labels);
+}
