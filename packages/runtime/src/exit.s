@@ -3,7 +3,7 @@
         .equ    SYS_exit_group, 94
         .equ    SIGABRT, 6
 
-# void exit(int status) first calls the entries of .fini_array, last to first.
+# void exit(int status) first calls the entries of .fini_array, last to first, nulls aside.
         .weak   exit
 exit:
         BSTART.STD FALL
@@ -17,11 +17,14 @@ exit:
         addi    s0, 0, ->a0
         setc.geu s1, s2
 
+        BSTART.STD COND, .Lnext
+        subi    s2, 8, ->s2
+        ldi     [s2, 0], ->a1
+        setc.eq a1, zero
+
         BSTART.STD ICALL
         setret  .Lnext
-        subi    s2, 8, ->s2
-        ldi     [s2, 0], ->t
-        setc.tgt t#1
+        setc.tgt a1
 
 # void abort(void) gives the status that a shell reports for SIGABRT.
         .weak   abort

@@ -33,17 +33,21 @@ _start:
 1:      BSTART.STD DIRECT, exit
 
 # Calls the functions listed from s3 up to s4, with the same arguments as main.
+# A null is no function, but the padding before a list that is aligned to more than 8.
 call_each:
         FENTRY  [ra ~ ra], sp!, 16
 
 .Lnext: BSTART.STD COND, .Ldone
         setc.geu s3, s4
 
+        BSTART.STD COND, .Lnext
+        ldi     [s3, 0], ->a3
+        addi    s3, 8, ->s3
+        setc.eq a3, zero
+
         BSTART.STD ICALL
         setret  .Lnext
-        ldi     [s3, 0], ->t
-        setc.tgt t#1
-        addi    s3, 8, ->s3
+        setc.tgt a3
         addi    s0, 0, ->a0
         addi    s1, 0, ->a1
         addi    s2, 0, ->a2
