@@ -38,6 +38,11 @@ export const binaryOperations: Readonly<
   "||": (a, b) => BigInt(a !== 0n || b !== 0n),
 };
 
+// biome-ignore format: a list
+export const comparisons: ReadonlySet<BinaryOperator> = new Set([
+  "==", "!=", "<", "<=", ">", ">=",
+]);
+
 /** Why the operator has no result for this right operand, if it has none. */
 export function whyUndefined(
   operator: BinaryOperator,

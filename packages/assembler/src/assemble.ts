@@ -1,11 +1,14 @@
-import type { Diagnostic, SourceFile, Span } from "@linx/diagnostics";
+import type { Diagnostic, SourceFile, SourceLocation } from "@linx/diagnostics";
 import type { ObjectFile, Section } from "@linx/elf";
-import { type DialectName, defaultDialect } from "@linx/isa";
 import { Assembly } from "./assembly.ts";
 import { finishDatum } from "./data.ts";
+import { addLineTable } from "./debug/line-table.ts";
+import { diagnose } from "./diagnose.ts";
+import { finishRelocation } from "./directives/raw.ts";
 import { Evaluator } from "./evaluator.ts";
 import { allocateLocalCommons } from "./local-commons.ts";
 import { buildObject } from "./object.ts";
+import type { AssembleOptions } from "./options.ts";
 import { Output } from "./output.ts";
 import { nowhere } from "./problems.ts";
 import { read } from "./read.ts";
@@ -13,19 +16,15 @@ import { relax } from "./relaxation.ts";
 import { offsetOf } from "./section-builder.ts";
 import { excess } from "./section-table.ts";
 import type { SpanFinder } from "./source-map.ts";
-
-export interface AssembleOptions {
-  /** For a source with no `.dialect` line. */
-  readonly dialect?: DialectName;
-  /** Assigned before the first line, as by `--defsym`. */
-  readonly symbols?: ReadonlyMap<string, bigint>;
-}
+import type { SourceTable } from "./sources/source-table.ts";
 
 export interface Assembled {
   /** Absent if there are errors. */
   readonly object?: ObjectFile;
   /** The statement that made this byte of one of the object's code sections. */
-  spanAt(section: Section, offset: number): Span | undefined;
+  locate(section: Section, offset: number): SourceLocation | undefined;
+  /** If it was asked for, and there are no errors. */
+  readonly listing?: string;
   readonly diagnostics: Diagnostic[];
 }
 
@@ -34,31 +33,33 @@ export function assemble(
   source: SourceFile,
   options: AssembleOptions = {},
 ): Assembled {
-  const assembly = new Assembly(
-    options.dialect ?? defaultDialect,
-    options.symbols ?? new Map(),
-  );
+  const assembly = new Assembly(source, options);
 
   // The later passes run in spite of errors, to find theirs too. But text that
   // was skipped may have defined what they would report as missing.
-  const isWhole = read(source.text, assembly);
-  if (!isWhole) return failure(assembly, source);
+  const isWhole = read(assembly);
+  if (!isWhole) return failure(assembly);
 
   allocateLocalCommons(assembly);
   relax(assembly);
-  if (!checkSizes(assembly)) return failure(assembly, source);
-  checkInstructionOffsets(assembly);
+  if (!checkSizes(assembly) || !checkInstructionOffsets(assembly))
+    return failure(assembly);
+  addLineTable(assembly);
 
   const evaluator = new Evaluator("laid out");
+  if (options.compress) checkCountedTargets(assembly, evaluator);
   const output = fillIn(assembly, evaluator);
   const object = buildObject(assembly, output, evaluator);
-  if (!assembly.problems.isEmpty) return failure(assembly, source);
+  if (!assembly.problems.isEmpty) return failure(assembly);
 
-  return success(
+  const { sections, sourceMap, sources } = assembly;
+  const finders = sections.all().map((each) => sourceMap.finder(each));
+  return {
     object,
-    assembly.sections.all().map((each) => assembly.sourceMap.finder(each)),
-    assembly.problems.toDiagnostics(source),
-  );
+    locate: locator(object, finders, sources),
+    listing: assembly.listing?.print(output),
+    diagnostics: diagnose(assembly),
+  };
 }
 
 /** Growth and the padding that it shifts may have passed the limit. */
@@ -70,54 +71,75 @@ function checkSizes({ sections, problems }: Assembly): boolean {
   return found.every((problem) => !problem);
 }
 
-/** Instructions have even lengths, so the first after data tells for the rest. */
-function checkInstructionOffsets({ sections, problems }: Assembly): void {
-  for (const { content, place, span } of sections
+/** The first in a section is the mistake. Later offsets, and the distances to them, change when it is mended. */
+function checkInstructionOffsets({ sections, problems }: Assembly): boolean {
+  const misplaced = sections
     .all()
-    .flatMap(({ runs }) => runs)) {
-    if (content === "data" || offsetOf(place) % 2 === 0) continue;
-    const message = "this instruction is at an odd offset";
+    .flatMap(
+      ({ runs }) =>
+        runs.find(
+          ({ content, place }) =>
+            content !== "data" && offsetOf(place) % 2 !== 0,
+        ) ?? [],
+    );
+  for (const { span } of misplaced) {
     problems.add({
       code: "section",
-      message,
+      message: "this instruction is at an odd offset",
       span,
-      help: "put `.p2align 1` before it",
+      help: "put `.p2align 1` before it, and before its label",
+    });
+  }
+  return misplaced.length === 0;
+}
+
+function checkCountedTargets(
+  { instructions, problems }: Assembly,
+  evaluator: Evaluator,
+): void {
+  for (const instruction of instructions) {
+    const span = instruction.countedTarget(evaluator);
+    if (!span) continue;
+    problems.add({
+      code: "expression",
+      message: "this target counts bytes of code, which `--compress` changes",
+      span,
+      help: "put a label at the target",
     });
   }
 }
 
 /** Writes all that had to wait for the layout. */
 function fillIn(
-  { paddings, data, instructions, problems }: Assembly,
+  { paddings, data, instructions, relocations, problems }: Assembly,
   evaluator: Evaluator,
 ): Output {
   const output = new Output();
   for (const padding of paddings)
-    padding.write(output.bytesOf(padding.place.section));
+    problems.add(padding.write(output.bytesOf(padding.place.section)));
   for (const datum of data) problems.add(finishDatum(datum, evaluator, output));
   for (const instruction of instructions)
     problems.add(instruction.finish(evaluator, output));
+  for (const relocation of relocations)
+    problems.add(finishRelocation(relocation, evaluator, output));
   return output;
 }
 
-function failure({ problems }: Assembly, source: SourceFile): Assembled {
-  return {
-    spanAt: () => undefined,
-    diagnostics: problems.toDiagnostics(source),
-  };
+function failure(assembly: Assembly): Assembled {
+  return { locate: () => undefined, diagnostics: diagnose(assembly) };
 }
 
-function success(
+/** A function of its own, so that the closure does not keep the assembly. */
+function locator(
   object: ObjectFile,
   finders: readonly SpanFinder[],
-  diagnostics: Diagnostic[],
-): Assembled {
+  sources: SourceTable,
+): Assembled["locate"] {
   const bySection = new Map(
     object.sections.map((section, index) => [section, finders[index]]),
   );
-  return {
-    object,
-    spanAt: (section, offset) => bySection.get(section)?.(offset),
-    diagnostics,
+  return (section, offset) => {
+    const span = bySection.get(section)?.(offset);
+    return span && sources.locate(span);
   };
 }

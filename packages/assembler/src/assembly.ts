@@ -1,39 +1,72 @@
-import type { Span } from "@linx/diagnostics";
-import type { DialectName } from "@linx/isa";
+import type { SourceFile, Span } from "@linx/diagnostics";
+import { type DialectName, defaultDialect } from "@linx/isa";
 import type { Expression } from "@linx/parser";
+import { AllowanceList } from "./allowances.ts";
+import { Compressor } from "./compressor.ts";
 import type { Datum } from "./data.ts";
+import { Locations } from "./debug/locations.ts";
+import type { RawRelocation } from "./directives/raw.ts";
 import { constantOf, Evaluator, type Result } from "./evaluator.ts";
-import type { Padding } from "./padding.ts";
+import { Listing } from "./listing.ts";
+import { Frame, InputStack } from "./macros/input-stack.ts";
+import { MacroTable } from "./macros/macro-table.ts";
+import type { AssembleOptions } from "./options.ts";
+import type { Gap } from "./padding.ts";
 import type { PendingInstruction } from "./pending-instruction.ts";
 import { ProblemList, Refusal } from "./problems.ts";
 import type { Run, SectionBuilder } from "./section-builder.ts";
 import { SectionTable } from "./section-table.ts";
 import { SharedCodeWatch } from "./shared-codes.ts";
 import { SourceMap } from "./source-map.ts";
+import { IncludeCache } from "./sources/include-cache.ts";
+import { SourceTable } from "./sources/source-table.ts";
 import { SymbolTable } from "./symbol-table.ts";
 import { bind, type Term } from "./terms.ts";
 
 /** What reading a source builds up, for the passes that follow. */
 export class Assembly {
   readonly problems = new ProblemList();
+  readonly allowances = new AllowanceList(this.problems);
   readonly sections = new SectionTable();
   readonly sharedCodes = new SharedCodeWatch();
   readonly sourceMap = new SourceMap();
   readonly symbols: SymbolTable;
+  readonly options: AssembleOptions;
+  readonly listing: Listing | undefined;
+  readonly compressor: Compressor | undefined;
+
+  readonly sources: SourceTable;
+  readonly includes: IncludeCache;
+  readonly macros: MacroTable;
+  readonly inputs = new InputStack();
+  /** The text that the present statement is in. */
+  frame: Frame;
+  /** False once text has been skipped that may have defined something. */
+  isWhole = true;
 
   /** Those that wait for a value or for their size. The rest are bytes already. */
   readonly instructions: PendingInstruction[] = [];
   readonly data: Datum[] = [];
-  readonly paddings: Padding[] = [];
+  readonly relocations: RawRelocation[] = [];
+  readonly paddings: Gap[] = [];
 
   /** From `.file`. */
   readonly fileNames: string[] = [];
+  readonly locations = new Locations();
   dialect: DialectName;
   hasInstructions = false;
 
-  constructor(dialect: DialectName, symbols: ReadonlyMap<string, bigint>) {
-    this.dialect = dialect;
-    this.symbols = new SymbolTable(symbols);
+  constructor(source: SourceFile, options: AssembleOptions) {
+    this.options = options;
+    this.dialect = options.dialect ?? defaultDialect;
+    this.symbols = new SymbolTable(options.symbols ?? new Map());
+    this.listing = options.listing ? new Listing() : undefined;
+    this.compressor = options.compress ? new Compressor() : undefined;
+
+    this.sources = new SourceTable(source, options.include);
+    this.includes = new IncludeCache(options.include);
+    this.macros = new MacroTable(this.sources);
+    this.frame = new Frame(this.sources.main);
   }
 
   get section(): SectionBuilder {
@@ -47,6 +80,8 @@ export class Assembly {
     if (problem) throw new Refusal(problem);
 
     if (content !== "code") this.sharedCodes.interrupt(section);
+    if (content === "data") this.allowances.abandon();
+    if (content === "data") this.compressor?.interrupt(section);
     if (content) section.expect(content, span);
     if (section.header.flags.execute) this.sourceMap.add(section.here(), span);
   }

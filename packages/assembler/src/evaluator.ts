@@ -6,6 +6,7 @@
 import type { Span } from "@linx/diagnostics";
 import {
   binaryOperations,
+  comparisons,
   unaryOperations,
   whyUndefined,
   wrap,
@@ -49,6 +50,14 @@ export function constantOf(result: Result): bigint | undefined {
   if (isProblem(result)) return undefined;
   const { plus, minus, modifier, addend } = result;
   return plus || minus || modifier ? undefined : addend;
+}
+
+/** The name of a symbol that keeps a result from being a constant, by having no definition. */
+export function undefinedIn(result: Result): string | undefined {
+  if (isProblem(result)) return result.undefinedSymbol;
+  return [result.plus, result.minus].find(
+    (address) => address && !address.symbol.definition,
+  )?.symbol.name;
 }
 
 /** The place that a value points to, if it is a label plus a sensible offset. */
@@ -123,7 +132,8 @@ export class Evaluator {
           : symbol.isTemporary;
         if (isLocal && this.#stage === "laid out") {
           const message = `the local label \`${symbol.name}\` is not defined`;
-          return { code: "symbol", message, span: term };
+          const undefinedSymbol = symbol.name;
+          return { code: "symbol", message, span: term, undefinedSymbol };
         }
         return { addend: 0n, plus: { symbol, span: term } };
       }
@@ -159,7 +169,7 @@ export class Evaluator {
     if (operator === "-" && !value.modifier) return negate(value);
 
     const constant = constantOf(value);
-    if (constant === undefined) return notConstant(operator, operand);
+    if (constant === undefined) return notConstant(operator, value, operand);
     return { addend: wrap(unaryOperations[operator](constant)) };
   }
 
@@ -174,10 +184,17 @@ export class Evaluator {
     if (operator === "-" && !right.modifier)
       return this.#sum(left, negate(right), term);
 
+    // Two addresses compare as their distance does with zero.
+    if (comparisons.has(operator) && left.plus && !right.modifier) {
+      const distance = constantOf(this.#sum(left, negate(right), term));
+      if (distance !== undefined)
+        return { addend: binaryOperations[operator](distance, 0n) };
+    }
+
     const a = constantOf(left);
-    if (a === undefined) return notConstant(operator, term.left);
+    if (a === undefined) return notConstant(operator, left, term.left);
     const b = constantOf(right);
-    if (b === undefined) return notConstant(operator, term.right);
+    if (b === undefined) return notConstant(operator, right, term.right);
 
     const message = whyUndefined(operator, b);
     if (message) return { code: "expression", message, span: term.right };
@@ -250,7 +267,8 @@ function negate({ addend, plus, minus }: Value): Value {
   return { addend: wrap(-addend), plus: minus, minus: plus };
 }
 
-function notConstant(operator: string, span: Span): Problem {
+function notConstant(operator: string, value: Value, span: Span): Problem {
   const message = `\`${operator}\` needs a constant here, not an address`;
-  return { code: "expression", message, span };
+  const undefinedSymbol = undefinedIn(value);
+  return { code: "expression", message, span, undefinedSymbol };
 }

@@ -1,52 +1,89 @@
-/** The bits of the numbers in `.float` and `.double`. */
+/**
+ * The bits of the numbers in `.float` and its family. The digits are taken as
+ * an exact fraction and rounded once, since rounding to a double first can
+ * land on a tie that the digits are not on.
+ */
 
-const decimal = /^[-+]?(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([-+]?\d+))?$/i;
-const special = /^([-+]?)(?:(inf|infinity)|nan)$/i;
+export interface FloatFormat {
+  readonly exponentBits: number;
+  readonly fractionBits: number;
+}
 
-const view = new DataView(new ArrayBuffer(8));
+export const floatFormats = {
+  fp16: { exponentBits: 5, fractionBits: 10 },
+  bf16: { exponentBits: 8, fractionBits: 7 },
+  fp32: { exponentBits: 8, fractionBits: 23 },
+  fp64: { exponentBits: 11, fractionBits: 52 },
+} satisfies Record<string, FloatFormat>;
+
+const decimal = /^(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([-+]?\d+))?$/;
+const hexadecimal = /^0x(?=\.?[\da-f])([\da-f]*)(?:\.([\da-f]*))?p([-+]?\d+)$/;
+
+/** Powers are held this close to the digits. Further off, every format has long given up. */
+const maxPower = 1200;
+
+type Fraction = readonly [numerator: bigint, denominator: bigint];
 
 export function floatBits(
-  text: string,
-  size: 4 | 8,
+  written: string,
+  format: FloatFormat,
 ): bigint | "malformed" | "too large" {
-  const [isSpecial, sign, infinity] = special.exec(text) ?? [];
-  if (isSpecial) {
-    const quiet = infinity ? 0n : 1n << (size === 4 ? 22n : 51n);
-    return bitsOf(sign === "-" ? -Infinity : Infinity, size) | quiet;
-  }
+  const { exponentBits, fractionBits } = format;
+  const sign =
+    BigInt(written.startsWith("-")) << BigInt(exponentBits + fractionBits);
+  const infinity = BigInt(2 ** exponentBits - 1) << BigInt(fractionBits);
 
-  if (!decimal.test(text)) return "malformed";
-  const value = size === 4 ? nearestSingle(text) : Number(text);
-  return Number.isFinite(value) ? bitsOf(value, size) : "too large";
+  const text = written.replace(/^[-+]/, "").toLowerCase();
+  if (text === "inf" || text === "infinity") return sign | infinity;
+  if (text === "nan") return sign | infinity | (1n << BigInt(fractionBits - 1));
+
+  const fraction = fractionOf(text);
+  if (!fraction) return "malformed";
+  const magnitude = nearest(fraction, format);
+  return magnitude < infinity ? sign | magnitude : "too large";
 }
 
-function bitsOf(value: number, size: 4 | 8): bigint {
-  if (size === 4) view.setFloat32(0, value);
-  else view.setFloat64(0, value);
-  return view.getBigUint64(0) >> BigInt(64 - 8 * size);
+function fractionOf(text: string): Fraction | undefined {
+  const isHex = text.startsWith("0x");
+  const parts = (isHex ? hexadecimal : decimal).exec(text);
+  if (!parts) return undefined;
+
+  const [, whole = "", part = "", exponent = "0"] = parts;
+  const digits = BigInt((isHex ? "0x" : "") + whole + part);
+  const power = Number(exponent) - (isHex ? 4 : 1) * part.length;
+  const reach = Math.min(Math.abs(power), maxPower + 4 * text.length);
+  const scale = (isHex ? 2n : 10n) ** BigInt(reach);
+  return power < 0 ? [digits, scale] : [digits * scale, 1n];
 }
 
-/**
- * Rounding to a double and then to a single can go wrong when the double falls
- * exactly between two singles. Rounding to odd first, which never lands on such
- * a tie unless the digits do, makes the second rounding exact.
- */
-function nearestSingle(text: string): number {
-  const double = Number(text);
-  const bits = bitsOf(double, 8);
-  const magnitude = Math.abs(double);
-  if (bits & 1n || magnitude < 2 ** -151 || magnitude > 2 ** 128)
-    return Math.fround(double);
+/** Ties go to even. A carry out of the fraction lands in the exponent, where it belongs. */
+function nearest(
+  fraction: Fraction,
+  { exponentBits, fractionBits }: FloatFormat,
+): bigint {
+  if (fraction[0] === 0n) return 0n;
 
-  // Scaled by 2^256, every double in that range is an integer.
-  const [, whole = "", fraction = "", exponent = "0"] =
-    decimal.exec(text) ?? [];
-  const power = Number(exponent) - fraction.length;
-  const exact =
-    (BigInt(whole + fraction) << 256n) * 10n ** BigInt(Math.max(power, 0));
-  const rounded =
-    BigInt(magnitude * 2 ** 256) * 10n ** BigInt(Math.max(-power, 0));
+  const least = 2 - 2 ** (exponentBits - 1);
+  const exponent = Math.max(least, floorOfLog2(fraction));
+  const [numerator, denominator] = scaled(fraction, fractionBits - exponent);
 
-  view.setBigUint64(0, bits + BigInt(Math.sign(Number(exact - rounded))));
-  return Math.fround(view.getFloat64(0));
+  const units = numerator / denominator;
+  const excess = 2n * (numerator % denominator) - denominator;
+  const roundsUp = excess > 0n || (excess === 0n && units % 2n === 1n);
+  const binade = BigInt(exponent - least) << BigInt(fractionBits);
+  return binade + units + BigInt(roundsUp);
+}
+
+function floorOfLog2(fraction: Fraction): number {
+  const [above, below] = fraction.map((part) => part.toString(2).length);
+  const estimate = (above ?? 0) - (below ?? 0);
+  const [numerator, denominator] = scaled(fraction, -estimate);
+  return numerator < denominator ? estimate - 1 : estimate;
+}
+
+/** Times a power of two. */
+function scaled([numerator, denominator]: Fraction, power: number): Fraction {
+  return power < 0
+    ? [numerator, denominator << BigInt(-power)]
+    : [numerator << BigInt(power), denominator];
 }

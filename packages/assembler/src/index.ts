@@ -1,1 +1,3 @@
-export { type Assembled, type AssembleOptions, assemble } from "./assemble.ts";
+export { type Assembled, assemble } from "./assemble.ts";
+export type { AssembleOptions } from "./options.ts";
+export { decodeFile } from "./sources/files.ts";

@@ -1,4 +1,12 @@
-import { encode, expand, type Match, match, type Piece } from "@linx/encoder";
+import {
+  encode,
+  expand,
+  type Match,
+  type Mismatch,
+  match,
+  type Piece,
+  shorten,
+} from "@linx/encoder";
 import { instructionSet, scalarNameOf, storeBits } from "@linx/isa";
 import type { InstructionStatement } from "@linx/parser";
 import type { Assembly } from "./assembly.ts";
@@ -18,6 +26,7 @@ export function readInstruction(
   assembly: Assembly,
 ): void {
   assembly.hasInstructions = true;
+  assembly.allowances.attach(assembly.section);
   if (!assembly.section.hasBytes) {
     const message = `\`${assembly.section.header.name}\` takes no room in the file, so it cannot hold instructions`;
     throw new Refusal({ code: "section", message, span: statement });
@@ -32,10 +41,16 @@ export function readInstruction(
   for (const part of parts) place(part, assembly);
 }
 
-function matchPart(statement: Piece, assembly: Assembly): Part {
+function matchPart(written: Piece, assembly: Assembly): Part {
+  const { compressor, constant, section } = assembly;
   const isa = instructionSet(assembly.dialect);
-  const matched = match(isa, statement, assembly.constant);
-  if (!matched.ok) throw new Refusal(matched);
+  const found = match(isa, written, constant);
+  if (!found.ok) throw new Refusal(withMacroNames(found, assembly));
+
+  const asWritten = { statement: written, matched: found };
+  const { statement, matched } = compressor?.admits(found, section)
+    ? shorten(isa, asWritten, constant)
+    : asWritten;
 
   const scalarName = scalarNameOf({
     form: matched.form,
@@ -56,6 +71,15 @@ function matchPart(statement: Piece, assembly: Assembly): Part {
     assembly.bind(expression),
   );
   return { statement, matched, terms };
+}
+
+/** An unknown instruction may be a misspelt macro. */
+function withMacroNames(mismatch: Mismatch, { macros }: Assembly): Mismatch {
+  const { code, misspelt } = mismatch;
+  if (code !== "instruction" || !misspelt) return mismatch;
+
+  const among = (): string[] => [...macros.names(), ...misspelt.among()];
+  return { ...mismatch, misspelt: { ...misspelt, among } };
 }
 
 function place({ statement, matched, terms }: Part, assembly: Assembly): void {

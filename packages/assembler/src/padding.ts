@@ -1,8 +1,16 @@
 import { codeFill } from "@linx/isa";
+import type { Problem } from "./problems.ts";
 import { offsetOf, type Place, type Stretch } from "./section-builder.ts";
 
+/** Bytes whose number depends on where they start. */
+export interface Gap extends Stretch {
+  readonly place: Place;
+  /** Into its section, once that is laid out. */
+  write(bytes: Uint8Array): Problem | undefined;
+}
+
 /** The bytes up to the next multiple of an alignment. */
-export class Padding implements Stretch {
+export class Padding implements Gap {
   readonly place: Place;
   readonly #alignment: number;
   /** With none, code is padded with no-ops and data with zeros. */
@@ -27,7 +35,7 @@ export class Padding implements Stretch {
     return size <= this.#limit ? size : 0;
   }
 
-  write(bytes: Uint8Array): void {
+  write(bytes: Uint8Array): undefined {
     const start = offsetOf(this.place);
     const gap = bytes.subarray(start, start + this.sizeAt(start));
 

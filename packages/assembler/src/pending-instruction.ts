@@ -1,5 +1,6 @@
 import { encode, type Match, match, type Piece, resolve } from "@linx/encoder";
 import {
+  classOf,
   type Form,
   type Immediate,
   type InstructionSet,
@@ -7,7 +8,12 @@ import {
   relocations,
   storeBits,
 } from "@linx/isa";
-import { type Evaluator, isProblem, type Value } from "./evaluator.ts";
+import {
+  type Evaluator,
+  isProblem,
+  undefinedIn,
+  type Value,
+} from "./evaluator.ts";
 import type { Output } from "./output.ts";
 import type { Problem } from "./problems.ts";
 import { offsetOf, type Place, type Stretch } from "./section-builder.ts";
@@ -87,6 +93,24 @@ export class PendingInstruction implements Stretch {
     });
   }
 
+  /** A target that the source gives in bytes of code, which holds only for the lengths as written. */
+  countedTarget(evaluator: Evaluator): Term | undefined {
+    const { form, pending } = this.#match;
+    if (this.#statement.isOfPseudo || classOf(form) === "branch")
+      return undefined;
+
+    return this.#terms.find((term, index) => {
+      const value = evaluator.evaluate(term);
+      if (!pending[index]?.operand.relative || isProblem(value)) return false;
+
+      const isInCode = value.plus?.place?.section.header.flags.execute;
+      const isControl = form.role.kind !== "operation";
+      return (
+        value.addend !== 0n && (isLiteral(term) || (isInCode && isControl))
+      );
+    });
+  }
+
   finish(evaluator: Evaluator, output: Output): Problem | undefined {
     const place = this.#place;
     const { form, pending } = this.#match;
@@ -128,9 +152,10 @@ export class PendingInstruction implements Stretch {
     const name = operand.relocations?.[modifier ?? ""];
     if (!name || minus || (relocations[name].throughGot && !plus)) {
       const message = whyNoRelocation(this.form, operand, value);
+      const undefinedSymbol = undefinedIn(value);
       return {
         kind: "problem",
-        problem: { code: "expression", message, span: term },
+        problem: { code: "expression", message, span: term, undefinedSymbol },
       };
     }
 
@@ -150,9 +175,10 @@ export class PendingInstruction implements Stretch {
 function whyNoRelocation(
   { mnemonic }: Form,
   operand: Immediate,
-  { plus, minus, modifier }: Value,
+  value: Value,
 ): string {
-  const unknown = [plus, minus].find((each) => each && !each.symbol.definition);
+  const { plus, minus, modifier } = value;
+  const unknown = undefinedIn(value);
   if (modifier && !operand.relocations?.[modifier]) {
     const others = Object.keys(operand.relocations ?? {}).filter(Boolean);
     const hint =
@@ -161,7 +187,7 @@ function whyNoRelocation(
   }
   if (!plus && !minus) return `\`${modifier}\` needs a label, not a constant`;
   if (unknown)
-    return `\`${mnemonic}\` needs a constant, and \`${unknown.symbol.name}\` is not defined`;
+    return `\`${mnemonic}\` needs a constant, and \`${unknown}\` is not defined`;
   return minus
     ? "only labels of one section can be subtracted"
     : `\`${mnemonic}\` needs a constant, not an address`;

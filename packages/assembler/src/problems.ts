@@ -1,4 +1,5 @@
-import type { Diagnostic, Severity, SourceFile, Span } from "@linx/diagnostics";
+import type { Span } from "@linx/diagnostics";
+import type { Misspelling } from "@linx/encoder";
 
 const maxErrors = 1000;
 
@@ -13,6 +14,10 @@ export interface Problem {
   readonly help?: string;
   /** An earlier definition or declaration that the culprit conflicts with. */
   readonly earlier?: Span;
+  /** A word that may be a slip for one of some others. */
+  readonly misspelt?: Misspelling;
+  /** The same for a symbol, among those that the source defines. */
+  readonly undefinedSymbol?: string;
 }
 
 /** Abandons a statement. The reader reports it, and goes on with the next. */
@@ -29,7 +34,7 @@ export class ProblemList {
   /** A set, as every use of a badly defined symbol meets the same problem. */
   readonly #problems = new Set<Problem>();
 
-  readonly #warnings: Problem[] = [];
+  readonly warnings: Problem[] = [];
 
   get isEmpty(): boolean {
     return this.#problems.size === 0;
@@ -50,33 +55,21 @@ export class ProblemList {
   }
 
   warn(problem: Problem): void {
-    if (this.#warnings.length < maxErrors) this.#warnings.push(problem);
+    if (this.warnings.length < maxErrors) this.warnings.push(problem);
   }
 
-  /** The warnings, and then the errors in the order of the source, whichever pass found them. */
-  toDiagnostics(source: SourceFile): Diagnostic[] {
+  /** In the order of the source, whichever pass found them. */
+  errors(positionOf: (span: Span) => number): Problem[] {
     const problems = [...this.#problems];
     const overflow = problems.splice(maxErrors);
-    problems.sort((a, b) => a.span.start - b.span.start);
-    return [
-      ...this.#warnings.map((each) => diagnose("warning", each, source)),
-      ...[...problems, ...overflow].map((each) =>
-        diagnose("error", each, source),
-      ),
-    ];
+    const placed = problems.map((problem) => ({
+      problem,
+      position: positionOf(problem.span),
+    }));
+    placed.sort(
+      (a, b) =>
+        a.position - b.position || a.problem.span.start - b.problem.span.start,
+    );
+    return [...placed.map(({ problem }) => problem), ...overflow];
   }
-}
-
-function diagnose(
-  severity: Severity,
-  problem: Problem,
-  source: SourceFile,
-): Diagnostic {
-  const { code, message, span, help, earlier } = problem;
-  const cause = earlier && {
-    location: source.locate(earlier),
-    message: "first given here",
-  };
-  const labels = [{ location: source.locate(span) }, ...(cause ? [cause] : [])];
-  return { severity, code, message, labels, ...(help && { help }) };
 }

@@ -1,33 +1,130 @@
-/** The one pass over the source. */
-import { type DirectiveStatement, parse, type Statement } from "@linx/parser";
+/**
+ * The one pass over the source.
+ *
+ * The parser hands over one statement at a time, from the text on top of the
+ * input stack. A macro call, a repetition or an include pushes another text,
+ * which pauses the first. Lines in a body or in a branch that is not taken are
+ * left unparsed, and only their first word is looked at.
+ */
+import type {
+  DirectiveStatement,
+  Listener,
+  MalformedStatement,
+  Statement,
+  VerbatimStatement,
+} from "@linx/parser";
 import type { Assembly } from "./assembly.ts";
 import { Call } from "./directives/call.ts";
+import { conditionalOpeners } from "./directives/conditionals.ts";
+import { startBody } from "./directives/macros.ts";
 import { assign } from "./directives/symbols.ts";
-import { directives } from "./directives/table.ts";
+import { directives, textDirectives } from "./directives/table.ts";
+import { unknownDirective, unsupported } from "./directives/unknown.ts";
 import { readInstruction } from "./instructions.ts";
+import type { Frame, Recording } from "./macros/input-stack.ts";
 import { Refusal } from "./problems.ts";
-import { UnsupportedFilter } from "./unsupported.ts";
+import { checkFile } from "./sources/files.ts";
 
 /** Returns whether all of the source was read, so that no definition is missing. */
-export function read(text: string, assembly: Assembly): boolean {
-  const { problems } = assembly;
-  const unsupported = new UnsupportedFilter(text, (problem) =>
-    problems.add(problem),
-  );
+export function read(assembly: Assembly): boolean {
+  const { inputs, sources, problems } = assembly;
+  const reader = new Reader(assembly);
 
-  const visit = (statement: Statement): void => {
-    if (unsupported.absorbs(statement)) return;
-    try {
-      readStatement(statement, assembly);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      problems.add(error.problem);
-    }
-  };
-  parse(text, visit, () => problems.isFull);
+  reader.attempt(() => {
+    checkFile(sources.main, problems);
+    inputs.push(sources.main);
+  });
+  if (!inputs.top) return false;
+  while (inputs.top) reader.advance(inputs.top);
 
   assembly.sharedCodes.finish();
-  return !problems.isFull && !unsupported.hasSkipped;
+  assembly.allowances.abandon();
+  return assembly.isWhole;
+}
+
+/** In a branch that is not taken, these are still read. */
+const branchEnds = new Set([".elseif", ".else", ".endif"]);
+
+class Reader implements Listener {
+  readonly #assembly: Assembly;
+
+  constructor(assembly: Assembly) {
+    this.#assembly = assembly;
+  }
+
+  advance(frame: Frame): void {
+    this.#assembly.frame = frame;
+    if (frame.parser.isAtEnd) this.attempt(() => this.#leave(frame));
+    else frame.parser.advance(this);
+  }
+
+  get isPaused(): boolean {
+    return this.#assembly.inputs.top !== this.#assembly.frame;
+  }
+
+  wantsVerbatim(word: string, isDefinition: boolean): boolean {
+    const { frame, macros } = this.#assembly;
+    if (frame.recording) return true;
+    if (frame.conditions.isSkipping) return !branchEnds.has(word.toLowerCase());
+
+    const takesText =
+      word.startsWith(".") && textDirectives.has(word.toLowerCase());
+    return !isDefinition && (takesText || macros.has(word));
+  }
+
+  visit(statement: Statement): void {
+    const { listing } = this.#assembly;
+    listing?.begin(statement, this.#assembly);
+    try {
+      readStatement(statement, this.#assembly);
+    } catch (error) {
+      this.#report(error);
+    }
+    listing?.end();
+    if (this.#assembly.problems.isFull) this.#giveUp();
+  }
+
+  attempt(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      this.#report(error);
+    }
+  }
+
+  #report(error: unknown): void {
+    if (!(error instanceof Refusal)) throw error;
+    this.#assembly.problems.add(error.problem);
+
+    // In an expansion, the same limit would be met again and again.
+    const { origin } = this.#assembly.inputs.top?.source ?? {};
+    if (error.problem.code === "limit" && origin) this.#giveUp();
+  }
+
+  #giveUp(): void {
+    this.#assembly.isWhole = false;
+    this.#assembly.inputs.clear();
+  }
+
+  #leave({ source, recording, conditions, rounds }: Frame): void {
+    const { inputs, problems, listing } = this.#assembly;
+    listing?.leave(source);
+    inputs.pop();
+
+    const unclosed = recording
+      ? {
+          code: "directive",
+          message: `this \`${recording.opener.name}\` has no \`${recording.closer}\``,
+          span: recording.opener,
+        }
+      : conditions.unclosed();
+    if (unclosed) {
+      problems.add(unclosed);
+      this.#assembly.isWhole = false;
+    } else {
+      inputs.repeat(rounds);
+    }
+  }
 }
 
 function readStatement(statement: Statement, assembly: Assembly): void {
@@ -39,6 +136,9 @@ function readStatement(statement: Statement, assembly: Assembly): void {
     case "directive":
       readDirective(statement, assembly);
       break;
+    case "verbatim":
+      readVerbatim(statement, assembly);
+      break;
     case "label":
       symbols.define(statement.name, { kind: "place", place: section.here() });
       break;
@@ -49,7 +149,7 @@ function readStatement(statement: Statement, assembly: Assembly): void {
       assign(assembly, statement.name, statement.value, true);
       break;
     case "malformed":
-      assembly.problems.add(statement.problem);
+      readMalformed(statement, assembly);
       break;
     default:
       statement satisfies never;
@@ -60,11 +160,55 @@ function readDirective(
   statement: DirectiveStatement,
   assembly: Assembly,
 ): void {
-  const call = new Call(statement, assembly);
-  const { name } = statement.name;
-  const directive = directives.get(name.toLowerCase());
-  if (!directive) throw call.refusal(`unknown directive \`${name}\``);
+  const { name } = statement;
+  const directive = directives.get(name.name.toLowerCase());
+  if (!directive) throw new Refusal(unknownDirective(name, assembly));
 
+  const call = new Call(statement, assembly);
   directive(call, assembly);
   call.end();
+}
+
+function readVerbatim(statement: VerbatimStatement, assembly: Assembly): void {
+  const { frame, inputs, macros } = assembly;
+  const word = statement.name.name.toLowerCase();
+  const directive = textDirectives.get(word);
+
+  if (frame.recording) record(statement, frame.recording, frame);
+  else if (frame.conditions.isSkipping) {
+    if (conditionalOpeners.has(word)) frame.conditions.open(statement.name);
+  } else if (directive) directive(statement, assembly);
+  else inputs.push(macros.expand(statement));
+}
+
+function record(
+  { name, lexemes }: VerbatimStatement,
+  recording: Recording,
+  frame: Frame,
+): void {
+  const word = name.name.toLowerCase();
+  if (recording.openers.includes(word)) recording.depth++;
+  if (word !== recording.closer || --recording.depth > 0) return;
+
+  frame.recording = undefined;
+  const [extra] = lexemes;
+  if (extra) {
+    const message = `too many arguments for \`${name.name}\``;
+    throw new Refusal({ code: "directive", message, span: extra });
+  }
+  recording.use?.({ start: recording.start, end: name.start });
+}
+
+/** What the statement would have opened is passed over, so that one mistake is one error. */
+function readMalformed(
+  statement: MalformedStatement,
+  assembly: Assembly,
+): void {
+  const { name, problem } = statement;
+  if (!name) throw new Refusal(problem);
+
+  const word = name.name.toLowerCase();
+  if (conditionalOpeners.has(word)) assembly.frame.conditions.open(name);
+  if (word === ".rept") startBody({ ...statement, name }, assembly);
+  throw new Refusal(unsupported(name) ?? problem);
 }

@@ -59,6 +59,10 @@ export class SymbolTable {
     return this.#named.values();
   }
 
+  isDefined(name: string): boolean {
+    return this.#named.get(name)?.definition !== undefined;
+  }
+
   named(name: string): SourceSymbol {
     let symbol = this.#named.get(name);
     if (!symbol) {
@@ -70,8 +74,8 @@ export class SymbolTable {
 
   define(name: Name, definition: Definition, isVariable = false): SourceSymbol {
     if (name.name === ".") {
-      const message = "setting `.` is not supported yet; use `.space`";
-      throw new Refusal({ code: "unsupported", message, span: name });
+      const message = "`.` is not a symbol";
+      throw new Refusal({ code: "symbol", message, span: name });
     }
 
     let symbol = this.named(name.name);

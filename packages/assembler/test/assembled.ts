@@ -35,6 +35,16 @@ export function symbolsOf(text, options = {}) {
   );
 }
 
+/** For an offset in the first section, the part of the source that made it. */
+export function sourceFinder(text) {
+  const { object, locate } = run(text);
+  return (offset) => {
+    const { excerpt, column, length } =
+      locate(object.sections[0], offset) ?? {};
+    return excerpt?.slice(column - 1, column - 1 + length);
+  };
+}
+
 /** Expects one error, at the text between « and ». */
 export function expectError(marked, code, message) {
   const { object, diagnostics } = run(marked.replace(/[«»]/g, ""));

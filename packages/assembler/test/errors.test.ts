@@ -18,16 +18,12 @@ test("a flood of errors is cut short", () => {
   ]);
 });
 
-test.each([
-  "«.macro» push r, n=1\n sdi \\r, [sp, \\n]\n .macro inner\n .endm\n.endm\npush a0",
-  "«.rept» 3\n .irp r, a0 a1\n ?\n .endr\n.endr",
-  "«.ifdef» x\n a:\n .else\n a: .Lb:\n.endif\n.word .Lb",
-  '«.include» "a.s"',
-  "«.loc» 1 2 3",
-  "«.cfi_startproc»",
-])("what is not supported yet is one error: %j", (marked) => {
-  expectError(marked, "unsupported", "is not supported yet");
-});
+test.each(["«.altmacro»", "«.subsection» 1 2"])(
+  "what is not supported yet is one error: %j",
+  (marked) => {
+    expectError(marked, "unsupported", "is not supported yet");
+  },
+);
 
 test("line endings, tabs and a byte order mark change nothing", () => {
   const lines = [

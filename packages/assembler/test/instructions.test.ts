@@ -5,6 +5,7 @@ import {
   objectOf,
   relocationsOf,
   run,
+  sourceFinder,
   symbolsOf,
 } from "./assembled.ts";
 
@@ -46,11 +47,7 @@ test("the directive chooses the dialect over the option", () => {
 test("each byte of code leads back to its statement", () => {
   const text =
     "C.BSTART CALL, far, ra=1f; .space 0\n1: .byte 1, 2; .p2align 2; C.BSTOP";
-  const { object, spanAt } = run(text);
-  const sourceAt = (offset) => {
-    const span = spanAt(object.sections[0], offset);
-    return span && text.slice(span.start, span.end);
-  };
+  const sourceAt = sourceFinder(text);
 
   expect([0, 5, 6, 8, 9, 10, 13, 14].map(sourceAt)).toEqual([
     "C.BSTART CALL, far, ra=1f",

@@ -1,7 +1,13 @@
 import { sideBytes } from "@linx/isa";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { expectError, hexOf, relocationsOf, run } from "./assembled.ts";
+import {
+  expectError,
+  hexOf,
+  relocationsOf,
+  run,
+  sourceFinder,
+} from "./assembled.ts";
 
 const body = "\nb: BSTOP";
 
@@ -79,11 +85,7 @@ test.each([
 
 test("each descriptor leads back to its part of the line", () => {
   const text = "MPAR b, <DR, LB0:300>, T#1, U#1, [a0], ->T<1KB>, [a1]";
-  const { object, spanAt } = run(text);
-  const sourceAt = (offset) => {
-    const { start, end } = spanAt(object.sections[0], offset);
-    return text.slice(start, end);
-  };
+  const sourceAt = sourceFinder(text);
 
   expect([0, 4, 8, 20].map(sourceAt)).toEqual([text, "DR", "LB0:300", "b"]);
   expect([12, 16].map((at) => sourceAt(at + sideBytes.inputs))).toEqual([

@@ -99,5 +99,5 @@ test.each([
   [".weak a; .comm «a», 1", "symbol", "weak and common"],
   ["a: .size a, «far»", "expression", "must be a constant"],
   [".type a, «@thing»", "directive", "unknown symbol type"],
-  ["«.» = . + 4", "unsupported", "use `.space`"],
+  ["«.»: .byte 1", "symbol", "is not a symbol"],
 ])("%s", expectError);

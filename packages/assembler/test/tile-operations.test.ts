@@ -1,7 +1,7 @@
 import { sideBytes } from "@linx/isa";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { expectError, hexOf, run } from "./assembled.ts";
+import { expectError, hexOf, run, sourceFinder } from "./assembled.ts";
 
 // biome-ignore format: a line and its instructions
 test.each([
@@ -96,11 +96,7 @@ test.each([
 
 test("each instruction leads back to its part of the line", () => {
   const text = "ACCCVT.NZ2ND <LB0:300, FP32, S8, sat>, ACC, [a0], ->T<1KB>";
-  const { object, spanAt } = run(text);
-  const sourceAt = (offset) => {
-    const { start, end } = spanAt(object.sections[0], offset);
-    return text.slice(start, end);
-  };
+  const sourceAt = sourceFinder(text);
   const { inputs, output } = sideBytes;
 
   expect(

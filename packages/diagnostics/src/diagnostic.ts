@@ -9,6 +9,13 @@ export interface SourceLocation {
   readonly length: number;
   /** The whole line. */
   readonly excerpt: string;
+  /** The macro calls, repetitions and includes that led to the line, innermost first. */
+  readonly chain?: readonly ChainLink[];
+}
+
+export interface ChainLink {
+  readonly location: SourceLocation;
+  readonly message: string;
 }
 
 /** An object or executable, or a place in one. */
@@ -18,6 +25,8 @@ export interface BinaryLocation {
   readonly symbol?: string;
   /** The instruction there, disassembled. */
   readonly excerpt?: string;
+  /** Where the file's line table says that the instruction comes from. */
+  readonly source?: { readonly file: string; readonly line: number };
 }
 
 export type Location = SourceLocation | BinaryLocation;

@@ -9,9 +9,14 @@ import {
 /** A longer line is shown only around its caret. */
 const maxExcerpt = 160;
 
+/** Of a longer chain, only so many links at each end are shown. */
+const linksAtEachEnd = 4;
+
 export function renderText(diagnostic: Diagnostic): string {
   const { severity, code, message, labels, notes = [], help } = diagnostic;
-  const lineNumbers = labels.map(({ location }) =>
+  const place = labels[0]?.location;
+  const chain = (place && isInSource(place) && place.chain) || [];
+  const lineNumbers = [...labels, ...chain].map(({ location }) =>
     isInSource(location) ? location.line : 0,
   );
   const margin = " ".repeat(String(Math.max(0, ...lineNumbers)).length);
@@ -21,10 +26,24 @@ export function renderText(diagnostic: Diagnostic): string {
     ...groupByFile(labels).flatMap((group) =>
       renderGroup(group, labels[0], margin),
     ),
+    ...renderChain(chain, margin),
     ...notes.map((note) => `${margin} = note: ${note}`),
     ...(help ? [`${margin} = help: ${help}`] : []),
   ];
   return `${lines.map(printable).join("\n")}\n`;
+}
+
+function renderChain(chain: readonly Label[], margin: string): string[] {
+  const render = (links: readonly Label[]): string[] =>
+    links.flatMap((link) => renderGroup([link], undefined, margin));
+
+  const hidden = chain.length - 2 * linksAtEachEnd;
+  if (hidden < 2) return render(chain);
+  return [
+    ...render(chain.slice(0, linksAtEachEnd)),
+    `${margin}::: ${hidden} more steps`,
+    ...render(chain.slice(-linksAtEachEnd)),
+  ];
 }
 
 /** Labels in one source file share an excerpt. Those in binaries stand alone. */
@@ -44,11 +63,14 @@ function renderGroup(
 ): string[] {
   const [first] = group as [Label];
   const { location, message } = first;
-  const arrow = `${margin}${first === culprit ? "-->" : ":::"} ${location.file}`;
+  const arrow = `${margin}${first === culprit ? "-->" : ":::"}`;
 
   if (!isInSource(location)) {
-    const { symbol, excerpt } = location;
-    const head = symbol ? `${arrow}: ${symbol}` : arrow;
+    const { file, symbol, excerpt, source } = location;
+    const place = symbol ? `${file}: ${symbol}` : file;
+    const head = source
+      ? `${arrow} ${source.file}:${source.line} (${place})`
+      : `${arrow} ${place}`;
     if (!excerpt) return [message ? `${head}: ${message}` : head];
     return [
       head,
@@ -59,7 +81,10 @@ function renderGroup(
 
   const placeOf = (label: Label): SourceLocation =>
     label.location as SourceLocation;
-  const lines = [`${arrow}:${location.line}:${location.column}`, `${margin} |`];
+  const lines = [
+    `${arrow} ${location.file}:${location.line}:${location.column}`,
+    `${margin} |`,
+  ];
   let last: number | undefined;
   for (const label of group.toSorted(
     (a, b) => placeOf(a).line - placeOf(b).line,

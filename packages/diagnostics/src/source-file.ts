@@ -19,20 +19,33 @@ export class SourceFile {
 
   /** A span of several lines is cut to its first. */
   locate({ start, end }: Span): SourceLocation {
-    this.#lineStarts ??= findLineStarts(this.text);
-    const index = lastAtOrBefore(this.#lineStarts, start, (offset) => offset);
-    const lineStart = this.#lineStarts[index] ?? 0;
-    const excerpt = this.text
-      .slice(lineStart, this.#lineStarts[index + 1])
-      .replace(/[\r\n]+$/, "");
+    const line = this.lineAt(start);
+    const lineStart = this.#starts()[line - 1] ?? 0;
+    const excerpt = this.textOf(line) ?? "";
 
     return {
       file: this.name,
-      line: index + 1,
+      line,
       column: start - lineStart + 1,
       length: Math.max(1, Math.min(end, lineStart + excerpt.length) - start),
       excerpt,
     };
+  }
+
+  lineAt(offset: number): number {
+    return lastAtOrBefore(this.#starts(), offset, (start) => start) + 1;
+  }
+
+  /** Without its line break. */
+  textOf(line: number): string | undefined {
+    const [start, end] = this.#starts().slice(line - 1, line + 1);
+    if (start === undefined) return undefined;
+    return this.text.slice(start, end).replace(/[\r\n]+$/, "");
+  }
+
+  #starts(): number[] {
+    this.#lineStarts ??= findLineStarts(this.text);
+    return this.#lineStarts;
   }
 }
 

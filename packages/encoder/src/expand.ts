@@ -1,5 +1,10 @@
 /** Statements that stand for more than one instruction. */
-import { type InstructionSet, laneHeaders, tileHeaderOf } from "@linx/isa";
+import {
+  type InstructionSet,
+  laneHeaders,
+  pseudoInstructions,
+  tileHeaderOf,
+} from "@linx/isa";
 import type { InstructionStatement } from "@linx/parser";
 import { expandCall } from "./fused-calls.ts";
 import type { Mismatch } from "./mismatch.ts";
@@ -9,6 +14,7 @@ import { expandLaneHeader } from "./one-line/lane-header.ts";
 import { expandTileHeader } from "./one-line/tile-header.ts";
 import type { Constant } from "./operand-reader.ts";
 import type { Piece } from "./piece.ts";
+import { expandPseudo } from "./pseudo-instructions.ts";
 
 export type Expansion =
   { readonly ok: true; readonly pieces: readonly Piece[] } | Mismatch;
@@ -19,6 +25,9 @@ export function expand(
   statement: InstructionStatement,
   constant: Constant,
 ): Expansion {
+  const pseudo = pseudoInstructions.get(statement.mnemonic.name.toLowerCase());
+  if (pseudo) return expandPseudo(isa.dialect, pseudo, statement, constant);
+
   try {
     const pieces =
       expandHeader(isa, statement, constant) ?? expandCall(statement);

@@ -3,12 +3,14 @@
  * attempt that came furthest is the best guess at what its author meant.
  */
 import type { Span } from "@linx/diagnostics";
-import { either, type Refusal, rules } from "@linx/isa";
-import type { Mismatch } from "./mismatch.ts";
+import { either, type Refusal, rules, type Spelling } from "@linx/isa";
+import type { Name } from "@linx/parser";
+import type { Mismatch, Misspelling } from "./mismatch.ts";
 
 export class Failures {
   #furthest: Span | undefined;
   #expected: string[] = [];
+  #unknown: { readonly word: string; readonly spelling: Spelling }[] = [];
   #specific: Mismatch | undefined;
   #refusal: Mismatch | undefined;
 
@@ -17,6 +19,11 @@ export class Failures {
     // An operand is often left over because a wrong value made another choice fail.
     if (description === undefined && this.#specific) return;
     if (this.#reaches(span) && description) this.#expected.push(description);
+  }
+
+  /** A word that is not among those of a spelling. */
+  lack(name: Name, spelling: Spelling): void {
+    if (this.#reaches(name)) this.#unknown.push({ word: name.name, spelling });
   }
 
   /** The right sort of operand, with the wrong value. */
@@ -45,10 +52,20 @@ export class Failures {
         ? `expected ${either(expected)}`
         : "one operand too many";
     const span = this.#furthest ?? statement;
+    const misspelt = this.#misspelling();
     return (
       this.#refusal ??
-      this.#specific ?? { ok: false, code: "operand", message, span }
+      this.#specific ?? { ok: false, code: "operand", message, span, misspelt }
     );
+  }
+
+  #misspelling(): Misspelling | undefined {
+    const word = this.#unknown[0]?.word;
+    const among = (): string[] =>
+      this.#unknown.flatMap(({ spelling }) =>
+        spelling.entries().map(([text]) => text),
+      );
+    return word ? { word, among } : undefined;
   }
 
   #reaches(span: Span): boolean {
@@ -56,6 +73,7 @@ export class Failures {
     if (span.start > furthest) {
       this.#furthest = span;
       this.#expected = [];
+      this.#unknown = [];
       this.#specific = undefined;
     }
     return span.start >= furthest;

@@ -8,4 +8,11 @@ export interface Mismatch {
   readonly message: string;
   readonly span: Span;
   readonly help?: string;
+  readonly misspelt?: Misspelling;
+}
+
+/** A word that is unknown, and those that could stand in its place. */
+export interface Misspelling {
+  readonly word: string;
+  readonly among: () => readonly string[];
 }

@@ -6,6 +6,9 @@ import {
   type Form,
   type InstructionSet,
   instructionSet,
+  laneHeaders,
+  pseudoInstructions,
+  tileHeaderOf,
 } from "@linx/isa";
 import type { Name } from "@linx/parser";
 import type { Mismatch } from "./mismatch.ts";
@@ -78,5 +81,26 @@ export function unknownMnemonic(isa: InstructionSet, span: Name): Mismatch {
     .find((form) => form.suffix);
   const help =
     suffixed && `\`${suffixed.mnemonic}\` takes ${suffixed.suffix?.expected}`;
-  return { ...mismatch, message: `unknown instruction \`${span.name}\``, help };
+  const message = `unknown instruction \`${span.name}\``;
+  const misspelt = {
+    word: span.name,
+    among: () => mnemonicsLike(isa, mnemonic),
+  };
+  return { ...mismatch, message, help, misspelt };
+}
+
+/** Every mnemonic. Those that take a suffix have the written one, if it suits them. */
+function mnemonicsLike(isa: InstructionSet, written: string): string[] {
+  const suffix = written.slice(stemOf(written).length);
+  return [
+    ...isa.forms.map((form) =>
+      form.suffix?.read(suffix) ? form.mnemonic + suffix : form.mnemonic,
+    ),
+    ...pseudoInstructions.keys(),
+    ...[...laneHeaders.keys()].map((name) => name.toUpperCase()),
+    ...isa.forms.flatMap(({ mnemonic }) => {
+      const operation = mnemonic.replace(/^BSTART\./, "");
+      return tileHeaderOf(isa.dialect, operation) ? [operation] : [];
+    }),
+  ];
 }

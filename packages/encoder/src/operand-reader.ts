@@ -257,6 +257,7 @@ export class OperandReader {
         message,
         span: name,
       });
+    this.#failures.lack(name, spelling);
     return this.#expect(name, spelling.expected);
   }
 

@@ -10,6 +10,8 @@ export interface Piece extends InstructionStatement {
   readonly sides?: Readonly<Record<Side, Span>>;
   /** Refuses a value, known only later, that its field holds and the statement does not. */
   readonly check?: (value: bigint) => Mismatch | undefined;
+  /** Whether a pseudo-instruction has chosen its operands. */
+  readonly isOfPseudo?: boolean;
 }
 
 export function piece(

@@ -8,7 +8,8 @@ export {
   tooManyDependencies,
 } from "./families/descriptors/bindings.ts";
 export { fusedCalls, vectorQueuesOf } from "./families/headers.ts";
-export { systemCallRequest } from "./families/system.ts";
+export { exitCalls, systemCallRequest } from "./families/system.ts";
+export { frameOf } from "./families/templates.ts";
 export {
   classOf,
   type Descriptor,
@@ -21,6 +22,7 @@ export {
   type TileInput,
   type TileOutput,
 } from "./form.ts";
+export * from "./instruction-rules.ts";
 export * from "./instruction-set.ts";
 export * from "./lane-accesses.ts";
 export * from "./layout.ts";
@@ -29,12 +31,15 @@ export type * from "./meaning.ts";
 export * from "./meaning-search.ts";
 export * from "./one-line-headers.ts";
 export { type TileHeader, tileHeaderOf } from "./one-line-tiles.ts";
+export { isLaneRegisterName } from "./operands/lanes.ts";
 export { immediateValue } from "./operands/numbers.ts";
 export { isRegisterName } from "./operands/scalar.ts";
 export * from "./operators.ts";
+export * from "./pseudo-instructions.ts";
 export * from "./registers.ts";
 export * from "./relocations.ts";
 export * from "./rules.ts";
+export * from "./shorter-forms.ts";
 export { either, type Spelling } from "./spelling.ts";
 export type {
   Arrow,

@@ -62,13 +62,22 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
     this.MANY({
       GATE: goesOn,
       DEF: () => {
-        const operator = this.#count(this.CONSUME(t.Infix)) as BinaryOperator;
+        const operator = this.#infix();
         links ??= [];
         links.push({ operator, term: this.SUBRULE1(this.term) });
       },
     });
     return this.ACTION(() => (links ? associate(first, links) : first));
   });
+
+  /** `<>` is `!=`. It cannot be one token, as it is also an empty list. */
+  #infix(): BinaryOperator {
+    const token = this.CONSUME(t.Infix);
+    const operator = this.#count(token) as BinaryOperator;
+    const isUnequal = operator === "<" && this.LA(1).tokenType === t.Greater;
+    if (isUnequal) this.SKIP_TOKEN();
+    return isUnequal ? "!=" : operator;
+  }
 
   private readonly term = this.RULE("term", (): Expression => {
     return this.OR(this.#terms);

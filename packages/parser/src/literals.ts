@@ -9,7 +9,7 @@ import type {
 
 const integer = /^(?:[1-9]\d*|0|0x[\da-f]+|0b[01]+)$/i;
 const octal = /^0[0-7]+$/;
-const labelReference = /^\d+[fb]$/;
+const labelReference = /^\d+[fb]$/i;
 const largest = 2n ** 64n - 1n;
 
 export function readNumeral(
@@ -25,7 +25,7 @@ export function readNumeral(
 
   if (labelReference.test(text)) {
     const label = readLabelNumber(text.slice(0, -1), span);
-    const direction = text.endsWith("f") ? "forward" : "backward";
+    const direction = /f$/i.test(text) ? "forward" : "backward";
     return { kind: "numericLabel", label, direction, start, end };
   }
 

@@ -1,6 +1,6 @@
-import { Lexer } from "chevrotain";
+import { type IToken, Lexer } from "chevrotain";
 import type { Statement } from "./statement.ts";
-import { StatementGrammar } from "./statement-grammar.ts";
+import { type Listener, StatementGrammar } from "./statement-grammar.ts";
 import { OpenComment, vocabulary } from "./tokens.ts";
 
 /**
@@ -13,38 +13,68 @@ const chunkLength = 4096;
 let lexer: Lexer | undefined;
 let grammar: StatementGrammar | undefined;
 
-/**
- * Hands each statement of `text` to `visit`, in order. One that cannot be read
- * arrives as a `malformed` statement, which says why. `hasEnough` is asked
- * every few lines, and ends the reading early.
- */
+/** A text that is being read. It may be put aside for another, and taken up again. */
+export class Parser {
+  readonly #text: string;
+  readonly #base: number;
+
+  #chunkStart = 0;
+  #chunkEnd = 0;
+  /** What is left of the chunk. */
+  #tokens: IToken[] = [];
+
+  /** Spans count from `base`. */
+  constructor(text: string, base = 0) {
+    this.#text = text;
+    this.#base = base;
+  }
+
+  get isAtEnd(): boolean {
+    return this.#tokens.length === 0 && this.#chunkEnd >= this.#text.length;
+  }
+
+  /**
+   * Hands the statements of the next few lines to the listener, until it pauses.
+   * One that cannot be read arrives as a `malformed` statement, which says why.
+   */
+  advance(listener: Listener): void {
+    if (this.#tokens.length === 0) this.#tokens = this.#nextChunk();
+
+    grammar ??= new StatementGrammar(false);
+    const base = this.#base + this.#chunkStart;
+    this.#tokens = grammar.read(this.#tokens, base, listener);
+  }
+
+  #nextChunk(): IToken[] {
+    lexer ??= new Lexer(vocabulary, {
+      positionTracking: "onlyOffset",
+      skipValidations: true,
+    });
+
+    const text = this.#text;
+    const start = this.#chunkEnd;
+    for (let length = chunkLength; ; length = 2 * (this.#chunkEnd - start)) {
+      this.#chunkStart = start;
+      this.#chunkEnd = endOfLine(text, start + length);
+      const { tokens } = lexer.tokenize(
+        `${text.slice(start, this.#chunkEnd)}\n`,
+      );
+
+      // A comment may close beyond the chunk.
+      const isCut = tokens.at(-1)?.tokenType === OpenComment;
+      if (!isCut || this.#chunkEnd >= text.length) return tokens;
+    }
+  }
+}
+
+/** Hands each statement of a text with no macros to `visit`, in order. */
 export function parse(
   text: string,
   visit: (statement: Statement) => void,
-  hasEnough = (): boolean => false,
 ): void {
-  lexer ??= new Lexer(vocabulary, {
-    positionTracking: "onlyOffset",
-    skipValidations: true,
-  });
-  grammar ??= new StatementGrammar(false);
-
-  let start = 0;
-  let length = chunkLength;
-  while (start < text.length && !hasEnough()) {
-    const end = endOfLine(text, start + length);
-    const { tokens } = lexer.tokenize(`${text.slice(start, end)}\n`);
-
-    // A comment may close beyond the chunk.
-    if (tokens.at(-1)?.tokenType === OpenComment && end < text.length) {
-      length = 2 * (end - start);
-      continue;
-    }
-
-    for (const statement of grammar.read(tokens, start)) visit(statement);
-    start = end;
-    length = chunkLength;
-  }
+  const parser = new Parser(text);
+  const listener = { wantsVerbatim: () => false, visit, isPaused: false };
+  while (!parser.isAtEnd) parser.advance(listener);
 }
 
 function endOfLine(text: string, from: number): number {

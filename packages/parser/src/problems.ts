@@ -31,9 +31,10 @@ export function unexpectedToken(
   spanOf: (token: IToken) => Span,
 ): SyntaxProblem {
   const span = spanOf(found);
-  if (found.image === "\\") {
-    const message = "macros and their `\\` arguments are not supported yet";
-    return { code: "unsupported", message, span };
+  const after = statement[statement.indexOf(found) + 1];
+  if (found.image === "\\" && after?.startOffset === found.startOffset + 1) {
+    const { end } = spanOf(after);
+    return unknownParameter(after.image, { start: span.start, end });
   }
 
   // What is missing at the end belongs after the last token, not after a comment.
@@ -47,16 +48,45 @@ export function unexpectedToken(
   return { code: "syntax", message: complaint(found, expected), span };
 }
 
+/** Parameters have been replaced by now, so a `\name` that is left is none. */
+function unknownParameter(name: string, span: Span): SyntaxProblem {
+  const message = `${quote(`\\${name}`)} names no parameter of a macro or \`.irp\` here`;
+  if (!name.includes(".")) return { code: "syntax", message, span };
+
+  const help = `a name goes on through a dot; end it with \`\\()\`, as in \`\\${name.replace(".", "\\().")}\``;
+  return { code: "syntax", message, span, help };
+}
+
 function complaint({ tokenType, image }: IToken, expected: string): string {
   if (tokenType === t.OpenComment) return "this comment has no closing `*/`";
   if (tokenType === t.OpenString) return 'this string has no closing `"`';
-  if (tokenType !== t.Stray) {
-    return `expected ${expected}, found ${quote(image)}`;
-  }
+  if (tokenType === t.Stray) return strayComplaint(image);
+  return `expected ${expected}, found ${quote(image)}`;
+}
 
-  if (/[!-~]/.test(image)) return `unexpected character ${quote(image)}`;
-  const code = (image.codePointAt(0) ?? 0).toString(16).toUpperCase();
-  return `unexpected character U+${code.padStart(4, "0")}`;
+/** What a Chinese keyboard types for these keys, where Unicode does not relate the two. */
+// biome-ignore format: a table
+const asciiOf: Readonly<Record<string, string>> = {
+  "。": ".", "、": ",", "【": "[", "】": "]", "《": "<", "》": ">",
+  "“": '"', "”": '"', "‘": "'", "’": "'", "—": "-",
+};
+
+export function strayComplaint(character: string): string {
+  if (/[!-~]/.test(character))
+    return `unexpected character ${quote(character)}`;
+  if (character === "\ufffd") return "this text is not UTF-8";
+
+  const digits = (character.codePointAt(0) ?? 0).toString(16).toUpperCase();
+  const code = `U+${digits.padStart(4, "0")}`;
+  if (character === "\u3000")
+    return `this is a full-width space (${code}); write an ordinary one`;
+
+  const ascii = /[！-～]/.test(character)
+    ? character.normalize("NFKC")
+    : asciiOf[character];
+  return ascii
+    ? `${quote(character)} is a full-width character (${code}); write ${quote(ascii)}`
+    : `unexpected character ${code}`;
 }
 
 export function quote(text: string): string {

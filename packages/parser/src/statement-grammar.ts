@@ -6,11 +6,13 @@ import {
   isRecognitionException,
 } from "chevrotain";
 import { type Choice, choice } from "./expression-grammar.ts";
+import { lexemeOf } from "./lexemes.ts";
 import { readLabelNumber } from "./literals.ts";
 import { OperandGrammar } from "./operand-grammar.ts";
 import { Refusal, unexpectedToken } from "./problems.ts";
 import type {
   Argument,
+  Lexeme,
   MalformedStatement,
   Statement,
   SyntaxProblem,
@@ -21,10 +23,29 @@ import * as t from "./tokens.ts";
 const wordCounts: ReadonlyMap<string, number> = new Map([
   [".section", 1],
   [".pushsection", 1],
+  [".allow", Infinity],
   [".float", Infinity],
   [".single", Infinity],
   [".double", Infinity],
+  [".float16", Infinity],
+  [".bfloat16", Infinity],
 ]);
+
+/** The arguments of these are words and strings, with only spaces between them. */
+const spacedDirectives = new Set([".file", ".loc"]);
+
+const statementEnds = [t.End, t.OpenComment, EOF];
+
+/** Is told of each statement before the next is read, so it may steer the reading. */
+export interface Listener {
+  /**
+   * Whether the statement that starts with this word is to be left unparsed.
+   * `isDefinition` tells that a `:` or a `=` follows the word.
+   */
+  wantsVerbatim(word: string, isDefinition: boolean): boolean;
+  visit(statement: Statement): void;
+  readonly isPaused: boolean;
+}
 
 export class StatementGrammar extends OperandGrammar {
   constructor(validate: boolean) {
@@ -32,27 +53,75 @@ export class StatementGrammar extends OperandGrammar {
     this.performSelfAnalysis();
   }
 
-  /** Reads whole lines, whose text begins at `base` in the source. */
-  read(tokens: IToken[], base: number): Statement[] {
+  /** Reads whole lines, whose text begins at `base`. Gives the tokens that a pause has left. */
+  read(tokens: IToken[], base: number, listener: Listener): IToken[] {
     this.input = tokens;
     this.base = base;
-    return this.lines();
+    const { length } = tokens;
+    const next = this.lines(listener);
+    // Chevrotain pads the list that it is given.
+    if (next.tokenType === EOF) return [];
+    return tokens.slice(tokens.indexOf(next), length);
   }
 
   /** A plain loop, as `MANY` would stop at a token that starts no statement. */
-  private readonly lines = this.RULE("lines", (): Statement[] => {
-    const statements: Statement[] = [];
+  private readonly lines = this.RULE("lines", (listener: Listener): IToken => {
+    let next = this.LA(1);
     do {
-      const first = this.LA(1);
-      try {
-        const statement = this.SUBRULE(this.statement);
-        if (statement) statements.push(statement);
-      } catch (error) {
-        statements.push(this.#recover(first, error as Error));
-      }
-    } while (this.LA(1).tokenType !== EOF);
-    return statements;
+      const statement = this.#statementAt(next, listener);
+      if (statement && !this.RECORDING_PHASE) listener.visit(statement);
+      next = this.LA(1);
+    } while (next.tokenType !== EOF && !listener.isPaused);
+
+    // Chevrotain would take what is left for an error.
+    this.ACTION(() => {
+      this.input = [];
+    });
+    return next;
   });
+
+  #statementAt(first: IToken, listener: Listener): Statement | undefined {
+    if (!this.RECORDING_PHASE && this.#isWantedVerbatim(first, listener))
+      return this.#verbatim(first);
+
+    try {
+      return this.SUBRULE(this.statement);
+    } catch (error) {
+      return this.#recover(first, error as Error);
+    }
+  }
+
+  #isWantedVerbatim(first: IToken, listener: Listener): boolean {
+    if (first.tokenType === t.End || first.tokenType === t.OpenComment)
+      return false;
+    return listener.wantsVerbatim(first.image, this.#startsDefinition());
+  }
+
+  #startsDefinition(): boolean {
+    const { tokenType } = this.LA(2);
+    return tokenType === t.Colon || tokenType === t.Equals;
+  }
+
+  /** A label is a statement of its own, even one such as `.L\@:` that is no name yet. */
+  #verbatim(first: IToken): Statement {
+    const name = this.nameOf(first);
+    const lexemes: Lexeme[] = [];
+    let { end } = name;
+    let isFirstWord = true;
+
+    let next = this.SKIP_TOKEN();
+    while (!statementEnds.includes(next.tokenType)) {
+      const lexeme = lexemeOf(next, this.startOf(next), end);
+      lexemes.push(lexeme);
+      end = lexeme.end;
+      isFirstWord &&= !lexeme.isSpaced;
+
+      const endsLabel = isFirstWord && next.tokenType === t.Colon;
+      next = this.SKIP_TOKEN();
+      if (endsLabel) break;
+    }
+    return { kind: "verbatim", name, lexemes, start: name.start, end };
+  }
 
   private readonly statement = this.RULE(
     "statement",
@@ -118,19 +187,30 @@ export class StatementGrammar extends OperandGrammar {
 
   private readonly directive = this.RULE("directive", (): Statement => {
     const name = this.nameOf(this.CONSUME(t.DotName));
-    const words = wordCounts.get(name.name.toLowerCase()) ?? 0;
+    const lowerCase = name.name.toLowerCase();
+    const isSpaced = spacedDirectives.has(lowerCase);
+    const words = isSpaced ? 1 : (wordCounts.get(lowerCase) ?? 0);
 
     const list = [this.SUBRULE(this.slot, { ARGS: [words > 0] })];
     this.MANY(() => {
       this.CONSUME(t.Comma);
       list.push(this.SUBRULE1(this.slot, { ARGS: [words > list.length] }));
     });
+    if (isSpaced) this.#readSpaced(list);
     this.OR(this.#listEnd);
 
     if (list.length === 1 && list[0]?.kind === "omitted") list.pop();
     const { end } = list.at(-1) ?? name;
     return { kind: "directive", name, arguments: list, start: name.start, end };
   });
+
+  #readSpaced(list: Argument[]): void {
+    for (;;) {
+      const argument = this.SUBRULE(this.slot, { ARGS: [true] });
+      if (argument.kind === "omitted") return;
+      list.push(argument);
+    }
+  }
 
   readonly #listEnd = choice("`,` or the end of the statement", () =>
     this.CONSUME(t.End),

@@ -196,8 +196,9 @@ export interface AssignmentStatement extends Span {
 }
 
 export interface SyntaxProblem {
-  readonly code: "syntax" | "unsupported" | "limit";
+  readonly code: "syntax" | "limit";
   readonly message: string;
+  readonly help?: string;
   readonly span: Span;
 }
 
@@ -209,7 +210,23 @@ export interface MalformedStatement extends Span {
   readonly problem: SyntaxProblem;
 }
 
+export interface Lexeme extends Span {
+  readonly kind: "name" | "string" | "operator" | "stray" | "other";
+  readonly text: string;
+  /** Whether a space or a comment stands before it. */
+  readonly isSpaced: boolean;
+}
+
+/** A statement that the listener wanted unparsed: a macro call, or a line that is passed over. */
+export interface VerbatimStatement extends Span {
+  readonly kind: "verbatim";
+  /** Its first token, of whatever sort. */
+  readonly name: Name;
+  readonly lexemes: readonly Lexeme[];
+}
+
 export type Statement =
+  | VerbatimStatement
   | InstructionStatement
   | DirectiveStatement
   | LabelStatement

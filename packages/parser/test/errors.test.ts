@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parse } from "../src/index.ts";
+import { Parser } from "../src/index.ts";
 import { read, statements } from "./outline.ts";
 
 // The culprit stands between « and ».
@@ -29,7 +29,13 @@ test.each([
   ['.ascii «"a; b»', 'this string has no closing `"`'],
   ["«0x1»:", "a label is a name or up to nine digits, not `0x1`"],
   ["add «?»", "unexpected character `?`"],
-  ["add a0«，» a1", "unexpected character U+FF0C"],
+  ["add a0«，» a1", "`，` is a full-width character (U+FF0C); write `,`"],
+  ["lw «【»a0]", "`【` is a full-width character (U+3010); write `[`"],
+  [
+    "add«\u3000»a0",
+    "this is a full-width space (U+3000); write an ordinary one",
+  ],
+  ["add «\\reg», 1", "`\\reg` names no parameter of a macro or `.irp` here"],
   ["add «😀»", "unexpected character U+1F600"],
 ])("%s", (marked, message) => {
   const span = { start: marked.indexOf("«"), end: marked.indexOf("»") - 1 };
@@ -47,12 +53,6 @@ test("a comment that never closes is reported where it opens", () => {
   const [, last, ...more] = statements(`x\n/*${"y\n".repeat(9000)}`);
   expect(last.problem.message).toBe("this comment has no closing `*/`");
   expect([last.problem.span.start, more]).toEqual([2, []]);
-});
-
-test("a macro's argument is not supported yet", () => {
-  const [{ problem }] = statements("addi \\register, 1, ->t");
-  expect(problem.code).toBe("unsupported");
-  expect(problem.message).toContain("not supported yet");
 });
 
 test.each(["(", "-", "1+", "%f("])("endless `%s` meets a limit", (piece) => {
@@ -80,13 +80,23 @@ test("any text gives statements whose spans lie in it, in order", () => {
   fc.assert(property, { seed: 1, numRuns: 3000 });
 });
 
-test("a caller that has had enough is spared the rest", () => {
-  let count = 0;
-  parse(
-    "?\n".repeat(100_000),
-    () => count++,
-    () => count > 0,
-  );
-  expect(count).toBeGreaterThan(0);
-  expect(count).toBeLessThan(5000);
+test("a listener that pauses gets the rest later, and may take it unparsed", () => {
+  const parser = new Parser("a 1; b ??; c: d 2", 100);
+  const steps = [];
+  while (!parser.isAtEnd) {
+    steps.push([]);
+    parser.advance({
+      wantsVerbatim: (word) => word === "b",
+      visit: ({ kind, start }) => steps.at(-1).push(`${kind} ${start}`),
+      get isPaused() {
+        return steps.at(-1).length > 0;
+      },
+    });
+  }
+  expect(steps).toEqual([
+    ["instruction 100"],
+    ["verbatim 105"],
+    ["label 111"],
+    ["instruction 114"],
+  ]);
 });

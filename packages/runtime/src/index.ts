@@ -38,19 +38,12 @@ function exportsOf({ text }: SourceFile): string[] {
 }
 
 function assembleMember(source: SourceFile, dialect: DialectName): LinkInput {
-  const { object, spanAt, diagnostics } = assemble(source, { dialect });
+  const { object, locate, diagnostics } = assemble(source, { dialect });
   if (!object) {
     throw new Error(
       `${source.name} does not assemble: ${diagnostics[0]?.message}`,
     );
   }
 
-  return {
-    name: source.name,
-    object,
-    locate(section, offset) {
-      const span = spanAt(section, offset);
-      return span && source.locate(span);
-    },
-  };
+  return { name: source.name, object, locate };
 }

@@ -5,14 +5,21 @@ import type {
   Expression,
   Name,
   StringLiteral,
+  VerbatimStatement,
 } from "@linx/parser";
 import { expressionKinds } from "@linx/parser";
 import type { Assembly } from "../assembly.ts";
-import { constantOf, isProblem } from "../evaluator.ts";
+import { constantOf, isProblem, undefinedIn } from "../evaluator.ts";
 import { Refusal } from "../problems.ts";
 import { isLiteral } from "../terms.ts";
 
 export type Directive = (call: Call, assembly: Assembly) => void;
+
+/** One whose arguments are text, and not expressions. */
+export type TextDirective = (
+  statement: VerbatimStatement,
+  assembly: Assembly,
+) => void;
 
 const utf8 = new TextDecoder();
 
@@ -75,6 +82,11 @@ export class Call {
     return utf8.decode(argument.bytes);
   }
 
+  /** One of a few words, whose case does not count. */
+  keyword(what: string): string {
+    return this.text(what).toLowerCase();
+  }
+
   expression(what = "an expression"): Expression {
     return this.take(what, ...expressionKinds);
   }
@@ -87,10 +99,12 @@ export class Call {
     if (value !== undefined) return value;
 
     if (isProblem(result) && isLiteral(term)) throw new Refusal(result);
-    throw this.refusal(
-      `${what} must be a constant that is known by this line`,
-      "expression",
-    );
+    throw new Refusal({
+      code: "expression",
+      message: `${what} must be a constant that is known by this line`,
+      span: this.last,
+      undefinedSymbol: undefinedIn(result),
+    });
   }
 
   integer(what: string, min: number, max = Number.MAX_SAFE_INTEGER): number {
@@ -102,8 +116,12 @@ export class Call {
   }
 
   /** About the argument that was taken last. */
-  refusal(message: string, code = "directive"): Refusal {
-    return new Refusal({ code, message, span: this.last });
+  refusal(message: string, code = "directive", help?: string): Refusal {
+    return new Refusal({ code, message, span: this.last, help });
+  }
+
+  ignoreRest(): void {
+    this.#next = this.statement.arguments.length;
   }
 
   end(): void {

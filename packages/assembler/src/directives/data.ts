@@ -2,7 +2,7 @@ import type { Span } from "@linx/diagnostics";
 import type { Assembly } from "../assembly.ts";
 import { misfit, storeInteger } from "../data.ts";
 import { constantOf } from "../evaluator.ts";
-import { floatBits } from "../floats.ts";
+import { type FloatFormat, floatBits } from "../floats.ts";
 import { Refusal } from "../problems.ts";
 import type { Call, Directive } from "./call.ts";
 
@@ -22,11 +22,12 @@ export function integers(size: number): Directive {
   };
 }
 
-export function floats(size: 4 | 8): Directive {
+export function floats(format: FloatFormat): Directive {
+  const size = (1 + format.exponentBits + format.fractionBits) / 8;
   return (call, assembly) => {
     while (call.hasMore) {
       const word = call.take("a number", "word");
-      const bits = floatBits(word.text, size);
+      const bits = floatBits(word.text, format);
       if (bits === "malformed")
         throw call.refusal("expected a decimal number, `inf` or `nan`");
       if (bits === "too large")
@@ -35,6 +36,22 @@ export function floats(size: 4 | 8): Directive {
           "range",
         );
       emit(call, assembly, integerBytes(bits, size, word));
+    }
+  };
+}
+
+/** Seven bits a byte, the lowest first. The top bit of a byte says that more follow. */
+export function leb128(sign: "signed" | "unsigned"): Directive {
+  return (call, assembly) => {
+    while (call.hasMore) {
+      const value = call.constant("a number");
+      let rest = sign === "signed" ? value : BigInt.asUintN(64, value);
+      const fits = sign === "signed" ? BigInt.asIntN : BigInt.asUintN;
+
+      const bytes: number[] = [];
+      for (; fits(7, rest) !== rest; rest >>= 7n)
+        bytes.push(Number(rest & 0x7fn) | 0x80);
+      emit(call, assembly, Uint8Array.of(...bytes, Number(rest & 0x7fn)));
     }
   };
 }
@@ -83,7 +100,7 @@ function integerBytes(value: bigint, size: number, span: Span): Uint8Array {
   return bytes;
 }
 
-function emit(
+export function emit(
   call: Call,
   assembly: Assembly,
   bytes: Uint8Array,

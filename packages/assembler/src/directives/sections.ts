@@ -67,7 +67,7 @@ function readHeader(call: Call, name: string): SectionHeader {
 }
 
 function readType(call: Call): SectionType {
-  const name = call.text("a section type");
+  const name = call.keyword("a section type");
   const type = types.find((each) => each === name);
   if (type) return type;
   throw call.refusal(
@@ -78,7 +78,7 @@ function readType(call: Call): SectionType {
 function readGroup(call: Call): string {
   const group = call.text("a group name");
   if (group === "") throw call.refusal("a group needs a name");
-  if (call.text("`comdat`") !== "comdat")
+  if (call.keyword("`comdat`") !== "comdat")
     throw call.refusal("expected `comdat`");
   return group;
 }

@@ -5,16 +5,17 @@ import { constantOf, isProblem, placeOf } from "../evaluator.ts";
 import type { Definition, SourceSymbol } from "../symbol-table.ts";
 import { byteAlignment } from "./alignment.ts";
 import type { Call, Directive } from "./call.ts";
+import { advanceTo } from "./origin.ts";
 
 const types = new Map<string, ElfSymbol["type"]>([
   ["function", "function"],
   ["object", "object"],
   ["tls_object", "tls"],
   ["notype", "none"],
-  ["STT_FUNC", "function"],
-  ["STT_OBJECT", "object"],
-  ["STT_TLS", "tls"],
-  ["STT_NOTYPE", "none"],
+  ["stt_func", "function"],
+  ["stt_object", "object"],
+  ["stt_tls", "tls"],
+  ["stt_notype", "none"],
 ]);
 
 function forEachSymbol(change: (symbol: SourceSymbol) => void): Directive {
@@ -39,7 +40,7 @@ export function visibility(value: ElfSymbol["visibility"]): Directive {
 
 export function type(call: Call, { symbols }: Assembly): void {
   const symbol = symbols.named(call.symbol().name);
-  const value = types.get(call.text("a symbol type"));
+  const value = types.get(call.keyword("a symbol type"));
   if (!value) {
     throw call.refusal(
       "unknown symbol type; the types are @function, @object, @tls_object and @notype",
@@ -80,7 +81,9 @@ export function assign(
   expression: Expression,
   isVariable: boolean,
 ): void {
-  assembly.symbols.define(name, definitionOf(expression, assembly), isVariable);
+  const { symbols } = assembly;
+  if (name.name === "." && isVariable) advanceTo(expression, assembly);
+  else symbols.define(name, definitionOf(expression, assembly), isVariable);
 }
 
 /** What is known is folded at once, or `.set i, i + 1` would pile up terms. */

@@ -1,9 +1,27 @@
 import { dialects, isDialectName } from "@linx/isa";
+import { objectionToAllowing } from "@linx/reference";
 import type { Assembly } from "../assembly.ts";
+import { frameDirectives } from "../debug/frames.ts";
+import { file, loc } from "../debug/locations.ts";
+import { floatFormats } from "../floats.ts";
 import { Refusal } from "../problems.ts";
 import { alignToBytes, alignToPower } from "./alignment.ts";
-import type { Call, Directive } from "./call.ts";
-import { fill, floats, integers, space, strings } from "./data.ts";
+import type { Call, Directive, TextDirective } from "./call.ts";
+import { elseIf, endIf, otherwise, tests, textTests } from "./conditionals.ts";
+import { fill, floats, integers, leb128, space, strings } from "./data.ts";
+import { include, includeBytes } from "./includes.ts";
+import {
+  exitMacro,
+  macro,
+  purgeMacro,
+  repeat,
+  repeatOverCharacters,
+  repeatOverValues,
+  strayCloser,
+} from "./macros.ts";
+import { error, print, warning } from "./messages.ts";
+import { origin } from "./origin.ts";
+import { rawInstruction, rawRelocation } from "./raw.ts";
 import {
   ident,
   popSection,
@@ -32,7 +50,7 @@ const table: [names: string, Directive][] = [
   [".internal",                   visibility("internal")],
   [".type",                       type],
   [".size",                       size],
-  [".comm",                       common("global")],
+  [".comm .common",               common("global")],
   [".lcomm",                      common("local")],
   [".set .equ",                   equate("variable")],
   [".equiv",                      equate("once")],
@@ -41,32 +59,90 @@ const table: [names: string, Directive][] = [
   [".half .short .hword .2byte",  integers(2)],
   [".word .long .int .4byte",     integers(4)],
   [".dword .quad .8byte",         integers(8)],
-  [".float .single",              floats(4)],
-  [".double",                     floats(8)],
+  [".float .single",              floats(floatFormats.fp32)],
+  [".double",                     floats(floatFormats.fp64)],
+  [".float16",                    floats(floatFormats.fp16)],
+  [".bfloat16",                   floats(floatFormats.bf16)],
+  [".uleb128",                    leb128("unsigned")],
+  [".sleb128",                    leb128("signed")],
   [".ascii",                      strings("bare")],
   [".asciz .string",              strings("terminated")],
   [".space .skip .zero",          space],
   [".fill",                       fill],
+  [".incbin",                     includeBytes],
+  [".insn",                       rawInstruction],
+  [".reloc",                      rawRelocation],
 
   [".p2align .align",             alignToPower],
   [".balign",                     alignToBytes],
+  [".org",                        origin],
 
+  ...tests,
+  [".elseif",                     elseIf],
+  [".else",                       otherwise],
+  [".endif",                      endIf],
+  [".rept",                       repeat],
+  [".endr",                       strayCloser(".rept")],
+  [".endm",                       strayCloser(".macro")],
+  [".exitm",                      exitMacro],
+  [".purgem",                     purgeMacro],
+  [".include",                    include],
+  [".end",                        (_, { inputs }) => inputs.clear()],
+  [".error .err",                 error],
+  [".warning",                    warning],
+  [".print",                      print],
+
+  [".allow",                      allow],
   [".dialect",                    dialect],
   [".file",                       file],
+  [".loc",                        loc],
+  ...frameDirectives,
   [".ident",                      ident],
   // Hints for a linker that folds identical code, which may do without them.
   [".addrsig",                    () => {}],
   [".addrsig_sym",                (call) => call.symbol()],
 ];
 
-export const directives: ReadonlyMap<string, Directive> = new Map(
-  table.flatMap(([names, directive]) =>
-    names.split(" ").map((name) => [name, directive] as const),
-  ),
-);
+// biome-ignore format: a table
+const textTable: [names: string, TextDirective][] = [
+  ...textTests,
+  [".macro",  macro(isDirective)],
+  [".irp",    repeatOverValues],
+  [".irpc",   repeatOverCharacters],
+];
+
+export const directives = byName(table);
+export const textDirectives = byName(textTable);
+
+function byName<Action>(
+  rows: readonly [string, Action][],
+): ReadonlyMap<string, Action> {
+  return new Map(
+    rows.flatMap(([names, action]) =>
+      names.split(" ").map((name) => [name, action] as const),
+    ),
+  );
+}
+
+function isDirective(name: string): boolean {
+  return directives.has(name) || textDirectives.has(name);
+}
+
+function allow(call: Call, { allowances, section }: Assembly): void {
+  const rules: string[] = [];
+  do {
+    const rule = call.take("a rule, such as A9.8", "word").text;
+    const objection = objectionToAllowing(rule);
+    if (objection)
+      throw new Refusal({ ...objection, code: "directive", span: call.last });
+    rules.push(rule);
+  } while (call.hasMore);
+
+  allowances.add({ rules, section, span: call.statement });
+}
 
 function dialect(call: Call, assembly: Assembly): void {
-  const name = call.text("a dialect");
+  const name = call.keyword("a dialect");
   if (!isDialectName(name)) {
     throw call.refusal(
       `unknown dialect; the dialects are ${Object.keys(dialects).join(" and ")}`,
@@ -78,8 +154,4 @@ function dialect(call: Call, assembly: Assembly): void {
     throw new Refusal({ code: "directive", message, span: call.statement });
   }
   assembly.dialect = name;
-}
-
-function file(call: Call, assembly: Assembly): void {
-  assembly.fileNames.push(call.text("a file name"));
 }

@@ -1,0 +1,95 @@
+/** The `.if` family. */
+import { expected, textOf, type VerbatimStatement } from "@linx/parser";
+import type { Assembly } from "../assembly.ts";
+import { Refusal } from "../problems.ts";
+import type { Call, Directive, TextDirective } from "./call.ts";
+
+type Test = (call: Call, assembly: Assembly) => boolean;
+type TextTest = (statement: VerbatimStatement) => boolean;
+
+function number(holds: (value: bigint) => boolean): Test {
+  return (call) => holds(call.constant("a condition"));
+}
+
+const isTrue = number((value) => value !== 0n);
+
+const isDefined: Test = (call, { symbols }) =>
+  symbols.isDefined(call.symbol().name);
+
+const areEqualStrings: Test = (call) =>
+  call.string().bytes.join() === call.string().bytes.join();
+
+const isBlank: TextTest = ({ lexemes }) => lexemes.length === 0;
+
+const areEqualTexts: TextTest = (statement) => {
+  const { lexemes } = statement;
+  const comma = lexemes.findIndex(({ text }) => text === ",");
+  if (comma >= 0)
+    return textOf(lexemes.slice(0, comma)) === textOf(lexemes.slice(comma + 1));
+
+  const stray = lexemes.find(({ kind }) => kind === "stray");
+  throw new Refusal(expected("two texts with a `,` between", stray, statement));
+};
+
+function not<Inputs extends unknown[]>(
+  test: (...inputs: Inputs) => boolean,
+): (...inputs: Inputs) => boolean {
+  return (...inputs) => !test(...inputs);
+}
+
+function when(test: Test): Directive {
+  return (call, assembly) => {
+    const { conditions } = assembly.frame;
+    conditions.open(call.statement.name);
+    conditions.decide(test(call, assembly));
+  };
+}
+
+function whenText(test: TextTest): TextDirective {
+  return (statement, { frame: { conditions } }) => {
+    conditions.open(statement.name);
+    conditions.decide(test(statement));
+  };
+}
+
+// biome-ignore format: a table
+export const tests: [names: string, Directive][] = [
+  [".if .ifne",           when(isTrue)],
+  [".ifeq",               when(not(isTrue))],
+  [".iflt",               when(number((value) => value < 0n))],
+  [".ifle",               when(number((value) => value <= 0n))],
+  [".ifgt",               when(number((value) => value > 0n))],
+  [".ifge",               when(number((value) => value >= 0n))],
+  [".ifdef",              when(isDefined)],
+  [".ifndef .ifnotdef",   when(not(isDefined))],
+  [".ifeqs",              when(areEqualStrings)],
+  [".ifnes",              when(not(areEqualStrings))],
+];
+
+// biome-ignore format: a table
+export const textTests: [names: string, TextDirective][] = [
+  [".ifb",    whenText(isBlank)],
+  [".ifnb",   whenText(not(isBlank))],
+  [".ifc",    whenText(areEqualTexts)],
+  [".ifnc",   whenText(not(areEqualTexts))],
+];
+
+export const conditionalOpeners: ReadonlySet<string> = new Set(
+  [...tests, ...textTests].flatMap(([names]) => names.split(" ")),
+);
+
+export function elseIf(call: Call, assembly: Assembly): void {
+  const { conditions } = assembly.frame;
+  if (conditions.nextBranch(call.statement.name, false))
+    conditions.decide(isTrue(call, assembly));
+  else call.ignoreRest();
+}
+
+export function otherwise(call: Call, { frame }: Assembly): void {
+  const { conditions } = frame;
+  if (conditions.nextBranch(call.statement.name, true)) conditions.decide(true);
+}
+
+export function endIf(call: Call, { frame }: Assembly): void {
+  frame.conditions.close(call.statement.name);
+}

@@ -1,0 +1,103 @@
+/** The directives that take a body: `.macro`, `.rept`, `.irp` and `.irpc`. */
+import type { Span } from "@linx/diagnostics";
+import {
+  type Lexeme,
+  type Name,
+  splitArguments,
+  unquotedTextOf,
+  type VerbatimStatement,
+} from "@linx/parser";
+import type { Assembly } from "../assembly.ts";
+import { Body } from "../macros/body.ts";
+import type { Recording } from "../macros/input-stack.ts";
+import { leadingName, readSignature, refusal } from "../macros/macro.ts";
+import type { Call, Directive, TextDirective } from "./call.ts";
+
+const definition = { openers: [".macro"], closer: ".endm" };
+const repetition = { openers: [".rept", ".irp", ".irpc"], closer: ".endr" };
+
+/** Comes before the arguments are read, so that the body is passed over if they are refused. */
+export function startBody(
+  { name, end }: Span & { readonly name: Name },
+  { frame }: Assembly,
+): Recording {
+  const isMacro = definition.openers.includes(name.name.toLowerCase());
+  const kind = isMacro ? definition : repetition;
+  frame.recording = { ...kind, opener: name, start: end, depth: 1 };
+  return frame.recording;
+}
+
+export function macro(isDirective: (name: string) => boolean): TextDirective {
+  return (statement, assembly) => {
+    const recording = startBody(statement, assembly);
+    const signature = readSignature(statement);
+
+    const { name } = signature;
+    if (isDirective(name.text.toLowerCase()))
+      throw refusal(`\`${name.text}\` is a directive`, name);
+    recording.use = (body) => assembly.macros.define(signature, body);
+  };
+}
+
+export function repeat(call: Call, assembly: Assembly): void {
+  const { statement } = call;
+  const recording = startBody(statement, assembly);
+  const count = call.integer("a count", 0);
+
+  recording.use = (span) => {
+    const body = new Body(assembly.sources, span);
+    let round = 0;
+    assembly.inputs.repeat(() => {
+      if (round++ >= count) return undefined;
+      const message = `in round ${round} of this repetition`;
+      return body.expand([], { span: statement, message });
+    });
+  };
+}
+
+function repeatOver(valuesOf: (list: Lexeme[]) => string[]): TextDirective {
+  return (statement: VerbatimStatement, assembly) => {
+    const recording = startBody(statement, assembly);
+    const [name, list] = leadingName("the name of a parameter", statement);
+    // With no values there is still one round.
+    const [first = "", ...rest] = valuesOf(list);
+
+    recording.use = (span) => {
+      const body = new Body(assembly.sources, span, [name.text, "@"]);
+      const calls = `${assembly.macros.calls}`;
+      const values = [first, ...rest].values();
+      assembly.inputs.repeat(() => {
+        const { value } = values.next();
+        if (value === undefined) return undefined;
+        const message = `in the round where \`${name.text}\` is \`${value}\``;
+        return body.expand([value, calls], { span: statement, message });
+      });
+    };
+  };
+}
+
+export const repeatOverValues = repeatOver((list) =>
+  splitArguments(list).map(unquotedTextOf),
+);
+
+export const repeatOverCharacters = repeatOver((list) =>
+  list.flatMap((lexeme) => [...unquotedTextOf([lexeme])]),
+);
+
+/** The closer of a body that is open never comes here. */
+export function strayCloser(opener: string): Directive {
+  return (call) => {
+    throw call.refusal(
+      `this \`${call.statement.name.name}\` has no \`${opener}\``,
+    );
+  };
+}
+
+export function exitMacro(call: Call, { inputs }: Assembly): void {
+  if (!inputs.exit()) throw call.refusal("there is no macro to leave", "macro");
+}
+
+export function purgeMacro(call: Call, { macros }: Assembly): void {
+  do macros.purge(call.take("the name of a macro", "name"));
+  while (call.hasMore);
+}

@@ -1,0 +1,36 @@
+/** Directives that mean nothing here. */
+import type { Name } from "@linx/parser";
+import type { Assembly } from "../assembly.ts";
+import type { Problem } from "../problems.ts";
+import { directives, textDirectives } from "./table.ts";
+
+/** Directives of GNU as, or of the manual, that are not built. */
+const unbuilt = new Set(
+  `.altmacro .noaltmacro .subsection .octa .eqv .weakref .symver
+  .balignw .balignl .p2alignw .p2alignl .option .dtprelword
+  .dtpreldword`.split(/\s+/),
+);
+
+export function unsupported(name: Name): Problem | undefined {
+  const word = name.name.toLowerCase();
+  if (!unbuilt.has(word) && !word.startsWith(".cfi_")) return undefined;
+
+  const message = `\`${word}\` is not supported yet`;
+  return { code: "unsupported", message, span: name };
+}
+
+export function unknownDirective(name: Name, { macros }: Assembly): Problem {
+  const among = (): string[] => [
+    ...directives.keys(),
+    ...textDirectives.keys(),
+    ...macros.names(),
+  ];
+  return (
+    unsupported(name) ?? {
+      code: "directive",
+      message: `unknown directive \`${name.name}\``,
+      span: name,
+      misspelt: { word: name.name, among },
+    }
+  );
+}

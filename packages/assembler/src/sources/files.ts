@@ -1,0 +1,67 @@
+/** Files as the host hands them in, and what can be wrong with one as a whole. */
+import {
+  expectsPreprocessor,
+  findPreprocessorLine,
+  SourceFile,
+  type Span,
+} from "@linx/diagnostics";
+import { type ProblemList, Refusal } from "../problems.ts";
+import type { FileSource } from "./source.ts";
+
+export interface HostFile {
+  readonly name: string;
+  readonly contents: string | Uint8Array;
+}
+
+/** Finds what `.include` or `.incbin` names in the file `from`. */
+export type Includer = (path: string, from: string) => HostFile | undefined;
+
+export function decodeFile({ name, contents }: HostFile): SourceFile {
+  const text =
+    typeof contents === "string"
+      ? contents.replace(/^\ufeff/, "")
+      : new TextDecoder().decode(contents);
+  return new SourceFile(name, text);
+}
+
+/** Read as UTF-8, its byte-order mark is two bad bytes, and every other byte of ASCII is zero. */
+const utf16 = /^(?:\ufffd\ufffd[^\0]{0,400}\0|(?:[^\0]\0){2}|(?:\0[^\0]){2})/;
+
+/** Refuses a file of which no line can be trusted. */
+export function checkFile(
+  { file, base }: FileSource,
+  problems: ProblemList,
+): void {
+  const placed = ({ start, end }: Span): Span => ({
+    start: base + start,
+    end: base + end,
+  });
+
+  if (utf16.test(file.text)) {
+    throw new Refusal({
+      code: "input",
+      message: "this file is UTF-16",
+      span: placed({ start: 0, end: 1 }),
+      help: "save it as UTF-8",
+    });
+  }
+
+  const line = findPreprocessorLine(file);
+  if (!line) return;
+  if (expectsPreprocessor(file.name)) {
+    throw new Refusal({
+      code: "preprocessor",
+      message:
+        "this line is for the C preprocessor, which has not been run on the file",
+      span: placed(line),
+      help: "pass in the output of `cpp -x assembler-with-cpp`, or use `#include` in place of `.include`",
+    });
+  }
+  problems.warn({
+    code: "preprocessor",
+    message:
+      "this line is a comment, as only a `.S` file goes through the C preprocessor",
+    span: placed(line),
+    help: "give the file a name that ends in `.S`, or put a space after the `#`",
+  });
+}

@@ -1,0 +1,136 @@
+/** All the texts of an assembly, and the way from a span back to what the user wrote. */
+import {
+  type ChainLink,
+  lastAtOrBefore,
+  type SourceFile,
+  type SourceLocation,
+  type Span,
+} from "@linx/diagnostics";
+import { Refusal } from "../problems.ts";
+import { decodeFile, type Includer } from "./files.ts";
+import { MarkedFile } from "./marked-file.ts";
+import type { Expansion, FileSource, Origin, Source } from "./source.ts";
+
+const mebibyte = 2 ** 20;
+const maxExpansions = 1_000_000;
+const maxExpandedLength = 16 * mebibyte;
+const maxFileLength = 256 * mebibyte;
+
+export class SourceTable {
+  readonly main: FileSource;
+  readonly #include: Includer | undefined;
+  readonly #sources: Source[] = [];
+  readonly #files = new Map<SourceFile, MarkedFile>();
+  #next = 0;
+  #expandedLength = 0;
+  #fileLength = 0;
+
+  constructor(main: SourceFile, include: Includer | undefined) {
+    this.#include = include;
+    this.main = this.addFile(main);
+  }
+
+  addFile(file: SourceFile, origin?: Origin): FileSource {
+    const { text } = file;
+    if (!this.#files.has(file)) {
+      this.#fileLength += text.length;
+      if (origin && this.#fileLength > maxFileLength) {
+        const most = `${maxFileLength / mebibyte} MiB`;
+        throw limit(`the source files hold more than ${most}`, origin);
+      }
+      this.#files.set(file, new MarkedFile(file, this.#reopen));
+    } else if (origin) {
+      // A few files that each include the next twice can grow as macros do.
+      this.claim(text.length, origin);
+    }
+    return this.#add({ text, base: this.#next, origin, file });
+  }
+
+  /** Its length must have been claimed. */
+  addExpansion(
+    text: string,
+    origin: Origin,
+    inBody: Expansion["inBody"],
+  ): Expansion {
+    return this.#add({ text, base: this.#next, origin, inBody });
+  }
+
+  /** Asks, before the text is made, whether one more expansion is within the limits. */
+  claim(length: number, origin: Origin): void {
+    this.#expandedLength += length;
+    if (this.#expandedLength > maxExpandedLength) {
+      const most = `${maxExpandedLength / mebibyte} MiB`;
+      throw limit(`expansions come to more than ${most} of text`, origin);
+    }
+    if (this.#sources.length > maxExpansions)
+      throw limit(`there are more than ${maxExpansions} expansions`, origin);
+  }
+
+  #add<Added extends Source>(source: Added): Added {
+    this.#sources.push(source);
+    // An error may point just past the end.
+    this.#next += source.text.length + 2;
+    return source;
+  }
+
+  sourceAt(position: number): Source {
+    const index = lastAtOrBefore(this.#sources, position, ({ base }) => base);
+    return this.#sources[index] ?? this.main;
+  }
+
+  textOf({ start, end }: Span): string {
+    const { text, base } = this.sourceAt(start);
+    return text.slice(start - base, end - base);
+  }
+
+  /** The file in which a span's text is written. */
+  fileOf(span: Span): SourceFile {
+    return this.#asWritten(span).file;
+  }
+
+  /** The position, in the main file, of the statement that led to a span. */
+  rootOf({ start }: Span): number {
+    const { origin } = this.sourceAt(start);
+    return origin ? this.rootOf(origin.span) : start;
+  }
+
+  /** The line as it is written, with the chain that led there. */
+  locate(span: Span): SourceLocation {
+    const [{ location }, ...chain] = this.#trace(span, "");
+    return chain.length > 0 ? { ...location, chain } : location;
+  }
+
+  #trace(span: Span, message: string): [ChainLink, ...ChainLink[]] {
+    const { file, part } = this.#asWritten(span);
+    const marked = this.#files.get(file) as MarkedFile;
+    const { location, includes } = marked.locate(part);
+
+    const source = this.sourceAt(span.start);
+    const { origin } = source;
+    return [
+      { location, message },
+      // How the body of a macro came to be read has no part in a call.
+      ...("file" in source ? includes : []),
+      ...(origin ? this.#trace(origin.span, origin.message) : []),
+    ];
+  }
+
+  /** A body may itself be part of an expansion, so this may take several steps. */
+  #asWritten(span: Span): { file: SourceFile; part: Span } {
+    for (let { start, end } = span; ; ) {
+      const source = this.sourceAt(start);
+      const part = { start: start - source.base, end: end - source.base };
+      if ("file" in source) return { file: source.file, part };
+      ({ start, end } = source.inBody(part));
+    }
+  }
+
+  readonly #reopen = (path: string, from: string): SourceFile | undefined => {
+    const found = this.#include?.(path, from);
+    return found && decodeFile(found);
+  };
+}
+
+function limit(message: string, { span }: Origin): Refusal {
+  return new Refusal({ code: "limit", message, span });
+}
