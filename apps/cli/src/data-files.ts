@@ -41,7 +41,9 @@ function readTensor({ path, layout }: Binding): Tensor {
     return readDataFile(readBytes(path), layout);
   } catch (error) {
     if (!(error instanceof DataError)) throw error;
-    throw new FileError(`cannot read ${path}: ${error.message}`, error.help);
+    throw new FileError(`cannot read ${path}: ${error.message}`, {
+      help: error.help,
+    });
   }
 }
 

@@ -10,17 +10,17 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import type { Diagnostic, InputFile } from "@linx/toolchain";
 
 /** A file could not be read or written. */
 export class FileError extends Error {
-  readonly #help: string | undefined;
+  readonly #details: Partial<Diagnostic>;
 
-  constructor(message: string, help?: string) {
+  constructor(message: string, details: Partial<Diagnostic> = {}) {
     super(message);
-    this.#help = help;
+    this.#details = details;
   }
 
   static of(what: string, error: unknown): FileError {
@@ -36,7 +36,7 @@ export class FileError extends Error {
       code: "file",
       message: this.message,
       labels: [],
-      help: this.#help,
+      ...this.#details,
     };
   }
 }
@@ -58,6 +58,9 @@ export function readInput(path: string): InputFile {
   return { name: path === "-" ? "<stdin>" : path, contents: readBytes(path) };
 }
 
+/** The files that sources have included so far. They are inputs too. */
+export const includedPaths = new Set<string>();
+
 function statOf(path: string): Stats | undefined {
   return statSync(path, { throwIfNoEntry: false });
 }
@@ -71,30 +74,64 @@ export function checkOutput(path: string, inputs: readonly string[]): void {
 
     const isInput = (input: Stats | undefined): boolean =>
       input?.ino === existing.ino && input.dev === existing.dev;
-    if (existing.isFile() && inputs.map(statOf).some(isInput))
+    if (
+      existing.isFile() &&
+      [...inputs, ...includedPaths].map(statOf).some(isInput)
+    )
       throw new Error("it is also an input");
   });
+}
+
+export interface OutputFile {
+  readonly path: string;
+  readonly bytes: Uint8Array;
+  readonly mode?: number;
 }
 
 export function writeOutput(
   path: string,
   bytes: Uint8Array,
   inputs: readonly string[],
-  mode = 0o666,
+  mode?: number,
 ): void {
-  checkOutput(path, inputs);
-  attempt(`write ${path}`, () => {
-    const existing = statOf(path);
-    // Renaming over a device, such as /dev/null, would replace it.
-    if (existing && !existing.isFile()) return writeFileSync(path, bytes);
+  writeOutputs([{ path, bytes, mode }], inputs);
+}
 
-    const target = existing ? realpathSync(path) : path;
-    const temporary = `${target}.${process.pid}.tmp`;
-    try {
-      writeFileSync(temporary, bytes, { mode });
-      renameSync(temporary, target);
-    } finally {
-      rmSync(temporary, { force: true });
-    }
-  });
+/** All are written under other names first, so that none is replaced if one fails. */
+export function writeOutputs(
+  outputs: readonly OutputFile[],
+  inputs: readonly string[],
+): void {
+  for (const { path } of outputs) checkOutput(path, inputs);
+
+  const staged = new Map<string, string>();
+  try {
+    for (const output of outputs)
+      attempt(`write ${output.path}`, () => stage(output, staged));
+    for (const [target, temporary] of staged)
+      attempt(`write ${target}`, () => renameSync(temporary, target));
+  } finally {
+    for (const temporary of staged.values()) rmSync(temporary, { force: true });
+  }
+}
+
+function stage(
+  { path, bytes, mode }: OutputFile,
+  staged: Map<string, string>,
+): void {
+  const existing = statOf(path);
+  // Renaming over a device, such as /dev/null, would replace it.
+  if (existing && !existing.isFile()) {
+    writeFileSync(path, bytes);
+    return;
+  }
+
+  const target = existing
+    ? realpathSync(path)
+    : join(realpathSync(dirname(path)), basename(path));
+  if (staged.has(target)) throw new Error("it is also another output");
+
+  const temporary = `${target}.${process.pid}.tmp`;
+  staged.set(target, temporary);
+  writeFileSync(temporary, bytes, { mode });
 }
