@@ -10,7 +10,7 @@ import {
   isNotANumber,
 } from "@linx/numerics";
 
-const { add, and, arithmetic, eq, ltS, or, select, shl, shrU, sub, zext } =
+const { add, and, arithmetic, ltS, or, select, shl, shrU, sub, zext } =
   builders;
 
 const single = formats.fp32;
@@ -32,21 +32,21 @@ function powerOfTwo(exponent: number): Expression {
   return expression((exponent + bias) << single.fractionBits);
 }
 
-/** With its fields moved into place, a number is too small by the difference of the biases, even if it is subnormal. */
+/**
+ * With its fields moved into place, a number is too small by the difference of the
+ * biases, even if it is subnormal. The product that mends this also makes a NaN canonical.
+ */
 export function widen(format: FloatFormat, value: Expression): Expression {
-  const bits = zext(value);
-  const magnitude = and(bits, format.magnitudeMask);
-  const sign = and(shl(bits, single.bits - format.bits), 1n << 31n);
+  const magnitude = and(zext(value), format.magnitudeMask);
+  const sign = and(shl(value, single.bits - format.bits), 1n << 31n);
+  const moved = or(shl(magnitude, extraBits(format) - format.padding), sign);
 
-  let size = shl(magnitude, extraBits(format) - format.padding);
-  if (extraBias(format) > 0) {
-    size = inSingles("mul", size, powerOfTwo(extraBias(format)));
-    if (format.infinity)
-      size = select(eq(magnitude, format.infinity), infinity, size);
-  }
-
-  const isBeyondNumbers = ltS(format.infinity ?? format.largest, magnitude);
-  return select(isBeyondNumbers, single.quietNaN, zext(or(size, sign)));
+  const isNumber = ltS(magnitude, format.largest + 1n);
+  const small =
+    extraBias(format) > 0
+      ? select(isNumber, moved, or(moved, infinity))
+      : moved;
+  return inSingles("mul", small, powerOfTwo(extraBias(format)));
 }
 
 /** Rounds a single to nearest even. */
