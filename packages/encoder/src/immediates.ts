@@ -46,7 +46,9 @@ export function resolve(
   const message = operand.relative
     ? `the target is ${value} bytes away, and \`${form.mnemonic}\` reaches ${legal}`
     : `\`${form.mnemonic}\` takes ${legal}, not ${value}`;
-  return { ok: false, code: "range", message, span };
+  const refusal = number > max * unit + bias ? operand.excess : undefined;
+  const code = refusal?.rule ?? "range";
+  return { ok: false, code, message, span, help: refusal?.help };
 }
 
 function widthOf(form: Form, field: string): number {

@@ -7,6 +7,7 @@ import {
 } from "@linx/isa";
 import type { InstructionStatement } from "@linx/parser";
 import { Failures } from "./failures.ts";
+import { blamingLaneRegister } from "./lane-operands.ts";
 import type { Mismatch } from "./mismatch.ts";
 import { candidatesFor, unknownMnemonic } from "./mnemonics.ts";
 import {
@@ -54,7 +55,17 @@ export function match(
 
   const isLane = candidates.some(({ form }) => classOf(form) === "lane");
   const message = isLane ? laneRefusal(isa.dialect) : undefined;
-  return message
-    ? { ok: false, code: "unsupported", message, span: statement.mnemonic }
-    : failures.explain(statement);
+  if (message)
+    return {
+      ok: false,
+      code: "unsupported",
+      message,
+      span: statement.mnemonic,
+    };
+
+  const mismatch = failures.explain(statement);
+  const isScalar = !isLane && candidates.some(({ form }) => classOf(form));
+  return isScalar && mismatch.code === "operand"
+    ? blamingLaneRegister(isa, statement, mismatch)
+    : mismatch;
 }

@@ -24,6 +24,8 @@ export interface Immediate {
   readonly relocations?: Readonly<Record<string, RelocationName>>;
   /** Words that mean something else here, and so are not taken for later symbols. */
   readonly keywords?: Spelling;
+  /** Set where a number that is too large for the field breaks a rule. */
+  readonly excess?: Refusal;
 }
 
 /** `a1.sw`, or with a shift `a1.sw<<2`. A shift of zero is not written. */

@@ -33,7 +33,15 @@ function resultButRa(rule: RuleCode, help: string): Written<To> {
 }
 
 const returnAddress: Written<To> = {
-  syntax: choice(toRa, implied(), refused(result.syntax, "C2")),
+  syntax: choice(
+    toRa,
+    implied(),
+    refused(
+      result.syntax,
+      "C2",
+      "leave the destination out; for an address in another register, use addtpc and addi",
+    ),
+  ),
   value: () => writeScalar(ggpr.ra),
 };
 

@@ -319,7 +319,11 @@ function laneHeaders(dialect: Dialect): Form[] {
         aliases: isManual && oldName ? [oldName] : [],
         summary,
         layout: layout("00000 Mode:2 0000000 code:3 001000110000001", { code }),
-        syntax: sequence(falls, queues),
+        syntax: sequence(
+          falls,
+          queues,
+          optional(onlyFalls(kind.rules.fallsThrough)),
+        ),
         role: {
           kind: "header",
           meaning: (instruction) =>

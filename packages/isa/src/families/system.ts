@@ -19,11 +19,14 @@ import {
 } from "../operands/scalar.ts";
 import { systemRegisters } from "../registers.ts";
 import { flags, names } from "../spelling.ts";
-import { choice, number, word } from "../syntax.ts";
+import { choice, number, type Refusal, word } from "../syntax.ts";
 import { immediateBits, longImmediatePrefix } from "./formats.ts";
 
 /** `acrc`'s request for a system call from user mode. */
 export const systemCallRequest = 1;
+
+/** The system calls that do not return, by their number in a7: `exit` and `exit_group`. */
+export const exitCalls: readonly number[] = [93, 94];
 
 const cacheLineBytes = 64;
 
@@ -31,12 +34,13 @@ const cacheLineBytes = 64;
 export function namedNumber(
   field: string,
   values: Readonly<Record<string, number>>,
+  excess?: Refusal,
 ): Written<number> {
   const entries = Object.entries(values);
   const words = Object.fromEntries(entries.map(([name, at]) => [at, name]));
   const spelling = names(`a name such as ${entries[0]?.[0]}`, field, words);
   return {
-    syntax: choice(word(spelling), number(field)),
+    syntax: choice(word(spelling), number(field, "unsigned", { excess })),
     value: (instruction) => fieldOf(instruction, field),
   };
 }
@@ -53,16 +57,21 @@ export function systemForms(dialect: Dialect): Form[] {
 
 function registerForms(): Form[] {
   const id = namedNumber("imm", systemRegisters);
+  const shortId = namedNumber("imm", systemRegisters, {
+    kind: "refusal",
+    rule: "C7",
+    help: "use `hl.ssrget` or `hl.ssrset`, which reach all system registers",
+  });
   const short = { bits: immediateBits, fixed: { opcode: 0b0111011 } };
   const long = { ...short, bits: `${immediateBits} | ${longImmediatePrefix}` };
 
   // biome-ignore format: tables
   return [
-    ...([["", short], ["hl.", long]] as const).flatMap(([prefix, format]) => [
-      ...family({ ...format, operands: [id, result] }, [
+    ...([["", short, shortId], ["hl.", long, id]] as const).flatMap(([prefix, format, register]) => [
+      ...family({ ...format, operands: [register, result] }, [
         [`${prefix}ssrget`, { funct: 0b000, SrcL: 0 }, "Read a system register", (n, to) => to(intrinsic("readSystemRegister", n))],
       ]),
-      ...family({ ...format, operands: [left, id] }, [
+      ...family({ ...format, operands: [left, register] }, [
         [`${prefix}ssrset`, { funct: 0b001, RegDst: 0 }, "Write a system register", (l, n) => perform("writeSystemRegister", n, l)],
       ]),
     ]),

@@ -1,7 +1,7 @@
 /** Template blocks: one instruction each, whose steps the hardware supplies. */
 import type { Dialect } from "../dialects.ts";
 import { add, load, perform, setTarget, store, sub } from "../expressions.ts";
-import { type Form, family } from "../form.ts";
+import { type Form, family, type Instruction } from "../form.ts";
 import type { Effect, Expression } from "../meaning.ts";
 import { fieldOf, immediate } from "../operands/numbers.ts";
 import {
@@ -14,7 +14,7 @@ import {
 } from "../operands/scalar.ts";
 import { ggpr, ggprNames } from "../registers.ts";
 import { literal, names, type Spelling } from "../spelling.ts";
-import { brackets, sequence, word } from "../syntax.ts";
+import { brackets, choice, refused, sequence, word } from "../syntax.ts";
 
 function savable(field: string): Spelling {
   const words = ggprWords.map((name, code) =>
@@ -23,10 +23,29 @@ function savable(field: string): Spelling {
   return names("a GGPR from a0 (r2) to x3 (r23)", field, words);
 }
 
+// These two are read only to be refused, so no message offers them.
+const unsavable = literal(ggprWords.slice(0, ggpr.a0).join("|"), "");
+const anyGgpr = literal(ggprWords.join("|"), "");
+
+const unsavableRange = refused(
+  choice(
+    { kind: "range", first: unsavable, last: anyGgpr },
+    { kind: "range", first: anyGgpr, last: unsavable },
+  ),
+  "frame",
+  "name GGPRs from a0 (r2) to x3 (r23)",
+  "a frame's range cannot start or end at zero or sp",
+);
+
 /** `[ra ~ s1], sp!`. A range that ends below its start wraps from x3 to a0. */
 const savedRegisters: Written<number[]> = {
   syntax: sequence(
-    brackets({ kind: "range", first: savable("first"), last: savable("last") }),
+    brackets(
+      choice(
+        { kind: "range", first: savable("first"), last: savable("last") },
+        unsavableRange,
+      ),
+    ),
     { kind: "writeback", spelling: literal("sp|r1") },
   ),
   value: (instruction) => {
@@ -37,6 +56,19 @@ const savedRegisters: Written<number[]> = {
     return Array.from({ length }, (_, at) => ggpr.a0 + ((first + at) % ring));
   },
 };
+
+const frameSize = immediate("size", "unsigned", { unit: 8 });
+
+/** In bytes, the frame that FENTRY opens, and what its registers take of that. */
+export function frameOf(
+  instruction: Instruction,
+): { readonly size: number; readonly saveArea: number } | undefined {
+  if (instruction.form.mnemonic !== "FENTRY") return undefined;
+  return {
+    size: frameSize.value(instruction),
+    saveArea: 8 * savedRegisters.value(instruction).length,
+  };
+}
 
 const sp = readScalar(ggpr.sp);
 
@@ -91,7 +123,7 @@ export function templateForms(dialect: Dialect): Form[] {
     ...family({
       role: "template",
       bits: "size[6:0] last:5 first:5 funct:3 size[11:7] 1000001",
-      operands: [savedRegisters, immediate("size", "unsigned", { unit: 8 })],
+      operands: [savedRegisters, frameSize],
     }, [
       ["FENTRY",   { funct: 0b000 }, "Open a frame and save registers",     enter],
       ["FEXIT",    { funct: 0b001 }, "Restore registers and close a frame", leave],

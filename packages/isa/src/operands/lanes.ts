@@ -134,6 +134,16 @@ export function registerOf(
   return sources.get(fieldOf(instruction, field) & 127);
 }
 
+/** Whether a name, less any suffix, is that of a register that only lane instructions can name. */
+export function isLaneRegisterName(name: string): boolean {
+  const bare = name.replace(/\..*/, "").toLowerCase();
+  const all = [
+    ...[...sources.values()].flatMap(wordsOf),
+    ...[...destinations.values()].map(([word]) => word),
+  ];
+  return all.includes(bare) && !/^[tu](#|$)/.test(bare);
+}
+
 function wordsOf(source: Source): string[] {
   const name = sourceName(source);
   if (source.file === "vector" && source.reuse) return [`${name}.reuse`];

@@ -60,6 +60,12 @@ export const namedRules = {
     wrong: withBody(["BSTART.VPAR", "B.TEXT body", "B.DIM zero, 64, ->lb0"]),
     right: withBody(["BSTART.VPAR", "B.DIM zero, 64, ->lb0", "B.TEXT body"]),
   },
+  "frame": {
+    text: "A frame template names GGPRs from a0 to x3, and its frame has 8 bytes for each of them.",
+    reason: "The registers are kept at the top of the frame. What does not fit lies below sp, where the next call overwrites it.",
+    kinds: ["static"],
+    ...differing((size) => [`FENTRY [ra ~ s1], sp!, ${size}`, `FEXIT [ra ~ s1], sp!, ${size}`], 16, 24),
+  },
   "lane-dependence": {
     text: "Iterations that depend on each other through memory or a tile are in different groups.",
     reason: "The lanes of a group take each step together, so the result would change with the number of lanes.",
@@ -72,10 +78,16 @@ export const namedRules = {
     kinds: ["static", "sanitizer"],
     ...differing((source) => withBody(["VPAR body"], "v.addi lc0.uh, 1, ->vt.w", `v.addi ${source}.sw, 1, ->vt.w`), "vt#2", "vt#1"),
   },
+  "template-count": {
+    text: "MCOPY and MSET take at most 65535 bytes.",
+    reason: "The manual promises no more of one template, and leaves a longer run to a loop.",
+    kinds: ["static"],
+    ...differing((count) => ["BSTART.STD", `hl.liu ${count}, ->a2`, "MSET [a0, a1, a2]"], 65536, 8192),
+  },
   "no-header": {
     text: "Every instruction stands in a block or in a separated body.",
     reason: "Hardware fetches, predicts and commits by blocks, and has no way to run an instruction outside one.",
-    kinds: ["static", "trap"],
+    kinds: ["static"],
     wrong: ["BSTART.STD", "BSTOP", "addi zero, 1, ->a1"],
     right: ["BSTART.STD", "addi zero, 1, ->a1", "BSTOP"],
   },

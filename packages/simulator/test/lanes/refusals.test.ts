@@ -8,9 +8,9 @@ import { arena } from "../scalar/random.ts";
 const pairs = [
   ["v.div lc0.sw, lc0.uw, ->vt.w",                  "v.div lc0.sw, lc0.sh, ->vt.w"],
   ["v.rem lc0.ud, lc0.sb, ->vt.w",                  "v.rem lc0.ud, lc0.ub, ->vt.w"],
-  ["v.bxu lc0.ub, 8, 1, ->vt.w",                    "v.bxu lc0.ub, 7, 1, ->vt.w"],
-  ["v.bcnt lc0.uh, 0, 17, ->vt.w",                  "v.bcnt lc0.uh, 0, 16, ->vt.w"],
-  ["v.rev lc0.uh, 32, 8, ->vt.w",                   "v.rev lc0.uw, 32, 8, ->vt.w"],
+  ["v.bxu lc0.ub, 8, 1, ->vt.w",                    "v.bxu lc0.ub, 7, 1, ->vt.w", "C9"],
+  ["v.bcnt lc0.uh, 0, 17, ->vt.w",                  "v.bcnt lc0.uh, 0, 16, ->vt.w", "C15"],
+  ["v.rev lc0.uh, 32, 8, ->vt.w",                   "v.rev lc0.uw, 32, 8, ->vt.w", "C16"],
   ["v.fadd zero.fh, zero.bf, ->vt.h",               "v.fadd zero.bf, zero.bf, ->vt.h"],
   ["v.fmadd zero.fs, zero.fs, zero.fd, ->vt.w",     "v.fmadd zero.fs, zero.fs, zero.fs, ->vt.w"],
   ["v.flt zero.fb, zero.flb, ->p",                  "v.flt zero.flb, zero.flb, ->p"],

@@ -1,8 +1,8 @@
 /** Bit fields of lanes. They are the scalar ones, but wrap round at the width of the source. */
 import type { Dialect } from "../../dialects.ts";
-import { and, or, shl, zext } from "../../expressions.ts";
+import { and, or, refuse, shl, zext } from "../../expressions.ts";
 import type { Form, Instruction, Operand, Row } from "../../form.ts";
-import type { Expression } from "../../meaning.ts";
+import type { Effect, Expression } from "../../meaning.ts";
 import { integerTypeOf, laneResult } from "../../operands/lanes.ts";
 import {
   fieldLength,
@@ -11,6 +11,7 @@ import {
   unitBits,
 } from "../../operands/numbers.ts";
 import type { To } from "../../operands/scalar.ts";
+import type { RuleCode } from "../../rules.ts";
 import { type BitFieldRow, bitFieldRows, reverseRow } from "../bit-fields.ts";
 import { bitFieldBits } from "../formats.ts";
 import { laneBits, laneFamily, onePrefix } from "./family.ts";
@@ -57,23 +58,32 @@ function wrapping([name, fixed, summary, meaning]: BitFieldRow): Row<
   ];
 }
 
-function fieldFits(instruction: Instruction): string | undefined {
+// biome-ignore format: a table
+const fieldRules: Readonly<Record<string, RuleCode>> = {
+  bxu: "C9", bxs: "C10", bic: "C11", bis: "C12", clz: "C13", ctz: "C14", bcnt: "C15",
+};
+
+function fieldFits(instruction: Instruction): Effect | undefined {
+  const rule = fieldRules[instruction.form.mnemonic.replace(/^[vl]\./, "")];
   const width = sourceBits.value(instruction);
   const [m, n] = [
     fieldStart.value(instruction),
     fieldLength.value(instruction),
   ];
-  return m >= width || n > width
-    ? `a source of ${width} bits has no field of ${n} bits from bit ${m}`
+  return rule && (m >= width || n > width)
+    ? refuse(
+        rule,
+        `a source of ${width} bits has no field of ${n} bits from bit ${m}`,
+      )
     : undefined;
 }
 
-function groupFits(instruction: Instruction): string | undefined {
+function groupFits(instruction: Instruction): Effect | undefined {
   const [width, group] = [
     sourceBits.value(instruction),
     groupBits.value(instruction),
   ];
   return group > width
-    ? `a source of ${width} bits has no group of ${group} bits`
+    ? refuse("C16", `a source of ${width} bits has no group of ${group} bits`)
     : undefined;
 }

@@ -32,8 +32,8 @@ const optionSyntax: Readonly<Record<Option, Syntax>> = {
   mode: { kind: "keyword", key: "mode", value: number("mode") },
 };
 
-/** Why an instruction has no meaning, if it has none. */
-export type Check = (instruction: Instruction) => string | undefined;
+/** Why an instruction has no meaning, if it has none. A bare reason is an `illegal-instruction`. */
+export type Check = (instruction: Instruction) => string | Effect | undefined;
 
 export interface LaneFormat<Values extends readonly unknown[]>
   extends Format<Values> {
@@ -111,7 +111,11 @@ function refusals(
 ): Effect[] {
   return checks
     .flatMap((check) => check(instruction) ?? [])
-    .map((reason) => refuse("illegal-instruction", reason));
+    .map((reason) =>
+      typeof reason === "string"
+        ? refuse("illegal-instruction", reason)
+        : reason,
+    );
 }
 
 function explainedFields(instruction: Instruction): string | undefined {
