@@ -5,6 +5,7 @@
  */
 import { lastAtOrBefore, symbolOffset } from "@linx/diagnostics";
 import {
+  allowancePrefix,
   type ElfFile,
   type ElfSymbol,
   mappingSymbols,
@@ -19,6 +20,7 @@ import {
   instructionSet,
   relocationType,
 } from "@linx/isa";
+import { startsOf } from "./starts.ts";
 
 export interface CodeSection {
   readonly section: Section;
@@ -47,6 +49,10 @@ export class Image {
   readonly sections: readonly CodeSection[];
   readonly symbols: readonly CodeSymbol[];
   readonly #mappings: readonly CodeSymbol[];
+  /** By rule, the addresses at which `.allow` names it. */
+  readonly allowances: ReadonlyMap<string, ReadonlySet<number>>;
+  /** Where the program begins, before it has made any tile. */
+  readonly starts: readonly number[];
   readonly #unresolved: Set<number>;
 
   /** `unresolved` holds the addresses of instructions whose targets are in no file at hand. */
@@ -84,8 +90,12 @@ export class Image {
       );
     const isMapping = ({ name }: CodeSymbol): boolean =>
       name === mappingSymbols.data || name === mappingSymbols.code;
-    this.#mappings = named.filter(isMapping);
+    const mappings = named.filter(isMapping);
+    this.#mappings =
+      mappings.length > 0 ? mappings : mappingsOfObjects(file, place);
     this.symbols = named.filter((symbol) => !isMapping(symbol));
+    this.starts = startsOf(file, place);
+    this.allowances = allowancesOf(file, place);
   }
 
   sectionAt(address: number): CodeSection | undefined {
@@ -172,6 +182,45 @@ export class Image {
     }
     return { section, address, end: address + bytes.length, bytes };
   }
+}
+
+function allowancesOf(
+  file: ElfFile,
+  place: (symbol: ElfSymbol) => number | undefined,
+): Map<string, Set<number>> {
+  const allowances = new Map<string, Set<number>>();
+  for (const symbol of file.symbols) {
+    const address = symbol.name.startsWith(allowancePrefix)
+      ? place(symbol)
+      : undefined;
+    if (address === undefined) continue;
+
+    const rule = symbol.name.slice(allowancePrefix.length);
+    allowances.set(rule, (allowances.get(rule) ?? new Set()).add(address));
+  }
+  return allowances;
+}
+
+/** Other tools do not mark data, but may give its symbol a type and a size. */
+function mappingsOfObjects(
+  file: ElfFile,
+  place: (symbol: ElfSymbol) => number | undefined,
+): CodeSymbol[] {
+  const extents = file.symbols.flatMap((symbol) => {
+    const start = symbol.type === "object" ? place(symbol) : undefined;
+    const size = Number(symbol.size);
+    return start !== undefined && size > 0 ? { start, end: start + size } : [];
+  });
+  // Where one ends and the next starts, the start comes last and counts.
+  return [
+    ...extents.map(({ end }) => ({ name: mappingSymbols.code, address: end })),
+    ...extents.map(({ start }) => ({
+      name: mappingSymbols.data,
+      address: start,
+    })),
+  ]
+    .map((mapping) => ({ ...mapping, isGlobal: false }))
+    .sort(byAddress);
 }
 
 function placeSections(file: ElfFile): Map<Section, number> {

@@ -16,6 +16,7 @@ import {
   endOf,
   isPadding,
   readBlock,
+  startsBlock,
 } from "./block.ts";
 import { type Body, endsGroup, readBody } from "./body.ts";
 import type { CodeSection, Image } from "./image.ts";
@@ -24,6 +25,8 @@ export interface Recovery {
   /** In order of address. Those with no header are stray code. */
   readonly blocks: readonly Block[];
   readonly bodies: readonly Body[];
+  /** The bodies at which groups start. The others may be where a computed jump lands, or dead code. */
+  readonly bodyEntries: ReadonlySet<number>;
   /** Where a branch may land: the starts of blocks, and the padding that leads to them. */
   readonly landings: ReadonlySet<number>;
 }
@@ -52,13 +55,21 @@ export function recover(image: Image): Recovery {
     const address = bodyAddressOf(image, block);
     if (address !== undefined) claim(address);
   }
+  const bodyEntries = new Set(bodies.keys());
+  const targets = new Set(swept.map(({ target }) => target));
   // A computed jump may lead to any code up to the next header.
   let followsJump = false;
   for (const block of swept) {
     followsJump &&= !block.header;
     if (block.header) continue;
-    if (!isClaimed(block) && (followsJump || mayBeBody(image, block)))
+    if (
+      !isClaimed(block) &&
+      (followsJump || mayBeBody(image, block, targets.has(block.address)))
+    ) {
       claim(block.address);
+      if (!followsJump && isExported(image, block.address))
+        bodyEntries.add(block.address);
+    }
     followsJump ||= isClaimed(block) && block.instructions.some(isComputedJump);
   }
 
@@ -66,7 +77,7 @@ export function recover(image: Image): Recovery {
   // A body may start where a section ends, or with what reads as padding.
   for (const address of bodies.keys()) landings.delete(address);
   for (const block of blocks) landings.add(block.address);
-  return { blocks, bodies: [...bodies.values()], landings };
+  return { blocks, bodies: [...bodies.values()], bodyEntries, landings };
 }
 
 function sweep(
@@ -76,6 +87,8 @@ function sweep(
 ): Block[] {
   const blocks: Block[] = [];
   let address = code.address;
+  /** The last bits that were no instruction. What is read after them may be out of step. */
+  let lostAt: number | undefined;
 
   while (address < code.end) {
     const endOfData = image.endOfData(address);
@@ -94,11 +107,29 @@ function sweep(
       address = block.isCutShort
         ? nextBlockStart(image, code, block.end)
         : block.end;
+      if (block.isCutShort) lostAt = block.end;
     }
+
+    const named =
+      lostAt === undefined ? undefined : namedBlock(image, lostAt, address);
+    if (named === undefined) continue;
+    if (named > (blocks.at(-1)?.address ?? 0)) address = named;
+    lostAt = undefined;
   }
 
   landings.add(code.end);
   return blocks;
+}
+
+/** The last symbol after `from` and up to `to`, if a block starts there. */
+function namedBlock(
+  image: Image,
+  from: number,
+  to: number,
+): number | undefined {
+  const address = image.symbolBefore(to)?.address ?? from;
+  const first = address > from ? image.instructionAt(address) : undefined;
+  return first && startsBlock(first) ? address : undefined;
 }
 
 /** After bits that are no instruction, everything up to the next BSTOP or header is suspect. */
@@ -118,18 +149,28 @@ function isComputedJump(instruction: Instruction): boolean {
   );
 }
 
-function mayBeBody(image: Image, { address, instructions }: Block): boolean {
+function isExported(image: Image, address: number): boolean {
   const symbol = image.symbolBefore(address);
-  const isExported =
+  return (
     symbol?.address === address &&
     symbol.isGlobal &&
-    !entryPoints.has(symbol.name);
+    !entryPoints.has(symbol.name)
+  );
+}
+
+function mayBeBody(
+  image: Image,
+  { address, instructions }: Block,
+  isTarget: boolean,
+): boolean {
   const inBodySection = /^\.text\.body\b/.test(
     image.sectionAt(address)?.section.name ?? "",
   );
-  // Where code with no header is tolerated, only lane instructions give a body away.
+  // Where code with no header is tolerated, or is called, only lane instructions give a body away.
+  const mayBeBlock =
+    image.isa.dialect.tolerates.includes("no-header") ||
+    (isTarget && !inBodySection);
   const isPlausible =
-    !image.isa.dialect.tolerates.includes("no-header") ||
-    instructions.some(({ form }) => classOf(form) === "lane");
-  return (isExported || inBodySection) && isPlausible;
+    !mayBeBlock || instructions.some(({ form }) => classOf(form) === "lane");
+  return (isExported(image, address) || inBodySection) && isPlausible;
 }

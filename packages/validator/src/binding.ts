@@ -13,6 +13,7 @@ import {
   sourceName,
   sourcesOf,
 } from "@linx/isa";
+import { outputOf } from "./bodies/outputs.ts";
 import { checkContiguousInFlatGroups } from "./contiguous.ts";
 import {
   type Finding,
@@ -20,7 +21,6 @@ import {
   type Mark,
   withArticle,
 } from "./finding.ts";
-import { outputOf } from "./outputs.ts";
 import { checkVectorQueues } from "./vector-queues.ts";
 
 export function checkBinding(

@@ -11,17 +11,64 @@ import {
   classOf,
   destinationsOf,
   laneRefusal,
+  type RuleCode,
   sourceName,
   sourcesOf,
   strayArgumentRules,
 } from "@linx/isa";
+import { checkOutputsWrittenOnce } from "./bodies/outputs.ts";
+import { checkQueues } from "./bodies/queues.ts";
 import { checkBridges } from "./bridges.ts";
 import { misplaced } from "./contents.ts";
 import { checkContiguous } from "./contiguous.ts";
 import { type Finding, firstOfEachRule, type Mark } from "./finding.ts";
-import { checkOutputsWrittenOnce } from "./outputs.ts";
+import { checkOperands } from "./instructions.ts";
 import { undecodable } from "./undecodable.ts";
 
+/** After one of these, the code is not all there or is no body, and its paths would mislead. */
+const obscuring: readonly RuleCode[] = [
+  "bad-body",
+  "illegal-instruction",
+  "A10.4",
+  "C8",
+];
+
+/** All that can be said before running. Paths are followed only from where a group starts. */
+export function checkBodyAhead(
+  image: Image,
+  body: Body,
+  isEntry: boolean,
+): Finding[] {
+  const illegal = checkBody(image, body);
+  if (laneRefusal(image.isa.dialect)) return illegal;
+
+  // A function that lacks its header breaks many rules of a body, and this one's help says so.
+  const namesGgpr = illegal.find(({ code }) => code === "A10.4");
+  const isScalar = [...body.steps.values()].every(
+    ({ instruction }) => classOf(instruction.form) !== "lane",
+  );
+  if (namesGgpr && isScalar) return [namesGgpr];
+
+  const findings = firstOfEachRule([
+    ...illegal,
+    ...[...body.steps.values()].flatMap(
+      ({ instruction, effects }) => checkOperands(instruction, effects) ?? [],
+    ),
+  ]);
+  if (!isEntry || findings.some(({ code }) => obscuring.includes(code)))
+    return findings;
+
+  const onPaths = [...checkOutputsWrittenOnce(body), ...checkQueues(body)];
+  return [...findings, ...firstOfEachRule(onPaths.sort(errorsFirst))];
+}
+
+function errorsFirst(a: Finding, b: Finding): number {
+  return (
+    Number(a.isAdvice) - Number(b.isAdvice) || a.marks[0][0] - b.marks[0][0]
+  );
+}
+
+/** What keeps hardware from running the body at all. */
 export function checkBody(image: Image, body: Body): Finding[] {
   const start: Mark = [body.address, "the body starts here"];
   const refusal = laneRefusal(image.isa.dialect);
@@ -37,7 +84,6 @@ export function checkBody(image: Image, body: Body): Finding[] {
     ...steps.flatMap((step) => checkInstruction(step, start) ?? []),
     ...steps.flatMap((step) => checkSuccessors(image, body, step) ?? []),
     ...steps.flatMap(checkContiguous),
-    ...checkOutputsWrittenOnce(body),
     ...checkBridges(body),
   ]);
 }

@@ -15,8 +15,9 @@ import {
 } from "@linx/isa";
 import { type Finding, type Mark, withArticle } from "./finding.ts";
 
-const remedies: Readonly<Record<InstructionClass, string | undefined>> = {
-  common: undefined,
+const remedies: Readonly<Record<InstructionClass, string>> = {
+  common:
+    "move it to the block that needs it; within a body, branch with `b.eq` and its like",
   system: "move it into a block that starts with BSTART.SYS",
   float: "move it into a block that starts with BSTART.FP",
   branch: "blocks branch at their end: start a COND or DIRECT block",
@@ -34,7 +35,10 @@ export function misplaced(
     code,
     message: `\`${form.mnemonic}\` cannot stand in ${place}`,
     marks: [[address], start],
-    help: remedies[classOf(form) ?? "common"],
+    help:
+      form.role.kind === "descriptor"
+        ? "move it to the header"
+        : remedies[classOf(form) ?? "common"],
   };
 }
 

@@ -73,6 +73,7 @@ export function repeatedInput(block: Block): Finding | undefined {
       code: "A10.1",
       message: `${twice.name} is an input twice`,
       marks: twice.marks,
+      help: "name it once, or pass a copy",
     }
   );
 }
@@ -89,6 +90,7 @@ export function checkLast(block: Block): Finding | undefined {
         ? "this B.IOT says `last`, and another follows"
         : "the last B.IOT does not say `last`",
       marks: [[wrong.instruction.address]],
+      help: "write `last` on the header's final B.IOT, and on no other",
     }
   );
 }

@@ -67,7 +67,10 @@ function tooMany(
   const extra = all[limit];
   if (!extra) return [];
   const message = `this block has ${all.length} ${what}, and may have ${limit}`;
-  return [{ code, message, marks: [[extra.address, undefined, extra.side]] }];
+  const help = "split the work between two blocks";
+  return [
+    { code, message, marks: [[extra.address, undefined, extra.side]], help },
+  ];
 }
 
 function checkRegisters(block: Block, { rules }: LaneKind): Finding[] {
@@ -90,6 +93,7 @@ function checkRegisters(block: Block, { rules }: LaneKind): Finding[] {
       code: "A10.1",
       message: `${twiceOut.name} is an output twice`,
       marks: twiceOut.marks,
+      help: "give each output a GGPR of its own",
     });
   }
 

@@ -89,7 +89,8 @@ function checkTotal(outputs: readonly Output[]): Finding | undefined {
     if (total <= tileLimits.live) continue;
 
     const message = `this block's outputs come to ${sizeText(total)} here, and at most ${sizeText(tileLimits.live)} may be live`;
-    return { code: "tile-size", message, marks };
+    const help = "make the outputs smaller, and do the work in several parts";
+    return { code: "tile-size", message, marks, help };
   }
   return undefined;
 }

@@ -43,7 +43,7 @@ export function checkTargets(
         marks: [[from], ...landing(image, to)],
         help: isInCode
           ? "put a header, such as BSTART.STD, after the label; a separated body is reached only by B.TEXT"
-          : undefined,
+          : "name a label in a code section, such as .text",
       },
     ];
   });
@@ -73,6 +73,8 @@ export function checkBodyPlace(
     code: "bad-body",
     message: `B.TEXT lands ${isInBlock ? "in a block" : "outside the code"}, not on a body`,
     marks: [[text.instruction.address], ...landing(image, address)],
-    help: isInBlock ? help : undefined,
+    help: isInBlock
+      ? help
+      : "name a label in a code section, such as .text.body",
   };
 }

@@ -17,6 +17,6 @@ export function undecodable(image: Image, address: number): Finding {
     marks: [[address]],
     help: image.endOfData(address)
       ? "end the block with BSTOP before its data"
-      : undefined,
+      : "if this is data, put it in .rodata; if it is code, it may be of another dialect or edition",
   };
 }

@@ -6,17 +6,24 @@ import {
   readBody,
   recover,
 } from "@linx/blocks";
-import { classOf } from "@linx/isa";
 import { checkBinding } from "./binding.ts";
-import { checkBody } from "./body.ts";
+import { suspectedSecondWrites } from "./bodies/outputs.ts";
+import { checkBody, checkBodyAhead } from "./body.ts";
 import { checkBranchArguments } from "./branch-arguments.ts";
 import {
   checkBodilessContents,
   checkHints,
   checkScalarContents,
 } from "./contents.ts";
-import { type Finding, firstOfEachRule } from "./finding.ts";
+import { type Finding, firstOfEachRule, severityOf } from "./finding.ts";
+import { checkFlow } from "./flow/check-flow.ts";
+import { checkInstructions } from "./instructions.ts";
 import { checkLaneHeader } from "./lane-header.ts";
+import {
+  withoutRepeats,
+  withoutSwallowed,
+  withoutUnmarkedData,
+} from "./repercussions.ts";
 import { checkBodyPlace, checkTargets } from "./targets.ts";
 import { checkTileBlock } from "./tiles/plan.ts";
 import { undecodable } from "./undecodable.ts";
@@ -27,14 +34,18 @@ export function validate(image: Image): Finding[] {
   const findings: Finding[] = [];
   // What is no body is not held to the rules of one.
   const notBodies = new Set<number>();
-  // A body that is part of a block is one mistake, which its B.TEXT reports.
   const swallowedBodies: number[] = [];
+  // What a block does is not followed if it is wrong in itself.
+  const illegal = new Set<Block>();
+  const isError = (finding: Finding): boolean =>
+    severityOf(finding, image.isa.dialect, {}) === "error";
 
   for (const block of recovery.blocks) {
-    findings.push(
-      ...checkAlone(image, block),
-      ...checkTargets(image, recovery, block),
-    );
+    const own = checkAlone(image, block);
+    findings.push(...own, ...checkTargets(image, recovery, block));
+    if (isReadAsBlock(image, block))
+      findings.push(...firstOfEachRule(checkInstructions(block)));
+    if (own.some(isError)) illegal.add(block);
 
     const address = bodyAddressOf(image, block);
     if (address === undefined) continue;
@@ -46,6 +57,7 @@ export function validate(image: Image): Finding[] {
     const misplacedBody = checkBodyPlace(image, recovery, block);
     if (misplacedBody) {
       findings.push(misplacedBody);
+      illegal.add(block);
       swallowedBodies.push(address);
       notBodies.add(address);
     } else {
@@ -55,25 +67,21 @@ export function validate(image: Image): Finding[] {
     }
   }
 
-  for (const body of recovery.bodies) {
-    if (!notBodies.has(body.address)) findings.push(...checkBody(image, body));
-  }
+  const inBodies = recovery.bodies
+    .filter(({ address }) => !notBodies.has(address))
+    .flatMap((body) =>
+      checkBodyAhead(image, body, recovery.bodyEntries.has(body.address)),
+    );
 
-  const swallowed = laneInstructionsOf(image, swallowedBodies);
-  return findings
-    .filter(({ marks: [[address]] }) => !swallowed.has(address))
+  const all = findings
+    .concat(
+      withoutRepeats(inBodies),
+      checkFlow(image, recovery.blocks, illegal),
+    )
     .sort((a, b) => a.marks[0][0] - b.marks[0][0]);
-}
-
-function laneInstructionsOf(
-  image: Image,
-  bodies: readonly number[],
-): Set<number> {
-  return new Set(
-    bodies
-      .flatMap((address) => [...readBody(image, address).steps.values()])
-      .filter(({ instruction }) => classOf(instruction.form) === "lane")
-      .map(({ instruction }) => instruction.address),
+  return withoutUnmarkedData(
+    image,
+    withoutSwallowed(image, swallowedBodies, all),
   );
 }
 
@@ -95,7 +103,11 @@ export function validateBody(
   body: Body,
 ): Finding[] {
   if (block.kind.model !== "lanes") return [];
-  return [...checkBody(image, body), ...checkBinding(block, block.kind, body)];
+  return [
+    ...checkBody(image, body),
+    ...suspectedSecondWrites(body),
+    ...checkBinding(block, block.kind, body),
+  ];
 }
 
 function checkAlone(image: Image, block: Block): Finding[] {
@@ -113,8 +125,11 @@ function checkAlone(image: Image, block: Block): Finding[] {
     help: "start a block with a header such as BSTART.STD; a body that another file names needs a global label",
   };
   // Where it is read as an STD block, it must be a legal one.
-  const isImplicitBlock = image.isa.dialect.tolerates.includes(noHeader.code);
-  return isImplicitBlock ? [noHeader, ...findings] : [noHeader];
+  return isReadAsBlock(image, block) ? [noHeader, ...findings] : [noHeader];
+}
+
+function isReadAsBlock({ isa }: Image, { header }: Block): boolean {
+  return header !== undefined || isa.dialect.tolerates.includes("no-header");
 }
 
 function checkShape(block: Block): Finding[] {

@@ -182,7 +182,12 @@ function checkOutputs(call: TileCall): Finding | undefined {
     outputs.length > formalCounts.outputTiles
   ) {
     const message = `this block has ${outputs.length} output tiles, and may have ${formalCounts.outputTiles}`;
-    return { code: "A9.4", message, marks: at(formalCounts.outputTiles) };
+    return {
+      code: "A9.4",
+      message,
+      marks: at(formalCounts.outputTiles),
+      help: "make fewer, larger tiles",
+    };
   }
 
   const isProduct = work.kind === "product";
@@ -231,7 +236,12 @@ function checkSources(call: TileCall): Finding | undefined {
   const most = formalCounts.inputTiles;
   if (block.kind === blockKinds.CUBE && given > most) {
     const message = `this block has ${given} input tiles, and may have ${most}`;
-    return { code: "A9.4", message, marks: [tileMark(call, "inputs", most)] };
+    return {
+      code: "A9.4",
+      message,
+      marks: [tileMark(call, "inputs", most)],
+      help: "name only the tiles that the operation takes",
+    };
   }
 
   const wanted =

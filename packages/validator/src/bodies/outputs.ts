@@ -1,0 +1,55 @@
+/** A10.5: no path through a body writes an output twice. */
+import type { Body, BodyStep } from "@linx/blocks";
+import { destinationsOf } from "@linx/isa";
+import type { Finding } from "../finding.ts";
+import { findBreaches, suspectedBreaches, type Watch } from "./paths.ts";
+
+/** The number of the RO that a step writes, if it writes one. */
+export function outputOf({ effects }: BodyStep): number | undefined {
+  return destinationsOf(effects).find((to) => to.file === "output")?.index;
+}
+
+export function checkOutputsWrittenOnce(body: Body): Finding[] {
+  return watchesOf(body)
+    .flatMap((watch) => findBreaches(body, watch))
+    .map(({ finding, feasibility }) => ({
+      ...finding,
+      isAdvice: feasibility === "doubtful",
+    }));
+}
+
+/** The second writes that a simulator has to watch for, however unlikely they are. */
+export function suspectedSecondWrites(body: Body): Finding[] {
+  return watchesOf(body).flatMap((watch) => suspectedBreaches(body, watch));
+}
+
+/** The state of each is the address of the first write. */
+function watchesOf({ steps }: Body): Watch<number | undefined>[] {
+  const outputs = [...steps.values()].flatMap((step) => outputOf(step) ?? []);
+  return [...new Set(outputs)].map((output) => ({
+    start: undefined,
+    keyOf: (first) => `${first !== undefined}`,
+    breachAt: (step, first) =>
+      first !== undefined && outputOf(step) === output
+        ? writtenTwice(output, first, step.instruction.address)
+        : undefined,
+    after: (step, first) =>
+      outputOf(step) === output ? step.instruction.address : first,
+  }));
+}
+
+function writtenTwice(output: number, first: number, second: number): Finding {
+  return {
+    code: "A10.5",
+    message: `ro${output} may be written twice`,
+    marks:
+      second === first
+        ? [[first, "written here, in a loop"]]
+        : [
+            [second, "written again here"],
+            [first, "first written here"],
+          ],
+    help: "combine the values in a vector register, and reduce once",
+    isOnPath: true,
+  };
+}

@@ -1,0 +1,102 @@
+/**
+ * C8 to C42: single instructions. The simulator does not ask for these findings:
+ * it stops at the very instruction that has no meaning, and runs the others.
+ */
+import { type Block, isPadding } from "@linx/blocks";
+import {
+  blockEndingRule,
+  destinationsOf,
+  type Effect,
+  effectsOf,
+  frameOf,
+  type Instruction,
+  type RuleCode,
+  sourceName,
+  twinDestinationRule,
+} from "@linx/isa";
+import type { Finding } from "./finding.ts";
+
+export function checkInstructions(block: Block): Finding[] {
+  if (block.kind.model === "template")
+    return block.instructions.flatMap((template) => checkFrame(template) ?? []);
+  if (block.kind.model !== "scalar") return [];
+
+  const findings = block.instructions.flatMap(
+    (instruction) => checkOperands(instruction, effectsOf(instruction)) ?? [],
+  );
+  return [...findings, ...checkEnding(block)];
+}
+
+export function checkOperands(
+  instruction: Instruction,
+  effects: readonly Effect[],
+): Finding | undefined {
+  const refusal = effects.find((effect) => effect.op === "refuse");
+  if (!refusal) return checkDestinations(instruction, effects);
+
+  return {
+    code: refusal.rule,
+    message: refusal.reason,
+    marks: [[instruction.address]],
+    help: remedyFor(refusal.rule, instruction),
+  };
+}
+
+function remedyFor(rule: RuleCode, { form }: Instruction): string {
+  if (rule === "C8")
+    return "give two powers of two, the larger first: `64, 8` reverses the bytes of a register";
+  return rule === "illegal-instruction"
+    ? `change its types or options; \`linx explain ${form.mnemonic}\` describes it`
+    : "keep within the width of the source, or read the source with a wider type";
+}
+
+function checkDestinations(
+  { form, address }: Instruction,
+  effects: readonly Effect[],
+): Finding | undefined {
+  if (effects.length < 2) return undefined;
+
+  const [first, second] = destinationsOf(effects);
+  if (first?.file !== "ggpr" || second?.file !== "ggpr") return undefined;
+  const code = first.index === second.index && twinDestinationRule(form);
+  if (!code) return undefined;
+
+  return {
+    code,
+    message: `both results of \`${form.mnemonic}\` go to ${sourceName(first)}, and hardware may keep either`,
+    marks: [[address]],
+    help: "name two registers, or send the result that you do not need to zero",
+  };
+}
+
+function checkEnding({ instructions }: Block): Finding[] {
+  const index = instructions.findIndex(({ form }) => blockEndingRule(form));
+  const ender = instructions[index];
+  const code = ender && blockEndingRule(ender.form);
+  const next =
+    code && instructions.slice(index + 1).find((at) => !isPadding(at));
+  if (!next) return [];
+
+  return [
+    {
+      code,
+      message: `\`${ender.form.mnemonic}\` ends its block, and is not its last instruction`,
+      marks: [[ender.address], [next.address, "this follows it"]],
+      help: "move it to the end, or start a new block after it",
+    },
+  ];
+}
+
+/** A function that calls no other may get away with it. */
+function checkFrame(template: Instruction): Finding | undefined {
+  const frame = frameOf(template);
+  if (!frame || frame.size >= frame.saveArea) return undefined;
+
+  return {
+    code: "frame",
+    message: `this frame has ${frame.size} bytes, and its registers take ${frame.saveArea}`,
+    marks: [[template.address]],
+    help: `the size includes the saved registers: make it at least ${frame.saveArea}, where the frame is opened and where it is closed`,
+    isAdvice: true,
+  };
+}
