@@ -156,7 +156,8 @@ describe.each(fixtures.filter(({ name }) => !secondary.has(name)))(
         });
       }
 
-      if (!file.name.startsWith("examples")) return;
+      if (!/^(examples|rules.guarantees)/.test(file.name) || traps.length > 0)
+        return;
       it.each(ownLanes ? [ownLanes] : [1, 8, 64])(
         "runs so with %i lanes, in every order",
         (lanes) => {

@@ -1,35 +1,69 @@
-/** The toolchain's tests run the fixtures. This one sees to it that no rule goes without any. */
+/** The toolchain's tests run the examples and the fixtures. This one sees to it that no rule goes without any. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { dialects, rules } from "@linx/isa";
+import { dialects, isRuleCode, rules } from "@linx/isa";
 import { expect, it } from "vitest";
 
 const root = join(import.meta.dirname, "../../../fixtures");
 
-const statements = readdirSync(root, { recursive: true })
+const fixtures = readdirSync(root, { recursive: true })
   .filter((name) => name.endsWith(".s"))
-  .flatMap((name) => readFileSync(join(root, name), "utf8").split("\n"))
-  .filter((line) => !line.trimStart().startsWith("#"))
+  .map((name) => readFileSync(join(root, name), "utf8"))
   .join("\n");
 
-function unmarked(codes, kinds) {
-  const marks = statements.matchAll(
-    /# (error|warning|trap|sanitizer): ([\w.-]+)/g,
+const codesAfter = (pattern) =>
+  [...fixtures.matchAll(pattern)].flatMap(([, codes]) => codes.split(" "));
+const codesWhere = (test) =>
+  Object.keys(rules).filter((code) => test(rules[code], code));
+const isGuarantee = ({ kinds }) => kinds.includes("model");
+
+it("lists every rule of the manual's page", () => {
+  // biome-ignore format: by rule, how many are numbered under it
+  const parts = { A3: 4, A4: 4, A5: 4, A6: 13, A7: 13, A8: 18, A9: 10, A10: 7, A11: 4, A12: 4, C35: 11, C36: 3 };
+  const upTo = (prefix, length = 0) =>
+    Array.from({ length }, (_, at) => `${prefix}${at + 1}`);
+  const page = [...upTo("A", 18), ...upTo("B", 21), ...upTo("C", 48)].flatMap(
+    (code) => [code, ...upTo(`${code}.`, parts[code])],
   );
-  const marked = [...marks]
-    .filter(([, kind]) => kinds.includes(kind))
-    .map(([, , code]) => code);
-  return codes.filter((code) => !marked.includes(code));
-}
 
-it("has a fixture that breaks each rule", () => {
-  const kinds = ["error", "warning", "trap", "sanitizer"];
+  expect(codesWhere((_, code) => /^[ABC]/.test(code))).toEqual(page);
+});
 
-  expect(unmarked(Object.keys(rules), kinds)).toEqual([]);
+it("has a wrong and a right example of each rule that can be broken", () => {
+  const lacking = codesWhere(
+    (rule) =>
+      !isGuarantee(rule) && !rule.isUnenforced && !(rule.wrong && rule.right),
+  );
+
+  expect(lacking).toEqual([]);
+});
+
+it("has a fixture that shows each guarantee of the model", () => {
+  const shown = new Set(codesAfter(/^# shows: (.*)$/gm));
+  const guarantees = codesWhere(
+    (rule) => isGuarantee(rule) && !rule.isUnenforced,
+  );
+
+  expect([...shown].sort()).toEqual(guarantees.sort());
+});
+
+it("leaves unenforced only what system blocks and floating point do as they run", () => {
+  expect(codesWhere(({ isUnenforced }) => isUnenforced).join(" ")).toBe(
+    "C37 C38 C43 C45 C46 C47 C48",
+  );
+});
+
+it("reports a rule that repeats another under one that does not", () => {
+  const originals = Object.values(rules).flatMap(({ sameAs = [] }) => sameAs);
+
+  expect(
+    originals.filter((code) => !isRuleCode(code) || rules[code].sameAs),
+  ).toEqual([]);
 });
 
 it("has a fixture that is warned of each rule that a dialect tolerates", () => {
+  const warned = codesAfter(/\S.*# warning: ([\w.-]+)/g);
   const tolerated = Object.values(dialects).flatMap((each) => each.tolerates);
 
-  expect(unmarked(tolerated, ["warning"])).toEqual([]);
+  expect(tolerated.filter((code) => !warned.includes(code))).toEqual([]);
 });
