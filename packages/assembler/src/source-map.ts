@@ -24,6 +24,25 @@ export class SourceMap {
       );
   }
 
+  /** Those that made any bytes of a section that has been laid out, in order. */
+  *statementsOf(
+    section: SectionBuilder,
+  ): Generator<{ offset: number; span: Span }> {
+    const records = this.#records.get(section) ?? [];
+    const offsetAt = (at: number): number => {
+      const [offset, stretches = 0] = records.slice(at, at + 2);
+      return offset === undefined
+        ? section.size
+        : section.offsetOf({ offset, stretches });
+    };
+
+    for (let at = 0; at < records.length; at += 4) {
+      const [start = 0, end = 0] = records.slice(at + 2, at + 4);
+      const offset = offsetAt(at);
+      if (offset < offsetAt(at + 4)) yield { offset, span: { start, end } };
+    }
+  }
+
   /** For a section that has been laid out. */
   finder(section: SectionBuilder): SpanFinder {
     const records = this.#records.get(section) ?? [];

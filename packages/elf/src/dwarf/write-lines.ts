@@ -34,7 +34,9 @@ export interface LineSequence<Code> {
 }
 
 export interface LineProgram<Code> {
-  /** By number. File 0 is the main source, in the directory of the compilation. */
+  /** That of the compilation, to which other paths are relative. */
+  readonly directory: string;
+  /** By number. File 0 is the main source. */
   readonly files: readonly LineFile[];
   readonly sequences: readonly LineSequence<Code>[];
 }
@@ -49,10 +51,9 @@ const firstSpecialOpcode = operandCounts.length + 1;
 
 const firstRow = { offset: 0, file: 1, line: 1, column: 0, isStatement: true };
 
-export function writeLines<Code>({
-  files,
-  sequences,
-}: LineProgram<Code>): DebugSection<Code> {
+export function writeLines<Code>(
+  program: LineProgram<Code>,
+): DebugSection<Code> {
   const out = new DebugSection<Code>(".debug_line");
   out.measured(() => {
     out.integer(2, dwarfVersion);
@@ -62,18 +63,20 @@ export function writeLines<Code>({
       out.byte(1, 1, 1);
       out.byte(lineBase & 0xff, lineRange, firstSpecialOpcode);
       out.byte(...operandCounts);
-      writeFiles(out, files);
+      writeFiles(out, program);
     });
-    for (const sequence of sequences) writeSequence(out, sequence);
+    for (const sequence of program.sequences) writeSequence(out, sequence);
   });
   return out;
 }
 
 function writeFiles<Code>(
   out: DebugSection<Code>,
-  files: readonly LineFile[],
+  { directory: home, files }: LineProgram<Code>,
 ): void {
-  const directories = [...new Set(files.map(({ directory }) => directory))];
+  const directories = [
+    ...new Set([home, ...files.map(({ directory }) => directory)]),
+  ];
   const indices = new Map(directories.map((path, index) => [path, index]));
 
   out.byte(1, contentTypes.path, forms.string);
