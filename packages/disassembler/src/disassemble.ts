@@ -1,77 +1,113 @@
-/** The code of an object or executable as text, with a blank line between blocks. */
-import { type CodeSection, Image, startsBlock } from "@linx/blocks";
-import { hex } from "@linx/diagnostics";
-import type { ElfFile, Relocation } from "@linx/elf";
-import { print } from "@linx/encoder";
-import { type Instruction, relocationName } from "@linx/isa";
+/** An object or executable as text. */
+import { Image } from "@linx/blocks";
+import { sizeText } from "@linx/diagnostics";
+import type { ElfFile, Section } from "@linx/elf";
+import { writeAssembly } from "./assembly/write.ts";
+import { LineTable } from "./line-table.ts";
+import { Listing } from "./listing.ts";
+import { SourceNotes, type SourceReader } from "./source-notes.ts";
+import {
+  contents,
+  relocationTable,
+  sectionTable,
+  symbolTable,
+} from "./tables.ts";
 
-export function disassemble(file: ElfFile): string {
+/** `lines` and `source` go with the code. `assembly` goes with nothing else. */
+export const parts = [
+  "sections",
+  "symbols",
+  "relocations",
+  "contents",
+  "code",
+  "lines",
+  "source",
+  "assembly",
+] as const;
+
+export type Part = (typeof parts)[number];
+
+export interface Subject {
+  readonly name: string;
+  readonly file: ElfFile;
+  /** What it was read from. */
+  readonly bytes: Uint8Array;
+}
+
+export interface Disassembly {
+  /** Absent if there would be too much of it. */
+  readonly text?: string;
+  /** What the text lacks, or why there is none. */
+  readonly problems: readonly string[];
+}
+
+/** More would make a text that no string holds. */
+const maxCode = 8 * 2 ** 20;
+const maxContents = 32 * 2 ** 20;
+
+export function disassemble(
+  subject: Subject,
+  shown: readonly Part[] = [],
+  read?: SourceReader,
+): Disassembly {
+  const { name, file, bytes } = subject;
   const image = new Image(file);
-  const labels = new Map<number, string[]>();
-  for (const { address, name } of image.symbols) {
-    labels.set(address, [...(labels.get(address) ?? []), `${name}:`]);
+  const has = (...wanted: Part[]): boolean =>
+    wanted.some((part) => shown.includes(part));
+  const hasCode = shown.length === 0 || has("code", "lines", "source");
+
+  const code = image.sections.map(({ section }) => section);
+  const excess =
+    ((hasCode || has("assembly")) && excessOf(code, maxCode, "code")) ||
+    (has("contents", "assembly") &&
+      excessOf(file.sections, maxContents, "contents"));
+  if (excess) return { problems: [excess] };
+
+  if (has("assembly")) {
+    const { lines, losses } = writeAssembly(file, image);
+    return { text: textOf(lines), problems: losses };
   }
 
-  const sections = image.sections.flatMap((code) => [
-    "",
-    `Disassembly of section ${code.section.name}:`,
-    ...listSection(image, code, labels),
-  ]);
-  return [`Dialect: ${file.dialect}`, ...sections, ""].join("\n");
-}
-
-function listSection(
-  image: Image,
-  code: CodeSection,
-  labels: ReadonlyMap<number, string[]>,
-): string[] {
-  const relocations = new Map(
-    code.section.relocations.map((entry) => [entry.offset, entry]),
+  const table = has("lines", "source") ? new LineTable(file, image) : undefined;
+  const notes =
+    table &&
+    new SourceNotes(table, has("lines"), has("source") ? read : undefined);
+  // The listing shows the relocations of the code.
+  const relocated = file.sections.filter(
+    ({ flags }) => !(hasCode && flags.execute),
   );
-  const lines: string[] = [];
 
-  for (let address = code.address; address < code.end; ) {
-    const offset = address - code.address;
-    const endOfData = image.endOfData(address);
-    const instruction =
-      endOfData === undefined ? image.instructionAt(address) : undefined;
-    const size =
-      instruction?.form.layout.size ??
-      Math.min((endOfData ?? code.end) - address, endOfData ? 8 : 2);
-    const bytes = [...code.section.bytes.subarray(offset, offset + size)];
-
-    const names = labels.get(address) ?? [];
-    if (names.length > 0 || (instruction && startsBlock(instruction)))
-      lines.push("", ...names);
-
-    const place = (code.section.address + offset).toString(16).padStart(8);
-    const digits = bytes
-      .map((byte) => byte.toString(16).padStart(2, "0"))
-      .join("");
-    const text = instruction
-      ? textOf(image, instruction)
-      : `.byte ${bytes.map((byte) => hex(byte)).join(", ")}`;
-    lines.push(
-      `${place}:  ${digits.padEnd(16)}  ${text}${remarkOn(relocations.get(offset))}`,
-    );
-    address += size;
-  }
-  return lines;
+  const lines = [
+    [`${name}:     file format elf64-linx`, `Dialect: ${file.dialect}`],
+    has("sections") ? sectionTable(file, bytes) : [],
+    has("symbols") ? symbolTable(file) : [],
+    has("relocations") ? relocated.flatMap(relocationTable) : [],
+    has("contents") ? ["", ...file.sections.flatMap(contents)] : [],
+    hasCode ? new Listing(file, image).lines(notes) : [],
+  ];
+  return {
+    text: textOf(lines.flat()),
+    problems: table?.damage
+      ? [`the line table cannot be read: ${table.damage}`]
+      : [],
+  };
 }
 
-function textOf(image: Image, instruction: Instruction): string {
-  return print(instruction, (target) =>
-    image.isResolved(instruction.address) ? image.nameOf(target) : undefined,
+function excessOf(
+  sections: readonly Section[],
+  limit: number,
+  what: string,
+): string | undefined {
+  const size = sections.reduce((sum, { bytes }) => sum + bytes.length, 0);
+  return size > limit
+    ? `at most ${limit / 2 ** 20} MiB of ${what} can be printed, and the file has ${sizeText(size)}`
+    : undefined;
+}
+
+/** A file's names must not drive the terminal. */
+function textOf(lines: readonly string[]): string {
+  const printable = lines.map((line) =>
+    line.replace(/[^\t\P{Cc}]/gu, "\ufffd"),
   );
-}
-
-function remarkOn(relocation: Relocation | undefined): string {
-  if (!relocation) return "";
-
-  const { type, symbol, addend } = relocation;
-  const name =
-    symbol?.name ||
-    (typeof symbol?.section === "object" ? symbol.section.name : "");
-  const offset = addend === 0n ? "" : `${addend > 0n ? "+" : ""}${hex(addend)}`;
-  return `  # ${relocationName(type)} ${name}${offset}`;
+  return `${printable.join("\n")}\n`;
 }

@@ -1,1 +1,2 @@
-export { disassemble } from "./disassemble.ts";
+export { disassemble, type Part, parts, type Subject } from "./disassemble.ts";
+export { LineTable } from "./line-table.ts";

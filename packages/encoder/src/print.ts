@@ -11,9 +11,19 @@ export type Labeller = (address: number) => string | undefined;
 
 /** A label that has no name is printed by its distance, as in `.+8`. */
 export function print(instruction: Instruction, labeller?: Labeller): string {
+  return printWith(instruction, (immediate) =>
+    numberText(immediate, instruction, labeller),
+  );
+}
+
+/** `textOf` may give something else to stand in place of a number. */
+export function printWith(
+  instruction: Instruction,
+  textOf: (immediate: Immediate) => string | undefined,
+): string {
   const { mnemonic, suffix, syntax } = instruction.form;
   const name = mnemonic + (suffix?.spell(instruction.fields) ?? "");
-  const operands = write(syntax, instruction, labeller);
+  const operands = write(syntax, instruction, textOf);
   return operands.length > 0 ? `${name} ${operands.join(", ")}` : name;
 }
 
@@ -56,15 +66,15 @@ function fits(syntax: Syntax, instruction: Instruction): boolean {
 function write(
   syntax: Syntax,
   instruction: Instruction,
-  labeller?: Labeller,
+  textOf: (immediate: Immediate) => string | undefined,
 ): string[] {
   const { fields } = instruction;
   const writeAll = (items: readonly Syntax[]): string[] =>
-    items.flatMap((item) => write(item, instruction, labeller));
+    items.flatMap((item) => write(item, instruction, textOf));
 
   switch (syntax.kind) {
     case "immediate":
-      return [numberText(syntax, instruction, labeller)];
+      return [textOf(syntax) ?? numberText(syntax, instruction)];
     case "keyword":
       return [`${syntax.key}=${numberText(syntax.value, instruction)}`];
     case "word": {

@@ -1,0 +1,93 @@
+/** The relocations of one section, with their targets as source spells them. */
+import { hex } from "@linx/diagnostics";
+import type { Relocation, Section } from "@linx/elf";
+import { type RelocationType, relocationName, relocationType } from "@linx/isa";
+import { addendText } from "../items.ts";
+import { Marks } from "../marks.ts";
+import { directive, quoted } from "./directives.ts";
+import type { Labels } from "./labels.ts";
+import type { Statement } from "./statement.ts";
+
+export interface Reference {
+  readonly relocation: Relocation;
+  readonly type: RelocationType;
+  /** A symbol, or a number. */
+  readonly base: string;
+  readonly addend: string;
+  /** Whether the assembler leaves an operand with this target to the linker. */
+  readonly isLeftOpen: boolean;
+}
+
+export class Relocations {
+  readonly references: Marks<Reference>;
+
+  constructor(section: Section, labels: Labels, losses: string[]) {
+    const entries = section.relocations.flatMap((relocation) => {
+      const { offset, type } = relocation;
+      const reference = referenceOf(relocation, section, labels);
+      if (reference) return [[offset, reference] as const];
+
+      losses.push(
+        `the ${relocationName(type)} at ${hex(offset)} in ${quoted(section.name)} is left out`,
+      );
+      return [];
+    });
+    this.references = new Marks(entries);
+  }
+
+  /** The one relocation in these bytes, if an operand can ask for it. */
+  soleOf(offset: number, size: number): Reference | undefined {
+    const [first, second] = this.references.between(offset, offset + size);
+    const fits =
+      first?.relocation.offset === offset && first.type.size === size;
+    return fits && first.isLeftOpen && !second ? first : undefined;
+  }
+
+  /** For the relocations in a statement that it does not ask for itself. */
+  directives({ offset, size, relocation: asked }: Statement): string[] {
+    return this.references
+      .between(offset, offset + size)
+      .filter(({ relocation }) => relocation !== asked)
+      .map(({ relocation, base, addend }) =>
+        directive(
+          ".reloc",
+          `.${addendText(BigInt(relocation.offset - offset))}`,
+          relocationName(relocation.type),
+          base + addend,
+        ),
+      );
+  }
+}
+
+function referenceOf(
+  relocation: Relocation,
+  section: Section,
+  labels: Labels,
+): Reference | undefined {
+  const { offset, symbol, addend } = relocation;
+  const type = relocationType(relocation.type);
+  if (!type || offset + type.size > section.bytes.length) return undefined;
+
+  const known = { relocation, type, isLeftOpen: false };
+  if (!symbol) return { ...known, base: hex(addend), addend: "" };
+
+  const home = symbol.section;
+  const isResolved =
+    home === "absolute" ||
+    (home === section &&
+      type.formula === "relative" &&
+      (symbol.binding !== "weak" || type.name === "32_PCREL"));
+  const open = { ...known, isLeftOpen: !isResolved };
+
+  if (symbol.type !== "section" || typeof home === "string") {
+    const base = labels.nameOf(symbol);
+    return base ? { ...open, base, addend: addendText(addend) } : undefined;
+  }
+
+  // A slot of the GOT belongs to the symbol, without the addend.
+  const inPlace = !type.throughGot && labels.temporary(home, Number(addend));
+  const base = inPlace || labels.temporary(home, 0);
+  return base
+    ? { ...open, base, addend: inPlace ? "" : addendText(addend) }
+    : undefined;
+}

@@ -1,0 +1,51 @@
+/** From addresses of an image to lines of source, and back. */
+import type { Image } from "@linx/blocks";
+import { lastAtOrBefore } from "@linx/diagnostics";
+import { type ElfFile, readLines } from "@linx/elf";
+
+/** The code from `address` up to `end`, which comes from one line. */
+export interface SourceLine {
+  readonly address: number;
+  readonly end: number;
+  readonly file: string;
+  readonly line: number;
+  readonly isStatement: boolean;
+}
+
+export class LineTable {
+  /** In order of address. Empty for a file that has no line table. */
+  readonly lines: readonly SourceLine[];
+  /** Why part of the table cannot be read. */
+  readonly damage: string | undefined;
+
+  constructor(file: ElfFile, image: Image) {
+    const { ranges, damage } = readLines(file);
+    const bases = new Map(
+      image.sections.map(({ section, address }) => [section, address]),
+    );
+
+    this.damage = damage;
+    this.lines = ranges
+      .map(({ section, start, end, ...source }) => {
+        const base = bases.get(section) ?? 0;
+        return { address: base + start, end: base + end, ...source };
+      })
+      .sort((a, b) => a.address - b.address);
+  }
+
+  lineAt(address: number): SourceLine | undefined {
+    const { lines } = this;
+    const found = lines[lastAtOrBefore(lines, address, (at) => at.address)];
+    return found && address < found.end ? found : undefined;
+  }
+
+  /** Where a breakpoint on a line goes: at the start of each run of its code. */
+  addressesOf(file: string, line: number): number[] {
+    const own = this.lines.filter(
+      (each) => each.isStatement && each.line === line && each.file === file,
+    );
+    return own
+      .filter(({ address }, index) => own[index - 1]?.end !== address)
+      .map(({ address }) => address);
+  }
+}

@@ -1,0 +1,211 @@
+/** Code for people to read: block by block, with bodies, symbols and relocations. */
+import {
+  bodyAddressOf,
+  type CodeSection,
+  descriptorsOf,
+  type Image,
+  readBlock,
+  startsBlock,
+} from "@linx/blocks";
+import { hex, symbolOffset } from "@linx/diagnostics";
+import type { ElfFile, Relocation } from "@linx/elf";
+import { print, printRelocated } from "@linx/encoder";
+import { type Instruction, relocationName, relocationType } from "@linx/isa";
+import {
+  addendText,
+  byteList,
+  digitsOf,
+  type Item,
+  itemsOf,
+  rawInstruction,
+  roleOf,
+} from "./items.ts";
+import { Marks } from "./marks.ts";
+import type { SourceNotes } from "./source-notes.ts";
+
+const dataPerLine = 8;
+
+export class Listing {
+  readonly #file: ElfFile;
+  readonly #image: Image;
+  readonly #sections: readonly { code: CodeSection; items: Item[] }[];
+  /** By address. */
+  readonly #labels: Marks<string>;
+  readonly #relocations: Marks<Relocation>;
+  /** By the address of a body, those of the headers that use it. */
+  readonly #users = new Map<number, number[]>();
+  /** By the address of a header, what to say of its body. */
+  readonly #bodies = new Map<number, string>();
+
+  constructor(file: ElfFile, image: Image) {
+    this.#file = file;
+    this.#image = image;
+    this.#sections = image.sections.map((code) => ({
+      code,
+      items: itemsOf(image, code),
+    }));
+    this.#labels = new Marks(
+      image.symbols.map(({ address, name }) => [address, name]),
+    );
+    this.#relocations = new Marks(
+      image.sections.flatMap(({ section, address }) =>
+        section.relocations.map(
+          (each) => [address + each.offset, each] as const,
+        ),
+      ),
+    );
+
+    for (const item of this.#sections.flatMap(({ items }) => items))
+      if (item.instruction && roleOf(item) === "header")
+        this.#noteBody(item.instruction.address);
+  }
+
+  lines(notes?: SourceNotes): string[] {
+    return this.#sections.flatMap(({ code, items }) =>
+      items.length === 0
+        ? []
+        : [
+            "",
+            `Disassembly of section ${code.section.name}:`,
+            ...this.#listSection(code, items, notes),
+          ],
+    );
+  }
+
+  #noteBody(header: number): void {
+    const block = readBlock(this.#image, header);
+    const [text] = descriptorsOf(block, "body");
+    const body = bodyAddressOf(this.#image, block);
+    if (body !== undefined) {
+      const users = this.#users.get(body) ?? [];
+      users.push(header);
+      this.#users.set(body, users);
+      this.#bodies.set(header, `body ${this.#describe(body)}`);
+    } else if (text) {
+      const { address } = text.instruction;
+      const [relocation] = this.#relocations.between(address, address + 1);
+      const name = relocation && `${targetOf(relocation)}, left to the linker`;
+      this.#bodies.set(header, name ? `body ${name}` : "no body");
+    }
+  }
+
+  #listSection(
+    code: CodeSection,
+    items: readonly Item[],
+    notes: SourceNotes | undefined,
+  ): string[] {
+    const lines: string[] = [];
+    let last: Item | undefined;
+
+    for (const item of items.flatMap((each) => this.#rowsOf(code, each))) {
+      const address = code.address + item.offset;
+      const labels = this.#labels.between(address, address + 1);
+      const users = this.#users.get(address) ?? [];
+      const isHead = item.instruction && startsBlock(item.instruction);
+
+      const isApart = isHead || item.isData !== last?.isData;
+      if (isApart || labels.length + users.length > 0) lines.push("");
+      for (const user of users)
+        lines.push(`# body of the header ${this.#describe(user)}`);
+      for (const label of labels) lines.push(`${label}:`);
+      lines.push(...(notes?.before(address) ?? []));
+
+      const place = (code.section.address + item.offset).toString(16);
+      const digits = digitsOf(item.bytes).padEnd(2 * dataPerLine);
+      const text = this.#textOf(item, address);
+      const indent = isHead || item.isData ? "" : "  ";
+      lines.push(`${place.padStart(8)}:  ${digits}  ${indent}${text}`);
+      last = item;
+    }
+    return lines;
+  }
+
+  /** Data takes a new line at each label and relocation. */
+  #rowsOf(code: CodeSection, item: Item): Item[] {
+    if (!item.isData) return [item];
+
+    const rows: Item[] = [];
+    for (let done = 0; done < item.bytes.length; ) {
+      const offset = item.offset + done;
+      const address = code.address + offset;
+      const size = Math.min(
+        dataPerLine,
+        this.#labels.after(address) - address,
+        this.#relocations.after(address) - address,
+      );
+      const bytes = item.bytes.subarray(done, done + size);
+      rows.push({ offset, bytes, isData: true });
+      done += size;
+    }
+    return rows;
+  }
+
+  #textOf(item: Item, address: number): string {
+    const { instruction, bytes, isData } = item;
+    const relocations = this.#relocations.between(
+      address,
+      address + bytes.length,
+    );
+    const remarks = [
+      this.#bodies.get(address) ?? [],
+      instruction || isData ? [] : "not an instruction",
+      relocations.map(
+        (each) => `${relocationName(each.type)} ${targetOf(each)}`,
+      ),
+    ].flat();
+
+    const raw = isData ? byteList : (): string => rawInstruction(item);
+    const text = instruction
+      ? this.#instructionText(instruction, relocations[0])
+      : raw(bytes);
+    return remarks.length > 0 ? `${text}  # ${remarks.join("; ")}` : text;
+  }
+
+  #instructionText(instruction: Instruction, relocation?: Relocation): string {
+    if (!relocation)
+      return print(instruction, (target) => this.#nameOf(target));
+
+    const { type, symbol, addend } = relocation;
+    const name = relocationType(type)?.name;
+    const relocated =
+      name &&
+      symbol &&
+      printRelocated(instruction, name, symbol.name, addendText(addend));
+    return relocated ?? print(instruction);
+  }
+
+  /** In an executable, data has addresses too. */
+  #nameOf(address: number): string | undefined {
+    const image = this.#image;
+    const name = image.nameOf(address);
+    if (name || !image.isLinked) return name;
+
+    const section = this.#file.sections.find(
+      (each) =>
+        each.flags.alloc &&
+        address >= each.address &&
+        address < each.address + each.size,
+    );
+    if (!section) return undefined;
+
+    const symbol = image.symbolBefore(address);
+    const base = symbol && symbol.address >= section.address ? symbol : section;
+    return symbolOffset(base.name, address - base.address);
+  }
+
+  /** A name, and the address that the listing prints. In an object, that needs its section. */
+  #describe(address: number): string {
+    const image = this.#image;
+    const code = image.sectionAt(address);
+    if (!code) return "outside the code";
+
+    const place = image.isLinked
+      ? hex(address)
+      : `${code.section.name}+${hex(address - code.address)}`;
+    return `${image.nameOf(address)} (${place})`;
+  }
+}
+
+function targetOf({ symbol, addend }: Relocation): string {
+  return symbol ? symbol.name + addendText(addend) : hex(addend);
+}

@@ -1,0 +1,87 @@
+/** What a disassembler needs beyond `print`, if its text is to assemble again. */
+import type {
+  Immediate,
+  Instruction,
+  InstructionSet,
+  RelocationName,
+  Syntax,
+} from "@linx/isa";
+import { type Expression, parse } from "@linx/parser";
+import { encode } from "./encode.ts";
+import { expand } from "./expand.ts";
+import { match } from "./match.ts";
+import { print, printWith } from "./print.ts";
+
+/**
+ * Whether the assembler turns the printed instruction into the same bits. It
+ * does not where several encodings have one spelling, and it prefers another.
+ */
+export function assemblesBack(
+  isa: InstructionSet,
+  instruction: Instruction,
+): boolean {
+  let isSame = false;
+  parse(print(instruction), (statement) => {
+    if (statement.kind !== "instruction") return;
+
+    const expansion = expand(isa, statement, numberOf);
+    const [piece, ...more] = expansion.ok ? expansion.pieces : [];
+    const matched = piece && match(isa, piece, numberOf);
+    if (!matched?.ok || more.length > 0) return;
+
+    // Only targets are pending, and a distance has one encoding in its field.
+    const fields = { ...matched.fields };
+    for (const {
+      operand: { field = "" },
+    } of matched.pending)
+      fields[field] = instruction.fields[field] ?? 0;
+
+    const again = encode(matched.form, fields);
+    const { low, high } = encode(instruction.form, instruction.fields);
+    isSame = again.low === low && again.high === high;
+  });
+  return isSame;
+}
+
+function numberOf(expression: Expression): bigint | undefined {
+  if (expression.kind === "number") return expression.value;
+  if (expression.kind !== "unary") return undefined;
+
+  const operand = numberOf(expression.operand);
+  return operand === undefined ? undefined : -operand;
+}
+
+/**
+ * The instruction with the operand that asks for a relocation. Nothing if it
+ * has no such operand, or if the field holds something already.
+ */
+export function printRelocated(
+  instruction: Instruction,
+  relocation: RelocationName,
+  symbol: string,
+  addend: string,
+): string | undefined {
+  for (const immediate of immediatesOf(instruction.form.syntax)) {
+    const { field = "", relocations = {} } = immediate;
+    const modifiers = Object.keys(relocations).filter(
+      (each) => relocations[each] === relocation,
+    );
+    const prefix = modifiers.find((each) => each.startsWith("%"));
+    if (modifiers.length === 0 || instruction.fields[field] !== 0) continue;
+
+    const operand = prefix
+      ? `${prefix}(${symbol}${addend})`
+      : `${symbol}${modifiers[0]}${addend}`;
+    // An operand that is optional would be left out at zero.
+    const fields = { ...instruction.fields, [field]: 1 };
+    return printWith({ ...instruction, fields }, (each) =>
+      each.field === field ? operand : undefined,
+    );
+  }
+  return undefined;
+}
+
+function immediatesOf(syntax: Syntax): Immediate[] {
+  if (syntax.kind === "immediate") return [syntax];
+  return "items" in syntax ? syntax.items.flatMap(immediatesOf) : [];
+}
