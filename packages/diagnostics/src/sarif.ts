@@ -120,10 +120,13 @@ function locationOf(
   const said = message && { message: plain(message) };
 
   if (!isInSource(location)) {
-    const { symbol } = location;
+    const { symbol, source } = location;
     return {
       // Code scanning wants a line of every file, even of one that has none.
-      physicalLocation: { artifactLocation, region: { startLine: 1 } },
+      physicalLocation: {
+        artifactLocation: { uri: uriOf((source ?? location).file) },
+        region: { startLine: source?.line ?? 1 },
+      },
       ...(symbol && { logicalLocations: [{ name: symbol }] }),
       ...said,
     };

@@ -6,7 +6,8 @@ import {
   type Location,
   lastAtOrBefore,
 } from "@linx/diagnostics";
-import type { Executable } from "@linx/elf";
+import { LineTable } from "@linx/disassembler";
+import type { ElfFile, Executable } from "@linx/elf";
 import { print } from "@linx/encoder";
 import type { LinkInput, LinkResult, Placement } from "@linx/linker";
 import {
@@ -21,15 +22,20 @@ import type { BuildOptions } from "./options.ts";
 export class LocatedImage {
   readonly image: Image;
   readonly #name: string;
+  readonly #file: ElfFile;
   readonly #placements: readonly Placement[];
+  /** Read when the first place is asked for, as most runs ask for none. */
+  #lines: LineTable | undefined;
 
   private constructor(
+    file: ElfFile,
     image: Image,
     name: string,
     placements: readonly Placement[],
   ) {
     this.image = image;
     this.#name = name;
+    this.#file = file;
     this.#placements = placements;
   }
 
@@ -40,7 +46,7 @@ export class LocatedImage {
       section,
       address,
     }));
-    return new LocatedImage(image, input.name, placements);
+    return new LocatedImage(input.object, image, input.name, placements);
   }
 
   /** `link` is how the executable came about, if it has just been linked. */
@@ -50,6 +56,7 @@ export class LocatedImage {
     link?: LinkResult,
   ): LocatedImage {
     return new LocatedImage(
+      executable,
       new Image(executable, link?.unresolved),
       name,
       link?.placements ?? [],
@@ -70,12 +77,15 @@ export class LocatedImage {
     const inSource = placement && input?.locate?.(placement.section, offset);
     if (inSource) return inSource;
 
+    this.#lines ??= new LineTable(this.#file, image);
+    const source = this.#lines.lineAt(address);
     const instruction = image.instructionAt(address);
     return {
       file: input?.name ?? this.#name,
       symbol: image.nameOf(address) ?? hex(address),
       excerpt:
         instruction && print(instruction, (target) => image.nameOf(target)),
+      ...(source && { source: { file: source.file, line: source.line } }),
     };
   };
 
