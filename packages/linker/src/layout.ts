@@ -33,7 +33,7 @@ export interface Layout {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** The layout of a link whose script, if any, has no SECTIONS. */
+/** The layout of a link whose script, if any, has no layout of its own. */
 export function layOutByDefault(
   outputs: readonly OutputSection[],
   globals: Globals,

@@ -92,7 +92,7 @@ export function link(
   if (fold) foldBodies(outputs, roots, globals);
   got.allocate(files);
 
-  const standard = script.hasSections
+  const standard = script.hasLayout
     ? undefined
     : layOutByDefault(outputs, globals, dialect);
   const scripted = runScript(plan.steps, {
@@ -121,7 +121,7 @@ export function link(
     ...resolution.diagnostics,
     ...(partial ? [] : checkEntry(entry, start, files)),
     ...(partial ? [] : reportUndefined(missing, files, start)),
-    ...(script.hasSections ? checkConstructors(outputs, globals) : []),
+    ...(script.hasLayout ? checkConstructors(outputs, globals) : []),
     ...patched.diagnostics,
     ...debug.diagnostics,
   ];

@@ -20,7 +20,7 @@ import { commonName } from "./output-sections.ts";
 import { error, placeOfSymbol } from "./report.ts";
 
 export interface Resolution {
-  /** The inputs, then the library members in the order that they were needed. */
+  /** The inputs, then the library members in the order that they were needed, fallbacks last. */
   readonly files: readonly InputFile[];
   readonly globals: Map<string, Definition>;
   /** The storage of the common symbols. */
@@ -134,6 +134,9 @@ class Resolver {
       const file = this.add(input, name);
       if (member.isFallback) fallbacks.add(file);
     }
+
+    const rankOf = (file: InputFile): number => Number(fallbacks.has(file));
+    this.files.sort((a, b) => rankOf(a) - rankOf(b));
   }
 
   #keepSections(file: InputFile): void {

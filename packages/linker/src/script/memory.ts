@@ -1,6 +1,6 @@
 /** The regions of a script's MEMORY, and which of them an output section goes to. */
 import { hex } from "@linx/diagnostics";
-import { ScriptError, type script } from "@linx/parser";
+import type { script } from "@linx/parser";
 import type { OutputSection, Region } from "../output-sections.ts";
 
 export interface Area {
@@ -35,20 +35,17 @@ export function accepts(
   return !isBarred && found.includes(true);
 }
 
-export function checkFit(
+/** How a section that has been placed fails to lie within its region, if it does. */
+export function misfitIn(
   { name: region, origin, length }: Area,
   { name, address, size }: OutputSection,
-  place: script.Place,
-): void {
+): string | undefined {
   const bounds = `region \`${region}\`, which is ${hex(origin)} to ${hex(origin + length)}`;
-  if (address < origin) {
-    const message = `\`${name}\` starts at ${hex(address)}, below ${bounds}`;
-    throw new ScriptError("script", message, place);
-  }
+  if (address < origin)
+    return `\`${name}\` starts at ${hex(address)}, below ${bounds}`;
 
   const excess = address + size - (origin + length);
-  if (excess > 0) {
-    const message = `\`${name}\` ends ${excess} bytes beyond ${bounds}`;
-    throw new ScriptError("script", message, place);
-  }
+  return excess > 0
+    ? `\`${name}\` ends ${excess} bytes beyond ${bounds}`
+    : undefined;
 }

@@ -42,7 +42,7 @@ export interface Plan {
 const sorts: readonly Region[] = ["code", "constants", "data", "zeros"];
 
 export function planOutputs(
-  { statements, hasSections }: Script,
+  { statements, hasLayout }: Script,
   chunks: readonly Chunk[],
   files: readonly InputFile[],
 ): Plan {
@@ -64,7 +64,7 @@ export function planOutputs(
     ...selected().filter(isAllocated),
   ]);
 
-  const steps = listSteps(statements, selected, hasSections ? orphans : []);
+  const steps = listSteps(statements, selected, hasLayout ? orphans : []);
   const placed = steps.filter((step) => step.kind === "output");
   const problems = [
     ...checkFileNames(selections, files),
@@ -72,7 +72,7 @@ export function planOutputs(
     ...placed.flatMap(checkContents),
   ];
   return {
-    outputs: hasSections ? placed.map(({ section }) => section) : orphans,
+    outputs: hasLayout ? placed.map(({ section }) => section) : orphans,
     steps,
     kept: selections
       .filter(({ isKept }) => isKept)

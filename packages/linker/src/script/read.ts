@@ -7,7 +7,8 @@ export type Statement = script.Memory | script.Assignment | script.Output;
 export interface Script {
   /** In order, with those of each SECTIONS in its place. */
   readonly statements: Statement[];
-  hasSections: boolean;
+  /** Whether SECTIONS or MEMORY takes the place of the default layout. */
+  hasLayout: boolean;
   entry?: string;
   /** The symbols that it assigns, PROVIDE aside. */
   readonly defines: Set<string>;
@@ -21,7 +22,7 @@ export const dot = ".";
 export function readScripts(sources: readonly SourceFile[]): Script {
   const result: Script = {
     statements: [],
-    hasSections: false,
+    hasLayout: false,
     defines: new Set(),
     uses: new Set(),
     diagnostics: [],
@@ -46,10 +47,11 @@ function add(
       into.entry = command.symbol.text;
       return;
     case "sections":
-      into.hasSections = true;
+      into.hasLayout = true;
       for (const inner of command.commands) add(into, inner, true);
       return;
     case "memory":
+      into.hasLayout = true;
       for (const { origin, length } of command.regions)
         noteUses(into, origin, length);
       break;

@@ -4,9 +4,9 @@ import { alignUp } from "@linx/elf";
 import { ScriptError, type script } from "@linx/parser";
 import { type Chunk, isKept } from "../input.ts";
 import { alignmentOf, placeChunk } from "../layout.ts";
-import { chunksOf } from "../output-sections.ts";
+import { chunksOf, type OutputSection } from "../output-sections.ts";
 import { address } from "./evaluate.ts";
-import { type Area, accepts, checkFit } from "./memory.ts";
+import { type Area, accepts, misfitIn } from "./memory.ts";
 import type { OutputStep, Step } from "./plan.ts";
 import { dot } from "./read.ts";
 import { type Scope, toAddress } from "./scope.ts";
@@ -19,8 +19,10 @@ export class Round {
   readonly #scope: Scope;
   readonly #isNeeded: (name: string) => boolean;
   readonly #declared = new Set<string>();
-  /** The region of the last output section, which an orphan prefers. */
-  #lastArea: Area | undefined;
+  /** A region that has overflowed is reported once. */
+  readonly #overflowed = new Set<string>();
+  /** Where the last of the script's own sections went, which an orphan follows. */
+  #last: { readonly area?: Area } | undefined;
 
   /** `isNeeded` says whether a PROVIDE takes effect. */
   constructor(scope: Scope, isNeeded: (name: string) => boolean) {
@@ -115,17 +117,24 @@ export class Round {
     section.size = scope.dot - section.address;
     scope.found.sections.set(section.name, { ...section });
     scope.trace.push(section.address, section.size);
-    if (statement) this.#lastArea = area;
+    if (statement) this.#last = { area };
 
     // An empty section leaves no trace, unless it was written for its symbols.
     if (section.size === 0 && contents.every((item) => Array.isArray(item))) {
       scope.dot = before;
     } else if (area) {
       area.next = scope.dot;
-      this.#attempt(() =>
-        checkFit(area, section, statement?.name.place ?? area.place),
-      );
+      this.#checkFit(step, area);
     }
+  }
+
+  #checkFit({ section, statement }: OutputStep, area: Area): void {
+    const complaint = misfitIn(area, section);
+    if (!complaint || this.#overflowed.has(area.name)) return;
+
+    this.#overflowed.add(area.name);
+    const place = statement?.name.place ?? area.place;
+    this.problems.push(new ScriptError("script", complaint, place));
   }
 
   /** Every object has a `.text`, and an empty one must not push the first instruction along. */
@@ -147,14 +156,7 @@ export class Round {
 
     const areas = this.#scope.areas();
     const suitable = areas.find((area) => accepts(area, section));
-    if (!statement) {
-      const last = this.#lastArea;
-      const staysThere =
-        !last || last.attributes === "" || accepts(last, section);
-      return staysThere && (last || this.#scope.dot > 0)
-        ? last
-        : (suitable ?? last);
-    }
+    if (!statement) return this.#areaOfOrphan(section, suitable ?? areas[0]);
 
     const isEmpty = chunksOf(section).every(
       (chunk) => chunk.section.size === 0,
@@ -163,6 +165,21 @@ export class Round {
 
     const message = `no memory region accepts \`${section.name}\`; name one, as in \`> ${areas[0]?.name}\``;
     throw new ScriptError("script", message, statement.name.place);
+  }
+
+  #areaOfOrphan(
+    section: OutputSection,
+    otherwise: Area | undefined,
+  ): Area | undefined {
+    if (!this.#last) return otherwise;
+
+    const { area } = this.#last;
+    const mustMove =
+      area?.attributes &&
+      !accepts(area, section) &&
+      otherwise &&
+      accepts(otherwise, section);
+    return mustMove ? otherwise : area;
   }
 
   /** An address that is given holds exactly, and the inputs are aligned within the section. */
