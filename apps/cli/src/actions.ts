@@ -4,7 +4,6 @@ import {
   assemble,
   check,
   type Diagnostic,
-  disassemble,
   type LinkOptions,
   link,
   type RunOptions,
@@ -17,7 +16,16 @@ import {
   savedFiles,
 } from "./data-files.ts";
 import { FileError, readInput, writeOutput } from "./files.ts";
+import {
+  findOperands,
+  findScripts,
+  inputPathsOf,
+  type LinkFlags,
+} from "./link-inputs.ts";
+import { deliverLinked, type OutputFlags } from "./link-outputs.ts";
 import { documentReport, type Format, type Report } from "./reports.ts";
+import { deliverAssembled, type SideFlags } from "./side-outputs.ts";
+import { readSource, type SourceFlags, sourceOptionsOf } from "./sources.ts";
 import { type Limits, Reporter, write } from "./terminal.ts";
 
 export const statuses = {
@@ -31,7 +39,11 @@ export const statuses = {
 /** Commander's names for the flags. Most are the library's own. */
 export interface Flags
   extends Omit<RunOptions, "files" | "symbols" | "runtime" | keyof DataFlags>,
-    DataFlags {
+    DataFlags,
+    LinkFlags,
+    OutputFlags,
+    SourceFlags,
+    SideFlags {
   readonly output: string;
   readonly format: Format;
   readonly defsym?: Record<string, bigint>;
@@ -41,13 +53,18 @@ export interface Flags
 function optionsOf(paths: readonly string[], flags: Flags): LinkOptions {
   return {
     ...flags,
-    files: paths.map(readInput),
+    ...sourceOptionsOf(flags),
+    files: findOperands(paths, flags).map(({ path, wholeArchive }) => ({
+      ...readSource(path, flags),
+      wholeArchive,
+    })),
+    scripts: findScripts(flags).map(readInput),
     symbols: flags.defsym,
     runtime: !flags.nostdlib,
   };
 }
 
-function statusOf(diagnostics: readonly Diagnostic[]): number {
+export function statusOf(diagnostics: readonly Diagnostic[]): number {
   const errors = diagnostics.filter(({ severity }) => severity === "error");
   if (errors.some(({ code }) => code === "option")) return statuses.badUsage;
   return errors.length > 0 ? statuses.badInput : statuses.success;
@@ -58,10 +75,9 @@ function deliver(
   path: string,
   bytes: Uint8Array,
   inputs: readonly string[],
-  mode?: number,
 ): void {
   if (path === "-") write("stdout", bytes);
-  else writeOutput(path, bytes, inputs, mode);
+  else writeOutput(path, bytes, inputs);
 }
 
 /** A file that cannot be read or written ends a command, and is reported as the rest is. */
@@ -100,21 +116,26 @@ function building(
 
 export function assembleFile(path: string, flags: Flags): number {
   return building(flags, (tell) => {
-    const { object, diagnostics } = assemble({
+    const result = assemble({
       ...optionsOf([], flags),
-      file: readInput(path),
+      file: readSource(path, flags),
+      listing: flags.listing !== undefined,
     });
-    const status = tell(diagnostics);
-    if (object) deliver(flags.output, object, [path]);
+    const status = tell(result.diagnostics);
+    deliverAssembled(path, flags, result);
     return status;
   });
 }
 
 export function linkFiles(paths: readonly string[], flags: Flags): number {
   return building(flags, (tell) => {
-    const { executable, diagnostics } = link(optionsOf(paths, flags));
-    const status = tell(diagnostics);
-    if (executable) deliver(flags.output, executable, paths, 0o777);
+    const result = link({
+      ...optionsOf(paths, flags),
+      outputFormat: flags.oformat,
+      map: flags.Map !== undefined,
+    });
+    const status = tell(result.diagnostics);
+    deliverLinked(inputPathsOf(paths, flags), flags, result);
     return status;
   });
 }
@@ -125,13 +146,6 @@ export function checkFiles(paths: readonly string[], flags: Flags): number {
     (tell) => tell(check(optionsOf(paths, flags)).diagnostics),
     { error: Infinity, warning: Infinity },
   );
-}
-
-export function listFile(path: string): number {
-  const { text, diagnostics } = disassemble({ file: readInput(path) });
-  new Reporter().all(diagnostics);
-  if (text) write("stdout", text);
-  return statusOf(diagnostics);
 }
 
 export function explainName(name: string, { dialect }: Flags): number {
@@ -187,7 +201,8 @@ function runAndSave(
   flags: Flags,
   options: Partial<RunOptions> & { readonly onOutput: Output },
 ): number {
-  checkSaves(flags, paths);
+  const inputs = inputPathsOf(paths, flags);
+  checkSaves(flags, inputs);
   const result = run({
     ...optionsOf(paths, flags),
     ...dataOptionsOf(flags),
@@ -203,7 +218,7 @@ function runAndSave(
     );
   }
   for (const { path, bytes } of savedFiles(flags, result))
-    deliver(path, bytes, paths);
+    deliver(path, bytes, inputs);
 
   const verdict = statusOf(
     ending === "limit" ? diagnostics.slice(0, -1) : diagnostics,

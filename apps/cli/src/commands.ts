@@ -6,10 +6,16 @@ import {
   checkFiles,
   explainName,
   linkFiles,
-  listFile,
   runFiles,
+  statusOf,
 } from "./actions.ts";
+import { withArchiver } from "./ar.ts";
+import { withLayoutFlags, withLibraryFlags } from "./link-inputs.ts";
+import { withOutputFlags } from "./link-outputs.ts";
+import { dumpFiles, withObjdumpFlags } from "./objdump.ts";
 import { formats } from "./reports.ts";
+import { withSideFlags } from "./side-outputs.ts";
+import { withSourceFlags } from "./sources.ts";
 import { write } from "./terminal.ts";
 import {
   assignment,
@@ -28,13 +34,14 @@ function dialectFlag(description: string): Option {
 }
 
 function withBuildFlags(command: Command): Command {
-  return command
+  return withSourceFlags(command)
     .addOption(dialectFlag("dialect of source files that name none"))
     .option(
       "--defsym <name=value>",
       "define an absolute symbol in each source file",
       definition,
     )
+    .option("-g, --debug-info", "give source a DWARF line table")
     .option("--allow <rule>", "ignore a rule, such as A14", ruleList)
     .option("--strict", "treat warnings as errors")
     .addOption(
@@ -45,7 +52,7 @@ function withBuildFlags(command: Command): Command {
 }
 
 function withLinkFlags(command: Command): Command {
-  return withBuildFlags(command)
+  return withLayoutFlags(withLibraryFlags(withBuildFlags(command)))
     .option("--no-check", "do not check blocks beforehand")
     .option("-e, --entry <symbol>", "start at this symbol instead of _start")
     .option("--nostdlib", "leave out the runtime library (also -nostdlib)");
@@ -70,7 +77,7 @@ export function commandLine(
       writeErr: (text) => write("stderr", text),
     });
 
-  withBuildFlags(linx.command("as"))
+  withSideFlags(withBuildFlags(linx.command("as")))
     .description("assemble a source file into an object, and check its blocks")
     .argument("<file>", "assembly source, or - for standard input")
     .option("--no-check", "do not check blocks")
@@ -78,16 +85,24 @@ export function commandLine(
     .addHelpText("after", example("linx as kernel.s -o kernel.o"))
     .action((path, flags) => finish(assembleFile(path, flags)));
 
-  withLinkFlags(linx.command("ld"))
+  withOutputFlags(withLinkFlags(linx.command("ld")))
     .description("link objects into an executable, and check the whole program")
-    .argument("<file...>", "objects or source files")
+    .argument("<file...>", "objects, archives or source files")
     .option("-o, --output <file>", "the executable to write", "a.out")
-    .addHelpText("after", example("linx ld main.o body.o -o program"))
+    .addHelpText(
+      "after",
+      example(
+        "linx ld main.o body.o -o program",
+        "linx ld -T board.ld --gc-sections main.o -L. -lkernels -Map program.map",
+      ),
+    )
     .action((paths, flags) => finish(linkFiles(paths, flags)));
 
-  withBuildFlags(linx.command("check"))
+  withArchiver(linx.command("ar"));
+
+  withLibraryFlags(withBuildFlags(linx.command("check")))
     .description("check files together, without needing an entry point")
-    .argument("<file...>", "source files, objects or executables")
+    .argument("<file...>", "source files, objects, archives or executables")
     .addHelpText(
       "after",
       example(
@@ -100,7 +115,10 @@ export function commandLine(
   withLinkFlags(linx.command("run"))
     .description("build what is not built yet, check it, and run it")
     .usage("[options] <file...> [-- <argument...>]")
-    .argument("<file...>", "source files and objects, or one executable")
+    .argument(
+      "<file...>",
+      "source files, objects and archives, or one executable",
+    )
     .addOption(
       new Option("--engine <name>", "how to simulate")
         .choices(["fast", "reference"])
@@ -165,14 +183,14 @@ export function commandLine(
     )
     .action((paths, flags) => finish(runFiles(paths, guestArguments, flags)));
 
-  linx
-    .command("objdump")
-    .description("disassemble an object or executable, block by block")
-    .argument("<file>")
-    .helpOption("--help")
-    .option("-d, --disassemble", "list the code, which is the default")
-    .addHelpText("after", example("linx objdump -d kernel.o"))
-    .action((path) => finish(listFile(path)));
+  withObjdumpFlags(linx.command("objdump"))
+    .description("disassemble objects and executables, block by block")
+    .argument("<file...>", "objects, executables or archives")
+    .addHelpText(
+      "after",
+      example("linx objdump -S kernel.o", "linx objdump --assembly kernel.o"),
+    )
+    .action((paths, flags) => finish(statusOf(dumpFiles(paths, flags))));
 
   linx
     .command("explain")

@@ -2,6 +2,8 @@ import { CommanderError } from "commander";
 import { statuses } from "./actions.ts";
 import { commandLine } from "./commands.ts";
 import { FileError } from "./files.ts";
+import { asLinkWords } from "./link-inputs.ts";
+import { asListingFlag } from "./side-outputs.ts";
 import { Reporter } from "./terminal.ts";
 
 /** GNU's long flags with one dash, which Commander does not take. */
@@ -11,8 +13,9 @@ function main(words: readonly string[]): void {
   const isRun = words[0] === "run";
   const split =
     isRun && words.includes("--") ? words.indexOf("--") : words.length;
-  const ours = words
-    .slice(0, split)
+  const isLink = ["ld", "run", "check"].includes(words[0] ?? "");
+  const ours = (isLink ? asLinkWords(words.slice(0, split)) : words)
+    .map((word) => (words[0] === "as" ? asListingFlag(word) : word))
     .map((word) => (singleDashFlags.has(word) ? `-${word}` : word));
   const finish = (status: number): void => {
     process.exitCode = status;

@@ -1,12 +1,16 @@
 /** From any mixture of files to one checked executable. */
+import { decodeFile } from "@linx/assembler";
 import { type Diagnostic, hasErrors } from "@linx/diagnostics";
 import type { Executable } from "@linx/elf";
+import { defaultDialect } from "@linx/isa";
 import {
+  type LibraryMember,
   type LinkOptions as LinkerOptions,
   type LinkInput,
   link,
 } from "@linx/linker";
 import { runtimeLibrary } from "@linx/runtime";
+import { watch } from "./archives.ts";
 import { fileError, type Inputs, type NamedExecutable } from "./inputs.ts";
 import { LocatedImage } from "./located-image.ts";
 import type { BuildOptions, LinkOptions } from "./options.ts";
@@ -17,11 +21,12 @@ export interface Build {
     readonly executable: Executable;
     readonly code: LocatedImage;
   };
+  map?(): string;
   readonly diagnostics: Diagnostic[];
 }
 
 export function linkProgram(
-  { objects, executables, diagnostics }: Inputs,
+  { objects, library, executables, diagnostics }: Inputs,
   options: LinkOptions,
 ): Build {
   const refusals = executables.map(({ name }) =>
@@ -31,28 +36,72 @@ export function linkProgram(
       name,
     ),
   );
-  const [first] = objects;
-  const library =
-    first && options.runtime !== false
-      ? runtimeLibrary(first.object.dialect)
-      : [];
+  const { entry, gcSections, fold } = options;
+  const runtime = options.runtime === false ? [] : runtimeFor(objects, library);
+  const scripts = options.scripts?.map(decodeFile);
   return linkAndCheck(
     objects,
     [...diagnostics, ...refusals],
-    { entry: options.entry, library },
+    { entry, library: [...library, ...runtime], scripts, gcSections, fold },
     options,
   );
 }
 
+/** In the program's dialect, which an archive must tell if there is nothing else. */
+function runtimeFor(
+  objects: readonly LinkInput[],
+  library: readonly LibraryMember[],
+): LibraryMember[] {
+  if (objects.length + library.length === 0) return [];
+
+  const isSound = (member: LibraryMember): boolean => "object" in member.load();
+  const first = objects[0] ?? library.find(isSound)?.load();
+  const dialect =
+    first && "object" in first ? first.object.dialect : defaultDialect;
+  return runtimeLibrary(dialect).map((member) => ({
+    ...member,
+    isFallback: true,
+  }));
+}
+
+/** The objects with the members that they need, and then each other member by itself. */
+export function checkObjects(
+  { objects, library, diagnostics }: Inputs,
+  options: BuildOptions,
+): Diagnostic[] {
+  const taken = new Set<LibraryMember>();
+  const partial = {
+    partial: true,
+    fold: false,
+    library: watch(library, taken),
+  };
+  const together =
+    objects.length > 0
+      ? linkAndCheck(objects, diagnostics, partial, options).diagnostics
+      : diagnostics;
+
+  const apart = library
+    .filter((member) => !taken.has(member))
+    .map((member) => member.load())
+    .flatMap((input) =>
+      "severity" in input ? input : LocatedImage.ofObject(input).check(options),
+    );
+  return [...together, ...apart];
+}
+
 /** Blocks are checked once, after linking, when every header can see its body. */
-export function linkAndCheck(
+function linkAndCheck(
   objects: readonly LinkInput[],
   earlier: readonly Diagnostic[],
   linkerOptions: LinkerOptions,
   options: BuildOptions,
 ): Build {
   const result = hasErrors(earlier) ? undefined : link(objects, linkerOptions);
-  const diagnostics = [...earlier, ...(result?.diagnostics ?? [])];
+  const remarks = (result?.diagnostics ?? []).map(
+    (remark): Diagnostic =>
+      options.strict ? { ...remark, severity: "error" } : remark,
+  );
+  const diagnostics = [...earlier, ...remarks];
 
   const executable = result?.executable;
   if (!executable) {
@@ -68,7 +117,10 @@ export function linkAndCheck(
     executable,
     result,
   );
-  return checked(executable, code, diagnostics, options);
+  return {
+    ...checked(executable, code, diagnostics, options),
+    map: result.map,
+  };
 }
 
 export function checkExecutable(

@@ -1,9 +1,11 @@
 /** Turns the files that users give into objects and executables, assembling what is source. */
-import { assemble } from "@linx/assembler";
-import { type Diagnostic, SourceFile } from "@linx/diagnostics";
-import { type Executable, isElf, readElf } from "@linx/elf";
-import { isDialectName, isRuleCode } from "@linx/isa";
-import type { LinkInput } from "@linx/linker";
+import { assemble, decodeFile } from "@linx/assembler";
+import type { Diagnostic } from "@linx/diagnostics";
+import { type Executable, isArchive, isElf, readElf } from "@linx/elf";
+import { isDialectName } from "@linx/isa";
+import type { LibraryMember, LinkInput } from "@linx/linker";
+import { objectionToAllowing } from "@linx/reference";
+import { addArchive } from "./archives.ts";
 import type { BuildOptions, InputFile } from "./options.ts";
 
 export interface NamedExecutable {
@@ -13,8 +15,12 @@ export interface NamedExecutable {
 
 export interface Inputs {
   readonly objects: LinkInput[];
+  /** The members of archives. */
+  readonly library: LibraryMember[];
   readonly executables: NamedExecutable[];
   readonly diagnostics: Diagnostic[];
+  /** Of the last source, if the options ask for one. */
+  listing?: string;
 }
 
 export function fileError(
@@ -33,7 +39,9 @@ export function fileError(
 export function isBinary(
   contents: InputFile["contents"],
 ): contents is Uint8Array {
-  return typeof contents !== "string" && isElf(contents);
+  return (
+    typeof contents !== "string" && (isElf(contents) || isArchive(contents))
+  );
 }
 
 export function readInputs(
@@ -42,14 +50,16 @@ export function readInputs(
 ): Inputs {
   const inputs: Inputs = {
     objects: [],
+    library: [],
     executables: [],
     diagnostics: checkOptions(options),
   };
   if (inputs.diagnostics.length > 0) return inputs;
 
-  for (const { name, contents } of files) {
-    if (isBinary(contents)) addBinary(inputs, name, contents);
-    else addSource(inputs, name, contents, options);
+  for (const { name, contents, wholeArchive } of files) {
+    if (!isBinary(contents)) addSource(inputs, name, contents, options);
+    else if (isElf(contents)) addBinary(inputs, name, contents);
+    else addArchive(inputs, name, contents, wholeArchive);
   }
   return inputs;
 }
@@ -58,12 +68,13 @@ function checkOptions({ dialect, allow = [] }: BuildOptions): Diagnostic[] {
   const problems = [
     ...(dialect === undefined || isDialectName(dialect)
       ? []
-      : [`there is no dialect \`${dialect}\``]),
-    ...allow
-      .filter((code) => !isRuleCode(code))
-      .map((code) => `there is no rule \`${code}\` to allow`),
+      : [{ message: `there is no dialect \`${dialect}\`` }]),
+    ...allow.flatMap((name) => objectionToAllowing(name) ?? []),
   ];
-  return problems.map((message) => fileError("option", message));
+  return problems.map((problem) => ({
+    ...fileError("option", problem.message),
+    ...problem,
+  }));
 }
 
 function addBinary(inputs: Inputs, name: string, bytes: Uint8Array): void {
@@ -81,17 +92,12 @@ function addSource(
   contents: string | Uint8Array,
   options: BuildOptions,
 ): void {
-  const source = new SourceFile(
-    name,
-    typeof contents === "string"
-      ? contents
-      : new TextDecoder().decode(contents),
-  );
+  const source = decodeFile({ name, contents });
   const symbols = Object.entries(options.symbols ?? {}).map(
     ([symbol, value]) => [symbol, BigInt(value)] as const,
   );
-  const { object, spanAt, diagnostics } = assemble(source, {
-    dialect: options.dialect,
+  const { object, locate, listing, diagnostics } = assemble(source, {
+    ...options,
     symbols: new Map(symbols),
   });
 
@@ -100,12 +106,6 @@ function addSource(
       options.strict ? { ...diagnostic, severity: "error" } : diagnostic,
     );
   if (!object) return;
-  inputs.objects.push({
-    name,
-    object,
-    locate(section, offset) {
-      const span = spanAt(section, offset);
-      return span && source.locate(span);
-    },
-  });
+  inputs.objects.push({ name, object, locate });
+  inputs.listing = listing;
 }

@@ -1,13 +1,16 @@
 /** What the public functions take. */
 import type { Diagnostic } from "@linx/diagnostics";
+import type { Part } from "@linx/disassembler";
 import type { Data, Layout } from "@linx/tensors";
 
-/** Assembly source, an object or an executable: the contents tell which. */
+/** Assembly source, an object, an archive or an executable: the contents tell which. */
 export interface InputFile {
   /** For diagnostics. */
   readonly name: string;
   /** Source may be text, or its bytes in UTF-8. */
   readonly contents: string | Uint8Array;
+  /** Whether all members of an archive are linked, and not just those that are needed. */
+  readonly wholeArchive?: boolean;
 }
 
 export interface BuildOptions {
@@ -15,6 +18,14 @@ export interface BuildOptions {
   readonly dialect?: "manual" | "llvm";
   /** Absolute symbols that every source file starts with. */
   readonly symbols?: Readonly<Record<string, bigint | number>>;
+  /** Finds what `.include` or `.incbin` names in the file `from`, or gives undefined. */
+  readonly include?: (path: string, from: string) => InputFile | undefined;
+  /** Takes the text of each `.print`. */
+  readonly onPrint?: (text: string) => void;
+  /** Whether the instructions of scalar blocks take their shortest encodings. */
+  readonly compress?: boolean;
+  /** Whether source gets a DWARF line table. */
+  readonly debugInfo?: boolean;
   /** Whether blocks are checked before they are written or run. The default is true. */
   readonly check?: boolean;
   /** Rules to ignore, by code. */
@@ -25,6 +36,8 @@ export interface BuildOptions {
 
 export interface AssembleOptions extends BuildOptions {
   readonly file: InputFile;
+  /** Whether to make a listing. */
+  readonly listing?: boolean;
 }
 
 export interface CheckOptions extends Omit<BuildOptions, "check"> {
@@ -37,9 +50,19 @@ export interface LinkOptions extends BuildOptions {
   readonly entry?: string;
   /** Whether the runtime library supplies what the files lack. The default is true. */
   readonly runtime?: boolean;
+  /** Linker scripts, which act as one. */
+  readonly scripts?: readonly InputFile[];
+  /** Whether the sections that nothing reaches are left out. */
+  readonly gcSections?: boolean;
+  /** Whether identical separated bodies are stored once. The default is true. */
+  readonly fold?: boolean;
+  /** The default is `elf`. */
+  readonly outputFormat?: "elf" | "binary" | "verilog";
+  /** Whether to make a map. */
+  readonly map?: boolean;
 }
 
-export interface RunOptions extends LinkOptions {
+export interface RunOptions extends Omit<LinkOptions, "outputFormat" | "map"> {
   /** A function to run in place of the whole program, which then needs no entry point. */
   readonly call?: string;
   /**
@@ -68,6 +91,8 @@ export interface RunOptions extends LinkOptions {
   readonly sanitize?: boolean;
   /** Whether to report A8.13 too. It implies `sanitize`. */
   readonly sanitizeScalarOverlap?: boolean;
+  /** Starts the program in ACR0, with no arguments. One that defines `__end_init_stack` always starts so. */
+  readonly bareMetal?: boolean;
   /** Stops the program once it has committed this many blocks. */
   readonly maxBlocks?: number;
   /** Takes output as it comes, which the result then does not collect. */
@@ -77,5 +102,10 @@ export interface RunOptions extends LinkOptions {
 }
 
 export interface DisassembleOptions {
+  /** An object, an executable or an archive. */
   readonly file: InputFile;
+  /** The default is the code. `assembly` is source that assembles back, and goes with nothing else. */
+  readonly show?: readonly Part[];
+  /** Finds the files that the line table names, for `source`. */
+  readonly include?: BuildOptions["include"];
 }

@@ -78,6 +78,7 @@ export function runTuned(
       onOutput(stream === 1 ? "stdout" : "stderr", bytes),
     arguments: [name, ...(options.arguments ?? []).map(String)],
     call,
+    bareMetal: options.bareMetal,
     patches: transfers.patches,
     engine: options.engine,
     lanes: options.lanes,
@@ -171,9 +172,10 @@ function build(options: RunOptions): Build {
     const objects = exportFunction(inputs.objects, entry);
     return linkProgram({ ...inputs, objects }, { ...options, entry });
   }
-  if (options.entry === undefined) return checkExecutable(executable, options);
+  if (options.entry === undefined && !options.scripts?.length)
+    return checkExecutable(executable, options);
 
-  const message = "an executable already has its entry point";
+  const message = "an executable already has its entry point and its layout";
   return { diagnostics: [fileError("option", message, executable.name)] };
 }
 

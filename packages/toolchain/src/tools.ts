@@ -1,16 +1,11 @@
 /** The public functions that do not run a program. Bad input gives diagnostics, never an exception. */
 import { type Diagnostic, hasErrors } from "@linx/diagnostics";
-import { disassemble as listing } from "@linx/disassembler";
 import { writeElf } from "@linx/elf";
-import { checkExecutable, linkAndCheck, linkProgram } from "./build.ts";
+import { checkExecutable, checkObjects, linkProgram } from "./build.ts";
 import { fileError, isBinary, readInputs } from "./inputs.ts";
 import { LocatedImage } from "./located-image.ts";
-import type {
-  AssembleOptions,
-  CheckOptions,
-  DisassembleOptions,
-  LinkOptions,
-} from "./options.ts";
+import type { AssembleOptions, CheckOptions, LinkOptions } from "./options.ts";
+import { checkFormat, writeProgram } from "./output-formats.ts";
 
 export interface CheckResult {
   readonly diagnostics: readonly Diagnostic[];
@@ -19,16 +14,15 @@ export interface CheckResult {
 export interface AssembleResult extends CheckResult {
   /** An ELF object. Absent if there are errors. */
   readonly object?: Uint8Array;
+  /** Each line beside its bytes, for people to read. Given with the object, if asked for. */
+  readonly listing?: string;
 }
 
 export interface LinkResult extends CheckResult {
-  /** An ELF executable. Absent if there are errors. */
+  /** The program, in the output format. Absent if there are errors. */
   readonly executable?: Uint8Array;
-}
-
-export interface DisassembleResult extends CheckResult {
-  /** For people to read: its layout may change. Absent if there are errors. */
-  readonly text?: string;
+  /** Where everything went, for people to read. Given with the program, if asked for. */
+  readonly map?: string;
 }
 
 /** Assembles one source file, and checks its blocks. */
@@ -39,7 +33,7 @@ export function assemble(options: AssembleOptions): AssembleResult {
       diagnostics: [
         fileError(
           "input",
-          "this is an ELF file, not assembly source",
+          "this is an ELF file or an archive, not assembly source",
           file.name,
         ),
       ],
@@ -54,45 +48,31 @@ export function assemble(options: AssembleOptions): AssembleResult {
     ...inputs.diagnostics,
     ...LocatedImage.ofObject(input).check(options),
   ];
-  return {
-    object: hasErrors(diagnostics) ? undefined : writeElf(input.object),
-    diagnostics,
-  };
+  if (hasErrors(diagnostics)) return { diagnostics };
+  const { listing } = inputs;
+  return { object: writeElf(input.object), listing, diagnostics };
 }
 
 /** Links sources and objects into an executable, and checks the whole of it. */
 export function link(options: LinkOptions): LinkResult {
-  const { program, diagnostics } = linkProgram(
-    readInputs(options.files, options),
-    options,
-  );
-  return { executable: program && writeElf(program.executable), diagnostics };
+  const problems = checkFormat(options);
+  if (problems.length > 0) return { diagnostics: problems };
+
+  const inputs = readInputs(options.files, options);
+  const { program, map, diagnostics } = linkProgram(inputs, options);
+  if (!program) return { diagnostics };
+
+  const executable = writeProgram(program.executable, options);
+  if ("severity" in executable)
+    return { diagnostics: [...diagnostics, executable] };
+  return { executable, map: options.map ? map?.() : undefined, diagnostics };
 }
 
 /** Checks sources and objects together, and each executable. Symbols may stay undefined. */
 export function check(options: CheckOptions): CheckResult {
-  const { objects, executables, diagnostics } = readInputs(
-    options.files,
-    options,
+  const inputs = readInputs(options.files, options);
+  const ofExecutables = inputs.executables.flatMap(
+    (executable) => checkExecutable(executable, options).diagnostics,
   );
-  const builds = [
-    objects.length > 0
-      ? linkAndCheck(objects, diagnostics, { partial: true }, options)
-      : { diagnostics },
-    ...executables.map((executable) => checkExecutable(executable, options)),
-  ];
-  return { diagnostics: builds.flatMap((build) => build.diagnostics) };
-}
-
-/** Lists the code of an object or an executable. */
-export function disassemble({ file }: DisassembleOptions): DisassembleResult {
-  if (!isBinary(file.contents)) {
-    return {
-      diagnostics: [fileError("input", "this is not an ELF file", file.name)],
-    };
-  }
-
-  const { objects, executables, diagnostics } = readInputs([file], {});
-  const elf = objects[0]?.object ?? executables[0]?.executable;
-  return { text: elf && listing(elf), diagnostics };
+  return { diagnostics: [...checkObjects(inputs, options), ...ofExecutables] };
 }

@@ -1,0 +1,84 @@
+/** The members of an archive, each read only when it is needed. */
+import type { Diagnostic } from "@linx/diagnostics";
+import {
+  definedNames,
+  isElf,
+  type Member,
+  readArchive,
+  readElf,
+} from "@linx/elf";
+import type { LibraryMember, LinkInput } from "@linx/linker";
+import { fileError, type Inputs } from "./inputs.ts";
+
+export function addArchive(
+  inputs: Inputs,
+  name: string,
+  bytes: Uint8Array,
+  isWhole = false,
+): void {
+  const result = readArchive(bytes);
+  if ("error" in result) {
+    inputs.diagnostics.push(fileError("input", result.error, name));
+    return;
+  }
+
+  const { members, index } = result.archive;
+  for (const member of members) {
+    let input: LinkInput | Diagnostic | undefined;
+    const load = (): LinkInput | Diagnostic => {
+      input ??= readMember(name, member);
+      return input;
+    };
+
+    const isObject = isElf(member.bytes);
+    if (index && !isWhole) {
+      const defines = index.get(member) ?? [];
+      if (isObject || defines.length > 0)
+        inputs.library.push({ defines, load });
+    } else if (isObject || isWhole) {
+      addNow(inputs, load(), isWhole);
+    }
+  }
+}
+
+/** With no index, only a member itself can say what it defines. */
+function addNow(
+  inputs: Inputs,
+  input: LinkInput | Diagnostic,
+  isWhole: boolean,
+): void {
+  if ("severity" in input) inputs.diagnostics.push(input);
+  else if (isWhole) inputs.objects.push(input);
+  else
+    inputs.library.push({
+      defines: definedNames(input.object),
+      load: () => input,
+    });
+}
+
+function readMember(
+  archive: string,
+  { name: member, bytes }: Member,
+): LinkInput | Diagnostic {
+  const name = `${archive}(${member})`;
+  const result = readElf(bytes);
+  if ("error" in result) return fileError("input", result.error, name);
+
+  return result.file.kind === "object"
+    ? { name, origin: { archive, member }, object: result.file }
+    : fileError("input", "an executable cannot be linked again", name);
+}
+
+/** The same members, which also add themselves to `taken` when they are loaded. */
+export function watch(
+  library: readonly LibraryMember[],
+  taken: Set<LibraryMember>,
+): LibraryMember[] {
+  return library.map((member) => ({
+    defines: member.defines,
+    load() {
+      taken.add(member);
+      return member.load();
+    },
+  }));
+}
