@@ -14,12 +14,13 @@ import {
 import { type Effect, effectsOf } from "@linx/isa";
 import {
   type Finding,
+  isAllowedInPlace,
+  Plans,
   type Policy,
   severityOf,
   validateBlock,
   validateBody,
 } from "@linx/validator";
-import { Plans } from "./tiles/plans.ts";
 
 export interface Step {
   readonly address: number;
@@ -124,7 +125,8 @@ export class Program {
       (finding) =>
         finding.code === "illegal-instruction" ||
         (!finding.isOnPath &&
-          severityOf(finding, dialect, this.#policy) === "error"),
+          severityOf(finding, dialect, this.#policy) === "error" &&
+          !isAllowedInPlace(this.#image, finding)),
     );
   }
 }

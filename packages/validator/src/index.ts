@@ -1,3 +1,4 @@
+export { isAllowedInPlace, misplacedAllowances } from "./allowances.ts";
 export {
   type Finding,
   type Mark,
@@ -5,7 +6,9 @@ export {
   severityOf,
   toDiagnostic,
 } from "./finding.ts";
+export { checkCopy } from "./flow/copies.ts";
 export type { Holding, Surroundings, TileFacts } from "./tiles/facts.ts";
 export { rolesOf, secondTypeOf } from "./tiles/header.ts";
 export { type Planning, planTileBlock, type TilePlan } from "./tiles/plan.ts";
+export { Plans } from "./tiles/plans.ts";
 export { validate, validateBlock, validateBody } from "./validate.ts";
