@@ -53,7 +53,7 @@ describe("a statement that is no instruction", () => {
     ["cmp.eq a0, a1.neg, ->t", "operand", "a1.neg", ".sw or .uw"],
     ["add a0, a1, ->t, a2", "operand", "a2", "too many"],
     ["BSTART.STD COND", "operand", "", "a label"],
-    ["FENTRY [sp ~ s0], sp!, 16", "operand", "sp", "a0 (r2) to x3 (r23)"],
+    ["FENTRY [sp ~ s0], sp!, 16", "frame", "sp ~ s0", "a0 (r2) to x3 (r23)"],
     ["B.IOT last, ->u<3KB>", "operand", "3KB", "32B to 512KB"],
     ["v.add vt#1, vt#2.sw, ->vt.w", "operand", "vt#1", "a typed source"],
     ["v.swi vt#1.uw, [ri0.ud, lc0<<3, 0]", "range", "3", "takes 2 here"],

@@ -33,8 +33,8 @@ const unsavableRange = refused(
     { kind: "range", first: anyGgpr, last: unsavable },
   ),
   "frame",
-  "name GGPRs from a0 (r2) to x3 (r23)",
-  "a frame's range cannot start or end at zero or sp",
+  "leave zero and sp out of it: the template moves sp by itself",
+  "a frame's range starts and ends at GGPRs from a0 (r2) to x3 (r23)",
 );
 
 /** `[ra ~ s1], sp!`. A range that ends below its start wraps from x3 to a0. */
@@ -111,6 +111,9 @@ const traceMark: Written<undefined> = {
   value: () => undefined,
 };
 
+/** What the third operand of the templates ESAVE and ERCOV selects. */
+export const contextKinds = { queues: 0, separated: 1 } as const;
+
 export function templateForms(dialect: Dialect): Form[] {
   const onMemory = {
     role: "template",
@@ -135,8 +138,8 @@ export function templateForms(dialect: Dialect): Form[] {
     ...family({ ...onMemory, fixed: { dma: 0 } }, [
       ["MCOPY", { funct: 0b000 }, "Copy bytes: [to, from, count]",  (list) => perform("copyMemory", ...list)],
       ["MSET",  { funct: 0b001 }, "Fill bytes: [to, value, count]", (list) => perform("setMemory", ...list)],
-      ["ESAVE", { funct: 0b010 }, "Save an interrupted block",      (list) => perform("saveContext", ...list)],
-      ["ERCOV", { funct: 0b011 }, "Restore an interrupted block",   (list) => perform("restoreContext", ...list)],
+      ["ESAVE", { funct: 0b010 }, "Save a block's state: [to, length, kind]",      (list) => perform("saveContext", ...list)],
+      ["ERCOV", { funct: 0b011 }, "Restore a block's state: [from, length, kind]", (list) => perform("restoreContext", ...list)],
     ]),
     ...(dialect.figures === "manual" ? family(onMemory, [
       ["MCOPY.D", { funct: 0b000, dma: 1 }, "Copy bytes by DMA: [to, from, count]", (list) => perform("copyMemory", ...list)],

@@ -57,7 +57,10 @@ export interface Breach {
   readonly feasibility: Feasibility;
 }
 
-const visitsWithConditions = 64;
+/** How often the second search may meet a step in one state: less often in a long body. */
+const visitsWithConditions = ({ steps }: Body): number =>
+  Math.max(4, Math.min(64, Math.floor(16384 / steps.size)));
+
 const turnsShown = 4;
 
 export function hasUnknownPaths({ steps }: Body): boolean {
@@ -108,7 +111,7 @@ function search<State>(
   const breaches = new Map<number, { finding: Finding; path: Path }>();
   const passed = new Set<number>();
   const visits = new Map<string, number>();
-  const limit = conditions ? visitsWithConditions : 1;
+  const limit = conditions ? visitsWithConditions(body) : 1;
   let hasGivenUp = false;
 
   const start: Path = { address: body.address, conditions };
