@@ -7,6 +7,7 @@ export {
   type SourceLocation,
 } from "@linx/diagnostics";
 export type { Tensor } from "@linx/tensors";
+export { type DisassembleResult, disassemble } from "./disassemble.ts";
 export type {
   AssembleOptions,
   CheckOptions,
@@ -21,8 +22,6 @@ export {
   assemble,
   type CheckResult,
   check,
-  type DisassembleResult,
-  disassemble,
   type LinkResult,
   link,
 } from "./tools.ts";
