@@ -135,15 +135,13 @@ function targetOf(
   if (!symbol) return addend;
 
   const { section } = symbol;
-  const definition =
-    typeof section === "object"
-      ? {
-          symbol,
-          chunk: file.chunks.get(section) ?? file.debugChunks.get(section),
-        }
-      : lookUp(file, symbol, globals);
-  if (!definition || (typeof section === "object" && !definition.chunk))
-    return undefined;
+  const isOwn = typeof section === "object";
+  const chunk =
+    isOwn && (file.chunks.get(section) ?? file.debugChunks.get(section));
+  const definition = isOwn
+    ? chunk && { symbol, chunk }
+    : lookUp(file, symbol, globals);
+  if (!definition) return undefined;
 
   const fate = definition.chunk?.fate;
   return !fate || fate === "merged" ? addressOf(definition, addend) : undefined;

@@ -26,7 +26,12 @@ import { planOutputs } from "./script/plan.ts";
 import { readScripts } from "./script/read.ts";
 import { runScript } from "./script/run.ts";
 import { makeSymbolTable } from "./symbol-table.ts";
-import { checkEntry, isInCode, reportUndefined } from "./undefined-symbols.ts";
+import {
+  anchorEntry,
+  checkEntry,
+  isInCode,
+  reportUndefined,
+} from "./undefined-symbols.ts";
 
 export interface LinkOptions {
   /** By default the script's, or else `_start`. */
@@ -116,7 +121,7 @@ export function link(
   );
   const debug = linkDebugSections(files, globals);
 
-  const start = globals.get(entry);
+  const start = anchorEntry(globals.get(entry), outputs);
   const diagnostics = [
     ...resolution.diagnostics,
     ...(partial ? [] : checkEntry(entry, start, files)),

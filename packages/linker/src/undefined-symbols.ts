@@ -1,6 +1,7 @@
 /** Reports what is missing: the symbols that relocations name, and the entry point. */
 import type { Diagnostic } from "@linx/diagnostics";
 import { type Definition, type InputFile, isKept } from "./input.ts";
+import { chunksOf, type OutputSection } from "./output-sections.ts";
 import type { Site } from "./relocate.ts";
 import { error, placeOf } from "./report.ts";
 
@@ -24,6 +25,27 @@ export function reportUndefined(
       suggestExport(entry.symbol.name, locals)),
     ...suggestExport(name, locals),
   }));
+}
+
+/** A script may give the entry point as a bare address, as in `_start = .`. */
+export function anchorEntry(
+  definition: Definition | undefined,
+  outputs: readonly OutputSection[],
+): Definition | undefined {
+  if (!definition || definition.chunk) return definition;
+
+  const { symbol } = definition;
+  const chunk = outputs
+    .flatMap(chunksOf)
+    .find(
+      ({ address, section }) =>
+        address <= symbol.value && symbol.value < address + section.size,
+    );
+  if (!chunk) return definition;
+  return {
+    chunk,
+    symbol: { ...symbol, value: symbol.value - BigInt(chunk.address) },
+  };
 }
 
 export function checkEntry(

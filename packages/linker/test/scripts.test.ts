@@ -217,6 +217,14 @@ test("ENTRY yields to the option, and may name an alias", () => {
   );
 });
 
+test("the entry point may be an address in code", () => {
+  const script = "SECTIONS { .text 0x100 : { _start = . + 2; *(.text) } }";
+  const options = { ...by(script), partial: false };
+  expect(linked([input("a.o", [text(4)])], options).executable.entry).toBe(
+    0x102,
+  );
+});
+
 test("an assignment overrules a file, and PROVIDE serves a reference", () => {
   const words = data(16);
   relocate(words, 0, 10, global("x", words));
@@ -324,6 +332,11 @@ test.each([
   ["x = x + 1;", "undefined-symbol", /`x`, which has no value/],
   ["SECTIONS { . = 0xffffffff80000000; }", "limit", /2\^53/],
   ["SECTIONS { .data : { *(.data) . += 1 << 40; } }", "limit", /1 GiB/],
+  [
+    "SECTIONS { .data : { *(.data) . += 512M; } }",
+    "limit",
+    /padding .* 256 MiB/,
+  ],
 ])("`%s` is an error at its place", (script, code, cause) => {
   const problem = failure(
     [start(), input("a.o", [data([1, 2, 3, 4, 5, 6, 7, 8])])],
@@ -334,6 +347,13 @@ test.each([
     "a.ld",
   ]);
   expect(problem.message).toMatch(cause);
+});
+
+test.each([
+  ["2000 section patterns", `SECTIONS { .a : { *(${".a* ".repeat(2001)}) } }`],
+  ["256 memory regions", `MEMORY { ${"R : o = 0, l = 1 ".repeat(257)} }`],
+])("a script may have at most %s", (limit, script) => {
+  expect(failure([start()], by(script)).message).toContain(limit);
 });
 
 test("a script that never settles is refused", () => {

@@ -11,6 +11,8 @@ export function isGlob(pattern: string): boolean {
  * longer than the product of the two lengths, as a regular expression could.
  */
 export function matcherOf(pattern: string): Matcher {
+  if (!isGlob(pattern)) return (name) => name === pattern;
+
   const parts = (pattern.match(/\[[!^]?[^\]]{1,256}\]|./gs) ?? []).map(partOf);
 
   return (name) => {

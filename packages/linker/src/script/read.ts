@@ -1,6 +1,7 @@
 /** Parses the scripts, and finds what the link must know of them before it has any section. */
 import type { Diagnostic, SourceFile } from "@linx/diagnostics";
 import { parseScript, ScriptError, type script } from "@linx/parser";
+import { isGlob } from "./glob.ts";
 
 export type Statement = script.Memory | script.Assignment | script.Output;
 
@@ -19,6 +20,10 @@ export interface Script {
 
 export const dot = ".";
 
+/** Each of these is tried on every section. */
+const maxGlobs = 2000;
+const maxRegions = 256;
+
 export function readScripts(sources: readonly SourceFile[]): Script {
   const result: Script = {
     statements: [],
@@ -34,7 +39,40 @@ export function readScripts(sources: readonly SourceFile[]): Script {
     else for (const command of parsed.commands) add(result, command, false);
   }
   result.uses.delete(dot);
+  result.diagnostics.push(...checkLimits(result.statements));
   return result;
+}
+
+function checkLimits(statements: readonly Statement[]): Diagnostic[] {
+  const regions = statements
+    .flatMap((each) => (each.kind === "memory" ? each.regions : []))
+    .map(({ name }) => name.place);
+  const globs = statements
+    .flatMap((each) => (each.kind === "output" ? each.contents : []))
+    .filter((item) => item.kind === "selection")
+    .flatMap(({ file, patterns }) =>
+      patterns.filter(({ glob }) => isGlob(glob)).map(() => file.place),
+    );
+
+  const refuse = (
+    places: script.Place[],
+    limit: number,
+    what: string,
+  ): Diagnostic[] =>
+    places
+      .slice(limit, limit + 1)
+      .map(
+        (place) =>
+          new ScriptError(
+            "limit",
+            `a script may have at most ${limit} ${what}`,
+            place,
+          ).diagnostic,
+      );
+  return [
+    ...refuse(regions, maxRegions, "memory regions"),
+    ...refuse(globs, maxGlobs, "section patterns with wildcards"),
+  ];
 }
 
 function add(

@@ -3,11 +3,12 @@ import { type Diagnostic, hex } from "@linx/diagnostics";
 import { pageSize } from "@linx/elf";
 import { accessOf } from "../image.ts";
 import { maxImageSize, type SegmentPlan, sizeComplaint } from "../layout.ts";
-import type { OutputSection } from "../output-sections.ts";
+import { chunksOf, type OutputSection } from "../output-sections.ts";
 import { error } from "../report.ts";
 import type { OutputStep } from "./plan.ts";
 
 const maxSegments = 1000;
+const maxPadding = 2 ** 28;
 
 export function formSegments(steps: readonly OutputStep[]): SegmentPlan[] {
   const segments: SegmentPlan[] = [];
@@ -64,15 +65,12 @@ export function checkSegments(
   });
   if (overlaps.length > 0) return overlaps;
 
-  const size = segments.reduce(
-    (sum, { address, end }) => sum + end - address,
-    0,
-  );
-  if (size > maxImageSize) {
+  const excess = excessOf(segments);
+  if (excess) {
     const largest = placed.reduce((a, b) =>
       b.section.size > a.section.size ? b : a,
     );
-    return [problemAt("limit", sizeComplaint(size), largest)];
+    return [problemAt("limit", excess, largest)];
   }
 
   const last = placed.at(-1);
@@ -95,6 +93,21 @@ export function checkSegments(
   return placed.length > 0
     ? []
     : [error("no-input", "the script leaves nothing to load")];
+}
+
+function excessOf(segments: readonly SegmentPlan[]): string | undefined {
+  const total = (sizes: number[]): number => sizes.reduce((a, b) => a + b, 0);
+  const size = total(segments.map(({ address, end }) => end - address));
+  if (size > maxImageSize) return sizeComplaint(size);
+
+  const chunks = segments.flatMap(({ outputs }) => outputs.flatMap(chunksOf));
+  const stored = total(
+    segments.map(({ address, dataEnd }) => dataEnd - address),
+  );
+  const padding =
+    stored - total(chunks.map(({ section }) => section.bytes.length));
+  if (padding <= maxPadding) return undefined;
+  return `the layout puts ${padding} bytes of padding in the file, and the limit is 256 MiB`;
 }
 
 function endOf({ section }: OutputStep): number {
