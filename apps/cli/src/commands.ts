@@ -144,6 +144,10 @@ export function commandLine(
       "sanitize, and report A8.13 too: memory and scalar blocks with no SYS block between",
     )
     .option(
+      "--bare-metal",
+      "start in ACR0, as a program that defines __end_init_stack does",
+    )
+    .option(
       "--max-blocks <count>",
       "stop after this many blocks, with status 124",
       count,

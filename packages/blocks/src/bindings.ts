@@ -20,6 +20,9 @@ export interface Bindings {
   /** Whether a group may span rows. */
   readonly flatGroups: boolean;
   readonly trapsAfterCommit: boolean;
+  readonly isAtomic: boolean;
+  readonly acquires: boolean;
+  readonly releases: boolean;
   /** LRA: the address after B.TEXT. */
   readonly localReturn?: number;
 }
@@ -50,6 +53,9 @@ export function bindingsOf(block: Block): Bindings {
     ),
     flatGroups: controls.some(({ flatGroups }) => flatGroups),
     trapsAfterCommit: controls.some(({ trapsAfterCommit }) => trapsAfterCommit),
+    isAtomic: controls.some(({ isAtomic }) => isAtomic),
+    acquires: controls.some(({ acquires }) => acquires),
+    releases: controls.some(({ releases }) => releases),
     localReturn: text && endOf(text.instruction),
   };
 }

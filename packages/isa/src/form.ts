@@ -82,6 +82,9 @@ export type Descriptor =
       readonly kind: "control";
       readonly flatGroups: boolean;
       readonly trapsAfterCommit: boolean;
+      readonly isAtomic: boolean;
+      readonly acquires: boolean;
+      readonly releases: boolean;
     }
   | { readonly kind: "data"; readonly attributes: DataAttributes }
   | { readonly kind: "dependency" | "hint" };

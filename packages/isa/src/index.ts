@@ -1,6 +1,7 @@
 export * from "./block-kinds.ts";
 export * from "./descriptions.ts";
 export * from "./dialects.ts";
+export * from "./exceptions.ts";
 export * as builders from "./expressions.ts";
 export { expression, rangeOf } from "./expressions.ts";
 export {
@@ -8,8 +9,14 @@ export {
   tooManyDependencies,
 } from "./families/descriptors/bindings.ts";
 export { fusedCalls, vectorQueuesOf } from "./families/headers.ts";
-export { exitCalls, systemCallRequest } from "./families/system.ts";
-export { frameOf } from "./families/templates.ts";
+export {
+  changesTranslations,
+  crossCallOf,
+  exitCalls,
+  serviceRequests,
+} from "./families/system.ts";
+export { contextKinds, frameOf } from "./families/templates.ts";
+export * from "./float-state.ts";
 export {
   classOf,
   type Descriptor,
@@ -49,4 +56,5 @@ export type {
   Syntax,
   Word,
 } from "./syntax.ts";
+export * from "./system-registers.ts";
 export * from "./tiles/index.ts";

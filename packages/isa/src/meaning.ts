@@ -69,8 +69,9 @@ export type Space = "global" | "local";
 /** What no expression suits. The simulator has a function for each name. */
 // biome-ignore format: a line per subject
 export type IntrinsicName =
-  | "readSystemRegister" | "writeSystemRegister" | "readBlockArgument"
-  | "systemCall" | "enterPrivilege" | "breakpoint" | "assert" | "waitOrSignal"
+  | "readSystemRegister" | "writeSystemRegister" | "ownSystemRegister" | "readBlockArgument"
+  | "systemCall" | "enterPrivilege" | "breakpoint" | "assert"
+  | "sendEvent" | "waitForEvent" | "waitForInterrupt" | "waitForTime"
   | "loadReserved" | "storeConditional"
   | "copyMemory" | "setMemory" | "saveContext" | "restoreContext"
   | "queueManage" | "queuePush" | "queuePop" | "queueFront";
@@ -128,7 +129,10 @@ export interface Aligned {
   readonly rule: RuleCode;
 }
 
-/** On the low bits of its operands. The result is zero-extended. */
+/**
+ * On the low bits of its operands. The result is zero-extended. In an instruction,
+ * though not in a tile operation, this and `Convert` set the flags in CSTATE.
+ */
 export interface Float {
   readonly op: "float";
   readonly operator: FloatOperator;
@@ -136,6 +140,8 @@ export interface Float {
   readonly rounding: Rounding;
   /** Whether overflow and infinity give the largest number. */
   readonly saturate?: boolean;
+  /** Whether a comparison raises the invalid-operation flag for a quiet NaN too. */
+  readonly signals?: boolean;
   readonly operands: readonly Expression[];
 }
 

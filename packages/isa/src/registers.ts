@@ -66,22 +66,6 @@ export const tileHands = ["t", "u", "m", "n"] as const;
 export const inputTileNames = [..."abcdefgh"].map((letter) => `t${letter}`);
 export const outputTileNames = ["to", ...numbered("to", 3, 1)];
 
-/** The system registers that every privilege level sees. */
-export const systemRegisters = {
-  TP: 0x00,
-  GP: 0x01,
-  TIME: 0x10,
-  CYCLE: 0x11,
-  CSTATE: 0x20,
-  LXLCID: 0x21,
-  VENDOR: 0x22,
-  VERSION: 0x23,
-  LCFR: 0x24,
-  LCFR_EN: 0x25,
-  BLOCKNUM: 0x50,
-  BLOCKID: 0x51,
-} as const;
-
 export function sourceName(source: Source): string {
   switch (source.file) {
     case "ggpr":

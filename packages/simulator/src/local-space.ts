@@ -71,21 +71,20 @@ export class LocalSpace {
 
     const rule =
       access === "load" ? this.#rules.localLoad : this.#rules.localStore;
+    const outside = (message: string): Trap =>
+      new Trap(rule, message).raising("range", address);
+
     if (!tile) {
-      throw new Trap(
-        rule,
+      throw outside(
         `this local ${access} is at ${hex(BigInt.asUintN(64, address))}, in none of the block's tiles`,
       );
     }
     if (access === "store" && window < firstOutputWindow) {
-      throw new Trap(
-        rule,
-        `this local store goes to ${formal}, which is an input`,
-      );
+      throw outside(`this local store goes to ${formal}, which is an input`);
     }
     if (offset < 0 || offset + size > tile.bytes.length) {
       const message = `this local ${access} is at byte ${offset} of ${formal}, which has ${sizeText(tile.bytes.length)}`;
-      throw new Trap(rule, message);
+      throw outside(message);
     }
     return { tile, formal, offset };
   }

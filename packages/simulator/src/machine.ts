@@ -2,9 +2,11 @@
 import type { Image } from "@linx/blocks";
 import type { Process } from "./environment/process.ts";
 import type { Memory } from "./memory.ts";
+import type { LoadedBlock } from "./program.ts";
 import type { Registers } from "./registers.ts";
 import type { Observer } from "./sanitizer/observer.ts";
 import type { Schedule } from "./schedule.ts";
+import type { SystemState } from "./system/state.ts";
 import type { TileFile } from "./tiles/file.ts";
 
 /** The block's arguments: set when it is prepared, and acted on at its commit. */
@@ -14,6 +16,14 @@ export interface BlockArguments {
   /** BPCN: where the block goes if `taken`. A separated block keeps its LRA here. */
   next: bigint;
   taken: boolean;
+  /** The block itself, for the fields that follow from its header. */
+  readonly block?: LoadedBlock;
+  /** TPC, in a scalar block. */
+  instruction: number;
+  /** GroupID: the group that an exception has stopped, or that is to be resumed. */
+  group?: number;
+  /** What `acrc` or `acre` has asked of the commit. */
+  request?: () => void;
 }
 
 export interface Machine {
@@ -28,8 +38,7 @@ export interface Machine {
   readonly schedule: Schedule;
   /** How many instructions one group may run, so that a limit on blocks stops its loops too. */
   readonly groupLimit: number;
-  /** The system registers that only hold what was written to them. */
-  readonly systemRegisters: Map<number, bigint>;
+  readonly system: SystemState;
   /** Only the reference engine tells it anything. */
   observer?: Observer;
 

@@ -16,8 +16,16 @@ export interface AddressRange {
 /** What answers at addresses outside the window. */
 export interface Devices {
   load(address: number): bigint | undefined;
-  /** Whether a device took the value. */
-  store(address: number, value: bigint): boolean;
+  /** What takes the values that are stored at an address, if anything does. */
+  portAt(address: number): ((value: bigint) => void) | undefined;
+}
+
+/** Follows the accesses of work that may have to be undone. */
+export interface Journal {
+  /** Before the access has any effect, so it may refuse it with a trap. */
+  access(kind: "load" | "store", address: number, size: number): void;
+  /** Takes a store to a device, to make it later. */
+  postpone(store: () => void): void;
 }
 
 const wasmPageSize = 0x10000;
@@ -36,6 +44,7 @@ export class Memory {
   /** The bytes that `lr` has reserved. A store into them ends the reservation. */
   reservation: AddressRange | undefined;
   observer: Observer | undefined;
+  journal: Journal | undefined;
 
   readonly #readOnly: readonly AddressRange[];
   readonly #devices: Devices;
@@ -67,7 +76,7 @@ export class Memory {
     const at = Number(address);
     const bits = this.holds(at, size)
       ? readBits(this.view, this.#offsetForReading(at, size), size)
-      : this.#devices.load(at);
+      : this.#loadFromDevice(at, size);
     if (bits === undefined)
       throw fault("load", address, size, "nothing is there");
     return extended(bits, size, signed);
@@ -76,9 +85,16 @@ export class Memory {
   store(address: bigint, size: number, value: bigint): void {
     const at = Number(address);
     const bits = BigInt.asUintN(8 * size, value);
-    if (!this.holds(at, size) && this.#devices.store(at, bits)) return;
+    const port = this.holds(at, size) ? undefined : this.#devices.portAt(at);
 
-    writeBits(this.view, this.#offsetForWriting(address, size), size, bits);
+    if (!port) {
+      writeBits(this.view, this.#offsetForWriting(address, size), size, bits);
+    } else if (this.journal) {
+      this.journal.access("store", at, size);
+      this.journal.postpone(() => port(bits));
+    } else {
+      port(bits);
+    }
   }
 
   /** A live view, for reading. */
@@ -116,7 +132,14 @@ export class Memory {
     return address >= this.window.start && address + size <= this.window.end;
   }
 
+  #loadFromDevice(address: number, size: number): bigint | undefined {
+    const bits = this.#devices.load(address);
+    if (bits !== undefined) this.journal?.access("load", address, size);
+    return bits;
+  }
+
   #offsetForReading(address: number, size: number): number {
+    this.journal?.access("load", address, size);
     this.observer?.memoryAccess("load", address, size);
     return address + this.bias;
   }
@@ -131,6 +154,7 @@ export class Memory {
     if (at < this.freelyWritable.start && this.#readOnly.some(overlaps)) {
       throw fault("store", address, size, "it is code or read-only data");
     }
+    this.journal?.access("store", at, size);
     if (this.reservation && overlaps(this.reservation))
       this.reservation = undefined;
     this.observer?.memoryAccess("store", at, size);
@@ -163,7 +187,7 @@ export function writeBits(
 }
 
 function fault(
-  access: string,
+  access: "load" | "store",
   address: bigint,
   size: number,
   reason: string,
@@ -172,5 +196,5 @@ function fault(
   return new Trap(
     "memory",
     `cannot ${access} ${bytes} at ${hex(BigInt.asUintN(64, address))}: ${reason}`,
-  );
+  ).raising(access, address);
 }

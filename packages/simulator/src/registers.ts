@@ -39,6 +39,14 @@ export class Registers {
     this.#slots[newest] = value;
   }
 
+  save(): BigInt64Array {
+    return this.#slots.slice();
+  }
+
+  restore(saved: BigInt64Array): void {
+    this.#slots.set(saved);
+  }
+
   /** Whether the destination is a scalar one, and so was written. */
   write(to: Destination, value: bigint): boolean {
     if (to.file === "ggpr") this.setGgpr(to.index, value);

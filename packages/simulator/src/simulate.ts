@@ -17,6 +17,7 @@ import { Interpreter } from "./reference/interpreter.ts";
 import { Sanitizer, type SanitizerOptions } from "./sanitizer/sanitizer.ts";
 import type { Schedule } from "./schedule.ts";
 import { Exit, OutOfBlocks } from "./stops.ts";
+import { takeInterrupt } from "./system/timers.ts";
 import { describe, Trapped } from "./trapped.ts";
 
 export type Engine = "fast" | "reference";
@@ -27,6 +28,8 @@ export interface SimulateOptions {
   readonly arguments?: readonly string[];
   /** The run ends when this function returns. */
   readonly call?: Call;
+  /** Starts in ACR0 with no arguments, as a program that defines `__end_init_stack` always does. */
+  readonly bareMetal?: boolean;
   readonly patches?: readonly Patch[];
   readonly engine?: Engine;
   readonly lanes?: number;
@@ -76,6 +79,7 @@ export function simulate(
     const machine = load(executable, image, {
       arguments: options.arguments ?? [],
       call: options.call,
+      bareMetal: options.bareMetal,
       patches,
       output,
       lanes,
@@ -114,6 +118,7 @@ function run(
 
   try {
     while (machine.blocks < maxBlocks) {
+      takeInterrupt(machine);
       if (fast) fast.advance(maxBlocks - machine.blocks);
       else interpreter.step();
 

@@ -1,10 +1,22 @@
-/** The ways in which an instruction ends a run. All are thrown. */
-import type { RuleCode } from "@linx/isa";
+/** The ways in which an instruction ends a run, unless a fixup or a handler takes over. All are thrown. */
+import type { ExceptionName, RuleCode } from "@linx/isa";
 import type { Mark } from "@linx/validator";
 
 /** A broken rule, or one of the causes that only a running program can meet. */
+// biome-ignore format: a line per sort
 export type TrapCode =
-  RuleCode | "memory" | "breakpoint" | "assert" | "host-call" | "unsupported";
+  | RuleCode
+  | "memory" | "breakpoint" | "assert" | "privilege"
+  | "context" | "endless-wait" | "host-call" | "unsupported";
+
+/** A trap as a handler sees it. */
+export interface Exception {
+  readonly name: ExceptionName;
+  /** TRAPARG0. */
+  readonly argument?: bigint;
+  /** TRAPNO.CAUSE, where the instruction gives it. */
+  readonly cause?: number;
+}
 
 export class Trap extends Error {
   readonly code: TrapCode;
@@ -13,6 +25,8 @@ export class Trap extends Error {
   /** Where in a separated body it happened, if it did there. */
   inBody?: { readonly address: number; readonly note: string };
   readonly notes: string[] = [];
+  /** Without one, a broken rule raises what the specification says, and no handler sees any other trap. */
+  exception?: Exception;
 
   constructor(code: TrapCode, message: string, cause?: Mark) {
     super(message);
@@ -28,6 +42,11 @@ export class Trap extends Error {
 
   noting(note: string): this {
     this.notes.push(note);
+    return this;
+  }
+
+  raising(name: ExceptionName, argument?: bigint, cause?: number): this {
+    this.exception = { name, argument, cause };
     return this;
   }
 

@@ -1,10 +1,10 @@
-/** A trap that ends the run, told in full: its cause, its block, its address and its symbol. */
+/** A trap that has left its block, told in full: its cause, its block, its address and its symbol. */
 import { hex } from "@linx/diagnostics";
 import { ggpr, ggprNames, isTileFormal } from "@linx/isa";
 import type { Finding, Mark } from "@linx/validator";
 import type { Machine } from "./machine.ts";
 import type { LoadedBlock } from "./program.ts";
-import type { Trap } from "./stops.ts";
+import type { Trap, TrapCode } from "./stops.ts";
 
 /** `0x40001008 (main+0x8)`. */
 export function describe({ image }: Machine, address: number): string {
@@ -34,10 +34,26 @@ function namesTile({ body }: LoadedBlock, address: number): boolean {
 
 export class Trapped extends Error {
   readonly finding: Finding<string>;
+  /** Absent where the program was in no block. */
+  readonly block?: LoadedBlock;
+  /** Absent where the validator found it. */
+  readonly trap?: Trap;
 
-  private constructor(finding: Finding<string>) {
+  private constructor(
+    finding: Finding<string>,
+    block?: LoadedBlock,
+    trap?: Trap,
+  ) {
     super(finding.message);
     this.finding = finding;
+    this.block = block;
+    this.trap = trap;
+  }
+
+  noting(note: string): Trapped {
+    const { finding, block, trap } = this;
+    const notes = [...(finding.notes ?? []), note];
+    return new Trapped({ ...finding, notes }, block, trap);
   }
 
   /** An instruction could not be carried out. */
@@ -45,8 +61,9 @@ export class Trapped extends Error {
     machine: Machine,
     block: LoadedBlock,
     step: number,
-    { code, message, inBody, notes: details, earlier }: Trap,
+    trap: Trap,
   ): Trapped {
+    const { code, message, inBody, notes: details, earlier } = trap;
     const address = inBody?.address ?? step;
     const start: Mark[] =
       address === block.address
@@ -62,13 +79,8 @@ export class Trapped extends Error {
       code === "memory" && namesTile(block, address)
         ? "a tile is reached with `.local`, as in `v.lwi.local`"
         : undefined;
-    return new Trapped({
-      code,
-      message,
-      marks: [[address], ...earlier, ...start],
-      notes,
-      help,
-    });
+    const marks: Finding["marks"] = [[address], ...earlier, ...start];
+    return new Trapped({ code, message, marks, notes, help }, block, trap);
   }
 
   /** The program reached a block that the validator rejects. */
@@ -78,10 +90,15 @@ export class Trapped extends Error {
     finding: Finding,
   ): Trapped {
     const place = `trapped on reaching ${describeBlock(machine, block)}`;
-    return new Trapped({
-      ...finding,
-      notes: [place, ...(finding.notes ?? [])],
-    });
+    const notes = [place, ...(finding.notes ?? [])];
+    return new Trapped({ ...finding, notes }, block);
+  }
+
+  /** The next block has not started. */
+  static between(machine: Machine, code: TrapCode, message: string): Trapped {
+    const address = Number(BigInt.asUintN(64, machine.pc));
+    const notes = [`trapped before ${describe(machine, address)}`];
+    return new Trapped({ code, message, marks: [[address]], notes });
   }
 
   /** After the block `from`, or at its start, the program went where no block begins. */

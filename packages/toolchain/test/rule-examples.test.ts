@@ -28,10 +28,16 @@ memory:
 
 const codesOf = ({ diagnostics }) => diagnostics.map(({ code }) => code);
 const running = (file, options) =>
-  run({ files: [file], check: false, runtime: false, ...options });
+  run({
+    files: [file],
+    check: false,
+    runtime: false,
+    bareMetal: true,
+    ...options,
+  });
 
-/** The simulator cannot wait, and has no privileged registers, so these are only checked. */
-const unsupported = /^(bwe|bse|bwt|bwi|hl\.ssrget) /;
+/** These wait for what no example sets up, and so are only checked. */
+const endless = /^(bwe|bwi) /;
 
 const breakable = Object.entries(rules).filter(([, { wrong }]) => wrong);
 
@@ -73,7 +79,7 @@ describe.each(breakable)("%s", (code, { kinds, sameAs, wrong, right }) => {
     const file = programOf(right);
 
     expect(check({ files: [file] }).diagnostics).toEqual([]);
-    if (!right.some((line) => unsupported.test(line)))
+    if (!right.some((line) => endless.test(line)))
       expect(running(file, sanitizing)).toMatchObject({
         status: 0,
         diagnostics: [],

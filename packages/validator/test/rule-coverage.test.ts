@@ -47,9 +47,9 @@ it("has a fixture that shows each guarantee of the model", () => {
   expect([...shown].sort()).toEqual(guarantees.sort());
 });
 
-it("leaves unenforced only what system blocks and floating point do as they run", () => {
+it("leaves unenforced only what floating point does as it runs", () => {
   expect(codesWhere(({ isUnenforced }) => isUnenforced).join(" ")).toBe(
-    "C37 C38 C43 C45 C46 C47 C48",
+    "C45 C46 C47 C48",
   );
 });
 

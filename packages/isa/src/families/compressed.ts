@@ -28,6 +28,7 @@ import {
   result,
   right,
 } from "../operands/scalar.ts";
+import { bankedNumbers } from "../system-registers.ts";
 import { namedNumber } from "./system.ts";
 
 const twoRegisters = "SrcR:5 SrcL:5 opcode:6";
@@ -35,10 +36,13 @@ const withImmediate = "imm:5 SrcL:5 opcode:6";
 const oneRegister = "funct:5 SrcL:5 011100";
 const onNewestT = "funct:5 imm:5 101100";
 
+const shortNumbers = { TP: 0, GP: 1, EBSTATEP: 2 };
+const ebstatep = bankedNumbers.EBSTATEP as number;
+
 export function compressedForms(): Form[] {
   const signed = immediate("imm", "signed");
   const unsigned = immediate("imm");
-  const shortRegister = namedNumber("imm", { TP: 0, GP: 1, EBSTATEP: 2 });
+  const shortRegister = namedNumber("imm", shortNumbers);
 
   // biome-ignore format: tables
   return [
@@ -71,7 +75,8 @@ export function compressedForms(): Form[] {
       ["c.srli", { funct: 0b00011 }, "Shift right logically", (t, n, to) => to(shrU(t, n))],
     ]),
     ...family({ bits: onNewestT, operands: [shortRegister, pushT] }, [
-      ["c.ssrget", { funct: 0b10000 }, "Read a system register", (id, to) => to(intrinsic("readSystemRegister", id))],
+      ["c.ssrget", { funct: 0b10000 }, "Read a system register", (id, to) => 
+        to(intrinsic("readSystemRegister", id === shortNumbers.EBSTATEP ? intrinsic("ownSystemRegister", ebstatep) : id))],
     ]),
     ...alsoSpelled({ "c.ebreak": "c.break" }, family({ bits: onNewestT, operands: [unsigned] }, [
       ["c.ebreak", { funct: 0b11000 }, "Breakpoint", (n) => perform("breakpoint", n)],

@@ -5,6 +5,7 @@ import {
   alsoSpelled,
   type Form,
   family,
+  type Instruction,
   type Operand,
   type Row,
 } from "../form.ts";
@@ -17,13 +18,13 @@ import {
   secondResult,
   type Written,
 } from "../operands/scalar.ts";
-import { systemRegisters } from "../registers.ts";
-import { flags, names } from "../spelling.ts";
-import { choice, number, type Refusal, word } from "../syntax.ts";
+import { flags, literal, names } from "../spelling.ts";
+import { choice, type Immediate, number, refused, word } from "../syntax.ts";
+import { bankedNumbers, systemRegisters } from "../system-registers.ts";
 import { immediateBits, longImmediatePrefix } from "./formats.ts";
 
-/** `acrc`'s request for a system call from user mode. */
-export const systemCallRequest = 1;
+/** What `acrc` asks for: the machine's firmware, a system call, or secure software. */
+export const serviceRequests = { SCT_MAC: 0, SCT_SYS: 1, SCT_SEC: 2 } as const;
 
 /** The system calls that do not return, by their number in a7: `exit` and `exit_group`. */
 export const exitCalls: readonly number[] = [93, 94];
@@ -34,15 +35,27 @@ const cacheLineBytes = 64;
 export function namedNumber(
   field: string,
   values: Readonly<Record<string, number>>,
-  excess?: Refusal,
+  options?: Partial<Immediate>,
 ): Written<number> {
   const entries = Object.entries(values);
   const words = Object.fromEntries(entries.map(([name, at]) => [at, name]));
   const spelling = names(`a name such as ${entries[0]?.[0]}`, field, words);
   return {
-    syntax: choice(word(spelling), number(field, "unsigned", { excess })),
+    syntax: choice(word(spelling), number(field, "unsigned", options)),
     value: (instruction) => fieldOf(instruction, field),
   };
+}
+
+/** The level whose table an XB names, and the entry of that table. */
+export function crossCallOf(header: Instruction): {
+  readonly ring: number;
+  readonly index: number;
+} {
+  return { ring: fieldOf(header, "level"), index: fieldOf(header, "call") };
+}
+
+export function changesTranslations({ mnemonic }: Form): boolean {
+  return mnemonic.startsWith("tlb.");
 }
 
 export function systemForms(dialect: Dialect): Form[] {
@@ -55,12 +68,34 @@ export function systemForms(dialect: Dialect): Form[] {
   ];
 }
 
+/** By full name, the numbers of the system registers from `least` to `most`. */
+function registerNumbers(least: number, most: number): Record<string, number> {
+  return Object.fromEntries(
+    [...systemRegisters.values()]
+      .filter(({ number }) => number >= least && number <= most)
+      .map(({ fullName, number }) => [fullName, number]),
+  );
+}
+
+/** Of `ssrget` and `ssrset`, which have 12 bits for it. */
+function shortRegister(): Written<number> {
+  const help =
+    "use `hl.ssrget` or `hl.ssrset`, which reach all system registers";
+  const beyond = Object.keys(registerNumbers(0x1000, 0xffff));
+  const keywords = literal(beyond.join("|"), "");
+  const { syntax, value } = namedNumber("imm", registerNumbers(0, 0xfff), {
+    keywords,
+    excess: { kind: "refusal", rule: "C7", help },
+  });
+  return { syntax: choice(syntax, refused(word(keywords), "C7", help)), value };
+}
+
 function registerForms(): Form[] {
-  const id = namedNumber("imm", systemRegisters);
-  const shortId = namedNumber("imm", systemRegisters, {
-    kind: "refusal",
-    rule: "C7",
-    help: "use `hl.ssrget` or `hl.ssrset`, which reach all system registers",
+  const id = namedNumber("imm", registerNumbers(0, 0xffff));
+  const shortId = shortRegister();
+  const ownId = namedNumber("imm", {
+    ...registerNumbers(0, 0xeff),
+    ...bankedNumbers,
   });
   const short = { bits: immediateBits, fixed: { opcode: 0b0111011 } };
   const long = { ...short, bits: `${immediateBits} | ${longImmediatePrefix}` };
@@ -75,9 +110,12 @@ function registerForms(): Form[] {
         [`${prefix}ssrset`, { funct: 0b001, RegDst: 0 }, "Write a system register", (l, n) => perform("writeSystemRegister", n, l)],
       ]),
     ]),
-    ...family({ ...short, operands: [left, id, result] }, [
+    ...family({ ...short, operands: [left, ownId, result] }, [
       ["ssrswap", { funct: 0b010 }, "Swap with a system register",
-        (l, n, to) => [to(intrinsic("readSystemRegister", n)), perform("writeSystemRegister", n, l)]],
+        (l, n, to) => [
+          to(intrinsic("readSystemRegister", intrinsic("ownSystemRegister", n))),
+          perform("writeSystemRegister", intrinsic("ownSystemRegister", n), l),
+        ]],
     ]),
     ...family({ ...short, operands: [immediate("imm"), result] }, [
       ["lsrget", { funct: 0b011, SrcL: 0 }, "Read a word of BARG", (n, to) => to(intrinsic("readBlockArgument", n))],
@@ -92,20 +130,16 @@ const controlBits = "0000 group:4 kind:4 SrcL:5 funct:3 000000101011";
 const control = { class: "system", bits: controlBits } as const;
 
 function controlForms(): Form[] {
-  const request = namedNumber("kind", {
-    SCT_MAC: 0,
-    SCT_SYS: systemCallRequest,
-    SCT_SEC: 2,
-  });
+  const request = namedNumber("kind", serviceRequests);
   const restore = namedNumber("kind", { RRAT_DEFAULT: 0, RRAT_RESTORE: 1 });
 
   // biome-ignore format: tables
   return [
     ...family({ ...control, fixed: { group: 0 }, operands: [left] }, [
-      ["bse",    { funct: 0b000, kind: 0 }, "Send an event",         (l) => perform("waitOrSignal", l)],
-      ["bwe",    { funct: 0b000, kind: 1 }, "Wait for an event",     (l) => perform("waitOrSignal", l)],
-      ["bwi",    { funct: 0b000, kind: 2 }, "Wait for an interrupt", (l) => perform("waitOrSignal", l)],
-      ["bwt",    { funct: 0b000, kind: 3 }, "Wait for a time",       (l) => perform("waitOrSignal", l)],
+      ["bse",    { funct: 0b000, kind: 0 }, "Send an event",         (l) => perform("sendEvent", l)],
+      ["bwe",    { funct: 0b000, kind: 1 }, "Wait for an event",     (l) => perform("waitForEvent", l)],
+      ["bwi",    { funct: 0b000, kind: 2 }, "Wait for an interrupt", (l) => perform("waitForInterrupt", l)],
+      ["bwt",    { funct: 0b000, kind: 3 }, "Wait for a time",       (l) => perform("waitForTime", l)],
       ["assert", { funct: 0b001, kind: 0 }, "Trap if zero",          (l) => perform("assert", l)],
     ]),
     ...family({ bits: controlBits, operands: [immediate("group")] }, [

@@ -79,12 +79,6 @@ const endsBlock = (name: string): Rule => ({
   right: ["BSTART.SYS", "addi zero, 1, ->a2", `${name} a1`],
 });
 
-const floatException = (text: string, reason: string): Rule => ({
-  text,
-  reason,
-  kinds: ["trap"],
-  isUnenforced: true,
-});
 const infiniteReason =
   "The result is infinite although the operands are not, and IEEE 754 has software told of that.";
 const invalidReason =
@@ -180,20 +174,14 @@ export const instructionRules = {
   "C36.1": alignedCase("C36", "lr.d or sc.d", 8, "lr.d [a1], ->a3"),
   "C36.2": alignedCase("C36", "lr.w or sc.w", 4, "lr.w [a1], ->a3"),
   "C36.3": alignedCase("C36", "lr.h or sc.h", 2, "lr.h [a1], ->a3"),
-  "C37": {
-    ...guarantee(
-      "An instruction barrier leaves the caches of instructions and of headers as they are.",
-      "Emptying them is slow, and has instructions of its own.",
-    ),
-    isUnenforced: true,
-  },
-  "C38": {
-    ...guarantee(
-      "Of several acrc and acre in one block, the last one counts.",
-      "Each only records a request, and the block acts on that record when it commits.",
-    ),
-    isUnenforced: true,
-  },
+  "C37": guarantee(
+    "An instruction barrier leaves the caches of instructions and of headers as they are.",
+    "Emptying them is slow, and has instructions of its own.",
+  ),
+  "C38": guarantee(
+    "Of several acrc and acre in one block, the last one counts.",
+    "Each only records a request, and the block acts on that record when it commits.",
+  ),
   "C39": endsBlock("bwe"),
   "C40": endsBlock("bse"),
   "C41": endsBlock("bwt"),
@@ -202,7 +190,11 @@ export const instructionRules = {
     text: "No load or store reaches the memory of a hardware queue.",
     reason: "The queue's manager may hold newer entries than memory does, in a format of its own.",
     kinds: ["sanitizer"],
-    isUnenforced: true,
+    ...differing(
+      (look) => ["BSTART.SYS", "addi zero, 4, ->a1", "hl.qmt.i a0, a1, ->a2", "hl.qpush a0, a1, ->a2", look],
+      "ldi [a0, 8], ->a3",
+      "hl.qpop a0, ->a3, a4",
+    ),
   },
   "C44": {
     text: "A hardware queue holds at most 1024 bytes of entries.",
@@ -210,8 +202,8 @@ export const instructionRules = {
     kinds: ["trap"],
     ...differing((entries) => ["BSTART.SYS", `addi zero, ${entries}, ->a1`, "hl.qmt.i a0, a1, ->a2"], 129, 128),
   },
-  "C45": floatException("Dividing a finite number other than zero by zero raises the division-by-zero exception.", infiniteReason),
-  "C46": floatException("Dividing zero by zero, or infinity by infinity, raises the invalid-operation exception.", invalidReason),
-  "C47": floatException("The square root of a negative number raises the invalid-operation exception.", invalidReason),
-  "C48": floatException("The reciprocal of zero raises the division-by-zero exception.", infiniteReason),
+  "C45": guarantee("Dividing a finite number other than zero by zero sets the division-by-zero flag in CSTATE.", infiniteReason),
+  "C46": guarantee("Dividing zero by zero, or infinity by infinity, sets the invalid-operation flag in CSTATE.", invalidReason),
+  "C47": guarantee("The square root of a negative number sets the invalid-operation flag in CSTATE.", invalidReason),
+  "C48": guarantee("The reciprocal of zero sets the division-by-zero flag in CSTATE.", infiniteReason),
 } satisfies Record<string, Rule>;

@@ -84,6 +84,12 @@ export const namedRules = {
     kinds: ["static"],
     ...differing((count) => ["BSTART.STD", `hl.liu ${count}, ->a2`, "MSET [a0, a1, a2]"], 65536, 8192),
   },
+  "atomic-block": {
+    text: "An atomic block reaches only one aligned unit of 16 bytes, and holds no tlb instruction.",
+    reason: "Hardware keeps that one unit to itself until the block commits, and can undo nothing else.",
+    kinds: ["trap"],
+    ...differing((offset) => ["BSTART.STD", "B.CATR atomic", "ldi [a0, 0], ->t", `sdi t#1, [a0, ${offset}]`], 16, 8),
+  },
   "no-header": {
     text: "Every instruction stands in a block or in a separated body.",
     reason: "Hardware fetches, predicts and commits by blocks, and has no way to run an instruction outside one.",

@@ -2,11 +2,12 @@
 import { and, not, or, select, xor } from "../expressions.ts";
 import { allTypes, isInteger, typesNamed } from "./data-types.ts";
 import { compare, convert, zero } from "./elements.ts";
-import type {
-  ElementMeaning,
-  SourceRole,
-  TileIntrinsic,
-  TileOperation,
+import {
+  type ElementMeaning,
+  mostSavedTiles,
+  type SourceRole,
+  type TileIntrinsic,
+  type TileOperation,
 } from "./operation.ts";
 
 const numbers = typesNamed(
@@ -152,8 +153,6 @@ function intrinsic(
   return { ...usual, name, summary, sources, work: { kind }, ...unusual };
 }
 
-const noResult = { outputs: { least: 0, most: 1 } };
-
 // biome-ignore format: a table
 export const elementOperations: readonly TileOperation[] = [
   ...elementwise(["matrix"], ofOne),
@@ -187,8 +186,8 @@ export const elementOperations: readonly TileOperation[] = [
   intrinsic("TRESHAPE",   "Give a tile's bytes another shape",                   "reshape",     ["matrix"], { types: allTypes, attributes: [] }),
   intrinsic("THISTOGRAM", "For each row, count the elements up to each value of one byte", "histogram", ["matrix", "filter"],
     { types: typesNamed("U16 U32"), secondTypes: () => typesNamed("U8 U16 U32 U64"), attributes: ["type", "padding"] }),
-  intrinsic("ESAVE", "Save the state of an interrupted block",    "context", [], noResult),
-  intrinsic("ERCOV", "Restore the state of an interrupted block", "context", [], noResult),
+  intrinsic("ESAVE", "Save the state of an interrupted block",    "save",    [],        { outputs: { least: 1, most: mostSavedTiles } }),
+  intrinsic("ERCOV", "Restore the state of an interrupted block", "restore", ["state"], { outputs: { least: 0, most: 0 } }),
 ];
 
 /** A row of THISTOGRAM's result has a count for each value of a byte. */

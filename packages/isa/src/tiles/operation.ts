@@ -16,7 +16,7 @@ export interface TileOperation {
   readonly layouts?: readonly string[];
   /** What LB0, LB1 and LB2 are to it. */
   readonly bounds: readonly Bound[];
-  /** Its source tiles, in order. TSTORE may repeat its one. */
+  /** Its source tiles, in order. TSTORE and ERCOV may repeat their one. */
   readonly sources: readonly SourceRole[];
   readonly outputs: { readonly least: number; readonly most: number };
   /** What its B.IOR gives, in order. */
@@ -34,7 +34,7 @@ export type Bound =
 export type SourceRole =
   | "matrix" | "offsets" | "mask"
   | "left matrix" | "left scales" | "right matrix" | "right scales" | "bias"
-  | "column" | "row" | "indices" | "filter";
+  | "column" | "row" | "indices" | "filter" | "state";
 
 export type RegisterRole = "base" | "stride" | "scalar" | "scale";
 
@@ -42,6 +42,9 @@ export const optionalRegisters: readonly RegisterRole[] = ["stride", "scale"];
 
 /** How many tiles TLOAD splits a matrix into, and TSTORE joins, at most. */
 export const mostParts = 8;
+
+/** How many tiles ESAVE and ERCOV name at most: one for registers, and one for each output tile. */
+export const mostSavedTiles = 5;
 
 export interface ElementContext extends Elements {
   readonly type: DataType;
@@ -84,7 +87,8 @@ export interface ProductWork {
 export type TileIntrinsic =
   | "load" | "store" | "move" | "gather" | "scatter"
   | "drain"
-  | "gatherRows" | "scatterRows" | "transpose" | "reshape" | "histogram" | "context";
+  | "gatherRows" | "scatterRows" | "transpose" | "reshape" | "histogram"
+  | "save" | "restore";
 
 export type TileWork =
   ElementWork | ReductionWork | ProductWork | { readonly kind: TileIntrinsic };

@@ -14,19 +14,23 @@ const finisherPass = 0x5555;
 export const deviceRange: AddressRange = { start: uartData, end: 0x1001_0000 };
 
 export function virtDevices(output: Output): Devices {
+  const ports = new Map<number, (bits: bigint) => void>([
+    [uartData, (bits) => output(1, Uint8Array.of(Number(bits & 0xffn)))],
+    [uartStatus, (bits) => exit(Number(bits & 0xffn))],
+    [finisher, (bits) => exit(statusOf(Number(BigInt.asUintN(32, bits))))],
+  ]);
   return {
     load: (address) => (address === uartStatus ? canSend : undefined),
-    store(address, bits) {
-      const value = Number(BigInt.asUintN(32, bits));
-      if (address === uartStatus) throw new Exit(value & 0xff);
-      if (address === finisher) {
-        // A failure must not look like success, whatever its code.
-        throw new Exit(
-          (value & 0xffff) === finisherPass ? 0 : (value >>> 16) & 0xff || 1,
-        );
-      }
-      if (address === uartData) output(1, Uint8Array.of(value));
-      return address === uartData;
-    },
+    portAt: (address) => ports.get(address),
   };
+}
+
+function exit(status: number): never {
+  throw new Exit(status);
+}
+
+/** A failure must not look like success, whatever its code. */
+function statusOf(verdict: number): number {
+  if ((verdict & 0xffff) === finisherPass) return 0;
+  return (verdict >>> 16) & 0xff || 1;
 }

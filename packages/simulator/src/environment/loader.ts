@@ -2,12 +2,13 @@
 import type { Image } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
 import { alignUp, type Executable, pageSize } from "@linx/elf";
-import { ggpr, systemRegisters } from "@linx/isa";
+import { ggpr, userRing } from "@linx/isa";
 import { headerSize, tileArena } from "../fast/header.ts";
 import type { Machine } from "../machine.ts";
 import { type AddressRange, Memory } from "../memory.ts";
 import { Registers } from "../registers.ts";
 import type { Schedule } from "../schedule.ts";
+import { systemAtReset } from "../system/state.ts";
 import { TileFile } from "../tiles/file.ts";
 import { deviceRange, virtDevices } from "./devices.ts";
 import type { Output } from "./process.ts";
@@ -38,6 +39,7 @@ export interface LoadOptions {
   /** `argv`, the program's name included. */
   readonly arguments: readonly string[];
   readonly call?: Call;
+  readonly bareMetal?: boolean;
   readonly patches: readonly Patch[];
   readonly output: Output;
   readonly lanes: number;
@@ -75,9 +77,12 @@ export function load(
 
   const registers = new Registers(memory.wasm.buffer);
   const entry = call?.address ?? executable.entry;
+  const boardStack =
+    declaredStack(executable) ??
+    (options.bareMetal ? BigInt(window.end) : undefined);
   const sp = call
     ? passArguments(memory, registers, call)
-    : buildStack(memory, executable, options.arguments);
+    : (boardStack ?? buildStack(memory, executable, options.arguments));
   registers.setGgpr(ggpr.sp, sp);
 
   return {
@@ -94,17 +99,21 @@ export function load(
     lanes,
     schedule,
     groupLimit,
-    systemRegisters: new Map([
-      [systemRegisters.TP, 0n],
-      [systemRegisters.GP, 0n],
-    ]),
+    system: systemAtReset(boardStack === undefined ? userRing : 0),
     pc: BigInt(entry),
     previous: undefined,
-    barg: { address: entry, next: 0n, taken: false },
+    barg: { address: entry, next: 0n, taken: false, instruction: entry },
     reservationEnds: 0,
     blocks: 0,
     instructions: 0,
   };
+}
+
+/** The board starts sp at this symbol, so a program that defines it is meant for bare metal. */
+function declaredStack({ symbols }: Executable): bigint | undefined {
+  const { value } =
+    symbols.find(({ name }) => name === "__end_init_stack") ?? {};
+  return value ? BigInt(value) : undefined;
 }
 
 function extentOf({ segments }: Executable): AddressRange {

@@ -3,6 +3,7 @@ import { alignUp, pageSize } from "@linx/elf";
 import { ggpr } from "@linx/isa";
 import type { Machine } from "../machine.ts";
 import { Exit, Trap, unsupported } from "../stops.ts";
+import { timeOf } from "../system/state.ts";
 import { hostCalls } from "./host-calls.ts";
 
 export type SystemCall = (
@@ -65,14 +66,11 @@ function exit(_: Machine, status: bigint): never {
   throw new Exit(int(status) & 0xff);
 }
 
-/** Every clock starts at zero, and takes a nanosecond for each instruction. */
-function clockGettime(
-  { memory, instructions }: Machine,
-  _: bigint,
-  time: bigint,
-): number {
-  memory.store(time, 8, BigInt(instructions) / nanosecondsPerSecond);
-  memory.store(time + 8n, 8, BigInt(instructions) % nanosecondsPerSecond);
+/** Every clock starts at zero, and takes a nanosecond for each tick of TIME. */
+function clockGettime(machine: Machine, _: bigint, time: bigint): number {
+  const now = timeOf(machine);
+  machine.memory.store(time, 8, now / nanosecondsPerSecond);
+  machine.memory.store(time + 8n, 8, now % nanosecondsPerSecond);
   return 0;
 }
 

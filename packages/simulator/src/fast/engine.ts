@@ -2,19 +2,23 @@
  * The fast engine: it interprets a block until it has proved hot, and from then
  * on runs the translation of the region that starts there.
  *
- * Translated code runs in slices of fuel. That gives exact limits on blocks, and
- * it lets the host swap in optimised code, which it does only between calls.
+ * Translated code runs in slices of fuel. That gives exact limits on blocks and
+ * exact interrupts, and it lets the host swap in optimised code, which it does only
+ * between calls.
  */
 import { isIndirect } from "@linx/isa";
 import type { Machine } from "../machine.ts";
 import type { AddressRange } from "../memory.ts";
 import type { LoadedBlock, Program } from "../program.ts";
 import type { Interpreter } from "../reference/interpreter.ts";
+import { ticksToInterrupt } from "../system/timers.ts";
+import { watchesFloatState } from "./float-state.ts";
 import { bailedOut, codeRange, entryTable, exchange } from "./header.ts";
 import { Host, type Translated } from "./host.ts";
 import { BodyRunner } from "./lanes/runner.ts";
 import { formRegion } from "./scalar/region.ts";
 import { translate } from "./scalar/translate.ts";
+import { FloatWatch } from "./scalar/watched-floats.ts";
 import { FastKernels } from "./tiles/kernels.ts";
 import { FunctionWriter } from "./wasm.ts";
 
@@ -32,8 +36,11 @@ export class FastEngine {
   readonly #slots: BigInt64Array;
   readonly #entries: Uint16Array;
   readonly #host: Host;
+  readonly #floatWatch: FloatWatch | undefined;
   readonly #regions = new Map<number, Translated>();
   readonly #visits = new Map<number, number>();
+  /** Of all that is translated, in instructions. */
+  #longestBlock = 1;
 
   /** A block is translated once it has been interpreted `hotAfter` times. */
   constructor(
@@ -44,6 +51,7 @@ export class FastEngine {
   ) {
     const { buffer } = machine.memory.wasm;
     const range = codeRange(machine.image);
+    const isWatched = watchesFloatState(machine.image);
 
     this.#machine = machine;
     this.#program = program;
@@ -56,12 +64,15 @@ export class FastEngine {
       entryTable,
       Math.ceil((range.end - range.start) / 2),
     );
+    this.#floatWatch = isWatched
+      ? new FloatWatch(machine.system.float, this.#slots)
+      : undefined;
     this.#host = new Host(machine.memory);
     this.#host.table.set(
       0,
       this.#host.instantiate(new FunctionWriter().module()),
     );
-    interpreter.runGroups = new BodyRunner(machine, this.#host, hotAfter).run;
+    interpreter.runGroups = new BodyRunner(machine, this.#host, hotAfter, isWatched).run;
     interpreter.tileKernels = new FastKernels(
       buffer,
       this.#host,
@@ -73,14 +84,21 @@ export class FastEngine {
   /** Runs at least one block, and at most `limit`. */
   advance(limit: number): void {
     const machine = this.#machine;
-    // Translated stores do not watch for the end of a reservation.
-    const region = machine.memory.reservation
-      ? undefined
-      : this.#regionAt(Number(machine.pc));
+    // Translated code starts at a header, and does not watch for the end of a reservation.
+    const region =
+      machine.system.resumption || machine.memory.reservation
+        ? undefined
+        : this.#regionAt(Number(machine.pc));
     const before = machine.blocks;
 
-    if (region) this.#enter(region, Math.min(limit, sliceBlocks));
+    if (region) this.#enter(region, this.#fuel(limit));
     if (machine.blocks === before) this.#interpreter.step();
+  }
+
+  /** Not so much that an interrupt could fall due before the last block. */
+  #fuel(limit: number): number {
+    const quiet = ticksToInterrupt(this.#machine) / this.#longestBlock;
+    return Math.min(limit, sliceBlocks, Math.ceil(quiet));
   }
 
   #enter(region: Translated, fuel: number): void {
@@ -91,6 +109,7 @@ export class FastEngine {
     slots[exchange.pc] = machine.pc;
     slots[exchange.counter] = BigInt(fuel);
     slots[exchange.block] = -1n;
+    this.#floatWatch?.publish();
     region(0);
 
     const counter = slot(exchange.counter);
@@ -138,9 +157,12 @@ export class FastEngine {
     const nodes = formRegion(image, this.#program, address);
     if (nodes.length === 0) return undefined;
 
+    const lengths = nodes.map(({ block }) => block.length);
+    this.#longestBlock = Math.max(this.#longestBlock, ...lengths);
+
     const { delegate } = this.#host;
     const region = this.#host.instantiate(
-      translate(nodes, { memory, delegate, codeRange: this.#codeRange }),
+      translate(nodes, { memory, delegate, codeRange: this.#codeRange, floatWatch: this.#floatWatch }),
     );
     this.#regions.set(address, region);
     this.#entries[(address - this.#codeRange.start) / 2] =

@@ -11,10 +11,13 @@ import {
   type Source,
 } from "@linx/isa";
 import { Trap } from "../stops.ts";
+import type { FloatState } from "../system/state.ts";
 import { convert, floatOperation } from "./floats.ts";
 
 /** Where an expression's leaves get their values: a scalar block, or one lane of a group. */
 export interface Scope {
+  /** Absent for the elements of a tile, which have nothing to do with CSTATE. */
+  readonly float?: FloatState;
   read(source: Source): bigint;
   load(access: Load, address: bigint): bigint;
   /** Evaluates `value` for another lane. */
@@ -50,9 +53,9 @@ export function evaluate(node: Expression, scope: Scope): bigint {
     case "aligned":
       return requireAligned(node, evaluate(node.address, scope));
     case "float":
-      return floatOperation(node, evaluateAll(node.operands, scope));
+      return floatOperation(node, evaluateAll(node.operands, scope), scope.float);
     case "convert":
-      return convert(node, evaluate(node.value, scope));
+      return convert(node, evaluate(node.value, scope), scope.float);
     case "fromLane":
       return scope.fromLane(evaluate(node.lane, scope), node.value);
     case "intrinsic":
@@ -72,5 +75,5 @@ export function requireAligned(
   throw new Trap(
     rule,
     `the address ${hex(BigInt.asUintN(64, address))} is not a multiple of ${size}`,
-  );
+  ).raising("storeMisaligned", address);
 }

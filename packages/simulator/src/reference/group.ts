@@ -18,15 +18,23 @@ import { type Combine, fold, type Outputs } from "./outputs.ts";
 /** An inactive lane has no value, and makes no access. */
 type LaneValues = readonly (bigint | undefined)[];
 
+/** Stands around the accesses that one instruction makes in all its lanes. */
+type Guard = (work: () => LaneValues[]) => LaneValues[];
+
 const replace: Combine = (_, value) => value;
 
 export class Group {
+  readonly number: number;
+  readonly state: GroupState;
+  readonly writtenOutputs = new Set<number>();
+  /** TPC. */
+  address: number;
+  /** How many it has finished. */
+  instructions = 0;
+
   readonly #machine: Machine;
   readonly #launch: Launch;
   readonly #outputs: Outputs;
-  readonly #number: number;
-  readonly #state: GroupState;
-  readonly #writtenOutputs = new Set<number>();
   /** The launch's, until a computed jump leads to more of it. */
   #body: Body;
 
@@ -40,32 +48,33 @@ export class Group {
     this.#launch = launch;
     this.#body = launch.body;
     this.#outputs = outputs;
-    this.#number = number;
-    this.#state = new GroupState(machine, launch, number);
+    this.number = number;
+    this.address = launch.body.address;
+    this.state = new GroupState(machine, launch, number);
   }
 
   /** Gives the number of instructions that it ran. */
-  run(): number {
-    const { observer } = this.#machine;
-    let address = this.#launch.body.address;
+  run(guard: Guard = (work) => work()): number {
+    const { observer, groupLimit } = this.#machine;
     try {
-      for (let count = 1, step = this.#stepAt(address); ; count++) {
-        if (endsGroup(step.instruction))
-          return startsBlock(step.instruction) ? count - 1 : count;
-
-        observer?.enterStep(address, step.effects);
-        const next = this.#perform(step);
+      let step = this.#stepAt(this.address);
+      while (!endsGroup(step.instruction)) {
+        observer?.enterStep(this.address, step.effects);
+        const next = this.#perform(step, guard);
         observer?.leaveStep();
-        if (next <= address && count > this.#machine.groupLimit)
+
+        this.instructions += 1;
+        if (next <= this.address && this.instructions > groupLimit)
           throw new OutOfBlocks();
         step = this.#stepAt(next);
-        address = next;
+        this.address = next;
       }
+      return this.instructions + (startsBlock(step.instruction) ? 0 : 1);
     } catch (trap) {
       throw trap instanceof Trap
         ? trap.inLane(
-            address,
-            this.#launch.grid.describe(this.#number, this.#state.lane),
+            this.address,
+            this.#launch.grid.describe(this.number, this.state.lane),
           )
         : trap;
     }
@@ -93,10 +102,10 @@ export class Group {
   }
 
   /** Gives the address of the next instruction. */
-  #perform(step: BodyStep): number {
-    const state = this.#state;
+  #perform(step: BodyStep, guard: Guard): number {
+    const state = this.state;
     state.check(step.sources);
-    const byEffect = this.#computeAndStore(step);
+    const byEffect = guard(() => this.#computeAndStore(step));
     state.lane = 0;
     state.vectors.release(step.sources, step.instruction.address);
 
@@ -114,7 +123,7 @@ export class Group {
 
   /** The value of each effect, for each lane. Lanes take turns, which makes an atomic atomic. */
   #computeAndStore({ effects, isPerLane }: BodyStep): LaneValues[] {
-    const state = this.#state;
+    const state = this.state;
     state.isPerLane = isPerLane;
     const byEffect = effects.map((): (bigint | undefined)[] => []);
 
@@ -139,20 +148,24 @@ export class Group {
       return undefined;
     return evaluate(
       effect.op === "branch" ? effect.condition : effect.value,
-      this.#state,
+      this.state,
     );
   }
 
   #write({ to }: Write, results: LaneValues, address: number): void {
     const values = results.map((value) => value ?? 0n);
     if (to.file === "vector") {
-      this.#state.vectors.push(to.hand, to.bits, values, address);
+      this.state.vectors.push(to.hand, {
+        bits: to.bits,
+        lanes: values,
+        producer: address,
+      });
     } else if (to.file === "maskBit") {
       const bits = values.reduce(
         (mask, bit, lane) => mask | (bit << BigInt(lane)),
         0n,
       );
-      this.#state.mask = BigInt.asIntN(64, bits);
+      this.state.mask = BigInt.asIntN(64, bits);
     } else if (to.file === "output") {
       this.#foldInto(to.index, replace, [values[0] ?? 0n]);
     } else {
@@ -167,7 +180,7 @@ export class Group {
     else
       this.#writeScalar(
         to,
-        fold(combine, evaluate(initial, this.#state), values),
+        fold(combine, evaluate(initial, this.state), values, this.state.float),
       );
   }
 
@@ -178,17 +191,17 @@ export class Group {
         `the body uses ro${index}, which its header does not bind`,
       );
     }
-    if (this.#writtenOutputs.has(index))
+    if (this.writtenOutputs.has(index))
       throw new Trap("A10.5", `this group writes ro${index} a second time`);
 
-    this.#writtenOutputs.add(index);
-    this.#outputs.fold(this.#number, index, combine, values);
+    this.writtenOutputs.add(index);
+    this.#outputs.fold(this.number, index, combine, values);
   }
 
   #writeScalar(to: Destination, value: bigint): void {
-    if (to.file === "mask") this.#state.mask = value;
+    if (to.file === "mask") this.state.mask = value;
     else if (to.file === "queue" || to.file === "none")
-      this.#state.scalars.write(to, value);
+      this.state.scalars.write(to, value);
     else
       throw new Trap(
         "illegal-instruction",

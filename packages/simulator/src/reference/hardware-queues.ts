@@ -86,7 +86,9 @@ function create(
   }
 
   writeState(memory, address, { capacity, head: 0, count: 0, isSuspended });
-  return status(done, entryBytes * (1 + capacity));
+  const size = entryBytes * (1 + capacity);
+  memory.observer?.makeQueue(Number(address), size);
+  return status(done, size);
 }
 
 export function push(

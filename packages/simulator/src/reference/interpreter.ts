@@ -2,10 +2,21 @@
  * The reference engine. A block goes through the three steps of the execution
  * model: it is prepared, executed and committed. Nothing here is clever.
  */
-import { type Effect, isIndirect } from "@linx/isa";
+import { blockKinds, type Effect, isIndirect } from "@linx/isa";
 import type { Machine } from "../machine.ts";
 import type { LoadedBlock, Program } from "../program.ts";
-import { Trap, unsupported } from "../stops.ts";
+import { Trap } from "../stops.ts";
+import { enterCrossCall, leaveCrossCall } from "../system/cross-calls.ts";
+import {
+  checkEngineUse,
+  raise,
+  takesFixup,
+  trapAfterCommit,
+} from "../system/exceptions.ts";
+import { runResumableGroups } from "../system/resumable-groups.ts";
+import { resume } from "../system/resumption.ts";
+import { hasHandler } from "../system/state.ts";
+import { atomically } from "../system/transactions.ts";
 import { executeTileBlock } from "../tiles/execute.ts";
 import type { TileKernels } from "../tiles/kernels.ts";
 import { Trapped } from "../trapped.ts";
@@ -33,76 +44,109 @@ export class Interpreter {
     this.tileKernels = new ReferenceKernels(machine.memory.wasm.buffer);
   }
 
-  /** Runs the block at the machine's `pc`. */
+  /** Runs the block at the machine's `pc`, or the rest of it that `acre` has returned to. */
   step(): void {
-    const block = this.#fetch();
-    this.#machine.observer?.enterBlock(block);
-    this.prepare(block);
-    this.finish(block, 0);
+    const machine = this.#machine;
+    const { resumption } = machine.system;
+    machine.system.resumption = undefined;
+
+    try {
+      const block = this.#start();
+      machine.observer?.enterBlock(block);
+      this.#execute(block, resumption ? resume(machine, block, resumption) : 0);
+      this.#commit(block);
+    } catch (stop) {
+      raise(machine, stop);
+    }
   }
 
   prepare(block: LoadedBlock): void {
-    const { branch, target, end, bindings } = block;
+    const { address, branch, target, end, bindings } = block;
     this.#machine.barg = {
-      address: block.address,
+      address,
       next: BigInt(
         bindings.localReturn ?? (branch === "FALL" ? end : (target ?? end)),
       ),
       taken: branch !== "FALL" && branch !== "COND",
+      block,
+      instruction: address,
     };
   }
 
   /** Executes a prepared block from one of its steps on, and commits it. */
   finish(block: LoadedBlock, from: number): void {
-    this.#execute(block, from);
-    this.#commit(block);
+    try {
+      this.#execute(block, from);
+      this.#commit(block);
+    } catch (stop) {
+      raise(this.#machine, stop);
+    }
   }
 
-  #fetch(): LoadedBlock {
+  /** Fetches and prepares the next block, or the one that it calls if it is an XB. */
+  #start(): LoadedBlock {
     const machine = this.#machine;
-    const block = this.#program.blockAt(Number(machine.pc));
-    if (block && !block.illegal) return block;
-    if (block?.header && block.illegal)
-      throw Trapped.illegal(machine, block, block.illegal);
+    const program = this.#program;
+    const block = program.blockAt(Number(machine.pc));
+    if (!block || (block.illegal && !block.header)) {
+      const { previous } = machine;
+      throw Trapped.lost(
+        machine,
+        previous === undefined ? undefined : program.blockAt(previous),
+      );
+    }
 
-    const { previous } = machine;
-    throw Trapped.lost(
-      machine,
-      previous === undefined ? undefined : this.#program.blockAt(previous),
-    );
+    this.#admit(block);
+    return block.kind === blockKinds.XB
+      ? this.#admit(enterCrossCall(machine, program, block))
+      : block;
+  }
+
+  #admit(block: LoadedBlock): LoadedBlock {
+    this.prepare(block);
+    if (!block.illegal) return block;
+    throw Trapped.illegal(this.#machine, block, block.illegal);
   }
 
   #execute(block: LoadedBlock, from: number): void {
     const machine = this.#machine;
-    let address = block.address;
+    const { barg } = machine;
     try {
-      refuseUnbuilt(block);
-      if (block.kind.model === "lanes") {
-        executeSeparated(machine, block, block.kind, this.runGroups);
-        return;
-      }
-      if (block.kind.model === "bodiless") {
-        executeTileBlock(machine, this.#program, block, this.tileKernels);
-        return;
-      }
-      for (const step of block.steps.slice(from)) {
-        address = step.address;
-        machine.observer?.enterStep(address, step.effects);
-        this.#perform(block, step.effects);
-        machine.observer?.leaveStep();
-      }
+      checkEngineUse(machine, block);
+      if (block.bindings.isAtomic)
+        atomically(machine, block, () => this.#work(block, from));
+      else this.#work(block, from);
     } catch (trap) {
       if (!(trap instanceof Trap)) throw trap;
-      if (
-        !trap.allowsFixup ||
-        block.branch !== "FALL" ||
-        block.target === undefined
-      ) {
-        throw Trapped.at(machine, block, address, trap);
-      }
-      machine.barg.next = BigInt(block.target);
-      machine.barg.taken = true;
+      if (!takesFixup(machine, block, trap))
+        throw Trapped.at(machine, block, barg.instruction, trap);
+      barg.next = BigInt(block.target as number);
+      barg.taken = true;
     }
+  }
+
+  #work(block: LoadedBlock, from: number): void {
+    const machine = this.#machine;
+    if (block.kind.model === "lanes") {
+      executeSeparated(machine, block, block.kind, this.#runnerOf(block));
+    } else if (block.kind.model === "bodiless") {
+      executeTileBlock(machine, this.#program, block, this.tileKernels);
+    } else {
+      for (const { address, effects } of block.steps.slice(from)) {
+        machine.barg.instruction = address;
+        machine.observer?.enterStep(address, effects);
+        this.#perform(block, effects);
+        machine.observer?.leaveStep();
+      }
+    }
+  }
+
+  /** Translated groups can be neither undone nor resumed. */
+  #runnerOf({ bindings }: LoadedBlock): GroupRunner {
+    const { system, barg } = this.#machine;
+    if (bindings.isAtomic) return interpretGroups;
+    const isResumable = hasHandler(system) || barg.group !== undefined;
+    return isResumable ? runResumableGroups : this.runGroups;
   }
 
   /** Values first, then stores, then registers: no effect sees another's result. */
@@ -134,6 +178,13 @@ export class Interpreter {
     machine.instructions += block.length;
     if (machine.blocks >= machine.reservationEnds)
       machine.memory.reservation = undefined;
+
+    const { request } = machine.barg;
+    request?.();
+    leaveCrossCall(machine.system);
+    // The manual's examples put the attribute on blocks with a request, which is then the one trap.
+    if (block.bindings.trapsAfterCommit && !request)
+      trapAfterCommit(machine, block);
   }
 }
 
@@ -159,6 +210,7 @@ function operandsOf(effect: Effect, scope: Scope): Operands {
 function scalarScope(machine: Machine): Scope {
   const { memory, registers } = machine;
   return {
+    float: machine.system.float,
     read(source) {
       if (source.file === "ggpr") return registers.ggpr(source.index);
       if (source.file === "queue")
@@ -179,9 +231,4 @@ function outsideBody(): Trap {
     "illegal-instruction",
     "this instruction has a meaning only in a separated body",
   );
-}
-
-function refuseUnbuilt(block: LoadedBlock): void {
-  if (block.bindings.trapsAfterCommit)
-    throw unsupported("the `trap` attribute");
 }

@@ -1,13 +1,19 @@
 /** One function for each intrinsic that the specification names. */
-import { hex } from "@linx/diagnostics";
-import {
-  type IntrinsicName,
-  systemCallRequest,
-  systemRegisters,
-} from "@linx/isa";
-import { serveSystemCall } from "../environment/system-calls.ts";
+import { type IntrinsicName, ownNumber } from "@linx/isa";
 import type { Machine } from "../machine.ts";
 import { Trap, unsupported } from "../stops.ts";
+import { restoreFromMemory, saveToMemory } from "../system/contexts.ts";
+import { callHigherLevel, enterLowerLevel } from "../system/privilege.ts";
+import {
+  readSystemRegister,
+  writeSystemRegister,
+} from "../system/registers.ts";
+import { packedArguments } from "../system/resumption.ts";
+import {
+  waitForEvent,
+  waitForInterrupt,
+  waitForTime,
+} from "../system/timers.ts";
 import * as queues from "./hardware-queues.ts";
 
 /** Operands are in the order that the specification gives. What has no result gives nothing. */
@@ -19,44 +25,51 @@ type Implementation = (
 /** A reservation outlasts any sequence from `lr` to `sc`, and then lapses, as hardware's may. */
 const reservationBlocks = 64;
 
-function notBuilt(what: string): Implementation {
-  return () => {
-    throw unsupported(what);
+function withoutResult(
+  work: (machine: Machine, ...operands: bigint[]) => void,
+): Implementation {
+  return (machine, ...operands) => {
+    work(machine, ...operands);
+    return undefined;
   };
 }
 
 function sizeOf(count: bigint): number {
   const size = BigInt.asUintN(64, count);
   if (size <= Number.MAX_SAFE_INTEGER) return Number(size);
-  throw new Trap("memory", `no memory holds ${size} bytes`);
+  throw new Trap("memory", `no memory holds ${size} bytes`).raising("range");
 }
 
 const implementations: Readonly<Record<IntrinsicName, Implementation>> = {
   readSystemRegister,
-  writeSystemRegister(machine, id, value) {
-    if (!machine.systemRegisters.has(Number(id)))
-      throw unsupported(`writing system register ${hex(id)}`);
-    machine.systemRegisters.set(Number(id), value);
-    return undefined;
-  },
-  readBlockArgument({ barg }, word) {
-    if (word > 1n) throw unsupported(`reading word ${word} of BARG`);
-    return word === 0n ? BigInt(barg.address) : barg.next;
+  writeSystemRegister: withoutResult(writeSystemRegister),
+  ownSystemRegister: ({ system }, number) =>
+    BigInt(ownNumber(Number(number), system.ring)),
+  readBlockArgument(machine, word) {
+    const { address, next } = machine.barg;
+    if (word > 2n) throw unsupported(`reading word ${word} of BARG`);
+    return [BigInt(address), next, packedArguments(machine)][Number(word)];
   },
 
-  systemCall(machine, request) {
-    if (Number(request) !== systemCallRequest)
-      throw unsupported(`\`acrc ${request}\``);
-    serveSystemCall(machine);
-    return undefined;
-  },
+  systemCall: withoutResult(callHigherLevel),
+  enterPrivilege: withoutResult(enterLowerLevel),
   breakpoint(_, code) {
-    throw new Trap("breakpoint", `breakpoint ${code}`);
+    const trap = new Trap("breakpoint", `breakpoint ${code}`);
+    throw trap.raising("breakpoint", 0n, Number(code));
   },
   assert(_, value) {
-    if (value === 0n) throw new Trap("assert", "assertion failed");
+    if (value !== 0n) return undefined;
+    throw new Trap("assert", "assertion failed").raising("assert");
+  },
+
+  // No other core is there to get the message.
+  sendEvent({ system }, control) {
+    system.common.MSGBCR = control;
     return undefined;
   },
+  waitForEvent: withoutResult(waitForEvent),
+  waitForInterrupt: withoutResult(waitForInterrupt),
+  waitForTime: withoutResult(waitForTime),
 
   loadReserved(machine, address, size) {
     const value = machine.memory.load(address, Number(size), true);
@@ -85,6 +98,8 @@ const implementations: Readonly<Record<IntrinsicName, Implementation>> = {
     memory.writableBytes(to, sizeOf(count)).fill(Number(value & 0xffn));
     return undefined;
   },
+  saveContext: withoutResult(saveToMemory),
+  restoreContext: withoutResult(restoreFromMemory),
 
   queueManage: ({ memory }, address, capacity, initialise, suspend, resume) =>
     queues.manage(memory, address, {
@@ -95,26 +110,7 @@ const implementations: Readonly<Record<IntrinsicName, Implementation>> = {
     queues.push(memory, address, value, atFront === 1n),
   queueFront: ({ memory }, address) => queues.front(memory, address),
   queuePop: ({ memory }, address) => queues.pop(memory, address),
-
-  enterPrivilege: notBuilt("privilege levels"),
-  waitOrSignal: notBuilt("waits and events"),
-  saveContext: notBuilt("ESAVE"),
-  restoreContext: notBuilt("ERCOV"),
 };
-
-function readSystemRegister(machine: Machine, id: bigint): bigint {
-  const register = Number(id);
-  if (register === systemRegisters.TIME || register === systemRegisters.CYCLE) {
-    return BigInt(machine.instructions);
-  }
-  if (register === systemRegisters.LCFR)
-    return BigInt(Math.log2(machine.lanes) << 16);
-
-  const value = machine.systemRegisters.get(register);
-  if (value === undefined)
-    throw unsupported(`reading system register ${hex(id)}`);
-  return value;
-}
 
 export function callIntrinsic(
   machine: Machine,

@@ -7,7 +7,12 @@ import type { Machine } from "../machine.ts";
 import type { LoadedBlock } from "../program.ts";
 import { batchesOf } from "../schedule.ts";
 import { Trap } from "../stops.ts";
-import { boundsOf, commitTiles, findTile } from "../tiles/binding.ts";
+import {
+  boundsOf,
+  commitTiles,
+  discardTiles,
+  findTile,
+} from "../tiles/binding.ts";
 import { Group } from "./group.ts";
 import { Outputs } from "./outputs.ts";
 
@@ -21,13 +26,19 @@ export function executeSeparated(
   runGroups: GroupRunner,
 ): void {
   const launch = bind(machine, block, kind);
-  const instructions = runGroups(machine, launch);
+  try {
+    const instructions = runGroups(machine, launch);
+    machine.instructions += instructions;
+  } catch (stop) {
+    const { tiles } = launch.spaces.local;
+    discardTiles(machine, block, tiles.slice(firstOutputWindow));
+    throw stop;
+  }
   commit(machine, launch);
-  machine.instructions += instructions;
 }
 
 export function interpretGroups(machine: Machine, launch: Launch): number {
-  const outputs = new Outputs(launch);
+  const outputs = new Outputs(launch, machine.system.float);
   let instructions = 0;
   for (const { first, count } of batchesOf(
     launch.grid.groups,

@@ -9,7 +9,7 @@ import {
 } from "@linx/isa";
 import { Trap } from "../stops.ts";
 
-interface Vector {
+export interface Vector {
   readonly bits: number;
   readonly lanes: readonly bigint[];
   /** The addresses of the instruction that wrote it, and of the one that released it. */
@@ -21,23 +21,18 @@ export class VectorQueues {
   /** Newest first. A released entry keeps its place. */
   readonly #hands: Vector[][] = vectorHands.map(() => []);
 
-  push(
-    hand: number,
-    bits: number,
-    lanes: readonly bigint[],
-    producer: number,
-  ): void {
+  push(hand: number, vector: Vector): void {
     const older = this.#hands[hand]?.slice(0, queueDepth - 1) ?? [];
-    this.#hands[hand] = [{ bits, lanes, producer }, ...older];
+    this.#hands[hand] = [vector, ...older];
   }
 
   /** An entry that nothing wrote is undefined, and reads as zeros here. */
   read(source: VectorSource, lane: number): bigint {
-    return this.#find(source)?.lanes[lane] ?? 0n;
+    return this.find(source)?.lanes[lane] ?? 0n;
   }
 
   check(source: VectorSource): void {
-    const vector = this.#find(source);
+    const vector = this.find(source);
     if (!vector) return;
     if (vector.releasedBy !== undefined) {
       throw new Trap(
@@ -58,12 +53,15 @@ export class VectorQueues {
   /** At the end of an instruction, so that it may name a register twice. */
   release(sources: readonly Source[], by: number): void {
     for (const source of releasedOf(sources)) {
-      const vector = this.#find(source);
+      const vector = this.find(source);
       if (vector) vector.releasedBy = by;
     }
   }
 
-  #find({ hand, distance }: VectorSource): Vector | undefined {
+  find({
+    hand,
+    distance,
+  }: Pick<VectorSource, "hand" | "distance">): Vector | undefined {
     return this.#hands[hand]?.[distance - 1];
   }
 }

@@ -7,6 +7,8 @@ import type { LoadedBlock } from "../program.ts";
 export interface Observer {
   enterBlock(block: LoadedBlock): void;
   enterGroup(launch: Launch, group: number): void;
+  /** The group just entered goes on after an exception, with what it had before. */
+  resumeGroup(): void;
   /** An instruction of a block or of a body. One that traps is never left. */
   enterStep(address: number, effects: readonly Effect[]): void;
   leaveStep(): void;
@@ -21,6 +23,8 @@ export interface Observer {
   unwrittenElements(finding: Finding): void;
   /** MCOPY is about to run. */
   copy(to: bigint, from: bigint, count: bigint): void;
+  /** `hl.qmt` has made a hardware queue of these bytes. */
+  makeQueue(address: number, size: number): void;
   /** Anything has reached memory, and not a device. */
   memoryAccess(kind: "load" | "store", address: number, size: number): void;
 }

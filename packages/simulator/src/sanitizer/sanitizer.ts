@@ -8,12 +8,13 @@ import {
   blockKinds,
   type Effect,
   type Load,
+  queueDepth,
   type Source,
   type Space,
   type Store,
   sourceName,
 } from "@linx/isa";
-import type { Finding } from "@linx/validator";
+import { checkCopy, type Finding, isAllowedInPlace } from "@linx/validator";
 import type { Launch } from "../launch.ts";
 import type { Machine } from "../machine.ts";
 import type { LoadedBlock } from "../program.ts";
@@ -21,6 +22,7 @@ import { byteNamer } from "./byte-names.ts";
 import { LaneDependence } from "./lane-dependence.ts";
 import type { Observer } from "./observer.ts";
 import { QueueDepths } from "./queue-depths.ts";
+import { QueueMemory } from "./queue-memory.ts";
 import { Races } from "./races.ts";
 import { describeLane, headerMark, Reports } from "./reports.ts";
 import { ScalarOverlap } from "./scalar-overlap.ts";
@@ -37,6 +39,8 @@ export interface SanitizerOptions {
   readonly scalarOverlap?: boolean;
 }
 
+const noEffects: readonly Effect[] = [];
+
 interface RunningGroup {
   readonly launch: Launch;
   readonly number: number;
@@ -52,6 +56,7 @@ export class Sanitizer implements Observer {
   readonly #reports: Reports;
   readonly #spaces: Readonly<Record<Space, SpaceChecks>>;
   readonly #unwritten: UnwrittenBytes;
+  readonly #queueMemory: QueueMemory;
   readonly #overlap: ScalarOverlap | undefined;
   readonly #scalarQueues = new QueueDepths();
 
@@ -67,7 +72,11 @@ export class Sanitizer implements Observer {
     { report, allow = [], scalarOverlap }: SanitizerOptions,
   ) {
     const origin = memory.window.start;
-    const reports = new Reports(allow, report);
+    const reports = new Reports(
+      (finding) =>
+        allow.includes(finding.code) || isAllowedInPlace(image, finding),
+      report,
+    );
     const nameOf = byteNamer(executable, image);
     const checksOf = (space: Space): SpaceChecks => ({
       races: new Races(space, origin, reports, nameOf),
@@ -77,12 +86,15 @@ export class Sanitizer implements Observer {
     this.#reports = reports;
     this.#spaces = { global: checksOf("global"), local: checksOf("local") };
     this.#unwritten = new UnwrittenBytes(reports);
+    this.#queueMemory = new QueueMemory(reports);
     this.#overlap = scalarOverlap
       ? new ScalarOverlap(origin, reports, nameOf)
       : undefined;
   }
 
-  enterBlock({ kind }: LoadedBlock): void {
+  enterBlock({ kind, address }: LoadedBlock): void {
+    this.enterStep(address, noEffects);
+    this.#reports.enterBlock();
     this.#group = undefined;
     this.#isExempt = kind === blockKinds.SYS || kind.model === "bodiless";
     if (kind === blockKinds.SYS) this.#overlap?.synchronise();
@@ -94,6 +106,16 @@ export class Sanitizer implements Observer {
       lanes.enterGroup();
     }
     this.#group = { launch, number, queues: new QueueDepths() };
+  }
+
+  /** What was written before the exception is not known, so all of it counts as written. */
+  resumeGroup(): void {
+    const { launch, number } = this.#group as RunningGroup;
+    this.#group = { launch, number, queues: new QueueDepths(queueDepth) };
+    for (const tile of launch.spaces.local.tiles) {
+      if (tile && roleOf(launch, tile) !== "input")
+        this.#unwritten.store(number, { tile, offset: 0 }, tile.size);
+    }
   }
 
   enterStep(address: number, effects: readonly Effect[]): void {
@@ -148,7 +170,19 @@ export class Sanitizer implements Observer {
     this.#reports.once(finding.code, at, at, () => finding);
   }
 
+  copy(to: bigint, from: bigint, count: bigint): void {
+    const at = this.#instruction;
+    const finding = checkCopy(at, to, from, count);
+    if (finding) this.#reports.once(finding.code, at, at, () => finding);
+  }
+
+  makeQueue(address: number, size: number): void {
+    this.#queueMemory.make(this.#instruction, address, size);
+  }
+
   memoryAccess(kind: "load" | "store", address: number, size: number): void {
+    if (!this.#facts.usesQueue)
+      this.#queueMemory.check(this.#instruction, kind, address, size);
     if (!this.#overlap || this.#group || this.#isExempt) return;
 
     const accessor = { instruction: this.#instruction, kind, lane: noLane };

@@ -13,6 +13,8 @@ export interface StepFacts {
   readonly destinations: readonly Destination[];
   /** In a body, only an atomic both loads and stores. */
   readonly isAtomic: boolean;
+  /** Whether it is an instruction of hardware queues. */
+  readonly usesQueue: boolean;
 }
 
 const known = new WeakMap<readonly Effect[], StepFacts>();
@@ -26,6 +28,9 @@ export function factsOf(effects: readonly Effect[]): StepFacts {
     sources: sourcesOf(effects),
     destinations: destinationsOf(effects),
     isAtomic: operations.includes("load") && operations.includes("store"),
+    usesQueue: nodesOf(effects).some(
+      (node) => node.op === "intrinsic" && node.name.startsWith("queue"),
+    ),
   };
   known.set(effects, found);
   return found;

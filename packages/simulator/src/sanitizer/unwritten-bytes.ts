@@ -18,7 +18,11 @@ export class UnwrittenBytes {
     this.#reports = reports;
   }
 
-  store(group: number, { tile, offset }: LocalPlace, size: number): void {
+  store(
+    group: number,
+    { tile, offset }: Omit<LocalPlace, "formal">,
+    size: number,
+  ): void {
     this.#writersOf(tile).fill(group + 1, offset, offset + size);
   }
 

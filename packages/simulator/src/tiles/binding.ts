@@ -48,6 +48,19 @@ export function findAccumulator({ tiles: { accumulator } }: Machine): Tile {
   ]);
 }
 
+/** The outputs of a block that has trapped. A handler may go on, and needs their room. */
+export function discardTiles(
+  { tiles }: Machine,
+  { address }: LoadedBlock,
+  outputs: readonly (Tile | undefined)[],
+): void {
+  for (const tile of outputs) {
+    const hasSlot =
+      tile && !tile.isScratch && tile.bytes !== tiles.accumulatorBytes;
+    if (hasSlot) tiles.release(tile, address);
+  }
+}
+
 export function commitTiles(
   { tiles }: Machine,
   { bindings, address }: LoadedBlock,

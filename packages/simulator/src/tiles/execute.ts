@@ -5,7 +5,13 @@ import type { Machine } from "../machine.ts";
 import type { LoadedBlock, Program } from "../program.ts";
 import { Trap, unsupported } from "../stops.ts";
 import { Trapped } from "../trapped.ts";
-import { boundsOf, commitTiles, findAccumulator, findTile } from "./binding.ts";
+import {
+  boundsOf,
+  commitTiles,
+  discardTiles,
+  findAccumulator,
+  findTile,
+} from "./binding.ts";
 import type { Tile } from "./file.ts";
 import type { TileKernels } from "./kernels.ts";
 import { pad } from "./padding.ts";
@@ -43,6 +49,7 @@ export function executeTileBlock(
     pad(task);
     perform(task);
   } catch (trap) {
+    discardTiles(machine, block, outputs);
     throw trap instanceof Trap ? trap.noting(plan.note) : trap;
   }
 

@@ -73,7 +73,7 @@ function isPlainMemory(
 ): boolean {
   const { start, end } =
     side === "from" ? memory.window : memory.freelyWritable;
-  const isWatched = memory.observer ?? memory.reservation;
+  const isWatched = memory.observer ?? memory.journal ?? memory.reservation;
   return !isWatched && address >= start && address + length <= end;
 }
 
@@ -97,12 +97,8 @@ export function gather(task: Task): void {
   const { memory } = task.machine;
   const { view, type } = task.output();
   for (const { i, j, address } of accessesOf(task, 0)) {
-    reach(
-      task,
-      "from",
-      address,
-      type.bits / 8,
-      () => `at element (${i}, ${j})`,
+    reach(task, "from", address, type.bits / 8, () =>
+      placeOf(task, i, j, address),
     );
     writeElement(memory.view, view, i, j, memory.load(address, type.bits / 8));
   }
@@ -114,9 +110,16 @@ export function scatter(task: Task): void {
   const accesses = accessesOf(task, 1);
 
   for (const { i, j, address } of accesses)
-    reach(task, "to", address, type.bits / 8, () => `at element (${i}, ${j})`);
+    reach(task, "to", address, type.bits / 8, () =>
+      placeOf(task, i, j, address),
+    );
   for (const { i, j, address } of accesses)
     memory.store(address, type.bits / 8, readElement(memory.view, view, i, j));
+}
+
+function placeOf(task: Task, i: number, j: number, address: bigint): string {
+  const base = task.register(0) ?? 0n;
+  return `at element (${i}, ${j}), from the base ${hex(base)} with the unsigned offset ${BigInt.asUintN(64, address - base)}`;
 }
 
 interface Access {

@@ -1,6 +1,6 @@
 /** The work of each tile operation. */
 import type { ElementWork } from "@linx/isa";
-import { Trap } from "../stops.ts";
+import { restoreFromTiles, saveToTiles } from "../system/contexts.ts";
 import { histogram, moveByRows } from "./indexed.ts";
 import { gather, load, scatter, store } from "./movements.ts";
 import { drain, multiply } from "./products.ts";
@@ -8,7 +8,7 @@ import type { Task } from "./task.ts";
 import { repeating, transposed } from "./views.ts";
 
 export function perform(task: Task): void {
-  const { work, name } = task.plan.operation;
+  const { work } = task.plan.operation;
   // biome-ignore format: a table
   switch (work.kind) {
     case "load":        load(task); return;
@@ -18,6 +18,8 @@ export function perform(task: Task): void {
     case "product":     multiply(task, work); return;
     case "drain":       drain(task); return;
     case "elements":    mapElements(task, work); return;
+    case "save":        saveToTiles(task); return;
+    case "restore":     restoreFromTiles(task); return;
     case "histogram":   histogram(task); return;
     case "gatherRows":
     case "scatterRows": moveByRows(task, work.kind); return;
@@ -31,8 +33,6 @@ export function perform(task: Task): void {
     case "reduce":
       task.reduce(work.gives, task.source().valid, task.output().view, task.express(work.meaning, 2), task.source().view);
       return;
-    case "context":
-      throw new Trap("unsupported", `the manual does not define ${name} as a tile operation`);
   }
 }
 

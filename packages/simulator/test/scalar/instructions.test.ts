@@ -11,7 +11,7 @@ const withoutModel = [
   ...["ebreak", "c.ebreak", "B.HINT"],
   // No host function rounds this exactly: the numerics and a fixture test it.
   "fexp",
-  // These are not built, which stops.test.ts checks that they say.
+  // These move state that no register shows, and are in ../system/contexts.test.ts.
   ...["ESAVE", "ERCOV"],
 ];
 

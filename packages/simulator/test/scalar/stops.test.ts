@@ -61,13 +61,4 @@ describe.each(engines)("on the %s engine", (engine) => {
       status: 0,
     });
   });
-
-  it.each(["ESAVE [a0, a1, a2]", "ERCOV [a0, a1, a2]"])(
-    "`%s` says that it is not built",
-    (source) => {
-      const { ending } = run(build(`${source}; ${exit}`), { engine });
-
-      expect(ending.finding.code).toBe("unsupported");
-    },
-  );
 });

@@ -65,7 +65,7 @@ describe("tile operations", () => {
     verify(0, "llvm", trials);
   });
 
-  it("all have a model, but for the two whose pages are empty", () => {
+  it("all have a model, but for the two that ../system/contexts.test.ts covers", () => {
     const missing = [...tileOperations.keys()].filter(
       (name) => !models[name]?.length,
     );

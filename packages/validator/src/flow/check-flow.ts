@@ -92,7 +92,7 @@ function stepOf(image: Image, block: Block): Step {
       return separatedStep(image, block);
     case "bodiless": {
       const operation = block.tileFunction?.operation;
-      return operation && operation.work.kind !== "context"
+      return operation && !["save", "restore"].includes(operation.work.kind)
         ? tileStep(image, block, operation)
         : forget(block);
     }

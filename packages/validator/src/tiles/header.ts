@@ -9,6 +9,7 @@ import {
   hasScales,
   histogramByteOf,
   mostParts,
+  mostSavedTiles,
   optionalRegisters,
   type SourceRole,
   type TileOperation,
@@ -42,12 +43,18 @@ export function secondTypeOf({ bindings, type }: TileCall): DataType {
   return bindings.attributes.type ?? type;
 }
 
+/** By kind of work, how often an operation may repeat its one source. */
+const mostRepeats: Readonly<Record<string, number>> = {
+  store: mostParts,
+  restore: mostSavedTiles,
+};
+
 /** What each source is for. Scales that a product ignores are gaps. */
 export function rolesOf(call: TileCall): (SourceRole | undefined)[] {
   const { sources, work } = call.operation;
   const given = call.bindings.inputTiles.length;
-  if (work.kind === "store" && given > 1 && given <= mostParts)
-    return Array<SourceRole>(given).fill("matrix");
+  if (given > 1 && given <= (mostRepeats[work.kind] ?? 0))
+    return Array<SourceRole | undefined>(given).fill(sources[0]);
 
   const isUnused = (role: SourceRole): boolean =>
     (role === "left scales" && !hasScales(call.type)) ||
@@ -244,10 +251,10 @@ function checkSources(call: TileCall): Finding | undefined {
     };
   }
 
-  const wanted =
-    operation.work.kind === "store"
-      ? `1 to ${mostParts} tiles`
-      : countText(roles.length, "tile");
+  const repeats = mostRepeats[operation.work.kind];
+  const wanted = repeats
+    ? `1 to ${repeats} tiles`
+    : countText(roles.length, "tile");
   return {
     code: "tile-operation",
     message: `${operation.name} reads ${wanted}, and this block names ${given || "none"}`,

@@ -114,7 +114,8 @@ function matricesOf(planner: Planner): Matrices {
     case "transpose":   return planTranspose(planner);
     case "reshape":     return planReshape(planner);
     case "histogram":   return planHistogram(planner);
-    case "context":     return { sources: [], outputs: [] };
+    case "save":
+    case "restore":     return { sources: [], outputs: [] };
   }
 }
 

@@ -57,6 +57,9 @@ function controlAttributes(isManual: boolean): DescriptorRow {
       kind: "control",
       flatGroups: fieldOf(instruction, "dr") === 1,
       trapsAfterCommit: fieldOf(instruction, "trap") === 1,
+      isAtomic: fieldOf(instruction, "atomic") === 1,
+      acquires: fieldOf(instruction, "aq") === 1,
+      releases: fieldOf(instruction, "rl") === 1,
     }),
   };
 }

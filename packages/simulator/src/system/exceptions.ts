@@ -1,0 +1,141 @@
+/** Where a trap goes: to the block's fixup, to a handler, or out of the run. */
+import {
+  blockKinds,
+  destinationsOf,
+  type ExceptionCodes,
+  effectsOf,
+  exceptions,
+  fieldIn,
+  isRuleCode,
+  nodesOf,
+  registerFields,
+  ruleExceptions,
+  userRing,
+} from "@linx/isa";
+import type { Machine } from "../machine.ts";
+import type { LoadedBlock } from "../program.ts";
+import { type Exception, Trap } from "../stops.ts";
+import { Trapped } from "../trapped.ts";
+import { enterHandler, reasonFor } from "./handlers.ts";
+import { savePlace } from "./resumption.ts";
+import { hasHandler, managerOf } from "./state.ts";
+
+const { ECONFIG } = registerFields;
+
+/** Whether the running block goes on at its fixup, unless FUTO claims the exception. */
+export function takesFixup(
+  machine: Machine,
+  { branch, target }: LoadedBlock,
+  trap: Trap,
+): boolean {
+  if (!trap.allowsFixup || branch !== "FALL" || target === undefined)
+    return false;
+
+  const { system, barg } = machine;
+  const exception = exceptionOf(machine, trap, barg.instruction);
+  if (!exception) return true;
+
+  const { takeOver }: ExceptionCodes = exceptions[exception.name];
+  const { FUTO = 0n } = system.banks[managerOf(system)];
+  return takeOver === undefined || fieldIn(FUTO, [takeOver, 1]) === 0;
+}
+
+/** Hands a trap to its handler. What none can take is thrown on, and ends the run. */
+export function raise(machine: Machine, stop: unknown): void {
+  const { system, barg } = machine;
+  if (!(stop instanceof Trapped) || !hasHandler(system)) throw stop;
+
+  const { finding, block, trap } = stop;
+  const [[instruction]] = finding.marks;
+  const exception = block
+    ? exceptionOf(machine, trap ?? finding, instruction)
+    : lostAt(machine);
+  if (!exception) throw stop;
+
+  const ring = managerOf(system);
+  const start = block ? BigInt(block.address) : machine.pc;
+  if (system.ring === ring && start === system.banks[ring].EVBASE) {
+    throw stop.noting(
+      `EVBASE_ACR${ring} points there, so the handler would take this trap for ever`,
+    );
+  }
+
+  const isInside =
+    trap !== undefined &&
+    !block?.bindings.isAtomic &&
+    (block?.kind.model === "scalar" || barg.group !== undefined);
+  const place = savePlace(machine, block && { instruction, isInside });
+  enterHandler(machine, ring, reasonFor(exception), place);
+
+  // It counts as a block, so that a limit on blocks ends any storm of exceptions.
+  machine.blocks += 1;
+  machine.previous = block?.address ?? machine.previous;
+}
+
+/** Nothing, where the trap is the simulator's own and hardware would not see it. */
+function exceptionOf(
+  { image }: Machine,
+  { code, exception }: { code: string; exception?: Exception },
+  address: number,
+): Exception | undefined {
+  if (code === "tile-size") return undefined;
+
+  const instruction = image.instructionAt(address);
+  const effects = instruction ? effectsOf(instruction) : [];
+
+  const onlyLoads = nodesOf(effects).some(
+    (node) => node.op === "intrinsic" && node.name === "loadReserved",
+  );
+  if (exception?.name === "storeMisaligned" && onlyLoads)
+    return { ...exception, name: "loadMisaligned" };
+  if (exception || !isRuleCode(code)) return exception;
+
+  const name = ruleExceptions[code] ?? "illegal";
+  const writesOutput = destinationsOf(effects).some(
+    ({ file }) => file === "output",
+  );
+  return {
+    name: name === "unboundInput" && writesOutput ? "unboundOutput" : name,
+  };
+}
+
+/** The program went where no block starts. */
+function lostAt({ image, pc }: Machine): Exception {
+  if (pc % 2n !== 0n) return { name: "fetchMisaligned", argument: pc };
+  const isInCode = image.sectionAt(Number(pc)) !== undefined;
+  return { name: isInCode ? "illegal" : "fetch", argument: pc };
+}
+
+/** ECONFIG's V and C let a kernel learn that a user program has vector or CUBE state to keep. */
+export function checkEngineUse({ system }: Machine, block: LoadedBlock): void {
+  if (system.ring !== userRing || !hasHandler(system)) return;
+
+  const { kind } = block;
+  const isCube = kind === blockKinds.CUBE;
+  if (!isCube && kind.model !== "lanes") return;
+
+  const { ECONFIG: enabled = 0n } = system.banks[managerOf(system)];
+  if (fieldIn(enabled, isCube ? ECONFIG.C : ECONFIG.V) === 0) return;
+  throw new Trap(
+    "privilege",
+    `ECONFIG_ACR1 keeps ACR2 from running ${kind.name} blocks`,
+  ).raising("permission", isCube ? 1n : 0n);
+}
+
+/** `B.CATR trap`. The block has committed, so the handler returns to the next one. */
+export function trapAfterCommit(machine: Machine, block: LoadedBlock): void {
+  const { system } = machine;
+  if (!hasHandler(system)) {
+    const message = "this block has committed, and has the `trap` attribute";
+    throw Trapped.at(
+      machine,
+      block,
+      block.address,
+      new Trap("breakpoint", message),
+    );
+  }
+
+  const argument = BigInt(block.address);
+  const reason = reasonFor({ name: "breakpoint", argument });
+  enterHandler(machine, managerOf(system), reason);
+}

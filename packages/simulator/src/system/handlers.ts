@@ -1,0 +1,54 @@
+/** The way into a handler, which the manual calls SERVICE_REQUEST. */
+import {
+  type ExceptionCodes,
+  exceptions,
+  type ManagingRing,
+  packFields,
+  registerFields,
+} from "@linx/isa";
+import type { Machine } from "../machine.ts";
+import type { Exception } from "../stops.ts";
+import { commonStateOf } from "./common-state.ts";
+import { type SavedPlace, savePlace } from "./resumption.ts";
+
+const { ECSTATE, TRAPNO } = registerFields;
+
+/** Why the handler runs. */
+export interface Reason {
+  readonly TRAPNO: bigint;
+  readonly TRAPARG0: bigint;
+}
+
+export function reasonFor({ name, argument = 0n, cause }: Exception): Reason {
+  const codes: ExceptionCodes = exceptions[name];
+  return {
+    TRAPNO: packFields(TRAPNO, {
+      E: true,
+      TRAPNUM: codes.number,
+      CAUSE: cause ?? codes.cause,
+    }),
+    TRAPARG0: argument,
+  };
+}
+
+/** With no place, the program is between two blocks. T, U and the GGPRs stay as they are. */
+export function enterHandler(
+  machine: Machine,
+  ring: ManagingRing,
+  reason: Reason,
+  { isInside, ...place }: SavedPlace = savePlace(machine),
+): void {
+  const { system, memory } = machine;
+  const bank = system.banks[ring];
+
+  // Returning to an XB raises the level again, so what is saved is its caller's.
+  system.ring = system.caller ?? system.ring;
+  system.caller = undefined;
+  bank.ECSTATE = commonStateOf(system) | packFields(ECSTATE, { BI: isInside });
+  Object.assign(bank, reason, place);
+
+  system.ring = ring;
+  system.interruptsEnabled = false;
+  memory.reservation = undefined;
+  machine.pc = bank.EVBASE ?? 0n;
+}

@@ -1,0 +1,97 @@
+/**
+ * `acrc` and `acre`. Each leaves a request in BARG, which the block carries out
+ * when it commits. So of several in one block, the last one counts (C38).
+ */
+import {
+  fieldIn,
+  ggpr,
+  type Ring,
+  registerFields,
+  serviceRequests,
+  userRing,
+} from "@linx/isa";
+import { hostCalls } from "../environment/host-calls.ts";
+import { serveSystemCall } from "../environment/system-calls.ts";
+import type { Machine } from "../machine.ts";
+import { Trap } from "../stops.ts";
+import { setCommonState } from "./common-state.ts";
+import { enterHandler, reasonFor } from "./handlers.ts";
+import { savePlace } from "./resumption.ts";
+import { hasHandler, type SystemState } from "./state.ts";
+
+const { CSTATE, ECSTATE } = registerFields;
+const { SCT_SYS, SCT_SEC } = serviceRequests;
+
+export function callHigherLevel(machine: Machine, operand: bigint): void {
+  const request = Number(operand);
+  const { system, barg, registers } = machine;
+  const isSystemCall = request === SCT_SYS;
+
+  // The simulator stands in for a handler that is not there, and answers at once.
+  const isHostCall = hostCalls.has(Number(registers.ggpr(ggpr.a7)));
+  if (isSystemCall && (isHostCall || !hasHandler(system))) {
+    serveSystemCall(machine);
+    barg.request = () => {};
+    return;
+  }
+
+  const ring = isSystemCall ? 1 : 0;
+  if (request > SCT_SEC || system.ring <= ring) {
+    throw new Trap(
+      "illegal-instruction",
+      `ACR${system.ring} has no request \`acrc ${request}\``,
+    );
+  }
+  if (!hasHandler(system, ring)) {
+    throw new Trap(
+      "privilege",
+      `\`acrc ${request}\` calls ACR${ring}, which has no handler`,
+    );
+  }
+
+  const reason = reasonFor({ name: "call", cause: request });
+  const at = { instruction: barg.instruction, isInside: true };
+  barg.request = () =>
+    enterHandler(machine, ring, reason, savePlace(machine, at));
+}
+
+export function enterLowerLevel(machine: Machine, request: bigint): void {
+  const { system, barg } = machine;
+  if (system.ring === userRing)
+    throw tooLowFor(system, "use `acre`").raising("permission");
+  if (request > 1n)
+    throw new Trap("illegal-instruction", `\`acre ${request}\` is reserved`);
+
+  const bank = system.banks[system.ring];
+  const { EBPC = 0n, ETPC = 0n, EBPCN = 0n, EBARG = 0n } = bank;
+  const state = bank.ECSTATE ?? 0n;
+  const ring = fieldIn(state, CSTATE.ACR);
+  if (ring < system.ring || ring > userRing) {
+    throw new Trap(
+      "privilege",
+      `ACR${system.ring} cannot enter ACR${ring}, which its ECSTATE names`,
+    ).raising("parameter");
+  }
+
+  barg.request = () => {
+    setCommonState(system, state);
+    system.ring = ring as Ring;
+    system.caller = undefined;
+    machine.pc = EBPC;
+    if (fieldIn(state, ECSTATE.BI) === 1)
+      system.resumption = {
+        EBPC,
+        ETPC,
+        EBPCN,
+        EBARG,
+        restores: request === 1n,
+      };
+  };
+}
+
+export function tooLowFor({ ring }: SystemState, deed: string): Trap {
+  const trap = new Trap("privilege", `ACR${ring} may not ${deed}`);
+  return ring === userRing
+    ? trap.noting("ACR2 is user mode, and `--bare-metal` starts in ACR0")
+    : trap;
+}

@@ -1,0 +1,90 @@
+/** Reading and writing system registers. Most only hold what was written to them. */
+import { hex } from "@linx/diagnostics";
+import {
+  fieldIn,
+  type ManagingRing,
+  mayReach,
+  packFields,
+  registerFields,
+  type SystemRegister,
+  systemRegisters,
+} from "@linx/isa";
+import type { Machine } from "../machine.ts";
+import { Trap, unsupported } from "../stops.ts";
+import { commonStateOf, setCommonState } from "./common-state.ts";
+import { tooLowFor } from "./privilege.ts";
+import { savedRegisterBytes } from "./saved-block.ts";
+import { type Bank, timeOf } from "./state.ts";
+import { isPending, timerOf, topInterrupt } from "./timers.ts";
+
+const { IPENDING, LCFR, MMCONFIG } = registerFields;
+
+export function readSystemRegister(machine: Machine, number: bigint): bigint {
+  const register = find(machine, number, "reading");
+  return BigInt.asIntN(64, valueIn(machine, register));
+}
+
+function valueIn(machine: Machine, register: SystemRegister): bigint {
+  const owner = register.ring as ManagingRing;
+  // biome-ignore format: a table
+  switch (register.name) {
+    case "TIME":
+    case "SYSCNT":     return timeOf(machine);
+    case "CYCLE":      return BigInt(machine.instructions);
+    case "CSTATE":     return commonStateOf(machine.system);
+    case "LCFR":
+    case "LCFR_EN":    return packFields(LCFR, { LaneNum: Math.log2(machine.lanes) });
+    case "TIMER_TIME": return timerOf(machine, owner);
+    case "IPENDING":   return packFields(IPENDING, { T: isPending(machine, owner) });
+    case "TOPEI":      return BigInt(topInterrupt(machine, owner));
+    case "ACR_PARAM":  return BigInt(savedRegisterBytes / 8);
+    default:           return bankOf(machine, register)[register.name] ?? 0n;
+  }
+}
+
+export function writeSystemRegister(
+  machine: Machine,
+  number: bigint,
+  value: bigint,
+): void {
+  const register = find(machine, number, "writing");
+  const { name, fullName } = register;
+
+  if (name === "MMCONFIG" && fieldIn(value, MMCONFIG.EN) === 1) {
+    throw new Trap(
+      "unsupported",
+      `this write to ${fullName} turns on address translation, which the simulator does not have`,
+    );
+  }
+
+  if (name === "CSTATE") {
+    setCommonState(machine.system, value);
+  } else {
+    bankOf(machine, register)[name] =
+      name === "TIMER_TIME" ? value - timeOf(machine) : value;
+  }
+}
+
+function bankOf({ system }: Machine, { ring }: SystemRegister): Bank {
+  return ring === undefined ? system.common : system.banks[ring];
+}
+
+function find(
+  { system }: Machine,
+  number: bigint,
+  access: "reading" | "writing",
+): SystemRegister {
+  const refusal = (trap: Trap): Trap => trap.raising("systemRegister", number);
+  const register = systemRegisters.get(Number(number));
+  if (!register)
+    throw refusal(unsupported(`${access} system register ${hex(number)}`));
+
+  const { fullName } = register;
+  if (!mayReach(system.ring, register))
+    throw refusal(tooLowFor(system, `reach ${fullName}`));
+  if (access === "writing" && register.access === "RO")
+    throw refusal(new Trap("privilege", `${fullName} is read-only`));
+  if (access === "reading" && register.access === "WO")
+    throw refusal(new Trap("privilege", `${fullName} is write-only`));
+  return register;
+}

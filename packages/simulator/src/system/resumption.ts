@@ -1,0 +1,113 @@
+/** How a block's place is kept in EBPC, ETPC, EBPCN and EBARG, and how it goes on from there. */
+import { endOf } from "@linx/blocks";
+import { hex } from "@linx/diagnostics";
+import {
+  blockTypes,
+  branchCodes,
+  fieldIn,
+  packFields,
+  registerFields,
+} from "@linx/isa";
+import type { Machine } from "../machine.ts";
+import type { LoadedBlock } from "../program.ts";
+import { Trap } from "../stops.ts";
+import { Trapped } from "../trapped.ts";
+
+const { EBARG } = registerFields;
+const registerBits = 5;
+
+export interface SavedPlace {
+  readonly EBPC: bigint;
+  readonly ETPC: bigint;
+  readonly EBPCN: bigint;
+  readonly EBARG: bigint;
+  /** ECSTATE.BI. If not, the block starts again from its header. */
+  readonly isInside: boolean;
+}
+
+export interface Resumption extends Omit<SavedPlace, "isInside"> {
+  /** `acre 1`, and not `acre 0`. */
+  readonly restores: boolean;
+}
+
+/** Between two blocks, or at an instruction of the block that is running. */
+export function savePlace(
+  machine: Machine,
+  at?: { readonly instruction: number; readonly isInside: boolean },
+): SavedPlace {
+  const { pc, barg } = machine;
+  if (!at) return { EBPC: pc, ETPC: pc, EBPCN: 0n, EBARG: 0n, isInside: false };
+
+  return {
+    EBPC: BigInt(barg.address),
+    ETPC: BigInt(at.instruction),
+    EBPCN: barg.next,
+    EBARG: packedArguments(machine),
+    isInside: at.isInside,
+  };
+}
+
+/** BARG's third word. */
+export function packedArguments({ barg, system }: Machine): bigint {
+  const { block, taken, group } = barg;
+  if (!block) return 0n;
+
+  const { acquires, releases, outputs } = block.bindings;
+  return packFields(EBARG, {
+    BlockType:
+      system.caller === undefined ? typeOf(block) : blockTypes.crossCall,
+    TYPE: branchCodes[block.branch],
+    TAKEN: taken,
+    AQ: acquires,
+    RL: releases,
+    RegDst: outputs.reduceRight((all, each) => (all << registerBits) | each, 0),
+    GroupID: group,
+  });
+}
+
+function typeOf({ kind }: LoadedBlock): number {
+  if (kind.model === "scalar") return kind.type;
+  if (kind.name === "XB") return blockTypes.crossCall;
+  return kind.model === "template" ? blockTypes.template : blockTypes.data;
+}
+
+/** Puts a prepared block back where it was, and gives the step to go on at. */
+export function resume(
+  machine: Machine,
+  block: LoadedBlock,
+  saved: Resumption,
+): number {
+  const { barg } = machine;
+  const { model } = block.kind;
+  const type = fieldIn(saved.EBARG, EBARG.BlockType);
+
+  if (model === "lanes" && type >= blockTypes.data && saved.restores)
+    barg.group = fieldIn(saved.EBARG, EBARG.GroupID);
+
+  // A handler names another block by putting its address in both registers.
+  const isInside = type !== blockTypes.data && saved.ETPC !== saved.EBPC;
+  if (model !== "scalar" || !isInside) return 0;
+
+  if (saved.restores) {
+    barg.next = saved.EBPCN;
+    barg.taken = fieldIn(saved.EBARG, EBARG.TAKEN) === 1;
+  }
+  return stepAt(machine, block, saved.ETPC);
+}
+
+/** Just past the last instruction, only the commit is left. */
+function stepAt(machine: Machine, block: LoadedBlock, address: bigint): number {
+  const { instructions } = block;
+  const starts = [
+    ...instructions.map((instruction) => instruction.address),
+    ...instructions.slice(-1).map(endOf),
+  ];
+  const step = starts.indexOf(Number(address));
+  if (step >= 0) return step;
+
+  const trap = new Trap(
+    "context",
+    `\`acre\` returns into this block at ${hex(BigInt.asUintN(64, address))}, which is none of its instructions`,
+  ).noting("to return to the start of a block, put it in both EBPC and ETPC");
+  throw Trapped.at(machine, block, block.address, trap);
+}

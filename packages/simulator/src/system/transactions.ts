@@ -1,0 +1,77 @@
+/** Work that a trap undoes: an atomic block, or one instruction for all its lanes. */
+import { hex } from "@linx/diagnostics";
+import { atomicBlockBytes, changesTranslations } from "@linx/isa";
+import type { Machine } from "../machine.ts";
+import type { Memory } from "../memory.ts";
+import type { LoadedBlock } from "../program.ts";
+import { Trap } from "../stops.ts";
+
+/** A device cannot take a store back, so it gets none until the work is done. */
+export function allOrNothing<Result>(
+  memory: Memory,
+  work: () => Result,
+  check?: (address: number, size: number) => void,
+): Result {
+  const undoing: (() => void)[] = [];
+  const postponed: (() => void)[] = [];
+  memory.journal = {
+    access(kind, address, size) {
+      check?.(address, size);
+      if (kind === "load" || !memory.holds(address, size)) return;
+
+      const { buffer } = memory.wasm;
+      const bytes = new Uint8Array(buffer, address + memory.bias, size);
+      const before = bytes.slice();
+      undoing.push(() => bytes.set(before));
+    },
+    postpone: (store) => postponed.push(store),
+  };
+
+  try {
+    const result = work();
+    for (const store of postponed) store();
+    return result;
+  } catch (stop) {
+    if (stop instanceof Trap) for (const undo of undoing.reverse()) undo();
+    throw stop;
+  } finally {
+    memory.journal = undefined;
+  }
+}
+
+/** With one core, a block is atomic if a trap leaves no part of it done. */
+export function atomically(
+  { memory, registers }: Machine,
+  block: LoadedBlock,
+  work: () => void,
+): void {
+  refuseMaintenance(block);
+
+  let unit: number | undefined;
+  const staysInUnit = (address: number, size: number): void => {
+    unit ??= address - (address % atomicBlockBytes);
+    if (address >= unit && address + size <= unit + atomicBlockBytes) return;
+    throw new Trap(
+      "atomic-block",
+      `this access at ${hex(address)} leaves the ${atomicBlockBytes} bytes at ${hex(unit)}, which are all that its atomic block may reach`,
+    ).raising("range", BigInt(address));
+  };
+
+  const before = registers.save();
+  try {
+    allOrNothing(memory, work, staysInUnit);
+  } catch (stop) {
+    if (stop instanceof Trap) registers.restore(before);
+    throw stop;
+  }
+}
+
+function refuseMaintenance({ instructions }: LoadedBlock): void {
+  const culprit = instructions.find(({ form }) => changesTranslations(form));
+  if (!culprit) return;
+  throw new Trap(
+    "atomic-block",
+    `an atomic block cannot hold \`${culprit.form.mnemonic}\``,
+    [culprit.address, "it is here"],
+  );
+}
