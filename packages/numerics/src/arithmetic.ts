@@ -15,10 +15,12 @@ import {
   type Finite,
   finite,
   infinite,
+  inUnits,
   isZero,
   nan,
   scaled,
 } from "./exact.ts";
+import { addsNoFlag, flagsOfSpecial, raise, type Status } from "./flags.ts";
 import {
   absolute,
   type FloatFormat,
@@ -33,12 +35,15 @@ export function add(
   a: bigint,
   b: bigint,
   rounding: Rounding = "nearestEven",
+  status?: Status,
 ): bigint {
-  if (suitsDoubles(format, rounding))
-    return nearest(format, doubleOf(format, a) + doubleOf(format, b));
+  if (suitsDoubles(format, rounding)) {
+    const pattern = nearest(format, doubleOf(format, a) + doubleOf(format, b));
+    if (addsNoFlag(format, pattern, status)) return pattern;
+  }
 
   const result = sum(decode(format, a), decode(format, b), rounding);
-  return round(format, result, rounding);
+  return deliver(format, [a, b], result, rounding, status);
 }
 
 export function subtract(
@@ -46,8 +51,9 @@ export function subtract(
   a: bigint,
   b: bigint,
   rounding: Rounding = "nearestEven",
+  status?: Status,
 ): bigint {
-  return add(format, a, negate(format, b), rounding);
+  return add(format, a, negate(format, b), rounding, status);
 }
 
 export function multiply(
@@ -55,31 +61,37 @@ export function multiply(
   a: bigint,
   b: bigint,
   rounding: Rounding = "nearestEven",
+  status?: Status,
 ): bigint {
-  if (suitsDoubles(format, rounding))
-    return nearest(format, doubleOf(format, a) * doubleOf(format, b));
+  if (suitsDoubles(format, rounding)) {
+    const pattern = nearest(format, doubleOf(format, a) * doubleOf(format, b));
+    if (addsNoFlag(format, pattern, status)) return pattern;
+  }
 
   const result = product(decode(format, a), decode(format, b));
-  return round(format, result, rounding);
+  return deliver(format, [a, b], result, rounding, status);
 }
 
-/** a · b + c, with no rounding of the product. */
+/** a · b + c, with no rounding of the product. With a quiet NaN for c, 0 · ∞ raises nothing. */
 export function fusedMultiplyAdd(
   format: FloatFormat,
   a: bigint,
   b: bigint,
   c: bigint,
   rounding: Rounding = "nearestEven",
+  status?: Status,
 ): bigint {
   if (suitsDoubles(format, rounding)) {
     const estimate =
       doubleOf(format, a) * doubleOf(format, b) + doubleOf(format, c);
     const pattern = nearestIfClear(format, estimate);
-    if (pattern !== undefined) return pattern;
+    if (pattern !== undefined && addsNoFlag(format, pattern, status))
+      return pattern;
   }
 
   const term = product(decode(format, a), decode(format, b));
-  return round(format, sum(term, decode(format, c), rounding), rounding);
+  const result = sum(term, decode(format, c), rounding);
+  return deliver(format, [a, b, c], result, rounding, status);
 }
 
 export function divide(
@@ -87,23 +99,30 @@ export function divide(
   a: bigint,
   b: bigint,
   rounding: Rounding = "nearestEven",
+  status?: Status,
 ): bigint {
-  if (suitsDoubles(format, rounding))
-    return nearest(format, doubleOf(format, a) / doubleOf(format, b));
+  if (suitsDoubles(format, rounding)) {
+    const pattern = nearest(format, doubleOf(format, a) / doubleOf(format, b));
+    if (addsNoFlag(format, pattern, status)) return pattern;
+  }
 
   const result = quotient(decode(format, a), decode(format, b), format.bits);
-  return round(format, result, rounding);
+  return deliver(format, [a, b], result, rounding, status);
 }
 
 export function squareRoot(
   format: FloatFormat,
   a: bigint,
   rounding: Rounding = "nearestEven",
+  status?: Status,
 ): bigint {
-  if (suitsDoubles(format, rounding))
-    return nearest(format, Math.sqrt(doubleOf(format, a)));
+  if (suitsDoubles(format, rounding)) {
+    const pattern = nearest(format, Math.sqrt(doubleOf(format, a)));
+    if (addsNoFlag(format, pattern, status)) return pattern;
+  }
 
-  return round(format, root(decode(format, a), format.bits), rounding);
+  const result = root(decode(format, a), format.bits);
+  return deliver(format, [a], result, rounding, status);
 }
 
 /** 1 / √a, with no rounding of the root. As in IEEE 754's rSqrt, −0 gives −∞. */
@@ -150,6 +169,17 @@ export function flooredRemainder(
     : add(format, rest, b, rounding);
 }
 
+function deliver(
+  format: FloatFormat,
+  operands: readonly bigint[],
+  result: Exact,
+  rounding: Rounding,
+  status: Status | undefined,
+): bigint {
+  if (status) raise(status, flagsOfSpecial(format, operands, result));
+  return round(format, result, rounding, status);
+}
+
 function sum(x: Exact, y: Exact, rounding: Rounding): Exact {
   if (x.kind === "nan" || y.kind === "nan") return nan;
 
@@ -163,11 +193,6 @@ function sum(x: Exact, y: Exact, rounding: Rounding): Exact {
 
   // IEEE 754 §6.3: terms that cancel give +0, except when rounding down.
   return finite(opposed ? rounding === "down" : x.negative, 0n, 0);
-}
-
-function inUnits(x: Finite, unit: number): bigint {
-  const magnitude = x.significand << BigInt(x.exponent - unit);
-  return x.negative ? -magnitude : magnitude;
 }
 
 function product(x: Exact, y: Exact): Exact {

@@ -1,7 +1,8 @@
 import { doubleOf, nearest, suitsDoubles } from "./doubles.ts";
-import { decode, type Exact, scaled } from "./exact.ts";
+import { areEqual, decode, type Exact, scaled } from "./exact.ts";
+import { addsNoFlag, flag, flagsOfNaNs, raise, type Status } from "./flags.ts";
 import { type FloatFormat, formats, negate } from "./formats.ts";
-import { type Rounding, round, roundToUnits } from "./rounding.ts";
+import { isMultiple, type Rounding, round, roundToUnits } from "./rounding.ts";
 import type { Extremes, StorageFormat } from "./storage-formats.ts";
 
 /** Whatever can be converted to and from. */
@@ -28,10 +29,31 @@ function read(format: Format, a: bigint): Exact {
   return "decode" in format ? format.decode(a) : decode(format, a);
 }
 
-function write(format: Format, value: Exact, rounding: Rounding): bigint {
-  return "encode" in format
+function write(
+  format: Format,
+  value: Exact,
+  rounding: Rounding,
+  status: Status | undefined,
+): bigint {
+  const isStorage = "encode" in format;
+  const pattern = isStorage
     ? format.encode(value, rounding, format.saturates)
-    : round(format, value, rounding);
+    : round(format, value, rounding, status);
+
+  if (status && (isStorage || value.kind !== "finite"))
+    raise(status, flagsOfChange(value, read(format, pattern)));
+  return pattern;
+}
+
+/** For what IEEE 754 does not cover: a storage format, or one that lacks infinity or NaN. */
+function flagsOfChange(before: Exact, after: Exact): number {
+  if ((before.kind === "nan") !== (after.kind === "nan")) return flag.invalid;
+
+  const isKept =
+    before.kind === "finite" && after.kind === "finite"
+      ? areEqual(before, after)
+      : before.kind === after.kind;
+  return isKept ? 0 : flag.inexact;
 }
 
 function isNarrow(format: Format, rounding: Rounding): format is FloatFormat {
@@ -43,19 +65,24 @@ export function convert(
   to: Format,
   a: bigint,
   rounding: Rounding = "nearestEven",
+  status?: Status,
 ): bigint {
-  if (isNarrow(from, rounding) && isNarrow(to, rounding))
-    return nearest(to, doubleOf(from, a));
+  if (isNarrow(from, rounding) && isNarrow(to, rounding)) {
+    const pattern = nearest(to, doubleOf(from, a));
+    if (addsNoFlag(to, pattern, status)) return pattern;
+  }
 
-  return write(to, read(from, a), rounding);
+  if (status && "bits" in from) raise(status, flagsOfNaNs(from, [a]));
+  return write(to, read(from, a), rounding, status);
 }
 
 export function fromInteger(
   format: Format,
   value: bigint,
   rounding: Rounding = "nearestEven",
+  status?: Status,
 ): bigint {
-  return write(format, scaled(value, 0), rounding);
+  return write(format, scaled(value, 0), rounding, status);
 }
 
 /**
@@ -67,17 +94,23 @@ export function toInteger(
   a: bigint,
   { bits, signed }: IntegerFormat,
   rounding: Rounding = "nearestEven",
+  status?: Status,
 ): bigint {
   const greatest = (1n << BigInt(signed ? bits - 1 : bits)) - 1n;
   const least = signed ? -greatest - 1n : 0n;
 
   const value = read(format, a);
-  if (value.kind === "nan") return greatest;
-  if (value.kind === "infinite") return value.negative ? least : greatest;
+  if (value.kind === "finite") {
+    const magnitude = roundToUnits(value, 0, rounding);
+    const whole = value.negative ? -magnitude : magnitude;
+    if (whole >= least && whole <= greatest) {
+      if (!isMultiple(value, 0)) raise(status, flag.inexact);
+      return whole;
+    }
+  }
 
-  const magnitude = roundToUnits(value, 0, rounding);
-  if (value.negative) return -magnitude < least ? least : -magnitude;
-  return magnitude > greatest ? greatest : magnitude;
+  raise(status, flag.invalid);
+  return value.kind !== "nan" && value.negative ? least : greatest;
 }
 
 const double = new DataView(new ArrayBuffer(8));

@@ -42,6 +42,18 @@ export function isZero(value: Exact): boolean {
   return value.kind === "finite" && value.significand === 0n;
 }
 
+/** The two zeros are equal. */
+export function areEqual(x: Finite, y: Finite): boolean {
+  const unit = Math.min(x.exponent, y.exponent);
+  return inUnits(x, unit) === inUnits(y, unit);
+}
+
+/** As a whole number of units of 2^unit, which is no greater than its own. */
+export function inUnits(x: Finite, unit: number): bigint {
+  const magnitude = x.significand << BigInt(x.exponent - unit);
+  return x.negative ? -magnitude : magnitude;
+}
+
 export function decode(format: FloatFormat, a: bigint): Exact {
   if (isNotANumber(format, a)) return nan;
 

@@ -7,7 +7,15 @@
  * lies on no rounding boundary.
  */
 import { doubleOf, nearestIfClear, suitsDoubles } from "./doubles.ts";
-import { bitLength, decode, type Finite, finite, isZero } from "./exact.ts";
+import {
+  bitLength,
+  decode,
+  type Exact,
+  type Finite,
+  finite,
+  isZero,
+} from "./exact.ts";
+import { addsNoFlag, flagsOfNaNs, raise, type Status } from "./flags.ts";
 import type { FloatFormat } from "./formats.ts";
 import { type Rounding, round } from "./rounding.ts";
 
@@ -24,27 +32,34 @@ export function exponential(
   format: FloatFormat,
   a: bigint,
   rounding: Rounding = "nearestEven",
+  status?: Status,
 ): bigint {
   if (suitsDoubles(format, rounding)) {
     const pattern = nearestIfClear(format, Math.exp(doubleOf(format, a)));
-    if (pattern !== undefined) return pattern;
+    if (pattern !== undefined && addsNoFlag(format, pattern, status))
+      return pattern;
   }
 
-  const x = decode(format, a);
-  const rounded = (significand: bigint, exponent: number): bigint =>
-    round(format, finite(false, significand, exponent), rounding);
+  raise(status, flagsOfNaNs(format, [a]));
+  const power = standIn(format, decode(format, a), rounding);
+  return round(format, power, rounding, status);
+}
 
-  if (x.kind === "infinite" && x.negative) return rounded(0n, 0);
-  if (x.kind !== "finite") return round(format, x, rounding);
-  if (isZero(x)) return rounded(1n, 0);
+/** A value that rounds as e^x does, and is exact only if that is. */
+function standIn(format: FloatFormat, x: Exact, rounding: Rounding): Exact {
+  if (x.kind === "infinite" && x.negative) return finite(false, 0n, 0);
+  if (x.kind !== "finite") return x;
+  if (isZero(x)) return finite(false, 1n, 0);
   if (wholeBits(x) > rangeBits)
-    return rounded(1n, (x.negative ? -1 : 1) << rangeBits);
+    return finite(false, 1n, (x.negative ? -1 : 1) << rangeBits);
 
   for (let precision = 128; ; precision *= 2) {
     const { significand, exponent } = estimate(x, precision);
     const error = significand >> BigInt(precision - doubtfulBits);
-    const low = rounded(significand - error, exponent);
-    if (low === rounded(significand + error, exponent)) return low;
+    const low = finite(false, significand - error, exponent);
+    const high = finite(false, significand + error, exponent);
+    if (round(format, low, rounding) === round(format, high, rounding))
+      return finite(false, significand | 1n, exponent);
   }
 }
 

@@ -74,6 +74,10 @@ export function signBit(format: FloatFormat): bigint {
   return 1n << BigInt(format.bits - 1);
 }
 
+export function leastNormal({ fractionBits, padding }: FloatFormat): bigint {
+  return 1n << BigInt(fractionBits + padding);
+}
+
 /** The positive quiet NaN, which every NaN that arithmetic produces is. */
 export function canonicalNaN(format: FloatFormat): bigint {
   return format.quietNaN;
@@ -106,7 +110,5 @@ export function classify(format: FloatFormat, a: bigint): Class {
     return magnitude < format.quietNaN ? "signallingNaN" : "quietNaN";
   if (magnitude === format.infinity) return "infinite";
   if (magnitude === 0n) return "zero";
-
-  const exponent = magnitude >> BigInt(format.fractionBits + format.padding);
-  return exponent ? "normal" : "subnormal";
+  return magnitude < leastNormal(format) ? "subnormal" : "normal";
 }

@@ -27,6 +27,7 @@ export {
   toNumber,
 } from "./conversion.ts";
 export { exponential } from "./exponential.ts";
+export { flag, flagsOfNaNs, raise, type Status } from "./flags.ts";
 export {
   absolute,
   type Class,
@@ -36,6 +37,7 @@ export {
   formats,
   isNegative,
   isNotANumber,
+  leastNormal,
   negate,
 } from "./formats.ts";
 export { logarithm } from "./logarithm.ts";

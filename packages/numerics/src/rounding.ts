@@ -1,4 +1,5 @@
 import { bitLength, type Exact, type Finite, isZero } from "./exact.ts";
+import { flag, raise, type Status } from "./flags.ts";
 import { canonicalNaN, type FloatFormat, signBit } from "./formats.ts";
 
 // biome-ignore format: a line per sort
@@ -11,6 +12,7 @@ export function round(
   format: FloatFormat,
   value: Exact,
   rounding: Rounding,
+  status?: Status,
 ): bigint {
   if (value.kind === "nan") return canonicalNaN(format);
 
@@ -27,11 +29,38 @@ export function round(
     (binade << BigInt(format.fractionBits)) +
     roundToUnits(value, unit, rounding);
   const magnitude = fields << BigInt(format.padding);
-  if (magnitude <= format.largest) return sign | magnitude;
+  if (magnitude <= format.largest) {
+    if (status && !isMultiple(value, unit)) {
+      const underflows = isTiny(format, value, leadingBit, rounding);
+      raise(status, flag.inexact | (underflows ? flag.underflow : 0));
+    }
+    return sign | magnitude;
+  }
 
+  raise(status, flag.overflow | flag.inexact);
   return staysFinite(rounding, value.negative)
     ? sign | format.largest
     : overflow(format, sign);
+}
+
+/** Whether the value is a whole number of units of 2^unit. */
+export function isMultiple(value: Finite, unit: number): boolean {
+  const places = Math.max(unit - value.exponent, 0);
+  return BigInt.asUintN(places, value.significand) === 0n;
+}
+
+/** After rounding: whether it would stay below the normal numbers if the exponent had no limit. */
+function isTiny(
+  { leastExponent, fractionBits }: FloatFormat,
+  value: Finite,
+  leadingBit: number,
+  rounding: Rounding,
+): boolean {
+  const unit = leadingBit - fractionBits;
+  if (unit >= leastExponent) return false;
+
+  const carry = roundToUnits(value, unit, rounding) >> BigInt(fractionBits + 1);
+  return unit + Number(carry) < leastExponent;
 }
 
 /** What the format has for an infinite value, given its sign bit in place. */
