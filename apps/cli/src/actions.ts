@@ -185,6 +185,7 @@ export function runFiles(
   const options = {
     arguments: guestArguments,
     onDiagnostic: report.report,
+    onPrint: (text: string) => onOutput("stderr", `${text}\n`),
     onOutput,
   };
   return reporting(

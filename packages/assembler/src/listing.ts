@@ -1,5 +1,5 @@
 /** Each line as it was read, beside the bytes that it gave. */
-import { SourceFile, type Span } from "@linx/diagnostics";
+import { findLineMarkers, SourceFile, type Span } from "@linx/diagnostics";
 import type { Assembly } from "./assembly.ts";
 import type { Output } from "./output.ts";
 import { offsetOf, type Place } from "./section-builder.ts";
@@ -17,16 +17,10 @@ interface Entry {
 }
 
 interface Line {
+  readonly file?: string;
   readonly head: string;
   readonly text: string;
   readonly entries: Entry[];
-}
-
-/** How far a text has been listed. */
-interface Cursor {
-  readonly file: SourceFile;
-  next: number;
-  last?: Line;
 }
 
 export class Listing {
@@ -64,28 +58,59 @@ export class Listing {
   #lines(): Line[] {
     const lines: Line[] = [];
     const cursors = new Map<Source, Cursor>();
+    let file: string | undefined;
 
     for (const entry of this.#entries) {
-      const { source, position } = entry;
-      const cursor = cursors.get(source) ?? {
-        file: new SourceFile("", source.text),
-        next: 1,
-      };
-      cursors.set(source, cursor);
+      const cursor = cursors.get(entry.source) ?? new Cursor(entry.source);
+      cursors.set(entry.source, cursor);
 
-      const end = cursor.file.lineAt(position);
-      for (; cursor.next <= end; cursor.next++) {
-        const text = cursor.file.textOf(cursor.next) ?? "";
-        const isExpanded = "inBody" in source;
-        if (isExpanded && text.trim() === "") continue;
-
-        const head = isExpanded ? ">" : `${cursor.next}`;
-        cursor.last = { head, text, entries: [] };
-        lines.push(cursor.last);
+      for (const line of cursor.advanceTo(entry.position)) {
+        if (line.file !== undefined && line.file !== file)
+          lines.push({ head: "", text: `# ${line.file}`, entries: [] });
+        file = line.file ?? file;
+        lines.push(line);
       }
       cursor.last?.entries.push(entry);
     }
     return lines;
+  }
+}
+
+/** How far a text has been listed. */
+class Cursor {
+  last: Line | undefined;
+  readonly #text: SourceFile;
+  #next = 1;
+  /** The file and the number of the next line, which line markers change. Expansions have neither. */
+  #place: { readonly file: string; line: number } | undefined;
+
+  constructor(source: Source) {
+    const file = "file" in source ? source.file : undefined;
+    this.#text = file ?? new SourceFile("", source.text);
+    this.#place = file && { file: file.name, line: 1 };
+  }
+
+  *advanceTo(position: number): Generator<Line> {
+    const end = this.#text.lineAt(position);
+    while (this.#next <= end) {
+      const line = this.#lineOf(this.#text.textOf(this.#next++) ?? "");
+      if (!line) continue;
+      this.last = line;
+      yield line;
+    }
+  }
+
+  #lineOf(text: string): Line | undefined {
+    const place = this.#place;
+    if (!place)
+      return text.trim() ? { head: ">", text, entries: [] } : undefined;
+
+    const [marker] = findLineMarkers(text);
+    if (marker) {
+      this.#place = { ...marker };
+      return undefined;
+    }
+    return { file: place.file, head: `${place.line++}`, text, entries: [] };
   }
 }
 

@@ -34,7 +34,6 @@ export function read(assembly: Assembly): boolean {
     checkFile(sources.main, problems);
     inputs.push(sources.main);
   });
-  if (!inputs.top) return false;
   while (inputs.top) reader.advance(inputs.top);
 
   assembly.sharedCodes.finish();
@@ -44,6 +43,9 @@ export function read(assembly: Assembly): boolean {
 
 /** In a branch that is not taken, these are still read. */
 const branchEnds = new Set([".elseif", ".else", ".endif"]);
+
+/** A limit would be met again and again, and a file that is lacking brings errors of its own. */
+const fatalCodes = new Set(["limit", "file", "input", "preprocessor"]);
 
 class Reader implements Listener {
   readonly #assembly: Assembly;
@@ -95,10 +97,7 @@ class Reader implements Listener {
   #report(error: unknown): void {
     if (!(error instanceof Refusal)) throw error;
     this.#assembly.problems.add(error.problem);
-
-    // In an expansion, the same limit would be met again and again.
-    const { origin } = this.#assembly.inputs.top?.source ?? {};
-    if (error.problem.code === "limit" && origin) this.#giveUp();
+    if (fatalCodes.has(error.problem.code)) this.#giveUp();
   }
 
   #giveUp(): void {

@@ -55,6 +55,12 @@ export function isInSource(location: Location): location is SourceLocation {
   return "line" in location;
 }
 
+/** How the assembler came to the culprit. */
+export function chainOf({ labels }: Diagnostic): readonly ChainLink[] {
+  const place = labels[0]?.location;
+  return (place && isInSource(place) && place.chain) || [];
+}
+
 /** `0x1c`, as addresses and offsets appear in messages. */
 export function hex(value: number | bigint): string {
   return value < 0 ? `-${hex(-value)}` : `0x${value.toString(16)}`;

@@ -1,5 +1,6 @@
 /** Diagnostics as people read them: a code, the culprit under a caret, its causes, and a hint. */
 import {
+  chainOf,
   type Diagnostic,
   isInSource,
   type Label,
@@ -14,8 +15,7 @@ const linksAtEachEnd = 4;
 
 export function renderText(diagnostic: Diagnostic): string {
   const { severity, code, message, labels, notes = [], help } = diagnostic;
-  const place = labels[0]?.location;
-  const chain = (place && isInSource(place) && place.chain) || [];
+  const chain = chainOf(diagnostic);
   const lineNumbers = [...labels, ...chain].map(({ location }) =>
     isInSource(location) ? location.line : 0,
   );

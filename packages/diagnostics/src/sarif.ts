@@ -1,5 +1,10 @@
 /** Diagnostics as a SARIF 2.1.0 log, within what GitHub code scanning takes. */
-import { type Diagnostic, isInSource, type Label } from "./diagnostic.ts";
+import {
+  chainOf,
+  type Diagnostic,
+  isInSource,
+  type Label,
+} from "./diagnostic.ts";
 
 export interface CodeTexts {
   readonly summary: string;
@@ -72,7 +77,7 @@ function resultOf(
   ruleIndex: number,
   { uriOf }: SarifContext,
 ): object {
-  const [culprit, ...causes] = diagnostic.labels.map((label) =>
+  const [culprit, ...causes] = placesOf(diagnostic).map((label) =>
     locationOf(label, uriOf),
   );
   return {
@@ -85,9 +90,14 @@ function resultOf(
   };
 }
 
+function placesOf(diagnostic: Diagnostic): Label[] {
+  return [...diagnostic.labels, ...chainOf(diagnostic)];
+}
+
 /** Viewers show a related location where the message links to it, as in `[text](1)`. */
-function messageOf({ message, labels, notes = [], help }: Diagnostic): object {
-  const [culprit, ...causes] = labels;
+function messageOf(diagnostic: Diagnostic): object {
+  const { message, notes = [], help } = diagnostic;
+  const [culprit, ...causes] = placesOf(diagnostic);
   const place = culprit && placeInBinary(culprit);
   const links = causes.map((cause, at) => {
     const text = [cause.message ?? "see also", placeInBinary(cause)]

@@ -7,6 +7,7 @@ import {
   type InstructionSet,
   instructionSet,
   laneHeaders,
+  pseudoInstructions,
   tileOperations,
 } from "@linx/isa";
 import { type CodeExplanation, toolCodes } from "./codes.ts";
@@ -33,7 +34,9 @@ export function explain(
   const isa = instructionSet(dialect);
   const word = name.toLowerCase();
   return [
-    explainInstruction(isa, word) ?? explainShorthand(isa, word),
+    explainInstruction(isa, word) ??
+      explainShorthand(isa, word) ??
+      explainPseudo(isa, word),
     explainTileOperation(isa, word),
     explainCode(word, dialect),
   ].filter((found) => found !== undefined);
@@ -54,6 +57,20 @@ function explainShorthand(
     ? `\`${name} body, <LB0:64>, T#1, [a0], ->T<512B>, [a1]\` stands for this header and its descriptors: the body, the bounds, the inputs and the outputs.`
     : `\`${name} target, return\` stands for a ${fusedCalls.branch} header and a setret.`;
   return { ...header, name, notes: [note] };
+}
+
+/** As a shorthand is. The steps of `li` are those for a small constant. */
+function explainPseudo(
+  isa: InstructionSet,
+  word: string,
+): InstructionExplanation | undefined {
+  const pseudo = pseudoInstructions.get(word);
+  const steps = pseudo?.steps(isa.dialect, 0n).map(([name]) => name) ?? [];
+  const first = steps[0] && explainInstruction(isa, steps[0].toLowerCase());
+  if (!pseudo || !first) return undefined;
+
+  const note = `${pseudo.summary}: \`${pseudo.usage}\` is a pseudo-instruction, which at its simplest stands for ${steps.join(", ")}.`;
+  return { ...first, name: word, notes: [note] };
 }
 
 /** A diagnostic's code, in any letter case. */

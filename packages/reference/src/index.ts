@@ -1,4 +1,3 @@
-export { didYouMean } from "./near-misses.ts";
 export {
   type Explanation,
   explain,
@@ -6,5 +5,6 @@ export {
   topicsOf,
   whyUnexplained,
 } from "./explain.ts";
+export { didYouMean } from "./near-misses.ts";
 export { objectionToAllowing } from "./rule-names.ts";
 export { explanationText } from "./text.ts";

@@ -15,7 +15,10 @@ export function didYouMean(
     score: scoreOf(word, name.toLowerCase(), tolerance),
   }));
 
-  const best = scored.reduce((low, { score }) => Math.min(low, score), tolerance);
+  const best = scored.reduce(
+    (low, { score }) => Math.min(low, score),
+    tolerance,
+  );
   const nearest = scored
     .filter(({ score }) => score === best)
     .slice(0, mostSuggestions)

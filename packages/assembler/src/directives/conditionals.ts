@@ -16,8 +16,11 @@ const isTrue = number((value) => value !== 0n);
 const isDefined: Test = (call, { symbols }) =>
   symbols.isDefined(call.symbol().name);
 
-const areEqualStrings: Test = (call) =>
-  call.string().bytes.join() === call.string().bytes.join();
+const areEqualStrings: Test = (call) => {
+  const first = call.string();
+  const second = call.string();
+  return first.bytes.join() === second.bytes.join();
+};
 
 const isBlank: TextTest = ({ lexemes }) => lexemes.length === 0;
 

@@ -5,15 +5,11 @@ import { emit } from "./data.ts";
 
 export function include(call: Call, assembly: Assembly): void {
   const { sources, includes, inputs, problems } = assembly;
-  const wasWhole = assembly.isWhole;
-  assembly.isWhole = false;
-
   const file = includes.decode(find(call, assembly));
   const origin = { span: call.statement, message: "included from here" };
   const source = sources.addFile(file, origin);
   checkFile(source, problems);
   inputs.push(source);
-  assembly.isWhole = wasWhole;
 }
 
 /** `.incbin "file", skip, count` */

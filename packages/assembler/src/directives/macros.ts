@@ -45,7 +45,11 @@ export function repeat(call: Call, assembly: Assembly): void {
   const count = call.integer("a count", 0);
 
   recording.use = (span) => {
-    const body = new Body(assembly.sources, span);
+    const { sources } = assembly;
+    const text = sources.textOf(span);
+    if (!/\.exitm/i.test(text)) sources.foresee(count, text.length, statement);
+
+    const body = new Body(sources, span);
     let round = 0;
     assembly.inputs.repeat(() => {
       if (round++ >= count) return undefined;

@@ -2,6 +2,7 @@ import type { ElfSymbol } from "@linx/elf";
 import type { Expression, Name } from "@linx/parser";
 import type { Assembly } from "../assembly.ts";
 import { constantOf, isProblem, placeOf } from "../evaluator.ts";
+import { Refusal } from "../problems.ts";
 import type { Definition, SourceSymbol } from "../symbol-table.ts";
 import { byteAlignment } from "./alignment.ts";
 import type { Call, Directive } from "./call.ts";
@@ -90,6 +91,7 @@ export function assign(
 function definitionOf(expression: Expression, assembly: Assembly): Definition {
   const term = assembly.bind(expression);
   const result = assembly.evaluate(term);
+  if (isProblem(result) && result.code === "limit") throw new Refusal(result);
 
   const value = constantOf(result);
   if (value !== undefined) return { kind: "constant", value };

@@ -40,7 +40,8 @@ export class Body {
       (sum, { index }) => sum + (values[index]?.length ?? 0),
       0,
     );
-    this.#sources.claim(this.#text.length + added, origin);
+    // Even a value that is not used has taken work and room.
+    this.#sources.claim(this.#text.length + added + values.length, origin);
 
     let text = "";
     let copied = 0;

@@ -36,7 +36,7 @@ export class SourceTable {
       this.#fileLength += text.length;
       if (origin && this.#fileLength > maxFileLength) {
         const most = `${maxFileLength / mebibyte} MiB`;
-        throw limit(`the source files hold more than ${most}`, origin);
+        throw limit(`the source files hold more than ${most}`, origin.span);
       }
       this.#files.set(file, new MarkedFile(file, this.#reopen));
     } else if (origin) {
@@ -57,13 +57,18 @@ export class SourceTable {
 
   /** Asks, before the text is made, whether one more expansion is within the limits. */
   claim(length: number, origin: Origin): void {
+    this.foresee(1, length, origin.span);
     this.#expandedLength += length;
-    if (this.#expandedLength > maxExpandedLength) {
+  }
+
+  /** Refuses so many expansions of this length, if they would not be. */
+  foresee(count: number, length: number, span: Span): void {
+    if (this.#sources.length - 1 + count > maxExpansions)
+      throw limit(`there are more than ${maxExpansions} expansions`, span);
+    if (this.#expandedLength + count * length > maxExpandedLength) {
       const most = `${maxExpandedLength / mebibyte} MiB`;
-      throw limit(`expansions come to more than ${most} of text`, origin);
+      throw limit(`expansions come to more than ${most} of text`, span);
     }
-    if (this.#sources.length > maxExpansions)
-      throw limit(`there are more than ${maxExpansions} expansions`, origin);
   }
 
   #add<Added extends Source>(source: Added): Added {
@@ -131,6 +136,6 @@ export class SourceTable {
   };
 }
 
-function limit(message: string, { span }: Origin): Refusal {
+function limit(message: string, span: Span): Refusal {
   return new Refusal({ code: "limit", message, span });
 }
