@@ -2,9 +2,10 @@
 import type { Image } from "@linx/blocks";
 import type { Process } from "./environment/process.ts";
 import type { Memory } from "./memory.ts";
+import type { Events } from "./observer.ts";
 import type { LoadedBlock } from "./program.ts";
+import type { Pulse } from "./pulse.ts";
 import type { Registers } from "./registers.ts";
-import type { Observer } from "./sanitizer/observer.ts";
 import type { Schedule } from "./schedule.ts";
 import type { SystemState } from "./system/state.ts";
 import type { TileFile } from "./tiles/file.ts";
@@ -40,7 +41,8 @@ export interface Machine {
   readonly groupLimit: number;
   readonly system: SystemState;
   /** Only the reference engine tells it anything. */
-  observer?: Observer;
+  observer?: Events;
+  pulse?: Pulse;
 
   /** The next block. Any 64-bit value, since a program may jump anywhere. */
   pc: bigint;

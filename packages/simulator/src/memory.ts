@@ -4,7 +4,7 @@
  * registers, so that both engines work on the very same bytes.
  */
 import { hex } from "@linx/diagnostics";
-import type { Observer } from "./sanitizer/observer.ts";
+import type { Events } from "./observer.ts";
 import { Trap } from "./stops.ts";
 
 /** End exclusive. */
@@ -43,7 +43,7 @@ export class Memory {
   readonly bias: number;
   /** The bytes that `lr` has reserved. A store into them ends the reservation. */
   reservation: AddressRange | undefined;
-  observer: Observer | undefined;
+  observer: Events | undefined;
   journal: Journal | undefined;
 
   readonly #readOnly: readonly AddressRange[];
@@ -91,9 +91,9 @@ export class Memory {
       writeBits(this.view, this.#offsetForWriting(address, size), size, bits);
     } else if (this.journal) {
       this.journal.access("store", at, size);
-      this.journal.postpone(() => port(bits));
+      this.journal.postpone(() => this.#storeToDevice(port, at, size, bits));
     } else {
-      port(bits);
+      this.#storeToDevice(port, at, size, bits);
     }
   }
 
@@ -136,6 +136,16 @@ export class Memory {
     const bits = this.#devices.load(address);
     if (bits !== undefined) this.journal?.access("load", address, size);
     return bits;
+  }
+
+  #storeToDevice(
+    port: (value: bigint) => void,
+    address: number,
+    size: number,
+    bits: bigint,
+  ): void {
+    this.observer?.deviceStore(address, size, bits);
+    port(bits);
   }
 
   #offsetForReading(address: number, size: number): number {

@@ -1,7 +1,7 @@
+/** From an executable to a session, or straight to the end of its run. */
 import type { Image } from "@linx/blocks";
 import type { Executable } from "@linx/elf";
-import { ggpr, maxLanes } from "@linx/isa";
-import type { Finding, Policy } from "@linx/validator";
+import { maxLanes } from "@linx/isa";
 import {
   type Call,
   LoadError,
@@ -10,19 +10,12 @@ import {
   returnAddress,
 } from "./environment/loader.ts";
 import type { Output } from "./environment/process.ts";
-import { FastEngine } from "./fast/engine.ts";
 import type { Machine } from "./machine.ts";
-import { Program } from "./program.ts";
-import { Interpreter } from "./reference/interpreter.ts";
 import { Sanitizer, type SanitizerOptions } from "./sanitizer/sanitizer.ts";
 import type { Schedule } from "./schedule.ts";
-import { Exit, OutOfBlocks } from "./stops.ts";
-import { takeInterrupt } from "./system/timers.ts";
-import { describe, Trapped } from "./trapped.ts";
+import { type Ending, Session, type SessionOptions } from "./session.ts";
 
-export type Engine = "fast" | "reference";
-
-export interface SimulateOptions {
+export interface SimulateOptions extends SessionOptions {
   readonly output: Output;
   /** `argv`, the program's name included. */
   readonly arguments?: readonly string[];
@@ -31,119 +24,53 @@ export interface SimulateOptions {
   /** Starts in ACR0 with no arguments, as a program that defines `__end_init_stack` always does. */
   readonly bareMetal?: boolean;
   readonly patches?: readonly Patch[];
-  readonly engine?: Engine;
   readonly lanes?: number;
   readonly schedule?: Schedule;
   /** With a sanitizer, every block is interpreted. */
   readonly sanitizer?: SanitizerOptions;
-  readonly maxBlocks?: number;
-  /** Decides which illegal blocks trap. */
-  readonly policy?: Policy;
-  /** How often the fast engine interprets a block before it translates it. */
-  readonly hotAfter?: number;
 }
 
-export type Ending =
-  | {
-      readonly kind: "exit";
-      readonly status: number;
-      /** a0, if a called function returned. */
-      readonly returned?: bigint;
-    }
-  | { readonly kind: "trap" | "limit"; readonly finding: Finding<string> };
-
-/** How a run ended and the machine as it was then, or why the program could not be started. */
-export type Simulation =
-  | { readonly ending: Ending; readonly machine: Machine }
-  | { readonly error: string };
-
-/** Translating a region costs about as much as interpreting its blocks this often. */
-const defaultHotAfter = 50;
+/** Why the program could not be started. */
+interface Failure {
+  readonly error: string;
+}
 
 /** So that a small limit on blocks still lets an ordinary body run to its end. */
 const minGroupLimit = 1_000_000;
 
-export function simulate(
+/** Loads the program, and runs none of it. */
+export function startSession(
   executable: Executable,
   image: Image,
   options: SimulateOptions,
-): Simulation {
-  const {
-    output,
-    lanes = maxLanes,
-    maxBlocks = Infinity,
-    patches = [],
-  } = options;
-  const groupLimit = Math.max(maxBlocks, minGroupLimit);
+): Session | Failure {
+  const { call, sanitizer, maxBlocks = Infinity } = options;
   try {
     const machine = load(executable, image, {
+      ...options,
       arguments: options.arguments ?? [],
-      call: options.call,
-      bareMetal: options.bareMetal,
-      patches,
-      output,
-      lanes,
+      patches: options.patches ?? [],
+      lanes: options.lanes ?? maxLanes,
       schedule: options.schedule ?? "forward",
-      groupLimit,
+      groupLimit: Math.max(maxBlocks, minGroupLimit),
     });
-    if (options.sanitizer) {
-      machine.observer = new Sanitizer(executable, machine, options.sanitizer);
-      machine.memory.observer = machine.observer;
-    }
-
-    const ending = run(machine, maxBlocks, options);
-    // What the host reads from now on is no access of the program's.
-    machine.memory.observer = undefined;
-    return { ending, machine };
+    const end = call && returnAddress(machine.memory);
+    const session = new Session(executable, machine, options, end);
+    if (sanitizer) session.watch(new Sanitizer(executable, machine, sanitizer));
+    return session;
   } catch (error) {
     if (error instanceof LoadError) return { error: error.message };
     throw error;
   }
 }
 
-function run(
-  machine: Machine,
-  maxBlocks: number,
+/** How the run ended, and the machine as it was then. */
+export function simulate(
+  executable: Executable,
+  image: Image,
   options: SimulateOptions,
-): Ending {
-  const { engine = "fast", policy = {}, hotAfter = defaultHotAfter } = options;
-  const program = new Program(machine.image, policy);
-  const interpreter = new Interpreter(machine, program);
-  const fast =
-    engine === "fast" && !machine.observer
-      ? new FastEngine(machine, program, interpreter, hotAfter)
-      : undefined;
-
-  const end = options.call && returnAddress(machine.memory);
-
-  try {
-    while (machine.blocks < maxBlocks) {
-      takeInterrupt(machine);
-      if (fast) fast.advance(maxBlocks - machine.blocks);
-      else interpreter.step();
-
-      if (machine.pc === end) {
-        const returned = machine.registers.ggpr(ggpr.a0);
-        return { kind: "exit", status: 0, returned };
-      }
-    }
-    return atLimit(machine, `stopped after ${machine.blocks} blocks`);
-  } catch (stop) {
-    if (stop instanceof Exit) return { kind: "exit", status: stop.status };
-    if (stop instanceof Trapped) return { kind: "trap", finding: stop.finding };
-    if (!(stop instanceof OutOfBlocks)) throw stop;
-    return atLimit(
-      machine,
-      `stopped a group after ${machine.groupLimit} instructions of its body`,
-    );
-  }
-}
-
-function atLimit(machine: Machine, message: string): Ending {
-  const address = Number(BigInt.asUintN(64, machine.pc));
-  const notes = [`the program was at ${describe(machine, address)}`];
-  return {
-    kind: "limit",
-    finding: { code: "max-blocks", message, marks: [[address]], notes },
-  };
+): { readonly ending: Ending; readonly machine: Machine } | Failure {
+  const session = startSession(executable, image, options);
+  if ("error" in session) return session;
+  return { ending: session.finish(), machine: session.machine };
 }

@@ -11,8 +11,8 @@ import { Refusals } from "./refusals.ts";
 import { planTransfers } from "./transfers.ts";
 
 export interface RunResult {
-  /** `error` means that the program could not be built or started. */
-  readonly ending: "exit" | "trap" | "limit" | "error";
+  /** `error` means that the program could not be built or started, and `stopped` that `onProgress` ended it. */
+  readonly ending: "exit" | "trap" | "limit" | "stopped" | "error";
   /** The program's exit status, if it exited. It is 0 when the function of `call` returns. */
   readonly status?: number;
   /** What that function left in a0, as a signed number. */

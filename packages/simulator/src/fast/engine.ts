@@ -133,6 +133,7 @@ export class FastEngine {
 
   #finishBlock(address: number, step: number, argument: bigint): void {
     const block = this.#program.blockAt(address) as LoadedBlock;
+    this.#machine.pc = BigInt(address);
     this.#interpreter.prepare(block);
 
     const { barg } = this.#machine;

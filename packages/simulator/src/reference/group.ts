@@ -55,9 +55,10 @@ export class Group {
 
   /** Gives the number of instructions that it ran. */
   run(guard: Guard = (work) => work()): number {
-    const { observer, groupLimit } = this.#machine;
+    const { observer, pulse, groupLimit } = this.#machine;
     try {
       let step = this.#stepAt(this.address);
+      pulse?.inBody(1, this.number, this.address);
       while (!endsGroup(step.instruction)) {
         observer?.enterStep(this.address, step.effects);
         const next = this.#perform(step, guard);
@@ -68,8 +69,12 @@ export class Group {
           throw new OutOfBlocks();
         step = this.#stepAt(next);
         this.address = next;
+        pulse?.inBody(1, this.number, next);
       }
-      return this.instructions + (startsBlock(step.instruction) ? 0 : 1);
+
+      const hasStop = !startsBlock(step.instruction);
+      observer?.leaveGroup(hasStop ? this.address : undefined);
+      return this.instructions + (hasStop ? 1 : 0);
     } catch (trap) {
       throw trap instanceof Trap
         ? trap.inLane(

@@ -120,6 +120,7 @@ export class Interpreter {
       if (!(trap instanceof Trap)) throw trap;
       if (!takesFixup(machine, block, trap))
         throw Trapped.at(machine, block, barg.instruction, trap);
+      machine.observer?.takeFixup();
       barg.next = BigInt(block.target as number);
       barg.taken = true;
     }
@@ -182,6 +183,7 @@ export class Interpreter {
     const { request } = machine.barg;
     request?.();
     leaveCrossCall(machine.system);
+    machine.observer?.leaveBlock(block);
     // The manual's examples put the attribute on blocks with a request, which is then the one trap.
     if (block.bindings.trapsAfterCommit && !request)
       trapAfterCommit(machine, block);

@@ -46,8 +46,9 @@ export function interpretGroups(machine: Machine, launch: Launch): number {
   )) {
     for (let number = first; number < first + count; number++) {
       launch.scratch?.bytes.fill(0);
-      machine.observer?.enterGroup(launch, number);
-      instructions += new Group(machine, launch, outputs, number).run();
+      const group = new Group(machine, launch, outputs, number);
+      machine.observer?.enterGroup(launch, number, group.state);
+      instructions += group.run();
     }
   }
   outputs.finish();

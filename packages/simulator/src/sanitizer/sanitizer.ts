@@ -17,10 +17,10 @@ import {
 import { checkCopy, type Finding, isAllowedInPlace } from "@linx/validator";
 import type { Launch } from "../launch.ts";
 import type { Machine } from "../machine.ts";
+import type { Observer } from "../observer.ts";
 import type { LoadedBlock } from "../program.ts";
 import { byteNamer } from "./byte-names.ts";
 import { LaneDependence } from "./lane-dependence.ts";
-import type { Observer } from "./observer.ts";
 import { QueueDepths } from "./queue-depths.ts";
 import { QueueMemory } from "./queue-memory.ts";
 import { Races } from "./races.ts";

@@ -70,6 +70,7 @@ export function raise(machine: Machine, stop: unknown): void {
   // It counts as a block, so that a limit on blocks ends any storm of exceptions.
   machine.blocks += 1;
   machine.previous = block?.address ?? machine.previous;
+  machine.observer?.takeException(finding);
 }
 
 /** Nothing, where the trap is the simulator's own and hardware would not see it. */
@@ -125,8 +126,8 @@ export function checkEngineUse({ system }: Machine, block: LoadedBlock): void {
 /** `B.CATR trap`. The block has committed, so the handler returns to the next one. */
 export function trapAfterCommit(machine: Machine, block: LoadedBlock): void {
   const { system } = machine;
+  const message = "this block has committed, and has the `trap` attribute";
   if (!hasHandler(system)) {
-    const message = "this block has committed, and has the `trap` attribute";
     throw Trapped.at(
       machine,
       block,
@@ -138,4 +139,9 @@ export function trapAfterCommit(machine: Machine, block: LoadedBlock): void {
   const argument = BigInt(block.address);
   const reason = reasonFor({ name: "breakpoint", argument });
   enterHandler(machine, managerOf(system), reason);
+  machine.observer?.takeException({
+    code: "breakpoint",
+    message,
+    marks: [[block.address]],
+  });
 }

@@ -57,6 +57,7 @@ export function writeSystemRegister(
     );
   }
 
+  machine.observer?.systemWrite(register);
   if (name === "CSTATE") {
     setCommonState(machine.system, value);
   } else {

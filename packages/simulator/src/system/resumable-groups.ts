@@ -32,7 +32,7 @@ export function runResumableGroups(machine: Machine, bound: Launch): number {
 
   for (let number = first; number < launch.grid.groups; number++) {
     const group = new Group(machine, launch, outputs, number);
-    observer?.enterGroup(launch, number);
+    observer?.enterGroup(launch, number, group.state);
     if (saved && number === first) {
       restoreGroup(group, saved);
       observer?.resumeGroup();

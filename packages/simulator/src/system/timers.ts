@@ -95,6 +95,7 @@ export function takeInterrupt(machine: Machine): void {
       TRAPNO: packFields(TRAPNO, { TRAPNUM: interruptNumber }),
       TRAPARG0: BigInt(timerInterrupts[ring]),
     });
+    machine.observer?.takeInterrupt();
   }
 }
 

@@ -62,11 +62,12 @@ export function discardTiles(
 }
 
 export function commitTiles(
-  { tiles }: Machine,
+  { tiles, observer }: Machine,
   { bindings, address }: LoadedBlock,
   inputs: readonly (Tile | undefined)[],
   outputs: readonly (Tile | undefined)[],
 ): void {
+  observer?.commitTiles(outputs);
   bindings.inputTiles.forEach(({ reuse }, at) => {
     const tile = inputs[at];
     if (tile && !reuse) tiles.release(tile, address);

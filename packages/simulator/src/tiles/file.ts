@@ -62,6 +62,11 @@ export class TileFile {
     );
   }
 
+  /** Of the tiles in the hands, and of the running block's outputs. */
+  get liveBytes(): number {
+    return this.#liveBytes;
+  }
+
   find({ hand, distance }: TileInput): Tile | undefined {
     return this.#hands[hand]?.[distance - 1];
   }

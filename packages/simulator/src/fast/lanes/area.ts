@@ -27,6 +27,8 @@ export const batch = allot(laneArea.start / 8, {
   lanes: 1,
   group: 1,
   groupLimit: 1,
+  /** The count of instructions past which a loop next calls the host. */
+  nextBeat: 1,
   /** Where a tile starts, and its length: the scratch, then each window of the local space. */
   scratch: 2,
   tiles: 2 * windowCount,

@@ -28,6 +28,8 @@ export interface Surroundings {
   readonly memory: Memory;
   readonly delegate: Delegate;
   readonly launch: () => Launch;
+  /** Tells the host that a group is still looping, and to which address. */
+  readonly beat: (group: number, address: number) => void;
 }
 
 /** Where the lanes' values of one effect go. */

@@ -11,8 +11,8 @@ import { batchesOf } from "../../schedule.ts";
 import type { Tile } from "../../tiles/file.ts";
 import type { Host, Translated } from "../host.ts";
 import { batch } from "./area.ts";
-import { planBody } from "./plan.ts";
-import { translateBody } from "./translate.ts";
+import { computesFloats, planBody } from "./plan.ts";
+import { instructionsPerBeat, translateBody } from "./translate.ts";
 
 /** Interpreting this many iterations costs about as much as interpreting one scalar block. */
 const iterationsPerVisit = 2;
@@ -27,15 +27,23 @@ export class BodyRunner {
   readonly #machine: Machine;
   readonly #host: Host;
   readonly #hotAfter: number;
+  /** SIMD has neither rounding modes nor flags. */
+  readonly #watchesFloats: boolean;
   readonly #slots: BigInt64Array;
   readonly #words: Uint32Array;
   readonly #bodies = new Map<Body, Translations>();
   #launch: Launch | undefined;
 
-  constructor(machine: Machine, host: Host, hotAfter: number) {
+  constructor(
+    machine: Machine,
+    host: Host,
+    hotAfter: number,
+    watchesFloats: boolean,
+  ) {
     this.#machine = machine;
     this.#host = host;
     this.#hotAfter = hotAfter;
+    this.#watchesFloats = watchesFloats;
     this.#slots = new BigInt64Array(machine.memory.wasm.buffer, 0, batch.end);
     this.#words = new Uint32Array(machine.memory.wasm.buffer, 0, 2 * batch.end);
     this.#set(
@@ -63,6 +71,7 @@ export class BodyRunner {
         isFlat ? [grid.firstOf(first), 0, 0] : grid.iterationOf(first, 0),
       );
       this.#set(batch.group, first);
+      machine.pulse?.inBody(count, first, launch.body.address);
       translated(count);
     }
 
@@ -72,10 +81,11 @@ export class BodyRunner {
     return Number(slots[batch.instructions]);
   };
 
-  /** Translated code checks no formal, watches no reservation, and reduces in the order that it runs. */
+  /** Translated code checks no formal, tells no observer, watches no reservation, and reduces in the order that it runs. */
   #canRun({ block, schedule, outputs }: Launch): boolean {
     return (
       !block.hasIllegalPath &&
+      !this.#machine.observer &&
       !this.#machine.memory.reservation &&
       (schedule === "forward" || outputs.length === 0)
     );
@@ -99,6 +109,8 @@ export class BodyRunner {
   }
 
   #translate(body: Body, isFlat: boolean): Translated | undefined {
+    if (this.#watchesFloats && computesFloats(body)) return undefined;
+
     const runs = planBody(body);
     if (!runs) return undefined;
 
@@ -106,6 +118,8 @@ export class BodyRunner {
       memory: this.#machine.memory,
       delegate: this.#host.delegate,
       launch: (): Launch => this.#launch as Launch,
+      beat: (group: number, address: number): void =>
+        this.#machine.pulse?.inBody(instructionsPerBeat, group, address),
     };
     return this.#host.instantiate(
       translateBody({ runs, entry: body.address, isFlat }, surroundings),
@@ -125,6 +139,7 @@ export class BodyRunner {
     this.#set(batch.run, run);
     this.#set(batch.lanes, grid.lanes);
     this.#set(batch.instructions, 0);
+    this.#set(batch.nextBeat, instructionsPerBeat);
     this.#setTile(batch.scratch, scratch);
     spaces.local.tiles.forEach((tile, window) => {
       this.#setTile(batch.tiles + 2 * window, tile);

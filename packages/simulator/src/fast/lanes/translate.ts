@@ -24,6 +24,8 @@ export function translateBody(
   return new BodyTranslation(shape, surroundings).module();
 }
 
+export const instructionsPerBeat = 1 << 16;
+
 const endOfGroup = Symbol("end of group");
 const dispatch = Symbol("dispatch");
 
@@ -38,6 +40,7 @@ class BodyTranslation {
   readonly #context: BodyContext;
   /** The index of the run at which the table goes on. */
   readonly #next = this.#code.local(types.i32);
+  readonly #beat: Surroundings["beat"];
   #stepsDone = 0;
 
   constructor(shape: BodyShape, surroundings: Surroundings) {
@@ -45,6 +48,7 @@ class BodyTranslation {
     const group = new GroupLocals(code, shape.isFlat);
     const vectors = new Vectors(code, group);
     this.#shape = shape;
+    this.#beat = surroundings.beat;
     this.#context = {
       code,
       group,
@@ -132,8 +136,27 @@ class BodyTranslation {
         code.branch(this.#shape.runs[index]);
       } else {
         this.#stopIfTooLong();
+        this.#beatIfDue(target);
         code.i32(index).set(this.#next).branch(dispatch);
       }
+    });
+  }
+
+  #beatIfDue(address: number): void {
+    const { code, group, byLane } = this.#context;
+    const ran = (): FunctionWriter =>
+      code.get(group.instructions).loadSlot(batch.instructions).emit(op.add);
+
+    ran().loadSlot(batch.nextBeat).emit(op.gtU);
+    code.when(() => {
+      code.storeSlot(batch.nextBeat, () =>
+        ran().i64(instructionsPerBeat).emit(op.add),
+      );
+      byLane.values.callHost((number) => {
+        this.#beat(Number(number), address);
+        return 0n;
+      }, group.number);
+      code.emit(op.drop);
     });
   }
 

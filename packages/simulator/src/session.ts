@@ -1,0 +1,202 @@
+/** A loaded program, which its host runs a slice at a time and may read between slices. */
+import type { Executable } from "@linx/elf";
+import { ggpr } from "@linx/isa";
+import type { Finding, Policy } from "@linx/validator";
+import { FastEngine } from "./fast/engine.ts";
+import type { Machine } from "./machine.ts";
+import { broadcast, type Observer } from "./observer.ts";
+import { type LoadedBlock, Program } from "./program.ts";
+import { type InBody, Interrupted } from "./pulse.ts";
+import { Interpreter } from "./reference/interpreter.ts";
+import { Functions } from "./stack/functions.ts";
+import { type CallStack, unwind } from "./stack/unwind.ts";
+import { Exit, OutOfBlocks } from "./stops.ts";
+import { takeInterrupt } from "./system/timers.ts";
+import { describe, Trapped } from "./trapped.ts";
+
+export type Engine = "fast" | "reference";
+
+export interface SessionOptions {
+  /** While anything observes, every block is interpreted. */
+  readonly engine?: Engine;
+  readonly maxBlocks?: number;
+  /** Decides which illegal blocks trap. */
+  readonly policy?: Policy;
+  /** How often the fast engine interprets a block before it translates it. */
+  readonly hotAfter?: number;
+}
+
+/** Where a program stands. */
+export interface Place {
+  /** Absent where no block starts, and none led there. */
+  readonly block?: LoadedBlock;
+  /** The instruction that has yet to take effect, or the header. */
+  readonly address: number;
+  /** Whether all of the block has taken effect. */
+  readonly isCommitted?: boolean;
+}
+
+export type Ending =
+  | {
+      readonly kind: "exit";
+      readonly status: number;
+      /** a0, if a called function returned. */
+      readonly returned?: bigint;
+    }
+  | {
+      readonly kind: "trap" | "limit" | "stopped";
+      readonly finding: Finding<string>;
+      readonly place: Place;
+    };
+
+/** Translating a region costs about as much as interpreting its blocks this often. */
+const defaultHotAfter = 50;
+
+export class Session {
+  readonly executable: Executable;
+  readonly machine: Machine;
+  readonly program: Program;
+  readonly functions: Functions;
+  /** Once there is one, nothing more runs. */
+  ending: Ending | undefined;
+
+  readonly #interpreter: Interpreter;
+  readonly #fast: FastEngine | undefined;
+  readonly #maxBlocks: number;
+  readonly #returnAddress: bigint | undefined;
+  readonly #observers = new Set<Observer>();
+
+  /** The run ends on reaching `returnAddress`. */
+  constructor(
+    executable: Executable,
+    machine: Machine,
+    options: SessionOptions,
+    returnAddress?: bigint,
+  ) {
+    const { engine, policy = {}, hotAfter = defaultHotAfter } = options;
+    const program = new Program(machine.image, policy);
+    const interpreter = new Interpreter(machine, program);
+
+    this.executable = executable;
+    this.machine = machine;
+    this.program = program;
+    this.functions = new Functions(executable, machine.image);
+    this.#interpreter = interpreter;
+    this.#fast =
+      engine === "reference"
+        ? undefined
+        : new FastEngine(machine, program, interpreter, hotAfter);
+    this.#maxBlocks = options.maxBlocks ?? Infinity;
+    this.#returnAddress = returnAddress;
+  }
+
+  /** Adds an observer, between slices. Gives the function that removes it. */
+  watch(observer: Observer): () => void {
+    this.#observers.add(observer);
+    return () => void this.#observers.delete(observer);
+  }
+
+  /** Runs exactly so many blocks, or to the end if that comes sooner. */
+  advance(blocks: number): Ending | undefined {
+    const { machine } = this;
+    const observers = [...this.#observers];
+    machine.observer = observers.length > 0 ? broadcast(observers) : undefined;
+    machine.memory.observer = machine.observer;
+
+    try {
+      this.ending ??= this.#runUntil(machine.blocks + blocks);
+    } catch (stop) {
+      this.ending = this.#endingOf(stop);
+    } finally {
+      // What the host reads from now on is no access of the program's.
+      machine.memory.observer = undefined;
+    }
+    return this.ending;
+  }
+
+  finish(): Ending {
+    return this.advance(Infinity) as Ending;
+  }
+
+  /** Between slices, before the next block or where the run has ended. */
+  get place(): Place {
+    const { ending } = this;
+    return ending && ending.kind !== "exit" ? ending.place : this.#placeOf();
+  }
+
+  /** An observer gives the instruction that it was told of. */
+  callStack(place: Place = this.place): CallStack {
+    return unwind(this, place);
+  }
+
+  #runUntil(count: number): Ending | undefined {
+    const { machine } = this;
+    const limit = Math.min(count, this.#maxBlocks);
+    const fast = machine.observer ? undefined : this.#fast;
+
+    while (machine.blocks < limit) {
+      const before = machine.blocks;
+      takeInterrupt(machine);
+      if (fast) fast.advance(limit - before);
+      else this.#interpreter.step();
+
+      if (machine.pc === this.#returnAddress) {
+        const returned = machine.registers.ggpr(ggpr.a0);
+        return { kind: "exit", status: 0, returned };
+      }
+      if (machine.pulse?.betweenBlocks(machine.blocks - before))
+        return this.#interrupted();
+    }
+
+    return machine.blocks >= this.#maxBlocks
+      ? this.#atLimit(`stopped after ${machine.blocks} blocks`)
+      : undefined;
+  }
+
+  #endingOf(stop: unknown): Ending {
+    if (stop instanceof Exit) return { kind: "exit", status: stop.status };
+    if (stop instanceof Interrupted) return this.#interrupted(stop.inBody);
+    if (stop instanceof Trapped) {
+      const { finding, block } = stop;
+      const [[address]] = finding.marks;
+      return { kind: "trap", finding, place: this.#placeOf(block, address) };
+    }
+    if (!(stop instanceof OutOfBlocks)) throw stop;
+    return this.#atLimit(
+      `stopped a group after ${this.machine.groupLimit} instructions of its body`,
+    );
+  }
+
+  /** `pc` stays at a block until it commits. Where it leads nowhere, the last block is the place. */
+  #placeOf(running?: LoadedBlock, address?: number): Place {
+    const { pc, previous } = this.machine;
+    const found = this.program.blockAt(Number(pc));
+    const next = found?.illegal && !found.header ? undefined : found;
+    if (next && (!running || running.address === next.address))
+      return { block: running ?? next, address: address ?? next.address };
+    if (previous === undefined) return { address: Number(pc) };
+
+    const block = this.program.blockAt(previous);
+    return { block, address: previous, isCommitted: true };
+  }
+
+  #atLimit(message: string): Ending {
+    const finding = this.#halt("max-blocks", message);
+    return { kind: "limit", finding, place: this.#placeOf() };
+  }
+
+  #interrupted(inBody?: InBody): Ending {
+    const message = `interrupted after ${this.machine.blocks} blocks`;
+    const finding = this.#halt("interrupted", message, inBody);
+    const place = this.#placeOf(undefined, inBody?.address);
+    return { kind: "stopped", finding, place };
+  }
+
+  #halt(code: string, message: string, inBody?: InBody): Finding<string> {
+    const { machine } = this;
+    const address = inBody?.address ?? Number(BigInt.asUintN(64, machine.pc));
+    const group = inBody ? `, in group ${inBody.group}` : "";
+    const notes = [`the program was at ${describe(machine, address)}${group}`];
+    return { code, message, marks: [[address]], notes };
+  }
+}
