@@ -74,6 +74,7 @@ test.each([
   ["ACCCVT <«LB2»:1, FP32>, ACC", "operand", "LB0 (Row) or LB1 (Col)"],
   ["TADD <LB0:«-1», FP16>", "range", "from 0 to 65535"],
   ["TMATMUL <FP16>, T#2, T#1, «ACC»", "operand", "TMATMUL does not read ACC"],
+  ["TLOAD <FP16>, [a0, «zero»], ->T<1KB>", "operand", "`zero` is a gap"],
   ["ACCCVT <FP32>, «->T<1KB>»", "operand", "expected `ACC` before `->`"],
   ["ACCCVT <FP32>, ACC, «ACC»", "operand", "ACC is given twice"],
   ["TLOAD <FP16>, ->T<«a1»>", "operand", "cannot come from a register"],

@@ -147,7 +147,7 @@ function explainMisfit(
   if (fitting)
     return `if it holds another type, give that type, as in \`${name}:${fitting}\``;
 
-  return symbol.isSizeInferred && size < symbol.size
+  return symbol.isSizeInferred && size > 0 && size < symbol.size
     ? `it has no \`.size\`, so it reaches to the next symbol; if the rest is padding, add \`.size ${name}, ${size}\``
     : undefined;
 }

@@ -4,6 +4,8 @@ import {
   bindingWords,
   type Dialect,
   either,
+  ggpr,
+  ggprNames,
   headerParts,
   readsAccumulator,
   type TileHeader,
@@ -41,6 +43,7 @@ export function expandTileHeader(
 
   const rest = operands.slice(leading.length).filter((each) => each !== list);
   const bindings = readBindings(withoutAccumulator(operation, rest, mnemonic));
+  refuseGap(rest);
 
   return [
     start,
@@ -48,6 +51,22 @@ export function expandTileHeader(
     ...boundPieces(settings.bounds, constant),
     ...bindingPieces(bindings, dialect),
   ];
+}
+
+/** Beside another GGPR, `zero` would leave its place to that one. */
+function refuseGap(operands: readonly Operand[]): void {
+  const registers = operands.flatMap((operand) =>
+    operand.kind === "brackets" ? operand.items : [],
+  );
+  const zero = registers.find(
+    (item) =>
+      item.kind === "name" && item.name.toLowerCase() === ggprNames[ggpr.zero],
+  );
+  if (zero && registers.length > 1)
+    throw new Fault(
+      zero,
+      "beside another GGPR, `zero` is a gap and not the number 0: put 0 in a register",
+    );
 }
 
 function isAccumulator(operand: Operand): boolean {

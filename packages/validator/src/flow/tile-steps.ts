@@ -52,7 +52,8 @@ export function tileStep(
     moves.forgetMisread(faults);
 
     // A plain copy may hold what its source does.
-    const isKnown = !isCopy || sources[0] !== undefined;
+    const isKnown =
+      !isCopy || (sources[0] !== undefined && faults.length === 0);
     const results = isKnown ? planning?.plan?.results : undefined;
     const tiles = moves.commit(outputs, results ?? []);
 
@@ -122,8 +123,9 @@ function boundsOf(
 
 /** Advice on the header has been given, and a register may well hold a dimension of zero. */
 function faultsOf({ findings, obstacle }: Planning): Finding[] {
+  // Advice that names no other block has been given of the header by itself.
   const faults = findings.filter(
-    ({ code, isAdvice }) => !isAdvice || code === "unwritten",
+    ({ marks, isAdvice }) => !isAdvice || marks.length > 1,
   );
   // A tile that holds something else is often too small as well.
   const isExplained = faults.some(({ isAdvice }) => !isAdvice);

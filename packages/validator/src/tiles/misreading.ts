@@ -15,8 +15,16 @@ import {
 } from "@linx/isa";
 import type { Holding } from "./facts.ts";
 
-/** `fractals` is legal: a block that takes bytes gets those of fractals, and calls them numbers by rows. */
-export type Misreading = "type" | "layout" | "shape" | "fractals" | "padding";
+/**
+ * The last three are legal. In `fractals` a block takes their bytes for numbers by
+ * rows, and in `mask` it takes for bits what seems to have a byte for each.
+ */
+export type Misreading =
+  "type" | "layout" | "shape" | "fractals" | "mask" | "padding";
+
+export function isLegal(fault: Misreading): boolean {
+  return fault === "fractals" || fault === "mask" || fault === "padding";
+}
 
 /**
  * What the reader cares about. `bytes` takes any layout, `bits` any type of the
@@ -30,15 +38,9 @@ export function misreadingOf(
   interest: Interest,
 ): Misreading | undefined {
   if (countOf(wanted.valid) === 0) return undefined;
-  if (takesBytes(wanted, held, interest)) {
-    const isScrambled =
-      held.fractal.rows > 1 &&
-      !isUnsigned(wanted.type) &&
-      !liesAlike(wanted, held);
-    return isScrambled ? "fractals" : undefined;
-  }
+  if (takesBytes(wanted, held, interest)) return doubtOfBytes(wanted, held);
   if (!suits(wanted.type, held.type, interest)) return "type";
-  if (isFlattening(wanted, held)) return undefined;
+  if (interest !== "vector" && isFlattening(wanted, held)) return undefined;
 
   if (!liesAlike(wanted, held)) {
     const isSameSort =
@@ -66,12 +68,25 @@ function takesBytes(
 ): boolean {
   if (wanted.type === maskType)
     return held.type !== maskType && isInteger(held.type);
+  if (held.type === maskType) return isUnsigned(wanted.type);
   if (interest !== "bytes") return false;
 
-  const isRecut =
-    wanted.type.bits !== held.type.bits &&
-    [wanted.type, held.type].some(isUnsigned);
-  return held.layout !== "ND" || isRecut;
+  return wanted.type.bits === held.type.bits
+    ? held.layout !== "ND"
+    : [wanted.type, held.type].some(isUnsigned);
+}
+
+function doubtOfBytes(wanted: Matrix, held: Holding): Misreading | undefined {
+  if (wanted.type === maskType) {
+    const isOneEach = countOf(held.valid) === countOf(wanted.valid);
+    return isOneEach && countOf(wanted.valid) > 1 ? "mask" : undefined;
+  }
+
+  const isScrambled =
+    held.fractal.rows > 1 &&
+    !isUnsigned(wanted.type) &&
+    !liesAlike(wanted, held);
+  return isScrambled ? "fractals" : undefined;
 }
 
 function suits(wanted: DataType, held: DataType, interest: Interest): boolean {
@@ -82,7 +97,7 @@ function suits(wanted: DataType, held: DataType, interest: Interest): boolean {
   // TF32 and HF32 are the top bits of an FP32.
   const areSingles =
     wanted.bits === 32 && !isInteger(wanted) && !isInteger(held);
-  return areSingles || isUnsigned(wanted) || isUnsigned(held);
+  return areSingles || isUnsigned(held);
 }
 
 /** Between two matrices that are no vectors, another shape is most likely LB0 and LB1 exchanged. */

@@ -1,11 +1,14 @@
 /** The matrices of TMA blocks. */
 import {
+  bytesOf,
+  isUnsigned,
   type LayoutChange,
   type Matrix,
   maskType,
   noChange,
   type TileLayout,
 } from "@linx/isa";
+import type { Interest } from "./misreading.ts";
 import type { Matrices } from "./plan.ts";
 import type { Planner, Room } from "./planner.ts";
 
@@ -22,11 +25,12 @@ export function planLoad(planner: Planner): Matrices {
 
 export function planStore(planner: Planner): Matrices {
   const change = changeOf(planner);
+  const interest = change === noChange ? "bytes" : "bits";
   const rooms = planner.call.bindings.inputTiles.map((_, index) =>
     planner.sourceRoom(index),
   );
   if (rooms.length === 1)
-    return { sources: [readChanging(planner)], outputs: [] };
+    return { sources: [readChanging(planner, interest)], outputs: [] };
 
   const known = rooms.filter(({ size }) => size !== undefined);
   const odd = known.find(({ size }) => size !== known[0]?.size);
@@ -40,30 +44,32 @@ export function planStore(planner: Planner): Matrices {
   const room = known[0] ?? planner.sourceRoom(0);
   const sources = partsOf(planner, rooms.length, room, change.from, change.to);
   sources.forEach((part, index) => {
-    planner.judge(
-      index,
-      "matrix",
-      part,
-      change === noChange ? "bytes" : "bits",
-    );
+    planner.judge(index, "matrix", part, interest);
   });
   return { sources, outputs: [] };
 }
 
 export function planMove(planner: Planner): Matrices {
   const change = changeOf(planner);
-  const source = readChanging(planner);
-  const room = planner.outputRoom();
-  const output = planner.padded(planner.filling(source.type, change.to, room));
+  const { type } = planner.call;
+  const { rows, columns } = planner.valid;
+  const holds = planner.source(0)?.holds;
 
-  // A plain copy of a tile in fractals is still in fractals.
-  const { holds, size } = planner.source(0) ?? {};
-  const isCopy =
-    change === noChange && holds?.layout !== "ND" && size === room.size;
+  // A plain copy of all the bytes of a tile keeps its layout.
+  const isWhole =
+    change === noChange &&
+    holds !== undefined &&
+    holds.layout !== "ND" &&
+    columns === planner.bounds[2] &&
+    rows * columns * type.bits >= 8 * bytesOf(holds);
+  const takesBytes = isWhole || (change === noChange && isUnsigned(type));
+
+  const source = readChanging(planner, takesBytes ? "bytes" : "bits");
+  const output = planner.filling(type, change.to, planner.outputRoom());
   return {
     sources: [source],
-    outputs: [output],
-    remembers: isCopy ? holds : undefined,
+    outputs: [planner.padded(output)],
+    remembers: isWhole ? holds : undefined,
   };
 }
 
@@ -84,19 +90,13 @@ export function planScattered(planner: Planner): Matrices {
 }
 
 /** The one source of a block that may change its layout. */
-function readChanging(planner: Planner): Matrix {
-  const change = changeOf(planner);
+function readChanging(planner: Planner, interest: Interest): Matrix {
+  const { from } = changeOf(planner);
   const { type } = planner.call;
-  if (change.from === "ND")
-    return planner.readFilling(
-      0,
-      "matrix",
-      type,
-      change === noChange ? "bytes" : "bits",
-    );
+  if (from === "ND") return planner.readFilling(0, "matrix", type, interest);
 
-  const matrix = planner.filling(type, change.from, planner.sourceRoom(0));
-  return planner.read(0, "matrix", matrix, "bits");
+  const matrix = planner.filling(type, from, planner.sourceRoom(0));
+  return planner.read(0, "matrix", matrix, interest);
 }
 
 /** One matrix in `count` tiles, side by side if memory is ND and one below the other if it is DN. */

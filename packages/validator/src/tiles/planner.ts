@@ -11,6 +11,7 @@ import {
   type Shape,
   type SourceRole,
   type TileLayout,
+  tileLimits,
   tileName,
 } from "@linx/isa";
 import type { Finding, Mark } from "../finding.ts";
@@ -22,7 +23,12 @@ import {
   type TileFacts,
 } from "./facts.ts";
 import { type TileCall, tileMark } from "./header.ts";
-import { type Interest, type Misreading, misreadingOf } from "./misreading.ts";
+import {
+  type Interest,
+  isLegal,
+  type Misreading,
+  misreadingOf,
+} from "./misreading.ts";
 import { remedyFor } from "./remedies.ts";
 
 /** A fault after which the block has no meaning, even if its rule is allowed. */
@@ -46,6 +52,7 @@ const codes: Readonly<Record<Misreading, RuleCode>> = {
   layout: "tile-layout",
   shape: "tile-shape",
   fractals: "tile-layout",
+  mask: "tile-type",
   padding: "unwritten",
 };
 
@@ -150,7 +157,7 @@ export class Planner {
         "tile-shape",
         message,
         room,
-        `that many rows need a tile of ${sizeText(2 ** Math.ceil(Math.log2(needed)))}`,
+        `that many rows need a tile of ${sizeText(Math.max(2 ** Math.ceil(Math.log2(needed)), tileLimits.smallest))}`,
       );
     }
     return this.inWholeFractals(matrix, room);
@@ -269,7 +276,7 @@ export class Planner {
       message: `${operation.name} reads ${matrixText(wanted)}${purpose}, and ${input && tileName(input)} holds ${matrixText(holds)}`,
       marks: [tileMark(this.call, "inputs", index), ...madeAt(producer)],
       help: remedyFor(fault, operation, wanted, holds),
-      isAdvice: fault === "padding" || fault === "fractals",
+      isAdvice: isLegal(fault),
     });
   }
 }

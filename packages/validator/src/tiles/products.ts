@@ -5,10 +5,10 @@ import {
   bytesOf,
   type DataType,
   dataTypes,
-  isInteger,
   type Matrix,
   type ProductWork,
   productType,
+  type RuleCode,
   type Shape,
   type SourceRole,
   scaleBlock,
@@ -17,7 +17,7 @@ import {
 } from "@linx/isa";
 import { matrixText, shapeText } from "./facts.ts";
 import { rolesOf, secondTypeOf } from "./header.ts";
-import { misreadingOf } from "./misreading.ts";
+import { type Misreading, misreadingOf } from "./misreading.ts";
 import type { Matrices } from "./plan.ts";
 import { type Planner, snug } from "./planner.ts";
 
@@ -122,24 +122,21 @@ function accumulator(type: DataType, valid: Shape): Matrix {
   return snug(type, "NZ", valid, accumulatorFractal);
 }
 
+const accumulatorRules: Readonly<Partial<Record<Misreading, RuleCode>>> = {
+  type: "A9.7",
+  padding: "unwritten",
+};
+
 function readAccumulator(planner: Planner, wanted: Matrix): Matrix {
   const { block, operation } = planner.call;
   const { holds, size, producer } = planner.around.accumulator ?? {};
   if (!holds || producer === undefined) return wanted;
 
-  const isRetyped = isInteger(wanted.type) !== isInteger(holds.type);
-  const fault = isRetyped ? "type" : misreadingOf(wanted, holds, "bits");
+  const fault =
+    wanted.type === holds.type ? misreadingOf(wanted, holds, "bits") : "type";
   if (fault) {
     planner.findings.push({
-      code: (
-        {
-          type: "A9.7",
-          layout: "A9.10",
-          fractals: "A9.10",
-          shape: "tile-shape",
-          padding: "unwritten",
-        } as const
-      )[fault],
+      code: accumulatorRules[fault] ?? "tile-shape",
       message: `${operation.name} reads ${matrixText(wanted)}, and ACC holds ${matrixText(holds)}`,
       marks: [[block.address], [producer, "ACC was written here"]],
       help:

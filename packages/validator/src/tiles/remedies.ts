@@ -18,6 +18,8 @@ export function remedyFor(
       return forShape(operation, wanted, held);
     case "fractals":
       return `NORM stores fractals as they lie: change the layout to ND, here or where the tile is made, or store it as U${wanted.type.bits} if that is meant`;
+    case "mask":
+      return "a mask has one bit for each element, not one byte: TCMPS.NE with zero packs it";
     case "padding":
       return "outside its valid area a tile is unspecified, unless its maker names a padding such as Zero";
   }
@@ -57,7 +59,7 @@ function forShape(
 
   const broadcast = `T${columns === 1 ? "ROW" : "COL"}EXPAND${name.slice(1)}`;
   if ((rows === 1 || columns === 1) && tileOperations.has(broadcast))
-    return `${broadcast} repeats a ${columns === 1 ? "column" : "row"} across a matrix`;
+    return `${broadcast} repeats a ${columns === 1 ? "column" : "row"} across a matrix, or else T${columns === 1 ? "ROW" : "COL"}EXPAND makes the matrix`;
 
   if (layout === "ND")
     return valid.columns > 1 && extent.columns !== held.extent.columns
