@@ -1,5 +1,11 @@
 /** Turns a finished assembly into the model of an ELF object. */
-import type { ElfSymbol, ObjectFile, Relocation, Section } from "@linx/elf";
+import {
+  allowancePrefix,
+  type ElfSymbol,
+  type ObjectFile,
+  type Relocation,
+  type Section,
+} from "@linx/elf";
 import type { Assembly } from "./assembly.ts";
 import {
   localSymbol,
@@ -82,6 +88,12 @@ export function buildObject(
       ...builders.flatMap((builder) =>
         mappingSymbolsOf(builder, sectionOf(builder)),
       ),
+      ...assembly.allowances.placed.map(({ rule, place }) =>
+        localSymbol(allowancePrefix + rule, "none", {
+          section: sectionOf(place.section),
+          value: BigInt(offsetOf(place)),
+        }),
+      ),
     ],
   };
 }
@@ -92,7 +104,7 @@ function toSection(builder: SectionBuilder, output: Output): OpenSection {
   return { ...header, address: 0, alignment, size, bytes, relocations: [] };
 }
 
-/** A temporary label gives way to its section, unless it needs a GOT slot. */
+/** A temporary label gives way to its section, unless it needs a GOT slot, or says which string an addend counts from. */
 function baseOf({ target, type, addend }: Reference): {
   base?: SourceSymbol | SectionBuilder;
   addend: bigint;
@@ -101,7 +113,8 @@ function baseOf({ target, type, addend }: Reference): {
     return { base: target?.symbol, addend };
 
   const { symbol, place } = target;
-  if (!symbol.isTemporary || isExported(symbol))
+  const mayMerge = place.section.header.flags.merge && addend !== 0n;
+  if (!symbol.isTemporary || isExported(symbol) || mayMerge)
     return { base: symbol, addend };
   return { base: place.section, addend: addend + BigInt(offsetOf(place)) };
 }

@@ -37,6 +37,7 @@ export function flagsOf(letters: string): SectionHeader["flags"] {
     ...(letters.includes("M") && { merge: true }),
     ...(letters.includes("S") && { strings: true }),
     ...(letters.includes("T") && { tls: true }),
+    ...(letters.includes("R") && { retain: true }),
   };
 }
 

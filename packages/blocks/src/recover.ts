@@ -73,11 +73,44 @@ export function recover(image: Image): Recovery {
     followsJump ||= isClaimed(block) && block.instructions.some(isComputedJump);
   }
 
-  const blocks = swept.filter((block) => !isClaimed(block));
+  const blocks = splitAtTargets(
+    image,
+    swept.filter((block) => !isClaimed(block)),
+  );
   // A body may start where a section ends, or with what reads as padding.
   for (const address of bodies.keys()) landings.delete(address);
   for (const block of blocks) landings.add(block.address);
   return { blocks, bodies: [...bodies.values()], bodyEntries, landings };
+}
+
+/** Where code with no header is tolerated, a block of it starts wherever a branch lands. */
+function splitAtTargets(image: Image, blocks: Block[]): Block[] {
+  if (!image.isa.dialect.tolerates.includes("no-header")) return blocks;
+
+  const targets = new Set(blocks.map(({ target }) => target));
+  return blocks.flatMap((block) => {
+    if (block.header) return block;
+
+    const { instructions } = block;
+    const cuts = instructions.flatMap(({ address }, at) =>
+      at > 0 && targets.has(address) ? at : [],
+    );
+    return [0, ...cuts].map((first, index): Block => {
+      const part = instructions.slice(first, cuts[index]);
+      const address = part[0]?.address ?? block.address;
+      const end = instructions[cuts[index] ?? instructions.length]?.address;
+      return end === undefined
+        ? { ...block, address, instructions: part }
+        : {
+            ...block,
+            address,
+            instructions: part,
+            end,
+            stop: undefined,
+            isCutShort: false,
+          };
+    });
+  });
 }
 
 function sweep(

@@ -47,10 +47,10 @@ export function section(call: Call, { sections }: Assembly): void {
 
 function readHeader(call: Call, name: string): SectionHeader {
   const letters = new TextDecoder().decode(call.string().bytes);
-  const stray = /[^awxMSGT]/u.exec(letters);
+  const stray = /[^awxMSGTR]/u.exec(letters);
   if (stray) {
     throw call.refusal(
-      `unknown section flag \`${stray[0]}\`; the flags are a, w, x, M, S, G and T`,
+      `unknown section flag \`${stray[0]}\`; the flags are a, w, x, M, S, G, T and R`,
     );
   }
 
