@@ -3,6 +3,7 @@ import type {
   BinaryOperator,
   Effect,
   Expression,
+  Float,
   FloatOperator,
   FloatType,
   IntegerType,
@@ -182,7 +183,7 @@ export function aligned(
 export type Arithmetic = (
   operator: FloatOperator,
   ...operands: Expression[]
-) => Expression;
+) => Float;
 
 export function arithmetic(
   type: FloatType,
@@ -198,6 +199,10 @@ export function arithmetic(
     ...(saturate && operator !== "neg" && { saturate }),
     operands,
   });
+}
+
+export function signalling(comparison: Float): Expression {
+  return { ...comparison, signals: true };
 }
 
 export function fromLane(lane: Value, value: Expression): Expression {

@@ -72,5 +72,7 @@ export function decode(format: FloatFormat, a: bigint): Exact {
 }
 
 export function bitLength(magnitude: bigint): number {
-  return magnitude === 0n ? 0 : magnitude.toString(2).length;
+  const digits = magnitude.toString(16);
+  const leading = Number.parseInt(digits.charAt(0), 16);
+  return 4 * (digits.length - 1) + 32 - Math.clz32(leading);
 }

@@ -7,6 +7,7 @@ import {
   maxU,
   minS,
   minU,
+  signalling,
 } from "../expressions.ts";
 import { type Form, family, type Operand, type Row } from "../form.ts";
 import type {
@@ -115,7 +116,7 @@ export function floatForms(dialect: Dialect): Form[] {
     ...family({ ...format, operands: [precision, left, right, third, result] }, fusedRows),
     ...family({ ...format, fixed: { opcode: compareOpcode }, operands: two }, floatTests.flatMap(([test, summary], funct) => [
       [`f${test}`,  { funct, SrcD: 0 }, summary,                  (f, l, r, to) => to(f(test, l, r))],
-      [`f${test}s`, { funct, SrcD: 1 }, `${summary}, signalling`, (f, l, r, to) => to(f(test, l, r))],
+      [`f${test}s`, { funct, SrcD: 1 }, `${summary}, signalling`, (f, l, r, to) => to(signalling(f(test, l, r)))],
     ])),
     ...family({ ...format, fixed: { opcode: compareOpcode, SrcD: 0 }, operands: two }, [
       ["fmax", { funct: 0b110 }, "Maximum", (f, l, r, to) => to(f("max", l, r))],

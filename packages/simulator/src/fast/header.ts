@@ -21,7 +21,9 @@ export const exchange = {
   block: slots.end + 3,
   step: slots.end + 4,
   argument: slots.end + 5,
-  end: slots.end + 6,
+  /** Zero while CSTATE has the default rounding mode, and its inexact flag is set. */
+  needsExactFloats: slots.end + 6,
+  end: slots.end + 7,
 } as const;
 
 export const bailedOut = -1n;

@@ -28,6 +28,8 @@ export interface Leaves {
   fromLane(node: FromLane): void;
   /** Leaves no value, and does not come back. */
   misaligned(node: Aligned, address: number): void;
+  /** Where given, it takes the place of arithmetic that pays no heed to CSTATE. */
+  readonly float?: (node: Float | Convert, operands: number[]) => void;
 }
 
 const signExtensions = { 8: op.extend8S, 16: op.extend16S, 32: op.extend32S };
@@ -191,6 +193,10 @@ export class Lowering {
 
   #float(node: Float): void {
     const locals = node.operands.map((operand) => this.local(operand));
+    if (this.#leaves.float) {
+      this.#leaves.float(node, locals);
+      return;
+    }
     if (lowerNativeFloat(this.#code, node, locals, this.temporary())) return;
 
     const work: HostFunction = (...operands) => floatOperation(node, operands);
@@ -200,6 +206,10 @@ export class Lowering {
 
   #convert(node: Convert): void {
     const value = this.local(node.value);
+    if (this.#leaves.float) {
+      this.#leaves.float(node, [value]);
+      return;
+    }
     if (lowerNativeConversion(this.#code, node, value, this.temporary()))
       return;
 

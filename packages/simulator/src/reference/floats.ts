@@ -1,18 +1,22 @@
 /** The floating-point operators of the specification, by exact arithmetic. */
-import type {
-  Convert,
-  Float,
-  FloatOperator,
-  FloatType,
-  Rounding,
-  StorageType,
+import {
+  applyExtend,
+  type Convert,
+  type Float,
+  type FloatOperator,
+  type FloatType,
+  type Rounding,
+  roundingModeOf,
+  type StorageType,
 } from "@linx/isa";
 import * as exact from "@linx/numerics";
+import type { FloatState } from "../system/state.ts";
 
 type Operation = (
   format: exact.FloatFormat,
   operands: readonly [bigint, bigint, bigint],
   rounding: exact.Rounding,
+  status: exact.Status | undefined,
 ) => bigint;
 
 function test(...orderings: exact.Ordering[]): Operation {
@@ -20,19 +24,20 @@ function test(...orderings: exact.Ordering[]): Operation {
     orderings.includes(exact.compare(format, a, b)) ? 1n : 0n;
 }
 
+/** Those that only tiles have raise no flags. */
 // biome-ignore format: a table
 const operations: Readonly<Record<FloatOperator, Operation>> = {
-  add:        (f, [a, b], mode) => exact.add(f, a, b, mode),
-  sub:        (f, [a, b], mode) => exact.subtract(f, a, b, mode),
-  mul:        (f, [a, b], mode) => exact.multiply(f, a, b, mode),
-  div:        (f, [a, b], mode) => exact.divide(f, a, b, mode),
+  add:        (f, [a, b], mode, s) => exact.add(f, a, b, mode, s),
+  sub:        (f, [a, b], mode, s) => exact.subtract(f, a, b, mode, s),
+  mul:        (f, [a, b], mode, s) => exact.multiply(f, a, b, mode, s),
+  div:        (f, [a, b], mode, s) => exact.divide(f, a, b, mode, s),
   fmod:       (f, [a, b]) => exact.truncatedRemainder(f, a, b),
   mod:        (f, [a, b], mode) => exact.flooredRemainder(f, a, b, mode),
-  sqrt:       (f, [a], mode) => exact.squareRoot(f, a, mode),
+  sqrt:       (f, [a], mode, s) => exact.squareRoot(f, a, mode, s),
   rsqrt:      (f, [a], mode) => exact.reciprocalSquareRoot(f, a, mode),
-  reciprocal: (f, [a], mode) => exact.divide(f, exact.fromNumber(f, 1), a, mode),
-  fma:        (f, [a, b, c], mode) => exact.fusedMultiplyAdd(f, a, b, c, mode),
-  exp:        (f, [a], mode) => exact.exponential(f, a, mode),
+  reciprocal: (f, [a], mode, s) => exact.divide(f, exact.fromNumber(f, 1), a, mode, s),
+  fma:        (f, [a, b, c], mode, s) => exact.fusedMultiplyAdd(f, a, b, c, mode, s),
+  exp:        (f, [a], mode, s) => exact.exponential(f, a, mode, s),
   log:        (f, [a], mode) => exact.logarithm(f, a, mode),
   abs:        (f, [a]) => absolute(f, a),
   neg:        (f, [a]) => exact.negate(f, a),
@@ -44,6 +49,20 @@ const operations: Readonly<Record<FloatOperator, Operation>> = {
   lt:         test("less"),
   ge:         test("greater", "equal"),
 };
+
+/** These round nothing, and so only a NaN can raise a flag. */
+export function isComparing({ operator }: Float): boolean {
+  return comparing.has(operator);
+}
+
+const comparing = new Set<FloatOperator>([
+  "eq",
+  "ne",
+  "lt",
+  "ge",
+  "min",
+  "max",
+]);
 
 function absolute(format: exact.FloatFormat, a: bigint): bigint {
   const magnitude = exact.absolute(format, a);
@@ -78,43 +97,51 @@ function formatOf<Type extends FloatType | StorageType>(
   return (saturate ? saturatingFormats : formats)[type];
 }
 
-/** CSTATE cannot be written yet, so its mode is always the first. */
-function modeOf(rounding: Rounding): exact.Rounding {
-  return rounding === "dynamic" ? "nearestEven" : rounding;
+function modeOf(rounding: Rounding, state?: FloatState): exact.Rounding {
+  return rounding === "dynamic"
+    ? roundingModeOf(state?.rounding ?? 0)
+    : rounding;
 }
 
+/** With no `state`, the mode is the default and the flags are dropped. */
 export function floatOperation(
-  { operator, type, rounding, saturate }: Float,
-  [a = 0n, b = 0n, c = 0n]: readonly bigint[],
+  node: Float,
+  operands: readonly bigint[],
+  state?: FloatState,
 ): bigint {
+  const { operator, type, rounding, saturate, signals } = node;
   const format = formatOf(type, saturate);
+  if (isComparing(node))
+    exact.raise(state, exact.flagsOfNaNs(format, operands, signals));
+
+  const [a = 0n, b = 0n, c = 0n] = operands;
   return BigInt.asIntN(
     64,
-    operations[operator](format, [a, b, c], modeOf(rounding)),
+    operations[operator](format, [a, b, c], modeOf(rounding, state), state),
   );
 }
 
-export function convert(node: Convert, value: bigint): bigint {
-  return BigInt.asIntN(64, convertBits(node, value));
+export function convert(
+  node: Convert,
+  value: bigint,
+  state?: FloatState,
+): bigint {
+  return BigInt.asIntN(64, convertBits(node, value, state));
 }
 
 function convertBits(
   { from, to, rounding, saturate }: Convert,
   bits: bigint,
+  state: FloatState | undefined,
 ): bigint {
-  const mode = modeOf(rounding);
-  if (typeof from === "string") {
-    return typeof to === "string"
-      ? exact.convert(formatOf(from), formatOf(to, saturate), bits, mode)
-      : exact.toInteger(formatOf(from), bits, to, mode);
+  const mode = modeOf(rounding, state);
+  if (typeof to === "object") {
+    const format = formatOf(from as FloatType | StorageType);
+    return exact.toInteger(format, bits, to, mode, state);
   }
 
-  const integer = from.signed
-    ? BigInt.asIntN(from.bits, bits)
-    : BigInt.asUintN(from.bits, bits);
-  return exact.fromInteger(
-    formatOf(to as FloatType | StorageType, saturate),
-    integer,
-    mode,
-  );
+  const target = formatOf(to, saturate);
+  return typeof from === "string"
+    ? exact.convert(formatOf(from), target, bits, mode, state)
+    : exact.fromInteger(target, applyExtend(from, bits), mode, state);
 }

@@ -12,6 +12,7 @@ import { windowBits, windowOf } from "../local-space.ts";
 import type { Machine } from "../machine.ts";
 import { Registers } from "../registers.ts";
 import { Trap } from "../stops.ts";
+import type { FloatState } from "../system/state.ts";
 import { evaluate, type Scope } from "./evaluate.ts";
 import { callIntrinsic } from "./intrinsics.ts";
 import { VectorQueues } from "./vector-queues.ts";
@@ -19,6 +20,7 @@ import { VectorQueues } from "./vector-queues.ts";
 export class GroupState implements Scope {
   /** How many lanes have an iteration. The others never act, whatever the mask says. */
   readonly size: number;
+  readonly float: FloatState;
   readonly scalars = new Registers();
   readonly vectors = new VectorQueues();
   mask: bigint;
@@ -35,8 +37,14 @@ export class GroupState implements Scope {
     this.#machine = machine;
     this.#launch = launch;
     this.#group = group;
+    this.float = machine.system.float;
     this.size = launch.grid.sizeOf(group);
     this.mask = BigInt.asIntN(64, (1n << BigInt(this.size)) - 1n);
+  }
+
+  /** The mask, without the lanes that have no iteration. */
+  get activeLanes(): bigint {
+    return BigInt.asUintN(this.size, this.mask);
   }
 
   isActive(lane: number): boolean {

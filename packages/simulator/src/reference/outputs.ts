@@ -4,21 +4,22 @@
  */
 import { expression, type Reduce } from "@linx/isa";
 import type { Launch } from "../launch.ts";
+import type { FloatState } from "../system/state.ts";
 import { evaluate, type Scope } from "./evaluate.ts";
 
 export type Combine = Reduce["combine"];
-
-/** A combination of two constants has no other leaves. */
-const noScope = {} as Scope;
 
 export function fold(
   combine: Combine,
   start: bigint,
   values: readonly bigint[],
+  float: FloatState,
 ): bigint {
+  // A combination of two constants has no other leaves.
+  const scope = { float } as Scope;
   return values.reduce(
     (sum, value) =>
-      evaluate(combine(expression(sum), expression(value)), noScope),
+      evaluate(combine(expression(sum), expression(value)), scope),
     start,
   );
 }
@@ -34,11 +35,13 @@ interface Postponed {
 
 export class Outputs {
   readonly #launch: Launch;
+  readonly #float: FloatState;
   readonly #postponed: Postponed[] = [];
   readonly #values: bigint[] = [];
 
-  constructor(launch: Launch) {
+  constructor(launch: Launch, float: FloatState) {
     this.#launch = launch;
+    this.#float = float;
   }
 
   fold(
@@ -64,6 +67,11 @@ export class Outputs {
 
   #apply(index: number, combine: Combine, values: readonly bigint[]): void {
     const { outputs } = this.#launch;
-    outputs[index] = fold(combine, outputs[index] as bigint, values);
+    outputs[index] = fold(
+      combine,
+      outputs[index] as bigint,
+      values,
+      this.#float,
+    );
   }
 }

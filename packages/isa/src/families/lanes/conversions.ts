@@ -219,7 +219,10 @@ function convertOne(
 
   const saturate = fieldOf(instruction, "sat") === 1;
   if (typeof from === "string" || typeof to === "string") {
-    const rounding = float.roundingOf(instruction);
+    // As in a scalar block, CSTATE's mode has no say in a conversion to an integer.
+    const asked = float.roundingOf(instruction);
+    const rounding =
+      asked === "dynamic" && typeof to === "object" ? "nearestEven" : asked;
     return { op: "convert", from, to, rounding, saturate, value };
   }
 

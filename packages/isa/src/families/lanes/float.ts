@@ -1,6 +1,6 @@
 /** Floating-point lane instructions. */
 import type { Dialect } from "../../dialects.ts";
-import { type Arithmetic, arithmetic } from "../../expressions.ts";
+import { type Arithmetic, arithmetic, signalling } from "../../expressions.ts";
 import type { Form, Instruction, Operand } from "../../form.ts";
 import type { Rounding } from "../../meaning.ts";
 import {
@@ -96,7 +96,7 @@ export function floatLaneForms(dialect: Dialect): Form[] {
     ...laneFamily(dialect, { ...rounded, checks: three, operands: [withOptions, left, right, third, laneResult] }, fusedRows),
     ...laneFamily(dialect, { ...exact, operands: [precision, left, right, testResult] }, floatTests.flatMap(([test, summary], funct) => [
       [`f${test}`,  { funct },            summary,                  (f, l, r, to) => to(f(test, l, r))],
-      [`f${test}s`, { funct: funct + 4 }, `${summary}, signalling`, (f, l, r, to) => to(f(test, l, r))],
+      [`f${test}s`, { funct: funct + 4 }, `${summary}, signalling`, (f, l, r, to) => to(signalling(f(test, l, r)))],
     ])),
     ...laneFamily(dialect, { ...exact, operands: [precision, left, right, laneResult] }, [
       ["fmax", { funct: 0b010, sat: 1 }, "Maximum", (f, l, r, to) => to(f("max", l, r))],

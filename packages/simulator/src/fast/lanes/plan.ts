@@ -70,6 +70,16 @@ export function planBody(body: Body): Run[] | undefined {
   return overlaps ? undefined : runs;
 }
 
+export function computesFloats({ steps }: Body): boolean {
+  const effects = [...steps.values()].flatMap((step) => step.effects);
+  const folds = effects.flatMap((effect) =>
+    effect.op === "reduce" ? effect.combine(effect.initial, effect.value) : [],
+  );
+  return nodesOf([...effects, ...folds]).some(
+    ({ op }) => op === "float" || op === "convert",
+  );
+}
+
 function canTranslate(body: Body, step: BodyStep): boolean {
   return (
     step.successors.every((address) => body.steps.has(address)) &&

@@ -3,6 +3,7 @@ import type { Body } from "@linx/blocks";
 import type { Iteration } from "../../grid.ts";
 import type { Launch } from "../../launch.ts";
 import type { Machine } from "../../machine.ts";
+import { isObserved } from "../../pause.ts";
 import {
   type GroupRunner,
   interpretGroups,
@@ -85,7 +86,7 @@ export class BodyRunner {
   #canRun({ block, schedule, outputs }: Launch): boolean {
     return (
       !block.hasIllegalPath &&
-      !this.#machine.observer &&
+      !isObserved(this.#machine, block) &&
       !this.#machine.memory.reservation &&
       (schedule === "forward" || outputs.length === 0)
     );

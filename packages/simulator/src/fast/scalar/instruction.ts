@@ -8,9 +8,21 @@
  */
 import type { Effect, Load, Source } from "@linx/isa";
 import type { AddressRange, Memory } from "../../memory.ts";
+import type { Focus } from "../../pause.ts";
 import { type Delegate, type Leaves, Lowering } from "../lower.ts";
 import { type FunctionWriter, loadOpcode, op, storeOpcode } from "../wasm.ts";
 import type { ScalarState } from "./state.ts";
+import { type FloatWatch, watchedFloats } from "./watched-floats.ts";
+
+export interface Surroundings {
+  readonly memory: Memory;
+  readonly delegate: Delegate;
+  readonly codeRange: AddressRange;
+  /** Absent where the program cannot tell whether CSTATE is heeded. */
+  readonly floatWatch: FloatWatch | undefined;
+  /** Accesses that bail out too, so that an observer hears of them. */
+  readonly guarded: Focus["accesses"] | undefined;
+}
 
 /** What differs from one instruction to the next. */
 export interface Site {
@@ -20,22 +32,25 @@ export interface Site {
 }
 
 export class InstructionLowering implements Leaves {
+  readonly float: Leaves["float"];
   readonly #code: FunctionWriter;
   readonly #state: ScalarState;
   readonly #memory: Memory;
+  readonly #guarded: Surroundings["guarded"];
   readonly #values: Lowering;
   #bailOut = (): void => {};
 
   constructor(
     code: FunctionWriter,
     state: ScalarState,
-    memory: Memory,
-    delegate: Delegate,
+    { memory, delegate, floatWatch, guarded }: Surroundings,
   ) {
     this.#code = code;
     this.#state = state;
     this.#memory = memory;
+    this.#guarded = guarded;
     this.#values = new Lowering(code, this, delegate);
+    this.float = floatWatch && watchedFloats(code, delegate, floatWatch);
   }
 
   lower(effects: readonly Effect[], { bailOut, setArgument }: Site): void {
@@ -48,8 +63,8 @@ export class InstructionLowering implements Leaves {
     );
     const offsets = effects.map((effect) =>
       effect.op === "store"
-        ? this.#offsetIn(
-            freelyWritable,
+        ? this.#offsetFor(
+            "store",
             this.#values.local(effect.address),
             effect.size,
           )
@@ -85,7 +100,7 @@ export class InstructionLowering implements Leaves {
 
   load({ size, signed }: Load, address: number): void {
     const { window, bias } = this.#memory;
-    this.#code.get(this.#offsetIn(window, address, size)).emit(op.wrap);
+    this.#code.get(this.#offsetFor("load", address, size)).emit(op.wrap);
     this.#code.access(loadOpcode(size, signed), window.start + bias);
   }
 
@@ -97,12 +112,19 @@ export class InstructionLowering implements Leaves {
     throw new Error("a scalar block has no lanes");
   }
 
-  /** One unsigned comparison checks both ends of the range. */
-  #offsetIn(
-    { start, end }: AddressRange,
-    address: number,
-    size: number,
-  ): number {
+  /** One unsigned comparison checks both ends of a range. */
+  #offsetFor(access: "load" | "store", address: number, size: number): number {
+    for (const { start, end } of this.#guarded?.[access] ?? []) {
+      const first = start - size + 1;
+      this.#code.get(address).i64(-first).emit(op.add);
+      this.#code
+        .i64(end - first)
+        .emit(op.ltU)
+        .when(this.#bailOut);
+    }
+
+    const { window, freelyWritable } = this.#memory;
+    const { start, end } = access === "load" ? window : freelyWritable;
     const offset = this.#values.temporary();
     this.#code.get(address).i64(-start).emit(op.add).tee(offset);
     this.#code

@@ -9,23 +9,16 @@
  * way. Other exits are tail calls, through the table of entry points.
  */
 import { type Effect, isIndirect, sourcesOf } from "@linx/isa";
-import type { AddressRange, Memory } from "../../memory.ts";
+import type { AddressRange } from "../../memory.ts";
 import { bailedOut, entryTable, exchange } from "../header.ts";
-import type { Delegate } from "../lower.ts";
 import { FunctionWriter, op, types } from "../wasm.ts";
-import { InstructionLowering } from "./instruction.ts";
+import { InstructionLowering, type Surroundings } from "./instruction.ts";
 import type { Node } from "./region.ts";
 import { ScalarState } from "./state.ts";
 
 /** Deeper calls are made as jumps, which keeps the host's stack small. */
 const maxDepth = 256;
 const depth = 0;
-
-export interface Surroundings {
-  readonly memory: Memory;
-  readonly delegate: Delegate;
-  readonly codeRange: AddressRange;
-}
 
 export function translate(
   region: readonly Node[],
@@ -57,8 +50,7 @@ class Translation {
     this.#lowering = new InstructionLowering(
       this.#code,
       this.#state,
-      surroundings.memory,
-      surroundings.delegate,
+      surroundings,
     );
   }
 

@@ -1,0 +1,38 @@
+/**
+ * Whether translated code must heed CSTATE's rounding mode and flags.
+ *
+ * The number of a system register is part of the instruction that reaches it, and
+ * code cannot be written. So a program that nowhere names CSTATE always rounds to
+ * nearest even, and can never see a flag. Its translations keep none, and are as
+ * fast as WebAssembly's arithmetic.
+ */
+import type { Image } from "@linx/blocks";
+import {
+  type Layout,
+  loadBits,
+  namesSystemRegister,
+  reachesFloatState,
+} from "@linx/isa";
+
+/** Every halfword is tried, since a program may jump into the middle of anything. */
+export function watchesFloatState(image: Image): boolean {
+  const layouts = image.isa.forms
+    .filter(namesSystemRegister)
+    .map(({ layout }) => layout);
+
+  return image.sections.some(({ address, bytes }) => {
+    for (let offset = address % 2; offset < bytes.length; offset += 2) {
+      const word = loadBits(bytes, offset, 4).low;
+      if (!layouts.some((layout) => mayBegin(layout, word))) continue;
+
+      const instruction = image.instructionAt(address + offset);
+      if (instruction && reachesFloatState(instruction)) return true;
+    }
+    return false;
+  });
+}
+
+/** Spares the decoding of nearly all that is something else. */
+function mayBegin({ mask, match }: Layout, word: number): boolean {
+  return (word & mask.low) >>> 0 === match.low;
+}
