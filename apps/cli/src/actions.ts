@@ -7,14 +7,17 @@ import {
   type LinkOptions,
   link,
   type RunOptions,
+  type RunResult,
   run,
 } from "@linx/toolchain";
+import { profileText, statsText } from "./count-tables.ts";
 import {
   checkSaves,
   type DataFlags,
   dataOptionsOf,
   savedFiles,
 } from "./data-files.ts";
+import { type EnvironmentFlags, environmentOptionsOf } from "./environment.ts";
 import { FileError, readInput, writeOutput } from "./files.ts";
 import {
   findOperands,
@@ -27,6 +30,7 @@ import { documentReport, type Format, type Report } from "./reports.ts";
 import { deliverAssembled, type SideFlags } from "./side-outputs.ts";
 import { readSource, type SourceFlags, sourceOptionsOf } from "./sources.ts";
 import { type Limits, Reporter, write } from "./terminal.ts";
+import { Watcher, type WatchFlags } from "./watching.ts";
 
 export const statuses = {
   success: 0,
@@ -34,16 +38,19 @@ export const statuses = {
   badUsage: 2,
   limit: 124,
   failedRun: 125,
+  interrupted: 130,
 } as const;
 
 /** Commander's names for the flags. Most are the library's own. */
 export interface Flags
   extends Omit<RunOptions, "files" | "symbols" | "runtime" | keyof DataFlags>,
     DataFlags,
+    EnvironmentFlags,
     LinkFlags,
     OutputFlags,
     SourceFlags,
-    SideFlags {
+    SideFlags,
+    WatchFlags {
   readonly output: string;
   readonly format: Format;
   readonly defsym?: Record<string, bigint>;
@@ -172,27 +179,44 @@ export function runFiles(
   const { format } = flags;
   // No other command could list the sanitizer's reports, so none is held back.
   const isSanitized = flags.sanitize || flags.sanitizeScalarOverlap;
+  const counts: Pick<RunResult, "stats" | "profile"> = {};
   const report =
     format === "text"
       ? new Reporter(isSanitized ? { error: Infinity } : {})
-      : documentReport(format, "stderr");
+      : documentReport(format, "stderr", counts);
 
-  const onOutput: Output = (stream, bytes) => {
+  // A document has standard error to itself.
+  const stderr = format === "text" ? "stderr" : "stdout";
+  const watcher = new Watcher(flags, () => inputPathsOf(paths, flags), stderr);
+  const onOutput: Output = (wanted, data) => {
+    const stream = wanted === "stderr" ? stderr : wanted;
+    watcher.yieldTo(stream, data);
     if (format === "text") report.finish();
-    // A document has standard error to itself.
-    write(format === "text" ? stream : "stdout", bytes);
+    write(stream, data);
   };
   const options = {
+    ...watcher.options,
     arguments: guestArguments,
-    onDiagnostic: report.report,
+    onDiagnostic(diagnostic: Diagnostic): void {
+      watcher.yieldTo("stderr", "\n");
+      report.report(diagnostic);
+    },
     onPrint: (text: string) => onOutput("stderr", `${text}\n`),
     onOutput,
   };
-  return reporting(
-    report,
-    () => runAndSave(paths, flags, options),
-    statuses.failedRun,
-  );
+
+  const action = (): number => {
+    const result = runAndSave(paths, flags, options);
+    watcher.yieldTo("stderr", "");
+    const { stats, profile } = result;
+    Object.assign(counts, { stats, profile });
+
+    const tables = [stats && statsText(stats), profile && profileText(profile)];
+    if (format !== "json" && (stats || profile))
+      onOutput("stderr", tables.filter(Boolean).join("\n"));
+    return statusOfRun(result);
+  };
+  return reporting(report, action, statuses.failedRun);
 }
 
 type Output = (stream: "stdout" | "stderr", data: string | Uint8Array) => void;
@@ -201,16 +225,17 @@ function runAndSave(
   paths: readonly string[],
   flags: Flags,
   options: Partial<RunOptions> & { readonly onOutput: Output },
-): number {
+): RunResult {
   const inputs = inputPathsOf(paths, flags);
   checkSaves(flags, inputs);
   const result = run({
     ...optionsOf(paths, flags),
     ...dataOptionsOf(flags),
+    ...environmentOptionsOf(flags),
     ...options,
   });
 
-  const { status, ending, diagnostics, returned } = result;
+  const { returned } = result;
   if (returned !== undefined) {
     const bits = BigInt.asUintN(64, returned).toString(16);
     options.onOutput(
@@ -220,6 +245,11 @@ function runAndSave(
   }
   for (const { path, bytes } of savedFiles(flags, result))
     deliver(path, bytes, inputs);
+  return result;
+}
+
+function statusOfRun({ status, ending, diagnostics }: RunResult): number {
+  if (ending === "stopped") return statuses.interrupted;
 
   const verdict = statusOf(
     ending === "limit" ? diagnostics.slice(0, -1) : diagnostics,

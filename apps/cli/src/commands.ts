@@ -10,6 +10,7 @@ import {
   statusOf,
 } from "./actions.ts";
 import { withArchiver } from "./ar.ts";
+import { withEnvironmentFlags } from "./environment.ts";
 import { withLayoutFlags, withLibraryFlags } from "./link-inputs.ts";
 import { withOutputFlags } from "./link-outputs.ts";
 import { dumpFiles, withObjdumpFlags } from "./objdump.ts";
@@ -25,6 +26,7 @@ import {
   ruleList,
   tolerance,
 } from "./values.ts";
+import { withWatchFlags } from "./watching.ts";
 
 function dialectFlag(description: string): Option {
   return new Option("--dialect <name>", description).choices([
@@ -112,7 +114,7 @@ export function commandLine(
     )
     .action((paths, flags) => finish(checkFiles(paths, flags)));
 
-  withLinkFlags(linx.command("run"))
+  withWatchFlags(withEnvironmentFlags(withLinkFlags(linx.command("run"))))
     .description("build what is not built yet, check it, and run it")
     .usage("[options] <file...> [-- <argument...>]")
     .argument(

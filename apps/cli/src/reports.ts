@@ -16,10 +16,11 @@ export interface Report {
   finish(): void;
 }
 
-/** One document with every diagnostic, written at the end. */
+/** One document with every diagnostic, written at the end. JSON also has what is `beside` by then. */
 export function documentReport(
   format: Exclude<Format, "text">,
   stream: "stdout" | "stderr",
+  beside: object = {},
 ): Report {
   const diagnostics: Diagnostic[] = [];
   return {
@@ -27,7 +28,7 @@ export function documentReport(
     finish() {
       const document =
         format === "json"
-          ? { diagnostics }
+          ? { diagnostics, ...beside }
           : toSarif(diagnostics, {
               tool: { name: "linx", version },
               textsOf,

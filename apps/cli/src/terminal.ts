@@ -4,22 +4,28 @@ import { type Diagnostic, formatDiagnostic } from "@linx/toolchain";
 import { FileError } from "./files.ts";
 
 const descriptors = { stdout: 1, stderr: 2 } as const;
+export type Stream = keyof typeof descriptors;
 
 /** What a shell reports for a program that wrote to a closed pipe. */
 const brokenPipeStatus = 141;
 
-export function write(
-  stream: keyof typeof descriptors,
+export function write(stream: Stream, data: string | Uint8Array): void {
+  writeTo(descriptors[stream], stream, data);
+}
+
+export function writeTo(
+  descriptor: number,
+  name: string,
   data: string | Uint8Array,
 ): void {
   const bytes = typeof data === "string" ? Buffer.from(data) : data;
   for (let written = 0; written < bytes.length; ) {
     try {
-      written += writeSync(descriptors[stream], bytes, written);
+      written += writeSync(descriptor, bytes, written);
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
       if (code === "EPIPE") process.exit(brokenPipeStatus);
-      if (code !== "EAGAIN") throw FileError.of(`write to ${stream}`, error);
+      if (code !== "EAGAIN") throw FileError.of(`write to ${name}`, error);
     }
   }
 }
@@ -42,7 +48,9 @@ export class Reporter {
     this.#counts.set(key, count);
 
     const excess = count - this.#limits[diagnostic.severity];
-    if (excess > 0) this.#held.set(key, excess);
+    // Only a run finds which system calls are not served.
+    if (excess > 0 && key !== "warning[unsupported]")
+      this.#held.set(key, excess);
     else write("stderr", `${formatDiagnostic(diagnostic)}\n`);
   };
 

@@ -1,3 +1,5 @@
+import type { MachineState } from "./machine-state.ts";
+
 export type Severity = "error" | "warning";
 
 /** A place in a source file. Lines and columns count from 1. */
@@ -45,6 +47,8 @@ export interface Diagnostic {
   readonly labels: readonly Label[];
   readonly notes?: readonly string[];
   readonly help?: string;
+  /** Of what has ended a run. */
+  readonly state?: MachineState;
 }
 
 export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {

@@ -6,6 +6,7 @@ import {
   type Label,
   type SourceLocation,
 } from "./diagnostic.ts";
+import { renderState } from "./render-state.ts";
 
 /** A longer line is shown only around its caret. */
 const maxExcerpt = 160;
@@ -29,6 +30,7 @@ export function renderText(diagnostic: Diagnostic): string {
     ...renderChain(chain, margin),
     ...notes.map((note) => `${margin} = note: ${note}`),
     ...(help ? [`${margin} = help: ${help}`] : []),
+    ...(diagnostic.state ? renderState(diagnostic.state, margin) : []),
   ];
   return `${lines.map(printable).join("\n")}\n`;
 }

@@ -63,6 +63,8 @@ const table: readonly (readonly [name: string, summary: string, help: string])[]
     "Check the format that `printf` was given."],
   ["max-blocks",       "The run reached the limit that `--max-blocks` sets.",
     "Raise the limit, or look for a loop that never ends at the place in the message."],
+  ["interrupted",      "The run was stopped from outside, as by Ctrl-C.",
+    "The message says where the program was. `--max-blocks` stops it at the same place each time."],
   ["mismatch",         "A symbol does not hold what `--expect` gives.",
     "An element may be off by `atol + rtol * abs(expected)`, and `--atol` and `--rtol` are 0 unless given."],
   ["file",             "A file cannot be read or written.",

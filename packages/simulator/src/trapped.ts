@@ -2,6 +2,7 @@
 import { hex } from "@linx/diagnostics";
 import { ggpr, ggprNames, isTileFormal } from "@linx/isa";
 import type { Finding, Mark } from "@linx/validator";
+import { kindNameOf } from "./block-parts.ts";
 import type { Machine } from "./machine.ts";
 import type { LoadedBlock } from "./program.ts";
 import type { Trap, TrapCode } from "./stops.ts";
@@ -12,12 +13,8 @@ export function describe({ image }: Machine, address: number): string {
   return name ? `${hex(address)} (${name})` : hex(address);
 }
 
-function describeBlock(
-  machine: Machine,
-  { kind, header, address }: LoadedBlock,
-): string {
-  const name = kind.model === "template" ? header?.form.mnemonic : kind.name;
-  return `the ${name} block at ${describe(machine, address)}`;
+function describeBlock(machine: Machine, block: LoadedBlock): string {
+  return `the ${kindNameOf(block)} block at ${describe(machine, block.address)}`;
 }
 
 /** Nothing guards the stack, so it grows through the heap and the data, or steps past the code. */

@@ -3,9 +3,17 @@ export {
   type BinaryLocation,
   type Diagnostic,
   type Label,
+  type MachineState,
   renderText as formatDiagnostic,
   type SourceLocation,
 } from "@linx/diagnostics";
+export type {
+  Counts,
+  Profile,
+  Stats,
+  TraceRecord,
+  TraceWrite,
+} from "@linx/simulator";
 export type { Tensor } from "@linx/tensors";
 export { type DisassembleResult, disassemble } from "./disassemble.ts";
 export type {
@@ -25,3 +33,4 @@ export {
   type LinkResult,
   link,
 } from "./tools.ts";
+export type { Progress } from "./watch.ts";

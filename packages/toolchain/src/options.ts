@@ -2,6 +2,8 @@
 import type { Diagnostic } from "@linx/diagnostics";
 import type { Part } from "@linx/disassembler";
 import type { Data, Layout } from "@linx/tensors";
+import type { EnvironmentOptions } from "./environment.ts";
+import type { WatchOptions } from "./watch.ts";
 
 /** Assembly source, an object, an archive or an executable: the contents tell which. */
 export interface InputFile {
@@ -62,7 +64,10 @@ export interface LinkOptions extends BuildOptions {
   readonly map?: boolean;
 }
 
-export interface RunOptions extends Omit<LinkOptions, "outputFormat" | "map"> {
+export interface RunOptions
+  extends Omit<LinkOptions, "outputFormat" | "map">,
+    EnvironmentOptions,
+    WatchOptions {
   /** A function to run in place of the whole program, which then needs no entry point. */
   readonly call?: string;
   /**

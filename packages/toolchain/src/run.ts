@@ -1,14 +1,21 @@
 import { type Diagnostic, hasErrors } from "@linx/diagnostics";
 import { maxLanes } from "@linx/isa";
-import { isSchedule, simulate } from "@linx/simulator";
+import {
+  isSchedule,
+  type Profile,
+  type Stats,
+  startSession,
+} from "@linx/simulator";
 import { type Finding, toDiagnostic } from "@linx/validator";
 import { type Build, checkExecutable, linkProgram } from "./build.ts";
 import { exportFunction, planCall } from "./call.ts";
+import { environmentOf, environmentProblems } from "./environment.ts";
 import { fileError, readInputs } from "./inputs.ts";
 import type { RunOptions } from "./options.ts";
 import { read, type SavedTensor, verify } from "./readings.ts";
 import { Refusals } from "./refusals.ts";
 import { planTransfers } from "./transfers.ts";
+import { watchToEnd } from "./watch.ts";
 
 export interface RunResult {
   /** `error` means that the program could not be built or started, and `stopped` that `onProgress` ended it. */
@@ -26,6 +33,9 @@ export interface RunResult {
   /** How many were committed. */
   readonly blocks: number;
   readonly instructions: number;
+  /** If they were asked for, and the program was started. */
+  readonly stats?: Stats;
+  readonly profile?: Profile;
 }
 
 /** Builds what is not built yet, checks it, and runs it to its end. */
@@ -72,11 +82,16 @@ export function runTuned(
   const name = options.files[0]?.name ?? "";
   const reportFinding = (finding: Finding<string>): void =>
     report([toDiagnostic(finding, "error", code.locate)]);
+  const warn = (finding: Finding<string>): void =>
+    report([
+      toDiagnostic(finding, options.strict ? "error" : "warning", code.locate),
+    ]);
   const { sanitize, sanitizeScalarOverlap: scalarOverlap, allow } = options;
-  const simulation = simulate(executable, code.image, {
+  const session = startSession(executable, code.image, {
     output: (stream, bytes) =>
       onOutput(stream === 1 ? "stdout" : "stderr", bytes),
     arguments: [name, ...(options.arguments ?? []).map(String)],
+    environment: environmentOf(options, warn),
     call,
     bareMetal: options.bareMetal,
     patches: transfers.patches,
@@ -91,12 +106,13 @@ export function runTuned(
     policy: options,
     ...tuning,
   });
-  if ("error" in simulation) {
-    report([fileError("input", simulation.error, name)]);
+  if ("error" in session) {
+    report([fileError("input", session.error, name)]);
     return failure;
   }
 
-  const { ending, machine } = simulation;
+  const { machine } = session;
+  const { ending, diagnostic, counts } = watchToEnd(session, code, options);
   const result: RunResult = {
     ending: ending.kind,
     status: undefined,
@@ -106,11 +122,10 @@ export function runTuned(
     diagnostics,
     blocks: machine.blocks,
     instructions: machine.instructions,
+    ...counts,
   };
-  if (ending.kind !== "exit") {
-    reportFinding(ending.finding);
-    return result;
-  }
+  if (diagnostic) report([diagnostic]);
+  if (ending.kind !== "exit") return result;
 
   const { rtol = 0, atol = 0 } = options;
   for (const expectation of transfers.expectations)
@@ -130,6 +145,7 @@ function problemsOf(options: RunOptions): string[] {
     lanes = maxLanes,
     engine = "fast",
     schedule = "forward",
+    traceLevel = "block",
     maxBlocks = 0,
     rtol = 0,
     atol = 0,
@@ -144,6 +160,9 @@ function problemsOf(options: RunOptions): string[] {
     !isSchedule(schedule)
       ? `a schedule is \`forward\`, \`reverse\` or \`random:SEED\` with a seed of up to 9 digits, not \`${schedule}\``
       : [],
+    traceLevel !== "block" && traceLevel !== "instruction"
+      ? `a trace is by \`block\` or by \`instruction\`, not by \`${traceLevel}\``
+      : [],
     Math.floor(maxBlocks) !== maxBlocks || maxBlocks < 0
       ? `a limit of ${maxBlocks} blocks is no count`
       : [],
@@ -153,6 +172,7 @@ function problemsOf(options: RunOptions): string[] {
     options.call !== undefined && options.entry !== undefined
       ? "a run starts at an entry point or calls a function, not both"
       : [],
+    environmentProblems(options),
   ].flat();
 }
 

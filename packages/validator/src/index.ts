@@ -7,7 +7,12 @@ export {
   toDiagnostic,
 } from "./finding.ts";
 export { checkCopy } from "./flow/copies.ts";
-export type { Holding, Surroundings, TileFacts } from "./tiles/facts.ts";
+export {
+  type Holding,
+  matrixText,
+  type Surroundings,
+  type TileFacts,
+} from "./tiles/facts.ts";
 export { rolesOf, secondTypeOf } from "./tiles/header.ts";
 export { type Planning, planTileBlock, type TilePlan } from "./tiles/plan.ts";
 export { Plans } from "./tiles/plans.ts";

@@ -2,7 +2,7 @@
 
 import { hex } from "@linx/diagnostics";
 import { noChange } from "@linx/isa";
-import type { Memory } from "../memory.ts";
+import { type Memory, readBits, writeBits } from "../memory.ts";
 import { Trap } from "../stops.ts";
 import { readElement, writeElement } from "./elements.ts";
 import type { Operand, Task } from "./task.ts";
@@ -100,7 +100,12 @@ export function gather(task: Task): void {
     reach(task, "from", address, type.bits / 8, () =>
       placeOf(task, i, j, address),
     );
-    writeElement(memory.view, view, i, j, memory.load(address, type.bits / 8));
+    const bits = readBits(
+      memory.view,
+      Number(address) + memory.bias,
+      type.bits / 8,
+    );
+    writeElement(memory.view, view, i, j, bits);
   }
 }
 
@@ -113,8 +118,13 @@ export function scatter(task: Task): void {
     reach(task, "to", address, type.bits / 8, () =>
       placeOf(task, i, j, address),
     );
-  for (const { i, j, address } of accesses)
-    memory.store(address, type.bits / 8, readElement(memory.view, view, i, j));
+  for (const { i, j, address } of accesses) {
+    const bits = BigInt.asUintN(
+      type.bits,
+      readElement(memory.view, view, i, j),
+    );
+    writeBits(memory.view, Number(address) + memory.bias, type.bits / 8, bits);
+  }
 }
 
 function placeOf(task: Task, i: number, j: number, address: bigint): string {

@@ -1,0 +1,72 @@
+/** The tables of `--stats` and `--profile`. Their layout may change. */
+import type { Counts, Profile, Stats } from "@linx/toolchain";
+
+/** The JSON has all the rows. */
+const mostRows = 20;
+
+type Row = readonly [name: string, counts: Counts];
+
+const numberText = (count: number): string => count.toLocaleString("en-US");
+
+function percent(part: number, whole: number): string {
+  return whole === 0 ? "-" : `${((100 * part) / whole).toFixed(1)}%`;
+}
+
+export function statsText(stats: Stats): string {
+  const rows = stats.kinds.map((row): Row => [row.kind, row]);
+  const [groups, loaded, stored, peak] = [
+    stats.groups,
+    stats.localBytesLoaded,
+    stats.localBytesStored,
+    stats.peakTileBytes,
+  ].map(numberText);
+
+  return [
+    table("block kind", [...rows, ["total", stats]], stats.instructions),
+    `groups: ${groups}`,
+    `bytes that bodies moved in tiles: ${loaded} loaded, ${stored} stored`,
+    `peak live tile bytes: ${peak}`,
+    "These are counts, not cycles.\n",
+  ].join("\n");
+}
+
+export function profileText({ functions, lines }: Profile): string {
+  const total = functions.reduce((sum, row) => sum + row.instructions, 0);
+  const busiest = (title: string, rows: readonly Row[]): string => {
+    const hidden = rows.length - mostRows;
+    const more =
+      hidden > 0 ? `and ${hidden} more, which --format json lists\n` : "";
+    return table(title, rows.slice(0, mostRows), total) + more;
+  };
+
+  const byFunction = functions.map((row): Row => [row.name, row]);
+  const byLine = lines.map((row): Row => [`${row.file}:${row.line}`, row]);
+  return [
+    busiest("function", byFunction),
+    lines.length > 0
+      ? busiest("line", byLine)
+      : "No lines are known: assemble with -g to count by line.\n",
+  ].join("\n");
+}
+
+function table(title: string, rows: readonly Row[], total: number): string {
+  // biome-ignore format: the headings, then their cells
+  const cells = [
+    [title, "blocks", "instructions", "share", "lane use", "bytes loaded", "bytes stored"],
+    ...rows.map(([name, counts]) => [
+      name.replace(/\p{Cc}/gu, "?"),
+      numberText(counts.blocks),
+      numberText(counts.instructions),
+      percent(counts.instructions, total),
+      percent(counts.activeLanes, counts.offeredLanes),
+      numberText(counts.bytesLoaded),
+      numberText(counts.bytesStored),
+    ]),
+  ];
+
+  const aligned = (cell: string, column: number): string => {
+    const width = Math.max(...cells.map((row) => row[column]?.length ?? 0));
+    return column === 0 ? cell.padEnd(width) : cell.padStart(width);
+  };
+  return cells.map((row) => `${row.map(aligned).join("  ")}\n`).join("");
+}

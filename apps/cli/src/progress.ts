@@ -1,0 +1,40 @@
+/** One line on a terminal that says how far a long run has come. */
+import type { Progress } from "@linx/toolchain";
+import { type Stream, write } from "./terminal.ts";
+
+/** In milliseconds. */
+const firstAfter = 1000;
+const interval = 200;
+
+export class ProgressLine {
+  #due = firstAfter;
+  #shown = "";
+  readonly #isLineOpen = { stdout: false, stderr: false };
+
+  update({ blocks, where }: Progress, elapsed: number): void {
+    if (elapsed < this.#due) return;
+
+    const { isatty } = process.getBuiltinModule("node:tty");
+    const { stdout, stderr } = this.#isLineOpen;
+    this.#due = isatty(2) ? elapsed + interval : Infinity;
+    if (!isatty(2) || stderr || (stdout && isatty(1))) return;
+
+    const seconds = Math.floor(elapsed / 1000);
+    const count = blocks.toLocaleString("en-US");
+    const text = `running for ${seconds} s: ${count} blocks, at ${where()}`
+      .replace(/[^ -~]/g, "?")
+      .slice(0, (process.stderr.columns || 80) - 1);
+    write("stderr", `\r${text.padEnd(this.#shown.length)}`);
+    this.#shown = text;
+  }
+
+  /** Gives way to other output, and stays away while that has left its line open. */
+  yieldTo(stream: Stream, data: string | Uint8Array): void {
+    if (this.#shown) write("stderr", `\r${" ".repeat(this.#shown.length)}\r`);
+    this.#shown = "";
+
+    const last = data.at(-1);
+    if (last !== undefined)
+      this.#isLineOpen[stream] = last !== "\n" && last !== 0x0a;
+  }
+}

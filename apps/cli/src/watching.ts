@@ -1,0 +1,122 @@
+/** What `linx run` shows while a program runs: a trace, progress, and where Ctrl-C found it. */
+import type { RunOptions, TraceRecord } from "@linx/toolchain";
+import { type Command, Option } from "commander";
+import { checkOutput } from "./files.ts";
+import { Interrupts } from "./interrupts.ts";
+import { ProgressLine } from "./progress.ts";
+import { StreamedFile } from "./streamed-file.ts";
+import { type Stream, write } from "./terminal.ts";
+import { traceText } from "./trace-text.ts";
+
+export interface WatchFlags {
+  readonly trace?: boolean;
+  readonly traceFile?: string;
+  readonly traceFormat?: "text" | "jsonl";
+}
+
+export function withWatchFlags(command: Command): Command {
+  const traceFlag = (flag: string, description: string): Option =>
+    new Option(flag, description).implies({ trace: true });
+
+  return command
+    .option("--trace", "print each committed block, with its writes")
+    .addOption(
+      traceFlag(
+        "--trace-level <level>",
+        "trace blocks, or instructions too",
+      ).choices(["block", "instruction"]),
+    )
+    .addOption(
+      traceFlag(
+        "--trace-format <format>",
+        "trace as text, or as JSON Lines",
+      ).choices(["text", "jsonl"]),
+    )
+    .addOption(
+      traceFlag(
+        "--trace-file <file>",
+        "trace to this file, or - for standard output",
+      ),
+    )
+    .option("--stats", "count by block kind, with lane use and bytes moved")
+    .option("--profile", "count by function and by source line");
+}
+
+/** In milliseconds. A shorter run is not worth the thread that hears Ctrl-C. */
+const listenAfter = 100;
+/** In characters. */
+const traceBuffer = 1 << 16;
+
+export class Watcher {
+  readonly #flags: WatchFlags;
+  readonly #inputs: () => readonly string[];
+  /** Where a trace goes if it has no file. */
+  readonly #stream: Stream;
+  readonly #interrupts = new Interrupts();
+  readonly #progress = new ProgressLine();
+  #started: number | undefined;
+  #file: StreamedFile | undefined;
+  #unwritten = "";
+
+  constructor(
+    flags: WatchFlags,
+    inputs: () => readonly string[],
+    stream: Stream,
+  ) {
+    this.#flags = flags;
+    this.#inputs = inputs;
+    this.#stream = flags.traceFile === "-" ? "stdout" : stream;
+  }
+
+  get options(): Pick<RunOptions, "onTrace" | "onProgress"> {
+    return {
+      onTrace: this.#flags.trace ? (record) => this.#trace(record) : undefined,
+      onProgress: (progress) => {
+        const now = Date.now();
+        this.#started ??= now;
+        const elapsed = now - this.#started;
+        if (elapsed >= listenAfter) this.#interrupts.listen();
+        this.#progress.update(progress, elapsed);
+        return this.#interrupts.hasCome;
+      },
+    };
+  }
+
+  /** Before anything else is printed, so that all comes in its order. */
+  yieldTo(stream: Stream, data: string | Uint8Array): void {
+    if (this.#unwritten && !this.#file) this.#flush();
+    this.#progress.yieldTo(stream, data);
+  }
+
+  #trace(record: TraceRecord): void {
+    if (record.record === "header") this.#open();
+    this.#unwritten +=
+      this.#flags.traceFormat === "jsonl"
+        ? `${JSON.stringify(record)}\n`
+        : traceText(record);
+
+    const isLast = record.record === "end";
+    if (isLast || this.#unwritten.length >= traceBuffer) this.#flush();
+    if (isLast) this.#file?.close();
+  }
+
+  #open(): void {
+    const { traceFile: path = "-" } = this.#flags;
+    if (path === "-") return;
+
+    checkOutput(path, this.#inputs());
+    this.#interrupts.waitUntilListening();
+    this.#file = new StreamedFile(path);
+  }
+
+  #flush(): void {
+    const text = this.#unwritten;
+    this.#unwritten = "";
+    if (this.#file) {
+      this.#file.write(text);
+    } else {
+      this.#progress.yieldTo(this.#stream, text);
+      write(this.#stream, text);
+    }
+  }
+}

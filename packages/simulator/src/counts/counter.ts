@@ -1,0 +1,175 @@
+/** Counts what a run does, at each instruction of each block. */
+import { type Effect, type Load, nodesOf, type Store } from "@linx/isa";
+import {
+  closingOf,
+  isCrossCalled,
+  kindNameOf,
+  openingOf,
+} from "../block-parts.ts";
+import type { Launch } from "../launch.ts";
+import type { Observer } from "../observer.ts";
+import type { LoadedBlock } from "../program.ts";
+import type { GroupState } from "../reference/group-state.ts";
+import type { Session } from "../session.ts";
+import { addTo, type Counts, noCounts, type Tally } from "./counts.ts";
+
+export interface Site {
+  readonly address: number;
+  readonly kind: string;
+  /** The start of its function, or of its body. */
+  readonly owner: number;
+  readonly counts: Counts;
+}
+
+interface CountedBlock {
+  readonly block: LoadedBlock;
+  commits: number;
+  /** By instruction. What no instruction does, as in a tile block, is counted at the header. */
+  readonly own: Map<number, Tally>;
+  readonly body: Map<number, Tally>;
+}
+
+export class Counter implements Observer {
+  peakTileBytes = 0;
+
+  readonly #session: Session;
+  readonly #blocks = new Map<number | string, CountedBlock>();
+  readonly #hostCalls = new WeakMap<readonly Effect[], boolean>();
+  #running: CountedBlock | undefined;
+  #tally = noCounts();
+  #group: GroupState | undefined;
+  #activeLanes = 0;
+  #isHostCall = false;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  enterBlock(block: LoadedBlock): void {
+    const { address, header } = block;
+    const key = isCrossCalled(block)
+      ? `${address} ${header?.address}`
+      : address;
+    const counted = this.#blocks.get(key) ?? {
+      block,
+      commits: 0,
+      own: new Map(),
+      body: new Map(),
+    };
+    this.#blocks.set(key, counted);
+    this.#running = counted;
+    this.#tally = tallyAt(counted.own, address);
+    this.#group = undefined;
+    this.#isHostCall = false;
+  }
+
+  leaveBlock(): void {
+    (this.#running as CountedBlock).commits += 1;
+  }
+
+  enterGroup({ body }: Launch, _: number, state: GroupState): void {
+    this.#group = state;
+    this.#inBody(body.address).groups += 1;
+  }
+
+  leaveGroup(stop: number | undefined): void {
+    if (stop !== undefined) this.#inBody(stop).instructions += 1;
+  }
+
+  enterStep(address: number, effects: readonly Effect[]): void {
+    if (this.#group) {
+      this.#tally = this.#inBody(address);
+      this.#activeLanes = ones(this.#group.activeLanes);
+    } else {
+      this.#tally = tallyAt((this.#running as CountedBlock).own, address);
+      this.#isHostCall = this.#callsHost(effects);
+    }
+  }
+
+  leaveStep(): void {
+    if (!this.#group) return;
+
+    this.#tally.instructions += 1;
+    if (!this.#group.isPerLane) return;
+    this.#tally.offeredLanes += this.#session.machine.lanes;
+    this.#tally.activeLanes += this.#activeLanes;
+  }
+
+  memoryAccess(kind: "load" | "store", _: number, size: number): void {
+    if (this.#isHostCall) return;
+    this.#tally[kind === "load" ? "bytesLoaded" : "bytesStored"] += size;
+  }
+
+  laneAccess({ op, space, size }: Load | Store): void {
+    if (space !== "local") return;
+    this.#tally[op === "load" ? "localBytesLoaded" : "localBytesStored"] +=
+      size;
+  }
+
+  commitTiles(): void {
+    const { liveBytes } = this.#session.machine.tiles;
+    this.peakTileBytes = Math.max(this.peakTileBytes, liveBytes);
+  }
+
+  sites(): Site[] {
+    return [...this.#blocks.values()].flatMap((counted) => {
+      const { block, body } = counted;
+      const kind = kindNameOf(block);
+      const sitesOf = (tallies: Map<number, Tally>, owner: number): Site[] =>
+        [...tallies].map(([address, counts]) => ({
+          address,
+          kind,
+          owner,
+          counts,
+        }));
+
+      const entry = this.#session.functions.entryOf(block.address);
+      return [
+        ...sitesOf(this.#withCommits(counted), entry),
+        ...sitesOf(body, block.body?.address ?? entry),
+      ];
+    });
+  }
+
+  /** All of a block's own instructions count when it commits, as they do for the machine. */
+  #withCommits({ block, commits, own }: CountedBlock): Map<number, Tally> {
+    const { program } = this.#session;
+    const tallies = new Map<number, Tally>();
+    for (const [address, tally] of own) addTo(tallyAt(tallies, address), tally);
+
+    tallyAt(tallies, block.address).blocks += commits;
+    for (const { address } of [
+      ...openingOf(program, block),
+      ...block.steps,
+      ...closingOf(program, block),
+    ]) {
+      tallyAt(tallies, address).instructions += commits;
+    }
+    return tallies;
+  }
+
+  #inBody(address: number): Tally {
+    return tallyAt((this.#running as CountedBlock).body, address);
+  }
+
+  /** What the host reads to serve a call is no traffic of the program's. */
+  #callsHost(effects: readonly Effect[]): boolean {
+    const isCall =
+      this.#hostCalls.get(effects) ??
+      nodesOf(effects).some(
+        (node) => node.op === "intrinsic" && node.name === "systemCall",
+      );
+    this.#hostCalls.set(effects, isCall);
+    return isCall;
+  }
+}
+
+function tallyAt(tallies: Map<number, Tally>, address: number): Tally {
+  const tally = tallies.get(address) ?? noCounts();
+  tallies.set(address, tally);
+  return tally;
+}
+
+function ones(mask: bigint): number {
+  return mask.toString(2).replaceAll("0", "").length;
+}

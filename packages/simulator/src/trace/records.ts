@@ -1,0 +1,109 @@
+/**
+ * The records of a trace, version 1, as docs/tracing.md defines them. Later releases
+ * may add fields, records and writes, but change the meaning of none.
+ */
+
+export const traceVersion = 1;
+
+export type TraceLevel = "block" | "instruction";
+
+/** `0x` and 16 digits. */
+export type Word = string;
+
+/** Two digits for each byte, the lowest address first. */
+export type Bytes = string;
+
+export type TraceWrite =
+  | {
+      readonly to: "register" | "queue" | "system" | "output" | "mask";
+      readonly name: string;
+      readonly value: Word;
+    }
+  | {
+      readonly to: "memory" | "device";
+      readonly address: Word;
+      readonly bytes: Bytes;
+      readonly group?: number;
+      readonly lane?: number;
+    }
+  | {
+      readonly to: "vector";
+      readonly name: string;
+      readonly bits: number;
+      readonly lanes: readonly string[];
+    }
+  | {
+      readonly to: "local";
+      readonly name: string;
+      readonly offset: number;
+      readonly bytes: Bytes;
+      readonly lane?: number;
+    }
+  | {
+      readonly to: "tile";
+      readonly name: string;
+      readonly holds?: TracedMatrix;
+      readonly bytes: Bytes;
+    }
+  | { readonly to: "release"; readonly name: string };
+
+/** Each shape is rows, then columns. */
+export interface TracedMatrix {
+  readonly type: string;
+  readonly layout: string;
+  readonly valid: readonly [number, number];
+  readonly extent: readonly [number, number];
+  readonly fractal: readonly [number, number];
+}
+
+export type TraceEvent =
+  | {
+      readonly record: "header";
+      readonly format: "linx-trace";
+      readonly version: number;
+      readonly level: TraceLevel;
+      readonly dialect: string;
+      readonly lanes: number;
+      readonly schedule: string;
+      readonly next: Word;
+    }
+  | {
+      readonly record: "instruction";
+      readonly pc: Word;
+      readonly bits: string;
+      readonly text: string;
+      readonly group?: number;
+      readonly mask?: Word;
+    }
+  | {
+      readonly record: "block";
+      readonly number: number;
+      readonly pc: Word;
+      readonly symbol?: string;
+      readonly kind: string;
+      readonly branch: string;
+      readonly fixup?: true;
+      readonly next: Word;
+    }
+  | {
+      readonly record: "exception";
+      readonly pc: Word;
+      readonly code: string;
+      readonly next: Word;
+    }
+  | { readonly record: "interrupt"; readonly next: Word }
+  | { readonly record: "part" }
+  | {
+      readonly record: "end";
+      readonly ending: "exit" | "trap" | "limit" | "stopped";
+      readonly status?: number;
+      readonly pc?: Word;
+      readonly code?: string;
+      readonly blocks: number;
+      readonly instructions: number;
+    };
+
+/** Each write of a run is in exactly one record. */
+export type TraceRecord = TraceEvent & {
+  readonly writes: readonly TraceWrite[];
+};

@@ -1,0 +1,119 @@
+/** Runs a session to its end, and shows of it what the options ask for. */
+import { type Diagnostic, hex, isInSource } from "@linx/diagnostics";
+import { print } from "@linx/encoder";
+import {
+  Counter,
+  type Ending,
+  type Profile,
+  Pulse,
+  profileOf,
+  type Session,
+  type SourceOf,
+  type Stats,
+  stateOf,
+  statsOf,
+  type TraceLevel,
+  type TraceRecord,
+  Tracer,
+} from "@linx/simulator";
+import { toDiagnostic } from "@linx/validator";
+import type { LocatedImage } from "./located-image.ts";
+
+export interface WatchOptions {
+  /** Takes each record of a trace as it comes. */
+  readonly onTrace?: (record: TraceRecord) => void;
+  /** The default is `block`. */
+  readonly traceLevel?: TraceLevel;
+  /** Whether to count by block kind. */
+  readonly stats?: boolean;
+  /** Whether to count by function and by line. */
+  readonly profile?: boolean;
+  /** Called very often while the program runs, inside a separated block too. Giving true stops the run. */
+  readonly onProgress?: (progress: Progress) => boolean | undefined;
+}
+
+export interface Progress {
+  /** Committed so far. */
+  readonly blocks: number;
+  readonly instructions: number;
+  /** For people, such as `scale+0x8, group 12`. It is valid only during the call. */
+  where(): string;
+}
+
+export interface Watched {
+  readonly ending: Ending;
+  /** Of any ending but an exit. */
+  readonly diagnostic?: Diagnostic;
+  readonly counts: { readonly stats?: Stats; readonly profile?: Profile };
+}
+
+export function watchToEnd(
+  session: Session,
+  code: LocatedImage,
+  options: WatchOptions,
+): Watched {
+  const { onProgress, stats, profile } = options;
+  const tracer = tracerOf(session, options);
+  const counter = stats || profile ? new Counter(session) : undefined;
+  if (tracer) session.watch(tracer);
+  if (counter) session.watch(counter);
+  if (onProgress) session.machine.pulse = pulseOf(session, onProgress);
+
+  const ending = session.finish();
+  tracer?.finish(ending);
+
+  const sourceOf = sourceFinder(code);
+  return {
+    ending,
+    diagnostic:
+      ending.kind === "exit"
+        ? undefined
+        : {
+            ...toDiagnostic(ending.finding, "error", code.locate),
+            state: stateOf(session, ending.place, sourceOf),
+          },
+    counts: {
+      ...(counter && stats && { stats: statsOf(counter) }),
+      ...(counter &&
+        profile && { profile: profileOf(counter, code.image, sourceOf) }),
+    },
+  };
+}
+
+function tracerOf(
+  session: Session,
+  { onTrace: emit, traceLevel: level = "block" }: WatchOptions,
+): Tracer | undefined {
+  if (!emit) return undefined;
+
+  const { image } = session.machine;
+  return new Tracer(session, {
+    level,
+    emit,
+    textOf: (instruction) => print(instruction, (at) => image.nameOf(at)),
+  });
+}
+
+function pulseOf(
+  { machine }: Session,
+  onProgress: NonNullable<WatchOptions["onProgress"]>,
+): Pulse {
+  return new Pulse((inBody) => {
+    const where = (): string => {
+      const address = inBody?.address ?? Number(machine.pc);
+      const name = machine.image.nameOf(address) ?? hex(address);
+      return inBody ? `${name}, group ${inBody.group}` : name;
+    };
+    const { blocks, instructions } = machine;
+    return onProgress({ blocks, instructions, where }) === true;
+  });
+}
+
+function sourceFinder({ locate }: LocatedImage): SourceOf {
+  return (address) => {
+    const location = locate(address);
+    return isInSource(location)
+      ? { file: location.file, line: location.line }
+      : location.source;
+  };
+}
