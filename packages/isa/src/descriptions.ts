@@ -41,6 +41,7 @@ export const shapeshifterTexts: Readonly<Record<string, string>> = {
   "FEXIT":    `${restoring} ${wrapping}`,
   "FRET.RA":  `${restoring} The block returns to what ra held before. ${wrapping}`,
   "FRET.STK": `${restoring} The block returns to the first value loaded. ${wrapping}`,
+  "c.ssrget": "Pushes onto T the value of TP, of GP, or of the present level's EBSTATEP.",
   "hl.ccat":  "Rotates the 128 bits SrcL:SrcR left by shamt. RegDst gets the high half, and RegDst1 the low one.",
   ...Object.fromEntries(["rev", "v.rev", "l.rev"].map((mnemonic) => [
     mnemonic,

@@ -9,6 +9,7 @@ import {
 import type { Machine } from "../machine.ts";
 import type { Exception } from "../stops.ts";
 import { commonStateOf } from "./common-state.ts";
+import { leaveCrossCall } from "./cross-calls.ts";
 import { type SavedPlace, savePlace } from "./resumption.ts";
 
 const { ECSTATE, TRAPNO } = registerFields;
@@ -42,8 +43,7 @@ export function enterHandler(
   const bank = system.banks[ring];
 
   // Returning to an XB raises the level again, so what is saved is its caller's.
-  system.ring = system.caller ?? system.ring;
-  system.caller = undefined;
+  leaveCrossCall(system);
   bank.ECSTATE = commonStateOf(system) | packFields(ECSTATE, { BI: isInside });
   Object.assign(bank, reason, place);
 

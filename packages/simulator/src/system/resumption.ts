@@ -2,6 +2,7 @@
 import { endOf } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
 import {
+  blockKinds,
   blockTypes,
   branchCodes,
   fieldIn,
@@ -67,7 +68,7 @@ export function packedArguments({ barg, system }: Machine): bigint {
 
 function typeOf({ kind }: LoadedBlock): number {
   if (kind.model === "scalar") return kind.type;
-  if (kind.name === "XB") return blockTypes.crossCall;
+  if (kind === blockKinds.XB) return blockTypes.crossCall;
   return kind.model === "template" ? blockTypes.template : blockTypes.data;
 }
 
@@ -92,6 +93,7 @@ export function resume(
     barg.next = saved.EBPCN;
     barg.taken = fieldIn(saved.EBARG, EBARG.TAKEN) === 1;
   }
+  barg.instruction = Number(saved.ETPC);
   return stepAt(machine, block, saved.ETPC);
 }
 
