@@ -3,8 +3,10 @@ import type { Image } from "@linx/blocks";
 import type { Process } from "./environment/process.ts";
 import type { Memory } from "./memory.ts";
 import type { Events } from "./observer.ts";
+import type { Focus } from "./pause.ts";
 import type { LoadedBlock } from "./program.ts";
 import type { Pulse } from "./pulse.ts";
+import type { GroupSequence } from "./reference/group-sequence.ts";
 import type { Registers } from "./registers.ts";
 import type { Schedule } from "./schedule.ts";
 import type { SystemState } from "./system/state.ts";
@@ -23,6 +25,8 @@ export interface BlockArguments {
   instruction: number;
   /** GroupID: the group that an exception has stopped, or that is to be resumed. */
   group?: number;
+  /** Its groups, if they are being interpreted in a way that a pause can go on from. */
+  groups?: GroupSequence;
   /** What `acrc` or `acre` has asked of the commit. */
   request?: () => void;
 }
@@ -42,6 +46,8 @@ export interface Machine {
   readonly system: SystemState;
   /** Only the reference engine tells it anything. */
   observer?: Events;
+  /** Without one, the observer hears of everything. It may change at any event. */
+  focus?: Focus;
   pulse?: Pulse;
 
   /** The next block. Any 64-bit value, since a program may jump anywhere. */

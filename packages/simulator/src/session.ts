@@ -5,6 +5,7 @@ import type { Finding, Policy } from "@linx/validator";
 import { FastEngine } from "./fast/engine.ts";
 import type { Machine } from "./machine.ts";
 import { broadcast, type Observer } from "./observer.ts";
+import { Pause } from "./pause.ts";
 import { type LoadedBlock, Program } from "./program.ts";
 import { type InBody, Interrupted } from "./pulse.ts";
 import { Interpreter } from "./reference/interpreter.ts";
@@ -17,7 +18,7 @@ import { describe, Trapped } from "./trapped.ts";
 export type Engine = "fast" | "reference";
 
 export interface SessionOptions {
-  /** While anything observes, every block is interpreted. */
+  /** While anything observes, every block in the machine's focus is interpreted. */
   readonly engine?: Engine;
   readonly maxBlocks?: number;
   /** Decides which illegal blocks trap. */
@@ -59,6 +60,8 @@ export class Session {
   readonly functions: Functions;
   /** Once there is one, nothing more runs. */
   ending: Ending | undefined;
+  /** What ended the last slice inside a block, if something did. */
+  pause: Pause | undefined;
 
   readonly #interpreter: Interpreter;
   readonly #fast: FastEngine | undefined;
@@ -96,7 +99,7 @@ export class Session {
     return () => void this.#observers.delete(observer);
   }
 
-  /** Runs exactly so many blocks, or to the end if that comes sooner. */
+  /** Runs exactly so many blocks, or to the end or a pause if that comes sooner. */
   advance(blocks: number): Ending | undefined {
     const { machine } = this;
     const observers = [...this.#observers];
@@ -106,7 +109,8 @@ export class Session {
     try {
       this.ending ??= this.#runUntil(machine.blocks + blocks);
     } catch (stop) {
-      this.ending = this.#endingOf(stop);
+      if (stop instanceof Pause) this.pause = stop;
+      else this.ending = this.#endingOf(stop);
     } finally {
       // What the host reads from now on is no access of the program's.
       machine.memory.observer = undefined;
@@ -132,13 +136,11 @@ export class Session {
   #runUntil(count: number): Ending | undefined {
     const { machine } = this;
     const limit = Math.min(count, this.#maxBlocks);
-    const fast = machine.observer ? undefined : this.#fast;
 
     while (machine.blocks < limit) {
       const before = machine.blocks;
-      takeInterrupt(machine);
-      if (fast) fast.advance(limit - before);
-      else this.#interpreter.step();
+      if (this.pause) this.#proceed(this.pause);
+      else this.#runSome(limit - before);
 
       if (machine.pc === this.#returnAddress) {
         const returned = machine.registers.ggpr(ggpr.a0);
@@ -151,6 +153,21 @@ export class Session {
     return machine.blocks >= this.#maxBlocks
       ? this.#atLimit(`stopped after ${machine.blocks} blocks`)
       : undefined;
+  }
+
+  #runSome(limit: number): void {
+    const { machine } = this;
+    takeInterrupt(machine);
+
+    const isAllObserved = machine.observer && !machine.focus;
+    if (this.#fast && !isAllObserved) this.#fast.advance(limit);
+    else this.#interpreter.step();
+  }
+
+  #proceed({ isFinal }: Pause): void {
+    if (isFinal) throw new Error("the run cannot go on from this pause");
+    this.pause = undefined;
+    this.#interpreter.proceed();
   }
 
   #endingOf(stop: unknown): Ending {

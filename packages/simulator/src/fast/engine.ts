@@ -9,6 +9,7 @@
 import { isIndirect } from "@linx/isa";
 import type { Machine } from "../machine.ts";
 import type { AddressRange } from "../memory.ts";
+import type { Focus } from "../pause.ts";
 import type { LoadedBlock, Program } from "../program.ts";
 import type { Interpreter } from "../reference/interpreter.ts";
 import { ticksToInterrupt } from "../system/timers.ts";
@@ -41,6 +42,8 @@ export class FastEngine {
   readonly #visits = new Map<number, number>();
   /** Of all that is translated, in instructions. */
   #longestBlock = 1;
+  /** What the regions leave to the interpreter. */
+  #focus: Focus | undefined;
 
   /** A block is translated once it has been interpreted `hotAfter` times. */
   constructor(
@@ -72,7 +75,12 @@ export class FastEngine {
       0,
       this.#host.instantiate(new FunctionWriter().module()),
     );
-    interpreter.runGroups = new BodyRunner(machine, this.#host, hotAfter, isWatched).run;
+    interpreter.runGroups = new BodyRunner(
+      machine,
+      this.#host,
+      hotAfter,
+      isWatched,
+    ).run;
     interpreter.tileKernels = new FastKernels(
       buffer,
       this.#host,
@@ -84,6 +92,8 @@ export class FastEngine {
   /** Runs at least one block, and at most `limit`. */
   advance(limit: number): void {
     const machine = this.#machine;
+    if (machine.focus !== this.#focus) this.#refocus();
+
     // Translated code starts at a header, and does not watch for the end of a reservation.
     const region =
       machine.system.resumption || machine.memory.reservation
@@ -93,6 +103,13 @@ export class FastEngine {
 
     if (region) this.#enter(region, this.#fuel(limit));
     if (machine.blocks === before) this.#interpreter.step();
+  }
+
+  #refocus(): void {
+    this.#focus = this.#machine.focus;
+    this.#regions.clear();
+    this.#visits.clear();
+    this.#entries.fill(0);
   }
 
   /** Not so much that an interrupt could fall due before the last block. */
@@ -154,8 +171,12 @@ export class FastEngine {
   }
 
   #compile(address: number): Translated | undefined {
-    const { image, memory } = this.#machine;
-    const nodes = formRegion(image, this.#program, address);
+    const { image, memory, focus } = this.#machine;
+    const blockAt = (at: number): LoadedBlock | undefined => {
+      const block = this.#program.blockAt(at);
+      return block && focus?.includes(block) ? undefined : block;
+    };
+    const nodes = formRegion(image, { blockAt }, address);
     if (nodes.length === 0) return undefined;
 
     const lengths = nodes.map(({ block }) => block.length);
@@ -163,7 +184,13 @@ export class FastEngine {
 
     const { delegate } = this.#host;
     const region = this.#host.instantiate(
-      translate(nodes, { memory, delegate, codeRange: this.#codeRange, floatWatch: this.#floatWatch }),
+      translate(nodes, {
+        memory,
+        delegate,
+        codeRange: this.#codeRange,
+        floatWatch: this.#floatWatch,
+        guarded: focus?.accesses,
+      }),
     );
     this.#regions.set(address, region);
     this.#entries[(address - this.#codeRange.start) / 2] =

@@ -4,6 +4,7 @@
  */
 import { blockKinds, type Effect, isIndirect } from "@linx/isa";
 import type { Machine } from "../machine.ts";
+import { Pause } from "../pause.ts";
 import type { LoadedBlock, Program } from "../program.ts";
 import { Trap } from "../stops.ts";
 import { enterCrossCall, leaveCrossCall } from "../system/cross-calls.ts";
@@ -52,8 +53,9 @@ export class Interpreter {
 
     try {
       const block = this.#start();
+      const from = resumption ? resume(machine, block, resumption) : 0;
       machine.observer?.enterBlock(block);
-      this.#execute(block, resumption ? resume(machine, block, resumption) : 0);
+      this.#execute(block, from);
       this.#commit(block);
     } catch (stop) {
       raise(machine, stop);
@@ -81,6 +83,14 @@ export class Interpreter {
     } catch (stop) {
       raise(this.#machine, stop);
     }
+  }
+
+  /** Goes on with the block that an observer has paused. */
+  proceed(): void {
+    const { barg } = this.#machine;
+    const block = barg.block as LoadedBlock;
+    const done = block.steps.filter((step) => step.address < barg.instruction);
+    this.finish(block, done.length);
   }
 
   /** Fetches and prepares the next block, or the one that it calls if it is an XB. */
@@ -117,6 +127,9 @@ export class Interpreter {
         atomically(machine, block, () => this.#work(block, from));
       else this.#work(block, from);
     } catch (trap) {
+      if (trap instanceof Pause)
+        trap.isFinal =
+          block.bindings.isAtomic || (!!block.body && !barg.groups);
       if (!(trap instanceof Trap)) throw trap;
       if (!takesFixup(machine, block, trap))
         throw Trapped.at(machine, block, barg.instruction, trap);

@@ -4,8 +4,8 @@ import { Grid } from "../grid.ts";
 import type { Launch } from "../launch.ts";
 import { firstOutputWindow, LocalSpace } from "../local-space.ts";
 import type { Machine } from "../machine.ts";
+import { Pause } from "../pause.ts";
 import type { LoadedBlock } from "../program.ts";
-import { batchesOf } from "../schedule.ts";
 import { Trap } from "../stops.ts";
 import {
   boundsOf,
@@ -13,8 +13,7 @@ import {
   discardTiles,
   findTile,
 } from "../tiles/binding.ts";
-import { Group } from "./group.ts";
-import { Outputs } from "./outputs.ts";
+import { GroupSequence } from "./group-sequence.ts";
 
 /** Runs all the groups of a launch, and gives the number of instructions that they ran. */
 export type GroupRunner = (machine: Machine, launch: Launch) => number;
@@ -25,11 +24,14 @@ export function executeSeparated(
   kind: LaneKind,
   runGroups: GroupRunner,
 ): void {
-  const launch = bind(machine, block, kind);
+  const paused = machine.barg.groups;
+  const launch = paused?.launch ?? bind(machine, block, kind);
   try {
-    const instructions = runGroups(machine, launch);
+    const instructions = paused ? paused.run() : runGroups(machine, launch);
     machine.instructions += instructions;
   } catch (stop) {
+    if (stop instanceof Pause) throw stop;
+
     const { tiles } = launch.spaces.local;
     discardTiles(machine, block, tiles.slice(firstOutputWindow));
     throw stop;
@@ -38,21 +40,8 @@ export function executeSeparated(
 }
 
 export function interpretGroups(machine: Machine, launch: Launch): number {
-  const outputs = new Outputs(launch, machine.system.float);
-  let instructions = 0;
-  for (const { first, count } of batchesOf(
-    launch.grid.groups,
-    launch.schedule,
-  )) {
-    for (let number = first; number < first + count; number++) {
-      launch.scratch?.bytes.fill(0);
-      const group = new Group(machine, launch, outputs, number);
-      machine.observer?.enterGroup(launch, number, group.state);
-      instructions += group.run();
-    }
-  }
-  outputs.finish();
-  return instructions;
+  machine.barg.groups = new GroupSequence(machine, launch);
+  return machine.barg.groups.run();
 }
 
 function bind(machine: Machine, block: LoadedBlock, kind: LaneKind): Launch {

@@ -21,10 +21,14 @@ const { IPENDING, LCFR, MMCONFIG } = registerFields;
 
 export function readSystemRegister(machine: Machine, number: bigint): bigint {
   const register = find(machine, number, "reading");
-  return BigInt.asIntN(64, valueIn(machine, register));
+  return BigInt.asIntN(64, systemRegisterValue(machine, register));
 }
 
-function valueIn(machine: Machine, register: SystemRegister): bigint {
+/** Whatever the level of the program. */
+export function systemRegisterValue(
+  machine: Machine,
+  register: SystemRegister,
+): bigint {
   const owner = register.ring as ManagingRing;
   // biome-ignore format: a table
   switch (register.name) {

@@ -30,10 +30,13 @@ export interface Node {
   isLoopHeader: boolean;
 }
 
+/** A region ends where this gives no block. */
+type Blocks = Pick<Program, "blockAt">;
+
 /** The entry first. Empty if even that block is for the interpreter. */
 export function formRegion(
   image: Image,
-  program: Program,
+  program: Blocks,
   entry: number,
 ): Node[] {
   const nodes = explore(image, program, entry);
@@ -42,7 +45,7 @@ export function formRegion(
   return nodes;
 }
 
-function explore(image: Image, program: Program, entry: number): Node[] {
+function explore(image: Image, program: Blocks, entry: number): Node[] {
   const seen = new Map<LoadedBlock, Node>();
   const postorder: Node[] = [];
 
