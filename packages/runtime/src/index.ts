@@ -1,7 +1,7 @@
 /** Start-up code and a small C library, assembled only as far as a program needs them. */
 import { assemble } from "@linx/assembler";
 import { SourceFile } from "@linx/diagnostics";
-import type { DialectName } from "@linx/isa";
+import { type DialectName, dialects } from "@linx/isa";
 import type { LibraryMember, LinkInput } from "@linx/linker";
 import { sources } from "./sources.ts";
 
@@ -38,7 +38,11 @@ function exportsOf({ text }: SourceFile): string[] {
 }
 
 function assembleMember(source: SourceFile, dialect: DialectName): LinkInput {
-  const { object, locate, diagnostics } = assemble(source, { dialect });
+  const isOnStack = dialects[dialect].variadicArguments !== "registers";
+  const { object, locate, diagnostics } = assemble(source, {
+    dialect,
+    symbols: new Map([[".Lvariadic_on_stack", BigInt(isOnStack)]]),
+  });
   if (!object) {
     throw new Error(
       `${source.name} does not assemble: ${diagnostics[0]?.message}`,

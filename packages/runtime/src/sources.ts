@@ -2,6 +2,7 @@
 import atoi from "./atoi.s?raw";
 import calloc from "./calloc.s?raw";
 import exit from "./exit.s?raw";
+import files from "./files.s?raw";
 import floatArithmetic from "./float-arithmetic.s?raw";
 import floatCompare from "./float-compare.s?raw";
 import floatConvert from "./float-convert.s?raw";
@@ -25,6 +26,7 @@ export const sources: Readonly<Record<string, string>> = {
   "atoi.s": atoi,
   "calloc.s": calloc,
   "exit.s": exit,
+  "files.s": files,
   "float-arithmetic.s": floatArithmetic,
   "float-compare.s": floatCompare,
   "float-convert.s": floatConvert,

@@ -132,6 +132,30 @@ export class Memory {
     return address >= this.window.start && address + size <= this.window.end;
   }
 
+  /** Traps as a store would, and is no access. */
+  checkStore(address: bigint, size: number): void {
+    const at = Number(address);
+    if (!this.holds(at, size))
+      throw fault("store", address, size, "nothing is there");
+    if (
+      at < this.freelyWritable.start &&
+      this.#readOnly.some((range) => overlaps(range, at, size))
+    ) {
+      throw fault("store", address, size, "it is code or read-only data");
+    }
+  }
+
+  /** Whether these whole pages hold only zeros. It is no access. */
+  isBlank(address: number, size: number): boolean {
+    const words = new Int32Array(
+      this.view.buffer,
+      address + this.bias,
+      size / 4,
+    );
+    for (let at = 0; at < words.length; at++) if (words[at] !== 0) return false;
+    return true;
+  }
+
   #loadFromDevice(address: number, size: number): bigint | undefined {
     const bits = this.#devices.load(address);
     if (bits !== undefined) this.journal?.access("load", address, size);
@@ -155,21 +179,19 @@ export class Memory {
   }
 
   #offsetForWriting(address: bigint, size: number): number {
-    const at = Number(address);
-    const overlaps = ({ start, end }: AddressRange): boolean =>
-      at < end && start < at + size;
+    this.checkStore(address, size);
 
-    if (!this.holds(at, size))
-      throw fault("store", address, size, "nothing is there");
-    if (at < this.freelyWritable.start && this.#readOnly.some(overlaps)) {
-      throw fault("store", address, size, "it is code or read-only data");
-    }
+    const at = Number(address);
     this.journal?.access("store", at, size);
-    if (this.reservation && overlaps(this.reservation))
+    if (this.reservation && overlaps(this.reservation, at, size))
       this.reservation = undefined;
     this.observer?.memoryAccess("store", at, size);
     return at + this.bias;
   }
+}
+
+function overlaps(range: AddressRange, address: number, size: number): boolean {
+  return address < range.end && range.start < address + size;
 }
 
 export function readBits(view: DataView, offset: number, size: number): bigint {

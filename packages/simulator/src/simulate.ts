@@ -9,7 +9,7 @@ import {
   type Patch,
   returnAddress,
 } from "./environment/loader.ts";
-import type { Output } from "./environment/process.ts";
+import type { Environment, Output } from "./environment/process.ts";
 import type { Machine } from "./machine.ts";
 import { Sanitizer, type SanitizerOptions } from "./sanitizer/sanitizer.ts";
 import type { Schedule } from "./schedule.ts";
@@ -17,6 +17,7 @@ import { type Ending, Session, type SessionOptions } from "./session.ts";
 
 export interface SimulateOptions extends SessionOptions {
   readonly output: Output;
+  readonly environment?: Environment;
   /** `argv`, the program's name included. */
   readonly arguments?: readonly string[];
   /** The run ends when this function returns. */

@@ -8,8 +8,8 @@
  */
 import type { Machine } from "../machine.ts";
 import { Trap } from "../stops.ts";
+import type { SystemCall } from "./calls/parameters.ts";
 import { FormatError, formatC, type PrintfArguments } from "./printf.ts";
-import type { SystemCall } from "./system-calls.ts";
 
 const spillBytes = 64n;
 

@@ -11,12 +11,11 @@ import type { Schedule } from "../schedule.ts";
 import { systemAtReset } from "../system/state.ts";
 import { TileFile } from "../tiles/file.ts";
 import { deviceRange, virtDevices } from "./devices.ts";
-import type { Output } from "./process.ts";
+import { Heap } from "./heap.ts";
+import { endOfHeap, memorySizes, windowOf } from "./layout.ts";
+import { type Environment, type Output, startProcess } from "./process.ts";
 
 const mebibyte = 2 ** 20;
-/** Above the image, for the heap and the stack. */
-const freeBytes = 256 * mebibyte;
-const stackBytes = 8 * mebibyte;
 const maxArgumentBytes = 2 * mebibyte;
 const maxImageBytes = 1024 * mebibyte;
 
@@ -42,6 +41,7 @@ export interface LoadOptions {
   readonly bareMetal?: boolean;
   readonly patches: readonly Patch[];
   readonly output: Output;
+  readonly environment?: Environment;
   readonly lanes: number;
   readonly schedule: Schedule;
   readonly groupLimit: number;
@@ -53,21 +53,9 @@ export function load(
   options: LoadOptions,
 ): Machine {
   const { call, output, lanes, schedule, groupLimit } = options;
-  const { start, end: heapStart } = extentOf(executable);
-  const window = { start, end: endOfWindow(start, heapStart) };
-  const readOnly = [
-    ...executable.segments
-      .filter(({ write }) => !write)
-      .map(({ address, size }) => ({ start: address, end: address + size })),
-    ...image.sections.map(({ address, end }) => ({ start: address, end })),
-  ];
-
-  const memory = new Memory(
-    headerSize(image),
-    window,
-    readOnly,
-    virtDevices(output),
-  );
+  const extent = extentOf(executable);
+  const memory = allocate(executable, image, extent, options);
+  const { window } = memory;
   for (const { address, bytes } of [
     ...executable.segments,
     ...options.patches,
@@ -90,12 +78,12 @@ export function load(
     memory,
     registers,
     tiles: new TileFile(memory.wasm.buffer, tileArena),
-    process: {
+    process: startProcess(
+      options.environment ?? {},
       output,
-      heapStart,
-      programBreak: heapStart,
-      lowestMapping: window.end - stackBytes,
-    },
+      new Heap(memory, { start: extent.end, end: endOfHeap(window) }),
+      boardStack === undefined,
+    ),
     lanes,
     schedule,
     groupLimit,
@@ -133,18 +121,33 @@ function extentOf({ segments }: Executable): AddressRange {
   return { start: lowest - (lowest % pageSize), end };
 }
 
-/** An image that is linked below the devices has only the room up to them. */
-function endOfWindow(start: number, heapStart: number): number {
-  const end = Math.min(
-    heapStart + freeBytes,
-    start < deviceRange.end ? deviceRange.start : Infinity,
-  );
-  if (end < heapStart + stackBytes) {
+function allocate(
+  executable: Executable,
+  image: Image,
+  extent: AddressRange,
+  { environment, output }: LoadOptions,
+): Memory {
+  const window = windowOf(extent, environment?.memory ?? memorySizes.standard);
+  if (endOfHeap(window) < extent.end) {
     throw new LoadError(
       `the program leaves no room for a stack below the devices at ${hex(deviceRange.start)}`,
     );
   }
-  return end;
+
+  const readOnly = [
+    ...executable.segments
+      .filter(({ write }) => !write)
+      .map(({ address, size }) => ({ start: address, end: address + size })),
+    ...image.sections.map(({ address, end }) => ({ start: address, end })),
+  ];
+  try {
+    return new Memory(headerSize(image), window, readOnly, virtDevices(output));
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new LoadError(
+      "the host has no room for the program's memory, which `--memory` sets",
+    );
+  }
 }
 
 /** Where a called function returns to. It is above the stack, so no code is there. */
