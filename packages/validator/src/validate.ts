@@ -134,6 +134,10 @@ function isReadAsBlock({ isa }: Image, { header }: Block): boolean {
 
 function checkShape(block: Block): Finding[] {
   const { kind } = block;
+  // Whatever such a header lacks may be in the bits that cannot be read.
+  const isHeaderCutShort = block.isCutShort && block.instructions.length === 0;
+  if (isHeaderCutShort && kind.model !== "scalar") return [];
+
   switch (kind.model) {
     case "scalar":
       return [
