@@ -70,12 +70,14 @@ export function checkScalarContents(block: Block, kind: ScalarKind): Finding[] {
     checkScalarDescriptor(block, kind, descriptor),
   );
 
-  const late = block.instructions.flatMap((instruction): Finding[] => {
+  // A run of descriptors has lost its header, which is one mistake.
+  const late = block.instructions.flatMap((instruction, at): Finding[] => {
     const { role } = instruction.form;
     if (role.kind !== "descriptor") {
       const code = kind.excludes[classOf(instruction.form) ?? "common"];
       return code ? [misplaced(code, instruction, place, startOf(block))] : [];
     }
+    if (block.instructions[at - 1]?.form.role.kind === "descriptor") return [];
 
     const [finding] = checkScalarDescriptor(block, kind, {
       ...role.meaning(instruction),
@@ -86,7 +88,7 @@ export function checkScalarContents(block: Block, kind: ScalarKind): Finding[] {
         code: "descriptor",
         message: `\`${instruction.form.mnemonic}\` comes after the block's first instruction`,
         marks: [[instruction.address], startOf(block)],
-        help: "move it up to the header",
+        help: "move it up to the header, or put a header of its own before it",
       },
     ];
   });
