@@ -51,9 +51,10 @@ export function tileStep(
     const faults = planning ? faultsOf(planning) : [];
     moves.forgetMisread(faults);
 
-    // A plain copy may hold what its source does.
-    const isKnown =
-      !isCopy || (sources[0] !== undefined && faults.length === 0);
+    // A plain copy may hold what its source does, and a wrong block anything.
+    const isKnown = isCopy
+      ? sources[0] !== undefined && faults.length === 0
+      : faults.every(({ isAdvice }) => isAdvice);
     const results = isKnown ? planning?.plan?.results : undefined;
     const tiles = moves.commit(outputs, results ?? []);
 
