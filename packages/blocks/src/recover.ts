@@ -140,7 +140,11 @@ function sweep(
       address = block.isCutShort
         ? nextBlockStart(image, code, block.end)
         : block.end;
-      if (block.isCutShort) lostAt = block.end;
+      if (block.isCutShort) {
+        lostAt = block.end;
+        // The bits may have been meant for a header.
+        landings.add(lostAt);
+      }
     }
 
     const named =
