@@ -1,6 +1,7 @@
 /** One mistake gives one error. These drop the findings that only follow from another. */
 import { type Image, readBody } from "@linx/blocks";
 import { classOf } from "@linx/isa";
+import { isAllowedInPlace } from "./allowances.ts";
 import type { Finding } from "./finding.ts";
 
 /** Data that is read as code breaks some rule more often than once in so many bytes. */
@@ -14,6 +15,20 @@ export function withoutRepeats(findings: readonly Finding[]): Finding[] {
   return findings.filter((finding) => {
     const key = `${finding.code} ${culpritOf(finding)}`;
     return !seen.has(key) && seen.add(key);
+  });
+}
+
+/** A label that lacks its header is one mistake, however many branches name it. */
+export function firstOfEachLanding(
+  image: Image,
+  findings: readonly Finding[],
+): Finding[] {
+  const seen = new Set<number>();
+  return findings.filter((finding) => {
+    const landing = finding.code === "bad-target" && finding.marks[1];
+    // A branch that is excused must not stand for those that are not.
+    if (!landing || isAllowedInPlace(image, finding)) return true;
+    return !seen.has(landing[0]) && seen.add(landing[0]);
   });
 }
 

@@ -20,6 +20,7 @@ import { checkFlow } from "./flow/check-flow.ts";
 import { checkInstructions } from "./instructions.ts";
 import { checkLaneHeader } from "./lane-header.ts";
 import {
+  firstOfEachLanding,
   withoutRepeats,
   withoutSwallowed,
   withoutUnmarkedData,
@@ -73,7 +74,7 @@ export function validate(image: Image): Finding[] {
       checkBodyAhead(image, body, recovery.bodyEntries.has(body.address)),
     );
 
-  const all = findings
+  const all = firstOfEachLanding(image, findings)
     .concat(
       withoutRepeats(inBodies),
       checkFlow(image, recovery.blocks, illegal),
