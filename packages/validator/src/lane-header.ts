@@ -13,8 +13,12 @@ import { type Finding, type Mark, withArticle } from "./finding.ts";
 import { checkOutputTiles } from "./output-tiles.ts";
 
 export function checkLaneHeader(block: Block, kind: LaneKind): Finding[] {
+  const separation = checkSeparation(block, kind);
+  // What follows B.TEXT may belong to the next block, which has lost its header.
+  if (separation.some(({ code }) => code === "descriptor")) return separation;
+
   return [
-    ...checkSeparation(block, kind),
+    ...separation,
     ...checkBounds(block),
     ...checkRegisters(block, kind),
     ...checkTiles(block, kind),
