@@ -18,6 +18,7 @@ const layers = [
   "packages/disassembler",
   "packages/linker",
   "packages/simulator",
+  "packages/debugger",
   "packages/runtime",
   "packages/toolchain",
   "apps/cli",
@@ -66,7 +67,7 @@ describe.each(layers)("%s", (workspace) => {
 
   it("imports exactly what it declares, and as a library nothing of Node's", () => {
     const packages = importsOf(workspace)
-      .map(({ target }) => target)
+      .map(({ target }) => target.replace(/^(@linx\/\w+)\/.*/, "$1"))
       .filter(
         (target) =>
           !target.startsWith(".") && (isLibrary || !target.startsWith("node:")),

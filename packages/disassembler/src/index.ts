@@ -1,2 +1,3 @@
 export { disassemble, type Part, parts, type Subject } from "./disassemble.ts";
+export { itemsOf } from "./items.ts";
 export { LineTable } from "./line-table.ts";

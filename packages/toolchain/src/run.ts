@@ -1,20 +1,9 @@
-import { type Diagnostic, hasErrors } from "@linx/diagnostics";
-import { maxLanes } from "@linx/isa";
-import {
-  isSchedule,
-  type Profile,
-  type Stats,
-  startSession,
-} from "@linx/simulator";
+import type { Diagnostic } from "@linx/diagnostics";
+import type { Profile, Stats } from "@linx/simulator";
 import { type Finding, toDiagnostic } from "@linx/validator";
-import { type Build, checkExecutable, linkProgram } from "./build.ts";
-import { exportFunction, planCall } from "./call.ts";
-import { environmentOf, environmentProblems } from "./environment.ts";
-import { fileError, readInputs } from "./inputs.ts";
 import type { RunOptions } from "./options.ts";
+import { prepare } from "./preparation.ts";
 import { read, type SavedTensor, verify } from "./readings.ts";
-import { Refusals } from "./refusals.ts";
-import { planTransfers } from "./transfers.ts";
 import { watchToEnd } from "./watch.ts";
 
 export interface RunResult {
@@ -65,51 +54,25 @@ export function runTuned(
     instructions: 0,
   };
 
-  const { program, diagnostics: built } = build(options);
-  report(built);
-  if (!program) return failure;
+  const prepared = prepare(options, report);
+  if (!prepared) return failure;
 
-  const { executable, code } = program;
-  const refusals = new Refusals();
-  const transfers = planTransfers(executable, options, refusals);
-  const call = planCall(executable, options, refusals);
-  report(refusals.diagnostics);
-  if (hasErrors(diagnostics)) return failure;
-
+  const { code, transfers } = prepared;
   const streams = { stdout: new TextCollector(), stderr: new TextCollector() };
   const onOutput =
     options.onOutput ?? ((stream, bytes) => streams[stream].add(bytes));
-  const name = options.files[0]?.name ?? "";
   const reportFinding = (finding: Finding<string>): void =>
     report([toDiagnostic(finding, "error", code.locate)]);
-  const warn = (finding: Finding<string>): void =>
-    report([
-      toDiagnostic(finding, options.strict ? "error" : "warning", code.locate),
-    ]);
   const { sanitize, sanitizeScalarOverlap: scalarOverlap, allow } = options;
-  const session = startSession(executable, code.image, {
-    output: (stream, bytes) =>
-      onOutput(stream === 1 ? "stdout" : "stderr", bytes),
-    arguments: [name, ...(options.arguments ?? []).map(String)],
-    environment: environmentOf(options, warn),
-    call,
-    bareMetal: options.bareMetal,
-    patches: transfers.patches,
-    engine: options.engine,
-    lanes: options.lanes,
-    schedule: options.schedule,
+  const session = prepared.start({
+    ...prepared.hostOf(onOutput),
     sanitizer:
       sanitize || scalarOverlap
         ? { report: reportFinding, allow, scalarOverlap }
         : undefined,
-    maxBlocks: options.maxBlocks,
-    policy: options,
     ...tuning,
   });
-  if ("error" in session) {
-    report([fileError("input", session.error, name)]);
-    return failure;
-  }
+  if (!session) return failure;
 
   const { machine } = session;
   const { ending, diagnostic, counts } = watchToEnd(session, code, options);
@@ -138,65 +101,6 @@ export function runTuned(
     ]),
   );
   return { ...result, status: ending.status, returned: ending.returned, saved };
-}
-
-function problemsOf(options: RunOptions): string[] {
-  const {
-    lanes = maxLanes,
-    engine = "fast",
-    schedule = "forward",
-    traceLevel = "block",
-    maxBlocks = 0,
-    rtol = 0,
-    atol = 0,
-  } = options;
-  return [
-    !Number.isInteger(Math.log2(lanes)) || lanes < 1 || lanes > maxLanes
-      ? `the number of lanes is a power of two up to ${maxLanes}, not ${lanes}`
-      : [],
-    engine !== "fast" && engine !== "reference"
-      ? `there is no engine \`${engine}\``
-      : [],
-    !isSchedule(schedule)
-      ? `a schedule is \`forward\`, \`reverse\` or \`random:SEED\` with a seed of up to 9 digits, not \`${schedule}\``
-      : [],
-    traceLevel !== "block" && traceLevel !== "instruction"
-      ? `a trace is by \`block\` or by \`instruction\`, not by \`${traceLevel}\``
-      : [],
-    Math.floor(maxBlocks) !== maxBlocks || maxBlocks < 0
-      ? `a limit of ${maxBlocks} blocks is no count`
-      : [],
-    [rtol, atol]
-      .filter((tolerance) => !Number.isFinite(tolerance) || tolerance < 0)
-      .map((wrong) => `a tolerance is a finite number from 0 up, not ${wrong}`),
-    options.call !== undefined && options.entry !== undefined
-      ? "a run starts at an entry point or calls a function, not both"
-      : [],
-    environmentProblems(options),
-  ].flat();
-}
-
-function build(options: RunOptions): Build {
-  const problems = problemsOf(options);
-  if (problems.length > 0)
-    return {
-      diagnostics: problems.map((message) => fileError("option", message)),
-    };
-
-  const inputs = readInputs(options.files, options);
-  const [executable] = inputs.executables;
-  if (!executable || options.files.length > 1) {
-    const { call: entry } = options;
-    if (entry === undefined) return linkProgram(inputs, options);
-
-    const objects = exportFunction(inputs.objects, entry);
-    return linkProgram({ ...inputs, objects }, { ...options, entry });
-  }
-  if (options.entry === undefined && !options.scripts?.length)
-    return checkExecutable(executable, options);
-
-  const message = "an executable already has its entry point and its layout";
-  return { diagnostics: [fileError("option", message, executable.name)] };
 }
 
 /** A character may be split between two writes. */

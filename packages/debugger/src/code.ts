@@ -1,0 +1,165 @@
+/** What does not change as a program runs: its instructions, their lines, and the names of addresses. */
+import {
+  type Block,
+  type CodeSection,
+  type Image,
+  recover,
+} from "@linx/blocks";
+import { isInSource, lastAtOrBefore, symbolOffset } from "@linx/diagnostics";
+import { itemsOf } from "@linx/disassembler";
+import type { Executable } from "@linx/elf";
+import { print } from "@linx/encoder";
+import type { Instruction } from "@linx/isa";
+import type { Target } from "./target.ts";
+
+export interface Line {
+  readonly file: string;
+  readonly line: number;
+  /** Absent where only a line table tells of it. */
+  readonly text?: string;
+}
+
+export interface ListedInstruction {
+  readonly address: number;
+  readonly end: number;
+  readonly text: string;
+}
+
+const addressOf = ({ address }: { address: number }): number => address;
+
+export class Code {
+  readonly executable: Executable;
+  readonly #image: Image;
+  readonly #locate: Target["locate"];
+  /** Each is found when it is first needed. */
+  readonly #instructions = new Map<CodeSection, Instruction[]>();
+  readonly #lines = new Map<number, readonly Line[]>();
+  #blocks: readonly Block[] | undefined;
+
+  constructor({ executable, image, locate }: Target) {
+    this.executable = executable;
+    this.#image = image;
+    this.#locate = locate;
+  }
+
+  /** `main+0x1c`, in code or in data. */
+  nameOf(address: number): string | undefined {
+    const inCode = this.#image.nameOf(address);
+    if (inCode) return inCode;
+
+    const section = this.executable.sections.find(
+      (each) =>
+        each.flags.alloc &&
+        address >= each.address &&
+        address < each.address + each.size,
+    );
+    const symbol = this.#image.symbolBefore(address);
+    const isWithin = section && symbol && symbol.address >= section.address;
+    return isWithin
+      ? symbolOffset(symbol.name, address - symbol.address)
+      : undefined;
+  }
+
+  /** From the label at or before an address of the code to the next one. */
+  extentAround(address: number): { start: number; end: number } | undefined {
+    const section = this.#image.sectionAt(address);
+    if (!section) return undefined;
+
+    const { symbols } = this.#image;
+    const at = lastAtOrBefore(symbols, address, addressOf);
+    return {
+      start: Math.max(symbols[at]?.address ?? 0, section.address),
+      end: Math.min(symbols[at + 1]?.address ?? Infinity, section.end),
+    };
+  }
+
+  /** From the one that holds `address` to the end of its section. */
+  *instructionsFrom(address: number): Generator<ListedInstruction> {
+    const all = this.#instructionsAround(address);
+    const first = Math.max(0, lastAtOrBefore(all, address, addressOf));
+    for (const instruction of all.slice(first)) {
+      yield {
+        address: instruction.address,
+        end: instruction.address + instruction.form.layout.size,
+        text: print(instruction, (target) => this.nameOf(target)),
+      };
+    }
+  }
+
+  /**
+   * Where a breakpoint on the instruction at `address` goes, if one starts there. A descriptor
+   * runs with its header, and the BSTOP of a scalar block with what stands before it.
+   */
+  stopAt(address: number): number | undefined {
+    const all = this.#instructionsAround(address);
+    if (all[lastAtOrBefore(all, address, addressOf)]?.address !== address)
+      return undefined;
+
+    this.#blocks ??= recover(this.#image).blocks;
+    const block =
+      this.#blocks[lastAtOrBefore(this.#blocks, address, addressOf)];
+    if (!block || address >= block.end) return address;
+    return [block, ...block.instructions].findLast(
+      (at) => at.address <= address,
+    )?.address;
+  }
+
+  lineAt(address: number): Line | undefined {
+    return this.#linesAt(address)[0];
+  }
+
+  /** Where there are no lines, each instruction counts as one. */
+  startsLine(address: number): boolean {
+    const line = this.lineAt(address);
+    return !line || !isSameLine(line, this.lineAt(address - 1));
+  }
+
+  /** Each line that has code, with the address at which each stretch of that code starts. */
+  lineStarts(): (Line & { readonly address: number })[] {
+    const instructions = this.#image.sections.flatMap(({ address }) =>
+      this.#instructionsAround(address),
+    );
+    return instructions.flatMap(({ address }) => {
+      const before = this.#linesAt(address - 1);
+      return this.#linesAt(address)
+        .filter((line) => !before.some((other) => isSameLine(line, other)))
+        .map((line) => ({ ...line, address }));
+    });
+  }
+
+  /** The instruction's own, and then those of the macro calls that led to it. */
+  #linesAt(address: number): readonly Line[] {
+    const lines = this.#lines.get(address) ?? this.#findLines(address);
+    this.#lines.set(address, lines);
+    return lines;
+  }
+
+  #findLines(address: number): Line[] {
+    if (!this.#image.sectionAt(address)) return [];
+
+    const location = this.#locate(address);
+    if (!isInSource(location)) return location.source ? [location.source] : [];
+
+    const calls = (location.chain ?? []).map((link) => link.location);
+    return [location, ...calls].map(({ file, line, excerpt }) => ({
+      file,
+      line,
+      text: excerpt,
+    }));
+  }
+
+  #instructionsAround(address: number): Instruction[] {
+    const section = this.#image.sectionAt(address);
+    if (!section) return [];
+
+    const instructions =
+      this.#instructions.get(section) ??
+      itemsOf(this.#image, section).flatMap((item) => item.instruction ?? []);
+    this.#instructions.set(section, instructions);
+    return instructions;
+  }
+}
+
+function isSameLine({ file, line }: Line, other: Line | undefined): boolean {
+  return file === other?.file && line === other.line;
+}

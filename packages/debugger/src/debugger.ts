@@ -1,0 +1,176 @@
+/** The ways to move through a program: to a breakpoint, by steps, over calls, and back. */
+import { returnPointOf } from "@linx/blocks";
+import { isIndirect } from "@linx/isa";
+import type { Ending, LoadedBlock } from "@linx/simulator";
+import { Breakpoints } from "./breakpoints.ts";
+import { Code } from "./code.ts";
+import { Inspection } from "./inspection.ts";
+import { type Moment, startOfBlock } from "./moment.ts";
+import type { Hit } from "./sentry.ts";
+import type { Host, Target } from "./target.ts";
+import { type Found, Timeline } from "./timeline.ts";
+
+/** Outside a body, a group is a block. */
+export type Unit = "instruction" | "line" | "group" | "block";
+
+export interface Stop {
+  /** `arrived` is where a step leads, and `start` is as far back as a run goes. */
+  readonly reason: "arrived" | "hit" | "ended" | "start" | "interrupted";
+  readonly hits: readonly Hit[];
+  readonly ending?: Ending;
+}
+
+export interface DebuggerOptions {
+  /** Asked once for each run, and not again for its replays. */
+  readonly host: () => Host;
+  /** Polled while the program runs. Giving true once stops it. */
+  readonly isInterrupted?: () => boolean;
+}
+
+export class Debugger {
+  readonly breakpoints = new Breakpoints();
+  readonly code: Code;
+
+  readonly #begin: () => Timeline;
+  #timeline: Timeline;
+
+  /** The program stands before its first block. */
+  constructor(target: Target, options: DebuggerOptions) {
+    const { host, isInterrupted = (): boolean => false } = options;
+    this.code = new Code(target);
+    this.#begin = () =>
+      new Timeline(target, host(), this.breakpoints, isInterrupted);
+    this.#timeline = this.#begin();
+  }
+
+  /** It holds until the program next moves. */
+  get state(): Inspection {
+    return new Inspection(this.#timeline.playback);
+  }
+
+  /** Begins a new run, whose output and files are written anew. It may stand at a breakpoint already. */
+  restart(): Stop {
+    this.#timeline.close();
+    this.#timeline = this.#begin();
+    return this.#move(() => this.#timeline.here());
+  }
+
+  resume(): Stop {
+    return this.#move(() => this.#timeline.forward({}));
+  }
+
+  step(unit: Unit): Stop {
+    return this.#move(() =>
+      unit === "block" ? this.#leaveBlock() : this.#stepTo(unit),
+    );
+  }
+
+  /** A call or a body counts as part of the instruction that leads to it. */
+  stepOver(unit: "instruction" | "line"): Stop {
+    return this.#move(() => {
+      let found = this.#passInstruction();
+      const hasArrived = this.#startOf(unit);
+      while (
+        found.moment &&
+        found.hits.length === 0 &&
+        !hasArrived(found.moment)
+      )
+        found = this.#passInstruction();
+      return found;
+    });
+  }
+
+  /** Runs until the body's block has committed, or the function has returned. */
+  finish(): Stop {
+    const { session, moment } = this.#timeline.playback;
+    if (moment?.group) return this.step("block");
+
+    const [, caller] = this.state.callStack().frames;
+    const call =
+      caller === undefined ? undefined : session.program.blockAt(caller);
+    return call ? this.#move(() => this.#returnFrom(call)) : this.resume();
+  }
+
+  /** A watchpoint stops before the access that it has seen. */
+  resumeBackward(): Stop {
+    return this.#move(() => this.#timeline.backward());
+  }
+
+  stepBack(unit: Unit): Stop {
+    return this.#move(() => this.#timeline.backward(this.#startOf(unit)));
+  }
+
+  #move(motion: () => Found): Stop {
+    const { hits, reason } = this.#timeline.interruptibly(motion);
+    for (const { point } of hits) {
+      point.stops += 1;
+      if (point.isTemporary) this.breakpoints.delete(point);
+    }
+
+    const { ending } = this.#timeline.playback.session;
+    if (ending) return { reason: "ended", hits, ending };
+    return { reason: reason ?? (hits.length > 0 ? "hit" : "arrived"), hits };
+  }
+
+  #startOf(unit: Unit): (moment: Moment) => boolean {
+    switch (unit) {
+      case "instruction":
+        return () => true;
+      case "line":
+        return ({ address }) => this.code.startsLine(address);
+      case "group":
+        return ({ tick, group }) => tick === (group?.firstTick ?? 0);
+      case "block":
+        return ({ tick }) => tick === 0;
+    }
+  }
+
+  #stepTo(unit: Unit): Found {
+    return this.#timeline.forward({ goal: this.#startOf(unit) });
+  }
+
+  #leaveBlock(): Found {
+    const { blocks } = this.#timeline.playback.now;
+    return this.#timeline.forward({ until: startOfBlock(blocks + 1) });
+  }
+
+  #passInstruction(): Found {
+    const from = this.#timeline.playback.moment;
+    const isAtLaunch = from?.block.body && !from.group;
+    const found = isAtLaunch ? this.#leaveBlock() : this.#stepTo("instruction");
+    if (!from || !found.moment || found.hits.length > 0) return found;
+
+    const { block } = from;
+    const isCall = block.branch === "CALL" || block.branch === "ICALL";
+    const hasCalled = isCall && found.moment.blocks > from.blocks;
+    return hasCalled ? this.#returnFrom(block) : found;
+  }
+
+  /** The same call may be made again before it returns, so calls and returns are counted. */
+  #returnFrom(call: LoadedBlock): Found {
+    const { playback } = this.#timeline;
+    const { machine, program } = playback.session;
+    const point = returnPointOf(machine.image, call);
+    const landing = point && program.blockAt(point.address)?.address;
+    if (landing === undefined) return { hits: [], moment: playback.moment };
+
+    let calls = playback.moment?.block.address === call.address ? 2 : 1;
+    const goal = ({ address }: Moment): boolean => {
+      if (address === landing && this.#hasReturnedTo(landing)) calls -= 1;
+      if (calls > 0 && address === call.address) calls += 1;
+      return calls === 0;
+    };
+    return this.#timeline.forward({ goal, landmarks: [call.address, landing] });
+  }
+
+  /** A branch within the function may lead to a return point too. */
+  #hasReturnedTo(address: number): boolean {
+    const { machine, program, functions } = this.#timeline.playback.session;
+    const from = program.blockAt(machine.previous ?? address);
+    return (
+      !from ||
+      isIndirect(from.branch) ||
+      functions.entryOf(from.address) !== functions.entryOf(address)
+    );
+  }
+}

@@ -1,0 +1,94 @@
+/** The running group of a separated block: its lanes, its queues and its formals. */
+import {
+  inputTileNames,
+  outputTileNames,
+  queueDepth,
+  type ScalarQueue,
+  vectorHands,
+} from "@linx/isa";
+import { type Grid, type Machine, windowOf } from "@linx/simulator";
+import type { RunningGroup } from "./moment.ts";
+import { type TileView, viewOfTile } from "./tile-view.ts";
+
+/** Newest first. */
+export type Queue = readonly bigint[];
+
+export interface VectorView {
+  /** Such as `vt#1`. */
+  readonly name: string;
+  readonly bits: number;
+  /** Bits above the width mean nothing. */
+  readonly lanes: readonly bigint[];
+  /** The addresses of the instruction that wrote it, and of the one that released it. */
+  readonly producer: number;
+  readonly releasedBy?: number;
+}
+
+export function queueIn(
+  registers: Machine["registers"],
+  queue: ScalarQueue,
+): Queue {
+  return distances.map((distance) => registers.entry(queue, distance));
+}
+
+const distances = Array.from({ length: queueDepth }, (_, at) => at + 1);
+
+export class GroupView {
+  readonly number: number;
+  /** How the block's iterations are cut into groups and lanes. */
+  readonly grid: Grid;
+  /** How many lanes have an iteration. */
+  readonly size: number;
+  readonly mask: bigint;
+  /** RI, and RO as far as it has been reduced. */
+  readonly inputs: readonly bigint[];
+  readonly outputs: readonly bigint[];
+
+  readonly #group: RunningGroup;
+
+  constructor(group: RunningGroup) {
+    const { number, launch, state } = group;
+    this.number = number;
+    this.grid = launch.grid;
+    this.size = state.size;
+    this.mask = BigInt.asUintN(64, state.mask);
+    this.inputs = launch.inputs;
+    this.outputs = [...launch.outputs];
+    this.#group = group;
+  }
+
+  isActive(lane: number): boolean {
+    return lane < this.size && this.#group.state.isActive(lane);
+  }
+
+  /** Those that have been written, by hand and then newest first. */
+  vectors(): VectorView[] {
+    const { vectors } = this.#group.state;
+    return vectorHands.flatMap((name, hand) =>
+      distances.flatMap((distance) => {
+        const vector = vectors.find({ hand, distance });
+        return vector ? { name: `${name}#${distance}`, ...vector } : [];
+      }),
+    );
+  }
+
+  /** The tiles that the header binds, by their formals. */
+  tiles(): TileView[] {
+    const { tiles } = this.#group.launch.spaces.local;
+    const bound = (
+      file: "inputTile" | "outputTile",
+      names: readonly string[],
+    ): TileView[] =>
+      names.flatMap((name, index) => {
+        const tile = tiles[windowOf({ file, index })];
+        if (!tile) return [];
+        // A trap has released the outputs, but nothing has run since.
+        const live = { ...tile, releasedBy: undefined };
+        return viewOfTile(tile.isScratch ? "ts" : name, live);
+      });
+    return [
+      ...bound("inputTile", inputTileNames),
+      ...bound("outputTile", outputTileNames),
+    ];
+  }
+}

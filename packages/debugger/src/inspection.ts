@@ -1,0 +1,139 @@
+/** The machine where the program stands. Nothing here changes it, or counts as an access. */
+import {
+  type BranchType,
+  ggprNames,
+  type ScalarQueue,
+  type SystemRegister,
+  tileHands,
+  tileLimits,
+  tileName,
+} from "@linx/isa";
+import {
+  type CallStack,
+  type Ending,
+  type LoadedBlock,
+  type Machine,
+  type Place,
+  type Session,
+  systemRegisterValue,
+} from "@linx/simulator";
+import { GroupView, type Queue, queueIn } from "./group-view.ts";
+import type { RunningGroup } from "./moment.ts";
+import type { Playback } from "./playback.ts";
+import { type TileView, viewOfTile } from "./tile-view.ts";
+
+/** BARG, and what the block's header binds. */
+export interface BlockView {
+  readonly kind: string;
+  readonly branch: BranchType;
+  /** BPC. */
+  readonly address: number;
+  readonly end: number;
+  /** BPCN and TAKEN, as the block has set them so far. A separated block has its LRA in `next`. */
+  readonly next: bigint;
+  readonly taken: boolean;
+  readonly body?: number;
+  readonly bindings: LoadedBlock["bindings"];
+}
+
+export class Inspection {
+  /** Of what runs next, or has trapped. */
+  readonly address: number;
+  readonly ending: Ending | undefined;
+  /** How many have been committed. */
+  readonly blocks: number;
+
+  readonly #session: Session;
+  readonly #machine: Machine;
+  readonly #place: Place;
+  readonly #group: RunningGroup | undefined;
+
+  constructor({ session, moment }: Playback) {
+    const { ending, machine } = session;
+    const place = ending || !moment ? session.place : moment;
+    const isInBlock = !ending || (ending.kind === "trap" && place.block?.body);
+
+    this.address = place.address;
+    this.ending = ending;
+    this.blocks = machine.blocks;
+    this.#session = session;
+    this.#machine = machine;
+    this.#place = place;
+    this.#group =
+      isInBlock && moment?.blocks === machine.blocks ? moment.group : undefined;
+  }
+
+  /** By the number of the GGPR. */
+  registers(): bigint[] {
+    return ggprNames.map((_, index) => this.#machine.registers.ggpr(index));
+  }
+
+  systemRegister(register: SystemRegister): bigint {
+    return systemRegisterValue(this.#machine, register);
+  }
+
+  /** The group's own in a body. */
+  queue(name: ScalarQueue): Queue {
+    return queueIn(this.#group?.state.scalars ?? this.#machine.registers, name);
+  }
+
+  /** Absent where the run has ended between blocks. */
+  block(): BlockView | undefined {
+    const { block, isCommitted } = this.#place;
+    const isBetween =
+      isCommitted || (this.ending && this.ending.kind !== "trap");
+    if (!block || isBetween) return undefined;
+
+    const { kind, branch, address, end, body, bindings } = block;
+    const { next, taken } = this.#machine.barg;
+    return {
+      kind: kind.name,
+      branch,
+      address,
+      end,
+      next,
+      taken,
+      body: body?.address,
+      bindings,
+    };
+  }
+
+  /** Absent outside a body. */
+  group(): GroupView | undefined {
+    return this.#group && new GroupView(this.#group);
+  }
+
+  get faultingLane(): number | undefined {
+    return this.ending && this.#group?.state.lane;
+  }
+
+  /** By hand and then newest first, and last ACC. */
+  tiles(): TileView[] {
+    const { tiles } = this.#machine;
+    const inHands = tileHands.flatMap((_, hand) =>
+      Array.from({ length: tileLimits.depth }, (_, at) => {
+        const input = { hand, distance: at + 1, reuse: true };
+        const tile = tiles.find(input);
+        return tile ? [viewOfTile(tileName(input), tile)] : [];
+      }).flat(),
+    );
+    const { accumulator } = tiles;
+    return accumulator ? [...inHands, viewOfTile("ACC", accumulator)] : inHands;
+  }
+
+  /** A live view. Absent unless all the bytes are memory, for to read a device may change it. */
+  memory(address: number, length: number): Uint8Array | undefined {
+    const { memory } = this.#machine;
+    if (!memory.holds(address, length)) return undefined;
+    return new Uint8Array(memory.view.buffer, address + memory.bias, length);
+  }
+
+  /** In a body, the header is the second frame. */
+  callStack(): CallStack {
+    const { block } = this.#place;
+    if (!this.#group || !block) return this.#session.callStack(this.#place);
+
+    const outer = this.#session.callStack({ block, address: block.address });
+    return { ...outer, frames: [this.address, ...outer.frames] };
+  }
+}

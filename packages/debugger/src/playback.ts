@@ -1,0 +1,142 @@
+/** One run of the program from its start, which goes only forward and can stand at any moment. */
+import {
+  type Focus,
+  type LoadedBlock,
+  type Observer,
+  Pause,
+  Pulse,
+  type Session,
+} from "@linx/simulator";
+import {
+  isBefore,
+  type Moment,
+  type RunningGroup,
+  type Time,
+} from "./moment.ts";
+
+/** What is looked for along a stretch of the run. */
+export interface Search {
+  /** Without one, every moment is visited. */
+  readonly focus: Focus | undefined;
+  /** Gives true to stand there. */
+  visit(moment: Moment): boolean;
+  /** Gives true if the next moment must be visited, in focus or not. */
+  access?(
+    kind: "load" | "store",
+    address: number,
+    size: number,
+    by: Moment,
+  ): boolean;
+  laneAccess?(address: number, size: number, lane: number): void;
+}
+
+export const passThrough: Search = {
+  focus: { includes: () => false, accesses: { load: [], store: [] } },
+  visit: () => false,
+};
+
+/** The host has asked to stop. If the run was in a translated body, it has ended there. */
+export class Interruption extends Error {}
+
+export class Playback {
+  readonly session: Session;
+  /** The last that the interpreter has come to. It is the present one unless the run has ended. */
+  moment: Moment | undefined;
+
+  #search = passThrough;
+  #after: Time = { blocks: -1, tick: 0 };
+  #until: Time = this.#after;
+  #isInterrupted = false;
+  #group: RunningGroup | undefined;
+  #ticksInBody = 0;
+
+  constructor(session: Session, isInterrupted: () => boolean) {
+    this.session = session;
+    session.watch(this.#observer());
+    session.machine.pulse = new Pulse((inBody) => {
+      if (!isInterrupted()) return false;
+      this.#isInterrupted = true;
+      session.machine.focus = undefined;
+      // Translated code has no moment to stop at.
+      return inBody !== undefined && !this.#group;
+    });
+  }
+
+  /** An ending comes after all the moments of its block. */
+  get now(): Time {
+    const { machine, ending } = this.session;
+    if (ending || !this.moment)
+      return { blocks: machine.blocks, tick: ending ? Infinity : -1 };
+    return this.moment;
+  }
+
+  /** Searches the moments that follow `after`, and stands at the latest at the first that is not before `until`. */
+  run(search: Search, until: Time, after: Time = this.now): void {
+    const { session } = this;
+    const { machine, pause } = session;
+    this.#search = search;
+    this.#after = after;
+    this.#until = until;
+    this.#isInterrupted = false;
+
+    machine.focus = search.focus;
+    if (until.blocks > machine.blocks)
+      session.advance(until.blocks - machine.blocks);
+
+    const hasStopped = session.pause && session.pause !== pause;
+    if (!hasStopped) {
+      machine.focus = undefined;
+      session.finish();
+    }
+    if (this.#isInterrupted) throw new Interruption();
+  }
+
+  #observer(): Observer {
+    const { machine } = this.session;
+    return {
+      enterBlock: (block) => {
+        this.#group = undefined;
+        this.#ticksInBody = 0;
+        this.#reach(block.address);
+      },
+      enterGroup: (launch, number, state) => {
+        this.#group = { launch, number, state, firstTick: ++this.#ticksInBody };
+      },
+      enterStep: (address) => this.#reach(address),
+      leaveStep: () => {
+        this.#ticksInBody += 1;
+      },
+      leaveGroup: (stop) => {
+        if (stop !== undefined) this.#reach(stop);
+      },
+      memoryAccess: (kind, address, size) => {
+        const by = this.moment;
+        if (!by || isBefore(by, this.#after)) return;
+        if (this.#search.access?.(kind, address, size, by))
+          machine.focus = undefined;
+      },
+      laneAccess: ({ space, size }, address, lane) => {
+        if (space === "global" && lane !== undefined)
+          this.#search.laneAccess?.(Number(address), size, lane);
+      },
+    };
+  }
+
+  #reach(address: number): void {
+    const { machine } = this.session;
+    const block = machine.barg.block as LoadedBlock;
+    // Translated code may hand over a scalar block halfway, so its ticks are offsets, not counts.
+    const group = block.body && this.#group;
+    const tick = group ? this.#ticksInBody : address - block.address;
+    const moment = { blocks: machine.blocks, tick, block, address, group };
+
+    this.moment = moment;
+    if (!isBefore(this.#after, moment)) return;
+
+    this.#after = moment;
+    if (moment.blocks < this.#until.blocks) machine.focus = this.#search.focus;
+    const isFound = this.#search.visit(moment);
+    if (isFound || this.#isInterrupted || !isBefore(moment, this.#until))
+      throw new Pause();
+  }
+}

@@ -1,0 +1,44 @@
+/** From files to a debugger, for the project's own front ends. It is not part of the public API. */
+import { Debugger, type Host } from "@linx/debugger";
+import type { Diagnostic } from "@linx/diagnostics";
+import type { Session } from "@linx/simulator";
+import { type Finding, toDiagnostic } from "@linx/validator";
+import type { RunOptions } from "./options.ts";
+import { prepare } from "./preparation.ts";
+
+export { findData, findSymbol } from "./symbols.ts";
+
+export interface DebugOptions extends RunOptions {
+  readonly onOutput: NonNullable<RunOptions["onOutput"]>;
+  readonly onDiagnostic: NonNullable<RunOptions["onDiagnostic"]>;
+  readonly isInterrupted?: () => boolean;
+}
+
+export interface Debugged {
+  readonly debugger: Debugger;
+  /** Gives the finding of a trap or a limit its lines. */
+  readonly diagnose: (finding: Finding<string>) => Diagnostic;
+}
+
+/** Gives nothing if the program cannot be built or started, and `onDiagnostic` has been told why. */
+export function debug(options: DebugOptions): Debugged | undefined {
+  const prepared = prepare(options, (diagnostics) => {
+    for (const diagnostic of diagnostics) options.onDiagnostic(diagnostic);
+  });
+  if (!prepared) return undefined;
+
+  const { executable, code, start, hostOf } = prepared;
+  const host = (): Host => hostOf(options.onOutput);
+  if (!start(host())) return undefined;
+
+  const { image, locate } = code;
+  // What has loaded once always does.
+  const load = (given: Host): Session => start(given) as Session;
+  return {
+    debugger: new Debugger(
+      { executable, image, locate, load },
+      { host, isInterrupted: options.isInterrupted },
+    ),
+    diagnose: (finding) => toDiagnostic(finding, "error", locate),
+  };
+}

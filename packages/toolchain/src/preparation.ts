@@ -1,0 +1,138 @@
+/** All that comes before a program's first block, whether it is to be run or debugged. */
+import { type Diagnostic, hasErrors } from "@linx/diagnostics";
+import type { Executable } from "@linx/elf";
+import { maxLanes } from "@linx/isa";
+import {
+  isSchedule,
+  type Session,
+  type SimulateOptions,
+  startSession,
+} from "@linx/simulator";
+import { type Finding, toDiagnostic } from "@linx/validator";
+import { type Build, checkExecutable, linkProgram } from "./build.ts";
+import { exportFunction, planCall } from "./call.ts";
+import { environmentOf, environmentProblems } from "./environment.ts";
+import { fileError, readInputs } from "./inputs.ts";
+import type { LocatedImage } from "./located-image.ts";
+import type { RunOptions } from "./options.ts";
+import { Refusals } from "./refusals.ts";
+import { planTransfers, type Transfers } from "./transfers.ts";
+
+export interface Prepared {
+  readonly executable: Executable;
+  readonly code: LocatedImage;
+  readonly transfers: Transfers;
+  /** For one run, which reads its input from the start. */
+  hostOf(
+    onOutput: NonNullable<RunOptions["onOutput"]>,
+  ): Pick<SimulateOptions, "output" | "environment">;
+  /** Loads the program afresh, or reports why it cannot. */
+  start(more: SimulateOptions): Session | undefined;
+}
+
+/** Gives nothing if it has reported an error. */
+export function prepare(
+  options: RunOptions,
+  report: (diagnostics: readonly Diagnostic[]) => void,
+): Prepared | undefined {
+  const { program, diagnostics } = build(options);
+  report(diagnostics);
+  if (!program) return undefined;
+
+  const { executable, code } = program;
+  const refusals = new Refusals();
+  const transfers = planTransfers(executable, options, refusals);
+  const call = planCall(executable, options, refusals);
+  report(refusals.diagnostics);
+  if (hasErrors(refusals.diagnostics)) return undefined;
+
+  const warn = (finding: Finding<string>): void =>
+    report([
+      toDiagnostic(finding, options.strict ? "error" : "warning", code.locate),
+    ]);
+  const hostOf: Prepared["hostOf"] = (onOutput) => ({
+    output: (stream, bytes) =>
+      onOutput(stream === 1 ? "stdout" : "stderr", bytes),
+    environment: environmentOf(options, warn),
+  });
+
+  const name = options.files[0]?.name ?? "";
+  const start: Prepared["start"] = (more) => {
+    const session = startSession(executable, code.image, {
+      arguments: [name, ...(options.arguments ?? []).map(String)],
+      call,
+      bareMetal: options.bareMetal,
+      patches: transfers.patches,
+      engine: options.engine,
+      lanes: options.lanes,
+      schedule: options.schedule,
+      maxBlocks: options.maxBlocks,
+      policy: options,
+      ...more,
+    });
+    if (!("error" in session)) return session;
+
+    report([fileError("input", session.error, name)]);
+    return undefined;
+  };
+  return { executable, code, transfers, hostOf, start };
+}
+
+function problemsOf(options: RunOptions): string[] {
+  const {
+    lanes = maxLanes,
+    engine = "fast",
+    schedule = "forward",
+    traceLevel = "block",
+    maxBlocks = 0,
+    rtol = 0,
+    atol = 0,
+  } = options;
+  return [
+    !Number.isInteger(Math.log2(lanes)) || lanes < 1 || lanes > maxLanes
+      ? `the number of lanes is a power of two up to ${maxLanes}, not ${lanes}`
+      : [],
+    engine !== "fast" && engine !== "reference"
+      ? `there is no engine \`${engine}\``
+      : [],
+    !isSchedule(schedule)
+      ? `a schedule is \`forward\`, \`reverse\` or \`random:SEED\` with a seed of up to 9 digits, not \`${schedule}\``
+      : [],
+    traceLevel !== "block" && traceLevel !== "instruction"
+      ? `a trace is by \`block\` or by \`instruction\`, not by \`${traceLevel}\``
+      : [],
+    Math.floor(maxBlocks) !== maxBlocks || maxBlocks < 0
+      ? `a limit of ${maxBlocks} blocks is no count`
+      : [],
+    [rtol, atol]
+      .filter((tolerance) => !Number.isFinite(tolerance) || tolerance < 0)
+      .map((wrong) => `a tolerance is a finite number from 0 up, not ${wrong}`),
+    options.call !== undefined && options.entry !== undefined
+      ? "a run starts at an entry point or calls a function, not both"
+      : [],
+    environmentProblems(options),
+  ].flat();
+}
+
+function build(options: RunOptions): Build {
+  const problems = problemsOf(options);
+  if (problems.length > 0)
+    return {
+      diagnostics: problems.map((message) => fileError("option", message)),
+    };
+
+  const inputs = readInputs(options.files, options);
+  const [executable] = inputs.executables;
+  if (!executable || options.files.length > 1) {
+    const { call: entry } = options;
+    if (entry === undefined) return linkProgram(inputs, options);
+
+    const objects = exportFunction(inputs.objects, entry);
+    return linkProgram({ ...inputs, objects }, { ...options, entry });
+  }
+  if (options.entry === undefined && !options.scripts?.length)
+    return checkExecutable(executable, options);
+
+  const message = "an executable already has its entry point and its layout";
+  return { diagnostics: [fileError("option", message, executable.name)] };
+}
