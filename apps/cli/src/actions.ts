@@ -57,7 +57,7 @@ export interface Flags
   readonly nostdlib?: boolean;
 }
 
-function optionsOf(paths: readonly string[], flags: Flags): LinkOptions {
+export function optionsOf(paths: readonly string[], flags: Flags): LinkOptions {
   return {
     ...flags,
     ...sourceOptionsOf(flags),

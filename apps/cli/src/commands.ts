@@ -10,6 +10,7 @@ import {
   statusOf,
 } from "./actions.ts";
 import { withArchiver } from "./ar.ts";
+import { withDebugFlags } from "./debug-flags.ts";
 import { withEnvironmentFlags } from "./environment.ts";
 import { withLayoutFlags, withLibraryFlags } from "./link-inputs.ts";
 import { withOutputFlags } from "./link-outputs.ts";
@@ -58,6 +59,55 @@ function withLinkFlags(command: Command): Command {
     .option("--no-check", "do not check blocks beforehand")
     .option("-e, --entry <symbol>", "start at this symbol instead of _start")
     .option("--nostdlib", "leave out the runtime library (also -nostdlib)");
+}
+
+/** What `run` and `debug` both need to start a program. */
+function withProgramFlags(command: Command): Command {
+  return withEnvironmentFlags(withLinkFlags(command))
+    .usage("[options] <file...> [-- <argument...>]")
+    .argument(
+      "<file...>",
+      "source files, objects and archives, or one executable",
+    )
+    .addOption(
+      new Option("--engine <name>", "how to simulate")
+        .choices(["fast", "reference"])
+        .default("fast"),
+    )
+    .option(
+      "--lanes <count>",
+      "lanes in a group: a power of two up to 64",
+      count,
+      64,
+    )
+    .option(
+      "--schedule <order>",
+      "the order of parallel groups: forward, reverse or random:SEED",
+      "forward",
+    )
+    .option(
+      "--bare-metal",
+      "start in ACR0, as a program that defines __end_init_stack does",
+    )
+    .option(
+      "--max-blocks <count>",
+      "stop after this many blocks, which ends a run with status 124",
+      count,
+    )
+    .option(
+      "--set <symbol:type=value>",
+      "write a value over a symbol first, such as n:i32=100",
+      assignment,
+    )
+    .option(
+      "--call <function>",
+      "run only this function, with the arguments after --, such as 100, f32=0.5 or x+64",
+    )
+    .option(
+      "--load <symbol[:type]=file>",
+      "fill a symbol from a .npy or raw file first",
+      binding,
+    );
 }
 
 const example = (...lines: string[]): string =>
@@ -114,29 +164,8 @@ export function commandLine(
     )
     .action((paths, flags) => finish(checkFiles(paths, flags)));
 
-  withWatchFlags(withEnvironmentFlags(withLinkFlags(linx.command("run"))))
+  withWatchFlags(withProgramFlags(linx.command("run")))
     .description("build what is not built yet, check it, and run it")
-    .usage("[options] <file...> [-- <argument...>]")
-    .argument(
-      "<file...>",
-      "source files, objects and archives, or one executable",
-    )
-    .addOption(
-      new Option("--engine <name>", "how to simulate")
-        .choices(["fast", "reference"])
-        .default("fast"),
-    )
-    .option(
-      "--lanes <count>",
-      "lanes in a group: a power of two up to 64",
-      count,
-      64,
-    )
-    .option(
-      "--schedule <order>",
-      "the order of parallel groups: forward, reverse or random:SEED",
-      "forward",
-    )
     .option(
       "--sanitize",
       "report races, dependent lanes and reads of what nothing wrote",
@@ -144,29 +173,6 @@ export function commandLine(
     .option(
       "--sanitize-scalar-overlap",
       "sanitize, and report A8.13 too: memory and scalar blocks with no SYS block between",
-    )
-    .option(
-      "--bare-metal",
-      "start in ACR0, as a program that defines __end_init_stack does",
-    )
-    .option(
-      "--max-blocks <count>",
-      "stop after this many blocks, with status 124",
-      count,
-    )
-    .option(
-      "--set <symbol:type=value>",
-      "write a value over a symbol first, such as n:i32=100",
-      assignment,
-    )
-    .option(
-      "--call <function>",
-      "run only this function, with the arguments after --, such as 100, f32=0.5 or x+64",
-    )
-    .option(
-      "--load <symbol[:type]=file>",
-      "fill a symbol from a .npy or raw file first",
-      binding,
     )
     .option(
       "--save <symbol[:type[:shape]]=file>",
@@ -188,6 +194,20 @@ export function commandLine(
       ),
     )
     .action((paths, flags) => finish(runFiles(paths, guestArguments, flags)));
+
+  withDebugFlags(withProgramFlags(linx.command("debug")))
+    .description("run a program under a debugger, with gdb's commands")
+    .addHelpText(
+      "after",
+      example(
+        "linx debug kernel.s --lanes 8",
+        "linx debug kernel.s --batch -ex 'watch y' -ex run -ex backtrace",
+      ),
+    )
+    .action(async (paths, flags) => {
+      const { debugFiles } = await import("./debug/main.ts");
+      finish(await debugFiles(paths, guestArguments, flags));
+    });
 
   withObjdumpFlags(linx.command("objdump"))
     .description("disassemble objects and executables, block by block")

@@ -8,14 +8,19 @@ import { Reporter } from "./terminal.ts";
 
 /** GNU's long flags with one dash, which Commander does not take. */
 const singleDashFlags = new Set(["-nostdlib"]);
+/** Elsewhere, `-ex` names the entry point `x`. */
+const debugFlags = new Set(["-ex", "-batch"]);
 
 function main(words: readonly string[]): void {
   const isRun = words[0] === "run";
+  const isDebug = words[0] === "debug";
+  const hasGuest = isRun || isDebug;
   const split =
-    isRun && words.includes("--") ? words.indexOf("--") : words.length;
-  const isLink = ["ld", "run", "check"].includes(words[0] ?? "");
+    hasGuest && words.includes("--") ? words.indexOf("--") : words.length;
+  const isLink = ["ld", "run", "debug", "check"].includes(words[0] ?? "");
   const ours = (isLink ? asLinkWords(words.slice(0, split)) : words)
     .map((word) => (words[0] === "as" ? asListingFlag(word) : word))
+    .map((word) => (isDebug && debugFlags.has(word) ? `-${word}` : word))
     .map((word) => (singleDashFlags.has(word) ? `-${word}` : word));
   const finish = (status: number): void => {
     process.exitCode = status;

@@ -1,0 +1,40 @@
+/** The flags that only `linx debug` has. The command itself is loaded when it is used. */
+import type { Command } from "commander";
+import type { EnvironmentFlags } from "./environment.ts";
+
+/** A file of commands, or one command. */
+export type Script = { readonly path: string } | { readonly text: string };
+
+export interface DebugFlags extends EnvironmentFlags {
+  /** Those of `-x` and `-ex`, in the order given. */
+  readonly command?: readonly Script[];
+  readonly batch?: boolean;
+  readonly input?: string;
+}
+
+export function withDebugFlags(command: Command): Command {
+  const scripts: Script[] = [];
+  const add = (script: Script): Script[] => {
+    scripts.push(script);
+    command.setOptionValue("command", scripts);
+    return scripts;
+  };
+
+  return command
+    .option(
+      "-x, --command <file>",
+      "first run the commands in a file",
+      (path) => add({ path }),
+    )
+    .option("--ex <command>", "first run this command (also -ex)", (text) =>
+      add({ text }),
+    )
+    .option(
+      "--batch",
+      "leave after -x and -ex, and read no commands from standard input (also -batch)",
+    )
+    .option(
+      "--input <file>",
+      "the program's standard input, which is otherwise empty",
+    );
+}

@@ -1,0 +1,66 @@
+/** What the commands share: the debugger, and what earlier commands have selected. */
+import type { Code, Debugger, GroupView, Inspection } from "@linx/debugger";
+import { hex } from "@linx/diagnostics";
+import type { Debugged } from "@linx/toolchain/debug";
+import { write } from "../terminal.ts";
+import { refuse } from "./command-error.ts";
+import { SourceTexts } from "./source-texts.ts";
+
+export class Context {
+  readonly debugger: Debugger;
+  readonly code: Code;
+  readonly diagnose: Debugged["diagnose"];
+  readonly sources: SourceTexts;
+  /** The function of `--call`. */
+  readonly called: string | undefined;
+
+  /** The lane that expressions see in a body. */
+  lane = 0;
+  /** Where `list` and `x` go on when they are given no place. */
+  listing: { readonly file: string; readonly line: number } | undefined;
+  examined: { address?: number; count: number; format: string; size: string } =
+    { count: 1, format: "x", size: "w" };
+  /** By the number of a breakpoint or watchpoint, its expressions as they were typed. */
+  readonly conditions = new Map<number, string>();
+  readonly watched = new Map<number, Watched>();
+  /** Why a condition has stopped the program without being true. */
+  failure: string | undefined;
+  /** Set by `quit`. */
+  status: number | undefined;
+
+  constructor(debugged: Debugged, called: string | undefined) {
+    this.debugger = debugged.debugger;
+    this.code = debugged.debugger.code;
+    this.diagnose = debugged.diagnose;
+    this.sources = new SourceTexts(this.code);
+    this.called = called;
+  }
+
+  get state(): Inspection {
+    return this.debugger.state;
+  }
+
+  /** `subject` is what needs it, for the message if there is none. */
+  group(subject: string): GroupView {
+    return (
+      this.state.group() ??
+      refuse(`${subject} exists only in the body of a separated block`)
+    );
+  }
+
+  /** `0x10010 <x+0x10>`. */
+  describe(address: number | bigint): string {
+    const name = this.code.nameOf(Number(address));
+    return name ? `${hex(address)} <${name}>` : hex(address);
+  }
+
+  print(...lines: readonly string[]): void {
+    write("stdout", lines.map((line) => `${line.trimEnd()}\n`).join(""));
+  }
+}
+
+export interface Watched {
+  readonly text: string;
+  /** Such as `x[3]`, for an element by its distance from the first. */
+  readonly nameOf: (index: number) => string;
+}

@@ -1,0 +1,245 @@
+/** Reads an expression once, into a function that gives its value wherever the program stands. */
+import { DataError } from "@linx/tensors";
+import { findData, findSymbol } from "@linx/toolchain/debug";
+import { refuse } from "./command-error.ts";
+import type { Context } from "./context.ts";
+import { isTrue, operators } from "./operators.ts";
+import { registerNamed } from "./registers.ts";
+import { type Selector, select } from "./selection.ts";
+import {
+  addressOf,
+  numberIn,
+  pointerTo,
+  retyped,
+  scalarOf,
+  typeNamed,
+  type Value,
+} from "./values.ts";
+
+export type Expression = (lane: number) => Value;
+
+const tokenPattern = new RegExp(
+  [
+    /\d+(?:\.\d+)?e[-+]?\d+|\d+\.\d+|\d\w*/, // a number
+    /\$\w*(?:#\d+)?/, // a register
+    /\.?[a-z_](?:[\w$]|\.(?!\.))*/, // a symbol
+    /(?::\w+){1,2}/, // a type and a shape
+    /\.\.|<<|>>|&&|\|\||[<>=!]=|\S/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "gi",
+);
+
+/** It also bounds the depth of the parser's recursion. */
+const maxTokens = 500;
+
+export function parseExpression(context: Context, text: string): Expression {
+  const tokens = text.match(tokenPattern) ?? [];
+  if (tokens.length > maxTokens)
+    refuse(`an expression has at most ${maxTokens} parts`);
+  return new Parser(context, tokens).whole();
+}
+
+export function evaluate(context: Context, text: string): Value {
+  return parseExpression(context, text)(context.lane);
+}
+
+export function integerIn(
+  context: Context,
+  value: Value,
+  lane = context.lane,
+): bigint {
+  const number = numberIn(value, context.state, lane);
+  return typeof number === "bigint"
+    ? number
+    : refuse(`an integer is needed, and not the float ${number}`);
+}
+
+/** Of an array, where it lies. Of a number, the address that it is. */
+export function addressIn(
+  context: Context,
+  value: Value,
+  lane = context.lane,
+): number {
+  const own = value.kind === "table" ? addressOf(value) : undefined;
+  return own ?? Number(BigInt.asUintN(64, integerIn(context, value, lane)));
+}
+
+class Parser {
+  readonly #context: Context;
+  readonly #tokens: string[];
+
+  constructor(context: Context, tokens: readonly string[]) {
+    this.#context = context;
+    this.#tokens = [...tokens];
+  }
+
+  whole(): Expression {
+    const expression = this.#binary(0);
+    const [extra] = this.#tokens;
+    if (extra === "=")
+      refuse("a debugged program cannot be changed: `==` compares");
+    if (extra) refuse(`unexpected \`${extra}\` in the expression`);
+    return expression;
+  }
+
+  #binary(outer: number): Expression {
+    let expression = this.#typed();
+    for (;;) {
+      const [symbol = ""] = this.#tokens;
+      const operator = operators.get(symbol);
+      if (!operator || operator.precedence <= outer) return expression;
+
+      this.#tokens.shift();
+      const left = this.#numeric(expression);
+      const right = this.#numeric(this.#binary(operator.precedence));
+      expression = (lane) => {
+        const first = left(lane);
+        const isDecided = symbol === (isTrue(first) ? "||" : "&&");
+        return scalarOf(operator.apply(first, isDecided ? first : right(lane)));
+      };
+    }
+  }
+
+  /** `*` binds tighter than a type, so that `*$a0:f32` is the float that a0 points to. */
+  #typed(): Expression {
+    if (this.#take("&")) return this.#reference(this.#typed());
+    if (this.#take("!"))
+      return this.#unary((value) => (isTrue(value) ? 0n : 1n));
+    if (this.#take("-")) return this.#unary((value) => -value);
+    if (this.#take("~")) {
+      const operand = this.#typed();
+      return (lane) => scalarOf(~integerIn(this.#context, operand(lane), lane));
+    }
+
+    let expression = this.#primary();
+    for (;;) {
+      if (this.#take("[")) expression = this.#selection(expression);
+      else if (/^:\w/.test(this.#tokens[0] ?? ""))
+        expression = this.#retyping(expression);
+      else return expression;
+    }
+  }
+
+  #unary(apply: (value: bigint | number) => bigint | number): Expression {
+    const operand = this.#numeric(this.#typed());
+    return (lane) => scalarOf(apply(operand(lane)));
+  }
+
+  #reference(operand: Expression): Expression {
+    return (lane) =>
+      pointerTo(
+        addressOf(operand(lane)) ??
+          refuse("`&` takes something that is in memory"),
+      );
+  }
+
+  #primary(): Expression {
+    const context = this.#context;
+    const token =
+      this.#tokens.shift() ??
+      refuse("an expression is missing, or ends too soon");
+
+    if (token === "(") {
+      const inner = this.#binary(0);
+      this.#expect(")");
+      return inner;
+    }
+    if (token === "*") {
+      const pointer = this.#primary();
+      return (lane) => ({
+        kind: "pointee",
+        address: addressIn(context, pointer(lane), lane),
+      });
+    }
+    if (token.startsWith("$")) return registerNamed(context, token);
+    if (!/^\.?\w/.test(token))
+      refuse(`unexpected \`${token}\` in the expression`);
+
+    const value = /^\d/.test(token)
+      ? literalOf(token)
+      : symbolNamed(context, token);
+    return () => value;
+  }
+
+  #retyping(operand: Expression): Expression {
+    const [, name = "", lengths] = (this.#tokens.shift() ?? "").split(":");
+    if (lengths && !/^[1-9]\d*(x[1-9]\d*)?$/.test(lengths))
+      refuse(`a shape is written as \`8\` or \`4x16\`, not \`${lengths}\``);
+
+    const type = typeNamed(name);
+    const shape = lengths?.split("x").map(Number);
+    return (lane) => retyped(operand(lane), type, shape, this.#context.state);
+  }
+
+  #selection(operand: Expression): Expression {
+    const selectors = [this.#selector()];
+    while (this.#take(",")) selectors.push(this.#selector());
+    this.#expect("]");
+    return (lane) =>
+      select(
+        operand(lane),
+        selectors.map((each) => each(lane)),
+      );
+  }
+
+  #selector(): (lane: number) => Selector {
+    const start = this.#tokens[0] === ".." ? undefined : this.#index();
+    if (start && this.#tokens[0] !== "..") return start;
+
+    this.#tokens.shift();
+    const end = [",", "]"].includes(this.#tokens[0] ?? "")
+      ? undefined
+      : this.#index();
+    return (lane) => ({ start: start?.(lane), end: end?.(lane) });
+  }
+
+  #index(): (lane: number) => number {
+    const index = this.#binary(0);
+    return (lane) => Number(integerIn(this.#context, index(lane), lane));
+  }
+
+  #numeric(operand: Expression): (lane: number) => bigint | number {
+    return (lane) => numberIn(operand(lane), this.#context.state, lane);
+  }
+
+  #take(token: string): boolean {
+    return this.#tokens[0] === token && this.#tokens.shift() !== undefined;
+  }
+
+  #expect(token: string): void {
+    if (!this.#take(token))
+      refuse(`a \`${token}\` is missing in the expression`);
+  }
+}
+
+function literalOf(text: string): Value {
+  if (/^(\d+|0x[\da-f]+|0b[01]+)$/i.test(text)) {
+    const value = BigInt(text);
+    return value < 2n ** 64n
+      ? scalarOf(value)
+      : refuse(`${text} does not fit in 64 bits`);
+  }
+  return /^[\d.]+(e[-+]?\d+)?$/i.test(text)
+    ? scalarOf(Number(text))
+    : refuse(`\`${text}\` is not a number`);
+}
+
+export function symbolNamed({ code }: Context, name: string): Value {
+  try {
+    const { section, value } = findSymbol(code.executable, name);
+    if (typeof section === "string") return scalarOf(value);
+
+    const size = section.flags.execute
+      ? undefined
+      : findData(code.executable, name).size;
+    return { kind: "symbol", address: Number(value), size };
+  } catch (error) {
+    if (!(error instanceof DataError)) throw error;
+    const hint = /^([asx]\d|sp|ra|pc|r[io]\d+|l[bc]\d|v[tumn]|acc)$/i.test(name)
+      ? "; a register starts with `$`"
+      : "";
+    return refuse(`cannot find \`${name}\`: ${error.message}${hint}`);
+  }
+}

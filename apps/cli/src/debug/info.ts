@@ -1,0 +1,205 @@
+/** `info` and `lane`: the parts of the machine, a screenful at a time. */
+import type { GroupView, TileView } from "@linx/debugger";
+import { hex } from "@linx/diagnostics";
+import { ggprNames, tileName } from "@linx/isa";
+import { refuse } from "./command-error.ts";
+import type { Context } from "./context.ts";
+import { evaluate, integerIn } from "./expressions.ts";
+import { placeText } from "./listing.ts";
+import { lanesOf, summaryOf } from "./registers.ts";
+import { aligned, numberText } from "./value-text.ts";
+
+const lanesPerLine = 32;
+/** Of a vector, in the list of all. */
+const lanesShown = 8;
+
+function wordRow(context: Context, name: string, word: bigint): string[] {
+  const bits = BigInt.asUintN(64, word);
+  const symbol = context.code.nameOf(Number(bits));
+  return [
+    name,
+    hex(bits),
+    symbol ? `<${symbol}>` : String(BigInt.asIntN(64, word)),
+  ];
+}
+
+export function showRegisters(context: Context, text: string): void {
+  const names = text ? text.split(/\s+/) : [...ggprNames.slice(1), "pc"];
+  const rows = names
+    .map((name) => name.replace(/^\$/, ""))
+    .map((name) =>
+      wordRow(context, name, integerIn(context, evaluate(context, `$${name}`))),
+    );
+  context.print(...aligned(rows, "left"));
+}
+
+export function showBarg(context: Context): void {
+  const { state } = context;
+  const block = state.block() ?? refuse("the program has ended between blocks");
+  const { bindings, body } = block;
+  const registers = (indices: readonly number[]): string =>
+    indices.map((index) => ggprNames[index]).join(", ");
+  const flags = {
+    atomic: bindings.isAtomic,
+    acquire: bindings.acquires,
+    release: bindings.releases,
+  };
+
+  const rows = [
+    ["Block", `${block.kind} ${block.branch}`],
+    ["BPC", context.describe(block.address)],
+    ["TPC", context.describe(state.address)],
+    [
+      body === undefined ? "BPCN" : "LRA",
+      context.describe(BigInt.asUintN(64, block.next)),
+    ],
+    ["TAKEN", block.taken ? "1" : "0"],
+    ["Body", body === undefined ? "" : context.describe(body)],
+    ["GroupID", String(state.group()?.number ?? "")],
+    ["Inputs", registers(bindings.inputs)],
+    ["Outputs", registers(bindings.outputs)],
+    [
+      "Tiles",
+      bindings.inputTiles
+        .map((tile) => tileName(tile).toUpperCase())
+        .join(", "),
+    ],
+    [
+      "Attributes",
+      Object.entries(flags)
+        .flatMap(([name, isSet]) => (isSet ? name : []))
+        .join(", "),
+    ],
+  ];
+  context.print(
+    ...aligned(
+      rows.filter(([, value]) => value),
+      "left",
+    ),
+  );
+}
+
+export function showQueues(context: Context): void {
+  const { state } = context;
+  const scalars = (["t", "u"] as const).flatMap((queue) =>
+    state
+      .queue(queue)
+      .map((word, at) => wordRow(context, `${queue}#${at + 1}`, word)),
+  );
+  context.print(...aligned(scalars, "left"));
+
+  const group = state.group();
+  const vectors = (group?.vectors() ?? []).map((vector) => {
+    const { type, lanes } = lanesOf(group as GroupView, vector);
+    const first = lanes
+      .slice(0, lanesShown)
+      .map((bits) => numberText(context, type, bits));
+    const more = lanes.length > lanesShown ? ", ..." : "";
+    const use = vector.releasedBy === undefined ? "live" : "released";
+    return [
+      vector.name,
+      `${type.bits} bits`,
+      use,
+      `{${first.join(", ")}${more}}`,
+    ];
+  });
+  context.print(...aligned(vectors, "left"));
+}
+
+export function showLanes(context: Context): void {
+  const group = context.group("a group of lanes");
+  const { grid, number, size, mask } = group;
+  const counters = (lane: number): string =>
+    `(${grid.iterationOf(number, lane).join(", ")})`;
+  const marks = Array.from({ length: size }, (_, lane) =>
+    group.isActive(lane) ? "#" : ".",
+  );
+
+  context.print(
+    `group ${number} of ${grid.groups}, with ${size} lanes: (lc0, lc1, lc2) from ${counters(0)} to ${counters(size - 1)}`,
+    `p = ${hex(mask)}, with ${marks.filter((mark) => mark === "#").length} on`,
+  );
+  for (let first = 0; first < size; first += lanesPerLine) {
+    const line = marks.slice(first, first + lanesPerLine).join("");
+    context.print(
+      `${`[${first}]`.padStart(4)}  ${line.replace(/.{8}/g, "$& ")}`,
+    );
+  }
+}
+
+export function selectLane(context: Context, text: string): void {
+  const group = context.group("a lane");
+  const lane = text
+    ? Number(integerIn(context, evaluate(context, text)))
+    : context.lane;
+  if (lane < 0 || lane >= group.size)
+    refuse(
+      `this group has the lanes 0 to ${group.size - 1}, and no lane ${lane}`,
+    );
+  context.lane = lane;
+
+  const rows = group.vectors().map((vector) => {
+    const { type, lanes } = lanesOf(group, vector);
+    const formats = type.bits >= 16 ? ["x", "d", "f"] : ["x", "d"];
+    const texts = formats.map((format) =>
+      numberText(context, type, lanes[lane] ?? 0n, format),
+    );
+    return [vector.name, ...texts];
+  });
+  context.print(
+    `${group.grid.describe(group.number, lane)} is ${group.isActive(lane) ? "on" : "off"}`,
+  );
+  context.print(...aligned(rows, "left"));
+}
+
+export function showFormals(context: Context): void {
+  const group = context.group("a formal");
+  const { inputs = [], outputs = [] } = context.state.block()?.bindings ?? {};
+  const bound = (
+    prefix: string,
+    words: readonly bigint[],
+    registers: readonly number[],
+  ): string[][] =>
+    words.map((word, at) =>
+      wordRow(
+        context,
+        `${prefix}${at} (${ggprNames[registers[at] ?? 0]})`,
+        word,
+      ),
+    );
+
+  context.print(
+    group.grid.bounds.map((each, at) => `lb${at} = ${each}`).join(", "),
+    ...aligned(
+      [
+        ...bound("ri", group.inputs, inputs),
+        ...bound("ro", group.outputs, outputs),
+      ],
+      "left",
+    ),
+    ...tileLines(context, group.tiles()),
+  );
+}
+
+export function showTiles(context: Context): void {
+  const { state } = context;
+  const inHands = state
+    .tiles()
+    .filter(({ releasedBy }) => releasedBy === undefined);
+  const tiles = [
+    ...inHands.map((tile) => ({ ...tile, name: tile.name.toUpperCase() })),
+    ...(state.group()?.tiles() ?? []),
+  ];
+  context.print(
+    ...(tiles.length > 0 ? tileLines(context, tiles) : ["No tile is live."]),
+  );
+}
+
+function tileLines(context: Context, tiles: readonly TileView[]): string[] {
+  const rows = tiles.map((tile) => [
+    tile.name,
+    summaryOf(tile),
+    `from ${placeText(context, tile.producer)}`,
+  ]);
+  return aligned(rows, "left");
+}

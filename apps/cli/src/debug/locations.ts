@@ -1,0 +1,91 @@
+/** Places in the code as users name them: `symbol`, `LINE`, `FILE:LINE` and `*ADDRESS`. */
+import type { Line } from "@linx/debugger";
+import { hex } from "@linx/diagnostics";
+import { refuse } from "./command-error.ts";
+import type { Context } from "./context.ts";
+import { addressIn, evaluate } from "./expressions.ts";
+
+/** Nothing if the text is not written as a line. */
+export function lineNamed(context: Context, text: string): Line | undefined {
+  const [, name, line] = /^(?:(.+):)?(\d+)$/.exec(text) ?? [];
+  if (!line) return undefined;
+  return {
+    file: name ? fileNamed(context, name) : presentFile(context),
+    line: Number(line),
+  };
+}
+
+export function addressNamed(context: Context, text: string): number {
+  const address = addressIn(
+    context,
+    evaluate(context, text.replace(/^\*/, "")),
+  );
+  if (!context.code.extentAround(address))
+    refuse(`there is no code at ${context.describe(address)}`);
+  return address;
+}
+
+/** A line may have code in several places. One that has none stands for the next that has. */
+export function stopsAt(context: Context, text: string): number[] {
+  const { code } = context;
+  const wanted = lineNamed(context, text);
+  if (!wanted) {
+    const address = text ? addressNamed(context, text) : context.state.address;
+    return [
+      code.stopAt(address) ??
+        refuse(`no instruction starts at ${hex(address)}`),
+    ];
+  }
+
+  const later = code
+    .lineStarts()
+    .filter(({ file, line }) => file === wanted.file && line >= wanted.line);
+  const nearest = later.reduce(
+    (least, { line }) => Math.min(least, line),
+    Infinity,
+  );
+  const stops = later
+    .filter(({ line }) => line === nearest)
+    .flatMap(({ address }) => code.stopAt(address) ?? []);
+  if (stops.length === 0)
+    refuse(`${wanted.file} has no code from line ${wanted.line} on`);
+  return [...new Set(stops)];
+}
+
+/** Where `start` stops. */
+export function mainOf({ code, called }: Context): number | undefined {
+  const main = code.executable.symbols.find(({ name }) => name === "main");
+  return main && called === undefined
+    ? code.stopAt(Number(main.value))
+    : undefined;
+}
+
+/** Until the program has moved, the start-up code is of less interest than `main`. */
+export function presentAddress(context: Context): number {
+  const { blocks, address } = context.state;
+  return (blocks === 0 ? mainOf(context) : undefined) ?? address;
+}
+
+function presentFile(context: Context): string {
+  return (
+    (context.listing ?? context.code.lineAt(presentAddress(context)))?.file ??
+    refuse(
+      "the code here has no lines: build it with `-g`, or name a file or a symbol",
+    )
+  );
+}
+
+function fileNamed({ code }: Context, name: string): string {
+  const files = [...new Set(code.lineStarts().map(({ file }) => file))];
+  if (files.includes(name)) return name;
+
+  const ending = `/${name.replace(/^\.\//, "")}`;
+  const [file, other] = files.filter((each) => `/${each}`.endsWith(ending));
+  if (other) refuse(`\`${name}\` may be ${file} or ${other}`);
+  return (
+    file ??
+    refuse(
+      `no code comes from a file \`${name}\`${files.length > 0 ? "" : ": build it with `-g`"}`,
+    )
+  );
+}

@@ -1,0 +1,138 @@
+/** `linx debug`: builds the program, and then takes commands from scripts, and from a terminal or a pipe. */
+import { createInterface } from "node:readline";
+import { isatty } from "node:tty";
+import type { Diagnostic } from "@linx/toolchain";
+import { debug } from "@linx/toolchain/debug";
+import { type Flags, optionsOf, statuses, statusOf } from "../actions.ts";
+import { dataOptionsOf } from "../data-files.ts";
+import type { DebugFlags, Script } from "../debug-flags.ts";
+import { FileError, readBytes } from "../files.ts";
+import { grantDirectory } from "../granted-directory.ts";
+import { Reporter, write } from "../terminal.ts";
+import { CommandError } from "./command-error.ts";
+import { execute } from "./commands.ts";
+import { Context } from "./context.ts";
+import { Prompt } from "./prompt.ts";
+
+interface ScriptLine {
+  readonly text: string;
+  /** `file:line`, for a message. */
+  readonly place: string;
+}
+
+export async function debugFiles(
+  paths: readonly string[],
+  guestArguments: readonly string[],
+  flags: Flags & DebugFlags,
+): Promise<number> {
+  try {
+    const script = linesOf(flags.command ?? []);
+    const prompt = !flags.batch && isatty(0) ? new Prompt() : undefined;
+    const context = build(paths, guestArguments, flags, prompt);
+    if (typeof context === "number") return context;
+
+    prompt?.listen();
+    await runScript(context, script);
+    if (context.status === undefined && prompt) await converse(context, prompt);
+    else if (context.status === undefined && !flags.batch)
+      await runScript(context, pipedLines());
+    return context.status ?? statuses.success;
+  } catch (error) {
+    if (!(error instanceof FileError)) throw error;
+    new Reporter().report(error.diagnostic);
+    return statuses.badInput;
+  }
+}
+
+/** Gives the exit status if there is nothing to debug. */
+function build(
+  paths: readonly string[],
+  guestArguments: readonly string[],
+  flags: Flags & DebugFlags,
+  prompt: Prompt | undefined,
+): Context | number {
+  const reporter = new Reporter();
+  const diagnostics: Diagnostic[] = [];
+  const debugged = debug({
+    ...optionsOf(paths, flags),
+    ...dataOptionsOf(flags),
+    arguments: guestArguments,
+    stdin: flags.input === undefined ? undefined : readBytes(flags.input),
+    fileSystem: flags.dir === undefined ? undefined : grantDirectory(flags.dir),
+    isInterrupted: prompt?.isInterrupted,
+    onOutput: write,
+    onDiagnostic(diagnostic) {
+      diagnostics.push(diagnostic);
+      reporter.report(diagnostic);
+    },
+  });
+
+  reporter.finish();
+  return debugged ? new Context(debugged, flags.call) : statusOf(diagnostics);
+}
+
+function linesOf(scripts: readonly Script[]): ScriptLine[] {
+  const given = scripts.filter((script) => "text" in script);
+  return scripts.flatMap((script) => {
+    if ("text" in script)
+      return { text: script.text, place: `-ex:${given.indexOf(script) + 1}` };
+
+    const lines = new TextDecoder().decode(readBytes(script.path)).split("\n");
+    return lines.map((text, at) => ({
+      text,
+      place: `${script.path}:${at + 1}`,
+    }));
+  });
+}
+
+async function* pipedLines(): AsyncGenerator<ScriptLine> {
+  const pipe = createInterface({ input: process.stdin, crlfDelay: Infinity });
+  let number = 0;
+  try {
+    for await (const text of pipe) yield { text, place: `<stdin>:${++number}` };
+  } finally {
+    process.stdin.destroy();
+  }
+}
+
+async function runScript(
+  context: Context,
+  lines: Iterable<ScriptLine> | AsyncIterable<ScriptLine>,
+): Promise<void> {
+  for await (const { text, place } of lines) {
+    if (attempt(context, text, `${place}: `) === undefined)
+      context.status = statuses.badInput;
+    if (context.status !== undefined) return;
+  }
+}
+
+async function converse(context: Context, prompt: Prompt): Promise<void> {
+  write(
+    "stdout",
+    "The program stands at its first instruction. `help` lists the commands.\n",
+  );
+  let repeated = "";
+  for await (const line of prompt.lines()) {
+    repeated = attempt(context, line.trim() || repeated, "") ?? "";
+    if (context.status !== undefined) return;
+  }
+}
+
+/** Gives what an empty line would repeat, or nothing if the command has failed. */
+function attempt(
+  context: Context,
+  text: string,
+  place: string,
+): string | undefined {
+  const line = text.trim();
+  if (line === "" || line.startsWith("#")) return "";
+
+  try {
+    return execute(context, line);
+  } catch (error) {
+    if (!(error instanceof CommandError || error instanceof FileError))
+      throw error;
+    write("stderr", `${place}error: ${error.message}\n`);
+    return undefined;
+  }
+}

@@ -1,0 +1,142 @@
+/** The commands that move the program, and what they say of where it stops. */
+import type { Debugger, Hit, Stop, WatchHit } from "@linx/debugger";
+import { hex } from "@linx/diagnostics";
+import { ggpr } from "@linx/isa";
+import { formatDiagnostic } from "@linx/toolchain";
+import { refuse } from "./command-error.ts";
+import type { Context } from "./context.ts";
+import { placeText, showFrame } from "./listing.ts";
+import { mainOf } from "./locations.ts";
+import { titleOf } from "./points.ts";
+import { numberText } from "./value-text.ts";
+
+type Motion = (target: Debugger) => Stop;
+
+export function run(context: Context): void {
+  const stop = context.debugger.restart();
+  showStop(
+    context,
+    stop.reason === "arrived" ? context.debugger.resume() : stop,
+  );
+}
+
+export function start(context: Context): void {
+  const main = mainOf(context);
+  if (main === undefined) {
+    showStop(context, context.debugger.restart());
+    return;
+  }
+  context.debugger.breakpoints.breakAt([main], true);
+  run(context);
+}
+
+export function forward(
+  motion: Motion,
+): (context: Context, count: string) => void {
+  return (context, count) => {
+    if (context.state.ending)
+      refuse(
+        "the program has ended: `run` starts it again, and `reverse-stepi` goes back",
+      );
+    repeat(context, motion, count);
+  };
+}
+
+export function backward(
+  motion: Motion,
+): (context: Context, count: string) => void {
+  return (context, count) => repeat(context, motion, count);
+}
+
+/** Anything but a plain arrival cuts it short. */
+function repeat(context: Context, motion: Motion, count: string): void {
+  if (!/^([1-9]\d{0,8})?$/.test(count))
+    refuse(
+      `a count of steps is a number from 1 to 999999999, not \`${count}\``,
+    );
+
+  let stop = motion(context.debugger);
+  for (
+    let left = Number(count) - 1;
+    left > 0 && stop.reason === "arrived";
+    left--
+  )
+    stop = motion(context.debugger);
+  showStop(context, stop);
+}
+
+export function finish(context: Context): void {
+  const isInBody = context.state.group() !== undefined;
+  forward((target) => {
+    const stop = target.finish();
+    if (stop.reason === "arrived" && !isInBody)
+      context.print(
+        `Returned with ${resultText(target.state.registers()[ggpr.a0] ?? 0n)}.`,
+      );
+    return stop;
+  })(context, "");
+}
+
+function resultText(a0: bigint): string {
+  return `a0 = ${a0} (${hex(BigInt.asUintN(64, a0))})`;
+}
+
+export function showStop(
+  context: Context,
+  { reason, hits, ending }: Stop,
+): void {
+  selectLane(context, hits);
+  context.listing = undefined;
+
+  for (const hit of hits) if ("by" in hit) showAccess(context, hit);
+  if (reason === "start") context.print("This is the start of the run.");
+
+  if (!ending) {
+    const titles = hits.filter((hit) => !("by" in hit)).map(titleWithLane);
+    const causes = reason === "interrupted" ? ["Interrupted"] : titles;
+    showFrame(context, causes.map((cause) => `${cause}: `).join(""));
+  } else if (ending.kind !== "exit") {
+    context.print(formatDiagnostic(context.diagnose(ending.finding)));
+  } else if (ending.returned === undefined) {
+    context.print(`The program exited with status ${ending.status}.`);
+  } else {
+    context.print(`${context.called} returned ${resultText(ending.returned)}.`);
+  }
+
+  const { failure } = context;
+  context.failure = undefined;
+  if (failure) refuse(failure);
+}
+
+/** The lane that is the cause of the stop, or else the one selected before, if the group has it. */
+function selectLane(context: Context, hits: readonly Hit[]): void {
+  const { state } = context;
+  const cause =
+    state.faultingLane ?? hits.find(({ lane }) => lane !== undefined)?.lane;
+  const lane = cause ?? context.lane;
+  context.lane = lane < (state.group()?.size ?? 0) ? lane : 0;
+}
+
+function titleWithLane({ point, lane }: Hit): string {
+  return titleOf(point) + (lane === undefined ? "" : `, lane ${lane}`);
+}
+
+function showAccess(context: Context, hit: WatchHit): void {
+  const { point, by, lane, index, count, access, before, after } = hit;
+  const text = (bits: bigint): string => numberText(context, point.type, bits);
+  const name = context.watched.get(point.number)?.nameOf(index);
+  const change =
+    before === after
+      ? `is ${text(after)}`
+      : `changes from ${text(before)} to ${text(after)}`;
+  const others = count > 1 ? `, the first of ${count} elements` : "";
+
+  const [instruction] = context.code.instructionsFrom(by.address);
+  const inLane = lane === undefined ? "" : `in lane ${lane} of `;
+  const verb = access === "store" ? "written" : "read";
+  context.print(
+    `${titleOf(point)}: ${name} ${change}${others}`,
+    `  ${verb} by ${instruction?.text}`,
+    `  ${inLane || "in "}${placeText(context, by.address, by.group)}`,
+  );
+}

@@ -1,0 +1,160 @@
+/** The names that start with `$`. */
+import type { GroupView, TileView, VectorView } from "@linx/debugger";
+import { sizeText } from "@linx/diagnostics";
+import {
+  dataTypes,
+  ggprNames,
+  inputTileNames,
+  outputTileNames,
+  type ScalarQueue,
+  systemRegisters,
+} from "@linx/isa";
+import { refuse } from "./command-error.ts";
+import type { Context } from "./context.ts";
+import type { Expression } from "./expressions.ts";
+import {
+  type Lanes,
+  pointerTo,
+  scalarOf,
+  type Table,
+  tableIn,
+  typeNamed,
+} from "./values.ts";
+
+const formalTiles = [...inputTileNames, ...outputTileNames, "ts"];
+
+/** Only the hands of tiles are told by their case: `$T#1` is a tile, and `$t#1` a scalar. */
+export function registerNamed(context: Context, token: string): Expression {
+  const name = token.slice(1).toLowerCase();
+  const isTile = /^\$[TUMNmn]#\d+$/.test(token) || name === "acc";
+  if (isTile) return () => tileValue(context, token, context.state.tiles());
+
+  return (
+    scalarNamed(context, name) ??
+    inBodyNamed(context, name, () => context.group(`\`${token}\``)) ??
+    refuse(`there is no register \`${token}\`: \`help expressions\` lists them`)
+  );
+}
+
+function scalarNamed(context: Context, name: string): Expression | undefined {
+  const index = ggprNames.indexOf(name);
+  if (index >= 0) {
+    const make = name === "sp" || name === "ra" ? pointerTo : scalarOf;
+    return () => make(context.state.registers()[index] ?? 0n);
+  }
+
+  const [, queue, distance] = /^([tu])#([1-4])$/.exec(name) ?? [];
+  if (queue)
+    return () =>
+      scalarOf(
+        context.state.queue(queue as ScalarQueue)[Number(distance) - 1] ?? 0n,
+      );
+
+  if (name === "pc") return () => pointerTo(context.state.address);
+  if (name === "blocks") return () => scalarOf(BigInt(context.state.blocks));
+  if (name === "bpc")
+    return () =>
+      pointerTo(context.state.block()?.address ?? context.state.address);
+
+  const register = [...systemRegisters.values()].find(
+    ({ fullName }) => fullName.toLowerCase() === name,
+  );
+  return register && (() => scalarOf(context.state.systemRegister(register)));
+}
+
+function inBodyNamed(
+  context: Context,
+  name: string,
+  group: () => GroupView,
+): Expression | undefined {
+  const token = `$${name}`;
+  const count = (value: number | undefined): ReturnType<Expression> =>
+    scalarOf(BigInt(value ?? 0));
+  const bound = (value: bigint | undefined): ReturnType<Expression> =>
+    scalarOf(value ?? refuse(`the block's header does not bind \`${token}\``));
+  const number = Number(/\d+$/.exec(name)?.[0]);
+
+  if (name === "p")
+    return () => ({
+      kind: "scalar",
+      type: dataTypes.U64,
+      bits: group().mask,
+      format: "x",
+    });
+  if (name === "group") return () => count(group().number);
+  if (name === "lane") return (lane) => group() && count(lane);
+  if (/^lb[0-2]$/.test(name)) return () => count(group().grid.bounds[number]);
+  if (/^lc[0-2]$/.test(name))
+    return (lane) =>
+      count(group().grid.iterationOf(group().number, lane)[number]);
+  if (/^ri\d+$/.test(name)) return () => bound(group().inputs[number]);
+  if (/^ro\d+$/.test(name)) return () => bound(group().outputs[number]);
+  if (formalTiles.includes(name))
+    return () => tileValue(context, token, group().tiles());
+  if (!/^v[tumn]#[1-4]$/.test(name)) return undefined;
+
+  return () => {
+    const vector = group()
+      .vectors()
+      .find((each) => each.name === name);
+    return lanesOf(
+      group(),
+      vector ?? refuse(`nothing has written \`${token}\` in this group`),
+    );
+  };
+}
+
+/** A vector has a width and no type, so it starts as signed integers. */
+export function lanesOf(group: GroupView, { bits, lanes }: VectorView): Lanes {
+  return {
+    kind: "lanes",
+    type: typeNamed(`i${bits}`),
+    lanes,
+    isActive: (lane) => group.isActive(lane),
+  };
+}
+
+function tileValue(
+  context: Context,
+  token: string,
+  tiles: readonly TileView[],
+): Table {
+  const tile =
+    tiles.find(
+      ({ name }) => `$${name}`.toLowerCase() === token.toLowerCase(),
+    ) ??
+    refuse(
+      `there is no tile \`${token}\` here: \`info tiles\` lists those that there are`,
+    );
+
+  const { bytes, matrix, elementAt, releasedBy = 0, storedBits = 32 } = tile;
+  if (!bytes)
+    refuse(
+      `\`${token}\` was released by the block at ${context.describe(releasedBy)}`,
+    );
+
+  const heading = summaryOf(tile);
+  if (!matrix || !elementAt) {
+    const count = (8 * bytes.length) / storedBits;
+    return { ...tableIn(bytes, typeNamed(`i${storedBits}`), [count]), heading };
+  }
+
+  const { rows, columns } = matrix.valid;
+  return {
+    ...tableIn(bytes, matrix.type, [rows, columns]),
+    bitsAt: ([row = 0, column = 0]) => elementAt(row, column),
+    heading,
+  };
+}
+
+/** `8 x 6 of 32 x 32 FP16 in Nz, 2 KB`. */
+export function summaryOf({ matrix, size, storedBits }: TileView): string {
+  if (!matrix)
+    return `${sizeText(size)} of a body${storedBits ? `'s ${storedBits}-bit stores` : ""}`;
+
+  const { valid, extent, type, layout } = matrix;
+  const shapes = new Set(
+    [valid, extent].map(({ rows, columns }) => `${rows} x ${columns}`),
+  );
+  return `${[...shapes].join(" of ")} ${type.name} in ${layout}, ${sizeText(size)}`;
+}

@@ -1,0 +1,216 @@
+/** What an expression can stand for, and how one value is made from another. */
+import { elementsIn, type Inspection, numberOf } from "@linx/debugger";
+import { hex } from "@linx/diagnostics";
+import { allTypes, type DataType, dataTypes } from "@linx/isa";
+import { refuse } from "./command-error.ts";
+
+export interface Scalar {
+  readonly kind: "scalar";
+  readonly type: DataType;
+  readonly bits: bigint;
+  /** Where it lies, if it is in memory. */
+  readonly address?: number;
+  /** How it prints unless a format is given. */
+  readonly format?: "a" | "x";
+}
+
+/** A symbol stands for its address, and `*` for the doubleword there, until either is given a type. */
+export interface Place {
+  readonly kind: "symbol" | "pointee";
+  readonly address: number;
+  readonly size?: number;
+}
+
+export interface Lanes {
+  readonly kind: "lanes";
+  readonly type: DataType;
+  readonly lanes: readonly bigint[];
+  readonly isActive: (lane: number) => boolean;
+}
+
+/** End exclusive. */
+export interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A row or a matrix. A selection from it keeps its indices. */
+export interface Table {
+  readonly kind: "table";
+  readonly type: DataType;
+  readonly ranges: readonly Range[];
+  readonly bitsAt: (indices: readonly number[]) => bigint;
+  readonly addressOf?: (indices: readonly number[]) => number;
+  /** Of a whole tile, to be read as another type. */
+  readonly bytes?: Uint8Array;
+  readonly isSelected?: boolean;
+  readonly heading?: string;
+}
+
+export type Value = Scalar | Place | Lanes | Table;
+
+/** By the names of `--load`, such as `f32` and `i8`, or by those of tile headers. */
+export function typeNamed(name: string): DataType {
+  const wanted = name
+    .toLowerCase()
+    .replace(/^f(?=\d)/, "fp")
+    .replace(/^i(?=\d)/, "s");
+  return (
+    allTypes.find((type) => type.name.toLowerCase() === wanted) ??
+    refuse(
+      `there is no type \`${name}\`: try i8 to i64, u8 to u64, f16, bf16, f32 or f64`,
+    )
+  );
+}
+
+export function scalarOf(number: bigint | number): Scalar {
+  if (typeof number === "bigint")
+    return { kind: "scalar", type: dataTypes.S64, bits: number };
+
+  const [bits = 0n] = new BigUint64Array(Float64Array.of(number).buffer);
+  return { kind: "scalar", type: dataTypes.FP64, bits };
+}
+
+export function pointerTo(address: number | bigint): Scalar {
+  return {
+    kind: "scalar",
+    type: dataTypes.U64,
+    bits: BigInt(address),
+    format: "a",
+  };
+}
+
+/** A value that needs nothing more to be printed. */
+export function settled(
+  value: Value,
+  state: Inspection,
+): Exclude<Value, Place> {
+  if (value.kind === "symbol") return pointerTo(value.address);
+  if (value.kind !== "pointee") return value as Exclude<Value, Place>;
+  return inMemory(state, value.address, dataTypes.S64, []);
+}
+
+/** A vector counts as its element in `lane`. */
+export function numberIn(
+  value: Value,
+  state: Inspection,
+  lane: number,
+): bigint | number {
+  const known = settled(value, state);
+  if (known.kind === "table")
+    refuse(
+      "this is an array, and a number is needed: choose an element, as in `[0]`",
+    );
+  return numberOf(
+    known.type,
+    known.kind === "lanes" ? (known.lanes[lane] ?? 0n) : known.bits,
+  );
+}
+
+/** Of a value that lies in memory. */
+export function addressOf(value: Value): number | undefined {
+  if (value.kind === "lanes") return undefined;
+  if (value.kind !== "table") return value.address;
+  return value.addressOf?.(value.ranges.map(({ start }) => start));
+}
+
+export function bytesAt(
+  state: Inspection,
+  address: number,
+  length: number,
+): Uint8Array {
+  const bytes = length === 1 ? "1 byte" : `${length} bytes`;
+  return (
+    state.memory(address, length) ??
+    refuse(
+      `cannot read ${bytes} at ${hex(address)}: that is outside the program's memory`,
+    )
+  );
+}
+
+/** `value:type` or `value:type:shape`. It converts nothing, but reads the same bits anew. */
+export function retyped(
+  value: Value,
+  type: DataType,
+  shape: readonly number[] | undefined,
+  state: Inspection,
+): Value {
+  const address = addressOf(value);
+  if (address !== undefined) {
+    const size = value.kind === "symbol" ? (value.size ?? 0) : 0;
+    const count = Math.floor((8 * size) / type.bits);
+    return inMemory(state, address, type, shape ?? (count > 1 ? [count] : []));
+  }
+
+  if (value.kind === "table" && value.bytes) {
+    const room = Math.floor((8 * value.bytes.length) / type.bits);
+    if (shape && countOf(shape) > room)
+      refuse(
+        `the tile has room for ${room} elements of ${type.name}, not ${countOf(shape)}`,
+      );
+    return tableIn(value.bytes, type, shape ?? [room]);
+  }
+
+  if (shape || (value.kind !== "scalar" && value.kind !== "lanes"))
+    refuse(
+      "only memory or a whole tile takes this type and shape: memory is written as in `*$a0:f32:8`",
+    );
+  if (type.bits > value.type.bits)
+    refuse(
+      `the value has ${value.type.bits} bits, and ${type.name} has ${type.bits}`,
+    );
+  return value.kind === "lanes"
+    ? { ...value, type }
+    : { kind: "scalar", type, bits: value.bits };
+}
+
+function inMemory(
+  state: Inspection,
+  address: number,
+  type: DataType,
+  shape: readonly number[],
+): Scalar | Table {
+  const bytes = bytesAt(
+    state,
+    address,
+    Math.ceil((countOf(shape) * type.bits) / 8),
+  );
+  if (shape.length === 0)
+    return { kind: "scalar", type, bits: elementsIn(bytes, type)(0), address };
+
+  return {
+    ...tableIn(bytes, type, shape),
+    addressOf: (indices) =>
+      address + Math.floor((offsetOf(shape, indices) * type.bits) / 8),
+  };
+}
+
+/** By rows, with no gaps. */
+export function tableIn(
+  bytes: Uint8Array,
+  type: DataType,
+  shape: readonly number[],
+): Table {
+  const element = elementsIn(bytes, type);
+  return {
+    kind: "table",
+    type,
+    ranges: shape.map((end) => ({ start: 0, end })),
+    bitsAt: (indices) => element(offsetOf(shape, indices)),
+    bytes,
+  };
+}
+
+export function countOf(shape: readonly number[]): number {
+  return shape.reduce((count, length) => count * length, 1);
+}
+
+function offsetOf(
+  shape: readonly number[],
+  indices: readonly number[],
+): number {
+  return shape.reduce(
+    (offset, length, at) => offset * length + (indices[at] ?? 0),
+    0,
+  );
+}
