@@ -40,6 +40,8 @@ export class Counter implements Observer {
   #group: GroupState | undefined;
   #activeLanes = 0;
   #isHostCall = false;
+  /** What the running instruction has loaded, in which lane. A tile block has no such instruction. */
+  #loaded: Set<string> | undefined;
 
   constructor(session: Session) {
     this.#session = session;
@@ -61,6 +63,7 @@ export class Counter implements Observer {
     this.#tally = tallyAt(counted.own, address);
     this.#group = undefined;
     this.#isHostCall = false;
+    this.#loaded = undefined;
   }
 
   leaveBlock(): void {
@@ -77,6 +80,7 @@ export class Counter implements Observer {
   }
 
   enterStep(address: number, effects: readonly Effect[]): void {
+    this.#loaded = new Set();
     if (this.#group) {
       this.#tally = this.#inBody(address);
       this.#activeLanes = ones(this.#group.activeLanes);
@@ -95,15 +99,16 @@ export class Counter implements Observer {
     this.#tally.activeLanes += this.#activeLanes;
   }
 
-  memoryAccess(kind: "load" | "store", _: number, size: number): void {
+  memoryAccess(kind: "load" | "store", address: number, size: number): void {
     if (this.#isHostCall) return;
-    this.#tally[kind === "load" ? "bytesLoaded" : "bytesStored"] += size;
+    if (kind === "store") this.#tally.bytesStored += size;
+    else if (this.#isFirstLoad(address)) this.#tally.bytesLoaded += size;
   }
 
-  laneAccess({ op, space, size }: Load | Store): void {
+  laneAccess({ op, space, size }: Load | Store, address: bigint): void {
     if (space !== "local") return;
-    this.#tally[op === "load" ? "localBytesLoaded" : "localBytesStored"] +=
-      size;
+    if (op === "store") this.#tally.localBytesStored += size;
+    else if (this.#isFirstLoad(address)) this.#tally.localBytesLoaded += size;
   }
 
   commitTiles(): void {
@@ -146,6 +151,14 @@ export class Counter implements Observer {
       tallyAt(tallies, address).instructions += commits;
     }
     return tallies;
+  }
+
+  /** A meaning that uses a loaded value twice, as an atomic's does, spells the load twice. */
+  #isFirstLoad(address: number | bigint): boolean {
+    const key = `${this.#group?.lane} ${address}`;
+    const isFirst = !this.#loaded?.has(key);
+    this.#loaded?.add(key);
+    return isFirst;
   }
 
   #inBody(address: number): Tally {

@@ -1,0 +1,1 @@
+SECTIONS { .text 0x40000000 : { *(.text) } }
