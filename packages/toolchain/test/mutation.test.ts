@@ -10,18 +10,16 @@ import { kernels, mutateObject, mutateSource } from "./fuzzing/mutants.ts";
 
 const seeds = times(Number(process.env.LINX_SEEDS ?? 2), (seed) => seed);
 
-/** Whether these are broken may turn on the values in registers, or on the path that a run takes. */
-const turnOnData =
+/**
+ * Whether these are broken may turn on the values in registers, or on the path that a run takes.
+ * A run also finds a `bad-target` by returning, by entering a handler or by falling off the code.
+ */
+const turnOnTheRun =
   `A6.9 A6.10 A7.9 A7.10 A8.8 A8.9 A9.6 A9.7 A9.8 A9.9 A9.10 A10.5 B7 B15 B16
-  tile-size tile-type tile-shape tile-layout`.split(/\s+/);
+  bad-target tile-size tile-type tile-shape tile-layout`.split(/\s+/);
 
-/** So may `bad-target`, where the target comes from a register or from the stack. */
-const computedJump = /\b(IND|ICALL|RET|FRET|jr)\b/;
-
-function isStatic({ code, labels }) {
-  if (code === "bad-target")
-    return !labels.some(({ location }) => computedJump.test(location.excerpt));
-  return rules[code]?.kinds.includes("static") && !turnOnData.includes(code);
+function isStatic({ code }) {
+  return rules[code]?.kinds.includes("static") && !turnOnTheRun.includes(code);
 }
 
 /** Enough for the longest kernel. A mutant may well loop for ever. */
