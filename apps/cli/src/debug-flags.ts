@@ -20,6 +20,12 @@ export function withDebugFlags(command: Command): Command {
     return scripts;
   };
 
+  // Its diagnostics stand among its other output, so they make no document.
+  command.options
+    .find(({ long }) => long === "--format")
+    ?.choices(["text"])
+    .hideHelp();
+
   return command
     .option(
       "-x, --command <file>",
