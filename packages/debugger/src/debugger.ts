@@ -96,8 +96,11 @@ export class Debugger {
     return this.#move(() => this.#timeline.backward());
   }
 
-  stepBack(unit: Unit): Stop {
-    return this.#move(() => this.#timeline.backward(this.#startOf(unit)));
+  /** Many steps at once cost no more replays than one. */
+  stepBack(unit: Unit, count = 1): Stop {
+    return this.#move(() =>
+      this.#timeline.backward(this.#startOf(unit), count),
+    );
   }
 
   #move(motion: () => Found): Stop {

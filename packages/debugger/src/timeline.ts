@@ -125,16 +125,20 @@ export class Timeline {
     return this.#found(hits);
   }
 
-  backward(goal?: Goal): Found {
+  /** To the `count`-th last moment that meets the goal, if no breakpoint or watchpoint comes first. */
+  backward(goal?: Goal, count = 1): Found {
+    let left = count;
     let end = this.playback.now;
     let length = goal ? firstStretch.step : firstStretch.resume;
 
     while (isBefore(startOfBlock(0), end)) {
       const start = startOfBlock(Math.max(0, end.blocks - length));
-      const last = this.#lastBetween(start, end, goal);
-      if (last) {
-        this.#replayTo(last.time);
-        return this.#found(last.hits);
+      const candidates = this.#lastBetween(start, end, goal, left);
+      const [first] = candidates;
+      left -= candidates.length;
+      if (first && (left === 0 || first.hits.length > 0)) {
+        this.#replayTo(first.time);
+        return this.#found(first.hits);
       }
       end = start;
       length *= growth;
@@ -144,14 +148,24 @@ export class Timeline {
     return { ...this.#found([]), reason: "start" };
   }
 
-  #lastBetween(start: Time, end: Time, goal?: Goal): Candidate | undefined {
+  /** At most `count`, in order of time. Nothing before a hit can be reached, so only the first may be one. */
+  #lastBetween(
+    start: Time,
+    end: Time,
+    goal: Goal | undefined,
+    count: number,
+  ): Candidate[] {
     this.#replayTo(start);
     const sentry = this.#sentry();
-    let last: Candidate | undefined;
+    let candidates: Candidate[] = [];
 
-    const note = (time: Time, hits: readonly Hit[]): void => {
+    const note = ({ blocks, tick }: Time, hits: readonly Hit[]): void => {
+      const time = { blocks, tick };
+      const last = candidates.at(-1);
       const earlier = last && !isBefore(last.time, time) ? last.hits : [];
-      last = { time, hits: [...earlier, ...hits] };
+      if (hits.length > 0) candidates = [];
+      if (candidates.length > 2 * count) candidates = candidates.slice(-count);
+      candidates.push({ time, hits: [...earlier, ...hits] });
     };
     const noteAccesses = (): void => {
       for (const hit of sentry.watchHits()) note(hit.by, [hit]);
@@ -166,13 +180,13 @@ export class Timeline {
     };
 
     const { moment } = this.#found([]);
-    if (!moment || visit(moment)) return undefined;
+    if (!moment || visit(moment)) return [];
 
     const { access, laneAccess } = sentry;
     const focus = goal ? undefined : sentry.focusWith([]);
     this.playback.run({ focus, visit, access, laneAccess }, end);
     noteAccesses();
-    return last;
+    return candidates.slice(-count);
   }
 
   #replayTo(time: Time): void {

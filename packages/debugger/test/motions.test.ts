@@ -82,7 +82,7 @@ describe("a run of ten million blocks", () => {
 
   it("is stepped back by blocks", () => {
     const debugged = ended();
-    for (let count = 0; count < 4; count++) debugged.stepBack("block");
+    debugged.stepBack("block", 4);
     expect([debugged.state.blocks, a0(debugged)]).toEqual([
       9_999_998,
       9_999_997n,
@@ -143,6 +143,15 @@ describe("a kernel", () => {
     expect(debugged.resume().hits).toMatchObject([
       { by, lane: 5, before: 0n, after: 169n },
     ]);
+  });
+
+  it("cuts many steps back short at a breakpoint", () => {
+    const debugged = debug(kernel(1), { lanes: 8 });
+    debugged.resume();
+    debugged.breakpoints.breakAt([debugged.addressOf("store")]);
+
+    expect(debugged.stepBack("instruction", 100).reason).toBe("hit");
+    expect(debugged.state.group().number).toBe(2);
   });
 
   it("gives the same counts if it goes on from the middle of many groups", () => {

@@ -123,10 +123,11 @@ describe.each([...fixtures, ...written])("$name", ({ text }) => {
     expect(debugged.state.ending.finding).toEqual(ending.finding);
     expect(debugged.state.ending.status).toBe(ending.status);
 
-    for (const moment of moments.slice(-2).reverse()) {
-      debugged.stepBack("instruction");
-      expect(seen(debugged)).toEqual(moment);
-    }
+    debugged.stepBack("instruction");
+    expect(seen(debugged)).toEqual(moments.at(-1));
+    const middle = Math.floor(moments.length / 3);
+    debugged.stepBack("instruction", moments.length - 1 - middle);
+    expect(seen(debugged)).toEqual(moments[middle]);
   });
 
   it("stops at a breakpoint each time, in both directions", () => {

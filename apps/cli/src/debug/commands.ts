@@ -1,7 +1,7 @@
 /** The debugger's commands, by gdb's names where it has them. */
 import { write } from "../terminal.ts";
 import { refuse } from "./command-error.ts";
-import type { Context } from "./context.ts";
+import type { Action, Context } from "./context.ts";
 import { examine, printValue } from "./examine.ts";
 import { helpTopics } from "./help-topics.ts";
 import {
@@ -24,8 +24,6 @@ import {
   listPoints,
 } from "./points.ts";
 import { aligned } from "./value-text.ts";
-
-type Action = (context: Context, text: string) => void;
 
 /** The usage is the name, its short forms after `|`, and then what it takes. */
 type Row = readonly [usage: string, summary: string, action: Action];
@@ -55,11 +53,11 @@ const moving = commandsOf([
   ["stepgroup|sg [N]",          "Run to the start of the next group or block", forward((d) => d.step("group"))],
   ["stepblock|sb [N]",          "Run to the start of the next block", forward((d) => d.step("block"))],
   ["finish|fin",                "Run until the function returns, or the body's block ends", finish],
-  ["reverse-continue|rc",       "Go back to the last breakpoint or watched access", backward((d) => d.resumeBackward())],
-  ["reverse-step|rs [N]",       "Go back a line", backward((d) => d.stepBack("line"))],
-  ["reverse-stepi|rsi [N]",     "Go back an instruction", backward((d) => d.stepBack("instruction"))],
-  ["reverse-stepgroup|rsg [N]", "Go back to the last start of a group or block", backward((d) => d.stepBack("group"))],
-  ["reverse-stepblock|rsb [N]", "Go back to the last start of a block", backward((d) => d.stepBack("block"))],
+  ["reverse-continue|rc",       "Go back to the last breakpoint or watched access", (c) => showStop(c, c.debugger.resumeBackward())],
+  ["reverse-step|rs [N]",       "Go back a line", backward("line")],
+  ["reverse-stepi|rsi [N]",     "Go back an instruction", backward("instruction")],
+  ["reverse-stepgroup|rsg [N]", "Go back to the last start of a group or block", backward("group")],
+  ["reverse-stepblock|rsb [N]", "Go back to the last start of a block", backward("block")],
 ]);
 
 // biome-ignore format: a table

@@ -6,6 +6,9 @@ import { write } from "../terminal.ts";
 import { refuse } from "./command-error.ts";
 import { SourceTexts } from "./source-texts.ts";
 
+/** What a command does, given the text after its name. */
+export type Action = (context: Context, text: string) => void;
+
 export class Context {
   readonly debugger: Debugger;
   readonly code: Code;

@@ -1,10 +1,10 @@
 /** The commands that move the program, and what they say of where it stops. */
-import type { Debugger, Hit, Stop, WatchHit } from "@linx/debugger";
+import type { Debugger, Hit, Stop, Unit, WatchHit } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
 import { ggpr } from "@linx/isa";
 import { formatDiagnostic } from "@linx/toolchain";
 import { refuse } from "./command-error.ts";
-import type { Context } from "./context.ts";
+import type { Action, Context } from "./context.ts";
 import { placeText, showFrame } from "./listing.ts";
 import { mainOf } from "./locations.ts";
 import { titleOf } from "./points.ts";
@@ -30,39 +30,32 @@ export function start(context: Context): void {
   run(context);
 }
 
-export function forward(
-  motion: Motion,
-): (context: Context, count: string) => void {
-  return (context, count) => {
+/** Anything but a plain arrival cuts a count of steps short. */
+export function forward(motion: Motion): Action {
+  return (context, text) => {
+    let left = countIn(text);
     if (context.state.ending)
       refuse(
         "the program has ended: `run` starts it again, and `reverse-stepi` goes back",
       );
-    repeat(context, motion, count);
+
+    let stop = motion(context.debugger);
+    while (--left > 0 && stop.reason === "arrived")
+      stop = motion(context.debugger);
+    showStop(context, stop);
   };
 }
 
-export function backward(
-  motion: Motion,
-): (context: Context, count: string) => void {
-  return (context, count) => repeat(context, motion, count);
+export function backward(unit: Unit): Action {
+  return (context, text) =>
+    showStop(context, context.debugger.stepBack(unit, countIn(text)));
 }
 
-/** Anything but a plain arrival cuts it short. */
-function repeat(context: Context, motion: Motion, count: string): void {
-  if (!/^([1-9]\d{0,8})?$/.test(count))
-    refuse(
-      `a count of steps is a number from 1 to 999999999, not \`${count}\``,
-    );
-
-  let stop = motion(context.debugger);
-  for (
-    let left = Number(count) - 1;
-    left > 0 && stop.reason === "arrived";
-    left--
-  )
-    stop = motion(context.debugger);
-  showStop(context, stop);
+function countIn(text: string): number {
+  if (/^([1-9]\d{0,8})?$/.test(text)) return Number(text || 1);
+  return refuse(
+    `a count of steps is a number from 1 to 999999999, not \`${text}\``,
+  );
 }
 
 export function finish(context: Context): void {
