@@ -63,9 +63,22 @@ export function skipPadding(image: Image, address: number): number {
     at && isPadding(at);
     at = image.instructionAt(next)
   ) {
-    next = endOf(at);
+    next = endOfRepeats(image, at);
   }
   return next;
+}
+
+/** A gap is mostly one instruction over and over, and comparing bytes is far quicker than decoding them. */
+export function endOfRepeats(image: Image, instruction: Instruction): number {
+  const code = image.sectionAt(instruction.address);
+  if (!code) return endOf(instruction);
+
+  const { bytes } = code;
+  const { size } = instruction.form.layout;
+  const start = instruction.address - code.address;
+  let end = start + size;
+  while (end < bytes.length && bytes[end] === bytes[end - size]) end++;
+  return code.address + end - ((end - start) % size);
 }
 
 export function readBlock(image: Image, address: number): Block {

@@ -13,13 +13,14 @@ import {
 import {
   type Block,
   bodyAddressOf,
-  endOf,
+  endOfRepeats,
   isPadding,
   readBlock,
   startsBlock,
 } from "./block.ts";
 import { type Body, endsGroup, readBody } from "./body.ts";
 import type { CodeSection, Image } from "./image.ts";
+import { Landings } from "./landings.ts";
 
 export interface Recovery {
   /** In order of address. Those with no header are stray code. */
@@ -27,15 +28,14 @@ export interface Recovery {
   readonly bodies: readonly Body[];
   /** The bodies at which groups start. The others may be where a computed jump lands, or dead code. */
   readonly bodyEntries: ReadonlySet<number>;
-  /** Where a branch may land: the starts of blocks, and the padding that leads to them. */
-  readonly landings: ReadonlySet<number>;
+  readonly landings: Pick<Landings, "has">;
 }
 
 /** Symbols at which execution starts, and which therefore are no bodies. */
 const entryPoints = new Set(["_start", "main"]);
 
 export function recover(image: Image): Recovery {
-  const landings = new Set<number>();
+  const landings = new Landings();
   const swept = image.sections.flatMap((code) => sweep(image, code, landings));
 
   const bodies = new Map<number, Body>();
@@ -113,11 +113,7 @@ function splitAtTargets(image: Image, blocks: Block[]): Block[] {
   });
 }
 
-function sweep(
-  image: Image,
-  code: CodeSection,
-  landings: Set<number>,
-): Block[] {
+function sweep(image: Image, code: CodeSection, landings: Landings): Block[] {
   const blocks: Block[] = [];
   let address = code.address;
   /** The last bits that were no instruction. What is read after them may be out of step. */
@@ -131,8 +127,9 @@ function sweep(
       landings.add(address);
       address = endOfData + (endOfData % 2);
     } else if (first && isPadding(first)) {
-      landings.add(address);
-      address = endOf(first);
+      const end = endOfRepeats(image, first);
+      landings.addPadding({ address, end, size: first.form.layout.size });
+      address = end;
     } else {
       const block = readBlock(image, address);
       blocks.push(block);

@@ -1,7 +1,13 @@
 import { assemble } from "@linx/assembler";
 import { SourceFile } from "@linx/diagnostics";
 import { describe, expect, it } from "vitest";
-import { bodyAddressOf, Image, recover, returnPointOf } from "../src/index.ts";
+import {
+  bodyAddressOf,
+  Image,
+  recover,
+  returnPointOf,
+  skipPadding,
+} from "../src/index.ts";
 
 function recovered(text, dialect = "manual") {
   const source = new SourceFile("test.s", text);
@@ -112,8 +118,27 @@ describe("a block", () => {
       BSTART.STD
       addi zero, 1, ->a0`);
 
-    expect(landings).toContain(blocks[0].address);
-    expect(landings).not.toContain(blocks[0].instructions[0].address);
+    expect(landings.has(blocks[0].address)).toBe(true);
+    expect(landings.has(blocks[0].instructions[0].address)).toBe(false);
+  });
+
+  it("may be landed on at each instruction of the padding before it", () => {
+    const { image, blocks, landings } = recovered(`
+      FENTRY [ra ~ ra], sp!, 8
+      .rept 3
+      BSTOP
+      .endr
+      .rept 3
+      C.BSTOP
+      .endr
+      BSTART.STD`);
+    const [{ end }, last] = blocks;
+    const offsets = Array.from({ length: 18 }, (_, at) => at);
+
+    expect(offsets.filter((at) => landings.has(end + at))).toEqual([
+      0, 4, 8, 12, 14, 16,
+    ]);
+    expect(skipPadding(image, end)).toBe(last.address);
   });
 });
 
