@@ -1,7 +1,7 @@
 /** A trap that has left its block, told in full: its cause, its block, its address and its symbol. */
 import { hex } from "@linx/diagnostics";
 import { ggpr, ggprNames, isTileFormal } from "@linx/isa";
-import type { Finding, Mark } from "@linx/validator";
+import { type Finding, fallingOff, type Mark } from "@linx/validator";
 import { kindNameOf } from "./block-parts.ts";
 import type { Machine } from "./machine.ts";
 import type { LoadedBlock } from "./program.ts";
@@ -110,15 +110,8 @@ export class Trapped extends Error {
     }
 
     const notes = [`trapped after ${describeBlock(machine, from)}`];
-    if (address === from.end) {
-      return new Trapped({
-        code,
-        message: "this block falls through, and no block follows it",
-        marks: [[from.address]],
-        notes,
-        help: "to end the program, put 93 in a7 and use `acrc 1` in a SYS block",
-      });
-    }
+    if (address === from.end)
+      return new Trapped({ ...fallingOff(from.address), notes });
 
     const where = isInCode ? describe(machine, address) : hex(target);
     const landing: Mark[] = isInCode ? [[address, "it lands here"]] : [];

@@ -11,7 +11,6 @@ import type { ElfFile, Executable } from "@linx/elf";
 import { print } from "@linx/encoder";
 import type { LinkInput, LinkResult, Placement } from "@linx/linker";
 import {
-  isAllowedInPlace,
   misplacedAllowances,
   severityOf,
   toDiagnostic,
@@ -96,12 +95,10 @@ export class LocatedImage {
     const misplaced = misplacedAllowances(image).map((finding) =>
       toDiagnostic(finding, "error", locate),
     );
-    const broken = validate(image)
-      .filter((finding) => !isAllowedInPlace(image, finding))
-      .flatMap((finding) => {
-        const severity = severityOf(finding, image.isa.dialect, options);
-        return severity ? [toDiagnostic(finding, severity, locate)] : [];
-      });
+    const broken = validate(image, options).flatMap((finding) => {
+      const severity = severityOf(finding, image.isa.dialect, options);
+      return severity ? [toDiagnostic(finding, severity, locate)] : [];
+    });
     return [...misplaced, ...broken];
   }
 }

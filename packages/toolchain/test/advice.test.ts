@@ -6,21 +6,36 @@ const main = ".globl main\nmain:";
 
 it.each([
   ["_start: BSTART.STD", "`.globl _start` exports it"],
-  [`${main} BSTART.STD`, "falls through, and no block follows it"],
+  [
+    `${main} BSTART.SYS; addi zero, 214, ->a7; acrc 1`,
+    "falls through, and no block follows it",
+  ],
+  [
+    `${main} MPAR 1f; addi a0, 1, ->a0; ret; 1: v.addi lc0.uh, 1, ->vt.w; BSTOP`,
+    "this block ends with its header",
+  ],
+  [
+    `${main} MPAR 1f; ret; 1: v.add ri0.sd, ri1.sd, ->vt.d; v.rdadd vt#1.sd, ->ro0.d; BSTOP`,
+    "`ri0`, `ri1`, and `ro0`",
+  ],
+  [
+    `${main} TLOAD.ND2NZ <LB0:32, LB1:32, FP16>, [a0], ->T<2KB>; TMATMUL <M:32, N:32, K:32, FP16>, T#1.reuse, T#1, ->ACC<4KB>; ret`,
+    "a layout change to ZN",
+  ],
   [
     `${main} FENTRY [ra ~ ra], sp!, 4096; BSTART.STD DIRECT, main`,
     "has the stack overflowed?",
   ],
   [
-    `${main} BSTART.STD; subi zero, 1, ->a2; MSET [sp, a1, a2]`,
+    `${main} BSTART.STD; subi zero, 1, ->a2; MSET [sp, a1, a2]; ret`,
     "18446744073709551615 bytes",
   ],
   [
-    `${main} BSTART.MPAR; B.IOT last, ->t<256B>; B.TEXT 1f; 1: v.sbi lc0.ub, [to, lc0, 0]; BSTOP`,
+    `${main} BSTART.MPAR; B.IOT last, ->t<256B>; B.TEXT 1f; ret; 1: v.sbi lc0.ub, [to, lc0, 0]; BSTOP`,
     "is reached with `.local`",
   ],
   [
-    `${main} BSTART.MPAR; B.TEXT absent; .weak absent`,
+    `${main} BSTART.MPAR; B.TEXT absent; ret; .weak absent`,
     "a weak symbol that nothing defines",
   ],
 ])("%j", (contents, words) => {

@@ -15,12 +15,8 @@ import {
 } from "@linx/isa";
 import { outputOf } from "./bodies/outputs.ts";
 import { checkContiguousInFlatGroups } from "./contiguous.ts";
-import {
-  type Finding,
-  firstOfEachRule,
-  type Mark,
-  withArticle,
-} from "./finding.ts";
+import { type Finding, firstOfEachRule, type Mark } from "./finding.ts";
+import { allOf, withArticle } from "./phrases.ts";
 import { checkVectorQueues } from "./vector-queues.ts";
 
 export function checkBinding(
@@ -31,8 +27,8 @@ export function checkBinding(
   const bindings = bindingsOf(block);
   const header: Mark = [block.address, "for the block that starts here"];
   return firstOfEachRule([
+    ...checkFormals(body, bindings, header),
     ...[...body.steps.values()].flatMap((step) => [
-      ...checkFormals(step, bindings, header),
       ...checkEffects(step, kind, header),
       ...checkContiguousInFlatGroups(step, bindings, header),
     ]),
@@ -47,30 +43,53 @@ function isUnbound(source: Source, bindings: Bindings): boolean {
   return source.file === "outputTile" && !bindings.outputTiles[source.index];
 }
 
-function checkFormals(
-  step: BodyStep,
-  bindings: Bindings,
-  header: Mark,
-): Finding[] {
-  const marks: Finding["marks"] = [[step.instruction.address], header];
-  const unbound = (name: string, isTile: boolean): Finding => ({
-    code: isTile ? "A10.2" : "A10.1",
-    message: `the body uses \`${name}\`, which its header does not bind`,
-    marks,
-    isOnPath: true,
-    help: isTile
-      ? "name a tile for it with B.IOT"
-      : "name a GGPR for it with B.IOR",
-  });
+interface Unbound {
+  readonly name: string;
+  readonly address: number;
+  readonly isTile: boolean;
+}
 
-  const findings = sourcesOf(step.effects)
+function unboundIn(step: BodyStep, bindings: Bindings): Unbound[] {
+  const { address } = step.instruction;
+  const unbound = sourcesOf(step.effects)
     .filter((source) => isUnbound(source, bindings))
-    .map((source) => unbound(sourceName(source), source.file !== "input"));
+    .map((source) => ({
+      name: sourceName(source),
+      address,
+      isTile: source.file !== "input",
+    }));
 
   const output = outputOf(step);
   if (output !== undefined && output >= bindings.outputs.length)
-    findings.push(unbound(`ro${output}`, false));
-  return findings;
+    unbound.push({ name: `ro${output}`, address, isTile: false });
+  return unbound;
+}
+
+/** One finding for the GGPRs and one for the tiles, each at the first use. */
+function checkFormals(body: Body, bindings: Bindings, header: Mark): Finding[] {
+  const unbound = [...body.steps.values()].flatMap((step) =>
+    unboundIn(step, bindings),
+  );
+
+  return [false, true].flatMap((isTile): Finding[] => {
+    const uses = unbound.filter((use) => use.isTile === isTile);
+    const [first] = uses;
+    if (!first) return [];
+
+    const names = [...new Set(uses.map(({ name }) => `\`${name}\``))];
+    const which = names.length > 1 ? "each" : "it";
+    return [
+      {
+        code: isTile ? "A10.2" : "A10.1",
+        message: `the body uses ${allOf(names)}, which its header does not bind`,
+        marks: [[first.address], header],
+        isOnPath: true,
+        help: isTile
+          ? `name a tile for ${which} with B.IOT`
+          : `name a GGPR for ${which} with B.IOR`,
+      },
+    ];
+  });
 }
 
 function checkEffects(

@@ -4,10 +4,13 @@ import {
   type BranchArgument,
   branchNeeds,
   branchTypes,
+  either,
+  type Instruction,
   type RuleCode,
   strayArgumentRules,
 } from "@linx/isa";
-import { type Finding, type Mark, withArticle } from "./finding.ts";
+import type { Finding, Mark } from "./finding.ts";
+import { withArticle } from "./phrases.ts";
 
 interface Wording {
   readonly what: string;
@@ -29,58 +32,91 @@ const wordings: Readonly<Record<BranchArgument, Wording>> = {
   },
 };
 
-const branchArguments = Object.keys(wordings) as BranchArgument[];
-
 export function checkBranchArguments(block: Block): Finding[] {
-  return branchArguments.flatMap((argument) => check(block, argument) ?? []);
+  return [
+    ...check(block, "setret"),
+    ...(checkWrongSetc(block) ?? [
+      ...check(block, "setTarget"),
+      ...check(block, "setCondition"),
+    ]),
+  ];
 }
 
-function check(block: Block, argument: BranchArgument): Finding | undefined {
-  const { what, help } = wordings[argument];
-  const needed = branchNeeds[block.branch][argument];
-  const [first, second] = block.instructions.filter(
-    ({ form }) => form.role.kind === argument,
-  );
+function settersOf(block: Block, argument: BranchArgument): Instruction[] {
+  return block.instructions.filter(({ form }) => form.role.kind === argument);
+}
 
-  if (!first)
+/** One kind of setc in place of the other breaks two rules, and is one mistake. */
+function checkWrongSetc(block: Block): Finding[] | undefined {
+  const needs = branchNeeds[block.branch];
+  const [wanted, given] = needs.setCondition
+    ? (["setCondition", "setTarget"] as const)
+    : (["setTarget", "setCondition"] as const);
+  const code = needs[wanted];
+  if (!code || block.isCutShort || settersOf(block, wanted).length > 0)
+    return undefined;
+
+  const [wrong] = settersOf(block, given);
+  if (!wrong) return undefined;
+
+  const mistake = `setc ${block.address}`;
+  const instead = `this sets a ${wordings[given].what} instead`;
+  return [
+    { ...missing(block, code, wanted, [[wrong.address, instead]]), mistake },
+    { ...stray(block, given, wrong.address), mistake },
+  ];
+}
+
+function check(block: Block, argument: BranchArgument): Finding[] {
+  const needed = branchNeeds[block.branch][argument];
+  const [first, second] = settersOf(block, argument);
+
+  if (!first) {
+    // A BSTOP may be the assembler's own, and have no place in the source.
+    const last = block.instructions.at(-1);
+    const end: Mark[] = last ? [[last.address, "and ends here"]] : [];
     return needed && !block.isCutShort
-      ? missing(block, needed, what, help)
-      : undefined;
-  if (!needed) return stray(block, argument, first.address);
+      ? [missing(block, needed, argument, end)]
+      : [];
+  }
+  if (!needed) return [stray(block, argument, first.address)];
   if (second) {
-    return {
-      code: strayArgumentRules[argument],
-      message: `this ${block.branch} block sets its ${what} twice`,
-      marks: [
-        [second.address, "set again here"],
-        [first.address, "first set here"],
-      ],
-      help: "keep one of the two",
-    };
+    return [
+      {
+        code: strayArgumentRules[argument],
+        message: `this ${block.branch} block sets its ${wordings[argument].what} twice`,
+        marks: [
+          [second.address, "set again here"],
+          [first.address, "first set here"],
+        ],
+        help: "keep one of the two",
+      },
+    ];
   }
   if (argument === "setret" && first !== block.instructions[0]) {
-    return {
-      code: needed,
-      message: "setret does not come straight after its header",
-      marks: [[first.address], [block.address, "the block starts here"]],
-      help: "move it up, before the block's other instructions",
-    };
+    return [
+      {
+        code: needed,
+        message: "setret does not come straight after its header",
+        marks: [[first.address], [block.address, "the block starts here"]],
+        help: "move it up, before the block's other instructions",
+      },
+    ];
   }
-  return undefined;
+  return [];
 }
 
 function missing(
   block: Block,
   code: RuleCode,
-  what: string,
-  help: string,
+  argument: BranchArgument,
+  more: readonly Mark[],
 ): Finding {
-  const last = block.stop ?? block.instructions.at(-1);
-  const end: Mark[] = last ? [[last.address, "and ends here"]] : [];
+  const { what, help } = wordings[argument];
   return {
     code,
     message: `this ${block.branch} block never sets its ${what}`,
-    marks: [[block.address, "the block starts here"], ...end],
+    marks: [[block.address, "the block starts here"], ...more],
     help,
   };
 }
@@ -98,6 +134,6 @@ function stray(
       [address, "set here"],
       [block.address, "the block starts here"],
     ],
-    help: `remove it, or make the block ${new Intl.ListFormat("en", { type: "disjunction" }).format(users)}`,
+    help: `remove it, or make the block ${either(users)}`,
   };
 }

@@ -13,7 +13,8 @@ import {
   type RuleCode,
   type ScalarKind,
 } from "@linx/isa";
-import { type Finding, type Mark, withArticle } from "./finding.ts";
+import type { Finding, Mark } from "./finding.ts";
+import { withArticle } from "./phrases.ts";
 
 const remedies: Readonly<Record<InstructionClass, string>> = {
   common:
@@ -46,6 +47,29 @@ const startOf = (block: Block): Mark => [
   block.address,
   "the block starts here",
 ];
+
+/** `before` is the block before the stray code, if that is known. */
+export function missingHeader({ address }: Block, before?: Block): Finding {
+  const finding = {
+    code: "no-header",
+    message: "this code is in no block",
+  } as const;
+
+  // Such a block ends by itself, which is easy to overlook.
+  const hasJustEnded =
+    before?.end === address && !before.stop && before.kind.model !== "scalar";
+  return hasJustEnded
+    ? {
+        ...finding,
+        marks: [[address], [before.address, "this block ends with its header"]],
+        help: "start a new block before this instruction, with a header such as BSTART.STD",
+      }
+    : {
+        ...finding,
+        marks: [[address]],
+        help: "start a block with a header such as BSTART.STD; a body that another file names needs a global label",
+      };
+}
 
 /** Of any kind of block. */
 export function checkHints(block: Block): Finding[] {

@@ -5,18 +5,31 @@ import type { Finding, Mark } from "./finding.ts";
 
 /** The immediate of B.DIM is wider than a bound. */
 export function checkBounds(block: Block): Finding[] {
-  const { largest } = boundLimits;
   return descriptorsOf(block, "dimension")
-    .filter(
-      ({ register, offset }) => register === ggpr.zero && offset > largest,
-    )
-    .map(({ dimension, offset, instruction }) => ({
+    .filter(({ register }) => register === ggpr.zero)
+    .flatMap((descriptor) => checkBound(descriptor, BigInt(descriptor.offset)));
+}
+
+/** B17. */
+export function checkBound(
+  { dimension, instruction }: Described<"dimension">,
+  value: bigint,
+): Finding[] {
+  const { largest } = boundLimits;
+  const kept = value & BigInt(largest);
+  if (kept === value) return [];
+  return [
+    {
       code: "B17",
-      message: `lb${dimension} keeps 16 bits, so this bound is ${offset & largest} and not ${offset}`,
+      message: `lb${dimension} keeps 16 bits, so this bound is ${kept} and not ${value}`,
       marks: [[instruction.address]],
-      help: `a bound is at most ${largest}: spread the iterations over two dimensions`,
+      help:
+        value < 0n
+          ? "a bound cannot be negative"
+          : `a bound is at most ${largest}: spread the iterations over two dimensions`,
       isAdvice: true,
-    }));
+    },
+  ];
 }
 
 /** A register or tile that a descriptor binds, and where it does so. */

@@ -21,6 +21,8 @@ export interface Finding<Code extends string = RuleCode> {
   readonly isAdvice?: boolean;
   /** Set where only a group that takes a certain path breaks the rule, and traps there. */
   readonly isOnPath?: boolean;
+  /** The same in findings that show one mistake, of which only one is reported. */
+  readonly mistake?: string;
 }
 
 /** How the user wants findings judged. */
@@ -56,22 +58,8 @@ export function toDiagnostic(
   return { severity, code, message, labels, notes, help };
 }
 
-/** "an STD", "a SYS": names of blocks and branches, as they are spoken. */
-export function withArticle(name: string): string {
-  return /^(STD|FP|I|M|X)/.test(name) ? `an ${name}` : `a ${name}`;
-}
-
 /** One mistake often shows in many instructions. The first is enough. */
 export function firstOfEachRule(findings: readonly Finding[]): Finding[] {
   const seen = new Set<RuleCode>();
   return findings.filter(({ code }) => !seen.has(code) && seen.add(code));
-}
-
-/** `a, b or c`. */
-export function listText(
-  items: readonly string[],
-  conjunction: string,
-): string {
-  const allButLast = items.slice(0, -1).join(", ");
-  return [allButLast, items.at(-1)].filter(Boolean).join(` ${conjunction} `);
 }

@@ -1,4 +1,5 @@
 export { isAllowedInPlace, misplacedAllowances } from "./allowances.ts";
+export { fallingOff } from "./falling-off.ts";
 export {
   type Finding,
   type Mark,

@@ -9,8 +9,9 @@ import {
   firstRepeat,
   repeatedInput,
 } from "./descriptors.ts";
-import { type Finding, type Mark, withArticle } from "./finding.ts";
+import type { Finding, Mark } from "./finding.ts";
 import { checkOutputTiles } from "./output-tiles.ts";
+import { withArticle } from "./phrases.ts";
 
 export function checkLaneHeader(block: Block, kind: LaneKind): Finding[] {
   const separation = checkSeparation(block, kind);

@@ -8,7 +8,8 @@ import {
   type TileOutput,
   tileLimits,
 } from "@linx/isa";
-import { type Finding, withArticle } from "./finding.ts";
+import type { Finding } from "./finding.ts";
+import { withArticle } from "./phrases.ts";
 
 interface Output extends TileOutput {
   readonly marks: Finding["marks"];

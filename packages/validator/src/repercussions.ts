@@ -32,6 +32,24 @@ export function firstOfEachLanding(
   });
 }
 
+/** Of the findings that name one mistake, the first error, or else the first. */
+export function oneOfEachMistake(
+  findings: readonly Finding[],
+  isError: (finding: Finding) => boolean,
+): Finding[] {
+  const chosen = new Map<string, Finding>();
+  for (const finding of findings) {
+    if (finding.mistake === undefined) continue;
+    const earlier = chosen.get(finding.mistake);
+    if (!earlier || (isError(finding) && !isError(earlier)))
+      chosen.set(finding.mistake, finding);
+  }
+  return findings.filter(
+    (finding) =>
+      finding.mistake === undefined || chosen.get(finding.mistake) === finding,
+  );
+}
+
 /** A body that is part of a block is one mistake, which its B.TEXT reports. */
 export function withoutSwallowed(
   image: Image,

@@ -3,9 +3,11 @@ import {
   type Body,
   bodyAddressOf,
   type Image,
+  isPadding,
   readBody,
   recover,
 } from "@linx/blocks";
+import { isAllowedInPlace } from "./allowances.ts";
 import { checkBinding } from "./binding.ts";
 import { suspectedSecondWrites } from "./bodies/outputs.ts";
 import { checkBody, checkBodyAhead } from "./body.ts";
@@ -14,13 +16,21 @@ import {
   checkBodilessContents,
   checkHints,
   checkScalarContents,
+  missingHeader,
 } from "./contents.ts";
-import { type Finding, firstOfEachRule, severityOf } from "./finding.ts";
+import { checkFallsThrough } from "./falling-off.ts";
+import {
+  type Finding,
+  firstOfEachRule,
+  type Policy,
+  severityOf,
+} from "./finding.ts";
 import { checkFlow } from "./flow/check-flow.ts";
 import { checkInstructions } from "./instructions.ts";
 import { checkLaneHeader } from "./lane-header.ts";
 import {
   firstOfEachLanding,
+  oneOfEachMistake,
   withoutRepeats,
   withoutSwallowed,
   withoutUnmarkedData,
@@ -29,8 +39,11 @@ import { checkBodyPlace, checkTargets } from "./targets.ts";
 import { checkTileBlock } from "./tiles/plan.ts";
 import { undecodable } from "./undecodable.ts";
 
-/** Everything that can be known of an image without running it, in order of address. */
-export function validate(image: Image): Finding[] {
+/**
+ * Everything that can be known of an image without running it, in order of address.
+ * What `policy` or `.allow` lets pass is left out, and hides nothing else.
+ */
+export function validate(image: Image, policy: Policy = {}): Finding[] {
   const recovery = recover(image);
   const findings: Finding[] = [];
   // What is no body is not held to the rules of one.
@@ -38,15 +51,18 @@ export function validate(image: Image): Finding[] {
   const swallowedBodies: number[] = [];
   // What a block does is not followed if it is wrong in itself.
   const illegal = new Set<Block>();
+  const { dialect } = image.isa;
+  const isAllowed = (finding: Finding): boolean =>
+    !severityOf(finding, dialect, policy) || isAllowedInPlace(image, finding);
   const isError = (finding: Finding): boolean =>
-    severityOf(finding, image.isa.dialect, {}) === "error";
+    severityOf(finding, dialect, {}) === "error" && !isAllowed(finding);
 
-  for (const block of recovery.blocks) {
-    const own = checkAlone(image, block);
+  for (const [index, block] of recovery.blocks.entries()) {
+    const own = checkAlone(image, block, recovery.blocks[index - 1]);
     findings.push(...own, ...checkTargets(image, recovery, block));
     if (isReadAsBlock(image, block))
       findings.push(...firstOfEachRule(checkInstructions(block)));
-    if (own.some(isError)) illegal.add(block);
+    if (own.some(isError) || isMeaningless(block)) illegal.add(block);
 
     const address = bodyAddressOf(image, block);
     if (address === undefined) continue;
@@ -77,13 +93,25 @@ export function validate(image: Image): Finding[] {
   const all = firstOfEachLanding(image, findings)
     .concat(
       withoutRepeats(inBodies),
-      checkFlow(image, recovery.blocks, illegal),
+      checkFlow(image, recovery.blocks, illegal, isAllowed),
+      checkFallsThrough(image, recovery, illegal),
     )
     .sort((a, b) => a.marks[0][0] - b.marks[0][0]);
-  return withoutUnmarkedData(
+  const inCode = withoutUnmarkedData(
     image,
     withoutSwallowed(image, swallowedBodies, all),
   );
+  return oneOfEachMistake(
+    inCode.filter((finding) => !isAllowed(finding)),
+    isError,
+  );
+}
+
+/** Allowing its rule does not tell what such a block does. */
+function isMeaningless({ kind, instructions, isCutShort }: Block): boolean {
+  const takesInstructions =
+    kind.model === "scalar" || kind.model === "template";
+  return isCutShort || (!takesInstructions && !instructions.every(isPadding));
 }
 
 /** What hardware would object to on reaching one block, wherever it goes from there. */
@@ -111,7 +139,7 @@ export function validateBody(
   ];
 }
 
-function checkAlone(image: Image, block: Block): Finding[] {
+function checkAlone(image: Image, block: Block, before?: Block): Finding[] {
   const findings = firstOfEachRule([
     ...checkShape(block),
     ...checkHints(block),
@@ -119,12 +147,7 @@ function checkAlone(image: Image, block: Block): Finding[] {
   if (block.isCutShort) findings.push(undecodable(image, block.end));
   if (block.header || block.instructions.length === 0) return findings;
 
-  const noHeader: Finding = {
-    code: "no-header",
-    message: "this code is in no block",
-    marks: [[block.address]],
-    help: "start a block with a header such as BSTART.STD; a body that another file names needs a global label",
-  };
+  const noHeader = missingHeader(block, before);
   // Where it is read as an STD block, it must be a legal one.
   return isReadAsBlock(image, block) ? [noHeader, ...findings] : [noHeader];
 }

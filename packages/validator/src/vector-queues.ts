@@ -2,6 +2,7 @@
 import type { Block, Body } from "@linx/blocks";
 import { destinationsOf, vectorHands, vectorQueuesOf } from "@linx/isa";
 import type { Finding } from "./finding.ts";
+import { allOf } from "./phrases.ts";
 
 /** The manual limits how many queues a body uses, and not which. */
 export function checkVectorQueues({ header }: Block, body: Body): Finding[] {
@@ -18,7 +19,7 @@ export function checkVectorQueues({ header }: Block, body: Body): Finding[] {
     return [
       {
         code: "vector-queues",
-        message: `the body uses ${new Intl.ListFormat("en").format(used)}, and its header asks for only ${limit} vector queues`,
+        message: `the body uses ${allOf(used)}, and its header asks for only ${limit} vector queues`,
         marks: [
           [instruction.address],
           [header.address, "for the block that starts here"],

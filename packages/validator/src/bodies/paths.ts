@@ -8,6 +8,17 @@
  * takes: two branches may ask one question, and a loop may have a fixed count.
  * So a second search follows the conditions too, and only what it reaches is
  * reported. It gives up on a step that it has met often, which keeps it linear.
+ *
+ *         b.eq ri0, zero, 1f    each way is a turn
+ *         v.rdadd ..., ->ro0
+ *     1:  b.ne ri0, zero, 2f
+ *         v.rdadd ..., ->ro0    a suspect: the first search writes ro0 twice
+ *     2:  BSTOP
+ *
+ * The second search knows that ri0 is not zero after the first write, and clears
+ * the suspect. A path here is what flow/route.ts calls a route, and its feasibility
+ * the standing. A body is short enough to keep the conditions themselves, where a
+ * route keeps only what they depend on.
  */
 import { type Body, type BodyStep, endOf } from "@linx/blocks";
 import type { Finding, Mark } from "../finding.ts";

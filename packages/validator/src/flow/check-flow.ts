@@ -20,6 +20,7 @@ export function checkFlow(
   image: Image,
   blocks: readonly Block[],
   illegal: ReadonlySet<Block>,
+  isAllowed: (finding: Finding) => boolean,
 ): Finding[] {
   if (image.starts.length === 0 && !blocks.some(isSubject)) return [];
 
@@ -28,7 +29,8 @@ export function checkFlow(
   const isWanted = leadingToSubjects(graph, components);
 
   const traversal = new Traversal(
-    ({ block }) => (illegal.has(block) ? forget(block) : stepOf(image, block)),
+    ({ block }) =>
+      illegal.has(block) ? forget(block) : stepOf(image, block, isAllowed),
     isWanted,
   );
   return components
@@ -83,7 +85,11 @@ function singlesFor({ nodes, isLoop }: Component): number {
   return isUnrolled ? tileLimits.depth + 2 : 2;
 }
 
-function stepOf(image: Image, block: Block): Step {
+function stepOf(
+  image: Image,
+  block: Block,
+  isAllowed: (finding: Finding) => boolean,
+): Step {
   switch (block.kind.model) {
     case "scalar":
     case "template":
@@ -93,7 +99,7 @@ function stepOf(image: Image, block: Block): Step {
     case "bodiless": {
       const operation = block.tileFunction?.operation;
       return operation && !["save", "restore"].includes(operation.work.kind)
-        ? tileStep(image, block, operation)
+        ? tileStep(image, block, operation, isAllowed)
         : forget(block);
     }
   }

@@ -13,6 +13,7 @@ import {
 } from "@linx/isa";
 import type { Finding } from "../finding.ts";
 import { checkCopy, checkCount } from "./copies.ts";
+import { testing } from "./route.ts";
 import {
   afterStore,
   readScalar,
@@ -25,6 +26,7 @@ import {
   constantOf,
   evaluate,
   hidden,
+  originsOf,
   type Scope,
   unknown,
   type Value,
@@ -70,6 +72,8 @@ class Run {
   readonly #findings: Finding[] = [];
   #scalars: Scalars;
   #condition: Value;
+  /** The origins of what it has asserted. */
+  #asserted = 0;
   /** Set where the block does not simply go on. */
   #fate: "ends" | "unknown" | undefined;
 
@@ -91,7 +95,8 @@ class Run {
       const state = unknownState(this.#block.address);
       return { state, findings, isFinal: this.#fate === "ends" };
     }
-    const state = { ...this.#before, scalars: this.#scalars };
+    const route = testing(this.#before.route, this.#asserted);
+    const state = { ...this.#before, scalars: this.#scalars, route };
     return { state, findings, condition: this.#condition };
   }
 
@@ -166,9 +171,17 @@ class Run {
       if (finding) this.#findings.push(finding);
     }
     if (name === "systemCall") this.#callSystem();
+    if (name === "assert" && operands[0])
+      this.#assert(evaluate(operands[0], scope));
     if (name === "breakpoint") this.#fate = "ends";
     if (name === "enterPrivilege" || name === "restoreContext")
       this.#fate = "unknown";
+  }
+
+  /** What follows an `assert` runs only if it holds, so its value has been tested. */
+  #assert(value: Value): void {
+    if (value === 0n) this.#fate = "ends";
+    this.#asserted |= originsOf(value);
   }
 
   #callSystem(): void {

@@ -1,4 +1,7 @@
-/** Everything that is known between two blocks, on one route or on several together. */
+/**
+ * Everything that is known between two blocks, on one route or on several together.
+ * route.ts has a worked example of how states part and meet.
+ */
 import type { BlockNode } from "@linx/blocks";
 import type { Finding } from "../finding.ts";
 import {
@@ -15,6 +18,7 @@ import {
   rivalled,
   routeFrom,
   settled,
+  testedOnMeeting,
 } from "./route.ts";
 import {
   joinScalars,
@@ -98,7 +102,7 @@ export function meet(states: readonly State[], isComplete: boolean): State[] {
 
   // One of them has skipped a loop or a call, whose count may never be zero.
   const haveParted = states.some(
-    ({ route }) => route.since !== first.route.since,
+    ({ route }) => route.lastLandmark !== first.route.lastLandmark,
   );
   const isCertain = ({ route }: State): boolean => route.standing === "certain";
   const rivals = states.map((state) =>
@@ -110,7 +114,11 @@ export function meet(states: readonly State[], isComplete: boolean): State[] {
     !rivals.some(isCertain) &&
     (rivals.every(({ route }) => route.standing === "doubtful") ||
       rivals.every((state) => isAlike(state, first)));
-  return agree ? [rerouted(rivals.reduce(joinStates), settled)] : rivals;
+  if (!agree) return rivals;
+
+  const tested = testedOnMeeting(rivals.map(({ route }) => route));
+  const joined = rivals.reduce(joinStates);
+  return [rerouted(joined, (route) => ({ ...settled(route), tested }))];
 }
 
 function isAlike(a: State, b: State): boolean {

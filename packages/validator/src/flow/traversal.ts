@@ -6,6 +6,11 @@
  * of. All the others are joined into one summary, which can only lose knowledge
  * and so comes to rest. The work for a block therefore has a bound, and what is
  * known of a component is dropped as soon as it is done.
+ *
+ * Take `for (i = 0; i < 100; i++) TLOAD ...`. The TLOAD meets the states with
+ * i = 0 to 17 as singles, and then one summary in which i is unknown. If the loop
+ * is in a function, a caller that passes constants sends a visitor through it as
+ * well: a state that may prove a finding, but has no say in whether all routes do.
  */
 import type { BlockNode } from "@linx/blocks";
 import type { Finding } from "../finding.ts";
@@ -129,10 +134,12 @@ export class Traversal {
         (isEntrance ||
           !node.mayBeJumpedTo ||
           others.every(({ route }) => isInevitable(route)));
-      const since = node.block.address;
+      const lastLandmark = node.block.address;
       return [...meet(others, isComplete), ...visitors].map((state) => [
         node,
-        isLoop ? rerouted(state, (route) => ({ ...route, since })) : state,
+        isLoop
+          ? rerouted(state, (route) => ({ ...route, lastLandmark }))
+          : state,
       ]);
     });
   }

@@ -5,6 +5,7 @@ import {
   applyUnary,
   type Binary,
   type Expression,
+  ggpr,
   ggprNames,
   type Source,
 } from "@linx/isa";
@@ -13,8 +14,10 @@ import {
 export interface Relative {
   readonly base: symbol;
   readonly offset: bigint;
-  /** What the base depends on: a bit for each GGPR that a function was entered with, and two more. */
+  /** What the base depends on: a bit for each GGPR that a function was entered with, and those below. */
   readonly origins: number;
+  /** Set where a mask or a remainder keeps the base between zero and this. */
+  readonly most?: bigint;
 }
 
 /** Nothing is known of a value on which two paths disagree. */
@@ -24,6 +27,10 @@ export type Value = bigint | Relative | undefined;
 export const fromMemory = 1 << ggprNames.length;
 /** What the program may have fixed out of our sight, such as a flag that it stored. */
 export const hidden = fromMemory << 1;
+/** Beside `fromMemory`: the caller gave the address, so this is its data and no flag of the program's. */
+export const callersData = fromMemory << 2;
+
+const fromArguments = (fromMemory - 1) & ~(1 << ggpr.sp);
 
 export function unknown(origins: number): Relative {
   return { base: Symbol(), offset: 0n, origins };
@@ -64,15 +71,15 @@ export function evaluate(node: Expression, scope: Scope): Value {
       return scope.read(node.source);
     case "extend": {
       const value = evaluate(node.value, scope);
-      return typeof value === "bigint"
-        ? applyExtend(node, value)
-        : unknown(originsOf(value));
+      if (typeof value === "bigint") return applyExtend(node, value);
+      const keeps = (end: bigint): boolean => applyExtend(node, end) === end;
+      return endsOf(value)?.every(keeps) ? value : derived(value);
     }
     case "unary": {
       const value = evaluate(node.value, scope);
       return typeof value === "bigint"
         ? applyUnary(node.operator, value)
-        : unknown(originsOf(value));
+        : derived(value);
     }
     case "binary":
       return combine(
@@ -86,8 +93,12 @@ export function evaluate(node: Expression, scope: Scope): Value {
         return evaluate(condition === 0n ? node.ifFalse : node.ifTrue, scope);
       return unknown(hidden);
     }
-    case "load":
-      return unknown(scope.memory);
+    case "load": {
+      const isCallers =
+        scope.memory === fromMemory &&
+        (originsOf(evaluate(node.address, scope)) & fromArguments) !== 0;
+      return unknown(scope.memory | (isCallers ? callersData : 0));
+    }
     case "aligned":
       return evaluate(node.address, scope);
     case "float":
@@ -114,7 +125,52 @@ function combine({ operator }: Binary, left: Value, right: Value): Value {
     if (difference !== undefined) return applyBinary(operator, difference, 0n);
   }
 
+  if (typeof left === "object" && typeof right === "bigint") {
+    const value = withConstant(operator, left, right);
+    if (value !== undefined) return value;
+  }
+
   // Operands with an origin in common, as in `n < n + 1`, may leave no choice.
-  const [a, b] = [originsOf(left), originsOf(right)];
-  return unknown(a & b & ~fromMemory ? hidden : a | b);
+  const [a, b] = [derived(left).origins, derived(right).origins];
+  return unknown(a & b & ~(fromMemory | callersData) ? hidden : a | b);
+}
+
+/** What is made from a value of few possibilities may have only one. */
+function derived(value: Value): Relative {
+  const isNarrow = typeof value === "object" && value.most !== undefined;
+  return unknown(isNarrow ? hidden : originsOf(value));
+}
+
+/** The least and the greatest that a value can be, if neither is negative. */
+function endsOf(value: Relative | undefined): [bigint, bigint] | undefined {
+  if (value?.most === undefined) return undefined;
+  const greatest = applyBinary("add", value.offset, value.most);
+  return value.offset >= 0n && greatest >= 0n
+    ? [value.offset, greatest]
+    : undefined;
+}
+
+/** A mask or a remainder narrows a value, and that may decide a comparison. */
+function withConstant(
+  operator: Binary["operator"],
+  value: Relative,
+  constant: bigint,
+): Value {
+  if (operator === "and" && constant >= 0n)
+    return { ...derived(value), most: constant };
+  if (operator === "remU" && constant > 0n)
+    return { ...derived(value), most: constant - 1n };
+
+  const ends = endsOf(value);
+  if (!ends) return undefined;
+  const [least, greatest] = ends;
+  const outcome = applyBinary(operator, least, constant);
+
+  if (operator === "eq" || operator === "ne") {
+    const isOutside = constant < least || constant > greatest;
+    return isOutside ? outcome : unknown(value.origins);
+  }
+  if (!["ltS", "geS", "ltU", "geU"].includes(operator)) return undefined;
+  const isDecided = outcome === applyBinary(operator, greatest, constant);
+  return isDecided ? outcome : unknown(value.origins);
 }

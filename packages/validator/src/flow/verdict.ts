@@ -9,6 +9,8 @@ interface Charge {
   route: Route;
   /** How many states have shown it. */
   count: number;
+  /** Whether any of them has shown it only as advice. */
+  isDisputed?: boolean;
 }
 
 export class Verdict {
@@ -30,10 +32,15 @@ export class Verdict {
       const repeats = keys.slice(0, at).filter((key) => key === keys[at]);
       const key = `${keys[at]} ${repeats.length}`;
       this.#charges ??= new Map();
-      const charge = this.#charges.get(key) ?? { finding, route, count: 0 };
+      const charge: Charge = this.#charges.get(key) ?? {
+        finding,
+        route,
+        count: 0,
+      };
       this.#charges.set(key, charge);
 
       charge.count += votes;
+      charge.isDisputed ||= finding.isAdvice;
       if (weightOf(route) > weightOf(charge.route))
         Object.assign(charge, { finding, route });
     });
@@ -45,8 +52,14 @@ export class Verdict {
     );
   }
 
-  #judge({ finding, route, count }: Charge): Finding | undefined {
+  #judge({ finding, route, count, isDisputed }: Charge): Finding | undefined {
     const isOnEveryRoute = count === this.#states && !this.#node.mayBeJumpedTo;
+    if (isDisputed && !finding.isAdvice && !isInevitable(route))
+      return this.#judge({
+        finding: { ...finding, isAdvice: true },
+        route,
+        count,
+      });
     if (isOnEveryRoute && count > 1) return finding;
 
     const onRoute: Finding = {

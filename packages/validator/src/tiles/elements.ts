@@ -105,14 +105,15 @@ export function planHistogram(planner: Planner): Matrices {
   // U16 has a filter for each row, and U32 one for each higher byte.
   const higherBytes =
     call.type.bits / 8 - 1 - histogramByteOf(call.bindings.attributes);
-  const rows = call.type.bits === 16 ? higherBytes * valid.rows : higherBytes;
-  const holds = rows > 0 ? planner.source(1)?.holds : undefined;
+  const isByRow = call.type.bits === 16 && higherBytes > 0;
+  const rows = isByRow ? valid.rows : higherBytes;
+  const holds = rows === 0 ? undefined : planner.source(1)?.holds;
   const column = snug(
     holds ? planner.indexType(1, "filter", 8) : dataTypes.U8,
     "ND",
     { rows, columns: 1 },
   );
-  const columns = holds && holds.valid.rows > 1 ? holds.extent.columns : 1;
+  const columns = !holds || holds.valid.rows <= 1 ? 1 : holds.extent.columns;
   const filter = planner.read(
     1,
     "filter",

@@ -1,5 +1,6 @@
 /** What is remembered of a tile beside its bytes, by the simulator and by the validator alike. */
 import type { Matrix, Shape } from "@linx/isa";
+import { countText } from "./unknowns.ts";
 
 export interface Holding extends Matrix {
   /** Whether what lies outside the valid area is specified. */
@@ -19,14 +20,14 @@ export interface TileFacts {
 
 /** What a tile block finds when it starts. Before a run, any of it may be unknown. */
 export interface Surroundings {
-  /** LB0 to LB2. One that the header does not set is a gap. */
+  /** LB0 to LB2. One that the header does not set, or that is not known, is a gap. */
   readonly bounds?: readonly (number | undefined)[];
   readonly sources?: readonly (TileFacts | undefined)[];
   readonly accumulator?: TileFacts;
 }
 
 export function shapeText({ rows, columns }: Shape): string {
-  return `${rows}x${columns}`;
+  return `${countText(rows)}x${countText(columns)}`;
 }
 
 /** `16x30 FP16 in ND (16x32 in all)`. */

@@ -5,6 +5,7 @@ import {
   attributeNames,
   blockKinds,
   type DataType,
+  either,
   formalCounts,
   hasScales,
   histogramByteOf,
@@ -15,8 +16,9 @@ import {
   type TileOperation,
 } from "@linx/isa";
 import { checkBounds, checkLast, repeatedInput } from "../descriptors.ts";
-import { type Finding, listText, type Mark } from "../finding.ts";
+import type { Finding, Mark } from "../finding.ts";
 import { checkOutputTiles } from "../output-tiles.ts";
+import { allOf } from "../phrases.ts";
 
 /** A tile block whose selector names an operation. */
 export interface TileCall {
@@ -116,7 +118,7 @@ function checkAttributes(call: TileCall): Finding | undefined {
     code: "tile-operation",
     message: `${operation.name} has no layout change ${layout.name}`,
     marks: [attributeMark(call, "layout")],
-    help: `it takes ${listText(operation.layouts, "or")}, and TMOV makes any other change`,
+    help: `it takes ${either(operation.layouts)}, and TMOV makes any other change`,
   };
 }
 
@@ -124,10 +126,7 @@ function checkTypes(call: TileCall): Finding | undefined {
   const { block, bindings, operation, type } = call;
   const { name, types, secondTypes, work } = operation;
   const names = (all: readonly DataType[]): string =>
-    listText(
-      all.map((each) => each.name),
-      "or",
-    );
+    either(all.map((each) => each.name));
 
   if (!types.includes(type)) {
     const isOfAccumulator = work.kind === "drain";
@@ -276,7 +275,7 @@ function checkRegisters({
 
   if (last === undefined) {
     if (needed.length === 0) return undefined;
-    const message = `${name} needs a GGPR for its ${listText(needed, "and")}`;
+    const message = `${name} needs a GGPR for its ${allOf(needed)}`;
     return {
       code,
       message,

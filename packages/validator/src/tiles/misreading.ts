@@ -14,16 +14,18 @@ import {
   type Shape,
 } from "@linx/isa";
 import type { Holding } from "./facts.ts";
+import { hasUnknowns, knownOr, mayEqual } from "./unknowns.ts";
 
 /**
- * The last three are legal. In `fractals` a block takes their bytes for numbers by
- * rows, and in `mask` it takes for bits what seems to have a byte for each.
+ * The last four are legal, or may be. `unproven` is another layout, where a dimension
+ * that is not known may hide the difference. In `fractals` a block takes their bytes
+ * for numbers by rows, and in `mask` it takes for bits what seems to have a byte for each.
  */
 export type Misreading =
-  "type" | "layout" | "shape" | "fractals" | "mask" | "padding";
+  "type" | "layout" | "shape" | "unproven" | "fractals" | "mask" | "padding";
 
 export function isLegal(fault: Misreading): boolean {
-  return fault === "fractals" || fault === "mask" || fault === "padding";
+  return fault !== "type" && fault !== "layout" && fault !== "shape";
 }
 
 /**
@@ -37,17 +39,16 @@ export function misreadingOf(
   held: Holding,
   interest: Interest,
 ): Misreading | undefined {
-  if (countOf(wanted.valid) === 0) return undefined;
+  if (wanted.valid.rows === 0 || wanted.valid.columns === 0) return undefined;
   if (takesBytes(wanted, held, interest)) return doubtOfBytes(wanted, held);
   if (!suits(wanted.type, held.type, interest)) return "type";
   if (interest !== "vector" && isFlattening(wanted, held)) return undefined;
 
-  if (!liesAlike(wanted, held)) {
-    const isSameSort =
-      wanted.layout === held.layout &&
-      wanted.fractal.columns === held.fractal.columns;
-    return isSameSort ? "shape" : "layout";
-  }
+  const isSameSort =
+    wanted.layout === held.layout &&
+    wanted.fractal.columns === held.fractal.columns;
+  if (!liesAlike(wanted, held)) return isSameSort ? "shape" : "layout";
+  if (!isSameSort && !usuallyLiesAlike(wanted, held)) return "unproven";
   if (interest === "vector" && !isVector(held.valid)) return "shape";
   if (!covers(held.extent, wanted.valid)) return "shape";
   return held.isPadded || covers(held.valid, wanted.valid)
@@ -57,9 +58,9 @@ export function misreadingOf(
 
 const countOf = ({ rows, columns }: Shape): number => rows * columns;
 const isVector = ({ rows, columns }: Shape): boolean =>
-  rows <= 1 || columns <= 1;
+  !(rows > 1 && columns > 1);
 const covers = (outer: Shape, inner: Shape): boolean =>
-  inner.rows <= outer.rows && inner.columns <= outer.columns;
+  !(inner.rows > outer.rows || inner.columns > outer.columns);
 
 function takesBytes(
   wanted: Matrix,
@@ -85,7 +86,7 @@ function doubtOfBytes(wanted: Matrix, held: Holding): Misreading | undefined {
   const isScrambled =
     held.fractal.rows > 1 &&
     !isUnsigned(wanted.type) &&
-    !liesAlike(wanted, held);
+    !usuallyLiesAlike(wanted, held);
   return isScrambled ? "fractals" : undefined;
 }
 
@@ -103,13 +104,14 @@ function suits(wanted: DataType, held: DataType, interest: Interest): boolean {
 /** Between two matrices that are no vectors, another shape is most likely LB0 and LB1 exchanged. */
 function isFlattening(wanted: Matrix, held: Matrix): boolean {
   const isDense = ({ layout, valid, extent }: Matrix): boolean =>
-    layout === "ND" && (valid.rows === 1 || valid.columns === extent.columns);
+    layout === "ND" &&
+    (mayEqual(valid.rows, 1) || mayEqual(valid.columns, extent.columns));
   if (!isDense(wanted) || !isDense(held)) return false;
 
-  const spare = countOf(held.valid) - countOf(wanted.valid);
+  const [needed, there] = [countOf(wanted.valid), countOf(held.valid)];
   return isVector(held.valid)
-    ? spare >= 0
-    : isVector(wanted.valid) && spare === 0;
+    ? !(needed > there)
+    : isVector(wanted.valid) && mayEqual(needed, there);
 }
 
 function liesAlike(wanted: Matrix, held: Matrix): boolean {
@@ -117,7 +119,7 @@ function liesAlike(wanted: Matrix, held: Matrix): boolean {
     // Both repeat themselves within this many positions.
     const last = Math.min(count - 1, Math.max(a.run, b.run));
     for (let n = 1; n <= last; n++) {
-      if (offsetOn(a, n) !== offsetOn(b, n)) return false;
+      if (!mayEqual(offsetOn(a, n), offsetOn(b, n))) return false;
     }
     return true;
   };
@@ -127,4 +129,21 @@ function liesAlike(wanted: Matrix, held: Matrix): boolean {
     agree(a.row, b.row, wanted.valid.rows) &&
     agree(a.column, b.column, wanted.valid.columns)
   );
+}
+
+/** Whole fractals of every type. */
+const usualCount = 64;
+
+/** Takes what is unknown of each matrix to be as large as the other, or else of a usual size. */
+function usuallyLiesAlike(wanted: Matrix, held: Matrix): boolean {
+  const filledIn = (shape: Shape, from: Shape): Shape => ({
+    rows: knownOr(shape.rows, knownOr(from.rows, usualCount)),
+    columns: knownOr(shape.columns, knownOr(from.columns, usualCount)),
+  });
+  const usual = (matrix: Matrix, other: Matrix): Matrix => {
+    if (!hasUnknowns(matrix)) return matrix;
+    const extent = filledIn(matrix.extent, other.extent);
+    return { ...matrix, extent, valid: filledIn(matrix.valid, extent) };
+  };
+  return liesAlike(usual(wanted, held), usual(held, wanted));
 }

@@ -11,6 +11,7 @@ import {
 import type { Interest } from "./misreading.ts";
 import type { Matrices } from "./plan.ts";
 import type { Planner, Room } from "./planner.ts";
+import { mayBeMultiple, mayEqual } from "./unknowns.ts";
 
 function changeOf({ call }: Planner): LayoutChange {
   return call.bindings.attributes.layout ?? noChange;
@@ -60,8 +61,8 @@ export function planMove(planner: Planner): Matrices {
     change === noChange &&
     holds !== undefined &&
     holds.layout !== "ND" &&
-    columns === planner.bounds[2] &&
-    rows * columns * type.bits >= 8 * bytesOf(holds);
+    mayEqual(columns, planner.bounds[2]) &&
+    !(rows * columns * type.bits < 8 * bytesOf(holds));
   const takesBytes = isWhole || (change === noChange && isUnsigned(type));
 
   const source = readChanging(planner, takesBytes ? "bytes" : "bits");
@@ -114,7 +115,7 @@ function partsOf(
     return Array<Matrix>(count).fill(whole);
 
   const share = whole.extent[cut] / count;
-  if (!Number.isInteger(share))
+  if (!mayBeMultiple(share, 1))
     planner.refuse(
       "tile-shape",
       `${count} tiles cannot share ${whole.extent[cut]} ${cut} evenly`,

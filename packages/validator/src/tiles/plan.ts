@@ -20,6 +20,7 @@ import { checkTileHeader, secondTypeOf, type TileCall } from "./header.ts";
 import { planLoad, planMove, planScattered, planStore } from "./movements.ts";
 import { Obstacle, Planner } from "./planner.ts";
 import { planDrain, planProduct } from "./products.ts";
+import { countText } from "./unknowns.ts";
 
 export interface Matrices {
   /** By source. One that the block ignores is a gap. */
@@ -38,7 +39,7 @@ export interface TilePlan extends Matrices, TileCall {
   readonly note: string;
 }
 
-/** There is no plan if there is an obstacle, or if the dimensions are unknown. */
+/** There is no plan if there is an obstacle, or if no dimensions are given. */
 export interface Planning {
   readonly findings: readonly Finding[];
   /** A fault that leaves the block no meaning, even if its rule is allowed. */
@@ -81,7 +82,10 @@ export function planTileBlock(block: Block, around: Surroundings): Planning {
   }
 }
 
-/** What a header shows by itself, with its dimensions if they are all constants. */
+/**
+ * What a header shows by itself, with its dimensions if they are all constants.
+ * One in a register is left to the flow, which may know it, and to the run.
+ */
 export function checkTileBlock(block: Block): Finding[] {
   const { dimensions } = bindingsOf(block);
   const bounds: number[] = [];
@@ -150,7 +154,7 @@ function describe({ call, bounds }: Planner): string {
   const { operation, bindings, type } = call;
   const types = new Set([type.name, secondTypeOf(call).name]);
   const dimensions = operation.bounds.map(
-    (role, index) => `lb${index} = ${bounds[index]} (${role})`,
+    (role, index) => `lb${index} = ${countText(bounds[index] ?? 1)} (${role})`,
   );
   const sizes = bindings.outputTiles.map((output) =>
     sizeText(output?.bytes ?? 0),

@@ -22,7 +22,7 @@ import {
   shapeText,
   type TileFacts,
 } from "./facts.ts";
-import { type TileCall, tileMark } from "./header.ts";
+import { rolesOf, type TileCall, tileMark } from "./header.ts";
 import {
   type Interest,
   isLegal,
@@ -30,6 +30,7 @@ import {
   misreadingOf,
 } from "./misreading.ts";
 import { remedyFor } from "./remedies.ts";
+import { leastBytesOf, mayBeMultiple, unknownCount } from "./unknowns.ts";
 
 /** A fault after which the block has no meaning, even if its rule is allowed. */
 export class Obstacle {
@@ -51,6 +52,7 @@ const codes: Readonly<Record<Misreading, RuleCode>> = {
   type: "tile-type",
   layout: "tile-layout",
   shape: "tile-shape",
+  unproven: "tile-layout",
   fractals: "tile-layout",
   mask: "tile-type",
   padding: "unwritten",
@@ -80,7 +82,7 @@ export function snug(
 export class Planner {
   readonly call: TileCall;
   readonly around: Surroundings;
-  /** LB0 to LB2. */
+  /** LB0 to LB2. unknowns.ts says what stands for one that is not known. */
   readonly bounds: readonly [number, number, number];
   /** The valid area, where the dimensions are those of TMA. */
   readonly valid: Shape;
@@ -89,8 +91,10 @@ export class Planner {
 
   constructor(call: TileCall, around: Surroundings) {
     const roles = call.operation.bounds;
-    const [first = 1, second = 1, third] =
-      around.bounds?.slice(0, roles.length) ?? [];
+    const given: number[] = [];
+    for (const { dimension } of call.bindings.dimensions)
+      given[dimension] = around.bounds?.[dimension] ?? unknownCount;
+    const [first = 1, second = 1, third] = given.slice(0, roles.length);
 
     this.call = call;
     this.around = around;
@@ -140,6 +144,7 @@ export class Planner {
       this.refuse("tile-shape", message, { mark: [this.call.block.address] });
     }
     if (columns === 0) return least;
+    if (Number.isNaN(columns)) this.fitting(least, room);
 
     const { size } = room;
     const rows =
@@ -166,8 +171,8 @@ export class Planner {
   inWholeFractals(matrix: Matrix, room: Room): Matrix {
     const { type, layout, extent, fractal } = matrix;
     if (
-      extent.rows % fractal.rows === 0 &&
-      extent.columns % fractal.columns === 0
+      mayBeMultiple(extent.rows, fractal.rows) &&
+      mayBeMultiple(extent.columns, fractal.columns)
     )
       return matrix;
 
@@ -180,7 +185,7 @@ export class Planner {
   }
 
   fitting(matrix: Matrix, room: Room): Matrix {
-    const needed = bytesOf(matrix);
+    const needed = leastBytesOf(matrix);
     if (room.size === undefined || needed <= room.size) return matrix;
 
     const message = `${matrixText(matrix)} needs a tile of ${sizeText(needed)}, and this one has ${sizeText(room.size)}`;
@@ -207,7 +212,8 @@ export class Planner {
     interest: Interest,
   ): Matrix {
     const extent = { rows: this.valid.rows, columns: this.bounds[2] };
-    if (this.valid.columns <= extent.columns)
+    const isTooWide = this.valid.columns > extent.columns;
+    if (!isTooWide)
       this.judge(
         index,
         role,
@@ -269,15 +275,32 @@ export class Planner {
     if (fault === "fractals" && operation.work.kind !== "store") return;
 
     const input = bindings.inputTiles[index];
-    const isMisplaced = fault === "layout" || fault === "shape";
+    const isMisplaced = ["layout", "shape", "unproven"].includes(fault);
     const purpose = role === "matrix" ? "" : ` for its ${role}`;
+    const code = (isMisplaced && factorRules[role]) || codes[fault];
     this.findings.push({
-      code: (isMisplaced && factorRules[role]) || codes[fault],
+      code,
       message: `${operation.name} reads ${matrixText(wanted)}${purpose}, and ${input && tileName(input)} holds ${matrixText(holds)}`,
       marks: [tileMark(this.call, "inputs", index), ...madeAt(producer)],
       help: remedyFor(fault, operation, wanted, holds),
       isAdvice: isLegal(fault),
+      mistake: `${code} ${producer}`,
+      ...(isMisplaced && factorRules[role] && this.#exchange()),
     });
+  }
+
+  /** If each factor of a product lies as the other should, that is one mistake. */
+  #exchange(): Pick<Finding, "help" | "mistake"> | undefined {
+    const roles = rolesOf(this.call);
+    const left = this.source(roles.indexOf("left matrix"));
+    const right = this.source(roles.indexOf("right matrix"));
+    if (left?.holds?.layout !== "ZN" || right?.holds?.layout !== "NZ")
+      return undefined;
+
+    return {
+      help: "the left matrix comes first and lies in NZ, and the right one in ZN: are the two exchanged?",
+      mistake: `exchange ${left.producer} ${right.producer}`,
+    };
   }
 }
 

@@ -2,7 +2,6 @@
 import { sizeText } from "@linx/diagnostics";
 import {
   accumulatorFractal,
-  bytesOf,
   type DataType,
   dataTypes,
   type Matrix,
@@ -20,6 +19,7 @@ import { rolesOf, secondTypeOf } from "./header.ts";
 import { type Misreading, misreadingOf } from "./misreading.ts";
 import type { Matrices } from "./plan.ts";
 import { type Planner, snug } from "./planner.ts";
+import { leastBytesOf, mayBeMultiple } from "./unknowns.ts";
 
 export function planProduct(planner: Planner, work: ProductWork): Matrices {
   const { call } = planner;
@@ -32,10 +32,11 @@ export function planProduct(planner: Planner, work: ProductWork): Matrices {
   });
 
   const room = planner.outputRoom();
-  if (bytesOf(result) > (room.size ?? 0)) {
+  const needed = leastBytesOf(result);
+  if (needed > (room.size ?? 0)) {
     planner.refuse(
       "A9.10",
-      `this ${shapeText(result.valid)} product needs a ${sizeText(bytesOf(result))} accumulator and was given ${sizeText(room.size ?? 0)}`,
+      `this ${shapeText(result.valid)} product needs a ${sizeText(needed)} accumulator and was given ${sizeText(room.size ?? 0)}`,
       room,
       `ACC has 4 bytes for each element, in whole fractals of ${shapeText(accumulatorFractal)}`,
     );
@@ -43,7 +44,7 @@ export function planProduct(planner: Planner, work: ProductWork): Matrices {
   if (
     work.isScaled &&
     [leftType.bits, rightType.bits].includes(8) &&
-    k % scaledDepthUnit !== 0
+    !mayBeMultiple(k, scaledDepthUnit)
   ) {
     const message = `with 8-bit elements, K is a multiple of ${scaledDepthUnit}, and this one is ${k}`;
     planner.refuse("tile-shape", message, { mark: [call.block.address] });

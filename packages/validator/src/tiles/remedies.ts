@@ -2,6 +2,7 @@
 import { type Matrix, type TileOperation, tileOperations } from "@linx/isa";
 import { shapeText } from "./facts.ts";
 import type { Misreading } from "./misreading.ts";
+import { mayBeMultiple } from "./unknowns.ts";
 
 export function remedyFor(
   fault: Misreading,
@@ -13,7 +14,8 @@ export function remedyFor(
     case "type":
       return "name the type that the tile holds, or convert it with TCVT";
     case "layout":
-      return forLayout(operation, wanted, held);
+    case "unproven":
+      return forLayout(wanted, held);
     case "shape":
       return forShape(operation, wanted, held);
     case "fractals":
@@ -25,19 +27,11 @@ export function remedyFor(
   }
 }
 
-function forLayout(
-  { work }: TileOperation,
-  { layout }: Matrix,
-  held: Matrix,
-): string {
+function forLayout({ layout }: Matrix, held: Matrix): string {
   if (layout === held.layout)
     return "ACCCVT keeps the fractals of ACC unless its layout says `.canon`";
 
-  const isOtherFactor =
-    work.kind === "product" && layout === [...held.layout].reverse().join("");
-  return isOtherFactor
-    ? "the left matrix comes first and lies in NZ, and the right one in ZN: are the two exchanged?"
-    : `give the block that makes it a layout change to ${layout}, or use \`TMOV ${held.layout}2${layout}\``;
+  return `give the block that makes it a layout change to ${layout}, or use \`TMOV ${held.layout}2${layout}\``;
 }
 
 function forShape(
@@ -67,7 +61,7 @@ function forShape(
       : undefined;
   if (
     work.kind === "product" &&
-    !Number.isInteger(Math.log2(extent.rows * extent.columns))
+    !mayBeMultiple(Math.log2(extent.rows * extent.columns), 1)
   )
     return `no tile has the extent ${shapeText(extent)}: pad this one with Zero, and multiply all ${shapeText(held.extent)} of it`;
 
