@@ -19,8 +19,10 @@ import type { SpanFinder } from "./source-map.ts";
 import type { SourceTable } from "./sources/source-table.ts";
 
 export interface Assembled {
-  /** Absent if there are errors. */
+  /** Absent if there are errors, unless a draft was asked for. */
   readonly object?: ObjectFile;
+  /** Whether a draft lacks text that could not be reached, as after an unclosed `.macro`. */
+  readonly isCutShort?: boolean;
   /** The statement that made this byte of one of the object's code sections. */
   locate(section: Section, offset: number): SourceLocation | undefined;
   /** If it was asked for, and there are no errors. */
@@ -38,7 +40,8 @@ export function assemble(
   // The later passes run in spite of errors, to find theirs too. But text that
   // was skipped may have defined what they would report as missing.
   const isWhole = read(assembly);
-  if (!isWhole) return failure(assembly);
+  if (!isWhole && !options.isDraft) return failure(assembly);
+  const ofReading = isWhole ? undefined : diagnose(assembly);
 
   allocateLocalCommons(assembly);
   relax(assembly);
@@ -50,7 +53,7 @@ export function assemble(
   if (options.compress) checkCountedTargets(assembly, evaluator);
   const output = fillIn(assembly, evaluator);
   const object = buildObject(assembly, output, evaluator);
-  if (!assembly.problems.isEmpty) return failure(assembly);
+  if (!assembly.problems.isEmpty && !options.isDraft) return failure(assembly);
 
   const { sections, sourceMap, sources } = assembly;
   const finders = sections.all().map((each) => sourceMap.finder(each));
@@ -58,7 +61,8 @@ export function assemble(
     object,
     locate: locator(object, finders, sources),
     listing: assembly.listing?.print(output),
-    diagnostics: diagnose(assembly),
+    diagnostics: ofReading ?? diagnose(assembly),
+    isCutShort: !isWhole,
   };
 }
 
@@ -118,8 +122,12 @@ function fillIn(
   for (const padding of paddings)
     problems.add(padding.write(output.bytesOf(padding.place.section)));
   for (const datum of data) problems.add(finishDatum(datum, evaluator, output));
-  for (const instruction of instructions)
-    problems.add(instruction.finish(evaluator, output));
+  for (const number of numbers) problems.add(number.finish(evaluator, output));
+  for (const instruction of instructions) {
+    const problem = instruction.finish(evaluator, output);
+    if (problem) instruction.writeBlank(output);
+    problems.add(problem);
+  }
   for (const relocation of relocations)
     problems.add(finishRelocation(relocation, evaluator, output));
   return output;

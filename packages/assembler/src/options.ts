@@ -12,6 +12,8 @@ export interface AssembleOptions {
   /** Whether scalar blocks take their shortest encodings. */
   readonly compress?: boolean;
   readonly listing?: boolean;
+  /** Whether to give an object in spite of errors, less what the wrong statements would have made. */
+  readonly isDraft?: boolean;
   /** Whether to write a line table of the source, if it has no `.loc` lines of its own. */
   readonly debugInfo?: boolean;
 }

@@ -138,6 +138,14 @@ export class PendingInstruction implements Stretch {
     return undefined;
   }
 
+  /** Without the values that it waited for, so that a draft still decodes. */
+  writeBlank(output: Output): void {
+    const { form, fields } = this.#match;
+    const bytes = output.bytesOf(this.#place.section);
+    const bits = encode(form, fields);
+    storeBits(bytes, offsetOf(this.#place), form.layout.size, bits);
+  }
+
   #filling(operand: Immediate, index: number, evaluator: Evaluator): Filling {
     const term = this.#terms[index] as Term;
     const value = evaluator.evaluate(term);

@@ -12,6 +12,7 @@ export {
   startsBlock,
 } from "./block.ts";
 export { type Body, type BodyStep, endsGroup, readBody } from "./body.ts";
+export { type Formal, formalsOf } from "./formals.ts";
 export { type BlockNode, graphOf } from "./graph.ts";
 export { type CodeSection, Image } from "./image.ts";
 export { type Recovery, recover } from "./recover.ts";

@@ -4,6 +4,7 @@ export { expand } from "./expand.ts";
 export { resolve } from "./immediates.ts";
 export { type Match, match } from "./match.ts";
 export type { Mismatch, Misspelling } from "./mismatch.ts";
+export { candidatesFor } from "./mnemonics.ts";
 export type { Constant, Pending } from "./operand-reader.ts";
 export type { Piece } from "./piece.ts";
 export { type Labeller, print } from "./print.ts";

@@ -5,6 +5,7 @@ export {
   topicsOf,
   whyUnexplained,
 } from "./explain.ts";
+export { type Mnemonic, mnemonicsOf } from "./mnemonics.ts";
 export { didYouMean } from "./near-misses.ts";
 export { objectionToAllowing } from "./rule-names.ts";
 export { explanationText } from "./text.ts";

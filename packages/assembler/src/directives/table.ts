@@ -113,6 +113,7 @@ const textTable: [names: string, TextDirective][] = [
 
 export const directives = byName(table);
 export const textDirectives = byName(textTable);
+export const directiveNames = [...directives.keys(), ...textDirectives.keys()];
 
 function byName<Action>(
   rows: readonly [string, Action][],
