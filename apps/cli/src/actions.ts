@@ -17,18 +17,19 @@ import {
   dataOptionsOf,
   savedFiles,
 } from "./data-files.ts";
+import { deliver } from "./delivery.ts";
 import { type EnvironmentFlags, environmentOptionsOf } from "./environment.ts";
-import { FileError, readInput, writeOutput } from "./files.ts";
+import { FileError } from "./files.ts";
 import {
   findOperands,
-  findScripts,
   inputPathsOf,
   type LinkFlags,
+  readScripts,
 } from "./link-inputs.ts";
 import { deliverLinked, type OutputFlags } from "./link-outputs.ts";
 import { documentReport, type Format, type Report } from "./reports.ts";
 import { deliverAssembled, type SideFlags } from "./side-outputs.ts";
-import { readSource, type SourceFlags, sourceOptionsOf } from "./sources.ts";
+import { type SourceFlags, Sources } from "./sources.ts";
 import { type Limits, Reporter, write } from "./terminal.ts";
 import { Watcher, type WatchFlags } from "./watching.ts";
 
@@ -55,36 +56,37 @@ export interface Flags
   readonly format: Format;
   readonly defsym?: Record<string, bigint>;
   readonly nostdlib?: boolean;
+  readonly warn?: boolean;
 }
 
-export function optionsOf(paths: readonly string[], flags: Flags): LinkOptions {
+export function optionsOf(
+  paths: readonly string[],
+  flags: Flags,
+  sources = new Sources(flags),
+): LinkOptions {
   return {
     ...flags,
-    ...sourceOptionsOf(flags),
+    ...sources.options,
     files: findOperands(paths, flags).map(({ path, wholeArchive }) => ({
-      ...readSource(path, flags),
+      ...sources.read(path),
       wholeArchive,
     })),
-    scripts: findScripts(flags).map(readInput),
+    scripts: readScripts(flags),
     symbols: flags.defsym,
+    keep: flags.undefined,
+    onUnused: flags.printGcSections ? printUnused : undefined,
     runtime: !flags.nostdlib,
   };
+}
+
+function printUnused(file: string, section: string): void {
+  write("stderr", `removing unused section '${section}' in file '${file}'\n`);
 }
 
 export function statusOf(diagnostics: readonly Diagnostic[]): number {
   const errors = diagnostics.filter(({ severity }) => severity === "error");
   if (errors.some(({ code }) => code === "option")) return statuses.badUsage;
   return errors.length > 0 ? statuses.badInput : statuses.success;
-}
-
-/** `-` is standard output. */
-function deliver(
-  path: string,
-  bytes: Uint8Array,
-  inputs: readonly string[],
-): void {
-  if (path === "-") write("stdout", bytes);
-  else writeOutput(path, bytes, inputs);
 }
 
 /** A file that cannot be read or written ends a command, and is reported as the rest is. */
@@ -106,7 +108,7 @@ function reporting(
 
 /** The course of `as`, `ld` and `check`. The action gives its diagnostics to `tell`. */
 function building(
-  { format, output }: Flags,
+  { format, output, warn = true }: Flags,
   action: (tell: (diagnostics: readonly Diagnostic[]) => number) => number,
   limits?: Limits,
 ): number {
@@ -115,7 +117,8 @@ function building(
     format === "text" ? new Reporter(limits) : documentReport(format, stream);
   return reporting(report, () =>
     action((diagnostics) => {
-      for (const diagnostic of diagnostics) report.report(diagnostic);
+      for (const diagnostic of diagnostics)
+        if (warn || diagnostic.severity === "error") report.report(diagnostic);
       return statusOf(diagnostics);
     }),
   );
@@ -123,26 +126,30 @@ function building(
 
 export function assembleFile(path: string, flags: Flags): number {
   return building(flags, (tell) => {
+    const sources = new Sources(flags);
     const result = assemble({
-      ...optionsOf([], flags),
-      file: readSource(path, flags),
+      ...optionsOf([], flags, sources),
+      file: sources.read(path),
       listing: flags.listing !== undefined,
     });
     const status = tell(result.diagnostics);
-    deliverAssembled(path, flags, result);
+    deliverAssembled(path, sources.included, flags, result);
     return status;
   });
 }
 
 export function linkFiles(paths: readonly string[], flags: Flags): number {
   return building(flags, (tell) => {
+    const sources = new Sources(flags);
     const result = link({
-      ...optionsOf(paths, flags),
+      ...optionsOf(paths, flags, sources),
+      strip: flags.stripAll,
       outputFormat: flags.oformat,
       map: flags.Map !== undefined,
     });
     const status = tell(result.diagnostics);
-    deliverLinked(inputPathsOf(paths, flags), flags, result);
+    const inputs = [...inputPathsOf(paths, flags), ...sources.included];
+    deliverLinked(inputs, flags, result);
     return status;
   });
 }
@@ -187,7 +194,12 @@ export function runFiles(
 
   // A document has standard error to itself.
   const stderr = format === "text" ? "stderr" : "stdout";
-  const watcher = new Watcher(flags, () => inputPathsOf(paths, flags), stderr);
+  const sources = new Sources(flags);
+  const inputs = (): string[] => [
+    ...inputPathsOf(paths, flags),
+    ...sources.included,
+  ];
+  const watcher = new Watcher(flags, inputs, stderr);
   const onOutput: Output = (wanted, data) => {
     const stream = wanted === "stderr" ? stderr : wanted;
     watcher.yieldTo(stream, data);
@@ -206,7 +218,7 @@ export function runFiles(
   };
 
   const action = (): number => {
-    const result = runAndSave(paths, flags, options);
+    const result = runAndSave(paths, flags, sources, options);
     watcher.yieldTo("stderr", "");
     const { stats, profile } = result;
     Object.assign(counts, { stats, profile });
@@ -224,12 +236,13 @@ type Output = (stream: "stdout" | "stderr", data: string | Uint8Array) => void;
 function runAndSave(
   paths: readonly string[],
   flags: Flags,
+  sources: Sources,
   options: Partial<RunOptions> & { readonly onOutput: Output },
 ): RunResult {
   const inputs = inputPathsOf(paths, flags);
   checkSaves(flags, inputs);
   const result = run({
-    ...optionsOf(paths, flags),
+    ...optionsOf(paths, flags, sources),
     ...dataOptionsOf(flags),
     ...environmentOptionsOf(flags),
     ...options,
@@ -243,8 +256,7 @@ function runAndSave(
       `${flags.call} returned a0 = ${returned} (0x${bits})\n`,
     );
   }
-  for (const { path, bytes } of savedFiles(flags, result))
-    deliver(path, bytes, inputs);
+  deliver(savedFiles(flags, result), [...inputs, ...sources.included]);
   return result;
 }
 

@@ -3,7 +3,7 @@ import { existsSync, lstatSync } from "node:fs";
 import { basename } from "node:path";
 import { type Member, readArchive, writeArchive } from "@linx/elf";
 import type { Command } from "commander";
-import { FileError, readBytes, writeOutput, writeOutputs } from "./files.ts";
+import { FileError, readBytes, writeOutputs } from "./files.ts";
 import { write } from "./terminal.ts";
 
 interface Request {
@@ -96,7 +96,7 @@ function save(
     throw new FileError(`cannot write ${path}: ${result.error}`, {
       code: "input",
     });
-  writeOutput(path, result.bytes, inputs);
+  writeOutputs([{ path, bytes: result.bytes }], inputs);
 }
 
 function print(lines: readonly string[]): void {

@@ -41,7 +41,7 @@ function withBuildFlags(command: Command): Command {
     .addOption(dialectFlag("dialect of source files that name none"))
     .option(
       "--defsym <name=value>",
-      "define an absolute symbol in each source file",
+      "define an absolute symbol in each source file, and in the link",
       definition,
     )
     .option("-g, --debug-info", "give source a DWARF line table")
@@ -133,6 +133,7 @@ export function commandLine(
     .description("assemble a source file into an object, and check its blocks")
     .argument("<file>", "assembly source, or - for standard input")
     .option("--no-check", "do not check blocks")
+    .option("-W, --no-warn", "print no warnings")
     .option("-o, --output <file>", "the object to write", "a.out")
     .addHelpText("after", example("linx as kernel.s -o kernel.o"))
     .action((path, flags) => finish(assembleFile(path, flags)));

@@ -2,6 +2,7 @@
 import {
   accessSync,
   constants,
+  fstatSync,
   readFileSync,
   realpathSync,
   renameSync,
@@ -58,11 +59,13 @@ export function readInput(path: string): InputFile {
   return { name: path === "-" ? "<stdin>" : path, contents: readBytes(path) };
 }
 
-/** The files that sources have included so far. They are inputs too. */
-export const includedPaths = new Set<string>();
-
 function statOf(path: string): Stats | undefined {
   return statSync(path, { throwIfNoEntry: false });
+}
+
+/** The shell may have opened a file as standard input. */
+function statOfInput(path: string): Stats | undefined {
+  return path === "-" ? fstatSync(0) : statOf(path);
 }
 
 /** Refuses a path that is one of the inputs, or that clearly cannot be written. */
@@ -74,10 +77,7 @@ export function checkOutput(path: string, inputs: readonly string[]): void {
 
     const isInput = (input: Stats | undefined): boolean =>
       input?.ino === existing.ino && input.dev === existing.dev;
-    if (
-      existing.isFile() &&
-      [...inputs, ...includedPaths].map(statOf).some(isInput)
-    )
+    if (existing.isFile() && inputs.map(statOfInput).some(isInput))
       throw new Error("it is also an input");
   });
 }
@@ -86,15 +86,6 @@ export interface OutputFile {
   readonly path: string;
   readonly bytes: Uint8Array;
   readonly mode?: number;
-}
-
-export function writeOutput(
-  path: string,
-  bytes: Uint8Array,
-  inputs: readonly string[],
-  mode?: number,
-): void {
-  writeOutputs([{ path, bytes, mode }], inputs);
 }
 
 /** All are written under other names first, so that none is replaced if one fails. */

@@ -1,21 +1,22 @@
 /** The libraries and scripts of a link, and the flags that name them. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Command } from "commander";
-import { FileError } from "./files.ts";
+import type { InputFile } from "@linx/toolchain";
+import { type Command, Option } from "commander";
+import { FileError, readInput } from "./files.ts";
+import { hexAddress, list } from "./values.ts";
 
 export interface LinkFlags {
   readonly libraryPath?: readonly string[];
   readonly script?: readonly string[];
-}
-
-function append(text: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, text];
+  readonly Ttext?: bigint;
+  readonly undefined?: readonly string[];
+  readonly printGcSections?: boolean;
 }
 
 export function withLibraryFlags(command: Command): Command {
   return command
-    .option("-L, --library-path <folder>", "search here for -l and -T", append)
+    .option("-L, --library-path <folder>", "search here for -l and -T", list)
     .option("-l, --library <name>", "link what is needed of libNAME.a")
     .option("--whole-archive", "link every member of the archives that follow")
     .option("--no-whole-archive", "end that");
@@ -26,43 +27,36 @@ export function withLayoutFlags(command: Command): Command {
     .option(
       "-T, --script <file>",
       "lay the program out by a linker script",
-      append,
+      list,
+    )
+    .addOption(
+      new Option(
+        "--Ttext <address>",
+        "start the code here, in hexadecimal (also -Ttext)",
+      )
+        .argParser(hexAddress)
+        .conflicts("script"),
+    )
+    .option("-u, --undefined <symbol>", "count this symbol as used", list)
+    .addOption(
+      new Option("-z <keyword>", "accepted, as it holds of every link").choices(
+        ["noexecstack", "defs"],
+      ),
     )
     .option("--gc-sections", "leave out the sections that nothing reaches")
+    .option("--no-gc-sections", "keep them, which is the default")
+    .option("--print-gc-sections", "name each section that is left out")
     .option("--no-fold", "keep every copy of identical separated bodies");
 }
 
-/** No path has this character. It makes a flag pass for a file, and so keep its place among them. */
-const disguise = "\0";
-const whole = `${disguise}--whole-archive`;
-const notWhole = `${disguise}--no-whole-archive`;
-const library = `${disguise}-l`;
+/** The flags whose place among the files counts, so that they are operands too. */
+export const placedFlags = /^--(?:library=|(?:no-)?whole-archive$)/;
+const library = "--library=";
+const whole = "--whole-archive";
 
-/** Every link is static, and searches all archives as one group. */
-const needless = /^(--?(start-group|end-group|static|Bstatic)|-[()])$/;
-
-/** GNU's long flags with one dash. `-Ttext` is then unknown, and not taken for a script. */
-const singleDash =
-  /^-(Map|Ttext|Tdata|Tbss|gc-sections|(no-)?whole-archive)([-=]|$)/;
-
-/** Rewrites the words of `ld`, `run` or `check` to what Commander can take. */
-export function asLinkWords(words: readonly string[]): string[] {
-  const end = words.includes("--") ? words.indexOf("--") : words.length;
-  const rewritten: string[] = [];
-
-  for (let at = 0; at < end; at++) {
-    const given = words[at] ?? "";
-    const word = singleDash.test(given) ? `-${given}` : given;
-    const [, attached] = /^(?:-l|--library=)(.+)$/.exec(word) ?? [];
-
-    if (attached) rewritten.push(library + attached);
-    else if (/^(-l|--library)$/.test(word) && at + 1 < end)
-      rewritten.push(library + words[++at]);
-    else if (/^--(no-)?whole-archive$/.test(word))
-      rewritten.push(disguise + word);
-    else if (!needless.test(word)) rewritten.push(word);
-  }
-  return [...rewritten, ...words.slice(end)];
+/** So that a file is not taken for one of those. */
+export function asFileOperand(path: string): string {
+  return placedFlags.test(path) ? `./${path}` : path;
 }
 
 export interface Operand {
@@ -77,7 +71,7 @@ export function findOperands(
 ): Operand[] {
   let wholeArchive = false;
   return operands.flatMap((operand) => {
-    if (operand === whole || operand === notWhole) {
+    if (operand === whole || operand === "--no-whole-archive") {
       wholeArchive = operand === whole;
       return [];
     }
@@ -105,11 +99,23 @@ function findLibrary(name: string, folders: readonly string[]): string {
   });
 }
 
+export function readScripts(flags: LinkFlags): InputFile[] {
+  const { Ttext } = flags;
+  if (Ttext === undefined) return findScripts(flags).map(readInput);
+
+  // Each of these takes the inputs that it would with no script.
+  const contents = `SECTIONS {
+  .text ${Ttext} : { }
+  . = ALIGN(4096);
+  .rodata : { }
+  . = ALIGN(4096);
+  .data : { }
+}`;
+  return [{ name: "-Ttext", contents }];
+}
+
 /** A script is sought in the current folder first. */
-export function findScripts({
-  script = [],
-  libraryPath = [],
-}: LinkFlags): string[] {
+function findScripts({ script = [], libraryPath = [] }: LinkFlags): string[] {
   return script.map((name) => {
     const elsewhere = libraryPath.map((folder) => join(folder, name));
     return [name, ...elsewhere].find(existsSync) ?? name;

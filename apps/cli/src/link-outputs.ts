@@ -1,18 +1,22 @@
 /** What `linx ld` writes: the program, and its map. */
 import type { LinkResult } from "@linx/toolchain";
 import { type Command, Option } from "commander";
-import { writeOutputs } from "./files.ts";
-import { write } from "./terminal.ts";
+import { deliver } from "./delivery.ts";
 
 export interface OutputFlags {
   readonly output: string;
   readonly Map?: string;
+  readonly stripAll?: boolean;
   readonly oformat?: "elf" | "binary" | "verilog";
 }
 
 export function withOutputFlags(command: Command): Command {
   return command
-    .option("--Map <file>", "write a map of the program (also -Map)")
+    .option(
+      "--Map <file>",
+      "write a map of the program (also -Map, or -M to print it)",
+    )
+    .option("-s, --strip-all", "leave out names and debugging information")
     .addOption(
       new Option("--oformat <format>", "what to write")
         .choices(["elf", "binary", "verilog"])
@@ -34,12 +38,5 @@ export function deliverLinked(
       ? []
       : [{ path: flags.Map, bytes: Buffer.from(map) }]),
   ];
-
-  writeOutputs(
-    outputs.filter(({ path }) => path !== "-"),
-    inputs,
-  );
-  for (const { path, bytes } of outputs) {
-    if (path === "-") write("stdout", bytes);
-  }
+  deliver(outputs, inputs);
 }

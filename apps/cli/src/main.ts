@@ -1,15 +1,23 @@
-import { CommanderError } from "commander";
+import { type Command, CommanderError } from "commander";
 import { statuses } from "./actions.ts";
 import { commandLine } from "./commands.ts";
 import { FileError } from "./files.ts";
-import { asLinkWords } from "./link-inputs.ts";
-import { asListingFlag } from "./side-outputs.ts";
+import { translateFlags } from "./gnu-flags.ts";
 import { Reporter } from "./terminal.ts";
 
-/** GNU's long flags with one dash, which Commander does not take. */
-const singleDashFlags = new Set(["-nostdlib"]);
-/** Elsewhere, `-ex` names the entry point `x`. */
-const debugFlags = new Set(["-ex", "-batch"]);
+/** The commands that take the flags of GNU as or ld. */
+const builders = new Set(["as", "ld", "check", "run", "debug"]);
+
+function translated(
+  linx: Command,
+  words: readonly string[],
+): readonly string[] {
+  const [name = "", ...rest] = words;
+  const command = linx.commands.find((each) => each.name() === name);
+  return command && builders.has(name)
+    ? [name, ...translateFlags(command, rest)]
+    : words;
+}
 
 function main(words: readonly string[]): void {
   const isRun = words[0] === "run";
@@ -17,17 +25,13 @@ function main(words: readonly string[]): void {
   const hasGuest = isRun || isDebug;
   const split =
     hasGuest && words.includes("--") ? words.indexOf("--") : words.length;
-  const isLink = ["ld", "run", "debug", "check"].includes(words[0] ?? "");
-  const ours = (isLink ? asLinkWords(words.slice(0, split)) : words)
-    .map((word) => (words[0] === "as" ? asListingFlag(word) : word))
-    .map((word) => (isDebug && debugFlags.has(word) ? `-${word}` : word))
-    .map((word) => (singleDashFlags.has(word) ? `-${word}` : word));
   const finish = (status: number): void => {
     process.exitCode = status;
   };
 
   try {
-    commandLine(words.slice(split + 1), finish).parse(ours, { from: "user" });
+    const linx = commandLine(words.slice(split + 1), finish);
+    linx.parse(translated(linx, words.slice(0, split)), { from: "user" });
   } catch (error) {
     if (error instanceof CommanderError) {
       finish(error.exitCode === 0 ? statuses.success : statuses.badUsage);

@@ -7,11 +7,14 @@ import {
   SourceFile,
 } from "@linx/diagnostics";
 import type { InputFile } from "@linx/toolchain";
-import { FileError, includedPaths } from "./files.ts";
+import { FileError } from "./files.ts";
 import { write } from "./terminal.ts";
 
 /** The macros and headers of the machine that we run on say nothing true of Linx. */
 const fixedFlags = ["-x", "assembler-with-cpp", "-undef", "-nostdinc"];
+
+/** A space after the `#`, or two plain words after the first. */
+const prose = /^\s*#(?:\s|\w+ [a-z]+,? [a-z])/;
 
 const maxOutput = 256 * 2 ** 20;
 const maxSeconds = 10;
@@ -27,10 +30,11 @@ export function needsPreprocessor(
 }
 
 export function preprocess(
-  path: string,
+  source: InputFile,
   folders: readonly string[],
   definitions: readonly string[],
-): InputFile {
+): { contents: string; headers: string[] } {
+  const path = source.name;
   const flags = [
     ...fixedFlags,
     ...["__linx__", ...definitions].map((definition) => `-D${definition}`),
@@ -45,13 +49,33 @@ export function preprocess(
   if (status !== 0) {
     const notes = stderr.trimEnd().split("\n").slice(0, maxComplaints);
     const message = `the C preprocessor refused ${path}`;
-    throw new FileError(message, { code: "preprocessor", notes });
+    throw new FileError(message, {
+      code: "preprocessor",
+      notes,
+      help: commentHint(source, notes),
+    });
   }
   write("stderr", stderr);
 
-  for (const { file, step } of findLineMarkers(stdout))
-    if (step === "enter" && !file.startsWith("<")) includedPaths.add(file);
-  return { name: path, contents: stdout };
+  const headers = findLineMarkers(stdout)
+    .filter(({ file, step }) => step === "enter" && !file.startsWith("<"))
+    .map(({ file }) => file);
+  return { contents: stdout, headers };
+}
+
+/** For the first line that is complained of and has the look of a comment. */
+function commentHint(
+  { name, contents }: InputFile,
+  complaints: readonly string[],
+): string | undefined {
+  const file = new SourceFile(name, Buffer.from(contents).toString());
+  const prefix = `${asPath(name)}:`;
+  const line = complaints
+    .filter((complaint) => complaint.startsWith(prefix))
+    .map((complaint) => Number.parseInt(complaint.slice(prefix.length), 10))
+    .find((number) => prose.test(file.textOf(number) ?? ""));
+  if (line === undefined) return undefined;
+  return `if line ${line} is a comment, start it with \`//\`: after \`#\`, \`cpp\` reads its first word as a directive`;
 }
 
 /** So that it is not taken for a flag, or for a file of flags. */

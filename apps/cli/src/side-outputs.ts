@@ -1,8 +1,7 @@
 /** What `linx as` writes beside the object: a listing, and the dependencies for Make. */
 import type { AssembleResult } from "@linx/toolchain";
 import type { Command } from "commander";
-import { checkOutput, includedPaths, writeOutputs } from "./files.ts";
-import { write } from "./terminal.ts";
+import { deliver } from "./delivery.ts";
 
 export interface SideFlags {
   readonly output: string;
@@ -18,18 +17,13 @@ export function withSideFlags(command: Command): Command {
     )
     .option(
       "--MD <file>",
-      "write the files that were read, as a rule for Make",
+      "write the files that were read, as a rule for Make (also -MD)",
     );
-}
-
-/** GNU's `-a`, `-al=FILE` and the like, which all give our one listing. */
-export function asListingFlag(word: string): string {
-  const found = /^-a[cdghlmns]*(?:=(.+))?$/.exec(word);
-  return found ? `--listing=${found[1] ?? "-"}` : word;
 }
 
 export function deliverAssembled(
   source: string,
+  included: readonly string[],
   flags: SideFlags,
   { object, listing = "" }: AssembleResult,
 ): void {
@@ -38,19 +32,21 @@ export function deliverAssembled(
   const outputs = [
     { path: flags.output, bytes: object },
     { path: flags.listing, bytes: Buffer.from(listing) },
-    { path: flags.MD, bytes: Buffer.from(makeRule(flags.output, source)) },
+    {
+      path: flags.MD,
+      bytes: Buffer.from(makeRule(flags.output, source, included)),
+    },
   ].flatMap(({ path, bytes }) => (path === undefined ? [] : [{ path, bytes }]));
-
-  const files = outputs.filter(({ path }) => path !== "-");
-  for (const { path } of files) checkOutput(path, [source]);
-  for (const { path, bytes } of outputs)
-    if (path === "-") write("stdout", bytes);
-  writeOutputs(files, [source]);
+  deliver(outputs, [source, ...included]);
 }
 
 /** Each included file is a target too, so that Make carries on once it is gone. */
-function makeRule(object: string, source: string): string {
-  const included = [...includedPaths].filter((path) => path !== source);
+function makeRule(
+  object: string,
+  source: string,
+  read: readonly string[],
+): string {
+  const included = read.filter((path) => path !== source);
   const needed = [...(source === "-" ? [] : [source]), ...included];
   const lines = [
     [`${escaped(object)}:`, ...needed.map(escaped)].join(" "),

@@ -3,17 +3,14 @@ import { existsSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import type { InputFile, LinkOptions } from "@linx/toolchain";
 import type { Command } from "commander";
-import { includedPaths, readBytes, readInput } from "./files.ts";
+import { readInput } from "./files.ts";
 import { needsPreprocessor, preprocess } from "./preprocessor.ts";
 import { write } from "./terminal.ts";
+import { list } from "./values.ts";
 
 export interface SourceFlags {
   readonly includeFolder?: readonly string[];
   readonly define?: readonly string[];
-}
-
-function append(text: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, text];
 }
 
 export function withSourceFlags(command: Command): Command {
@@ -21,42 +18,62 @@ export function withSourceFlags(command: Command): Command {
     .option(
       "-I, --include-folder <folder>",
       "search here for .include, .incbin and #include",
-      append,
+      list,
     )
     .option(
       "-D, --define <name[=value]>",
       "define a macro of the C preprocessor, for .S files",
-      append,
+      list,
     )
     .option("--compress", "use the shortest encodings in scalar blocks");
 }
 
-export function readSource(path: string, flags: SourceFlags): InputFile {
-  const file = readInput(path);
-  const { includeFolder = [], define = [] } = flags;
-  return needsPreprocessor(file, define)
-    ? preprocess(path, includeFolder, define)
-    : file;
-}
+/** Reads the sources of one command, and remembers what they include. */
+export class Sources {
+  readonly #flags: SourceFlags;
+  readonly #included = new Set<string>();
 
-export function sourceOptionsOf({
-  includeFolder = [],
-}: SourceFlags): Pick<LinkOptions, "include" | "onPrint"> {
-  return {
-    include(path, from) {
-      // GNU as stops short of the last, so what it finds is found here too.
-      const folders = [".", ...includeFolder, dirname(from)];
-      const candidates = isAbsolute(path)
-        ? [path]
-        : folders.map((folder) => join(folder, path));
+  constructor(flags: SourceFlags) {
+    this.#flags = flags;
+  }
 
-      const name = candidates.find(isRegularFile);
-      if (name === undefined) return undefined;
-      includedPaths.add(name);
-      return { name, contents: readBytes(name === "-" ? "./-" : name) };
-    },
-    onPrint: (text) => write("stderr", `${text}\n`),
-  };
+  /** So far. They are inputs too. */
+  get included(): string[] {
+    return [...this.#included];
+  }
+
+  get options(): Pick<LinkOptions, "include" | "onPrint"> {
+    return {
+      include: (path, from) => this.#include(path, from),
+      onPrint: (text) => write("stderr", `${text}\n`),
+    };
+  }
+
+  read(path: string): InputFile {
+    const file = readInput(path);
+    const { includeFolder = [], define = [] } = this.#flags;
+    if (!needsPreprocessor(file, define)) return file;
+
+    const { contents, headers } = preprocess(file, includeFolder, define);
+    for (const header of headers) this.#included.add(header);
+    return { name: path, contents };
+  }
+
+  #include(path: string, from: string): InputFile | undefined {
+    // GNU as stops short of the last, so what it finds is found here too.
+    const { includeFolder = [] } = this.#flags;
+    const folders = [".", ...includeFolder, dirname(from)];
+    const candidates = isAbsolute(path)
+      ? [path]
+      : folders.map((folder) => join(folder, path));
+
+    const found = candidates.find(isRegularFile);
+    if (found === undefined) return undefined;
+
+    const name = found === "-" ? "./-" : found;
+    this.#included.add(name);
+    return readInput(name);
+  }
 }
 
 /** A device or a pipe may never end. */

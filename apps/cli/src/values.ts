@@ -34,6 +34,18 @@ export function count(text: string): number {
   return Number(value);
 }
 
+/** `-I one -I other` */
+export function list(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, text];
+}
+
+/** As GNU ld reads one: with or without `0x`. */
+export function hexAddress(text: string): bigint {
+  const [, digits] = /^(?:0x)?([\da-f]{1,16})$/i.exec(text) ?? [];
+  if (!digits) throw new InvalidArgumentError("Write it in hexadecimal.");
+  return BigInt(`0x${digits}`);
+}
+
 /** `--allow A14 --allow A3,A4` */
 export function ruleList(
   text: string,

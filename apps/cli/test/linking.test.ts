@@ -75,7 +75,7 @@ it.each([
   ["ar rcT thin.a main.o", 2, "`T` is not supported"],
   ["ar rc main.o leave.o", 1, "not an archive"],
   ["ld main.o -Llib -lnone", 1, "cannot find libnone.a for -lnone in lib"],
-  ["ld main.o -Ttext=0x1000", 2, "unknown option"],
+  ["ld main.o -Tdata=0x1000", 2, "unknown option '-Tdata=0x1000'"],
   ["ld main.o -Llib -lk -o lib/libk.a", 1, "also an input"],
   ["ld main.o leave.o -Llib -Tboard.ld -Map lib/board.ld", 1, "also an input"],
 ])("refuses `%s`", (line, status, cause) => {

@@ -33,6 +33,7 @@ for (const [name, text] of Object.entries({
   "main.S":
     '\ufeff#include "n.h"\n# it\'s a comment\n.include "my exit.inc"\nmain: finish TWICE(N)',
   "prose.S": "# if in doubt, stop\nBSTART\nBSTOP",
+  "mixed.S": "#define N 1\n# if zero, skip\n",
   "bad.s": ".bogus",
 }))
   writeFileSync(join(folder, name), text);
@@ -86,6 +87,12 @@ describe.skipIf(!hasPreprocessor)("a .S file", () => {
   it("has its errors in the files that the user wrote", () => {
     const { stderr } = linx("as main.S -I头文件 -D N=10");
     expect(stderr).toMatch(/--> 头文件\/n.h:3:10\n.*::: main.S:1:1\n/s);
+  });
+
+  it("gets a hint where a comment reads as a directive", () => {
+    expect(linx("as mixed.S").stderr).toContain(
+      "if line 2 is a comment, start it with `//`",
+    );
   });
 
   it("depends on its headers", () => {

@@ -115,7 +115,7 @@ function checkCountedTargets(
 
 /** Writes all that had to wait for the layout. */
 function fillIn(
-  { paddings, data, instructions, relocations, problems }: Assembly,
+  { paddings, data, numbers, instructions, relocations, problems }: Assembly,
   evaluator: Evaluator,
 ): Output {
   const output = new Output();

@@ -5,6 +5,7 @@ import { AllowanceList } from "./allowances.ts";
 import { Compressor } from "./compressor.ts";
 import type { Datum } from "./data.ts";
 import { Locations } from "./debug/locations.ts";
+import type { PendingNumber } from "./directives/leb128.ts";
 import type { RawRelocation } from "./directives/raw.ts";
 import { constantOf, Evaluator, type Result } from "./evaluator.ts";
 import { Listing } from "./listing.ts";
@@ -47,6 +48,7 @@ export class Assembly {
   /** Those that wait for a value or for their size. The rest are bytes already. */
   readonly instructions: PendingInstruction[] = [];
   readonly data: Datum[] = [];
+  readonly numbers: PendingNumber[] = [];
   readonly relocations: RawRelocation[] = [];
   readonly paddings: Gap[] = [];
 

@@ -1,5 +1,10 @@
 /** Each line as it was read, beside the bytes that it gave. */
-import { findLineMarkers, SourceFile, type Span } from "@linx/diagnostics";
+import {
+  findLineMarkers,
+  isPreprocessorOutput,
+  SourceFile,
+  type Span,
+} from "@linx/diagnostics";
 import type { Assembly } from "./assembly.ts";
 import type { Output } from "./output.ts";
 import { offsetOf, type Place } from "./section-builder.ts";
@@ -105,7 +110,8 @@ class Cursor {
     if (!place)
       return text.trim() ? { head: ">", text, entries: [] } : undefined;
 
-    const [marker] = findLineMarkers(text);
+    const isMarked = isPreprocessorOutput(this.#text.text);
+    const [marker] = isMarked ? findLineMarkers(text) : [];
     if (marker) {
       this.#place = { ...marker };
       return undefined;

@@ -104,7 +104,7 @@ function toSection(builder: SectionBuilder, output: Output): OpenSection {
   return { ...header, address: 0, alignment, size, bytes, relocations: [] };
 }
 
-/** A temporary label gives way to its section, unless it needs a GOT slot, or says which string an addend counts from. */
+/** A temporary label gives way to its section, unless it needs a GOT slot, or names a piece that the linker may move. */
 function baseOf({ target, type, addend }: Reference): {
   base?: SourceSymbol | SectionBuilder;
   addend: bigint;
@@ -113,7 +113,8 @@ function baseOf({ target, type, addend }: Reference): {
     return { base: target?.symbol, addend };
 
   const { symbol, place } = target;
-  const mayMerge = place.section.header.flags.merge && addend !== 0n;
+  const { merge, alloc } = place.section.header.flags;
+  const mayMerge = merge && alloc;
   if (!symbol.isTemporary || isExported(symbol) || mayMerge)
     return { base: symbol, addend };
   return { base: place.section, addend: addend + BigInt(offsetOf(place)) };

@@ -63,6 +63,10 @@ export class PendingInstruction implements Stretch {
     return this.form.layout.size;
   }
 
+  get canGrow(): boolean {
+    return Boolean(this.form.wider);
+  }
+
   /** Takes the next longer form, and tells whether there was one. */
   grow(): boolean {
     const name = this.form.wider;

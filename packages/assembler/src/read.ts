@@ -208,6 +208,7 @@ function readMalformed(
 
   const word = name.name.toLowerCase();
   if (conditionalOpeners.has(word)) assembly.frame.conditions.open(name);
-  if (word === ".rept") startBody({ ...statement, name }, assembly);
+  if (word === ".rept" || word === ".rep")
+    startBody({ ...statement, name }, assembly);
   throw new Refusal(unsupported(name) ?? problem);
 }

@@ -1,5 +1,6 @@
 /**
- * Gives each instruction the shortest form that reaches its target.
+ * Gives each instruction the shortest form that reaches its target, and
+ * each LEB128 number the fewest bytes that hold it.
  *
  * All start as written. Each round lays out the sections and grows those that
  * fall short, which may push others out of range. Nothing ever shrinks, so this
@@ -10,18 +11,26 @@
  */
 import type { Assembly } from "./assembly.ts";
 import { Evaluator } from "./evaluator.ts";
-import type { PendingInstruction } from "./pending-instruction.ts";
 
 const exactRounds = 32;
 
-export function relax({ sections, instructions }: Assembly): void {
-  const growable = new Set(instructions.filter(({ form }) => form.wider));
+interface Growable {
+  readonly canGrow: boolean;
+  fallsShort(evaluator: Evaluator, margin: bigint): boolean;
+  /** Tells whether it did. */
+  grow(): boolean;
+}
+
+export function relax({ sections, instructions, numbers }: Assembly): void {
+  const growable = new Set<Growable>(
+    [...instructions, ...numbers].filter(({ canGrow }) => canGrow),
+  );
 
   for (let round = 1; ; round++) {
     for (const section of sections.all()) section.layOut();
 
     const evaluator = new Evaluator("laid out");
-    const shortBy = (margin: bigint): PendingInstruction[] =>
+    const shortBy = (margin: bigint): Growable[] =>
       [...growable].filter((each) => each.fallsShort(evaluator, margin));
 
     const short = shortBy(0n);
@@ -29,9 +38,8 @@ export function relax({ sections, instructions }: Assembly): void {
 
     const close =
       round > exactRounds ? shortBy(1n << BigInt(round - exactRounds)) : [];
-    for (const instruction of new Set([...short, ...close])) {
-      if (!instruction.grow() || !instruction.form.wider)
-        growable.delete(instruction);
+    for (const each of new Set([...short, ...close])) {
+      if (!each.grow() || !each.canGrow) growable.delete(each);
     }
   }
 }

@@ -68,9 +68,13 @@ export class SectionTable {
     return [...this.#sections.values()];
   }
 
-  /** The section of this name and group, which is made if there is none. */
-  obtain(header: SectionHeader, declaration?: Span): SectionBuilder {
-    const key = `${header.name}\0${header.group ?? ""}`;
+  /** The section of this name, group and variant, which is made if there is none. */
+  obtain(
+    header: SectionHeader,
+    declaration?: Span,
+    variant = "",
+  ): SectionBuilder {
+    const key = `${header.name}\0${header.group ?? ""}\0${variant}`;
     const known = this.#sections.get(key);
     if (known) return known;
 

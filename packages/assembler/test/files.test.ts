@@ -83,12 +83,38 @@ test.each([
   ["# if N\n# endif", "error", undefined],
   ["# if the count is zero, stop\n# else go on", undefined, undefined],
   ["# define the whole loop", undefined, undefined],
+  [
+    "# if the value is zero, skip\n# include the tail\n# define the table",
+    undefined,
+    undefined,
+  ],
+  [
+    "# define N as the count\n# define constants\n# ifdef X",
+    undefined,
+    undefined,
+  ],
+  ["# if a0 is zero\n# endif", undefined, undefined],
+  ["# define count a0", "error", undefined],
+  [".long __linx__", "error", undefined],
+  ['.ascii "__linx__" # __linx__', undefined, undefined],
   ["C.BSTOP #else", undefined, undefined],
 ])("%j in a .S file and in a .s file", (text, ...severities) => {
   const found = ["a.S", "a.s"].map(
     (name) => assemble(new SourceFile(name, text)).diagnostics[0]?.severity,
   );
   expect(found).toEqual(severities);
+});
+
+test("an included file may have no line for the preprocessor", () => {
+  const options = from({ "x.h": "#if 0\n.byte 1\n#endif" });
+  expect(run('.include "x.h"', options).diagnostics).toMatchObject([
+    { severity: "error", code: "preprocessor" },
+  ]);
+});
+
+test("a comment that looks like a line marker moves nothing", () => {
+  const { diagnostics } = run('.data\n# 12 "apples"\n.byte 300');
+  expect(diagnostics.map(placesOf)).toEqual([["test.s:3:7"]]);
 });
 
 test("line markers lead back to the preprocessor's input", () => {

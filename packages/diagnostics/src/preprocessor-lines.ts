@@ -5,34 +5,75 @@ import type { SourceFile, Span } from "./source-file.ts";
 const unspaced =
   /#(?:if|ifn?def|elif|else|endif|define|undef|include|error|warning|line)\b.*/g;
 
-/** After a space, only what does not read as prose. An `#if` shows by its `#endif`. */
-const spaced =
-  /#[ \t]+(?:include[ \t]*["<].*|define[ \t]+(?![a-z]+(?: [a-z]+){2})\w.*|(?:(?:ifn?def|undef)[ \t]+\w+|endif)[ \t]*(?:\/[*/].*)?$)/gm;
+/** After a space the same words often start a comment, so the rest of the line decides. */
+const spaced = /#[ \t]+(include|define|if|ifn?def)\b(.*)/g;
+const endif = /#[ \t]*endif\b/g;
+
+/** What the preprocessor defines by itself, outside strings and line comments. */
+const predefined = /\b__(?:linx|ASSEMBLER)__\b(?<!(?:"|(?<!\w)#|\/\/).{0,200})/;
 
 /** By convention, the capital letter asks for the preprocessor. */
 export function expectsPreprocessor(fileName: string): boolean {
   return fileName.endsWith(".S");
 }
 
-/** The first line that is meant for the preprocessor. */
-export function findPreprocessorLine({
-  name,
-  text,
-}: SourceFile): Span | undefined {
-  const patterns = expectsPreprocessor(name) ? [unspaced, spaced] : [unspaced];
-  return patterns
-    .flatMap((pattern) => firstToStartLine(pattern, text) ?? [])
-    .sort((a, b) => a.start - b.start)[0];
+/** The first line that is meant for the preprocessor. Where none is expected, only a plain case counts. */
+export function findPreprocessorLine(
+  { name, text }: SourceFile,
+  isExpected = expectsPreprocessor(name),
+): Span | undefined {
+  const [plain] = startingLines(unspaced, text);
+  const lines = isExpected
+    ? [plain, findSpaced(text), findPredefined(text)]
+    : [plain];
+
+  const [first] = lines
+    .filter((line) => line !== undefined)
+    .sort((a, b) => a.index - b.index);
+  return first && { start: first.index, end: first.index + first[0].length };
 }
 
 /** An anchor in the pattern would be tried at every character, and a `#` is quick to find. */
-function firstToStartLine(pattern: RegExp, text: string): Span | undefined {
+function startingLines(pattern: RegExp, text: string): RegExpExecArray[] {
   const lineStart = /(?<=^\ufeff?[ \t]*)/my;
-  for (const { index, 0: line } of text.matchAll(pattern)) {
+  return [...text.matchAll(pattern)].filter(({ index }) => {
     lineStart.lastIndex = index;
-    if (lineStart.test(text)) return { start: index, end: index + line.length };
-  }
-  return undefined;
+    return lineStart.test(text);
+  });
+}
+
+function findSpaced(text: string): RegExpExecArray | undefined {
+  const lastEndif = startingLines(endif, text).at(-1)?.index ?? -1;
+
+  return startingLines(spaced, text).find(({ index, 1: word, 2: tail }) => {
+    const rest = (tail ?? "").replace(/\/[*/].*/, "").trim();
+    if (word === "include") return /^(?:"[^"]+"|<[^>]+>)$/.test(rest);
+    if (word === "define") return readsAsDefinition(rest);
+    return index < lastEndif && readsAsCondition(rest);
+  });
+}
+
+/** `N 16`, `count a0` and `F(x) x`, but not `constants`, `the GOT` or `N as the count`. */
+function readsAsDefinition(text: string): boolean {
+  const [name = "", ...value] = text.split(/\s+/);
+  if (!/^[a-z_]\w*$/i.test(name)) return /^[a-z_]\w*\(/i.test(name);
+  if (value.some((word) => /^[a-z]{3,}[.:]?$/.test(word))) return false;
+  return /[^a-z]/.test(name) || /^(?:[-(]|[a-z]?\d)/.test(value[0] ?? "");
+}
+
+/** No expression has two words in a row, but for `defined NAME`. */
+function readsAsCondition(text: string): boolean {
+  return !/\w(?<!\bdefined),?\s+\w/.test(text);
+}
+
+function findPredefined(text: string): RegExpExecArray | undefined {
+  if (isPreprocessorOutput(text)) return undefined;
+  return predefined.exec(text) ?? undefined;
+}
+
+/** It opens with a line marker. In any other text, what looks like one is a comment. */
+export function isPreprocessorOutput(text: string): boolean {
+  return /^# [01] "/.test(text);
 }
 
 /** `# 12 "file.S" 1` says where the next line of the preprocessor's output comes from. */

@@ -74,6 +74,8 @@ export interface Segment {
 
 export interface ObjectFile {
   readonly kind: "object";
+  /** Whether it was read from a file that another toolchain wrote, which has no Linx note. */
+  readonly isForeign?: boolean;
   readonly dialect: DialectName;
   readonly sections: readonly Section[];
   readonly symbols: readonly ElfSymbol[];

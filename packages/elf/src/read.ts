@@ -30,7 +30,10 @@ function read(file: Uint8Array): ElfFile {
   const notes = table.filter(isOurNote).map(({ bytes }) => bytes);
   const dialect = readDialect([...notes, ...(image?.notes ?? [])]);
   const contents = readContents(table, type === "object");
-  if (!image) return { kind: "object", dialect, ...contents };
+  if (!image) {
+    const origin = notes.length === 0 && { isForeign: true };
+    return { kind: "object", dialect, ...contents, ...origin };
+  }
 
   const { segments, programHeaders } = image;
   return {

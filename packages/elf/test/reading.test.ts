@@ -32,7 +32,11 @@ describe("accepts", () => {
     const { file } = edited(sampleObject(), (b) =>
       b.writeUInt32LE(0, headerOf(b, NOTE) + 4),
     );
-    expect(file).toEqual({ ...sampleObject(), dialect: "llvm" });
+    expect(file).toEqual({
+      ...sampleObject(),
+      dialect: "llvm",
+      isForeign: true,
+    });
   });
 
   test("a static position-independent executable, at its link address", () => {

@@ -15,11 +15,12 @@ export interface Roots {
   readonly chunks: Iterable<Chunk>;
 }
 
+/** Gives the chunks that it has left out. */
 export function removeUnused(
   outputs: readonly OutputSection[],
   roots: Roots,
   globals: Globals,
-): void {
+): Chunk[] {
   const chunks = outputs.flatMap(chunksOf);
   const marker = new Marker(chunks);
 
@@ -31,9 +32,9 @@ export function removeUnused(
   }
   marker.follow(globals);
 
-  for (const chunk of chunks) {
-    if (!marker.live.has(chunk)) chunk.fate = "unused";
-  }
+  const unused = chunks.filter((chunk) => !marker.live.has(chunk));
+  for (const chunk of unused) chunk.fate = "unused";
+  return unused;
 }
 
 /** Start-up code and loaders find these without a relocation. */

@@ -10,6 +10,7 @@ import { buildImage } from "./image.ts";
 import {
   addressOf,
   type Chunk,
+  defineAbsolute,
   type LibraryMember,
   type LinkInput,
   type Placement,
@@ -18,7 +19,7 @@ import { layOutByDefault } from "./layout.ts";
 import { writeMap } from "./map-file.ts";
 import { mergeConstants } from "./merge.ts";
 import { chunksOf, type OutputSection } from "./output-sections.ts";
-import { provideSymbols } from "./provided-symbols.ts";
+import { enclosedChunks, provideSymbols } from "./provided-symbols.ts";
 import { applyRelocations } from "./relocate.ts";
 import { error } from "./report.ts";
 import { resolveSymbols } from "./resolve.ts";
@@ -39,7 +40,13 @@ export interface LinkOptions {
   readonly library?: readonly LibraryMember[];
   /** They act as one, in order. */
   readonly scripts?: readonly SourceFile[];
+  /** Absolute symbols, which overrule the files' definitions. */
+  readonly symbols?: ReadonlyMap<string, bigint>;
+  /** Symbols that count as used, though they need not be defined. */
+  readonly keep?: readonly string[];
   readonly gcSections?: boolean;
+  /** Is told of each section with contents that `gcSections` leaves out. */
+  readonly onUnused?: (file: string, section: string) => void;
   /** Whether identical bodies are stored once. The default is true. */
   readonly fold?: boolean;
   /** Allows undefined symbols, and no entry point, which is then address zero. */
@@ -62,15 +69,19 @@ export function link(
   options: LinkOptions = {},
 ): LinkResult {
   const { library = [], scripts = [], fold = true, partial = false } = options;
+  const { symbols = new Map<string, bigint>(), keep = [] } = options;
   const script = readScripts(scripts);
   if (script.diagnostics.length > 0) return refuse(script.diagnostics);
 
   // Resolution comes first, because it decides which library members take part.
   const entry = options.entry ?? script.entry ?? "_start";
-  const roots = [entry, ...script.uses];
-  const resolution = resolveSymbols(inputs, library, roots, script.defines);
+  const roots = [entry, ...keep, ...script.uses];
+  const assigned = new Set([...symbols.keys(), ...script.defines]);
+  const resolution = resolveSymbols(inputs, library, roots, assigned);
   const { files, globals, commons, referenced } = resolution;
   if (resolution.failures.length > 0) return refuse(resolution.failures);
+  for (const [name, value] of symbols)
+    globals.set(name, defineAbsolute(name, BigInt.asUintN(64, value)));
 
   const first = files[0]?.input;
   if (!first) return refuse([error("no-input", "there is nothing to link")]);
@@ -82,8 +93,17 @@ export function link(
   const chunks = [got.chunk, ...sections, ...commons];
   const plan = planOutputs(script, chunks, files);
   const { outputs } = plan;
-  if (options.gcSections)
-    removeUnused(outputs, { names: roots, chunks: plan.kept }, globals);
+  if (options.gcSections) {
+    const kept = [...plan.kept, ...enclosedChunks(outputs, referenced)];
+    const unused = removeUnused(
+      outputs,
+      { names: roots, chunks: kept },
+      globals,
+    );
+    for (const { file, section } of unused)
+      if (file && section.size > 0)
+        options.onUnused?.(file.input.name, section.name);
+  }
 
   const obstacles = [
     ...checkDialects(first, files),

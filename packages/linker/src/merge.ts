@@ -29,10 +29,8 @@ export function mergeConstants(
 
   for (const chunk of chunks) {
     for (const { relocation, to, offset } of referencesFrom(chunk, globals)) {
-      // Within a piece, a section's offset might mean a label's neighbour.
       const starts = relocation.symbol?.type === "section" && pieces.get(to);
-      if (starts && starts[indexAt(starts, offset)] !== offset)
-        pieces.delete(to);
+      if (starts && !picksPiece(chunk, starts, offset)) pieces.delete(to);
     }
   }
 
@@ -41,6 +39,16 @@ export function mergeConstants(
     const kinds = groupBy(mergeable, ({ section }) => section.alignment);
     for (const members of kinds.values()) run.push(makePool(members, pieces));
   }
+}
+
+/**
+ * Whether an offset from the section stands for a piece, and not for a distance
+ * from some label. GNU as and LLVM keep the label in the second case. An object
+ * with the Linx note makes no such promise.
+ */
+function picksPiece({ file }: Chunk, starts: Starts, offset: number): boolean {
+  const isStart = starts[indexAt(starts, offset)] === offset;
+  return isStart && file?.input.object.isForeign === true;
 }
 
 function cutIntoPieces(chunks: readonly Chunk[]): Map<Chunk, Starts> {

@@ -1,8 +1,10 @@
 /** The symbols through which start-up code learns the layout. */
 import { arrayBounds } from "./constructors.ts";
+import { groupBy } from "./grouping.ts";
 import { type Chunk, type Definition, defineAbsolute } from "./input.ts";
 import type { Layout } from "./layout.ts";
 import {
+  chunksOf,
   functionArrays,
   type OutputSection,
   type Region,
@@ -52,5 +54,27 @@ function providedAddresses(
     addresses.set(`__${array}_start`, start);
     addresses.set(`__${array}_end`, end);
   }
+  for (const { name, address, size } of enclosable(outputs)) {
+    addresses.set(`__start_${name}`, address);
+    addresses.set(`__stop_${name}`, address + size);
+  }
   return addresses;
+}
+
+/** What the program reaches through `__start_NAME` or `__stop_NAME`. */
+export function enclosedChunks(
+  outputs: readonly OutputSection[],
+  referenced: ReadonlySet<string>,
+): Chunk[] {
+  const isUsed = ({ name }: OutputSection): boolean =>
+    referenced.has(`__start_${name}`) || referenced.has(`__stop_${name}`);
+  return enclosable(outputs).filter(isUsed).flatMap(chunksOf);
+}
+
+/** Those with a name that C can spell. Two of one name lie apart, so no bounds would be right. */
+function enclosable(outputs: readonly OutputSection[]): OutputSection[] {
+  const named = outputs.filter(({ name }) => /^[a-z_]\w*$/i.test(name));
+  return [...groupBy(named, ({ name }) => name).values()]
+    .filter((namesakes) => namesakes.length === 1)
+    .flat();
 }

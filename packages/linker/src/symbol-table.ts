@@ -35,9 +35,19 @@ export function localsOf(file: InputFile): Definition[] {
   return file.input.object.symbols
     .filter(({ binding }) => binding === "local")
     .filter(({ type }) => type !== "section" && type !== "file")
+    .filter((symbol) => !isOnlyForMerging(symbol))
     .map((symbol) => defineIn(file, symbol))
     .filter((definition) => definition !== undefined)
     .filter(({ symbol, chunk }) => !(chunk?.standIn && isMark(symbol)));
+}
+
+/** A `.L` label, a numeric one or `.`, which an object lists only to say which piece it means. */
+function isOnlyForMerging(symbol: ElfSymbol): boolean {
+  const { name, section } = symbol;
+  const isMergeable = typeof section === "object" && section.flags.merge;
+  return (
+    isMergeable === true && /^(?:\.L|\d|\.$)/.test(name) && !isMark(symbol)
+  );
 }
 
 function finalSymbol(definition: Definition): ElfSymbol {

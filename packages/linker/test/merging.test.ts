@@ -7,11 +7,12 @@ const strings = (text, fields) =>
 const startOf = (home) => local("", home, 0, { type: "section" });
 
 /** An input with a table of pointers, each `[symbol, addend]`, under the label `name`. */
-function pointing(name, home, pointers) {
+function pointing(name, home, pointers, isForeign = true) {
   const table = data(8 * pointers.length);
   for (const [index, [symbol, addend]] of pointers.entries())
     relocate(table, 8 * index, 10, symbol, addend);
-  return input(name, [home, table], [local(name, table)]);
+  const { object } = input(name, [home, table], [local(name, table)]);
+  return { name, object: { ...object, isForeign } };
 }
 
 function follow({ read, value }, name, index, length) {
@@ -101,4 +102,16 @@ test.each([
   expect(constantsOf(linked([pointing("a", home, [pointerInto(home)])]))).toBe(
     text,
   );
+});
+
+test("in an object with the Linx note, an offset from the section keeps it whole", () => {
+  const home = strings("x\0y\0x\0");
+  const result = linked([pointing("a", home, [[startOf(home), 4]], false)]);
+  expect(constantsOf(result)).toBe("x\0y\0x\0");
+});
+
+test("a `.L` label of a string stays out of the executable", () => {
+  const home = strings("x\0");
+  const result = linked([pointing("a", home, [[local(".Lx", home), 1]])]);
+  expect(result.symbol(".Lx")).toBeUndefined();
 });

@@ -358,3 +358,22 @@ test("inputs of two dialects are an error that names one file of each", () => {
 test("no inputs are an error", () => {
   expect(failure([]).code).toBe("no-input");
 });
+
+test("`__start_NAME` and `__stop_NAME` enclose a section, and keep it", () => {
+  const tables = [3, 5].map((size) => section("table", "a", size));
+  const bounds = [global("__start_table"), global("__stop_table")];
+  const { value, addressOf } = linked([input("a.o", tables, bounds)], {
+    gcSections: true,
+  });
+  expect(value("__start_table")).toBe(addressOf(tables[0]));
+  expect(value("__stop_table")).toBe(addressOf(tables[0]) + 8);
+});
+
+test("a symbol of the options overrules a file's", () => {
+  const home = data(1);
+  const symbols = new Map([["x", 0x1234n]]);
+  const { value } = linked([input("a.o", [home], [global("x", home)])], {
+    symbols,
+  });
+  expect(value("x")).toBe(0x1234);
+});

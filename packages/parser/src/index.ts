@@ -1,5 +1,6 @@
 export * from "./macro-syntax.ts";
 export { Parser, parse } from "./parse.ts";
+export { quotedSymbolHelp } from "./problems.ts";
 export { parseScript } from "./script/parse.ts";
 export { ScriptError } from "./script/problems.ts";
 export * as script from "./script/tree.ts";

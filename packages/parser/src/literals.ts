@@ -9,6 +9,8 @@ import type {
 
 const integer = /^(?:[1-9]\d*|0|0x[\da-f]+|0b[01]+)$/i;
 const octal = /^0[0-7]+$/;
+/** Those of C, which headers bring in. They change nothing. */
+const suffix = /u?l{0,2}$/i;
 const labelReference = /^\d+[fb]$/i;
 const largest = 2n ** 64n - 1n;
 
@@ -17,8 +19,9 @@ export function readNumeral(
   span: Span,
 ): NumberLiteral | NumericLabelReference {
   const { start, end } = span;
-  if (integer.test(text) || octal.test(text)) {
-    const value = BigInt(octal.test(text) ? `0o${text}` : text);
+  const digits = text.replace(suffix, "");
+  if (integer.test(digits) || octal.test(digits)) {
+    const value = BigInt(octal.test(digits) ? `0o${digits}` : digits);
     if (value <= largest) return { kind: "number", value, start, end };
     throw new Refusal("syntax", `${quote(text)} does not fit in 64 bits`, span);
   }

@@ -23,6 +23,8 @@ export const expectations: IParserErrorMessageProvider = {
   buildNotAllInputParsedMessage: () => "a statement",
 };
 
+export const quotedSymbolHelp = "symbol names in quotes are not supported";
+
 /** `statement` is all the tokens of the statement in which `found` stands. */
 export function unexpectedToken(
   found: IToken,
@@ -45,7 +47,15 @@ export function unexpectedToken(
     return { code: "syntax", message, span: { start: end, end } };
   }
 
-  return { code: "syntax", message: complaint(found, expected), span };
+  const message = complaint(found, expected);
+  const mayBeSymbol =
+    found.tokenType === t.Quoted && /label|expression|operand/.test(expected);
+  return {
+    code: "syntax",
+    message,
+    span,
+    ...(mayBeSymbol && { help: quotedSymbolHelp }),
+  };
 }
 
 /** Parameters have been replaced by now, so a `\name` that is left is none. */

@@ -7,7 +7,7 @@ import {
 } from "chevrotain";
 import { type Choice, choice } from "./expression-grammar.ts";
 import { lexemeOf } from "./lexemes.ts";
-import { readLabelNumber } from "./literals.ts";
+import { readLabelNumber, readString } from "./literals.ts";
 import { OperandGrammar } from "./operand-grammar.ts";
 import { Refusal, unexpectedToken } from "./problems.ts";
 import type {
@@ -33,6 +33,9 @@ const wordCounts: ReadonlyMap<string, number> = new Map([
 
 /** The arguments of these are words and strings, with only spaces between them. */
 const spacedDirectives = new Set([".file", ".loc"]);
+
+/** In these, strings with no comma between them are one. */
+const stringDirectives = new Set([".ascii", ".asciz", ".string"]);
 
 const statementEnds = [t.End, t.OpenComment, EOF];
 
@@ -189,12 +192,15 @@ export class StatementGrammar extends OperandGrammar {
     const name = this.nameOf(this.CONSUME(t.DotName));
     const lowerCase = name.name.toLowerCase();
     const isSpaced = spacedDirectives.has(lowerCase);
+    const joinsStrings = stringDirectives.has(lowerCase);
     const words = isSpaced ? 1 : (wordCounts.get(lowerCase) ?? 0);
 
     const list = [this.SUBRULE(this.slot, { ARGS: [words > 0] })];
+    if (joinsStrings) this.#joinStrings(list);
     this.MANY(() => {
       this.CONSUME(t.Comma);
       list.push(this.SUBRULE1(this.slot, { ARGS: [words > list.length] }));
+      if (joinsStrings) this.#joinStrings(list);
     });
     if (isSpaced) this.#readSpaced(list);
     this.OR(this.#listEnd);
@@ -203,6 +209,20 @@ export class StatementGrammar extends OperandGrammar {
     const { end } = list.at(-1) ?? name;
     return { kind: "directive", name, arguments: list, start: name.start, end };
   });
+
+  /** Adds the strings that follow to the last of the list. */
+  #joinStrings(list: Argument[]): void {
+    const first = list.at(-1);
+    if (first?.kind !== "string" || this.LA(1).tokenType !== t.Quoted) return;
+
+    const parts = [first];
+    for (let next = this.LA(1); next.tokenType === t.Quoted; ) {
+      parts.push(this.literal(next, readString));
+      next = this.SKIP_TOKEN();
+    }
+    const bytes = Uint8Array.from(parts.flatMap((part) => [...part.bytes]));
+    list[list.length - 1] = { ...first, bytes, end: this.endOf(this.LA(0)) };
+  }
 
   #readSpaced(list: Argument[]): void {
     for (;;) {

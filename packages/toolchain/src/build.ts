@@ -11,7 +11,12 @@ import {
 } from "@linx/linker";
 import { runtimeLibrary } from "@linx/runtime";
 import { watch } from "./archives.ts";
-import { fileError, type Inputs, type NamedExecutable } from "./inputs.ts";
+import {
+  fileError,
+  type Inputs,
+  type NamedExecutable,
+  symbolsOf,
+} from "./inputs.ts";
 import { LocatedImage } from "./located-image.ts";
 import type { BuildOptions, LinkOptions } from "./options.ts";
 
@@ -36,13 +41,21 @@ export function linkProgram(
       name,
     ),
   );
-  const { entry, gcSections, fold } = options;
+  const { entry, keep, gcSections, onUnused, fold } = options;
   const runtime = options.runtime === false ? [] : runtimeFor(objects, library);
   const scripts = options.scripts?.map(decodeFile);
   return linkAndCheck(
     objects,
     [...diagnostics, ...refusals],
-    { entry, library: [...library, ...runtime], scripts, gcSections, fold },
+    {
+      entry,
+      library: [...library, ...runtime],
+      scripts,
+      keep,
+      gcSections,
+      onUnused,
+      fold,
+    },
     options,
   );
 }
@@ -96,7 +109,9 @@ function linkAndCheck(
   linkerOptions: LinkerOptions,
   options: BuildOptions,
 ): Build {
-  const result = hasErrors(earlier) ? undefined : link(objects, linkerOptions);
+  const result = hasErrors(earlier)
+    ? undefined
+    : link(objects, { ...linkerOptions, symbols: symbolsOf(options) });
   const remarks = (result?.diagnostics ?? []).map(
     (remark): Diagnostic =>
       options.strict ? { ...remark, severity: "error" } : remark,

@@ -86,6 +86,12 @@ function addBinary(inputs: Inputs, name: string, bytes: Uint8Array): void {
   else inputs.executables.push({ name, executable: result.file });
 }
 
+export function symbolsOf({ symbols = {} }: BuildOptions): Map<string, bigint> {
+  return new Map(
+    Object.entries(symbols).map(([name, value]) => [name, BigInt(value)]),
+  );
+}
+
 function addSource(
   inputs: Inputs,
   name: string,
@@ -93,12 +99,9 @@ function addSource(
   options: BuildOptions,
 ): void {
   const source = decodeFile({ name, contents });
-  const symbols = Object.entries(options.symbols ?? {}).map(
-    ([symbol, value]) => [symbol, BigInt(value)] as const,
-  );
   const { object, locate, listing, diagnostics } = assemble(source, {
     ...options,
-    symbols: new Map(symbols),
+    symbols: symbolsOf(options),
   });
 
   for (const diagnostic of diagnostics)

@@ -18,7 +18,7 @@ export interface InputFile {
 export interface BuildOptions {
   /** Of source that has no `.dialect` line. The default is `manual`. */
   readonly dialect?: "manual" | "llvm";
-  /** Absolute symbols that every source file starts with. */
+  /** Absolute symbols that every source file starts with, and that a link defines for objects. */
   readonly symbols?: Readonly<Record<string, bigint | number>>;
   /** Finds what `.include` or `.incbin` names in the file `from`, or gives undefined. */
   readonly include?: (path: string, from: string) => InputFile | undefined;
@@ -56,16 +56,22 @@ export interface LinkOptions extends BuildOptions {
   readonly scripts?: readonly InputFile[];
   /** Whether the sections that nothing reaches are left out. */
   readonly gcSections?: boolean;
+  /** Is told of each section that `gcSections` leaves out. */
+  readonly onUnused?: (file: string, section: string) => void;
+  /** Symbols that count as used: archives supply them, and `gcSections` keeps them. */
+  readonly keep?: readonly string[];
   /** Whether identical separated bodies are stored once. The default is true. */
   readonly fold?: boolean;
   /** The default is `elf`. */
   readonly outputFormat?: "elf" | "binary" | "verilog";
+  /** Whether the executable goes without names and debugging information. */
+  readonly strip?: boolean;
   /** Whether to make a map. */
   readonly map?: boolean;
 }
 
 export interface RunOptions
-  extends Omit<LinkOptions, "outputFormat" | "map">,
+  extends Omit<LinkOptions, "outputFormat" | "strip" | "map">,
     EnvironmentOptions,
     WatchOptions {
   /** A function to run in place of the whole program, which then needs no entry point. */

@@ -1,7 +1,9 @@
 /** The files that a linked program may be written as. */
 import type { Diagnostic } from "@linx/diagnostics";
 import {
+  allowancePrefix,
   type Executable,
+  mappingSymbols,
   writeBinary,
   writeElf,
   writeVerilog,
@@ -25,8 +27,22 @@ export function checkFormat({
 
 export function writeProgram(
   executable: Executable,
-  { outputFormat = "elf" }: LinkOptions,
+  { outputFormat = "elf", strip }: LinkOptions,
 ): Uint8Array | Diagnostic {
-  const written = writers[outputFormat](executable);
+  const written = writers[outputFormat](
+    strip ? stripped(executable) : executable,
+  );
   return "bytes" in written ? written.bytes : fileError("limit", written.error);
+}
+
+/** Keeps the symbols that change how the program is checked or started. */
+function stripped(executable: Executable): Executable {
+  const needed = [...Object.values(mappingSymbols), "__end_init_stack"];
+  return {
+    ...executable,
+    sections: executable.sections.filter(({ flags }) => flags.alloc),
+    symbols: executable.symbols.filter(
+      ({ name }) => needed.includes(name) || name.startsWith(allowancePrefix),
+    ),
+  };
 }

@@ -7,7 +7,7 @@ import type {
   StringLiteral,
   VerbatimStatement,
 } from "@linx/parser";
-import { expressionKinds } from "@linx/parser";
+import { expressionKinds, quotedSymbolHelp } from "@linx/parser";
 import type { Assembly } from "../assembly.ts";
 import { constantOf, isProblem, undefinedIn } from "../evaluator.ts";
 import { Refusal } from "../problems.ts";
@@ -58,7 +58,14 @@ export class Call {
     const argument = this.statement.arguments[this.#next++];
     if (kinds.includes(argument?.kind as Kind))
       return argument as Argument & { kind: Kind };
-    throw this.refusal(`\`${this.statement.name.name}\` expects ${what}`);
+
+    const mayBeSymbol =
+      argument?.kind === "string" && kinds.includes("name" as Kind);
+    throw this.refusal(
+      `\`${this.statement.name.name}\` expects ${what}`,
+      "directive",
+      mayBeSymbol ? quotedSymbolHelp : undefined,
+    );
   }
 
   symbol(): Name {
@@ -85,6 +92,17 @@ export class Call {
   /** One of a few words, whose case does not count. */
   keyword(what: string): string {
     return this.text(what).toLowerCase();
+  }
+
+  /** Takes the next argument if it is this keyword. */
+  accept(keyword: string): boolean {
+    const start = this.#next;
+    const { kind } = this.statement.arguments[start] ?? {};
+    const isWord = kind === "name" || kind === "string" || kind === "tag";
+    if (isWord && this.keyword(keyword) === keyword) return true;
+
+    this.#next = start;
+    return false;
   }
 
   expression(what = "an expression"): Expression {

@@ -40,22 +40,6 @@ export function floats(format: FloatFormat): Directive {
   };
 }
 
-/** Seven bits a byte, the lowest first. The top bit of a byte says that more follow. */
-export function leb128(sign: "signed" | "unsigned"): Directive {
-  return (call, assembly) => {
-    while (call.hasMore) {
-      const value = call.constant("a number");
-      let rest = sign === "signed" ? value : BigInt.asUintN(64, value);
-      const fits = sign === "signed" ? BigInt.asIntN : BigInt.asUintN;
-
-      const bytes: number[] = [];
-      for (; fits(7, rest) !== rest; rest >>= 7n)
-        bytes.push(Number(rest & 0x7fn) | 0x80);
-      emit(call, assembly, Uint8Array.of(...bytes, Number(rest & 0x7fn)));
-    }
-  };
-}
-
 export function strings(ending: "bare" | "terminated"): Directive {
   return (call, assembly) => {
     while (call.hasMore) {
@@ -122,7 +106,7 @@ export function emit(
   }
 }
 
-function requireBytes({ section }: Assembly, span: Span): void {
+export function requireBytes({ section }: Assembly, span: Span): void {
   if (section.hasBytes) return;
   const message = `\`${section.header.name}\` takes no room in the file, so it can hold only zeros`;
   throw new Refusal({ code: "section", message, span });

@@ -1,6 +1,7 @@
 /** The directives that take a body: `.macro`, `.rept`, `.irp` and `.irpc`. */
 import type { Span } from "@linx/diagnostics";
 import {
+  type DirectiveStatement,
   type Lexeme,
   type Name,
   splitArguments,
@@ -14,7 +15,10 @@ import { leadingName, readSignature, refusal } from "../macros/macro.ts";
 import type { Call, Directive, TextDirective } from "./call.ts";
 
 const definition = { openers: [".macro"], closer: ".endm" };
-const repetition = { openers: [".rept", ".irp", ".irpc"], closer: ".endr" };
+const repetition = {
+  openers: [".rept", ".rep", ".irp", ".irpc"],
+  closer: ".endr",
+};
 
 /** Comes before the arguments are read, so that the body is passed over if they are refused. */
 export function startBody(
@@ -39,24 +43,39 @@ export function macro(isDirective: (name: string) => boolean): TextDirective {
   };
 }
 
+/** Refuses at once what is sure to pass a limit, counting the repetitions around it. */
 export function repeat(call: Call, assembly: Assembly): void {
   const { statement } = call;
   const recording = startBody(statement, assembly);
   const count = call.integer("a count", 0);
+  const openings = certainOpenings(statement, assembly);
 
   recording.use = (span) => {
     const { sources } = assembly;
     const text = sources.textOf(span);
-    if (!/\.exitm/i.test(text)) sources.foresee(count, text.length, statement);
+    const total = /\.(?:exitm|end)\b/i.test(text) ? 0 : count * openings;
+    sources.foresee(total, text.length, statement);
 
     const body = new Body(sources, span);
     let round = 0;
-    assembly.inputs.repeat(() => {
-      if (round++ >= count) return undefined;
-      const message = `in round ${round} of this repetition`;
-      return body.expand([], { span: statement, message });
+    assembly.inputs.repeat({
+      next() {
+        if (round++ >= count) return undefined;
+        const message = `in round ${round} of this repetition`;
+        return body.expand([], { span: statement, message });
+      },
+      certain: () => Math.max(1, total - round + 1),
     });
   };
+}
+
+/** A condition, or a symbol in the count, may make the next round around it differ. */
+function certainOpenings(
+  { arguments: [count] }: DirectiveStatement,
+  { frame }: Assembly,
+): number {
+  const isFixed = count?.kind === "number" && !frame.conditions.unclosed();
+  return isFixed ? (frame.rounds?.certain?.() ?? 1) : 1;
 }
 
 function repeatOver(valuesOf: (list: Lexeme[]) => string[]): TextDirective {
@@ -70,11 +89,13 @@ function repeatOver(valuesOf: (list: Lexeme[]) => string[]): TextDirective {
       const body = new Body(assembly.sources, span, [name.text, "@"]);
       const calls = `${assembly.macros.calls}`;
       const values = [first, ...rest].values();
-      assembly.inputs.repeat(() => {
-        const { value } = values.next();
-        if (value === undefined) return undefined;
-        const message = `in the round where \`${name.text}\` is \`${value}\``;
-        return body.expand([value, calls], { span: statement, message });
+      assembly.inputs.repeat({
+        next() {
+          const { value } = values.next();
+          if (value === undefined) return undefined;
+          const message = `in the round where \`${name.text}\` is \`${value}\``;
+          return body.expand([value, calls], { span: statement, message });
+        },
       });
     };
   };

@@ -18,12 +18,21 @@ const reservedNames = new Set([
   ".note.linx",
 ]);
 
-export function switchTo(name: string): Directive {
-  return (_, { sections }) =>
-    sections.select(sections.obtain(defaultHeader(name)));
+interface Description {
+  readonly header: SectionHeader;
+  /** What else sets it apart from other sections of its name. */
+  readonly variant?: string;
 }
 
-/** `.section name, "flags", @type, entry size, group, comdat` */
+export function switchTo(name: string): Directive {
+  return (call, { sections }) => {
+    if (call.optional(() => call.constant("a subsection")))
+      throw call.refusal("subsections are not supported", "unsupported");
+    sections.select(sections.obtain(defaultHeader(name)));
+  };
+}
+
+/** `.section name, "flags", @type, entry size, group, comdat, unique, number` */
 export function section(call: Call, { sections }: Assembly): void {
   const name = call.text("a section name");
   if (name === "") throw call.refusal("a section needs a name");
@@ -31,8 +40,10 @@ export function section(call: Call, { sections }: Assembly): void {
     throw call.refusal(`the name \`${name}\` is reserved`, "section");
 
   const isDescribed = call.hasMore;
-  const header = isDescribed ? readHeader(call, name) : defaultHeader(name);
-  const found = sections.obtain(header, call.statement);
+  const { header, variant }: Description = isDescribed
+    ? readDescription(call, name)
+    : { header: defaultHeader(name) };
+  const found = sections.obtain(header, call.statement, variant);
   sections.select(found);
 
   if (isDescribed && attributes(found.header) !== attributes(header)) {
@@ -45,25 +56,44 @@ export function section(call: Call, { sections }: Assembly): void {
   }
 }
 
-function readHeader(call: Call, name: string): SectionHeader {
-  const letters = new TextDecoder().decode(call.string().bytes);
-  const stray = /[^awxMSGTR]/u.exec(letters);
-  if (stray) {
-    throw call.refusal(
-      `unknown section flag \`${stray[0]}\`; the flags are a, w, x, M, S, G, T and R`,
-    );
-  }
-
+function readDescription(call: Call, name: string): Description {
+  const letters = readFlags(call);
   const type = call.optional(() => readType(call)) ?? defaultHeader(name).type;
-  return {
+  const header = {
     name,
     type,
     flags: flagsOf(letters),
     ...(letters.includes("M") && {
       entrySize: call.integer("an entry size", 1),
     }),
-    ...(letters.includes("G") && { group: readGroup(call) }),
   };
+
+  const group = letters.includes("G") ? readGroup(call) : undefined;
+  const isComdat = group !== undefined && call.accept("comdat");
+  const number = call.accept("unique") ? call.integer("a number", 0) : "";
+  if (group !== undefined && !isComdat && call.hasMore) {
+    call.keyword("`comdat`");
+    throw call.refusal("expected `comdat`");
+  }
+
+  // The linker makes nothing of a group that is not COMDAT.
+  if (isComdat) return { header: { ...header, group }, variant: `${number}` };
+  return { header, variant: group ? `${number} ${group}` : `${number}` };
+}
+
+function readFlags(call: Call): string {
+  const letters = new TextDecoder().decode(call.string().bytes);
+  const stray = /[^awxeMSGTR]/u.exec(letters);
+  if (stray) {
+    throw call.refusal(
+      `unknown section flag \`${stray[0]}\`; the flags are a, w, x, e, M, S, G, T and R`,
+    );
+  }
+
+  // What is not allocated stays out of the program anyway.
+  if (letters.includes("e") && letters.includes("a"))
+    throw call.refusal("the flag `e` is not supported with `a`", "unsupported");
+  return letters;
 }
 
 function readType(call: Call): SectionType {
@@ -78,8 +108,6 @@ function readType(call: Call): SectionType {
 function readGroup(call: Call): string {
   const group = call.text("a group name");
   if (group === "") throw call.refusal("a group needs a name");
-  if (call.keyword("`comdat`") !== "comdat")
-    throw call.refusal("expected `comdat`");
   return group;
 }
 

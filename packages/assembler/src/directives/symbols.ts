@@ -11,6 +11,8 @@ import { advanceTo } from "./origin.ts";
 const types = new Map<string, ElfSymbol["type"]>([
   ["function", "function"],
   ["object", "object"],
+  // In a static link, the COMDAT group that such an object comes in makes it unique.
+  ["gnu_unique_object", "object"],
   ["tls_object", "tls"],
   ["notype", "none"],
   ["stt_func", "function"],
@@ -31,6 +33,12 @@ export function binding(value: ElfSymbol["binding"]): Directive {
     // A weak symbol is global already.
     if (symbol.binding !== "weak" || value !== "global") symbol.binding = value;
   });
+}
+
+/** What is not defined is left to the linker anyway. */
+export function external(call: Call): void {
+  do call.symbol();
+  while (call.hasMore);
 }
 
 export function visibility(value: ElfSymbol["visibility"]): Directive {

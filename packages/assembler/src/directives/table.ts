@@ -8,8 +8,9 @@ import { Refusal } from "../problems.ts";
 import { alignToBytes, alignToPower } from "./alignment.ts";
 import type { Call, Directive, TextDirective } from "./call.ts";
 import { elseIf, endIf, otherwise, tests, textTests } from "./conditionals.ts";
-import { fill, floats, integers, leb128, space, strings } from "./data.ts";
+import { fill, floats, integers, space, strings } from "./data.ts";
 import { include, includeBytes } from "./includes.ts";
+import { leb128 } from "./leb128.ts";
 import {
   exitMacro,
   macro,
@@ -30,7 +31,15 @@ import {
   section,
   switchTo,
 } from "./sections.ts";
-import { binding, common, equate, size, type, visibility } from "./symbols.ts";
+import {
+  binding,
+  common,
+  equate,
+  external,
+  size,
+  type,
+  visibility,
+} from "./symbols.ts";
 
 // biome-ignore format: a table
 const table: [names: string, Directive][] = [
@@ -45,6 +54,7 @@ const table: [names: string, Directive][] = [
   [".globl .global",              binding("global")],
   [".weak",                       binding("weak")],
   [".local",                      binding("local")],
+  [".extern",                     external],
   [".hidden",                     visibility("hidden")],
   [".protected",                  visibility("protected")],
   [".internal",                   visibility("internal")],
@@ -55,10 +65,13 @@ const table: [names: string, Directive][] = [
   [".set .equ",                   equate("variable")],
   [".equiv",                      equate("once")],
 
-  [".byte",                       integers(1)],
+  [".byte .dc.b",                 integers(1)],
   [".half .short .hword .2byte",  integers(2)],
   [".word .long .int .4byte",     integers(4)],
   [".dword .quad .8byte",         integers(8)],
+  [".dc .dc.w",                   integers(2)],
+  [".dc.l",                       integers(4)],
+  [".dc.a",                       integers(8)],
   [".float .single",              floats(floatFormats.fp32)],
   [".double",                     floats(floatFormats.fp64)],
   [".float16",                    floats(floatFormats.fp16)],
@@ -81,7 +94,7 @@ const table: [names: string, Directive][] = [
   [".elseif",                     elseIf],
   [".else",                       otherwise],
   [".endif",                      endIf],
-  [".rept",                       repeat],
+  [".rept .rep",                  repeat],
   [".endr",                       strayCloser(".rept")],
   [".endm",                       strayCloser(".macro")],
   [".exitm",                      exitMacro],
@@ -98,6 +111,7 @@ const table: [names: string, Directive][] = [
   [".loc",                        loc],
   ...frameDirectives,
   [".ident",                      ident],
+  [".list .nolist",               () => {}],
   // Hints for a linker that folds identical code, which may do without them.
   [".addrsig",                    () => {}],
   [".addrsig_sym",                (call) => call.symbol()],

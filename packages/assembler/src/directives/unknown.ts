@@ -8,12 +8,14 @@ import { directives, textDirectives } from "./table.ts";
 const unbuilt = new Set(
   `.altmacro .noaltmacro .subsection .octa .eqv .weakref .symver
   .balignw .balignl .p2alignw .p2alignl .option .dtprelword
-  .dtpreldword`.split(/\s+/),
+  .dtpreldword .struct .offset .string8 .string16 .string32 .string64
+  .dc.s .dc.d .dc.x`.split(/\s+/),
 );
 
 export function unsupported(name: Name): Problem | undefined {
   const word = name.name.toLowerCase();
-  if (!unbuilt.has(word) && !word.startsWith(".cfi_")) return undefined;
+  if (!unbuilt.has(word) && !/^\.(?:cfi_|(?:dcb|ds)(?:\.|$))/.test(word))
+    return undefined;
 
   const message = `\`${word}\` is not supported yet`;
   return { code: "unsupported", message, span: name };

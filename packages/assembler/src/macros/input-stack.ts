@@ -19,8 +19,12 @@ export interface Recording {
   use?: (body: Span) => void;
 }
 
-/** Gives the text of the next round of a repetition, if there is one. */
-export type Rounds = () => Source | undefined;
+export interface Rounds {
+  /** Gives the text of the next round of a repetition, if there is one. */
+  next(): Source | undefined;
+  /** How often that same text is sure to be read, from the present round on. */
+  readonly certain?: () => number;
+}
 
 export class Frame {
   readonly source: Source;
@@ -52,7 +56,7 @@ export class InputStack {
   }
 
   repeat(rounds: Rounds | undefined): void {
-    const source = rounds?.();
+    const source = rounds?.next();
     if (source) this.push(source, rounds);
   }
 

@@ -29,7 +29,7 @@ const utf16 = /^(?:\ufffd\ufffd[^\0]{0,400}\0|(?:[^\0]\0){2}|(?:\0[^\0]){2})/;
 
 /** Refuses a file of which no line can be trusted. */
 export function checkFile(
-  { file, base }: FileSource,
+  { file, base, origin }: FileSource,
   problems: ProblemList,
 ): void {
   const placed = ({ start, end }: Span): Span => ({
@@ -46,15 +46,19 @@ export function checkFile(
     });
   }
 
-  const line = findPreprocessorLine(file);
+  const isIncluded = origin !== undefined;
+  const isRefused = isIncluded || expectsPreprocessor(file.name);
+  const line = findPreprocessorLine(file, isRefused);
   if (!line) return;
-  if (expectsPreprocessor(file.name)) {
+  if (isRefused) {
     throw new Refusal({
       code: "preprocessor",
       message:
         "this line is for the C preprocessor, which has not been run on the file",
       span: placed(line),
-      help: "pass in the output of `cpp -x assembler-with-cpp`, or use `#include` in place of `.include`",
+      help: isIncluded
+        ? "use `#include` in a `.S` file in place of `.include`, or start the line with `//` if it is a comment"
+        : "pass in the output of `cpp -x assembler-with-cpp`",
     });
   }
   problems.warn({

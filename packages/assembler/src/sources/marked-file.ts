@@ -2,6 +2,7 @@
 import {
   type ChainLink,
   findLineMarkers,
+  isPreprocessorOutput,
   lastAtOrBefore,
   type SourceFile,
   type SourceLocation,
@@ -72,6 +73,8 @@ export class MarkedFile {
 }
 
 function regionsOf(output: SourceFile): Region[] {
+  if (!isPreprocessorOutput(output.text)) return [];
+
   const regions: Region[] = [];
   for (const { offset, file, line, step } of findLineMarkers(output.text)) {
     const markerLine = output.lineAt(offset);
