@@ -21,6 +21,7 @@ const layers = [
   "packages/debugger",
   "packages/runtime",
   "packages/toolchain",
+  "apps/language-server",
   "apps/cli",
   "apps/bench",
 ];
@@ -67,7 +68,7 @@ describe.each(layers)("%s", (workspace) => {
 
   it("imports exactly what it declares, and as a library nothing of Node's", () => {
     const packages = importsOf(workspace)
-      .map(({ target }) => target.replace(/^(@linx\/\w+)\/.*/, "$1"))
+      .map(({ target }) => target.replace(/^(@linx\/[\w-]+|[\w-]+)\/.*/, "$1"))
       .filter(
         (target) =>
           !target.startsWith(".") && (isLibrary || !target.startsWith("node:")),

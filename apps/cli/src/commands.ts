@@ -14,6 +14,7 @@ import { withDebugFlags } from "./debug-flags.ts";
 import { withEnvironmentFlags } from "./environment.ts";
 import { withLayoutFlags, withLibraryFlags } from "./link-inputs.ts";
 import { withOutputFlags } from "./link-outputs.ts";
+import { withLanguageServer } from "./lsp.ts";
 import { dumpFiles, withObjdumpFlags } from "./objdump.ts";
 import { formats } from "./reports.ts";
 import { withSideFlags } from "./side-outputs.ts";
@@ -235,6 +236,10 @@ export function commandLine(
       ),
     )
     .action((name, flags) => finish(explainName(name, flags)));
+
+  withLanguageServer(linx.command("lsp")).addOption(
+    dialectFlag("dialect of source files that name none"),
+  );
 
   return linx;
 }

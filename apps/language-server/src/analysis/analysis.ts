@@ -1,0 +1,130 @@
+/** One version of one source. Its diagnostics are found at once, and the rest when it is first asked for. */
+import {
+  type Assembled,
+  type AssembleOptions,
+  assemble,
+  decodeFile,
+} from "@linx/assembler";
+import { Image } from "@linx/blocks";
+import {
+  type Diagnostic,
+  hasErrors,
+  type Location,
+  type SourceFile,
+} from "@linx/diagnostics";
+import { defaultDialect, type InstructionSet, instructionSet } from "@linx/isa";
+import {
+  misplacedAllowances,
+  type Policy,
+  severityOf,
+  toDiagnostic,
+  validate,
+} from "@linx/validator";
+import { Code } from "./code.ts";
+import { withoutEchoes } from "./findings.ts";
+import { Producers } from "./producers.ts";
+import { Words } from "./words.ts";
+
+export type AnalysisOptions = Policy &
+  Pick<AssembleOptions, "dialect" | "symbols" | "include">;
+
+export class Analysis {
+  readonly file: SourceFile;
+  readonly isa: InstructionSet;
+  readonly diagnostics: readonly Diagnostic[];
+  /** Whether it has looked for another file, found or not. */
+  hasIncludes = false;
+  readonly #assembled: Assembled;
+  readonly #image: Image | undefined;
+  readonly #included = new Map<string, string | Uint8Array>();
+  #words: Words | undefined;
+  #code: Code | undefined;
+  #producers: Producers | undefined;
+
+  constructor(file: SourceFile, options: AnalysisOptions = {}) {
+    this.file = file;
+    this.#assembled = assemble(file, {
+      ...options,
+      isDraft: true,
+      include: (path, from) => {
+        const found = options.include?.(path, from);
+        this.hasIncludes = true;
+        if (found) this.#included.set(found.name, found.contents);
+        return found;
+      },
+    });
+
+    const { object, diagnostics } = this.#assembled;
+    this.#image = object && new Image(object);
+    this.isa = instructionSet(
+      object?.dialect ?? options.dialect ?? defaultDialect,
+    );
+    this.diagnostics = [
+      ...diagnostics.map((each) => forEditor(each, options)),
+      ...this.#check(options),
+    ];
+  }
+
+  get words(): Words {
+    this.#words ??= new Words(
+      this.isa,
+      this.file,
+      Array.from(this.#included, ([name, contents]) =>
+        decodeFile({ name, contents }),
+      ).filter(({ name, text }) => name !== this.file.name && isText(text)),
+    );
+    return this.#words;
+  }
+
+  /** Absent if the sections could not be laid out. */
+  get code(): Code | undefined {
+    this.#code ??= this.#image && new Code(this.#image, this.#assembled);
+    return this.#code;
+  }
+
+  get producers(): Producers | undefined {
+    this.#producers ??= this.code && new Producers(this.code);
+    return this.#producers;
+  }
+
+  #check(policy: Policy): Diagnostic[] {
+    const image = this.#image;
+    const { locate, diagnostics, isCutShort } = this.#assembled;
+    if (!image || isCutShort) return [];
+
+    const placeOf = (address: number): Location => {
+      const code = image.sectionAt(address);
+      const place = code && locate(code.section, address - code.address);
+      return place ?? { file: this.file.name };
+    };
+
+    const all = validate(image, policy);
+    const hasHoles = hasErrors(diagnostics);
+    const code = hasHoles && all.length > 0 ? this.code : undefined;
+    const broken = (code ? withoutEchoes(all, code) : all).flatMap((each) => {
+      const severity = severityOf(each, image.isa.dialect, policy);
+      return severity ? toDiagnostic(each, severity, placeOf) : [];
+    });
+    const misplaced = hasHoles ? [] : misplacedAllowances(image);
+    return [
+      ...misplaced.map((each) => toDiagnostic(each, "error", placeOf)),
+      ...broken,
+    ];
+  }
+}
+
+/** `.incbin` finds its files as `.include` does. */
+function isText(text: string): boolean {
+  return !text.includes("\0");
+}
+
+function forEditor(diagnostic: Diagnostic, { strict }: Policy): Diagnostic {
+  if (diagnostic.code !== "preprocessor" || diagnostic.severity !== "error")
+    return strict ? { ...diagnostic, severity: "error" } : diagnostic;
+  return {
+    ...diagnostic,
+    severity: "warning",
+    message: "this file is not checked here, as it needs the C preprocessor",
+    help: "check it with `linx check`",
+  };
+}

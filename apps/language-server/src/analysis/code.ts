@@ -1,0 +1,145 @@
+/** The instructions that a source has made: where each is written, and what it is part of. */
+import type { Assembled } from "@linx/assembler";
+import {
+  type Block,
+  type BlockNode,
+  type Body,
+  bodyAddressOf,
+  graphOf,
+  type Image,
+  recover,
+} from "@linx/blocks";
+import {
+  isInSource,
+  lastAtOrBefore,
+  type SourceLocation,
+} from "@linx/diagnostics";
+import type { Instruction } from "@linx/isa";
+
+/** An instruction, in a block or else in the bodies that reach it. */
+export interface Site {
+  readonly instruction: Instruction;
+  readonly place: SourceLocation;
+  /** The line of the main file that led to it. */
+  readonly line: number;
+  readonly block?: Block;
+  readonly bodies: Body[];
+}
+
+/** The place in the main file that led to another, through macros and includes. */
+export function rootOf(place: SourceLocation): SourceLocation {
+  return place.chain?.at(-1)?.location ?? place;
+}
+
+export function partsOf(block: Block): Instruction[] {
+  const { header, descriptors, instructions, stop } = block;
+  return [
+    ...(header && header !== instructions[0] ? [header] : []),
+    ...descriptors.map(({ instruction }) => instruction),
+    ...instructions,
+    ...(stop ? [stop] : []),
+  ];
+}
+
+export class Code {
+  readonly image: Image;
+  readonly graph: readonly BlockNode[];
+  readonly bodies: readonly Body[];
+  /** In the order of the main file. */
+  readonly sites: readonly Site[];
+  /** The statements that are wrong, and so are missing or incomplete. */
+  readonly holes: readonly SourceLocation[];
+  readonly #byAddress = new Map<number, Site>();
+  readonly #headers = new Map<number | undefined, Block[]>();
+  #byLine: Map<string, Site[]> | undefined;
+
+  constructor(image: Image, { locate, diagnostics }: Assembled) {
+    const { blocks, bodies } = recover(image);
+    this.image = image;
+    this.graph = graphOf(image, blocks);
+    this.bodies = bodies;
+
+    const add = (instruction: Instruction, block?: Block): Site | undefined => {
+      const { address } = instruction;
+      const code = image.sectionAt(address);
+      const place = code && locate(code.section, address - code.address);
+      if (!place) return undefined;
+
+      const { line } = rootOf(place);
+      const site = { instruction, place, line, block, bodies: [] };
+      this.#byAddress.set(address, site);
+      return site;
+    };
+    for (const block of blocks) {
+      for (const instruction of partsOf(block)) add(instruction, block);
+      const body = bodyAddressOf(image, block);
+      if (body !== undefined) append(this.#headers, body, block);
+    }
+    for (const body of bodies) {
+      for (const [address, { instruction }] of body.steps)
+        (this.siteAt(address) ?? add(instruction))?.bodies.push(body);
+    }
+
+    this.sites = [...this.#byAddress.values()].sort((a, b) => a.line - b.line);
+    this.holes = diagnostics.flatMap(({ severity, labels: [culprit] }) =>
+      severity === "error" && culprit && isInSource(culprit.location)
+        ? culprit.location
+        : [],
+    );
+  }
+
+  siteAt(address: number): Site | undefined {
+    return this.#byAddress.get(address);
+  }
+
+  /** What a statement has made: in a macro, something for each call. */
+  sitesOf({ file, line, column, length }: SourceLocation): Site[] {
+    if (!this.#byLine) {
+      this.#byLine = new Map();
+      for (const site of this.sites)
+        append(this.#byLine, `${site.place.line} ${site.place.file}`, site);
+    }
+    return (this.#byLine.get(`${line} ${file}`) ?? []).filter(
+      ({ place }) => column <= place.column && place.column < column + length,
+    );
+  }
+
+  /** The last site before a line of the main file, those of the line, and the first after it. */
+  around(line: number): { before?: Site; within: Site[]; after?: Site } {
+    const first = lastAtOrBefore(this.sites, line - 1, (at) => at.line) + 1;
+    const next = lastAtOrBefore(this.sites, line, (at) => at.line) + 1;
+    return {
+      before: this.sites[first - 1],
+      within: this.sites.slice(first, next),
+      after: this.sites[next],
+    };
+  }
+
+  /** The site in whose block or body a line with no code of its own stands, if one is open there. */
+  hostOf(line: number): Site | undefined {
+    const { before } = this.around(line);
+    const role = before?.instruction.form.role.kind;
+    const isOpen = role && role !== "stop" && role !== "template";
+    return isOpen ? before : this.bodySiteAfter(line);
+  }
+
+  bodySiteAfter(line: number): Site | undefined {
+    const { after } = this.around(line);
+    return after?.bodies.length ? after : undefined;
+  }
+
+  /** The blocks that run a site as part of their body. */
+  headersOf({ bodies }: Site): Block[] {
+    return bodies.flatMap(({ address }) => this.#headers.get(address) ?? []);
+  }
+}
+
+export function append<Key, Item>(
+  lists: Map<Key, Item[]>,
+  key: Key,
+  item: Item,
+): void {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
+}

@@ -1,0 +1,56 @@
+/** What to colour a source by. */
+import type { Span } from "@linx/diagnostics";
+import type { Analysis } from "./analysis.ts";
+import { bindingsOf } from "./registers.ts";
+import type { Role, Word } from "./words.ts";
+
+export type Colour =
+  Exclude<Role, "punctuation"> | "header" | "relative" | "formal" | "comment";
+
+/** None reaches over the end of a line. */
+export interface Stretch extends Span {
+  readonly colour: Colour;
+  readonly isDefinition?: boolean;
+}
+
+/** Up to the end of the line, less what stands after the last comment closes. */
+const commentLines = /[^\s;](?:.*\*\/(?=[\s;]*$)|.*)/gm;
+
+export function coloursOf(analysis: Analysis): Stretch[] {
+  const { file, words } = analysis;
+  const stretches: Stretch[] = [];
+
+  // Between words there are only spaces, semicolons and comments.
+  const addComments = (from: number, to: number): void => {
+    if (to - from < 2 && to < file.text.length) return;
+    const gap = file.text.slice(from, to);
+    for (const { 0: text, index } of gap.matchAll(commentLines)) {
+      const start = from + index;
+      const end = start + text.trimEnd().length;
+      stretches.push({ start, end, colour: "comment" });
+    }
+  };
+
+  let done = 0;
+  for (const word of words.main) {
+    const { start, end, isDefinition } = word;
+    addComments(done, start);
+    done = end;
+
+    const colour = colourOf(analysis, word);
+    if (colour) stretches.push({ start, end, colour, isDefinition });
+  }
+  addComments(done, file.text.length);
+  return stretches;
+}
+
+function colourOf(analysis: Analysis, word: Word): Colour | undefined {
+  const { role, text, statement } = word;
+  if (role === "punctuation") return undefined;
+  if (role === "mnemonic")
+    return analysis.words.vocabularyOf(statement).isFraming ? "header" : role;
+  if (role !== "register") return role;
+
+  if (text.includes("#")) return "relative";
+  return bindingsOf(analysis, word).length > 0 ? "formal" : role;
+}

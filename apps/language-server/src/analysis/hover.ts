@@ -1,0 +1,134 @@
+/** What there is to say of the word under the pointer, in Markdown. */
+import type { SourceLocation, Span } from "@linx/diagnostics";
+import { print } from "@linx/encoder";
+import { type Explanation, explain, explanationText } from "@linx/reference";
+import type { Analysis } from "./analysis.ts";
+import type { Code, Site } from "./code.ts";
+import type { Gap } from "./producers.ts";
+import { bindingsOf, originsOf } from "./registers.ts";
+import { placeOf, stemOf, type Word } from "./words.ts";
+
+export interface Hover {
+  readonly span: Span;
+  readonly markdown: string;
+}
+
+/** Of producers, headers or instructions. */
+const mostListed = 12;
+
+const gapTexts: Readonly<Record<Gap, string>> = {
+  start: "On a path from the start of the program, nothing has made it.",
+  group: "On a path from the start of the body, nothing has made it.",
+  caller: "It may come from a caller of this function.",
+  resumption: "It may come from a call, or from other code out of sight.",
+  error: "A line with an error hides where it may come from.",
+};
+
+export function hoverAt(analysis: Analysis, offset: number): Hover | undefined {
+  const word = analysis.words.at(offset);
+  const paragraphs = word ? paragraphsOn(analysis, word) : [];
+  return word && paragraphs.length > 0
+    ? { span: word, markdown: paragraphs.join("\n\n") }
+    : undefined;
+}
+
+function paragraphsOn(analysis: Analysis, word: Word): string[] {
+  if (word.role === "mnemonic") return onInstruction(analysis, word);
+  if (word.role === "register")
+    return [...onOrigins(analysis, word), ...onBindings(analysis, word)];
+  if (word.statement.head.text.toLowerCase() === ".allow")
+    return explain(word.text, analysis.isa.dialect.name).map(textOf);
+
+  const definitions = (word.key ? analysis.words.named(word.key) : [])
+    .filter(({ isDefinition }) => isDefinition)
+    .map((each) => quote(analysis, placeOf(each)));
+  return definitions.length > 0 ? [listing(definitions)] : [];
+}
+
+function onInstruction({ code, file, isa }: Analysis, word: Word): string[] {
+  const sites = code?.sitesOf(file.locate(word.statement)) ?? [];
+  const encodings = code ? sites.map((site) => encodingOf(code, site)) : [];
+  const explanations = explain(word.text, isa.dialect.name)
+    .filter(({ kind }) => kind === "instruction" || kind === "tile operation")
+    .map((explanation) => textOf(narrowed(explanation, sites)));
+  return encodings.length > 0
+    ? [listing([...new Set(encodings)]), ...explanations]
+    : explanations;
+}
+
+/** Its bytes in the order of memory, and what they decode to. */
+function encodingOf({ image }: Code, { instruction }: Site): string {
+  const { address, form } = instruction;
+  const section = image.sectionAt(address);
+  const start = address - (section?.address ?? 0);
+  const bytes = Array.from(
+    section?.bytes.subarray(start, start + form.layout.size) ?? [],
+    (byte) => byte.toString(16).padStart(2, "0"),
+  );
+  const text = image.isResolved(address)
+    ? print(instruction, (target) => image.nameOf(target))
+    : `${form.mnemonic}, which the linker completes`;
+  return `${bytes.join(" ").padEnd(11)}  ${text}`;
+}
+
+/** To the forms that the statement has taken, if it has taken any. */
+function narrowed(all: Explanation, sites: readonly Site[]): Explanation {
+  if (all.kind !== "instruction") return all;
+  const forms = all.forms.filter(({ summary, size }) =>
+    sites.some(
+      ({ instruction: { form } }) =>
+        form.summary === summary && form.layout.size === size,
+    ),
+  );
+  return forms.length > 0 ? { ...all, forms } : all;
+}
+
+function onOrigins(analysis: Analysis, word: Word): string[] {
+  const origins = originsOf(analysis, word);
+  if (!origins) return [];
+
+  const lines = [
+    ...new Set(origins.producers.map((at) => quote(analysis, at))),
+  ];
+  const which = lines.length > 1 ? " one of these, by the path taken" : "";
+  return [
+    ...(lines.length > 0
+      ? [`\`${word.text}\` comes from${which}:`, listing(lines)]
+      : []),
+    ...Array.from(origins.gaps, (gap) => gapTexts[gap]),
+  ];
+}
+
+function onBindings(analysis: Analysis, word: Word): string[] {
+  const name = stemOf(word);
+  const lines = bindingsOf(analysis, word).map(
+    ({ actual, header, descriptor }) =>
+      `${name} ${actual ? `= ${actual}` : "is unbound"}  at ${quote(analysis, descriptor ?? header)}`,
+  );
+  return lines.length > 0 ? [listing(lines)] : [];
+}
+
+/** `12: addi a0, 1, ->t`, with the file if it is another, and the line of the call if it is in a macro. */
+function quote({ file: main }: Analysis, place: SourceLocation): string {
+  const whereIs = ({ file, line }: SourceLocation): string =>
+    file === main.name ? `${line}` : `${file.replace(/.*[\\/]/, "")}:${line}`;
+  const root = place.chain?.at(-1)?.location;
+  const via = root ? ` (from ${whereIs(root)})` : "";
+  return `${whereIs(place)}${via}: ${place.excerpt.trim().replace(/\s+/g, " ")}`;
+}
+
+function listing(lines: readonly string[]): string {
+  const shown = lines.slice(0, mostListed);
+  if (lines.length > mostListed)
+    shown.push(`and ${lines.length - mostListed} more`);
+  return fenced(shown.join("\n"));
+}
+
+export function textOf(explanation: Explanation): string {
+  return fenced(explanationText(explanation).trimEnd());
+}
+
+/** No line starts with source text, so none can close the fence. */
+function fenced(text: string): string {
+  return `\`\`\`text\n${text}\n\`\`\``;
+}

@@ -1,0 +1,128 @@
+/** Definitions, references and renaming. `others` are the sources that may share global symbols with this one. */
+import type { SourceLocation } from "@linx/diagnostics";
+import { isLaneRegisterName, isRegisterName } from "@linx/isa";
+import type { Analysis } from "./analysis.ts";
+import { bindingsOf, originsOf } from "./registers.ts";
+import { placeOf, type Word } from "./words.ts";
+
+export function definitionsAt(
+  analysis: Analysis,
+  offset: number,
+  others: readonly Analysis[] = [],
+): SourceLocation[] {
+  const word = analysis.words.at(offset);
+  if (!word) return [];
+
+  return distinct([
+    ...(originsOf(analysis, word)?.producers ?? []),
+    ...bindingsOf(analysis, word).flatMap(({ descriptor }) => descriptor ?? []),
+    ...namesakesOf(analysis, word, others)
+      .filter(({ isDefinition }) => isDefinition)
+      .map(placeOf),
+  ]);
+}
+
+export function referencesAt(
+  analysis: Analysis,
+  offset: number,
+  withDefinitions: boolean,
+  others: readonly Analysis[] = [],
+): SourceLocation[] {
+  const word = analysis.words.at(offset);
+  return distinct(
+    (word ? namesakesOf(analysis, word, others) : [])
+      .filter(({ isDefinition }) => withDefinitions || !isDefinition)
+      .map(placeOf),
+  );
+}
+
+export type Renaming =
+  | { readonly word: Word; readonly places: readonly SourceLocation[] }
+  | { readonly refusal: string };
+
+/** With no `name`, it tells only whether the word can be renamed. */
+export function renamingAt(
+  analysis: Analysis,
+  offset: number,
+  name?: string,
+  others: readonly Analysis[] = [],
+): Renaming {
+  const word = analysis.words.at(offset);
+  if (!word?.key || /^\d/.test(word.text))
+    return { refusal: "only a symbol, a macro or a parameter can be renamed" };
+
+  const namesakes = namesakesOf(analysis, word, others);
+  if (!namesakes.some(({ isDefinition }) => isDefinition))
+    return { refusal: `\`${word.text}\` is defined in no open file` };
+
+  const refusal =
+    name !== undefined &&
+    name !== word.text &&
+    objectionTo(name, word, sharersOf(analysis, word, others));
+  return refusal
+    ? { refusal }
+    : { word, places: distinct(namesakes.map(placeOf)) };
+}
+
+function objectionTo(
+  name: string,
+  { role, start, file }: Word,
+  sources: readonly Analysis[],
+): string | undefined {
+  if (!/^(?:[a-z_$]|\.(?=.))[\w.$]*$/i.test(name))
+    return `\`${name}\` is not a name`;
+
+  const isSymbol = role === "label" || role === "constant";
+  if (isSymbol && (isRegisterName(name) || isLaneRegisterName(name)))
+    return `\`${name}\` is a register`;
+
+  const isTaken = sources.some(({ words }) => {
+    if (isSymbol) return words.named(name).length > 0;
+    if (role === "macro")
+      return words.named(`macro ${name.toLowerCase()}`).length > 0;
+    return words.scans
+      .filter((scan) => scan.file === file)
+      .flatMap(({ definitions }) => definitions)
+      .filter(({ extent }) => extent.start <= start && start < extent.end)
+      .some((each) => each.kind === role && each.name.text === name);
+  });
+  return isTaken ? `\`${name}\` is already in use` : undefined;
+}
+
+function namesakesOf(
+  analysis: Analysis,
+  word: Word,
+  others: readonly Analysis[],
+): Word[] {
+  const { key } = word;
+  if (!key) return [];
+  return sharersOf(analysis, word, others).flatMap(({ words }) =>
+    words.named(key),
+  );
+}
+
+/** The sources in which a word's name means the same: by way of the linker, or of a file that both read. */
+function sharersOf(
+  analysis: Analysis,
+  { key = "" }: Word,
+  others: readonly Analysis[],
+): Analysis[] {
+  const filesOf = ({ words }: Analysis): string[] =>
+    words.named(key).map(({ file }) => file.name);
+  const files = new Set(filesOf(analysis));
+  const isShared = analysis.words.isShared(key);
+  return [
+    analysis,
+    ...others.filter(
+      (other) =>
+        (isShared && other.words.isShared(key)) ||
+        filesOf(other).some((file) => files.has(file)),
+    ),
+  ];
+}
+
+function distinct(places: readonly SourceLocation[]): SourceLocation[] {
+  const keyOf = ({ file, line, column }: SourceLocation): string =>
+    `${line} ${column} ${file}`;
+  return [...new Map(places.map((place) => [keyOf(place), place])).values()];
+}
