@@ -23,9 +23,9 @@ import {
 } from "../operands/numbers.ts";
 import {
   left,
+  optionalSecondResult,
   result,
   right,
-  secondResult,
   shamt,
   type To,
 } from "../operands/scalar.ts";
@@ -104,7 +104,7 @@ export function bitFieldForms(): Form[] {
     ]),
     ...family({
       bits: `shamt:7 SrcR:5 SrcL:5 funct:3 RegDst:5 1011101 | ${secondResultPrefix}`,
-      operands: [left, right, shamt, result, secondResult],
+      operands: [left, right, shamt, result, optionalSecondResult],
     }, [
       ["hl.ccat", { funct: 0b001 }, "Join two registers and rotate them left", (l, r, by, high, low) => {
         const [first, second] = by < 64 ? [l, r] : [r, l];

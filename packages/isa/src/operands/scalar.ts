@@ -20,7 +20,15 @@ import {
   type Source,
 } from "../registers.ts";
 import { joined, literal, names, type Spelling } from "../spelling.ts";
-import { arrow, brackets, type Syntax, sequence, word } from "../syntax.ts";
+import {
+  arrow,
+  brackets,
+  choice,
+  implied,
+  type Syntax,
+  sequence,
+  word,
+} from "../syntax.ts";
 import { fieldOf, immediate, type NumberOperand } from "./numbers.ts";
 
 /** A destination, as a meaning sees it: `to(value)` is the effect of writing it. */
@@ -104,6 +112,12 @@ export const third = source("SrcD");
 export const result = destination("RegDst");
 /** Follows `result` with no arrow of its own: `->a0, a1`. */
 export const secondResult = destination("RegDst1", destinationWords, word);
+
+/** Left out, it is `zero`. */
+export const optionalSecondResult: Written<To> = {
+  ...secondResult,
+  syntax: choice(secondResult.syntax, implied({ RegDst1: 0 })),
+};
 
 /** The operands that 16-bit forms have no bits for. */
 export const newestT: Written<Expression> = {

@@ -94,6 +94,11 @@ export function* concatenations(random) {
       };
       const operands = `a0, a1, ${shift}, ->x0, x1`;
       yield trial(mnemonic, operands, randomRows(random, 12, 2), model);
+
+      // With one destination, it gives the high half.
+      const short = `a0, a1, ${shift}, ->x0`;
+      const high = (row) => model(row)[0];
+      yield trial(mnemonic, short, randomRows(random, 2, 2), high);
     }
   }
 }
