@@ -43,13 +43,11 @@ const code = (text: string): string => `\`${text}\``;
 function rulesPage(): string {
   const rows = ruleCodes().map((name) => {
     const rule = explainRule(name, dialects[defaultDialect]);
-    const kinds = [
+    const kinds =
       rule.sameAs.length > 0
         ? `as ${rule.sameAs.join(", ")}`
-        : rule.kinds.join(", "),
-      ...(rule.isEnforced ? [] : ["not enforced yet"]),
-    ];
-    return [code(name), rule.summary, kinds.join("; ")];
+        : rule.kinds.join(", ");
+    return [code(name), rule.summary, kinds];
   });
 
   return page(

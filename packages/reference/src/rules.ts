@@ -15,7 +15,6 @@ export interface RuleExplanation {
   readonly kinds: readonly RuleKind[];
   /** The codes under which a breach is reported, if that is not its own. */
   readonly sameAs: readonly string[];
-  readonly isEnforced: boolean;
   /** Whether a breach is only a warning in the dialect. */
   readonly isTolerated: boolean;
   /** Assembly source. */
@@ -24,15 +23,7 @@ export interface RuleExplanation {
 }
 
 export function explainRule(code: RuleCode, dialect: Dialect): RuleExplanation {
-  const {
-    text,
-    reason,
-    kinds,
-    sameAs = [],
-    isUnenforced,
-    wrong,
-    right,
-  } = rules[code];
+  const { text, reason, kinds, sameAs = [], wrong, right } = rules[code];
   return {
     kind: "rule",
     name: code,
@@ -40,7 +31,6 @@ export function explainRule(code: RuleCode, dialect: Dialect): RuleExplanation {
     reason,
     kinds,
     sameAs,
-    isEnforced: !isUnenforced,
     isTolerated: dialect.tolerates.includes(code),
     wrong: wrong && exampleText(wrong),
     right: right && exampleText(right),

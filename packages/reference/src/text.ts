@@ -44,7 +44,6 @@ function ruleParagraphs(rule: RuleExplanation): Paragraph[] {
   const { name, summary, reason, kinds, sameAs, wrong, right } = rule;
   const notes = [
     sameAs.length > 0 && `A breach is reported as ${either(sameAs)}.`,
-    !rule.isEnforced && "The tools do not enforce this rule yet.",
     rule.isTolerated &&
       "In this dialect a breach is a warning, as its compiler breaks the rule.",
   ];

@@ -31,8 +31,7 @@ it("lists every rule of the manual's page", () => {
 
 it("has a wrong and a right example of each rule that can be broken", () => {
   const lacking = codesWhere(
-    (rule) =>
-      !isGuarantee(rule) && !rule.isUnenforced && !(rule.wrong && rule.right),
+    (rule) => !isGuarantee(rule) && !(rule.wrong && rule.right),
   );
 
   expect(lacking).toEqual([]);
@@ -40,17 +39,9 @@ it("has a wrong and a right example of each rule that can be broken", () => {
 
 it("has a fixture that shows each guarantee of the model", () => {
   const shown = new Set(codesAfter(/^# shows: (.*)$/gm));
-  const guarantees = codesWhere(
-    (rule) => isGuarantee(rule) && !rule.isUnenforced,
-  );
+  const guarantees = codesWhere(isGuarantee);
 
   expect([...shown].sort()).toEqual(guarantees.sort());
-});
-
-it("leaves unenforced only what floating point does as it runs", () => {
-  expect(codesWhere(({ isUnenforced }) => isUnenforced).join(" ")).toBe(
-    "C45 C46 C47 C48",
-  );
 });
 
 it("reports a rule that repeats another under one that does not", () => {

@@ -21,9 +21,7 @@ export interface Rule {
   readonly kinds: readonly RuleKind[];
   /** The rules that this one repeats. A breach is reported under one of their codes. */
   readonly sameAs?: readonly string[];
-  /** Set where the tools do not enforce the rule yet. */
-  readonly isUnenforced?: true;
-  /** Both are given for each enforced rule that a program can break. */
+  /** Both are given for each rule that a program can break. */
   readonly wrong?: Example;
   readonly right?: Example;
 }
