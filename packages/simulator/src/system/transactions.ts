@@ -41,7 +41,7 @@ export function allOrNothing<Result>(
 
 /** With one core, a block is atomic if a trap leaves no part of it done. */
 export function atomically(
-  { memory, registers }: Machine,
+  { memory, registers, system }: Machine,
   block: LoadedBlock,
   work: () => void,
 ): void {
@@ -58,10 +58,14 @@ export function atomically(
   };
 
   const before = registers.save();
+  const { flags } = system.float;
   try {
     allOrNothing(memory, work, staysInUnit);
   } catch (stop) {
-    if (stop instanceof Trap) registers.restore(before);
+    if (stop instanceof Trap) {
+      registers.restore(before);
+      system.float.flags = flags;
+    }
     throw stop;
   }
 }
