@@ -94,6 +94,6 @@ export function differences(cases, actual, expected) {
 
   return wrong.slice(0, 5).map((at) => {
     const { text, operands, mode } = cases[at];
-    return `${text} on ${operands.map((bits) => hex(bits))} in ${modes[mode]}: ${words(actual[at])}, not ${words(expected[at])}`;
+    return `${text} on ${operands.map((bits) => hex(bits))} in ${modes[mode] ?? mode}: ${words(actual[at])}, not ${words(expected[at])}`;
   });
 }

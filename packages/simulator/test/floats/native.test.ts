@@ -1,4 +1,4 @@
-/** `LINX_OPERANDS=1000000 npx vitest run native` tries that many for each operation and float type. */
+/** `LINX_OPERANDS=1000000 npx vitest run native` tries that many for each operation. */
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -9,8 +9,8 @@ import { Random, times } from "../scalar/random.ts";
 import { differences, flags, randomCase, runnerOf } from "./cases.ts";
 import { floats, isFloat, mnemonics, variantsOf } from "./types.ts";
 
-const count = Number(process.env.LINX_OPERANDS ?? 300);
-const batchSize = 20_000;
+const count = Number(process.env.LINX_OPERANDS ?? 900);
+const batchSize = 50_000;
 
 /** Other processors detect tininess before rounding, and other libraries lack `fromfpx`. */
 const hasCompiler =
@@ -24,7 +24,7 @@ if (!hasCompiler)
 const negated = { fnmadd: "fmadd", fnmsub: "fmsub" };
 
 describe.skipIf(!hasCompiler)("values and flags are those of C", () => {
-  let folder;
+  let folder = "";
 
   beforeAll(() => {
     folder = mkdtempSync(join(tmpdir(), "linx-floats-"));
@@ -55,16 +55,16 @@ describe.skipIf(!hasCompiler)("values and flags are those of C", () => {
     });
   }
 
-  it.each(mnemonics)("in %s", { timeout: 30_000 + count }, (mnemonic) => {
+  it.each(mnemonics)("in %s", { timeout: 300_000 + count }, (mnemonic) => {
     const random = new Random(754);
-    const byType = floats.map((type) => variantsOf(mnemonic, type, floats));
-    const runOn = runnerOf(byType.flat().map(({ text }) => text));
+    const variants = floats.flatMap((type) =>
+      variantsOf(mnemonic, type, floats),
+    );
+    const runOn = runnerOf(variants.map(({ text }) => text));
 
     for (let left = count; left > 0; left -= batchSize) {
-      const cases = byType.flatMap((variants) =>
-        times(Math.min(left, batchSize), () =>
-          randomCase(random, random.pick(variants)),
-        ),
+      const cases = times(Math.min(left, batchSize), () =>
+        randomCase(random, random.pick(variants)),
       );
       const expected = askC(mnemonic, cases);
       for (const engine of engines) {

@@ -22,8 +22,10 @@ export const floats = [
   float("fh", 2, 5, 10),
 ];
 
-/** Only its fields are right: it has no infinity. */
+/** Only its fields are right: it has no infinity. C does not have it. */
 export const byteFloat = float("fb", 3, 4, 3);
+
+export const allFloats = [...floats, byteFloat];
 
 function integersOf(letter, firstCode) {
   return sizes.toReversed().map(([size, bytes], at) => {

@@ -17,7 +17,7 @@ const words = BigInt64Array.from({ length: arena.size / 8 }, () =>
 );
 const patches = [{ address: arena.start, bytes: new Uint8Array(words.buffer) }];
 
-function outcome(program, options) {
+function outcome(program, usesFloatState, options) {
   const { ending, machine, output } = run(program, { patches, ...options });
   const { memory, blocks, instructions } = machine;
   const digest = (start, size) =>
@@ -26,10 +26,13 @@ function outcome(program, options) {
       .digest("hex");
 
   return {
-    ending,
+    // Each run loads blocks of its own.
+    ending: { ...ending, place: ending.place?.address },
     blocks,
     instructions,
     registers: registersOf(machine),
+    // Translated code keeps flags only for a program that could look at them.
+    float: usesFloatState && machine.system.float,
     output,
     image: digest(memory.window.start, 0x2_0000),
     arena: digest(arena.start - 16, arena.size + 32),
@@ -41,15 +44,16 @@ describe("the fast engine agrees with the reference", () => {
   it.each(seeds)("on random program %i", (seed) => {
     const random = new Random(seed);
     const dialect = dialects[seed % dialects.length];
-    const program = build(randomProgram(random, dialect), dialect);
+    const usesFloatState = seed % 3 !== 2;
+    const source = randomProgram(random, dialect, usesFloatState);
+    const program = build(source, dialect);
+    const outcomeWith = (options) => outcome(program, usesFloatState, options);
 
     const agreeAfter = (maxBlocks) => {
-      const expected = outcome(program, { engine: "reference", maxBlocks });
+      const expected = outcomeWith({ engine: "reference", maxBlocks });
       for (const hotAfter of [0, 3]) {
         const options = { engine: "fast", hotAfter, maxBlocks };
-        expect(outcome(program, options), JSON.stringify(options)).toEqual(
-          expected,
-        );
+        expect(outcomeWith(options), JSON.stringify(options)).toEqual(expected);
       }
       return expected;
     };

@@ -4,6 +4,9 @@
  *
  * They write only T, U and the a and x registers, and expect s0 to point into the arena.
  */
+import { flags } from "../floats/cases.ts";
+import { operandsFor } from "../floats/operands.ts";
+import { allFloats, mnemonics, variantsOf } from "../floats/types.ts";
 import { loadConstant } from "./programs.ts";
 import { times } from "./random.ts";
 import { trialsOf } from "./subjects.ts";
@@ -23,6 +26,12 @@ const subjectsOf = {
   condition: ["branchConditions"],
 };
 
+const floatVariants = mnemonics.flatMap((mnemonic) =>
+  allFloats.flatMap((type) =>
+    variantsOf(mnemonic, type, allFloats).slice(0, 2),
+  ),
+);
+
 const knownTrials = new Map();
 
 function cachedTrials(subject, dialect) {
@@ -34,8 +43,10 @@ function cachedTrials(subject, dialect) {
 export class RandomInstructions {
   #random;
   #dialect;
+  #usesFloatState;
 
-  constructor(random, dialect) {
+  constructor(random, dialect, usesFloatState) {
+    this.#usesFloatState = usesFloatState;
     this.#random = random;
     this.#dialect = dialect;
   }
@@ -91,8 +102,8 @@ export class RandomInstructions {
 
   #instruction(kind) {
     const random = this.#random;
-    if (kind === "FP" && !random.oneIn(3))
-      return this.#renamed(this.#trial("float").text);
+    if (this.#usesFloatState && random.oneIn(60)) return this.#floatState();
+    if (kind === "FP" && !random.oneIn(3)) return this.#float();
     if (kind === "SYS" && random.oneIn(2)) return this.#access("atomic");
 
     const nearby = `[s0, ${8 * random.below(32)}]`;
@@ -109,6 +120,28 @@ export class RandomInstructions {
           ? `${uart}; lwi [t#1, 4], ->${this.destination()}`
           : `${uart}; sbi ${this.source()}, [t#1, 0]`,
     ])();
+  }
+
+  /** Half of them get operands that are hard to round, since most data is no ordinary float. */
+  #float() {
+    const random = this.#random;
+    if (random.oneIn(2)) return this.#renamed(this.#trial("float").text);
+
+    const variant = random.pick(floatVariants);
+    const loads = operandsFor(random, variant)
+      .slice(0, variant.arity)
+      .map((bits, at) => loadConstant(bits, `a${at}`));
+    const text = variant.text.replace("x0", this.destination());
+    return [...loads, text].join("; ");
+  }
+
+  /** Reads the flags, and sets a mode, which may be a reserved one, with or without NX. */
+  #floatState() {
+    const random = this.#random;
+    const mode = random.oneIn(2) ? 0 : random.below(5);
+    const state = BigInt((mode << 5) | random.pick([0, flags.NX])) << 32n;
+    const swap = `ssrswap u#1, CSTATE, ->t; sdi t#1, [s0, ${512 + 8 * random.below(256)}]`;
+    return `${loadConstant(state, "u")}; ${swap}`;
   }
 
   /** The base and the index come from one of the trial's rows, and so reach the arena. */

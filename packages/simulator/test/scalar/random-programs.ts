@@ -14,21 +14,27 @@ const functionCount = 4;
 const counters = ["s2", "s3", "s4"];
 const frame = "[ra ~ s4], sp!, 64";
 
-export function randomProgram(random, dialect) {
-  return new Generator(random, dialect).program();
+export function randomProgram(random, dialect, usesFloatState = false) {
+  return new Generator(random, dialect, usesFloatState).program();
 }
 
 class Generator {
   #random;
   #instructions;
+  #usesFloatState;
   #lines = [];
   #labels = 0;
   /** The function being written, the main program being zero. */
   #function = 0;
 
-  constructor(random, dialect) {
+  constructor(random, dialect, usesFloatState) {
     this.#random = random;
-    this.#instructions = new RandomInstructions(random, dialect);
+    this.#usesFloatState = usesFloatState;
+    this.#instructions = new RandomInstructions(
+      random,
+      dialect,
+      usesFloatState,
+    );
   }
 
   program() {
@@ -36,6 +42,7 @@ class Generator {
     this.#emit(`BSTART.STD
       lui ${arena.start >> 12}, ->s0
       hl.ori sp, 4095, ->s1; addi s1, 1, ->s1`);
+    if (this.#usesFloatState) this.#emit("ssrset zero, CSTATE");
     this.#loop(0, 4);
     this.#ending();
 

@@ -47,9 +47,29 @@ export function trial(mnemonic, operands, rows, model, surroundings = {}) {
   return { mnemonic, text, rows, model, before, after };
 }
 
+/** A trial of each line that starts with `>`, among the others and under one model. */
+export function* scenario(source, rows, model) {
+  const lines = source.split("\n").map((line) => line.trim());
+  const code = (part) => part.map((line) => line.replace(/^> /, "")).join("\n");
+
+  for (const [at, line] of lines.entries()) {
+    const [, mnemonic, operands] = line.match(/^> (\S+)(.*)/) ?? [];
+    if (!mnemonic) continue;
+    yield trial(mnemonic, operands, rows, model, {
+      before: code(lines.slice(0, at)),
+      after: code(lines.slice(at + 1)),
+    });
+  }
+}
+
+/** The instruction of trial n is at the symbol `instruction${n}`. */
+export function programOf(trials, dialect) {
+  return build([driver, ...trials.map(codeOf)].join("\n"), dialect);
+}
+
 /** Gives a function that runs the trials on an engine, and lists where they depart from the models. */
 export function prepare(trials, dialect) {
-  const program = build([driver, ...trials.map(codeOf)].join("\n"), dialect);
+  const program = programOf(trials, dialect);
   const memory = new ModelMemory(program.executable.segments);
 
   const cases = trials.flatMap(({ text, rows, model }, number) =>
@@ -60,7 +80,7 @@ export function prepare(trials, dialect) {
       memory.user = name;
 
       const [x0 = unwritten, x1 = unwritten] = [
-        model(inputs, { pc, memory }),
+        model(inputs, { pc, memory }) ?? [],
       ].flat();
       const code = program.symbols.get(`trial${number}`);
       return { name, code, inputs, results: [x0, x1].map(BigInt) };
@@ -78,7 +98,11 @@ export function prepare(trials, dialect) {
   ];
 
   return (engine) => {
-    const { ending, machine } = run(program, { engine, patches });
+    const { ending, machine } = run(program, {
+      engine,
+      patches,
+      bareMetal: true,
+    });
     if (ending.kind !== "exit") return [JSON.stringify(ending.finding)];
     return [
       ...wrongResults(cases, machine.memory),

@@ -168,6 +168,26 @@ export function* floatArithmetic(random) {
   }
 }
 
+/** No host function rounds this exactly. These are 1, e and 1/e, and what the ends of the range give. */
+export function* exponentials() {
+  for (const format of formats) {
+    const powers = new Map([
+      [0, 1],
+      [1, Math.E],
+      [-1, 0.36787944117144233],
+      [-Infinity, 0],
+      [1000, Infinity],
+    ]);
+    yield trial(
+      "fexp",
+      "a0, ->x0",
+      [...powers.keys()].map((x) => [format.encode(x)]),
+      ([a]) => format.encode(powers.get(format.decode(a))),
+      { ...inFloatBlock, suffix: `.${format.name}` },
+    );
+  }
+}
+
 export function* integerExtremes(random) {
   // biome-ignore format: a table
   const models = {
