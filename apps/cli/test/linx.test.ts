@@ -38,7 +38,7 @@ const sources = {
   "value.s": `.globl _start\n_start: BSTART.STD\n addi zero, VALUE, ->a0\n ${exit}`,
   "illegal.s": "BSTART.STD COND, 1f\n1: BSTART.STD RET\n BSTOP",
   "spin.s": ".globl _start\n_start: BSTART.STD DIRECT, _start",
-  "null.s": ".globl _start\n_start: BSTART.STD\n ldi [zero, 8], ->a0\n BSTOP",
+  "null.s": ".globl _start\n_start: BSTART.STD\n ldi [zero, 8], ->a0\n ret",
   "bare.s":
     ".globl main\nmain: BSTART.STD RET\n c.movi 7, ->a0\n setc.tgt ra\n BSTOP",
 };

@@ -1,6 +1,6 @@
 /** What common mistakes are told, beyond their codes. */
 import { expect, it } from "vitest";
-import { formatDiagnostic, run } from "../src/index.ts";
+import { check, formatDiagnostic, run } from "../src/index.ts";
 
 const main = ".globl main\nmain:";
 
@@ -27,7 +27,7 @@ it.each([
     "has the stack overflowed?",
   ],
   [
-    `${main} BSTART.STD; subi zero, 1, ->a2; MSET [sp, a1, a2]; ret`,
+    `${main} BSTART.STD; sub zero, a0, ->a2; MSET [sp, a1, a2]; ret`,
     "18446744073709551615 bytes",
   ],
   [
@@ -43,5 +43,13 @@ it.each([
 
   expect(diagnostics.map(formatDiagnostic)).toEqual([
     expect.stringContaining(words),
+  ]);
+});
+
+it("shows no BSTOP that the assembler has added", () => {
+  const files = [{ name: "a.s", contents: `${main} BSTART.STD RET` }];
+
+  expect(check({ files }).diagnostics).toMatchObject([
+    { code: "A17", labels: [{ message: "the block starts here" }] },
   ]);
 });

@@ -72,8 +72,7 @@ function check(block: Block, argument: BranchArgument): Finding[] {
   const [first, second] = settersOf(block, argument);
 
   if (!first) {
-    // A BSTOP may be the assembler's own, and have no place in the source.
-    const last = block.instructions.at(-1);
+    const last = block.stop ?? block.instructions.at(-1);
     const end: Mark[] = last ? [[last.address, "and ends here"]] : [];
     return needed && !block.isCutShort
       ? [missing(block, needed, argument, end)]

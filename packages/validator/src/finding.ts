@@ -55,7 +55,16 @@ export function toDiagnostic(
       side && isInSource(whole) ? locate(address + sideBytes[side]) : whole;
     return { location, message };
   });
-  return { severity, code, message, labels, notes, help };
+
+  // What has no line in the culprit's source is the assembler's own, such as a last BSTOP.
+  const culprit = locate(marks[0][0]);
+  const written = labels.filter(
+    ({ location }) =>
+      !isInSource(culprit) ||
+      isInSource(location) ||
+      location.file !== culprit.file,
+  );
+  return { severity, code, message, labels: written, notes, help };
 }
 
 /** One mistake often shows in many instructions. The first is enough. */
