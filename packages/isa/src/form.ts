@@ -179,7 +179,10 @@ export function family<Values extends readonly unknown[]>(
     role: {
       kind: format.role ?? "operation",
       class: format.class ?? "common",
-      meaning: (instruction) => [meaning(...valuesOf(instruction))].flat(),
+      meaning(instruction) {
+        const effects = meaning(...valuesOf(instruction));
+        return "op" in effects ? [effects] : effects;
+      },
     },
   }));
 }

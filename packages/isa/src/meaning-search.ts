@@ -48,13 +48,13 @@ export function nodesOf(roots: readonly Node[]): Node[] {
 }
 
 export function sourcesOf(roots: readonly Node[]): Source[] {
-  return nodesOf(roots).flatMap((node) =>
-    node.op === "read" ? [node.source] : [],
-  );
+  return nodesOf(roots)
+    .filter((node) => node.op === "read")
+    .map(({ source }) => source);
 }
 
 export function destinationsOf(effects: readonly Effect[]): Destination[] {
-  return effects.flatMap((effect) => ("to" in effect ? [effect.to] : []));
+  return effects.filter((effect) => "to" in effect).map(({ to }) => to);
 }
 
 /** Whether an instruction of a body runs for each lane, or once for its group. */

@@ -140,10 +140,24 @@ function assignWords(
 
 /** The words for the first of these registers that a spelling has: one for each type, with no modifier. */
 function plainWordsOf(entries: Entries, registers: readonly string[]): Entries {
-  const named = entries.filter(([text]) => registers.includes(stemOf(text)));
+  const named = pooledOf(entries).filter(([text]) =>
+    registers.includes(stemOf(text)),
+  );
   const fewest = Math.min(...named.map(([text]) => dotsIn(text)));
   const plain = named.filter(([text]) => dotsIn(text) === fewest);
   return plain.filter(([text]) => stemOf(text) === stemOf(plain[0]?.[0] ?? ""));
+}
+
+const pools = new Set([...ggprs, ...vectors, ...formals]);
+const knownPooled = new WeakMap<Entries, Entries>();
+
+/** Of the thousands of words of a typed source, those that a probe may take. */
+function pooledOf(entries: Entries): Entries {
+  const pooled =
+    knownPooled.get(entries) ??
+    entries.filter(([text]) => pools.has(stemOf(text)));
+  knownPooled.set(entries, pooled);
+  return pooled;
 }
 
 const stemOf = (word: string): string => word.split(".", 1)[0] ?? "";

@@ -4,6 +4,7 @@ import {
   bodyAddressOf,
   type Image,
   isPadding,
+  type Recovery,
   readBody,
   recover,
 } from "@linx/blocks";
@@ -43,8 +44,11 @@ import { undecodable } from "./undecodable.ts";
  * Everything that can be known of an image without running it, in order of address.
  * What `policy` or `.allow` lets pass is left out, and hides nothing else.
  */
-export function validate(image: Image, policy: Policy = {}): Finding[] {
-  const recovery = recover(image);
+export function validate(
+  image: Image,
+  policy: Policy = {},
+  recovery: Recovery = recover(image),
+): Finding[] {
   const findings: Finding[] = [];
   // What is no body is not held to the rules of one.
   const notBodies = new Set<number>();

@@ -47,12 +47,31 @@ export interface Planning {
   readonly plan?: TilePlan;
 }
 
+interface Header {
+  readonly call: TileCall;
+  readonly ofHeader: readonly Finding[];
+}
+
+/** A block in a loop is planned many times. */
+const headers = new WeakMap<Block, Header>();
+
+function readHeader(
+  block: Block,
+  operation: TileCall["operation"],
+  type: TileCall["type"],
+): Header {
+  const call = { block, bindings: bindingsOf(block), operation, type };
+  return { call, ofHeader: checkTileHeader(call) };
+}
+
 export function planTileBlock(block: Block, around: Surroundings): Planning {
   const { operation, type } = block.tileFunction ?? {};
   if (!operation || !type) return { findings: [], obstacle: reserved(block) };
 
-  const call = { block, bindings: bindingsOf(block), operation, type };
-  const ofHeader = checkTileHeader(call);
+  const header = headers.get(block) ?? readHeader(block, operation, type);
+  headers.set(block, header);
+
+  const { call, ofHeader } = header;
   const obstacle = ofHeader.find(({ isAdvice }) => !isAdvice);
   if (obstacle) return { findings: [], obstacle };
   if (!around.bounds) return { findings: ofHeader };
