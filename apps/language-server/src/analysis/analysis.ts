@@ -5,7 +5,7 @@ import {
   assemble,
   decodeFile,
 } from "@linx/assembler";
-import { Image } from "@linx/blocks";
+import { Image, recover } from "@linx/blocks";
 import {
   type Diagnostic,
   hasErrors,
@@ -20,7 +20,7 @@ import {
   toDiagnostic,
   validate,
 } from "@linx/validator";
-import { Code } from "./code.ts";
+import { Code, type Draft } from "./code.ts";
 import { withoutEchoes } from "./findings.ts";
 import { Producers } from "./producers.ts";
 import { Words } from "./words.ts";
@@ -35,7 +35,7 @@ export class Analysis {
   /** Whether it has looked for another file, found or not. */
   hasIncludes = false;
   readonly #assembled: Assembled;
-  readonly #image: Image | undefined;
+  readonly #draft: Draft | undefined;
   readonly #included = new Map<string, string | Uint8Array>();
   #words: Words | undefined;
   #code: Code | undefined;
@@ -55,7 +55,8 @@ export class Analysis {
     });
 
     const { object, diagnostics } = this.#assembled;
-    this.#image = object && new Image(object);
+    const image = object && new Image(object);
+    this.#draft = image && { image, recovery: recover(image) };
     this.isa = instructionSet(
       object?.dialect ?? options.dialect ?? defaultDialect,
     );
@@ -78,7 +79,7 @@ export class Analysis {
 
   /** Absent if the sections could not be laid out. */
   get code(): Code | undefined {
-    this.#code ??= this.#image && new Code(this.#image, this.#assembled);
+    this.#code ??= this.#draft && new Code(this.#draft, this.#assembled);
     return this.#code;
   }
 
@@ -88,17 +89,17 @@ export class Analysis {
   }
 
   #check(policy: Policy): Diagnostic[] {
-    const image = this.#image;
     const { locate, diagnostics, isCutShort } = this.#assembled;
-    if (!image || isCutShort) return [];
+    if (!this.#draft || isCutShort) return [];
 
+    const { image, recovery } = this.#draft;
     const placeOf = (address: number): Location => {
       const code = image.sectionAt(address);
       const place = code && locate(code.section, address - code.address);
       return place ?? { file: this.file.name };
     };
 
-    const all = validate(image, policy);
+    const all = validate(image, policy, recovery);
     const hasHoles = hasErrors(diagnostics);
     const code = hasHoles && all.length > 0 ? this.code : undefined;
     const broken = (code ? withoutEchoes(all, code) : all).flatMap((each) => {

@@ -7,7 +7,7 @@ import {
   bodyAddressOf,
   graphOf,
   type Image,
-  recover,
+  type Recovery,
 } from "@linx/blocks";
 import {
   isInSource,
@@ -15,6 +15,11 @@ import {
   type SourceLocation,
 } from "@linx/diagnostics";
 import type { Instruction } from "@linx/isa";
+
+export interface Draft {
+  readonly image: Image;
+  readonly recovery: Recovery;
+}
 
 /** An instruction, in a block or else in the bodies that reach it. */
 export interface Site {
@@ -53,8 +58,8 @@ export class Code {
   readonly #headers = new Map<number | undefined, Block[]>();
   #byLine: Map<string, Site[]> | undefined;
 
-  constructor(image: Image, { locate, diagnostics }: Assembled) {
-    const { blocks, bodies } = recover(image);
+  constructor({ image, recovery }: Draft, { locate, diagnostics }: Assembled) {
+    const { blocks, bodies } = recovery;
     this.image = image;
     this.graph = graphOf(image, blocks);
     this.bodies = bodies;

@@ -109,7 +109,8 @@ function admittedAt(
   if (!host) return () => true;
 
   const { block, instruction } = host;
-  if (!block) {
+  // The BSTOP of an empty body reads as its header's.
+  if (!block || instruction === block.stop) {
     const kinds = code.headersOf(host).map(({ kind }) => kind.name);
     return ({ places: { relation, blocks } }) =>
       (relation === "stands in" || relation === "ends") &&

@@ -117,8 +117,13 @@ export class Words {
       statements.flatMap((statement) =>
         [statement.head, ...statement.rest].map((lexeme, at): Word => {
           const { text, start, end } = lexeme;
-          const meaning = this.#meaningOf(lexeme, at - 1, statement, scanned);
-          return { text, start, end, file, statement, ...meaning };
+          const { role, key, isDefinition } = this.#meaningOf(
+            lexeme,
+            at - 1,
+            statement,
+            scanned,
+          );
+          return { text, start, end, file, statement, role, key, isDefinition };
         }),
       );
     this.#words.set(scanned, words);
@@ -139,6 +144,8 @@ export class Words {
       return { ...meaningOf(definition, scanned), isDefinition: true };
 
     if (kind === "string" || text.startsWith("'")) return { role: "string" };
+    const isSize = rest[at - 1]?.text === "<" && rest[at + 1]?.text === ">";
+    if (isNumeral(text) && isSize) return { role: "number" };
     if (isNumeral(text)) return numeral(lexeme, scanned);
     if (/^%\w/.test(text)) return { role: "keyword" };
     if (kind !== "name") return { role: "punctuation" };
