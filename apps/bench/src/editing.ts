@@ -82,6 +82,7 @@ async function main(): Promise<void> {
   );
   const kinds = [
     { name: "leaves a line half typed", text: "setc.", count: 1 },
+    { name: "types on in that line", text: "setc.l", count: 1 },
     { name: "breaks a rule", text: "addi a0, 1, ->a0", count: 1 },
     { name: "mends the file", text: lines[line], count: 0 },
   ].map((kind) => ({ ...kind, times: [] as number[] }));

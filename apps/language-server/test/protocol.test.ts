@@ -56,6 +56,12 @@ describe("diagnostics", () => {
     expect(await file.close()).toEqual([]);
   });
 
+  it("move with their lines when an edit changes no byte", async () => {
+    const file = await open("1: BSTART.STD COND, 1b");
+    const [{ code, range }] = await file.replace("1:", "# 循环\n1:");
+    expect([code, range.start.line]).toEqual(["A14", 1]);
+  });
+
   it("mark the call of a macro, and relate the line of an included file", async () => {
     editor.write("bump.inc", ".macro bump r\n  addi \\r, 1, ->nowhere\n.endm");
     const file = await open('.include "bump.inc"\nBSTART.STD\n  bump a0\n');

@@ -5,7 +5,6 @@ import {
   assemble,
   decodeFile,
 } from "@linx/assembler";
-import { Image, recover } from "@linx/blocks";
 import {
   type Diagnostic,
   hasErrors,
@@ -18,9 +17,9 @@ import {
   type Policy,
   severityOf,
   toDiagnostic,
-  validate,
 } from "@linx/validator";
-import { Code, type Draft } from "./code.ts";
+import { Code } from "./code.ts";
+import { Draft } from "./draft.ts";
 import { withoutEchoes } from "./findings.ts";
 import { Producers } from "./producers.ts";
 import { Words } from "./words.ts";
@@ -41,7 +40,12 @@ export class Analysis {
   #code: Code | undefined;
   #producers: Producers | undefined;
 
-  constructor(file: SourceFile, options: AnalysisOptions = {}) {
+  /** `earlier` is of another version of the source, with the same options. It only saves time. */
+  constructor(
+    file: SourceFile,
+    options: AnalysisOptions = {},
+    earlier?: Analysis,
+  ) {
     this.file = file;
     this.#assembled = assemble(file, {
       ...options,
@@ -55,8 +59,8 @@ export class Analysis {
     });
 
     const { object, diagnostics } = this.#assembled;
-    const image = object && new Image(object);
-    this.#draft = image && { image, recovery: recover(image) };
+    this.#draft =
+      object && new Draft(object, earlier ? earlier.#draft : undefined);
     this.isa = instructionSet(
       object?.dialect ?? options.dialect ?? defaultDialect,
     );
@@ -92,14 +96,14 @@ export class Analysis {
     const { locate, diagnostics, isCutShort } = this.#assembled;
     if (!this.#draft || isCutShort) return [];
 
-    const { image, recovery } = this.#draft;
+    const { image } = this.#draft;
     const placeOf = (address: number): Location => {
       const code = image.sectionAt(address);
       const place = code && locate(code.section, address - code.address);
       return place ?? { file: this.file.name };
     };
 
-    const all = validate(image, policy, recovery);
+    const all = this.#draft.findings(policy);
     const hasHoles = hasErrors(diagnostics);
     const code = hasHoles && all.length > 0 ? this.code : undefined;
     const broken = (code ? withoutEchoes(all, code) : all).flatMap((each) => {

@@ -7,7 +7,6 @@ import {
   bodyAddressOf,
   graphOf,
   type Image,
-  type Recovery,
 } from "@linx/blocks";
 import {
   isInSource,
@@ -15,11 +14,7 @@ import {
   type SourceLocation,
 } from "@linx/diagnostics";
 import type { Instruction } from "@linx/isa";
-
-export interface Draft {
-  readonly image: Image;
-  readonly recovery: Recovery;
-}
+import type { Draft } from "./draft.ts";
 
 /** An instruction, in a block or else in the bodies that reach it. */
 export interface Site {

@@ -7,7 +7,10 @@ import { type Block, type Body, startsBlock } from "@linx/blocks";
 import { type Finding, validateBlock } from "@linx/validator";
 import { type Code, rootOf, type Site } from "./code.ts";
 
-export function withoutEchoes(findings: Finding[], code: Code): Finding[] {
+export function withoutEchoes(
+  findings: readonly Finding[],
+  code: Code,
+): Finding[] {
   const damaged = new Set<Block | Body>(
     code.holes
       .flatMap((hole) => sitesBeside(code, rootOf(hole).line))

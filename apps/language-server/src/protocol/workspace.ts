@@ -18,6 +18,8 @@ export class Workspace {
   readonly #settings: Settings;
   readonly #documents = new Map<string, TextDocument>();
   readonly #analyses = new Map<TextDocument, Analysis>();
+  /** The last of each document, which may be out of date. */
+  readonly #latest = new WeakMap<TextDocument, Analysis>();
 
   constructor(settings: Settings) {
     this.#settings = settings;
@@ -47,10 +49,15 @@ export class Workspace {
   analysisOf(document: TextDocument): Analysis {
     const analysis =
       this.#analyses.get(document) ??
-      new Analysis(new SourceFile(nameOf(document.uri), document.getText()), {
-        ...this.#settings,
-        include: this.#include,
-      });
+      new Analysis(
+        new SourceFile(nameOf(document.uri), document.getText()),
+        {
+          ...this.#settings,
+          include: this.#include,
+        },
+        this.#latest.get(document),
+      );
+    this.#latest.set(document, analysis);
     this.#analyses.set(document, analysis);
     return analysis;
   }
