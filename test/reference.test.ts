@@ -17,6 +17,9 @@ it("docs/reference is as `npm run docs` writes it", () => {
   }
 });
 
+/** An error number of the host, and the attributes of a region of code. */
+const otherCodes = ["EINVAL", "rxail"];
+
 it("every diagnostic code in the sources has an explanation", () => {
   const uses =
     /(?:\bcode(?::| =) |\b(?:fileError|error|Trap)\(\s*)"([\w.-]+)"|type (?:Trap)?Code =([^;]+);/g;
@@ -36,5 +39,8 @@ it("every diagnostic code in the sources has an explanation", () => {
   expect(codes).toEqual(
     expect.arrayContaining(["syntax", "memory", "duplicate-symbol"]),
   );
-  expect([...new Set(codes)].filter((code) => !explainCode(code))).toEqual([]);
+  const unexplained = codes.filter(
+    (code) => !explainCode(code) && !otherCodes.includes(code),
+  );
+  expect(unexplained).toEqual([]);
 });

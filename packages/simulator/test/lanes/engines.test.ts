@@ -29,7 +29,7 @@ function outcome(program, options) {
   const { ending, machine } = run(program, options);
   const bytes = machine.memory.bytes(BigInt(arena.start), watchedBytes);
   return {
-    ending,
+    ending: { ...ending, place: ending.place?.address },
     instructions: machine.instructions,
     registers: registersOf(machine),
     memory: Buffer.from(bytes).toString("base64"),
