@@ -189,9 +189,12 @@ const settings = [
 /** Their models are in `tile-examples.test.ts`. */
 const tileExamples = ["flash-attention", "gemm", "gemm-int8", "layer-norm"];
 
+/** It computes nothing, and states its output in its own comments. */
+const systemExample = "bare-metal";
+
 it("every example has a model", () => {
   expect(readdirSync(join(root, "fixtures/examples")).sort()).toEqual(
-    [...Object.keys(examples), ...tileExamples]
+    [...Object.keys(examples), ...tileExamples, systemExample]
       .map((name) => `${name}.s`)
       .sort(),
   );
