@@ -1,4 +1,10 @@
 import { defineConfig } from "vitest/config";
 
-// No test is timed. This limit only ends one that hangs.
-export default defineConfig({ test: { testTimeout: 300_000 } });
+export default defineConfig({
+  test: {
+    // No test is timed. This limit only ends one that hangs.
+    testTimeout: 300_000,
+    // Loading the packages takes longer than most test files do.
+    isolate: false,
+  },
+});
