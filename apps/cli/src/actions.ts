@@ -11,12 +11,7 @@ import {
   run,
 } from "@linx/toolchain";
 import { profileText, statsText } from "./count-tables.ts";
-import {
-  checkSaves,
-  type DataFlags,
-  dataOptionsOf,
-  savedFiles,
-} from "./data-files.ts";
+import { type DataFlags, dataOptionsOf, savedFiles } from "./data-files.ts";
 import { deliver } from "./delivery.ts";
 import { type EnvironmentFlags, environmentOptionsOf } from "./environment.ts";
 import { FileError } from "./files.ts";
@@ -28,6 +23,7 @@ import {
 } from "./link-inputs.ts";
 import { deliverLinked, type OutputFlags } from "./link-outputs.ts";
 import { documentReport, type Format, type Report } from "./reports.ts";
+import { checkRunOutputs } from "./run-outputs.ts";
 import { deliverAssembled, type SideFlags } from "./side-outputs.ts";
 import { type SourceFlags, Sources } from "./sources.ts";
 import { type Limits, Reporter, write } from "./terminal.ts";
@@ -195,11 +191,12 @@ export function runFiles(
   // A document has standard error to itself.
   const stderr = format === "text" ? "stderr" : "stdout";
   const sources = new Sources(flags);
-  const inputs = (): string[] => [
-    ...inputPathsOf(paths, flags),
-    ...sources.included,
-  ];
-  const watcher = new Watcher(flags, inputs, stderr);
+  const checkOutputs = (): void =>
+    checkRunOutputs(flags, [
+      ...inputPathsOf(paths, flags),
+      ...sources.included,
+    ]);
+  const watcher = new Watcher(flags, checkOutputs, stderr);
   const onOutput: Output = (wanted, data) => {
     const stream = wanted === "stderr" ? stderr : wanted;
     watcher.yieldTo(stream, data);
@@ -218,6 +215,7 @@ export function runFiles(
   };
 
   const action = (): number => {
+    checkOutputs();
     const result = runAndSave(paths, flags, sources, options);
     watcher.yieldTo("stderr", "");
     const { stats, profile } = result;
@@ -240,7 +238,6 @@ function runAndSave(
   options: Partial<RunOptions> & { readonly onOutput: Output },
 ): RunResult {
   const inputs = inputPathsOf(paths, flags);
-  checkSaves(flags, inputs);
   const result = run({
     ...optionsOf(paths, flags, sources),
     ...dataOptionsOf(flags),

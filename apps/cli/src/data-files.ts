@@ -1,5 +1,4 @@
 /** The files of `--load`, `--expect` and `--save`. */
-import { resolve } from "node:path";
 import {
   DataError,
   type Layout,
@@ -8,7 +7,7 @@ import {
   writeNpy,
 } from "@linx/tensors";
 import type { RunOptions, RunResult } from "@linx/toolchain";
-import { checkOutput, FileError, readBytes } from "./files.ts";
+import { FileError, readBytes } from "./files.ts";
 import type { Binding } from "./values.ts";
 
 export interface DataFlags {
@@ -44,22 +43,6 @@ function readTensor({ path, layout }: Binding): Tensor {
     throw new FileError(`cannot read ${path}: ${error.message}`, {
       help: error.help,
     });
-  }
-}
-
-/** Before the run, which may be long, and before any of the files is written. */
-export function checkSaves(
-  { load = [], expect = [], save = [] }: DataFlags,
-  programPaths: readonly string[],
-): void {
-  const dataPaths = [...load, ...expect].map(({ path }) => path);
-  const targets = new Set<string>();
-
-  for (const { path } of save) {
-    if (targets.has(resolve(path)))
-      throw new FileError(`cannot write ${path}: two symbols are saved to it`);
-    targets.add(resolve(path));
-    if (path !== "-") checkOutput(path, [...programPaths, ...dataPaths]);
   }
 }
 

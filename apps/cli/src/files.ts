@@ -82,6 +82,15 @@ export function checkOutput(path: string, inputs: readonly string[]): void {
   });
 }
 
+/** The same for all the names by which an output can be reached. */
+export function targetOf(path: string): string {
+  return attempt(`write ${path}`, () =>
+    statOf(path)?.isFile()
+      ? realpathSync(path)
+      : join(realpathSync(dirname(path)), basename(path)),
+  );
+}
+
 export interface OutputFile {
   readonly path: string;
   readonly bytes: Uint8Array;
@@ -117,9 +126,7 @@ function stage(
     return;
   }
 
-  const target = existing
-    ? realpathSync(path)
-    : join(realpathSync(dirname(path)), basename(path));
+  const target = targetOf(path);
   if (staged.has(target)) throw new Error("it is also another output");
 
   const temporary = `${target}.${process.pid}.tmp`;

@@ -1,7 +1,6 @@
 /** What `linx run` shows while a program runs: a trace, progress, and where Ctrl-C found it. */
 import type { RunOptions, TraceRecord } from "@linx/toolchain";
 import { type Command, Option } from "commander";
-import { checkOutput } from "./files.ts";
 import { Interrupts } from "./interrupts.ts";
 import { ProgressLine } from "./progress.ts";
 import { StreamedFile } from "./streamed-file.ts";
@@ -49,7 +48,8 @@ const traceBuffer = 1 << 16;
 
 export class Watcher {
   readonly #flags: WatchFlags;
-  readonly #inputs: () => readonly string[];
+  /** Called once the program is built, when its included files are known. */
+  readonly #checkOutputs: () => void;
   /** Where a trace goes if it has no file. */
   readonly #stream: Stream;
   readonly #interrupts = new Interrupts();
@@ -58,13 +58,9 @@ export class Watcher {
   #file: StreamedFile | undefined;
   #unwritten = "";
 
-  constructor(
-    flags: WatchFlags,
-    inputs: () => readonly string[],
-    stream: Stream,
-  ) {
+  constructor(flags: WatchFlags, checkOutputs: () => void, stream: Stream) {
     this.#flags = flags;
-    this.#inputs = inputs;
+    this.#checkOutputs = checkOutputs;
     this.#stream = flags.traceFile === "-" ? "stdout" : stream;
   }
 
@@ -104,7 +100,7 @@ export class Watcher {
     const { traceFile: path = "-" } = this.#flags;
     if (path === "-") return;
 
-    checkOutput(path, this.#inputs());
+    this.#checkOutputs();
     this.#interrupts.waitUntilListening();
     this.#file = new StreamedFile(path);
   }

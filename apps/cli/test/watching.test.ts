@@ -90,6 +90,18 @@ describe("--trace", () => {
   });
 
   it.each([
+    ["--load x=data", /also an input/],
+    ["--expect x=./data", /also an input/],
+    ["--save x:i32=./data", /both a symbol and the trace/],
+  ])("does not replace the file of %s", (flag, message) => {
+    writeFileSync(join(folder, "data"), "kept");
+    const { status, stderr } = linx(`null.s ${flag} --trace-file data`);
+    expect(stderr).toMatch(message);
+    expect([status, contentsOf("data")]).toEqual([125, "kept"]);
+  });
+
+  it.each([
+    ["--trace-file spin.s null.s", /name of a source file/],
     ["wrong.s --trace-file spin.s", /error\[/],
     ["spin.s --trace-file spin.s", /also an input/],
     ["spin.s --trace-file missing/out", /cannot write missing\/out/],
