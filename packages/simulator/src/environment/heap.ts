@@ -2,28 +2,39 @@
  * The pages between the image and the stack. The program break moves up from the
  * bottom, and each mapping takes the highest gap that holds it.
  *
- * The host gives a page no memory until it is written. So pages are zeroed only
- * when they are handed out a second time, and then only those that hold something.
+ * The host gives a page no memory until it is written. So only pages that hold
+ * something are zeroed: when they are given back, lest they pass for the stack's, and
+ * when they are handed out a second time.
  */
 import { alignUp, pageSize } from "@linx/elf";
 import type { AddressRange, Memory } from "../memory.ts";
 import { Ranges } from "./ranges.ts";
 
 export class Heap {
-  readonly extent: AddressRange;
   /** The mappings that began as copies of files. */
   readonly fromFiles = new Ranges();
 
   readonly #memory: Memory;
   readonly #free = new Ranges();
   readonly #everUsed = new Ranges();
+  #extent: AddressRange;
   #break: number;
 
   constructor(memory: Memory, extent: AddressRange) {
-    this.extent = extent;
+    this.#extent = extent;
     this.#memory = memory;
     this.#break = extent.start;
     this.#free.add(extent);
+  }
+
+  get extent(): AddressRange {
+    return this.#extent;
+  }
+
+  /** All pages from here up are free. */
+  get endOfTaken(): number {
+    const last = this.#free.list.at(-1);
+    return last?.end === this.#extent.end ? last.start : this.#extent.end;
   }
 
   get programBreak(): number {
@@ -58,6 +69,13 @@ export class Heap {
     return true;
   }
 
+  /** Leaves the free pages from `end` up to the stack, which may have written lower ones too. */
+  shrinkTo(end: number): void {
+    this.#free.remove({ start: end, end: this.#extent.end });
+    this.#extent = { start: this.#extent.start, end };
+    this.#everUsed.add(this.#extent);
+  }
+
   findRoom(size: number): AddressRange | undefined {
     const gap = this.#free.list.findLast(
       ({ start, end }) => end - start >= size,
@@ -68,12 +86,10 @@ export class Heap {
   /** The pages then hold zeros, whatever they were before. */
   take(range: AddressRange): void {
     for (const { start, end } of this.#everUsed.list) {
-      const used = {
+      this.#zero({
         start: Math.max(start, range.start),
         end: Math.min(end, range.end),
-      };
-      for (const page of this.#writtenPages(used))
-        this.#memory.writableBytes(BigInt(page), pageSize).fill(0);
+      });
     }
     this.#everUsed.add(range);
     this.#free.remove(range);
@@ -85,6 +101,7 @@ export class Heap {
     const end = Math.min(range.end, this.extent.end);
     if (start >= end) return;
 
+    this.#zero({ start, end });
     this.#free.add({ start, end });
     this.fromFiles.remove({ start, end });
   }
@@ -96,6 +113,11 @@ export class Heap {
         .writableBytes(BigInt(to + page - from.start), pageSize)
         .set(this.#memory.bytes(BigInt(page), pageSize));
     }
+  }
+
+  #zero(range: AddressRange): void {
+    for (const page of this.#writtenPages(range))
+      this.#memory.writableBytes(BigInt(page), pageSize).fill(0);
   }
 
   *#writtenPages({ start, end }: AddressRange): Generator<number> {

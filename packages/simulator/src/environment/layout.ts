@@ -4,15 +4,19 @@
  *
  * Translated code checks a store against one range, so it cannot leave out the
  * guard for free. Instead a system call finds whether anything was stored there,
- * which is before the program can print a result or exit with one.
+ * which is before the program can print a result or exit with one. If so, the guard
+ * moves down through the heap's free pages, and only when there are none left has
+ * the stack overflowed.
  */
 import { hex } from "@linx/diagnostics";
 import { alignUp, pageSize } from "@linx/elf";
+import { ggpr } from "@linx/isa";
 import type { Machine } from "../machine.ts";
 import type { AddressRange } from "../memory.ts";
 import { Trap } from "../stops.ts";
 import { deviceRange } from "./devices.ts";
 import { Failure } from "./errors.ts";
+import type { Heap } from "./heap.ts";
 
 const mebibyte = 2 ** 20;
 
@@ -25,6 +29,7 @@ export const memorySizes = {
 const stackBytes = 8 * mebibyte;
 /** The largest frame of an FENTRY cannot step over it. */
 const guardBytes = 0x8000;
+const stackGrowth = mebibyte;
 
 /** An image that is linked below the devices has only the room up to them. */
 export function windowOf(image: AddressRange, size: number): AddressRange {
@@ -37,13 +42,31 @@ export function endOfHeap(window: AddressRange): number {
   return window.end - stackBytes - guardBytes;
 }
 
-export function checkStack({ memory, process }: Machine): void {
-  if (!process.guardsStack) return;
-  if (memory.isBlank(endOfHeap(memory.window), guardBytes)) return;
+/** Gives the stack the pages that it has grown into, or traps if they were in use. */
+export function checkStack({ memory, process, registers }: Machine): void {
+  const { heap, guardsStack } = process;
+  let guard = heap.extent.end;
+  if (!guardsStack || memory.isBlank(guard, guardBytes)) return;
 
-  throw new Trap(
+  const floor = heap.endOfTaken;
+  const sp = Number(registers.ggpr(ggpr.sp));
+  const isReached = (): boolean =>
+    !memory.isBlank(guard, guardBytes) ||
+    (sp >= floor && sp < guard + guardBytes);
+
+  while (isReached()) {
+    if (guard === floor) throw overflow(memory.window.end - floor, heap);
+    guard = Math.max(floor, guard - stackGrowth);
+  }
+  heap.shrinkTo(guard);
+}
+
+function overflow(room: number, heap: Heap): Trap {
+  const isMapping = heap.endOfTaken > alignUp(heap.programBreak, pageSize);
+  const obstacle = isMapping ? "a mapping" : "the program's break";
+  return new Trap(
     "memory",
-    `the stack has overflowed its ${inMebibytes(stackBytes)}`,
+    `the stack has overflowed its ${inMebibytes(room)}, and run into ${obstacle}`,
   ).noting("an overflow is found at the first system call after it");
 }
 

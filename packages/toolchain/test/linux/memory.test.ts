@@ -149,26 +149,52 @@ describe("the cap", () => {
 
 describe.each(["fast", "reference"])("on the %s engine", (engine) => {
   const frame = 32_000;
-  const recurse = (depth) => {
+  const call = (number, ...values) =>
+    `BSTART.SYS; ${values.map((value, at) => `li ${value}, ->a${at};`).join(" ")} li ${number}, ->a7; acrc 1`;
+  const mapPage = call(222, 0, page, 3, 0x22, -1, 0);
+  const depthOf = (mebibytes) => Math.floor((mebibytes * mebibyte) / frame);
+
+  const recurse = (depth, { before = "", deepest = "" } = {}) => {
     const contents = `
       .globl main
-      main: BSTART.STD; addi zero, ${depth}, ->a0
+      main: ${before}
+      BSTART.STD; addi zero, ${depth}, ->a0
       down: FENTRY [ra ~ ra], sp!, ${frame}
-      BSTART.STD COND, 1f; subi a0, 1, ->a0; setc.eq a0, zero
+      BSTART.STD COND, 2f; subi a0, 1, ->a0; setc.eq a0, zero
       BSTART CALL, down, ra=1f
+      2: ${deepest}
       1: FRET.STK [ra ~ ra], sp!, ${frame}`;
-    return run({ files: [{ name: "deep.s", contents }], engine });
+    const files = [{ name: "deep.s", contents }];
+    return run({ files, engine, memory: 16 * mebibyte });
   };
+  const succeeds = { status: 0, diagnostics: [] };
+  const overflows = (words) => ({
+    ending: "trap",
+    diagnostics: [{ code: "memory", message: expect.stringContaining(words) }],
+  });
 
-  it("a program may use 8 MiB of stack, and does not get away with more", () => {
-    const fitting = Math.floor((8 * mebibyte) / frame) - 1;
+  it("the stack grows through all that is free", () => {
+    expect(recurse(depthOf(15.9))).toMatchObject(succeeds);
+  });
 
-    expect(recurse(fitting)).toMatchObject({ status: 0, diagnostics: [] });
-    expect(recurse(2 * fitting)).toMatchObject({
-      ending: "trap",
-      diagnostics: [
-        { code: "memory", message: "the stack has overflowed its 8 MiB" },
-      ],
-    });
+  it("the stack has 8 MiB above a mapping, and does not get away with more", () => {
+    const before = mapPage;
+    expect(recurse(depthOf(8) - 1, { before })).toMatchObject(succeeds);
+    expect(recurse(depthOf(9), { before })).toMatchObject(
+      overflows("its 8 MiB, and run into a mapping"),
+    );
+  });
+
+  it("the stack stops at the break", () => {
+    const before = `${call(214, 0)}; BSTART.SYS; li ${4 * mebibyte}, ->a1; add a0, a1, ->a0; acrc 1`;
+    expect(recurse(depthOf(11.9), { before })).toMatchObject(succeeds);
+    expect(recurse(depthOf(13), { before })).toMatchObject(
+      overflows("its 12 MiB, and run into the program's break"),
+    );
+  });
+
+  it("a mapping is not made in a stack that has grown", () => {
+    const deepest = `${mapPage}; BSTART.STD; cmp.geu a0, sp, ->a0`;
+    expect(recurse(depthOf(10), { deepest })).toMatchObject(succeeds);
   });
 });
