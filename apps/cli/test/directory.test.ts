@@ -293,12 +293,47 @@ describe("the edge of the directory", () => {
       [open("/deep/root/granted-secret"), errors.EACCES],
       [rename("/sub", "/old"), 0],
       [rename("/parent", "/sub"), 0],
-      [open("granted-secret"), errors.EACCES],
-      [["openat", 3, "granted-secret", 0], errors.EACCES],
-      [["getdents64", 3, buffer(), 1024], errors.EACCES],
+      [open("/sub/granted-secret"), errors.EACCES],
+      // These have gone with the directory, which now lists only `.` and `..`.
+      [open("granted-secret"), errors.ENOENT],
+      [["openat", 3, "granted-secret", 0], errors.ENOENT],
+      [["getdents64", 3, buffer(), 1024], 2 * 24],
       [rename("/text", "/relative"), 0],
       [unlink("/absolute"), 0],
     ]);
     expectUntouched();
   });
+});
+
+it("a descriptor and the working directory follow a directory that is renamed", () => {
+  writeFileSync(inside("sub/file"), "old");
+  expectRows([
+    [open("sub", O.DIRECTORY), 3],
+    [["chdir", "sub/deep"], 0],
+    [rename("/sub", "/renamed"), 0],
+    [["getcwd", buffer(), 100], "/renamed/deep".length + 1],
+    [["mkdirat", AT_FDCWD, "/sub", 0o755], 0],
+    [open("/sub/file", O.CREAT), 4],
+    [["unlinkat", 3, "file", 0], 0],
+    [unlink("/renamed/deep", AT_REMOVEDIR), 0],
+    [rename("/sub", "/renamed"), 0],
+    [["unlinkat", 3, "file", 0], errors.ENOENT],
+  ]);
+
+  expect(readFileSync(inside("renamed/file"), "utf8")).toBe("");
+});
+
+it("a slash after a link does not make a change reach its target", () => {
+  symlinkSync("sub/deep", inside("link"));
+  symlinkSync("absent", inside("dangling"));
+
+  expectRows([
+    [rename("link/", "moved"), errors.ENOTDIR],
+    [rename("sub", "link/"), errors.ENOTDIR],
+    [rename("text", "new/"), errors.ENOTDIR],
+    [unlink("link/", AT_REMOVEDIR), errors.ENOTDIR],
+    [unlink("link/"), errors.ENOTDIR],
+    [["mkdirat", AT_FDCWD, "dangling/", 0], errors.EEXIST],
+    [rename("sub/deep/", "moved/"), 0],
+  ]);
 });

@@ -1,6 +1,6 @@
 /** A program's open files, by their numbers. */
 import { Failure, onHost } from "./errors.ts";
-import type { HostFile, Path } from "./file-system.ts";
+import type { HostFile } from "./file-system.ts";
 import type { Stream } from "./process.ts";
 
 // biome-ignore format: a table
@@ -15,7 +15,7 @@ type Source =
   | { readonly kind: "output"; readonly stream: Stream }
   | { readonly kind: "file"; readonly host: HostFile }
   /** `names` is the listing that is being read. */
-  | { readonly kind: "directory"; readonly path: Path; names?: string[] };
+  | { readonly kind: "directory"; names?: string[] };
 
 /** Duplicates of a descriptor share one of these, and so its position. */
 export type OpenFile = Source & {

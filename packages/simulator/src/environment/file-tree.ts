@@ -22,14 +22,24 @@ export function textOf(path: Path): string {
 }
 
 export class FileTree {
-  workingDirectory: Path = [];
-
   readonly #host: FileSystem | undefined;
   readonly #inodes = new Map<string, number>();
+  readonly #paths = new Map<number, Path>();
   #nextInode = firstInode;
+  /** Absent until the program first changes its directory. */
+  #workingInode: number | undefined;
 
   constructor(host: FileSystem | undefined) {
     this.#host = host;
+  }
+
+  get workingDirectory(): Path {
+    const inode = this.#workingInode;
+    return inode === undefined ? [] : this.pathOf(inode);
+  }
+
+  set workingDirectory(path: Path) {
+    this.#workingInode = this.inodeOf(path);
   }
 
   ask<Result>(action: (host: FileSystem) => Result): Result {
@@ -79,20 +89,32 @@ export class FileTree {
   /** Files are numbered as the program meets them, so that the host's numbers do not show. */
   inodeOf(path: Path): number {
     const inode = this.#inodes.get(textOf(path)) ?? this.#nextInode++;
-    this.#inodes.set(textOf(path), inode);
+    this.#record(inode, path);
     return inode;
+  }
+
+  /** Where it is now, whatever has been renamed since it was met. */
+  pathOf(inode: number): Path {
+    const path = this.#paths.get(inode);
+    if (!path) throw new Failure("ENOENT");
+    return path;
   }
 
   /** What was at `from` is now at `to`, or gone. */
   moved(from: Path, to?: Path): void {
-    const old = textOf(from);
-    if (to) this.#inodes.delete(textOf(to));
+    if (to) this.moved(to);
 
-    for (const [text, inode] of [...this.#inodes]) {
-      if (text !== old && !text.startsWith(`${old}/`)) continue;
-      this.#inodes.delete(text);
-      if (to) this.#inodes.set(textOf(to) + text.slice(old.length), inode);
+    for (const [inode, path] of [...this.#paths]) {
+      if (!from.every((name, at) => name === path[at])) continue;
+      this.#inodes.delete(textOf(path));
+      this.#paths.delete(inode);
+      if (to) this.#record(inode, [...to, ...path.slice(from.length)]);
     }
+  }
+
+  #record(inode: number, path: Path): void {
+    this.#inodes.set(textOf(path), inode);
+    this.#paths.set(inode, path);
   }
 }
 

@@ -13,7 +13,13 @@ import {
   structure,
   unsigned,
 } from "./parameters.ts";
-import { existing, pathAt, placeOf, workingDirectory } from "./places.ts";
+import {
+  existing,
+  pathAt,
+  placeOf,
+  placeOfName,
+  workingDirectory,
+} from "./places.ts";
 import { modes } from "./status.ts";
 
 /** AT_REMOVEDIR. */
@@ -40,7 +46,7 @@ function chdir(machine: Machine, name: bigint): number {
 }
 
 function mkdirat(machine: Machine, directory: bigint, name: bigint): number {
-  const { path, entry } = placeOf(machine, directory, name, false);
+  const { path, entry } = placeOfName(machine, directory, name);
   if (entry) throw new Failure("EEXIST");
 
   machine.process.files.ask((host) => host.makeDirectory(path));
@@ -53,11 +59,17 @@ function changeablePlace(
   directory: bigint,
   name: bigint,
 ): Place {
-  const place = placeOf(machine, directory, name, false);
+  const place = placeOfName(machine, directory, name);
   if (place.path.length === 0) throw new Failure("EBUSY");
   if (/(^|\/)\.\.?\/*$/.test(pathAt(machine, name)))
     throw new Failure("EINVAL");
+  if (place.entry) checkSlash(machine, name, place);
   return place;
+}
+
+/** A name that ends in a slash is for a directory alone. */
+function checkSlash(machine: Machine, name: bigint, place: Place): void {
+  if (pathAt(machine, name).endsWith("/")) directoryAt(place);
 }
 
 function unlinkat(
@@ -88,8 +100,10 @@ function renameat(
   toName: bigint,
 ): number {
   const { files } = machine.process;
-  const from = existing(changeablePlace(machine, fromDirectory, fromName)).path;
+  const source = existing(changeablePlace(machine, fromDirectory, fromName));
+  const from = source.path;
   const to = changeablePlace(machine, toDirectory, toName).path;
+  checkSlash(machine, toName, source);
   if (textOf(from) === textOf(to)) return 0;
 
   files.ask((host) => host.rename(from, to));
@@ -120,7 +134,7 @@ function getdents64(
   const file = fileOf(machine, descriptor);
   if (file.kind !== "directory") throw new Failure("ENOTDIR");
 
-  const path = directoryAt(files.find(file.path, ".", true));
+  const path = directoryAt(files.find(files.pathOf(file.inode), ".", true));
   if (!file.names || file.position === 0)
     file.names = [".", "..", ...files.ask((host) => host.list(path)).sort()];
 

@@ -70,7 +70,7 @@ function open(
     }
     case "directory":
       if (mode.writes || mode.creates) throw new Failure("EISDIR");
-      return { kind: "directory", path, ...state };
+      return { kind: "directory", ...state };
     case "link":
       throw new Failure("ELOOP");
     case "special":

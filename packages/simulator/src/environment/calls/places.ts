@@ -30,7 +30,25 @@ export function placeOf(
   address: bigint,
   followsLink: boolean,
 ): Place {
-  const text = pathAt(machine, address);
+  return find(machine, directory, pathAt(machine, address), followsLink);
+}
+
+/** The name that a call makes, moves or removes. Not even a slash after it follows a link. */
+export function placeOfName(
+  machine: Machine,
+  directory: bigint,
+  address: bigint,
+): Place {
+  const text = pathAt(machine, address).replace(/([^/])\/+$/, "$1");
+  return find(machine, directory, text, false);
+}
+
+function find(
+  machine: Machine,
+  directory: bigint,
+  text: string,
+  followsLink: boolean,
+): Place {
   const from = text.startsWith("/") ? [] : pathOfDirectory(machine, directory);
   return machine.process.files.find(from, text, followsLink);
 }
@@ -46,5 +64,5 @@ function pathOfDirectory(machine: Machine, descriptor: bigint): Path {
 
   const file = fileOf(machine, descriptor);
   if (file.kind !== "directory") throw new Failure("ENOTDIR");
-  return file.path;
+  return machine.process.files.pathOf(file.inode);
 }
