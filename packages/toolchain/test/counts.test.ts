@@ -116,3 +116,27 @@ it("counts each element of a gather and of a scatter once", () => {
     localBytesStored: 8,
   });
 });
+
+it("counts a resumed group once, and every instruction at some line", () => {
+  const contents = `.globl _start
+    _start: BSTART.SYS; la handler, ->a0; ssrset a0, EVBASE_ACR0
+      MSEQ body, <LB0:8, LB1:3>, [a1]
+      BSTART.SYS; ssrset zero, EVBASE_ACR0; ebreak 0
+    handler: BSTART.SYS; addi s0, 1, ->s0; acre 1
+      .section .text.body
+    body: v.lwi [ri0.ud, lc0<<2, 0], ->vt.w
+      BSTOP`;
+  const { stats, profile, diagnostics } = run({
+    files: [{ name: "k.s", contents }],
+    ...options,
+    bareMetal: true,
+    maxBlocks: 10,
+  });
+
+  // The first group faults each time that it is resumed.
+  expect(diagnostics.at(-1).state.registers.s0).toMatch(/0*[2-9]$/);
+  expect(stats.groups).toBe(1);
+  expect(profile.lines.reduce((sum, at) => sum + at.instructions, 0)).toBe(
+    stats.instructions,
+  );
+});

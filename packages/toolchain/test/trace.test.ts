@@ -220,3 +220,25 @@ describe("a trace", () => {
     expect([ending, diagnostics[0].code]).toEqual(["error", "option"]);
   });
 });
+
+it("an XB raises the level before the block that it calls writes anything", () => {
+  const { records } = trace(
+    program(`BSTART.SYS
+      la table, ->a0; ssrset a0, XBINFO_ACR0
+      la user, ->a0; ssrset a0, EBPC_ACR0
+      addi zero, 2, ->a0; ssrset a0, ECSTATE_ACR0
+      acre 0
+    user: XB 0, 0
+      BSTART.SYS; ebreak 0
+      .balign 32
+    table: BSTART.SYS; addi zero, 7, ->a1; BSTOP`),
+    { bareMetal: true, traceLevel: "instruction" },
+  );
+  const call = records.findIndex(({ text }) => text?.startsWith("XB"));
+
+  expect(records.slice(call, call + 3)).toMatchObject([
+    { writes: [{ name: "CSTATE", value: `0x${"0".repeat(16)}` }] },
+    { writes: [] },
+    { writes: [{ name: "a1" }] },
+  ]);
+});

@@ -131,3 +131,21 @@ body: v.lwi [ri0.ud, lc0<<2, 0], ->vt.w
     });
   });
 });
+
+it.each([
+  ["no frame", "BSTART.STD", 1],
+  ["a frame", "FENTRY [ra ~ s0], sp!, 16", 1],
+  ["a call", "BSTART.STD CALL, last, ra=last", 2],
+])("the stack ends at a handler with %s", (_, opening, frames) => {
+  const contents = `.globl _start
+    _start: BSTART.SYS; la handler, ->a0; ssrset a0, EVBASE_ACR0
+      BSTART.STD CALL, leaf, ra=1f
+    1: BSTART.STD; ldi [zero, 0], ->a0
+    leaf: BSTART.STD RET; setc.tgt ra
+    handler: ${opening}
+    last: BSTART.SYS; ssrset zero, EVBASE_ACR0; ebreak 0`;
+  const files = [{ name: "k.s", contents }];
+  const { diagnostics } = runTuned({ files, bareMetal: true }, {});
+
+  expect(diagnostics.at(-1).state.stack).toHaveLength(frames);
+});

@@ -16,6 +16,8 @@ import { addTo, type Counts, noCounts, type Tally } from "./counts.ts";
 export interface Site {
   readonly address: number;
   readonly kind: string;
+  /** The start of its block, or of its body. */
+  readonly start: number;
   /** The start of its function, or of its body. */
   readonly owner: number;
   readonly counts: Counts;
@@ -75,6 +77,12 @@ export class Counter implements Observer {
     this.#inBody(body.address).groups += 1;
   }
 
+  /** It was counted when it started. */
+  resumeGroup(): void {
+    const { body } = (this.#running as CountedBlock).block;
+    if (body) this.#inBody(body.address).groups -= 1;
+  }
+
   leaveGroup(stop: number | undefined): void {
     if (stop !== undefined) this.#inBody(stop).instructions += 1;
   }
@@ -120,18 +128,28 @@ export class Counter implements Observer {
     return [...this.#blocks.values()].flatMap((counted) => {
       const { block, body } = counted;
       const kind = kindNameOf(block);
-      const sitesOf = (tallies: Map<number, Tally>, owner: number): Site[] =>
+      const sitesOf = (
+        tallies: Map<number, Tally>,
+        start: number,
+        owner: number,
+      ): Site[] =>
         [...tallies].map(([address, counts]) => ({
           address,
           kind,
+          start,
           owner,
           counts,
         }));
 
       const entry = this.#session.functions.entryOf(block.address);
+      const bodyStart = block.body?.address ?? entry;
       return [
-        ...sitesOf(this.#withCommits(counted), entry),
-        ...sitesOf(body, block.body?.address ?? entry),
+        ...sitesOf(
+          this.#withCommits(counted),
+          block.header?.address ?? block.address,
+          entry,
+        ),
+        ...sitesOf(body, bodyStart, bodyStart),
       ];
     });
   }

@@ -41,7 +41,11 @@ export function profileOf(
       name: image.nameOf(owner) ?? hex(owner),
       address: hex(owner),
     })),
-    lines: sumBy(sites, ({ address }) => sourceOf(address)),
+    // A BSTOP that the assembler has added has no line of its own.
+    lines: sumBy(
+      sites,
+      ({ address, start }) => sourceOf(address) ?? sourceOf(start),
+    ),
   };
 }
 

@@ -142,7 +142,7 @@ function callerOf(
   facts: FrameFacts,
   values: Values,
 ): Caller | CallStack["overwritten"] {
-  const { memory } = session.machine;
+  const { memory, system } = session.machine;
   const held = (register: number): bigint | undefined => {
     const holder = facts.holderOf(register, (at) => values[at] !== undefined);
     return holder && (values[holder.register] as bigint) - holder.offset;
@@ -163,6 +163,11 @@ function callerOf(
 
   const value = atEntry(ggpr.ra);
   if (value === undefined) return undefined;
+
+  // Nothing called a handler: its ra is that of the code that it interrupted.
+  const handler = system.handlers.at(-1);
+  if (handler?.ra === value && handler.sp === (sp ?? handler.sp))
+    return undefined;
 
   const call = callReturningTo(session, Number(value));
   if (call) {

@@ -2,6 +2,7 @@
 import {
   type ExceptionCodes,
   exceptions,
+  ggpr,
   type ManagingRing,
   packFields,
   registerFields,
@@ -13,6 +14,9 @@ import { leaveCrossCall } from "./cross-calls.ts";
 import { type SavedPlace, savePlace } from "./resumption.ts";
 
 const { ECSTATE, TRAPNO } = registerFields;
+
+/** A handler need never return, so only the last few are remembered. */
+const maxHandlers = 16;
 
 /** Why the handler runs. */
 export interface Reason {
@@ -39,13 +43,19 @@ export function enterHandler(
   reason: Reason,
   { isInside, ...place }: SavedPlace = savePlace(machine),
 ): void {
-  const { system, memory } = machine;
+  const { system, memory, registers } = machine;
   const bank = system.banks[ring];
 
   // Returning to an XB raises the level again, so what is saved is its caller's.
   leaveCrossCall(system);
   bank.ECSTATE = commonStateOf(system) | packFields(ECSTATE, { BI: isInside });
   Object.assign(bank, reason, place);
+
+  system.handlers.push({
+    ra: registers.ggpr(ggpr.ra),
+    sp: registers.ggpr(ggpr.sp),
+  });
+  if (system.handlers.length > maxHandlers) system.handlers.shift();
 
   system.ring = ring;
   system.interruptsEnabled = false;

@@ -77,6 +77,7 @@ export function enterLowerLevel(machine: Machine, request: bigint): void {
     setCommonState(system, state);
     system.ring = ring as Ring;
     system.caller = undefined;
+    system.handlers.pop();
     machine.pc = EBPC;
     if (fieldIn(state, ECSTATE.BI) === 1)
       system.resumption = {

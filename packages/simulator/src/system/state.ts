@@ -21,6 +21,12 @@ export interface FloatState {
   rounding: number;
 }
 
+/** What the interrupted code left to a handler. It is no part of the architecture. */
+export interface HandlerEntry {
+  readonly ra: bigint;
+  readonly sp: bigint;
+}
+
 export interface SystemState {
   /** CSTATE.ACR. */
   ring: Ring;
@@ -33,6 +39,8 @@ export interface SystemState {
   readonly banks: readonly [Bank, Bank, Bank];
   /** The ticks spent in waits. */
   slept: bigint;
+  /** Of the handlers that have not returned, the innermost last. A call stack ends there. */
+  readonly handlers: HandlerEntry[];
 
   /** While the block that an XB calls is running, the level that it returns to. */
   caller?: Ring;
@@ -51,6 +59,7 @@ export function systemAtReset(ring: Ring): SystemState {
     common: { BLOCKNUM: 1n },
     banks: [{ ECONFIG }, { ECONFIG }, {}],
     slept: 0n,
+    handlers: [],
   };
 }
 

@@ -10,7 +10,12 @@ import {
   type SystemRegister,
 } from "@linx/isa";
 import type { Finding } from "@linx/validator";
-import { closingOf, kindNameOf, openingOf } from "../block-parts.ts";
+import {
+  closingOf,
+  isCrossCalled,
+  kindNameOf,
+  openingOf,
+} from "../block-parts.ts";
 import type { Launch } from "../launch.ts";
 import type { Machine } from "../machine.ts";
 import type { Observer } from "../observer.ts";
@@ -94,6 +99,8 @@ export class Tracer implements Observer {
     this.#block = block;
     this.#hasTakenFixup = false;
     this.#memory.enterBlock(block.bindings.isAtomic);
+    // The XB has raised the level, so that write goes with its record.
+    if (isCrossCalled(block)) this.#add(this.#registers.take());
     for (const { address } of openingOf(this.#program, block))
       this.#emitInstruction(address);
   }
