@@ -1,6 +1,6 @@
 /** What common mistakes are told, beyond their codes. */
 import { expect, it } from "vitest";
-import { check, formatDiagnostic, run } from "../src/index.ts";
+import { check, formatDiagnostic, link, run } from "../src/index.ts";
 
 const main = ".globl main\nmain:";
 
@@ -53,3 +53,20 @@ it("shows no BSTOP that the assembler has added", () => {
     { code: "A17", labels: [{ message: "the block starts here" }] },
   ]);
 });
+
+it.each([
+  ["XB 0, 0", []],
+  ["BSTART.STD", ["bad-target"]],
+])(
+  "takes a last block for a table's entry or not, after %s",
+  (block, codes) => {
+    const contents = `.globl _start
+    _start: ${block}
+    BSTART.SYS; ebreak 0
+    .balign 32
+    BSTART.SYS; addi zero, 1, ->a1; BSTOP`;
+    const { diagnostics } = link({ files: [{ name: "a.s", contents }] });
+
+    expect(diagnostics.map(({ code }) => code)).toEqual(codes);
+  },
+);

@@ -14,7 +14,13 @@ import {
   skipPadding,
   startsBlock,
 } from "@linx/blocks";
-import { type Effect, effectsOf, type IntrinsicName } from "@linx/isa";
+import {
+  blockKinds,
+  crossCallTable,
+  type Effect,
+  effectsOf,
+  type IntrinsicName,
+} from "@linx/isa";
 import type { Finding, Mark } from "./finding.ts";
 
 /** The simulator says the same when it happens. */
@@ -41,8 +47,10 @@ export function checkFallsThrough(
   if (suspects.length === 0) return [];
 
   const reached = reachedFromSymbols(image, blocks);
+  const hasCrossCalls = blocks.some(({ kind }) => kind === blockKinds.XB);
   return suspects
     .filter((block) => reached.has(block))
+    .filter((block) => !(hasCrossCalls && mayBeTableEntry(image, block)))
     .map(({ address, end }) => {
       const landing = skipPadding(image, end);
       const what = image.endOfData(landing) === undefined ? "a body" : "data";
@@ -75,6 +83,12 @@ function fallsOff(
   // Data may be a header that is written as a number.
   const first = image.instructionAt(landing);
   return !first || !startsBlock(first);
+}
+
+/** A block that an XB calls goes on after the XB, and needs nothing after itself. */
+function mayBeTableEntry(image: Image, { address, branch }: Block): boolean {
+  const origin = image.isLinked ? 0 : (image.sectionAt(address)?.address ?? 0);
+  return branch === "FALL" && (address - origin) % crossCallTable.entry === 0;
 }
 
 /** Whether the program may be meant to end in the block, or before it if it is empty. */
