@@ -80,7 +80,7 @@ export class Timeline {
     this.#recording.close();
   }
 
-  /** An interruption leaves the program wherever it was, even in a replay. */
+  /** An interruption leaves the program wherever it has got to. */
   interruptibly(motion: () => Found): Found {
     try {
       return motion();
@@ -108,7 +108,7 @@ export class Timeline {
     const focusOf = (sentry: Sentry): Search["focus"] =>
       goal && !landmarks ? undefined : sentry.focusWith(landmarks ?? []);
     if (this.#needsReplay(focusOf(this.#sentry())))
-      this.#replayTo(startOfBlock(from.blocks));
+      this.#orStay(() => this.#replayTo(startOfBlock(from.blocks)));
 
     const sentry = this.#sentry();
     let hits: Hit[] = [];
@@ -127,6 +127,21 @@ export class Timeline {
 
   /** To the `count`-th last moment that meets the goal, if no breakpoint or watchpoint comes first. */
   backward(goal?: Goal, count = 1): Found {
+    return this.#orStay(() => this.#searchBackward(goal, count));
+  }
+
+  /** Where a replay is interrupted means nothing to the user, who gets the earlier place back. */
+  #orStay<Result>(travel: () => Result): Result {
+    const { playback } = this;
+    try {
+      return travel();
+    } catch (stop) {
+      this.playback = playback;
+      throw stop;
+    }
+  }
+
+  #searchBackward(goal: Goal | undefined, count: number): Found {
     let left = count;
     let end = this.playback.now;
     let length = goal ? firstStretch.step : firstStretch.resume;

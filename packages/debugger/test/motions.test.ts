@@ -1,4 +1,4 @@
-import { dataTypes, ggpr } from "@linx/isa";
+import { dataTypes, fieldIn, ggpr, registerFields } from "@linx/isa";
 import { describe, expect, it } from "vitest";
 import { debug, exit } from "./programs.ts";
 
@@ -183,6 +183,37 @@ describe("an interruption", () => {
     );
     expect(debugged.step("instruction").reason).toBe("arrived");
   });
+
+  it("leaves the program where it was if it was going back", () => {
+    let polls = 3;
+    const debugged = debug(
+      "spin: BSTART.STD DIRECT, spin\naddi a0, 1, ->a0\nBSTOP",
+      { isInterrupted: () => polls-- === 0 },
+    );
+    debugged.resume();
+    const before = a0(debugged);
+
+    polls = 0;
+    expect(debugged.stepBack("block").reason).toBe("interrupted");
+    expect(a0(debugged)).toBe(before);
+    debugged.step("block");
+    expect(a0(debugged)).toBe(before + 1n);
+  });
+});
+
+it("shows the flags of a program that never reads them", () => {
+  // The first block is always interpreted.
+  const debugged = debug(`
+    BSTART.STD
+    li 0x3ff0000000000000, ->a1
+    BSTART.FP
+    fdiv.fd a1, zero, ->a2
+    ${exit}`);
+  debugged.resume();
+
+  const state = debugged.state.systemRegister({ name: "CSTATE" });
+  const dividedByZero = 0b10;
+  expect(fieldIn(state, registerFields.CSTATE.FFLAGS)).toBe(dividedByZero);
 });
 
 it("a tile is a matrix of numbers, whatever its layout", () => {

@@ -64,10 +64,12 @@ export class Session {
   pause: Pause | undefined;
 
   readonly #interpreter: Interpreter;
-  readonly #fast: FastEngine | undefined;
+  readonly #startFast: (() => FastEngine) | undefined;
   readonly #maxBlocks: number;
   readonly #returnAddress: bigint | undefined;
   readonly #observers = new Set<Observer>();
+  /** Made at the first slice, when it is known whether anything observes. */
+  #fast: FastEngine | undefined;
 
   /** The run ends on reaching `returnAddress`. */
   constructor(
@@ -85,10 +87,10 @@ export class Session {
     this.program = program;
     this.functions = new Functions(executable, machine.image);
     this.#interpreter = interpreter;
-    this.#fast =
+    this.#startFast =
       engine === "reference"
         ? undefined
-        : new FastEngine(machine, program, interpreter, hotAfter);
+        : () => new FastEngine(machine, program, interpreter, hotAfter);
     this.#maxBlocks = options.maxBlocks ?? Infinity;
     this.#returnAddress = returnAddress;
   }
@@ -105,6 +107,7 @@ export class Session {
     const observers = [...this.#observers];
     machine.observer = observers.length > 0 ? broadcast(observers) : undefined;
     machine.memory.observer = machine.observer;
+    this.#fast ??= this.#startFast?.();
 
     try {
       this.ending ??= this.#runUntil(machine.blocks + blocks);

@@ -54,7 +54,9 @@ export class FastEngine {
   ) {
     const { buffer } = machine.memory.wasm;
     const range = codeRange(machine.image);
-    const isWatched = watchesFloatState(machine.image);
+    // An observer, such as the debugger, may show flags that the program never reads.
+    const isWatched =
+      machine.observer !== undefined || watchesFloatState(machine.image);
 
     this.#machine = machine;
     this.#program = program;

@@ -3,8 +3,8 @@
  *
  * The number of a system register is part of the instruction that reaches it, and
  * code cannot be written. So a program that nowhere names CSTATE always rounds to
- * nearest even, and can never see a flag. Its translations keep none, and are as
- * fast as WebAssembly's arithmetic.
+ * nearest even, and can never see a flag. Unless something observes the run, its
+ * translations keep none, and are as fast as WebAssembly's arithmetic.
  */
 import type { Image } from "@linx/blocks";
 import {
@@ -19,9 +19,19 @@ export function watchesFloatState(image: Image): boolean {
   const layouts = image.isa.forms
     .filter(namesSystemRegister)
     .map(({ layout }) => layout);
+  // One look at a byte rules out nearly all, and the gaps in code above all.
+  const isFirstByte = Uint8Array.from({ length: 256 }, (_, byte) =>
+    Number(
+      layouts.some(
+        ({ mask, match }) => (byte & mask.low) === (match.low & 0xff),
+      ),
+    ),
+  );
 
   return image.sections.some(({ address, bytes }) => {
     for (let offset = address % 2; offset < bytes.length; offset += 2) {
+      if (!isFirstByte[bytes[offset] as number]) continue;
+
       const word = loadBits(bytes, offset, 4).low;
       if (!layouts.some((layout) => mayBegin(layout, word))) continue;
 
