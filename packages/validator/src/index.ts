@@ -8,13 +8,13 @@ export {
   toDiagnostic,
 } from "./finding.ts";
 export { checkCopy } from "./flow/copies.ts";
+export { rolesOf, secondTypeOf } from "./tiles/call.ts";
 export {
   type Holding,
   matrixText,
   type Surroundings,
   type TileFacts,
 } from "./tiles/facts.ts";
-export { rolesOf, secondTypeOf } from "./tiles/header.ts";
 export { type Planning, planTileBlock, type TilePlan } from "./tiles/plan.ts";
 export { Plans } from "./tiles/plans.ts";
 export { validate, validateBlock, validateBody } from "./validate.ts";

@@ -53,7 +53,11 @@ export function evaluate(node: Expression, scope: Scope): bigint {
     case "aligned":
       return requireAligned(node, evaluate(node.address, scope));
     case "float":
-      return floatOperation(node, evaluateAll(node.operands, scope), scope.float);
+      return floatOperation(
+        node,
+        evaluateAll(node.operands, scope),
+        scope.float,
+      );
     case "convert":
       return convert(node, evaluate(node.value, scope), scope.float);
     case "fromLane":

@@ -9,8 +9,8 @@ import {
   tileName,
 } from "@linx/isa";
 import type { Finding } from "../finding.ts";
+import { tileMark } from "../tiles/call.ts";
 import type { TileFacts } from "../tiles/facts.ts";
-import { tileMark } from "../tiles/header.ts";
 import {
   type LiveTile,
   liveBytesOf,

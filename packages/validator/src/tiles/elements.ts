@@ -11,8 +11,8 @@ import {
   type ReductionWork,
   type Shape,
 } from "@linx/isa";
+import { secondTypeOf } from "./call.ts";
 import type { Holding } from "./facts.ts";
-import { secondTypeOf } from "./header.ts";
 import type { Matrices } from "./plan.ts";
 import { type Planner, snug } from "./planner.ts";
 

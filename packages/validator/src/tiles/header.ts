@@ -1,5 +1,5 @@
 /** The header of a tile block, by itself: whether its operation is given what it takes. */
-import { type Bindings, type Block, descriptorsOf } from "@linx/blocks";
+import { descriptorsOf } from "@linx/blocks";
 import {
   type Attribute,
   attributeNames,
@@ -7,26 +7,21 @@ import {
   type DataType,
   either,
   formalCounts,
-  hasScales,
   histogramByteOf,
-  mostParts,
-  mostSavedTiles,
   optionalRegisters,
-  type SourceRole,
-  type TileOperation,
 } from "@linx/isa";
 import { checkBounds, checkLast, repeatedInput } from "../descriptors.ts";
 import type { Finding, Mark } from "../finding.ts";
 import { checkOutputTiles } from "../output-tiles.ts";
 import { allOf } from "../phrases.ts";
-
-/** A tile block whose selector names an operation. */
-export interface TileCall {
-  readonly block: Block;
-  readonly bindings: Bindings;
-  readonly operation: TileOperation;
-  readonly type: DataType;
-}
+import {
+  attributeMark,
+  mostRepeats,
+  rolesOf,
+  secondTypeOf,
+  type TileCall,
+  tileMark,
+} from "./call.ts";
 
 /** The first error, if there is one, and the warnings. */
 export function checkTileHeader(call: TileCall): Finding[] {
@@ -39,56 +34,6 @@ export function checkTileHeader(call: TileCall): Finding[] {
     checkSources(call) ??
     checkRegisters(call);
   return error ? [error] : [...checkBounds(block), ...ignoredParts(call)];
-}
-
-export function secondTypeOf({ bindings, type }: TileCall): DataType {
-  return bindings.attributes.type ?? type;
-}
-
-/** By kind of work, how often an operation may repeat its one source. */
-const mostRepeats: Readonly<Record<string, number>> = {
-  store: mostParts,
-  restore: mostSavedTiles,
-};
-
-/** What each source is for. Scales that a product ignores are gaps. */
-export function rolesOf(call: TileCall): (SourceRole | undefined)[] {
-  const { sources, work } = call.operation;
-  const given = call.bindings.inputTiles.length;
-  if (given > 1 && given <= (mostRepeats[work.kind] ?? 0))
-    return Array<SourceRole | undefined>(given).fill(sources[0]);
-
-  const isUnused = (role: SourceRole): boolean =>
-    (role === "left scales" && !hasScales(call.type)) ||
-    (role === "right scales" && !hasScales(secondTypeOf(call)));
-  return given === sources.length
-    ? sources.map((role) => (isUnused(role) ? undefined : role))
-    : sources.filter((role) => !isUnused(role));
-}
-
-/** The B.IOT that binds the n-th input or output, or else the block. */
-export function tileMark(
-  { block }: Pick<TileCall, "block">,
-  side: "inputs" | "output",
-  index: number,
-  message?: string,
-): Mark {
-  const addresses = descriptorsOf(block, "tiles").flatMap((descriptor) =>
-    descriptor[side === "inputs" ? side : "outputs"].map(
-      () => descriptor.instruction.address,
-    ),
-  );
-  const address = addresses[index];
-  return address === undefined
-    ? [block.address, message]
-    : [address, message, side];
-}
-
-function attributeMark({ block }: TileCall, attribute: Attribute): Mark {
-  const setter = descriptorsOf(block, "data").findLast(
-    ({ attributes }) => attributes[attribute] !== undefined,
-  );
-  return [setter?.instruction.address ?? block.address];
 }
 
 const allAttributes = Object.keys(attributeNames) as Attribute[];

@@ -7,6 +7,7 @@ import { type Block, bindingsOf } from "@linx/blocks";
 import { sizeText } from "@linx/diagnostics";
 import { boundLimits, ggpr, type Matrix } from "@linx/isa";
 import type { Finding } from "../finding.ts";
+import { secondTypeOf, type TileCall } from "./call.ts";
 import {
   planElements,
   planHistogram,
@@ -16,7 +17,7 @@ import {
   planTranspose,
 } from "./elements.ts";
 import type { Holding, Surroundings, TileFacts } from "./facts.ts";
-import { checkTileHeader, secondTypeOf, type TileCall } from "./header.ts";
+import { checkTileHeader } from "./header.ts";
 import { planLoad, planMove, planScattered, planStore } from "./movements.ts";
 import { Obstacle, Planner } from "./planner.ts";
 import { planDrain, planProduct } from "./products.ts";

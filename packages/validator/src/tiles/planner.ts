@@ -15,6 +15,7 @@ import {
   tileName,
 } from "@linx/isa";
 import type { Finding, Mark } from "../finding.ts";
+import { rolesOf, type TileCall, tileMark } from "./call.ts";
 import {
   type Holding,
   matrixText,
@@ -22,7 +23,6 @@ import {
   shapeText,
   type TileFacts,
 } from "./facts.ts";
-import { rolesOf, type TileCall, tileMark } from "./header.ts";
 import {
   type Interest,
   isLegal,

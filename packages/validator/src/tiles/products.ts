@@ -14,8 +14,8 @@ import {
   scaledDepthUnit,
   type TileLayout,
 } from "@linx/isa";
+import { rolesOf, secondTypeOf } from "./call.ts";
 import { matrixText, shapeText } from "./facts.ts";
-import { rolesOf, secondTypeOf } from "./header.ts";
 import { type Misreading, misreadingOf } from "./misreading.ts";
 import type { Matrices } from "./plan.ts";
 import { type Planner, snug } from "./planner.ts";

@@ -1,0 +1,70 @@
+/** A tile block as a call of its operation: its operands, and where each is written. */
+import { type Bindings, type Block, descriptorsOf } from "@linx/blocks";
+import {
+  type Attribute,
+  type DataType,
+  hasScales,
+  mostParts,
+  mostSavedTiles,
+  type SourceRole,
+  type TileOperation,
+} from "@linx/isa";
+import type { Mark } from "../finding.ts";
+
+/** A tile block whose selector names an operation. */
+export interface TileCall {
+  readonly block: Block;
+  readonly bindings: Bindings;
+  readonly operation: TileOperation;
+  readonly type: DataType;
+}
+
+export function secondTypeOf({ bindings, type }: TileCall): DataType {
+  return bindings.attributes.type ?? type;
+}
+
+/** By kind of work, how often an operation may repeat its one source. */
+export const mostRepeats: Readonly<Record<string, number>> = {
+  store: mostParts,
+  restore: mostSavedTiles,
+};
+
+/** What each source is for. Scales that a product ignores are gaps. */
+export function rolesOf(call: TileCall): (SourceRole | undefined)[] {
+  const { sources, work } = call.operation;
+  const given = call.bindings.inputTiles.length;
+  if (given > 1 && given <= (mostRepeats[work.kind] ?? 0))
+    return Array<SourceRole | undefined>(given).fill(sources[0]);
+
+  const isUnused = (role: SourceRole): boolean =>
+    (role === "left scales" && !hasScales(call.type)) ||
+    (role === "right scales" && !hasScales(secondTypeOf(call)));
+  return given === sources.length
+    ? sources.map((role) => (isUnused(role) ? undefined : role))
+    : sources.filter((role) => !isUnused(role));
+}
+
+/** The B.IOT that binds the n-th input or output, or else the block. */
+export function tileMark(
+  { block }: Pick<TileCall, "block">,
+  side: "inputs" | "output",
+  index: number,
+  message?: string,
+): Mark {
+  const addresses = descriptorsOf(block, "tiles").flatMap((descriptor) =>
+    descriptor[side === "inputs" ? side : "outputs"].map(
+      () => descriptor.instruction.address,
+    ),
+  );
+  const address = addresses[index];
+  return address === undefined
+    ? [block.address, message]
+    : [address, message, side];
+}
+
+export function attributeMark({ block }: TileCall, attribute: Attribute): Mark {
+  const setter = descriptorsOf(block, "data").findLast(
+    ({ attributes }) => attributes[attribute] !== undefined,
+  );
+  return [setter?.instruction.address ?? block.address];
+}
