@@ -60,7 +60,7 @@ function ourForms(dialect) {
     ...forms.map(
       (form) => `${form.mnemonic.toUpperCase()} ${shapeOfForms(form)}`,
     ),
-    ...[...fusedCalls].map(
+    ...[...fusedCalls.headers].map(
       ([name, header]) =>
         `${name.toUpperCase()} ${shapeOfForms(named(header), named("c.setret"))}`,
     ),

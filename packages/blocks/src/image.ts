@@ -225,7 +225,7 @@ function mappingsOfObjects(
 
 function placeSections(file: ElfFile): Map<Section, number> {
   const loaded = file.sections.filter(
-    ({ flags }) => flags.alloc || flags.execute,
+    ({ flags }) => flags.alloc || (flags.execute && file.kind === "object"),
   );
   if (file.kind === "executable") {
     const sections =

@@ -1,11 +1,11 @@
 import { fileTypes, nameIn } from "./format.ts";
 import { readFileHeader } from "./identify.ts";
-import type { ElfFile } from "./model.ts";
+import type { ElfFile, Section } from "./model.ts";
 import { readDialect } from "./note.ts";
 import { isOurNote, readContents } from "./read-sections.ts";
 import { readImage } from "./read-segments.ts";
 import { readSectionTable } from "./section-table.ts";
-import { attempt, Unreadable } from "./unreadable.ts";
+import { attempt, inconsistent, Unreadable } from "./unreadable.ts";
 
 /** Reads an object or a static executable. Its contents are views of `bytes`, not copies. */
 export function readElf(
@@ -35,6 +35,7 @@ function read(file: Uint8Array): ElfFile {
     return { kind: "object", dialect, ...contents, ...origin };
   }
 
+  refuseOverlappingCode(contents.sections);
   const { segments, programHeaders } = image;
   return {
     kind: "executable",
@@ -44,4 +45,17 @@ function read(file: Uint8Array): ElfFile {
     segments,
     ...(programHeaders && { programHeaders }),
   };
+}
+
+/** An address holds one instruction. */
+function refuseOverlappingCode(sections: readonly Section[]): void {
+  const code = sections
+    .filter(({ flags, size }) => flags.alloc && flags.execute && size > 0)
+    .sort((a, b) => a.address - b.address);
+
+  code.forEach(({ name, address }, index) => {
+    const before = code[index - 1];
+    if (before && address < before.address + before.size)
+      throw inconsistent(`the code of ${name} overlaps that of ${before.name}`);
+  });
 }

@@ -149,3 +149,13 @@ test.each([
     expect(outcomes).toEqual(new Set(["read", "refused"]));
   },
 );
+
+test("an executable whose code sections overlap is refused", () => {
+  const model = sampleExecutable();
+  const text = model.sections.find(({ flags }) => flags.execute);
+  const sections = [...model.sections, { ...text, name: ".text.body" }];
+
+  expect(readElf(writeElf({ ...model, sections })).error).toMatch(
+    /the code of \.text\.body overlaps that of \.text/,
+  );
+});
