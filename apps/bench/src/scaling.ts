@@ -34,7 +34,7 @@ function checking(name: string, times: number): Contender {
       const source = `${output}.s`;
       writeFileSync(
         source,
-        `.globl kernels\nkernels:${kernel.repeat(kernels)}`,
+        `.globl kernels\nkernels:${kernel.repeat(kernels)}    ret\n`,
       );
 
       const linx = [process.execPath, cli] as const;
