@@ -1,7 +1,12 @@
 /** The two loops of tile operations, an element at a time. */
 import { canonicalNaN, formats } from "@linx/numerics";
 import { readElement, writeElement } from "../tiles/elements.ts";
-import type { Mapping, Multiplication, TileKernels } from "../tiles/kernels.ts";
+import {
+  type Mapping,
+  type Multiplication,
+  notOfElements,
+  type TileKernels,
+} from "../tiles/kernels.ts";
 import { evaluate, type Scope } from "./evaluate.ts";
 
 export class ReferenceKernels implements TileKernels {
@@ -69,10 +74,4 @@ function scopeOf(elements: readonly bigint[], scalar: bigint): Scope {
     fromLane: notOfElements,
     intrinsic: notOfElements,
   };
-}
-
-function notOfElements(): never {
-  throw new Error(
-    "the meaning of a tile operation reads elements and a scalar",
-  );
 }

@@ -35,3 +35,10 @@ export interface TileKernels {
   map(mapping: Mapping): void;
   multiply(multiplication: Multiplication): void;
 }
+
+/** Stands for each leaf of an expression that no mapping has. */
+export function notOfElements(): never {
+  throw new Error(
+    "the meaning of a tile operation reads elements and a scalar",
+  );
+}

@@ -4,7 +4,7 @@
  * row if SIMD lacks something that the meaning needs.
  */
 import type { Expression } from "@linx/isa";
-import type { Mapping } from "../../tiles/kernels.ts";
+import { type Mapping, notOfElements } from "../../tiles/kernels.ts";
 import { fromLow, type Lanes } from "../lanes/integers.ts";
 import { chunk, GraphWriter, leaf, simd } from "../lanes/simd.ts";
 import { type Delegate, Lowering } from "../lower.ts";
@@ -158,10 +158,4 @@ interface Chunk {
   readonly ahead: number;
   readonly value: Lanes;
   readonly doubts: ElementLanes["doubts"];
-}
-
-function notOfElements(): never {
-  throw new Error(
-    "the meaning of a tile operation reads elements and a scalar",
-  );
 }
