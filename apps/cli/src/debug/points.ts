@@ -1,5 +1,7 @@
 /** Setting, listing and removing breakpoints and watchpoints. */
+
 import type { Point, Watchpoint } from "@linx/debugger";
+import { countOf } from "@linx/tensors";
 import { CommandError, refuse } from "./command-error.ts";
 import type { Context, Watched } from "./context.ts";
 import { evaluate, parseExpression } from "./expressions.ts";
@@ -9,7 +11,6 @@ import { isTrue } from "./operators.ts";
 import { aligned } from "./value-text.ts";
 import {
   addressOf,
-  countOf,
   numberIn,
   retyped,
   settled,

@@ -1,7 +1,9 @@
 /** What an expression can stand for, and how one value is made from another. */
+
 import { elementsIn, type Inspection, numberOf } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
 import { allTypes, type DataType, dataTypes } from "@linx/isa";
+import { countOf } from "@linx/tensors";
 import { refuse } from "./command-error.ts";
 
 export interface Scalar {
@@ -199,10 +201,6 @@ export function tableIn(
     bitsAt: (indices) => element(offsetOf(shape, indices)),
     bytes,
   };
-}
-
-export function countOf(shape: readonly number[]): number {
-  return shape.reduce((count, length) => count * length, 1);
 }
 
 function offsetOf(
