@@ -30,18 +30,21 @@ export class StringReader {
 
 export interface StringTable {
   readonly bytes: Uint8Array;
-  readonly offsets: ReadonlyMap<string, number>;
+  /** Of each name that was given, in that order. Equal names share one. */
+  readonly offsets: readonly number[];
 }
 
 export function encodeStrings(names: readonly string[]): StringTable {
-  const distinct = [...new Set(["", ...names])];
-  const bytes = new TextEncoder().encode(`${distinct.join("\0")}\0`);
+  const ranks = new Map([["", 0]]);
+  const rankOfEach = names.map((name) => {
+    const rank = ranks.get(name);
+    if (rank !== undefined) return rank;
+    return ranks.set(name, ranks.size).size - 1;
+  });
 
-  const offsets = new Map<string, number>();
-  let offset = 0;
-  for (const name of distinct) {
-    offsets.set(name, offset);
-    offset = bytes.indexOf(0, offset) + 1;
-  }
-  return { bytes, offsets };
+  const bytes = new TextEncoder().encode(`${[...ranks.keys()].join("\0")}\0`);
+  const starts = [0];
+  for (let end = 0; starts.length < ranks.size; starts.push(end))
+    end = bytes.indexOf(0, end) + 1;
+  return { bytes, offsets: rankOfEach.map((rank) => starts[rank] ?? 0) };
 }

@@ -16,6 +16,7 @@ import {
   word,
 } from "./format.ts";
 import type { ElfFile, ElfSymbol, Section } from "./model.ts";
+import { setU53, viewOf } from "./record.ts";
 import {
   type SectionOrder,
   symbolNamesIndex,
@@ -38,20 +39,16 @@ export interface Tables {
 }
 
 export function makeTables(file: ElfFile, order: SectionOrder): Tables {
+  const { groups, relocationIndices } = order;
   const symbols = listSymbols(file, order);
-  const numbers = new Map(symbols.map((symbol, index) => [symbol, index + 1]));
-  const named = new Map(symbols.map(({ name }, index) => [name, index + 1]));
   const names = encodeStrings(symbols.map(storedName));
 
   return {
     symbolNames: stringTable(".strtab", names.bytes),
     symbols: symbolTable(symbols, names.offsets, order),
-    groups: Array.from(order.groups, ([signature, members]) =>
-      groupTable(indexIn(named, signature), members, order),
-    ),
-    relocations: Array.from(order.relocationIndices.keys(), (section) =>
-      relocationTable(section, numbers, order),
-    ),
+    groups: groups.size > 0 ? groupTables(symbols, order) : [],
+    relocations:
+      relocationIndices.size > 0 ? relocationTables(symbols, order) : [],
     extendedIndices: order.needsExtendedIndices
       ? [extendedIndexTable(symbols, order)]
       : [],
@@ -59,30 +56,42 @@ export function makeTables(file: ElfFile, order: SectionOrder): Tables {
 }
 
 /** The file's symbols, and any others that its relocations and groups need. Locals come first. */
-function listSymbols(file: ElfFile, { groups }: SectionOrder): ElfSymbol[] {
+function listSymbols(file: ElfFile, order: SectionOrder): ElfSymbol[] {
+  const listed =
+    order.relocationIndices.size > 0 ? withTargets(file) : file.symbols;
+  const all = order.groups.size > 0 ? withSignatures(listed, order) : listed;
+  return all.filter(isLocal).concat(all.filter((symbol) => !isLocal(symbol)));
+}
+
+function withTargets(file: ElfFile): ElfSymbol[] {
   const symbols = new Set(file.symbols);
   for (const { relocations } of file.sections) {
     for (const { symbol } of relocations) {
       if (symbol) symbols.add(symbol);
     }
   }
+  return [...symbols];
+}
 
-  const names = new Set(Array.from(symbols, ({ name }) => name));
-  for (const [name, [section = "absolute" as const]] of groups) {
-    if (names.has(name)) continue;
-    symbols.add({
-      name,
-      binding: "local",
-      type: "none",
-      visibility: "default",
-      section,
-      value: 0n,
-      size: 0,
-    });
-  }
-
-  const all = [...symbols];
-  return [...all.filter(isLocal), ...all.filter((symbol) => !isLocal(symbol))];
+function withSignatures(
+  symbols: readonly ElfSymbol[],
+  { groups }: SectionOrder,
+): ElfSymbol[] {
+  const names = new Set(symbols.map(({ name }) => name));
+  const signatures = [...groups]
+    .filter(([name]) => !names.has(name))
+    .map(
+      ([name, [section = "absolute" as const]]): ElfSymbol => ({
+        name,
+        binding: "local",
+        type: "none",
+        visibility: "default",
+        section,
+        value: 0n,
+        size: 0,
+      }),
+    );
+  return [...symbols, ...signatures];
 }
 
 function isLocal({ binding }: ElfSymbol): boolean {
@@ -100,17 +109,23 @@ export function stringTable(name: string, bytes: Uint8Array): Draft {
 
 function symbolTable(
   symbols: readonly ElfSymbol[],
-  nameOffsets: ReadonlyMap<string, number>,
+  nameOffsets: readonly number[],
   order: SectionOrder,
 ): Draft {
-  const entries = symbols.map((symbol) => ({
-    name: indexIn(nameOffsets, storedName(symbol)),
-    info: (bindings[symbol.binding] << 4) | symbolTypes[symbol.type],
-    other: visibilities[symbol.visibility],
-    section: sectionField(symbol, order),
-    value: symbol.value,
-    size: symbol.size,
-  }));
+  const bytes = new Uint8Array((1 + symbols.length) * symbolEntry.size);
+  const view = viewOf(bytes);
+  const at = symbolEntry.offsets;
+
+  symbols.forEach((symbol, index) => {
+    const row = (1 + index) * symbolEntry.size;
+    const info = (bindings[symbol.binding] << 4) | symbolTypes[symbol.type];
+    view.setUint32(row + at.name, nameOffsets[index] ?? 0, true);
+    view.setUint8(row + at.info, info);
+    view.setUint8(row + at.other, visibilities[symbol.visibility]);
+    view.setUint16(row + at.section, sectionField(symbol, order), true);
+    view.setBigUint64(row + at.value, symbol.value, true);
+    setU53(view, row + at.size, symbol.size);
+  });
 
   return {
     name: ".symtab",
@@ -119,7 +134,7 @@ function symbolTable(
     info: 1 + symbols.filter(isLocal).length,
     alignment: 8,
     entrySize: symbolEntry.size,
-    bytes: symbolEntry.encodeTable([{}, ...entries]),
+    bytes,
   };
 }
 
@@ -142,6 +157,16 @@ function extendedIndexTable(
     0,
     ...indices,
   ]);
+}
+
+function groupTables(
+  symbols: readonly ElfSymbol[],
+  order: SectionOrder,
+): Draft[] {
+  const named = new Map(symbols.map(({ name }, index) => [name, index + 1]));
+  return Array.from(order.groups, ([signature, members]) =>
+    groupTable(indexIn(named, signature), members, order),
+  );
 }
 
 function groupTable(
@@ -167,19 +192,35 @@ function wordTable(name: string, type: number, words: number[]): Draft {
   };
 }
 
+function relocationTables(
+  symbols: readonly ElfSymbol[],
+  order: SectionOrder,
+): Draft[] {
+  const numbers = new Map<ElfSymbol, number>();
+  for (const symbol of symbols) numbers.set(symbol, numbers.size + 1);
+  return Array.from(order.relocationIndices.keys(), (section) =>
+    relocationTable(section, numbers, order),
+  );
+}
+
 function relocationTable(
   section: Section,
   symbolNumbers: ReadonlyMap<ElfSymbol, number>,
   order: SectionOrder,
 ): Draft {
-  const entries = section.relocations.map(
-    ({ offset, type, symbol, addend }) => ({
-      offset,
-      type,
-      symbol: symbol ? indexIn(symbolNumbers, symbol) : 0,
-      addend,
-    }),
-  );
+  const { relocations } = section;
+  const bytes = new Uint8Array(relocations.length * relocationEntry.size);
+  const view = viewOf(bytes);
+  const at = relocationEntry.offsets;
+
+  relocations.forEach(({ offset, type, symbol, addend }, index) => {
+    const row = index * relocationEntry.size;
+    const number = symbol ? indexIn(symbolNumbers, symbol) : 0;
+    setU53(view, row + at.offset, offset);
+    view.setUint32(row + at.type, type, true);
+    view.setUint32(row + at.symbol, number, true);
+    view.setBigInt64(row + at.addend, addend, true);
+  });
 
   return {
     name: `.rela${section.name}`,
@@ -189,7 +230,7 @@ function relocationTable(
     info: indexIn(order.indices, section),
     alignment: 8,
     entrySize: relocationEntry.size,
-    bytes: relocationEntry.encodeTable(entries),
+    bytes,
   };
 }
 

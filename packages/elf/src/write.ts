@@ -35,12 +35,12 @@ export function writeElf(file: ElfFile): Uint8Array {
   drafts.unshift(stringTable(".shstrtab", names.bytes));
 
   let end = front.sectionTableOffset + order.count * sectionHeader.size;
-  const placed = drafts.map((draft) => {
+  const placed = drafts.map((draft, index) => {
     const alignment = Math.min(draft.alignment || 1, maxFileAlignment);
     const offset = draft.offset ?? alignUp(end, alignment);
     end = Math.max(end, offset + draft.bytes.length);
 
-    const name = names.offsets.get(draft.name);
+    const name = names.offsets[index];
     return { size: draft.bytes.length, ...draft, name, offset };
   });
 
@@ -49,7 +49,11 @@ export function writeElf(file: ElfFile): Uint8Array {
   const table = sectionHeader.encodeTable([first, ...placed]);
 
   const output = new Uint8Array(end);
-  for (const { bytes, offset } of [...placed, ...front.segments]) {
+  // A section that came with an offset is part of a segment, or of the headers.
+  const loose = placed.filter(
+    (_, index) => drafts[index]?.offset === undefined,
+  );
+  for (const { bytes, offset } of [...loose, ...front.segments]) {
     output.set(bytes, offset);
   }
   output.set(table, front.sectionTableOffset);
