@@ -20,11 +20,13 @@ export async function startEditor(...flags) {
   connection.onNotification("textDocument/publishDiagnostics", (published) =>
     waiting.get(published.uri)?.(published.diagnostics),
   );
+  let onRefresh = () => {};
+  connection.onRequest("workspace/inlayHint/refresh", () => onRefresh());
   connection.listen();
   const { capabilities } = await connection.sendRequest("initialize", {
     processId: null,
     rootUri: null,
-    capabilities: {},
+    capabilities: { workspace: { inlayHint: { refreshSupport: true } } },
   });
   await connection.sendNotification("initialized", {});
 
@@ -87,6 +89,7 @@ export async function startEditor(...flags) {
     connection,
     open,
     uriOf,
+    hintsRefreshed: () => new Promise((done) => (onRefresh = done)),
     write: (name, text) => writeFileSync(join(folder, name), text),
     /** Gives the server's exit status. */
     async stop() {

@@ -207,6 +207,34 @@ describe("relative registers", () => {
       "add t#1, t#1, ->t",
     ]);
   });
+
+  it("count from where a macro uses them, if they are its arguments", async () => {
+    const file = await open(`.macro use value, tile
+      BSTART.STD
+      addi t#2, 7, ->t
+      add \\value, zero, ->a0
+      TSTORE <LB0:16, LB1:16, FP32>, \\tile, [a2]
+      .endm
+      TLOAD <LB0:16, LB1:16, FP32>, [a0], ->U<1KB>
+      BSTART.STD
+      addi a0, 1, ->t
+      addi a0, 2, ->t
+      use t#2, U#1`);
+    expect(await linesDefining(file, "use |t#2")).toEqual(["addi a0, 2, ->t"]);
+    expect(await hoverAt(file, "|U#1")).toContain("7: TLOAD");
+  });
+
+  it("say that an IND block may bring another value", async () => {
+    const file = await open(`BSTART.STD IND
+      setc.tgt a0
+      BSTART.STD
+      addi a0, 2, ->t
+      addi t#1, 3, ->t
+      BSTART.STD
+      add t#1, zero, ->a0`);
+    expect(await hoverAt(file, "add |t#1")).toMatch(/5: addi.*computed/s);
+    expect(await hoverAt(file, "addi |t#1")).not.toContain("computed");
+  });
 });
 
 describe("formals", () => {
@@ -222,6 +250,25 @@ describe("formals", () => {
       "B.IOR [s0, s1], []",
       "B.IOR [a3, s1], []",
     ]);
+  });
+
+  const farBody = "far: v.lwi [ri0.ud, lc0<<2, 0], ->vt.w\nBSTOP\n";
+  it.each([
+    ["names the body's symbol", "far.s", ".globl far\n", ""],
+    ["includes the body", "far.inc", "", '.include "far.inc"'],
+  ])("are bound by an open file that %s", async (_, name, exports, include) => {
+    const body = await open(exports + farBody, name);
+    const refreshed = editor.hintsRefreshed();
+    const header = await open(`MPAR far, <LB0:8>, [s3]\nret\n${include}`);
+    await refreshed;
+
+    const hints = await body.ask("inlayHint", { range: everything });
+    expect(hints.map(({ label }) => label)).toEqual(["= s3"]);
+    expect(await body.at("|ri0", "definition")).toMatchObject([
+      { uri: header.uri },
+    ]);
+    expect(await hoverAt(header, "|far")).toContain("far: v.lwi");
+    await Promise.all([body.close(), header.close()]);
   });
 
   it("include tiles, scratch, outputs and bounds", async () => {
@@ -247,6 +294,11 @@ describe("hover", () => {
     const text = await hoverAt(file, "ad|di");
     for (const part of ["15 00 00 00", "addi SrcL", "0010101", "RegDst ="])
       expect(text).toContain(part);
+  });
+
+  it("explains the operation that a header selects", async () => {
+    const file = await open("BSTART.TMA TSTORE, FP32");
+    expect(await hoverAt(file, "|TSTORE")).toContain("TSTORE <LB0");
   });
 
   it("gives a symbol's definition, and nothing in a comment", async () => {
@@ -277,6 +329,13 @@ describe("completion", () => {
     const offered = await offeredAt(file, "v.lwi.|");
     expect(offered).toContain("v.lwi.local");
     expect(offered).not.toContain("v.lwi");
+  });
+
+  it("offers a body with no header in sight what some body admits", async () => {
+    const file = await open(".globl b\nb: addi zero, 0, ->t\n  q\nBSTOP");
+    const offered = await offeredAt(file, "  q|");
+    const wanted = ["v.fadd", "c.add", "setc.eq", "acrc"];
+    expect(wanted.filter((word) => offered.includes(word))).toEqual(["v.fadd"]);
   });
 
   it("offers operands, symbols and directives, and nothing in a comment", async () => {

@@ -36,6 +36,14 @@ export function endsGroup(instruction: Instruction): boolean {
   return instruction.form.role.kind === "stop" || startsBlock(instruction);
 }
 
+/** Whether a branch of the body has a target that is not known, and so may land anywhere in it. */
+export function hasComputedJump({ steps }: Body): boolean {
+  return [...steps.values()].some(
+    ({ effects, target }) =>
+      target === undefined && effects.some(({ op }) => op === "branch"),
+  );
+}
+
 /** Many headers may share a body. */
 const known = new WeakMap<Image, Map<string, Body>>();
 

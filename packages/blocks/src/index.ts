@@ -11,7 +11,13 @@ export {
   skipPadding,
   startsBlock,
 } from "./block.ts";
-export { type Body, type BodyStep, endsGroup, readBody } from "./body.ts";
+export {
+  type Body,
+  type BodyStep,
+  endsGroup,
+  hasComputedJump,
+  readBody,
+} from "./body.ts";
 export { type Formal, formalsOf } from "./formals.ts";
 export { type BlockNode, graphOf } from "./graph.ts";
 export { type CodeSection, Image } from "./image.ts";

@@ -5,6 +5,7 @@ import {
   type BlockNode,
   type Body,
   bodyAddressOf,
+  descriptorsOf,
   graphOf,
   type Image,
 } from "@linx/blocks";
@@ -52,6 +53,7 @@ export class Code {
   readonly #byAddress = new Map<number, Site>();
   readonly #headers = new Map<number | undefined, Block[]>();
   #byLine: Map<string, Site[]> | undefined;
+  #importers: Map<string, Block[]> | undefined;
 
   constructor({ image, recovery }: Draft, { locate, diagnostics }: Assembled) {
     const { blocks, bodies } = recovery;
@@ -131,6 +133,34 @@ export class Code {
   /** The blocks that run a site as part of their body. */
   headersOf({ bodies }: Site): Block[] {
     return bodies.flatMap(({ address }) => this.#headers.get(address) ?? []);
+  }
+
+  /** The names by which a header in another file may run a site. */
+  exportsOf({ bodies }: Site): string[] {
+    return bodies.flatMap(({ address }) => {
+      const symbol = this.image.symbolBefore(address);
+      return symbol?.isGlobal && symbol.address === address ? symbol.name : [];
+    });
+  }
+
+  /** The blocks whose body is a symbol that is left to the linker. */
+  headersImporting(name: string): Block[] {
+    this.#importers ??= this.#findImporters();
+    return this.#importers.get(name) ?? [];
+  }
+
+  #findImporters(): Map<string, Block[]> {
+    const importers = new Map<string, Block[]>();
+    for (const { section, address } of this.image.sections) {
+      for (const { offset, symbol, addend } of section.relocations) {
+        const { block, instruction } = this.siteAt(address + offset) ?? {};
+        const [text] = block ? descriptorsOf(block, "body") : [];
+        const isImport = symbol?.section === "undefined" && addend === 0n;
+        if (block && isImport && text?.instruction === instruction)
+          append(importers, symbol.name, block);
+      }
+    }
+    return importers;
   }
 }
 

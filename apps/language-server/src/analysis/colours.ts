@@ -1,7 +1,7 @@
 /** What to colour a source by. */
 import type { Span } from "@linx/diagnostics";
 import type { Analysis } from "./analysis.ts";
-import { bindingsOf } from "./registers.ts";
+import { bindingsOf } from "./formals.ts";
 import type { Role, Word } from "./words.ts";
 
 export type Colour =
@@ -16,7 +16,10 @@ export interface Stretch extends Span {
 /** Up to the end of the line, less what stands after the last comment closes. */
 const commentLines = /[^\s;](?:.*\*\/(?=[\s;]*$)|.*)/gm;
 
-export function coloursOf(analysis: Analysis): Stretch[] {
+export function coloursOf(
+  analysis: Analysis,
+  others: readonly Analysis[] = [],
+): Stretch[] {
   const { file, words } = analysis;
   const stretches: Stretch[] = [];
 
@@ -37,14 +40,18 @@ export function coloursOf(analysis: Analysis): Stretch[] {
     addComments(done, start);
     done = end;
 
-    const colour = colourOf(analysis, word);
+    const colour = colourOf(analysis, word, others);
     if (colour) stretches.push({ start, end, colour, isDefinition });
   }
   addComments(done, file.text.length);
   return stretches;
 }
 
-function colourOf(analysis: Analysis, word: Word): Colour | undefined {
+function colourOf(
+  analysis: Analysis,
+  word: Word,
+  others: readonly Analysis[],
+): Colour | undefined {
   const { role, text, statement } = word;
   if (role === "punctuation") return undefined;
   if (role === "mnemonic")
@@ -52,5 +59,5 @@ function colourOf(analysis: Analysis, word: Word): Colour | undefined {
   if (role !== "register") return role;
 
   if (text.includes("#")) return "relative";
-  return bindingsOf(analysis, word).length > 0 ? "formal" : role;
+  return bindingsOf(analysis, word, others).length > 0 ? "formal" : role;
 }

@@ -1,7 +1,7 @@
 /** What may be written at a place: at the start of a statement, only what its block admits. */
 import { directiveNames } from "@linx/assembler";
 import { lastAtOrBefore, type Span } from "@linx/diagnostics";
-import type { DialectName } from "@linx/isa";
+import { blockKinds, type DialectName } from "@linx/isa";
 import { explain, type Mnemonic, mnemonicsOf } from "@linx/reference";
 import type { Analysis } from "./analysis.ts";
 import type { Definition } from "./definitions.ts";
@@ -87,6 +87,10 @@ function headsAt(
   return [...mnemonics, ...macros];
 }
 
+const separatedKinds = Object.values(blockKinds)
+  .filter(({ model }) => model === "lanes")
+  .map(({ name }) => name);
+
 function admittedAt(
   { code, file, words }: Analysis,
   offset: number,
@@ -114,6 +118,7 @@ function admittedAt(
     const kinds = code.headersOf(host).map(({ kind }) => kind.name);
     return ({ places: { relation, blocks } }) =>
       (relation === "stands in" || relation === "ends") &&
+      separatedKinds.some((kind) => blocks.includes(kind)) &&
       kinds.every((kind) => blocks.includes(kind));
   }
 

@@ -1,7 +1,7 @@
 /** What each formal of a body is bound to, shown after it. */
 import type { Span } from "@linx/diagnostics";
 import type { Analysis } from "./analysis.ts";
-import { bindingsOf } from "./registers.ts";
+import { bindingsOf } from "./formals.ts";
 
 export interface Hint {
   readonly offset: number;
@@ -11,11 +11,15 @@ export interface Hint {
 
 const mostActuals = 3;
 
-export function hintsIn(analysis: Analysis, { start, end }: Span): Hint[] {
+export function hintsIn(
+  analysis: Analysis,
+  { start, end }: Span,
+  others: readonly Analysis[] = [],
+): Hint[] {
   return analysis.words.main
     .filter((word) => start <= word.end && word.end <= end)
     .flatMap((word) => {
-      const bindings = bindingsOf(analysis, word);
+      const bindings = bindingsOf(analysis, word, others);
       const actuals = [
         ...new Set(bindings.map((at) => at.actual ?? "unbound")),
       ];

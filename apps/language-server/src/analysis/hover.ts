@@ -4,9 +4,11 @@ import { print } from "@linx/encoder";
 import { type Explanation, explain, explanationText } from "@linx/reference";
 import type { Analysis } from "./analysis.ts";
 import type { Code, Site } from "./code.ts";
+import { bindingsOf } from "./formals.ts";
+import { placesDefining } from "./navigation.ts";
 import type { Gap } from "./producers.ts";
-import { bindingsOf, originsOf } from "./registers.ts";
-import { placeOf, stemOf, type Word } from "./words.ts";
+import { originsOf } from "./registers.ts";
+import { stemOf, type Word } from "./words.ts";
 
 export interface Hover {
   readonly span: Span;
@@ -21,27 +23,43 @@ const gapTexts: Readonly<Record<Gap, string>> = {
   group: "On a path from the start of the body, nothing has made it.",
   caller: "It may come from a caller of this function.",
   resumption: "It may come from a call, or from other code out of sight.",
+  jump: "A jump to a computed address may also land on the way, with another value.",
   error: "A line with an error hides where it may come from.",
 };
 
-export function hoverAt(analysis: Analysis, offset: number): Hover | undefined {
+export function hoverAt(
+  analysis: Analysis,
+  offset: number,
+  others: readonly Analysis[] = [],
+): Hover | undefined {
   const word = analysis.words.at(offset);
-  const paragraphs = word ? paragraphsOn(analysis, word) : [];
+  const paragraphs = word ? paragraphsOn(analysis, word, others) : [];
   return word && paragraphs.length > 0
     ? { span: word, markdown: paragraphs.join("\n\n") }
     : undefined;
 }
 
-function paragraphsOn(analysis: Analysis, word: Word): string[] {
+function paragraphsOn(
+  analysis: Analysis,
+  word: Word,
+  others: readonly Analysis[],
+): string[] {
   if (word.role === "mnemonic") return onInstruction(analysis, word);
   if (word.role === "register")
-    return [...onOrigins(analysis, word), ...onBindings(analysis, word)];
+    return [
+      ...onOrigins(analysis, word),
+      ...onBindings(analysis, word, others),
+    ];
   if (word.statement.head.text.toLowerCase() === ".allow")
     return explain(word.text, analysis.isa.dialect.name).map(textOf);
+  if (word.role === "keyword")
+    return explain(word.text, analysis.isa.dialect.name)
+      .filter(({ kind }) => kind === "tile operation")
+      .map(textOf);
 
-  const definitions = (word.key ? analysis.words.named(word.key) : [])
-    .filter(({ isDefinition }) => isDefinition)
-    .map((each) => quote(analysis, placeOf(each)));
+  const definitions = placesDefining(analysis, word, others).map((place) =>
+    quote(analysis, place),
+  );
   return definitions.length > 0 ? [listing(definitions)] : [];
 }
 
@@ -99,9 +117,13 @@ function onOrigins(analysis: Analysis, word: Word): string[] {
   ];
 }
 
-function onBindings(analysis: Analysis, word: Word): string[] {
+function onBindings(
+  analysis: Analysis,
+  word: Word,
+  others: readonly Analysis[],
+): string[] {
   const name = stemOf(word);
-  const lines = bindingsOf(analysis, word).map(
+  const lines = bindingsOf(analysis, word, others).map(
     ({ actual, header, descriptor }) =>
       `${name} ${actual ? `= ${actual}` : "is unbound"}  at ${quote(analysis, descriptor ?? header)}`,
   );

@@ -2,7 +2,8 @@
 import type { SourceLocation } from "@linx/diagnostics";
 import { isLaneRegisterName, isRegisterName } from "@linx/isa";
 import type { Analysis } from "./analysis.ts";
-import { bindingsOf, originsOf } from "./registers.ts";
+import { bindingsOf } from "./formals.ts";
+import { originsOf } from "./registers.ts";
 import { placeOf, type Word } from "./words.ts";
 
 export function definitionsAt(
@@ -15,11 +16,24 @@ export function definitionsAt(
 
   return distinct([
     ...(originsOf(analysis, word)?.producers ?? []),
-    ...bindingsOf(analysis, word).flatMap(({ descriptor }) => descriptor ?? []),
-    ...namesakesOf(analysis, word, others)
+    ...bindingsOf(analysis, word, others).flatMap(
+      ({ descriptor }) => descriptor ?? [],
+    ),
+    ...placesDefining(analysis, word, others),
+  ]);
+}
+
+/** Where a symbol, a macro or a parameter is defined. */
+export function placesDefining(
+  analysis: Analysis,
+  word: Word,
+  others: readonly Analysis[],
+): SourceLocation[] {
+  return distinct(
+    namesakesOf(analysis, word, others)
       .filter(({ isDefinition }) => isDefinition)
       .map(placeOf),
-  ]);
+  );
 }
 
 export function referencesAt(

@@ -6,13 +6,19 @@
  * the second. A state is an instruction and a count, so a loop is walked at most once
  * for each count.
  */
-import { type Block, type BlockNode, bindingsOf } from "@linx/blocks";
+import {
+  type Block,
+  type BlockNode,
+  bindingsOf,
+  hasComputedJump,
+} from "@linx/blocks";
 import type { SourceLocation } from "@linx/diagnostics";
 import { destinationsOf, effectsOf, queueOf } from "@linx/isa";
 import { append, type Code, partsOf, rootOf, type Site } from "./code.ts";
 
-/** Why a path gives no producer. */
-export type Gap = "start" | "caller" | "resumption" | "group" | "error";
+/** Why a path gives no producer, or may not be the only way. */
+export type Gap =
+  "start" | "caller" | "resumption" | "group" | "jump" | "error";
 
 export interface Origins {
   /** In the order of the source. */
@@ -43,9 +49,11 @@ export class Producers {
     this.#code = code;
     for (const node of code.graph) this.#addBlock(node);
 
-    for (const { address, steps } of code.bodies) {
-      append(this.#before, address, "group");
-      for (const [from, { successors }] of steps) {
+    for (const body of code.bodies) {
+      const mayBeJumpedInto = hasComputedJump(body);
+      append(this.#before, body.address, "group");
+      for (const [from, { successors }] of body.steps) {
+        if (mayBeJumpedInto) append(this.#before, from, "jump");
         for (const to of successors) append(this.#before, to, from);
       }
     }
@@ -63,7 +71,8 @@ export class Producers {
     }
   }
 
-  #addBlock({ block, next, target, entrance, predecessors }: BlockNode): void {
+  #addBlock(node: BlockNode): void {
+    const { block, next, target, entrance, predecessors } = node;
     let last: number | undefined;
     for (const { address } of partsOf(block)) {
       if (last !== undefined) append(this.#before, address, last);
@@ -75,6 +84,7 @@ export class Producers {
     for (const to of [next, target]) {
       if (to) append(this.#before, to.block.address, last);
     }
+    if (node.mayBeJumpedTo) append(this.#before, block.address, "jump");
     if (entrance || predecessors === 0) {
       const gap = entrance === "function" ? "caller" : entrance;
       append(this.#before, block.address, gap ?? "resumption");

@@ -1,18 +1,34 @@
-/** What a register stands for where it is written: the result of something earlier, or what a header binds. */
-import { type Block, type Formal, formalsOf } from "@linx/blocks";
+/** What a relative register stands for where it is written. */
+import { descriptorsOf } from "@linx/blocks";
 import type { SourceLocation } from "@linx/diagnostics";
-import { bindingWords, effectsOf, sourceName, sourcesOf } from "@linx/isa";
+import {
+  bindingWords,
+  effectsOf,
+  sourceName,
+  sourcesOf,
+  tileName,
+} from "@linx/isa";
 import type { Analysis } from "./analysis.ts";
-import type { Site } from "./code.ts";
+import { type Code, rootOf, type Site } from "./code.ts";
 import type { Origins, Reading } from "./producers.ts";
 import { stemOf, type Word } from "./words.ts";
 
 export function originsOf(analysis: Analysis, word: Word): Origins | undefined {
-  const { code, producers, file } = analysis;
-  const reading = readingOf(analysis, word);
-  if (!reading || !code || !producers) return undefined;
+  const { code, producers, file, words } = analysis;
+  if (word.role !== "register" || !code || !producers) return undefined;
 
   const place = file.locate(word.statement);
+  if (words.at(word.statement.start)?.role === "macro") {
+    const readers = readersOfArgument(code, place, word);
+    const isTile = readers.some((site) => readsTile(site, word));
+    const reading = readers.length > 0 ? readingOf(word, isTile) : undefined;
+    return reading && producers.before(readers, reading);
+  }
+
+  const { hasDescriptors } = words.vocabularyOf(word.statement);
+  const reading = readingOf(word, hasDescriptors);
+  if (!reading) return undefined;
+
   const sites = code.sitesOf(place);
   if (sites.length > 0) {
     const readers = sites.filter((site) => reading.isTile || reads(site, word));
@@ -23,21 +39,14 @@ export function originsOf(analysis: Analysis, word: Word): Origins | undefined {
     (hole) => !hole.chain && hole.line === place.line,
   );
   const { before } = code.around(place.line);
-  const isCall = analysis.words.at(word.statement.start)?.role === "macro";
-  return isWrong && before && !isCall
-    ? producers.after(before, reading)
-    : undefined;
+  return isWrong && before ? producers.after(before, reading) : undefined;
 }
 
-function readingOf({ words }: Analysis, word: Word): Reading | undefined {
-  const { statement, role, start } = word;
-  if (role !== "register") return undefined;
-
+function readingOf(word: Word, isTile: boolean): Reading | undefined {
   const name = stemOf(word);
-  const isTile = words.vocabularyOf(statement).hasDescriptors;
   if (isTile && bindingWords.accumulator.read(name)) {
-    const isOutput = statement.rest.some(
-      (each) => each.text === "->" && each.start < start,
+    const isOutput = word.statement.rest.some(
+      ({ text, start }) => text === "->" && start < word.start,
     );
     return isOutput ? undefined : { queue: name, distance: 1, isTile };
   }
@@ -48,6 +57,19 @@ function readingOf({ words }: Analysis, word: Word): Reading | undefined {
   return { queue, distance: Number(distance), isTile };
 }
 
+/** An argument of a macro counts from the lines that take it, and not from the call. */
+function readersOfArgument(
+  code: Code,
+  call: SourceLocation,
+  word: Word,
+): Site[] {
+  return code
+    .around(call.line)
+    .within.filter(({ place }) => rootOf(place).column === call.column)
+    .filter(({ place }) => place.excerpt.includes("\\"))
+    .filter((site) => reads(site, word) || readsTile(site, word));
+}
+
 function reads({ instruction }: Site, word: Word): boolean {
   const name = stemOf(word);
   return sourcesOf(effectsOf(instruction)).some(
@@ -55,37 +77,9 @@ function reads({ instruction }: Site, word: Word): boolean {
   );
 }
 
-/** What one header makes of a formal. */
-export interface Binding {
-  readonly header: SourceLocation;
-  /** Both are absent if it binds nothing to the formal. */
-  readonly actual?: string;
-  readonly descriptor?: SourceLocation;
-}
-
-const knownFormals = new WeakMap<Block, Map<string, Formal>>();
-
-/** One for each header that runs the statement, or none if no header binds the word. */
-export function bindingsOf({ code, file }: Analysis, word: Word): Binding[] {
-  if (word.role !== "register" || !code) return [];
-
-  const place = file.locate(word.statement);
-  const sites = code.sitesOf(place);
-  const isWrong = code.holes.some(({ line }) => line === place.line);
-  const open =
-    sites.length === 0 && isWrong ? code.hostOf(place.line) : undefined;
-  const host = open?.block ? code.bodySiteAfter(place.line) : open;
-  const headers = (host ? [host] : sites).flatMap((at) => code.headersOf(at));
-
-  const name = stemOf(word);
-  const bindings = [...new Set(headers)].flatMap((block) => {
-    const formals = knownFormals.get(block) ?? formalsOf(block);
-    knownFormals.set(block, formals);
-
-    const formal = formals.get(name);
-    const header = code.siteAt(block.address)?.place;
-    const descriptor = formal && code.siteAt(formal.descriptor.address)?.place;
-    return header ? { header, actual: formal?.actual, descriptor } : [];
-  });
-  return bindings.some(({ actual }) => actual) ? bindings : [];
+function readsTile({ block, instruction }: Site, word: Word): boolean {
+  return (block ? descriptorsOf(block, "tiles") : [])
+    .filter((descriptor) => descriptor.instruction === instruction)
+    .flatMap(({ inputs }) => inputs)
+    .some((input) => tileName(input) === stemOf(word));
 }

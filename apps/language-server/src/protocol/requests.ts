@@ -42,6 +42,8 @@ export const capabilities: lsp.ServerCapabilities = {
 interface Subject {
   readonly document: TextDocument;
   readonly analysis: Analysis;
+  /** Of the other open documents. */
+  readonly others: readonly Analysis[];
   /** Of the request's position, if it has one. */
   readonly offset: number;
 }
@@ -65,8 +67,12 @@ export function answerRequests(
       const document = documents.get(question.textDocument.uri);
       if (!document) return null;
       const analysis = workspace.analysisOf(document);
+      const others = workspace.othersThan(document);
       const offset = question.position && document.offsetAt(question.position);
-      return answer({ document, analysis, offset: offset ?? 0 }, question);
+      return answer(
+        { document, analysis, others, offset: offset ?? 0 },
+        question,
+      );
     };
 
   connection.onHover(about(hover));
@@ -81,32 +87,27 @@ export function answerRequests(
   );
 
   connection.onDefinition(
-    about(({ analysis, offset, document }) =>
-      definitionsAt(analysis, offset, workspace.othersThan(document)).map(
-        (place) => locationOf(place, uriOf),
+    about(({ analysis, offset, others }) =>
+      definitionsAt(analysis, offset, others).map((place) =>
+        locationOf(place, uriOf),
       ),
     ),
   );
   connection.onReferences(
-    about(({ analysis, offset, document }, { context }) =>
-      referencesAt(
-        analysis,
-        offset,
-        context.includeDeclaration,
-        workspace.othersThan(document),
-      ).map((place) => locationOf(place, uriOf)),
+    about(({ analysis, offset, others }, { context }) =>
+      referencesAt(analysis, offset, context.includeDeclaration, others).map(
+        (place) => locationOf(place, uriOf),
+      ),
     ),
   );
 
   connection.onPrepareRename(
-    about((subject) =>
-      rangeIn(subject.document, renaming(subject, workspace).word),
-    ),
+    about((subject) => rangeIn(subject.document, renaming(subject).word)),
   );
   connection.onRenameRequest(
     about((subject, { newName }) => {
       const changes: Record<string, lsp.TextEdit[]> = {};
-      for (const place of renaming(subject, workspace, newName).places) {
+      for (const place of renaming(subject, newName).places) {
         const { uri, range } = locationOf(place, uriOf);
         changes[uri] ??= [];
         changes[uri].push({ range, newText: newName });
@@ -117,11 +118,9 @@ export function answerRequests(
 }
 
 function renaming(
-  { analysis, offset, document }: Subject,
-  workspace: Workspace,
+  { analysis, offset, others }: Subject,
   name?: string,
 ): Exclude<ReturnType<typeof renamingAt>, { refusal: string }> {
-  const others = workspace.othersThan(document);
   const found = renamingAt(analysis, offset, name, others);
   if ("word" in found) return found;
   throw new lsp.ResponseError(lsp.LSPErrorCodes.RequestFailed, found.refusal);
@@ -131,8 +130,9 @@ function markdown(value: string): lsp.MarkupContent {
   return { kind: lsp.MarkupKind.Markdown, value };
 }
 
-function hover({ analysis, offset, document }: Subject): lsp.Hover | null {
-  const found = hoverAt(analysis, offset);
+function hover(subject: Subject): lsp.Hover | null {
+  const { analysis, offset, others, document } = subject;
+  const found = hoverAt(analysis, offset, others);
   if (!found) return null;
   const range = rangeIn(document, found.span);
   return { range, contents: markdown(found.markdown) };
@@ -161,21 +161,24 @@ function withDocumentation(item: lsp.CompletionItem): lsp.CompletionItem {
 }
 
 function hints(
-  { analysis, document }: Subject,
+  { analysis, others, document }: Subject,
   { range }: lsp.InlayHintParams,
 ): lsp.InlayHint[] {
   const start = document.offsetAt(range.start);
   const end = document.offsetAt(range.end);
-  return hintsIn(analysis, { start, end }).map(({ offset, text }) => ({
+  return hintsIn(analysis, { start, end }, others).map(({ offset, text }) => ({
     position: document.positionAt(offset),
     label: text,
     paddingLeft: true,
   }));
 }
 
-function tokens({ analysis, document }: Subject): lsp.SemanticTokens {
+function tokens({ analysis, others, document }: Subject): lsp.SemanticTokens {
   const builder = new lsp.SemanticTokensBuilder();
-  for (const { start, end, colour, isDefinition } of coloursOf(analysis)) {
+  for (const { start, end, colour, isDefinition } of coloursOf(
+    analysis,
+    others,
+  )) {
     const { line, character } = document.positionAt(start);
     const type = legend.tokenTypes.indexOf(tokenTypes[colour]);
     builder.push(line, character, end - start, type, isDefinition ? 1 : 0);

@@ -40,20 +40,31 @@ export function serve(settings: Settings, version: string): void {
     }
   };
 
+  // The hints of a body may come from a header in another document.
+  let takesRefresh = false;
+  const refreshHints = (): void => {
+    if (takesRefresh) connection.languages.inlayHint.refresh().catch(() => {});
+  };
+
   documents.onDidChangeContent(({ document }) =>
     refresh(workspace.update(document)),
   );
-  documents.onDidSave(() => refresh(workspace.forgetIncluded()));
+  documents.onDidOpen(refreshHints);
+  documents.onDidSave(() => {
+    refresh(workspace.forgetIncluded());
+    refreshHints();
+  });
   documents.onDidClose(({ document }) => {
     stale.delete(document);
     connection.sendDiagnostics({ uri: document.uri, diagnostics: [] });
     refresh(workspace.close(document));
+    refreshHints();
   });
 
-  connection.onInitialize(() => ({
-    capabilities,
-    serverInfo: { name: "linx", version },
-  }));
+  connection.onInitialize(({ capabilities: ofEditor }) => {
+    takesRefresh = ofEditor.workspace?.inlayHint?.refreshSupport ?? false;
+    return { capabilities, serverInfo: { name: "linx", version } };
+  });
   answerRequests(connection, documents, workspace);
   documents.listen(connection);
   connection.listen();

@@ -20,7 +20,7 @@
  * the standing. A body is short enough to keep the conditions themselves, where a
  * route keeps only what they depend on.
  */
-import { type Body, type BodyStep, endOf } from "@linx/blocks";
+import { type Body, type BodyStep, endOf, hasComputedJump } from "@linx/blocks";
 import type { Finding, Mark } from "../finding.ts";
 import {
   assuming,
@@ -74,13 +74,6 @@ const visitsWithConditions = ({ steps }: Body): number =>
 
 const turnsShown = 4;
 
-export function hasUnknownPaths({ steps }: Body): boolean {
-  return [...steps.values()].some(
-    ({ effects, target }) =>
-      target === undefined && effects.some(({ op }) => op === "branch"),
-  );
-}
-
 /** What the first search finds, whether or not any group could get there. */
 export function suspectedBreaches<State>(
   body: Body,
@@ -95,7 +88,7 @@ export function findBreaches<State>(body: Body, watch: Watch<State>): Breach[] {
   if (suspects.size === 0) return [];
 
   const { breaches, hasGivenUp } = search(body, watch, conditionsAtStart());
-  const knowsAllPaths = !hasUnknownPaths(body);
+  const knowsAllPaths = !hasComputedJump(body);
   return [...suspects].flatMap(([address, suspect]): Breach[] => {
     const isAlwaysWrong = knowsAllPaths && !passed.has(address);
     const breach =

@@ -1,0 +1,72 @@
+/** What the headers that run a body bind to a formal of it. */
+import { type Block, type Formal, formalsOf } from "@linx/blocks";
+import type { SourceLocation } from "@linx/diagnostics";
+import type { Analysis } from "./analysis.ts";
+import type { Code, Site } from "./code.ts";
+import { stemOf, type Word } from "./words.ts";
+
+/** What one header makes of a formal. */
+export interface Binding {
+  readonly header: SourceLocation;
+  /** Both are absent if it binds nothing to the formal. */
+  readonly actual?: string;
+  readonly descriptor?: SourceLocation;
+}
+
+/**
+ * One for each header that runs the statement, or none if no header binds the word.
+ * Those of `others` count if they include this file, or name a body that it exports.
+ */
+export function bindingsOf(
+  { code, file }: Analysis,
+  word: Word,
+  others: readonly Analysis[] = [],
+): Binding[] {
+  if (word.role !== "register" || !code) return [];
+
+  const name = stemOf(word);
+  const place = file.locate(word.statement);
+  const sites = sitesFor(code, place);
+  const own = sites.flatMap((site) => code.headersOf(site));
+  const bindings = bindingsBy(code, own, name);
+
+  for (const { code: other } of others) {
+    if (!other) continue;
+    const including = other.sitesOf(place).flatMap((at) => other.headersOf(at));
+    const importing = sites
+      .flatMap((site) => code.exportsOf(site))
+      .flatMap((symbol) => other.headersImporting(symbol));
+    const foreign = bindingsBy(other, [...including, ...importing], name);
+    bindings.push(...foreign.filter(({ header }) => header.file !== file.name));
+  }
+  return bindings.some(({ actual }) => actual) ? bindings : [];
+}
+
+/** A wrong statement has made nothing, so a neighbour in its body stands in for it. */
+function sitesFor(code: Code, place: SourceLocation): Site[] {
+  const sites = code.sitesOf(place);
+  if (sites.length > 0 || !code.holes.some(({ line }) => line === place.line))
+    return sites;
+
+  const open = code.hostOf(place.line);
+  const host = open?.block ? code.bodySiteAfter(place.line) : open;
+  return host ? [host] : [];
+}
+
+const knownFormals = new WeakMap<Block, Map<string, Formal>>();
+
+function bindingsBy(
+  code: Code,
+  headers: readonly Block[],
+  name: string,
+): Binding[] {
+  return [...new Set(headers)].flatMap((block) => {
+    const formals = knownFormals.get(block) ?? formalsOf(block);
+    knownFormals.set(block, formals);
+
+    const formal = formals.get(name);
+    const header = code.siteAt(block.address)?.place;
+    const descriptor = formal && code.siteAt(formal.descriptor.address)?.place;
+    return header ? { header, actual: formal?.actual, descriptor } : [];
+  });
+}
