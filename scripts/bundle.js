@@ -1,12 +1,25 @@
 // Bundles the command and the library. Loaded as one file, they start several times faster.
+// `--readable` keeps the names, for a profiler.
+import { mkdirSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const shared = {
   bundle: true,
-  minify: true,
+  minify: !process.argv.includes("--readable"),
   target: "es2023",
   loader: { ".s": "text" },
   logLevel: "warning",
+  write: false,
+};
+
+const forNode = {
+  ...shared,
+  platform: "node",
+  format: "cjs",
+  outdir: "dist",
+  outExtension: { ".js": ".cjs" },
+  // A cached script has `require`, and no `import()`.
+  supported: { "dynamic-import": false },
 };
 
 /** The language server is a file of its own, which no other command has to read. */
@@ -20,21 +33,36 @@ const serverApart = {
   },
 };
 
-await Promise.all([
+/** Commander loads this for a feature that we do not use, which takes a tenth of a short job. */
+const childProcessOnUse = {
+  name: "child-process-on-use",
+  setup({ onResolve, onLoad }) {
+    const namespace = "on-use";
+    onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
+      importer.includes("commander") ? { path, namespace } : undefined,
+    );
+    onLoad({ filter: /./, namespace }, ({ path }) => ({
+      contents: `module.exports = new Proxy({}, {
+        get: (_, name) => process.getBuiltinModule("${path}")[name],
+      });`,
+    }));
+  },
+};
+
+const start = "apps/cli/src/start";
+
+const bundles = await Promise.all([
   build({
-    ...shared,
-    entryPoints: ["apps/cli/src/main.ts"],
-    outfile: "dist/linx.cjs",
-    platform: "node",
-    format: "cjs",
-    plugins: [serverApart],
-  }),
-  build({
-    ...shared,
-    entryPoints: ["apps/language-server/src/protocol/server.ts"],
-    outfile: "dist/lsp.cjs",
-    platform: "node",
-    format: "cjs",
+    ...forNode,
+    entryPoints: {
+      linx: `${start}/launch.ts`,
+      as: `${start}/as.ts`,
+      ld: `${start}/ld.ts`,
+      run: `${start}/run.ts`,
+      all: `${start}/all.ts`,
+      lsp: "apps/language-server/src/protocol/server.ts",
+    },
+    plugins: [serverApart, childProcessOnUse],
   }),
   build({
     ...shared,
@@ -43,3 +71,15 @@ await Promise.all([
     format: "esm",
   }),
 ]);
+
+mkdirSync("dist", { recursive: true });
+for (const { path, text } of bundles.flatMap((each) => each.outputFiles))
+  writeFileSync(path, inAscii(text));
+
+/** The command reads its bundles a byte a character, and esbuild leaves regular expressions as they are. */
+function inAscii(code) {
+  return code.replace(
+    /[\u0080-\uffff]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}

@@ -1,37 +1,28 @@
-import { type Command, CommanderError } from "commander";
+/** From the words of a command line to an exit status. */
+import { Command, CommanderError } from "commander";
+import { version } from "../package.json";
 import { statuses } from "./actions.ts";
-import { commandLine } from "./commands.ts";
+import { type Definition, example } from "./commands/definition.ts";
 import { FileError } from "./files.ts";
 import { translateFlags } from "./gnu-flags.ts";
-import { Reporter } from "./terminal.ts";
+import { Reporter, write } from "./terminal.ts";
 
 /** The commands that take the flags of GNU as or ld. */
 const builders = new Set(["as", "ld", "check", "run", "debug"]);
 
-function translated(
-  linx: Command,
+export function perform(
+  definitions: readonly Definition[],
   words: readonly string[],
-): readonly string[] {
-  const [name = "", ...rest] = words;
-  const command = linx.commands.find((each) => each.name() === name);
-  return command && builders.has(name)
-    ? [name, ...translateFlags(command, rest)]
-    : words;
-}
-
-function main(words: readonly string[]): void {
+): void {
   const isRun = words[0] === "run";
   const isDebug = words[0] === "debug";
   const hasGuest = isRun || isDebug;
   const split =
     hasGuest && words.includes("--") ? words.indexOf("--") : words.length;
-  const finish = (status: number): void => {
-    process.exitCode = status;
-  };
 
   try {
-    const linx = commandLine(words.slice(split + 1), finish);
-    linx.parse(translated(linx, words.slice(0, split)), { from: "user" });
+    const linx = commandLine(definitions, words.slice(split + 1));
+    parse(linx, words.slice(0, split));
   } catch (error) {
     if (error instanceof CommanderError) {
       finish(error.exitCode === 0 ? statuses.success : statuses.badUsage);
@@ -44,4 +35,46 @@ function main(words: readonly string[]): void {
   }
 }
 
-main(process.argv.slice(2));
+/** Reads a command line as `perform` does, and leaves its action undone. */
+export function pretend(
+  definitions: readonly Definition[],
+  words: readonly string[],
+): void {
+  const linx = commandLine(definitions, []);
+  for (const command of linx.commands) command.action(() => {});
+  parse(linx, words);
+}
+
+function commandLine(
+  definitions: readonly Definition[],
+  guestArguments: readonly string[],
+): Command {
+  const linx = new Command("linx")
+    .description(
+      "Assembler, block validator, linker and simulator for the Linx block ISA, v0.56",
+    )
+    .version(version)
+    .addHelpText("after", example("linx run kernel.s", "linx help run"))
+    .exitOverride()
+    .configureOutput({
+      writeOut: (text) => write("stdout", text),
+      writeErr: (text) => write("stderr", text),
+    });
+
+  for (const define of definitions) define({ linx, guestArguments, finish });
+  return linx;
+}
+
+function parse(linx: Command, words: readonly string[]): void {
+  const [name = "", ...rest] = words;
+  const command = linx.commands.find((each) => each.name() === name);
+  const translated =
+    command && builders.has(name)
+      ? [name, ...translateFlags(command, rest)]
+      : words;
+  linx.parse(translated, { from: "user" });
+}
+
+function finish(status: number): void {
+  process.exitCode = status;
+}

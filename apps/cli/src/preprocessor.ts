@@ -1,5 +1,4 @@
 /** Runs the system's C preprocessor on a `.S` file. Its line markers stay in the text. */
-import { spawnSync } from "node:child_process";
 import {
   expectsPreprocessor,
   findLineMarkers,
@@ -40,6 +39,7 @@ export function preprocess(
     ...["__linx__", ...definitions].map((definition) => `-D${definition}`),
     ...folders.map((folder) => `-I${asPath(folder)}`),
   ];
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
   const { error, status, stdout, stderr } = spawnSync(
     "cpp",
     [...flags, asPath(path)],

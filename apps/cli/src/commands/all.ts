@@ -1,0 +1,74 @@
+/** Every command, in the order of `linx --help`. */
+import { explainName, statusOf } from "../actions.ts";
+import { withArchiver } from "../ar.ts";
+import { withDebugFlags } from "../debug-flags.ts";
+import { withLanguageServer } from "../lsp.ts";
+import { dumpFiles, withObjdumpFlags } from "../objdump.ts";
+import { defineAs, defineCheck, defineLd } from "./building.ts";
+import { type Definition, example, type Invocation } from "./definition.ts";
+import { defineRun } from "./run.ts";
+import { dialectFlag, withProgramFlags } from "./shared-flags.ts";
+
+export const allCommands: readonly Definition[] = [
+  defineAs,
+  defineLd,
+  ({ linx }) => withArchiver(linx.command("ar")),
+  defineCheck,
+  defineRun,
+  defineDebug,
+  defineObjdump,
+  defineExplain,
+  defineLsp,
+];
+
+function defineDebug({ linx, guestArguments, finish }: Invocation): void {
+  withDebugFlags(withProgramFlags(linx.command("debug")))
+    .description("run a program under a debugger, with gdb's commands")
+    .addHelpText(
+      "after",
+      example(
+        "linx debug kernel.s --lanes 8",
+        "linx debug kernel.s --batch -ex 'watch y' -ex run -ex backtrace",
+      ),
+    )
+    .action(async (paths, flags) => {
+      const { debugFiles } = await import("../debug/main.ts");
+      finish(await debugFiles(paths, guestArguments, flags));
+    });
+}
+
+function defineObjdump({ linx, finish }: Invocation): void {
+  withObjdumpFlags(linx.command("objdump"))
+    .description("disassemble objects and executables, block by block")
+    .argument("<file...>", "objects, executables or archives")
+    .addHelpText(
+      "after",
+      example("linx objdump -S kernel.o", "linx objdump --assembly kernel.o"),
+    )
+    .action((paths, flags) => finish(statusOf(dumpFiles(paths, flags))));
+}
+
+function defineExplain({ linx, finish }: Invocation): void {
+  linx
+    .command("explain")
+    .description(
+      "explain a rule, an instruction, a tile operation or a diagnostic code",
+    )
+    .argument("<name>", "in any letter case")
+    .addOption(dialectFlag("dialect of the instruction"))
+    .addHelpText(
+      "after",
+      example(
+        "linx explain A6.8",
+        "linx explain v.fmadd",
+        "linx explain TMATMUL.ACC",
+      ),
+    )
+    .action((name, flags) => finish(explainName(name, flags)));
+}
+
+function defineLsp({ linx }: Invocation): void {
+  withLanguageServer(linx.command("lsp")).addOption(
+    dialectFlag("dialect of source files that name none"),
+  );
+}

@@ -1,0 +1,38 @@
+import { runFiles } from "../actions.ts";
+import { binding, tolerance } from "../values.ts";
+import { withWatchFlags } from "../watching.ts";
+import { example, type Invocation } from "./definition.ts";
+import { withProgramFlags } from "./shared-flags.ts";
+
+export function defineRun({ linx, guestArguments, finish }: Invocation): void {
+  withWatchFlags(withProgramFlags(linx.command("run")))
+    .description("build what is not built yet, check it, and run it")
+    .option(
+      "--sanitize",
+      "report races, dependent lanes and reads of what nothing wrote",
+    )
+    .option(
+      "--sanitize-scalar-overlap",
+      "sanitize, and report A8.13 too: memory and scalar blocks with no SYS block between",
+    )
+    .option(
+      "--save <symbol[:type[:shape]]=file>",
+      "write a symbol as .npy at the end, such as c:f32:64x32=c.npy",
+      binding,
+    )
+    .option(
+      "--expect <symbol[:type]=file>",
+      "compare a symbol with a file at the end, and fail with status 125",
+      binding,
+    )
+    .option("--rtol <number>", "relative tolerance of --expect", tolerance, 0)
+    .option("--atol <number>", "absolute tolerance of --expect", tolerance, 0)
+    .addHelpText(
+      "after",
+      example(
+        "linx run main.s body.s --lanes 8 -- first-argument",
+        "linx run scale.s --load x=x.npy --expect x=want.npy --call scale -- x 150 f32=2.5",
+      ),
+    )
+    .action((paths, flags) => finish(runFiles(paths, guestArguments, flags)));
+}

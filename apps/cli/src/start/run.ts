@@ -1,0 +1,14 @@
+/** The bundle of `linx run`. */
+import { run } from "@linx/toolchain";
+import { defineRun } from "../commands/run.ts";
+import { perform, pretend } from "../main.ts";
+import { sampleObjects } from "./sample.ts";
+
+export function main(words: readonly string[]): void {
+  perform([defineRun], words);
+}
+
+export function rehearse(): void {
+  pretend([defineRun], ["run", "sample.o"]);
+  run({ files: sampleObjects(), memory: 2 ** 24 });
+}
