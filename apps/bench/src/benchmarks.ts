@@ -1,48 +1,83 @@
 /** What is compared with what. The rounds are enough to make start-up a small part of a run. */
-import {
-  type Contender,
-  linx,
-  native,
-  nativeScalar,
-  qemu,
-  type Workload,
-} from "./contenders.ts";
-import { scaling } from "./scaling.ts";
+import { assembling, linking, tools } from "./building.ts";
+import { checking } from "./checking.ts";
+import type { Contender } from "./contender.ts";
+import { emulated, native, simulated, type Workload } from "./running.ts";
+import { idleNode, starting } from "./starting.ts";
 
 export interface Benchmark {
-  readonly name: string;
-  readonly workload: Workload;
-  readonly ours: Contender;
-  readonly peer: Contender;
-  /** Too slow to time, it runs one round, and must print the same checksum. So all rounds must give one result. */
+  readonly ours: readonly Contender[];
+  readonly peers: readonly Contender[];
+  /** Too slow to time, it does less work to the same result, which must be that of the others. */
   readonly witness?: Contender;
+  /** How many times the usual number of runs it takes for a steady median. */
+  readonly repeats?: number;
 }
+
+/** Gives the size of a job at the scale that was asked for. */
+export type Scale = (size: number) => number;
 
 /** Two arrays of this many words fit a second-level cache. */
 const inCache = 1 << 14;
-const million = 1 << 20;
 
-/** `scale` multiplies the rounds. */
-export function benchmarks(scale: number): Benchmark[] {
-  const repeated = (
-    kernel: string,
-    COUNT: number,
-    rounds: number,
-  ): Workload => ({
-    driver: "driver",
-    kernel,
-    symbols: { COUNT, ROUNDS: Math.ceil(rounds * scale) },
-  });
-  const gemm = { ...repeated("gemm", 512, 300), driver: "gemm-driver" };
-
-  // biome-ignore format: a table
-  return [
-    { name: "int32",     workload: repeated("int32", inCache, 500_000),   ours: linx(),             peer: nativeScalar },
-    { name: "unfused",   workload: repeated("unfused", inCache, 500_000), ours: linx(),             peer: nativeScalar },
-    { name: "fused",     workload: repeated("fused", inCache, 50_000),    ours: linx(),             peer: qemu },
-    { name: "gemm",      workload: gemm,                                  ours: linx(),             peer: native("-O2"), witness: linx("--engine=reference") },
-    { name: "gemm-O3",   workload: gemm,                                  ours: linx(),             peer: native("-O3") },
-    { name: "sanitizer", workload: repeated("rows", million, 1),          ours: linx("--sanitize"), peer: linx() },
-    scaling(scale),
-  ];
+function kernel(name: string, COUNT: number, ROUNDS: number): Workload {
+  return { files: ["driver", name], symbols: { COUNT, ROUNDS } };
 }
+
+function againstNative(workload: Workload): Benchmark {
+  const scalar = native(workload, "-O2", "-fno-tree-vectorize");
+  return {
+    ours: [simulated(workload)],
+    peers: [{ ...scalar, name: "gcc -O2, scalar" }, native(workload, "-O3")],
+  };
+}
+
+function againstQemu(workload: Workload): Benchmark {
+  return { ours: [simulated(workload)], peers: [emulated(workload)] };
+}
+
+function gemm(rounds: number): Benchmark {
+  const workload = (ROUNDS: number): Workload => ({
+    files: ["gemm-driver", "gemm"],
+    symbols: { COUNT: 512, ROUNDS },
+  });
+  return {
+    ours: [simulated(workload(rounds))],
+    peers: ["-O2", "-O3"].map((level) => native(workload(rounds), level)),
+    witness: simulated(workload(1), "--engine=reference"),
+  };
+}
+
+function sanitized(workload: Workload): Benchmark {
+  return {
+    ours: [simulated(workload, "--sanitize")],
+    peers: [simulated(workload)],
+  };
+}
+
+export const benchmarks: Record<string, (scale: Scale) => Benchmark> = {
+  start: () => ({ ours: [starting], peers: [idleNode], repeats: 5 }),
+  assemble: (scale) => ({
+    ours: [assembling(tools.as, scale(1000))],
+    peers: [tools.gnuAs, tools.llvmMc].map((tool) =>
+      assembling(tool, scale(1000)),
+    ),
+  }),
+  link: (scale) => ({
+    ours: [tools.ld, tools.uncheckedLd].map((tool) =>
+      linking(tool, scale(1000)),
+    ),
+    peers: [tools.gnuLd, tools.lld].map((tool) => linking(tool, scale(1000))),
+    repeats: 3,
+  }),
+  check: (scale) => ({
+    ours: [checking(scale(100_000))],
+    peers: [checking(scale(10_000))],
+  }),
+
+  int32: (scale) => againstNative(kernel("int32", inCache, scale(250_000))),
+  unfused: (scale) => againstNative(kernel("unfused", inCache, scale(250_000))),
+  fused: (scale) => againstQemu(kernel("fused", inCache, scale(20_000))),
+  gemm: (scale) => gemm(scale(200)),
+  sanitizer: (scale) => sanitized(kernel("rows", 1 << 20, scale(10))),
+};

@@ -1,42 +1,64 @@
-/** Times the two sides of a benchmark in turns, so that a busy machine slows both alike. */
+/** Times the sides of a benchmark in turns, so that a busy machine slows all alike. */
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Benchmark } from "./benchmarks.ts";
-import { execute, measure, type Sample } from "./processes.ts";
+import type { Contender, Trial } from "./contender.ts";
+import { measure, type Sample } from "./processes.ts";
 
 export interface Comparison {
-  readonly ours: Sample;
-  readonly peer: Sample;
+  /** For each side, the run that took the median time. */
+  readonly medians: ReadonlyMap<Contender, Sample>;
+  /** By the name of each side that has one, the checksum of its work. */
+  readonly results: readonly { name: string; result: string }[];
 }
 
-/** Gives the run of each side that took the median time. Throws if any two outputs differ. */
+interface Entrant extends Trial {
+  readonly side: Contender;
+  readonly folder: string;
+  readonly samples: Sample[];
+}
+
+/** The witness runs once, for its result alone. */
 export function compare(
-  { workload, ours, peer, witness }: Benchmark,
+  sides: readonly Contender[],
   runs: number,
-  folder: string,
+  witness?: Contender,
 ): Comparison {
-  const ourCommand = ours.prepare(workload, join(folder, "ours"));
-  const peerCommand = peer.prepare(workload, join(folder, "peer"));
-
-  const turns = Array.from({ length: runs }, () => ({
-    ours: measure(ourCommand),
-    peer: measure(peerCommand),
-  }));
-
-  const outputs = new Set(
-    turns.flatMap((turn) => [turn.ours.output, turn.peer.output]),
-  );
-  if (witness) {
-    const once = { ...workload, symbols: { ...workload.symbols, ROUNDS: 1 } };
-    outputs.add(execute(witness.prepare(once, join(folder, "witness"))).stdout);
-  }
-  if (outputs.size > 1) {
-    throw new Error(`the checksums differ:\n${[...outputs].join("")}`);
-  }
-
-  return {
-    ours: median(turns.map((turn) => turn.ours)),
-    peer: median(turns.map((turn) => turn.peer)),
+  const root = mkdtempSync(join(tmpdir(), "linx-bench-"));
+  const enter = (side: Contender): Entrant => {
+    const folder = mkdtempSync(join(root, "side-"));
+    return { ...side.prepare(folder), side, folder, samples: [] };
   };
+  const run = ({ command, folder, samples }: Entrant): void => {
+    samples.push(measure(command, folder));
+  };
+
+  try {
+    const timed = sides.map(enter);
+    for (let turn = 0; turn < runs; turn++) timed.forEach(run);
+
+    const witnesses = witness ? [enter(witness)] : [];
+    witnesses.forEach(run);
+
+    return {
+      medians: new Map(
+        timed.map(({ side, samples }) => [side, median(samples)]),
+      ),
+      results: [...timed, ...witnesses].flatMap(resultsOf),
+    };
+  } finally {
+    rmSync(root, { recursive: true });
+  }
+}
+
+function resultsOf({ side, samples, result }: Entrant): Comparison["results"] {
+  const outputs = new Set(samples.map(({ output }) => output));
+  return result
+    ? [...outputs].map((output) => ({
+        name: side.name,
+        result: result(output),
+      }))
+    : [];
 }
 
 function median(samples: readonly Sample[]): Sample {

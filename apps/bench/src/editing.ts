@@ -10,7 +10,7 @@ import {
   PublishDiagnosticsNotification,
   Range,
 } from "vscode-languageserver/node";
-import { cli } from "./contenders.ts";
+import { cli } from "./contender.ts";
 
 const length = 5000;
 const edits = 40;

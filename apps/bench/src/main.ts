@@ -1,38 +1,57 @@
 /** Times the built `linx` command against its peers, and prints a Markdown table. */
-import { mkdtempSync, rmSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
-import { join } from "node:path";
+import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { type Benchmark, benchmarks } from "./benchmarks.ts";
-import { compare } from "./compare.ts";
-import { isInstalled, measuresMemory, type Sample } from "./processes.ts";
+import { measuresMemory } from "./processes.ts";
+import { againstPeers, againstTenth, type Row } from "./rows.ts";
+
+interface Request {
+  readonly names: readonly string[];
+  readonly runs: number;
+  /** Multiplies the size of each job. */
+  readonly scale: number;
+  /** Whether the other side is our own, on a tenth of the job. */
+  readonly growth: boolean;
+}
 
 function main(): void {
-  const { chosen, runs } = readArguments();
+  const { names, runs, scale, growth } = readArguments();
 
   console.log(`${cpus()[0]?.model}, Node ${process.version}`);
-  console.log(`Whole processes, start-up included; medians of ${runs} runs.`);
+  console.log(
+    `Whole processes, start-up included; medians of ${runs} runs or more.`,
+  );
   console.log("The ratio is our time over the peer's, so lower is better.");
   if (!measuresMemory) console.log("No peak memory: GNU time is missing.");
 
   console.log();
-  printRow(["Benchmark", "Iterations", "Ours", "Peer", "Its run", "Ratio"]);
+  printRow(["Benchmark", "Ours", "Takes", "Peer", "Takes", "Ratio"]);
   printRow(widths.map((width) => "-".repeat(width)));
-  for (const benchmark of chosen) printRow(rowOf(benchmark, runs));
+
+  for (const [name, benchmark] of Object.entries(benchmarks)) {
+    if (names.length > 0 && !names.includes(name)) continue;
+
+    const at = (factor: number): Benchmark =>
+      benchmark((size) => Math.ceil(size * factor));
+    const rows = growth
+      ? againstTenth(at(scale), at(scale / 10), runs)
+      : againstPeers(at(scale), runs);
+    for (const row of rows) printRow([name, ...row]);
+  }
 }
 
-function readArguments(): { chosen: Benchmark[]; runs: number } {
+function readArguments(): Request {
   const { values, positionals: names } = parseArgs({
     allowPositionals: true,
     options: {
-      runs: { type: "string", default: "5" },
+      runs: { type: "string", default: "3" },
       scale: { type: "string", default: "1" },
+      growth: { type: "boolean", default: false },
     },
   });
   const runs = Number(values.runs);
   const scale = Number(values.scale);
-  const all = benchmarks(scale);
-  const known = all.map(({ name }) => name);
+  const known = Object.keys(benchmarks);
 
   const isValid =
     Number.isInteger(runs) &&
@@ -41,41 +60,15 @@ function readArguments(): { chosen: Benchmark[]; runs: number } {
     names.every((name) => known.includes(name));
   if (!isValid) {
     throw new Error(
-      `usage: npm run bench -- [--runs N] [--scale FACTOR] [${known.join("|")}]...`,
+      `usage: npm run bench -- [--runs N] [--scale FACTOR] [--growth] [${known.join("|")}]...`,
     );
   }
-
-  const isNamed = ({ name }: Benchmark): boolean => names.includes(name);
-  return { chosen: names.length > 0 ? all.filter(isNamed) : all, runs };
+  return { names, runs, scale, growth: values.growth };
 }
 
-function rowOf(benchmark: Benchmark, runs: number): string[] {
-  const { name, workload, peer } = benchmark;
-  const size = `${workload.symbols.COUNT} x ${workload.symbols.ROUNDS}`;
+const widths = [9, 19, 16, 15, 16, 6];
 
-  const missing = peer.needs.filter((program) => !isInstalled(program));
-  if (missing.length > 0) {
-    return [name, size, "skipped", `needs ${missing.join(" and ")}`];
-  }
-
-  const folder = mkdtempSync(join(tmpdir(), "linx-bench-"));
-  try {
-    const { ours, peer: theirs } = compare(benchmark, runs, folder);
-    const ratio = (ours.seconds / theirs.seconds).toPrecision(3);
-    return [name, size, costOf(ours), peer.name, costOf(theirs), ratio];
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
-}
-
-function costOf({ seconds, megabytes }: Sample): string {
-  const time = `${seconds.toFixed(2)} s`;
-  return megabytes ? `${time}, ${megabytes.toFixed(0)} MB` : time;
-}
-
-const widths = [9, 14, 15, 12, 15, 6];
-
-function printRow(cells: readonly string[]): void {
+function printRow(cells: Row): void {
   const padded = widths.map((width, at) => (cells[at] ?? "").padEnd(width));
   console.log(`| ${padded.join(" | ")} |`);
 }

@@ -1,7 +1,8 @@
 /** Runs whole processes, and measures them from outside. */
 import { spawnSync } from "node:child_process";
 
-export type Command = readonly [program: string, ...words: string[]];
+/** A program and its arguments. */
+export type Command = readonly string[];
 
 export interface Sample {
   readonly output: string;
@@ -10,27 +11,35 @@ export interface Sample {
   readonly megabytes?: number;
 }
 
+/** Node reads extra certificates as it starts, which can double the time of `node -e 0`. */
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
 export function isInstalled(program: string): boolean {
   return spawnSync(program, ["--version"]).status === 0;
 }
 
-/** Throws unless the command succeeds. */
-export function execute(command: Command): { stdout: string; stderr: string } {
-  const [program, ...words] = command;
-  const result = spawnSync(program, words, { encoding: "utf8" });
+/** Throws unless the command succeeds. Each character of its output is one byte. */
+export function execute(
+  [program = "", ...words]: Command,
+  cwd: string,
+): { stdout: string; stderr: string } {
+  const result = spawnSync(program, words, { cwd, env, encoding: "latin1" });
   if (result.status !== 0) {
     const cause = result.error?.message ?? result.stderr;
-    throw new Error(`${command.join(" ")} failed:\n${cause}`);
+    throw new Error(
+      `${program} ${words.slice(0, 8).join(" ")} failed:\n${cause}`,
+    );
   }
   return result;
 }
 
 export const measuresMemory = isInstalled("time");
 
-export function measure(command: Command): Sample {
+export function measure(command: Command, folder: string): Sample {
   const start = performance.now();
   const { stdout, stderr } = execute(
     measuresMemory ? ["time", "--format=\\n%M", ...command] : command,
+    folder,
   );
   const seconds = (performance.now() - start) / 1000;
 

@@ -1,0 +1,62 @@
+/** Runs one benchmark, checks its results, and gives a row of the table for each pair of sides. */
+import type { Benchmark } from "./benchmarks.ts";
+import { type Comparison, compare } from "./compare.ts";
+import type { Contender } from "./contender.ts";
+import { isInstalled, type Sample } from "./processes.ts";
+
+/** Our side and its cost, the other side and its cost, and the ratio of their times. */
+export type Row = readonly string[];
+
+export function againstPeers(
+  { ours, peers, witness, repeats = 1 }: Benchmark,
+  runs: number,
+): Row[] {
+  const lacks = ({ needs }: Contender): string[] =>
+    needs.filter((program) => !isInstalled(program));
+  const present = peers.filter((peer) => lacks(peer).length === 0);
+  const skipped = peers
+    .filter((peer) => !present.includes(peer))
+    .map((peer) => [
+      "",
+      "",
+      peer.name,
+      `skipped: no ${lacks(peer).join(", ")}`,
+    ]);
+  if (present.length === 0) return skipped;
+
+  const comparison = compare([...ours, ...present], runs * repeats, witness);
+  requireAgreement(comparison);
+  const measured = ours.flatMap((side) =>
+    present.map((peer) => rowOf(comparison, side, peer)),
+  );
+  return [...measured, ...skipped];
+}
+
+/** A ratio of 10 is linear. */
+export function againstTenth(
+  whole: Benchmark,
+  tenth: Benchmark,
+  runs: number,
+): Row[] {
+  return whole.ours.map((side, index) => {
+    const peer = { ...(tenth.ours[index] as Contender), name: "a tenth" };
+    return rowOf(compare([side, peer], runs), side, peer);
+  });
+}
+
+function requireAgreement({ results }: Comparison): void {
+  if (new Set(results.map(({ result }) => result)).size <= 1) return;
+  throw new Error(`the results differ: ${JSON.stringify(results)}`);
+}
+
+function rowOf({ medians }: Comparison, side: Contender, peer: Contender): Row {
+  const ours = medians.get(side) as Sample;
+  const theirs = medians.get(peer) as Sample;
+  const ratio = (ours.seconds / theirs.seconds).toPrecision(3);
+  return [side.name, costOf(ours), peer.name, costOf(theirs), ratio];
+}
+
+function costOf({ seconds, megabytes }: Sample): string {
+  const time = `${seconds.toPrecision(3)} s`;
+  return megabytes ? `${time}, ${megabytes.toFixed(0)} MB` : time;
+}
