@@ -65,7 +65,8 @@ function candidates(
   const known = table.get(key);
   if (known) return known;
 
-  const forms = isa.forms
+  const forms = isa
+    .formsForSize(size)
     .filter(({ layout, encodeOnly }) => layout.size === size && !encodeOnly)
     .filter(
       ({ layout }) =>

@@ -21,23 +21,25 @@ export interface Candidate {
 
 type Index = ReadonlyMap<string, readonly Form[]>;
 
-const indexes = new WeakMap<InstructionSet, Index>();
+const indexes = new WeakMap<readonly Form[], Index>();
 
-function indexOf(isa: InstructionSet): Index {
-  const known = indexes.get(isa);
+function indexOf(forms: readonly Form[]): Index {
+  const known = indexes.get(forms);
   if (known) return known;
 
   const index = new Map<string, Form[]>();
   const enter = (name: string, form: Form): void => {
     const key = name.toLowerCase();
-    index.set(key, [...(index.get(key) ?? []), form]);
+    const earlier = index.get(key);
+    if (earlier) earlier.push(form);
+    else index.set(key, [form]);
   };
   // A form's own mnemonic goes before another's alias.
-  for (const form of isa.forms) enter(form.mnemonic, form);
-  for (const form of isa.forms) {
+  for (const form of forms) enter(form.mnemonic, form);
+  for (const form of forms) {
     for (const alias of form.aliases ?? []) enter(alias, form);
   }
-  indexes.set(isa, index);
+  indexes.set(forms, index);
   return index;
 }
 
@@ -49,8 +51,8 @@ export function candidatesFor(
   isa: InstructionSet,
   written: string,
 ): Candidate[] {
-  const index = indexOf(isa);
   const mnemonic = written.toLowerCase();
+  const index = indexOf(isa.formsForMnemonic(mnemonic));
   const found: Candidate[] = [];
 
   for (const stem of [mnemonic, stemOf(mnemonic)]) {
@@ -77,7 +79,7 @@ export function unknownMnemonic(isa: InstructionSet, span: Name): Mismatch {
   }
 
   const suffixed = [mnemonic, stemOf(mnemonic)]
-    .flatMap((stem) => indexOf(isa).get(stem) ?? [])
+    .flatMap((stem) => indexOf(isa.forms).get(stem) ?? [])
     .find((form) => form.suffix);
   const help =
     suffixed && `\`${suffixed.mnemonic}\` takes ${suffixed.suffix?.expected}`;

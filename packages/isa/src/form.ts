@@ -164,7 +164,8 @@ export function family<Values extends readonly unknown[]>(
   rows: NoInfer<readonly Row<Values>[]>,
 ): Form[] {
   const operands: readonly Operand<unknown>[] = format.operands;
-  const syntax = sequence(...operands.flatMap(({ syntax }) => syntax ?? []));
+  const written = operands.map(({ syntax }) => syntax);
+  const syntax = sequence(...written.filter((item) => item !== undefined));
   const suffix = operands.find((operand) => operand.suffix)?.suffix;
   const valuesOf = (instruction: Instruction): Values =>
     operands.map((operand) => operand.value(instruction)) as unknown as Values;
@@ -173,7 +174,7 @@ export function family<Values extends readonly unknown[]>(
     mnemonic,
     suffix,
     summary,
-    layout: layout(format.bits, { ...format.fixed, ...fixed }),
+    layout: layout(format.bits, format.fixed, fixed),
     syntax,
     wider: format.wider?.(mnemonic),
     role: {

@@ -24,13 +24,9 @@ import { templateForms } from "./families/templates.ts";
 import { tileHeaderForms } from "./families/tile-headers.ts";
 import type { Form } from "./form.ts";
 
-export interface InstructionSet {
-  readonly dialect: Dialect;
-  /** Forms that share a mnemonic are tried in this order. */
-  readonly forms: readonly Form[];
-}
+type Family = (dialect: Dialect) => Form[];
 
-const families: readonly ((dialect: Dialect) => Form[])[] = [
+const scalarFamilies: readonly Family[] = [
   headerForms,
   tileHeaderForms,
   templateForms,
@@ -45,6 +41,10 @@ const families: readonly ((dialect: Dialect) => Form[])[] = [
   atomicForms,
   floatForms,
   systemForms,
+];
+
+/** Their forms all have 64 bits, and mnemonics that start `v.` or `l.`. */
+const laneFamilies: readonly Family[] = [
   integerLaneForms,
   floatLaneForms,
   reductionForms,
@@ -55,14 +55,44 @@ const families: readonly ((dialect: Dialect) => Form[])[] = [
   memoryLaneForms,
 ];
 
+/**
+ * To build the forms is much of a short job's time. So those of lanes, which are
+ * nearly half, wait until a question might have one as its answer.
+ */
+export class InstructionSet {
+  readonly dialect: Dialect;
+  /** The start of `forms`: all but the lane instructions. */
+  readonly scalarForms: readonly Form[];
+  #forms: readonly Form[] | undefined;
+
+  constructor(dialect: Dialect) {
+    this.dialect = dialect;
+    this.scalarForms = scalarFamilies.flatMap((forms) => forms(dialect));
+  }
+
+  /** Forms that share a mnemonic are tried in this order. */
+  get forms(): readonly Form[] {
+    this.#forms ??= this.scalarForms.concat(
+      ...laneFamilies.map((forms) => forms(this.dialect)),
+    );
+    return this.#forms;
+  }
+
+  /** Enough of the forms to hold all that have so many bytes. */
+  formsForSize(size: number): readonly Form[] {
+    return size === 8 ? this.forms : this.scalarForms;
+  }
+
+  /** Enough of the forms to hold all that a mnemonic in lower case may name. */
+  formsForMnemonic(mnemonic: string): readonly Form[] {
+    return /^[vl]\./.test(mnemonic) ? this.forms : this.scalarForms;
+  }
+}
+
 const built = new Map<DialectName, InstructionSet>();
 
 export function instructionSet(name: DialectName): InstructionSet {
-  const dialect = dialects[name];
-  const set = built.get(name) ?? {
-    dialect,
-    forms: families.flatMap((forms) => forms(dialect)),
-  };
+  const set = built.get(name) ?? new InstructionSet(dialects[name]);
   built.set(name, set);
   return set;
 }

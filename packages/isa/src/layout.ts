@@ -42,27 +42,51 @@ export interface Layout {
 export type FieldValues = Readonly<Record<string, number>>;
 
 const piecePattern = /^(?:([01]+)|(\w+):(\d+)|(\w+)\[(\d+):(\d+)\])$/;
-const parsed = new Map<string, Layout>();
 
-/** Reads a layout, and turns the fields named in `fixed` into fixed bits. */
-export function layout(figure: string, fixed: FieldValues = {}): Layout {
-  const format = parsed.get(figure) ?? parse(figure);
-  parsed.set(figure, format);
-
-  const mask = { ...format.mask };
-  const match = { ...format.match };
-  const fields = new Map(format.fields);
-  for (const [name, value] of Object.entries(fixed)) {
-    const field = fields.get(name);
-    if (!field) throw new Error(`no field ${name} in ${figure}`);
-    deposit(mask, field, 2 ** field.width - 1);
-    deposit(match, field, value);
-    fields.delete(name);
-  }
-  return { size: format.size, mask, match, fields };
+/**
+ * A figure with some of its fields fixed, at any values. A thousand forms have
+ * few such shapes among them, and share their masks and fields.
+ */
+interface Shape extends Layout {
+  /** With one more field fixed, by its name. Filled as they are met. */
+  readonly narrower: Map<string, Shape>;
 }
 
-function parse(figure: string): Layout {
+const parsed = new Map<string, Shape>();
+
+/** Reads a layout, and turns the fields that are given values into fixed bits. A later value wins. */
+export function layout(
+  figure: string,
+  ...fixed: (FieldValues | undefined)[]
+): Layout {
+  const open = parsed.get(figure) ?? parse(figure);
+  const match = { low: open.match.low, high: open.match.high };
+
+  let shape = open;
+  for (const values of fixed) {
+    for (const name in values) {
+      const field = open.fields.get(name);
+      if (!field) throw new Error(`no field ${name} in ${figure}`);
+      shape = shape.narrower.get(name) ?? narrow(shape, field);
+      deposit(match, field, values[name] as number);
+    }
+  }
+  return { size: shape.size, mask: shape.mask, match, fields: shape.fields };
+}
+
+function narrow(shape: Shape, field: Field): Shape {
+  const mask = { low: shape.mask.low, high: shape.mask.high };
+  deposit(mask, field, -1);
+  const fields = new Map(shape.fields);
+  fields.delete(field.name);
+
+  const { size, match } = shape;
+  const narrowed = { size, mask, match, fields, narrower: new Map() };
+  shape.narrower.set(field.name, narrowed);
+  return narrowed;
+}
+
+function parse(figure: string): Shape {
   const mask = { low: 0, high: 0 };
   const match = { low: 0, high: 0 };
   const fields = new Map<string, Field>();
@@ -71,28 +95,31 @@ function parse(figure: string): Layout {
   for (const piece of figure.split(/[\s|]+/).reverse()) {
     const found = piecePattern.exec(piece);
     if (!found) throw new Error(`cannot read ${piece} in ${figure}`);
-    const [, digits, whole, length, split, top, bottom] = found;
 
+    const digits = found[1];
     if (digits) {
-      for (const digit of [...digits].reverse()) {
-        depositSlice(mask, at, 1, 1);
-        depositSlice(match, at++, 1, Number(digit));
-      }
+      depositSlice(mask, at, digits.length, -1);
+      depositSlice(match, at, digits.length, Number.parseInt(digits, 2));
+      at += digits.length;
       continue;
     }
 
-    const name = whole ?? split ?? "";
-    const from = Number(bottom ?? 0);
-    const width = whole ? Number(length) : Number(top) - from + 1;
+    const name = found[2] ?? found[4] ?? "";
+    const from = Number(found[6] ?? 0);
+    const width = found[2] ? Number(found[3]) : Number(found[5]) - from + 1;
+    const slice = { at, width, from };
     const earlier = fields.get(name);
     fields.set(name, {
       name,
       width: width + (earlier?.width ?? 0),
-      slices: [...(earlier?.slices ?? []), { at, width, from }],
+      slices: earlier ? [...earlier.slices, slice] : [slice],
     });
     at += width;
   }
-  return { size: at / 8, mask, match, fields };
+
+  const shape = { size: at / 8, mask, match, fields, narrower: new Map() };
+  parsed.set(figure, shape);
+  return shape;
 }
 
 /** Overwrites a field with the low bits of `value`, which may be negative. */

@@ -16,7 +16,7 @@ import {
 
 /** Every halfword is tried, since a program may jump into the middle of anything. */
 export function watchesFloatState(image: Image): boolean {
-  const layouts = image.isa.forms
+  const layouts = image.isa.scalarForms
     .filter(namesSystemRegister)
     .map(({ layout }) => layout);
   // One look at a byte rules out nearly all, and the gaps in code above all.

@@ -14,7 +14,7 @@ import {
   type Instruction,
   type Row,
 } from "../../form.ts";
-import type { FieldValues } from "../../layout.ts";
+import { layout } from "../../layout.ts";
 import type { Effect } from "../../meaning.ts";
 import { widthOf } from "../../operands/lanes.ts";
 import { fieldOf } from "../../operands/numbers.ts";
@@ -23,7 +23,8 @@ import { number, optional, type Syntax, sequence, word } from "../../syntax.ts";
 import { roundingWords } from "../descriptors/attributes.ts";
 
 /** `vlen` and `mode` are drawn in the manual's figures, and explained nowhere. */
-type Option = "rm" | "sat" | "vlen" | "mode";
+const options = ["rm", "sat", "vlen", "mode"] as const;
+type Option = (typeof options)[number];
 
 const optionSyntax: Readonly<Record<Option, Syntax>> = {
   rm: word(names("a rounding mode such as RNE", "rm", roundingWords)),
@@ -41,6 +42,8 @@ export interface LaneFormat<Values extends readonly unknown[]>
   readonly options?: readonly Option[];
   /** Set where there is no `l.*` name. */
   readonly lanesOnly?: boolean;
+  /** Set where the `v.*` name is another family's. */
+  readonly scalarsOnly?: boolean;
   readonly checks?: readonly Check[];
 }
 
@@ -61,38 +64,40 @@ export function laneFamily<Values extends readonly unknown[]>(
 ): Form[] {
   const isManual = dialect.figures === "manual";
   const open = isManual ? (format.options ?? []) : [];
-  const vector = withOptions("v.", format, rows, open);
+  const vector = format.scalarsOnly
+    ? []
+    : withOptions("v.", format, rows, open);
   if (!isManual || format.lanesOnly) return vector;
 
   const scalarOptions = open.filter((option) => option !== "vlen");
-  const scalar = withOptions("l.", format, rows, scalarOptions);
-  return [...vector, ...scalar.map((form) => ({ ...form, encodeOnly: true }))];
+  return vector.concat(withOptions("l.", format, rows, scalarOptions));
 }
 
 function withOptions<Values extends readonly unknown[]>(
-  prefix: string,
+  prefix: "v." | "l.",
   format: LaneFormat<Values>,
   rows: readonly Row<Values>[],
   open: readonly Option[],
 ): Form[] {
-  const closed = (Object.keys(optionSyntax) as Option[]).filter(
-    (option) =>
-      !open.includes(option) && new RegExp(`\\b${option}\\b`).test(format.bits),
-  );
-  const fixed: FieldValues = {
-    ...Object.fromEntries(closed.map((option) => [option, 0])),
-    ...format.fixed,
-  };
+  const { bits, operands } = format;
+  const { fields } = layout(bits);
+  const fixed: Record<string, number> = {};
+  for (const option of options)
+    if (fields.has(option) && !open.includes(option)) fixed[option] = 0;
+  Object.assign(fixed, format.fixed);
+
   const trailing = open.map((option) =>
     optional(optionSyntax[option], { [option]: 0 }),
   );
-
   const checks = [explainedFields, ...(format.checks ?? [])];
 
-  return family({ ...format, class: "lane", fixed }, rows).map((form) => ({
-    ...form,
+  return family({ bits, fixed, operands }, rows).map((form) => ({
     mnemonic: prefix + form.mnemonic,
+    suffix: form.suffix,
+    summary: form.summary,
+    layout: form.layout,
     syntax: sequence(form.syntax, ...trailing),
+    encodeOnly: prefix === "l.",
     role: {
       kind: "operation",
       class: "lane",

@@ -170,21 +170,17 @@ function accessForms(dialect: Dialect, way: Addressing): Form[] {
     mode: FieldValues,
     lanesOnly: boolean,
   ): Form[] => {
-    const format = {
-      bits,
-      fixed: { ...way.fixed, ...mode },
-      lanesOnly,
-      checks,
-    };
+    const { fixed } = way;
+    const scalarsOnly = !lanesOnly;
     const at = address(way, lanesOnly);
 
     // biome-ignore format: tables
     return data
-      ? laneFamily(dialect, { ...format, operands: [data, at, space] }, [
-          [name, {}, summary, (value, to, where) => store(to, size, value, where)],
+      ? laneFamily(dialect, { bits, fixed, lanesOnly, scalarsOnly, checks, operands: [data, at, space] }, [
+          [name, mode, summary, (value, to, where) => store(to, size, value, where)],
         ])
-      : laneFamily(dialect, { ...format, operands: [at, laneResult, space] }, [
-          [name, {}, summary, (from, to, where) => to(load(from, size, signed, where))],
+      : laneFamily(dialect, { bits, fixed, lanesOnly, scalarsOnly, checks, operands: [at, laneResult, space] }, [
+          [name, mode, summary, (from, to, where) => to(load(from, size, signed, where))],
         ]);
   };
 
@@ -192,9 +188,7 @@ function accessForms(dialect: Dialect, way: Addressing): Form[] {
     ...forms(mnemonic, { bridge: 0 }, true),
     // A bridged load hands its data straight to a bridged store, with the same result.
     ...forms(`${mnemonic}.brg`, { bridge: 1 }, true),
-    ...forms(mnemonic, { bridge: 0, contiguous: 0 }, false).filter(
-      (form) => form.encodeOnly,
-    ),
+    ...forms(mnemonic, { bridge: 0, contiguous: 0 }, false),
   ];
 }
 
