@@ -1,4 +1,4 @@
-/** From addresses of an image to lines of source, and back. */
+/** From addresses of an image to lines of source. */
 import type { Image } from "@linx/blocks";
 import { lastAtOrBefore } from "@linx/diagnostics";
 import { type ElfFile, readLines } from "@linx/elf";
@@ -37,15 +37,5 @@ export class LineTable {
     const { lines } = this;
     const found = lines[lastAtOrBefore(lines, address, (at) => at.address)];
     return found && address < found.end ? found : undefined;
-  }
-
-  /** Where a breakpoint on a line goes: at the start of each run of its code. */
-  addressesOf(file: string, line: number): number[] {
-    const own = this.lines.filter(
-      (each) => each.isStatement && each.line === line && each.file === file,
-    );
-    return own
-      .filter(({ address }, index) => own[index - 1]?.end !== address)
-      .map(({ address }) => address);
   }
 }

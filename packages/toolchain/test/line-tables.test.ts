@@ -139,17 +139,12 @@ describe("the line table of source", () => {
     );
   });
 
-  it("leads from any byte to its line, and from a line to each use of it", () => {
+  it("leads from any byte to its line", () => {
     expect(table.lineAt(addressOf("_start", 19))).toMatchObject({
       file: "lib/step.inc",
       line: 4,
     });
     expect(table.lineAt(addressOf("_start", -1))).toBeUndefined();
-    expect(table.addressesOf("lib/twice.inc", 2)).toEqual([
-      addressOf("_start", 4),
-      addressOf("_start", 10),
-    ]);
-    expect(table.addressesOf("main.s", 2)).toEqual([]);
   });
 
   it("is decoded by readelf", ({ skip }) => {

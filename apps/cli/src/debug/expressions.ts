@@ -226,7 +226,7 @@ function literalOf(text: string): Value {
     : refuse(`\`${text}\` is not a number`);
 }
 
-export function symbolNamed({ code }: Context, name: string): Value {
+function symbolNamed({ code }: Context, name: string): Value {
   try {
     const { section, value } = findSymbol(code.executable, name);
     if (typeof section === "string") return scalarOf(value);

@@ -158,7 +158,7 @@ function subjectOf(context: Context, point: Point): string {
 }
 
 /** All of them, if the text names none. */
-export function pointsNamed(
+function pointsNamed(
   { debugger: { breakpoints } }: Context,
   text: string,
 ): Point[] {

@@ -80,7 +80,7 @@ export function restoreQueues(to: Registers, from: DataView, offset = 0): void {
     to.push(queue, wordAt(from, offset, index));
 }
 
-export function outputBytesOf({ spaces }: Launch): Uint8Array[] {
+function outputBytesOf({ spaces }: Launch): Uint8Array[] {
   return spaces.local.tiles
     .slice(firstOutputWindow)
     .flatMap((tile) => (tile ? [tile.bytes] : []));
