@@ -5,18 +5,12 @@
  */
 import {
   type Bits,
-  extract,
-  type FieldValues,
-  type Form,
+  DecodedInstruction,
   type Instruction,
   type InstructionSet,
   instructionSize,
-  loadBits,
 } from "@linx/isa";
-import { isPrintable } from "./print.ts";
-
-/** The candidates for each key, most specific first. Filled as keys are met. */
-const tables = new WeakMap<InstructionSet, Map<number, readonly Form[]>>();
+import { Pattern } from "./pattern.ts";
 
 /** The instruction at `offset`, unless the bits are reserved or cut short. */
 export function decode(
@@ -25,58 +19,85 @@ export function decode(
   offset: number,
   address: number,
 ): Instruction | undefined {
-  const size = instructionSize(bytes[offset] ?? 0);
-  if (offset + size > bytes.length) return undefined;
-
-  const bits = loadBits(bytes, offset, size);
-  for (const form of candidates(isa, size, bits)) {
-    const { mask, match } = form.layout;
-    if ((bits.low & mask.low) >>> 0 !== match.low) continue;
-    if ((bits.high & mask.high) >>> 0 !== match.high) continue;
-
-    const instruction = { form, fields: fieldsOf(form, bits), address };
-    if (isPrintable(instruction)) return instruction;
-  }
-  return undefined;
+  const decoder = Decoder.of(isa);
+  const pattern = decoder.recognize(bytes, offset);
+  return (
+    pattern &&
+    new DecodedInstruction(pattern.form, pattern.read(decoder.bits), address)
+  );
 }
 
-function fieldsOf(form: Form, bits: Bits): FieldValues {
-  const fields: Record<string, number> = {};
-  for (const field of form.layout.fields.values()) {
-    fields[field.name] = extract(bits, field);
+const decoders = new WeakMap<InstructionSet, Decoder>();
+
+/** Tells the form of an instruction, and makes no object in doing so. */
+export class Decoder {
+  /** Of the instruction that was last recognized. Signed, which keeps them small integers. */
+  readonly bits: Bits = { low: 0, high: 0 };
+  /** Those that it has needed so far, by number. */
+  readonly patterns: Pattern[] = [];
+  readonly #isa: InstructionSet;
+  /** By size and opcode, the most specific first. Filled as they are met. */
+  readonly #candidates = Array<Pattern[] | undefined>(5 << 7).fill(undefined);
+
+  private constructor(isa: InstructionSet) {
+    this.#isa = isa;
   }
-  return fields;
+
+  static of(isa: InstructionSet): Decoder {
+    const known = decoders.get(isa);
+    if (known) return known;
+
+    const decoder = new Decoder(isa);
+    decoders.set(isa, decoder);
+    return decoder;
+  }
+
+  recognize(bytes: Uint8Array, offset: number): Pattern | undefined {
+    const size = instructionSize(bytes[offset] ?? 0);
+    if (offset + size > bytes.length) return undefined;
+
+    let low = halfword(bytes, offset);
+    let high = 0;
+    if (size > 2) low |= halfword(bytes, offset + 2) << 16;
+    if (size > 4) high = halfword(bytes, offset + 4);
+    if (size > 6) high |= halfword(bytes, offset + 6) << 16;
+    const { bits } = this;
+    bits.low = low;
+    bits.high = high;
+
+    const opcode = opcodeOf(size, bits);
+    const key = (size << 6) | opcode;
+    this.#candidates[key] ??= this.#patternsWith(size, opcode);
+    const candidates = this.#candidates[key];
+    for (let at = 0; at < candidates.length; at++) {
+      const pattern = candidates[at] as Pattern;
+      if (pattern.matches(low, high) && pattern.spells(bits)) return pattern;
+    }
+    return undefined;
+  }
+
+  #patternsWith(size: number, opcode: number): Pattern[] {
+    const found = this.#isa
+      .formsForSize(size)
+      .filter(
+        ({ layout, encodeOnly }) =>
+          layout.size === size &&
+          (opcode & opcodeOf(size, layout.mask)) ===
+            opcodeOf(size, layout.match) &&
+          !encodeOnly,
+      )
+      .map((form, at) => new Pattern(form, this.patterns.length + at));
+    this.patterns.push(...found);
+    return found.sort((a, b) => a.freeBits - b.freeBits);
+  }
+}
+
+function halfword(bytes: Uint8Array, offset: number): number {
+  return (bytes[offset] as number) | ((bytes[offset + 1] as number) << 8);
 }
 
 /** The seven opcode bits of the main word, which follows any prefix. */
 function opcodeOf(size: number, { low, high }: Bits): number {
   if (size === 8) return high & 0x7f;
   return (size === 6 ? low >>> 16 : low) & 0x7f;
-}
-
-function candidates(
-  isa: InstructionSet,
-  size: number,
-  bits: Bits,
-): readonly Form[] {
-  const table = tables.get(isa) ?? new Map<number, readonly Form[]>();
-  const opcode = opcodeOf(size, bits);
-  const key = (size << 7) | opcode;
-  const known = table.get(key);
-  if (known) return known;
-
-  const forms = isa
-    .formsForSize(size)
-    .filter(({ layout, encodeOnly }) => layout.size === size && !encodeOnly)
-    .filter(
-      ({ layout }) =>
-        (opcode & opcodeOf(size, layout.mask)) === opcodeOf(size, layout.match),
-    )
-    .sort((a, b) => freeBits(a) - freeBits(b));
-  tables.set(isa, table.set(key, forms));
-  return forms;
-}
-
-function freeBits({ layout }: Form): number {
-  return [...layout.fields.values()].reduce((sum, { width }) => sum + width, 0);
 }

@@ -5,6 +5,7 @@ import {
   immediateValue,
   type Syntax,
 } from "@linx/isa";
+import { fits } from "./reserved.ts";
 
 /** Gives an address a name, if it has one. */
 export type Labeller = (address: number) => string | undefined;
@@ -25,42 +26,6 @@ export function printWith(
   const name = mnemonic + (suffix?.spell(instruction.fields) ?? "");
   const operands = write(syntax, instruction, textOf);
   return operands.length > 0 ? `${name} ${operands.join(", ")}` : name;
-}
-
-/** Whether every field has a spelling, so that none holds a reserved value. */
-export function isPrintable(instruction: Instruction): boolean {
-  const { suffix, syntax } = instruction.form;
-  const hasSuffix = !suffix || suffix.spell(instruction.fields) !== undefined;
-  return hasSuffix && fits(syntax, instruction);
-}
-
-function fits(syntax: Syntax, instruction: Instruction): boolean {
-  const { fields } = instruction;
-  switch (syntax.kind) {
-    case "immediate":
-    case "keyword":
-    case "writeback":
-      return true;
-    case "word":
-    case "arrow":
-      return syntax.spelling.spell(fields) !== undefined;
-    case "range":
-      return [syntax.first, syntax.last].every(
-        (end) => end.spell(fields) !== undefined,
-      );
-    case "sequence":
-    case "brackets":
-    case "anyOrder":
-      return syntax.items.every((item) => fits(item, instruction));
-    case "choice":
-      return syntax.items.some((item) => fits(item, instruction));
-    case "implied":
-      return Object.entries(syntax.values).every(
-        ([name, value]) => (fields[name] ?? 0) === value,
-      );
-    case "refusal":
-      return false;
-  }
 }
 
 function write(
@@ -96,7 +61,7 @@ function write(
       return [`[${writeAll(syntax.items).join(", ")}]`];
     case "choice":
       return writeAll(
-        syntax.items.filter((item) => fits(item, instruction)).slice(0, 1),
+        syntax.items.filter((item) => fits(item, fields)).slice(0, 1),
       );
     case "implied":
     case "refusal":

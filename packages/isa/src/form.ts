@@ -116,10 +116,37 @@ export type Role =
       readonly kind: "template" | "operation" | BranchArgument;
       readonly class: InstructionClass;
       readonly meaning: Meaning<readonly Effect[]>;
+      /** Set where, for some operands, the meaning has a `refuse`. */
+      readonly mayRefuse?: boolean;
     };
+
+/** It keeps its effects, which rule after rule asks for. A copy with other fields does not inherit them. */
+export class DecodedInstruction implements Instruction {
+  readonly form: Form;
+  readonly fields: FieldValues;
+  readonly address: number;
+  #effects: readonly Effect[] | undefined;
+
+  constructor(form: Form, fields: FieldValues, address: number) {
+    this.form = form;
+    this.fields = fields;
+    this.address = address;
+  }
+
+  effects(): readonly Effect[] {
+    this.#effects ??= meaningOf(this);
+    return this.#effects;
+  }
+}
 
 /** The effects of a template or of an instruction of a body. Other roles have none. */
 export function effectsOf(instruction: Instruction): readonly Effect[] {
+  return instruction instanceof DecodedInstruction
+    ? instruction.effects()
+    : meaningOf(instruction);
+}
+
+function meaningOf(instruction: Instruction): readonly Effect[] {
   const { role } = instruction.form;
   return "class" in role ? role.meaning(instruction) : [];
 }
@@ -149,6 +176,8 @@ export interface Format<Values extends readonly unknown[]> {
   readonly class?: InstructionClass;
   /** `operation` unless given. */
   readonly role?: "template" | BranchArgument;
+  /** Must be set if a row may `refuse`: the validator asks no other form for that. */
+  readonly mayRefuse?: boolean;
   readonly wider?: (mnemonic: string) => string | undefined;
 }
 
@@ -180,6 +209,7 @@ export function family<Values extends readonly unknown[]>(
     role: {
       kind: format.role ?? "operation",
       class: format.class ?? "common",
+      mayRefuse: format.mayRefuse,
       meaning(instruction) {
         const effects = meaning(...valuesOf(instruction));
         return "op" in effects ? [effects] : effects;

@@ -19,6 +19,7 @@ export { contextKinds, frameOf } from "./families/templates.ts";
 export * from "./float-state.ts";
 export {
   classOf,
+  DecodedInstruction,
   type Descriptor,
   effectsOf,
   type Form,

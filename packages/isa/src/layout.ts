@@ -145,14 +145,17 @@ function depositSlice(
   }
 }
 
-export function extract({ low, high }: Bits, field: Field): number {
+export function extract({ low, high }: Bits, { slices }: Field): number {
   let value = 0;
-  for (const { at, width, from } of field.slices) {
+  for (let index = 0; index < slices.length; index++) {
+    const { at, width, from } = slices[index] as Slice;
     const window =
       at >= 32
         ? high >>> (at - 32)
         : (low >>> at) | (at === 0 ? 0 : high << (32 - at));
-    value += ((window & (-1 >>> (32 - width))) >>> 0) * 2 ** from;
+    const slice = (window & (-1 >>> (32 - width))) >>> 0;
+    // A power is a call, where a shift is an instruction.
+    value += slice * (from < 31 ? 1 << from : 2 ** from);
   }
   return value;
 }

@@ -52,6 +52,22 @@ export class Spelling {
     return this.#tables.byValues.get(this.#key(values));
   }
 
+  /** Whether no value is reserved, when its fields have so many bits each. */
+  covers(widths: readonly number[]): boolean {
+    this.#tables ??= this.#build();
+    const { byValues } = this.#tables;
+    const coversFrom = (field: number, key: number): boolean => {
+      const width = widths[field];
+      if (width === undefined) return byValues.has(key);
+
+      for (let value = 0; value < 1 << width; value++) {
+        if (!coversFrom(field + 1, key * 1024 + value)) return false;
+      }
+      return true;
+    };
+    return coversFrom(0, 0);
+  }
+
   /** No spelled field has more than ten bits. */
   #key(values: FieldValues): number {
     let key = 0;

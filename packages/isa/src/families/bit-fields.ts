@@ -92,7 +92,7 @@ export function bitFieldForms(): Form[] {
   // biome-ignore format: tables
   return [
     ...family({ bits: bitFieldBits, operands: [left, fieldStart, fieldLength, result] }, bitFieldRows),
-    ...family({ bits: bitFieldBits, operands: [left, groupBits, unitBits, result] }, [reverseRow]),
+    ...family({ bits: bitFieldBits, operands: [left, groupBits, unitBits, result], mayRefuse: true }, [reverseRow]),
     ...family({
       bits: "0000000 SrcR:5 SrcL:5 010 RegDst:5 1001101 | imms:6 imml:6 1110",
       operands: [left, right, fieldStart, fieldLength, result],

@@ -219,7 +219,7 @@ function queueForms(): Form[] {
 
   // biome-ignore format: tables
   return [
-    ...family({ ...format, operands: [left, right, result, manageFlags] }, [
+    ...family({ ...format, operands: [left, right, result, manageFlags], mayRefuse: true }, [
       ["hl.qmt", { funct: 0b000, RegDst1: 0 }, "Set up or query a hardware queue", (queue, capacity, to, flag) => [
         ...(flag("s") && flag("r") ? [refuse("illegal-instruction", "`hl.qmt` cannot both suspend and resume a queue")] : []),
         to(intrinsic("queueManage", queue, and(capacity, 0x3ff), flag("i"), flag("s"), flag("r"))),

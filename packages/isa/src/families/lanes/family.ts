@@ -101,6 +101,7 @@ function withOptions<Values extends readonly unknown[]>(
     role: {
       kind: "operation",
       class: "lane",
+      mayRefuse: true,
       // The effects stay behind a refusal, to show what the instruction reads and writes.
       meaning: (instruction) => [
         ...refusals(checks, instruction),

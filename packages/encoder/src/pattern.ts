@@ -1,0 +1,88 @@
+/** A form as the decoder holds it: ready to be compared with bits, and read from them. */
+import {
+  type Bits,
+  extract,
+  type Field,
+  type FieldValues,
+  type Form,
+} from "@linx/isa";
+import { fieldsInDoubt, isSpelled } from "./reserved.ts";
+
+/** Up to so many bits in doubt, a table remembers which of their values are reserved. */
+const tabulatedBits = 12;
+const [unasked, spelled, reserved] = [0, 1, 2];
+
+export class Pattern {
+  readonly form: Form;
+  /** Its place among its decoder's patterns. */
+  readonly number: number;
+  readonly freeBits: number;
+  readonly #lowMask: number;
+  readonly #lowMatch: number;
+  readonly #highMask: number;
+  readonly #highMatch: number;
+  readonly #fields: readonly Field[];
+  #isAlwaysSpelled = false;
+  #inDoubt: readonly Field[] | undefined;
+  #answers: Uint8Array | undefined;
+
+  constructor(form: Form, number: number) {
+    const { mask, match, fields } = form.layout;
+    this.form = form;
+    this.number = number;
+    this.#lowMask = mask.low | 0;
+    this.#lowMatch = match.low | 0;
+    this.#highMask = mask.high | 0;
+    this.#highMatch = match.high | 0;
+    this.#fields = [...fields.values()];
+    this.freeBits = widthOf(this.#fields);
+  }
+
+  matches(low: number, high: number): boolean {
+    return (
+      (low & this.#lowMask) === this.#lowMatch &&
+      (high & this.#highMask) === this.#highMatch
+    );
+  }
+
+  /** Whether no field holds a reserved value. */
+  spells(bits: Bits): boolean {
+    return this.#isAlwaysSpelled || this.#lookUp(bits);
+  }
+
+  read(bits: Bits): FieldValues {
+    const values: Record<string, number> = {};
+    for (const field of this.#fields) values[field.name] = extract(bits, field);
+    return values;
+  }
+
+  #lookUp(bits: Bits): boolean {
+    if (!this.#inDoubt) {
+      this.#inDoubt = fieldsInDoubt(this.form);
+      const width = widthOf(this.#inDoubt);
+      if (width <= tabulatedBits) this.#answers = new Uint8Array(1 << width);
+      this.#isAlwaysSpelled = width === 0 && isSpelled(this.form, {});
+    }
+    const answers = this.#answers;
+    if (!answers) return isSpelled(this.form, this.read(bits));
+
+    const key = keyOf(bits, this.#inDoubt);
+    if (answers[key] === unasked)
+      answers[key] = isSpelled(this.form, this.read(bits)) ? spelled : reserved;
+    return answers[key] === spelled;
+  }
+}
+
+function widthOf(fields: readonly Field[]): number {
+  return fields.reduce((sum, { width }) => sum + width, 0);
+}
+
+/** The values of some narrow fields, side by side in one number. */
+export function keyOf(bits: Bits, fields: readonly Field[]): number {
+  let key = 0;
+  for (let at = 0; at < fields.length; at++) {
+    const field = fields[at] as Field;
+    key = (key << field.width) | extract(bits, field);
+  }
+  return key;
+}
