@@ -49,7 +49,7 @@ export class Listing {
     );
     this.#relocations = new Marks(
       image.sections.flatMap(({ section, address }) =>
-        section.relocations.map(
+        [...section.relocations].map(
           (each) => [address + each.offset, each] as const,
         ),
       ),

@@ -86,7 +86,7 @@ export function relocationTable({ name, relocations }: Section): string[] {
     "",
     `RELOCATION RECORDS FOR [${name}]:`,
     "OFFSET           TYPE              VALUE",
-    ...relocations.map(relocationRow),
+    ...Array.from(relocations, relocationRow),
   ];
 }
 

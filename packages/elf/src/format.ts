@@ -82,7 +82,6 @@ export const word = new RecordFormat("word", { value: "u32" });
 export type FileHeader = ReturnType<typeof fileHeader.decode>;
 export type ProgramHeader = ReturnType<typeof programHeader.decode>;
 export type SectionHeader = ReturnType<typeof sectionHeader.decode>;
-export type SymbolEntry = ReturnType<typeof symbolEntry.decode>;
 
 export const fileTypes = { object: 1, executable: 2, shared: 3 };
 export const segmentTypes = { load: 1, interpreter: 3, note: 4 };
@@ -157,13 +156,10 @@ export const visibilities: Readonly<Record<ElfSymbol["visibility"], number>> = {
   protected: 3,
 };
 
-/** The name that one of the tables above has for a number. */
-export function nameIn<Name extends string>(
+/** One of the tables above, the other way round. */
+export function byNumber<Name extends string>(
   table: Readonly<Record<Name, number>>,
-  number: number,
-): Name | undefined {
-  for (const name in table) {
-    if (table[name] === number) return name;
-  }
-  return undefined;
+): ReadonlyMap<number, Name> {
+  const names = Object.keys(table) as Name[];
+  return new Map(names.map((name) => [table[name], name]));
 }

@@ -15,6 +15,8 @@ export { writeBinary, writeVerilog } from "./flat.ts";
 export { encodeHeaders, headerRoom, pageSize } from "./headers.ts";
 export { isElf } from "./identify.ts";
 export * from "./model.ts";
+export { NamePool } from "./name-pool.ts";
 export { readElf } from "./read.ts";
 export { alignUp } from "./record.ts";
+export { RelocationTable } from "./relocation-table.ts";
 export { writeElf } from "./write.ts";

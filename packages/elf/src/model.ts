@@ -40,7 +40,12 @@ export interface Section {
   /** The signature of the COMDAT group that holds the section. */
   readonly group?: string;
   /** Empty in an executable. */
-  readonly relocations: readonly Relocation[];
+  readonly relocations: Relocations;
+}
+
+/** An array, or the `RelocationTable` of a file that was read. */
+export interface Relocations extends Iterable<Relocation> {
+  readonly length: number;
 }
 
 export interface Relocation {

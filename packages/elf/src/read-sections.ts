@@ -1,30 +1,32 @@
 /** Folds the section, symbol, relocation and group tables into the model. */
 import {
-  bindings,
+  byNumber,
   comdatGroup,
-  extendedIndex,
-  firstReservedIndex,
-  nameIn,
   relocationEntry,
-  type SymbolEntry,
   sectionFlags,
   sectionTypes,
-  specialIndices,
-  symbolEntry,
-  symbolTypes,
   tableTypes,
-  visibilities,
-  word,
 } from "./format.ts";
-import type { ElfSymbol, Relocation, Section, SectionFlags } from "./model.ts";
+import type { ElfSymbol, Relocations, Section, SectionFlags } from "./model.ts";
+import type { NamePool } from "./name-pool.ts";
 import { noteSectionName } from "./note.ts";
-import { entriesIn, type RawSection, stringsIn } from "./section-table.ts";
-import { inconsistent, Unreadable } from "./unreadable.ts";
+import { readSymbols } from "./read-symbols.ts";
+import { RelocationTable } from "./relocation-table.ts";
+import { type RawSection, rowsIn, wordsIn } from "./section-table.ts";
+import { checkAlignment, inconsistent, Unreadable } from "./unreadable.ts";
+
+const typeNames = byNumber(sectionTypes);
+const tableNames = byNumber(tableTypes);
+
+/** The flags that a section has only if they are set. */
+const rareFlags = ["merge", "strings", "tls", "compressed", "retain"] as const;
+const plainBits =
+  sectionFlags.alloc | sectionFlags.write | sectionFlags.execute;
 
 /** Sections and symbols refer to each other, so these two come last. */
 interface OpenSection extends Section {
   group?: string;
-  readonly relocations: Relocation[];
+  relocations: Relocations;
 }
 
 /** By index in the file. Those that the model folds away are absent. */
@@ -38,9 +40,10 @@ export interface Contents {
 export function readContents(
   table: readonly RawSection[],
   isObject: boolean,
+  pool: NamePool,
 ): Contents {
   const sections = table.map(readSection);
-  const symbols = readSymbols(table, sections);
+  const symbols = readSymbols(table, sections, pool);
 
   // An executable's relocations are for its own start-up code to apply.
   for (const raw of isObject ? table : []) {
@@ -64,108 +67,35 @@ export function isOurNote({ type, name }: RawSection): boolean {
 }
 
 function readSection(raw: RawSection): OpenSection | undefined {
-  if (nameIn(tableTypes, raw.type) || isOurNote(raw)) return undefined;
+  if (tableNames.has(raw.type) || isOurNote(raw)) return undefined;
 
   const { name, address, size, bytes, entrySize } = raw;
   checkAlignment(BigInt(raw.alignment), `section ${name}`);
-  return {
+  const section: OpenSection = {
     name,
-    type: nameIn(sectionTypes, raw.type) ?? "other",
+    type: typeNames.get(raw.type) ?? "other",
     flags: readFlags(raw.flags),
     address,
     alignment: raw.alignment || 1,
     size,
     bytes,
-    ...(entrySize > 0 && { entrySize }),
     relocations: [],
   };
+  return entrySize > 0 ? { ...section, entrySize } : section;
 }
 
 function readFlags(bits: number): SectionFlags {
-  const has = (flag: keyof SectionFlags): boolean =>
-    (bits & sectionFlags[flag]) !== 0;
-
-  return {
-    alloc: has("alloc"),
-    write: has("write"),
-    execute: has("execute"),
-    ...(has("merge") && { merge: true }),
-    ...(has("strings") && { strings: true }),
-    ...(has("tls") && { tls: true }),
-    ...(has("compressed") && { compressed: true }),
-    ...(has("retain") && { retain: true }),
+  const flags: { -readonly [Flag in keyof SectionFlags]: boolean } = {
+    alloc: (bits & sectionFlags.alloc) !== 0,
+    write: (bits & sectionFlags.write) !== 0,
+    execute: (bits & sectionFlags.execute) !== 0,
   };
-}
+  if ((bits & ~plainBits) === 0) return flags;
 
-function checkAlignment(alignment: bigint, owner: string): void {
-  if ((alignment & (alignment - 1n)) !== 0n) {
-    throw inconsistent(
-      `${owner} has alignment ${alignment}, which is not a power of two`,
-    );
+  for (const flag of rareFlags) {
+    if (bits & sectionFlags[flag]) flags[flag] = true;
   }
-}
-
-/** By index in the file, with the null symbol first. */
-function readSymbols(
-  table: readonly RawSection[],
-  sections: Sections,
-): ElfSymbol[] {
-  const [raw, second] = table.filter(({ type }) => type === tableTypes.symbols);
-  if (!raw) return [];
-  if (second) throw inconsistent("there are two symbol tables");
-
-  const names = stringsIn(table[raw.link]);
-  const indices = table.find(({ type }) => type === tableTypes.extendedIndices);
-  const extended = indices ? entriesIn(indices, word) : [];
-
-  return entriesIn(raw, symbolEntry).map((entry, index) => {
-    const name = names.at(entry.name);
-    const home = findHome(entry.section, extended[index]?.value, sections);
-    if (!home) throw inconsistent(`symbol ${index} (${name}) has no section`);
-    return readSymbol(entry, name, home);
-  });
-}
-
-function findHome(
-  field: number,
-  extended: number | undefined,
-  sections: Sections,
-): ElfSymbol["section"] | undefined {
-  if (field === specialIndices.undefined) return "undefined";
-  if (field >= firstReservedIndex && field !== extendedIndex) {
-    return nameIn(specialIndices, field);
-  }
-
-  const index = field === extendedIndex ? extended : field;
-  if (index === undefined || index >= sections.length) return undefined;
-
-  // A symbol in a table, such as a group's signature, keeps only its value.
-  return sections[index] ?? "absolute";
-}
-
-function readSymbol(
-  { info, other, value, size }: SymbolEntry,
-  name: string,
-  section: ElfSymbol["section"],
-): ElfSymbol {
-  const binding = nameIn(bindings, info >> 4);
-  const type = nameIn(symbolTypes, info & 0xf);
-  if (!binding || !type) {
-    const what = binding ? `type ${info & 0xf}` : `binding ${info >> 4}`;
-    throw new Unreadable(`symbol ${name} has ${what}, which is not supported`);
-  }
-  if (section === "common") checkAlignment(value, `common symbol ${name}`);
-
-  const standsForSection = type === "section" && typeof section === "object";
-  return {
-    name: standsForSection ? section.name : name,
-    binding,
-    type,
-    visibility: nameIn(visibilities, other & 3) ?? "default",
-    section,
-    value,
-    size,
-  };
+  return flags;
 }
 
 function attachRelocations(
@@ -176,19 +106,19 @@ function attachRelocations(
   const section = sections[raw.info];
   if (!section) throw inconsistent(`${raw.name} applies to no section`);
 
-  for (const entry of entriesIn(raw, relocationEntry)) {
-    const { offset, type, addend } = entry;
-    section.relocations.push(
-      entry.symbol === 0
-        ? { offset, type, addend }
-        : {
-            offset,
-            type,
-            symbol: symbolAt(entry.symbol, symbols, raw),
-            addend,
-          },
-    );
-  }
+  const table = new RelocationTable(rowsIn(raw, relocationEntry), symbols);
+  const missing = table.findMissingSymbol();
+  if (missing !== undefined) throw missingSymbol(missing, raw);
+
+  if (section.relocations.length === 0) section.relocations = table;
+  else section.relocations = appended(section.relocations, table);
+}
+
+/** A section may have any number of tables, so the first array is added to. */
+function appended(earlier: Relocations, table: RelocationTable): Relocations {
+  const all = Array.isArray(earlier) ? earlier : [...earlier];
+  for (const relocation of table) all.push(relocation);
+  return all;
 }
 
 function markGroup(
@@ -196,12 +126,12 @@ function markGroup(
   sections: Sections,
   symbols: readonly ElfSymbol[],
 ): void {
-  const [flags = 0, ...members] = entriesIn(raw, word).map(
-    ({ value }) => value,
-  );
+  const [flags = 0, ...members] = wordsIn(raw);
   if ((flags & comdatGroup) === 0) return;
 
-  const signature = symbolAt(raw.info, symbols, raw).name;
+  const signature = symbols[raw.info]?.name;
+  if (signature === undefined) throw missingSymbol(raw.info, raw);
+
   for (const index of members) {
     if (index >= sections.length) {
       throw inconsistent(
@@ -213,12 +143,6 @@ function markGroup(
   }
 }
 
-function symbolAt(
-  index: number,
-  symbols: readonly ElfSymbol[],
-  user: RawSection,
-): ElfSymbol {
-  const symbol = symbols[index];
-  if (symbol) return symbol;
-  throw inconsistent(`${user.name} refers to a missing symbol, ${index}`);
+function missingSymbol(index: number, user: RawSection): Unreadable {
+  return inconsistent(`${user.name} refers to a missing symbol, ${index}`);
 }

@@ -1,22 +1,29 @@
-import { fileTypes, nameIn } from "./format.ts";
+import { byNumber, fileTypes } from "./format.ts";
 import { readFileHeader } from "./identify.ts";
 import type { ElfFile, Section } from "./model.ts";
+import { NamePool } from "./name-pool.ts";
 import { readDialect } from "./note.ts";
 import { isOurNote, readContents } from "./read-sections.ts";
 import { readImage } from "./read-segments.ts";
 import { readSectionTable } from "./section-table.ts";
 import { attempt, inconsistent, Unreadable } from "./unreadable.ts";
 
-/** Reads an object or a static executable. Its contents are views of `bytes`, not copies. */
+const typeNames = byNumber(fileTypes);
+
+/**
+ * Reads an object or a static executable. Its contents are views of `bytes`, not
+ * copies. Files that will be linked together are read faster with one `pool`.
+ */
 export function readElf(
   bytes: Uint8Array,
+  pool = new NamePool(),
 ): { file: ElfFile } | { error: string } {
-  return attempt(bytes, (file) => ({ file: read(file) }));
+  return attempt(bytes, (file) => ({ file: read(file, pool) }));
 }
 
-function read(file: Uint8Array): ElfFile {
+function read(file: Uint8Array, pool: NamePool): ElfFile {
   const header = readFileHeader(file);
-  const type = nameIn(fileTypes, header.type);
+  const type = typeNames.get(header.type);
   if (!type) {
     throw new Unreadable(
       `ELF type ${header.type} is neither an object nor an executable`,
@@ -24,23 +31,24 @@ function read(file: Uint8Array): ElfFile {
   }
 
   const image = type === "object" ? undefined : readImage(file, header);
-  const table = readSectionTable(file, header);
+  const table = readSectionTable(file, header, pool);
 
   // The version comes before the contents, which a newer format may lay out differently.
   const notes = table.filter(isOurNote).map(({ bytes }) => bytes);
-  const dialect = readDialect([...notes, ...(image?.notes ?? [])]);
-  const contents = readContents(table, type === "object");
+  const dialect = readDialect(image ? [...notes, ...image.notes] : notes);
+  const { sections, symbols } = readContents(table, type === "object", pool);
   if (!image) {
-    const origin = notes.length === 0 && { isForeign: true };
-    return { kind: "object", dialect, ...contents, ...origin };
+    const object = { kind: "object", dialect, sections, symbols } as const;
+    return notes.length > 0 ? object : { ...object, isForeign: true };
   }
 
-  refuseOverlappingCode(contents.sections);
+  refuseOverlappingCode(sections);
   const { segments, programHeaders } = image;
   return {
     kind: "executable",
     dialect,
-    ...contents,
+    sections,
+    symbols,
     entry: header.entry,
     segments,
     ...(programHeaders && { programHeaders }),

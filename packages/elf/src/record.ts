@@ -109,6 +109,10 @@ export function getU53(view: DataView, at: number): number {
   return upper === 0 ? lower : upper * 2 ** 32 + lower;
 }
 
+export function isZero64(view: DataView, at: number): boolean {
+  return (view.getInt32(at, true) | view.getInt32(at + 4, true)) === 0;
+}
+
 export function setU53(view: DataView, at: number, value: number): void {
   view.setUint32(at, value, true);
   view.setUint32(at + 4, Math.floor(value / 2 ** 32), true);

@@ -6,19 +6,22 @@ import {
   sectionHeader,
   sectionTypes,
   tableTypes,
+  word,
 } from "./format.ts";
-import type { Fields, RecordFormat, Values } from "./record.ts";
+import type { NamePool } from "./name-pool.ts";
+import { type Fields, getU53, type RecordFormat } from "./record.ts";
 import { StringReader } from "./strings.ts";
 import { inconsistent, slice } from "./unreadable.ts";
 
 export interface RawSection extends Omit<SectionHeader, "name"> {
-  readonly name: string;
+  name: string;
   readonly bytes: Uint8Array;
 }
 
 export function readSectionTable(
   file: Uint8Array,
   header: FileHeader,
+  pool: NamePool,
 ): RawSection[] {
   const offset = header.sectionTableOffset;
   if (offset === 0) return [];
@@ -26,51 +29,89 @@ export function readSectionTable(
     throw inconsistent(`section headers of ${header.sectionHeaderSize} bytes`);
   }
 
-  const table = (count: number): Uint8Array =>
-    slice(file, offset, count * sectionHeader.size, "the section table");
+  const rows = (count: number): DataView =>
+    sectionHeader.view(
+      slice(file, offset, count * sectionHeader.size, "the section table"),
+    );
 
   // The first entry holds the numbers that are too large for the file header.
-  const first = sectionHeader.decode(table(1));
-  const headers = sectionHeader.decodeTable(
-    table(header.sectionCount || first.size),
-  );
+  const at = sectionHeader.offsets;
+  const first = rows(1);
+  const view = rows(header.sectionCount || getU53(first, at.size));
   const namesIndex =
-    header.sectionNames === extendedIndex ? first.link : header.sectionNames;
+    header.sectionNames === extendedIndex
+      ? first.getUint32(at.link, true)
+      : header.sectionNames;
 
-  const unnamed = headers.map((entry, index) => ({
-    ...entry,
-    bytes: slice(file, entry.offset, sizeInFile(entry), `section ${index}`),
-  }));
+  const table: RawSection[] = [];
+  for (let row = 0; row < view.byteLength; row += sectionHeader.size)
+    table.push(readUnnamed(file, view, row));
 
   // Sections that share bytes could make a small file take for ever to read.
-  const total = headers.reduce((sum, entry) => sum + sizeInFile(entry), 0);
+  const total = table.reduce((sum, { bytes }) => sum + bytes.length, 0);
   if (total > file.length) throw inconsistent("sections overlap in the file");
+  if (namesIndex === 0) return table;
 
-  const names = namesIndex === 0 ? undefined : stringsIn(unnamed[namesIndex]);
-  return unnamed.map((raw) => ({ ...raw, name: names?.at(raw.name) ?? "" }));
+  const names = stringsIn(table[namesIndex], pool);
+  table.forEach((raw, index) => {
+    const row = index * sectionHeader.size;
+    raw.name = names.at(view.getUint32(row + at.name, true));
+  });
+  return table;
 }
 
-function sizeInFile({ type, size }: SectionHeader): number {
-  return type === tableTypes.null || type === sectionTypes.nobits ? 0 : size;
+function readUnnamed(
+  file: Uint8Array,
+  view: DataView,
+  row: number,
+): RawSection {
+  const at = sectionHeader.offsets;
+  const type = view.getUint32(row + at.type, true);
+  const offset = getU53(view, row + at.offset);
+  const size = getU53(view, row + at.size);
+  const isInFile = type !== tableTypes.null && type !== sectionTypes.nobits;
+  const index = row / sectionHeader.size;
+
+  return {
+    name: "",
+    type,
+    flags: getU53(view, row + at.flags),
+    address: getU53(view, row + at.address),
+    offset,
+    size,
+    link: view.getUint32(row + at.link, true),
+    info: view.getUint32(row + at.info, true),
+    alignment: getU53(view, row + at.alignment),
+    entrySize: getU53(view, row + at.entrySize),
+    bytes: slice(file, offset, isInFile ? size : 0, `section ${index}`),
+  };
 }
 
 export function stringsIn(
-  section: Pick<RawSection, "type" | "bytes"> | undefined,
+  section: RawSection | undefined,
+  pool: NamePool,
 ): StringReader {
   if (section?.type !== tableTypes.strings) {
     throw inconsistent("a string table is missing");
   }
-  return new StringReader(section.bytes);
+  return new StringReader(section.bytes, pool);
 }
 
-export function entriesIn<F extends Fields>(
+export function rowsIn<F extends Fields>(
   { name, entrySize, size, bytes }: RawSection,
   format: RecordFormat<F>,
-): Values<F>[] {
+): DataView {
   if (entrySize !== format.size || size % format.size !== 0) {
     throw inconsistent(
       `${name} is not a table of ${format.size}-byte ${format.name}s`,
     );
   }
-  return format.decodeTable(bytes);
+  return format.view(bytes);
+}
+
+export function wordsIn(raw: RawSection): number[] {
+  const view = rowsIn(raw, word);
+  return Array.from({ length: raw.size / word.size }, (_, index) =>
+    view.getUint32(index * word.size, true),
+  );
 }

@@ -1,30 +1,35 @@
 /** String tables: names that end in a zero byte, and are known by their offsets. */
+import { type Name, NamePool } from "./name-pool.ts";
 import { inconsistent, Unreadable } from "./unreadable.ts";
 
 /** Names may overlap, so a small table can stand for a vast amount of text. */
 const maxNameBytes = 2 ** 28;
 
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-
 export class StringReader {
   readonly #bytes: Uint8Array;
+  readonly #pool: NamePool;
   #decoded = 0;
 
-  constructor(bytes: Uint8Array) {
+  constructor(bytes: Uint8Array, pool = new NamePool()) {
     this.#bytes = bytes;
+    this.#pool = pool;
   }
 
   at(offset: number): string {
-    if (offset === 0 && this.#bytes.length === 0) return "";
+    return this.nameAt(offset).text;
+  }
 
-    const end = this.#bytes.indexOf(0, offset);
-    if (end < 0) throw inconsistent("a name runs outside its string table");
+  nameAt(offset: number): Name {
+    const name = this.#pool.at(this.#bytes, offset);
+    // An empty table still has the empty name.
+    if (offset + name.size >= (this.#bytes.length || 1))
+      throw inconsistent("a name runs outside its string table");
 
-    this.#decoded += end - offset;
+    this.#decoded += name.size;
     if (this.#decoded > maxNameBytes) {
       throw new Unreadable("the names in one table pass the limit of 256 MiB");
     }
-    return decoder.decode(this.#bytes.subarray(offset, end));
+    return name;
   }
 }
 

@@ -18,6 +18,14 @@ export function inconsistent(detail: string): Unreadable {
   return new Unreadable(`inconsistent tables: ${detail}`);
 }
 
+export function checkAlignment(alignment: bigint, owner: string): void {
+  if ((alignment & (alignment - 1n)) !== 0n) {
+    throw inconsistent(
+      `${owner} has alignment ${alignment}, which is not a power of two`,
+    );
+  }
+}
+
 /** A view of part of the file, which must all be there. */
 export function slice(
   file: Uint8Array,

@@ -213,14 +213,15 @@ function relocationTable(
   const view = viewOf(bytes);
   const at = relocationEntry.offsets;
 
-  relocations.forEach(({ offset, type, symbol, addend }, index) => {
-    const row = index * relocationEntry.size;
+  let row = 0;
+  for (const { offset, type, symbol, addend } of relocations) {
     const number = symbol ? indexIn(symbolNumbers, symbol) : 0;
     setU53(view, row + at.offset, offset);
     view.setUint32(row + at.type, type, true);
     view.setUint32(row + at.symbol, number, true);
     view.setBigInt64(row + at.addend, addend, true);
-  });
+    row += relocationEntry.size;
+  }
 
   return {
     name: `.rela${section.name}`,

@@ -268,3 +268,9 @@ export const anyExecutable = fc
     );
     return { kind: "executable", dialect, entry, segments, sections, symbols };
   });
+
+/** Turns the relocation tables of a file that was read into arrays, as in a model. */
+export function listed(file) {
+  for (const each of file.sections) each.relocations = [...each.relocations];
+  return file;
+}

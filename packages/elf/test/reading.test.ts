@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { isElf, readElf, writeElf } from "../src/index.ts";
-import { sampleExecutable, sampleObject } from "./models.ts";
+import { listed, sampleExecutable, sampleObject } from "./models.ts";
 
 // The offsets in this file are those of the System V ABI's ELF64 structures.
 function edited(model, edit) {
@@ -32,11 +32,24 @@ describe("accepts", () => {
     const { file } = edited(sampleObject(), (b) =>
       b.writeUInt32LE(0, headerOf(b, NOTE) + 4),
     );
-    expect(file).toEqual({
+    expect(listed(file)).toEqual({
       ...sampleObject(),
       dialect: "llvm",
       isForeign: true,
     });
+  });
+
+  test("two tables of relocations for one section", () => {
+    const { file } = edited(sampleObject(), (b) => {
+      const first = headerOf(b, RELA);
+      b.writeUInt32LE(b.readUInt32LE(first + 44), first + 64 + 44);
+    });
+    const offsetsOf = ({ relocations }) =>
+      Array.from(relocations, ({ offset }) => offset);
+    const [first, second] = sampleObject()
+      .sections.map(offsetsOf)
+      .filter(({ length }) => length > 0);
+    expect(offsetsOf(file.sections[0])).toEqual([...first, ...second]);
   });
 
   test("a static position-independent executable, at its link address", () => {

@@ -1,9 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readElf, writeElf } from "../src/index.ts";
+import { NamePool, readElf, writeElf } from "../src/index.ts";
 import {
   anyExecutable,
   anyObject,
+  listed,
   sampleExecutable,
   sampleObject,
   section,
@@ -14,7 +15,7 @@ test.each([
   ["an object", sampleObject],
   ["an executable that maps its headers", sampleExecutable],
 ])("%s reads back as it was written", (_, make) => {
-  expect(readElf(writeElf(make()))).toEqual({ file: make() });
+  expect(listed(readElf(writeElf(make())).file)).toEqual(make());
 });
 
 test.each([
@@ -25,8 +26,8 @@ test.each([
     fc.property(models, (model) => {
       const bytes = writeElf(model);
       const { file } = readElf(bytes);
-      expect(file).toEqual(model);
       expect(Buffer.compare(writeElf(file), bytes)).toBe(0);
+      expect(listed(file)).toEqual(model);
     }),
     { seed: 233, numRuns: 100 },
   );
@@ -37,7 +38,7 @@ test("symbols and relocations share the objects that they refer to", () => {
   const [text] = file.sections;
   const named = (wanted) => file.symbols.find(({ name }) => name === wanted);
   expect(named("main").section).toBe(text);
-  expect(text.relocations[0].symbol).toBe(named("puts"));
+  expect([...text.relocations][0].symbol).toBe(named("puts"));
 });
 
 test("locals move ahead of globals, and unlisted symbols and signatures are added", () => {
@@ -70,7 +71,29 @@ test("locals move ahead of globals, and unlisted symbols and signatures are adde
 
 test("a file may lie in the middle of a larger buffer", () => {
   const padded = Buffer.concat([Buffer.alloc(3), writeElf(sampleObject())]);
-  expect(readElf(padded.subarray(3))).toEqual({ file: sampleObject() });
+  expect(listed(readElf(padded.subarray(3)).file)).toEqual(sampleObject());
+});
+
+test("files that share a pool keep their own names and symbols", () => {
+  // The first two have the same FNV-1a hash.
+  const names = ["costarring", "liquid", "liquid2", "liqui", "é", "Ã©"];
+  const traits = [
+    {},
+    { binding: "weak" },
+    { type: "function" },
+    { visibility: "hidden" },
+    { section: "absolute" },
+    { value: 1n << 40n },
+    { size: 8 },
+    {},
+  ];
+
+  const pool = new NamePool();
+  for (const fields of traits) {
+    const symbols = names.map((name) => symbol(name, "undefined", fields));
+    const model = { kind: "object", dialect: "manual", sections: [], symbols };
+    expect(readElf(writeElf(model), pool).file).toEqual(model);
+  }
 });
 
 test("there may be more sections than 16 bits can number", () => {

@@ -1,5 +1,5 @@
 /** The static relocations of the ELF ABI. Their names begin `R_LINX_`. */
-import { deposit, type Field, layout, loadBits, storeBits } from "./layout.ts";
+import { type Field, layout } from "./layout.ts";
 
 /**
  * What is computed, from the target T and the place P. For a GOT relocation the
@@ -25,6 +25,18 @@ export interface RelocationType {
   /** Of the instruction or datum, in bytes. */
   readonly size: number;
   readonly field: Field;
+  /** The values that fit. */
+  readonly min: number;
+  readonly max: number;
+  readonly shares: readonly Share[];
+}
+
+/** What one byte holds of a field: the value is divided by `scale`, shifted left and masked. */
+interface Share {
+  readonly byte: number;
+  readonly scale: number;
+  readonly shift: number;
+  readonly mask: number;
 }
 
 // biome-ignore format: a table
@@ -81,11 +93,44 @@ function define(name: RelocationName): RelocationType {
   const { size, fields } = layout(figure);
   const field = fields.get("V") as Field;
   const throughGot = name.startsWith("GOT_");
-  return { number, name, formula, throughGot, unit, range, size, field };
+  const half = unit * 2 ** (field.width - 1);
+  return {
+    number,
+    name,
+    formula,
+    throughGot,
+    unit,
+    range,
+    size,
+    field,
+    min: range === "unsigned" ? 0 : -half,
+    max: (range === "signed" ? half : 2 * half) - unit,
+    shares: sharesOf(field, unit),
+  };
+}
+
+function sharesOf({ slices }: Field, unit: number): Share[] {
+  const shares: Share[] = [];
+  for (const { at, width, from } of slices) {
+    for (let done = 0; done < width; ) {
+      const shift = (at + done) % 8;
+      const count = Math.min(8 - shift, width - done);
+      shares.push({
+        byte: (at + done) >> 3,
+        scale: unit * 2 ** (from + done),
+        shift,
+        mask: ((1 << count) - 1) << shift,
+      });
+      done += count;
+    }
+  }
+  return shares;
 }
 
 const types = (Object.keys(table) as RelocationName[]).map(define);
-const byNumber = new Map(types.map((type) => [type.number, type]));
+const byNumber = Array.from({ length: 256 }, (_, number) =>
+  types.find((type) => type.number === number),
+);
 
 export const relocations = Object.fromEntries(
   types.map((type) => [type.name, type]),
@@ -93,11 +138,11 @@ export const relocations = Object.fromEntries(
 
 /** The static relocation with this number, if there is one. */
 export function relocationType(number: number): RelocationType | undefined {
-  return byNumber.get(number);
+  return byNumber[number];
 }
 
 export function relocationName(number: number): string {
-  return `R_LINX_${byNumber.get(number)?.name ?? otherNames.get(number) ?? number}`;
+  return `R_LINX_${byNumber[number]?.name ?? otherNames.get(number) ?? number}`;
 }
 
 /** A value that a field cannot hold, with the values that it can. */
@@ -123,18 +168,45 @@ export function applyRelocation(
     return undefined;
   }
 
-  const unit = BigInt(type.unit);
-  const half = unit << BigInt(type.field.width - 1);
-  const min = type.range === "unsigned" ? 0n : -half;
-  const max = (type.range === "signed" ? half : 2n * half) - unit;
-  if (value < min || value > max || value % unit !== 0n) {
-    return { value, min, max, unit: type.unit };
-  }
+  const { min, max, unit } = type;
+  return store(type, bytes, offset, Number(value))
+    ? undefined
+    : { value, min: BigInt(min), max: BigInt(max), unit };
+}
 
-  const bits = loadBits(bytes, offset, type.size);
-  deposit(bits, type.field, Number(value / unit));
-  storeBits(bytes, offset, type.size, bits);
-  return undefined;
+/**
+ * The same without BigInt, which is many times faster. It says whether it has
+ * patched: what it leaves, `applyRelocation` either patches or explains.
+ */
+export function tryRelocation(
+  type: RelocationType,
+  bytes: Uint8Array,
+  offset: number,
+  target: number,
+  place: number,
+): boolean {
+  return (
+    Number.isSafeInteger(target) &&
+    store(type, bytes, offset, computeSmall(type.formula, target, place))
+  );
+}
+
+function store(
+  { min, max, unit, shares }: RelocationType,
+  bytes: Uint8Array,
+  offset: number,
+  value: number,
+): boolean {
+  if (value < min || value > max || !Number.isInteger(value / unit))
+    return false;
+
+  for (let index = 0; index < shares.length; index++) {
+    const { byte, scale, shift, mask } = shares[index] as Share;
+    const others = (bytes[offset + byte] ?? 0) & ~mask;
+    bytes[offset + byte] =
+      others | ((Math.floor(value / scale) << shift) & mask);
+  }
+  return true;
 }
 
 function compute(formula: Formula, target: bigint, place: bigint): bigint {
@@ -147,5 +219,18 @@ function compute(formula: Formula, target: bigint, place: bigint): bigint {
       return (target >> 12n) - (place >> 12n);
     case "inPage":
       return target & 0xfffn;
+  }
+}
+
+function computeSmall(formula: Formula, target: number, place: number): number {
+  switch (formula) {
+    case "absolute":
+      return target;
+    case "relative":
+      return target - place;
+    case "page":
+      return Math.floor(target / 0x1000) - Math.floor(place / 0x1000);
+    case "inPage":
+      return target & 0xfff;
   }
 }

@@ -58,7 +58,7 @@ function obstacleIn({ section }: Chunk): string | undefined {
   const { name, flags, relocations, bytes } = section;
   if (flags.compressed) return `\`${name}\` is compressed`;
 
-  const odd = relocations.find(({ type: number, offset }) => {
+  const odd = [...relocations].find(({ type: number, offset }) => {
     const type = relocationType(number);
     const fits =
       type?.formula === "absolute" && offset + type.size <= bytes.length;

@@ -78,7 +78,7 @@ function identityOf(
   numberOf: (chunk: Chunk | undefined) => number,
 ): string {
   const { file, section } = chunk;
-  const targets = section.relocations.map(
+  const targets = [...section.relocations].map(
     ({ offset, type, symbol, addend }) => {
       const target = file && symbol && lookUp(file, symbol, globals);
       const base = target?.chunk === chunk ? "self" : numberOf(target?.chunk);

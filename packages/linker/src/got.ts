@@ -3,7 +3,13 @@
  * addresses from it even in a static program. There is one slot for each symbol
  * and addend, and it holds their sum.
  */
-import type { ElfSymbol, Relocation, Section } from "@linx/elf";
+import {
+  type ElfSymbol,
+  type Relocation,
+  type Relocations,
+  RelocationTable,
+  type Section,
+} from "@linx/elf";
 import { relocationType } from "@linx/isa";
 import { type Chunk, type InputFile, isKept, newChunk } from "./input.ts";
 
@@ -21,10 +27,10 @@ export class Got {
   allocate(files: readonly InputFile[]): void {
     let size = 0;
     for (const file of files) {
-      for (const { section } of [...file.chunks.values()].filter(isKept)) {
-        for (const { type, symbol, addend } of section.relocations) {
-          if (!relocationType(type)?.throughGot) continue;
+      for (const chunk of file.chunks.values()) {
+        if (!isKept(chunk)) continue;
 
+        for (const { symbol, addend } of usesOfGot(chunk.section.relocations)) {
           const slots = this.#slotsOf(file, symbol);
           if (slots.has(addend)) continue;
           slots.set(addend, size);
@@ -51,6 +57,22 @@ export class Got {
       ? inner(this.#globals, symbol.name)
       : inner(inner(this.#locals, file), symbol);
   }
+}
+
+function usesOfGot(relocations: Relocations): Relocation[] {
+  if (!(relocations instanceof RelocationTable))
+    return [...relocations].filter(({ type }) => isThroughGot(type));
+
+  const uses: Relocation[] = [];
+  for (let index = 0; index < relocations.length; index++) {
+    if (isThroughGot(relocations.typeAt(index)))
+      uses.push(relocations.relocationAt(index));
+  }
+  return uses;
+}
+
+function isThroughGot(type: number): boolean {
+  return relocationType(type)?.throughGot === true;
 }
 
 function tableOf(size: number): Section {

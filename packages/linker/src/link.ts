@@ -159,7 +159,7 @@ export function link(
     dialect,
     segments: image.segments,
     sections: [...image.sections, ...debug.sections],
-    symbols: makeSymbolTable(files, globals, outputs),
+    symbols: makeSymbolTable(files, globals, referenced, outputs),
     entry: start && isInCode(start) ? Number(addressOf(start)) : 0,
     ...(programHeaders && { programHeaders }),
   };

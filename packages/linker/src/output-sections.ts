@@ -48,7 +48,12 @@ export type FunctionArray = (typeof functionArrays)[number];
 
 /** The chunks that go into the image. */
 export function chunksOf({ runs }: OutputSection): Chunk[] {
-  return runs.flat().filter(isKept);
+  // Every pass asks, and `flat` is slow.
+  const chunks: Chunk[] = [];
+  for (const run of runs) {
+    for (const chunk of run) if (isKept(chunk)) chunks.push(chunk);
+  }
+  return chunks;
 }
 
 /** The result has every standard section, even an empty one. */
@@ -86,6 +91,8 @@ export function gatherSections(chunks: readonly Chunk[]): OutputSection[] {
 function outputName({ name }: Section, region: Region): string {
   if (name === commonName && region === "zeros") return ".bss";
 
+  if (standardSections.get(name)?.[0] === region) return name;
+
   let longest = "";
   for (const [stem, [home]] of standardSections) {
     if (home === region && stem.length > longest.length && hasStem(name, stem))
@@ -115,6 +122,7 @@ export function regionOf({ flags, type }: Section): Region {
 
 /** Start-up code must find every constructor, whatever flags it came with. */
 export function arrayOf({ name, type }: Section): FunctionArray | undefined {
+  if (!type.endsWith("_array") && !name.includes("_array")) return undefined;
   return functionArrays.find(
     (array) => type === array || hasStem(name, `.${array}`),
   );

@@ -1,6 +1,11 @@
 /** Patches the image. The formulas and the bit positions belong to the ISA package. */
 import { type Diagnostic, hex } from "@linx/diagnostics";
-import type { ElfSymbol, Relocation, Section } from "@linx/elf";
+import {
+  type ElfSymbol,
+  type Relocation,
+  RelocationTable,
+  type Section,
+} from "@linx/elf";
 import {
   applyRelocation,
   type Misfit,
@@ -19,6 +24,7 @@ import {
   isKept,
   lookUp,
 } from "./input.ts";
+import { PlainRelocator } from "./plain-relocations.ts";
 import { error, placeOf } from "./report.ts";
 
 /** A relocation, and where it is. */
@@ -39,6 +45,7 @@ export interface Outcome {
 interface Context extends Outcome {
   readonly globals: Globals;
   readonly got: Got;
+  readonly plain: PlainRelocator;
 }
 
 export function applyRelocations(
@@ -49,20 +56,36 @@ export function applyRelocations(
   const context: Context = {
     globals,
     got,
+    plain: new PlainRelocator(globals),
     unresolved: new Set(),
     missing: new Map(),
     diagnostics: [],
   };
 
   for (const file of files) {
-    for (const chunk of [...file.chunks.values()].filter(isKept)) {
-      for (const relocation of chunk.section.relocations) {
-        const problem = relocate({ file, chunk, relocation }, context);
-        if (problem) context.diagnostics.push(problem);
-      }
+    for (const chunk of file.chunks.values()) {
+      if (isKept(chunk)) relocateChunk(file, chunk, context);
     }
   }
   return context;
+}
+
+function relocateChunk(file: InputFile, chunk: Chunk, context: Context): void {
+  const apply = (relocation: Relocation): void => {
+    const problem = relocate({ file, chunk, relocation }, context);
+    if (problem) context.diagnostics.push(problem);
+  };
+
+  const { relocations } = chunk.section;
+  if (!(relocations instanceof RelocationTable)) {
+    for (const relocation of relocations) apply(relocation);
+    return;
+  }
+
+  for (let next = 0; next < relocations.length; next++) {
+    next = context.plain.applyFrom(next, relocations, file, chunk);
+    if (next < relocations.length) apply(relocations.relocationAt(next));
+  }
 }
 
 function relocate(site: Site, context: Context): Diagnostic | undefined {

@@ -51,7 +51,8 @@ export function resolveSymbols(
 
   const globals = new Map<string, Definition>();
   const commons: Chunk[] = [];
-  for (const [name, claim] of resolver.claims) {
+  for (const claim of resolver.claims.values()) {
+    const { name } = claim.symbol;
     if (assigned.has(name)) continue;
 
     const isCommon = claim.symbol.section === "common";
@@ -96,12 +97,13 @@ class Resolver {
     for (const symbol of input.object.symbols) {
       if (symbol.binding === "local") continue;
 
-      if (symbol.section === "common" || defineIn(file, symbol)) {
+      const { name, section, binding } = symbol;
+      if (section === "common" || defineIn(file, symbol)) {
         this.#claim({ file, symbol });
-        continue;
+      } else if (!this.#wanted.has(name)) {
+        this.referenced.add(name);
+        if (binding === "global") this.#wanted.add(name);
       }
-      this.referenced.add(symbol.name);
-      if (symbol.binding === "global") this.#wanted.add(symbol.name);
     }
     return file;
   }
@@ -120,10 +122,12 @@ class Resolver {
     const fallbacks = new Set<InputFile>();
     for (const name of this.#wanted) {
       const member = providers.get(name);
+      if (!member || loaded.has(member)) continue;
+
       const holder = this.claims.get(name)?.file;
       const isDefined =
         assigned.has(name) || (holder && !fallbacks.has(holder));
-      if (!member || loaded.has(member) || isDefined) continue;
+      if (isDefined) continue;
 
       loaded.add(member);
       const input = member.load();

@@ -15,30 +15,39 @@ import { isMark } from "./report.ts";
 export function makeSymbolTable(
   files: readonly InputFile[],
   globals: Globals,
+  referenced: ReadonlySet<string>,
   outputs: readonly OutputSection[],
 ): ElfSymbol[] {
-  const locals = files.flatMap((file) => {
-    const own = localsOf(file);
-    return [...own, ...closeData(own)];
-  });
-
   // Of two marks at one address the later counts, and that must be the input's.
-  const marks = outputs.flatMap(markForeignData);
-  const defined = [...marks, ...locals, ...globals.values()]
+  const definitions = outputs.flatMap(markForeignData);
+  for (const file of files) {
+    const own = localsOf(file);
+    if (own.length === 0) continue;
+    for (const local of own.concat(closeData(own))) definitions.push(local);
+  }
+
+  const defined = definitions
+    .concat([...globals.values()])
     .filter(({ chunk }) => !chunk || isPresent(chunk))
     .map(finalSymbol);
-  return [...defined, ...undefinedSymbols(files, globals)];
+  const isComplete = [...referenced].every((name) => globals.has(name));
+  return isComplete
+    ? defined
+    : [...defined, ...undefinedSymbols(files, globals)];
 }
 
 /** A stand-in has the same marks as what it stands for. */
 export function localsOf(file: InputFile): Definition[] {
-  return file.input.object.symbols
-    .filter(({ binding }) => binding === "local")
-    .filter(({ type }) => type !== "section" && type !== "file")
-    .filter((symbol) => !isOnlyForMerging(symbol))
-    .map((symbol) => defineIn(file, symbol))
-    .filter((definition) => definition !== undefined)
-    .filter(({ symbol, chunk }) => !(chunk?.standIn && isMark(symbol)));
+  const locals: Definition[] = [];
+  for (const symbol of file.input.object.symbols) {
+    const { binding, type } = symbol;
+    if (binding !== "local" || type === "section" || type === "file") continue;
+    if (isOnlyForMerging(symbol)) continue;
+
+    const local = defineIn(file, symbol);
+    if (local && !(local.chunk?.standIn && isMark(symbol))) locals.push(local);
+  }
+  return locals;
 }
 
 /** A `.L` label, a numeric one or `.`, which an object lists only to say which piece it means. */
@@ -53,9 +62,13 @@ function isOnlyForMerging(symbol: ElfSymbol): boolean {
 function finalSymbol(definition: Definition): ElfSymbol {
   const { symbol, chunk } = definition;
   return {
-    ...symbol,
+    name: symbol.name,
+    binding: symbol.binding,
+    type: symbol.type,
+    visibility: symbol.visibility,
     section: (chunk?.standIn?.chunk ?? chunk)?.home ?? "absolute",
     value: BigInt.asUintN(64, addressOf(definition)),
+    size: symbol.size,
   };
 }
 

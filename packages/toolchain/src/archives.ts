@@ -4,6 +4,7 @@ import {
   definedNames,
   isElf,
   type Member,
+  type NamePool,
   readArchive,
   readElf,
 } from "@linx/elf";
@@ -26,7 +27,7 @@ export function addArchive(
   for (const member of members) {
     let input: LinkInput | Diagnostic | undefined;
     const load = (): LinkInput | Diagnostic => {
-      input ??= readMember(name, member);
+      input ??= readMember(name, member, inputs.names);
       return input;
     };
 
@@ -59,9 +60,10 @@ function addNow(
 function readMember(
   archive: string,
   { name: member, bytes }: Member,
+  names: NamePool,
 ): LinkInput | Diagnostic {
   const name = `${archive}(${member})`;
-  const result = readElf(bytes);
+  const result = readElf(bytes, names);
   if ("error" in result) return fileError("input", result.error, name);
 
   return result.file.kind === "object"

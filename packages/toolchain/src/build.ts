@@ -7,6 +7,7 @@ import {
   type LibraryMember,
   type LinkOptions as LinkerOptions,
   type LinkInput,
+  type LinkResult,
   link,
 } from "@linx/linker";
 import { runtimeLibrary } from "@linx/runtime";
@@ -24,7 +25,8 @@ export interface Build {
   /** Absent if there are errors. */
   readonly program?: {
     readonly executable: Executable;
-    readonly code: LocatedImage;
+    /** Made when first asked for, which a link without checks never does. */
+    code(): LocatedImage;
   };
   map?(): string;
   readonly diagnostics: Diagnostic[];
@@ -127,36 +129,34 @@ function linkAndCheck(
     return { diagnostics: [...diagnostics, ...findings] };
   }
 
-  const code = LocatedImage.ofExecutable(
-    objects[0]?.name ?? "",
-    executable,
-    result,
-  );
+  const name = objects[0]?.name ?? "";
   return {
-    ...checked(executable, code, diagnostics, options),
+    ...checked({ name, executable }, result, diagnostics, options),
     map: result.map,
   };
 }
 
 export function checkExecutable(
-  { name, executable }: NamedExecutable,
+  file: NamedExecutable,
   options: BuildOptions,
 ): Build {
-  return checked(
-    executable,
-    LocatedImage.ofExecutable(name, executable),
-    [],
-    options,
-  );
+  return checked(file, undefined, [], options);
 }
 
 function checked(
-  executable: Executable,
-  code: LocatedImage,
+  { name, executable }: NamedExecutable,
+  link: LinkResult | undefined,
   earlier: readonly Diagnostic[],
   options: BuildOptions,
 ): Build {
-  const diagnostics = [...earlier, ...code.check(options)];
+  let image: LocatedImage | undefined;
+  const code = (): LocatedImage => {
+    image ??= LocatedImage.ofExecutable(name, executable, link);
+    return image;
+  };
+
+  const findings = options.check === false ? [] : code().check(options);
+  const diagnostics = [...earlier, ...findings];
   return {
     program: hasErrors(diagnostics) ? undefined : { executable, code },
     diagnostics,

@@ -1,7 +1,13 @@
 /** Turns the files that users give into objects and executables, assembling what is source. */
 import { assemble, decodeFile } from "@linx/assembler";
 import type { Diagnostic } from "@linx/diagnostics";
-import { type Executable, isArchive, isElf, readElf } from "@linx/elf";
+import {
+  type Executable,
+  isArchive,
+  isElf,
+  NamePool,
+  readElf,
+} from "@linx/elf";
 import { isDialectName } from "@linx/isa";
 import type { LibraryMember, LinkInput } from "@linx/linker";
 import { objectionToAllowing } from "@linx/reference";
@@ -19,6 +25,7 @@ export interface Inputs {
   readonly library: LibraryMember[];
   readonly executables: NamedExecutable[];
   readonly diagnostics: Diagnostic[];
+  readonly names: NamePool;
   /** Of the last source, if the options ask for one. */
   listing?: string;
 }
@@ -52,6 +59,7 @@ export function readInputs(
     objects: [],
     library: [],
     executables: [],
+    names: new NamePool(),
     diagnostics: checkOptions(options),
   };
   if (inputs.diagnostics.length > 0) return inputs;
@@ -78,7 +86,7 @@ function checkOptions({ dialect, allow = [] }: BuildOptions): Diagnostic[] {
 }
 
 function addBinary(inputs: Inputs, name: string, bytes: Uint8Array): void {
-  const result = readElf(bytes);
+  const result = readElf(bytes, inputs.names);
   if ("error" in result)
     inputs.diagnostics.push(fileError("input", result.error, name));
   else if (result.file.kind === "object")

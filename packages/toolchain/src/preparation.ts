@@ -39,7 +39,8 @@ export function prepare(
   report(diagnostics);
   if (!program) return undefined;
 
-  const { executable, code } = program;
+  const { executable } = program;
+  const code = program.code();
   const refusals = new Refusals();
   const transfers = planTransfers(executable, options, refusals);
   const call = planCall(executable, options, refusals);

@@ -35,7 +35,7 @@ function meaningOf(bytes, isListed = () => true) {
     sections: sections.map((section) => ({
       ...section,
       bytes: hexOf(section.bytes),
-      relocations: section.relocations.map((each) => ({
+      relocations: [...section.relocations].map((each) => ({
         ...each,
         symbol: flat(each.symbol),
       })),
@@ -135,7 +135,8 @@ it("keeps a relocation that the assembler would resolve, or grow the header for"
 it("warns of what source cannot say", () => {
   const { file } = readElf(objectOf(".globl name\n name: .quad name"));
   file.symbols.find(({ name }) => name === "name").name = "a name";
-  file.sections[0].relocations[0].type = 30;
+  const [relocation] = file.sections[0].relocations;
+  file.sections[0].relocations = [{ ...relocation, type: 30 }];
 
   const contents = writeElf(file);
   const { text, diagnostics } = disassemble({

@@ -22,7 +22,7 @@ export class Relocations {
   readonly references: Marks<Reference>;
 
   constructor(section: Section, labels: Labels, losses: string[]) {
-    const entries = section.relocations.flatMap((relocation) => {
+    const entries = [...section.relocations].flatMap((relocation) => {
       const { offset, type } = relocation;
       const reference = referenceOf(relocation, section, labels);
       if (reference) return [[offset, reference] as const];

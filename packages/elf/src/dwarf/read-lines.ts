@@ -160,7 +160,9 @@ class Pointers {
 
   constructor(file: ElfFile, { relocations }: Section) {
     this.#file = file;
-    this.#relocations = new Map(relocations.map((each) => [each.offset, each]));
+    this.#relocations = new Map(
+      Array.from(relocations, (each) => [each.offset, each]),
+    );
   }
 
   code(cursor: Cursor): Pick<Registers, "section" | "offset"> {

@@ -75,7 +75,7 @@ function instructionsOf({ bytes, relocations }) {
     const end = start + instructionSize(bytes[start]);
     pieces.push({
       bytes: [...bytes.subarray(start, end)],
-      relocations: relocations
+      relocations: [...relocations]
         .filter(({ offset }) => offset >= start && offset < end)
         .map((each) => ({ ...each, offset: each.offset - start })),
     });

@@ -1,0 +1,69 @@
+/**
+ * The relocations of a section, left in the bytes of the file. To go through
+ * them makes an object of each, anew every time. A pass that must be fast asks
+ * for single fields, which allocates nothing.
+ */
+import { relocationEntry } from "./format.ts";
+import type { ElfSymbol, Relocation } from "./model.ts";
+import { getU53 } from "./record.ts";
+
+const { size, offsets: at } = relocationEntry;
+
+export class RelocationTable implements Iterable<Relocation> {
+  readonly length: number;
+  readonly #view: DataView;
+  readonly #symbols: readonly ElfSymbol[];
+
+  /** `symbols` are by index in the file. */
+  constructor(view: DataView, symbols: readonly ElfSymbol[]) {
+    this.length = view.byteLength / size;
+    this.#view = view;
+    this.#symbols = symbols;
+  }
+
+  /** The first index of a symbol that the file does not have. */
+  findMissingSymbol(): number | undefined {
+    const count = this.#symbols.length || 1;
+    for (let index = 0; index < this.length; index++) {
+      const number = this.#view.getUint32(index * size + at.symbol, true);
+      if (number >= count) return number;
+    }
+    return undefined;
+  }
+
+  offsetAt(index: number): number {
+    return getU53(this.#view, index * size + at.offset);
+  }
+
+  typeAt(index: number): number {
+    return this.#view.getUint32(index * size + at.type, true);
+  }
+
+  symbolAt(index: number): ElfSymbol | undefined {
+    const number = this.#view.getUint32(index * size + at.symbol, true);
+    return number === 0 ? undefined : this.#symbols[number];
+  }
+
+  /** NaN if it takes more than 32 bits. */
+  smallAddendAt(index: number): number {
+    const lower = this.#view.getInt32(index * size + at.addend, true);
+    const upper = this.#view.getInt32(index * size + at.addend + 4, true);
+    return upper === lower >> 31 ? lower : Number.NaN;
+  }
+
+  relocationAt(index: number): Relocation {
+    return {
+      offset: this.offsetAt(index),
+      type: this.typeAt(index),
+      symbol: this.symbolAt(index),
+      addend: this.#view.getBigInt64(index * size + at.addend, true),
+    };
+  }
+
+  [Symbol.iterator](): Iterator<Relocation> {
+    const all: Relocation[] = [];
+    for (let index = 0; index < this.length; index++)
+      all.push(this.relocationAt(index));
+    return all.values();
+  }
+}

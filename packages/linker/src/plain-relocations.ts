@@ -1,0 +1,62 @@
+/**
+ * The quick way with relocations. Nearly every one names a place in a section
+ * that is kept, and fits its field. Those are applied straight from the file's
+ * table, with plain numbers and no allocation. A value that a number might not
+ * hold exactly becomes NaN, which nothing accepts.
+ */
+import type { ElfSymbol, RelocationTable } from "@linx/elf";
+import { relocationType, tryRelocation } from "@linx/isa";
+import {
+  type Chunk,
+  type Definition,
+  defineIn,
+  type Globals,
+  type InputFile,
+  isKept,
+} from "./input.ts";
+
+export class PlainRelocator {
+  readonly #addresses = new Map<string, number>();
+
+  /** `globals` have their final addresses. */
+  constructor(globals: Globals) {
+    globals.forEach((definition, name) => {
+      this.#addresses.set(name, plainAddressOf(definition));
+    });
+  }
+
+  /** Applies those from `start` on, up to one that it cannot, and gives that one's index. */
+  applyFrom(
+    start: number,
+    table: RelocationTable,
+    file: InputFile,
+    { bytes, address }: Chunk,
+  ): number {
+    for (let index = start; index < table.length; index++) {
+      const type = relocationType(table.typeAt(index));
+      const offset = table.offsetAt(index);
+      if (!type || type.throughGot || offset + type.size > bytes.length)
+        return index;
+
+      const symbol = table.symbolAt(index);
+      const target = this.#addressOf(file, symbol) + table.smallAddendAt(index);
+      if (!tryRelocation(type, bytes, offset, target, address + offset))
+        return index;
+    }
+    return table.length;
+  }
+
+  #addressOf(file: InputFile, symbol: ElfSymbol | undefined): number {
+    if (!symbol) return Number.NaN;
+    return symbol.binding === "local"
+      ? plainAddressOf(defineIn(file, symbol))
+      : (this.#addresses.get(symbol.name) ?? Number.NaN);
+  }
+}
+
+function plainAddressOf(definition: Definition | undefined): number {
+  if (!definition?.chunk || !isKept(definition.chunk)) return Number.NaN;
+
+  const address = definition.chunk.address + Number(definition.symbol.value);
+  return Number.isSafeInteger(address) ? address : Number.NaN;
+}

@@ -1,0 +1,73 @@
+import { readElf, writeElf } from "@linx/elf";
+import { relocations } from "@linx/isa";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { link } from "../src/index.ts";
+import { data, global, input, local, relocate, text, weak } from "./objects.ts";
+
+const nearPowerOfTwo = fc
+  .tuple(fc.bigInt(0n, 62n), fc.constantFrom(1n, -1n), fc.bigInt(-4n, 4n))
+  .map(([power, sign, near]) => (sign << power) + near);
+
+const anyUse = fc.record({
+  type: fc.constantFrom(
+    0,
+    9,
+    ...Object.values(relocations).map(({ number }) => number),
+  ),
+  offset: fc.nat(15),
+  target: fc.nat(6),
+  addend: fc.oneof(fc.constant(0n), nearPowerOfTwo),
+});
+
+function inputsOf(uses, value) {
+  const code = text(Array(16).fill(0xa5));
+  const table = data(8);
+  const targets = [
+    local("near", code, 6),
+    local("odd", code, BigInt.asUintN(64, value)),
+    global("far"),
+    global("missing"),
+    weak("optional"),
+    global("constant", "absolute", 0x4000_1010),
+    undefined,
+  ];
+  for (const { offset, type, target, addend } of uses)
+    relocate(code, offset, type, targets[target], addend);
+
+  const far = global("far", table, BigInt.asUintN(64, value));
+  return [input("a.o", [code]), input("b.o", [table], [far])];
+}
+
+function outcomeOf(inputs) {
+  const { executable, diagnostics, unresolved } = link(inputs, {
+    partial: true,
+  });
+  return { segments: executable?.segments, diagnostics, unresolved };
+}
+
+// Relocations in memory are applied with BigInt, and those of a file mostly with numbers.
+test("objects link alike from memory and from their files", () => {
+  const verdicts = new Set();
+  fc.assert(
+    fc.property(
+      fc.array(anyUse, { minLength: 1, maxLength: 3 }),
+      fc.oneof(fc.constant(0n), nearPowerOfTwo),
+      (uses, value) => {
+        const read = inputsOf(uses, value).map(({ name, object }) => ({
+          name,
+          object: readElf(writeElf(object)).file,
+        }));
+        const outcome = outcomeOf(read);
+
+        // The same objects, so that their symbols are in the same order.
+        const [code] = read[0].object.sections;
+        code.relocations = [...code.relocations];
+        expect(outcome).toEqual(outcomeOf(read));
+        verdicts.add(outcome.segments ? "linked" : "refused");
+      },
+    ),
+    { seed: 233, numRuns: 1000 },
+  );
+  expect(verdicts).toEqual(new Set(["linked", "refused"]));
+});
