@@ -40,18 +40,24 @@ export function storeOpcode(size: number): number {
   return [op.store8, op.store16, op.store32][Math.log2(size)] ?? op.store64;
 }
 
-function unsignedLeb(value: number): number[] {
-  const low = value % 128;
-  return value < 128
-    ? [low]
-    : [low | 0x80, ...unsignedLeb(Math.floor(value / 128))];
+function pushUnsigned(bytes: number[], value: number): void {
+  let rest = value;
+  for (; rest >= 128; rest = Math.floor(rest / 128))
+    bytes.push((rest % 128) | 0x80);
+  bytes.push(rest);
 }
 
-function signedLeb(value: bigint): number[] {
-  const low = Number(value & 0x7fn);
-  return value >= -64n && value < 64n
-    ? [low]
-    : [low | 0x80, ...signedLeb(value >> 7n)];
+function pushSigned(bytes: number[], value: number): void {
+  let rest = value;
+  for (; rest < -64 || rest >= 64; rest = Math.floor(rest / 128))
+    bytes.push((rest & 0x7f) | 0x80);
+  bytes.push(rest & 0x7f);
+}
+
+function unsignedLeb(value: number): number[] {
+  const bytes: number[] = [];
+  pushUnsigned(bytes, value);
+  return bytes;
 }
 
 /** Whatever identifies a block or loop to the code that branches to it. */
@@ -74,31 +80,39 @@ export class FunctionWriter {
   }
 
   get(local: number): this {
-    return this.emit(op.localGet, ...unsignedLeb(local));
+    return this.#withIndex(op.localGet, local);
   }
 
   set(local: number): this {
-    return this.emit(op.localSet, ...unsignedLeb(local));
+    return this.#withIndex(op.localSet, local);
   }
 
   tee(local: number): this {
-    return this.emit(op.localTee, ...unsignedLeb(local));
+    return this.#withIndex(op.localTee, local);
   }
 
   i32(value: number): this {
-    return this.emit(op.const32, ...signedLeb(BigInt(value | 0)));
+    this.#code.push(op.const32);
+    pushSigned(this.#code, value | 0);
+    return this;
   }
 
   i64(value: bigint | number): this {
-    return this.emit(
-      op.const64,
-      ...signedLeb(BigInt.asIntN(64, BigInt(value))),
-    );
+    this.#code.push(op.const64);
+    let rest = value;
+    while (!Number.isSafeInteger(Number(rest))) {
+      const bits = BigInt.asIntN(64, BigInt(rest));
+      this.#code.push(Number(bits & 0x7fn) | 0x80);
+      rest = bits >> 7n;
+    }
+    pushSigned(this.#code, Number(rest));
+    return this;
   }
 
   /** A load or a store, at the address on the stack plus `offset`. */
   access(opcode: number, offset: number): this {
-    return this.emit(opcode, 0, ...unsignedLeb(offset));
+    this.#code.push(opcode);
+    return this.#withIndex(0, offset);
   }
 
   /** A SIMD instruction. One that accesses memory takes an offset, as `access` does. */
@@ -164,19 +178,24 @@ export class FunctionWriter {
   }
 
   branch(label: Label, opcode: number = op.br): this {
-    return this.emit(opcode, ...this.#depthOf(label));
+    return this.#withIndex(opcode, this.#depthOf(label));
   }
 
   /** To the label whose index is on the stack. */
   branchTable(labels: readonly Label[]): this {
-    this.emit(op.brTable, ...unsignedLeb(labels.length - 1));
-    return this.emit(...labels.flatMap((label) => this.#depthOf(label)));
+    this.#withIndex(op.brTable, labels.length - 1);
+    for (const label of labels) pushUnsigned(this.#code, this.#depthOf(label));
+    return this;
   }
 
-  #depthOf(label: Label): number[] {
-    return unsignedLeb(
-      this.#labels.length - 1 - this.#labels.lastIndexOf(label),
-    );
+  #depthOf(label: Label): number {
+    return this.#labels.length - 1 - this.#labels.lastIndexOf(label);
+  }
+
+  #withIndex(byte: number, index: number): this {
+    this.#code.push(byte);
+    pushUnsigned(this.#code, index);
+    return this;
   }
 
   /**
@@ -185,35 +204,41 @@ export class FunctionWriter {
    * and three i64 and gives an i64.
    */
   module(): Uint8Array<ArrayBuffer> {
-    const { i32, i64 } = types;
-    const vector = (items: number[][]): number[] => [
-      ...unsignedLeb(items.length),
-      ...items.flat(),
-    ];
-    const sized = (bytes: number[]): number[] =>
-      unsignedLeb(bytes.length).concat(bytes);
-    const section = (id: number, items: number[][]): number[] =>
-      [id].concat(sized(vector(items)));
-    const name = (text: string): number[] =>
-      sized([...new TextEncoder().encode(text)]);
-    const from = (field: string, ...what: number[]): number[] => [
-      ...name("host"),
-      ...name(field),
-      ...what,
-    ];
-    const body = vector(this.#locals.map((type) => [1, type])).concat(
-      this.#code,
-      op.end,
-    );
-
-    // biome-ignore format: a line per section
-    return Uint8Array.from([
-      [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
-      section(1, [[0x60, 1, i32, 0], [0x60, 4, i32, i64, i64, i64, 1, i64]]),
-      section(2, [from("compute", 0, 1), from("table", 1, 0x70, 0, 1), from("memory", 2, 0, 1)]),
-      section(3, [[0]]),
-      section(7, [[...name("run"), 0, 1]]),
-      section(10, [sized(body)]),
-    ].flat());
+    const locals = vector(this.#locals.map((type) => [1, type]));
+    const body = locals.concat(this.#code, op.end);
+    return new Uint8Array(preamble.concat(section(10, [sized(body)])));
   }
 }
+
+/** `concat` copies a long array many times faster than `flat` or a spread. */
+function vector(items: number[][]): number[] {
+  return unsignedLeb(items.length).concat(...items);
+}
+
+function sized(bytes: number[]): number[] {
+  return unsignedLeb(bytes.length).concat(bytes);
+}
+
+function section(id: number, items: number[][]): number[] {
+  return [id].concat(sized(vector(items)));
+}
+
+function name(text: string): number[] {
+  return sized([...new TextEncoder().encode(text)]);
+}
+
+function fromHost(field: string, ...what: number[]): number[] {
+  return [...name("host"), ...name(field), ...what];
+}
+
+const { i32, i64 } = types;
+
+/** All of a module but its code. */
+// biome-ignore format: a line per section
+const preamble = [
+  [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
+  section(1, [[0x60, 1, i32, 0], [0x60, 4, i32, i64, i64, i64, 1, i64]]),
+  section(2, [fromHost("compute", 0, 1), fromHost("table", 1, 0x70, 0, 1), fromHost("memory", 2, 0, 1)]),
+  section(3, [[0]]),
+  section(7, [[...name("run"), 0, 1]]),
+].flat();
