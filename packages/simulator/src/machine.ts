@@ -9,6 +9,7 @@ import type { Pulse } from "./pulse.ts";
 import type { GroupSequence } from "./reference/group-sequence.ts";
 import type { Registers } from "./registers.ts";
 import type { Schedule } from "./schedule.ts";
+import type { Screen } from "./screen.ts";
 import type { SystemState } from "./system/state.ts";
 import type { TileFile } from "./tiles/file.ts";
 
@@ -48,6 +49,8 @@ export interface Machine {
   observer?: Events;
   /** Without one, the observer hears of everything. It may change at any event. */
   focus?: Focus;
+  /** That of the observer, while there is only one. */
+  screen?: Screen;
   pulse?: Pulse;
 
   /** The next block. Any 64-bit value, since a program may jump anywhere. */

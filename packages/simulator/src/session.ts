@@ -9,6 +9,7 @@ import { Pause } from "./pause.ts";
 import { type LoadedBlock, Program } from "./program.ts";
 import { type InBody, Interrupted } from "./pulse.ts";
 import { Interpreter } from "./reference/interpreter.ts";
+import type { Screen } from "./screen.ts";
 import { Functions } from "./stack/functions.ts";
 import { type CallStack, unwind } from "./stack/unwind.ts";
 import { Exit, OutOfBlocks } from "./stops.ts";
@@ -67,7 +68,7 @@ export class Session {
   readonly #startFast: (() => FastEngine) | undefined;
   readonly #maxBlocks: number;
   readonly #returnAddress: bigint | undefined;
-  readonly #observers = new Set<Observer>();
+  readonly #observers = new Map<Observer, Screen | undefined>();
   /** Made at the first slice, when it is known whether anything observes. */
   #fast: FastEngine | undefined;
 
@@ -96,17 +97,19 @@ export class Session {
   }
 
   /** Adds an observer, between slices. Gives the function that removes it. */
-  watch(observer: Observer): () => void {
-    this.#observers.add(observer);
+  watch(observer: Observer, screen?: Screen): () => void {
+    this.#observers.set(observer, screen);
     return () => void this.#observers.delete(observer);
   }
 
   /** Runs exactly so many blocks, or to the end or a pause if that comes sooner. */
   advance(blocks: number): Ending | undefined {
     const { machine } = this;
-    const observers = [...this.#observers];
+    const observers = [...this.#observers.keys()];
+    const screens = [...this.#observers.values()];
     machine.observer = observers.length > 0 ? broadcast(observers) : undefined;
     machine.memory.observer = machine.observer;
+    machine.screen = screens.length === 1 ? screens[0] : undefined;
     this.#fast ??= this.#startFast?.();
 
     try {
@@ -117,6 +120,7 @@ export class Session {
     } finally {
       // What the host reads from now on is no access of the program's.
       machine.memory.observer = undefined;
+      if (machine.screen) machine.focus = undefined;
     }
     return this.ending;
   }
@@ -162,6 +166,7 @@ export class Session {
     const { machine } = this;
     takeInterrupt(machine);
 
+    if (machine.screen) machine.focus = machine.screen.focus;
     const isAllObserved = machine.observer && !machine.focus;
     if (this.#fast && !isAllObserved) this.#fast.advance(limit);
     else this.#interpreter.step();

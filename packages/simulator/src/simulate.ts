@@ -27,7 +27,6 @@ export interface SimulateOptions extends SessionOptions {
   readonly patches?: readonly Patch[];
   readonly lanes?: number;
   readonly schedule?: Schedule;
-  /** With a sanitizer, every block is interpreted. */
   readonly sanitizer?: SanitizerOptions;
 }
 
@@ -57,7 +56,10 @@ export function startSession(
     });
     const end = call && returnAddress(machine.memory);
     const session = new Session(executable, machine, options, end);
-    if (sanitizer) session.watch(new Sanitizer(executable, machine, sanitizer));
+    if (sanitizer) {
+      const observer = new Sanitizer(executable, machine, sanitizer);
+      session.watch(observer, observer);
+    }
     return session;
   } catch (error) {
     if (error instanceof LoadError) return { error: error.message };

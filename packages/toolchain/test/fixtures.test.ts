@@ -139,8 +139,10 @@ describe.each(fixtures.filter(({ name }) => !secondary.has(name)))(
         it.each(schedules)(
           "gets the reports that it marks, in %s order",
           (schedule) => {
-            const result = run({ ...sanitized, schedule });
+            const ordered = { ...sanitized, schedule };
+            const result = run({ ...ordered, engine: "reference" });
 
+            expect(runTuned(ordered, { hotAfter: 0 })).toEqual(result);
             expect(summaries(result.diagnostics).sort()).toEqual(
               [...reports, ...traps].sort(),
             );
@@ -152,7 +154,10 @@ describe.each(fixtures.filter(({ name }) => !secondary.has(name)))(
         traps.length === 0
       ) {
         it("gets no report from the sanitizer", () => {
-          expect(run(sanitized)).toMatchObject({ ...outcome, diagnostics: [] });
+          expect(runTuned(sanitized, { hotAfter: 0 })).toMatchObject({
+            ...outcome,
+            diagnostics: [],
+          });
         });
       }
 

@@ -56,7 +56,8 @@ export class FastEngine {
     const range = codeRange(machine.image);
     // An observer, such as the debugger, may show flags that the program never reads.
     const isWatched =
-      machine.observer !== undefined || watchesFloatState(machine.image);
+      (machine.observer !== undefined && !machine.screen) ||
+      watchesFloatState(machine.image);
 
     this.#machine = machine;
     this.#program = program;

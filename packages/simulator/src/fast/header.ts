@@ -34,7 +34,10 @@ export const kernelArguments = 8 * exchange.end;
 /** What a translated body has to itself. */
 export const laneArea = { start: 0x400, end: 0x80000 } as const;
 
-export const tileArena = laneArea.end;
+/** Where a body on trial logs its accesses, and finds which pages are saved. */
+export const trialArea = { start: laneArea.end, end: 0xd0000 } as const;
+
+export const tileArena = trialArea.end;
 
 /**
  * For each halfword of code, 16 bits: the index in the function table of the

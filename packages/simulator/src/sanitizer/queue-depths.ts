@@ -1,9 +1,9 @@
 /** Entries enter a queue only by a push, so the count of pushes tells which were ever written. */
-import { type Destination, queueOf, type Source } from "@linx/isa";
+import { type Destination, queueDepth, queueOf, type Source } from "@linx/isa";
 
 export class QueueDepths {
-  /** By the queue's name. */
-  readonly #depths = new Map<string | undefined, number>();
+  /** By the queue's name. A full queue gets no deeper. */
+  #depths = new Map<string | undefined, number>();
   readonly #initial: number;
 
   constructor(initial = 0) {
@@ -12,13 +12,35 @@ export class QueueDepths {
 
   write(to: Destination): void {
     const queue = queueOf(to);
-    if (queue) this.#depths.set(queue, this.#depthOf(queue) + 1);
+    if (this.isDeepenedBy(to))
+      this.#depths.set(queue, this.#depthOf(queue) + 1);
+  }
+
+  isDeepenedBy(to: Destination): boolean {
+    const queue = queueOf(to);
+    return queue !== undefined && this.#depthOf(queue) < queueDepth;
   }
 
   isUnwritten(source: Source): boolean {
     return (
       "distance" in source && source.distance > this.#depthOf(queueOf(source))
     );
+  }
+
+  copy(): QueueDepths {
+    const copy = new QueueDepths(this.#initial);
+    copy.#depths = new Map(this.#depths);
+    return copy;
+  }
+
+  /** Where two paths meet. Says whether any queue has got shallower. */
+  lowerTo(other: QueueDepths): boolean {
+    const deeper = [...this.#depths].filter(
+      ([queue, depth]) => depth > other.#depthOf(queue),
+    );
+    for (const [queue] of deeper)
+      this.#depths.set(queue, other.#depthOf(queue));
+    return deeper.length > 0;
   }
 
   #depthOf(queue: string | undefined): number {

@@ -2,6 +2,9 @@
  * Finds what hardware would run without a trap, to an unspecified result. It
  * follows where the reference engine is, and hands each access to the checks
  * that it concerns.
+ *
+ * That is slow, so it is also a screen, which spares it what cannot get a report:
+ * most scalar blocks, and the launches that pass a quick check.
  */
 import type { Executable } from "@linx/elf";
 import {
@@ -18,13 +21,19 @@ import { checkCopy, type Finding, isAllowedInPlace } from "@linx/validator";
 import type { Launch } from "../launch.ts";
 import type { Machine } from "../machine.ts";
 import type { Observer } from "../observer.ts";
+import type { Focus } from "../pause.ts";
 import type { LoadedBlock } from "../program.ts";
+import type { LaunchCheck, Screen } from "../screen.ts";
+import { bodyFactsOf } from "./body-facts.ts";
 import { byteNamer } from "./byte-names.ts";
+import { Claims, maxIterations } from "./claims.ts";
 import { LaneDependence } from "./lane-dependence.ts";
 import { QueueDepths } from "./queue-depths.ts";
 import { QueueMemory } from "./queue-memory.ts";
+import { QuickCheck, type Records } from "./quick-check.ts";
 import { Races } from "./races.ts";
 import { describeLane, headerMark, Reports } from "./reports.ts";
+import { scalarFocus } from "./scalar-focus.ts";
 import { ScalarOverlap } from "./scalar-overlap.ts";
 import { factsOf } from "./step-facts.ts";
 import { roleOf } from "./tile-roles.ts";
@@ -52,12 +61,16 @@ interface SpaceChecks {
   readonly lanes: LaneDependence;
 }
 
-export class Sanitizer implements Observer {
+export class Sanitizer implements Observer, Screen {
+  /** None if any access may matter: with A8.13, and once there is a hardware queue. */
+  focus: Focus | undefined;
+
   readonly #reports: Reports;
   readonly #spaces: Readonly<Record<Space, SpaceChecks>>;
   readonly #unwritten: UnwrittenBytes;
   readonly #queueMemory: QueueMemory;
   readonly #overlap: ScalarOverlap | undefined;
+  readonly #records: Records;
   readonly #scalarQueues = new QueueDepths();
 
   /** A8.13 is not about SYS blocks, nor about tile blocks. */
@@ -90,14 +103,36 @@ export class Sanitizer implements Observer {
     this.#overlap = scalarOverlap
       ? new ScalarOverlap(origin, reports, nameOf)
       : undefined;
+    this.#records = {
+      ofLaunch: new Claims(memory.view.byteLength),
+      ofGroup: new Claims(memory.view.byteLength),
+      unwritten: this.#unwritten,
+    };
+    this.focus = scalarOverlap ? undefined : scalarFocus(this.#scalarQueues);
+  }
+
+  checkOf(launch: Launch): LaunchCheck | undefined {
+    const { groups, lanes } = launch.grid;
+    const facts = bodyFactsOf(launch.body);
+    const canPass =
+      this.focus && !facts.mayReadUnwritten && groups * lanes <= maxIterations;
+    return canPass ? new QuickCheck(launch, facts, this.#records) : undefined;
   }
 
   enterBlock({ kind, address }: LoadedBlock): void {
     this.enterStep(address, noEffects);
     this.#reports.enterBlock();
-    this.#group = undefined;
     this.#isExempt = kind === blockKinds.SYS || kind.model === "bodiless";
     if (kind === blockKinds.SYS) this.#overlap?.synchronise();
+  }
+
+  /** Not left to `enterBlock`, as the next block may be heard only from its middle on. */
+  leaveBlock(): void {
+    this.#group = undefined;
+  }
+
+  takeException(): void {
+    this.#group = undefined;
   }
 
   enterGroup(launch: Launch, number: number): void {
@@ -127,7 +162,11 @@ export class Sanitizer implements Observer {
   }
 
   leaveStep(): void {
-    for (const to of this.#facts.destinations) this.#queues.write(to);
+    for (const to of this.#facts.destinations) {
+      const narrowsFocus = !this.#group && this.#scalarQueues.isDeepenedBy(to);
+      this.#queues.write(to);
+      if (narrowsFocus) this.focus &&= scalarFocus(this.#scalarQueues);
+    }
   }
 
   laneAccess(
@@ -178,6 +217,7 @@ export class Sanitizer implements Observer {
 
   makeQueue(address: number, size: number): void {
     this.#queueMemory.make(this.#instruction, address, size);
+    this.focus = undefined;
   }
 
   memoryAccess(kind: "load" | "store", address: number, size: number): void {

@@ -15,6 +15,8 @@ export interface StepFacts {
   readonly isAtomic: boolean;
   /** Whether it is an instruction of hardware queues. */
   readonly usesQueue: boolean;
+  /** Whether it is an MCOPY. */
+  readonly copies: boolean;
 }
 
 const known = new WeakMap<readonly Effect[], StepFacts>();
@@ -24,13 +26,15 @@ export function factsOf(effects: readonly Effect[]): StepFacts {
   if (facts) return facts;
 
   const operations = nodesOf(effects).map(({ op }) => op);
+  const intrinsics = nodesOf(effects).flatMap((node) =>
+    node.op === "intrinsic" ? [node.name] : [],
+  );
   const found = {
     sources: sourcesOf(effects),
     destinations: destinationsOf(effects),
     isAtomic: operations.includes("load") && operations.includes("store"),
-    usesQueue: nodesOf(effects).some(
-      (node) => node.op === "intrinsic" && node.name.startsWith("queue"),
-    ),
+    usesQueue: intrinsics.some((name) => name.startsWith("queue")),
+    copies: intrinsics.includes("copyMemory"),
   };
   known.set(effects, found);
   return found;

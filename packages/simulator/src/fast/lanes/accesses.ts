@@ -20,6 +20,7 @@ import {
   storeOpcode,
   types,
 } from "../wasm.ts";
+import type { AccessLog } from "./access-log.ts";
 import { batch } from "./area.ts";
 import type { GroupLocals } from "./group.ts";
 
@@ -33,6 +34,7 @@ export interface AccessContext {
   readonly memory: Memory;
   /** The launch that is running when the host is called. */
   readonly launch: () => Launch;
+  readonly log: AccessLog | undefined;
 }
 
 export class Accesses {
@@ -111,11 +113,11 @@ export class Accesses {
   }
 
   /** Leaves the current lane's value on the stack. */
-  load({ space, size, signed }: Load, address: number): void {
-    const { code } = this.#context;
+  load(node: Load, address: number): void {
+    const { space, size, signed } = node;
     this.#locateOne(space, "load", address, size).either(
       types.i64,
-      () => code.get(this.#found).access(loadOpcode(size, signed), 0),
+      () => this.#reach(node, address).access(loadOpcode(size, signed), 0),
       () =>
         this.#callHost(
           ({ spaces }, at) => spaces[space].load(at, size, signed),
@@ -125,15 +127,15 @@ export class Accesses {
     );
   }
 
-  store({ space, size }: Store, address: number, value: number): void {
-    const { code } = this.#context;
+  store(node: Store, address: number, value: number): void {
+    const { space, size } = node;
     const byHost = ({ spaces }: Launch, at: bigint, bits: bigint): bigint => {
       spaces[space].store(at, size, bits);
       return 0n;
     };
     this.#locateOne(space, "store", address, size).either(
       types.none,
-      () => code.get(this.#found).get(value).access(storeOpcode(size), 0),
+      () => this.#reach(node, address).get(value).access(storeOpcode(size), 0),
       () => this.#callHost(byHost, address, value).emit(op.drop),
     );
   }
@@ -156,12 +158,24 @@ export class Accesses {
     return this.locate(space, access, address, length).tee(this.#found);
   }
 
+  /** Leaves on the stack the place that was found. */
+  #reach(node: Load | Store, address: number): FunctionWriter {
+    const { code, log } = this.#context;
+    log?.recordLane(node, { address, start: this.#found });
+    return code.get(this.#found);
+  }
+
   #callHost(
     work: (launch: Launch, address: bigint, value: bigint) => bigint,
     address: number,
     value: number,
   ): FunctionWriter {
-    const { code, group, values, launch } = this.#context;
+    const { code, group, values, launch, log } = this.#context;
+    if (log) {
+      log.giveUp();
+      return code;
+    }
+
     const instruction = this.address;
     const place = values.temporary();
     code

@@ -1,7 +1,7 @@
 /** The part of the WebAssembly memory that a translated body has to itself. */
 import { formalCounts, maxLanes, queueDepth, vectorHands } from "@linx/isa";
 import { windowCount } from "../../local-space.ts";
-import { laneArea } from "../header.ts";
+import { laneArea, trialArea } from "../header.ts";
 
 function allot<Name extends string>(
   first: number,
@@ -33,6 +33,8 @@ export const batch = allot(laneArea.start / 8, {
   scratch: 2,
   tiles: 2 * windowCount,
   instructions: 1,
+  /** On trial: where the next record goes. */
+  logEnd: 1,
   end: 0,
 });
 
@@ -69,3 +71,26 @@ export const maxSteps =
 export function stageOf(step: number): number {
   return firstStage + step * stageBytes;
 }
+
+/** On trial: a byte for each page of the WebAssembly memory, which is 1 once the host has a copy of it. */
+export const savedPages = { flags: trialArea.start, bits: 14 } as const;
+
+/** The 32-bit words in which a body on trial logs a span. */
+export const record = allot(0, {
+  site: 1,
+  group: 1,
+  lane: 1,
+  count: 1,
+  window: 1,
+  start: 1,
+  /** A bit for each lane of the span that makes no access. */
+  inactive: 2,
+  end: 0,
+});
+
+export const log = {
+  start: savedPages.flags + 2 ** (32 - savedPages.bits),
+  /** Up to here it has room for a stretch, or for an atomic's load and store in every lane. */
+  full: trialArea.end - 2 * maxLanes * 4 * record.end,
+  end: trialArea.end,
+} as const;

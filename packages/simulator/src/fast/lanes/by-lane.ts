@@ -19,9 +19,11 @@ import {
   storeOpcode,
   types,
 } from "../wasm.ts";
+import { AccessLog } from "./access-log.ts";
 import { Accesses } from "./accesses.ts";
 import { batch, laneBytes, vectorBuffer } from "./area.ts";
 import type { GroupLocals } from "./group.ts";
+import type { Trial } from "./trial.ts";
 import type { Vectors } from "./vectors.ts";
 
 export interface Surroundings {
@@ -30,6 +32,8 @@ export interface Surroundings {
   readonly launch: () => Launch;
   /** Tells the host that a group is still looping, and to which address. */
   readonly beat: (group: number, address: number) => void;
+  /** With one, the body logs its accesses. */
+  readonly trial: Trial | undefined;
 }
 
 /** Where the lanes' values of one effect go. */
@@ -44,6 +48,7 @@ interface Sink {
 export class ByLane implements Leaves {
   readonly values: Lowering;
   readonly accesses: Accesses;
+  readonly log: AccessLog | undefined;
   readonly #code: FunctionWriter;
   readonly #group: GroupLocals;
   readonly #vectors: Vectors;
@@ -52,19 +57,28 @@ export class ByLane implements Leaves {
     code: FunctionWriter,
     group: GroupLocals,
     vectors: Vectors,
-    { memory, delegate, launch }: Surroundings,
+    { memory, delegate, launch, trial }: Surroundings,
   ) {
     this.#code = code;
     this.#group = group;
     this.#vectors = vectors;
     this.values = new Lowering(code, this, delegate);
+    this.log = trial && new AccessLog(code, group, this.values, trial);
     this.accesses = new Accesses({
       code,
       group,
       values: this.values,
       memory,
       launch,
+      log: this.log,
     });
+  }
+
+  /** Before any code of an instruction. */
+  enterStep(step: BodyStep): void {
+    this.values.reset();
+    this.accesses.address = step.instruction.address;
+    this.log?.enterStep(step);
   }
 
   /** An instruction that is no branch, and runs once for the group. */

@@ -37,8 +37,11 @@ export function borrowLanes(
   };
 
   locate(context, node).tee(start).emit(op.eqz32);
-  code.when(() =>
-    "stage" in fallback ? loadToStage(fallback.stage) : fallback.giveUp(),
+  code.either(
+    types.none,
+    () =>
+      "stage" in fallback ? loadToStage(fallback.stage) : fallback.giveUp(),
+    () => logInPlace(context, node, start),
   );
   vectors.borrowed.push({ start, size });
 }
@@ -60,16 +63,32 @@ export function storeLanes(
   canStoreInPlace(context, start, effect.size).emit(op.eqz32);
   if ("giveUp" in fallback) {
     code.when(fallback.giveUp);
+    logInPlace(context, effect, start);
     vectors.abandon();
     storeAtStart();
     return;
   }
 
   const { stage } = fallback;
-  code.when(() => code.i32(stage).set(start));
+  code.either(
+    types.none,
+    () => code.i32(stage).set(start),
+    () => logInPlace(context, effect, start),
+  );
   storeAtStart();
   code.get(start).i32(stage).emit(op.eq32);
   code.when(() => storeFromStage(context, effect, stage));
+}
+
+function logInPlace(
+  { byLane }: BodyContext,
+  node: Load | Store,
+  start: number,
+): void {
+  byLane.log?.recordGroup(node, {
+    address: byLane.values.local(node.address),
+    start,
+  });
 }
 
 function storeFromStage(

@@ -1,6 +1,6 @@
 /** Runs a launch's groups in translated code, once its body has proved worth translating. */
 import type { Body } from "@linx/blocks";
-import type { Iteration } from "../../grid.ts";
+import type { Grid, Iteration } from "../../grid.ts";
 import type { Launch } from "../../launch.ts";
 import type { Machine } from "../../machine.ts";
 import { isObserved } from "../../pause.ts";
@@ -14,14 +14,15 @@ import type { Host, Translated } from "../host.ts";
 import { batch } from "./area.ts";
 import { computesFloats, planBody } from "./plan.ts";
 import { instructionsPerBeat, translateBody } from "./translate.ts";
+import { Trial } from "./trial.ts";
 
 /** Interpreting this many iterations costs about as much as interpreting one scalar block. */
 const iterationsPerVisit = 2;
 
 interface Translations {
   iterations: number;
-  /** By whether the grouping is flat. Undefined where the body cannot be translated. */
-  readonly functions: Map<boolean, Translated | undefined>;
+  /** By a bit for flat grouping, and one for a trial. Undefined where the body cannot be translated. */
+  readonly functions: Map<number, Translated | undefined>;
 }
 
 export class BodyRunner {
@@ -32,6 +33,7 @@ export class BodyRunner {
   readonly #watchesFloats: boolean;
   readonly #slots: BigInt64Array;
   readonly #words: Uint32Array;
+  readonly #trial: Trial;
   readonly #bodies = new Map<Body, Translations>();
   #launch: Launch | undefined;
 
@@ -47,24 +49,51 @@ export class BodyRunner {
     this.#watchesFloats = watchesFloats;
     this.#slots = new BigInt64Array(machine.memory.wasm.buffer, 0, batch.end);
     this.#words = new Uint32Array(machine.memory.wasm.buffer, 0, 2 * batch.end);
+    this.#trial = new Trial(machine.memory.wasm.buffer);
     this.#set(
       batch.groupLimit,
       Math.min(machine.groupLimit, Number.MAX_SAFE_INTEGER),
     );
   }
 
-  readonly run: GroupRunner = (machine, launch) => {
-    const { grid, outputs, schedule } = launch;
-    const [columns, rows, planes] = grid.bounds;
-    // Flat groups that never span two rows are just groups by row.
-    const isFlat =
-      grid.isFlat && rows * planes > 1 && columns % grid.lanes !== 0;
-    const translated = this.#canRun(launch)
-      ? this.#translationOf(launch, isFlat)
-      : undefined;
-    if (!translated) return interpretGroups(machine, launch);
+  readonly run: GroupRunner = (machine, launch) =>
+    this.#tryTranslated(launch) ?? interpretGroups(machine, launch);
 
-    const slots = this.#slots;
+  /** Gives the number of instructions, or nothing if the launch is still to be run. */
+  #tryTranslated(launch: Launch): number | undefined {
+    const machine = this.#machine;
+    const check = machine.screen?.checkOf(launch);
+    if (!this.#canRun(launch) || (!check && isObserved(machine, launch.block)))
+      return undefined;
+
+    const trial = check && this.#trial;
+    const translated = this.#translationOf(launch, trial);
+    if (!translated) return undefined;
+
+    const work = (): number => this.#runBatches(launch, translated, trial);
+    const instructions = check ? this.#trial.run(launch, check, work) : work();
+    if (instructions !== undefined) this.#takeOutputs(launch);
+    return instructions;
+  }
+
+  /** Translated code checks no formal, watches no reservation, and reduces in the order that it runs. */
+  #canRun({ block, schedule, outputs }: Launch): boolean {
+    return (
+      !block.hasIllegalPath &&
+      !this.#machine.memory.reservation &&
+      (schedule === "forward" || outputs.length === 0)
+    );
+  }
+
+  #runBatches(
+    launch: Launch,
+    translated: Translated,
+    trial: Trial | undefined,
+  ): number {
+    const { grid, schedule, body } = launch;
+    const [columns, rows, planes] = grid.bounds;
+    const isFlat = spansRows(grid);
+
     this.#describe(launch, isFlat ? columns * rows * planes : columns);
     for (const { first, count } of batchesOf(grid.groups, schedule)) {
       this.#setThree(
@@ -72,29 +101,31 @@ export class BodyRunner {
         isFlat ? [grid.firstOf(first), 0, 0] : grid.iterationOf(first, 0),
       );
       this.#set(batch.group, first);
-      machine.pulse?.inBody(count, first, launch.body.address);
+      this.#beat(count, first, body.address, trial);
       translated(count);
     }
+    return Number(this.#slots[batch.instructions]);
+  }
 
-    outputs.forEach((_, at) => {
-      outputs[at] = slots[batch.outputs + at] as bigint;
-    });
-    return Number(slots[batch.instructions]);
-  };
+  /** The log is judged first, since a launch that the host has stopped cannot be run again. */
+  #beat(
+    work: number,
+    group: number,
+    address: number,
+    trial: Trial | undefined,
+  ): void {
+    trial?.judge();
+    this.#machine.pulse?.inBody(work, group, address);
+  }
 
-  /** Translated code checks no formal, tells no observer, watches no reservation, and reduces in the order that it runs. */
-  #canRun({ block, schedule, outputs }: Launch): boolean {
-    return (
-      !block.hasIllegalPath &&
-      !isObserved(this.#machine, block) &&
-      !this.#machine.memory.reservation &&
-      (schedule === "forward" || outputs.length === 0)
-    );
+  #takeOutputs({ outputs }: Launch): void {
+    for (let at = 0; at < outputs.length; at++)
+      outputs[at] = this.#slots[batch.outputs + at] as bigint;
   }
 
   #translationOf(
     { body, grid }: Launch,
-    isFlat: boolean,
+    trial: Trial | undefined,
   ): Translated | undefined {
     const known = this.#bodies.get(body) ?? {
       iterations: 0,
@@ -103,13 +134,19 @@ export class BodyRunner {
     this.#bodies.set(body, known);
     known.iterations += grid.groups * grid.lanes;
 
+    const isFlat = spansRows(grid);
+    const variant = (isFlat ? 1 : 0) + (trial ? 2 : 0);
     const isHot = known.iterations >= this.#hotAfter * iterationsPerVisit;
-    if (isHot && !known.functions.has(isFlat))
-      known.functions.set(isFlat, this.#translate(body, isFlat));
-    return known.functions.get(isFlat);
+    if (isHot && !known.functions.has(variant))
+      known.functions.set(variant, this.#translate(body, isFlat, trial));
+    return known.functions.get(variant);
   }
 
-  #translate(body: Body, isFlat: boolean): Translated | undefined {
+  #translate(
+    body: Body,
+    isFlat: boolean,
+    trial: Trial | undefined,
+  ): Translated | undefined {
     if (this.#watchesFloats && computesFloats(body)) return undefined;
 
     const runs = planBody(body);
@@ -120,7 +157,8 @@ export class BodyRunner {
       delegate: this.#host.delegate,
       launch: (): Launch => this.#launch as Launch,
       beat: (group: number, address: number): void =>
-        this.#machine.pulse?.inBody(instructionsPerBeat, group, address),
+        this.#beat(instructionsPerBeat, group, address, trial),
+      trial,
     };
     return this.#host.instantiate(
       translateBody({ runs, entry: body.address, isFlat }, surroundings),
@@ -163,4 +201,13 @@ export class BodyRunner {
     this.#set(slot, tile?.bytes.byteOffset ?? 0);
     this.#set(slot + 1, tile?.bytes.length ?? 0);
   }
+}
+
+/** Flat groups that never span two rows are just groups by row. */
+function spansRows({
+  isFlat,
+  bounds: [columns, rows, planes],
+  lanes,
+}: Grid): boolean {
+  return isFlat && rows * planes > 1 && columns % lanes !== 0;
 }

@@ -22,18 +22,25 @@ export function tryStretch(context: BodyContext, runs: readonly Run[]): void {
   const { code, group, vectors, byLane } = context;
   const giveUp = (): void => void code.branch(stretch);
   const translate = (step: BodyStep): boolean => {
-    byLane.values.reset();
+    byLane.enterStep(step);
     if (step.isPerLane) return fuse(context, step, { giveUp });
     byLane.once(step);
     return true;
   };
 
-  code.within(op.block, stretch, () => {
-    group.beginStretch(giveUp);
-    vectors.enter(run.widths);
-    if (run.steps.slice(0, -1).every(translate))
+  const write = (keepLog?: () => void): void => {
+    code.within(op.block, stretch, () => {
+      group.beginStretch(giveUp);
+      vectors.enter(run.widths);
+      if (!run.steps.slice(0, -1).every(translate)) return;
+
       group.endStretch(lengthOf(run));
-  });
+      keepLog?.();
+    });
+  };
+
+  if (byLane.log) byLane.log.tentatively(write);
+  else write();
 }
 
 /** It computes registers, stores once, and stops. */

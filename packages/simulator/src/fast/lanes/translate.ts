@@ -116,8 +116,7 @@ class BodyTranslation {
 
   #step(step: BodyStep): void {
     const { byLane } = this.#context;
-    byLane.values.reset();
-    byLane.accesses.address = step.instruction.address;
+    byLane.enterStep(step);
 
     const stage = stageOf(this.#stepsDone++);
     if (step.target !== undefined) return;

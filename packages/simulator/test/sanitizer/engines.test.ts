@@ -1,0 +1,174 @@
+/** `LINX_SEEDS=5000 npx vitest run sanitizer/engines` tries more kernels. */
+import { afterAll, describe, expect, it, vi } from "vitest";
+import { Trial } from "../../src/fast/lanes/trial.ts";
+import { Sanitizer } from "../../src/sanitizer/sanitizer.ts";
+import { build, exit, registersOf, run } from "../scalar/programs.ts";
+import { arena, Random, times } from "../scalar/random.ts";
+import { apart, randomKernel } from "./random-kernels.ts";
+
+const seeds = times(Number(process.env.LINX_SEEDS ?? 48), (seed) => seed);
+const trials = vi.spyOn(Trial.prototype, "run");
+
+function outcome(program, options) {
+  const findings = [];
+  const { ending, machine, output } = run(program, {
+    ...options,
+    sanitizer: { report: (finding) => findings.push(finding) },
+  });
+  const bytes = machine.memory.bytes(BigInt(arena.start), 2 * apart);
+  return {
+    findings,
+    ending: { ...ending, place: ending.place?.address },
+    output,
+    instructions: machine.instructions,
+    registers: registersOf(machine),
+    memory: Buffer.from(bytes).toString("base64"),
+  };
+}
+
+/** What both engines give, and whether each trial of `body` passed. */
+function agreed(source, options) {
+  const program = build(source);
+  const expected = outcome(program, { ...options, engine: "reference" });
+  trials.mockClear();
+  expect(outcome(program, { ...options, engine: "fast" })).toEqual(expected);
+
+  const body = Number(program.symbols.get("body"));
+  const verdicts = trials.mock.calls.flatMap(([launch], at) =>
+    launch.body.address === body
+      ? [trials.mock.results[at].value !== undefined]
+      : [],
+  );
+  const codes = expected.findings.map(({ code }) => code);
+  return { ...expected, codes, verdicts };
+}
+
+describe("the sanitizer gives the same reports on both engines", () => {
+  const tally = { passed: 0, doubted: 0 };
+  const seen = new Set();
+
+  it.each(seeds)("for random kernel %i", (seed) => {
+    const random = new Random(seed);
+    const lanes = random.pick([2, 4, 16, 64, 64]);
+    const schedule = random.pick(["forward", "forward", "reverse", "random:7"]);
+    const { codes, verdicts } = agreed(randomKernel(random, lanes), {
+      lanes,
+      schedule,
+    });
+
+    for (const code of codes) seen.add(code);
+    if (verdicts.length > 0) tally[verdicts[0] ? "passed" : "doubted"] += 1;
+  });
+
+  // Kernels that all passed, or were all interpreted, would prove little.
+  afterAll(() => {
+    expect(tally.passed).toBeGreaterThan(seeds.length / 4);
+    expect(tally.doubted).toBeGreaterThan(seeds.length / 4);
+    expect([...seen].sort()).toEqual([
+      "A7.11",
+      "A8.10",
+      "A8.12",
+      "lane-dependence",
+      "unwritten",
+    ]);
+  });
+});
+
+/** 32 rows of 256 iterations. RI0 and RI1 are arrays of as many words. */
+const kernel = (kind, body) => `
+    BSTART.STD
+    lui ${arena.start >> 12}, ->a0
+    lui ${(arena.start + apart) >> 12}, ->a1
+    BSTART.${kind}
+    B.DIM zero, 256, ->lb0
+    B.DIM zero, 32, ->lb1
+    B.IOR [a0, a1], []
+    B.TEXT body
+    ${exit}
+  body:
+    ${body}
+    BSTOP`;
+
+const transpose = `
+    v.slli lc0.uh, 5, ->vu.w
+    v.add vu#1.uw, lc1.uh, ->vu.w
+    v.lw [ri1.ud, vu#1.reuse.uw<<2], ->vt.w
+    v.addi vt#1.uw, 1, ->vt.w
+    v.sw vt#1.uw, [ri1.ud, vu#1.uw<<2]`;
+
+it.each([
+  [
+    "an update in place",
+    "MPAR",
+    `
+    v.lw [ri1.ud, lc0<<2, lc1.uh<<10], ->vt.w
+    v.addi vt#1.uw, 1, ->vt.w
+    v.sw vt#1.uw, [ri1.ud, lc0<<2, lc1.uh<<10]`,
+  ],
+  ["a scatter", "MPAR", transpose],
+  [
+    "a histogram",
+    "MPAR",
+    `
+    v.andi lc0.uh, 12, ->vt.d
+    v.add ri1.ud, vt#1.ud, ->vt.d
+    v.sw.add [vt#1.ud], lc1.uw`,
+  ],
+  [
+    "a sum of rows",
+    "MSEQ",
+    `
+    v.lwi [ri1.ud, lc0<<2, 0], ->vt.w
+    v.add vt#1.uw, lc1.uh, ->vt.w
+    v.swi vt#1.uw, [ri1.ud, lc0<<2, 0]`,
+  ],
+])("does not interpret %s", (_, kind, body) => {
+  expect(agreed(kernel(kind, body))).toMatchObject({
+    codes: [],
+    verdicts: [true],
+  });
+});
+
+it("undoes a launch whose last group races with its first", () => {
+  const source = kernel(
+    "MPAR",
+    `${transpose}
+    l.addi lc1.uh, 0, ->t.d
+    addi zero, 31, ->t
+    b.ne t#1, t#2, 1f
+    l.lwi [ri1.ud, 0], ->t.w
+1:`,
+  );
+  expect(agreed(source)).toMatchObject({ codes: ["A8.12"], verdicts: [false] });
+});
+
+it("reports on a group that never ends", () => {
+  const source = kernel("MPAR", `v.swi lc0.uh, [ri1.ud, 0]\n1: j 1b`);
+  const findings = [];
+  const report = (finding) => {
+    findings.push(finding.code);
+    throw new Error("reported");
+  };
+
+  expect(() =>
+    run(build(source), { maxBlocks: Infinity, sanitizer: { report } }),
+  ).toThrow("reported");
+  expect(findings).toEqual(["lane-dependence"]);
+});
+
+it("hears little of a scalar loop, and still finds an unwritten read after it", () => {
+  const source = `
+    BSTART.STD; addi zero, 1000, ->a0
+1:  BSTART.STD COND, 1b; subi a0, 1, ->t; addi t#1, 0, ->a0; setc.ne a0, zero
+    BSTART.STD; addi zero, 1, ->u
+    BSTART.STD; add t#4, u#2, ->a1
+    ${exit}`;
+  expect(agreed(source).findings).toMatchObject([
+    { message: expect.stringContaining("u#2") },
+  ]);
+
+  const heard = vi.spyOn(Sanitizer.prototype, "enterBlock");
+  outcome(build(source), { engine: "fast" });
+  expect(heard.mock.calls.length).toBeLessThan(20);
+  heard.mockRestore();
+});
