@@ -8,12 +8,16 @@ import {
   link,
   type RunOptions,
   type RunResult,
-  run,
 } from "@linx/toolchain";
+import { runTuned } from "@linx/toolchain/run";
 import { profileText, statsText } from "./count-tables.ts";
 import { type DataFlags, dataOptionsOf, savedFiles } from "./data-files.ts";
 import { deliver } from "./delivery.ts";
-import { type EnvironmentFlags, environmentOptionsOf } from "./environment.ts";
+import {
+  type EnvironmentFlags,
+  fileSystemOf,
+  readStandardInput,
+} from "./environment.ts";
 import { FileError } from "./files.ts";
 import {
   findOperands,
@@ -238,12 +242,15 @@ function runAndSave(
   options: Partial<RunOptions> & { readonly onOutput: Output },
 ): RunResult {
   const inputs = inputPathsOf(paths, flags);
-  const result = run({
-    ...optionsOf(paths, flags, sources),
-    ...dataOptionsOf(flags),
-    ...environmentOptionsOf(flags),
-    ...options,
-  });
+  const result = runTuned(
+    {
+      ...optionsOf(paths, flags, sources),
+      ...dataOptionsOf(flags),
+      stdin: readStandardInput,
+      ...options,
+    },
+    { fileSystem: fileSystemOf(flags) },
+  );
 
   const { returned } = result;
   if (returned !== undefined) {

@@ -1,6 +1,6 @@
 /** What `linx run` lets a program have of the host: standard input, memory and one directory. */
 import { readSync } from "node:fs";
-import type { RunOptions } from "@linx/toolchain";
+import type { Tuning } from "@linx/toolchain/run";
 import { type Command, InvalidArgumentError } from "commander";
 import { FileError } from "./files.ts";
 import { grantDirectory } from "./granted-directory.ts";
@@ -30,17 +30,12 @@ function size(text: string): number {
   return Number(count) * 1024 ** power;
 }
 
-export function environmentOptionsOf({
-  dir,
-}: EnvironmentFlags): Pick<RunOptions, "stdin" | "fileSystem"> {
-  return {
-    stdin: readStandardInput,
-    fileSystem: dir === undefined ? undefined : grantDirectory(dir),
-  };
+export function fileSystemOf({ dir }: EnvironmentFlags): Tuning["fileSystem"] {
+  return dir === undefined ? undefined : grantDirectory(dir);
 }
 
 /** It takes no more than the program asks for, so the rest is left to whoever reads next. */
-function readStandardInput(limit: number): Uint8Array {
+export function readStandardInput(limit: number): Uint8Array {
   const buffer = Buffer.allocUnsafe(limit);
   for (;;) {
     try {

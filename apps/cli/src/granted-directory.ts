@@ -21,10 +21,10 @@ import {
   writeSync,
 } from "node:fs";
 import { basename, isAbsolute, join, relative, sep } from "node:path";
-import type { RunOptions } from "@linx/toolchain";
+import type { Tuning } from "@linx/toolchain/run";
 import { FileError } from "./files.ts";
 
-type FileSystem = NonNullable<RunOptions["fileSystem"]>;
+type FileSystem = NonNullable<Tuning["fileSystem"]>;
 type Entry = ReturnType<FileSystem["entry"]>;
 type HostFile = ReturnType<FileSystem["open"]>;
 type OpenMode = Parameters<FileSystem["open"]>[1];

@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { run } from "@linx/toolchain";
+import { runTuned } from "@linx/toolchain/run";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import {
   AT_FDCWD,
@@ -217,7 +217,7 @@ it.each([
     name: .asciz "text"`;
   const files = [{ name: "tail.s", contents }];
 
-  expect(run({ files, dialect, ...granted() })).toMatchObject({
+  expect(runTuned({ files, dialect }, granted())).toMatchObject({
     stdout: "789",
     status: 255,
   });

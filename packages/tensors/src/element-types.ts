@@ -4,6 +4,13 @@ import { type Format, formats, storageFormats } from "@linx/numerics";
 export type Element = number | bigint;
 
 // biome-ignore format: a line per sort
+export type ElementType =
+  | "i8" | "i16" | "i32" | "i64"
+  | "u8" | "u16" | "u32" | "u64"
+  | "f64" | "f32" | "f16" | "bf16"
+  | "e4m3" | "e5m2" | "e8m0" | "hif8";
+
+// biome-ignore format: a line per sort
 export type Values =
   | Int8Array | Int16Array | Int32Array | BigInt64Array
   | Uint8Array | Uint16Array | Uint32Array | BigUint64Array
@@ -23,7 +30,7 @@ interface ElementTypeInfo {
 }
 
 // biome-ignore format: a table
-const table = {
+export const elementTypes: Readonly<Record<ElementType, ElementTypeInfo>> = {
   i8:   { size: 1, array: Int8Array,      dtype: "i1" },
   i16:  { size: 2, array: Int16Array,     dtype: "i2" },
   i32:  { size: 4, array: Int32Array,     dtype: "i4" },
@@ -42,15 +49,10 @@ const table = {
   hif8: { size: 1, array: Float32Array,                format: storageFormats.hif8 },
 };
 
-export type ElementType = keyof typeof table;
-
-export const elementTypes: Readonly<Record<ElementType, ElementTypeInfo>> =
-  table;
-
-export const elementTypeNames = Object.keys(table) as ElementType[];
+export const elementTypeNames = Object.keys(elementTypes) as ElementType[];
 
 export function isElementType(name: string): name is ElementType {
-  return Object.hasOwn(table, name);
+  return Object.hasOwn(elementTypes, name);
 }
 
 const typesOfArrays: Readonly<Record<string, ElementType>> = {

@@ -1,7 +1,7 @@
 /** From files to a debugger, for the project's own front ends. It is not part of the public API. */
 import { Debugger, type Host } from "@linx/debugger";
 import type { Diagnostic } from "@linx/diagnostics";
-import type { Session } from "@linx/simulator";
+import type { FileSystem, Session } from "@linx/simulator";
 import { type Finding, toDiagnostic } from "@linx/validator";
 import type { RunOptions } from "./options.ts";
 import { prepare } from "./preparation.ts";
@@ -11,6 +11,7 @@ export { findData, findSymbol } from "./symbols.ts";
 export interface DebugOptions extends RunOptions {
   readonly onOutput: NonNullable<RunOptions["onOutput"]>;
   readonly onDiagnostic: NonNullable<RunOptions["onDiagnostic"]>;
+  readonly fileSystem?: FileSystem;
   readonly isInterrupted?: () => boolean;
 }
 
@@ -28,7 +29,7 @@ export function debug(options: DebugOptions): Debugged | undefined {
   if (!prepared) return undefined;
 
   const { executable, code, start, hostOf } = prepared;
-  const host = (): Host => hostOf(options.onOutput);
+  const host = (): Host => hostOf(options.onOutput, options.fileSystem);
   if (!start(host())) return undefined;
 
   const { image, locate } = code;

@@ -3,6 +3,7 @@ import { decodeFile } from "@linx/assembler";
 import type { Diagnostic } from "@linx/diagnostics";
 import { parts, disassemble as print } from "@linx/disassembler";
 import { isArchive, isElf, readArchive, readElf } from "@linx/elf";
+import { accept, disassembleSorts } from "./accepted-options.ts";
 import { fileError } from "./inputs.ts";
 import type { DisassembleOptions } from "./options.ts";
 
@@ -13,7 +14,10 @@ export interface DisassembleResult {
 }
 
 /** Prints an object, an executable, or each member of an archive. */
-export function disassemble(options: DisassembleOptions): DisassembleResult {
+export function disassemble(given: DisassembleOptions): DisassembleResult {
+  const { options, diagnostics: misuses } = accept(given, disassembleSorts);
+  if (misuses.length > 0) return { diagnostics: misuses };
+
   const { file, show = [] } = options;
   const { name, contents } = file;
   const bytes = typeof contents === "string" ? new Uint8Array() : contents;

@@ -13,8 +13,6 @@ export interface EnvironmentOptions {
   readonly stdin?: string | Uint8Array | ((limit: number) => Uint8Array);
   /** Bytes for the heap and the stack, from 16 MiB to 2 GiB. The default is 256 MiB. */
   readonly memory?: number;
-  /** @internal The command's `--dir`. It is not public, and may change. */
-  readonly fileSystem?: FileSystem;
 }
 
 export function environmentProblems({
@@ -26,7 +24,8 @@ export function environmentProblems({
 }
 
 export function environmentOf(
-  { stdin = "", memory, fileSystem }: EnvironmentOptions,
+  { stdin = "", memory }: EnvironmentOptions,
+  fileSystem: FileSystem | undefined,
   warn: Environment["warn"],
 ): Environment {
   return { input: inputOf(stdin), memory, fileSystem, warn };

@@ -3,6 +3,7 @@ import { type Diagnostic, hasErrors } from "@linx/diagnostics";
 import type { Executable } from "@linx/elf";
 import { maxLanes } from "@linx/isa";
 import {
+  type FileSystem,
   isSchedule,
   type Session,
   type SimulateOptions,
@@ -25,6 +26,7 @@ export interface Prepared {
   /** For one run, which reads its input from the start. */
   hostOf(
     onOutput: NonNullable<RunOptions["onOutput"]>,
+    fileSystem?: FileSystem,
   ): Pick<SimulateOptions, "output" | "environment">;
   /** Loads the program afresh, or reports why it cannot. */
   start(more: SimulateOptions): Session | undefined;
@@ -51,10 +53,10 @@ export function prepare(
     report([
       toDiagnostic(finding, options.strict ? "error" : "warning", code.locate),
     ]);
-  const hostOf: Prepared["hostOf"] = (onOutput) => ({
+  const hostOf: Prepared["hostOf"] = (onOutput, fileSystem) => ({
     output: (stream, bytes) =>
       onOutput(stream === 1 ? "stdout" : "stderr", bytes),
-    environment: environmentOf(options, warn),
+    environment: environmentOf(options, fileSystem, warn),
   });
 
   const name = options.files[0]?.name ?? "";

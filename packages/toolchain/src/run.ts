@@ -1,6 +1,7 @@
 import type { Diagnostic } from "@linx/diagnostics";
-import type { Profile, Stats } from "@linx/simulator";
+import type { FileSystem, Profile, Stats } from "@linx/simulator";
 import { type Finding, toDiagnostic } from "@linx/validator";
+import { accept, runSorts } from "./accepted-options.ts";
 import type { RunOptions } from "./options.ts";
 import { prepare } from "./preparation.ts";
 import { read, type SavedTensor, verify } from "./readings.ts";
@@ -32,11 +33,19 @@ export function run(options: RunOptions): RunResult {
   return runTuned(options, {});
 }
 
-/** Tests have the fast engine translate every block, and not just the hot ones. */
+/** What only the project's own callers can ask for. */
+export interface Tuning {
+  /** Tests have the fast engine translate every block, and not just the hot ones. */
+  readonly hotAfter?: number;
+  /** The command's `--dir`. */
+  readonly fileSystem?: FileSystem;
+}
+
 export function runTuned(
-  options: RunOptions,
-  tuning: { readonly hotAfter?: number },
+  given: RunOptions,
+  { fileSystem, ...tuning }: Tuning,
 ): RunResult {
+  const { options, diagnostics: misuses } = accept(given, runSorts);
   const diagnostics: Diagnostic[] = [];
   const report = (found: readonly Diagnostic[]): void => {
     for (const diagnostic of found) {
@@ -54,6 +63,9 @@ export function runTuned(
     instructions: 0,
   };
 
+  report(misuses);
+  if (misuses.length > 0) return failure;
+
   const prepared = prepare(options, report);
   if (!prepared) return failure;
 
@@ -65,7 +77,7 @@ export function runTuned(
     report([toDiagnostic(finding, "error", code.locate)]);
   const { sanitize, sanitizeScalarOverlap: scalarOverlap, allow } = options;
   const session = prepared.start({
-    ...prepared.hostOf(onOutput),
+    ...prepared.hostOf(onOutput, fileSystem),
     sanitizer:
       sanitize || scalarOverlap
         ? { report: reportFinding, allow, scalarOverlap }

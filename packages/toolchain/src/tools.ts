@@ -1,6 +1,12 @@
 /** The public functions that do not run a program. Bad input gives diagnostics, never an exception. */
 import { type Diagnostic, hasErrors } from "@linx/diagnostics";
 import { writeElf } from "@linx/elf";
+import {
+  accept,
+  assembleSorts,
+  checkSorts,
+  linkSorts,
+} from "./accepted-options.ts";
 import { checkExecutable, checkObjects, linkProgram } from "./build.ts";
 import { fileError, isBinary, readInputs } from "./inputs.ts";
 import { LocatedImage } from "./located-image.ts";
@@ -26,7 +32,10 @@ export interface LinkResult extends CheckResult {
 }
 
 /** Assembles one source file, and checks its blocks. */
-export function assemble(options: AssembleOptions): AssembleResult {
+export function assemble(given: AssembleOptions): AssembleResult {
+  const { options, diagnostics: misuses } = accept(given, assembleSorts);
+  if (misuses.length > 0) return { diagnostics: misuses };
+
   const { file } = options;
   if (isBinary(file.contents)) {
     return {
@@ -54,7 +63,10 @@ export function assemble(options: AssembleOptions): AssembleResult {
 }
 
 /** Links sources and objects into an executable, and checks the whole of it. */
-export function link(options: LinkOptions): LinkResult {
+export function link(given: LinkOptions): LinkResult {
+  const { options, diagnostics: misuses } = accept(given, linkSorts);
+  if (misuses.length > 0) return { diagnostics: misuses };
+
   const problems = checkFormat(options);
   if (problems.length > 0) return { diagnostics: problems };
 
@@ -69,7 +81,10 @@ export function link(options: LinkOptions): LinkResult {
 }
 
 /** Checks sources and objects together, and each executable. Symbols may stay undefined. */
-export function check(options: CheckOptions): CheckResult {
+export function check(given: CheckOptions): CheckResult {
+  const { options, diagnostics: misuses } = accept(given, checkSorts);
+  if (misuses.length > 0) return { diagnostics: misuses };
+
   const inputs = readInputs(options.files, options);
   const ofExecutables = inputs.executables.flatMap(
     (executable) => checkExecutable(executable, options).diagnostics,

@@ -171,3 +171,43 @@ describe("run", () => {
     ).toBe(3);
   });
 });
+
+describe("an option of the wrong sort is a diagnostic", () => {
+  const files = [file];
+
+  it.each([
+    [linx.run, { files, save: { count: null } }, "save"],
+    [linx.run, { files, stdin: 3 }, "stdin"],
+    [linx.run, { files, onDiagnostic: true }, "onDiagnostic"],
+    [linx.run, { files: [{ name: "a.s" }] }, "files"],
+    [linx.link, { files, symbols: { N: 1.5 } }, "symbols"],
+    [linx.link, { files, scripts: file }, "scripts"],
+    [linx.check, { files, allow: "A14" }, "allow"],
+    [linx.check, undefined, "files"],
+    [linx.assemble, { files }, "file"],
+    [linx.disassemble, { file, show: "code" }, "show"],
+  ])("row %#", (tool, options, culprit) => {
+    expect(messages(tool(options))).toEqual([
+      expect.stringMatching(`^option: \`${culprit}\` must be `),
+    ]);
+  });
+
+  it("but null is as good as none", () => {
+    expect(linx.run({ files, lanes: null, load: null }).status).toBe(1);
+  });
+});
+
+it("heeds no option that is not documented for the function", () => {
+  const wrong = {
+    name: "wrong.s",
+    contents: "BSTART.STD RET\nBSTOP\nnonsense",
+  };
+  const illegal = { name: "ret.s", contents: "BSTART.STD RET\nBSTOP" };
+
+  expect(linx.assemble({ file: wrong, isDraft: true })).toEqual(
+    linx.assemble({ file: wrong }),
+  );
+  expect(linx.check({ files: [illegal], check: false }).diagnostics).toEqual([
+    expect.objectContaining({ code: "A17" }),
+  ]);
+});

@@ -6,8 +6,8 @@ import { debug } from "@linx/toolchain/debug";
 import { type Flags, optionsOf, statuses, statusOf } from "../actions.ts";
 import { dataOptionsOf } from "../data-files.ts";
 import type { DebugFlags, Script } from "../debug-flags.ts";
+import { fileSystemOf } from "../environment.ts";
 import { FileError, readBytes } from "../files.ts";
-import { grantDirectory } from "../granted-directory.ts";
 import { Reporter, write } from "../terminal.ts";
 import { CommandError } from "./command-error.ts";
 import { execute } from "./commands.ts";
@@ -58,7 +58,7 @@ function build(
     ...dataOptionsOf(flags),
     arguments: guestArguments,
     stdin: flags.input === undefined ? undefined : readBytes(flags.input),
-    fileSystem: flags.dir === undefined ? undefined : grantDirectory(flags.dir),
+    fileSystem: fileSystemOf(flags),
     isInterrupted: prompt?.isInterrupted,
     onOutput: write,
     onDiagnostic(diagnostic) {

@@ -1,5 +1,5 @@
 /** Runs a list of system calls as a program. Numbers and flags are from Linux's asm-generic headers. */
-import { run } from "../../src/index.ts";
+import { runTuned } from "../../src/run.ts";
 
 // biome-ignore format: a table
 const numbers = {
@@ -74,12 +74,15 @@ function programOf(calls) {
 }
 
 /** Each call is `[name or number, ...arguments]`, and a string stands for its address. */
-export function runCalls(calls, options = {}) {
-  const result = run({
-    files: [{ name: "calls.s", contents: programOf(calls) }],
-    save: { results: { type: "i64" }, buffer: { type: "u8" } },
-    ...options,
-  });
+export function runCalls(calls, { fileSystem, ...options } = {}) {
+  const result = runTuned(
+    {
+      files: [{ name: "calls.s", contents: programOf(calls) }],
+      save: { results: { type: "i64" }, buffer: { type: "u8" } },
+      ...options,
+    },
+    { fileSystem },
+  );
   const { results, buffer } = result.saved;
 
   return {
