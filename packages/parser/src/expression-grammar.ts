@@ -8,6 +8,7 @@
 import type { Span } from "@linx/diagnostics";
 import { EmbeddedActionsParser, type IOrAlt, type IToken } from "chevrotain";
 import { readCharacter, readNumeral } from "./literals.ts";
+import { FirstTokenLookahead } from "./lookahead.ts";
 import { associate, type Link } from "./precedence.ts";
 import { expectations, Refusal } from "./problems.ts";
 import type {
@@ -46,6 +47,7 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
     super(t.vocabulary, {
       maxLookahead: 1,
       skipValidations: !validate,
+      lookaheadStrategy: new FirstTokenLookahead(),
       errorMessageProvider: expectations,
     });
   }
@@ -143,7 +145,8 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
     token: IToken,
     read: (text: string, span: Span) => Result,
   ): Result {
-    return this.ACTION(() => read(token.image, this.spanOf(token)));
+    if (this.RECORDING_PHASE) return {} as Result;
+    return read(token.image, this.spanOf(token));
   }
 
   protected nameOf(token: IToken): Name {

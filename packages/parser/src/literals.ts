@@ -12,6 +12,7 @@ const octal = /^0[0-7]+$/;
 /** Those of C, which headers bring in. They change nothing. */
 const suffix = /u?l{0,2}$/i;
 const labelReference = /^\d+[fb]$/i;
+const zero = "0".charCodeAt(0);
 const largest = 2n ** 64n - 1n;
 
 export function readNumeral(
@@ -19,6 +20,10 @@ export function readNumeral(
   span: Span,
 ): NumberLiteral | NumericLabelReference {
   const { start, end } = span;
+  const small = smallDecimal(text);
+  if (small !== undefined)
+    return { kind: "number", value: BigInt(small), start, end };
+
   const digits = text.replace(suffix, "");
   if (integer.test(digits) || octal.test(digits)) {
     const value = BigInt(octal.test(digits) ? `0o${digits}` : digits);
@@ -35,6 +40,19 @@ export function readNumeral(
   const reason = /^\d+$/.test(text) ? ": a leading 0 means octal" : "";
   const message = `${quote(text)} is not an integer${reason}`;
   throw new Refusal("syntax", message, span);
+}
+
+/** Most numbers are a few plain digits, which need none of the expressions above. */
+function smallDecimal(text: string): number | undefined {
+  if (text.length > 9 || (text.length > 1 && text[0] === "0")) return undefined;
+
+  let value = 0;
+  for (let at = 0; at < text.length; at++) {
+    const digit = text.charCodeAt(at) - zero;
+    if (digit < 0 || digit > 9) return undefined;
+    value = 10 * value + digit;
+  }
+  return value;
 }
 
 export function readLabelNumber(text: string, span: Span): number {

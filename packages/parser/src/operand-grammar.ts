@@ -1,12 +1,12 @@
 /** The grammar of an instruction's operands and of a directive's arguments. */
-import type { IToken } from "chevrotain";
+import type { IOrAlt, IToken } from "chevrotain";
 import { hasSize, type Lookahead, opensList } from "./angles.ts";
 import {
   type Choice,
   choice,
   ExpressionGrammar,
 } from "./expression-grammar.ts";
-import { readString } from "./literals.ts";
+import { readNumeral, readString } from "./literals.ts";
 import { Refusal } from "./problems.ts";
 import type {
   Angles,
@@ -35,6 +35,12 @@ const wordEnds = [
   t.Stray,
 ];
 
+function endsItem({ tokenType }: IToken): boolean {
+  return (
+    tokenType === t.Comma || tokenType === t.End || tokenType === t.RightBracket
+  );
+}
+
 export abstract class OperandGrammar extends ExpressionGrammar {
   #isAfterArrow = false;
   readonly #ahead: Lookahead = (distance) => this.LA(distance);
@@ -46,45 +52,61 @@ export abstract class OperandGrammar extends ExpressionGrammar {
 
     const operands: Operand[] = [];
     this.MANY(() => {
-      this.OPTION(() => this.CONSUME(t.Comma));
-      operands.push(this.SUBRULE(this.operand));
+      this.OPTION(this.#comma);
+      operands.push(this.OR1(this.#operands));
     });
     return operands;
   }
 
-  private readonly operand = this.RULE("operand", (): Operand => {
-    return this.OR(this.#operands);
-  });
+  readonly #comma = (): IToken => this.CONSUME(t.Comma);
+  readonly #isAlone = (): boolean => endsItem(this.LA_FAST(2));
+
+  /** Most operands are one token, which need not pass through the rules of expressions. */
+  readonly #alone: IOrAlt<Operand>[] = [
+    {
+      GATE: this.#isAlone,
+      ALT: () => this.nameOf(this.CONSUME4(t.Identifier)),
+    },
+    {
+      GATE: this.#isAlone,
+      ALT: () => this.literal(this.CONSUME4(t.Numeral), readNumeral),
+    },
+  ];
 
   readonly #operands: Choice<Operand> = {
     ERR_MSG: "an operand",
     DEF: [
+      ...this.#alone,
       {
         GATE: () => hasSize(this.#ahead, this.#isAfterArrow),
         ALT: () => this.SUBRULE(this.sized),
       },
       { ALT: () => this.SUBRULE(this.item) },
       { ALT: () => this.SUBRULE(this.destination) },
-      { ALT: () => this.#brackets() },
+      { ALT: () => this.SUBRULE(this.brackets) },
       { ALT: () => this.SUBRULE(this.angles) },
     ],
   };
 
   private readonly destination = this.RULE("destination", (): Operand => {
-    const start = this.startOf(this.CONSUME(t.Arrow));
+    this.CONSUME(t.Arrow);
     this.#isAfterArrow = true;
-    return { ...this.OR(this.#destinations), start };
+    return this.OR(this.#destinations);
   });
 
   readonly #destinations: Choice<Operand> = choice<Operand>(
     "a name",
     () => this.#register(),
-    () => ({ ...this.#brackets(), kind: "destinations" }),
+    () => {
+      const start = this.startOf(this.LA(0));
+      const { items, end } = this.SUBRULE(this.brackets);
+      return { kind: "destinations", items, start, end };
+    },
   );
 
   #register(): Destination {
+    const start = this.startOf(this.LA(0));
     const register = this.nameOf(this.CONSUME(t.PlainName));
-    const { start } = register;
     const sized = this.OPTION1((): Destination => {
       const { size, end } = this.#size();
       return { kind: "destination", register, size, start, end };
@@ -127,16 +149,21 @@ export abstract class OperandGrammar extends ExpressionGrammar {
     return labelled ?? first;
   });
 
-  #brackets(): Brackets {
+  private readonly brackets = this.RULE("brackets", (): Brackets => {
     const start = this.startOf(this.CONSUME(t.LeftBracket));
     const items: Operand[] = [];
     this.MANY(() => {
-      this.OPTION2(() => this.CONSUME(t.Comma));
-      items.push(this.SUBRULE1(this.item));
+      this.OPTION(this.#comma);
+      items.push(this.OR(this.#items));
     });
     const end = this.endOf(this.CONSUME(t.RightBracket));
     return { kind: "brackets", items, start, end };
-  }
+  });
+
+  readonly #items: Choice<Operand> = {
+    ERR_MSG: "an expression",
+    DEF: [...this.#alone, { ALT: () => this.SUBRULE(this.item) }],
+  };
 
   /** An expression, which must be a name if `~`, `!` or `=` follows. */
   private readonly item = this.RULE("item", (): Operand => {

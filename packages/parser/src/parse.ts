@@ -56,9 +56,9 @@ export class Parser {
     for (let length = chunkLength; ; length = 2 * (this.#chunkEnd - start)) {
       this.#chunkStart = start;
       this.#chunkEnd = endOfLine(text, start + length);
-      const { tokens } = lexer.tokenize(
-        `${text.slice(start, this.#chunkEnd)}\n`,
-      );
+      // Joining copies, and a string of its own is the quickest to read.
+      const chunk = [text.slice(start, this.#chunkEnd), ""].join("\n");
+      const { tokens } = lexer.tokenize(chunk);
 
       // A comment may close beyond the chunk.
       const isCut = tokens.at(-1)?.tokenType === OpenComment;

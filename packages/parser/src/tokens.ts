@@ -1,20 +1,22 @@
 import { createToken, Lexer, type TokenType } from "chevrotain";
+import { exactly, type Pattern, word } from "./patterns.ts";
 
 /** `label` is what a message calls the token when it is missing. */
 function token(
   name: string,
   label: string,
-  pattern: RegExp | string,
+  pattern: RegExp | Pattern,
   ...categories: TokenType[]
 ): TokenType {
-  return createToken({ name, label, pattern, categories });
+  const matching = pattern instanceof RegExp ? { pattern } : pattern;
+  return createToken({ name, label, categories, ...matching });
 }
 
 function mark(text: string, ...categories: TokenType[]): TokenType {
-  return token(text, `\`${text}\``, text, ...categories);
+  return token(text, `\`${text}\``, exactly(text), ...categories);
 }
 
-function skipped(name: string, pattern: RegExp): TokenType {
+function skipped(name: string, pattern: RegExp | string): TokenType {
   return createToken({ name, pattern, group: Lexer.SKIPPED });
 }
 
@@ -24,20 +26,25 @@ export const Prefix = token("Prefix", "an operator", Lexer.NA);
 export const Sigil = token("Sigil", "`@` or `%`", Lexer.NA);
 export const Size = token("Size", "a size", Lexer.NA);
 
-export const End = token("End", "the end of the statement", /\r\n?|[\n;]/);
+export const End = token("End", "the end of the statement", word(/[\r\n;]/));
 
 /** After the name of a queue, `#` and a digit do not start a comment. */
 export const PlainName = token(
   "PlainName",
   "a name",
-  /(?:v?[tumn]|d)#\d[\w.]*|[a-z_$][\w.$]*/i,
+  word(/[a-z_$]/i, /[\w.$]/, /(?:v?[tumn]|d)#\d[\w.]*/iy),
   Identifier,
   Size,
 );
-export const DotName = token("DotName", "a name", /\.[\w.$]*/, Identifier);
+export const DotName = token(
+  "DotName",
+  "a name",
+  word(/\./, /[\w.$]/),
+  Identifier,
+);
 
 /** Takes in all that clings to a digit, so that `12ab` is one bad number. */
-export const Numeral = token("Numeral", "a number", /\d[\w.]*/, Size);
+export const Numeral = token("Numeral", "a number", word(/\d/, /[\w.]/), Size);
 export const Character = token(
   "Character",
   "a character",
@@ -82,7 +89,9 @@ export const Stray = token(
 
 /** The first that matches wins. */
 export const vocabulary: TokenType[] = [
-  skipped("Space", /[ \t\f\v\ufeff]+/),
+  skipped("Space", " "),
+  skipped("Tab", "\t"),
+  skipped("OtherSpace", /[\f\v\ufeff]/),
   skipped("LineComment", /(?:#|\/\/)[^\r\n]*/),
   skipped("BlockComment", /\/\*[\s\S]*?\*\//),
   OpenComment,

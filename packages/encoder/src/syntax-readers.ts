@@ -1,0 +1,130 @@
+/**
+ * Turns a form's syntax into a function that reads a statement's operands into
+ * bits. This is done once for each form that a source uses, so that no statement
+ * pays for looking into the syntax or the layout.
+ */
+import type { Form, Syntax } from "@linx/isa";
+import { operandReader } from "./operand-readers.ts";
+import { Patch } from "./patch.ts";
+import type { Progress, Reader, Reading } from "./reading.ts";
+
+/** `explains` keeps the choices that are there only to be refused. */
+export function readerOf(form: Form, explains: boolean): Reader {
+  function compile(syntax: Syntax): Reader {
+    switch (syntax.kind) {
+      case "sequence":
+        return sequence(flatten(syntax.items).map(compile));
+      case "brackets":
+        return inBrackets(whole(flatten(syntax.items).map(compile)));
+      case "anyOrder": {
+        const readers = syntax.items.map(compile);
+        return (reading) => readInAnyOrder(readers, reading);
+      }
+      case "choice": {
+        const items = syntax.items.filter(
+          (item) => explains || !isRefused(item),
+        );
+        return longest(items.map(compile));
+      }
+      case "implied": {
+        const patch = new Patch(form.layout, syntax.values);
+        return (reading) => {
+          patch.applyTo(reading);
+          return true;
+        };
+      }
+      case "refusal":
+        return ({ failures, operands, next, end }) => {
+          failures?.refuse(operands[next - 1] ?? end, syntax);
+          return false;
+        };
+      default:
+        return operandReader(form, syntax);
+    }
+  }
+
+  return whole(flatten([form.syntax]).map(compile));
+}
+
+function flatten(items: readonly Syntax[]): Syntax[] {
+  return items.flatMap((item) =>
+    item.kind === "sequence" ? flatten(item.items) : item,
+  );
+}
+
+function isRefused(syntax: Syntax): boolean {
+  return flatten([syntax]).some(({ kind }) => kind === "refusal");
+}
+
+function readAll(readers: readonly Reader[], reading: Reading): boolean {
+  for (const read of readers) {
+    if (!read(reading)) return false;
+  }
+  return true;
+}
+
+function sequence(readers: readonly Reader[]): Reader {
+  const [first] = readers;
+  if (first && readers.length === 1) return first;
+  return (reading) => readAll(readers, reading);
+}
+
+/** A sequence after which no operand may be left. */
+function whole(readers: readonly Reader[]): Reader {
+  return (reading) => {
+    if (!readAll(readers, reading)) return false;
+
+    const { operands, next } = reading;
+    return next === operands.length || reading.expect(operands[next]);
+  };
+}
+
+function inBrackets(read: Reader): Reader {
+  return (reading) => {
+    const operand = reading.take();
+    if (operand?.kind !== "brackets") return reading.expect(operand, "`[`");
+
+    const { list, operands, next } = reading;
+    reading.list = operand;
+    reading.operands = operand.items;
+    reading.next = 0;
+    const isRead = read(reading);
+
+    reading.list = list;
+    reading.operands = operands;
+    reading.next = next;
+    return isRead;
+  };
+}
+
+/** Of those that take equally many operands, the first wins. */
+function longest(readers: readonly Reader[]): Reader {
+  const [first] = readers;
+  if (first && readers.length === 1) return first;
+
+  return (reading) => {
+    const start = reading.save();
+    let best: Progress | undefined;
+    for (const read of readers) {
+      if (read(reading) && reading.next > (best?.next ?? -1))
+        best = reading.save();
+      reading.restore(start);
+    }
+
+    if (best) reading.restore(best);
+    return best !== undefined;
+  };
+}
+
+/** Those that take an operand go first. Those left over then take their defaults. */
+function readInAnyOrder(readers: readonly Reader[], reading: Reading): boolean {
+  const start = reading.save();
+  for (const read of readers) {
+    if (read(reading) && reading.next > start.next) {
+      const others = readers.filter((other) => other !== read);
+      return readInAnyOrder(others, reading);
+    }
+    reading.restore(start);
+  }
+  return readAll(readers, reading);
+}
