@@ -55,8 +55,8 @@ export function assemble(
   const object = buildObject(assembly, output, evaluator);
   if (!assembly.problems.isEmpty && !options.isDraft) return failure(assembly);
 
-  const { sections, sourceMap, sources } = assembly;
-  const finders = sections.all().map((each) => sourceMap.finder(each));
+  const { sections, sources } = assembly;
+  const finders = sections.all().map((each) => each.sourceMap.finder());
   return {
     object,
     locate: locator(object, finders, sources),
@@ -123,11 +123,8 @@ function fillIn(
     problems.add(padding.write(output.bytesOf(padding.place.section)));
   for (const datum of data) problems.add(finishDatum(datum, evaluator, output));
   for (const number of numbers) problems.add(number.finish(evaluator, output));
-  for (const instruction of instructions) {
-    const problem = instruction.finish(evaluator, output);
-    if (problem) instruction.writeBlank(output);
-    problems.add(problem);
-  }
+  for (const instruction of instructions)
+    problems.add(instruction.finish(evaluator, output));
   for (const relocation of relocations)
     problems.add(finishRelocation(relocation, evaluator, output));
   return output;

@@ -1,7 +1,13 @@
 import type { SourceFile, Span } from "@linx/diagnostics";
-import { type DialectName, defaultDialect } from "@linx/isa";
+import {
+  type DialectName,
+  defaultDialect,
+  type InstructionSet,
+  instructionSet,
+} from "@linx/isa";
 import type { Expression } from "@linx/parser";
 import { AllowanceList } from "./allowances.ts";
+import { wrap } from "./arithmetic.ts";
 import { Compressor } from "./compressor.ts";
 import type { Datum } from "./data.ts";
 import { Locations } from "./debug/locations.ts";
@@ -18,7 +24,6 @@ import { ProblemList, Refusal } from "./problems.ts";
 import type { Run, SectionBuilder } from "./section-builder.ts";
 import { SectionTable } from "./section-table.ts";
 import { SharedCodeWatch } from "./shared-codes.ts";
-import { SourceMap } from "./source-map.ts";
 import { IncludeCache } from "./sources/include-cache.ts";
 import { SourceTable } from "./sources/source-table.ts";
 import { SymbolTable } from "./symbol-table.ts";
@@ -30,7 +35,6 @@ export class Assembly {
   readonly allowances = new AllowanceList(this.problems);
   readonly sections = new SectionTable();
   readonly sharedCodes = new SharedCodeWatch();
-  readonly sourceMap = new SourceMap();
   readonly symbols: SymbolTable;
   readonly options: AssembleOptions;
   readonly listing: Listing | undefined;
@@ -57,6 +61,7 @@ export class Assembly {
   readonly locations = new Locations();
   dialect: DialectName;
   hasInstructions = false;
+  #isa: InstructionSet | undefined;
 
   constructor(source: SourceFile, options: AssembleOptions) {
     this.options = options;
@@ -69,6 +74,12 @@ export class Assembly {
     this.includes = new IncludeCache(options.include);
     this.macros = new MacroTable(this.sources);
     this.frame = new Frame(this.sources.main);
+  }
+
+  get isa(): InstructionSet {
+    if (this.#isa?.dialect.name !== this.dialect)
+      this.#isa = instructionSet(this.dialect);
+    return this.#isa;
   }
 
   get section(): SectionBuilder {
@@ -85,7 +96,7 @@ export class Assembly {
     if (content === "data") this.allowances.abandon();
     if (content === "data") this.compressor?.interrupt(section);
     if (content) section.expect(content, span);
-    if (section.header.flags.execute) this.sourceMap.add(section.here(), span);
+    if (section.header.flags.execute) section.sourceMap.add(span);
   }
 
   bind(expression: Expression): Term {
@@ -99,6 +110,7 @@ export class Assembly {
 
   /** The value of an expression, if it is a number that is known by now. */
   readonly constant = (expression: Expression): bigint | undefined => {
+    if (expression.kind === "number") return wrap(expression.value);
     return constantOf(this.evaluate(this.bind(expression)));
   };
 }

@@ -70,7 +70,8 @@ export function placeOf({
   const offset = Number(addend);
   if (!plus?.place || minus || modifier || Math.abs(offset) > 2 ** 32)
     return undefined;
-  return { ...plus.place, offset: plus.place.offset + offset };
+  const { section, stretches } = plus.place;
+  return { section, offset: plus.place.offset + offset, stretches };
 }
 
 /** Remembers the values of symbols, so it serves for one layout only. */
@@ -252,7 +253,8 @@ export class Evaluator {
   #modified({ modifier, operand }: ModifiedTerm): Result {
     const value = this.evaluate(operand);
     if (isProblem(value)) return value;
-    if (!value.modifier) return { ...value, modifier };
+    const { addend, plus, minus } = value;
+    if (!value.modifier) return { addend, plus, minus, modifier };
 
     const message = `\`${modifier}\` and \`${value.modifier}\` cannot be combined`;
     return { code: "expression", message, span: operand };

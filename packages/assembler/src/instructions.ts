@@ -1,13 +1,14 @@
 import {
-  encode,
+  blankOf,
   expand,
+  instructionOf,
   type Match,
   type Mismatch,
   match,
   type Piece,
   shorten,
 } from "@linx/encoder";
-import { instructionSet, scalarNameOf, storeBits } from "@linx/isa";
+import { classOf, scalarNameOf, storeBits } from "@linx/isa";
 import type { InstructionStatement } from "@linx/parser";
 import type { Assembly } from "./assembly.ts";
 import { PendingInstruction } from "./pending-instruction.ts";
@@ -17,7 +18,8 @@ import type { Term } from "./terms.ts";
 interface Part {
   readonly statement: Piece;
   readonly matched: Match;
-  readonly terms: readonly Term[];
+  /** One for each pending operand, if there are any. */
+  readonly terms: readonly Term[] | undefined;
 }
 
 /** Encodes an instruction at once if it can, and leaves it pending if not. */
@@ -25,15 +27,15 @@ export function readInstruction(
   statement: InstructionStatement,
   assembly: Assembly,
 ): void {
+  const { section } = assembly;
   assembly.hasInstructions = true;
-  assembly.allowances.attach(assembly.section);
-  if (!assembly.section.hasBytes) {
-    const message = `\`${assembly.section.header.name}\` takes no room in the file, so it cannot hold instructions`;
+  assembly.allowances.attach(section);
+  if (!section.hasBytes) {
+    const message = `\`${section.header.name}\` takes no room in the file, so it cannot hold instructions`;
     throw new Refusal({ code: "section", message, span: statement });
   }
 
-  const isa = instructionSet(assembly.dialect);
-  const expansion = expand(isa, statement, assembly.constant);
+  const expansion = expand(assembly.isa, statement, assembly.constant);
   if (!expansion.ok) throw new Refusal(expansion);
 
   // All are matched before any is placed, so `.` is the start of the statement.
@@ -42,21 +44,18 @@ export function readInstruction(
 }
 
 function matchPart(written: Piece, assembly: Assembly): Part {
-  const { compressor, constant, section } = assembly;
-  const isa = instructionSet(assembly.dialect);
+  const { isa, compressor, constant, section } = assembly;
   const found = match(isa, written, constant);
   if (!found.ok) throw new Refusal(withMacroNames(found, assembly));
 
-  const asWritten = { statement: written, matched: found };
-  const { statement, matched } = compressor?.admits(found, section)
-    ? shorten(isa, asWritten, constant)
-    : asWritten;
+  const shortened =
+    compressor?.admits(found, section) &&
+    shorten(isa, { statement: written, matched: found }, constant);
+  const statement = shortened ? shortened.statement : written;
+  const matched = shortened ? shortened.matched : found;
 
-  const scalarName = scalarNameOf({
-    form: matched.form,
-    fields: matched.fields,
-    address: 0,
-  });
+  const scalarName =
+    classOf(matched.form) === "lane" && scalarNameOf(instructionOf(matched));
   if (scalarName) {
     assembly.problems.warn({
       code: "runs-once",
@@ -67,9 +66,11 @@ function matchPart(written: Piece, assembly: Assembly): Part {
     });
   }
 
-  const terms = matched.pending.map(({ expression }) =>
-    assembly.bind(expression),
-  );
+  const { pending } = matched;
+  const terms =
+    pending.length > 0
+      ? pending.map(({ expression }) => assembly.bind(expression))
+      : undefined;
   return { statement, matched, terms };
 }
 
@@ -84,27 +85,20 @@ function withMacroNames(mismatch: Mismatch, { macros }: Assembly): Mismatch {
 
 function place({ statement, matched, terms }: Part, assembly: Assembly): void {
   const { section, sharedCodes } = assembly;
-  const { form, fields } = matched;
+  const { form } = matched;
   const { size } = form.layout;
   assembly.begin("code", size, statement);
-  if (statement.sides)
-    assembly.sourceMap.addSides(section.here(), statement.sides);
+  if (statement.sides) section.sourceMap.addSides(statement.sides);
   sharedCodes.follow(section, form.role);
 
-  if (terms.length === 0) {
+  if (!terms) {
     const offset = section.reserve(size);
-    storeBits(section.buffer, offset, size, encode(form, fields));
+    storeBits(section.buffer, offset, size, matched);
     return;
   }
 
-  const isa = instructionSet(assembly.dialect);
-  const pending = new PendingInstruction(
-    isa,
-    statement,
-    matched,
-    terms,
-    section.here(),
-  );
+  const blank = blankOf(assembly.isa, statement, matched);
+  const pending = new PendingInstruction(statement, blank, terms, section);
   assembly.instructions.push(pending);
   sharedCodes.watch(section, pending);
 

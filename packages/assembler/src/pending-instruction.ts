@@ -1,9 +1,8 @@
-import { encode, type Match, match, type Piece, resolve } from "@linx/encoder";
+import type { Blank, Piece, Slot } from "@linx/encoder";
 import {
   classOf,
   type Form,
   type Immediate,
-  type InstructionSet,
   type RelocationType,
   relocations,
   storeBits,
@@ -16,15 +15,18 @@ import {
 } from "./evaluator.ts";
 import type { Output } from "./output.ts";
 import type { Problem } from "./problems.ts";
-import { offsetOf, type Place, type Stretch } from "./section-builder.ts";
+import {
+  offsetOf,
+  type Place,
+  type SectionBuilder,
+  type Stretch,
+} from "./section-builder.ts";
+import type { SourceSymbol } from "./symbol-table.ts";
 import { isLiteral, type Term } from "./terms.ts";
-
-/** The 8-byte forms are used only where the source asks for them. */
-const maxGrownSize = 6;
 
 /** What goes into a field: a number now, or a relocation for the linker. */
 type Filling =
-  | { readonly kind: "number"; readonly value: bigint }
+  | { readonly kind: "number"; readonly value: number | bigint }
   | {
       readonly kind: "relocation";
       readonly type: RelocationType;
@@ -32,31 +34,40 @@ type Filling =
     }
   | { readonly kind: "problem"; readonly problem: Problem };
 
-/** An instruction that cannot be encoded until the sections are laid out. */
-export class PendingInstruction implements Stretch {
-  readonly #isa: InstructionSet;
-  readonly #statement: Piece;
-  readonly #place: Place;
-  /** One for each of the match's pending operands. */
-  readonly #terms: readonly Term[];
-  #match: Match;
+/**
+ * An instruction that cannot be encoded until the sections are laid out. Every
+ * branch is one, so it keeps little of its statement, and is its own place.
+ */
+export class PendingInstruction implements Stretch, Place {
+  readonly section: SectionBuilder;
+  readonly offset: number;
+  readonly stretches: number;
 
+  /** One for each slot of the blank. */
+  readonly #terms: readonly Term[];
+  readonly #check: Piece["check"];
+  readonly #isOfPseudo: Piece["isOfPseudo"];
+  #blank: Blank;
+
+  /** It comes next in `section`. */
   constructor(
-    isa: InstructionSet,
-    statement: Piece,
-    matched: Match,
+    { check, isOfPseudo }: Piece,
+    blank: Blank,
     terms: readonly Term[],
-    place: Place,
+    section: SectionBuilder,
   ) {
-    this.#isa = isa;
-    this.#statement = statement;
-    this.#match = matched;
+    const { offset, stretches } = section.here();
+    this.section = section;
+    this.offset = offset;
+    this.stretches = stretches;
     this.#terms = terms;
-    this.#place = place;
+    this.#check = check;
+    this.#isOfPseudo = isOfPseudo;
+    this.#blank = blank;
   }
 
   get form(): Form {
-    return this.#match.form;
+    return this.#blank.form;
   }
 
   sizeAt(): number {
@@ -64,48 +75,34 @@ export class PendingInstruction implements Stretch {
   }
 
   get canGrow(): boolean {
-    return Boolean(this.form.wider);
+    return this.#blank.wider !== undefined;
   }
 
-  /** Takes the next longer form, and tells whether there was one. */
-  grow(): boolean {
-    const name = this.form.wider;
-    if (!name) return false;
-
-    // The only number in an instruction that grows is its target.
-    const mnemonic = { ...this.#statement.mnemonic, name };
-    const wider = match(
-      this.#isa,
-      { ...this.#statement, mnemonic },
-      () => undefined,
-    );
-    if (!wider.ok || wider.form.layout.size > maxGrownSize) return false;
-
-    this.#match = wider;
-    return true;
+  /** Takes the next longer form. */
+  grow(): void {
+    this.#blank = this.#blank.wider ?? this.#blank;
   }
 
   /** Whether the target is left to the linker, or is not `margin` bytes within reach. */
   fallsShort(evaluator: Evaluator, margin: bigint): boolean {
-    const { form, fields, pending } = this.#match;
-    return pending.some(({ operand, expression }, index) => {
-      const filling = this.#filling(operand, index, evaluator);
+    return this.#blank.slots.some((slot, index) => {
+      const filling = this.#filling(slot, index, evaluator);
       if (filling.kind !== "number") return filling.kind === "relocation";
 
-      const distance = filling.value + (filling.value < 0n ? -margin : margin);
-      return !resolve(form, operand, distance, fields, expression).ok;
+      const { value } = filling;
+      if (!margin) return !slot.fit(value);
+      return !slot.fit(BigInt(value) + (value < 0 ? -margin : margin));
     });
   }
 
   /** A target that the source gives in bytes of code, which holds only for the lengths as written. */
   countedTarget(evaluator: Evaluator): Term | undefined {
-    const { form, pending } = this.#match;
-    if (this.#statement.isOfPseudo || classOf(form) === "branch")
-      return undefined;
+    const { form, slots } = this.#blank;
+    if (this.#isOfPseudo || classOf(form) === "branch") return undefined;
 
     return this.#terms.find((term, index) => {
       const value = evaluator.evaluate(term);
-      if (!pending[index]?.operand.relative || isProblem(value)) return false;
+      if (!slots[index]?.operand.relative || isProblem(value)) return false;
 
       const isInCode = value.plus?.place?.section.header.flags.execute;
       const isControl = form.role.kind !== "operation";
@@ -115,43 +112,49 @@ export class PendingInstruction implements Stretch {
     });
   }
 
+  /** With a problem, it is written without its values, so that a draft still decodes. */
   finish(evaluator: Evaluator, output: Output): Problem | undefined {
-    const place = this.#place;
-    const { form, pending } = this.#match;
-    let { fields } = this.#match;
+    const blank = this.#blank;
+    const bits = { low: blank.low, high: blank.high };
+    let problem: Problem | undefined;
 
-    for (const [index, { operand, expression }] of pending.entries()) {
-      const filling = this.#filling(operand, index, evaluator);
-      if (filling.kind === "problem") return filling.problem;
+    for (let index = 0; index < blank.slots.length && !problem; index++) {
+      const slot = blank.slots[index] as Slot;
+      const filling = this.#filling(slot, index, evaluator);
 
-      if (filling.kind === "relocation") {
-        const { plus: target, addend } = filling.value;
-        output.references.push({ place, type: filling.type, target, addend });
-        continue;
+      if (filling.kind === "problem") {
+        problem = filling.problem;
+      } else if (filling.kind === "relocation") {
+        const { type, value } = filling;
+        const { plus: target, addend } = value;
+        output.references.push({ place: this, type, target, addend });
+      } else {
+        const { value } = filling;
+        problem = this.#check?.(BigInt(value));
+        if (!problem && !slot.fit(value, bits))
+          problem = slot.misfit(value, this.#terms[index] as Term);
       }
-
-      const resolution =
-        this.#statement.check?.(filling.value) ??
-        resolve(form, operand, filling.value, fields, expression);
-      if (!resolution.ok) return resolution;
-      fields = resolution.fields;
     }
 
-    const bytes = output.bytesOf(place.section);
-    storeBits(bytes, offsetOf(place), form.layout.size, encode(form, fields));
-    return undefined;
+    const bytes = output.bytesOf(this.section);
+    storeBits(bytes, offsetOf(this), this.sizeAt(), problem ? blank : bits);
+    return problem;
   }
 
-  /** Without the values that it waited for, so that a draft still decodes. */
-  writeBlank(output: Output): void {
-    const { form, fields } = this.#match;
-    const bytes = output.bytesOf(this.#place.section);
-    const bits = encode(form, fields);
-    storeBits(bytes, offsetOf(this.#place), form.layout.size, bits);
-  }
-
-  #filling(operand: Immediate, index: number, evaluator: Evaluator): Filling {
+  #filling({ operand }: Slot, index: number, evaluator: Evaluator): Filling {
     const term = this.#terms[index] as Term;
+
+    // Most targets are a bare label, which needs no evaluating.
+    if (term.kind === "symbol" && operand.relocations?.[""]) {
+      const { symbol } = term;
+      const { definition } = symbol;
+      if (
+        definition?.kind === "place" &&
+        this.#measures(operand, symbol, definition.place)
+      )
+        return { kind: "number", value: this.#distanceTo(definition.place) };
+    }
+
     const value = evaluator.evaluate(term);
     if (isProblem(value)) return { kind: "problem", problem: value };
 
@@ -171,16 +174,24 @@ export class PendingInstruction implements Stretch {
       };
     }
 
-    // The linker may put another definition in place of a weak one.
-    if (
-      operand.relative &&
-      plus?.place?.section === this.#place.section &&
-      plus.symbol.binding !== "weak"
-    ) {
-      const distance = offsetOf(plus.place) - offsetOf(this.#place);
-      return { kind: "number", value: BigInt(distance) + addend };
+    if (plus?.place && this.#measures(operand, plus.symbol, plus.place)) {
+      const distance = BigInt(this.#distanceTo(plus.place));
+      return { kind: "number", value: distance + addend };
     }
     return { kind: "relocation", type: relocations[name], value };
+  }
+
+  /** Whether the operand is a distance that is known here. The linker may replace a weak symbol. */
+  #measures(operand: Immediate, symbol: SourceSymbol, place: Place): boolean {
+    return (
+      operand.relative === true &&
+      place.section === this.section &&
+      symbol.binding !== "weak"
+    );
+  }
+
+  #distanceTo(place: Place): number {
+    return offsetOf(place) - offsetOf(this);
   }
 }
 

@@ -17,29 +17,25 @@ const exactRounds = 32;
 interface Growable {
   readonly canGrow: boolean;
   fallsShort(evaluator: Evaluator, margin: bigint): boolean;
-  /** Tells whether it did. */
-  grow(): boolean;
+  grow(): void;
 }
 
 export function relax({ sections, instructions, numbers }: Assembly): void {
-  const growable = new Set<Growable>(
-    [...instructions, ...numbers].filter(({ canGrow }) => canGrow),
-  );
+  let growable = [...instructions, ...numbers].filter(({ canGrow }) => canGrow);
 
   for (let round = 1; ; round++) {
     for (const section of sections.all()) section.layOut();
 
     const evaluator = new Evaluator("laid out");
     const shortBy = (margin: bigint): Growable[] =>
-      [...growable].filter((each) => each.fallsShort(evaluator, margin));
+      growable.filter((each) => each.fallsShort(evaluator, margin));
 
     const short = shortBy(0n);
     if (short.length === 0) return;
 
     const close =
       round > exactRounds ? shortBy(1n << BigInt(round - exactRounds)) : [];
-    for (const each of new Set([...short, ...close])) {
-      if (!each.grow() || !each.canGrow) growable.delete(each);
-    }
+    for (const each of new Set([...short, ...close])) each.grow();
+    growable = growable.filter(({ canGrow }) => canGrow);
   }
 }

@@ -8,6 +8,7 @@
  */
 import type { Span } from "@linx/diagnostics";
 import type { Section } from "@linx/elf";
+import { SourceMap } from "./source-map.ts";
 
 export type SectionHeader = Pick<
   Section,
@@ -38,12 +39,16 @@ export class SectionBuilder {
   /** The directive that made it, if one did. */
   readonly declaration: Span | undefined;
   readonly runs: Run[] = [];
+  /** Is kept for code only. */
+  readonly sourceMap = new SourceMap(this);
   alignment: number;
 
   #buffer = new Uint8Array(0);
   #length = 0;
 
-  readonly #stretches: { stretch: Stretch; offset: number }[] = [];
+  readonly #stretches: Stretch[] = [];
+  /** Where each stands in the buffer. */
+  readonly #stretchOffsets: number[] = [];
   /** The total size of the first n stretches, at index n. */
   readonly #shifts = [0];
   /** How many of the first stretches already have their final size. */
@@ -110,14 +115,16 @@ export class SectionBuilder {
     if (!grows && this.#settled === this.#stretches.length) this.#settled++;
 
     const { size } = this;
-    this.#stretches.push({ stretch, offset: this.#length });
+    this.#stretches.push(stretch);
+    this.#stretchOffsets.push(this.#length);
     this.#shifts.push(size - this.#length + stretch.sizeAt(size));
   }
 
   /** Brings every offset up to date with the sizes of the stretches. */
   layOut(): void {
     let shift = 0;
-    this.#stretches.forEach(({ stretch, offset }, index) => {
+    this.#stretches.forEach((stretch, index) => {
+      const offset = this.#stretchOffsets[index] ?? 0;
       shift += stretch.sizeAt(offset + shift);
       this.#shifts[index + 1] = shift;
     });
@@ -130,7 +137,7 @@ export class SectionBuilder {
     const bytes = new Uint8Array(this.size);
     let start = 0;
     this.#shifts.forEach((shift, index) => {
-      const end = this.#stretches[index]?.offset ?? this.#length;
+      const end = this.#stretchOffsets[index] ?? this.#length;
       bytes.set(this.#buffer.subarray(start, end), start + shift);
       start = end;
     });

@@ -39,8 +39,7 @@ export class SharedCodeWatch {
       sharedCodeOf(header) === "CALL" ? isSetret && !isInterrupted : !isSetret;
     if (isTruthful) return;
 
-    let hasGrown = true;
-    while (hasGrown && sharedCodeOf(header)) hasGrown = header.grow();
+    while (header.canGrow && sharedCodeOf(header)) header.grow();
   }
 
   finish(): void {

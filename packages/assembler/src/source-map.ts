@@ -1,62 +1,81 @@
-/** Which statement made each byte of the code sections. */
+/** Which statement made each byte of a code section. */
 import { lastAtOrBefore, type Span } from "@linx/diagnostics";
 import { type Side, sideBytes } from "@linx/isa";
-import type { Place, SectionBuilder } from "./section-builder.ts";
+import type { SectionBuilder } from "./section-builder.ts";
 
 export type SpanFinder = (offset: number) => Span | undefined;
 
 export class SourceMap {
-  /** Four numbers a statement, where an object would take several times the room. */
-  readonly #records = new Map<SectionBuilder, number[]>();
+  readonly #section: SectionBuilder;
 
-  add({ section, offset, stretches }: Place, { start, end }: Span): void {
-    const records = this.#records.get(section);
-    if (records) records.push(offset, stretches, start, end);
-    else this.#records.set(section, [offset, stretches, start, end]);
+  // A row for each statement, where an object would take several times the room.
+  #offsets: Uint32Array = none;
+  #stretches: Uint32Array = none;
+  #starts: Uint32Array = none;
+  #ends: Uint32Array = none;
+  #rows = 0;
+
+  constructor(section: SectionBuilder) {
+    this.#section = section;
   }
 
-  /** For the descriptor that was added last, which starts at `place`. */
-  addSides(place: Place, sides: Readonly<Record<Side, Span>>): void {
+  /** For what comes next in the section, from its byte `from` on. */
+  add({ start, end }: Span, from = 0): void {
+    const row = this.#rows++;
+    if (row === this.#offsets.length) {
+      this.#offsets = doubled(this.#offsets);
+      this.#stretches = doubled(this.#stretches);
+      this.#starts = doubled(this.#starts);
+      this.#ends = doubled(this.#ends);
+    }
+
+    const { offset, stretches } = this.#section.here();
+    this.#offsets[row] = offset + from;
+    this.#stretches[row] = stretches;
+    this.#starts[row] = start;
+    this.#ends[row] = end;
+  }
+
+  /** For the descriptor that was added last. */
+  addSides(sides: Readonly<Record<Side, Span>>): void {
     for (const side of ["inputs", "output"] as const)
-      this.add(
-        { ...place, offset: place.offset + sideBytes[side] },
-        sides[side],
-      );
+      this.add(sides[side], sideBytes[side]);
   }
 
-  /** Those that made any bytes of a section that has been laid out, in order. */
-  *statementsOf(
-    section: SectionBuilder,
-  ): Generator<{ offset: number; span: Span }> {
-    const records = this.#records.get(section) ?? [];
-    const offsetAt = (at: number): number => {
-      const [offset, stretches = 0] = records.slice(at, at + 2);
-      return offset === undefined
-        ? section.size
-        : section.offsetOf({ offset, stretches });
-    };
-
-    for (let at = 0; at < records.length; at += 4) {
-      const [start = 0, end = 0] = records.slice(at + 2, at + 4);
-      const offset = offsetAt(at);
-      if (offset < offsetAt(at + 4)) yield { offset, span: { start, end } };
+  /** Those that made any bytes, in order, once the section is laid out. */
+  *statements(): Generator<{ offset: number; span: Span }> {
+    const offsets = this.#laidOut();
+    for (const [row, offset] of offsets.entries()) {
+      const span = { start: this.#starts[row] ?? 0, end: this.#ends[row] ?? 0 };
+      if (offset < (offsets[row + 1] ?? this.#section.size))
+        yield { offset, span };
     }
   }
 
-  /** For a section that has been laid out. */
-  finder(section: SectionBuilder): SpanFinder {
-    const records = this.#records.get(section) ?? [];
-    const column = (index: number): Uint32Array =>
-      new Uint32Array(records.length / 4).map(
-        (_, row) => records[4 * row + index] ?? 0,
-      );
-
-    const stretches = column(1);
-    const offsets = column(0).map((offset, row) =>
-      section.offsetOf({ offset, stretches: stretches[row] ?? 0 }),
-    );
-    return finderOf(offsets, column(2), column(3), section.size);
+  /** Once the section is laid out. */
+  finder(): SpanFinder {
+    const { size } = this.#section;
+    return finderOf(this.#laidOut(), this.#starts, this.#ends, size);
   }
+
+  #laidOut(): Uint32Array {
+    const offsets = new Uint32Array(this.#rows);
+    for (let row = 0; row < offsets.length; row++) {
+      offsets[row] = this.#section.offsetOf({
+        offset: this.#offsets[row] ?? 0,
+        stretches: this.#stretches[row] ?? 0,
+      });
+    }
+    return offsets;
+  }
+}
+
+const none = new Uint32Array(0);
+
+function doubled(column: Uint32Array): Uint32Array {
+  const longer = new Uint32Array(Math.max(16, 2 * column.length));
+  longer.set(column);
+  return longer;
 }
 
 /** A function of its own, so that the closure holds on to nothing else. */

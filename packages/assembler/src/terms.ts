@@ -65,16 +65,21 @@ export function bind(
         start,
         end,
       };
-    case "unary":
-    case "modified":
-      return {
-        ...expression,
-        operand: bind(expression.operand, symbols, section),
-      };
+    case "unary": {
+      const operand = bind(expression.operand, symbols, section);
+      const { operator } = expression;
+      return { kind: "unary", operator, operand, start, end };
+    }
+    case "modified": {
+      const operand = bind(expression.operand, symbols, section);
+      const { modifier } = expression;
+      return { kind: "modified", modifier, operand, start, end };
+    }
     case "binary": {
       const left = bind(expression.left, symbols, section);
       const right = bind(expression.right, symbols, section);
-      return { ...expression, left, right };
+      const { operator } = expression;
+      return { kind: "binary", operator, left, right, start, end };
     }
   }
 }

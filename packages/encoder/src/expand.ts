@@ -1,23 +1,32 @@
 /** Statements that stand for more than one instruction. */
 import {
+  fusedCalls,
   type InstructionSet,
   laneHeaders,
   pseudoInstructions,
   tileHeaderOf,
 } from "@linx/isa";
 import type { InstructionStatement } from "@linx/parser";
-import { expandCall } from "./fused-calls.ts";
+import { splitAtReturn, splitCall } from "./fused-calls.ts";
 import type { Mismatch } from "./mismatch.ts";
 import { candidatesFor } from "./mnemonics.ts";
 import { Fault } from "./one-line/fault.ts";
 import { expandLaneHeader } from "./one-line/lane-header.ts";
 import { expandTileHeader } from "./one-line/tile-header.ts";
-import type { Constant } from "./operand-reader.ts";
+import { perMnemonic } from "./per-mnemonic.ts";
 import type { Piece } from "./piece.ts";
 import { expandPseudo } from "./pseudo-instructions.ts";
+import type { Constant } from "./reading.ts";
 
 export type Expansion =
   { readonly ok: true; readonly pieces: readonly Piece[] } | Mismatch;
+
+type Expander = (
+  statement: InstructionStatement,
+  constant: Constant,
+) => Expansion;
+
+const knownExpander = perMnemonic(findExpander);
 
 /** The instructions of a statement, which is nearly always itself. */
 export function expand(
@@ -25,37 +34,58 @@ export function expand(
   statement: InstructionStatement,
   constant: Constant,
 ): Expansion {
-  const pseudo = pseudoInstructions.get(statement.mnemonic.name.toLowerCase());
-  if (pseudo) return expandPseudo(isa.dialect, pseudo, statement, constant);
+  const expander = knownExpander(isa, statement.mnemonic.name);
+  return expander ? expander(statement, constant) : asInstruction(statement);
+}
 
+function findExpander(
+  isa: InstructionSet,
+  mnemonic: string,
+): Expander | undefined {
+  const { dialect } = isa;
+  const lowerCase = mnemonic.toLowerCase();
+
+  const pseudo = pseudoInstructions.get(lowerCase);
+  if (pseudo)
+    return (statement, constant) =>
+      expandPseudo(dialect, pseudo, statement, constant);
+
+  const lanes = laneHeaders.get(lowerCase);
+  if (lanes)
+    return (statement, constant) =>
+      attempt(() => expandLaneHeader(dialect, lanes, statement, constant));
+
+  const isInstruction = candidatesFor(isa, mnemonic).length > 0;
+  const tile = tileHeaderOf(dialect, mnemonic);
+  if (tile) {
+    const { header, suffix } = tile;
+    // ESAVE and ERCOV are instructions too, which have no `<>`.
+    return (statement, constant) =>
+      isInstruction && !statement.operands.some(({ kind }) => kind === "angles")
+        ? asInstruction(statement)
+        : attempt(() =>
+            expandTileHeader(dialect, header, suffix, statement, constant),
+          );
+  }
+
+  const callHeader = fusedCalls.headers.get(lowerCase);
+  if (callHeader)
+    return (statement) => ({
+      ok: true,
+      pieces: splitAtReturn(statement) ?? splitCall(statement, callHeader),
+    });
+  return isInstruction ? asInstruction : undefined;
+}
+
+function asInstruction(statement: InstructionStatement): Expansion {
+  return { ok: true, pieces: splitAtReturn(statement) ?? [statement] };
+}
+
+function attempt(expandHeader: () => Piece[]): Expansion {
   try {
-    const pieces =
-      expandHeader(isa, statement, constant) ?? expandCall(statement);
-    return { ok: true, pieces: pieces ?? [statement] };
+    return { ok: true, pieces: expandHeader() };
   } catch (error) {
     if (error instanceof Fault) return error.mismatch;
     throw error;
   }
-}
-
-function expandHeader(
-  isa: InstructionSet,
-  statement: InstructionStatement,
-  constant: Constant,
-): Piece[] | undefined {
-  const { dialect } = isa;
-  const { name } = statement.mnemonic;
-
-  const lanes = laneHeaders.get(name.toLowerCase());
-  if (lanes) return expandLaneHeader(dialect, lanes, statement, constant);
-
-  const tile = tileHeaderOf(dialect, name);
-  if (!tile) return undefined;
-
-  // ESAVE and ERCOV are instructions too, which have no `<>`.
-  const hasList = statement.operands.some(({ kind }) => kind === "angles");
-  if (!hasList && candidatesFor(isa, name).length > 0) return undefined;
-
-  const { header, suffix } = tile;
-  return expandTileHeader(dialect, header, suffix, statement, constant);
 }

@@ -23,7 +23,11 @@ export class Failures {
 
   /** A word that is not among those of a spelling. */
   lack(name: Name, spelling: Spelling): void {
+    const message = spelling.objection?.(name.name);
+    if (message)
+      this.reject({ ok: false, code: "operand", message, span: name });
     if (this.#reaches(name)) this.#unknown.push({ word: name.name, spelling });
+    this.expect(name, spelling.expected);
   }
 
   /** The right sort of operand, with the wrong value. */

@@ -3,26 +3,28 @@ import { fusedCalls } from "@linx/isa";
 import type { InstructionStatement } from "@linx/parser";
 import { nameAt, type Piece, piece } from "./piece.ts";
 
-export function expandCall(
+/** `BSTART CALL, target, ra=return`, if the statement is of that shape. */
+export function splitAtReturn(
   statement: InstructionStatement,
 ): Piece[] | undefined {
   const { mnemonic, operands } = statement;
-  const { headers, branch, anyHeader, key, setret } = fusedCalls;
-
-  // BSTART CALL, target, ra=return
   const last = operands.at(-1);
-  if (
-    last?.kind === "keyword" &&
-    last.key === key &&
-    anyHeader.test(mnemonic.name)
-  ) {
-    const header = { ...statement, operands: operands.slice(0, -1) };
-    return [header, piece(setret, [last.value], last)];
-  }
+  if (last?.kind !== "keyword") return undefined;
 
-  // BSTART.CALL target, return, ->ra
-  const header = headers.get(mnemonic.name.toLowerCase());
-  if (!header) return undefined;
+  const { anyHeader, key, setret } = fusedCalls;
+  if (last.key !== key || !anyHeader.test(mnemonic.name)) return undefined;
+
+  const header = { ...statement, operands: operands.slice(0, -1) };
+  return [header, piece(setret, [last.value], last)];
+}
+
+/** `BSTART.CALL target, return, ->ra`, whose mnemonic stands for `header`. */
+export function splitCall(
+  statement: InstructionStatement,
+  header: string,
+): Piece[] {
+  const { mnemonic, operands } = statement;
+  const { branch, setret } = fusedCalls;
 
   const call = [nameAt(branch, mnemonic), ...operands.slice(0, 1)];
   return [

@@ -1,12 +1,13 @@
+export { type Blank, blankOf } from "./blank.ts";
 export { decode } from "./decode.ts";
 export { encode } from "./encode.ts";
 export { expand } from "./expand.ts";
-export { resolve } from "./immediates.ts";
-export { type Match, match } from "./match.ts";
+export { instructionOf, type Match, match } from "./match.ts";
 export type { Mismatch, Misspelling } from "./mismatch.ts";
 export { candidatesFor } from "./mnemonics.ts";
-export type { Constant, Pending } from "./operand-reader.ts";
 export type { Piece } from "./piece.ts";
 export { type Labeller, print } from "./print.ts";
+export type { Constant } from "./reading.ts";
 export { assemblesBack, printRelocated } from "./reprint.ts";
 export { shorten } from "./shorten.ts";
+export type { Slot } from "./slot.ts";

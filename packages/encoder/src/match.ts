@@ -1,6 +1,9 @@
 import {
+  type Bits,
   classOf,
+  extract,
   type Form,
+  type Instruction,
   type InstructionSet,
   laneRefusal,
   loopRegisterRefusal,
@@ -10,15 +13,13 @@ import { Failures } from "./failures.ts";
 import { blamingLaneRegister } from "./lane-operands.ts";
 import type { Mismatch } from "./mismatch.ts";
 import { candidatesFor, unknownMnemonic } from "./mnemonics.ts";
-import {
-  type Constant,
-  OperandReader,
-  type Operands,
-} from "./operand-reader.ts";
+import { type Constant, type Pending, Reading } from "./reading.ts";
 
-export interface Match extends Operands {
+/** A form, and the bits that a statement gives it. */
+export interface Match extends Readonly<Bits> {
   readonly ok: true;
   readonly form: Form;
+  readonly pending: readonly Pending[];
 }
 
 /** The first form that takes a statement's operands, or why none does. */
@@ -27,23 +28,36 @@ export function match(
   statement: InstructionStatement,
   constant: Constant,
 ): Match | Mismatch {
+  const reading = new Reading(statement, constant, undefined);
+  for (const candidate of candidatesFor(isa, statement.mnemonic.name)) {
+    if (!candidate.read(reading)) continue;
+    const { low, high, pending } = reading;
+    return { ok: true, form: candidate.form, low, high, pending };
+  }
+  return explain(isa, statement, constant);
+}
+
+/** As at address zero, for asking what it means. */
+export function instructionOf(matched: Match): Instruction {
+  const { form } = matched;
+  const fields: Record<string, number> = {};
+  for (const field of form.layout.fields.values())
+    fields[field.name] = extract(matched, field);
+  return { form, fields, address: 0 };
+}
+
+/** Tries each form again, and this time takes note of how far it came. */
+function explain(
+  isa: InstructionSet,
+  statement: InstructionStatement,
+  constant: Constant,
+): Mismatch {
   const candidates = candidatesFor(isa, statement.mnemonic.name);
   if (candidates.length === 0) return unknownMnemonic(isa, statement.mnemonic);
 
   const failures = new Failures();
-  for (const { form, fields } of candidates) {
-    const reading = new OperandReader(form, constant, failures).read(
-      statement,
-      fields,
-    );
-    if (reading)
-      return {
-        ok: true,
-        form,
-        fields: reading.fields,
-        pending: reading.pending,
-      };
-  }
+  const reading = new Reading(statement, constant, failures);
+  for (const candidate of candidates) candidate.read(reading);
 
   for (const operand of statement.operands) {
     if (operand.kind !== "destination") continue;

@@ -2,7 +2,6 @@
 import {
   type DialectName,
   dialects,
-  type FieldValues,
   type Form,
   type InstructionSet,
   instructionSet,
@@ -11,13 +10,9 @@ import {
   tileHeaderOf,
 } from "@linx/isa";
 import type { Name } from "@linx/parser";
+import { Candidate } from "./candidate.ts";
 import type { Mismatch } from "./mismatch.ts";
-
-/** A form, with the fields that the mnemonic's suffix fills. */
-export interface Candidate {
-  readonly form: Form;
-  readonly fields: FieldValues;
-}
+import { perMnemonic } from "./per-mnemonic.ts";
 
 type Index = ReadonlyMap<string, readonly Form[]>;
 
@@ -47,10 +42,19 @@ function stemOf(mnemonic: string): string {
   return mnemonic.slice(0, Math.max(0, mnemonic.lastIndexOf(".")));
 }
 
+const knownCandidates = perMnemonic(findCandidates);
+
 export function candidatesFor(
   isa: InstructionSet,
   written: string,
-): Candidate[] {
+): readonly Candidate[] {
+  return knownCandidates(isa, written) ?? [];
+}
+
+function findCandidates(
+  isa: InstructionSet,
+  written: string,
+): Candidate[] | undefined {
   const mnemonic = written.toLowerCase();
   const index = indexOf(isa.formsForMnemonic(mnemonic));
   const found: Candidate[] = [];
@@ -60,10 +64,10 @@ export function candidatesFor(
     for (const form of index.get(stem) ?? []) {
       const bare = suffix === "" ? {} : undefined;
       const fields = form.suffix ? form.suffix.read(suffix) : bare;
-      if (fields) found.push({ form, fields });
+      if (fields) found.push(new Candidate(form, fields));
     }
   }
-  return found;
+  return found.length > 0 ? found : undefined;
 }
 
 export function unknownMnemonic(isa: InstructionSet, span: Name): Mismatch {

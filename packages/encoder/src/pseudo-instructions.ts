@@ -9,8 +9,9 @@ import {
 import type { InstructionStatement, Operand } from "@linx/parser";
 import type { Expansion } from "./expand.ts";
 import type { Mismatch } from "./mismatch.ts";
-import { type Constant, isExpression } from "./operand-reader.ts";
+import { isExpression } from "./operand-readers.ts";
 import { nameAt, piece } from "./piece.ts";
+import type { Constant } from "./reading.ts";
 
 export function expandPseudo(
   dialect: Dialect,

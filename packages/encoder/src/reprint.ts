@@ -9,7 +9,7 @@ import type {
 import { type Expression, parse } from "@linx/parser";
 import { encode } from "./encode.ts";
 import { expand } from "./expand.ts";
-import { match } from "./match.ts";
+import { instructionOf, match } from "./match.ts";
 import { print, printWith } from "./print.ts";
 
 /**
@@ -30,11 +30,11 @@ export function assemblesBack(
     if (!matched?.ok || more.length > 0) return;
 
     // Only targets are pending, and a distance has one encoding in its field.
-    const fields = { ...matched.fields };
-    for (const {
-      operand: { field = "" },
-    } of matched.pending)
+    const fields = { ...instructionOf(matched).fields };
+    for (const { slot } of matched.pending) {
+      const { field = "" } = slot.operand;
       fields[field] = instruction.fields[field] ?? 0;
+    }
 
     const again = encode(matched.form, fields);
     const { low, high } = encode(instruction.form, instruction.fields);

@@ -1,8 +1,9 @@
 import { type InstructionSet, type Rewrite, shorteningsOf } from "@linx/isa";
 import type { Operand } from "@linx/parser";
 import { type Match, match } from "./match.ts";
-import { type Constant, isExpression } from "./operand-reader.ts";
+import { isExpression } from "./operand-readers.ts";
 import { nameAt, type Piece } from "./piece.ts";
+import type { Constant } from "./reading.ts";
 
 export interface Shortened {
   readonly statement: Piece;
@@ -29,7 +30,7 @@ export function shorten(
 
     // A number that is known only later may not fit.
     const { pending, form } = matched;
-    if (pending.every(({ operand }) => operand.relative && form.wider))
+    if (pending.every(({ slot }) => slot.operand.relative && form.wider))
       return { statement, matched };
   }
   return written;

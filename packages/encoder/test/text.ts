@@ -1,6 +1,6 @@
 import { instructionSet, storeBits } from "@linx/isa";
 import { parse } from "@linx/parser";
-import { decode, encode, match, print, resolve } from "../src/index.ts";
+import { decode, match, print } from "../src/index.ts";
 
 /** Just enough of an assembler for one line: numbers, and `.` as zero. */
 function evaluate(expression) {
@@ -13,9 +13,9 @@ function evaluate(expression) {
   return expression.operator === "+" ? left + right : left - right;
 }
 
-export function bytesOfForm(form, fields) {
+function bytesOf(form, bits) {
   const bytes = new Uint8Array(form.layout.size);
-  storeBits(bytes, 0, bytes.length, encode(form, fields));
+  storeBits(bytes, 0, bytes.length, bits);
   return bytes;
 }
 
@@ -25,18 +25,13 @@ export function assembleLine(text, dialect = "manual") {
   parse(text, (statement) => statements.push(statement));
 
   let result = match(instructionSet(dialect), statements[0], evaluate);
-  const { form, pending = [] } = result;
-  for (const { operand, expression } of pending) {
-    result = resolve(
-      form,
-      operand,
-      evaluate(expression),
-      result.fields,
-      expression,
-    );
+  const { form, low, high, pending = [] } = result;
+  const bits = { low, high };
+  for (const { slot, expression } of pending) {
+    const value = evaluate(expression);
+    if (!slot.fit(value, bits)) result = slot.misfit(value, expression);
   }
-  if (result.ok)
-    return Buffer.from(bytesOfForm(form, result.fields)).toString("hex");
+  if (result.ok) return Buffer.from(bytesOf(form, bits)).toString("hex");
 
   const { code, message, span } = result;
   return { code, message, at: text.slice(span.start, span.end) };

@@ -64,13 +64,13 @@ function compiledLines({ locations }: Assembly): LineProgram<SectionBuilder> {
 
 /** Code from a macro or an included file has the line at which it is written there. */
 function sourceLines(assembly: Assembly): LineProgram<SectionBuilder> {
-  const { sections, sourceMap, sources } = assembly;
+  const { sections, sources } = assembly;
   const main = sources.main.file.name;
   const numbers = new Map([[main, 1]]);
 
   const rowsOf = (section: SectionBuilder): LineRow[] => {
     const rows: LineRow[] = [];
-    for (const { offset, span } of sourceMap.statementsOf(section)) {
+    for (const { offset, span } of section.sourceMap.statements()) {
       const { file: name, line } = sources.locate(span);
       const file = numbers.get(name) ?? numbers.size + 1;
       numbers.set(name, file);

@@ -67,9 +67,8 @@ export class PendingNumber implements Stretch {
     return this.#size < maxSize;
   }
 
-  grow(): boolean {
+  grow(): void {
     this.#size++;
-    return true;
   }
 
   /** Whether the value, or one that is `margin` further from zero, needs more bytes. */

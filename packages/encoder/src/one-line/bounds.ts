@@ -2,8 +2,8 @@
 import { boundLimits, headerParts, isRegisterName } from "@linx/isa";
 import type { Expression, Labelled, Name, Operand } from "@linx/parser";
 import type { Mismatch } from "../mismatch.ts";
-import type { Constant } from "../operand-reader.ts";
 import { nameAt, type Piece, piece } from "../piece.ts";
+import type { Constant } from "../reading.ts";
 import { expected, Fault } from "./fault.ts";
 
 export function boundPieces(

@@ -1,8 +1,9 @@
 /** `MPAR body, <LB0:64, VS8, DR>, T#1, [a0], ->T<512B>`, as a BSTART and its descriptors. */
 import { type Dialect, headerParts, type OneLineHeader } from "@linx/isa";
 import type { InstructionStatement, Operand } from "@linx/parser";
-import { type Constant, isExpression } from "../operand-reader.ts";
+import { isExpression } from "../operand-readers.ts";
 import { cover, type Piece, piece } from "../piece.ts";
+import type { Constant } from "../reading.ts";
 import { readBindings } from "./bindings.ts";
 import { boundPieces } from "./bounds.ts";
 import { bindingPieces } from "./descriptors.ts";

@@ -12,8 +12,8 @@ import {
   type TileOperation,
 } from "@linx/isa";
 import type { InstructionStatement, Name, Operand } from "@linx/parser";
-import type { Constant } from "../operand-reader.ts";
 import { cover, nameAt, type Piece, piece } from "../piece.ts";
+import type { Constant } from "../reading.ts";
 import { isArrow, readBindings } from "./bindings.ts";
 import { boundPieces } from "./bounds.ts";
 import { bindingPieces } from "./descriptors.ts";

@@ -1,0 +1,66 @@
+/** Field values as the bits that they set, so that a word costs one look-up and no shifting. */
+import {
+  type Bits,
+  deposit,
+  type FieldValues,
+  type Layout,
+  type Spelling,
+} from "@linx/isa";
+
+export class Patch {
+  // As signed words, which an engine keeps in the object itself.
+  readonly #keptLow: number;
+  readonly #keptHigh: number;
+  readonly #low: number;
+  readonly #high: number;
+
+  /** Values for fields that the layout has fixed change nothing. */
+  constructor({ fields }: Layout, values: FieldValues) {
+    const mask = { low: 0, high: 0 };
+    const bits = { low: 0, high: 0 };
+    for (const name in values) {
+      const field = fields.get(name);
+      if (!field) continue;
+      deposit(mask, field, -1);
+      deposit(bits, field, values[name] ?? 0);
+    }
+
+    this.#keptLow = ~mask.low;
+    this.#keptHigh = ~mask.high;
+    this.#low = bits.low | 0;
+    this.#high = bits.high | 0;
+  }
+
+  applyTo(bits: Bits): void {
+    bits.low = ((bits.low & this.#keptLow) | this.#low) >>> 0;
+    bits.high = ((bits.high & this.#keptHigh) | this.#high) >>> 0;
+  }
+}
+
+/** Any label may be tried as a keyword, so only this many misses are remembered. */
+const maxMisses = 32;
+
+/** The words of a spelling in one layout, as far as they have been met. */
+export class Patches {
+  readonly #layout: Layout;
+  readonly #spelling: Spelling;
+  readonly #byWord = new Map<string, Patch | null>();
+  #misses = 0;
+
+  constructor(layout: Layout, spelling: Spelling) {
+    this.#layout = layout;
+    this.#spelling = spelling;
+  }
+
+  get(word: string): Patch | null {
+    const known = this.#byWord.get(word);
+    return known === undefined ? this.#learn(word) : known;
+  }
+
+  #learn(word: string): Patch | null {
+    const values = this.#spelling.read(word);
+    const patch = values ? new Patch(this.#layout, values) : null;
+    if (patch || this.#misses++ < maxMisses) this.#byWord.set(word, patch);
+    return patch;
+  }
+}

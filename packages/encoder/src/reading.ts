@@ -1,0 +1,90 @@
+/** How far a statement's operands have been read, and the bits that they gave. */
+import type { Span } from "@linx/diagnostics";
+import type { Bits } from "@linx/isa";
+import type { Expression, InstructionStatement, Operand } from "@linx/parser";
+import type { Failures } from "./failures.ts";
+import type { Slot } from "./slot.ts";
+
+/** The value of an expression, if it is known already. */
+export type Constant = (expression: Expression) => bigint | undefined;
+
+/** An immediate whose value is not known yet. Its field is zero. */
+export interface Pending {
+  readonly slot: Slot;
+  readonly expression: Expression;
+}
+
+/** Takes operands from a reading, and tells whether they were what it wants. */
+export type Reader = (reading: Reading) => boolean;
+
+/** What a reader changes, and so what has to be put back before another is tried. */
+export interface Progress extends Bits {
+  next: number;
+  pending: readonly Pending[];
+}
+
+const nonePending: readonly Pending[] = [];
+
+export class Reading implements Progress {
+  readonly constant: Constant;
+  /** Absent until a statement is known to fail, and is read again to learn why. */
+  readonly failures: Failures | undefined;
+
+  /** The statement or the pair of brackets that is being read, and its operands. */
+  list: Span;
+  operands: readonly Operand[];
+
+  low = 0;
+  high = 0;
+  next = 0;
+  pending = nonePending;
+
+  constructor(
+    statement: InstructionStatement,
+    constant: Constant,
+    failures: Failures | undefined,
+  ) {
+    this.constant = constant;
+    this.failures = failures;
+    this.list = statement;
+    this.operands = statement.operands;
+  }
+
+  /** The next operand, which is passed whether or not there is one. */
+  take(): Operand | undefined {
+    const index = this.next++;
+    return index < this.operands.length ? this.operands[index] : undefined;
+  }
+
+  /** Where an operand that is missing would stand. */
+  get end(): Span {
+    const { end } = this.list;
+    const isInBrackets = "items" in this.list;
+    return { start: isInBrackets ? end - 1 : end, end };
+  }
+
+  /** Fails for want of something else at `span`. With no description: of nothing more. */
+  expect(span: Span | undefined, description?: string): false {
+    this.failures?.expect(span ?? this.end, description);
+    return false;
+  }
+
+  restart({ low, high }: Bits): void {
+    this.low = low;
+    this.high = high;
+    this.next = 0;
+    this.pending = nonePending;
+  }
+
+  save(): Progress {
+    const { low, high, next, pending } = this;
+    return { low, high, next, pending };
+  }
+
+  restore({ low, high, next, pending }: Progress): void {
+    this.low = low;
+    this.high = high;
+    this.next = next;
+    this.pending = pending;
+  }
+}
