@@ -28,10 +28,14 @@ const matches = new Array<Match>(2 ** indexBits).fill([""]);
  * `#` comes next, the sticky expression `withHash` may take a longer word.
  */
 export function word(first: RegExp, rest?: RegExp, withHash?: RegExp): Pattern {
-  const isOfRest = Uint8Array.from(ascii, (each) => (rest?.test(each) ? 1 : 0));
+  const isFirst = tableOf(first);
+  const isOfRest = tableOf(rest);
 
-  function pattern(text: string, start: number): Match {
-    let key = text.charCodeAt(start);
+  function pattern(text: string, start: number): Match | null {
+    const initial = text.charCodeAt(start);
+    if (initial > 127 || isFirst[initial] === 0) return null;
+
+    let key = initial;
     let end = start + 1;
     let next = 0;
     for (; end < text.length; end++) {
@@ -60,15 +64,22 @@ export function word(first: RegExp, rest?: RegExp, withHash?: RegExp): Pattern {
   return { pattern, start_chars_hint: starts };
 }
 
+function tableOf(characters: RegExp | undefined): Uint8Array {
+  return Uint8Array.from(ascii, (each) => (characters?.test(each) ? 1 : 0));
+}
+
 /** A mark of one or two characters. Chevrotain has a quick way of its own for one. */
 export function exactly(mark: string): Pattern {
   if (mark.length === 1) return { pattern: mark };
 
   const match: Match = [mark];
+  const first = mark.charCodeAt(0);
   const second = mark.charCodeAt(1);
   return {
     pattern: (text, start) =>
-      text.charCodeAt(start + 1) === second ? match : null,
+      text.charCodeAt(start) === first && text.charCodeAt(start + 1) === second
+        ? match
+        : null,
     start_chars_hint: [mark.charAt(0)],
   };
 }
