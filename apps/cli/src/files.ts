@@ -1,13 +1,13 @@
 /** Reading inputs, and writing outputs so that a failure leaves the earlier file as it was. */
 import {
   accessSync,
+  type BigIntStats,
   constants,
   fstatSync,
   readFileSync,
   realpathSync,
   renameSync,
   rmSync,
-  type Stats,
   statSync,
   writeFileSync,
 } from "node:fs";
@@ -59,13 +59,14 @@ export function readInput(path: string): InputFile {
   return { name: path === "-" ? "<stdin>" : path, contents: readBytes(path) };
 }
 
-function statOf(path: string): Stats | undefined {
-  return statSync(path, { throwIfNoEntry: false });
+/** On Windows, a file's number is too large for a `number`. */
+function statOf(path: string): BigIntStats | undefined {
+  return statSync(path, { bigint: true, throwIfNoEntry: false });
 }
 
 /** The shell may have opened a file as standard input. */
-function statOfInput(path: string): Stats | undefined {
-  return path === "-" ? fstatSync(0) : statOf(path);
+function statOfInput(path: string): BigIntStats | undefined {
+  return path === "-" ? fstatSync(0, { bigint: true }) : statOf(path);
 }
 
 /** Refuses a path that is one of the inputs, or that clearly cannot be written. */
@@ -75,7 +76,7 @@ export function checkOutput(path: string, inputs: readonly string[]): void {
     if (!existing) return accessSync(dirname(path), constants.W_OK);
     if (existing.isDirectory()) throw new Error("it is a directory");
 
-    const isInput = (input: Stats | undefined): boolean =>
+    const isInput = (input: BigIntStats | undefined): boolean =>
       input?.ino === existing.ino && input.dev === existing.dev;
     if (existing.isFile() && inputs.map(statOfInput).some(isInput))
       throw new Error("it is also an input");
