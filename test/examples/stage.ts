@@ -1,0 +1,106 @@
+/** A folder with the files that the examples name, and a way to run their lines with no shell. */
+import { spawnSync } from "node:child_process";
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { assemble, link } from "../../dist/index.js";
+import { listing, read, root } from "./pages.ts";
+
+const main = `
+        .globl  main
+main:   BSTART.VPAR
+        B.DIM   zero, 10, ->lb0
+        B.IOR   [], [a1]
+        B.TEXT  sum
+        BSTART.STD RET
+        addi    zero, 0, ->a0
+        setc.tgt ra
+        BSTOP`;
+const body = `
+        .globl  sum
+sum:    v.rdadd lc0.uh, ->ro0.d
+        BSTOP`;
+
+const objectOf = (contents) =>
+  assemble({ file: { name: "source.s", contents } }).object;
+
+/** Version 1.0 of the format, with six float64. */
+function npyOf(values) {
+  const header = "{'descr': '<f8', 'fortran_order': False, 'shape': (6,), }";
+  return Buffer.concat([
+    Buffer.from(`\x93NUMPY\x01\0\x76\0${header.padEnd(117)}\n`, "latin1"),
+    Buffer.from(Float64Array.from(values).buffer),
+  ]);
+}
+
+function filesOfExamples() {
+  const kernel = read("fixtures/examples/saxpy.s");
+  const x = [0, 1, 2, 3, 4, 5];
+  return {
+    "kernel.s": kernel,
+    "kernel.o": objectOf(kernel),
+    "main.s": main,
+    "main.o": objectOf(main),
+    "body.s": body,
+    "body.o": objectOf(body),
+    "saxpy.o": objectOf(body),
+    "gemm.o": objectOf(read("fixtures/examples/gemm.s")),
+    solver: link({ files: [{ name: "solver.s", contents: main + body }] })
+      .executable,
+    "commands.txt": "",
+    "board.ld": listing("docs/linker-scripts.md", "MEMORY"),
+    "scale.s": listing("docs/data.md", "void scale"),
+    "x.npy": npyOf(x),
+    "want.npy": npyOf(x.map((value) => 3 * value)),
+  };
+}
+
+export class Stage {
+  folder = mkdtempSync(join(tmpdir(), "linx-"));
+
+  constructor() {
+    for (const [name, contents] of Object.entries(filesOfExamples()))
+      writeFileSync(this.at(name), contents);
+
+    const examples = "fixtures/examples";
+    cpSync(join(root, examples), this.at(examples), { recursive: true });
+    mkdirSync(this.at("work"));
+    mkdirSync(this.at("node_modules"));
+    symlinkSync(root, this.at("node_modules/linx-toolchain"), "junction");
+    this.run("linx ar rcs libkernels.a saxpy.o");
+  }
+
+  at(name) {
+    return join(this.folder, name);
+  }
+
+  /** Takes single quotes, `< FILE`, `> FILE` and a comment. */
+  run(line) {
+    const [, command, direction, file] = line
+      .replace(/^(?:npx )?linx|\s+#.*/g, "")
+      .match(/^(.*?)(?: ([<>]) (\S+))?$/);
+    const words = command
+      .match(/'[^']*'|\S+/g)
+      .map((word) => word.replaceAll("'", ""));
+
+    const input = direction === "<" ? readFileSync(this.at(file)) : "";
+    const result = this.node(
+      [join(root, "apps/cli/bin/linx.cjs"), ...words],
+      input,
+    );
+    if (direction === ">") writeFileSync(this.at(file), result.stdout);
+    return result;
+  }
+
+  node(words, input = "") {
+    const options = { cwd: this.folder, encoding: "utf8", input };
+    return spawnSync(process.execPath, words, { ...options, maxBuffer: 1e8 });
+  }
+}
