@@ -15,6 +15,6 @@ export {
   type Surroundings,
   type TileFacts,
 } from "./tiles/facts.ts";
-export { type Planning, planTileBlock, type TilePlan } from "./tiles/plan.ts";
+export type { Planning, TilePlan } from "./tiles/plan.ts";
 export { Plans } from "./tiles/plans.ts";
 export { validate, validateBlock, validateBody } from "./validate.ts";

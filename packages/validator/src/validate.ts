@@ -37,7 +37,7 @@ import {
   withoutUnmarkedData,
 } from "./repercussions.ts";
 import { checkBodyPlace, checkTargets } from "./targets.ts";
-import { checkTileBlock } from "./tiles/plan.ts";
+import { precedentsOf } from "./tiles/precedents.ts";
 import { undecodable } from "./undecodable.ts";
 
 /**
@@ -145,7 +145,7 @@ export function validateBody(
 
 function checkAlone(image: Image, block: Block, before?: Block): Finding[] {
   const findings = firstOfEachRule([
-    ...checkShape(block),
+    ...checkShape(image, block),
     ...checkHints(block),
   ]);
   if (block.isCutShort) findings.push(undecodable(image, block.end));
@@ -160,7 +160,7 @@ function isReadAsBlock({ isa }: Image, { header }: Block): boolean {
   return header !== undefined || isa.dialect.tolerates.includes("no-header");
 }
 
-function checkShape(block: Block): Finding[] {
+function checkShape(image: Image, block: Block): Finding[] {
   const { kind } = block;
   // Whatever such a header lacks may be in the bits that cannot be read.
   const isHeaderCutShort = block.isCutShort && block.instructions.length === 0;
@@ -177,7 +177,9 @@ function checkShape(block: Block): Finding[] {
     case "bodiless": {
       const contents = checkBodilessContents(block, kind);
       const isTileBlock = block.tileFunction && contents.length === 0;
-      return isTileBlock ? checkTileBlock(block) : contents;
+      return isTileBlock
+        ? precedentsOf(image, block).checkHeader(block)
+        : contents;
     }
     case "template":
       return [];

@@ -1,12 +1,14 @@
 /** A10.5: no path through a body writes an output twice. */
 import type { Body, BodyStep } from "@linx/blocks";
-import { destinationsOf } from "@linx/isa";
 import type { Finding } from "../finding.ts";
 import { findBreaches, suspectedBreaches, type Watch } from "./paths.ts";
 
 /** The number of the RO that a step writes, if it writes one. */
 export function outputOf({ effects }: BodyStep): number | undefined {
-  return destinationsOf(effects).find((to) => to.file === "output")?.index;
+  for (const effect of effects) {
+    if ("to" in effect && effect.to.file === "output") return effect.to.index;
+  }
+  return undefined;
 }
 
 export function checkOutputsWrittenOnce(body: Body): Finding[] {
@@ -25,10 +27,12 @@ export function suspectedSecondWrites(body: Body): Finding[] {
 
 /** The state of each is the address of the first write. */
 function watchesOf({ steps }: Body): Watch<number | undefined>[] {
-  const outputs = [...steps.values()].flatMap((step) => outputOf(step) ?? []);
+  const outputs = [...steps.values()]
+    .map(outputOf)
+    .filter((output) => output !== undefined);
   return [...new Set(outputs)].map((output) => ({
     start: undefined,
-    keyOf: (first) => `${first !== undefined}`,
+    keyOf: (first) => Number(first !== undefined),
     breachAt: (step, first) =>
       first !== undefined && outputOf(step) === output
         ? writtenTwice(output, first, step.instruction.address)

@@ -30,10 +30,12 @@ import {
   type Feasibility,
 } from "./conditions.ts";
 
+const mostStates = 4096;
+
 export interface Watch<State> {
   readonly start: State;
-  /** Equal for states that no later step can tell apart. */
-  readonly keyOf: (state: State) => string;
+  /** A number below `mostStates`, equal for states that no later step can tell apart. */
+  readonly keyOf: (state: State) => number;
   readonly breachAt: (step: BodyStep, state: State) => Finding | undefined;
   readonly after: (step: BodyStep, state: State) => State;
 }
@@ -114,31 +116,30 @@ function search<State>(
 ): Search {
   const breaches = new Map<number, { finding: Finding; path: Path }>();
   const passed = new Set<number>();
-  const visits = new Map<string, number>();
+  const visits = new Map<number, number>();
   const limit = conditions ? visitsWithConditions(body) : 1;
   let hasGivenUp = false;
 
-  const start: Path = { address: body.address, conditions };
-  let front = [{ path: start, state: watch.start }];
-  while (front.length > 0) {
-    front = front.flatMap(({ path, state }) => {
-      const { address } = path;
-      const step = body.steps.get(address);
-      const key = `${address} ${watch.keyOf(state)}`;
-      const count = visits.get(key) ?? 0;
-      hasGivenUp ||= count === limit;
-      if (!step || count === limit) return [];
-      visits.set(key, count + 1);
+  const start: Path = { address: body.address, turn: undefined, conditions };
+  const pending = [{ path: start, state: watch.start }];
+  for (const { path, state } of pending) {
+    const { address } = path;
+    const step = body.steps.get(address);
+    const key = (address - body.address) * mostStates + watch.keyOf(state);
+    const count = visits.get(key) ?? 0;
+    hasGivenUp ||= count === limit;
+    if (!step || count === limit) continue;
+    visits.set(key, count + 1);
 
-      const finding = watch.breachAt(step, state);
-      if (finding) {
-        if (!breaches.has(address)) breaches.set(address, { finding, path });
-        return [];
-      }
-      passed.add(address);
-      const after = watch.after(step, state);
-      return onward(step, path).map((path) => ({ path, state: after }));
-    });
+    const finding = watch.breachAt(step, state);
+    if (finding) {
+      if (!breaches.has(address)) breaches.set(address, { finding, path });
+      continue;
+    }
+    passed.add(address);
+    const after = watch.after(step, state);
+    for (const next of onward(step, path))
+      pending.push({ path: next, state: after });
   }
   return { breaches, passed, hasGivenUp };
 }

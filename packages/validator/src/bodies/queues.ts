@@ -13,9 +13,9 @@ import { findBreaches, type Watch } from "./paths.ts";
 
 interface Entry {
   /** The entries of T and U have no width, and are never released. */
-  readonly bits?: number;
+  readonly bits: number | undefined;
   readonly writer: number;
-  readonly releaser?: number;
+  readonly releaser: number | undefined;
 }
 
 /** Newest first. A released entry keeps its place. */
@@ -24,9 +24,13 @@ type Queue = readonly Entry[];
 type QueueSource = Extract<Source, { distance: number }>;
 
 export function checkQueues(body: Body): Finding[] {
-  const sources = [...body.steps.values()].flatMap(({ sources }) => sources);
-  return [...new Set(sources.flatMap((source) => queueOf(source) ?? []))]
-    .flatMap((name) => findBreaches(body, watchOf(name)))
+  const names = new Set<string | undefined>();
+  for (const { sources } of body.steps.values()) {
+    for (const source of sources) names.add(queueOf(source));
+  }
+
+  return [...names]
+    .flatMap((name) => (name ? findBreaches(body, watchOf(name)) : []))
     .map(({ finding, feasibility }) => ({
       ...finding,
       isAdvice: feasibility !== "forced",
@@ -34,38 +38,46 @@ export function checkQueues(body: Body): Finding[] {
 }
 
 function watchOf(name: string): Watch<Queue> {
-  const readsOf = ({ sources }: BodyStep): QueueSource[] =>
-    sources.filter((source): source is QueueSource => queueOf(source) === name);
+  const isOwn = (source: Source): source is QueueSource =>
+    queueOf(source) === name;
 
   return {
     start: [],
-    keyOf: (queue) =>
-      queue
-        .map(({ bits, releaser }) =>
-          releaser === undefined ? `${bits}` : "released",
-        )
-        .join(),
-    breachAt: (step, queue) =>
-      readsOf(step).flatMap(
-        (source) => checkRead(step, source, queue) ?? [],
-      )[0],
-    after(step, queue) {
-      const { address } = step.instruction;
-      const released = releasedOf(readsOf(step)).map(
-        ({ distance }) => distance - 1,
-      );
-      const older = queue.map((entry, at) =>
-        released.includes(at) ? { ...entry, releaser: address } : entry,
-      );
-      const newer = destinationsOf(step.effects)
-        .filter((to) => queueOf(to) === name)
-        .map((to) => ({
-          bits: "bits" in to ? to.bits : undefined,
-          writer: address,
-        }));
-      return [...newer, ...older].slice(0, queueDepth);
+    keyOf: (queue) => queue.reduce((key, entry) => 8 * key + digitOf(entry), 0),
+    breachAt(step, queue) {
+      for (const source of step.sources) {
+        const finding = isOwn(source) && checkRead(step, source, queue);
+        if (finding) return finding;
+      }
+      return undefined;
+    },
+    after({ instruction: { address }, sources, effects }, before) {
+      const queue = before.slice();
+      for (const source of releasedOf(sources)) {
+        const entry = isOwn(source) ? queue[source.distance - 1] : undefined;
+        if (entry)
+          queue[source.distance - 1] = {
+            bits: entry.bits,
+            writer: entry.writer,
+            releaser: address,
+          };
+      }
+
+      for (const to of destinationsOf(effects).reverse()) {
+        if (queueOf(to) !== name) continue;
+        const bits = "bits" in to ? to.bits : undefined;
+        queue.unshift({ bits, writer: address, releaser: undefined });
+        if (queue.length > queueDepth) queue.pop();
+      }
+      return queue;
     },
   };
+}
+
+/** From 1 to 6: released, of no width, or of one of the widths from 8 to 64 bits. */
+function digitOf({ bits, releaser }: Entry): number {
+  if (releaser !== undefined) return 1;
+  return bits === undefined ? 2 : 31 - Math.clz32(bits);
 }
 
 function checkRead(

@@ -8,7 +8,7 @@ import { effectsOf, tileLimits } from "@linx/isa";
 import type { Finding } from "../finding.ts";
 import { type Component, componentsOf } from "./components.ts";
 import { scalarStep } from "./scalar-step.ts";
-import { type Step, unknownState } from "./state.ts";
+import { plainOutcome, type Step, unknownState } from "./state.ts";
 import { separatedStep, tileStep } from "./tile-steps.ts";
 import { Traversal } from "./traversal.ts";
 
@@ -106,5 +106,5 @@ function stepOf(
 }
 
 function forget({ address }: Block): Step {
-  return () => ({ state: unknownState(address), findings: [] });
+  return () => plainOutcome(unknownState(address));
 }

@@ -1,84 +1,107 @@
 /** What is known of the four hands of tiles, and of ACC. */
 import { type TileInput, tileHands, tileLimits } from "@linx/isa";
-import { matrixText, type TileFacts } from "../tiles/facts.ts";
+import type { TileFacts } from "../tiles/facts.ts";
 import { joinAll } from "./join.ts";
 
 export interface LiveTile {
   readonly isLive: true;
   readonly size: number;
-  /** Absent where they depend on something unknown. */
-  readonly facts?: TileFacts;
+  /** Undefined where they depend on something unknown. */
+  readonly facts: TileFacts | undefined;
 }
 
 export interface MissingTile {
   readonly isLive: false;
-  /** Absent where no block has made it. */
-  readonly releasedBy?: number;
+  /** Undefined where no block has made it. */
+  readonly releasedBy: number | undefined;
 }
 
 /** A place in a hand, or ACC. It is undefined where nothing is known of it. */
 export type Slot = LiveTile | MissingTile | undefined;
 
 export interface Tiles {
-  /** Newest first. */
-  readonly hands: readonly (readonly Slot[])[];
+  /** Hand after hand, each with its newest tile first. */
+  readonly slots: readonly Slot[];
   readonly accumulator: Slot;
+  /** At least this many bytes are live. ACC does not count. */
+  readonly liveBytes: number;
 }
+
+const { depth } = tileLimits;
 
 function everywhere(slot: Slot): Tiles {
-  const hand = Array<Slot>(tileLimits.depth).fill(slot);
-  return { hands: tileHands.map(() => hand), accumulator: slot };
+  const slots = Array.from({ length: tileHands.length * depth }, () => slot);
+  return { slots, accumulator: slot, liveBytes: 0 };
 }
 
-export const noTiles = everywhere({ isLive: false });
+export const noTiles = everywhere({ isLive: false, releasedBy: undefined });
 export const unknownTiles = everywhere(undefined);
 
-export function slotOf({ hands }: Tiles, input: TileInput): Slot {
-  return hands[input.hand]?.[input.distance - 1];
+function liveBytesIn(slot: Slot): number {
+  return slot?.isLive ? slot.size : 0;
 }
 
-function withHand(
-  tiles: Tiles,
-  hand: number,
-  change: (slots: readonly Slot[]) => readonly Slot[],
-): Tiles {
-  const hands = tiles.hands.map((slots, at) =>
-    at === hand ? change(slots) : slots,
-  );
-  return { ...tiles, hands };
-}
+/** A block's own copy of the tiles, which it changes in place. */
+export class TileDraft {
+  readonly #slots: Slot[];
+  #liveBytes: number;
+  accumulator: Slot;
 
-export function withSlot(tiles: Tiles, input: TileInput, slot: Slot): Tiles {
-  return withHand(tiles, input.hand, (slots) =>
-    slots.with(input.distance - 1, slot),
-  );
-}
-
-export function withUnknownHand(tiles: Tiles, hand: number): Tiles {
-  return withHand(tiles, hand, (slots) => slots.map(() => undefined));
-}
-
-/** The oldest tile of the hand can no longer be named, and is released. */
-export function pushed(tiles: Tiles, hand: number, tile: LiveTile): Tiles {
-  return withHand(tiles, hand, (slots) => [tile, ...slots.slice(0, -1)]);
-}
-
-/** At least this many bytes are live. ACC does not count. */
-export function liveBytesOf({ hands }: Tiles): number {
-  let total = 0;
-  for (const slots of hands) {
-    for (const slot of slots) total += slot?.isLive ? slot.size : 0;
+  constructor({ slots, accumulator, liveBytes }: Tiles) {
+    this.#slots = slots.slice();
+    this.#liveBytes = liveBytes;
+    this.accumulator = accumulator;
   }
-  return total;
+
+  get liveBytes(): number {
+    return this.#liveBytes;
+  }
+
+  read({ hand, distance }: TileInput): Slot {
+    return this.#slots[hand * depth + distance - 1];
+  }
+
+  write({ hand, distance }: TileInput, slot: Slot): void {
+    this.#replace(hand * depth + distance - 1, slot);
+  }
+
+  forgetHand(hand: number): void {
+    for (let at = 0; at < depth; at++)
+      this.#replace(hand * depth + at, undefined);
+  }
+
+  /** The oldest tile of the hand can no longer be named, and is released. */
+  push(hand: number, tile: LiveTile): void {
+    const slots = this.#slots;
+    const newest = hand * depth;
+    const oldest = newest + depth - 1;
+
+    this.#liveBytes += tile.size - liveBytesIn(slots[oldest]);
+    for (let at = oldest; at > newest; at--) slots[at] = slots[at - 1];
+    slots[newest] = tile;
+  }
+
+  /** It shares the draft's slots, so those must not change after this. */
+  finish(): Tiles {
+    const { accumulator, liveBytes } = this;
+    return { slots: this.#slots, accumulator, liveBytes };
+  }
+
+  #replace(at: number, slot: Slot): void {
+    this.#liveBytes += liveBytesIn(slot) - liveBytesIn(this.#slots[at]);
+    this.#slots[at] = slot;
+  }
 }
 
 /** Gives `a` itself if it covers `b`. */
 export function joinTiles(a: Tiles, b: Tiles): Tiles {
-  const hands = joinAll(a.hands, b.hands, (x, y) => joinAll(x, y, joinSlots));
+  const slots = joinAll(a.slots, b.slots, joinSlots);
   const accumulator = joinSlots(a.accumulator, b.accumulator);
-  return hands === a.hands && accumulator === a.accumulator
-    ? a
-    : { hands, accumulator };
+  if (slots === a.slots && accumulator === a.accumulator) return a;
+
+  let liveBytes = 0;
+  for (const slot of slots) liveBytes += liveBytesIn(slot);
+  return { slots, accumulator, liveBytes };
 }
 
 /** Whether every block would fare the same with both. */
@@ -93,15 +116,10 @@ function joinSlots(a: Slot, b: Slot): Slot {
   if (a.size !== b.size) return undefined;
 
   const keepsFacts = !a.facts || (b.facts && holdAlike(a.facts, b.facts));
-  return keepsFacts ? a : { isLive: true, size: a.size };
+  return keepsFacts ? a : { isLive: true, size: a.size, facts: undefined };
 }
 
+/** tiles/precedents.ts sees to it that equal holdings are one object. */
 function holdAlike(a: TileFacts, b: TileFacts): boolean {
-  if (!a.holds || !b.holds)
-    return a.holds === b.holds && a.storedBits === b.storedBits;
-  return (
-    a.holds === b.holds ||
-    (a.holds.isPadded === b.holds.isPadded &&
-      matrixText(a.holds) === matrixText(b.holds))
-  );
+  return a.holds === b.holds && a.storedBits === b.storedBits;
 }

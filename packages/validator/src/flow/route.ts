@@ -34,10 +34,11 @@ export interface Turn {
   readonly address: number;
   readonly way: "taken" | "not taken" | "called";
   /** What it does to the loop that its block is in, if there is one. */
-  readonly loop?: "repeats" | "stays in" | "leaves";
+  readonly loop: "repeats" | "stays in" | "leaves" | undefined;
 }
 
-interface Guess extends Turn {
+interface Guess {
+  readonly turn: Turn;
   /** What the route had tested until then. */
   readonly testedBefore: number;
 }
@@ -47,7 +48,7 @@ export interface Route {
   /** The last few, for the message. */
   readonly turns: readonly Turn[];
   /** The last guess, if it was a fair one. */
-  readonly guess?: Guess;
+  readonly guess: Guess | undefined;
   /** How often it has guessed that a loop goes on. */
   readonly laps: number;
   /** The origins of the values that it has guessed at. */
@@ -55,7 +56,7 @@ export interface Route {
   /** The address of the last entrance or loop on the way. Routes that differ in it are not compared. */
   readonly lastLandmark: number;
   /** Set once it has entered a function, whose own route covers it. It lasts until its next guess. */
-  readonly isVisitor?: boolean;
+  readonly isVisitor: boolean;
 }
 
 const turnsShown = 3;
@@ -64,10 +65,19 @@ export function routeFrom(address: number, standing: Standing): Route {
   return {
     standing,
     turns: [],
+    guess: undefined,
     laps: 0,
     tested: hidden,
     lastLandmark: address,
+    isVisitor: false,
   };
+}
+
+/** A copy to change. Spreading gives routes many hidden classes, and makes each use several times slower. */
+function draftOf(route: Route): { -readonly [Key in keyof Route]: Route[Key] } {
+  const { standing, turns, guess, laps, tested, lastLandmark, isVisitor } =
+    route;
+  return { standing, turns, guess, laps, tested, lastLandmark, isVisitor };
 }
 
 /** Whether every run that gets to some block on the route goes on along it. */
@@ -81,20 +91,28 @@ export function hasRunLong({ laps }: Route): boolean {
 }
 
 export function turning(route: Route, turn: Turn): Route {
-  const earlier = route.turns.filter(({ address }) => address !== turn.address);
+  const turns = route.turns.filter(({ address }) => address !== turn.address);
   // That a loop has ended goes without saying.
-  const turns = turn.loop === "leaves" ? earlier : [...earlier, turn];
-  return { ...route, turns: turns.slice(-turnsShown) };
+  if (turn.loop !== "leaves") turns.push(turn);
+  if (turns.length > turnsShown) turns.shift();
+
+  const next = draftOf(route);
+  next.turns = turns;
+  return next;
 }
 
 /** The route goes on only for some values of these origins, wherever it meets others. */
 export function testing(route: Route, origins: number): Route {
   if (origins === 0) return route;
-  const guess = route.guess && {
-    ...route.guess,
-    testedBefore: route.guess.testedBefore | origins,
+
+  const { guess } = route;
+  const next = draftOf(route);
+  next.tested |= origins;
+  next.guess = guess && {
+    turn: guess.turn,
+    testedBefore: guess.testedBefore | origins,
   };
-  return { ...route, guess, tested: route.tested | origins };
+  return next;
 }
 
 /**
@@ -108,38 +126,73 @@ export function guessing(route: Route, turn: Turn, origins: number): Route {
     !turn.loop || (turn.loop === "stays in" && (origins & callersData) !== 0);
   const isFair = repeats || (isOpen && (origins & route.tested) === 0);
   const isOnlyGuess =
-    isInevitable(route) || (repeats && route.guess?.loop === "repeats");
+    isInevitable(route) || (repeats && route.guess?.turn.loop === "repeats");
 
-  const next = testing(turning(route, turn), origins);
-  if (!isFair || !isOnlyGuess) return doubted(next);
+  const turned = testing(turning(route, turn), origins);
+  if (!isFair || !isOnlyGuess) return doubted(turned);
 
-  const laps = route.laps + Number(repeats);
-  const guess = { ...turn, testedBefore: route.tested };
-  return { ...next, standing: "guessed", guess, laps };
+  const next = draftOf(turned);
+  next.standing = "guessed";
+  next.guess = { turn, testedBefore: route.tested };
+  next.laps += Number(repeats);
+  return next;
 }
 
 export function doubted(route: Route): Route {
-  return { ...route, standing: "doubtful", guess: undefined };
+  if (route.standing === "doubtful") return route;
+
+  const next = draftOf(route);
+  next.standing = "doubtful";
+  next.guess = undefined;
+  return next;
 }
 
-/** The route stands for every way to its block. */
-export function settled(route: Route): Route {
-  if (isInevitable(route)) return route;
-  return { ...route, standing: "settled", turns: [], laps: 0 };
+/** The route stands for every way to its block. `tested` is what all those ways have tested. */
+export function settled(route: Route, tested = route.tested): Route {
+  if (isInevitable(route) && tested === route.tested) return route;
+
+  const next = draftOf(route);
+  next.tested = tested;
+  if (isInevitable(route)) return next;
+
+  next.standing = "settled";
+  next.turns = [];
+  next.laps = 0;
+  return next;
 }
 
 /** The route meets others with other tiles, so the guess that led to it counts again. */
 export function rivalled(route: Route): Route {
   if (route.standing !== "settled") return route;
-  return route.guess ? { ...route, standing: "guessed" } : doubted(route);
+  if (!route.guess) return doubted(route);
+
+  const next = draftOf(route);
+  next.standing = "guessed";
+  return next;
+}
+
+export function enteringLoop(route: Route, address: number): Route {
+  const next = draftOf(route);
+  next.lastLandmark = address;
+  return next;
+}
+
+export function visiting(route: Route): Route {
+  const next = draftOf(route);
+  next.isVisitor = true;
+  return next;
 }
 
 /** Where the two ways of one guess meet, and nothing else does, its value may be anything again. */
 export function testedOnMeeting(routes: readonly Route[]): number {
   const [a, b] = routes.map(({ guess }) => guess);
   const areBothWays =
-    routes.length === 2 && a && b && a.address === b.address && a.way !== b.way;
-  return areBothWays && !a.loop
+    routes.length === 2 &&
+    a &&
+    b &&
+    a.turn.address === b.turn.address &&
+    a.turn.way !== b.turn.way;
+  return areBothWays && !a.turn.loop
     ? a.testedBefore | b.testedBefore
     : routes.reduce((all, { tested }) => all | tested, 0);
 }
@@ -148,11 +201,11 @@ export function testedOnMeeting(routes: readonly Route[]): number {
 export function joinRoutes(a: Route, b: Route): Route {
   const tested = a.tested | b.tested;
   if (a.standing === "doubtful" && tested === a.tested) return a;
-  return { ...doubted(a), tested };
+  return testing(doubted(a), b.tested);
 }
 
 export function marksOf(route: Route): Mark[] {
-  const guess = route.standing === "guessed" ? route.guess : undefined;
+  const guess = route.standing === "guessed" ? route.guess?.turn : undefined;
   const decided = route.turns.filter(
     ({ address }) => address !== guess?.address,
   );

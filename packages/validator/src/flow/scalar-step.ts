@@ -14,13 +14,7 @@ import {
 import type { Finding } from "../finding.ts";
 import { checkCopy, checkCount } from "./copies.ts";
 import { testing } from "./route.ts";
-import {
-  afterStore,
-  readScalar,
-  type Scalars,
-  withFullQueue,
-  writeScalar,
-} from "./scalars.ts";
+import { ScalarDraft } from "./scalars.ts";
 import { type Outcome, type State, type Step, unknownState } from "./state.ts";
 import {
   constantOf,
@@ -70,7 +64,7 @@ class Run {
   readonly #block: Block;
   readonly #before: State;
   readonly #findings: Finding[] = [];
-  #scalars: Scalars;
+  readonly #scalars: ScalarDraft;
   #condition: Value;
   /** The origins of what it has asserted. */
   #asserted = 0;
@@ -80,7 +74,7 @@ class Run {
   constructor(block: Block, before: State) {
     this.#block = block;
     this.#before = before;
-    this.#scalars = before.scalars;
+    this.#scalars = new ScalarDraft(before.scalars);
   }
 
   through(operations: readonly Operation[]): Outcome {
@@ -93,23 +87,26 @@ class Run {
     const findings = this.#findings;
     if (this.#fate) {
       const state = unknownState(this.#block.address);
-      return { state, findings, isFinal: this.#fate === "ends" };
+      const isFinal = this.#fate === "ends";
+      return { state, findings, condition: undefined, isFinal };
     }
+    const { tiles, trappedAt } = this.#before;
     const route = testing(this.#before.route, this.#asserted);
-    const state = { ...this.#before, scalars: this.#scalars, route };
-    return { state, findings, condition: this.#condition };
+    const state = { scalars: this.#scalars.finish(), tiles, route, trappedAt };
+    return { state, findings, condition: this.#condition, isFinal: false };
   }
 
   #checkQueues({ address, effects }: Operation): void {
-    const { t, u } = this.#scalars;
-    if (Math.min(t.length, u.length) === queueDepth) return;
+    const scalars = this.#scalars;
+    const fewest = Math.min(scalars.entriesOf("t"), scalars.entriesOf("u"));
+    if (fewest === queueDepth) return;
 
     for (const source of sourcesOf(effects)) {
       if (source.file !== "queue") continue;
-      const { length } = this.#scalars[source.queue];
+      const length = scalars.entriesOf(source.queue);
       if (source.distance <= length) continue;
 
-      this.#scalars = withFullQueue(this.#scalars, source.queue);
+      scalars.addEntries(source.queue, queueDepth);
       this.#findings.push({
         code: "unwritten",
         message: `this instruction reads ${sourceName(source)}, which nothing has written`,
@@ -121,11 +118,8 @@ class Run {
   }
 
   #execute({ effects, isPlaced }: Operation): void {
-    const before = this.#scalars;
-    const scope: Scope = {
-      read: (source) => readScalar(before, source),
-      memory: before.memory,
-    };
+    // All the effects of an instruction read what was there before the first.
+    const scope = effects.length > 1 ? this.#scalars.copy() : this.#scalars;
 
     for (const effect of effects) {
       switch (effect.op) {
@@ -134,15 +128,14 @@ class Run {
           const value = isPlaced
             ? evaluate(effect.value, scope)
             : unknown(hidden);
-          if (effect.op === "write")
-            this.#scalars = writeScalar(this.#scalars, effect.to, value);
+          if (effect.op === "write") this.#scalars.write(effect.to, value);
           else this.#condition = value;
           break;
         }
         case "store":
           // What FENTRY saves comes back only as the function returns.
           if (this.#block.kind.model !== "template")
-            this.#scalars = afterStore(this.#scalars);
+            this.#scalars.memory = hidden;
           break;
         case "perform":
           if (effect.value.op === "intrinsic")
@@ -160,8 +153,6 @@ class Run {
   }
 
   #perform({ name, operands }: Intrinsic, scope: Scope): void {
-    this.#scalars = afterStore(this.#scalars);
-
     if (name === "copyMemory" || name === "setMemory") {
       const [to, from, count] = operands.map((each) => evaluate(each, scope));
       const finding =
@@ -176,6 +167,8 @@ class Run {
     if (name === "breakpoint") this.#fate = "ends";
     if (name === "enterPrivilege" || name === "restoreContext")
       this.#fate = "unknown";
+
+    this.#scalars.memory = hidden;
   }
 
   /** What follows an `assert` runs only if it holds, so its value has been tested. */
@@ -185,11 +178,13 @@ class Run {
   }
 
   #callSystem(): void {
-    const number = constantOf(this.#scalars.ggprs[ggpr.a7]);
+    const number = constantOf(
+      this.#scalars.read({ file: "ggpr", index: ggpr.a7 }),
+    );
     if (number === undefined) this.#fate = "unknown";
     else if (exitCalls.includes(Number(number))) this.#fate = "ends";
 
     const result = { file: "ggpr", index: ggpr.a0 } as const;
-    this.#scalars = writeScalar(this.#scalars, result, unknown(hidden));
+    this.#scalars.write(result, unknown(hidden));
   }
 }

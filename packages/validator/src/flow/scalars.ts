@@ -12,80 +12,127 @@ import {
   fromMemory,
   hidden,
   joinValues,
+  type Scope,
   unknown,
   type Value,
 } from "./values.ts";
 
-/** Newest first. A queue is as long as the entries that may have been written. */
-type Queues = Readonly<Record<ScalarQueue, readonly Value[]>>;
-
-export interface Scalars extends Queues {
-  readonly ggprs: readonly Value[];
+export interface Scalars {
+  /** The GGPRs by their numbers, and then T and U, each with its newest entry first. */
+  readonly values: readonly Value[];
+  /** How many entries of each queue may have been written. */
+  readonly t: number;
+  readonly u: number;
   /** The origins of whatever is loaded. */
   readonly memory: number;
 }
 
-const fullQueue = Array<Value>(queueDepth).fill(undefined);
+function startOf(queue: ScalarQueue): number {
+  return ggprNames.length + (queue === "t" ? 0 : queueDepth);
+}
 
-const ggprsFrom = (originOf: (index: number) => number): Value[] =>
-  ggprNames.map((_, index) =>
-    index === ggpr.zero ? 0n : unknown(originOf(index)),
-  );
+const blank: readonly Value[] = Array.from(
+  { length: startOf("u") + queueDepth },
+  () => undefined,
+);
 
-export const scalarsOfFunction: Scalars = {
-  ggprs: ggprsFrom((index) => 1 << index),
-  t: fullQueue,
-  u: fullQueue,
+function scalarsFrom(
+  originOf: (index: number) => number,
+  entries: number,
+  memory: number,
+): Scalars {
+  const values = blank.slice();
+  for (let index = 0; index < ggprNames.length; index++)
+    values[index] = index === ggpr.zero ? 0n : unknown(originOf(index));
+  return { values, t: entries, u: entries, memory };
+}
+
+const ownBit = (index: number): number => 1 << index;
+export const scalarsOfFunction = scalarsFrom(ownBit, queueDepth, fromMemory);
+export const scalarsOfStart: Scalars = {
+  values: scalarsOfFunction.values,
+  t: 0,
+  u: 0,
   memory: fromMemory,
 };
 
-export const scalarsOfStart: Scalars = { ...scalarsOfFunction, t: [], u: [] };
-
 /** No two calls give related values. */
 export function unknownScalars(): Scalars {
-  const ggprs = ggprsFrom(() => hidden);
-  return { ggprs, t: fullQueue, u: fullQueue, memory: hidden };
-}
-
-export function readScalar(scalars: Scalars, source: Source): Value {
-  if (source.file === "ggpr") return scalars.ggprs[source.index];
-  if (source.file === "queue")
-    return scalars[source.queue][source.distance - 1];
-  return undefined;
-}
-
-export function writeScalar(
-  scalars: Scalars,
-  to: Destination,
-  value: Value,
-): Scalars {
-  if (to.file === "ggpr" && to.index !== ggpr.zero)
-    return { ...scalars, ggprs: scalars.ggprs.with(to.index, value) };
-  if (to.file !== "queue") return scalars;
-
-  const older = scalars[to.queue].slice(0, queueDepth - 1);
-  return { ...scalars, [to.queue]: [value, ...older] };
+  return scalarsFrom(() => hidden, queueDepth, hidden);
 }
 
 /** The program may have left a constant in memory, where we do not follow it. */
 export function afterStore(scalars: Scalars): Scalars {
-  return scalars.memory === hidden ? scalars : { ...scalars, memory: hidden };
-}
-
-/** Takes all the entries of a queue for written. */
-export function withFullQueue(scalars: Scalars, queue: ScalarQueue): Scalars {
-  const entries = [...scalars[queue], ...fullQueue].slice(0, queueDepth);
-  return { ...scalars, [queue]: entries };
+  const { values, t, u, memory } = scalars;
+  return memory === hidden ? scalars : { values, t, u, memory: hidden };
 }
 
 /** Gives `a` itself if it covers `b`. */
 export function joinScalars(a: Scalars, b: Scalars): Scalars {
-  const ggprs = joinAll(a.ggprs, b.ggprs, joinValues);
-  const t = joinAll(a.t, b.t, joinValues);
-  const u = joinAll(a.u, b.u, joinValues);
+  const values = joinAll(a.values, b.values, joinValues);
+  const t = Math.max(a.t, b.t);
+  const u = Math.max(a.u, b.u);
   const memory = a.memory === b.memory ? a.memory : hidden;
 
   const isSame =
-    ggprs === a.ggprs && t === a.t && u === a.u && memory === a.memory;
-  return isSame ? a : { ggprs, t, u, memory };
+    values === a.values && t === a.t && u === a.u && memory === a.memory;
+  return isSame ? a : { values, t, u, memory };
+}
+
+/** A block's own copy of the scalars, which it changes in place. */
+export class ScalarDraft implements Scope {
+  readonly #values: Value[];
+  #t: number;
+  #u: number;
+  memory: number;
+
+  constructor({ values, t, u, memory }: Scalars) {
+    this.#values = values.slice();
+    this.#t = t;
+    this.#u = u;
+    this.memory = memory;
+  }
+
+  read(source: Source): Value {
+    if (source.file === "ggpr") return this.#values[source.index];
+    if (source.file !== "queue") return undefined;
+    return this.#values[startOf(source.queue) + source.distance - 1];
+  }
+
+  write(to: Destination, value: Value): void {
+    const values = this.#values;
+    if (to.file === "ggpr" && to.index !== ggpr.zero) values[to.index] = value;
+    if (to.file !== "queue") return;
+
+    const start = startOf(to.queue);
+    for (let at = start + queueDepth - 1; at > start; at--)
+      values[at] = values[at - 1];
+    values[start] = value;
+    this.addEntries(to.queue, 1);
+  }
+
+  entriesOf(queue: ScalarQueue): number {
+    return queue === "t" ? this.#t : this.#u;
+  }
+
+  /** Takes so many more for written. */
+  addEntries(queue: ScalarQueue, count: number): void {
+    const entries = Math.min(this.entriesOf(queue) + count, queueDepth);
+    if (queue === "t") this.#t = entries;
+    else this.#u = entries;
+  }
+
+  copy(): ScalarDraft {
+    return new ScalarDraft(this.finish());
+  }
+
+  /** It shares the draft's values, so those must not change while it is in use. */
+  finish(): Scalars {
+    return {
+      values: this.#values,
+      t: this.#t,
+      u: this.#u,
+      memory: this.memory,
+    };
+  }
 }

@@ -34,7 +34,7 @@ export interface State {
   readonly tiles: Tiles;
   readonly route: Route;
   /** The last block at which a run in this state would have trapped. */
-  readonly trappedAt?: number;
+  readonly trappedAt: number | undefined;
 }
 
 /** What a block makes of a state. */
@@ -42,20 +42,29 @@ export interface Outcome {
   readonly state: State;
   readonly findings: readonly Finding[];
   /** What its `setc` gave. */
-  readonly condition?: Value;
+  readonly condition: Value;
   /** Whether the program ends in it. */
-  readonly isFinal?: boolean;
+  readonly isFinal: boolean;
 }
 
 /** A block, with whatever was worth working out once for all the states that meet it. */
 export type Step = (state: State) => Outcome;
 
+/** Of a block that sets no condition, and does not end the program. */
+export function plainOutcome(
+  state: State,
+  findings: readonly Finding[] = [],
+): Outcome {
+  return { state, findings, condition: undefined, isFinal: false };
+}
+
+function freshState(scalars: Scalars, tiles: Tiles, route: Route): State {
+  return { scalars, tiles, route, trappedAt: undefined };
+}
+
 export function unknownState(address: number): State {
-  return {
-    scalars: unknownScalars(),
-    tiles: unknownTiles,
-    route: routeFrom(address, "doubtful"),
-  };
+  const route = routeFrom(address, "doubtful");
+  return freshState(unknownScalars(), unknownTiles, route);
 }
 
 /** The state in which a block is entered from out of sight. */
@@ -63,17 +72,18 @@ export function entranceState({ block, entrance }: BlockNode): State {
   const route = routeFrom(block.address, "certain");
   switch (entrance) {
     case "start":
-      return { scalars: scalarsOfStart, tiles: noTiles, route };
+      return freshState(scalarsOfStart, noTiles, route);
     case "function":
-      return { scalars: scalarsOfFunction, tiles: unknownTiles, route };
+      return freshState(scalarsOfFunction, unknownTiles, route);
     case "resumption":
     case undefined:
       return unknownState(block.address);
   }
 }
 
-export function rerouted(state: State, change: (route: Route) => Route): State {
-  return { ...state, route: change(state.route) };
+export function rerouted(state: State, route: Route): State {
+  const { scalars, tiles, trappedAt } = state;
+  return route === state.route ? state : { scalars, tiles, route, trappedAt };
 }
 
 /** Gives `a` itself if it covers `b`. */
@@ -98,16 +108,18 @@ export function joinStates(a: State, b: State): State {
 export function meet(states: readonly State[], isComplete: boolean): State[] {
   const [first] = states;
   if (!first) return [];
-  if (states.length === 1 && isComplete) return [rerouted(first, settled)];
+  if (states.length === 1 && isComplete)
+    return [rerouted(first, settled(first.route))];
 
   // One of them has skipped a loop or a call, whose count may never be zero.
   const haveParted = states.some(
     ({ route }) => route.lastLandmark !== first.route.lastLandmark,
   );
   const isCertain = ({ route }: State): boolean => route.standing === "certain";
-  const rivals = states.map((state) =>
-    rerouted(state, haveParted && !isCertain(state) ? doubted : rivalled),
-  );
+  const rivals = states.map((state) => {
+    const change = haveParted && !isCertain(state) ? doubted : rivalled;
+    return rerouted(state, change(state.route));
+  });
 
   const agree =
     isComplete &&
@@ -118,13 +130,13 @@ export function meet(states: readonly State[], isComplete: boolean): State[] {
 
   const tested = testedOnMeeting(rivals.map(({ route }) => route));
   const joined = rivals.reduce(joinStates);
-  return [rerouted(joined, (route) => ({ ...settled(route), tested }))];
+  return [rerouted(joined, settled(joined.route, tested))];
 }
 
 function isAlike(a: State, b: State): boolean {
   return (
     areAlike(a.tiles, b.tiles) &&
-    a.scalars.t.length === b.scalars.t.length &&
-    a.scalars.u.length === b.scalars.u.length
+    a.scalars.t === b.scalars.t &&
+    a.scalars.u === b.scalars.u
   );
 }

@@ -13,73 +13,62 @@ import { tileMark } from "../tiles/call.ts";
 import type { TileFacts } from "../tiles/facts.ts";
 import {
   type LiveTile,
-  liveBytesOf,
   type MissingTile,
-  pushed,
-  slotOf,
+  TileDraft,
   type Tiles,
   unknownTiles,
-  withSlot,
-  withUnknownHand,
 } from "./hands.ts";
 
 /** One pass through a block. After a finding it forgets what the mistake has spoiled. */
 export class TileMoves {
-  readonly findings: Finding[] = [];
+  readonly #findings: Finding[] = [];
   readonly #block: Block;
   readonly #bindings: Bindings;
-  #tiles: Tiles;
+  readonly #tiles: TileDraft;
+  readonly #released: MissingTile;
 
   constructor(block: Block, bindings: Bindings, tiles: Tiles) {
     this.#block = block;
     this.#bindings = bindings;
-    this.#tiles = tiles;
+    this.#tiles = new TileDraft(tiles);
+    this.#released = { isLive: false, releasedBy: block.address };
   }
 
   /** B7. A tile that is missing or unknown is a gap. */
   readInputs(): (LiveTile | undefined)[] {
     return this.#bindings.inputTiles.map((input, index) => {
-      const slot = slotOf(this.#tiles, input);
+      const slot = this.#tiles.read(input);
       if (!slot || slot.isLive) return slot;
 
-      this.findings.push(this.#missingInput(input, index, slot));
+      this.#findings.push(this.#missingInput(input, index, slot));
       // A tile too few puts every older one of its hand at another distance.
-      this.#tiles =
-        slot.releasedBy === undefined
-          ? withUnknownHand(this.#tiles, input.hand)
-          : withSlot(this.#tiles, input, undefined);
+      if (slot.releasedBy === undefined) this.#tiles.forgetHand(input.hand);
+      else this.#tiles.write(input, undefined);
       return undefined;
     });
   }
 
   /** A9.6. Reading ACC frees it, unless the block writes it again. */
   readAccumulator(): LiveTile | undefined {
-    const { address } = this.#block;
     const { accumulator } = this.#tiles;
-    const freed = { isLive: false, releasedBy: address } as const;
-
     if (accumulator && !accumulator.isLive) {
-      this.findings.push(missingAccumulator(address, accumulator));
-      this.#tiles = { ...this.#tiles, accumulator: undefined };
+      this.#findings.push(missingAccumulator(this.#block.address, accumulator));
+      this.#tiles.accumulator = undefined;
       return undefined;
     }
-    this.#tiles = { ...this.#tiles, accumulator: freed };
+    this.#tiles.accumulator = this.#released;
     return accumulator;
   }
 
   /** A tile that was made wrongly is one mistake, however many blocks read it. */
-  forgetMisread(faults: readonly Finding[]): void {
-    const blamed = faults
-      .filter(({ isAdvice }) => !isAdvice)
-      .flatMap(({ marks: [, ...causes] }) => causes.map(([at]) => at));
+  forgetMisread(fault: Finding): void {
+    if (fault.isAdvice) return;
 
+    const blamed = fault.marks.slice(1).map(([address]) => address);
     for (const input of this.#bindings.inputTiles) {
-      const slot = slotOf(this.#tiles, input);
+      const slot = this.#tiles.read(input);
       if (slot?.isLive && slot.facts && blamed.includes(slot.facts.producer))
-        this.#tiles = withSlot(this.#tiles, input, {
-          ...slot,
-          facts: undefined,
-        });
+        this.#tiles.write(input, { ...slot, facts: undefined });
     }
   }
 
@@ -91,17 +80,13 @@ export class TileMoves {
     // Outputs get their room while the inputs are still live.
     const overflow = this.#checkRoom(outputs);
     if (overflow) {
-      this.findings.push(overflow);
+      this.#findings.push(overflow);
       return unknownTiles;
     }
 
-    let tiles = this.#tiles;
-    const released = {
-      isLive: false,
-      releasedBy: this.#block.address,
-    } as const;
+    const tiles = this.#tiles;
     for (const input of this.#bindings.inputTiles) {
-      if (!input.reuse) tiles = withSlot(tiles, input, released);
+      if (!input.reuse) tiles.write(input, this.#released);
     }
 
     outputs.forEach((output, at) => {
@@ -111,18 +96,21 @@ export class TileMoves {
         size: output.bytes,
         facts: results[at],
       };
-      tiles =
-        output.to === "acc"
-          ? { ...tiles, accumulator: tile }
-          : pushed(tiles, tileHands.indexOf(output.to), tile);
+      if (output.to === "acc") tiles.accumulator = tile;
+      else tiles.push(tileHands.indexOf(output.to), tile);
     });
-    return tiles;
+    return tiles.finish();
+  }
+
+  /** Its own findings, and then these. */
+  findingsBefore(others: Finding[]): Finding[] {
+    return this.#findings.length > 0 ? [...this.#findings, ...others] : others;
   }
 
   #checkRoom(
     outputs: readonly (TileOutput | undefined)[],
   ): Finding | undefined {
-    let live = liveBytesOf(this.#tiles);
+    let live = this.#tiles.liveBytes;
     for (const output of outputs) {
       if (!output || output.to === "s" || output.to === "acc") continue;
       if (live + output.bytes > tileLimits.live) {

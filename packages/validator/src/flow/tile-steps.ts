@@ -18,14 +18,17 @@ import {
 import { checkBound } from "../descriptors.ts";
 import type { Finding } from "../finding.ts";
 import { checkLaneRanges } from "../lane-ranges.ts";
-import type { TileFacts } from "../tiles/facts.ts";
+import type { Surroundings, TileFacts } from "../tiles/facts.ts";
 import type { Planning } from "../tiles/plan.ts";
 import { Plans } from "../tiles/plans.ts";
+import { precedentsOf, type Yield } from "../tiles/precedents.ts";
 import { hasUnknowns } from "../tiles/unknowns.ts";
-import { afterStore, type Scalars, writeScalar } from "./scalars.ts";
-import type { Step } from "./state.ts";
+import { afterStore, ScalarDraft, type Scalars } from "./scalars.ts";
+import { plainOutcome, type Step } from "./state.ts";
 import { TileMoves } from "./tile-moves.ts";
 import { constantOf, hidden, unknown } from "./values.ts";
+
+const largestBound = BigInt(boundLimits.largest);
 
 export function tileStep(
   image: Image,
@@ -35,36 +38,60 @@ export function tileStep(
 ): Step {
   const bindings = bindingsOf(block);
   const plans = new Plans(block);
+  const precedents = precedentsOf(image, block);
   const outputs = operation.outputs.most === 0 ? [] : bindings.outputTiles;
+  const takesAccumulator = readsAccumulator(operation);
   const { layout = noChange } = bindings.attributes;
   const isCopy = operation.work.kind === "move" && layout === noChange;
 
-  return (state) => {
-    const moves = new TileMoves(block, bindings, state.tiles);
-    const sources = moves.readInputs().map((tile) => tile?.facts);
-    const accumulator = readsAccumulator(operation)
-      ? moves.readAccumulator()?.facts
-      : undefined;
-
-    const { bounds, excesses } = boundsOf(image, bindings, state.scalars);
-    const planning = plans.find({ bounds, sources, accumulator });
+  const plan = (
+    around: Surroundings,
+    moves: TileMoves,
+    findings: Finding[],
+  ): Yield => {
+    const planning = plans.find(around);
+    const isFaultless = faultsOf(planning, () => false).length === 0;
     const faults = faultsOf(planning, isAllowed);
-    moves.forgetMisread(faults);
+    for (const fault of faults) moves.forgetMisread(fault);
+    findings.push(...faults);
 
     // A wrong block may make anything.
     const isKnown = isCopy
-      ? faultsOf(planning, () => false).length === 0 &&
-        isSureOfCopy(planning, sources[0])
+      ? isFaultless && isSureOfCopy(planning, around.sources?.[0])
       : faults.every(({ isAdvice }) => isAdvice);
-    const results = isKnown ? planning.plan?.results : undefined;
-    const tiles = moves.commit(outputs, results ?? []);
+    const results = (isKnown && planning.plan?.results) || [];
+    const holdings = results.map(({ holds }) => precedents.canonical(holds));
+    if (isFaultless) precedents.add(around, holdings);
+    return holdings;
+  };
 
-    const scalars =
-      outputs.length > 0 ? state.scalars : afterStore(state.scalars);
-    return {
-      state: { ...state, scalars, tiles },
-      findings: [...moves.findings, ...excesses, ...faults],
+  return ({ scalars, tiles, route, trappedAt }) => {
+    const moves = new TileMoves(block, bindings, tiles);
+    const sources = moves.readInputs().map((tile) => tile?.facts);
+    const accumulator = takesAccumulator
+      ? moves.readAccumulator()?.facts
+      : undefined;
+
+    const findings: Finding[] = [];
+    const bounds = boundsOf(image, bindings, scalars, findings);
+    const around = { bounds, sources, accumulator };
+    const holdings = precedents.find(around) ?? plan(around, moves, findings);
+    const results = holdings.map(
+      (holds, at): TileFacts => ({
+        size: bindings.outputTiles[at]?.bytes ?? 0,
+        producer: block.address,
+        holds,
+        storedBits: undefined,
+      }),
+    );
+
+    const state = {
+      scalars: outputs.length > 0 ? scalars : afterStore(scalars),
+      tiles: moves.commit(outputs, results),
+      route,
+      trappedAt,
     };
+    return plainOutcome(state, moves.findingsBefore(findings));
   };
 }
 
@@ -81,56 +108,60 @@ export function separatedStep(image: Image, block: Block): Step {
       body && {
         size: output.bytes,
         producer: block.address,
+        holds: undefined,
         storedBits: storedBitsOf(body, at),
       },
   );
 
-  return (state) => {
-    const moves = new TileMoves(block, bindings, state.tiles);
-    const { bounds, excesses } = boundsOf(image, bindings, state.scalars);
+  return ({ scalars, tiles, route, trappedAt }) => {
+    const moves = new TileMoves(block, bindings, tiles);
+    const findings: Finding[] = [];
     const known = {
-      bounds,
-      inputs: bindings.inputs.map((at) => constantOf(state.scalars.ggprs[at])),
+      bounds: boundsOf(image, bindings, scalars, findings),
+      inputs: bindings.inputs.map((at) => constantOf(scalars.values[at])),
       inputTileSizes: moves.readInputs().map((tile) => tile?.size),
     };
-    const overruns = body ? checkLaneRanges(block, body, known) : [];
-    const tiles = moves.commit(bindings.outputTiles, results);
+    if (body) findings.push(...checkLaneRanges(block, body, known));
 
-    let scalars = afterStore(state.scalars);
+    const draft = new ScalarDraft(afterStore(scalars));
     for (const index of bindings.outputs)
-      scalars = writeScalar(scalars, { file: "ggpr", index }, unknown(hidden));
-    return {
-      state: { ...state, scalars, tiles },
-      findings: [...moves.findings, ...excesses, ...overruns],
+      draft.write({ file: "ggpr", index }, unknown(hidden));
+
+    const state = {
+      scalars: draft.finish(),
+      tiles: moves.commit(bindings.outputTiles, results),
+      route,
+      trappedAt,
     };
+    return plainOutcome(state, moves.findingsBefore(findings));
   };
 }
 
-interface Bounds {
-  /** LB0 to LB2. One that the header does not set, or that is not known, is a gap. */
-  readonly bounds: readonly (number | undefined)[];
-  /** B17, of those that come from registers. */
-  readonly excesses: readonly Finding[];
-}
-
+/**
+ * LB0 to LB2. One that the header does not set, or that is not known, is undefined.
+ * B17, of those that come from registers, goes to `findings`.
+ */
 function boundsOf(
   image: Image,
   { dimensions }: Bindings,
-  { ggprs }: Scalars,
-): Bounds {
-  const bounds: (number | undefined)[] = [];
-  const excesses: Finding[] = [];
+  { values }: Scalars,
+  findings: Finding[],
+): (number | undefined)[] {
+  const bounds: (number | undefined)[] = [undefined, undefined, undefined];
   for (const descriptor of dimensions) {
     const { dimension, register, offset, instruction } = descriptor;
-    const base = constantOf(ggprs[register]);
-    bounds[dimension] = undefined;
-    if (base === undefined || !image.isResolved(instruction.address)) continue;
-
-    const value = base + BigInt(offset);
-    bounds[dimension] = Number(value & BigInt(boundLimits.largest));
-    if (register !== ggpr.zero) excesses.push(...checkBound(descriptor, value));
+    const base = constantOf(values[register]);
+    if (base === undefined || !image.isResolved(instruction.address)) {
+      bounds[dimension] = undefined;
+    } else if (register === ggpr.zero) {
+      bounds[dimension] = offset & boundLimits.largest;
+    } else {
+      const value = base + BigInt(offset);
+      bounds[dimension] = Number(value & largestBound);
+      findings.push(...checkBound(descriptor, value));
+    }
   }
-  return { bounds, excesses };
+  return bounds;
 }
 
 /** A plain copy keeps the layout of its source if it takes all of it, which must be known. */

@@ -15,42 +15,28 @@
 import type { BlockNode } from "@linx/blocks";
 import type { Finding } from "../finding.ts";
 import type { Component } from "./components.ts";
-import { exitsOf } from "./exits.ts";
-import { liveBytesOf } from "./hands.ts";
-import { doubted, hasRunLong, isInevitable } from "./route.ts";
+import { exitsOf, routeThrough } from "./exits.ts";
+import { enteringLoop, isInevitable } from "./route.ts";
 import {
   entranceState,
-  joinStates,
   meet,
-  type Outcome,
   rerouted,
   type State,
   type Step,
 } from "./state.ts";
-import { Verdict } from "./verdict.ts";
-
-/** A block, while its component is being followed. */
-interface Station {
-  readonly node: BlockNode;
-  readonly step: Step;
-  readonly verdict: Verdict;
-  /** How many states it has met one by one. */
-  singles: number;
-  visitors: number;
-  /** The most bytes that were live in any of them. */
-  liveBytes: number;
-  summary?: State;
-  isSummaryDue?: boolean;
-}
-
-/** A state on its way to a station. With none, it is the station's summary that is due. */
-type Visit = readonly [station: Station, state?: State];
+import { Station, type Visit } from "./station.ts";
 
 export class Traversal {
   readonly #stepOf: (node: BlockNode) => Step;
   readonly #isWanted: (node: BlockNode) => boolean;
   /** The states that wait for a later component. */
   readonly #arrivals = new Map<BlockNode, State[]>();
+
+  /** These are of the component in hand. */
+  #loop: ReadonlySet<BlockNode | undefined> | undefined;
+  readonly #stations = new Map<BlockNode, Station>();
+  #mostSingles = 0;
+  #visits: Visit[] = [];
 
   constructor(
     stepOf: (node: BlockNode) => Step,
@@ -61,49 +47,74 @@ export class Traversal {
   }
 
   /** Each component that leads to this one has been followed. A block meets `mostSingles` states one by one. */
-  follow(component: Component, mostSingles: number): Finding[] {
-    const stations = new Map<BlockNode | undefined, Station>();
-    const members = new Set<BlockNode | undefined>(
-      component.isLoop ? component.nodes : [],
-    );
-    const isInLoop = (node: BlockNode | undefined): boolean =>
-      members.has(node);
-
-    let visits: Visit[] = [];
-    const send = (node: BlockNode, state: State): void => {
-      const station = stations.get(node) ?? this.#stationOf(node);
-      stations.set(node, station);
-      const visit = admit(station, state, mostSingles);
-      if (visit) visits.push(visit);
-    };
-
-    for (const [node, state] of this.#statesEntering(component))
-      send(node, state);
-
-    while (visits.length > 0) {
-      const round = visits;
-      visits = [];
-      for (const visit of round) {
-        const [{ node }] = visit;
-        for (const [to, state] of exitsOf(node, runVisit(visit), isInLoop)) {
-          if (isInLoop(to)) send(to, state);
-          else this.#leave(to, state);
-        }
-      }
-    }
-    return [...stations.values()].flatMap(({ verdict }) => verdict.findings());
+  follow({ nodes, isLoop }: Component, mostSingles: number): Finding[] {
+    this.#loop = isLoop ? new Set(nodes) : undefined;
+    this.#mostSingles = mostSingles;
+    const [first] = nodes;
+    return isLoop || !first
+      ? this.#followLoop(nodes)
+      : this.#followBlock(first);
   }
 
-  #stationOf(node: BlockNode): Station {
-    const step = this.#stepOf(node);
-    return {
-      node,
-      step,
-      verdict: new Verdict(node),
-      singles: 0,
-      visitors: 0,
-      liveBytes: 0,
-    };
+  #followBlock(node: BlockNode): Finding[] {
+    const station = this.#stationOf(node);
+    const isEntrance = node.entrance !== undefined || node.predecessors === 0;
+    for (const state of this.#statesEntering(node, isEntrance, true))
+      this.#send(station, state);
+
+    this.#runVisits();
+    return station.findings();
+  }
+
+  #followLoop(nodes: readonly BlockNode[]): Finding[] {
+    const hidden = this.#hiddenEntranceOf(nodes);
+    const isEntrance = (node: BlockNode): boolean =>
+      node.entrance !== undefined || node === hidden;
+    const doors = nodes.filter(
+      (node) => isEntrance(node) || this.#arrivals.has(node),
+    );
+
+    for (const door of doors) {
+      const states = this.#statesEntering(
+        door,
+        isEntrance(door),
+        doors.length === 1,
+      );
+      for (const state of states) {
+        const route = enteringLoop(state.route, door.block.address);
+        this.#send(this.#stationInLoop(door), rerouted(state, route));
+      }
+    }
+    this.#runVisits();
+
+    const stations = [...this.#stations.values()];
+    this.#stations.clear();
+    return stations.flatMap((station) => station.findings());
+  }
+
+  #runVisits(): void {
+    while (this.#visits.length > 0) {
+      const round = this.#visits;
+      this.#visits = [];
+      for (const visit of round) this.#run(visit);
+    }
+  }
+
+  #run({ station, single }: Visit): void {
+    const outcome = station.run(single);
+    for (const exit of station.exits) {
+      const route = routeThrough(station.node, exit, outcome);
+      if (!route) continue;
+
+      const state = rerouted(outcome.state, route);
+      if (exit.isInLoop) this.#send(this.#stationInLoop(exit.to), state);
+      else this.#leave(exit.to, state);
+    }
+  }
+
+  #send(station: Station, state: State): void {
+    const visit = station.admit(state, this.#mostSingles);
+    if (visit) this.#visits.push(visit);
   }
 
   #leave(to: BlockNode, state: State): void {
@@ -113,93 +124,55 @@ export class Traversal {
     else this.#arrivals.set(to, [state]);
   }
 
-  #statesEntering(component: Component): (readonly [BlockNode, State])[] {
-    const { nodes, isLoop } = component;
-    const hidden = hiddenEntranceOf(component);
-    const doors = nodes.filter(
-      (node) => node.entrance || node === hidden || this.#arrivals.has(node),
-    );
+  readonly #isInLoop = (node: BlockNode | undefined): boolean =>
+    this.#loop?.has(node) ?? false;
 
-    return doors.flatMap((node) => {
-      const arrivals = this.#arrivals.get(node) ?? [];
-      this.#arrivals.delete(node);
-      const visitors = arrivals.filter(({ route }) => route.isVisitor);
-      const others = arrivals.filter(({ route }) => !route.isVisitor);
-      const isEntrance = node.entrance !== undefined || node === hidden;
-      if (isEntrance) others.unshift(entranceState(node));
-
-      // Where an IND block may land, a guessed route does not stand for all.
-      const isComplete =
-        doors.length === 1 &&
-        (isEntrance ||
-          !node.mayBeJumpedTo ||
-          others.every(({ route }) => isInevitable(route)));
-      const lastLandmark = node.block.address;
-      return [...meet(others, isComplete), ...visitors].map((state) => [
-        node,
-        isLoop
-          ? rerouted(state, (route) => ({ ...route, lastLandmark }))
-          : state,
-      ]);
-    });
-  }
-}
-
-/** A component that nothing in sight leads to is taken to be reached by the address of its first block. */
-function hiddenEntranceOf({ nodes, isLoop }: Component): BlockNode | undefined {
-  const members = new Set<BlockNode | undefined>(isLoop ? nodes : []);
-  let edgesFromOutside = 0;
-  for (const { entrance, predecessors, next, target } of nodes) {
-    if (entrance) return undefined;
-    edgesFromOutside +=
-      predecessors - Number(members.has(next)) - Number(members.has(target));
-  }
-  return edgesFromOutside === 0 ? nodes[0] : undefined;
-}
-
-/** The visit that a state calls for, unless the station has it covered. */
-function admit(
-  station: Station,
-  state: State,
-  mostSingles: number,
-): Visit | undefined {
-  if (state.route.isVisitor) {
-    station.visitors += 1;
-    return station.visitors <= mostSingles ? [station, state] : undefined;
+  #stationOf(node: BlockNode): Station {
+    return new Station(node, this.#stepOf(node), exitsOf(node, this.#isInLoop));
   }
 
-  const liveBytes = liveBytesOf(state.tiles);
-  const isBelieved =
-    state.route.standing !== "doubtful" &&
-    (!hasRunLong(state.route) || liveBytes > station.liveBytes);
-  if (isBelieved && station.singles < mostSingles) {
-    station.singles += 1;
-    station.liveBytes = Math.max(station.liveBytes, liveBytes);
-    return [station, state];
+  #stationInLoop(node: BlockNode): Station {
+    const known = this.#stations.get(node);
+    if (known) return known;
+
+    const station = this.#stationOf(node);
+    this.#stations.set(node, station);
+    return station;
   }
 
-  const { summary, isSummaryDue } = station;
-  station.summary = summary
-    ? joinStates(summary, state)
-    : rerouted(state, doubted);
-  if (station.summary === summary || isSummaryDue) return undefined;
+  #statesEntering(
+    node: BlockNode,
+    isEntrance: boolean,
+    isOnlyDoor: boolean,
+  ): State[] {
+    const arrivals = this.#arrivals.get(node) ?? [];
+    this.#arrivals.delete(node);
+    const others = arrivals.filter(({ route }) => !route.isVisitor);
+    if (isEntrance) others.unshift(entranceState(node));
 
-  station.isSummaryDue = true;
-  return [station];
-}
+    // Where an IND block may land, a guessed route does not stand for all.
+    const isComplete =
+      isOnlyDoor &&
+      (isEntrance ||
+        !node.mayBeJumpedTo ||
+        others.every(({ route }) => isInevitable(route)));
+    const states = meet(others, isComplete);
+    for (const state of arrivals) {
+      if (state.route.isVisitor) states.push(state);
+    }
+    return states;
+  }
 
-function runVisit([station, single]: Visit): Outcome {
-  const before = single ?? (station.summary as State);
-  if (!single) station.isSummaryDue = false;
-
-  const { address } = station.node.block;
-  const outcome = station.step(before);
-  // A run that has trapped here does not come by again.
-  if (before.trappedAt !== address)
-    station.verdict.hear(before.route, outcome.findings);
-
-  const traps = outcome.findings.some(({ isAdvice }) => !isAdvice);
-  return traps
-    ? { ...outcome, state: { ...outcome.state, trappedAt: address } }
-    : outcome;
+  /** A loop that nothing in sight leads to is taken to be reached by the address of its first block. */
+  #hiddenEntranceOf(nodes: readonly BlockNode[]): BlockNode | undefined {
+    let edgesFromOutside = 0;
+    for (const { entrance, predecessors, next, target } of nodes) {
+      if (entrance) return undefined;
+      edgesFromOutside +=
+        predecessors -
+        Number(this.#isInLoop(next)) -
+        Number(this.#isInLoop(target));
+    }
+    return edgesFromOutside === 0 ? nodes[0] : undefined;
+  }
 }

@@ -7,17 +7,19 @@ import {
   type Expression,
   ggpr,
   ggprNames,
+  type IntegerType,
   type Source,
 } from "@linx/isa";
 
 /** A number that is not known, plus one that is. */
 export interface Relative {
-  readonly base: symbol;
+  /** Tells one such number from all others. */
+  readonly base: number;
   readonly offset: bigint;
   /** What the base depends on: a bit for each GGPR that a function was entered with, and those below. */
   readonly origins: number;
   /** Set where a mask or a remainder keeps the base between zero and this. */
-  readonly most?: bigint;
+  readonly most: bigint | undefined;
 }
 
 /** Nothing is known of a value on which two paths disagree. */
@@ -32,8 +34,14 @@ export const callersData = fromMemory << 2;
 
 const fromArguments = (fromMemory - 1) & ~(1 << ggpr.sp);
 
-export function unknown(origins: number): Relative {
-  return { base: Symbol(), offset: 0n, origins };
+let lastBase = 0;
+
+export function unknown(origins: number, most?: bigint): Relative {
+  return { base: ++lastBase, offset: 0n, origins, most };
+}
+
+function withOffset(value: Relative, offset: bigint): Relative {
+  return { base: value.base, offset, origins: value.origins, most: value.most };
 }
 
 export function originsOf(value: Value): number {
@@ -54,7 +62,9 @@ export function differenceOf(a: Value, b: Value): bigint | undefined {
 }
 
 export function joinValues(a: Value, b: Value): Value {
-  return a === b || differenceOf(a, b) === 0n ? a : undefined;
+  if (typeof a !== "object" || typeof b !== "object")
+    return a === b ? a : undefined;
+  return a.base === b.base && a.offset === b.offset ? a : undefined;
 }
 
 export interface Scope {
@@ -72,8 +82,7 @@ export function evaluate(node: Expression, scope: Scope): Value {
     case "extend": {
       const value = evaluate(node.value, scope);
       if (typeof value === "bigint") return applyExtend(node, value);
-      const keeps = (end: bigint): boolean => applyExtend(node, end) === end;
-      return endsOf(value)?.every(keeps) ? value : derived(value);
+      return survives(value, node) ? value : derived(value);
     }
     case "unary": {
       const value = evaluate(node.value, scope);
@@ -116,9 +125,9 @@ function combine({ operator }: Binary, left: Value, right: Value): Value {
   const isSum = operator === "add";
   const moves = isSum || operator === "sub";
   if (moves && typeof left === "object" && typeof right === "bigint")
-    return { ...left, offset: applyBinary(operator, left.offset, right) };
+    return withOffset(left, applyBinary(operator, left.offset, right));
   if (isSum && typeof left === "bigint" && typeof right === "object")
-    return { ...right, offset: applyBinary(operator, left, right.offset) };
+    return withOffset(right, applyBinary(operator, left, right.offset));
 
   if (operator === "sub" || operator === "eq" || operator === "ne") {
     const difference = differenceOf(left, right);
@@ -131,14 +140,24 @@ function combine({ operator }: Binary, left: Value, right: Value): Value {
   }
 
   // Operands with an origin in common, as in `n < n + 1`, may leave no choice.
-  const [a, b] = [derived(left).origins, derived(right).origins];
+  const a = inheritedFrom(left);
+  const b = inheritedFrom(right);
   return unknown(a & b & ~(fromMemory | callersData) ? hidden : a | b);
 }
 
-/** What is made from a value of few possibilities may have only one. */
-function derived(value: Value): Relative {
+function derived(value: Value, most?: bigint): Relative {
+  return unknown(inheritedFrom(value), most);
+}
+
+/** The origins of what is made from a value. If it has few possibilities, that may have only one. */
+function inheritedFrom(value: Value): number {
   const isNarrow = typeof value === "object" && value.most !== undefined;
-  return unknown(isNarrow ? hidden : originsOf(value));
+  return isNarrow ? hidden : originsOf(value);
+}
+
+/** Whether all that a value can be fits a type. */
+function survives(value: Relative | undefined, type: IntegerType): boolean {
+  return endsOf(value)?.every((end) => applyExtend(type, end) === end) ?? false;
 }
 
 /** The least and the greatest that a value can be, if neither is negative. */
@@ -156,10 +175,9 @@ function withConstant(
   value: Relative,
   constant: bigint,
 ): Value {
-  if (operator === "and" && constant >= 0n)
-    return { ...derived(value), most: constant };
+  if (operator === "and" && constant >= 0n) return derived(value, constant);
   if (operator === "remU" && constant > 0n)
-    return { ...derived(value), most: constant - 1n };
+    return derived(value, constant - 1n);
 
   const ends = endsOf(value);
   if (!ends) return undefined;

@@ -26,6 +26,7 @@ export class Verdict {
   hear(route: Route, findings: readonly Finding[]): void {
     const votes = route.isVisitor ? 0 : 1;
     this.#states += votes;
+    if (findings.length === 0) return;
 
     const keys = findings.map(({ code, marks }) => `${code} ${marks[0][0]}`);
     findings.forEach((finding, at) => {
@@ -47,7 +48,8 @@ export class Verdict {
   }
 
   findings(): Finding[] {
-    return [...(this.#charges?.values() ?? [])].flatMap(
+    if (!this.#charges) return [];
+    return [...this.#charges.values()].flatMap(
       (charge) => this.#judge(charge) ?? [],
     );
   }

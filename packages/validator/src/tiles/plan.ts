@@ -35,7 +35,7 @@ export interface Matrices {
 
 export interface TilePlan extends Matrices, TileCall {
   /** By output. */
-  readonly results: readonly TileFacts[];
+  readonly results: readonly (TileFacts & { readonly holds: Holding })[];
   /** The block with its dimensions, types and sizes, in words. */
   readonly note: string;
 }
@@ -48,33 +48,26 @@ export interface Planning {
   readonly plan?: TilePlan;
 }
 
-interface Header {
-  readonly call: TileCall;
-  readonly ofHeader: readonly Finding[];
-}
+/** What all the plans of a block have in common. */
+export type Header =
+  | { readonly call: TileCall; readonly findings: readonly Finding[] }
+  | { readonly obstacle: Finding };
 
-/** A block in a loop is planned many times. */
-const headers = new WeakMap<Block, Header>();
-
-function readHeader(
-  block: Block,
-  operation: TileCall["operation"],
-  type: TileCall["type"],
-): Header {
-  const call = { block, bindings: bindingsOf(block), operation, type };
-  return { call, ofHeader: checkTileHeader(call) };
-}
-
-export function planTileBlock(block: Block, around: Surroundings): Planning {
+export function readHeader(block: Block): Header {
   const { operation, type } = block.tileFunction ?? {};
-  if (!operation || !type) return { findings: [], obstacle: reserved(block) };
+  if (!operation || !type) return { obstacle: reserved(block) };
 
-  const header = headers.get(block) ?? readHeader(block, operation, type);
-  headers.set(block, header);
+  const call = { block, bindings: bindingsOf(block), operation, type };
+  const findings = checkTileHeader(call);
+  const obstacle = findings.find(({ isAdvice }) => !isAdvice);
+  return obstacle ? { obstacle } : { call, findings };
+}
 
-  const { call, ofHeader } = header;
-  const obstacle = ofHeader.find(({ isAdvice }) => !isAdvice);
-  if (obstacle) return { findings: [], obstacle };
+export function planTileBlock(header: Header, around: Surroundings): Planning {
+  if ("obstacle" in header) return { findings: [], obstacle: header.obstacle };
+
+  const { call, findings: ofHeader } = header;
+  const { block, bindings, operation, type } = call;
   if (!around.bounds) return { findings: ofHeader };
 
   const planner = new Planner(call, around);
@@ -86,16 +79,19 @@ export function planTileBlock(block: Block, around: Surroundings): Planning {
     ...planner.findings.map(noted),
   ];
   try {
-    const matrices = matricesOf(planner);
-    const results = matrices.outputs.map((output, index) => ({
-      size: call.bindings.outputTiles[index]?.bytes ?? 0,
+    const { sources, accumulator, outputs, remembers } = matricesOf(planner);
+    const results = outputs.map((output, index) => ({
+      size: bindings.outputTiles[index]?.bytes ?? 0,
       producer: block.address,
-      holds: matrices.remembers ?? output,
+      holds: remembers ?? output,
     }));
-    return {
-      findings: findings(),
-      plan: { ...call, ...matrices, results, note },
+    // biome-ignore format: the call, its matrices, and the rest
+    const plan = {
+      block, bindings, operation, type,
+      sources, accumulator, outputs, remembers,
+      results, note,
     };
+    return { findings: findings(), plan };
   } catch (stop) {
     if (!(stop instanceof Obstacle)) throw stop;
     return { findings: findings(), obstacle: noted(stop.finding) };
@@ -114,7 +110,7 @@ export function checkTileBlock(block: Block): Finding[] {
 
   const isConstant = dimensions.every(({ register }) => register === ggpr.zero);
   const { findings, obstacle } = planTileBlock(
-    block,
+    readHeader(block),
     isConstant ? { bounds } : {},
   );
   return obstacle ? [obstacle] : [...findings];

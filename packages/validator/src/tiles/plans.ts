@@ -1,7 +1,12 @@
 /** The plans of one tile block. In a loop it mostly finds what it found a little earlier. */
 import type { Block } from "@linx/blocks";
 import type { Holding, Surroundings } from "./facts.ts";
-import { type Planning, planTileBlock } from "./plan.ts";
+import {
+  type Header,
+  type Planning,
+  planTileBlock,
+  readHeader,
+} from "./plan.ts";
 
 /** Enough for the first pass of a loop and the others, at each edge of a matrix. */
 const capacity = 16;
@@ -13,6 +18,7 @@ interface Entry {
 
 export class Plans {
   readonly #block: Block;
+  #header: Header | undefined;
   #recent: readonly Entry[] = [];
 
   constructor(block: Block) {
@@ -26,7 +32,8 @@ export class Plans {
     );
     if (known) return known.planning;
 
-    const planning = planTileBlock(this.#block, around);
+    this.#header ??= readHeader(this.#block);
+    const planning = planTileBlock(this.#header, around);
     this.#recent = [{ key, planning }, ...this.#recent].slice(0, capacity);
     return planning;
   }
