@@ -1,4 +1,5 @@
 /** Tells a Linx ELF file from everything else, and says what the rest is. */
+import { loadBits } from "@linx/isa";
 import {
   class64,
   elfVersion,
@@ -7,7 +8,6 @@ import {
   linxMachine,
   littleEndian,
   magic,
-  word,
 } from "./format.ts";
 import { slice, Unreadable } from "./unreadable.ts";
 
@@ -29,7 +29,7 @@ const machineNames = new Map([
 ]);
 
 export function isElf(bytes: Uint8Array): boolean {
-  return bytes.length >= word.size && word.decode(bytes).value === magic;
+  return loadBits(bytes, 0, 4).low === magic;
 }
 
 export function readFileHeader(file: Uint8Array): FileHeader {

@@ -1,5 +1,10 @@
 /** Our note: a 32-bit format version, then the dialect's name and a zero byte. */
-import { type DialectName, isDialectName, unmarkedDialect } from "@linx/isa";
+import {
+  type DialectName,
+  dialects,
+  isDialectName,
+  unmarkedDialect,
+} from "@linx/isa";
 import { noteHeader, word } from "./format.ts";
 import { alignUp } from "./record.ts";
 import { StringReader } from "./strings.ts";
@@ -26,13 +31,28 @@ export function encodeNote(dialect: DialectName): Uint8Array {
   return bytes;
 }
 
+/** The notes that we write. To compare with them is quicker than to decode. */
+const ownNotes = Object.values(dialects).map(({ name }) => ({
+  dialect: name,
+  bytes: encodeNote(name),
+}));
+
 /** The dialect of a file, given the contents of the sections or segments that may hold our note. */
 export function readDialect(areas: readonly Uint8Array[]): DialectName {
   for (const area of areas) {
+    const own = ownNotes.find(({ bytes }) => isSame(bytes, area));
+    if (own) return own.dialect;
+
     const content = findNote(area);
     if (content) return decodeContent(content);
   }
   return unmarkedDialect;
+}
+
+function isSame(a: Uint8Array, b: Uint8Array): boolean {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  return at === a.length && at === b.length;
 }
 
 function findNote(area: Uint8Array): Uint8Array | undefined {
@@ -42,11 +62,9 @@ function findNote(area: Uint8Array): Uint8Array | undefined {
     const end = start + contentSize;
     if (end > rest.length) throw inconsistent("a note is cut short");
 
-    const isOurs =
-      type === noteType &&
-      ownerSize === owner.length &&
-      owner.every((byte, index) => byte === rest[noteHeader.size + index]);
-    if (isOurs) return rest.subarray(start, end);
+    const named = rest.subarray(noteHeader.size, noteHeader.size + ownerSize);
+    if (type === noteType && isSame(named, owner))
+      return rest.subarray(start, end);
 
     rest = rest.subarray(alignUp(end, noteAlignment));
   }

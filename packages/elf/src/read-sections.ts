@@ -42,24 +42,28 @@ export function readContents(
   isObject: boolean,
   pool: NamePool,
 ): Contents {
-  const sections = table.map(readSection);
-  const symbols = readSymbols(table, sections, pool);
+  const byIndex: (OpenSection | undefined)[] = [];
+  const sections: Section[] = [];
+  for (const raw of table) {
+    const section = readSection(raw);
+    byIndex.push(section);
+    if (section) sections.push(section);
+  }
+
+  const all = readSymbols(table, byIndex, pool);
+  const symbols = all.slice(1);
 
   // An executable's relocations are for its own start-up code to apply.
   for (const raw of isObject ? table : []) {
     if (raw.type === tableTypes.relocations) {
-      attachRelocations(raw, sections, symbols);
+      attachRelocations(raw, byIndex, symbols);
     } else if (raw.type === tableTypes.group) {
-      markGroup(raw, sections, symbols);
+      markGroup(raw, byIndex, all);
     } else if (raw.type === tableTypes.relocationsWithoutAddends) {
       throw new Unreadable(`${raw.name} has REL relocations; Linx uses RELA`);
     }
   }
-
-  return {
-    sections: sections.filter((section) => section !== undefined),
-    symbols: symbols.slice(1),
-  };
+  return { sections, symbols };
 }
 
 export function isOurNote({ type, name }: RawSection): boolean {
@@ -70,7 +74,7 @@ function readSection(raw: RawSection): OpenSection | undefined {
   if (tableNames.has(raw.type) || isOurNote(raw)) return undefined;
 
   const { name, address, size, bytes, entrySize } = raw;
-  checkAlignment(BigInt(raw.alignment), `section ${name}`);
+  checkAlignment(BigInt(raw.alignment), "section", name);
   const section: OpenSection = {
     name,
     type: typeNames.get(raw.type) ?? "other",

@@ -114,7 +114,7 @@ function readSymbol(
   }
 
   const value = view.getBigUint64(row + at.value, true);
-  if (section === "common") checkAlignment(value, `common symbol ${name}`);
+  if (section === "common") checkAlignment(value, "common symbol", name);
 
   const standsForSection = type === "section" && typeof section === "object";
   const other = view.getUint8(row + at.other);

@@ -11,22 +11,21 @@ const { size, offsets: at } = relocationEntry;
 
 export class RelocationTable implements Iterable<Relocation> {
   readonly length: number;
+  /** The object's, which lack the file's null symbol. */
+  readonly symbols: readonly ElfSymbol[];
   readonly #view: DataView;
-  readonly #symbols: readonly ElfSymbol[];
 
-  /** `symbols` are by index in the file. */
   constructor(view: DataView, symbols: readonly ElfSymbol[]) {
     this.length = view.byteLength / size;
     this.#view = view;
-    this.#symbols = symbols;
+    this.symbols = symbols;
   }
 
-  /** The first index of a symbol that the file does not have. */
+  /** The first symbol that a relocation names and the file lacks, as the file numbers it. */
   findMissingSymbol(): number | undefined {
-    const count = this.#symbols.length || 1;
     for (let index = 0; index < this.length; index++) {
-      const number = this.#view.getUint32(index * size + at.symbol, true);
-      if (number >= count) return number;
+      const symbol = this.symbolIndexAt(index);
+      if (symbol >= this.symbols.length) return symbol + 1;
     }
     return undefined;
   }
@@ -39,9 +38,9 @@ export class RelocationTable implements Iterable<Relocation> {
     return this.#view.getUint32(index * size + at.type, true);
   }
 
-  symbolAt(index: number): ElfSymbol | undefined {
-    const number = this.#view.getUint32(index * size + at.symbol, true);
-    return number === 0 ? undefined : this.#symbols[number];
+  /** In `symbols`, or -1 if the addend is all there is. */
+  symbolIndexAt(index: number): number {
+    return this.#view.getUint32(index * size + at.symbol, true) - 1;
   }
 
   /** NaN if it takes more than 32 bits. */
@@ -55,7 +54,7 @@ export class RelocationTable implements Iterable<Relocation> {
     return {
       offset: this.offsetAt(index),
       type: this.typeAt(index),
-      symbol: this.symbolAt(index),
+      symbol: this.symbols[this.symbolIndexAt(index)],
       addend: this.#view.getBigInt64(index * size + at.addend, true),
     };
   }

@@ -5,6 +5,9 @@ import { inconsistent, Unreadable } from "./unreadable.ts";
 /** Names may overlap, so a small table can stand for a vast amount of text. */
 const maxNameBytes = 2 ** 28;
 
+const encoder = new TextEncoder();
+const nonAscii = /[\u0080-\uffff]/;
+
 export class StringReader {
   readonly #bytes: Uint8Array;
   readonly #pool: NamePool;
@@ -40,16 +43,18 @@ export interface StringTable {
 }
 
 export function encodeStrings(names: readonly string[]): StringTable {
-  const ranks = new Map([["", 0]]);
-  const rankOfEach = names.map((name) => {
-    const rank = ranks.get(name);
-    if (rank !== undefined) return rank;
-    return ranks.set(name, ranks.size).size - 1;
+  const places = new Map([["", 0]]);
+  let end = 1;
+  const offsets = names.map((name) => {
+    const known = places.get(name);
+    if (known !== undefined) return known;
+
+    const place = end;
+    places.set(name, place);
+    end += 1 + (nonAscii.test(name) ? encoder.encode(name) : name).length;
+    return place;
   });
 
-  const bytes = new TextEncoder().encode(`${[...ranks.keys()].join("\0")}\0`);
-  const starts = [0];
-  for (let end = 0; starts.length < ranks.size; starts.push(end))
-    end = bytes.indexOf(0, end) + 1;
-  return { bytes, offsets: rankOfEach.map((rank) => starts[rank] ?? 0) };
+  const bytes = encoder.encode(`${[...places.keys()].join("\0")}\0`);
+  return { bytes, offsets };
 }

@@ -18,10 +18,14 @@ export function inconsistent(detail: string): Unreadable {
   return new Unreadable(`inconsistent tables: ${detail}`);
 }
 
-export function checkAlignment(alignment: bigint, owner: string): void {
+export function checkAlignment(
+  alignment: bigint,
+  kind: string,
+  name: string,
+): void {
   if ((alignment & (alignment - 1n)) !== 0n) {
     throw inconsistent(
-      `${owner} has alignment ${alignment}, which is not a power of two`,
+      `${kind} ${name} has alignment ${alignment}, which is not a power of two`,
     );
   }
 }

@@ -1,7 +1,7 @@
 /** What makes a link impossible before anything is laid out. */
 import type { Diagnostic } from "@linx/diagnostics";
 import type { Section } from "@linx/elf";
-import { type InputFile, isKept, type LinkInput } from "./input.ts";
+import { type Chunk, type InputFile, isKept, type LinkInput } from "./input.ts";
 import { error, placeOf } from "./report.ts";
 
 export function checkDialects(
@@ -24,19 +24,18 @@ export function checkDialects(
   ];
 }
 
-export function checkSections(files: readonly InputFile[]): Diagnostic[] {
-  return files.flatMap(({ input, chunks }) =>
-    [...chunks.values()].filter(isKept).flatMap(({ section }) => {
-      const trait = unsupportedTrait(section);
-      if (!trait) return [];
+export function checkSections(chunks: readonly Chunk[]): Diagnostic[] {
+  return chunks.flatMap((chunk) => {
+    const { file, section } = chunk;
+    const trait = unsupportedTrait(section);
+    if (!trait || !file || !isKept(chunk)) return [];
 
-      return error(
-        "unsupported",
-        `section \`${section.name}\` is ${trait}, which is not supported`,
-        { location: placeOf(input, section, 0) },
-      );
-    }),
-  );
+    return error(
+      "unsupported",
+      `section \`${section.name}\` is ${trait}, which is not supported`,
+      { location: placeOf(file.input, section, 0) },
+    );
+  });
 }
 
 function unsupportedTrait({ flags }: Section): string | undefined {

@@ -30,7 +30,7 @@ export function linkDebugSections(
 ): { sections: Section[]; diagnostics: Diagnostic[] } {
   const diagnostics: Diagnostic[] = [];
   const usable = new Map<InputFile, Chunk[]>();
-  for (const file of files) {
+  for (const file of files.filter(({ debugChunks }) => debugChunks.size > 0)) {
     const chunks = [...file.debugChunks.values()].filter(isKept);
     const obstacle = chunks.map(obstacleIn).find(Boolean);
     if (obstacle) diagnostics.push(leftOut(file, obstacle));

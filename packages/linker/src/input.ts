@@ -34,7 +34,11 @@ export interface InputFile {
   /** The allocated sections, less the COMDAT groups that an earlier file supplied. */
   readonly chunks: Map<Section, Chunk>;
   readonly debugChunks: Map<Section, Chunk>;
+  /** For each of the object's symbols, the number of its name among the global ones, or `notGlobal`. */
+  nameNumbers: readonly number[];
 }
+
+export const notGlobal = -1;
 
 /** A section on its way into the image, which it enters whole or not at all. */
 export interface Chunk {
@@ -61,7 +65,16 @@ export interface StandIn {
 const noBytes = new Uint8Array();
 
 export function newChunk(section: Section, file?: InputFile): Chunk {
-  return { section, file, address: 0, bytes: noBytes };
+  // With every field from the start, all chunks have one shape, which is faster.
+  return {
+    section,
+    file,
+    fate: undefined,
+    standIn: undefined,
+    address: 0,
+    bytes: noBytes,
+    home: undefined,
+  };
 }
 
 export function isKept({ fate }: Chunk): boolean {

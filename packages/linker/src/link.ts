@@ -9,7 +9,6 @@ import { Got } from "./got.ts";
 import { buildImage } from "./image.ts";
 import {
   addressOf,
-  type Chunk,
   defineAbsolute,
   type LibraryMember,
   type LinkInput,
@@ -78,7 +77,7 @@ export function link(
   const roots = [entry, ...keep, ...script.uses];
   const assigned = new Set([...symbols.keys(), ...script.defines]);
   const resolution = resolveSymbols(inputs, library, roots, assigned);
-  const { files, globals, commons, referenced } = resolution;
+  const { files, globals, commons, isReferenced, open } = resolution;
   if (resolution.failures.length > 0) return refuse(resolution.failures);
   for (const [name, value] of symbols)
     globals.set(name, defineAbsolute(name, BigInt.asUintN(64, value)));
@@ -94,7 +93,7 @@ export function link(
   const plan = planOutputs(script, chunks, files);
   const { outputs } = plan;
   if (options.gcSections) {
-    const kept = [...plan.kept, ...enclosedChunks(outputs, referenced)];
+    const kept = [...plan.kept, ...enclosedChunks(outputs, isReferenced)];
     const unused = removeUnused(
       outputs,
       { names: roots, chunks: kept },
@@ -107,7 +106,7 @@ export function link(
 
   const obstacles = [
     ...checkDialects(first, files),
-    ...checkSections(files),
+    ...checkSections(sections),
     ...plan.diagnostics,
   ];
   if (obstacles.length > 0) return refuse(obstacles);
@@ -122,7 +121,7 @@ export function link(
     : layOutByDefault(outputs, globals, dialect);
   const scripted = runScript(plan.steps, {
     globals,
-    referenced,
+    referenced: open,
     assigned: script.defines,
     dialect,
   });
@@ -132,13 +131,9 @@ export function link(
     return refuse([...resolution.diagnostics, ...misfits]);
 
   // With these, every symbol has its value, and the image can be filled in.
-  provideSymbols(referenced, globals, outputs, layout, got.chunk);
+  provideSymbols(open, globals, outputs, layout, got.chunk);
   const image = buildImage(layout);
-  const { unresolved, missing, ...patched } = applyRelocations(
-    files,
-    globals,
-    got,
-  );
+  const { unresolved, missing, ...patched } = applyRelocations(resolution, got);
   const debug = linkDebugSections(files, globals);
 
   const start = anchorEntry(globals.get(entry), outputs);
@@ -150,7 +145,7 @@ export function link(
     ...patched.diagnostics,
     ...debug.diagnostics,
   ];
-  const placements = listPlacements(outputs, sections);
+  const placements = listPlacements(outputs);
   if (hasErrors(diagnostics)) return { placements, unresolved, diagnostics };
 
   const { programHeaders } = layout;
@@ -159,7 +154,7 @@ export function link(
     dialect,
     segments: image.segments,
     sections: [...image.sections, ...debug.sections],
-    symbols: makeSymbolTable(files, globals, referenced, outputs),
+    symbols: makeSymbolTable(files, globals, open, outputs),
     entry: start && isInCode(start) ? Number(addressOf(start)) : 0,
     ...(programHeaders && { programHeaders }),
   };
@@ -182,16 +177,13 @@ function refuse(diagnostics: readonly Diagnostic[]): LinkResult {
 }
 
 /** Without the chunks that the linker made. */
-function listPlacements(
-  outputs: readonly OutputSection[],
-  sections: readonly Chunk[],
-): Placement[] {
-  const isFromInput = new Set(sections);
-  return outputs
-    .flatMap(chunksOf)
-    .filter((chunk) => isFromInput.has(chunk))
-    .flatMap(({ file, section, address }) =>
-      file ? { input: file.input, section, address } : [],
-    )
-    .sort((a, b) => a.address - b.address || a.section.size - b.section.size);
+function listPlacements(outputs: readonly OutputSection[]): Placement[] {
+  const placements: Placement[] = [];
+  for (const { file, section, address } of outputs.flatMap(chunksOf)) {
+    if (file?.chunks.has(section))
+      placements.push({ input: file.input, section, address });
+  }
+  return placements.sort(
+    (a, b) => a.address - b.address || a.section.size - b.section.size,
+  );
 }

@@ -4,7 +4,7 @@
  * table, with plain numbers and no allocation. A value that a number might not
  * hold exactly becomes NaN, which nothing accepts.
  */
-import type { ElfSymbol, RelocationTable } from "@linx/elf";
+import type { RelocationTable } from "@linx/elf";
 import { relocationType, tryRelocation } from "@linx/isa";
 import {
   type Chunk,
@@ -13,15 +13,18 @@ import {
   type Globals,
   type InputFile,
   isKept,
+  notGlobal,
 } from "./input.ts";
 
 export class PlainRelocator {
-  readonly #addresses = new Map<string, number>();
+  /** By the number of a name. */
+  readonly #addresses: Float64Array;
 
   /** `globals` have their final addresses. */
-  constructor(globals: Globals) {
-    globals.forEach((definition, name) => {
-      this.#addresses.set(name, plainAddressOf(definition));
+  constructor(names: readonly string[], globals: Globals) {
+    this.#addresses = new Float64Array(names.length);
+    names.forEach((name, number) => {
+      this.#addresses[number] = plainAddressOf(globals.get(name));
     });
   }
 
@@ -38,7 +41,7 @@ export class PlainRelocator {
       if (!type || type.throughGot || offset + type.size > bytes.length)
         return index;
 
-      const symbol = table.symbolAt(index);
+      const symbol = table.symbolIndexAt(index);
       const target = this.#addressOf(file, symbol) + table.smallAddendAt(index);
       if (!tryRelocation(type, bytes, offset, target, address + offset))
         return index;
@@ -46,11 +49,12 @@ export class PlainRelocator {
     return table.length;
   }
 
-  #addressOf(file: InputFile, symbol: ElfSymbol | undefined): number {
-    if (!symbol) return Number.NaN;
-    return symbol.binding === "local"
-      ? plainAddressOf(defineIn(file, symbol))
-      : (this.#addresses.get(symbol.name) ?? Number.NaN);
+  #addressOf(file: InputFile, index: number): number {
+    const number = file.nameNumbers[index] ?? notGlobal;
+    if (number !== notGlobal) return this.#addresses[number] ?? Number.NaN;
+
+    const symbol = file.input.object.symbols[index];
+    return plainAddressOf(symbol && defineIn(file, symbol));
   }
 }
 

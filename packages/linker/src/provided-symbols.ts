@@ -12,15 +12,16 @@ import {
 
 /** Defines those that some file refers to and nothing defines. */
 export function provideSymbols(
-  referenced: ReadonlySet<string>,
+  open: ReadonlySet<string>,
   globals: Map<string, Definition>,
   outputs: readonly OutputSection[],
   layout: Layout,
   got: Chunk,
 ): void {
-  const addresses = providedAddresses(outputs, layout, got);
+  if (open.size === 0) return;
 
-  for (const name of referenced) {
+  const addresses = providedAddresses(outputs, layout, got);
+  for (const name of open) {
     const address = addresses.get(name);
     if (address !== undefined && !globals.has(name))
       globals.set(name, defineAbsolute(name, BigInt(address)));
@@ -64,10 +65,10 @@ function providedAddresses(
 /** What the program reaches through `__start_NAME` or `__stop_NAME`. */
 export function enclosedChunks(
   outputs: readonly OutputSection[],
-  referenced: ReadonlySet<string>,
+  isReferenced: (name: string) => boolean,
 ): Chunk[] {
   const isUsed = ({ name }: OutputSection): boolean =>
-    referenced.has(`__start_${name}`) || referenced.has(`__stop_${name}`);
+    isReferenced(`__start_${name}`) || isReferenced(`__stop_${name}`);
   return enclosable(outputs).filter(isUsed).flatMap(chunksOf);
 }
 

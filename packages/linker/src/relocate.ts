@@ -26,6 +26,7 @@ import {
 } from "./input.ts";
 import { PlainRelocator } from "./plain-relocations.ts";
 import { error, placeOf } from "./report.ts";
+import type { Resolution } from "./resolve.ts";
 
 /** A relocation, and where it is. */
 export interface Site {
@@ -49,14 +50,13 @@ interface Context extends Outcome {
 }
 
 export function applyRelocations(
-  files: readonly InputFile[],
-  globals: Globals,
+  { files, names, globals }: Resolution,
   got: Got,
 ): Outcome {
   const context: Context = {
     globals,
     got,
-    plain: new PlainRelocator(globals),
+    plain: new PlainRelocator(names, globals),
     unresolved: new Set(),
     missing: new Map(),
     diagnostics: [],
@@ -77,7 +77,10 @@ function relocateChunk(file: InputFile, chunk: Chunk, context: Context): void {
   };
 
   const { relocations } = chunk.section;
-  if (!(relocations instanceof RelocationTable)) {
+  const isAsRead =
+    relocations instanceof RelocationTable &&
+    relocations.symbols === file.input.object.symbols;
+  if (!isAsRead) {
     for (const relocation of relocations) apply(relocation);
     return;
   }

@@ -15,6 +15,7 @@ import {
   type LibraryMember,
   type LinkInput,
   newChunk,
+  notGlobal,
 } from "./input.ts";
 import { commonName } from "./output-sections.ts";
 import { error, placeOfSymbol } from "./report.ts";
@@ -23,10 +24,14 @@ export interface Resolution {
   /** The inputs, then the library members in the order that they were needed, fallbacks last. */
   readonly files: readonly InputFile[];
   readonly globals: Map<string, Definition>;
+  /** The global names, as the files' `nameNumbers` count them. */
+  readonly names: readonly string[];
   /** The storage of the common symbols. */
   readonly commons: readonly Chunk[];
-  /** The names that a file or the link itself uses without defining them. */
-  readonly referenced: ReadonlySet<string>;
+  /** Whether a file or the link itself uses a name without defining it. */
+  isReferenced(name: string): boolean;
+  /** The names that are so used and are not in `globals`, in the order of their first uses. */
+  readonly open: ReadonlySet<string>;
   /** Why members could not be loaded. Whatever else is wrong may follow from these. */
   readonly failures: readonly Diagnostic[];
   readonly diagnostics: readonly Diagnostic[];
@@ -36,6 +41,17 @@ export interface Resolution {
 interface Claim {
   readonly file: InputFile;
   readonly symbol: ElfSymbol;
+}
+
+/** What is known of a global name. A file looks each of its names up only once. */
+interface Entry {
+  readonly name: string;
+  readonly number: number;
+  /** The best so far. */
+  claim: Claim | undefined;
+  isReferenced: boolean;
+  /** Whether it has a strong reference. */
+  isWanted: boolean;
 }
 
 /** `roots` are needed whatever the files say. A script defines `assigned`, and overrules the files. */
@@ -51,9 +67,8 @@ export function resolveSymbols(
 
   const globals = new Map<string, Definition>();
   const commons: Chunk[] = [];
-  for (const claim of resolver.claims.values()) {
-    const { name } = claim.symbol;
-    if (assigned.has(name)) continue;
+  resolver.claimed.forEach(({ name, claim }) => {
+    if (!claim || assigned.has(name)) return;
 
     const isCommon = claim.symbol.section === "common";
     const definition = isCommon
@@ -62,49 +77,55 @@ export function resolveSymbols(
 
     if (definition) globals.set(name, definition);
     if (definition?.chunk && isCommon) commons.push(definition.chunk);
-  }
+  });
 
-  const { files, referenced, failures, diagnostics } = resolver;
-  return { files, globals, commons, referenced, failures, diagnostics };
+  const { files, entries, referenced, failures, diagnostics } = resolver;
+  const open = referenced.filter(
+    ({ name, claim }) => !claim || assigned.has(name),
+  );
+  return {
+    files,
+    globals,
+    names: [...entries.keys()],
+    commons,
+    isReferenced: (name) => entries.get(name)?.isReferenced === true,
+    open: new Set(open.map(({ name }) => name)),
+    failures,
+    diagnostics,
+  };
 }
 
 class Resolver {
   readonly files: InputFile[] = [];
-  readonly claims = new Map<string, Claim>();
-  readonly referenced: Set<string>;
+  readonly entries = new Map<string, Entry>();
+  /** In the order of their first claims. */
+  readonly claimed: Entry[] = [];
+  /** In the order of their first references. */
+  readonly referenced: Entry[] = [];
   readonly failures: Diagnostic[] = [];
   readonly diagnostics: Diagnostic[] = [];
-  /** The names with a strong reference. */
-  readonly #wanted: Set<string>;
+  /** In the order of their first strong references. */
+  readonly #wanted: Entry[] = [];
   /** The file that supplies each COMDAT group. */
   readonly #groups = new Map<string, InputFile>();
 
   constructor(roots: readonly string[]) {
-    this.#wanted = new Set(roots);
-    this.referenced = new Set(roots);
+    for (const name of roots) this.#refer(this.#entryOf(name), true);
   }
 
   add(input: LinkInput, neededFor?: string): InputFile {
-    const file = {
+    const file: InputFile = {
       input,
       neededFor,
       chunks: new Map(),
       debugChunks: new Map(),
+      nameNumbers: [],
     };
     this.files.push(file);
     this.#keepSections(file);
-
-    for (const symbol of input.object.symbols) {
-      if (symbol.binding === "local") continue;
-
-      const { name, section, binding } = symbol;
-      if (section === "common" || defineIn(file, symbol)) {
-        this.#claim({ file, symbol });
-      } else if (!this.#wanted.has(name)) {
-        this.referenced.add(name);
-        if (binding === "global") this.#wanted.add(name);
-      }
-    }
+    file.nameNumbers = input.object.symbols.map((symbol) =>
+      this.#enter(file, symbol),
+    );
     return file;
   }
 
@@ -120,11 +141,11 @@ class Resolver {
     // The loop also visits the names that the members add as they are loaded.
     const loaded = new Set<LibraryMember>();
     const fallbacks = new Set<InputFile>();
-    for (const name of this.#wanted) {
+    for (const { name, claim } of this.#wanted) {
       const member = providers.get(name);
       if (!member || loaded.has(member)) continue;
 
-      const holder = this.claims.get(name)?.file;
+      const holder = claim?.file;
       const isDefined =
         assigned.has(name) || (holder && !fallbacks.has(holder));
       if (isDefined) continue;
@@ -157,20 +178,59 @@ class Resolver {
     }
   }
 
-  #claim(claim: Claim): void {
-    const { name } = claim.symbol;
-    const holder = this.claims.get(name);
+  /** Gives the number of the symbol's name. */
+  #enter(file: InputFile, symbol: ElfSymbol): number {
+    const { name, section, binding } = symbol;
+    if (binding === "local") return notGlobal;
+
+    const entry = this.#entryOf(name);
+    const isClaim =
+      section !== "undefined" &&
+      (typeof section === "string" || file.chunks.has(section));
+    if (isClaim) this.#claim(entry, { file, symbol });
+    else this.#refer(entry, binding === "global");
+    return entry.number;
+  }
+
+  #entryOf(name: string): Entry {
+    let entry = this.entries.get(name);
+    if (!entry) {
+      const number = this.entries.size;
+      entry = {
+        name,
+        number,
+        claim: undefined,
+        isReferenced: false,
+        isWanted: false,
+      };
+      this.entries.set(name, entry);
+    }
+    return entry;
+  }
+
+  #refer(entry: Entry, isStrong: boolean): void {
+    if (entry.isWanted) return;
+
+    if (!entry.isReferenced) this.referenced.push(entry);
+    entry.isReferenced = true;
+    entry.isWanted = isStrong;
+    if (isStrong) this.#wanted.push(entry);
+  }
+
+  #claim(entry: Entry, claim: Claim): void {
+    const holder = entry.claim;
     const strength = strengthOf(claim.symbol);
+    if (!holder) this.claimed.push(entry);
 
     if (!holder || strength > strengthOf(holder.symbol)) {
-      this.claims.set(name, claim);
+      entry.claim = claim;
     } else if (strength === strengths.strong) {
       this.diagnostics.push(duplicate(holder, claim));
     } else if (
       holder.symbol.section === "common" &&
       strength > strengths.weak
     ) {
-      this.claims.set(name, mergeCommons(holder, claim));
+      entry.claim = mergeCommons(holder, claim);
     }
   }
 }

@@ -15,7 +15,7 @@ import { isMark } from "./report.ts";
 export function makeSymbolTable(
   files: readonly InputFile[],
   globals: Globals,
-  referenced: ReadonlySet<string>,
+  open: ReadonlySet<string>,
   outputs: readonly OutputSection[],
 ): ElfSymbol[] {
   // Of two marks at one address the later counts, and that must be the input's.
@@ -30,7 +30,7 @@ export function makeSymbolTable(
     .concat([...globals.values()])
     .filter(({ chunk }) => !chunk || isPresent(chunk))
     .map(finalSymbol);
-  const isComplete = [...referenced].every((name) => globals.has(name));
+  const isComplete = [...open].every((name) => globals.has(name));
   return isComplete
     ? defined
     : [...defined, ...undefinedSymbols(files, globals)];

@@ -22,6 +22,8 @@ export function select(
   selections: readonly script.Selection[],
   chunks: readonly Chunk[],
 ): Selected {
+  if (selections.length === 0) return () => [...chunks];
+
   const rulesFor = indexRules(selections);
   const matches = chunks.map((chunk) => ({
     chunk,
