@@ -11,13 +11,16 @@ import type { BodyContext } from "./context.ts";
 import type { Lanes } from "./integers.ts";
 import { pack } from "./packing.ts";
 import { chunk } from "./simd.ts";
+import type { Passenger } from "./vectors.ts";
 
 /**
  * What happens when the check fails. A group moves its active lanes one by one,
  * through a stage. A stretch fits no stage, and gives up.
+ * If the check holds, each pass of its loop takes `chunks` chunks.
  */
 export type Fallback =
-  { readonly stage: number } | { readonly giveUp: () => void };
+  | { readonly stage: number }
+  | { readonly giveUp: () => void; readonly chunks: number };
 
 /** Sets the i32 local `start` to where a graph may read the elements. */
 export function borrowLanes(
@@ -54,18 +57,15 @@ export function storeLanes(
 ): void {
   const { code, vectors } = context;
   const start = code.local(types.i32);
-  const storeAtStart = (): void =>
-    vectors.flush((graphs) =>
-      pack(code, graphs, value, vectors.packedAt(start, effect.size)),
-    );
+  const storeAtStart: Passenger = (graphs) =>
+    pack(code, graphs, value, vectors.packedAt(start, effect.size));
 
   locate(context, effect).set(start);
   canStoreInPlace(context, start, effect.size).emit(op.eqz32);
   if ("giveUp" in fallback) {
     code.when(fallback.giveUp);
     logInPlace(context, effect, start);
-    vectors.abandon();
-    storeAtStart();
+    vectors.finishStretch(storeAtStart, fallback.chunks);
     return;
   }
 
@@ -75,7 +75,7 @@ export function storeLanes(
     () => code.i32(stage).set(start),
     () => logInPlace(context, effect, start),
   );
-  storeAtStart();
+  vectors.flush(storeAtStart);
   code.get(start).i32(stage).emit(op.eq32);
   code.when(() => storeFromStage(context, effect, stage));
 }

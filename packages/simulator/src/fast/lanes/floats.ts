@@ -42,13 +42,18 @@ function fromBits(type: Type, parts: Parts): Lanes {
 
 /**
  * WebAssembly leaves a NaN's sign and payload open, so a result's NaNs are
- * replaced. More arithmetic on it needs no such care, and takes the raw parts.
+ * replaced. They are quiet, so each has all the bits of the canonical one, and it is
+ * enough to clear the others. More arithmetic needs no such care, and takes the raw parts.
  */
 function result(type: Type, parts: Parts): Lanes {
   const bits = canonicalNaN(formats[type]);
   const nan = type === "fp32" ? words(Number(bits)) : doublewords(bits);
   const canonical = parts.map((part) =>
-    select(apply(simd[type].eq, part, part), part, nan),
+    apply(
+      v128.and,
+      part,
+      apply(v128.or, apply(simd[type].eq, part, part), nan),
+    ),
   );
   return { ...fromBits(type, canonical), raw: { type, parts } };
 }

@@ -156,7 +156,12 @@ class Fusion {
 
     const { source } = node;
     const first = leaf(() =>
-      group.read(source).emit(op.wrap).simd(simd.i32.splat),
+      group
+        .read(source)
+        .emit(op.wrap)
+        .i32(group.ahead)
+        .emit(op.add32)
+        .simd(simd.i32.splat),
     );
     return fromLow(apply(simd.i32.add, first, words(0, 1, 2, 3)), {
       bits: 16,

@@ -3,6 +3,7 @@ import { queueDepth, type ScalarQueue, type Source } from "@linx/isa";
 import { windowBits, windowOf } from "../../local-space.ts";
 import { type FunctionWriter, op, types } from "../wasm.ts";
 import { batch } from "./area.ts";
+import { chunk } from "./simd.ts";
 
 /** The function's parameter: how many groups are still to run. */
 const groupsLeft = 0;
@@ -17,6 +18,8 @@ export class GroupLocals {
   /** A bit for each lane that has an iteration. */
   readonly everyLane: number;
   readonly instructions: number;
+  /** In an unrolled loop: by how many lanes the code that is being written is ahead of `lane`. */
+  ahead = 0;
 
   readonly #code: FunctionWriter;
   /** Those of lane 0. With flat grouping, the first is the number of its iteration. */
@@ -69,9 +72,10 @@ export class GroupLocals {
   /**
    * Joins the groups that are left of the row and the batch, save the last: that
    * one may be partial, and it moves the counters on. Each group has a scratch
-   * of its own, so a block with one is not stretched.
+   * of its own, so a block with one is not stretched. The size is cut to whole
+   * passes of `chunks` chunks, which like the number of lanes is a power of two.
    */
-  beginStretch(giveUp: () => void): void {
+  beginStretch(chunks: number, giveUp: () => void): void {
     const code = this.#code;
     const joined = this.#joined;
     this.#left().i64(1).emit(op.sub).loadSlot(batch.lanes).emit(op.divU);
@@ -79,13 +83,23 @@ export class GroupLocals {
     code.when(() =>
       code.get(groupsLeft).i32(1).emit(op.sub32, op.extendU).set(joined),
     );
-    code.get(joined).emit(op.wrap, op.eqz32);
+    code.get(joined).loadSlot(batch.lanes).emit(op.mul);
+    code
+      .i64(-chunks * chunk)
+      .emit(op.and, op.wrap)
+      .tee(this.size)
+      .emit(op.eqz32);
     code
       .loadSlot(batch.scratch + 1)
       .emit(op.wrap, op.or32)
       .when(giveUp);
 
-    code.get(joined).loadSlot(batch.lanes).emit(op.mul, op.wrap).set(this.size);
+    code
+      .get(this.size)
+      .emit(op.extendU)
+      .loadSlot(batch.lanes)
+      .emit(op.divU)
+      .set(joined);
     code.i64(-1).tee(this.everyLane).set(this.mask);
     this.#clearQueues();
   }
@@ -179,6 +193,17 @@ export class GroupLocals {
       code.get(this.size).emit(op.ltU32).branch(body, op.brIf);
     });
     code.i32(0).set(this.lane);
+  }
+
+  /** Runs `body` for each chunk, in a loop that has `copies` of it. The size must be whole passes. */
+  forChunksUnrolled(copies: number, body: () => void): void {
+    this.forLanes(copies * chunk, () => {
+      for (let copy = 0; copy < copies; copy++) {
+        this.ahead = copy * chunk;
+        body();
+      }
+      this.ahead = 0;
+    });
   }
 
   /** Leaves on the stack the current lane times `bytes`, as an i32. */

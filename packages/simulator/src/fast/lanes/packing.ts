@@ -15,19 +15,18 @@ import {
 export interface Packed {
   readonly size: number;
   readonly address: (code: FunctionWriter) => void;
+  /** It is read each time that code is written, so the copies of an unrolled loop may differ in it. */
   readonly offset: number;
 }
 
 const { v128, i32 } = simd;
 
-export function unpack(
-  { size, address, offset }: Packed,
-  signed: boolean,
-): Lanes {
+export function unpack(packed: Packed, signed: boolean): Lanes {
+  const { size, address } = packed;
   const load = (opcode: number, more = 0): Vector =>
     leaf((code) => {
       address(code);
-      code.simd(opcode, offset + more);
+      code.simd(opcode, packed.offset + more);
     });
 
   const type = { bits: 8 * size, signed };

@@ -14,23 +14,28 @@ import { longestChain } from "./vectors.ts";
 
 const stretch = Symbol("stretch");
 
+/** In a short body, counting and addressing would take as long as the work, so its loop is unrolled. */
+const shortBody = 16;
+const unrolledChunks = 8;
+
 /** Writes nothing unless the body is element-wise. */
 export function tryStretch(context: BodyContext, runs: readonly Run[]): void {
   const [run, ...others] = runs;
   if (!run || others.length > 0 || !isElementWise(run)) return;
 
   const { code, group, vectors, byLane } = context;
+  const chunks = run.steps.length <= shortBody ? unrolledChunks : 1;
   const giveUp = (): void => void code.branch(stretch);
   const translate = (step: BodyStep): boolean => {
     byLane.enterStep(step);
-    if (step.isPerLane) return fuse(context, step, { giveUp });
+    if (step.isPerLane) return fuse(context, step, { giveUp, chunks });
     byLane.once(step);
     return true;
   };
 
   const write = (keepLog?: () => void): void => {
     code.within(op.block, stretch, () => {
-      group.beginStretch(giveUp);
+      group.beginStretch(chunks, giveUp);
       vectors.enter(run.widths);
       if (!run.steps.slice(0, -1).every(translate)) return;
 

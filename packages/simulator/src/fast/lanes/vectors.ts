@@ -108,11 +108,6 @@ export class Vectors {
       this.#hands[hand]?.splice(distance - 1, 1, undefined);
   }
 
-  /** Lets go of every register, so that the next flush computes none. */
-  abandon(): void {
-    this.#hands = [];
-  }
-
   pushGraph(hand: number, bits: number, graph: Lanes, isMasked: boolean): void {
     const cut =
       bits === 64 ? graph : extendLanes(graph, { bits, signed: false });
@@ -163,12 +158,23 @@ export class Vectors {
     });
   }
 
+  /** The one loop of a stretch, which computes no register. Every lane is active, so `active` need not look ahead. */
+  finishStretch(passenger: Passenger, copies: number): void {
+    this.#group.forChunksUnrolled(copies, () => {
+      this.#graphs.reset();
+      passenger(this.#graphs)?.();
+    });
+  }
+
   /** The elements of `size` bytes at an address that an i32 local holds. */
   packedAt(start: number, size: number): Packed {
+    const group = this.#group;
     return {
       size,
-      offset: 0,
-      address: () => this.#group.laneOffset(size).get(start).emit(op.add32),
+      get offset(): number {
+        return group.ahead * size;
+      },
+      address: () => group.laneOffset(size).get(start).emit(op.add32),
     };
   }
 
