@@ -21,6 +21,8 @@ const windowNames = ["", ...inputTileNames, ...outputTileNames];
 export const windowCount = windowNames.length;
 export const firstOutputWindow = 1 + formalCounts.inputTiles;
 
+const unbound = windowNames.map((): Tile | undefined => undefined);
+
 export function windowOf(
   formal: Extract<Source, { file: "inputTile" | "outputTile" }>,
 ): number {
@@ -44,11 +46,15 @@ export class LocalSpace {
     outputs: readonly (Tile | undefined)[],
     rules: LaneRules,
   ) {
-    this.tiles = windowNames.map((_, window) =>
-      window < firstOutputWindow
-        ? inputs[window - 1]
-        : outputs[window - firstOutputWindow],
-    );
+    const tiles = unbound.slice();
+    inputs.forEach((tile, at) => {
+      tiles[1 + at] = tile;
+    });
+    outputs.forEach((tile, at) => {
+      tiles[firstOutputWindow + at] = tile;
+    });
+
+    this.tiles = tiles;
     this.#rules = rules;
   }
 

@@ -16,13 +16,20 @@ export const slots = {
 
 export class Registers {
   readonly #slots: BigInt64Array;
+  readonly #words: Int32Array;
 
   constructor(buffer: ArrayBuffer = new ArrayBuffer(8 * slots.end)) {
     this.#slots = new BigInt64Array(buffer, 0, slots.end);
+    this.#words = new Int32Array(buffer, 0, 2 * slots.end);
   }
 
   ggpr(index: number): bigint {
     return this.#slots[slots.ggprs + index] as bigint;
+  }
+
+  /** Of a GGPR, without the cost of a BigInt. */
+  lowWord(index: number): number {
+    return this.#words[2 * (slots.ggprs + index)] as number;
   }
 
   setGgpr(index: number, value: bigint): void {

@@ -53,8 +53,12 @@ function bind(machine: Machine, block: LoadedBlock, kind: LaneKind): Launch {
       "this block has no body to run: is it a weak symbol that nothing defines?",
     );
 
-  const [lb0 = 1, lb1 = 1, lb2 = 1] = boundsOf(machine, block);
-  const grid = new Grid([lb0, lb1, lb2], machine.lanes, bindings.flatGroups);
+  const bounds = boundsOf(machine, block);
+  const grid = new Grid(
+    [bounds[0] ?? 1, bounds[1] ?? 1, bounds[2] ?? 1],
+    machine.lanes,
+    bindings.flatGroups,
+  );
   const inputTiles = bindings.inputTiles.map((input) =>
     findTile(machine, input),
   );

@@ -13,9 +13,7 @@ export function boundsOf(
 ): (number | undefined)[] {
   const bounds: (number | undefined)[] = [];
   for (const { dimension, register, offset } of bindings.dimensions) {
-    bounds[dimension] = Number(
-      BigInt.asUintN(16, registers.ggpr(register) + BigInt(offset)),
-    );
+    bounds[dimension] = (registers.lowWord(register) + offset) & 0xffff;
   }
   return bounds;
 }

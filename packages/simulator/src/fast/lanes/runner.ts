@@ -104,7 +104,7 @@ export class BodyRunner {
       this.#beat(count, first, body.address, trial);
       translated(count);
     }
-    return Number(this.#slots[batch.instructions]);
+    return this.#get(batch.instructions);
   }
 
   /** The log is judged first, since a launch that the host has stopped cannot be run again. */
@@ -127,11 +127,11 @@ export class BodyRunner {
     { body, grid }: Launch,
     trial: Trial | undefined,
   ): Translated | undefined {
-    const known = this.#bodies.get(body) ?? {
-      iterations: 0,
-      functions: new Map(),
-    };
-    this.#bodies.set(body, known);
+    let known = this.#bodies.get(body);
+    if (!known) {
+      known = { iterations: 0, functions: new Map() };
+      this.#bodies.set(body, known);
+    }
     known.iterations += grid.groups * grid.lanes;
 
     const isFlat = spansRows(grid);
@@ -191,15 +191,19 @@ export class BodyRunner {
     this.#words[2 * slot + 1] = value / 2 ** 32;
   }
 
-  #setThree(slot: number, [first, second, third]: Iteration): void {
-    this.#set(slot, first);
-    this.#set(slot + 1, second);
-    this.#set(slot + 2, third);
+  #get(slot: number): number {
+    const high = this.#words[2 * slot + 1] as number;
+    return high * 2 ** 32 + (this.#words[2 * slot] as number);
   }
 
+  #setThree(slot: number, values: Iteration): void {
+    for (let at = 0; at < 3; at++) this.#set(slot + at, values[at] as number);
+  }
+
+  /** The high words are always zero. */
   #setTile(slot: number, tile: Tile | undefined): void {
-    this.#set(slot, tile?.bytes.byteOffset ?? 0);
-    this.#set(slot + 1, tile?.bytes.length ?? 0);
+    this.#words[2 * slot] = tile?.bytes.byteOffset ?? 0;
+    this.#words[2 * slot + 2] = tile?.bytes.length ?? 0;
   }
 }
 
