@@ -28,14 +28,16 @@ interface Run {
   end: number;
   /** That of the first element. */
   iteration: number;
-  readonly size: number;
-  readonly way: number;
+  size: number;
+  way: number;
 }
 
 export class Claims {
   /** By the number of a page, its index in `#pages`. It is stale unless the page there agrees. */
   readonly #directory: Uint32Array;
   readonly #pages: Page[] = [];
+  /** Used again and again, since a scatter makes a claim for each lane. */
+  readonly #run: Run = { start: 0, end: 0, iteration: 0, size: 0, way: 0 };
   #used = 0;
   #cellBits = 0;
 
@@ -58,20 +60,24 @@ export class Claims {
     iteration: number,
     way: number,
   ): boolean {
-    const end = start + size * count;
-    for (let number = start >>> pageBits; number * pageBytes < end; number++) {
-      const offset = start - number * pageBytes;
-      const skipped = offset < 0 ? Math.floor(-offset / size) : 0;
-      const run = {
-        start: (offset + skipped * size) | 0,
-        end: Math.min(end - number * pageBytes, pageBytes) | 0,
-        iteration: (iteration + skipped) | 0,
-        size,
-        way,
-      };
-      if (!this.#pageOf(number).add(run)) return false;
+    const run = this.#run;
+    run.start = start & (pageBytes - 1);
+    run.iteration = iteration;
+    run.size = size;
+    run.way = way;
+
+    let end = run.start + size * count;
+    let number = start >>> pageBits;
+    for (; end > pageBytes; end -= pageBytes) {
+      run.end = pageBytes;
+      if (!this.#pageOf(number++).add(run)) return false;
+
+      const wholeElements = Math.floor((pageBytes - run.start) / size);
+      run.start += wholeElements * size - pageBytes;
+      run.iteration += wholeElements;
     }
-    return true;
+    run.end = end;
+    return this.#pageOf(number).add(run);
   }
 
   #pageOf(number: number): Page {
@@ -92,27 +98,59 @@ const noCells = new Int32Array();
 class Page {
   number = 0;
   #cellBits = 0;
-  /** No two of them conflict. Absent once the page is spelled out. */
-  #runs: Run[] | undefined;
+  /** The first `#listed` count, and no two of them conflict. */
+  readonly #runs: Run[] = [];
+  #listed = 0;
+  #isSpelledOut = false;
   /** Zero where nothing has reached. */
   #cells = noCells;
 
   reset(number: number, cellBits: number): void {
     this.number = number;
     this.#cellBits = cellBits;
-    this.#runs = [];
+    this.#listed = 0;
+    this.#isSpelledOut = false;
   }
 
   add(run: Run): boolean {
-    const runs = this.#runs;
-    if (!runs) return this.#mark(run);
-    if (addToList(runs, run)) return true;
+    if (this.#isSpelledOut) return this.#mark(run);
+    return this.#list(run) || (this.#spellOut() && this.#mark(run));
+  }
 
+  /** Gives false, and changes nothing, if the list has no room or the run may conflict with one in it. */
+  #list(run: Run): boolean {
+    let neighbour: Run | undefined;
+    for (let at = 0; at < this.#listed; at++) {
+      const other = this.#runs[at] as Run;
+      if (other.end < run.start || run.end < other.start) continue;
+
+      if (areInStep(other, run)) {
+        if (other.way === run.way) neighbour = other;
+      } else if ((other.way | run.way) === ways.store) {
+        if (other.end > run.start && run.end > other.start) return false;
+      }
+    }
+
+    if (neighbour) {
+      neighbour.start = Math.min(neighbour.start, run.start);
+      neighbour.end = Math.max(neighbour.end, run.end);
+      neighbour.iteration = Math.min(neighbour.iteration, run.iteration);
+      return true;
+    }
+    if (this.#listed === maxRuns) return false;
+
+    const { start, end, iteration, size, way } = run;
+    this.#runs[this.#listed++] = { start, end, iteration, size, way };
+    return true;
+  }
+
+  #spellOut(): boolean {
     const count = pageBytes >> this.#cellBits;
     if (this.#cells.length < count) this.#cells = new Int32Array(count);
     else this.#cells.fill(0, 0, count);
-    this.#runs = undefined;
-    return runs.every((each) => this.#mark(each)) && this.#mark(run);
+
+    this.#isSpelledOut = true;
+    return this.#runs.slice(0, this.#listed).every((run) => this.#mark(run));
   }
 
   #mark({ start, end, iteration, size, way }: Run): boolean {
@@ -133,26 +171,6 @@ class Page {
     }
     return true;
   }
-}
-
-/** Gives false, and changes nothing, if the list has no room or the run may conflict with one in it. */
-function addToList(runs: Run[], run: Run): boolean {
-  let neighbour: Run | undefined;
-  for (const other of runs) {
-    if (other.end < run.start || run.end < other.start) continue;
-
-    if (areInStep(other, run)) {
-      if (other.way === run.way) neighbour = other;
-    } else if ((other.way | run.way) === ways.store) {
-      if (other.end > run.start && run.end > other.start) return false;
-    }
-  }
-
-  if (!neighbour) return runs.length < maxRuns && runs.push(run) > 0;
-  neighbour.start = Math.min(neighbour.start, run.start);
-  neighbour.end = Math.max(neighbour.end, run.end);
-  neighbour.iteration = Math.min(neighbour.iteration, run.iteration);
-  return true;
 }
 
 /** Whether both give the same iteration to any byte that they share. */

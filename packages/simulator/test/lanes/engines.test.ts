@@ -89,3 +89,23 @@ it("translates a long chain of instructions", () => {
   expect(translateBody).toHaveBeenCalled();
   expect(machine.registers.ggpr(ggprNames.indexOf("s0"))).toBe(0x43c8_0000n);
 });
+
+it.each([1, 8, 64])(
+  "counts every lane of a short body's row, with %i lanes",
+  (lanes) => {
+    const program = build(`
+    BSTART.STD; lui ${arena.start >> 12}, ->a0
+    BSTART.MPAR; B.DIM zero, 203, ->lb0; B.IOR [a0], []; B.TEXT body
+    ${exit}
+  body:
+    v.addi lc0.uh, 1, ->vt.w
+    v.sbi vt#1.uw, [ri0.ud, lc0, 0]
+    BSTOP`);
+    const { machine } = run(program, { engine: "fast", lanes });
+
+    expect([...machine.memory.bytes(BigInt(arena.start), 204)]).toEqual([
+      ...times(203, (at) => at + 1),
+      0,
+    ]);
+  },
+);

@@ -74,14 +74,14 @@ describe("the sanitizer gives the same reports on both engines", () => {
   });
 });
 
-/** 32 rows of 256 iterations. RI0 and RI1 are arrays of as many words. */
-const kernel = (kind, body) => `
+/** Rows of 256 iterations. RI0 and RI1 are arrays with a word for each. */
+const kernel = (kind, body, rows = 32) => `
     BSTART.STD
     lui ${arena.start >> 12}, ->a0
     lui ${(arena.start + apart) >> 12}, ->a1
     BSTART.${kind}
     B.DIM zero, 256, ->lb0
-    B.DIM zero, 32, ->lb1
+    B.DIM zero, ${rows}, ->lb1
     B.IOR [a0, a1], []
     B.TEXT body
     ${exit}
@@ -141,6 +141,32 @@ it("undoes a launch whose last group races with its first", () => {
   );
   expect(agreed(source)).toMatchObject({ codes: ["A8.12"], verdicts: [false] });
 });
+
+it.each([
+  [31, 31, ["lane-dependence"]],
+  [32, 32, ["lane-dependence"]],
+  [63, 63, ["lane-dependence"]],
+  [63, 62, []],
+  [32, 33, []],
+])(
+  "heeds the mask where lane %i alone loads, and lane 0 stores element %i",
+  (lane, element, codes) => {
+    const source = kernel(
+      "MSEQ",
+      `
+    v.cmp.eqi lc0.uh, ${lane}, ->p
+    v.lwi [ri1.ud, lc0<<2, 0], ->vt.w
+    l.subi zero.ud, 1, ->p
+    v.cmp.eqi lc0.uh, 0, ->p
+    v.swi lc0.uh, [ri1.ud, lc0<<2, ${4 * element}]`,
+      1,
+    );
+    expect(agreed(source)).toMatchObject({
+      codes,
+      verdicts: [codes.length === 0],
+    });
+  },
+);
 
 it("reports on a group that never ends", () => {
   const source = kernel("MPAR", `v.swi lc0.uh, [ri1.ud, 0]\n1: j 1b`);

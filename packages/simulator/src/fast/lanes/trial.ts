@@ -5,6 +5,8 @@ import type { LaunchCheck, Site, Span } from "../../screen.ts";
 import { batch, log, record } from "./area.ts";
 import { Undo } from "./undo.ts";
 
+const wordBits = 32;
+
 /** Unwinds translated code. */
 class Doubt extends Error {}
 
@@ -93,16 +95,21 @@ export class Trial {
   /** Cuts the span of a whole group at its inactive lanes, which have a bit in one of two words. */
   #submitActive(span: Span, low: number, high: number): void {
     const { site, count, start } = span;
-    let first = 0;
-    for (let lane = 0; lane <= count; lane++) {
-      const isInactive = ((lane < 32 ? low : high) >> (lane % 32)) & 1;
-      if (lane < count && !isInactive) continue;
+    for (let first = 0; first < count; first += wordBits) {
+      const lanes = -1 >>> Math.max(first + wordBits - count, 0);
+      let active = ~(first === 0 ? low : high) & lanes;
 
-      span.lane = first;
-      span.count = lane - first;
-      span.start = start + first * site.size;
-      if (span.count > 0) this.#submit(span);
-      first = lane + 1;
+      while (active !== 0) {
+        // Adding the lowest bit clears the run of ones that starts there.
+        const lowest = active & -active;
+        const run = active & ~(active + lowest);
+        const skipped = wordBits - 1 - Math.clz32(lowest);
+        span.lane = first + skipped;
+        span.count = wordBits - Math.clz32(run) - skipped;
+        span.start = start + span.lane * site.size;
+        this.#submit(span);
+        active ^= run;
+      }
     }
   }
 

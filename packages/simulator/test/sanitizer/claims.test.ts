@@ -1,0 +1,60 @@
+/** Claims keep runs and cells. Here they must find what a comparison of every two accesses finds. */
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { Claims, ways } from "../../src/sanitizer/claims.ts";
+
+/** Around the end of a page, and often in step with each other. */
+const spans = fc.array(
+  fc
+    .record({
+      size: fc.constantFrom(1, 2, 4, 4, 4, 4, 8),
+      count: fc.constantFrom(1, 1, 2, 5, 16, 1100),
+      iteration: fc.nat(40),
+      slip: fc.constantFrom(0, 0, 0, 0, 0, 1, 4, -8, 200, 4096),
+      kind: fc.constantFrom("load", "load", "load", "atomic", "store"),
+    })
+    .map((span) => ({
+      ...span,
+      start: 4032 + span.iteration * span.size + span.slip,
+    })),
+  { maxLength: 14, size: "max" },
+);
+
+/** The index of the first span that conflicts with an earlier one, or -1. */
+function firstConflict(drawn) {
+  const byByte = new Map();
+  return drawn.findIndex(({ start, size, count, iteration, kind }) => {
+    for (let at = 0; at < size * count; at++) {
+      const own = iteration + Math.floor(at / size);
+      const earlier = byByte.get(start + at) ?? [];
+      const conflicts = (other) =>
+        other.own !== own && (other.kind !== kind || kind === "store");
+      if (earlier.some(conflicts)) return true;
+      byByte.set(start + at, [...earlier, { own, kind }]);
+    }
+    return false;
+  });
+}
+
+const claims = new Claims(0x10000);
+
+function firstDoubt(drawn, cellBits) {
+  claims.forget(cellBits);
+  return drawn.findIndex(
+    ({ start, size, count, iteration, kind }) =>
+      !claims.add(start, size, count, iteration, ways[kind]),
+  );
+}
+
+it("doubts the first conflict in cells of a byte, and no later in wider ones", () => {
+  fc.assert(
+    fc.property(spans, fc.integer({ min: 1, max: 3 }), (drawn, cellBits) => {
+      const expected = firstConflict(drawn);
+
+      expect(firstDoubt(drawn, 0)).toBe(expected);
+      if (expected >= 0)
+        expect(firstDoubt(drawn.slice(0, expected + 1), cellBits)).not.toBe(-1);
+    }),
+    { seed: 1, numRuns: 400 },
+  );
+});
