@@ -81,16 +81,13 @@ export function endOfRepeats(image: Image, instruction: Instruction): number {
   return code.address + end - ((end - start) % size);
 }
 
+const noHeader: Header = { kind: blockKinds.STD, branch: "FALL" };
+
 export function readBlock(image: Image, address: number): Block {
   const first = image.instructionAt(address);
-  if (first?.form.role.kind === "template") return templateBlock(first);
-
-  const role = first?.form.role;
-  const header = role?.kind === "header" ? first : undefined;
-  const said: Header =
-    header && role?.kind === "header"
-      ? role.meaning(header)
-      : { kind: blockKinds.STD, branch: "FALL" };
+  const header = first && startsBlock(first) ? first : undefined;
+  const said = (first && headerOf(first)) ?? noHeader;
+  if (header?.form.role.kind === "template") return templateBlock(header, said);
 
   const descriptors: Described[] = [];
   let end = header ? endOf(header) : address;
@@ -119,15 +116,14 @@ export function readBlock(image: Image, address: number): Block {
   }
 
   const stop = next?.form.role.kind === "stop" ? next : undefined;
-  const isCall =
-    role?.kind === "header" &&
-    role.sharedCode &&
-    instructions[0]?.form.role.kind === "setret";
+  const isBeforeSetret = header && instructions[0]?.form.role.kind === "setret";
   return {
     address,
     end: stop ? endOf(stop) : end,
     kind,
-    branch: isCall ? "CALL" : said.branch,
+    branch: isBeforeSetret
+      ? branchBeforeSetret(header, said.branch)
+      : said.branch,
     target: image.isResolved(address) ? said.target : undefined,
     header,
     tileFunction: kind.model === "bodiless" ? said.tileFunction : undefined,
@@ -138,13 +134,30 @@ export function readBlock(image: Image, address: number): Block {
   };
 }
 
-function templateBlock(template: Instruction): Block {
-  const returns = effectsOf(template).some(({ op }) => op === "setTarget");
+/** What an instruction says of the block that it starts, if it starts one. */
+export function headerOf(first: Instruction): Header | undefined {
+  const { role } = first.form;
+  if (role.kind === "header") return role.meaning(first);
+  if (role.kind !== "template") return undefined;
+
+  const returns = effectsOf(first).some(({ op }) => op === "setTarget");
+  return { kind: blockKinds.template, branch: returns ? "RET" : "FALL" };
+}
+
+/** Where DIRECT and CALL share their bits, the setret tells. */
+export function branchBeforeSetret(
+  { form: { role } }: Instruction,
+  said: BranchType,
+): BranchType {
+  return role.kind === "header" && role.sharedCode ? "CALL" : said;
+}
+
+function templateBlock(template: Instruction, { kind, branch }: Header): Block {
   return {
     address: template.address,
     end: endOf(template),
-    kind: blockKinds.template,
-    branch: returns ? "RET" : "FALL",
+    kind,
+    branch,
     header: template,
     descriptors: [],
     instructions: [template],

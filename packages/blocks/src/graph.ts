@@ -1,7 +1,7 @@
 /** Where execution may go from each block, and where it may come from out of sight. */
-import { lastAtOrBefore } from "@linx/diagnostics";
-import { type Block, returnPointOf, skipPadding } from "./block.ts";
+import { type Block, skipPadding } from "./block.ts";
 import type { Image } from "./image.ts";
+import { BlockTable, noRow } from "./table.ts";
 
 /**
  * How a block is entered other than along an edge. A program begins at a `start`,
@@ -11,7 +11,7 @@ export type Entrance = "start" | "function" | "resumption";
 
 export interface BlockNode {
   readonly block: Block;
-  /** Its place in the graph, which is in order of address. */
+  /** Its place among the nodes, which are in order of address. */
   readonly index: number;
   /** The block that it falls through to, if it can. */
   readonly next?: BlockNode;
@@ -26,83 +26,171 @@ export interface BlockNode {
 
 type Draft = { -readonly [Key in keyof BlockNode]: BlockNode[Key] };
 
-const addressOf = ({ address }: Block): number => address;
+/** By rank. A block that is entered in two ways goes by the higher. */
+const entrances = [undefined, "resumption", "function", "start"] as const;
+const [asResumption, asFunction, asStart] = [1, 2, 3];
+
+const noEdge = -1;
+
+const graphs = new WeakMap<BlockTable, Graph>();
 
 /** `blocks` are in order of address. */
 export function graphOf(image: Image, blocks: readonly Block[]): BlockNode[] {
-  const nodes = blocks.map(
-    (block, index): Draft => ({
-      block,
-      index,
-      next: undefined,
-      target: undefined,
-      predecessors: 0,
-      entrance: undefined,
-      mayBeJumpedTo: false,
-    }),
-  );
-  const exactlyAt = (address: number): Draft | undefined => {
-    const node = nodes[lastAtOrBefore(blocks, address, addressOf)];
-    return node?.block.address === address ? node : undefined;
-  };
-  const nodeAt = (address: number | undefined): Draft | undefined =>
-    address === undefined
-      ? undefined
-      : (exactlyAt(address) ?? exactlyAt(skipPadding(image, address)));
+  return Graph.of(BlockTable.of(image, blocks)).nodes([...blocks.keys()]);
+}
 
-  for (const node of nodes) {
-    const { branch, target, end } = node.block;
-    const following = nodes[node.index + 1];
+/** Over the rows of a table. Only those that are looked at closely need become nodes. */
+export class Graph {
+  readonly table: BlockTable;
+  readonly #next: Int32Array;
+  readonly #target: Int32Array;
+  /** The edges to a row are a linked list. Those from row r are 2r, by falling, and 2r + 1. */
+  readonly #lastEdge: Int32Array;
+  readonly #earlierEdge: Int32Array;
+  readonly #entrances: Uint8Array;
+  readonly #mayBeJumpedTo: Uint8Array;
+
+  private constructor(table: BlockTable) {
+    const { image, length } = table;
+    this.table = table;
+    this.#next = new Int32Array(length).fill(noRow);
+    this.#target = new Int32Array(length).fill(noRow);
+    this.#lastEdge = new Int32Array(length).fill(noEdge);
+    this.#earlierEdge = new Int32Array(2 * length);
+    this.#entrances = new Uint8Array(length);
+    this.#mayBeJumpedTo = new Uint8Array(length);
+
+    const jumps: number[] = [];
+    for (let row = 0; row < length; row++) {
+      if (table.head(row).branch === "IND") jumps.push(row);
+      this.#connect(row);
+    }
+    for (const address of image.globals)
+      this.#enter(this.#landing(address), asFunction);
+    for (const address of image.starts)
+      this.#enter(this.#landing(address), asStart);
+    for (const row of jumps) this.#markFunctionOf(row);
+  }
+
+  /** Made once, and only if a rule has a use for it. */
+  static of(table: BlockTable): Graph {
+    const graph = graphs.get(table) ?? new Graph(table);
+    graphs.set(table, graph);
+    return graph;
+  }
+
+  next(row: number): number {
+    return this.#next[row] as number;
+  }
+
+  target(row: number): number {
+    return this.#target[row] as number;
+  }
+
+  /** The row at the other end of each edge that leads here. */
+  sources(row: number): number[] {
+    const rows: number[] = [];
+    let edge = this.#lastEdge[row] as number;
+    for (; edge !== noEdge; edge = this.#earlierEdge[edge] as number)
+      rows.push(edge >> 1);
+    return rows;
+  }
+
+  entrance(row: number): Entrance | undefined {
+    return entrances[this.#entrances[row] as number];
+  }
+
+  /** Where the program begins. */
+  starts(): number[] {
+    const rows = this.table.image.starts.map((at) => this.#landing(at));
+    return [...new Set(rows)]
+      .filter((row) => row !== noRow)
+      .sort((a, b) => a - b);
+  }
+
+  /** Of some rows, which are in order. An edge to any other row is left out. */
+  nodes(rows: readonly number[]): BlockNode[] {
+    const nodes = new Map<number, Draft>();
+    for (const row of rows) {
+      nodes.set(row, {
+        block: this.table.block(row),
+        index: nodes.size,
+        next: undefined,
+        target: undefined,
+        predecessors: this.sources(row).length,
+        entrance: this.entrance(row),
+        mayBeJumpedTo: this.#mayBeJumpedTo[row] === 1,
+      });
+    }
+    nodes.forEach((node, row) => {
+      node.next = nodes.get(this.next(row));
+      node.target = nodes.get(this.target(row));
+    });
+    return [...nodes.values()];
+  }
+
+  #connect(row: number): void {
+    const { table } = this;
+    const { branch } = table.head(row);
+    const following = row + 1;
 
     if (branch === "FALL" || branch === "COND") {
-      node.next = edgeTo(
-        following?.block.address === end ? following : nodeAt(end),
-      );
+      const end = table.end(row);
+      const next = this.#landing(end, following);
+      this.#next[row] = this.#link(2 * row, next);
       // Data on the way may be instructions that are written as numbers.
-      if (!node.next && image.sectionAt(end)) enter(following, "resumption");
+      if (
+        next === noRow &&
+        following < table.length &&
+        table.image.sectionAt(end)
+      )
+        this.#enter(following, asResumption);
     }
-    if (branch === "FALL") enter(nodeAt(target), "resumption");
-    else node.target = edgeTo(nodeAt(target));
 
-    if (branch === "CALL") enter(node.target, "function");
+    const target = this.#landing(table.target(row), following);
+    if (branch === "FALL") this.#enter(target, asResumption);
+    else this.#target[row] = this.#link(2 * row + 1, target);
+
+    if (branch === "CALL") this.#enter(target, asFunction);
     if (branch === "CALL" || branch === "ICALL")
-      enter(nodeAt(returnPointOf(image, node.block)?.address), "resumption");
+      this.#enter(
+        this.#landing(table.returnPoint(row), following),
+        asResumption,
+      );
   }
 
-  for (const { address, isGlobal } of image.symbols) {
-    if (isGlobal) enter(nodeAt(address), "function");
+  /** The row that execution comes to from an address. */
+  #landing(address: number | undefined, guess = 0): number {
+    if (address === undefined) return noRow;
+
+    const { table } = this;
+    const row = table.rowAt(address, guess);
+    return row === noRow ? table.rowAt(skipPadding(table.image, address)) : row;
   }
-  for (const address of image.starts) enter(nodeAt(address), "start");
 
-  markJumpTargets(nodes);
-  return nodes;
-}
+  #link(edge: number, to: number): number {
+    if (to === noRow) return noRow;
 
-function edgeTo(node: Draft | undefined): Draft | undefined {
-  if (node) node.predecessors += 1;
-  return node;
-}
+    this.#earlierEdge[edge] = this.#lastEdge[to] as number;
+    this.#lastEdge[to] = edge;
+    return to;
+  }
 
-function enter(node: Draft | undefined, entrance: Entrance): void {
-  if (node && (entrance !== "resumption" || !node.entrance))
-    node.entrance = entrance;
-}
+  #enter(row: number, rank: number): void {
+    if (row !== noRow && rank > (this.#entrances[row] as number))
+      this.#entrances[row] = rank;
+  }
 
-/** A function is taken to reach up to the next one. */
-function markJumpTargets(nodes: readonly Draft[]): void {
-  const startsFunction = ({ entrance }: Draft): boolean =>
-    entrance === "start" || entrance === "function";
+  /** A function is taken to reach up to the next one. */
+  #markFunctionOf(jump: number): void {
+    if (this.#mayBeJumpedTo[jump]) return;
 
-  for (const jump of nodes) {
-    if (jump.block.branch !== "IND" || jump.mayBeJumpedTo) continue;
-
-    for (let at = nodes[jump.index]; at; at = nodes[at.index - 1]) {
-      at.mayBeJumpedTo = true;
-      if (startsFunction(at)) break;
-    }
-    for (let at = nodes[jump.index + 1]; at; at = nodes[at.index + 1]) {
-      if (startsFunction(at)) break;
-      at.mayBeJumpedTo = true;
-    }
+    const startsFunction = (row: number): boolean =>
+      (this.#entrances[row] as number) >= asFunction;
+    let first = jump;
+    while (first > 0 && !startsFunction(first)) first -= 1;
+    let end = jump + 1;
+    while (end < this.table.length && !startsFunction(end)) end += 1;
+    this.#mayBeJumpedTo.fill(1, first, end);
   }
 }

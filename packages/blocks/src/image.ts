@@ -4,14 +4,7 @@
  * need not know which of the two it has.
  */
 import { lastAtOrBefore, symbolOffset } from "@linx/diagnostics";
-import {
-  allowancePrefix,
-  type ElfFile,
-  type ElfSymbol,
-  mappingSymbols,
-  type Section,
-  type Segment,
-} from "@linx/elf";
+import type { ElfFile, ElfSymbol, Section, Segment } from "@linx/elf";
 import { decode } from "@linx/encoder";
 import {
   applyRelocation,
@@ -21,18 +14,19 @@ import {
   relocationType,
 } from "@linx/isa";
 import { startsOf } from "./starts.ts";
+import {
+  type CodeSymbol,
+  type Mapping,
+  marksOf,
+  namesOf,
+  type Placer,
+} from "./symbols.ts";
 
 export interface CodeSection {
   readonly section: Section;
   readonly address: number;
   readonly end: number;
   readonly bytes: Uint8Array;
-}
-
-export interface CodeSymbol {
-  readonly name: string;
-  readonly address: number;
-  readonly isGlobal: boolean;
 }
 
 const addressOf = ({ address }: { address: number }): number => address;
@@ -45,15 +39,18 @@ const sectionGap = 16;
 export class Image {
   readonly isa: InstructionSet;
   readonly isLinked: boolean;
-  /** These three are in order of address. */
+  /** In order of address. */
   readonly sections: readonly CodeSection[];
-  readonly symbols: readonly CodeSymbol[];
-  readonly #mappings: readonly CodeSymbol[];
+  /** The addresses of the symbols that other files may name. */
+  readonly globals: readonly number[];
   /** By rule, the addresses at which `.allow` names it. */
   readonly allowances: ReadonlyMap<string, ReadonlySet<number>>;
   /** Where the program begins, before it has made any tile. */
   readonly starts: readonly number[];
   readonly #unresolved: Set<number>;
+  readonly #mappings: readonly Mapping[];
+  readonly #readSymbols: () => CodeSymbol[];
+  #symbols: readonly CodeSymbol[] | undefined;
 
   /** `unresolved` holds the addresses of instructions whose targets are in no file at hand. */
   constructor(file: ElfFile, unresolved: Iterable<number> = []) {
@@ -74,28 +71,18 @@ export class Image {
       .map(([section, address]) => this.#relocate(section, address, place))
       .sort(byAddress);
 
-    const named = file.symbols
-      .flatMap((symbol) => {
-        const address = place(symbol);
-        const isGlobal = symbol.binding !== "local";
-        // A compiler's own labels say less than the function that they are in.
-        const isNamed =
-          symbol.type !== "section" && !/^(\.L|$)/.test(symbol.name);
-        return isNamed && address !== undefined
-          ? [{ name: symbol.name, address, isGlobal }]
-          : [];
-      })
-      .sort(
-        (a, b) => byAddress(a, b) || Number(a.isGlobal) - Number(b.isGlobal),
-      );
-    const isMapping = ({ name }: CodeSymbol): boolean =>
-      name === mappingSymbols.data || name === mappingSymbols.code;
-    const mappings = named.filter(isMapping);
-    this.#mappings =
-      mappings.length > 0 ? mappings : mappingsOfObjects(file, place);
-    this.symbols = named.filter((symbol) => !isMapping(symbol));
+    const { globals, mappings, allowances } = marksOf(file, place);
+    this.globals = globals;
+    this.#mappings = mappings;
+    this.allowances = allowances;
     this.starts = startsOf(file, place);
-    this.allowances = allowancesOf(file, place);
+    this.#readSymbols = () => namesOf(file, place);
+  }
+
+  /** In order of address. A check that finds nothing needs no name. */
+  get symbols(): readonly CodeSymbol[] {
+    this.#symbols ??= this.#readSymbols();
+    return this.#symbols;
   }
 
   sectionAt(address: number): CodeSection | undefined {
@@ -119,15 +106,11 @@ export class Image {
   /** If the assembler marked `address` as data, the end of that data. */
   endOfData(address: number): number | undefined {
     const index = lastAtOrBefore(this.#mappings, address, addressOf);
-    const mapping = this.#mappings[index];
+    const mapping = index < 0 ? undefined : this.#mappings[index];
+    if (!mapping?.isData) return undefined;
+
     const code = this.sectionAt(address);
-    if (
-      !code ||
-      mapping?.name !== mappingSymbols.data ||
-      mapping.address < code.address
-    ) {
-      return undefined;
-    }
+    if (!code || mapping.address < code.address) return undefined;
     return Math.min(this.#mappings[index + 1]?.address ?? code.end, code.end);
   }
 
@@ -147,14 +130,10 @@ export class Image {
       : symbolOffset(code.section.name, address - code.address);
   }
 
-  #relocate(
-    section: Section,
-    address: number,
-    place: (symbol: ElfSymbol) => number | undefined,
-  ): CodeSection {
+  #relocate(section: Section, address: number, place: Placer): CodeSection {
     const bytes =
       section.relocations.length > 0
-        ? Uint8Array.from(section.bytes)
+        ? new Uint8Array(section.bytes)
         : section.bytes;
 
     for (const {
@@ -182,45 +161,6 @@ export class Image {
     }
     return { section, address, end: address + bytes.length, bytes };
   }
-}
-
-function allowancesOf(
-  file: ElfFile,
-  place: (symbol: ElfSymbol) => number | undefined,
-): Map<string, Set<number>> {
-  const allowances = new Map<string, Set<number>>();
-  for (const symbol of file.symbols) {
-    const address = symbol.name.startsWith(allowancePrefix)
-      ? place(symbol)
-      : undefined;
-    if (address === undefined) continue;
-
-    const rule = symbol.name.slice(allowancePrefix.length);
-    allowances.set(rule, (allowances.get(rule) ?? new Set()).add(address));
-  }
-  return allowances;
-}
-
-/** Other tools do not mark data, but may give its symbol a type and a size. */
-function mappingsOfObjects(
-  file: ElfFile,
-  place: (symbol: ElfSymbol) => number | undefined,
-): CodeSymbol[] {
-  const extents = file.symbols.flatMap((symbol) => {
-    const start = symbol.type === "object" ? place(symbol) : undefined;
-    const size = Number(symbol.size);
-    return start !== undefined && size > 0 ? { start, end: start + size } : [];
-  });
-  // Where one ends and the next starts, the start comes last and counts.
-  return [
-    ...extents.map(({ end }) => ({ name: mappingSymbols.code, address: end })),
-    ...extents.map(({ start }) => ({
-      name: mappingSymbols.data,
-      address: start,
-    })),
-  ]
-    .map((mapping) => ({ ...mapping, isGlobal: false }))
-    .sort(byAddress);
 }
 
 function placeSections(file: ElfFile): Map<Section, number> {

@@ -19,7 +19,8 @@ export {
   readBody,
 } from "./body.ts";
 export { type Formal, formalsOf } from "./formals.ts";
-export { type BlockNode, graphOf } from "./graph.ts";
+export { type BlockNode, Graph, graphOf } from "./graph.ts";
 export { type CodeSection, Image } from "./image.ts";
 export { type Recovery, recover } from "./recover.ts";
 export { storedBitsOf } from "./stored-bits.ts";
+export { BlockTable, type Head, noRow } from "./table.ts";

@@ -1,4 +1,4 @@
-/** Where a branch may land: the starts of blocks, and the padding that leads to them. */
+/** Where a branch may land, other than at the start of a block: BSTOPs, and the padding that leads to a block. */
 import { lastAtOrBefore } from "@linx/diagnostics";
 
 /** Instructions of one size. There may be too many to list. */
@@ -9,16 +9,13 @@ interface Padding {
 }
 
 export class Landings {
-  /** Whether an address is a landing, whatever the padding says. */
-  readonly #exact = new Map<number, boolean>();
+  readonly #added: number[] = [];
+  /** Made at the first question. Most programs branch only to blocks, and ask none. */
+  #exact: Set<number> | undefined;
   readonly #paddings: Padding[] = [];
 
   add(address: number): void {
-    this.#exact.set(address, true);
-  }
-
-  delete(address: number): void {
-    this.#exact.set(address, false);
+    this.#added.push(address);
   }
 
   /** In order of address. */
@@ -26,8 +23,10 @@ export class Landings {
     this.#paddings.push(padding);
   }
 
+  /** Once all have been added. */
   has(address: number): boolean {
-    return this.#exact.get(address) ?? this.#isInPadding(address);
+    this.#exact ??= new Set(this.#added);
+    return this.#exact.has(address) || this.#isInPadding(address);
   }
 
   #isInPadding(address: number): boolean {

@@ -4,40 +4,80 @@
  * are then claimed by the bodies that B.TEXT names, and by those that a header
  * in another file may yet name. What nothing claims is stray.
  */
-import {
-  classOf,
-  effectsOf,
-  type Instruction,
-  instructionSize,
-} from "@linx/isa";
-import {
-  type Block,
-  bodyAddressOf,
-  endOfRepeats,
-  isPadding,
-  readBlock,
-  startsBlock,
-} from "./block.ts";
-import { type Body, endsGroup, readBody } from "./body.ts";
-import type { CodeSection, Image } from "./image.ts";
-import { Landings } from "./landings.ts";
+import { classOf, effectsOf, type Instruction } from "@linx/isa";
+import { type Block, bodyAddressOf } from "./block.ts";
+import { type Body, readBody } from "./body.ts";
+import type { Image } from "./image.ts";
+import { Sweep } from "./sweep.ts";
+import { type BlockTable, noRow } from "./table.ts";
 
 export interface Recovery {
-  /** In order of address. Those with no header are stray code. */
+  /** Those with no header are stray code. */
+  readonly table: BlockTable;
+  /** Each block of the table. To ask is to have them all read. */
   readonly blocks: readonly Block[];
   readonly bodies: readonly Body[];
   /** The bodies at which groups start. The others may be where a computed jump lands, or dead code. */
   readonly bodyEntries: ReadonlySet<number>;
-  readonly landings: Pick<Landings, "has">;
+  /** Where a branch may land. */
+  readonly landings: { has(address: number): boolean };
 }
 
 /** Symbols at which execution starts, and which therefore are no bodies. */
 const entryPoints = new Set(["_start", "main"]);
 
 export function recover(image: Image): Recovery {
-  const landings = new Landings();
-  const swept = image.sections.flatMap((code) => sweep(image, code, landings));
+  const sweep = new Sweep(image);
+  const isTarget = targetsIn(sweep.table);
+  const { bodies, bodyEntries, strays } = claimRuns(image, sweep, isTarget);
+  const table = sweep.table.mergedWith(
+    strays.flatMap((stray) => splitAtTargets(image, stray, isTarget)),
+  );
 
+  let blocks: Block[] | undefined;
+  return {
+    table,
+    get blocks() {
+      blocks ??= Array.from({ length: table.length }, (_, row) =>
+        table.block(row),
+      );
+      return blocks;
+    },
+    bodies: [...bodies.values()],
+    bodyEntries,
+    landings: {
+      // A body may start where a section ends, or with what reads as padding.
+      has: (address) =>
+        table.rowAt(address) !== noRow ||
+        (!bodies.has(address) && sweep.landings.has(address)),
+    },
+  };
+}
+
+type IsTarget = (address: number) => boolean;
+
+/** Only code with no header makes anyone ask. */
+function targetsIn(table: BlockTable): IsTarget {
+  let targets: Set<number | undefined> | undefined;
+  return (address) => {
+    targets ??= new Set(
+      Array.from({ length: table.length }, (_, row) => table.target(row)),
+    );
+    return targets.has(address);
+  };
+}
+
+interface Claims {
+  readonly bodies: ReadonlyMap<number, Body>;
+  readonly bodyEntries: ReadonlySet<number>;
+  readonly strays: readonly Block[];
+}
+
+function claimRuns(
+  image: Image,
+  { described, runs }: Sweep,
+  isTarget: IsTarget,
+): Claims {
   const bodies = new Map<number, Body>();
   const claimed = new Set<number>();
   const claim = (address: number): void => {
@@ -46,135 +86,64 @@ export function recover(image: Image): Recovery {
     bodies.set(address, body);
     for (const at of body.steps.keys()) claimed.add(at);
   };
-  const isClaimed = ({ header, address, instructions }: Block): boolean =>
-    !header &&
-    (claimed.has(address) ||
-      instructions.some((at) => claimed.has(at.address)));
+  const isClaimed = ({ address, instructions }: Block): boolean =>
+    claimed.has(address) || instructions.some((at) => claimed.has(at.address));
 
-  for (const block of swept) {
+  for (const block of described) {
     const address = bodyAddressOf(image, block);
     if (address !== undefined) claim(address);
   }
   const bodyEntries = new Set(bodies.keys());
-  const targets = new Set(swept.map(({ target }) => target));
+
   // A computed jump may lead to any code up to the next header.
-  let followsJump = false;
-  for (const block of swept) {
-    followsJump &&= !block.header;
-    if (block.header) continue;
+  let headersBeforeJump: number | undefined;
+  for (const { block, headersBefore } of runs) {
+    const followsJump = headersBefore === headersBeforeJump;
     if (
       !isClaimed(block) &&
-      (followsJump || mayBeBody(image, block, targets.has(block.address)))
+      (followsJump || mayBeBody(image, block, isTarget))
     ) {
       claim(block.address);
       if (!followsJump && isExported(image, block.address))
         bodyEntries.add(block.address);
     }
-    followsJump ||= isClaimed(block) && block.instructions.some(isComputedJump);
+    if (isClaimed(block) && block.instructions.some(isComputedJump))
+      headersBeforeJump = headersBefore;
   }
 
-  const blocks = splitAtTargets(
-    image,
-    swept.filter((block) => !isClaimed(block)),
-  );
-  // A body may start where a section ends, or with what reads as padding.
-  for (const address of bodies.keys()) landings.delete(address);
-  for (const block of blocks) landings.add(block.address);
-  return { blocks, bodies: [...bodies.values()], bodyEntries, landings };
+  const strays = runs
+    .map(({ block }) => block)
+    .filter((run) => !isClaimed(run));
+  return { bodies, bodyEntries, strays };
 }
 
 /** Where code with no header is tolerated, a block of it starts wherever a branch lands. */
-function splitAtTargets(image: Image, blocks: Block[]): Block[] {
-  if (!image.isa.dialect.tolerates.includes("no-header")) return blocks;
-
-  const targets = new Set(blocks.map(({ target }) => target));
-  return blocks.flatMap((block) => {
-    if (block.header) return block;
-
-    const { instructions } = block;
-    const cuts = instructions.flatMap(({ address }, at) =>
-      at > 0 && targets.has(address) ? at : [],
-    );
-    return [0, ...cuts].map((first, index): Block => {
-      const part = instructions.slice(first, cuts[index]);
-      const address = part[0]?.address ?? block.address;
-      const end = instructions[cuts[index] ?? instructions.length]?.address;
-      return end === undefined
-        ? { ...block, address, instructions: part }
-        : {
-            ...block,
-            address,
-            instructions: part,
-            end,
-            stop: undefined,
-            isCutShort: false,
-          };
-    });
-  });
-}
-
-function sweep(image: Image, code: CodeSection, landings: Landings): Block[] {
-  const blocks: Block[] = [];
-  let address = code.address;
-  /** The last bits that were no instruction. What is read after them may be out of step. */
-  let lostAt: number | undefined;
-
-  while (address < code.end) {
-    const endOfData = image.endOfData(address);
-    const first = image.instructionAt(address);
-    if (endOfData !== undefined) {
-      // Whether it is an instruction written as a number shows only when it runs.
-      landings.add(address);
-      address = endOfData + (endOfData % 2);
-    } else if (first && isPadding(first)) {
-      const end = endOfRepeats(image, first);
-      landings.addPadding({ address, end, size: first.form.layout.size });
-      address = end;
-    } else {
-      const block = readBlock(image, address);
-      blocks.push(block);
-      if (block.stop) landings.add(block.stop.address);
-      address = block.isCutShort
-        ? nextBlockStart(image, code, block.end)
-        : block.end;
-      if (block.isCutShort) {
-        lostAt = block.end;
-        // The bits may have been meant for a header.
-        landings.add(lostAt);
-      }
-    }
-
-    const named =
-      lostAt === undefined ? undefined : namedBlock(image, lostAt, address);
-    if (named === undefined) continue;
-    if (named > (blocks.at(-1)?.address ?? 0)) address = named;
-    lostAt = undefined;
-  }
-
-  landings.add(code.end);
-  return blocks;
-}
-
-/** The last symbol after `from` and up to `to`, if a block starts there. */
-function namedBlock(
+function splitAtTargets(
   image: Image,
-  from: number,
-  to: number,
-): number | undefined {
-  const address = image.symbolBefore(to)?.address ?? from;
-  const first = address > from ? image.instructionAt(address) : undefined;
-  return first && startsBlock(first) ? address : undefined;
-}
+  stray: Block,
+  isTarget: IsTarget,
+): Block[] {
+  if (!image.isa.dialect.tolerates.includes("no-header")) return [stray];
 
-/** After bits that are no instruction, everything up to the next BSTOP or header is suspect. */
-function nextBlockStart(image: Image, code: CodeSection, from: number): number {
-  let address = from;
-  while (address < code.end) {
-    const instruction = image.instructionAt(address);
-    if (instruction && endsGroup(instruction)) break;
-    address += instructionSize(code.bytes[address - code.address] ?? 0);
-  }
-  return address;
+  const { instructions } = stray;
+  const cuts = instructions.flatMap(({ address }, at) =>
+    at > 0 && isTarget(address) ? at : [],
+  );
+  return [0, ...cuts].map((first, index): Block => {
+    const part = instructions.slice(first, cuts[index]);
+    const address = part[0]?.address ?? stray.address;
+    const end = instructions[cuts[index] ?? instructions.length]?.address;
+    return end === undefined
+      ? { ...stray, address, instructions: part }
+      : {
+          ...stray,
+          address,
+          instructions: part,
+          end,
+          stop: undefined,
+          isCutShort: false,
+        };
+  });
 }
 
 function isComputedJump(instruction: Instruction): boolean {
@@ -195,7 +164,7 @@ function isExported(image: Image, address: number): boolean {
 function mayBeBody(
   image: Image,
   { address, instructions }: Block,
-  isTarget: boolean,
+  isTarget: IsTarget,
 ): boolean {
   const inBodySection = /^\.text\.body\b/.test(
     image.sectionAt(address)?.section.name ?? "",
@@ -203,7 +172,7 @@ function mayBeBody(
   // Where code with no header is tolerated, or is called, only lane instructions give a body away.
   const mayBeBlock =
     image.isa.dialect.tolerates.includes("no-header") ||
-    (isTarget && !inBodySection);
+    (!inBodySection && isTarget(address));
   const isPlausible =
     !mayBeBlock || instructions.some(({ form }) => classOf(form) === "lane");
   return (isExported(image, address) || inBodySection) && isPlausible;

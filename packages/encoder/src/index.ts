@@ -1,10 +1,11 @@
 export { type Blank, blankOf } from "./blank.ts";
-export { decode } from "./decode.ts";
+export { Decoder, decode } from "./decode.ts";
 export { encode } from "./encode.ts";
 export { expand } from "./expand.ts";
 export { instructionOf, type Match, match } from "./match.ts";
 export type { Mismatch, Misspelling } from "./mismatch.ts";
 export { candidatesFor } from "./mnemonics.ts";
+export type { Pattern } from "./pattern.ts";
 export type { Piece } from "./piece.ts";
 export { type Labeller, print } from "./print.ts";
 export type { Constant } from "./reading.ts";

@@ -5,6 +5,9 @@ import {
   type Field,
   type FieldValues,
   type Form,
+  type Immediate,
+  immediatesOf,
+  type Role,
 } from "@linx/isa";
 import { fieldsInDoubt, isSpelled } from "./reserved.ts";
 
@@ -16,20 +19,25 @@ export class Pattern {
   readonly form: Form;
   /** Its place among its decoder's patterns. */
   readonly number: number;
+  readonly size: number;
+  readonly role: Role["kind"];
   readonly freeBits: number;
   readonly #lowMask: number;
   readonly #lowMatch: number;
   readonly #highMask: number;
   readonly #highMatch: number;
   readonly #fields: readonly Field[];
+  #reach: Reach | undefined;
   #isAlwaysSpelled = false;
   #inDoubt: readonly Field[] | undefined;
   #answers: Uint8Array | undefined;
 
   constructor(form: Form, number: number) {
-    const { mask, match, fields } = form.layout;
+    const { size, mask, match, fields } = form.layout;
     this.form = form;
     this.number = number;
+    this.size = size;
+    this.role = form.role.kind;
     this.#lowMask = mask.low | 0;
     this.#lowMatch = match.low | 0;
     this.#highMask = mask.high | 0;
@@ -56,6 +64,26 @@ export class Pattern {
     return values;
   }
 
+  /** From the instruction to the label that it names, or zero if it names none. */
+  distance(bits: Bits): number {
+    this.#reach ??= reachOf(this.form);
+    const { label, field } = this.#reach;
+    if (!label || !field) return 0;
+
+    const value = extract(bits, field);
+    const isNegative = label.range !== "unsigned" && value >= this.#reach.half;
+    return (
+      (isNegative ? value - 2 * this.#reach.half : value) * label.unit +
+      label.bias
+    );
+  }
+
+  /** The same in two instructions exactly if they differ in no more than their labels. */
+  variety(bits: Bits): number {
+    this.#reach ??= reachOf(this.form);
+    return keyOf(bits, this.#reach.otherFields);
+  }
+
   #lookUp(bits: Bits): boolean {
     if (!this.#inDoubt) {
       this.#inDoubt = fieldsInDoubt(this.form);
@@ -73,16 +101,38 @@ export class Pattern {
   }
 }
 
+/** How a form names a label, if it does. */
+interface Reach {
+  readonly label: Immediate | undefined;
+  readonly field: Field | undefined;
+  /** The weight of that field's top bit. */
+  readonly half: number;
+  readonly otherFields: readonly Field[];
+}
+
+function reachOf({ syntax, layout: { fields } }: Form): Reach {
+  const label = immediatesOf(syntax).find(
+    ({ relative, field }) => relative && field,
+  );
+  const field = fields.get(label?.field ?? "");
+  return {
+    label,
+    field,
+    half: 2 ** ((field?.width ?? 1) - 1),
+    otherFields: [...fields.values()].filter((other) => other !== field),
+  };
+}
+
 function widthOf(fields: readonly Field[]): number {
   return fields.reduce((sum, { width }) => sum + width, 0);
 }
 
 /** The values of some narrow fields, side by side in one number. */
-export function keyOf(bits: Bits, fields: readonly Field[]): number {
+function keyOf(bits: Bits, fields: readonly Field[]): number {
   let key = 0;
   for (let at = 0; at < fields.length; at++) {
     const field = fields[at] as Field;
-    key = (key << field.width) | extract(bits, field);
+    key = key * (1 << field.width) + extract(bits, field);
   }
   return key;
 }

@@ -1,10 +1,9 @@
 /** What a disassembler needs beyond `print`, if its text is to assemble again. */
-import type {
-  Immediate,
-  Instruction,
-  InstructionSet,
-  RelocationName,
-  Syntax,
+import {
+  type Instruction,
+  type InstructionSet,
+  immediatesOf,
+  type RelocationName,
 } from "@linx/isa";
 import { type Expression, parse } from "@linx/parser";
 import { encode } from "./encode.ts";
@@ -79,9 +78,4 @@ export function printRelocated(
     );
   }
   return undefined;
-}
-
-function immediatesOf(syntax: Syntax): Immediate[] {
-  if (syntax.kind === "immediate") return [syntax];
-  return "items" in syntax ? syntax.items.flatMap(immediatesOf) : [];
 }

@@ -15,7 +15,7 @@ export {
   exitCalls,
   serviceRequests,
 } from "./families/system.ts";
-export { contextKinds, frameOf } from "./families/templates.ts";
+export { contextKinds, frameOf, opensFrame } from "./families/templates.ts";
 export * from "./float-state.ts";
 export {
   classOf,
@@ -57,5 +57,6 @@ export type {
   Syntax,
   Word,
 } from "./syntax.ts";
+export { immediatesOf } from "./syntax.ts";
 export * from "./system-registers.ts";
 export * from "./tiles/index.ts";

@@ -147,3 +147,9 @@ export function number(
 ): Immediate {
   return { kind: "immediate", field, range, unit: 1, bias: 0, ...options };
 }
+
+/** The numbers that are operands by themselves, in any of the ways to write them. */
+export function immediatesOf(syntax: Syntax): Immediate[] {
+  if (syntax.kind === "immediate") return [syntax];
+  return "items" in syntax ? syntax.items.flatMap(immediatesOf) : [];
+}

@@ -4,8 +4,14 @@
  * headers that it marks, or if it marks none, to all that share the body: each
  * of them must allow it, so that one header does not excuse another's mistake.
  */
-import { type Block, bodyAddressOf, type Image, recover } from "@linx/blocks";
-import { lastAtOrBefore } from "@linx/diagnostics";
+import {
+  type Block,
+  type BlockTable,
+  bodyAddressOf,
+  type Image,
+  noRow,
+  recover,
+} from "@linx/blocks";
 import type { Finding } from "./finding.ts";
 
 export function isAllowedInPlace(
@@ -63,26 +69,29 @@ function ownersIn(image: Image): Owners {
 
 /** What each address is part of. A body goes by its first address. */
 class Owners {
-  readonly #blocks: readonly Block[];
+  readonly #table: BlockTable;
   readonly #bodies = new Map<number, number[]>();
   readonly #headers = new Map<number, Block[]>();
 
   constructor(image: Image) {
-    const { blocks, bodies } = recover(image);
-    this.#blocks = blocks;
+    const { table, bodies } = recover(image);
+    this.#table = table;
 
     for (const { address, steps } of bodies) {
       for (const step of steps.keys()) append(this.#bodies, step, address);
     }
-    for (const block of blocks) {
+    for (let row = 0; row < table.length; row++) {
+      if (table.isSkimmed(row)) continue;
+
+      const block = table.block(row);
       const body = bodyAddressOf(image, block);
       if (body !== undefined) append(this.#headers, body, block);
     }
   }
 
   blockAt(address: number): Block | undefined {
-    const index = lastAtOrBefore(this.#blocks, address, (at) => at.address);
-    const block = this.#blocks[index];
+    const row = this.#table.rowBefore(address);
+    const block = row === noRow ? undefined : this.#table.block(row);
     // The bits that cut a block short lie at its end.
     return block && address < block.end + Number(block.isCutShort)
       ? block

@@ -5,12 +5,11 @@
  */
 import {
   type Block,
-  type BlockNode,
-  graphOf,
+  type BlockTable,
+  Graph,
   type Image,
   isPadding,
-  type Recovery,
-  returnPointOf,
+  noRow,
   skipPadding,
   startsBlock,
 } from "@linx/blocks";
@@ -34,22 +33,24 @@ export function fallingOff(address: number): Finding {
 }
 
 export function checkFallsThrough(
-  image: Image,
-  { blocks }: Recovery,
+  table: BlockTable,
   illegal: ReadonlySet<Block>,
 ): Finding[] {
-  const suspects = blocks.filter(
-    (block, index) =>
-      fallsOff(image, block, blocks[index + 1]) &&
-      !illegal.has(block) &&
-      !mayBeLast(block, blocks[index - 1]),
-  );
+  const { image } = table;
+  const suspects = rowsThatFallOff(table).filter((row) => {
+    const block = table.block(row);
+    const before = row > 0 ? table.block(row - 1) : undefined;
+    return !illegal.has(block) && !mayBeLast(block, before);
+  });
   if (suspects.length === 0) return [];
 
-  const reached = reachedFromSymbols(image, blocks);
-  const hasCrossCalls = blocks.some(({ kind }) => kind === blockKinds.XB);
+  const isReached = reachedFromSymbols(table);
+  const hasCrossCalls = rowsOf(table).some(
+    (row) => table.head(row).kind === blockKinds.XB,
+  );
   return suspects
-    .filter((block) => reached.has(block))
+    .filter((row) => isReached[row])
+    .map((row) => table.block(row))
     .filter((block) => !(hasCrossCalls && mayBeTableEntry(image, block)))
     .map(({ address, end }) => {
       const landing = skipPadding(image, end);
@@ -65,18 +66,34 @@ export function checkFallsThrough(
     });
 }
 
-function fallsOff(
-  image: Image,
-  { branch, target, end }: Block,
-  following: Block | undefined,
-): boolean {
+function rowsOf({ length }: BlockTable): number[] {
+  return Array.from({ length }, (_, row) => row);
+}
+
+function rowsThatFallOff(table: BlockTable): number[] {
+  const rows: number[] = [];
+  for (let row = 0; row < table.length; row++) {
+    const following =
+      row + 1 < table.length
+        ? table.address(row + 1)
+        : Number.POSITIVE_INFINITY;
+    if (following !== table.end(row) && fallsOff(table, row, following))
+      rows.push(row);
+  }
+  return rows;
+}
+
+/** `following` is the address of the next block. */
+function fallsOff(table: BlockTable, row: number, following: number): boolean {
+  const { image } = table;
+  const { branch } = table.head(row);
   // A block that has a fixup may be meant never to reach its end.
   const falls =
-    branch === "COND" || (branch === "FALL" && target === undefined);
-  if (!falls || following?.address === end) return false;
+    branch === "COND" || (branch === "FALL" && table.target(row) === undefined);
+  if (!falls) return false;
 
-  const landing = skipPadding(image, end);
-  if (following && following.address <= landing) return false;
+  const landing = skipPadding(image, table.end(row));
+  if (following <= landing) return false;
   // The linker may continue the section of an object.
   if (!image.sectionAt(landing)) return image.isLinked;
 
@@ -128,24 +145,22 @@ function mayEndProgram({ kind, instructions }: Block): boolean {
   );
 }
 
-function reachedFromSymbols(
-  image: Image,
-  blocks: readonly Block[],
-): Set<Block> {
-  const graph = graphOf(image, blocks);
-  const nodes = new Map(graph.map((node) => [node.block.address, node]));
-  const reached = new Set<BlockNode>(
-    graph.filter(
-      ({ entrance }) => entrance === "start" || entrance === "function",
-    ),
-  );
+/** By row, one for those that a global symbol or a call leads to. */
+function reachedFromSymbols(table: BlockTable): Uint8Array {
+  const graph = Graph.of(table);
+  const isReached = new Uint8Array(table.length);
+  const pending = rowsOf(table).filter((row) => {
+    const entrance = graph.entrance(row);
+    return entrance === "start" || entrance === "function";
+  });
 
-  for (const { block, next, target } of reached) {
-    const returnPoint = returnPointOf(image, block);
-    const resumed = returnPoint && nodes.get(returnPoint.address);
-    for (const node of [next, target, resumed]) {
-      if (node) reached.add(node);
-    }
+  for (let row = pending.pop(); row !== undefined; row = pending.pop()) {
+    if (row === noRow || isReached[row]) continue;
+    isReached[row] = 1;
+    pending.push(graph.next(row), graph.target(row));
+    const returnPoint = table.returnPoint(row);
+    if (returnPoint !== undefined)
+      pending.push(table.rowAt(returnPoint, row + 1));
   }
-  return new Set([...reached].map(({ block }) => block));
+  return isReached;
 }

@@ -8,8 +8,10 @@ import {
   destinationsOf,
   type Effect,
   effectsOf,
+  type Form,
   frameOf,
   type Instruction,
+  opensFrame,
   type RuleCode,
   sourceName,
   twinDestinationRule,
@@ -17,14 +19,30 @@ import {
 import type { Finding } from "./finding.ts";
 
 export function checkInstructions(block: Block): Finding[] {
-  if (block.kind.model === "template")
-    return block.instructions.flatMap((template) => checkFrame(template) ?? []);
-  if (block.kind.model !== "scalar") return [];
+  const { model } = block.kind;
+  if (model !== "scalar" && model !== "template") return [];
 
   const findings = block.instructions.flatMap(
-    (instruction) => checkOperands(instruction, effectsOf(instruction)) ?? [],
+    (instruction) => checkInstruction(instruction) ?? [],
   );
   return [...findings, ...checkEnding(block)];
+}
+
+/** Whether some operands make `checkInstruction` object. The screen asks it of no other form. */
+export function hasOperandRule(form: Form): boolean {
+  const mayRefuse = "mayRefuse" in form.role && form.role.mayRefuse;
+  return (
+    mayRefuse || opensFrame(form) || twinDestinationRule(form) !== undefined
+  );
+}
+
+/** Of a scalar block or a template. */
+export function checkInstruction(
+  instruction: Instruction,
+): Finding | undefined {
+  return instruction.form.role.kind === "template"
+    ? checkFrame(instruction)
+    : checkOperands(instruction, effectsOf(instruction));
 }
 
 export function checkOperands(

@@ -4,10 +4,10 @@ import {
   bodyAddressOf,
   descriptorsOf,
   type Image,
+  noRow,
   type Recovery,
   returnPointOf,
 } from "@linx/blocks";
-import { lastAtOrBefore } from "@linx/diagnostics";
 import type { Finding, Mark } from "./finding.ts";
 
 function landing(image: Image, address: number): Mark[] {
@@ -52,21 +52,20 @@ export function checkTargets(
 /** A body lies outside every block. */
 export function checkBodyPlace(
   image: Image,
-  { blocks }: Recovery,
+  { table }: Recovery,
   block: Block,
 ): Finding | undefined {
   const address = bodyAddressOf(image, block);
   const [text] = descriptorsOf(block, "body");
   if (address === undefined || !text) return undefined;
 
-  const around =
-    blocks[lastAtOrBefore(blocks, address, (other) => other.address)];
-  const isInBlock = around !== undefined && address < around.end;
+  const around = table.rowBefore(address);
+  const isInBlock = around !== noRow && address < table.end(around);
   if (!isInBlock && image.sectionAt(address) && address % 2 === 0)
     return undefined;
 
   const help =
-    around?.address === address
+    table.rowAt(address) !== noRow
       ? "a separated body has no header of its own"
       : "end the block before the body with BSTOP";
   return {

@@ -36,6 +36,7 @@ import {
   withoutSwallowed,
   withoutUnmarkedData,
 } from "./repercussions.ts";
+import { rowsInDoubt } from "./screen.ts";
 import { checkBodyPlace, checkTargets } from "./targets.ts";
 import { precedentsOf } from "./tiles/precedents.ts";
 import { undecodable } from "./undecodable.ts";
@@ -61,8 +62,11 @@ export function validate(
   const isError = (finding: Finding): boolean =>
     severityOf(finding, dialect, {}) === "error" && !isAllowed(finding);
 
-  for (const [index, block] of recovery.blocks.entries()) {
-    const own = checkAlone(image, block, recovery.blocks[index - 1]);
+  const { table } = recovery;
+  for (const row of rowsInDoubt(recovery)) {
+    const block = table.block(row);
+    const before = block.header || row === 0 ? undefined : table.block(row - 1);
+    const own = checkAlone(image, block, before);
     findings.push(...own, ...checkTargets(image, recovery, block));
     if (isReadAsBlock(image, block))
       findings.push(...firstOfEachRule(checkInstructions(block)));
@@ -97,8 +101,8 @@ export function validate(
   const all = firstOfEachLanding(image, findings)
     .concat(
       withoutRepeats(inBodies),
-      checkFlow(image, recovery.blocks, illegal, isAllowed),
-      checkFallsThrough(image, recovery, illegal),
+      checkFlow(table, illegal, isAllowed),
+      checkFallsThrough(table, illegal),
     )
     .sort((a, b) => a.marks[0][0] - b.marks[0][0]);
   const inCode = withoutUnmarkedData(

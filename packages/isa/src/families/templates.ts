@@ -59,11 +59,15 @@ const savedRegisters: Written<number[]> = {
 
 const frameSize = immediate("size", "unsigned", { unit: 8 });
 
+export function opensFrame({ mnemonic }: Form): boolean {
+  return mnemonic === "FENTRY";
+}
+
 /** In bytes, the frame that FENTRY opens, and what its registers take of that. */
 export function frameOf(
   instruction: Instruction,
 ): { readonly size: number; readonly saveArea: number } | undefined {
-  if (instruction.form.mnemonic !== "FENTRY") return undefined;
+  if (!opensFrame(instruction.form)) return undefined;
   return {
     size: frameSize.value(instruction),
     saveArea: 8 * savedRegisters.value(instruction).length,

@@ -1,0 +1,101 @@
+/** What the symbols of a file say about its code. */
+import {
+  allowancePrefix,
+  type ElfFile,
+  type ElfSymbol,
+  mappingSymbols,
+} from "@linx/elf";
+
+export interface CodeSymbol {
+  readonly name: string;
+  readonly address: number;
+  readonly isGlobal: boolean;
+}
+
+/** From here on there is data, or code again. */
+export interface Mapping {
+  readonly address: number;
+  readonly isData: boolean;
+}
+
+/** The address of a symbol, if it has one in the image. */
+export type Placer = (symbol: ElfSymbol) => number | undefined;
+
+/** What every check needs, which is no name and so needs little sorting. */
+export interface Marks {
+  readonly globals: number[];
+  /** In order of address. */
+  readonly mappings: Mapping[];
+  readonly allowances: Map<string, Set<number>>;
+}
+
+const byAddress = (a: { address: number }, b: { address: number }): number =>
+  a.address - b.address;
+
+function isMapping({ name }: ElfSymbol): boolean {
+  return name === mappingSymbols.data || name === mappingSymbols.code;
+}
+
+/** A compiler's own labels say less than the function that they are in. */
+function isNamed({ name, type }: ElfSymbol): boolean {
+  return type !== "section" && name !== "" && !name.startsWith(".L");
+}
+
+/** In order of address, and at one address the global ones last. */
+export function namesOf(file: ElfFile, place: Placer): CodeSymbol[] {
+  const names: CodeSymbol[] = [];
+  for (const symbol of file.symbols) {
+    const { name, binding } = symbol;
+    const address =
+      isNamed(symbol) && !isMapping(symbol) ? place(symbol) : undefined;
+    if (address !== undefined)
+      names.push({ name, address, isGlobal: binding !== "local" });
+  }
+  return names.sort(
+    (a, b) => byAddress(a, b) || Number(a.isGlobal) - Number(b.isGlobal),
+  );
+}
+
+export function marksOf(file: ElfFile, place: Placer): Marks {
+  const globals: number[] = [];
+  const mappings: Mapping[] = [];
+  const allowances = new Map<string, Set<number>>();
+
+  for (const symbol of file.symbols) {
+    const { name, binding } = symbol;
+    const isAllowance = name.startsWith(allowancePrefix);
+    const isMark =
+      isAllowance ||
+      (isNamed(symbol) && (binding !== "local" || isMapping(symbol)));
+    const address = isMark ? place(symbol) : undefined;
+    if (address === undefined) continue;
+
+    if (isAllowance) {
+      const rule = name.slice(allowancePrefix.length);
+      allowances.set(rule, (allowances.get(rule) ?? new Set()).add(address));
+    } else if (isMapping(symbol)) {
+      mappings.push({ address, isData: name === mappingSymbols.data });
+    } else {
+      globals.push(address);
+    }
+  }
+
+  const marked =
+    mappings.length > 0 ? mappings : mappingsOfObjects(file, place);
+  return { globals, mappings: marked.sort(byAddress), allowances };
+}
+
+/** Other tools do not mark data, but may give its symbol a type and a size. */
+function mappingsOfObjects(file: ElfFile, place: Placer): Mapping[] {
+  const extents = file.symbols
+    .filter(({ type, size }) => type === "object" && size > 0)
+    .flatMap((symbol) => {
+      const start = place(symbol);
+      return start === undefined ? [] : { start, end: start + symbol.size };
+    });
+  // Where one ends and the next starts, the start comes last and counts.
+  return [
+    ...extents.map(({ end }) => ({ address: end, isData: false })),
+    ...extents.map(({ start }) => ({ address: start, isData: true })),
+  ];
+}

@@ -1,0 +1,92 @@
+/**
+ * Skimming and screening change no result: it is what reading each block and giving it to every rule would give.
+ * `LINX_SEEDS=5000 npx vitest run screening` tries more programs.
+ */
+import { BlockTable, Image, recover } from "@linx/blocks";
+import { readElf } from "@linx/elf";
+import { validate } from "@linx/validator";
+import { describe, expect, it } from "vitest";
+import { Random, times } from "../../simulator/test/scalar/random.ts";
+import { assemble } from "../src/index.ts";
+import { fixturesIn } from "./fuzzing/fixtures.ts";
+import { randomCode } from "./fuzzing/random-code.ts";
+
+const seeds = times(Number(process.env.LINX_SEEDS ?? 100), (seed) => seed);
+
+function rowsOf(table) {
+  return times(table.length, (row) => ({
+    address: table.address(row),
+    end: table.end(row),
+    kind: table.head(row).kind.name,
+    branch: table.head(row).branch,
+    target: table.target(row),
+    returnPoint: table.returnPoint(row),
+  }));
+}
+
+function formsOf(table, row) {
+  const first = table.firstInstruction(row);
+  const count = table.firstInstruction(row + 1) - first;
+  return times(count, (at) => table.form(first + at).mnemonic);
+}
+
+/** Gives the codes that were found, and how many blocks were skimmed. */
+function expectSameBothWays(image, name) {
+  const quick = recover(image);
+  const findings = validate(image, {}, quick);
+  const { table, blocks } = quick;
+  const thorough = { ...quick, table: BlockTable.of(image, blocks) };
+
+  expect(rowsOf(table), name).toEqual(rowsOf(thorough.table));
+  expect(findings, name).toEqual(validate(image, {}, thorough));
+
+  const skimmed = [...blocks.keys()].filter((row) => table.isSkimmed(row));
+  const read = skimmed.map((row) => {
+    const { header, descriptors, instructions, isCutShort } = blocks[row];
+    const all = [...new Set([header, ...instructions])];
+    const isPlain = descriptors.length === 0 && !isCutShort;
+    return isPlain && all.map(({ form }) => form.mnemonic);
+  });
+  expect(
+    skimmed.map((row) => formsOf(table, row)),
+    name,
+  ).toEqual(read);
+  return { codes: findings.map(({ code }) => code), skimmed: skimmed.length };
+}
+
+describe.each(["manual", "llvm"])("in the %s dialect", (dialect) => {
+  it("random blocks have the same findings both ways", () => {
+    const results = seeds.map((seed) => {
+      const { file, unresolved } = randomCode(new Random(seed), dialect, 30);
+      return expectSameBothWays(new Image(file, unresolved), `seed ${seed}`);
+    });
+
+    const skimmed = results.reduce((sum, each) => sum + each.skimmed, 0);
+    expect(skimmed).toBeGreaterThan(15 * seeds.length);
+    expect([...new Set(results.flatMap(({ codes }) => codes))]).toEqual(
+      expect.arrayContaining(
+        "A3 A4 A13 A14 A15 C3 C4 C5 C29 bad-target frame no-header".split(" "),
+      ),
+    );
+  });
+
+  it("so have the fixtures of blocks, as they are and with bytes changed", () => {
+    const random = new Random(56);
+    const objects = fixturesIn("blocks")
+      .map((file) => ({
+        ...file,
+        ...assemble({ file, dialect, check: false }),
+      }))
+      .filter(({ object }) => object);
+    expect(objects.length).toBeGreaterThan(10);
+
+    for (const { name, object } of objects) {
+      const { file } = readElf(object);
+      const { bytes } = file.sections.find(({ flags }) => flags.execute);
+      for (let round = 0; round < seeds.length / 50; round++) {
+        expectSameBothWays(new Image(file), `${name}, round ${round}`);
+        bytes[random.below(bytes.length)] ^= 1 << random.below(8);
+      }
+    }
+  });
+});
