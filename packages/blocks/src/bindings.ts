@@ -5,7 +5,7 @@ import {
   type TileInput,
   type TileOutput,
 } from "@linx/isa";
-import { type Block, type Described, descriptorsOf, endOf } from "./block.ts";
+import { type Block, type Described, endOf } from "./block.ts";
 
 export interface Bindings {
   /** GGPRs, by the number of their RI or RO. */
@@ -27,35 +27,56 @@ export interface Bindings {
   readonly localReturn?: number;
 }
 
-export function bindingsOf(block: Block): Bindings {
-  const registers = descriptorsOf(block, "registers");
-  const tiles = descriptorsOf(block, "tiles");
-  const controls = descriptorsOf(block, "control");
-  const [text] = descriptorsOf(block, "body");
+export function bindingsOf({ descriptors }: Block): Bindings {
+  const bindings: Draft = {
+    inputs: [],
+    outputs: [],
+    inputTiles: [],
+    outputTiles: [],
+    dimensions: [],
+    attributes: {},
+    flatGroups: false,
+    trapsAfterCommit: false,
+    isAtomic: false,
+    acquires: false,
+    releases: false,
+    localReturn: undefined,
+  };
+  for (const descriptor of descriptors) add(bindings, descriptor);
 
-  const outputTiles: (TileOutput | undefined)[] = tiles.flatMap(
-    ({ outputs }) => outputs,
-  );
+  const { outputTiles } = bindings;
   if (outputTiles.length === 1 && outputTiles[0]?.to === "s") {
     outputTiles.unshift(...Array<undefined>(scratchFormal).fill(undefined));
   }
+  return bindings;
+}
 
-  return {
-    inputs: registers.flatMap(({ inputs }) => inputs),
-    outputs: registers.flatMap(({ outputs }) => outputs),
-    inputTiles: tiles.flatMap(({ inputs }) => inputs),
-    outputTiles,
-    dimensions: descriptorsOf(block, "dimension"),
-    attributes: Object.fromEntries(
-      descriptorsOf(block, "data")
-        .flatMap(({ attributes }) => Object.entries(attributes))
-        .filter(([, value]) => value !== undefined),
-    ),
-    flatGroups: controls.some(({ flatGroups }) => flatGroups),
-    trapsAfterCommit: controls.some(({ trapsAfterCommit }) => trapsAfterCommit),
-    isAtomic: controls.some(({ isAtomic }) => isAtomic),
-    acquires: controls.some(({ acquires }) => acquires),
-    releases: controls.some(({ releases }) => releases),
-    localReturn: text && endOf(text.instruction),
-  };
+type Draft = {
+  -readonly [Key in keyof Bindings]: Bindings[Key] extends readonly (infer Item)[]
+    ? Item[]
+    : Bindings[Key];
+};
+
+function add(bindings: Draft, descriptor: Described): void {
+  if (descriptor.kind === "dimension") {
+    bindings.dimensions.push(descriptor);
+  } else if (descriptor.kind === "registers") {
+    bindings.inputs.push(...descriptor.inputs);
+    bindings.outputs.push(...descriptor.outputs);
+  } else if (descriptor.kind === "tiles") {
+    bindings.inputTiles.push(...descriptor.inputs);
+    bindings.outputTiles.push(...descriptor.outputs);
+  } else if (descriptor.kind === "data") {
+    for (const [name, value] of Object.entries(descriptor.attributes)) {
+      if (value !== undefined) Reflect.set(bindings.attributes, name, value);
+    }
+  } else if (descriptor.kind === "control") {
+    bindings.flatGroups ||= descriptor.flatGroups;
+    bindings.trapsAfterCommit ||= descriptor.trapsAfterCommit;
+    bindings.isAtomic ||= descriptor.isAtomic;
+    bindings.acquires ||= descriptor.acquires;
+    bindings.releases ||= descriptor.releases;
+  } else if (descriptor.kind === "body") {
+    bindings.localReturn ??= endOf(descriptor.instruction);
+  }
 }

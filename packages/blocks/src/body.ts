@@ -7,8 +7,10 @@ import {
   effectsOf,
   type Instruction,
   isPerLane,
+  type Load,
+  nodesOf,
   type Source,
-  sourcesOf,
+  type Store,
 } from "@linx/isa";
 import { endOf, startsBlock } from "./block.ts";
 import type { Image } from "./image.ts";
@@ -17,6 +19,7 @@ export interface BodyStep {
   readonly instruction: Instruction;
   readonly effects: readonly Effect[];
   readonly sources: readonly Source[];
+  readonly accesses: readonly (Load | Store)[];
   /** Whether it runs for each lane, or once for the group. */
   readonly isPerLane: boolean;
   /** Where a group may go from here. Nowhere after a BSTOP. */
@@ -87,25 +90,28 @@ function stepOf(
 ): BodyStep {
   const isEnd = endsGroup(instruction);
   const effects = isEnd ? [] : effectsOf(instruction);
-  const step = {
+  const nodes = nodesOf(effects);
+  const next = endOf(instruction);
+
+  // Where a computed jump lands is unknown, so the code after it counts as the body's.
+  const branch = effects.find((effect) => effect.op === "branch");
+  const target =
+    branch?.target.op === "constant" && image.isResolved(instruction.address)
+      ? Number(branch.target.value)
+      : undefined;
+  const isJump = target !== undefined && branch?.condition.op === "constant";
+  const successors = isEnd || isJump ? [] : [next];
+  if (target !== undefined) successors.push(target);
+
+  return {
     instruction,
     effects,
-    sources: sourcesOf(effects),
+    sources: nodes
+      .filter((node) => node.op === "read")
+      .map(({ source }) => source),
+    accesses: nodes.filter((node) => node.op === "load" || node.op === "store"),
     isPerLane: isPerLane(effects, isFlat),
+    successors,
+    target,
   };
-  if (isEnd) return { ...step, successors: [] };
-
-  const next = endOf(instruction);
-  const branch = effects.find((effect) => effect.op === "branch");
-  // Where a computed jump lands is unknown, so the code after it counts as the body's.
-  if (
-    branch?.target.op !== "constant" ||
-    !image.isResolved(instruction.address)
-  ) {
-    return { ...step, successors: [next] };
-  }
-
-  const target = Number(branch.target.value);
-  const always = branch.condition.op === "constant";
-  return { ...step, target, successors: always ? [target] : [next, target] };
 }

@@ -10,16 +10,18 @@ export interface LaneAccess {
   readonly size: number;
   /** Whether its address has the `lc0` term. */
   readonly isContiguous: boolean;
-  readonly isBridged: boolean;
   /** The registers of its base and offset, without the `lc0` term. */
   readonly addressing: readonly Source[];
+}
+
+export function isBridged({ form }: Instruction): boolean {
+  return form.mnemonic.endsWith(".brg");
 }
 
 /** Undefined for all but the contiguous and the bridged forms. */
 export function laneAccessOf(instruction: Instruction): LaneAccess | undefined {
   const isContiguous = fieldOf(instruction, "contiguous") === 1;
-  const isBridged = instruction.form.mnemonic.endsWith(".brg");
-  if (!isContiguous && !isBridged) return undefined;
+  if (!isContiguous && !isBridged(instruction)) return undefined;
 
   const fields = { ...instruction.fields, contiguous: 0 };
   const access = nodesOf(effectsOf({ ...instruction, fields })).find(
@@ -30,7 +32,6 @@ export function laneAccessOf(instruction: Instruction): LaneAccess | undefined {
       direction: access.op,
       size: access.size,
       isContiguous,
-      isBridged,
       addressing: sourcesOf([access.address]),
     }
   );

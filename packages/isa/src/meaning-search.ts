@@ -40,11 +40,14 @@ function childrenOf(node: Node): readonly Expression[] {
 
 /** Every effect and expression of a meaning, each once. */
 export function nodesOf(roots: readonly Node[]): Node[] {
-  const nodes = new Set(roots);
+  // A meaning has few nodes, so searching a list is quicker than building a set.
+  const nodes = roots.slice();
   for (const node of nodes) {
-    for (const child of childrenOf(node)) nodes.add(child);
+    for (const child of childrenOf(node)) {
+      if (!nodes.includes(child)) nodes.push(child);
+    }
   }
-  return [...nodes];
+  return nodes;
 }
 
 export function sourcesOf(roots: readonly Node[]): Source[] {

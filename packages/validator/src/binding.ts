@@ -6,13 +6,7 @@ import {
   type BodyStep,
   bindingsOf,
 } from "@linx/blocks";
-import {
-  type LaneKind,
-  nodesOf,
-  type Source,
-  sourceName,
-  sourcesOf,
-} from "@linx/isa";
+import { type LaneKind, type Source, sourceName } from "@linx/isa";
 import { outputOf } from "./bodies/outputs.ts";
 import { checkContiguousInFlatGroups } from "./contiguous.ts";
 import { type Finding, firstOfEachRule, type Mark } from "./finding.ts";
@@ -51,7 +45,7 @@ interface Unbound {
 
 function unboundIn(step: BodyStep, bindings: Bindings): Unbound[] {
   const { address } = step.instruction;
-  const unbound = sourcesOf(step.effects)
+  const unbound = step.sources
     .filter((source) => isUnbound(source, bindings))
     .map((source) => ({
       name: sourceName(source),
@@ -100,9 +94,7 @@ function checkEffects(
   const marks: Finding["marks"] = [[step.instruction.address], header];
   const findings: Finding[] = [];
 
-  const reachesMemory = nodesOf(step.effects).some(
-    (node) => "space" in node && node.space === "global",
-  );
+  const reachesMemory = step.accesses.some(({ space }) => space === "global");
   if (rules.noMemory && reachesMemory) {
     findings.push({
       code: rules.noMemory,

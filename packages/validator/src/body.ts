@@ -13,7 +13,6 @@ import {
   laneRefusal,
   type RuleCode,
   sourceName,
-  sourcesOf,
   strayArgumentRules,
 } from "@linx/isa";
 import { checkOutputsWrittenOnce } from "./bodies/outputs.ts";
@@ -99,7 +98,7 @@ function isGuard(image: Image, address: number): boolean {
 }
 
 function checkInstruction(
-  { instruction, effects }: BodyStep,
+  { instruction, effects, sources }: BodyStep,
   start: Mark,
 ): Finding | undefined {
   const { form, address } = instruction;
@@ -125,7 +124,7 @@ function checkInstruction(
       : bodyExcludes[classOf(form) ?? "common"];
   if (rule) return misplaced(rule, instruction, "a separated body", start);
 
-  const global = [...sourcesOf(effects), ...destinationsOf(effects)].find(
+  const global = [...sources, ...destinationsOf(effects)].find(
     (register) => register.file === "ggpr",
   );
   return (

@@ -6,9 +6,10 @@
  * Therefore a wrong reader counts only if no conditional branch lies between it
  * and the load, and a partner counts as missing only if no path has one.
  */
-import type { Body, BodyStep } from "@linx/blocks";
+import { type Body, type BodyStep, hasComputedJump } from "@linx/blocks";
 import {
   destinationsOf,
+  isBridged,
   type LaneAccess,
   laneAccessOf,
   queueDepth,
@@ -28,9 +29,7 @@ interface Reader {
 
 export function checkBridges(body: Body): Finding[] {
   const steps = [...body.steps.values()];
-  const hasUnknownPaths = steps.some(
-    (step) => branches(step) && step.target === undefined,
-  );
+  const hasUnknownPaths = hasComputedJump(body);
 
   const findings: Finding[] = [];
   const paired = new Set<BodyStep>();
@@ -95,10 +94,8 @@ function bridged(
   { instruction }: BodyStep,
   direction: LaneAccess["direction"],
 ): LaneAccess | undefined {
-  const access = laneAccessOf(instruction);
-  return access?.isBridged && access.direction === direction
-    ? access
-    : undefined;
+  const access = isBridged(instruction) ? laneAccessOf(instruction) : undefined;
+  return access?.direction === direction ? access : undefined;
 }
 
 function branches({ effects }: BodyStep): boolean {

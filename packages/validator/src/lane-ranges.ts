@@ -70,13 +70,14 @@ export function checkLaneRanges(
     const finding = certainFault(body, iteration, setting);
     if (finding) return [finding];
   }
-  return steps.flatMap((step) => namedInput(step, setting) ?? []).slice(0, 1);
+  return steps
+    .filter(reachesTile)
+    .flatMap((step) => namedInput(step, setting) ?? [])
+    .slice(0, 1);
 }
 
-function reachesTile({ effects }: BodyStep): boolean {
-  return nodesOf(effects).some(
-    (node) => "space" in node && node.space === "local",
-  );
+function reachesTile({ accesses }: BodyStep): boolean {
+  return accesses.some(({ space }) => space === "local");
 }
 
 function boundInHeader(

@@ -25,10 +25,8 @@ export function checkFlow(
 
   const graph = Graph.of(table);
   const nodes = graph.nodes(rowsToFollow(graph, subjects));
-  const traversal = new Traversal(
-    ({ block }) =>
-      illegal.has(block) ? forget(block) : stepOf(image, block, isAllowed),
-    () => true,
+  const traversal = new Traversal(({ block }) =>
+    illegal.has(block) ? forget(block) : stepOf(image, block, isAllowed),
   );
   return componentsOf(nodes)
     .reverse()

@@ -28,7 +28,6 @@ import { Station, type Visit } from "./station.ts";
 
 export class Traversal {
   readonly #stepOf: (node: BlockNode) => Step;
-  readonly #isWanted: (node: BlockNode) => boolean;
   /** The states that wait for a later component. */
   readonly #arrivals = new Map<BlockNode, State[]>();
 
@@ -38,12 +37,8 @@ export class Traversal {
   #mostSingles = 0;
   #visits: Visit[] = [];
 
-  constructor(
-    stepOf: (node: BlockNode) => Step,
-    isWanted: (node: BlockNode) => boolean,
-  ) {
+  constructor(stepOf: (node: BlockNode) => Step) {
     this.#stepOf = stepOf;
-    this.#isWanted = isWanted;
   }
 
   /** Each component that leads to this one has been followed. A block meets `mostSingles` states one by one. */
@@ -118,7 +113,6 @@ export class Traversal {
   }
 
   #leave(to: BlockNode, state: State): void {
-    if (!this.#isWanted(to)) return;
     const waiting = this.#arrivals.get(to);
     if (waiting) waiting.push(state);
     else this.#arrivals.set(to, [state]);
