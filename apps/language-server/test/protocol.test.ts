@@ -135,6 +135,21 @@ describe("half-typed code", () => {
     ]);
   });
 
+  it("is one error in the midst of many blocks and sections", async () => {
+    const loop = (condition) => `1: BSTART.STD COND, 1b\n${condition}\n`;
+    const sound = loop("setc.ne a0, zero").repeat(9);
+    const file = await open(
+      [sound, loop("setc."), sound, ".section .text.cold", sound, loop("")]
+        .concat(".text", sound, loop("setc.l"), sound)
+        .join("\n"),
+    );
+    expect(codesOf(file.diagnostics).sort()).toEqual([
+      "A14",
+      "instruction",
+      "instruction",
+    ]);
+  });
+
   it("leads from the bad line and from later ones, but not across it", async () => {
     const file = await open(`BSTART.STD
       addi a0, 1, ->t

@@ -18,7 +18,7 @@ import {
   severityOf,
   toDiagnostic,
 } from "@linx/validator";
-import { Code } from "./code.ts";
+import { Code, placeAt } from "./code.ts";
 import { Draft } from "./draft.ts";
 import { withoutEchoes } from "./findings.ts";
 import { Producers } from "./producers.ts";
@@ -93,20 +93,20 @@ export class Analysis {
   }
 
   #check(policy: Policy): Diagnostic[] {
-    const { locate, diagnostics, isCutShort } = this.#assembled;
+    const { diagnostics, isCutShort } = this.#assembled;
     if (!this.#draft || isCutShort) return [];
 
     const { image } = this.#draft;
-    const placeOf = (address: number): Location => {
-      const code = image.sectionAt(address);
-      const place = code && locate(code.section, address - code.address);
-      return place ?? { file: this.file.name };
-    };
+    const placeOf = (address: number): Location =>
+      placeAt(image, this.#assembled, address) ?? { file: this.file.name };
 
     const all = this.#draft.findings(policy);
     const hasHoles = hasErrors(diagnostics);
-    const code = hasHoles && all.length > 0 ? this.code : undefined;
-    const broken = (code ? withoutEchoes(all, code) : all).flatMap((each) => {
+    const sound =
+      hasHoles && all.length > 0
+        ? withoutEchoes(all, this.#draft, this.#assembled)
+        : all;
+    const broken = sound.flatMap((each) => {
       const severity = severityOf(each, image.isa.dialect, policy);
       return severity ? toDiagnostic(each, severity, placeOf) : [];
     });

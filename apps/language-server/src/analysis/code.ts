@@ -3,10 +3,11 @@ import type { Assembled } from "@linx/assembler";
 import {
   type Block,
   type BlockNode,
+  type BlockTable,
   type Body,
   bodyAddressOf,
   descriptorsOf,
-  graphOf,
+  Graph,
   type Image,
 } from "@linx/blocks";
 import {
@@ -32,6 +33,25 @@ export function rootOf(place: SourceLocation): SourceLocation {
   return place.chain?.at(-1)?.location ?? place;
 }
 
+/** Of the statement that made the byte at an address. */
+export function placeAt(
+  image: Image,
+  { locate }: Assembled,
+  address: number,
+): SourceLocation | undefined {
+  const code = image.sectionAt(address);
+  return code && locate(code.section, address - code.address);
+}
+
+/** The statements that are wrong, and so are missing or incomplete. */
+export function holesOf({ diagnostics }: Assembled): SourceLocation[] {
+  return diagnostics.flatMap(({ severity, labels: [culprit] }) =>
+    severity === "error" && culprit && isInSource(culprit.location)
+      ? culprit.location
+      : [],
+  );
+}
+
 export function partsOf(block: Block): Instruction[] {
   const { header, descriptors, instructions, stop } = block;
   return [
@@ -44,27 +64,31 @@ export function partsOf(block: Block): Instruction[] {
 
 export class Code {
   readonly image: Image;
-  readonly graph: readonly BlockNode[];
+  readonly table: BlockTable;
   readonly bodies: readonly Body[];
   /** In the order of the main file. */
   readonly sites: readonly Site[];
-  /** The statements that are wrong, and so are missing or incomplete. */
   readonly holes: readonly SourceLocation[];
   readonly #byAddress = new Map<number, Site>();
   readonly #headers = new Map<number | undefined, Block[]>();
+  #graph: BlockNode[] | undefined;
   #byLine: Map<string, Site[]> | undefined;
   #importers: Map<string, Block[]> | undefined;
 
-  constructor({ image, recovery }: Draft, { locate, diagnostics }: Assembled) {
-    const { blocks, bodies } = recovery;
+  /** If `blocks` are given, the others have no sites. */
+  constructor(
+    { image, recovery }: Draft,
+    assembled: Assembled,
+    blocks = recovery.blocks,
+  ) {
+    const { table, bodies } = recovery;
     this.image = image;
-    this.graph = graphOf(image, blocks);
+    this.table = table;
     this.bodies = bodies;
 
     const add = (instruction: Instruction, block?: Block): Site | undefined => {
       const { address } = instruction;
-      const code = image.sectionAt(address);
-      const place = code && locate(code.section, address - code.address);
+      const place = placeAt(image, assembled, address);
       if (!place) return undefined;
 
       const { line } = rootOf(place);
@@ -74,8 +98,12 @@ export class Code {
     };
     for (const block of blocks) {
       for (const instruction of partsOf(block)) add(instruction, block);
-      const body = bodyAddressOf(image, block);
-      if (body !== undefined) append(this.#headers, body, block);
+    }
+    for (let row = 0; row < table.length; row++) {
+      const body = table.isSkimmed(row)
+        ? undefined
+        : bodyAddressOf(image, table.block(row));
+      if (body !== undefined) append(this.#headers, body, table.block(row));
     }
     for (const body of bodies) {
       for (const [address, { instruction }] of body.steps)
@@ -83,11 +111,13 @@ export class Code {
     }
 
     this.sites = [...this.#byAddress.values()].sort((a, b) => a.line - b.line);
-    this.holes = diagnostics.flatMap(({ severity, labels: [culprit] }) =>
-      severity === "error" && culprit && isInSource(culprit.location)
-        ? culprit.location
-        : [],
-    );
+    this.holes = holesOf(assembled);
+  }
+
+  get graph(): readonly BlockNode[] {
+    const { table } = this;
+    this.#graph ??= Graph.of(table).nodes([...Array(table.length).keys()]);
+    return this.#graph;
   }
 
   siteAt(address: number): Site | undefined {

@@ -32,5 +32,7 @@ export class Draft {
 }
 
 function areEqual(a: Uint8Array, b: Uint8Array): boolean {
-  return a.length === b.length && a.every((byte, at) => byte === b[at]);
+  let same = 0;
+  while (same < a.length && a[same] === b[same]) same++;
+  return same === a.length && same === b.length;
 }

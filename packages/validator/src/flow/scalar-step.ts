@@ -1,6 +1,7 @@
 /** A scalar block or a template, run on what is known. */
 import type { Block, Image } from "@linx/blocks";
 import {
+  DecodedInstruction,
   type Effect,
   effectsOf,
   exitCalls,
@@ -56,8 +57,11 @@ function givesOwnAddress(
       : undefined;
 
   const here = constantIn(effects);
-  const moved = { ...instruction, address: instruction.address + 4096 };
-  return here !== undefined && here !== constantIn(effectsOf(moved));
+  if (here === undefined) return false;
+
+  const { form, fields, address } = instruction;
+  const moved = new DecodedInstruction(form, fields, address + 4096);
+  return here !== constantIn(effectsOf(moved));
 }
 
 class Run {
