@@ -136,7 +136,7 @@ export class Graph {
 
     if (branch === "FALL" || branch === "COND") {
       const end = table.end(row);
-      const next = this.#landing(end, following);
+      const next = this.#landing(end);
       this.#next[row] = this.#link(2 * row, next);
       // Data on the way may be instructions that are written as numbers.
       if (
@@ -147,24 +147,21 @@ export class Graph {
         this.#enter(following, asResumption);
     }
 
-    const target = this.#landing(table.target(row), following);
+    const target = this.#landing(table.target(row));
     if (branch === "FALL") this.#enter(target, asResumption);
     else this.#target[row] = this.#link(2 * row + 1, target);
 
     if (branch === "CALL") this.#enter(target, asFunction);
     if (branch === "CALL" || branch === "ICALL")
-      this.#enter(
-        this.#landing(table.returnPoint(row), following),
-        asResumption,
-      );
+      this.#enter(this.#landing(table.returnPoint(row)), asResumption);
   }
 
   /** The row that execution comes to from an address. */
-  #landing(address: number | undefined, guess = 0): number {
+  #landing(address: number | undefined): number {
     if (address === undefined) return noRow;
 
     const { table } = this;
-    const row = table.rowAt(address, guess);
+    const row = table.rowAt(address);
     return row === noRow ? table.rowAt(skipPadding(table.image, address)) : row;
   }
 

@@ -7,11 +7,13 @@ import { lastAtOrBefore, symbolOffset } from "@linx/diagnostics";
 import type { ElfFile, ElfSymbol, Section, Segment } from "@linx/elf";
 import { decode } from "@linx/encoder";
 import {
-  applyRelocation,
   type Instruction,
   type InstructionSet,
   instructionSet,
+  instructionSize,
+  loadBits,
   relocationType,
+  tryRelocation,
 } from "@linx/isa";
 import { startsOf } from "./starts.ts";
 import {
@@ -94,8 +96,19 @@ export class Image {
   instructionAt(address: number): Instruction | undefined {
     const code = address % 2 === 0 ? this.sectionAt(address) : undefined;
     return (
-      code && decode(this.isa, code.bytes, address - code.address, address)
+      code && decode(this.isa, code.bytes, offsetIn(code, address), address)
     );
+  }
+
+  /** The bits of an instruction as one number, unless they are too many for that. */
+  wordAt(address: number): number | undefined {
+    const code = this.sectionAt(address);
+    if (!code) return undefined;
+
+    const offset = offsetIn(code, address);
+    const size = instructionSize(code.bytes[offset] ?? 0);
+    const { low, high } = loadBits(code.bytes, offset, size);
+    return size < 8 ? high * 2 ** 32 + low : undefined;
   }
 
   /** Whether the target of the instruction at `address` is known. */
@@ -150,17 +163,22 @@ export class Image {
         type?.formula === "relative" &&
         target !== undefined &&
         offset + type.size <= bytes.length &&
-        !applyRelocation(
+        tryRelocation(
           type,
           bytes,
           offset,
-          BigInt(target) + addend,
-          BigInt(address + offset),
+          target + Number(addend),
+          address + offset,
         );
       if (!isApplied) this.#unresolved.add(address + offset);
     }
     return { section, address, end: address + bytes.length, bytes };
   }
+}
+
+/** The shift tells the compiler that it is a small integer, which an address from a table need not be. */
+function offsetIn(code: CodeSection, address: number): number {
+  return (address - code.address) >>> 0;
 }
 
 function placeSections(file: ElfFile): Map<Section, number> {

@@ -1,10 +1,11 @@
 /**
  * The blocks of an image, a row for each, in order of address. A row has what
- * the graph needs. A program may have a million, so rows are numbers in one
- * typed array, and a `Block` is read only when it is asked for.
+ * the graph needs. A program may have a million, so rows are numbers in
+ * typed arrays, and a `Block` is read only when it is asked for.
  */
 import { Decoder } from "@linx/encoder";
 import type { Form } from "@linx/isa";
+import { AddressIndex } from "./address-index.ts";
 import { type Block, readBlock, returnPointOf } from "./block.ts";
 import type { Image } from "./image.ts";
 
@@ -14,17 +15,19 @@ export type Head = Pick<Block, "kind" | "branch">;
 /** In place of a row, where there is none. */
 export const noRow = -1;
 
-// The cells of a row. A target or a return point that is not known is NaN.
-const addressCell = 0;
-const endCell = 1;
-const targetCell = 2;
-const returnPointCell = 3;
-const formsEndCell = 4;
-const rowWidth = 5;
+// The cells of a row, beside its address. A target or a return point that is not known is NaN.
+const endCell = 0;
+const targetCell = 1;
+const returnPointCell = 2;
+const formsEndCell = 3;
+const rowWidth = 4;
 
 export class BlockTable {
   readonly image: Image;
   length = 0;
+  #addresses = new Float64Array(64);
+  /** Made at the first search, when all rows have been added. */
+  #index: AddressIndex | undefined;
   #cells = new Float64Array(64 * rowWidth);
   readonly #heads: Head[] = [];
   readonly #blocks = new Map<number, Block>();
@@ -44,7 +47,7 @@ export class BlockTable {
   }
 
   address(row: number): number {
-    return this.#cells[row * rowWidth + addressCell] as number;
+    return this.#addresses[row] as number;
   }
 
   end(row: number): number {
@@ -75,20 +78,12 @@ export class BlockTable {
 
   /** The last row that starts at or before an address. */
   rowBefore(address: number): number {
-    let low = 0;
-    let high = this.length;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.address(middle) <= address) low = middle + 1;
-      else high = middle;
-    }
-    return low - 1;
+    this.#index ??= new AddressIndex(this.#addresses.subarray(0, this.length));
+    return this.#index.lastAtOrBefore(address);
   }
 
-  /** The row that starts at an address. `guess` is tried first. */
-  rowAt(address: number, guess = 0): number {
-    if (guess < this.length && this.address(guess) === address) return guess;
-
+  /** The row that starts at an address. */
+  rowAt(address: number): number {
     const row = this.rowBefore(address);
     return row !== noRow && this.address(row) === address ? row : noRow;
   }
@@ -142,11 +137,16 @@ export class BlockTable {
     returnPoint: number | undefined,
   ): void {
     const at = this.length * rowWidth;
-    if (at === this.#cells.length)
+    if (at === this.#cells.length) {
+      this.#addresses = copied(
+        this.#addresses,
+        new Float64Array(4 * this.length),
+      );
       this.#cells = copied(this.#cells, new Float64Array(4 * at));
+    }
 
     const cells = this.#cells;
-    cells[at + addressCell] = address;
+    this.#addresses[this.length] = address;
     cells[at + endCell] = end;
     cells[at + targetCell] = target ?? Number.NaN;
     cells[at + returnPointCell] = returnPoint ?? Number.NaN;

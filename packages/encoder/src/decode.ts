@@ -37,7 +37,9 @@ export class Decoder {
   readonly patterns: Pattern[] = [];
   readonly #isa: InstructionSet;
   /** By size and opcode, the most specific first. Filled as they are met. */
-  readonly #candidates = Array<Pattern[] | undefined>(5 << 7).fill(undefined);
+  readonly #byOpcode = new Map<number, Pattern[]>();
+  /** Those lists, divided again by `funct`, which mostly leaves one. */
+  readonly #candidates = Array<Pattern[] | undefined>(5 << 10).fill(undefined);
 
   private constructor(isa: InstructionSet) {
     this.#isa = isa;
@@ -65,15 +67,28 @@ export class Decoder {
     bits.low = low;
     bits.high = high;
 
-    const opcode = opcodeOf(size, bits);
-    const key = (size << 6) | opcode;
-    this.#candidates[key] ??= this.#patternsWith(size, opcode);
-    const candidates = this.#candidates[key];
+    const key = (size << 9) | (functOf(size, bits) << 7) | opcodeOf(size, bits);
+    const candidates = this.#candidates[key] ?? this.#gather(key, size);
     for (let at = 0; at < candidates.length; at++) {
       const pattern = candidates[at] as Pattern;
       if (pattern.matches(low, high) && pattern.spells(bits)) return pattern;
     }
     return undefined;
+  }
+
+  #gather(key: number, size: number): Pattern[] {
+    const opcode = opcodeOf(size, this.bits);
+    const wider =
+      this.#byOpcode.get((size << 7) | opcode) ??
+      this.#patternsWith(size, opcode);
+    this.#byOpcode.set((size << 7) | opcode, wider);
+
+    const funct = functOf(size, this.bits);
+    this.#candidates[key] = wider.filter(
+      ({ form: { layout } }) =>
+        (funct & functOf(size, layout.mask)) === functOf(size, layout.match),
+    );
+    return this.#candidates[key];
   }
 
   #patternsWith(size: number, opcode: number): Pattern[] {
@@ -96,8 +111,16 @@ function halfword(bytes: Uint8Array, offset: number): number {
   return (bytes[offset] as number) | ((bytes[offset + 1] as number) << 8);
 }
 
-/** The seven opcode bits of the main word, which follows any prefix. */
-function opcodeOf(size: number, { low, high }: Bits): number {
-  if (size === 8) return high & 0x7f;
-  return (size === 6 ? low >>> 16 : low) & 0x7f;
+/** The main word follows any prefix. Its low half is all that is asked for. */
+function mainBitsOf(size: number, { low, high }: Bits): number {
+  if (size === 8) return high;
+  return size === 6 ? low >>> 16 : low;
+}
+
+function opcodeOf(size: number, bits: Bits): number {
+  return mainBitsOf(size, bits) & 0x7f;
+}
+
+function functOf(size: number, bits: Bits): number {
+  return (mainBitsOf(size, bits) >>> 12) & 0b111;
 }

@@ -159,8 +159,7 @@ function reachedFromSymbols(table: BlockTable): Uint8Array {
     isReached[row] = 1;
     pending.push(graph.next(row), graph.target(row));
     const returnPoint = table.returnPoint(row);
-    if (returnPoint !== undefined)
-      pending.push(table.rowAt(returnPoint, row + 1));
+    if (returnPoint !== undefined) pending.push(table.rowAt(returnPoint));
   }
   return isReached;
 }

@@ -8,7 +8,7 @@
  * clear goes to the rules. It judges a block the same wherever it stands, so if a
  * new rule needs a trait that is missing here, that rule's own example fails.
  */
-import { type BlockTable, type Head, noRow, type Recovery } from "@linx/blocks";
+import type { BlockTable, Head, Recovery } from "@linx/blocks";
 import {
   type BranchArgument,
   blockEndingRule,
@@ -82,6 +82,8 @@ class Screen {
   /** By the number of a form. */
   readonly #traits: number[] = [];
   readonly #demands = new Map<Head, Demands>();
+  /** Most functions open one of a few frames. */
+  readonly #legalWords = new Set<number | undefined>();
 
   constructor({ table, landings }: Recovery) {
     this.#table = table;
@@ -110,8 +112,8 @@ class Screen {
       (!(once & bitOf.setret) ||
         (this.#traitsAt(first + 1) & bitOf.setret) !== 0) &&
       (!(once & bitOf.operandRule) || this.#hasLegalOperands(row)) &&
-      this.#lands(table.target(row), row) &&
-      this.#lands(table.returnPoint(row), row)
+      this.#lands(table.target(row)) &&
+      this.#lands(table.returnPoint(row))
     );
   }
 
@@ -136,20 +138,26 @@ class Screen {
     const end = table.firstInstruction(row + 1);
     let address = table.address(row);
     for (let at = table.firstInstruction(row); at < end; at++) {
-      if (this.#traitsAt(at) & bitOf.operandRule) {
-        const instruction = table.image.instructionAt(address);
-        if (!instruction || checkInstruction(instruction)) return false;
-      }
+      const hasRule = this.#traitsAt(at) & bitOf.operandRule;
+      if (hasRule && !this.#isLegal(address)) return false;
       address += table.form(at).layout.size;
     }
     return true;
   }
 
-  #lands(address: number | undefined, from: number): boolean {
-    return (
-      address === undefined ||
-      this.#table.rowAt(address, from + 1) !== noRow ||
-      this.#landings.has(address)
-    );
+  #isLegal(address: number): boolean {
+    const { image } = this.#table;
+    const word = image.wordAt(address);
+    if (this.#legalWords.has(word)) return true;
+
+    const instruction = image.instructionAt(address);
+    if (!instruction || checkInstruction(instruction)) return false;
+
+    if (word !== undefined) this.#legalWords.add(word);
+    return true;
+  }
+
+  #lands(address: number | undefined): boolean {
+    return address === undefined || this.#landings.has(address);
   }
 }
