@@ -12,24 +12,10 @@ import {
   instructionSet,
   instructionSize,
   loadBits,
-  relocationType,
-  tryRelocation,
 } from "@linx/isa";
+import { CodeSection } from "./code-section.ts";
 import { startsOf } from "./starts.ts";
-import {
-  type CodeSymbol,
-  type Mapping,
-  marksOf,
-  namesOf,
-  type Placer,
-} from "./symbols.ts";
-
-export interface CodeSection {
-  readonly section: Section;
-  readonly address: number;
-  readonly end: number;
-  readonly bytes: Uint8Array;
-}
+import { type CodeSymbol, type Mapping, marksOf, namesOf } from "./symbols.ts";
 
 const addressOf = ({ address }: { address: number }): number => address;
 const byAddress = (a: { address: number }, b: { address: number }): number =>
@@ -49,7 +35,6 @@ export class Image {
   readonly allowances: ReadonlyMap<string, ReadonlySet<number>>;
   /** Where the program begins, before it has made any tile. */
   readonly starts: readonly number[];
-  readonly #unresolved: Set<number>;
   readonly #mappings: readonly Mapping[];
   readonly #readSymbols: () => CodeSymbol[];
   #symbols: readonly CodeSymbol[] | undefined;
@@ -58,7 +43,6 @@ export class Image {
   constructor(file: ElfFile, unresolved: Iterable<number> = []) {
     this.isa = instructionSet(file.dialect);
     this.isLinked = file.kind === "executable";
-    this.#unresolved = new Set(unresolved);
 
     const addresses = placeSections(file);
     const place = ({ section, value }: ElfSymbol): number | undefined => {
@@ -70,8 +54,12 @@ export class Image {
 
     this.sections = [...addresses]
       .filter(([section]) => section.flags.execute)
-      .map(([section, address]) => this.#relocate(section, address, place))
+      .map(([section, address]) => new CodeSection(section, address, place))
       .sort(byAddress);
+    for (const address of unresolved) {
+      const code = this.sectionAt(address);
+      code?.markUnresolved(code.offsetOf(address));
+    }
 
     const { globals, mappings, allowances } = marksOf(file, place);
     this.globals = globals;
@@ -96,7 +84,7 @@ export class Image {
   instructionAt(address: number): Instruction | undefined {
     const code = address % 2 === 0 ? this.sectionAt(address) : undefined;
     return (
-      code && decode(this.isa, code.bytes, offsetIn(code, address), address)
+      code && decode(this.isa, code.bytes, code.offsetOf(address), address)
     );
   }
 
@@ -105,7 +93,7 @@ export class Image {
     const code = this.sectionAt(address);
     if (!code) return undefined;
 
-    const offset = offsetIn(code, address);
+    const offset = code.offsetOf(address);
     const size = instructionSize(code.bytes[offset] ?? 0);
     const { low, high } = loadBits(code.bytes, offset, size);
     return size < 8 ? high * 2 ** 32 + low : undefined;
@@ -113,7 +101,8 @@ export class Image {
 
   /** Whether the target of the instruction at `address` is known. */
   isResolved(address: number): boolean {
-    return !this.#unresolved.has(address);
+    const code = this.sectionAt(address);
+    return !code || code.isResolved(code.offsetOf(address));
   }
 
   /** If the assembler marked `address` as data, the end of that data. */
@@ -142,43 +131,6 @@ export class Image {
       ? symbolOffset(symbol.name, address - symbol.address)
       : symbolOffset(code.section.name, address - code.address);
   }
-
-  #relocate(section: Section, address: number, place: Placer): CodeSection {
-    const bytes =
-      section.relocations.length > 0
-        ? new Uint8Array(section.bytes)
-        : section.bytes;
-
-    for (const {
-      offset,
-      type: number,
-      symbol,
-      addend,
-    } of section.relocations) {
-      const type = relocationType(number);
-      // Another file may override a weak symbol.
-      const target =
-        symbol && symbol.binding !== "weak" ? place(symbol) : undefined;
-      const isApplied =
-        type?.formula === "relative" &&
-        target !== undefined &&
-        offset + type.size <= bytes.length &&
-        tryRelocation(
-          type,
-          bytes,
-          offset,
-          target + Number(addend),
-          address + offset,
-        );
-      if (!isApplied) this.#unresolved.add(address + offset);
-    }
-    return { section, address, end: address + bytes.length, bytes };
-  }
-}
-
-/** The shift tells the compiler that it is a small integer, which an address from a table need not be. */
-function offsetIn(code: CodeSection, address: number): number {
-  return (address - code.address) >>> 0;
 }
 
 function placeSections(file: ElfFile): Map<Section, number> {

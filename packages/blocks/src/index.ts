@@ -18,9 +18,10 @@ export {
   hasComputedJump,
   readBody,
 } from "./body.ts";
+export type { CodeSection } from "./code-section.ts";
 export { type Formal, formalsOf } from "./formals.ts";
 export { type BlockNode, Graph, graphOf } from "./graph.ts";
-export { type CodeSection, Image } from "./image.ts";
+export { Image } from "./image.ts";
 export { type Recovery, recover } from "./recover.ts";
 export { storedBitsOf } from "./stored-bits.ts";
 export { BlockTable, type Head, noRow } from "./table.ts";

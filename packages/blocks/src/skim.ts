@@ -6,7 +6,7 @@
  * skimmed row to what it would give.
  */
 import { Decoder, type Pattern } from "@linx/encoder";
-import type { CodeSection } from "./image.ts";
+import type { CodeSection } from "./code-section.ts";
 import type { Landings } from "./landings.ts";
 import { type Opening, Openings } from "./openings.ts";
 import type { BlockTable } from "./table.ts";
@@ -27,7 +27,7 @@ export class Skimmer {
   /** Adds the block at an address and gives its end, unless it has to be read. */
   skim(code: CodeSection, address: number): number | undefined {
     const decoder = this.#decoder;
-    const first = decoder.recognize(code.bytes, address - code.address);
+    const first = decoder.recognize(code.bytes, code.offsetOf(address));
     const opening = first && this.#openings.of(first, decoder.bits, address);
     if (!opening) return undefined;
 
@@ -43,16 +43,20 @@ export class Skimmer {
 
   /** The decoder holds the bits of `header`. */
   #skimRest(
-    { bytes, address: origin }: CodeSection,
+    code: CodeSection,
     address: number,
     header: Pattern,
     opening: Opening,
   ): number | undefined {
     const table = this.#table;
     const decoder = this.#decoder;
-    const target = opening.hasTarget ? this.#named(header, address) : undefined;
+    const { bytes, address: origin } = code;
+    const first = code.offsetOf(address);
+    const target = opening.hasTarget
+      ? this.#named(code, first, header)
+      : undefined;
 
-    const start = address - origin + header.size;
+    const start = first + header.size;
     let { head } = opening;
     let returnPoint: number | undefined;
     let hasSetret = false;
@@ -73,7 +77,7 @@ export class Skimmer {
       }
       if (role === "setret" && !hasSetret) {
         hasSetret = true;
-        returnPoint = this.#named(next, origin + offset);
+        returnPoint = this.#named(code, offset, next);
         if (offset === start) head = opening.headBeforeSetret;
       }
       table.addInstruction(next.number);
@@ -85,9 +89,13 @@ export class Skimmer {
   }
 
   /** The address that the instruction in the decoder names, if that is known. */
-  #named(pattern: Pattern, address: number): number | undefined {
-    return this.#table.image.isResolved(address)
-      ? address + pattern.distance(this.#decoder.bits)
+  #named(
+    code: CodeSection,
+    offset: number,
+    pattern: Pattern,
+  ): number | undefined {
+    return code.isResolved(offset)
+      ? code.address + offset + pattern.distance(this.#decoder.bits)
       : undefined;
   }
 }

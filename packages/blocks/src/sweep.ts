@@ -8,7 +8,8 @@ import {
   startsBlock,
 } from "./block.ts";
 import { endsGroup } from "./body.ts";
-import type { CodeSection, Image } from "./image.ts";
+import type { CodeSection } from "./code-section.ts";
+import type { Image } from "./image.ts";
 import { Landings } from "./landings.ts";
 import { Skimmer } from "./skim.ts";
 import { BlockTable } from "./table.ts";

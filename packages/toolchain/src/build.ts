@@ -18,7 +18,7 @@ import {
   type NamedExecutable,
   symbolsOf,
 } from "./inputs.ts";
-import { LocatedImage } from "./located-image.ts";
+import { checkObject, LocatedImage } from "./located-image.ts";
 import type { BuildOptions, LinkOptions } from "./options.ts";
 
 export interface Build {
@@ -99,7 +99,7 @@ export function checkObjects(
     .filter((member) => !taken.has(member))
     .map((member) => member.load())
     .flatMap((input) =>
-      "severity" in input ? input : LocatedImage.ofObject(input).check(options),
+      "severity" in input ? input : checkObject(input, options),
     );
   return [...together, ...apart];
 }
@@ -123,9 +123,7 @@ function linkAndCheck(
   const executable = result?.executable;
   if (!executable) {
     // What each file shows by itself is still worth knowing.
-    const findings = objects.flatMap((object) =>
-      LocatedImage.ofObject(object).check(options),
-    );
+    const findings = objects.flatMap((object) => checkObject(object, options));
     return { diagnostics: [...diagnostics, ...findings] };
   }
 

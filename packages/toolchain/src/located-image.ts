@@ -18,6 +18,16 @@ import {
 } from "@linx/validator";
 import type { BuildOptions } from "./options.ts";
 
+/** One object by itself. With no check, no image is made. */
+export function checkObject(
+  input: LinkInput,
+  options: BuildOptions,
+): Diagnostic[] {
+  return options.check === false
+    ? []
+    : LocatedImage.ofObject(input).check(options);
+}
+
 export class LocatedImage {
   readonly image: Image;
   readonly #name: string;
@@ -89,8 +99,6 @@ export class LocatedImage {
   };
 
   check(options: BuildOptions): Diagnostic[] {
-    if (options.check === false) return [];
-
     const { image, locate } = this;
     const misplaced = misplacedAllowances(image).map((finding) =>
       toDiagnostic(finding, "error", locate),

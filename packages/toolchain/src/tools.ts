@@ -9,7 +9,7 @@ import {
 } from "./accepted-options.ts";
 import { checkExecutable, checkObjects, linkProgram } from "./build.ts";
 import { fileError, isBinary, readInputs } from "./inputs.ts";
-import { LocatedImage } from "./located-image.ts";
+import { checkObject } from "./located-image.ts";
 import type { AssembleOptions, CheckOptions, LinkOptions } from "./options.ts";
 import { checkFormat, writeProgram } from "./output-formats.ts";
 
@@ -53,10 +53,7 @@ export function assemble(given: AssembleOptions): AssembleResult {
   const [input] = inputs.objects;
   if (!input) return { diagnostics: inputs.diagnostics };
 
-  const diagnostics = [
-    ...inputs.diagnostics,
-    ...LocatedImage.ofObject(input).check(options),
-  ];
+  const diagnostics = [...inputs.diagnostics, ...checkObject(input, options)];
   if (hasErrors(diagnostics)) return { diagnostics };
   const { listing } = inputs;
   return { object: writeElf(input.object), listing, diagnostics };
