@@ -2,6 +2,7 @@
 // `--readable` keeps the names, for a profiler.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { patched } from "./patches.js";
 
 const shared = {
   bundle: true,
@@ -33,22 +34,6 @@ const serverApart = {
   },
 };
 
-/** Commander loads this for a feature that we do not use, which takes a tenth of a short job. */
-const childProcessOnUse = {
-  name: "child-process-on-use",
-  setup({ onResolve, onLoad }) {
-    const namespace = "on-use";
-    onResolve({ filter: /^node:child_process$/ }, ({ path, importer }) =>
-      importer.includes("commander") ? { path, namespace } : undefined,
-    );
-    onLoad({ filter: /./, namespace }, ({ path }) => ({
-      contents: `module.exports = new Proxy({}, {
-        get: (_, name) => process.getBuiltinModule("${path}")[name],
-      });`,
-    }));
-  },
-};
-
 const start = "apps/cli/src/start";
 
 const bundles = await Promise.all([
@@ -62,7 +47,7 @@ const bundles = await Promise.all([
       all: `${start}/all.ts`,
       lsp: "apps/language-server/src/protocol/server.ts",
     },
-    plugins: [serverApart, childProcessOnUse],
+    plugins: [serverApart, patched],
   }),
   build({
     ...shared,

@@ -111,8 +111,9 @@ export function writeOutputs(
       attempt(`write ${output.path}`, () => stage(output, staged));
     for (const [target, temporary] of staged)
       attempt(`write ${target}`, () => renameSync(temporary, target));
-  } finally {
+  } catch (error) {
     for (const temporary of staged.values()) rmSync(temporary, { force: true });
+    throw error;
   }
 }
 
