@@ -81,7 +81,7 @@ function respell(
   if (roleOf(items[next]) !== "setret") return item;
 
   const isAmbiguous = items.slice(index, next).some(({ isData }) => isData);
-  const call = isa.scalarForms.find(
+  const call = isa.forms.find(
     ({ mnemonic, role }) =>
       role.kind === "header" &&
       role.sharedCode === "CALL" &&

@@ -93,13 +93,15 @@ export class Decoder {
 
   #patternsWith(size: number, opcode: number): Pattern[] {
     const found = this.#isa
-      .formsForSize(size)
-      .filter(
-        ({ layout, encodeOnly }) =>
-          layout.size === size &&
-          (opcode & opcodeOf(size, layout.mask)) ===
-            opcodeOf(size, layout.match) &&
-          !encodeOnly,
+      .chaptersWith(size, opcode)
+      .flatMap((forms) =>
+        forms.filter(
+          ({ layout, encodeOnly }) =>
+            layout.size === size &&
+            (opcode & opcodeOf(size, layout.mask)) ===
+              opcodeOf(size, layout.match) &&
+            !encodeOnly,
+        ),
       )
       .map((form, at) => new Pattern(form, this.patterns.length + at));
     this.patterns.push(...found);

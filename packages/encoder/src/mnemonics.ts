@@ -16,10 +16,10 @@ import { perMnemonic } from "./per-mnemonic.ts";
 
 type Index = ReadonlyMap<string, readonly Form[]>;
 
-const indexes = new WeakMap<readonly Form[], Index>();
+const knownIndexes = new WeakMap<readonly Form[], Index>();
 
 function indexOf(forms: readonly Form[]): Index {
-  const known = indexes.get(forms);
+  const known = knownIndexes.get(forms);
   if (known) return known;
 
   const index = new Map<string, Form[]>();
@@ -34,7 +34,7 @@ function indexOf(forms: readonly Form[]): Index {
   for (const form of forms) {
     for (const alias of form.aliases ?? []) enter(alias, form);
   }
-  indexes.set(forms, index);
+  knownIndexes.set(forms, index);
   return index;
 }
 
@@ -56,12 +56,12 @@ function findCandidates(
   written: string,
 ): Candidate[] | undefined {
   const mnemonic = written.toLowerCase();
-  const index = indexOf(isa.formsForMnemonic(mnemonic));
+  const indexes = isa.chaptersNaming(mnemonic).map(indexOf);
   const found: Candidate[] = [];
 
   for (const stem of [mnemonic, stemOf(mnemonic)]) {
     const suffix = mnemonic.slice(stem.length);
-    for (const form of index.get(stem) ?? []) {
+    for (const form of indexes.flatMap((index) => index.get(stem) ?? [])) {
       const bare = suffix === "" ? {} : undefined;
       const fields = form.suffix ? form.suffix.read(suffix) : bare;
       if (fields) found.push(new Candidate(form, fields));

@@ -24,68 +24,87 @@ import { templateForms } from "./families/templates.ts";
 import { tileHeaderForms } from "./families/tile-headers.ts";
 import type { Form } from "./form.ts";
 
-type Family = (dialect: Dialect) => Form[];
-
-const scalarFamilies: readonly Family[] = [
-  headerForms,
-  tileHeaderForms,
-  templateForms,
-  descriptorForms,
-  compressedForms,
-  arithmeticForms,
-  multiplyForms,
-  compareForms,
-  bitFieldForms,
-  constantForms,
-  memoryForms,
-  atomicForms,
-  floatForms,
-  systemForms,
-];
-
-/** Their forms all have 64 bits, and mnemonics that start `v.` or `l.`. */
-const laneFamilies: readonly Family[] = [
-  integerLaneForms,
-  floatLaneForms,
-  reductionForms,
-  bitFieldLaneForms,
-  conversionForms,
-  queueLaneForms,
-  shuffleForms,
-  memoryLaneForms,
-];
+type Families = (dialect: Dialect) => Form[];
 
 /**
- * To build the forms is much of a short job's time. So those of lanes, which are
- * nearly half, wait until a question might have one as its answer.
+ * To build the forms is much of a short job's time, and a job needs few of them. So
+ * each chapter says what it may hold, and is built when a search first leads to it.
+ * A test holds the chapters to what they say.
  */
+interface Chapter {
+  readonly families: readonly Families[];
+  /** Matches its mnemonics and aliases, in lower case. */
+  readonly names: RegExp;
+  readonly has: (size: number, opcode: number) => boolean;
+}
+
+/** Of what nearly every program has, and so is not worth narrowing. */
+function always(...families: Families[]): Chapter {
+  return { families, names: /^/, has: () => true };
+}
+
+function only(names: RegExp, opcodes: number[], forms: Families): Chapter {
+  return {
+    families: [forms],
+    names,
+    has: (size, opcode) => size > 2 && opcodes.includes(opcode),
+  };
+}
+
+function lanes(...families: Families[]): Chapter {
+  return { families, names: /^[vl]\./, has: (size) => size === 8 };
+}
+
+// biome-ignore format: a table
+const chapters: readonly Chapter[] = [
+  always(headerForms, tileHeaderForms, templateForms, descriptorForms, compressedForms, arithmeticForms),
+  only(/^(hl\.)?(m[aiu]|div|rem)/,          [0x47, 0x4d, 0x57],       multiplyForms),
+  always(compareForms),
+  only(/^(hl\.)?(b[cfix]|c[clt]|rev)/,      [0x4d, 0x5d, 0x67],       bitFieldForms),
+  always(constantForms),
+  only(/^(h?l\.)?([ls][bhwd]|prf)/,         [0x09, 0x19, 0x29, 0x39, 0x49, 0x59, 0x69], memoryForms),
+  only(/^(h?l\.)?([ls][wdrc]\.|swap|cas)/,  [0x0b],                   atomicForms),
+  only(/^(f|max|min|[su]cvtf)/,              [0x4b, 0x5b, 0x6b, 0x7b], floatForms),
+  always(systemForms),
+  lanes(
+    integerLaneForms, floatLaneForms, reductionForms, bitFieldLaneForms,
+    conversionForms, queueLaneForms, shuffleForms, memoryLaneForms,
+  ),
+];
+
 export class InstructionSet {
   readonly dialect: Dialect;
-  /** The start of `forms`: all but the lane instructions. */
-  readonly scalarForms: readonly Form[];
+  readonly #built = new Map<Chapter, readonly Form[]>();
   #forms: readonly Form[] | undefined;
 
   constructor(dialect: Dialect) {
     this.dialect = dialect;
-    this.scalarForms = scalarFamilies.flatMap((forms) => forms(dialect));
   }
 
-  /** Forms that share a mnemonic are tried in this order. */
+  /** All of them. Those that share a mnemonic are tried in this order. */
   get forms(): readonly Form[] {
-    this.#forms ??= this.scalarForms.concat(
-      ...laneFamilies.map((forms) => forms(this.dialect)),
-    );
+    this.#forms ??= this.#formsOf(chapters).flat();
     return this.#forms;
   }
 
-  /** Enough of the forms to hold all that have so many bytes. */
-  formsForSize(size: number): readonly Form[] {
-    return size === 8 ? this.forms : this.scalarForms;
+  /** Lists of forms, which hold all that have this size and this opcode in their main word. */
+  chaptersWith(size: number, opcode: number): (readonly Form[])[] {
+    return this.#formsOf(chapters.filter(({ has }) => has(size, opcode)));
   }
 
-  /** Enough of the forms to hold all that a mnemonic in lower case may name. */
-  formsForMnemonic(mnemonic: string): readonly Form[] {
-    return /^[vl]\./.test(mnemonic) ? this.forms : this.scalarForms;
+  /** Lists of forms, in order, which hold all that a mnemonic in lower case may name. */
+  chaptersNaming(mnemonic: string): (readonly Form[])[] {
+    return this.#formsOf(chapters.filter(({ names }) => names.test(mnemonic)));
+  }
+
+  #formsOf(wanted: readonly Chapter[]): (readonly Form[])[] {
+    return wanted.map((chapter) => {
+      const forms =
+        this.#built.get(chapter) ??
+        chapter.families.flatMap((build) => build(this.dialect));
+      this.#built.set(chapter, forms);
+      return forms;
+    });
   }
 }
 

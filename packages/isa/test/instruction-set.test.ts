@@ -1,17 +1,53 @@
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { dialects, instructionSet } from "../src/index.ts";
 
-it.each(Object.keys(dialects))(
-  "every form of the %s dialect is among those for its size and for each of its names",
-  (dialect) => {
-    const isa = instructionSet(dialect);
-    const missed = isa.forms.filter(
-      (form) =>
-        !isa.formsForSize(form.layout.size).includes(form) ||
-        [form.mnemonic, ...(form.aliases ?? [])].some(
-          (name) => !isa.formsForMnemonic(name.toLowerCase()).includes(form),
+const opcodes = Array.from({ length: 128 }, (_, opcode) => opcode);
+
+function opcodesOf({ size, mask, match }) {
+  const bitsOf = ({ low, high }) =>
+    ({ 2: low, 4: low, 6: low >>> 16, 8: high })[size] & 0x7f;
+  return opcodes.filter((opcode) => (opcode & bitsOf(mask)) === bitsOf(match));
+}
+
+describe.each(Object.keys(dialects))("the chapters of %s", (dialect) => {
+  const isa = instructionSet(dialect);
+  const namesOf = ({ mnemonic, aliases = [] }) =>
+    [mnemonic, ...aliases].map((name) => name.toLowerCase());
+  const lack = (chapters, form) =>
+    !chapters.some((forms) => forms.includes(form));
+
+  it("are found by each mnemonic that they hold, with each suffix", () => {
+    const missed = isa.forms.flatMap((form) => {
+      const suffixes = form.suffix?.entries().map(([text]) => text) ?? [""];
+      return namesOf(form)
+        .flatMap((name) => suffixes.map((suffix) => name + suffix))
+        .filter((name) => lack(isa.chaptersNaming(name.toLowerCase()), form));
+    });
+    expect(missed).toEqual([]);
+  });
+
+  it("are found by each opcode that they hold", () => {
+    const missed = isa.forms.flatMap((form) =>
+      opcodesOf(form.layout)
+        .filter((code) => lack(isa.chaptersWith(form.layout.size, code), form))
+        .map((code) => `${form.mnemonic} at 0x${code.toString(16)}`),
+    );
+    expect(missed).toEqual([]);
+  });
+
+  it("have no alias that would come before another's own mnemonic", () => {
+    const shadows = isa.forms.flatMap((form) =>
+      namesOf(form)
+        .slice(1)
+        .filter((alias) =>
+          isa
+            .chaptersNaming(alias)
+            .filter((forms) => !forms.includes(form))
+            .some((forms) =>
+              forms.some((other) => namesOf(other)[0] === alias),
+            ),
         ),
     );
-    expect(missed.map(({ mnemonic }) => mnemonic)).toEqual([]);
-  },
-);
+    expect(shadows).toEqual([]);
+  });
+});

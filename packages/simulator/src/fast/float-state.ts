@@ -16,7 +16,9 @@ import {
 
 /** Every halfword is tried, since a program may jump into the middle of anything. */
 export function watchesFloatState(image: Image): boolean {
-  const layouts = image.isa.scalarForms
+  const layouts = image.isa
+    .chaptersNaming("ssrget")
+    .flat()
     .filter(namesSystemRegister)
     .map(({ layout }) => layout);
   // One look at a byte rules out nearly all, and the gaps in code above all.
