@@ -1,7 +1,7 @@
 // What the command's bundles change in their dependencies, to start sooner. No result changes.
 // The versions are exact, and the build fails if a text is not found.
 import { readFileSync } from "node:fs";
-import { sep } from "node:path";
+import { join, sep } from "node:path";
 
 /** By file, each text and what takes its place. */
 const patches = {
@@ -31,7 +31,12 @@ const patches = {
 /** A plugin for esbuild. */
 export const patched = {
   name: "patched",
-  setup({ onLoad }) {
+  setup({ onLoad, onResolve }) {
+    const path = join(import.meta.dirname, "lodash-for-arrays.js");
+    onResolve({ filter: /^lodash-es$/ }, ({ importer }) =>
+      importer === path ? undefined : { path },
+    );
+
     onLoad({ filter: /node_modules.(?:commander|chevrotain)/ }, ({ path }) => {
       const file = path.replaceAll(sep, "/").split("node_modules/").at(-1);
       if (!patches[file]) return undefined;
