@@ -40,6 +40,7 @@ export class AllowanceList {
 
   /** Data comes next, or the end of the source. */
   abandon(): void {
+    if (this.#waiting.length === 0) return;
     for (const { span } of this.#waiting.splice(0)) this.#refuse(span);
   }
 

@@ -1,4 +1,5 @@
 import type { SourceFile, Span } from "@linx/diagnostics";
+import { Blanks } from "@linx/encoder";
 import {
   type DialectName,
   defaultDialect,
@@ -21,13 +22,14 @@ import type { AssembleOptions } from "./options.ts";
 import type { Gap } from "./padding.ts";
 import type { PendingInstruction } from "./pending-instruction.ts";
 import { ProblemList, Refusal } from "./problems.ts";
+import { Repeats } from "./repeats.ts";
 import type { Run, SectionBuilder } from "./section-builder.ts";
 import { SectionTable } from "./section-table.ts";
 import { SharedCodeWatch } from "./shared-codes.ts";
 import { IncludeCache } from "./sources/include-cache.ts";
 import { SourceTable } from "./sources/source-table.ts";
 import { SymbolTable } from "./symbol-table.ts";
-import { bind, type Term } from "./terms.ts";
+import { bind, isLiteral, type Term } from "./terms.ts";
 
 /** What reading a source builds up, for the passes that follow. */
 export class Assembly {
@@ -39,6 +41,9 @@ export class Assembly {
   readonly options: AssembleOptions;
   readonly listing: Listing | undefined;
   readonly compressor: Compressor | undefined;
+  /** Absent with `--compress`, where the block around a line decides its form. */
+  readonly repeats: Repeats | undefined;
+  readonly blanks = new Blanks();
 
   readonly sources: SourceTable;
   readonly includes: IncludeCache;
@@ -61,6 +66,8 @@ export class Assembly {
   readonly locations = new Locations();
   dialect: DialectName;
   hasInstructions = false;
+  /** Counts the expressions whose values depend on where they are written. */
+  symbolUses = 0;
   #isa: InstructionSet | undefined;
 
   constructor(source: SourceFile, options: AssembleOptions) {
@@ -69,6 +76,9 @@ export class Assembly {
     this.symbols = new SymbolTable(options.symbols ?? new Map());
     this.listing = options.listing ? new Listing() : undefined;
     this.compressor = options.compress ? new Compressor() : undefined;
+    this.repeats = options.compress
+      ? undefined
+      : new Repeats(source.text.length);
 
     this.sources = new SourceTable(source, options.include);
     this.includes = new IncludeCache(options.include);
@@ -100,7 +110,9 @@ export class Assembly {
   }
 
   bind(expression: Expression): Term {
-    return bind(expression, this.symbols, this.section);
+    const term = bind(expression, this.symbols, this.section);
+    if (!isLiteral(term)) this.symbolUses++;
+    return term;
   }
 
   /** As far as the statements so far allow. */

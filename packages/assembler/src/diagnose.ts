@@ -59,7 +59,7 @@ function suggest(
   if (misspelt) return didYouMean(misspelt.word, misspelt.among());
   if (undefinedSymbol === undefined) return undefined;
 
-  const defined = [...symbols.all()].filter(({ definition }) => definition);
+  const defined = symbols.all().filter(({ definition }) => definition);
   return didYouMean(
     undefinedSymbol,
     defined.map(({ name }) => name),

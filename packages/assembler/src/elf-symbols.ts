@@ -67,7 +67,7 @@ export class SymbolConverter {
       case "constant":
         return absolute(definition.value);
       case "place":
-        return this.#at(definition.place);
+        return this.#at(definition);
       case "common":
         if (symbol.binding === "weak")
           this.#refuse(symbol, "cannot be both weak and common");

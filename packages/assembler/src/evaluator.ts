@@ -121,7 +121,7 @@ export class Evaluator {
       case "place":
         return {
           addend: 0n,
-          plus: { symbol, place: definition.place, span: term },
+          plus: { symbol, place: definition, span: term },
         };
       case "term":
         return this.#equated(term, definition);

@@ -1,5 +1,5 @@
+import type { Span } from "@linx/diagnostics";
 import {
-  blankOf,
   expand,
   instructionOf,
   type Match,
@@ -8,11 +8,18 @@ import {
   type Piece,
   shorten,
 } from "@linx/encoder";
-import { classOf, scalarNameOf, storeBits } from "@linx/isa";
-import type { InstructionStatement } from "@linx/parser";
+import {
+  type Bits,
+  classOf,
+  type Form,
+  scalarNameOf,
+  storeBits,
+} from "@linx/isa";
+import type { InstructionStatement, RepeatedStatement } from "@linx/parser";
 import type { Assembly } from "./assembly.ts";
 import { PendingInstruction } from "./pending-instruction.ts";
 import { Refusal } from "./problems.ts";
+import type { Repeats } from "./repeats.ts";
 import type { Term } from "./terms.ts";
 
 interface Part {
@@ -20,6 +27,7 @@ interface Part {
   readonly matched: Match;
   /** One for each pending operand, if there are any. */
   readonly terms: readonly Term[] | undefined;
+  readonly isWarnedOf: boolean;
 }
 
 /** Encodes an instruction at once if it can, and leaves it pending if not. */
@@ -27,20 +35,46 @@ export function readInstruction(
   statement: InstructionStatement,
   assembly: Assembly,
 ): void {
+  const { isa, constant, symbolUses } = assembly;
+  admit(statement, assembly);
+
+  const expansion = expand(isa, statement, constant);
+  if (!expansion.ok) throw new Refusal(expansion);
+
+  if (expansion.pieces[0] !== statement) {
+    // All are matched before any is placed, so `.` is the start of the statement.
+    const parts = expansion.pieces.map((each) => matchPart(each, assembly));
+    for (const part of parts) place(part, assembly);
+    return;
+  }
+
+  const part = matchPart(statement, assembly);
+  place(part, assembly);
+
+  const { matched, terms, isWarnedOf } = part;
+  if (!terms && !isWarnedOf && assembly.symbolUses === symbolUses)
+    assembly.repeats?.add(assembly.frame.source, statement, matched);
+}
+
+export function repeatInstruction(
+  statement: RepeatedStatement,
+  assembly: Assembly,
+): void {
+  const repeats = assembly.repeats as Repeats;
+  const form = repeats.formOf(statement.number);
+  admit(statement, assembly);
+  begin(form, statement, assembly);
+  write(form, repeats.bitsOf(statement.number), assembly);
+}
+
+function admit(span: Span, assembly: Assembly): void {
   const { section } = assembly;
   assembly.hasInstructions = true;
   assembly.allowances.attach(section);
-  if (!section.hasBytes) {
-    const message = `\`${section.header.name}\` takes no room in the file, so it cannot hold instructions`;
-    throw new Refusal({ code: "section", message, span: statement });
-  }
+  if (section.hasBytes) return;
 
-  const expansion = expand(assembly.isa, statement, assembly.constant);
-  if (!expansion.ok) throw new Refusal(expansion);
-
-  // All are matched before any is placed, so `.` is the start of the statement.
-  const parts = expansion.pieces.map((each) => matchPart(each, assembly));
-  for (const part of parts) place(part, assembly);
+  const message = `\`${section.header.name}\` takes no room in the file, so it cannot hold instructions`;
+  throw new Refusal({ code: "section", message, span });
 }
 
 function matchPart(written: Piece, assembly: Assembly): Part {
@@ -71,7 +105,7 @@ function matchPart(written: Piece, assembly: Assembly): Part {
     pending.length > 0
       ? pending.map(({ expression }) => assembly.bind(expression))
       : undefined;
-  return { statement, matched, terms };
+  return { statement, matched, terms, isWarnedOf: Boolean(scalarName) };
 }
 
 /** An unknown instruction may be a misspelt macro. */
@@ -84,24 +118,31 @@ function withMacroNames(mismatch: Mismatch, { macros }: Assembly): Mismatch {
 }
 
 function place({ statement, matched, terms }: Part, assembly: Assembly): void {
-  const { section, sharedCodes } = assembly;
+  const { isa, section } = assembly;
   const { form } = matched;
-  const { size } = form.layout;
-  assembly.begin("code", size, statement);
+  begin(form, statement, assembly);
   if (statement.sides) section.sourceMap.addSides(statement.sides);
-  sharedCodes.follow(section, form.role);
 
   if (!terms) {
-    const offset = section.reserve(size);
-    storeBits(section.buffer, offset, size, matched);
+    write(form, matched, assembly);
     return;
   }
 
-  const blank = blankOf(assembly.isa, statement, matched);
+  const blank = assembly.blanks.of(isa, statement, matched);
   const pending = new PendingInstruction(statement, blank, terms, section);
   assembly.instructions.push(pending);
-  sharedCodes.watch(section, pending);
+  assembly.sharedCodes.watch(section, pending);
 
   if (form.wider) section.addStretch(pending, true);
-  else section.reserve(size);
+  else section.reserve(form.layout.size);
+}
+
+function begin({ layout, role }: Form, span: Span, assembly: Assembly): void {
+  assembly.begin("code", layout.size, span);
+  assembly.sharedCodes.follow(assembly.section, role);
+}
+
+function write({ layout }: Form, bits: Bits, { section }: Assembly): void {
+  const offset = section.reserve(layout.size);
+  storeBits(section.buffer, offset, layout.size, bits);
 }

@@ -2,6 +2,7 @@ import type { Assembly } from "./assembly.ts";
 import { Padding } from "./padding.ts";
 import { nowhere } from "./problems.ts";
 import { defaultHeader } from "./section-table.ts";
+import { labelAt } from "./symbol-table.ts";
 
 /** A common symbol that is local has no linker to place it, so it goes in `.bss`. */
 export function allocateLocalCommons({
@@ -26,7 +27,7 @@ export function allocateLocalCommons({
 
     bss.alignment = Math.max(bss.alignment, definition.alignment);
     bss.addStretch(new Padding(bss.here(), definition.alignment), false);
-    symbol.definition = { kind: "place", place: bss.here() };
+    symbol.definition = labelAt(bss.here());
     bss.reserve(definition.size);
   }
 }

@@ -16,7 +16,10 @@ export class Output {
   readonly #bytes = new Map<SectionBuilder, Uint8Array>();
 
   bytesOf(section: SectionBuilder): Uint8Array {
-    const bytes = this.#bytes.get(section) ?? section.spread();
+    const known = this.#bytes.get(section);
+    if (known) return known;
+
+    const bytes = section.spread();
     this.#bytes.set(section, bytes);
     return bytes;
   }

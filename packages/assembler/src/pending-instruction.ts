@@ -43,11 +43,14 @@ export class PendingInstruction implements Stretch, Place {
   readonly offset: number;
   readonly stretches: number;
 
-  /** One for each slot of the blank. */
-  readonly #terms: readonly Term[];
+  // One for each slot of the blank. Nearly always there is one, which spares an array.
+  readonly #firstTerm: Term;
+  readonly #allTerms: readonly Term[] | undefined;
   readonly #check: Piece["check"];
   readonly #isOfPseudo: Piece["isOfPseudo"];
   #blank: Blank;
+  /** Most targets are a bare label of the same section, which needs no evaluating. */
+  #label: Place | undefined;
 
   /** It comes next in `section`. */
   constructor(
@@ -60,7 +63,8 @@ export class PendingInstruction implements Stretch, Place {
     this.section = section;
     this.offset = offset;
     this.stretches = stretches;
-    this.#terms = terms;
+    this.#firstTerm = terms[0] as Term;
+    this.#allTerms = terms.length > 1 ? terms : undefined;
     this.#check = check;
     this.#isOfPseudo = isOfPseudo;
     this.#blank = blank;
@@ -100,7 +104,7 @@ export class PendingInstruction implements Stretch, Place {
     const { form, slots } = this.#blank;
     if (this.#isOfPseudo || classOf(form) === "branch") return undefined;
 
-    return this.#terms.find((term, index) => {
+    return (this.#allTerms ?? [this.#firstTerm]).find((term, index) => {
       const value = evaluator.evaluate(term);
       if (!slots[index]?.operand.relative || isProblem(value)) return false;
 
@@ -132,7 +136,7 @@ export class PendingInstruction implements Stretch, Place {
         const { value } = filling;
         problem = this.#check?.(BigInt(value));
         if (!problem && !slot.fit(value, bits))
-          problem = slot.misfit(value, this.#terms[index] as Term);
+          problem = slot.misfit(value, this.#termAt(index));
       }
     }
 
@@ -142,19 +146,11 @@ export class PendingInstruction implements Stretch, Place {
   }
 
   #filling({ operand }: Slot, index: number, evaluator: Evaluator): Filling {
-    const term = this.#terms[index] as Term;
+    this.#label ??= this.#nearLabel(operand);
+    if (this.#label)
+      return { kind: "number", value: this.#distanceTo(this.#label) };
 
-    // Most targets are a bare label, which needs no evaluating.
-    if (term.kind === "symbol" && operand.relocations?.[""]) {
-      const { symbol } = term;
-      const { definition } = symbol;
-      if (
-        definition?.kind === "place" &&
-        this.#measures(operand, symbol, definition.place)
-      )
-        return { kind: "number", value: this.#distanceTo(definition.place) };
-    }
-
+    const term = this.#termAt(index);
     const value = evaluator.evaluate(term);
     if (isProblem(value)) return { kind: "problem", problem: value };
 
@@ -181,6 +177,19 @@ export class PendingInstruction implements Stretch, Place {
     return { kind: "relocation", type: relocations[name], value };
   }
 
+  #nearLabel(operand: Immediate): Place | undefined {
+    const term = this.#firstTerm;
+    if (this.#allTerms || term.kind !== "symbol") return undefined;
+
+    const { symbol } = term;
+    const { definition } = symbol;
+    const isNear =
+      definition?.kind === "place" &&
+      operand.relocations?.[""] &&
+      this.#measures(operand, symbol, definition);
+    return isNear ? definition : undefined;
+  }
+
   /** Whether the operand is a distance that is known here. The linker may replace a weak symbol. */
   #measures(operand: Immediate, symbol: SourceSymbol, place: Place): boolean {
     return (
@@ -188,6 +197,10 @@ export class PendingInstruction implements Stretch, Place {
       place.section === this.section &&
       symbol.binding !== "weak"
     );
+  }
+
+  #termAt(index: number): Term {
+    return this.#allTerms?.[index] ?? this.#firstTerm;
   }
 
   #distanceTo(place: Place): number {

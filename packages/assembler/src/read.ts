@@ -8,8 +8,10 @@
  */
 import type {
   DirectiveStatement,
+  KnownLines,
   Listener,
   MalformedStatement,
+  RepeatedStatement,
   Statement,
   VerbatimStatement,
 } from "@linx/parser";
@@ -20,10 +22,11 @@ import { startBody } from "./directives/macros.ts";
 import { assign } from "./directives/symbols.ts";
 import { directives, textDirectives } from "./directives/table.ts";
 import { unknownDirective, unsupported } from "./directives/unknown.ts";
-import { readInstruction } from "./instructions.ts";
+import { readInstruction, repeatInstruction } from "./instructions.ts";
 import type { Frame, Recording } from "./macros/input-stack.ts";
 import { Refusal } from "./problems.ts";
 import { checkFile } from "./sources/files.ts";
+import { labelAt } from "./symbol-table.ts";
 
 /** Returns whether all of the source was read, so that no definition is missing. */
 export function read(assembly: Assembly): boolean {
@@ -74,7 +77,17 @@ class Reader implements Listener {
     return !isDefinition && (takesText || macros.has(word));
   }
 
-  visit(statement: Statement): void {
+  get knownLines(): KnownLines | undefined {
+    const { frame, repeats } = this.#assembly;
+    const isPassingOver = frame.recording || frame.conditions.isSkipping;
+    return isPassingOver ? undefined : repeats?.lines;
+  }
+
+  repeat(statement: RepeatedStatement): void {
+    this.visit(statement);
+  }
+
+  visit(statement: Statement | RepeatedStatement): void {
     const { listing } = this.#assembly;
     listing?.begin(statement, this.#assembly);
     try {
@@ -126,9 +139,15 @@ class Reader implements Listener {
   }
 }
 
-function readStatement(statement: Statement, assembly: Assembly): void {
+function readStatement(
+  statement: Statement | RepeatedStatement,
+  assembly: Assembly,
+): void {
   const { symbols, section } = assembly;
   switch (statement.kind) {
+    case "repeated":
+      repeatInstruction(statement, assembly);
+      break;
     case "instruction":
       readInstruction(statement, assembly);
       break;
@@ -139,7 +158,7 @@ function readStatement(statement: Statement, assembly: Assembly): void {
       readVerbatim(statement, assembly);
       break;
     case "label":
-      symbols.define(statement.name, { kind: "place", place: section.here() });
+      symbols.define(statement.name, labelAt(section.here()));
       break;
     case "numericLabel":
       symbols.defineNumbered(statement.label, section.here());

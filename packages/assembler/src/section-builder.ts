@@ -38,6 +38,7 @@ export class SectionBuilder {
   readonly header: SectionHeader;
   /** The directive that made it, if one did. */
   readonly declaration: Span | undefined;
+  readonly hasBytes: boolean;
   readonly runs: Run[] = [];
   /** Is kept for code only. */
   readonly sourceMap = new SourceMap(this);
@@ -45,6 +46,8 @@ export class SectionBuilder {
 
   #buffer = new Uint8Array(0);
   #length = 0;
+  /** Of the last run. */
+  #content: Run["content"] | undefined;
 
   readonly #stretches: Stretch[] = [];
   /** Where each stands in the buffer. */
@@ -57,15 +60,12 @@ export class SectionBuilder {
   constructor(header: SectionHeader, declaration: Span | undefined) {
     this.header = header;
     this.declaration = declaration;
+    this.hasBytes = header.type !== "nobits";
     this.alignment = header.flags.execute ? 2 : 1;
   }
 
-  get hasBytes(): boolean {
-    return this.header.type !== "nobits";
-  }
-
   get size(): number {
-    return this.#length + (this.#shifts.at(-1) ?? 0);
+    return this.#length + (this.#shifts[this.#stretches.length] ?? 0);
   }
 
   here(): Place {
@@ -88,7 +88,8 @@ export class SectionBuilder {
 
   /** Says what the statement at `span` is about to add. */
   expect(content: Run["content"], span: Span): void {
-    if (this.runs.at(-1)?.content === content) return;
+    if (this.#content === content) return;
+    this.#content = content;
     this.runs.push({ content, place: this.here(), span });
   }
 
@@ -123,11 +124,12 @@ export class SectionBuilder {
   /** Brings every offset up to date with the sizes of the stretches. */
   layOut(): void {
     let shift = 0;
-    this.#stretches.forEach((stretch, index) => {
+    for (let index = 0; index < this.#stretches.length; index++) {
+      const stretch = this.#stretches[index] as Stretch;
       const offset = this.#stretchOffsets[index] ?? 0;
       shift += stretch.sizeAt(offset + shift);
       this.#shifts[index + 1] = shift;
-    });
+    }
   }
 
   /** The contents as laid out, with zeros in place of the stretches. */
@@ -136,13 +138,25 @@ export class SectionBuilder {
 
     const bytes = new Uint8Array(this.size);
     let start = 0;
-    this.#shifts.forEach((shift, index) => {
+    for (let index = 0; index < this.#shifts.length; index++) {
       const end = this.#stretchOffsets[index] ?? this.#length;
-      bytes.set(this.#buffer.subarray(start, end), start + shift);
+      copy(this.#buffer, start, end, bytes, this.#shifts[index] ?? 0);
       start = end;
-    });
+    }
     return bytes;
   }
+}
+
+/** Between two branches there are a few bytes, for which a view would cost more than a loop. */
+function copy(
+  from: Uint8Array,
+  start: number,
+  end: number,
+  to: Uint8Array,
+  shift: number,
+): void {
+  if (end - start > 64) to.set(from.subarray(start, end), start + shift);
+  else for (let at = start; at < end; at++) to[at + shift] = from[at] ?? 0;
 }
 
 export function offsetOf(place: Place): number {

@@ -29,6 +29,8 @@ export class SharedCodeWatch {
 
   /** Takes note of the next instruction, or of the end of the section. */
   follow(section: SectionBuilder, next?: Role): void {
+    if (this.#watched.size === 0) return;
+
     const watched = this.#watched.get(section);
     if (!watched || next?.kind === "descriptor") return;
     this.#watched.delete(section);

@@ -1,12 +1,13 @@
 import type { Span } from "@linx/diagnostics";
 import type { ElfSymbol } from "@linx/elf";
 import type { Name, NumericLabelReference } from "@linx/parser";
+import { NameMap } from "./name-map.ts";
 import { Refusal } from "./problems.ts";
 import type { Place } from "./section-builder.ts";
 import type { Term } from "./terms.ts";
 
 export type Definition =
-  | { readonly kind: "place"; readonly place: Place }
+  | (Place & { readonly kind: "place" })
   | { readonly kind: "constant"; readonly value: bigint }
   | { readonly kind: "term"; readonly term: Term }
   | {
@@ -29,12 +30,30 @@ export interface SourceSymbol {
   size?: Term;
 }
 
+export function labelAt({ section, offset, stretches }: Place): Definition {
+  return { kind: "place", section, offset, stretches };
+}
+
 /** A symbol that no name leads to: `.`, or one instance of a numeric label. */
 export function anonymous(name: string, place?: Place): SourceSymbol {
+  const symbol = undefinedSymbol(name);
+  symbol.isTemporary = true;
+  symbol.definition = place && labelAt(place);
+  return symbol;
+}
+
+/** With every property from the start, all symbols have one shape, which is quicker to read. */
+function undefinedSymbol(name: string): SourceSymbol {
   return {
     name,
-    isTemporary: true,
-    definition: place && { kind: "place", place },
+    definition: undefined,
+    definedAt: undefined,
+    isVariable: false,
+    isTemporary: name.startsWith(".L"),
+    binding: undefined,
+    type: undefined,
+    visibility: undefined,
+    size: undefined,
   };
 }
 
@@ -43,7 +62,7 @@ export function isExported({ binding }: SourceSymbol): boolean {
 }
 
 export class SymbolTable {
-  readonly #named = new Map<string, SourceSymbol>();
+  readonly #named = new NameMap<SourceSymbol>();
   readonly #backward = new Map<number, SourceSymbol>();
   readonly #forward = new Map<number, SourceSymbol>();
 
@@ -55,8 +74,8 @@ export class SymbolTable {
     }
   }
 
-  all(): Iterable<SourceSymbol> {
-    return this.#named.values();
+  all(): readonly SourceSymbol[] {
+    return this.#named.values;
   }
 
   isDefined(name: string): boolean {
@@ -64,12 +83,7 @@ export class SymbolTable {
   }
 
   named(name: string): SourceSymbol {
-    let symbol = this.#named.get(name);
-    if (!symbol) {
-      symbol = { name, isTemporary: name.startsWith(".L") };
-      this.#named.set(name, symbol);
-    }
-    return symbol;
+    return this.#named.obtain(name, undefinedSymbol);
   }
 
   define(name: Name, definition: Definition, isVariable = false): SourceSymbol {
@@ -101,7 +115,7 @@ export class SymbolTable {
   /** Earlier uses keep the old symbol, and so the value that it had then. */
   #supersede(old: SourceSymbol): SourceSymbol {
     const successor = { ...old };
-    this.#named.set(old.name, successor);
+    this.#named.replace(successor);
     old.isTemporary = true;
     old.binding = undefined;
     return successor;
@@ -119,7 +133,7 @@ export class SymbolTable {
 
   defineNumbered(label: number, place: Place): void {
     const symbol = this.#forward.get(label) ?? anonymous(`${label}b`);
-    symbol.definition = { kind: "place", place };
+    symbol.definition = labelAt(place);
     this.#forward.delete(label);
     this.#backward.set(label, symbol);
   }

@@ -1,4 +1,4 @@
-export { type Blank, blankOf } from "./blank.ts";
+export { type Blank, Blanks } from "./blanks.ts";
 export { Decoder, decode } from "./decode.ts";
 export { encode } from "./encode.ts";
 export { expand } from "./expand.ts";

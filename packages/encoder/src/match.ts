@@ -15,7 +15,7 @@ import type { Mismatch } from "./mismatch.ts";
 import { candidatesFor, unknownMnemonic } from "./mnemonics.ts";
 import { type Constant, type Pending, Reading } from "./reading.ts";
 
-/** A form, and the bits that a statement gives it. */
+/** A form, and the bits that a statement gives it: signed words, which take less room. */
 export interface Match extends Readonly<Bits> {
   readonly ok: true;
   readonly form: Form;
@@ -31,8 +31,9 @@ export function match(
   const reading = new Reading(statement, constant, undefined);
   for (const candidate of candidatesFor(isa, statement.mnemonic.name)) {
     if (!candidate.read(reading)) continue;
+    const { form } = candidate;
     const { low, high, pending } = reading;
-    return { ok: true, form: candidate.form, low, high, pending };
+    return { ok: true, form, low: low | 0, high: high | 0, pending };
   }
   return explain(isa, statement, constant);
 }

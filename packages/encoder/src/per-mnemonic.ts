@@ -11,15 +11,22 @@ const maxRemembered = 10_000;
 /** Makes a function remember what it finds for each mnemonic, as it is written. */
 export function perMnemonic<Found>(find: Finder<Found>): Finder<Found> {
   const tables = new Map<InstructionSet, Map<string, Found>>();
+  let lastIsa: InstructionSet | undefined;
+  let table = new Map<string, Found>();
 
   return (isa, mnemonic) => {
-    const known = tables.get(isa)?.get(mnemonic);
+    if (isa !== lastIsa) {
+      lastIsa = isa;
+      table = tables.get(isa) ?? new Map();
+      tables.set(isa, table);
+    }
+
+    const known = table.get(mnemonic);
     if (known) return known;
 
     const found = find(isa, mnemonic);
-    const table = tables.get(isa) ?? new Map<string, Found>();
     if (table.size >= maxRemembered) table.clear();
-    if (found) tables.set(isa, table.set(mnemonic, found));
+    if (found) table.set(mnemonic, found);
     return found;
   };
 }

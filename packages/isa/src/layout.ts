@@ -125,7 +125,8 @@ function parse(figure: string): Shape {
 /** Overwrites a field with the low bits of `value`, which may be negative. */
 export function deposit(bits: Bits, field: Field, value: number): void {
   for (const { at, width, from } of field.slices) {
-    depositSlice(bits, at, width, Math.floor(value / 2 ** from));
+    const scale = from < 31 ? 1 << from : 2 ** from;
+    depositSlice(bits, at, width, Math.floor(value / scale));
   }
 }
 

@@ -6,7 +6,13 @@
  * are fields, which spares building their arrays on every call.
  */
 import type { Span } from "@linx/diagnostics";
-import { EmbeddedActionsParser, type IOrAlt, type IToken } from "chevrotain";
+import {
+  EmbeddedActionsParser,
+  type IOrAlt,
+  type IToken,
+  type TokenType,
+  tokenMatcher,
+} from "chevrotain";
 import { readCharacter, readNumeral } from "./literals.ts";
 import { FirstTokenLookahead } from "./lookahead.ts";
 import { associate, type Link } from "./precedence.ts";
@@ -59,6 +65,7 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
 
   protected readonly chain = this.RULE("chain", (goesOn?: Gate): Expression => {
     const first = this.SUBRULE(this.term);
+    if (!this.mayComeNext(t.Infix)) return first;
 
     let links: Link[] | undefined;
     this.MANY({
@@ -98,6 +105,8 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
   /** `x` or `x@got`. */
   #symbol(): Expression {
     const operand = this.nameOf(this.CONSUME(t.Identifier));
+    if (!this.mayComeNext(t.At)) return operand;
+
     const suffixed = this.OPTION((): Expression => {
       this.CONSUME(t.At);
       const { name, end } = this.nameOf(this.CONSUME(t.PlainName));
@@ -120,7 +129,8 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
     this.#count(open);
     const inner = this.SUBRULE(this.chain);
     const close = this.CONSUME(t.RightParenthesis);
-    return { ...inner, start: this.startOf(open), end: this.endOf(close) };
+    const span = { start: this.startOf(open), end: this.endOf(close) };
+    return this.ACTION(() => Object.assign(inner, span));
   });
 
   /** `%tpcrel_hi(x)`. */
@@ -139,6 +149,11 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
       throw new Refusal("limit", message, this.spanOf(token));
     }
     return token.image;
+  }
+
+  /** Spares an `OPTION` or a `MANY` its calls, where the next token rules it out. */
+  protected mayComeNext(type: TokenType): boolean {
+    return this.RECORDING_PHASE || tokenMatcher(this.LA_FAST(1), type);
   }
 
   protected literal<Result>(

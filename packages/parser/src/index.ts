@@ -1,3 +1,4 @@
+export { KnownLines } from "./known-lines.ts";
 export * from "./macro-syntax.ts";
 export { Parser, parse } from "./parse.ts";
 export { quotedSymbolHelp } from "./problems.ts";

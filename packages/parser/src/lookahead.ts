@@ -33,7 +33,8 @@ export class FirstTokenLookahead extends LLkLookaheadStrategy {
       const indices = byToken[this.LA_FAST(1).tokenTypeIdx];
       if (!indices) return undefined;
 
-      for (const index of indices) {
+      for (let at = 0; at < indices.length; at++) {
+        const index = indices[at] as number;
         const gate = alternatives?.[index]?.GATE;
         if (!gate || gate()) return index;
       }

@@ -107,11 +107,11 @@ export abstract class OperandGrammar extends ExpressionGrammar {
   #register(): Destination {
     const start = this.startOf(this.LA(0));
     const register = this.nameOf(this.CONSUME(t.PlainName));
-    const sized = this.OPTION1((): Destination => {
-      const { size, end } = this.#size();
-      return { kind: "destination", register, size, start, end };
-    });
-    return sized ?? { kind: "destination", register, start, end: register.end };
+    const sized = this.mayComeNext(t.Less)
+      ? this.OPTION1(() => this.#size())
+      : undefined;
+    const { end } = sized ?? register;
+    return { kind: "destination", register, size: sized?.size, start, end };
   }
 
   private readonly sized = this.RULE("sized", (): Sized => {
@@ -168,6 +168,8 @@ export abstract class OperandGrammar extends ExpressionGrammar {
   /** An expression, which must be a name if `~`, `!` or `=` follows. */
   private readonly item = this.RULE("item", (): Operand => {
     const first = this.expression(this.#opensNoList);
+    if (!this.RECORDING_PHASE && endsItem(this.LA_FAST(1))) return first;
+
     const compound = this.OPTION(() =>
       this.OR<Operand>([
         { ALT: () => this.#range(first) },

@@ -1,7 +1,9 @@
-import { type IToken, Lexer } from "chevrotain";
+import type { IToken } from "chevrotain";
+import type { KnownLines } from "./known-lines.ts";
+import { KnownLine, tokenize } from "./lexer.ts";
 import type { Statement } from "./statement.ts";
 import { type Listener, StatementGrammar } from "./statement-grammar.ts";
-import { OpenComment, vocabulary } from "./tokens.ts";
+import { OpenComment } from "./tokens.ts";
 
 /**
  * The text is read a few lines at a time. Tokens then die young, which saves
@@ -10,7 +12,6 @@ import { OpenComment, vocabulary } from "./tokens.ts";
 const chunkLength = 4096;
 
 // Made on first use, so that a program that parses nothing does not pay.
-let lexer: Lexer | undefined;
 let grammar: StatementGrammar | undefined;
 
 /** A text that is being read. It may be put aside for another, and taken up again. */
@@ -38,32 +39,39 @@ export class Parser {
    * One that cannot be read arrives as a `malformed` statement, which says why.
    */
   advance(listener: Listener): void {
-    if (this.#tokens.length === 0) this.#tokens = this.#nextChunk();
+    const { knownLines } = listener;
+    const [next] = this.#tokens;
+    if (!next) this.#nextChunk(knownLines);
+    else if (next.tokenType === KnownLine && !knownLines) this.#spellOut(next);
 
     grammar ??= new StatementGrammar(false);
     const base = this.#base + this.#chunkStart;
     this.#tokens = grammar.read(this.#tokens, base, listener);
   }
 
-  #nextChunk(): IToken[] {
-    lexer ??= new Lexer(vocabulary, {
-      positionTracking: "onlyOffset",
-      skipValidations: true,
-    });
-
+  #nextChunk(knownLines: KnownLines | undefined): void {
     const text = this.#text;
     const start = this.#chunkEnd;
     for (let length = chunkLength; ; length = 2 * (this.#chunkEnd - start)) {
       this.#chunkStart = start;
       this.#chunkEnd = endOfLine(text, start + length);
-      // Joining copies, and a string of its own is the quickest to read.
-      const chunk = [text.slice(start, this.#chunkEnd), ""].join("\n");
-      const { tokens } = lexer.tokenize(chunk);
+      this.#tokens = tokenize(this.#chunk(), knownLines);
 
       // A comment may close beyond the chunk.
-      const isCut = tokens.at(-1)?.tokenType === OpenComment;
-      if (!isCut || this.#chunkEnd >= text.length) return tokens;
+      const isCut = this.#tokens.at(-1)?.tokenType === OpenComment;
+      if (!isCut || this.#chunkEnd >= text.length) return;
     }
+  }
+
+  /** Reads the rest of the chunk again, for a listener that has stopped taking known lines. */
+  #spellOut({ startOffset }: IToken): void {
+    this.#chunkStart += startOffset;
+    this.#tokens = tokenize(this.#chunk());
+  }
+
+  #chunk(): string {
+    const lines = this.#text.slice(this.#chunkStart, this.#chunkEnd);
+    return this.#chunkEnd < this.#text.length ? lines : `${lines}\n`;
   }
 }
 
@@ -77,8 +85,9 @@ export function parse(
   while (!parser.isAtEnd) parser.advance(listener);
 }
 
+/** Just past the line break. */
 function endOfLine(text: string, from: number): number {
   const lineBreak = /[\r\n]/g;
   lineBreak.lastIndex = from;
-  return lineBreak.exec(text)?.index ?? text.length;
+  return lineBreak.test(text) ? lineBreak.lastIndex : text.length;
 }

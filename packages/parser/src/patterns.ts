@@ -7,6 +7,7 @@
  * takes no room, and each map that it is looked up in finds its hash worked out.
  */
 import type { CustomPatternMatcherReturn, ITokenConfig } from "chevrotain";
+import { codesOf, notAscii } from "./codes.ts";
 
 type Match = CustomPatternMatcherReturn;
 
@@ -32,22 +33,18 @@ export function word(first: RegExp, rest?: RegExp, withHash?: RegExp): Pattern {
   const isOfRest = tableOf(rest);
 
   function pattern(text: string, start: number): Match | null {
-    const initial = text.charCodeAt(start);
-    if (initial > 127 || isFirst[initial] === 0) return null;
+    const codes = codesOf(text);
+    let key = codes[start] as number;
+    if (isFirst[key] === 0) return null;
 
-    let key = initial;
     let end = start + 1;
-    let next = 0;
-    for (; end < text.length; end++) {
-      next = text.charCodeAt(end);
-      if (next > 127 || isOfRest[next] === 0) break;
-      key = 128 * key + next;
-    }
+    for (; isOfRest[codes[end] as number] === 1; end++)
+      key = 128 * key + (codes[end] as number);
 
-    if (next === hashSign && withHash) {
+    if (withHash && codes[end] === hashSign) {
       withHash.lastIndex = start;
       const longer = withHash.test(text) ? withHash.lastIndex : end;
-      for (; end < longer; end++) key = 128 * key + text.charCodeAt(end);
+      for (; end < longer; end++) key = 128 * key + (codes[end] as number);
     }
     if (end - start > maxKeyLength) return [text.slice(start, end)];
 
@@ -65,7 +62,11 @@ export function word(first: RegExp, rest?: RegExp, withHash?: RegExp): Pattern {
 }
 
 function tableOf(characters: RegExp | undefined): Uint8Array {
-  return Uint8Array.from(ascii, (each) => (characters?.test(each) ? 1 : 0));
+  const table = new Uint8Array(notAscii + 1);
+  ascii.forEach((each, code) => {
+    if (characters?.test(each)) table[code] = 1;
+  });
+  return table;
 }
 
 /** A mark of one or two characters. Chevrotain has a quick way of its own for one. */

@@ -6,7 +6,9 @@ import {
   isRecognitionException,
 } from "chevrotain";
 import { type Choice, choice } from "./expression-grammar.ts";
+import type { KnownLines } from "./known-lines.ts";
 import { lexemeOf } from "./lexemes.ts";
+import { KnownLine } from "./lexer.ts";
 import { readLabelNumber, readString } from "./literals.ts";
 import { OperandGrammar } from "./operand-grammar.ts";
 import { Refusal, unexpectedToken } from "./problems.ts";
@@ -14,6 +16,7 @@ import type {
   Argument,
   Lexeme,
   MalformedStatement,
+  RepeatedStatement,
   Statement,
   SyntaxProblem,
 } from "./statement.ts";
@@ -48,6 +51,10 @@ export interface Listener {
   wantsVerbatim(word: string, isDefinition: boolean): boolean;
   visit(statement: Statement): void;
   readonly isPaused: boolean;
+
+  /** Always the same ones, but they may be withheld for a while. Each goes to `repeat`. */
+  readonly knownLines?: KnownLines;
+  repeat?(statement: RepeatedStatement): void;
 }
 
 export class StatementGrammar extends OperandGrammar {
@@ -71,8 +78,14 @@ export class StatementGrammar extends OperandGrammar {
   private readonly lines = this.RULE("lines", (listener: Listener): IToken => {
     let next = this.LA(1);
     do {
-      const statement = this.#statementAt(next, listener);
-      if (statement && !this.RECORDING_PHASE) listener.visit(statement);
+      if (next.tokenType === KnownLine) {
+        if (!this.#repeat(next, listener)) break;
+      } else if (next.tokenType === t.End) {
+        this.SKIP_TOKEN();
+      } else {
+        const statement = this.#statementAt(next, listener);
+        if (!this.RECORDING_PHASE) listener.visit(statement);
+      }
       next = this.LA(1);
     } while (next.tokenType !== EOF && !listener.isPaused);
 
@@ -83,20 +96,32 @@ export class StatementGrammar extends OperandGrammar {
     return next;
   });
 
-  #statementAt(first: IToken, listener: Listener): Statement | undefined {
+  /** Tells whether the listener still takes known lines. */
+  #repeat(token: IToken, listener: Listener): boolean {
+    const { knownLines } = listener;
+    if (!knownLines) return false;
+
+    const start = this.startOf(token);
+    const end = start + knownLines.statementLengthOf(token.payload);
+    const number = knownLines.numberOf(token.payload);
+    this.SKIP_TOKEN();
+    listener.repeat?.({ kind: "repeated", number, start, end });
+    return true;
+  }
+
+  #statementAt(first: IToken, listener: Listener): Statement {
     if (!this.RECORDING_PHASE && this.#isWantedVerbatim(first, listener))
       return this.#verbatim(first);
 
     try {
-      return this.SUBRULE(this.statement);
+      return this.OR(this.#statements);
     } catch (error) {
       return this.#recover(first, error as Error);
     }
   }
 
   #isWantedVerbatim(first: IToken, listener: Listener): boolean {
-    if (first.tokenType === t.End || first.tokenType === t.OpenComment)
-      return false;
+    if (first.tokenType === t.OpenComment) return false;
     return listener.wantsVerbatim(first.image, this.#startsDefinition());
   }
 
@@ -126,36 +151,28 @@ export class StatementGrammar extends OperandGrammar {
     return { kind: "verbatim", name, lexemes, start: name.start, end };
   }
 
-  private readonly statement = this.RULE(
-    "statement",
-    (): Statement | undefined => {
-      return this.OR(this.#statements);
-    },
-  );
-
-  readonly #statements: Choice<Statement | undefined> = {
+  readonly #statements: Choice<Statement> = {
     ERR_MSG: "a label, an instruction or a directive",
     DEF: [
       {
         GATE: () => this.LA(2).tokenType === t.Colon,
-        ALT: () => this.SUBRULE(this.label),
+        ALT: () => this.#label(),
       },
       {
         GATE: () => this.LA(2).tokenType === t.Equals,
         ALT: () => this.SUBRULE(this.assignment),
       },
-      { ALT: () => this.SUBRULE(this.instruction) },
+      { ALT: () => this.#instruction() },
       { ALT: () => this.SUBRULE(this.directive) },
       { ALT: () => this.SUBRULE(this.numericLabel) },
-      { ALT: () => void this.CONSUME(t.End) },
     ],
   };
 
-  private readonly label = this.RULE("label", (): Statement => {
+  #label(): Statement {
     const name = this.nameOf(this.CONSUME(t.Identifier));
     const end = this.endOf(this.CONSUME(t.Colon));
     return { kind: "label", name, start: name.start, end };
-  });
+  }
 
   private readonly numericLabel = this.RULE("numericLabel", (): Statement => {
     const token = this.CONSUME(t.Numeral);
@@ -178,7 +195,7 @@ export class StatementGrammar extends OperandGrammar {
     };
   });
 
-  private readonly instruction = this.RULE("instruction", (): Statement => {
+  #instruction(): Statement {
     const mnemonic = this.nameOf(this.CONSUME(t.PlainName));
     const operands = this.operands();
     this.CONSUME(t.End);
@@ -186,7 +203,7 @@ export class StatementGrammar extends OperandGrammar {
     const { start } = mnemonic;
     const { end } = operands.at(-1) ?? mnemonic;
     return { kind: "instruction", mnemonic, operands, start, end };
-  });
+  }
 
   private readonly directive = this.RULE("directive", (): Statement => {
     const name = this.nameOf(this.CONSUME(t.DotName));

@@ -225,6 +225,12 @@ export interface VerbatimStatement extends Span {
   readonly lexemes: readonly Lexeme[];
 }
 
+/** A statement that was not parsed, as its line is among the listener's known lines. */
+export interface RepeatedStatement extends Span {
+  readonly kind: "repeated";
+  readonly number: number;
+}
+
 export type Statement =
   | VerbatimStatement
   | InstructionStatement

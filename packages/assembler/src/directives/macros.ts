@@ -39,7 +39,10 @@ export function macro(isDirective: (name: string) => boolean): TextDirective {
     const { name } = signature;
     if (isDirective(name.text.toLowerCase()))
       throw refusal(`\`${name.text}\` is a directive`, name);
-    recording.use = (body) => assembly.macros.define(signature, body);
+    recording.use = (body) => {
+      assembly.macros.define(signature, body);
+      assembly.repeats?.noteMacro(assembly.isa, name.text);
+    };
   };
 }
 

@@ -3,7 +3,11 @@ import type { Expression, Name } from "@linx/parser";
 import type { Assembly } from "../assembly.ts";
 import { constantOf, isProblem, placeOf } from "../evaluator.ts";
 import { Refusal } from "../problems.ts";
-import type { Definition, SourceSymbol } from "../symbol-table.ts";
+import {
+  type Definition,
+  labelAt,
+  type SourceSymbol,
+} from "../symbol-table.ts";
 import { byteAlignment } from "./alignment.ts";
 import type { Call, Directive } from "./call.ts";
 import { advanceTo } from "./origin.ts";
@@ -105,5 +109,5 @@ function definitionOf(expression: Expression, assembly: Assembly): Definition {
   if (value !== undefined) return { kind: "constant", value };
 
   const place = isProblem(result) ? undefined : placeOf(result);
-  return place ? { kind: "place", place } : { kind: "term", term };
+  return place ? labelAt(place) : { kind: "term", term };
 }

@@ -13,7 +13,7 @@ export class Conditions {
   readonly #open: Conditional[] = [];
 
   get isSkipping(): boolean {
-    return (this.#open.at(-1)?.state ?? "taking") !== "taking";
+    return this.#open.length > 0 && this.#open.at(-1)?.state !== "taking";
   }
 
   /** No branch is taken until `decide` is called, so none is if the test is refused. */

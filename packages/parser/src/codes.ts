@@ -1,0 +1,32 @@
+/**
+ * The characters of a text as bytes, which are several times quicker to read
+ * than a string. The patterns all ask for the same text in a row.
+ */
+
+/** Stands for every character outside ASCII. */
+export const notAscii = 0x80;
+
+const utf8 = new TextEncoder();
+
+let lastText = "";
+let codes = new Uint8Array(8192);
+
+/** A line feed follows the last. Valid until another text is asked for. */
+export function codesOf(text: string): Uint8Array {
+  if (text !== lastText) load(text);
+  // An equal text is not the same one, and would be compared in full each time.
+  lastText = text;
+  return codes;
+}
+
+function load(text: string): void {
+  const { length } = text;
+  if (length >= codes.length) codes = new Uint8Array(2 * length);
+
+  const { read, written } = utf8.encodeInto(text, codes);
+  if (read !== length || written !== length) {
+    for (let at = 0; at < length; at++)
+      codes[at] = Math.min(text.charCodeAt(at), notAscii);
+  }
+  codes[length] = 0x0a;
+}
