@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
+import * as sorts from "../src/accepted-options.ts";
 import * as linx from "../src/index.ts";
 
 const exitWith = (load) => `
@@ -26,6 +28,34 @@ it("exports these names, which no release may take away", () => {
     "run",
   ]);
 });
+
+const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
+const page = read("../../../docs/library.md");
+
+it("exports the types that the docs list, and no others", () => {
+  const exported = read("../src/index.ts").match(
+    /(?<=^export[^;]*)\b[A-Z]\w+/gm,
+  );
+  const listed = page.split("## Types")[1].match(/(?<=`)[A-Z]\w+/g);
+  expect(exported.sort()).toEqual(listed.sort());
+});
+
+it.each([
+  ["assemble", sorts.assembleSorts],
+  ["check", sorts.checkSorts],
+  ["disassemble", sorts.disassembleSorts],
+  ["link", sorts.linkSorts],
+  ["run", sorts.runSorts],
+])(
+  "%s takes the options that the docs give it, and no others",
+  (name, taken) => {
+    const documented = [...page.matchAll(/^\| (.*?) \| ([`\w ]+) \|/gm)]
+      .filter(([, , functions]) => functions.includes(`\`${name}\``))
+      .flatMap(([, options]) => options.match(/(?<=(?:^|, )`)\w+/g));
+    const options = Object.keys(taken).filter((key) => !/^files?$/.test(key));
+    expect(options.sort()).toEqual(documented.sort());
+  },
+);
 
 it("gives diagnostics this shape, which no release may break", () => {
   const contents = "  BSTART.STD RET\n  BSTOP\n";
