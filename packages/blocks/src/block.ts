@@ -9,11 +9,10 @@ import {
   type Instruction,
   type TileFunction,
 } from "@linx/isa";
+import { type Described, describe } from "./describe.ts";
 import type { Image } from "./image.ts";
 
-/** A descriptor's instruction, with what it says. */
-export type Described<Kind extends Descriptor["kind"] = Descriptor["kind"]> =
-  Descriptor & { readonly kind: Kind; readonly instruction: Instruction };
+export type { Described };
 
 export interface Block {
   readonly address: number;
@@ -92,8 +91,11 @@ export function readBlock(image: Image, address: number): Block {
   const descriptors: Described[] = [];
   let end = header ? endOf(header) : address;
   let next = image.instructionAt(end);
-  while (header && next?.form.role.kind === "descriptor") {
-    descriptors.push({ ...next.form.role.meaning(next), instruction: next });
+  while (header && next) {
+    const descriptor = describe(image, next);
+    if (!descriptor) break;
+
+    descriptors.push(descriptor);
     end = endOf(next);
     next = image.instructionAt(end);
   }
@@ -127,8 +129,9 @@ export function readBlock(image: Image, address: number): Block {
     target: image.isResolved(address) ? said.target : undefined,
     header,
     tileFunction: kind.model === "bodiless" ? said.tileFunction : undefined,
-    descriptors,
-    instructions,
+    // A list that has grown keeps room for more, and its copy does not.
+    descriptors: descriptors.slice(),
+    instructions: instructions.slice(),
     stop,
     isCutShort: !next && !isSeparated && image.sectionAt(end) !== undefined,
   };

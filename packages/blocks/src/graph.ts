@@ -1,7 +1,6 @@
 /** Where execution may go from each block, and where it may come from out of sight. */
 import { type Block, skipPadding } from "./block.ts";
-import type { Image } from "./image.ts";
-import { BlockTable, noRow } from "./table.ts";
+import { type BlockTable, noRow } from "./table.ts";
 
 /**
  * How a block is entered other than along an edge. A program begins at a `start`,
@@ -33,11 +32,6 @@ const [asResumption, asFunction, asStart] = [1, 2, 3];
 const noEdge = -1;
 
 const graphs = new WeakMap<BlockTable, Graph>();
-
-/** `blocks` are in order of address. */
-export function graphOf(image: Image, blocks: readonly Block[]): BlockNode[] {
-  return Graph.of(BlockTable.of(image, blocks)).nodes([...blocks.keys()]);
-}
 
 /** Over the rows of a table. Only those that are looked at closely need become nodes. */
 export class Graph {

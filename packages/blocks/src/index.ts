@@ -20,7 +20,7 @@ export {
 } from "./body.ts";
 export type { CodeSection } from "./code-section.ts";
 export { type Formal, formalsOf } from "./formals.ts";
-export { type BlockNode, Graph, graphOf } from "./graph.ts";
+export { type BlockNode, Graph } from "./graph.ts";
 export { Image } from "./image.ts";
 export { type Recovery, recover } from "./recover.ts";
 export { storedBitsOf } from "./stored-bits.ts";

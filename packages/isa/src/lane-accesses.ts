@@ -23,8 +23,9 @@ export function laneAccessOf(instruction: Instruction): LaneAccess | undefined {
   const isContiguous = fieldOf(instruction, "contiguous") === 1;
   if (!isContiguous && !isBridged(instruction)) return undefined;
 
+  const { form, address } = instruction;
   const fields = { ...instruction.fields, contiguous: 0 };
-  const access = nodesOf(effectsOf({ ...instruction, fields })).find(
+  const access = nodesOf(effectsOf({ form, fields, address })).find(
     (node) => node.op === "load" || node.op === "store",
   );
   return (

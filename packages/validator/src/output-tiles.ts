@@ -19,8 +19,9 @@ export function checkOutputTiles(block: Block): Finding[] {
   const outputs = descriptorsOf(block, "tiles").flatMap(
     ({ outputs, instruction }) =>
       outputs.map(
-        (output): Output => ({
-          ...output,
+        ({ to, bytes }): Output => ({
+          to,
+          bytes,
           marks: [[instruction.address, undefined, "output"]],
         }),
       ),

@@ -1,7 +1,7 @@
 /** The headers of blocks that have no body: tile operations, and XB. */
 import { type BlockKind, blockKinds } from "../block-kinds.ts";
 import { type Dialect, dialects } from "../dialects.ts";
-import type { Form, TileFunction } from "../form.ts";
+import type { Form, Header, Instruction, TileFunction } from "../form.ts";
 import { type FieldValues, layout } from "../layout.ts";
 import { branchingTypes, onlyFalls } from "../operands/branches.ts";
 import { typeSpelling } from "../operands/data-types.ts";
@@ -178,6 +178,26 @@ export function tileFunctionOf(
   return type && { selector: fields.Function ?? 0, operation, type };
 }
 
+/** All the headers of a form that have one function and type share what they say. */
+function tileMeaning(
+  dialect: Dialect,
+  kind: BlockKind,
+  fixed: FieldValues,
+): (instruction: Instruction) => Header {
+  const known = new Map<number, Header>();
+  return ({ fields }) => {
+    const { Function: selector = 0, Mode = 0, DataType = 0 } = fields;
+    const key = (selector << 16) | (Mode << 8) | DataType;
+    const header = known.get(key) ?? {
+      kind,
+      branch: "FALL",
+      tileFunction: tileFunctionOf(dialect, kind, { ...fields, ...fixed }),
+    };
+    known.set(key, header);
+    return header;
+  };
+}
+
 export function tileHeaderForms(dialect: Dialect): Form[] {
   const { TMA, CUBE, TEPL, FIXP, XB } = blockKinds;
   const bits = "DataType:5 Mode:2 Function:5 engine:5 001000110000001";
@@ -201,14 +221,7 @@ export function tileHeaderForms(dialect: Dialect): Form[] {
     summary,
     layout: layout(figure, fixed),
     syntax: withoutBranch(kind, operands),
-    role: {
-      kind: "header",
-      meaning: ({ fields }) => ({
-        kind,
-        branch: "FALL",
-        tileFunction: tileFunctionOf(dialect, kind, { ...fields, ...fixed }),
-      }),
-    },
+    role: { kind: "header", meaning: tileMeaning(dialect, kind, fixed) },
   });
 
   const catalogTepl = header(

@@ -12,7 +12,7 @@ import {
   type Shape,
 } from "@linx/isa";
 import { secondTypeOf } from "./call.ts";
-import type { Holding } from "./facts.ts";
+import { type Holding, holdingOf } from "./facts.ts";
 import type { Matrices } from "./plan.ts";
 import { type Planner, snug } from "./planner.ts";
 
@@ -127,7 +127,7 @@ export function planHistogram(planner: Planner): Matrices {
   });
   return {
     sources: [source, filter],
-    outputs: [{ ...counts, isPadded: false }],
+    outputs: [holdingOf(counts, false)],
   };
 }
 

@@ -7,6 +7,11 @@ export interface Holding extends Matrix {
   readonly isPadded: boolean;
 }
 
+export function holdingOf(matrix: Matrix, isPadded: boolean): Holding {
+  const { type, layout, fractal, extent, valid } = matrix;
+  return { type, layout, fractal, extent, valid, isPadded };
+}
+
 export interface TileFacts {
   /** In bytes. */
   readonly size: number;

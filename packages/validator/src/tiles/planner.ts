@@ -18,6 +18,7 @@ import type { Finding, Mark } from "../finding.ts";
 import { rolesOf, type TileCall, tileMark } from "./call.ts";
 import {
   type Holding,
+  holdingOf,
   matrixText,
   type Surroundings,
   shapeText,
@@ -198,7 +199,7 @@ export class Planner {
     const isPadded =
       bindings.attributes.padding !== undefined &&
       operation.attributes.includes("padding");
-    return { ...matrix, isPadded };
+    return holdingOf(matrix, isPadded);
   }
 
   /**

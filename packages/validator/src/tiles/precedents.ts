@@ -44,8 +44,10 @@ export class Precedents {
 
   /** What such a block has made in such surroundings, if it had no fault there. */
   find(around: Surroundings): Yield | undefined {
-    return this.#cases.find((known) => areAlike(known.around, around))
-      ?.holdings;
+    for (const known of this.#cases) {
+      if (areAlike(known.around, around)) return known.holdings;
+    }
+    return undefined;
   }
 
   add(around: Surroundings, holdings: Yield): void {

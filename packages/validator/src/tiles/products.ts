@@ -15,7 +15,7 @@ import {
   type TileLayout,
 } from "@linx/isa";
 import { rolesOf, secondTypeOf } from "./call.ts";
-import { matrixText, shapeText } from "./facts.ts";
+import { holdingOf, matrixText, shapeText } from "./facts.ts";
 import { type Misreading, misreadingOf } from "./misreading.ts";
 import type { Matrices } from "./plan.ts";
 import { type Planner, snug } from "./planner.ts";
@@ -92,7 +92,7 @@ export function planProduct(planner: Planner, work: ProductWork): Matrices {
       work.start === "accumulator"
         ? readAccumulator(planner, result)
         : undefined,
-    outputs: [{ ...result, isPadded: false }],
+    outputs: [holdingOf(result, false)],
   };
 }
 
