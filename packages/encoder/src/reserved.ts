@@ -69,15 +69,24 @@ function doubtsOf(form: Form, syntax: Syntax): Doubt[] {
     case "brackets":
     case "anyOrder":
       return syntax.items.flatMap((item) => doubtsOf(form, item));
-    case "choice": {
-      const options = syntax.items.map((item) => doubtsOf(form, item));
-      return options.some(({ length }) => length === 0) ? [] : options.flat();
-    }
+    case "choice":
+      return doubtsOfChoice(form, syntax.items);
     case "implied":
       return Object.keys(syntax.values).map((name) => [name]);
     case "refusal":
       return [[]];
   }
+}
+
+/** One option that always fits is enough. */
+function doubtsOfChoice(form: Form, options: readonly Syntax[]): Doubt[] {
+  const doubts: Doubt[] = [];
+  for (const option of options) {
+    const own = doubtsOf(form, option);
+    if (own.length === 0) return [];
+    doubts.push(...own);
+  }
+  return doubts;
 }
 
 function doubtsOfSpelling({ layout }: Form, spelling: Spelling): Doubt[] {

@@ -184,6 +184,27 @@ describe("an object by itself", () => {
     );
   });
 
+  it("is followed into the first call, however many others share it", () => {
+    const call = ["BSTART.STD CALL, shared", "setret 1f", "1:"];
+    const others = Array.from({ length: 20 }, (_, at) => [
+      `.globl other${at}`,
+      `other${at}:`,
+      ...call,
+      "ret",
+    ]).flat();
+    const start = [".globl _start", "_start:", ...call, "ret"];
+    const shared = ["shared: BSTART.STD", "addi t#1, 1, ->a0", "ret"];
+
+    expect(
+      codesOf([
+        ...others,
+        ...start,
+        ...others.map((line) => line.replace("other", "later")),
+        ...shared,
+      ]),
+    ).toEqual(["unwritten"]);
+  });
+
   it("is followed along a path too long for the call stack", () => {
     const path = Array(15_000).fill("C.BSTART.STD");
 

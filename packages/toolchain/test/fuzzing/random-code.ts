@@ -1,6 +1,7 @@
 /** An executable of blocks that are nearly legal, made from all the forms that a dialect has. */
 import { decode, encode } from "@linx/encoder";
 import {
+  blockEndingRule,
   branchNeeds,
   classOf,
   codeFill,
@@ -31,6 +32,7 @@ function formsOf(isa) {
     ),
     common: operations.filter((form) => classOf(form) === "common"),
     scalar: operations.filter((form) => classOf(form) !== "lane"),
+    ending: operations.filter(blockEndingRule),
     any: isa.forms,
   };
 }
