@@ -42,6 +42,12 @@ export class Code {
     this.#locate = locate;
   }
 
+  /** In order of address. */
+  get blocks(): readonly Block[] {
+    this.#blocks ??= recover(this.#image).blocks;
+    return this.#blocks;
+  }
+
   /** `main+0x1c`, in code or in data. */
   nameOf(address: number): string | undefined {
     const inCode = this.#image.nameOf(address);
@@ -95,9 +101,7 @@ export class Code {
     if (all[lastAtOrBefore(all, address, addressOf)]?.address !== address)
       return undefined;
 
-    this.#blocks ??= recover(this.#image).blocks;
-    const block =
-      this.#blocks[lastAtOrBefore(this.#blocks, address, addressOf)];
+    const block = this.blocks[lastAtOrBefore(this.blocks, address, addressOf)];
     if (!block || address >= block.end) return address;
     return [block, ...block.instructions].findLast(
       (at) => at.address <= address,
@@ -105,7 +109,7 @@ export class Code {
   }
 
   lineAt(address: number): Line | undefined {
-    return this.#linesAt(address)[0];
+    return this.linesAt(address)[0];
   }
 
   /** Where there are no lines, each instruction counts as one. */
@@ -120,15 +124,15 @@ export class Code {
       this.#instructionsAround(address),
     );
     return instructions.flatMap(({ address }) => {
-      const before = this.#linesAt(address - 1);
-      return this.#linesAt(address)
+      const before = this.linesAt(address - 1);
+      return this.linesAt(address)
         .filter((line) => !before.some((other) => isSameLine(line, other)))
         .map((line) => ({ ...line, address }));
     });
   }
 
   /** The instruction's own, and then those of the macro calls that led to it. */
-  #linesAt(address: number): readonly Line[] {
+  linesAt(address: number): readonly Line[] {
     const lines = this.#lines.get(address) ?? this.#findLines(address);
     this.#lines.set(address, lines);
     return lines;

@@ -6,6 +6,7 @@ import { Breakpoints } from "./breakpoints.ts";
 import { Code } from "./code.ts";
 import { Inspection } from "./inspection.ts";
 import { type Moment, startOfBlock } from "./moment.ts";
+import type { Poll } from "./playback.ts";
 import type { Hit } from "./sentry.ts";
 import type { Host, Target } from "./target.ts";
 import { type Found, Timeline } from "./timeline.ts";
@@ -23,8 +24,7 @@ export interface Stop {
 export interface DebuggerOptions {
   /** Asked once for each run, and not again for its replays. */
   readonly host: () => Host;
-  /** Polled while the program runs. Giving true once stops it. */
-  readonly isInterrupted?: () => boolean;
+  readonly isInterrupted?: Poll;
 }
 
 export class Debugger {

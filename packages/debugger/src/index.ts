@@ -5,6 +5,7 @@ export { Debugger, type Stop, type Unit } from "./debugger.ts";
 export { elementsIn, numberOf } from "./elements.ts";
 export type { GroupView, Queue, VectorView } from "./group-view.ts";
 export type { Inspection } from "./inspection.ts";
+export type { Poll } from "./playback.ts";
 export type { Hit, WatchHit } from "./sentry.ts";
 export type { Host, Target } from "./target.ts";
 export type { TileView } from "./tile-view.ts";

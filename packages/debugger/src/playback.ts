@@ -35,6 +35,12 @@ export const passThrough: Search = {
   visit: () => false,
 };
 
+/**
+ * Asked while the program runs. Giving true once stops it. A stop in a replay or in a translated
+ * body loses the work done there, so a host that only wants to draw breath waits for a better time.
+ */
+export type Poll = (wouldLoseWork: boolean) => boolean;
+
 /** The host has asked to stop. If the run was in a translated body, it has ended there. */
 export class Interruption extends Error {}
 
@@ -43,6 +49,7 @@ export class Playback {
   /** The last that the interpreter has come to. It is the present one unless the run has ended. */
   moment: Moment | undefined;
 
+  readonly #isAllObserved: boolean;
   #search = passThrough;
   #after: Time = { blocks: -1, tick: 0 };
   #until: Time = this.#after;
@@ -50,15 +57,19 @@ export class Playback {
   #group: RunningGroup | undefined;
   #ticksInBody = 0;
 
-  constructor(session: Session, isInterrupted: () => boolean) {
+  constructor(session: Session, isInterrupted: Poll, isAllObserved: boolean) {
     this.session = session;
+    this.#isAllObserved = isAllObserved;
     session.watch(this.#observer());
     session.machine.pulse = new Pulse((inBody) => {
-      if (!isInterrupted()) return false;
+      // Translated code has no moment to stop at.
+      const isTranslated = inBody !== undefined && !this.#group;
+      if (!isInterrupted(isTranslated || this.#search === passThrough))
+        return false;
+
       this.#isInterrupted = true;
       session.machine.focus = undefined;
-      // Translated code has no moment to stop at.
-      return inBody !== undefined && !this.#group;
+      return isTranslated;
     });
   }
 
@@ -79,7 +90,7 @@ export class Playback {
     this.#until = until;
     this.#isInterrupted = false;
 
-    machine.focus = search.focus;
+    machine.focus = this.#focus;
     if (until.blocks > machine.blocks)
       session.advance(until.blocks - machine.blocks);
 
@@ -89,6 +100,10 @@ export class Playback {
       session.finish();
     }
     if (this.#isInterrupted) throw new Interruption();
+  }
+
+  get #focus(): Focus | undefined {
+    return this.#isAllObserved ? undefined : this.#search.focus;
   }
 
   #observer(): Observer {
@@ -134,7 +149,7 @@ export class Playback {
     if (!isBefore(this.#after, moment)) return;
 
     this.#after = moment;
-    if (moment.blocks < this.#until.blocks) machine.focus = this.#search.focus;
+    if (moment.blocks < this.#until.blocks) machine.focus = this.#focus;
     const isFound = this.#search.visit(moment);
     if (isFound || this.#isInterrupted || !isBefore(moment, this.#until))
       throw new Pause();

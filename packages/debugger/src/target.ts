@@ -16,4 +16,6 @@ export interface Target {
   readonly locate: (address: number) => Location;
   /** Loads the program afresh. Given the same answers by its host, it always runs the same way. */
   readonly load: (host: Host) => Session;
+  /** Whether its sessions come with an observer that must hear of every block, as the sanitizer must. */
+  readonly isObserved?: boolean;
 }

@@ -18,6 +18,7 @@ import {
 import {
   Interruption,
   Playback,
+  type Poll,
   passThrough,
   type Search,
 } from "./playback.ts";
@@ -61,17 +62,23 @@ export class Timeline {
   readonly #breakpoints: Breakpoints;
   readonly #recording: Recording;
   readonly #load: () => Playback;
+  readonly #isAllObserved: boolean;
 
   constructor(
     target: Target,
     host: Host,
     breakpoints: Breakpoints,
-    isInterrupted: () => boolean,
+    isInterrupted: Poll,
   ) {
     this.#breakpoints = breakpoints;
     this.#recording = new Recording(host);
+    this.#isAllObserved = target.isObserved ?? false;
     this.#load = () =>
-      new Playback(target.load(this.#recording.rewind()), isInterrupted);
+      new Playback(
+        target.load(this.#recording.rewind()),
+        isInterrupted,
+        this.#isAllObserved,
+      );
     this.playback = this.#load();
     this.playback.run(passThrough, startOfBlock(0));
   }
@@ -212,6 +219,7 @@ export class Timeline {
   #needsReplay(focus: Search["focus"]): boolean {
     const { session, moment } = this.playback;
     if (session.pause?.isFinal) return true;
+    if (this.#isAllObserved) return false;
 
     const launch = moment?.group?.launch;
     const isOutOfFocus = launch && focus && !focus.includes(launch.block);

@@ -1,5 +1,5 @@
 /** From files to a debugger, for the project's own front ends. It is not part of the public API. */
-import { Debugger, type Host } from "@linx/debugger";
+import { Debugger, type Host, type Poll } from "@linx/debugger";
 import type { Diagnostic } from "@linx/diagnostics";
 import type { FileSystem, Session } from "@linx/simulator";
 import { type Finding, toDiagnostic } from "@linx/validator";
@@ -12,7 +12,9 @@ export interface DebugOptions extends RunOptions {
   readonly onOutput: NonNullable<RunOptions["onOutput"]>;
   readonly onDiagnostic: NonNullable<RunOptions["onDiagnostic"]>;
   readonly fileSystem?: FileSystem;
-  readonly isInterrupted?: () => boolean;
+  readonly isInterrupted?: Poll;
+  /** Turns the sanitizer on, and takes its findings as they are made. A replay makes them again. */
+  readonly onFinding?: (finding: Finding) => void;
 }
 
 export interface Debugged {
@@ -33,11 +35,14 @@ export function debug(options: DebugOptions): Debugged | undefined {
   if (!start(host())) return undefined;
 
   const { image, locate } = code;
+  const { onFinding: report, allow } = options;
+  const sanitizer = report && { report, allow };
   // What has loaded once always does.
-  const load = (given: Host): Session => start(given) as Session;
+  const load = (given: Host): Session =>
+    start({ ...given, sanitizer }) as Session;
   return {
     debugger: new Debugger(
-      { executable, image, locate, load },
+      { executable, image, locate, load, isObserved: sanitizer !== undefined },
       { host, isInterrupted: options.isInterrupted },
     ),
     diagnose: (finding) => toDiagnostic(finding, "error", locate),
