@@ -2,6 +2,7 @@
 // `--readable` keeps the names, for a profiler.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { build as buildPage } from "vite";
 import { patched } from "./patches.js";
 
 const shared = {
@@ -60,6 +61,8 @@ const bundles = await Promise.all([
 mkdirSync("dist", { recursive: true });
 for (const { path, text } of bundles.flatMap((each) => each.outputFiles))
   writeFileSync(path, inAscii(text));
+
+await buildPage({ root: "apps/playground" });
 
 /** The command reads its bundles a byte a character, and esbuild leaves regular expressions as they are. */
 function inAscii(code) {

@@ -22,6 +22,7 @@ const layers = [
   "packages/runtime",
   "packages/toolchain",
   "apps/language-server",
+  "apps/playground",
   "apps/cli",
   "apps/bench",
 ];
@@ -32,7 +33,7 @@ const manifestOf = (workspace) => JSON.parse(read(workspace, "package.json"));
 
 function sourcesOf(workspace) {
   return readdirSync(join(root, workspace, "src"), { recursive: true })
-    .filter((file) => file.endsWith(".ts"))
+    .filter((file) => /\.tsx?$/.test(file))
     .map((file) => ({ file, text: read(workspace, "src", file) }));
 }
 

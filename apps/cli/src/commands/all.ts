@@ -4,6 +4,7 @@ import { withArchiver } from "../ar.ts";
 import { withDebugFlags } from "../debug-flags.ts";
 import { withLanguageServer } from "../lsp.ts";
 import { dumpFiles, withObjdumpFlags } from "../objdump.ts";
+import { withPlayground } from "../playground.ts";
 import { defineAs, defineCheck, defineLd } from "./building.ts";
 import { type Definition, example, type Invocation } from "./definition.ts";
 import { defineRun } from "./run.ts";
@@ -19,6 +20,7 @@ export const allCommands: readonly Definition[] = [
   defineObjdump,
   defineExplain,
   defineLsp,
+  definePlayground,
 ];
 
 function defineDebug({ linx, guestArguments, finish }: Invocation): void {
@@ -70,5 +72,12 @@ function defineExplain({ linx, finish }: Invocation): void {
 function defineLsp({ linx }: Invocation): void {
   withLanguageServer(linx.command("lsp")).addOption(
     dialectFlag("dialect of source files that name none"),
+  );
+}
+
+function definePlayground({ linx }: Invocation): void {
+  withPlayground(linx.command("playground")).addHelpText(
+    "after",
+    example("linx playground", "linx playground --port 9000"),
   );
 }

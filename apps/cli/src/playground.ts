@@ -1,0 +1,93 @@
+/** `linx playground`. The page does all its work in the browser, so this only hands out its files. */
+import { readdirSync, readFileSync } from "node:fs";
+import type { RequestListener } from "node:http";
+import type { AddressInfo } from "node:net";
+import { extname, join } from "node:path";
+import { type Command, InvalidArgumentError } from "commander";
+import { statuses } from "./actions.ts";
+import { write } from "./terminal.ts";
+
+const loopback = "127.0.0.1";
+/** A browser keeps edits by address, so the port is the same from one day to the next. */
+const defaultPort = 8056;
+
+const mediaTypes: Readonly<Record<string, string>> = {
+  ".html": "text/html; charset=utf-8",
+  ".js": "text/javascript; charset=utf-8",
+  ".css": "text/css; charset=utf-8",
+  ".svg": "image/svg+xml",
+};
+
+interface PageFile {
+  readonly type: string;
+  readonly bytes: Uint8Array;
+}
+
+export function withPlayground(command: Command): Command {
+  return command
+    .description("serve a page that edits, runs and shows programs")
+    .option(
+      "--port <number>",
+      `listen on this port of ${loopback}, or with 0 on any free one`,
+      portNumber,
+      defaultPort,
+    )
+    .action(({ port }: { port: number }) => serve(port));
+}
+
+function portNumber(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new InvalidArgumentError("A port is a number from 0 to 65535.");
+}
+
+async function serve(port: number): Promise<void> {
+  const { createServer } = await import("node:http");
+  const server = createServer(answerWith(readPage()));
+
+  server.on("error", ({ code, message }: NodeJS.ErrnoException) => {
+    const cause = code === "EADDRINUSE" ? "it is in use" : message;
+    write(
+      "stderr",
+      `error: cannot listen on port ${port}: ${cause}\n  = help: choose another with --port, or any free one with --port 0\n`,
+    );
+    process.exitCode = statuses.badInput;
+  });
+  server.listen(port, loopback, () => {
+    const url = `http://${loopback}:${(server.address() as AddressInfo).port}/`;
+    write("stdout", `The playground is at ${url} until you press Ctrl-C.\n`);
+  });
+}
+
+/** By the path of their URLs. They are read once, so no request ever names a file on the disk. */
+function readPage(): Map<string, PageFile> {
+  const folder = join(__dirname, "playground");
+  const files = new Map<string, PageFile>();
+  for (const name of readdirSync(folder)) {
+    const type = mediaTypes[extname(name)];
+    if (type)
+      files.set(`/${name}`, { type, bytes: readFileSync(join(folder, name)) });
+  }
+  return files;
+}
+
+function answerWith(files: ReadonlyMap<string, PageFile>): RequestListener {
+  return ({ method, url = "" }, response) => {
+    const [path = ""] = url.split("?");
+    const file = files.get(path === "/" ? "/index.html" : path);
+
+    if (method !== "GET" && method !== "HEAD") {
+      response.writeHead(405, { Allow: "GET, HEAD" }).end();
+    } else if (file) {
+      response.writeHead(200, {
+        "Content-Type": file.type,
+        "Content-Length": file.bytes.length,
+        "Cache-Control": "no-cache",
+        "X-Content-Type-Options": "nosniff",
+      });
+      response.end(file.bytes);
+    } else {
+      response.writeHead(404, { "Content-Type": "text/plain" });
+      response.end("The playground has no such file.\n");
+    }
+  };
+}

@@ -1,0 +1,275 @@
+import { once } from "node:events";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { extname, join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { eventually, served, visit } from "./visit.ts";
+
+const main = (code, rest = "") => `.globl main
+main: FENTRY [ra ~ s0], sp!, 16
+${code}
+FRET.STK [ra ~ s0], sp!, 16
+${rest}`;
+const linkTo = (source) =>
+  `${served}#source=${gzipSync(source).toString("base64url")}`;
+const textOf = (locator) => eventually(() => locator.textContent());
+
+describe("running", () => {
+  it("picks an example and runs it", async () => {
+    const { pick, press, status, panel } = await visit();
+    await pick("transpose.s");
+    await press("Run");
+
+    await status("Exited with status 0");
+    expect(await panel("Output").textContent()).toMatch(
+      /^block\ngroup\nlanes\n/,
+    );
+  });
+
+  it("steps through a kernel", async () => {
+    const { page, press, status, tab, panel } = await visit();
+    await page.getByRole("combobox", { name: "Lanes" }).selectOption("8");
+    await press("Kernel");
+    await status("in group 0");
+    await textOf(panel("Blocks").locator(".body[aria-current]")).toContain(
+      "dot",
+    );
+
+    await press("Group");
+    await status("in group 1");
+    await press("Instruction");
+    await textOf(page.locator(".current-line")).toContain("ri1");
+
+    // x[i] = i, and lane 3 of group 1 has i = 11.
+    await tab("Lanes").click();
+    await eventually(() =>
+      page.getByRole("row").nth(4).getByRole("cell").allTextContents(),
+    ).toEqual(["1", "11", "11"]);
+    expect(await page.locator(".grid .on").count()).toBe(8);
+
+    await tab("Registers").click();
+    await press("Block");
+    await textOf(page.locator("[data-changed]", { hasText: /^a1/ })).toContain(
+      "999000",
+    );
+  });
+
+  it("marks a race on the grid", async () => {
+    const { page, pick, press, status, tab } = await visit();
+    await pick("race.s");
+    await tab("Lanes").click();
+    await press("Run");
+
+    await status("the sanitizer found 1 error");
+    const cells = await page
+      .locator(".grid .race")
+      .evaluateAll((all) => all.map(({ title }) => title));
+    expect(cells).toEqual(["group 0, lane 0", "group 1, lane 0"]);
+  });
+
+  it("draws a tile and its fractals, and reads an element by keys", async () => {
+    const { page, pick, press, tab } = await visit();
+    await pick("gemm.s");
+    await tab("Tiles").click();
+    await press("Run past the next tile block");
+    await page.mouse.move(0, 0);
+    await page.getByLabel("Heat map").press("ArrowDown");
+
+    // a[i][j] is (70 i + j) mod 13.
+    await textOf(page.locator(".readout")).toMatch(/\[(\d+), (\d+)\] = \d+/);
+    const [row, column, value] = (await page.locator(".readout").textContent())
+      .match(/\d+/g)
+      .map(Number);
+    expect(row).toBeGreaterThan(0);
+    expect(value).toBe((70 * row + column) % 13);
+    expect(await page.locator(".fractals rect").count()).toBe(4);
+  });
+});
+
+describe("an endless loop", () => {
+  it("is stopped where it is", async () => {
+    const { pick, press, status } = await visit();
+    await pick("endless-loop.s");
+    await press("Run");
+    await status("Running");
+    await press("Stop");
+    await status(/Stopped at line \d+/);
+  });
+
+  it("in a translated body leaves the editor working, and is stopped all the same", async () => {
+    const source = main(
+      "BSTART.MPAR VS8\nB.DIM zero, 60000, ->lb0\nB.TEXT body",
+      ".section .text.body\nbody: v.addi lc0.uh, 1, ->vt.w\nj body\nBSTOP",
+    );
+    const { page, press, status, panel, write } = await visit();
+    await write(source);
+    await page.getByLabel("Sanitizer").uncheck();
+    await press("Run");
+    await status("Running");
+
+    await write(main("BSTART.STD\nnonsense"));
+    await textOf(panel("Problems")).toContain("nonsense");
+    await status("Running");
+    await press("Stop");
+    await status(/Stopped by force|Changed since/);
+
+    await write(main("BSTART.STD\naddi zero, 7, ->a0"));
+    await press("Run");
+    await status("Exited with status 7");
+  });
+
+  it("that prints is paused, with only the end of its output shown", async () => {
+    const source = main(
+      "1: BSTART.STD CALL, write, ra=1b\nli 1, ->a0\nla text, ->a1\nli 4096, ->a2",
+      ".data\ntext: .fill 4096, 1, 'x'",
+    );
+    const { page, press, status, write } = await visit();
+    await write(source);
+    await press("Run");
+
+    await status("after 1 MB of output");
+    expect(await page.locator(".output").textContent()).toHaveLength(32768);
+  });
+});
+
+describe("editing", () => {
+  it("marks a broken rule, and refuses to run", async () => {
+    const { page, editor, panel, press, status } = await visit();
+    await editor.click();
+    await page
+      .locator(".cm-scroller")
+      .evaluate((lines) => lines.scrollTo(0, 300));
+    await editor.getByText("setc.lti").click();
+    await page.keyboard.press("ControlOrMeta+/");
+
+    await textOf(panel("Problems")).toContain("error A14");
+    await eventually(async () =>
+      (await page.locator(".cm-lintRange-error").allTextContents()).join(""),
+    ).toBe("BSTART.STD COND, .Lfill");
+    await textOf(panel("Blocks").locator("[data-wrong]")).toContain(".Lfill");
+
+    await press("Run");
+    await status("Not run");
+  });
+
+  it("completes a mnemonic, explains it, and shows its fields", async () => {
+    const { page, tab, panel, write } = await visit();
+    await write("BSTART.STD\n");
+    await page.keyboard.type("addtp");
+    await page.getByRole("option", { name: /^addtpc/ }).click();
+    await page.keyboard.insertText(" 1, ->a0");
+
+    await tab("Bytes").click();
+    await textOf(panel("Bytes")).toContain("00010RegDst");
+    await page.locator(".colour-mnemonic").hover();
+    await textOf(page.locator(".cm-tooltip-hover")).toContain("addtpc");
+  });
+
+  it("keeps edits through another example and a reload, until they are reverted", async () => {
+    const { page, editor, pick, press, write } = await visit();
+    await write("# mine");
+    await pick("saxpy.s");
+    await page.reload();
+    await textOf(editor).toContain("y = a * x + y");
+
+    await pick("dot-product.s");
+    await textOf(editor).toBe("# mine");
+    await press("Revert");
+    await textOf(editor).toContain("The dot product");
+    await editor.press("ControlOrMeta+z");
+    await textOf(editor).toBe("# mine");
+  });
+
+  it("shows markup in source, messages and output as text", async () => {
+    const markup = "<b id=made>bold</b>";
+    const source = main(
+      "BSTART.STD CALL, puts, ra=1f\nla text, ->a0\n1:",
+      `.data\ntext: .asciz "${markup}"`,
+    );
+    const { page, press, panel, write } = await visit();
+    await write(source);
+    await press("Run");
+    await textOf(panel("Output")).toBe(`${markup}\n`);
+
+    await write(`.error "${markup}"`);
+    await textOf(panel("Problems")).toContain(markup);
+    expect(await page.locator("#made").count()).toBe(0);
+  });
+});
+
+describe("a link", () => {
+  it("brings the source to another browser, and keeps its edits there", async () => {
+    const sender = await visit();
+    await sender.write("# 灵犀");
+    await sender.press("Share");
+    const link = await sender.page
+      .getByRole("textbox", { name: "Link" })
+      .inputValue();
+
+    const { page, editor, write } = await visit(link);
+    await textOf(editor).toBe("# 灵犀");
+    await write("# answered");
+    await page.reload();
+    await textOf(editor).toBe("# answered");
+  });
+
+  it.each([
+    ["damaged", linkTo("# text").slice(0, -6)],
+    ["more than 256 KB", linkTo("#".repeat(300_000))],
+  ])("that is %s says so, and leaves the example open", async (words, link) => {
+    const { page, editor } = await visit(link);
+    await textOf(page.getByRole("alert")).toContain(words);
+    await textOf(editor).toContain("The dot product");
+  });
+});
+
+it("works by keyboard alone", async () => {
+  const { page, editor, status, tab, panel } = await visit();
+  const keys = async (...all) => {
+    for (const key of all) await page.keyboard.press(key);
+  };
+  const focused = () => page.locator(":focus");
+
+  await editor.focus();
+  await keys(...Array(12).fill("ArrowDown"), "F9", "Control+Enter");
+  await status("Paused at line 13");
+  await keys("Alt+i");
+  await status("Paused at line 14");
+  await keys("Alt+z");
+  await status("Paused at line 13");
+
+  await keys("Tab");
+  expect(await focused().getAttribute("aria-label")).toBe(
+    "Height of the editor",
+  );
+  await tab("Blocks").focus();
+  await keys("ArrowRight", "ArrowRight");
+  expect(await focused().getAttribute("aria-selected")).toBe("true");
+  await textOf(panel("Registers")).toContain("BARG");
+});
+
+it("works from a plain static host, under any path", async () => {
+  const folder = join(import.meta.dirname, "../../../dist/playground");
+  const types = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+  };
+  const host = createServer(async ({ url }, response) => {
+    const name = url.replace("/some/path/", "");
+    const bytes = await readFile(join(folder, name));
+    response
+      .writeHead(200, { "Content-Type": types[extname(name)] })
+      .end(bytes);
+  }).listen(0, "127.0.0.1");
+  await once(host, "listening");
+  onTestFinished(() => void host.close());
+
+  const { press, panel } = await visit(
+    `http://127.0.0.1:${host.address().port}/some/path/index.html`,
+  );
+  await press("Run");
+  await textOf(panel("Output")).toBe("x . y = 999000\n");
+});

@@ -1,0 +1,143 @@
+/** The whole page: it holds the source and the run, and hands each part what it shows. */
+import { maxLanes } from "@linx/isa";
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Problem } from "../protocol/source-views.ts";
+import type { Analyst } from "./connection.ts";
+import { Console } from "./console.tsx";
+import { Editor, type EditorHandle } from "./editor/editor.tsx";
+import { Inspector } from "./inspector.tsx";
+import { KeyList } from "./key-list.tsx";
+import { Notice } from "./notice.tsx";
+import { hasEnded, type RunControl } from "./run-control.ts";
+import { Share } from "./share.tsx";
+import type { Shelf } from "./shelf.ts";
+import { SourcePicker } from "./source-picker.tsx";
+import { Split } from "./split.tsx";
+import { statusOf } from "./status.ts";
+import type { Store } from "./store.ts";
+import { ThemeSwitch } from "./theme-switch.tsx";
+import { type Settings, Toolbar } from "./toolbar.tsx";
+import { useAnswer } from "./use-answer.ts";
+import { useDocument } from "./use-document.ts";
+import { useRun } from "./use-run.ts";
+
+interface Props {
+  readonly analyst: Analyst;
+  readonly control: RunControl;
+  readonly shelf: Shelf;
+  readonly store: Store;
+}
+
+export function App({ analyst, control, shelf, store }: Props): JSX.Element {
+  const editor = useRef<EditorHandle>(null);
+  const [cursorLine, setCursorLine] = useState(1);
+  const [settings, setSettings] = useState<Settings>({
+    lanes: maxLanes,
+    sanitize: true,
+  });
+
+  const { entry, source, pick, edit } = useDocument(shelf);
+  const { state, current, perform } = useRun(
+    control,
+    { source, ...settings },
+    () => editor.current?.breakpoints() ?? [],
+  );
+  useLayoutEffect(() => control.clear(), [entry.id, control]);
+
+  const analysed = useAnswer(
+    async () => ({ source, ...(await analyst.ask("annotate", source)) }),
+    [source],
+  );
+  const problems = useMemo(
+    () => merged(current?.problems, analysed?.problems),
+    [current, analysed],
+  );
+
+  const isMoving = state.phase === "moving";
+  const isInFlight = isMoving && current?.status.kind === "running";
+  const position = isInFlight ? undefined : current?.machine?.position;
+  const status = statusOf(state, current !== undefined);
+
+  return (
+    <div class="app">
+      <header>
+        <h1>
+          <img src="./icon.svg" alt="" width="22" height="22" />
+          Linx <span>playground</span>
+        </h1>
+        <SourcePicker
+          shelf={shelf}
+          open={entry}
+          onPick={pick}
+          onRevert={() => editor.current?.replaceAll(entry.original)}
+        />
+        <KeyList />
+        <ThemeSwitch store={store} />
+        <Share source={source} />
+      </header>
+
+      <Toolbar
+        isMoving={isMoving}
+        canContinue={!!current?.machine && !hasEnded(current)}
+        canGoBack={!!current?.machine}
+        settings={settings}
+        onSettings={setSettings}
+        onCommand={perform}
+      />
+      <Notice />
+
+      <main>
+        <Split direction="row" label="Width of the editor" share={56}>
+          <Split direction="column" label="Height of the editor" share={72}>
+            <Editor
+              key={entry.id}
+              handle={editor}
+              analyst={analyst}
+              source={source}
+              annotations={analysed?.source === source ? analysed : undefined}
+              problems={problems}
+              currentLine={position?.line}
+              onEdit={edit}
+              onCursor={setCursorLine}
+            />
+            <Console
+              run={state}
+              problems={problems}
+              onPlace={(place) => editor.current?.goTo(place)}
+            />
+          </Split>
+          <Inspector
+            analyst={analyst}
+            runner={control.runner}
+            source={source}
+            cursorLine={cursorLine}
+            problems={problems}
+            machine={current?.machine}
+            position={position}
+            onLine={(line) => editor.current?.reveal(line)}
+            onCommand={perform}
+          />
+        </Split>
+      </main>
+
+      <footer>
+        <output data-tone={status.tone}>{status.text}</output>
+        <span>{status.detail}</span>
+        <span class="storage" data-failed={store.hasUnsaved || undefined}>
+          {store.hasUnsaved
+            ? "This browser is not keeping your edits: use Share to save them"
+            : "Edits are kept in this browser"}
+        </span>
+      </footer>
+    </div>
+  );
+}
+
+/** A build finds again what the editor has found. */
+function merged(...lists: (readonly Problem[] | undefined)[]): Problem[] {
+  const byKey = lists
+    .flatMap((list) => list ?? [])
+    .map((problem): [string, Problem] => [JSON.stringify(problem), problem]);
+  return [...new Map(byKey).values()];
+}

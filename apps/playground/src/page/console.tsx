@@ -1,0 +1,38 @@
+/** The tabs under the editor. They turn to whichever has news. */
+import type { JSX } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { Place, Problem } from "../protocol/source-views.ts";
+import { OutputPanel } from "./panels/output.tsx";
+import { ProblemsPanel } from "./panels/problems.tsx";
+import type { RunState } from "./run-control.ts";
+import { Tabs } from "./tabs.tsx";
+
+interface Props {
+  readonly run: RunState;
+  readonly problems: readonly Problem[];
+  readonly onPlace: (place: Place) => void;
+}
+
+export function Console({ run, problems, onPlace }: Props): JSX.Element {
+  const [selected, select] = useState<"Output" | "Problems">("Output");
+  const { snapshot } = run;
+
+  const errors = problems.filter(({ severity }) => severity === "error").length;
+  const isRefused = snapshot?.status.kind === "refused";
+  useLayoutEffect(
+    () => select(errors > 0 ? "Problems" : "Output"),
+    [errors, isRefused],
+  );
+
+  const tabs = {
+    Output: { panel: <OutputPanel output={snapshot?.output} /> },
+    Problems: {
+      panel: <ProblemsPanel problems={problems} onPlace={onPlace} />,
+      count: problems.length,
+      isAlarming: errors > 0,
+    },
+  };
+  return (
+    <Tabs label="Console" tabs={tabs} selected={selected} onSelect={select} />
+  );
+}

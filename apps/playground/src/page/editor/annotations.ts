@@ -1,0 +1,90 @@
+/** Colours, hints and problems. They move with the text until the worker sends new ones. */
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { StateEffect, StateField, type Text } from "@codemirror/state";
+import {
+  Decoration,
+  type DecorationSet,
+  EditorView,
+  WidgetType,
+} from "@codemirror/view";
+import type { Annotations, Problem } from "../../protocol/source-views.ts";
+import { spanOf } from "./places.ts";
+import { problemTip } from "./tips.tsx";
+
+const replaced = StateEffect.define<DecorationSet>();
+
+export const annotations = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (marks, { changes, effects }) =>
+    effects.find((effect) => effect.is(replaced))?.value ?? marks.map(changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+class Hint extends WidgetType {
+  readonly #text: string;
+
+  constructor(text: string) {
+    super();
+    this.#text = text;
+  }
+
+  override eq(other: Hint): boolean {
+    return this.#text === other.#text;
+  }
+
+  override toDOM(): HTMLElement {
+    const element = document.createElement("span");
+    element.className = "hint";
+    element.textContent = this.#text;
+    return element;
+  }
+}
+
+export function annotate(
+  view: EditorView,
+  { colours, hints }: Annotations,
+  problems: readonly Problem[],
+): void {
+  const { state } = view;
+  const marks = [
+    ...colours.map(({ from, to, colour }) =>
+      Decoration.mark({ class: `colour-${colour}` }).range(from, to),
+    ),
+    ...hints.map(({ offset, text }) =>
+      Decoration.widget({ widget: new Hint(text), side: 1 }).range(offset),
+    ),
+  ];
+  const diagnostics = problems.flatMap((each) =>
+    diagnosticsOf(state.doc, each),
+  );
+  view.dispatch(setDiagnostics(state, diagnostics), {
+    effects: replaced.of(Decoration.set(marks, true)),
+  });
+}
+
+/** The culprit has the problem's severity, and the places that explain it are hints. */
+function diagnosticsOf(text: Text, problem: Problem): Diagnostic[] {
+  return problem.remarks.flatMap(({ place, message }, at): Diagnostic[] => {
+    if (!place) return [];
+
+    const span = spanOf(text, place);
+    if (at > 0)
+      return [
+        {
+          ...span,
+          severity: "hint",
+          message: `${problem.code}: ${message ?? problem.message}`,
+        },
+      ];
+
+    const renderMessage = (): HTMLElement => problemTip(problem);
+    return [
+      {
+        ...span,
+        severity: problem.severity,
+        message: problem.message,
+        renderMessage,
+      },
+    ];
+  });
+}

@@ -1,0 +1,108 @@
+/** Completion, hover and going to a definition. */
+import {
+  autocompletion,
+  type CompletionContext,
+  type CompletionResult,
+} from "@codemirror/autocomplete";
+import { forEachDiagnostic } from "@codemirror/lint";
+import type { EditorState, Extension } from "@codemirror/state";
+import {
+  activateHover,
+  closeHoverTooltips,
+  EditorView,
+  hoverTooltip,
+  keymap,
+  type Tooltip,
+} from "@codemirror/view";
+import type { Analyst } from "../connection.ts";
+import { goTo } from "./places.ts";
+import { helpTip } from "./tips.tsx";
+
+export function assistance(analyst: Analyst): Extension {
+  const complete = async (
+    context: CompletionContext,
+  ): Promise<CompletionResult | null> => {
+    const source = context.state.doc.toString();
+    const { from, options } = await analyst.ask(
+      "complete",
+      source,
+      context.pos,
+    );
+    if (from === context.pos && !context.explicit) return null;
+
+    const info = async ({ label }: { label: string }): Promise<Node | null> => {
+      const paragraphs = await analyst.ask("document", source, label);
+      return paragraphs.length > 0 ? helpTip(paragraphs) : null;
+    };
+    return {
+      from,
+      options: options.map((option) =>
+        option.type === "mnemonic" ? { ...option, info } : option,
+      ),
+    };
+  };
+
+  const explain = async (
+    { state }: EditorView,
+    offset: number,
+  ): Promise<Tooltip | null> => {
+    // The problem's own tooltip says what matters there.
+    if (isInError(state, offset)) return null;
+
+    const help = await analyst.ask("help", state.doc.toString(), offset);
+    if (!help) return null;
+
+    const create = (): { dom: HTMLElement } => ({
+      dom: helpTip(help.paragraphs),
+    });
+    return { pos: help.from, end: help.to, create };
+  };
+
+  const define = (view: EditorView, offset: number): true => {
+    analyst
+      .ask("define", view.state.doc.toString(), offset)
+      .then((place) => place && goTo(view, place));
+    return true;
+  };
+
+  return [
+    autocompletion({ override: [complete], icons: false }),
+    hoverTooltip(explain, { hideOnChange: true }),
+    keymap.of([
+      { key: "F1", run: showHover },
+      { key: "Escape", run: hideHover },
+      {
+        key: "Alt-Enter",
+        run: (view) => define(view, view.state.selection.main.head),
+      },
+    ]),
+    EditorView.domEventHandlers({
+      mousedown(event, view) {
+        const offset = view.posAtCoords(event);
+        const isAsked = event.ctrlKey || event.metaKey;
+        return isAsked && offset !== null && define(view, offset);
+      },
+    }),
+  ];
+}
+
+function isInError(state: EditorState, offset: number): boolean {
+  let isFound = false;
+  forEachDiagnostic(state, ({ severity }, from, to) => {
+    isFound ||= severity === "error" && from <= offset && offset <= to;
+  });
+  return isFound;
+}
+
+function showHover(view: EditorView): true {
+  activateHover(view, view.state.selection.main.head, 1, {
+    until: ({ docChanged, selection }) => docChanged || selection !== undefined,
+  });
+  return true;
+}
+
+/** Escape has other uses too, so the key is passed on. */
+function hideHover(view: EditorView): false {
+  view.dispatch({ effects: closeHoverTooltips });
+  return false;
+}

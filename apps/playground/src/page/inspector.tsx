@@ -1,0 +1,35 @@
+/** The tabs beside the editor. Only the one in sight asks its worker for anything. */
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Reading } from "../protocol/machine-views.ts";
+import { BlocksPanel } from "./panels/blocks.tsx";
+import { BytesPanel } from "./panels/bytes.tsx";
+import { LanesPanel } from "./panels/lanes.tsx";
+import type { MachineProps, SourceProps } from "./panels/props.ts";
+import { RegistersPanel } from "./panels/registers.tsx";
+import { TilesPanel } from "./panels/tiles.tsx";
+import { Tabs } from "./tabs.tsx";
+
+type Name = "Blocks" | "Bytes" | "Registers" | "Lanes" | "Tiles";
+
+export function Inspector(props: SourceProps & MachineProps): JSX.Element {
+  const [selected, select] = useState<Name>("Blocks");
+  const [reading, onReading] = useState<Reading>("signed");
+  const { launches = [], tiles = [] } = props.machine ?? {};
+  const all = { ...props, reading, onReading };
+
+  const tabs = {
+    Blocks: { panel: <BlocksPanel {...all} /> },
+    Bytes: { panel: <BytesPanel {...all} /> },
+    Registers: { panel: <RegistersPanel {...all} /> },
+    Lanes: {
+      panel: <LanesPanel {...all} />,
+      count: launches.flatMap(({ races }) => races).length,
+      isAlarming: true,
+    },
+    Tiles: { panel: <TilesPanel {...all} />, count: tiles.length },
+  };
+  return (
+    <Tabs label="Inspector" tabs={tabs} selected={selected} onSelect={select} />
+  );
+}

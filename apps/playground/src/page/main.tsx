@@ -1,0 +1,27 @@
+/** The page's entry. */
+import { render } from "preact";
+import "../styles/tokens.css";
+import "../styles/controls.css";
+import "../styles/shell.css";
+import "../styles/editor.css";
+import "../styles/panels.css";
+import { App } from "./app.tsx";
+import { Connection } from "./connection.ts";
+import { examples } from "./examples.ts";
+import { RunControl } from "./run-control.ts";
+import { Shelf } from "./shelf.ts";
+import { Store } from "./store.ts";
+
+const spawn = (): Worker =>
+  new Worker(new URL("../worker/main.ts", import.meta.url), { type: "module" });
+const store = new Store(() => localStorage);
+
+render(
+  <App
+    analyst={new Connection(spawn)}
+    control={new RunControl(new Connection(spawn))}
+    shelf={new Shelf(examples, store)}
+    store={store}
+  />,
+  document.body,
+);

@@ -1,0 +1,40 @@
+/** Whatever goes wrong in the page itself ends up here. */
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Abandoned } from "./connection.ts";
+import { Icon } from "./icon.tsx";
+import { LinkError } from "./link.ts";
+import { useWindowEvent } from "./use-window-event.ts";
+
+export function Notice(): JSX.Element {
+  const [text, setText] = useState<string>();
+
+  const tell = (error: unknown, event: Event): void => {
+    if (error instanceof LinkError || error instanceof Abandoned)
+      event.preventDefault();
+
+    if (error instanceof LinkError) setText(error.message);
+    else if (error instanceof Error && !(error instanceof Abandoned))
+      setText(`The playground has failed: ${error.message}`);
+  };
+  useWindowEvent("error", (event) => tell(event.error, event));
+  useWindowEvent("unhandledrejection", (event) => tell(event.reason, event));
+
+  return (
+    <div role="alert">
+      {text && (
+        <p class="notice">
+          {text}
+          <button
+            type="button"
+            class="plain"
+            aria-label="Dismiss"
+            onClick={() => setText(undefined)}
+          >
+            <Icon name="close" />
+          </button>
+        </p>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,78 @@
+/** What the assembler, the validator, the linker, the sanitizer and a trap have to say. */
+import type { JSX } from "preact";
+import type { Place, Problem } from "../../protocol/source-views.ts";
+import { Prose } from "../wording.tsx";
+import { Empty } from "./empty.tsx";
+
+interface Props {
+  readonly problems: readonly Problem[];
+  readonly onPlace: (place: Place) => void;
+}
+
+export function ProblemsPanel({ problems, onPlace }: Props): JSX.Element {
+  if (problems.length === 0)
+    return (
+      <Empty icon="check" title="No problems">
+        Each block is checked against the rules as you type.
+      </Empty>
+    );
+
+  return (
+    <ul class="problems">
+      {problems.map(
+        ({ severity, code, message, remarks, notes, help, rule }, at) => (
+          <li key={at}>
+            <h2>
+              <span class={`code ${severity}`}>
+                {severity} {code}
+              </span>
+              <span>
+                <Prose text={message} />
+              </span>
+            </h2>
+            <dl>
+              {remarks.map(({ place, where, message }) => (
+                <Detail
+                  key={where}
+                  text={message}
+                  term={
+                    place ? (
+                      <button
+                        type="button"
+                        class="link"
+                        onClick={() => onPlace(place)}
+                      >
+                        {where}
+                      </button>
+                    ) : (
+                      where
+                    )
+                  }
+                />
+              ))}
+              {notes.map((note) => (
+                <Detail key={note} term="note" text={note} />
+              ))}
+              {help && <Detail term="help" text={help} />}
+              {rule && <Detail term="rule" text={rule} />}
+            </dl>
+          </li>
+        ),
+      )}
+    </ul>
+  );
+}
+
+function Detail(props: {
+  readonly term: JSX.Element | string;
+  readonly text?: string;
+}): JSX.Element {
+  return (
+    <>
+      <dt>{props.term}</dt>
+      <dd>
+        <Prose text={props.text ?? ""} />
+      </dd>
+    </>
+  );
+}

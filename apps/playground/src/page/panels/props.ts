@@ -1,0 +1,29 @@
+/** What the inspector hands to its panels. */
+import type {
+  Machine,
+  Position,
+  Reading,
+} from "../../protocol/machine-views.ts";
+import type { Problem } from "../../protocol/source-views.ts";
+import type { Command } from "../commands.ts";
+import type { Analyst, Runner } from "../connection.ts";
+
+export interface SourceProps {
+  readonly analyst: Analyst;
+  readonly source: string;
+  readonly cursorLine: number;
+  readonly problems: readonly Problem[];
+  readonly position?: Position;
+  readonly onLine: (line: number) => void;
+}
+
+export interface MachineProps {
+  readonly runner: Runner;
+  readonly machine?: Machine;
+  readonly onCommand: (command: Command) => void;
+}
+
+export interface ReadingProps {
+  readonly reading: Reading;
+  readonly onReading: (reading: Reading) => void;
+}

@@ -1,0 +1,110 @@
+/** The page's side of a run: it asks for slice after slice, and stops. */
+import type { Snapshot } from "../protocol/machine-views.ts";
+import type { Motion, Program } from "../protocol/messages.ts";
+import { Abandoned, type Runner } from "./connection.ts";
+
+export interface RunState {
+  /** `stopped` is by the user, and `killed` is stopped by force, which loses the machine. */
+  readonly phase: "idle" | "moving" | "stopped" | "killed";
+  readonly program?: Program;
+  readonly snapshot?: Snapshot;
+}
+
+/** In milliseconds. A translated body that never ends never comes to the end of a slice. */
+const patience = 1000;
+
+export class RunControl {
+  readonly runner: Runner;
+  state: RunState = { phase: "idle" };
+  onChange: ((state: RunState) => void) | undefined;
+
+  #ultimatum: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(runner: Runner) {
+    this.runner = runner;
+  }
+
+  /** It starts the program anew if it is another than before, or can go no further. */
+  async move(program: Program, motion: Motion): Promise<void> {
+    if (this.state.phase === "moving") return;
+
+    const { snapshot } = this.state;
+    const isResumed = motion.kind !== "stay" && this.#canMake(program, motion);
+    this.#set({
+      phase: "moving",
+      program,
+      snapshot: isSameProgram(program, this.state.program)
+        ? snapshot
+        : undefined,
+    });
+
+    try {
+      await this.#follow(
+        isResumed
+          ? this.runner.ask("move", motion)
+          : this.runner.ask("start", program, motion),
+      );
+    } catch (error) {
+      if (error instanceof Abandoned) return;
+      this.#set({ phase: "idle" });
+      throw error;
+    } finally {
+      clearTimeout(this.#ultimatum);
+      this.#ultimatum = undefined;
+    }
+  }
+
+  stop(): void {
+    if (this.state.phase !== "moving") return;
+
+    this.#ultimatum ??= setTimeout(() => {
+      const { program, snapshot } = this.state;
+      this.runner.replaceWorker();
+      this.#set({
+        phase: "killed",
+        program,
+        snapshot: snapshot && { ...snapshot, machine: undefined },
+      });
+    }, patience);
+  }
+
+  /** Forgets the run, and ends it if it is going on. */
+  clear(): void {
+    if (this.state.phase === "moving") this.runner.replaceWorker();
+    this.#set({ phase: "idle" });
+  }
+
+  async #follow(first: Promise<Snapshot>): Promise<void> {
+    const { program } = this.state;
+    let snapshot = await first;
+    while (snapshot.status.kind === "running" && !this.#ultimatum) {
+      this.#set({ phase: "moving", program, snapshot });
+      snapshot = await this.runner.ask("proceed");
+    }
+
+    const phase = snapshot.status.kind === "running" ? "stopped" : "idle";
+    this.#set({ phase, program, snapshot });
+  }
+
+  #canMake(program: Program, { kind }: Motion): boolean {
+    const { snapshot } = this.state;
+    if (!snapshot?.machine || !isSameProgram(program, this.state.program))
+      return false;
+    return kind === "back" || !hasEnded(snapshot);
+  }
+
+  #set(state: RunState): void {
+    this.state = state;
+    this.onChange?.(state);
+  }
+}
+
+export function hasEnded({ status }: Snapshot): boolean {
+  return status.kind === "exited" || status.kind === "trapped";
+}
+
+export function isSameProgram(a: Program, b: Program | undefined): boolean {
+  return (
+    a.source === b?.source && a.lanes === b.lanes && a.sanitize === b.sanitize
+  );
+}

@@ -1,0 +1,47 @@
+/** Makes a link to the source, copies it, and shows it. */
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { Dialog } from "./dialog.tsx";
+import { Icon } from "./icon.tsx";
+import { fragmentOf } from "./link.ts";
+
+export function Share({ source }: { readonly source: string }): JSX.Element {
+  const [link, setLink] = useState<{ url: string; isCopied: boolean }>();
+
+  const share = async (): Promise<void> => {
+    const url = new URL(await fragmentOf(source), location.href).href;
+    // Only a secure origin has a clipboard, and it may be refused even there.
+    const isCopied = await navigator.clipboard?.writeText(url).then(
+      () => true,
+      () => false,
+    );
+    setLink({ url, isCopied });
+  };
+
+  return (
+    <>
+      <button type="button" onClick={share}>
+        <Icon name="link" />
+        Share
+      </button>
+      {link && (
+        <Dialog title="Share this source" onClose={() => setLink(undefined)}>
+          <p>The link itself holds the source, so nothing is uploaded.</p>
+          <input
+            type="text"
+            aria-label="Link"
+            readOnly
+            value={link.url}
+            onFocus={({ currentTarget }) => currentTarget.select()}
+          />
+          {link.isCopied && (
+            <p class="copied">
+              <Icon name="check" />
+              Copied to the clipboard
+            </p>
+          )}
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,61 @@
+/** Where a run stands, in a few words. */
+import type { Snapshot } from "../protocol/machine-views.ts";
+import type { RunState } from "./run-control.ts";
+import { counted } from "./wording.tsx";
+
+export interface StatusLine {
+  readonly tone: "quiet" | "busy" | "paused" | "good" | "bad";
+  readonly text: string;
+  /** It may change too often to be read aloud. */
+  readonly detail?: string;
+}
+
+export function statusOf(
+  { phase, snapshot }: RunState,
+  isCurrent: boolean,
+): StatusLine {
+  const blocks = snapshot?.machine?.blocks;
+  const detail =
+    blocks === undefined ? undefined : `${counted(blocks, "block")} committed`;
+
+  if (phase === "moving") return { tone: "busy", text: "Running", detail };
+  if (phase === "killed")
+    return { tone: "paused", text: "Stopped by force, so the machine is lost" };
+  if (!snapshot) return { tone: "quiet", text: "Ready" };
+  if (!isCurrent)
+    return {
+      tone: "quiet",
+      text: "Changed since the last run, so the next starts anew",
+    };
+  return { ...outcomeOf(snapshot), detail };
+}
+
+function outcomeOf({ status, machine, problems }: Snapshot): StatusLine {
+  const { line, library } = machine?.position ?? {};
+  const group = machine?.group ? `, in group ${machine.group.number}` : "";
+  const where = library ? `in ${library}` : `at line ${line}${group}`;
+
+  switch (status.kind) {
+    case "running":
+      return { tone: "paused", text: `Stopped ${where}` };
+    case "paused":
+      return { tone: "paused", text: `Paused ${where}` };
+    case "flooded":
+      return { tone: "paused", text: `Paused ${where}, after 1 MB of output` };
+    case "refused":
+      return { tone: "bad", text: "Not run, as the program has errors" };
+    case "trapped":
+      return { tone: "bad", text: `Trapped ${where}` };
+    case "exited": {
+      const errors = problems.filter(
+        ({ severity }) => severity === "error",
+      ).length;
+      const tone = status.code === 0 && errors === 0 ? "good" : "bad";
+      const found =
+        errors > 0
+          ? `, and the sanitizer found ${counted(errors, "error")}`
+          : "";
+      return { tone, text: `Exited with status ${status.code}${found}` };
+    }
+  }
+}

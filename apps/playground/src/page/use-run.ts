@@ -1,0 +1,62 @@
+/** The run, as the page's commands and keys drive it. */
+import { useRef, useState } from "preact/hooks";
+import type { Snapshot } from "../protocol/machine-views.ts";
+import type { Program, Unit } from "../protocol/messages.ts";
+import { type Command, commandFor } from "./commands.ts";
+import {
+  isSameProgram,
+  type RunControl,
+  type RunState,
+} from "./run-control.ts";
+import { useWindowEvent } from "./use-window-event.ts";
+
+export interface Run {
+  readonly state: RunState;
+  /** The snapshot, unless it is of an earlier version of the program. */
+  readonly current?: Snapshot;
+  perform(command: Command): void;
+}
+
+export function useRun(
+  control: RunControl,
+  program: Program,
+  breakpoints: () => readonly number[],
+): Run {
+  const [state, setState] = useState(control.state);
+  const lastUnit = useRef<Unit>("block");
+  control.onChange = setState;
+
+  const isCurrent = isSameProgram(program, state.program);
+  const current = isCurrent ? state.snapshot : undefined;
+
+  const perform = async (command: Command): Promise<void> => {
+    switch (command.kind) {
+      case "stop":
+        return control.stop();
+      case "run":
+        return control.move(program, {
+          kind: "run",
+          breakpoints: breakpoints(),
+        });
+      case "restart":
+        return control.move(program, { kind: "stay" });
+      case "seek":
+        return control.move(program, command);
+      case "step":
+        lastUnit.current = command.unit;
+        return control.move(program, command);
+      case "back":
+        return control.move(program, { kind: "back", unit: lastUnit.current });
+    }
+  };
+
+  useWindowEvent("keydown", (event) => {
+    const command = commandFor(event);
+    if (!command || document.querySelector("dialog[open]")) return;
+
+    event.preventDefault();
+    event.stopPropagation();
+    perform(command);
+  });
+  return { state, current, perform };
+}

@@ -1,0 +1,65 @@
+/**
+ * All that the page may ask of a worker. It has two: one for the editor, which always
+ * answers soon, and one for the program, which it may have to end by force.
+ */
+import type { Reading, Snapshot, TilePicture } from "./machine-views.ts";
+import type {
+  Annotations,
+  Completions,
+  Encoding,
+  Excerpt,
+  Graph,
+  Help,
+  Paragraph,
+  Place,
+} from "./source-views.ts";
+
+/** Each question brings its source, so no answer is ever about another version. */
+export interface AnalystService {
+  annotate(source: string): Annotations;
+  help(source: string, offset: number): Help | undefined;
+  complete(source: string, offset: number): Completions;
+  document(source: string, name: string): readonly Paragraph[];
+  define(source: string, offset: number): Place | undefined;
+  bytes(source: string, line: number): Excerpt<readonly Encoding[]>;
+  graph(source: string, line: number): Excerpt<Graph>;
+}
+
+export interface Program {
+  readonly source: string;
+  readonly lanes: number;
+  readonly sanitize: boolean;
+}
+
+export type Unit = "block" | "group" | "instruction";
+
+export type Motion =
+  | { readonly kind: "run"; readonly breakpoints: readonly number[] }
+  | { readonly kind: "step" | "back"; readonly unit: Unit }
+  | { readonly kind: "seek"; readonly goal: "kernel" | "tile" }
+  | { readonly kind: "stay" };
+
+/**
+ * A motion goes a slice at a time. While a snapshot says `running`, the page asks
+ * for the next slice, and it stops a program by asking no more.
+ */
+export interface RunnerService {
+  /** Builds the program, goes to the first block of its source, and moves from there. */
+  start(program: Program, motion: Motion): Snapshot;
+  move(motion: Motion): Snapshot;
+  proceed(): Snapshot;
+  picture(tile: string, reading: Reading): TilePicture | undefined;
+}
+
+export type Service = AnalystService & RunnerService;
+export type Method = keyof Service;
+
+export interface Request<Name extends Method = Method> {
+  readonly id: number;
+  readonly method: Name;
+  readonly parameters: Parameters<Service[Name]>;
+}
+
+export type Reply =
+  | { readonly id: number; readonly result: unknown }
+  | { readonly id: number; readonly failure: string };

@@ -1,0 +1,87 @@
+/** The editor's questions, answered by the language server's analysis. */
+import { SourceFile } from "@linx/diagnostics";
+import {
+  Analysis,
+  coloursOf,
+  completionAt,
+  definitionsAt,
+  documentationOf,
+  hintsIn,
+  hoverAt,
+} from "@linx/language-server/analysis";
+import type { AnalystService } from "../protocol/messages.ts";
+import type { Paragraph } from "../protocol/source-views.ts";
+import { encodingsAround } from "./encodings.ts";
+import { graphAround } from "./graph.ts";
+import { problemsOf, sourceName } from "./problems.ts";
+
+export function createAnalyst(): AnalystService {
+  let latest: Analysis | undefined;
+  const analyse = (source: string): Analysis => {
+    if (latest?.file.text !== source)
+      latest = new Analysis(new SourceFile(sourceName, source), {}, latest);
+    return latest;
+  };
+
+  return {
+    annotate(source) {
+      const analysis = analyse(source);
+      return {
+        problems: problemsOf(analysis.diagnostics),
+        colours: coloursOf(analysis).map(({ start, end, colour }) => ({
+          from: start,
+          to: end,
+          colour,
+        })),
+        hints: hintsIn(analysis, { start: 0, end: source.length }),
+      };
+    },
+
+    help(source, offset) {
+      const hover = hoverAt(analyse(source), offset);
+      if (!hover) return undefined;
+
+      const { span, markdown } = hover;
+      const paragraphs = paragraphsOf(markdown);
+      return { from: span.start, to: span.end, paragraphs };
+    },
+
+    complete(source, offset) {
+      const { span, suggestions } = completionAt(analyse(source), offset);
+      const options = suggestions.map(({ text, kind, detail }) => ({
+        label: text,
+        type: kind,
+        detail,
+      }));
+      return { from: span.start, options };
+    },
+
+    document: (source, name) =>
+      paragraphsOf(documentationOf(name, analyse(source).isa.dialect.name)),
+
+    define(source, offset) {
+      const [first] = definitionsAt(analyse(source), offset);
+      return (
+        first && {
+          line: first.line,
+          column: first.column,
+          length: first.length,
+        }
+      );
+    },
+
+    bytes: (source, line) => encodingsAround(analyse(source), line),
+    graph: (source, line) => graphAround(analyse(source), line),
+  };
+}
+
+/** The analysis writes only prose and fenced code, by turns. */
+function paragraphsOf(markdown: string): Paragraph[] {
+  return markdown
+    .split(/^```.*$/m)
+    .map((part, at) => ({
+      isCode: at % 2 === 1,
+      text: part.replace(/^\n+|\n+$/g, ""),
+    }))
+    .filter(({ text }) => text !== "");
+}

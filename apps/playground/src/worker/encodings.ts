@@ -1,0 +1,99 @@
+/** The bytes of each line, split into the fields of their instruction. */
+import { type Image, startsBlock } from "@linx/blocks";
+import { print } from "@linx/encoder";
+import type { Form, Instruction } from "@linx/isa";
+import type { Analysis } from "@linx/language-server/analysis";
+import { explain } from "@linx/reference";
+import {
+  bitsInRow,
+  type Encoding,
+  type Excerpt,
+  type Field,
+} from "../protocol/source-views.ts";
+import { excerptOf } from "./excerpt.ts";
+
+const instructionsShown = 300;
+
+type Figure = readonly Omit<Field, "digits">[];
+
+const figures = new WeakMap<Form, Figure>();
+
+export function encodingsAround(
+  { code }: Analysis,
+  line: number,
+): Excerpt<readonly Encoding[]> {
+  if (!code) return { content: [] };
+
+  const { content, lines } = excerptOf(code.sites, line, instructionsShown);
+  const encodings = content.map(({ instruction, place, line }): Encoding => {
+    const { image } = code;
+    const bytes = bytesOf(image, instruction);
+    const digits = digitsOf(bytes.toReversed(), 2).join("");
+    const fields = figureOf(image, instruction.form).map((field) => ({
+      ...field,
+      digits: digits.slice(-field.high - 1, digits.length - field.low),
+    }));
+    const isIncomplete = !image.isResolved(instruction.address);
+    return {
+      line,
+      text: isIncomplete
+        ? place.excerpt.slice(place.column - 1, place.column - 1 + place.length)
+        : print(instruction, (target) => image.nameOf(target)),
+      summary: instruction.form.summary,
+      bytes: digitsOf(bytes, 16).join(" "),
+      rows: rowsOf(fields, digits.length),
+      startsBlock: startsBlock(instruction),
+      isIncomplete,
+    };
+  });
+  return { content: encodings, lines };
+}
+
+function rowsOf(fields: readonly Field[], bits: number): Field[][] {
+  const rowOf = ({ high }: Field): number =>
+    Math.floor((bits - 1 - high) / bitsInRow);
+  return Array.from({ length: Math.ceil(bits / bitsInRow) }, (_, row) =>
+    fields.filter((field) => rowOf(field) === row),
+  );
+}
+
+function bytesOf(image: Image, { address, form }: Instruction): number[] {
+  const section = image.sectionAt(address);
+  const start = address - (section?.address ?? 0);
+  return [...(section?.bytes.subarray(start, start + form.layout.size) ?? [])];
+}
+
+function digitsOf(bytes: readonly number[], radix: 2 | 16): string[] {
+  const width = 8 / Math.log2(radix);
+  return bytes.map((byte) => byte.toString(radix).padStart(width, "0"));
+}
+
+function figureOf(image: Image, form: Form): Figure {
+  const figure = figures.get(form) ?? findFigure(image, form);
+  figures.set(form, figure);
+  return figure;
+}
+
+/** The reference has a figure for each form of a mnemonic. This form's is the one with its fields. */
+function findFigure({ isa }: Image, { mnemonic, layout }: Form): Figure {
+  const names = [...layout.fields.keys()];
+  const slices = [...layout.fields.values()].flatMap(({ name, slices }) =>
+    slices.map(({ at }) => ({ name, at })),
+  );
+
+  const explained = explain(mnemonic, isa.dialect.name)
+    .flatMap((each) => (each.kind === "instruction" ? each.forms : []))
+    .find(
+      ({ size, bits }) =>
+        size === layout.size &&
+        bits.filter(({ field }) => field).length === slices.length &&
+        slices.every(({ name, at }) =>
+          bits.some(({ field, low }) => field === name && low === at),
+        ),
+    );
+  return (explained?.bits ?? []).map(({ high, low, field, label }) =>
+    field
+      ? { high, low, name: label, tint: names.indexOf(field) }
+      : { high, low },
+  );
+}

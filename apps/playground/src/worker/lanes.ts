@@ -1,0 +1,126 @@
+/** The grid of a separated block: its groups, the lanes of the running one, and the races among them. */
+import type { GroupView, Inspection } from "@linx/debugger";
+import { hex } from "@linx/diagnostics";
+import { sourceName } from "@linx/isa";
+import type { Finding } from "@linx/validator";
+import type {
+  Group,
+  GroupRow,
+  Launch,
+  Race,
+  Reading,
+} from "../protocol/machine-views.ts";
+import { textOf } from "./readings.ts";
+import type { SourceMap } from "./source-map.ts";
+
+const rowsShown = 20;
+
+/** As the sanitizer names those who took part in what it reports. */
+const partyPattern = /\bgroup (\d+)(?:, lane (\d+))?/;
+
+/** One run of a separated block. */
+interface Entry {
+  readonly kind: string;
+  readonly line?: number;
+  readonly grid: GroupView["grid"];
+  readonly races: Race[];
+}
+
+export class RaceLog {
+  readonly #map: SourceMap;
+  /** By how many blocks were committed before theirs. */
+  readonly #entries = new Map<number, Entry>();
+
+  constructor(map: SourceMap) {
+    this.#map = map;
+  }
+
+  /** The program stands where the finding was made. One that names no two parties is no race. */
+  add({ code, message, marks }: Finding, state: Inspection): void {
+    const parties = marks.flatMap(([address, text = ""]) => {
+      const [, group, lane] = partyPattern.exec(text) ?? [];
+      if (group === undefined) return [];
+
+      return {
+        group: Number(group),
+        lane: lane === undefined ? undefined : Number(lane),
+        line: this.#map.lineAt(address),
+        text,
+      };
+    });
+
+    const entry = this.#entryAt(state);
+    if (!entry || parties.length < 2) return;
+    entry.races.push({ code, message, parties });
+    this.#entries.set(state.blocks, entry);
+  }
+
+  launchesAt(state: Inspection): Launch[] {
+    const running = this.#entryAt(state);
+    const past = [...this.#entries]
+      .filter(([blocks]) => blocks < state.blocks)
+      .map(([, entry]) => launchOf(entry, Infinity));
+    return running
+      ? [launchOf(running, state.group()?.number ?? 0), ...past]
+      : past;
+  }
+
+  #entryAt(state: Inspection): Entry | undefined {
+    const block = state.block();
+    const grid = state.group()?.grid;
+    if (!block || !grid) return undefined;
+
+    const line = this.#map.lineAt(block.address);
+    const fresh = { kind: block.kind, line, grid, races: [] };
+    return this.#entries.get(state.blocks) ?? fresh;
+  }
+}
+
+function launchOf({ kind, line, grid, races }: Entry, running: number): Launch {
+  const { bounds, groups, lanes } = grid;
+  const racing = races.flatMap(({ parties }) => parties.map((at) => at.group));
+
+  const focus = running < groups ? running : (racing[0] ?? 0);
+  const count = Math.min(groups, rowsShown);
+  const first = Math.max(0, Math.min(focus - rowsShown / 2, groups - count));
+  const near = Array.from({ length: count }, (_, at) => first + at);
+
+  const stateOf = (group: number): GroupRow["state"] => {
+    if (group === running) return "running";
+    return group < running ? "done" : "waiting";
+  };
+  const rows = [...new Set([...near, ...racing])]
+    .sort((a, b) => a - b)
+    .map((group) => ({
+      group,
+      state: stateOf(group),
+      size: grid.sizeOf(group),
+    }));
+  return { kind, line, bounds, groups, lanes, rows, races: [...races] };
+}
+
+export function groupOf(group: GroupView): Group {
+  const { grid, number, size, mask } = group;
+  const dimensions = ([0, 1, 2] as const).filter(
+    (dimension) => dimension === 0 || grid.bounds[dimension] > 1,
+  );
+
+  const lanes = Array.from({ length: size }, (_, lane) => ({
+    isActive: group.isActive(lane),
+    counters: dimensions.map((at) => grid.iterationOf(number, lane)[at]),
+  }));
+  const vectors = group.vectors().map(({ name, bits, lanes, releasedBy }) => {
+    const read = (reading: Reading): string[] =>
+      lanes.map((value) => textOf(value, bits, reading));
+    const values = {
+      signed: read("signed"),
+      float: read("float"),
+      hex: read("hex"),
+    };
+    return { name, bits, isReleased: releasedBy !== undefined, values };
+  });
+  const counterNames = dimensions.map((dimension) =>
+    sourceName({ file: "counter", dimension }),
+  );
+  return { number, mask: hex(mask), counterNames, lanes, vectors };
+}

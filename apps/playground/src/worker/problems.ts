@@ -1,0 +1,35 @@
+/** From the toolchain's diagnostics to the page's. */
+import { type Diagnostic, isInSource, type Label } from "@linx/diagnostics";
+import { rootOf } from "@linx/language-server/analysis";
+import { explainCode } from "@linx/reference";
+import type { Problem, Remark } from "../protocol/source-views.ts";
+
+/** The name of the one file that a program has. */
+export const sourceName = "program.s";
+
+const mostProblems = 200;
+
+export function problemsOf(diagnostics: readonly Diagnostic[]): Problem[] {
+  return diagnostics.slice(0, mostProblems).map(problemOf);
+}
+
+function problemOf(diagnostic: Diagnostic): Problem {
+  const { severity, code, message, labels, notes = [], help } = diagnostic;
+  const explanation = explainCode(code);
+  const rule =
+    explanation?.kind === "rule"
+      ? `${explanation.summary} ${explanation.reason}`
+      : undefined;
+  const remarks = labels.map(remarkOf);
+  return { severity, code, message, remarks, notes, help, rule };
+}
+
+function remarkOf({ location, message }: Label): Remark {
+  if (!isInSource(location))
+    return { where: location.symbol ?? location.file, message };
+
+  const { file, line, column, length } = rootOf(location);
+  return file === sourceName
+    ? { place: { line, column, length }, where: `line ${line}`, message }
+    : { where: `${file}:${line}`, message };
+}

@@ -1,0 +1,47 @@
+/** Between the lines of the source and the addresses of the linked program, which has the runtime library too. */
+import { type Block, bindingsOf, descriptorsOf } from "@linx/blocks";
+import type { Code } from "@linx/debugger";
+import { sourceName } from "./problems.ts";
+
+export class SourceMap {
+  /** These are addresses in the source at which a program can stand. */
+  readonly blocks: readonly number[];
+  readonly kernels: readonly number[];
+  readonly tileMakers: readonly number[];
+  readonly #code: Code;
+
+  constructor(code: Code) {
+    this.#code = code;
+
+    const own = code.blocks.filter(({ address }) => this.lineAt(address));
+    const where = (holds: (block: Block) => boolean): number[] =>
+      own.filter(holds).map(({ address }) => address);
+    this.blocks = where(() => true);
+    this.kernels = where((block) => descriptorsOf(block, "body").length > 0);
+    this.tileMakers = where(
+      (block) =>
+        block.tileFunction !== undefined ||
+        bindingsOf(block).outputTiles.length > 0,
+    );
+  }
+
+  /** In a macro, the line of its call. */
+  lineAt(address: number): number | undefined {
+    const root = this.#code.linesAt(address).at(-1);
+    return root?.file === sourceName ? root.line : undefined;
+  }
+
+  /** A breakpoint on a line with no code is on the next line that has some. */
+  stopsAt(lines: readonly number[]): number[] {
+    if (lines.length === 0) return [];
+
+    const starts = this.#code
+      .lineStarts()
+      .filter(({ file }) => file === sourceName)
+      .sort((a, b) => a.line - b.line);
+    return lines
+      .map((wanted) => starts.find(({ line }) => line >= wanted)?.line)
+      .flatMap((found) => starts.filter(({ line }) => line === found))
+      .flatMap(({ address }) => this.#code.stopAt(address) ?? []);
+  }
+}

@@ -1,0 +1,100 @@
+/** The live tiles, and one of them as numbers to draw. */
+import {
+  elementsIn,
+  type Inspection,
+  numberOf,
+  type TileView,
+} from "@linx/debugger";
+import { sizeText } from "@linx/diagnostics";
+import { type Axis, axesOf, type Matrix, offsetOn } from "@linx/isa";
+import type {
+  Reading,
+  TilePicture,
+  TileSummary,
+} from "../protocol/machine-views.ts";
+import { typeOf } from "./readings.ts";
+import type { SourceMap } from "./source-map.ts";
+
+export function tilesOf(state: Inspection, map: SourceMap): TileSummary[] {
+  return liveTiles(state).map((tile) => ({
+    name: tile.name,
+    summary: summaryOf(tile),
+    line: map.lineAt(tile.producer),
+    isTyped: tile.matrix !== undefined,
+  }));
+}
+
+export function pictureOf(
+  state: Inspection,
+  name: string,
+  reading: Reading,
+): TilePicture | undefined {
+  const tile = liveTiles(state).find((each) => each.name === name);
+  if (!tile?.bytes) return undefined;
+
+  const matrix = tile.matrix ?? asMatrix(tile, reading);
+  const { type, extent, valid, fractal } = matrix;
+  const axes = axesOf(matrix);
+  const rowOffsets = offsetsOn(axes.row, extent.rows);
+  const columnOffsets = offsetsOn(axes.column, extent.columns);
+
+  const elementAt = elementsIn(tile.bytes, type);
+  const values = Float64Array.from(
+    rowOffsets.flatMap((row) => columnOffsets.map((column) => row + column)),
+    (index) => Number(numberOf(type, elementAt(index))),
+  );
+  const range = rangeOf(values, matrix);
+  return { extent, valid, values, range, rowOffsets, columnOffsets, fractal };
+}
+
+/** The formals of a running body first. */
+function liveTiles(state: Inspection): TileView[] {
+  const inHands = state
+    .tiles()
+    .filter(({ releasedBy }) => releasedBy === undefined)
+    .map((tile) => ({ ...tile, name: tile.name.toUpperCase() }));
+  return [...(state.group()?.tiles() ?? []), ...inHands];
+}
+
+function summaryOf({ matrix, size, storedBits }: TileView): string {
+  if (!matrix)
+    return `${sizeText(size)}${storedBits ? ` of ${storedBits}-bit stores` : ""}`;
+
+  const { valid, type, layout } = matrix;
+  return `${valid.rows}×${valid.columns} ${type.name} ${layout}`;
+}
+
+/** What a body has stored has no shape, and is drawn by rows, as nearly square as may be. */
+function asMatrix(
+  { size, storedBits = 32 }: TileView,
+  reading: Reading,
+): Matrix {
+  const count = (8 * size) / storedBits;
+  const columns = 2 ** Math.ceil(Math.log2(count) / 2);
+  const extent = { rows: Math.floor(count / columns), columns };
+  return {
+    type: typeOf(storedBits, reading),
+    layout: "ND",
+    fractal: { rows: 1, columns: 1 },
+    extent,
+    valid: extent,
+  };
+}
+
+function offsetsOn(axis: Axis, length: number): number[] {
+  return Array.from({ length }, (_, at) => offsetOn(axis, at));
+}
+
+function rangeOf(
+  values: Float64Array,
+  { extent, valid }: Matrix,
+): TilePicture["range"] {
+  const counted = values.filter(
+    (value, at) =>
+      Number.isFinite(value) &&
+      at % extent.columns < valid.columns &&
+      at < valid.rows * extent.columns,
+  );
+  counted.sort();
+  return { least: counted[0] ?? 0, most: counted.at(-1) ?? 0 };
+}

@@ -1,0 +1,88 @@
+/** The worker's half that reads source, asked as the page asks it. */
+import { describe, expect, it } from "vitest";
+import { examples } from "../src/page/examples.ts";
+import { layOut } from "../src/page/panels/graph-layout.ts";
+import { createAnalyst } from "../src/worker/analyst.ts";
+
+const analyst = createAnalyst();
+const example = (name) => examples.find(({ id }) => id === name).original;
+const dot = example("dot-product.s");
+
+describe.each(examples)("$id", ({ id, original }) => {
+  it("has no problem but the one it is there to show, and no marks for the tests", () => {
+    const codes = analyst.annotate(original).problems.map(({ code }) => code);
+    expect(codes).toEqual(id === "illegal-block.s" ? ["A14"] : []);
+    expect(original).not.toMatch(/# (stdout|exit|legal|error|sanitizer):/);
+  });
+
+  it("has fields that join up to each instruction's bytes", () => {
+    for (const { rows, bytes } of analyst.bytes(original, 1).content) {
+      const digits = rows
+        .flat()
+        .map((field) => field.digits)
+        .join("");
+      expect(BigInt(`0b${digits}`)).toBe(
+        BigInt(`0x${bytes.split(" ").reverse().join("")}`),
+      );
+    }
+  });
+
+  it("has a graph in which no box covers another", () => {
+    const { boxes } = layOut(analyst.graph(original, 1).content, 600);
+    const corners = new Set(boxes.map(({ left, top }) => `${left} ${top}`));
+    expect(corners.size).toBe(boxes.length);
+    expect(
+      Math.max(...boxes.map(({ left, width }) => left + width)),
+    ).toBeLessThan(600);
+  });
+});
+
+it("names the fields of an instruction", () => {
+  const [, { rows }] = analyst.bytes("BSTART.STD\naddi a1, 5, ->a0", 1).content;
+  const fields = rows.flat().filter(({ name }) => name);
+  expect(
+    fields.map(({ name, digits }) => [name, Number.parseInt(digits, 2)]),
+  ).toEqual([
+    ["imm", 5],
+    ["SrcL", 3],
+    ["RegDst", 2],
+  ]);
+});
+
+it("joins blocks to their successors, and a header to its body", () => {
+  const { blocks, bodies, edges } = analyst.graph(dot, 1).content;
+  const nameOf = (id) =>
+    bodies.find((body) => body.id === id)?.label ??
+    blocks.findIndex((block) => block.id === id);
+
+  expect(
+    edges
+      .map(({ from, kind, to }) => `${nameOf(from)} ${kind} ${nameOf(to)}`)
+      .join(", "),
+  ).toBe(
+    "0 fall 1, 1 fall 2, 2 fall 3, 2 branch 2, 3 fall 4, 3 body dot, 4 return 5, 5 fall 6",
+  );
+  expect(blocks[2].label).toBe(".Lfill");
+});
+
+it("shows the part of a long source that has the cursor", () => {
+  const source = "BSTART.STD\n".repeat(1000);
+  expect(analyst.bytes(source, 450).lines).toEqual({ first: 301, last: 600 });
+  expect(analyst.graph(source, 450).lines).toEqual({ first: 401, last: 600 });
+});
+
+it("has nothing to show of an empty source", () => {
+  expect(analyst.bytes("", 1).content).toEqual([]);
+  expect(analyst.graph("", 1).content.blocks).toEqual([]);
+});
+
+it("leads from a relative register to its producer", () => {
+  const offset = dot.indexOf("vt#2.sw");
+  const { line } = analyst.define(dot, offset);
+
+  expect(dot.split("\n")[line - 1]).toContain("[ri0.ud");
+  expect(analyst.help(dot, offset).paragraphs).toMatchObject([
+    { isCode: false },
+    { isCode: true, text: expect.stringMatching(/^\d+: v\.lwi \[ri0/) },
+  ]);
+});
