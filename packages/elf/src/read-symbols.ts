@@ -51,22 +51,22 @@ function readRows(
   sections: readonly (Section | undefined)[],
 ): ElfSymbol[] {
   const at = symbolEntry.offsets;
-  const symbols: ElfSymbol[] = [];
+  const symbols = new Array<ElfSymbol>(view.byteLength / symbolEntry.size);
 
-  for (let row = 0; row < view.byteLength; row += symbolEntry.size) {
+  for (let index = 0; index < symbols.length; index++) {
+    const row = index * symbolEntry.size;
     const name = names.nameAt(view.getUint32(row + at.name, true));
     if (isBareReference(view, row)) {
       name.reference ??= readSymbol(view, row, name.text, "undefined");
-      symbols.push(name.reference);
+      symbols[index] = name.reference;
       continue;
     }
 
-    const index = symbols.length;
     const field = view.getUint16(row + at.section, true);
     const home = findHome(field, extended?.[index], sections);
     if (!home)
       throw inconsistent(`symbol ${index} (${name.text}) has no section`);
-    symbols.push(readSymbol(view, row, name.text, home));
+    symbols[index] = readSymbol(view, row, name.text, home);
   }
   return symbols;
 }

@@ -3,15 +3,10 @@
  * addresses from it even in a static program. There is one slot for each symbol
  * and addend, and it holds their sum.
  */
-import {
-  type ElfSymbol,
-  type Relocation,
-  type Relocations,
-  RelocationTable,
-  type Section,
-} from "@linx/elf";
+import type { ElfSymbol, Relocation, Section } from "@linx/elf";
 import { relocationType } from "@linx/isa";
 import { type Chunk, type InputFile, isKept, newChunk } from "./input.ts";
+import { relocationsWhere } from "./references.ts";
 
 const slotSize = 8;
 
@@ -30,7 +25,8 @@ export class Got {
       for (const chunk of file.chunks.values()) {
         if (!isKept(chunk)) continue;
 
-        for (const { symbol, addend } of usesOfGot(chunk.section.relocations)) {
+        const uses = relocationsWhere(chunk.section, isThroughGot);
+        for (const { symbol, addend } of uses) {
           const slots = this.#slotsOf(file, symbol);
           if (slots.has(addend)) continue;
           slots.set(addend, size);
@@ -57,18 +53,6 @@ export class Got {
       ? inner(this.#globals, symbol.name)
       : inner(inner(this.#locals, file), symbol);
   }
-}
-
-function usesOfGot(relocations: Relocations): Relocation[] {
-  if (!(relocations instanceof RelocationTable))
-    return [...relocations].filter(({ type }) => isThroughGot(type));
-
-  const uses: Relocation[] = [];
-  for (let index = 0; index < relocations.length; index++) {
-    if (isThroughGot(relocations.typeAt(index)))
-      uses.push(relocations.relocationAt(index));
-  }
-  return uses;
 }
 
 function isThroughGot(type: number): boolean {

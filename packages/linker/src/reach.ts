@@ -28,14 +28,13 @@ export function moveBodiesWithinReach(
   );
   if (size < bodyReach) return false;
 
-  const references = outputs
-    .flatMap(chunksOf)
-    .flatMap((chunk) => referencesFrom(chunk, globals));
-  const uses = references.filter(
-    ({ relocation }) => relocation.type === bodyRelocation.number,
+  const chunks = outputs.flatMap(chunksOf);
+  const uses = chunks.flatMap((chunk) =>
+    referencesFrom(chunk, globals, (type) => type === bodyRelocation.number),
   );
   if (uses.every(isInReach)) return false;
 
+  const references = chunks.flatMap((chunk) => referencesFrom(chunk, globals));
   const bodies = groupBy(
     uses.filter(({ to }) => holdsOnlyBodies(to)),
     ({ to }) => to,

@@ -1,5 +1,11 @@
 /** The graph that relocations make of the chunks. */
-import type { ElfSymbol, ObjectFile, Relocation, Section } from "@linx/elf";
+import {
+  type ElfSymbol,
+  type ObjectFile,
+  type Relocation,
+  RelocationTable,
+  type Section,
+} from "@linx/elf";
 import { groupBy } from "./grouping.ts";
 import { type Chunk, type Globals, lookUp } from "./input.ts";
 
@@ -11,11 +17,18 @@ export interface Reference {
   readonly offset: number;
 }
 
-export function referencesFrom(from: Chunk, globals: Globals): Reference[] {
+/** Chooses relocations. */
+type Filter = (type: number, symbol: ElfSymbol | undefined) => boolean;
+
+export function referencesFrom(
+  from: Chunk,
+  globals: Globals,
+  isWanted: Filter = () => true,
+): Reference[] {
   const { file, section } = from;
   const references: Reference[] = [];
 
-  for (const relocation of section.relocations) {
+  for (const relocation of relocationsWhere(section, isWanted)) {
     const { symbol, addend } = relocation;
     const target = file && symbol && lookUp(file, symbol, globals);
     if (!target?.chunk) continue;
@@ -24,6 +37,24 @@ export function referencesFrom(from: Chunk, globals: Globals): Reference[] {
     references.push({ from, relocation, to: target.chunk, offset });
   }
   return references;
+}
+
+/** Makes objects of no other rows of a table, as there may be very many. */
+export function relocationsWhere(
+  { relocations }: Section,
+  isWanted: Filter,
+): Relocation[] {
+  if (!(relocations instanceof RelocationTable))
+    return [...relocations].filter(({ type, symbol }) =>
+      isWanted(type, symbol),
+    );
+
+  const wanted: Relocation[] = [];
+  for (let index = 0; index < relocations.length; index++) {
+    if (isWanted(relocations.typeAt(index), relocations.symbolAt(index)))
+      wanted.push(relocations.relocationAt(index));
+  }
+  return wanted;
 }
 
 const known = new WeakMap<ObjectFile, Map<unknown, ElfSymbol[]>>();

@@ -10,7 +10,6 @@ import type { ElfSymbol, Section } from "@linx/elf";
 import {
   type Chunk,
   type Definition,
-  defineIn,
   type InputFile,
   type LibraryMember,
   type LinkInput,
@@ -37,10 +36,9 @@ export interface Resolution {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** A file's bid for a name. */
-interface Claim {
+/** A file's bid for a name. The best is the name's definition, once it has storage. */
+interface Claim extends Definition {
   readonly file: InputFile;
-  readonly symbol: ElfSymbol;
 }
 
 /** What is known of a global name. A file looks each of its names up only once. */
@@ -71,12 +69,9 @@ export function resolveSymbols(
     if (!claim || assigned.has(name)) return;
 
     const isCommon = claim.symbol.section === "common";
-    const definition = isCommon
-      ? allocateCommon(claim)
-      : defineIn(claim.file, claim.symbol);
-
-    if (definition) globals.set(name, definition);
-    if (definition?.chunk && isCommon) commons.push(definition.chunk);
+    const definition = isCommon ? allocateCommon(claim) : claim;
+    globals.set(name, definition);
+    if (definition.chunk && isCommon) commons.push(definition.chunk);
   });
 
   const { files, entries, referenced, failures, diagnostics } = resolver;
@@ -184,10 +179,10 @@ class Resolver {
     if (binding === "local") return notGlobal;
 
     const entry = this.#entryOf(name);
-    const isClaim =
-      section !== "undefined" &&
-      (typeof section === "string" || file.chunks.has(section));
-    if (isClaim) this.#claim(entry, { file, symbol });
+    const chunk =
+      typeof section === "string" ? undefined : file.chunks.get(section);
+    if (chunk || section === "absolute" || section === "common")
+      this.#claim(entry, { symbol, chunk, file });
     else this.#refer(entry, binding === "global");
     return entry.number;
   }
