@@ -50,9 +50,16 @@ function attempt<Result>(what: string, action: () => Result): Result {
   }
 }
 
+/** An input of another size is not the output, which saves a link a look at each of its files. */
+const sizesRead = new Map<string, number>();
+
 /** `-` is standard input. */
 export function readBytes(path: string): Uint8Array {
-  return attempt(`read ${path}`, () => readFileSync(path === "-" ? 0 : path));
+  if (path === "-") return attempt("read -", () => readFileSync(0));
+
+  const bytes = attempt(`read ${path}`, () => readFileSync(path));
+  sizesRead.set(path, bytes.length);
+  return bytes;
 }
 
 export function readInput(path: string): InputFile {
@@ -78,7 +85,11 @@ export function checkOutput(path: string, inputs: readonly string[]): void {
 
     const isInput = (input: BigIntStats | undefined): boolean =>
       input?.ino === existing.ino && input.dev === existing.dev;
-    if (existing.isFile() && inputs.map(statOfInput).some(isInput))
+    const size = Number(existing.size);
+    const suspects = inputs.filter(
+      (input) => (sizesRead.get(input) ?? size) === size,
+    );
+    if (existing.isFile() && suspects.map(statOfInput).some(isInput))
       throw new Error("it is also an input");
   });
 }

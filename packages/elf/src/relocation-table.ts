@@ -14,20 +14,38 @@ export class RelocationTable implements Iterable<Relocation> {
   /** The object's, which lack the file's null symbol. */
   readonly symbols: readonly ElfSymbol[];
   readonly #view: DataView;
+  readonly #lastSymbol: number;
+  /** One bit for each type, modulo 32. */
+  readonly #types: number;
 
   constructor(view: DataView, symbols: readonly ElfSymbol[]) {
     this.length = view.byteLength / size;
     this.#view = view;
     this.symbols = symbols;
+
+    let lastSymbol = -1;
+    let types = 0;
+    for (let index = 0; index < this.length; index++) {
+      lastSymbol = Math.max(lastSymbol, this.symbolIndexAt(index));
+      types |= 1 << this.typeAt(index);
+    }
+    this.#lastSymbol = lastSymbol;
+    this.#types = types;
   }
 
   /** The first symbol that a relocation names and the file lacks, as the file numbers it. */
   findMissingSymbol(): number | undefined {
-    for (let index = 0; index < this.length; index++) {
-      const symbol = this.symbolIndexAt(index);
-      if (symbol >= this.symbols.length) return symbol + 1;
-    }
-    return undefined;
+    const count = this.symbols.length;
+    if (this.#lastSymbol < count) return undefined;
+
+    let index = 0;
+    while (this.symbolIndexAt(index) < count) index++;
+    return this.symbolIndexAt(index) + 1;
+  }
+
+  /** If not, a search for the type is needless. */
+  mayHaveType(type: number): boolean {
+    return (this.#types & (1 << type)) !== 0;
   }
 
   offsetAt(index: number): number {

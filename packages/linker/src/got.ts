@@ -4,11 +4,15 @@
  * and addend, and it holds their sum.
  */
 import type { ElfSymbol, Relocation, Section } from "@linx/elf";
-import { relocationType } from "@linx/isa";
+import { relocations } from "@linx/isa";
 import { type Chunk, type InputFile, isKept, newChunk } from "./input.ts";
-import { relocationsWhere } from "./references.ts";
+import { relocationsOfTypes } from "./references.ts";
 
 const slotSize = 8;
+
+const gotTypes = Object.values(relocations)
+  .filter(({ throughGot }) => throughGot)
+  .map(({ number }) => number);
 
 /** Offsets in the table, by addend. */
 type Slots = Map<bigint, number>;
@@ -25,7 +29,7 @@ export class Got {
       for (const chunk of file.chunks.values()) {
         if (!isKept(chunk)) continue;
 
-        const uses = relocationsWhere(chunk.section, isThroughGot);
+        const uses = relocationsOfTypes(chunk, gotTypes);
         for (const { symbol, addend } of uses) {
           const slots = this.#slotsOf(file, symbol);
           if (slots.has(addend)) continue;
@@ -53,10 +57,6 @@ export class Got {
       ? inner(this.#globals, symbol.name)
       : inner(inner(this.#locals, file), symbol);
   }
-}
-
-function isThroughGot(type: number): boolean {
-  return relocationType(type)?.throughGot === true;
 }
 
 function tableOf(size: number): Section {

@@ -5,7 +5,7 @@
  * own went. A section that is used as more than its pieces stays whole.
  */
 import { lastAtOrBefore } from "@linx/diagnostics";
-import { alignUp, type ElfSymbol, type Section } from "@linx/elf";
+import { alignUp, type Section } from "@linx/elf";
 import { groupBy, textOfBytes } from "./grouping.ts";
 import { type Chunk, type Globals, newChunk } from "./input.ts";
 import { chunksOf, type OutputSection } from "./output-sections.ts";
@@ -28,7 +28,10 @@ export function mergeConstants(
   if (pieces.size === 0) return;
 
   for (const chunk of chunks) {
-    for (const { to, offset } of referencesFrom(chunk, globals, namesSection)) {
+    const bySection = [...chunk.section.relocations].filter(
+      ({ symbol }) => symbol?.type === "section",
+    );
+    for (const { to, offset } of referencesFrom(chunk, globals, bySection)) {
       const starts = pieces.get(to);
       if (starts && !picksPiece(chunk, starts, offset)) pieces.delete(to);
     }
@@ -39,10 +42,6 @@ export function mergeConstants(
     const kinds = groupBy(mergeable, ({ section }) => section.alignment);
     for (const members of kinds.values()) run.push(makePool(members, pieces));
   }
-}
-
-function namesSection(_type: number, symbol: ElfSymbol | undefined): boolean {
-  return symbol?.type === "section";
 }
 
 /**

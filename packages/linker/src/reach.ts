@@ -10,7 +10,11 @@ import { flowOf, holdsOnlyBodies } from "./flow.ts";
 import { groupBy } from "./grouping.ts";
 import type { Chunk, Globals } from "./input.ts";
 import { chunksOf, type OutputSection } from "./output-sections.ts";
-import { type Reference, referencesFrom } from "./references.ts";
+import {
+  type Reference,
+  referencesFrom,
+  relocationsOfTypes,
+} from "./references.ts";
 
 const bodyRelocation = relocations.B25_PCREL;
 export const bodyReach =
@@ -30,7 +34,11 @@ export function moveBodiesWithinReach(
 
   const chunks = outputs.flatMap(chunksOf);
   const uses = chunks.flatMap((chunk) =>
-    referencesFrom(chunk, globals, (type) => type === bodyRelocation.number),
+    referencesFrom(
+      chunk,
+      globals,
+      relocationsOfTypes(chunk, [bodyRelocation.number]),
+    ),
   );
   if (uses.every(isInReach)) return false;
 

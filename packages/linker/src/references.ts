@@ -3,6 +3,7 @@ import {
   type ElfSymbol,
   type ObjectFile,
   type Relocation,
+  type Relocations,
   RelocationTable,
   type Section,
 } from "@linx/elf";
@@ -17,18 +18,16 @@ export interface Reference {
   readonly offset: number;
 }
 
-/** Chooses relocations. */
-type Filter = (type: number, symbol: ElfSymbol | undefined) => boolean;
-
+/** By all of the chunk's relocations, or by those that are given. */
 export function referencesFrom(
   from: Chunk,
   globals: Globals,
-  isWanted: Filter = () => true,
+  relocations: Relocations = from.section.relocations,
 ): Reference[] {
-  const { file, section } = from;
+  const { file } = from;
   const references: Reference[] = [];
 
-  for (const relocation of relocationsWhere(section, isWanted)) {
+  for (const relocation of relocations) {
     const { symbol, addend } = relocation;
     const target = file && symbol && lookUp(file, symbol, globals);
     if (!target?.chunk) continue;
@@ -39,22 +38,16 @@ export function referencesFrom(
   return references;
 }
 
-/** Makes objects of no other rows of a table, as there may be very many. */
-export function relocationsWhere(
-  { relocations }: Section,
-  isWanted: Filter,
+/** Most tables can tell that they have none, and are not read. */
+export function relocationsOfTypes(
+  { section: { relocations } }: Chunk,
+  types: readonly number[],
 ): Relocation[] {
-  if (!(relocations instanceof RelocationTable))
-    return [...relocations].filter(({ type, symbol }) =>
-      isWanted(type, symbol),
-    );
-
-  const wanted: Relocation[] = [];
-  for (let index = 0; index < relocations.length; index++) {
-    if (isWanted(relocations.typeAt(index), relocations.symbolAt(index)))
-      wanted.push(relocations.relocationAt(index));
-  }
-  return wanted;
+  const mayHaveAny =
+    !(relocations instanceof RelocationTable) ||
+    types.some((type) => relocations.mayHaveType(type));
+  if (!mayHaveAny) return [];
+  return [...relocations].filter(({ type }) => types.includes(type));
 }
 
 const known = new WeakMap<ObjectFile, Map<unknown, ElfSymbol[]>>();

@@ -8,6 +8,7 @@ import {
   type Globals,
   type InputFile,
   isPresent,
+  notGlobal,
 } from "./input.ts";
 import type { OutputSection } from "./output-sections.ts";
 import { isMark } from "./report.ts";
@@ -21,8 +22,9 @@ export function makeSymbolTable(
   // Of two marks at one address the later counts, and that must be the input's.
   const definitions = outputs.flatMap(markForeignData);
   for (const file of files) {
+    if (!file.nameNumbers.includes(notGlobal)) continue;
+
     const own = localsOf(file);
-    if (own.length === 0) continue;
     for (const local of own.concat(closeData(own))) definitions.push(local);
   }
 
