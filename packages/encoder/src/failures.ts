@@ -3,7 +3,7 @@
  * attempt that came furthest is the best guess at what its author meant.
  */
 import type { Span } from "@linx/diagnostics";
-import { either, type Refusal, rules, type Spelling } from "@linx/isa";
+import { allRules, either, type Refusal, type Spelling } from "@linx/isa";
 import type { Name } from "@linx/parser";
 import type { Mismatch, Misspelling } from "./mismatch.ts";
 
@@ -37,8 +37,8 @@ export class Failures {
 
   /** What was written is well understood, and breaks a rule. */
   refuse(span: Span, { rule, help, message }: Refusal): void {
-    const text = rules[rule].text
-      .replace(/^[A-Z][a-z]* /, (word) => word.toLowerCase())
+    const text = allRules()
+      [rule].text.replace(/^[A-Z][a-z]* /, (word) => word.toLowerCase())
       .replace(/\.$/, "");
     this.#refusal ??= {
       ok: false,

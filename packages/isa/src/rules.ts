@@ -19,22 +19,27 @@ export {
   type RuleKind,
 } from "./rules/rule.ts";
 
-const table = {
-  ...scalarBlockRules,
-  ...laneBlockRules,
-  ...cubeRules,
-  ...structureRules,
-  ...registerRules,
-  ...instructionRules,
-  ...namedRules,
-  ...tileRules,
-};
+const table = () => ({
+  ...scalarBlockRules(),
+  ...laneBlockRules(),
+  ...cubeRules(),
+  ...structureRules(),
+  ...registerRules(),
+  ...instructionRules(),
+  ...namedRules(),
+  ...tileRules(),
+});
 
-export type RuleCode = keyof typeof table;
+export type RuleCode = keyof ReturnType<typeof table>;
 
-/** In the manual's order, and then the named ones. */
-export const rules: Readonly<Record<RuleCode, Rule>> = table;
+let built: Readonly<Record<RuleCode, Rule>> | undefined;
+
+/** In the manual's order, and then the named ones. A job with no finding never builds them. */
+export function allRules(): Readonly<Record<RuleCode, Rule>> {
+  built ??= table();
+  return built;
+}
 
 export function isRuleCode(code: string): code is RuleCode {
-  return Object.hasOwn(rules, code);
+  return Object.hasOwn(allRules(), code);
 }

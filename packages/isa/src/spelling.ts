@@ -10,11 +10,6 @@ export type Entry = readonly [text: string, values: FieldValues];
 /** Why a word that a spelling lacks is wrong, if there is more to say than what was expected. */
 export type Objection = (text: string) => string | undefined;
 
-interface Tables {
-  readonly byText: ReadonlyMap<string, FieldValues>;
-  readonly byValues: ReadonlyMap<number, string>;
-}
-
 export class Spelling {
   /** What an error says was expected, such as "a source register". */
   readonly expected: string;
@@ -23,7 +18,8 @@ export class Spelling {
   readonly entries: () => readonly Entry[];
   readonly objection: Objection | undefined;
   // Built on first use: a short run meets few of the hundreds of spellings.
-  #tables: Tables | undefined;
+  #byText: Map<string, FieldValues> | undefined;
+  #byValues: Map<number, string> | undefined;
 
   constructor(
     expected: string,
@@ -43,19 +39,19 @@ export class Spelling {
 
   /** Ignores letter case. */
   read(text: string): FieldValues | undefined {
-    this.#tables ??= this.#build();
-    return this.#tables.byText.get(text.toLowerCase());
+    this.#byText ??= this.#indexTexts();
+    return this.#byText.get(text.toLowerCase());
   }
 
   spell(values: FieldValues): string | undefined {
-    this.#tables ??= this.#build();
-    return this.#tables.byValues.get(this.#key(values));
+    this.#byValues ??= this.#indexValues();
+    return this.#byValues.get(this.#key(values));
   }
 
   /** Whether no value is reserved, when its fields have so many bits each. */
   covers(widths: readonly number[]): boolean {
-    this.#tables ??= this.#build();
-    const { byValues } = this.#tables;
+    this.#byValues ??= this.#indexValues();
+    const byValues = this.#byValues;
     const coversFrom = (field: number, key: number): boolean => {
       const width = widths[field];
       if (width === undefined) return byValues.has(key);
@@ -75,12 +71,18 @@ export class Spelling {
     return key;
   }
 
-  #build(): Tables {
-    const entries = this.entries().toReversed();
-    return {
-      byText: new Map(entries.map(([text, v]) => [text.toLowerCase(), v])),
-      byValues: new Map(entries.map(([text, v]) => [this.#key(v), text])),
-    };
+  #indexTexts(): Map<string, FieldValues> {
+    const index = new Map<string, FieldValues>();
+    for (const entry of this.entries().toReversed())
+      index.set(entry[0].toLowerCase(), entry[1]);
+    return index;
+  }
+
+  #indexValues(): Map<number, string> {
+    const index = new Map<number, string>();
+    for (const entry of this.entries().toReversed())
+      index.set(this.#key(entry[1]), entry[0]);
+    return index;
   }
 }
 
@@ -117,15 +119,20 @@ export function joined(first: Spelling, ...rest: Spelling[]): Spelling {
   const fields = [first, ...rest].flatMap((part) => part.fields);
   return new Spelling(first.expected, fields, () =>
     rest.reduce(
-      (heads, tail) =>
-        heads.flatMap(([text, values]) =>
-          tail
-            .entries()
-            .map(([more, own]): Entry => [text + more, { ...values, ...own }]),
-        ),
+      (heads, tail) => product(heads, tail.entries()),
       first.entries(),
     ),
   );
+}
+
+function product(heads: readonly Entry[], tails: readonly Entry[]): Entry[] {
+  const entries: Entry[] = [];
+  for (const [text, values] of heads) {
+    // To spread both takes several times as long.
+    for (const [more, own] of tails)
+      entries.push([text + more, Object.assign({}, values, own)]);
+  }
+  return entries;
 }
 
 /** A suffix of one-bit fields, such as `.aqrl`: a dot, then the letters of those set. */

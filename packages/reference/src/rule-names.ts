@@ -1,5 +1,5 @@
 /** The names by which `--allow` and `.allow` take rules. */
-import { either, isRuleCode, type RuleCode, rules } from "@linx/isa";
+import { allRules, either, isRuleCode, type RuleCode } from "@linx/isa";
 import { toolCodes } from "./codes.ts";
 import { didYouMean } from "./near-misses.ts";
 import { ruleCodes } from "./rules.ts";
@@ -24,7 +24,7 @@ export function objectionToAllowing(name: string): Objection | undefined {
 }
 
 function objectionToRule(code: RuleCode): Objection | undefined {
-  const { sameAs, kinds } = rules[code];
+  const { sameAs, kinds } = allRules()[code];
   if (sameAs) {
     return {
       message: `${code} repeats another rule, and is never reported under this number`,

@@ -1,10 +1,10 @@
 /** The rules of the ISA. */
 import {
+  allRules,
   type Dialect,
   exampleText,
   type RuleCode,
   type RuleKind,
-  rules,
 } from "@linx/isa";
 
 export interface RuleExplanation {
@@ -23,7 +23,7 @@ export interface RuleExplanation {
 }
 
 export function explainRule(code: RuleCode, dialect: Dialect): RuleExplanation {
-  const { text, reason, kinds, sameAs = [], wrong, right } = rules[code];
+  const { text, reason, kinds, sameAs = [], wrong, right } = allRules()[code];
   return {
     kind: "rule",
     name: code,
@@ -38,7 +38,7 @@ export function explainRule(code: RuleCode, dialect: Dialect): RuleExplanation {
 }
 
 export function ruleCodes(): RuleCode[] {
-  return Object.keys(rules) as RuleCode[];
+  return Object.keys(allRules()) as RuleCode[];
 }
 
 export const kindTexts: Readonly<Record<RuleKind, string>> = {

@@ -1,4 +1,4 @@
-import { instructionSet, rules } from "@linx/isa";
+import { allRules, instructionSet } from "@linx/isa";
 import { describe, expect, it } from "vitest";
 import {
   explain,
@@ -148,7 +148,7 @@ describe("a tile operation", () => {
 });
 
 it("gives a rule its reason, its kinds and both examples", () => {
-  const { reason, wrong, right } = rules["A6.8"];
+  const { reason, wrong, right } = allRules()["A6.8"];
   const text = textOf("a6.8").replace(/\s+/g, " ");
 
   expect(text).toContain(reason);

@@ -2,7 +2,7 @@
  * What the validator passes, the simulator does not stop for a reason that was plain before the run.
  * `LINX_SEEDS=200 npx vitest run mutation` tries more mutants of each kernel.
  */
-import { rules } from "@linx/isa";
+import { allRules } from "@linx/isa";
 import { describe, expect, it } from "vitest";
 import { Random, times } from "../../simulator/test/scalar/random.ts";
 import { run } from "../src/index.ts";
@@ -19,7 +19,9 @@ const turnOnTheRun =
   bad-target tile-size tile-type tile-shape tile-layout`.split(/\s+/);
 
 function isStatic({ code }) {
-  return rules[code]?.kinds.includes("static") && !turnOnTheRun.includes(code);
+  return (
+    allRules()[code]?.kinds.includes("static") && !turnOnTheRun.includes(code)
+  );
 }
 
 /** Enough for the longest kernel. A mutant may well loop for ever. */

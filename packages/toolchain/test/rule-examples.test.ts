@@ -1,5 +1,5 @@
 /** Every wrong example of the specification is caught in each way that its rule claims, and every right one is clean. */
-import { exampleText, rules } from "@linx/isa";
+import { allRules, exampleText } from "@linx/isa";
 import { describe, expect, it } from "vitest";
 import { assemble, check, link, run } from "../src/index.ts";
 
@@ -39,7 +39,7 @@ const running = (file, options) =>
 /** These wait for what no example sets up, and so are only checked. */
 const endless = /^(bwe|bwi) /;
 
-const breakable = Object.entries(rules).filter(([, { wrong }]) => wrong);
+const breakable = Object.entries(allRules()).filter(([, { wrong }]) => wrong);
 
 describe.each(breakable)("%s", (code, { kinds, sameAs, wrong, right }) => {
   const reported = [expect.toBeOneOf(sameAs ?? [code])];

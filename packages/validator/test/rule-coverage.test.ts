@@ -1,7 +1,7 @@
 /** The toolchain's tests run the examples and the fixtures. This one sees to it that no rule goes without any. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { dialects, isRuleCode, rules } from "@linx/isa";
+import { allRules, dialects, isRuleCode } from "@linx/isa";
 import { expect, it } from "vitest";
 
 const root = join(import.meta.dirname, "../../../fixtures");
@@ -14,7 +14,7 @@ const fixtures = readdirSync(root, { recursive: true })
 const codesAfter = (pattern) =>
   [...fixtures.matchAll(pattern)].flatMap(([, codes]) => codes.split(" "));
 const codesWhere = (test) =>
-  Object.keys(rules).filter((code) => test(rules[code], code));
+  Object.keys(allRules()).filter((code) => test(allRules()[code], code));
 const isGuarantee = ({ kinds }) => kinds.includes("model");
 
 it("lists every rule of the manual's page", () => {
@@ -45,10 +45,12 @@ it("has a fixture that shows each guarantee of the model", () => {
 });
 
 it("reports a rule that repeats another under one that does not", () => {
-  const originals = Object.values(rules).flatMap(({ sameAs = [] }) => sameAs);
+  const originals = Object.values(allRules()).flatMap(
+    ({ sameAs = [] }) => sameAs,
+  );
 
   expect(
-    originals.filter((code) => !isRuleCode(code) || rules[code].sameAs),
+    originals.filter((code) => !isRuleCode(code) || allRules()[code].sameAs),
   ).toEqual([]);
 });
 

@@ -85,7 +85,7 @@ const invalidReason =
   "No number is the result, and IEEE 754 has software told of that.";
 
 // biome-ignore format: a table
-export const instructionRules = {
+export const instructionRules = () => ({
   "C1": {
     text: "c.movi does not write ra.",
     reason: "Those bits are the encoding of c.setret.",
@@ -206,4 +206,4 @@ export const instructionRules = {
   "C46": guarantee("Dividing zero by zero, or infinity by infinity, sets the invalid-operation flag in CSTATE.", invalidReason),
   "C47": guarantee("The square root of a negative number sets the invalid-operation flag in CSTATE.", invalidReason),
   "C48": guarantee("The reciprocal of zero sets the division-by-zero flag in CSTATE.", infiniteReason),
-} satisfies Record<string, Rule>;
+} satisfies Record<string, Rule>);

@@ -202,7 +202,7 @@ const afterScalarStore = (between: Example): Example =>
   );
 
 // biome-ignore format: a table
-export const laneBlockRules = {
+export const laneBlockRules = () => ({
   "A6": guarantee(
     "A VSEQ block computes on tiles in groups of lanes, whose accesses keep the order of the groups.",
     "It serves loops in which one group needs what an earlier one stored.",
@@ -300,4 +300,4 @@ export const laneBlockRules = {
     "They are how parallel groups share a counter or a histogram without a race.",
   ),
   "A8.18": commitsWhole("MPAR"),
-} satisfies Record<string, Rule>;
+} satisfies Record<string, Rule>);

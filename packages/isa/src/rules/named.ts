@@ -2,7 +2,7 @@
 import { differing, type Rule, withBody } from "./rule.ts";
 
 // biome-ignore format: a table
-export const namedRules = {
+export const namedRules = () => ({
   "bad-target": {
     text: "A branch, call, return or fixup lands on the start of a block.",
     reason: "Only a header says what kind of block follows, and where it goes next.",
@@ -104,4 +104,4 @@ export const namedRules = {
     wrong: ["BSTART.STD", "addi zero, 1, ->a1", ".word 0xffffffff, 0xffffffff"],
     right: ["BSTART.STD", "addi zero, 1, ->a1"],
   },
-} satisfies Record<string, Rule>;
+} satisfies Record<string, Rule>);

@@ -11,7 +11,7 @@ const neverChanges = (text: string): Rule => ({
 });
 
 // biome-ignore format: a table
-export const registerRules = {
+export const registerRules = () => ({
   "B1": guarantee(
     "A block writes a tile as a whole, and no two blocks write the same one.",
     "Each output is a new tile, so writers never have to take turns.",
@@ -45,7 +45,7 @@ export const registerRules = {
     ),
   },
   "B8": {
-    ...tileRules["tile-size"],
+    ...tileRules()["tile-size"],
     text: "A tile has one of a few sizes. The manual's page on tiles widens this rule's 512 B to 32 KB to 256 B to 256 KB.",
     sameAs: ["tile-size"],
   },
@@ -116,4 +116,4 @@ export const registerRules = {
     "Any other instruction writes p as one scalar.",
     "A body can then save, combine and restore masks with ordinary arithmetic.",
   ),
-} satisfies Record<string, Rule>;
+} satisfies Record<string, Rule>);

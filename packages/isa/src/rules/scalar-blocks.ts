@@ -57,7 +57,7 @@ const addsFloats = (kind: Kind): string[] => [
 ];
 
 // biome-ignore format: a table
-export const scalarBlockRules = {
+export const scalarBlockRules = () => ({
   "A1": guarantee(
     "Effects appear in program order, and accesses to one address keep their order.",
     "Hardware may run blocks out of order, and commits them in order so that no program can tell.",
@@ -102,4 +102,4 @@ export const scalarBlockRules = {
   "A5.2": noTiles("FP"),
   "A5.3": coupled("FP"),
   "A5.4": noBranch("FP"),
-} satisfies Record<string, Rule>;
+} satisfies Record<string, Rule>);

@@ -41,7 +41,7 @@ const needsTarget = (subject: string, branch: string): Rule => ({
 });
 
 // biome-ignore format: a table
-export const structureRules = {
+export const structureRules = () => ({
   "A10": guarantee(
     "A separated block keeps its header and its body apart.",
     "Headers stay dense for the unit that schedules blocks, and several can share one body.",
@@ -181,4 +181,4 @@ export const structureRules = {
       "FALL",
     ),
   },
-} satisfies Record<string, Rule>;
+} satisfies Record<string, Rule>);

@@ -30,7 +30,7 @@ const fractalReason =
   "The array takes one fractal of each factor in a step, and reads it as one run of bytes.";
 
 // biome-ignore format: a table
-export const cubeRules = {
+export const cubeRules = () => ({
   "A9": guarantee(
     "A CUBE block multiplies matrices, fractal by fractal.",
     "The array of multipliers has one fixed size, and larger matrices are cut to fit it.",
@@ -101,10 +101,10 @@ export const cubeRules = {
     kinds: ["static", "trap"],
     ...differing((size) => [...factors, product(size)], "2KB", "4KB"),
   },
-} satisfies Record<string, Rule>;
+} satisfies Record<string, Rule>);
 
 // biome-ignore format: a table
-export const tileRules = {
+export const tileRules = () => ({
   "tile-size": {
     text: "A tile is empty or has 256 B to 256 KB. Live tiles have 512 KB in all, and so has the scratch of a block's groups.",
     reason: "Tiles are cut from one store of fixed size, and none is ever spilled to memory.",
@@ -145,4 +145,4 @@ export const tileRules = {
     kinds: ["static"],
     ...differing((rows) => [`TLOAD <LB0:16, LB1:${rows}, FP32>, [a0], ->T<256B>`], 0, 4),
   },
-} satisfies Record<string, Rule>;
+} satisfies Record<string, Rule>);

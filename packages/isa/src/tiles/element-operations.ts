@@ -35,12 +35,14 @@ function elementwise(
   rows: readonly Row[],
   gives?: "mask" | "second type",
 ): TileOperation[] {
+  const sources = operands.filter((operand) => operand !== "scalar");
+  const registers = operands.filter((operand) => operand === "scalar");
   return rows.map(([name, summary, meaning, unusual]) => ({
-    ...usual,
     name,
     summary,
-    sources: operands.filter((operand) => operand !== "scalar"),
-    registers: operands.filter((operand) => operand === "scalar"),
+    ...usual,
+    sources,
+    registers,
     work: { kind: "elements", meaning, gives },
     ...unusual,
   }));
