@@ -121,7 +121,7 @@ export function link(
     : layOutByDefault(outputs, globals, dialect);
   const scripted = runScript(plan.steps, {
     globals,
-    referenced: open,
+    open,
     assigned: script.defines,
     dialect,
   });

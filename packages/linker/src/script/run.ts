@@ -24,7 +24,8 @@ const maxRounds = 16;
 export interface Surroundings {
   /** The script's symbols are added. */
   readonly globals: Map<string, Definition>;
-  readonly referenced: ReadonlySet<string>;
+  /** The names that are used, and that no file gives a value. */
+  readonly open: ReadonlySet<string>;
   /** What the script assigns outright, which a PROVIDE leaves alone. */
   readonly assigned: ReadonlySet<string>;
   readonly dialect: DialectName;
@@ -36,11 +37,11 @@ export interface ScriptLayout extends Layout {
 
 export function runScript(
   steps: readonly Step[],
-  { globals, referenced, assigned, dialect }: Surroundings,
+  { globals, open, assigned, dialect }: Surroundings,
 ): ScriptLayout {
   const outputs = steps.filter((step) => step.kind === "output");
   const isNeeded = (name: string): boolean =>
-    referenced.has(name) && !globals.has(name) && !assigned.has(name);
+    open.has(name) && !globals.has(name) && !assigned.has(name);
 
   let findings = noFindings();
   let headerSize = 0;
