@@ -92,8 +92,16 @@ class Screen {
 
   clears(row: number): boolean {
     const table = this.#table;
-    if (!table.isSkimmed(row)) return false;
+    return (
+      table.isSkimmed(row) &&
+      this.#hasLegalContents(row) &&
+      this.#lands(table.target(row)) &&
+      this.#lands(table.returnPoint(row))
+    );
+  }
 
+  #hasLegalContents(row: number): boolean {
+    const table = this.#table;
     const first = table.firstInstruction(row);
     const end = table.firstInstruction(row + 1);
     let once = 0;
@@ -105,16 +113,14 @@ class Screen {
     }
 
     const demands = this.#demandsOf(table.head(row));
-    return (
-      (once & demands.excluded) === 0 &&
-      (once & branchArguments) === demands.branchArguments &&
-      (twice & branchArguments) === 0 &&
-      (!(once & bitOf.setret) ||
-        (this.#traitsAt(first + 1) & bitOf.setret) !== 0) &&
-      (!(once & bitOf.operandRule) || this.#hasLegalOperands(row)) &&
-      this.#lands(table.target(row)) &&
-      this.#lands(table.returnPoint(row))
-    );
+    if (once & demands.excluded) return false;
+    if ((once & branchArguments) !== demands.branchArguments) return false;
+    if (twice & branchArguments) return false;
+
+    const hasLateSetret =
+      once & bitOf.setret && !(this.#traitsAt(first + 1) & bitOf.setret);
+    if (hasLateSetret) return false;
+    return !(once & bitOf.operandRule) || this.#hasLegalOperands(row);
   }
 
   #traitsAt(instruction: number): number {

@@ -63,6 +63,7 @@ export function validate(
     severityOf(finding, dialect, {}) === "error" && !isAllowed(finding);
 
   const { table } = recovery;
+  // A rule that a plain scalar block or a template can break needs its trait in screen.ts.
   for (const row of rowsInDoubt(recovery)) {
     const block = table.block(row);
     const before = block.header || row === 0 ? undefined : table.block(row - 1);
