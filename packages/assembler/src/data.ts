@@ -20,22 +20,28 @@ export function misfit(
   size: number,
   span: Span,
 ): Problem | undefined {
-  const half = 1n << BigInt(8 * size - 1);
-  if (value >= -half && value < 2n * half) return undefined;
+  const bits = 8 * size;
+  const fitted =
+    value < 0n ? BigInt.asIntN(bits, value) : BigInt.asUintN(bits, value);
+  if (fitted === value) return undefined;
 
-  const message = `${value} does not fit in ${8 * size} bits, which hold ${-half} to ${2n * half - 1n}`;
+  const half = 1n << BigInt(bits - 1);
+  const message = `${value} does not fit in ${bits} bits, which hold ${-half} to ${2n * half - 1n}`;
   return { code: "range", message, span };
 }
 
+const eightBytes = new DataView(new ArrayBuffer(8));
+
+/** Of up to eight bytes. */
 export function storeInteger(
   bytes: Uint8Array,
   offset: number,
   size: number,
   value: bigint,
 ): void {
-  for (let index = 0; index < size; index++) {
-    bytes[offset + index] = Number((value >> BigInt(8 * index)) & 0xffn);
-  }
+  eightBytes.setBigUint64(0, value, true);
+  for (let index = 0; index < size; index++)
+    bytes[offset + index] = eightBytes.getUint8(index);
 }
 
 export function finishDatum(

@@ -14,14 +14,15 @@ export type Whereabouts = Pick<ElfSymbol, "section" | "value">;
 export function localSymbol(
   name: string,
   type: ElfSymbol["type"],
-  whereabouts: Whereabouts,
+  { section, value }: Whereabouts,
 ): ElfSymbol {
   return {
     name,
     binding: "local",
     type,
     visibility: "default",
-    ...whereabouts,
+    section,
+    value,
     size: 0,
   };
 }
@@ -47,14 +48,15 @@ export class SymbolConverter {
     const whereabouts = this.#whereabouts(symbol);
     if (!whereabouts) return undefined;
 
-    const { section } = whereabouts;
+    const { section, value } = whereabouts;
     const isThreadLocal = typeof section === "object" && section.flags.tls;
     return {
       name: symbol.name,
       binding: symbol.binding ?? (symbol.definition ? "local" : "global"),
       type: isThreadLocal ? "tls" : (symbol.type ?? "none"),
       visibility: symbol.visibility ?? "default",
-      ...whereabouts,
+      section,
+      value,
       size,
     };
   }
@@ -78,11 +80,12 @@ export class SymbolConverter {
   }
 
   #equated(symbol: SourceSymbol): Whereabouts | undefined {
-    const span = symbol.definedAt ?? nowhere;
+    const { start, end } = symbol.definedAt ?? nowhere;
     const result = this.#evaluator.evaluate({
-      ...span,
       kind: "symbol",
       symbol,
+      start,
+      end,
     });
     if (isProblem(result)) return this.#report(result);
 

@@ -4,7 +4,7 @@
  */
 import type { Bits, Form, InstructionSet } from "@linx/isa";
 import { type Match, match } from "./match.ts";
-import type { Piece } from "./piece.ts";
+import { type Piece, piece } from "./piece.ts";
 import type { Slot } from "./slot.ts";
 
 export interface Blank extends Readonly<Bits> {
@@ -49,8 +49,8 @@ export class Blanks {
     if (!form.wider) return undefined;
 
     // The only number in an instruction that grows is its target.
-    const mnemonic = { ...statement.mnemonic, name: form.wider };
-    const wider = match(isa, { ...statement, mnemonic }, () => undefined);
+    const widened = piece(form.wider, statement.operands, statement);
+    const wider = match(isa, widened, () => undefined);
     const isShortEnough = wider.ok && wider.form.layout.size <= maxGrownSize;
     return isShortEnough ? this.of(isa, statement, wider) : undefined;
   }

@@ -14,7 +14,7 @@ export function splitAtReturn(
   const { anyHeader, key, setret } = fusedCalls;
   if (last.key !== key || !anyHeader.test(mnemonic.name)) return undefined;
 
-  const header = { ...statement, operands: operands.slice(0, -1) };
+  const header = piece(mnemonic, operands.slice(0, -1), statement);
   return [header, piece(setret, [last.value], last)];
 }
 
@@ -28,7 +28,7 @@ export function splitCall(
 
   const call = [nameAt(branch, mnemonic), ...operands.slice(0, 1)];
   return [
-    { ...statement, mnemonic: nameAt(header, mnemonic), operands: call },
+    piece(nameAt(header, mnemonic), call, statement),
     piece(setret, operands.slice(1), statement),
   ];
 }

@@ -14,13 +14,26 @@ export interface Piece extends InstructionStatement {
   readonly isOfPseudo?: boolean;
 }
 
+type Extras = Pick<Piece, "sides" | "check" | "isOfPseudo">;
+
+/** All pieces are made here, so that they have one shape. A copy by `...` is slow to read. */
 export function piece(
-  mnemonic: string,
+  mnemonic: string | Name,
   operands: readonly Operand[],
-  { start, end }: Span,
+  span: Span,
+  { sides, check, isOfPseudo }: Extras = {},
 ): Piece {
-  const name = nameAt(mnemonic, { start, end });
-  return { kind: "instruction", mnemonic: name, operands, start, end };
+  const { start, end } = span;
+  return {
+    kind: "instruction",
+    mnemonic: typeof mnemonic === "string" ? nameAt(mnemonic, span) : mnemonic,
+    operands,
+    start,
+    end,
+    sides,
+    check,
+    isOfPseudo,
+  };
 }
 
 /** A word that the source implies at `span`. */

@@ -66,14 +66,10 @@ export function expandPseudo(
       end: to,
     };
   };
-  const pieces = steps.map(([name, ...list]) => ({
-    ...piece(
-      name,
-      list.flatMap((operand) => fill(operand) ?? []),
-      statement,
-    ),
-    isOfPseudo: true,
-  }));
+  const pieces = steps.map(([name, ...list]) => {
+    const filled = list.map(fill).filter((operand) => operand !== undefined);
+    return piece(name, filled, statement, { isOfPseudo: true });
+  });
   return { ok: true, pieces };
 }
 

@@ -2,7 +2,7 @@ import { type InstructionSet, type Rewrite, shorteningsOf } from "@linx/isa";
 import type { Operand } from "@linx/parser";
 import { type Match, match } from "./match.ts";
 import { isExpression } from "./operand-readers.ts";
-import { nameAt, type Piece } from "./piece.ts";
+import { nameAt, type Piece, piece } from "./piece.ts";
 import type { Constant } from "./reading.ts";
 
 export interface Shortened {
@@ -24,7 +24,7 @@ export function shorten(
     if (!operands) continue;
 
     const shorter = nameAt(name, original.mnemonic);
-    const statement = { ...original, mnemonic: shorter, operands };
+    const statement = piece(shorter, operands, original, original);
     const matched = match(isa, statement, constant);
     if (!matched.ok || matched.form.layout.size >= layout.size) continue;
 

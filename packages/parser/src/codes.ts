@@ -11,7 +11,7 @@ const utf8 = new TextEncoder();
 let lastText = "";
 let codes = new Uint8Array(8192);
 
-/** A line feed follows the last. Valid until another text is asked for. */
+/** `notAscii` follows the last, so that every scan stops. Valid until another text is asked for. */
 export function codesOf(text: string): Uint8Array {
   if (text !== lastText) load(text);
   // An equal text is not the same one, and would be compared in full each time.
@@ -28,5 +28,5 @@ function load(text: string): void {
     for (let at = 0; at < length; at++)
       codes[at] = Math.min(text.charCodeAt(at), notAscii);
   }
-  codes[length] = 0x0a;
+  codes[length] = notAscii;
 }

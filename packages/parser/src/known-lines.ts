@@ -91,7 +91,7 @@ export class KnownLines {
     for (; ; end++) {
       const code = codes[end] as number;
       if (code === 0x0a || code === 0x0d) break;
-      if (code === notAscii || end - start === maxLineLength - 1) return -1;
+      if (code === notAscii || end - start === maxLineLength) return -1;
       hash = (Math.imul(hash, 131) + code) | 0;
     }
     this.#lineLength = end - start;

@@ -6,10 +6,11 @@ import {
   Lexer,
   type TokenType,
 } from "chevrotain";
+import { codesOf } from "./codes.ts";
 import type { KnownLines } from "./known-lines.ts";
 import * as t from "./tokens.ts";
 
-/** Its payload is the line's record. It takes in the line break, and so needs no `End`. */
+/** Its payload is the line's record. It takes in the line break and the next indentation, as `End` would. */
 export const KnownLine = createToken({
   name: "KnownLine",
   pattern: matchKnownLine,
@@ -35,6 +36,9 @@ export function tokenize(text: string, known?: KnownLines): IToken[] {
   return tokens;
 }
 
+const tab = 0x09;
+const space = 0x20;
+
 /** The lexer is done with a match before it asks for the next. */
 const match: CustomPatternMatcherReturn = [""];
 
@@ -49,7 +53,11 @@ function matchKnownLine(
   const record = knownLines.find(text, start);
   if (record === 0) return null;
 
-  match[0] = text.slice(start, start + knownLines.lineLengthOf(record) + 1);
+  const codes = codesOf(text);
+  let end = start + knownLines.lineLengthOf(record) + 1;
+  while (codes[end] === tab || codes[end] === space) end++;
+
+  match[0] = text.slice(start, end);
   match.payload = record;
   return match;
 }

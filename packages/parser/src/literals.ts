@@ -24,22 +24,29 @@ export function readNumeral(
   if (small !== undefined)
     return { kind: "number", value: BigInt(small), start, end };
 
-  const digits = text.replace(suffix, "");
-  if (integer.test(digits) || octal.test(digits)) {
-    const value = BigInt(octal.test(digits) ? `0o${digits}` : digits);
-    if (value <= largest) return { kind: "number", value, start, end };
-    throw new Refusal("syntax", `${quote(text)} does not fit in 64 bits`, span);
-  }
-
   if (labelReference.test(text)) {
     const label = readLabelNumber(text.slice(0, -1), span);
     const direction = /f$/i.test(text) ? "forward" : "backward";
     return { kind: "numericLabel", label, direction, start, end };
   }
 
+  const digits = integer.test(text) ? text : respelled(text);
+  if (digits) {
+    const value = BigInt(digits);
+    if (value <= largest) return { kind: "number", value, start, end };
+    throw new Refusal("syntax", `${quote(text)} does not fit in 64 bits`, span);
+  }
+
   const reason = /^\d+$/.test(text) ? ": a leading 0 means octal" : "";
   const message = `${quote(text)} is not an integer${reason}`;
   throw new Refusal("syntax", message, span);
+}
+
+/** An integer that is octal or has a suffix, as `BigInt` would have it written. */
+function respelled(text: string): string | undefined {
+  const digits = text.replace(suffix, "");
+  if (octal.test(digits)) return `0o${digits}`;
+  return integer.test(digits) ? digits : undefined;
 }
 
 /** Most numbers are a few plain digits, which need none of the expressions above. */
@@ -69,12 +76,17 @@ export function readCharacter(text: string, span: Span): NumberLiteral {
   if (byte === undefined || more.length > 0) {
     throw new Refusal("syntax", "a character constant must be one byte", span);
   }
-  return { kind: "number", value: BigInt(byte), ...span };
+  return {
+    kind: "number",
+    value: BigInt(byte),
+    start: span.start,
+    end: span.end,
+  };
 }
 
-export function readString(text: string, span: Span): StringLiteral {
-  const bytes = decodeEscapes(text.slice(1, -1), span.start + 1);
-  return { kind: "string", bytes, ...span };
+export function readString(text: string, { start, end }: Span): StringLiteral {
+  const bytes = decodeEscapes(text.slice(1, -1), start + 1);
+  return { kind: "string", bytes, start, end };
 }
 
 const utf8 = new TextEncoder();
@@ -98,6 +110,8 @@ function decodeEscapes(text: string, offset: number): Uint8Array {
       end: offset + lost + 1,
     });
   }
+
+  if (!text.includes("\\")) return utf8.encode(text);
 
   // No UTF-16 code unit takes more than three bytes.
   const bytes = new Uint8Array(3 * text.length);

@@ -62,7 +62,7 @@ export abstract class OperandGrammar extends ExpressionGrammar {
   readonly #isAlone = (): boolean => endsItem(this.LA_FAST(2));
 
   /** Most operands are one token, which need not pass through the rules of expressions. */
-  readonly #alone: IOrAlt<Operand>[] = [
+  readonly #alone: IOrAlt<Expression>[] = [
     {
       GATE: this.#isAlone,
       ALT: () => this.nameOf(this.CONSUME4(t.Identifier)),
@@ -213,12 +213,15 @@ export abstract class OperandGrammar extends ExpressionGrammar {
     return this.OR(this.#arguments);
   });
 
-  readonly #arguments: Choice<Argument> = choice<Argument>(
-    "an argument",
-    () => this.expression(),
-    () => this.literal(this.CONSUME(t.Quoted), readString),
-    () => this.#tag(),
-  );
+  readonly #arguments: Choice<Argument> = {
+    ERR_MSG: "an argument",
+    DEF: [
+      ...this.#alone,
+      { ALT: () => this.expression() },
+      { ALT: () => this.literal(this.CONSUME(t.Quoted), readString) },
+      { ALT: () => this.#tag() },
+    ],
+  };
 
   #tag(): Tag {
     const start = this.startOf(this.CONSUME(t.Sigil));

@@ -255,7 +255,7 @@ export class StatementGrammar extends OperandGrammar {
 
   /** Whatever stands between two commas. */
   private readonly slot = this.RULE("slot", (isWord: boolean): Argument => {
-    const start = this.ACTION(() => this.endOf(this.LA(0)));
+    const start = this.endOf(this.LA(0));
     const word = isWord ? this.word() : undefined;
     const argument = word ?? this.OPTION(() => this.SUBRULE(this.argument));
     return argument ?? { kind: "omitted", start, end: start };

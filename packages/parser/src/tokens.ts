@@ -26,7 +26,12 @@ export const Prefix = token("Prefix", "an operator", Lexer.NA);
 export const Sigil = token("Sigil", "`@` or `%`", Lexer.NA);
 export const Size = token("Size", "a size", Lexer.NA);
 
-export const End = token("End", "the end of the statement", word(/[\r\n;]/));
+/** Takes in the blank lines and the indentation after it, which spares the lexer their steps. */
+export const End = token(
+  "End",
+  "the end of the statement",
+  word(/[\r\n;]/, /[\r\n \t]/),
+);
 
 /** After the name of a queue, `#` and a digit do not start a comment. */
 export const PlainName = token(

@@ -12,6 +12,7 @@ import { nowhere } from "../problems.ts";
 import { offsetOf, type SectionBuilder } from "../section-builder.ts";
 import { defaultHeader } from "../section-table.ts";
 import { anonymous } from "../symbol-table.ts";
+import type { Location } from "./locations.ts";
 
 /** The assembler does not know its working directory, and the same source gives the same bytes. */
 const here = ".";
@@ -57,9 +58,15 @@ function compiledLines({ locations }: Assembly): LineProgram<SectionBuilder> {
     .map(([section, all]) => ({
       section,
       size: section.size,
-      rows: all.map((each) => ({ ...each, offset: offsetOf(each.place) })),
+      rows: all.map(rowOf),
     }));
   return { directory: home, files, sequences };
+}
+
+function rowOf(location: Location): LineRow {
+  const { file, line, column, isStatement, marks, discriminator } = location;
+  const offset = offsetOf(location.place);
+  return { offset, file, line, column, isStatement, marks, discriminator };
 }
 
 /** Code from a macro or an included file has the line at which it is written there. */

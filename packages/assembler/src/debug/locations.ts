@@ -75,9 +75,22 @@ export function loc(call: Call, assembly: Assembly): void {
     last?.place.offset === place.offset &&
     last.place.stretches === place.stretches;
 
-  const options = readOptions(call, assembly, staysInPlace ? last.view + 1 : 0);
+  const { marks, discriminator, view } = readOptions(
+    call,
+    assembly,
+    staysInPlace ? last.view + 1 : 0,
+  );
   const { isStatement } = locations;
-  earlier.push({ place, file, line, column, isStatement, ...options });
+  earlier.push({
+    place,
+    file,
+    line,
+    column,
+    isStatement,
+    marks,
+    discriminator,
+    view,
+  });
   locations.bySection.set(section, earlier);
 }
 

@@ -17,7 +17,7 @@ export function integers(size: number): Directive {
         requireBytes(assembly, term);
         assembly.data.push({ place: assembly.section.here(), size, term });
       }
-      emit(call, assembly, integerBytes(value ?? 0n, size, term));
+      emitInteger(call, assembly, value ?? 0n, size);
     }
   };
 }
@@ -35,7 +35,7 @@ export function floats(format: FloatFormat): Directive {
           `this number is too large for ${8 * size} bits`,
           "range",
         );
-      emit(call, assembly, integerBytes(bits, size, word));
+      emitInteger(call, assembly, bits, size);
     }
   };
 }
@@ -65,7 +65,12 @@ export function fill(call: Call, assembly: Assembly): void {
       ? BigInt(call.integer("a fill value", 0, 2 ** 32 - 1))
       : call.constant("a fill value"),
   );
-  emit(call, assembly, integerBytes(value ?? 0n, size, call.last), count);
+  const problem = misfit(value ?? 0n, size, call.last);
+  if (problem) throw new Refusal(problem);
+
+  const bytes = new Uint8Array(size);
+  storeInteger(bytes, 0, size, value ?? 0n);
+  emit(call, assembly, bytes, count);
 }
 
 /** The optional byte that `.space` and the alignment directives repeat. */
@@ -75,13 +80,20 @@ export function fillByte(call: Call, assembly: Assembly): number | undefined {
   return value;
 }
 
-function integerBytes(value: bigint, size: number, span: Span): Uint8Array {
-  const problem = misfit(value, size, span);
+function emitInteger(
+  call: Call,
+  assembly: Assembly,
+  value: bigint,
+  size: number,
+): void {
+  const problem = misfit(value, size, call.last);
   if (problem) throw new Refusal(problem);
+  if (value !== 0n) requireBytes(assembly, call.last);
 
-  const bytes = new Uint8Array(size);
-  storeInteger(bytes, 0, size, value);
-  return bytes;
+  const { section } = assembly;
+  assembly.begin("data", size, call.statement);
+  const start = section.reserve(size);
+  if (value !== 0n) storeInteger(section.buffer, start, size, value);
 }
 
 export function emit(

@@ -93,14 +93,16 @@ function readOutput(operand: Operand, bindings: Bindings): void {
 
 function asDestination(operand: Operand): Destination | undefined {
   if (operand.kind === "name") return destinationOf(operand);
-  return operand.kind === "destination" || operand.kind === "sized"
-    ? { ...operand, kind: "destination" }
-    : undefined;
+  if (operand.kind === "destination") return operand;
+  if (operand.kind !== "sized") return undefined;
+
+  const { register, size, start, end } = operand;
+  return { kind: "destination", register, size, start, end };
 }
 
 function destinationOf(register: Name): Destination {
   const { start, end } = register;
-  return { kind: "destination", register, start, end };
+  return { kind: "destination", register, size: undefined, start, end };
 }
 
 function registerOf(item: Operand): Name {

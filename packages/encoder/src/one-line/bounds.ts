@@ -10,9 +10,9 @@ export function boundPieces(
   bounds: readonly (Labelled | undefined)[],
   constant: Constant,
 ): Piece[] {
-  return bounds.flatMap((bound, dimension) =>
-    bound ? boundPiece(bound, dimension, constant) : [],
-  );
+  return bounds
+    .map((bound, dimension) => bound && boundPiece(bound, dimension, constant))
+    .filter((each) => each !== undefined);
 }
 
 function boundPiece(
@@ -22,7 +22,13 @@ function boundPiece(
 ): Piece {
   const { start, end } = bound.label;
   const target = nameAt(`lb${dimension}`, bound.label);
-  const to: Operand = { kind: "destination", register: target, start, end };
+  const to: Operand = {
+    kind: "destination",
+    register: target,
+    size: undefined,
+    start,
+    end,
+  };
 
   const { register, offset } = split(bound.value);
   if (register === bound.value)
@@ -45,7 +51,7 @@ function boundPiece(
   if (!register && value !== undefined && value <= boundLimits.compressed)
     return piece(headerParts.constantBound, [offset, to], bound);
   const source = register ?? nameAt("zero", bound.value);
-  return { ...piece(headerParts.bound, [source, offset, to], bound), check };
+  return piece(headerParts.bound, [source, offset, to], bound, { check });
 }
 
 /** `a0 + n - 1` is a0, and the offset `0 + n - 1`. */

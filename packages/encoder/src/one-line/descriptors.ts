@@ -25,9 +25,10 @@ export function bindingPieces(
 /** The inputs in as many shares as it takes to give each output one of its own. */
 function shares({ inputs, outputs }: Lists, size: number): Name[][] {
   const length = Math.max(Math.ceil(inputs.length / size), outputs.length);
-  return Array.from({ length }, (_, at) =>
-    inputs.slice(at * size, (at + 1) * size),
-  );
+  const all: Name[][] = [];
+  for (let at = 0; at < length; at++)
+    all.push(inputs.slice(at * size, (at + 1) * size));
+  return all;
 }
 
 /** As in the manual's examples, tile outputs go to the last descriptors. */
@@ -67,8 +68,6 @@ function descriptor(
   const outputs = output ? [output] : [];
   const span = cover([...inputs, ...outputs]) ?? { start: 0, end: 0 };
   const words = flags.map((flag) => nameAt(flag, span));
-  return {
-    ...piece(mnemonic, [...inputs, ...words, ...outputs], span),
-    sides: { inputs: cover(inputs) ?? span, output: output ?? span },
-  };
+  const sides = { inputs: cover(inputs) ?? span, output: output ?? span };
+  return piece(mnemonic, [...inputs, ...words, ...outputs], span, { sides });
 }

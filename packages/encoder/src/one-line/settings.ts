@@ -50,7 +50,10 @@ export function takes({ words }: HeaderSetting, word: Name): boolean {
 }
 
 function isAmong({ name }: Name, words: readonly string[]): boolean {
-  return words.some((word) => word.toLowerCase() === name.toLowerCase());
+  return words.some(
+    (word) =>
+      word.length === name.length && word.toLowerCase() === name.toLowerCase(),
+  );
 }
 
 function dimensionOf({ boundLabels }: OneLineHeader, label: Name): number {

@@ -130,10 +130,8 @@ function startPiece(
   }
 
   const selector = nameAt(operation.name, statement.mnemonic);
-  return {
-    ...piece(start, [selector, type], statement),
-    sides: { inputs: type, output: type },
-  };
+  const sides = { inputs: type, output: type };
+  return piece(start, [selector, type], statement, { sides });
 }
 
 /** No descriptor holds ACC as an input. It is written for the reader. */
@@ -171,6 +169,6 @@ function attributePieces({ wordsFor }: Settings): Piece[] {
     const { layout, type } = bindingWords;
     const inputs = words.find(({ name }) => layout.read(name)) ?? span;
     const output = words.find(({ name }) => type.read(name)) ?? span;
-    return { ...piece(mnemonic, words, span), sides: { inputs, output } };
+    return piece(mnemonic, words, span, { sides: { inputs, output } });
   });
 }
