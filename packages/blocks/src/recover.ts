@@ -79,12 +79,14 @@ function claimRuns(
   isTarget: IsTarget,
 ): Claims {
   const bodies = new Map<number, Body>();
-  const claimed = new Set<number>();
+  // These have worked out their effects, which a run's own copies need not do again.
+  const claimed = new Map<number, Instruction>();
   const claim = (address: number): void => {
     if (bodies.has(address)) return;
     const body = readBody(image, address);
     bodies.set(address, body);
-    for (const at of body.steps.keys()) claimed.add(at);
+    for (const { instruction } of body.steps.values())
+      claimed.set(instruction.address, instruction);
   };
   const isClaimed = ({ address, instructions }: Block): boolean =>
     claimed.has(address) || instructions.some((at) => claimed.has(at.address));
@@ -107,7 +109,12 @@ function claimRuns(
       if (!followsJump && isExported(image, block.address))
         bodyEntries.add(block.address);
     }
-    if (isClaimed(block) && block.instructions.some(isComputedJump))
+    if (
+      isClaimed(block) &&
+      block.instructions.some((at) =>
+        isComputedJump(claimed.get(at.address) ?? at),
+      )
+    )
       headersBeforeJump = headersBefore;
   }
 

@@ -1,13 +1,16 @@
 /** A tile that a separated body makes has no type. Its elements are as wide as the body's stores. */
-import { sourcesOf } from "@linx/isa";
+import { type Store, sourcesOf } from "@linx/isa";
 import type { Body } from "./body.ts";
 
 /** The width of the stores whose address names an output's formal, or else of all local stores, if they agree. */
 export function storedBitsOf(body: Body, output: number): number | undefined {
-  const stores = [...body.steps.values()]
-    .flatMap(({ effects }) => effects)
-    .filter((effect) => effect.op === "store")
-    .filter(({ space }) => space === "local");
+  const stores: Store[] = [];
+  for (const { accesses } of body.steps.values()) {
+    for (const access of accesses) {
+      if (access.op === "store" && access.space === "local")
+        stores.push(access);
+    }
+  }
   const named = stores.filter((store) =>
     sourcesOf([store]).some(
       (source) => source.file === "outputTile" && source.index === output,

@@ -29,26 +29,32 @@ export function didYouMean(
 /** A name that goes on from the word, as `A6.1` does from `A6`, is nearer than any slip. */
 function scoreOf(word: string, name: string, tolerance: number): number {
   if (name.startsWith(`${word}.`) || name.startsWith(`${word}-`)) return 0.5;
-  const isHopeless = Math.abs(word.length - name.length) > tolerance;
-  return isHopeless ? Infinity : editDistance(word, name);
+  if (Math.abs(word.length - name.length) > tolerance) return Infinity;
+
+  // Each letter that the name lacks takes an edit, which rules most names out.
+  let lacking = 0;
+  for (const letter of word) lacking += Number(!name.includes(letter));
+  return lacking > tolerance ? Infinity : editDistance(word, name);
 }
 
 /** Insertions, deletions, replacements and swaps of neighbours count one each. */
 function editDistance(a: string, b: string): number {
-  const table: number[][] = [];
-  const cost = (i: number, j: number): number => table[i]?.[j] ?? Infinity;
+  const width = b.length + 1;
+  const table: number[] = [];
+  const cost = (i: number, j: number): number => table[i * width + j] as number;
 
-  for (let i = 0; i <= a.length; i++) {
-    const row = [i];
-    table.push(row);
+  for (let j = 0; j <= b.length; j++) table.push(j);
+  for (let i = 1; i <= a.length; i++) {
+    table.push(i);
     for (let j = 1; j <= b.length; j++) {
-      const isSwap = a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
-      row[j] = Math.min(
+      const isSwap =
+        i > 1 && j > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1];
+      const best = Math.min(
         cost(i - 1, j) + 1,
         cost(i, j - 1) + 1,
         cost(i - 1, j - 1) + Number(a[i - 1] !== b[j - 1]),
-        isSwap ? cost(i - 2, j - 2) + 1 : Infinity,
       );
+      table.push(isSwap ? Math.min(best, cost(i - 2, j - 2) + 1) : best);
     }
   }
   return cost(a.length, b.length);

@@ -8,7 +8,7 @@ import { type Settings, Workspace } from "./workspace.ts";
 export type { Settings };
 
 /** In milliseconds. Edits that have queued up behind an analysis are read first, and share the next. */
-const pause = 2;
+const pause = 1;
 
 /** Serves until the editor says `exit`, or closes standard input. */
 export function serve(settings: Settings, version: string): void {

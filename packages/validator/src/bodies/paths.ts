@@ -59,7 +59,7 @@ interface Search {
   /** By the address of the culprit, with the shortest path to it. */
   readonly breaches: ReadonlyMap<number, { finding: Finding; path: Path }>;
   /** The steps that some path passes without a breach. */
-  readonly passed: ReadonlySet<number>;
+  readonly passed: readonly number[];
   readonly hasGivenUp: boolean;
 }
 
@@ -90,9 +90,10 @@ export function findBreaches<State>(body: Body, watch: Watch<State>): Breach[] {
   if (suspects.size === 0) return [];
 
   const { breaches, hasGivenUp } = search(body, watch, conditionsAtStart());
+  const sound = new Set(passed);
   const knowsAllPaths = !hasComputedJump(body);
   return [...suspects].flatMap(([address, suspect]): Breach[] => {
-    const isAlwaysWrong = knowsAllPaths && !passed.has(address);
+    const isAlwaysWrong = knowsAllPaths && !sound.has(address);
     const breach =
       breaches.get(address) ??
       (isAlwaysWrong && hasGivenUp ? suspect : undefined);
@@ -115,7 +116,7 @@ function search<State>(
   conditions?: Conditions,
 ): Search {
   const breaches = new Map<number, { finding: Finding; path: Path }>();
-  const passed = new Set<number>();
+  const passed: number[] = [];
   const visits = new Map<number, number>();
   const limit = conditions ? visitsWithConditions(body) : 1;
   let hasGivenUp = false;
@@ -136,7 +137,7 @@ function search<State>(
       if (!breaches.has(address)) breaches.set(address, { finding, path });
       continue;
     }
-    passed.add(address);
+    passed.push(address);
     const after = watch.after(step, state);
     for (const next of onward(step, path))
       pending.push({ path: next, state: after });
