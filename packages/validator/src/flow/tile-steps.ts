@@ -44,16 +44,10 @@ export function tileStep(
   const { layout = noChange } = bindings.attributes;
   const isCopy = operation.work.kind === "move" && layout === noChange;
 
-  const plan = (
-    around: Surroundings,
-    moves: TileMoves,
-    findings: Finding[],
-  ): Yield => {
+  const plan = (around: Surroundings): Yield => {
     const planning = plans.find(around);
     const isFaultless = faultsOf(planning, () => false).length === 0;
     const faults = faultsOf(planning, isAllowed);
-    for (const fault of faults) moves.forgetMisread(fault);
-    findings.push(...faults);
 
     // A wrong block may make anything.
     const isKnown = isCopy
@@ -62,7 +56,7 @@ export function tileStep(
     const results = (isKnown && planning.plan?.results) || [];
     const holdings = results.map(({ holds }) => precedents.canonical(holds));
     if (isFaultless) precedents.add(around, holdings);
-    return holdings;
+    return { holdings, faults };
   };
 
   return ({ scalars, tiles, route, trappedAt }) => {
@@ -75,7 +69,12 @@ export function tileStep(
     const findings: Finding[] = [];
     const bounds = boundsOf(image, bindings, scalars, findings);
     const around = { bounds, sources, accumulator };
-    const holdings = precedents.find(around) ?? plan(around, moves, findings);
+    const { holdings, faults } = precedents.find(around) ?? plan(around);
+    for (const fault of faults) {
+      moves.forgetMisread(fault);
+      findings.push(fault);
+    }
+
     const results = holdings.map(
       (holds, at): TileFacts => ({
         size: bindings.outputTiles[at]?.bytes ?? 0,

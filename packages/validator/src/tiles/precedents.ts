@@ -18,12 +18,16 @@ import { checkTileBlock } from "./plan.ts";
 const mostKinds = 4096;
 const mostCases = 32;
 
-/** What a block's outputs hold, as far as that is known. */
-export type Yield = readonly Holding[];
+/** What comes of a tile block in some surroundings. */
+export interface Yield {
+  /** By output, as far as they are known. */
+  readonly holdings: readonly Holding[];
+  readonly faults: readonly Finding[];
+}
 
 interface Case {
   readonly around: Surroundings;
-  readonly holdings: Yield;
+  readonly result: Yield;
 }
 
 /** Of all the blocks that have the same bytes. */
@@ -45,14 +49,14 @@ export class Precedents {
   /** What such a block has made in such surroundings, if it had no fault there. */
   find(around: Surroundings): Yield | undefined {
     for (const known of this.#cases) {
-      if (areAlike(known.around, around)) return known.holdings;
+      if (areAlike(known.around, around)) return known.result;
     }
     return undefined;
   }
 
-  add(around: Surroundings, holdings: Yield): void {
+  add(around: Surroundings, holdings: readonly Holding[]): void {
     if (this.#cases.length === mostCases) this.#cases.shift();
-    this.#cases.push({ around, holdings });
+    this.#cases.push({ around, result: { holdings, faults: [] } });
   }
 
   /** One object for all the equal holdings of an image, so that they are compared by identity. */
