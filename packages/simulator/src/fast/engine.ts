@@ -6,7 +6,6 @@
  * exact interrupts, and it lets the host swap in optimised code, which it does only
  * between calls.
  */
-import { isIndirect } from "@linx/isa";
 import type { Machine } from "../machine.ts";
 import type { AddressRange } from "../memory.ts";
 import type { Focus } from "../pause.ts";
@@ -14,16 +13,23 @@ import type { LoadedBlock, Program } from "../program.ts";
 import type { Interpreter } from "../reference/interpreter.ts";
 import { ticksToInterrupt } from "../system/timers.ts";
 import { watchesFloatState } from "./float-state.ts";
-import { bailedOut, codeRange, entryTable, exchange } from "./header.ts";
+import { codeRange, entryTable, exchange } from "./header.ts";
 import { Host, type Translated } from "./host.ts";
 import { BodyRunner } from "./lanes/runner.ts";
+import { type BailOut, BailOuts } from "./scalar/bail-outs.ts";
+import { translateDispatcher } from "./scalar/entries.ts";
+import type { Node } from "./scalar/graph.ts";
+import { History } from "./scalar/history.ts";
 import { formRegion } from "./scalar/region.ts";
 import { translate } from "./scalar/translate.ts";
 import { FloatWatch } from "./scalar/watched-floats.ts";
 import { FastKernels } from "./tiles/kernels.ts";
 import { FunctionWriter } from "./wasm.ts";
 
-const sliceBlocks = 1 << 21;
+/** In blocks. Each slice that is used up doubles the next, since its end unwinds all calls. */
+const slices = { shortest: 1 << 20, longest: 1 << 24 };
+/** What the high half of the counter holds. */
+const maxSliceInstructions = 2 ** 32 - 1;
 /** An entry of the table has 16 bits. */
 const maxRegions = 0xffff;
 
@@ -38,8 +44,11 @@ export class FastEngine {
   readonly #entries: Uint16Array;
   readonly #host: Host;
   readonly #floatWatch: FloatWatch | undefined;
-  readonly #regions = new Map<number, Translated>();
-  readonly #visits = new Map<number, number>();
+  readonly #bailOuts = new BailOuts();
+  #history: History;
+  /** Made with the first region. */
+  #dispatcher: Translated | undefined;
+  #slice = slices.shortest;
   /** Of all that is translated, in instructions. */
   #longestBlock = 1;
   /** What the regions leave to the interpreter. */
@@ -63,6 +72,7 @@ export class FastEngine {
     this.#program = program;
     this.#interpreter = interpreter;
     this.#hotAfter = hotAfter;
+    this.#history = new History(hotAfter);
     this.#codeRange = range;
     this.#slots = new BigInt64Array(buffer, 0, exchange.end);
     this.#entries = new Uint16Array(
@@ -98,106 +108,142 @@ export class FastEngine {
     if (machine.focus !== this.#focus) this.#refocus();
 
     // Translated code starts at a header, and does not watch for the end of a reservation.
-    const region =
-      machine.system.resumption || machine.memory.reservation
-        ? undefined
-        : this.#regionAt(Number(machine.pc));
+    const mayEnter = !machine.system.resumption && !machine.memory.reservation;
     const before = machine.blocks;
 
-    if (region) this.#enter(region, this.#fuel(limit));
+    this.#noteTarget();
+    if (mayEnter && this.#hasRegionAt(Number(machine.pc)))
+      this.#enter(this.#fuel(limit));
     if (machine.blocks === before) this.#interpreter.step();
   }
 
   #refocus(): void {
     this.#focus = this.#machine.focus;
-    this.#regions.clear();
-    this.#visits.clear();
+    this.#history = new History(this.#hotAfter);
     this.#entries.fill(0);
+  }
+
+  get #previousBlock(): LoadedBlock | undefined {
+    const { previous } = this.#machine;
+    return previous === undefined ? undefined : this.#program.blockAt(previous);
+  }
+
+  #noteTarget(): void {
+    const block = this.#previousBlock;
+    if (block?.branch === "IND" || block?.branch === "ICALL")
+      this.#history.noteTarget(block, Number(this.#machine.pc));
   }
 
   /** Not so much that an interrupt could fall due before the last block. */
   #fuel(limit: number): number {
     const quiet = ticksToInterrupt(this.#machine) / this.#longestBlock;
-    return Math.min(limit, sliceBlocks, Math.ceil(quiet));
+    const countable = Math.floor(maxSliceInstructions / this.#longestBlock);
+    return Math.min(limit, this.#slice, countable, Math.ceil(quiet));
   }
 
-  #enter(region: Translated, fuel: number): void {
+  #enter(fuel: number): void {
     const machine = this.#machine;
     const slots = this.#slots;
     const slot = (index: number): bigint => slots[index] as bigint;
 
     slots[exchange.pc] = machine.pc;
     slots[exchange.counter] = BigInt(fuel);
-    slots[exchange.block] = -1n;
     this.#floatWatch?.publish();
-    region(0);
+    this.#dispatcher ??= this.#host.instantiate(
+      translateDispatcher(this.#codeRange),
+    );
+    this.#dispatcher(0);
 
     const counter = slot(exchange.counter);
     const blocks = fuel - Number(BigInt.asUintN(32, counter));
     machine.blocks += blocks;
     machine.instructions += Number(BigInt.asUintN(32, counter >> 32n));
+    if (2 * blocks > this.#slice)
+      this.#slice = Math.min(2 * this.#slice, slices.longest);
 
-    const hasBailedOut =
-      slot(exchange.pc) === bailedOut && slot(exchange.block) >= 0n;
-    if (hasBailedOut) {
-      this.#finishBlock(
-        Number(slot(exchange.block)),
-        Number(slot(exchange.step)),
-        slot(exchange.argument),
-      );
+    const bailOut = this.#bailOuts.settle(machine, slots);
+    if (bailOut) {
+      this.#finishBlock(bailOut);
     } else if (blocks > 0) {
       machine.pc = slot(exchange.pc);
       machine.previous = Number(slot(exchange.previous));
     }
   }
 
-  #finishBlock(address: number, step: number, argument: bigint): void {
-    const block = this.#program.blockAt(address) as LoadedBlock;
-    this.#machine.pc = BigInt(address);
+  #finishBlock({ block, step, argument }: BailOut): void {
     this.#interpreter.prepare(block);
-
-    const { barg } = this.#machine;
-    if (block.branch === "COND") barg.taken = argument !== 0n;
-    if (isIndirect(block.branch)) barg.next = argument;
+    if (argument !== undefined) {
+      const { barg } = this.#machine;
+      const value = this.#slots[exchange.argument] as bigint;
+      if (block.branch === "COND") barg.taken = value !== 0n;
+      else barg.next = value;
+    }
     this.#interpreter.finish(block, step);
   }
 
-  #regionAt(address: number): Translated | undefined {
-    const known = this.#regions.get(address);
-    if (known) return known;
+  #hasRegionAt(address: number): boolean {
+    if (this.#isEntry(address)) return true;
 
-    const visits = this.#visits.get(address) ?? 0;
-    this.#visits.set(address, visits + 1);
+    const block = this.#program.blockAt(address);
     const isDue =
-      visits === this.#hotAfter && this.#host.table.length <= maxRegions;
-    return isDue ? this.#compile(address) : undefined;
+      block &&
+      this.#history.visit(block) &&
+      this.#host.table.length <= maxRegions;
+    const region = isDue && this.#compile(address);
+    if (!region) return false;
+
+    this.#entries[this.#indexOf(address)] = this.#host.table.grow(1, region);
+    return true;
   }
 
-  #compile(address: number): Translated | undefined {
-    const { image, memory, focus } = this.#machine;
+  #isEntry(address: number): boolean {
+    return Boolean(this.#entries[this.#indexOf(address)]);
+  }
+
+  #indexOf(address: number): number {
+    return (address - this.#codeRange.start) / 2;
+  }
+
+  /**
+   * A function gets all of its blocks, and so does a case of a jump table, which older
+   * regions did not know of. From elsewhere it is enough to get into another region.
+   */
+  #formRegion(address: number): Node[] {
+    const { image, focus } = this.#machine;
+    const { branch } = this.#previousBlock ?? {};
+    const isWhole = branch === "CALL" || branch === "ICALL" || branch === "IND";
+
     const blockAt = (at: number): LoadedBlock | undefined => {
       const block = this.#program.blockAt(at);
       return block && focus?.includes(block) ? undefined : block;
     };
-    const nodes = formRegion(image, { blockAt }, address);
+    const isCeded = (at: number): boolean => !isWhole && this.#isEntry(at);
+    return formRegion(
+      { image, history: this.#history, blockAt, isCeded },
+      address,
+    );
+  }
+
+  #compile(address: number): Translated | undefined {
+    const { memory, focus } = this.#machine;
+    const nodes = this.#formRegion(address);
     if (nodes.length === 0) return undefined;
 
-    const lengths = nodes.map(({ block }) => block.length);
+    const blocks = nodes.map(({ block }) => block);
+    const lengths = blocks.map(({ length }) => length);
+    this.#history.noteRegion(blocks);
     this.#longestBlock = Math.max(this.#longestBlock, ...lengths);
 
     const { delegate } = this.#host;
-    const region = this.#host.instantiate(
+    return this.#host.instantiate(
       translate(nodes, {
         memory,
         delegate,
         codeRange: this.#codeRange,
+        bailOuts: this.#bailOuts,
         floatWatch: this.#floatWatch,
         guarded: focus?.accesses,
       }),
     );
-    this.#regions.set(address, region);
-    this.#entries[(address - this.#codeRange.start) / 2] =
-      this.#host.table.grow(1, region);
-    return region;
   }
 }

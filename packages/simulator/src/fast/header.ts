@@ -5,6 +5,7 @@
  */
 import type { Image } from "@linx/blocks";
 import { alignUp, pageSize } from "@linx/elf";
+import { queueDepth } from "@linx/isa";
 import type { AddressRange } from "../memory.ts";
 import { slots } from "../registers.ts";
 import { TileFile } from "../tiles/file.ts";
@@ -17,13 +18,13 @@ export const exchange = {
   previous: slots.end + 1,
   /** Blocks still allowed in the low half, and instructions run in the high. */
   counter: slots.end + 2,
-  /** After a bail-out: the block, the step, and BARG as far as the block had set it. */
-  block: slots.end + 3,
-  step: slots.end + 4,
-  argument: slots.end + 5,
   /** Zero while CSTATE has the default rounding mode, and its inexact flag is set. */
-  needsExactFloats: slots.end + 6,
-  end: slots.end + 7,
+  needsExactFloats: slots.end + 3,
+  /** After a bail-out: its number, BARG as far as the block had set it, and the pushes that are still to be made. */
+  bailOut: slots.end + 4,
+  argument: slots.end + 5,
+  pushed: { t: slots.end + 6, u: slots.end + 6 + queueDepth },
+  end: slots.end + 6 + 2 * queueDepth,
 } as const;
 
 export const bailedOut = -1n;

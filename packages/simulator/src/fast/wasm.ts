@@ -11,7 +11,7 @@ export const types = {
 
 // biome-ignore format: a line per sort
 export const op = {
-  block: 0x02, loop: 0x03, if: 0x04, else: 0x05, end: 0x0b, br: 0x0c, brIf: 0x0d, brTable: 0x0e, return: 0x0f,
+  unreachable: 0x00, block: 0x02, loop: 0x03, if: 0x04, else: 0x05, end: 0x0b, br: 0x0c, brIf: 0x0d, brTable: 0x0e, return: 0x0f,
   call: 0x10, callIndirect: 0x11, returnCallIndirect: 0x13, drop: 0x1a, select: 0x1b,
   localGet: 0x20, localSet: 0x21, localTee: 0x22,
   load32: 0x28, load64: 0x29, load16U32: 0x2f,
@@ -124,6 +124,11 @@ export class FunctionWriter {
   /** `memory.fill`, of the address, the byte and the length on the stack. */
   fill(): this {
     return this.emit(0xfc, 0x0b, 0);
+  }
+
+  /** Function 0 is the import `compute`. */
+  callItself(): this {
+    return this.emit(op.call, 1);
   }
 
   loadSlot(slot: number): this {

@@ -239,7 +239,7 @@ class Generator {
     this.#random.pick(isLast ? ways : [...ways, tailCall])();
   }
 
-  /** Translated code nests 256 calls, and makes deeper ones as jumps. */
+  /** Translated code nests 256 calls, and unwinds them for a deeper one. */
   #recursion() {
     const back = this.#label();
     const depth = this.#random.pick([3, 3, 3, 20, 255, 256, 257, 300]);

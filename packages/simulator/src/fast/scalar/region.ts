@@ -1,160 +1,166 @@
 /**
  * A region is what is translated as one function: the blocks that can be reached
- * from one entry without leaving the guest's function. A call counts as an edge
- * to its return point.
+ * from one entry without leaving the guest's function.
  *
- * WebAssembly has only nested control flow, so the region is shaped for Norman
- * Ramsey's translation ("Beyond Relooper", 2022): blocks are numbered in reverse
- * postorder and hung in their dominator tree. That handles every loop with one
- * entry. An edge into the side of a loop simply leaves the region, and gets a
- * region of its own if it turns out to be hot.
+ * A call counts as an edge to its return point, unless the callee is small. Then
+ * its blocks are copied in, and its returns are expected to go to that point. A
+ * computed jump or call is expected to go where it has gone before. Translated code
+ * tests each such guess, and leaves the region if it is wrong.
  */
 import { type Image, returnPointOf } from "@linx/blocks";
-import { type Effect, type Expression, isIndirect, nodesOf } from "@linx/isa";
-import type { LoadedBlock, Program } from "../../program.ts";
+import type { LoadedBlock } from "../../program.ts";
+import { type Edge, Node, structure } from "./graph.ts";
+import type { History } from "./history.ts";
+import { usageOf } from "./usage.ts";
 
-/** These bound the time to compile a region, and the instructions in one slice of fuel. */
+/** Once a region has this many blocks, it only completes the callees that it has begun. */
 const maxBlocks = 200;
-const maxBlockLength = 500;
+/** How many blocks in a row are taken in although they have never run: an arm of a branch, but not the rest of a program. */
+const maxUntried = 4;
+/** In instructions. */
+const maxCalleeLength = 48;
+/** Of the calls in an inlined function, only those of leaves are inlined in turn. */
+const maxNesting = 1;
+const maxInlinedTargets = 4;
 
-export interface Node {
-  readonly block: LoadedBlock;
-  /** Where a call comes back to. */
-  readonly returnPoint?: number;
-  /** By address, the successors that are reached within the region. */
-  readonly edges: Map<number, Node>;
-  /** In reverse postorder, so an edge to a number that is not higher is a back edge. */
-  number: number;
-  dominator?: Node;
-  forwardEdgesIn: number;
-  isLoopHeader: boolean;
+export interface Territory {
+  readonly image: Image;
+  readonly history: History;
+  /** A region ends where this gives no block. */
+  readonly blockAt: (address: number) => LoadedBlock | undefined;
+  /** Whether another region is to take over at an address. */
+  readonly isCeded: (address: number) => boolean;
 }
 
-/** A region ends where this gives no block. */
-type Blocks = Pick<Program, "blockAt">;
+/** The region's own function, or one copy of a callee. */
+interface Activation {
+  readonly nodes: Map<LoadedBlock, Node>;
+  readonly nesting: number;
+  readonly caller?: { readonly in: Activation; readonly returnPoint: number };
+}
 
 /** The entry first. Empty if even that block is for the interpreter. */
-export function formRegion(
-  image: Image,
-  program: Blocks,
-  entry: number,
-): Node[] {
-  const nodes = explore(image, program, entry);
-  findDominators(nodes);
-  findLoops(nodes);
+export function formRegion(territory: Territory, entry: number): Node[] {
+  const nodes = new Exploration(territory).from(entry);
+  structure(nodes);
   return nodes;
 }
 
-function explore(image: Image, program: Blocks, entry: number): Node[] {
-  const seen = new Map<LoadedBlock, Node>();
-  const postorder: Node[] = [];
+class Exploration {
+  readonly #territory: Territory;
+  readonly #postorder: Node[] = [];
+  #size = 0;
+  /** At the end of the path that is being followed. */
+  #untried = 0;
 
-  const visit = (address: number): Node | undefined => {
-    const block = program.blockAt(address);
-    if (!block || seen.has(block)) return block && seen.get(block);
-    if (seen.size >= maxBlocks || !isTranslatable(block)) return undefined;
+  constructor(territory: Territory) {
+    this.#territory = territory;
+  }
 
-    const isCall = block.branch === "CALL" || block.branch === "ICALL";
-    const returnPoint = isCall
-      ? returnPointOf(image, block)?.address
-      : undefined;
-    const node: Node = {
-      block,
-      returnPoint,
-      edges: new Map(),
-      number: 0,
-      forwardEdgesIn: 0,
-      isLoopHeader: false,
-    };
-    seen.set(block, node);
+  from(entry: number): Node[] {
+    this.#edge(entry, { nodes: new Map(), nesting: 0 });
+    return this.#postorder.reverse();
+  }
 
-    for (const successor of successorsOf(node)) {
-      const next = visit(successor);
-      if (next) node.edges.set(successor, next);
+  #edge(address: number, activation: Activation): Edge {
+    const block = this.#translatableAt(address);
+    const known = block && activation.nodes.get(block);
+    if (!block || known) return { address, to: known };
+
+    const { history, isCeded } = this.#territory;
+    const before = this.#untried;
+    const untried = history.hasRun(block) ? 0 : before + 1;
+    const isBeyond =
+      this.#size >= maxBlocks || untried > maxUntried || isCeded(address);
+    if (isBeyond && !activation.caller) return { address, to: undefined };
+
+    const node = new Node(block);
+    activation.nodes.set(block, node);
+    this.#size += 1;
+    this.#untried = untried;
+    this.#follow(node, activation);
+    this.#untried = before;
+    this.#postorder.push(node);
+    return { address, to: node };
+  }
+
+  #follow(node: Node, activation: Activation): void {
+    const { block, ways } = node;
+    const { caller } = activation;
+
+    if (isCall(block)) {
+      this.#followCall(node, activation);
+    } else if (block.branch === "RET") {
+      if (caller) ways.push(this.#edge(caller.returnPoint, caller.in));
+    } else {
+      for (const address of this.#targetsOf(block))
+        ways.push(this.#edge(address, activation));
     }
-    postorder.push(node);
-    return node;
-  };
+  }
 
-  visit(entry);
-  postorder.reverse().forEach((node, number) => {
-    node.number = number;
-  });
-  return postorder;
-}
+  #followCall(node: Node, activation: Activation): void {
+    const { block, ways } = node;
+    const returnPoint = this.#returnPointOf(block);
+    if (returnPoint === undefined) return;
 
-/** A COND block whose ways both lead to one address lists it twice. */
-function successorsOf({ block, returnPoint }: Node): number[] {
-  const { branch, end, target = end } = block;
-  if (returnPoint !== undefined) return [returnPoint];
-  if (isIndirect(branch) || branch === "CALL") return [];
-  return { FALL: [end], DIRECT: [target], COND: [target, end] }[
-    branch as "FALL" | "DIRECT" | "COND"
-  ];
-}
-
-/** Without its backward edges the graph has no cycle, so one pass in order is enough. */
-function findDominators(nodes: readonly Node[]): void {
-  for (const node of nodes) {
-    for (const address of successorsOf(node)) {
-      const next = node.edges.get(address);
-      if (!next || next.number <= node.number) continue;
-      next.forwardEdgesIn += 1;
-      next.dominator = commonDominator(node, next.dominator ?? node);
+    const callees = this.#targetsOf(block);
+    const isWorthwhile =
+      this.#territory.history.hasRun(block) &&
+      callees.length <= maxInlinedTargets;
+    const caller = { in: activation, returnPoint };
+    const nesting = activation.nesting + 1;
+    for (const callee of isWorthwhile ? callees : []) {
+      if (this.#size < maxBlocks && this.#isSmall(callee, nesting))
+        ways.push(this.#edge(callee, { nodes: new Map(), nesting, caller }));
     }
+
+    if (block.branch === "ICALL" || ways.length === 0)
+      node.afterCall = this.#edge(returnPoint, activation);
+  }
+
+  /** Whether all of a function can be copied. One that left its copy would return to the wrong caller, which is slow. */
+  #isSmall(entry: number, nesting: number): boolean {
+    const addresses = new Set<number | undefined>([entry]);
+    let length = 0;
+
+    for (const address of addresses) {
+      const block =
+        address === undefined ? undefined : this.#translatableAt(address);
+      if (!block || block.branch === "IND") return false;
+      if (isCall(block) && nesting > maxNesting) return false;
+      length += block.length;
+      if (length > maxCalleeLength) return false;
+
+      if (isCall(block)) addresses.add(this.#returnPointOf(block));
+      else for (const next of this.#targetsOf(block)) addresses.add(next);
+    }
+    return true;
+  }
+
+  #targetsOf(block: LoadedBlock): readonly number[] {
+    const { branch, end, target = end } = block;
+    // biome-ignore format: a table
+    switch (branch) {
+      case "FALL":   return [end];
+      case "COND":   return [target, end];
+      case "DIRECT":
+      case "CALL":   return [target];
+      case "IND":
+      case "ICALL":  return this.#territory.history.likelyTargets(block);
+      case "RET":    return [];
+    }
+  }
+
+  #returnPointOf(block: LoadedBlock): number | undefined {
+    return returnPointOf(this.#territory.image, block)?.address;
+  }
+
+  #translatableAt(address: number): LoadedBlock | undefined {
+    const block = this.#territory.blockAt(address);
+    return block && usageOf(block).isTranslatable ? block : undefined;
   }
 }
 
-function commonDominator(a: Node, b: Node): Node {
-  if (a === b) return a;
-  return a.number > b.number
-    ? commonDominator(a.dominator ?? b, b)
-    : commonDominator(a, b.dominator ?? a);
-}
-
-function findLoops(nodes: readonly Node[]): void {
-  for (const node of nodes) {
-    for (const [address, next] of node.edges) {
-      if (next.number > node.number) continue;
-      if (commonDominator(node, next) === next) next.isLoopHeader = true;
-      else node.edges.delete(address);
-    }
-  }
-}
-
-function isTranslatable({
-  kind,
-  illegal,
-  descriptors,
-  steps,
-  length,
-}: LoadedBlock): boolean {
-  return (
-    (kind.model === "scalar" || kind.model === "template") &&
-    !illegal &&
-    length <= maxBlockLength &&
-    descriptors.every((descriptor) => descriptor.kind === "hint") &&
-    steps.every(({ effects }) => nodesOf(effects).every(canLower))
-  );
-}
-
-function canLower(node: Effect | Expression): boolean {
-  switch (node.op) {
-    case "read":
-      return node.source.file === "ggpr" || node.source.file === "queue";
-    case "write":
-      return ["ggpr", "queue", "none"].includes(node.to.file);
-    case "load":
-    case "store":
-      return node.space === "global";
-    case "fromLane":
-    case "intrinsic":
-    case "perform":
-    case "branch":
-    case "reduce":
-    case "refuse":
-      return false;
-    default:
-      return true;
-  }
+function isCall({ branch }: LoadedBlock): boolean {
+  return branch === "CALL" || branch === "ICALL";
 }

@@ -8,89 +8,101 @@
  * `longjmp`, cold code and the end of the fuel all unwind to the host the same
  * way. Other exits are tail calls, through the table of entry points.
  */
-import { type Effect, isIndirect, sourcesOf } from "@linx/isa";
+import { type Effect, isIndirect } from "@linx/isa";
 import type { AddressRange } from "../../memory.ts";
-import { bailedOut, entryTable, exchange } from "../header.ts";
-import { FunctionWriter, op, types } from "../wasm.ts";
+import type { LoadedBlock } from "../../program.ts";
+import { bailedOut, exchange } from "../header.ts";
+import { FunctionWriter, type Label, op, types } from "../wasm.ts";
+import type { BailOuts } from "./bail-outs.ts";
+import { pushComputedEntry, pushEntry } from "./entries.ts";
+import type { Edge, Node } from "./graph.ts";
 import { InstructionLowering, type Surroundings } from "./instruction.ts";
-import type { Node } from "./region.ts";
 import { ScalarState } from "./state.ts";
 
-/** Deeper calls are made as jumps, which keeps the host's stack small. */
+/** A deeper call unwinds its callers first, which keeps the host's stack small. */
 const maxDepth = 256;
 const depth = 0;
+/** Up to this many likely targets are tried one after another. */
+const shortSearch = 3;
+
+const bailingOut: Label = {};
+
+export interface Setting extends Surroundings {
+  readonly codeRange: AddressRange;
+  readonly bailOuts: BailOuts;
+}
 
 export function translate(
   region: readonly Node[],
-  surroundings: Surroundings,
+  setting: Setting,
 ): Uint8Array<ArrayBuffer> {
-  return new Translation(region, surroundings).module();
+  return new Translation(region, setting).module();
 }
 
 class Translation {
   readonly #region: readonly Node[];
-  readonly #codeRange: AddressRange;
+  readonly #setting: Setting;
   readonly #code = new FunctionWriter();
-  readonly #state: ScalarState;
+  readonly #state = new ScalarState(this.#code);
   readonly #lowering: InstructionLowering;
   /** The block's condition or its target, whichever its branch has. */
   readonly #argument = this.#code.local(types.i64);
 
-  constructor(region: readonly Node[], surroundings: Surroundings) {
-    const sources = region.flatMap(({ block }) =>
-      block.steps.flatMap(({ effects }) => sourcesOf(effects)),
-    );
-    const read = sources.flatMap((source) =>
-      source.file === "ggpr" ? [source.index] : [],
-    );
-
+  constructor(region: readonly Node[], setting: Setting) {
     this.#region = region;
-    this.#codeRange = surroundings.codeRange;
-    this.#state = new ScalarState(this.#code, new Set(read));
-    this.#lowering = new InstructionLowering(
-      this.#code,
-      this.#state,
-      surroundings,
-    );
+    this.#setting = setting;
+    this.#lowering = new InstructionLowering(this.#code, this.#state, setting);
   }
 
   module(): Uint8Array<ArrayBuffer> {
-    this.#resume();
-    this.#tree(this.#region[0] as Node);
-    return this.#code.module();
+    const code = this.#code;
+    const body = (): void => {
+      this.#resume();
+      this.#tree(this.#region[0] as Node);
+      code.emit(op.unreachable);
+    };
+
+    // Only a bail-out gets past the body, and it brings its number.
+    code.storeSlot(exchange.bailOut, () =>
+      code.within(op.block, bailingOut, body, types.i64),
+    );
+    code.storeSlot(exchange.pc, () => code.i64(bailedOut));
+    this.#state.saveCounter();
+    return code.module();
   }
 
   /** A node, and all that it dominates. */
   #tree(node: Node): void {
     const merges = this.#region.filter(
-      ({ dominator, forwardEdgesIn }) =>
-        dominator === node && forwardEdgesIn > 1,
+      ({ dominator, isMerge }) => dominator === node && isMerge,
     );
-    if (!node.isLoopHeader) {
+    if (node.latches.length === 0) {
       this.#inside(node, merges);
       return;
     }
-    this.#state.settle();
-    this.#code.within(op.loop, node.block, () => this.#inside(node, merges));
+    this.#state.enterLoop(node);
+    this.#code.within(op.loop, node.latches, () => this.#inside(node, merges));
   }
 
   /** Each merge node follows a `block` that its predecessors branch out of. The last is outermost. */
   #inside(node: Node, merges: readonly Node[]): void {
     const last = merges.at(-1);
     if (!last) {
-      this.#block(node);
+      this.#steps(node.block);
+      this.#branch(node);
       return;
     }
     this.#code.within(op.block, last, () =>
       this.#inside(node, merges.slice(0, -1)),
     );
+    this.#state.arrive(last);
     this.#tree(last);
   }
 
-  #block(node: Node): void {
+  #steps(block: LoadedBlock): void {
     const code = this.#code;
-    const { block } = node;
-    const { branch, end, target = end } = block;
+    const { branch, end } = block;
+    let argument: number | undefined;
 
     // As the interpreter prepares BARG: not taken, or on to the next block.
     if (branch === "COND" || isIndirect(branch))
@@ -98,39 +110,84 @@ class Translation {
     const setArgument = (effect: Effect, value: number): void => {
       const isUsed =
         effect.op === "setCondition" ? branch === "COND" : isIndirect(branch);
-      if (isUsed) code.get(value).set(this.#argument);
+      if (!isUsed) return;
+      argument = this.#argument;
+      code.get(value).set(argument);
     };
+
     block.steps.forEach(({ effects }, step) => {
-      this.#lowering.lower(effects, {
-        setArgument,
-        bailOut: () => this.#bailOut(node, step),
-      });
+      const bailOut = (): void => {
+        const { unsettled } = this.#state;
+        this.#setting.bailOuts.write(code, {
+          block,
+          step,
+          unsettled,
+          argument,
+        });
+        code.branch(bailingOut);
+      };
+      this.#lowering.lower(effects, { setArgument, bailOut });
     });
     this.#state.count(block.length);
-
-    if (branch === "CALL" || isIndirect(branch)) {
-      this.#transfer(node, branch === "CALL" ? target : undefined);
-    } else if (branch === "COND") {
-      code.get(this.#argument).emit(op.wrap);
-      code.when(() => this.#state.aside(() => this.#go(node, target)));
-      this.#go(node, end);
-    } else {
-      this.#go(node, branch === "FALL" ? end : target);
-    }
   }
 
   /** Control never falls out of the code that this writes. */
-  #go(from: Node, address: number): void {
-    const to = from.edges.get(address);
+  #branch(node: Node): void {
+    const { block, ways } = node;
+    const { branch, end, target = end } = block;
+    const [first, second] = ways as [Edge, Edge];
+
+    if (isIndirect(branch)) {
+      this.#search(
+        node,
+        ways.toSorted((a, b) => a.address - b.address),
+      );
+      this.#transfer(node, undefined);
+    } else if (branch === "COND") {
+      this.#code.get(this.#argument).emit(op.wrap);
+      this.#goIf(node, first);
+      this.#go(node, second);
+    } else if (ways.length > 0) {
+      this.#go(node, first);
+    } else {
+      this.#transfer(node, target);
+    }
+  }
+
+  /** Takes the way that leads to the block's argument, if one does. They are in order of address. */
+  #search(from: Node, ways: readonly Edge[]): void {
+    const code = this.#code;
+    if (ways.length <= shortSearch) {
+      for (const way of ways) {
+        code.get(this.#argument).i64(way.address).emit(op.eq);
+        this.#goIf(from, way);
+      }
+      return;
+    }
+
+    const half = ways.length >> 1;
+    code.get(this.#argument).i64((ways[half] as Edge).address);
+    code.emit(op.ltU).either(
+      types.none,
+      () => this.#search(from, ways.slice(0, half)),
+      () => this.#search(from, ways.slice(half)),
+    );
+  }
+
+  #goIf(from: Node, edge: Edge): void {
+    this.#code.when(() => this.#state.aside(() => this.#go(from, edge)));
+  }
+
+  #go(from: Node, { address, to }: Edge): void {
     if (!to) {
       this.#leave(from, address);
       this.#jump(address);
     } else if (to.number <= from.number) {
-      this.#state.settle();
+      this.#state.repeatLoop(to);
       this.#returnIfOutOfFuel(() => this.#leave(from, address));
-      this.#code.branch(to.block);
-    } else if (to.forwardEdgesIn > 1) {
-      this.#state.settle();
+      this.#code.branch(to.latches);
+    } else if (to.isMerge) {
+      this.#state.approach(to);
       this.#code.branch(to);
     } else {
       this.#tree(to);
@@ -139,33 +196,35 @@ class Translation {
 
   /** A call, a return or a computed jump. With no address, the target is the block's argument. */
   #transfer(node: Node, address: number | undefined): void {
-    const code = this.#code;
-    const { returnPoint } = node;
+    const { block, afterCall } = node;
     this.#leave(node, address);
 
-    if (node.block.branch === "RET") {
-      code.emit(op.return);
-    } else if (returnPoint === undefined) {
+    if (block.branch === "RET") {
+      this.#code.emit(op.return);
+    } else if (!afterCall) {
       this.#jump(address);
     } else {
-      code
-        .get(depth)
-        .i32(maxDepth)
-        .emit(op.geU32)
-        .when(() => this.#jump(address));
-      code.get(depth).i32(1).emit(op.add32);
-      this.#entryOf(address);
-      code.emit(op.callIndirect, 0, 0);
-
-      code
-        .loadSlot(exchange.pc)
-        .i64(returnPoint)
-        .emit(op.ne)
-        .when(() => code.emit(op.return));
-      this.#resume();
-      if (node.edges.has(returnPoint)) this.#go(node, returnPoint);
-      else this.#jump(returnPoint);
+      this.#call(address, afterCall.address);
+      if (afterCall.to) this.#go(node, afterCall);
+      else this.#jump(afterCall.address);
     }
+  }
+
+  #call(address: number | undefined, returnPoint: number): void {
+    const code = this.#code;
+    const unwind = (): void => void code.emit(op.return);
+
+    code.get(depth).i32(maxDepth).emit(op.geU32).when(unwind);
+    code.get(depth).i32(1).emit(op.add32);
+    if (address === this.#region[0]?.block.address) {
+      code.callItself();
+    } else {
+      this.#pushEntry(address);
+      code.emit(op.callIndirect, 0, 0);
+    }
+
+    code.loadSlot(exchange.pc).i64(returnPoint).emit(op.ne).when(unwind);
+    this.#resume();
   }
 
   /** The `pc` slot already says where the guest is. */
@@ -174,7 +233,7 @@ class Translation {
     this.#returnIfOutOfFuel(() => {});
   }
 
-  /** Between two such checks no block of the region runs twice. */
+  /** Between two such checks no node of the region runs twice. */
   #returnIfOutOfFuel(before: () => void): void {
     this.#state.fuelIsBelow(this.#region.length);
     this.#code.when(() => {
@@ -194,43 +253,14 @@ class Translation {
 
   #jump(address: number | undefined): void {
     this.#code.get(depth);
-    this.#entryOf(address);
+    this.#pushEntry(address);
     this.#code.emit(op.returnCallIndirect, 0, 0);
   }
 
-  /** The table index of the region at an address. Index zero just returns. */
-  #entryOf(address: number | undefined): void {
-    const code = this.#code;
-    const { start, end } = this.#codeRange;
-    if (address !== undefined) {
-      const isInCode = address >= start && address < end;
-      if (isInCode) code.i32(address - start).access(op.load16U32, entryTable);
-      else code.i32(0);
-      return;
-    }
-
-    // Rotated right, an odd offset is as far out of range as a wild one.
-    const offset = (): FunctionWriter =>
-      code.get(this.#argument).i64(start).emit(op.sub);
-    offset()
-      .i64(1)
-      .emit(op.rotateRight)
-      .i64(Math.floor((end - start) / 2))
-      .emit(op.ltU);
-    code.either(
-      types.i32,
-      () => offset().emit(op.wrap).access(op.load16U32, entryTable),
-      () => code.i32(0),
-    );
-  }
-
-  #bailOut({ block }: Node, step: number): void {
-    const code = this.#code;
-    this.#state.aside(() => this.#state.save());
-    code.storeSlot(exchange.pc, () => code.i64(bailedOut));
-    code.storeSlot(exchange.block, () => code.i64(block.address));
-    code.storeSlot(exchange.step, () => code.i64(step));
-    code.storeSlot(exchange.argument, () => code.get(this.#argument));
-    code.emit(op.return);
+  #pushEntry(address: number | undefined): void {
+    const { codeRange } = this.#setting;
+    if (address === undefined)
+      pushComputedEntry(this.#code, codeRange, this.#argument);
+    else pushEntry(this.#code, codeRange, address);
   }
 }
