@@ -43,7 +43,8 @@ export function loadBundle(folder: string, name: string): Bundle {
   script.runInThisContext()(module, require, folder);
 
   if (path && (!cachedData || script.cachedDataRejected)) {
-    module.exports.rehearse();
+    // Node may lack what the rehearsal needs and the job does not, such as WebAssembly.
+    attempt(module.exports.rehearse);
     attempt(() => writeCache(path, stamp, script.createCachedData()));
   }
   return module.exports;
