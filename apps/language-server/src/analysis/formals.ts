@@ -27,6 +27,10 @@ export function bindingsOf(
   const name = stemOf(word);
   const place = file.locate(word.statement);
   const sites = sitesFor(code, place);
+  const isInBlock = ({ block, bodies }: Site): boolean =>
+    block?.header !== undefined && bodies.length === 0;
+  if (sites.length > 0 && sites.every(isInBlock)) return [];
+
   const own = sites.flatMap((site) => code.headersOf(site));
   const bindings = bindingsBy(code, own, name);
 
