@@ -66,7 +66,7 @@ export class Assembly {
   readonly locations = new Locations();
   dialect: DialectName;
   hasInstructions = false;
-  /** Counts the expressions whose values depend on where they are written. */
+  /** Counts the answers of `constant` that depend on where it was asked. */
   symbolUses = 0;
   #isa: InstructionSet | undefined;
 
@@ -110,9 +110,7 @@ export class Assembly {
   }
 
   bind(expression: Expression): Term {
-    const term = bind(expression, this.symbols, this.section);
-    if (!isLiteral(term)) this.symbolUses++;
-    return term;
+    return bind(expression, this.symbols, this.section);
   }
 
   /** As far as the statements so far allow. */
@@ -123,6 +121,10 @@ export class Assembly {
   /** The value of an expression, if it is a number that is known by now. */
   readonly constant = (expression: Expression): bigint | undefined => {
     if (expression.kind === "number") return wrap(expression.value);
-    return constantOf(this.evaluate(this.bind(expression)));
+    if (expression.kind === "modified") return undefined;
+
+    const term = this.bind(expression);
+    if (!isLiteral(term)) this.symbolUses++;
+    return constantOf(this.evaluate(term));
   };
 }

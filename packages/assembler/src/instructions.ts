@@ -1,5 +1,6 @@
 import type { Span } from "@linx/diagnostics";
 import {
+  type Blank,
   expand,
   instructionOf,
   type Match,
@@ -17,9 +18,9 @@ import {
 } from "@linx/isa";
 import type { InstructionStatement, RepeatedStatement } from "@linx/parser";
 import type { Assembly } from "./assembly.ts";
-import { PendingInstruction } from "./pending-instruction.ts";
+import { type Origin, PendingInstruction } from "./pending-instruction.ts";
 import { Refusal } from "./problems.ts";
-import type { Repeats } from "./repeats.ts";
+import { moved, type Repeats } from "./repeats.ts";
 import type { Term } from "./terms.ts";
 
 interface Part {
@@ -49,11 +50,14 @@ export function readInstruction(
   }
 
   const part = matchPart(statement, assembly);
-  place(part, assembly);
+  const blank = place(part, assembly);
 
+  const { repeats, frame } = assembly;
   const { matched, terms, isWarnedOf } = part;
-  if (!terms && !isWarnedOf && assembly.symbolUses === symbolUses)
-    assembly.repeats?.add(assembly.frame.source, statement, matched);
+  if (isWarnedOf || assembly.symbolUses !== symbolUses) return;
+  if (blank && terms)
+    repeats?.addPending(frame.source, statement, blank, terms);
+  else repeats?.add(frame.source, statement, matched);
 }
 
 export function repeatInstruction(
@@ -61,10 +65,18 @@ export function repeatInstruction(
   assembly: Assembly,
 ): void {
   const repeats = assembly.repeats as Repeats;
-  const form = repeats.formOf(statement.number);
+  const meaning = repeats.meaningOf(statement.note);
   admit(statement, assembly);
-  begin(form, statement, assembly);
-  write(form, repeats.bitsOf(statement.number), assembly);
+
+  if ("blank" in meaning) {
+    const { blank, target, start } = meaning;
+    const term = moved(target, statement.start - start, assembly.symbols);
+    begin(blank.form, statement, assembly);
+    defer({}, blank, [term], assembly);
+  } else {
+    begin(meaning, statement, assembly);
+    write(meaning, statement.note, assembly);
+  }
 }
 
 function admit(span: Span, assembly: Assembly): void {
@@ -117,24 +129,38 @@ function withMacroNames(mismatch: Mismatch, { macros }: Assembly): Mismatch {
   return { ...mismatch, misspelt: { ...misspelt, among } };
 }
 
-function place({ statement, matched, terms }: Part, assembly: Assembly): void {
-  const { isa, section } = assembly;
-  const { form } = matched;
-  begin(form, statement, assembly);
+/** Gives the blank of an instruction that has to wait. */
+function place(
+  { statement, matched, terms }: Part,
+  assembly: Assembly,
+): Blank | undefined {
+  const { isa, section, blanks } = assembly;
+  begin(matched.form, statement, assembly);
   if (statement.sides) section.sourceMap.addSides(statement.sides);
 
   if (!terms) {
-    write(form, matched, assembly);
-    return;
+    write(matched.form, matched, assembly);
+    return undefined;
   }
 
-  const blank = assembly.blanks.of(isa, statement, matched);
-  const pending = new PendingInstruction(statement, blank, terms, section);
-  assembly.instructions.push(pending);
-  assembly.sharedCodes.watch(section, pending);
+  const blank = blanks.of(isa, statement, matched);
+  defer(statement, blank, terms, assembly);
+  return blank;
+}
 
-  if (form.wider) section.addStretch(pending, true);
-  else section.reserve(form.layout.size);
+function defer(
+  origin: Origin,
+  blank: Blank,
+  terms: readonly Term[],
+  { section, instructions, sharedCodes }: Assembly,
+): void {
+  const pending = new PendingInstruction(origin, blank, terms, section);
+  instructions.push(pending);
+  sharedCodes.watch(section, pending);
+
+  const { wider, layout } = blank.form;
+  if (wider) section.addStretch(pending, true);
+  else section.reserve(layout.size);
 }
 
 function begin({ layout, role }: Form, span: Span, assembly: Assembly): void {

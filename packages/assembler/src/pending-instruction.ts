@@ -24,6 +24,9 @@ import {
 import type { SourceSymbol } from "./symbol-table.ts";
 import { isLiteral, type Term } from "./terms.ts";
 
+/** What the statement that an instruction is a piece of asks of it. */
+export type Origin = Pick<Piece, "check" | "isOfPseudo">;
+
 /** What goes into a field: a number now, or a relocation for the linker. */
 type Filling =
   | { readonly kind: "number"; readonly value: number | bigint }
@@ -54,7 +57,7 @@ export class PendingInstruction implements Stretch, Place {
 
   /** It comes next in `section`. */
   constructor(
-    { check, isOfPseudo }: Piece,
+    { check, isOfPseudo }: Origin,
     blank: Blank,
     terms: readonly Term[],
     section: SectionBuilder,

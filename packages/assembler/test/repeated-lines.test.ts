@@ -1,6 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { expectError, hexOf, run, symbolsOf } from "./assembled.ts";
+import {
+  expectError,
+  hexOf,
+  relocationsOf,
+  run,
+  symbolsOf,
+} from "./assembled.ts";
 
 /** The text is read in chunks, and a line is known from the next chunk on. */
 const gap = `#${" ".repeat(5000)}`;
@@ -14,6 +20,12 @@ test("a line that names a symbol is read afresh", () => {
   expect(hexOf(lines("n = 1", line, gap, "n = 2", line))).toBe(
     addi(1) + addi(2),
   );
+});
+
+test("a line that refers to a symbol follows it when it is set anew", () => {
+  const line = "addtpc %tpcrel_hi(p), ->t";
+  const text = lines("p = x", line, gap, "p = y + 8", line);
+  expect(relocationsOf(text)).toEqual(["0 PCREL_HI20 x 0", "4 PCREL_HI20 y 8"]);
 });
 
 test("a macro takes over a line that was an instruction", () => {
@@ -52,6 +64,7 @@ test("a source means the same when a comment makes each line differ", () => {
   const line = fc.constantFrom(
     "add a0, a1, ->t", "add a0, a1, ->u", "  add a0, a1, ->t", "1: BSTOP", "BSTOP", "add a0, a1",
     "addi a0, n, ->t", "n = n + 1", "C.BSTART COND, 1b", "li 99999, ->a0", "hl.addi a0, 5, ->t",
+    "BSTART CALL, n", "C.BSTART DIRECT, f", "f:", ".weak f", "addtpc %tpcrel_hi(n), ->t", "addi a0, %what(f), ->t",
     ".if n & 1", ".else", ".endif", ".rept 2", ".endr", ".text", ".bss", ".byte 0, 0", "/*", "*/", gap, gap,
   );
   const outcome = (text) => {

@@ -3,8 +3,8 @@
  *
  * Four in five of a compiler's instructions repeat an earlier one letter for
  * letter. Whoever has read a statement, and knows that the same text will mean
- * the same again, may add it here. The lexer then makes one token of each such
- * line, which is handed over as the number that it was given.
+ * the same again, may add it here with a note of that meaning. The lexer then
+ * makes one token of each such line, and the note is handed over in its place.
  *
  * A `Map` of lines would cost more than it saves, in strings to cut, hash and
  * collect. So this is a hash table in typed arrays. It is only a cache: what
@@ -12,6 +12,7 @@
  */
 import type { Span } from "@linx/diagnostics";
 import { codesOf, notAscii } from "./codes.ts";
+import type { Note } from "./statement.ts";
 
 const maxLineLength = 128;
 const maxProbes = 8;
@@ -22,13 +23,13 @@ const minSlotBits = 12;
 const maxSlotBits = 20;
 
 /** A record has these at its start, and then the characters of its line. */
-const numberAt = 0;
-const statementLengthAt = 4;
-const lineLengthAt = 5;
-const headLength = 6;
+const noteAt = 0;
+const statementLengthAt = 12;
+const lineLengthAt = 13;
+const headLength = 14;
 
 /** After a statement, this cannot reach into the next line or hold another statement. */
-const comment = /[ \t]*(?:#|\/\/|$|[\r\n])/y;
+const comment = /[ \t]*(?:#|\/\/|[\r\n])/y;
 
 export class KnownLines {
   /** Each is where a record starts, or zero. */
@@ -50,20 +51,21 @@ export class KnownLines {
     this.#shift = 32 - bits;
   }
 
-  /** Gives the statement's line the next number, from zero up, if it can be kept. */
-  add(text: string, { start, end }: Span): number | undefined {
-    if (2 * this.#count >= this.#slots.length) return undefined;
+  /** Tells whether the statement's line could be kept. */
+  add(text: string, { start, end }: Span, note: Note): boolean {
+    if (2 * this.#count >= this.#slots.length) return false;
 
     const codes = codesOf(text.slice(start, start + maxLineLength));
     const slot = this.#slotFor(codes, 0);
     const rest = start + this.#lineLength - end;
-    if (slot < 0 || this.#slots[slot] !== 0 || rest < 0) return undefined;
+    if (slot < 0 || this.#slots[slot] !== 0 || rest < 0) return false;
 
     comment.lastIndex = end;
-    if (rest > 0 && !comment.test(text)) return undefined;
+    if (rest > 0 && !comment.test(text)) return false;
 
-    this.#slots[slot] = this.#record(codes, end - start);
-    return this.#count++;
+    this.#slots[slot] = this.#record(codes, end - start, note);
+    this.#count++;
+    return true;
   }
 
   /** The record of the line that starts here, or zero. */
@@ -72,8 +74,12 @@ export class KnownLines {
     return slot < 0 ? 0 : (this.#slots[slot] as number);
   }
 
-  numberOf(record: number): number {
-    return this.#view.getInt32(record + numberAt, true);
+  noteOf(record: number): Note {
+    return {
+      index: this.#view.getInt32(record + noteAt, true),
+      low: this.#view.getInt32(record + noteAt + 4, true),
+      high: this.#view.getInt32(record + noteAt + 8, true),
+    };
   }
 
   statementLengthOf(record: number): number {
@@ -117,7 +123,11 @@ export class KnownLines {
     return true;
   }
 
-  #record(codes: Uint8Array, statementLength: number): number {
+  #record(
+    codes: Uint8Array,
+    statementLength: number,
+    { index, low, high }: Note,
+  ): number {
     const record = this.#recordsEnd;
     this.#recordsEnd += headLength + this.#lineLength;
 
@@ -129,7 +139,9 @@ export class KnownLines {
     }
 
     const records = this.#records;
-    this.#view.setInt32(record + numberAt, this.#count, true);
+    this.#view.setInt32(record + noteAt, index, true);
+    this.#view.setInt32(record + noteAt + 4, low, true);
+    this.#view.setInt32(record + noteAt + 8, high, true);
     records[record + statementLengthAt] = statementLength;
     records[record + lineLengthAt] = this.#lineLength;
     for (let at = 0; at < this.#lineLength; at++)

@@ -103,9 +103,9 @@ export class StatementGrammar extends OperandGrammar {
 
     const start = this.startOf(token);
     const end = start + knownLines.statementLengthOf(token.payload);
-    const number = knownLines.numberOf(token.payload);
+    const note = knownLines.noteOf(token.payload);
     this.SKIP_TOKEN();
-    listener.repeat?.({ kind: "repeated", number, start, end });
+    listener.repeat?.({ kind: "repeated", note, start, end });
     return true;
   }
 

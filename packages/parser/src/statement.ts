@@ -225,10 +225,17 @@ export interface VerbatimStatement extends Span {
   readonly lexemes: readonly Lexeme[];
 }
 
+/** Three signed words that a listener keeps with a known line. They mean nothing to the parser. */
+export interface Note {
+  readonly index: number;
+  readonly low: number;
+  readonly high: number;
+}
+
 /** A statement that was not parsed, as its line is among the listener's known lines. */
 export interface RepeatedStatement extends Span {
   readonly kind: "repeated";
-  readonly number: number;
+  readonly note: Note;
 }
 
 export type Statement =
