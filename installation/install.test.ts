@@ -1,4 +1,4 @@
-/** Installs the package as users do, outside the checkout. It takes a minute, and needs the registry. */
+/** Installs the package as users do, outside the checkout. It takes minutes, and needs the registry. */
 import { spawnSync } from "node:child_process";
 import {
   copyFileSync,
