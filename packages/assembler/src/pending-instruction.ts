@@ -49,8 +49,7 @@ export class PendingInstruction implements Stretch, Place {
   // One for each slot of the blank. Nearly always there is one, which spares an array.
   readonly #firstTerm: Term;
   readonly #allTerms: readonly Term[] | undefined;
-  readonly #check: Piece["check"];
-  readonly #isOfPseudo: Piece["isOfPseudo"];
+  readonly #origin: Origin | undefined;
   #blank: Blank;
   /** Most targets are a bare label of the same section, which needs no evaluating. */
   #label: Place | undefined;
@@ -68,8 +67,7 @@ export class PendingInstruction implements Stretch, Place {
     this.stretches = stretches;
     this.#firstTerm = terms[0] as Term;
     this.#allTerms = terms.length > 1 ? terms : undefined;
-    this.#check = check;
-    this.#isOfPseudo = isOfPseudo;
+    this.#origin = check || isOfPseudo ? { check, isOfPseudo } : undefined;
     this.#blank = blank;
   }
 
@@ -105,7 +103,8 @@ export class PendingInstruction implements Stretch, Place {
   /** A target that the source gives in bytes of code, which holds only for the lengths as written. */
   countedTarget(evaluator: Evaluator): Term | undefined {
     const { form, slots } = this.#blank;
-    if (this.#isOfPseudo || classOf(form) === "branch") return undefined;
+    if (this.#origin?.isOfPseudo || classOf(form) === "branch")
+      return undefined;
 
     return (this.#allTerms ?? [this.#firstTerm]).find((term, index) => {
       const value = evaluator.evaluate(term);
@@ -137,7 +136,7 @@ export class PendingInstruction implements Stretch, Place {
         output.references.push({ place: this, type, target, addend });
       } else {
         const { value } = filling;
-        problem = this.#check?.(BigInt(value));
+        problem = this.#origin?.check?.(BigInt(value));
         if (!problem && !slot.fit(value, bits))
           problem = slot.misfit(value, this.#termAt(index));
       }

@@ -26,7 +26,6 @@ import { readInstruction, repeatInstruction } from "./instructions.ts";
 import type { Frame, Recording } from "./macros/input-stack.ts";
 import { Refusal } from "./problems.ts";
 import { checkFile } from "./sources/files.ts";
-import { labelAt } from "./symbol-table.ts";
 
 /** Returns whether all of the source was read, so that no definition is missing. */
 export function read(assembly: Assembly): boolean {
@@ -158,7 +157,7 @@ function readStatement(
       readVerbatim(statement, assembly);
       break;
     case "label":
-      symbols.define(statement.name, labelAt(section.here()));
+      symbols.defineLabel(statement.name, section.here());
       break;
     case "numericLabel":
       symbols.defineNumbered(statement.label, section.here());

@@ -112,6 +112,14 @@ export class SymbolTable {
     return symbol;
   }
 
+  /** One object serves as the place and the span, as a large source has many labels. */
+  defineLabel(name: Name, { section, offset, stretches }: Place): void {
+    const { start, end } = name;
+    const kind = "place" as const;
+    const label = { kind, section, offset, stretches, start, end };
+    this.define(name, label).definedAt = label;
+  }
+
   /** Earlier uses keep the old symbol, and so the value that it had then. */
   #supersede(old: SourceSymbol): SourceSymbol {
     const successor = { ...old };
