@@ -23,7 +23,28 @@ export interface BlockNode {
   readonly mayBeJumpedTo: boolean;
 }
 
-type Draft = { -readonly [Key in keyof BlockNode]: BlockNode[Key] };
+/** It reads its block on demand, so a walk that lets go of the nodes behind it holds few blocks. */
+class LazyNode implements BlockNode {
+  index = 0;
+  next: BlockNode | undefined;
+  target: BlockNode | undefined;
+  predecessors = 0;
+  entrance: Entrance | undefined;
+  mayBeJumpedTo = false;
+  readonly #table: BlockTable;
+  readonly #row: number;
+  #block: Block | undefined;
+
+  constructor(table: BlockTable, row: number) {
+    this.#table = table;
+    this.#row = row;
+  }
+
+  get block(): Block {
+    this.#block ??= this.#table.block(this.#row);
+    return this.#block;
+  }
+}
 
 /** By rank. A block that is entered in two ways goes by the higher. */
 const entrances = [undefined, "resumption", "function", "start"] as const;
@@ -104,17 +125,14 @@ export class Graph {
 
   /** Of some rows, which are in order. An edge to any other row is left out. */
   nodes(rows: readonly number[]): BlockNode[] {
-    const nodes = new Map<number, Draft>();
+    const nodes = new Map<number, LazyNode>();
     for (const row of rows) {
-      nodes.set(row, {
-        block: this.table.block(row),
-        index: nodes.size,
-        next: undefined,
-        target: undefined,
-        predecessors: this.sources(row).length,
-        entrance: this.entrance(row),
-        mayBeJumpedTo: this.#mayBeJumpedTo[row] === 1,
-      });
+      const node = new LazyNode(this.table, row);
+      node.index = nodes.size;
+      node.predecessors = this.sources(row).length;
+      node.entrance = this.entrance(row);
+      node.mayBeJumpedTo = this.#mayBeJumpedTo[row] === 1;
+      nodes.set(row, node);
     }
     nodes.forEach((node, row) => {
       node.next = nodes.get(this.next(row));

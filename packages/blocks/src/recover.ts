@@ -5,7 +5,7 @@
  * in another file may yet name. What nothing claims is stray.
  */
 import { classOf, effectsOf, type Instruction } from "@linx/isa";
-import { type Block, bodyAddressOf } from "./block.ts";
+import type { Block } from "./block.ts";
 import { type Body, readBody } from "./body.ts";
 import type { Image } from "./image.ts";
 import { Sweep } from "./sweep.ts";
@@ -75,7 +75,7 @@ interface Claims {
 
 function claimRuns(
   image: Image,
-  { described, runs }: Sweep,
+  { bodyAddresses, runs }: Sweep,
   isTarget: IsTarget,
 ): Claims {
   const bodies = new Map<number, Body>();
@@ -91,10 +91,7 @@ function claimRuns(
   const isClaimed = ({ address, instructions }: Block): boolean =>
     claimed.has(address) || instructions.some((at) => claimed.has(at.address));
 
-  for (const block of described) {
-    const address = bodyAddressOf(image, block);
-    if (address !== undefined) claim(address);
-  }
+  for (const address of bodyAddresses) claim(address);
   const bodyEntries = new Set(bodies.keys());
 
   // A computed jump may lead to any code up to the next header.

@@ -2,6 +2,7 @@
 import { instructionSize } from "@linx/isa";
 import {
   type Block,
+  bodyAddressOf,
   endOfRepeats,
   isPadding,
   readBlock,
@@ -24,8 +25,8 @@ export interface Run {
 export class Sweep {
   /** The blocks that have a header. */
   readonly table: BlockTable;
-  /** Those of them that have descriptors. */
-  readonly described: Block[] = [];
+  /** The addresses that their B.TEXT descriptors name. */
+  readonly bodyAddresses: number[] = [];
   readonly runs: Run[] = [];
   readonly landings = new Landings();
   readonly #image: Image;
@@ -85,7 +86,8 @@ export class Sweep {
     this.#lastStart = address;
     if (block.header) table.add(block);
     else this.runs.push({ block, headersBefore: table.length });
-    if (block.descriptors.length > 0) this.described.push(block);
+    const body = bodyAddressOf(image, block);
+    if (body !== undefined) this.bodyAddresses.push(body);
     if (block.stop) landings.add(block.stop.address);
     if (!block.isCutShort) return block.end;
 

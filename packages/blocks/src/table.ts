@@ -4,7 +4,7 @@
  * typed arrays, and a `Block` is read only when it is asked for.
  */
 import { Decoder } from "@linx/encoder";
-import type { Form } from "@linx/isa";
+import type { BlockKind, Form } from "@linx/isa";
 import { AddressIndex } from "./address-index.ts";
 import { type Block, readBlock, returnPointOf } from "./block.ts";
 import type { Image } from "./image.ts";
@@ -22,6 +22,9 @@ const returnPointCell = 2;
 const formsEndCell = 3;
 const rowWidth = 4;
 
+/** A block takes about 1 KB. Past so many, one is read again each time that it is asked for. */
+const mostKept = 2000;
+
 export class BlockTable {
   readonly image: Image;
   length = 0;
@@ -31,6 +34,8 @@ export class BlockTable {
   #cells = new Float64Array(64 * rowWidth);
   readonly #heads: Head[] = [];
   readonly #blocks = new Map<number, Block>();
+  /** By kind, of the blocks that are not kept. */
+  readonly #plainHeads = new Map<BlockKind, Head>();
   /** For each instruction of each skimmed block, from its header on, the number of its form. */
   #forms = new Uint16Array(256);
   #formCount = 0;
@@ -66,13 +71,13 @@ export class BlockTable {
     return this.#heads[row] as Head;
   }
 
-  /** The same object each time. */
+  /** It need not be the same object each time, so tell blocks apart by address. */
   block(row: number): Block {
     const known = this.#blocks.get(row);
     if (known) return known;
 
     const block = readBlock(this.image, this.address(row));
-    this.#blocks.set(row, block);
+    if (this.#blocks.size < mostKept) this.#blocks.set(row, block);
     return block;
   }
 
@@ -113,8 +118,17 @@ export class BlockTable {
   add(block: Block): void {
     const { address, end, target } = block;
     const returnPoint = returnPointOf(this.image, block)?.address;
-    this.#blocks.set(this.length, block);
-    this.addRow(block, address, end, target, returnPoint);
+    const isKept = this.#blocks.size < mostKept || !isPlainTileBlock(block);
+    if (isKept) this.#blocks.set(this.length, block);
+
+    const head = isKept ? block : this.#plainHeadOf(block);
+    this.addRow(head, address, end, target, returnPoint);
+  }
+
+  #plainHeadOf({ kind, branch }: Block): Head {
+    const head = this.#plainHeads.get(kind) ?? { kind, branch };
+    this.#plainHeads.set(kind, head);
+    return head;
   }
 
   /** Of the block that is being skimmed. */
@@ -187,6 +201,11 @@ export class BlockTable {
       from.returnPoint(row),
     );
   }
+}
+
+/** `readBlock` gives such a block again, and its kind is all that its head says. */
+function isPlainTileBlock({ header, kind, branch }: Block): boolean {
+  return header !== undefined && kind.model === "bodiless" && branch === "FALL";
 }
 
 function unlessNaN(cell: number): number | undefined {

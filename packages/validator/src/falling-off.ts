@@ -34,13 +34,13 @@ export function fallingOff(address: number): Finding {
 
 export function checkFallsThrough(
   table: BlockTable,
-  illegal: ReadonlySet<Block>,
+  illegal: ReadonlySet<number>,
 ): Finding[] {
   const { image } = table;
   const suspects = rowsThatFallOff(table).filter((row) => {
     const block = table.block(row);
     const before = row > 0 ? table.block(row - 1) : undefined;
-    return !illegal.has(block) && !mayBeLast(block, before);
+    return !illegal.has(block.address) && !mayBeLast(block, before);
   });
   if (suspects.length === 0) return [];
 

@@ -55,7 +55,7 @@ export function validate(
   const notBodies = new Set<number>();
   const swallowedBodies: number[] = [];
   // What a block does is not followed if it is wrong in itself.
-  const illegal = new Set<Block>();
+  const illegal = new Set<number>();
   const { dialect } = image.isa;
   const isAllowed = (finding: Finding): boolean =>
     !severityOf(finding, dialect, policy) || isAllowedInPlace(image, finding);
@@ -71,7 +71,7 @@ export function validate(
     findings.push(...own, ...checkTargets(image, recovery, block));
     if (isReadAsBlock(image, block))
       findings.push(...firstOfEachRule(checkInstructions(block)));
-    if (own.some(isError) || isMeaningless(block)) illegal.add(block);
+    if (own.some(isError) || isMeaningless(block)) illegal.add(block.address);
 
     const address = bodyAddressOf(image, block);
     if (address === undefined) continue;
@@ -83,7 +83,7 @@ export function validate(
     const misplacedBody = checkBodyPlace(image, recovery, block);
     if (misplacedBody) {
       findings.push(misplacedBody);
-      illegal.add(block);
+      illegal.add(block.address);
       swallowedBodies.push(address);
       notBodies.add(address);
     } else {

@@ -100,10 +100,10 @@ export class Code {
       for (const instruction of partsOf(block)) add(instruction, block);
     }
     for (let row = 0; row < table.length; row++) {
-      const body = table.isSkimmed(row)
-        ? undefined
-        : bodyAddressOf(image, table.block(row));
-      if (body !== undefined) append(this.#headers, body, table.block(row));
+      if (table.isSkimmed(row)) continue;
+      const block = this.siteAt(table.address(row))?.block ?? table.block(row);
+      const body = bodyAddressOf(image, block);
+      if (body !== undefined) append(this.#headers, body, block);
     }
     for (const body of bodies) {
       for (const [address, { instruction }] of body.steps)

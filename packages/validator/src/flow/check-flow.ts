@@ -13,24 +13,38 @@ import { plainOutcome, type Step, unknownState } from "./state.ts";
 import { separatedStep, tileStep } from "./tile-steps.ts";
 import { Traversal } from "./traversal.ts";
 
-/** `illegal` holds the blocks that break a rule by themselves, of which nothing more is said. */
+/** `illegal` holds the addresses of the blocks that break a rule by themselves, of which nothing more is said. */
 export function checkFlow(
   table: BlockTable,
-  illegal: ReadonlySet<Block>,
+  illegal: ReadonlySet<number>,
   isAllowed: (finding: Finding) => boolean,
 ): Finding[] {
   const { image } = table;
   const subjects = subjectsOf(table);
   if (image.starts.length === 0 && subjects.length === 0) return [];
 
-  const graph = Graph.of(table);
-  const nodes = graph.nodes(rowsToFollow(graph, subjects));
+  const pending = componentsToFollow(Graph.of(table), subjects);
   const traversal = new Traversal(({ block }) =>
-    illegal.has(block) ? forget(block) : stepOf(image, block, isAllowed),
+    illegal.has(block.address)
+      ? forget(block)
+      : stepOf(image, block, isAllowed),
   );
-  return componentsOf(nodes)
-    .reverse()
-    .flatMap((component) => traversal.follow(component, singlesFor(component)));
+
+  // Nothing leads back to a component that is done, so its blocks are let go.
+  const findings: Finding[] = [];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    for (const finding of traversal.follow(next, singlesFor(next)))
+      findings.push(finding);
+  }
+  return findings;
+}
+
+/** The first to follow comes last. */
+function componentsToFollow(
+  graph: Graph,
+  subjects: readonly number[],
+): Component[] {
+  return componentsOf(graph.nodes(rowsToFollow(graph, subjects)));
 }
 
 /** A loop with tiles is unrolled until it could fill a hand, unless it is very long. */
