@@ -73,16 +73,13 @@ describe("running", () => {
     await pick("gemm.s");
     await tab("Tiles").click();
     await press("Run past the next tile block");
-    await page.mouse.move(0, 0);
+    await page.getByLabel("Heat map").hover({ position: { x: 1, y: 1 } });
     await page.getByLabel("Heat map").press("ArrowDown");
 
     // a[i][j] is (70 i + j) mod 13.
-    await textOf(page.locator(".readout")).toMatch(/\[(\d+), (\d+)\] = \d+/);
-    const [row, column, value] = (await page.locator(".readout").textContent())
-      .match(/\d+/g)
-      .map(Number);
-    expect(row).toBeGreaterThan(0);
-    expect(value).toBe((70 * row + column) % 13);
+    await textOf(page.locator(".readout")).toBe(
+      "[1, 0] = 5 element 16 in storage",
+    );
     expect(await page.locator(".fractals rect").count()).toBe(4);
   });
 });
@@ -143,7 +140,7 @@ describe("editing", () => {
     await editor.getByText("setc.lti").click();
     await page.keyboard.press("ControlOrMeta+/");
 
-    await textOf(panel("Problems")).toContain("error A14");
+    await textOf(panel("Problems")).toContain("error[A14]");
     await eventually(async () =>
       (await page.locator(".cm-lintRange-error").allTextContents()).join(""),
     ).toBe("BSTART.STD COND, .Lfill");

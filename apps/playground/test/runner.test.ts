@@ -253,7 +253,7 @@ describe("a tile", () => {
     expect([...values]).toEqual(
       Array.from(values, (_, at) => (70 * (at >> 5) + (at & 31)) % 13),
     );
-    expect(range).toEqual({ least: 0, most: 12 });
+    expect(range).toEqual({ least: 0, most: 12, offScale: 0 });
     expect(fractal).toEqual({ rows: 16, columns: 16 });
     expect([
       rowOffsets[1],

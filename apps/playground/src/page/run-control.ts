@@ -10,14 +10,18 @@ export interface RunState {
   readonly snapshot?: Snapshot;
 }
 
-/** In milliseconds. A translated body that never ends never comes to the end of a slice. */
-const patience = 1000;
+/**
+ * How many milliseconds a stop waits for the end of the slice. A translated body or a replay
+ * may never get there. Anything else is only slow, and its machine is worth the wait.
+ */
+const patience = { short: 1000, long: 15_000 };
 
 export class RunControl {
   readonly runner: Runner;
   state: RunState = { phase: "idle" };
   onChange: ((state: RunState) => void) | undefined;
 
+  #patience = patience.long;
   #ultimatum: ReturnType<typeof setTimeout> | undefined;
 
   constructor(runner: Runner) {
@@ -30,6 +34,8 @@ export class RunControl {
 
     const { snapshot } = this.state;
     const isResumed = motion.kind !== "stay" && this.#canMake(program, motion);
+    const isInterpreted = program.sanitize && motion.kind !== "back";
+    this.#patience = isInterpreted ? patience.long : patience.short;
     this.#set({
       phase: "moving",
       program,
@@ -65,7 +71,7 @@ export class RunControl {
         program,
         snapshot: snapshot && { ...snapshot, machine: undefined },
       });
-    }, patience);
+    }, this.#patience);
   }
 
   /** Forgets the run, and ends it if it is going on. */

@@ -32,7 +32,9 @@ export function Share({ source }: { readonly source: string }): JSX.Element {
             aria-label="Link"
             readOnly
             value={link.url}
-            onFocus={({ currentTarget }) => currentTarget.select()}
+            onFocus={({ currentTarget }) =>
+              currentTarget.setSelectionRange(0, link.url.length, "backward")
+            }
           />
           {link.isCopied && (
             <p class="copied">

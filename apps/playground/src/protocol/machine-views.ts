@@ -100,6 +100,7 @@ export interface Group {
     readonly isActive: boolean;
     readonly counters: readonly number[];
   }[];
+  /** The live ones first. */
   readonly vectors: readonly {
     readonly name: string;
     readonly bits: number;
@@ -126,8 +127,12 @@ export interface TilePicture {
   readonly valid: Shape;
   /** By rows, whatever the layout. */
   readonly values: Float64Array;
-  /** Of the finite and valid elements. */
-  readonly range: { readonly least: number; readonly most: number };
+  /** Of the valid elements. Those that are not finite are only counted, and may be all there are. */
+  readonly range: {
+    readonly least: number;
+    readonly most: number;
+    readonly offScale: number;
+  };
   /** An element's place in the tile is the sum of its row's offset and its column's. */
   readonly rowOffsets: readonly number[];
   readonly columnOffsets: readonly number[];

@@ -69,11 +69,13 @@ export interface Field {
   readonly digits: string;
   /** Absent from the bits that say which instruction it is. */
   readonly name?: string;
-  /** The same for all parts of a field that is split. */
+  /** Below `tints`, and the same for all parts of a field that is split. */
   readonly tint?: number;
 }
 
 export const bitsInRow = 32;
+/** As many as the stylesheet has. */
+export const tints = 6;
 
 export interface Encoding {
   readonly line: number;
@@ -83,7 +85,8 @@ export interface Encoding {
   readonly bytes: string;
   /** From the highest bit down, in rows of `bitsInRow`. */
   readonly rows: readonly (readonly Field[])[];
-  readonly startsBlock: boolean;
+  /** Of a block or a body. */
+  readonly isFirst: boolean;
   /** Whether the linker has yet to fill in an address. */
   readonly isIncomplete: boolean;
 }

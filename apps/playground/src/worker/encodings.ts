@@ -9,6 +9,7 @@ import {
   type Encoding,
   type Excerpt,
   type Field,
+  tints,
 } from "../protocol/source-views.ts";
 import { excerptOf } from "./excerpt.ts";
 
@@ -25,27 +26,34 @@ export function encodingsAround(
   if (!code) return { content: [] };
 
   const { content, lines } = excerptOf(code.sites, line, instructionsShown);
-  const encodings = content.map(({ instruction, place, line }): Encoding => {
-    const { image } = code;
-    const bytes = bytesOf(image, instruction);
-    const digits = digitsOf(bytes.toReversed(), 2).join("");
-    const fields = figureOf(image, instruction.form).map((field) => ({
-      ...field,
-      digits: digits.slice(-field.high - 1, digits.length - field.low),
-    }));
-    const isIncomplete = !image.isResolved(instruction.address);
-    return {
-      line,
-      text: isIncomplete
-        ? place.excerpt.slice(place.column - 1, place.column - 1 + place.length)
-        : print(instruction, (target) => image.nameOf(target)),
-      summary: instruction.form.summary,
-      bytes: digitsOf(bytes, 16).join(" "),
-      rows: rowsOf(fields, digits.length),
-      startsBlock: startsBlock(instruction),
-      isIncomplete,
-    };
-  });
+  const encodings = content.map(
+    ({ instruction, place, line, bodies }): Encoding => {
+      const { image } = code;
+      const bytes = bytesOf(image, instruction);
+      const digits = digitsOf(bytes.toReversed(), 2).join("");
+      const fields = figureOf(image, instruction.form).map((field) => ({
+        ...field,
+        digits: digits.slice(-field.high - 1, digits.length - field.low),
+      }));
+      const isIncomplete = !image.isResolved(instruction.address);
+      return {
+        line,
+        text: isIncomplete
+          ? place.excerpt.slice(
+              place.column - 1,
+              place.column - 1 + place.length,
+            )
+          : print(instruction, (target) => image.nameOf(target)),
+        summary: instruction.form.summary,
+        bytes: digitsOf(bytes, 16).join(" "),
+        rows: rowsOf(fields, digits.length),
+        isFirst:
+          startsBlock(instruction) ||
+          bodies.some(({ address }) => address === instruction.address),
+        isIncomplete,
+      };
+    },
+  );
   return { content: encodings, lines };
 }
 
@@ -76,7 +84,7 @@ function figureOf(image: Image, form: Form): Figure {
 
 /** The reference has a figure for each form of a mnemonic. This form's is the one with its fields. */
 function findFigure({ isa }: Image, { mnemonic, layout }: Form): Figure {
-  const names = [...layout.fields.keys()];
+  const tintOf = tintsOf(layout);
   const slices = [...layout.fields.values()].flatMap(({ name, slices }) =>
     slices.map(({ at }) => ({ name, at })),
   );
@@ -92,8 +100,26 @@ function findFigure({ isa }: Image, { mnemonic, layout }: Form): Figure {
         ),
     );
   return (explained?.bits ?? []).map(({ high, low, field, label }) =>
-    field
-      ? { high, low, name: label, tint: names.indexOf(field) }
-      : { high, low },
+    field ? { high, low, name: label, tint: tintOf.get(field) } : { high, low },
   );
+}
+
+/** A name has the same tint in every instruction, unless a wider field there has taken it. */
+function tintsOf({ fields }: Form["layout"]): Map<string, number> {
+  const chosen = new Map<string, number>();
+  const widestFirst = [...fields.values()].sort((a, b) => b.width - a.width);
+
+  for (const { name } of widestFirst) {
+    const own = [...name].reduce((sum, each) => sum + each.charCodeAt(0), 0);
+    const choices = Array.from(
+      { length: tints },
+      (_, at) => (own + at) % tints,
+    );
+    const taken = [...chosen.values()];
+    chosen.set(
+      name,
+      choices.find((tint) => !taken.includes(tint)) ?? own % tints,
+    );
+  }
+  return chosen;
 }

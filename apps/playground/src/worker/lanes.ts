@@ -122,5 +122,6 @@ export function groupOf(group: GroupView): Group {
   const counterNames = dimensions.map((dimension) =>
     sourceName({ file: "counter", dimension }),
   );
+  vectors.sort((a, b) => Number(a.isReleased) - Number(b.isReleased));
   return { number, mask: hex(mask), counterNames, lanes, vectors };
 }

@@ -96,5 +96,9 @@ function rangeOf(
       at < valid.rows * extent.columns,
   );
   counted.sort();
-  return { least: counted[0] ?? 0, most: counted.at(-1) ?? 0 };
+  return {
+    least: counted[0] ?? Infinity,
+    most: counted.at(-1) ?? -Infinity,
+    offScale: valid.rows * valid.columns - counted.length,
+  };
 }

@@ -3,6 +3,7 @@ import {
   autocompletion,
   type CompletionContext,
   type CompletionResult,
+  completionStatus,
 } from "@codemirror/autocomplete";
 import { forEachDiagnostic } from "@codemirror/lint";
 import type { EditorState, Extension } from "@codemirror/state";
@@ -43,14 +44,17 @@ export function assistance(analyst: Analyst): Extension {
   };
 
   const explain = async (
-    { state }: EditorView,
+    view: EditorView,
     offset: number,
   ): Promise<Tooltip | null> => {
+    const { state } = view;
     // The problem's own tooltip says what matters there.
     if (isInError(state, offset)) return null;
 
     const help = await analyst.ask("help", state.doc.toString(), offset);
-    if (!help) return null;
+    const isTyping =
+      view.state.doc !== state.doc || completionStatus(view.state);
+    if (!help || isTyping) return null;
 
     const create = (): { dom: HTMLElement } => ({
       dom: helpTip(help.paragraphs),

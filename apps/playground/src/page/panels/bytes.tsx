@@ -7,9 +7,6 @@ import { Empty } from "./empty.tsx";
 import { ExcerptNote } from "./excerpt-note.tsx";
 import type { SourceProps } from "./props.ts";
 
-/** As many as the stylesheet has. */
-const tints = 6;
-
 export function BytesPanel(props: SourceProps): JSX.Element | null {
   const { analyst, source, cursorLine, position, onLine } = props;
   const followed = useLastChanged(position?.line, cursorLine) ?? cursorLine;
@@ -38,7 +35,7 @@ export function BytesPanel(props: SourceProps): JSX.Element | null {
             <li
               key={at}
               ref={encoding === nearest ? keptInSight : undefined}
-              data-starts-block={encoding.startsBlock || undefined}
+              data-first={encoding.isFirst || undefined}
               data-selected={line === cursorLine || undefined}
               aria-current={line === position?.line ? "step" : undefined}
             >
@@ -74,7 +71,7 @@ function fieldBox({ high, low, digits, name, tint }: Field): JSX.Element {
     <span
       key={low}
       class="field"
-      data-tint={tint === undefined ? undefined : tint % tints}
+      data-tint={tint}
       style={{ flexBasis: `${(100 * digits.length) / bitsInRow}%` }}
       title={high === low ? `bit ${low}` : `bits ${high} to ${low}`}
     >

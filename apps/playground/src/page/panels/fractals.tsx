@@ -1,23 +1,24 @@
 /** How a tile is laid out: its fractals, and the path that storage takes through them. */
 import type { JSX } from "preact";
 import type { TilePicture } from "../../protocol/machine-views.ts";
+import type { Size } from "../use-size.ts";
 import { counted } from "../wording.tsx";
 
 interface Props {
   readonly picture: TilePicture;
-  /** An element's side, in pixels. */
-  readonly cell: number;
+  /** An element's, in pixels. */
+  readonly cell: Size;
 }
 
 /** In pixels. A smaller fractal has no room for its number. */
 const roomForNumber = 30;
 
 export function Fractals({ picture, cell }: Props): JSX.Element {
-  const width = picture.fractal.columns * cell;
-  const height = picture.fractal.rows * cell;
+  const width = picture.fractal.columns * cell.width;
+  const height = picture.fractal.rows * cell.height;
   const corners = cornersOf(picture).map(({ row, column }) => ({
-    x: column * cell,
-    y: row * cell,
+    x: column * cell.width,
+    y: row * cell.height,
   }));
   const centres = corners.map(({ x, y }) => [x + width / 2, y + height / 2]);
   const isRoomy = Math.min(width, height) >= roomForNumber;
@@ -43,7 +44,7 @@ export function Fractals({ picture, cell }: Props): JSX.Element {
 export function layoutText(picture: TilePicture): string {
   const { extent, valid, fractal, columnOffsets } = picture;
   const count = cornersOf(picture).length;
-  const order = columnOffsets[1] === 1 ? "by rows" : "by columns";
+  const order = (columnOffsets[1] ?? 1) === 1 ? "by rows" : "by columns";
   const layout =
     count > 0
       ? `in ${counted(count, "fractal")} of ${fractal.rows}×${fractal.columns}, each stored ${order}`

@@ -36,7 +36,7 @@ const height = 44;
 const pitch = 62;
 const margin = 16;
 const corner = 6;
-const bodyWidth = 160;
+const bodyWidth = 190;
 const bodyGap = 40;
 const widest = 440;
 

@@ -4,7 +4,7 @@ import type { TilePicture } from "../../protocol/machine-views.ts";
 type Rgb = readonly [number, number, number];
 
 const ramp: readonly Rgb[] = [
-  [38, 30, 96],
+  [52, 40, 120],
   [48, 88, 160],
   [34, 148, 160],
   [112, 198, 128],
@@ -22,7 +22,7 @@ export function heatOf(
 ): readonly number[] {
   if (!Number.isFinite(value)) return offScale;
 
-  const share = most > least ? (value - least) / (most - least) : 0;
+  const share = most > least ? (value - least) / (most - least) : 0.5;
   const along = Math.min(1, Math.max(0, share)) * (ramp.length - 1);
   const [from, to] = [ramp[Math.floor(along)], ramp[Math.ceil(along)]] as [
     Rgb,

@@ -1,14 +1,20 @@
 /** A tile's elements as colours, under the outlines of its fractals. */
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { TilePicture } from "../../protocol/machine-views.ts";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type {
+  Reading,
+  Shape,
+  TilePicture,
+} from "../../protocol/machine-views.ts";
 import { numberText } from "../../protocol/number-text.ts";
-import { useSize } from "../use-size.ts";
+import { type Size, useSize } from "../use-size.ts";
 import { Fractals, layoutText } from "./fractals.tsx";
 import { heatOf, offScaleColour, rampGradient } from "./heat-colours.ts";
 
 interface Props {
   readonly picture: TilePicture;
+  /** Set for a tile that has no type or shape of its own. */
+  readonly reading?: Reading;
 }
 
 const moves: Readonly<Record<string, readonly [down: number, right: number]>> =
@@ -21,8 +27,10 @@ const moves: Readonly<Record<string, readonly [down: number, right: number]>> =
 
 /** In pixels. */
 const largestCell = 40;
+/** A single row or column is drawn at least so many pixels across. */
+const thinnest = 64;
 
-export function HeatMap({ picture }: Props): JSX.Element {
+export function HeatMap({ picture, reading }: Props): JSX.Element {
   const { extent, valid, values, rowOffsets, columnOffsets } = picture;
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(
@@ -33,12 +41,7 @@ export function HeatMap({ picture }: Props): JSX.Element {
 
   const frame = useRef<HTMLDivElement>(null);
   const room = useSize(frame);
-  const fit = Math.min(
-    largestCell,
-    room.width / extent.columns,
-    room.height / extent.rows,
-  );
-  const cell = fit > 2 ? Math.floor(fit) : fit;
+  const cell = cellOf(extent, room);
 
   const [wanted, point] = useState({ row: 0, column: 0 });
   const row = Math.max(0, Math.min(wanted.row, extent.rows - 1));
@@ -53,8 +56,8 @@ export function HeatMap({ picture }: Props): JSX.Element {
   };
   const moveByPointer = ({ offsetX, offsetY }: PointerEvent): void =>
     point({
-      row: Math.floor(offsetY / cell),
-      column: Math.floor(offsetX / cell),
+      row: Math.floor(offsetY / cell.height),
+      column: Math.floor(offsetX / cell.width),
     });
 
   return (
@@ -63,8 +66,8 @@ export function HeatMap({ picture }: Props): JSX.Element {
         <div
           class="elements"
           style={{
-            width: `${cell * extent.columns}px`,
-            height: `${cell * extent.rows}px`,
+            width: `${cell.width * extent.columns}px`,
+            height: `${cell.height * extent.rows}px`,
           }}
         >
           <canvas
@@ -80,45 +83,74 @@ export function HeatMap({ picture }: Props): JSX.Element {
             <Fractals picture={picture} cell={cell} />
             <rect
               class="pointed"
-              x={column * cell}
-              y={row * cell}
-              width={cell}
-              height={cell}
+              x={column * cell.width}
+              y={row * cell.height}
+              {...cell}
             />
           </svg>
         </div>
       </div>
       <figcaption>
-        <Scale picture={picture} />
+        <Scale picture={picture} reading={reading} />
         <p aria-live="polite" class="readout">
           <code>
             [{row}, {column}] ={" "}
-            {numberText(values[row * extent.columns + column] ?? 0)}
+            {valueText(values[row * extent.columns + column] ?? 0, reading)}
           </code>{" "}
           {isPadding ? "padding, " : ""}
           element {(rowOffsets[row] ?? 0) + (columnOffsets[column] ?? 0)} in
           storage
         </p>
-        <p class="quiet">{layoutText(picture)}</p>
+        <p class="quiet">
+          {reading
+            ? `A body made it, so it has no shape. It is drawn in rows of ${extent.columns}.`
+            : layoutText(picture)}
+        </p>
       </figcaption>
     </figure>
   );
 }
 
-function Scale({ picture: { range, values } }: Props): JSX.Element {
-  const isAllFinite = useMemo(() => values.every(Number.isFinite), [values]);
+function cellOf({ rows, columns }: Shape, room: Size): Size {
+  const fit = Math.min(largestCell, room.width / columns, room.height / rows);
+  const side = fit > 2 ? Math.floor(fit) : fit;
+  return {
+    width: Math.max(side, thinnest / columns),
+    height: Math.max(side, thinnest / rows),
+  };
+}
+
+function Scale({ picture: { range }, reading }: Props): JSX.Element {
+  const { least, most, offScale } = range;
+
   return (
     <p class="scale">
-      <code>{numberText(range.least)}</code>
-      <i class="ramp" style={{ background: rampGradient }} />
-      <code>{numberText(range.most)}</code>
-      {!isAllFinite && (
+      {least < most && (
+        <>
+          <code>{valueText(least, reading)}</code>
+          <i class="ramp" style={{ background: rampGradient }} />
+          <code>{valueText(most, reading)}</code>
+        </>
+      )}
+      {least === most && (
+        <>
+          <i style={{ background: `rgb(${heatOf(least, range)})` }} />
+          <code>{valueText(least, reading)}</code>
+        </>
+      )}
+      {offScale > 0 && (
         <>
           <i style={{ background: offScaleColour }} /> not finite
         </>
       )}
     </p>
   );
+}
+
+/** A 64-bit integer may have lost its low digits on the way here, and is then shown as rounded. */
+function valueText(value: number, reading: Reading | undefined): string {
+  const isHex = reading === "hex" && Number.isSafeInteger(value);
+  return isHex ? `0x${value.toString(16)}` : numberText(value);
 }
 
 /** Padding is left clear, and the hatching behind it shows. */

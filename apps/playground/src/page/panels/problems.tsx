@@ -24,7 +24,7 @@ export function ProblemsPanel({ problems, onPlace }: Props): JSX.Element {
           <li key={at}>
             <h2>
               <span class={`code ${severity}`}>
-                {severity} {code}
+                {severity}[{code}]
               </span>
               <span>
                 <Prose text={message} />

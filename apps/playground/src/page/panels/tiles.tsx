@@ -57,7 +57,12 @@ export function TilesPanel(props: MachineProps & ReadingProps): JSX.Element {
         <p>{tile.line && `made at line ${tile.line}`}</p>
         {!tile.isTyped && <ReadingPicker {...props} />}
       </header>
-      {picture && <HeatMap picture={picture} />}
+      {picture && (
+        <HeatMap
+          picture={picture}
+          reading={tile.isTyped ? undefined : reading}
+        />
+      )}
     </div>
   );
 }

@@ -1,0 +1,73 @@
+/** The page's side of a run, against workers that answer only when they are told to. */
+import { afterEach, beforeEach, expect, it, vi } from "vitest";
+import { Connection } from "../src/page/connection.ts";
+import { RunControl } from "../src/page/run-control.ts";
+
+class ObedientWorker extends EventTarget {
+  requests = [];
+  isEnded = false;
+
+  postMessage(request) {
+    this.requests.push(request);
+  }
+
+  terminate() {
+    this.isEnded = true;
+  }
+
+  async answer(kind) {
+    const { id } = this.requests.at(-1);
+    const data = { id, result: { status: { kind }, machine: {} } };
+    this.dispatchEvent(new MessageEvent("message", { data }));
+    await vi.advanceTimersByTimeAsync(0);
+  }
+}
+
+const program = { source: "", lanes: 64, sanitize: false };
+const run = { kind: "run", breakpoints: [] };
+const methodsOf = ({ requests }) => requests.map(({ method }) => method);
+
+function running() {
+  const workers = [];
+  const spawn = () => workers[workers.push(new ObedientWorker()) - 1];
+  const control = new RunControl(new Connection(spawn));
+  control.move(program, run);
+  return { control, workers };
+}
+
+beforeEach(() => vi.useFakeTimers());
+afterEach(() => vi.useRealTimers());
+
+it("stops at the end of a slice, and goes on from there", async () => {
+  const { control, workers } = running();
+  await workers[0].answer("running");
+  control.stop();
+  await workers[0].answer("running");
+  await vi.runAllTimersAsync();
+  expect(control.state.phase).toBe("stopped");
+
+  control.move(program, run);
+  expect(workers.map(methodsOf)).toEqual([["start", "proceed", "move"]]);
+});
+
+it("ends a worker that does not answer, and starts afresh in another", async () => {
+  const { control, workers } = running();
+  await workers[0].answer("running");
+  control.stop();
+  await vi.runAllTimersAsync();
+  expect(control.state).toMatchObject({
+    phase: "killed",
+    snapshot: { machine: undefined },
+  });
+
+  control.move(program, run);
+  expect(workers.map(({ isEnded }) => isEnded)).toEqual([true, false]);
+  expect(methodsOf(workers[1])).toEqual(["start"]);
+});
+
+it("starts again once the source has changed", async () => {
+  const { control, workers } = running();
+  await workers[0].answer("paused");
+  control.move({ ...program, source: "#" }, run);
+  expect(methodsOf(workers[0])).toEqual(["start", "start"]);
+});
