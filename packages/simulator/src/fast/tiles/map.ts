@@ -2,6 +2,10 @@
  * The loops of a mapping. Each row is taken in strips, by SIMD. What is left of it, or
  * a strip whose result is in doubt, goes one element at a time, and so does the whole
  * row if SIMD lacks something that the meaning needs.
+ *
+ * A transposition touches a cache line for each column, and lines that are a power of
+ * two apart evict each other before the next row comes back to them. So it goes down
+ * one narrow band of columns at a time, which is twice as fast.
  */
 import type { Expression } from "@linx/isa";
 import { type Mapping, notOfElements } from "../../tiles/kernels.ts";
@@ -13,7 +17,7 @@ import { argument, pushScalar } from "./arguments.ts";
 import { Cursor } from "./cursor.ts";
 import { ElementLanes } from "./element-lanes.ts";
 import { anyTrue } from "./opcodes.ts";
-import { repeats } from "./order.ts";
+import { isFarApart, repeats } from "./order.ts";
 
 /** A long strip saves working out addresses, which is most of what a copy does. */
 const longStrip = 16;
@@ -39,7 +43,11 @@ class MapWriter {
   readonly #columns = argument(this.#code, 1);
   readonly #i = this.#code.local(types.i32);
   readonly #j = this.#code.local(types.i32);
+  /** The columns of the band. */
+  readonly #first = this.#code.local(types.i32);
+  readonly #end = this.#code.local(types.i32);
 
+  readonly #isBanded: boolean;
   readonly #meaning: Expression;
   readonly #strip: number;
   readonly #target: Cursor;
@@ -50,6 +58,7 @@ class MapWriter {
     const code = this.#code;
     this.#meaning = mapping.meaning;
     this.#strip = stripOf(mapping);
+    this.#isBanded = mapping.sources.some(({ column }) => isFarApart(column));
     this.#target = new Cursor(code, mapping.target, argument(code, 2));
     this.#sources = mapping.sources.map(
       (view, at) => new Cursor(code, view, argument(code, 3 + at)),
@@ -72,17 +81,38 @@ class MapWriter {
   module(): Uint8Array<ArrayBuffer> {
     const code = this.#code;
     const strips = this.#strip > 1 ? this.#prepareStrips() : undefined;
+    const nextBand: Label = {};
 
+    code.within(op.loop, nextBand, () => {
+      this.#pushEndOfBand().set(this.#end);
+      this.#band(strips);
+      code.get(this.#end).tee(this.#first);
+      code.get(this.#columns).emit(op.ltU32).branch(nextBand, op.brIf);
+    });
+    return code.module();
+  }
+
+  #pushEndOfBand(): FunctionWriter {
+    const code = this.#code;
+    if (!this.#isBanded) return code.get(this.#columns);
+
+    code.get(this.#first).i32(longStrip).emit(op.add32).tee(this.#end);
+    code.get(this.#columns);
+    return code.get(this.#end).get(this.#columns).emit(op.ltU32, op.select);
+  }
+
+  #band(strips: (() => void) | undefined): void {
+    const code = this.#code;
+    code.i32(0).set(this.#i);
     code.count(this.#i, 1, this.#rows, () => {
       for (const cursor of this.#cursors) cursor.toRow(this.#i);
-      code.i32(0).set(this.#j);
-      code.count(this.#j, 1, this.#columns, () => {
+      code.get(this.#first).set(this.#j);
+      code.count(this.#j, 1, this.#end, () => {
         strips?.();
-        code.get(this.#j).get(this.#columns).emit(op.ltU32);
+        code.get(this.#j).get(this.#end).emit(op.ltU32);
         code.when(() => this.#element());
       });
     });
-    return code.module();
   }
 
   get #cursors(): Cursor[] {
@@ -116,7 +146,7 @@ class MapWriter {
     return () => {
       const inDoubt: Label = {};
       const loop = (): void =>
-        void code.count(this.#j, this.#strip, this.#columns, () =>
+        void code.count(this.#j, this.#strip, this.#end, () =>
           this.#writeStrip(chunks, inDoubt),
         );
       code.get(this.#j).i32(this.#strip).emit(op.remU32, op.eqz32);

@@ -13,6 +13,7 @@ import { chunk } from "../lanes/simd.ts";
 
 /** A kernel counts the bits from a view's base in an i32. */
 const farthest = 2 ** 31;
+const cacheLineBits = 512;
 
 /** The same work, for a kernel to do. Nothing if the target overlaps itself, or a view runs backwards. */
 export function arranged(mapping: Mapping): Mapping | undefined {
@@ -49,6 +50,11 @@ export function repeats({ inner, outer }: Axis): boolean {
 export function isContiguous(axis: Axis, bits: number): boolean {
   const { run, inner, outer } = axis;
   return run === 1 ? outer === bits : run >= chunk && inner === bits;
+}
+
+/** Whether each element is in a cache line of its own. */
+export function isFarApart({ run, inner, outer }: Axis): boolean {
+  return (run === 1 ? outer : inner) >= cacheLineBits;
 }
 
 /** How well the positions of an axis serve as lanes. A scattered store costs more than a load. */
