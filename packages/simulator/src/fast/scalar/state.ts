@@ -144,8 +144,13 @@ export class ScalarState {
     const usages = loop.map(({ block }) => usageOf(block));
     const hasCall = loop.some(({ afterCall }) => afterCall);
 
-    const reads = hasCall ? [] : usages.flatMap((usage) => usage.reads);
-    this.#keptInLoops.set(header, commonest(reads, maxCachedInLoop));
+    // If there is room, what the code around the loop has cached stays so.
+    const wanted = [
+      ...usages.flatMap((usage) => usage.reads),
+      ...[...ggprNames.keys()].filter((index) => this.#isCached(index)),
+    ];
+    const kept = hasCall ? [] : commonest(wanted, maxCachedInLoop);
+    this.#keptInLoops.set(header, kept);
     this.repeatLoop(header);
 
     if (hasCall) this.bounds = new Bounds();
@@ -171,8 +176,12 @@ export class ScalarState {
     this.#cached = cached;
   }
 
+  #isCached(index: number): boolean {
+    return (this.#cached & (1 << index)) !== 0;
+  }
+
   #cache(index: number): void {
-    if (this.#cached & (1 << index)) return;
+    if (this.#isCached(index)) return;
     this.#code.loadSlot(slots.ggprs + index).set(this.#ggprs[index] as number);
     this.#cached |= 1 << index;
   }
