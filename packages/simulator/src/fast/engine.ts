@@ -7,50 +7,31 @@
  * between calls.
  */
 import type { Machine } from "../machine.ts";
-import type { AddressRange } from "../memory.ts";
 import type { Focus } from "../pause.ts";
-import type { LoadedBlock, Program } from "../program.ts";
+import type { Program } from "../program.ts";
 import type { Interpreter } from "../reference/interpreter.ts";
 import { ticksToInterrupt } from "../system/timers.ts";
 import { watchesFloatState } from "./float-state.ts";
-import { codeRange, entryTable, exchange } from "./header.ts";
-import { Host, type Translated } from "./host.ts";
+import { exchange } from "./header.ts";
+import { Host } from "./host.ts";
 import { BodyRunner } from "./lanes/runner.ts";
-import { type BailOut, BailOuts } from "./scalar/bail-outs.ts";
-import { translateDispatcher } from "./scalar/entries.ts";
-import type { Node } from "./scalar/graph.ts";
-import { History } from "./scalar/history.ts";
-import { formRegion } from "./scalar/region.ts";
-import { translate } from "./scalar/translate.ts";
+import type { BailOut } from "./scalar/bail-outs.ts";
+import { RegionTable } from "./scalar/region-table.ts";
 import { FloatWatch } from "./scalar/watched-floats.ts";
 import { FastKernels } from "./tiles/kernels.ts";
-import { FunctionWriter } from "./wasm.ts";
 
 /** In blocks. Each slice that is used up doubles the next, since its end unwinds all calls. */
 const slices = { shortest: 1 << 20, longest: 1 << 24 };
 /** What the high half of the counter holds. */
 const maxSliceInstructions = 2 ** 32 - 1;
-/** An entry of the table has 16 bits. */
-const maxRegions = 0xffff;
 
 export class FastEngine {
   readonly #machine: Machine;
-  readonly #program: Program;
   readonly #interpreter: Interpreter;
-  readonly #hotAfter: number;
-
-  readonly #codeRange: AddressRange;
   readonly #slots: BigInt64Array;
-  readonly #entries: Uint16Array;
-  readonly #host: Host;
   readonly #floatWatch: FloatWatch | undefined;
-  readonly #bailOuts = new BailOuts();
-  #history: History;
-  /** Made with the first region. */
-  #dispatcher: Translated | undefined;
+  readonly #regions: RegionTable;
   #slice = slices.shortest;
-  /** Of all that is translated, in instructions. */
-  #longestBlock = 1;
   /** What the regions leave to the interpreter. */
   #focus: Focus | undefined;
 
@@ -62,41 +43,34 @@ export class FastEngine {
     hotAfter: number,
   ) {
     const { buffer } = machine.memory.wasm;
-    const range = codeRange(machine.image);
+    const host = new Host(machine.memory);
     // An observer, such as the debugger, may show flags that the program never reads.
     const isWatched =
       (machine.observer !== undefined && !machine.screen) ||
       watchesFloatState(machine.image);
 
     this.#machine = machine;
-    this.#program = program;
     this.#interpreter = interpreter;
-    this.#hotAfter = hotAfter;
-    this.#history = new History(hotAfter);
-    this.#codeRange = range;
     this.#slots = new BigInt64Array(buffer, 0, exchange.end);
-    this.#entries = new Uint16Array(
-      buffer,
-      entryTable,
-      Math.ceil((range.end - range.start) / 2),
-    );
     this.#floatWatch = isWatched
       ? new FloatWatch(machine.system.float, this.#slots)
       : undefined;
-    this.#host = new Host(machine.memory);
-    this.#host.table.set(
-      0,
-      this.#host.instantiate(new FunctionWriter().module()),
+    this.#regions = new RegionTable(
+      machine,
+      program,
+      host,
+      hotAfter,
+      this.#floatWatch,
     );
     interpreter.runGroups = new BodyRunner(
       machine,
-      this.#host,
+      host,
       hotAfter,
       isWatched,
     ).run;
     interpreter.tileKernels = new FastKernels(
       buffer,
-      this.#host,
+      host,
       interpreter.tileKernels,
       hotAfter,
     );
@@ -111,33 +85,20 @@ export class FastEngine {
     const mayEnter = !machine.system.resumption && !machine.memory.reservation;
     const before = machine.blocks;
 
-    this.#noteTarget();
-    if (mayEnter && this.#hasRegionAt(Number(machine.pc)))
-      this.#enter(this.#fuel(limit));
+    if (mayEnter && this.#regions.visit()) this.#enter(this.#fuel(limit));
     if (machine.blocks === before) this.#interpreter.step();
   }
 
   #refocus(): void {
     this.#focus = this.#machine.focus;
-    this.#history = new History(this.#hotAfter);
-    this.#entries.fill(0);
-  }
-
-  get #previousBlock(): LoadedBlock | undefined {
-    const { previous } = this.#machine;
-    return previous === undefined ? undefined : this.#program.blockAt(previous);
-  }
-
-  #noteTarget(): void {
-    const block = this.#previousBlock;
-    if (block?.branch === "IND" || block?.branch === "ICALL")
-      this.#history.noteTarget(block, Number(this.#machine.pc));
+    this.#regions.clear();
   }
 
   /** Not so much that an interrupt could fall due before the last block. */
   #fuel(limit: number): number {
-    const quiet = ticksToInterrupt(this.#machine) / this.#longestBlock;
-    const countable = Math.floor(maxSliceInstructions / this.#longestBlock);
+    const { longestBlock } = this.#regions;
+    const quiet = ticksToInterrupt(this.#machine) / longestBlock;
+    const countable = Math.floor(maxSliceInstructions / longestBlock);
     return Math.min(limit, this.#slice, countable, Math.ceil(quiet));
   }
 
@@ -149,10 +110,7 @@ export class FastEngine {
     slots[exchange.pc] = machine.pc;
     slots[exchange.counter] = BigInt(fuel);
     this.#floatWatch?.publish();
-    this.#dispatcher ??= this.#host.instantiate(
-      translateDispatcher(this.#codeRange),
-    );
-    this.#dispatcher(0);
+    this.#regions.run();
 
     const counter = slot(exchange.counter);
     const blocks = fuel - Number(BigInt.asUintN(32, counter));
@@ -161,7 +119,7 @@ export class FastEngine {
     if (2 * blocks > this.#slice)
       this.#slice = Math.min(2 * this.#slice, slices.longest);
 
-    const bailOut = this.#bailOuts.settle(machine, slots);
+    const bailOut = this.#regions.bailOuts.settle(machine, slots);
     if (bailOut) {
       this.#finishBlock(bailOut);
     } else if (blocks > 0) {
@@ -179,71 +137,5 @@ export class FastEngine {
       else barg.next = value;
     }
     this.#interpreter.finish(block, step);
-  }
-
-  #hasRegionAt(address: number): boolean {
-    if (this.#isEntry(address)) return true;
-
-    const block = this.#program.blockAt(address);
-    const isDue =
-      block &&
-      this.#history.visit(block) &&
-      this.#host.table.length <= maxRegions;
-    const region = isDue && this.#compile(address);
-    if (!region) return false;
-
-    this.#entries[this.#indexOf(address)] = this.#host.table.grow(1, region);
-    return true;
-  }
-
-  #isEntry(address: number): boolean {
-    return Boolean(this.#entries[this.#indexOf(address)]);
-  }
-
-  #indexOf(address: number): number {
-    return (address - this.#codeRange.start) / 2;
-  }
-
-  /**
-   * A function gets all of its blocks, and so does a case of a jump table, which older
-   * regions did not know of. From elsewhere it is enough to get into another region.
-   */
-  #formRegion(address: number): Node[] {
-    const { image, focus } = this.#machine;
-    const { branch } = this.#previousBlock ?? {};
-    const isWhole = branch === "CALL" || branch === "ICALL" || branch === "IND";
-
-    const blockAt = (at: number): LoadedBlock | undefined => {
-      const block = this.#program.blockAt(at);
-      return block && focus?.includes(block) ? undefined : block;
-    };
-    const isCeded = (at: number): boolean => !isWhole && this.#isEntry(at);
-    return formRegion(
-      { image, history: this.#history, blockAt, isCeded },
-      address,
-    );
-  }
-
-  #compile(address: number): Translated | undefined {
-    const { memory, focus } = this.#machine;
-    const nodes = this.#formRegion(address);
-    if (nodes.length === 0) return undefined;
-
-    const blocks = nodes.map(({ block }) => block);
-    const lengths = blocks.map(({ length }) => length);
-    this.#history.noteRegion(blocks);
-    this.#longestBlock = Math.max(this.#longestBlock, ...lengths);
-
-    const { delegate } = this.#host;
-    return this.#host.instantiate(
-      translate(nodes, {
-        memory,
-        delegate,
-        codeRange: this.#codeRange,
-        bailOuts: this.#bailOuts,
-        floatWatch: this.#floatWatch,
-        guarded: focus?.accesses,
-      }),
-    );
   }
 }

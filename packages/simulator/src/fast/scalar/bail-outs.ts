@@ -2,8 +2,8 @@
  * Where translated code hands an instruction back to the interpreter.
  *
  * Nearly every access has such a place, and hardly any is ever reached. So its code only
- * stores what is in locals, and a number. The host looks up the rest. That halves what
- * has to be compiled.
+ * stores what is in locals, and a number. The host looks up the rest. That leaves much
+ * less to compile.
  */
 import type { Machine } from "../../machine.ts";
 import type { LoadedBlock } from "../../program.ts";

@@ -31,6 +31,10 @@ export class History {
     this.#hotAfter = hotAfter;
   }
 
+  clear(): void {
+    this.#tallies.clear();
+  }
+
   /** Counts a visit, and gives whether that is the one at which a region should start here. */
   visit(block: LoadedBlock): boolean {
     const tally = this.#tallyOf(block);

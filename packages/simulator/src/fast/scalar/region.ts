@@ -15,7 +15,7 @@ import { usageOf } from "./usage.ts";
 
 /** Once a region has this many blocks, it only completes the callees that it has begun. */
 const maxBlocks = 200;
-/** How many blocks in a row are taken in although they have never run: an arm of a branch, but not the rest of a program. */
+/** Blocks in a row that have never run: enough for an arm of a branch, but not for the rest of a program. */
 const maxUntried = 4;
 /** In instructions. */
 const maxCalleeLength = 48;
