@@ -1,7 +1,10 @@
 /**
- * Chooses among alternatives by a table of their first tokens. Once any of them
- * has a gate, Chevrotain's own way asks every gate and tries every token in
- * turn. This asks only the gates of those that the next token can start.
+ * Decides by a table of first tokens which way the grammar goes.
+ *
+ * Chevrotain's own way works out every decision before the first line is read,
+ * and once an alternative has a gate, asks all the gates and tries all the tokens
+ * in turn. Here a table is made when it is first needed, and only the gates of
+ * the alternatives that the next token can start are asked.
  */
 import {
   getLookaheadPaths,
@@ -9,28 +12,36 @@ import {
   type IOrAlt,
   type IToken,
   LLkLookaheadStrategy,
+  type LookaheadProductionType,
+  type LookaheadSequence,
+  type Rule,
 } from "chevrotain";
 
-type Options = Parameters<
-  ILookaheadStrategy["buildLookaheadForAlternation"]
->[0];
+type Strategy = ILookaheadStrategy;
+type Alternation = Parameters<Strategy["buildLookaheadForAlternation"]>[0];
+type Optional = Parameters<Strategy["buildLookaheadForOptional"]>[0];
 
 interface Reader {
   LA_FAST(distance: number): IToken;
 }
+
+/** By the index of a token's type, the ways that it can start. */
+type Table = (number[] | undefined)[];
 
 export class FirstTokenLookahead extends LLkLookaheadStrategy {
   constructor() {
     super({ maxLookahead: 1 });
   }
 
-  override buildLookaheadForAlternation(
-    options: Options,
-  ): (alternatives?: IOrAlt<unknown>[]) => number | undefined {
-    const byToken = alternativesByToken(options);
+  override buildLookaheadForAlternation({
+    rule,
+    prodOccurrence,
+  }: Alternation): (alternatives?: IOrAlt<unknown>[]) => number | undefined {
+    let table: Table | undefined;
 
     return function (this: Reader, alternatives) {
-      const indices = byToken[this.LA_FAST(1).tokenTypeIdx];
+      table ??= tableOf(waysOf(rule, "Alternation", prodOccurrence));
+      const indices = table[this.LA_FAST(1).tokenTypeIdx];
       if (!indices) return undefined;
 
       for (let at = 0; at < indices.length; at++) {
@@ -41,22 +52,33 @@ export class FirstTokenLookahead extends LLkLookaheadStrategy {
       return undefined;
     };
   }
+
+  override buildLookaheadForOptional({
+    rule,
+    prodType,
+    prodOccurrence,
+  }: Optional): () => boolean {
+    let table: Table | undefined;
+
+    // The first way leads into the optional part, and the second past it.
+    return function (this: Reader) {
+      table ??= tableOf(waysOf(rule, prodType, prodOccurrence).slice(0, 1));
+      return table[this.LA_FAST(1).tokenTypeIdx] !== undefined;
+    };
+  }
 }
 
-function alternativesByToken({
-  rule,
-  prodOccurrence: occurrence,
-}: Options): (number[] | undefined)[] {
-  const prodType = "Alternation";
-  const paths = getLookaheadPaths({
-    rule,
-    occurrence,
-    prodType,
-    maxLookahead: 1,
-  });
+function waysOf(
+  rule: Rule,
+  prodType: LookaheadProductionType,
+  occurrence: number,
+): LookaheadSequence[] {
+  return getLookaheadPaths({ rule, occurrence, prodType, maxLookahead: 1 });
+}
 
-  const table: (number[] | undefined)[] = [];
-  paths.forEach((firsts, index) => {
+function tableOf(ways: readonly LookaheadSequence[]): Table {
+  const table: Table = [];
+  ways.forEach((firsts, index) => {
     for (const { tokenTypeIdx = 0, categoryMatches = [] } of firsts.flat()) {
       for (const type of [tokenTypeIdx, ...categoryMatches])
         table[type] = [...(table[type] ?? []), index];

@@ -13,9 +13,6 @@ type Match = CustomPatternMatcherReturn;
 
 export type Pattern = Pick<ITokenConfig, "pattern" | "start_chars_hint">;
 
-const ascii = Array.from({ length: 128 }, (_, code) =>
-  String.fromCharCode(code),
-);
 const hashSign = "#".charCodeAt(0);
 
 /** A word's key is its characters as digits in base 128. A number holds this many. */
@@ -25,10 +22,10 @@ const keys = new Float64Array(2 ** indexBits);
 const matches = new Array<Match>(2 ** indexBits).fill([""]);
 
 /**
- * One character of the class `first`, and all those of `rest` after it. Where a
+ * One of the characters of `first`, and all those of `rest` after it. Where a
  * `#` comes next, the sticky expression `withHash` may take a longer word.
  */
-export function word(first: RegExp, rest?: RegExp, withHash?: RegExp): Pattern {
+export function word(first: string, rest: string, withHash?: RegExp): Pattern {
   const isFirst = tableOf(first);
   const isOfRest = tableOf(rest);
 
@@ -57,15 +54,13 @@ export function word(first: RegExp, rest?: RegExp, withHash?: RegExp): Pattern {
     return matches[index] as Match;
   }
 
-  const starts = ascii.filter((each) => first.test(each));
-  return { pattern, start_chars_hint: starts };
+  return { pattern, start_chars_hint: [...first] };
 }
 
-function tableOf(characters: RegExp | undefined): Uint8Array {
+function tableOf(characters: string): Uint8Array {
   const table = new Uint8Array(notAscii + 1);
-  ascii.forEach((each, code) => {
-    if (characters?.test(each)) table[code] = 1;
-  });
+  for (let at = 0; at < characters.length; at++)
+    table[characters.charCodeAt(at)] = 1;
   return table;
 }
 

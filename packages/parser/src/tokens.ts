@@ -20,6 +20,9 @@ function skipped(name: string, pattern: RegExp | string): TokenType {
   return createToken({ name, pattern, group: Lexer.SKIPPED });
 }
 
+const digits = "0123456789";
+const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_";
+
 export const Identifier = token("Identifier", "a name", Lexer.NA);
 export const Infix = token("Infix", "an operator", Lexer.NA);
 export const Prefix = token("Prefix", "an operator", Lexer.NA);
@@ -30,26 +33,31 @@ export const Size = token("Size", "a size", Lexer.NA);
 export const End = token(
   "End",
   "the end of the statement",
-  word(/[\r\n;]/, /[\r\n \t]/),
+  word("\r\n;", "\r\n \t"),
 );
 
 /** After the name of a queue, `#` and a digit do not start a comment. */
 export const PlainName = token(
   "PlainName",
   "a name",
-  word(/[a-z_$]/i, /[\w.$]/, /(?:v?[tumn]|d)#\d[\w.]*/iy),
+  word(`${letters}$`, `${letters}${digits}.$`, /(?:v?[tumn]|d)#\d[\w.]*/iy),
   Identifier,
   Size,
 );
 export const DotName = token(
   "DotName",
   "a name",
-  word(/\./, /[\w.$]/),
+  word(".", `${letters}${digits}.$`),
   Identifier,
 );
 
 /** Takes in all that clings to a digit, so that `12ab` is one bad number. */
-export const Numeral = token("Numeral", "a number", word(/\d/, /[\w.]/), Size);
+export const Numeral = token(
+  "Numeral",
+  "a number",
+  word(digits, `${letters}${digits}.`),
+  Size,
+);
 export const Character = token(
   "Character",
   "a character",
