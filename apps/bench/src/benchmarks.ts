@@ -24,11 +24,18 @@ function kernel(name: string, COUNT: number, ROUNDS: number): Workload {
   return { files: ["driver", name], symbols: { COUNT, ROUNDS } };
 }
 
+function scalar(name: string, ROUNDS: number): Workload {
+  return { files: [`scalar/${name}`], symbols: { ROUNDS } };
+}
+
 function againstNative(workload: Workload): Benchmark {
-  const scalar = native(workload, "-O2", "-fno-tree-vectorize");
+  const unvectorised = native(workload, "-O2", "-fno-tree-vectorize");
   return {
     ours: [simulated(workload)],
-    peers: [{ ...scalar, name: "gcc -O2, scalar" }, native(workload, "-O3")],
+    peers: [
+      { ...unvectorised, name: "gcc -O2, scalar" },
+      native(workload, "-O3"),
+    ],
   };
 }
 
@@ -75,9 +82,14 @@ export const benchmarks: Record<string, (scale: Scale) => Benchmark> = {
     peers: [checking(scale(10_000))],
   }),
 
+  calls: (scale) => againstQemu(scalar("calls", scale(700))),
+  dispatch: (scale) => againstQemu(scalar("dispatch", scale(2000))),
+  scatter: (scale) => againstQemu(scalar("scatter", scale(100))),
+  sort: (scale) => againstQemu(scalar("sort", scale(1000))),
+
   int32: (scale) => againstNative(kernel("int32", inCache, scale(250_000))),
   unfused: (scale) => againstNative(kernel("unfused", inCache, scale(250_000))),
   fused: (scale) => againstQemu(kernel("fused", inCache, scale(20_000))),
   gemm: (scale) => gemm(scale(200)),
-  sanitizer: (scale) => sanitized(kernel("rows", 1 << 20, scale(10))),
+  sanitizer: (scale) => sanitized(kernel("rows", 1 << 20, scale(100))),
 };
