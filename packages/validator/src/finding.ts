@@ -9,12 +9,22 @@ import { type Dialect, type RuleCode, type Side, sideBytes } from "@linx/isa";
 /** An instruction's address, what a finding has to say of it, and of which operands. */
 export type Mark = readonly [address: number, message?: string, side?: Side];
 
+/** One of two lanes, or groups, whose accesses conflict in a running block. */
+export interface Party {
+  readonly group: number;
+  /** Absent where the group acts as a whole. */
+  readonly lane?: number;
+  readonly mark: Mark;
+}
+
 /** A broken rule, in terms of addresses. */
 export interface Finding<Code extends string = RuleCode> {
   readonly code: Code;
   readonly message: string;
   /** The culprit first. */
   readonly marks: readonly [Mark, ...Mark[]];
+  /** Of a race. The marks say the same in words. */
+  readonly parties?: readonly Party[];
   readonly notes?: readonly string[];
   readonly help?: string;
   /** Set where the program is legal, and probably not what its author meant. */

@@ -3,6 +3,7 @@ export { fallingOff } from "./falling-off.ts";
 export {
   type Finding,
   type Mark,
+  type Party,
   type Policy,
   severityOf,
   toDiagnostic,

@@ -15,9 +15,6 @@ import type { SourceMap } from "./source-map.ts";
 
 const rowsShown = 20;
 
-/** As the sanitizer names those who took part in what it reports. */
-const partyPattern = /\bgroup (\d+)(?:, lane (\d+))?/;
-
 /** One run of a separated block. */
 interface Entry {
   readonly kind: string;
@@ -35,23 +32,21 @@ export class RaceLog {
     this.#map = map;
   }
 
-  /** The program stands where the finding was made. One that names no two parties is no race. */
-  add({ code, message, marks }: Finding, state: Inspection): void {
-    const parties = marks.flatMap(([address, text = ""]) => {
-      const [, group, lane] = partyPattern.exec(text) ?? [];
-      if (group === undefined) return [];
+  /** The program stands where the finding was made. One without parties is no race. */
+  add({ code, message, parties }: Finding, state: Inspection): void {
+    const entry = this.#entryAt(state);
+    if (!entry || !parties) return;
 
-      return {
-        group: Number(group),
-        lane: lane === undefined ? undefined : Number(lane),
+    entry.races.push({
+      code,
+      message,
+      parties: parties.map(({ group, lane, mark: [address, text = ""] }) => ({
+        group,
+        lane,
         line: this.#map.lineAt(address),
         text,
-      };
+      })),
     });
-
-    const entry = this.#entryAt(state);
-    if (!entry || parties.length < 2) return;
-    entry.races.push({ code, message, parties });
     this.#entries.set(state.blocks, entry);
   }
 

@@ -5,7 +5,7 @@
 import type { Space } from "@linx/isa";
 import type { Launch } from "../launch.ts";
 import type { ByteNamer } from "./byte-names.ts";
-import { laneMark, pairMarks, type Reports } from "./reports.ts";
+import { between, partyOf, type Reports } from "./reports.ts";
 import { isAlike, type Note, Shadow } from "./shadow.ts";
 import { conflicts, firstByte, noLane, type Touch, wordSize } from "./touch.ts";
 
@@ -63,10 +63,10 @@ export class LaneDependence {
           note.kind === kind
             ? `two lanes of one group store different values to ${byte}`
             : `one lane loads ${byte}, and another lane of its group stores it`,
-        marks: pairMarks(
+        ...between(
           launch,
-          laneMark(touch, launch.grid, group),
-          laneMark(note, launch.grid, group),
+          partyOf(touch, launch.grid, group),
+          partyOf(note, launch.grid, group),
         ),
         help: "iterations that depend on each other belong in different groups, such as the rows (lc1) of a sequential block",
       };

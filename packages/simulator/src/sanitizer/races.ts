@@ -8,7 +8,7 @@
 import type { Space } from "@linx/isa";
 import type { Launch } from "../launch.ts";
 import type { ByteNamer } from "./byte-names.ts";
-import { laneMark, pairMarks, type Reports } from "./reports.ts";
+import { between, partyOf, type Reports } from "./reports.ts";
 import { reachedBefore, Shadow } from "./shadow.ts";
 import { conflicts, firstByte, type Touch } from "./touch.ts";
 
@@ -47,10 +47,10 @@ export class Races {
 
       this.#reports.once(rule, note.instruction, touch.instruction, () => ({
         message: `two parallel groups race on ${this.#nameOf(launch, this.#space, firstByte(touch.word, shared))}`,
-        marks: pairMarks(
+        ...between(
           launch,
-          laneMark(touch, launch.grid, group),
-          laneMark(note, launch.grid, note.tag),
+          partyOf(touch, launch.grid, group),
+          partyOf(note, launch.grid, note.tag),
         ),
         help: "parallel groups run in any order: give each its own bytes, or use a reduction or a sequential block",
       }));

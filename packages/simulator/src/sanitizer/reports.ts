@@ -1,6 +1,6 @@
 /** The sanitizer's findings: one for each rule and pair of instructions. */
 import type { RuleCode } from "@linx/isa";
-import type { Finding, Mark } from "@linx/validator";
+import type { Finding, Mark, Party } from "@linx/validator";
 import type { Grid } from "../grid.ts";
 import type { Launch } from "../launch.ts";
 import { type AccessKind, type Accessor, noLane } from "./touch.ts";
@@ -89,13 +89,21 @@ export function headerMark({ block, kind }: Launch): Mark {
   return [block.address, `in this ${kind.name} block`];
 }
 
+export function partyOf(accessor: Accessor, grid: Grid, group: number): Party {
+  const lane = accessor.lane === noLane ? undefined : accessor.lane;
+  return { group, lane, mark: laneMark(accessor, grid, group) };
+}
+
 /** The instruction that stands later is the culprit, whichever of the two ran first. */
-export function pairMarks(
+export function between(
   launch: Launch,
-  second: Mark,
-  first: Mark,
-): Finding["marks"] {
-  return first[0] > second[0]
-    ? [first, second, headerMark(launch)]
-    : [second, first, headerMark(launch)];
+  second: Party,
+  first: Party,
+): Pick<Finding, "marks" | "parties"> {
+  const [culprit, other] =
+    first.mark[0] > second.mark[0] ? [first, second] : [second, first];
+  return {
+    marks: [culprit.mark, other.mark, headerMark(launch)],
+    parties: [culprit, other],
+  };
 }
