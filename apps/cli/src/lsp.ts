@@ -3,7 +3,7 @@ import type { Settings } from "@linx/language-server";
 import { objectionToAllowing } from "@linx/reference";
 import { type Command, Option } from "commander";
 import { version } from "../package.json";
-import { definition, ruleList } from "./values.ts";
+import { definition, list, ruleList } from "./values.ts";
 
 interface Flags extends Pick<Settings, "dialect" | "allow" | "strict"> {
   readonly includeFolder?: readonly string[];
@@ -12,11 +12,10 @@ interface Flags extends Pick<Settings, "dialect" | "allow" | "strict"> {
 
 export function withLanguageServer(command: Command): Command {
   return command
-    .description("serve an editor, by the Language Server Protocol")
     .option(
       "-I, --include-folder <folder>",
       "search here for .include and .incbin",
-      (folder, earlier: string[] = []) => [...earlier, folder],
+      list,
     )
     .option(
       "--defsym <name=value>",
@@ -26,7 +25,6 @@ export function withLanguageServer(command: Command): Command {
     .option("--allow <rule>", "ignore a rule, such as A14", ruleList)
     .option("--strict", "treat warnings as errors")
     .addOption(new Option("--stdio", "which many editors add").hideHelp())
-    .addHelpText("after", "\nExample:\n  linx lsp -I include --dialect llvm")
     .action(({ includeFolder = [], defsym = {}, ...rest }: Flags) => {
       const [objection] = (rest.allow ?? []).flatMap(
         (rule) => objectionToAllowing(rule) ?? [],

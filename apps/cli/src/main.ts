@@ -1,10 +1,11 @@
 /** From the words of a command line to an exit status. */
+import { join } from "node:path";
 import { Command, CommanderError } from "commander";
 import { version } from "../package.json";
-import { statuses } from "./actions.ts";
 import { type Definition, example } from "./commands/definition.ts";
 import { FileError } from "./files.ts";
 import { translateFlags } from "./gnu-flags.ts";
+import { statuses } from "./statuses.ts";
 import { Reporter, write } from "./terminal.ts";
 
 /** The commands that take the flags of GNU as or ld. */
@@ -54,6 +55,7 @@ function commandLine(
       "Assembler, block validator, linker and simulator for the Linx block ISA, v0.56",
     )
     .version(version)
+    .addHelpText("after", whereToRead)
     .addHelpText("after", example("linx run kernel.s", "linx help run"))
     .exitOverride()
     .configureOutput({
@@ -63,6 +65,13 @@ function commandLine(
 
   for (const define of definitions) define({ linx, guestArguments, finish });
   return linx;
+}
+
+/** The bundles lie in `dist`, wherever npm has put the package. */
+function whereToRead(): string {
+  return `
+Tutorial: ${join(__dirname, "../docs/kernels.md")}
+Programs: ${join(__dirname, "../fixtures/examples")}`;
 }
 
 function parse(linx: Command, words: readonly string[]): void {

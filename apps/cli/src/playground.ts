@@ -4,7 +4,7 @@ import type { RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
-import { statuses } from "./actions.ts";
+import { statuses } from "./statuses.ts";
 import { write } from "./terminal.ts";
 
 const loopback = "127.0.0.1";

@@ -5,6 +5,7 @@ import { type CodeTexts, toSarif } from "@linx/diagnostics";
 import { explainCode, explanationText } from "@linx/reference";
 import type { Diagnostic } from "@linx/toolchain";
 import { version } from "../package.json";
+import { FileError } from "./files.ts";
 import { write } from "./terminal.ts";
 
 export const formats = ["text", "json", "sarif"] as const;
@@ -14,6 +15,23 @@ export type Format = (typeof formats)[number];
 export interface Report {
   readonly report: (diagnostic: Diagnostic) => void;
   finish(): void;
+}
+
+/** A file that cannot be read or written ends a command, and is reported as the rest is. */
+export function reporting(
+  report: Report,
+  failure: number,
+  action: () => number,
+): number {
+  try {
+    return action();
+  } catch (error) {
+    if (!(error instanceof FileError)) throw error;
+    report.report(error.diagnostic);
+    return failure;
+  } finally {
+    report.finish();
+  }
 }
 
 /** One document with every diagnostic, written at the end. JSON also has what is `beside` by then. */

@@ -1,10 +1,12 @@
 /** Every command, in the order of `linx --help`. */
-import { explainName, statusOf } from "../actions.ts";
+
 import { withArchiver } from "../ar.ts";
 import { withDebugFlags } from "../debug-flags.ts";
+import { explainName } from "../explain.ts";
 import { withLanguageServer } from "../lsp.ts";
 import { dumpFiles, withObjdumpFlags } from "../objdump.ts";
 import { withPlayground } from "../playground.ts";
+import { statusOf } from "../statuses.ts";
 import { defineAs, defineCheck, defineLd } from "./building.ts";
 import { type Definition, example, type Invocation } from "./definition.ts";
 import { defineRun } from "./run.ts";
@@ -70,9 +72,10 @@ function defineExplain({ linx, finish }: Invocation): void {
 }
 
 function defineLsp({ linx }: Invocation): void {
-  withLanguageServer(linx.command("lsp")).addOption(
-    dialectFlag("dialect of source files that name none"),
-  );
+  withLanguageServer(linx.command("lsp"))
+    .description("serve an editor, by the Language Server Protocol")
+    .addOption(dialectFlag())
+    .addHelpText("after", example("linx lsp -I include --dialect llvm"));
 }
 
 function definePlayground({ linx }: Invocation): void {

@@ -1,5 +1,5 @@
 /** The commands that build and check. */
-import { assembleFile, checkFiles, linkFiles } from "../actions.ts";
+import { assembleFile, checkFiles, linkFiles } from "../build.ts";
 import { withLibraryFlags } from "../link-inputs.ts";
 import { withOutputFlags } from "../link-outputs.ts";
 import { withSideFlags } from "../side-outputs.ts";

@@ -1,4 +1,4 @@
-import { runFiles } from "../actions.ts";
+import { runFiles } from "../run.ts";
 import { binding, tolerance } from "../values.ts";
 import { withWatchFlags } from "../watching.ts";
 import { example, type Invocation } from "./definition.ts";

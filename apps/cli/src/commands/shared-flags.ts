@@ -6,7 +6,9 @@ import { formats } from "../reports.ts";
 import { withSourceFlags } from "../sources.ts";
 import { assignment, binding, count, definition, ruleList } from "../values.ts";
 
-export function dialectFlag(description: string): Option {
+export function dialectFlag(
+  description = "dialect of source files that name none",
+): Option {
   return new Option("--dialect <name>", description).choices([
     "manual",
     "llvm",
@@ -15,7 +17,7 @@ export function dialectFlag(description: string): Option {
 
 export function withBuildFlags(command: Command): Command {
   return withSourceFlags(command)
-    .addOption(dialectFlag("dialect of source files that name none"))
+    .addOption(dialectFlag())
     .option(
       "--defsym <name=value>",
       "define an absolute symbol in each source file, and in the link",

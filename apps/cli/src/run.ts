@@ -1,0 +1,117 @@
+/** What `linx run` does, once its flags are read. */
+import { existsSync } from "node:fs";
+import type { Diagnostic, RunOptions, RunResult } from "@linx/toolchain";
+import { runTuned } from "@linx/toolchain/run";
+import { profileText, statsText } from "./count-tables.ts";
+import { dataOptionsOf, savedFiles } from "./data-files.ts";
+import { deliver } from "./delivery.ts";
+import { fileSystemOf, readStandardInput } from "./environment.ts";
+import { FileError } from "./files.ts";
+import { type Flags, optionsOf } from "./flags.ts";
+import { findOperands, inputPathsOf } from "./link-inputs.ts";
+import { documentReport, reporting } from "./reports.ts";
+import { checkRunOutputs } from "./run-outputs.ts";
+import { Sources } from "./sources.ts";
+import { statuses, statusOfRun } from "./statuses.ts";
+import { Reporter, type Stream, write } from "./terminal.ts";
+import { Watcher } from "./watching.ts";
+
+export function runFiles(
+  paths: readonly string[],
+  guestArguments: readonly string[],
+  flags: Flags,
+): number {
+  const { format } = flags;
+  // No other command could list the sanitizer's reports, so none is held back.
+  const isSanitized = flags.sanitize || flags.sanitizeScalarOverlap;
+  const counts: Pick<RunResult, "stats" | "profile"> = {};
+  const report =
+    format === "text"
+      ? new Reporter(isSanitized ? { error: Infinity } : {})
+      : documentReport(format, "stderr", counts);
+
+  // A document has standard error to itself.
+  const stderr = format === "text" ? "stderr" : "stdout";
+  const sources = new Sources(flags);
+  const checkOutputs = (): void =>
+    checkRunOutputs(flags, [
+      ...inputPathsOf(paths, flags),
+      ...sources.included,
+    ]);
+  const watcher = new Watcher(flags, checkOutputs, stderr);
+  const onOutput: Output = (wanted, data) => {
+    const stream = wanted === "stderr" ? stderr : wanted;
+    watcher.yieldTo(stream, data);
+    if (format === "text") report.finish();
+    write(stream, data);
+  };
+  const options = {
+    ...watcher.options,
+    arguments: guestArguments,
+    onDiagnostic(diagnostic: Diagnostic): void {
+      watcher.yieldTo("stderr", "\n");
+      report.report(diagnostic);
+    },
+    onPrint: (text: string) => onOutput("stderr", `${text}\n`),
+    onOutput,
+  };
+
+  const action = (): number => {
+    if (flags.call !== undefined && guestArguments.length === 0)
+      refuseStrayArgument(paths, flags);
+    checkOutputs();
+    const result = runAndSave(paths, flags, sources, options);
+    watcher.yieldTo("stderr", "");
+    const { stats, profile } = result;
+    Object.assign(counts, { stats, profile });
+
+    const tables = [stats && statsText(stats), profile && profileText(profile)];
+    if (format !== "json" && (stats || profile))
+      onOutput("stderr", tables.filter(Boolean).join("\n"));
+    return statusOfRun(result);
+  };
+  return reporting(report, statuses.failedRun, action);
+}
+
+/** With the `--` forgotten, the arguments of a function pass for files. */
+function refuseStrayArgument(paths: readonly string[], flags: Flags): void {
+  const stray = findOperands(paths, flags).find(
+    ({ path }, at) => at > 0 && path !== "-" && !existsSync(path),
+  );
+  if (!stray) return;
+
+  throw new FileError(`cannot read ${stray.path}: no such file or directory`, {
+    help: `if it is an argument of \`${flags.call}\`, put \`--\` before it`,
+  });
+}
+
+type Output = (stream: Stream, data: string | Uint8Array) => void;
+
+function runAndSave(
+  paths: readonly string[],
+  flags: Flags,
+  sources: Sources,
+  options: Partial<RunOptions> & { readonly onOutput: Output },
+): RunResult {
+  const inputs = inputPathsOf(paths, flags);
+  const result = runTuned(
+    {
+      ...optionsOf(paths, flags, sources),
+      ...dataOptionsOf(flags),
+      stdin: readStandardInput,
+      ...options,
+    },
+    { fileSystem: fileSystemOf(flags) },
+  );
+
+  const { returned } = result;
+  if (returned !== undefined) {
+    const bits = BigInt.asUintN(64, returned).toString(16);
+    options.onOutput(
+      "stderr",
+      `${flags.call} returned a0 = ${returned} (0x${bits})\n`,
+    );
+  }
+  deliver(savedFiles(flags, result), [...inputs, ...sources.included]);
+  return result;
+}
