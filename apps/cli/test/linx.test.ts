@@ -45,6 +45,32 @@ const sources = {
 for (const [name, text] of Object.entries(sources))
   writeFileSync(join(folder, name), text);
 
+describe("a newcomer is told", () => {
+  it("where the docs and the examples are", () => {
+    const paths = linx("--help").stdout.match(
+      /(?<=^(?:Tutorial|Programs): ).*/gm,
+    );
+    expect(paths.map(existsSync)).toEqual([true, true]);
+  });
+
+  it.each([
+    ["addi zero, -1, ->a0", "subtract with `subi`"],
+    ["setc.leu a0, a1", "exchange the two sources, and use `setc.geu`"],
+    ["v.cmp.gt vt#1.sw, ri0.sw, ->p", "and use `v.cmp.lt`"],
+    ["fgt.fs a0, a1, ->a2", "and use `flt.fs`"],
+  ])("what to write for %s", (line, help) => {
+    expect(linx("check -", line).stderr).toContain(help);
+  });
+
+  it("how to run a function, and to pass it arguments", () => {
+    expect(linx("run -", "f: ret").stderr).toContain("--call FUNCTION");
+    expect(linx("run bare.s --call main 7")).toMatchObject({
+      status: 125,
+      stderr: expect.stringContaining("of `main`, put `--` before it"),
+    });
+  });
+});
+
 describe("the whole path", () => {
   it("writes to standard output, and keeps an executable's entry point", () => {
     expect(linx("as argc.s -o -").stdout).toMatch(/^.ELF/);

@@ -82,17 +82,30 @@ export function unknownMnemonic(isa: InstructionSet, span: Name): Mismatch {
     return { ...mismatch, message };
   }
 
+  const message = `unknown instruction \`${span.name}\``;
+  const mirrored = mirrorOf(mnemonic);
+  if (candidatesFor(isa, mirrored).length > 0) {
+    const help = `exchange the two sources, and use \`${mirrored}\``;
+    return { ...mismatch, message, help };
+  }
+
   const suffixed = [mnemonic, stemOf(mnemonic)]
     .flatMap((stem) => indexOf(isa.forms).get(stem) ?? [])
     .find((form) => form.suffix);
   const help =
     suffixed && `\`${suffixed.mnemonic}\` takes ${suffixed.suffix?.expected}`;
-  const message = `unknown instruction \`${span.name}\``;
   const misspelt = {
     word: span.name,
     among: () => mnemonicsLike(isa, mnemonic),
   };
   return { ...mismatch, message, help, misspelt };
+}
+
+/** `a > b` is `b < a`, and `a <= b` is `b >= a`. */
+function mirrorOf(mnemonic: string): string {
+  return mnemonic.replace(/(?<=\.|\bf)(?:gt|le)(?=u?(?:\.|$))/, (order) =>
+    order === "gt" ? "lt" : "ge",
+  );
 }
 
 /** Every mnemonic. Those that take a suffix have the written one, if it suits them. */

@@ -76,8 +76,18 @@ export class Slot {
       : `\`${this.#mnemonic}\` takes ${legal}, not ${value}`;
     const refusal = numberOf(value) > max ? excess : undefined;
     const code = refusal?.rule ?? "range";
-    return { ok: false, code, message, span, help: refusal?.help };
+    const help =
+      min === 0 && numberOf(value) < 0
+        ? suggestSubtraction(this.#mnemonic)
+        : refusal?.help;
+    return { ok: false, code, message, span, help };
   }
+}
+
+/** Other ISAs add a negative constant. */
+function suggestSubtraction(mnemonic: string): string | undefined {
+  const opposite = mnemonic.replace("addi", "subi");
+  return opposite === mnemonic ? undefined : `subtract with \`${opposite}\``;
 }
 
 /** Addresses wrap, so 0xffff_ffff_ffff_fff0 is as good as -16. */

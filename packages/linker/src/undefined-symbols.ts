@@ -7,6 +7,8 @@ import { error, placeOf } from "./report.ts";
 
 const maxPlaces = 3;
 const maxFiles = 5;
+const withoutMain =
+  "a program starts at `main`; `linx run --call FUNCTION` runs one function without it";
 
 export function reportUndefined(
   missing: ReadonlyMap<string, readonly Site[]>,
@@ -21,8 +23,10 @@ export function reportUndefined(
   return Array.from(missing, ([name, sites]) => ({
     ...undefinedSymbol(name, sites),
     ...(entry &&
-      sites.every(isOfEntry) &&
-      suggestExport(entry.symbol.name, locals)),
+      sites.every(isOfEntry) && {
+        ...(name === "main" && { help: withoutMain }),
+        ...suggestExport(entry.symbol.name, locals),
+      }),
     ...suggestExport(name, locals),
   }));
 }
