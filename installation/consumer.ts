@@ -21,6 +21,7 @@ const { object } = assemble({ file: { name: "sum.s", contents } });
 const options: RunOptions = {
   files: object ? [{ name: "sum.o", contents: object }] : [],
   call: "main",
+  onProgress(): void {},
 };
 const result = run(options);
 const diagnostics: readonly Diagnostic[] = result.diagnostics;

@@ -8,7 +8,7 @@ import { prepare } from "./preparation.ts";
 
 export { findData, findSymbol } from "./symbols.ts";
 
-export interface DebugOptions extends RunOptions {
+interface DebugOptions extends RunOptions {
   readonly onOutput: NonNullable<RunOptions["onOutput"]>;
   readonly onDiagnostic: NonNullable<RunOptions["onDiagnostic"]>;
   readonly fileSystem?: FileSystem;

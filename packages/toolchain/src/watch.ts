@@ -29,7 +29,7 @@ export interface WatchOptions {
   /** Whether to count by function and by line. */
   readonly profile?: boolean;
   /** Called very often while the program runs, inside a separated block too. Giving true stops the run. */
-  readonly onProgress?: (progress: Progress) => boolean | undefined;
+  readonly onProgress?: (progress: Progress) => unknown;
 }
 
 export interface Progress {
