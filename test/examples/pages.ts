@@ -5,11 +5,15 @@ import { join } from "node:path";
 export const root = join(import.meta.dirname, "../..");
 export const read = (path) => readFileSync(join(root, path), "utf8");
 
-const pages = readdirSync(join(root, "docs"))
-  .filter((name) => name.endsWith(".md"))
-  .map((name) => `docs/${name}`);
+export function pagesIn(folder) {
+  return readdirSync(join(root, folder))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `${folder}/${name}`);
+}
 
-export const listings = ["README.md", ...pages].flatMap((page) =>
+export const pages = ["README.md", ...pagesIn("docs")];
+
+export const listings = pages.flatMap((page) =>
   [...read(page).matchAll(/^```(\w*)\n(.*?)^```/gms)].map(
     ([, language, text]) => ({ page, language, text }),
   ),
