@@ -126,7 +126,7 @@ describe("stepping", () => {
     const { move } = driverOf(source, { lanes: 8 });
     move(seek("kernel"));
     move(step("group"));
-    const { group, launches, barg, position } = move(
+    const { group, launches, progress, position } = move(
       step("instruction"),
     ).machine;
 
@@ -140,7 +140,7 @@ describe("stepping", () => {
       "running",
       "waiting",
     ]);
-    expect(named(barg, "GroupID").value).toBe("1");
+    expect(named(progress, "GroupID").value).toBe("1");
     expect(position.blockLine).toBe(lineOf(source, "BSTART.MPAR"));
 
     expect(
@@ -160,6 +160,40 @@ describe("stepping", () => {
       call,
     );
     expect(textOf(move(run))).toBe("x . y = 999000\n");
+  });
+});
+
+describe("BARG", () => {
+  const fieldsOf = ({ machine }) =>
+    Object.fromEntries(machine.barg.map(({ name, value }) => [name, value]));
+  const source = fixture("examples/dot-product");
+
+  it("has the branch of a scalar block", () => {
+    const { move } = driverOf(source);
+    const loop = fieldsOf(
+      move({ kind: "run", breakpoints: [lineOf(source, ".Lfill:")] }),
+    );
+    expect(loop).toEqual({
+      BPC: expect.stringContaining("main+"),
+      BlockType: "STD",
+      BPCN: loop.BPC,
+      TYPE: "COND",
+      TAKEN: "0",
+      "AQ, RL": "0, 0",
+    });
+  });
+
+  it("has the way back and the outputs of a separated block, and no branch", () => {
+    const { move } = driverOf(source);
+    const kernel = fieldsOf(move(seek("kernel")));
+    expect(kernel).toEqual({
+      BPC: expect.stringContaining("main+"),
+      BlockType: "MPAR",
+      // B.TEXT is the last of this header.
+      LRA: fieldsOf(move(step("block"))).BPC,
+      RegDst0: "a1",
+      "AQ, RL": "0, 0",
+    });
   });
 });
 

@@ -31,6 +31,8 @@ export interface Machine {
   readonly position?: Position;
   readonly registers: readonly Word[];
   readonly barg: readonly Fact[];
+  /** What there is to know of the running block, and BARG does not hold. */
+  readonly progress: readonly Fact[];
   readonly queues: readonly Word[];
   readonly formals: readonly Word[];
   /** The separated block that is running, and then others that have raced. */

@@ -1,13 +1,14 @@
 /** The machine where it stands, with what has changed since an earlier stop. */
 import type { Code, Debugger, Inspection } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
-import { ggprNames, sourceName, tileName } from "@linx/isa";
+import { ggprNames, sourceName } from "@linx/isa";
 import type {
   Fact,
   Machine,
   Position,
   Word,
 } from "../protocol/machine-views.ts";
+import { bargOf, type Facts, progressOf } from "./block-facts.ts";
 import { groupOf, type RaceLog } from "./lanes.ts";
 import type { SourceMap } from "./source-map.ts";
 import { tilesOf } from "./tiles.ts";
@@ -30,7 +31,11 @@ export function machineOf(
     .registers()
     .map((bits, at) => word(`${ggprNames[at]}`, bits));
   const queues = (["t", "u"] as const).flatMap((queue) =>
-    state.queue(queue).map((bits, at) => word(`${queue}#${at + 1}`, bits)),
+    state
+      .queue(queue)
+      .map((bits, at) =>
+        word(sourceName({ file: "queue", queue, distance: at + 1 }), bits),
+      ),
   );
   const formals = formalsOf(state).map(([name, bits]) => word(name, bits));
 
@@ -39,7 +44,8 @@ export function machineOf(
     blocks: state.blocks,
     position: positionOf(state, code, map),
     registers: marked(registers, earlier?.registers),
-    barg: marked(bargOf(state, code), earlier?.barg),
+    barg: marked(rowsOf(bargOf(state, code)), earlier?.barg),
+    progress: marked(rowsOf(progressOf(state, code)), earlier?.progress),
     queues: marked(queues, earlier?.queues),
     formals: marked(formals, earlier?.formals),
     launches: races.launchesAt(state),
@@ -74,30 +80,7 @@ function positionOf(
   return { line: call, blockLine: call, library };
 }
 
-function bargOf(state: Inspection, code: Code): Unmarked<Fact>[] {
-  const block = state.block();
-  if (!block) return [];
-
-  const { body, bindings } = block;
-  const place = (address: number | bigint): string =>
-    `${hex(address)} ${code.nameOf(Number(address)) ?? ""}`.trim();
-  const named = (registers: readonly number[]): string =>
-    registers.map((index) => ggprNames[index]).join(", ");
-
-  const facts = {
-    Block: `${block.kind} ${block.branch}`,
-    BPC: place(block.address),
-    TPC: place(state.address),
-    [body === undefined ? "BPCN" : "LRA"]: place(
-      BigInt.asUintN(64, block.next),
-    ),
-    TAKEN: block.taken ? "1" : "0",
-    Body: body === undefined ? "" : place(body),
-    GroupID: String(state.group()?.number ?? ""),
-    Inputs: named(bindings.inputs),
-    Outputs: named(bindings.outputs),
-    Tiles: bindings.inputTiles.map(tileName).join(", ").toUpperCase(),
-  };
+function rowsOf(facts: Facts): Unmarked<Fact>[] {
   return Object.entries(facts)
     .filter(([, value]) => value !== "")
     .map(([name, value]) => ({ name, value }));

@@ -23,10 +23,11 @@ export function RegistersPanel({
       </Empty>
     );
 
-  const { barg, queues, formals, registers, group } = machine;
+  const { barg, progress, queues, formals, registers, group } = machine;
   return (
     <div class="registers">
       <Rows title="BARG" rows={barg} />
+      <Rows title="Block" rows={progress} />
       <Rows
         title={group ? `Queues of group ${group.number}` : "Queues"}
         rows={queues}
@@ -58,7 +59,7 @@ function Rows({ title, rows }: RowsProps): JSX.Element | null {
               data-zero={meaning === "0" || undefined}
             >
               <dt>{row.name}</dt>
-              <dd>
+              <dd title={row.value}>
                 {row.value}
                 {row.isChanged && <span class="unseen"> (changed)</span>}
               </dd>
