@@ -55,6 +55,20 @@ describe("running", () => {
     );
   });
 
+  it("says that there was no kernel to run into", async () => {
+    const { pick, press, status } = await visit();
+    await pick("scratch.s");
+    await press("Kernel");
+    await status("There was no next kernel");
+  });
+
+  it("traces a trap in the library to its call", async () => {
+    const { press, status, write } = await visit();
+    await write(main("BSTART.STD CALL, puts, ra=1f\nli 8, ->a0\n1:"));
+    await press("Run");
+    await status(/^Trapped in .*, called from line 3$/);
+  });
+
   it("marks a race on the grid", async () => {
     const { page, pick, press, status, tab } = await visit();
     await pick("race.s");
@@ -92,6 +106,16 @@ describe("an endless loop", () => {
     await status("Running");
     await press("Stop");
     await status(/Stopped at line \d+/);
+  });
+
+  it("gives way to the mended program", async () => {
+    const { press, status, write } = await visit();
+    await write(main("1: BSTART.STD DIRECT, 1b"));
+    await press("Run");
+    await write(main("BSTART.STD\nli 7, ->a0"));
+    await status("Running an earlier version");
+    await press("Run");
+    await status("Exited with status 7");
   });
 
   it("in a translated body leaves the editor working, and is stopped all the same", async () => {
@@ -161,6 +185,30 @@ describe("editing", () => {
     await textOf(panel("Bytes")).toContain("00010RegDst");
     await page.locator(".colour-mnemonic").hover();
     await textOf(page.locator(".cm-tooltip-hover")).toContain("addtpc");
+  });
+
+  it("starts a line at Enter, unless a completion has been chosen", async () => {
+    const { page, write } = await visit();
+    // The list ignores keys for a moment after it opens.
+    const typeForList = async (text) => {
+      await page.keyboard.type(text);
+      await page.getByRole("listbox").waitFor();
+      await page.waitForTimeout(200);
+    };
+
+    await write("BSTART.STD\naddi zero, 6, ->");
+    await typeForList("t");
+    await page.keyboard.press("Enter");
+    await page.keyboard.insertText("addt");
+    await typeForList("p");
+    await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("Enter");
+
+    await eventually(() => page.locator(".cm-line").allTextContents()).toEqual([
+      "BSTART.STD",
+      "addi zero, 6, ->t",
+      "addtpc",
+    ]);
   });
 
   it("keeps edits through another example and a reload, until they are reverted", async () => {

@@ -71,3 +71,15 @@ it("starts again once the source has changed", async () => {
   control.move({ ...program, source: "#" }, run);
   expect(methodsOf(workers[0])).toEqual(["start", "start"]);
 });
+
+it("gives up a running program for a changed one, and not for the same", async () => {
+  const { control, workers } = running();
+  await workers[0].answer("running");
+  control.move(program, run);
+  control.move({ ...program, source: "#" }, run);
+
+  expect(workers.map(({ isEnded }) => isEnded)).toEqual([true, false]);
+  expect(workers.map(methodsOf)).toEqual([["start", "proceed"], ["start"]]);
+  await workers[1].answer("exited");
+  expect(control.state.phase).toBe("idle");
+});

@@ -38,7 +38,7 @@ export function App({ analyst, control, shelf, store }: Props): JSX.Element {
   });
 
   const { entry, source, pick, edit } = useDocument(shelf);
-  const { state, current, perform } = useRun(
+  const { state, isCurrent, current, perform } = useRun(
     control,
     { source, ...settings },
     () => editor.current?.breakpoints() ?? [],
@@ -57,7 +57,7 @@ export function App({ analyst, control, shelf, store }: Props): JSX.Element {
   const isMoving = state.phase === "moving";
   const isInFlight = isMoving && current?.status.kind === "running";
   const position = isInFlight ? undefined : current?.machine?.position;
-  const status = statusOf(state, current !== undefined);
+  const status = statusOf(state, isCurrent);
 
   return (
     <div class="app">
@@ -79,6 +79,7 @@ export function App({ analyst, control, shelf, store }: Props): JSX.Element {
 
       <Toolbar
         isMoving={isMoving}
+        canMove={!isMoving || !isCurrent}
         canContinue={!!current?.machine && !hasEnded(current)}
         canGoBack={!!current?.machine}
         settings={settings}

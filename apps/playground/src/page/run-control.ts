@@ -7,6 +7,8 @@ export interface RunState {
   /** `stopped` is by the user, and `killed` is stopped by force, which loses the machine. */
   readonly phase: "idle" | "moving" | "stopped" | "killed";
   readonly program?: Program;
+  /** The latest. */
+  readonly motion?: Motion;
   readonly snapshot?: Snapshot;
 }
 
@@ -30,19 +32,14 @@ export class RunControl {
 
   /** It starts the program anew if it is another than before, or can go no further. */
   async move(program: Program, motion: Motion): Promise<void> {
+    if (!isSameProgram(program, this.state.program)) this.clear();
     if (this.state.phase === "moving") return;
 
     const { snapshot } = this.state;
-    const isResumed = motion.kind !== "stay" && this.#canMake(program, motion);
+    const isResumed = motion.kind !== "stay" && this.#canMake(motion);
     const isInterpreted = program.sanitize && motion.kind !== "back";
     this.#patience = isInterpreted ? patience.long : patience.short;
-    this.#set({
-      phase: "moving",
-      program,
-      snapshot: isSameProgram(program, this.state.program)
-        ? snapshot
-        : undefined,
-    });
+    this.#set({ phase: "moving", program, motion, snapshot });
 
     try {
       await this.#follow(
@@ -81,21 +78,19 @@ export class RunControl {
   }
 
   async #follow(first: Promise<Snapshot>): Promise<void> {
-    const { program } = this.state;
     let snapshot = await first;
     while (snapshot.status.kind === "running" && !this.#ultimatum) {
-      this.#set({ phase: "moving", program, snapshot });
+      this.#set({ ...this.state, snapshot });
       snapshot = await this.runner.ask("proceed");
     }
 
     const phase = snapshot.status.kind === "running" ? "stopped" : "idle";
-    this.#set({ phase, program, snapshot });
+    this.#set({ ...this.state, phase, snapshot });
   }
 
-  #canMake(program: Program, { kind }: Motion): boolean {
+  #canMake({ kind }: Motion): boolean {
     const { snapshot } = this.state;
-    if (!snapshot?.machine || !isSameProgram(program, this.state.program))
-      return false;
+    if (!snapshot?.machine) return false;
     return kind === "back" || !hasEnded(snapshot);
   }
 

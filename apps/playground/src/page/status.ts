@@ -11,14 +11,17 @@ export interface StatusLine {
 }
 
 export function statusOf(
-  { phase, snapshot }: RunState,
+  { phase, motion, snapshot }: RunState,
   isCurrent: boolean,
 ): StatusLine {
   const blocks = snapshot?.machine?.blocks;
   const detail =
     blocks === undefined ? undefined : `${counted(blocks, "block")} committed`;
 
-  if (phase === "moving") return { tone: "busy", text: "Running", detail };
+  if (phase === "moving") {
+    const text = isCurrent ? "Running" : "Running an earlier version";
+    return { tone: "busy", text, detail };
+  }
   if (phase === "killed")
     return { tone: "paused", text: "Stopped by force, so the machine is lost" };
   if (!snapshot) return { tone: "quiet", text: "Ready" };
@@ -27,13 +30,21 @@ export function statusOf(
       tone: "quiet",
       text: "Changed since the last run, so the next starts anew",
     };
-  return { ...outcomeOf(snapshot), detail };
+
+  const { tone, text } = outcomeOf(snapshot);
+  const isInVain = motion?.kind === "seek" && snapshot.status.kind === "exited";
+  return {
+    tone,
+    text: isInVain ? `${text}. There was no next ${motion.goal}.` : text,
+    detail,
+  };
 }
 
 function outcomeOf({ status, machine, problems }: Snapshot): StatusLine {
   const { line, library } = machine?.position ?? {};
   const group = machine?.group ? `, in group ${machine.group.number}` : "";
-  const where = library ? `in ${library}` : `at line ${line}${group}`;
+  const call = line ? `, called from line ${line}` : "";
+  const where = library ? `in ${library}${call}` : `at line ${line}${group}`;
 
   switch (status.kind) {
     case "running":

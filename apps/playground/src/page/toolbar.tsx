@@ -9,6 +9,8 @@ export type Settings = Omit<Program, "source">;
 
 interface Props {
   readonly isMoving: boolean;
+  /** What is moving may be an earlier version, which gives way to this one. */
+  readonly canMove: boolean;
   readonly canContinue: boolean;
   readonly canGoBack: boolean;
   readonly settings: Settings;
@@ -22,13 +24,14 @@ const laneCounts = Array.from(
 );
 
 export function Toolbar(props: Props): JSX.Element {
-  const { isMoving, canContinue, canGoBack, settings, onSettings } = props;
+  const { isMoving, canMove, canContinue, canGoBack, settings, onSettings } =
+    props;
 
   // A button that is truly disabled would lose the focus in the middle of a step.
   const button = (
     name: keyof typeof shortcuts & IconName,
     label: string,
-    isEnabled = !isMoving,
+    isEnabled = canMove,
   ): JSX.Element => {
     const { command, description, keys } = shortcuts[name];
     return (
@@ -61,7 +64,7 @@ export function Toolbar(props: Props): JSX.Element {
           {button("group", "Group")}
           {button("instruction", "Instruction")}
         </span>
-        {button("back", "Back", canGoBack && !isMoving)}
+        {button("back", "Back", canGoBack && canMove)}
       </fieldset>
 
       <fieldset aria-label="Run to the next">

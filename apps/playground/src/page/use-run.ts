@@ -12,7 +12,9 @@ import { useWindowEvent } from "./use-window-event.ts";
 
 export interface Run {
   readonly state: RunState;
-  /** The snapshot, unless it is of an earlier version of the program. */
+  /** Whether the run is of the program as it is now. */
+  readonly isCurrent: boolean;
+  /** The snapshot, if so. */
   readonly current?: Snapshot;
   perform(command: Command): void;
 }
@@ -46,6 +48,7 @@ export function useRun(
         lastUnit.current = command.unit;
         return control.move(program, command);
       case "back":
+        if (!current?.machine) return;
         return control.move(program, { kind: "back", unit: lastUnit.current });
     }
   };
@@ -58,5 +61,5 @@ export function useRun(
     event.stopPropagation();
     perform(command);
   });
-  return { state, current, perform };
+  return { state, isCurrent, current, perform };
 }

@@ -18,6 +18,8 @@ export interface Remark {
   /** `line 12`, or `runtime/start.s:3`. */
   readonly where: string;
   readonly message?: string;
+  /** The line itself, without its indent. */
+  readonly excerpt?: string;
 }
 
 export interface Problem {

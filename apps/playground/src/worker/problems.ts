@@ -28,8 +28,9 @@ function remarkOf({ location, message }: Label): Remark {
   if (!isInSource(location))
     return { where: location.symbol ?? location.file, message };
 
-  const { file, line, column, length } = rootOf(location);
+  const { file, line, column, length, excerpt } = rootOf(location);
+  const said = { message, excerpt: excerpt.trim() };
   return file === sourceName
-    ? { place: { line, column, length }, where: `line ${line}`, message }
-    : { where: `${file}:${line}`, message };
+    ? { place: { line, column, length }, where: `line ${line}`, ...said }
+    : { where: `${file}:${line}`, ...said };
 }

@@ -70,7 +70,8 @@ export function assistance(analyst: Analyst): Extension {
   };
 
   return [
-    autocompletion({ override: [complete], icons: false }),
+    // Most lines end in a word that could be completed, and there Enter must start a new line.
+    autocompletion({ override: [complete], icons: false, selectOnOpen: false }),
     hoverTooltip(explain, { hideOnChange: true }),
     keymap.of([
       { key: "F1", run: showHover },

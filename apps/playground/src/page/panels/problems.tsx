@@ -31,10 +31,11 @@ export function ProblemsPanel({ problems, onPlace }: Props): JSX.Element {
               </span>
             </h2>
             <dl>
-              {remarks.map(({ place, where, message }) => (
+              {remarks.map(({ place, where, message, excerpt }) => (
                 <Detail
                   key={where}
                   text={message}
+                  excerpt={excerpt}
                   term={
                     place ? (
                       <button
@@ -66,12 +67,18 @@ export function ProblemsPanel({ problems, onPlace }: Props): JSX.Element {
 function Detail(props: {
   readonly term: JSX.Element | string;
   readonly text?: string;
+  /** It is shown where there is no text. */
+  readonly excerpt?: string;
 }): JSX.Element {
   return (
     <>
       <dt>{props.term}</dt>
       <dd>
-        <Prose text={props.text ?? ""} />
+        {props.text ? (
+          <Prose text={props.text} />
+        ) : (
+          <samp>{props.excerpt}</samp>
+        )}
       </dd>
     </>
   );
