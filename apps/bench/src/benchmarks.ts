@@ -82,14 +82,14 @@ export const benchmarks: Record<string, (scale: Scale) => Benchmark> = {
     peers: [checking(scale(10_000))],
   }),
 
-  calls: (scale) => againstQemu(scalar("calls", scale(700))),
-  dispatch: (scale) => againstQemu(scalar("dispatch", scale(2000))),
-  scatter: (scale) => againstQemu(scalar("scatter", scale(100))),
-  sort: (scale) => againstQemu(scalar("sort", scale(1000))),
+  calls: (scale) => againstQemu(scalar("calls", scale(1800))),
+  dispatch: (scale) => againstQemu(scalar("dispatch", scale(20_000))),
+  scatter: (scale) => againstQemu(scalar("scatter", scale(80))),
+  sort: (scale) => againstQemu(scalar("sort", scale(2500))),
 
-  int32: (scale) => againstNative(kernel("int32", inCache, scale(250_000))),
-  unfused: (scale) => againstNative(kernel("unfused", inCache, scale(250_000))),
+  int32: (scale) => againstNative(kernel("int32", inCache, scale(500_000))),
+  unfused: (scale) => againstNative(kernel("unfused", inCache, scale(500_000))),
   fused: (scale) => againstQemu(kernel("fused", inCache, scale(20_000))),
-  gemm: (scale) => gemm(scale(200)),
+  gemm: (scale) => gemm(scale(300)),
   sanitizer: (scale) => sanitized(kernel("rows", 1 << 20, scale(100))),
 };
