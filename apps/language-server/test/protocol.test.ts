@@ -332,6 +332,9 @@ describe("completion", () => {
     ["BSTART.SYS", "addi acrc BSTART.STD"],
     ["BSTART.MPAR VS8", "BSTART.STD"],
     ["MPAR b, <LB0:1>\nb: addi zero, 0, ->t", "addi v.fadd"],
+    ["MPAR b, <LB0:1>\nb:", "addi v.fadd"],
+    ["MPAR b, <LB0:1>\nBSTART.SYS\n.section .text.b\nb:", "addi v.fadd"],
+    ["BSTART.STD DIRECT, b\nb: BSTART.SYS", "addi acrc BSTART.STD"],
   ])("fits the block after `%s`", async (start, wanted) => {
     const offered = await offeredAt(await open(`${start}\n  q`), "  q|");
     expect(words.filter((word) => offered.includes(word)).join(" ")).toBe(

@@ -1,5 +1,6 @@
 /** What may be written at a place: at the start of a statement, only what its block admits. */
 import { directiveNames } from "@linx/assembler";
+import { type Block, descriptorsOf } from "@linx/blocks";
 import { lastAtOrBefore, type Span } from "@linx/diagnostics";
 import { blockKinds, type DialectName } from "@linx/isa";
 import { explain, type Mnemonic, mnemonicsOf } from "@linx/reference";
@@ -91,10 +92,10 @@ const separatedKinds = Object.values(blockKinds)
   .filter(({ model }) => model === "lanes")
   .map(({ name }) => name);
 
-function admittedAt(
-  { code, file, words }: Analysis,
-  offset: number,
-): (mnemonic: Mnemonic) => boolean {
+type Admission = (mnemonic: Mnemonic) => boolean;
+
+function admittedAt(analysis: Analysis, offset: number): Admission {
+  const { code, file, words } = analysis;
   const [{ definitions }] = words.scans;
   const isInMacro = definitions.some(
     ({ kind, extent }) =>
@@ -103,24 +104,25 @@ function admittedAt(
   if (!code || isInMacro) return () => true;
 
   const line = file.lineAt(offset);
-  let host = code.hostOf(line);
-
-  // After a separated header, a label starts a body, which may still be empty.
   const label = definitions[lastAtOrBefore(definitions, offset, nameStart)];
+  const isAfterLabel =
+    label !== undefined &&
+    file.lineAt(label.name.start) > (code.around(line).before?.line ?? 0);
+
+  // A body that is still empty is known only by the headers that name its label.
+  const headers = isAfterLabel ? headersNaming(analysis, label) : [];
+  if (headers.length > 0) return admittedInBodyOf(headers);
+
+  // After a separated header, a label starts a body.
+  let host = code.hostOf(line);
   const isSeparated = host?.block?.kind.model === "lanes";
-  if (isSeparated && label && file.lineAt(label.name.start) > (host?.line ?? 0))
-    host = code.bodySiteAfter(line);
+  if (isSeparated && isAfterLabel) host = code.bodySiteAfter(line);
   if (!host) return () => true;
 
   const { block, instruction } = host;
   // The BSTOP of an empty body reads as its header's.
-  if (!block || instruction === block.stop) {
-    const kinds = code.headersOf(host).map(({ kind }) => kind.name);
-    return ({ places: { relation, blocks } }) =>
-      (relation === "stands in" || relation === "ends") &&
-      separatedKinds.some((kind) => blocks.includes(kind)) &&
-      kinds.every((kind) => blocks.includes(kind));
-  }
+  if (!block || instruction === block.stop)
+    return admittedInBodyOf(code.headersOf(host));
 
   const isInHeader = !("class" in instruction.form.role);
   return ({ places: { relation, blocks, branches } }) => {
@@ -132,6 +134,28 @@ function admittedAt(
       !isSeparated && (branches?.some((at) => at === block.branch) ?? true)
     );
   };
+}
+
+function admittedInBodyOf(headers: readonly Block[]): Admission {
+  return ({ places: { relation, blocks } }) =>
+    (relation === "stands in" || relation === "ends") &&
+    separatedKinds.some((kind) => blocks.includes(kind)) &&
+    headers.every(({ kind }) => blocks.includes(kind.name));
+}
+
+function headersNaming(
+  { code, words }: Analysis,
+  { kind, name }: Definition,
+): Block[] {
+  const key = kind === "label" ? words.at(name.start)?.key : undefined;
+  return (key ? words.named(key) : [])
+    .flatMap(
+      ({ file, statement }) => code?.sitesOf(file.locate(statement)) ?? [],
+    )
+    .flatMap(({ block, instruction }) => {
+      const [text] = block ? descriptorsOf(block, "body") : [];
+      return block && text?.instruction === instruction ? block : [];
+    });
 }
 
 const nameStart = ({ name }: Definition): number => name.start;
