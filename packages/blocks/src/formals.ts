@@ -5,6 +5,7 @@ import {
   ggprNames,
   type Instruction,
   inputTileNames,
+  outputName,
   outputTileNames,
   scratchFormal,
   sourceName,
@@ -38,7 +39,7 @@ export function formalsOf(block: Block): Map<string, Formal> {
       })),
     );
   bind((index) => sourceName({ file: "input", index }), registers("inputs"));
-  bind((index) => `ro${index}`, registers("outputs"));
+  bind(outputName, registers("outputs"));
 
   const tiles = descriptorsOf(block, "tiles");
   bind(

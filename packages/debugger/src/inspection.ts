@@ -1,6 +1,8 @@
 /** The machine where the program stands. Nothing here changes it, or counts as an access. */
 import {
+  type BargField,
   type BranchType,
+  bargFieldsOf,
   ggprNames,
   type ScalarQueue,
   type SystemRegister,
@@ -25,6 +27,8 @@ import { type TileView, viewOfTile } from "./tile-view.ts";
 /** BARG, and what the block's header binds. */
 export interface BlockView {
   readonly kind: string;
+  /** Those that its kind has. */
+  readonly fields: readonly BargField[];
   readonly branch: BranchType;
   /** BPC. */
   readonly address: number;
@@ -88,6 +92,7 @@ export class Inspection {
     const { next, taken } = this.#machine.barg;
     return {
       kind: kind.name,
+      fields: bargFieldsOf(kind),
       branch,
       address,
       end,

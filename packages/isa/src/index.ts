@@ -1,3 +1,4 @@
+export * from "./barg.ts";
 export * from "./block-kinds.ts";
 export * from "./descriptions.ts";
 export * from "./dialects.ts";

@@ -93,6 +93,10 @@ export function sourceName(source: Source): string {
   }
 }
 
+export function outputName(index: number): string {
+  return `ro${index}`;
+}
+
 export function tileName({
   hand,
   distance,

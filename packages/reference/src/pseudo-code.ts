@@ -7,6 +7,7 @@ import {
   ggprNames,
   type NumberType,
   nodesOf,
+  outputName,
   type Rounding,
   type Source,
   type Space,
@@ -66,7 +67,7 @@ function destinationName(to: Destination): string {
     case "vector":
       return `${vectorHands[to.hand]}`;
     case "output":
-      return `ro${to.index}`;
+      return outputName(to.index);
     case "mask":
       return "p";
     case "maskBit":

@@ -6,7 +6,7 @@ import {
   type BodyStep,
   bindingsOf,
 } from "@linx/blocks";
-import { type LaneKind, type Source, sourceName } from "@linx/isa";
+import { type LaneKind, outputName, type Source, sourceName } from "@linx/isa";
 import { outputOf } from "./bodies/outputs.ts";
 import { checkContiguousInFlatGroups } from "./contiguous.ts";
 import { type Finding, firstOfEachRule, type Mark } from "./finding.ts";
@@ -55,7 +55,7 @@ function unboundIn(step: BodyStep, bindings: Bindings): Unbound[] {
 
   const output = outputOf(step);
   if (output !== undefined && output >= bindings.outputs.length)
-    unbound.push({ name: `ro${output}`, address, isTile: false });
+    unbound.push({ name: outputName(output), address, isTile: false });
   return unbound;
 }
 

@@ -53,7 +53,10 @@ export function showBarg(context: Context): void {
       body === undefined ? "BPCN" : "LRA",
       context.describe(BigInt.asUintN(64, block.next)),
     ],
-    ["TAKEN", block.taken ? "1" : "0"],
+    [
+      "TAKEN",
+      block.fields.includes("TAKEN") ? String(Number(block.taken)) : "",
+    ],
     ["Body", body === undefined ? "" : context.describe(body)],
     ["GroupID", String(state.group()?.number ?? "")],
     ["Inputs", registers(bindings.inputs)],

@@ -1,7 +1,7 @@
 /** The running block: the fields of BARG that its kind has, and apart from them how far it has come. */
 import type { Code, Inspection } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
-import { blockKinds, ggprNames, tileName } from "@linx/isa";
+import { type BargField, ggprNames, tileName } from "@linx/isa";
 
 /** By name. One that does not apply is empty. */
 export type Facts = Readonly<Record<string, string>>;
@@ -10,26 +10,28 @@ export function bargOf(state: Inspection, code: Code): Facts {
   const block = state.block();
   if (!block) return {};
 
-  const { kind, branch, taken, bindings } = block;
-  const model = Object.values(blockKinds).find(
-    ({ name }) => name === kind,
-  )?.model;
+  const { kind, fields, branch, taken, bindings } = block;
   const next = placeOf(code, BigInt.asUintN(64, block.next));
-  const destinations = bindings.outputs.map((index, at) => [
-    `RegDst${at}`,
-    ggprNames[index],
-  ]);
-
-  return {
-    BPC: placeOf(code, block.address),
-    BlockType: kind,
-    ...(model === "scalar" && { BPCN: next, TYPE: branch, TAKEN: bit(taken) }),
-    ...(model === "lanes" && {
-      LRA: next,
-      ...Object.fromEntries(destinations),
-    }),
-    "AQ, RL": `${bit(bindings.acquires)}, ${bit(bindings.releases)}`,
+  const facts: Record<BargField, Facts> = {
+    BPCN: { BPCN: next },
+    TYPE: { TYPE: branch },
+    TAKEN: { TAKEN: bit(taken) },
+    LRA: { LRA: next },
+    RegDst: Object.fromEntries(
+      bindings.outputs.map((index, at) => [
+        `RegDst${at}`,
+        `${ggprNames[index]}`,
+      ]),
+    ),
+    "AQ, RL": {
+      "AQ, RL": `${bit(bindings.acquires)}, ${bit(bindings.releases)}`,
+    },
   };
+
+  return Object.assign(
+    { BPC: placeOf(code, block.address), BlockType: kind },
+    ...fields.map((field) => facts[field]),
+  );
 }
 
 export function progressOf(state: Inspection, code: Code): Facts {

@@ -1,7 +1,7 @@
 /** The machine where it stands, with what has changed since an earlier stop. */
 import type { Code, Debugger, Inspection } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
-import { ggprNames, sourceName } from "@linx/isa";
+import { ggprNames, outputName, sourceName } from "@linx/isa";
 import type {
   Fact,
   Machine,
@@ -93,6 +93,9 @@ function formalsOf(state: Inspection): [name: string, bits: bigint][] {
       sourceName({ file: "input", index }),
       bits,
     ]),
-    ...outputs.map((bits, index): [string, bigint] => [`ro${index}`, bits]),
+    ...outputs.map((bits, index): [string, bigint] => [
+      outputName(index),
+      bits,
+    ]),
   ];
 }

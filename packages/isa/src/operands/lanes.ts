@@ -11,6 +11,7 @@ import {
   ggprNames,
   isTileFormal,
   numbered,
+  outputName,
   queueDepth,
   type Source,
   sourceName,
@@ -85,7 +86,7 @@ const destinations = new Map<number, [string, (bits: number) => Destination]>([
   ),
   ...times(4, (index): [number, [string, () => Destination]] => [
     32 + index,
-    [`ro${index}`, () => ({ file: "output", index })],
+    [outputName(index), () => ({ file: "output", index })],
   ]),
   [62, ["u", () => ({ file: "queue", queue: "u" })]],
   [63, ["t", () => ({ file: "queue", queue: "t" })]],

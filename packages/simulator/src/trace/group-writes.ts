@@ -2,6 +2,7 @@
 import {
   type Destination,
   type Matrix,
+  outputName,
   type Shape,
   type Store,
   tileName,
@@ -38,7 +39,7 @@ export function* groupResults(
     // In any other order, the outputs get their values only when all groups have run.
     if (to.file === "output" && launch.schedule === "forward") {
       const value = wordOf(launch.outputs[to.index] as bigint);
-      yield { to: "output", name: `ro${to.index}`, value };
+      yield { to: "output", name: outputName(to.index), value };
     }
 
     if (to.file === "vector") {
