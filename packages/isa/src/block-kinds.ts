@@ -202,6 +202,10 @@ export function isIndirect(branch: BranchType): boolean {
   return branchNeeds[branch].setTarget !== undefined;
 }
 
+export function isCall(branch: BranchType): boolean {
+  return branch === "CALL" || branch === "ICALL";
+}
+
 /** The rule against an argument that is repeated, or that its block does not need. */
 export const strayArgumentRules: Readonly<Record<BranchArgument, RuleCode>> = {
   setret: "C3",

@@ -96,13 +96,14 @@ export const minS: Binary = (l, r) => select(ltS(l, r), l, r);
 export const maxU: Binary = (l, r) => select(ltU(l, r), r, l);
 export const minU: Binary = (l, r) => select(ltU(l, r), l, r);
 
-/** The low `bits` of a value, extended again. `bits` is 8, 16, 32 or 64. */
+/** The low `bits` of a value, extended again. `bits` is 8, 16, 32 or 64, or less than a byte. */
 export function extend(
   value: Value,
   bits: number,
   signed: boolean,
 ): Expression {
   if (bits === 64) return expression(value);
+  if (bits < 8) return (signed ? shrS : shrU)(shl(value, 64 - bits), 64 - bits);
   return { op: "extend", bits, signed, value: expression(value) };
 }
 

@@ -47,7 +47,7 @@ const laneStore = /^v\.s[bhwd]i?\b/;
  */
 export function scalarNameOf(instruction: Instruction): string | undefined {
   const { mnemonic } = instruction.form;
-  if (!laneStore.test(mnemonic) || mnemonic.endsWith(".brg")) return undefined;
+  if (!laneStore.test(mnemonic) || isBridged(instruction)) return undefined;
 
   const effects = effectsOf(instruction);
   const storesOnce =

@@ -37,10 +37,8 @@ export function add(
   rounding: Rounding = "nearestEven",
   status?: Status,
 ): bigint {
-  if (suitsDoubles(format, rounding)) {
-    const pattern = nearest(format, doubleOf(format, a) + doubleOf(format, b));
-    if (addsNoFlag(format, pattern, status)) return pattern;
-  }
+  const quick = inDoubles(format, (x, y) => x + y, a, b, rounding, status);
+  if (quick !== undefined) return quick;
 
   const result = sum(decode(format, a), decode(format, b), rounding);
   return deliver(format, [a, b], result, rounding, status);
@@ -63,10 +61,8 @@ export function multiply(
   rounding: Rounding = "nearestEven",
   status?: Status,
 ): bigint {
-  if (suitsDoubles(format, rounding)) {
-    const pattern = nearest(format, doubleOf(format, a) * doubleOf(format, b));
-    if (addsNoFlag(format, pattern, status)) return pattern;
-  }
+  const quick = inDoubles(format, (x, y) => x * y, a, b, rounding, status);
+  if (quick !== undefined) return quick;
 
   const result = product(decode(format, a), decode(format, b));
   return deliver(format, [a, b], result, rounding, status);
@@ -101,10 +97,8 @@ export function divide(
   rounding: Rounding = "nearestEven",
   status?: Status,
 ): bigint {
-  if (suitsDoubles(format, rounding)) {
-    const pattern = nearest(format, doubleOf(format, a) / doubleOf(format, b));
-    if (addsNoFlag(format, pattern, status)) return pattern;
-  }
+  const quick = inDoubles(format, (x, y) => x / y, a, b, rounding, status);
+  if (quick !== undefined) return quick;
 
   const result = quotient(decode(format, a), decode(format, b), format.bits);
   return deliver(format, [a, b], result, rounding, status);
@@ -116,10 +110,8 @@ export function squareRoot(
   rounding: Rounding = "nearestEven",
   status?: Status,
 ): bigint {
-  if (suitsDoubles(format, rounding)) {
-    const pattern = nearest(format, Math.sqrt(doubleOf(format, a)));
-    if (addsNoFlag(format, pattern, status)) return pattern;
-  }
+  const quick = inDoubles(format, Math.sqrt, a, 0n, rounding, status);
+  if (quick !== undefined) return quick;
 
   const result = root(decode(format, a), format.bits);
   return deliver(format, [a], result, rounding, status);
@@ -167,6 +159,22 @@ export function flooredRemainder(
   return absolute(format, rest) === 0n
     ? negate(format, rest)
     : add(format, rest, b, rounding);
+}
+
+/** For an operation that may be rounded twice. Nothing where the exact way is needed. */
+function inDoubles(
+  format: FloatFormat,
+  operation: (x: number, y: number) => number,
+  a: bigint,
+  b: bigint,
+  rounding: Rounding,
+  status: Status | undefined,
+): bigint | undefined {
+  if (!suitsDoubles(format, rounding)) return undefined;
+
+  const double = operation(doubleOf(format, a), doubleOf(format, b));
+  const pattern = nearest(format, double);
+  return addsNoFlag(format, pattern, status) ? pattern : undefined;
 }
 
 function deliver(

@@ -2,7 +2,6 @@ export {
   type Explanation,
   explain,
   explainCode,
-  topicsOf,
   whyUnexplained,
 } from "./explain.ts";
 export { type Mnemonic, mnemonicsOf } from "./mnemonics.ts";

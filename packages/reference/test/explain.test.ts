@@ -1,10 +1,10 @@
 import { allRules, instructionSet } from "@linx/isa";
 import { describe, expect, it } from "vitest";
+import { topicsOf } from "../src/explain.ts";
 import {
   explain,
   explanationText,
   objectionToAllowing,
-  topicsOf,
   whyUnexplained,
 } from "../src/index.ts";
 

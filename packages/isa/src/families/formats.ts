@@ -15,7 +15,8 @@ export const threeRegisterBits =
 export const immediateBits = "imm[11:0] SrcL:5 funct:3 RegDst:5 opcode:7";
 
 /** Two registers and an immediate, with no destination. */
-export const storeBits = "imm[6:0] SrcR:5 SrcL:5 funct:3 imm[11:7] opcode:7";
+export const immediateStoreBits =
+  "imm[6:0] SrcR:5 SrcL:5 funct:3 imm[11:7] opcode:7";
 
 /** A register, and a bit field's start and length. */
 export const bitFieldBits = "imms:6 imml:6 SrcL:5 funct:3 RegDst:5 1100111";

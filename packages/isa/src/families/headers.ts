@@ -90,7 +90,7 @@ export function headerForms(dialect: Dialect): Form[] {
       ...typedHeaders(kind, halfLong, withOffset),
       ...(hasLong ? [longHeader(kind)] : []),
     ]),
-    ...laneHeaders(dialect),
+    ...laneHeaderForms(dialect),
     stop("C.BSTOP", "0".repeat(16)),
     stop("BSTOP", `${"0".repeat(31)}1`),
     ...(hasLong ? [stop("L.BSTOP", `${"0".repeat(31)}1 | ${"0".repeat(28)}1111`)] : []),
@@ -276,7 +276,7 @@ export function vectorQueuesOf({ fields }: Instruction): number {
   return (fields.Mode ?? vs16) === vs16 ? 4 : 2;
 }
 
-function laneHeaders(dialect: Dialect): Form[] {
+function laneHeaderForms(dialect: Dialect): Form[] {
   const isManual = dialect.figures === "manual";
   const queues = choice(
     word(

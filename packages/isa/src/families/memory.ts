@@ -36,8 +36,8 @@ import {
 } from "./accesses.ts";
 import {
   immediateBits,
+  immediateStoreBits,
   modifiedBits,
-  storeBits,
   threeRegisterBits,
 } from "./formats.ts";
 
@@ -124,7 +124,7 @@ function storeAddressings(dialect: Dialect): Addressing[] {
       {
         ...access,
         stem: `${access.name}i`,
-        bits: storeBits,
+        bits: immediateStoreBits,
         fixed: { opcode: opcodes.storeImmediate, funct },
         address: immediateOffset(right, access.unit),
         isImmediate: true,

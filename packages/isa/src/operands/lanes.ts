@@ -2,6 +2,8 @@
  * The ten-bit operands of lane instructions. A source is `type << 7 | index`,
  * and a destination `width << 7 | index`.
  */
+
+import { formalCounts } from "../block-kinds.ts";
 import { expression, extend, read, zext } from "../expressions.ts";
 import { floatTypes, integerTypes } from "../families/float.ts";
 import type { Instruction, Operand } from "../form.ts";
@@ -45,15 +47,15 @@ const sources = new Map<number, Source>([
       ]),
     ),
   ),
-  ...times(12, (index): [number, Source] => [
+  ...times(formalCounts.inputs, (index): [number, Source] => [
     32 + index,
     { file: "input", index },
   ]),
-  ...times(4, (at): [number, Source] => [
+  ...times(queueDepth, (at): [number, Source] => [
     56 + at,
     { file: "queue", queue: "t", distance: at + 1 },
   ]),
-  ...times(4, (at): [number, Source] => [
+  ...times(queueDepth, (at): [number, Source] => [
     60 + at,
     { file: "queue", queue: "u", distance: at + 1 },
   ]),
@@ -65,11 +67,11 @@ const sources = new Map<number, Source>([
     65 + 4 * dimension,
     { file: "bound", dimension },
   ]),
-  ...times(8, (index): [number, Source] => [
+  ...times(formalCounts.inputTiles, (index): [number, Source] => [
     80 + index,
     { file: "inputTile", index },
   ]),
-  ...times(4, (index): [number, Source] => [
+  ...times(formalCounts.outputTiles, (index): [number, Source] => [
     88 + index,
     { file: "outputTile", index },
   ]),
@@ -84,10 +86,13 @@ const destinations = new Map<number, [string, (bits: number) => Destination]>([
       [name, (bits) => ({ file: "vector", hand, bits })],
     ],
   ),
-  ...times(4, (index): [number, [string, () => Destination]] => [
-    32 + index,
-    [outputName(index), () => ({ file: "output", index })],
-  ]),
+  ...times(
+    formalCounts.outputs,
+    (index): [number, [string, () => Destination]] => [
+      32 + index,
+      [outputName(index), () => ({ file: "output", index })],
+    ],
+  ),
   [62, ["u", () => ({ file: "queue", queue: "u" })]],
   [63, ["t", () => ({ file: "queue", queue: "t" })]],
   [92, ["p", () => ({ file: "mask" })]],

@@ -58,7 +58,7 @@ function floats(type: FloatType): Elements {
 
 function integers(type: DataType, number: IntegerType): Elements {
   const { bits, signed } = number;
-  const value: Unary = (a) => wholeOf(a, number);
+  const value: Unary = (a) => on.extend(a, bits, signed);
   const ofValues =
     (ifSigned: on.Binary, ifUnsigned: on.Binary): Binary =>
     (a, b) =>
@@ -101,11 +101,6 @@ function integers(type: DataType, number: IntegerType): Elements {
   };
 }
 
-function wholeOf(a: Expression, { bits, signed }: IntegerType): Expression {
-  if (bits >= 8) return on.extend(a, bits, signed);
-  return (signed ? on.shrS : on.shrU)(on.shl(a, 64 - bits), 64 - bits);
-}
-
 /** With the sign of the divisor. */
 function flooredRemainder(a: on.Value, b: on.Value): Expression {
   const rest = on.remS(a, b);
@@ -142,8 +137,9 @@ export function convert(
   if (from === to && !saturate) return value;
 
   if (typeof from.number === "object" && typeof to.number === "object") {
-    const whole = wholeOf(value, from.number);
-    return saturate ? on.clamp(whole, from.number.signed, to.number) : whole;
+    const { bits, signed } = from.number;
+    const whole = on.extend(value, bits, signed);
+    return saturate ? on.clamp(whole, signed, to.number) : whole;
   }
 
   const rounding: Rounding = attributes.rounding ?? "nearestEven";

@@ -7,11 +7,10 @@ import {
   extend,
   or,
   shl,
-  shrS,
   shrU,
 } from "../../expressions.ts";
 import type { Form, Instruction, Operand } from "../../form.ts";
-import type { Expression, IntegerType, NumberType } from "../../meaning.ts";
+import type { Expression, NumberType } from "../../meaning.ts";
 import {
   floatBitsOf,
   integerTypeOf,
@@ -226,15 +225,8 @@ function convertOne(
     return { op: "convert", from, to, rounding, saturate, value };
   }
 
-  const whole = extended(value, from);
-  return saturate ? clamp(whole, from.signed, to) : extended(whole, to);
-}
-
-/** `extend`, for four bits too. */
-function extended(
-  value: Expression,
-  { bits, signed }: IntegerType,
-): Expression {
-  if (bits >= 8) return extend(value, bits, signed);
-  return (signed ? shrS : shrU)(shl(value, 64 - bits), 64 - bits);
+  const whole = extend(value, from.bits, from.signed);
+  return saturate
+    ? clamp(whole, from.signed, to)
+    : extend(whole, to.bits, to.signed);
 }

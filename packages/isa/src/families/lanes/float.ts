@@ -10,6 +10,7 @@ import {
   testResult,
 } from "../../operands/lanes.ts";
 import { fieldOf } from "../../operands/numbers.ts";
+import { roundings } from "../../tiles/attributes.ts";
 import {
   binaryRows,
   compareOpcode,
@@ -27,20 +28,10 @@ import {
   twoPrefix,
 } from "./family.ts";
 
-/** By `rm` code. */
-const roundings: readonly Rounding[] = [
-  "dynamic",
-  "nearestEven",
-  "towardZero",
-  "down",
-  "up",
-  "nearestAway",
-  "toOdd",
-  "nearestUp",
-];
-
+/** The codes are those of B.DATR, but that the first leaves the mode to CSTATE. */
 export function roundingOf(instruction: Instruction): Rounding {
-  return roundings[fieldOf(instruction, "rm")] as Rounding;
+  const code = fieldOf(instruction, "rm");
+  return code === 0 ? "dynamic" : (roundings[code]?.[1] as Rounding);
 }
 
 /** An instruction computes in the type of its sources. */

@@ -44,7 +44,11 @@ import {
   stores,
 } from "../accesses.ts";
 import { ordering, readModifyWrite } from "../atomics.ts";
-import { immediateBits, storeBits, threeRegisterBits } from "../formats.ts";
+import {
+  immediateBits,
+  immediateStoreBits,
+  threeRegisterBits,
+} from "../formats.ts";
 import { holds, laneBits, laneFamily } from "./family.ts";
 import { left, right, third } from "./integer.ts";
 
@@ -129,7 +133,7 @@ function addressings(): Addressing[] {
       ...access,
       mnemonic: dotted(`${access.name}i`, access.mark),
       bits: laneBits(
-        storeBits,
+        immediateStoreBits,
         `imm[18:12] SrcR:5 SrcL:5 ${modeBits} imm[23:19]`,
       ),
       fixed: { opcode: opcodes.storeImmediate, funct: access.storeFunct },
