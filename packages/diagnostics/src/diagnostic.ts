@@ -64,18 +64,3 @@ export function chainOf({ labels }: Diagnostic): readonly ChainLink[] {
   const place = labels[0]?.location;
   return (place && isInSource(place) && place.chain) || [];
 }
-
-/** `0x1c`, as addresses and offsets appear in messages. */
-export function hex(value: number | bigint): string {
-  return value < 0 ? `-${hex(-value)}` : `0x${value.toString(16)}`;
-}
-
-/** `main+0x1c`, or `main` alone at offset zero. */
-export function symbolOffset(symbol: string, offset: number): string {
-  return offset === 0 ? symbol : `${symbol}+${hex(offset)}`;
-}
-
-/** `512 B`, `16 KB`. */
-export function sizeText(bytes: number): string {
-  return bytes > 0 && bytes % 1024 === 0 ? `${bytes / 1024} KB` : `${bytes} B`;
-}

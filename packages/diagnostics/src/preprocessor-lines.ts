@@ -1,4 +1,6 @@
-/** The lines that the C preprocessor reads and writes. Like comments, they start with `#`. */
+/** The lines that are meant for the C preprocessor. Like comments, they start with `#`. */
+
+import { isPreprocessorOutput } from "./line-markers.ts";
 import type { SourceFile, Span } from "./source-file.ts";
 
 /** With nothing between the `#` and the word, as comments are seldom written. */
@@ -69,47 +71,4 @@ function readsAsCondition(text: string): boolean {
 function findPredefined(text: string): RegExpExecArray | undefined {
   if (isPreprocessorOutput(text)) return undefined;
   return predefined.exec(text) ?? undefined;
-}
-
-/** It opens with a line marker. In any other text, what looks like one is a comment. */
-export function isPreprocessorOutput(text: string): boolean {
-  return /^# [01] "/.test(text);
-}
-
-/** `# 12 "file.S" 1` says where the next line of the preprocessor's output comes from. */
-export interface LineMarker {
-  readonly offset: number;
-  readonly file: string;
-  readonly line: number;
-  /** Whether an `#include` starts here, or has ended. */
-  readonly step?: "enter" | "return";
-}
-
-const marker =
-  /^# (\d{1,9}) "((?:[^"\\\r\n]|\\.){0,4096})"(?: ([12]))?[ 34]*$/gm;
-const steps: Readonly<Record<string, LineMarker["step"]>> = {
-  1: "enter",
-  2: "return",
-};
-
-export function findLineMarkers(text: string): LineMarker[] {
-  return Array.from(text.matchAll(marker), (found) => {
-    const [, line, name = "", flag = ""] = found;
-    return {
-      offset: found.index,
-      file: withoutEscapes(name),
-      line: Number(line),
-      step: steps[flag],
-    };
-  });
-}
-
-/** Some preprocessors write each byte beyond ASCII in octal. */
-function withoutEscapes(name: string): string {
-  return name.replace(/(?:\\[0-7]{3})+|\\(.)/g, (run, character?: string) => {
-    if (character) return character;
-    const digits = run.split("\\").slice(1);
-    const bytes = Uint8Array.from(digits, (each) => Number.parseInt(each, 8));
-    return new TextDecoder().decode(bytes);
-  });
 }

@@ -1,11 +1,12 @@
 /** The machine's state under a trap, in few lines. */
-import { sizeText } from "./diagnostic.ts";
+
 import type {
   BlockState,
   BoundTile,
   CodePlace,
   MachineState,
 } from "./machine-state.ts";
+import { sizeText } from "./number-text.ts";
 
 const lineWidth = 72;
 

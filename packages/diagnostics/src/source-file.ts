@@ -1,4 +1,5 @@
 import type { SourceLocation } from "./diagnostic.ts";
+import { lastAtOrBefore } from "./sorted.ts";
 
 /** A run of characters in a source text, end exclusive. */
 export interface Span {
@@ -52,20 +53,4 @@ export class SourceFile {
 function findLineStarts(text: string): number[] {
   const breaks = text.matchAll(/\r\n?|\n/g);
   return [0, ...Array.from(breaks, (found) => found.index + found[0].length)];
-}
-
-/** The index of the last item whose key is at most `key`, or -1. */
-export function lastAtOrBefore<Item>(
-  sorted: ArrayLike<Item>,
-  key: number,
-  keyOf: (item: Item) => number,
-): number {
-  let low = 0;
-  let high = sorted.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (keyOf(sorted[middle] as Item) <= key) low = middle + 1;
-    else high = middle;
-  }
-  return low - 1;
 }

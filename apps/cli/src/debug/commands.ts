@@ -1,5 +1,6 @@
 /** The debugger's commands, by gdb's names where it has them. */
 import { write } from "../terminal.ts";
+import { aligned } from "./columns.ts";
 import { refuse } from "./command-error.ts";
 import type { Action, Context } from "./context.ts";
 import { examine, printValue } from "./examine.ts";
@@ -23,7 +24,6 @@ import {
   enablePoints,
   listPoints,
 } from "./points.ts";
-import { aligned } from "./value-text.ts";
 
 /** The usage is the name, its short forms after `|`, and then what it takes. */
 type Row = readonly [usage: string, summary: string, action: Action];

@@ -1,12 +1,12 @@
 /** `print` and `x`. */
 import { elementsIn } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
+import { aligned } from "./columns.ts";
 import { refuse } from "./command-error.ts";
 import type { Context } from "./context.ts";
 import { addressIn, evaluate } from "./expressions.ts";
 import { instructionLine } from "./listing.ts";
 import {
-  aligned,
   escaped,
   numberFormats,
   numberText,

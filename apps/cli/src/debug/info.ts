@@ -2,12 +2,13 @@
 import type { GroupView, TileView } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
 import { ggprNames, tileName } from "@linx/isa";
+import { aligned } from "./columns.ts";
 import { refuse } from "./command-error.ts";
 import type { Context } from "./context.ts";
 import { evaluate, integerIn } from "./expressions.ts";
 import { placeText } from "./listing.ts";
 import { lanesOf, summaryOf } from "./registers.ts";
-import { aligned, numberText } from "./value-text.ts";
+import { numberText } from "./value-text.ts";
 
 const lanesPerLine = 32;
 /** Of a vector, in the list of all. */

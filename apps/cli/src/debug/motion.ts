@@ -78,7 +78,7 @@ export function showStop(
   context: Context,
   { reason, hits, ending }: Stop,
 ): void {
-  selectLane(context, hits);
+  chooseLaneOfStop(context, hits);
   context.listing = undefined;
 
   for (const hit of hits) if ("by" in hit) showAccess(context, hit);
@@ -102,7 +102,7 @@ export function showStop(
 }
 
 /** The lane that is the cause of the stop, or else the one selected before, if the group has it. */
-function selectLane(context: Context, hits: readonly Hit[]): void {
+function chooseLaneOfStop(context: Context, hits: readonly Hit[]): void {
   const { state } = context;
   const cause =
     state.faultingLane ?? hits.find(({ lane }) => lane !== undefined)?.lane;

@@ -2,13 +2,13 @@
 
 import type { Point, Watchpoint } from "@linx/debugger";
 import { countOf } from "@linx/tensors";
+import { aligned } from "./columns.ts";
 import { CommandError, refuse } from "./command-error.ts";
 import type { Context, Watched } from "./context.ts";
 import { evaluate, parseExpression } from "./expressions.ts";
 import { placeText } from "./listing.ts";
 import { stopsAt } from "./locations.ts";
 import { isTrue } from "./operators.ts";
-import { aligned } from "./value-text.ts";
 import {
   addressOf,
   numberIn,
@@ -122,11 +122,11 @@ function typedIfSymbol({ state }: Context, value: Value): Value {
 }
 
 function contiguousCount(
-  { ranges, type, addressOf }: Table,
+  { ranges, type, addressAt }: Table,
   address: number,
 ): number {
   const count = countOf(ranges.map(({ start, end }) => end - start));
-  const last = addressOf?.(ranges.map(({ end }) => end - 1));
+  const last = addressAt?.(ranges.map(({ end }) => end - 1));
   if (last !== address + ((count - 1) * type.bits) / 8)
     refuse(
       "a watchpoint takes elements that lie side by side, such as whole rows",

@@ -23,20 +23,20 @@ export function select(value: Value, selectors: readonly Selector[]): Value {
     );
   };
 
-  const { type, bitsAt, addressOf } = table;
+  const { type, bitsAt, addressAt } = table;
   if (ranges.length === 0)
     return {
       kind: "scalar",
       type,
       bits: bitsAt(inWhole([])),
-      address: addressOf?.(inWhole([])),
+      address: addressAt?.(inWhole([])),
     };
   return {
     kind: "table",
     type,
     ranges,
     bitsAt: (indices) => bitsAt(inWhole(indices)),
-    addressOf: addressOf && ((indices) => addressOf(inWhole(indices))),
+    addressAt: addressAt && ((indices) => addressAt(inWhole(indices))),
     isSelected: true,
   };
 }

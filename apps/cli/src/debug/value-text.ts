@@ -1,6 +1,9 @@
 /** Numbers, rows and matrices as text. */
 import { numberOf } from "@linx/debugger";
+import { hex } from "@linx/diagnostics";
 import { type DataType, dataTypes, isInteger } from "@linx/isa";
+import { countOf } from "@linx/tensors";
+import { aligned } from "./columns.ts";
 import { refuse } from "./command-error.ts";
 import type { Context } from "./context.ts";
 import type { Lanes, Range, Scalar, Table } from "./values.ts";
@@ -22,7 +25,7 @@ export function numberText(
   const unsigned = BigInt.asUintN(type.bits, bits);
   switch (format) {
     case "x":
-      return `0x${unsigned.toString(16)}`;
+      return hex(unsigned);
     case "t":
       return unsigned.toString(2);
     case "u":
@@ -132,7 +135,7 @@ function tableLines(table: Table, text: (bits: bigint) => string): string[] {
   const kept = lengths.map((length, at) =>
     isSelected ? length : Math.min(length, limits[at] ?? 0),
   );
-  if (kept.reduce((a, b) => a * b) > mostSelected)
+  if (countOf(kept) > mostSelected)
     refuse(`at most ${mostSelected} elements are printed at once`);
 
   const [rows = [], columns] = ranges.map(({ start }: Range, at) =>
@@ -168,21 +171,4 @@ function wrapped(cells: readonly string[], first: number): string[] {
   for (let at = 0; at < cells.length; at += perLine)
     lines.push([`[${first + at}]`, ...cells.slice(at, at + perLine)]);
   return aligned(lines);
-}
-
-/** In columns, to the right unless `side` says otherwise. */
-export function aligned(
-  lines: readonly (readonly string[])[],
-  side: "left" | "right" = "right",
-): string[] {
-  const widths: number[] = [];
-  for (const cells of lines)
-    for (const [at, cell] of cells.entries())
-      widths[at] = Math.max(widths[at] ?? 0, cell.length);
-
-  const pad = (cell: string, at: number): string =>
-    side === "left"
-      ? cell.padEnd(widths[at] ?? 0)
-      : cell.padStart(widths[at] ?? 0);
-  return lines.map((cells) => cells.map(pad).join("  "));
 }

@@ -42,7 +42,7 @@ export interface Table {
   readonly type: DataType;
   readonly ranges: readonly Range[];
   readonly bitsAt: (indices: readonly number[]) => bigint;
-  readonly addressOf?: (indices: readonly number[]) => number;
+  readonly addressAt?: (indices: readonly number[]) => number;
   /** Of a whole tile, to be read as another type. */
   readonly bytes?: Uint8Array;
   readonly isSelected?: boolean;
@@ -113,7 +113,7 @@ export function numberIn(
 export function addressOf(value: Value): number | undefined {
   if (value.kind === "lanes") return undefined;
   if (value.kind !== "table") return value.address;
-  return value.addressOf?.(value.ranges.map(({ start }) => start));
+  return value.addressAt?.(value.ranges.map(({ start }) => start));
 }
 
 export function bytesAt(
@@ -182,7 +182,7 @@ function inMemory(
 
   return {
     ...tableIn(bytes, type, shape),
-    addressOf: (indices) =>
+    addressAt: (indices) =>
       address + Math.floor((offsetOf(shape, indices) * type.bits) / 8),
   };
 }
