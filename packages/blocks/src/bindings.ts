@@ -5,7 +5,8 @@ import {
   type TileInput,
   type TileOutput,
 } from "@linx/isa";
-import { type Block, type Described, endOf } from "./block.ts";
+import { type Block, endOf } from "./block.ts";
+import type { Described } from "./describe.ts";
 
 export interface Bindings {
   /** GGPRs, by the number of their RI or RO. */

@@ -12,8 +12,6 @@ import {
 import { type Described, describe } from "./describe.ts";
 import type { Image } from "./image.ts";
 
-export type { Described };
-
 export interface Block {
   readonly address: number;
   /** Where execution goes on when the block falls through. */
@@ -40,44 +38,6 @@ export function endOf({ address, form }: Instruction): number {
 
 export function startsBlock({ form }: Instruction): boolean {
   return form.role.kind === "header" || form.role.kind === "template";
-}
-
-/** What assemblers and linkers put between blocks: a BSTOP, or a copy of zero to zero. */
-export function isPadding(instruction: Instruction): boolean {
-  if (instruction.form.role.kind === "stop") return true;
-  const [effect, ...more] = effectsOf(instruction);
-  return (
-    effect?.op === "write" &&
-    effect.to.file === "none" &&
-    effect.value.op === "constant" &&
-    more.length === 0
-  );
-}
-
-/** The first address from `address` on that holds no padding. */
-export function skipPadding(image: Image, address: number): number {
-  let next = address;
-  for (
-    let at = image.instructionAt(next);
-    at && isPadding(at);
-    at = image.instructionAt(next)
-  ) {
-    next = endOfRepeats(image, at);
-  }
-  return next;
-}
-
-/** A gap is mostly one instruction over and over, and comparing bytes is far quicker than decoding them. */
-export function endOfRepeats(image: Image, instruction: Instruction): number {
-  const code = image.sectionAt(instruction.address);
-  if (!code) return endOf(instruction);
-
-  const { bytes } = code;
-  const { size } = instruction.form.layout;
-  const start = instruction.address - code.address;
-  let end = start + size;
-  while (end < bytes.length && bytes[end] === bytes[end - size]) end++;
-  return code.address + end - ((end - start) % size);
 }
 
 const noHeader: Header = { kind: blockKinds.STD, branch: "FALL" };

@@ -1,5 +1,7 @@
 /** Where execution may go from each block, and where it may come from out of sight. */
-import { type Block, skipPadding } from "./block.ts";
+import { isCall } from "@linx/isa";
+import type { Block } from "./block.ts";
+import { skipPadding } from "./padding.ts";
 import { type BlockTable, noRow } from "./table.ts";
 
 /**
@@ -164,7 +166,7 @@ export class Graph {
     else this.#target[row] = this.#link(2 * row + 1, target);
 
     if (branch === "CALL") this.#enter(target, asFunction);
-    if (branch === "CALL" || branch === "ICALL")
+    if (isCall(branch))
       this.#enter(this.#landing(table.returnPoint(row)), asResumption);
   }
 

@@ -15,11 +15,15 @@ import {
 } from "@linx/isa";
 import { CodeSection } from "./code-section.ts";
 import { startsOf } from "./starts.ts";
-import { type CodeSymbol, type Mapping, marksOf, namesOf } from "./symbols.ts";
+import {
+  byAddress,
+  type CodeSymbol,
+  type Mapping,
+  marksOf,
+  namesOf,
+} from "./symbols.ts";
 
 const addressOf = ({ address }: { address: number }): number => address;
-const byAddress = (a: { address: number }, b: { address: number }): number =>
-  a.address - b.address;
 
 /** Keeps the end of one section of an object from being the start of the next. */
 const sectionGap = 16;
@@ -35,6 +39,8 @@ export class Image {
   readonly allowances: ReadonlyMap<string, ReadonlySet<number>>;
   /** Where the program begins, before it has made any tile. */
   readonly starts: readonly number[];
+  /** All that is loaded, data too, with its address. */
+  readonly #addresses: ReadonlyMap<Section, number>;
   readonly #mappings: readonly Mapping[];
   readonly #readSymbols: () => CodeSymbol[];
   #symbols: readonly CodeSymbol[] | undefined;
@@ -63,6 +69,7 @@ export class Image {
 
     const { globals, mappings, allowances } = marksOf(file, place);
     this.globals = globals;
+    this.#addresses = addresses;
     this.#mappings = mappings;
     this.allowances = allowances;
     this.starts = startsOf(file, place);
@@ -124,12 +131,23 @@ export class Image {
   /** `main+0x1c`, or failing a symbol `.text+0x1c`. Nothing outside the code. */
   nameOf(address: number): string | undefined {
     const code = this.sectionAt(address);
-    if (!code) return undefined;
+    return code && this.#nameIn(code.section, code.address, address);
+  }
 
+  /** Likewise in any section that is loaded, and so of data too. */
+  nameOfByte(address: number): string | undefined {
+    for (const [section, start] of this.#addresses) {
+      if (start <= address && address < start + section.size)
+        return this.#nameIn(section, start, address);
+    }
+    return undefined;
+  }
+
+  #nameIn({ name }: Section, start: number, address: number): string {
     const symbol = this.symbolBefore(address);
-    return symbol && symbol.address >= code.address
+    return symbol && symbol.address >= start
       ? symbolOffset(symbol.name, address - symbol.address)
-      : symbolOffset(code.section.name, address - code.address);
+      : symbolOffset(name, address - start);
   }
 }
 

@@ -2,13 +2,10 @@ export { type Bindings, bindingsOf } from "./bindings.ts";
 export {
   type Block,
   bodyAddressOf,
-  type Described,
   descriptorsOf,
   endOf,
-  isPadding,
   readBlock,
   returnPointOf,
-  skipPadding,
   startsBlock,
 } from "./block.ts";
 export {
@@ -19,9 +16,11 @@ export {
   readBody,
 } from "./body.ts";
 export type { CodeSection } from "./code-section.ts";
+export type { Described } from "./describe.ts";
 export { type Formal, formalsOf } from "./formals.ts";
 export { type BlockNode, Graph } from "./graph.ts";
 export { Image } from "./image.ts";
+export { isPadding, skipPadding } from "./padding.ts";
 export { type Recovery, recover } from "./recover.ts";
 export { storedBitsOf } from "./stored-bits.ts";
 export { BlockTable, type Head, noRow } from "./table.ts";

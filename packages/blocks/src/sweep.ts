@@ -1,17 +1,11 @@
 /** One pass through each section gives its blocks, and between them runs of code with no header. */
 import { instructionSize } from "@linx/isa";
-import {
-  type Block,
-  bodyAddressOf,
-  endOfRepeats,
-  isPadding,
-  readBlock,
-  startsBlock,
-} from "./block.ts";
+import { type Block, bodyAddressOf, readBlock, startsBlock } from "./block.ts";
 import { endsGroup } from "./body.ts";
 import type { CodeSection } from "./code-section.ts";
 import type { Image } from "./image.ts";
 import { Landings } from "./landings.ts";
+import { endOfRepeats, isPadding } from "./padding.ts";
 import { Skimmer } from "./skim.ts";
 import { BlockTable } from "./table.ts";
 

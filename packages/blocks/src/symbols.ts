@@ -29,8 +29,10 @@ export interface Marks {
   readonly allowances: Map<string, Set<number>>;
 }
 
-const byAddress = (a: { address: number }, b: { address: number }): number =>
-  a.address - b.address;
+export const byAddress = (
+  a: { address: number },
+  b: { address: number },
+): number => a.address - b.address;
 
 function isMapping({ name }: ElfSymbol): boolean {
   return name === mappingSymbols.data || name === mappingSymbols.code;

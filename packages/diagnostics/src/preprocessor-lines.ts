@@ -1,5 +1,4 @@
 /** The lines that are meant for the C preprocessor. Like comments, they start with `#`. */
-
 import { isPreprocessorOutput } from "./line-markers.ts";
 import type { SourceFile, Span } from "./source-file.ts";
 

@@ -1,5 +1,4 @@
 /** The machine's state under a trap, in few lines. */
-
 import type {
   BlockState,
   BoundTile,

@@ -83,7 +83,7 @@ export function disassemble(
     has("symbols") ? symbolTable(file) : [],
     has("relocations") ? relocated.flatMap(relocationTable) : [],
     has("contents") ? ["", ...file.sections.flatMap(contents)] : [],
-    hasCode ? new Listing(file, image).lines(notes) : [],
+    hasCode ? new Listing(image).lines(notes) : [],
   ];
   return {
     text: textOf(lines.flat()),

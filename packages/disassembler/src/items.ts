@@ -1,6 +1,5 @@
 /** Divides a code section into instructions, bits that are no instruction, and data. */
 import type { CodeSection, Image } from "@linx/blocks";
-import { hex } from "@linx/diagnostics";
 import { decode } from "@linx/encoder";
 import {
   type Instruction,
@@ -96,25 +95,4 @@ export function roleOf(
   item: Item | undefined,
 ): Instruction["form"]["role"]["kind"] | undefined {
   return item?.instruction?.form.role.kind;
-}
-
-/** An instruction by its bits. */
-export function rawInstruction({ bytes }: Item): string {
-  return `.insn 0x${digitsOf(bytes.toReversed())}`;
-}
-
-export function byteList(bytes: Uint8Array): string {
-  return `.byte ${Array.from(bytes, (byte) => hex(byte)).join(", ")}`;
-}
-
-/** Two hexadecimal digits a byte. */
-export function digitsOf(bytes: Uint8Array): string {
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join(
-    "",
-  );
-}
-
-/** `+0x10`, `-0x4`, or nothing for zero. */
-export function addendText(addend: bigint): string {
-  return addend === 0n ? "" : `${addend > 0n ? "+" : ""}${hex(addend)}`;
 }

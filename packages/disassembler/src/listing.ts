@@ -7,26 +7,18 @@ import {
   readBlock,
   startsBlock,
 } from "@linx/blocks";
-import { hex, symbolOffset } from "@linx/diagnostics";
-import type { ElfFile, Relocation } from "@linx/elf";
+import { hex } from "@linx/diagnostics";
+import type { Relocation } from "@linx/elf";
 import { print, printRelocated } from "@linx/encoder";
 import { type Instruction, relocationName, relocationType } from "@linx/isa";
-import {
-  addendText,
-  byteList,
-  digitsOf,
-  type Item,
-  itemsOf,
-  rawInstruction,
-  roleOf,
-} from "./items.ts";
+import { type Item, itemsOf, roleOf } from "./items.ts";
 import { Marks } from "./marks.ts";
+import { addendText, byteList, digitsOf, rawInstruction } from "./raw-text.ts";
 import type { SourceNotes } from "./source-notes.ts";
 
 const dataPerLine = 8;
 
 export class Listing {
-  readonly #file: ElfFile;
   readonly #image: Image;
   readonly #sections: readonly { code: CodeSection; items: Item[] }[];
   /** By address. */
@@ -37,8 +29,7 @@ export class Listing {
   /** By the address of a header, what to say of its body. */
   readonly #bodies = new Map<number, string>();
 
-  constructor(file: ElfFile, image: Image) {
-    this.#file = file;
+  constructor(image: Image) {
     this.#image = image;
     this.#sections = image.sections.map((code) => ({
       code,
@@ -177,20 +168,7 @@ export class Listing {
   /** In an executable, data has addresses too. */
   #nameOf(address: number): string | undefined {
     const image = this.#image;
-    const name = image.nameOf(address);
-    if (name || !image.isLinked) return name;
-
-    const section = this.#file.sections.find(
-      (each) =>
-        each.flags.alloc &&
-        address >= each.address &&
-        address < each.address + each.size,
-    );
-    if (!section) return undefined;
-
-    const symbol = image.symbolBefore(address);
-    const base = symbol && symbol.address >= section.address ? symbol : section;
-    return symbolOffset(base.name, address - base.address);
+    return image.isLinked ? image.nameOfByte(address) : image.nameOf(address);
   }
 
   /** A name, and the address that the listing prints. In an object, that needs its section. */

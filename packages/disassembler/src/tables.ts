@@ -1,7 +1,7 @@
 /** Sections, symbols, relocations and contents, in the layouts of GNU objdump. */
 import type { ElfFile, ElfSymbol, Relocation, Section } from "@linx/elf";
 import { relocationName } from "@linx/isa";
-import { digitsOf } from "./items.ts";
+import { digitsOf } from "./raw-text.ts";
 
 function padded(value: number | bigint, digits = 16): string {
   return value.toString(16).padStart(digits, "0");

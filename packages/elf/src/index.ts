@@ -17,6 +17,6 @@ export { isElf } from "./identify.ts";
 export * from "./model.ts";
 export { NamePool } from "./name-pool.ts";
 export { readElf } from "./read.ts";
-export { alignUp } from "./record.ts";
+export { alignUp, viewOf } from "./record.ts";
 export { RelocationTable } from "./relocation-table.ts";
 export { writeElf } from "./write.ts";

@@ -6,7 +6,6 @@
  * bit that says whether anything was cut. That stand-in lies strictly between the
  * same rounding boundaries as the true value, and so rounds the same way.
  */
-
 import { doubleOf, nearest, nearestIfClear, suitsDoubles } from "./doubles.ts";
 import {
   bitLength,

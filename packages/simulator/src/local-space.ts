@@ -3,6 +3,7 @@
  * own, 4 GiB from the next, so that an overrun cannot land in a neighbour.
  */
 import { hex, sizeText } from "@linx/diagnostics";
+import { viewOf } from "@linx/elf";
 import {
   formalCounts,
   inputTileNames,
@@ -60,12 +61,17 @@ export class LocalSpace {
 
   load(address: bigint, size: number, signed: boolean): bigint {
     const { tile, offset } = this.locate(address, size, "load");
-    return extended(readBits(viewOf(tile), offset, size), size, signed);
+    return extended(readBits(viewOf(tile.bytes), offset, size), size, signed);
   }
 
   store(address: bigint, size: number, value: bigint): void {
     const { tile, offset } = this.locate(address, size, "store");
-    writeBits(viewOf(tile), offset, size, BigInt.asUintN(8 * size, value));
+    writeBits(
+      viewOf(tile.bytes),
+      offset,
+      size,
+      BigInt.asUintN(8 * size, value),
+    );
   }
 
   locate(address: bigint, size: number, access: "load" | "store"): LocalPlace {
@@ -94,8 +100,4 @@ export class LocalSpace {
     }
     return { tile, formal, offset };
   }
-}
-
-function viewOf({ bytes }: Tile): DataView {
-  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }

@@ -190,7 +190,11 @@ export class Memory {
   }
 }
 
-function overlaps(range: AddressRange, address: number, size: number): boolean {
+export function overlaps(
+  range: AddressRange,
+  address: number,
+  size: number,
+): boolean {
   return address < range.end && range.start < address + size;
 }
 

@@ -14,6 +14,12 @@ export const slots = {
   end: ggprNames.length + 2 * queueDepth,
 } as const;
 
+/** The distances of a queue's entries, in the order in which they were pushed. */
+export const oldestFirst = Array.from(
+  { length: queueDepth },
+  (_, at) => queueDepth - at,
+);
+
 export class Registers {
   readonly #slots: BigInt64Array;
   readonly #words: Int32Array;

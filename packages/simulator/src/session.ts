@@ -14,7 +14,7 @@ import { Functions } from "./stack/functions.ts";
 import { type CallStack, unwind } from "./stack/unwind.ts";
 import { Exit, OutOfBlocks } from "./stops.ts";
 import { takeInterrupt } from "./system/timers.ts";
-import { describe, Trapped } from "./trapped.ts";
+import { describeAddress, Trapped } from "./trapped.ts";
 
 export type Engine = "fast" | "reference";
 
@@ -221,7 +221,9 @@ export class Session {
     const { machine } = this;
     const address = inBody?.address ?? Number(BigInt.asUintN(64, machine.pc));
     const group = inBody ? `, in group ${inBody.group}` : "";
-    const notes = [`the program was at ${describe(machine, address)}${group}`];
+    const notes = [
+      `the program was at ${describeAddress(machine, address)}${group}`,
+    ];
     return { code, message, marks: [[address]], notes };
   }
 }

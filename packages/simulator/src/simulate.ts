@@ -31,7 +31,7 @@ export interface SimulateOptions extends SessionOptions {
 }
 
 /** Why the program could not be started. */
-interface Failure {
+interface NotStarted {
   readonly error: string;
 }
 
@@ -43,7 +43,7 @@ export function startSession(
   executable: Executable,
   image: Image,
   options: SimulateOptions,
-): Session | Failure {
+): Session | NotStarted {
   const { call, sanitizer, maxBlocks = Infinity } = options;
   try {
     const machine = load(executable, image, {
@@ -57,7 +57,7 @@ export function startSession(
     const end = call && returnAddress(machine.memory);
     const session = new Session(executable, machine, options, end);
     if (sanitizer) {
-      const observer = new Sanitizer(executable, machine, sanitizer);
+      const observer = new Sanitizer(machine, sanitizer);
       session.watch(observer, observer);
     }
     return session;
@@ -72,7 +72,7 @@ export function simulate(
   executable: Executable,
   image: Image,
   options: SimulateOptions,
-): { readonly ending: Ending; readonly machine: Machine } | Failure {
+): { readonly ending: Ending; readonly machine: Machine } | NotStarted {
   const session = startSession(executable, image, options);
   if ("error" in session) return session;
   return { ending: session.finish(), machine: session.machine };

@@ -8,16 +8,16 @@ import type { LoadedBlock } from "./program.ts";
 import type { Trap, TrapCode } from "./stops.ts";
 
 /** `0x40001008 (main+0x8)`. */
-export function describe({ image }: Machine, address: number): string {
+export function describeAddress({ image }: Machine, address: number): string {
   const name = image.nameOf(address);
   return name ? `${hex(address)} (${name})` : hex(address);
 }
 
 function describeBlock(machine: Machine, block: LoadedBlock): string {
-  return `the ${kindNameOf(block)} block at ${describe(machine, block.address)}`;
+  return `the ${kindNameOf(block)} block at ${describeAddress(machine, block.address)}`;
 }
 
-/** Nothing guards the stack, so it grows through the heap and the data, or steps past the code. */
+/** Only a system call looks at the stack's guard, so a stack may grow through the heap and the data, or step past the code. */
 function hasOverflowed({ registers, memory }: Machine): boolean {
   const sp = Number(registers.ggpr(ggpr.sp));
   const savedByEntry = 8 * ggprNames.length;
@@ -66,7 +66,7 @@ export class Trapped extends Error {
       address === block.address
         ? []
         : [[block.address, "the block starts here"]];
-    const place = `trapped at ${describe(machine, address)}, in ${describeBlock(machine, block)}`;
+    const place = `trapped at ${describeAddress(machine, address)}, in ${describeBlock(machine, block)}`;
     const notes = [place, inBody?.note, ...details].filter(
       (note) => note !== undefined,
     );
@@ -94,7 +94,7 @@ export class Trapped extends Error {
   /** The next block has not started. */
   static between(machine: Machine, code: TrapCode, message: string): Trapped {
     const address = Number(BigInt.asUintN(64, machine.pc));
-    const notes = [`trapped before ${describe(machine, address)}`];
+    const notes = [`trapped before ${describeAddress(machine, address)}`];
     return new Trapped({ code, message, marks: [[address]], notes });
   }
 
@@ -113,7 +113,7 @@ export class Trapped extends Error {
     if (address === from.end)
       return new Trapped({ ...fallingOff(from.address), notes });
 
-    const where = isInCode ? describe(machine, address) : hex(target);
+    const where = isInCode ? describeAddress(machine, address) : hex(target);
     const landing: Mark[] = isInCode ? [[address, "it lands here"]] : [];
     return new Trapped({
       code,

@@ -33,17 +33,17 @@ export function checkBound(
 }
 
 /** A register or tile that a descriptor binds, and where it does so. */
-export interface Bound<Item> {
+export interface Actual<Item> {
   readonly item: Item;
   readonly address: number;
   readonly side: Side;
 }
 
-export function bound<Source extends Described, Item>(
+export function actualsOf<Source extends Described, Item>(
   descriptors: readonly Source[],
   side: Side,
   itemsOf: (descriptor: Source) => readonly Item[],
-): Bound<Item>[] {
+): Actual<Item>[] {
   return descriptors.flatMap((descriptor) =>
     itemsOf(descriptor).map((item) => ({
       item,
@@ -55,8 +55,8 @@ export function bound<Source extends Described, Item>(
 
 /** The first of `later` that is also in `earlier`, other than as itself. */
 export function firstRepeat(
-  later: readonly Bound<number>[],
-  earlier: readonly Bound<number>[],
+  later: readonly Actual<number>[],
+  earlier: readonly Actual<number>[],
 ): { readonly name: string; readonly marks: Finding["marks"] } | undefined {
   for (const second of later) {
     const first = earlier.find(({ item }) => item === second.item);
@@ -75,7 +75,7 @@ export function firstRepeat(
 }
 
 export function repeatedInput(block: Block): Finding | undefined {
-  const inputs = bound(
+  const inputs = actualsOf(
     descriptorsOf(block, "registers"),
     "inputs",
     ({ inputs }) => inputs,

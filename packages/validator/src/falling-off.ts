@@ -19,6 +19,7 @@ import {
   type Effect,
   effectsOf,
   type IntrinsicName,
+  isCall,
 } from "@linx/isa";
 import type { Finding, Mark } from "./finding.ts";
 
@@ -114,9 +115,9 @@ function mayBeLast(block: Block, before: Block | undefined): boolean {
   if (!before || block.kind.model !== "scalar" || block.branch !== "FALL")
     return false;
 
-  const isCall = before.branch === "CALL" || before.branch === "ICALL";
   return (
-    block.instructions.every(isPadding) && (isCall || mayEndProgram(before))
+    block.instructions.every(isPadding) &&
+    (isCall(before.branch) || mayEndProgram(before))
   );
 }
 

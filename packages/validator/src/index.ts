@@ -1,4 +1,5 @@
 export { isAllowedInPlace, misplacedAllowances } from "./allowances.ts";
+export { validateBlock, validateBody } from "./block.ts";
 export { fallingOff } from "./falling-off.ts";
 export {
   type Finding,
@@ -18,4 +19,4 @@ export {
 } from "./tiles/facts.ts";
 export type { Planning, TilePlan } from "./tiles/plan.ts";
 export { Plans } from "./tiles/plans.ts";
-export { validate, validateBlock, validateBody } from "./validate.ts";
+export { validate } from "./validate.ts";

@@ -2,8 +2,8 @@
 import { type Block, descriptorsOf, isPadding } from "@linx/blocks";
 import { formalCounts, type LaneKind, type RuleCode } from "@linx/isa";
 import {
-  type Bound,
-  bound,
+  type Actual,
+  actualsOf,
   checkBounds,
   checkLast,
   firstRepeat,
@@ -65,7 +65,7 @@ function checkSeparation(block: Block, kind: LaneKind): Finding[] {
 
 function tooMany(
   code: RuleCode,
-  all: readonly Bound<unknown>[],
+  all: readonly Actual<unknown>[],
   limit: number,
   what: string,
 ): Finding[] {
@@ -80,8 +80,8 @@ function tooMany(
 
 function checkRegisters(block: Block, { rules }: LaneKind): Finding[] {
   const descriptors = descriptorsOf(block, "registers");
-  const inputs = bound(descriptors, "inputs", ({ inputs }) => inputs);
-  const outputs = bound(descriptors, "output", ({ outputs }) => outputs);
+  const inputs = actualsOf(descriptors, "inputs", ({ inputs }) => inputs);
+  const outputs = actualsOf(descriptors, "output", ({ outputs }) => outputs);
   const findings = [
     ...tooMany(rules.registerCount, inputs, formalCounts.inputs, "input GGPRs"),
     ...tooMany(
@@ -119,8 +119,8 @@ function checkRegisters(block: Block, { rules }: LaneKind): Finding[] {
 
 function checkTiles(block: Block, { rules }: LaneKind): Finding[] {
   const descriptors = descriptorsOf(block, "tiles");
-  const inputs = bound(descriptors, "inputs", ({ inputs }) => inputs);
-  const outputs = bound(descriptors, "output", ({ outputs }) => outputs);
+  const inputs = actualsOf(descriptors, "inputs", ({ inputs }) => inputs);
+  const outputs = actualsOf(descriptors, "output", ({ outputs }) => outputs);
   const findings = [
     ...tooMany(rules.tileCount, inputs, formalCounts.inputTiles, "input tiles"),
     ...tooMany(

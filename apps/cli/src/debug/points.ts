@@ -1,5 +1,4 @@
 /** Setting, listing and removing breakpoints and watchpoints. */
-
 import type { Point, Watchpoint } from "@linx/debugger";
 import { countOf } from "@linx/tensors";
 import { aligned } from "./columns.ts";

@@ -1,5 +1,4 @@
 /** What an expression can stand for, and how one value is made from another. */
-
 import { elementsIn, type Inspection, numberOf } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
 import { allTypes, type DataType, dataTypes } from "@linx/isa";

@@ -2,7 +2,8 @@
 import { type CodeSection, startsBlock } from "@linx/blocks";
 import { assemblesBack, print, printRelocated } from "@linx/encoder";
 import type { Instruction, InstructionSet } from "@linx/isa";
-import { digitsOf, type Item, rawInstruction } from "../items.ts";
+import type { Item } from "../items.ts";
+import { digitsOf, rawInstruction } from "../raw-text.ts";
 import type { Labels } from "./labels.ts";
 import type { Relocations } from "./relocations.ts";
 import type { Statement } from "./statement.ts";

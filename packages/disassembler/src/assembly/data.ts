@@ -1,6 +1,6 @@
 /** Data as addresses, zeros, strings or bytes. */
 import type { Section } from "@linx/elf";
-import { byteList } from "../items.ts";
+import { byteList } from "../raw-text.ts";
 import { quoted } from "./directives.ts";
 import type { Relocations } from "./relocations.ts";
 import type { Statement } from "./statement.ts";

@@ -7,8 +7,8 @@ import {
   mappingSymbols,
   type Section,
 } from "@linx/elf";
-import { addendText } from "../items.ts";
 import { Marks } from "../marks.ts";
+import { addendText } from "../raw-text.ts";
 import {
   attributeDirectives,
   directive,

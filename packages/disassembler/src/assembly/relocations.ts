@@ -2,8 +2,8 @@
 import { hex } from "@linx/diagnostics";
 import type { Relocation, Section } from "@linx/elf";
 import { type RelocationType, relocationName, relocationType } from "@linx/isa";
-import { addendText } from "../items.ts";
 import { Marks } from "../marks.ts";
+import { addendText } from "../raw-text.ts";
 import { directive, quoted } from "./directives.ts";
 import type { Labels } from "./labels.ts";
 import type { Statement } from "./statement.ts";

@@ -2,7 +2,6 @@
  * The ten-bit operands of lane instructions. A source is `type << 7 | index`,
  * and a destination `width << 7 | index`.
  */
-
 import { formalCounts } from "../block-kinds.ts";
 import { expression, extend, read, zext } from "../expressions.ts";
 import { floatTypes, integerTypes } from "../families/float.ts";

@@ -1,5 +1,11 @@
 /** Counts what a run does, at each instruction of each block. */
-import { type Effect, type Load, nodesOf, type Store } from "@linx/isa";
+import {
+  applyUnary,
+  type Effect,
+  type Load,
+  nodesOf,
+  type Store,
+} from "@linx/isa";
 import {
   closingOf,
   isCrossCalled,
@@ -91,7 +97,9 @@ export class Counter implements Observer {
     this.#loaded = new Set();
     if (this.#group) {
       this.#tally = this.#inBody(address);
-      this.#activeLanes = ones(this.#group.activeLanes);
+      this.#activeLanes = Number(
+        applyUnary("popcount", this.#group.activeLanes),
+      );
     } else {
       this.#tally = tallyAt((this.#running as CountedBlock).own, address);
       this.#isHostCall = this.#callsHost(effects);
@@ -199,8 +207,4 @@ function tallyAt(tallies: Map<number, Tally>, address: number): Tally {
   const tally = tallies.get(address) ?? noCounts();
   tallies.set(address, tally);
   return tally;
-}
-
-function ones(mask: bigint): number {
-  return mask.toString(2).replaceAll("0", "").length;
 }

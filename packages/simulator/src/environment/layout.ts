@@ -18,7 +18,7 @@ import { deviceRange } from "./devices.ts";
 import { Failure } from "./errors.ts";
 import type { Heap } from "./heap.ts";
 
-const mebibyte = 2 ** 20;
+export const mebibyte = 2 ** 20;
 
 export const memorySizes = {
   least: 16 * mebibyte,
@@ -32,7 +32,7 @@ const guardBytes = 0x8000;
 const stackGrowth = mebibyte;
 
 /** An image that is linked below the devices has only the room up to them. */
-export function windowOf(image: AddressRange, size: number): AddressRange {
+export function windowAround(image: AddressRange, size: number): AddressRange {
   const ceiling = image.start < deviceRange.end ? deviceRange.start : Infinity;
   const end = image.end + alignUp(size, pageSize);
   return { start: image.start, end: Math.min(end, ceiling) };

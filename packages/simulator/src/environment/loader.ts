@@ -10,12 +10,12 @@ import { Registers } from "../registers.ts";
 import type { Schedule } from "../schedule.ts";
 import { systemAtReset } from "../system/state.ts";
 import { TileFile } from "../tiles/file.ts";
+import { cString } from "./calls/parameters.ts";
 import { deviceRange, virtDevices } from "./devices.ts";
 import { Heap } from "./heap.ts";
-import { endOfHeap, memorySizes, windowOf } from "./layout.ts";
+import { endOfHeap, mebibyte, memorySizes, windowAround } from "./layout.ts";
 import { type Environment, type Output, startProcess } from "./process.ts";
 
-const mebibyte = 2 ** 20;
 const maxArgumentBytes = 2 * mebibyte;
 const maxImageBytes = 1024 * mebibyte;
 
@@ -127,7 +127,10 @@ function allocate(
   extent: AddressRange,
   { environment, output }: LoadOptions,
 ): Memory {
-  const window = windowOf(extent, environment?.memory ?? memorySizes.standard);
+  const window = windowAround(
+    extent,
+    environment?.memory ?? memorySizes.standard,
+  );
   if (endOfHeap(window) < extent.end) {
     throw new LoadError(
       `the program leaves no room for a stack below the devices at ${hex(deviceRange.start)}`,
@@ -193,9 +196,7 @@ function buildStack(
     return top;
   };
 
-  const strings = argv.map((text) =>
-    push(new TextEncoder().encode(`${text}\0`)),
-  );
+  const strings = argv.map((text) => push(cString(text)));
   // Runs are deterministic, so these are not random.
   const randomBytes = push(Uint8Array.from({ length: 16 }, (_, at) => at + 1));
 

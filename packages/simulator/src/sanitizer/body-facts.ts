@@ -1,6 +1,5 @@
 /** What the quick check needs to know of a body, worked out once. */
 import type { Body } from "@linx/blocks";
-import { nodesOf } from "@linx/isa";
 import { QueueDepths } from "./queue-depths.ts";
 import { factsOf } from "./step-facts.ts";
 
@@ -18,8 +17,9 @@ export function bodyFactsOf(body: Body): BodyFacts {
   const facts = known.get(body);
   if (facts) return facts;
 
-  const effects = [...body.steps.values()].flatMap((step) => step.effects);
-  const stores = nodesOf(effects).filter((node) => node.op === "store");
+  const stores = [...body.steps.values()]
+    .flatMap(({ accesses }) => accesses)
+    .filter(({ op }) => op === "store");
   const found = {
     mayReadUnwritten: mayReadUnwritten(body),
     storesToMemory: stores.some(({ space }) => space === "global"),

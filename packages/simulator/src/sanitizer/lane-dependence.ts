@@ -4,28 +4,20 @@
  */
 import type { Space } from "@linx/isa";
 import type { Launch } from "../launch.ts";
-import type { ByteNamer } from "./byte-names.ts";
 import { between, partyOf, type Reports } from "./reports.ts";
 import { isAlike, type Note, Shadow } from "./shadow.ts";
-import { conflicts, firstByte, noLane, type Touch, wordSize } from "./touch.ts";
+import { conflicts, noLane, type Touch, wordSize } from "./touch.ts";
 
 export class LaneDependence {
   readonly #space: Space;
   /** A note's tag is its value. */
   readonly #shadow: Shadow;
   readonly #reports: Reports;
-  readonly #nameOf: ByteNamer;
 
-  constructor(
-    space: Space,
-    origin: number,
-    reports: Reports,
-    nameOf: ByteNamer,
-  ) {
+  constructor(space: Space, origin: number, reports: Reports) {
     this.#space = space;
     this.#shadow = new Shadow(origin);
     this.#reports = reports;
-    this.#nameOf = nameOf;
   }
 
   enterGroup(): void {
@@ -57,7 +49,7 @@ export class LaneDependence {
   ): void {
     const { instruction, word, kind } = touch;
     this.#reports.once("lane-dependence", note.instruction, instruction, () => {
-      const byte = this.#nameOf(launch, this.#space, firstByte(word, bytes));
+      const byte = this.#reports.nameOf(launch, this.#space, word, bytes);
       return {
         message:
           note.kind === kind

@@ -1,6 +1,6 @@
 /** C43: only queue instructions reach the memory of a hardware queue. */
 import { hex } from "@linx/diagnostics";
-import type { AddressRange } from "../memory.ts";
+import { type AddressRange, overlaps } from "../memory.ts";
 import type { Reports } from "./reports.ts";
 
 interface Queue extends AddressRange {
@@ -37,12 +37,4 @@ export class QueueMemory {
       help: "use `hl.qpush`, `hl.qpop` and `hl.qmt`, and give the queue memory of its own",
     }));
   }
-}
-
-function overlaps(
-  { start, end }: AddressRange,
-  address: number,
-  size: number,
-): boolean {
-  return address < end && start < address + size;
 }

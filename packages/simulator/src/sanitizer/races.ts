@@ -7,28 +7,20 @@
  */
 import type { Space } from "@linx/isa";
 import type { Launch } from "../launch.ts";
-import type { ByteNamer } from "./byte-names.ts";
 import { between, partyOf, type Reports } from "./reports.ts";
 import { reachedBefore, Shadow } from "./shadow.ts";
-import { conflicts, firstByte, type Touch } from "./touch.ts";
+import { conflicts, type Touch } from "./touch.ts";
 
 export class Races {
   readonly #space: Space;
   /** A note's tag is its group. */
   readonly #shadow: Shadow;
   readonly #reports: Reports;
-  readonly #nameOf: ByteNamer;
 
-  constructor(
-    space: Space,
-    origin: number,
-    reports: Reports,
-    nameOf: ByteNamer,
-  ) {
+  constructor(space: Space, origin: number, reports: Reports) {
     this.#space = space;
     this.#shadow = new Shadow(origin);
     this.#reports = reports;
-    this.#nameOf = nameOf;
   }
 
   enterLaunch(): void {
@@ -46,7 +38,7 @@ export class Races {
         continue;
 
       this.#reports.once(rule, note.instruction, touch.instruction, () => ({
-        message: `two parallel groups race on ${this.#nameOf(launch, this.#space, firstByte(touch.word, shared))}`,
+        message: `two parallel groups race on ${this.#reports.nameOf(launch, this.#space, touch.word, shared)}`,
         ...between(
           launch,
           partyOf(touch, launch.grid, group),

@@ -1,9 +1,16 @@
 /** The sanitizer's findings: one for each rule and pair of instructions. */
-import type { RuleCode } from "@linx/isa";
-import type { Finding, Mark, Party } from "@linx/validator";
+import type { Image } from "@linx/blocks";
+import type { RuleCode, Space } from "@linx/isa";
+import {
+  type Finding,
+  isAllowedInPlace,
+  type Mark,
+  type Party,
+} from "@linx/validator";
 import type { Grid } from "../grid.ts";
 import type { Launch } from "../launch.ts";
-import { type AccessKind, type Accessor, noLane } from "./touch.ts";
+import { byteName } from "./byte-names.ts";
+import { type AccessKind, type Accessor, firstByte, noLane } from "./touch.ts";
 
 /** Rules by the lower address of a pair, and then the higher. A racy kernel asks for every lane. */
 class Pairs {
@@ -25,22 +32,30 @@ class Pairs {
 }
 
 export class Reports {
-  readonly #isAllowed: (finding: Finding) => boolean;
+  readonly #image: Image;
+  readonly #allow: readonly string[];
   readonly #send: (finding: Finding) => void;
   readonly #sent = new Pairs();
   /** In this block only: the next header of the same body may not allow them. */
   readonly #allowed = new Pairs();
 
   constructor(
-    isAllowed: (finding: Finding) => boolean,
+    image: Image,
+    allow: readonly string[],
     send: (finding: Finding) => void,
   ) {
-    this.#isAllowed = isAllowed;
+    this.#image = image;
+    this.#allow = allow;
     this.#send = send;
   }
 
   enterBlock(): void {
     this.#allowed.clear();
+  }
+
+  /** The name of the lowest of some bytes of a word. */
+  nameOf(launch: Launch, space: Space, word: number, bytes: number): string {
+    return byteName(this.#image, launch, space, firstByte(word, bytes));
   }
 
   /** `a` and `b` are the addresses of instructions. Most calls are repeats, and are never worded. */
@@ -55,7 +70,7 @@ export class Reports {
       return;
 
     const finding = { code, ...word() };
-    if (this.#isAllowed(finding)) {
+    if (this.#allow.includes(code) || isAllowedInPlace(this.#image, finding)) {
       this.#allowed.add(code, low, high);
     } else {
       this.#sent.add(code, low, high);

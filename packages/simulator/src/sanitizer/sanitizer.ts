@@ -6,7 +6,6 @@
  * That is slow, so it is also a screen, which spares it what cannot get a report:
  * most scalar blocks, and the launches that pass a quick check.
  */
-import type { Executable } from "@linx/elf";
 import {
   blockKinds,
   type Effect,
@@ -17,7 +16,7 @@ import {
   type Store,
   sourceName,
 } from "@linx/isa";
-import { checkCopy, type Finding, isAllowedInPlace } from "@linx/validator";
+import { checkCopy, type Finding } from "@linx/validator";
 import type { Launch } from "../launch.ts";
 import type { Machine } from "../machine.ts";
 import type { Observer } from "../observer.ts";
@@ -25,7 +24,6 @@ import type { Focus } from "../pause.ts";
 import type { LoadedBlock } from "../program.ts";
 import type { LaunchCheck, Screen } from "../screen.ts";
 import { bodyFactsOf } from "./body-facts.ts";
-import { byteNamer } from "./byte-names.ts";
 import { Claims, maxIterations } from "./claims.ts";
 import { LaneDependence } from "./lane-dependence.ts";
 import { QueueDepths } from "./queue-depths.ts";
@@ -80,20 +78,14 @@ export class Sanitizer implements Observer, Screen {
   #facts = factsOf([]);
 
   constructor(
-    executable: Executable,
     { image, memory }: Machine,
     { report, allow = [], scalarOverlap }: SanitizerOptions,
   ) {
     const origin = memory.window.start;
-    const reports = new Reports(
-      (finding) =>
-        allow.includes(finding.code) || isAllowedInPlace(image, finding),
-      report,
-    );
-    const nameOf = byteNamer(executable, image);
+    const reports = new Reports(image, allow, report);
     const checksOf = (space: Space): SpaceChecks => ({
-      races: new Races(space, origin, reports, nameOf),
-      lanes: new LaneDependence(space, origin, reports, nameOf),
+      races: new Races(space, origin, reports),
+      lanes: new LaneDependence(space, origin, reports),
     });
 
     this.#reports = reports;
@@ -101,7 +93,7 @@ export class Sanitizer implements Observer, Screen {
     this.#unwritten = new UnwrittenBytes(reports);
     this.#queueMemory = new QueueMemory(reports);
     this.#overlap = scalarOverlap
-      ? new ScalarOverlap(origin, reports, nameOf)
+      ? new ScalarOverlap(origin, reports)
       : undefined;
     this.#records = {
       ofLaunch: new Claims(memory.view.byteLength),

@@ -1,10 +1,9 @@
 /** A8.13: a memory block and a scalar block conflict, with no SYS block between them (A8.14). */
 import type { Mark } from "@linx/validator";
 import type { Launch } from "../launch.ts";
-import type { ByteNamer } from "./byte-names.ts";
 import { headerMark, laneMark, markOf, type Reports } from "./reports.ts";
 import { reachedBefore, Shadow } from "./shadow.ts";
-import { type Accessor, conflicts, firstByte, type Touch } from "./touch.ts";
+import { type Accessor, conflicts, type Touch } from "./touch.ts";
 
 /** A launch whose groups have the tags from `firstTag` on. */
 interface Tagged {
@@ -18,13 +17,11 @@ export class ScalarOverlap {
   /** The launches that have left notes, oldest first. */
   #launches: Tagged[] = [];
   readonly #reports: Reports;
-  readonly #nameOf: ByteNamer;
 
-  constructor(origin: number, reports: Reports, nameOf: ByteNamer) {
+  constructor(origin: number, reports: Reports) {
     this.#scalars = new Shadow(origin);
     this.#groups = new Shadow(origin);
     this.#reports = reports;
-    this.#nameOf = nameOf;
   }
 
   synchronise(): void {
@@ -82,7 +79,7 @@ export class ScalarOverlap {
     if (!rule) return;
 
     this.#reports.once(rule, earlier.instruction, touch.instruction, () => ({
-      message: `a memory block and a scalar block both reach ${this.#nameOf(launch, "global", firstByte(touch.word, bytes))}`,
+      message: `a memory block and a scalar block both reach ${this.#reports.nameOf(launch, "global", touch.word, bytes)}`,
       marks: [...marks(), headerMark(launch)],
       help: "put a SYS block between them",
     }));

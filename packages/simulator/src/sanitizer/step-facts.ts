@@ -25,8 +25,9 @@ export function factsOf(effects: readonly Effect[]): StepFacts {
   const facts = known.get(effects);
   if (facts) return facts;
 
-  const operations = nodesOf(effects).map(({ op }) => op);
-  const intrinsics = nodesOf(effects).flatMap((node) =>
+  const nodes = nodesOf(effects);
+  const operations = nodes.map(({ op }) => op);
+  const intrinsics = nodes.flatMap((node) =>
     node.op === "intrinsic" ? [node.name] : [],
   );
   const found = {

@@ -8,7 +8,7 @@
  * A return address is believed only if a call in the code returns there.
  */
 import { returnPointOf } from "@linx/blocks";
-import { ggpr, ggprNames } from "@linx/isa";
+import { ggpr, ggprNames, isCall } from "@linx/isa";
 import type { Machine } from "../machine.ts";
 import { readBits } from "../memory.ts";
 import type { LoadedBlock } from "../program.ts";
@@ -95,7 +95,7 @@ function follow(
     if (!block?.header || functions.entryOf(block.address) !== entry) continue;
 
     const facts = after(before, block, Infinity);
-    if (isCall(block)) facts.afterCall();
+    if (isCall(block.branch)) facts.afterCall();
     if (block.branch === "IND") afterComputedJump ??= facts;
     for (const next of successorsOf(machine, block))
       if (next !== undefined && !reached.has(next)) reached.set(next, facts);
@@ -112,10 +112,6 @@ function after(
   for (const { effects } of block.steps.slice(0, steps)) facts.apply(effects);
   if (steps === Infinity) facts.forget(block.bindings.outputs);
   return facts;
-}
-
-function isCall({ branch }: LoadedBlock): boolean {
-  return branch === "CALL" || branch === "ICALL";
 }
 
 function successorsOf(

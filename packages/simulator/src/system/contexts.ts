@@ -1,5 +1,6 @@
 /** ESAVE and ERCOV: as templates, which use memory, and as tile operations. */
 import { sizeText } from "@linx/diagnostics";
+import { viewOf } from "@linx/elf";
 import { contextKinds, tileHands } from "@linx/isa";
 import type { Machine } from "../machine.ts";
 import { Trap } from "../stops.ts";
@@ -14,9 +15,6 @@ import {
   saveQueues,
   tileSizesOf,
 } from "./saved-block.ts";
-
-const viewOf = ({ buffer, byteOffset, length }: Uint8Array): DataView =>
-  new DataView(buffer, byteOffset, length);
 
 const sum = (sizes: readonly number[]): number =>
   sizes.reduce((a, b) => a + b, 0);

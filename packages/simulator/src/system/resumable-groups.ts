@@ -10,7 +10,7 @@ import { Group } from "../reference/group.ts";
 import { Outputs } from "../reference/outputs.ts";
 import { Trap } from "../stops.ts";
 import {
-  headerOf,
+  headerAddressOf,
   restoreGroup,
   restoreLaunch,
   type SavedBlock,
@@ -55,7 +55,7 @@ export function runResumableGroups(machine: Machine, bound: Launch): number {
 
 function savedOf({ system }: Machine, { block }: Launch): SavedBlock {
   const saved = system.interrupted;
-  if (saved && headerOf(saved) === block.address) return saved;
+  if (saved && headerAddressOf(saved) === block.address) return saved;
 
   throw new Trap(
     "context",

@@ -6,14 +6,14 @@
  * The layout is the manual's for a core that runs one group at a time. After it
  * comes what the manual leaves out, and the simulator needs to go on exactly.
  */
-import { formalCounts, queueDepth, vectorHands } from "@linx/isa";
+import { formalCounts, vectorHands } from "@linx/isa";
 import { Grid } from "../grid.ts";
 import type { Launch } from "../launch.ts";
 import { firstOutputWindow } from "../local-space.ts";
 import { readBits, writeBits } from "../memory.ts";
 import type { Group } from "../reference/group.ts";
 import type { Vector } from "../reference/vector-queues.ts";
-import type { Registers } from "../registers.ts";
+import { oldestFirst, type Registers } from "../registers.ts";
 
 export interface SavedBlock {
   readonly registers: DataView;
@@ -46,10 +46,6 @@ export const savedRegisterBytes =
 
 export const savedQueueBytes = offsets.vectors - offsets.scalars;
 
-const oldestFirst = Array.from(
-  { length: queueDepth },
-  (_, at) => queueDepth - at,
-);
 const scalarEntries = (["t", "u"] as const).flatMap((queue) =>
   oldestFirst.map((distance) => ({ queue, distance })),
 );
@@ -117,8 +113,8 @@ export function saveBlock(launch: Launch, group: Group): SavedBlock {
   return { registers: view, tiles };
 }
 
-/** The address of the block's header, or zero. */
-export function headerOf({ registers }: SavedBlock): number {
+/** Zero if no block is saved. */
+export function headerAddressOf({ registers }: SavedBlock): number {
   return Number(wordAt(registers, offsets.header));
 }
 

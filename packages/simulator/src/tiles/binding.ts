@@ -3,7 +3,7 @@ import { type TileInput, tileHands, tileName } from "@linx/isa";
 import type { Machine } from "../machine.ts";
 import type { LoadedBlock } from "../program.ts";
 import { Trap } from "../stops.ts";
-import { describe } from "../trapped.ts";
+import { describeAddress } from "../trapped.ts";
 import type { Tile } from "./file.ts";
 
 /** LB0 to LB2. One that the header does not set is a gap. */
@@ -24,7 +24,7 @@ export function findTile(machine: Machine, input: TileInput): Tile {
     throw new Trap("B7", `no block has made the tile ${tileName(input)}`);
   if (tile.releasedBy === undefined) return tile;
 
-  const reader = describe(machine, tile.releasedBy);
+  const reader = describeAddress(machine, tile.releasedBy);
   throw new Trap(
     "B7",
     `the tile ${tileName(input)} was released by the block at ${reader}, which read it without \`.reuse\``,

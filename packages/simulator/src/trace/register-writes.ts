@@ -7,21 +7,15 @@ import {
   type Destination,
   ggprNames,
   type ManagingRing,
-  queueDepth,
   type ScalarQueue,
   type SystemRegister,
 } from "@linx/isa";
 import type { Machine } from "../machine.ts";
-import { Registers } from "../registers.ts";
+import { oldestFirst, Registers } from "../registers.ts";
 import { commonStateOf } from "../system/common-state.ts";
 import { timerOf } from "../system/timers.ts";
 import { wordOf } from "./digits.ts";
 import type { TraceWrite } from "./records.ts";
-
-const oldestFirst = Array.from(
-  { length: queueDepth },
-  (_, at) => queueDepth - at,
-);
 
 /** What an instruction has just put in each of its scalar destinations. */
 export function* scalarResults(

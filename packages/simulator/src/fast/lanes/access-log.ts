@@ -4,7 +4,7 @@
  * the host is called only to take a full log, or to save a page before its first store.
  */
 import type { BodyStep } from "@linx/blocks";
-import { type Load, nodesOf, type Store } from "@linx/isa";
+import type { Load, Store } from "@linx/isa";
 import { windowBits } from "../../local-space.ts";
 import type { Lowering } from "../lower.ts";
 import { type FunctionWriter, op, types } from "../wasm.ts";
@@ -43,10 +43,9 @@ export class AccessLog {
     this.#cursor = code.local(types.i32);
   }
 
-  enterStep({ effects, isPerLane }: BodyStep): void {
-    const operations = nodesOf(effects).map((node) => node.op);
-    const loads = operations.includes("load");
-    const stores = operations.includes("store");
+  enterStep({ accesses, isPerLane }: BodyStep): void {
+    const loads = accesses.some((access) => access.op === "load");
+    const stores = accesses.some((access) => access.op === "store");
     this.#isAtomic = loads && stores;
     this.#isPerLane = isPerLane;
     if ((loads || stores) && !this.#isTentative) this.#makeRoom();

@@ -1,0 +1,24 @@
+/** Bytes and addends as a listing and source both spell them. */
+import { hex } from "@linx/diagnostics";
+import type { Item } from "./items.ts";
+
+/** An instruction by its bits. */
+export function rawInstruction({ bytes }: Item): string {
+  return `.insn 0x${digitsOf(bytes.toReversed())}`;
+}
+
+export function byteList(bytes: Uint8Array): string {
+  return `.byte ${Array.from(bytes, (byte) => hex(byte)).join(", ")}`;
+}
+
+/** Two hexadecimal digits a byte. */
+export function digitsOf(bytes: Uint8Array): string {
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join(
+    "",
+  );
+}
+
+/** `+0x10`, `-0x4`, or nothing for zero. */
+export function addendText(addend: bigint): string {
+  return addend === 0n ? "" : `${addend > 0n ? "+" : ""}${hex(addend)}`;
+}
