@@ -21,6 +21,7 @@ import { ReferenceKernels } from "../src/reference/tile-kernels.ts";
 import { writeElement } from "../src/tiles/elements.ts";
 import {
   denseView,
+  panelWidth,
   repeating,
   stepping,
   transposed,
@@ -190,6 +191,29 @@ describe("map", () => {
     fc.assert(property, { seed: 1, numRuns, endOnFailure: true });
   });
 
+  test.each(typesNamed("U8 U16 U32 U64"))(
+    "copies whole squares of $name between any two layouts",
+    (type) => {
+      const shape = { rows: 32, columns: 48 };
+      const fast = compiled();
+      for (const from of layouts) {
+        const source = laidOut(type, from, shape, baseOf(1));
+        fill(source, type, shape, randomBits(1));
+        for (const to of layouts) {
+          const target = laidOut(type, to, shape, baseOf(0));
+          const mapping = {
+            shape,
+            meaning: element(0),
+            sources: [source],
+            target,
+          };
+          new Uint8Array(buffer, baseOf(0), room).fill(0);
+          expectSame((kernels) => kernels.map(mapping), fast);
+        }
+      }
+    },
+  );
+
   /** The meaning of each of these values, both by SIMD and one at a time. */
   function expectSameOn(values, from, to, meaning) {
     const line = { rows: 1, columns: values.length };
@@ -281,20 +305,28 @@ describe("map", () => {
 test.each([FP32, S32])("multiply agrees in $name", (type) => {
   const fast = compiled();
   const size = fc.integer({ min: 0, max: 21 });
-  const property = fc.property(size, size, size, fc.nat(), (m, n, k, seed) => {
-    const next = randomBits(seed);
-    const matrix = (index, rows, columns) => {
-      const shape = { rows, columns };
-      fill(denseView(type, shape, baseOf(index)), type, shape, next);
-      return baseOf(index);
-    };
-    const at = {
-      sums: matrix(0, m, n),
-      left: matrix(1, m, k),
-      right: matrix(2, k, n),
-    };
-    const product = { isFloat: type === FP32, m, n, k, ...at };
-    expectSame((kernels) => kernels.multiply(product), fast);
-  });
+  const property = fc.property(
+    size,
+    size,
+    size,
+    fc.nat(),
+    (m, width, k, seed) => {
+      const n = Math.ceil(width / panelWidth) * panelWidth;
+      const height = m + (seed % 3);
+      const next = randomBits(seed);
+      const matrix = (index, rows, columns) => {
+        const shape = { rows, columns };
+        fill(denseView(type, shape, baseOf(index)), type, shape, next);
+        return baseOf(index);
+      };
+      const at = {
+        sums: matrix(0, height, n),
+        left: matrix(1, m, k),
+        right: matrix(2, k, n),
+      };
+      const product = { isFloat: type === FP32, m, n, k, height, ...at };
+      expectSame((kernels) => kernels.multiply(product), fast);
+    },
+  );
   fc.assert(property, { seed: 1, numRuns: seeds * 100 });
 });

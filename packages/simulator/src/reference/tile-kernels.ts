@@ -7,6 +7,7 @@ import {
   notOfElements,
   type TileKernels,
 } from "../tiles/kernels.ts";
+import { panelWidth } from "../tiles/views.ts";
 import { evaluate, type Scope } from "./evaluate.ts";
 
 export class ReferenceKernels implements TileKernels {
@@ -33,20 +34,22 @@ export class ReferenceKernels implements TileKernels {
     }
   }
 
-  multiply({ isFloat, m, n, k, ...at }: Multiplication): void {
+  multiply({ isFloat, m, n, k, height, ...at }: Multiplication): void {
     const { buffer } = this.#memory;
     const Elements = isFloat ? Float32Array : Int32Array;
     const left = new Elements(buffer as ArrayBuffer, at.left, m * k);
     const right = new Elements(buffer as ArrayBuffer, at.right, k * n);
-    const sums = new Elements(buffer as ArrayBuffer, at.sums, m * n);
+    const sums = new Elements(buffer as ArrayBuffer, at.sums, height * n);
 
     for (let i = 0; i < m; i++) {
       for (let j = 0; j < n; j++) {
-        let sum = sums[i * n + j] as number;
+        const place = inPanels(height, i, j);
+        const column = inPanels(k, 0, j);
+        let sum = sums[place] as number;
         for (let p = 0; p < k; p++) {
           const [a, b] = [
             left[i * k + p] as number,
-            right[p * n + j] as number,
+            right[column + p * panelWidth] as number,
           ];
           // A double has room to round a product or a sum of two floats correctly.
           sum = isFloat
@@ -54,12 +57,18 @@ export class ReferenceKernels implements TileKernels {
             : (sum + Math.imul(a, b)) | 0;
         }
 
-        sums[i * n + j] = sum;
+        sums[place] = sum;
         if (Number.isNaN(sum))
-          this.#memory.setUint32(at.sums + 4 * (i * n + j), quietNaN, true);
+          this.#memory.setUint32(at.sums + 4 * place, quietNaN, true);
       }
     }
   }
+}
+
+/** The index of element (i, j), where each panel has so many `rows`. */
+function inPanels(rows: number, i: number, j: number): number {
+  const within = j % panelWidth;
+  return (j - within) * rows + i * panelWidth + within;
 }
 
 const quietNaN = Number(canonicalNaN(formats.fp32));

@@ -21,7 +21,7 @@ function tileOf(facts: TileFacts, bytes: Uint8Array): Tile {
 /** Full hands, and the outputs of the block that is about to push onto them. */
 const slotCount = tileHands.length * tileLimits.depth + mostParts;
 
-/** Two largest tiles of 4-bit elements as 32-bit ones, their scales, and their product. */
+/** Two largest tiles of 4-bit elements as 32-bit ones, and their scales. */
 const workspaceBytes = (2 * 8 + 2) * tileLimits.largest;
 
 /** The arena holds the scratch, ACC, the workspace and then the slots. */

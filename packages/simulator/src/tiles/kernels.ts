@@ -17,18 +17,22 @@ export interface Mapping {
 }
 
 /**
- * Adds `left[i][k] * right[k][j]` to `sums[i][j]` by ascending k. All three are
- * dense matrices of 32-bit elements, at these offsets in the WebAssembly memory.
+ * Adds `left[i][k] * right[k][j]` to `sums[i][j]` by ascending k. All three have
+ * 32-bit elements, and are at these offsets in the WebAssembly memory. `left` is
+ * dense, and the others lie in panels, as `panelView` says.
  * Floats round each product and each sum, and a NaN comes out canonical.
  */
 export interface Multiplication {
   readonly isFloat: boolean;
   readonly m: number;
+  /** The columns of whole panels. */
   readonly n: number;
   readonly k: number;
   readonly left: number;
   readonly right: number;
   readonly sums: number;
+  /** The rows of a panel of sums, of which the first m are used. */
+  readonly height: number;
 }
 
 export interface TileKernels {

@@ -90,9 +90,9 @@ export class Task {
       : this.machine.registers.ggpr(number);
   }
 
-  /** Room for a dense matrix, until the block ends. */
-  temporary(type: DataType, shape: Shape): View {
-    const view = denseView(type, shape, this.#workspaceTop);
+  /** Room for a matrix, until the block ends. */
+  temporary(type: DataType, shape: Shape, lay = denseView): View {
+    const view = lay(type, shape, this.#workspaceTop);
     this.#workspaceTop += (shape.rows * shape.columns * type.bits) / 8;
     return view;
   }

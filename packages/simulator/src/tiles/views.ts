@@ -2,6 +2,7 @@
 import {
   type Axes,
   type Axis,
+  accumulatorFractal,
   axesOf,
   type DataType,
   type Matrix,
@@ -53,6 +54,19 @@ export function denseView(
   return { base, bits, row: stepping(columns * bits), column: stepping(bits) };
 }
 
+export const panelWidth = accumulatorFractal.columns;
+
+/** Cut into panels of columns, which follow each other and are each dense. This is how ACC lies. */
+export function panelView(
+  { bits }: DataType,
+  { rows }: Shape,
+  base: number,
+): View {
+  const line = panelWidth * bits;
+  const column = { run: panelWidth, inner: bits, outer: rows * line };
+  return { base, bits, row: stepping(line), column };
+}
+
 /** The first column at every j, or the first row at every i. */
 export function repeating(
   { base, bits, row, column }: View,
@@ -67,7 +81,7 @@ export function transposed({ base, bits, row, column }: View): View {
   return { base, bits, row: column, column: row };
 }
 
-/** What lies from (i, j) on, which must start a byte and a fractal. */
+/** What lies from (i, j) on, which must start a byte. Unless it starts a fractal too, the view holds only to the end of that one. */
 export function from(view: View, i: number, j: number): View {
   const { base, bits, row, column } = view;
   return { base: base + bitOf(view, i, j) / 8, bits, row, column };

@@ -41,11 +41,9 @@ export function widen(format: FloatFormat, value: Expression): Expression {
   const sign = and(shl(value, single.bits - format.bits), 1n << 31n);
   const moved = or(shl(magnitude, extraBits(format) - format.padding), sign);
 
-  const isNumber = ltS(magnitude, format.largest + 1n);
-  const small =
-    extraBias(format) > 0
-      ? select(isNumber, moved, or(moved, infinity))
-      : moved;
+  // Past the largest number the difference is negative, and so has every bit of the exponent.
+  const special = and(sub(format.largest, magnitude), infinity);
+  const small = extraBias(format) > 0 ? or(moved, special) : moved;
   return inSingles("mul", small, powerOfTwo(extraBias(format)));
 }
 

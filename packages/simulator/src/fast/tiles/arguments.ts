@@ -3,7 +3,7 @@ import { kernelArguments } from "../header.ts";
 import { type FunctionWriter, op, types } from "../wasm.ts";
 
 const firstWord = kernelArguments + 8;
-const wordCount = 6;
+const wordCount = 7;
 
 export class Arguments {
   readonly scalar: BigInt64Array;

@@ -56,6 +56,10 @@ export class Cursor {
       .set(this.#address);
   }
 
+  pushAddress(): FunctionWriter {
+    return this.#code.get(this.#address);
+  }
+
   /** Leaves the element on the stack. */
   read(): void {
     const { bits } = this.#view;

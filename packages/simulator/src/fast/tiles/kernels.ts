@@ -8,6 +8,7 @@ import type {
 import type { View } from "../../tiles/views.ts";
 import type { Host, Translated } from "../host.ts";
 import { Arguments } from "./arguments.ts";
+import { isCopyOfSquares, translateCopy } from "./copy.ts";
 import { stripOf, translateMapping } from "./map.ts";
 import { translateMultiplication } from "./multiply.ts";
 import { arranged, isTangled } from "./order.ts";
@@ -78,7 +79,7 @@ export class FastKernels implements TileKernels {
   }
 
   multiply(multiplication: Multiplication): void {
-    const { isFloat, m, n, k, left, right, sums } = multiplication;
+    const { isFloat, m, n, k, left, right, sums, height } = multiplication;
     const kernel = isFloat ? this.#floatProduct : this.#integerProduct;
     const run = this.#ifHot(kernel, (m * n * k) / productsPerVisit);
     if (!run) {
@@ -86,7 +87,7 @@ export class FastKernels implements TileKernels {
       return;
     }
 
-    this.#arguments.words.set([m, n, k, left, right, sums]);
+    this.#arguments.words.set([m, n, k, left, right, sums, height]);
     run(0);
   }
 
@@ -103,7 +104,11 @@ export class FastKernels implements TileKernels {
     const sort = sortOf(mapping);
     const kernel =
       this.#kernels.get(sort) ??
-      coldKernel(() => translateMapping(mapping, this.#host.delegate));
+      coldKernel(() =>
+        isCopyOfSquares(mapping)
+          ? translateCopy(mapping)
+          : translateMapping(mapping, this.#host.delegate),
+      );
     this.#kernels.set(sort, kernel);
     return kernel;
   }
@@ -125,7 +130,8 @@ function coldKernel(translate: Kernel["translate"]): Kernel {
 /** All that is compiled into the kernel of a mapping. */
 function sortOf(mapping: Mapping): string {
   const { meaning, sources, target } = mapping;
-  return `${textOf(meaning)} ${stripOf(mapping)} ${[target, ...sources].map(formOf)}`;
+  const pass = isCopyOfSquares(mapping) ? "square" : stripOf(mapping);
+  return `${textOf(meaning)} ${pass} ${[target, ...sources].map(formOf)}`;
 }
 
 function textOf(meaning: Expression): string {

@@ -1,22 +1,24 @@
 /**
- * The product of dense matrices. A patch of sums stays in registers for the whole of
- * K, so each element that is loaded serves several of them, and nothing is stored
- * until the end. Lanes are columns, so every sum still goes by ascending k.
+ * The product of matrices. A patch of sums stays in registers for the whole of K, so
+ * each element that is loaded serves several of them, and nothing is stored until the
+ * end. Lanes are columns, so every sum still goes by ascending k. All the rows go by
+ * one panel of the right factor before the next, which keeps it in the nearest cache.
  */
 import { canonicalNaN, formats } from "@linx/numerics";
-import { simd, words } from "../lanes/simd.ts";
+import { panelWidth } from "../../tiles/views.ts";
+import { chunk, simd, words } from "../lanes/simd.ts";
 import { FunctionWriter, op, types } from "../wasm.ts";
 import { argument } from "./arguments.ts";
 import { elementwise } from "./opcodes.ts";
 
-/** The largest patch, with its factors, fills sixteen registers. The others are for the edges. */
+/** The taller patch, with its factors, fills the host's registers. The other is for an odd row. */
 const heights = [2, 1];
-const widths = [16, 4, 1];
 
 const elementBytes = 4;
-const vectorBytes = 16;
+const vectorBytes = chunk * elementBytes;
+const lineBytes = panelWidth * elementBytes;
 
-/** It takes the arguments m, n, k, left, right and sums. */
+/** It takes the arguments m, n, k, left, right, sums and height. */
 export function translateMultiplication(
   isFloat: boolean,
 ): Uint8Array<ArrayBuffer> {
@@ -33,6 +35,7 @@ class ProductWriter {
   readonly #left = argument(this.#code, 3);
   readonly #right = argument(this.#code, 4);
   readonly #sums = argument(this.#code, 5);
+  readonly #height = argument(this.#code, 6);
   /** The first row and column of the patch. */
   readonly #i = this.#code.local(types.i32);
   readonly #j = this.#code.local(types.i32);
@@ -43,77 +46,75 @@ class ProductWriter {
 
   module(): Uint8Array<ArrayBuffer> {
     const code = this.#code;
-    for (const height of heights) {
-      code.count(this.#i, height, this.#m, () => {
-        code.i32(0).set(this.#j);
-        for (const width of widths)
-          code.count(this.#j, width, this.#n, () => this.#patch(height, width));
-      });
-    }
+    code.count(this.#j, panelWidth, this.#n, () => {
+      code.i32(0).set(this.#i);
+      for (const height of heights)
+        code.count(this.#i, height, this.#m, () => this.#patch(height));
+    });
     return code.module();
   }
 
-  #patch(height: number, width: number): void {
+  #patch(height: number): void {
+    const code = this.#code;
+    const results = this.#address(this.#sums, this.#height, this.#j);
+    code.get(this.#i).i32(lineBytes).emit(op.mul32);
+    code.get(results).emit(op.add32).set(results);
+
+    const rows = Array.from({ length: height }, (_, row) =>
+      this.#loadLine(results, row),
+    );
+    this.#addProducts(rows);
+
+    rows.flat().forEach((sums, at) => {
+      code.get(results).get(sums);
+      if (this.#isFloat) this.#makeCanonical(sums);
+      code.simd(simd.v128.store, at * vectorBytes);
+    });
+  }
+
+  /** The loop over K. Each row is the locals that hold its sums. */
+  #addProducts(rows: readonly (readonly number[])[]): void {
     const code = this.#code;
     const { add, mul } = this.#isFloat ? simd.fp32 : simd.i32;
-    const vectors = (): number[] =>
-      Array.from({ length: Math.ceil(width / 4) }, () =>
-        code.local(types.v128),
-      );
-    const load = (locals: readonly number[], address: number): void => {
-      const opcode = width === 1 ? elementwise[32].splat : simd.v128.load;
-      locals.forEach((local, at) => {
-        code.get(address).simd(opcode, at * vectorBytes);
-        code.set(local);
-      });
-    };
+    const line = this.#address(this.#right, this.#k, this.#j);
+    const factors = this.#address(this.#left, this.#k, this.#i);
+    const [end, a] = [code.local(types.i32), code.local(types.v128)];
+    this.#inBytes(this.#k).get(factors).emit(op.add32).set(end);
 
-    const rows = Array.from({ length: height }, (_, row) => ({
-      factors: this.#address(this.#left, this.#k, row),
-      results: this.#address(this.#sums, this.#n, row, this.#j),
-      sums: vectors(),
-    }));
-    for (const { sums, results } of rows) load(sums, results);
-
-    const [p, line] = [code.local(types.i32), code.local(types.i32)];
-    const [a, b] = [code.local(types.v128), vectors()];
-    code.i32(0).set(p);
-    this.#inBytes(this.#j).get(this.#right).emit(op.add32).set(line);
-    code.count(p, 1, this.#k, () => {
-      load(b, line);
-      for (const { factors, sums } of rows) {
-        this.#inBytes(p).get(factors).emit(op.add32);
+    code.count(factors, elementBytes, end, () => {
+      const b = this.#loadLine(line, 0);
+      rows.forEach((sums, row) => {
+        this.#inBytes(this.#k).i32(row).emit(op.mul32);
+        code.get(factors).emit(op.add32);
         code.simd(elementwise[32].splat, 0).set(a);
         sums.forEach((sum, at) => {
           code.get(sum).get(a);
           code.get(b[at] as number).simd(mul);
           code.simd(add).set(sum);
         });
-      }
-      this.#inBytes(this.#n).get(line).emit(op.add32).set(line);
-    });
-
-    for (const { sums, results } of rows) {
-      sums.forEach((sum, at) => {
-        code.get(results).get(sum);
-        if (this.#isFloat) this.#makeCanonical(sum);
-        if (width === 1) code.simd(elementwise[32].storeLane, 0).emit(0);
-        else code.simd(simd.v128.store, at * vectorBytes);
       });
-    }
+      code.get(line).i32(lineBytes).emit(op.add32).set(line);
+    });
   }
 
-  /** A local with the address of an element in a row of the patch, in a matrix of so many `columns`. */
-  #address(
-    matrix: number,
-    columns: number,
-    row: number,
-    column?: number,
-  ): number {
+  /** New locals with a row of a panel, `row` rows after the one at `address`. */
+  #loadLine(address: number, row: number): number[] {
+    const code = this.#code;
+    return Array.from({ length: panelWidth / chunk }, (_, at) => {
+      const local = code.local(types.v128);
+      code
+        .get(address)
+        .simd(simd.v128.load, row * lineBytes + at * vectorBytes);
+      code.set(local);
+      return local;
+    });
+  }
+
+  /** A new local with the address that is `count` times `length` elements into a matrix. */
+  #address(matrix: number, length: number, count: number): number {
     const code = this.#code;
     const address = code.local(types.i32);
-    this.#inBytes(columns).get(this.#i).i32(row).emit(op.add32, op.mul32);
-    if (column !== undefined) this.#inBytes(column).emit(op.add32);
+    this.#inBytes(length).get(count).emit(op.mul32);
     code.get(matrix).emit(op.add32).set(address);
     return address;
   }

@@ -46,10 +46,10 @@ export function repeats({ inner, outer }: Axis): boolean {
   return inner === 0 && outer === 0;
 }
 
-/** Whether the elements of a chunk lie side by side. */
-export function isContiguous(axis: Axis, bits: number): boolean {
+/** Whether the elements lie side by side, `count` at a time. */
+export function isContiguous(axis: Axis, bits: number, count = chunk): boolean {
   const { run, inner, outer } = axis;
-  return run === 1 ? outer === bits : run >= chunk && inner === bits;
+  return run === 1 ? outer === bits : run >= count && inner === bits;
 }
 
 /** Whether each element is in a cache line of its own. */
