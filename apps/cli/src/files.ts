@@ -50,8 +50,12 @@ function attempt<Result>(what: string, action: () => Result): Result {
   }
 }
 
-/** An input of another size is not the output, which saves a link a look at each of its files. */
+/**
+ * An input of another size is not the output, unless that has changed since the command
+ * started. This saves a link a look at each of its files.
+ */
 const sizesRead = new Map<string, number>();
+const started = Date.now() - 1000 * process.uptime();
 
 /** `-` is standard input. */
 export function readBytes(path: string): Uint8Array {
@@ -86,8 +90,9 @@ export function checkOutput(path: string, inputs: readonly string[]): void {
     const isInput = (input: BigIntStats | undefined): boolean =>
       input?.ino === existing.ino && input.dev === existing.dev;
     const size = Number(existing.size);
+    const hasChanged = existing.ctimeMs >= started;
     const suspects = inputs.filter(
-      (input) => (sizesRead.get(input) ?? size) === size,
+      (input) => hasChanged || (sizesRead.get(input) ?? size) === size,
     );
     if (existing.isFile() && suspects.map(statOfInput).some(isInput))
       throw new Error("it is also an input");
