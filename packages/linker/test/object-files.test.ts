@@ -1,3 +1,4 @@
+import { SourceFile } from "@linx/diagnostics";
 import { readElf, writeElf } from "@linx/elf";
 import { relocations } from "@linx/isa";
 import fc from "fast-check";
@@ -39,9 +40,14 @@ function inputsOf(uses, value) {
   return [input("a.o", [code]), input("b.o", [table], [far])];
 }
 
-function outcomeOf(inputs) {
+// The last leaves just room for the program below 2^53.
+const bases = [undefined, 0, 2 ** 31 - 8, 2 ** 32 - 8, 2 ** 53 - 0x4000];
+
+function outcomeOf(inputs, base) {
+  const script = `SECTIONS { .text ${base} : { *(.text) } .data ALIGN(4096) : { *(.data) } }`;
   const { executable, diagnostics, unresolved } = link(inputs, {
     partial: true,
+    scripts: base === undefined ? [] : [new SourceFile("a.ld", script)],
   });
   return { segments: executable?.segments, diagnostics, unresolved };
 }
@@ -53,21 +59,22 @@ test("objects link alike from memory and from their files", () => {
     fc.property(
       fc.array(anyUse, { minLength: 1, maxLength: 3 }),
       fc.oneof(fc.constant(0n), nearPowerOfTwo),
-      (uses, value) => {
+      fc.constantFrom(...bases),
+      (uses, value, base) => {
         const read = inputsOf(uses, value).map(({ name, object }) => ({
           name,
           object: readElf(writeElf(object)).file,
         }));
-        const outcome = outcomeOf(read);
+        const outcome = outcomeOf(read, base);
 
         // The same objects, so that their symbols are in the same order.
         const [code] = read[0].object.sections;
         code.relocations = [...code.relocations];
-        expect(outcome).toEqual(outcomeOf(read));
-        verdicts.add(outcome.segments ? "linked" : "refused");
+        expect(outcome).toEqual(outcomeOf(read, base));
+        verdicts.add(`${outcome.segments ? "linked" : "refused"} at ${base}`);
       },
     ),
-    { seed: 233, numRuns: 1000 },
+    { seed: 233, numRuns: 600 },
   );
-  expect(verdicts).toEqual(new Set(["linked", "refused"]));
+  expect(verdicts.size).toBe(2 * bases.length);
 });
