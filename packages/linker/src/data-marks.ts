@@ -6,7 +6,7 @@ import { mappingSymbols, pageSize } from "@linx/elf";
 import { type Chunk, type Definition, defineAbsolute } from "./input.ts";
 import { endOfGuard, guardAddress } from "./layout.ts";
 import { chunksOf, type OutputSection } from "./output-sections.ts";
-import { isMappingSymbol } from "./report.ts";
+import { isMappingSymbol } from "./symbol-kinds.ts";
 
 /**
  * A code section starts as code without saying so. One that ends in data needs

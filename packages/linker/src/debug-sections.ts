@@ -21,7 +21,7 @@ import {
   isKept,
   lookUp,
 } from "./input.ts";
-import { doesNotFit } from "./relocate.ts";
+import { doesNotFit } from "./relocation-errors.ts";
 import { error } from "./report.ts";
 
 export function linkDebugSections(

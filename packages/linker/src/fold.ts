@@ -11,7 +11,7 @@ import { type Chunk, type Globals, isKept, lookUp } from "./input.ts";
 import { chunksOf, type OutputSection } from "./output-sections.ts";
 import { bodyReach } from "./reach.ts";
 import { referencesFrom, symbolsIn } from "./references.ts";
-import { isMark } from "./report.ts";
+import { isMark } from "./symbol-kinds.ts";
 
 /** `names` are symbols whose addresses matter in other ways than by relocations. */
 export function foldBodies(

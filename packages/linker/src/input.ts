@@ -1,6 +1,6 @@
 /** What goes into a link, and what the passes learn about it. */
 import type { Diagnostic, Location } from "@linx/diagnostics";
-import type { ElfSymbol, ObjectFile, Section } from "@linx/elf";
+import type { ElfSymbol, ObjectFile, Relocation, Section } from "@linx/elf";
 
 export interface LinkInput {
   readonly name: string;
@@ -55,6 +55,13 @@ export interface Chunk {
   bytes: Uint8Array;
   /** The executable's section that holds it, unless that is empty. */
   home?: Section;
+}
+
+/** A relocation, and where it is. */
+export interface Site {
+  readonly file: InputFile;
+  readonly chunk: Chunk;
+  readonly relocation: Relocation;
 }
 
 export interface StandIn {

@@ -9,8 +9,8 @@ import {
   type InputFile,
 } from "./input.ts";
 import { chunksOf, type OutputSection } from "./output-sections.ts";
-import { isLabel } from "./report.ts";
 import type { Area } from "./script/memory.ts";
+import { isLabel } from "./symbol-kinds.ts";
 import { localsOf } from "./symbol-table.ts";
 
 export interface Mapped {

@@ -17,8 +17,7 @@ import {
 } from "./references.ts";
 
 const bodyRelocation = relocations.B25_PCREL;
-export const bodyReach =
-  bodyRelocation.unit * 2 ** (bodyRelocation.field.width - 1);
+export const bodyReach = -bodyRelocation.min;
 
 /** Takes outputs that have addresses, and says whether those must be assigned again. */
 export function moveBodiesWithinReach(

@@ -6,15 +6,10 @@ import {
   lastAtOrBefore,
   symbolOffset,
 } from "@linx/diagnostics";
-import {
-  allowancePrefix,
-  type ElfSymbol,
-  mappingSymbols,
-  type ObjectFile,
-  type Section,
-} from "@linx/elf";
+import type { ElfSymbol, ObjectFile, Section } from "@linx/elf";
 import { groupBy } from "./grouping.ts";
 import type { LinkInput } from "./input.ts";
+import { isLabel } from "./symbol-kinds.ts";
 
 type Code =
   | "dialect"
@@ -57,23 +52,6 @@ export function placeOfSymbol(input: LinkInput, symbol: ElfSymbol): Location {
   const located =
     typeof section === "object" && input.locate?.(section, offsetOf(symbol));
   return located || { file: input.name, symbol: name };
-}
-
-export function isMappingSymbol({ name }: ElfSymbol): boolean {
-  return name === mappingSymbols.code || name === mappingSymbols.data;
-}
-
-/** A symbol that says something about the bytes at its address, and does not name them. */
-export function isMark(symbol: ElfSymbol): boolean {
-  return isMappingSymbol(symbol) || symbol.name.startsWith(allowancePrefix);
-}
-
-/** A symbol that a reader would recognise. */
-export function isLabel(symbol: ElfSymbol): boolean {
-  const { type, name } = symbol;
-  return (
-    type !== "section" && !isMappingSymbol(symbol) && !/^(\.L|$)/.test(name)
-  );
 }
 
 function offsetOf({ value }: ElfSymbol): number {

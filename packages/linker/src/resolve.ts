@@ -6,7 +6,14 @@
  * of the members matters only where two define the same name.
  */
 import type { Diagnostic } from "@linx/diagnostics";
-import type { ElfSymbol, Section } from "@linx/elf";
+import type { ElfSymbol } from "@linx/elf";
+import {
+  allocateCommon,
+  type Claim,
+  clashes,
+  duplicate,
+  winnerOf,
+} from "./claims.ts";
 import {
   type Chunk,
   type Definition,
@@ -16,8 +23,6 @@ import {
   newChunk,
   notGlobal,
 } from "./input.ts";
-import { commonName } from "./output-sections.ts";
-import { error, placeOfSymbol } from "./report.ts";
 
 export interface Resolution {
   /** The inputs, then the library members in the order that they were needed, fallbacks last. */
@@ -34,11 +39,6 @@ export interface Resolution {
   /** Why members could not be loaded. Whatever else is wrong may follow from these. */
   readonly failures: readonly Diagnostic[];
   readonly diagnostics: readonly Diagnostic[];
-}
-
-/** A file's bid for a name. The best is the name's definition, once it has storage. */
-interface Claim extends Definition {
-  readonly file: InputFile;
 }
 
 /** What is known of a global name. A file looks each of its names up only once. */
@@ -214,64 +214,10 @@ class Resolver {
 
   #claim(entry: Entry, claim: Claim): void {
     const holder = entry.claim;
-    const strength = strengthOf(claim.symbol);
     if (!holder) this.claimed.push(entry);
-
-    if (!holder || strength > strengthOf(holder.symbol)) {
-      entry.claim = claim;
-    } else if (strength === strengths.strong) {
+    else if (clashes(holder, claim))
       this.diagnostics.push(duplicate(holder, claim));
-    } else if (
-      holder.symbol.section === "common" &&
-      strength > strengths.weak
-    ) {
-      entry.claim = mergeCommons(holder, claim);
-    }
+
+    entry.claim = holder ? winnerOf(holder, claim) : claim;
   }
-}
-
-const strengths = { weak: 0, common: 1, strong: 2 };
-
-function strengthOf({ section, binding }: ElfSymbol): number {
-  if (section === "common") return strengths.common;
-  return binding === "weak" ? strengths.weak : strengths.strong;
-}
-
-/** The larger of two common symbols, with the stricter alignment. */
-function mergeCommons(a: Claim, b: Claim): Claim {
-  const { file, symbol } = b.symbol.size > a.symbol.size ? b : a;
-  const { value } = b.symbol.value > a.symbol.value ? b.symbol : a.symbol;
-  return { file, symbol: { ...symbol, value } };
-}
-
-function allocateCommon({ file, symbol }: Claim): Definition {
-  const section: Section = {
-    name: commonName,
-    type: "nobits",
-    flags: { alloc: true, write: true, execute: false },
-    address: 0,
-    alignment: Math.max(1, Number(symbol.value)),
-    size: symbol.size,
-    bytes: new Uint8Array(),
-    relocations: [],
-  };
-  return {
-    symbol: { ...symbol, section, value: 0n },
-    chunk: newChunk(section, file),
-  };
-}
-
-function duplicate(first: Claim, second: Claim): Diagnostic {
-  return error(
-    "duplicate-symbol",
-    `\`${first.symbol.name}\` is defined in both ${first.file.input.name} and ${second.file.input.name}`,
-    {
-      location: placeOfSymbol(second.file.input, second.symbol),
-      message: "defined again here",
-    },
-    {
-      location: placeOfSymbol(first.file.input, first.symbol),
-      message: "first defined here",
-    },
-  );
 }

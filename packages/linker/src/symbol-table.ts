@@ -11,7 +11,7 @@ import {
   notGlobal,
 } from "./input.ts";
 import type { OutputSection } from "./output-sections.ts";
-import { isMark } from "./report.ts";
+import { isMark } from "./symbol-kinds.ts";
 
 export function makeSymbolTable(
   files: readonly InputFile[],

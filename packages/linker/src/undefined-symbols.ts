@@ -1,8 +1,7 @@
 /** Reports what is missing: the symbols that relocations name, and the entry point. */
 import type { Diagnostic } from "@linx/diagnostics";
-import { type Definition, type InputFile, isKept } from "./input.ts";
+import { type Definition, type InputFile, isKept, type Site } from "./input.ts";
 import { chunksOf, type OutputSection } from "./output-sections.ts";
-import type { Site } from "./relocate.ts";
 import { error, placeOf } from "./report.ts";
 
 const maxPlaces = 3;

@@ -1,0 +1,95 @@
+/** Why a relocation cannot be applied, in words. */
+import { type Diagnostic, hex } from "@linx/diagnostics";
+import type { Relocation, Section } from "@linx/elf";
+import {
+  type Misfit,
+  type RelocationType,
+  relocationName,
+  relocations,
+} from "@linx/isa";
+import type { Chunk, Site } from "./input.ts";
+import { error, placeOf } from "./report.ts";
+
+export function doesNotFit(
+  site: Site,
+  type: RelocationType,
+  { value, min, max, unit }: Misfit,
+): Diagnostic {
+  const noun = type.formula === "page" ? "distance in pages" : "value";
+  const range = `${min} to ${max}`;
+  const excess = value < min ? min - value : value - max;
+  if (excess <= 0n) {
+    const complaint = `is misaligned: the ${noun} is ${value}, and must be a multiple of ${unit} from ${range}`;
+    return problemAt(site, "relocation", complaint);
+  }
+
+  const complaint = `is out of range: the ${noun} is ${value}, and must be from ${range}`;
+  if (type !== relocations.B25_PCREL)
+    return problemAt(site, "relocation", complaint);
+
+  const gap = `the body is ${excess} bytes too far from its header`;
+  return {
+    ...problemAt(site, "relocation", `${complaint}, so ${gap}`),
+    help: "`B.TEXT` reaches 32 MiB either way; put the body nearer, or give distant headers a copy each",
+  };
+}
+
+export function unsupported(site: Site): Diagnostic {
+  return {
+    ...problemAt(site, "unsupported", "is not supported"),
+    notes: ["only static relocations are, not dynamic or thread-local ones"],
+  };
+}
+
+export function outside(site: Site): Diagnostic {
+  const { name, bytes } = site.chunk.section;
+  return problemAt(
+    site,
+    "relocation",
+    `at offset ${hex(site.relocation.offset)} lies outside the ${bytes.length} bytes that \`${name}\` holds`,
+  );
+}
+
+export function leftOut(
+  site: Site,
+  { name, flags, group }: Section,
+): Diagnostic {
+  const reason = flags.alloc
+    ? `was discarded for an earlier copy of the COMDAT group \`${group}\``
+    : "is not allocated, and so has no address";
+  return problemAt(
+    site,
+    "relocation",
+    `refers to section \`${name}\`, which ${reason}`,
+  );
+}
+
+export function discarded(site: Site, { section, file }: Chunk): Diagnostic {
+  return problemAt(
+    site,
+    "relocation",
+    `refers to section \`${section.name}\` of ${file?.input.name}, which the script discards`,
+  );
+}
+
+function problemAt(
+  { file, chunk, relocation }: Site,
+  code: "relocation" | "unsupported",
+  complaint: string,
+): Diagnostic {
+  return error(
+    code,
+    `${relocationName(relocation.type)} against \`${targetOf(relocation)}\` ${complaint}`,
+    { location: placeOf(file.input, chunk.section, relocation.offset) },
+  );
+}
+
+function targetOf({ symbol, addend }: Relocation): string {
+  if (!symbol) return hex(addend);
+
+  const { name, type, section } = symbol;
+  const base =
+    type === "section" && typeof section === "object" ? section.name : name;
+  if (addend === 0n) return base;
+  return `${base}${addend > 0n ? "+" : ""}${hex(addend)}`;
+}

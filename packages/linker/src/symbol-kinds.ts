@@ -1,0 +1,19 @@
+/** Tells the symbols that name things from those that only mark them. */
+import { allowancePrefix, type ElfSymbol, mappingSymbols } from "@linx/elf";
+
+export function isMappingSymbol({ name }: ElfSymbol): boolean {
+  return name === mappingSymbols.code || name === mappingSymbols.data;
+}
+
+/** A symbol that says something about the bytes at its address, and does not name them. */
+export function isMark(symbol: ElfSymbol): boolean {
+  return isMappingSymbol(symbol) || symbol.name.startsWith(allowancePrefix);
+}
+
+/** A symbol that a reader would recognise. */
+export function isLabel(symbol: ElfSymbol): boolean {
+  const { type, name } = symbol;
+  return (
+    type !== "section" && !isMappingSymbol(symbol) && !/^(\.L|$)/.test(name)
+  );
+}
