@@ -68,3 +68,7 @@ export function attributeMark({ block }: TileCall, attribute: Attribute): Mark {
   );
   return [setter?.instruction.address ?? block.address];
 }
+
+export function madeAt(producer: number | undefined): Mark[] {
+  return producer === undefined ? [] : [[producer, "the tile was made here"]];
+}

@@ -108,7 +108,7 @@ function checkTypes(call: TileCall): Finding | undefined {
   };
 }
 
-function countText(count: number, noun: string): string {
+function counted(count: number, noun: string): string {
   return `${count === 0 ? "no" : count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
@@ -154,7 +154,7 @@ function checkOutputs(call: TileCall): Finding | undefined {
 
   if (outputs.length < least || outputs.length > most) {
     const range = least === most ? "" : `${least} to `;
-    const message = `${name} makes ${range}${countText(most, "tile")}, and this block names ${outputs.length || "none"}`;
+    const message = `${name} makes ${range}${counted(most, "tile")}, and this block names ${outputs.length || "none"}`;
     return wrong(
       message,
       most,
@@ -198,7 +198,7 @@ function checkSources(call: TileCall): Finding | undefined {
   const repeats = mostRepeats[operation.work.kind];
   const wanted = repeats
     ? `1 to ${repeats} tiles`
-    : countText(roles.length, "tile");
+    : counted(roles.length, "tile");
   return {
     code: "tile-operation",
     message: `${operation.name} reads ${wanted}, and this block names ${given || "none"}`,
@@ -240,7 +240,7 @@ function checkRegisters({
   if (bindings.inputs.length <= registers.length) return repeatedInput(block);
   return {
     code,
-    message: `${name} reads ${countText(registers.length, "GGPR")}, and this block names ${bindings.inputs.length}`,
+    message: `${name} reads ${counted(registers.length, "GGPR")}, and this block names ${bindings.inputs.length}`,
     marks: [[last, undefined, "inputs"]],
     help:
       registers.length > 1 ? `in order: ${registers.join(", ")}` : undefined,

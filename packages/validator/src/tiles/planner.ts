@@ -12,10 +12,9 @@ import {
   type SourceRole,
   type TileLayout,
   tileLimits,
-  tileName,
 } from "@linx/isa";
 import type { Finding, Mark } from "../finding.ts";
-import { rolesOf, type TileCall, tileMark } from "./call.ts";
+import { madeAt, type TileCall, tileMark } from "./call.ts";
 import {
   type Holding,
   holdingOf,
@@ -24,13 +23,8 @@ import {
   shapeText,
   type TileFacts,
 } from "./facts.ts";
-import {
-  type Interest,
-  isLegal,
-  type Misreading,
-  misreadingOf,
-} from "./misreading.ts";
-import { remedyFor } from "./remedies.ts";
+import type { Interest } from "./misreading.ts";
+import { checkReading } from "./readings.ts";
 import { leastBytesOf, mayBeMultiple, unknownCount } from "./unknowns.ts";
 
 /** A fault after which the block has no meaning, even if its rule is allowed. */
@@ -48,21 +42,6 @@ export interface Room {
   readonly mark: Mark;
   readonly producer?: number;
 }
-
-const codes: Readonly<Record<Misreading, RuleCode>> = {
-  type: "tile-type",
-  layout: "tile-layout",
-  shape: "tile-shape",
-  unproven: "tile-layout",
-  fractals: "tile-layout",
-  mask: "tile-type",
-  padding: "unwritten",
-};
-
-const factorRules: Readonly<Partial<Record<SourceRole, RuleCode>>> = {
-  "left matrix": "A9.8",
-  "right matrix": "A9.9",
-};
 
 const roundUp = (n: number, unit: number): number => Math.ceil(n / unit) * unit;
 
@@ -268,43 +247,7 @@ export class Planner {
     wanted: Matrix,
     interest: Interest,
   ): void {
-    const { holds, producer } = this.source(index) ?? {};
-    const fault = holds && misreadingOf(wanted, holds, interest);
-    if (!fault) return;
-
-    const { operation, bindings } = this.call;
-    if (fault === "fractals" && operation.work.kind !== "store") return;
-
-    const input = bindings.inputTiles[index];
-    const isMisplaced = ["layout", "shape", "unproven"].includes(fault);
-    const purpose = role === "matrix" ? "" : ` for its ${role}`;
-    const code = (isMisplaced && factorRules[role]) || codes[fault];
-    this.findings.push({
-      code,
-      message: `${operation.name} reads ${matrixText(wanted)}${purpose}, and ${input && tileName(input)} holds ${matrixText(holds)}`,
-      marks: [tileMark(this.call, "inputs", index), ...madeAt(producer)],
-      help: remedyFor(fault, operation, wanted, holds),
-      isAdvice: isLegal(fault),
-      mistake: `${code} ${producer}`,
-      ...(isMisplaced && factorRules[role] && this.#exchange()),
-    });
+    const finding = checkReading(this, index, role, wanted, interest);
+    if (finding) this.findings.push(finding);
   }
-
-  /** If each factor of a product lies as the other should, that is one mistake. */
-  #exchange(): Pick<Finding, "help" | "mistake"> | undefined {
-    const roles = rolesOf(this.call);
-    const left = this.source(roles.indexOf("left matrix"));
-    const right = this.source(roles.indexOf("right matrix"));
-    if (left?.holds?.layout !== "ZN" || right?.holds?.layout !== "NZ")
-      return undefined;
-
-    return {
-      help: "the left matrix comes first and lies in NZ, and the right one in ZN: are the two exchanged?",
-      mistake: `exchange ${left.producer} ${right.producer}`,
-    };
-  }
-}
-
-export function madeAt(producer: number | undefined): Mark[] {
-  return producer === undefined ? [] : [[producer, "the tile was made here"]];
 }
