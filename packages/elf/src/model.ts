@@ -57,6 +57,7 @@ export interface Relocation {
   readonly addend: bigint;
 }
 
+/** Files that are read with one `NamePool` may share an undefined one, so it does not tell its file. */
 export interface ElfSymbol {
   readonly name: string;
   readonly binding: "local" | "global" | "weak";

@@ -61,11 +61,6 @@ export class RelocationTable implements Iterable<Relocation> {
     return this.#view.getUint32(index * size + at.symbol, true) - 1;
   }
 
-  symbolAt(index: number): ElfSymbol | undefined {
-    const symbol = this.symbolIndexAt(index);
-    return symbol < 0 ? undefined : this.symbols[symbol];
-  }
-
   /** NaN if it takes more than 32 bits. */
   smallAddendAt(index: number): number {
     const lower = this.#view.getInt32(index * size + at.addend, true);
@@ -74,10 +69,11 @@ export class RelocationTable implements Iterable<Relocation> {
   }
 
   relocationAt(index: number): Relocation {
+    const symbol = this.symbolIndexAt(index);
     return {
       offset: this.offsetAt(index),
       type: this.typeAt(index),
-      symbol: this.symbolAt(index),
+      symbol: symbol < 0 ? undefined : this.symbols[symbol],
       addend: this.#view.getBigInt64(index * size + at.addend, true),
     };
   }

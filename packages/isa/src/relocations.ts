@@ -6,7 +6,7 @@ import { type Field, layout } from "./layout.ts";
  * target is the symbol's slot. Pages work as on AArch64: `addi` is unsigned, so
  * the low part carries nothing into the high part.
  */
-export type Formula =
+type Formula =
   | "absolute" // T
   | "relative" // T - P
   | "page" // (T >> 12) - (P >> 12)
@@ -31,7 +31,10 @@ export interface RelocationType {
   readonly shares: readonly Share[];
 }
 
-/** What one byte holds of a field: the value is divided by `scale`, shifted left and masked. */
+/**
+ * What one byte holds of a field: the value is divided by `scale`, shifted left and
+ * masked. To divide is exact for 53 bits, where to shift a number is only for 32.
+ */
 interface Share {
   readonly byte: number;
   readonly scale: number;

@@ -8,7 +8,7 @@ export const thinSignature = "!<thin>\n";
 
 /** The fields of a member's header, and their widths. */
 const widths = { name: 16, time: 12, user: 6, group: 6, mode: 8, size: 10 };
-export const headerEnd = "`\n";
+const headerEnd = "`\n";
 export const headerSize = 60;
 
 export type MemberHeader = Record<keyof typeof widths, string>;
