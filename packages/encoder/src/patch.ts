@@ -6,6 +6,7 @@ import {
   type Layout,
   type Spelling,
 } from "@linx/isa";
+import { unsliced } from "./unsliced.ts";
 
 export class Patch {
   // As signed words, which an engine keeps in the object itself.
@@ -54,7 +55,7 @@ export class Patches {
 
   get(word: string): Patch | null {
     const known = this.#byWord.get(word);
-    return known === undefined ? this.#learn(word) : known;
+    return known === undefined ? this.#learn(unsliced(word)) : known;
   }
 
   #learn(word: string): Patch | null {

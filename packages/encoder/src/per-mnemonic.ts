@@ -1,4 +1,5 @@
 import type { InstructionSet } from "@linx/isa";
+import { unsliced } from "./unsliced.ts";
 
 type Finder<Found> = (
   isa: InstructionSet,
@@ -14,16 +15,17 @@ export function perMnemonic<Found>(find: Finder<Found>): Finder<Found> {
   let lastIsa: InstructionSet | undefined;
   let table = new Map<string, Found>();
 
-  return (isa, mnemonic) => {
+  return (isa, written) => {
     if (isa !== lastIsa) {
       lastIsa = isa;
       table = tables.get(isa) ?? new Map();
       tables.set(isa, table);
     }
 
-    const known = table.get(mnemonic);
+    const known = table.get(written);
     if (known) return known;
 
+    const mnemonic = unsliced(written);
     const found = find(isa, mnemonic);
     if (table.size >= maxRemembered) table.clear();
     if (found) table.set(mnemonic, found);

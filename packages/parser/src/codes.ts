@@ -8,8 +8,11 @@ export const notAscii = 0x80;
 
 const utf8 = new TextEncoder();
 
+/** Has room for a chunk, unless that has a very long line or comment. */
+const usual = new Uint8Array(16_384);
+
 let lastText = "";
-let codes = new Uint8Array(8192);
+let codes = usual;
 
 /** `notAscii` follows the last, so that every scan stops. Valid until another text is asked for. */
 export function codesOf(text: string): Uint8Array {
@@ -21,7 +24,7 @@ export function codesOf(text: string): Uint8Array {
 
 function load(text: string): void {
   const { length } = text;
-  if (length >= codes.length) codes = new Uint8Array(2 * length);
+  codes = length < usual.length ? usual : new Uint8Array(length + 1);
 
   const { read, written } = utf8.encodeInto(text, codes);
   if (read !== length || written !== length) {

@@ -32,7 +32,10 @@ export function tokenize(text: string, known?: KnownLines): IToken[] {
 
   knownLines = known;
   const { tokens } = lexer.tokenize(text);
+
+  // These would keep the source alive.
   knownLines = undefined;
+  match[0] = "";
   return tokens;
 }
 
