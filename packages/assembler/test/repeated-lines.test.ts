@@ -34,6 +34,13 @@ test("a macro takes over a line that was an instruction", () => {
   expect(hexOf(lines(line, gap, macro, line))).toBe(`${addi(1)}0700`);
 });
 
+test("a macro that is defined by another takes over, until it is purged", () => {
+  const line = "addi a0, 1, ->a0";
+  const maker = ".macro make; .macro ADDI all:vararg; .short 7; .endm; .endm";
+  const text = lines(maker, line, gap, "make", line, ".purgem addi", line);
+  expect(hexOf(text)).toBe(`${addi(1)}0700${addi(1)}`);
+});
+
 test("a line is passed over in a body, and in a branch that is not taken", () => {
   const line = "addi a0, 1, ->a0";
   const text = lines(line, gap, ".if 0", line, ".endif", ".rept 2", line);
@@ -78,7 +85,7 @@ test("a source means the same when a comment makes each line differ", () => {
   };
 
   const source = fc.array(line, { maxLength: 40, size: "max" });
-  const ending = fc.constantFrom("\n", "\r\n");
+  const ending = fc.constantFrom("\n", "\r\n", "\r");
   const property = fc.property(source, ending, (some, end) => {
     const all = ["n = 0", ...some, "/**/"];
     const distinct = all.map((each, index) => `${each} # ${index}`);
