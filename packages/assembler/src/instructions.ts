@@ -18,7 +18,7 @@ import {
 } from "@linx/isa";
 import type { InstructionStatement, RepeatedStatement } from "@linx/parser";
 import type { Assembly } from "./assembly.ts";
-import { type Origin, PendingInstruction } from "./pending-instruction.ts";
+import { type Demands, PendingInstruction } from "./pending-instruction.ts";
 import { Refusal } from "./problems.ts";
 import { moved, type Repeats } from "./repeats.ts";
 import type { Term } from "./terms.ts";
@@ -37,7 +37,7 @@ export function readInstruction(
   assembly: Assembly,
 ): void {
   const { isa, constant, symbolUses } = assembly;
-  admit(statement, assembly);
+  admitInstruction(statement, assembly);
 
   const expansion = expand(isa, statement, constant);
   if (!expansion.ok) throw new Refusal(expansion);
@@ -54,7 +54,9 @@ export function readInstruction(
 
   const { repeats, frame } = assembly;
   const { matched, terms, isWarnedOf } = part;
-  if (isWarnedOf || assembly.symbolUses !== symbolUses) return;
+  const isRepeatable = !isWarnedOf && assembly.symbolUses === symbolUses;
+  if (!isRepeatable) return;
+
   if (blank && terms)
     repeats?.addPending(frame.source, statement, blank, terms);
   else repeats?.add(frame.source, statement, matched);
@@ -66,7 +68,7 @@ export function repeatInstruction(
 ): void {
   const repeats = assembly.repeats as Repeats;
   const meaning = repeats.meaningOf(statement.note);
-  admit(statement, assembly);
+  admitInstruction(statement, assembly);
 
   if ("blank" in meaning) {
     const { blank, target, start } = meaning;
@@ -79,7 +81,8 @@ export function repeatInstruction(
   }
 }
 
-function admit(span: Span, assembly: Assembly): void {
+/** Comes before anything else is done for an instruction. */
+export function admitInstruction(span: Span, assembly: Assembly): void {
   const { section } = assembly;
   assembly.hasInstructions = true;
   assembly.allowances.attach(section);
@@ -149,12 +152,12 @@ function place(
 }
 
 function defer(
-  origin: Origin,
+  demands: Demands,
   blank: Blank,
   terms: readonly Term[],
   { section, instructions, sharedCodes }: Assembly,
 ): void {
-  const pending = new PendingInstruction(origin, blank, terms, section);
+  const pending = new PendingInstruction(demands, blank, terms, section);
   instructions.push(pending);
   sharedCodes.watch(section, pending);
 

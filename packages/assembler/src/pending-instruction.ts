@@ -25,7 +25,7 @@ import type { SourceSymbol } from "./symbol-table.ts";
 import { isLiteral, type Term } from "./terms.ts";
 
 /** What the statement that an instruction is a piece of asks of it. */
-export type Origin = Pick<Piece, "check" | "isOfPseudo">;
+export type Demands = Pick<Piece, "check" | "isOfPseudo">;
 
 /** What goes into a field: a number now, or a relocation for the linker. */
 type Filling =
@@ -49,14 +49,14 @@ export class PendingInstruction implements Stretch, Place {
   // One for each slot of the blank. Nearly always there is one, which spares an array.
   readonly #firstTerm: Term;
   readonly #allTerms: readonly Term[] | undefined;
-  readonly #origin: Origin | undefined;
+  readonly #demands: Demands | undefined;
   #blank: Blank;
   /** Most targets are a bare label of the same section, which needs no evaluating. */
   #label: Place | undefined;
 
   /** It comes next in `section`. */
   constructor(
-    { check, isOfPseudo }: Origin,
+    { check, isOfPseudo }: Demands,
     blank: Blank,
     terms: readonly Term[],
     section: SectionBuilder,
@@ -67,7 +67,7 @@ export class PendingInstruction implements Stretch, Place {
     this.stretches = stretches;
     this.#firstTerm = terms[0] as Term;
     this.#allTerms = terms.length > 1 ? terms : undefined;
-    this.#origin = check || isOfPseudo ? { check, isOfPseudo } : undefined;
+    this.#demands = check || isOfPseudo ? { check, isOfPseudo } : undefined;
     this.#blank = blank;
   }
 
@@ -103,7 +103,7 @@ export class PendingInstruction implements Stretch, Place {
   /** A target that the source gives in bytes of code, which holds only for the lengths as written. */
   countedTarget(evaluator: Evaluator): Term | undefined {
     const { form, slots } = this.#blank;
-    if (this.#origin?.isOfPseudo || classOf(form) === "branch")
+    if (this.#demands?.isOfPseudo || classOf(form) === "branch")
       return undefined;
 
     return (this.#allTerms ?? [this.#firstTerm]).find((term, index) => {
@@ -136,7 +136,7 @@ export class PendingInstruction implements Stretch, Place {
         output.references.push({ place: this, type, target, addend });
       } else {
         const { value } = filling;
-        problem = this.#origin?.check?.(BigInt(value));
+        problem = this.#demands?.check?.(BigInt(value));
         if (!problem && !slot.fit(value, bits))
           problem = slot.misfit(value, this.#termAt(index));
       }

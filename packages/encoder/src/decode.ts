@@ -78,13 +78,13 @@ export class Decoder {
 
   #gather(key: number, size: number): Pattern[] {
     const opcode = opcodeOf(size, this.bits);
-    const wider =
+    const ofOpcode =
       this.#byOpcode.get((size << 7) | opcode) ??
       this.#patternsWith(size, opcode);
-    this.#byOpcode.set((size << 7) | opcode, wider);
+    this.#byOpcode.set((size << 7) | opcode, ofOpcode);
 
     const funct = functOf(size, this.bits);
-    this.#candidates[key] = wider.filter(
+    this.#candidates[key] = ofOpcode.filter(
       ({ form: { layout } }) =>
         (funct & functOf(size, layout.mask)) === functOf(size, layout.match),
     );

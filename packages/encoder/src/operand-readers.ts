@@ -9,8 +9,12 @@ import {
   type Syntax,
   type Word,
 } from "@linx/isa";
-import type { Expression, Name, Operand } from "@linx/parser";
-import { expressionKinds } from "@linx/parser";
+import {
+  type Expression,
+  isExpression,
+  type Name,
+  type Operand,
+} from "@linx/parser";
 import { Patches } from "./patch.ts";
 import { nameAt } from "./piece.ts";
 import type { Reader, Reading } from "./reading.ts";
@@ -146,12 +150,6 @@ function numberReader(
     reading.pending = earlier.length > 0 ? [...earlier, pending] : [pending];
     return true;
   };
-}
-
-const kindsOfExpression = new Set<string>(expressionKinds);
-
-export function isExpression(operand: Operand): operand is Expression {
-  return kindsOfExpression.has(operand.kind);
 }
 
 /** Some words may be written as their codes, as in `BSTART.MSEQ 0`. */

@@ -6,10 +6,13 @@ import {
   type PseudoInstruction,
   type StepOperand,
 } from "@linx/isa";
-import type { InstructionStatement, Operand } from "@linx/parser";
+import {
+  type InstructionStatement,
+  isExpression,
+  type Operand,
+} from "@linx/parser";
 import type { Expansion } from "./expand.ts";
 import type { Mismatch } from "./mismatch.ts";
-import { isExpression } from "./operand-readers.ts";
 import { nameAt, piece } from "./piece.ts";
 import type { Constant } from "./reading.ts";
 

@@ -1,7 +1,6 @@
 import { type InstructionSet, type Rewrite, shorteningsOf } from "@linx/isa";
-import type { Operand } from "@linx/parser";
+import { isExpression, type Operand } from "@linx/parser";
 import { type Match, match } from "./match.ts";
-import { isExpression } from "./operand-readers.ts";
 import { nameAt, type Piece, piece } from "./piece.ts";
 import type { Constant } from "./reading.ts";
 

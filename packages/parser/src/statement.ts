@@ -137,6 +137,12 @@ export type Operand =
   | Writeback
   | Keyword;
 
+const kindsOfExpression = new Set<string>(expressionKinds);
+
+export function isExpression(operand: Operand): operand is Expression {
+  return kindsOfExpression.has(operand.kind);
+}
+
 /** Commas between operands are optional, and leave no trace. */
 export interface InstructionStatement extends Span {
   readonly kind: "instruction";

@@ -24,7 +24,7 @@ export class Locations {
 const maxFileNumber = 65_535;
 const maxNumber = 2 ** 32 - 1;
 
-const marks = new Map<string, LineMark>([
+const marksByName = new Map<string, LineMark>([
   ["basic_block", "setBasicBlock"],
   ["prologue_end", "setPrologueEnd"],
   ["epilogue_begin", "setEpilogueBegin"],
@@ -102,7 +102,7 @@ function readOptions(
   const options = { marks: [] as LineMark[], discriminator: 0, view };
   while (call.hasMore) {
     const option = call.keyword("an option");
-    const mark = marks.get(option);
+    const mark = marksByName.get(option);
 
     if (mark) options.marks.push(mark);
     else if (option === "is_stmt")
@@ -113,7 +113,7 @@ function readOptions(
     else if (option === "view") options.view = readView(call, assembly, view);
     else
       throw call.refusal(
-        `unknown option; the options are ${[...marks.keys()].join(", ")}, is_stmt, discriminator, isa and view`,
+        `unknown option; the options are ${[...marksByName.keys()].join(", ")}, is_stmt, discriminator, isa and view`,
       );
   }
   return options;

@@ -1,7 +1,6 @@
 /** Instructions and relocations exactly as given, with no choice left to the assembler. */
 import { decode } from "@linx/encoder";
 import {
-  instructionSet,
   instructionSize,
   type RelocationType,
   relocationName,
@@ -10,6 +9,7 @@ import {
 import type { Assembly } from "../assembly.ts";
 import { storeInteger } from "../data.ts";
 import { type Evaluator, isProblem, placeOf } from "../evaluator.ts";
+import { admitInstruction } from "../instructions.ts";
 import type { Output } from "../output.ts";
 import type { Problem } from "../problems.ts";
 import { offsetOf } from "../section-builder.ts";
@@ -31,26 +31,20 @@ const relocationTypes = new Map(
 
 /** `.insn bits`. The lowest of them give the length. */
 export function rawInstruction(call: Call, assembly: Assembly): void {
-  const { section } = assembly;
+  const { isa, section } = assembly;
   const bits = BigInt.asUintN(64, call.constant("an instruction"));
   const size = instructionSize(Number(bits & 0xffn));
   if (bits >> BigInt(8 * size) !== 0n) {
     const message = `by its lowest bits this instruction has ${size} bytes, and the number has more`;
     throw call.refusal(message, "range");
   }
-  if (!section.hasBytes) {
-    const message = `\`${section.header.name}\` takes no room in the file, so it cannot hold instructions`;
-    throw call.refusal(message, "section");
-  }
 
-  assembly.hasInstructions = true;
-  assembly.allowances.attach(section);
+  admitInstruction(call.last, assembly);
   assembly.compressor?.interrupt(section);
   assembly.begin("code", size, call.statement);
   const offset = section.reserve(size);
   storeInteger(section.buffer, offset, size, bits);
 
-  const isa = instructionSet(assembly.dialect);
   const instruction = decode(isa, section.buffer, offset, 0);
   assembly.sharedCodes.follow(section, instruction?.form.role);
 }

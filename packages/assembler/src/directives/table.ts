@@ -1,14 +1,12 @@
-import { dialects, isDialectName } from "@linx/isa";
-import { objectionToAllowing } from "@linx/reference";
-import type { Assembly } from "../assembly.ts";
 import { frameDirectives } from "../debug/frames.ts";
 import { file, loc } from "../debug/locations.ts";
 import { floatFormats } from "../floats.ts";
-import { Refusal } from "../problems.ts";
 import { alignToBytes, alignToPower } from "./alignment.ts";
-import type { Call, Directive, TextDirective } from "./call.ts";
+import { allow } from "./allow.ts";
+import type { Directive, TextDirective } from "./call.ts";
 import { elseIf, endIf, otherwise, tests, textTests } from "./conditionals.ts";
 import { fill, floats, integers, space, strings } from "./data.ts";
+import { dialect } from "./dialect.ts";
 import { include, includeBytes } from "./includes.ts";
 import { leb128 } from "./leb128.ts";
 import {
@@ -141,32 +139,4 @@ function byName<Action>(
 
 function isDirective(name: string): boolean {
   return directives.has(name) || textDirectives.has(name);
-}
-
-function allow(call: Call, { allowances, section }: Assembly): void {
-  const rules: string[] = [];
-  do {
-    const rule = call.take("a rule, such as A9.8", "word").text;
-    const objection = objectionToAllowing(rule);
-    if (objection)
-      throw new Refusal({ ...objection, code: "directive", span: call.last });
-    rules.push(rule);
-  } while (call.hasMore);
-
-  allowances.add({ rules, section, span: call.statement });
-}
-
-function dialect(call: Call, assembly: Assembly): void {
-  const name = call.keyword("a dialect");
-  if (!isDialectName(name)) {
-    throw call.refusal(
-      `unknown dialect; the dialects are ${Object.keys(dialects).join(" and ")}`,
-    );
-  }
-
-  if (assembly.hasInstructions) {
-    const message = "`.dialect` must come before the first instruction";
-    throw new Refusal({ code: "directive", message, span: call.statement });
-  }
-  assembly.dialect = name;
 }

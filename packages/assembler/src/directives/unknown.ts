@@ -2,7 +2,7 @@
 import type { Name } from "@linx/parser";
 import type { Assembly } from "../assembly.ts";
 import type { Problem } from "../problems.ts";
-import { directives, textDirectives } from "./table.ts";
+import { directiveNames } from "./table.ts";
 
 /** Directives of GNU as, or of the manual, that are not built. */
 const unbuilt = new Set(
@@ -22,11 +22,7 @@ export function unsupported(name: Name): Problem | undefined {
 }
 
 export function unknownDirective(name: Name, { macros }: Assembly): Problem {
-  const among = (): string[] => [
-    ...directives.keys(),
-    ...textDirectives.keys(),
-    ...macros.names(),
-  ];
+  const among = (): string[] => [...directiveNames, ...macros.names()];
   return (
     unsupported(name) ?? {
       code: "directive",

@@ -1,7 +1,10 @@
 /** `MPAR body, <LB0:64, VS8, DR>, T#1, [a0], ->T<512B>`, as a BSTART and its descriptors. */
 import { type Dialect, headerParts, type OneLineHeader } from "@linx/isa";
-import type { InstructionStatement, Operand } from "@linx/parser";
-import { isExpression } from "../operand-readers.ts";
+import {
+  type InstructionStatement,
+  isExpression,
+  type Operand,
+} from "@linx/parser";
 import { cover, type Piece, piece } from "../piece.ts";
 import type { Constant } from "../reading.ts";
 import { readBindings } from "./bindings.ts";

@@ -1,0 +1,17 @@
+import { objectionToAllowing } from "@linx/reference";
+import type { Assembly } from "../assembly.ts";
+import { Refusal } from "../problems.ts";
+import type { Call } from "./call.ts";
+
+export function allow(call: Call, { allowances, section }: Assembly): void {
+  const rules: string[] = [];
+  do {
+    const rule = call.take("a rule, such as A9.8", "word").text;
+    const objection = objectionToAllowing(rule);
+    if (objection)
+      throw new Refusal({ ...objection, code: "directive", span: call.last });
+    rules.push(rule);
+  } while (call.hasMore);
+
+  allowances.add({ rules, section, span: call.statement });
+}

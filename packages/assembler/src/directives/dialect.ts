@@ -1,0 +1,19 @@
+import { dialects, isDialectName } from "@linx/isa";
+import type { Assembly } from "../assembly.ts";
+import { Refusal } from "../problems.ts";
+import type { Call } from "./call.ts";
+
+export function dialect(call: Call, assembly: Assembly): void {
+  const name = call.keyword("a dialect");
+  if (!isDialectName(name)) {
+    throw call.refusal(
+      `unknown dialect; the dialects are ${Object.keys(dialects).join(" and ")}`,
+    );
+  }
+
+  if (assembly.hasInstructions) {
+    const message = "`.dialect` must come before the first instruction";
+    throw new Refusal({ code: "directive", message, span: call.statement });
+  }
+  assembly.dialect = name;
+}
