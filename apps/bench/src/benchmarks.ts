@@ -91,5 +91,5 @@ export const benchmarks: Record<string, (scale: Scale) => Benchmark> = {
   unfused: (scale) => againstNative(kernel("unfused", inCache, scale(500_000))),
   fused: (scale) => againstQemu(kernel("fused", inCache, scale(20_000))),
   gemm: (scale) => gemm(scale(300)),
-  sanitizer: (scale) => sanitized(kernel("rows", 1 << 20, scale(100))),
+  sanitizer: (scale) => sanitized(kernel("rows", 1 << 20, scale(500))),
 };

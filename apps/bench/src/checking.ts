@@ -24,6 +24,12 @@ const kernel = `
 `;
 const blocksOfKernel = 10;
 
+/** The last kernel has released this tile, which only a check that gets so far can know. */
+const mistake = `
+    TSTORE <LB0:16, LB1:16, FP32>, U#1, [a2]
+    ret
+`;
+
 /** The kernels follow each other in one function, so the flow analysis cannot take them apart. */
 export function checking(blocks: number): Contender {
   return {
@@ -33,10 +39,18 @@ export function checking(blocks: number): Contender {
       const kernels = kernel.repeat(Math.ceil(blocks / blocksOfKernel));
       writeFileSync(
         join(folder, "all.s"),
-        `.globl kernels\nkernels:${kernels}    ret\n`,
+        `.globl kernels\nkernels:${kernels}${mistake}`,
       );
       execute([...linx, "as", "--no-check", "all.s", "-o", "all.o"], folder);
-      return { command: [...linx, "check", "--strict", "all.o"] };
+      return {
+        command: [...linx, "check", "--format=json", "all.o"],
+        status: 1,
+        result(output: string): string {
+          const codes = output.match(/(?<="code": ?")[\w.-]+/g)?.join();
+          if (codes !== "B7") throw new Error(`the check found ${output}`);
+          return codes;
+        },
+      };
     },
   };
 }

@@ -29,8 +29,8 @@ export function compare(
     const folder = mkdtempSync(join(root, "side-"));
     return { ...side.prepare(folder), side, folder, samples: [] };
   };
-  const run = ({ command, folder, samples }: Entrant): void => {
-    samples.push(measure(command, folder));
+  const run = ({ command, status, folder, samples }: Entrant): void => {
+    samples.push(measure(command, folder, status));
   };
 
   try {

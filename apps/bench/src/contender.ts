@@ -13,6 +13,8 @@ export interface Contender {
 export interface Trial {
   /** What is timed. It runs in the folder. */
   readonly command: Command;
+  /** What it must exit with, if not 0. */
+  readonly status?: number;
   /** The checksum of the work, from what the command printed or wrote. Sides that have one must agree. */
   result?(output: string): string;
 }

@@ -2,7 +2,7 @@
 import { cpus } from "node:os";
 import { parseArgs } from "node:util";
 import { type Benchmark, benchmarks } from "./benchmarks.ts";
-import { measuresMemory } from "./processes.ts";
+import { measuresUsage } from "./processes.ts";
 import { againstPeers, againstTenth, type Row } from "./rows.ts";
 
 interface Request {
@@ -21,8 +21,11 @@ function main(): void {
   console.log(
     `Whole processes, start-up included; medians of ${runs} runs or more.`,
   );
-  console.log("The ratio is our time over the peer's, so lower is better.");
-  if (!measuresMemory) console.log("No peak memory: GNU time is missing.");
+  console.log(
+    "The ratio is our wall time over the peer's, so lower is better.",
+  );
+  if (!measuresUsage)
+    console.log("No CPU time or peak memory: GNU time is missing.");
 
   console.log();
   printRow(["Benchmark", "Ours", "Takes", "Peer", "Takes", "Ratio"]);
@@ -66,7 +69,7 @@ function readArguments(): Request {
   return { names, runs, scale, growth: values.growth };
 }
 
-const widths = [9, 19, 16, 15, 16, 6];
+const widths = [9, 19, 27, 15, 27, 6];
 
 function printRow(cells: Row): void {
   const padded = widths.map((width, at) => (cells[at] ?? "").padEnd(width));

@@ -7,8 +7,13 @@ export type Command = readonly string[];
 export interface Sample {
   readonly output: string;
   readonly seconds: number;
-  /** The peak resident size. Only GNU time can tell it. */
-  readonly megabytes?: number;
+  /** Only GNU time can tell this. */
+  readonly usage?: {
+    /** On all cores together. */
+    readonly seconds: number;
+    /** The peak resident size. */
+    readonly megabytes: number;
+  };
 }
 
 /** Node reads extra certificates as it starts, which can double the time of `node -e 0`. */
@@ -18,13 +23,14 @@ export function isInstalled(program: string): boolean {
   return spawnSync(program, ["--version"]).status === 0;
 }
 
-/** Throws unless the command succeeds. Each character of its output is one byte. */
+/** Throws unless the command exits with `status`. Each character of its output is one byte. */
 export function execute(
   [program = "", ...words]: Command,
   cwd: string,
+  status = 0,
 ): { stdout: string; stderr: string } {
   const result = spawnSync(program, words, { cwd, env, encoding: "latin1" });
-  if (result.status !== 0) {
+  if (result.status !== status) {
     const cause = result.error?.message ?? result.stderr;
     throw new Error(
       `${program} ${words.slice(0, 8).join(" ")} failed:\n${cause}`,
@@ -33,20 +39,23 @@ export function execute(
   return result;
 }
 
-export const measuresMemory = isInstalled("time");
+export const measuresUsage = isInstalled("time");
 
-export function measure(command: Command, folder: string): Sample {
+export function measure(command: Command, folder: string, status = 0): Sample {
   const start = performance.now();
-  const { stdout, stderr } = execute(
-    measuresMemory ? ["time", "--format=\\n%M", ...command] : command,
+  const { stdout: output, stderr } = execute(
+    measuresUsage ? ["time", "--format=\\n%U %S %M", ...command] : command,
     folder,
+    status,
   );
   const seconds = (performance.now() - start) / 1000;
+  if (!measuresUsage) return { output, seconds };
 
-  const kibibytes = Number(stderr.trimEnd().split("\n").at(-1));
-  return {
-    output: stdout,
-    seconds,
-    megabytes: measuresMemory ? (kibibytes * 1024) / 1e6 : undefined,
-  };
+  const [user = 0, system = 0, kibibytes = 0] = stderr
+    .trim()
+    .split(/\s/)
+    .slice(-3)
+    .map(Number);
+  const usage = { seconds: user + system, megabytes: (kibibytes * 1024) / 1e6 };
+  return { output, seconds, usage };
 }

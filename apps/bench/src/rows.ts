@@ -56,7 +56,8 @@ function rowOf({ medians }: Comparison, side: Contender, peer: Contender): Row {
   return [side.name, costOf(ours), peer.name, costOf(theirs), ratio];
 }
 
-function costOf({ seconds, megabytes }: Sample): string {
+function costOf({ seconds, usage }: Sample): string {
   const time = `${seconds.toPrecision(3)} s`;
-  return megabytes ? `${time}, ${megabytes.toFixed(0)} MB` : time;
+  if (!usage) return time;
+  return `${time} (CPU ${usage.seconds.toFixed(2)}), ${usage.megabytes.toFixed(0)} MB`;
 }
