@@ -81,7 +81,10 @@ class Translation {
       return;
     }
     this.#state.enterLoop(node);
-    this.#code.within(op.loop, node.latches, () => this.#inside(node, merges));
+    this.#code.within(op.loop, node.latches, () => {
+      this.#ifOutOfFuel(() => this.#bailOut(node.block, 0, undefined));
+      this.#inside(node, merges);
+    });
   }
 
   /** Each merge node follows a `block` that its predecessors branch out of. The last is outermost. */
@@ -116,19 +119,25 @@ class Translation {
     };
 
     block.steps.forEach(({ effects }, step) => {
-      const bailOut = (): void => {
-        const { unsettled } = this.#state;
-        this.#setting.bailOuts.write(code, {
-          block,
-          step,
-          unsettled,
-          argument,
-        });
-        code.branch(bailingOut);
-      };
+      const bailOut = (): void => this.#bailOut(block, step, argument);
       this.#lowering.lower(effects, { setArgument, bailOut });
     });
     this.#state.count(block.length);
+  }
+
+  #bailOut(
+    block: LoadedBlock,
+    step: number,
+    argument: number | undefined,
+  ): void {
+    const { unsettled } = this.#state;
+    this.#setting.bailOuts.write(this.#code, {
+      block,
+      step,
+      unsettled,
+      argument,
+    });
+    this.#code.branch(bailingOut);
   }
 
   /** Control never falls out of the code that this writes. */
@@ -184,7 +193,6 @@ class Translation {
       this.#jump(address);
     } else if (to.number <= from.number) {
       this.#state.repeatLoop(to);
-      this.#returnIfOutOfFuel(() => this.#leave(from, address));
       this.#code.branch(to.latches);
     } else if (to.isMerge) {
       this.#state.approach(to);
@@ -230,16 +238,17 @@ class Translation {
   /** The `pc` slot already says where the guest is. */
   #resume(): void {
     this.#state.reload();
-    this.#returnIfOutOfFuel(() => {});
+    this.#ifOutOfFuel(() => this.#code.emit(op.return));
   }
 
-  /** Between two such checks no node of the region runs twice. */
-  #returnIfOutOfFuel(before: () => void): void {
-    this.#state.fuelIsBelow(this.#region.length);
-    this.#code.when(() => {
-      before();
-      this.#code.emit(op.return);
-    });
+  /**
+   * Between two such checks no node of the region runs twice. One block is spare, for
+   * the interpreter to run after a bail-out. A loop has its check at the top, so that
+   * each way back is a single branch.
+   */
+  #ifOutOfFuel(stop: () => void): void {
+    this.#state.fuelIsBelow(this.#region.length + 1);
+    this.#code.when(stop);
   }
 
   #leave(from: Node, address: number | undefined): void {
