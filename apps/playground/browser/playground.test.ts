@@ -183,8 +183,14 @@ describe("editing", () => {
 
     await tab("Bytes").click();
     await textOf(panel("Bytes")).toContain("00010RegDst");
-    await page.locator(".colour-mnemonic").hover();
-    await textOf(page.locator(".cm-tooltip-hover")).toContain("addtpc");
+
+    // The pointer brings no help while the line is still marked as half typed.
+    const help = page.locator(".cm-tooltip-hover");
+    await eventually(async () => {
+      await page.mouse.move(0, 0);
+      await page.locator(".colour-mnemonic").hover();
+      return help.textContent({ timeout: 3000 });
+    }).toContain("addtpc");
   });
 
   it("starts a line at Enter, unless a completion has been chosen", async () => {
