@@ -87,8 +87,8 @@ export class Program {
         ? undefined
         : readBody(image, bodyAddress, bindings.flatGroups);
 
-    return {
-      ...block,
+    // A spread with more fields after it would give each block a hidden class of its own.
+    const loaded: Omit<LoadedBlock, keyof Block> = {
       bindings,
       body,
       storedBits: bindings.outputTiles.map(
@@ -104,6 +104,7 @@ export class Program {
       length: new Set(parts).size + block.descriptors.length,
       illegal: this.firstError(findings),
     };
+    return Object.assign(block, loaded);
   }
 
   #landing(block: Block, { flatGroups }: Bindings, address: number): Landing {
