@@ -38,10 +38,20 @@ export function againstTenth(
   tenth: Benchmark,
   runs: number,
 ): Row[] {
-  return whole.ours.map((side, index) => {
-    const peer = { ...(tenth.ours[index] as Contender), name: "a tenth" };
+  return whole.ours.map((ours, index) => {
+    const side = withoutResult(ours, ours.name);
+    const peer = withoutResult(tenth.ours[index] as Contender, "a tenth");
     return rowOf(compare([side, peer], runs), side, peer);
   });
+}
+
+/** Jobs of two sizes have no result in common. */
+function withoutResult({ needs, prepare }: Contender, name: string): Contender {
+  return {
+    name,
+    needs,
+    prepare: (folder) => ({ ...prepare(folder), result: undefined }),
+  };
 }
 
 function requireAgreement({ results }: Comparison): void {
