@@ -184,7 +184,7 @@ describe("editing", () => {
     await tab("Bytes").click();
     await textOf(panel("Bytes")).toContain("00010RegDst");
 
-    // The pointer brings no help while the line is still marked as half typed.
+    // The pointer brings no help while a completion or a fresh check is on its way.
     const help = page.locator(".cm-tooltip-hover");
     await eventually(async () => {
       await page.mouse.move(0, 0);

@@ -30,6 +30,8 @@ export function assistance(analyst: Analyst): Extension {
       context.pos,
     );
     if (from === context.pos && !context.explicit) return null;
+    // A list that opens after the editor is left has nothing to close it.
+    if (!context.view?.hasFocus) return null;
 
     const info = async ({ label }: { label: string }): Promise<Node | null> => {
       const paragraphs = await analyst.ask("document", source, label);
