@@ -8,6 +8,7 @@ import { patched } from "./patches.js";
 const shared = {
   bundle: true,
   minify: !process.argv.includes("--readable"),
+  minifySyntax: true,
   target: "es2023",
   loader: { ".s": "text" },
   logLevel: "warning",

@@ -20,7 +20,7 @@ import type { InstructionStatement, RepeatedStatement } from "@linx/parser";
 import type { Assembly } from "./assembly.ts";
 import { type Demands, PendingInstruction } from "./pending-instruction.ts";
 import { Refusal } from "./problems.ts";
-import { moved, type Repeats } from "./repeats.ts";
+import { type PendingLine, targetOf } from "./repeats.ts";
 import type { Term } from "./terms.ts";
 
 interface Part {
@@ -52,33 +52,34 @@ export function readInstruction(
   const part = matchPart(statement, assembly);
   const blank = place(part, assembly);
 
-  const { repeats, frame } = assembly;
+  const { repeats } = assembly;
   const { matched, terms, isWarnedOf } = part;
   const isRepeatable = !isWarnedOf && assembly.symbolUses === symbolUses;
   if (!isRepeatable) return;
 
-  if (blank && terms)
-    repeats?.addPending(frame.source, statement, blank, terms);
-  else repeats?.add(frame.source, statement, matched);
+  if (blank && terms) repeats?.addPending(statement, blank, terms, assembly);
+  else repeats?.addEncoded(statement, matched, assembly);
 }
 
-export function repeatInstruction(
+export function repeatEncoded(
   statement: RepeatedStatement,
+  form: Form,
   assembly: Assembly,
 ): void {
-  const repeats = assembly.repeats as Repeats;
-  const meaning = repeats.meaningOf(statement.note);
   admitInstruction(statement, assembly);
+  begin(form, statement, assembly);
+  write(form, statement, assembly);
+}
 
-  if ("blank" in meaning) {
-    const { blank, target, start } = meaning;
-    const term = moved(target, statement.start - start, assembly.symbols);
-    begin(blank.form, statement, assembly);
-    defer({}, blank, [term], assembly);
-  } else {
-    begin(meaning, statement, assembly);
-    write(meaning, statement.note, assembly);
-  }
+export function repeatPending(
+  statement: RepeatedStatement,
+  line: PendingLine,
+  assembly: Assembly,
+): void {
+  admitInstruction(statement, assembly);
+  const term = targetOf(line, statement, assembly.symbols);
+  begin(line.blank.form, statement, assembly);
+  defer({}, line.blank, [term], assembly);
 }
 
 /** Comes before anything else is done for an instruction. */

@@ -8,6 +8,7 @@
  */
 import type {
   DirectiveStatement,
+  Hole,
   KnownLines,
   Listener,
   MalformedStatement,
@@ -22,9 +23,14 @@ import { startBody } from "./directives/macros.ts";
 import { assign } from "./directives/symbols.ts";
 import { directives, textDirectives } from "./directives/table.ts";
 import { unknownDirective, unsupported } from "./directives/unknown.ts";
-import { readInstruction, repeatInstruction } from "./instructions.ts";
+import {
+  readInstruction,
+  repeatEncoded,
+  repeatPending,
+} from "./instructions.ts";
 import type { Frame, Recording } from "./macros/input-stack.ts";
 import { Refusal } from "./problems.ts";
+import { fillHole, type Meaning, type Repeats } from "./repeats.ts";
 import { checkFile } from "./sources/files.ts";
 
 /** Returns whether all of the source was read, so that no definition is missing. */
@@ -82,19 +88,34 @@ class Reader implements Listener {
     return isPassingOver ? undefined : repeats?.lines;
   }
 
-  repeat(statement: RepeatedStatement): void {
-    this.visit(statement);
-  }
+  repeat(statement: RepeatedStatement): boolean {
+    const assembly = this.#assembly;
+    const meaning = (assembly.repeats as Repeats).meaningOf(statement);
+    if (this.isPaused || !fillHole(statement, meaning)) return false;
 
-  visit(statement: Statement | RepeatedStatement): void {
-    const { listing } = this.#assembly;
-    listing?.begin(statement, this.#assembly);
+    assembly.listing?.begin(statement, assembly);
     try {
-      readStatement(statement, this.#assembly);
+      readRepeated(statement, meaning, assembly);
     } catch (error) {
       this.#report(error);
     }
-    listing?.end();
+    this.#end();
+    return true;
+  }
+
+  visit(statement: Statement): void {
+    const assembly = this.#assembly;
+    assembly.listing?.begin(statement, assembly);
+    try {
+      readStatement(statement, assembly);
+    } catch (error) {
+      this.#report(error);
+    }
+    this.#end();
+  }
+
+  #end(): void {
+    this.#assembly.listing?.end();
     if (this.#assembly.problems.isFull) this.#giveUp();
   }
 
@@ -138,15 +159,32 @@ class Reader implements Listener {
   }
 }
 
-function readStatement(
-  statement: Statement | RepeatedStatement,
+function readRepeated(
+  statement: RepeatedStatement,
+  meaning: Meaning,
   assembly: Assembly,
 ): void {
+  switch (meaning.kind) {
+    case "encoded":
+      repeatEncoded(statement, meaning.form, assembly);
+      break;
+    case "pending":
+      repeatPending(statement, meaning, assembly);
+      break;
+    case "label": {
+      const { value, start, end } = statement.hole as Hole;
+      const name = { kind: "name", name: value as string, start, end } as const;
+      assembly.symbols.defineLabel(name, assembly.section.here());
+      break;
+    }
+    default:
+      meaning satisfies never;
+  }
+}
+
+function readStatement(statement: Statement, assembly: Assembly): void {
   const { symbols, section } = assembly;
   switch (statement.kind) {
-    case "repeated":
-      repeatInstruction(statement, assembly);
-      break;
     case "instruction":
       readInstruction(statement, assembly);
       break;
@@ -158,6 +196,7 @@ function readStatement(
       break;
     case "label":
       symbols.defineLabel(statement.name, section.here());
+      assembly.repeats?.addLabel(statement, assembly);
       break;
     case "numericLabel":
       symbols.defineNumbered(statement.label, section.here());

@@ -1,100 +1,217 @@
 /**
- * The instructions that lines have stood for, for when the same line comes again.
- * Only one that is encoded alike wherever it is written belongs here: it is one
+ * What lines have stood for, for when another of the same shape comes. Only an
+ * instruction that is encoded alike wherever it is written belongs here: it is one
  * instruction, no symbol's value has gone into it, and nothing is said about it.
  */
 import type { Span } from "@linx/diagnostics";
-import { type Blank, candidatesFor, type Match } from "@linx/encoder";
+import {
+  type Blank,
+  candidatesFor,
+  type Match,
+  match,
+  type Slot,
+} from "@linx/encoder";
 import type { Form, InstructionSet } from "@linx/isa";
-import { KnownLines, type Note } from "@linx/parser";
-import type { Source } from "./sources/source.ts";
+import {
+  type Expression,
+  type Hole,
+  type InstructionStatement,
+  KnownLines,
+  type LabelStatement,
+  type Note,
+  type RepeatedStatement,
+} from "@linx/parser";
+import type { Assembly } from "./assembly.ts";
 import type { SymbolTable } from "./symbol-table.ts";
 import type { SymbolTerm, Term } from "./terms.ts";
 
-/** A call, or an access to a symbol, as it was first written at `start`. */
+/** The hole is the label's name. */
+interface LabelLine {
+  readonly kind: "label";
+}
+
+/** Its bits are in the note. A hole, with the sign, is a number for the slot. */
+interface EncodedLine {
+  readonly kind: "encoded";
+  readonly form: Form;
+  readonly slot: Slot | undefined;
+  readonly sign: 1 | -1;
+}
+
+/** A branch, a call or an access to a symbol, as it was first written at `start`. A hole names the target. */
 export interface PendingLine {
+  readonly kind: "pending";
   readonly blank: Blank;
   readonly target: Target;
   readonly start: number;
 }
 
+export type Meaning = LabelLine | EncodedLine | PendingLine;
+
 /** `f` or `%tpcrel_hi(x)`. */
 type Target =
   SymbolTerm | (Term & { kind: "modified"; readonly operand: SymbolTerm });
+
+const labelNote: Note = { index: 0, low: 0, high: 0 };
 
 export class Repeats {
   /** Absent once the same text may have come to mean something else. */
   lines: KnownLines | undefined;
 
-  /** A line's note has an index here, and the bits of its instruction. */
-  readonly #meanings: (Form | PendingLine)[] = [];
-  readonly #indexOfForm = new Map<Form, number>();
+  /** A line's note has an index here. */
+  readonly #meanings: Meaning[] = [{ kind: "label" }];
+  /** Of the encoded lines, by slot if they have one. Few meanings stay in the processor's cache. */
+  readonly #indices = new Map<Form | Slot, number>();
 
   constructor(sourceLength: number) {
     this.lines = new KnownLines(sourceLength);
   }
 
-  add(source: Source, statement: Span, { form, low, high }: Match): void {
-    let index = this.#indexOfForm.get(form);
-    if (index === undefined) {
-      index = this.#meanings.push(form) - 1;
-      this.#indexOfForm.set(form, index);
-    }
-    this.#note(source, statement, { index, low, high });
+  meaningOf({ index }: Note): Meaning {
+    return this.#meanings[index] as Meaning;
   }
 
-  /** Passes over a branch to a local label, which seldom comes again. */
+  addLabel(statement: LabelStatement, { frame }: Assembly): void {
+    this.lines?.add(frame.source, statement, (hole) =>
+      hole && isAt(statement.name, hole) ? labelNote : undefined,
+    );
+  }
+
+  addEncoded(
+    statement: InstructionStatement,
+    { form, low, high }: Match,
+    assembly: Assembly,
+  ): void {
+    this.lines?.add(assembly.frame.source, statement, (hole) =>
+      hole
+        ? this.#noteAround(hole, statement, form, assembly)
+        : { index: this.#indexOf(form), low, high },
+    );
+  }
+
   addPending(
-    source: Source,
-    statement: Span,
+    statement: InstructionStatement,
     blank: Blank,
     terms: readonly Term[],
+    { frame }: Assembly,
   ): void {
     const target = terms.length === 1 ? terms[0] : undefined;
     if (!target || !isTarget(target)) return;
 
-    const note = { index: this.#meanings.length, low: 0, high: 0 };
-    if (this.#note(source, statement, note))
-      this.#meanings.push({ blank, target, start: statement.start });
-  }
+    this.lines?.add(frame.source, statement, (hole) => {
+      const isRepeatable = hole
+        ? takesAnyName(target, hole)
+        : !nameIn(target).symbol.isTemporary;
+      if (!isRepeatable) return undefined;
 
-  #note({ text, base }: Source, { start, end }: Span, note: Note): boolean {
-    const span = { start: start - base, end: end - base };
-    return this.lines?.add(text, span, note) ?? false;
-  }
-
-  meaningOf({ index }: Note): Form | PendingLine {
-    return this.#meanings[index] as Form | PendingLine;
+      const { start } = statement;
+      const meaning = { kind: "pending", blank, target, start } as const;
+      return { index: this.#meanings.push(meaning) - 1, low: 0, high: 0 };
+    });
   }
 
   /** A macro may take the name of an instruction. */
   noteMacro(isa: InstructionSet, name: string): void {
     const hidesLines =
-      this.#meanings.length > 0 && candidatesFor(isa, name).length > 0;
+      this.#meanings.length > 1 && candidatesFor(isa, name).length > 0;
     if (hidesLines) this.lines = undefined;
   }
+
+  #indexOf(form: Form, slot?: Slot): number {
+    let index = this.#indices.get(slot ?? form);
+    if (index === undefined) {
+      index = this.#meanings.length;
+      this.#indices.set(slot ?? form, index);
+      this.#meanings.push(
+        { kind: "encoded", form, slot, sign: 1 },
+        { kind: "encoded", form, slot, sign: -1 },
+      );
+    }
+    return index;
+  }
+
+  /** The first form that would take any number in the hole is the form for each that fits it. */
+  #noteAround(
+    hole: Hole,
+    statement: InstructionStatement,
+    form: Form,
+    { isa, constant }: Assembly,
+  ): Note | undefined {
+    const open = match(isa, statement, (expression) =>
+      isAt(unsigned(expression), hole) ? undefined : constant(expression),
+    );
+    const [pending] = open.ok && open.form === form ? open.pending : [];
+    if (!open.ok || !pending) return undefined;
+
+    const { slot, expression } = pending;
+    const isNegated = unsigned(expression) !== expression;
+    const index = this.#indexOf(form, slot) + Number(isNegated);
+    return { index, low: open.low, high: open.high };
+  }
+}
+
+function isAt({ start, end }: Span, hole: Hole): boolean {
+  return start === hole.start && end === hole.end;
+}
+
+function unsigned(expression: Expression): Expression {
+  const isNegation = expression.kind === "unary" && expression.operator === "-";
+  return isNegation ? expression.operand : expression;
 }
 
 function isTarget(term: Term): term is Target {
-  const inner = term.kind === "modified" ? term.operand : term;
-  return inner.kind === "symbol" && !inner.symbol.isTemporary;
+  return (term.kind === "modified" ? term.operand : term).kind === "symbol";
 }
 
-/** The target as it is written `shift` characters on, where its name may have been set anew. */
-export function moved(
-  target: Target,
-  shift: number,
+function nameIn(target: Target): SymbolTerm {
+  return target.kind === "symbol" ? target : target.operand;
+}
+
+/** Puts the statement's number into its bits, and tells whether it fits. */
+export function fillHole(
+  statement: RepeatedStatement,
+  meaning: Meaning,
+): boolean {
+  if (meaning.kind !== "encoded" || !meaning.slot) return true;
+
+  const number = statement.hole?.value as number;
+  return meaning.slot.fit((meaning.sign * number) | 0, statement);
+}
+
+/** A bare name may be a keyword, unless it is that of a local label. */
+function takesAnyName(target: Target, hole: Hole): boolean {
+  const { symbol, start, end } = nameIn(target);
+  const isHole =
+    symbol.name === hole.value && start <= hole.start && hole.end <= end;
+  return isHole && (target.kind === "modified" || symbol.name.startsWith(".L"));
+}
+
+/** The target as this statement has it. */
+export function targetOf(
+  { target, start }: PendingLine,
+  statement: RepeatedStatement,
   symbols: SymbolTable,
 ): Term {
-  const start = target.start + shift;
-  const end = target.end + shift;
-  if (target.kind === "symbol") {
-    // A symbol becomes temporary when another takes over its name.
-    const { symbol: old } = target;
-    const symbol = old.isTemporary ? symbols.named(old.name) : old;
-    return { kind: "symbol", symbol, start, end };
-  }
+  const first = nameIn(target);
+  const name = (statement.hole?.value ?? first.symbol.name) as string;
+  const startShift = statement.start - start;
+  const endShift = startShift + name.length - first.symbol.name.length;
 
-  const operand = moved(target.operand, shift, symbols);
-  return { kind: "modified", modifier: target.modifier, operand, start, end };
+  // A symbol becomes temporary when another takes over its name.
+  const isSame = !statement.hole && !first.symbol.isTemporary;
+  const operand: SymbolTerm = {
+    kind: "symbol",
+    symbol: isSame ? first.symbol : symbols.named(name),
+    start: first.start + startShift,
+    end: first.end + endShift,
+  };
+  if (target.kind === "symbol") return operand;
+
+  return {
+    kind: "modified",
+    modifier: target.modifier,
+    operand,
+    start: target.start + startShift,
+    end: target.end + endShift,
+  };
 }

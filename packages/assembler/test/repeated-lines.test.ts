@@ -1,3 +1,5 @@
+import { decode, print } from "@linx/encoder";
+import { instructionSet, storeBits } from "@linx/isa";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
@@ -10,6 +12,7 @@ import {
 
 /** The text is read in chunks, and a line is known from the next chunk on. */
 const gap = `#${" ".repeat(5000)}`;
+const hole = /(?<![\w.#])\d+(?![\w.])/;
 const lines = (...all) => all.join("\n");
 
 // addi is 0010101, a0 is 2, and the number starts at bit 20.
@@ -66,33 +69,113 @@ test("a warning is given for each of its lines", () => {
   ]);
 });
 
-test("a source means the same when a comment makes each line differ", () => {
-  // biome-ignore format: a list
-  const line = fc.constantFrom(
-    "add a0, a1, ->t", "add a0, a1, ->u", "  add a0, a1, ->t", "1: BSTOP", "BSTOP", "add a0, a1",
-    "addi a0, n, ->t", "n = n + 1", "C.BSTART COND, 1b", "li 99999, ->a0", "hl.addi a0, 5, ->t",
-    "BSTART CALL, n", "C.BSTART DIRECT, f", "f:", ".weak f", "addtpc %tpcrel_hi(n), ->t", "addi a0, %what(f), ->t",
-    ".if n & 1", ".else", ".endif", ".rept 2", ".endr", ".text", ".bss", ".byte 0, 0", "/*", "*/", gap, gap,
+test("a line takes its own number, in any spelling", () => {
+  const numbers = ["1", "2", "0x3", "04", "2+3", "--6"];
+  const text = numbers.map((number) => `addi a0, ${number}, ->a0`);
+  expect(hexOf(text.join(`\n${gap}\n`))).toBe(
+    [1, 2, 3, 4, 5, 6].map(addi).join(""),
   );
+});
+
+test("a number that does not fit is blamed, after others that did", () => {
+  const text = lines("addi a0, 1, ->a0", gap, "addi a0, «4096», ->a0");
+  expectError(text, "range", "from 0 to 4095, not 4096");
+});
+
+test("a name of another length is blamed where it stands", () => {
+  const branches = lines(".L1: BSTOP", "BSTART COND, .L1", gap);
+  expectError(`${branches}\nBSTART COND, «.Lnone»\n`, "symbol", "not defined");
+  expectError(lines(".L1:", gap, ".L22:", "«.L22»:", ""), "symbol", "already");
+});
+
+/** No line is kept that ends in a semicolon. */
+function expectSameAsParsed(all, end = "\n", options = {}) {
   const outcome = (text) => {
-    const { object, locate, diagnostics } = run(text, { isDraft: true });
+    const { object, locate, diagnostics } = run(text, {
+      isDraft: true,
+      ...options,
+    });
     const [code] = object.sections;
-    const place = ({ line, column, length }) => [line, column, length];
+    const place = ({ line, column, length }) => [line, column, length].join();
     return [
-      Array.from(code.bytes, (byte, at) => [byte, place(locate(code, at))]),
+      Array.from(
+        code.bytes,
+        (byte, at) => `${byte} ${place(locate(code, at))}`,
+      ),
+      code.relocations.map((each) => ({ ...each, symbol: each.symbol?.name })),
       diagnostics.map((each) => [each.message, place(each.labels[0].location)]),
     ];
   };
+  const parsed = all.map((line) => line.replace(/ #| \/\/|$/, ";$&"));
+  expect(outcome(all.join(end))).toEqual(outcome(parsed.join(end)));
+}
 
-  const source = fc.array(line, { maxLength: 40, size: "max" });
+test("a source means the same when every line is parsed", () => {
+  // biome-ignore format: a list
+  const shape = fc.constantFrom(
+    "add a0, a1, ->t", "add a0, a1, ->u", "  add a0, a1, ->t # é", "1: BSTOP", "BSTOP // N", "add a0, a1",
+    "addi a0, n, ->t", "n = n + 1", "C.BSTART COND, 1b", "li N, ->a0", "hl.addi a0, N, ->t", "addi a0 N ->t",
+    "addi a0, -N, ->t", "ldi [sp, -N], ->t", "ldi [sp, N], ->t", "addi a0, N*2, ->t", "addi t#1, (N), ->t",
+    "addi a0, 'N, ->t", "BSTART.MSEQ N", "BSTART CALL, S", "C.BSTART DIRECT, S", "C.BSTART COND, S+N",
+    "BSTART.STD (S)", "S:", "S: BSTOP", ".weak S", "addtpc %tpcrel_hi(S), ->t", "addi a0, %what(S), ->t",
+    ".if n & 1", ".else", ".endif", ".rept 2", ".endr", ".text", ".bss", ".byte 0, 0", "/*", "*/", gap, gap,
+  );
+  const number = fc.constantFrom(
+    ..."0 1 8 010 0x8 4095 4096 4294967297 1b".split(" "),
+  );
+  const name = fc.constantFrom(..."f n .L1 .Lwhile . a0 RET t#1".split(" "));
+  const lineOf = (shapes) =>
+    fc
+      .tuple(fc.constantFrom(gap, ...shapes), number, name)
+      .map(([text, n, s]) => text.replace(/\bN\b/, n).replace(/\bS\b/, s));
+
+  // Each source has few shapes, so that they come again.
+  const source = fc
+    .array(shape, { minLength: 1, maxLength: 6 })
+    .chain((shapes) =>
+      fc.array(lineOf(shapes), { maxLength: 40, size: "max" }),
+    );
   const ending = fc.constantFrom("\n", "\r\n", "\r");
-  const property = fc.property(source, ending, (some, end) => {
-    const all = ["n = 0", ...some, "/**/"];
-    const distinct = all.map((each, index) => `${each} # ${index}`);
-    expect(outcome(all.join(end))).toEqual(outcome(distinct.join(end)));
-  });
-  fc.assert(property, { seed: 56, numRuns: 200 });
+  const property = fc.property(source, ending, (some, end) =>
+    expectSameAsParsed(["n = 0", ...some, "/**/"], end),
+  );
+  fc.assert(property, { seed: 56, numRuns: 400 });
 });
+
+test.each(["manual", "llvm"])(
+  "each form of the %s dialect takes a number alike in a known line",
+  (dialect) => {
+    const isa = instructionSet(dialect);
+    const words = fc.sample(fc.noBias(fc.integer()), { seed: 56, numRuns: 8 });
+    const numbers = [0, 1, 2, 3, 4, 8, 31, 32, 64, 2048, 65536];
+
+    const texts = isa.forms.flatMap(({ layout: { size, mask, match } }) =>
+      [0, ...words]
+        .flatMap((word) => {
+          const bytes = new Uint8Array(size);
+          const low = match.low | (word & ~mask.low);
+          storeBits(bytes, 0, size, {
+            low,
+            high: match.high | (word & ~mask.high),
+          });
+          const instruction = decode(isa, bytes, 0, 0);
+          const text = instruction && print(instruction);
+          return text && hole.test(text) ? [text] : [];
+        })
+        .slice(0, 2),
+    );
+    expect(texts.length).toBeGreaterThan(200);
+
+    // In parts, to stay below the limit on errors.
+    for (let at = 0; at < texts.length; at += 50) {
+      const part = texts.slice(at, at + 50);
+      const varied = numbers.flatMap((number) =>
+        part.map((text) => text.replace(hole, number)),
+      );
+      expectSameAsParsed([...part, gap, ...varied, ""], "\n", { dialect });
+    }
+  },
+);
 
 test("thousands of symbols keep their values and their order", () => {
   const names = Array.from({ length: 3000 }, (_, index) => `s${index}_`);

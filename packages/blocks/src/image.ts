@@ -103,7 +103,7 @@ export class Image {
     const offset = code.offsetOf(address);
     const size = instructionSize(code.bytes[offset] ?? 0);
     const { low, high } = loadBits(code.bytes, offset, size);
-    return size < 8 ? high * 2 ** 32 + low : undefined;
+    return size < 8 ? high * 2 ** 32 + (low >>> 0) : undefined;
   }
 
   /** Whether the target of the instruction at `address` is known. */

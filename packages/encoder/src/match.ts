@@ -15,7 +15,7 @@ import type { Mismatch } from "./mismatch.ts";
 import { candidatesFor, unknownMnemonic } from "./mnemonics.ts";
 import { type Constant, type Pending, Reading } from "./reading.ts";
 
-/** A form, and the bits that a statement gives it: signed words, which take less room. */
+/** A form, and the bits that a statement gives it. */
 export interface Match extends Readonly<Bits> {
   readonly ok: true;
   readonly form: Form;
@@ -33,7 +33,7 @@ export function match(
     if (!candidate.read(reading)) continue;
     const { form } = candidate;
     const { low, high, pending } = reading;
-    return { ok: true, form, low: low | 0, high: high | 0, pending };
+    return { ok: true, form, low, high, pending };
   }
   return explain(isa, statement, constant);
 }

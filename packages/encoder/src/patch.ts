@@ -28,13 +28,13 @@ export class Patch {
 
     this.#keptLow = ~mask.low;
     this.#keptHigh = ~mask.high;
-    this.#low = bits.low | 0;
-    this.#high = bits.high | 0;
+    this.#low = bits.low;
+    this.#high = bits.high;
   }
 
   applyTo(bits: Bits): void {
-    bits.low = ((bits.low & this.#keptLow) | this.#low) >>> 0;
-    bits.high = ((bits.high & this.#keptHigh) | this.#high) >>> 0;
+    bits.low = (bits.low & this.#keptLow) | this.#low;
+    bits.high = (bits.high & this.#keptHigh) | this.#high;
   }
 }
 

@@ -38,10 +38,10 @@ export class Pattern {
     this.number = number;
     this.size = size;
     this.role = form.role.kind;
-    this.#lowMask = mask.low | 0;
-    this.#lowMatch = match.low | 0;
-    this.#highMask = mask.high | 0;
-    this.#highMatch = match.high | 0;
+    this.#lowMask = mask.low;
+    this.#lowMatch = match.low;
+    this.#highMask = mask.high;
+    this.#highMatch = match.high;
     this.#fields = [...fields.values()];
     this.freeBits = widthOf(this.#fields);
   }

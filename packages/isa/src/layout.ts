@@ -7,7 +7,7 @@
  * digits are fixed bits. In a 48- or 64-bit layout `|` sets the main word apart
  * from the prefix, which comes first in memory and so stands last here.
  *
- * Bits travel as two unsigned 32-bit numbers, which keeps BigInt out of the
+ * Bits travel as two signed 32-bit numbers, which V8 does not allocate in the
  * assembler's and the decoder's inner loops. The widest field has 42 bits, and
  * fits a number.
  */
@@ -138,11 +138,11 @@ function depositSlice(
 ): void {
   const ones = -1 >>> (32 - width);
   const slice = value & ones;
-  if (at < 32) bits.low = ((bits.low & ~(ones << at)) | (slice << at)) >>> 0;
+  if (at < 32) bits.low = (bits.low & ~(ones << at)) | (slice << at);
   if (at + width > 32) {
     const place = (part: number): number =>
       at < 32 ? part >>> (32 - at) : part << (at - 32);
-    bits.high = ((bits.high & ~place(ones)) | place(slice)) >>> 0;
+    bits.high = (bits.high & ~place(ones)) | place(slice);
   }
 }
 
@@ -174,7 +174,7 @@ export function loadBits(
     if (index < 4) low |= byte;
     else high |= byte;
   }
-  return { low: low >>> 0, high: high >>> 0 };
+  return { low, high };
 }
 
 /** Writes `size` little-endian bytes. */

@@ -39,7 +39,7 @@ describe("a layout", () => {
         const bits = { low: 0, high: 0 };
         deposit(bits, field, value);
         expect(bits).toEqual({
-          low: Math.floor(value / 2 ** 17) * 2 ** 7,
+          low: Math.floor(value / 2 ** 17) << 7,
           high: value % 2 ** 17,
         });
         expect(extract(bits, field)).toBe(value);

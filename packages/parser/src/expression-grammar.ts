@@ -173,11 +173,12 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
     return { start: this.startOf(token), end: this.endOf(token) };
   }
 
+  /** The end of input is at NaN. One such span would make V8 allocate the numbers of all. */
   protected startOf(token: IToken): number {
-    return this.base + token.startOffset;
+    return (this.base + token.startOffset) | 0;
   }
 
   protected endOf(token: IToken): number {
-    return this.base + token.startOffset + token.image.length;
+    return this.startOf(token) + token.image.length;
   }
 }

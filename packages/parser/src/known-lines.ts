@@ -1,48 +1,49 @@
 /**
  * Lines that need not be parsed again.
  *
- * Four in five of a compiler's instructions repeat an earlier one letter for
- * letter. Whoever has read a statement, and knows that the same text will mean
- * the same again, may add it here with a note of that meaning. The lexer then
- * makes one token of each such line, and the note is handed over in its place.
+ * Nine in ten of a compiler's lines have the shape of an earlier one. Whoever has
+ * read a statement, and knows what another of its shape will mean, may add it here
+ * with a note of that meaning. For each such line, the note is then handed over in
+ * place of a statement, with what the line has in its hole.
  *
- * A `Map` of lines would cost more than it saves, in strings to cut, hash and
+ * A `Map` of shapes would cost more than it saves, in strings to cut, hash and
  * collect. So this is a hash table in typed arrays. It is only a cache: what
  * does not fit is left out.
  */
 import type { Span } from "@linx/diagnostics";
-import { codesOf, notAscii } from "./codes.ts";
-import type { Note } from "./statement.ts";
+import { LineShape } from "./line-shape.ts";
+import { endOfLine } from "./sorts.ts";
+import type { Hole, Note, RepeatedStatement } from "./statement.ts";
 
-const maxLineLength = 128;
 const maxProbes = 8;
 
 /** There is a slot for so many characters of source, within these bounds. */
 const charactersPerSlot = 48;
 const minSlotBits = 12;
-const maxSlotBits = 20;
+const maxSlotBits = 17;
 
-/** A record has these at its start, and then the characters of its line. */
-const noteAt = 0;
-const statementLengthAt = 12;
-const lineLengthAt = 13;
-const headLength = 14;
+/** A record has these words, and then the key of its line. The length leaves out the hole. */
+const indexAt = 0;
+const lowAt = 1;
+const highAt = 2;
+const lengthAt = 3;
+const keyAt = 4;
 
-/** After a statement, this cannot reach into the next line or hold another statement. */
-const comment = /[ \t]*(?:#|\/\/|[\r\n])/y;
+/** A text, and where its spans count from. */
+export interface PlacedText {
+  readonly text: string;
+  readonly base: number;
+}
 
 export class KnownLines {
   /** Each is where a record starts, or zero. */
   readonly #slots: Int32Array;
   readonly #shift: number;
+  readonly #shape = new LineShape();
 
-  #records = new Uint8Array(0);
-  #view = new DataView(this.#records.buffer);
+  #records = new Int32Array(0);
   #recordsEnd = 1;
   #count = 0;
-
-  /** Of the line that was looked for last. */
-  #lineLength = 0;
 
   constructor(sourceLength: number) {
     const wanted = Math.ceil(Math.log2(sourceLength / charactersPerSlot));
@@ -51,101 +52,102 @@ export class KnownLines {
     this.#shift = 32 - bits;
   }
 
-  /** Tells whether the statement's line could be kept. */
-  add(text: string, { start, end }: Span, note: Note): boolean {
-    if (2 * this.#count >= this.#slots.length) return false;
+  /** Asks for a note if the statement is alone on its line, whose shape is new and has room here. */
+  add(
+    { text, base }: PlacedText,
+    statement: Span,
+    noteFor: (hole: Hole | undefined) => Note | undefined,
+  ): void {
+    if (2 * this.#count >= this.#slots.length) return;
 
-    const codes = codesOf(text.slice(start, start + maxLineLength));
-    const slot = this.#slotFor(codes, 0);
-    const rest = start + this.#lineLength - end;
-    if (slot < 0 || this.#slots[slot] !== 0 || rest < 0) return false;
+    const shape = this.#shape;
+    const span = { start: statement.start - base, end: statement.end - base };
+    const slot = this.#slotFor(text, span.start);
+    if (slot < 0 || this.#slots[slot] !== 0) return;
 
-    comment.lastIndex = end;
-    if (rest > 0 && !comment.test(text)) return false;
+    const note =
+      shape.isFilledBy(text, span) && noteFor(shape.hole(text, base));
+    if (!note) return;
 
-    this.#slots[slot] = this.#record(codes, end - start, note);
+    const length = span.end - span.start - shape.holeLength;
+    this.#slots[slot] = this.#record(note, length);
     this.#count++;
-    return true;
   }
 
-  /** The record of the line that starts here, or zero. */
-  find(text: string, start: number): number {
-    const slot = this.#slotFor(codesOf(text), start);
+  has(text: string, lineStart: number): boolean {
+    return this.#recordOf(text, lineStart) !== 0;
+  }
+
+  /** Hands over the lines from `from` on, for as long as they are known and taken. Gives where that ends. */
+  replay(
+    { text, base }: PlacedText,
+    from: number,
+    taker: { repeat?(statement: RepeatedStatement): boolean },
+  ): number {
+    const shape = this.#shape;
+    for (let at = from; ; at = endOfLine(text, shape.end)) {
+      const record = this.#recordOf(text, at);
+      if (record === 0) return at;
+
+      const records = this.#records;
+      const start = base + shape.start;
+      const statement: RepeatedStatement = {
+        index: records[record + indexAt] as number,
+        low: records[record + lowAt] as number,
+        high: records[record + highAt] as number,
+        hole: shape.hole(text, base),
+        start,
+        end: start + (records[record + lengthAt] as number) + shape.holeLength,
+      };
+      if (!taker.repeat?.(statement)) return at;
+    }
+  }
+
+  #recordOf(text: string, lineStart: number): number {
+    const slot = this.#slotFor(text, lineStart);
     return slot < 0 ? 0 : (this.#slots[slot] as number);
   }
 
-  noteOf(record: number): Note {
-    return {
-      index: this.#view.getInt32(record + noteAt, true),
-      low: this.#view.getInt32(record + noteAt + 4, true),
-      high: this.#view.getInt32(record + noteAt + 8, true),
-    };
-  }
+  /** The slot that holds the line's shape or is free for it. Negative if it cannot be kept. */
+  #slotFor(text: string, lineStart: number): number {
+    if (!this.#shape.read(text, lineStart)) return -1;
 
-  statementLengthOf(record: number): number {
-    return this.#records[record + statementLengthAt] as number;
-  }
-
-  lineLengthOf(record: number): number {
-    return this.#records[record + lineLengthAt] as number;
-  }
-
-  /** The slot that holds the line or is free for it. Negative if it cannot be kept. */
-  #slotFor(codes: Uint8Array, start: number): number {
-    let hash = 0;
-    let end = start;
-    for (; ; end++) {
-      const code = codes[end] as number;
-      if (code === 0x0a || code === 0x0d) break;
-      if (code === notAscii || end - start === maxLineLength) return -1;
-      hash = (Math.imul(hash, 131) + code) | 0;
-    }
-    this.#lineLength = end - start;
-
-    const first = Math.imul(hash, 0x9e3779b1) >>> this.#shift;
+    const first = this.#shape.hash >>> this.#shift;
     for (let probe = 0; probe < maxProbes; probe++) {
       const slot = (first + probe) & (this.#slots.length - 1);
       const record = this.#slots[slot] as number;
-      if (record === 0 || this.#holds(record, codes, start)) return slot;
+      if (record === 0 || this.#holdsShape(record)) return slot;
     }
     return -1;
   }
 
-  #holds(record: number, codes: Uint8Array, start: number): boolean {
-    const length = this.#lineLength;
-    if (this.lineLengthOf(record) !== length) return false;
-
+  #holdsShape(record: number): boolean {
+    const { key, keyLength } = this.#shape;
     const records = this.#records;
-    const characters = record + headLength;
-    for (let at = 0; at < length; at++) {
-      if (records[characters + at] !== codes[start + at]) return false;
+    for (let at = 0; at < keyLength; at++) {
+      if (records[record + keyAt + at] !== key[at]) return false;
     }
     return true;
   }
 
-  #record(
-    codes: Uint8Array,
-    statementLength: number,
-    { index, low, high }: Note,
-  ): number {
+  #record({ index, low, high }: Note, length: number): number {
+    const { key, keyLength } = this.#shape;
     const record = this.#recordsEnd;
-    this.#recordsEnd += headLength + this.#lineLength;
+    this.#recordsEnd += keyAt + keyLength;
 
     if (this.#recordsEnd > this.#records.length) {
-      const longer = new Uint8Array(2 * this.#recordsEnd);
+      const longer = new Int32Array(2 * this.#recordsEnd);
       longer.set(this.#records);
       this.#records = longer;
-      this.#view = new DataView(longer.buffer);
     }
 
     const records = this.#records;
-    this.#view.setInt32(record + noteAt, index, true);
-    this.#view.setInt32(record + noteAt + 4, low, true);
-    this.#view.setInt32(record + noteAt + 8, high, true);
-    records[record + statementLengthAt] = statementLength;
-    records[record + lineLengthAt] = this.#lineLength;
-    for (let at = 0; at < this.#lineLength; at++)
-      records[record + headLength + at] = codes[at] as number;
+    records[record + indexAt] = index;
+    records[record + lowAt] = low;
+    records[record + highAt] = high;
+    records[record + lengthAt] = length;
+    for (let at = 0; at < keyLength; at++)
+      records[record + keyAt + at] = key[at] as number;
     return record;
   }
 }

@@ -1,5 +1,5 @@
 /** The grammar of an instruction's operands and of a directive's arguments. */
-import type { IOrAlt, IToken } from "chevrotain";
+import { EOF, type IOrAlt, type IToken } from "chevrotain";
 import { hasSize, type Lookahead, opensList } from "./angles.ts";
 import {
   type Choice,
@@ -33,6 +33,7 @@ const wordEnds = [
   t.OpenString,
   t.OpenComment,
   t.Stray,
+  EOF,
 ];
 
 function endsItem({ tokenType }: IToken): boolean {

@@ -1,9 +1,9 @@
-import type { IToken } from "chevrotain";
-import type { KnownLines } from "./known-lines.ts";
-import { KnownLine, tokenize } from "./lexer.ts";
+import { type IToken, Lexer } from "chevrotain";
+import type { KnownLines, PlacedText } from "./known-lines.ts";
+import { endOfLine } from "./sorts.ts";
 import type { Statement } from "./statement.ts";
 import { type Listener, StatementGrammar } from "./statement-grammar.ts";
-import { OpenComment } from "./tokens.ts";
+import { OpenComment, vocabulary } from "./tokens.ts";
 
 /**
  * The text is read a few lines at a time. Tokens then die young, which saves
@@ -12,12 +12,12 @@ import { OpenComment } from "./tokens.ts";
 const chunkLength = 4096;
 
 // Made on first use, so that a program that parses nothing does not pay.
+let lexer: Lexer | undefined;
 let grammar: StatementGrammar | undefined;
 
 /** A text that is being read. It may be put aside for another, and taken up again. */
 export class Parser {
-  readonly #text: string;
-  readonly #base: number;
+  readonly #source: PlacedText;
 
   #chunkStart = 0;
   #chunkEnd = 0;
@@ -26,12 +26,12 @@ export class Parser {
 
   /** Spans count from `base`. */
   constructor(text: string, base = 0) {
-    this.#text = text;
-    this.#base = base;
+    this.#source = { text, base };
   }
 
   get isAtEnd(): boolean {
-    return this.#tokens.length === 0 && this.#chunkEnd >= this.#text.length;
+    const { length } = this.#source.text;
+    return this.#tokens.length === 0 && this.#chunkEnd >= length;
   }
 
   /**
@@ -39,40 +39,57 @@ export class Parser {
    * One that cannot be read arrives as a `malformed` statement, which says why.
    */
   advance(listener: Listener): void {
-    const { knownLines } = listener;
-    const [next] = this.#tokens;
-    if (!next) this.#nextChunk(knownLines);
-    else if (next.tokenType === KnownLine && !knownLines) this.#spellOut(next);
+    if (this.#tokens.length === 0) {
+      const { knownLines } = listener;
+      const from = this.#chunkEnd;
+      this.#chunkEnd = knownLines?.replay(this.#source, from, listener) ?? from;
+      if (this.isAtEnd || listener.isPaused) return;
+      this.#nextChunk(knownLines);
+    }
 
     grammar ??= new StatementGrammar(false);
-    const base = this.#base + this.#chunkStart;
+    const base = this.#source.base + this.#chunkStart;
     this.#tokens = grammar.read(this.#tokens, base, listener);
   }
 
   #nextChunk(knownLines: KnownLines | undefined): void {
-    const text = this.#text;
+    const { text } = this.#source;
     const start = this.#chunkEnd;
-    for (let length = chunkLength; ; length = 2 * (this.#chunkEnd - start)) {
-      this.#chunkStart = start;
-      this.#chunkEnd = endOfLine(text, start + length);
-      this.#tokens = tokenize(this.#chunk(), knownLines);
+    let end = endOfChunk(text, start, knownLines);
+    this.#tokens = tokenize(text, start, end);
 
-      // A comment may close beyond the chunk.
-      const isCut = this.#tokens.at(-1)?.tokenType === OpenComment;
-      if (!isCut || this.#chunkEnd >= text.length) return;
+    // A comment may close beyond the chunk.
+    while (
+      this.#tokens.at(-1)?.tokenType === OpenComment &&
+      end < text.length
+    ) {
+      end = endOfLine(text, end + (end - start));
+      this.#tokens = tokenize(text, start, end);
     }
+    this.#chunkStart = start;
+    this.#chunkEnd = end;
   }
+}
 
-  /** Reads the rest of the chunk again, for a listener that has stopped taking known lines. */
-  #spellOut({ startOffset }: IToken): void {
-    this.#chunkStart += startOffset;
-    this.#tokens = tokenize(this.#chunk());
-  }
+/** It has a line at least, and ends before one that is known. */
+function endOfChunk(
+  text: string,
+  start: number,
+  knownLines: KnownLines | undefined,
+): number {
+  const limit = Math.min(start + chunkLength, text.length);
+  let end = endOfLine(text, knownLines ? start : limit);
+  while (end < limit && !knownLines?.has(text, end)) end = endOfLine(text, end);
+  return end;
+}
 
-  #chunk(): string {
-    const lines = this.#text.slice(this.#chunkStart, this.#chunkEnd);
-    return this.#chunkEnd < this.#text.length ? lines : `${lines}\n`;
-  }
+function tokenize(text: string, start: number, end: number): IToken[] {
+  lexer ??= new Lexer(vocabulary, {
+    positionTracking: "onlyOffset",
+    skipValidations: true,
+  });
+  const lines = text.slice(start, end);
+  return lexer.tokenize(end < text.length ? lines : `${lines}\n`).tokens;
 }
 
 /** Hands each statement of a text with no macros to `visit`, in order. */
@@ -83,11 +100,4 @@ export function parse(
   const parser = new Parser(text);
   const listener = { wantsVerbatim: () => false, visit, isPaused: false };
   while (!parser.isAtEnd) parser.advance(listener);
-}
-
-/** Just past the line break. */
-function endOfLine(text: string, from: number): number {
-  const lineBreak = /[\r\n]/g;
-  lineBreak.lastIndex = from;
-  return lineBreak.test(text) ? lineBreak.lastIndex : text.length;
 }

@@ -8,7 +8,6 @@ import {
 import { type Choice, choice } from "./expression-grammar.ts";
 import type { KnownLines } from "./known-lines.ts";
 import { lexemeOf } from "./lexemes.ts";
-import { KnownLine } from "./lexer.ts";
 import { readLabelNumber, readString } from "./literals.ts";
 import { OperandGrammar } from "./operand-grammar.ts";
 import { Refusal, unexpectedToken } from "./problems.ts";
@@ -54,7 +53,8 @@ export interface Listener {
 
   /** Always the same ones, but they may be withheld for a while. Each goes to `repeat`. */
   readonly knownLines?: KnownLines;
-  repeat?(statement: RepeatedStatement): void;
+  /** Tells whether it has taken the statement. If not, the line is parsed. */
+  repeat?(statement: RepeatedStatement): boolean;
 }
 
 export class StatementGrammar extends OperandGrammar {
@@ -78,9 +78,7 @@ export class StatementGrammar extends OperandGrammar {
   private readonly lines = this.RULE("lines", (listener: Listener): IToken => {
     let next = this.LA(1);
     do {
-      if (next.tokenType === KnownLine) {
-        if (!this.#repeat(next, listener)) break;
-      } else if (next.tokenType === t.End) {
+      if (next.tokenType === t.End) {
         this.SKIP_TOKEN();
       } else {
         const statement = this.#statementAt(next, listener);
@@ -95,19 +93,6 @@ export class StatementGrammar extends OperandGrammar {
     });
     return next;
   });
-
-  /** Tells whether the listener still takes known lines. */
-  #repeat(token: IToken, listener: Listener): boolean {
-    const { knownLines } = listener;
-    if (!knownLines) return false;
-
-    const start = this.startOf(token);
-    const end = start + knownLines.statementLengthOf(token.payload);
-    const note = knownLines.noteOf(token.payload);
-    this.SKIP_TOKEN();
-    listener.repeat?.({ kind: "repeated", note, start, end });
-    return true;
-  }
 
   #statementAt(first: IToken, listener: Listener): Statement {
     if (!this.RECORDING_PHASE && this.#isWantedVerbatim(first, listener))

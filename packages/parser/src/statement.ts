@@ -231,17 +231,21 @@ export interface VerbatimStatement extends Span {
   readonly lexemes: readonly Lexeme[];
 }
 
-/** Three signed words that a listener keeps with a known line. They mean nothing to the parser. */
+/** Three words that a listener keeps with a known line. They mean nothing to the parser. */
 export interface Note {
   readonly index: number;
-  readonly low: number;
-  readonly high: number;
+  low: number;
+  high: number;
+}
+
+/** The word in which lines of one shape differ: a number or a name. */
+export interface Hole extends Span {
+  readonly value: number | string;
 }
 
 /** A statement that was not parsed, as its line is among the listener's known lines. */
-export interface RepeatedStatement extends Span {
-  readonly kind: "repeated";
-  readonly note: Note;
+export interface RepeatedStatement extends Span, Note {
+  readonly hole: Hole | undefined;
 }
 
 export type Statement =

@@ -1,12 +1,12 @@
 import { Lexer } from "chevrotain";
 import { expect, test } from "vitest";
-import { lexerVocabulary } from "../src/lexer.ts";
 import { StatementGrammar } from "../src/statement-grammar.ts";
+import { vocabulary } from "../src/tokens.ts";
 import { read, statements } from "./outline.ts";
 
 test("the lexer and the grammar pass the checks that production skips", () => {
   const options = { positionTracking: "onlyOffset", ensureOptimizations: true };
-  expect(() => new Lexer(lexerVocabulary, options)).not.toThrow();
+  expect(() => new Lexer(vocabulary, options)).not.toThrow();
   expect(() => new StatementGrammar(true)).not.toThrow();
 });
 

@@ -49,7 +49,7 @@ export function bitRangesOf({ size, fields, match }: Layout): BitRange[] {
 }
 
 function digitsOf(bits: Bits, high: number, low: number): string {
-  const whole = (BigInt(bits.high) << 32n) | BigInt(bits.low);
+  const whole = (BigInt(bits.high) << 32n) | BigInt(bits.low >>> 0);
   const width = high - low + 1;
   return BigInt.asUintN(width, whole >> BigInt(low))
     .toString(2)
