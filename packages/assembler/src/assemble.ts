@@ -101,8 +101,8 @@ function checkCountedTargets(
   { instructions, problems }: Assembly,
   evaluator: Evaluator,
 ): void {
-  for (const instruction of instructions) {
-    const span = instruction.countedTarget(evaluator);
+  for (let row = 0; row < instructions.length; row++) {
+    const span = instructions.instruction(row).countedTarget(evaluator);
     if (!span) continue;
     problems.add({
       code: "expression",
@@ -123,8 +123,8 @@ function fillIn(
     problems.add(padding.write(output.bytesOf(padding.place.section)));
   for (const datum of data) problems.add(finishDatum(datum, evaluator, output));
   for (const number of numbers) problems.add(number.finish(evaluator, output));
-  for (const instruction of instructions)
-    problems.add(instruction.finish(evaluator, output));
+  for (let row = 0; row < instructions.length; row++)
+    problems.add(instructions.finish(row, evaluator, output));
   for (const relocation of relocations)
     problems.add(finishRelocation(relocation, evaluator, output));
   return output;

@@ -20,7 +20,7 @@ import { Frame, InputStack } from "./macros/input-stack.ts";
 import { MacroTable } from "./macros/macro-table.ts";
 import type { AssembleOptions } from "./options.ts";
 import type { Gap } from "./padding.ts";
-import type { PendingInstruction } from "./pending-instruction.ts";
+import { PendingTable } from "./pending-table.ts";
 import { ProblemList, Refusal } from "./problems.ts";
 import { Repeats } from "./repeats.ts";
 import type { Run, SectionBuilder } from "./section-builder.ts";
@@ -36,7 +36,6 @@ export class Assembly {
   readonly problems = new ProblemList();
   readonly allowances = new AllowanceList(this.problems);
   readonly sections = new SectionTable();
-  readonly sharedCodes = new SharedCodeWatch();
   readonly symbols: SymbolTable;
   readonly options: AssembleOptions;
   readonly listing: Listing | undefined;
@@ -55,11 +54,12 @@ export class Assembly {
   isWhole = true;
 
   /** Those that wait for a value or for their size. The rest are bytes already. */
-  readonly instructions: PendingInstruction[] = [];
+  readonly instructions = new PendingTable();
   readonly data: Datum[] = [];
   readonly numbers: PendingNumber[] = [];
   readonly relocations: RawRelocation[] = [];
   readonly paddings: Gap[] = [];
+  readonly sharedCodes = new SharedCodeWatch(this.instructions);
 
   /** From `.file`. */
   readonly fileNames: string[] = [];

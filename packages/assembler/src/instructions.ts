@@ -18,7 +18,7 @@ import {
 } from "@linx/isa";
 import type { InstructionStatement, RepeatedStatement } from "@linx/parser";
 import type { Assembly } from "./assembly.ts";
-import { type Demands, PendingInstruction } from "./pending-instruction.ts";
+import type { Demands } from "./pending-instruction.ts";
 import { Refusal } from "./problems.ts";
 import { type PendingLine, targetOf } from "./repeats.ts";
 import type { Term } from "./terms.ts";
@@ -79,7 +79,7 @@ export function repeatPending(
   admitInstruction(statement, assembly);
   const term = targetOf(line, statement, assembly.symbols);
   begin(line.blank.form, statement, assembly);
-  defer({}, line.blank, [term], assembly);
+  defer(undefined, line.blank, [term], assembly);
 }
 
 /** Comes before anything else is done for an instruction. */
@@ -148,23 +148,19 @@ function place(
   }
 
   const blank = blanks.of(isa, statement, matched);
-  defer(statement, blank, terms, assembly);
+  const { check, isOfPseudo } = statement;
+  const demands = check || isOfPseudo ? { check, isOfPseudo } : undefined;
+  defer(demands, blank, terms, assembly);
   return blank;
 }
 
 function defer(
-  demands: Demands,
+  demands: Demands | undefined,
   blank: Blank,
   terms: readonly Term[],
   { section, instructions, sharedCodes }: Assembly,
 ): void {
-  const pending = new PendingInstruction(demands, blank, terms, section);
-  instructions.push(pending);
-  sharedCodes.watch(section, pending);
-
-  const { wider, layout } = blank.form;
-  if (wider) section.addStretch(pending, true);
-  else section.reserve(layout.size);
+  sharedCodes.watch(section, instructions.add(section, blank, terms, demands));
 }
 
 function begin({ layout, role }: Form, span: Span, assembly: Assembly): void {

@@ -10,7 +10,7 @@ export function allocateLocalCommons({
   sections,
   problems,
 }: Assembly): void {
-  for (const symbol of symbols.all()) {
+  for (const symbol of symbols.commons) {
     const { definition, binding } = symbol;
     if (definition?.kind !== "common" || binding !== "local") continue;
 

@@ -19,7 +19,6 @@ import {
   offsetOf,
   type Place,
   type SectionBuilder,
-  type Stretch,
 } from "./section-builder.ts";
 import type { SourceSymbol } from "./symbol-table.ts";
 import { isLiteral, type Term } from "./terms.ts";
@@ -37,55 +36,24 @@ type Filling =
     }
   | { readonly kind: "problem"; readonly problem: Problem };
 
-/**
- * An instruction that cannot be encoded until the sections are laid out. Every
- * branch is one, so it keeps little of its statement, and is its own place.
- */
-export class PendingInstruction implements Stretch, Place {
-  readonly section: SectionBuilder;
-  readonly offset: number;
-  readonly stretches: number;
-
-  // One for each slot of the blank. Nearly always there is one, which spares an array.
-  readonly #firstTerm: Term;
-  readonly #allTerms: readonly Term[] | undefined;
+/** An instruction that cannot be encoded until the sections are laid out. */
+export class PendingInstruction {
+  readonly #place: Place;
+  readonly #blank: Blank;
+  /** One for each slot of the blank. */
+  readonly #terms: readonly Term[];
   readonly #demands: Demands | undefined;
-  #blank: Blank;
-  /** Most targets are a bare label of the same section, which needs no evaluating. */
-  #label: Place | undefined;
 
-  /** It comes next in `section`. */
   constructor(
-    { check, isOfPseudo }: Demands,
+    place: Place,
     blank: Blank,
     terms: readonly Term[],
-    section: SectionBuilder,
+    demands: Demands | undefined,
   ) {
-    const { offset, stretches } = section.here();
-    this.section = section;
-    this.offset = offset;
-    this.stretches = stretches;
-    this.#firstTerm = terms[0] as Term;
-    this.#allTerms = terms.length > 1 ? terms : undefined;
-    this.#demands = check || isOfPseudo ? { check, isOfPseudo } : undefined;
+    this.#place = place;
     this.#blank = blank;
-  }
-
-  get form(): Form {
-    return this.#blank.form;
-  }
-
-  sizeAt(): number {
-    return this.form.layout.size;
-  }
-
-  get canGrow(): boolean {
-    return this.#blank.wider !== undefined;
-  }
-
-  /** Takes the next longer form. */
-  grow(): void {
-    this.#blank = this.#blank.wider ?? this.#blank;
+    this.#terms = terms;
+    this.#demands = demands;
   }
 
   /** Whether the target is left to the linker, or is not `margin` bytes within reach. */
@@ -106,7 +74,7 @@ export class PendingInstruction implements Stretch, Place {
     if (this.#demands?.isOfPseudo || classOf(form) === "branch")
       return undefined;
 
-    return (this.#allTerms ?? [this.#firstTerm]).find((term, index) => {
+    return this.#terms.find((term, index) => {
       const value = evaluator.evaluate(term);
       if (!slots[index]?.operand.relative || isProblem(value)) return false;
 
@@ -133,26 +101,23 @@ export class PendingInstruction implements Stretch, Place {
       } else if (filling.kind === "relocation") {
         const { type, value } = filling;
         const { plus: target, addend } = value;
-        output.references.push({ place: this, type, target, addend });
+        output.references.push({ place: this.#place, type, target, addend });
       } else {
         const { value } = filling;
         problem = this.#demands?.check?.(BigInt(value));
         if (!problem && !slot.fit(value, bits))
-          problem = slot.misfit(value, this.#termAt(index));
+          problem = slot.misfit(value, this.#terms[index] as Term);
       }
     }
 
-    const bytes = output.bytesOf(this.section);
-    storeBits(bytes, offsetOf(this), this.sizeAt(), problem ? blank : bits);
+    const bytes = output.bytesOf(this.#place.section);
+    const { size } = blank.form.layout;
+    storeBits(bytes, offsetOf(this.#place), size, problem ? blank : bits);
     return problem;
   }
 
   #filling({ operand }: Slot, index: number, evaluator: Evaluator): Filling {
-    this.#label ??= this.#nearLabel(operand);
-    if (this.#label)
-      return { kind: "number", value: this.#distanceTo(this.#label) };
-
-    const term = this.#termAt(index);
+    const term = this.#terms[index] as Term;
     const value = evaluator.evaluate(term);
     if (isProblem(value)) return { kind: "problem", problem: value };
 
@@ -164,7 +129,7 @@ export class PendingInstruction implements Stretch, Place {
 
     const name = operand.relocations?.[modifier ?? ""];
     if (!name || minus || (relocations[name].throughGot && !plus)) {
-      const message = whyNoRelocation(this.form, operand, value);
+      const message = whyNoRelocation(this.#blank.form, operand, value);
       const undefinedSymbol = undefinedIn(value);
       return {
         kind: "problem",
@@ -172,42 +137,30 @@ export class PendingInstruction implements Stretch, Place {
       };
     }
 
-    if (plus?.place && this.#measures(operand, plus.symbol, plus.place)) {
-      const distance = BigInt(this.#distanceTo(plus.place));
+    const here = this.#place;
+    if (
+      plus?.place &&
+      measures(operand, here.section, plus.symbol, plus.place)
+    ) {
+      const distance = BigInt(offsetOf(plus.place) - offsetOf(here));
       return { kind: "number", value: distance + addend };
     }
     return { kind: "relocation", type: relocations[name], value };
   }
+}
 
-  #nearLabel(operand: Immediate): Place | undefined {
-    const term = this.#firstTerm;
-    if (this.#allTerms || term.kind !== "symbol") return undefined;
-
-    const { symbol } = term;
-    const { definition } = symbol;
-    const isNear =
-      definition?.kind === "place" &&
-      operand.relocations?.[""] &&
-      this.#measures(operand, symbol, definition);
-    return isNear ? definition : undefined;
-  }
-
-  /** Whether the operand is a distance that is known here. The linker may replace a weak symbol. */
-  #measures(operand: Immediate, symbol: SourceSymbol, place: Place): boolean {
-    return (
-      operand.relative === true &&
-      place.section === this.section &&
-      symbol.binding !== "weak"
-    );
-  }
-
-  #termAt(index: number): Term {
-    return this.#allTerms?.[index] ?? this.#firstTerm;
-  }
-
-  #distanceTo(place: Place): number {
-    return offsetOf(place) - offsetOf(this);
-  }
+/** Whether an operand in `section` is a distance that is known here. The linker may replace a weak symbol. */
+export function measures(
+  operand: Immediate,
+  section: SectionBuilder,
+  symbol: SourceSymbol,
+  place: Place,
+): boolean {
+  return (
+    operand.relative === true &&
+    place.section === section &&
+    symbol.binding !== "weak"
+  );
 }
 
 function whyNoRelocation(

@@ -14,28 +14,22 @@ import { Evaluator } from "./evaluator.ts";
 
 const exactRounds = 32;
 
-interface Growable {
-  readonly canGrow: boolean;
-  fallsShort(evaluator: Evaluator, margin: bigint): boolean;
-  grow(): void;
-}
-
 export function relax({ sections, instructions, numbers }: Assembly): void {
-  let growable = [...instructions, ...numbers].filter(({ canGrow }) => canGrow);
+  instructions.findLabels();
 
   for (let round = 1; ; round++) {
     for (const section of sections.all()) section.layOut();
 
     const evaluator = new Evaluator("laid out");
-    const shortBy = (margin: bigint): Growable[] =>
-      growable.filter((each) => each.fallsShort(evaluator, margin));
+    const growShortBy = (margin: bigint): boolean => {
+      const short = numbers.filter(
+        (number) => number.canGrow && number.fallsShort(evaluator, margin),
+      );
+      for (const number of short) number.grow();
+      return instructions.growShort(evaluator, margin) || short.length > 0;
+    };
 
-    const short = shortBy(0n);
-    if (short.length === 0) return;
-
-    const close =
-      round > exactRounds ? shortBy(1n << BigInt(round - exactRounds)) : [];
-    for (const each of new Set([...short, ...close])) each.grow();
-    growable = growable.filter(({ canGrow }) => canGrow);
+    if (!growShortBy(0n)) return;
+    if (round > exactRounds) growShortBy(1n << BigInt(round - exactRounds));
   }
 }

@@ -22,7 +22,7 @@ import {
   type RepeatedStatement,
 } from "@linx/parser";
 import type { Assembly } from "./assembly.ts";
-import type { SymbolTable } from "./symbol-table.ts";
+import type { SourceSymbol, SymbolTable } from "./symbol-table.ts";
 import type { SymbolTerm, Term } from "./terms.ts";
 
 /** The hole is the label's name. */
@@ -38,12 +38,17 @@ interface EncodedLine {
   readonly sign: 1 | -1;
 }
 
-/** A branch, a call or an access to a symbol, as it was first written at `start`. A hole names the target. */
+/** A branch, a call or an access to a symbol. A hole has a name to take the place of `symbol`. */
 export interface PendingLine {
   readonly kind: "pending";
   readonly blank: Blank;
-  readonly target: Target;
-  readonly start: number;
+  readonly symbol: SourceSymbol;
+  readonly modifier: string | undefined;
+  // How much of the statement stands before and after the name, and the name with its modifier.
+  readonly beforeName: number;
+  readonly afterName: number;
+  readonly beforeTarget: number;
+  readonly afterTarget: number;
 }
 
 export type Meaning = LabelLine | EncodedLine | PendingLine;
@@ -104,8 +109,7 @@ export class Repeats {
         : !nameIn(target).symbol.isTemporary;
       if (!isRepeatable) return undefined;
 
-      const { start } = statement;
-      const meaning = { kind: "pending", blank, target, start } as const;
+      const meaning = pendingLine(statement, blank, target);
       return { index: this.#meanings.push(meaning) - 1, low: 0, high: 0 };
     });
   }
@@ -186,32 +190,46 @@ function takesAnyName(target: Target, hole: Hole): boolean {
   return isHole && (target.kind === "modified" || symbol.name.startsWith(".L"));
 }
 
+function pendingLine(
+  { start, end }: Span,
+  blank: Blank,
+  target: Target,
+): PendingLine {
+  const name = nameIn(target);
+  return {
+    kind: "pending",
+    blank,
+    symbol: name.symbol,
+    modifier: target.kind === "modified" ? target.modifier : undefined,
+    beforeName: name.start - start,
+    afterName: end - name.end,
+    beforeTarget: target.start - start,
+    afterTarget: end - target.end,
+  };
+}
+
 /** The target as this statement has it. */
 export function targetOf(
-  { target, start }: PendingLine,
-  statement: RepeatedStatement,
+  line: PendingLine,
+  { hole, start, end }: RepeatedStatement,
   symbols: SymbolTable,
 ): Term {
-  const first = nameIn(target);
-  const name = (statement.hole?.value ?? first.symbol.name) as string;
-  const startShift = statement.start - start;
-  const endShift = startShift + name.length - first.symbol.name.length;
-
-  // A symbol becomes temporary when another takes over its name.
-  const isSame = !statement.hole && !first.symbol.isTemporary;
+  const { symbol, modifier } = line;
   const operand: SymbolTerm = {
     kind: "symbol",
-    symbol: isSame ? first.symbol : symbols.named(name),
-    start: first.start + startShift,
-    end: first.end + endShift,
+    symbol: hole
+      ? symbols.named(hole.value as string)
+      : symbols.successorOf(symbol),
+    start: start + line.beforeName,
+    end: end - line.afterName,
   };
-  if (target.kind === "symbol") return operand;
+  if (modifier === undefined) return operand;
 
   return {
     kind: "modified",
-    modifier: target.modifier,
+    modifier,
     operand,
-    start: target.start + startShift,
-    end: target.end + endShift,
+    start: start + line.beforeTarget,
+    end: end - line.afterTarget,
   };
 }

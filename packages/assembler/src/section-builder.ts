@@ -49,7 +49,8 @@ export class SectionBuilder {
   /** Of the last run. */
   #content: Run["content"] | undefined;
 
-  readonly #stretches: Stretch[] = [];
+  /** A growable instruction is just its present size. */
+  readonly #stretches: (Stretch | number)[] = [];
   /** Where each stands in the buffer. */
   readonly #stretchOffsets: number[] = [];
   /** The total size of the first n stretches, at index n. */
@@ -75,7 +76,12 @@ export class SectionBuilder {
 
   /** As of the last layout. */
   offsetOf({ offset, stretches }: Omit<Place, "section">): number {
-    return offset + (this.#shifts[stretches] ?? 0);
+    return offset + this.shiftAfter(stretches);
+  }
+
+  /** The size of so many first stretches, as of the last layout. */
+  shiftAfter(stretches: number): number {
+    return this.#shifts[stretches] ?? 0;
   }
 
   /** Whether no layout can change the distance between two places. */
@@ -114,20 +120,32 @@ export class SectionBuilder {
   /** `grows` is false for a stretch whose size depends on its offset alone. */
   addStretch(stretch: Stretch, grows: boolean): void {
     if (!grows && this.#settled === this.#stretches.length) this.#settled++;
+    this.#add(stretch);
+  }
 
+  addGrowable(size: number): void {
+    this.#add(size);
+  }
+
+  /** Of the growable instruction that has so many stretches before it. */
+  resize(stretch: number, size: number): void {
+    this.#stretches[stretch] = size;
+  }
+
+  #add(stretch: Stretch | number): void {
     const { size } = this;
     this.#stretches.push(stretch);
     this.#stretchOffsets.push(this.#length);
-    this.#shifts.push(size - this.#length + stretch.sizeAt(size));
+    this.#shifts.push(size - this.#length + sizeOf(stretch, size));
   }
 
   /** Brings every offset up to date with the sizes of the stretches. */
   layOut(): void {
     let shift = 0;
     for (let index = 0; index < this.#stretches.length; index++) {
-      const stretch = this.#stretches[index] as Stretch;
+      const stretch = this.#stretches[index] as Stretch | number;
       const offset = this.#stretchOffsets[index] ?? 0;
-      shift += stretch.sizeAt(offset + shift);
+      shift += sizeOf(stretch, offset + shift);
       this.#shifts[index + 1] = shift;
     }
   }
@@ -145,6 +163,10 @@ export class SectionBuilder {
     }
     return bytes;
   }
+}
+
+function sizeOf(stretch: Stretch | number, offset: number): number {
+  return typeof stretch === "number" ? stretch : stretch.sizeAt(offset);
 }
 
 /** Between two branches there are a few bytes, for which a view would cost more than a loop. */

@@ -5,20 +5,26 @@
  * type. The validator then sees the mistake, and not a different program.
  */
 import type { Role } from "@linx/isa";
-import type { PendingInstruction } from "./pending-instruction.ts";
+import type { PendingTable } from "./pending-table.ts";
 import type { SectionBuilder } from "./section-builder.ts";
 
 interface Watched {
-  readonly header: PendingInstruction;
+  /** Its row. */
+  readonly header: number;
   /** Whether data or padding, which may come to nothing, stands after it. */
   isInterrupted: boolean;
 }
 
 export class SharedCodeWatch {
+  readonly #table: PendingTable;
   readonly #watched = new Map<SectionBuilder, Watched>();
 
-  watch(section: SectionBuilder, header: PendingInstruction): void {
-    if (sharedCodeOf(header))
+  constructor(table: PendingTable) {
+    this.#table = table;
+  }
+
+  watch(section: SectionBuilder, header: number): void {
+    if (this.#sharedCodeOf(header))
       this.#watched.set(section, { header, isInterrupted: false });
   }
 
@@ -38,19 +44,22 @@ export class SharedCodeWatch {
     const { header, isInterrupted } = watched;
     const isSetret = next?.kind === "setret";
     const isTruthful =
-      sharedCodeOf(header) === "CALL" ? isSetret && !isInterrupted : !isSetret;
+      this.#sharedCodeOf(header) === "CALL"
+        ? isSetret && !isInterrupted
+        : !isSetret;
     if (isTruthful) return;
 
-    while (header.canGrow && sharedCodeOf(header)) header.grow();
+    while (this.#sharedCodeOf(header)) {
+      if (!this.#table.grow(header)) return;
+    }
   }
 
   finish(): void {
     for (const section of this.#watched.keys()) this.follow(section);
   }
-}
 
-function sharedCodeOf({
-  form: { role },
-}: PendingInstruction): "DIRECT" | "CALL" | undefined {
-  return role.kind === "header" ? role.sharedCode : undefined;
+  #sharedCodeOf(header: number): "DIRECT" | "CALL" | undefined {
+    const { role } = this.#table.form(header);
+    return role.kind === "header" ? role.sharedCode : undefined;
+  }
 }

@@ -62,6 +62,8 @@ export function isExported({ binding }: SourceSymbol): boolean {
 }
 
 export class SymbolTable {
+  /** In the order of their definitions. */
+  readonly commons: SourceSymbol[] = [];
   readonly #named = new NameMap<SourceSymbol>();
   readonly #backward = new Map<number, SourceSymbol>();
   readonly #forward = new Map<number, SourceSymbol>();
@@ -84,6 +86,11 @@ export class SymbolTable {
 
   named(name: string): SourceSymbol {
     return this.#named.obtain(name, undefinedSymbol);
+  }
+
+  /** Itself, unless another has taken over its name, which makes it temporary. */
+  successorOf(symbol: SourceSymbol): SourceSymbol {
+    return symbol.isTemporary ? this.named(symbol.name) : symbol;
   }
 
   define(name: Name, definition: Definition, isVariable = false): SourceSymbol {
@@ -109,6 +116,7 @@ export class SymbolTable {
     symbol.definition = definition;
     symbol.definedAt = name;
     symbol.isVariable = isVariable;
+    if (definition.kind === "common") this.commons.push(symbol);
     return symbol;
   }
 
