@@ -15,7 +15,7 @@ import { read } from "./read.ts";
 import { relax } from "./relaxation.ts";
 import { offsetOf } from "./section-builder.ts";
 import { excess } from "./section-table.ts";
-import type { SpanFinder } from "./source-map.ts";
+import type { Statements } from "./source-map.ts";
 import type { SourceTable } from "./sources/source-table.ts";
 
 export interface Assembled {
@@ -56,10 +56,10 @@ export function assemble(
   if (!assembly.problems.isEmpty && !options.isDraft) return failure(assembly);
 
   const { sections, sources } = assembly;
-  const finders = sections.all().map((each) => each.sourceMap.finder());
+  const statements = sections.all().map((each) => each.sourceMap.laidOut());
   return {
     object,
-    locate: locator(object, finders, sources),
+    locate: locator(object, statements, sources),
     listing: assembly.listing?.print(output),
     diagnostics: ofReading ?? diagnose(assembly),
     isCutShort: !isWhole,
@@ -137,14 +137,14 @@ function failure(assembly: Assembly): Assembled {
 /** A function of its own, so that the closure does not keep the assembly. */
 function locator(
   object: ObjectFile,
-  finders: readonly SpanFinder[],
+  statements: readonly Statements[],
   sources: SourceTable,
 ): Assembled["locate"] {
   const bySection = new Map(
-    object.sections.map((section, index) => [section, finders[index]]),
+    object.sections.map((section, index) => [section, statements[index]]),
   );
   return (section, offset) => {
-    const span = bySection.get(section)?.(offset);
+    const span = bySection.get(section)?.at(offset);
     return span && sources.locate(span);
   };
 }

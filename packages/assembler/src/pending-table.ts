@@ -16,7 +16,11 @@ import {
   PendingInstruction,
 } from "./pending-instruction.ts";
 import type { Problem } from "./problems.ts";
-import type { SectionBuilder } from "./section-builder.ts";
+import {
+  offsetOf,
+  type Place,
+  type SectionBuilder,
+} from "./section-builder.ts";
 import type { SourceSymbol } from "./symbol-table.ts";
 import type { Term } from "./terms.ts";
 
@@ -139,16 +143,12 @@ export class PendingTable {
       return this.instruction(row).finish(evaluator, output);
 
     const bytes = output.bytesOf(this.#section(row));
-    storeBits(bytes, this.#offset(row), form.layout.size, bits);
+    storeBits(bytes, offsetOf(this.#place(row)), form.layout.size, bits);
     return undefined;
   }
 
   instruction(row: number): PendingInstruction {
-    const place = {
-      section: this.#section(row),
-      offset: this.#cell(row, offsetCell),
-      stretches: this.#cell(row, stretchesCell),
-    };
+    const place = this.#place(row);
     const blank = this.#blanks[row] as Blank;
     const kept = this.#operands[row] as SourceSymbol | Operands;
     if ("terms" in kept)
@@ -165,15 +165,19 @@ export class PendingTable {
   }
 
   #distance(row: number): number {
-    const shift = this.#section(row).shiftAfter(
-      this.#cell(row, labelStretchesCell),
-    );
-    return this.#cell(row, labelOffsetCell) + shift - this.#offset(row);
+    const label = this.#section(row).offsetOf({
+      offset: this.#cell(row, labelOffsetCell),
+      stretches: this.#cell(row, labelStretchesCell),
+    });
+    return label - offsetOf(this.#place(row));
   }
 
-  #offset(row: number): number {
-    const shift = this.#section(row).shiftAfter(this.#cell(row, stretchesCell));
-    return this.#cell(row, offsetCell) + shift;
+  #place(row: number): Place {
+    return {
+      section: this.#section(row),
+      offset: this.#cell(row, offsetCell),
+      stretches: this.#cell(row, stretchesCell),
+    };
   }
 
   #slot(row: number): Slot {

@@ -76,12 +76,12 @@ export class SectionBuilder {
 
   /** As of the last layout. */
   offsetOf({ offset, stretches }: Omit<Place, "section">): number {
-    return offset + this.shiftAfter(stretches);
+    return offset + (this.#shifts[stretches] ?? 0);
   }
 
-  /** The size of so many first stretches, as of the last layout. */
-  shiftAfter(stretches: number): number {
-    return this.#shifts[stretches] ?? 0;
+  /** As of the last layout. */
+  get shifts(): readonly number[] {
+    return this.#shifts;
   }
 
   /** Whether no layout can change the distance between two places. */

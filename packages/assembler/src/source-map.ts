@@ -4,8 +4,6 @@ import { type Side, sideBytes } from "@linx/isa";
 import { withRoom } from "./columns.ts";
 import type { SectionBuilder } from "./section-builder.ts";
 
-export type SpanFinder = (offset: number) => Span | undefined;
-
 // A row for each statement, where an object would take several times the room.
 const offsetCell = 0;
 const stretchesCell = 1;
@@ -40,50 +38,54 @@ export class SourceMap {
       this.add(sides[side], sideBytes[side]);
   }
 
-  /** Those that made any bytes, in order, once the section is laid out. */
-  *statements(): Generator<{ offset: number; span: Span }> {
-    const offsets = this.#laidOut();
+  /** Once the section is laid out. The result does not keep it in memory. */
+  laidOut(): Statements {
+    const cells = this.#cells.subarray(0, this.#rows * rowWidth);
+    return new Statements(cells, this.#section.shifts, this.#section.size);
+  }
+}
+
+export class Statements {
+  readonly #cells: Int32Array;
+  readonly #shifts: readonly number[];
+  readonly #size: number;
+  /** By row. Most sources have no finding, and never ask. */
+  #offsets: Uint32Array | undefined;
+
+  constructor(cells: Int32Array, shifts: readonly number[], size: number) {
+    this.#cells = cells;
+    this.#shifts = shifts;
+    this.#size = size;
+  }
+
+  at(offset: number): Span | undefined {
+    const row = lastAtOrBefore(this.#allOffsets(), offset, (each) => each);
+    return row < 0 || offset >= this.#size ? undefined : this.#spanOf(row);
+  }
+
+  /** Those that made any bytes, in order. */
+  *[Symbol.iterator](): Generator<{ offset: number; span: Span }> {
+    const offsets = this.#allOffsets();
     for (const [row, offset] of offsets.entries()) {
-      if (offset < (offsets[row + 1] ?? this.#section.size))
-        yield { offset, span: spanOf(this.#cells, row) };
+      if (offset < (offsets[row + 1] ?? this.#size))
+        yield { offset, span: this.#spanOf(row) };
     }
   }
 
-  /** Once the section is laid out. */
-  finder(): SpanFinder {
-    return finderOf(this.#laidOut(), this.#cells, this.#section.size);
+  #allOffsets(): Uint32Array {
+    this.#offsets ??= new Uint32Array(this.#cells.length / rowWidth).map(
+      (_, row) =>
+        this.#cell(row, offsetCell) +
+        (this.#shifts[this.#cell(row, stretchesCell)] as number),
+    );
+    return this.#offsets;
   }
 
-  #laidOut(): Uint32Array {
-    const cells = this.#cells;
-    const offsets = new Uint32Array(this.#rows);
-    for (let row = 0; row < offsets.length; row++) {
-      const at = row * rowWidth;
-      const shift = this.#section.shiftAfter(
-        cells[at + stretchesCell] as number,
-      );
-      offsets[row] = (cells[at + offsetCell] as number) + shift;
-    }
-    return offsets;
+  #spanOf(row: number): Span {
+    return { start: this.#cell(row, startCell), end: this.#cell(row, endCell) };
   }
-}
 
-function spanOf(cells: Int32Array, row: number): Span {
-  const at = row * rowWidth;
-  return {
-    start: cells[at + startCell] as number,
-    end: cells[at + endCell] as number,
-  };
-}
-
-/** A function of its own, so that the closure holds on to nothing else. */
-function finderOf(
-  offsets: Uint32Array,
-  cells: Int32Array,
-  size: number,
-): SpanFinder {
-  return (offset) => {
-    const row = lastAtOrBefore(offsets, offset, (each) => each);
-    return row < 0 || offset >= size ? undefined : spanOf(cells, row);
-  };
+  #cell(row: number, cell: number): number {
+    return this.#cells[row * rowWidth + cell] as number;
+  }
 }

@@ -77,7 +77,7 @@ function sourceLines(assembly: Assembly): LineProgram<SectionBuilder> {
 
   const rowsOf = (section: SectionBuilder): LineRow[] => {
     const rows: LineRow[] = [];
-    for (const { offset, span } of section.sourceMap.statements()) {
+    for (const { offset, span } of section.sourceMap.laidOut()) {
       const { file: name, line } = sources.locate(span);
       const file = numbers.get(name) ?? numbers.size + 1;
       numbers.set(name, file);
