@@ -30,6 +30,7 @@ const parenthesisMark = notAscii + 3;
 
 const zero = codeOf("0");
 const capitalL = codeOf("L");
+const dot = codeOf(".");
 const hashSign = codeOf("#");
 const slash = codeOf("/");
 const parenthesis = codeOf("(");
@@ -50,11 +51,12 @@ export class LineShape {
   #holeEnd = 0;
   #number: number | undefined;
 
-  /** Tells whether the line has a shape. It must be short, in ASCII, and not the last. */
+  /** Tells whether the line has a shape. It must be short, in ASCII, no directive, and not the last. */
   read(text: string, from: number): boolean {
     const limit = Math.min(text.length, from + maxLength);
     let at = skip(blank, text, from, limit);
     this.start = this.#holeStart = this.#holeEnd = at;
+    if (at + 1 >= limit || isDirective(text, at)) return false;
 
     const { key } = this;
     let word = 0;
@@ -132,6 +134,10 @@ export class LineShape {
     this.#number = number;
     return isEnclosed ? parenthesisMark : isLocal ? localMark : numberMark;
   }
+}
+
+function isDirective(text: string, at: number): boolean {
+  return text.charCodeAt(at) === dot && text.charCodeAt(at + 1) !== capitalL;
 }
 
 /** A leading zero means octal. */
