@@ -1,0 +1,65 @@
+/** Precedents change no finding: each is what planning every tile block anew would give. */
+import { expect, it, vi } from "vitest";
+import { Random, times } from "../../simulator/test/scalar/random.ts";
+import { checkTileBlock } from "../../validator/src/tiles/plan.ts";
+import { check } from "../src/index.ts";
+
+const memory = vi.hoisted(() => ({ isOff: false, uses: 0 }));
+
+vi.mock("../../validator/src/tiles/precedents.ts", async (original) => {
+  const { precedentsOf } = await original();
+  return {
+    precedentsOf(image, block) {
+      const real = precedentsOf(image, block);
+      return {
+        canonical: (holding) => real.canonical(holding),
+        add: (around, holdings) => real.add(around, holdings),
+        checkHeader: (each) =>
+          memory.isOff ? checkTileBlock(each) : real.checkHeader(each),
+        find(around) {
+          const found = memory.isOff ? undefined : real.find(around);
+          if (found) memory.uses++;
+          return found;
+        },
+      };
+    },
+  };
+});
+
+function findingsOf(contents, isOff) {
+  memory.isOff = isOff;
+  return check({ files: [{ name: "tiles.s", contents }] }).diagnostics;
+}
+
+/** Mostly the first, so that a faultless block comes before its faulty twins. */
+const mostly = (random, usual, ...others) =>
+  random.oneIn(5) ? random.pick(others) : usual;
+
+/** The same few operations, each time on tiles that were just loaded. */
+function randomKernel(random) {
+  const load = (hand) =>
+    `TLOAD${mostly(random, "", ".ND2NZ")} <Row:${mostly(random, 16, 8)}, Col:16, ${mostly(random, "FP32", "FP16", "S32")}>, [a0], ->${hand}<${mostly(random, "1KB", "2KB")}>`;
+  const round = () => [
+    load("T"),
+    load("U"),
+    "BSTART.STD",
+    `addi zero, ${mostly(random, 16, 8, 32)}, ->a1`,
+    `${random.pick(["TADD", "TMUL"])} <Row:a1, Col:16, FP32>, T#1, U#1, ->M<1KB>`,
+    `TSTORE <Row:16, Col:16, FP32>, M#1, [a2]`,
+  ];
+  return [...times(12, round).flat(), ""].join("\n");
+}
+
+it("random kernels have the same findings both ways", () => {
+  const codes = times(30, (seed) => {
+    const kernel = randomKernel(new Random(seed));
+    const findings = findingsOf(kernel, false);
+    expect(findings, kernel).toEqual(findingsOf(kernel, true));
+    return findings.map(({ code }) => code);
+  });
+
+  expect(memory.uses).toBeGreaterThan(300);
+  expect(codes.flat()).toEqual(
+    expect.arrayContaining(["tile-layout", "tile-shape", "tile-type"]),
+  );
+});
