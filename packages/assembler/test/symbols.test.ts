@@ -40,6 +40,12 @@ test("local common symbols follow the rest of .bss", () => {
   ]);
 });
 
+test("local common symbols lie in the order of their definitions, as in GNU as", () => {
+  expect(symbolsOf(".local a; .local b; .comm b, 8, 8; .comm a, 4, 4")).toEqual(
+    ["a local .bss 8", "b local .bss 0"],
+  );
+});
+
 test.each([
   ".weak alias; alias = f; .quad alias; f:",
   ".quad alias; f: alias = f; .weak alias",
