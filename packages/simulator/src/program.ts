@@ -49,18 +49,25 @@ export interface LoadedBlock extends Block {
   readonly landAt: (address: number) => Landing;
 }
 
+/** An instruction takes about 700 bytes, and Node's heap is 4 GB. */
+const mostKept = 3_000_000;
+
 export class Program {
   readonly #image: Image;
   readonly #policy: Policy;
   readonly #blocks = new Map<number, LoadedBlock>();
   readonly #landings = new Map<string, Landing>();
+  readonly #capacity: number;
+  #instructionsKept = 0;
 
-  constructor(image: Image, policy: Policy) {
+  /** Past `capacity` instructions, it forgets the blocks that it has read. */
+  constructor(image: Image, policy: Policy, capacity = mostKept) {
     this.#image = image;
     this.#policy = policy;
+    this.#capacity = capacity;
   }
 
-  /** The block at `address`, or after the padding there. None outside the code. */
+  /** The block at `address`, or after the padding there. None outside the code. It need not be the same object each time. */
   blockAt(address: number): LoadedBlock | undefined {
     const known = this.#blocks.get(address);
     if (known) return known;
@@ -68,9 +75,18 @@ export class Program {
     const start = skipPadding(this.#image, address);
     if (start % 2 !== 0 || !this.#image.sectionAt(start)) return undefined;
 
-    const block =
-      this.#blocks.get(start) ?? this.#load(readBlock(this.#image, start));
+    const block = this.#blocks.get(start) ?? this.#read(start);
     this.#blocks.set(address, block).set(start, block);
+    return block;
+  }
+
+  #read(address: number): LoadedBlock {
+    if (this.#instructionsKept > this.#capacity) {
+      this.#blocks.clear();
+      this.#instructionsKept = 0;
+    }
+    const block = this.#load(readBlock(this.#image, address));
+    this.#instructionsKept += block.length;
     return block;
   }
 

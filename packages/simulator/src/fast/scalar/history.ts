@@ -25,7 +25,8 @@ interface Tally {
 
 export class History {
   readonly #hotAfter: number;
-  readonly #tallies = new Map<LoadedBlock, Tally>();
+  /** By address, so that no block is kept for the sake of its tally. */
+  readonly #tallies = new Map<number, Tally>();
 
   constructor(hotAfter: number) {
     this.#hotAfter = hotAfter;
@@ -66,11 +67,11 @@ export class History {
     return copies < maxCopiesWithTargets ? [...targets] : [];
   }
 
-  #tallyOf(block: LoadedBlock): Tally {
-    let tally = this.#tallies.get(block);
+  #tallyOf({ address }: LoadedBlock): Tally {
+    let tally = this.#tallies.get(address);
     if (!tally) {
       tally = { hasRun: false, visits: 0, copies: 0, targets: new Set() };
-      this.#tallies.set(block, tally);
+      this.#tallies.set(address, tally);
     }
     return tally;
   }

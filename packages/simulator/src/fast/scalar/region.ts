@@ -34,7 +34,8 @@ export interface Territory {
 
 /** The region's own function, or one copy of a callee. */
 interface Activation {
-  readonly nodes: Map<LoadedBlock, Node>;
+  /** By the address of the block. */
+  readonly nodes: Map<number, Node>;
   readonly nesting: number;
   readonly caller?: { readonly in: Activation; readonly returnPoint: number };
 }
@@ -64,7 +65,7 @@ class Exploration {
 
   #edge(address: number, activation: Activation): Edge {
     const block = this.#translatableAt(address);
-    const known = block && activation.nodes.get(block);
+    const known = block && activation.nodes.get(block.address);
     if (!block || known) return { address, to: known };
 
     const { history, isCeded } = this.#territory;
@@ -75,7 +76,7 @@ class Exploration {
     if (isBeyond && !activation.caller) return { address, to: undefined };
 
     const node = new Node(block);
-    activation.nodes.set(block, node);
+    activation.nodes.set(block.address, node);
     this.#size += 1;
     this.#untried = untried;
     this.#follow(node, activation);
