@@ -2,7 +2,8 @@ import { fusedCalls, instructionSet } from "@linx/isa";
 import { describe, expect, it } from "vitest";
 import { hasReference, reference } from "./reference.ts";
 
-const whole = ({ low, high }) => (BigInt(high >>> 0) << 32n) | BigInt(low >>> 0);
+const whole = ({ low, high }) =>
+  (BigInt(high >>> 0) << 32n) | BigInt(low >>> 0);
 
 /** Mask, match, and for each field the positions of its bits from the lowest up. */
 function shape(bits, mask, match, fields) {

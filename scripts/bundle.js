@@ -8,6 +8,7 @@ import { patched } from "./patches.js";
 const shared = {
   bundle: true,
   minify: !process.argv.includes("--readable"),
+  // This inlines constants, so a profile of the readable bundle is true of the real one.
   minifySyntax: true,
   target: "es2023",
   loader: { ".s": "text" },

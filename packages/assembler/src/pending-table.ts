@@ -7,7 +7,7 @@
  */
 import type { Blank, Slot } from "@linx/encoder";
 import { type Form, storeBits } from "@linx/isa";
-import { withRoom } from "./columns.ts";
+import { withRoom } from "./cells.ts";
 import type { Evaluator } from "./evaluator.ts";
 import type { Output } from "./output.ts";
 import {
@@ -116,10 +116,10 @@ export class PendingTable {
     }
   }
 
-  /** Grows those that fall short, and tells whether there were any. */
-  growShort(evaluator: Evaluator, margin: bigint): boolean {
+  /** The rows that can grow, and are not `margin` bytes within reach. */
+  shortBy(margin: bigint, evaluator: Evaluator): number[] {
     const isExact = margin === 0n;
-    let hasGrown = false;
+    const rows: number[] = [];
     for (let row = 0; row < this.length; row++) {
       if (!(this.#blanks[row] as Blank).wider) continue;
 
@@ -127,9 +127,9 @@ export class PendingTable {
         isExact && this.#isNear(row)
           ? !this.#slot(row).fit(this.#distance(row))
           : this.instruction(row).fallsShort(evaluator, margin);
-      if (isShort) hasGrown = this.grow(row);
+      if (isShort) rows.push(row);
     }
-    return hasGrown;
+    return rows;
   }
 
   finish(

@@ -10,9 +10,13 @@
  * doubles until it exceeds any reach: the number of rounds is bounded.
  */
 import type { Assembly } from "./assembly.ts";
+import type { PendingNumber } from "./directives/leb128.ts";
 import { Evaluator } from "./evaluator.ts";
 
 const exactRounds = 32;
+
+/** An instruction is its row. */
+type Growable = number | PendingNumber;
 
 export function relax({ sections, instructions, numbers }: Assembly): void {
   instructions.findLabels();
@@ -21,15 +25,21 @@ export function relax({ sections, instructions, numbers }: Assembly): void {
     for (const section of sections.all()) section.layOut();
 
     const evaluator = new Evaluator("laid out");
-    const growShortBy = (margin: bigint): boolean => {
-      const short = numbers.filter(
-        (number) => number.canGrow && number.fallsShort(evaluator, margin),
-      );
-      for (const number of short) number.grow();
-      return instructions.growShort(evaluator, margin) || short.length > 0;
-    };
+    const shortBy = (margin: bigint): Growable[] => [
+      ...instructions.shortBy(margin, evaluator),
+      ...numbers.filter(
+        (each) => each.canGrow && each.fallsShort(evaluator, margin),
+      ),
+    ];
 
-    if (!growShortBy(0n)) return;
-    if (round > exactRounds) growShortBy(1n << BigInt(round - exactRounds));
+    const short = shortBy(0n);
+    if (short.length === 0) return;
+
+    const close =
+      round > exactRounds ? shortBy(1n << BigInt(round - exactRounds)) : [];
+    for (const each of new Set([...short, ...close])) {
+      if (typeof each === "number") instructions.grow(each);
+      else each.grow();
+    }
   }
 }

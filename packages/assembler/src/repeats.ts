@@ -1,7 +1,7 @@
 /**
- * What lines have stood for, for when another of the same shape comes. Only an
- * instruction that is encoded alike wherever it is written belongs here: it is one
- * instruction, no symbol's value has gone into it, and nothing is said about it.
+ * What lines have stood for, for when another of the same shape comes. Besides local
+ * labels, only an instruction that is encoded alike wherever it is written belongs here:
+ * it is one instruction, no symbol's value has gone into it, and nothing is said about it.
  */
 import type { Span } from "@linx/diagnostics";
 import {
@@ -65,8 +65,9 @@ export class Repeats {
 
   /** A line's note has an index here. */
   readonly #meanings: Meaning[] = [{ kind: "label" }];
-  /** Of the encoded lines, by slot if they have one. Few meanings stay in the processor's cache. */
+  /** Encoded lines share their meanings, so that those stay in the processor's cache. */
   readonly #indices = new Map<Form | Slot, number>();
+  readonly #indicesOfNegated = new Map<Form | Slot, number>();
 
   constructor(sourceLength: number) {
     this.lines = new KnownLines(sourceLength);
@@ -116,21 +117,17 @@ export class Repeats {
 
   /** A macro may take the name of an instruction. */
   noteMacro(isa: InstructionSet, name: string): void {
-    const hidesLines =
-      this.#meanings.length > 1 && candidatesFor(isa, name).length > 0;
-    if (hidesLines) this.lines = undefined;
+    const hasInstructions = this.#meanings.at(-1)?.kind !== "label";
+    if (hasInstructions && candidatesFor(isa, name).length > 0)
+      this.lines = undefined;
   }
 
-  #indexOf(form: Form, slot?: Slot): number {
-    let index = this.#indices.get(slot ?? form);
-    if (index === undefined) {
-      index = this.#meanings.length;
-      this.#indices.set(slot ?? form, index);
-      this.#meanings.push(
-        { kind: "encoded", form, slot, sign: 1 },
-        { kind: "encoded", form, slot, sign: -1 },
-      );
-    }
+  #indexOf(form: Form, slot?: Slot, sign: 1 | -1 = 1): number {
+    const indices = sign > 0 ? this.#indices : this.#indicesOfNegated;
+    const index =
+      indices.get(slot ?? form) ??
+      this.#meanings.push({ kind: "encoded", form, slot, sign }) - 1;
+    indices.set(slot ?? form, index);
     return index;
   }
 
@@ -148,8 +145,8 @@ export class Repeats {
     if (!open.ok || !pending) return undefined;
 
     const { slot, expression } = pending;
-    const isNegated = unsigned(expression) !== expression;
-    const index = this.#indexOf(form, slot) + Number(isNegated);
+    const sign = unsigned(expression) === expression ? 1 : -1;
+    const index = this.#indexOf(form, slot, sign);
     return { index, low: open.low, high: open.high };
   }
 }

@@ -1,7 +1,7 @@
 /** Which statement made each byte of a code section. */
 import { lastAtOrBefore, type Span } from "@linx/diagnostics";
 import { type Side, sideBytes } from "@linx/isa";
-import { withRoom } from "./columns.ts";
+import { withRoom } from "./cells.ts";
 import type { SectionBuilder } from "./section-builder.ts";
 
 // A row for each statement, where an object would take several times the room.

@@ -1,10 +1,12 @@
 import { decode, print } from "@linx/encoder";
 import { instructionSet, storeBits } from "@linx/isa";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
+import { StatementGrammar } from "../../parser/src/statement-grammar.ts";
 import {
   expectError,
   hexOf,
+  objectOf,
   relocationsOf,
   run,
   symbolsOf,
@@ -13,7 +15,8 @@ import {
 /** The text is read in chunks, and a line is known from the next chunk on. */
 const gap = `#${" ".repeat(5000)}`;
 const hole = /(?<![\w.#])\d+(?![\w.])/;
-const lines = (...all) => all.join("\n");
+/** The last line of a text is never known. */
+const lines = (...all) => `${all.join("\n")}\n\n`;
 
 // addi is 0010101, a0 is 2, and the number starts at bit 20.
 const addi = (number) => `1501${number}100`;
@@ -29,6 +32,15 @@ test("a line that refers to a symbol follows it when it is set anew", () => {
   const line = "addtpc %tpcrel_hi(p), ->t";
   const text = lines("p = x", line, gap, "p = y + 8", line);
   expect(relocationsOf(text)).toEqual(["0 PCREL_HI20 x 0", "4 PCREL_HI20 y 8"]);
+});
+
+test("so does a call", () => {
+  const line = "BSTART CALL, p";
+  const text = lines("p = x", line, gap, "p = y + 8", line);
+  expect(relocationsOf(text)).toEqual([
+    expect.stringMatching(/ x 0$/),
+    expect.stringMatching(/ y 8$/),
+  ]);
 });
 
 test("a macro takes over a line that was an instruction", () => {
@@ -176,6 +188,52 @@ test.each(["manual", "llvm"])(
     }
   },
 );
+
+test.each([
+  ["addi a0, 1, ->a0 # one", "addi a0, 22, ->a0 # another"],
+  ["ldi [sp, -8], ->a0", "  ldi [sp, -16], ->a0"],
+  ["addi a0, 2*4, ->a0", "addi a0, 2*4, ->a0"],
+  ["addtpc %tpcrel_hi(x), ->t", "addtpc %tpcrel_hi(other), ->t"],
+  [".L1:", ".Lnext:"],
+])("after `%s`, the grammar does not see `%s`", (first, second) => {
+  const read = vi.spyOn(StatementGrammar.prototype, "read");
+  objectOf([first, gap, "", second, "# comment", "", ""].join("\r\n"));
+  const later = read.mock.calls.slice(1).flatMap(([tokens]) => tokens);
+  read.mockRestore();
+  expect(later.filter(({ image }) => image.trim())).toEqual([]);
+});
+
+test("a branch to a bare label is as one to that label plus nothing", () => {
+  const branch = fc.tuple(
+    fc.constantFrom(
+      "C.BSTART COND,",
+      "BSTART DIRECT,",
+      "BSTART CALL,",
+      "setret",
+      "c.setret",
+    ),
+    fc.nat(7),
+    fc.constantFrom(0, 2, 60, 2000, 4090, 70_000),
+  );
+  const property = fc.property(
+    fc.array(branch, { minLength: 8, maxLength: 8 }),
+    (branches) => {
+      const outcome = (addend) => {
+        const text = branches.map(
+          ([start, to, size], at) =>
+            `.L${at}:\n${start} .L${to}${addend}\n.space ${size}`,
+        );
+        const { object, diagnostics } = run(lines(...text), { isDraft: true });
+        return [
+          Buffer.from(object.sections[0].bytes).toString("hex"),
+          diagnostics.map(({ message }) => message),
+        ];
+      };
+      expect(outcome("")).toEqual(outcome("+0"));
+    },
+  );
+  fc.assert(property, { seed: 56 });
+});
 
 test("thousands of symbols keep their values and their order", () => {
   const names = Array.from({ length: 3000 }, (_, index) => `s${index}_`);

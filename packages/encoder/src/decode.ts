@@ -31,7 +31,7 @@ const decoders = new WeakMap<InstructionSet, Decoder>();
 
 /** Tells the form of an instruction, and makes no object in doing so. */
 export class Decoder {
-  /** Of the instruction that was last recognized. Signed, which keeps them small integers. */
+  /** Of the instruction that was last recognized. */
   readonly bits: Bits = { low: 0, high: 0 };
   /** Those that it has needed so far, by number. */
   readonly patterns: Pattern[] = [];

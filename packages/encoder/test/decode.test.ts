@@ -12,8 +12,8 @@ const draw = () => noise[drawn++ % noise.length];
 function bitsLike({ layout: { mask, match } }) {
   const free = () => (draw() & 1 ? draw() : draw() & draw() & draw());
   return {
-    low: (match.low | (free() & ~mask.low)) >>> 0,
-    high: (match.high | (free() & ~mask.high)) >>> 0,
+    low: match.low | (free() & ~mask.low),
+    high: match.high | (free() & ~mask.high),
   };
 }
 
@@ -48,9 +48,8 @@ describe.each(["manual", "llvm"])("in the %s dialect", (dialect) => {
       forms.find(
         (form) =>
           form.layout.size === size &&
-          (bits.low & form.layout.mask.low) >>> 0 === form.layout.match.low &&
-          (bits.high & form.layout.mask.high) >>> 0 ===
-            form.layout.match.high &&
+          (bits.low & form.layout.mask.low) === form.layout.match.low &&
+          (bits.high & form.layout.mask.high) === form.layout.match.high &&
           isSpelled(form, fieldsOf(form, bits)),
       );
 

@@ -1,9 +1,8 @@
 export { KnownLines } from "./known-lines.ts";
 export * from "./macro-syntax.ts";
-export { Parser, parse } from "./parse.ts";
+export { type Listener, Parser, parse } from "./parse.ts";
 export { quotedSymbolHelp } from "./problems.ts";
 export { parseScript } from "./script/parse.ts";
 export { ScriptError } from "./script/problems.ts";
 export * as script from "./script/tree.ts";
 export * from "./statement.ts";
-export type { Listener } from "./statement-grammar.ts";

@@ -4,15 +4,15 @@
  * Nine in ten of a compiler's lines have the shape of an earlier one. Whoever has
  * read a statement, and knows what another of its shape will mean, may add it here
  * with a note of that meaning. For each such line, the note is then handed over in
- * place of a statement, with what the line has in its hole.
+ * place of a statement, with what the line has in its hole. Where the hole decides
+ * more than a note can say, as in `2*4`, lines of that shape are kept as they are.
  *
  * A `Map` of shapes would cost more than it saves, in strings to cut, hash and
  * collect. So this is a hash table in typed arrays. It is only a cache: what
  * does not fit is left out.
  */
 import type { Span } from "@linx/diagnostics";
-import { LineShape } from "./line-shape.ts";
-import { endOfLine } from "./sorts.ts";
+import { endOfLine, LineShape } from "./line-shape.ts";
 import type { Hole, Note, RepeatedStatement } from "./statement.ts";
 
 const maxProbes = 8;
@@ -29,10 +29,18 @@ const highAt = 2;
 const lengthAt = 3;
 const keyAt = 4;
 
+/** That of a shape whose lines are kept as they are. */
+const asWritten: Note = { index: -1, low: 0, high: 0 };
+
 /** A text, and where its spans count from. */
 export interface PlacedText {
   readonly text: string;
   readonly base: number;
+}
+
+export interface Repeater {
+  /** Tells whether it has taken the statement. If not, the line is parsed. */
+  repeat?(statement: RepeatedStatement): boolean;
 }
 
 export class KnownLines {
@@ -65,28 +73,28 @@ export class KnownLines {
     const slot = this.#slotFor(text, span.start);
     if (slot < 0 || this.#slots[slot] !== 0) return;
 
-    const note =
-      shape.isFilledBy(text, span) && noteFor(shape.hole(text, base));
+    if (!shape.isFilledBy(text, span)) return;
+
+    const hole = shape.hole(text, base);
+    const note = noteFor(hole) ?? (hole && asWritten);
     if (!note) return;
 
     const length = span.end - span.start - shape.holeLength;
     this.#slots[slot] = this.#record(note, length);
     this.#count++;
+    if (note === asWritten) this.add({ text, base }, statement, noteFor);
   }
 
   has(text: string, lineStart: number): boolean {
     return this.#recordOf(text, lineStart) !== 0;
   }
 
-  /** Hands over the lines from `from` on, for as long as they are known and taken. Gives where that ends. */
-  replay(
-    { text, base }: PlacedText,
-    from: number,
-    taker: { repeat?(statement: RepeatedStatement): boolean },
-  ): number {
+  /** Hands over the lines from `from` on, for as long as they are empty, or known and taken. Gives where that ends. */
+  replay({ text, base }: PlacedText, from: number, repeater: Repeater): number {
     const shape = this.#shape;
     for (let at = from; ; at = endOfLine(text, shape.end)) {
       const record = this.#recordOf(text, at);
+      if (record === 0 && shape.isEmpty) continue;
       if (record === 0) return at;
 
       const records = this.#records;
@@ -99,7 +107,7 @@ export class KnownLines {
         start,
         end: start + (records[record + lengthAt] as number) + shape.holeLength,
       };
-      if (!taker.repeat?.(statement)) return at;
+      if (!repeater.repeat?.(statement)) return at;
     }
   }
 
@@ -110,8 +118,16 @@ export class KnownLines {
 
   /** The slot that holds the line's shape or is free for it. Negative if it cannot be kept. */
   #slotFor(text: string, lineStart: number): number {
-    if (!this.#shape.read(text, lineStart)) return -1;
+    const slot = this.#shape.read(text, lineStart, true) ? this.#probe() : -1;
+    const record = slot < 0 ? 0 : (this.#slots[slot] as number);
+    if (record === 0 || this.#records[record + indexAt] !== asWritten.index)
+      return slot;
 
+    this.#shape.read(text, lineStart, false);
+    return this.#probe();
+  }
+
+  #probe(): number {
     const first = this.#shape.hash >>> this.#shift;
     for (let probe = 0; probe < maxProbes; probe++) {
       const slot = (first + probe) & (this.#slots.length - 1);

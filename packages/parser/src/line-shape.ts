@@ -3,14 +3,16 @@
  * hole is the first word that is a decimal number, a `.L` name or a name after a
  * parenthesis, which is where the lines of a compiler differ most.
  *
- * This understands nothing of a line. It makes a key, under which something is
- * kept only once the grammar has read a line of that shape, and the hole in it.
+ * This parses nothing. It finds the ends of words and comments as the lexer does, and
+ * makes a key. Something is kept under that only once the grammar has read a line of
+ * the shape, and has taken the hole for one token.
  */
 import type { Span } from "@linx/diagnostics";
 import { notAscii } from "./codes.ts";
 import {
   blank,
   digit,
+  lineBreak,
   mayStartHole,
   notable,
   ofName,
@@ -42,6 +44,8 @@ export class LineShape {
   keyLength = 0;
   hash = 0;
 
+  /** Whether it has only blanks or a comment. */
+  isEmpty = false;
   start = 0;
   /** Where the comment or the line break is. */
   end = 0;
@@ -52,17 +56,18 @@ export class LineShape {
   #number: number | undefined;
 
   /** Tells whether the line has a shape. It must be short, in ASCII, no directive, and not the last. */
-  read(text: string, from: number): boolean {
+  read(text: string, from: number, mayHaveHole: boolean): boolean {
     const limit = Math.min(text.length, from + maxLength);
     let at = skip(blank, text, from, limit);
     this.start = this.#holeStart = this.#holeEnd = at;
+    this.isEmpty = false;
     if (at + 1 >= limit || isDirective(text, at)) return false;
 
     const { key } = this;
     let word = 0;
     let count = 0;
     let hash = 0;
-    for (let before = 0; at < limit; at++) {
+    for (let before = blank; at < limit; at++) {
       let code = text.charCodeAt(at);
       const sort = sortOf(code);
 
@@ -71,7 +76,10 @@ export class LineShape {
         if (code >= notAscii) return false;
         if (sort & notable && endsAt(text, at, before)) break;
 
-        const mark = this.holeLength === 0 && this.#takeHole(text, at, limit);
+        const mark =
+          mayHaveHole &&
+          this.holeLength === 0 &&
+          this.#takeHole(text, at, limit);
         if (mark) {
           code = mark;
           at = this.#holeEnd - 1;
@@ -90,7 +98,8 @@ export class LineShape {
     this.keyLength = (count >> 2) + 2;
     this.hash = mix(hash, word);
     this.end = at;
-    return at < limit;
+    this.isEmpty = count === 0;
+    return at < limit && count > 0;
   }
 
   get holeLength(): number {
@@ -134,6 +143,14 @@ export class LineShape {
     this.#number = number;
     return isEnclosed ? parenthesisMark : isLocal ? localMark : numberMark;
   }
+}
+
+/** Just past the next line break. */
+export function endOfLine(text: string, from: number): number {
+  for (let at = from; at < text.length; at++) {
+    if (sortOf(text.charCodeAt(at)) & lineBreak) return at + 1;
+  }
+  return text.length;
 }
 
 function isDirective(text: string, at: number): boolean {

@@ -26,6 +26,7 @@ import type {
 } from "./statement.ts";
 import * as t from "./tokens.ts";
 
+/** While Chevrotain records the grammar, every token is `EOF`. */
 const wordEnds = [
   t.Comma,
   t.End,

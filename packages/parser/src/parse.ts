@@ -1,8 +1,8 @@
 import { type IToken, Lexer } from "chevrotain";
-import type { KnownLines, PlacedText } from "./known-lines.ts";
-import { endOfLine } from "./sorts.ts";
+import type { KnownLines, PlacedText, Repeater } from "./known-lines.ts";
+import { endOfLine } from "./line-shape.ts";
 import type { Statement } from "./statement.ts";
-import { type Listener, StatementGrammar } from "./statement-grammar.ts";
+import { StatementGrammar, type Visitor } from "./statement-grammar.ts";
 import { OpenComment, vocabulary } from "./tokens.ts";
 
 /**
@@ -14,6 +14,11 @@ const chunkLength = 4096;
 // Made on first use, so that a program that parses nothing does not pay.
 let lexer: Lexer | undefined;
 let grammar: StatementGrammar | undefined;
+
+export interface Listener extends Visitor, Repeater {
+  /** Always the same ones, but they may be withheld for a while. Each goes to `repeat`. */
+  readonly knownLines?: KnownLines;
+}
 
 /** A text that is being read. It may be put aside for another, and taken up again. */
 export class Parser {

@@ -8,23 +8,22 @@ export const digit = 16;
 export const blank = 32;
 export const lineBreak = 64;
 
-// biome-ignore format: a table
-const members: readonly (readonly [sort: number, RegExp])[] = [
-  [notable,      /[\r\n#/(\x80]/],
-  [mayStartHole, /[\d.]/],
-  [ofWord,       /[\w.$#]/],
-  [ofName,       /[\w.$]/],
-  [digit,        /\d/],
-  [blank,        /[ \t]/],
-  [lineBreak,    /[\r\n]/],
-];
-
 /** The last stands for every character outside ASCII. */
-const sorts = Uint8Array.from({ length: 0x81 }, (_, code) => {
-  const character = String.fromCharCode(code);
-  const own = members.filter(([, pattern]) => pattern.test(character));
-  return own.reduce((all, [sort]) => all | sort, 0);
-});
+const sorts = new Uint8Array(0x81);
+
+function enter(sort: number, characters: string): void {
+  for (let at = 0; at < characters.length; at++)
+    (sorts[characters.charCodeAt(at)] as number) |= sort;
+}
+
+enter(ofName | ofWord, "abcdefghijklmnopqrstuvwxyz_$");
+enter(ofName | ofWord, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+enter(ofName | ofWord | mayStartHole | digit, "0123456789");
+enter(ofName | ofWord | mayStartHole, ".");
+enter(notable | ofWord, "#");
+enter(notable, "/(\x80");
+enter(notable | lineBreak, "\r\n");
+enter(blank, " \t");
 
 export function sortOf(code: number): number {
   return sorts[Math.min(code, 0x80)] as number;
@@ -40,12 +39,4 @@ export function skip(
   let at = from;
   while (at < limit && sortOf(text.charCodeAt(at)) & sort) at++;
   return at;
-}
-
-/** Just past the next line break. */
-export function endOfLine(text: string, from: number): number {
-  for (let at = from; at < text.length; at++) {
-    if (sortOf(text.charCodeAt(at)) & lineBreak) return at + 1;
-  }
-  return text.length;
 }

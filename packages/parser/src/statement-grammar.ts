@@ -6,7 +6,6 @@ import {
   isRecognitionException,
 } from "chevrotain";
 import { type Choice, choice } from "./expression-grammar.ts";
-import type { KnownLines } from "./known-lines.ts";
 import { lexemeOf } from "./lexemes.ts";
 import { readLabelNumber, readString } from "./literals.ts";
 import { OperandGrammar } from "./operand-grammar.ts";
@@ -15,7 +14,6 @@ import type {
   Argument,
   Lexeme,
   MalformedStatement,
-  RepeatedStatement,
   Statement,
   SyntaxProblem,
 } from "./statement.ts";
@@ -42,7 +40,7 @@ const stringDirectives = new Set([".ascii", ".asciz", ".string"]);
 const statementEnds = [t.End, t.OpenComment, EOF];
 
 /** Is told of each statement before the next is read, so it may steer the reading. */
-export interface Listener {
+export interface Visitor {
   /**
    * Whether the statement that starts with this word is to be left unparsed.
    * `isDefinition` tells that a `:` or a `=` follows the word.
@@ -50,11 +48,6 @@ export interface Listener {
   wantsVerbatim(word: string, isDefinition: boolean): boolean;
   visit(statement: Statement): void;
   readonly isPaused: boolean;
-
-  /** Always the same ones, but they may be withheld for a while. Each goes to `repeat`. */
-  readonly knownLines?: KnownLines;
-  /** Tells whether it has taken the statement. If not, the line is parsed. */
-  repeat?(statement: RepeatedStatement): boolean;
 }
 
 export class StatementGrammar extends OperandGrammar {
@@ -64,28 +57,28 @@ export class StatementGrammar extends OperandGrammar {
   }
 
   /** Reads whole lines, whose text begins at `base`. Gives the tokens that a pause has left. */
-  read(tokens: IToken[], base: number, listener: Listener): IToken[] {
+  read(tokens: IToken[], base: number, visitor: Visitor): IToken[] {
     this.input = tokens;
     this.base = base;
     const { length } = tokens;
-    const next = this.lines(listener);
+    const next = this.lines(visitor);
     // Chevrotain pads the list that it is given.
     if (next.tokenType === EOF) return [];
     return tokens.slice(tokens.indexOf(next), length);
   }
 
   /** A plain loop, as `MANY` would stop at a token that starts no statement. */
-  private readonly lines = this.RULE("lines", (listener: Listener): IToken => {
+  private readonly lines = this.RULE("lines", (visitor: Visitor): IToken => {
     let next = this.LA(1);
     do {
       if (next.tokenType === t.End) {
         this.SKIP_TOKEN();
       } else {
-        const statement = this.#statementAt(next, listener);
-        if (!this.RECORDING_PHASE) listener.visit(statement);
+        const statement = this.#statementAt(next, visitor);
+        if (!this.RECORDING_PHASE) visitor.visit(statement);
       }
       next = this.LA(1);
-    } while (next.tokenType !== EOF && !listener.isPaused);
+    } while (next.tokenType !== EOF && !visitor.isPaused);
 
     // Chevrotain would take what is left for an error.
     this.ACTION(() => {
@@ -94,8 +87,8 @@ export class StatementGrammar extends OperandGrammar {
     return next;
   });
 
-  #statementAt(first: IToken, listener: Listener): Statement {
-    if (!this.RECORDING_PHASE && this.#isWantedVerbatim(first, listener))
+  #statementAt(first: IToken, visitor: Visitor): Statement {
+    if (!this.RECORDING_PHASE && this.#isWantedVerbatim(first, visitor))
       return this.#verbatim(first);
 
     try {
@@ -105,9 +98,9 @@ export class StatementGrammar extends OperandGrammar {
     }
   }
 
-  #isWantedVerbatim(first: IToken, listener: Listener): boolean {
+  #isWantedVerbatim(first: IToken, visitor: Visitor): boolean {
     if (first.tokenType === t.OpenComment) return false;
-    return listener.wantsVerbatim(first.image, this.#startsDefinition());
+    return visitor.wantsVerbatim(first.image, this.#startsDefinition());
   }
 
   #startsDefinition(): boolean {

@@ -231,7 +231,7 @@ export interface VerbatimStatement extends Span {
   readonly lexemes: readonly Lexeme[];
 }
 
-/** Three words that a listener keeps with a known line. They mean nothing to the parser. */
+/** Three words that a listener keeps with a known line. They mean nothing to the parser. A repeated statement has its own copy, to change. */
 export interface Note {
   readonly index: number;
   low: number;

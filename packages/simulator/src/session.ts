@@ -26,6 +26,8 @@ export interface SessionOptions {
   readonly policy?: Policy;
   /** How often the fast engine interprets a block before it translates it. */
   readonly hotAfter?: number;
+  /** How many instructions are kept once they have been read. */
+  readonly capacity?: number;
 }
 
 /** Where a program stands. */
@@ -80,7 +82,7 @@ export class Session {
     returnAddress?: bigint,
   ) {
     const { engine, policy = {}, hotAfter = defaultHotAfter } = options;
-    const program = new Program(machine.image, policy);
+    const program = new Program(machine.image, policy, options.capacity);
     const interpreter = new Interpreter(machine, program);
 
     this.executable = executable;

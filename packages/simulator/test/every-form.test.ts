@@ -42,7 +42,7 @@ function hasBitsOf({ layout: { size, mask, match } }, image, address) {
   const { bytes, address: start } = image.sectionAt(address);
   const bits = loadBits(bytes, address - start, size);
   return ["low", "high"].every(
-    (half) => (bits[half] & mask[half]) >>> 0 === match[half],
+    (half) => (bits[half] & mask[half]) === match[half],
   );
 }
 

@@ -1,34 +1,23 @@
 /** Precedents change no finding: each is what planning every tile block anew would give. */
-import { expect, it, vi } from "vitest";
+import { afterAll, expect, it, vi } from "vitest";
 import { Random, times } from "../../simulator/test/scalar/random.ts";
 import { checkTileBlock } from "../../validator/src/tiles/plan.ts";
+import { Precedents } from "../../validator/src/tiles/precedents.ts";
 import { check } from "../src/index.ts";
 
-const memory = vi.hoisted(() => ({ isOff: false, uses: 0 }));
+const find = vi.spyOn(Precedents.prototype, "find");
+const checkHeader = vi.spyOn(Precedents.prototype, "checkHeader");
+afterAll(() => vi.restoreAllMocks());
 
-vi.mock("../../validator/src/tiles/precedents.ts", async (original) => {
-  const { precedentsOf } = await original();
-  return {
-    precedentsOf(image, block) {
-      const real = precedentsOf(image, block);
-      return {
-        canonical: (holding) => real.canonical(holding),
-        add: (around, holdings) => real.add(around, holdings),
-        checkHeader: (each) =>
-          memory.isOff ? checkTileBlock(each) : real.checkHeader(each),
-        find(around) {
-          const found = memory.isOff ? undefined : real.find(around);
-          if (found) memory.uses++;
-          return found;
-        },
-      };
-    },
-  };
-});
-
-function findingsOf(contents, isOff) {
-  memory.isOff = isOff;
+function findingsOf(contents) {
   return check({ files: [{ name: "tiles.s", contents }] }).diagnostics;
+}
+
+function withoutPrecedents(action) {
+  find.withImplementation(
+    () => undefined,
+    () => checkHeader.withImplementation(checkTileBlock, action),
+  );
 }
 
 /** Mostly the first, so that a faultless block comes before its faulty twins. */
@@ -53,12 +42,15 @@ function randomKernel(random) {
 it("random kernels have the same findings both ways", () => {
   const codes = times(30, (seed) => {
     const kernel = randomKernel(new Random(seed));
-    const findings = findingsOf(kernel, false);
-    expect(findings, kernel).toEqual(findingsOf(kernel, true));
+    const findings = findingsOf(kernel);
+    withoutPrecedents(() =>
+      expect(findings, kernel).toEqual(findingsOf(kernel)),
+    );
     return findings.map(({ code }) => code);
   });
 
-  expect(memory.uses).toBeGreaterThan(300);
+  const uses = find.mock.results.filter(({ value }) => value);
+  expect(uses.length).toBeGreaterThan(300);
   expect(codes.flat()).toEqual(
     expect.arrayContaining(["tile-layout", "tile-shape", "tile-type"]),
   );

@@ -46,5 +46,5 @@ export function watchesFloatState(image: Image): boolean {
 
 /** Spares the decoding of nearly all that is something else. */
 function mayBegin({ mask, match }: Layout, word: number): boolean {
-  return (word & mask.low) >>> 0 === match.low;
+  return (word & mask.low) === match.low;
 }

@@ -31,7 +31,7 @@ interface Case {
 }
 
 /** Of all the blocks that have the same bytes. */
-class Precedents {
+export class Precedents {
   readonly #holdings: Map<string, Holding>;
   readonly #cases: Case[] = [];
   #isHeaderFaultless = false;

@@ -8,6 +8,7 @@
  * tests each such guess, and leaves the region if it is wrong.
  */
 import { type Image, returnPointOf } from "@linx/blocks";
+import { isCall } from "@linx/isa";
 import type { LoadedBlock } from "../../program.ts";
 import { type Edge, Node, structure } from "./graph.ts";
 import type { History } from "./history.ts";
@@ -89,7 +90,7 @@ class Exploration {
     const { block, ways } = node;
     const { caller } = activation;
 
-    if (isCall(block)) {
+    if (isCall(block.branch)) {
       this.#followCall(node, activation);
     } else if (block.branch === "RET") {
       if (caller) ways.push(this.#edge(caller.returnPoint, caller.in));
@@ -128,11 +129,11 @@ class Exploration {
       const block =
         address === undefined ? undefined : this.#translatableAt(address);
       if (!block || block.branch === "IND") return false;
-      if (isCall(block) && nesting > maxNesting) return false;
+      if (isCall(block.branch) && nesting > maxNesting) return false;
       length += block.length;
       if (length > maxCalleeLength) return false;
 
-      if (isCall(block)) addresses.add(this.#returnPointOf(block));
+      if (isCall(block.branch)) addresses.add(this.#returnPointOf(block));
       else for (const next of this.#targetsOf(block)) addresses.add(next);
     }
     return true;
@@ -160,8 +161,4 @@ class Exploration {
     const block = this.#territory.blockAt(address);
     return block && usageOf(block).isTranslatable ? block : undefined;
   }
-}
-
-function isCall({ branch }: LoadedBlock): boolean {
-  return branch === "CALL" || branch === "ICALL";
 }
