@@ -77,18 +77,18 @@ export class PendingTable {
     this.#cells = cells;
 
     const { wider, layout } = blank.form;
-    if (wider) section.addGrowable(layout.size);
+    if (wider) section.addStretch(layout.size, true);
     else section.reserve(layout.size);
     return row;
   }
 
   form(row: number): Form {
-    return (this.#blanks[row] as Blank).form;
+    return this.#blank(row).form;
   }
 
   /** Gives it the next longer form, and tells whether there is one. */
   grow(row: number): boolean {
-    const { wider } = this.#blanks[row] as Blank;
+    const { wider } = this.#blank(row);
     if (!wider) return false;
 
     this.#blanks[row] = wider;
@@ -121,7 +121,7 @@ export class PendingTable {
     const isExact = margin === 0n;
     const rows: number[] = [];
     for (let row = 0; row < this.length; row++) {
-      if (!(this.#blanks[row] as Blank).wider) continue;
+      if (!this.#blank(row).wider) continue;
 
       const isShort =
         isExact && this.#isNear(row)
@@ -137,7 +137,7 @@ export class PendingTable {
     evaluator: Evaluator,
     output: Output,
   ): Problem | undefined {
-    const { low, high, form } = this.#blanks[row] as Blank;
+    const { low, high, form } = this.#blank(row);
     const bits = { low, high };
     if (!this.#isNear(row) || !this.#slot(row).fit(this.#distance(row), bits))
       return this.instruction(row).finish(evaluator, output);
@@ -149,7 +149,7 @@ export class PendingTable {
 
   instruction(row: number): PendingInstruction {
     const place = this.#place(row);
-    const blank = this.#blanks[row] as Blank;
+    const blank = this.#blank(row);
     const kept = this.#operands[row] as SourceSymbol | Operands;
     if ("terms" in kept)
       return new PendingInstruction(place, blank, kept.terms, kept.demands);
@@ -180,8 +180,12 @@ export class PendingTable {
     };
   }
 
+  #blank(row: number): Blank {
+    return this.#blanks[row] as Blank;
+  }
+
   #slot(row: number): Slot {
-    return (this.#blanks[row] as Blank).slots[0] as Slot;
+    return this.#blank(row).slots[0] as Slot;
   }
 
   #section(row: number): SectionBuilder {

@@ -118,25 +118,18 @@ export class SectionBuilder {
   }
 
   /** `grows` is false for a stretch whose size depends on its offset alone. */
-  addStretch(stretch: Stretch, grows: boolean): void {
+  addStretch(stretch: Stretch | number, grows: boolean): void {
     if (!grows && this.#settled === this.#stretches.length) this.#settled++;
-    this.#add(stretch);
-  }
 
-  addGrowable(size: number): void {
-    this.#add(size);
+    const { size } = this;
+    this.#stretches.push(stretch);
+    this.#stretchOffsets.push(this.#length);
+    this.#shifts.push(size - this.#length + sizeOf(stretch, size));
   }
 
   /** Of the growable instruction that has so many stretches before it. */
   resize(stretch: number, size: number): void {
     this.#stretches[stretch] = size;
-  }
-
-  #add(stretch: Stretch | number): void {
-    const { size } = this;
-    this.#stretches.push(stretch);
-    this.#stretchOffsets.push(this.#length);
-    this.#shifts.push(size - this.#length + sizeOf(stretch, size));
   }
 
   /** Brings every offset up to date with the sizes of the stretches. */

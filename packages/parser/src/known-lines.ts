@@ -1,7 +1,7 @@
 /**
  * Lines that need not be parsed again.
  *
- * Nine in ten of a compiler's lines have the shape of an earlier one. Whoever has
+ * Most of a compiler's lines have the shape of an earlier one. Whoever has
  * read a statement, and knows what another of its shape will mean, may add it here
  * with a note of that meaning. For each such line, the note is then handed over in
  * place of a statement, with what the line has in its hole. Where the hole decides
@@ -72,8 +72,7 @@ export class KnownLines {
     const span = { start: statement.start - base, end: statement.end - base };
     const slot = this.#slotFor(text, span.start);
     if (slot < 0 || this.#slots[slot] !== 0) return;
-
-    if (!shape.isFilledBy(text, span)) return;
+    if (!shape.endsAfter(text, span.end)) return;
 
     const hole = shape.hole(text, base);
     const note = noteFor(hole) ?? (hole && asWritten);

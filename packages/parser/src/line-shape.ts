@@ -7,8 +7,8 @@
  * makes a key. Something is kept under that only once the grammar has read a line of
  * the shape, and has taken the hole for one token.
  */
-import type { Span } from "@linx/diagnostics";
 import { notAscii } from "./codes.ts";
+import { smallDecimal } from "./literals.ts";
 import {
   blank,
   digit,
@@ -22,15 +22,12 @@ import {
 import type { Hole } from "./statement.ts";
 
 const maxLength = 128;
-/** A small integer has room for so many. */
-const maxDigits = 9;
 
 /** These stand for the hole in a key, where no character can be taken for them. */
 const numberMark = notAscii + 1;
 const localMark = notAscii + 2;
 const parenthesisMark = notAscii + 3;
 
-const zero = codeOf("0");
 const capitalL = codeOf("L");
 const dot = codeOf(".");
 const hashSign = codeOf("#");
@@ -116,11 +113,9 @@ export class LineShape {
     return { value, start, end };
   }
 
-  /** Whether the line holds this statement and no more. */
-  isFilledBy(text: string, { start, end }: Span): boolean {
-    return (
-      start === this.start && skip(blank, text, end, this.end) === this.end
-    );
+  /** Whether only blanks stand between here and the end. */
+  endsAfter(text: string, at: number): boolean {
+    return skip(blank, text, at, this.end) === this.end;
   }
 
   /** Gives the mark of the hole that is here, if one is. */
@@ -131,7 +126,7 @@ export class LineShape {
     if (end === start) return undefined;
 
     const first = sortOf(text.charCodeAt(start));
-    const number = first & digit ? decimalOf(text, start, end) : undefined;
+    const number = first & digit ? smallDecimal(text, start, end) : undefined;
     const isLocal = !(first & digit) && text.charCodeAt(start + 1) === capitalL;
     const isHole = isEnclosed
       ? !(first & mayStartHole)
@@ -155,25 +150,6 @@ export function endOfLine(text: string, from: number): number {
 
 function isDirective(text: string, at: number): boolean {
   return text.charCodeAt(at) === dot && text.charCodeAt(at + 1) !== capitalL;
-}
-
-/** A leading zero means octal. */
-function decimalOf(
-  text: string,
-  start: number,
-  end: number,
-): number | undefined {
-  const length = end - start;
-  if (length > maxDigits || (length > 1 && text.charCodeAt(start) === zero))
-    return undefined;
-
-  let number = 0;
-  for (let at = start; at < end; at++) {
-    const code = text.charCodeAt(at);
-    if (!(sortOf(code) & digit)) return undefined;
-    number = 10 * number + code - zero;
-  }
-  return number;
 }
 
 /** Whether a line break or a comment starts here. */

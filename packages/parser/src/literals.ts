@@ -20,7 +20,7 @@ export function readNumeral(
   span: Span,
 ): NumberLiteral | NumericLabelReference {
   const { start, end } = span;
-  const small = smallDecimal(text);
+  const small = smallDecimal(text, 0, text.length);
   if (small !== undefined)
     return { kind: "number", value: BigInt(small), start, end };
 
@@ -50,11 +50,17 @@ function respelled(text: string): string | undefined {
 }
 
 /** Most numbers are a few plain digits, which need none of the expressions above. */
-function smallDecimal(text: string): number | undefined {
-  if (text.length > 9 || (text.length > 1 && text[0] === "0")) return undefined;
+export function smallDecimal(
+  text: string,
+  start: number,
+  end: number,
+): number | undefined {
+  const length = end - start;
+  if (length > 9 || (length > 1 && text.charCodeAt(start) === zero))
+    return undefined;
 
   let value = 0;
-  for (let at = 0; at < text.length; at++) {
+  for (let at = start; at < end; at++) {
     const digit = text.charCodeAt(at) - zero;
     if (digit < 0 || digit > 9) return undefined;
     value = 10 * value + digit;
