@@ -1,11 +1,10 @@
 /** Tells a Linx ELF file from everything else, and says what the rest is. */
-import { loadBits } from "@linx/isa";
+import { type DialectName, loadBits, unmarkedDialects } from "@linx/isa";
 import {
   class64,
   elfVersion,
   type FileHeader,
   fileHeader,
-  linxMachine,
   littleEndian,
   magic,
 } from "./format.ts";
@@ -51,12 +50,17 @@ export function readFileHeader(file: Uint8Array): FileHeader {
   }
 
   const bytes = slice(file, 0, fileHeader.size, "the file header");
-  const header = fileHeader.decode(bytes);
-  if (header.machine !== linxMachine) {
-    const name = machineNames.get(header.machine) ?? "another machine";
-    throw new Unreadable(
-      `an ELF file for ${name} (machine ${header.machine}), not for Linx (${linxMachine})`,
-    );
-  }
-  return header;
+  return fileHeader.decode(bytes);
+}
+
+/** The dialect of a file for this machine that has no Linx note. */
+export function dialectOfMachine(machine: number): DialectName {
+  const dialect = unmarkedDialects.get(machine);
+  if (dialect) return dialect;
+
+  const name = machineNames.get(machine) ?? "another machine";
+  const ours = [...unmarkedDialects.keys()].join(" or ");
+  throw new Unreadable(
+    `an ELF file for ${name} (machine ${machine}), not for Linx (${ours})`,
+  );
 }

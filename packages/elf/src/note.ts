@@ -1,10 +1,5 @@
 /** Our note: a 32-bit format version, then the dialect's name and a zero byte. */
-import {
-  type DialectName,
-  dialects,
-  isDialectName,
-  unmarkedDialect,
-} from "@linx/isa";
+import { type DialectName, dialects, isDialectName } from "@linx/isa";
 import { noteHeader, word } from "./format.ts";
 import { alignUp } from "./record.ts";
 import { StringReader } from "./strings.ts";
@@ -37,8 +32,10 @@ const ownNotes = Object.values(dialects).map(({ name }) => ({
   bytes: encodeNote(name),
 }));
 
-/** The dialect of a file, given the contents of the sections or segments that may hold our note. */
-export function readDialect(areas: readonly Uint8Array[]): DialectName {
+/** The dialect that our note names, given the contents of the sections or segments that may hold it. */
+export function readDialect(
+  areas: readonly Uint8Array[],
+): DialectName | undefined {
   for (const area of areas) {
     const own = ownNotes.find(({ bytes }) => isSame(bytes, area));
     if (own) return own.dialect;
@@ -46,7 +43,7 @@ export function readDialect(areas: readonly Uint8Array[]): DialectName {
     const content = findNote(area);
     if (content) return decodeContent(content);
   }
-  return unmarkedDialect;
+  return undefined;
 }
 
 function isSame(a: Uint8Array, b: Uint8Array): boolean {

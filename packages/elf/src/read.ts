@@ -1,5 +1,5 @@
 import { byNumber, fileTypes } from "./format.ts";
-import { readFileHeader } from "./identify.ts";
+import { dialectOfMachine, readFileHeader } from "./identify.ts";
 import type { ElfFile, Section } from "./model.ts";
 import { NamePool } from "./name-pool.ts";
 import { readDialect } from "./note.ts";
@@ -23,6 +23,7 @@ export function readElf(
 
 function read(file: Uint8Array, pool: NamePool): ElfFile {
   const header = readFileHeader(file);
+  const unmarked = dialectOfMachine(header.machine);
   const type = typeNames.get(header.type);
   if (!type) {
     throw new Unreadable(
@@ -35,7 +36,8 @@ function read(file: Uint8Array, pool: NamePool): ElfFile {
 
   // The version comes before the contents, which a newer format may lay out differently.
   const notes = table.filter(isOurNote).map(({ bytes }) => bytes);
-  const dialect = readDialect(image ? [...notes, ...image.notes] : notes);
+  const dialect =
+    readDialect(image ? [...notes, ...image.notes] : notes) ?? unmarked;
   const { sections, symbols } = readContents(table, type === "object", pool);
   if (!image) {
     const object = { kind: "object", dialect, sections, symbols } as const;

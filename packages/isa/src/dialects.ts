@@ -3,9 +3,10 @@
  * of one do not run by the rules of the other. Each point is a row here. Other
  * packages read the rows, and never ask which dialect they have.
  */
+import { ggpr } from "./registers.ts";
 import type { RuleCode } from "./rules.ts";
 
-export type DialectName = "manual" | "llvm";
+export type DialectName = "manual" | "linxv5" | "llvm";
 
 /** `invert` is `.neg` or `.not`, as the instruction has it. */
 export type RightModifier = "none" | "sw" | "uw" | "invert";
@@ -18,6 +19,14 @@ export interface Dialect {
   readonly rightModifiers: readonly RightModifier[];
   /** The source that `csel` takes when its condition is not zero. */
   readonly cselWhenTrue: "left" | "right";
+  /** What `addtpc` adds to: its own address, or the start of its 4 KiB page. */
+  readonly addtpcBase: "instruction" | "page";
+  /** The GGPR that holds the number of a system call. */
+  readonly systemCallRegister: number;
+  /** How a lane `srl` widens a narrow source of a signed type before it shifts. */
+  readonly laneSrlExtension: "zero" | "sign";
+  /** What the bounds of TLOAD and its relatives count in a type that packs two elements to a byte. */
+  readonly packedBounds: "bytes" | "elements";
   /** How far `hl.lui` shifts its immediate. */
   readonly hlLuiShift: number;
   /** The DstType code of the first signed type of `fcvtz` and its family. */
@@ -29,23 +38,39 @@ export interface Dialect {
   readonly tolerates: readonly RuleCode[];
 }
 
+const manual: Dialect = {
+  name: "manual",
+  figures: "manual",
+  rightModifiers: ["none", "sw", "uw", "invert"],
+  cselWhenTrue: "left",
+  addtpcBase: "page",
+  systemCallRegister: ggpr.a7,
+  laneSrlExtension: "zero",
+  packedBounds: "bytes",
+  hlLuiShift: 32,
+  firstSignedType: 4,
+  laneOperands: "typed",
+  variadicArguments: "registers",
+  tolerates: [],
+};
+
 export const dialects: Readonly<Record<DialectName, Dialect>> = {
-  manual: {
-    name: "manual",
-    figures: "manual",
-    rightModifiers: ["none", "sw", "uw", "invert"],
-    cselWhenTrue: "left",
-    hlLuiShift: 32,
-    firstSignedType: 4,
-    laneOperands: "typed",
-    variadicArguments: "registers",
-    tolerates: [],
+  manual,
+  linxv5: {
+    ...manual,
+    name: "linxv5",
+    addtpcBase: "instruction",
+    systemCallRegister: ggpr.x1,
   },
   llvm: {
     name: "llvm",
     figures: "catalog",
     rightModifiers: ["sw", "uw", "invert", "none"],
     cselWhenTrue: "right",
+    addtpcBase: "page",
+    systemCallRegister: ggpr.a7,
+    laneSrlExtension: "zero",
+    packedBounds: "bytes",
     hlLuiShift: 0,
     firstSignedType: 8,
     laneOperands: "classCoded",
@@ -57,8 +82,11 @@ export const dialects: Readonly<Record<DialectName, Dialect>> = {
 /** Of a source file that names none. */
 export const defaultDialect: DialectName = "manual";
 
-/** Of an ELF file that names none, and so was not written by us. */
-export const unmarkedDialect: DialectName = "llvm";
+/** By ELF machine number, the dialect of a file that names none, and so was not written by us. */
+export const unmarkedDialects: ReadonlyMap<number, DialectName> = new Map([
+  [233, "llvm"],
+  [261, "linxv5"],
+]);
 
 export function isDialectName(name: string): name is DialectName {
   return Object.hasOwn(dialects, name);

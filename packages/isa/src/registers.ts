@@ -59,7 +59,7 @@ export const ggprNames: readonly string[] = [
 ];
 
 /** The GGPRs that have a part in the ISA or in the calling convention. */
-export const ggpr = { zero: 0, sp: 1, a0: 2, a7: 9, ra: 10 } as const;
+export const ggpr = { zero: 0, sp: 1, a0: 2, a7: 9, ra: 10, x1: 21 } as const;
 
 export const vectorHands = ["vt", "vu", "vm", "vn"] as const;
 export const tileHands = ["t", "u", "m", "n"] as const;

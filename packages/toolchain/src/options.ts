@@ -17,7 +17,7 @@ export interface InputFile {
 
 export interface BuildOptions {
   /** Of source that has no `.dialect` line. The default is `manual`. */
-  readonly dialect?: "manual" | "llvm";
+  readonly dialect?: "manual" | "linxv5" | "llvm";
   /** Absolute symbols that every source file starts with, and that a link defines for objects. */
   readonly symbols?: Readonly<Record<string, bigint | number>>;
   /** Finds what `.include` or `.incbin` names in the file `from`, or gives undefined. */

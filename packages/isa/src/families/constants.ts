@@ -45,14 +45,18 @@ const returnAddress: Written<To> = {
   value: () => writeScalar(ggpr.ra),
 };
 
-/** A count of 4 KiB pages from the instruction's own. Its value is the address. */
-function page(relocations?: Immediate["relocations"]): Operand<bigint> {
+/** A distance in units of 4 KiB. Its value is the address that it leads to. */
+function page(
+  { addtpcBase }: Dialect,
+  relocations?: Immediate["relocations"],
+): Operand<bigint> {
   const { syntax, value } = immediate("imm", "either", { relocations });
+  const baseMask = addtpcBase === "page" ? ~0xfffn : ~0n;
   return {
     syntax,
     value: (instruction) =>
-      ((BigInt(instruction.address) >> 12n) + BigInt(value(instruction))) <<
-      12n,
+      (BigInt(instruction.address) & baseMask) +
+      (BigInt(value(instruction)) << 12n),
   };
 }
 
@@ -63,7 +67,7 @@ export function constantForms(dialect: Dialect): Form[] {
     "with ra for its destination, addtpc has the bits of setret; go through another register",
   );
   const smallResult = resultButRa("C1", "use `addi zero, N, ->ra`");
-  const pageOfSymbol = page({
+  const pageOfSymbol = page(dialect, {
     "": "PCREL_HI20",
     "%tpcrel_hi": "PCREL_HI20",
     "@got": "GOT_HI20",
@@ -89,7 +93,7 @@ export function constantForms(dialect: Dialect): Form[] {
     ...family({ bits: upperBits, operands: [pageOfSymbol, pageResult] }, [
       ["addtpc", { opcode: 0b0000111 }, "Address of a page", (address, to) => to(address)],
     ]),
-    ...family({ bits: longUpperBits, operands: [page(), pageResult] }, [
+    ...family({ bits: longUpperBits, operands: [page(dialect), pageResult] }, [
       ["hl.addtpc", { opcode: 0b0000111 }, "Address of a far page", (address, to) => to(address)],
     ]),
     ...setret("c.setret",  "01010 offset:5 010110",                          "CSETRET5_PCREL", "setret"),

@@ -1,4 +1,7 @@
-/** Linux's system calls: the number in a7, arguments in a0 to a5, and the result or -errno in a0. */
+/**
+ * Linux's system calls: the number in a7 or x1, as the dialect has it,
+ * arguments in a0 to a5, and the result or -errno in a0.
+ */
 import { ggpr } from "@linx/isa";
 import type { Machine } from "../machine.ts";
 import { Trap } from "../stops.ts";
@@ -27,7 +30,7 @@ export function serveSystemCall(machine: Machine): void {
   checkStack(machine);
 
   const { registers } = machine;
-  const number = registers.ggpr(ggpr.a7);
+  const number = registers.ggpr(machine.image.isa.dialect.systemCallRegister);
   const parameters = [0, 1, 2, 3, 4, 5].map((at) =>
     registers.ggpr(ggpr.a0 + at),
   );

@@ -4,7 +4,6 @@
  */
 import {
   fieldIn,
-  ggpr,
   type Ring,
   registerFields,
   serviceRequests,
@@ -28,7 +27,8 @@ export function callHigherLevel(machine: Machine, operand: bigint): void {
   const isSystemCall = request === SCT_SYS;
 
   // The simulator stands in for a handler that is not there, and answers at once.
-  const isHostCall = hostCalls.has(Number(registers.ggpr(ggpr.a7)));
+  const number = registers.ggpr(machine.image.isa.dialect.systemCallRegister);
+  const isHostCall = hostCalls.has(Number(number));
   if (isSystemCall && (isHostCall || !hasHandler(system))) {
     serveSystemCall(machine);
     barg.request = () => {};

@@ -2,6 +2,7 @@
 import type { Block, Image } from "@linx/blocks";
 import {
   DecodedInstruction,
+  type Dialect,
   type Effect,
   effectsOf,
   exitCalls,
@@ -43,7 +44,8 @@ export function scalarStep(image: Image, block: Block): Step {
       (image.isLinked || !givesOwnAddress(instruction, effects));
     return { address, effects, isPlaced };
   });
-  return (state) => new Run(block, state).through(operations);
+  return (state) =>
+    new Run(image.isa.dialect, block, state).through(operations);
 }
 
 /** Whether its constant would be another on another page. */
@@ -65,6 +67,7 @@ function givesOwnAddress(
 }
 
 class Run {
+  readonly #dialect: Dialect;
   readonly #block: Block;
   readonly #before: State;
   readonly #findings: Finding[] = [];
@@ -75,7 +78,8 @@ class Run {
   /** Set where the block does not simply go on. */
   #fate: "ends" | "unknown" | undefined;
 
-  constructor(block: Block, before: State) {
+  constructor(dialect: Dialect, block: Block, before: State) {
+    this.#dialect = dialect;
     this.#block = block;
     this.#before = before;
     this.#scalars = new ScalarDraft(before.scalars);
@@ -183,7 +187,10 @@ class Run {
 
   #callSystem(): void {
     const number = constantOf(
-      this.#scalars.read({ file: "ggpr", index: ggpr.a7 }),
+      this.#scalars.read({
+        file: "ggpr",
+        index: this.#dialect.systemCallRegister,
+      }),
     );
     if (number === undefined) this.#fate = "unknown";
     else if (exitCalls.includes(Number(number))) this.#fate = "ends";
