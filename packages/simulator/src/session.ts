@@ -2,19 +2,19 @@
 import type { Executable } from "@linx/elf";
 import { ggpr } from "@linx/isa";
 import type { Finding, Policy } from "@linx/validator";
-import { FastEngine } from "./fast/engine.ts";
-import type { Machine } from "./machine.ts";
-import { broadcast, type Observer } from "./observer.ts";
-import { Pause } from "./pause.ts";
-import { type LoadedBlock, Program } from "./program.ts";
-import { type InBody, Interrupted } from "./pulse.ts";
-import { Interpreter } from "./reference/interpreter.ts";
-import type { Screen } from "./screen.ts";
-import { Functions } from "./stack/functions.ts";
-import { type CallStack, unwind } from "./stack/unwind.ts";
-import { Exit, OutOfBlocks } from "./stops.ts";
+import { broadcast, type Observer } from "./execute/observer.ts";
+import { Pause } from "./execute/pause.ts";
+import type { Screen } from "./execute/prefilter.ts";
+import { type InBody, Interrupted } from "./execute/safepoints.ts";
+import { Interpreter } from "./interpreter/interpreter.ts";
+import { FastEngine } from "./jit/jit.ts";
+import { Functions } from "./observe/stack/functions.ts";
+import { type CallStack, unwind } from "./observe/stack/unwind.ts";
+import type { Machine } from "./state/machine.ts";
+import { type LoadedBlock, Program } from "./state/program.ts";
+import { Exit, OutOfBlocks } from "./state/traps.ts";
 import { takeInterrupt } from "./system/timers.ts";
-import { describeAddress, Trapped } from "./trapped.ts";
+import { describeAddress, Trapped } from "./system/trapped.ts";
 
 export type Engine = "fast" | "reference";
 

@@ -8,12 +8,15 @@ import {
   load,
   type Patch,
   returnAddress,
-} from "./environment/loader.ts";
-import type { Environment, Output } from "./environment/process.ts";
-import type { Machine } from "./machine.ts";
-import { Sanitizer, type SanitizerOptions } from "./sanitizer/sanitizer.ts";
-import type { Schedule } from "./schedule.ts";
+} from "./linux/loader.ts";
+import type { Environment, Output } from "./linux/process.ts";
+import {
+  Sanitizer,
+  type SanitizerOptions,
+} from "./observe/sanitizer/sanitizer.ts";
 import { type Ending, Session, type SessionOptions } from "./session.ts";
+import type { Machine } from "./state/machine.ts";
+import type { Schedule } from "./state/schedule.ts";
 
 export interface SimulateOptions extends SessionOptions {
   readonly output: Output;

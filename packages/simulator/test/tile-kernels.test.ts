@@ -14,11 +14,7 @@ import {
 import { convert, formats, fromNumber, storageFormats } from "@linx/numerics";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { Host } from "../src/fast/host.ts";
-import { FastKernels } from "../src/fast/tiles/kernels.ts";
-import { Memory } from "../src/memory.ts";
-import { ReferenceKernels } from "../src/reference/tile-kernels.ts";
-import { writeElement } from "../src/tiles/elements.ts";
+import { writeElement } from "../src/execute/tiles/elements.ts";
 import {
   denseView,
   panelWidth,
@@ -26,7 +22,11 @@ import {
   stepping,
   transposed,
   viewOf,
-} from "../src/tiles/views.ts";
+} from "../src/execute/tiles/views.ts";
+import { ReferenceKernels } from "../src/interpreter/tile-kernels.ts";
+import { Host } from "../src/jit/host.ts";
+import { FastKernels } from "../src/jit/tiles/kernels.ts";
+import { Memory } from "../src/state/memory.ts";
 
 const seeds = Number(process.env.LINX_SEEDS ?? 1);
 const { FP32, S32 } = dataTypes;

@@ -1,6 +1,6 @@
 /** CSTATE as one word, which is also how ECSTATE keeps it. */
 import { fieldIn, packFields, registerFields } from "@linx/isa";
-import type { SystemState } from "./state.ts";
+import type { SystemState } from "../state/system.ts";
 
 const { CSTATE } = registerFields;
 

@@ -2,10 +2,10 @@
 import { sizeText } from "@linx/diagnostics";
 import { viewOf } from "@linx/elf";
 import { contextKinds, tileHands } from "@linx/isa";
-import type { Machine } from "../machine.ts";
-import { Trap } from "../stops.ts";
-import { findTile } from "../tiles/binding.ts";
-import type { Task } from "../tiles/task.ts";
+import { findTile } from "../execute/tiles/binding.ts";
+import type { Task } from "../execute/tiles/task.ts";
+import type { Machine } from "../state/machine.ts";
+import { Trap } from "../state/traps.ts";
 import {
   blankRegisters,
   restoreQueues,

@@ -6,11 +6,11 @@ import {
   type Instruction,
   type Ring,
 } from "@linx/isa";
-import type { Machine } from "../machine.ts";
-import type { LoadedBlock, Program } from "../program.ts";
-import { Trap } from "../stops.ts";
-import { Trapped } from "../trapped.ts";
-import type { SystemState } from "./state.ts";
+import type { Machine } from "../state/machine.ts";
+import type { LoadedBlock, Program } from "../state/program.ts";
+import type { SystemState } from "../state/system.ts";
+import { Trap } from "../state/traps.ts";
+import { Trapped } from "./trapped.ts";
 
 /** Raises the level, and gives the block to run in the place of `call`. */
 export function enterCrossCall(

@@ -12,13 +12,13 @@ import {
   ruleExceptions,
   userRing,
 } from "@linx/isa";
-import type { Machine } from "../machine.ts";
-import type { LoadedBlock } from "../program.ts";
-import { type Exception, Trap } from "../stops.ts";
-import { Trapped } from "../trapped.ts";
+import type { Machine } from "../state/machine.ts";
+import type { LoadedBlock } from "../state/program.ts";
+import { hasHandler, managerOf } from "../state/system.ts";
+import { type Exception, Trap } from "../state/traps.ts";
 import { enterHandler, reasonFor } from "./handlers.ts";
 import { savePlace } from "./resumption.ts";
-import { hasHandler, managerOf } from "./state.ts";
+import { Trapped } from "./trapped.ts";
 
 const { ECONFIG } = registerFields;
 

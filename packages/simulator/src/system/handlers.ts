@@ -7,8 +7,8 @@ import {
   packFields,
   registerFields,
 } from "@linx/isa";
-import type { Machine } from "../machine.ts";
-import type { Exception } from "../stops.ts";
+import type { Machine } from "../state/machine.ts";
+import type { Exception } from "../state/traps.ts";
 import { commonStateOf } from "./common-state.ts";
 import { leaveCrossCall } from "./cross-calls.ts";
 import { type SavedPlace, savePlace } from "./resumption.ts";

@@ -9,14 +9,14 @@ import {
   serviceRequests,
   userRing,
 } from "@linx/isa";
-import { hostCalls } from "../environment/host-calls.ts";
-import { serveSystemCall } from "../environment/system-calls.ts";
-import type { Machine } from "../machine.ts";
-import { Trap } from "../stops.ts";
+import { hostCalls } from "../linux/host-calls.ts";
+import { serveSystemCall } from "../linux/system-calls.ts";
+import type { Machine } from "../state/machine.ts";
+import { hasHandler, type SystemState } from "../state/system.ts";
+import { Trap } from "../state/traps.ts";
 import { setCommonState } from "./common-state.ts";
 import { enterHandler, reasonFor } from "./handlers.ts";
 import { savePlace } from "./resumption.ts";
-import { hasHandler, type SystemState } from "./state.ts";
 
 const { CSTATE, ECSTATE } = registerFields;
 const { SCT_SYS, SCT_SEC } = serviceRequests;

@@ -9,12 +9,12 @@ import {
   type SystemRegister,
   systemRegisters,
 } from "@linx/isa";
-import type { Machine } from "../machine.ts";
-import { Trap, unsupported } from "../stops.ts";
+import type { Machine } from "../state/machine.ts";
+import { type Bank, timeOf } from "../state/system.ts";
+import { Trap, unsupported } from "../state/traps.ts";
 import { commonStateOf, setCommonState } from "./common-state.ts";
 import { tooLowFor } from "./privilege.ts";
 import { savedRegisterBytes } from "./saved-block.ts";
-import { type Bank, timeOf } from "./state.ts";
 import { isPending, timerOf, topInterrupt } from "./timers.ts";
 
 const { IPENDING, LCFR, MMCONFIG } = registerFields;

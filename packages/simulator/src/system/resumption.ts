@@ -9,10 +9,10 @@ import {
   packFields,
   registerFields,
 } from "@linx/isa";
-import type { Machine } from "../machine.ts";
-import type { LoadedBlock } from "../program.ts";
-import { Trap } from "../stops.ts";
-import { Trapped } from "../trapped.ts";
+import type { Machine } from "../state/machine.ts";
+import type { LoadedBlock } from "../state/program.ts";
+import { Trap } from "../state/traps.ts";
+import { Trapped } from "./trapped.ts";
 
 const { EBARG } = registerFields;
 const registerBits = 5;

@@ -7,13 +7,13 @@
  * comes what the manual leaves out, and the simulator needs to go on exactly.
  */
 import { formalCounts, vectorHands } from "@linx/isa";
-import { Grid } from "../grid.ts";
-import type { Launch } from "../launch.ts";
-import { firstOutputWindow } from "../local-space.ts";
-import { readBits, writeBits } from "../memory.ts";
-import type { Group } from "../reference/group.ts";
-import type { Vector } from "../reference/vector-queues.ts";
-import { oldestFirst, type Registers } from "../registers.ts";
+import type { Group } from "../interpreter/group.ts";
+import { Grid } from "../state/grid.ts";
+import type { Launch } from "../state/launch.ts";
+import { firstOutputWindow } from "../state/local-space.ts";
+import { readBits, writeBits } from "../state/memory.ts";
+import { oldestFirst, type Registers } from "../state/registers.ts";
+import type { Vector } from "../state/vector-queues.ts";
 
 export interface SavedBlock {
   readonly registers: DataView;

@@ -14,11 +14,11 @@ import {
   registerFields,
   timerInterrupts,
 } from "@linx/isa";
-import type { Machine } from "../machine.ts";
-import { Trap } from "../stops.ts";
-import { Trapped } from "../trapped.ts";
+import type { Machine } from "../state/machine.ts";
+import { hasHandler, type SystemState, timeOf } from "../state/system.ts";
+import { Trap } from "../state/traps.ts";
 import { enterHandler } from "./handlers.ts";
-import { hasHandler, type SystemState, timeOf } from "./state.ts";
+import { Trapped } from "./trapped.ts";
 
 const { ECONFIG, TRAPNO } = registerFields;
 

@@ -1,10 +1,10 @@
 /** Work that a trap undoes: an atomic block, or one instruction for all its lanes. */
 import { hex } from "@linx/diagnostics";
 import { atomicBlockBytes, changesTranslations } from "@linx/isa";
-import type { Machine } from "../machine.ts";
-import type { Memory } from "../memory.ts";
-import type { LoadedBlock } from "../program.ts";
-import { Trap } from "../stops.ts";
+import type { Machine } from "../state/machine.ts";
+import type { Memory } from "../state/memory.ts";
+import type { LoadedBlock } from "../state/program.ts";
+import { Trap } from "../state/traps.ts";
 
 /** A device cannot take a store back, so it gets none until the work is done. */
 export function allOrNothing<Result>(

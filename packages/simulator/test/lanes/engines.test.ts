@@ -2,13 +2,13 @@
 
 import { ggprNames } from "@linx/isa";
 import { afterAll, describe, expect, it, vi } from "vitest";
-import { translateBody } from "../../src/fast/lanes/translate.ts";
+import { translateBody } from "../../src/jit/lanes/translate.ts";
 import { allSpecialFloats } from "../scalar/models/floats.ts";
 import { build, exit, registersOf, run } from "../scalar/programs.ts";
 import { arena, Random, times } from "../scalar/random.ts";
 import { randomKernel } from "./random-bodies.ts";
 
-vi.mock("../../src/fast/lanes/translate.ts", { spy: true });
+vi.mock("../../src/jit/lanes/translate.ts", { spy: true });
 
 const seeds = times(Number(process.env.LINX_SEEDS ?? 45), (seed) => seed);
 const watchedBytes = 0x2_0000;

@@ -1,10 +1,10 @@
 import { describe, expect, it, vi } from "vitest";
-import { translateBody } from "../../src/fast/lanes/translate.ts";
+import { translateBody } from "../../src/jit/lanes/translate.ts";
 import { engines } from "../scalar/programs.ts";
 import { subjects } from "./subjects.ts";
 import { prepare } from "./trials.ts";
 
-vi.mock("../../src/fast/lanes/translate.ts", { spy: true });
+vi.mock("../../src/jit/lanes/translate.ts", { spy: true });
 
 /** The fast engine leaves a body with one of these to the interpreter. */
 const interpreted = /\b(jr|qpush|qpop)\b/;

@@ -1,7 +1,7 @@
 /** Claims keep runs and cells. Here they must find what a comparison of every two accesses finds. */
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { Claims, ways } from "../../src/sanitizer/claims.ts";
+import { Claims, ways } from "../../src/observe/sanitizer/access-summary.ts";
 
 /** Around the end of a page, and often in step with each other. */
 const spans = fc.array(

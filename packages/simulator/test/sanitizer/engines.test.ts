@@ -1,7 +1,7 @@
 /** `LINX_SEEDS=5000 npx vitest run sanitizer/engines` tries more kernels. */
 import { afterAll, describe, expect, it, vi } from "vitest";
-import { Trial } from "../../src/fast/lanes/trial.ts";
-import { Sanitizer } from "../../src/sanitizer/sanitizer.ts";
+import { Trial } from "../../src/jit/lanes/speculation.ts";
+import { Sanitizer } from "../../src/observe/sanitizer/sanitizer.ts";
 import { build, exit, registersOf, run } from "../scalar/programs.ts";
 import { arena, Random, times } from "../scalar/random.ts";
 import { apart, randomKernel } from "./random-kernels.ts";

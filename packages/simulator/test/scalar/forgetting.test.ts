@@ -1,6 +1,6 @@
 /** A very large program does not keep all of its blocks. Here a small one does not. */
 import { expect, it, vi } from "vitest";
-import { Program } from "../../src/program.ts";
+import { Program } from "../../src/state/program.ts";
 import { build, engines, exit, registersOf, run } from "./programs.ts";
 import { times } from "./random.ts";
 

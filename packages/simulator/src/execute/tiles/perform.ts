@@ -1,0 +1,48 @@
+/** The work of each tile operation. */
+import type { ElementWork } from "@linx/isa";
+import { restoreFromTiles, saveToTiles } from "../../system/contexts.ts";
+import { histogram, moveByRows } from "./indexed.ts";
+import { gather, load, scatter, store } from "./movements.ts";
+import { drain, multiply } from "./products.ts";
+import type { Task } from "./task.ts";
+import { repeating, transposed } from "./views.ts";
+
+export function perform(task: Task): void {
+  const { work } = task.plan.operation;
+  // biome-ignore format: a table
+  switch (work.kind) {
+    case "load":        load(task); return;
+    case "store":       store(task); return;
+    case "gather":      gather(task); return;
+    case "scatter":     scatter(task); return;
+    case "product":     multiply(task, work); return;
+    case "drain":       drain(task); return;
+    case "elements":    mapElements(task, work); return;
+    case "save":        saveToTiles(task); return;
+    case "restore":     restoreFromTiles(task); return;
+    case "histogram":   histogram(task); return;
+    case "gatherRows":
+    case "scatterRows": moveByRows(task, work.kind); return;
+    case "move":
+    case "reshape":
+      task.copy(task.output().valid, task.output().view, task.source().view);
+      return;
+    case "transpose":
+      task.copy(task.output().valid, task.output().view, transposed(task.source().view));
+      return;
+    case "reduce":
+      task.reduce(work.gives, task.source().valid, task.output().view, task.express(work.meaning, 2), task.source().view);
+      return;
+  }
+}
+
+function mapElements(task: Task, { meaning }: ElementWork): void {
+  const { valid, view } = task.output();
+  const sources = task.plan.operation.sources.map((role, index) => {
+    const source = task.source(index).view;
+    return role === "column" || role === "row"
+      ? repeating(source, role)
+      : source;
+  });
+  task.map(valid, view, task.express(meaning, sources.length), ...sources);
+}

@@ -1,0 +1,86 @@
+/** The two loops of tile operations, an element at a time. */
+import { canonicalNaN, formats } from "@linx/numerics";
+import { readElement, writeElement } from "../execute/tiles/elements.ts";
+import {
+  type Mapping,
+  type Multiplication,
+  notOfElements,
+  type TileKernels,
+} from "../execute/tiles/kernels.ts";
+import { panelWidth } from "../execute/tiles/views.ts";
+import { evaluate, type Scope } from "./evaluate.ts";
+
+export class ReferenceKernels implements TileKernels {
+  readonly #memory: DataView;
+
+  constructor(buffer: ArrayBuffer) {
+    this.#memory = new DataView(buffer);
+  }
+
+  map({ shape, meaning, sources, scalar = 0n, target }: Mapping): void {
+    for (let i = 0; i < shape.rows; i++) {
+      for (let j = 0; j < shape.columns; j++) {
+        const elements = sources.map((source) =>
+          readElement(this.#memory, source, i, j),
+        );
+        writeElement(
+          this.#memory,
+          target,
+          i,
+          j,
+          evaluate(meaning, scopeOf(elements, scalar)),
+        );
+      }
+    }
+  }
+
+  multiply({ isFloat, m, n, k, height, ...at }: Multiplication): void {
+    const { buffer } = this.#memory;
+    const Elements = isFloat ? Float32Array : Int32Array;
+    const left = new Elements(buffer as ArrayBuffer, at.left, m * k);
+    const right = new Elements(buffer as ArrayBuffer, at.right, k * n);
+    const sums = new Elements(buffer as ArrayBuffer, at.sums, height * n);
+
+    for (let i = 0; i < m; i++) {
+      for (let j = 0; j < n; j++) {
+        const place = inPanels(height, i, j);
+        const column = inPanels(k, 0, j);
+        let sum = sums[place] as number;
+        for (let p = 0; p < k; p++) {
+          const [a, b] = [
+            left[i * k + p] as number,
+            right[column + p * panelWidth] as number,
+          ];
+          // A double has room to round a product or a sum of two floats correctly.
+          sum = isFloat
+            ? Math.fround(sum + Math.fround(a * b))
+            : (sum + Math.imul(a, b)) | 0;
+        }
+
+        sums[place] = sum;
+        if (Number.isNaN(sum))
+          this.#memory.setUint32(at.sums + 4 * place, quietNaN, true);
+      }
+    }
+  }
+}
+
+/** The index of element (i, j), where each panel has so many `rows`. */
+function inPanels(rows: number, i: number, j: number): number {
+  const within = j % panelWidth;
+  return (j - within) * rows + i * panelWidth + within;
+}
+
+const quietNaN = Number(canonicalNaN(formats.fp32));
+
+function scopeOf(elements: readonly bigint[], scalar: bigint): Scope {
+  return {
+    read: (source) =>
+      source.file === "inputTile"
+        ? BigInt.asIntN(64, elements[source.index] as bigint)
+        : scalar,
+    load: notOfElements,
+    fromLane: notOfElements,
+    intrinsic: notOfElements,
+  };
+}

@@ -1,0 +1,26 @@
+/** What every translated function imports. */
+import type { Memory } from "../state/memory.ts";
+import type { Delegate, HostFunction } from "./lower.ts";
+
+export type Translated = (parameter: number) => void;
+
+export class Host {
+  /** The regions of scalar code, which call each other through it. */
+  readonly table = new WebAssembly.Table({ element: "anyfunc", initial: 1 });
+  readonly #memory: Memory;
+  readonly #functions: HostFunction[] = [];
+
+  constructor(memory: Memory) {
+    this.#memory = memory;
+  }
+
+  readonly delegate: Delegate = (work) => this.#functions.push(work) - 1;
+
+  instantiate(bytes: Uint8Array<ArrayBuffer>): Translated {
+    const compute = (number: number, a: bigint, b: bigint, c: bigint): bigint =>
+      (this.#functions[number] as HostFunction)(a, b, c);
+    const host = { compute, table: this.table, memory: this.#memory.wasm };
+    return new WebAssembly.Instance(new WebAssembly.Module(bytes), { host })
+      .exports.run as Translated;
+  }
+}

@@ -1,0 +1,177 @@
+/**
+ * The code with which a body on trial logs its accesses. A call to the host costs
+ * more than a group's work does, so records gather in the WebAssembly memory, and
+ * the host is called only to take a full log, or to save a page before its first store.
+ */
+import type { BodyStep } from "@linx/blocks";
+import type { Load, Store } from "@linx/isa";
+import { windowBits } from "../../state/local-space.ts";
+import type { Lowering } from "../lower.ts";
+import { type FunctionWriter, op, types } from "../wasm.ts";
+import type { GroupLocals } from "./group.ts";
+import { batch, log, record, savedPages } from "./layout.ts";
+import type { Trial } from "./speculation.ts";
+
+/** Where an access goes: an i64 local with the guest's address, and an i32 with its place in the WebAssembly memory. */
+interface Target {
+  readonly address: number;
+  readonly start: number;
+}
+
+export class AccessLog {
+  readonly #code: FunctionWriter;
+  readonly #group: GroupLocals;
+  readonly #values: Lowering;
+  readonly #trial: Trial;
+  /** An i32: where the record goes that is being written. */
+  readonly #cursor: number;
+
+  #isAtomic = false;
+  #isPerLane = false;
+  #isTentative = false;
+
+  constructor(
+    code: FunctionWriter,
+    group: GroupLocals,
+    values: Lowering,
+    trial: Trial,
+  ) {
+    this.#code = code;
+    this.#group = group;
+    this.#values = values;
+    this.#trial = trial;
+    this.#cursor = code.local(types.i32);
+  }
+
+  enterStep({ accesses, isPerLane }: BodyStep): void {
+    const loads = accesses.some((access) => access.op === "load");
+    const stores = accesses.some((access) => access.op === "store");
+    this.#isAtomic = loads && stores;
+    this.#isPerLane = isPerLane;
+    if ((loads || stores) && !this.#isTentative) this.#makeRoom();
+  }
+
+  /** What the code of `write` logs is taken back, unless control reaches the place where it calls `keep`. */
+  tentatively(write: (keep: () => void) => void): void {
+    const code = this.#code;
+    const kept = code.local(types.i64);
+    const keep = (): void => void code.loadSlot(batch.logEnd).set(kept);
+
+    this.#makeRoom();
+    keep();
+    this.#isTentative = true;
+    write(keep);
+    this.#isTentative = false;
+    code.storeSlot(batch.logEnd, () => code.get(kept));
+  }
+
+  /** Before the current lane's access. */
+  recordLane(node: Load | Store, target: Target): void {
+    const code = this.#code;
+    this.#record(node, target, {
+      count: () => code.i64(1),
+      inactive: () => code.i64(0),
+    });
+  }
+
+  /** Before the active lanes reach consecutive elements. */
+  recordGroup(node: Load | Store, target: Target): void {
+    const code = this.#code;
+    const { size, mask, everyLane } = this.#group;
+    this.#record(node, target, {
+      count: () => code.get(size).emit(op.extendU),
+      inactive: () =>
+        code.get(mask).i64(-1).emit(op.xor).get(everyLane).emit(op.and),
+    });
+  }
+
+  /** For an access that cannot be undone or is about to trap: the interpreter sees to both. */
+  giveUp(): void {
+    this.#values.callHost(() => this.#trial.giveUp());
+  }
+
+  #record(
+    { op: access, space, size }: Load | Store,
+    { address, start }: Target,
+    { count, inactive }: Record<"count" | "inactive", () => FunctionWriter>,
+  ): void {
+    const code = this.#code;
+    const cursor = this.#cursor;
+    const site = this.#trial.numberOf({
+      op: access,
+      size,
+      isAtomic: this.#isAtomic,
+      isPerLane: this.#isPerLane,
+    });
+    const put = (
+      word: number,
+      value: () => void,
+      opcode: number = op.store32,
+    ): void => {
+      code.get(cursor);
+      value();
+      code.access(opcode, 4 * word);
+    };
+
+    code.loadSlot(batch.logEnd).emit(op.wrap).set(cursor);
+    put(record.site, () => code.i64(site));
+    put(record.group, () => code.get(this.#group.number));
+    put(record.lane, () => code.get(this.#group.lane).emit(op.extendU));
+    put(record.count, count);
+    put(record.window, () =>
+      space === "local"
+        ? code.get(address).i64(windowBits).emit(op.shrU)
+        : code.i64(0),
+    );
+    put(record.start, () => code.get(start).emit(op.extendU));
+    put(record.inactive, inactive, op.store64);
+    code.storeSlot(batch.logEnd, () =>
+      code
+        .get(cursor)
+        .i32(4 * record.end)
+        .emit(op.add32, op.extendU),
+    );
+
+    if (access === "store" && space === "global")
+      this.#savePages(start, () => count().i64(size).emit(op.mul));
+  }
+
+  #savePages(start: number, length: () => FunctionWriter): void {
+    const code = this.#code;
+    const first = this.#values.temporary();
+    const last = this.#values.temporary();
+    const toPage = (): FunctionWriter =>
+      code.i64(savedPages.bits).emit(op.shrU);
+    const isSaved = (page: number): FunctionWriter =>
+      code.get(page).emit(op.wrap).access(op.load8U, savedPages.flags);
+
+    code.get(start).emit(op.extendU);
+    toPage().set(first);
+    length().get(start).emit(op.extendU, op.add).i64(1).emit(op.sub);
+    toPage().set(last);
+
+    isSaved(first);
+    isSaved(last).emit(op.and, op.eqz);
+    code.get(last).get(first).emit(op.sub).i64(1).emit(op.gtU, op.or32);
+    code.when(() => {
+      const save = (from: bigint, to: bigint): bigint => {
+        this.#trial.undo.save(Number(from), Number(to));
+        return 0n;
+      };
+      this.#values.callHost(save, first, last);
+      code.emit(op.drop);
+    });
+  }
+
+  #makeRoom(): void {
+    const code = this.#code;
+    code.loadSlot(batch.logEnd).i64(log.full).emit(op.gtU);
+    code.when(() => {
+      this.#values.callHost(() => {
+        this.#trial.judge();
+        return 0n;
+      });
+      code.emit(op.drop);
+    });
+  }
+}

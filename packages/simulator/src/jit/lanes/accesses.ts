@@ -1,0 +1,204 @@
+/**
+ * Loads and stores of a translated body. What is not plainly in bounds goes to
+ * the host, one lane at a time, and there meets its device or its trap.
+ */
+import type { Aligned, Load, Space, Store } from "@linx/isa";
+import { requireAligned } from "../../interpreter/evaluate.ts";
+import type { Launch } from "../../state/launch.ts";
+import {
+  firstOutputWindow,
+  windowBits,
+  windowCount,
+} from "../../state/local-space.ts";
+import type { Memory } from "../../state/memory.ts";
+import { Trap } from "../../state/traps.ts";
+import type { Lowering } from "../lower.ts";
+import {
+  type FunctionWriter,
+  loadOpcode,
+  op,
+  storeOpcode,
+  types,
+} from "../wasm.ts";
+import type { AccessLog } from "./access-log.ts";
+import type { GroupLocals } from "./group.ts";
+import { batch } from "./layout.ts";
+
+/** A lane's number takes the low bits of the word that says where the host was called from. */
+const laneBits = 6n;
+
+export interface AccessContext {
+  readonly code: FunctionWriter;
+  readonly group: GroupLocals;
+  readonly values: Lowering;
+  readonly memory: Memory;
+  /** The launch that is running when the host is called. */
+  readonly launch: () => Launch;
+  readonly log: AccessLog | undefined;
+}
+
+export class Accesses {
+  /** Of the instruction that is being translated. */
+  address = 0;
+  readonly #context: AccessContext;
+  readonly #found: number;
+
+  constructor(context: AccessContext) {
+    this.#context = context;
+    this.#found = context.code.local(types.i32);
+  }
+
+  /**
+   * Leaves on the stack where the bytes at an address lie in the WebAssembly
+   * memory, or zero unless they may all be accessed. Both come in i64 locals.
+   */
+  locate(
+    space: Space,
+    access: "load" | "store",
+    address: number,
+    length: number,
+  ): FunctionWriter {
+    const { code, values, memory } = this.#context;
+    const offset = values.temporary();
+    if (space === "local")
+      return this.#locateInTile(access, address, length, offset);
+
+    const { start, end } =
+      access === "load" ? memory.window : memory.freelyWritable;
+    code
+      .get(address)
+      .i64(start)
+      .emit(op.sub)
+      .tee(offset)
+      .emit(op.wrap)
+      .i32(start + memory.bias)
+      .emit(op.add32);
+    return code
+      .i32(0)
+      .get(offset)
+      .i64(end - start)
+      .get(length)
+      .emit(op.sub, op.leU, op.select);
+  }
+
+  #locateInTile(
+    access: "load" | "store",
+    address: number,
+    length: number,
+    offset: number,
+  ): FunctionWriter {
+    const { code } = this.#context;
+    const first = access === "load" ? 0 : firstOutputWindow;
+    const window = (): FunctionWriter =>
+      code.get(address).i64(windowBits).emit(op.shrU);
+    const field = (index: number): FunctionWriter =>
+      window()
+        .emit(op.wrap)
+        .i32(16)
+        .emit(op.mul32)
+        .access(op.load64, 8 * (batch.tiles + index));
+
+    const inTile = (): void => {
+      code.get(address).emit(op.wrap, op.extendU).set(offset);
+      field(0).get(offset).emit(op.add, op.wrap).i32(0);
+      code.get(offset).get(length).emit(op.add);
+      field(1).emit(op.leU, op.select);
+    };
+    window()
+      .i64(first)
+      .emit(op.sub)
+      .i64(windowCount - first)
+      .emit(op.ltU);
+    return code.either(types.i32, inTile, () => code.i32(0));
+  }
+
+  /** Leaves the current lane's value on the stack. */
+  load(node: Load, address: number): void {
+    const { space, size, signed } = node;
+    this.#locateOne(space, "load", address, size).either(
+      types.i64,
+      () => this.#reach(node, address).access(loadOpcode(size, signed), 0),
+      () =>
+        this.#callHost(
+          ({ spaces }, at) => spaces[space].load(at, size, signed),
+          address,
+          address,
+        ),
+    );
+  }
+
+  store(node: Store, address: number, value: number): void {
+    const { space, size } = node;
+    const byHost = ({ spaces }: Launch, at: bigint, bits: bigint): bigint => {
+      spaces[space].store(at, size, bits);
+      return 0n;
+    };
+    this.#locateOne(space, "store", address, size).either(
+      types.none,
+      () => this.#reach(node, address).get(value).access(storeOpcode(size), 0),
+      () => this.#callHost(byHost, address, value).emit(op.drop),
+    );
+  }
+
+  misaligned(node: Aligned, address: number): void {
+    this.#callHost((_, at) => requireAligned(node, at), address, address).emit(
+      op.drop,
+    );
+  }
+
+  #locateOne(
+    space: Space,
+    access: "load" | "store",
+    address: number,
+    size: number,
+  ): FunctionWriter {
+    const { code, values } = this.#context;
+    const length = values.temporary();
+    code.i64(size).set(length);
+    return this.locate(space, access, address, length).tee(this.#found);
+  }
+
+  /** Leaves on the stack the place that was found. */
+  #reach(node: Load | Store, address: number): FunctionWriter {
+    const { code, log } = this.#context;
+    log?.recordLane(node, { address, start: this.#found });
+    return code.get(this.#found);
+  }
+
+  #callHost(
+    work: (launch: Launch, address: bigint, value: bigint) => bigint,
+    address: number,
+    value: number,
+  ): FunctionWriter {
+    const { code, group, values, launch, log } = this.#context;
+    if (log) {
+      log.giveUp();
+      return code;
+    }
+
+    const instruction = this.address;
+    const place = values.temporary();
+    code
+      .get(group.number)
+      .i64(laneBits)
+      .emit(op.shl)
+      .get(group.lane)
+      .emit(op.extendU, op.or)
+      .set(place);
+
+    const inLane = (at: bigint, bits: bigint, where: bigint): bigint => {
+      try {
+        return work(launch(), at, bits);
+      } catch (trap) {
+        if (!(trap instanceof Trap)) throw trap;
+        const lane = Number(BigInt.asUintN(Number(laneBits), where));
+        throw trap.inLane(
+          instruction,
+          launch().grid.describe(Number(where >> laneBits), lane),
+        );
+      }
+    };
+    values.callHost(inLane, address, value, place);
+    return code;
+  }
+}

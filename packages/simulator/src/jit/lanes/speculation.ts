@@ -1,0 +1,120 @@
+/** The host's side of a launch on trial: it hands the log to the check, and undoes a launch that is in doubt. */
+
+import type { LaunchCheck, Site, Span } from "../../execute/prefilter.ts";
+import type { Launch } from "../../state/launch.ts";
+import { firstOutputWindow } from "../../state/local-space.ts";
+import { batch, log, record } from "./layout.ts";
+import { Undo } from "./undo-log.ts";
+
+const wordBits = 32;
+
+/** Unwinds translated code. */
+class Doubt extends Error {}
+
+export class Trial {
+  readonly undo: Undo;
+  readonly #words: Uint32Array;
+  readonly #sites: Site[] = [];
+  #check: LaunchCheck | undefined;
+
+  constructor(buffer: ArrayBuffer) {
+    this.undo = new Undo(buffer);
+    this.#words = new Uint32Array(buffer, 0, log.end / 4);
+  }
+
+  /** By which a record names a site. */
+  numberOf(site: Site): number {
+    return this.#sites.push(site) - 1;
+  }
+
+  /** Gives what `work` gives, or nothing if the launch has been undone. */
+  run(
+    launch: Launch,
+    check: LaunchCheck,
+    work: () => number,
+  ): number | undefined {
+    this.#check = check;
+    this.#words[2 * batch.logEnd] = log.start;
+    try {
+      const instructions = this.#judged(work);
+      check.accept();
+      return instructions;
+    } catch (stop) {
+      if (!(stop instanceof Doubt)) throw stop;
+
+      this.undo.restore();
+      for (const tile of launch.spaces.local.tiles.slice(firstOutputWindow))
+        tile?.bytes.fill(0);
+      return undefined;
+    } finally {
+      this.undo.forget();
+    }
+  }
+
+  giveUp(): never {
+    throw new Doubt();
+  }
+
+  /** Empties the log. */
+  judge(): void {
+    const words = this.#words;
+    const end = (words[2 * batch.logEnd] as number) / 4;
+    const span = {
+      site: this.#sites[0] as Site,
+      group: 0,
+      lane: 0,
+      count: 0,
+      window: 0,
+      start: 0,
+    };
+    words[2 * batch.logEnd] = log.start;
+
+    for (let at = log.start / 4; at < end; at += record.end) {
+      span.site = this.#sites[words[at + record.site] as number] as Site;
+      span.group = words[at + record.group] as number;
+      span.lane = words[at + record.lane] as number;
+      span.count = words[at + record.count] as number;
+      span.window = words[at + record.window] as number;
+      span.start = words[at + record.start] as number;
+
+      const low = (words[at + record.inactive] as number) | 0;
+      const high = (words[at + record.inactive + 1] as number) | 0;
+      if ((low | high) === 0) this.#submit(span);
+      else this.#submitActive(span, low, high);
+    }
+  }
+
+  /** What came before a limit on instructions is judged too. */
+  #judged(work: () => number): number {
+    try {
+      return work();
+    } finally {
+      this.judge();
+    }
+  }
+
+  /** Cuts the span of a whole group at its inactive lanes, which have a bit in one of two words. */
+  #submitActive(span: Span, low: number, high: number): void {
+    const { site, count, start } = span;
+    for (let first = 0; first < count; first += wordBits) {
+      const lanes = -1 >>> Math.max(first + wordBits - count, 0);
+      let active = ~(first === 0 ? low : high) & lanes;
+
+      while (active !== 0) {
+        // Adding the lowest bit clears the run of ones that starts there.
+        const lowest = active & -active;
+        const run = active & ~(active + lowest);
+        const skipped = wordBits - 1 - Math.clz32(lowest);
+        span.lane = first + skipped;
+        span.count = wordBits - Math.clz32(run) - skipped;
+        span.start = start + span.lane * site.size;
+        this.#submit(span);
+        active ^= run;
+      }
+    }
+  }
+
+  #submit(span: Span): void {
+    if (!this.#check?.passes(span)) this.giveUp();
+  }
+}

@@ -1,0 +1,236 @@
+/** Lowers expressions to WebAssembly that computes one 64-bit value at a time. */
+import type {
+  Aligned,
+  Binary,
+  Convert,
+  Expression,
+  Float,
+  FromLane,
+  Load,
+  Source,
+} from "@linx/isa";
+import { convert, floatOperation } from "../interpreter/floats.ts";
+import { shortcutFor } from "./expansions/expand.ts";
+import { remembering } from "./expansions/memo.ts";
+import { lowerNativeConversion, lowerNativeFloat } from "./native-floats.ts";
+import { type FunctionWriter, op, types } from "./wasm.ts";
+
+/** What translated code has the host do for it. */
+export type HostFunction = (a: bigint, b: bigint, c: bigint) => bigint;
+
+/** Gives the number by which translated code calls a function of the host. */
+export type Delegate = (work: HostFunction) => number;
+
+/** Where an expression's leaves come from. Each leaves a value on the stack. Addresses come in locals. */
+export interface Leaves {
+  read(source: Source): void;
+  load(access: Load, address: number): void;
+  fromLane(node: FromLane): void;
+  /** Leaves no value, and does not come back. */
+  misaligned(node: Aligned, address: number): void;
+  /** Where given, it takes the place of arithmetic that pays no heed to CSTATE. */
+  readonly float?: (node: Float | Convert, operands: number[]) => void;
+}
+
+const signExtensions = { 8: op.extend8S, 16: op.extend16S, 32: op.extend32S };
+const comparisons = new Set(["eq", "ne", "ltS", "geS", "ltU", "geU"]);
+
+export class Lowering {
+  readonly #code: FunctionWriter;
+  readonly #leaves: Leaves;
+  readonly #delegate: Delegate;
+  /** Locals for values within one instruction, of which the first `#used` are taken. */
+  readonly #temporaries: number[] = [];
+  #used = 0;
+  /** Every node is computed once, into a local. The compiler folds the copies away. */
+  #computed = new Map<Expression, number>();
+
+  constructor(code: FunctionWriter, leaves: Leaves, delegate: Delegate) {
+    this.#code = code;
+    this.#leaves = leaves;
+    this.#delegate = delegate;
+  }
+
+  /** Frees the temporaries, and forgets what they held. */
+  reset(): void {
+    this.#used = 0;
+    this.#computed.clear();
+  }
+
+  /** Writes code whose values hold nowhere else: for another lane, or on one side of a branch. */
+  apart(write: () => void): void {
+    const outer = this.#computed;
+    this.#computed = new Map();
+    write();
+    this.#computed = outer;
+  }
+
+  temporary(): number {
+    this.#temporaries[this.#used] ??= this.#code.local(types.i64);
+    return this.#temporaries[this.#used++] as number;
+  }
+
+  /** An expression that stands for whatever a local holds. */
+  placeholder(local: number): Expression {
+    // Nodes are told apart by identity, and this one is never computed.
+    const node: Expression = { op: "read", source: { file: "mask" } };
+    this.#computed.set(node, local);
+    return node;
+  }
+
+  /** A local that holds the value. */
+  local(node: Expression): number {
+    const known = this.#computed.get(node);
+    if (known !== undefined) return known;
+
+    this.#compute(node);
+    const local = this.temporary();
+    this.#code.set(local);
+    this.#computed.set(node, local);
+    return local;
+  }
+
+  /** Leaves the value on the stack. */
+  push(node: Expression): void {
+    this.#code.get(this.local(node));
+  }
+
+  /** Leaves on the stack what the host makes of up to three locals. */
+  callHost(work: HostFunction, ...[a, b, c]: number[]): void {
+    const code = this.#code;
+    code.i32(this.#delegate(work));
+    for (const local of [a, b, c]) {
+      if (local === undefined) code.i64(0);
+      else code.get(local);
+    }
+    code.emit(op.call, 0);
+  }
+
+  #compute(node: Expression): void {
+    const code = this.#code;
+    switch (node.op) {
+      case "constant":
+        code.i64(node.value);
+        return;
+      case "read":
+        this.#leaves.read(node.source);
+        return;
+      case "extend":
+        this.push(node.value);
+        if (node.signed)
+          code.emit(signExtensions[node.bits as keyof typeof signExtensions]);
+        else code.i64((1n << BigInt(node.bits)) - 1n).emit(op.and);
+        return;
+      case "unary":
+        this.push(node.value);
+        code.emit(op[node.operator]);
+        return;
+      case "binary":
+        this.#binary(node);
+        return;
+      case "select":
+        for (const operand of [node.ifTrue, node.ifFalse, node.condition])
+          this.push(operand);
+        code.i64(0).emit(op.ne, op.select);
+        return;
+      case "load":
+        this.#leaves.load(node, this.local(node.address));
+        return;
+      case "aligned": {
+        const address = this.local(node.address);
+        code
+          .get(address)
+          .i64(node.size - 1)
+          .emit(op.and, op.wrap);
+        code.when(() => this.#leaves.misaligned(node, address)).get(address);
+        return;
+      }
+      case "float":
+        this.#float(node);
+        return;
+      case "convert":
+        this.#convert(node);
+        return;
+      case "fromLane":
+        this.#leaves.fromLane(node);
+        return;
+      case "intrinsic":
+        throw new Error(`${node.name} is for the interpreter`);
+    }
+  }
+
+  #binary({ operator, left, right }: Binary): void {
+    if (operator.startsWith("div") || operator.startsWith("rem")) {
+      this.#division(operator, this.local(left), this.local(right));
+      return;
+    }
+    this.push(left);
+    this.push(right);
+    this.#code.emit(op[operator]);
+    if (comparisons.has(operator)) this.#code.emit(op.extendU);
+  }
+
+  /** WebAssembly traps on a zero divisor and on a quotient that overflows. Linx does neither. */
+  #division(operator: Binary["operator"], left: number, right: number): void {
+    const code = this.#code;
+    const divide = (): void =>
+      void code.get(left).get(right).emit(op[operator]);
+    const negate = (): void => void code.i64(0).get(left).emit(op.sub);
+    const byZero = (): void =>
+      void (operator.startsWith("div") ? code.i64(-1) : code.get(left));
+    const byNonzero = (): void =>
+      void code
+        .get(right)
+        .i64(-1)
+        .emit(op.eq)
+        .either(types.i64, negate, divide);
+
+    code
+      .get(right)
+      .emit(op.eqz)
+      .either(types.i64, byZero, operator === "divS" ? byNonzero : divide);
+  }
+
+  #float(node: Float): void {
+    const locals = node.operands.map((operand) => this.local(operand));
+    if (this.#leaves.float) {
+      this.#leaves.float(node, locals);
+      return;
+    }
+    if (lowerNativeFloat(this.#code, node, locals, this.temporary())) return;
+
+    const work: HostFunction = (...operands) => floatOperation(node, operands);
+    const unary = remembering(node.type, (a) => floatOperation(node, [a]));
+    this.#foreign(node, locals.length === 1 ? unary : work, locals);
+  }
+
+  #convert(node: Convert): void {
+    const value = this.local(node.value);
+    if (this.#leaves.float) {
+      this.#leaves.float(node, [value]);
+      return;
+    }
+    if (lowerNativeConversion(this.#code, node, value, this.temporary()))
+      return;
+
+    const work = remembering(node.from, (a) => convert(node, a));
+    this.#foreign(node, work, [value]);
+  }
+
+  /** What WebAssembly lacks is left to the host, unless there is a shortcut that is sure of it. */
+  #foreign(node: Float | Convert, work: HostFunction, locals: number[]): void {
+    const askHost = (): void => this.callHost(work, ...locals);
+    const shortcut = shortcutFor(node);
+    if (!shortcut) {
+      askHost();
+      return;
+    }
+
+    const value = this.local(shortcut.value);
+    const trust = (): void => void this.#code.get(value);
+    if (shortcut.doubt) {
+      this.push(shortcut.doubt);
+      this.#code.emit(op.eqz).either(types.i64, trust, askHost);
+    } else trust();
+  }
+}

@@ -1,0 +1,111 @@
+/**
+ * Which accesses need no check, because earlier ones have covered them.
+ *
+ * Memory is one range, and so is its writable part. If two accesses at constant offsets
+ * from one GGPR have passed, then so will any between them, until that GGPR changes.
+ * Thus a frame is checked once, and not for each register that it saves or spills.
+ */
+import type { Expression } from "@linx/isa";
+import type { AddressRange } from "../../state/memory.ts";
+
+export type Access = "load" | "store";
+
+/** A GGPR plus a constant. */
+export interface Based {
+  readonly register: number;
+  readonly offset: number;
+}
+
+/** So that no sum of offsets loses a bit, or wraps around the address space. */
+const maxOffset = 2n ** 24n;
+
+export function basedOf(node: Expression): Based | undefined {
+  if (node.op === "read" && node.source.file === "ggpr")
+    return { register: node.source.index, offset: 0 };
+  if (node.op !== "binary" || node.right.op !== "constant") return undefined;
+
+  const { operator, left } = node;
+  const { value } = node.right;
+  const isSum = operator === "add" || operator === "sub";
+  const base =
+    isSum && -maxOffset < value && value < maxOffset && basedOf(left);
+  if (!base) return undefined;
+
+  const offset = base.offset + Number(operator === "add" ? value : -value);
+  return { register: base.register, offset };
+}
+
+/** The offsets from a GGPR that have passed. */
+type Passed = Readonly<Partial<Record<Access, AddressRange>>>;
+
+/** A value, so that each path can have its own. */
+export class Bounds {
+  readonly #byRegister: readonly (Passed | undefined)[];
+
+  constructor(byRegister: readonly (Passed | undefined)[] = []) {
+    this.#byRegister = byRegister;
+  }
+
+  passed(access: Access, register: number): AddressRange | undefined {
+    return this.#byRegister[register]?.[access];
+  }
+
+  /** What may be stored to may be loaded from. */
+  afterCheck(access: Access, register: number, range: AddressRange): Bounds {
+    const { load, store } = this.#byRegister[register] ?? {};
+    return this.#with(register, {
+      load: hull(range, load),
+      store: access === "store" ? hull(range, store) : store,
+    });
+  }
+
+  /** What holds for a register that gets the value. */
+  inheritedBy(value: Expression): Passed | undefined {
+    const based = basedOf(value);
+    const passed = based && this.#byRegister[based.register];
+    if (!passed) return undefined;
+
+    const moved = (range?: AddressRange): AddressRange | undefined =>
+      range && {
+        start: range.start - based.offset,
+        end: range.end - based.offset,
+      };
+    return { load: moved(passed.load), store: moved(passed.store) };
+  }
+
+  afterWrite(register: number, passed?: Passed): Bounds {
+    const isSame = passed === this.#byRegister[register];
+    return isSame ? this : this.#with(register, passed);
+  }
+
+  /** What holds on both of two paths. */
+  meet(other: Bounds): Bounds {
+    const common = (
+      register: number,
+      access: Access,
+    ): AddressRange | undefined =>
+      overlap(this.passed(access, register), other.passed(access, register));
+    return new Bounds(
+      this.#byRegister.map(
+        (passed, at) =>
+          passed && { load: common(at, "load"), store: common(at, "store") },
+      ),
+    );
+  }
+
+  #with(register: number, passed: Passed | undefined): Bounds {
+    const byRegister = this.#byRegister.slice();
+    byRegister[register] = passed;
+    return new Bounds(byRegister);
+  }
+}
+
+export function hull(a: AddressRange, b: AddressRange = a): AddressRange {
+  return { start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) };
+}
+
+function overlap(a?: AddressRange, b?: AddressRange): AddressRange | undefined {
+  if (!a || !b) return undefined;
+  const [start, end] = [Math.max(a.start, b.start), Math.min(a.end, b.end)];
+  return start < end ? { start, end } : undefined;
+}

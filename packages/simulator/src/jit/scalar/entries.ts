@@ -1,0 +1,55 @@
+/** How translated code finds the region at an address. */
+import type { AddressRange } from "../../state/memory.ts";
+import { entryTable, exchange } from "../layout.ts";
+import { FunctionWriter, type Label, op, types } from "../wasm.ts";
+
+/** Leaves on the stack the index of the region in the table of functions. Index zero just returns. */
+export function pushEntry(
+  code: FunctionWriter,
+  { start, end }: AddressRange,
+  address: number,
+): void {
+  if (address >= start && address < end)
+    code.i32(address - start).access(op.load16U32, entryTable);
+  else code.i32(0);
+}
+
+/** The same, for the address in a local. */
+export function pushComputedEntry(
+  code: FunctionWriter,
+  { start, end }: AddressRange,
+  local: number,
+): void {
+  // Rotated right, an odd offset is as far out of range as a wild one.
+  const offset = (): FunctionWriter => code.get(local).i64(start).emit(op.sub);
+  offset().i64(1).emit(op.rotateRight);
+  code.i64(Math.floor((end - start) / 2)).emit(op.ltU);
+  code.either(
+    types.i32,
+    () => offset().emit(op.wrap).access(op.load16U32, entryTable),
+    () => code.i32(0),
+  );
+}
+
+/**
+ * The function that the host calls. It runs the region at `pc` for as long as that gets
+ * anywhere, so a return to a caller that has been unwound does not go through the host.
+ */
+export function translateDispatcher(
+  codeRange: AddressRange,
+): Uint8Array<ArrayBuffer> {
+  const code = new FunctionWriter();
+  const [pc, counter] = [code.local(types.i64), code.local(types.i64)];
+  const again: Label = {};
+
+  code.within(op.loop, again, () => {
+    code.loadSlot(exchange.pc).set(pc);
+    code.loadSlot(exchange.counter).set(counter);
+    code.i32(0);
+    pushComputedEntry(code, codeRange, pc);
+    code.emit(op.callIndirect, 0, 0);
+    code.loadSlot(exchange.counter).get(counter).emit(op.ne);
+    code.branch(again, op.brIf);
+  });
+  return code.module();
+}

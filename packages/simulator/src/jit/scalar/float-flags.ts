@@ -1,0 +1,170 @@
+/**
+ * Floating point for a program that may look at its flags or set a rounding mode.
+ *
+ * WebAssembly rounds to nearest even and has no flags. But flags stay set, and most
+ * programs soon set the inexact one. From then on, in the default mode, an operation
+ * with an ordinary result changes nothing in CSTATE, and WebAssembly's result stands.
+ * Every other case goes to the host, which computes as the reference engine does.
+ */
+import {
+  builders,
+  type Convert,
+  type Expression,
+  expression,
+  type Float,
+  type FloatType,
+  type IntegerType,
+  rangeOf,
+  roundingModeOf,
+} from "@linx/isa";
+import { flag, formats, leastNormal, negate } from "@linx/numerics";
+import {
+  convert,
+  floatOperation,
+  isComparing,
+} from "../../interpreter/floats.ts";
+import type { FloatState } from "../../state/system.ts";
+import { exchange } from "../layout.ts";
+import {
+  type Delegate,
+  type HostFunction,
+  type Leaves,
+  Lowering,
+} from "../lower.ts";
+import { type FunctionWriter, type Label, op, types } from "../wasm.ts";
+
+const { and, eq, geU, ltU, ne, or } = builders;
+
+/** The machine's state, and the slot that tells translated code of it. */
+export class FloatWatch {
+  readonly #state: FloatState;
+  readonly #slots: BigInt64Array;
+
+  constructor(state: FloatState, slots: BigInt64Array) {
+    this.#state = state;
+    this.#slots = slots;
+  }
+
+  /** Must follow any change of the state, before translated code goes on. */
+  publish(): void {
+    const { flags, rounding } = this.#state;
+    const isSettled =
+      flags & flag.inexact && roundingModeOf(rounding) === "nearestEven";
+    this.#slots[exchange.needsExactFloats] = isSettled ? 0n : 1n;
+  }
+
+  exactly(node: Float | Convert): HostFunction {
+    return (...values) => {
+      const state = this.#state;
+      const result =
+        node.op === "float"
+          ? floatOperation(node, values.slice(0, node.operands.length), state)
+          : convert(node, values[0], state);
+      this.publish();
+      return result;
+    };
+  }
+}
+
+export function watchedFloats(
+  code: FunctionWriter,
+  delegate: Delegate,
+  watch: FloatWatch,
+): Leaves["float"] {
+  // Its operands come in locals, so it meets no leaves, and it has no `float`.
+  const plain = new Lowering(code, {} as Leaves, delegate);
+  return (node, locals) => {
+    plain.reset();
+    lowerWatched(code, plain, watch, node, locals);
+  };
+}
+
+/** Leaves the result on the stack. */
+function lowerWatched(
+  code: FunctionWriter,
+  plain: Lowering,
+  watch: FloatWatch,
+  node: Float | Convert,
+  locals: readonly number[],
+): void {
+  const operands = locals.map((local) => plain.placeholder(local));
+  const quick =
+    node.op === "float"
+      ? { ...node, operands }
+      : { ...node, value: operands[0] as Expression };
+  if (quick.op === "float" && ["abs", "neg"].includes(quick.operator)) {
+    plain.push(quick);
+    return;
+  }
+
+  const [done, exact]: Label[] = [{}, {}];
+  const attempt = (): void => {
+    if (quick.op === "convert" || !isComparing(quick)) {
+      code.loadSlot(exchange.needsExactFloats);
+      code.emit(op.wrap).branch(exact, op.brIf);
+    }
+    plain.push(doubtOf(quick));
+    code.emit(op.wrap).branch(exact, op.brIf);
+    plain.push(quick);
+    code.branch(done);
+  };
+  const either = (): void => {
+    code.within(op.block, exact, attempt);
+    plain.callHost(watch.exactly(node), ...locals);
+  };
+  code.within(op.block, done, either, types.i64);
+}
+
+/** 1 if the operation, in the default mode, may raise any flag but the inexact one. */
+function doubtOf(node: Float | Convert): Expression {
+  if (node.op === "convert") {
+    const { from, to, value } = node;
+    if (typeof to === "object") return mayBeClamped(node, to);
+    return typeof from === "object"
+      ? isBeyond(to as FloatType, node)
+      : isExtreme(to as FloatType, node, [isNonzero(from as FloatType, value)]);
+  }
+
+  const { operator, type, operands } = node;
+  if (isComparing(node))
+    return operands.map((operand) => isBeyond(type, operand)).reduce(or);
+
+  // A sum that is tiny is exact, and so is a result whose factor or dividend is zero.
+  if (operator === "add" || operator === "sub") return isBeyond(type, node);
+  const factors = operands.slice(0, 2);
+  return isExtreme(
+    type,
+    node,
+    factors.map((factor) => isNonzero(type, factor)),
+  );
+}
+
+function magnitudeOf(type: FloatType, value: Expression): Expression {
+  return and(value, formats[type].magnitudeMask);
+}
+
+function isNonzero(type: FloatType, value: Expression): Expression {
+  return ne(magnitudeOf(type, value), 0);
+}
+
+/** An infinity or a NaN. */
+function isBeyond(type: FloatType, value: Expression): Expression {
+  return ltU(formats[type].largest, magnitudeOf(type, value));
+}
+
+/** Or else, where all the `conditions` hold, no greater than the least normal number. */
+function isExtreme(
+  type: FloatType,
+  value: Expression,
+  conditions: readonly Expression[],
+): Expression {
+  const isTiny = geU(leastNormal(formats[type]), magnitudeOf(type, value));
+  return or(isBeyond(type, value), conditions.reduce(and, isTiny));
+}
+
+function mayBeClamped(node: Convert, to: IntegerType): Expression {
+  const [least, greatest] = rangeOf(to);
+  const sign = expression(negate(formats[node.from as FloatType], 0n));
+  const isNegative = ne(and(node.value, sign), 0);
+  return or(eq(node, greatest), and(eq(node, least), isNegative));
+}

@@ -1,0 +1,105 @@
+/**
+ * Lowers one instruction of a scalar block.
+ *
+ * Only the ordinary case is translated. An access that is misaligned or not to plain
+ * memory bails out before its instruction has had any effect, and the interpreter
+ * takes the instruction from the top. So traps are found and worded in one place,
+ * and the engines cannot differ on them.
+ */
+import type { Effect, Load, Source } from "@linx/isa";
+import { type Delegate, type Leaves, Lowering } from "../lower.ts";
+import type { FunctionWriter } from "../wasm.ts";
+import { Accesses, type AccessRules } from "./accesses.ts";
+import { type FloatWatch, watchedFloats } from "./float-flags.ts";
+import type { ScalarState } from "./state.ts";
+
+export interface Surroundings extends AccessRules {
+  readonly delegate: Delegate;
+  /** Absent where the program cannot tell whether CSTATE is heeded. */
+  readonly floatWatch: FloatWatch | undefined;
+}
+
+/** What differs from one instruction to the next. */
+export interface Site {
+  readonly bailOut: () => void;
+  /** Takes the local that holds the value of a setc instruction. */
+  readonly setArgument: (effect: Effect, value: number) => void;
+}
+
+export class InstructionLowering implements Leaves {
+  readonly float: Leaves["float"];
+  readonly #state: ScalarState;
+  readonly #accesses: Accesses;
+  readonly #values: Lowering;
+  #bailOut = (): void => {};
+
+  constructor(
+    code: FunctionWriter,
+    state: ScalarState,
+    surroundings: Surroundings,
+  ) {
+    const { delegate, floatWatch } = surroundings;
+    this.#state = state;
+    this.#accesses = new Accesses(code, state, surroundings, () =>
+      this.#bailOut(),
+    );
+    this.#values = new Lowering(code, this, delegate);
+    this.float = floatWatch && watchedFloats(code, delegate, floatWatch);
+  }
+
+  /** Values first, then stores, then registers. */
+  lower(effects: readonly Effect[], { bailOut, setArgument }: Site): void {
+    const state = this.#state;
+    const values = this.#values;
+    this.#bailOut = bailOut;
+    values.reset();
+
+    if (effects.length > 1) this.#accesses.checkTogether(effects);
+    for (const effect of effects) {
+      if ("value" in effect) values.local(effect.value);
+      if (effect.op === "store")
+        this.#accesses.check(effect, values.local(effect.address));
+    }
+
+    for (const effect of effects) {
+      if (effect.op !== "store") continue;
+      const address = values.local(effect.address);
+      this.#accesses.store(effect, address, values.local(effect.value));
+    }
+
+    const before = state.bounds;
+    for (const effect of effects) {
+      if (effect.op === "setCondition" || effect.op === "setTarget")
+        setArgument(effect, values.local(effect.value));
+      if (effect.op !== "write") continue;
+
+      const { to, value } = effect;
+      if (to.file === "queue") state.push(to.queue, values.local(value));
+      if (to.file !== "ggpr") continue;
+      state.writeGgpr(to.index, values.local(value));
+      state.bounds = state.bounds.afterWrite(
+        to.index,
+        before.inheritedBy(value),
+      );
+    }
+  }
+
+  read(source: Source): void {
+    if (source.file === "queue")
+      this.#state.readEntry(source.queue, source.distance);
+    if (source.file === "ggpr") this.#state.readGgpr(source.index);
+  }
+
+  load(node: Load, address: number): void {
+    this.#accesses.check(node, address);
+    this.#accesses.load(node, address);
+  }
+
+  misaligned(): void {
+    this.#bailOut();
+  }
+
+  fromLane(): void {
+    throw new Error("a scalar block has no lanes");
+  }
+}

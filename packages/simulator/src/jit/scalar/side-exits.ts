@@ -1,0 +1,60 @@
+/**
+ * Where translated code hands an instruction back to the interpreter.
+ *
+ * Nearly every access has such a place, and hardly any is ever reached. So its code only
+ * stores what is in locals, and a number. The host looks up the rest. That leaves much
+ * less to compile.
+ */
+import type { Machine } from "../../state/machine.ts";
+import type { LoadedBlock } from "../../state/program.ts";
+import { exchange } from "../layout.ts";
+import type { FunctionWriter } from "../wasm.ts";
+import type { Unsettled } from "./state.ts";
+
+export interface BailOut {
+  readonly block: LoadedBlock;
+  readonly step: number;
+  readonly unsettled: Unsettled;
+  /** The local that holds the block's condition or target, if an earlier step has set it. */
+  readonly argument: number | undefined;
+}
+
+const queues = ["t", "u"] as const;
+
+export class BailOuts {
+  readonly #places: BailOut[] = [];
+
+  /** Leaves on the stack the number for the slot `bailOut`, which is never zero. */
+  write(code: FunctionWriter, place: BailOut): void {
+    const { unsettled, argument } = place;
+    for (const queue of queues) {
+      unsettled[queue].forEach((local, at) => {
+        code.storeSlot(exchange.pushed[queue] + at, () => code.get(local));
+      });
+    }
+    if (argument !== undefined)
+      code.storeSlot(exchange.argument, () => code.get(argument));
+    code.i64(this.#places.push(place));
+  }
+
+  /** If translated code has bailed out, brings the machine up to that place, and gives it. */
+  settle(machine: Machine, slots: BigInt64Array): BailOut | undefined {
+    const number = Number(slots[exchange.bailOut]);
+    if (number === 0) return undefined;
+
+    const place = this.#places[number - 1] as BailOut;
+    const { unsettled } = place;
+    for (const queue of queues) {
+      for (let at = unsettled[queue].length - 1; at >= 0; at--)
+        machine.registers.push(
+          queue,
+          slots[exchange.pushed[queue] + at] as bigint,
+        );
+    }
+    machine.blocks += unsettled.blocks;
+    machine.instructions += unsettled.instructions;
+    machine.pc = BigInt(place.block.address);
+    slots[exchange.bailOut] = 0n;
+    return place;
+  }
+}

@@ -1,0 +1,275 @@
+/**
+ * Turns a region into a WebAssembly function, whose one parameter is the depth
+ * of calls. The function runs until it leaves the region, and stores in the `pc`
+ * slot where the guest goes next.
+ *
+ * A guest's call is a real call. When the callee comes back with the expected
+ * `pc`, the caller goes on at its return point, and otherwise it returns too. So
+ * `longjmp`, cold code and the end of the fuel all unwind to the host the same
+ * way. Other exits are tail calls, through the table of entry points.
+ */
+import { type Effect, isIndirect } from "@linx/isa";
+import type { AddressRange } from "../../state/memory.ts";
+import type { LoadedBlock } from "../../state/program.ts";
+import { bailedOut, exchange } from "../layout.ts";
+import { FunctionWriter, type Label, op, types } from "../wasm.ts";
+import type { Edge, Node } from "./control-flow.ts";
+import { pushComputedEntry, pushEntry } from "./entries.ts";
+import { InstructionLowering, type Surroundings } from "./instruction.ts";
+import type { BailOuts } from "./side-exits.ts";
+import { ScalarState } from "./state.ts";
+
+/** A deeper call unwinds its callers first, which keeps the host's stack small. */
+const maxDepth = 256;
+const depth = 0;
+/** Up to this many likely targets are tried one after another. */
+const shortSearch = 3;
+
+const bailingOut: Label = {};
+
+export interface Setting extends Surroundings {
+  readonly codeRange: AddressRange;
+  readonly bailOuts: BailOuts;
+}
+
+export function translate(
+  region: readonly Node[],
+  setting: Setting,
+): Uint8Array<ArrayBuffer> {
+  return new Translation(region, setting).module();
+}
+
+class Translation {
+  readonly #region: readonly Node[];
+  readonly #setting: Setting;
+  readonly #code = new FunctionWriter();
+  readonly #state = new ScalarState(this.#code);
+  readonly #lowering: InstructionLowering;
+  /** The block's condition or its target, whichever its branch has. */
+  readonly #argument = this.#code.local(types.i64);
+
+  constructor(region: readonly Node[], setting: Setting) {
+    this.#region = region;
+    this.#setting = setting;
+    this.#lowering = new InstructionLowering(this.#code, this.#state, setting);
+  }
+
+  module(): Uint8Array<ArrayBuffer> {
+    const code = this.#code;
+    const body = (): void => {
+      this.#resume();
+      this.#tree(this.#region[0] as Node);
+      code.emit(op.unreachable);
+    };
+
+    // Only a bail-out gets past the body, and it brings its number.
+    code.storeSlot(exchange.bailOut, () =>
+      code.within(op.block, bailingOut, body, types.i64),
+    );
+    code.storeSlot(exchange.pc, () => code.i64(bailedOut));
+    this.#state.saveCounter();
+    return code.module();
+  }
+
+  /** A node, and all that it dominates. */
+  #tree(node: Node): void {
+    const merges = this.#region.filter(
+      ({ dominator, isMerge }) => dominator === node && isMerge,
+    );
+    if (node.latches.length === 0) {
+      this.#inside(node, merges);
+      return;
+    }
+    this.#state.enterLoop(node);
+    this.#code.within(op.loop, node.latches, () => {
+      this.#ifOutOfFuel(() => this.#bailOut(node.block, 0, undefined));
+      this.#inside(node, merges);
+    });
+  }
+
+  /** Each merge node follows a `block` that its predecessors branch out of. The last is outermost. */
+  #inside(node: Node, merges: readonly Node[]): void {
+    const last = merges.at(-1);
+    if (!last) {
+      this.#steps(node.block);
+      this.#branch(node);
+      return;
+    }
+    this.#code.within(op.block, last, () =>
+      this.#inside(node, merges.slice(0, -1)),
+    );
+    this.#state.arrive(last);
+    this.#tree(last);
+  }
+
+  #steps(block: LoadedBlock): void {
+    const code = this.#code;
+    const { branch, end } = block;
+    let argument: number | undefined;
+
+    // As the interpreter prepares BARG: not taken, or on to the next block.
+    if (branch === "COND" || isIndirect(branch))
+      code.i64(branch === "COND" ? 0 : end).set(this.#argument);
+    const setArgument = (effect: Effect, value: number): void => {
+      const isUsed =
+        effect.op === "setCondition" ? branch === "COND" : isIndirect(branch);
+      if (!isUsed) return;
+      argument = this.#argument;
+      code.get(value).set(argument);
+    };
+
+    block.steps.forEach(({ effects }, step) => {
+      const bailOut = (): void => this.#bailOut(block, step, argument);
+      this.#lowering.lower(effects, { setArgument, bailOut });
+    });
+    this.#state.count(block.length);
+  }
+
+  #bailOut(
+    block: LoadedBlock,
+    step: number,
+    argument: number | undefined,
+  ): void {
+    const { unsettled } = this.#state;
+    this.#setting.bailOuts.write(this.#code, {
+      block,
+      step,
+      unsettled,
+      argument,
+    });
+    this.#code.branch(bailingOut);
+  }
+
+  /** Control never falls out of the code that this writes. */
+  #branch(node: Node): void {
+    const { block, ways } = node;
+    const { branch, end, target = end } = block;
+    const [first, second] = ways as [Edge, Edge];
+
+    if (isIndirect(branch)) {
+      this.#search(
+        node,
+        ways.toSorted((a, b) => a.address - b.address),
+      );
+      this.#transfer(node, undefined);
+    } else if (branch === "COND") {
+      this.#code.get(this.#argument).emit(op.wrap);
+      this.#goIf(node, first);
+      this.#go(node, second);
+    } else if (ways.length > 0) {
+      this.#go(node, first);
+    } else {
+      this.#transfer(node, target);
+    }
+  }
+
+  /** Takes the way that leads to the block's argument, if one does. They are in order of address. */
+  #search(from: Node, ways: readonly Edge[]): void {
+    const code = this.#code;
+    if (ways.length <= shortSearch) {
+      for (const way of ways) {
+        code.get(this.#argument).i64(way.address).emit(op.eq);
+        this.#goIf(from, way);
+      }
+      return;
+    }
+
+    const half = ways.length >> 1;
+    code.get(this.#argument).i64((ways[half] as Edge).address);
+    code.emit(op.ltU).either(
+      types.none,
+      () => this.#search(from, ways.slice(0, half)),
+      () => this.#search(from, ways.slice(half)),
+    );
+  }
+
+  #goIf(from: Node, edge: Edge): void {
+    this.#code.when(() => this.#state.aside(() => this.#go(from, edge)));
+  }
+
+  #go(from: Node, { address, to }: Edge): void {
+    if (!to) {
+      this.#leave(from, address);
+      this.#jump(address);
+    } else if (to.number <= from.number) {
+      this.#state.repeatLoop(to);
+      this.#code.branch(to.latches);
+    } else if (to.isMerge) {
+      this.#state.approach(to);
+      this.#code.branch(to);
+    } else {
+      this.#tree(to);
+    }
+  }
+
+  /** A call, a return or a computed jump. With no address, the target is the block's argument. */
+  #transfer(node: Node, address: number | undefined): void {
+    const { block, afterCall } = node;
+    this.#leave(node, address);
+
+    if (block.branch === "RET") {
+      this.#code.emit(op.return);
+    } else if (!afterCall) {
+      this.#jump(address);
+    } else {
+      this.#call(address, afterCall.address);
+      if (afterCall.to) this.#go(node, afterCall);
+      else this.#jump(afterCall.address);
+    }
+  }
+
+  #call(address: number | undefined, returnPoint: number): void {
+    const code = this.#code;
+    const unwind = (): void => void code.emit(op.return);
+
+    code.get(depth).i32(maxDepth).emit(op.geU32).when(unwind);
+    code.get(depth).i32(1).emit(op.add32);
+    if (address === this.#region[0]?.block.address) {
+      code.callItself();
+    } else {
+      this.#pushEntry(address);
+      code.emit(op.callIndirect, 0, 0);
+    }
+
+    code.loadSlot(exchange.pc).i64(returnPoint).emit(op.ne).when(unwind);
+    this.#resume();
+  }
+
+  /** The `pc` slot already says where the guest is. */
+  #resume(): void {
+    this.#state.reload();
+    this.#ifOutOfFuel(() => this.#code.emit(op.return));
+  }
+
+  /**
+   * Between two such checks no node of the region runs twice. One block is spare, for
+   * the interpreter to run after a bail-out. A loop has its check at the top, so that
+   * each way back is a single branch.
+   */
+  #ifOutOfFuel(stop: () => void): void {
+    this.#state.fuelIsBelow(this.#region.length + 1);
+    this.#code.when(stop);
+  }
+
+  #leave(from: Node, address: number | undefined): void {
+    const code = this.#code;
+    this.#state.save();
+    code.storeSlot(exchange.previous, () => code.i64(from.block.address));
+    code.storeSlot(exchange.pc, () =>
+      address === undefined ? code.get(this.#argument) : code.i64(address),
+    );
+  }
+
+  #jump(address: number | undefined): void {
+    this.#code.get(depth);
+    this.#pushEntry(address);
+    this.#code.emit(op.returnCallIndirect, 0, 0);
+  }
+
+  #pushEntry(address: number | undefined): void {
+    const { codeRange } = this.#setting;
+    if (address === undefined)
+      pushComputedEntry(this.#code, codeRange, this.#argument);
+    else pushEntry(this.#code, codeRange, address);
+  }
+}

@@ -1,0 +1,71 @@
+/** What a block asks of translated code. */
+import {
+  destinationsOf,
+  type Effect,
+  type Expression,
+  nodesOf,
+} from "@linx/isa";
+import type { LoadedBlock } from "../../state/program.ts";
+
+/** With the size of a region, this bounds the time to compile one. */
+const maxBlockLength = 500;
+
+export interface Usage {
+  readonly isTranslatable: boolean;
+  /** GGPRs by their index, once for each use. */
+  readonly reads: readonly number[];
+  readonly writes: readonly number[];
+}
+
+/** A block may be part of several regions. */
+const known = new WeakMap<LoadedBlock, Usage>();
+
+export function usageOf(block: LoadedBlock): Usage {
+  const usage = known.get(block) ?? examine(block);
+  known.set(block, usage);
+  return usage;
+}
+
+function examine(block: LoadedBlock): Usage {
+  const { kind, illegal, descriptors, steps, length } = block;
+  const effects = steps.flatMap((step) => step.effects);
+  const nodes = nodesOf(effects);
+
+  const reads: number[] = [];
+  for (const node of nodes) {
+    if (node.op === "read" && node.source.file === "ggpr")
+      reads.push(node.source.index);
+  }
+  const writes = destinationsOf(effects)
+    .filter((to) => to.file === "ggpr")
+    .map(({ index }) => index);
+
+  const isTranslatable =
+    (kind.model === "scalar" || kind.model === "template") &&
+    !illegal &&
+    length <= maxBlockLength &&
+    descriptors.every((descriptor) => descriptor.kind === "hint") &&
+    nodes.every(canLower);
+  return { isTranslatable, reads, writes };
+}
+
+function canLower(node: Effect | Expression): boolean {
+  switch (node.op) {
+    case "read":
+      return node.source.file === "ggpr" || node.source.file === "queue";
+    case "write":
+      return ["ggpr", "queue", "none"].includes(node.to.file);
+    case "load":
+    case "store":
+      return node.space === "global";
+    case "fromLane":
+    case "intrinsic":
+    case "perform":
+    case "branch":
+    case "reduce":
+    case "refuse":
+      return false;
+    default:
+      return true;
+  }
+}

@@ -1,0 +1,68 @@
+/** Four elements that lie side by side in memory, as lanes. */
+import type { FunctionWriter } from "../wasm.ts";
+import {
+  apply,
+  both,
+  type GraphWriter,
+  leaf,
+  shuffle,
+  simd,
+  type Vector,
+} from "./graph.ts";
+import { fromLow, fromWide, type Lanes } from "./integers.ts";
+
+/** An array of elements. `address` leaves on the stack that of the current chunk, less `offset`. */
+export interface Packed {
+  readonly size: number;
+  readonly address: (code: FunctionWriter) => void;
+  /** It is read each time that code is written, so the copies of an unrolled loop may differ in it. */
+  readonly offset: number;
+}
+
+const { v128, i32 } = simd;
+
+export function unpack(packed: Packed, signed: boolean): Lanes {
+  const { size, address } = packed;
+  const load = (opcode: number, more = 0): Vector =>
+    leaf((code) => {
+      address(code);
+      code.simd(opcode, packed.offset + more);
+    });
+
+  const type = { bits: 8 * size, signed };
+  if (size === 8) return fromWide(both((half) => load(v128.load, 16 * half)));
+  if (size === 4) return fromLow(load(v128.load), type);
+  if (size === 2)
+    return fromLow(load(signed ? v128.load16S : v128.load16U), type);
+  return fromLow(
+    apply(i32.from16S, load(signed ? v128.load8S : v128.load8U)),
+    type,
+  );
+}
+
+/** Computes the elements now, and gives the function that stores them. */
+export function pack(
+  code: FunctionWriter,
+  graphs: GraphWriter,
+  value: Lanes,
+  { size, address, offset }: Packed,
+): () => void {
+  const lowParts = [0, 1, 2, 3].map((lane) => (lane * 4) / size);
+  const vectors =
+    size === 8
+      ? value.wide
+      : [size === 4 ? value.low : shuffle(size, lowParts, value.low)];
+  const locals = vectors.map((vector) => graphs.compute(vector));
+
+  return () => {
+    locals.forEach((local, half) => {
+      address(code);
+      code.get(local);
+      if (size >= 4) code.simd(v128.store, offset + 16 * half);
+      else
+        code
+          .simd(size === 2 ? v128.store64Lane : v128.store32Lane, offset)
+          .emit(0);
+    });
+  };
+}

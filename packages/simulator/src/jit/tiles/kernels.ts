@@ -1,0 +1,145 @@
+/** The two loops of tile operations in WebAssembly, each compiled once it has had enough work to pay for that. */
+import type { Expression, Shape } from "@linx/isa";
+import type {
+  Mapping,
+  Multiplication,
+  TileKernels,
+} from "../../execute/tiles/kernels.ts";
+import type { View } from "../../execute/tiles/views.ts";
+import type { Host, Translated } from "../host.ts";
+import { Arguments } from "./arguments.ts";
+import { isCopyOfSquares, translateCopy } from "./copy.ts";
+import { stripOf, translateMapping } from "./map.ts";
+import { RecentMappings } from "./mapping-cache.ts";
+import { translateMultiplication } from "./multiply.ts";
+import { arranged, isTangled } from "./order.ts";
+
+/** Interpreting this many costs about as much as interpreting one scalar block. */
+const elementsPerVisit = 20;
+const productsPerVisit = 1000;
+
+interface Kernel {
+  readonly translate: () => Uint8Array<ArrayBuffer>;
+  /** The work that it was given before it was compiled, in visits. */
+  heat: number;
+  run: Translated | undefined;
+}
+
+/** How a mapping is done. The shape is the one that its kernel sees, which may be transposed. */
+interface Job {
+  readonly shape: Shape;
+  readonly kernel: Kernel | undefined;
+}
+
+export class FastKernels implements TileKernels {
+  readonly #host: Host;
+  readonly #reference: TileKernels;
+  readonly #hotAfter: number;
+  readonly #arguments: Arguments;
+  readonly #jobs = new RecentMappings<Job>();
+  /** Those of mappings, by their sort. */
+  readonly #kernels = new Map<string, Kernel>();
+  readonly #floatProduct = coldKernel(() => translateMultiplication(true));
+  readonly #integerProduct = coldKernel(() => translateMultiplication(false));
+
+  /** `reference` does what is not compiled. */
+  constructor(
+    buffer: ArrayBuffer,
+    host: Host,
+    reference: TileKernels,
+    hotAfter: number,
+  ) {
+    this.#host = host;
+    this.#reference = reference;
+    this.#hotAfter = hotAfter;
+    this.#arguments = new Arguments(buffer);
+  }
+
+  map(mapping: Mapping): void {
+    const job = this.#jobs.find(mapping) ?? this.#newJob(mapping);
+    const { rows, columns } = job.shape;
+    const run = isTangled(mapping)
+      ? undefined
+      : this.#ifHot(job.kernel, (rows * columns) / elementsPerVisit);
+    if (!run) {
+      this.#reference.map(mapping);
+      return;
+    }
+
+    const { sources, scalar = 0n, target } = mapping;
+    const { words } = this.#arguments;
+    this.#arguments.scalar[0] = scalar;
+    words[0] = rows;
+    words[1] = columns;
+    words[2] = target.base;
+    sources.forEach(({ base }, at) => {
+      words[3 + at] = base;
+    });
+    run(0);
+  }
+
+  multiply(multiplication: Multiplication): void {
+    const { isFloat, m, n, k, left, right, sums, height } = multiplication;
+    const kernel = isFloat ? this.#floatProduct : this.#integerProduct;
+    const run = this.#ifHot(kernel, (m * n * k) / productsPerVisit);
+    if (!run) {
+      this.#reference.multiply(multiplication);
+      return;
+    }
+
+    this.#arguments.words.set([m, n, k, left, right, sums, height]);
+    run(0);
+  }
+
+  #newJob(given: Mapping): Job {
+    const mapping = arranged(given);
+    const job = mapping
+      ? { shape: mapping.shape, kernel: this.#kernelFor(mapping) }
+      : { shape: given.shape, kernel: undefined };
+    this.#jobs.add(given, job);
+    return job;
+  }
+
+  #kernelFor(mapping: Mapping): Kernel {
+    const sort = sortOf(mapping);
+    const kernel =
+      this.#kernels.get(sort) ??
+      coldKernel(() =>
+        isCopyOfSquares(mapping)
+          ? translateCopy(mapping)
+          : translateMapping(mapping, this.#host.delegate),
+      );
+    this.#kernels.set(sort, kernel);
+    return kernel;
+  }
+
+  #ifHot(kernel: Kernel | undefined, visits: number): Translated | undefined {
+    if (!kernel || kernel.run) return kernel?.run;
+
+    kernel.heat += visits;
+    if (kernel.heat >= this.#hotAfter)
+      kernel.run = this.#host.instantiate(kernel.translate());
+    return kernel.run;
+  }
+}
+
+function coldKernel(translate: Kernel["translate"]): Kernel {
+  return { translate, heat: 0, run: undefined };
+}
+
+/** All that is compiled into the kernel of a mapping. */
+function sortOf(mapping: Mapping): string {
+  const { meaning, sources, target } = mapping;
+  const pass = isCopyOfSquares(mapping) ? "square" : stripOf(mapping);
+  return `${textOf(meaning)} ${pass} ${[target, ...sources].map(formOf)}`;
+}
+
+function textOf(meaning: Expression): string {
+  return JSON.stringify(meaning, (_, value) =>
+    typeof value === "bigint" ? `${value}` : value,
+  );
+}
+
+function formOf({ bits, row, column }: View): string {
+  return `${bits} ${row.run} ${row.inner} ${row.outer} ${column.run} ${column.inner} ${column.outer}`;
+}

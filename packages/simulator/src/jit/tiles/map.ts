@@ -1,0 +1,191 @@
+/**
+ * The loops of a mapping. Each row is taken in strips, by SIMD. What is left of it, or
+ * a strip whose result is in doubt, goes one element at a time, and so does the whole
+ * row if SIMD lacks something that the meaning needs.
+ *
+ * A transposition touches a cache line for each column, and lines that are a power of
+ * two apart evict each other before the next row comes back to them. So it goes down
+ * one narrow band of columns at a time, which is twice as fast.
+ */
+import type { Expression } from "@linx/isa";
+import { type Mapping, notOfElements } from "../../execute/tiles/kernels.ts";
+import { type Delegate, Lowering } from "../lower.ts";
+import { chunk, GraphWriter, leaf, simd } from "../simd/graph.ts";
+import { fromLow, type Lanes } from "../simd/integers.ts";
+import { FunctionWriter, type Label, op, types } from "../wasm.ts";
+import { argument, pushScalar } from "./arguments.ts";
+import { Cursor } from "./cursor.ts";
+import { ElementLanes } from "./element-lanes.ts";
+import { anyTrue } from "./opcodes.ts";
+import { isFarApart, repeats } from "./order.ts";
+
+/** A long strip saves working out addresses, which is most of what a copy does. */
+const longStrip = 16;
+
+/** How many columns a pass of the SIMD loop takes. With 1, there is no such loop. */
+export function stripOf({ shape, sources, target }: Mapping): number {
+  const isInBytes = target.bits >= 8 && sources.every(({ bits }) => bits >= 8);
+  if (!isInBytes || repeats(target.column)) return 1;
+  return shape.columns % longStrip === 0 ? longStrip : chunk;
+}
+
+/** It takes the arguments rows, columns, the base of the target and those of the sources. */
+export function translateMapping(
+  mapping: Mapping,
+  delegate: Delegate,
+): Uint8Array<ArrayBuffer> {
+  return new MapWriter(mapping, delegate).module();
+}
+
+class MapWriter {
+  readonly #code = new FunctionWriter();
+  readonly #rows = argument(this.#code, 0);
+  readonly #columns = argument(this.#code, 1);
+  readonly #i = this.#code.local(types.i32);
+  readonly #j = this.#code.local(types.i32);
+  /** The columns of the band. */
+  readonly #first = this.#code.local(types.i32);
+  readonly #end = this.#code.local(types.i32);
+
+  readonly #isBanded: boolean;
+  readonly #meaning: Expression;
+  readonly #strip: number;
+  readonly #target: Cursor;
+  readonly #sources: readonly Cursor[];
+  readonly #values: Lowering;
+
+  constructor(mapping: Mapping, delegate: Delegate) {
+    const code = this.#code;
+    this.#meaning = mapping.meaning;
+    this.#strip = stripOf(mapping);
+    this.#isBanded = mapping.sources.some(({ column }) => isFarApart(column));
+    this.#target = new Cursor(code, mapping.target, argument(code, 2));
+    this.#sources = mapping.sources.map(
+      (view, at) => new Cursor(code, view, argument(code, 3 + at)),
+    );
+    this.#values = new Lowering(
+      code,
+      {
+        read: (source) =>
+          source.file === "inputTile"
+            ? this.#sources[source.index]?.read()
+            : pushScalar(code),
+        load: notOfElements,
+        fromLane: notOfElements,
+        misaligned: notOfElements,
+      },
+      delegate,
+    );
+  }
+
+  module(): Uint8Array<ArrayBuffer> {
+    const code = this.#code;
+    const strips = this.#strip > 1 ? this.#prepareStrips() : undefined;
+    const nextBand: Label = {};
+
+    code.within(op.loop, nextBand, () => {
+      this.#pushEndOfBand().set(this.#end);
+      this.#band(strips);
+      code.get(this.#end).tee(this.#first);
+      code.get(this.#columns).emit(op.ltU32).branch(nextBand, op.brIf);
+    });
+    return code.module();
+  }
+
+  #pushEndOfBand(): FunctionWriter {
+    const code = this.#code;
+    if (!this.#isBanded) return code.get(this.#columns);
+
+    code.get(this.#first).i32(longStrip).emit(op.add32).tee(this.#end);
+    code.get(this.#columns);
+    return code.get(this.#end).get(this.#columns).emit(op.ltU32, op.select);
+  }
+
+  #band(strips: (() => void) | undefined): void {
+    const code = this.#code;
+    code.i32(0).set(this.#i);
+    code.count(this.#i, 1, this.#rows, () => {
+      for (const cursor of this.#cursors) cursor.toRow(this.#i);
+      code.get(this.#first).set(this.#j);
+      code.count(this.#j, 1, this.#end, () => {
+        strips?.();
+        code.get(this.#j).get(this.#end).emit(op.ltU32);
+        code.when(() => this.#element());
+      });
+    });
+  }
+
+  get #cursors(): Cursor[] {
+    return [this.#target, ...this.#sources];
+  }
+
+  #element(): void {
+    for (const cursor of this.#cursors) cursor.toColumn(this.#j);
+    this.#target.write(this.#values.local(this.#meaning));
+  }
+
+  /** Writes what all strips share. Gives what writes their loop, which runs if one starts at j. */
+  #prepareStrips(): (() => void) | undefined {
+    const code = this.#code;
+    const uniforms = new Map<Expression, Lanes>();
+    const chunks: Chunk[] = [];
+    for (let ahead = 0; ahead < this.#strip; ahead += chunk) {
+      const lanes = new ElementLanes({
+        elements: (index) => (this.#sources[index] as Cursor).readLanes(ahead),
+        uniform: (node) => {
+          const value = uniforms.get(node) ?? this.#uniform(node);
+          uniforms.set(node, value);
+          return value;
+        },
+      });
+      const value = lanes.of(this.#meaning);
+      if (!value) return undefined;
+      chunks.push({ ahead, value, doubts: lanes.doubts });
+    }
+
+    return () => {
+      const inDoubt: Label = {};
+      const loop = (): void =>
+        void code.count(this.#j, this.#strip, this.#end, () =>
+          this.#writeStrip(chunks, inDoubt),
+        );
+      code.get(this.#j).i32(this.#strip).emit(op.remU32, op.eqz32);
+      code.within(op.if, inDoubt, loop);
+    };
+  }
+
+  /** Nothing is stored until nothing is in doubt, since the target may also be a source. */
+  #writeStrip(chunks: readonly Chunk[], inDoubt: Label): void {
+    const code = this.#code;
+    const graphs = new GraphWriter(code);
+    for (const cursor of this.#cursors) cursor.toColumn(this.#j);
+
+    const stores = chunks.map(({ ahead, value }) =>
+      this.#target.writeLanes(ahead, value, graphs),
+    );
+    for (const doubt of chunks.flatMap(({ doubts }) => doubts))
+      code.get(graphs.compute(doubt)).simd(anyTrue).branch(inDoubt, op.brIf);
+    for (const store of stores) store();
+  }
+
+  #uniform(node: Expression): Lanes {
+    const value = this.#values.local(node);
+    const low = leaf((code) =>
+      code.get(value).emit(op.wrap).simd(simd.i32.splat),
+    );
+    const half = leaf((code) => code.get(value).simd(simd.i64.splat));
+    return {
+      ...(node.op === "extend" && fromLow(low, node)),
+      low,
+      wide: [half, half],
+      uniform: (code) => code.get(value).emit(op.wrap),
+    };
+  }
+}
+
+interface Chunk {
+  /** Its first column within the strip. */
+  readonly ahead: number;
+  readonly value: Lanes;
+  readonly doubts: ElementLanes["doubts"];
+}

@@ -1,0 +1,107 @@
+/**
+ * In what order the elements of a mapping may be taken.
+ *
+ * A mapping is defined row by row, but mostly no element depends on another, and
+ * any order will do. In a reduction each total depends on the one before, so that
+ * lanes must be different totals. A kernel's lanes are columns, and a mapping is
+ * transposed where its rows make better ones.
+ */
+import { type Axis, offsetOn, type Shape } from "@linx/isa";
+import type { Mapping } from "../../execute/tiles/kernels.ts";
+import { isAlike, transposed, type View } from "../../execute/tiles/views.ts";
+import { chunk } from "../simd/graph.ts";
+
+/** A kernel counts the bits from a view's base in an i32. */
+const farthest = 2 ** 31;
+const cacheLineBits = 512;
+
+/** The same work, for a kernel to do. Nothing if the target overlaps itself, or a view runs backwards. */
+export function arranged(mapping: Mapping): Mapping | undefined {
+  const { shape, sources, target } = mapping;
+  const isTame =
+    isWritable(target, shape) &&
+    sources.every((source) => reachOf(source, shape) < farthest);
+  if (!isTame) return undefined;
+  if (merit(mapping, "column") >= merit(mapping, "row")) return mapping;
+
+  return {
+    ...mapping,
+    shape: { rows: shape.columns, columns: shape.rows },
+    sources: sources.map(transposed),
+    target: transposed(target),
+  };
+}
+
+/** Whether a source overlaps the target, other than by being it. Only the definition's order is right then. */
+export function isTangled({ shape, sources, target }: Mapping): boolean {
+  return sources.some((source) => {
+    if (source.base === target.base) return !isAlike(source, target);
+
+    const lower = source.base < target.base ? source : target;
+    return reachOf(lower, shape) > 8 * Math.abs(source.base - target.base);
+  });
+}
+
+export function repeats({ inner, outer }: Axis): boolean {
+  return inner === 0 && outer === 0;
+}
+
+/** Whether the elements lie side by side, `count` at a time. */
+export function isContiguous(axis: Axis, bits: number, count = chunk): boolean {
+  const { run, inner, outer } = axis;
+  return run === 1 ? outer === bits : run >= count && inner === bits;
+}
+
+/** Whether each element is in a cache line of its own. */
+export function isFarApart({ run, inner, outer }: Axis): boolean {
+  return (run === 1 ? outer : inner) >= cacheLineBits;
+}
+
+/** How well the positions of an axis serve as lanes. A scattered store costs more than a load. */
+function merit(
+  { shape, sources, target }: Mapping,
+  axis: "row" | "column",
+): number {
+  const count = axis === "row" ? shape.rows : shape.columns;
+  if (count < chunk || repeats(target[axis])) return -1 / count;
+
+  let points = isContiguous(target[axis], target.bits) ? 1.5 : 0;
+  for (const source of sources)
+    if (isContiguous(source[axis], source.bits)) points += 1;
+  return points;
+}
+
+/** Whether each element has a place of its own, but for one axis that may repeat. */
+function isWritable(view: View, shape: Shape): boolean {
+  const { row, column } = view;
+  const strides = [
+    ...stridesOf(row, repeats(row) ? 1 : shape.rows),
+    ...stridesOf(column, repeats(column) && !repeats(row) ? 1 : shape.columns),
+  ].filter(({ count }) => count > 1);
+
+  // It has, if each stride passes over all that the shorter ones reach.
+  let reach = view.bits;
+  for (const { step, count } of strides.sort((a, b) => a.step - b.step)) {
+    if (step < reach) return false;
+    reach += step * (count - 1);
+  }
+  return reach < farthest;
+}
+
+function stridesOf(
+  { run, inner, outer }: Axis,
+  count: number,
+): { readonly step: number; readonly count: number }[] {
+  return [
+    { step: inner, count: Math.min(run, count) },
+    { step: outer, count: Math.ceil(count / run) },
+  ];
+}
+
+/** How many bits from its base on hold all of a view. One that runs backwards has no such bound. */
+function reachOf({ bits, row, column }: View, shape: Shape): number {
+  if (Math.min(row.outer, column.outer) < 0) return Infinity;
+  return (
+    offsetOn(row, shape.rows - 1) + offsetOn(column, shape.columns - 1) + bits
+  );
+}

@@ -1,0 +1,190 @@
+/** The calls that list and change directories, and choose the working one. */
+import { alignUp } from "@linx/elf";
+import type { Machine } from "../../state/machine.ts";
+import { Failure, notServed } from "../errors.ts";
+import type { Path } from "../file-system.ts";
+import { type FileTree, type Place, textOf } from "../file-tree.ts";
+import {
+  type CallTable,
+  cString,
+  fileOf,
+  int,
+  put,
+  structure,
+  unsigned,
+} from "./parameters.ts";
+import {
+  existing,
+  pathAt,
+  placeOf,
+  placeOfName,
+  workingDirectory,
+} from "./paths.ts";
+import { modes } from "./status.ts";
+
+/** AT_REMOVEDIR. */
+const removesDirectory = 0x200;
+/** Where d_name starts in a `linux_dirent64`. */
+const nameOffset = 19;
+
+function getcwd(machine: Machine, result: bigint, capacity: bigint): number {
+  const text = cString(textOf(machine.process.files.workingDirectory));
+  if (text.length > unsigned(capacity)) throw new Failure("ERANGE");
+  return put(machine, result, text);
+}
+
+function directoryAt(place: Place): Path {
+  const { path, entry } = existing(place);
+  if (entry.kind !== "directory") throw new Failure("ENOTDIR");
+  return path;
+}
+
+function chdir(machine: Machine, name: bigint): number {
+  const place = placeOf(machine, workingDirectory, name, true);
+  machine.process.files.workingDirectory = directoryAt(place);
+  return 0;
+}
+
+function mkdirat(machine: Machine, directory: bigint, name: bigint): number {
+  const { path, entry } = placeOfName(machine, directory, name);
+  if (entry) throw new Failure("EEXIST");
+
+  machine.process.files.ask((host) => host.makeDirectory(path));
+  return 0;
+}
+
+/** The root cannot be removed or replaced, and nor can a directory by the name `.` or `..`. */
+function changeablePlace(
+  machine: Machine,
+  directory: bigint,
+  name: bigint,
+): Place {
+  const place = placeOfName(machine, directory, name);
+  if (place.path.length === 0) throw new Failure("EBUSY");
+  if (/(^|\/)\.\.?\/*$/.test(pathAt(machine, name)))
+    throw new Failure("EINVAL");
+  if (place.entry) checkSlash(machine, name, place);
+  return place;
+}
+
+/** A name that ends in a slash is for a directory alone. */
+function checkSlash(machine: Machine, name: bigint, place: Place): void {
+  if (pathAt(machine, name).endsWith("/")) directoryAt(place);
+}
+
+function unlinkat(
+  machine: Machine,
+  directory: bigint,
+  name: bigint,
+  flags: bigint,
+): number {
+  if (int(flags) & ~removesDirectory) throw new Failure("EINVAL");
+  const { files } = machine.process;
+  const place = existing(changeablePlace(machine, directory, name));
+
+  if (int(flags) === removesDirectory) {
+    files.ask((host) => host.removeDirectory(directoryAt(place)));
+  } else {
+    if (place.entry.kind === "directory") throw new Failure("EISDIR");
+    files.ask((host) => host.remove(place.path));
+  }
+  files.moved(place.path);
+  return 0;
+}
+
+function renameat(
+  machine: Machine,
+  fromDirectory: bigint,
+  fromName: bigint,
+  toDirectory: bigint,
+  toName: bigint,
+): number {
+  const { files } = machine.process;
+  const source = existing(changeablePlace(machine, fromDirectory, fromName));
+  const from = source.path;
+  const to = changeablePlace(machine, toDirectory, toName).path;
+  checkSlash(machine, toName, source);
+  if (textOf(from) === textOf(to)) return 0;
+
+  files.ask((host) => host.rename(from, to));
+  files.moved(from, to);
+  return 0;
+}
+
+function renameat2(
+  machine: Machine,
+  fromDirectory: bigint,
+  fromName: bigint,
+  toDirectory: bigint,
+  toName: bigint,
+  flags: bigint,
+): number {
+  if (int(flags) !== 0) throw notServed("the flags of renameat2", "EINVAL");
+  return renameat(machine, fromDirectory, fromName, toDirectory, toName);
+}
+
+/** A position counts names. They are sorted, as the host's order is its own. */
+function getdents64(
+  machine: Machine,
+  descriptor: bigint,
+  result: bigint,
+  capacity: bigint,
+): number {
+  const { files } = machine.process;
+  const file = fileOf(machine, descriptor);
+  if (file.kind !== "directory") throw new Failure("ENOTDIR");
+
+  const path = directoryAt(files.find(files.pathOf(file.inode), ".", true));
+  if (!file.names || file.position === 0)
+    file.names = [".", "..", ...files.ask((host) => host.list(path)).sort()];
+
+  let total = 0;
+  for (const name of file.names.slice(file.position)) {
+    const record = recordOf(files, path, name, file.position + 1);
+    if (total + record.length > int(capacity)) {
+      if (total === 0) throw new Failure("EINVAL");
+      break;
+    }
+    total += put(machine, result + BigInt(total), record);
+    file.position++;
+  }
+  return total;
+}
+
+/** It is empty if the name has gone since the directory was listed. */
+function recordOf(
+  files: FileTree,
+  directory: Path,
+  name: string,
+  next: number,
+): Uint8Array {
+  const isAboveRoot = name === ".." && directory.length === 0;
+  const { path, entry } = files.find(
+    directory,
+    isAboveRoot ? "." : name,
+    false,
+  );
+  if (!entry) return new Uint8Array();
+
+  const text = cString(name);
+  const size = alignUp(nameOffset + text.length, 8);
+  // biome-ignore format: a table
+  const record = structure(size, [
+    [0,  8, files.inodeOf(path)],     // d_ino
+    [8,  8, next],                    // d_off
+    [16, 2, size],                    // d_reclen
+    [18, 1, modes[entry.kind] >> 12], // d_type
+  ]);
+  record.set(text, nameOffset);
+  return record;
+}
+
+export const directoryCalls: CallTable = [
+  [17, getcwd],
+  [34, mkdirat],
+  [35, unlinkat],
+  [38, renameat],
+  [49, chdir],
+  [61, getdents64],
+  [276, renameat2],
+];

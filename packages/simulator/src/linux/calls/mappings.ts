@@ -1,0 +1,164 @@
+/** The calls that hand out memory. Pages have no protections of their own. */
+import { alignUp, pageSize } from "@linx/elf";
+import type { Machine } from "../../state/machine.ts";
+import type { AddressRange } from "../../state/memory.ts";
+import { isReadable } from "../descriptors.ts";
+import { Failure, notServed, onHost } from "../errors.ts";
+import type { HostFile } from "../file-system.ts";
+import { outOfMemory } from "../layout.ts";
+import { warnOnce } from "../warnings.ts";
+import { type CallTable, fileOf, int, put, unsigned } from "./parameters.ts";
+import { offsetOf } from "./transfers.ts";
+
+// biome-ignore format: a table
+const mapFlags = {
+  shared: 0x1, fixed: 0x10, anonymous: 0x20, fixedIfFree: 0x10_0000,
+} as const;
+
+/** PROT_WRITE, MREMAP_MAYMOVE and MADV_DONTNEED. */
+const mayWrite = 2;
+const mayMove = 1;
+const notNeeded = 4;
+
+function pagesAt(address: bigint, length: bigint): AddressRange {
+  if (address % BigInt(pageSize) !== 0n) throw new Failure("EINVAL");
+
+  const start = unsigned(address);
+  return { start, end: start + alignUp(unsigned(length), pageSize) };
+}
+
+/** It fails by giving the old break. */
+function brk(machine: Machine, address: bigint): number {
+  const { heap } = machine.process;
+  const wanted = unsigned(address);
+
+  if (wanted >= heap.extent.start && !heap.moveBreak(wanted))
+    warnOnce(machine, outOfMemory(machine));
+  return heap.programBreak;
+}
+
+function mmap(
+  machine: Machine,
+  address: bigint,
+  length: bigint,
+  protection: bigint,
+  bits: bigint,
+  descriptor: bigint,
+  offset: bigint,
+): number {
+  const { heap } = machine.process;
+  const has = (flag: number): boolean => (int(bits) & flag) !== 0;
+  if (length === 0n || offset % BigInt(pageSize) !== 0n)
+    throw new Failure("EINVAL");
+
+  const file = has(mapFlags.anonymous)
+    ? undefined
+    : mappableFile(machine, descriptor);
+  if (file && has(mapFlags.shared) && int(protection) & mayWrite)
+    throw notServed("writing to a file through a mapping", "ENODEV");
+
+  const range = has(mapFlags.fixed | mapFlags.fixedIfFree)
+    ? pagesAt(address, length)
+    : roomFor(machine, length);
+  if (!heap.holds(range))
+    throw notServed("fixed mappings outside the heap", "ENOMEM");
+  if (has(mapFlags.fixedIfFree) && !heap.isFree(range))
+    throw new Failure("EEXIST");
+
+  const size = range.end - range.start;
+  const contents = file && onHost(() => file.read(offsetOf(offset), size));
+  heap.take(range);
+  if (contents) {
+    put(machine, BigInt(range.start), contents);
+    heap.fromFiles.add(range);
+  }
+  return range.start;
+}
+
+function mappableFile(machine: Machine, descriptor: bigint): HostFile {
+  const file = fileOf(machine, descriptor);
+  if (file.kind !== "file") throw new Failure("ENODEV");
+  if (!isReadable(file.flags)) throw new Failure("EACCES");
+  return file.host;
+}
+
+function roomFor(machine: Machine, length: bigint): AddressRange {
+  const size = alignUp(unsigned(length), pageSize);
+  const room = machine.process.heap.findRoom(size);
+  if (!room) throw outOfMemory(machine);
+  return room;
+}
+
+function munmap({ process }: Machine, address: bigint, length: bigint): number {
+  if (length <= 0n) throw new Failure("EINVAL");
+  process.heap.release(pagesAt(address, length));
+  return 0;
+}
+
+function mremap(
+  machine: Machine,
+  address: bigint,
+  oldLength: bigint,
+  newLength: bigint,
+  flags: bigint,
+): number {
+  const { heap } = machine.process;
+  const old = pagesAt(address, oldLength);
+  const { end } = pagesAt(address, newLength);
+  if (oldLength === 0n || newLength === 0n) throw new Failure("EINVAL");
+  if (int(flags) & ~mayMove)
+    throw notServed("flags of mremap other than MREMAP_MAYMOVE", "EINVAL");
+  if (!heap.isTaken(old)) throw new Failure("EFAULT");
+
+  if (end <= old.end) {
+    heap.release({ start: end, end: old.end });
+    return old.start;
+  }
+  if (heap.fromFiles.overlaps(old))
+    throw notServed("growing the mapping of a file", "ENOMEM");
+  if (heap.isFree({ start: old.end, end })) {
+    heap.take({ start: old.end, end });
+    return old.start;
+  }
+  if (int(flags) !== mayMove) throw new Failure("ENOMEM");
+
+  const moved = roomFor(machine, newLength);
+  heap.take(moved);
+  heap.copy(old, moved.start);
+  heap.release(old);
+  return moved.start;
+}
+
+function mprotect(
+  { memory }: Machine,
+  address: bigint,
+  length: bigint,
+): number {
+  const { start, end } = pagesAt(address, length);
+  if (!memory.holds(start, end - start)) throw new Failure("ENOMEM");
+  return 0;
+}
+
+/** Only one piece of advice has an effect that a program can see. */
+function madvise(
+  { process: { heap } }: Machine,
+  address: bigint,
+  length: bigint,
+  advice: bigint,
+): number {
+  const range = pagesAt(address, length);
+  if (int(advice) !== notNeeded || length === 0n) return 0;
+  if (!heap.isTaken(range)) throw new Failure("ENOMEM");
+
+  if (!heap.fromFiles.overlaps(range)) heap.take(range);
+  return 0;
+}
+
+export const mappingCalls: CallTable = [
+  [214, brk],
+  [215, munmap],
+  [216, mremap],
+  [222, mmap],
+  [226, mprotect],
+  [233, madvise],
+];

@@ -1,0 +1,123 @@
+/** The calls about the process itself and the world around it, which is the same on every run. */
+import type { Machine } from "../../state/machine.ts";
+import { timeOf } from "../../state/system.ts";
+import { Exit } from "../../state/traps.ts";
+import { Failure, notServed } from "../errors.ts";
+import { type CallTable, cString, int, put, unsigned } from "./parameters.ts";
+
+/** Of the one process, and of its one thread. */
+const processId = 1;
+const nanosecondsPerSecond = 1_000_000_000n;
+/** SIGABRT, SIGKILL and SIGTERM. */
+const fatalSignals = [6, 9, 15];
+/** Linux gives no more in one call. */
+const maxRandomBytes = 2 ** 25 - 1;
+
+function exit(_: Machine, status: bigint): never {
+  throw new Exit(int(status) & 0xff);
+}
+
+/** The status is the one that a shell would report. */
+function kill(_: Machine, target: bigint, signal: bigint): number {
+  if (int(target) !== processId) throw new Failure("ESRCH");
+  if (int(signal) === 0) return 0;
+  if (fatalSignals.includes(int(signal))) throw new Exit(128 + int(signal));
+  throw notServed(`signal ${int(signal)}`, "EINVAL");
+}
+
+/** C libraries block signals around `abort` and the like. */
+function sigprocmask(
+  { memory, process }: Machine,
+  how: bigint,
+  change: bigint,
+  result: bigint,
+): number {
+  const old = process.blockedSignals;
+  if (change !== 0n) {
+    const signals = memory.load(change, 8);
+    const blocked = [old | signals, old & ~signals, signals][int(how)];
+    if (blocked === undefined) throw new Failure("EINVAL");
+    process.blockedSignals = blocked;
+  }
+  if (result !== 0n) memory.store(result, 8, old);
+  return 0;
+}
+
+/** Seconds, and then the rest in units of so many nanoseconds. */
+function putTime(
+  { memory }: Machine,
+  result: bigint,
+  time: bigint,
+  unit = 1n,
+): number {
+  memory.store(result, 8, time / nanosecondsPerSecond);
+  memory.store(result + 8n, 8, (time % nanosecondsPerSecond) / unit);
+  return 0;
+}
+
+/** Every clock starts at zero, and takes a nanosecond for each tick of TIME. */
+function clockGettime(machine: Machine, _: bigint, result: bigint): number {
+  return putTime(machine, result, timeOf(machine));
+}
+
+function clockGetres(machine: Machine, _: bigint, result: bigint): number {
+  return result === 0n ? 0 : putTime(machine, result, 1n);
+}
+
+function gettimeofday(machine: Machine, result: bigint): number {
+  return result === 0n ? 0 : putTime(machine, result, timeOf(machine), 1000n);
+}
+
+function uname(machine: Machine, result: bigint): number {
+  const fields = ["Linux", "linx", "6.0.0", "", "linx64", ""];
+  const width = 65;
+
+  for (const [index, text] of fields.entries())
+    put(machine, result + BigInt(width * index), cString(text));
+  return 0;
+}
+
+/** Marsaglia's xorshift, which goes on from one call to the next. */
+function getrandom(
+  { memory, process }: Machine,
+  result: bigint,
+  length: bigint,
+): number {
+  const count = Math.min(unsigned(length), maxRandomBytes);
+  const bytes = memory.writableBytes(result, count);
+
+  for (let at = 0; at < count; at++) {
+    process.randomState ^= process.randomState << 13;
+    process.randomState ^= process.randomState >>> 17;
+    process.randomState ^= process.randomState << 5;
+    bytes[at] = process.randomState >>> 24;
+  }
+  return count;
+}
+
+function reboot(): never {
+  throw new Failure("EPERM");
+}
+
+// biome-ignore format: a table
+export const processCalls: CallTable = [
+  [93,  exit],
+  [94,  exit],            // exit_group
+  [96,  () => processId], // set_tid_address
+  [113, clockGettime],
+  [114, clockGetres],
+  [129, kill],
+  [130, kill],            // tkill
+  [135, sigprocmask],
+  [142, reboot],
+  [160, uname],
+  [169, gettimeofday],
+  [172, () => processId], // getpid
+  [173, () => 0],         // getppid
+  [174, () => 0],         // getuid
+  [175, () => 0],         // geteuid
+  [176, () => 0],         // getgid
+  [177, () => 0],         // getegid
+  [178, () => processId], // gettid
+  [278, getrandom],
+];

@@ -1,0 +1,151 @@
+/** The calls that describe a file. Only its kind and its size come from the host. */
+import type { Machine } from "../../state/machine.ts";
+import type { OpenFile } from "../descriptors.ts";
+import { Failure, onHost } from "../errors.ts";
+import type { Entry } from "../file-system.ts";
+import { type CallTable, fileOf, int, put, structure } from "./parameters.ts";
+import { existing, pathAt, placeOf } from "./paths.ts";
+
+interface Status {
+  readonly kind: keyof typeof modes;
+  readonly inode: number;
+  readonly size: number;
+}
+
+export const modes = {
+  pipe: 0o010600,
+  special: 0o020000,
+  directory: 0o040755,
+  file: 0o100644,
+  link: 0o120777,
+} as const;
+
+const atFlags = { noFollow: 0x100, emptyPath: 0x1000 } as const;
+const blockSize = 4096;
+/** STATX_BASIC_STATS. */
+const basicFields = 0x7ff;
+
+function statusOfOpen(file: OpenFile): Status {
+  const { kind, inode } = file;
+  switch (kind) {
+    case "file":
+      return { kind, inode, size: onHost(() => file.host.size()) };
+    case "directory":
+      return { kind, inode, size: 0 };
+    case "input":
+    case "output":
+      return { kind: "pipe", inode, size: 0 };
+  }
+}
+
+function sizeOf(entry: Entry): number {
+  if (entry.kind === "link")
+    return new TextEncoder().encode(entry.target).length;
+  return entry.kind === "file" ? entry.size : 0;
+}
+
+function statusAt(
+  machine: Machine,
+  directory: bigint,
+  name: bigint,
+  flags: bigint,
+): Status {
+  if (int(flags) & atFlags.emptyPath && pathAt(machine, name) === "")
+    return statusOfOpen(fileOf(machine, directory));
+
+  const followsLink = !(int(flags) & atFlags.noFollow);
+  const { path, entry } = existing(
+    placeOf(machine, directory, name, followsLink),
+  );
+  const inode = machine.process.files.inodeOf(path);
+  return { kind: entry.kind, inode, size: sizeOf(entry) };
+}
+
+function asStat({ kind, inode, size }: Status): Uint8Array {
+  // biome-ignore format: a table
+  return structure(128, [
+    [8,  8, inode],                 // st_ino
+    [16, 4, modes[kind]],           // st_mode
+    [20, 4, 1],                     // st_nlink
+    [48, 8, size],                  // st_size
+    [56, 4, blockSize],             // st_blksize
+    [64, 8, Math.ceil(size / 512)], // st_blocks
+  ]);
+}
+
+function asStatx({ kind, inode, size }: Status): Uint8Array {
+  // biome-ignore format: a table
+  return structure(256, [
+    [0,  4, basicFields],           // stx_mask
+    [4,  4, blockSize],             // stx_blksize
+    [16, 4, 1],                     // stx_nlink
+    [28, 2, modes[kind]],           // stx_mode
+    [32, 8, inode],                 // stx_ino
+    [40, 8, size],                  // stx_size
+    [48, 8, Math.ceil(size / 512)], // stx_blocks
+  ]);
+}
+
+function fstat(machine: Machine, descriptor: bigint, result: bigint): number {
+  put(machine, result, asStat(statusOfOpen(fileOf(machine, descriptor))));
+  return 0;
+}
+
+function newfstatat(
+  machine: Machine,
+  directory: bigint,
+  name: bigint,
+  result: bigint,
+  flags: bigint,
+): number {
+  put(machine, result, asStat(statusAt(machine, directory, name, flags)));
+  return 0;
+}
+
+function statx(
+  machine: Machine,
+  directory: bigint,
+  name: bigint,
+  flags: bigint,
+  _: bigint,
+  result: bigint,
+): number {
+  put(machine, result, asStatx(statusAt(machine, directory, name, flags)));
+  return 0;
+}
+
+/** It answers from the mode that `fstat` gives the owner. */
+function faccessat(
+  machine: Machine,
+  directory: bigint,
+  name: bigint,
+  wanted: bigint,
+): number {
+  if (int(wanted) & ~0o7) throw new Failure("EINVAL");
+
+  const { kind } = statusAt(machine, directory, name, 0n);
+  if (int(wanted) & ~(modes[kind] >> 6)) throw new Failure("EACCES");
+  return 0;
+}
+
+function readlinkat(
+  machine: Machine,
+  directory: bigint,
+  name: bigint,
+  result: bigint,
+  capacity: bigint,
+): number {
+  const { entry } = existing(placeOf(machine, directory, name, false));
+  if (entry.kind !== "link" || int(capacity) <= 0) throw new Failure("EINVAL");
+
+  const target = new TextEncoder().encode(entry.target);
+  return put(machine, result, target.subarray(0, int(capacity)));
+}
+
+export const statusCalls: CallTable = [
+  [48, faccessat],
+  [78, readlinkat],
+  [79, newfstatat],
+  [80, fstat],
+  [291, statx],
+];

@@ -1,0 +1,188 @@
+/** The calls that read and write. The standard streams act as pipes, whatever they are on the host. */
+import type { Machine } from "../../state/machine.ts";
+import {
+  isReadable,
+  isWritable,
+  type OpenFile,
+  openFlags,
+} from "../descriptors.ts";
+import { Failure, onHost } from "../errors.ts";
+import {
+  type CallTable,
+  fileOf,
+  int,
+  put,
+  type SystemCall,
+  unsigned,
+} from "./parameters.ts";
+
+interface Span {
+  readonly address: bigint;
+  readonly length: number;
+}
+
+/** Without a position, it starts at the file's own and moves that on. */
+type Transfer = (
+  machine: Machine,
+  file: OpenFile,
+  spans: readonly Span[],
+  position?: number,
+) => number;
+
+const maxVectors = 1024;
+/** Linux reads no more in one call. */
+const maxRead = 0x7fff_f000;
+
+function read(
+  machine: Machine,
+  file: OpenFile,
+  spans: readonly Span[],
+  position?: number,
+): number {
+  if (!isReadable(file.flags)) throw new Failure("EBADF");
+  if (file.kind === "directory") throw new Failure("EISDIR");
+  // Input that has been taken from the host cannot be given back.
+  for (const { address, length } of spans)
+    if (length > 0) machine.memory.checkStore(address, length);
+
+  const wanted = spans.reduce((sum, { length }) => sum + length, 0);
+  const limit = Math.min(wanted, maxRead);
+  if (limit === 0) return 0;
+
+  const bytes =
+    file.kind === "file"
+      ? onHost(() => file.host.read(position ?? file.position, limit))
+      : (machine.process.environment.input?.(limit) ?? new Uint8Array());
+
+  let total = 0;
+  for (const { address, length } of spans)
+    total += put(machine, address, bytes.subarray(total, total + length));
+  if (position === undefined) file.position += total;
+  return total;
+}
+
+function write(
+  { memory, process }: Machine,
+  file: OpenFile,
+  spans: readonly Span[],
+  position?: number,
+): number {
+  if (!isWritable(file.flags)) throw new Failure("EBADF");
+  const pieces = spans.map(({ address, length }) =>
+    memory.bytes(address, length),
+  );
+
+  if (file.kind === "output") {
+    for (const piece of pieces) process.output(file.stream, piece.slice());
+    return pieces.reduce((sum, { length }) => sum + length, 0);
+  }
+  if (file.kind !== "file") throw new Failure("EBADF");
+
+  return onHost(() => {
+    const appends = file.flags & openFlags.append;
+    const start = appends ? file.host.size() : (position ?? file.position);
+
+    let total = 0;
+    for (const piece of pieces) {
+      const written = file.host.write(start + total, piece);
+      total += written;
+      if (written < piece.length) break;
+    }
+    if (position === undefined) file.position = start + total;
+    return total;
+  });
+}
+
+function oneBuffer(_: Machine, address: bigint, length: bigint): Span[] {
+  return [{ address, length: unsigned(length) }];
+}
+
+function vectors({ memory }: Machine, list: bigint, count: bigint): Span[] {
+  if (int(count) < 0 || int(count) > maxVectors) throw new Failure("EINVAL");
+
+  return Array.from({ length: int(count) }, (_, index) => {
+    const at = list + BigInt(16 * index);
+    const length = unsigned(memory.load(at + 8n, 8));
+    return { address: memory.load(at, 8), length };
+  });
+}
+
+/** A position in a file. */
+export function offsetOf(value: bigint): number {
+  if (value < 0n || value > Number.MAX_SAFE_INTEGER)
+    throw new Failure("EINVAL");
+  return Number(value);
+}
+
+function seekable(machine: Machine, descriptor: bigint): OpenFile {
+  const file = fileOf(machine, descriptor);
+  if (file.kind === "input" || file.kind === "output")
+    throw new Failure("ESPIPE");
+  return file;
+}
+
+function lseek(
+  machine: Machine,
+  descriptor: bigint,
+  offset: bigint,
+  whence: bigint,
+): number {
+  const file = seekable(machine, descriptor);
+  const size = file.kind === "file" ? onHost(() => file.host.size()) : 0;
+  const origin = [0, file.position, size][int(whence)];
+  if (origin === undefined) throw new Failure("EINVAL");
+
+  file.position = offsetOf(BigInt(origin) + offset);
+  return file.position;
+}
+
+function ftruncate(machine: Machine, descriptor: bigint, size: bigint): number {
+  const file = fileOf(machine, descriptor);
+  if (file.kind !== "file" || !isWritable(file.flags))
+    throw new Failure("EINVAL");
+
+  onHost(() => file.host.resize(offsetOf(size)));
+  return 0;
+}
+
+/** Every write has already reached the host. */
+function fsync(machine: Machine, descriptor: bigint): number {
+  const { kind } = fileOf(machine, descriptor);
+  if (kind === "input" || kind === "output") throw new Failure("EINVAL");
+  return 0;
+}
+
+function inOrder(transfer: Transfer, spansOf: typeof vectors): SystemCall {
+  return (machine, descriptor, address, count) =>
+    transfer(
+      machine,
+      fileOf(machine, descriptor),
+      spansOf(machine, address, count),
+    );
+}
+
+function atOffset(transfer: Transfer, spansOf: typeof vectors): SystemCall {
+  return (machine, descriptor, address, count, offset) =>
+    transfer(
+      machine,
+      seekable(machine, descriptor),
+      spansOf(machine, address, count),
+      offsetOf(offset),
+    );
+}
+
+// biome-ignore format: a table
+export const transferCalls: CallTable = [
+  [46, ftruncate],
+  [62, lseek],
+  [63, inOrder(read, oneBuffer)],
+  [64, inOrder(write, oneBuffer)],
+  [65, inOrder(read, vectors)],     // readv
+  [66, inOrder(write, vectors)],    // writev
+  [67, atOffset(read, oneBuffer)],  // pread64
+  [68, atOffset(write, oneBuffer)], // pwrite64
+  [69, atOffset(read, vectors)],    // preadv
+  [70, atOffset(write, vectors)],   // pwritev
+  [82, fsync],
+  [83, fsync],                      // fdatasync
+];

@@ -1,0 +1,127 @@
+/**
+ * The pages between the image and the stack. The program break moves up from the
+ * bottom, and each mapping takes the highest gap that holds it.
+ *
+ * The host gives a page no memory until it is written. So only pages that hold
+ * something are zeroed: when they are given back, lest they pass for the stack's, and
+ * when they are handed out a second time.
+ */
+import { alignUp, pageSize } from "@linx/elf";
+import type { AddressRange, Memory } from "../state/memory.ts";
+import { Ranges } from "./ranges.ts";
+
+export class Heap {
+  /** The mappings that began as copies of files. */
+  readonly fromFiles = new Ranges();
+
+  readonly #memory: Memory;
+  readonly #free = new Ranges();
+  readonly #everUsed = new Ranges();
+  #extent: AddressRange;
+  #break: number;
+
+  constructor(memory: Memory, extent: AddressRange) {
+    this.#extent = extent;
+    this.#memory = memory;
+    this.#break = extent.start;
+    this.#free.add(extent);
+  }
+
+  get extent(): AddressRange {
+    return this.#extent;
+  }
+
+  /** All pages from here up are free. */
+  get endOfTaken(): number {
+    const last = this.#free.list.at(-1);
+    return last?.end === this.#extent.end ? last.start : this.#extent.end;
+  }
+
+  get programBreak(): number {
+    return this.#break;
+  }
+
+  holds({ start, end }: AddressRange): boolean {
+    return start >= this.extent.start && end <= this.extent.end;
+  }
+
+  isFree(range: AddressRange): boolean {
+    return this.#free.covers(range);
+  }
+
+  isTaken(range: AddressRange): boolean {
+    return this.holds(range) && !this.#free.overlaps(range);
+  }
+
+  /** Whether there was room. */
+  moveBreak(to: number): boolean {
+    const oldEnd = alignUp(this.#break, pageSize);
+    const newEnd = alignUp(to, pageSize);
+
+    if (newEnd > oldEnd) {
+      if (!this.isFree({ start: oldEnd, end: newEnd })) return false;
+      this.take({ start: oldEnd, end: newEnd });
+    } else if (to < this.#break) {
+      this.release({ start: newEnd, end: oldEnd });
+      this.#memory.writableBytes(BigInt(to), newEnd - to).fill(0);
+    }
+    this.#break = to;
+    return true;
+  }
+
+  /** Leaves the free pages from `end` up to the stack, which may have written lower ones too. */
+  shrinkTo(end: number): void {
+    this.#free.remove({ start: end, end: this.#extent.end });
+    this.#extent = { start: this.#extent.start, end };
+    this.#everUsed.add(this.#extent);
+  }
+
+  findRoom(size: number): AddressRange | undefined {
+    const gap = this.#free.list.findLast(
+      ({ start, end }) => end - start >= size,
+    );
+    return gap && { start: gap.end - size, end: gap.end };
+  }
+
+  /** The pages then hold zeros, whatever they were before. */
+  take(range: AddressRange): void {
+    for (const { start, end } of this.#everUsed.list) {
+      this.#zero({
+        start: Math.max(start, range.start),
+        end: Math.min(end, range.end),
+      });
+    }
+    this.#everUsed.add(range);
+    this.#free.remove(range);
+    this.fromFiles.remove(range);
+  }
+
+  release(range: AddressRange): void {
+    const start = Math.max(range.start, this.extent.start);
+    const end = Math.min(range.end, this.extent.end);
+    if (start >= end) return;
+
+    this.#zero({ start, end });
+    this.#free.add({ start, end });
+    this.fromFiles.remove({ start, end });
+  }
+
+  /** Into pages that have just been taken. */
+  copy(from: AddressRange, to: number): void {
+    for (const page of this.#writtenPages(from)) {
+      this.#memory
+        .writableBytes(BigInt(to + page - from.start), pageSize)
+        .set(this.#memory.bytes(BigInt(page), pageSize));
+    }
+  }
+
+  #zero(range: AddressRange): void {
+    for (const page of this.#writtenPages(range))
+      this.#memory.writableBytes(BigInt(page), pageSize).fill(0);
+  }
+
+  *#writtenPages({ start, end }: AddressRange): Generator<number> {
+    for (let page = start; page < end; page += pageSize)
+      if (!this.#memory.isBlank(page, pageSize)) yield page;
+  }
+}

@@ -1,0 +1,77 @@
+/**
+ * Calls that the host serves in place of a C library, as semihosting does. Their
+ * numbers are far above Linux's, and are part of every executable that uses them.
+ *
+ * Each takes in a0 the address of a spill area: the caller's a0 to a7, stored
+ * just below the stack arguments. That serves both ways to pass variadic
+ * arguments, so one runtime library does for both dialects.
+ */
+import type { Machine } from "../state/machine.ts";
+import { Trap } from "../state/traps.ts";
+import type { SystemCall } from "./calls/parameters.ts";
+import { FormatError, formatC, type PrintfArguments } from "./printf.ts";
+
+const spillBytes = 64n;
+
+function argumentsAt(
+  { image, memory }: Machine,
+  spill: bigint,
+): PrintfArguments {
+  const inRegisters = image.isa.dialect.variadicArguments === "registers";
+  let cursor = inRegisters ? spill : spill + spillBytes;
+
+  return {
+    next(size) {
+      const slot = inRegisters ? 8n : BigInt(size);
+      const address = ((cursor + slot - 1n) / slot) * slot;
+      cursor = address + slot;
+      return BigInt.asUintN(8 * size, memory.load(address, size));
+    },
+    string: (address, limit) => memory.string(address, limit),
+  };
+}
+
+/** The format is the next argument, and its values follow it. */
+function format(parameters: PrintfArguments): Uint8Array {
+  try {
+    return formatC(parameters.string(parameters.next(8), Infinity), parameters);
+  } catch (error) {
+    throw error instanceof FormatError
+      ? new Trap("host-call", `printf: ${error.message}`)
+      : error;
+  }
+}
+
+function printf(machine: Machine, spill: bigint): number {
+  const text = format(argumentsAt(machine, spill));
+  machine.process.output(1, text);
+  return text.length;
+}
+
+function formatInto(
+  machine: Machine,
+  spill: bigint,
+  isBounded: boolean,
+): number {
+  const parameters = argumentsAt(machine, spill);
+  const buffer = parameters.next(8);
+  const capacity = isBounded ? Number(parameters.next(8)) : Infinity;
+  const text = format(parameters);
+
+  const kept = text.subarray(0, capacity - 1);
+  if (capacity > 0)
+    machine.memory
+      .writableBytes(buffer, kept.length + 1)
+      .fill(0)
+      .set(kept);
+  return text.length;
+}
+
+export const hostCalls: ReadonlyMap<number, SystemCall> = new Map<
+  number,
+  SystemCall
+>([
+  [0x10000, printf],
+  [0x10001, (machine, spill) => formatInto(machine, spill, false)],
+  [0x10002, (machine, spill) => formatInto(machine, spill, true)],
+]);

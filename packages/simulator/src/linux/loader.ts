@@ -1,0 +1,217 @@
+/** Makes a machine that is about to run an executable's first block. */
+import type { Image } from "@linx/blocks";
+import { hex } from "@linx/diagnostics";
+import { alignUp, type Executable, pageSize } from "@linx/elf";
+import { ggpr, userRing } from "@linx/isa";
+import { headerSize, tileArena } from "../jit/layout.ts";
+import type { Machine } from "../state/machine.ts";
+import { type AddressRange, Memory } from "../state/memory.ts";
+import { Registers } from "../state/registers.ts";
+import type { Schedule } from "../state/schedule.ts";
+import { systemAtReset } from "../state/system.ts";
+import { TileFile } from "../state/tile-file.ts";
+import { cString } from "./calls/parameters.ts";
+import { deviceRange, virtDevices } from "./devices.ts";
+import { Heap } from "./heap.ts";
+import { endOfHeap, mebibyte, memorySizes, windowAround } from "./layout.ts";
+import { type Environment, type Output, startProcess } from "./process.ts";
+
+const maxArgumentBytes = 2 * mebibyte;
+const maxImageBytes = 1024 * mebibyte;
+
+/** The program cannot be started. */
+export class LoadError extends Error {}
+
+/** Bytes that replace part of the image before it starts. */
+export interface Patch {
+  readonly address: number;
+  readonly bytes: Uint8Array;
+}
+
+/** A function to start at, in place of the entry point. */
+export interface Call {
+  readonly address: number;
+  readonly arguments: readonly bigint[];
+}
+
+export interface LoadOptions {
+  /** `argv`, the program's name included. */
+  readonly arguments: readonly string[];
+  readonly call?: Call;
+  readonly bareMetal?: boolean;
+  readonly patches: readonly Patch[];
+  readonly output: Output;
+  readonly environment?: Environment;
+  readonly lanes: number;
+  readonly schedule: Schedule;
+  readonly groupLimit: number;
+}
+
+export function load(
+  executable: Executable,
+  image: Image,
+  options: LoadOptions,
+): Machine {
+  const { call, output, lanes, schedule, groupLimit } = options;
+  const extent = extentOf(executable);
+  const memory = allocate(executable, image, extent, options);
+  const { window } = memory;
+  for (const { address, bytes } of [
+    ...executable.segments,
+    ...options.patches,
+  ]) {
+    memory.bytes(BigInt(address), bytes.length).set(bytes);
+  }
+
+  const registers = new Registers(memory.wasm.buffer);
+  const entry = call?.address ?? executable.entry;
+  const boardStack =
+    declaredStack(executable) ??
+    (options.bareMetal ? BigInt(window.end) : undefined);
+  const sp = call
+    ? passArguments(memory, registers, call)
+    : (boardStack ?? buildStack(memory, executable, options.arguments));
+  registers.setGgpr(ggpr.sp, sp);
+
+  return {
+    image,
+    memory,
+    registers,
+    tiles: new TileFile(memory.wasm.buffer, tileArena),
+    process: startProcess(
+      options.environment ?? {},
+      output,
+      new Heap(memory, { start: extent.end, end: endOfHeap(window) }),
+      boardStack === undefined,
+    ),
+    lanes,
+    schedule,
+    groupLimit,
+    system: systemAtReset(boardStack === undefined ? userRing : 0),
+    pc: BigInt(entry),
+    previous: undefined,
+    barg: { address: entry, next: 0n, taken: false, instruction: entry },
+    reservationEnds: 0,
+    blocks: 0,
+    instructions: 0,
+  };
+}
+
+/** The board starts sp at this symbol, so a program that defines it is meant for bare metal. */
+function declaredStack({ symbols }: Executable): bigint | undefined {
+  const { value } =
+    symbols.find(({ name }) => name === "__end_init_stack") ?? {};
+  return value ? BigInt(value) : undefined;
+}
+
+function extentOf({ segments }: Executable): AddressRange {
+  if (segments.length === 0)
+    throw new LoadError("the executable has nothing to load");
+
+  const lowest = Math.min(...segments.map(({ address }) => address));
+  const end = alignUp(
+    Math.max(...segments.map(({ address, size }) => address + size)),
+    pageSize,
+  );
+  if (end - lowest > maxImageBytes) {
+    throw new LoadError(
+      `the program spans ${hex(lowest)} to ${hex(end)}, and the simulator loads at most 1 GiB`,
+    );
+  }
+  return { start: lowest - (lowest % pageSize), end };
+}
+
+function allocate(
+  executable: Executable,
+  image: Image,
+  extent: AddressRange,
+  { environment, output }: LoadOptions,
+): Memory {
+  const window = windowAround(
+    extent,
+    environment?.memory ?? memorySizes.standard,
+  );
+  if (endOfHeap(window) < extent.end) {
+    throw new LoadError(
+      `the program leaves no room for a stack below the devices at ${hex(deviceRange.start)}`,
+    );
+  }
+
+  const readOnly = [
+    ...executable.segments
+      .filter(({ write }) => !write)
+      .map(({ address, size }) => ({ start: address, end: address + size })),
+    ...image.sections.map(({ address, end }) => ({ start: address, end })),
+  ];
+  try {
+    return new Memory(headerSize(image), window, readOnly, virtDevices(output));
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new LoadError(
+      "the host has no room for the program's memory, which `--memory` sets",
+    );
+  }
+}
+
+/** Where a called function returns to. It is above the stack, so no code is there. */
+export function returnAddress({ window }: Memory): bigint {
+  return BigInt(window.end);
+}
+
+/** a0 to a7, and then 8 bytes each from sp upward. It gives that sp. */
+function passArguments(
+  memory: Memory,
+  registers: Registers,
+  call: Call,
+): bigint {
+  const inRegisters = call.arguments.slice(0, ggpr.a7 - ggpr.a0 + 1);
+  for (const [index, word] of inRegisters.entries())
+    registers.setGgpr(ggpr.a0 + index, word);
+  registers.setGgpr(ggpr.ra, returnAddress(memory));
+
+  const rest = BigInt64Array.from(call.arguments.slice(inRegisters.length));
+  if (rest.byteLength > maxArgumentBytes) throw tooManyArguments();
+
+  const sp = BigInt(memory.window.end - alignUp(rest.byteLength, 16));
+  memory.writableBytes(sp, rest.byteLength).set(new Uint8Array(rest.buffer));
+  return sp;
+}
+
+function tooManyArguments(): LoadError {
+  return new LoadError("the arguments take more than 2 MiB");
+}
+
+/** argc, argv, an empty environment and the auxiliary vector, as Linux lays them out. */
+function buildStack(
+  memory: Memory,
+  { entry, programHeaders }: Executable,
+  argv: readonly string[],
+): bigint {
+  let top = memory.window.end;
+  const push = (bytes: Uint8Array, alignment = 1): number => {
+    top -= bytes.length;
+    top -= top % alignment;
+    if (top < memory.window.end - maxArgumentBytes) throw tooManyArguments();
+    memory.writableBytes(BigInt(top), bytes.length).set(bytes);
+    return top;
+  };
+
+  const strings = argv.map((text) => push(cString(text)));
+  // Runs are deterministic, so these are not random.
+  const randomBytes = push(Uint8Array.from({ length: 16 }, (_, at) => at + 1));
+
+  // biome-ignore format: a table
+  const auxiliary = [
+    [3,  programHeaders?.address ?? 0],   // AT_PHDR
+    [4,  programHeaders?.entrySize ?? 0], // AT_PHENT
+    [5,  programHeaders?.count ?? 0],     // AT_PHNUM
+    [6,  pageSize],                       // AT_PAGESZ
+    [9,  entry],                          // AT_ENTRY
+    [25, randomBytes],                    // AT_RANDOM
+    [0,  0],
+  ];
+  const words = [argv.length, ...strings, 0, 0, ...auxiliary.flat()];
+  return BigInt(
+    push(new Uint8Array(BigUint64Array.from(words, BigInt).buffer), 16),
+  );
+}

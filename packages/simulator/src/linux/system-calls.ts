@@ -1,0 +1,62 @@
+/**
+ * Linux's system calls: the number in a7 or x1, as the dialect has it,
+ * arguments in a0 to a5, and the result or -errno in a0.
+ */
+import { ggpr } from "@linx/isa";
+import type { Machine } from "../state/machine.ts";
+import { Trap } from "../state/traps.ts";
+import { directoryCalls } from "./calls/directories.ts";
+import { mappingCalls } from "./calls/mappings.ts";
+import { openingCalls } from "./calls/opening.ts";
+import { type SystemCall, unsigned } from "./calls/parameters.ts";
+import { processCalls } from "./calls/process.ts";
+import { statusCalls } from "./calls/status.ts";
+import { transferCalls } from "./calls/transfers.ts";
+import { Failure, notServed } from "./errors.ts";
+import { hostCalls } from "./host-calls.ts";
+import { checkStack } from "./layout.ts";
+import { warnOnce } from "./warnings.ts";
+
+const linuxCalls: ReadonlyMap<number, SystemCall> = new Map([
+  ...directoryCalls,
+  ...mappingCalls,
+  ...openingCalls,
+  ...processCalls,
+  ...statusCalls,
+  ...transferCalls,
+]);
+
+export function serveSystemCall(machine: Machine): void {
+  checkStack(machine);
+
+  const { registers } = machine;
+  const number = registers.ggpr(machine.image.isa.dialect.systemCallRegister);
+  const parameters = [0, 1, 2, 3, 4, 5].map((at) =>
+    registers.ggpr(ggpr.a0 + at),
+  );
+
+  const result =
+    hostCalls.get(unsigned(number))?.(machine, ...parameters) ??
+    callLinux(machine, number, parameters);
+  registers.setGgpr(ggpr.a0, BigInt(result));
+}
+
+function callLinux(
+  machine: Machine,
+  number: bigint,
+  parameters: readonly bigint[],
+): bigint | number {
+  try {
+    const call = linuxCalls.get(unsigned(number));
+    if (!call) throw notServed(`system call ${number}`, "ENOSYS");
+    return call(machine, ...parameters);
+  } catch (error) {
+    // Linux answers a bad pointer with an error, not with a trap.
+    const isFault = error instanceof Trap && error.code === "memory";
+    const failure = isFault ? new Failure("EFAULT") : error;
+    if (!(failure instanceof Failure)) throw failure;
+
+    warnOnce(machine, failure);
+    return -failure.errno;
+  }
+}

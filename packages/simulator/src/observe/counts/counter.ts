@@ -1,0 +1,210 @@
+/** Counts what a run does, at each instruction of each block. */
+import {
+  applyUnary,
+  type Effect,
+  type Load,
+  nodesOf,
+  type Store,
+} from "@linx/isa";
+import type { Observer } from "../../execute/observer.ts";
+import type { Session } from "../../session.ts";
+import {
+  closingOf,
+  isCrossCalled,
+  kindNameOf,
+  openingOf,
+} from "../../state/block-parts.ts";
+import type { GroupState } from "../../state/group.ts";
+import type { Launch } from "../../state/launch.ts";
+import type { LoadedBlock } from "../../state/program.ts";
+import { addTo, type Counts, noCounts, type Tally } from "./counts.ts";
+
+export interface Site {
+  readonly address: number;
+  readonly kind: string;
+  /** The start of its block, or of its body. */
+  readonly start: number;
+  /** The start of its function, or of its body. */
+  readonly owner: number;
+  readonly counts: Counts;
+}
+
+interface CountedBlock {
+  readonly block: LoadedBlock;
+  commits: number;
+  /** By instruction. What no instruction does, as in a tile block, is counted at the header. */
+  readonly own: Map<number, Tally>;
+  readonly body: Map<number, Tally>;
+}
+
+export class Counter implements Observer {
+  peakTileBytes = 0;
+
+  readonly #session: Session;
+  readonly #blocks = new Map<number | string, CountedBlock>();
+  readonly #hostCalls = new WeakMap<readonly Effect[], boolean>();
+  #running: CountedBlock | undefined;
+  #tally = noCounts();
+  #group: GroupState | undefined;
+  #activeLanes = 0;
+  #isHostCall = false;
+  /** What the running instruction has loaded, in which lane. A tile block has no such instruction. */
+  #loaded: Set<string> | undefined;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  enterBlock(block: LoadedBlock): void {
+    const { address, header } = block;
+    const key = isCrossCalled(block)
+      ? `${address} ${header?.address}`
+      : address;
+    const counted = this.#blocks.get(key) ?? {
+      block,
+      commits: 0,
+      own: new Map(),
+      body: new Map(),
+    };
+    this.#blocks.set(key, counted);
+    this.#running = counted;
+    this.#tally = tallyAt(counted.own, address);
+    this.#group = undefined;
+    this.#isHostCall = false;
+    this.#loaded = undefined;
+  }
+
+  leaveBlock(): void {
+    (this.#running as CountedBlock).commits += 1;
+  }
+
+  enterGroup({ body }: Launch, _: number, state: GroupState): void {
+    this.#group = state;
+    this.#inBody(body.address).groups += 1;
+  }
+
+  /** It was counted when it started. */
+  resumeGroup(): void {
+    const { body } = (this.#running as CountedBlock).block;
+    if (body) this.#inBody(body.address).groups -= 1;
+  }
+
+  leaveGroup(stop: number | undefined): void {
+    if (stop !== undefined) this.#inBody(stop).instructions += 1;
+  }
+
+  enterStep(address: number, effects: readonly Effect[]): void {
+    this.#loaded = new Set();
+    if (this.#group) {
+      this.#tally = this.#inBody(address);
+      this.#activeLanes = Number(
+        applyUnary("popcount", this.#group.activeLanes),
+      );
+    } else {
+      this.#tally = tallyAt((this.#running as CountedBlock).own, address);
+      this.#isHostCall = this.#callsHost(effects);
+    }
+  }
+
+  leaveStep(): void {
+    if (!this.#group) return;
+
+    this.#tally.instructions += 1;
+    if (!this.#group.isPerLane) return;
+    this.#tally.offeredLanes += this.#session.machine.lanes;
+    this.#tally.activeLanes += this.#activeLanes;
+  }
+
+  memoryAccess(kind: "load" | "store", address: number, size: number): void {
+    if (this.#isHostCall) return;
+    if (kind === "store") this.#tally.bytesStored += size;
+    else if (this.#isFirstLoad(address)) this.#tally.bytesLoaded += size;
+  }
+
+  laneAccess({ op, space, size }: Load | Store, address: bigint): void {
+    if (space !== "local") return;
+    if (op === "store") this.#tally.localBytesStored += size;
+    else if (this.#isFirstLoad(address)) this.#tally.localBytesLoaded += size;
+  }
+
+  commitTiles(): void {
+    const { liveBytes } = this.#session.machine.tiles;
+    this.peakTileBytes = Math.max(this.peakTileBytes, liveBytes);
+  }
+
+  sites(): Site[] {
+    return [...this.#blocks.values()].flatMap((counted) => {
+      const { block, body } = counted;
+      const kind = kindNameOf(block);
+      const sitesOf = (
+        tallies: Map<number, Tally>,
+        start: number,
+        owner: number,
+      ): Site[] =>
+        [...tallies].map(([address, counts]) => ({
+          address,
+          kind,
+          start,
+          owner,
+          counts,
+        }));
+
+      const entry = this.#session.functions.entryOf(block.address);
+      const bodyStart = block.body?.address ?? entry;
+      return [
+        ...sitesOf(
+          this.#withCommits(counted),
+          block.header?.address ?? block.address,
+          entry,
+        ),
+        ...sitesOf(body, bodyStart, bodyStart),
+      ];
+    });
+  }
+
+  /** All of a block's own instructions count when it commits, as they do for the machine. */
+  #withCommits({ block, commits, own }: CountedBlock): Map<number, Tally> {
+    const { program } = this.#session;
+    const tallies = new Map<number, Tally>();
+    for (const [address, tally] of own) addTo(tallyAt(tallies, address), tally);
+
+    tallyAt(tallies, block.address).blocks += commits;
+    for (const { address } of [
+      ...openingOf(program, block),
+      ...block.steps,
+      ...closingOf(program, block),
+    ]) {
+      tallyAt(tallies, address).instructions += commits;
+    }
+    return tallies;
+  }
+
+  /** A meaning that uses a loaded value twice, as an atomic's does, spells the load twice. */
+  #isFirstLoad(address: number | bigint): boolean {
+    const key = `${this.#group?.lane} ${address}`;
+    const isFirst = !this.#loaded?.has(key);
+    this.#loaded?.add(key);
+    return isFirst;
+  }
+
+  #inBody(address: number): Tally {
+    return tallyAt((this.#running as CountedBlock).body, address);
+  }
+
+  /** What the host reads to serve a call is no traffic of the program's. */
+  #callsHost(effects: readonly Effect[]): boolean {
+    const isCall =
+      this.#hostCalls.get(effects) ??
+      nodesOf(effects).some(
+        (node) => node.op === "intrinsic" && node.name === "systemCall",
+      );
+    this.#hostCalls.set(effects, isCall);
+    return isCall;
+  }
+}
+
+function tallyAt(tallies: Map<number, Tally>, address: number): Tally {
+  const tally = tallies.get(address) ?? noCounts();
+  tallies.set(address, tally);
+  return tally;
+}

@@ -1,0 +1,129 @@
+/** The sanitizer's findings: one for each rule and pair of instructions. */
+import type { Image } from "@linx/blocks";
+import type { RuleCode, Space } from "@linx/isa";
+import {
+  type Finding,
+  isAllowedInPlace,
+  type Mark,
+  type Party,
+} from "@linx/validator";
+import type { Grid } from "../../state/grid.ts";
+import type { Launch } from "../../state/launch.ts";
+import { byteName } from "./byte-names.ts";
+import {
+  type AccessKind,
+  type Accessor,
+  firstByte,
+  noLane,
+} from "./word-access.ts";
+
+/** Rules by the lower address of a pair, and then the higher. A racy kernel asks for every lane. */
+class Pairs {
+  readonly #codes = new Map<number, Map<number, RuleCode[]>>();
+
+  has(code: RuleCode, low: number, high: number): boolean {
+    return this.#codes.get(low)?.get(high)?.includes(code) ?? false;
+  }
+
+  add(code: RuleCode, low: number, high: number): void {
+    const partners = this.#codes.get(low) ?? new Map<number, RuleCode[]>();
+    partners.set(high, [...(partners.get(high) ?? []), code]);
+    this.#codes.set(low, partners);
+  }
+
+  clear(): void {
+    if (this.#codes.size > 0) this.#codes.clear();
+  }
+}
+
+export class Reports {
+  readonly #image: Image;
+  readonly #allow: readonly string[];
+  readonly #send: (finding: Finding) => void;
+  readonly #sent = new Pairs();
+  /** In this block only: the next header of the same body may not allow them. */
+  readonly #allowed = new Pairs();
+
+  constructor(
+    image: Image,
+    allow: readonly string[],
+    send: (finding: Finding) => void,
+  ) {
+    this.#image = image;
+    this.#allow = allow;
+    this.#send = send;
+  }
+
+  enterBlock(): void {
+    this.#allowed.clear();
+  }
+
+  /** The name of the lowest of some bytes of a word. */
+  nameOf(launch: Launch, space: Space, word: number, bytes: number): string {
+    return byteName(this.#image, launch, space, firstByte(word, bytes));
+  }
+
+  /** `a` and `b` are the addresses of instructions. Most calls are repeats, and are never worded. */
+  once(
+    code: RuleCode,
+    a: number,
+    b: number,
+    word: () => Omit<Finding, "code">,
+  ): void {
+    const [low, high] = a < b ? [a, b] : [b, a];
+    if (this.#sent.has(code, low, high) || this.#allowed.has(code, low, high))
+      return;
+
+    const finding = { code, ...word() };
+    if (this.#allow.includes(code) || isAllowedInPlace(this.#image, finding)) {
+      this.#allowed.add(code, low, high);
+    } else {
+      this.#sent.add(code, low, high);
+      this.#send(finding);
+    }
+  }
+}
+
+const participles: Readonly<Record<AccessKind, string>> = {
+  load: "loaded",
+  store: "stored",
+  atomic: "updated atomically",
+};
+
+export function markOf({ instruction, kind }: Accessor, by: string): Mark {
+  return [instruction, `${participles[kind]} by ${by}`];
+}
+
+export function laneMark(accessor: Accessor, grid: Grid, group: number): Mark {
+  return markOf(accessor, describeLane(grid, group, accessor.lane));
+}
+
+export function describeLane(grid: Grid, group: number, lane: number): string {
+  if (lane !== noLane) return grid.describe(group, lane);
+
+  const [lc0, lc1, lc2] = grid.iterationOf(group, 0);
+  return `group ${group} as a whole (from lc0 = ${lc0}, lc1 = ${lc1}, lc2 = ${lc2})`;
+}
+
+export function headerMark({ block, kind }: Launch): Mark {
+  return [block.address, `in this ${kind.name} block`];
+}
+
+export function partyOf(accessor: Accessor, grid: Grid, group: number): Party {
+  const lane = accessor.lane === noLane ? undefined : accessor.lane;
+  return { group, lane, mark: laneMark(accessor, grid, group) };
+}
+
+/** The instruction that stands later is the culprit, whichever of the two ran first. */
+export function between(
+  launch: Launch,
+  second: Party,
+  first: Party,
+): Pick<Finding, "marks" | "parties"> {
+  const [culprit, other] =
+    first.mark[0] > second.mark[0] ? [first, second] : [second, first];
+  return {
+    marks: [culprit.mark, other.mark, headerMark(launch)],
+    parties: [culprit, other],
+  };
+}

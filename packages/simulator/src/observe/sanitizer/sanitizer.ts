@@ -1,0 +1,244 @@
+/**
+ * Finds what hardware would run without a trap, to an unspecified result. It
+ * follows where the reference engine is, and hands each access to the checks
+ * that it concerns.
+ *
+ * That is slow, so it is also a screen, which spares it what cannot get a report:
+ * most scalar blocks, and the launches that pass a quick check.
+ */
+import {
+  blockKinds,
+  type Effect,
+  type Load,
+  queueDepth,
+  type Source,
+  type Space,
+  type Store,
+  sourceName,
+} from "@linx/isa";
+import { checkCopy, type Finding } from "@linx/validator";
+import type { Observer } from "../../execute/observer.ts";
+import type { Focus } from "../../execute/pause.ts";
+import type { LaunchCheck, Screen } from "../../execute/prefilter.ts";
+import type { Launch } from "../../state/launch.ts";
+import type { Machine } from "../../state/machine.ts";
+import type { LoadedBlock } from "../../state/program.ts";
+import { Claims, maxIterations } from "./access-summary.ts";
+import { bodyFactsOf } from "./body-facts.ts";
+import { QuickCheck, type Records } from "./fast-check.ts";
+import { LaneDependence } from "./lane-dependence.ts";
+import { QueueDepths } from "./queue-depths.ts";
+import { QueueMemory } from "./queue-memory.ts";
+import { Races } from "./races.ts";
+import { describeLane, headerMark, Reports } from "./reports.ts";
+import { scalarFocus } from "./scalar-focus.ts";
+import { ScalarOverlap } from "./scalar-overlap.ts";
+import { factsOf } from "./step-facts.ts";
+import { roleOf } from "./tile-roles.ts";
+import { UnwrittenBytes } from "./unwritten-bytes.ts";
+import { type Accessor, noLane, touchesOf } from "./word-access.ts";
+
+export interface SanitizerOptions {
+  /** Takes each report as it is found. */
+  readonly report: (finding: Finding) => void;
+  readonly allow?: readonly string[];
+  /** Whether to check A8.13. */
+  readonly scalarOverlap?: boolean;
+}
+
+const noEffects: readonly Effect[] = [];
+
+interface RunningGroup {
+  readonly launch: Launch;
+  readonly number: number;
+  readonly queues: QueueDepths;
+}
+
+interface SpaceChecks {
+  readonly races: Races;
+  readonly lanes: LaneDependence;
+}
+
+export class Sanitizer implements Observer, Screen {
+  /** None if any access may matter: with A8.13, and once there is a hardware queue. */
+  focus: Focus | undefined;
+
+  readonly #reports: Reports;
+  readonly #spaces: Readonly<Record<Space, SpaceChecks>>;
+  readonly #unwritten: UnwrittenBytes;
+  readonly #queueMemory: QueueMemory;
+  readonly #overlap: ScalarOverlap | undefined;
+  readonly #records: Records;
+  readonly #scalarQueues = new QueueDepths();
+
+  /** A8.13 is not about SYS blocks, nor about tile blocks. */
+  #isExempt = false;
+  #group: RunningGroup | undefined;
+  #instruction = 0;
+  #facts = factsOf([]);
+
+  constructor(
+    { image, memory }: Machine,
+    { report, allow = [], scalarOverlap }: SanitizerOptions,
+  ) {
+    const origin = memory.window.start;
+    const reports = new Reports(image, allow, report);
+    const checksOf = (space: Space): SpaceChecks => ({
+      races: new Races(space, origin, reports),
+      lanes: new LaneDependence(space, origin, reports),
+    });
+
+    this.#reports = reports;
+    this.#spaces = { global: checksOf("global"), local: checksOf("local") };
+    this.#unwritten = new UnwrittenBytes(reports);
+    this.#queueMemory = new QueueMemory(reports);
+    this.#overlap = scalarOverlap
+      ? new ScalarOverlap(origin, reports)
+      : undefined;
+    this.#records = {
+      ofLaunch: new Claims(memory.view.byteLength),
+      ofGroup: new Claims(memory.view.byteLength),
+      unwritten: this.#unwritten,
+    };
+    this.focus = scalarOverlap ? undefined : scalarFocus(this.#scalarQueues);
+  }
+
+  checkOf(launch: Launch): LaunchCheck | undefined {
+    const { groups, lanes } = launch.grid;
+    const facts = bodyFactsOf(launch.body);
+    const canPass =
+      this.focus && !facts.mayReadUnwritten && groups * lanes <= maxIterations;
+    return canPass ? new QuickCheck(launch, facts, this.#records) : undefined;
+  }
+
+  enterBlock({ kind, address }: LoadedBlock): void {
+    this.enterStep(address, noEffects);
+    this.#reports.enterBlock();
+    this.#isExempt = kind === blockKinds.SYS || kind.model === "bodiless";
+    if (kind === blockKinds.SYS) this.#overlap?.synchronise();
+  }
+
+  /** Not left to `enterBlock`, as the next block may be heard only from its middle on. */
+  leaveBlock(): void {
+    this.#group = undefined;
+  }
+
+  takeException(): void {
+    this.#group = undefined;
+  }
+
+  enterGroup(launch: Launch, number: number): void {
+    for (const { races, lanes } of Object.values(this.#spaces)) {
+      if (!this.#group) races.enterLaunch();
+      lanes.enterGroup();
+    }
+    this.#group = { launch, number, queues: new QueueDepths() };
+  }
+
+  /** What was written before the exception is not known, so all of it counts as written. */
+  resumeGroup(): void {
+    const { launch, number } = this.#group as RunningGroup;
+    this.#group = { launch, number, queues: new QueueDepths(queueDepth) };
+    for (const tile of launch.spaces.local.tiles) {
+      if (tile && roleOf(launch, tile) !== "input")
+        this.#unwritten.store(number, { tile, offset: 0 }, tile.size);
+    }
+  }
+
+  enterStep(address: number, effects: readonly Effect[]): void {
+    this.#instruction = address;
+    this.#facts = factsOf(effects);
+    for (const source of this.#facts.sources) {
+      if (this.#queues.isUnwritten(source)) this.#reportUnwritten(source);
+    }
+  }
+
+  leaveStep(): void {
+    for (const to of this.#facts.destinations) {
+      const narrowsFocus = !this.#group && this.#scalarQueues.isDeepenedBy(to);
+      this.#queues.write(to);
+      if (narrowsFocus) this.focus &&= scalarFocus(this.#scalarQueues);
+    }
+  }
+
+  laneAccess(
+    { op, space, size }: Load | Store,
+    address: bigint,
+    lane: number | undefined,
+    stored: bigint,
+  ): void {
+    const { launch, number: group } = this.#group as RunningGroup;
+    const accessor: Accessor = {
+      instruction: this.#instruction,
+      kind: this.#facts.isAtomic ? "atomic" : op,
+      lane: lane ?? noLane,
+    };
+
+    let isShared = true;
+    if (space === "local") {
+      const place = launch.spaces.local.locate(address, size, op);
+      if (op === "store") this.#unwritten.store(group, place, size);
+      else this.#unwritten.load(launch, group, accessor, place, size);
+
+      // Nothing can store to an input, and each group has its own scratch.
+      const role = roleOf(launch, place.tile);
+      if (role === "input") return;
+      isShared = role === "output";
+    } else if (!launch.spaces.global.holds(Number(address), size)) {
+      return;
+    }
+
+    const { races, lanes } = this.#spaces[space];
+    for (const touch of touchesOf(accessor, Number(address), size, stored)) {
+      lanes.check(launch, group, touch);
+      if (isShared) races.check(launch, group, touch);
+      if (space === "global") this.#overlap?.checkGroup(launch, group, touch);
+    }
+  }
+
+  unwrittenElements(finding: Finding): void {
+    const [[at]] = finding.marks;
+    this.#reports.once(finding.code, at, at, () => finding);
+  }
+
+  copy(to: bigint, from: bigint, count: bigint): void {
+    const at = this.#instruction;
+    const finding = checkCopy(at, to, from, count);
+    if (finding) this.#reports.once(finding.code, at, at, () => finding);
+  }
+
+  makeQueue(address: number, size: number): void {
+    this.#queueMemory.make(this.#instruction, address, size);
+    this.focus = undefined;
+  }
+
+  memoryAccess(kind: "load" | "store", address: number, size: number): void {
+    if (!this.#facts.usesQueue)
+      this.#queueMemory.check(this.#instruction, kind, address, size);
+    if (!this.#overlap || this.#group || this.#isExempt) return;
+
+    const accessor = { instruction: this.#instruction, kind, lane: noLane };
+    for (const touch of touchesOf(accessor, address, size))
+      this.#overlap.checkScalar(touch);
+  }
+
+  get #queues(): QueueDepths {
+    return this.#group?.queues ?? this.#scalarQueues;
+  }
+
+  #reportUnwritten(source: Source): void {
+    const at = this.#instruction;
+    const group = this.#group;
+    this.#reports.once("unwritten", at, at, () => {
+      const message = `this instruction reads ${sourceName(source)}, which nothing has written`;
+      if (!group) return { message, marks: [[at]] };
+
+      const reader = describeLane(group.launch.grid, group.number, noLane);
+      return {
+        message,
+        marks: [[at, `read by ${reader}`], headerMark(group.launch)],
+        help: "each group starts with empty queues of its own",
+      };
+    });
+  }
+}

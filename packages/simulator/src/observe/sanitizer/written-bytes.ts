@@ -1,0 +1,52 @@
+/** Which bytes of a tile have been written. One that is filled from its start on needs only a count. */
+import type { Holding } from "@linx/validator";
+import { bitOf, viewOf } from "../../execute/tiles/views.ts";
+import type { Tile } from "../../state/tile-file.ts";
+
+export class WrittenBytes {
+  readonly #size: number;
+  /** All below it are written. */
+  #filled = 0;
+  /** For the others. */
+  #flags: Uint8Array | undefined;
+
+  /** At first, those that a tile block wrote. */
+  constructor({ bytes, holds }: Tile) {
+    this.#size = bytes.length;
+    if (holds) this.#addHolding(holds);
+  }
+
+  add(start: number, end: number): void {
+    if (start <= this.#filled) {
+      this.#filled = Math.max(this.#filled, end);
+      return;
+    }
+
+    this.#flags ??= new Uint8Array(this.#size);
+    for (let at = start; at < end; at++) this.#flags[at] = 1;
+  }
+
+  has(start: number, end: number): boolean {
+    for (let at = Math.max(start, this.#filled); at < end; at++) {
+      if (!this.#flags?.[at]) return false;
+    }
+    return true;
+  }
+
+  /** A tile block writes its valid area, and the rest if it pads. */
+  #addHolding(holds: Holding): void {
+    const view = viewOf(holds, 0);
+    const { rows, columns } = holds.valid;
+    if (holds.isPadded || rows * columns * view.bits === 8 * this.#size) {
+      this.add(0, this.#size);
+      return;
+    }
+
+    for (let i = 0; i < rows; i++) {
+      for (let j = 0; j < columns; j++) {
+        const bit = bitOf(view, i, j);
+        this.add(Math.floor(bit / 8), Math.ceil((bit + view.bits) / 8));
+      }
+    }
+  }
+}

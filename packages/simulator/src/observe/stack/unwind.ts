@@ -1,0 +1,188 @@
+/**
+ * The call stack, from the code and the machine alone, so a run pays nothing for it.
+ *
+ * A path is sought from the start of the function to the place where it stands.
+ * Going along it with unknown registers tells how far sp has moved, and where ra and
+ * the saved registers have been put, whether by FENTRY or by plain stores. That gives
+ * the caller's registers and return address, and the same is then done for the caller.
+ * A return address is believed only if a call in the code returns there.
+ */
+import { returnPointOf } from "@linx/blocks";
+import { ggpr, ggprNames, isCall } from "@linx/isa";
+import type { Place, Session } from "../../session.ts";
+import type { Machine } from "../../state/machine.ts";
+import { readBits } from "../../state/memory.ts";
+import type { LoadedBlock } from "../../state/program.ts";
+import { FrameFacts, isCalleeSaved } from "./frame-facts.ts";
+
+export interface CallStack {
+  /** The place itself, then the header of each call that led there. */
+  readonly frames: readonly number[];
+  /** Whether there are more than `maxFrames`. */
+  readonly isCutShort?: boolean;
+  /** The last frame saved its return address at `slot`, and no call returns to what is there now. */
+  readonly overwritten?: { readonly slot: number; readonly value: bigint };
+}
+
+/** By GGPR, where it is known. */
+type Values = readonly (bigint | undefined)[];
+
+interface Caller {
+  readonly call: LoadedBlock;
+  readonly values: Values;
+}
+
+const maxFrames = 64;
+
+export function unwind(session: Session, place: Place): CallStack {
+  const { registers } = session.machine;
+  const frames = [place.address];
+  if (!place.block) return { frames };
+
+  let values: Values = ggprNames.map((_, at) => registers.ggpr(at));
+  let facts = factsAt(session, place.block, stepsDone(place));
+  while (facts) {
+    const found = callerOf(session, facts, values);
+    if (!found) break;
+    if (!("call" in found)) return { frames, overwritten: found };
+    if (frames.length === maxFrames) return { frames, isCutShort: true };
+
+    frames.push(found.call.address);
+    values = found.values;
+    facts = factsAt(session, found.call, Infinity);
+  }
+  return { frames };
+}
+
+/** A trap undoes all of an atomic block. */
+function stepsDone({ block, address, isCommitted }: Place): number {
+  if (isCommitted) return Infinity;
+  if (!block || block.bindings.isAtomic) return 0;
+  return block.steps.filter((step) => step.address < address).length;
+}
+
+/** Code that no path reaches may be a function that only a pointer calls, and that only a label marks. */
+function factsAt(
+  session: Session,
+  block: LoadedBlock,
+  steps: number,
+): FrameFacts | undefined {
+  const entry = session.functions.entryOf(block.address);
+  const labels = session.machine.image.symbols
+    .map(({ address }) => address)
+    .filter((address) => address > entry && address <= block.address);
+
+  for (const start of [entry, ...labels]) {
+    const facts = follow(session, start, block);
+    if (facts) return after(facts, block, steps);
+  }
+  return undefined;
+}
+
+/** Breadth first. A jump through a table may lead to any block that nothing else reaches. */
+function follow(
+  { program, machine, functions }: Session,
+  start: number,
+  goal: LoadedBlock,
+): FrameFacts | undefined {
+  const entry = functions.entryOf(start);
+  const reached = new Map([[start, new FrameFacts()]]);
+  let afterComputedJump: FrameFacts | undefined;
+
+  for (const [address, before] of reached) {
+    const block = program.blockAt(address);
+    if (block?.address === goal.address) return before;
+    if (!block?.header || functions.entryOf(block.address) !== entry) continue;
+
+    const facts = after(before, block, Infinity);
+    if (isCall(block.branch)) facts.afterCall();
+    if (block.branch === "IND") afterComputedJump ??= facts;
+    for (const next of successorsOf(machine, block))
+      if (next !== undefined && !reached.has(next)) reached.set(next, facts);
+  }
+  return afterComputedJump;
+}
+
+function after(
+  before: FrameFacts,
+  block: LoadedBlock,
+  steps: number,
+): FrameFacts {
+  const facts = before.copy();
+  for (const { effects } of block.steps.slice(0, steps)) facts.apply(effects);
+  if (steps === Infinity) facts.forget(block.bindings.outputs);
+  return facts;
+}
+
+function successorsOf(
+  { image }: Machine,
+  block: LoadedBlock,
+): (number | undefined)[] {
+  switch (block.branch) {
+    case "FALL":
+    case "COND":
+      return [block.end, block.target];
+    case "DIRECT":
+      return [block.target];
+    case "CALL":
+    case "ICALL":
+      return [returnPointOf(image, block)?.address];
+    case "IND":
+    case "RET":
+      return [];
+  }
+}
+
+function callerOf(
+  session: Session,
+  facts: FrameFacts,
+  values: Values,
+): Caller | CallStack["overwritten"] {
+  const { memory, system } = session.machine;
+  const held = (register: number): bigint | undefined => {
+    const holder = facts.holderOf(register, (at) => values[at] !== undefined);
+    return holder && (values[holder.register] as bigint) - holder.offset;
+  };
+  const sp = held(ggpr.sp);
+  const slotOf = (register: number): number | undefined => {
+    const distance = facts.slotOf(register);
+    if (sp === undefined || distance === undefined) return undefined;
+    const slot = Number(sp + distance);
+    return memory.holds(slot, 8) ? slot : undefined;
+  };
+  const atEntry = (register: number): bigint | undefined => {
+    const slot = slotOf(register);
+    return slot === undefined
+      ? held(register)
+      : readBits(memory.view, slot + memory.bias, 8);
+  };
+
+  const value = atEntry(ggpr.ra);
+  if (value === undefined) return undefined;
+
+  // Nothing called a handler: its ra is that of the code that it interrupted.
+  const handler = system.handlers.at(-1);
+  if (handler?.ra === value && handler.sp === (sp ?? handler.sp))
+    return undefined;
+
+  const call = callReturningTo(session, Number(value));
+  if (call) {
+    const restored = ggprNames.map((_, register) =>
+      isCalleeSaved(register) ? atEntry(register) : undefined,
+    );
+    return { call, values: restored.with(ggpr.sp, sp) };
+  }
+
+  // The first function has no caller: ra starts as zero, or as the end of memory.
+  const slot = slotOf(ggpr.ra);
+  const isFirst = value === 0n || Number(value) === memory.window.end;
+  return slot === undefined || isFirst ? undefined : { slot, value };
+}
+
+function callReturningTo(
+  { functions, program }: Session,
+  address: number,
+): LoadedBlock | undefined {
+  const call = functions.callReturningTo(address);
+  return call === undefined ? undefined : program.blockAt(call);
+}

@@ -1,0 +1,88 @@
+/**
+ * The writes to memory. A store is announced before it is made, so its bytes are read
+ * when its instruction is over. Only a lane tells its own, as the next may replace them.
+ */
+import type { Memory } from "../../state/memory.ts";
+import { bytesOf, storedBytes, wordOf } from "./digits.ts";
+import type { Bytes, TraceWrite } from "./records.ts";
+
+interface Store {
+  readonly address: number;
+  readonly size: number;
+  /** Of a store of one value. An instruction makes all its longer ones, or none. */
+  readonly before?: Bytes;
+  bytes?: Bytes;
+  group?: number;
+  lane?: number;
+}
+
+const longestWrite = 1024;
+
+export class MemoryWrites {
+  readonly #memory: Memory;
+  #announced: Store[] = [];
+  /** In an atomic block, all that it has written so far. */
+  #undoable: Map<string, Store> | undefined;
+
+  constructor(memory: Memory) {
+    this.#memory = memory;
+  }
+
+  enterBlock(isAtomic: boolean): void {
+    this.#undoable = isAtomic ? new Map() : undefined;
+  }
+
+  announce(address: number, size: number): void {
+    const before = size <= 8 ? this.#read(address, size) : undefined;
+    this.#announced.push({ address, size, before });
+  }
+
+  /** Says more of the store that was announced last. */
+  attribute(group: number, lane: number | undefined, value: bigint): void {
+    const store = this.#announced.at(-1) as Store;
+    store.bytes = storedBytes(value, store.size);
+    store.group = group;
+    store.lane = lane;
+  }
+
+  /** Those of work that is done. */
+  *take(): Generator<TraceWrite> {
+    for (const store of this.#announced.splice(0)) {
+      const { address, size } = store;
+      this.#undoable?.set(`${address} ${size}`, { address, size });
+      yield* this.#writesOf(store);
+    }
+  }
+
+  /** What work that has broken off leaves in memory, and what its atomic block has put back. */
+  *takeRemains(): Generator<TraceWrite> {
+    const made = this.#announced
+      .splice(0)
+      .filter(
+        ({ address, size, before }) =>
+          before !== undefined && before !== this.#read(address, size),
+      );
+    for (const store of [...made, ...(this.#undoable?.values() ?? [])])
+      yield* this.#writesOf(store);
+    this.#undoable = undefined;
+  }
+
+  *#writesOf(store: Store): Generator<TraceWrite> {
+    const { address, size, bytes, group, lane } = store;
+    for (let done = 0; done < size; done += longestWrite) {
+      const length = Math.min(longestWrite, size - done);
+      yield {
+        to: "memory",
+        address: wordOf(address + done),
+        bytes: bytes ?? this.#read(address + done, length),
+        group,
+        lane,
+      };
+    }
+  }
+
+  #read(address: number, size: number): Bytes {
+    const { wasm, bias } = this.#memory;
+    return bytesOf(new Uint8Array(wasm.buffer, address + bias, size));
+  }
+}

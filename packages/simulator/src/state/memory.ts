@@ -1,0 +1,236 @@
+/**
+ * Guest memory is one flat window: the program's image, then its heap, then its
+ * stack. It lives in a WebAssembly memory, behind a header that holds the
+ * registers, so that both engines work on the very same bytes.
+ */
+import { hex } from "@linx/diagnostics";
+import type { Events } from "../execute/observer.ts";
+import { Trap } from "./traps.ts";
+
+/** End exclusive. */
+export interface AddressRange {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** What answers at addresses outside the window. */
+export interface Devices {
+  load(address: number): bigint | undefined;
+  /** What takes the values that are stored at an address, if anything does. */
+  portAt(address: number): ((value: bigint) => void) | undefined;
+}
+
+/** Follows the accesses of work that may have to be undone. */
+export interface Journal {
+  /** Before the access has any effect, so it may refuse it with a trap. */
+  access(kind: "load" | "store", address: number, size: number): void;
+  /** Takes a store to a device, to make it later. */
+  postpone(store: () => void): void;
+}
+
+const wasmPageSize = 0x10000;
+/** A SIMD load may take a few lanes more than a group has. */
+const overread = 32;
+
+export class Memory {
+  readonly wasm: WebAssembly.Memory;
+  /** Of all of `wasm`, with no checks. */
+  readonly view: DataView;
+  readonly window: AddressRange;
+  /** The part of the window above everything that is read-only. */
+  readonly freelyWritable: AddressRange;
+  /** Added to a guest address, gives its offset in `wasm`. */
+  readonly bias: number;
+  /** The bytes that `lr` has reserved. A store into them ends the reservation. */
+  reservation: AddressRange | undefined;
+  observer: Events | undefined;
+  journal: Journal | undefined;
+
+  readonly #readOnly: readonly AddressRange[];
+  readonly #devices: Devices;
+
+  constructor(
+    headerSize: number,
+    window: AddressRange,
+    readOnly: readonly AddressRange[],
+    devices: Devices,
+  ) {
+    const size = headerSize + window.end - window.start + overread;
+    const pages = Math.ceil(size / wasmPageSize);
+    this.wasm = new WebAssembly.Memory({ initial: pages, maximum: pages });
+    this.window = window;
+    this.freelyWritable = {
+      start: readOnly.reduce(
+        (start, { end }) => Math.max(start, end),
+        window.start,
+      ),
+      end: window.end,
+    };
+    this.bias = headerSize - window.start;
+    this.view = new DataView(this.wasm.buffer);
+    this.#readOnly = readOnly;
+    this.#devices = devices;
+  }
+
+  load(address: bigint, size: number, signed = false): bigint {
+    const at = Number(address);
+    const bits = this.holds(at, size)
+      ? readBits(this.view, this.#offsetForReading(at, size), size)
+      : this.#loadFromDevice(at, size);
+    if (bits === undefined)
+      throw fault("load", address, size, "nothing is there");
+    return extended(bits, size, signed);
+  }
+
+  store(address: bigint, size: number, value: bigint): void {
+    const at = Number(address);
+    const bits = BigInt.asUintN(8 * size, value);
+    const port = this.holds(at, size) ? undefined : this.#devices.portAt(at);
+
+    if (!port) {
+      writeBits(this.view, this.#offsetForWriting(address, size), size, bits);
+    } else if (this.journal) {
+      this.journal.access("store", at, size);
+      this.journal.postpone(() => this.#storeToDevice(port, at, size, bits));
+    } else {
+      this.#storeToDevice(port, at, size, bits);
+    }
+  }
+
+  /** A live view, for reading. */
+  bytes(address: bigint, length: number): Uint8Array {
+    if (length === 0) return new Uint8Array();
+    if (!this.holds(Number(address), length))
+      throw fault("load", address, length, "nothing is there");
+    return new Uint8Array(
+      this.wasm.buffer,
+      this.#offsetForReading(Number(address), length),
+      length,
+    );
+  }
+
+  /** A live view, for writing. */
+  writableBytes(address: bigint, length: number): Uint8Array {
+    if (length === 0) return new Uint8Array();
+    return new Uint8Array(
+      this.wasm.buffer,
+      this.#offsetForWriting(address, length),
+      length,
+    );
+  }
+
+  /** The bytes before the first NUL, and at most `limit` of them. */
+  string(address: bigint, limit = Infinity): Uint8Array {
+    let length = 0;
+    while (length < limit && this.load(address + BigInt(length), 1) !== 0n)
+      length++;
+    return this.bytes(address, length);
+  }
+
+  /** Whether these bytes are memory, and not a device or nothing. */
+  holds(address: number, size: number): boolean {
+    return address >= this.window.start && address + size <= this.window.end;
+  }
+
+  /** Traps as a store would, and is no access. */
+  checkStore(address: bigint, size: number): void {
+    const at = Number(address);
+    if (!this.holds(at, size))
+      throw fault("store", address, size, "nothing is there");
+    if (
+      at < this.freelyWritable.start &&
+      this.#readOnly.some((range) => overlaps(range, at, size))
+    ) {
+      throw fault("store", address, size, "it is code or read-only data");
+    }
+  }
+
+  /** Whether these whole pages hold only zeros. It is no access. */
+  isBlank(address: number, size: number): boolean {
+    const words = new Int32Array(
+      this.view.buffer,
+      address + this.bias,
+      size / 4,
+    );
+    for (let at = 0; at < words.length; at++) if (words[at] !== 0) return false;
+    return true;
+  }
+
+  #loadFromDevice(address: number, size: number): bigint | undefined {
+    const bits = this.#devices.load(address);
+    if (bits !== undefined) this.journal?.access("load", address, size);
+    return bits;
+  }
+
+  #storeToDevice(
+    port: (value: bigint) => void,
+    address: number,
+    size: number,
+    bits: bigint,
+  ): void {
+    this.observer?.deviceStore(address, size, bits);
+    port(bits);
+  }
+
+  #offsetForReading(address: number, size: number): number {
+    this.journal?.access("load", address, size);
+    this.observer?.memoryAccess("load", address, size);
+    return address + this.bias;
+  }
+
+  #offsetForWriting(address: bigint, size: number): number {
+    this.checkStore(address, size);
+
+    const at = Number(address);
+    this.journal?.access("store", at, size);
+    if (this.reservation && overlaps(this.reservation, at, size))
+      this.reservation = undefined;
+    this.observer?.memoryAccess("store", at, size);
+    return at + this.bias;
+  }
+}
+
+export function overlaps(
+  range: AddressRange,
+  address: number,
+  size: number,
+): boolean {
+  return address < range.end && range.start < address + size;
+}
+
+export function readBits(view: DataView, offset: number, size: number): bigint {
+  if (size === 8) return view.getBigUint64(offset, true);
+  if (size === 4) return BigInt(view.getUint32(offset, true));
+  if (size === 2) return BigInt(view.getUint16(offset, true));
+  return BigInt(view.getUint8(offset));
+}
+
+/** Loaded bits as a register holds them, which is as a signed 64-bit value. */
+export function extended(bits: bigint, size: number, signed: boolean): bigint {
+  return signed || size === 8 ? BigInt.asIntN(8 * size, bits) : bits;
+}
+
+export function writeBits(
+  view: DataView,
+  offset: number,
+  size: number,
+  bits: bigint,
+): void {
+  if (size === 8) view.setBigUint64(offset, bits, true);
+  else if (size === 4) view.setUint32(offset, Number(bits), true);
+  else if (size === 2) view.setUint16(offset, Number(bits), true);
+  else view.setUint8(offset, Number(bits));
+}
+
+function fault(
+  access: "load" | "store",
+  address: bigint,
+  size: number,
+  reason: string,
+): Trap {
+  const bytes = size === 1 ? "1 byte" : `${size} bytes`;
+  return new Trap(
+    "memory",
+    `cannot ${access} ${bytes} at ${hex(BigInt.asUintN(64, address))}: ${reason}`,
+  ).raising(access, address);
+}

@@ -1,0 +1,81 @@
+/** What only system software sees of the machine. */
+import {
+  type ManagingRing,
+  packFields,
+  type Ring,
+  registerFields,
+  type SystemRegisterName,
+} from "@linx/isa";
+import type { Resumption } from "../system/resumption.ts";
+import type { SavedBlock } from "../system/saved-block.ts";
+import type { Machine } from "./machine.ts";
+
+/** What has been written to some system registers. The others hold zero. */
+export type Bank = Partial<Record<SystemRegisterName, bigint>>;
+
+/** CSTATE's part for floating point. */
+export interface FloatState {
+  /** FFLAGS, from bit 0 up: NV, DZ, OF, UF and NX. */
+  flags: number;
+  /** FRM, from 0 up: to nearest even, toward zero, down and up. */
+  rounding: number;
+}
+
+/** What the interrupted code left to a handler. It is no part of the architecture. */
+export interface HandlerEntry {
+  readonly ra: bigint;
+  readonly sp: bigint;
+}
+
+export interface SystemState {
+  /** CSTATE.ACR. */
+  ring: Ring;
+  /** CSTATE.I. */
+  interruptsEnabled: boolean;
+  readonly float: FloatState;
+
+  readonly common: Bank;
+  /** By level. TIMER_TIME is kept as its distance from TIME. */
+  readonly banks: readonly [Bank, Bank, Bank];
+  /** The ticks spent in waits. */
+  slept: bigint;
+  /** Of the handlers that have not returned, the innermost last. A call stack ends there. */
+  readonly handlers: HandlerEntry[];
+
+  /** While the block that an XB calls is running, the level that it returns to. */
+  caller?: Ring;
+  /** The separated block that an exception stopped, until another one runs. */
+  interrupted?: SavedBlock;
+  /** From `acre` to the start of the block that it returns into. */
+  resumption?: Resumption;
+}
+
+export function systemAtReset(ring: Ring): SystemState {
+  const ECONFIG = packFields(registerFields.ECONFIG, { V: true, C: true });
+  return {
+    ring,
+    interruptsEnabled: false,
+    float: { flags: 0, rounding: 0 },
+    common: { BLOCKNUM: 1n },
+    banks: [{ ECONFIG }, { ECONFIG }, {}],
+    slept: 0n,
+    handlers: [],
+  };
+}
+
+/** The level that takes the exceptions of the present one. */
+export function managerOf({ ring }: SystemState): ManagingRing {
+  return ring === 0 ? 0 : 1;
+}
+
+export function hasHandler(
+  system: SystemState,
+  ring = managerOf(system),
+): boolean {
+  return Boolean(system.banks[ring].EVBASE);
+}
+
+/** TIME: a tick for each instruction of a committed block, and what waits have added. */
+export function timeOf({ instructions, system }: Machine): bigint {
+  return BigInt.asUintN(64, BigInt(instructions) + system.slept);
+}

@@ -1,0 +1,125 @@
+/** A trap that has left its block, told in full: its cause, its block, its address and its symbol. */
+import { hex } from "@linx/diagnostics";
+import { ggpr, ggprNames, isTileFormal } from "@linx/isa";
+import { type Finding, fallingOff, type Mark } from "@linx/validator";
+import { kindNameOf } from "../state/block-parts.ts";
+import type { Machine } from "../state/machine.ts";
+import type { LoadedBlock } from "../state/program.ts";
+import type { Trap, TrapCode } from "../state/traps.ts";
+
+/** `0x40001008 (main+0x8)`. */
+export function describeAddress({ image }: Machine, address: number): string {
+  const name = image.nameOf(address);
+  return name ? `${hex(address)} (${name})` : hex(address);
+}
+
+function describeBlock(machine: Machine, block: LoadedBlock): string {
+  return `the ${kindNameOf(block)} block at ${describeAddress(machine, block.address)}`;
+}
+
+/** Only a system call looks at the stack's guard, so a stack may grow through the heap and the data, or step past the code. */
+function hasOverflowed({ registers, memory }: Machine): boolean {
+  const sp = Number(registers.ggpr(ggpr.sp));
+  const savedByEntry = 8 * ggprNames.length;
+  return sp > 0 && sp - savedByEntry < memory.freelyWritable.start;
+}
+
+function namesTile({ body }: LoadedBlock, address: number): boolean {
+  const { sources = [] } = body?.steps.get(address) ?? {};
+  return sources.some(isTileFormal);
+}
+
+export class Trapped extends Error {
+  readonly finding: Finding<string>;
+  /** Absent where the program was in no block. */
+  readonly block?: LoadedBlock;
+  /** Absent where the validator found it. */
+  readonly trap?: Trap;
+
+  private constructor(
+    finding: Finding<string>,
+    block?: LoadedBlock,
+    trap?: Trap,
+  ) {
+    super(finding.message);
+    this.finding = finding;
+    this.block = block;
+    this.trap = trap;
+  }
+
+  noting(note: string): Trapped {
+    const { finding, block, trap } = this;
+    const notes = [...(finding.notes ?? []), note];
+    return new Trapped({ ...finding, notes }, block, trap);
+  }
+
+  /** An instruction could not be carried out. */
+  static at(
+    machine: Machine,
+    block: LoadedBlock,
+    step: number,
+    trap: Trap,
+  ): Trapped {
+    const { code, message, inBody, notes: details, earlier } = trap;
+    const address = inBody?.address ?? step;
+    const start: Mark[] =
+      address === block.address
+        ? []
+        : [[block.address, "the block starts here"]];
+    const place = `trapped at ${describeAddress(machine, address)}, in ${describeBlock(machine, block)}`;
+    const notes = [place, inBody?.note, ...details].filter(
+      (note) => note !== undefined,
+    );
+    if (code === "memory" && hasOverflowed(machine))
+      notes.push("sp is below all writable memory: has the stack overflowed?");
+    const help =
+      code === "memory" && namesTile(block, address)
+        ? "a tile is reached with `.local`, as in `v.lwi.local`"
+        : undefined;
+    const marks: Finding["marks"] = [[address], ...earlier, ...start];
+    return new Trapped({ code, message, marks, notes, help }, block, trap);
+  }
+
+  /** The program reached a block that the validator rejects. */
+  static illegal(
+    machine: Machine,
+    block: LoadedBlock,
+    finding: Finding,
+  ): Trapped {
+    const place = `trapped on reaching ${describeBlock(machine, block)}`;
+    const notes = [place, ...(finding.notes ?? [])];
+    return new Trapped({ ...finding, notes }, block);
+  }
+
+  /** The next block has not started. */
+  static between(machine: Machine, code: TrapCode, message: string): Trapped {
+    const address = Number(BigInt.asUintN(64, machine.pc));
+    const notes = [`trapped before ${describeAddress(machine, address)}`];
+    return new Trapped({ code, message, marks: [[address]], notes });
+  }
+
+  /** After the block `from`, or at its start, the program went where no block begins. */
+  static lost(machine: Machine, from: LoadedBlock | undefined): Trapped {
+    const code = "bad-target";
+    const target = BigInt.asUintN(64, machine.pc);
+    const address = Number(target);
+    const isInCode = machine.image.sectionAt(address) !== undefined;
+    if (!from) {
+      const message = `the entry point ${hex(target)} is not the start of a block`;
+      return new Trapped({ code, message, marks: [[address]] });
+    }
+
+    const notes = [`trapped after ${describeBlock(machine, from)}`];
+    if (address === from.end)
+      return new Trapped({ ...fallingOff(from.address), notes });
+
+    const where = isInCode ? describeAddress(machine, address) : hex(target);
+    const landing: Mark[] = isInCode ? [[address, "it lands here"]] : [];
+    return new Trapped({
+      code,
+      message: `this block goes to ${where}, which is not the start of a block`,
+      marks: [[from.address], ...landing],
+      notes,
+    });
+  }
+}
