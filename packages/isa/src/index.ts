@@ -2,6 +2,7 @@ export * from "./barg.ts";
 export * from "./block-kinds.ts";
 export * from "./descriptions.ts";
 export * from "./dialects.ts";
+export * from "./evaluator.ts";
 export * from "./exceptions.ts";
 export * as builders from "./expressions.ts";
 export { expression, rangeOf } from "./expressions.ts";

@@ -1,15 +1,21 @@
 /** What a group knows of its scalars on one path, and so which ways a branch can go. */
 import type { BodyStep } from "@linx/blocks";
 import {
-  applyExtend,
-  applyUnary,
   type Effect,
   type Expression,
+  evaluator,
   queueDepth,
   type Source,
   sourceName,
 } from "@linx/isa";
-import { canAllPass, negated, Terms, type Test, type Value } from "./terms.ts";
+import {
+  canAllPass,
+  negated,
+  type Term,
+  Terms,
+  type Test,
+  type Value,
+} from "./terms.ts";
 
 /**
  * `forced`: every group takes this path. `open`: some inputs lead along it, for
@@ -119,48 +125,27 @@ function resultOf(effect: Effect, conditions: Conditions): Value {
     : value;
 }
 
-function evaluate(node: Expression, conditions: Conditions): Value {
-  const { terms } = conditions;
-  switch (node.op) {
-    case "constant":
-      return node.value;
-    case "read":
-      return read(node.source, conditions);
-    case "extend": {
-      const value = evaluate(node.value, conditions);
-      if (typeof value === "bigint") return applyExtend(node, value);
-      return value.test
-        ? value
-        : terms.applied(`extend ${node.bits} ${node.signed}`, [value]);
+const evaluate = evaluator<Term, Conditions>({
+  read,
+  opaque: (_, { terms }) => terms.fresh(),
+
+  apply(node, operands, { terms }) {
+    const [first, second = 0n] = operands;
+    switch (node.op) {
+      case "binary":
+        return terms.binary(node.operator, first, second);
+      case "unary":
+        return terms.applied(node.operator, operands);
+      case "select":
+        return terms.applied("select", operands);
+      case "extend":
+        // The outcome of a test is 0 or 1 at any width.
+        return typeof first === "object" && first.test
+          ? first
+          : terms.applied(`extend ${node.bits} ${node.signed}`, operands);
     }
-    case "unary": {
-      const value = evaluate(node.value, conditions);
-      return typeof value === "bigint"
-        ? applyUnary(node.operator, value)
-        : terms.applied(node.operator, [value]);
-    }
-    case "binary":
-      return terms.binary(
-        node.operator,
-        evaluate(node.left, conditions),
-        evaluate(node.right, conditions),
-      );
-    case "select": {
-      const parts = [node.condition, node.ifTrue, node.ifFalse];
-      return terms.applied(
-        "select",
-        parts.map((part) => evaluate(part, conditions)),
-      );
-    }
-    case "load":
-    case "aligned":
-    case "float":
-    case "convert":
-    case "fromLane":
-    case "intrinsic":
-      return terms.fresh();
-  }
-}
+  },
+});
 
 function read(source: Source, conditions: Conditions): Value {
   const { terms } = conditions;

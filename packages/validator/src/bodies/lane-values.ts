@@ -45,8 +45,6 @@ export function combine(
   left: LaneValue,
   right: LaneValue,
 ): LaneValue {
-  if (typeof left === "bigint" && typeof right === "bigint")
-    return applyBinary(operator, left, right);
   if (!isPointer(left) && !isPointer(right))
     return combineMasks(operator, left, right);
 

@@ -1,11 +1,9 @@
 /** One iteration of a body, run on what is known. It holds for any number of lanes. */
 import type { BodyStep } from "@linx/blocks";
 import {
-  applyExtend,
-  applyUnary,
   type Destination,
   type Effect,
-  type Expression,
+  evaluator,
   isPerLane,
   type Load,
   queueDepth,
@@ -41,6 +39,23 @@ export interface Outcome {
   /** Undefined where the step branches on what is not known. */
   readonly takesBranch?: boolean;
 }
+
+const evaluate = evaluator<LaneValue, Lane>({
+  read: (source, lane) => lane.read(source),
+
+  opaque(node, lane): LaneValue {
+    if (node.op === "load") return lane.reach(node);
+    if (node.op === "fromLane") return unknownFrom(evaluate(node.value, lane));
+    return undefined;
+  },
+
+  apply(node, [first, second, third]) {
+    if (node.op === "binary") return combine(node.operator, first, second);
+    return node.op === "select"
+      ? unknownFrom(second, third)
+      : unknownFrom(first);
+  },
+});
 
 export class Lane {
   readonly #iteration: Iteration;
@@ -83,10 +98,10 @@ export class Lane {
 
   #valueOf(effect: Effect): LaneValue {
     if (effect.op === "refuse") return undefined;
-    if (effect.op === "branch") return this.#evaluate(effect.condition);
-    if (effect.op === "store") return this.#reach(effect);
+    if (effect.op === "branch") return evaluate(effect.condition, this);
+    if (effect.op === "store") return this.reach(effect);
 
-    const value = this.#evaluate(effect.value);
+    const value = evaluate(effect.value, this);
     return effect.op === "reduce" ? unknownFrom(value) : value;
   }
 
@@ -101,52 +116,13 @@ export class Lane {
     }
   }
 
-  #reach(access: Load | Store): undefined {
-    const address = this.#evaluate(access.address);
+  reach(access: Load | Store): undefined {
+    const address = evaluate(access.address, this);
     if (access.space === "local") this.#accesses.push({ access, address });
     return undefined;
   }
 
-  #evaluate(node: Expression): LaneValue {
-    switch (node.op) {
-      case "constant":
-        return node.value;
-      case "read":
-        return this.#read(node.source);
-      case "extend":
-      case "unary": {
-        const value = this.#evaluate(node.value);
-        if (typeof value !== "bigint") return unknownFrom(value);
-        return node.op === "extend"
-          ? applyExtend(node, value)
-          : applyUnary(node.operator, value);
-      }
-      case "binary":
-        return combine(
-          node.operator,
-          this.#evaluate(node.left),
-          this.#evaluate(node.right),
-        );
-      case "select": {
-        const condition = this.#evaluate(node.condition);
-        const ifTrue = this.#evaluate(node.ifTrue);
-        const ifFalse = this.#evaluate(node.ifFalse);
-        if (typeof condition !== "bigint") return unknownFrom(ifTrue, ifFalse);
-        return condition === 0n ? ifFalse : ifTrue;
-      }
-      case "load":
-        return this.#reach(node);
-      case "fromLane":
-        return unknownFrom(this.#evaluate(node.value));
-      case "aligned":
-      case "float":
-      case "convert":
-      case "intrinsic":
-        return undefined;
-    }
-  }
-
-  #read(source: Source): LaneValue {
+  read(source: Source): LaneValue {
     const { counters, bounds, inputs, isFlat } = this.#iteration;
     // A step that runs once for its group sees the group's first lane, which may be another.
     const isOwn = this.#isPerLane || !variesByLane(source, isFlat);

@@ -2,9 +2,8 @@
 import {
   applyBinary,
   applyExtend,
-  applyUnary,
   type Binary,
-  type Expression,
+  evaluator,
   ggpr,
   ggprNames,
   type IntegerType,
@@ -73,55 +72,28 @@ export interface Scope {
   readonly memory: number;
 }
 
-export function evaluate(node: Expression, scope: Scope): Value {
-  switch (node.op) {
-    case "constant":
-      return node.value;
-    case "read":
-      return scope.read(node.source);
-    case "extend": {
-      const value = evaluate(node.value, scope);
-      if (typeof value === "bigint") return applyExtend(node, value);
-      return survives(value, node) ? value : derived(value);
-    }
-    case "unary": {
-      const value = evaluate(node.value, scope);
-      return typeof value === "bigint"
-        ? applyUnary(node.operator, value)
-        : derived(value);
-    }
-    case "binary":
-      return combine(
-        node,
-        evaluate(node.left, scope),
-        evaluate(node.right, scope),
-      );
-    case "select": {
-      const condition = evaluate(node.condition, scope);
-      if (typeof condition === "bigint")
-        return evaluate(condition === 0n ? node.ifFalse : node.ifTrue, scope);
-      return unknown(hidden);
-    }
-    case "load": {
-      const isCallers =
-        scope.memory === fromMemory &&
-        (originsOf(evaluate(node.address, scope)) & fromArguments) !== 0;
-      return unknown(scope.memory | (isCallers ? callersData : 0));
-    }
-    case "aligned":
-      return evaluate(node.address, scope);
-    case "float":
-    case "convert":
-    case "fromLane":
-    case "intrinsic":
-      return unknown(hidden);
-  }
-}
+export const evaluate = evaluator<Relative | undefined, Scope>({
+  read: (source, scope) => scope.read(source),
+
+  opaque(node, scope): Value {
+    if (node.op === "aligned") return evaluate(node.address, scope);
+    if (node.op !== "load") return unknown(hidden);
+
+    const isCallers =
+      scope.memory === fromMemory &&
+      (originsOf(evaluate(node.address, scope)) & fromArguments) !== 0;
+    return unknown(scope.memory | (isCallers ? callersData : 0));
+  },
+
+  apply(node, [first, second]) {
+    if (node.op === "binary") return combine(node, first, second);
+    if (node.op === "select") return unknown(hidden);
+    const isUnchanged = node.op === "extend" && survives(first, node);
+    return isUnchanged ? first : derived(first);
+  },
+});
 
 function combine({ operator }: Binary, left: Value, right: Value): Value {
-  if (typeof left === "bigint" && typeof right === "bigint")
-    return applyBinary(operator, left, right);
-
   const isSum = operator === "add";
   const moves = isSum || operator === "sub";
   if (moves && typeof left === "object" && typeof right === "bigint")
@@ -156,13 +128,13 @@ function inheritedFrom(value: Value): number {
 }
 
 /** Whether all that a value can be fits a type. */
-function survives(value: Relative | undefined, type: IntegerType): boolean {
+function survives(value: Value, type: IntegerType): boolean {
   return endsOf(value)?.every((end) => applyExtend(type, end) === end) ?? false;
 }
 
 /** The least and the greatest that a value can be, if neither is negative. */
-function endsOf(value: Relative | undefined): [bigint, bigint] | undefined {
-  if (value?.most === undefined) return undefined;
+function endsOf(value: Value): [bigint, bigint] | undefined {
+  if (typeof value !== "object" || value.most === undefined) return undefined;
   const greatest = applyBinary("add", value.offset, value.most);
   return value.offset >= 0n && greatest >= 0n
     ? [value.offset, greatest]
