@@ -22,17 +22,17 @@ export function dataOptionsOf({
   save = [],
 }: DataFlags): Pick<RunOptions, keyof DataFlags> {
   return {
-    load: bySymbol(load, readTensor),
-    expect: bySymbol(expect, readTensor),
-    save: bySymbol(save, ({ layout }): Layout => layout),
+    load: byPlace(load, readTensor),
+    expect: byPlace(expect, readTensor),
+    save: byPlace(save, ({ layout }): Layout => layout),
   };
 }
 
-function bySymbol<Value>(
+function byPlace<Value>(
   bindings: readonly Binding[],
   make: (binding: Binding) => Value,
 ): Record<string, Value> {
-  return Object.fromEntries(bindings.map((each) => [each.symbol, make(each)]));
+  return Object.fromEntries(bindings.map((each) => [each.place, make(each)]));
 }
 
 function readTensor({ path, layout }: Binding): Tensor {
@@ -51,8 +51,8 @@ export function savedFiles(
   { save = [] }: DataFlags,
   { saved, ending }: RunResult,
 ): { path: string; bytes: Uint8Array }[] {
-  return save.flatMap(({ symbol, path }) => {
-    const tensor = saved[symbol];
+  return save.flatMap(({ place, path }) => {
+    const tensor = saved[place];
     if (ending !== "exit" || !tensor) return [];
     return { path, bytes: writeNpy(tensor.type, tensor.shape, tensor.bytes) };
   });

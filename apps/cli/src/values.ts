@@ -71,47 +71,47 @@ function elementType(name: string): ElementType {
   return type;
 }
 
-/** `--set SYMBOL:TYPE=VALUE` */
+/** `--set PLACE:TYPE=VALUE` */
 export function assignment(
   text: string,
   earlier: Readonly<Record<string, ArrayBufferView>> = {},
 ): Record<string, ArrayBufferView> {
-  const [, symbol, name, value] = /^(.+):(\w+)=(.+)$/.exec(text) ?? [];
-  if (!symbol || !name || !value)
-    throw new InvalidArgumentError("Write it as SYMBOL:TYPE=VALUE.");
+  const [, place, name, value] = /^(.+):(\w+)=(.+)$/.exec(text) ?? [];
+  if (!place || !name || !value)
+    throw new InvalidArgumentError("Write it as PLACE:TYPE=VALUE.");
 
   const type = elementType(name);
   const bytes = asUsage(() =>
     bytesOf({ type, values: [parseElement(type, value)] }),
   );
-  return { ...earlier, [symbol]: bytes };
+  return { ...earlier, [place]: bytes };
 }
 
-/** A symbol, what it holds, and the file that goes with it. */
+/** A place in memory, what it holds, and the file that goes with it. */
 export interface Binding {
-  readonly symbol: string;
+  readonly place: string;
   readonly layout: Layout;
   readonly path: string;
 }
 
-/** `--load`, `--expect` and `--save` take `SYMBOL[:TYPE[:SHAPE]]=FILE`. */
+/** `--load`, `--expect` and `--save` take `PLACE[:TYPE[:SHAPE]]=FILE`. */
 export function binding(
   text: string,
   earlier: readonly Binding[] = [],
 ): Binding[] {
-  const [, symbol, type, shape, path] =
-    /^([^:=]+)(?::(\w+)(?::(\d+(?:x\d+)*))?)?=(.+)$/.exec(text) ?? [];
-  if (!symbol || !path) {
+  const [, place, type, shape, path] =
+    /^((?:[^:=]|::)+)(?::(\w+)(?::(\d+(?:x\d+)*))?)?=(.+)$/.exec(text) ?? [];
+  if (!place || !path) {
     throw new InvalidArgumentError(
-      "Write it as SYMBOL=FILE, SYMBOL:TYPE=FILE or SYMBOL:TYPE:SHAPE=FILE, such as c:f32:64x32=c.npy.",
+      "Write it as PLACE=FILE, PLACE:TYPE=FILE or PLACE:TYPE:SHAPE=FILE, such as c:f32:64x32=c.npy.",
     );
   }
-  if (earlier.some((other) => other.symbol === symbol))
-    throw new InvalidArgumentError(`This flag already names \`${symbol}\`.`);
+  if (earlier.some((other) => other.place === place))
+    throw new InvalidArgumentError(`This flag already names \`${place}\`.`);
 
   const layout = {
     type: type === undefined ? undefined : elementType(type),
     shape: shape?.split("x").map(Number),
   };
-  return [...earlier, { symbol, layout, path }];
+  return [...earlier, { place, layout, path }];
 }

@@ -79,6 +79,9 @@ export const dialects: Readonly<Record<DialectName, Dialect>> = {
   },
 };
 
+/** Those that source may choose. */
+export const dialectNames = Object.keys(dialects) as readonly DialectName[];
+
 /** Of a source file that names none. */
 export const defaultDialect: DialectName = "manual";
 

@@ -55,7 +55,7 @@ const text = ofType("string");
 const number = ofType("number");
 const callback = ofType("function");
 const texts = listOf(text, "a list of strings");
-const data = recordOf(anything, "an object with data for each symbol");
+const data = recordOf(anything, "an object with data for each place");
 
 const integer: Sort = {
   name: "an integer",
@@ -128,7 +128,7 @@ export const runSorts: Sorts<RunOptions> = {
   atol: number,
   save: recordOf(
     { name: "a layout", has: isObject },
-    "an object with a layout for each symbol, such as {} or { type, shape }",
+    "an object with a layout for each place, such as {} or { type, shape }",
   ),
   engine: text,
   lanes: number,

@@ -81,16 +81,19 @@ export interface RunOptions
    * integers, floats such as `"f32=0.5"`, and addresses such as `"x"` and `"x+64"`.
    */
   readonly arguments?: readonly (string | number | bigint)[];
-  /** Data that fills symbols before the program starts. */
+  /**
+   * Data to put in memory before the program starts. Each key is a place: a symbol,
+   * `"x+64"`, `"0x50001000"`, `"sp-2048"`, or `"sp-2048@4096"` to round that down.
+   */
   readonly load?: Readonly<Record<string, Data>>;
-  /** Data to write over the start of symbols, after `load`. */
+  /** Data to write over the start of places, after `load`. */
   readonly set?: Readonly<Record<string, Data>>;
-  /** What symbols must hold once the program has exited. */
+  /** What places must hold once the program has exited. */
   readonly expect?: Readonly<Record<string, Data>>;
   /** An element may be off by `atol + rtol * abs(expected)`. Both are 0 by default. */
   readonly rtol?: number;
   readonly atol?: number;
-  /** Symbols to read into `saved`. A type or shape may be left to `expect` or `load`. */
+  /** Places to read into `saved`. A type or shape may be left to `expect` or `load`. */
   readonly save?: Readonly<Record<string, Layout>>;
   /** The default is `fast`. */
   readonly engine?: "fast" | "reference";

@@ -9,6 +9,7 @@ import {
   type SimulateOptions,
   startSession,
 } from "@linx/simulator";
+import { DataError } from "@linx/tensors";
 import { type Finding, toDiagnostic } from "@linx/validator";
 import { type Build, checkExecutable, linkProgram } from "./build.ts";
 import { exportFunction, planCall } from "./call.ts";
@@ -16,6 +17,7 @@ import { environmentOf, environmentProblems } from "./environment.ts";
 import { fileError, readInputs } from "./inputs.ts";
 import type { LocatedImage } from "./located-image.ts";
 import type { RunOptions } from "./options.ts";
+import { Places } from "./places.ts";
 import { Refusals } from "./refusals.ts";
 import { planTransfers, type Transfers } from "./transfers.ts";
 
@@ -44,8 +46,28 @@ export function prepare(
   const { executable } = program;
   const code = program.code();
   const refusals = new Refusals();
-  const transfers = planTransfers(executable, options, refusals);
   const call = planCall(executable, options, refusals);
+  const name = options.files[0]?.name ?? "";
+  const load = (more: SimulateOptions): ReturnType<typeof startSession> =>
+    startSession(executable, code.image, {
+      arguments: [name, ...(options.arguments ?? []).map(String)],
+      call,
+      bareMetal: options.bareMetal,
+      engine: options.engine,
+      lanes: options.lanes,
+      schedule: options.schedule,
+      maxBlocks: options.maxBlocks,
+      policy: options,
+      ...more,
+    });
+
+  const places = new Places(executable, () => {
+    const { memory } = options;
+    const session = load({ output: () => {}, environment: { memory } });
+    if ("error" in session) throw new DataError(session.error);
+    return session.machine;
+  });
+  const transfers = planTransfers(places, options, refusals);
   report(refusals.diagnostics);
   if (hasErrors(refusals.diagnostics)) return undefined;
 
@@ -59,20 +81,8 @@ export function prepare(
     environment: environmentOf(options, fileSystem, warn),
   });
 
-  const name = options.files[0]?.name ?? "";
   const start: Prepared["start"] = (more) => {
-    const session = startSession(executable, code.image, {
-      arguments: [name, ...(options.arguments ?? []).map(String)],
-      call,
-      bareMetal: options.bareMetal,
-      patches: transfers.patches,
-      engine: options.engine,
-      lanes: options.lanes,
-      schedule: options.schedule,
-      maxBlocks: options.maxBlocks,
-      policy: options,
-      ...more,
-    });
+    const session = load({ patches: transfers.patches, ...more });
     if (!("error" in session)) return session;
 
     report([fileError("input", session.error, name)]);

@@ -1,4 +1,4 @@
-/** What a program has left in its symbols: saved, or compared with what was expected. */
+/** What a program has left in memory: saved, or compared with what was expected. */
 import type { Diagnostic } from "@linx/diagnostics";
 import {
   compare,
@@ -28,9 +28,9 @@ interface Memory {
 
 export function read(
   memory: Memory,
-  { symbol, type, shape }: Reading,
+  { place, size, type, shape }: Reading,
 ): SavedTensor {
-  const bytes = memory.bytes(BigInt(symbol.address), symbol.size).slice();
+  const bytes = memory.bytes(BigInt(place.address), size).slice();
   return { type, shape, values: decode(type, bytes), bytes };
 }
 
@@ -45,7 +45,7 @@ export function verify(
 }
 
 function describe(
-  { symbol: { name }, type, shape }: Reading,
+  { place: { name }, type, shape }: Reading,
   { count, first, worst }: Mismatches,
   { rtol, atol }: Tolerance,
 ): Diagnostic {

@@ -14,7 +14,7 @@ export interface RunResult {
   readonly status?: number;
   /** What that function left in a0, as a signed number. */
   readonly returned?: bigint;
-  /** The symbols of `save`, if the program exited. */
+  /** The places of `save`, if the program exited. */
   readonly saved: Readonly<Record<string, SavedTensor>>;
   readonly stdout: string;
   readonly stderr: string;
@@ -108,7 +108,7 @@ export function runTuned(
 
   const saved = Object.fromEntries(
     transfers.saves.map((save) => [
-      save.symbol.name,
+      save.place.name,
       read(machine.memory, save),
     ]),
   );

@@ -1,5 +1,4 @@
-/** Fits the data of `load`, `set`, `expect` and `save` to its symbols, before the program starts. */
-import type { Executable } from "@linx/elf";
+/** Fits the data of `load`, `set`, `expect` and `save` to its places, before the program starts. */
 import type { Patch } from "@linx/simulator";
 import {
   bytesOf,
@@ -8,6 +7,7 @@ import {
   type Data,
   DataError,
   type Element,
+  type ElementType,
   elementTypeNames,
   elementTypes,
   type Layout,
@@ -16,13 +16,18 @@ import {
   valuesOf,
 } from "@linx/tensors";
 import type { RunOptions } from "./options.ts";
+import type { Place, Places } from "./places.ts";
 import type { Refusals } from "./refusals.ts";
-import { type DataSymbol, findData } from "./symbols.ts";
+import type { DataSymbol } from "./symbols.ts";
 
-/** A symbol, and the layout in which it is read at the end. */
-export interface Reading extends Required<Layout> {
-  readonly symbol: DataSymbol;
+/** Bytes at a place. */
+interface Use extends Layout {
+  readonly place: Place;
+  readonly size: number;
 }
+
+/** What is read at the end, and in which layout. */
+export type Reading = Required<Use>;
 
 export interface Expectation extends Reading {
   readonly values: ArrayLike<Element>;
@@ -34,23 +39,32 @@ export interface Transfers {
   readonly saves: readonly Reading[];
 }
 
+type Write = Use & Pick<Patch, "bytes">;
+
 export function planTransfers(
-  executable: Executable,
+  places: Places,
   options: RunOptions,
   refusals: Refusals,
 ): Transfers {
-  const plan = <Given, Planned>(
+  const plan = <Given, Planned extends Use>(
     verb: string,
     entries: Readonly<Record<string, Given>> | undefined,
-    planOne: (symbol: DataSymbol, given: Given) => Planned,
+    planOne: (place: Place, given: Given) => Planned,
   ): Planned[] =>
     Object.entries(entries ?? {}).flatMap(([name, given]) =>
-      refusals.attempt(verb, name, () =>
-        planOne(findData(executable, name), given),
-      ),
+      refusals.attempt(verb, name, () => {
+        const place = places.find(name);
+        const planned = planOne(place, given);
+        if (!place.symbol) places.checkHolds(place, planned.size);
+        return planned;
+      }),
     );
 
   const loads = plan("load", options.load, planLoad);
+  for (const [index, load] of loads.entries())
+    refusals.attempt("load", load.place.name, () =>
+      checkApart(load, loads.slice(0, index)),
+    );
   const sets = plan("set", options.set, planSet);
   const expectations = plan("compare", options.expect, planExpectation);
 
@@ -59,67 +73,109 @@ export function planTransfers(
   const saves = plan(
     "save",
     refusals.diagnostics.length > 0 ? {} : options.save,
-    (symbol, stated) => planSave(symbol, stated, known),
+    (place, stated) => planSave(place, stated, known),
   );
 
-  return { patches: [...loads, ...sets], expectations, saves };
+  const patches = [...loads, ...sets].map(
+    ({ place: { address, isOnStack }, bytes }) => ({
+      address,
+      bytes,
+      isOnStack,
+    }),
+  );
+  return { patches, expectations, saves };
 }
 
-interface Use extends Layout {
-  readonly symbol: DataSymbol;
+function planLoad(place: Place, data: Data): Write {
+  const { byteLength: size, ...layout } = layoutOf(data);
+  checkFills(place, layout, size);
+  return { ...layout, place, size, bytes: bytesOf(data) };
 }
 
-function planLoad(symbol: DataSymbol, data: Data): Use & Patch {
-  const { byteLength, ...layout } = layoutOf(data);
-  checkFills(symbol, layout, byteLength);
-  return { ...layout, symbol, address: symbol.address, bytes: bytesOf(data) };
+/** Symbols may share bytes by design. Other places do so through a wrong offset or size. */
+function checkApart({ place, size }: Use, earlier: readonly Use[]): void {
+  for (const other of earlier) {
+    const start = Math.max(place.address, other.place.address);
+    const end = Math.min(
+      place.address + size,
+      other.place.address + other.size,
+    );
+    if (start < end && !(place.symbol && other.place.symbol)) {
+      throw new DataError(
+        `it shares ${end - start} bytes with \`${other.place.name}\`, which is loaded too`,
+      );
+    }
+  }
 }
 
-function planSet({ address, size }: DataSymbol, data: Data): Patch {
+function planSet(place: Place, data: Data): Write {
   const bytes = bytesOf(data);
-  if (bytes.length <= size) return { address, bytes };
+  const { symbol } = place;
+  if (!symbol || bytes.length <= symbol.size)
+    return { place, size: bytes.length, bytes };
   throw new DataError(
-    `it has ${size} bytes, and the value has ${bytes.length}`,
+    `it has ${symbol.size} bytes, and the value has ${bytes.length}`,
   );
 }
 
-function planExpectation(symbol: DataSymbol, data: Data): Expectation {
-  const { type, shape = [], byteLength } = layoutOf(data);
-  if (!type) throw unknownType(symbol);
+function planExpectation(place: Place, data: Data): Expectation {
+  const { type, shape = [], byteLength: size } = layoutOf(data);
+  if (!type) throw unknownType(place);
 
-  checkFills(symbol, { type, shape }, byteLength);
-  return { symbol, type, shape, values: valuesOf(data) };
+  checkFills(place, { type, shape }, size);
+  return { place, size, type, shape, values: valuesOf(data) };
 }
 
 function planSave(
-  symbol: DataSymbol,
+  place: Place,
   stated: Layout,
   known: readonly Use[],
 ): Reading {
   checkLayout(stated);
-  const uses = known.filter((use) => use.symbol.name === symbol.name);
+  const uses = known.filter(
+    (use) =>
+      use.place.address === place.address &&
+      (!place.symbol || use.size === place.symbol.size),
+  );
   const type = stated.type ?? uses.find((use) => use.type)?.type;
-  if (!type) throw unknownType(symbol);
+  if (!type) throw unknownType(place);
 
-  const { size } = elementTypes[type];
-  const count = Math.floor(symbol.size / size);
-  const shape = stated.shape ??
-    uses.find((use) => use.shape && countOf(use.shape) === count)?.shape ?? [
-      count,
-    ];
-  checkFills(symbol, { type, shape }, countOf(shape) * size);
-  return { symbol, type, shape };
+  const elementSize = elementTypes[type].size;
+  const shape = stated.shape ?? impliedShape(place, type, uses);
+  const size = countOf(shape) * elementSize;
+  checkFills(place, { type, shape }, size);
+  return { place, size, type, shape };
 }
 
-function unknownType({ name }: DataSymbol): DataError {
+function impliedShape(
+  { name, symbol }: Place,
+  type: ElementType,
+  uses: readonly Use[],
+): readonly number[] {
+  const size = symbol?.size ?? uses[0]?.size;
+  if (size === undefined) {
+    throw new DataError(
+      "nothing says how large it is",
+      `give its shape, as in \`${name}:${type}:64x32\``,
+    );
+  }
+
+  const count = size / elementTypes[type].size;
+  if (!symbol && !Number.isInteger(count))
+    throw new DataError(`${size} bytes are no whole number of ${type}`);
+  const alike = uses.find(({ shape }) => shape && countOf(shape) === count);
+  return alike?.shape ?? [Math.floor(count)];
+}
+
+function unknownType({ name }: Place): DataError {
   return new DataError(
     "nothing says what type it holds",
     `give its type, as in \`${name}:f32\` or \`${name}:bf16\``,
   );
 }
 
-function checkFills(symbol: DataSymbol, layout: Layout, size: number): void {
-  if (size === symbol.size) return;
+function checkFills({ symbol }: Place, layout: Layout, size: number): void {
+  if (!symbol || size === symbol.size) return;
 
   const { type, shape } = layout;
   const what = type && shape ? ` (${shapeText(shape)} of ${type})` : "";

@@ -16,13 +16,13 @@ export function defineRun({ linx, guestArguments, finish }: Invocation): void {
       "sanitize, and report A8.13 too: memory and scalar blocks with no SYS block between",
     )
     .option(
-      "--save <symbol[:type[:shape]]=file>",
-      "write a symbol as .npy at the end, such as c:f32:64x32=c.npy",
+      "--save <place[:type[:shape]]=file>",
+      "write a place as .npy at the end, such as c:f32:64x32=c.npy",
       binding,
     )
     .option(
-      "--expect <symbol[:type]=file>",
-      "compare a symbol with a file at the end, and fail with status 125",
+      "--expect <place[:type]=file>",
+      "compare a place with a file at the end, and fail with status 125",
       binding,
     )
     .option("--rtol <number>", "relative tolerance of --expect", tolerance, 0)

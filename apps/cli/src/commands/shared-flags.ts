@@ -1,4 +1,5 @@
 /** The flags that several commands have. */
+import { dialectNames } from "@linx/isa";
 import { type Command, Option } from "commander";
 import { withEnvironmentFlags } from "../environment.ts";
 import { withLayoutFlags, withLibraryFlags } from "../link-inputs.ts";
@@ -9,10 +10,7 @@ import { assignment, binding, count, definition, ruleList } from "../values.ts";
 export function dialectFlag(
   description = "dialect of source files that name none",
 ): Option {
-  return new Option("--dialect <name>", description).choices([
-    "manual",
-    "llvm",
-  ]);
+  return new Option("--dialect <name>", description).choices(dialectNames);
 }
 
 export function withBuildFlags(command: Command): Command {
@@ -74,8 +72,8 @@ export function withProgramFlags(command: Command): Command {
       count,
     )
     .option(
-      "--set <symbol:type=value>",
-      "write a value over a symbol first, such as n:i32=100",
+      "--set <place:type=value>",
+      "write a value at a place first, such as n:i32=100",
       assignment,
     )
     .option(
@@ -83,8 +81,8 @@ export function withProgramFlags(command: Command): Command {
       "run only this function, with the arguments after --, such as 100, f32=0.5 or x+64",
     )
     .option(
-      "--load <symbol[:type]=file>",
-      "fill a symbol from a .npy or raw file first",
+      "--load <place[:type]=file>",
+      "fill a place from a .npy or raw file first: a symbol, x+64, an address, sp-N, or sp-N@4096 to round down",
       binding,
     );
 }

@@ -42,6 +42,13 @@ export function endOfHeap(window: AddressRange): number {
   return window.end - stackBytes - guardBytes;
 }
 
+/** Gives the stack the pages from `address` up, before the heap has handed out any. */
+export function extendStack(heap: Heap, address: number): void {
+  const { start, end } = heap.extent;
+  const guard = Math.max(start, address - (address % pageSize) - guardBytes);
+  if (guard < end) heap.shrinkTo(guard);
+}
+
 /** Gives the stack the pages that it has grown into, or traps if they were in use. */
 export function checkStack({ memory, process, registers }: Machine): void {
   const { heap, guardsStack } = process;

@@ -13,7 +13,13 @@ import { TileFile } from "../state/tile-file.ts";
 import { cString } from "./calls/parameters.ts";
 import { deviceRange, virtDevices } from "./devices.ts";
 import { Heap } from "./heap.ts";
-import { endOfHeap, mebibyte, memorySizes, windowAround } from "./layout.ts";
+import {
+  endOfHeap,
+  extendStack,
+  mebibyte,
+  memorySizes,
+  windowAround,
+} from "./layout.ts";
 import { type Environment, type Output, startProcess } from "./process.ts";
 
 const maxArgumentBytes = 2 * mebibyte;
@@ -22,10 +28,12 @@ const maxImageBytes = 1024 * mebibyte;
 /** The program cannot be started. */
 export class LoadError extends Error {}
 
-/** Bytes that replace part of the image before it starts. */
+/** Bytes that are put in memory before the program starts. */
 export interface Patch {
   readonly address: number;
   readonly bytes: Uint8Array;
+  /** The stack then reaches down to them from the start. */
+  readonly isOnStack?: boolean;
 }
 
 /** A function to start at, in place of the entry point. */
@@ -73,6 +81,10 @@ export function load(
     : (boardStack ?? buildStack(memory, executable, options.arguments));
   registers.setGgpr(ggpr.sp, sp);
 
+  const heap = new Heap(memory, { start: extent.end, end: endOfHeap(window) });
+  for (const { address, isOnStack } of options.patches)
+    if (isOnStack && boardStack === undefined) extendStack(heap, address);
+
   return {
     image,
     memory,
@@ -81,7 +93,7 @@ export function load(
     process: startProcess(
       options.environment ?? {},
       output,
-      new Heap(memory, { start: extent.end, end: endOfHeap(window) }),
+      heap,
       boardStack === undefined,
     ),
     lanes,

@@ -1,0 +1,109 @@
+/** Where data goes to or comes from: a symbol, `SYMBOL+OFFSET`, an address or `sp-N`. */
+import { hex } from "@linx/diagnostics";
+import type { Executable } from "@linx/elf";
+import { ggpr } from "@linx/isa";
+import type { Machine } from "@linx/simulator";
+import { DataError, parseInteger } from "@linx/tensors";
+import { type DataSymbol, findData, findSymbol } from "./symbols.ts";
+
+export interface Place {
+  /** As the user wrote it. */
+  readonly name: string;
+  readonly address: number;
+  /** If the place is just a symbol, which then gives the size. Otherwise the data does. */
+  readonly symbol?: DataSymbol;
+  /** Whether it is counted from `sp`. */
+  readonly isOnStack?: boolean;
+  /** The bytes from here to the end of the symbol that an offset leads into. */
+  readonly room?: number;
+}
+
+/** A base, then an offset and an alignment, which are both optional. */
+const placePattern = /^(.+?)([-+]\d\w*)?(?:@(\d\w*))?$/;
+
+export class Places {
+  readonly #executable: Executable;
+  readonly #load: () => Machine;
+  #loaded: Machine | undefined;
+
+  /** `load` gives the machine as it is at the entry point. Symbols have no need of it. */
+  constructor(executable: Executable, load: () => Machine) {
+    this.#executable = executable;
+    this.#load = load;
+  }
+
+  get #machine(): Machine {
+    this.#loaded ??= this.#load();
+    return this.#loaded;
+  }
+
+  find(name: string): Place {
+    const executable = this.#executable;
+    const [, base = name, offset, alignment] = placePattern.exec(name) ?? [];
+    const isAddress = /^\d/.test(base);
+    if (
+      (base === name && base !== "sp" && !isAddress) ||
+      executable.symbols.some((symbol) => symbol.name === name)
+    ) {
+      const symbol = findData(executable, name);
+      return { name, address: symbol.address, symbol };
+    }
+
+    const from = (start: bigint): number =>
+      Number(roundDown(start + parseInteger(offset ?? "0"), alignment));
+    if (isAddress) return { name, address: from(parseInteger(base)) };
+    if (base === "sp") {
+      const sp = this.#machine.registers.ggpr(ggpr.sp);
+      return { name, address: from(sp), isOnStack: true };
+    }
+
+    const { value, size } = findSymbol(executable, base);
+    const address = from(value);
+    const room = Number(value) + size - address;
+    return { name, address, ...(room > 0 && room <= size && { room }) };
+  }
+
+  /** Refuses `size` bytes at a place with no size of its own, unless they are all memory for data. */
+  checkHolds({ address, isOnStack, room }: Place, size: number): void {
+    if (room !== undefined && size > room) {
+      throw new DataError(
+        `its symbol ends after ${room} bytes, and the data has ${size}`,
+        `to reach beyond the symbol, give the address, ${hex(address)}`,
+      );
+    }
+
+    const { memory, image, process } = this.#machine;
+    const bytes = `its ${size} bytes at ${hex(address)}`;
+    const floor = process.heap.extent.start;
+    if (isOnStack && process.guardsStack && address < floor) {
+      throw new DataError(
+        `${bytes} start below the stack, which can grow down to ${hex(floor)}`,
+        "`--memory SIZE` gives the stack more room",
+      );
+    }
+    if (!memory.holds(address, size)) {
+      const { start, end } = memory.window;
+      throw new DataError(
+        `${bytes} are not all in memory, which is from ${hex(start)} to ${hex(end)}`,
+        isOnStack
+          ? "the stack lies below `sp`, and a place is the lowest address of its data"
+          : "memory starts with the program, and `--memory SIZE` sets how much follows it",
+      );
+    }
+
+    const code = image.sections.find(
+      (section) =>
+        Math.max(section.address, address) <
+        Math.min(section.end, address + size),
+    );
+    if (code)
+      throw new DataError(`${bytes} overlap the code of ${code.section.name}`);
+  }
+}
+
+function roundDown(address: bigint, alignmentText = "1"): bigint {
+  const alignment = parseInteger(alignmentText);
+  if (alignment > 0n && (alignment & (alignment - 1n)) === 0n)
+    return address & -alignment;
+  throw new DataError(`an alignment is a power of two, not ${alignmentText}`);
+}
