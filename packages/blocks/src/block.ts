@@ -9,6 +9,7 @@ import {
   type Instruction,
   type TileFunction,
 } from "@linx/isa";
+import { bodyStartsOf } from "./body-starts.ts";
 import { type Described, describe } from "./describe.ts";
 import type { Image } from "./image.ts";
 
@@ -64,6 +65,11 @@ export function readBlock(image: Image, address: number): Block {
   const hasBody = descriptors.some(({ kind }) => kind === "body");
   const kind = hasBody ? said.kind : (said.kindWithoutBody ?? said.kind);
   const isSeparated = hasBody && kind.model === "lanes";
+  const isBeforeBody =
+    header !== undefined &&
+    end === endOf(header) &&
+    endsAtBody(image, said, end);
+  if (isBeforeBody) next = undefined;
 
   const instructions: Instruction[] = [];
   while (
@@ -93,8 +99,25 @@ export function readBlock(image: Image, address: number): Block {
     descriptors: descriptors.slice(),
     instructions: instructions.slice(),
     stop,
-    isCutShort: !next && !isSeparated && image.sectionAt(end) !== undefined,
+    isCutShort:
+      !next &&
+      !isSeparated &&
+      !isBeforeBody &&
+      image.sectionAt(end) !== undefined,
   };
+}
+
+/** Whether a block with nothing after its header ends at `address`, because a body starts there. */
+export function endsAtBody(
+  image: Image,
+  { kind, branch }: Pick<Header, "kind" | "branch">,
+  address: number,
+): boolean {
+  return (
+    branch === "FALL" &&
+    kind.model === "scalar" &&
+    bodyStartsOf(image).has(address)
+  );
 }
 
 /** What an instruction says of the block that it starts, if it starts one. */

@@ -6,6 +6,7 @@
  * skimmed row to what it would give.
  */
 import { Decoder, type Pattern } from "@linx/encoder";
+import { endsAtBody } from "./block.ts";
 import type { CodeSection } from "./code-section.ts";
 import type { Landings } from "./landings.ts";
 import { type Opening, Openings } from "./openings.ts";
@@ -61,7 +62,10 @@ export class Skimmer {
     let returnPoint: number | undefined;
     let hasSetret = false;
     let offset = start;
-    while (offset < bytes.length) {
+    const limit = endsAtBody(table.image, head, origin + start)
+      ? start
+      : bytes.length;
+    while (offset < limit) {
       const next = decoder.recognize(bytes, offset);
       if (!next || next.role === "descriptor") {
         table.dropInstructions();

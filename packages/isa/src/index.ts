@@ -8,6 +8,7 @@ export * as builders from "./expressions.ts";
 export { expression, rangeOf } from "./expressions.ts";
 export {
   dependencyCount,
+  mayNameBody,
   tooManyDependencies,
 } from "./families/descriptors/bindings.ts";
 export { fusedCalls, vectorQueuesOf } from "./families/headers.ts";

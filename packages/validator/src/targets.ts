@@ -14,6 +14,11 @@ function landing(image: Image, address: number): Mark[] {
   return image.sectionAt(address) ? [[address, "it lands here"]] : [];
 }
 
+/** A linker gives address 0 to a weak function that nothing defines. Code tests for that before it calls. */
+function isNullCall({ isLinked }: Image, { branch, target }: Block): boolean {
+  return isLinked && branch === "CALL" && target === 0;
+}
+
 export function checkTargets(
   image: Image,
   { landings }: Recovery,
@@ -24,7 +29,7 @@ export function checkTargets(
     {
       what: block.branch === "FALL" ? "fixup" : "target",
       from: block.address,
-      to: block.target,
+      to: isNullCall(image, block) ? undefined : block.target,
     },
     {
       what: "return point",

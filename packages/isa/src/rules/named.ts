@@ -4,7 +4,7 @@ import { differing, type Rule, withBody } from "./rule.ts";
 // biome-ignore format: a table
 export const namedRules = () => ({
   "bad-target": {
-    text: "A branch, call, return or fixup lands on the start of a block.",
+    text: "A branch, call, return or fixup lands on the start of a block. A call of address 0, as of a weak function that nothing defines, is an error only when it is made.",
     reason: "Only a header says what kind of block follows, and where it goes next.",
     kinds: ["static", "trap"],
     wrong: ["BSTART.STD DIRECT, next", "BSTART.STD", "next:", "addi zero, 1, ->a1"],

@@ -1,6 +1,6 @@
 /** A trap that has left its block, told in full: its cause, its block, its address and its symbol. */
 import { hex } from "@linx/diagnostics";
-import { ggpr, ggprNames, isTileFormal } from "@linx/isa";
+import { ggpr, ggprNames, isCall, isTileFormal } from "@linx/isa";
 import { type Finding, fallingOff, type Mark } from "@linx/validator";
 import { kindNameOf } from "../state/block-parts.ts";
 import type { Machine } from "../state/machine.ts";
@@ -112,6 +112,15 @@ export class Trapped extends Error {
     const notes = [`trapped after ${describeBlock(machine, from)}`];
     if (address === from.end)
       return new Trapped({ ...fallingOff(from.address), notes });
+
+    if (target === 0n && isCall(from.branch))
+      return new Trapped({
+        code,
+        message: "this block calls address 0",
+        marks: [[from.address]],
+        notes,
+        help: "a null pointer has that address, and so has a weak function that nothing defines: test it before the call",
+      });
 
     const where = isInCode ? describeAddress(machine, address) : hex(target);
     const landing: Mark[] = isInCode ? [[address, "it lands here"]] : [];

@@ -1,6 +1,7 @@
 /** The descriptors that give a block its body, bounds, registers, tiles and dependencies. */
 import type { Dialect } from "../../dialects.ts";
 import type { Descriptor, Instruction, TileOutput } from "../../form.ts";
+import { layout } from "../../layout.ts";
 import { fieldOf, label } from "../../operands/numbers.ts";
 import { ggprSpelling, isRegisterName } from "../../operands/scalar.ts";
 import { numbered, tileHands } from "../../registers.ts";
@@ -51,6 +52,13 @@ const body: DescriptorRow = {
     address: bodyLabel.value(instruction),
   }),
 };
+
+const bodyBits = layout(body.bits);
+
+/** Whether an instruction that begins with this byte may be a B.TEXT. */
+export function mayNameBody(firstByte: number): boolean {
+  return (firstByte & bodyBits.mask.low) === (bodyBits.match.low & 0xff);
+}
 
 function dimensionOf(
   instruction: Instruction,
