@@ -37,6 +37,12 @@ export class Spelling {
     return new Spelling(this.expected, this.fields, this.entries, objection);
   }
 
+  /** Only the words whose values pass a test. */
+  where(test: (values: FieldValues) => boolean): Spelling {
+    const entries = () => this.entries().filter(([, values]) => test(values));
+    return new Spelling(this.expected, this.fields, entries, this.objection);
+  }
+
   /** Ignores letter case. */
   read(text: string): FieldValues | undefined {
     this.#byText ??= this.#indexTexts();

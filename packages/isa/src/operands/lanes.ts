@@ -198,6 +198,7 @@ const anyType = names("", "", [
   ...[...integers, ...Object.values(floats)].map(([name]) => `.${name}`),
   ...[..."dwhb"].map((width) => `.${width}`),
 ]);
+export const typedZero = joined(literal("zero", ""), anyType);
 // These two are read only to be refused, so no message offers them.
 const anyGgpr = joined(literal(ggprNames.slice(1).join("|"), ""), anyType);
 const anyTile = literal(
@@ -252,6 +253,17 @@ export function integerSource(
   return {
     ...readInteger(field),
     syntax: orRefused(word(integerSpelling(field), shift?.syntax), word),
+  };
+}
+
+/** Only the width of its type counts. */
+export function zeroExtendedSource(field: string): Written<Expression> {
+  return {
+    syntax: integerSource(field).syntax,
+    value: (instruction) => {
+      const { bits } = integerTypeOf(instruction, field);
+      return zext(readLane(instruction, field, bits), bits);
+    },
   };
 }
 

@@ -10,6 +10,7 @@ import {
   shrU,
 } from "../../expressions.ts";
 import type { Form, Instruction, Operand } from "../../form.ts";
+import type { FieldValues } from "../../layout.ts";
 import type { Expression, NumberType } from "../../meaning.ts";
 import {
   floatBitsOf,
@@ -17,13 +18,14 @@ import {
   laneResult,
   laneTarget,
   registerOf,
+  typedZero,
   widthOf,
   zeroIndex,
 } from "../../operands/lanes.ts";
 import { fieldOf } from "../../operands/numbers.ts";
 import type { Written } from "../../operands/scalar.ts";
 import { joined, literal, names, type Spelling } from "../../spelling.ts";
-import { optional } from "../../syntax.ts";
+import { choice, implied, optional, refused, word } from "../../syntax.ts";
 import { laneBits, laneFamily, onePrefix } from "./family.ts";
 import * as float from "./float.ts";
 import * as integer from "./integer.ts";
@@ -116,31 +118,62 @@ export function conversionForms(dialect: Dialect): Form[] {
   ] as const;
 
   return table.flatMap(([mnemonic, funct, from, to, summary]) => {
-    const types: Operand<Conversion> = {
-      suffix: joined(
-        literal(".", "two types joined by 2, such as .fp322fp16 or .s322fp32"),
-        typeNames("SrcType", from),
-        literal("2"),
-        typeNames("DstType", to),
-      ),
-      value: (instruction) => ({
-        instruction,
-        from: from.packings[fieldOf(instruction, "SrcType")] as Packing,
-        to: to.packings[fieldOf(instruction, "DstType")] as Packing,
-      }),
-    };
     const [first, second] = from.sources;
-    const more: Operand<Expression> = isManual
-      ? { ...second, syntax: optional(second.syntax, { SrcR: zeroIndex }) }
-      : { value: () => expression(0) };
+    const pairs = joined(
+      literal(".", "two types joined by 2, such as .fp322fp16 or .s322fp32"),
+      typeNames("SrcType", from),
+      literal("2"),
+      typeNames("DstType", to),
+    );
+    const packingsOf = ({ SrcType = 0, DstType = 0 }: FieldValues) => ({
+      from: from.packings[SrcType] as Packing,
+      to: to.packings[DstType] as Packing,
+    });
+    const conversionOf = (instruction: Instruction): Conversion => ({
+      instruction,
+      ...packingsOf(instruction.fields),
+    });
+    const hasEqualCounts = (fields: FieldValues): boolean => {
+      const packings = packingsOf(fields);
+      return packings.from[3] === packings.to[3];
+    };
+
+    // The types decide whether SrcR is a source.
+    // biome-ignore format: a table
+    const variants: [Spelling, Operand<Expression>, string][] = isManual
+      ? [
+          [pairs.where(hasEqualCounts), unusedSource(second), summary],
+          [pairs.where((fields) => !hasEqualCounts(fields)), optionalSource(second), `${summary}, and pack two sources`],
+        ]
+      : [[pairs, { value: () => expression(0) }, summary]];
     const check = (instruction: Instruction): string | undefined =>
-      mismatch(types.value(instruction), from);
+      mismatch(conversionOf(instruction), from);
 
     // biome-ignore format: a table
-    return laneFamily(dialect, { bits, options: ["rm", "sat", "mode"], checks: [check], operands: [types, first, more, laneResult] }, [
-      [mnemonic, { funct }, summary, (conversion, l, r, write) => write(convertAll(conversion, [l, r]))],
-    ]);
+    return variants.flatMap(([suffix, more, text]) =>
+      laneFamily(dialect, { bits, options: ["rm", "sat", "mode"], checks: [check], operands: [{ suffix, value: conversionOf }, first, more, laneResult] }, [
+        [mnemonic, { funct }, text, (conversion, l, r, write) => write(convertAll(conversion, [l, r]))],
+      ]),
+    );
   });
+}
+
+function optionalSource(source: Written<Expression>): Written<Expression> {
+  return { ...source, syntax: optional(source.syntax, { SrcR: zeroIndex }) };
+}
+
+/** SrcR is written as 0, and any value of it is ignored. The text may name `zero` there. */
+function unusedSource({ syntax }: Written<Expression>): Written<Expression> {
+  const refusal = refused(
+    syntax,
+    "illegal-instruction",
+    "remove it, or convert to a type with twice as many elements",
+    "the result has no room for a second source",
+  );
+  return {
+    syntax: choice(implied(), word(typedZero), refusal),
+    value: () => expression(0),
+  };
 }
 
 function typeNames(field: string, { packings }: Side): Spelling {
@@ -167,12 +200,11 @@ function mismatch(
     return "the manual gives e6m2 no exponent bias, so its values are unknown";
 
   const hasSecond =
+    toCount !== fromCount &&
     "SrcR" in instruction.fields &&
     registerOf(instruction, "SrcR") !== undefined;
   if (toCount !== fromCount && toCount !== 2 * fromCount)
     return `${toName} has neither as many elements as ${fromName} nor twice as many`;
-  if (toCount === fromCount && hasSecond)
-    return `${toName} has no room for a second source of ${fromName}`;
 
   for (const field of hasSecond ? ["SrcL", "SrcR"] : ["SrcL"]) {
     const bits = side.bitsOf(instruction, field);

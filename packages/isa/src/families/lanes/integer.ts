@@ -26,6 +26,7 @@ import {
   modifiedSource,
   testResult,
   unmaskedResult,
+  zeroExtendedSource,
 } from "../../operands/lanes.ts";
 import { immediate } from "../../operands/numbers.ts";
 import { shamt } from "../../operands/scalar.ts";
@@ -90,18 +91,25 @@ function binaryForms(dialect: Dialect): Form[] {
   const signed = immediate("imm", "signed");
   const unsigned = immediate("imm");
 
-  type Line = [string, string, number, Operand<Value>, readonly Operation[]];
+  const [srl, otherShifts] = [shifts.slice(0, 1), shifts.slice(1)];
+  const srlLeft =
+    dialect.laneSrlExtension === "zero" ? zeroExtendedSource("SrcL") : left;
+
+  type Source = Operand<Value>;
+  type Line = [string, string, number, Source, Source, readonly Operation[]];
   // biome-ignore format: a table
   const table: Line[] = [
-    ["%",      modified,      0b0000101, modifiedSource("not", shamt), logic],
-    ["%",      twoBits,       0b0000101, right,                        shifts],
-    ["%i",     withImmediate, 0b0010101, unsigned,                     sums],
-    ["%i",     withImmediate, 0b0010101, signed,                       logic],
-    ["%i",     withShift,     0b0010101, shamt,                        shifts],
-    ["cmp.%",  twoBits,       0b1000101, right,                        [...signedTests, ...bitTests]],
-    ["cmp.%",  twoBits,       0b1000101, right,                        unsignedTests],
-    ["cmp.%i", withImmediate, 0b1010101, signed,                       [...signedTests, ...bitTests]],
-    ["cmp.%i", withImmediate, 0b1010101, unsigned,                     unsignedTests],
+    ["%",      modified,      0b0000101, left,    modifiedSource("not", shamt), logic],
+    ["%",      twoBits,       0b0000101, srlLeft, right,                        srl],
+    ["%",      twoBits,       0b0000101, left,    right,                        otherShifts],
+    ["%i",     withImmediate, 0b0010101, left,    unsigned,                     sums],
+    ["%i",     withImmediate, 0b0010101, left,    signed,                       logic],
+    ["%i",     withShift,     0b0010101, srlLeft, shamt,                        srl],
+    ["%i",     withShift,     0b0010101, left,    shamt,                        otherShifts],
+    ["cmp.%",  twoBits,       0b1000101, left,    right,                        [...signedTests, ...bitTests]],
+    ["cmp.%",  twoBits,       0b1000101, left,    right,                        unsignedTests],
+    ["cmp.%i", withImmediate, 0b1010101, left,    signed,                       [...signedTests, ...bitTests]],
+    ["cmp.%i", withImmediate, 0b1010101, left,    unsigned,                     unsignedTests],
   ];
 
   // biome-ignore format: tables
@@ -114,11 +122,11 @@ function binaryForms(dialect: Dialect): Form[] {
     }, sums.map(([name, funct, summary, compute]) =>
       [name, { funct }, summary, (l, r, to, saturated) => to(saturated?.(name === "sub") ?? compute(l, r))],
     )),
-    ...table.flatMap(([pattern, bits, opcode, second, operations]) => laneFamily(dialect, {
+    ...table.flatMap(([pattern, bits, opcode, first, second, operations]) => laneFamily(dialect, {
       bits,
       fixed: { opcode },
       options: ["vlen"],
-      operands: [left, second, pattern.startsWith("cmp") ? testResult : laneResult],
+      operands: [first, second, pattern.startsWith("cmp") ? testResult : laneResult],
     }, operations.map(([name, funct, summary, compute]) =>
       [pattern.replace("%", name), { funct }, summary, (l, r, to) => to(compute(l, r))],
     ))),

@@ -34,7 +34,7 @@ const logic = {
 };
 const shifts = {
   sll: (l, r) => l << (r & 63n),
-  srl: (l, r) => unsigned(l) >> (r & 63n),
+  srl: (l, r, type) => BigInt.asUintN(bitsOf(type), l) >> (r & 63n),
   sra: (l, r) => signed(l) >> (r & 63n),
 };
 const quotients = {
@@ -108,7 +108,7 @@ function withImmediate(random, name, immediates, operate, among = someShapes) {
       after: `, ${immediate}`,
       to,
       cases: product([...edgesOf(random, type), ...around]),
-      model: (l) => operate(l, immediate),
+      model: (l) => operate(l, immediate, type),
     };
   });
   return lanewise(random, name, variants);
@@ -143,7 +143,7 @@ export function* shiftsAndProducts(random) {
       const counts = [0n, 1n, bits - 1n, bits, 65n, -1n, 32n, random.word()];
       const rights = counts.map((count) => extend(types[1], count));
       const cases = product(edgesOf(random, type), rights);
-      return { types, to, cases, model: operate };
+      return { types, to, cases, model: (l, r) => operate(l, r, type) };
     });
     yield* lanewise(random, name, variants);
     yield* withImmediate(random, `${name}i`, shiftCounts, operate);
