@@ -27,6 +27,9 @@ const layers = [
   "apps/bench",
 ];
 
+/** It is no workspace, so that a plain install leaves out its dependencies. */
+const extension = "apps/vscode";
+
 const root = join(import.meta.dirname, "..");
 const read = (...path) => readFileSync(join(root, ...path), "utf8");
 const manifestOf = (workspace) => JSON.parse(read(workspace, "package.json"));
@@ -50,7 +53,7 @@ it("every workspace has its layer", () => {
   const workspaces = ["packages", "apps"].flatMap((folder) =>
     readdirSync(join(root, folder)).map((name) => `${folder}/${name}`),
   );
-  expect(workspaces.sort()).toEqual(layers.toSorted());
+  expect(workspaces.sort()).toEqual([...layers, extension].sort());
 });
 
 describe.each(layers)("%s", (workspace) => {
@@ -62,7 +65,7 @@ describe.each(layers)("%s", (workspace) => {
       .slice(0, layers.indexOf(workspace))
       .map((layer) => manifestOf(layer).name);
     const ours = Object.keys({ ...dependencies, ...devDependencies }).filter(
-      (name) => name.startsWith("@linx/"),
+      (name) => name.startsWith("@linx/") && name !== "@linx/test-support",
     );
     expect(earlier).toEqual(expect.arrayContaining(ours));
   });

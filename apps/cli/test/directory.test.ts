@@ -12,7 +12,6 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { runTuned } from "@linx/toolchain/run";
-import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import {
   AT_FDCWD,
   buffer,
@@ -21,7 +20,8 @@ import {
   runCalls,
   runRows,
   words,
-} from "../../../packages/toolchain/test/linux/calls.ts";
+} from "@linx/toolchain/test/linux-calls";
+import { afterEach, beforeEach, describe, expect, it } from "vitest";
 import { grantDirectory } from "../src/granted-directory.ts";
 
 // biome-ignore format: a table

@@ -1,8 +1,8 @@
 import { decode, print } from "@linx/encoder";
 import { instructionSet, storeBits } from "@linx/isa";
+import { Parser } from "@linx/parser";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { StatementGrammar } from "../../parser/src/statement-grammar.ts";
 import {
   expectError,
   hexOf,
@@ -196,11 +196,18 @@ test.each([
   ["addtpc %tpcrel_hi(x), ->t", "addtpc %tpcrel_hi(other), ->t"],
   [".L1:", ".Lnext:"],
 ])("after `%s`, the grammar does not see `%s`", (first, second) => {
-  const read = vi.spyOn(StatementGrammar.prototype, "read");
+  const { advance } = Parser.prototype;
+  const spies = new Set();
+  const spy = vi.spyOn(Parser.prototype, "advance");
+  spy.mockImplementation(function (listener) {
+    spies.add(vi.spyOn(listener, "visit"));
+    advance.call(this, listener);
+  });
+
   objectOf([first, gap, "", second, "# comment", "", ""].join("\r\n"));
-  const later = read.mock.calls.slice(1).flatMap(([tokens]) => tokens);
-  read.mockRestore();
-  expect(later.filter(({ image }) => image.trim())).toEqual([]);
+  spy.mockRestore();
+  const parsed = [...spies].flatMap(({ mock }) => mock.calls);
+  expect(parsed.map(([{ start }]) => start)).toEqual([0]);
 });
 
 test("a branch to a bare label is as one to that label plus nothing", () => {

@@ -3,8 +3,8 @@
  * `LINX_SEEDS=5000 npx vitest run fuzzing` tries more inputs of each sort.
  */
 import { hasErrors } from "@linx/diagnostics";
+import { Random, times } from "@linx/test-support/random";
 import { describe, expect, it } from "vitest";
-import { Random, times } from "../../simulator/test/scalar/random.ts";
 import { assemble, formatDiagnostic, link } from "../src/index.ts";
 import * as corpus from "./fuzzing/corpus.ts";
 import { subjects } from "./fuzzing/subjects.ts";

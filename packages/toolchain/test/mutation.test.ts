@@ -3,8 +3,8 @@
  * `LINX_SEEDS=200 npx vitest run mutation` tries more mutants of each kernel.
  */
 import { allRules } from "@linx/isa";
+import { Random, times } from "@linx/test-support/random";
 import { describe, expect, it } from "vitest";
-import { Random, times } from "../../simulator/test/scalar/random.ts";
 import { run } from "../src/index.ts";
 import { kernels, mutateObject, mutateSource } from "./fuzzing/mutants.ts";
 

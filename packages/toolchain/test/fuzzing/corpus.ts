@@ -1,8 +1,8 @@
 /** The valid inputs that fuzzing starts from. */
 import { writeArchive } from "@linx/elf";
+import { fixturesIn } from "@linx/test-support/fixtures";
 import { assemble, link } from "../../src/index.ts";
 import { tokensOf } from "./damage.ts";
-import { fixturesIn } from "./fixtures.ts";
 
 function languageOf(texts) {
   return {

@@ -1,5 +1,5 @@
 /** Ways to spoil a valid input a little, so that it still gets past a reader's first checks. */
-import { times } from "../../../simulator/test/scalar/random.ts";
+import { times } from "@linx/test-support/random";
 
 /** Around the ends of each width, and what is nearly a number. */
 const numbers =

@@ -1,9 +1,9 @@
 /** An example kernel with one instruction or descriptor dropped, repeated, swapped or altered. */
 import { readElf, writeElf } from "@linx/elf";
 import { codeFill, instructionSize } from "@linx/isa";
-import { times } from "../../../simulator/test/scalar/random.ts";
+import { fixturesIn } from "@linx/test-support/fixtures";
+import { times } from "@linx/test-support/random";
 import { assemble } from "../../src/index.ts";
-import { fixturesIn } from "./fixtures.ts";
 
 /** A label has a line of its own, so that it stays where it is. */
 export const kernels = fixturesIn("examples").map(({ name, contents }) => ({

@@ -3,7 +3,7 @@
 import { readElf, writeElf } from "@linx/elf";
 import { encode } from "@linx/encoder";
 import { instructionSet } from "@linx/isa";
-import { times } from "../../../simulator/test/scalar/random.ts";
+import { times } from "@linx/test-support/random";
 import { assemble, check, disassemble, link } from "../../src/index.ts";
 import * as corpus from "./corpus.ts";
 import { damageBytes, damageText, soup } from "./damage.ts";

@@ -1,5 +1,5 @@
 /** What TEPL does to single elements. Each function takes the type, and then patterns. */
-import * as fixedPoint from "../../../../numerics/test/fixed-point.ts";
+import * as fixedPoint from "@linx/numerics/test/fixed-point";
 import { convert } from "../../lanes/models/conversions.ts";
 import {
   divided,

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
-const root = join(import.meta.dirname, "../../../../fixtures");
+const root = join(import.meta.dirname, "../../fixtures");
 
 /** With no comments, where damage would be wasted. */
 export function fixturesIn(folder) {

@@ -2,14 +2,16 @@
  * Skimming and screening change no result: it is what reading each block and giving it to every rule would give.
  * `LINX_SEEDS=5000 npx vitest run screening` tries more programs.
  */
+
+import { assemble } from "@linx/assembler";
 import { BlockTable, Image, recover } from "@linx/blocks";
-import { readElf } from "@linx/elf";
-import { validate } from "@linx/validator";
+import { SourceFile } from "@linx/diagnostics";
+import { readElf, writeElf } from "@linx/elf";
+import { fixturesIn } from "@linx/test-support/fixtures";
+import { Random, times } from "@linx/test-support/random";
 import { describe, expect, it } from "vitest";
-import { Random, times } from "../../simulator/test/scalar/random.ts";
-import { assemble } from "../src/index.ts";
-import { fixturesIn } from "./fuzzing/fixtures.ts";
-import { randomCode } from "./fuzzing/random-code.ts";
+import { validate } from "../src/index.ts";
+import { randomCode } from "./random-code.ts";
 
 const seeds = times(Number(process.env.LINX_SEEDS ?? 100), (seed) => seed);
 
@@ -73,15 +75,15 @@ describe.each(["manual", "llvm"])("in the %s dialect", (dialect) => {
   it("so have the fixtures of blocks, as they are and with bytes changed", () => {
     const random = new Random(56);
     const objects = fixturesIn("blocks")
-      .map((file) => ({
-        ...file,
-        ...assemble({ file, dialect, check: false }),
+      .map(({ name, contents }) => ({
+        name,
+        ...assemble(new SourceFile(name, contents), { dialect }),
       }))
       .filter(({ object }) => object);
     expect(objects.length).toBeGreaterThan(10);
 
     for (const { name, object } of objects) {
-      const { file } = readElf(object);
+      const { file } = readElf(writeElf(object));
       const { bytes } = file.sections.find(({ flags }) => flags.execute);
       for (let round = 0; round < seeds.length / 50; round++) {
         expectSameBothWays(new Image(file), `${name}, round ${round}`);

@@ -1,17 +1,14 @@
 /** Precedents change no finding: each is what planning every tile block anew would give. */
+
+import { Random, times } from "@linx/test-support/random";
 import { afterAll, expect, it, vi } from "vitest";
-import { Random, times } from "../../simulator/test/scalar/random.ts";
-import { checkTileBlock } from "../../validator/src/tiles/plan.ts";
-import { Precedents } from "../../validator/src/tiles/precedents.ts";
-import { check } from "../src/index.ts";
+import { checkTileBlock } from "../src/tiles/plan.ts";
+import { Precedents } from "../src/tiles/precedents.ts";
+import { check } from "./checked.ts";
 
 const find = vi.spyOn(Precedents.prototype, "find");
 const checkHeader = vi.spyOn(Precedents.prototype, "checkHeader");
 afterAll(() => vi.restoreAllMocks());
-
-function findingsOf(contents) {
-  return check({ files: [{ name: "tiles.s", contents }] }).diagnostics;
-}
 
 function withoutPrecedents(action) {
   find.withImplementation(
@@ -42,10 +39,8 @@ function randomKernel(random) {
 it("random kernels have the same findings both ways", () => {
   const codes = times(30, (seed) => {
     const kernel = randomKernel(new Random(seed));
-    const findings = findingsOf(kernel);
-    withoutPrecedents(() =>
-      expect(findings, kernel).toEqual(findingsOf(kernel)),
-    );
+    const findings = check(kernel);
+    withoutPrecedents(() => expect(findings, kernel).toEqual(check(kernel)));
     return findings.map(({ code }) => code);
   });
 

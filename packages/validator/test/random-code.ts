@@ -9,7 +9,7 @@ import {
   instructionSet,
   storeBits,
 } from "@linx/isa";
-import { times } from "../../../simulator/test/scalar/random.ts";
+import { times } from "@linx/test-support/random";
 
 const origin = 0x10000;
 

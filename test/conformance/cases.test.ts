@@ -1,5 +1,5 @@
+import { assemble, link, run } from "@linx/toolchain";
 import { describe, expect, it } from "vitest";
-import { assemble, link, run } from "../packages/toolchain/src/index.ts";
 import { hasReference, reference } from "./reference.ts";
 
 const settings = [1, 8, 64].flatMap((lanes) =>

@@ -1,6 +1,6 @@
 import { readsAccumulator, tileOperations } from "@linx/isa";
 import { describe, expect, it } from "vitest";
-import { assemble, disassemble } from "../src/index.ts";
+import { assembled, disassembled } from "./tools.ts";
 
 const engines = {
   TMA: ["load", "store", "move", "gather", "scatter"],
@@ -64,21 +64,18 @@ describe.each([
   ["manual", 7 + 13 + 74],
   ["llvm", 7 + 13 + 43],
 ])("in the %s dialect", (dialect, count) => {
-  const assembled = (contents) =>
-    assemble({ file: { name: "t.s", contents }, dialect, check: false });
-
   /** The bytes and the text of each instruction. */
   function listingOf(source) {
-    const { object, diagnostics } = assembled(source);
+    const { object, diagnostics } = assembled(source, { dialect });
     expect(diagnostics).toEqual([]);
 
-    const { text } = disassemble({ file: { name: "t.o", contents: object } });
+    const { text } = disassembled(object);
     const lines = [...text.matchAll(/^ +\w+: +(\w+) +(.*)$/gm)];
     return lines.map(([, bytes, instruction]) => ({ bytes, instruction }));
   }
 
   const forms = [...tileOperations.values()].map(bothForms);
-  const hasSelector = ({ expanded }) => assembled(expanded).object;
+  const hasSelector = ({ expanded }) => assembled(expanded, { dialect }).object;
 
   it("each operation has the bytes of its expanded form, and its listing assembles back", () => {
     const selected = forms.filter(hasSelector);
@@ -100,6 +97,8 @@ describe.each([
 
     expect(others).toHaveLength(tileOperations.size - count);
     for (const source of others.flatMap(Object.values))
-      expect(assembled(source).diagnostics[0]).toMatchObject({ message });
+      expect(assembled(source, { dialect }).diagnostics[0]).toMatchObject({
+        message,
+      });
   });
 });

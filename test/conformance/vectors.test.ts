@@ -1,8 +1,5 @@
+import { assembleLine, disassembleLine } from "@linx/encoder/test/text";
 import { describe, expect, it } from "vitest";
-import {
-  assembleLine,
-  disassembleLine,
-} from "../packages/encoder/test/text.ts";
 import { hasReference, reference } from "./reference.ts";
 
 const squeezed = (text) => text?.replace(/\s/g, "");

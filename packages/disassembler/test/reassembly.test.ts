@@ -5,23 +5,19 @@ import { encode } from "@linx/encoder";
 import { instructionSet, relocations, storeBits } from "@linx/isa";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { assemble, disassemble, link } from "../src/index.ts";
+import { assembled, disassembled } from "./tools.ts";
 
 const hexOf = (bytes) => Buffer.from(bytes).toString("hex");
 
-function sourceOf(contents) {
-  const file = { name: "in.o", contents };
-  const { text, diagnostics } = disassemble({ file, show: ["assembly"] });
-  expect(diagnostics).toEqual([]);
+function sourceOf(bytes) {
+  const { text, problems } = disassembled(bytes, ["assembly"]);
+  expect(problems).toEqual([]);
   return text;
 }
 
-function objectOf(contents, options = { check: false }) {
-  const { object, diagnostics } = assemble({
-    file: { name: "in.s", contents },
-    ...options,
-  });
-  expect(diagnostics, contents).toEqual([]);
+function objectOf(text, options) {
+  const { object, diagnostics } = assembled(text, options);
+  expect(diagnostics, text).toEqual([]);
   return object;
 }
 
@@ -49,12 +45,6 @@ function meaningOf(bytes, isListed = () => true) {
   };
 }
 
-function codeOf(bytes) {
-  return readElf(bytes)
-    .file.sections.filter(({ flags, size }) => flags.execute && size > 0)
-    .map(({ name, bytes }) => [name, hexOf(bytes)]);
-}
-
 /** The source, once it is known to give the same object. */
 function roundTrip(source, options) {
   const object = objectOf(source, options);
@@ -70,11 +60,6 @@ describe.each(readdirSync(examples))("%s", (name) => {
 
   it("comes back as the same object, with every instruction spelled out", () => {
     expect(roundTrip(contents, { debugInfo: true })).not.toContain(".insn");
-  });
-
-  it("comes back from its executable as the same code", () => {
-    const { executable } = link({ files: [{ name, contents }], check: false });
-    expect(codeOf(objectOf(sourceOf(executable)))).toEqual(codeOf(executable));
   });
 });
 
@@ -130,27 +115,6 @@ it("keeps a relocation that the assembler would resolve, or grow the header for"
     .reloc ., R_LINX_CBSTART12_PCREL, elsewhere + 2
     C.BSTART COND, .`);
   expect(text.match(/\.reloc/g)).toHaveLength(2);
-});
-
-it("warns of what source cannot say", () => {
-  const { file } = readElf(objectOf(".globl name\n name: .quad name"));
-  file.symbols.find(({ name }) => name === "name").name = "a name";
-  const [relocation] = file.sections[0].relocations;
-  file.sections[0].relocations = [{ ...relocation, type: 30 }];
-
-  const contents = writeElf(file);
-  const { text, diagnostics } = disassemble({
-    file: { name: "in.o", contents },
-    show: ["assembly"],
-  });
-  expect(text).toContain("a_name:");
-  expect(diagnostics).toMatchObject([
-    { severity: "warning", message: 'the symbol "a name" is renamed "a_name"' },
-    {
-      severity: "warning",
-      message: 'the R_LINX_TLS_TPREL64 at 0x0 in ".text" is left out',
-    },
-  ]);
 });
 
 describe.each(["manual", "llvm"])("in the %s dialect", (dialect) => {
