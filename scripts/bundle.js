@@ -11,7 +11,7 @@ const shared = {
   // This inlines constants, so a profile of the readable bundle is true of the real one.
   minifySyntax: true,
   target: "es2023",
-  loader: { ".s": "text" },
+  loader: { ".s": "text", ".wasm": "dataurl" },
   logLevel: "warning",
   write: false,
 };
@@ -37,6 +37,25 @@ const serverApart = {
   },
 };
 
+/** So is the C++ demangler, which is read when the first such name is shown. */
+const demanglerApart = {
+  name: "demangler-apart",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^\.\/demangler\.ts$/ }, () => ({
+      path: "demangler",
+      namespace: "apart",
+    }));
+    onResolve({ filter: /^/, namespace: "apart" }, ({ path }) => ({
+      path,
+      external: true,
+    }));
+    onLoad({ filter: /^/, namespace: "apart" }, () => ({
+      contents:
+        'export const runDemangler = (name) => require("./demangler.cjs").runDemangler(name);',
+    }));
+  },
+};
+
 const start = "apps/cli/src/start";
 
 const bundles = await Promise.all([
@@ -49,8 +68,9 @@ const bundles = await Promise.all([
       run: `${start}/run.ts`,
       all: `${start}/all.ts`,
       lsp: "apps/language-server/src/protocol/server.ts",
+      demangler: "packages/diagnostics/src/demangler.ts",
     },
-    plugins: [serverApart, patched],
+    plugins: [serverApart, demanglerApart, patched],
   }),
   build({
     ...shared,

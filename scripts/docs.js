@@ -6,6 +6,7 @@ const { outputFiles } = await build({
   entryPoints: ["packages/reference/src/pages.ts"],
   bundle: true,
   format: "esm",
+  loader: { ".wasm": "dataurl" },
   write: false,
 });
 const { referencePages } = await import(

@@ -1,4 +1,5 @@
 /** The tables of `--stats` and `--profile`. Their layout may change. */
+import { shortenNames } from "@linx/diagnostics";
 import type { Counts, Profile, Stats } from "@linx/toolchain";
 
 /** The JSON has all the rows. */
@@ -39,7 +40,7 @@ export function profileText({ functions, lines }: Profile): string {
     return table(title, rows.slice(0, mostRows), total) + more;
   };
 
-  const byFunction = functions.map((row): Row => [row.name, row]);
+  const byFunction = functions.map((row): Row => [shortenNames(row.name), row]);
   const byLine = lines.map((row): Row => [`${row.file}:${row.line}`, row]);
   return [
     busiest("function", byFunction),

@@ -1,5 +1,5 @@
 /** A trace for people. Unlike the JSON Lines, its layout may change. */
-import { sizeText } from "@linx/diagnostics";
+import { shortenNames, sizeText } from "@linx/diagnostics";
 import type { TraceRecord, TraceWrite } from "@linx/toolchain";
 
 /** Of a tile, so many bytes are shown. */
@@ -8,7 +8,7 @@ const shownBytes = 32;
 const short = (digits: string): string => digits.replace(/^0x0+(?=.)/, "0x");
 
 export function traceText(record: TraceRecord): string {
-  const title = titleOf(record);
+  const title = shortenNames(titleOf(record));
   const writes = record.writes.map(writeText);
   const isBrief = record.record === "instruction" && writes.length === 1;
   const lines = isBrief

@@ -5,7 +5,12 @@ import {
   type Image,
   recover,
 } from "@linx/blocks";
-import { isInSource, lastAtOrBefore, symbolOffset } from "@linx/diagnostics";
+import {
+  isInSource,
+  lastAtOrBefore,
+  shortenNames,
+  symbolOffset,
+} from "@linx/diagnostics";
 import { itemsOf } from "@linx/disassembler";
 import type { Executable } from "@linx/elf";
 import { print } from "@linx/encoder";
@@ -48,10 +53,10 @@ export class Code {
     return this.#blocks;
   }
 
-  /** `main+0x1c`, in code or in data. */
+  /** `main+0x1c`, in code or in data. A C++ name is shortened. */
   nameOf(address: number): string | undefined {
     const inCode = this.#image.nameOf(address);
-    if (inCode) return inCode;
+    if (inCode) return shortenNames(inCode);
 
     const section = this.executable.sections.find(
       (each) =>
@@ -62,7 +67,7 @@ export class Code {
     const symbol = this.#image.symbolBefore(address);
     const isWithin = section && symbol && symbol.address >= section.address;
     return isWithin
-      ? symbolOffset(symbol.name, address - symbol.address)
+      ? symbolOffset(shortenNames(symbol.name), address - symbol.address)
       : undefined;
   }
 

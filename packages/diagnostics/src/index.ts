@@ -1,3 +1,4 @@
+export * from "./cpp-names.ts";
 export * from "./diagnostic.ts";
 export * from "./line-markers.ts";
 export type * from "./machine-state.ts";

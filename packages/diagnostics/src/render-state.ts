@@ -1,4 +1,5 @@
 /** The machine's state under a trap, in few lines. */
+import { shortenNames } from "./cpp-names.ts";
 import type {
   BlockState,
   BoundTile,
@@ -38,7 +39,7 @@ function tileText(tile: BoundTile): string {
   const facts = [
     size === undefined ? "never made" : sizeText(size),
     holds,
-    producer && `from ${producer.symbol ?? producer.address}`,
+    producer && `from ${shortenNames(producer.symbol ?? producer.address)}`,
     isReleased && "released",
   ];
   return `${formal} = ${name}: ${facts.filter(Boolean).join(", ")}`;
@@ -68,7 +69,7 @@ function stackLines({ stack, stackNote }: MachineState): string[] {
 }
 
 function placeText({ address, symbol }: CodePlace): string {
-  return symbol ? `${address} (${symbol})` : address;
+  return symbol ? `${address} (${shortenNames(symbol)})` : address;
 }
 
 function wrap(items: readonly string[]): string[] {

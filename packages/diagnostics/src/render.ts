@@ -6,6 +6,7 @@ import {
   type Label,
   type SourceLocation,
 } from "./diagnostic.ts";
+import { readable } from "./readable.ts";
 import { renderState } from "./render-state.ts";
 
 /** A longer line is shown only around its caret. */
@@ -15,7 +16,14 @@ const maxExcerpt = 160;
 const linksAtEachEnd = 4;
 
 export function renderText(diagnostic: Diagnostic): string {
-  const { severity, code, message, labels, notes = [], help } = diagnostic;
+  const {
+    severity,
+    code,
+    message,
+    labels,
+    notes = [],
+    help,
+  } = readable(diagnostic);
   const chain = chainOf(diagnostic);
   const lineNumbers = [...labels, ...chain].map(({ location }) =>
     isInSource(location) ? location.line : 0,

@@ -5,6 +5,7 @@ import {
   isInSource,
   type Label,
 } from "./diagnostic.ts";
+import { readable } from "./readable.ts";
 
 export interface CodeTexts {
   readonly summary: string;
@@ -25,8 +26,9 @@ export function toSarif(
   context: SarifContext,
 ): object {
   // A result needs a place. What has none is trouble of the run itself.
-  const placed = diagnostics.filter(({ labels }) => labels.length > 0);
-  const unplaced = diagnostics.filter(({ labels }) => labels.length === 0);
+  const all = diagnostics.map(readable);
+  const placed = all.filter(({ labels }) => labels.length > 0);
+  const unplaced = all.filter(({ labels }) => labels.length === 0);
   const codes = [...new Set(placed.map(({ code }) => code))];
 
   const run = {

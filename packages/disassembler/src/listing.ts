@@ -7,7 +7,7 @@ import {
   readBlock,
   startsBlock,
 } from "@linx/blocks";
-import { hex } from "@linx/diagnostics";
+import { demangle, hex, shortenNames } from "@linx/diagnostics";
 import type { Relocation } from "@linx/elf";
 import { print, printRelocated } from "@linx/encoder";
 import { type Instruction, relocationName, relocationType } from "@linx/isa";
@@ -97,13 +97,15 @@ export class Listing {
       const isApart = isHead || item.isData !== last?.isData;
       if (isApart || labels.length + users.length > 0) lines.push("");
       for (const user of users)
-        lines.push(`# body of the header ${this.#describe(user)}`);
-      for (const label of labels) lines.push(`${label}:`);
+        lines.push(
+          `# body of the header ${shortenNames(this.#describe(user))}`,
+        );
+      for (const label of labels) lines.push(...headingOf(label));
       lines.push(...(notes?.before(address) ?? []));
 
       const place = (code.section.address + item.offset).toString(16);
       const digits = digitsOf(item.bytes).padEnd(2 * dataPerLine);
-      const text = this.#textOf(item, address);
+      const text = shortenNames(this.#textOf(item, address));
       const indent = isHead || item.isData ? "" : "  ";
       lines.push(`${place.padStart(8)}:  ${digits}  ${indent}${text}`);
       last = item;
@@ -182,6 +184,12 @@ export class Listing {
       : `${code.section.name}+${hex(address - code.address)}`;
     return `${image.nameOf(address)} (${place})`;
   }
+}
+
+/** A C++ name is given whole, under the raw name by which source refers to it. */
+function headingOf(label: string): string[] {
+  const name = demangle(label);
+  return name === label ? [`${label}:`] : [`# ${label}`, `${name}:`];
 }
 
 function targetOf({ symbol, addend }: Relocation): string {

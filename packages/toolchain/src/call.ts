@@ -14,7 +14,13 @@ import {
 } from "@linx/tensors";
 import type { RunOptions } from "./options.ts";
 import type { Refusals } from "./refusals.ts";
-import { findFunction, findSymbol } from "./symbols.ts";
+import { findFunction, findSymbol, symbolsNamed } from "./symbols.ts";
+
+/** The raw name of a function that `name` may mean, or else `name`. `planCall` refuses one that means several. */
+export function rawNameOf(objects: readonly LinkInput[], name: string): string {
+  const symbols = objects.flatMap(({ object }) => object.symbols);
+  return symbolsNamed(symbols, name)[0]?.name ?? name;
+}
 
 /** The function is linked as the entry point, so a sole local one acts as if it had `.globl`. */
 export function exportFunction(

@@ -6,7 +6,7 @@ import { type Finding, toDiagnostic } from "@linx/validator";
 import type { RunOptions } from "./options.ts";
 import { prepare } from "./preparation.ts";
 
-export { findData, findSymbol } from "./symbols.ts";
+export { findData, findSymbol, symbolsNamed } from "./symbols.ts";
 
 interface DebugOptions extends RunOptions {
   readonly onOutput: NonNullable<RunOptions["onOutput"]>;

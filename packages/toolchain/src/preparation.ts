@@ -12,7 +12,7 @@ import {
 import { DataError } from "@linx/tensors";
 import { type Finding, toDiagnostic } from "@linx/validator";
 import { type Build, checkExecutable, linkProgram } from "./build.ts";
-import { exportFunction, planCall } from "./call.ts";
+import { exportFunction, planCall, rawNameOf } from "./call.ts";
 import { environmentOf, environmentProblems } from "./environment.ts";
 import { fileError, readInputs } from "./inputs.ts";
 import type { LocatedImage } from "./located-image.ts";
@@ -137,9 +137,9 @@ function build(options: RunOptions): Build {
   const inputs = readInputs(options.files, options);
   const [executable] = inputs.executables;
   if (!executable || options.files.length > 1) {
-    const { call: entry } = options;
-    if (entry === undefined) return linkProgram(inputs, options);
+    if (options.call === undefined) return linkProgram(inputs, options);
 
+    const entry = rawNameOf(inputs.objects, options.call);
     const objects = exportFunction(inputs.objects, entry);
     return linkProgram({ ...inputs, objects }, { ...options, entry });
   }

@@ -1,4 +1,5 @@
 /** Finds in an executable what a user names: a function, an address, or a symbol's data. */
+import { isNameOf } from "@linx/diagnostics";
 import type { ElfSymbol, Executable } from "@linx/elf";
 import { DataError } from "@linx/tensors";
 
@@ -10,11 +11,29 @@ export interface DataSymbol {
   readonly isSizeInferred: boolean;
 }
 
+/** By its raw name, or failing that by a C++ name, which several symbols may share. */
+export function symbolsNamed(
+  symbols: readonly ElfSymbol[],
+  name: string,
+): ElfSymbol[] {
+  const defined = symbols.filter(({ section }) => section !== "undefined");
+  const exact = defined.filter((symbol) => symbol.name === name);
+  return exact.length > 0
+    ? exact
+    : defined.filter((symbol) => isNameOf(symbol.name, name));
+}
+
 /** A global symbol wins over local ones. */
 export function findSymbol({ symbols }: Executable, name: string): ElfSymbol {
-  const named = symbols.filter(
-    (symbol) => symbol.name === name && symbol.section !== "undefined",
-  );
+  const named = symbolsNamed(symbols, name);
+  const { size: count } = new Set(named.map((symbol) => symbol.name));
+  if (count > 1) {
+    throw new DataError(
+      `${count} C++ symbols have that name`,
+      "give the whole name or the raw one, which `linx objdump -d` shows",
+    );
+  }
+
   const global = named.find(({ binding }) => binding !== "local");
   const symbol = global ?? named[0];
   if (!symbol) throw new DataError("the program has no such symbol");

@@ -1,5 +1,10 @@
 /** Runs a session to its end, and shows of it what the options ask for. */
-import { type Diagnostic, hex, isInSource } from "@linx/diagnostics";
+import {
+  type Diagnostic,
+  hex,
+  isInSource,
+  shortenNames,
+} from "@linx/diagnostics";
 import { print } from "@linx/encoder";
 import {
   Counter,
@@ -101,7 +106,7 @@ function pulseOf(
   return new Pulse((inBody) => {
     const where = (): string => {
       const address = inBody?.address ?? Number(machine.pc);
-      const name = machine.image.nameOf(address) ?? hex(address);
+      const name = shortenNames(machine.image.nameOf(address) ?? hex(address));
       return inBody ? `${name}, group ${inBody.group}` : name;
     };
     const { blocks, instructions } = machine;

@@ -1,6 +1,7 @@
 /** Places in the code as users name them: `symbol`, `LINE`, `FILE:LINE` and `*ADDRESS`. */
 import type { Line } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
+import { symbolsNamed } from "@linx/toolchain/debug";
 import { refuse } from "./command-error.ts";
 import type { Context } from "./context.ts";
 import { addressIn, evaluate } from "./expressions.ts";
@@ -15,11 +16,20 @@ export function lineNamed(context: Context, text: string): Line | undefined {
   };
 }
 
+/** Those of C++, whose names are no expressions. Overloads and instances of a template share a name. */
+function functionsNamed({ code }: Context, text: string): number[] {
+  const addresses = symbolsNamed(code.executable.symbols, text)
+    .filter(({ name }) => name !== text)
+    .map(({ value }) => Number(value));
+  return [...new Set(addresses)].filter((at) => code.extentAround(at));
+}
+
 export function addressNamed(context: Context, text: string): number {
-  const address = addressIn(
-    context,
-    evaluate(context, text.replace(/^\*/, "")),
-  );
+  const [sole, other] = functionsNamed(context, text);
+  const address =
+    sole !== undefined && other === undefined
+      ? sole
+      : addressIn(context, evaluate(context, text.replace(/^\*/, "")));
   if (!context.code.extentAround(address))
     refuse(`there is no code at ${context.describe(address)}`);
   return address;
@@ -30,11 +40,16 @@ export function stopsAt(context: Context, text: string): number[] {
   const { code } = context;
   const wanted = lineNamed(context, text);
   if (!wanted) {
-    const address = text ? addressNamed(context, text) : context.state.address;
-    return [
-      code.stopAt(address) ??
+    const addresses = functionsNamed(context, text);
+    if (addresses.length === 0)
+      addresses.push(
+        text ? addressNamed(context, text) : context.state.address,
+      );
+    return addresses.map(
+      (address) =>
+        code.stopAt(address) ??
         refuse(`no instruction starts at ${hex(address)}`),
-    ];
+    );
   }
 
   const later = code
