@@ -40,7 +40,7 @@ export function readDialect(
     const own = ownNotes.find(({ bytes }) => isSame(bytes, area));
     if (own) return own.dialect;
 
-    const content = findNote(area);
+    const content = findNote(area, owner);
     if (content) return decodeContent(content);
   }
   return undefined;
@@ -52,7 +52,11 @@ function isSame(a: Uint8Array, b: Uint8Array): boolean {
   return at === a.length && at === b.length;
 }
 
-function findNote(area: Uint8Array): Uint8Array | undefined {
+/** The content of an owner's note of type 1. */
+export function findNote(
+  area: Uint8Array,
+  owner: Uint8Array,
+): Uint8Array | undefined {
   for (let rest = area; rest.length >= noteHeader.size; ) {
     const { ownerSize, contentSize, type } = noteHeader.decode(rest);
     const start = alignUp(noteHeader.size + ownerSize, noteAlignment);

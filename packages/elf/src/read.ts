@@ -1,3 +1,4 @@
+import { refuseLaterEdition } from "./edition.ts";
 import { byNumber, fileTypes } from "./format.ts";
 import { dialectOfMachine, readFileHeader } from "./identify.ts";
 import type { ElfFile, Section } from "./model.ts";
@@ -33,6 +34,7 @@ function read(file: Uint8Array, pool: NamePool): ElfFile {
 
   const image = type === "object" ? undefined : readImage(file, header);
   const table = readSectionTable(file, header, pool);
+  refuseLaterEdition(table, image?.notes ?? []);
 
   // The version comes before the contents, which a newer format may lay out differently.
   const notes = table.filter(isOurNote).map(({ bytes }) => bytes);

@@ -3,7 +3,7 @@ export { type Focus, Pause } from "./execute/pause.ts";
 export { Pulse } from "./execute/safepoints.ts";
 export type { FileSystem, HostFile } from "./linux/file-system.ts";
 export { memorySizes } from "./linux/layout.ts";
-export type { Call, Patch } from "./linux/loader.ts";
+export { type Call, loadRefusal, type Patch } from "./linux/loader.ts";
 export type { Environment, Output } from "./linux/process.ts";
 export { Counter } from "./observe/counts/counter.ts";
 export type { Counts } from "./observe/counts/counts.ts";

@@ -8,7 +8,7 @@ import {
   NamePool,
   readElf,
 } from "@linx/elf";
-import { isDialectName } from "@linx/isa";
+import { dialectNames, isDialectName } from "@linx/isa";
 import type { LibraryMember, LinkInput } from "@linx/linker";
 import { objectionToAllowing } from "@linx/reference";
 import { addArchive } from "./archives.ts";
@@ -76,7 +76,12 @@ function checkOptions({ dialect, allow = [] }: BuildOptions): Diagnostic[] {
   const problems = [
     ...(dialect === undefined || isDialectName(dialect)
       ? []
-      : [{ message: `there is no dialect \`${dialect}\`` }]),
+      : [
+          {
+            message: `there is no dialect \`${dialect}\``,
+            help: `the dialects are ${dialectNames.join(", ")}`,
+          },
+        ]),
     ...allow.flatMap((name) => objectionToAllowing(name) ?? []),
   ];
   return problems.map((problem) => ({

@@ -5,6 +5,7 @@ import { maxLanes } from "@linx/isa";
 import {
   type FileSystem,
   isSchedule,
+  loadRefusal,
   type Session,
   type SimulateOptions,
   startSession,
@@ -142,6 +143,15 @@ function build(options: RunOptions): Build {
     const entry = rawNameOf(inputs.objects, options.call);
     const objects = exportFunction(inputs.objects, entry);
     return linkProgram({ ...inputs, objects }, { ...options, entry });
+  }
+
+  // This comes before the check, whose findings would not be why it cannot run.
+  const refusal = loadRefusal(executable.executable);
+  if (refusal) {
+    const help = "`linx check` and `linx objdump` can still read it";
+    return {
+      diagnostics: [{ ...fileError("input", refusal, executable.name), help }],
+    };
   }
   if (options.entry === undefined && !options.scripts?.length)
     return checkExecutable(executable, options);

@@ -1,4 +1,4 @@
-import { dialects, isDialectName } from "@linx/isa";
+import { dialectNames, isDialectName } from "@linx/isa";
 import type { Assembly } from "../assembly.ts";
 import { Refusal } from "../problems.ts";
 import type { Call } from "./call.ts";
@@ -7,7 +7,7 @@ export function dialect(call: Call, assembly: Assembly): void {
   const name = call.keyword("a dialect");
   if (!isDialectName(name)) {
     throw call.refusal(
-      `unknown dialect; the dialects are ${Object.keys(dialects).join(" and ")}`,
+      `unknown dialect; the dialects are ${new Intl.ListFormat("en-GB").format(dialectNames)}`,
     );
   }
 

@@ -61,7 +61,10 @@ export function load(
   options: LoadOptions,
 ): Machine {
   const { call, output, lanes, schedule, groupLimit } = options;
-  const extent = extentOf(executable);
+  const refusal = loadRefusal(executable);
+  if (refusal) throw new LoadError(refusal);
+
+  const extent = extentOf(executable.segments);
   const memory = allocate(executable, image, extent, options);
   const { window } = memory;
   for (const { address, bytes } of [
@@ -116,20 +119,26 @@ function declaredStack({ symbols }: Executable): bigint | undefined {
   return value ? BigInt(value) : undefined;
 }
 
-function extentOf({ segments }: Executable): AddressRange {
-  if (segments.length === 0)
-    throw new LoadError("the executable has nothing to load");
+/** What is wrong with the segments of an executable, if they cannot be loaded. */
+export function loadRefusal({ segments }: Executable): string | undefined {
+  if (segments.length === 0) return "the executable has nothing to load";
 
+  const { start, end } = extentOf(segments);
+  if (end - start <= maxImageBytes) return undefined;
+
+  const huge = segments.find(({ size }) => size > maxImageBytes);
+  const cause = huge
+    ? `its segment at ${hex(huge.address)} takes ${Number((huge.size / 2 ** 30).toFixed(1))} GiB, so `
+    : "";
+  return `${cause}the program spans ${hex(start)} to ${hex(end)}, and the simulator loads at most 1 GiB`;
+}
+
+function extentOf(segments: Executable["segments"]): AddressRange {
   const lowest = Math.min(...segments.map(({ address }) => address));
   const end = alignUp(
     Math.max(...segments.map(({ address, size }) => address + size)),
     pageSize,
   );
-  if (end - lowest > maxImageBytes) {
-    throw new LoadError(
-      `the program spans ${hex(lowest)} to ${hex(end)}, and the simulator loads at most 1 GiB`,
-    );
-  }
   return { start: lowest - (lowest % pageSize), end };
 }
 

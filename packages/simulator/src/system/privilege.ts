@@ -4,6 +4,7 @@
  */
 import {
   fieldIn,
+  ggprNames,
   type Ring,
   registerFields,
   serviceRequests,
@@ -37,22 +38,32 @@ export function callHigherLevel(machine: Machine, operand: bigint): void {
 
   const ring = isSystemCall ? 1 : 0;
   if (request > SCT_SEC || system.ring <= ring) {
-    throw new Trap(
-      "illegal-instruction",
-      `ACR${system.ring} has no request \`acrc ${request}\``,
-    );
+    const message = `ACR${system.ring} has no request \`acrc ${request}\``;
+    throw withWayToExit(machine, new Trap("illegal-instruction", message));
   }
   if (!hasHandler(system, ring)) {
-    throw new Trap(
-      "privilege",
-      `\`acrc ${request}\` calls ACR${ring}, which has no handler`,
-    );
+    const message = `\`acrc ${request}\` calls ACR${ring}, which has no handler`;
+    throw withWayToExit(machine, new Trap("privilege", message));
   }
 
   const reason = reasonFor({ name: "call", cause: request });
   const at = { instruction: barg.instruction, isInside: true };
   barg.request = () =>
     enterHandler(machine, ring, reason, savePlace(machine, at));
+}
+
+/** Start-up code for other simulators ends a program with such a request, once `main` has returned. */
+function withWayToExit({ image, system }: Machine, trap: Trap): Trap {
+  if (system.ring !== userRing) return trap;
+
+  const register = ggprNames[image.isa.dialect.systemCallRegister];
+  return trap
+    .noting(
+      `if this is meant to end the program: to exit is \`acrc 1\`, with 94 in ${register} and the status in a0`,
+    )
+    .noting(
+      "`--call main` runs `main` without the start-up code, and ends when it returns",
+    );
 }
 
 export function enterLowerLevel(machine: Machine, request: bigint): void {

@@ -1,0 +1,33 @@
+/** Later editions of the ISA have other encodings under the same machine numbers. A note tells their files apart. */
+import { findNote } from "./note.ts";
+import type { RawSection } from "./section-table.ts";
+import { Unreadable } from "./unreadable.ts";
+
+const sectionName = ".note.pto.isa";
+const owner = new TextEncoder().encode("PTO\0");
+const ourEdition = "0.56";
+
+/** `segments` are the contents of the note segments. */
+export function refuseLaterEdition(
+  sections: readonly RawSection[],
+  segments: readonly Uint8Array[],
+): void {
+  const section = sections.find(({ name }) => name === sectionName);
+  const areas = section ? [section.bytes, ...segments] : segments;
+  const content = areas.map((area) => findNote(area, owner)).find(Boolean);
+  if (!section && !content) return;
+
+  // The content is JSON, with the release among its fields.
+  const [, release] =
+    /"release"\s*:\s*"v?([\w.+-]{1,40})"/.exec(
+      new TextDecoder().decode(content),
+    ) ?? [];
+  if (`${release}.`.startsWith(`${ourEdition}.`)) return;
+
+  const edition = release
+    ? `PTO ISA v${release}`
+    : `a later edition of the PTO ISA, which its ${sectionName} does not name`;
+  throw new Unreadable(
+    `built for ${edition}; this toolchain implements only LinxISA v${ourEdition}, whose encodings differ`,
+  );
+}
