@@ -10,6 +10,11 @@ it("the package has the version of its command, as `npm run release` leaves it",
   expect(JSON.parse(read("package.json")).version).toBe(version);
 });
 
+it("the changelog begins with that version", () => {
+  const { version } = JSON.parse(read("package.json"));
+  expect(read("CHANGELOG.md").match(/^## (.*)/m)[1]).toBe(version);
+});
+
 it("every changeset names @linx/cli, whose version is the package's", () => {
   const strays = readdirSync(join(root, ".changeset"))
     .filter((name) => name.endsWith(".md"))

@@ -89,7 +89,13 @@ describe("released and packed in a fresh clone", () => {
 
     expect(JSON.parse(read(installed, "package.json")).version).toBe(next);
     expect(linx("--version")).toBe(`${next}\n`);
-    expect(read(installed, "apps/cli/CHANGELOG.md")).toContain("Be tested.");
+
+    const [title, newest, ...older] = read(installed, "CHANGELOG.md").split(
+      /^## /m,
+    );
+    expect(newest).toMatch(`${next}\n`);
+    expect(newest).toContain("Be tested.");
+    expect([title, ...older].join("## ")).toBe(read(root, "CHANGELOG.md"));
   });
 
   it("runs a kernel, in one step and in three", () => {
