@@ -1,9 +1,8 @@
 // Bundles the command and the library. Loaded as one file, they start several times faster.
-// `--readable` keeps the names, for a profiler.
+// `npm run bundle -- --readable` keeps the names, for a profiler.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { build as buildPage } from "vite";
-import { patched } from "./patches.js";
 
 const shared = {
   bundle: true,
@@ -70,7 +69,7 @@ const bundles = await Promise.all([
       lsp: "apps/language-server/src/protocol/server.ts",
       demangler: "packages/diagnostics/src/demangler.ts",
     },
-    plugins: [serverApart, demanglerApart, patched],
+    plugins: [serverApart, demanglerApart],
   }),
   build({
     ...shared,

@@ -12,7 +12,7 @@ const notices = Object.entries(packages)
 writeFileSync(
   "dist/THIRD-PARTY-NOTICES.txt",
   [
-    "The files in this folder hold code from these packages. In the .cjs files,\nChevrotain and Commander are changed in a few lines, to load sooner.\n",
+    "The files in this folder hold code from these packages.\n",
     ...notices,
   ].join(`\n${"=".repeat(80)}\n`),
 );

@@ -37,7 +37,7 @@ export function perform(
 }
 
 /** Reads a command line as `perform` does, and leaves its action undone. */
-export function pretend(
+export function parseOnly(
   definitions: readonly Definition[],
   words: readonly string[],
 ): void {

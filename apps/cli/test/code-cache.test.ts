@@ -100,7 +100,7 @@ it("is off when Node's own is", () => {
   expect([cache, userCache].filter(existsSync)).toEqual([]);
 });
 
-it("rehearses with a program that runs to its end", () => {
+it("warms up on a program that runs to its end", () => {
   expect(run({ files: [sample] })).toMatchObject({
     diagnostics: [],
     ending: "exit",

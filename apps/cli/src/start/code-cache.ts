@@ -2,7 +2,7 @@
  * Loads a bundle with the bytecode that V8 compiled for it in an earlier process.
  *
  * V8 compiles a function when it is first called, so a cache is made after the bundle
- * has rehearsed a small job, and before the real one. V8 refuses the cache of another
+ * has warmed up on a small job, before the real one. V8 refuses the cache of another
  * version or of other flags, but trusts one that is damaged, or whose source has
  * changed and kept its length. So the file holds a stamp of the source, and the
  * bytecode twice: to compare the copies takes less time than to load a module that
@@ -24,7 +24,7 @@ import { Script } from "node:vm";
 export interface Bundle {
   main(words: readonly string[]): void;
   /** Calls the functions that most uses call, with no effect outside the process. */
-  rehearse(): void;
+  warmUp(): void;
 }
 
 export function loadBundle(folder: string, name: string): Bundle {
@@ -43,8 +43,8 @@ export function loadBundle(folder: string, name: string): Bundle {
   script.runInThisContext()(module, require, folder);
 
   if (path && (!cachedData || script.cachedDataRejected)) {
-    // Node may lack what the rehearsal needs and the job does not, such as WebAssembly.
-    attempt(module.exports.rehearse);
+    // Node may lack what the warm-up needs and the job does not, such as WebAssembly.
+    attempt(module.exports.warmUp);
     attempt(() => writeCache(path, stamp, script.createCachedData()));
   }
   return module.exports;

@@ -1,4 +1,4 @@
-/** What the bundles rehearse with: a loop that gets hot, a call, and a lane block. */
+/** What the bundles warm up on: a loop that gets hot, a call, and a lane block. */
 import { assemble, type InputFile } from "@linx/toolchain";
 
 const source = `
