@@ -1,8 +1,12 @@
-// Installs the dependencies if they are missing, so that a fresh clone needs no first step.
+// Installs the dependencies if any is missing, so that a fresh clone needs no first step.
 import { execSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 
-if (!existsSync("node_modules/esbuild")) {
+const { packages } = JSON.parse(readFileSync("package-lock.json", "utf8"));
+const isMissing = ([folder, { optional }]) =>
+  folder.includes("node_modules/") && !optional && !existsSync(folder);
+
+if (Object.entries(packages).some(isMissing)) {
   console.error("Installing the build tools, which is needed only once.");
 
   // The flags undo what `npm install --global` passes down to its scripts.
