@@ -1,14 +1,21 @@
-/** How many cases a seeded test tries. */
+/** How much a test tries: a little in `npm test`, and more in `npm run test:long`. */
 
 /** `npm run test:long` passes `--mode long` to Vitest. */
-export const isLong = import.meta.env.MODE === "long";
+const isLong = import.meta.env.MODE === "long";
 
-/** `quick` in `npm test`, and `long` in `npm run test:long`. `LINX_SEEDS` overrides both. */
+export const sized = (quick, long) => (isLong ? long : quick);
+
+/** How many seeded cases to try. `LINX_SEEDS` overrides both numbers. */
 export function caseCount(quick, long) {
-  return Number(process.env.LINX_SEEDS ?? (isLong ? long : quick));
+  return Number(process.env.LINX_SEEDS ?? sized(quick, long));
 }
 
 /** 0, 1, 2 and so on, as many as `caseCount` gives. */
 export function seedsFor(quick, long) {
   return [...Array(caseCount(quick, long)).keys()];
+}
+
+/** Every nth case in a quick run, from the first on, and all in a long one. */
+export function everyNth(n, cases) {
+  return cases.filter((_, at) => isLong || at % n === 0);
 }

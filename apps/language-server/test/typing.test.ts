@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { SourceFile } from "@linx/diagnostics";
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import * as ask from "../src/analysis/index.ts";
@@ -50,6 +51,6 @@ it("answers everything, within the text, wherever a part is lost or a slip is ty
     for (const { span, extent } of ask.outlineOf(analysis))
       expect(extent.start <= span.start && span.end <= extent.end).toBe(true);
   };
-  const numRuns = Number(process.env.LINX_SEEDS ?? 30);
+  const numRuns = caseCount(6, 30);
   fc.assert(fc.property(edit, holds), { seed: 8, numRuns });
 });

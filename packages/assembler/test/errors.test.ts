@@ -1,4 +1,5 @@
 import { writeElf } from "@linx/elf";
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { expectError, objectOf, run } from "./assembled.ts";
@@ -76,7 +77,7 @@ test("any program gives diagnostics or an object that can be written", () => {
       if (object) expect(writeElf(object).length).toBeGreaterThan(64);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 4000 });
+  fc.assert(property, { seed: 1, numRuns: caseCount(400, 4000) });
 });
 
 test("bytes that were not UTF-8 are refused in a string, and harmless in a comment", () => {

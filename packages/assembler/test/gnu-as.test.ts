@@ -1,8 +1,10 @@
 /** Random directives, macros and expressions give the same data as GNU as does. */
+
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { hexOf } from "./assembled.ts";
@@ -142,6 +144,6 @@ test.skipIf(!isInstalled)("the data is that of GNU as", () => {
     const text = `${prelude}${statements.join("\n")}\n`;
     expect(hexOf(text, ".data", { include })).toBe(gnuData(text));
   });
-  const numRuns = Number(process.env.LINX_SEEDS ?? 25);
+  const numRuns = caseCount(6, 25);
   fc.assert(property, { seed: 1, numRuns, endOnFailure: true });
 });

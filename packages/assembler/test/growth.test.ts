@@ -1,3 +1,4 @@
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
@@ -139,7 +140,7 @@ test("every header of a random layout lands on its target", () => {
       expect(landings).toEqual(pieces.map(({ target }) => at(target)));
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 100 });
+  fc.assert(property, { seed: 1, numRuns: caseCount(15, 100) });
 });
 
 function halfwords(bytes, at) {

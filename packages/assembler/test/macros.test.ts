@@ -1,3 +1,4 @@
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { expectError, hexOf, run } from "./assembled.ts";
@@ -112,7 +113,7 @@ test("any mixture of macro syntax gives an object, or errors inside the file", (
   );
   fc.assert(property, {
     seed: 1,
-    numRuns: 1000,
+    numRuns: caseCount(100, 1000),
   });
 });
 

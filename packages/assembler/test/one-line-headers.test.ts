@@ -1,4 +1,5 @@
 import { sideBytes } from "@linx/isa";
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import {
@@ -112,6 +113,6 @@ test("any jumble of parts gives an object, or errors within the line", () => {
       for (const { labels } of diagnostics)
         expect(labels[0].location.column).toBeGreaterThan("MPAR".length);
     }),
-    { seed: 1, numRuns: 2000 },
+    { seed: 1, numRuns: caseCount(200, 2000) },
   );
 });

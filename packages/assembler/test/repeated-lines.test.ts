@@ -1,6 +1,7 @@
 import { decode, print } from "@linx/encoder";
 import { instructionSet, storeBits } from "@linx/isa";
 import { Parser } from "@linx/parser";
+import { caseCount, everyNth } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import {
@@ -151,7 +152,7 @@ test("a source means the same when every line is parsed", () => {
   const property = fc.property(source, ending, (some, end) =>
     expectSameAsParsed(["n = 0", ...some, "/**/"], end),
   );
-  fc.assert(property, { seed: 56, numRuns: 400 });
+  fc.assert(property, { seed: 56, numRuns: caseCount(40, 400) });
 });
 
 test.each(["manual", "llvm"])(
@@ -159,7 +160,7 @@ test.each(["manual", "llvm"])(
   (dialect) => {
     const isa = instructionSet(dialect);
     const words = fc.sample(fc.noBias(fc.integer()), { seed: 56, numRuns: 8 });
-    const numbers = [0, 1, 2, 3, 4, 8, 31, 32, 64, 2048, 65536];
+    const numbers = everyNth(3, [0, 1, 2, 3, 4, 8, 31, 32, 64, 2048, 65536]);
 
     const texts = isa.forms.flatMap(({ layout: { size, mask, match } }) =>
       [0, ...words]

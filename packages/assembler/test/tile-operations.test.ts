@@ -1,4 +1,5 @@
 import { sideBytes } from "@linx/isa";
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { expectError, hexOf, run, sourceFinder } from "./assembled.ts";
@@ -123,6 +124,6 @@ test("any jumble of parts gives an object, or errors within the line", () => {
       for (const { labels } of diagnostics)
         expect(labels[0].location.line).toBe(1);
     }),
-    { seed: 1, numRuns: 1000 },
+    { seed: 1, numRuns: caseCount(100, 1000) },
   );
 });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { readElf, writeElf } from "@linx/elf";
 import { encode } from "@linx/encoder";
 import { instructionSet, relocations, storeBits } from "@linx/isa";
+import { caseCount, sized } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { assembled, disassembled } from "./tools.ts";
@@ -160,7 +161,7 @@ describe.each(["manual", "llvm"])("in the %s dialect", (dialect) => {
   it("every form comes back, whatever its fields hold", () => {
     const samples = fc.sample(numbers, { seed: 56, numRuns: 997 });
     const pieces = forms.flatMap((form, index) =>
-      [0, 1, 2, 3].map((run) =>
+      sized([0], [0, 1, 2, 3]).map((run) =>
         bitsOf(form, samples[(4 * index + run) % samples.length]),
       ),
     );
@@ -278,7 +279,7 @@ describe.each(["manual", "llvm"])("in the %s dialect", (dialect) => {
     );
     fc.assert(property, {
       seed: 56,
-      numRuns: Number(process.env.LINX_SEEDS ?? 100),
+      numRuns: caseCount(20, 100),
     });
   });
 });

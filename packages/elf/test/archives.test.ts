@@ -1,3 +1,4 @@
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readArchive, writeArchive, writeElf } from "../src/index.ts";
@@ -101,6 +102,6 @@ test("damage gives an archive or an error, never an exception", () => {
       const { archive, error } = readArchive(ours.with(offset, byte));
       expect(archive ?? error).toBeDefined();
     }),
-    { seed: 233, numRuns: 500 },
+    { seed: 233, numRuns: caseCount(100, 500) },
   );
 });

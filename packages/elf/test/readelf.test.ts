@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { beforeEach, expect, test } from "vitest";
 import { writeElf } from "../src/index.ts";
@@ -58,7 +59,10 @@ test("readelf accepts an empty object", () => {
 });
 
 test("every segment has the same place in its page in the file and in memory", () => {
-  for (const model of fc.sample(anyExecutable, { seed: 233, numRuns: 10 })) {
+  for (const model of fc.sample(anyExecutable, {
+    seed: 233,
+    numRuns: caseCount(3, 10),
+  })) {
     const loads = [...readelf(model).matchAll(/LOAD (\w+) (\w+)/g)];
     expect(loads.map(([, offset]) => offset % 4096)).toEqual(
       model.segments.map(({ address }) => address % 4096),

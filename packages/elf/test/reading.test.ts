@@ -1,3 +1,4 @@
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { isElf, readElf, writeElf } from "../src/index.ts";
@@ -157,7 +158,7 @@ test.each([
         const parts = [...file.sections, ...(file.segments ?? [])];
         return parts.every((part) => part.bytes.buffer === bytes.buffer);
       }),
-      { seed: 233, numRuns: 3000 },
+      { seed: 233, numRuns: caseCount(300, 3000) },
     );
     expect(outcomes).toEqual(new Set(["read", "refused"]));
   },

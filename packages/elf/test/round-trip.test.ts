@@ -1,3 +1,4 @@
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { NamePool, readElf, writeElf } from "../src/index.ts";
@@ -29,7 +30,7 @@ test.each([
       expect(Buffer.compare(writeElf(file), bytes)).toBe(0);
       expect(listed(file)).toEqual(model);
     }),
-    { seed: 233, numRuns: 100 },
+    { seed: 233, numRuns: caseCount(20, 100) },
   );
 });
 

@@ -1,4 +1,5 @@
 import { effectsOf, instructionSet } from "@linx/isa";
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { decode, print } from "../src/index.ts";
@@ -53,7 +54,7 @@ describe.each(["manual", "llvm"])("in the %s dialect", (dialect) => {
 
   it("text to bytes to text to bytes is stable for every form", () => {
     for (const form of isa.forms) {
-      for (let run = 0; run < 20; run++) {
+      for (let run = 0; run < caseCount(3, 20); run++) {
         const fields = {
           ...pick(form.suffix),
           ...randomFields(form, form.syntax),
@@ -78,6 +79,6 @@ describe.each(["manual", "llvm"])("in the %s dialect", (dialect) => {
       expect(effectsOf(instruction)).toBeInstanceOf(Array);
       expect(assembleLine(print(instruction), dialect)).toBeTypeOf("string");
     });
-    fc.assert(property, { seed: 56, numRuns: 5000 });
+    fc.assert(property, { seed: 56, numRuns: caseCount(500, 5000) });
   });
 });

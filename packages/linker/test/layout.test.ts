@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { readElf, writeElf } from "@linx/elf";
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import {
@@ -211,7 +212,7 @@ test("every section arrives whole, aligned and apart, and zeros follow code", ()
         expect(end).toBeLessThanOrEqual(home.address + home.size);
       }
     }),
-    { seed: 233, numRuns: 200 },
+    { seed: 233, numRuns: caseCount(30, 200) },
   );
 });
 
@@ -233,7 +234,7 @@ test("a program has the same memory image before and after it is saved", () => {
       expect(read(0x4000_0000, 4)).toBe(0x464c457fn);
       expect(read(executable.programHeaders.address, 4)).toBe(1n);
     }),
-    { seed: 233, numRuns: 100 },
+    { seed: 233, numRuns: caseCount(20, 100) },
   );
 });
 
@@ -255,7 +256,7 @@ test("GNU readelf reads the result without complaint", ({ skip }) => {
   const programs = [
     [everything()],
     [start()],
-    ...fc.sample(anyInputs, { seed: 233, numRuns: 20 }),
+    ...fc.sample(anyInputs, { seed: 233, numRuns: caseCount(5, 20) }),
   ];
   const runs = programs.map((inputs) => {
     writeFileSync(path, writeElf(linked(inputs).executable));

@@ -1,3 +1,4 @@
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { data, input, linked, local, relocate, section } from "./objects.ts";
@@ -54,7 +55,7 @@ test("each string is stored once, and every pointer finds its own", () => {
           ).toBe(`${word}\0`);
       }
     }),
-    { seed: 233, numRuns: 40 },
+    { seed: 233, numRuns: caseCount(10, 40) },
   );
 });
 

@@ -1,6 +1,7 @@
 import { SourceFile } from "@linx/diagnostics";
 import { readElf, writeElf } from "@linx/elf";
 import { relocations } from "@linx/isa";
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { link } from "../src/index.ts";
@@ -74,7 +75,7 @@ test("objects link alike from memory and from their files", () => {
         verdicts.add(`${outcome.segments ? "linked" : "refused"} at ${base}`);
       },
     ),
-    { seed: 233, numRuns: 600 },
+    { seed: 233, numRuns: caseCount(100, 600) },
   );
   expect(verdicts.size).toBe(2 * bases.length);
 });

@@ -1,3 +1,4 @@
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import {
@@ -27,7 +28,7 @@ const bitsOfSingle = (x) =>
     : BigInt(new Uint32Array(Float32Array.of(x).buffer)[0]);
 
 const check = (...parts) =>
-  fc.assert(fc.property(...parts), { seed: 1, numRuns: 1000 });
+  fc.assert(fc.property(...parts), { seed: 1, numRuns: caseCount(100, 1000) });
 
 // A double has over twice a single's precision, so rounding these operations first
 // to double and then to single gives the exactly rounded single.

@@ -1,3 +1,4 @@
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import {
@@ -47,7 +48,10 @@ describe.each(Object.entries(model.layouts))("%s", (name, layout) => {
     count - 1n,
   ];
   const sample = (min, max) =>
-    fc.sample(fc.noBias(fc.bigInt({ min, max })), { seed: 1, numRuns: 40 });
+    fc.sample(fc.noBias(fc.bigInt({ min, max })), {
+      seed: 1,
+      numRuns: caseCount(8, 40),
+    });
   const places = [
     ...edges,
     ...sample(1n, count - 1n),

@@ -1,3 +1,4 @@
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Parser } from "../src/index.ts";
@@ -77,7 +78,7 @@ test("any text gives statements whose spans lie in it, in order", () => {
       }
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 3000 });
+  fc.assert(property, { seed: 1, numRuns: caseCount(300, 3000) });
 });
 
 test("a listener that pauses gets the rest later, and may take it unparsed", () => {

@@ -1,4 +1,5 @@
 import { SourceFile } from "@linx/diagnostics";
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseScript } from "../src/index.ts";
@@ -126,6 +127,6 @@ test("a damaged script gives commands or a diagnostic", () => {
       const result = parse(sample.slice(0, a) + text + sample.slice(b));
       expect(result.commands ?? result.problem.labels[0]).toBeDefined();
     }),
-    { seed: 233, numRuns: 500 },
+    { seed: 233, numRuns: caseCount(100, 500) },
   );
 });

@@ -1,3 +1,4 @@
+import { caseCount, everyNth } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { dialects, runCalls } from "./programs.ts";
@@ -30,10 +31,14 @@ const single = {
 const withNoise = (word) =>
   0x5a5a_5a5a_0000_0000n | BigInt.asUintN(32, BigInt(word));
 
-const sample = (arbitrary) => fc.sample(arbitrary, { seed: 1, numRuns: 40 });
+const sample = (arbitrary) =>
+  fc.sample(arbitrary, { seed: 1, numRuns: caseCount(8, 40) });
 const valuesOf = ({ arbitrary }) => [...edges, ...sample(arbitrary)];
 const pairsOf = ({ arbitrary }) => [
-  ...edges.flatMap((left) => edges.map((right) => [left, right])),
+  ...everyNth(
+    7,
+    edges.flatMap((left) => edges.map((right) => [left, right])),
+  ),
   ...sample(fc.tuple(arbitrary, arbitrary)),
 ];
 

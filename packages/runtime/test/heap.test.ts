@@ -1,3 +1,4 @@
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { dialects, resultOf, runCalls } from "./programs.ts";
@@ -69,7 +70,10 @@ describe.each(dialects)("in the %s dialect", (dialect) => {
   it("keeps blocks aligned and apart, and joins them all again", () => {
     const steps = fc.array(step, { minLength: 100, maxLength: 100 });
 
-    for (const sample of fc.sample(steps, { seed: 1, numRuns: 4 })) {
+    for (const sample of fc.sample(steps, {
+      seed: 1,
+      numRuns: caseCount(1, 4),
+    })) {
       const { calls, blocks, probes } = plan(sample);
       const { results } = runCalls(dialect, [
         ...calls,

@@ -1,3 +1,4 @@
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { dataAt, dialects, resultOf, runCalls } from "./programs.ts";
@@ -117,7 +118,7 @@ function layOut({ left, right, shared, offset, otherOffset, count, wanted }) {
 describe.each(dialects)("in the %s dialect", (dialect) => {
   it.each(Object.keys(models))("%s agrees with its model", (name) => {
     const samples = fc
-      .sample(cases, { seed: 1, numRuns: 120, unbiased: true })
+      .sample(cases, { seed: 1, numRuns: caseCount(16, 120), unbiased: true })
       .map(layOut);
     const before = samples.flatMap(({ bytes }) => [...bytes]);
     const expected = samples.map((sample) =>
@@ -158,7 +159,7 @@ describe.each(dialects)("in the %s dialect", (dialect) => {
       "-",
       "010",
       "-2147483648",
-      ...fc.sample(numerals, { seed: 1, numRuns: 150 }),
+      ...fc.sample(numerals, { seed: 1, numRuns: caseCount(30, 150) }),
     ];
 
     const { results } = runCalls(

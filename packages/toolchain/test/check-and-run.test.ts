@@ -1,5 +1,6 @@
 /** The flow analysis against the simulator. `fixtures/rules/flow` has the single cases. */
 
+import { caseCount } from "@linx/test-support/sizes";
 import {
   load,
   moveOut,
@@ -63,7 +64,7 @@ describe("against the simulator", () => {
       .array(fc.oneof(statements, choice, loop), { minLength: 1, maxLength: 3 })
       .map((lines) => ({ name: "a.s", contents: program(lines.flat()) }));
   };
-  const options = { seed: 5, numRuns: 30 };
+  const options = { seed: 5, numRuns: caseCount(8, 30) };
 
   it("finds a trap exactly where constants decide every branch", () => {
     const conditions = ["setc.eq zero, zero", "setc.nei s2, 16"];

@@ -2,8 +2,10 @@
  * Holds each kernel in `fixtures/examples` to a model in plain JavaScript, and
  * runs the programs of the kernel tutorial.
  */
+
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { sized } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { link, run } from "../src/index.ts";
@@ -178,7 +180,7 @@ const cleanExit = (lines) => ({
   stdout: lines.map((line) => `${line}\n`).join(""),
 });
 
-const laneCounts = [1, 2, 4, 8, 16, 32, 64];
+const laneCounts = sized([16], [1, 2, 4, 8, 16, 32, 64]);
 const settings = [
   { engine: "reference", schedule: "forward", sanitize: true },
   { engine: "fast", schedule: "forward" },

@@ -1,4 +1,5 @@
 /** What `check` finds in sources, objects and executables, and across files. */
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { assemble, check, link, run } from "../src/index.ts";
@@ -154,6 +155,6 @@ describe("the flow of a body, against the simulator", () => {
       expect(check(optionsFor(0)).diagnostics.length > 0).toBe(isStopped);
     });
 
-    fc.assert(property, { seed: 1, numRuns: 20 });
+    fc.assert(property, { seed: 1, numRuns: caseCount(4, 20) });
   });
 });

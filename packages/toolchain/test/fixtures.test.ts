@@ -1,6 +1,8 @@
 /** Runs every `.s` file under `fixtures/`. Its README says how a file states what it expects. */
+
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { sized } from "@linx/test-support/sizes";
 import { describe, expect, it } from "vitest";
 import { assemble, check, link, run } from "../src/index.ts";
 import { runTuned } from "../src/run.ts";
@@ -41,7 +43,7 @@ const summaries = (diagnostics) =>
   );
 const codes = (diagnostics) => diagnostics.map(({ code }) => code).sort();
 
-const schedules = ["forward", "reverse", "random:1"];
+const schedules = sized(["forward"], ["forward", "reverse", "random:1"]);
 const separatedHeader = /^[^#\n]*\b(B\.TEXT|[VM](PAR|SEQ))\b/im;
 
 const fixtures = readdirSync(root, { recursive: true })
@@ -118,8 +120,8 @@ describe.each(fixtures.filter(({ name }) => !secondary.has(name)))(
 
         expect(summaries(reference.diagnostics)).toEqual(traps);
         expect(reference).toMatchObject(outcome);
-        expect(runTuned(options, { hotAfter: 0 })).toEqual(reference);
-        expect(runTuned(options, { hotAfter: 2 })).toEqual(reference);
+        for (const hotAfter of sized([0], [0, 2]))
+          expect(runTuned(options, { hotAfter })).toEqual(reference);
       });
 
       const sanitized = {
@@ -163,7 +165,7 @@ describe.each(fixtures.filter(({ name }) => !secondary.has(name)))(
 
       if (!/^(examples|rules.guarantees)/.test(file.name) || traps.length > 0)
         return;
-      it.each(ownLanes ? [ownLanes] : [1, 8, 64])(
+      it.each(ownLanes ? [ownLanes] : sized([8], [1, 8, 64]))(
         "runs so with %i lanes, in every order",
         (lanes) => {
           for (const schedule of schedules) {

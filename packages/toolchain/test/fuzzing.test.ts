@@ -2,14 +2,16 @@
  * Bad input gives diagnostics, never an exception or a hang.
  * `LINX_SEEDS=5000 npx vitest run fuzzing` tries more inputs of each sort.
  */
+
 import { hasErrors } from "@linx/diagnostics";
-import { Random, times } from "@linx/test-support/random";
+import { Random } from "@linx/test-support/random";
+import { seedsFor } from "@linx/test-support/sizes";
 import { describe, expect, it } from "vitest";
 import { assemble, formatDiagnostic, link } from "../src/index.ts";
 import * as corpus from "./fuzzing/corpus.ts";
 import { subjects } from "./fuzzing/subjects.ts";
 
-const seeds = times(Number(process.env.LINX_SEEDS ?? 20), (seed) => seed);
+const seeds = seedsFor(4, 20);
 
 /** Damage to an input that is refused anyway would test little. */
 describe("before it is damaged", () => {

@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { Image } from "@linx/blocks";
 import { LineTable } from "@linx/disassembler";
 import { readElf } from "@linx/elf";
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import {
@@ -241,7 +242,7 @@ describe("the line table of source", () => {
           messages.add(`${severity}: ${message}`);
       },
     );
-    fc.assert(property, { seed: 56, numRuns: 150 });
+    fc.assert(property, { seed: 56, numRuns: caseCount(30, 150) });
 
     expect(messages).toContain(
       "warning: the line table cannot be read: it is cut short",

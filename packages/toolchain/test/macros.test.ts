@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { assemble, check, disassemble, run } from "../src/index.ts";
@@ -52,7 +53,7 @@ describe.each(["manual", "llvm"])("in the %s dialect", (dialect) => {
       );
     const values = fc.sample(
       fc.oneof(shifted, fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n)),
-      { seed: 1, numRuns: 400 },
+      { seed: 1, numRuns: caseCount(100, 400) },
     );
     expect(results(values.map((value) => `li ${value}, ->a1`))).toEqual(values);
   });
@@ -84,7 +85,7 @@ describe.each(["manual", "llvm"])("in the %s dialect", (dialect) => {
 
     const lines = [
       "li 0x9876543210, ->a1\nmv a1, ->t",
-      ...fc.sample(line, { seed: 1, numRuns: 450 }),
+      ...fc.sample(line, { seed: 1, numRuns: caseCount(100, 450) }),
     ];
     expect(results(lines, { compress: true })).toEqual(results(lines));
   });

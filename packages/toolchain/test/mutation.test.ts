@@ -2,13 +2,15 @@
  * What the validator passes, the simulator does not stop for a reason that was plain before the run.
  * `LINX_SEEDS=200 npx vitest run mutation` tries more mutants of each kernel.
  */
+
 import { allRules } from "@linx/isa";
-import { Random, times } from "@linx/test-support/random";
+import { Random } from "@linx/test-support/random";
+import { seedsFor } from "@linx/test-support/sizes";
 import { describe, expect, it } from "vitest";
 import { run } from "../src/index.ts";
 import { kernels, mutateObject, mutateSource } from "./fuzzing/mutants.ts";
 
-const seeds = times(Number(process.env.LINX_SEEDS ?? 2), (seed) => seed);
+const seeds = seedsFor(1, 2);
 
 /**
  * Whether these are broken may turn on the values in registers, or on the path that a run takes.

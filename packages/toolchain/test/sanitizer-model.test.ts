@@ -1,4 +1,5 @@
 /** The sanitizer keeps few notes. Here it must find what a comparison of every two accesses finds. */
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { run } from "../src/index.ts";
@@ -116,6 +117,6 @@ it("reports exactly the pairs of instructions that conflict, under any schedule"
         expect(pairs.sort()).toEqual(expectedOf(kind, instructions, lanes));
       },
     ),
-    { seed: 1, numRuns: 100 },
+    { seed: 1, numRuns: caseCount(20, 100) },
   );
 });

@@ -2,10 +2,12 @@
  * Calls each tile kernel of `fixtures/examples` on seeded data, and holds it to
  * plain code that knows nothing of tiles. A matrix here is a list of rows.
  */
+
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { everyNth, sized } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { runTuned } from "../src/run.ts";
@@ -79,7 +81,7 @@ const markedOutput = (name) =>
   [...sourceOf(name).matchAll(/^# stdout: (.*)$/gm)].map(([, line]) => line);
 
 // biome-ignore format: a table
-const productSizes = [[1, 1, 1], [64, 32, 96], [33, 70, 45]];
+const productSizes = everyNth(2, [[1, 1, 1], [64, 32, 96], [33, 70, 45]]);
 
 describe("gemm.s", () => {
   // A product of two FP16 numbers is exact in FP32, and each sum goes by ascending k.
@@ -189,7 +191,7 @@ describe("layer-norm.s", () => {
   }
 
   // biome-ignore format: a table
-  const sizes = [[1, 1], [19, 77], [150, 3], [8, 1024]];
+  const sizes = sized([[1, 1], [19, 77]], [[1, 1], [19, 77], [150, 3], [8, 1024]]);
 
   it.each(sizes)("is exact at m = %i, n = %i", (m, n) => {
     expectOnBothEngines(kernelAt(m, n));
@@ -266,7 +268,7 @@ describe("flash-attention.s", () => {
     );
 
   // biome-ignore format: a table
-  const sizes = [[1, 1, 1], [32, 96, 64], [45, 77, 24]];
+  const sizes = everyNth(2, [[1, 1, 1], [32, 96, 64], [45, 77, 24]]);
 
   it.each(sizes)("is within tolerance at m = %i, n = %i, d = %i", (m, n, d) => {
     expectOnBothEngines(kernelAt(m, n, d));

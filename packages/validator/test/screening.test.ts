@@ -9,11 +9,12 @@ import { SourceFile } from "@linx/diagnostics";
 import { readElf, writeElf } from "@linx/elf";
 import { fixturesIn } from "@linx/test-support/fixtures";
 import { Random, times } from "@linx/test-support/random";
+import { seedsFor } from "@linx/test-support/sizes";
 import { describe, expect, it } from "vitest";
 import { validate } from "../src/index.ts";
 import { randomCode } from "./random-code.ts";
 
-const seeds = times(Number(process.env.LINX_SEEDS ?? 100), (seed) => seed);
+const seeds = seedsFor(50, 100);
 
 function rowsOf(table) {
   return times(table.length, (row) => ({
