@@ -19,6 +19,12 @@ describe("other spellings", () => {
     ["dsb 15, 3", "fence.d iorw, rw"],
     ["lui 0xfffff, ->t", "lui -1, ->t"],
     ["andi a0, 0xfffffffffffffff0, ->t", "andi a0, -16, ->t"],
+    ["C.BSTART.AUX", "C.BSTART.SYS FALL"],
+    ["bstart.aux fall", "BSTART.SYS FALL"],
+    ["l.add tb, to1, ->t.d, nosat", "v.add tb.sd, to1.sd, ->t.d"],
+    ["v.ldi.local [to1.sd, 8], ->vt.d", "v.ldi.local [to1, 8], ->vt.d"],
+    ["v.ldi.local [to1.ud, 8], ->vt.d", "v.ldi.local [to1.ud, 8], ->vt.d"],
+    ["v.fexp vt#1.fs, ->vt.w, RNONE, nosat", "v.fexp vt#1.fs, ->vt.w"],
     ["l.addi ri0.ud, 0, ->t.d", "v.addi ri0.ud, 0, ->t.d"],
   ])("%s is %s", (written, printed) => {
     expect(disassembleLine(assembleLine(written))).toBe(printed);
@@ -57,6 +63,12 @@ describe("a statement that is no instruction", () => {
     ["B.IOT last, ->u<3KB>", "operand", "3KB", "32B to 512KB"],
     ["v.add vt#1, vt#2.sw, ->vt.w", "operand", "vt#1", "a typed source"],
     ["v.swi vt#1.uw, [ri0.ud, lc0<<3, 0]", "range", "3", "takes 2 here"],
+    [
+      "v.icvt.s642s32 vt#1.sd, vt#2.sd, ->vt.w",
+      "illegal-instruction",
+      "vt#2.sd",
+      "no room for a second source",
+    ],
     ["frobnicate a0", "instruction", "frobnicate", "unknown instruction"],
     ["c.movi 1, ->ra", "C1", "->ra", "does not write ra"],
     ["BSTART.SYS DIRECT, .+8", "A4.1", "DIRECT", "only falls through"],
@@ -66,6 +78,39 @@ describe("a statement that is no instruction", () => {
       at,
       message: expect.stringContaining(words),
     });
+  });
+});
+
+describe("the SrcR field of a convert", () => {
+  const narrow = "v.icvt.s642s32 vu#1.sd, ->vt.w";
+  // Its low five bits are 24:20 of the main word, and its high five 24:20 of the prefix.
+  const srcR = (hex) => {
+    const bytes = Buffer.from(hex, "hex");
+    const [high, low] = [0, 4].map((at) => (bytes.readUInt32LE(at) >> 20) & 31);
+    return 32 * high + low;
+  };
+  const withSrcR = (hex, value) => {
+    const bytes = Buffer.from(hex, "hex");
+    bytes.writeUInt32LE(bytes.readUInt32LE(0) + ((value >> 5) << 20), 0);
+    bytes.writeUInt32LE(bytes.readUInt32LE(4) + ((value & 31) << 20), 4);
+    return bytes.toString("hex");
+  };
+
+  it("is written as 0 where the types have as many elements", () => {
+    expect(srcR(assembleLine(narrow))).toBe(0);
+    expect(assembleLine(narrow.replace("->", "zero.sd, ->"))).toBe(
+      assembleLine(narrow),
+    );
+  });
+
+  it.each([95, 9, 127])("is ignored there if it is %i", (value) => {
+    expect(disassembleLine(withSrcR(assembleLine(narrow), value))).toBe(narrow);
+  });
+
+  it("is a source, `zero` unless written, where the result has twice as many", () => {
+    expect(srcR(assembleLine("v.icvt.s162s16x2 vu#1.sh, ->vt.w"))).toBe(95);
+    const both = "v.icvt.u162u16x2 vu#1.uh, vt#1.uh, ->vt.w";
+    expect(disassembleLine(assembleLine(both))).toBe(both);
   });
 });
 

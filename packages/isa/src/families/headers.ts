@@ -147,14 +147,19 @@ function headerOf(
 
 type ScalarKind = (typeof scalarKinds)[number];
 
-/** The mnemonic of a scalar header. STD need not be written. */
+/** STD need not be written, and LinxV5 calls SYS by another name. */
+const otherKindNames: Readonly<Record<string, string[]>> = {
+  STD: [""],
+  SYS: [".AUX"],
+};
+
 function named(
   prefix: string,
   kind: ScalarKind,
 ): Pick<Form, "mnemonic" | "aliases"> {
   return {
     mnemonic: `${prefix}BSTART.${kind.name}`,
-    aliases: kind === blockKinds.STD ? [`${prefix}BSTART`] : [],
+    aliases: otherKindNames[kind.name]?.map((name) => `${prefix}BSTART${name}`),
   };
 }
 

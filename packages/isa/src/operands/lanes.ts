@@ -237,12 +237,18 @@ function readInteger(field: string): Operand<Expression> {
 const untypedMask = ({ file }: Source): number | undefined =>
   file === "mask" ? 0 : undefined;
 
+/** The type of a tile that is written with none, as in LinxV5. */
+const sd = 4;
+const untypedTile = (source: Source): number | undefined =>
+  isTileFormal(source) ? sd : undefined;
+
 function integerSpelling(field: string): Spelling {
   return sourceSpelling(
     "a typed source such as vt#1.sw or ri0.ud",
     field,
     integers,
     untypedMask,
+    untypedTile,
   );
 }
 
@@ -282,14 +288,13 @@ export function modifiedSource(
   return { syntax: orRefused(syntax, word), value };
 }
 
-/** The base of an address needs no type. Official output gives it that of `.sd`. */
+/** The base of an address needs no type. */
 export function baseSource(field: string): Written<Expression> {
-  const sd = 4;
   const spelling = sourceSpelling(
     "a base such as ri0.ud or ta",
     field,
     integers,
-    (source) => (isTileFormal(source) ? sd : undefined),
+    untypedTile,
     () => sd,
   );
   const help =

@@ -28,7 +28,7 @@ type Option = (typeof options)[number];
 
 const optionSyntax: Readonly<Record<Option, Syntax>> = {
   rm: word(names("a rounding mode such as RNE", "rm", roundingWords)),
-  sat: word(names("`sat`", "sat", { 1: "sat" })),
+  sat: word(names("`sat`", "sat", ["nosat", "sat"])),
   vlen: { kind: "keyword", key: "vlen", value: number("vlen") },
   mode: { kind: "keyword", key: "mode", value: number("mode") },
 };
