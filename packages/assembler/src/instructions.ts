@@ -16,7 +16,7 @@ import {
   scalarNameOf,
   storeBits,
 } from "@linx/isa";
-import type { InstructionStatement, RepeatedStatement } from "@linx/parser";
+import type { CachedStatement, InstructionStatement } from "@linx/parser";
 import type { Assembly } from "./assembly.ts";
 import type { Demands } from "./pending-instruction.ts";
 import { Refusal } from "./problems.ts";
@@ -62,7 +62,7 @@ export function readInstruction(
 }
 
 export function repeatEncoded(
-  statement: RepeatedStatement,
+  statement: CachedStatement,
   form: Form,
   assembly: Assembly,
 ): void {
@@ -72,7 +72,7 @@ export function repeatEncoded(
 }
 
 export function repeatPending(
-  statement: RepeatedStatement,
+  statement: CachedStatement,
   line: PendingLine,
   assembly: Assembly,
 ): void {

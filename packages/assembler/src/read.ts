@@ -7,12 +7,12 @@
  * left unparsed, and only their first word is looked at.
  */
 import type {
+  CachedStatement,
   DirectiveStatement,
-  Hole,
-  KnownLines,
+  LineCache,
   Listener,
   MalformedStatement,
-  RepeatedStatement,
+  Placeholder,
   Statement,
   VerbatimStatement,
 } from "@linx/parser";
@@ -82,13 +82,13 @@ class Reader implements Listener {
     return !isDefinition && (takesText || macros.has(word));
   }
 
-  get knownLines(): KnownLines | undefined {
+  get lineCache(): LineCache | undefined {
     const { frame, repeats } = this.#assembly;
     const isPassingOver = frame.recording || frame.conditions.isSkipping;
     return isPassingOver ? undefined : repeats?.lines;
   }
 
-  repeat(statement: RepeatedStatement): boolean {
+  repeat(statement: CachedStatement): boolean {
     const assembly = this.#assembly;
     const meaning = (assembly.repeats as Repeats).meaningOf(statement);
     if (this.isPaused || !fillHole(statement, meaning)) return false;
@@ -160,7 +160,7 @@ class Reader implements Listener {
 }
 
 function readRepeated(
-  statement: RepeatedStatement,
+  statement: CachedStatement,
   meaning: Meaning,
   assembly: Assembly,
 ): void {
@@ -172,7 +172,7 @@ function readRepeated(
       repeatPending(statement, meaning, assembly);
       break;
     case "label": {
-      const { value, start, end } = statement.hole as Hole;
+      const { value, start, end } = statement.placeholder as Placeholder;
       const name = { kind: "name", name: value as string, start, end } as const;
       assembly.symbols.defineLabel(name, assembly.section.here());
       break;

@@ -13,24 +13,24 @@ import {
 } from "@linx/encoder";
 import type { Form, InstructionSet } from "@linx/isa";
 import {
+  type CachedStatement,
   type Expression,
-  type Hole,
   type InstructionStatement,
-  KnownLines,
   type LabelStatement,
-  type Note,
-  type RepeatedStatement,
+  LineCache,
+  type Payload,
+  type Placeholder,
 } from "@linx/parser";
 import type { Assembly } from "./assembly.ts";
 import type { SourceSymbol, SymbolTable } from "./symbol-table.ts";
 import type { SymbolTerm, Term } from "./terms.ts";
 
-/** The hole is the label's name. */
+/** The placeholder is the label's name. */
 interface LabelLine {
   readonly kind: "label";
 }
 
-/** Its bits are in the note. A hole, with the sign, is a number for the slot. */
+/** Its bits are in the note. A placeholder, with the sign, is a number for the slot. */
 interface EncodedLine {
   readonly kind: "encoded";
   readonly form: Form;
@@ -38,7 +38,7 @@ interface EncodedLine {
   readonly sign: 1 | -1;
 }
 
-/** A branch, a call or an access to a symbol. A hole has a name to take the place of `symbol`. */
+/** A branch, a call or an access to a symbol. A placeholder has a name to take the place of `symbol`. */
 export interface PendingLine {
   readonly kind: "pending";
   readonly blank: Blank;
@@ -57,11 +57,11 @@ export type Meaning = LabelLine | EncodedLine | PendingLine;
 type Target =
   SymbolTerm | (Term & { kind: "modified"; readonly operand: SymbolTerm });
 
-const labelNote: Note = { index: 0, low: 0, high: 0 };
+const labelNote: Payload = { index: 0, low: 0, high: 0 };
 
 export class Repeats {
   /** Absent once the same text may have come to mean something else. */
-  lines: KnownLines | undefined;
+  lines: LineCache | undefined;
 
   /** A line's note has an index here. */
   readonly #meanings: Meaning[] = [{ kind: "label" }];
@@ -70,16 +70,16 @@ export class Repeats {
   readonly #indicesOfNegated = new Map<Form | Slot, number>();
 
   constructor(sourceLength: number) {
-    this.lines = new KnownLines(sourceLength);
+    this.lines = new LineCache(sourceLength);
   }
 
-  meaningOf({ index }: Note): Meaning {
+  meaningOf({ index }: Payload): Meaning {
     return this.#meanings[index] as Meaning;
   }
 
   addLabel(statement: LabelStatement, { frame }: Assembly): void {
-    this.lines?.add(frame.source, statement, (hole) =>
-      hole && isAt(statement.name, hole) ? labelNote : undefined,
+    this.lines?.add(frame.source, statement, (placeholder) =>
+      placeholder && isAt(statement.name, placeholder) ? labelNote : undefined,
     );
   }
 
@@ -88,9 +88,9 @@ export class Repeats {
     { form, low, high }: Match,
     assembly: Assembly,
   ): void {
-    this.lines?.add(assembly.frame.source, statement, (hole) =>
-      hole
-        ? this.#noteAround(hole, statement, form, assembly)
+    this.lines?.add(assembly.frame.source, statement, (placeholder) =>
+      placeholder
+        ? this.#noteAround(placeholder, statement, form, assembly)
         : { index: this.#indexOf(form), low, high },
     );
   }
@@ -104,9 +104,9 @@ export class Repeats {
     const target = terms.length === 1 ? terms[0] : undefined;
     if (!target || !isTarget(target)) return;
 
-    this.lines?.add(frame.source, statement, (hole) => {
-      const isRepeatable = hole
-        ? takesAnyName(target, hole)
+    this.lines?.add(frame.source, statement, (placeholder) => {
+      const isRepeatable = placeholder
+        ? takesAnyName(target, placeholder)
         : !nameIn(target).symbol.isTemporary;
       if (!isRepeatable) return undefined;
 
@@ -131,15 +131,17 @@ export class Repeats {
     return index;
   }
 
-  /** The first form that would take any number in the hole is the form for each that fits it. */
+  /** The first form that would take any number in the placeholder is the form for each that fits it. */
   #noteAround(
-    hole: Hole,
+    placeholder: Placeholder,
     statement: InstructionStatement,
     form: Form,
     { isa, constant }: Assembly,
-  ): Note | undefined {
+  ): Payload | undefined {
     const open = match(isa, statement, (expression) =>
-      isAt(unsigned(expression), hole) ? undefined : constant(expression),
+      isAt(unsigned(expression), placeholder)
+        ? undefined
+        : constant(expression),
     );
     const [pending] = open.ok && open.form === form ? open.pending : [];
     if (!open.ok || !pending) return undefined;
@@ -151,8 +153,8 @@ export class Repeats {
   }
 }
 
-function isAt({ start, end }: Span, hole: Hole): boolean {
-  return start === hole.start && end === hole.end;
+function isAt({ start, end }: Span, placeholder: Placeholder): boolean {
+  return start === placeholder.start && end === placeholder.end;
 }
 
 function unsigned(expression: Expression): Expression {
@@ -170,20 +172,22 @@ function nameIn(target: Target): SymbolTerm {
 
 /** Puts the statement's number into its bits, and tells whether it fits. */
 export function fillHole(
-  statement: RepeatedStatement,
+  statement: CachedStatement,
   meaning: Meaning,
 ): boolean {
   if (meaning.kind !== "encoded" || !meaning.slot) return true;
 
-  const number = statement.hole?.value as number;
+  const number = statement.placeholder?.value as number;
   return meaning.slot.fit((meaning.sign * number) | 0, statement);
 }
 
 /** A bare name may be a keyword, unless it is that of a local label. */
-function takesAnyName(target: Target, hole: Hole): boolean {
+function takesAnyName(target: Target, placeholder: Placeholder): boolean {
   const { symbol, start, end } = nameIn(target);
   const isHole =
-    symbol.name === hole.value && start <= hole.start && hole.end <= end;
+    symbol.name === placeholder.value &&
+    start <= placeholder.start &&
+    placeholder.end <= end;
   return isHole && (target.kind === "modified" || symbol.name.startsWith(".L"));
 }
 
@@ -208,14 +212,14 @@ function pendingLine(
 /** The target as this statement has it. */
 export function targetOf(
   line: PendingLine,
-  { hole, start, end }: RepeatedStatement,
+  { placeholder, start, end }: CachedStatement,
   symbols: SymbolTable,
 ): Term {
   const { symbol, modifier } = line;
   const operand: SymbolTerm = {
     kind: "symbol",
-    symbol: hole
-      ? symbols.named(hole.value as string)
+    symbol: placeholder
+      ? symbols.named(placeholder.value as string)
       : symbols.successorOf(symbol),
     start: start + line.beforeName,
     end: end - line.afterName,

@@ -1,4 +1,4 @@
-export { KnownLines } from "./known-lines.ts";
+export { LineCache } from "./line-cache/line-cache.ts";
 export * from "./macro-syntax.ts";
 export { type Listener, Parser, parse } from "./parse.ts";
 export { quotedSymbolHelp } from "./problems.ts";

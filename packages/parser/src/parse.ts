@@ -1,13 +1,18 @@
+/** Drives the parser: lines that hit the line cache are replayed, and the rest go through the lexer and the grammar. */
 import { type IToken, Lexer } from "chevrotain";
-import type { KnownLines, PlacedText, Repeater } from "./known-lines.ts";
-import { endOfLine } from "./line-shape.ts";
+import { StatementGrammar, type Visitor } from "./grammar/statement-grammar.ts";
+import { OpenComment, vocabulary } from "./lexer/tokens.ts";
+import type {
+  LineCache,
+  PlacedText,
+  Repeater,
+} from "./line-cache/line-cache.ts";
+import { endOfLine } from "./line-cache/line-shape.ts";
 import type { Statement } from "./statement.ts";
-import { StatementGrammar, type Visitor } from "./statement-grammar.ts";
-import { OpenComment, vocabulary } from "./tokens.ts";
 
 /**
- * The text is read a few lines at a time. Tokens then die young, which saves
- * time and most of the memory that a large file would take.
+ * The text is read a few lines at a time. Tokens are then short-lived, which saves
+ * garbage collection and most of the memory that a large file would take.
  */
 const chunkLength = 4096;
 
@@ -16,8 +21,8 @@ let lexer: Lexer | undefined;
 let grammar: StatementGrammar | undefined;
 
 export interface Listener extends Visitor, Repeater {
-  /** Always the same ones, but they may be withheld for a while. Each goes to `repeat`. */
-  readonly knownLines?: KnownLines;
+  /** Its hits go to `repeat`. The listener may leave it out for a while, as inside a macro's definition, but never swaps it. */
+  readonly lineCache?: LineCache;
 }
 
 /** A text that is being read. It may be put aside for another, and taken up again. */
@@ -45,11 +50,11 @@ export class Parser {
    */
   advance(listener: Listener): void {
     if (this.#tokens.length === 0) {
-      const { knownLines } = listener;
+      const { lineCache } = listener;
       const from = this.#chunkEnd;
-      this.#chunkEnd = knownLines?.replay(this.#source, from, listener) ?? from;
+      this.#chunkEnd = lineCache?.replay(this.#source, from, listener) ?? from;
       if (this.isAtEnd || listener.isPaused) return;
-      this.#nextChunk(knownLines);
+      this.#nextChunk(lineCache);
     }
 
     grammar ??= new StatementGrammar(false);
@@ -57,10 +62,10 @@ export class Parser {
     this.#tokens = grammar.read(this.#tokens, base, listener);
   }
 
-  #nextChunk(knownLines: KnownLines | undefined): void {
+  #nextChunk(lineCache: LineCache | undefined): void {
     const { text } = this.#source;
     const start = this.#chunkEnd;
-    let end = endOfChunk(text, start, knownLines);
+    let end = endOfChunk(text, start, lineCache);
     this.#tokens = tokenize(text, start, end);
 
     // A comment may close beyond the chunk.
@@ -76,15 +81,15 @@ export class Parser {
   }
 }
 
-/** It has a line at least, and ends before one that is known. */
+/** A chunk has at least one line, and ends before the next line that is in the cache. */
 function endOfChunk(
   text: string,
   start: number,
-  knownLines: KnownLines | undefined,
+  lineCache: LineCache | undefined,
 ): number {
   const limit = Math.min(start + chunkLength, text.length);
-  let end = endOfLine(text, knownLines ? start : limit);
-  while (end < limit && !knownLines?.has(text, end)) end = endOfLine(text, end);
+  let end = endOfLine(text, lineCache ? start : limit);
+  while (end < limit && !lineCache?.has(text, end)) end = endOfLine(text, end);
   return end;
 }
 

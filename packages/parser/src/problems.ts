@@ -1,8 +1,8 @@
 /** The words in which the parser reports what it cannot read. */
 import type { Span } from "@linx/diagnostics";
 import type { IParserErrorMessageProvider, IToken } from "chevrotain";
+import * as t from "./lexer/tokens.ts";
 import type { SyntaxProblem } from "./statement.ts";
-import * as t from "./tokens.ts";
 
 /** Abandons a statement. The grammar catches it, and goes on with the next. */
 export class Refusal extends Error {
@@ -14,7 +14,7 @@ export class Refusal extends Error {
   }
 }
 
-/** Makes the message of a Chevrotain error just what was expected. */
+/** Reduces the message of a Chevrotain error to what was expected, such as "a name". */
 export const expectations: IParserErrorMessageProvider = {
   buildMismatchTokenMessage: ({ expected }) => expected.LABEL ?? expected.name,
   buildNoViableAltMessage: ({ customUserDescription }) =>
@@ -58,7 +58,7 @@ export function unexpectedToken(
   };
 }
 
-/** Parameters have been replaced by now, so a `\name` that is left is none. */
+/** Macro parameters have been substituted by now, so a `\name` that is left names no parameter. */
 function unknownParameter(name: string, span: Span): SyntaxProblem {
   const message = `${quote(`\\${name}`)} names no parameter of a macro or \`.irp\` here`;
   if (!name.includes(".")) return { code: "syntax", message, span };

@@ -226,26 +226,26 @@ export interface Lexeme extends Span {
 /** A statement that the listener wanted unparsed: a macro call, or a line that is passed over. */
 export interface VerbatimStatement extends Span {
   readonly kind: "verbatim";
-  /** Its first token, of whatever sort. */
+  /** Its first token, of whatever kind. */
   readonly name: Name;
   readonly lexemes: readonly Lexeme[];
 }
 
-/** Three words that a listener keeps with a known line. They mean nothing to the parser. A repeated statement has its own copy, to change. */
-export interface Note {
+/** What a listener stores with a line in the line cache: three words that mean nothing to the parser. Each hit gets its own copy. */
+export interface Payload {
   readonly index: number;
   low: number;
   high: number;
 }
 
 /** The word in which lines of one shape differ: a number or a name. */
-export interface Hole extends Span {
+export interface Placeholder extends Span {
   readonly value: number | string;
 }
 
-/** A statement that was not parsed, as its line is among the listener's known lines. */
-export interface RepeatedStatement extends Span, Note {
-  readonly hole: Hole | undefined;
+/** A hit in the line cache: a statement that was not parsed. */
+export interface CachedStatement extends Span, Payload {
+  readonly placeholder: Placeholder | undefined;
 }
 
 export type Statement =

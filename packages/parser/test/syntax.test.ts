@@ -1,7 +1,7 @@
 import { Lexer } from "chevrotain";
 import { expect, test } from "vitest";
-import { StatementGrammar } from "../src/statement-grammar.ts";
-import { vocabulary } from "../src/tokens.ts";
+import { StatementGrammar } from "../src/grammar/statement-grammar.ts";
+import { vocabulary } from "../src/lexer/tokens.ts";
 import { read, statements } from "./outline.ts";
 
 test("the lexer and the grammar pass the checks that production skips", () => {

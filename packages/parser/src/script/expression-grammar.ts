@@ -5,7 +5,7 @@
  */
 import { SourceFile } from "@linx/diagnostics";
 import { EmbeddedActionsParser, type IToken, tokenMatcher } from "chevrotain";
-import { choice } from "../expression-grammar.ts";
+import { choice } from "../grammar/expression-grammar.ts";
 import { expectations, quote } from "../problems.ts";
 import { ScriptError, unsupported } from "./problems.ts";
 import type { TokenName, Tokens } from "./tokens.ts";
@@ -53,7 +53,7 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
     return chosen ?? condition;
   });
 
-  /** Terms, and between them operators that bind tighter than `floor`. */
+  /** Precedence climbing: reads terms, and the operators between them that bind tighter than `floor`. */
   private readonly chain = this.RULE("chain", (floor: number): Expression => {
     let left = this.SUBRULE(this.term);
     this.MANY({

@@ -1,7 +1,7 @@
 /** The grammar of a script's commands. Where one token does not decide, a gate looks further. */
 import type { SourceFile } from "@linx/diagnostics";
 import { EOF, type IOrAlt, type IToken } from "chevrotain";
-import { choice } from "../expression-grammar.ts";
+import { choice } from "../grammar/expression-grammar.ts";
 import { quote } from "../problems.ts";
 import { ExpressionGrammar } from "./expression-grammar.ts";
 import { ScriptError, unexpected, unsupported } from "./problems.ts";

@@ -1,13 +1,12 @@
 /**
- * Token patterns for what nearly every line holds, where entering a regular
- * expression would cost more than the few characters do.
+ * Custom token patterns for names, numbers and marks. On such short tokens, a loop
+ * is quicker than a regular expression.
  *
- * Assembly also says the same short words over and over. The recent ones are
- * kept in a table, so that a word that comes again is the same string again: it
- * takes no room, and each map that it is looked up in finds its hash worked out.
+ * Short words are interned in a direct-mapped table: each `addi` is the same string,
+ * so it needs no allocation, and V8 has its hash ready for later look-ups.
  */
 import type { CustomPatternMatcherReturn, ITokenConfig } from "chevrotain";
-import { codesOf, notAscii } from "./codes.ts";
+import { codesOf, notAscii } from "./character-codes.ts";
 
 type Match = CustomPatternMatcherReturn;
 
@@ -64,7 +63,7 @@ function tableOf(characters: string): Uint8Array {
   return table;
 }
 
-/** A mark of one or two characters. Chevrotain has a quick way of its own for one. */
+/** A mark of one or two characters. Chevrotain has a fast path of its own for one. */
 export function exactly(mark: string): Pattern {
   if (mark.length === 1) return { pattern: mark };
 

@@ -1,50 +1,53 @@
 /**
- * Lines that need not be parsed again.
+ * The line cache: a fast path that skips the lexer and the grammar for most lines.
  *
- * Most of a compiler's lines have the shape of an earlier one. Whoever has
- * read a statement, and knows what another of its shape will mean, may add it here
- * with a note of that meaning. For each such line, the note is then handed over in
- * place of a statement, with what the line has in its hole. Where the hole decides
- * more than a note can say, as in `2*4`, lines of that shape are kept as they are.
+ * Most of a compiler's lines differ from an earlier one in one word at most. A line's key
+ * is its shape, the text with a placeholder for that word (see `line-shape.ts`):
  *
- * A `Map` of shapes would cost more than it saves, in strings to cut, hash and
- * collect. So this is a hash table in typed arrays. It is only a cache: what
- * does not fit is left out.
+ *     addi a0, 1, ->a0     a miss: it is parsed, and the listener adds a payload for
+ *                          the shape `addi a0, _, ->a0`, such as the encoded bits
+ *     addi a0, 22, ->a0    a hit: the listener gets that payload, and the number 22
+ *
+ * Sometimes a shape can have no payload, as with the `_*4` of `2*4`. Its entry then says
+ * to look the line up again by its exact text.
+ *
+ * The table uses open addressing with linear probing, in typed arrays, because a `Map`
+ * would need a string for each line. Nothing is evicted: what does not fit is left out.
  */
 import type { Span } from "@linx/diagnostics";
+import type { CachedStatement, Payload, Placeholder } from "../statement.ts";
 import { endOfLine, LineShape } from "./line-shape.ts";
-import type { Hole, Note, RepeatedStatement } from "./statement.ts";
 
 const maxProbes = 8;
 
-/** There is a slot for so many characters of source, within these bounds. */
+/** The table has one slot for every 48 characters of source, and 2^12 to 2^17 in all. */
 const charactersPerSlot = 48;
 const minSlotBits = 12;
 const maxSlotBits = 17;
 
-/** A record has these words, and then the key of its line. The length leaves out the hole. */
+/** The words of a record: the payload, the statement's length without its placeholder, and then the key. */
 const indexAt = 0;
 const lowAt = 1;
 const highAt = 2;
 const lengthAt = 3;
 const keyAt = 4;
 
-/** That of a shape whose lines are kept as they are. */
-const asWritten: Note = { index: -1, low: 0, high: 0 };
+/** The payload of a shape whose lines are cached by their exact text. */
+const byExactText: Payload = { index: -1, low: 0, high: 0 };
 
-/** A text, and where its spans count from. */
+/** A text, and the offset that its first character has in spans. */
 export interface PlacedText {
   readonly text: string;
   readonly base: number;
 }
 
 export interface Repeater {
-  /** Tells whether it has taken the statement. If not, the line is parsed. */
-  repeat?(statement: RepeatedStatement): boolean;
+  /** Takes a cache hit. If it gives false, the line is parsed after all. */
+  repeat?(statement: CachedStatement): boolean;
 }
 
-export class KnownLines {
-  /** Each is where a record starts, or zero. */
+export class LineCache {
+  /** Each is the offset of a record in `#records`, or zero if the slot is free. */
   readonly #slots: Int32Array;
   readonly #shift: number;
   readonly #shape = new LineShape();
@@ -60,11 +63,11 @@ export class KnownLines {
     this.#shift = 32 - bits;
   }
 
-  /** Asks for a note if the statement is alone on its line, whose shape is new and has room here. */
+  /** Caches a statement that is alone on its line, if the line's shape is new and there is room. */
   add(
     { text, base }: PlacedText,
     statement: Span,
-    noteFor: (hole: Hole | undefined) => Note | undefined,
+    payloadFor: (placeholder: Placeholder | undefined) => Payload | undefined,
   ): void {
     if (2 * this.#count >= this.#slots.length) return;
 
@@ -74,21 +77,22 @@ export class KnownLines {
     if (slot < 0 || this.#slots[slot] !== 0) return;
     if (!shape.endsAfter(text, span.end)) return;
 
-    const hole = shape.hole(text, base);
-    const note = noteFor(hole) ?? (hole && asWritten);
-    if (!note) return;
+    const placeholder = shape.placeholder(text, base);
+    const payload = payloadFor(placeholder) ?? (placeholder && byExactText);
+    if (!payload) return;
 
-    const length = span.end - span.start - shape.holeLength;
-    this.#slots[slot] = this.#record(note, length);
+    const length = span.end - span.start - shape.placeholderLength;
+    this.#slots[slot] = this.#record(payload, length);
     this.#count++;
-    if (note === asWritten) this.add({ text, base }, statement, noteFor);
+    if (payload === byExactText)
+      this.add({ text, base }, statement, payloadFor);
   }
 
   has(text: string, lineStart: number): boolean {
     return this.#recordOf(text, lineStart) !== 0;
   }
 
-  /** Hands over the lines from `from` on, for as long as they are empty, or known and taken. Gives where that ends. */
+  /** Hands cached lines to the repeater, and skips empty ones. Gives the offset of the first line that must be parsed. */
   replay({ text, base }: PlacedText, from: number, repeater: Repeater): number {
     const shape = this.#shape;
     for (let at = from; ; at = endOfLine(text, shape.end)) {
@@ -98,13 +102,16 @@ export class KnownLines {
 
       const records = this.#records;
       const start = base + shape.start;
-      const statement: RepeatedStatement = {
+      const statement: CachedStatement = {
         index: records[record + indexAt] as number,
         low: records[record + lowAt] as number,
         high: records[record + highAt] as number,
-        hole: shape.hole(text, base),
+        placeholder: shape.placeholder(text, base),
         start,
-        end: start + (records[record + lengthAt] as number) + shape.holeLength,
+        end:
+          start +
+          (records[record + lengthAt] as number) +
+          shape.placeholderLength,
       };
       if (!repeater.repeat?.(statement)) return at;
     }
@@ -119,7 +126,7 @@ export class KnownLines {
   #slotFor(text: string, lineStart: number): number {
     const slot = this.#shape.read(text, lineStart, true) ? this.#probe() : -1;
     const record = slot < 0 ? 0 : (this.#slots[slot] as number);
-    if (record === 0 || this.#records[record + indexAt] !== asWritten.index)
+    if (record === 0 || this.#records[record + indexAt] !== byExactText.index)
       return slot;
 
     this.#shape.read(text, lineStart, false);
@@ -145,7 +152,7 @@ export class KnownLines {
     return true;
   }
 
-  #record({ index, low, high }: Note, length: number): number {
+  #record({ index, low, high }: Payload, length: number): number {
     const { key, keyLength } = this.#shape;
     const record = this.#recordsEnd;
     this.#recordsEnd += keyAt + keyLength;

@@ -1,29 +1,31 @@
 /**
- * What is left of a line without its indentation, its comment and its hole. The
- * hole is the first word that is a decimal number, a `.L` name or a name after a
- * parenthesis, which is where the lines of a compiler differ most.
+ * The key of the line cache: a line without its indentation and its comment, and with a
+ * placeholder for one word. That is the first decimal number, `.L` name or name after a
+ * parenthesis, which is where a compiler's lines differ most.
  *
- * This parses nothing. It finds the ends of words and comments as the lexer does, and
- * makes a key. Something is kept under that only once the grammar has read a line of
- * the shape, and has taken the hole for one token.
+ *     ldi [sp, -16], ->a0  # spill      has the shape   ldi [sp, -_], ->a0
+ *     addtpc %tpcrel_hi(x), ->t         has the shape   addtpc %tpcrel_hi(_), ->t
+ *
+ * One scan makes the key and its hash, and parses nothing. A wrong guess at a word does no
+ * harm: a shape is cached only after the grammar has read such a line, with that word as one token.
  */
-import { notAscii } from "./codes.ts";
-import { smallDecimal } from "./literals.ts";
+import { notAscii } from "../lexer/character-codes.ts";
+import { smallDecimal } from "../lexer/literals.ts";
+import type { Placeholder } from "../statement.ts";
 import {
   blank,
+  classesOf,
   digit,
   lineBreak,
-  mayStartHole,
+  mayStartPlaceholder,
   notable,
   ofName,
   skip,
-  sortOf,
-} from "./sorts.ts";
-import type { Hole } from "./statement.ts";
+} from "./character-classes.ts";
 
 const maxLength = 128;
 
-/** These stand for the hole in a key, where no character can be taken for them. */
+/** These stand for the placeholder in a key, where no character can be taken for them. */
 const numberMark = notAscii + 1;
 const localMark = notAscii + 2;
 const parenthesisMark = notAscii + 3;
@@ -34,7 +36,7 @@ const hashSign = codeOf("#");
 const slash = codeOf("/");
 const parenthesis = codeOf("(");
 
-/** Of the line that was read last. */
+/** The shape of the line that was read last. One instance serves all lines, so that a hit allocates no key. */
 export class LineShape {
   /** The count of its characters, and then those, four to a word. */
   readonly key = new Int32Array(2 + maxLength / 4);
@@ -47,16 +49,16 @@ export class LineShape {
   /** Where the comment or the line break is. */
   end = 0;
 
-  /** Both are the start if there is no hole. */
-  #holeStart = 0;
-  #holeEnd = 0;
+  /** Both equal `start` if there is no placeholder. */
+  #placeholderStart = 0;
+  #placeholderEnd = 0;
   #number: number | undefined;
 
   /** Tells whether the line has a shape. It must be short, in ASCII, no directive, and not the last. */
-  read(text: string, from: number, mayHaveHole: boolean): boolean {
+  read(text: string, from: number, mayHavePlaceholder: boolean): boolean {
     const limit = Math.min(text.length, from + maxLength);
     let at = skip(blank, text, from, limit);
-    this.start = this.#holeStart = this.#holeEnd = at;
+    this.start = this.#placeholderStart = this.#placeholderEnd = at;
     this.isEmpty = false;
     if (at + 1 >= limit || isDirective(text, at)) return false;
 
@@ -66,24 +68,25 @@ export class LineShape {
     let hash = 0;
     for (let before = blank; at < limit; at++) {
       let code = text.charCodeAt(at);
-      const sort = sortOf(code);
+      const classes = classesOf(code);
 
-      // One test serves all, as a branch that is mispredicted costs several characters.
-      if (sort & (notable | (mayStartHole & ~(before >> 1)))) {
+      // One branch finds all special characters, since a mispredicted one costs as much as several turns.
+      // The shift makes `ofWord` mask `mayStartPlaceholder`: no placeholder starts inside a word.
+      if (classes & (notable | (mayStartPlaceholder & ~(before >> 1)))) {
         if (code >= notAscii) return false;
-        if (sort & notable && endsAt(text, at, before)) break;
+        if (classes & notable && endsAt(text, at, before)) break;
 
         const mark =
-          mayHaveHole &&
-          this.holeLength === 0 &&
-          this.#takeHole(text, at, limit);
+          mayHavePlaceholder &&
+          this.placeholderLength === 0 &&
+          this.#takePlaceholder(text, at, limit);
         if (mark) {
           code = mark;
-          at = this.#holeEnd - 1;
+          at = this.#placeholderEnd - 1;
         }
       }
 
-      before = sort;
+      before = classes;
       word = (word << 8) | code;
       if ((++count & 3) !== 0) continue;
       key[count >> 2] = word;
@@ -99,17 +102,18 @@ export class LineShape {
     return at < limit && count > 0;
   }
 
-  get holeLength(): number {
-    return this.#holeEnd - this.#holeStart;
+  get placeholderLength(): number {
+    return this.#placeholderEnd - this.#placeholderStart;
   }
 
   /** Spans count from `base`. */
-  hole(text: string, base: number): Hole | undefined {
-    if (this.holeLength === 0) return undefined;
+  placeholder(text: string, base: number): Placeholder | undefined {
+    if (this.placeholderLength === 0) return undefined;
 
-    const start = base + this.#holeStart;
-    const end = base + this.#holeEnd;
-    const value = this.#number ?? text.slice(this.#holeStart, this.#holeEnd);
+    const start = base + this.#placeholderStart;
+    const end = base + this.#placeholderEnd;
+    const value =
+      this.#number ?? text.slice(this.#placeholderStart, this.#placeholderEnd);
     return { value, start, end };
   }
 
@@ -118,23 +122,27 @@ export class LineShape {
     return skip(blank, text, at, this.end) === this.end;
   }
 
-  /** Gives the mark of the hole that is here, if one is. */
-  #takeHole(text: string, at: number, limit: number): number | undefined {
+  /** If a placeholder starts here, records it and gives the mark that stands for it in the key. */
+  #takePlaceholder(
+    text: string,
+    at: number,
+    limit: number,
+  ): number | undefined {
     const isEnclosed = text.charCodeAt(at) === parenthesis;
     const start = isEnclosed ? at + 1 : at;
     const end = skip(ofName, text, start, limit);
     if (end === start) return undefined;
 
-    const first = sortOf(text.charCodeAt(start));
+    const first = classesOf(text.charCodeAt(start));
     const number = first & digit ? smallDecimal(text, start, end) : undefined;
     const isLocal = !(first & digit) && text.charCodeAt(start + 1) === capitalL;
-    const isHole = isEnclosed
-      ? !(first & mayStartHole)
+    const isPlaceholder = isEnclosed
+      ? !(first & mayStartPlaceholder)
       : number !== undefined || isLocal;
-    if (!isHole) return undefined;
+    if (!isPlaceholder) return undefined;
 
-    this.#holeStart = start;
-    this.#holeEnd = end;
+    this.#placeholderStart = start;
+    this.#placeholderEnd = end;
     this.#number = number;
     return isEnclosed ? parenthesisMark : isLocal ? localMark : numberMark;
   }
@@ -143,7 +151,7 @@ export class LineShape {
 /** Just past the next line break. */
 export function endOfLine(text: string, from: number): number {
   for (let at = from; at < text.length; at++) {
-    if (sortOf(text.charCodeAt(at)) & lineBreak) return at + 1;
+    if (classesOf(text.charCodeAt(at)) & lineBreak) return at + 1;
   }
   return text.length;
 }

@@ -1,6 +1,6 @@
 /**
  * The characters of a text as bytes, which are several times quicker to read
- * than a string. The patterns all ask for the same text in a row.
+ * than a string. The last text is memoised, as every pattern asks for it.
  */
 
 /** Stands for every character outside ASCII. */
@@ -17,7 +17,7 @@ let codes = usual;
 /** `notAscii` follows the last, so that every scan stops. Valid until another text is asked for. */
 export function codesOf(text: string): Uint8Array {
   if (text !== lastText) load(text);
-  // An equal text is not the same one, and would be compared in full each time.
+  // Keep this very string even if it equals the last, so that the next comparison is of pointers.
   lastText = text;
   return codes;
 }

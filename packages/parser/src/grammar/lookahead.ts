@@ -1,7 +1,7 @@
 /**
- * Decides by a table of first tokens which way the grammar goes.
+ * LL(1) lookahead, with lazy tables from the next token to the alternatives that it can start.
  *
- * Chevrotain's own way works out every decision before the first line is read,
+ * Chevrotain's own strategy works out every decision before the first line is read,
  * and once an alternative has a gate, asks all the gates and tries all the tokens
  * in turn. Here a table is made when it is first needed, and only the gates of
  * the alternatives that the next token can start are asked.

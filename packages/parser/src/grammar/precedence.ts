@@ -1,4 +1,4 @@
-import type { BinaryOperator, Expression } from "./statement.ts";
+import type { BinaryOperator, Expression } from "../statement.ts";
 
 /** GNU as binds the bitwise operators tighter than `+`, unlike C. */
 // biome-ignore format: a line per level

@@ -13,17 +13,17 @@ import {
   type TokenType,
   tokenMatcher,
 } from "chevrotain";
-import { readCharacter, readNumeral } from "./literals.ts";
-import { FirstTokenLookahead } from "./lookahead.ts";
-import { associate, type Link } from "./precedence.ts";
-import { expectations, Refusal } from "./problems.ts";
+import { readCharacter, readNumeral } from "../lexer/literals.ts";
+import * as t from "../lexer/tokens.ts";
+import { expectations, Refusal } from "../problems.ts";
 import type {
   BinaryOperator,
   Expression,
   Name,
   UnaryOperator,
-} from "./statement.ts";
-import * as t from "./tokens.ts";
+} from "../statement.ts";
+import { FirstTokenLookahead } from "./lookahead.ts";
+import { associate, type Link } from "./precedence.ts";
 
 /** Bounds the depth of a tree, and so of all recursion over one. */
 const maxOperators = 256;
@@ -151,7 +151,7 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
     return token.image;
   }
 
-  /** Spares an `OPTION` or a `MANY` its calls, where the next token rules it out. */
+  /** A cheap test of the next token, to skip an `OPTION` or a `MANY` that cannot match. */
   protected mayComeNext(type: TokenType): boolean {
     return this.RECORDING_PHASE || tokenMatcher(this.LA_FAST(1), type);
   }
@@ -173,7 +173,7 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
     return { start: this.startOf(token), end: this.endOf(token) };
   }
 
-  /** The end of input is at NaN. One such span would make V8 allocate the numbers of all. */
+  /** Chevrotain gives EOF the offset NaN. One NaN in a span would make V8 box the offsets of every span. */
   protected startOf(token: IToken): number {
     return (this.base + token.startOffset) | 0;
   }

@@ -1,13 +1,8 @@
 /** The grammar of an instruction's operands and of a directive's arguments. */
 import { EOF, type IOrAlt, type IToken } from "chevrotain";
-import { hasSize, type Lookahead, opensList } from "./angles.ts";
-import {
-  type Choice,
-  choice,
-  ExpressionGrammar,
-} from "./expression-grammar.ts";
-import { readNumeral, readString } from "./literals.ts";
-import { Refusal } from "./problems.ts";
+import { readNumeral, readString } from "../lexer/literals.ts";
+import * as t from "../lexer/tokens.ts";
+import { Refusal } from "../problems.ts";
 import type {
   Angles,
   Argument,
@@ -23,8 +18,13 @@ import type {
   Tag,
   Word,
   Writeback,
-} from "./statement.ts";
-import * as t from "./tokens.ts";
+} from "../statement.ts";
+import { hasSize, type Lookahead, opensList } from "./angles.ts";
+import {
+  type Choice,
+  choice,
+  ExpressionGrammar,
+} from "./expression-grammar.ts";
 
 /** While Chevrotain records the grammar, every token is `EOF`. */
 const wordEnds = [

@@ -5,19 +5,19 @@ import {
   type IToken,
   isRecognitionException,
 } from "chevrotain";
-import { type Choice, choice } from "./expression-grammar.ts";
-import { lexemeOf } from "./lexemes.ts";
-import { readLabelNumber, readString } from "./literals.ts";
-import { OperandGrammar } from "./operand-grammar.ts";
-import { Refusal, unexpectedToken } from "./problems.ts";
+import { lexemeOf } from "../lexer/lexemes.ts";
+import { readLabelNumber, readString } from "../lexer/literals.ts";
+import * as t from "../lexer/tokens.ts";
+import { Refusal, unexpectedToken } from "../problems.ts";
 import type {
   Argument,
   Lexeme,
   MalformedStatement,
   Statement,
   SyntaxProblem,
-} from "./statement.ts";
-import * as t from "./tokens.ts";
+} from "../statement.ts";
+import { type Choice, choice } from "./expression-grammar.ts";
+import { OperandGrammar } from "./operand-grammar.ts";
 
 /** How many of a directive's first arguments are words, not expressions. */
 const wordCounts: ReadonlyMap<string, number> = new Map([

@@ -3,7 +3,7 @@
  * `<LB0:64, VS8>` or `T<4KB>`. The tokens that follow it tell which.
  */
 import { EOF, type IToken } from "chevrotain";
-import * as t from "./tokens.ts";
+import * as t from "../lexer/tokens.ts";
 
 /** The token so many places ahead. The next one is 1. */
 export type Lookahead = (distance: number) => IToken;

@@ -1,5 +1,5 @@
 import { type IToken, tokenMatcher } from "chevrotain";
-import type { Lexeme } from "./statement.ts";
+import type { Lexeme } from "../statement.ts";
 import * as t from "./tokens.ts";
 
 /** `earlier` is where the token before it ends. */

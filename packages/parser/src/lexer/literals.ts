@@ -1,15 +1,15 @@
 /** The values of numbers, characters and strings, as GNU as reads them. */
 import type { Span } from "@linx/diagnostics";
-import { quote, Refusal } from "./problems.ts";
+import { quote, Refusal } from "../problems.ts";
 import type {
   NumberLiteral,
   NumericLabelReference,
   StringLiteral,
-} from "./statement.ts";
+} from "../statement.ts";
 
 const integer = /^(?:[1-9]\d*|0|0x[\da-f]+|0b[01]+)$/i;
 const octal = /^0[0-7]+$/;
-/** Those of C, which headers bring in. They change nothing. */
+/** C's integer suffixes, as in `1UL`, which come in with headers. They are ignored. */
 const suffix = /u?l{0,2}$/i;
 const labelReference = /^\d+[fb]$/i;
 const zero = "0".charCodeAt(0);
