@@ -8,9 +8,9 @@ import { idleNode, starting } from "./starting.ts";
 export interface Benchmark {
   readonly ours: readonly Contender[];
   readonly peers: readonly Contender[];
-  /** Too slow to time, it does less work to the same result, which must be that of the others. */
-  readonly witness?: Contender;
-  /** How many times the usual number of runs it takes for a steady median. */
+  /** An implementation that only checks the others' result. It is too slow to time, so it runs once, with one round. */
+  readonly oracle?: Contender;
+  /** Multiplies the number of runs, for a benchmark whose times are noisy. */
   readonly repeats?: number;
 }
 
@@ -51,7 +51,7 @@ function gemm(rounds: number): Benchmark {
   return {
     ours: [simulated(workload(rounds))],
     peers: ["-O2", "-O3"].map((level) => native(workload(rounds), level)),
-    witness: simulated(workload(1), "--engine=reference"),
+    oracle: simulated(workload(1), "--engine=reference"),
   };
 }
 

@@ -24,7 +24,7 @@ const kernel = `
 `;
 const blocksOfKernel = 10;
 
-/** The last kernel has released this tile, which only a check that gets so far can know. */
+/** A deliberate error: it reads a tile that the last kernel released. Finding it proves that the analysis reached the end. */
 const mistake = `
     TSTORE <LB0:16, LB1:16, FP32>, U#1, [a2]
     ret

@@ -18,11 +18,11 @@ interface Entrant extends Trial {
   readonly samples: Sample[];
 }
 
-/** The witness runs once, for its result alone. */
+/** The oracle runs once, for its result alone. */
 export function compare(
   sides: readonly Contender[],
   runs: number,
-  witness?: Contender,
+  oracle?: Contender,
 ): Comparison {
   const root = mkdtempSync(join(tmpdir(), "linx-bench-"));
   const enter = (side: Contender): Entrant => {
@@ -37,14 +37,14 @@ export function compare(
     const timed = sides.map(enter);
     for (let turn = 0; turn < runs; turn++) timed.forEach(run);
 
-    const witnesses = witness ? [enter(witness)] : [];
-    witnesses.forEach(run);
+    const oracles = oracle ? [enter(oracle)] : [];
+    oracles.forEach(run);
 
     return {
       medians: new Map(
         timed.map(({ side, samples }) => [side, median(samples)]),
       ),
-      results: [...timed, ...witnesses].flatMap(resultsOf),
+      results: [...timed, ...oracles].flatMap(resultsOf),
     };
   } finally {
     rmSync(root, { recursive: true });

@@ -8,7 +8,7 @@ import { isInstalled, type Sample } from "./processes.ts";
 export type Row = readonly string[];
 
 export function againstPeers(
-  { ours, peers, witness, repeats = 1 }: Benchmark,
+  { ours, peers, oracle, repeats = 1 }: Benchmark,
   runs: number,
 ): Row[] {
   const lacks = ({ needs }: Contender): string[] =>
@@ -24,7 +24,7 @@ export function againstPeers(
     ]);
   if (present.length === 0) return skipped;
 
-  const comparison = compare([...ours, ...present], runs * repeats, witness);
+  const comparison = compare([...ours, ...present], runs * repeats, oracle);
   requireAgreement(comparison);
   const measured = ours.flatMap((side) =>
     present.map((peer) => rowOf(comparison, side, peer)),
@@ -32,7 +32,7 @@ export function againstPeers(
   return [...measured, ...skipped];
 }
 
-/** A ratio of 10 is linear. */
+/** Compares a job with a tenth of itself. A ratio of 10 means that time grows linearly. */
 export function againstTenth(
   whole: Benchmark,
   tenth: Benchmark,
@@ -45,7 +45,7 @@ export function againstTenth(
   });
 }
 
-/** Jobs of two sizes have no result in common. */
+/** Jobs of two sizes have different checksums, so none is compared. */
 function withoutResult({ needs, prepare }: Contender, name: string): Contender {
   return {
     name,

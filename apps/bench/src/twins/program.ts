@@ -6,7 +6,7 @@
  * runs, and writes a checksum that depends on every function: two tools have
  * done equal work, and done it right, if their products write the same bytes.
  */
-import { Dice } from "./dice.ts";
+import { Random } from "./random.ts";
 import {
   addressOf,
   anyStatement,
@@ -36,7 +36,7 @@ export function unitsOf(machine: Machine, count: number): string[] {
 }
 
 class UnitWriter {
-  readonly #dice = new Dice(56);
+  readonly #random = new Random(56);
   readonly #units: number;
 
   constructor(units: number) {
@@ -51,7 +51,7 @@ class UnitWriter {
         this.#function(unit, index),
       ).flat(),
       twin([".data", `.globl data_${unit}`, `data_${unit}:`]),
-      twin([`.dword ${this.#dice.below(2 ** 32)}`]),
+      twin([`.dword ${this.#random.below(2 ** 32)}`]),
     ];
   }
 
@@ -82,7 +82,10 @@ class UnitWriter {
     if (index < leaves || block === blocksInFunction - 1) return undefined;
     return block === 0
       ? functionName(unit, index - 1)
-      : functionName(this.#dice.below(this.#units), this.#dice.below(leaves));
+      : functionName(
+          this.#random.below(this.#units),
+          this.#random.below(leaves),
+        );
   }
 
   #block(
@@ -90,16 +93,16 @@ class UnitWriter {
     label: (block: number) => string,
     block: number,
   ): Twin[] {
-    const dice = this.#dice;
+    const random = this.#random;
     const work = this.#work();
     if (callee) return call(callee, label(block + 1), work);
 
-    const isLoop = dice.below(4) === 0;
+    const isLoop = random.below(4) === 0;
     const target = label(
-      isLoop ? dice.below(block + 1) : Math.min(block + 2, blocksInFunction),
+      isLoop ? random.below(block + 1) : Math.min(block + 2, blocksInFunction),
     );
-    const [left, right] = [dice.pick(registers), dice.pick(registers)];
-    // A loop would go round again only on a checksum of zero.
+    const [left, right] = [random.pick(registers), random.pick(registers)];
+    // A backward branch is taken only if the checksum is zero, so in practice a loop runs once.
     const condition = isLoop
       ? twin(["setc.eq s8, zero"], ["seqz t0, s8"])
       : twin([`setc.lt ${left}, ${right}`], [`slt t0, ${left}, ${right}`]);
@@ -112,15 +115,15 @@ class UnitWriter {
   }
 
   #work(): Twin[] {
-    const dice = this.#dice;
+    const random = this.#random;
     const work =
-      dice.below(10) < 3
-        ? loadOf(`data_${dice.below(this.#units)}`, dice.pick(registers))
+      random.below(10) < 3
+        ? loadOf(`data_${random.below(this.#units)}`, random.pick(registers))
         : [];
     while (work.flatMap(({ linx }) => linx).length < 5)
-      work.push(anyStatement(dice));
+      work.push(anyStatement(random));
 
-    const result = dice.pick(registers);
+    const result = random.pick(registers);
     return [
       ...work,
       twin([`add s8, ${result}, ->s8`], [`add s8, s8, ${result}`]),

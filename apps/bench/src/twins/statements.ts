@@ -1,5 +1,5 @@
 /** Straight-line code, spelled for both machines, line for line. */
-import type { Dice } from "./dice.ts";
+import type { Random } from "./random.ts";
 
 export type Machine = "linx" | "riscv";
 
@@ -14,46 +14,51 @@ export function twin(linx: string[], riscv: string[] = linx): Twin {
 export const registers = "a0 a1 a2 a3 a4 a5 a6 a7 s1 s2 s3 s4 s5 s6".split(" ");
 export const scratchBytes = 2048;
 
-type Statement = (dice: Dice, to: string, left: string, right: string) => Twin;
+type Statement = (
+  random: Random,
+  to: string,
+  left: string,
+  right: string,
+) => Twin;
 
-const withRegister: Statement = (dice, to, left, right) => {
-  const name = dice.pick(["add", "sub", "xor", "or", "addw", "subw", "mul"]);
+const withRegister: Statement = (random, to, left, right) => {
+  const name = random.pick(["add", "sub", "xor", "or", "addw", "subw", "mul"]);
   return twin(
     [`${name} ${left}, ${right}, ->${to}`],
     [`${name} ${to}, ${left}, ${right}`],
   );
 };
 
-const withConstant: Statement = (dice, to, left) => {
-  const name = dice.pick(["addi", "addi", "addiw", "xori", "ori", "andi"]);
-  const constant = dice.below(2048);
+const withConstant: Statement = (random, to, left) => {
+  const name = random.pick(["addi", "addi", "addiw", "xori", "ori", "andi"]);
+  const constant = random.below(2048);
   return twin(
     [`${name} ${left}, ${constant}, ->${to}`],
     [`${name} ${to}, ${left}, ${constant}`],
   );
 };
 
-const throughTemporary: Statement = (dice, to, left, right) => {
-  const name = dice.pick(["slli", "srli", "srai"]);
-  const count = dice.below(64);
+const throughTemporary: Statement = (random, to, left, right) => {
+  const name = random.pick(["slli", "srli", "srai"]);
+  const count = random.below(64);
   return twin(
     [`${name} ${left}, ${count}, ->t`, `xor t#1, ${right}, ->${to}`],
     [`${name} t0, ${left}, ${count}`, `xor ${to}, t0, ${right}`],
   );
 };
 
-const load: Statement = (dice, to) => {
-  const name = dice.pick(["ld", "lw"]);
-  const offset = 8 * dice.below(scratchBytes / 8);
+const load: Statement = (random, to) => {
+  const name = random.pick(["ld", "lw"]);
+  const offset = 8 * random.below(scratchBytes / 8);
   return twin(
     [`${name}i [s0, ${offset}], ->${to}`],
     [`${name} ${to}, ${offset}(s0)`],
   );
 };
 
-const store: Statement = (dice, from) => {
-  const name = dice.pick(["sd", "sw"]);
-  const offset = 8 * dice.below(scratchBytes / 8);
+const store: Statement = (random, from) => {
+  const name = random.pick(["sd", "sw"]);
+  const offset = 8 * random.below(scratchBytes / 8);
   return twin(
     [`${name}i ${from}, [s0, ${offset}]`],
     [`${name} ${from}, ${offset}(s0)`],
@@ -65,9 +70,9 @@ const mix = [
   ...[throughTemporary, load, load, store],
 ];
 
-export function anyStatement(dice: Dice): Twin {
-  const register = (): string => dice.pick(registers);
-  return dice.pick(mix)(dice, register(), register(), register());
+export function anyStatement(random: Random): Twin {
+  const register = (): string => random.pick(registers);
+  return random.pick(mix)(random, register(), register(), register());
 }
 
 /** It takes two relocations. */

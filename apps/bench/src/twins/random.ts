@@ -1,5 +1,5 @@
 /** Seeded choices, so that every run measures the same program. */
-export class Dice {
+export class Random {
   #state: number;
 
   constructor(seed: number) {
