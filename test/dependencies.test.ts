@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+/** What may import what: among workspaces, and among the folders and files of each. */
+import { posix } from "node:path";
 import { describe, expect, it } from "vitest";
+import { cyclesOf, importsOf, read, sourcesOf, workspaces } from "./imports.ts";
 
 /** A workspace may use only those before it. */
 const layers = [
@@ -27,33 +28,39 @@ const layers = [
   "apps/bench",
 ];
 
-/** It is no workspace, so that a plain install leaves out its dependencies. */
-const extension = "apps/vscode";
+/**
+ * In a workspace with several folders, each may use only those before it. Files directly in `src`
+ * are free, unless the row gives them a place as ".". A row may also place a subfolder or one file.
+ */
+// biome-ignore format: a table
+const folderOrders = {
+  "packages/isa":         ["tiles", "operands", "families", "rules"],
+  "packages/parser":      ["statement.ts", "lexer", "grammar", "line-cache", "script", "parse.ts"],
+  "packages/elf":         ["archive", "dwarf"],
+  "packages/assembler":   ["sources", "macros", "debug", "directives"],
+  "packages/validator":   ["blocks", "bodies", "dataflow", "report"],
+  "packages/simulator":   ["state", "system", "linux", "execute", "interpreter", "jit", "observe"],
+  "apps/language-server": ["analysis", "protocol"],
+  "apps/playground":      ["protocol", "styles", "worker", "page"],
+  "apps/cli":             ["debug", "commands", "start"],
+};
 
-const root = join(import.meta.dirname, "..");
-const read = (...path) => readFileSync(join(root, ...path), "utf8");
+const maxFilesInFolder = 20;
+const maxFilesInCycle = 3;
+
+// TEMPORARY: these workspaces do not pass yet. Delete this table, and its three uses, once it is empty.
+// biome-ignore format: a table
+const offenders = {
+  order:  ["packages/isa", "packages/assembler", "packages/validator", "packages/simulator"],
+  size:   ["packages/isa", "packages/encoder", "packages/elf", "packages/assembler", "packages/blocks",
+           "packages/validator", "packages/linker", "packages/toolchain", "apps/playground", "apps/cli"],
+  cycles: ["packages/assembler", "packages/validator", "packages/simulator"],
+};
+
 const manifestOf = (workspace) => JSON.parse(read(workspace, "package.json"));
 
-function sourcesOf(workspace) {
-  return readdirSync(join(root, workspace, "src"), { recursive: true })
-    .filter((file) => /\.tsx?$/.test(file))
-    .map((file) => ({ file, text: read(workspace, "src", file) }));
-}
-
-function importsOf(workspace) {
-  return sourcesOf(workspace).flatMap(({ file, text }) =>
-    [...text.matchAll(/ from "([^"]+)";/g)].map(([, target]) => ({
-      file,
-      target,
-    })),
-  );
-}
-
 it("every workspace has its layer", () => {
-  const workspaces = ["packages", "apps"].flatMap((folder) =>
-    readdirSync(join(root, folder)).map((name) => `${folder}/${name}`),
-  );
-  expect(workspaces.sort()).toEqual([...layers, extension].sort());
+  expect(workspaces.toSorted()).toEqual(layers.toSorted());
 });
 
 describe.each(layers)("%s", (workspace) => {
@@ -82,18 +89,82 @@ describe.each(layers)("%s", (workspace) => {
     );
   });
 
-  it("reaches into no other workspace by path", () => {
-    const escapes = importsOf(workspace).filter(({ file, target }) =>
-      join("src", file, "..", target).startsWith(".."),
+  it.each(["src", "test", "browser"])(
+    "reaches into no other workspace by path from %s",
+    (folder) => {
+      const escapes = importsOf(workspace, folder).filter(
+        ({ path }) => path && posix.join(folder, path).startsWith(".."),
+      );
+      expect(escapes).toEqual([]);
+    },
+  );
+
+  // Turbo knows only of what is declared, and would keep a result after a change to anything else.
+  it("declares the workspaces that its tests import", () => {
+    const declared = [
+      manifestOf(workspace).name,
+      ...Object.keys({ ...dependencies, ...devDependencies }),
+    ];
+    const imported = importsOf(workspace, "test").flatMap(
+      ({ target }) => target.match(/^@linx\/[\w-]+/) ?? [],
     );
-    expect(escapes).toEqual([]);
+    expect(imported.filter((name) => !declared.includes(name))).toEqual([]);
   });
+
+  const files = sourcesOf(workspace).map(({ file }) => file);
+  const folders = files.map(posix.dirname);
+
+  it.skipIf(offenders.order.includes(workspace))(
+    "has folders that use only earlier ones",
+    () => {
+      const tops = new Set(folders.map((folder) => folder.split("/")[0]));
+      tops.delete(".");
+      const order = folderOrders[workspace] ?? [...tops].slice(0, 1);
+      expect(order, "the row in folderOrders").toEqual(
+        expect.arrayContaining([...tops]),
+      );
+
+      const backwards = importsOf(workspace).filter(
+        ({ file, path }) => path && rankOf(path, order) > rankOf(file, order),
+      );
+      expect(backwards).toEqual([]);
+    },
+  );
+
+  it.skipIf(offenders.size.includes(workspace))(
+    `has no folder of more than ${maxFilesInFolder} files`,
+    () => {
+      const crowded = [...new Set(folders)].filter(
+        (folder) =>
+          folders.filter((each) => each === folder).length > maxFilesInFolder,
+      );
+      expect(crowded).toEqual([]);
+    },
+  );
+
+  it.skipIf(offenders.cycles.includes(workspace))(
+    `has no import cycle of more than ${maxFilesInCycle} files`,
+    () => {
+      expect(
+        cyclesOf(workspace).filter(({ length }) => length > maxFilesInCycle),
+      ).toEqual([]);
+    },
+  );
 });
+
+/** The place in `order` of the file, or else of the nearest folder around it. A free file has none. */
+function rankOf(path, order) {
+  if (order.includes(path)) return order.indexOf(path);
+
+  const folder = posix.dirname(path);
+  if (folder !== ".") return rankOf(folder, order);
+  return order.includes(".") ? order.indexOf(".") : undefined;
+}
 
 it("no package but the specification asks which dialect it has", () => {
   const askers = layers
     .slice(1)
-    .flatMap(sourcesOf)
+    .flatMap((workspace) => sourcesOf(workspace))
     .filter(({ text }) => /[!=]== "(manual|llvm)"/.test(text));
   expect(askers.map(({ file }) => file)).toEqual([]);
 });
