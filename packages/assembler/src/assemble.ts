@@ -10,6 +10,7 @@ import { allocateLocalCommons } from "./local-commons.ts";
 import { buildObject } from "./object.ts";
 import type { AssembleOptions } from "./options.ts";
 import { Output } from "./output.ts";
+import { pairLowParts } from "./pairs.ts";
 import { nowhere } from "./problems.ts";
 import { read } from "./read.ts";
 import { relax } from "./relaxation.ts";
@@ -52,6 +53,7 @@ export function assemble(
   const evaluator = new Evaluator("laid out");
   if (options.compress) checkCountedTargets(assembly, evaluator);
   const output = fillIn(assembly, evaluator);
+  pairLowParts(assembly, output);
   const object = buildObject(assembly, output, evaluator);
   if (!assembly.problems.isEmpty && !options.isDraft) return failure(assembly);
 
@@ -115,10 +117,19 @@ function checkCountedTargets(
 
 /** Writes all that had to wait for the layout. */
 function fillIn(
-  { paddings, data, numbers, instructions, relocations, problems }: Assembly,
+  {
+    paddings,
+    data,
+    numbers,
+    instructions,
+    relocations,
+    problems,
+    isa,
+  }: Assembly,
   evaluator: Evaluator,
 ): Output {
-  const output = new Output();
+  const types = isa.dialect.relocations;
+  const output = new Output(types);
   for (const padding of paddings)
     problems.add(padding.write(output.bytesOf(padding.place.section)));
   for (const datum of data) problems.add(finishDatum(datum, evaluator, output));
@@ -126,7 +137,7 @@ function fillIn(
   for (let row = 0; row < instructions.length; row++)
     problems.add(instructions.finish(row, evaluator, output));
   for (const relocation of relocations)
-    problems.add(finishRelocation(relocation, evaluator, output));
+    problems.add(finishRelocation(relocation, types, evaluator, output));
   return output;
 }
 

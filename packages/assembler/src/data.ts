@@ -1,6 +1,5 @@
 /** Integers in data, and the relocations for those that are addresses. */
 import type { Span } from "@linx/diagnostics";
-import { relocations } from "@linx/isa";
 import { type Evaluator, isProblem, type Value } from "./evaluator.ts";
 import type { Output } from "./output.ts";
 import type { Problem } from "./problems.ts";
@@ -81,8 +80,12 @@ function relocate(
 
   if (!minus) {
     if (size < 4) return refuse("an address needs 4 or 8 bytes");
-    const type = relocations[size === 4 ? "32" : "64"];
-    output.references.push({ place, type, target: plus, addend });
+    output.refer(
+      place,
+      size === 4 ? "data32" : "data64",
+      { plus, addend },
+      term,
+    );
     return undefined;
   }
 
@@ -96,12 +99,11 @@ function relocate(
 
   // The relocation subtracts the datum's own address, not the label's.
   const correction = BigInt(offsetOf(place) - offsetOf(minus.place));
-  const type = relocations["32_PCREL"];
-  output.references.push({
+  output.refer(
     place,
-    type,
-    target: plus,
-    addend: addend + correction,
-  });
+    "distance32",
+    { plus, addend: addend + correction },
+    term,
+  );
   return undefined;
 }

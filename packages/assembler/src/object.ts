@@ -14,8 +14,15 @@ import {
 } from "./elf-symbols.ts";
 import type { Evaluator } from "./evaluator.ts";
 import type { Output, Reference } from "./output.ts";
-import { offsetOf, type SectionBuilder } from "./section-builder.ts";
+import {
+  offsetOf,
+  type Place,
+  type SectionBuilder,
+} from "./section-builder.ts";
 import { isExported, type SourceSymbol } from "./symbol-table.ts";
+
+/** What a relocation counts from. That of a low part is its high part. */
+type Base = SourceSymbol | SectionBuilder | Reference;
 
 interface OpenSection extends Section {
   readonly relocations: Relocation[];
@@ -39,7 +46,7 @@ export function buildObject(
     evaluator,
     assembly.problems,
   );
-  const symbols = new Map<SourceSymbol | SectionBuilder, ElfSymbol>();
+  const symbols = new Map<Base, ElfSymbol>();
   for (const symbol of assembly.symbols.all()) {
     const isListed =
       isExported(symbol) || (symbol.definition && !symbol.isTemporary);
@@ -51,16 +58,24 @@ export function buildObject(
     if (converted && isListed) symbols.set(symbol, converted);
   }
 
+  const labelAt = (place: Place, name: string): ElfSymbol =>
+    localSymbol(name, "none", {
+      section: sectionOf(place.section),
+      value: BigInt(offsetOf(place)),
+    });
+  const symbolFor = (base: Base): ElfSymbol | undefined => {
+    if ("place" in base) return labelAt(base.place, "");
+    if (!("header" in base)) return converter.convert(base);
+    return localSymbol(base.header.name, "section", {
+      section: sectionOf(base),
+      value: 0n,
+    });
+  };
+
   for (const reference of output.references) {
     const { base, addend } = baseOf(reference);
     if (base && !symbols.has(base)) {
-      const symbol =
-        "header" in base
-          ? localSymbol(base.header.name, "section", {
-              section: sectionOf(base),
-              value: 0n,
-            })
-          : converter.convert(base);
+      const symbol = symbolFor(base);
       if (symbol) symbols.set(base, symbol);
     }
 
@@ -89,10 +104,7 @@ export function buildObject(
         mappingSymbolsOf(builder, sectionOf(builder)),
       ),
       ...assembly.allowances.placed.map(({ rule, place }) =>
-        localSymbol(allowancePrefix + rule, "none", {
-          section: sectionOf(place.section),
-          value: BigInt(offsetOf(place)),
-        }),
+        labelAt(place, allowancePrefix + rule),
       ),
     ],
   };
@@ -105,10 +117,11 @@ function toSection(builder: SectionBuilder, output: Output): OpenSection {
 }
 
 /** A temporary label gives way to its section, unless it needs a GOT slot, or names a piece that the linker may move. */
-function baseOf({ target, type, addend }: Reference): {
-  base?: SourceSymbol | SectionBuilder;
+function baseOf({ target, type, addend, high }: Reference): {
+  base?: Base;
   addend: bigint;
 } {
+  if (high) return { base: high, addend: 0n };
   if (!target?.place || type.throughGot)
     return { base: target?.symbol, addend };
 

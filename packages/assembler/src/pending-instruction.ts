@@ -3,8 +3,9 @@ import {
   classOf,
   type Form,
   type Immediate,
-  type RelocationType,
-  relocations,
+  isThroughGot,
+  type RelocationRole,
+  type RelocationTypes,
   storeBits,
 } from "@linx/isa";
 import {
@@ -31,7 +32,7 @@ type Filling =
   | { readonly kind: "number"; readonly value: number | bigint }
   | {
       readonly kind: "relocation";
-      readonly type: RelocationType;
+      readonly role: RelocationRole;
       readonly value: Value;
     }
   | { readonly kind: "problem"; readonly problem: Problem };
@@ -99,9 +100,8 @@ export class PendingInstruction {
       if (filling.kind === "problem") {
         problem = filling.problem;
       } else if (filling.kind === "relocation") {
-        const { type, value } = filling;
-        const { plus: target, addend } = value;
-        output.references.push({ place: this.#place, type, target, addend });
+        const term = this.#terms[index] as Term;
+        output.refer(this.#place, filling.role, filling.value, term);
       } else {
         const { value } = filling;
         problem = this.#demands?.check?.(BigInt(value));
@@ -127,9 +127,10 @@ export class PendingInstruction {
       : !(plus || minus || modifier);
     if (isNumber) return { kind: "number", value: addend };
 
-    const name = operand.relocations?.[modifier ?? ""];
-    if (!name || minus || (relocations[name].throughGot && !plus)) {
-      const message = whyNoRelocation(this.#blank.form, operand, value);
+    const { form, types } = this.#blank;
+    const role = roleOf(operand, modifier ?? "", types);
+    if (!role || minus || (isThroughGot(role) && !plus)) {
+      const message = whyNoRelocation(form, operand, value, types);
       const undefinedSymbol = undefinedIn(value);
       return {
         kind: "problem",
@@ -145,7 +146,7 @@ export class PendingInstruction {
       const distance = BigInt(offsetOf(plus.place) - offsetOf(here));
       return { kind: "number", value: distance + addend };
     }
-    return { kind: "relocation", type: relocations[name], value };
+    return { kind: "relocation", role, value };
   }
 }
 
@@ -163,15 +164,31 @@ export function measures(
   );
 }
 
+function roleOf(
+  { relocations }: Immediate,
+  modifier: string,
+  types: RelocationTypes,
+): RelocationRole | undefined {
+  const role = relocations?.[modifier];
+  return role && types.forRole(role) ? role : undefined;
+}
+
 function whyNoRelocation(
   { mnemonic }: Form,
   operand: Immediate,
   value: Value,
+  types: RelocationTypes,
 ): string {
   const { plus, minus, modifier } = value;
   const unknown = undefinedIn(value);
-  if (modifier && !operand.relocations?.[modifier]) {
-    const others = Object.keys(operand.relocations ?? {}).filter(Boolean);
+  if (modifier && !roleOf(operand, modifier, types)) {
+    const isScaled = /^[ls][hwd]u?i$/.test(mnemonic);
+    if (isScaled && modifier === "%tpcrel_lo" && types.forRole("lowLoad"))
+      return `\`${mnemonic}\` scales its offset, so it does not take \`${modifier}\`; \`${mnemonic}.u\` does`;
+
+    const others = Object.keys(operand.relocations ?? {}).filter(
+      (each) => each && roleOf(operand, each, types),
+    );
     const hint =
       others.length > 0 ? `; it takes \`${others.join("` and `")}\`` : "";
     return `\`${mnemonic}\` does not take \`${modifier}\`${hint}`;

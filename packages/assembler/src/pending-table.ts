@@ -143,12 +143,12 @@ export class PendingTable {
       return this.instruction(row).finish(evaluator, output);
 
     const bytes = output.bytesOf(this.#section(row));
-    storeBits(bytes, offsetOf(this.#place(row)), form.layout.size, bits);
+    storeBits(bytes, offsetOf(this.place(row)), form.layout.size, bits);
     return undefined;
   }
 
   instruction(row: number): PendingInstruction {
-    const place = this.#place(row);
+    const place = this.place(row);
     const blank = this.#blank(row);
     const kept = this.#operands[row] as SourceSymbol | Operands;
     if ("terms" in kept)
@@ -169,10 +169,10 @@ export class PendingTable {
       offset: this.#cell(row, labelOffsetCell),
       stretches: this.#cell(row, labelStretchesCell),
     });
-    return label - offsetOf(this.#place(row));
+    return label - offsetOf(this.place(row));
   }
 
-  #place(row: number): Place {
+  place(row: number): Place {
     return {
       section: this.#section(row),
       offset: this.#cell(row, offsetCell),

@@ -1,6 +1,11 @@
 /** A section of code at its address, with the relocations applied that need no other file. */
-import type { Section } from "@linx/elf";
-import { relocationType, tryRelocation } from "@linx/isa";
+import type { Relocation, Section } from "@linx/elf";
+import {
+  applyRelocation,
+  type RelocationType,
+  type RelocationTypes,
+  storedSize,
+} from "@linx/isa";
 import type { Placer } from "./symbols.ts";
 
 export class CodeSection {
@@ -11,13 +16,18 @@ export class CodeSection {
   /** A bit for each byte, set where an instruction starts whose target is not known. */
   #unresolved: Uint8Array | undefined;
 
-  constructor(section: Section, address: number, place: Placer) {
+  constructor(
+    section: Section,
+    address: number,
+    types: RelocationTypes,
+    place: Placer,
+  ) {
     const { bytes, relocations } = section;
     this.section = section;
     this.address = address;
     this.end = address + bytes.length;
     this.bytes = relocations.length > 0 ? new Uint8Array(bytes) : bytes;
-    this.#relocate(place);
+    this.#relocate(types, place);
   }
 
   /** The shift keeps it a small integer, which an address from a table is not. */
@@ -36,32 +46,37 @@ export class CodeSection {
     (this.#unresolved[offset >>> 3] as number) |= 1 << (offset & 7);
   }
 
-  #relocate(place: Placer): void {
+  #relocate(types: RelocationTypes, place: Placer): void {
     const { section, address, bytes } = this;
-    for (const {
-      offset,
-      type: number,
-      symbol,
-      addend,
-    } of section.relocations) {
-      const type = relocationType(number);
-      // Another file may override a weak symbol.
-      const target =
-        type?.formula === "relative" && symbol && symbol.binding !== "weak"
-          ? place(symbol)
-          : undefined;
+    for (const relocation of section.relocations) {
+      const { offset } = relocation;
+      const type = types.numbered(relocation.type);
+      if (type?.formula === "none") continue;
+
+      const target = type && targetOf(type, relocation, place);
       const isApplied =
         type &&
         target !== undefined &&
         offset + type.size <= bytes.length &&
-        tryRelocation(
-          type,
-          bytes,
-          offset,
-          target + Number(addend),
-          address + offset,
-        );
+        applyRelocation(type, bytes, offset, target, address + offset) ===
+          undefined;
       if (!isApplied) this.markUnresolved(offset);
     }
   }
+}
+
+/** If this file decides it. Another file may override a weak symbol. */
+function targetOf(
+  { formula }: RelocationType,
+  { symbol, addend }: Relocation,
+  place: Placer,
+): number | undefined {
+  if (!symbol || symbol.binding === "weak") return undefined;
+
+  const { section, value } = symbol;
+  if (formula === "sizeCode" && typeof section === "object")
+    return storedSize(section.bytes, Number(value + addend));
+
+  const address = formula === "relative" ? place(symbol) : undefined;
+  return address === undefined ? undefined : address + Number(addend);
 }

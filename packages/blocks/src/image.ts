@@ -60,7 +60,15 @@ export class Image {
 
     this.sections = [...addresses]
       .filter(([section]) => section.flags.execute)
-      .map(([section, address]) => new CodeSection(section, address, place))
+      .map(
+        ([section, address]) =>
+          new CodeSection(
+            section,
+            address,
+            this.isa.dialect.relocations,
+            place,
+          ),
+      )
       .sort(byAddress);
     for (const address of unresolved) {
       const code = this.sectionAt(address);

@@ -81,7 +81,11 @@ export function disassemble(
     [`${name}:     file format elf64-linx`, `Dialect: ${file.dialect}`],
     has("sections") ? sectionTable(file, bytes) : [],
     has("symbols") ? symbolTable(file) : [],
-    has("relocations") ? relocated.flatMap(relocationTable) : [],
+    has("relocations")
+      ? relocated.flatMap((each) =>
+          relocationTable(each, image.isa.dialect.relocations),
+        )
+      : [],
     has("contents") ? ["", ...file.sections.flatMap(contents)] : [],
     hasCode ? new Listing(image).lines(notes) : [],
   ];

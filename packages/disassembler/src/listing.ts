@@ -10,10 +10,16 @@ import {
 import { demangle, hex, shortenNames } from "@linx/diagnostics";
 import type { Relocation } from "@linx/elf";
 import { print, printRelocated } from "@linx/encoder";
-import { type Instruction, relocationName, relocationType } from "@linx/isa";
+import type { Instruction } from "@linx/isa";
 import { type Item, itemsOf, roleOf } from "./items.ts";
 import { Marks } from "./marks.ts";
-import { addendText, byteList, digitsOf, rawInstruction } from "./raw-text.ts";
+import {
+  addendText,
+  byteList,
+  digitsOf,
+  namedTarget,
+  rawInstruction,
+} from "./raw-text.ts";
 import type { SourceNotes } from "./source-notes.ts";
 
 const dataPerLine = 8;
@@ -142,9 +148,7 @@ export class Listing {
     const remarks = [
       this.#bodies.get(address) ?? [],
       instruction || isData ? [] : "not an instruction",
-      relocations.map(
-        (each) => `${relocationName(each.type)} ${targetOf(each)}`,
-      ),
+      relocations.map((each) => this.#remarkOn(each)),
     ].flat();
 
     const raw = isData ? byteList : (): string => rawInstruction(item);
@@ -158,13 +162,46 @@ export class Listing {
     if (!relocation)
       return print(instruction, (target) => this.#nameOf(target));
 
-    const { type, symbol, addend } = relocation;
-    const name = relocationType(type)?.name;
+    const types = this.#image.isa.dialect.relocations;
+    const { name, addend } = namedTarget(
+      this.#highOf(relocation) ?? relocation,
+    );
     const relocated =
       name &&
-      symbol &&
-      printRelocated(instruction, name, symbol.name, addendText(addend));
-    return relocated ?? print(instruction);
+      printRelocated(
+        instruction,
+        types,
+        relocation.type,
+        name,
+        addendText(addend),
+      );
+    return relocated || print(instruction);
+  }
+
+  #remarkOn(relocation: Relocation): string {
+    const types = this.#image.isa.dialect.relocations;
+    const { type, symbol } = relocation;
+    return !symbol && types.numbered(type)?.formula === "none"
+      ? types.nameOf(type)
+      : `${types.nameOf(type)} ${targetOf(relocation)}`;
+  }
+
+  /** Of a low part, the relocation of the `addtpc` that it completes. */
+  #highOf({ type, symbol, addend }: Relocation): Relocation | undefined {
+    const { isa, sections } = this.#image;
+    const formulaOf = (number: number): string | undefined =>
+      isa.dialect.relocations.numbered(number)?.formula;
+    if (!symbol || formulaOf(type) !== "low") return undefined;
+
+    const code = sections.find(({ section }) => section === symbol.section);
+    const address =
+      (code?.address ?? Number.NaN) + Number(symbol.value + addend);
+    return (
+      code &&
+      this.#relocations
+        .between(address, address + 1)
+        .find((each) => formulaOf(each.type) === "high")
+    );
   }
 
   /** In an executable, data has addresses too. */
@@ -192,6 +229,7 @@ function headingOf(label: string): string[] {
   return name === label ? [`${label}:`] : [`# ${label}`, `${name}:`];
 }
 
-function targetOf({ symbol, addend }: Relocation): string {
-  return symbol ? symbol.name + addendText(addend) : hex(addend);
+function targetOf(relocation: Relocation): string {
+  const { name, addend } = namedTarget(relocation);
+  return name === undefined ? hex(addend) : name + addendText(addend);
 }

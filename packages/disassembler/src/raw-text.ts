@@ -1,5 +1,7 @@
 /** Bytes and addends as a listing and source both spell them. */
+
 import { hex } from "@linx/diagnostics";
+import type { Relocation } from "@linx/elf";
 import type { Item } from "./items.ts";
 
 /** An instruction by its bits. */
@@ -16,6 +18,16 @@ export function digitsOf(bytes: Uint8Array): string {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join(
     "",
   );
+}
+
+/** A relocation's symbol and addend. A label with no name gives way to its section. */
+export function namedTarget({ symbol, addend }: Relocation): {
+  name?: string;
+  addend: bigint;
+} {
+  return symbol?.name === "" && typeof symbol.section === "object"
+    ? { name: symbol.section.name, addend: symbol.value + addend }
+    : { name: symbol?.name, addend };
 }
 
 /** `+0x10`, `-0x4`, or nothing for zero. */

@@ -1,7 +1,7 @@
 /** Sections, symbols, relocations and contents, in the layouts of GNU objdump. */
 import type { ElfFile, ElfSymbol, Relocation, Section } from "@linx/elf";
-import { relocationName } from "@linx/isa";
-import { digitsOf } from "./raw-text.ts";
+import type { RelocationTypes } from "@linx/isa";
+import { digitsOf, namedTarget } from "./raw-text.ts";
 
 function padded(value: number | bigint, digits = 16): string {
   return value.toString(16).padStart(digits, "0");
@@ -80,21 +80,25 @@ function symbolRow(symbol: ElfSymbol): string {
   return `${padded(first)} ${flags} ${home}\t${padded(second)} ${seen}${name}`;
 }
 
-export function relocationTable({ name, relocations }: Section): string[] {
+export function relocationTable(
+  { name, relocations }: Section,
+  types: RelocationTypes,
+): string[] {
   if (relocations.length === 0) return [];
   return [
     "",
     `RELOCATION RECORDS FOR [${name}]:`,
     "OFFSET           TYPE              VALUE",
-    ...Array.from(relocations, relocationRow),
+    ...Array.from(relocations, (each) => relocationRow(each, types)),
   ];
 }
 
-function relocationRow({ offset, type, symbol, addend }: Relocation): string {
+function relocationRow(relocation: Relocation, types: RelocationTypes): string {
+  const { name = homes.absolute, addend } = namedTarget(relocation);
+  const { offset, type } = relocation;
   const signed = addend < 0n ? `-0x${padded(-addend)}` : `+0x${padded(addend)}`;
-  const value =
-    (symbol?.name ?? homes.absolute) + (addend === 0n ? "" : signed);
-  return `${padded(offset)} ${relocationName(type).padEnd(16)}  ${value}`;
+  const value = name + (addend === 0n ? "" : signed);
+  return `${padded(offset)} ${types.nameOf(type).padEnd(16)}  ${value}`;
 }
 
 const bytesPerRow = 16;

@@ -2,7 +2,7 @@
  * A blank is an instruction with gaps for the values that are not known yet, and
  * the longer forms that it may grow into. With it, a statement need not be kept.
  */
-import type { Bits, Form, InstructionSet } from "@linx/isa";
+import type { Bits, Form, InstructionSet, RelocationTypes } from "@linx/isa";
 import { type Match, match } from "./match.ts";
 import { type Piece, piece } from "./piece.ts";
 import type { Slot } from "./slot.ts";
@@ -11,6 +11,8 @@ export interface Blank extends Readonly<Bits> {
   readonly form: Form;
   /** One for each pending operand. */
   readonly slots: readonly Slot[];
+  /** The relocations that can fill them. */
+  readonly types: RelocationTypes;
   /** The same instruction in the next longer form. */
   readonly wider: Blank | undefined;
 }
@@ -32,7 +34,8 @@ export class Blanks {
 
     const slots = pending.map((each) => each.slot);
     const wider = this.#widerThan(isa, statement, form);
-    const blank = { form, low, high: matched.high, slots, wider };
+    const types = isa.dialect.relocations;
+    const blank = { form, low, high: matched.high, slots, types, wider };
 
     if (slot) {
       const byWord = this.#shared.get(slot) ?? new Map<number, Blank>();

@@ -3,7 +3,7 @@ import {
   type Instruction,
   type InstructionSet,
   immediatesOf,
-  type RelocationName,
+  type RelocationTypes,
 } from "@linx/isa";
 import { type Expression, parse } from "@linx/parser";
 import { encode } from "./encode.ts";
@@ -56,15 +56,16 @@ function numberOf(expression: Expression): bigint | undefined {
  */
 export function printRelocated(
   instruction: Instruction,
-  relocation: RelocationName,
+  types: RelocationTypes,
+  type: number,
   symbol: string,
   addend: string,
 ): string | undefined {
   for (const immediate of immediatesOf(instruction.form.syntax)) {
     const { field = "", relocations = {} } = immediate;
-    const modifiers = Object.keys(relocations).filter(
-      (each) => relocations[each] === relocation,
-    );
+    const modifiers = Object.entries(relocations)
+      .filter(([, role]) => types.forRole(role)?.number === type)
+      .map(([modifier]) => modifier);
     const prefix = modifiers.find((each) => each.startsWith("%"));
     if (modifiers.length === 0 || instruction.fields[field] !== 0) continue;
 

@@ -4,6 +4,8 @@
  * packages read the rows, and never ask which dialect they have.
  */
 import { ggpr } from "./registers.ts";
+import { linxV5Relocations, llvmRelocations } from "./relocation-tables.ts";
+import type { RelocationTypes } from "./relocation-types.ts";
 import type { RuleCode } from "./rules.ts";
 
 export type DialectName = "manual" | "linxv5" | "llvm";
@@ -21,6 +23,9 @@ export interface Dialect {
   readonly cselWhenTrue: "left" | "right";
   /** What `addtpc` adds to: its own address, or the start of its 4 KiB page. */
   readonly addtpcBase: "instruction" | "page";
+  readonly relocations: RelocationTypes;
+  /** A program has the dialect of highest precedence among its objects. */
+  readonly precedence: number;
   /** The GGPR that holds the number of a system call. */
   readonly systemCallRegister: number;
   /** How a lane `srl` widens a narrow source of a signed type before it shifts. */
@@ -43,7 +48,9 @@ const manual: Dialect = {
   figures: "manual",
   rightModifiers: ["none", "sw", "uw", "invert"],
   cselWhenTrue: "left",
-  addtpcBase: "page",
+  addtpcBase: "instruction",
+  relocations: linxV5Relocations,
+  precedence: 1,
   systemCallRegister: ggpr.a7,
   laneSrlExtension: "zero",
   packedBounds: "bytes",
@@ -59,7 +66,7 @@ export const dialects: Readonly<Record<DialectName, Dialect>> = {
   linxv5: {
     ...manual,
     name: "linxv5",
-    addtpcBase: "instruction",
+    precedence: 2,
     systemCallRegister: ggpr.x1,
   },
   llvm: {
@@ -68,6 +75,8 @@ export const dialects: Readonly<Record<DialectName, Dialect>> = {
     rightModifiers: ["sw", "uw", "invert", "none"],
     cselWhenTrue: "right",
     addtpcBase: "page",
+    relocations: llvmRelocations,
+    precedence: 3,
     systemCallRegister: ggpr.a7,
     laneSrlExtension: "zero",
     packedBounds: "bytes",
@@ -93,6 +102,21 @@ export const unmarkedDialects: ReadonlyMap<number, DialectName> = new Map([
 
 export function isDialectName(name: string): name is DialectName {
   return Object.hasOwn(dialects, name);
+}
+
+/** The traits that all the code of a program must share. */
+const programTraits = [
+  "figures",
+  "rightModifiers",
+  "cselWhenTrue",
+  "hlLuiShift",
+  "firstSignedType",
+  "laneOperands",
+  "variadicArguments",
+] as const satisfies readonly (keyof Dialect)[];
+
+export function canLinkTogether(a: Dialect, b: Dialect): boolean {
+  return programTraits.every((trait) => `${a[trait]}` === `${b[trait]}`);
 }
 
 /** Why a dialect's lane instructions cannot be used, if they cannot. */

@@ -48,6 +48,8 @@ export { isRegisterName } from "./operands/scalar.ts";
 export * from "./operators.ts";
 export * from "./pseudo-instructions.ts";
 export * from "./registers.ts";
+export * from "./relocation-roles.ts";
+export type { RelocationType, RelocationTypes } from "./relocation-types.ts";
 export * from "./relocations.ts";
 export * from "./rules.ts";
 export * from "./shorter-forms.ts";

@@ -3,7 +3,7 @@
  * it in one direction to match a statement, and in the other to print one.
  */
 import type { FieldValues } from "./layout.ts";
-import type { RelocationName } from "./relocations.ts";
+import type { RelocationRole } from "./relocation-roles.ts";
 import type { RuleCode } from "./rules.ts";
 import type { Spelling } from "./spelling.ts";
 
@@ -21,7 +21,7 @@ export interface Immediate {
   /** Whether the number is a distance from the instruction, written as a label. */
   readonly relative?: boolean;
   /** By modifier, such as `%tpcrel_hi` or `@got`. The empty one is a bare symbol. */
-  readonly relocations?: Readonly<Record<string, RelocationName>>;
+  readonly relocations?: Readonly<Record<string, RelocationRole>>;
   /** Words that mean something else here, and so are not taken for later symbols. */
   readonly keywords?: Spelling;
   /** Set where a number that is too large for the field breaks a rule. */

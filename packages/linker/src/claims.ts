@@ -1,6 +1,6 @@
 /** What happens when several files define one name. */
 import type { Diagnostic } from "@linx/diagnostics";
-import type { ElfSymbol, Section } from "@linx/elf";
+import type { ElfSymbol, ObjectFile, Section } from "@linx/elf";
 import { type Definition, type InputFile, newChunk } from "./input.ts";
 import { commonName } from "./output-sections.ts";
 import { error, placeOfSymbol } from "./report.ts";
@@ -15,6 +15,34 @@ const strengths = { weak: 0, common: 1, strong: 2 };
 function strengthOf({ section, binding }: ElfSymbol): number {
   if (section === "common") return strengths.common;
   return binding === "weak" ? strengths.weak : strengths.strong;
+}
+
+/**
+ * An object's symbols, as they bid. LLVM gives each body a word in `.stack_size`, whose symbol
+ * is strong even if the body is weak or in a COMDAT group. It must yield wherever the body does.
+ */
+export function withWeakSizes({
+  sections,
+  symbols,
+}: ObjectFile): readonly ElfSymbol[] {
+  const sizes = sections.find(({ name }) => name === ".stack_size");
+  if (!sizes) return symbols;
+
+  const yielding = new Set(
+    symbols
+      .filter(
+        ({ binding, section }) =>
+          typeof section === "object" && (binding === "weak" || section.group),
+      )
+      .map(({ name }) => `${name}_stack_size`),
+  );
+  return symbols.map((symbol) =>
+    symbol.section === sizes &&
+    symbol.binding === "global" &&
+    yielding.has(symbol.name)
+      ? { ...symbol, binding: "weak" }
+      : symbol,
+  );
 }
 
 export function clashes(a: Claim, b: Claim): boolean {

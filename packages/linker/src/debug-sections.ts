@@ -6,16 +6,12 @@
  */
 import type { Diagnostic } from "@linx/diagnostics";
 import type { Relocation, Section } from "@linx/elf";
-import {
-  applyRelocation,
-  noRelocation,
-  relocationName,
-  relocationType,
-} from "@linx/isa";
+import { applyRelocation, type Formula } from "@linx/isa";
 import { groupBy } from "./grouping.ts";
 import {
   addressOf,
   type Chunk,
+  dialectOf,
   type Globals,
   type InputFile,
   isKept,
@@ -32,7 +28,9 @@ export function linkDebugSections(
   const usable = new Map<InputFile, Chunk[]>();
   for (const file of files.filter(({ debugChunks }) => debugChunks.size > 0)) {
     const chunks = [...file.debugChunks.values()].filter(isKept);
-    const obstacle = chunks.map(obstacleIn).find(Boolean);
+    const obstacle = chunks
+      .map((chunk) => obstacleIn(file, chunk))
+      .find(Boolean);
     if (obstacle) diagnostics.push(leftOut(file, obstacle));
     else usable.set(file, chunks);
   }
@@ -54,19 +52,24 @@ export function linkDebugSections(
   return { sections, diagnostics };
 }
 
-function obstacleIn({ section }: Chunk): string | undefined {
+/** Those that need no address for the debugging section itself. */
+const formulas: readonly Formula[] = ["none", "absolute", "add", "subtract"];
+
+function obstacleIn(file: InputFile, { section }: Chunk): string | undefined {
   const { name, flags, relocations, bytes } = section;
   if (flags.compressed) return `\`${name}\` is compressed`;
 
+  const types = dialectOf(file).relocations;
   const odd = [...relocations].find(({ type: number, offset }) => {
-    const type = relocationType(number);
-    const fits =
-      type?.formula === "absolute" && offset + type.size <= bytes.length;
-    return !fits && number !== noRelocation;
+    const type = types.numbered(number);
+    return (
+      !type ||
+      !formulas.includes(type.formula) ||
+      offset + type.size > bytes.length
+    );
   });
   return (
-    odd &&
-    `\`${name}\` has an ${relocationName(odd.type)} that cannot be applied`
+    odd && `\`${name}\` has an ${types.nameOf(odd.type)} that cannot be applied`
   );
 }
 
@@ -111,7 +114,7 @@ function relocate(
   relocation: Relocation,
   globals: Globals,
 ): Diagnostic | undefined {
-  const type = relocationType(relocation.type);
+  const type = dialectOf(file).relocations.numbered(relocation.type);
   if (!type) return undefined;
 
   const target =
@@ -121,9 +124,11 @@ function relocate(
     chunk.bytes,
     relocation.offset,
     target,
-    0n,
+    0,
   );
-  return misfit && doesNotFit({ file, chunk, relocation }, type, misfit);
+  return misfit === undefined
+    ? undefined
+    : doesNotFit({ file, chunk, relocation }, type, misfit);
 }
 
 /** A file describes its own copy of a function, even if the program uses another. */

@@ -5,7 +5,7 @@
  * end of a section by itself. Passes that remove or insert code must know.
  */
 import { type Block, endOf, Image, recover, returnPointOf } from "@linx/blocks";
-import type { Chunk } from "./input.ts";
+import type { Chunk, InputFile } from "./input.ts";
 import { symbolsIn } from "./references.ts";
 
 export interface Flow {
@@ -33,13 +33,20 @@ export function holdsOnlyBodies(chunk: Chunk): boolean {
   return isBodySection(chunk) && !flowOf(chunk).hasBlocks;
 }
 
-function readFlow({ section, file }: Chunk): Flow {
-  const nothing = { tail: 0, runsOn: false, hasBlocks: false };
-  if (!file) return nothing;
-
-  const { object } = file.input;
+/** The chunk by itself, as its object has it. */
+export function imageOf(
+  { input: { object } }: InputFile,
+  { section }: Chunk,
+): Image {
   const symbols = symbolsIn(object, section);
-  const image = new Image({ ...object, sections: [section], symbols });
+  return new Image({ ...object, sections: [section], symbols });
+}
+
+function readFlow(chunk: Chunk): Flow {
+  const nothing = { tail: 0, runsOn: false, hasBlocks: false };
+  if (!chunk.file) return nothing;
+
+  const image = imageOf(chunk.file, chunk);
   const [code] = image.sections;
   if (!code) return nothing;
 

@@ -4,10 +4,15 @@
  * The unit is the section, since the branches within one have no relocations.
  * Only what nothing but `B.TEXT` names is folded, so no program can tell.
  */
-import { relocations } from "@linx/isa";
 import { holdsOnlyBodies, isBodySection } from "./flow.ts";
 import { groupBy, textOfBytes } from "./grouping.ts";
-import { type Chunk, type Globals, isKept, lookUp } from "./input.ts";
+import {
+  type Chunk,
+  dialectOf,
+  type Globals,
+  isKept,
+  lookUp,
+} from "./input.ts";
 import { chunksOf, type OutputSection } from "./output-sections.ts";
 import { bodyReach } from "./reach.ts";
 import { referencesFrom, symbolsIn } from "./references.ts";
@@ -25,8 +30,10 @@ export function foldBodies(
 
   const isAddressTaken = new Set(names.map((name) => globals.get(name)?.chunk));
   for (const chunk of chunks) {
+    const body =
+      chunk.file && dialectOf(chunk.file).relocations.forRole("body");
     for (const { relocation, to } of referencesFrom(chunk, globals)) {
-      if (relocation.type !== relocations.B25_PCREL.number && to !== chunk)
+      if (relocation.type !== body?.number && to !== chunk)
         isAddressTaken.add(to);
     }
   }
@@ -71,7 +78,7 @@ function findTwins(
     .filter((group) => group.length > 1);
 }
 
-/** Equal for sections with the same bytes, targets and marks, such as those of `.allow`. */
+/** Equal for sections with the same dialect, bytes, targets and marks, such as those of `.allow`. */
 function identityOf(
   chunk: Chunk,
   globals: Globals,
@@ -90,6 +97,7 @@ function identityOf(
     .filter(isMark)
     .map(({ name, value }) => [name, `${value}`]);
 
-  const traits = [section.size, section.alignment, targets, marks];
+  const dialect = file?.input.object.dialect;
+  const traits = [dialect, section.size, section.alignment, targets, marks];
   return JSON.stringify(traits) + textOfBytes(section.bytes);
 }

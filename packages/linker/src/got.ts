@@ -4,15 +4,11 @@
  * and addend, and it holds their sum.
  */
 import type { ElfSymbol, Relocation, Section } from "@linx/elf";
-import { relocations } from "@linx/isa";
 import { type Chunk, type InputFile, isKept, newChunk } from "./input.ts";
-import { relocationsOfTypes } from "./references.ts";
+import { relocationsWithRole } from "./references.ts";
 
 const slotSize = 8;
-
-const gotTypes = Object.values(relocations)
-  .filter(({ throughGot }) => throughGot)
-  .map(({ number }) => number);
+const gotRoles = ["gotHigh", "gotLow"] as const;
 
 /** Offsets in the table, by addend. */
 type Slots = Map<bigint, number>;
@@ -29,7 +25,9 @@ export class Got {
       for (const chunk of file.chunks.values()) {
         if (!isKept(chunk)) continue;
 
-        const uses = relocationsOfTypes(chunk, gotTypes);
+        const uses = gotRoles.flatMap((role) =>
+          relocationsWithRole(chunk, role),
+        );
         for (const { symbol, addend } of uses) {
           const slots = this.#slotsOf(file, symbol);
           if (slots.has(addend)) continue;

@@ -1,6 +1,7 @@
 /** What goes into a link, and what the passes learn about it. */
 import type { Diagnostic, Location } from "@linx/diagnostics";
 import type { ElfSymbol, ObjectFile, Relocation, Section } from "@linx/elf";
+import { type Dialect, dialects } from "@linx/isa";
 
 export interface LinkInput {
   readonly name: string;
@@ -39,6 +40,10 @@ export interface InputFile {
 }
 
 export const notGlobal = -1;
+
+export function dialectOf({ input }: InputFile): Dialect {
+  return dialects[input.object.dialect];
+}
 
 /** A section on its way into the image, which it enters whole or not at all. */
 export interface Chunk {

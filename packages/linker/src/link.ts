@@ -1,6 +1,7 @@
 import { type Diagnostic, hasErrors, type SourceFile } from "@linx/diagnostics";
 import { type Executable, encodeHeaders } from "@linx/elf";
-import { checkDialects, checkSections } from "./compatibility.ts";
+import { type DialectName, defaultDialect } from "@linx/isa";
+import { checkDialects, checkSections, leaderOf } from "./compatibility.ts";
 import { checkConstructors } from "./constructors.ts";
 import { linkDebugSections } from "./debug-sections.ts";
 import { foldBodies } from "./fold.ts";
@@ -21,7 +22,7 @@ import { chunksOf, type OutputSection } from "./output-sections.ts";
 import { enclosedChunks, provideSymbols } from "./provided-symbols.ts";
 import { applyRelocations } from "./relocate.ts";
 import { error } from "./report.ts";
-import { resolveSymbols } from "./resolve.ts";
+import { type Resolution, resolveSymbols } from "./resolve.ts";
 import { planOutputs } from "./script/plan.ts";
 import { readScripts } from "./script/read.ts";
 import { runScript } from "./script/run.ts";
@@ -37,6 +38,8 @@ export interface LinkOptions {
   /** By default the script's, or else `_start`. */
   readonly entry?: string;
   readonly library?: readonly LibraryMember[];
+  /** The last library, made for the program's dialect. Its definitions yield to those of other members. */
+  readonly runtime?: (dialect: DialectName) => readonly LibraryMember[];
   /** They act as one, in order. */
   readonly scripts?: readonly SourceFile[];
   /** Absolute symbols, which overrule the files' definitions. */
@@ -67,7 +70,7 @@ export function link(
   inputs: readonly LinkInput[],
   options: LinkOptions = {},
 ): LinkResult {
-  const { library = [], scripts = [], fold = true, partial = false } = options;
+  const { scripts = [], fold = true, partial = false } = options;
   const { symbols = new Map<string, bigint>(), keep = [] } = options;
   const script = readScripts(scripts);
   if (script.diagnostics.length > 0) return refuse(script.diagnostics);
@@ -76,15 +79,15 @@ export function link(
   const entry = options.entry ?? script.entry ?? "_start";
   const roots = [entry, ...keep, ...script.uses];
   const assigned = new Set([...symbols.keys(), ...script.defines]);
-  const resolution = resolveSymbols(inputs, library, roots, assigned);
+  const resolution = resolveInDialect(inputs, options, roots, assigned);
   const { files, globals, commons, isReferenced, open } = resolution;
   if (resolution.failures.length > 0) return refuse(resolution.failures);
   for (const [name, value] of symbols)
     globals.set(name, defineAbsolute(name, BigInt.asUintN(64, value)));
 
-  const first = files[0]?.input;
-  if (!first) return refuse([error("no-input", "there is nothing to link")]);
-  const { dialect } = first.object;
+  const leader = leaderOf(files.map(({ input }) => input));
+  if (!leader) return refuse([error("no-input", "there is nothing to link")]);
+  const { dialect } = leader.object;
 
   // The order is settled before anything is removed: it says what code runs on into.
   const got = new Got();
@@ -105,7 +108,7 @@ export function link(
   }
 
   const obstacles = [
-    ...checkDialects(first, files),
+    ...checkDialects(leader, files),
     ...checkSections(sections),
     ...plan.diagnostics,
   ];
@@ -166,6 +169,28 @@ export function link(
   const map = (): string =>
     writeMap({ files, chunks, outputs, globals, areas });
   return { executable, map, placements, unresolved, diagnostics };
+}
+
+/** A member of an archive may change the program's dialect, and with it the runtime. */
+function resolveInDialect(
+  inputs: readonly LinkInput[],
+  { library = [], runtime }: LinkOptions,
+  roots: readonly string[],
+  assigned: ReadonlySet<string>,
+): Resolution {
+  const resolveFor = (dialect: DialectName): Resolution => {
+    const fallbacks = (runtime?.(dialect) ?? []).map((member) => ({
+      ...member,
+      isFallback: true,
+    }));
+    return resolveSymbols(inputs, [...library, ...fallbacks], roots, assigned);
+  };
+
+  const guess = leaderOf(inputs)?.object.dialect ?? defaultDialect;
+  const resolution = resolveFor(guess);
+  const leader = leaderOf(resolution.files.map(({ input }) => input));
+  const dialect = leader?.object.dialect ?? guess;
+  return runtime && dialect !== guess ? resolveFor(dialect) : resolution;
 }
 
 function refuse(diagnostics: readonly Diagnostic[]): LinkResult {

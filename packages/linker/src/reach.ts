@@ -5,7 +5,7 @@
  * is a place between two code sections that execution does not run across.
  */
 import { lastAtOrBefore } from "@linx/diagnostics";
-import { relocations } from "@linx/isa";
+import { defaultDialect, dialects } from "@linx/isa";
 import { flowOf, holdsOnlyBodies } from "./flow.ts";
 import { groupBy } from "./grouping.ts";
 import type { Chunk, Globals } from "./input.ts";
@@ -13,11 +13,13 @@ import { chunksOf, type OutputSection } from "./output-sections.ts";
 import {
   type Reference,
   referencesFrom,
-  relocationsOfTypes,
+  relocationsWithRole,
 } from "./references.ts";
 
-const bodyRelocation = relocations.B25_PCREL;
-export const bodyReach = -bodyRelocation.min;
+/** It is that of `B.TEXT`, in every dialect. */
+export const bodyReach = -(
+  dialects[defaultDialect].relocations.forRole("body")?.min ?? 0
+);
 
 /** Takes outputs that have addresses, and says whether those must be assigned again. */
 export function moveBodiesWithinReach(
@@ -33,11 +35,7 @@ export function moveBodiesWithinReach(
 
   const chunks = outputs.flatMap(chunksOf);
   const uses = chunks.flatMap((chunk) =>
-    referencesFrom(
-      chunk,
-      globals,
-      relocationsOfTypes(chunk, [bodyRelocation.number]),
-    ),
+    referencesFrom(chunk, globals, relocationsWithRole(chunk, "body")),
   );
   if (uses.every(isInReach)) return false;
 

@@ -7,8 +7,9 @@ import {
   RelocationTable,
   type Section,
 } from "@linx/elf";
+import type { RelocationRole } from "@linx/isa";
 import { groupBy } from "./grouping.ts";
-import { type Chunk, type Globals, lookUp } from "./input.ts";
+import { type Chunk, dialectOf, type Globals, lookUp } from "./input.ts";
 
 export interface Reference {
   readonly from: Chunk;
@@ -38,16 +39,19 @@ export function referencesFrom(
   return references;
 }
 
-/** Most tables can tell that they have none, and are not read. */
-export function relocationsOfTypes(
-  { section: { relocations } }: Chunk,
-  types: readonly number[],
+/** Those whose type has this for its first role. Most tables can tell that they have none, and are not read. */
+export function relocationsWithRole(
+  chunk: Chunk,
+  role: RelocationRole,
 ): Relocation[] {
+  const { relocations } = chunk.section;
+  const type = chunk.file && dialectOf(chunk.file).relocations.forRole(role);
   const mayHaveAny =
-    !(relocations instanceof RelocationTable) ||
-    types.some((type) => relocations.mayHaveType(type));
+    type?.role === role &&
+    (!(relocations instanceof RelocationTable) ||
+      relocations.mayHaveType(type.number));
   if (!mayHaveAny) return [];
-  return [...relocations].filter(({ type }) => types.includes(type));
+  return [...relocations].filter((each) => each.type === type.number);
 }
 
 const known = new WeakMap<ObjectFile, Map<unknown, ElfSymbol[]>>();

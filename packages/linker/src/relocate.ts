@@ -1,31 +1,38 @@
-/** Patches the image. The formulas and the bit positions belong to the ISA package. */
+/**
+ * Patches the image. The formulas and the bit positions belong to the ISA package.
+ *
+ * Nearly every relocation names a place in a section that is kept. Its target comes
+ * from a table of numbers, with no allocation. Where that table has NaN, the symbol is
+ * looked up in full.
+ */
 import type { Diagnostic } from "@linx/diagnostics";
-import { type ElfSymbol, type Relocation, RelocationTable } from "@linx/elf";
-import {
-  applyRelocation,
-  noRelocation,
-  type RelocationType,
-  relocations,
-  relocationType,
-} from "@linx/isa";
+import type { ElfSymbol } from "@linx/elf";
+import { applyRelocation, type RelocationType, storedSize } from "@linx/isa";
 import type { Got } from "./got.ts";
 import {
   addressOf,
   type Chunk,
+  type Definition,
+  defineIn,
+  dialectOf,
   type Globals,
   type InputFile,
   isKept,
+  isPresent,
   lookUp,
+  notGlobal,
   type Site,
 } from "./input.ts";
-import { PlainRelocator } from "./plain-relocations.ts";
 import {
   discarded,
   doesNotFit,
   leftOut,
+  noSize,
   outside,
+  unpaired,
   unsupported,
 } from "./relocation-errors.ts";
+import { rowsOf } from "./relocation-rows.ts";
 import type { Resolution } from "./resolve.ts";
 
 export interface Outcome {
@@ -36,111 +43,190 @@ export interface Outcome {
   readonly diagnostics: Diagnostic[];
 }
 
-interface Context extends Outcome {
-  readonly globals: Globals;
-  readonly got: Got;
-  readonly plain: PlainRelocator;
-}
-
-export function applyRelocations(
-  { files, names, globals }: Resolution,
-  got: Got,
-): Outcome {
-  const context: Context = {
-    globals,
-    got,
-    plain: new PlainRelocator(names, globals),
-    unresolved: new Set(),
-    missing: new Map(),
-    diagnostics: [],
-  };
-
-  for (const file of files) {
+export function applyRelocations(resolution: Resolution, got: Got): Outcome {
+  const relocator = new Relocator(resolution, got);
+  for (const file of resolution.files) {
     for (const chunk of file.chunks.values()) {
-      if (isKept(chunk)) relocateChunk(file, chunk, context);
+      if (isKept(chunk)) relocator.relocate(file, chunk);
     }
   }
-  return context;
+  relocator.finishLowParts();
+  return relocator;
 }
 
-function relocateChunk(file: InputFile, chunk: Chunk, context: Context): void {
-  const apply = (relocation: Relocation): void => {
-    const problem = relocate({ file, chunk, relocation }, context);
-    if (problem) context.diagnostics.push(problem);
-  };
+class Relocator implements Outcome {
+  readonly unresolved = new Set<number>();
+  readonly missing = new Map<string, Site[]>();
+  readonly diagnostics: Diagnostic[] = [];
 
-  const { relocations } = chunk.section;
-  const isAsRead =
-    relocations instanceof RelocationTable &&
-    relocations.symbols === file.input.object.symbols;
-  if (!isAsRead) {
-    for (const relocation of relocations) apply(relocation);
-    return;
+  readonly #globals: Globals;
+  readonly #got: Got;
+  /** By the number of a name. */
+  readonly #addresses: Float64Array;
+  /** The places of the high parts so far, and their targets, which are NaN if unknown. */
+  readonly #highPlaces: number[] = [];
+  readonly #highTargets: number[] = [];
+  /** The low parts that do not complete the high part just before them. */
+  readonly #waiting: [Site, RelocationType][] = [];
+
+  /** `globals` have their final addresses. */
+  constructor({ names, globals }: Resolution, got: Got) {
+    this.#globals = globals;
+    this.#got = got;
+    this.#addresses = new Float64Array(names.length);
+    names.forEach((name, number) => {
+      this.#addresses[number] = plainAddressOf(globals.get(name));
+    });
   }
 
-  for (let next = 0; next < relocations.length; next++) {
-    next = context.plain.applyFrom(next, relocations, file, chunk);
-    if (next < relocations.length) apply(relocations.relocationAt(next));
+  relocate(file: InputFile, chunk: Chunk): void {
+    if (chunk.section.relocations.length === 0) return;
+
+    const types = dialectOf(file).relocations;
+    const rows = rowsOf(file, chunk);
+    const siteAt = (index: number): Site => ({
+      file,
+      chunk,
+      relocation: rows.relocationAt(index),
+    });
+    const { bytes, address } = chunk;
+
+    for (let index = 0; index < rows.length; index++) {
+      const type = types.numbered(rows.typeAt(index));
+      if (type?.formula === "none") continue;
+
+      const offset = rows.offsetAt(index);
+      if (!type || offset + type.size > bytes.length) {
+        const site = siteAt(index);
+        this.diagnostics.push(type ? outside(site) : unsupported(site));
+        continue;
+      }
+
+      const { formula } = type;
+      let place = address + offset;
+      let target: number | bigint | undefined =
+        this.#addressAt(file, rows.symbolIndexAt(index)) +
+        rows.smallAddendAt(index);
+
+      if (formula === "low") {
+        place = target;
+        target = this.#highTargets.at(-1);
+        if (place !== this.#highPlaces.at(-1) || Number.isNaN(target)) {
+          this.#waiting.push([siteAt(index), type]);
+          continue;
+        }
+      } else if (
+        !Number.isSafeInteger(target) ||
+        type.throughGot ||
+        formula === "sizeCode"
+      ) {
+        target = this.#targetOf(siteAt(index), type);
+      }
+
+      if (formula === "high") {
+        this.#highPlaces.push(place);
+        this.#highTargets.push(
+          typeof target === "bigint"
+            ? Number(BigInt.asIntN(64, target))
+            : (target ?? Number.NaN),
+        );
+      }
+      if (target === undefined) continue;
+
+      const misfit = applyRelocation(type, bytes, offset, target, place);
+      if (misfit !== undefined)
+        this.diagnostics.push(doesNotFit(siteAt(index), type, misfit));
+    }
+  }
+
+  /** Once every high part is known. */
+  finishLowParts(): void {
+    if (this.#waiting.length === 0) return;
+
+    const targets = new Map(
+      this.#highPlaces.map((place, at) => [place, this.#highTargets[at]]),
+    );
+    for (const [site, type] of this.#waiting) {
+      const { file, chunk, relocation } = site;
+      const { symbol, addend, offset } = relocation;
+      const label = symbol && defineIn(file, symbol);
+      const place = plainAddressOf(label) + Number(addend);
+      const target = targets.get(place);
+
+      if (target === undefined) this.diagnostics.push(unpaired(site));
+      else if (Number.isNaN(target))
+        this.unresolved.add(chunk.address + offset);
+      else applyRelocation(type, chunk.bytes, offset, target, place);
+    }
+  }
+
+  #addressAt(file: InputFile, index: number): number {
+    const number = file.nameNumbers[index] ?? notGlobal;
+    if (number !== notGlobal) return this.#addresses[number] ?? Number.NaN;
+
+    const symbol = file.input.object.symbols[index];
+    return plainAddressOf(symbol && defineIn(file, symbol));
+  }
+
+  /** Nothing if the field is to stay as it is. */
+  #targetOf(site: Site, type: RelocationType): number | bigint | undefined {
+    const { file, chunk, relocation } = site;
+    const { symbol, addend } = relocation;
+    const definition = symbol && lookUp(file, symbol, this.#globals);
+    const home = definition?.chunk;
+
+    const section = definition ? undefined : symbol?.section;
+    const isGone = home ? !isPresent(home) : typeof section === "object";
+    // An unwind table describes its file's own functions, and so gives one that is gone no length.
+    if (isGone && chunk.section.name === ".eh_frame") return undefined;
+    if (home?.fate === "discarded") return this.#refuse(discarded(site, home));
+    if (typeof section === "object")
+      return this.#refuse(leftOut(site, section));
+    if (symbol && !definition && !this.#isNull(site, type, symbol))
+      return undefined;
+
+    if (type.formula === "sizeCode") {
+      const offset = Number((definition?.symbol.value ?? 0n) + addend);
+      return home && offset >= 0 && offset + 4 <= home.section.size
+        ? storedSize(home.section.bytes, offset)
+        : this.#refuse(noSize(site));
+    }
+
+    const sum = definition ? addressOf(definition, addend) : addend;
+    return type.throughGot ? this.#got.fill(file, relocation, sum) : sum;
+  }
+
+  /** Whether an undefined symbol counts as zero. A strong one is noted as missing. */
+  #isNull(
+    site: Site,
+    { formula, role }: RelocationType,
+    { name, binding }: ElfSymbol,
+  ): boolean {
+    if (binding !== "weak") {
+      const sites = this.missing.get(name) ?? [];
+      sites.push(site);
+      this.missing.set(name, sites);
+      this.unresolved.add(site.chunk.address + site.relocation.offset);
+      return false;
+    }
+
+    // Code tests a weak symbol's address before it branches or loads, so only the
+    // address must come out as zero. The rest, mostly too short to reach zero,
+    // keep their empty fields and point at themselves.
+    return formula === "relative"
+      ? role === "distance32"
+      : formula !== "sizeCode";
+  }
+
+  #refuse(problem: Diagnostic): undefined {
+    this.diagnostics.push(problem);
   }
 }
 
-function relocate(site: Site, context: Context): Diagnostic | undefined {
-  const { file, chunk, relocation } = site;
-  if (relocation.type === noRelocation) return undefined;
+/** NaN unless it is in a section that is kept, and a number holds it exactly. */
+function plainAddressOf(definition: Definition | undefined): number {
+  if (!definition?.chunk || !isKept(definition.chunk)) return Number.NaN;
 
-  const type = relocationType(relocation.type);
-  if (!type) return unsupported(site);
-  if (relocation.offset + type.size > chunk.bytes.length) return outside(site);
-
-  const { symbol, addend } = relocation;
-  if (!symbol) return patch(site, type, addend, context.got);
-
-  const definition = lookUp(file, symbol, context.globals);
-  if (definition?.chunk?.fate === "discarded")
-    return discarded(site, definition.chunk);
-  if (definition)
-    return patch(site, type, addressOf(definition, addend), context.got);
-
-  if (typeof symbol.section === "object") return leftOut(site, symbol.section);
-  return relocateUndefined(site, type, symbol, context);
-}
-
-function relocateUndefined(
-  site: Site,
-  type: RelocationType,
-  { name, binding }: ElfSymbol,
-  { unresolved, missing, got }: Context,
-): Diagnostic | undefined {
-  if (binding !== "weak") {
-    const sites = missing.get(name) ?? [];
-    sites.push(site);
-    missing.set(name, sites);
-    unresolved.add(site.chunk.address + site.relocation.offset);
-    return undefined;
-  }
-
-  // Code tests a weak symbol's address before it branches or loads, so only the
-  // address must come out as zero. The rest, mostly too short to reach zero,
-  // keep their empty fields and point at themselves.
-  const formsAddress =
-    type.formula !== "relative" || type === relocations["32_PCREL"];
-  return formsAddress
-    ? patch(site, type, site.relocation.addend, got)
-    : undefined;
-}
-
-function patch(
-  site: Site,
-  type: RelocationType,
-  sum: bigint,
-  got: Got,
-): Diagnostic | undefined {
-  const { file, chunk, relocation } = site;
-  const { offset } = relocation;
-
-  const target = type.throughGot ? got.fill(file, relocation, sum) : sum;
-  const place = BigInt(chunk.address + offset);
-
-  const misfit = applyRelocation(type, chunk.bytes, offset, target, place);
-  return misfit && doesNotFit(site, type, misfit);
+  const address = definition.chunk.address + Number(definition.symbol.value);
+  return Number.isSafeInteger(address) ? address : Number.NaN;
 }

@@ -1,31 +1,33 @@
 /** Why a relocation cannot be applied, in words. */
 import { type Diagnostic, hex } from "@linx/diagnostics";
 import type { Relocation, Section } from "@linx/elf";
-import {
-  type Misfit,
-  type RelocationType,
-  relocationName,
-  relocations,
-} from "@linx/isa";
-import type { Chunk, Site } from "./input.ts";
+import type { RelocationType } from "@linx/isa";
+import { type Chunk, dialectOf, type Site } from "./input.ts";
 import { error, placeOf } from "./report.ts";
 
 export function doesNotFit(
   site: Site,
-  type: RelocationType,
-  { value, min, max, unit }: Misfit,
+  { formula, role, min, max, unit }: RelocationType,
+  value: number,
 ): Diagnostic {
-  const noun = type.formula === "page" ? "distance in pages" : "value";
+  if (formula === "sizeCode")
+    return problemAt(
+      site,
+      "relocation",
+      "asks for more scratch than the 512 KB that a tile can have",
+    );
+
+  const noun =
+    formula === "page" || formula === "high" ? "distance in pages" : "value";
   const range = `${min} to ${max}`;
   const excess = value < min ? min - value : value - max;
-  if (excess <= 0n) {
+  if (excess <= 0) {
     const complaint = `is misaligned: the ${noun} is ${value}, and must be a multiple of ${unit} from ${range}`;
     return problemAt(site, "relocation", complaint);
   }
 
   const complaint = `is out of range: the ${noun} is ${value}, and must be from ${range}`;
-  if (type !== relocations.B25_PCREL)
-    return problemAt(site, "relocation", complaint);
+  if (role !== "body") return problemAt(site, "relocation", complaint);
 
   const gap = `the body is ${excess} bytes too far from its header`;
   return {
@@ -39,6 +41,22 @@ export function unsupported(site: Site): Diagnostic {
     ...problemAt(site, "unsupported", "is not supported"),
     notes: ["only static relocations are, not dynamic or thread-local ones"],
   };
+}
+
+export function unpaired(site: Site): Diagnostic {
+  return problemAt(
+    site,
+    "relocation",
+    "has no high part: its symbol must label an `addtpc` that has one",
+  );
+}
+
+export function noSize(site: Site): Diagnostic {
+  return problemAt(
+    site,
+    "relocation",
+    "needs a symbol on a 32-bit word, which holds the size",
+  );
 }
 
 export function outside(site: Site): Diagnostic {
@@ -79,7 +97,7 @@ function problemAt(
 ): Diagnostic {
   return error(
     code,
-    `${relocationName(relocation.type)} against \`${targetOf(relocation)}\` ${complaint}`,
+    `${dialectOf(file).relocations.nameOf(relocation.type)} against \`${targetOf(relocation)}\` ${complaint}`,
     { location: placeOf(file.input, chunk.section, relocation.offset) },
   );
 }
@@ -87,9 +105,11 @@ function problemAt(
 function targetOf({ symbol, addend }: Relocation): string {
   if (!symbol) return hex(addend);
 
-  const { name, type, section } = symbol;
-  const base =
-    type === "section" && typeof section === "object" ? section.name : name;
-  if (addend === 0n) return base;
-  return `${base}${addend > 0n ? "+" : ""}${hex(addend)}`;
+  const { name, type, section, value } = symbol;
+  const isUnnamed =
+    (type === "section" || !name) && typeof section === "object";
+  const base = isUnnamed ? section.name : name;
+  const offset = isUnnamed ? value + addend : addend;
+  if (offset === 0n) return base;
+  return `${base}${offset > 0n ? "+" : ""}${hex(offset)}`;
 }

@@ -13,6 +13,7 @@ import {
   clashes,
   duplicate,
   winnerOf,
+  withWeakSizes,
 } from "./claims.ts";
 import {
   type Chunk,
@@ -118,7 +119,7 @@ class Resolver {
     };
     this.files.push(file);
     this.#keepSections(file);
-    file.nameNumbers = input.object.symbols.map((symbol) =>
+    file.nameNumbers = withWeakSizes(input.object).map((symbol) =>
       this.#enter(file, symbol),
     );
     return file;

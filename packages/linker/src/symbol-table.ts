@@ -44,7 +44,7 @@ export function localsOf(file: InputFile): Definition[] {
   for (const symbol of file.input.object.symbols) {
     const { binding, type } = symbol;
     if (binding !== "local" || type === "section" || type === "file") continue;
-    if (isOnlyForMerging(symbol)) continue;
+    if (symbol.name === "" || isOnlyForMerging(symbol)) continue;
 
     const local = defineIn(file, symbol);
     if (local && !(local.chunk?.standIn && isMark(symbol))) locals.push(local);

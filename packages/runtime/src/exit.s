@@ -38,6 +38,6 @@ abort:
 _Exit:
 _exit:
 .Lstop: BSTART.SYS
-        addi    zero, SYS_exit_group, ->a7
+        addi    zero, SYS_exit_group, ->syscall
         acrc    1
         BSTOP

@@ -20,7 +20,7 @@ open:
         addi    a1, 0, ->a2
         addi    a0, 0, ->a1
         subi    zero, -AT_FDCWD, ->a0
-        addi    zero, SYS_openat, ->a7
+        addi    zero, SYS_openat, ->syscall
 
 # int unlink(const char *path)
         .weak   unlink
@@ -29,25 +29,25 @@ unlink:
         addi    zero, 0, ->a2
         addi    a0, 0, ->a1
         subi    zero, -AT_FDCWD, ->a0
-        addi    zero, SYS_unlinkat, ->a7
+        addi    zero, SYS_unlinkat, ->syscall
 
 # int close(int file)
         .weak   close
 close:
         BSTART.STD DIRECT, .Lcall
-        addi    zero, SYS_close, ->a7
+        addi    zero, SYS_close, ->syscall
 
 # off_t lseek(int file, off_t offset, int whence)
         .weak   lseek
 lseek:
         BSTART.STD DIRECT, .Lcall
-        addi    zero, SYS_lseek, ->a7
+        addi    zero, SYS_lseek, ->syscall
 
 # ssize_t read(int file, void *bytes, size_t count)
         .weak   read
 read:
         BSTART.STD FALL
-        addi    zero, SYS_read, ->a7
+        addi    zero, SYS_read, ->syscall
 
 .Lcall: BSTART.SYS
         acrc    1
@@ -66,7 +66,7 @@ getchar:
         addi    zero, STDIN, ->a0
         addi    sp, 0, ->a1
         addi    zero, 1, ->a2
-        addi    zero, SYS_read, ->a7
+        addi    zero, SYS_read, ->syscall
         acrc    1
         BSTOP
 

@@ -1,7 +1,7 @@
 /** Start-up code and a small C library, assembled only as far as a program needs them. */
 import { assemble } from "@linx/assembler";
 import { SourceFile } from "@linx/diagnostics";
-import { type DialectName, dialects } from "@linx/isa";
+import { type DialectName, dialects, ggprNames } from "@linx/isa";
 import type { LibraryMember, LinkInput } from "@linx/linker";
 import { sources } from "./sources.ts";
 
@@ -11,10 +11,18 @@ const exportDirective = /^\s*\.weak\s+([\w, ]+)/gm;
 const libraries = new Map<DialectName, LibraryMember[]>();
 
 export function runtimeLibrary(dialect: DialectName): LibraryMember[] {
+  // The sources write `->syscall` for the register that takes the number of a system call.
+  const register = `->${ggprNames[dialects[dialect].systemCallRegister]}`;
   const library =
     libraries.get(dialect) ??
     Object.entries(sources).map(([name, text]) =>
-      lazyMember(new SourceFile(`runtime/${name}`, text), dialect),
+      lazyMember(
+        new SourceFile(
+          `runtime/${name}`,
+          text.replaceAll("->syscall", register),
+        ),
+        dialect,
+      ),
     );
   libraries.set(dialect, library);
   return library;

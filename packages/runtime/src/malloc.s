@@ -56,39 +56,40 @@ malloc:
         # the program may have moved it.
 .Lgrow: BSTART.SYS
         addi    zero, 0, ->a0
-        addi    zero, SYS_brk, ->a7
+        addi    zero, SYS_brk, ->syscall
         acrc    1
         BSTOP
 
         # The last chunk grows if it reaches the break. Otherwise a new one starts there.
         BSTART.STD COND, .Lmove_break
-        addi    x0, 0, ->x1
+        addi    x0, 0, ->x3
         ldi     [x0, SIZE], ->t
         add     x0, t#1, ->t
         setc.eq t#1, a0
 
         BSTART.STD FALL
         addi    a0, 15, ->t
-        andi    t#1, -16, ->x1
+        andi    t#1, -16, ->x3
 
 .Lmove_break:
         BSTART.SYS
-        add     x1, a1, ->t
+        add     x3, a1, ->t
         hl.addi t#1, (1 << GROWTH_BITS) - 1, ->t
         hl.andi t#1, -(1 << GROWTH_BITS), ->x2  # the new break
         addi    x2, 0, ->a0
+        addi    zero, SYS_brk, ->syscall
         acrc    1
         BSTOP
 
         BSTART.STD COND, .Lfail
         setc.ne a0, x2
 
-        # In this order, the stores are right even if x1 is x0.
+        # In this order, the stores are right even if x3 is x0.
         BSTART.STD DIRECT, .Lsearch
-        sdi     x1, [x0, NEXT]
-        sdi     zero, [x1, NEXT]
-        sub     x2, x1, ->t
-        sdi     t#1, [x1, SIZE]
+        sdi     x3, [x0, NEXT]
+        sdi     zero, [x3, NEXT]
+        sub     x2, x3, ->t
+        sdi     t#1, [x3, SIZE]
 
 .Lfail: BSTART.STD RET
         addi    zero, 0, ->a0

@@ -33,7 +33,7 @@ printf:
         hl.sdip a4, a5, [sp, 32]
         hl.sdip a6, a7, [sp, 48]
         addi    sp, 0, ->a0
-        addi    x0, 0, ->a7
+        addi    x0, 0, ->syscall
         acrc    1
         BSTOP
 

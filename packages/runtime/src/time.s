@@ -12,7 +12,7 @@
         .weak   clock_gettime
 clock_gettime:
         BSTART.SYS
-        addi    zero, SYS_clock_gettime, ->a7
+        addi    zero, SYS_clock_gettime, ->syscall
         acrc    1
         BSTOP
 
@@ -77,7 +77,7 @@ read_clock:
         BSTART.SYS
         subi    sp, 16, ->sp
         addi    sp, 0, ->a1
-        addi    zero, SYS_clock_gettime, ->a7
+        addi    zero, SYS_clock_gettime, ->syscall
         acrc    1
         BSTOP
 

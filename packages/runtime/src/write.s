@@ -9,7 +9,7 @@
         .weak   write
 write:
         BSTART.SYS
-        addi    zero, SYS_write, ->a7
+        addi    zero, SYS_write, ->syscall
         acrc    1
         BSTOP
 
@@ -28,7 +28,7 @@ putchar:
         addi    zero, STDOUT, ->a0
         addi    sp, 0, ->a1
         addi    zero, 1, ->a2
-        addi    zero, SYS_write, ->a7
+        addi    zero, SYS_write, ->syscall
         acrc    1
         BSTOP
 
@@ -58,7 +58,7 @@ puts:
         addi    zero, STDOUT, ->a0
         addi    sp, 0, ->a1
         addi    zero, 2, ->a2
-        addi    zero, SYS_writev, ->a7
+        addi    zero, SYS_writev, ->syscall
         acrc    1
         BSTOP
 

@@ -2,7 +2,6 @@
 import { decodeFile } from "@linx/assembler";
 import { type Diagnostic, hasErrors } from "@linx/diagnostics";
 import type { Executable } from "@linx/elf";
-import { defaultDialect } from "@linx/isa";
 import {
   type LibraryMember,
   type LinkOptions as LinkerOptions,
@@ -44,14 +43,16 @@ export function linkProgram(
     ),
   );
   const { entry, keep, gcSections, onUnused, fold } = options;
-  const runtime = options.runtime === false ? [] : runtimeFor(objects, library);
+  const hasRuntime =
+    options.runtime !== false && objects.length + library.length > 0;
   const scripts = options.scripts?.map(decodeFile);
   return linkAndCheck(
     objects,
     [...diagnostics, ...refusals],
     {
       entry,
-      library: [...library, ...runtime],
+      library,
+      runtime: hasRuntime ? runtimeLibrary : undefined,
       scripts,
       keep,
       gcSections,
@@ -60,23 +61,6 @@ export function linkProgram(
     },
     options,
   );
-}
-
-/** In the program's dialect, which an archive must tell if there is nothing else. */
-function runtimeFor(
-  objects: readonly LinkInput[],
-  library: readonly LibraryMember[],
-): LibraryMember[] {
-  if (objects.length + library.length === 0) return [];
-
-  const isSound = (member: LibraryMember): boolean => "object" in member.load();
-  const first = objects[0] ?? library.find(isSound)?.load();
-  const dialect =
-    first && "object" in first ? first.object.dialect : defaultDialect;
-  return runtimeLibrary(dialect).map((member) => ({
-    ...member,
-    isFallback: true,
-  }));
 }
 
 /** The objects with the members that they need, and then each other member by itself. */

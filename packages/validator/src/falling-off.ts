@@ -16,20 +16,25 @@ import {
 import {
   blockKinds,
   crossCallTable,
+  type Dialect,
   type Effect,
   effectsOf,
+  ggprNames,
   type IntrinsicName,
   isCall,
 } from "@linx/isa";
 import type { Finding, Mark } from "./finding.ts";
 
 /** The simulator says the same when it happens. */
-export function fallingOff(address: number): Finding {
+export function fallingOff(
+  address: number,
+  { systemCallRegister }: Dialect,
+): Finding {
   return {
     code: "bad-target",
     message: "this block falls through, and no block follows it",
     marks: [[address]],
-    help: "end a function with `ret`; to end the program, put 93 in a7 and use `acrc 1` in a SYS block",
+    help: `end a function with \`ret\`; to end the program, put 93 in ${ggprNames[systemCallRegister]} and use \`acrc 1\` in a SYS block`,
   };
 }
 
@@ -60,7 +65,7 @@ export function checkFallsThrough(
         ? [[landing, `it runs into ${what}`]]
         : [];
       return {
-        ...fallingOff(address),
+        ...fallingOff(address, image.isa.dialect),
         marks: [[address], ...into],
         isAdvice: true,
       };

@@ -1,10 +1,10 @@
 /** Instructions and relocations exactly as given, with no choice left to the assembler. */
 import { decode } from "@linx/encoder";
 import {
+  dialects,
   instructionSize,
   type RelocationType,
-  relocationName,
-  relocations,
+  type RelocationTypes,
 } from "@linx/isa";
 import type { Assembly } from "../assembly.ts";
 import { storeInteger } from "../data.ts";
@@ -18,16 +18,10 @@ import type { Call } from "./call.ts";
 
 export interface RawRelocation {
   readonly at: Term;
+  /** In the table of any dialect. */
   readonly type: RelocationType;
   readonly target: Term;
 }
-
-const relocationTypes = new Map(
-  Object.values(relocations).map((type) => [
-    relocationName(type.number).toLowerCase(),
-    type,
-  ]),
-);
 
 /** `.insn bits`. The lowest of them give the length. */
 export function rawInstruction(call: Call, assembly: Assembly): void {
@@ -49,7 +43,7 @@ export function rawInstruction(call: Call, assembly: Assembly): void {
   assembly.sharedCodes.follow(section, instruction?.form.role);
 }
 
-/** `.reloc place, R_LINX_NAME, target` */
+/** `.reloc place, type, target` */
 export function rawRelocation(call: Call, assembly: Assembly): void {
   if (assembly.compressor)
     throw call.refusal(
@@ -57,19 +51,33 @@ export function rawRelocation(call: Call, assembly: Assembly): void {
     );
 
   const at = assembly.bind(call.expression("a place, such as `.`"));
-  const type = relocationTypes.get(call.keyword("a relocation's name"));
-  if (!type)
-    throw call.refusal("expected a static relocation, such as R_LINX_64");
+  const name = call.keyword("a relocation's name");
+  const type = Object.values(dialects)
+    .map(({ relocations }) => relocations.named(name))
+    .find(Boolean);
+  if (!type) {
+    const example = assembly.isa.dialect.relocations.forRole("data64")?.name;
+    throw call.refusal(`expected a static relocation, such as ${example}`);
+  }
 
   const target = assembly.bind(call.expression("a target"));
   assembly.relocations.push({ at, type, target });
 }
 
+/** A type of another dialect stands for the one of `types` that has its role. */
 export function finishRelocation(
-  { at, type, target }: RawRelocation,
+  { at, type: written, target }: RawRelocation,
+  types: RelocationTypes,
   evaluator: Evaluator,
   output: Output,
 ): Problem | undefined {
+  const isOwn = types.numbered(written.number) === written;
+  const type = isOwn ? written : types.forRole(written.role);
+  if (!type || (!isOwn && written.formula === "low")) {
+    const message = `this dialect has no relocation like ${written.name}`;
+    return { code: "directive", message, span: at };
+  }
+
   const where = evaluator.evaluate(at);
   if (isProblem(where)) return where;
 
@@ -96,6 +104,8 @@ export function finishRelocation(
     type,
     target: value.plus,
     addend: value.addend,
+    role: isOwn ? undefined : written.role,
+    span: target,
   });
   return undefined;
 }

@@ -50,7 +50,13 @@ export class CodeWriter {
     const text =
       sole &&
       !instruction.form.wider &&
-      printRelocated(instruction, sole.type.name, sole.base, sole.addend);
+      printRelocated(
+        instruction,
+        this.#isa.dialect.relocations,
+        sole.type.number,
+        sole.base,
+        sole.addend,
+      );
     if (text) return { text, relocation: sole.relocation };
 
     const isRelocated = relocations.references.after(offset - 1) === offset;

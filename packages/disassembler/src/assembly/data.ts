@@ -12,9 +12,9 @@ const charactersPerLine = 60;
 const shortestRun = 4;
 
 const addressDirectives = new Map([
-  ["64", (target: string) => `.quad ${target}`],
-  ["32", (target: string) => `.long ${target}`],
-  ["32_PCREL", (target: string) => `.long ${target} - .`],
+  ["data64", (target: string) => `.quad ${target}`],
+  ["data32", (target: string) => `.long ${target}`],
+  ["distance32", (target: string) => `.long ${target} - .`],
 ]);
 
 /** The next statement of the data from `offset` up to `limit`. */
@@ -36,7 +36,7 @@ export function dataStatement(
     .map((size) => relocations.soleOf(offset, size))
     .find((each) => each !== undefined);
   const address =
-    sole && addressDirectives.get(sole.type.name)?.(sole.base + sole.addend);
+    sole && addressDirectives.get(sole.type.role)?.(sole.base + sole.addend);
   if (address)
     return {
       offset,

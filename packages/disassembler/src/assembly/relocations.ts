@@ -1,7 +1,7 @@
 /** The relocations of one section, with their targets as source spells them. */
 import { hex } from "@linx/diagnostics";
 import type { Relocation, Section } from "@linx/elf";
-import { type RelocationType, relocationName, relocationType } from "@linx/isa";
+import type { RelocationType, RelocationTypes } from "@linx/isa";
 import { Marks } from "../marks.ts";
 import { addendText } from "../raw-text.ts";
 import { directive, quoted } from "./directives.ts";
@@ -21,23 +21,30 @@ export interface Reference {
 export class Relocations {
   readonly references: Marks<Reference>;
 
-  constructor(section: Section, labels: Labels, losses: string[]) {
+  constructor(
+    section: Section,
+    types: RelocationTypes,
+    labels: Labels,
+    losses: string[],
+  ) {
     const entries = [...section.relocations].flatMap((relocation) => {
       const { offset, type } = relocation;
-      const reference = referenceOf(relocation, section, labels);
+      const reference = referenceOf(relocation, section, types, labels);
       if (reference) return [[offset, reference] as const];
 
       losses.push(
-        `the ${relocationName(type)} at ${hex(offset)} in ${quoted(section.name)} is left out`,
+        `the ${types.nameOf(type)} at ${hex(offset)} in ${quoted(section.name)} is left out`,
       );
       return [];
     });
     this.references = new Marks(entries);
   }
 
-  /** The one relocation in these bytes, if an operand can ask for it. */
+  /** The one relocation in these bytes, later hints aside, if an operand can ask for it. */
   soleOf(offset: number, size: number): Reference | undefined {
-    const [first, second] = this.references.between(offset, offset + size);
+    const [first, second] = this.references
+      .between(offset, offset + size)
+      .filter(({ type }, index) => index === 0 || type.formula !== "none");
     const fits =
       first?.relocation.offset === offset && first.type.size === size;
     return fits && first.isLeftOpen && !second ? first : undefined;
@@ -48,11 +55,11 @@ export class Relocations {
     return this.references
       .between(offset, offset + size)
       .filter(({ relocation }) => relocation !== asked)
-      .map(({ relocation, base, addend }) =>
+      .map(({ relocation, type, base, addend }) =>
         directive(
           ".reloc",
           `.${addendText(BigInt(relocation.offset - offset))}`,
-          relocationName(relocation.type),
+          type.name,
           base + addend,
         ),
       );
@@ -62,11 +69,13 @@ export class Relocations {
 function referenceOf(
   relocation: Relocation,
   section: Section,
+  types: RelocationTypes,
   labels: Labels,
 ): Reference | undefined {
   const { offset, symbol, addend } = relocation;
-  const type = relocationType(relocation.type);
-  if (!type || offset + type.size > section.bytes.length) return undefined;
+  const type = types.numbered(relocation.type);
+  if (!type || offset + Math.max(1, type.size) > section.bytes.length)
+    return undefined;
 
   const known = { relocation, type, isLeftOpen: false };
   if (!symbol) return { ...known, base: hex(addend), addend: "" };
@@ -76,8 +85,11 @@ function referenceOf(
     home === "absolute" ||
     (home === section &&
       type.formula === "relative" &&
-      (symbol.binding !== "weak" || type.name === "32_PCREL"));
-  const open = { ...known, isLeftOpen: !isResolved };
+      (symbol.binding !== "weak" || type.role === "distance32"));
+  // For a low part, an operand gives a label with no name on the `addtpc`.
+  const isLeftOpen =
+    type.formula === "low" ? symbol.name === "" && addend === 0n : !isResolved;
+  const open = { ...known, isLeftOpen };
 
   if (symbol.type !== "section" || typeof home === "string") {
     const base = labels.nameOf(symbol);

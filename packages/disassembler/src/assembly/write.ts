@@ -32,7 +32,12 @@ export function writeAssembly(file: ElfFile, image: Image): Assembly {
 
   // Code comes first, as it asks for labels, at which data then has to break.
   const drafts = sections.map((section) => {
-    const relocations = new Relocations(section, labels, losses);
+    const relocations = new Relocations(
+      section,
+      image.isa.dialect.relocations,
+      labels,
+      losses,
+    );
     const code = codes.get(section);
     const items = code?.bytes.length ? itemsOf(image, code) : undefined;
     const statements =

@@ -99,7 +99,7 @@ export function arithmeticForms(dialect: Dialect): Form[] {
   const unsigned = immediate("imm");
   const signed = immediate("imm", "signed");
   const lowPart = immediate("imm", "unsigned", {
-    relocations: { "%tpcrel_lo": "LO12", "@got": "GOT_LO12" },
+    relocations: { "%tpcrel_lo": "lowAdd", "@got": "gotLow" },
   });
 
   const longBits = `${immediateBits} | ${longImmediatePrefix}`;

@@ -131,7 +131,7 @@ function bodyBranches(): Form[] {
 
   // biome-ignore format: tables
   return [
-    ...family({ class: "branch", bits, operands: [left, right, label("B12_PCREL")] }, [
+    ...family({ class: "branch", bits, operands: [left, right, label("branch")] }, [
       ["b.eq",  { funct: 0b000 }, "Branch if equal",                      (l, r, to) => branch(eq(l, r), to)],
       ["b.ne",  { funct: 0b001 }, "Branch if not equal",                  (l, r, to) => branch(ne(l, r), to)],
       ["b.lt",  { funct: 0b010 }, "Branch if less",                       (l, r, to) => branch(ltS(l, r), to)],
@@ -142,7 +142,7 @@ function bodyBranches(): Form[] {
     ...family({ class: "branch", bits, operands: [left, immediate("offset", "signed", { unit: 2 })] }, [
       ["jr",    { funct: 0b110 }, "Jump to a register plus an offset", (l, offset) => branch(1, add(l, offset))],
     ]),
-    ...family({ class: "branch", bits: "offset[16:0] funct:3 offset[21:17] 0110111", operands: [label("J22_PCREL")] }, [
+    ...family({ class: "branch", bits: "offset[16:0] funct:3 offset[21:17] 0110111", operands: [label("jump")] }, [
       ["j",     { funct: 0b000 }, "Jump",                         (to) => branch(1, to)],
       ["b.z",   { funct: 0b001 }, "Branch if no lane is active",  (to) => branch(eq(mask, 0), to)],
       ["b.nz",  { funct: 0b010 }, "Branch if any lane is active", (to) => branch(ne(mask, 0), to)],

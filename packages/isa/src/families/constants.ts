@@ -1,4 +1,4 @@
-/** Constants and addresses: upper immediates, pages, and the return address. */
+/** Constants and addresses: upper immediates, distances, and the return address. */
 import type { Dialect } from "../dialects.ts";
 import { add } from "../expressions.ts";
 import { type Form, family, type Operand } from "../form.ts";
@@ -13,7 +13,7 @@ import {
   writeScalar,
 } from "../operands/scalar.ts";
 import { ggpr } from "../registers.ts";
-import type { RelocationName } from "../relocations.ts";
+import type { RelocationRole } from "../relocation-roles.ts";
 import type { RuleCode } from "../rules.ts";
 import { literal } from "../spelling.ts";
 import { arrow, choice, type Immediate, implied, refused } from "../syntax.ts";
@@ -46,9 +46,9 @@ const returnAddress: Written<To> = {
 };
 
 /** A distance in units of 4 KiB. Its value is the address that it leads to. */
-function page(
+function upperDistance(
   { addtpcBase }: Dialect,
-  relocations?: Immediate["relocations"],
+  relocations: Immediate["relocations"],
 ): Operand<bigint> {
   const { syntax, value } = immediate("imm", "either", { relocations });
   const baseMask = addtpcBase === "page" ? ~0xfffn : ~0n;
@@ -62,15 +62,15 @@ function page(
 
 export function constantForms(dialect: Dialect): Form[] {
   const pattern = immediate("imm", "either");
-  const pageResult = resultButRa(
+  const addressResult = resultButRa(
     "C2",
     "with ra for its destination, addtpc has the bits of setret; go through another register",
   );
   const smallResult = resultButRa("C1", "use `addi zero, N, ->ra`");
-  const pageOfSymbol = page(dialect, {
-    "": "PCREL_HI20",
-    "%tpcrel_hi": "PCREL_HI20",
-    "@got": "GOT_HI20",
+  const highPart = upperDistance(dialect, {
+    "": "high20",
+    "%tpcrel_hi": "high20",
+    "@got": "gotHigh",
   });
 
   // biome-ignore format: tables
@@ -90,15 +90,15 @@ export function constantForms(dialect: Dialect): Form[] {
     ...family({ bits: longUpperBits, operands: [immediate("imm"), result] }, [
       ["hl.liu", { opcode: 0b0011101 }, "Load an unsigned word", (n, to) => to(n)],
     ]),
-    ...family({ bits: upperBits, operands: [pageOfSymbol, pageResult] }, [
-      ["addtpc", { opcode: 0b0000111 }, "Address of a page", (address, to) => to(address)],
+    ...family({ bits: upperBits, operands: [highPart, addressResult] }, [
+      ["addtpc", { opcode: 0b0000111 }, "Add a multiple of 4 KiB to this address", (address, to) => to(address)],
     ]),
-    ...family({ bits: longUpperBits, operands: [page(dialect), pageResult] }, [
-      ["hl.addtpc", { opcode: 0b0000111 }, "Address of a far page", (address, to) => to(address)],
+    ...family({ bits: longUpperBits, operands: [upperDistance(dialect, { "": "high32", "%tpcrel_hi32": "high32" }), addressResult] }, [
+      ["hl.addtpc", { opcode: 0b0000111 }, "Add a large multiple of 4 KiB to this address", (address, to) => to(address)],
     ]),
-    ...setret("c.setret",  "01010 offset:5 010110",                          "CSETRET5_PCREL", "setret"),
-    ...setret("setret",    "offset:20 010100000111",                         "SETRET20_PCREL", "hl.setret"),
-    ...setret("hl.setret", "offset[19:0] 010100000111 | offset[31:20] 1110", "HL_SETRET32_PCREL"),
+    ...setret("c.setret",  "01010 offset:5 010110",                          "setret5",  "setret"),
+    ...setret("setret",    "offset:20 010100000111",                         "setret20", "hl.setret"),
+    ...setret("hl.setret", "offset[19:0] 010100000111 | offset[31:20] 1110", "setret32"),
     ...(dialect.figures === "manual" ? family({
       bits: "imm[11:0] SrcL:5 000 RegDst:5 0010101 | imm[31:12] 000000001111",
       operands: [left, immediate("imm"), result],
@@ -111,7 +111,7 @@ export function constantForms(dialect: Dialect): Form[] {
 function setret(
   mnemonic: string,
   bits: string,
-  relocation: RelocationName,
+  relocation: RelocationRole,
   wider?: string,
 ): Form[] {
   return family(

@@ -11,7 +11,7 @@ import type { Form, Header, Instruction } from "../form.ts";
 import { type FieldValues, layout } from "../layout.ts";
 import { onlyFalls } from "../operands/branches.ts";
 import { fieldOf, label, type NumberOperand } from "../operands/numbers.ts";
-import type { RelocationName } from "../relocations.ts";
+import type { RelocationRole } from "../relocation-roles.ts";
 import { literal, names } from "../spelling.ts";
 import {
   choice,
@@ -48,7 +48,7 @@ const scalarKinds = [blockKinds.STD, blockKinds.SYS, blockKinds.FP] as const;
 const codeOf = (branch: BranchType): number => branchTypes.indexOf(branch) + 1;
 
 /** A static link has no PLT, so `f@plt` is `f`. */
-function blockLabel(direct: RelocationName, plt = direct): NumberOperand {
+function blockLabel(direct: RelocationRole, plt = direct): NumberOperand {
   return label(direct, { "@plt": plt });
 }
 
@@ -63,18 +63,18 @@ interface Reach {
 const standard: Reach = {
   prefix: "",
   prefixBits: "",
-  target: blockLabel("B17_PCREL", "B17_PLT"),
+  target: blockLabel("header17", "header17Plt"),
   widerPrefix: "HL.",
 };
 const halfLong: Reach = {
   prefix: "HL.",
   prefixBits: " | offset[28:17] 1110",
-  target: blockLabel("HL_BSTART30_PCREL"),
+  target: blockLabel("header29"),
 };
 const long: Reach = {
   prefix: "L.",
   prefixBits: " | offset[41:17] 0001111",
-  target: blockLabel("L_BSTART42_PCREL"),
+  target: blockLabel("header42"),
 };
 
 export function headerForms(dialect: Dialect): Form[] {
@@ -82,8 +82,8 @@ export function headerForms(dialect: Dialect): Form[] {
 
   // biome-ignore format: a table
   return [
-    ...sharedCodeForms("C.BSTART", "offset:12 opcode:4", [0b0010, 0b0100], blockLabel("CBSTART12_PCREL"), "BSTART.STD"),
-    ...sharedCodeForms("BSTART", "offset:25 opcode:7", [0b0010001, 0b0100001], blockLabel("B25_PCREL"), "HL.BSTART.STD"),
+    ...sharedCodeForms("C.BSTART", "offset:12 opcode:4", [0b0010, 0b0100], blockLabel("header12"), "BSTART.STD"),
+    ...sharedCodeForms("BSTART", "offset:25 opcode:7", [0b0010001, 0b0100001], blockLabel("header25"), "HL.BSTART.STD"),
     ...scalarKinds.flatMap((kind) => [
       compressedHeader(kind),
       ...typedHeaders(kind, standard, branchTypes),

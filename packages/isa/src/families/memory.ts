@@ -24,7 +24,7 @@ import {
   third,
   type Written,
 } from "../operands/scalar.ts";
-import type { RelocationName } from "../relocations.ts";
+import type { RelocationRole } from "../relocation-roles.ts";
 import { names } from "../spelling.ts";
 import {
   type Access,
@@ -51,6 +51,8 @@ interface Addressing extends Access {
   readonly bits: string;
   readonly fixed: FieldValues;
   readonly address: Written<BaseAndOffset>;
+  /** In the 32-bit form, if that also takes the low part of an address. */
+  readonly shortAddress?: Written<BaseAndOffset>;
   /** Whether a 48-bit prefix has more bits of the offset. */
   readonly isImmediate: boolean;
 }
@@ -80,8 +82,13 @@ function shiftedIndex(dialect: Dialect): Written<BaseAndOffset> {
 function immediateOffset(
   base: Written<Expression>,
   unit: number,
+  lowPart?: RelocationRole,
 ): Written<BaseAndOffset> {
-  return inBrackets(both(base, immediate("imm", "signed", { unit })));
+  const relocations =
+    lowPart && unit === 1 ? { "%tpcrel_lo": lowPart } : undefined;
+  return inBrackets(
+    both(base, immediate("imm", "signed", { unit, relocations })),
+  );
 }
 
 function loadAddressings(dialect: Dialect): Addressing[] {
@@ -102,6 +109,7 @@ function loadAddressings(dialect: Dialect): Addressing[] {
       bits: immediateBits,
       fixed: { opcode: access.loadOpcode, funct: access.funct },
       address: immediateOffset(left, access.unit),
+      shortAddress: immediateOffset(left, access.unit, "lowLoad"),
       isImmediate: true,
     })),
   ];
@@ -127,6 +135,7 @@ function storeAddressings(dialect: Dialect): Addressing[] {
         bits: immediateStoreBits,
         fixed: { opcode: opcodes.storeImmediate, funct },
         address: immediateOffset(right, access.unit),
+        shortAddress: immediateOffset(right, access.unit, "lowStore"),
         isImmediate: true,
       },
     ];
@@ -142,8 +151,8 @@ function offsetBits({ isImmediate }: Addressing): string {
 function loadForms(way: Addressing): Form[] {
   const { stem, mark, bits, fixed, address, size, signed, summary } = way;
   const get = (at: Value): Expression => load(at, size, signed);
-  const single = (prefix: string, figure: string): Form[] =>
-    family({ bits: figure, fixed, operands: [address, result] }, [
+  const single = (prefix: string, figure: string, written = address): Form[] =>
+    family({ bits: figure, fixed, operands: [written, result] }, [
       [
         dotted(prefix + stem, mark),
         {},
@@ -159,7 +168,7 @@ function loadForms(way: Addressing): Form[] {
 
   // biome-ignore format: tables
   return [
-    ...single("", bits),
+    ...single("", bits, way.shortAddress),
     ...(way.isImmediate ? single("hl.", `${bits} | ${longOffsetPrefix}`) : []),
     ...family(double, [
       [dotted(`hl.${stem}p`, mark), { use: 0b01 }, `${summary}, and the next one`,
@@ -175,8 +184,8 @@ function loadForms(way: Addressing): Form[] {
 function storeForms(way: Addressing): Form[] {
   const { stem, mark, bits, fixed, address, size, summary } = way;
   const data = way.isImmediate ? left : third;
-  const single = (prefix: string, figure: string): Form[] =>
-    family({ bits: figure, fixed, operands: [data, address] }, [
+  const single = (prefix: string, figure: string, written = address): Form[] =>
+    family({ bits: figure, fixed, operands: [data, written] }, [
       [
         dotted(prefix + stem, mark),
         {},
@@ -187,7 +196,7 @@ function storeForms(way: Addressing): Form[] {
 
   // biome-ignore format: tables
   return [
-    ...single("", bits),
+    ...single("", bits, way.shortAddress),
     ...(way.isImmediate ? single("hl.", `${bits} | ${longOffsetPrefix}`) : []),
     ...family({
       bits: `${bits} | ${offsetBits(way)} SrcD1:5 011110`,
@@ -210,12 +219,12 @@ function storeForms(way: Addressing): Form[] {
 
 /** Accesses to a symbol, at a distance in bytes from the instruction. */
 function symbolForms(dialect: Dialect): Form[] {
-  type Reach = [name: string, prefix: string, RelocationName, RelocationName];
+  type Reach = [name: string, prefix: string, RelocationRole, RelocationRole];
   // biome-ignore format: a table
   const reaches: Reach[] = [
-    ["",    "",                         "PCR17_LOAD",    "PCR17_STORE"],
-    ["hl.", " | offset[28:17] 1110",    "HL_PCR29_LOAD", "HL_PCR29_STORE"],
-    ["l.",  " | offset[41:17] 0001111", "L_PCR42_LOAD",  "L_PCR42_STORE"],
+    ["",    "",                         "load17", "store17"],
+    ["hl.", " | offset[28:17] 1110",    "load29", "store29"],
+    ["l.",  " | offset[41:17] 0001111", "load42", "store42"],
   ];
   if (dialect.figures === "catalog") reaches.pop();
 

@@ -1,6 +1,6 @@
 /** Operands that are numbers: immediates, offsets and labels. */
 import type { Instruction, Operand } from "../form.ts";
-import { type RelocationName, relocations } from "../relocations.ts";
+import { type RelocationRole, relocationRoles } from "../relocation-roles.ts";
 import { type Immediate, number } from "../syntax.ts";
 
 export interface NumberOperand extends Operand<number> {
@@ -34,10 +34,10 @@ export function immediate(
 
 /** A label in the field `offset`. Its value is the address. */
 export function label(
-  relocation: RelocationName,
+  relocation: RelocationRole,
   others: Immediate["relocations"] = {},
 ): NumberOperand {
-  const { range, unit } = relocations[relocation];
+  const [, unit, range] = relocationRoles[relocation];
   const sign = range === "unsigned" ? range : "signed";
   const { syntax, value } = immediate("offset", sign, {
     unit,

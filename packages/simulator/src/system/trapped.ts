@@ -111,7 +111,10 @@ export class Trapped extends Error {
 
     const notes = [`trapped after ${describeBlock(machine, from)}`];
     if (address === from.end)
-      return new Trapped({ ...fallingOff(from.address), notes });
+      return new Trapped({
+        ...fallingOff(from.address, machine.image.isa.dialect),
+        notes,
+      });
 
     if (target === 0n && isCall(from.branch))
       return new Trapped({

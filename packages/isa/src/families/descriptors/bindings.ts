@@ -40,7 +40,7 @@ function upTo(
   return optional(sequence(word(spell(first)), upTo(rest, spell)), zeros);
 }
 
-const bodyLabel = label("B25_PCREL");
+const bodyLabel = label("body");
 
 const body: DescriptorRow = {
   mnemonic: "B.TEXT",
