@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
 const { outputFiles } = await build({
-  entryPoints: ["packages/reference/src/pages.ts"],
+  entryPoints: ["packages/explain/src/pages.ts"],
   bundle: true,
   format: "esm",
   loader: { ".wasm": "dataurl" },

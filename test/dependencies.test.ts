@@ -11,7 +11,7 @@ const layers = [
   "packages/tensors",
   "packages/parser",
   "packages/encoder",
-  "packages/reference",
+  "packages/explain",
   "packages/elf",
   "packages/assembler",
   "packages/blocks",

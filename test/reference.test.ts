@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { explainCode } from "../packages/reference/src/index.ts";
-import { referencePages } from "../packages/reference/src/pages.ts";
+import { explainCode } from "../packages/explain/src/index.ts";
+import { referencePages } from "../packages/explain/src/pages.ts";
 
 const root = join(import.meta.dirname, "..");
 const folder = join(root, "docs/reference");

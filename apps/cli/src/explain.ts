@@ -1,5 +1,5 @@
 /** What `linx explain` does. */
-import { explain, explanationText, whyUnexplained } from "@linx/reference";
+import { explain, explanationText, whyUnexplained } from "@linx/explain";
 import type { Flags } from "./flags.ts";
 import { statuses } from "./statuses.ts";
 import { Reporter, write } from "./terminal.ts";

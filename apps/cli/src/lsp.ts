@@ -1,6 +1,7 @@
 /** `linx lsp`. The server is a bundle of its own, which no other command reads. */
+
+import { objectionToAllowing } from "@linx/explain";
 import type { Settings } from "@linx/language-server";
-import { objectionToAllowing } from "@linx/reference";
 import { type Command, Option } from "commander";
 import { version } from "../package.json";
 import { definition, list, ruleList } from "./values.ts";

@@ -2,7 +2,7 @@
 import { isAbsolute, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type CodeTexts, toSarif } from "@linx/diagnostics";
-import { explainCode, explanationText } from "@linx/reference";
+import { explainCode, explanationText } from "@linx/explain";
 import type { Diagnostic } from "@linx/toolchain";
 import { version } from "../package.json";
 import { FileError } from "./files.ts";

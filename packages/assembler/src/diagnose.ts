@@ -1,6 +1,6 @@
 /** Gives the problems their lines, their chains and their suggestions. */
 import type { Diagnostic, Severity } from "@linx/diagnostics";
-import { didYouMean } from "@linx/reference";
+import { didYouMean } from "@linx/explain";
 import type { Assembly } from "./assembly.ts";
 import type { Problem } from "./problems.ts";
 

@@ -8,9 +8,9 @@ import {
   NamePool,
   readElf,
 } from "@linx/elf";
+import { objectionToAllowing } from "@linx/explain";
 import { dialectNames, isDialectName } from "@linx/isa";
 import type { LibraryMember, LinkInput } from "@linx/linker";
-import { objectionToAllowing } from "@linx/reference";
 import { addArchive } from "./archives.ts";
 import type { BuildOptions, InputFile } from "./options.ts";
 

@@ -2,8 +2,8 @@
 import { directiveNames } from "@linx/assembler";
 import { type Block, descriptorsOf } from "@linx/blocks";
 import { lastAtOrBefore, type Span } from "@linx/diagnostics";
+import { explain, type Mnemonic, mnemonicsOf } from "@linx/explain";
 import { blockKinds, type DialectName } from "@linx/isa";
-import { explain, type Mnemonic, mnemonicsOf } from "@linx/reference";
 import type { Analysis } from "./analysis.ts";
 import type { Definition } from "./definitions.ts";
 import { textOf } from "./hover.ts";

@@ -1,7 +1,7 @@
 /** What there is to say of the word under the pointer, in Markdown. */
 import type { SourceLocation, Span } from "@linx/diagnostics";
 import { print } from "@linx/encoder";
-import { type Explanation, explain, explanationText } from "@linx/reference";
+import { type Explanation, explain, explanationText } from "@linx/explain";
 import type { Analysis } from "./analysis.ts";
 import type { Code, Site } from "./code.ts";
 import { bindingsOf } from "./formals.ts";

@@ -1,9 +1,9 @@
 /** The bytes of each line, split into the fields of their instruction. */
 import { type Image, startsBlock } from "@linx/blocks";
 import { print } from "@linx/encoder";
+import { explain } from "@linx/explain";
 import type { Form, Instruction } from "@linx/isa";
 import type { Analysis } from "@linx/language-server/analysis";
-import { explain } from "@linx/reference";
 import {
   bitsInRow,
   type Encoding,

@@ -1,7 +1,7 @@
 /** From the toolchain's diagnostics to the page's. */
 import { type Diagnostic, isInSource, type Label } from "@linx/diagnostics";
+import { explainCode } from "@linx/explain";
 import { rootOf } from "@linx/language-server/analysis";
-import { explainCode } from "@linx/reference";
 import type { Problem, Remark } from "../protocol/source-views.ts";
 
 /** The name of the one file that a program has. */

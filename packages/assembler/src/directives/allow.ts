@@ -1,4 +1,4 @@
-import { objectionToAllowing } from "@linx/reference";
+import { objectionToAllowing } from "@linx/explain";
 import type { Assembly } from "../assembly.ts";
 import { Refusal } from "../problems.ts";
 import type { Call } from "./call.ts";
