@@ -1,11 +1,11 @@
 /** What a header's descriptors bind, gathered by formal. */
-import {
-  type DataAttributes,
-  scratchFormal,
-  type TileInput,
-  type TileOutput,
+import type {
+  DataAttributes,
+  Instruction,
+  TileInput,
+  TileOutput,
 } from "@linx/isa";
-import { type Block, endOf } from "./block.ts";
+import { type Block, descriptorsOf, endOf } from "./block.ts";
 import type { Described } from "./describe.ts";
 
 export interface Bindings {
@@ -13,7 +13,7 @@ export interface Bindings {
   readonly inputs: readonly number[];
   readonly outputs: readonly number[];
   readonly inputTiles: readonly TileInput[];
-  /** TO is a gap where scratch is the only output. */
+  /** By formal. TO is a gap where scratch is the only output. */
   readonly outputTiles: readonly (TileOutput | undefined)[];
   readonly dimensions: readonly Described<"dimension">[];
   /** Where two descriptors give one, the later counts. */
@@ -28,7 +28,7 @@ export interface Bindings {
   readonly localReturn?: number;
 }
 
-export function bindingsOf({ descriptors }: Block): Bindings {
+export function bindingsOf({ descriptors, kind }: Block): Bindings {
   const bindings: Draft = {
     inputs: [],
     outputs: [],
@@ -45,11 +45,36 @@ export function bindingsOf({ descriptors }: Block): Bindings {
   };
   for (const descriptor of descriptors) add(bindings, descriptor);
 
-  const { outputTiles } = bindings;
-  if (outputTiles.length === 1 && outputTiles[0]?.to === "s") {
-    outputTiles.unshift(...Array<undefined>(scratchFormal).fill(undefined));
-  }
+  if (kind.model === "lanes")
+    bindings.outputTiles = byFormal(bindings.outputTiles as TileOutput[]);
   return bindings;
+}
+
+/**
+ * Outputs take TO, TO1 and so on in order, except for a scratch tile that comes first,
+ * as the compiler puts it. That is TS, so `->S, T` binds as `->T, S` does. If it is
+ * empty, it binds nothing. Before two outputs it is legal only then.
+ */
+export function byFormal<Output extends TileOutput>(
+  outputs: Output[],
+): (Output | undefined)[] {
+  const [first, ...rest] = outputs;
+  if (first?.to !== "s") return outputs;
+
+  const isEmpty = first.isUnsized ? rest.length > 1 : first.bytes === 0;
+  if (isEmpty) return rest;
+  return rest.length > 1 ? outputs : [rest[0], first];
+}
+
+/** Each output tile of a header, in order, with the B.IOT that names it. */
+export function namedOutputsOf(block: Block): NamedOutput[] {
+  return descriptorsOf(block, "tiles").flatMap(({ outputs, instruction }) =>
+    outputs.map((output) => ({ ...output, instruction })),
+  );
+}
+
+export interface NamedOutput extends TileOutput {
+  readonly instruction: Instruction;
 }
 
 type Draft = {

@@ -27,9 +27,25 @@ export function describe(
   image: Image,
   instruction: Instruction,
 ): Described | undefined {
-  const { form, fields, address } = instruction;
+  const { form, address } = instruction;
   if (form.role.kind !== "descriptor") return undefined;
 
+  const described = decoded(image, instruction, form.role.meaning);
+  if (described.kind !== "tiles" || image.isResolved(address)) return described;
+
+  const outputs = described.outputs.map((output) => ({
+    ...output,
+    isUnsized: true as const,
+  }));
+  return { ...described, outputs };
+}
+
+function decoded(
+  image: Image,
+  instruction: Instruction,
+  meaningOf: (instruction: Instruction) => Descriptor,
+): Described {
+  const { form, fields, address } = instruction;
   let byBits = readings.get(image);
   if (!byBits) {
     byBits = new Map();
@@ -44,7 +60,7 @@ export function describe(
     return joined(known.meaning, lighter);
   }
 
-  const meaning = form.role.meaning(instruction);
+  const meaning = meaningOf(instruction);
   // The address of a body counts from its descriptor.
   if (isShared && meaning.kind !== "body")
     byBits.set(bits, { fields, meaning });

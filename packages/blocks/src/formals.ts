@@ -11,7 +11,7 @@ import {
   sourceName,
   tileName,
 } from "@linx/isa";
-import { bindingsOf } from "./bindings.ts";
+import { bindingsOf, byFormal, namedOutputsOf } from "./bindings.ts";
 import { type Block, descriptorsOf } from "./block.ts";
 
 export interface Formal {
@@ -52,18 +52,18 @@ export function formalsOf(block: Block): Map<string, Formal> {
     ),
   );
 
-  const { outputTiles, dimensions } = bindingsOf(block);
-  const outputs = tiles.flatMap(({ outputs, instruction }) =>
-    outputs.map(({ to, bytes }) => ({
-      actual: `${to.toUpperCase()}<${sizeText(bytes).replace(" ", "")}>`,
-      descriptor: instruction,
-    })),
-  );
-  const gap = outputTiles.length - outputs.length;
-  bind((index) => outputTileNames[gap + index], outputs);
-  const scratch = outputs[scratchFormal - gap];
-  if (scratch) formals.set("ts", scratch);
+  byFormal(namedOutputsOf(block)).forEach((output, index) => {
+    if (!output) return;
+    const size = output.isUnsized ? "?" : sizeText(output.bytes);
+    const formal = {
+      actual: `${output.to.toUpperCase()}<${size.replace(" ", "")}>`,
+      descriptor: output.instruction,
+    };
+    formals.set(`${outputTileNames[index]}`, formal);
+    if (index === scratchFormal) formals.set("ts", formal);
+  });
 
+  const { dimensions } = bindingsOf(block);
   for (const { dimension, register, offset, instruction } of dimensions) {
     const terms = [register && ggprNames[register], offset].filter(Boolean);
     formals.set(sourceName({ file: "bound", dimension }), {

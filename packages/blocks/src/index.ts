@@ -1,4 +1,10 @@
-export { type Bindings, bindingsOf } from "./bindings.ts";
+export {
+  type Bindings,
+  bindingsOf,
+  byFormal,
+  type NamedOutput,
+  namedOutputsOf,
+} from "./bindings.ts";
 export {
   type Block,
   bodyAddressOf,

@@ -66,6 +66,7 @@ export const tileIntrinsicTexts: Readonly<Record<TileIntrinsic, string>> = {
   load:        "Reads the valid area from memory, a line every `stride` bytes from `base`, into the output's layout, and pads the rest.",
   store:       "Writes the valid area to memory, a line every `stride` bytes from `base`. Several source tiles are joined.",
   move:        "Copies the valid area into the output's layout, and pads the rest.",
+  copy:        "Copies every byte, with what is remembered of them.",
   gather:      "Element (i, j) is loaded from base + offsets[i, j], where the offset counts bytes.",
   scatter:     "Element (i, j) is stored at base + offsets[i, j], where the offset counts bytes.",
   drain:       "Multiplies ACC by the scale, converts it to the second type and writes it in the output's layout. A second output gets the maximum of each row. ACC is then free.",

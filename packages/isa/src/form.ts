@@ -56,6 +56,8 @@ export interface TileFunction {
   /** Absent where the selector is reserved. */
   readonly operation?: TileOperation;
   readonly type: DataType;
+  /** What its dimensions count: elements of that type, or pairs of them. */
+  readonly unit: DataType;
 }
 
 /** What a descriptor adds to its header. */
@@ -98,6 +100,8 @@ export interface TileInput {
 export interface TileOutput {
   readonly to: "t" | "u" | "m" | "n" | "acc" | "s";
   readonly bytes: number;
+  /** Set in an object, where a relocation has yet to give `bytes`. */
+  readonly isUnsized?: true;
 }
 
 type Meaning<Result> = (instruction: Instruction) => Result;

@@ -11,6 +11,7 @@ import type { ElfFile, Executable } from "@linx/elf";
 import { print } from "@linx/encoder";
 import type { LinkInput, LinkResult, Placement } from "@linx/linker";
 import {
+  foldRepeats,
   misplacedAllowances,
   severityOf,
   toDiagnostic,
@@ -105,8 +106,10 @@ export class LocatedImage {
     );
     const broken = validate(image, options).flatMap((finding) => {
       const severity = severityOf(finding, image.isa.dialect, options);
-      return severity ? [toDiagnostic(finding, severity, locate)] : [];
+      return severity
+        ? [[finding, toDiagnostic(finding, severity, locate)] as const]
+        : [];
     });
-    return [...misplaced, ...broken];
+    return [...misplaced, ...foldRepeats(broken)];
   }
 }

@@ -100,7 +100,8 @@ function checkEffects(
       code: rules.noMemory,
       message: `${withArticle(name)} block cannot reach memory`,
       marks,
-      help: "add `.local` to reach a tile, or use a memory block: BSTART.MPAR or BSTART.MSEQ",
+      cause: "memory",
+      help: "a body that goes through a pointer needs a memory block, BSTART.MPAR or BSTART.MSEQ (`__mtc__` for `__vec__` in C++). To reach a tile, add `.local`",
     });
   }
 

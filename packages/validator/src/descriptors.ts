@@ -86,6 +86,7 @@ export function repeatedInput(block: Block): Finding | undefined {
       code: "A10.1",
       message: `${twice.name} is an input twice`,
       marks: twice.marks,
+      cause: "input twice",
       help: "name it once, or pass a copy",
     }
   );

@@ -33,6 +33,8 @@ export interface Finding<Code extends string = RuleCode> {
   readonly isOnPath?: boolean;
   /** The same in findings that show one mistake, of which only one is reported. */
   readonly mistake?: string;
+  /** The same in findings that one edit may cure, as in the copies of an unrolled loop. */
+  readonly cause?: string;
 }
 
 /** How the user wants findings judged. */

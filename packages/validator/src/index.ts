@@ -10,6 +10,7 @@ export {
   toDiagnostic,
 } from "./finding.ts";
 export { checkCopy } from "./flow/copies.ts";
+export { foldRepeats } from "./repeats.ts";
 export { rolesOf, secondTypeOf } from "./tiles/call.ts";
 export {
   type Holding,

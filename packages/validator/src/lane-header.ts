@@ -1,5 +1,11 @@
 /** The header of a separated block, by itself: its descriptors, and what they bind. */
-import { type Block, descriptorsOf, isPadding } from "@linx/blocks";
+import {
+  type Block,
+  byFormal,
+  descriptorsOf,
+  isPadding,
+  namedOutputsOf,
+} from "@linx/blocks";
 import { formalCounts, type LaneKind, type RuleCode } from "@linx/isa";
 import {
   type Actual,
@@ -120,7 +126,10 @@ function checkRegisters(block: Block, { rules }: LaneKind): Finding[] {
 function checkTiles(block: Block, { rules }: LaneKind): Finding[] {
   const descriptors = descriptorsOf(block, "tiles");
   const inputs = actualsOf(descriptors, "inputs", ({ inputs }) => inputs);
-  const outputs = actualsOf(descriptors, "output", ({ outputs }) => outputs);
+  const outputs = byFormal(namedOutputsOf(block)).flatMap(
+    (item): Actual<unknown>[] =>
+      item ? [{ item, address: item.instruction.address, side: "output" }] : [],
+  );
   const findings = [
     ...tooMany(rules.tileCount, inputs, formalCounts.inputTiles, "input tiles"),
     ...tooMany(

@@ -195,7 +195,8 @@ function faultOf(
       [step.instruction.address, place ? `when ${place}` : undefined],
       header,
     ],
-    help: "correct the address or the bounds, mask off the lanes that lie outside, or make the tile larger",
+    cause: `${step.instruction.address}`,
+    help: "correct the address or the bounds, mask off the lanes that lie outside, or make the tile larger. Every lane runs the whole body, so its loops must cover only that lane's share",
     isOnPath: true,
   };
 }
@@ -212,9 +213,9 @@ function sizeOf(
   { file, index }: TileFormal,
   { bindings, known }: Setting,
 ): number | undefined {
-  return file === "inputTile"
-    ? known.inputTileSizes[index]
-    : bindings.outputTiles[index]?.bytes;
+  if (file === "inputTile") return known.inputTileSizes[index];
+  const output = bindings.outputTiles[index];
+  return output?.isUnsized ? undefined : output?.bytes;
 }
 
 function storeToInput(
@@ -226,7 +227,8 @@ function storeToInput(
     code: rules.localStore,
     message: `this local store goes to ${sourceName(formal)}, which is an input`,
     marks: [[instruction.address], header],
-    help: "a tile never changes: give the block an output tile, and store to `to`",
+    cause: "store to an input",
+    help: "a tile never changes, so an input cannot be work space: give the block an output tile, and store to `to`",
     isOnPath: true,
   };
 }

@@ -1,98 +1,93 @@
 /** The output tiles of a block: where they go, and how large they are. */
-import { type Block, descriptorsOf } from "@linx/blocks";
-import { sizeText } from "@linx/diagnostics";
 import {
-  type BlockKind,
-  blockKinds,
-  scratchFormal,
-  type TileOutput,
-  tileLimits,
-} from "@linx/isa";
-import type { Finding } from "./finding.ts";
+  type Block,
+  byFormal,
+  descriptorsOf,
+  type NamedOutput,
+  namedOutputsOf,
+} from "@linx/blocks";
+import { sizeText } from "@linx/diagnostics";
+import { blockKinds, scratchFormal, tileLimits } from "@linx/isa";
+import type { Finding, Mark } from "./finding.ts";
 import { withArticle } from "./phrases.ts";
 
-interface Output extends TileOutput {
-  readonly marks: Finding["marks"];
-}
-
 export function checkOutputTiles(block: Block): Finding[] {
-  const outputs = descriptorsOf(block, "tiles").flatMap(
-    ({ outputs, instruction }) =>
-      outputs.map(
-        ({ to, bytes }): Output => ({
-          to,
-          bytes,
-          marks: [[instruction.address, undefined, "output"]],
-        }),
-      ),
-  );
   return [
-    checkAccumulator(outputs, block.kind),
-    checkScratch(outputs),
-    checkSizes(outputs) ?? checkTotal(outputs),
+    checkAccumulator(block),
+    checkScratch(block),
+    checkSizes(block),
   ].filter((finding) => finding !== undefined);
 }
 
-function checkAccumulator(
-  outputs: readonly Output[],
-  kind: BlockKind,
-): Finding | undefined {
-  if (kind === blockKinds.CUBE) return undefined;
+function marksOf({ instruction }: NamedOutput): Finding["marks"] {
+  return [[instruction.address, undefined, "output"]];
+}
 
-  const wrong = outputs.find(({ to }) => to === "acc");
+export function checkAccumulator(block: Block): Finding | undefined {
+  if (block.kind === blockKinds.CUBE) return undefined;
+
+  const wrong = namedOutputsOf(block).find(({ to }) => to === "acc");
   return (
     wrong && {
       code: "B10",
-      message: `${withArticle(kind.name)} block cannot write ACC`,
-      marks: wrong.marks,
+      message: `${withArticle(block.kind.name)} block cannot write ACC`,
+      marks: marksOf(wrong),
       help: "only a matrix product does; send this output to T, U, M or N",
     }
   );
 }
 
-function checkScratch(outputs: readonly Output[]): Finding | undefined {
+function checkScratch(block: Block): Finding | undefined {
+  const outputs = byFormal(namedOutputsOf(block));
   const wrong = outputs.find(
-    ({ to }, index) =>
-      to === "s" && index !== scratchFormal && outputs.length > 1,
+    (output, index) => output?.to === "s" && index !== scratchFormal,
   );
   if (!wrong) return undefined;
 
-  const isSecondScratch = outputs[scratchFormal]?.to === "s";
+  const code = "scratch";
+  const marks = marksOf(wrong);
+  if (outputs[scratchFormal]?.to === "s")
+    return { code, marks, message: "a block has only one scratch tile" };
+
+  const body = descriptorsOf(block, "body").map(
+    ({ instruction }): Mark => [instruction.address, "for this body"],
+  );
   return {
-    code: "scratch",
-    message: isSecondScratch
-      ? "a block has only one scratch tile"
-      : "scratch must be the second output tile, or the only one",
-    marks: wrong.marks,
-    help: "the body reaches scratch through ts, which is another name for to1",
+    code,
+    marks: [...marks, ...body],
+    cause: "scratch on to1",
+    message: "scratch and the second output tile would both be the body's to1",
+    help: "name S second, and reach the later outputs through to2 and to3. A compiler adds S when a body spills registers: give that function one output tile, or split it until it spills none",
   };
 }
 
-function checkSizes(outputs: readonly Output[]): Finding | undefined {
-  const { smallest, largest } = tileLimits;
-  const wrong = outputs.find(
-    ({ bytes }) => bytes > largest || (bytes > 0 && bytes < smallest),
-  );
-  return (
-    wrong && {
-      code: "tile-size",
-      message: `a tile cannot have ${sizeText(wrong.bytes)}`,
-      marks: wrong.marks,
-      help: `give it a power of two from ${sizeText(smallest)} to ${sizeText(largest)}, or 0B to leave it empty`,
-    }
-  );
-}
-
 /** What else is live, and how many groups have scratch, shows only when the block runs. */
-function checkTotal(outputs: readonly Output[]): Finding | undefined {
+export function checkSizes(block: Block): Finding | undefined {
+  const { smallest, largest, live } = tileLimits;
+  const code = "tile-size";
   let total = 0;
-  for (const { to, bytes, marks } of outputs) {
-    if (to !== "s") total += bytes;
-    if (total <= tileLimits.live) continue;
+  for (const output of namedOutputsOf(block)) {
+    const { to, bytes } = output;
+    const marks = marksOf(output);
+    if (bytes > largest || (bytes > 0 && bytes < smallest)) {
+      const help =
+        bytes < smallest
+          ? `the smallest tile has ${sizeText(smallest)}: give it more rows or columns, and keep its valid area. \`--allow tile-size\` lifts this limit`
+          : `the largest tile has ${sizeText(largest)}: do the work in several parts`;
+      return {
+        code,
+        cause: `${bytes} bytes`,
+        message: `a tile cannot have ${sizeText(bytes)}`,
+        marks,
+        help,
+      };
+    }
 
-    const message = `this block's outputs come to ${sizeText(total)} here, and at most ${sizeText(tileLimits.live)} may be live`;
+    if (to !== "s") total += bytes;
+    if (total <= live) continue;
+    const message = `this block's outputs come to ${sizeText(total)} here, and at most ${sizeText(live)} may be live`;
     const help = "make the outputs smaller, and do the work in several parts";
-    return { code: "tile-size", message, marks, help };
+    return { code, message, marks, help };
   }
   return undefined;
 }

@@ -10,6 +10,7 @@ import {
   readsAccumulator,
   type TileHeader,
   type TileOperation,
+  tileCopy,
 } from "@linx/isa";
 import type { InstructionStatement, Name, Operand } from "@linx/parser";
 import { cover, nameAt, type Piece, piece } from "../piece.ts";
@@ -123,13 +124,15 @@ function startPiece(
   list: Span,
 ): Piece {
   const [type] = settings.wordsFor("start");
+  const selector = nameAt(operation.name, statement.mnemonic);
+  if (!type && operation.name === tileCopy.name && !listIn(statement.operands))
+    return piece(start, [selector], statement);
   if (!type) {
     const types = either(operation.types.map(({ name }) => name));
     const message = `${operation.name} needs a data type in \`<>\`: ${types}`;
     throw new Fault(list, message);
   }
 
-  const selector = nameAt(operation.name, statement.mnemonic);
   const sides = { inputs: type, output: type };
   return piece(start, [selector, type], statement, { sides });
 }

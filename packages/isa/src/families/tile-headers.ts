@@ -14,6 +14,7 @@ import {
 } from "../spelling.ts";
 import {
   choice,
+  implied,
   number,
   optional,
   type Syntax,
@@ -21,8 +22,11 @@ import {
   word,
 } from "../syntax.ts";
 import {
+  inWholeBytes,
   noType,
+  rawBytes,
   type TileOperation,
+  tileCopy,
   tileOperations,
   typeOfCode,
 } from "../tiles/index.ts";
@@ -172,10 +176,18 @@ export function tileFunctionOf(
   dialect: Dialect,
   kind: BlockKind,
   fields: FieldValues,
-): TileFunction | undefined {
-  const type = typeOfCode(fields.DataType ?? noType);
+): TileFunction {
+  const { Function: selector = 0, DataType: code = noType } = fields;
   const operation = operationOf(dialect, kind, fields);
-  return type && { selector: fields.Function ?? 0, operation, type };
+  const type = typeOfCode(code);
+  // Only TMOV has a spelling without a type, so no other such header is decoded.
+  if (!type)
+    return { selector, operation: tileCopy, type: rawBytes, unit: rawBytes };
+
+  const countsBytes =
+    operation?.countsBytes && dialect.packedBounds === "bytes";
+  const unit = countsBytes ? inWholeBytes(type) : type;
+  return { selector, operation, type, unit };
 }
 
 /** All the headers of a form that have one function and type share what they say. */
@@ -204,6 +216,8 @@ export function tileHeaderForms(dialect: Dialect): Form[] {
   const tma = { engine: 0b00010, Mode: 0 };
   const cube = { engine: 0b00110, Mode: 0 };
   const type = word(typeSpelling);
+  const untyped = implied({ DataType: noType });
+  const copy = sequence(word(names("", "Function", { 2: "TMOV" })), untyped);
   const operation = (expected: string, words: Words): Syntax =>
     choice(word(names(expected, "Function", words)), selectorNumber);
   const tepl = word(
@@ -235,10 +249,10 @@ export function tileHeaderForms(dialect: Dialect): Form[] {
 
   // biome-ignore format: a table
   return [
-    header("BSTART.TMA",         TMA,  "Begin a movement of tiles",      [bits, tma],                      operation("a movement such as TLOAD", movements), type),
+    header("BSTART.TMA",         TMA,  "Begin a movement of tiles",      [bits, tma],                      choice(sequence(operation("a movement such as TLOAD", movements), type), copy)),
     header("BSTART.TLOAD",       TMA,  "Begin a tile load",              [bits, { ...tma, Function: 0 }],  type),
     header("BSTART.TSTORE",      TMA,  "Begin a tile store",             [bits, { ...tma, Function: 1 }],  type),
-    header("BSTART.TMOV",        TMA,  "Begin a tile copy",              [bits, { ...tma, Function: 2 }],  type),
+    header("BSTART.TMOV",        TMA,  "Begin a tile copy",              [bits, { ...tma, Function: 2 }],  choice(type, untyped)),
     header("BSTART.CUBE",        CUBE, "Begin a matrix operation",       [bits, cube],                     operation("an operation such as TMATMUL", products), type),
     header("BSTART.TMATMUL",     CUBE, "Begin a matrix product",         [bits, { ...cube, Function: 0 }], type),
     header("BSTART.TMATMUL.ACC", CUBE, "Begin a product added to ACC",   [bits, { ...cube, Function: 2 }], type),

@@ -18,10 +18,10 @@ export const namedRules = () => ({
     right: withBody(["VPAR body", "BSTART.STD"], "j done", "done:"),
   },
   "scratch": {
-    text: "Scratch is the second output tile of its block, or the only one.",
+    text: "Scratch is the second output tile of its block, or the first of at most two.",
     reason: "The body reaches scratch through ts, which is the same formal as to1.",
     kinds: ["static", "trap"],
-    ...differing((outputs) => withBody([`VPAR body, ->${outputs}`]), "S<1KB>, T<1KB>", "T<1KB>, S<1KB>"),
+    ...differing((outputs) => withBody([`VPAR body, ->${outputs}`]), "S<1KB>, T<1KB>, U<1KB>", "T<1KB>, S<1KB>, U<1KB>"),
   },
   "vector-queues": {
     text: "The body of a VS8 block uses at most two vector queues.",

@@ -6,6 +6,8 @@ export interface DataType {
   /** The room that an element takes. Narrow ones fill a byte from its low end. */
   readonly bits: number;
   readonly number: NumberType;
+  /** Set in a byte that stands for two elements of this type. */
+  readonly pairOf?: DataType;
 }
 
 interface CodedType extends DataType {
@@ -66,8 +68,16 @@ export const maskType: DataType = {
 
 export const allTypes: readonly CodedType[] = Object.values(dataTypes);
 
-/** In B.DATR. A BSTART with this code is no instruction. */
+/** The code for no type, in B.DATR and in the TMOV that copies a whole tile. */
 export const noType = 31;
+
+/** What that TMOV moves. */
+export const rawBytes: DataType = { ...dataTypes.U8, name: "bytes" };
+
+/** The unit of an operation that counts bytes: one element, or a pair of 4-bit ones. */
+export function inWholeBytes(type: DataType): DataType {
+  return type.bits < 8 ? { ...type, bits: 8, pairOf: type } : type;
+}
 
 export function typeOfCode(code: number): DataType | undefined {
   return allTypes.find((type) => type.code === code);
@@ -88,3 +98,6 @@ export function isUnsigned({ number }: DataType): boolean {
 
 /** A9.7. */
 export const accumulatorTypes = typesNamed("FP32 S32 U32");
+
+/** A compiler spills and reloads a tile of any type as one row of these. */
+export const spillType: DataType = dataTypes.S64;

@@ -14,6 +14,7 @@ export {
   scalar,
 } from "./elements.ts";
 export * from "./layouts.ts";
+export { tileCopy } from "./movements.ts";
 export * from "./operation.ts";
 export {
   hasScales,

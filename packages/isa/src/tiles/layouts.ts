@@ -108,3 +108,25 @@ export function axesOf({ layout, fractal, extent }: Matrix): Axes {
 export function bytesOf({ type, extent }: Matrix): number {
   return Math.ceil((extent.rows * extent.columns * type.bits) / 8);
 }
+
+/**
+ * A matrix of pairs as one of their elements, at the same places. The two of a pair
+ * are neighbours in the layout: in a row of ND, Nz and Zz, and in a column of the others.
+ */
+export function unpacked<Packed extends Matrix>(matrix: Packed): Packed {
+  const { type, layout, extent, valid } = matrix;
+  if (!type.pairOf) return matrix;
+
+  const axis = ["ND", "NZ", "ZZ"].includes(layout) ? "columns" : "rows";
+  const doubled = (shape: Shape): Shape => ({
+    ...shape,
+    [axis]: 2 * shape[axis],
+  });
+  return {
+    ...matrix,
+    type: type.pairOf,
+    fractal: fractalOf(layout, type.pairOf),
+    extent: doubled(extent),
+    valid: doubled(valid),
+  };
+}

@@ -1,5 +1,5 @@
 /** TMA: between memory and tiles, and from one layout to another. */
-import { allTypes } from "./data-types.ts";
+import { allTypes, rawBytes } from "./data-types.ts";
 import { layoutChanges } from "./layouts.ts";
 import { mostParts, type TileOperation } from "./operation.ts";
 
@@ -32,10 +32,24 @@ const scatter = {
   work: { kind: "scatter" },
 } as const;
 
+/** What TMOV does when its header names no type. */
+export const tileCopy: TileOperation = {
+  name: "TMOV",
+  summary: "Copy every byte of a tile",
+  types: [rawBytes],
+  attributes: [],
+  bounds: [],
+  sources: ["matrix"],
+  outputs: one,
+  registers: [],
+  work: { kind: "copy" },
+};
+
 export const movements: readonly TileOperation[] = [
   {
     ...whole,
     name: "TLOAD",
+    countsBytes: true,
     summary: "Load a matrix into one tile, or split it among several",
     attributes: ["layout", "padding"],
     layouts: ["NORM", "ND2NZ", "ND2ZN", "DN2NZ", "DN2ZN"],
@@ -47,6 +61,7 @@ export const movements: readonly TileOperation[] = [
   {
     ...whole,
     name: "TSTORE",
+    countsBytes: true,
     summary: "Store the valid area of one tile, or of several joined",
     attributes: ["layout"],
     layouts: ["NORM", "NZ2ND", "ZN2ND", "NZ2DN"],
@@ -58,6 +73,7 @@ export const movements: readonly TileOperation[] = [
   {
     ...whole,
     name: "TMOV",
+    countsBytes: true,
     summary: "Copy a tile into another layout",
     attributes: ["layout", "padding"],
     layouts: layoutChanges.flatMap((change) => change?.name ?? []),

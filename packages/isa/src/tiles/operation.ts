@@ -16,6 +16,8 @@ export interface TileOperation {
   readonly layouts?: readonly string[];
   /** What LB0, LB1 and LB2 are to it. */
   readonly bounds: readonly Bound[];
+  /** Set where they count pairs of a 4-bit type, if the dialect's `packedBounds` agrees. */
+  readonly countsBytes?: true;
   /** Its source tiles, in order. TSTORE and ERCOV may repeat their one. */
   readonly sources: readonly SourceRole[];
   readonly outputs: { readonly least: number; readonly most: number };
@@ -85,7 +87,7 @@ export interface ProductWork {
 /** What no expression suits. The validator and the simulator have a case for each. */
 // biome-ignore format: a line per engine
 export type TileIntrinsic =
-  | "load" | "store" | "move" | "gather" | "scatter"
+  | "load" | "store" | "move" | "copy" | "gather" | "scatter"
   | "drain"
   | "gatherRows" | "scatterRows" | "transpose" | "reshape" | "histogram"
   | "save" | "restore";

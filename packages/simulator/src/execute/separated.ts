@@ -64,14 +64,22 @@ function bind(machine: Machine, block: LoadedBlock, kind: LaneKind): Launch {
   );
   const outputTiles = bindings.outputTiles.map((output, at) => {
     if (output?.to === "s")
-      return tiles.scratch(output.bytes, grid.groups, block.address);
+      return tiles.scratch(
+        output.bytes,
+        grid.groups,
+        block.address,
+        block.isUnlimited,
+      );
     return (
       output &&
-      tiles.allocate({
-        size: output.bytes,
-        producer: block.address,
-        storedBits: block.storedBits[at],
-      })
+      tiles.allocate(
+        {
+          size: output.bytes,
+          producer: block.address,
+          storedBits: block.storedBits[at],
+        },
+        block.isUnlimited,
+      )
     );
   });
 

@@ -45,6 +45,8 @@ export interface LoadedBlock extends Block {
   /** By output tile, the width of its body's stores. */
   readonly storedBits: readonly (number | undefined)[];
   readonly plans: Plans;
+  /** Whether `tile-size` is allowed, so that its outputs need not fit beside the live tiles. */
+  readonly isUnlimited: boolean;
   /** Reads and checks the code that only a computed jump of its body reaches. */
   readonly landAt: (address: number) => Landing;
 }
@@ -111,6 +113,11 @@ export class Program {
         (_, at) => body && storedBitsOf(body, at),
       ),
       plans: new Plans(block),
+      isUnlimited:
+        bindings.outputTiles.length > 0 &&
+        !this.firstError([
+          { code: "tile-size", message: "", marks: [[block.address]] },
+        ]),
       landAt: (address) => this.#landing(block, bindings, address),
       hasIllegalPath: findings.some(({ isOnPath }) => isOnPath),
       steps: block.instructions.map((at) => ({

@@ -10,12 +10,22 @@ export interface Tile extends TileFacts {
   /** The address of the block that released it. */
   releasedBy?: number;
   readonly isScratch?: boolean;
+  /** Where its bytes come from, if a tile block took them as they were. */
+  origin?: Tile | "memory";
 }
 
 /** Field by field, since a spread would take longer than a small tile operation does. */
 function tileOf(facts: TileFacts, bytes: Uint8Array): Tile {
   const { size, producer, holds, storedBits } = facts;
-  return { size, producer, holds, storedBits, bytes, releasedBy: undefined };
+  return {
+    size,
+    producer,
+    holds,
+    storedBits,
+    bytes,
+    releasedBy: undefined,
+    origin: undefined,
+  };
 }
 
 /** Full hands, and the outputs of the block that is about to push onto them. */
@@ -27,6 +37,14 @@ const workspaceBytes = (2 * 8 + 2) * tileLimits.largest;
 /** The arena holds the scratch, ACC, the workspace and then the slots. */
 const accumulatorOffset = tileLimits.scratch;
 const workspaceOffset = accumulatorOffset + tileLimits.largest;
+
+function requireSlot(size: number): void {
+  if (size <= tileLimits.largest) return;
+  const message = `a tile cannot have ${sizeText(size)}`;
+  throw new Trap("tile-size", message).noting(
+    `the limit of ${sizeText(tileLimits.largest)} for one tile cannot be lifted`,
+  );
+}
 
 export class TileFile {
   /** Each tile has a slot that fits the largest. Pages that no tile touches cost nothing. */
@@ -72,30 +90,36 @@ export class TileFile {
   }
 
   /** A tile of zeros, which is in no hand yet. */
-  allocate(facts: TileFacts): Tile {
+  allocate(facts: TileFacts, isUnlimited: boolean): Tile {
     const { size } = facts;
     const total = this.#liveBytes + size;
-    const slot =
-      size <= tileLimits.largest && total <= tileLimits.live
-        ? this.#freeSlots.pop()
-        : undefined;
-    if (slot === undefined) {
+    requireSlot(size);
+    if (total > tileLimits.live && !isUnlimited) {
       const message = `there is no room for a tile of ${sizeText(size)}: ${sizeText(this.#liveBytes)} of ${sizeText(tileLimits.live)} are live`;
       throw new Trap("tile-size", message);
     }
 
+    const slot = this.#freeSlots.pop();
+    if (slot === undefined)
+      throw new Trap("tile-size", `at most ${slotCount} tiles can be live`);
     this.#liveBytes = total;
     return tileOf(facts, new Uint8Array(this.#buffer, slot, size).fill(0));
   }
 
   /** It has the bytes of the present one, so that a product can add to them. */
   nextAccumulator(facts: TileFacts): Tile {
+    requireSlot(facts.size);
     return tileOf(facts, this.accumulatorBytes);
   }
 
   /** Groups run one at a time here, so they all use the same room. */
-  scratch(size: number, groups: number, producer: number): Tile {
-    if (size * Math.max(groups, 1) > tileLimits.scratch) {
+  scratch(
+    size: number,
+    groups: number,
+    producer: number,
+    isUnlimited: boolean,
+  ): Tile {
+    if (size * Math.max(groups, 1) > tileLimits.scratch && !isUnlimited) {
       const message = `${groups} groups with ${sizeText(size)} of scratch each exceed ${sizeText(tileLimits.scratch)}`;
       throw new Trap("tile-size", message);
     }

@@ -96,7 +96,10 @@ function fitting(size: number, length: bigint): number {
   );
 }
 
-export function saveToTiles({ machine, plan }: Task): void {
+export function saveToTiles(
+  { machine, plan }: Task,
+  isUnlimited: boolean,
+): void {
   const { block, bindings } = plan;
   const outputs = bindings.outputTiles.filter((output) => !!output);
   const parts = partsOf(machine);
@@ -104,7 +107,10 @@ export function saveToTiles({ machine, plan }: Task): void {
     requireTile(at, length, outputs[at]?.bytes);
 
   for (const [at, { bytes: size, to }] of outputs.entries()) {
-    const tile = machine.tiles.allocate({ size, producer: block.address });
+    const tile = machine.tiles.allocate(
+      { size, producer: block.address },
+      isUnlimited,
+    );
     tile.bytes.set(parts[at] ?? []);
     machine.tiles.push((tileHands as readonly string[]).indexOf(to), tile);
   }

@@ -15,7 +15,12 @@ import {
   run,
 } from "../scalar/programs.ts";
 import { Random, times } from "../scalar/random.ts";
-import { bytesOf, forEachElement, writeElement } from "./models/layouts.ts";
+import {
+  bytesOf,
+  forEachElement,
+  inPairs,
+  writeElement,
+} from "./models/layouts.ts";
 
 const base = 0x4800_0000;
 const guard = 0x5a;
@@ -133,7 +138,8 @@ export class Bench {
   }
 
   /** Pushes a matrix onto T. Its padding is not zero, so that a block which reads it shows. */
-  load(matrix, shape) {
+  load(elements, inElements) {
+    const [matrix, shape] = inPairs(elements, inElements);
     const { type, size, layout = "ND" } = shape;
     const isDirect = ["NZ", "ZN"].includes(layout);
     const change = isDirect ? `ND2${layout}` : "NORM";

@@ -65,7 +65,7 @@ function stepOf(
     case "template":
       return scalarStep(image, block);
     case "lanes":
-      return separatedStep(image, block);
+      return separatedStep(image, block, isAllowed);
     case "bodiless": {
       const operation = block.tileFunction?.operation;
       return operation && !["save", "restore"].includes(operation.work.kind)

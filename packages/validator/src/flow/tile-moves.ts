@@ -76,10 +76,11 @@ export class TileMoves {
   commit(
     outputs: readonly (TileOutput | undefined)[],
     results: readonly (TileFacts | undefined)[],
+    isAllowed: (finding: Finding) => boolean,
   ): Tiles {
     // Outputs get their room while the inputs are still live.
     const overflow = this.#checkRoom(outputs);
-    if (overflow) {
+    if (overflow && !isAllowed(overflow)) {
       this.#findings.push(overflow);
       return unknownTiles;
     }
@@ -118,7 +119,11 @@ export class TileMoves {
           code: "tile-size",
           message: `there is no room for a tile of ${sizeText(output.bytes)}: ${sizeText(live)} of ${sizeText(tileLimits.live)} are live`,
           marks: [[this.#block.address]],
-          help: "a tile is live until a block that reads it without `.reuse` has ended",
+          cause: "live tiles",
+          notes: [
+            "a tile is live until a block that reads it without `.reuse` has ended",
+          ],
+          help: "keep fewer or smaller tiles at a time, as by unrolling less. `--allow tile-size` lifts this limit",
         };
       }
       live += output.bytes;

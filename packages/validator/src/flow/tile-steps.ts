@@ -42,7 +42,8 @@ export function tileStep(
   const outputs = operation.outputs.most === 0 ? [] : bindings.outputTiles;
   const takesAccumulator = readsAccumulator(operation);
   const { layout = noChange } = bindings.attributes;
-  const isCopy = operation.work.kind === "move" && layout === noChange;
+  const { kind } = operation.work;
+  const isCopy = kind === "copy" || (kind === "move" && layout === noChange);
 
   const plan = (around: Surroundings): Yield => {
     const planning = plans.find(around);
@@ -54,9 +55,12 @@ export function tileStep(
       ? isFaultless && isSureOfCopy(planning, around.sources?.[0])
       : faults.every(({ isAdvice }) => isAdvice);
     const results = (isKnown && planning.plan?.results) || [];
-    const holdings = results.map(({ holds }) => precedents.canonical(holds));
-    if (isFaultless) precedents.add(around, holdings);
-    return { holdings, faults };
+    const contents = results.map(({ holds, storedBits }) => ({
+      holds: holds && precedents.canonical(holds),
+      storedBits,
+    }));
+    if (isFaultless) precedents.add(around, contents);
+    return { contents, faults };
   };
 
   return ({ scalars, tiles, route, trappedAt }) => {
@@ -69,24 +73,24 @@ export function tileStep(
     const findings: Finding[] = [];
     const bounds = boundsOf(image, bindings, scalars, findings);
     const around = { bounds, sources, accumulator };
-    const { holdings, faults } = precedents.find(around) ?? plan(around);
+    const { contents, faults } = precedents.find(around) ?? plan(around);
     for (const fault of faults) {
       moves.forgetMisread(fault);
       findings.push(fault);
     }
 
-    const results = holdings.map(
-      (holds, at): TileFacts => ({
+    const results = contents.map(
+      ({ holds, storedBits }, at): TileFacts => ({
         size: bindings.outputTiles[at]?.bytes ?? 0,
         producer: block.address,
         holds,
-        storedBits: undefined,
+        storedBits,
       }),
     );
 
     const state = {
       scalars: outputs.length > 0 ? scalars : afterStore(scalars),
-      tiles: moves.commit(outputs, results),
+      tiles: moves.commit(outputs, results, isAllowed),
       route,
       trappedAt,
     };
@@ -94,7 +98,11 @@ export function tileStep(
   };
 }
 
-export function separatedStep(image: Image, block: Block): Step {
+export function separatedStep(
+  image: Image,
+  block: Block,
+  isAllowed: (finding: Finding) => boolean,
+): Step {
   const bindings = bindingsOf(block);
   const address = bodyAddressOf(image, block);
   const body =
@@ -128,7 +136,7 @@ export function separatedStep(image: Image, block: Block): Step {
 
     const state = {
       scalars: draft.finish(),
-      tiles: moves.commit(bindings.outputTiles, results),
+      tiles: moves.commit(bindings.outputTiles, results, isAllowed),
       route,
       trappedAt,
     };

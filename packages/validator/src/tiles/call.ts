@@ -17,6 +17,8 @@ export interface TileCall {
   readonly bindings: Bindings;
   readonly operation: TileOperation;
   readonly type: DataType;
+  /** What its dimensions count. */
+  readonly unit: DataType;
 }
 
 export function secondTypeOf({ bindings, type }: TileCall): DataType {

@@ -12,15 +12,18 @@ export function holdingOf(matrix: Matrix, isPadded: boolean): Holding {
   return { type, layout, fractal, extent, valid, isPadded };
 }
 
-export interface TileFacts {
+export interface TileContents {
+  /** Absent in a tile that is only bytes, as one that a separated body made is. */
+  readonly holds?: Holding;
+  /** The width of the stores that filled such a tile, if they have one width. */
+  readonly storedBits?: number;
+}
+
+export interface TileFacts extends TileContents {
   /** In bytes. */
   readonly size: number;
   /** The address of the block that made it. */
   readonly producer: number;
-  /** Absent where a separated body made it. */
-  readonly holds?: Holding;
-  /** The width of that body's stores to it, if they have one width. */
-  readonly storedBits?: number;
 }
 
 /** What a tile block finds when it starts. Before a run, any of it may be unknown. */

@@ -12,7 +12,7 @@ import {
 } from "@linx/isa";
 import { checkBounds, checkLast, repeatedInput } from "../descriptors.ts";
 import type { Finding, Mark } from "../finding.ts";
-import { checkOutputTiles } from "../output-tiles.ts";
+import { checkAccumulator } from "../output-tiles.ts";
 import { allOf } from "../phrases.ts";
 import {
   attributeMark,
@@ -175,7 +175,7 @@ function checkOutputs(call: TileCall): Finding | undefined {
   if (work.kind === "drain" && outputs.length > 1 && !isDense)
     return wrong(`${name} gives row maxima only with NZ2ND or NZ2DN`, 1);
 
-  return checkOutputTiles(block)[0];
+  return checkAccumulator(block);
 }
 
 function checkSources(call: TileCall): Finding | undefined {

@@ -1,4 +1,5 @@
 /** The matrices of TMA blocks. */
+import { sizeText } from "@linx/diagnostics";
 import {
   bytesOf,
   isUnsigned,
@@ -6,12 +7,14 @@ import {
   type Matrix,
   maskType,
   noChange,
+  rawBytes,
+  spillType,
   type TileLayout,
 } from "@linx/isa";
 import type { Interest } from "./misreading.ts";
 import type { Matrices } from "./plan.ts";
-import type { Planner, Room } from "./planner.ts";
-import { mayBeMultiple, mayEqual } from "./unknowns.ts";
+import { type Planner, type Room, snug } from "./planner.ts";
+import { mayBeMultiple, mayEqual, unknownCount } from "./unknowns.ts";
 
 function changeOf({ call }: Planner): LayoutChange {
   return call.bindings.attributes.layout ?? noChange;
@@ -21,7 +24,25 @@ export function planLoad(planner: Planner): Matrices {
   const { from, to } = changeOf(planner);
   const count = planner.call.bindings.outputTiles.length;
   const parts = partsOf(planner, count, planner.outputRoom(), to, from);
-  return { sources: [], outputs: parts.map((part) => planner.padded(part)) };
+  return {
+    sources: [],
+    outputs: parts.map((part) => planner.padded(part)),
+    remembers:
+      count === 1 && isSpill(planner, planner.outputRoom())
+        ? { storedBits: spillType.bits }
+        : undefined,
+  };
+}
+
+/** Whether the block moves all of a tile as one row of S64, which is how a compiler spills and reloads any tile. */
+function isSpill(planner: Planner, { size = unknownCount }: Room): boolean {
+  const { rows, columns } = planner.valid;
+  return (
+    planner.call.type === spillType &&
+    changeOf(planner) === noChange &&
+    mayEqual(rows, 1) &&
+    mayEqual(columns * spillType.bits, 8 * size)
+  );
 }
 
 export function planStore(planner: Planner): Matrices {
@@ -30,8 +51,13 @@ export function planStore(planner: Planner): Matrices {
   const rooms = planner.call.bindings.inputTiles.map((_, index) =>
     planner.sourceRoom(index),
   );
-  if (rooms.length === 1)
-    return { sources: [readChanging(planner, interest)], outputs: [] };
+  if (rooms.length === 1) {
+    const room = planner.sourceRoom(0);
+    const source = isSpill(planner, room)
+      ? planner.filling(spillType, "ND", room)
+      : readChanging(planner, interest);
+    return { sources: [source], outputs: [] };
+  }
 
   const known = rooms.filter(({ size }) => size !== undefined);
   const odd = known.find(({ size }) => size !== known[0]?.size);
@@ -52,7 +78,7 @@ export function planStore(planner: Planner): Matrices {
 
 export function planMove(planner: Planner): Matrices {
   const change = changeOf(planner);
-  const { type } = planner.call;
+  const { unit: type } = planner.call;
   const { rows, columns } = planner.valid;
   const holds = planner.source(0)?.holds;
 
@@ -70,7 +96,27 @@ export function planMove(planner: Planner): Matrices {
   return {
     sources: [source],
     outputs: [planner.padded(output)],
-    remembers: isWhole ? holds : undefined,
+    remembers: isWhole ? { holds } : undefined,
+  };
+}
+
+export function planCopy(planner: Planner): Matrices {
+  const source = planner.source(0);
+  const columns = source?.size ?? unknownCount;
+  const room = planner.outputRoom();
+  if (columns > (room.size ?? 0))
+    planner.refuse(
+      "tile-shape",
+      `a copy of ${sizeText(columns)} does not fit a tile of ${sizeText(room.size ?? 0)}`,
+      room,
+      "a TMOV with no type copies every byte; give it a type and dimensions to copy a part",
+    );
+
+  const bytes = snug(rawBytes, "ND", { rows: 1, columns });
+  return {
+    sources: [bytes],
+    outputs: [planner.padded(bytes)],
+    remembers: source ?? {},
   };
 }
 
@@ -93,7 +139,7 @@ export function planScattered(planner: Planner): Matrices {
 /** The one source of a block that may change its layout. */
 function readChanging(planner: Planner, interest: Interest): Matrix {
   const { from } = changeOf(planner);
-  const { type } = planner.call;
+  const { unit: type } = planner.call;
   if (from === "ND") return planner.readFilling(0, "matrix", type, interest);
 
   const matrix = planner.filling(type, from, planner.sourceRoom(0));
@@ -109,7 +155,7 @@ function partsOf(
   inMemory: TileLayout,
 ): Matrix[] {
   const size = room.size === undefined ? undefined : count * room.size;
-  const whole = planner.filling(planner.call.type, layout, { ...room, size });
+  const whole = planner.filling(planner.call.unit, layout, { ...room, size });
   const cut = inMemory === "ND" ? "columns" : "rows";
   if (size === undefined && cut === "rows")
     return Array<Matrix>(count).fill(whole);

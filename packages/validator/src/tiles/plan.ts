@@ -5,8 +5,9 @@
  */
 import { type Block, bindingsOf } from "@linx/blocks";
 import { sizeText } from "@linx/diagnostics";
-import { boundLimits, ggpr, type Matrix } from "@linx/isa";
+import { boundLimits, ggpr, type Matrix, unpacked } from "@linx/isa";
 import type { Finding } from "../finding.ts";
+import { checkSizes } from "../output-tiles.ts";
 import { secondTypeOf, type TileCall } from "./call.ts";
 import {
   planElements,
@@ -16,9 +17,20 @@ import {
   planReshape,
   planTranspose,
 } from "./elements.ts";
-import type { Holding, Surroundings, TileFacts } from "./facts.ts";
+import type {
+  Holding,
+  Surroundings,
+  TileContents,
+  TileFacts,
+} from "./facts.ts";
 import { checkTileHeader } from "./header.ts";
-import { planLoad, planMove, planScattered, planStore } from "./movements.ts";
+import {
+  planCopy,
+  planLoad,
+  planMove,
+  planScattered,
+  planStore,
+} from "./movements.ts";
 import { Obstacle, Planner } from "./planner.ts";
 import { planDrain, planProduct } from "./products.ts";
 import { countText } from "./unknowns.ts";
@@ -30,12 +42,12 @@ export interface Matrices {
   readonly accumulator?: Matrix;
   readonly outputs: readonly Holding[];
   /** What its output holds, if that is not how it is written. */
-  readonly remembers?: Holding;
+  readonly remembers?: TileContents;
 }
 
 export interface TilePlan extends Matrices, TileCall {
   /** By output. */
-  readonly results: readonly (TileFacts & { readonly holds: Holding })[];
+  readonly results: readonly TileFacts[];
   /** The block with its dimensions, types and sizes, in words. */
   readonly note: string;
 }
@@ -54,10 +66,10 @@ export type Header =
   | { readonly obstacle: Finding };
 
 export function readHeader(block: Block): Header {
-  const { operation, type } = block.tileFunction ?? {};
-  if (!operation || !type) return { obstacle: reserved(block) };
+  const { operation, type, unit } = block.tileFunction ?? {};
+  if (!operation || !type || !unit) return { obstacle: reserved(block) };
 
-  const call = { block, bindings: bindingsOf(block), operation, type };
+  const call = { block, bindings: bindingsOf(block), operation, type, unit };
   const findings = checkTileHeader(call);
   const obstacle = findings.find(({ isAdvice }) => !isAdvice);
   return obstacle ? { obstacle } : { call, findings };
@@ -67,7 +79,7 @@ export function planTileBlock(header: Header, around: Surroundings): Planning {
   if ("obstacle" in header) return { findings: [], obstacle: header.obstacle };
 
   const { call, findings: ofHeader } = header;
-  const { block, bindings, operation, type } = call;
+  const { block, bindings, operation, type, unit } = call;
   if (!around.bounds) return { findings: ofHeader };
 
   const planner = new Planner(call, around);
@@ -83,11 +95,12 @@ export function planTileBlock(header: Header, around: Surroundings): Planning {
     const results = outputs.map((output, index) => ({
       size: bindings.outputTiles[index]?.bytes ?? 0,
       producer: block.address,
-      holds: remembers ?? output,
+      holds: remembers ? remembers.holds : unpacked(output),
+      storedBits: remembers?.storedBits,
     }));
     // biome-ignore format: the call, its matrices, and the rest
     const plan = {
-      block, bindings, operation, type,
+      block, bindings, operation, type, unit,
       sources, accumulator, outputs, remembers,
       results, note,
     };
@@ -113,7 +126,13 @@ export function checkTileBlock(block: Block): Finding[] {
     readHeader(block),
     isConstant ? { bounds } : {},
   );
-  return obstacle ? [obstacle] : [...findings];
+  // A matrix that misses a tile of an illegal size is the same mistake.
+  const size = checkSizes(block);
+  const mistake = size && `size ${block.address}`;
+  return [
+    ...(size ? [{ ...size, mistake }] : []),
+    ...(obstacle ? [{ ...obstacle, mistake }] : findings),
+  ];
 }
 
 function matricesOf(planner: Planner): Matrices {
@@ -123,6 +142,7 @@ function matricesOf(planner: Planner): Matrices {
     case "load":        return planLoad(planner);
     case "store":       return planStore(planner);
     case "move":        return planMove(planner);
+    case "copy":        return planCopy(planner);
     case "gather":
     case "scatter":     return planScattered(planner);
     case "product":     return planProduct(planner, work);
@@ -176,5 +196,7 @@ function describe({ call, bounds }: Planner): string {
     sizeText(output?.bytes ?? 0),
   );
   const into = sizes.length > 0 ? `, into ${sizes.join(" + ")}` : "";
-  return `${operation.name} of ${[...types].join(" and ")}, with ${dimensions.join(", ")}${into}`;
+  const given = dimensions.length > 0 ? `, with ${dimensions.join(", ")}` : "";
+  const pairs = call.unit.pairOf ? " in pairs" : "";
+  return `${operation.name} of ${[...types].join(" and ")}${pairs}${given}${into}`;
 }

@@ -12,6 +12,7 @@ import {
   type SourceRole,
   type TileLayout,
   tileLimits,
+  unpacked,
 } from "@linx/isa";
 import type { Finding, Mark } from "../finding.ts";
 import { madeAt, type TileCall, tileMark } from "./call.ts";
@@ -25,6 +26,7 @@ import {
 } from "./facts.ts";
 import type { Interest } from "./misreading.ts";
 import { checkReading } from "./readings.ts";
+import { secondTypeRemedy } from "./remedies.ts";
 import { leastBytesOf, mayBeMultiple, unknownCount } from "./unknowns.ts";
 
 /** A fault after which the block has no meaning, even if its rule is allowed. */
@@ -42,6 +44,9 @@ export interface Room {
   readonly mark: Mark;
   readonly producer?: number;
 }
+
+const unitsOf = ({ name, pairOf }: DataType): string =>
+  `${name} ${pairOf ? "pairs" : "elements"}`;
 
 const roundUp = (n: number, unit: number): number => Math.ceil(n / unit) * unit;
 
@@ -105,6 +110,7 @@ export class Planner {
     throw new Obstacle({
       code,
       message,
+      cause: message,
       marks: [mark, ...madeAt(producer)],
       help,
     });
@@ -137,7 +143,7 @@ export class Planner {
         ...least,
         extent: { rows: least.extent.rows, columns },
       });
-      const message = `${sizeText(size ?? 0)} has room for ${rows} ${rows === 1 ? "row" : "rows"} of ${columns} ${type.name} elements, and lb1 asks for ${valid.rows}`;
+      const message = `${sizeText(size ?? 0)} has room for ${rows} ${rows === 1 ? "row" : "rows"} of ${columns} ${unitsOf(type)}, and lb1 asks for ${valid.rows}`;
       this.refuse(
         "tile-shape",
         message,
@@ -158,18 +164,18 @@ export class Planner {
 
     return this.refuse(
       "tile-shape",
-      `a tile of ${shapeText(extent)} ${type.name} elements is no whole number of ${layout} fractals, which are ${shapeText(fractal)}`,
+      `a tile of ${shapeText(extent)} ${unitsOf(type)} is no whole number of ${layout} fractals, which are ${shapeText(fractal)}`,
       room,
       "lb2 gives the columns, and the rows are as many as the tile's size has room for",
     );
   }
 
-  fitting(matrix: Matrix, room: Room): Matrix {
+  fitting(matrix: Matrix, room: Room, help?: string): Matrix {
     const needed = leastBytesOf(matrix);
     if (room.size === undefined || needed <= room.size) return matrix;
 
-    const message = `${matrixText(matrix)} needs a tile of ${sizeText(needed)}, and this one has ${sizeText(room.size)}`;
-    return this.refuse("tile-shape", message, room);
+    const message = `${matrixText(unpacked(matrix))} needs a tile of ${sizeText(needed)}, and this one has ${sizeText(room.size)}`;
+    return this.refuse("tile-shape", message, room, help);
   }
 
   /** An output, with the block's padding. */
@@ -210,7 +216,12 @@ export class Planner {
     interest: Interest,
   ): Matrix {
     this.judge(index, role, matrix, interest);
-    return this.fitting(matrix, this.sourceRoom(index));
+    const help = secondTypeRemedy(
+      this.call,
+      role,
+      this.source(index)?.holds?.type,
+    );
+    return this.fitting(matrix, this.sourceRoom(index), help);
   }
 
   /** The unsigned type of a source whose width no descriptor gives. */
@@ -247,7 +258,7 @@ export class Planner {
     wanted: Matrix,
     interest: Interest,
   ): void {
-    const finding = checkReading(this, index, role, wanted, interest);
+    const finding = checkReading(this, index, role, unpacked(wanted), interest);
     if (finding) this.findings.push(finding);
   }
 }

@@ -43,7 +43,12 @@ function keyOf(around: Surroundings): unknown[] {
   const { bounds = [], sources = [], accumulator } = around;
   const key: unknown[] = [bounds[0], bounds[1], bounds[2]];
   for (const tile of [accumulator, ...sources])
-    key.push(tile?.size, tile?.producer, tile?.holds && textOf(tile.holds));
+    key.push(
+      tile?.size,
+      tile?.producer,
+      tile?.storedBits,
+      tile?.holds && textOf(tile.holds),
+    );
   return key;
 }
 

@@ -10,6 +10,7 @@ import {
   type Holding,
   matrixText,
   type Surroundings,
+  type TileContents,
   type TileFacts,
 } from "./facts.ts";
 import { checkTileBlock } from "./plan.ts";
@@ -21,7 +22,7 @@ const mostCases = 32;
 /** What comes of a tile block in some surroundings. */
 export interface Yield {
   /** By output, as far as they are known. */
-  readonly holdings: readonly Holding[];
+  readonly contents: readonly TileContents[];
   readonly faults: readonly Finding[];
 }
 
@@ -54,9 +55,9 @@ export class Precedents {
     return undefined;
   }
 
-  add(around: Surroundings, holdings: readonly Holding[]): void {
+  add(around: Surroundings, contents: readonly TileContents[]): void {
     if (this.#cases.length === mostCases) this.#cases.shift();
-    this.#cases.push({ around, result: { holdings, faults: [] } });
+    this.#cases.push({ around, result: { contents, faults: [] } });
   }
 
   /** One object for all the equal holdings of an image, so that they are compared by identity. */
@@ -82,7 +83,8 @@ export function precedentsOf(image: Image, block: Block): Precedents {
     records.set(image, own);
   }
 
-  const bytes = bytesOf(image, block);
+  // The same bytes count pairs in one dialect, and elements in another.
+  const bytes = `${block.tileFunction?.unit.bits} ${bytesOf(image, block)}`;
   const known = own.byBytes.get(bytes);
   if (known) return known;
 

@@ -14,7 +14,7 @@ import {
   type Misreading,
   misreadingOf,
 } from "./misreading.ts";
-import { remedyFor } from "./remedies.ts";
+import { remedyFor, secondTypeRemedy } from "./remedies.ts";
 
 interface Reader {
   readonly call: TileCall;
@@ -60,7 +60,12 @@ export function checkReading(
     code,
     message: `${operation.name} reads ${matrixText(wanted)}${purpose}, and ${input && tileName(input)} holds ${matrixText(holds)}`,
     marks: [tileMark(call, "inputs", index), ...madeAt(producer)],
-    help: remedyFor(fault, operation, wanted, holds),
+    help:
+      (fault === "type" && secondTypeRemedy(call, role, holds.type)) ||
+      remedyFor(fault, operation, wanted, holds),
+    cause: role.endsWith("scales")
+      ? `scales ${holds.layout}`
+      : `${role} ${matrixText(wanted)} ${matrixText(holds)}`,
     isAdvice: isLegal(fault),
     mistake: `${code} ${producer}`,
     ...(factorRule && exchangeOf(reader)),

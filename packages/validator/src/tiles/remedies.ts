@@ -1,8 +1,16 @@
 /** The likeliest way to mend a block that misreads a tile. */
-import { type Matrix, type TileOperation, tileOperations } from "@linx/isa";
+import {
+  type DataType,
+  dataTypes,
+  type Matrix,
+  type SourceRole,
+  type TileOperation,
+  tileOperations,
+} from "@linx/isa";
+import type { TileCall } from "./call.ts";
 import { shapeText } from "./facts.ts";
 import type { Misreading } from "./misreading.ts";
-import { mayBeMultiple } from "./unknowns.ts";
+import { countText, mayBeMultiple } from "./unknowns.ts";
 
 export function remedyFor(
   fault: Misreading,
@@ -27,7 +35,30 @@ export function remedyFor(
   }
 }
 
-function forLayout({ layout }: Matrix, held: Matrix): string {
+/** A product with no B.DATR reads both sides in one type. `held` is that of the tile, if it is known. */
+export function secondTypeRemedy(
+  { operation, bindings, type }: TileCall,
+  role: SourceRole,
+  held?: DataType,
+): string | undefined {
+  if (role !== "right matrix" || bindings.attributes.type) return undefined;
+  if (held === type) return undefined;
+  if (held && !operation.secondTypes?.(type).includes(held)) return undefined;
+
+  const cure = held
+    ? `add one that names ${held.name}, or convert the tile to ${type.name} first`
+    : "if the right one has a narrower type, add one that names it";
+  return `this header has no B.DATR, so both matrices are read as ${type.name}: ${cure}`;
+}
+
+function forLayout({ layout, type }: Matrix, held: Matrix): string {
+  if (type === dataTypes.E8M0 && held.layout === "ND" && layout !== "ND") {
+    const cure =
+      held.valid.rows === 1
+        ? "if this one row already has them in that order, as a gather may leave it, `--allow tile-layout` reads it as it lies"
+        : "a plain load leaves them in rows, so rearrange them with `TMOV ND2ZZ` and `TMOV ND2NN`";
+    return `MX scales must lie in fractals, ZZ on the left and NN on the right: ${cure}`;
+  }
   if (layout === held.layout)
     return "ACCCVT keeps the fractals of ACC unless its layout says `.canon`";
 
@@ -57,7 +88,7 @@ function forShape(
 
   if (layout === "ND")
     return valid.columns > 1 && extent.columns !== held.extent.columns
-      ? "lb2 gives the length of a tile's rows"
+      ? `the tile was made with rows of ${countText(held.extent.columns)}, and is read with rows of ${countText(extent.columns)}: give both blocks the same lb2, the tile's Col. Without one, rows are as long as lb0`
       : undefined;
   if (
     work.kind === "product" &&

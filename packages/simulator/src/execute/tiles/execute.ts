@@ -42,17 +42,23 @@ export function executeTileBlock(
     for (const facts of plan.results) {
       const isProduct = plan.operation.work.kind === "product";
       outputs.push(
-        isProduct ? tiles.nextAccumulator(facts) : tiles.allocate(facts),
+        isProduct
+          ? tiles.nextAccumulator(facts)
+          : tiles.allocate(facts, block.isUnlimited),
       );
     }
     const task = new Task(machine, kernels, plan, sources, outputs);
     pad(task);
-    perform(task);
+    perform(task, block.isUnlimited);
   } catch (trap) {
     discardTiles(machine, block, outputs);
     throw trap instanceof Trap ? trap.noting(plan.note) : trap;
   }
 
+  const [source] = sources;
+  const [output] = outputs;
+  if (output && plan.remembers && !output.holds)
+    output.origin = source ? (source.origin ?? source) : "memory";
   if (accumulator) accumulator.releasedBy = block.address;
   commitTiles(machine, block, sources, outputs);
 }

@@ -25,7 +25,7 @@ function partsInMemory(
   side: "from" | "to",
 ): [Operand, View][] {
   const { memory } = task.machine;
-  const { bits } = task.plan.type;
+  const { bits } = task.plan.unit;
   const isByRows =
     (task.plan.bindings.attributes.layout ?? noChange)[side] === "ND";
 

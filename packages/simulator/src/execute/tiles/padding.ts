@@ -1,5 +1,5 @@
 /** What fills a new tile outside its valid area. */
-import { type DataType, expression, rangeOf } from "@linx/isa";
+import { type DataType, expression, rangeOf, unpacked } from "@linx/isa";
 import { extremes, formats, storageFormats } from "@linx/numerics";
 import type { Task } from "./task.ts";
 import { denseView } from "./views.ts";
@@ -10,7 +10,8 @@ export function pad(task: Task): void {
   const { padding } = bindings.attributes;
   if (padding !== "Max" && padding !== "Min") return;
 
-  outputs.forEach(({ type, isPadded }, index) => {
+  outputs.forEach((output, index) => {
+    const { type, isPadded } = unpacked(output);
     if (!isPadded) return;
     const whole = {
       rows: 1,

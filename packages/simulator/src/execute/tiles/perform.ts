@@ -7,7 +7,7 @@ import { drain, multiply } from "./products.ts";
 import type { Task } from "./task.ts";
 import { repeating, transposed } from "./views.ts";
 
-export function perform(task: Task): void {
+export function perform(task: Task, isUnlimited: boolean): void {
   const { work } = task.plan.operation;
   // biome-ignore format: a table
   switch (work.kind) {
@@ -18,12 +18,13 @@ export function perform(task: Task): void {
     case "product":     multiply(task, work); return;
     case "drain":       drain(task); return;
     case "elements":    mapElements(task, work); return;
-    case "save":        saveToTiles(task); return;
+    case "save":        saveToTiles(task, isUnlimited); return;
     case "restore":     restoreFromTiles(task); return;
     case "histogram":   histogram(task); return;
     case "gatherRows":
     case "scatterRows": moveByRows(task, work.kind); return;
     case "move":
+    case "copy":
     case "reshape":
       task.copy(task.output().valid, task.output().view, task.source().view);
       return;

@@ -69,6 +69,8 @@ export class UnwrittenBytes {
   }
 
   writtenOf(tile: Tile): WrittenBytes {
+    if (typeof tile.origin === "object") return this.writtenOf(tile.origin);
+
     const written = this.#written.get(tile) ?? new WrittenBytes(tile);
     this.#written.set(tile, written);
     return written;

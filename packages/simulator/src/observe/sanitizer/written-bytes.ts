@@ -11,9 +11,10 @@ export class WrittenBytes {
   #flags: Uint8Array | undefined;
 
   /** At first, those that a tile block wrote. */
-  constructor({ bytes, holds }: Tile) {
+  constructor({ bytes, holds, origin }: Tile) {
     this.#size = bytes.length;
     if (holds) this.#addHolding(holds);
+    else if (origin === "memory") this.add(0, this.#size);
   }
 
   add(start: number, end: number): void {

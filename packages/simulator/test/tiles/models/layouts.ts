@@ -3,7 +3,7 @@
  * layout, and the numbers of all its rows and columns, `height` and `width`.
  */
 import { times } from "../../scalar/random.ts";
-import { paddingOf } from "./types.ts";
+import { movedAs, paddingOf } from "./types.ts";
 
 export const layouts = ["ND", "DN", "NZ", "ZN", "ZZ", "NN"];
 
@@ -19,6 +19,25 @@ export function forEachElement(matrix, visit) {
 
 export function transposed(matrix) {
   return matrixOf(matrix[0].length, matrix.length, (i, j) => matrix[j][i]);
+}
+
+/** A matrix of 4-bit elements and its shape, in pairs. A pair is two neighbours in the layout, and an odd element gets Max. */
+export function inPairs(matrix, shape) {
+  const { type, layout = "ND" } = shape;
+  if (type.step !== 4) return [matrix, shape];
+
+  const paired = (lines) =>
+    matrixOf(lines.length, Math.ceil(lines[0].length / 2), (i, j) => {
+      const high = lines[i][2 * j + 1] ?? paddingOf(type, "Max");
+      return BigInt.asUintN(4, lines[i][2 * j]) | (high << 4n);
+    });
+  const isByRows = ["ND", "NZ", "ZZ"].includes(layout);
+  const pairs = isByRows
+    ? paired(matrix)
+    : transposed(paired(transposed(matrix)));
+  const [rows, columns] = [pairs.length, pairs[0].length];
+  const width = isByRows ? Math.ceil(shape.width / 2) : shape.width;
+  return [pairs, { ...shape, type: movedAs(type), rows, columns, width }];
 }
 
 export function roundUp(count, unit) {

@@ -12,9 +12,9 @@ import {
 } from "./layouts.ts";
 import { loadMask } from "./masks.ts";
 import { fractalShape, noise, plainShape, retyped, sample } from "./shapes.ts";
-import { byteTypes, everyType, types, typesNamed } from "./types.ts";
+import { byteTypes, everyType, movedAs, types, typesNamed } from "./types.ts";
 
-const oneOfEachWidth = typesNamed("fp64 fp32 fp16 s8 e2m1x2");
+const oneOfEachWidth = typesNamed("fp64 fp32 fp16 s8 e2m1x2").map(movedAs);
 const movedTypes = [...oneOfEachWidth, types.e8m0, types.s32];
 const offsetTypes = typesNamed("u16 u32 u64");
 const windowSize = 400;
@@ -91,10 +91,10 @@ function store(change, type, count = 1) {
 function transfers(trial, changes) {
   const [, word, half] = oneOfEachWidth;
   return [
-    ...everyType.map((type) => trial("NORM", type)),
+    ...everyType.map((type) => trial("NORM", movedAs(type))),
     ...changes.flatMap((change) => [
       ...oneOfEachWidth.map((type) => trial(change, type)),
-      trial(change, types.u4x2, 2),
+      trial(change, movedAs(types.u4x2), 2),
       trial(change, word, 3),
       trial(change, half, 8),
     ]),
@@ -121,7 +121,7 @@ function move(from, to, type) {
 }
 
 const moves = [
-  ...everyType.map((type) => move("ND", "ND", type)),
+  ...everyType.map((type) => move("ND", "ND", movedAs(type))),
   ...product(layouts, layouts)
     .filter(([from, to]) => from !== to)
     .flatMap(([from, to], turn) =>

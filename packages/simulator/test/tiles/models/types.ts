@@ -32,10 +32,17 @@ export function encode({ format, step }, exact) {
   return format ? format.encode(exact) : BigInt.asUintN(step, exact);
 }
 
+/** TLOAD, TSTORE and TMOV move a 4-bit type by bytes, each a pair of elements. */
+export function movedAs(type) {
+  return type.step === 4 ? { ...type, step: 8, pairOf: type } : type;
+}
+
 export const paddings = [undefined, "Null", "Zero", "Max", "Min"];
 
 export function paddingOf(type, padding) {
   if (padding !== "Max" && padding !== "Min") return 0n;
+
+  if (type.pairOf) return 0x11n * paddingOf(type.pairOf, padding);
 
   const isMax = padding === "Max";
   if (!type.format) return encode(type, type.range[isMax ? 1 : 0]);

@@ -1,0 +1,56 @@
+/**
+ * Unrolled code makes one mistake many times. Its repeats become one diagnostic that
+ * counts the others. Findings on different lines of source stay apart, since each needs
+ * an edit of its own. Where lines are not known, only those that name one `cause` merge.
+ */
+import { type Diagnostic, isInSource, type Location } from "@linx/diagnostics";
+import type { Finding } from "./finding.ts";
+
+/** How many of the other places a note names. */
+const mostNamed = 3;
+
+export function foldRepeats(
+  reports: readonly (readonly [Finding, Diagnostic])[],
+): Diagnostic[] {
+  const groups = new Map<string, [Diagnostic, ...Diagnostic[]]>();
+  reports.forEach(([{ cause }, diagnostic], index) => {
+    const { severity, code, message, labels } = diagnostic;
+    const lines = labels.flatMap(({ location }) => linesOf(location));
+    const what = cause ?? (lines.length > 0 ? message : index);
+    const key = [severity, code, what, ...lines].join("\n");
+    if (!groups.get(key)?.push(diagnostic)) groups.set(key, [diagnostic]);
+  });
+  return [...groups.values()].map(([first, ...rest]) => counting(first, rest));
+}
+
+/** Its line, and those of the macro calls that led to it. */
+function linesOf(location: Location): string[] {
+  if (!isInSource(location)) {
+    const { source } = location;
+    return source ? [`${source.file}:${source.line}`] : [];
+  }
+  const calls = (location.chain ?? []).map((link) => link.location);
+  return [location, ...calls].map(
+    ({ file, line, column }) => `${file}:${line}:${column}`,
+  );
+}
+
+function counting(first: Diagnostic, repeats: Diagnostic[]): Diagnostic {
+  const [own, ...others] = [first, ...repeats].map(
+    ({ labels: [culprit] }) => culprit?.location,
+  );
+  // One header may break a rule at two operands, and one body for many headers.
+  const names = new Set(others.map(symbolOf));
+  names.delete(symbolOf(own));
+  const length = symbolOf(own) === undefined ? others.length : names.size;
+  if (length === 0) return first;
+
+  const named = [...names].slice(0, mostNamed).join(", ");
+  const where = named && `${length > mostNamed ? ", such as" : ":"} ${named}`;
+  const note = `the same mistake is in ${length} more ${length === 1 ? "place" : "places"}${where}`;
+  return { ...first, notes: [...(first.notes ?? []), note] };
+}
+
+function symbolOf(location?: Location): string | undefined {
+  return location && !isInSource(location) ? location.symbol : undefined;
+}
