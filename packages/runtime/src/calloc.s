@@ -3,13 +3,12 @@
 calloc:
         FENTRY  [ra ~ s0], sp!, 16
 
-        BSTART.STD COND, .Lreturn
-        hl.mulu a0, a1, ->s0, t                 # the low and high halves
-        addi    zero, 0, ->a0
-        setc.ne t#1, zero
-
+        # A product that overflows becomes all ones, which malloc refuses.
         BSTART.STD CALL, malloc, ra=1f
-        addi    s0, 0, ->a0
+        hl.mulu a0, a1, ->s0, t                 # the low and high halves
+        cmp.ne  t#1, zero, ->t
+        sub     zero, t#1, ->t
+        or      s0, t#1, ->a0
 
 1:      BSTART.STD COND, .Lreturn
         setc.eq a0, zero

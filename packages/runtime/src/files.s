@@ -1,4 +1,4 @@
-# Unbuffered input, and files by their descriptors. Any error becomes -1.
+# Unbuffered input, and files by their descriptors.
 
         .equ    STDIN, 0
         .equ    AT_FDCWD, -100
@@ -53,10 +53,7 @@ read:
         acrc    1
         BSTOP
 
-        BSTART.STD RET
-        srai    a0, 63, ->t
-        or      a0, t#1, ->a0
-        setc.tgt ra
+        BSTART.STD DIRECT, __syscall_ret
 
 # int getchar(void)
         .weak   getchar
@@ -70,10 +67,12 @@ getchar:
         acrc    1
         BSTOP
 
-        BSTART.STD RET
-        subi    a0, 1, ->t
-        srai    t#1, 63, ->t                    # all ones unless a byte came
-        lbui    [sp, 0], ->t
-        or      t#1, t#2, ->a0
+        BSTART.STD COND, __syscall_ret
+        lbui    [sp, 0], ->x0
         addi    sp, 16, ->sp
+        setc.lt a0, zero
+
+        BSTART.STD RET
+        subi    a0, 1, ->t                      # all ones unless a byte came
+        or      x0, t#1, ->a0
         setc.tgt ra

@@ -8,6 +8,7 @@
         .equ    HEADER, 16
         .equ    GROWTH_BITS, 16                 # the break moves to multiples of 64 KiB
         .equ    SYS_brk, 214
+        .equ    ENOMEM, 12
 
 # void *malloc(size_t size)
         .weak   malloc
@@ -92,6 +93,8 @@ malloc:
         sdi     t#1, [x3, SIZE]
 
 .Lfail: BSTART.STD RET
+        addi    zero, ENOMEM, ->t
+        sw.pcr  t#1, [__errno]
         addi    zero, 0, ->a0
         setc.tgt ra
 

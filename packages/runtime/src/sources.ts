@@ -1,6 +1,7 @@
 /// <reference path="./assembly-text.d.ts" />
 import atoi from "./atoi.s?raw";
 import calloc from "./calloc.s?raw";
+import errno from "./errno.s?raw";
 import exit from "./exit.s?raw";
 import files from "./files.s?raw";
 import floatArithmetic from "./float-arithmetic.s?raw";
@@ -17,6 +18,7 @@ import start from "./start.s?raw";
 import strchr from "./strchr.s?raw";
 import strcmp from "./strcmp.s?raw";
 import strcpy from "./strcpy.s?raw";
+import streams from "./streams.s?raw";
 import strlen from "./strlen.s?raw";
 import time from "./time.s?raw";
 import write from "./write.s?raw";
@@ -25,6 +27,7 @@ import write from "./write.s?raw";
 export const sources: Readonly<Record<string, string>> = {
   "atoi.s": atoi,
   "calloc.s": calloc,
+  "errno.s": errno,
   "exit.s": exit,
   "files.s": files,
   "float-arithmetic.s": floatArithmetic,
@@ -41,6 +44,7 @@ export const sources: Readonly<Record<string, string>> = {
   "strchr.s": strchr,
   "strcmp.s": strcmp,
   "strcpy.s": strcpy,
+  "streams.s": streams,
   "strlen.s": strlen,
   "time.s": time,
   "write.s": write,

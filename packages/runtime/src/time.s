@@ -16,9 +16,7 @@ clock_gettime:
         acrc    1
         BSTOP
 
-        BSTART.STD RET
-        srai    a0, 63, ->a0                    # any error becomes -1
-        setc.tgt ra
+        BSTART.STD DIRECT, __syscall_ret
 
 # clock_t clock(void) counts microseconds.
         .weak   clock

@@ -13,10 +13,7 @@ write:
         acrc    1
         BSTOP
 
-        BSTART.STD RET
-        srai    a0, 63, ->t
-        or      a0, t#1, ->a0                   # any error becomes -1
-        setc.tgt ra
+        BSTART.STD DIRECT, __syscall_ret
 
 # int putchar(int character)
         .weak   putchar
@@ -32,10 +29,12 @@ putchar:
         acrc    1
         BSTOP
 
-        BSTART.STD RET
-        srai    a0, 63, ->t
-        or      x0, t#1, ->a0                   # the character, or EOF
+        BSTART.STD COND, __syscall_ret
         addi    sp, 16, ->sp
+        setc.lt a0, zero
+
+        BSTART.STD RET
+        addi    x0, 0, ->a0
         setc.tgt ra
 
 # int puts(const char *text)
@@ -62,8 +61,6 @@ puts:
         acrc    1
         BSTOP
 
-        BSTART.STD FALL
-        srai    a0, 63, ->t
-        or      a0, t#1, ->a0                   # the bytes written, or EOF
+        BSTART.STD CALL, __syscall_ret, ra=1f
 
-        FRET.STK [ra ~ ra], sp!, 48
+1:      FRET.STK [ra ~ ra], sp!, 48

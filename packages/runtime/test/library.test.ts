@@ -64,7 +64,12 @@ describe.each(dialects)("in the %s dialect", (dialect) => {
     const always = ["program.s", "runtime/exit.s", "runtime/start.s"];
     expect(filesOf(build(main, dialect))).toEqual(always);
     expect(filesOf(build(`${main}.data\n.dword puts`, dialect))).toEqual(
-      [...always, "runtime/strlen.s", "runtime/write.s"].sort(),
+      [
+        ...always,
+        "runtime/errno.s",
+        "runtime/strlen.s",
+        "runtime/write.s",
+      ].sort(),
     );
   });
 

@@ -7,7 +7,7 @@ import { simulate } from "@linx/simulator";
 import { expect } from "vitest";
 import { runtimeLibrary } from "../src/index.ts";
 
-export const dialects = ["manual", "llvm"];
+export const dialects = ["manual", "linxv5", "llvm"];
 
 export function build(text, dialect) {
   const name = "program.s";
@@ -68,6 +68,11 @@ wait:   BSTART.STD COND, wait
 
 after:  BSTART.STD RET
         addi    a0, 1, ->a0
+        setc.tgt ra
+
+# Gives the int that a0 points at.
+int_at: BSTART.STD RET
+        lwi     [a0, 0], ->a0
         setc.tgt ra
         BSTOP
 `;
