@@ -61,7 +61,7 @@ it("prints source that another `as` takes from a pipe", () => {
   ).toMatchObject({ status: 0, stderr: "" });
   const dump = (name) =>
     linx("objdump -dsr -", readFileSync(join(folder, name))).stdout;
-  expect(dump("again.o")).toContain("R_LINX_HL_BSTART30_PCREL g");
+  expect(dump("again.o")).toContain("R_LinxV5_48_BNEXT g");
   expect(dump("again.o")).toBe(dump("k.o"));
 });
 

@@ -1,5 +1,5 @@
 import { SourceFile } from "@linx/diagnostics";
-import { relocationName } from "@linx/isa";
+import { dialects } from "@linx/isa";
 import { expect } from "vitest";
 import { assemble } from "../src/index.ts";
 
@@ -21,10 +21,12 @@ export function hexOf(text, name = ".text", options = {}) {
   return Buffer.from(sectionOf(text, name, options).bytes).toString("hex");
 }
 
-export function relocationsOf(text, name = ".text") {
-  return sectionOf(text, name).relocations.map(
+/** A label with no name is shown by its offset. */
+export function relocationsOf(text, name = ".text", dialect = "manual") {
+  const types = dialects[dialect].relocations;
+  return sectionOf(text, name, { dialect }).relocations.map(
     ({ offset, type, symbol, addend }) =>
-      `${offset} ${relocationName(type).slice("R_LINX_".length)} ${symbol?.name ?? "-"} ${addend}`,
+      `${offset} ${types.nameOf(type).replace(/^R_.*?_/, "")} ${symbol ? symbol.name || `@${symbol.value}` : "-"} ${addend}`,
   );
 }
 

@@ -62,21 +62,18 @@ test("a number is an offset, and a symbol is an address", () => {
   expect(hexOf("C.BSTOP; C.BSTART COND, . + 8")).toBe("00004400");
   expect(hexOf("C.BSTART COND, 4096")).toBe("01300004");
   expect(relocationsOf("rom = 8; C.BSTART COND, rom")).toEqual([
-    "0 HL_BSTART30_PCREL - 8",
+    "0 48_BNEXT - 8",
   ]);
 });
 
 test.each([
-  ["C.BSTART COND, far + 2", "0 HL_BSTART30_PCREL far 2"],
-  ["BSTART CALL, far@plt, ra=1f; 1:", "0 HL_BSTART30_PCREL far 0"],
-  ["w: C.BSTART DIRECT, w; .weak w", "0 HL_BSTART30_PCREL w 0"],
-  [
-    "c.setret 1f; .section .text.b; C.BSTOP; 1:",
-    "0 HL_SETRET32_PCREL .text.b 2",
-  ],
-  ["sd.pcr a0, [far]", "0 HL_PCR29_STORE far 0"],
-  ["L.BSTART.STD DIRECT, far", "0 L_BSTART42_PCREL far 0"],
-  ["B.TEXT far", "0 B25_PCREL far 0"],
+  ["C.BSTART COND, far + 2", "0 48_BNEXT far 2"],
+  ["BSTART CALL, far@plt, ra=1f; 1:", "0 48_BNEXT far 0"],
+  ["w: C.BSTART DIRECT, w; .weak w", "0 48_BNEXT w 0"],
+  ["c.setret 1f; .section .text.b; C.BSTOP; 1:", "0 HLSETRET .text.b 2"],
+  ["sd.pcr a0, [far]", "0 Store_Symbol_Target_29 far 0"],
+  ["L.BSTART.STD DIRECT, far", "0 64_BNEXT far 0"],
+  ["B.TEXT far", "0 BTEXT far 0"],
 ])("a target that only the linker knows: %s", (text, expected) => {
   expect(relocationsOf(text)).toEqual([expected]);
 });

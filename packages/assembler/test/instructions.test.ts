@@ -25,12 +25,21 @@ test("pages and GOT slots are left to the linker, even within a section", () => 
     addtpc %tpcrel_hi(.Lx + 1), ->t; addi t#1, %tpcrel_lo(.Lx + 1), ->t
     addtpc .Lx@got, ->t; addi t#1, .Lx@got, ->t`;
   expect(relocationsOf(text)).toEqual([
+    "2 TPCREL_HI20 .text 3",
+    "6 TPCREL_LO12_I @2 0",
+    "10 GOT_HI20 .Lx 0",
+    "14 TPCREL_LO12_I @10 0",
+  ]);
+  expect(relocationsOf(text, ".text", "llvm")).toEqual([
     "2 PCREL_HI20 .text 3",
     "6 LO12 .text 3",
     "10 GOT_HI20 .Lx 0",
     "14 GOT_LO12 .Lx 0",
   ]);
-  expect(symbolsOf(text)).toEqual([".text local .text 0", ".Lx local .text 2"]);
+  expect(symbolsOf(text, { dialect: "llvm" })).toEqual([
+    ".text local .text 0",
+    ".Lx local .text 2",
+  ]);
 });
 
 // SrcRType, bits 26 and 25, says "unmodified" with 0 in one dialect and 3 in the other.
@@ -79,7 +88,7 @@ test.each([
   ["addi zero, «%tpcrel_lo(a) + 1», ->a0", "expression", "whole expression"],
   ["n = 1; addtpc «n@got», ->a0", "expression", "needs a label"],
   ["C.BSTOP; «.dialect llvm»", "directive", "before the first instruction"],
-  [".dialect «gnu»", "directive", "manual and llvm"],
+  [".dialect «gnu»", "directive", "manual, linxv5 and llvm"],
 ])("%s", expectError);
 
 test.each([

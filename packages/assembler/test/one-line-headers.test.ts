@@ -49,7 +49,7 @@ test("the llvm dialect has room for three dependencies", () => {
 });
 
 test("a body in another file is left to the linker", () => {
-  expect(relocationsOf("MPAR far, <LB0:1>")).toEqual(["6 B25_PCREL far 0"]);
+  expect(relocationsOf("MPAR far, <LB0:1>")).toEqual(["6 BTEXT far 0"]);
 });
 
 // biome-ignore format: a table

@@ -32,7 +32,10 @@ test("a line that names a symbol is read afresh", () => {
 test("a line that refers to a symbol follows it when it is set anew", () => {
   const line = "addtpc %tpcrel_hi(p), ->t";
   const text = lines("p = x", line, gap, "p = y + 8", line);
-  expect(relocationsOf(text)).toEqual(["0 PCREL_HI20 x 0", "4 PCREL_HI20 y 8"]);
+  expect(relocationsOf(text)).toEqual([
+    "0 TPCREL_HI20 x 0",
+    "4 TPCREL_HI20 y 8",
+  ]);
 });
 
 test("so does a call", () => {

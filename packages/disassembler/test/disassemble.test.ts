@@ -79,7 +79,7 @@ it("shows which header uses which body, both ways", () => {
   for (const [index, symbol] of [near, near, far].entries())
     text.relocations.push({
       offset: 8 * index + 4,
-      type: 22,
+      type: 29,
       symbol,
       addend: 0n,
     });
@@ -89,13 +89,13 @@ Disassembly of section .text:
 
 f:
        0:  81110002          BSTART.MPAR VS16  # body near (.text.body+0x0)
-       4:  03000000            B.TEXT near  # R_LINX_B25_PCREL near
+       4:  03000000            B.TEXT near  # R_LinxV5_BTEXT near
 
        8:  81110002          BSTART.MPAR VS16  # body near (.text.body+0x0)
-       c:  03000000            B.TEXT near  # R_LINX_B25_PCREL near
+       c:  03000000            B.TEXT near  # R_LinxV5_BTEXT near
 
       10:  81110002          BSTART.MPAR VS16  # body far, left to the linker
-      14:  03000000            B.TEXT far  # R_LINX_B25_PCREL far
+      14:  03000000            B.TEXT far  # R_LinxV5_BTEXT far
 
 Disassembly of section .text.body:
 
@@ -119,24 +119,24 @@ it("names the data that an executable reads", () => {
 it("lists relocations as GNU objdump does, and those of code only once", () => {
   const symbol = symbolOf("x", "undefined");
   const text = sectionOf(".text", "07010000", {
-    relocations: [{ offset: 0, type: 15, symbol, addend: 0n }],
+    relocations: [{ offset: 0, type: 2, symbol, addend: 0n }],
   });
   const data = sectionOf(".data", "00".repeat(8), {
-    relocations: [{ offset: 4, type: 11, symbol, addend: -16n }],
+    relocations: [{ offset: 4, type: 4, symbol, addend: -16n }],
   });
 
   expect(listingOf([text, data], [], ["relocations"])).toBe(`\
 RELOCATION RECORDS FOR [.text]:
 OFFSET           TYPE              VALUE
-0000000000000000 R_LINX_PCREL_HI20  x
+0000000000000000 R_LinxV5_TPCREL_HI20  x
 
 RELOCATION RECORDS FOR [.data]:
 OFFSET           TYPE              VALUE
-0000000000000004 R_LINX_32         x-0x0000000000000010
+0000000000000004 R_LinxV5_32       x-0x0000000000000010
 `);
   expect(
-    listingOf([text, data], [], ["relocations", "code"]).match(/R_LINX_\w+/g),
-  ).toEqual(["R_LINX_32", "R_LINX_PCREL_HI20"]);
+    listingOf([text, data], [], ["relocations", "code"]).match(/R_LinxV5_\w+/g),
+  ).toEqual(["R_LinxV5_32", "R_LinxV5_TPCREL_HI20"]);
 });
 
 it("keeps a name from driving the terminal", () => {

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { readElf, writeElf } from "@linx/elf";
 import { encode } from "@linx/encoder";
-import { instructionSet, relocations, storeBits } from "@linx/isa";
+import { instructionSet, storeBits } from "@linx/isa";
 import { caseCount, sized } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
@@ -96,6 +96,21 @@ it("keeps every sort of section and symbol", () => {
     counter: .zero 8`);
 });
 
+it("prints a low part with the label of its addtpc, and keeps the hints", () => {
+  const text = roundTrip(`
+    addtpc x + 8, ->t
+    addtpc y@got, ->t
+    swi.u t#1, [t#2, %tpcrel_lo(x + 8)]
+    .reloc . - 4, R_LinxV5_RELAX, 0
+    addi t#1, y@got, ->a0
+    .data
+    .reloc ., R_LinxV5_ADD32, x
+    .reloc ., R_LinxV5_SUB32, y
+    .word 0`);
+  expect(text).toMatch(/(\S+):\n +addtpc %tpcrel_hi\(x\+0x8\)/);
+  expect(text).toMatch(/addi t#1, %tpcrel_lo\(\.L/);
+});
+
 it("prints a scalar store by the name that draws no warning", () => {
   expect(roundTrip("l.swi ri0.uw, [ri1.ud, 0]")).toContain("l.swi");
 });
@@ -173,10 +188,11 @@ describe.each(["manual", "llvm"])("in the %s dialect", (dialect) => {
   });
 
   // Forms with a target get more than their share, and mostly a relocation that suits them.
-  const kinds = Object.values(relocations);
+  const types = instructionSet(dialect).dialect.relocations;
+  const kinds = types.all();
   const suited = (form) =>
-    kinds.filter(({ name }) =>
-      JSON.stringify(form.syntax).includes(`:"${name}"`),
+    kinds.filter(({ role }) =>
+      JSON.stringify(form.syntax).includes(`:"${role}"`),
     );
   const withTargets = forms.filter((form) => suited(form).length > 0);
   const reference = fc.option(
@@ -245,7 +261,7 @@ describe.each(["manual", "llvm"])("in the %s dialect", (dialect) => {
       if (!reference) continue;
       const likely = form
         ? suited(form)
-        : ["64", "32", "32_PCREL"].map((name) => relocations[name]);
+        : ["data64", "data32", "distance32"].map((role) => types.forRole(role));
       const choices = [...likely, kinds[reference.kind % kinds.length]];
       const type = choices[reference.kind % choices.length];
       const target = targets[reference.target % targets.length];

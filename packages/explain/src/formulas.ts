@@ -63,6 +63,10 @@ function formulasOf(
       compound(`page(pc) + (${name} << 12)`),
       (x, at) => page(at) + (x << 12n),
     ),
+    of(
+      compound(`pc + (${name} << 12)`),
+      (x, at) => (addresses[at] ?? 0n) + (x << 12n),
+    ),
     of(atom(`ones(${name})`), ones),
     of(atom(`~ones(${name})`), (x) => ~ones(x)),
     of(atom(`ones(64 - ${name})`), (x) => ones(64n - x)),

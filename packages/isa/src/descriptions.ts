@@ -10,7 +10,7 @@ export const intrinsicTexts: Readonly<Record<IntrinsicName, readonly [operands: 
   writeSystemRegister: ["number, value",        "sets a system register."],
   ownSystemRegister:   ["number",               "gives the number of the present level's own copy of a system register, or the number itself where all levels share one."],
   readBlockArgument:   ["word",                 "gives a word of BARG: 0 is the block's address, 1 its target, and 2 its other fields."],
-  systemCall:          ["request",              "calls a higher privilege level when the block commits. Request 1 is a system call, which the simulator serves if no handler does: its number is in a7."],
+  systemCall:          ["request",              "calls a higher privilege level when the block commits. Request 1 is a system call, which the simulator serves if no handler does: its number is in a7, or in x1 in the linxv5 dialect."],
   enterPrivilege:      ["request",              "returns to the level in ECSTATE and the place in EBPC and ETPC, when the block commits. Request 1 restores the block's arguments too."],
   breakpoint:          ["number",               "traps to the debugger."],
   assert:              ["value",                "traps if the value is zero."],

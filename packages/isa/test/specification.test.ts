@@ -7,7 +7,7 @@ import {
   instructionSet,
   instructionSize,
   layout,
-  relocations,
+  relocationRoles,
 } from "../src/index.ts";
 
 const immediatesOf = (syntax) =>
@@ -81,21 +81,21 @@ describe.each(Object.keys(dialects))("in the %s dialect", (dialect) => {
   it("a relocation writes the bits of the operand that asks for it", () => {
     const checked = new Set();
     for (const form of forms) {
-      for (const { field, unit, relocations: names = {} } of immediatesOf(
+      for (const { field, unit, relocations = {} } of immediatesOf(
         form.syntax,
       )) {
-        for (const type of Object.values(names).map(
-          (name) => relocations[name],
-        )) {
+        for (const role of Object.values(relocations)) {
+          const [, roleUnit, , figure] = relocationRoles[role];
+          const { size, fields } = layout(figure);
           expect(
-            [type.size, type.unit, type.field.slices],
+            [size, roleUnit, fields.get("V").slices],
             form.mnemonic,
           ).toEqual([
             form.layout.size,
             unit,
             form.layout.fields.get(field).slices,
           ]);
-          checked.add(type.name);
+          checked.add(role);
         }
       }
     }

@@ -16,8 +16,8 @@ import {
 function described(name, code, sectionName = ".debug_info") {
   const names = section(".debug_str", "", [1, 2, 3], { alignment: 8 });
   const info = section(sectionName, "", 12);
-  relocate(info, 0, 10, local("f", code), 2);
-  relocate(info, 8, 11, local("", names, 0, { type: "section" }), 1);
+  relocate(info, 0, 5, local("f", code), 2);
+  relocate(info, 8, 4, local("", names, 0, { type: "section" }), 1);
   return input(name, [code, names, info]);
 }
 
@@ -59,7 +59,7 @@ test("a second copy of a COMDAT group has a tombstone", () => {
 });
 
 test("an undefined symbol in them is no error", () => {
-  const info = relocate(section(".debug_info", "", 12), 0, 10, global("gone"));
+  const info = relocate(section(".debug_info", "", 12), 0, 5, global("gone"));
   const result = linked([start(), input("a.o", [info])], { partial: false });
   expect(entriesOf(result)).toEqual([[-1, 0]]);
 });
@@ -72,7 +72,7 @@ test("a script may discard them", () => {
 
 test.each([
   ["compressed", (info) => Object.assign(info.flags, { compressed: true })],
-  ["R_LINX_TLS_DTPREL64", (info) => relocate(info, 0, 29)],
+  ["R_LinxV5_TPREL_HI20", (info) => relocate(info, 0, 34)],
 ])(
   "those that are of no use (%s) are left out with a warning",
   (cause, spoil) => {

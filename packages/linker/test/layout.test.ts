@@ -24,7 +24,7 @@ import {
 
 /** One section of every sort, in an order that the linker must change. */
 function everything(symbols = []) {
-  const code = relocate(text(4), 0, 24, global("pool"));
+  const code = relocate(text(4), 0, 192, global("pool"));
   const sections = [
     section(".scratch", "aw", 8, { type: "nobits" }),
     bss(16),

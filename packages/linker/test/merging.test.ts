@@ -11,7 +11,7 @@ const startOf = (home) => local("", home, 0, { type: "section" });
 function pointing(name, home, pointers, isForeign = true) {
   const table = data(8 * pointers.length);
   for (const [index, [symbol, addend]] of pointers.entries())
-    relocate(table, 8 * index, 10, symbol, addend);
+    relocate(table, 8 * index, 5, symbol, addend);
   const { object } = input(name, [home, table], [local(name, table)]);
   return { name, object: { ...object, isForeign } };
 }

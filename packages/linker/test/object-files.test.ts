@@ -1,6 +1,6 @@
 import { SourceFile } from "@linx/diagnostics";
 import { readElf, writeElf } from "@linx/elf";
-import { relocations } from "@linx/isa";
+import { dialects } from "@linx/isa";
 import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -13,9 +13,8 @@ const nearPowerOfTwo = fc
 
 const anyUse = fc.record({
   type: fc.constantFrom(
-    0,
     9,
-    ...Object.values(relocations).map(({ number }) => number),
+    ...dialects.manual.relocations.all().map(({ number }) => number),
   ),
   offset: fc.nat(15),
   target: fc.nat(6),
@@ -53,7 +52,7 @@ function outcomeOf(inputs, base) {
   return { segments: executable?.segments, diagnostics, unresolved };
 }
 
-// Relocations in memory are applied with BigInt, and those of a file mostly with numbers.
+// Targets in memory are looked up in full, and those of a file mostly in a table of numbers.
 test("objects link alike from memory and from their files", () => {
   const verdicts = new Set();
   fc.assert(

@@ -4,7 +4,7 @@ import {
   data,
   failure,
   global,
-  input,
+  input as inputOf,
   linked,
   local,
   locations,
@@ -13,6 +13,9 @@ import {
   text,
   weak,
 } from "./objects.ts";
+
+const input = (name, sections, symbols, dialect = "llvm") =>
+  inputOf(name, sections, symbols, dialect);
 
 const [KiB, MiB, GiB, TiB] = [10n, 20n, 30n, 40n].map((power) => 1n << power);
 const codeAddress = 0x4000_1000n;
@@ -41,6 +44,31 @@ const relative = [
   ["L_PCR42_STORE",     193, 8, 1n, -2n * TiB,   2n * TiB,   "11:0>52 16:12>39 41:17>7"],
 ];
 
+// biome-ignore format: a table
+const relativeOfLinxV5 = [
+  ["BNEXT",                  1,  4, 2n, -32n * MiB,  32n * MiB,  "25:1>7"],
+  ["BNEXT_C",                8,  2, 2n, -4n * KiB,   4n * KiB,   "12:1>4"],
+  ["32_PCREL",               20, 4, 1n, -2n * GiB,   2n * GiB,   "31:0>0"],
+  ["C_ADDPC",                21, 2, 2n, 0n,          64n,        "5:1>6"],
+  ["ADDPC",                  22, 4, 2n, 0n,          2n * MiB,   "20:1>12"],
+  ["SIMT_BRANCH",            23, 8, 8n, -16n * KiB,  16n * KiB,  "9:3>57 14:10>39"],
+  ["SIMT_JUMP",              24, 8, 8n, -16n * MiB,  16n * MiB,  "14:3>52 19:15>47 24:20>39"],
+  ["BTEXT",                  29, 4, 2n, -32n * MiB,  32n * MiB,  "25:1>7"],
+  ["SIMT_BRANCH_RC",         30, 8, 8n, -16n * KiB,  16n * KiB,  "9:3>25 14:10>7"],
+  ["32_BNEXT",               31, 4, 2n, -128n * KiB, 128n * KiB, "17:1>15"],
+  ["48_BNEXT",               32, 6, 2n, -512n * MiB, 512n * MiB, "17:1>31 29:18>4"],
+  ["64_BNEXT",               33, 8, 2n, -4n * TiB,   4n * TiB,   "17:1>47 42:18>7"],
+  ["Load_Symbol",            38, 4, 1n, -64n * KiB,  64n * KiB,  "16:0>15"],
+  ["Store_Symbol",           39, 4, 1n, -64n * KiB,  64n * KiB,  "11:0>20 16:12>7"],
+  ["BRANCH",                 40, 4, 2n, -4n * KiB,   4n * KiB,   "7:1>25 12:8>7"],
+  ["Load_Symbol_Target_42",  41, 8, 1n, -2n * TiB,   2n * TiB,   "16:0>47 41:17>7"],
+  ["Store_Symbol_Target_42", 42, 8, 1n, -2n * TiB,   2n * TiB,   "11:0>52 16:12>39 41:17>7"],
+  ["BRANCH_22",              43, 4, 2n, -4n * MiB,   4n * MiB,   "17:1>15 22:18>7"],
+  ["HLSETRET",               45, 6, 2n, -4n * GiB,   4n * GiB,   "20:1>28 32:21>4"],
+  ["Load_Symbol_Target_29",  46, 6, 1n, -256n * MiB, 256n * MiB, "16:0>31 28:17>4"],
+  ["Store_Symbol_Target_29", 47, 6, 1n, -256n * MiB, 256n * MiB, "11:0>36 16:12>23 28:17>4"],
+];
+
 function scatter(value, moves) {
   let bits = 0n;
   for (const move of moves.split(" ")) {
@@ -51,56 +79,60 @@ function scatter(value, moves) {
 }
 
 /** One relocation at the start of the code, against an absolute symbol. */
-function aimedAt(target, type, content) {
+function aimedAt(target, type, content, dialect) {
   const far = global("far", "absolute", BigInt.asUintN(64, target));
-  return [input("a.o", [relocate(text(content), 0, type, far)])];
+  return [input("a.o", [relocate(text(content), 0, type, far)], [], dialect)];
 }
 
-const patched = (target, type, size) =>
-  linked(aimedAt(target, type, size)).read(Number(codeAddress), size);
+const patched = (target, type, size, dialect) =>
+  linked(aimedAt(target, type, size, dialect)).read(Number(codeAddress), size);
 
-describe.each(relative)(
-  "R_LINX_%s",
-  (name, type, size, step, min, limit, moves) => {
-    const max = limit - step;
+describe.each([
+  ...relative.map(([name, ...rest]) => [`R_LINX_${name}`, "llvm", ...rest]),
+  ...relativeOfLinxV5.map(([name, ...rest]) => [
+    `R_LinxV5_${name}`,
+    "linxv5",
+    ...rest,
+  ]),
+])("%s", (name, dialect, type, size, step, min, limit, moves) => {
+  const max = limit - step;
 
-    test("places every bit, up to both ends of its range", () => {
-      const distances = [min, max];
-      for (let bit = step; bit < limit; bit *= 2n) distances.push(bit);
+  test("places every bit, up to both ends of its range", () => {
+    const distances = [min, max];
+    for (let bit = step; bit < limit; bit *= 2n) distances.push(bit);
 
-      for (const distance of distances) {
-        expect(patched(codeAddress + distance, type, size)).toBe(
-          scatter(distance, moves),
-        );
-      }
-    });
-
-    test("keeps the other bits, and the bytes that follow", () => {
-      const others = BigInt.asUintN(80, ~scatter(-1n, moves));
-      const content = Array.from({ length: 10 }, (_, index) =>
-        Number((others >> BigInt(8 * index)) & 255n),
+    for (const distance of distances) {
+      expect(patched(codeAddress + distance, type, size, dialect)).toBe(
+        scatter(distance, moves),
       );
-      const { read } = linked(aimedAt(codeAddress + max, type, content));
-      expect(read(Number(codeAddress), 10)).toBe(others | scatter(max, moves));
-    });
+    }
+  });
 
-    test.each([min - step, limit, ...(step === 2n ? [3n] : [])])(
-      "refuses %s",
-      (distance) => {
-        const { code, message } = failure(
-          aimedAt(codeAddress + distance, type, size),
-          partial,
-        );
-        expect(code).toBe("relocation");
-        expect(message).toContain(
-          `R_LINX_${name} against \`far\` is ${distance === 3n ? "misaligned" : "out of range"}`,
-        );
-        expect(message).toContain(`is ${distance},`);
-        expect(message).toContain(`${min} to ${max}`);
-      },
+  test("keeps the other bits, and the bytes that follow", () => {
+    const others = BigInt.asUintN(80, ~scatter(-1n, moves));
+    const content = Array.from({ length: 10 }, (_, index) =>
+      Number((others >> BigInt(8 * index)) & 255n),
     );
-  },
-);
+    const { read } = linked(aimedAt(codeAddress + max, type, content, dialect));
+    expect(read(Number(codeAddress), 10)).toBe(others | scatter(max, moves));
+  });
+
+  test.each([min - step, limit, ...(step > 1n ? [3n] : [])])(
+    "refuses %s",
+    (distance) => {
+      const { code, message } = failure(
+        aimedAt(codeAddress + distance, type, size, dialect),
+        partial,
+      );
+      expect(code).toBe("relocation");
+      expect(message).toContain(
+        `${name} against \`far\` is ${distance === 3n ? "misaligned" : "out of range"}`,
+      );
+      expect(message).toContain(`is ${distance},`);
+      expect(message).toContain(`${min} to ${max}`);
+    },
+  );
+});
 
 describe("absolute data", () => {
   test.each([0n, 0x0123_4567_89ab_cdefn, -(1n << 63n), (1n << 64n) - 1n])(

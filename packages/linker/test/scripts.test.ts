@@ -227,8 +227,8 @@ test("the entry point may be an address in code", () => {
 
 test("an assignment overrules a file, and PROVIDE serves a reference", () => {
   const words = data(16);
-  relocate(words, 0, 10, global("x", words));
-  relocate(words, 8, 10, global("y"));
+  relocate(words, 0, 5, global("x", words));
+  relocate(words, 8, 5, global("y"));
   const { read, addressOf } = linked(
     [input("a.o", [words])],
     by("x = 5; PROVIDE(y = 6);"),
@@ -257,7 +257,7 @@ test("a reference to what is discarded is an error", () => {
   const gone = section(".gone", "a", 1);
   const inputs = [
     start(),
-    input("a.o", [gone, relocate(data(8), 0, 10, global("x", gone))]),
+    input("a.o", [gone, relocate(data(8), 0, 5, global("x", gone))]),
   ];
   expect(
     failure(inputs, by("SECTIONS { /DISCARD/ : { *(.gone) } }")).message,

@@ -20,7 +20,7 @@ import {
 function user(name, ...symbols) {
   const table = data(8 * symbols.length);
   for (const [index, symbol] of symbols.entries())
-    relocate(table, 8 * index, 10, symbol);
+    relocate(table, 8 * index, 5, symbol);
   return input(name, [table]);
 }
 
@@ -105,7 +105,7 @@ describe("a COMDAT group", () => {
   function copy(name, fill) {
     const code = section(".text.f", "ax", [fill, fill], { group: "f" });
     const f = global("f", code);
-    const pointer = relocate(data(8), 0, 10, f);
+    const pointer = relocate(data(8), 0, 5, f);
     return {
       code,
       pointer,
@@ -115,7 +115,7 @@ describe("a COMDAT group", () => {
 
   test("is kept from the first file, and serves the others", () => {
     const [a, b] = [copy("a.o", 1), copy("b.o", 2)];
-    relocate(b.code, 0, 3, global("needed only by the second copy"));
+    relocate(b.code, 0, 8, global("needed only by the second copy"));
     const { read, addressOf, placements, symbol } = linked(
       [start(), a.input, b.input],
       { partial: false },
@@ -131,7 +131,7 @@ describe("a COMDAT group", () => {
     "cannot be entered once it is discarded",
     (bind) => {
       const [a, b] = [copy("a.o", 1), copy("b.o", 2)];
-      relocate(b.pointer, 0, 10, bind("inner", b.code));
+      relocate(b.pointer, 0, 5, bind("inner", b.code));
       const { code, message } = failure([start(), a.input, b.input]);
       expect(code).toBe("relocation");
       expect(message).toMatch(/`inner`.*discarded.*`f`/);

@@ -124,7 +124,9 @@ it("disassembles an object with its labels and relocations", () => {
     file: { name: "count.o", contents: object },
   });
   expect(text).toMatch(/_start:\n +0: +81100000 +BSTART.SYS FALL\n/);
-  expect(text).toMatch(/hl\.lw\.pcr .* # R_LINX_HL_PCR29_LOAD count\n/);
+  expect(text).toMatch(
+    /hl\.lw\.pcr .* # R_LinxV5_Load_Symbol_Target_29 count\n/,
+  );
 });
 
 describe("run", () => {

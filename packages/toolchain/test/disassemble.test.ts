@@ -47,7 +47,7 @@ it("warns of what source cannot say", () => {
   const { file } = readElf(objectOf(".globl name\n name: .quad name"));
   file.symbols.find(({ name }) => name === "name").name = "a name";
   const [relocation] = file.sections[0].relocations;
-  file.sections[0].relocations = [{ ...relocation, type: 30 }];
+  file.sections[0].relocations = [{ ...relocation, type: 34 }];
 
   const contents = writeElf(file);
   const { text, diagnostics } = disassemble({
@@ -59,7 +59,7 @@ it("warns of what source cannot say", () => {
     { severity: "warning", message: 'the symbol "a name" is renamed "a_name"' },
     {
       severity: "warning",
-      message: 'the R_LINX_TLS_TPREL64 at 0x0 in ".text" is left out',
+      message: 'the R_LinxV5_TPREL_HI20 at 0x0 in ".text" is left out',
     },
   ]);
 });

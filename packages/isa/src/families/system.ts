@@ -26,7 +26,7 @@ import { immediateBits, longImmediatePrefix } from "./formats.ts";
 /** What `acrc` asks for: the machine's firmware, a system call, or secure software. */
 export const serviceRequests = { SCT_MAC: 0, SCT_SYS: 1, SCT_SEC: 2 } as const;
 
-/** The system calls that do not return, by their number in a7: `exit` and `exit_group`. */
+/** The system calls that do not return, by number: `exit` and `exit_group`. */
 export const exitCalls: readonly number[] = [93, 94];
 
 const cacheLineBytes = 64;

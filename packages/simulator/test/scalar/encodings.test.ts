@@ -53,12 +53,13 @@ describe.each(settings)("words in $dialect on $engine", (setting) => {
   }
 
   it.each([3, -2])(
-    "addtpc counts %i pages from the start of its own",
+    "addtpc counts %i pages from its own address, or in llvm from the start of its page",
     (pages) => {
       const { pc, result } = execute((pages << 12) | (x0 << 7) | 0b0000111, []);
 
+      const base = dialect === "llvm" ? pc - (pc % 4096n) : pc;
       expect(pc % 4096n).not.toBe(0n);
-      expect(result).toBe(pc - (pc % 4096n) + BigInt(4096 * pages));
+      expect(result).toBe(base + BigInt(4096 * pages));
     },
   );
 

@@ -123,7 +123,8 @@ export function* moves(random) {
 }
 
 export function* constants(random, dialect) {
-  const pagesOn = (count, pc) => (pc / 4096n + count) * 4096n;
+  const pagesOn = (count, pc) =>
+    (dialect === "llvm" ? pc - (pc % 4096n) : pc) + count * 4096n;
   const upperShift = { manual: 32n, llvm: 0n }[dialect];
 
   // biome-ignore format: a table
