@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { explainCode } from "@linx/explain";
+import { referencePages } from "@linx/explain/pages";
 import { expect, it } from "vitest";
-import { explainCode } from "../packages/explain/src/index.ts";
-import { referencePages } from "../packages/explain/src/pages.ts";
+import { root, sourcesOf, workspaces } from "./imports.ts";
 
-const root = join(import.meta.dirname, "..");
 const folder = join(root, "docs/reference");
 
 it("docs/reference is as `npm run docs` writes it", () => {
@@ -23,15 +23,9 @@ const otherCodes = ["EINVAL", "rxail"];
 it("every diagnostic code in the sources has an explanation", () => {
   const uses =
     /(?:\bcode(?::| =) |\b(?:fileError|error|Trap)\(\s*)"([\w.-]+)"|type (?:Trap)?Code =([^;]+);/g;
-  const codes = ["packages", "apps"]
-    .flatMap((top) =>
-      readdirSync(join(root, top)).map((name) => join(root, top, name, "src")),
-    )
-    .flatMap((src) =>
-      readdirSync(src, { recursive: true }).map((file) => join(src, file)),
-    )
-    .filter((file) => file.endsWith(".ts"))
-    .flatMap((file) => [...readFileSync(file, "utf8").matchAll(uses)])
+  const codes = workspaces
+    .flatMap((workspace) => sourcesOf(workspace))
+    .flatMap(({ text }) => [...text.matchAll(uses)])
     .flatMap(
       ([, one, union]) => one ?? union.match(/(?<=")[\w-]+(?=")/g) ?? [],
     );

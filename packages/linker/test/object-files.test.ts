@@ -74,7 +74,7 @@ test("objects link alike from memory and from their files", () => {
         verdicts.add(`${outcome.segments ? "linked" : "refused"} at ${base}`);
       },
     ),
-    { seed: 233, numRuns: caseCount(100, 600) },
+    { seed: 233, numRuns: caseCount(300, 600) },
   );
   expect(verdicts.size).toBe(2 * bases.length);
 });

@@ -1,6 +1,12 @@
 import { describe, expect, it } from "vitest";
 import { exponential, formats, fromNumber, saturating } from "../src/index.ts";
-import { ladders, modelled, numbersOf, roundings } from "./ladders.ts";
+import {
+  ladders,
+  modelled,
+  numbersOf,
+  roundings,
+  spreadOf,
+} from "./ladders.ts";
 
 /**
  * Math.exp is far more precise than these formats. But it gives 1, 0 or infinity for
@@ -14,7 +20,7 @@ function power(x) {
 describe.each(["e4m3", "e5m2", "fp16", "bf16"])("every power in %s", (name) => {
   it.each(roundings)("is rounded %s", (rounding) => {
     const ladder = ladders[name];
-    const wrong = numbersOf(ladder).filter(
+    const wrong = spreadOf(numbersOf(ladder)).filter(
       ([a, x]) =>
         exponential(formats[name], a, rounding) !==
         modelled(ladder, power(x), rounding),

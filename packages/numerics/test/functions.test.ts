@@ -1,3 +1,4 @@
+import { everyNth } from "@linx/test-support/sizes";
 import { describe, expect, it } from "vitest";
 import {
   flooredRemainder,
@@ -10,7 +11,13 @@ import {
   truncatedRemainder,
 } from "../src/index.ts";
 import * as model from "./fixed-point.ts";
-import { ladders, modelled, numbersOf, roundings } from "./ladders.ts";
+import {
+  ladders,
+  modelled,
+  numbersOf,
+  roundings,
+  spreadOf,
+} from "./ladders.ts";
 
 describe.each(["e4m3", "e5m2", "fp16", "bf16"])("every positive %s", (name) => {
   const [format, ladder] = [formats[name], ladders[name]];
@@ -19,7 +26,7 @@ describe.each(["e4m3", "e5m2", "fp16", "bf16"])("every positive %s", (name) => {
     ["logarithm", logarithm, model.log],
     ["reciprocal root", reciprocalSquareRoot, model.rsqrt],
   ])("has its %s in each rounding", (_, operation, exact) => {
-    const wrong = numbersOf(ladder).filter(([a, x]) => {
+    const wrong = spreadOf(numbersOf(ladder)).filter(([a, x]) => {
       if (x <= 0) return false;
 
       const y = model.approximate(exact(model.fixed(x)));
@@ -52,7 +59,7 @@ describe.each([
     ["truncate", truncatedRemainder, model.truncatedRest, (x) => x],
     ["floor", flooredRemainder, model.flooredRest, (_, y) => y],
   ])("%s the quotient", (_, operation, rest, signer) => {
-    const wrong = dividends.flatMap((p) =>
+    const wrong = everyNth(15, dividends).flatMap((p) =>
       divisors
         .filter((q) => {
           const x =

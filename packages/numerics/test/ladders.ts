@@ -2,6 +2,7 @@
  * A plain model of the small formats, from the manual's formulas. A ladder lists a
  * format's positive numbers in order, and rounding is a choice between two rungs.
  */
+import { everyNth } from "@linx/test-support/sizes";
 
 export const roundings = [
   "nearestEven",
@@ -70,6 +71,11 @@ export function numbersOf({ rungs, sign, hasOneZero }) {
       ...(hasTwin ? [[BigInt(pattern | sign), -value]] : []),
     ];
   });
+}
+
+/** All the cases of an 8-bit format. Of a 16-bit format's, a quick run takes an even spread. */
+export function spreadOf(cases) {
+  return cases.length > 1024 ? everyNth(61, cases) : cases;
 }
 
 /** The last finite rung that is at most `size`. */

@@ -1,3 +1,4 @@
+import { everyNth } from "@linx/test-support/sizes";
 import { describe, expect, it } from "vitest";
 import {
   add,
@@ -13,7 +14,13 @@ import {
   storageFormats,
   toNumber,
 } from "../src/index.ts";
-import { ladders, modelled, numbersOf, roundings } from "./ladders.ts";
+import {
+  ladders,
+  modelled,
+  numbersOf,
+  roundings,
+  spreadOf,
+} from "./ladders.ts";
 
 const all = { ...formats, ...storageFormats };
 
@@ -66,7 +73,7 @@ describe.each(Object.entries(ladders))("%s", (name, ladder) => {
     return [value, middle * (1 - 2 ** -50), middle, middle * (1 + 2 ** -50)];
   });
   const ends = [1e-300, rungs.at(-1).value, 1e300, Infinity, NaN];
-  const sizes = [...gaps.flat(), ...ends];
+  const sizes = [...spreadOf(gaps).flat(), ...ends];
 
   function misrounded(rounding, saturates) {
     const to = saturates ? saturating(format) : format;
@@ -89,7 +96,7 @@ describe.each(Object.entries(ladders))("%s", (name, ladder) => {
 
   // From a single, rounding to nearest even takes the way through doubles.
   it("rounds singles at and beside every midpoint", () => {
-    const middles = Float32Array.from(gaps, ([, , middle]) => middle);
+    const middles = Float32Array.from(spreadOf(gaps), ([, , middle]) => middle);
     const patterns = Uint32Array.from(
       [...new Uint32Array(middles.buffer)].flatMap((a) => [a - 1, a, a + 1]),
     );
@@ -108,7 +115,7 @@ describe.each(["fp16", "bf16"])("every %s", (name) => {
   it.each(["fp16", "bf16", "e4m3", "e5m2", "e2m1"].filter((to) => to !== name))(
     "converts to %s",
     (to) => {
-      const wrong = numbersOf(ladders[name]).filter(
+      const wrong = spreadOf(numbersOf(ladders[name])).filter(
         ([a, x]) =>
           convert(formats[name], formats[to], a) !==
           modelled(ladders[to], x, "nearestEven"),
@@ -143,7 +150,7 @@ describe.each(roundings)("arithmetic that rounds %s", (rounding) => {
         (x, y) => plus(x * y, -1.25),
       ],
     ])("%s every pair", (_, operation, model) => {
-      const wrong = operands.flatMap(([a, x]) =>
+      const wrong = everyNth(31, operands).flatMap(([a, x]) =>
         operands
           .filter(
             ([b, y]) =>
@@ -160,7 +167,7 @@ describe.each(roundings)("arithmetic that rounds %s", (rounding) => {
   it.each(["e4m3", "e5m2", "fp16", "bf16"])(
     "takes every root in %s",
     (name) => {
-      const wrong = numbersOf(ladders[name]).filter(
+      const wrong = spreadOf(numbersOf(ladders[name])).filter(
         ([a, x]) =>
           squareRoot(formats[name], a, rounding) !==
           modelled(ladders[name], Math.sqrt(x), rounding),
@@ -181,7 +188,7 @@ describe.each(["fp16", "bf16"])("every %s with a partner", (name) => {
     ["multiplies", multiply, (x, y) => x * y],
     ["divides", divide, (x, y) => x / y],
   ])("%s", (_, operation, model) => {
-    const wrong = numbers.filter(([a, x], index) => {
+    const wrong = spreadOf(numbers).filter(([a, x], index) => {
       const [b, y] = numbers[(index * 7919) % numbers.length];
       return (
         operation(formats[name], a, b) !==

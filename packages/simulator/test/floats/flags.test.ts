@@ -1,4 +1,5 @@
 /** What C cannot judge: the 8-bit format, reserved modes, lanes and tiles. */
+import { caseCount } from "@linx/test-support/sizes";
 import { describe, expect, it } from "vitest";
 import {
   build,
@@ -59,7 +60,9 @@ describe("single instructions", () => {
     const variants = mnemonics.flatMap((mnemonic) =>
       variantsOf(mnemonic, byteFloat, allFloats),
     );
-    const cases = times(3000, () => randomCase(random, random.pick(variants)));
+    const cases = times(caseCount(300, 3000), () =>
+      randomCase(random, random.pick(variants)),
+    );
     const runOn = runnerOf(variants.map(({ text }) => text));
 
     expect(

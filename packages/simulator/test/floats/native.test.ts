@@ -1,15 +1,17 @@
 /** `LINX_OPERANDS=1000000 npx vitest run native` tries that many for each operation. */
+
 import { execFileSync, spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { sized } from "@linx/test-support/sizes";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { engines } from "../scalar/programs.ts";
 import { Random, times } from "../scalar/random.ts";
 import { differences, flags, randomCase, runnerOf } from "./cases.ts";
 import { floats, isFloat, mnemonics, variantsOf } from "./types.ts";
 
-const count = Number(process.env.LINX_OPERANDS ?? 900);
+const count = Number(process.env.LINX_OPERANDS ?? sized(100, 900));
 const batchSize = 50_000;
 
 /** Other processors detect tininess before rounding, and other libraries lack `fromfpx`. */

@@ -1,4 +1,5 @@
 /** Claims keep runs and cells. Here they must find what a comparison of every two accesses finds. */
+import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { Claims, ways } from "../../src/observe/sanitizer/access-summary.ts";
@@ -55,6 +56,6 @@ it("doubts the first conflict in cells of a byte, and no later in wider ones", (
       if (expected >= 0)
         expect(firstDoubt(drawn.slice(0, expected + 1), cellBits)).not.toBe(-1);
     }),
-    { seed: 1, numRuns: 400 },
+    { seed: 1, numRuns: caseCount(60, 400) },
   );
 });

@@ -1,12 +1,14 @@
 /** `LINX_SEEDS=500 npx vitest run engines` tries more programs. */
+
 import { createHash } from "node:crypto";
+import { seedsFor } from "@linx/test-support/sizes";
 import { describe, expect, it } from "vitest";
 import { allSpecialFloats } from "./models/floats.ts";
 import { build, dialects, registersOf, run } from "./programs.ts";
-import { arena, Random, times } from "./random.ts";
+import { arena, Random } from "./random.ts";
 import { randomProgram } from "./random-programs.ts";
 
-const seeds = times(Number(process.env.LINX_SEEDS ?? 8), (seed) => seed);
+const seeds = seedsFor(2, 8);
 
 /** Bounds the few programs whose loops and calls multiply up. */
 const blockLimit = 10_000;

@@ -1,11 +1,12 @@
 /** Random programs under a handler and a timer. `LINX_SEEDS=500 npx vitest run engines` tries more. */
+import { seedsFor } from "@linx/test-support/sizes";
 import { describe, expect, it } from "vitest";
 import { build, dialects, registersOf, run } from "../scalar/programs.ts";
-import { arena, Random, times } from "../scalar/random.ts";
+import { arena, Random } from "../scalar/random.ts";
 import { randomProgram } from "../scalar/random-programs.ts";
 import { exit, gistOf, install, set } from "./board.ts";
 
-const seeds = times(Number(process.env.LINX_SEEDS ?? 4), (seed) => seed);
+const seeds = seedsFor(2, 4);
 
 /**
  * FUTO claims every fault that a fixup would take. The handler folds all that it is

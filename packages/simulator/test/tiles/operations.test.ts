@@ -1,8 +1,10 @@
 /**
- * Each tile operation against a plain model that goes row by row. To be quick, a run takes
- * a share of the trials. With `LINX_EVERY_TRIAL=1` it takes all, for every type.
+ * Each tile operation against a plain model that goes row by row. A long run takes a share of
+ * the trials, and a quick one a quarter of that. With `LINX_EVERY_TRIAL=1` it takes all, for every type.
  */
+
 import { tileOperations } from "@linx/isa";
+import { everyNth } from "@linx/test-support/sizes";
 import { describe, expect, it } from "vitest";
 import { Bench } from "./bench.ts";
 import { accumulator } from "./models/accumulator.ts";
@@ -34,14 +36,17 @@ const inBoth = [
 
 /**
  * The first two trials, which as a rule are the types that kernels use most, and an even
- * spread of the rest. A layout change has at least three trials in a row, so none is missed.
+ * spread of the rest. A layout change has at least three trials in a row, so a long run misses none.
  */
 function shareOf(name, turn) {
   if (process.env.LINX_EVERY_TRIAL) return models[name];
 
   const isTepl = name in elementwise || name in acrossElements;
   const spacing = isTepl ? 11 : name in products ? 7 : 3;
-  return models[name].filter((_, at) => at < 2 || (at + turn) % spacing === 0);
+  const share = models[name].filter(
+    (_, at) => at < 2 || (at + turn) % spacing === 0,
+  );
+  return everyNth(4, share);
 }
 
 function verify(seed, dialect, trials) {
