@@ -55,7 +55,10 @@ class Pairing {
       if (type.formula === "high") highs.set(offsetOf(place), reference);
       flow.relocated.add(offsetOf(place));
 
-      if (target?.place?.section.header.flags.execute && type.formula !== "low")
+      // Neither a low part nor debugging information leads execution anywhere.
+      const mayLead =
+        type.formula !== "low" && place.section.header.flags.alloc;
+      if (mayLead && target?.place?.section.header.flags.execute)
         this.#of(target.place.section).flow.entries.add(
           offsetOf(target.place) + Number(addend),
         );

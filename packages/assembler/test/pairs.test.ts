@@ -33,6 +33,7 @@ test.each([
   ["a line that is repeated",   `addtpc x, ->t\n${lo("t#1")}\n`.repeat(4), [0, 1, 2, 3]],
   ["a target on an addtpc",     `f: addtpc x, ->a0; la f, ->a1; ${lo("a0", "f")}`, [1, 0]],
   ["another name for a target", `addtpc y + 2, ->t; ${lo("t#1")}; y: BSTOP; x = y + 2`, [0]],
+  ["code, not debugging data",  `la x, ->a0; addtpc x, ->t; 1: ${lo("t#1")}; .section .debug_info; .quad 1b`, [0, 1]],
   ["the GOT",                   `addtpc x@got, ->a0; addtpc x, ->a1; addi a0, x@got, ->a0; ${lo("a1")}`, [0, 1]],
   ["a far high part",           `hl.addtpc %tpcrel_hi32(x), ->t; ${lo("t#1")}`, [0]],
   ["LLVM's names in .reloc",    ".reloc ., R_LINX_PCREL_HI20, x; addtpc 0, ->t; .reloc ., R_LINX_LO12, x; addi t#1, 0, ->a0", [0]],

@@ -11,8 +11,9 @@ import { demangle, hex, shortenNames } from "@linx/diagnostics";
 import type { Relocation } from "@linx/elf";
 import { print, printRelocated } from "@linx/encoder";
 import type { Instruction } from "@linx/isa";
-import { type Item, itemsOf, roleOf } from "./items.ts";
+import { type Item, itemsOf } from "./items.ts";
 import { Marks } from "./marks.ts";
+import { pairTargetsOf } from "./pair-targets.ts";
 import {
   addendText,
   byteList,
@@ -34,6 +35,7 @@ export class Listing {
   readonly #users = new Map<number, number[]>();
   /** By the address of a header, what to say of its body. */
   readonly #bodies = new Map<number, string>();
+  readonly #pairTargets: ReadonlyMap<number, number>;
 
   constructor(image: Image) {
     this.#image = image;
@@ -52,9 +54,12 @@ export class Listing {
       ),
     );
 
-    for (const item of this.#sections.flatMap(({ items }) => items))
-      if (item.instruction && roleOf(item) === "header")
-        this.#noteBody(item.instruction.address);
+    const instructions = this.#sections.flatMap(({ items }) =>
+      items.flatMap(({ instruction }) => instruction ?? []),
+    );
+    this.#pairTargets = pairTargetsOf(image.isLinked ? instructions : []);
+    for (const { form, address } of instructions)
+      if (form.role.kind === "header") this.#noteBody(address);
   }
 
   lines(notes?: SourceNotes): string[] {
@@ -145,7 +150,9 @@ export class Listing {
       address,
       address + bytes.length,
     );
+    const target = this.#pairTargets.get(address);
     const remarks = [
+      target === undefined ? [] : (this.#nameOf(target) ?? hex(target)),
       this.#bodies.get(address) ?? [],
       instruction || isData ? [] : "not an instruction",
       relocations.map((each) => this.#remarkOn(each)),

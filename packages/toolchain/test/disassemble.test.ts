@@ -43,6 +43,26 @@ describe.each(readdirSync(examples))("%s", (name) => {
   });
 });
 
+it("names the target of a pair, in an object and in an executable", () => {
+  const contents = `.globl main
+    main: BSTART.STD RET
+    addtpc x + 4, ->t; addtpc x + 0x804, ->a1; addi zero, 1, ->t
+    swi.u t#1, [t#2, %tpcrel_lo(x + 4)]; addi a1, %tpcrel_lo(x + 0x804), ->a1
+    addi a1, 1, ->a0; setc.tgt ra
+    .bss; x: .zero 4096`;
+  const listingOf = (contents) =>
+    disassemble({ file: { name: "in", contents } }).text;
+  expect(listingOf(objectOf(contents))).toContain(
+    "[t#2, %tpcrel_lo(x+0x4)]  # R_LinxV5_TPCREL_LO12_S .text+0x4",
+  );
+
+  const { executable } = link({ files: [{ name: "in.s", contents }] });
+  expect(listingOf(executable).match(/# x\+\w+/g)).toEqual([
+    "# x+0x4",
+    "# x+0x804",
+  ]);
+});
+
 it("warns of what source cannot say", () => {
   const { file } = readElf(objectOf(".globl name\n name: .quad name"));
   file.symbols.find(({ name }) => name === "name").name = "a name";
