@@ -36,7 +36,7 @@ const layers = [
 const folderOrders = {
   "packages/isa":         ["tiles", "operands", "families", "rules"],
   "packages/parser":      ["statement.ts", "lexer", "grammar", "line-cache", "script", "parse.ts"],
-  "packages/elf":         ["archive", "dwarf"],
+  "packages/elf":         ["notes", "archive", "dwarf"],
   "packages/assembler":   ["sources", "macros", "debug", "directives"],
   "packages/validator":   ["blocks", "bodies", "dataflow", "report"],
   "packages/simulator":   ["state", "system", "linux", "execute", "interpreter", "jit", "observe"],

@@ -4,7 +4,13 @@
  * need not know which of the two it has.
  */
 import { lastAtOrBefore, symbolOffset } from "@linx/diagnostics";
-import type { ElfFile, ElfSymbol, Section, Segment } from "@linx/elf";
+import type {
+  AddressRange,
+  ElfFile,
+  ElfSymbol,
+  Section,
+  Segment,
+} from "@linx/elf";
 import { decode } from "@linx/encoder";
 import {
   type Instruction,
@@ -12,6 +18,7 @@ import {
   instructionSet,
   instructionSize,
   loadBits,
+  retiredDialect,
 } from "@linx/isa";
 import { CodeSection } from "./code-section.ts";
 import { startsOf } from "./starts.ts";
@@ -29,6 +36,7 @@ const addressOf = ({ address }: { address: number }): number => address;
 const sectionGap = 16;
 
 export class Image {
+  /** That of the file. `isaAt` has the one that decodes an address. */
   readonly isa: InstructionSet;
   readonly isLinked: boolean;
   /** In order of address. */
@@ -42,6 +50,7 @@ export class Image {
   /** All that is loaded, data too, with its address. */
   readonly #addresses: ReadonlyMap<Section, number>;
   readonly #mappings: readonly Mapping[];
+  readonly #retiredCode: readonly AddressRange[];
   readonly #readSymbols: () => CodeSymbol[];
   #symbols: readonly CodeSymbol[] | undefined;
 
@@ -49,6 +58,7 @@ export class Image {
   constructor(file: ElfFile, unresolved: Iterable<number> = []) {
     this.isa = instructionSet(file.dialect);
     this.isLinked = file.kind === "executable";
+    this.#retiredCode = (file.kind === "executable" && file.retiredCode) || [];
 
     const addresses = placeSections(file);
     const place = ({ section, value }: ElfSymbol): number | undefined => {
@@ -96,10 +106,22 @@ export class Image {
     return code && address < code.end ? code : undefined;
   }
 
+  /** Retired code has the same forms as the rest, and a few of them mean something else. */
+  isaAt(address: number): InstructionSet {
+    const ranges = this.#retiredCode;
+    if (ranges.length === 0) return this.isa;
+
+    const range = ranges[lastAtOrBefore(ranges, address, ({ start }) => start)];
+    return range && address < range.end
+      ? instructionSet(retiredDialect)
+      : this.isa;
+  }
+
   instructionAt(address: number): Instruction | undefined {
     const code = address % 2 === 0 ? this.sectionAt(address) : undefined;
     return (
-      code && decode(this.isa, code.bytes, code.offsetOf(address), address)
+      code &&
+      decode(this.isaAt(address), code.bytes, code.offsetOf(address), address)
     );
   }
 

@@ -51,7 +51,7 @@ function itemAt(image: Image, code: CodeSection, offset: number): Item {
       return data(room);
   }
 
-  const instruction = decode(image.isa, all, offset, address);
+  const instruction = decode(image.isaAt(address), all, offset, address);
   return { ...data(size), isData: false, instruction };
 }
 

@@ -7,7 +7,6 @@ export const magic = 0x464c457f;
 export const class64 = 2;
 export const littleEndian = 1;
 export const elfVersion = 1;
-export const linxMachine = 233;
 
 export const fileHeader = new RecordFormat("file header", {
   magic: "u32",
@@ -75,6 +74,11 @@ export const noteHeader = new RecordFormat("note", {
   ownerSize: "u32",
   contentSize: "u32",
   type: "u32",
+});
+
+export const noteRange = new RecordFormat("address range", {
+  start: "u53",
+  end: "u53",
 });
 
 export const word = new RecordFormat("word", { value: "u32" });

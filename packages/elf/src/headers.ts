@@ -3,11 +3,14 @@
  *
  *     file header, program headers, our note, segments, section table, the rest
  *
+ * A note that lists address ranges follows the segments instead, and leaves its room
+ * empty: its size is not known until those have their addresses.
+ *
  * With the section table ahead of the symbols and strings, the headers do not
  * depend on those. The linker can thus put the very same headers in its first
  * segment, and a program has one memory image whether or not it was ever saved.
  */
-import type { DialectName } from "@linx/isa";
+import { type DialectName, dialects } from "@linx/isa";
 import {
   class64,
   elfVersion,
@@ -15,7 +18,6 @@ import {
   fileHeader,
   fileTypes,
   firstReservedIndex,
-  linxMachine,
   littleEndian,
   magic,
   type ProgramHeader,
@@ -25,7 +27,7 @@ import {
   segmentTypes,
 } from "./format.ts";
 import type { ElfFile, Executable, ProgramHeaders, Segment } from "./model.ts";
-import { encodeNote, noteAlignment } from "./note.ts";
+import { encodeNote, noteAlignment } from "./notes/linx-note.ts";
 import { alignUp } from "./record.ts";
 import { orderSections, sectionNamesIndex } from "./section-order.ts";
 
@@ -45,7 +47,7 @@ export function headerRoom(
   const count = segmentCount + 1; // The note has a program header too.
   const entrySize = programHeader.size;
   return {
-    size: fileHeader.size + count * entrySize + encodeNote(dialect).length,
+    size: fileHeader.size + count * entrySize + encodeNote({ dialect }).length,
     programHeaders: { address: address + fileHeader.size, entrySize, count },
   };
 }
@@ -57,24 +59,21 @@ export interface PlacedSegment extends Segment {
 export interface Front {
   /** The address is zero where no segment maps the note. */
   readonly note: { bytes: Uint8Array; offset: number; address: number };
+  /** Of the headers and the note's room. */
+  readonly size: number;
   readonly segments: readonly PlacedSegment[];
   readonly sectionTableOffset: number;
 }
 
 export function layOutFront(file: ElfFile): Front {
-  const bytes = encodeNote(file.dialect);
+  const bytes = encodeNote(file);
   const isExecutable = file.kind === "executable";
   const base = isExecutable ? findHeaderAddress(file) : undefined;
 
-  let end = isExecutable
+  const size = isExecutable
     ? headerRoom(0, file.segments.length, file.dialect).size
     : fileHeader.size + bytes.length;
-  const offset = end - bytes.length;
-  const note = {
-    bytes,
-    offset,
-    address: base === undefined ? 0 : base + offset,
-  };
+  let end = size;
 
   const segments: PlacedSegment[] = [];
   for (const segment of isExecutable ? file.segments : []) {
@@ -85,7 +84,16 @@ export function layOutFront(file: ElfFile): Front {
     segments.push({ ...segment, offset });
     end = offset + segment.bytes.length;
   }
-  return { note, segments, sectionTableOffset: alignUp(end, 8) };
+
+  const isApart = isExecutable && Boolean(file.retiredCode?.length);
+  const offset = isApart ? alignUp(end, noteAlignment) : size - bytes.length;
+  const address = isApart || base === undefined ? 0 : base + offset;
+  return {
+    note: { bytes, offset, address },
+    size,
+    segments,
+    sectionTableOffset: alignUp(Math.max(end, offset + bytes.length), 8),
+  };
 }
 
 /** Where the headers go in memory, if the first segment has left exactly their room. */
@@ -105,16 +113,16 @@ function findHeaderAddress(file: Executable): number | undefined {
   return hasRoom ? first.address : undefined;
 }
 
-/** The file header, the program headers and the note. */
+/** The file header, the program headers, and the note if it follows them. */
 export function encodeHeaders(file: ElfFile): Uint8Array {
   const front = layOutFront(file);
   const { note } = front;
   const table = file.kind === "executable" ? programTable(front) : [];
 
-  const bytes = new Uint8Array(note.offset + note.bytes.length);
+  const bytes = new Uint8Array(front.size);
   bytes.set(fileHeader.encodeTable([describe(file, front, table.length)]));
   bytes.set(programHeader.encodeTable(table), fileHeader.size);
-  bytes.set(note.bytes, note.offset);
+  if (note.offset < front.size) bytes.set(note.bytes, note.offset);
   return bytes;
 }
 
@@ -130,7 +138,7 @@ function describe(
     byteOrder: littleEndian,
     identVersion: elfVersion,
     type: fileTypes[file.kind],
-    machine: linxMachine,
+    machine: dialects[file.dialect].machine,
     version: elfVersion,
     headerSize: fileHeader.size,
     sectionTableOffset,

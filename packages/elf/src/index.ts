@@ -16,6 +16,7 @@ export { encodeHeaders, headerRoom, pageSize } from "./headers.ts";
 export { isElf } from "./identify.ts";
 export * from "./model.ts";
 export { NamePool } from "./name-pool.ts";
+export { retiredCodeOf } from "./notes/format-1.ts";
 export { readElf } from "./read.ts";
 export { alignUp, viewOf } from "./record.ts";
 export { RelocationTable } from "./relocation-table.ts";

@@ -96,6 +96,14 @@ export interface Executable {
   readonly segments: readonly Segment[];
   /** Where a segment maps the program headers, if one does. */
   readonly programHeaders?: ProgramHeaders;
+  /** The addresses whose code is of the retired dialect, in order. */
+  readonly retiredCode?: readonly AddressRange[];
+}
+
+/** End exclusive. */
+export interface AddressRange {
+  readonly start: number;
+  readonly end: number;
 }
 
 export interface ProgramHeaders {

@@ -9,7 +9,7 @@ import {
 } from "./format.ts";
 import type { ElfSymbol, Relocations, Section, SectionFlags } from "./model.ts";
 import type { NamePool } from "./name-pool.ts";
-import { noteSectionName } from "./note.ts";
+import { noteSectionName } from "./notes/linx-note.ts";
 import { readSymbols } from "./read-symbols.ts";
 import { RelocationTable } from "./relocation-table.ts";
 import { type RawSection, rowsIn, wordsIn } from "./section-table.ts";

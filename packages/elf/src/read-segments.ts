@@ -7,7 +7,7 @@ import {
   segmentTypes,
 } from "./format.ts";
 import type { ProgramHeaders, Segment } from "./model.ts";
-import { noteAlignment } from "./note.ts";
+import { noteAlignment } from "./notes/linx-note.ts";
 import { inconsistent, slice, Unreadable } from "./unreadable.ts";
 
 export interface Image {

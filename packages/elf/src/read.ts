@@ -1,9 +1,9 @@
-import { refuseLaterEdition } from "./edition.ts";
 import { byNumber, fileTypes } from "./format.ts";
 import { dialectOfMachine, readFileHeader } from "./identify.ts";
 import type { ElfFile, Section } from "./model.ts";
 import { NamePool } from "./name-pool.ts";
-import { readDialect } from "./note.ts";
+import { refuseLaterEdition } from "./notes/edition.ts";
+import { readNote } from "./notes/linx-note.ts";
 import { isOurNote, readContents } from "./read-sections.ts";
 import { readImage } from "./read-segments.ts";
 import { readSectionTable } from "./section-table.ts";
@@ -38,8 +38,8 @@ function read(file: Uint8Array, pool: NamePool): ElfFile {
 
   // The version comes before the contents, which a newer format may lay out differently.
   const notes = table.filter(isOurNote).map(({ bytes }) => bytes);
-  const dialect =
-    readDialect(image ? [...notes, ...image.notes] : notes) ?? unmarked;
+  const note = readNote([...notes, ...(image?.notes ?? [])], !image);
+  const { dialect = unmarked, retiredCode } = note ?? {};
   const { sections, symbols } = readContents(table, type === "object", pool);
   if (!image) {
     const object = { kind: "object", dialect, sections, symbols } as const;
@@ -55,6 +55,7 @@ function read(file: Uint8Array, pool: NamePool): ElfFile {
     symbols,
     entry: header.entry,
     segments,
+    ...(retiredCode && { retiredCode }),
     ...(programHeaders && { programHeaders }),
   };
 }

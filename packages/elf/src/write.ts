@@ -7,7 +7,7 @@ import {
 } from "./format.ts";
 import { encodeHeaders, type Front, layOutFront } from "./headers.ts";
 import type { ElfFile, Section, SectionFlags } from "./model.ts";
-import { noteAlignment, noteSectionName } from "./note.ts";
+import { noteAlignment, noteSectionName } from "./notes/linx-note.ts";
 import { alignUp } from "./record.ts";
 import { orderSections } from "./section-order.ts";
 import { encodeStrings } from "./strings.ts";
@@ -53,7 +53,7 @@ export function writeElf(file: ElfFile): Uint8Array {
   const loose = placed.filter(
     (_, index) => drafts[index]?.offset === undefined,
   );
-  for (const { bytes, offset } of [...loose, ...front.segments]) {
+  for (const { bytes, offset } of [...loose, ...front.segments, front.note]) {
     output.set(bytes, offset);
   }
   output.set(table, front.sectionTableOffset);

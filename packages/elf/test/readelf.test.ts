@@ -30,7 +30,7 @@ function readelf(model) {
 test("readelf sees in an object what the model holds", () => {
   const text = readelf(sampleObject());
   expect(text).toContain("Type: REL");
-  expect(text).toMatch(/Machine: .*(0xe9|Linx)/i);
+  expect(text).toMatch(/Machine: .*(0x105|Linx)/i);
   expect(text).toMatch(/\.text PROGBITS 0+ \w+ 00000c 00 AX 0 0 4/);
   expect(text).toMatch(/\.rodata\.str1\.1 PROGBITS 0+ \w+ 000003 01 AMS/);
   expect(text).toMatch(/\.bss NOBITS 0+ \w+ 100000 00 WA 0 0 64/);
@@ -40,7 +40,7 @@ test("readelf sees in an object what the model holds", () => {
   expect(text).toMatch(/0+2 10 FUNC GLOBAL DEFAULT \d+ main/);
   expect(text).toMatch(/NOTYPE WEAK HIDDEN \d+ twice/);
   expect(text).toMatch(/0+10 48 OBJECT GLOBAL DEFAULT COM pool/);
-  expect(text).toMatch(/Linx 0x0000000b.*01 00 00 00 6d 61 6e 75 61 6c 00/s);
+  expect(text).toMatch(/Linx 0x0000000b.*02 00 00 00 6d 61 6e 75 61 6c 00/s);
 });
 
 test("readelf sees in an executable what the model holds", () => {

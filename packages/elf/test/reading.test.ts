@@ -29,13 +29,13 @@ test("isElf looks at the first four bytes", () => {
 });
 
 describe("accepts", () => {
-  test("a file without our note, as the llvm dialect", () => {
+  test("a file without our note, as the dialect of its machine", () => {
     const { file } = edited(sampleObject(), (b) =>
       b.writeUInt32LE(0, headerOf(b, NOTE) + 4),
     );
     expect(listed(file)).toEqual({
       ...sampleObject(),
-      dialect: "llvm",
+      dialect: "linxv5",
       isForeign: true,
     });
   });
@@ -99,7 +99,7 @@ describe("names the cause", () => {
     [/applies to no section/, (b) => b.writeUInt32LE(77, headerOf(b, RELA) + 44)],
     [/REL relocations/, (b) => b.writeUInt32LE(9, headerOf(b, RELA) + 4)],
     [/missing section, 77/, (b) => b.writeUInt32LE(77, contentsOf(b, GROUP) + 4)],
-    [/format version 2 is newer/, (b) => b.writeUInt32LE(2, contentsOf(b, NOTE) + 20)],
+    [/format version 3 is newer/, (b) => b.writeUInt32LE(3, contentsOf(b, NOTE) + 20)],
     [/unknown dialect "annual"/, (b) => b.write("annual", contentsOf(b, NOTE) + 24)],
     [/note is cut short/, (b) => b.writeUInt32LE(99, contentsOf(b, NOTE) + 4)],
   ])("in an object: %s", (cause, edit) => {

@@ -42,7 +42,7 @@ const table: readonly (readonly [name: string, summary: string, help: string])[]
   ["relocation",       "The linker cannot put an address into its field.",
     "The target may be out of reach, misaligned, or in a section that was dropped. For a far one, write a longer form."],
   ["dialect",          "The files of one program have different dialects.",
-    "An object from LLVM is `llvm`. Assemble the sources that go with it with `--dialect llvm`."],
+    "`manual` links with `linxv5`, if it makes no system call of its own. Assemble the sources that go with an `llvm` object with `--dialect llvm`."],
   ["script",           "A linker script cannot be read, or its layout cannot be carried out.",
     "The message names the place. Sections must not overlap, and must fit their memory regions."],
   ["no-input",         "There is nothing to link.",

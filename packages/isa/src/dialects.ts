@@ -8,13 +8,18 @@ import { linxV5Relocations, llvmRelocations } from "./relocation-tables.ts";
 import type { RelocationTypes } from "./relocation-types.ts";
 import type { RuleCode } from "./rules.ts";
 
-export type DialectName = "manual" | "linxv5" | "llvm";
+/** What `manual` was in files of format 1. Their code keeps its meaning, but source cannot choose it. */
+export const retiredDialect = "manual (format 1)";
+
+export type DialectName = "manual" | "linxv5" | "llvm" | typeof retiredDialect;
 
 /** `invert` is `.neg` or `.not`, as the instruction has it. */
 export type RightModifier = "none" | "sw" | "uw" | "invert";
 
 export interface Dialect {
   readonly name: DialectName;
+  /** The ELF machine number of its files. */
+  readonly machine: number;
   /** Whose bits and forms hold where the manual's figures and the catalog differ. */
   readonly figures: "manual" | "catalog";
   /** By SrcRType code. */
@@ -45,6 +50,7 @@ export interface Dialect {
 
 const manual: Dialect = {
   name: "manual",
+  machine: 261,
   figures: "manual",
   rightModifiers: ["none", "sw", "uw", "invert"],
   cselWhenTrue: "left",
@@ -71,6 +77,7 @@ export const dialects: Readonly<Record<DialectName, Dialect>> = {
   },
   llvm: {
     name: "llvm",
+    machine: 233,
     figures: "catalog",
     rightModifiers: ["sw", "uw", "invert", "none"],
     cselWhenTrue: "right",
@@ -86,22 +93,38 @@ export const dialects: Readonly<Record<DialectName, Dialect>> = {
     variadicArguments: "stack",
     tolerates: ["A3", "A4", "A5", "A13", "A14", "C3", "C5", "no-header"],
   },
+  [retiredDialect]: {
+    ...manual,
+    name: retiredDialect,
+    machine: 233,
+    addtpcBase: "page",
+    relocations: llvmRelocations,
+    precedence: 0,
+    laneSrlExtension: "sign",
+    packedBounds: "elements",
+  },
 };
 
 /** Those that source may choose. */
-export const dialectNames = Object.keys(dialects) as readonly DialectName[];
+export const dialectNames: readonly DialectName[] = (
+  Object.keys(dialects) as DialectName[]
+).filter((name) => name !== retiredDialect);
+
+/** The dialect in which programs and source are written, for code that was read in `name`. */
+export function currentDialect(name: DialectName): DialectName {
+  return name === retiredDialect ? manual.name : name;
+}
 
 /** Of a source file that names none. */
 export const defaultDialect: DialectName = "manual";
 
 /** By ELF machine number, the dialect of a file that names none, and so was not written by us. */
-export const unmarkedDialects: ReadonlyMap<number, DialectName> = new Map([
-  [233, "llvm"],
-  [261, "linxv5"],
-]);
+export const unmarkedDialects: ReadonlyMap<number, DialectName> = new Map(
+  [dialects.llvm, dialects.linxv5].map(({ machine, name }) => [machine, name]),
+);
 
 export function isDialectName(name: string): name is DialectName {
-  return Object.hasOwn(dialects, name);
+  return dialectNames.some((each) => each === name);
 }
 
 /** The traits that all the code of a program must share. */

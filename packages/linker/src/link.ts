@@ -1,6 +1,6 @@
 import { type Diagnostic, hasErrors, type SourceFile } from "@linx/diagnostics";
-import { type Executable, encodeHeaders } from "@linx/elf";
-import { type DialectName, defaultDialect } from "@linx/isa";
+import { type Executable, encodeHeaders, retiredCodeOf } from "@linx/elf";
+import { currentDialect, type DialectName, defaultDialect } from "@linx/isa";
 import { checkDialects, checkSections, leaderOf } from "./compatibility.ts";
 import { checkConstructors } from "./constructors.ts";
 import { linkDebugSections } from "./debug-sections.ts";
@@ -87,7 +87,7 @@ export function link(
 
   const leader = leaderOf(files.map(({ input }) => input));
   if (!leader) return refuse([error("no-input", "there is nothing to link")]);
-  const { dialect } = leader.object;
+  const dialect = currentDialect(leader.object.dialect);
 
   // The order is settled before anything is removed: it says what code runs on into.
   const got = new Got();
@@ -152,6 +152,7 @@ export function link(
   if (hasErrors(diagnostics)) return { placements, unresolved, diagnostics };
 
   const { programHeaders } = layout;
+  const retiredCode = retiredCodeOf(placements);
   const executable: Executable = {
     kind: "executable",
     dialect,
@@ -159,6 +160,7 @@ export function link(
     sections: [...image.sections, ...debug.sections],
     symbols: makeSymbolTable(files, globals, open, outputs),
     entry: start && isInCode(start) ? Number(addressOf(start)) : 0,
+    ...(retiredCode.length > 0 && { retiredCode }),
     ...(programHeaders && { programHeaders }),
   };
 
@@ -179,10 +181,12 @@ function resolveInDialect(
   assigned: ReadonlySet<string>,
 ): Resolution {
   const resolveFor = (dialect: DialectName): Resolution => {
-    const fallbacks = (runtime?.(dialect) ?? []).map((member) => ({
-      ...member,
-      isFallback: true,
-    }));
+    const fallbacks = (runtime?.(currentDialect(dialect)) ?? []).map(
+      (member) => ({
+        ...member,
+        isFallback: true,
+      }),
+    );
     return resolveSymbols(inputs, [...library, ...fallbacks], roots, assigned);
   };
 

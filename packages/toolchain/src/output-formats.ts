@@ -25,6 +25,18 @@ export function checkFormat({
     : [fileError("option", `there is no output format \`${outputFormat}\``)];
 }
 
+/** Only an ELF file can say that some of its code has the rulings of format 1. */
+export function checkRetiredCode(
+  { retiredCode }: Executable,
+  { outputFormat = "elf" }: LinkOptions,
+): Diagnostic[] {
+  if (!retiredCode || outputFormat === "elf") return [];
+
+  const message = `the program has code from objects of format 1, and a \`${outputFormat}\` file cannot say that its \`addtpc\` counts from the page`;
+  const help = "assemble those objects again";
+  return [{ ...fileError("dialect", message), severity: "warning", help }];
+}
+
 export function writeProgram(
   executable: Executable,
   { outputFormat = "elf", strip }: LinkOptions,

@@ -14,13 +14,13 @@ import { DataError } from "@linx/tensors";
 import { type Finding, toDiagnostic } from "@linx/validator";
 import { type Build, checkExecutable, linkProgram } from "./build.ts";
 import { exportFunction, planCall, rawNameOf } from "./call.ts";
+import { Places } from "./data/places.ts";
+import { planTransfers, type Transfers } from "./data/transfers.ts";
 import { environmentOf, environmentProblems } from "./environment.ts";
 import { fileError, readInputs } from "./inputs.ts";
 import type { LocatedImage } from "./located-image.ts";
 import type { RunOptions } from "./options.ts";
-import { Places } from "./places.ts";
 import { Refusals } from "./refusals.ts";
-import { planTransfers, type Transfers } from "./transfers.ts";
 
 export interface Prepared {
   readonly executable: Executable;

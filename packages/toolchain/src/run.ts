@@ -2,9 +2,9 @@ import type { Diagnostic } from "@linx/diagnostics";
 import type { FileSystem, Profile, Stats } from "@linx/simulator";
 import { type Finding, toDiagnostic } from "@linx/validator";
 import { accept, runSorts } from "./accepted-options.ts";
+import { read, type SavedTensor, verify } from "./data/readings.ts";
 import type { RunOptions } from "./options.ts";
 import { prepare } from "./preparation.ts";
-import { read, type SavedTensor, verify } from "./readings.ts";
 import { watchToEnd } from "./watch.ts";
 
 export interface RunResult {

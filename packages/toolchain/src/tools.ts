@@ -11,7 +11,11 @@ import { checkExecutable, checkObjects, linkProgram } from "./build.ts";
 import { fileError, isBinary, readInputs } from "./inputs.ts";
 import { checkObject } from "./located-image.ts";
 import type { AssembleOptions, CheckOptions, LinkOptions } from "./options.ts";
-import { checkFormat, writeProgram } from "./output-formats.ts";
+import {
+  checkFormat,
+  checkRetiredCode,
+  writeProgram,
+} from "./output-formats.ts";
 
 export interface CheckResult {
   readonly diagnostics: readonly Diagnostic[];
@@ -71,6 +75,7 @@ export function link(given: LinkOptions): LinkResult {
   const { program, map, diagnostics } = linkProgram(inputs, options);
   if (!program) return { diagnostics };
 
+  diagnostics.push(...checkRetiredCode(program.executable, options));
   const executable = writeProgram(program.executable, options);
   if ("severity" in executable)
     return { diagnostics: [...diagnostics, executable] };

@@ -1,7 +1,13 @@
 /** The relocations of one section, with their targets as source spells them. */
 import { hex } from "@linx/diagnostics";
 import type { Relocation, Section } from "@linx/elf";
-import type { RelocationType, RelocationTypes } from "@linx/isa";
+import {
+  currentDialect,
+  type Dialect,
+  dialects,
+  type RelocationType,
+  type RelocationTypes,
+} from "@linx/isa";
 import { Marks } from "../marks.ts";
 import { addendText } from "../raw-text.ts";
 import { directive, quoted } from "./directives.ts";
@@ -20,13 +26,15 @@ export interface Reference {
 
 export class Relocations {
   readonly references: Marks<Reference>;
+  readonly #typesOfSource: RelocationTypes;
 
   constructor(
     section: Section,
-    types: RelocationTypes,
+    { name, relocations: types }: Dialect,
     labels: Labels,
     losses: string[],
   ) {
+    this.#typesOfSource = dialects[currentDialect(name)].relocations;
     const entries = [...section.relocations].flatMap((relocation) => {
       const { offset, type } = relocation;
       const reference = referenceOf(relocation, section, types, labels);
@@ -59,10 +67,17 @@ export class Relocations {
         directive(
           ".reloc",
           `.${addendText(BigInt(relocation.offset - offset))}`,
-          type.name,
+          this.#nameOf(type),
           base + addend,
         ),
       );
+  }
+
+  /** The retired dialect has other names. One with no equal today keeps its own, which the assembler refuses. */
+  #nameOf({ name, role, formula }: RelocationType): string {
+    const types = this.#typesOfSource;
+    const equal = types.named(name) ?? types.forRole(role);
+    return equal?.formula === formula ? equal.name : name;
   }
 }
 

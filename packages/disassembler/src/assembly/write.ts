@@ -7,12 +7,14 @@
 import type { Image } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
 import type { ElfFile, Section } from "@linx/elf";
+import { currentDialect } from "@linx/isa";
 import { itemsOf } from "../items.ts";
 import { CodeWriter } from "./code.ts";
 import { dataStatement } from "./data.ts";
 import { directive, quoted, sectionDirectives } from "./directives.ts";
 import { Labels } from "./labels.ts";
 import { Relocations } from "./relocations.ts";
+import { changedMeanings } from "./retired-code.ts";
 import type { Statement } from "./statement.ts";
 
 export interface Assembly {
@@ -34,7 +36,7 @@ export function writeAssembly(file: ElfFile, image: Image): Assembly {
   const drafts = sections.map((section) => {
     const relocations = new Relocations(
       section,
-      image.isa.dialect.relocations,
+      image.isa.dialect,
       labels,
       losses,
     );
@@ -42,6 +44,9 @@ export function writeAssembly(file: ElfFile, image: Image): Assembly {
     const items = code?.bytes.length ? itemsOf(image, code) : undefined;
     const statements =
       items && code && writer.statements(code, items, relocations);
+    if (items && code)
+      for (const loss of changedMeanings(image, code, items, relocations))
+        losses.push(loss);
     return { section, relocations, statements: statements ?? [] };
   });
 
@@ -58,7 +63,7 @@ export function writeAssembly(file: ElfFile, image: Image): Assembly {
   // Constants come last, so that no word of an instruction is taken for one.
   const unplaced = labels.unplaced();
   const tail = unplaced.length > 0 ? ["", ...unplaced] : [];
-  const head = directive(".dialect", file.dialect);
+  const head = directive(".dialect", currentDialect(file.dialect));
   return { lines: [head, ...bodies, ...tail], losses };
 }
 

@@ -94,7 +94,7 @@ export function precedentsOf(image: Image, block: Block): Precedents {
   return precedents;
 }
 
-/** Those of its header and descriptors, with a character for each two. */
+/** Its dialect, then the bytes of its header and descriptors, with a character for each two. */
 function bytesOf(
   image: Image,
   { address, descriptors, header }: Block,
@@ -105,7 +105,7 @@ function bytesOf(
 
   const { bytes } = code;
   const end = endOf(last) - code.address;
-  let text = "";
+  let text: string = image.isaAt(address).dialect.name;
   for (let at = address - code.address; at < end; at += 2)
     text += String.fromCharCode((bytes[at] ?? 0) | ((bytes[at + 1] ?? 0) << 8));
   return text;

@@ -11,7 +11,7 @@ import {
   type Tolerance,
   type Values,
 } from "@linx/tensors";
-import { fileError } from "./inputs.ts";
+import { fileError } from "../inputs.ts";
 import type { Expectation, Reading } from "./transfers.ts";
 
 export interface SavedTensor {

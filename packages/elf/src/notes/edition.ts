@@ -1,7 +1,8 @@
 /** Later editions of the ISA have other encodings under the same machine numbers. A note tells their files apart. */
-import { findNote } from "./note.ts";
-import type { RawSection } from "./section-table.ts";
-import { Unreadable } from "./unreadable.ts";
+
+import type { RawSection } from "../section-table.ts";
+import { Unreadable } from "../unreadable.ts";
+import { findNote } from "./linx-note.ts";
 
 const sectionName = ".note.pto.isa";
 const owner = new TextEncoder().encode("PTO\0");

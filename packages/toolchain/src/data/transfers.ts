@@ -15,10 +15,10 @@ import {
   shapeText,
   valuesOf,
 } from "@linx/tensors";
-import type { RunOptions } from "./options.ts";
+import type { RunOptions } from "../options.ts";
+import type { Refusals } from "../refusals.ts";
+import type { DataSymbol } from "../symbols.ts";
 import type { Place, Places } from "./places.ts";
-import type { Refusals } from "./refusals.ts";
-import type { DataSymbol } from "./symbols.ts";
 
 /** Bytes at a place. */
 interface Use extends Layout {

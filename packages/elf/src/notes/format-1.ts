@@ -1,0 +1,46 @@
+/**
+ * In format 1, `manual` had other relocations and three other rulings. Nothing in
+ * such a file is rewritten. An object is read as the retired dialect, which has
+ * those, and an executable lists the addresses whose code is of that dialect.
+ */
+import { currentDialect, type DialectName, retiredDialect } from "@linx/isa";
+import type { AddressRange, ObjectFile, Section } from "../model.ts";
+import type { Note } from "./linx-note.ts";
+
+const everywhere: AddressRange = { start: 0, end: Number.MAX_SAFE_INTEGER };
+
+/** What a note of format 1 means today. The other dialects have not changed. */
+export function fromFormat1(dialect: DialectName, isObject: boolean): Note {
+  if (dialect !== currentDialect(retiredDialect)) return { dialect };
+  return isObject
+    ? { dialect: retiredDialect }
+    : { dialect, retiredCode: [everywhere] };
+}
+
+interface Placement {
+  readonly input: { readonly object: ObjectFile };
+  readonly section: Section;
+  readonly address: number;
+}
+
+/** Where a link has put the code of retired objects, given all its input sections in order of address. */
+export function retiredCodeOf(
+  placements: readonly Placement[],
+): AddressRange[] {
+  const ranges: { start: number; end: number }[] = [];
+  let open: (typeof ranges)[number] | undefined;
+
+  for (const { input, section, address } of placements) {
+    if (section.bytes.length === 0 || !section.flags.alloc) continue;
+
+    if (input.object.dialect !== retiredDialect) {
+      open = undefined;
+    } else if (open) {
+      open.end = address + section.size;
+    } else {
+      open = { start: address, end: address + section.size };
+      ranges.push(open);
+    }
+  }
+  return ranges;
+}
