@@ -37,6 +37,8 @@ export interface Dialect {
   readonly laneSrlExtension: "zero" | "sign";
   /** What the bounds of TLOAD and its relatives count in a type that packs two elements to a byte. */
   readonly packedBounds: "bytes" | "elements";
+  /** Whether a lane header that names one GGPR as two inputs is likely a slip. A compiler does it for equal arguments. */
+  readonly warnsOfRepeatedInputs: boolean;
   /** How far `hl.lui` shifts its immediate. */
   readonly hlLuiShift: number;
   /** The DstType code of the first signed type of `fcvtz` and its family. */
@@ -60,6 +62,7 @@ const manual: Dialect = {
   systemCallRegister: ggpr.a7,
   laneSrlExtension: "zero",
   packedBounds: "bytes",
+  warnsOfRepeatedInputs: true,
   hlLuiShift: 32,
   firstSignedType: 4,
   laneOperands: "typed",
@@ -74,6 +77,7 @@ export const dialects: Readonly<Record<DialectName, Dialect>> = {
     name: "linxv5",
     precedence: 2,
     systemCallRegister: ggpr.x1,
+    warnsOfRepeatedInputs: false,
   },
   llvm: {
     name: "llvm",
@@ -87,6 +91,7 @@ export const dialects: Readonly<Record<DialectName, Dialect>> = {
     systemCallRegister: ggpr.a7,
     laneSrlExtension: "zero",
     packedBounds: "bytes",
+    warnsOfRepeatedInputs: true,
     hlLuiShift: 0,
     firstSignedType: 8,
     laneOperands: "classCoded",

@@ -81,7 +81,7 @@ function checkShape(image: Image, block: Block): Finding[] {
         ...checkBranchArguments(block),
       ];
     case "lanes":
-      return checkLaneHeader(block, kind);
+      return checkLaneHeader(block, kind, image.isa.dialect);
     case "bodiless": {
       const contents = checkBodilessContents(block, kind);
       const isTileBlock = block.tileFunction && contents.length === 0;

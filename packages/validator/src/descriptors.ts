@@ -86,7 +86,6 @@ export function repeatedInput(block: Block): Finding | undefined {
       code: "A10.1",
       message: `${twice.name} is an input twice`,
       marks: twice.marks,
-      cause: "input twice",
       help: "name it once, or pass a copy",
     }
   );

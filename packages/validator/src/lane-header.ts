@@ -6,7 +6,12 @@ import {
   isPadding,
   namedOutputsOf,
 } from "@linx/blocks";
-import { formalCounts, type LaneKind, type RuleCode } from "@linx/isa";
+import {
+  type Dialect,
+  formalCounts,
+  type LaneKind,
+  type RuleCode,
+} from "@linx/isa";
 import {
   type Actual,
   actualsOf,
@@ -19,7 +24,11 @@ import type { Finding, Mark } from "./finding.ts";
 import { checkOutputTiles } from "./output-tiles.ts";
 import { withArticle } from "./phrases.ts";
 
-export function checkLaneHeader(block: Block, kind: LaneKind): Finding[] {
+export function checkLaneHeader(
+  block: Block,
+  kind: LaneKind,
+  dialect: Dialect,
+): Finding[] {
   const separation = checkSeparation(block, kind);
   // What follows B.TEXT may belong to the next block, which has lost its header.
   if (separation.some(({ code }) => code === "descriptor")) return separation;
@@ -27,7 +36,7 @@ export function checkLaneHeader(block: Block, kind: LaneKind): Finding[] {
   return [
     ...separation,
     ...checkBounds(block),
-    ...checkRegisters(block, kind),
+    ...checkRegisters(block, kind, dialect),
     ...checkTiles(block, kind),
     ...checkOutputTiles(block),
   ];
@@ -84,7 +93,11 @@ function tooMany(
   ];
 }
 
-function checkRegisters(block: Block, { rules }: LaneKind): Finding[] {
+function checkRegisters(
+  block: Block,
+  { rules }: LaneKind,
+  dialect: Dialect,
+): Finding[] {
   const descriptors = descriptorsOf(block, "registers");
   const inputs = actualsOf(descriptors, "inputs", ({ inputs }) => inputs);
   const outputs = actualsOf(descriptors, "output", ({ outputs }) => outputs);
@@ -118,7 +131,7 @@ function checkRegisters(block: Block, { rules }: LaneKind): Finding[] {
     });
   }
 
-  const twiceIn = repeatedInput(block);
+  const twiceIn = dialect.warnsOfRepeatedInputs && repeatedInput(block);
   if (twiceIn) findings.push({ ...twiceIn, isAdvice: true });
   return findings;
 }

@@ -20,6 +20,7 @@ import {
   boundLimits,
   ggpr,
   type LaneRules,
+  maxLanes,
   nodesOf,
   sourceName,
   sourcesOf,
@@ -187,7 +188,10 @@ function faultOf(
   const place = counters
     .flatMap((value, at) => (bounds[at] === 1 ? [] : `lc${at} = ${value}`))
     .join(", ");
-  const { rules, header } = setting;
+  const { rules, header, bindings } = setting;
+  const isScratch =
+    formal.file === "outputTile" &&
+    bindings.outputTiles[formal.index]?.to === "s";
   return {
     code: access.op === "load" ? rules.localLoad : rules.localStore,
     message: `this local ${access.op} of ${sizeText(access.size)} is at byte ${offset} of ${sourceName(formal)}, which has ${sizeText(bytes)}`,
@@ -196,7 +200,9 @@ function faultOf(
       header,
     ],
     cause: `${step.instruction.address}`,
-    help: "correct the address or the bounds, mask off the lanes that lie outside, or make the tile larger. Every lane runs the whole body, so its loops must cover only that lane's share",
+    help: isScratch
+      ? `correct the address, or make the scratch larger. A compiler's spills have room for ${maxLanes} lanes, so a body that spills needs an lb0 of at most ${maxLanes}`
+      : "correct the address or the bounds, mask off the lanes that lie outside, or make the tile larger. Every lane runs the whole body, so its loops must cover only that lane's share",
     isOnPath: true,
   };
 }

@@ -6,6 +6,7 @@ import {
   queueOf,
   releasedOf,
   type Source,
+  scratchFormal,
   sourceName,
 } from "@linx/isa";
 import type { Finding } from "../finding.ts";
@@ -81,7 +82,7 @@ function digitOf({ bits, releaser }: Entry): number {
 }
 
 function checkRead(
-  { instruction: { address } }: BodyStep,
+  { instruction: { address }, sources }: BodyStep,
   source: QueueSource,
   queue: Queue,
 ): Finding | undefined {
@@ -111,10 +112,15 @@ function checkRead(
     };
   }
   if (entry.bits === source.bits) return undefined;
+
+  const maySpill = sources.some(
+    (other) => other.file === "outputTile" && other.index === scratchFormal,
+  );
+  const spill = `. If this is a compiler's spill to scratch, give the variable a type of ${source.bits} bits`;
   return {
     code: "B16",
     message: `${name} holds ${entry.bits}-bit lanes, and is read as ${source.bits}-bit`,
     marks: [[address], [entry.writer, "written here"]],
-    help: `read it with a type of ${entry.bits} bits, or write it with ${source.bits}`,
+    help: `read it with a type of ${entry.bits} bits, or write it with ${source.bits}${maySpill ? spill : ""}`,
   };
 }
