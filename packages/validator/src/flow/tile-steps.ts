@@ -119,6 +119,8 @@ export function separatedStep(
         storedBits: storedBitsOf(body, at),
       },
   );
+  // A body may be long, and a loop mostly brings it the same arguments again.
+  const checked = new Map<string, Finding[]>();
 
   return ({ scalars, tiles, route, trappedAt }) => {
     const moves = new TileMoves(block, bindings, tiles);
@@ -128,7 +130,11 @@ export function separatedStep(
       inputs: bindings.inputs.map((at) => constantOf(scalars.values[at])),
       inputTileSizes: moves.readInputs().map((tile) => tile?.size),
     };
-    if (body) findings.push(...checkLaneRanges(block, body, known));
+    const key = `${known.bounds} ${known.inputs} ${known.inputTileSizes}`;
+    const overruns =
+      checked.get(key) ?? (body ? checkLaneRanges(block, body, known) : []);
+    checked.set(key, overruns);
+    findings.push(...overruns);
 
     const draft = new ScalarDraft(afterStore(scalars));
     for (const index of bindings.outputs)
