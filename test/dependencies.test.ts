@@ -15,6 +15,7 @@ const layers = [
   "packages/elf",
   "packages/assembler",
   "packages/blocks",
+  "packages/tile-model",
   "packages/validator",
   "packages/disassembler",
   "packages/linker",

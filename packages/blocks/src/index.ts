@@ -23,6 +23,7 @@ export {
 } from "./body.ts";
 export type { CodeSection } from "./code-section.ts";
 export type { Described } from "./describe.ts";
+export type { Finding, Mark, Party } from "./finding.ts";
 export { type Formal, formalsOf } from "./formals.ts";
 export { type BlockNode, Graph } from "./graph.ts";
 export { Image } from "./image.ts";

@@ -46,6 +46,7 @@ export { isLaneRegisterName } from "./operands/lanes.ts";
 export { immediateValue } from "./operands/numbers.ts";
 export { isRegisterName } from "./operands/scalar.ts";
 export * from "./operators.ts";
+export { allOf, withArticle } from "./phrases.ts";
 export * from "./pseudo-instructions.ts";
 export * from "./registers.ts";
 export * from "./relocation-roles.ts";

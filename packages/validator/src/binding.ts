@@ -6,11 +6,17 @@ import {
   type BodyStep,
   bindingsOf,
 } from "@linx/blocks";
-import { type LaneKind, outputName, type Source, sourceName } from "@linx/isa";
+import {
+  allOf,
+  type LaneKind,
+  outputName,
+  type Source,
+  sourceName,
+  withArticle,
+} from "@linx/isa";
 import { outputOf } from "./bodies/outputs.ts";
 import { checkContiguousInFlatGroups } from "./contiguous.ts";
 import { type Finding, firstOfEachRule, type Mark } from "./finding.ts";
-import { allOf, withArticle } from "./phrases.ts";
 import { checkVectorQueues } from "./vector-queues.ts";
 
 export function checkBinding(

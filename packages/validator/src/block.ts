@@ -6,6 +6,7 @@ import {
   type Image,
   readBody,
 } from "@linx/blocks";
+import { precedentsOf } from "@linx/tile-model";
 import { checkBinding } from "./binding.ts";
 import { suspectedSecondWrites } from "./bodies/outputs.ts";
 import { checkBody } from "./body.ts";
@@ -18,7 +19,6 @@ import {
 } from "./contents.ts";
 import { type Finding, firstOfEachRule } from "./finding.ts";
 import { checkLaneHeader } from "./lane-header.ts";
-import { precedentsOf } from "./tiles/precedents.ts";
 import { undecodable } from "./undecodable.ts";
 
 /** What hardware would object to on reaching one block, wherever it goes from there. */

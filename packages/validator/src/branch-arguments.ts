@@ -8,9 +8,9 @@ import {
   type Instruction,
   type RuleCode,
   strayArgumentRules,
+  withArticle,
 } from "@linx/isa";
 import type { Finding, Mark } from "./finding.ts";
-import { withArticle } from "./phrases.ts";
 
 interface Wording {
   readonly what: string;

@@ -12,9 +12,9 @@ import {
   type InstructionClass,
   type RuleCode,
   type ScalarKind,
+  withArticle,
 } from "@linx/isa";
 import type { Finding, Mark } from "./finding.ts";
-import { withArticle } from "./phrases.ts";
 
 const remedies: Readonly<Record<InstructionClass, string>> = {
   common:

@@ -11,13 +11,4 @@ export {
 } from "./finding.ts";
 export { checkCopy } from "./flow/copies.ts";
 export { foldRepeats } from "./repeats.ts";
-export { rolesOf, secondTypeOf } from "./tiles/call.ts";
-export {
-  type Holding,
-  matrixText,
-  type Surroundings,
-  type TileFacts,
-} from "./tiles/facts.ts";
-export type { Planning, TilePlan } from "./tiles/plan.ts";
-export { Plans } from "./tiles/plans.ts";
 export { validate } from "./validate.ts";

@@ -11,18 +11,18 @@ import {
   formalCounts,
   type LaneKind,
   type RuleCode,
+  withArticle,
 } from "@linx/isa";
 import {
   type Actual,
   actualsOf,
   checkBounds,
   checkLast,
+  checkOutputTiles,
   firstRepeat,
   repeatedInput,
-} from "./descriptors.ts";
+} from "@linx/tile-model";
 import type { Finding, Mark } from "./finding.ts";
-import { checkOutputTiles } from "./output-tiles.ts";
-import { withArticle } from "./phrases.ts";
 
 export function checkLaneHeader(
   block: Block,

@@ -1,9 +1,8 @@
 /** Precedents change no finding: each is what planning every tile block anew would give. */
 
 import { Random, times } from "@linx/test-support/random";
+import { checkTileBlock, Precedents } from "@linx/tile-model";
 import { afterAll, expect, it, vi } from "vitest";
-import { checkTileBlock } from "../src/tiles/plan.ts";
-import { Precedents } from "../src/tiles/precedents.ts";
 import { check } from "./checked.ts";
 
 const find = vi.spyOn(Precedents.prototype, "find");

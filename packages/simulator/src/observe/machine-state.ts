@@ -14,7 +14,7 @@ import {
   queueDepth,
   tileName,
 } from "@linx/isa";
-import { matrixText } from "@linx/validator";
+import { matrixText } from "@linx/tile-model";
 import { boundsOf } from "../execute/tiles/binding.ts";
 import type { Place, Session } from "../session.ts";
 import { kindNameOf } from "../state/block-parts.ts";

@@ -12,10 +12,10 @@ import {
   storedBitsOf,
 } from "@linx/blocks";
 import { type Effect, effectsOf } from "@linx/isa";
+import { Plans } from "@linx/tile-model";
 import {
   type Finding,
   isAllowedInPlace,
-  Plans,
   type Policy,
   severityOf,
   validateBlock,

@@ -1,7 +1,7 @@
 /** The tile registers: four hands, each a queue whose newest tile is #1, and ACC. */
 import { sizeText } from "@linx/diagnostics";
 import { mostParts, type TileInput, tileHands, tileLimits } from "@linx/isa";
-import type { TileFacts } from "@linx/validator";
+import type { TileFacts } from "@linx/tile-model";
 import { Trap } from "./traps.ts";
 
 export interface Tile extends TileFacts {

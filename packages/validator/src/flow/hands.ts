@@ -1,6 +1,6 @@
 /** What is known of the four hands of tiles, and of ACC. */
 import { type TileInput, tileHands, tileLimits } from "@linx/isa";
-import type { TileFacts } from "../tiles/facts.ts";
+import type { TileFacts } from "@linx/tile-model";
 import { joinAll } from "./join.ts";
 
 export interface LiveTile {

@@ -8,9 +8,8 @@ import {
   tileLimits,
   tileName,
 } from "@linx/isa";
+import { type TileFacts, tileMark } from "@linx/tile-model";
 import type { Finding } from "../finding.ts";
-import { tileMark } from "../tiles/call.ts";
-import type { TileFacts } from "../tiles/facts.ts";
 import {
   type LiveTile,
   type MissingTile,

@@ -15,14 +15,18 @@ import {
   readsAccumulator,
   type TileOperation,
 } from "@linx/isa";
-import { checkBound } from "../descriptors.ts";
+import {
+  checkBound,
+  hasUnknowns,
+  type Planning,
+  Plans,
+  precedentsOf,
+  type Surroundings,
+  type TileFacts,
+  type Yield,
+} from "@linx/tile-model";
 import type { Finding } from "../finding.ts";
 import { checkLaneRanges } from "../lane-ranges.ts";
-import type { Surroundings, TileFacts } from "../tiles/facts.ts";
-import type { Planning } from "../tiles/plan.ts";
-import { Plans } from "../tiles/plans.ts";
-import { precedentsOf, type Yield } from "../tiles/precedents.ts";
-import { hasUnknowns } from "../tiles/unknowns.ts";
 import { afterStore, ScalarDraft, type Scalars } from "./scalars.ts";
 import { plainOutcome, type Step } from "./state.ts";
 import { TileMoves } from "./tile-moves.ts";

@@ -1,6 +1,6 @@
 /** A tile block: its sources are found, its plan is made and carried out, and its outputs are committed. */
 import { readsAccumulator } from "@linx/isa";
-import type { TilePlan } from "@linx/validator";
+import type { TilePlan } from "@linx/tile-model";
 import type { Machine } from "../../state/machine.ts";
 import type { LoadedBlock, Program } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";

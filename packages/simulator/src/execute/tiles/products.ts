@@ -11,7 +11,7 @@ import {
   scaleBlock,
   undefinedScales,
 } from "@linx/isa";
-import { rolesOf, secondTypeOf } from "@linx/validator";
+import { rolesOf, secondTypeOf } from "@linx/tile-model";
 import { Trap } from "../../state/traps.ts";
 import { type Operand, operandOf, type Task } from "./task.ts";
 import { from, panelView, repeating, type View } from "./views.ts";

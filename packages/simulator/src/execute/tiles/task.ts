@@ -9,7 +9,7 @@ import {
   type Shape,
   scalar,
 } from "@linx/isa";
-import type { TilePlan } from "@linx/validator";
+import type { TilePlan } from "@linx/tile-model";
 import type { Machine } from "../../state/machine.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import type { TileKernels } from "./kernels.ts";

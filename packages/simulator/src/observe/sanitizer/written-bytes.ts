@@ -1,5 +1,5 @@
 /** Which bytes of a tile have been written. One that is filled from its start on needs only a count. */
-import type { Holding } from "@linx/validator";
+import type { Holding } from "@linx/tile-model";
 import { bitOf, viewOf } from "../../execute/tiles/views.ts";
 import type { Tile } from "../../state/tile-file.ts";
 

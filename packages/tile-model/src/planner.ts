@@ -1,4 +1,6 @@
 /** The steps of which every plan is made: fitting matrices into tiles, and reading them out of others. */
+
+import type { Finding, Mark } from "@linx/blocks";
 import { sizeText } from "@linx/diagnostics";
 import {
   bytesOf,
@@ -14,7 +16,6 @@ import {
   tileLimits,
   unpacked,
 } from "@linx/isa";
-import type { Finding, Mark } from "../finding.ts";
 import { madeAt, type TileCall, tileMark } from "./call.ts";
 import {
   type Holding,

@@ -1,5 +1,10 @@
 /** A tile block as a call of its operation: its operands, and where each is written. */
-import { type Bindings, type Block, descriptorsOf } from "@linx/blocks";
+import {
+  type Bindings,
+  type Block,
+  descriptorsOf,
+  type Mark,
+} from "@linx/blocks";
 import {
   type Attribute,
   type DataType,
@@ -9,7 +14,6 @@ import {
   type SourceRole,
   type TileOperation,
 } from "@linx/isa";
-import type { Mark } from "../finding.ts";
 
 /** A tile block whose selector names an operation. */
 export interface TileCall {

@@ -1,7 +1,12 @@
 /** What holds of B.DIM, B.IOR and B.IOT in a header of any kind. */
-import { type Block, type Described, descriptorsOf } from "@linx/blocks";
+import {
+  type Block,
+  type Described,
+  descriptorsOf,
+  type Finding,
+  type Mark,
+} from "@linx/blocks";
 import { boundLimits, ggpr, ggprNames, type Side } from "@linx/isa";
-import type { Finding, Mark } from "./finding.ts";
 
 /** The immediate of B.DIM is wider than a bound. */
 export function checkBounds(block: Block): Finding[] {

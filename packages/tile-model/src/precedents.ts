@@ -4,8 +4,7 @@
  * in the addresses that their findings name. So what one of them has shown to be
  * faultless is a precedent for all, and only a block with a fault is planned anew.
  */
-import { type Block, endOf, type Image } from "@linx/blocks";
-import type { Finding } from "../finding.ts";
+import { type Block, endOf, type Finding, type Image } from "@linx/blocks";
 import {
   type Holding,
   matrixText,

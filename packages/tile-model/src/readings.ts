@@ -1,11 +1,12 @@
 /** The finding for a source that is not read as what it holds. */
+
+import type { Finding } from "@linx/blocks";
 import {
   type Matrix,
   type RuleCode,
   type SourceRole,
   tileName,
 } from "@linx/isa";
-import type { Finding } from "../finding.ts";
 import { madeAt, rolesOf, type TileCall, tileMark } from "./call.ts";
 import { matrixText, type Surroundings } from "./facts.ts";
 import {

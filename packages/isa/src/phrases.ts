@@ -1,4 +1,4 @@
-/** English for messages. A list of choices is made by `either`, of the specification. */
+/** English for messages. */
 
 /** "an STD", "a SYS": names of blocks and branches, as they are spoken. */
 export function withArticle(name: string): string {

@@ -3,13 +3,13 @@ import {
   type Block,
   byFormal,
   descriptorsOf,
+  type Finding,
+  type Mark,
   type NamedOutput,
   namedOutputsOf,
 } from "@linx/blocks";
 import { sizeText } from "@linx/diagnostics";
-import { blockKinds, scratchFormal, tileLimits } from "@linx/isa";
-import type { Finding, Mark } from "./finding.ts";
-import { withArticle } from "./phrases.ts";
+import { blockKinds, scratchFormal, tileLimits, withArticle } from "@linx/isa";
 
 export function checkOutputTiles(block: Block): Finding[] {
   return [

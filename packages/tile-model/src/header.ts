@@ -1,7 +1,8 @@
 /** The header of a tile block, by itself: whether its operation is given what it takes. */
-import { descriptorsOf } from "@linx/blocks";
+import { descriptorsOf, type Finding, type Mark } from "@linx/blocks";
 import {
   type Attribute,
+  allOf,
   attributeNames,
   blockKinds,
   type DataType,
@@ -10,10 +11,6 @@ import {
   histogramByteOf,
   optionalRegisters,
 } from "@linx/isa";
-import { checkBounds, checkLast, repeatedInput } from "../descriptors.ts";
-import type { Finding, Mark } from "../finding.ts";
-import { checkAccumulator } from "../output-tiles.ts";
-import { allOf } from "../phrases.ts";
 import {
   attributeMark,
   mostRepeats,
@@ -22,6 +19,8 @@ import {
   type TileCall,
   tileMark,
 } from "./call.ts";
+import { checkBounds, checkLast, repeatedInput } from "./descriptors.ts";
+import { checkAccumulator } from "./output-tiles.ts";
 
 /** The first error, if there is one, and the warnings. */
 export function checkTileHeader(call: TileCall): Finding[] {

@@ -3,11 +3,9 @@
  * one from what it knows before a run, and keeps the findings. The simulator
  * makes one from what is really there, and carries it out.
  */
-import { type Block, bindingsOf } from "@linx/blocks";
+import { type Block, bindingsOf, type Finding } from "@linx/blocks";
 import { sizeText } from "@linx/diagnostics";
 import { boundLimits, ggpr, type Matrix, unpacked } from "@linx/isa";
-import type { Finding } from "../finding.ts";
-import { checkSizes } from "../output-tiles.ts";
 import { secondTypeOf, type TileCall } from "./call.ts";
 import {
   planElements,
@@ -31,6 +29,7 @@ import {
   planScattered,
   planStore,
 } from "./movements.ts";
+import { checkSizes } from "./output-tiles.ts";
 import { Obstacle, Planner } from "./planner.ts";
 import { planDrain, planProduct } from "./products.ts";
 import { countText } from "./unknowns.ts";
