@@ -93,6 +93,11 @@ export function isKept({ fate }: Chunk): boolean {
   return fate === undefined;
 }
 
+/** It describes its file's own functions, and has no use for one that is gone. */
+export function isUnwindTable({ section }: Chunk): boolean {
+  return section.name === ".eh_frame";
+}
+
 /** Whether it has an address, of its own or by a stand-in. */
 export function isPresent(chunk: Chunk): boolean {
   return isKept(chunk) || chunk.standIn !== undefined;

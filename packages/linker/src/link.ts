@@ -21,6 +21,7 @@ import { mergeConstants } from "./merge.ts";
 import { chunksOf, type OutputSection } from "./output-sections.ts";
 import { enclosedChunks, provideSymbols } from "./provided-symbols.ts";
 import { applyRelocations } from "./relocate.ts";
+import { removeReplacedBodies } from "./replaced-bodies.ts";
 import { error } from "./report.ts";
 import { type Resolution, resolveSymbols } from "./resolve.ts";
 import { planOutputs } from "./script/plan.ts";
@@ -95,6 +96,7 @@ export function link(
   const chunks = [got.chunk, ...sections, ...commons];
   const plan = planOutputs(script, chunks, files);
   const { outputs } = plan;
+  removeReplacedBodies(files, globals);
   if (options.gcSections) {
     const kept = [...plan.kept, ...enclosedChunks(outputs, isReferenced)];
     const unused = removeUnused(

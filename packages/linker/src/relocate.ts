@@ -19,6 +19,7 @@ import {
   type InputFile,
   isKept,
   isPresent,
+  isUnwindTable,
   lookUp,
   notGlobal,
   type Site,
@@ -177,8 +178,7 @@ class Relocator implements Outcome {
 
     const section = definition ? undefined : symbol?.section;
     const isGone = home ? !isPresent(home) : typeof section === "object";
-    // An unwind table describes its file's own functions, and so gives one that is gone no length.
-    if (isGone && chunk.section.name === ".eh_frame") return undefined;
+    if (isGone && isUnwindTable(chunk)) return undefined;
     if (home?.fate === "discarded") return this.#refuse(discarded(site, home));
     if (typeof section === "object")
       return this.#refuse(leftOut(site, section));
