@@ -13,4 +13,8 @@ const bundleOf = new Map([
 ]);
 
 const words = process.argv.slice(2);
-loadBundle(__dirname, bundleOf.get(words[0] ?? "") ?? "all").main(words);
+const name = bundleOf.get(words[0] ?? "") ?? "all";
+loadBundle(__dirname, name).main(words);
+
+// These have written all their output by now, and need not wait for Node to tear its heap down.
+if (name === "as" || name === "ld") process.exit();

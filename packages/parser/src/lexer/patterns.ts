@@ -78,3 +78,8 @@ export function exactly(mark: string): Pattern {
     start_chars_hint: [mark.charAt(0)],
   };
 }
+
+/** Naming the first characters spares Chevrotain parsing the expression at start-up. */
+export function startingWith(first: string, pattern: RegExp): Pattern {
+  return { pattern, start_chars_hint: [...first] };
+}

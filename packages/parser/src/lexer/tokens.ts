@@ -1,5 +1,5 @@
 import { createToken, Lexer, type TokenType } from "chevrotain";
-import { exactly, type Pattern, word } from "./patterns.ts";
+import { exactly, type Pattern, startingWith, word } from "./patterns.ts";
 
 /** `label` is what a message calls the token when it is missing. */
 function token(
@@ -16,8 +16,8 @@ function mark(text: string, ...categories: TokenType[]): TokenType {
   return token(text, `\`${text}\``, exactly(text), ...categories);
 }
 
-function skipped(name: string, pattern: RegExp | string): TokenType {
-  return createToken({ name, pattern, group: Lexer.SKIPPED });
+function skipped(name: string, pattern: Pattern): TokenType {
+  return createToken({ name, ...pattern, group: Lexer.SKIPPED });
 }
 
 const digits = "0123456789";
@@ -61,19 +61,19 @@ export const Numeral = token(
 export const Character = token(
   "Character",
   "a character",
-  /'(?:\\(?:[0-7]{1,3}|x[\da-fA-F]+|.)|[^\\\r\n])'?/,
+  startingWith("'", /'(?:\\(?:[0-7]{1,3}|x[\da-fA-F]+|.)|[^\\\r\n])'?/),
 );
 export const Quoted = token(
   "Quoted",
   "a string",
-  /"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*"/,
+  startingWith('"', /"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*"/),
 );
 
 /** The parenthesis tells `%tpcrel_lo(x)` from a remainder. */
 export const Modifier = token(
   "Modifier",
   "a modifier",
-  /%[a-zA-Z_]\w*(?=[ \t]*\()/,
+  startingWith("%", /%[a-zA-Z_]\w*(?=[ \t]*\()/),
 );
 
 export const Arrow = mark("->");
@@ -92,8 +92,16 @@ export const Tilde = mark("~", Prefix);
 
 // No rule accepts these. They make every text a sequence of tokens, so that
 // only the grammar has to report errors.
-export const OpenComment = token("OpenComment", "a comment", /\/\*[\s\S]*/);
-export const OpenString = token("OpenString", "a string", /"[^\r\n]*/);
+export const OpenComment = token(
+  "OpenComment",
+  "a comment",
+  startingWith("/", /\/\*[\s\S]*/),
+);
+export const OpenString = token(
+  "OpenString",
+  "a string",
+  startingWith('"', /"[^\r\n]*/),
+);
 export const Stray = token(
   "Stray",
   "a character",
@@ -102,11 +110,11 @@ export const Stray = token(
 
 /** The first that matches wins. */
 export const vocabulary: TokenType[] = [
-  skipped("Space", " "),
-  skipped("Tab", "\t"),
-  skipped("OtherSpace", /[\f\v\ufeff]/),
-  skipped("LineComment", /(?:#|\/\/)[^\r\n]*/),
-  skipped("BlockComment", /\/\*[\s\S]*?\*\//),
+  skipped("Space", exactly(" ")),
+  skipped("Tab", exactly("\t")),
+  skipped("OtherSpace", startingWith("\f\v\ufeff", /[\f\v\ufeff]/)),
+  skipped("LineComment", startingWith("#/", /(?:#|\/\/)[^\r\n]*/)),
+  skipped("BlockComment", startingWith("/", /\/\*[\s\S]*?\*\//)),
   OpenComment,
   End,
   PlainName,
