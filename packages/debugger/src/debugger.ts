@@ -1,14 +1,15 @@
 /** The ways to move through a program: to a breakpoint, by steps, over calls, and back. */
+
 import { returnPointOf } from "@linx/blocks";
 import { isIndirect } from "@linx/isa";
-import type { Ending, LoadedBlock } from "@linx/simulator";
+import type { Ending, LoadedBlock, ProcessHost } from "@linx/simulator";
 import { Breakpoints } from "./breakpoints.ts";
 import { Code } from "./code.ts";
 import { Inspection } from "./inspection.ts";
 import { type Moment, startOfBlock } from "./moment.ts";
 import type { Poll } from "./playback.ts";
 import type { Hit } from "./sentry.ts";
-import type { Host, Target } from "./target.ts";
+import type { Target } from "./target.ts";
 import { type Found, Timeline } from "./timeline.ts";
 
 /** Outside a body, a group is a block. */
@@ -23,7 +24,7 @@ export interface Stop {
 
 export interface DebuggerOptions {
   /** Asked once for each run, and not again for its replays. */
-  readonly host: () => Host;
+  readonly host: () => ProcessHost;
   readonly isInterrupted?: Poll;
 }
 
@@ -122,7 +123,7 @@ export class Debugger {
       case "line":
         return ({ address }) => this.code.startsLine(address);
       case "group":
-        return ({ tick, group }) => tick === (group?.firstTick ?? 0);
+        return ({ tick, groupStart }) => tick === groupStart;
       case "block":
         return ({ tick }) => tick === 0;
     }

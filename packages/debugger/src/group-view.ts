@@ -1,4 +1,5 @@
 /** The running group of a separated block: its lanes, its queues and its formals. */
+
 import {
   inputTileNames,
   outputTileNames,
@@ -6,8 +7,7 @@ import {
   type ScalarQueue,
   vectorHands,
 } from "@linx/isa";
-import { type Grid, type Machine, windowOf } from "@linx/simulator";
-import type { RunningGroup } from "./moment.ts";
+import { type Grid, type Group, type Machine, windowOf } from "@linx/simulator";
 import { type TileView, viewOfTile } from "./tile-view.ts";
 
 /** Newest first. */
@@ -44,26 +44,26 @@ export class GroupView {
   readonly inputs: readonly bigint[];
   readonly outputs: readonly bigint[];
 
-  readonly #group: RunningGroup;
+  readonly #group: Group;
 
-  constructor(group: RunningGroup) {
-    const { number, launch, state } = group;
+  constructor(group: Group) {
+    const { number, launch, size, mask } = group;
     this.number = number;
     this.grid = launch.grid;
-    this.size = state.size;
-    this.mask = BigInt.asUintN(64, state.mask);
+    this.size = size;
+    this.mask = BigInt.asUintN(64, mask);
     this.inputs = launch.inputs;
     this.outputs = [...launch.outputs];
     this.#group = group;
   }
 
   isActive(lane: number): boolean {
-    return lane < this.size && this.#group.state.isActive(lane);
+    return lane < this.size && this.#group.isActive(lane);
   }
 
   /** Those that have been written, by hand and then newest first. */
   vectors(): VectorView[] {
-    const { vectors } = this.#group.state;
+    const { vectors } = this.#group;
     return vectorHands.flatMap((name, hand) =>
       distances.flatMap((distance) => {
         const vector = vectors.find({ hand, distance });

@@ -7,5 +7,5 @@ export type { GroupView, Queue, VectorView } from "./group-view.ts";
 export type { Inspection } from "./inspection.ts";
 export type { Poll } from "./playback.ts";
 export type { Hit, WatchHit } from "./sentry.ts";
-export type { Host, Target } from "./target.ts";
+export type { Target } from "./target.ts";
 export type { TileView } from "./tile-view.ts";

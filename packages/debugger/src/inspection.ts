@@ -1,4 +1,5 @@
 /** The machine where the program stands. Nothing here changes it, or counts as an access. */
+
 import {
   type BargField,
   type BranchType,
@@ -13,14 +14,14 @@ import {
 import {
   type CallStack,
   type Ending,
+  type Group,
   type LoadedBlock,
   type Machine,
-  type Place,
+  type ProgramPoint,
   type Session,
   systemRegisterValue,
 } from "@linx/simulator";
 import { GroupView, type Queue, queueIn } from "./group-view.ts";
-import type { RunningGroup } from "./moment.ts";
 import type { Playback } from "./playback.ts";
 import { type TileView, viewOfTile } from "./tile-view.ts";
 
@@ -49,8 +50,8 @@ export class Inspection {
 
   readonly #session: Session;
   readonly #machine: Machine;
-  readonly #place: Place;
-  readonly #group: RunningGroup | undefined;
+  readonly #place: ProgramPoint;
+  readonly #group: Group | undefined;
 
   constructor({ session, moment }: Playback) {
     const { ending, machine } = session;
@@ -78,7 +79,7 @@ export class Inspection {
 
   /** The group's own in a body. */
   queue(name: ScalarQueue): Queue {
-    return queueIn(this.#group?.state.scalars ?? this.#machine.registers, name);
+    return queueIn(this.#group?.scalars ?? this.#machine.registers, name);
   }
 
   /** Absent where the run has ended between blocks. */
@@ -109,7 +110,7 @@ export class Inspection {
   }
 
   get faultingLane(): number | undefined {
-    return this.ending && this.#group?.state.lane;
+    return this.ending && this.#group?.lane;
   }
 
   /** By hand and then newest first, and last ACC. */
@@ -130,7 +131,7 @@ export class Inspection {
   memory(address: number, length: number): Uint8Array | undefined {
     const { memory } = this.#machine;
     if (!memory.holds(address, length)) return undefined;
-    return new Uint8Array(memory.view.buffer, address + memory.bias, length);
+    return memory.peek(address, length);
   }
 
   /** In a body, the header is the second frame. */

@@ -1,5 +1,5 @@
 /** The points at which a run can stand: before a header, an instruction, or the BSTOP of a group. */
-import type { GroupState, Launch, LoadedBlock } from "@linx/simulator";
+import type { Group, LoadedBlock } from "@linx/simulator";
 
 /** The same moment has the same time in every replay, on either engine. */
 export interface Time {
@@ -9,18 +9,12 @@ export interface Time {
   readonly tick: number;
 }
 
-export interface RunningGroup {
-  readonly launch: Launch;
-  readonly number: number;
-  readonly state: GroupState;
-  /** The tick of its first instruction. */
-  readonly firstTick: number;
-}
-
 export interface Moment extends Time {
   readonly block: LoadedBlock;
   readonly address: number;
-  readonly group?: RunningGroup;
+  readonly group?: Group;
+  /** The tick at which the group started, or zero outside a body. */
+  readonly groupStart: number;
 }
 
 export const never: Time = { blocks: Infinity, tick: 0 };

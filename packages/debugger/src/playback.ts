@@ -1,18 +1,13 @@
 /** One run of the program from its start, which goes only forward and can stand at any moment. */
 import {
+  type Events,
   type Focus,
+  type Group,
   type LoadedBlock,
-  type Observer,
   Pause,
-  Pulse,
   type Session,
 } from "@linx/simulator";
-import {
-  isBefore,
-  type Moment,
-  type RunningGroup,
-  type Time,
-} from "./moment.ts";
+import { isBefore, type Moment, type Time } from "./moment.ts";
 
 /** What is looked for along a stretch of the run. */
 export interface Search {
@@ -49,26 +44,28 @@ export class Playback {
   /** The last that the interpreter has come to. It is the present one unless the run has ended. */
   moment: Moment | undefined;
 
-  readonly #isAllObserved: boolean;
+  /** The session reads its focus before each block. With none, every block is interpreted. */
+  readonly #observer: Partial<Events> & { focus?: Focus };
   #search = passThrough;
   #after: Time = { blocks: -1, tick: 0 };
   #until: Time = this.#after;
   #isInterrupted = false;
-  #group: RunningGroup | undefined;
+  #group: Group | undefined;
+  #groupStart = 0;
   #ticksInBody = 0;
 
-  constructor(session: Session, isInterrupted: Poll, isAllObserved: boolean) {
+  constructor(session: Session, isInterrupted: Poll) {
     this.session = session;
-    this.#isAllObserved = isAllObserved;
-    session.watch(this.#observer());
-    session.machine.pulse = new Pulse((inBody) => {
+    this.#observer = this.#newObserver();
+    session.watch(this.#observer);
+    session.pollWith((inBody) => {
       // Translated code has no moment to stop at.
       const isTranslated = inBody !== undefined && !this.#group;
       if (!isInterrupted(isTranslated || this.#search === passThrough))
         return false;
 
       this.#isInterrupted = true;
-      session.machine.focus = undefined;
+      this.#observer.focus = undefined;
       return isTranslated;
     });
   }
@@ -90,32 +87,28 @@ export class Playback {
     this.#until = until;
     this.#isInterrupted = false;
 
-    machine.focus = this.#focus;
+    this.#observer.focus = this.#search.focus;
     if (until.blocks > machine.blocks)
       session.advance(until.blocks - machine.blocks);
 
     const hasStopped = session.pause && session.pause !== pause;
     if (!hasStopped) {
-      machine.focus = undefined;
+      this.#observer.focus = undefined;
       session.finish();
     }
     if (this.#isInterrupted) throw new Interruption();
   }
 
-  get #focus(): Focus | undefined {
-    return this.#isAllObserved ? undefined : this.#search.focus;
-  }
-
-  #observer(): Observer {
-    const { machine } = this.session;
+  #newObserver(): Partial<Events> {
     return {
       enterBlock: (block) => {
         this.#group = undefined;
         this.#ticksInBody = 0;
         this.#reach(block.address);
       },
-      enterGroup: (launch, number, state) => {
-        this.#group = { launch, number, state, firstTick: ++this.#ticksInBody };
+      enterGroup: (group) => {
+        this.#group = group;
+        this.#groupStart = ++this.#ticksInBody;
       },
       enterStep: (address) => this.#reach(address),
       leaveStep: () => {
@@ -128,7 +121,7 @@ export class Playback {
         const by = this.moment;
         if (!by || isBefore(by, this.#after)) return;
         if (this.#search.access?.(kind, address, size, by))
-          machine.focus = undefined;
+          this.#observer.focus = undefined;
       },
       laneAccess: ({ space, size }, address, lane) => {
         if (space === "global" && lane !== undefined)
@@ -143,13 +136,16 @@ export class Playback {
     // Translated code may hand over a scalar block halfway, so its ticks are offsets, not counts.
     const group = block.body && this.#group;
     const tick = group ? this.#ticksInBody : address - block.address;
-    const moment = { blocks: machine.blocks, tick, block, address, group };
+    const groupStart = group ? this.#groupStart : 0;
+    const { blocks } = machine;
+    const moment = { blocks, tick, block, address, group, groupStart };
 
     this.moment = moment;
     if (!isBefore(this.#after, moment)) return;
 
     this.#after = moment;
-    if (moment.blocks < this.#until.blocks) machine.focus = this.#focus;
+    if (moment.blocks < this.#until.blocks)
+      this.#observer.focus = this.#search.focus;
     const isFound = this.#search.visit(moment);
     if (isFound || this.#isInterrupted || !isBefore(moment, this.#until))
       throw new Pause();

@@ -2,8 +2,7 @@
  * What a run has asked of its host, in order. A replay asks the same things in the
  * same order, so it is given the same answers, and the host hears of nothing twice.
  */
-import type { FileSystem, HostFile } from "@linx/simulator";
-import type { Host } from "./target.ts";
+import type { FileSystem, HostFile, ProcessHost } from "@linx/simulator";
 
 type Answer = { readonly value: unknown } | { readonly error: unknown };
 
@@ -16,16 +15,16 @@ type Once = <Parameters extends unknown[], Result>(
 const silence: Answer = { value: undefined };
 
 export class Recording {
-  readonly #host: Host;
+  readonly #host: ProcessHost;
   readonly #answers: Answer[] = [];
   readonly #openFiles = new Set<HostFile>();
 
-  constructor(host: Host) {
+  constructor(host: ProcessHost) {
     this.#host = host;
   }
 
   /** The host for a run from the start. */
-  rewind(): Host {
+  rewind(): ProcessHost {
     const { output, environment = {} } = this.#host;
     const { input, warn, fileSystem } = environment;
     const once = this.#fromStart();

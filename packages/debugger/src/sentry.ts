@@ -97,8 +97,8 @@ export class Sentry {
       if (!condition) return [{ point }];
       if (!group) return condition(0) ? [{ point }] : [];
 
-      const lanes = Array.from({ length: group.state.size }, (_, at) => at);
-      const active = lanes.filter((lane) => group.state.isActive(lane));
+      const lanes = Array.from({ length: group.size }, (_, at) => at);
+      const active = lanes.filter((lane) => group.isActive(lane));
       const lane = (active.length > 0 ? active : [0]).find((at) =>
         condition(at),
       );

@@ -7,6 +7,7 @@
  * and earlier than the one before. In either direction, only the blocks that could
  * stop the program are interpreted.
  */
+import type { ProcessHost } from "@linx/simulator";
 import type { Breakpoints } from "./breakpoints.ts";
 import {
   isBefore,
@@ -24,7 +25,7 @@ import {
 } from "./playback.ts";
 import { Recording } from "./recording.ts";
 import { type Hit, Sentry } from "./sentry.ts";
-import type { Host, Target } from "./target.ts";
+import type { Target } from "./target.ts";
 
 type Goal = (moment: Moment) => boolean;
 
@@ -66,7 +67,7 @@ export class Timeline {
 
   constructor(
     target: Target,
-    host: Host,
+    host: ProcessHost,
     breakpoints: Breakpoints,
     isInterrupted: Poll,
   ) {
@@ -74,11 +75,7 @@ export class Timeline {
     this.#recording = new Recording(host);
     this.#isAllObserved = target.isObserved ?? false;
     this.#load = () =>
-      new Playback(
-        target.load(this.#recording.rewind()),
-        isInterrupted,
-        this.#isAllObserved,
-      );
+      new Playback(target.load(this.#recording.rewind()), isInterrupted);
     this.playback = this.#load();
     this.playback.run(passThrough, startOfBlock(0));
   }

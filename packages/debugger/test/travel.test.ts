@@ -88,8 +88,8 @@ function history(text) {
       group = null;
       note(address);
     },
-    enterGroup(_launch, _number, state) {
-      group = state;
+    enterGroup(entered) {
+      group = entered;
     },
     enterStep: (address) => address !== machine.barg.address && note(address),
     leaveGroup: (stop) => stop && note(stop),

@@ -52,7 +52,9 @@ export * from "./registers.ts";
 export * from "./relocation-roles.ts";
 export type { RelocationType, RelocationTypes } from "./relocation-types.ts";
 export * from "./relocations.ts";
+export * from "./rules/violations.ts";
 export * from "./rules.ts";
+export * from "./saved-state.ts";
 export * from "./shorter-forms.ts";
 export { either, type Spelling } from "./spelling.ts";
 export type {

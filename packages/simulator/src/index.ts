@@ -1,10 +1,19 @@
-export type { Observer } from "./execute/observer.ts";
-export { type Focus, Pause } from "./execute/pause.ts";
-export { Pulse } from "./execute/safepoints.ts";
+export type { Ending, ProgramPoint } from "./execute/ending.ts";
+export {
+  type Events,
+  type Focus,
+  type Observer,
+  Pause,
+} from "./execute/observer.ts";
 export type { FileSystem, HostFile } from "./linux/file-system.ts";
 export { memorySizes } from "./linux/layout.ts";
 export { type Call, loadRefusal, type Patch } from "./linux/loader.ts";
-export type { Environment, Output } from "./linux/process.ts";
+export type {
+  Environment,
+  Output,
+  Process,
+  ProcessHost,
+} from "./linux/process.ts";
 export { Counter } from "./observe/counts/counter.ts";
 export type { Counts } from "./observe/counts/counts.ts";
 export {
@@ -21,10 +30,10 @@ export type {
   TraceWrite,
 } from "./observe/trace/records.ts";
 export { Tracer } from "./observe/trace/tracer.ts";
-export type { Ending, Engine, Place, Session } from "./session.ts";
+export type { EngineName, Session } from "./session.ts";
 export { type SimulateOptions, simulate, startSession } from "./simulate.ts";
 export type { Grid } from "./state/grid.ts";
-export type { GroupState } from "./state/group.ts";
+export type { Group } from "./state/group.ts";
 export type { Launch } from "./state/launch.ts";
 export { windowOf } from "./state/local-space.ts";
 export type { Machine } from "./state/machine.ts";

@@ -1,35 +1,22 @@
 /** From an executable to a session, or straight to the end of its run. */
+
 import type { Image } from "@linx/blocks";
 import type { Executable } from "@linx/elf";
-import { maxLanes } from "@linx/isa";
+import type { Ending } from "./execute/ending.ts";
 import {
-  type Call,
   LoadError,
+  type LoadOptions,
   load,
-  type Patch,
   returnAddress,
 } from "./linux/loader.ts";
-import type { Environment, Output } from "./linux/process.ts";
 import {
   Sanitizer,
   type SanitizerOptions,
 } from "./observe/sanitizer/sanitizer.ts";
-import { type Ending, Session, type SessionOptions } from "./session.ts";
+import { Session, type SessionOptions } from "./session.ts";
 import type { Machine } from "./state/machine.ts";
-import type { Schedule } from "./state/schedule.ts";
 
-export interface SimulateOptions extends SessionOptions {
-  readonly output: Output;
-  readonly environment?: Environment;
-  /** `argv`, the program's name included. */
-  readonly arguments?: readonly string[];
-  /** The run ends when this function returns. */
-  readonly call?: Call;
-  /** Starts in ACR0 with no arguments, as a program that defines `__end_init_stack` always does. */
-  readonly bareMetal?: boolean;
-  readonly patches?: readonly Patch[];
-  readonly lanes?: number;
-  readonly schedule?: Schedule;
+export interface SimulateOptions extends LoadOptions, SessionOptions {
   readonly sanitizer?: SanitizerOptions;
 }
 
@@ -38,31 +25,20 @@ interface NotStarted {
   readonly error: string;
 }
 
-/** So that a small limit on blocks still lets an ordinary body run to its end. */
-const minGroupLimit = 1_000_000;
-
 /** Loads the program, and runs none of it. */
 export function startSession(
   executable: Executable,
   image: Image,
   options: SimulateOptions,
 ): Session | NotStarted {
-  const { call, sanitizer, maxBlocks = Infinity } = options;
+  const { call, sanitizer } = options;
   try {
-    const machine = load(executable, image, {
+    const process = load(executable, image, options);
+    const session = new Session(executable, process, {
       ...options,
-      arguments: options.arguments ?? [],
-      patches: options.patches ?? [],
-      lanes: options.lanes ?? maxLanes,
-      schedule: options.schedule ?? "forward",
-      groupLimit: Math.max(maxBlocks, minGroupLimit),
+      returnAddress: call && returnAddress(process.memory),
     });
-    const end = call && returnAddress(machine.memory);
-    const session = new Session(executable, machine, options, end);
-    if (sanitizer) {
-      const observer = new Sanitizer(machine, sanitizer);
-      session.watch(observer, observer);
-    }
+    if (sanitizer) session.watch(new Sanitizer(session.machine, sanitizer));
     return session;
   } catch (error) {
     if (error instanceof LoadError) return { error: error.message };

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { Pulse, startSession } from "../src/index.ts";
+import { startSession } from "../src/index.ts";
 import { build, engines, exit, registersOf } from "./scalar/programs.ts";
 
 function start(source, options) {
@@ -69,8 +69,8 @@ describe.each(engines)("a session on the %s engine", (engine) => {
     ],
   ])("can be stopped in %s", (_, source, where) => {
     const session = start(source, { engine, lanes: 2 });
-    let beats = 0;
-    session.machine.pulse = new Pulse(() => ++beats === 3);
+    let polls = 0;
+    session.pollWith(() => ++polls === 3);
 
     const { kind, finding } = session.finish();
     expect(kind).toBe("stopped");

@@ -23,9 +23,9 @@ import {
   transposed,
   viewOf,
 } from "../src/execute/tiles/views.ts";
-import { ReferenceKernels } from "../src/interpreter/tile-kernels.ts";
+import { InterpretedKernels } from "../src/interpreter/tile-kernels.ts";
 import { Host } from "../src/jit/host.ts";
-import { FastKernels } from "../src/jit/tiles/kernels.ts";
+import { CompiledKernels } from "../src/jit/tiles/kernels.ts";
 import { Memory } from "../src/state/memory.ts";
 
 const seeds = Number(process.env.LINX_SEEDS ?? 1);
@@ -36,11 +36,11 @@ const room = 1 << 18;
 const baseOf = (index) => 0x1000 + index * room;
 const memory = new Memory(baseOf(4), { start: 0, end: 0 }, [], {});
 const { buffer } = memory.wasm;
-const reference = new ReferenceKernels(buffer);
+const reference = new InterpretedKernels(buffer);
 
 /** With no fallback, unless one is given: what is compared must have been compiled. */
 const compiled = (fallback = {}) =>
-  new FastKernels(buffer, new Host(memory), fallback, 0);
+  new CompiledKernels(new Host(memory), fallback, 0);
 
 /** Does the work with both kernels, from the same memory, and compares the first room. */
 function expectSame(work, fast = compiled()) {

@@ -1,7 +1,7 @@
 /** From files to a debugger, for the project's own front ends. It is not part of the public API. */
-import { Debugger, type Host, type Poll } from "@linx/debugger";
+import { Debugger, type Poll } from "@linx/debugger";
 import type { Diagnostic } from "@linx/diagnostics";
-import type { FileSystem, Session } from "@linx/simulator";
+import type { FileSystem, ProcessHost, Session } from "@linx/simulator";
 import { type Finding, toDiagnostic } from "@linx/validator";
 import type { RunOptions } from "./options.ts";
 import { prepare } from "./preparation.ts";
@@ -31,14 +31,14 @@ export function debug(options: DebugOptions): Debugged | undefined {
   if (!prepared) return undefined;
 
   const { executable, code, start, hostOf } = prepared;
-  const host = (): Host => hostOf(options.onOutput, options.fileSystem);
+  const host = (): ProcessHost => hostOf(options.onOutput, options.fileSystem);
   if (!start(host())) return undefined;
 
   const { image, locate } = code;
   const { onFinding: report, allow } = options;
   const sanitizer = report && { report, allow };
   // What has loaded once always does.
-  const load = (given: Host): Session =>
+  const load = (given: ProcessHost): Session =>
     start({ ...given, sanitizer }) as Session;
   return {
     debugger: new Debugger(

@@ -6,6 +6,7 @@ import {
   type FileSystem,
   isSchedule,
   loadRefusal,
+  type ProcessHost,
   type Session,
   type SimulateOptions,
   startSession,
@@ -30,7 +31,7 @@ export interface Prepared {
   hostOf(
     onOutput: NonNullable<RunOptions["onOutput"]>,
     fileSystem?: FileSystem,
-  ): Pick<SimulateOptions, "output" | "environment">;
+  ): ProcessHost;
   /** Loads the program afresh, or reports why it cannot. */
   start(more: SimulateOptions): Session | undefined;
 }
@@ -66,7 +67,7 @@ export function prepare(
     const { memory } = options;
     const session = load({ output: () => {}, environment: { memory } });
     if ("error" in session) throw new DataError(session.error);
-    return session.machine;
+    return session.process;
   });
   const transfers = planTransfers(places, options, refusals);
   report(refusals.diagnostics);

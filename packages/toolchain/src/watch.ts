@@ -10,7 +10,6 @@ import {
   Counter,
   type Ending,
   type Profile,
-  Pulse,
   profileOf,
   type Session,
   type SourceOf,
@@ -62,7 +61,7 @@ export function watchToEnd(
   const counter = stats || profile ? new Counter(session) : undefined;
   if (tracer) session.watch(tracer);
   if (counter) session.watch(counter);
-  if (onProgress) session.machine.pulse = pulseOf(session, onProgress);
+  if (onProgress) reportProgress(session, onProgress);
 
   const ending = session.finish();
   tracer?.finish(ending);
@@ -94,16 +93,18 @@ function tracerOf(
   const { image } = session.machine;
   return new Tracer(session, {
     level,
+    schedule: session.schedule,
     emit,
     textOf: (instruction) => print(instruction, (at) => image.nameOf(at)),
   });
 }
 
-function pulseOf(
-  { machine }: Session,
+function reportProgress(
+  session: Session,
   onProgress: NonNullable<WatchOptions["onProgress"]>,
-): Pulse {
-  return new Pulse((inBody) => {
+): void {
+  const { machine } = session;
+  session.pollWith((inBody) => {
     const where = (): string => {
       const address = inBody?.address ?? Number(machine.pc);
       const name = shortenNames(machine.image.nameOf(address) ?? hex(address));

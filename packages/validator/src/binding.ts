@@ -1,4 +1,5 @@
 /** A header against the body that it names, which may come from another file. */
+
 import {
   type Bindings,
   type Block,
@@ -7,11 +8,11 @@ import {
   bindingsOf,
 } from "@linx/blocks";
 import {
-  allOf,
   type LaneKind,
   outputName,
   type Source,
   sourceName,
+  violations,
   withArticle,
 } from "@linx/isa";
 import { outputOf } from "./bodies/outputs.ts";
@@ -76,17 +77,12 @@ function checkFormals(body: Body, bindings: Bindings, header: Mark): Finding[] {
     const [first] = uses;
     if (!first) return [];
 
-    const names = [...new Set(uses.map(({ name }) => `\`${name}\``))];
-    const which = names.length > 1 ? "each" : "it";
+    const names = [...new Set(uses.map(({ name }) => name))];
     return [
       {
-        code: isTile ? "A10.2" : "A10.1",
-        message: `the body uses ${allOf(names)}, which its header does not bind`,
+        ...violations.unboundFormals(names, isTile),
         marks: [[first.address], header],
         isOnPath: true,
-        help: isTile
-          ? `name a tile for ${which} with B.IOT`
-          : `name a GGPR for ${which} with B.IOR`,
       },
     ];
   });

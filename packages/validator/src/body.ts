@@ -1,4 +1,5 @@
 /** A separated body by itself: what holds whichever header names it. */
+
 import {
   type Body,
   type BodyStep,
@@ -14,6 +15,7 @@ import {
   type RuleCode,
   sourceName,
   strayArgumentRules,
+  violations,
 } from "@linx/isa";
 import { checkOutputsWrittenOnce } from "./bodies/outputs.ts";
 import { checkQueues } from "./bodies/queues.ts";
@@ -127,14 +129,7 @@ function checkInstruction(
   const global = [...sources, ...destinationsOf(effects)].find(
     (register) => register.file === "ggpr",
   );
-  return (
-    global && {
-      code: "A10.4",
-      message: `a separated body cannot name the GGPR ${sourceName(global)}`,
-      marks,
-      help: "bind it in the header with B.IOR, and use its formal; or if this is scalar code, start it with a BSTART",
-    }
-  );
+  return global && { ...violations.ggprInBody(sourceName(global)), marks };
 }
 
 function checkSuccessors(

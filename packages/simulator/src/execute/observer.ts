@@ -1,12 +1,19 @@
 /** What the reference engine tells of a run as it goes. */
+
 import type { Effect, Load, Store, SystemRegister } from "@linx/isa";
 import type { Finding } from "@linx/validator";
-import type { GroupState } from "../state/group.ts";
+import type { Group } from "../state/group.ts";
 import type { Launch } from "../state/launch.ts";
+import type {
+  AccessKind,
+  AddressRange,
+  MemoryEvents,
+} from "../state/memory.ts";
 import type { LoadedBlock } from "../state/program.ts";
 import type { Tile } from "../state/tile-file.ts";
+import type { LaunchGuard } from "./launch-guard.ts";
 
-export interface Events {
+export interface Events extends MemoryEvents {
   enterBlock(block: LoadedBlock): void;
   /** The block has committed, and the machine's `pc` says where it goes. */
   leaveBlock(block: LoadedBlock): void;
@@ -17,7 +24,7 @@ export interface Events {
   /** The same, between two blocks. */
   takeInterrupt(): void;
 
-  enterGroup(launch: Launch, group: number, state: GroupState): void;
+  enterGroup(group: Group): void;
   /** The group just entered goes on after an exception, with what it had before. */
   resumeGroup(): void;
   /** With the address of its BSTOP, unless it has run into a header. */
@@ -34,10 +41,7 @@ export interface Events {
     lane: number | undefined,
     stored: bigint,
   ): void;
-  /** Anything is about to reach memory, and not a device. */
-  memoryAccess(kind: "load" | "store", address: number, size: number): void;
-  deviceStore(address: number, size: number, bits: bigint): void;
-  /** An instruction is about to write it. */
+  /** The running instruction has written this register. */
   systemWrite(register: SystemRegister): void;
   /** The block's work is done, and its inputs are not yet released. The outputs are by formal. */
   commitTiles(outputs: readonly (Tile | undefined)[]): void;
@@ -50,13 +54,66 @@ export interface Events {
   makeQueue(address: number, size: number): void;
 }
 
-/** It takes the events that concern it, and changes nothing. */
-export type Observer = Partial<Events>;
+/**
+ * The blocks that an observer must see, so that the JIT may run all others unobserved. It
+ * may be shown more, and a scalar block from the middle on. A new focus flushes the code
+ * cache, so keep the same object for as long as it holds.
+ */
+export interface Focus {
+  readonly includes: (block: LoadedBlock) => boolean;
+  /** Scalar accesses to these addresses are shown too, in any block. */
+  readonly accesses: Readonly<Record<AccessKind, readonly AddressRange[]>>;
+}
+
+/** It implements the events that concern it, and never changes the machine. */
+export interface Observer extends Partial<Events> {
+  /** Without one, every block is interpreted. It may change at any event. */
+  readonly focus?: Focus;
+  /** Offers a check under which a launch may run translated, though it is in focus. */
+  guardFor?(launch: Launch): LaunchGuard | undefined;
+}
+
+/**
+ * Thrown by an observer from `enterBlock`, `enterStep` or `leaveGroup` to end the slice
+ * there. The next slice goes on from that point, and sends the event again unless it was `enterBlock`.
+ */
+export class Pause extends Error {
+  /** Set in an atomic block, whose state can then be read but not continued from. */
+  isFinal = false;
+}
+
+export class Observers {
+  /** Passes each event to all of them. Absent while there are none, so that events cost nothing. */
+  notify: Events | undefined;
+  /** The observer, if there is exactly one. Only then do its focus and its guards count. */
+  sole: Observer | undefined;
+  #all: readonly Observer[] = [];
+
+  /** Returns the function that removes it. */
+  add(observer: Observer): () => void {
+    this.#set([...this.#all, observer]);
+    return () => this.#set(this.#all.filter((other) => other !== observer));
+  }
+
+  get needEveryBlock(): boolean {
+    return this.notify !== undefined && !this.sole?.focus;
+  }
+
+  need(block: LoadedBlock): boolean {
+    return this.sole?.focus?.includes(block) ?? this.needEveryBlock;
+  }
+
+  #set(all: readonly Observer[]): void {
+    this.#all = all;
+    this.sole = all.length === 1 ? all[0] : undefined;
+    this.notify = all.length > 0 ? broadcast(all) : undefined;
+  }
+}
 
 const ignore = (): void => {};
 
 // biome-ignore format: a line per subject
-const unheard: Events = {
+const ignoreAll: Events = {
   enterBlock: ignore, leaveBlock: ignore,
   takeFixup: ignore, takeException: ignore, takeInterrupt: ignore,
   enterGroup: ignore, resumeGroup: ignore, leaveGroup: ignore,
@@ -69,9 +126,9 @@ const unheard: Events = {
 type Listener = (...values: never[]) => void;
 
 /** Passes each event to the observers that take it, in their order. */
-export function broadcast(observers: readonly Observer[]): Events {
-  const listeners: Record<keyof Events, Listener> = { ...unheard };
-  for (const name of Object.keys(unheard) as (keyof Events)[]) {
+function broadcast(observers: readonly Observer[]): Events {
+  const listeners: Record<keyof Events, Listener> = { ...ignoreAll };
+  for (const name of Object.keys(ignoreAll) as (keyof Events)[]) {
     for (const observer of observers) {
       const earlier = listeners[name];
       const own = (observer[name] as Listener | undefined)?.bind(observer);

@@ -1,13 +1,13 @@
 /** A separated block: its formals are bound, its groups run, and its outputs are committed. */
+
 import type { LaneKind } from "@linx/isa";
-import { GroupSequence } from "../interpreter/group-sequence.ts";
 import { Grid } from "../state/grid.ts";
 import type { Launch } from "../state/launch.ts";
-import { firstOutputWindow, LocalSpace } from "../state/local-space.ts";
-import type { Machine } from "../state/machine.ts";
+import { LocalSpace } from "../state/local-space.ts";
 import type { LoadedBlock } from "../state/program.ts";
 import { Trap } from "../state/traps.ts";
-import { Pause } from "./pause.ts";
+import type { Engine, RunContext } from "./engine.ts";
+import { Pause } from "./observer.ts";
 import {
   boundsOf,
   commitTiles,
@@ -15,36 +15,11 @@ import {
   findTile,
 } from "./tiles/binding.ts";
 
-/** Runs all the groups of a launch, and gives the number of instructions that they ran. */
-export type GroupRunner = (machine: Machine, launch: Launch) => number;
-
-export function executeSeparated(
-  machine: Machine,
+export function bindLaunch(
+  { machine, schedule }: RunContext,
   block: LoadedBlock,
   kind: LaneKind,
-  runGroups: GroupRunner,
-): void {
-  const paused = machine.barg.groups;
-  const launch = paused?.launch ?? bind(machine, block, kind);
-  try {
-    const instructions = paused ? paused.run() : runGroups(machine, launch);
-    machine.instructions += instructions;
-  } catch (stop) {
-    if (stop instanceof Pause) throw stop;
-
-    const { tiles } = launch.spaces.local;
-    discardTiles(machine, block, tiles.slice(firstOutputWindow));
-    throw stop;
-  }
-  commit(machine, launch);
-}
-
-export function interpretGroups(machine: Machine, launch: Launch): number {
-  machine.barg.groups = new GroupSequence(machine, launch);
-  return machine.barg.groups.run();
-}
-
-function bind(machine: Machine, block: LoadedBlock, kind: LaneKind): Launch {
+): Launch {
   const { registers, tiles } = machine;
   const { bindings, body } = block;
   if (!body)
@@ -88,7 +63,7 @@ function bind(machine: Machine, block: LoadedBlock, kind: LaneKind): Launch {
     kind,
     body,
     grid,
-    schedule: kind.isParallel ? machine.schedule : "forward",
+    schedule: kind.isParallel ? schedule : "forward",
     inputs: bindings.inputs.map((index) => registers.ggpr(index)),
     outputs: bindings.outputs.map((index) => registers.ggpr(index)),
     spaces: {
@@ -99,10 +74,24 @@ function bind(machine: Machine, block: LoadedBlock, kind: LaneKind): Launch {
   };
 }
 
-function commit(machine: Machine, { block, outputs, spaces }: Launch): void {
-  const { tiles } = spaces.local;
+export function executeLaunch(
+  context: RunContext,
+  launch: Launch,
+  engine: Engine,
+): void {
+  const { machine } = context;
+  const { block, outputs, spaces } = launch;
+  const outputTiles = spaces.local.outputs;
+  try {
+    const instructions = engine.runGroups(launch);
+    machine.instructions += instructions;
+  } catch (stop) {
+    if (!(stop instanceof Pause)) discardTiles(machine, block, outputTiles);
+    throw stop;
+  }
+
   block.bindings.outputs.forEach((index, at) => {
     machine.registers.setGgpr(index, outputs[at] as bigint);
   });
-  commitTiles(machine, block, tiles.slice(1), tiles.slice(firstOutputWindow));
+  commitTiles(context, block, spaces.local.inputs, outputTiles);
 }

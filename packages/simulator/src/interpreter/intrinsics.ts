@@ -1,6 +1,8 @@
 /** One function for each intrinsic that the specification names. */
-import { type IntrinsicName, ownNumber } from "@linx/isa";
-import type { Machine } from "../state/machine.ts";
+
+import { type IntrinsicName, ownNumber, serviceRequests } from "@linx/isa";
+import type { RunContext } from "../execute/engine.ts";
+import { serveSystemCall, servesSystemCall } from "../linux/system-calls.ts";
 import { Trap, unsupported } from "../state/traps.ts";
 import { restoreFromMemory, saveToMemory } from "../system/contexts.ts";
 import * as queues from "../system/hardware-queues.ts";
@@ -16,23 +18,13 @@ import {
   waitForTime,
 } from "../system/timers.ts";
 
-/** Operands are in the order that the specification gives. What has no result gives nothing. */
-type Implementation = (
-  machine: Machine,
-  ...operands: bigint[]
-) => bigint | undefined;
+/** Operands are in the order that the specification gives. Some intrinsics have no result. */
+type Implementation =
+  | ((context: RunContext, ...operands: bigint[]) => bigint)
+  | ((context: RunContext, ...operands: bigint[]) => void);
 
 /** A reservation outlasts any sequence from `lr` to `sc`, and then lapses, as hardware's may. */
 const reservationBlocks = 64;
-
-function withoutResult(
-  work: (machine: Machine, ...operands: bigint[]) => void,
-): Implementation {
-  return (machine, ...operands) => {
-    work(machine, ...operands);
-    return undefined;
-  };
-}
 
 function sizeOf(count: bigint): number {
   const size = BigInt.asUintN(64, count);
@@ -41,46 +33,58 @@ function sizeOf(count: bigint): number {
 }
 
 const implementations: Readonly<Record<IntrinsicName, Implementation>> = {
-  readSystemRegister,
-  writeSystemRegister: withoutResult(writeSystemRegister),
-  ownSystemRegister: ({ system }, number) =>
-    BigInt(ownNumber(Number(number), system.ring)),
-  readBlockArgument(machine, word) {
+  readSystemRegister: ({ machine }, number) =>
+    readSystemRegister(machine, number),
+  writeSystemRegister({ machine, observers }, number, value) {
+    const register = writeSystemRegister(machine, number, value);
+    observers.notify?.systemWrite(register);
+  },
+  ownSystemRegister: ({ machine }, number) =>
+    BigInt(ownNumber(Number(number), machine.system.ring)),
+  readBlockArgument({ machine }, word) {
     const { address, next } = machine.barg;
     if (word > 2n) throw unsupported(`reading word ${word} of BARG`);
     return [BigInt(address), next, packedArguments(machine)][Number(word)];
   },
 
-  systemCall: withoutResult(callHigherLevel),
-  enterPrivilege: withoutResult(enterLowerLevel),
+  systemCall({ machine, process }, request) {
+    if (
+      Number(request) === serviceRequests.SCT_SYS &&
+      servesSystemCall(process)
+    ) {
+      serveSystemCall(process);
+      // It is answered already, but still replaces an earlier request of this block.
+      machine.barg.request = () => {};
+    } else {
+      callHigherLevel(machine, Number(request));
+    }
+  },
+  enterPrivilege: ({ machine }, request) => enterLowerLevel(machine, request),
   breakpoint(_, code) {
     const trap = new Trap("breakpoint", `breakpoint ${code}`);
     throw trap.raising("breakpoint", 0n, Number(code));
   },
   assert(_, value) {
-    if (value !== 0n) return undefined;
-    throw new Trap("assert", "assertion failed").raising("assert");
+    if (value === 0n)
+      throw new Trap("assert", "assertion failed").raising("assert");
   },
 
-  // No other core is there to get the message.
-  sendEvent({ system }, control) {
-    system.common.MSGBCR = control;
-    return undefined;
+  // There is no other core to get the message.
+  sendEvent({ machine }, control) {
+    machine.system.common.MSGBCR = control;
   },
-  waitForEvent: withoutResult(waitForEvent),
-  waitForInterrupt: withoutResult(waitForInterrupt),
-  waitForTime: withoutResult(waitForTime),
+  waitForEvent: ({ machine }) => waitForEvent(machine),
+  waitForInterrupt: ({ machine }) => waitForInterrupt(machine),
+  waitForTime: ({ machine }, ticks) => waitForTime(machine, ticks),
 
-  loadReserved(machine, address, size) {
+  loadReserved({ machine }, address, size) {
     const value = machine.memory.load(address, Number(size), true);
-    machine.memory.reservation = {
-      start: Number(address),
-      end: Number(address + size),
-    };
+    const start = Number(address);
+    machine.memory.reservation = { start, end: start + Number(size) };
     machine.reservationEnds = machine.blocks + reservationBlocks;
     return value;
   },
-  storeConditional({ memory }, address, size, value) {
+  storeConditional({ machine: { memory } }, address, size, value) {
     const { start = 0, end = 0 } = memory.reservation ?? {};
     const isReserved = start <= address && address + size <= end;
     if (isReserved) memory.store(address, Number(size), value);
@@ -88,34 +92,41 @@ const implementations: Readonly<Record<IntrinsicName, Implementation>> = {
     return isReserved ? 0n : 1n;
   },
 
-  copyMemory({ memory, observer }, to, from, count) {
-    observer?.copy(to, from, count);
+  copyMemory({ machine: { memory }, observers }, to, from, count) {
+    observers.notify?.copy(to, from, count);
     const source = memory.bytes(from, sizeOf(count));
     memory.writableBytes(to, sizeOf(count)).set(source);
-    return undefined;
   },
-  setMemory({ memory }, to, value, count) {
+  setMemory({ machine: { memory } }, to, value, count) {
     memory.writableBytes(to, sizeOf(count)).fill(Number(value & 0xffn));
-    return undefined;
   },
-  saveContext: withoutResult(saveToMemory),
-  restoreContext: withoutResult(restoreFromMemory),
+  saveContext: ({ machine }, base, length, kind) =>
+    saveToMemory(machine, base, length, kind),
+  restoreContext: ({ machine }, base, length, kind) =>
+    restoreFromMemory(machine, base, length, kind),
 
-  queueManage: ({ memory }, address, capacity, initialise, suspend, resume) =>
-    queues.manage(memory, address, {
-      capacity: initialise ? Number(capacity) : undefined,
-      isSuspended: suspend || resume ? suspend === 1n : undefined,
-    }),
-  queuePush: ({ memory }, address, value, atFront) =>
-    queues.push(memory, address, value, atFront === 1n),
-  queueFront: ({ memory }, address) => queues.front(memory, address),
-  queuePop: ({ memory }, address) => queues.pop(memory, address),
+  queueManage({ machine, observers }, address, size, create, suspend, resume) {
+    const capacity = create ? Number(size) : undefined;
+    const isSuspended = suspend || resume ? suspend === 1n : undefined;
+    const status = queues.manage(machine.memory, address, {
+      capacity,
+      isSuspended,
+    });
+    if (capacity !== undefined)
+      observers.notify?.makeQueue(Number(address), queues.bytesFor(capacity));
+    return status;
+  },
+  queuePush: ({ machine }, address, value, atFront) =>
+    queues.push(machine.memory, address, value, atFront === 1n),
+  queueFront: ({ machine }, address) => queues.front(machine.memory, address),
+  queuePop: ({ machine }, address) => queues.pop(machine.memory, address),
 };
 
 export function callIntrinsic(
-  machine: Machine,
+  context: RunContext,
   name: IntrinsicName,
   operands: readonly bigint[],
 ): bigint {
-  return implementations[name](machine, ...operands) ?? 0n;
+  const result = implementations[name](context, ...operands);
+  return typeof result === "bigint" ? result : 0n;
 }

@@ -10,7 +10,7 @@ import {
 import { panelWidth } from "../execute/tiles/views.ts";
 import { evaluate, type Scope } from "./evaluate.ts";
 
-export class ReferenceKernels implements TileKernels {
+export class InterpretedKernels implements TileKernels {
   readonly #memory: DataView;
 
   constructor(buffer: ArrayBuffer) {

@@ -15,7 +15,7 @@ import {
 } from "@linx/isa";
 
 /** Every halfword is tried, since a program may jump into the middle of anything. */
-export function watchesFloatState(image: Image): boolean {
+export function readsFloatState(image: Image): boolean {
   const layouts = image.isa
     .chaptersNaming("ssrget")
     .flat()

@@ -7,11 +7,11 @@ export type Translated = (parameter: number) => void;
 export class Host {
   /** The regions of scalar code, which call each other through it. */
   readonly table = new WebAssembly.Table({ element: "anyfunc", initial: 1 });
-  readonly #memory: Memory;
+  readonly memory: WebAssembly.Memory;
   readonly #functions: HostFunction[] = [];
 
   constructor(memory: Memory) {
-    this.#memory = memory;
+    this.memory = memory.wasm;
   }
 
   readonly delegate: Delegate = (work) => this.#functions.push(work) - 1;
@@ -19,7 +19,7 @@ export class Host {
   instantiate(bytes: Uint8Array<ArrayBuffer>): Translated {
     const compute = (number: number, a: bigint, b: bigint, c: bigint): bigint =>
       (this.#functions[number] as HostFunction)(a, b, c);
-    const host = { compute, table: this.table, memory: this.#memory.wasm };
+    const host = { compute, table: this.table, memory: this.memory };
     return new WebAssembly.Instance(new WebAssembly.Module(bytes), { host })
       .exports.run as Translated;
   }

@@ -1,7 +1,6 @@
 /** A program's open files, by their numbers. */
 import { Failure, onHost } from "./errors.ts";
 import type { HostFile } from "./file-system.ts";
-import type { Stream } from "./process.ts";
 
 // biome-ignore format: a table
 export const openFlags = {
@@ -9,6 +8,9 @@ export const openFlags = {
   create: 0o100, exclusive: 0o200, truncate: 0o1000, append: 0o2000, nonBlocking: 0o4000,
   directory: 0o200000, noFollow: 0o400000, closeOnExec: 0o2000000, temporary: 0o20000000,
 } as const;
+
+/** 1 is standard output, and 2 standard error. */
+export type Stream = 1 | 2;
 
 type Source =
   | { readonly kind: "input" }

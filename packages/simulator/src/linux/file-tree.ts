@@ -7,7 +7,7 @@
 import { Failure, onHost } from "./errors.ts";
 import type { Entry, FileSystem, Path } from "./file-system.ts";
 
-export interface Place {
+export interface ResolvedPath {
   readonly path: Path;
   /** Absent if only its directory exists. */
   readonly entry: Entry | undefined;
@@ -54,7 +54,7 @@ export class FileTree {
   }
 
   /** `from` is walked too, as a link may have taken its place since it was found. */
-  find(from: Path, text: string, followsLast: boolean): Place {
+  find(from: Path, text: string, followsLast: boolean): ResolvedPath {
     if (text === "") throw new Failure("ENOENT");
 
     const ahead = [...(text.startsWith("/") ? [] : from), ...text.split("/")];

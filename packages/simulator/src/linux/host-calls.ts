@@ -6,15 +6,16 @@
  * just below the stack arguments. That serves both ways to pass variadic
  * arguments, so one runtime library does for both dialects.
  */
-import type { Machine } from "../state/machine.ts";
+
 import { Trap } from "../state/traps.ts";
 import type { SystemCall } from "./calls/parameters.ts";
 import { FormatError, formatC, type PrintfArguments } from "./printf.ts";
+import type { Process } from "./process.ts";
 
 const spillBytes = 64n;
 
 function argumentsAt(
-  { image, memory }: Machine,
+  { machine: { image, memory } }: Process,
   spill: bigint,
 ): PrintfArguments {
   const inRegisters = image.isa.dialect.variadicArguments === "registers";
@@ -42,25 +43,25 @@ function format(parameters: PrintfArguments): Uint8Array {
   }
 }
 
-function printf(machine: Machine, spill: bigint): number {
-  const text = format(argumentsAt(machine, spill));
-  machine.process.output(1, text);
+function printf(process: Process, spill: bigint): number {
+  const text = format(argumentsAt(process, spill));
+  process.output(1, text);
   return text.length;
 }
 
 function formatInto(
-  machine: Machine,
+  process: Process,
   spill: bigint,
   isBounded: boolean,
 ): number {
-  const parameters = argumentsAt(machine, spill);
+  const parameters = argumentsAt(process, spill);
   const buffer = parameters.next(8);
   const capacity = isBounded ? Number(parameters.next(8)) : Infinity;
   const text = format(parameters);
 
   const kept = text.subarray(0, capacity - 1);
   if (capacity > 0)
-    machine.memory
+    process.memory
       .writableBytes(buffer, kept.length + 1)
       .fill(0)
       .set(kept);
@@ -72,6 +73,6 @@ export const hostCalls: ReadonlyMap<number, SystemCall> = new Map<
   SystemCall
 >([
   [0x10000, printf],
-  [0x10001, (machine, spill) => formatInto(machine, spill, false)],
-  [0x10002, (machine, spill) => formatInto(machine, spill, true)],
+  [0x10001, (process, spill) => formatInto(process, spill, false)],
+  [0x10002, (process, spill) => formatInto(process, spill, true)],
 ]);

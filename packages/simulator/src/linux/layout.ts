@@ -8,15 +8,16 @@
  * moves down through the heap's free pages, and only when there are none left has
  * the stack overflowed.
  */
+
 import { hex } from "@linx/diagnostics";
 import { alignUp, pageSize } from "@linx/elf";
 import { ggpr } from "@linx/isa";
-import type { Machine } from "../state/machine.ts";
 import type { AddressRange } from "../state/memory.ts";
 import { Trap } from "../state/traps.ts";
 import { deviceRange } from "./devices.ts";
 import { Failure } from "./errors.ts";
 import type { Heap } from "./heap.ts";
+import type { Process } from "./process.ts";
 
 export const mebibyte = 2 ** 20;
 
@@ -50,8 +51,8 @@ export function extendStack(heap: Heap, address: number): void {
 }
 
 /** Gives the stack the pages that it has grown into, or traps if they were in use. */
-export function checkStack({ memory, process, registers }: Machine): void {
-  const { heap, guardsStack } = process;
+export function checkStack({ machine, heap, guardsStack }: Process): void {
+  const { memory, registers } = machine;
   let guard = heap.extent.end;
   if (!guardsStack || memory.isBlank(guard, guardBytes)) return;
 
@@ -77,8 +78,8 @@ function overflow(room: number, heap: Heap): Trap {
   ).noting("an overflow is found at the first system call after it");
 }
 
-export function outOfMemory({ memory, process }: Machine): Failure {
-  const size = memory.window.end - process.heap.extent.start;
+export function outOfMemory({ memory, heap }: Process): Failure {
+  const size = memory.window.end - heap.extent.start;
   const help =
     memory.window.end === deviceRange.start
       ? `its memory ends at the devices at ${hex(deviceRange.start)}, so link it above them`

@@ -1,26 +1,17 @@
 /** Makes a machine that is about to run an executable's first block. */
+
 import type { Image } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
 import { alignUp, type Executable, pageSize } from "@linx/elf";
-import { ggpr, userRing } from "@linx/isa";
-import { headerSize, tileArena } from "../jit/layout.ts";
-import type { Machine } from "../state/machine.ts";
+import { ggpr, maxLanes, userRing } from "@linx/isa";
+import { type Machine, machineAtReset } from "../state/machine.ts";
 import { type AddressRange, Memory } from "../state/memory.ts";
-import { Registers } from "../state/registers.ts";
-import type { Schedule } from "../state/schedule.ts";
-import { systemAtReset } from "../state/system.ts";
-import { TileFile } from "../state/tile-file.ts";
+import { guestOffset } from "../state/memory-map.ts";
 import { cString } from "./calls/parameters.ts";
 import { deviceRange, virtDevices } from "./devices.ts";
 import { Heap } from "./heap.ts";
-import {
-  endOfHeap,
-  extendStack,
-  mebibyte,
-  memorySizes,
-  windowAround,
-} from "./layout.ts";
-import { type Environment, type Output, startProcess } from "./process.ts";
+import { endOfHeap, mebibyte, memorySizes, windowAround } from "./layout.ts";
+import { type Process, type ProcessHost, startProcess } from "./process.ts";
 
 const maxArgumentBytes = 2 * mebibyte;
 const maxImageBytes = 1024 * mebibyte;
@@ -42,74 +33,49 @@ export interface Call {
   readonly arguments: readonly bigint[];
 }
 
-export interface LoadOptions {
+export interface LoadOptions extends ProcessHost {
   /** `argv`, the program's name included. */
-  readonly arguments: readonly string[];
+  readonly arguments?: readonly string[];
+  /** The run ends when this function returns. */
   readonly call?: Call;
+  /** Starts in ACR0 with no arguments, as a program that defines `__end_init_stack` always does. */
   readonly bareMetal?: boolean;
-  readonly patches: readonly Patch[];
-  readonly output: Output;
-  readonly environment?: Environment;
-  readonly lanes: number;
-  readonly schedule: Schedule;
-  readonly groupLimit: number;
+  readonly patches?: readonly Patch[];
+  readonly lanes?: number;
 }
 
 export function load(
   executable: Executable,
   image: Image,
   options: LoadOptions,
-): Machine {
-  const { call, output, lanes, schedule, groupLimit } = options;
+): Process {
+  const { call, patches = [], lanes = maxLanes } = options;
   const refusal = loadRefusal(executable);
   if (refusal) throw new LoadError(refusal);
 
   const extent = extentOf(executable.segments);
   const memory = allocate(executable, image, extent, options);
-  const { window } = memory;
-  for (const { address, bytes } of [
-    ...executable.segments,
-    ...options.patches,
-  ]) {
+  for (const { address, bytes } of [...executable.segments, ...patches])
     memory.bytes(BigInt(address), bytes.length).set(bytes);
-  }
 
-  const registers = new Registers(memory.wasm.buffer);
-  const entry = call?.address ?? executable.entry;
+  const { window } = memory;
   const boardStack =
     declaredStack(executable) ??
     (options.bareMetal ? BigInt(window.end) : undefined);
+  const isLinux = boardStack === undefined;
+  const machine = machineAtReset(image, memory, {
+    entry: call?.address ?? executable.entry,
+    ring: isLinux ? userRing : 0,
+    lanes,
+  });
+
   const sp = call
-    ? passArguments(memory, registers, call)
-    : (boardStack ?? buildStack(memory, executable, options.arguments));
-  registers.setGgpr(ggpr.sp, sp);
+    ? passArguments(machine, call)
+    : (boardStack ?? buildStack(memory, executable, options.arguments ?? []));
+  machine.registers.setGgpr(ggpr.sp, sp);
 
   const heap = new Heap(memory, { start: extent.end, end: endOfHeap(window) });
-  for (const { address, isOnStack } of options.patches)
-    if (isOnStack && boardStack === undefined) extendStack(heap, address);
-
-  return {
-    image,
-    memory,
-    registers,
-    tiles: new TileFile(memory.wasm.buffer, tileArena),
-    process: startProcess(
-      options.environment ?? {},
-      output,
-      heap,
-      boardStack === undefined,
-    ),
-    lanes,
-    schedule,
-    groupLimit,
-    system: systemAtReset(boardStack === undefined ? userRing : 0),
-    pc: BigInt(entry),
-    previous: undefined,
-    barg: { address: entry, next: 0n, taken: false, instruction: entry },
-    reservationEnds: 0,
-    blocks: 0,
-    instructions: 0,
-  };
+  return startProcess(machine, options, heap, isLinux);
 }
 
 /** The board starts sp at this symbol, so a program that defines it is meant for bare metal. */
@@ -165,7 +131,12 @@ function allocate(
     ...image.sections.map(({ address, end }) => ({ start: address, end })),
   ];
   try {
-    return new Memory(headerSize(image), window, readOnly, virtDevices(output));
+    return new Memory(
+      guestOffset(image),
+      window,
+      readOnly,
+      virtDevices(output),
+    );
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     throw new LoadError(
@@ -180,11 +151,7 @@ export function returnAddress({ window }: Memory): bigint {
 }
 
 /** a0 to a7, and then 8 bytes each from sp upward. It gives that sp. */
-function passArguments(
-  memory: Memory,
-  registers: Registers,
-  call: Call,
-): bigint {
+function passArguments({ memory, registers }: Machine, call: Call): bigint {
   const inRegisters = call.arguments.slice(0, ggpr.a7 - ggpr.a0 + 1);
   for (const [index, word] of inRegisters.entries())
     registers.setGgpr(ggpr.a0 + index, word);

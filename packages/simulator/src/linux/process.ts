@@ -1,12 +1,13 @@
 /** What the operating system keeps for a program, and what the host gives it to do so. */
+
 import type { Finding } from "@linx/validator";
-import { Descriptors } from "./descriptors.ts";
+import type { Machine } from "../state/machine.ts";
+import type { Memory } from "../state/memory.ts";
+import { Descriptors, type Stream } from "./descriptors.ts";
+import type { Failure } from "./errors.ts";
 import type { FileSystem } from "./file-system.ts";
 import { FileTree } from "./file-tree.ts";
 import type { Heap } from "./heap.ts";
-
-/** 1 is standard output, and 2 standard error. */
-export type Stream = 1 | 2;
 
 /** Takes a copy of what the guest writes. */
 export type Output = (stream: Stream, bytes: Uint8Array) => void;
@@ -21,7 +22,16 @@ export interface Environment {
   readonly warn?: (finding: Finding<string>) => void;
 }
 
+/** All that a program can learn of the world, or do to it. */
+export interface ProcessHost {
+  readonly environment?: Environment;
+  readonly output: Output;
+}
+
 export interface Process {
+  readonly machine: Machine;
+  /** The machine's, which nearly every call needs. */
+  readonly memory: Memory;
   readonly environment: Environment;
   readonly output: Output;
   readonly descriptors: Descriptors;
@@ -36,12 +46,14 @@ export interface Process {
 }
 
 export function startProcess(
-  environment: Environment,
-  output: Output,
+  machine: Machine,
+  { environment = {}, output }: ProcessHost,
   heap: Heap,
   guardsStack: boolean,
 ): Process {
   return {
+    machine,
+    memory: machine.memory,
     environment,
     output,
     descriptors: new Descriptors(),
@@ -52,4 +64,13 @@ export function startProcess(
     blockedSignals: 0n,
     randomState: 0x2545_f491,
   };
+}
+
+/** Tells the user why the present call fails, if the program could not and nothing has yet. */
+export function warnOnce(process: Process, { warning }: Failure): void {
+  if (!warning || process.warned.has(warning.message)) return;
+
+  process.warned.add(warning.message);
+  const { instruction } = process.machine.barg;
+  process.environment.warn?.({ ...warning, marks: [[instruction]] });
 }

@@ -2,8 +2,10 @@
  * Linux's system calls: the number in a7 or x1, as the dialect has it,
  * arguments in a0 to a5, and the result or -errno in a0.
  */
+
 import { ggpr } from "@linx/isa";
 import type { Machine } from "../state/machine.ts";
+import { hasHandler } from "../state/system.ts";
 import { Trap } from "../state/traps.ts";
 import { directoryCalls } from "./calls/directories.ts";
 import { mappingCalls } from "./calls/mappings.ts";
@@ -15,7 +17,7 @@ import { transferCalls } from "./calls/transfers.ts";
 import { Failure, notServed } from "./errors.ts";
 import { hostCalls } from "./host-calls.ts";
 import { checkStack } from "./layout.ts";
-import { warnOnce } from "./warnings.ts";
+import { type Process, warnOnce } from "./process.ts";
 
 const linuxCalls: ReadonlyMap<number, SystemCall> = new Map([
   ...directoryCalls,
@@ -26,37 +28,48 @@ const linuxCalls: ReadonlyMap<number, SystemCall> = new Map([
   ...transferCalls,
 ]);
 
-export function serveSystemCall(machine: Machine): void {
-  checkStack(machine);
+/** Host calls are always served here, and Linux's calls unless the guest has a handler of its own. */
+export function servesSystemCall({ machine }: Process): boolean {
+  return (
+    hostCalls.has(Number(callNumber(machine))) || !hasHandler(machine.system)
+  );
+}
 
-  const { registers } = machine;
-  const number = registers.ggpr(machine.image.isa.dialect.systemCallRegister);
+function callNumber({ registers, image }: Machine): bigint {
+  return registers.ggpr(image.isa.dialect.systemCallRegister);
+}
+
+export function serveSystemCall(process: Process): void {
+  checkStack(process);
+
+  const { registers } = process.machine;
+  const number = callNumber(process.machine);
   const parameters = [0, 1, 2, 3, 4, 5].map((at) =>
     registers.ggpr(ggpr.a0 + at),
   );
 
   const result =
-    hostCalls.get(unsigned(number))?.(machine, ...parameters) ??
-    callLinux(machine, number, parameters);
+    hostCalls.get(unsigned(number))?.(process, ...parameters) ??
+    callLinux(process, number, parameters);
   registers.setGgpr(ggpr.a0, BigInt(result));
 }
 
 function callLinux(
-  machine: Machine,
+  process: Process,
   number: bigint,
   parameters: readonly bigint[],
 ): bigint | number {
   try {
     const call = linuxCalls.get(unsigned(number));
     if (!call) throw notServed(`system call ${number}`, "ENOSYS");
-    return call(machine, ...parameters);
+    return call(process, ...parameters);
   } catch (error) {
     // Linux answers a bad pointer with an error, not with a trap.
     const isFault = error instanceof Trap && error.code === "memory";
     const failure = isFault ? new Failure("EFAULT") : error;
     if (!(failure instanceof Failure)) throw failure;
 
-    warnOnce(machine, failure);
+    warnOnce(process, failure);
     return -failure.errno;
   }
 }

@@ -1,4 +1,5 @@
 /** What a report shows of the machine: the block with its bindings, the registers and the stack. */
+
 import {
   type BlockState,
   type BoundRegister,
@@ -15,13 +16,17 @@ import {
   tileName,
 } from "@linx/isa";
 import { matrixText } from "@linx/tile-model";
+import type { ProgramPoint } from "../execute/ending.ts";
 import { boundsOf } from "../execute/tiles/binding.ts";
-import type { Place, Session } from "../session.ts";
 import { kindNameOf } from "../state/block-parts.ts";
 import type { Machine } from "../state/machine.ts";
 import type { LoadedBlock } from "../state/program.ts";
 import type { Tile } from "../state/tile-file.ts";
-import type { CallStack } from "./stack/unwind.ts";
+import {
+  type CallStack,
+  type ObservedProgram,
+  unwind,
+} from "./stack/unwind.ts";
 
 export type SourceOf = (address: number) => CodePlace["source"];
 
@@ -30,11 +35,11 @@ type Locate = (address: number) => CodePlace;
 const word = (value: bigint): string => hex(BigInt.asUintN(64, value));
 
 export function stateOf(
-  session: Session,
-  place: Place,
+  observed: ObservedProgram,
+  place: ProgramPoint,
   sourceOf: SourceOf,
 ): MachineState {
-  const { machine } = session;
+  const { machine } = observed;
   const locate: Locate = (address) => {
     const symbol = machine.image.nameOf(address);
     const source = symbol === undefined ? undefined : sourceOf(address);
@@ -42,7 +47,7 @@ export function stateOf(
   };
 
   const { block, isCommitted = false } = place;
-  const stack = session.callStack(place);
+  const stack = unwind(observed, place);
   return {
     block: block && blockState(machine, block, isCommitted, locate),
     registers: registersOf(machine),

@@ -2,6 +2,7 @@
  * The addresses at which a body sees its tiles. Each formal has a window of its
  * own, 4 GiB from the next, so that an overrun cannot land in a neighbour.
  */
+
 import { hex, sizeText } from "@linx/diagnostics";
 import { viewOf } from "@linx/elf";
 import {
@@ -11,7 +12,7 @@ import {
   outputTileNames,
   type Source,
 } from "@linx/isa";
-import { extended, readBits, writeBits } from "./memory.ts";
+import { type AccessKind, extended, readBits, writeBits } from "./memory.ts";
 import type { Tile } from "./tile-file.ts";
 import { Trap } from "./traps.ts";
 
@@ -40,6 +41,8 @@ export interface LocalPlace {
 export class LocalSpace {
   /** By window. */
   readonly tiles: readonly (Tile | undefined)[];
+  readonly inputs: readonly Tile[];
+  readonly outputs: readonly (Tile | undefined)[];
   readonly #rules: LaneRules;
 
   constructor(
@@ -56,6 +59,8 @@ export class LocalSpace {
     });
 
     this.tiles = tiles;
+    this.inputs = inputs;
+    this.outputs = outputs;
     this.#rules = rules;
   }
 
@@ -74,7 +79,7 @@ export class LocalSpace {
     );
   }
 
-  locate(address: bigint, size: number, access: "load" | "store"): LocalPlace {
+  locate(address: bigint, size: number, access: AccessKind): LocalPlace {
     // The nearest window, so that an underrun is told as one.
     const window = Number((address + (1n << (windowBits - 1n))) >> windowBits);
     const offset = Number(BigInt.asIntN(Number(windowBits), address));

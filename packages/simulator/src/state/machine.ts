@@ -1,19 +1,14 @@
-/** The architectural state, which both engines share. */
+/** The state of the simulated core. It holds no behaviour, and knows nothing of who runs or watches it. */
 import type { Image } from "@linx/blocks";
-import type { Events } from "../execute/observer.ts";
-import type { Focus } from "../execute/pause.ts";
-import type { Screen } from "../execute/prefilter.ts";
-import type { Pulse } from "../execute/safepoints.ts";
-import type { GroupSequence } from "../interpreter/group-sequence.ts";
-import type { Process } from "../linux/process.ts";
+import type { Ring } from "@linx/isa";
 import type { Memory } from "./memory.ts";
+import { tileArena } from "./memory-map.ts";
 import type { LoadedBlock } from "./program.ts";
-import type { Registers } from "./registers.ts";
-import type { Schedule } from "./schedule.ts";
-import type { SystemState } from "./system.ts";
-import type { TileFile } from "./tile-file.ts";
+import { Registers } from "./registers.ts";
+import { type SystemState, systemAtReset } from "./system.ts";
+import { TileFile } from "./tile-file.ts";
 
-/** The block's arguments: set when it is prepared, and acted on at its commit. */
+/** BARG, the block's arguments: set when it is prepared, and acted on at its commit. */
 export interface BlockArguments {
   /** BPC. */
   readonly address: number;
@@ -22,13 +17,11 @@ export interface BlockArguments {
   taken: boolean;
   /** The block itself, for the fields that follow from its header. */
   readonly block?: LoadedBlock;
-  /** TPC, in a scalar block. */
+  /** TPC: the running instruction of a scalar block. */
   instruction: number;
   /** GroupID: the group that an exception has stopped, or that is to be resumed. */
   group?: number;
-  /** Its groups, if they are being interpreted in a way that a pause can go on from. */
-  groups?: GroupSequence;
-  /** What `acrc` or `acre` has asked of the commit. */
+  /** The change of privilege level that `acrc` or `acre` has left for the commit. */
   request?: () => void;
 }
 
@@ -37,31 +30,45 @@ export interface Machine {
   readonly memory: Memory;
   readonly registers: Registers;
   readonly tiles: TileFile;
-  readonly process: Process;
-  /** How many lanes a group has. */
-  readonly lanes: number;
-  /** The order in which parallel groups run. */
-  readonly schedule: Schedule;
-  /** How many instructions one group may run, so that a limit on blocks stops its loops too. */
-  readonly groupLimit: number;
   readonly system: SystemState;
-  /** Only the reference engine tells it anything. */
-  observer?: Events;
-  /** Without one, the observer hears of everything. It may change at any event. */
-  focus?: Focus;
-  /** That of the observer, while there is only one. */
-  screen?: Screen;
-  pulse?: Pulse;
+  /** How many lanes a group has. A program reads it in LCFR. */
+  readonly lanes: number;
 
-  /** The next block. Any 64-bit value, since a program may jump anywhere. */
+  /** The running block, or between blocks the next. Any 64-bit value, since a program may jump anywhere. */
   pc: bigint;
-  /** The block that led there, once one has been committed. */
+  /** The address of the block that was committed last. */
   previous: number | undefined;
   barg: BlockArguments;
-  /** The value of `blocks` at which a reservation ends by itself. */
+  /** The value of `blocks` at which the reservation of an `lr` expires. */
   reservationEnds: number;
 
-  /** Committed so far. Headers and BSTOPs count, and a template counts as one. */
+  /** Committed so far. Headers and BSTOPs count, and a template counts as one instruction. */
   blocks: number;
   instructions: number;
+}
+
+export function machineAtReset(
+  image: Image,
+  memory: Memory,
+  { entry, ring, lanes }: { entry: number; ring: Ring; lanes: number },
+): Machine {
+  return {
+    image,
+    memory,
+    registers: new Registers(memory.wasm.buffer),
+    tiles: new TileFile(memory.wasm.buffer, tileArena),
+    system: systemAtReset(ring),
+    lanes,
+    pc: BigInt(entry),
+    previous: undefined,
+    barg: { address: entry, next: 0n, taken: false, instruction: entry },
+    reservationEnds: 0,
+    blocks: 0,
+    instructions: 0,
+  };
+}
+
+/** TIME: a tick for each instruction of a committed block, and what waits have added. */
+export function timeOf({ instructions, system }: Machine): bigint {
+  return BigInt.asUintN(64, BigInt(instructions) + system.slept);
 }

@@ -4,7 +4,6 @@
  * registers, so that both engines work on the very same bytes.
  */
 import { hex } from "@linx/diagnostics";
-import type { Events } from "../execute/observer.ts";
 import { Trap } from "./traps.ts";
 
 /** End exclusive. */
@@ -13,6 +12,8 @@ export interface AddressRange {
   readonly end: number;
 }
 
+export type AccessKind = "load" | "store";
+
 /** What answers at addresses outside the window. */
 export interface Devices {
   load(address: number): bigint | undefined;
@@ -20,10 +21,16 @@ export interface Devices {
   portAt(address: number): ((value: bigint) => void) | undefined;
 }
 
+export interface MemoryEvents {
+  /** An access is about to reach memory. Those to devices are not included. */
+  memoryAccess(kind: AccessKind, address: number, size: number): void;
+  deviceStore(address: number, size: number, bits: bigint): void;
+}
+
 /** Follows the accesses of work that may have to be undone. */
 export interface Journal {
   /** Before the access has any effect, so it may refuse it with a trap. */
-  access(kind: "load" | "store", address: number, size: number): void;
+  access(kind: AccessKind, address: number, size: number): void;
   /** Takes a store to a device, to make it later. */
   postpone(store: () => void): void;
 }
@@ -43,19 +50,19 @@ export class Memory {
   readonly bias: number;
   /** The bytes that `lr` has reserved. A store into them ends the reservation. */
   reservation: AddressRange | undefined;
-  observer: Events | undefined;
+  observer: MemoryEvents | undefined;
   journal: Journal | undefined;
 
   readonly #readOnly: readonly AddressRange[];
   readonly #devices: Devices;
 
   constructor(
-    headerSize: number,
+    guestOffset: number,
     window: AddressRange,
     readOnly: readonly AddressRange[],
     devices: Devices,
   ) {
-    const size = headerSize + window.end - window.start + overread;
+    const size = guestOffset + window.end - window.start + overread;
     const pages = Math.ceil(size / wasmPageSize);
     this.wasm = new WebAssembly.Memory({ initial: pages, maximum: pages });
     this.window = window;
@@ -66,7 +73,7 @@ export class Memory {
       ),
       end: window.end,
     };
-    this.bias = headerSize - window.start;
+    this.bias = guestOffset - window.start;
     this.view = new DataView(this.wasm.buffer);
     this.#readOnly = readOnly;
     this.#devices = devices;
@@ -74,11 +81,15 @@ export class Memory {
 
   load(address: bigint, size: number, signed = false): bigint {
     const at = Number(address);
-    const bits = this.holds(at, size)
-      ? readBits(this.view, this.#offsetForReading(at, size), size)
-      : this.#loadFromDevice(at, size);
+    if (this.holds(at, size)) {
+      this.#announceLoad(at, size);
+      return extended(readBits(this.view, at + this.bias, size), size, signed);
+    }
+
+    const bits = this.#devices.load(at);
     if (bits === undefined)
       throw fault("load", address, size, "nothing is there");
+    this.journal?.access("load", at, size);
     return extended(bits, size, signed);
   }
 
@@ -88,13 +99,18 @@ export class Memory {
     const port = this.holds(at, size) ? undefined : this.#devices.portAt(at);
 
     if (!port) {
-      writeBits(this.view, this.#offsetForWriting(address, size), size, bits);
-    } else if (this.journal) {
-      this.journal.access("store", at, size);
-      this.journal.postpone(() => this.#storeToDevice(port, at, size, bits));
-    } else {
-      this.#storeToDevice(port, at, size, bits);
+      this.#announceStore(address, size);
+      writeBits(this.view, at + this.bias, size, bits);
+      return;
     }
+
+    const storeToDevice = (): void => {
+      this.observer?.deviceStore(at, size, bits);
+      port(bits);
+    };
+    this.journal?.access("store", at, size);
+    if (this.journal) this.journal.postpone(storeToDevice);
+    else storeToDevice();
   }
 
   /** A live view, for reading. */
@@ -102,21 +118,15 @@ export class Memory {
     if (length === 0) return new Uint8Array();
     if (!this.holds(Number(address), length))
       throw fault("load", address, length, "nothing is there");
-    return new Uint8Array(
-      this.wasm.buffer,
-      this.#offsetForReading(Number(address), length),
-      length,
-    );
+    this.#announceLoad(Number(address), length);
+    return this.peek(Number(address), length);
   }
 
   /** A live view, for writing. */
   writableBytes(address: bigint, length: number): Uint8Array {
     if (length === 0) return new Uint8Array();
-    return new Uint8Array(
-      this.wasm.buffer,
-      this.#offsetForWriting(address, length),
-      length,
-    );
+    this.#announceStore(address, length);
+    return this.peek(Number(address), length);
   }
 
   /** The bytes before the first NUL, and at most `limit` of them. */
@@ -145,6 +155,11 @@ export class Memory {
     }
   }
 
+  /** A live view of bytes that `holds` accepts, for the host. It is no access of the program's. */
+  peek(address: number, length: number): Uint8Array {
+    return new Uint8Array(this.view.buffer, address + this.bias, length);
+  }
+
   /** Whether these whole pages hold only zeros. It is no access. */
   isBlank(address: number, size: number): boolean {
     const words = new Int32Array(
@@ -156,29 +171,12 @@ export class Memory {
     return true;
   }
 
-  #loadFromDevice(address: number, size: number): bigint | undefined {
-    const bits = this.#devices.load(address);
-    if (bits !== undefined) this.journal?.access("load", address, size);
-    return bits;
-  }
-
-  #storeToDevice(
-    port: (value: bigint) => void,
-    address: number,
-    size: number,
-    bits: bigint,
-  ): void {
-    this.observer?.deviceStore(address, size, bits);
-    port(bits);
-  }
-
-  #offsetForReading(address: number, size: number): number {
+  #announceLoad(address: number, size: number): void {
     this.journal?.access("load", address, size);
     this.observer?.memoryAccess("load", address, size);
-    return address + this.bias;
   }
 
-  #offsetForWriting(address: bigint, size: number): number {
+  #announceStore(address: bigint, size: number): void {
     this.checkStore(address, size);
 
     const at = Number(address);
@@ -186,7 +184,6 @@ export class Memory {
     if (this.reservation && overlaps(this.reservation, at, size))
       this.reservation = undefined;
     this.observer?.memoryAccess("store", at, size);
-    return at + this.bias;
   }
 }
 
@@ -223,7 +220,7 @@ export function writeBits(
 }
 
 function fault(
-  access: "load" | "store",
+  access: AccessKind,
   address: bigint,
   size: number,
   reason: string,

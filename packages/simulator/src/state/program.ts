@@ -27,7 +27,7 @@ export interface Step {
   readonly effects: readonly Effect[];
 }
 
-interface Landing {
+interface JumpTarget {
   readonly body: Body;
   readonly illegal?: Finding;
 }
@@ -47,8 +47,6 @@ export interface LoadedBlock extends Block {
   readonly plans: Plans;
   /** Whether `tile-size` is allowed, so that its outputs need not fit beside the live tiles. */
   readonly isUnlimited: boolean;
-  /** Reads and checks the code that only a computed jump of its body reaches. */
-  readonly landAt: (address: number) => Landing;
 }
 
 /** An instruction takes about 700 bytes, and Node's heap is 4 GB. */
@@ -58,7 +56,7 @@ export class Program {
   readonly #image: Image;
   readonly #policy: Policy;
   readonly #blocks = new Map<number, LoadedBlock>();
-  readonly #landings = new Map<string, Landing>();
+  readonly #jumpTargets = new Map<string, JumpTarget>();
   readonly #capacity: number;
   #instructionsKept = 0;
 
@@ -70,7 +68,8 @@ export class Program {
   }
 
   /** The block at `address`, or after the padding there. None outside the code. It need not be the same object each time. */
-  blockAt(address: number): LoadedBlock | undefined {
+  blockAt(address: number | undefined): LoadedBlock | undefined {
+    if (address === undefined) return undefined;
     const known = this.#blocks.get(address);
     if (known) return known;
 
@@ -118,7 +117,6 @@ export class Program {
         !this.firstError([
           { code: "tile-size", message: "", marks: [[block.address]] },
         ]),
-      landAt: (address) => this.#landing(block, bindings, address),
       hasIllegalPath: findings.some(({ isOnPath }) => isOnPath),
       steps: block.instructions.map((at) => ({
         address: at.address,
@@ -130,16 +128,17 @@ export class Program {
     return Object.assign(block, loaded);
   }
 
-  #landing(block: Block, { flatGroups }: Bindings, address: number): Landing {
+  /** Reads and checks the code at the target of a computed jump in the body of `block`. */
+  jumpTarget(block: LoadedBlock, address: number): JumpTarget {
     const key = `${block.address} ${address}`;
-    const known = this.#landings.get(key);
+    const known = this.#jumpTargets.get(key);
     if (known) return known;
 
-    const body = readBody(this.#image, address, flatGroups);
+    const body = readBody(this.#image, address, block.bindings.flatGroups);
     const illegal = this.firstError(validateBody(this.#image, block, body));
-    const landing = { body, illegal };
-    this.#landings.set(key, landing);
-    return landing;
+    const target = { body, illegal };
+    this.#jumpTargets.set(key, target);
+    return target;
   }
 
   /** Allowing the rule does not give unknown bits a meaning. */

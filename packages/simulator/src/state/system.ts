@@ -1,14 +1,12 @@
 /** What only system software sees of the machine. */
 import {
+  fieldIn,
   type ManagingRing,
   packFields,
   type Ring,
   registerFields,
   type SystemRegisterName,
 } from "@linx/isa";
-import type { Resumption } from "../system/resumption.ts";
-import type { SavedBlock } from "../system/saved-block.ts";
-import type { Machine } from "./machine.ts";
 
 /** What has been written to some system registers. The others hold zero. */
 export type Bank = Partial<Record<SystemRegisterName, bigint>>;
@@ -25,6 +23,24 @@ export interface FloatState {
 export interface HandlerEntry {
   readonly ra: bigint;
   readonly sp: bigint;
+}
+
+/** Where `acre` returns into a block, from the registers of the handler's level. */
+export interface Resumption {
+  readonly EBPC: bigint;
+  readonly ETPC: bigint;
+  readonly EBPCN: bigint;
+  readonly EBARG: bigint;
+  /** True for `acre 1`, which restores BARG, and false for `acre 0`. */
+  readonly restores: boolean;
+}
+
+/** A separated block that an exception has stopped. */
+export interface SavedBlock {
+  /** The very bytes that ESAVE writes, so a handler that edits them changes the block. */
+  readonly registers: DataView;
+  /** Its output tiles as far as they are written, scratch included. */
+  readonly tiles: readonly Uint8Array[];
 }
 
 export interface SystemState {
@@ -75,7 +91,21 @@ export function hasHandler(
   return Boolean(system.banks[ring].EVBASE);
 }
 
-/** TIME: a tick for each instruction of a committed block, and what waits have added. */
-export function timeOf({ instructions, system }: Machine): bigint {
-  return BigInt.asUintN(64, BigInt(instructions) + system.slept);
+const { CSTATE } = registerFields;
+
+/** CSTATE as one word, which is also how ECSTATE keeps it. */
+export function commonStateOf(system: SystemState): bigint {
+  return packFields(CSTATE, {
+    ACR: system.ring,
+    I: system.interruptsEnabled,
+    FFLAGS: system.float.flags,
+    FRM: system.float.rounding,
+  });
+}
+
+/** All but the level, which no write changes. */
+export function setCommonState(system: SystemState, value: bigint): void {
+  system.interruptsEnabled = fieldIn(value, CSTATE.I) === 1;
+  system.float.flags = fieldIn(value, CSTATE.FFLAGS);
+  system.float.rounding = fieldIn(value, CSTATE.FRM);
 }

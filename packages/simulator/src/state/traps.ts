@@ -1,5 +1,5 @@
 /** The ways in which an instruction ends a run, unless a fixup or a handler takes over. All are thrown. */
-import type { ExceptionName, RuleCode } from "@linx/isa";
+import type { ExceptionName, RuleCode, Violation } from "@linx/isa";
 import type { Mark } from "@linx/validator";
 
 /** A broken rule, or one of the causes that only a running program can meet. */
@@ -25,6 +25,7 @@ export class Trap extends Error {
   /** Where in a separated body it happened, if it did there. */
   inBody?: { readonly address: number; readonly note: string };
   readonly notes: string[] = [];
+  help?: string;
   /** Without one, a broken rule raises what the specification says, and no handler sees any other trap. */
   exception?: Exception;
 
@@ -32,6 +33,11 @@ export class Trap extends Error {
     super(message);
     this.code = code;
     this.earlier = cause ? [cause] : [];
+  }
+
+  /** A rule that the validator checks too, in the same words. */
+  static of({ code, message, help }: Violation, cause?: Mark): Trap {
+    return Object.assign(new Trap(code, message, cause), { help });
   }
 
   /** Says at which instruction of a body it happened, and in which lane. */
@@ -70,4 +76,4 @@ export class Exit extends Error {
 }
 
 /** A group has looped for longer than the whole program may run. */
-export class OutOfBlocks extends Error {}
+export class GroupLimitReached extends Error {}

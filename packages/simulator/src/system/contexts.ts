@@ -1,17 +1,13 @@
 /** ESAVE and ERCOV: as templates, which use memory, and as tile operations. */
-import { sizeText } from "@linx/diagnostics";
+
 import { viewOf } from "@linx/elf";
-import { contextKinds, tileHands } from "@linx/isa";
-import { findTile } from "../execute/tiles/binding.ts";
-import type { Task } from "../execute/tiles/task.ts";
+import { contextKinds, savedQueueBytes, savedRegisterBytes } from "@linx/isa";
 import type { Machine } from "../state/machine.ts";
+import type { SavedBlock } from "../state/system.ts";
 import { Trap } from "../state/traps.ts";
 import {
   blankRegisters,
   restoreQueues,
-  type SavedBlock,
-  savedQueueBytes,
-  savedRegisterBytes,
   saveQueues,
   tileSizesOf,
 } from "./saved-block.ts";
@@ -20,13 +16,13 @@ const sum = (sizes: readonly number[]): number =>
   sizes.reduce((a, b) => a + b, 0);
 
 /** The registers of the interrupted block, and then each of its tiles. With none, the registers are zeros. */
-function partsOf({ system }: Machine): Uint8Array[] {
+export function savedParts({ system }: Machine): Uint8Array[] {
   const { registers = blankRegisters(), tiles = [] } = system.interrupted ?? {};
   return [new Uint8Array(registers.buffer), ...tiles];
 }
 
 /** `take` gives the bytes of each part in turn. */
-function assemble(
+export function savedBlockFrom(
   take: (size: number, part: number) => Uint8Array,
 ): SavedBlock {
   const registers = viewOf(take(savedRegisterBytes, 0).slice());
@@ -51,7 +47,7 @@ export function saveToMemory(
     return;
   }
 
-  const parts = partsOf(machine);
+  const parts = savedParts(machine);
   const buffer = room(sum(parts.map((part) => part.length)));
   let offset = 0;
   for (const part of parts) {
@@ -75,7 +71,7 @@ export function restoreFromMemory(
   };
 
   if (isOfQueues(kind)) restoreQueues(registers, viewOf(take(savedQueueBytes)));
-  else system.interrupted = assemble(take);
+  else system.interrupted = savedBlockFrom(take);
 }
 
 function isOfQueues(kind: bigint): boolean {
@@ -93,46 +89,5 @@ function fitting(size: number, length: bigint): number {
   throw new Trap(
     "context",
     `this state takes at least ${size} bytes, and the buffer has ${length}`,
-  );
-}
-
-export function saveToTiles(
-  { machine, plan }: Task,
-  isUnlimited: boolean,
-): void {
-  const { block, bindings } = plan;
-  const outputs = bindings.outputTiles.filter((output) => !!output);
-  const parts = partsOf(machine);
-  for (const [at, { length }] of parts.entries())
-    requireTile(at, length, outputs[at]?.bytes);
-
-  for (const [at, { bytes: size, to }] of outputs.entries()) {
-    const tile = machine.tiles.allocate(
-      { size, producer: block.address },
-      isUnlimited,
-    );
-    tile.bytes.set(parts[at] ?? []);
-    machine.tiles.push((tileHands as readonly string[]).indexOf(to), tile);
-  }
-}
-
-export function restoreFromTiles({ machine, plan }: Task): void {
-  const sources = plan.bindings.inputTiles.map(
-    (input) => findTile(machine, input).bytes,
-  );
-  machine.system.interrupted = assemble((size, part) => {
-    requireTile(part, size, sources[part]?.length);
-    return (sources[part] as Uint8Array).subarray(0, size);
-  });
-}
-
-function requireTile(part: number, needs: number, has?: number): void {
-  if (has !== undefined && has >= needs) return;
-
-  const subject = part === 0 ? "the registers" : `output tile ${part}`;
-  const given = has === undefined ? "no tile" : `a tile of ${sizeText(has)}`;
-  throw new Trap(
-    "context",
-    `this block names ${given} for ${subject} of the interrupted block, where ${sizeText(needs)} are needed`,
   );
 }

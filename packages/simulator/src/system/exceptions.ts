@@ -1,4 +1,5 @@
 /** Where a trap goes: to the block's fixup, to a handler, or out of the run. */
+
 import {
   blockKinds,
   destinationsOf,
@@ -12,6 +13,7 @@ import {
   ruleExceptions,
   userRing,
 } from "@linx/isa";
+import type { Finding } from "@linx/validator";
 import type { Machine } from "../state/machine.ts";
 import type { LoadedBlock } from "../state/program.ts";
 import { hasHandler, managerOf } from "../state/system.ts";
@@ -41,7 +43,7 @@ export function takesFixup(
 }
 
 /** Hands a trap to its handler. What none can take is thrown on, and ends the run. */
-export function raise(machine: Machine, stop: unknown): void {
+export function raise(machine: Machine, stop: unknown): Finding<string> {
   const { system, barg } = machine;
   if (!(stop instanceof Trapped) || !hasHandler(system)) throw stop;
 
@@ -70,7 +72,7 @@ export function raise(machine: Machine, stop: unknown): void {
   // It counts as a block, so that a limit on blocks ends any storm of exceptions.
   machine.blocks += 1;
   machine.previous = block?.address ?? machine.previous;
-  machine.observer?.takeException(finding);
+  return finding;
 }
 
 /** Nothing, where the trap is the simulator's own and hardware would not see it. */
@@ -108,7 +110,10 @@ function lostAt({ image, pc }: Machine): Exception {
 }
 
 /** ECONFIG's V and C let a kernel learn that a user program has vector or CUBE state to keep. */
-export function checkEngineUse({ system }: Machine, block: LoadedBlock): void {
+export function checkUnitEnabled(
+  { system }: Machine,
+  block: LoadedBlock,
+): void {
   if (system.ring !== userRing || !hasHandler(system)) return;
 
   const { kind } = block;
@@ -124,24 +129,17 @@ export function checkEngineUse({ system }: Machine, block: LoadedBlock): void {
 }
 
 /** `B.CATR trap`. The block has committed, so the handler returns to the next one. */
-export function trapAfterCommit(machine: Machine, block: LoadedBlock): void {
+export function trapAfterCommit(
+  machine: Machine,
+  block: LoadedBlock,
+): Finding<string> {
   const { system } = machine;
+  const code = "breakpoint";
   const message = "this block has committed, and has the `trap` attribute";
-  if (!hasHandler(system)) {
-    throw Trapped.at(
-      machine,
-      block,
-      block.address,
-      new Trap("breakpoint", message),
-    );
-  }
+  if (!hasHandler(system))
+    throw Trapped.at(machine, block, block.address, new Trap(code, message));
 
-  const argument = BigInt(block.address);
-  const reason = reasonFor({ name: "breakpoint", argument });
+  const reason = reasonFor({ name: code, argument: BigInt(block.address) });
   enterHandler(machine, managerOf(system), reason);
-  machine.observer?.takeException({
-    code: "breakpoint",
-    message,
-    marks: [[block.address]],
-  });
+  return { code, message, marks: [[block.address]] };
 }

@@ -8,8 +8,8 @@ import {
   registerFields,
 } from "@linx/isa";
 import type { Machine } from "../state/machine.ts";
+import { commonStateOf } from "../state/system.ts";
 import type { Exception } from "../state/traps.ts";
-import { commonStateOf } from "./common-state.ts";
 import { leaveCrossCall } from "./cross-calls.ts";
 import { type SavedPlace, savePlace } from "./resumption.ts";
 

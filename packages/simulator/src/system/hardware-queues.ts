@@ -86,9 +86,12 @@ function create(
   }
 
   writeState(memory, address, { capacity, head: 0, count: 0, isSuspended });
-  const size = entryBytes * (1 + capacity);
-  memory.observer?.makeQueue(Number(address), size);
-  return status(done, size);
+  return status(done, bytesFor(capacity));
+}
+
+/** The size of a queue in memory, with its word of state. */
+export function bytesFor(capacity: number): number {
+  return entryBytes * (1 + capacity);
 }
 
 export function push(

@@ -10,33 +10,22 @@ import {
   serviceRequests,
   userRing,
 } from "@linx/isa";
-import { hostCalls } from "../linux/host-calls.ts";
-import { serveSystemCall } from "../linux/system-calls.ts";
 import type { Machine } from "../state/machine.ts";
-import { hasHandler, type SystemState } from "../state/system.ts";
+import {
+  hasHandler,
+  type SystemState,
+  setCommonState,
+} from "../state/system.ts";
 import { Trap } from "../state/traps.ts";
-import { setCommonState } from "./common-state.ts";
 import { enterHandler, reasonFor } from "./handlers.ts";
 import { savePlace } from "./resumption.ts";
 
 const { CSTATE, ECSTATE } = registerFields;
 const { SCT_SYS, SCT_SEC } = serviceRequests;
 
-export function callHigherLevel(machine: Machine, operand: bigint): void {
-  const request = Number(operand);
-  const { system, barg, registers } = machine;
-  const isSystemCall = request === SCT_SYS;
-
-  // The simulator stands in for a handler that is not there, and answers at once.
-  const number = registers.ggpr(machine.image.isa.dialect.systemCallRegister);
-  const isHostCall = hostCalls.has(Number(number));
-  if (isSystemCall && (isHostCall || !hasHandler(system))) {
-    serveSystemCall(machine);
-    barg.request = () => {};
-    return;
-  }
-
-  const ring = isSystemCall ? 1 : 0;
+export function callHigherLevel(machine: Machine, request: number): void {
+  const { system, barg } = machine;
+  const ring = request === SCT_SYS ? 1 : 0;
   if (request > SCT_SEC || system.ring <= ring) {
     const message = `ACR${system.ring} has no request \`acrc ${request}\``;
     throw withWayToExit(machine, new Trap("illegal-instruction", message));

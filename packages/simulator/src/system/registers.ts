@@ -1,4 +1,5 @@
 /** Reading and writing system registers. Most only hold what was written to them. */
+
 import { hex } from "@linx/diagnostics";
 import {
   fieldIn,
@@ -7,14 +8,13 @@ import {
   packFields,
   registerFields,
   type SystemRegister,
+  savedRegisterBytes,
   systemRegisters,
 } from "@linx/isa";
-import type { Machine } from "../state/machine.ts";
-import { type Bank, timeOf } from "../state/system.ts";
+import { type Machine, timeOf } from "../state/machine.ts";
+import { type Bank, commonStateOf, setCommonState } from "../state/system.ts";
 import { Trap, unsupported } from "../state/traps.ts";
-import { commonStateOf, setCommonState } from "./common-state.ts";
 import { tooLowFor } from "./privilege.ts";
-import { savedRegisterBytes } from "./saved-block.ts";
 import { isPending, timerOf, topInterrupt } from "./timers.ts";
 
 const { IPENDING, LCFR, MMCONFIG } = registerFields;
@@ -46,11 +46,12 @@ export function systemRegisterValue(
   }
 }
 
+/** Returns the register that `number` names. */
 export function writeSystemRegister(
   machine: Machine,
   number: bigint,
   value: bigint,
-): void {
+): SystemRegister {
   const register = find(machine, number, "writing");
   const { name, fullName } = register;
 
@@ -61,13 +62,13 @@ export function writeSystemRegister(
     );
   }
 
-  machine.observer?.systemWrite(register);
   if (name === "CSTATE") {
     setCommonState(machine.system, value);
   } else {
     bankOf(machine, register)[name] =
       name === "TIMER_TIME" ? value - timeOf(machine) : value;
   }
+  return register;
 }
 
 function bankOf({ system }: Machine, { ring }: SystemRegister): Bank {

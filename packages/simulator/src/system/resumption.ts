@@ -1,4 +1,5 @@
 /** How a block's place is kept in EBPC, ETPC, EBPCN and EBARG, and how it goes on from there. */
+
 import { endOf } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
 import {
@@ -11,24 +12,16 @@ import {
 } from "@linx/isa";
 import type { Machine } from "../state/machine.ts";
 import type { LoadedBlock } from "../state/program.ts";
+import type { Resumption } from "../state/system.ts";
 import { Trap } from "../state/traps.ts";
 import { Trapped } from "./trapped.ts";
 
 const { EBARG } = registerFields;
 const registerBits = 5;
 
-export interface SavedPlace {
-  readonly EBPC: bigint;
-  readonly ETPC: bigint;
-  readonly EBPCN: bigint;
-  readonly EBARG: bigint;
+export interface SavedPlace extends Omit<Resumption, "restores"> {
   /** ECSTATE.BI. If not, the block starts again from its header. */
   readonly isInside: boolean;
-}
-
-export interface Resumption extends Omit<SavedPlace, "isInside"> {
-  /** `acre 1`, and not `acre 0`. */
-  readonly restores: boolean;
 }
 
 /** Between two blocks, or at an instruction of the block that is running. */

@@ -6,45 +6,22 @@
  * The layout is the manual's for a core that runs one group at a time. After it
  * comes what the manual leaves out, and the simulator needs to go on exactly.
  */
-import { formalCounts, vectorHands } from "@linx/isa";
-import type { Group } from "../interpreter/group.ts";
+
+import {
+  formalCounts,
+  savedOffsets as offsets,
+  savedRegisterBytes,
+  savedVectorBytes,
+  vectorHands,
+} from "@linx/isa";
 import { Grid } from "../state/grid.ts";
+import type { Group, VectorRegister } from "../state/group.ts";
 import type { Launch } from "../state/launch.ts";
-import { firstOutputWindow } from "../state/local-space.ts";
+import type { Machine } from "../state/machine.ts";
 import { readBits, writeBits } from "../state/memory.ts";
 import { oldestFirst, type Registers } from "../state/registers.ts";
-import type { Vector } from "../state/vector-queues.ts";
-
-export interface SavedBlock {
-  readonly registers: DataView;
-  /** Its output tiles as far as they are written, scratch included. */
-  readonly tiles: readonly Uint8Array[];
-}
-
-const vectorBytes = 256;
-
-/** Queues are in the order T, U, VT, VU, VM, VN, each from its oldest entry on. */
-// biome-ignore format: a table
-const offsets = {
-  bounds:         0,    // LB0 to LB2, of 2 bytes each
-  inputs:         8,    // RI0 to RI11
-  outputs:        104,  // RO0 to RO3
-  instruction:    136,  // TPC
-  counters:       144,  // LC0 to LC2 of the first lane, of 2 bytes each
-  mask:           152,  // P
-  scalars:        160,
-  vectors:        224,  // 256 bytes each, with the lanes packed at their width
-  upperVectors:   4320, // 256 more each, for 64-bit lanes
-  vectorFacts:    8416, // three words each: width, writer and releaser
-  header:         8800, // BPC, or zero if no block is saved
-  writtenOutputs: 8808, // a bit for each RO that the group has written
-  tileSizes:      8816,
-} as const;
-
-export const savedRegisterBytes =
-  offsets.tileSizes + 8 * formalCounts.outputTiles;
-
-export const savedQueueBytes = offsets.vectors - offsets.scalars;
+import { hasHandler, type SavedBlock } from "../state/system.ts";
+import { Trap } from "../state/traps.ts";
 
 const scalarEntries = (["t", "u"] as const).flatMap((queue) =>
   oldestFirst.map((distance) => ({ queue, distance })),
@@ -77,18 +54,16 @@ export function restoreQueues(to: Registers, from: DataView, offset = 0): void {
 }
 
 function outputBytesOf({ spaces }: Launch): Uint8Array[] {
-  return spaces.local.tiles
-    .slice(firstOutputWindow)
-    .flatMap((tile) => (tile ? [tile.bytes] : []));
+  return spaces.local.outputs.flatMap((tile) => (tile ? [tile.bytes] : []));
 }
 
 export function blankRegisters(): DataView {
   return new DataView(new ArrayBuffer(savedRegisterBytes));
 }
 
-export function saveBlock(launch: Launch, group: Group): SavedBlock {
+export function saveBlock(group: Group): SavedBlock {
+  const { launch, writtenOutputs } = group;
   const { grid, block } = launch;
-  const { state, writtenOutputs } = group;
   const view = blankRegisters();
   const tiles = outputBytesOf(launch).map((bytes) => bytes.slice());
 
@@ -100,10 +75,10 @@ export function saveBlock(launch: Launch, group: Group): SavedBlock {
   setWords(view, offsets.inputs, launch.inputs.slice(0, formalCounts.inputs));
   setWords(view, offsets.outputs, launch.outputs);
   setWords(view, offsets.instruction, [group.address]);
-  setWords(view, offsets.mask, [state.mask]);
-  saveQueues(state.scalars, view, offsets.scalars);
+  setWords(view, offsets.mask, [group.mask]);
+  saveQueues(group.scalars, view, offsets.scalars);
   for (const [index, entry] of vectorEntries.entries()) {
-    const vector = state.vectors.find(entry);
+    const vector = group.vectors.find(entry);
     if (vector) saveVector(view, index, vector);
   }
 
@@ -113,9 +88,30 @@ export function saveBlock(launch: Launch, group: Group): SavedBlock {
   return { registers: view, tiles };
 }
 
-/** Zero if no block is saved. */
-export function headerAddressOf({ registers }: SavedBlock): number {
-  return Number(wordAt(registers, offsets.header));
+/** Whether a trap in a separated block must leave it in a state that `acre 1` can resume. */
+export function isResumable(
+  { system, barg }: Machine,
+  { block }: Launch,
+): boolean {
+  const hasResumer = hasHandler(system) || barg.group !== undefined;
+  return hasResumer && !block.bindings.isAtomic;
+}
+
+/** The saved state of the block that `acre 1` returns into. */
+export function savedBlockOf(
+  { system }: Machine,
+  { block }: Launch,
+): SavedBlock {
+  const saved = system.interrupted;
+  const header = saved && Number(wordAt(saved.registers, offsets.header));
+  if (saved && header === block.address) return saved;
+
+  throw new Trap(
+    "context",
+    "`acre 1` resumes this block, whose registers are no longer there",
+  ).noting(
+    "keep them with ESAVE and ERCOV if another separated block runs in between, or start the block again with `acre 0`",
+  );
 }
 
 /** The sizes of the tiles that belong with these registers. */
@@ -146,30 +142,33 @@ export function restoreLaunch(launch: Launch, saved: SavedBlock): Launch {
 
 export function restoreGroup(group: Group, saved: SavedBlock): void {
   const { registers: view } = saved;
-  const { state, writtenOutputs } = group;
 
   group.address = Number(wordAt(view, offsets.instruction));
-  state.mask = wordAt(view, offsets.mask);
-  restoreQueues(state.scalars, view, offsets.scalars);
+  group.mask = wordAt(view, offsets.mask);
+  restoreQueues(group.scalars, view, offsets.scalars);
   for (const [index, { hand }] of vectorEntries.entries()) {
-    const vector = restoreVector(view, index, state.size);
-    if (vector) state.vectors.push(hand, vector);
+    const vector = restoreVector(view, index, group.size);
+    if (vector) group.vectors.push(hand, vector);
   }
 
   const written = view.getUint8(offsets.writtenOutputs);
   for (let at = 0; at < formalCounts.outputs; at++)
-    if (written & (1 << at)) writtenOutputs.add(at);
+    if (written & (1 << at)) group.writtenOutputs.add(at);
 }
 
 function laneOffset(index: number, lane: number, bits: number): number {
   const byte = (lane * bits) / 8;
-  const half = byte < vectorBytes ? offsets.vectors : offsets.upperVectors;
-  return half + index * vectorBytes + (byte % vectorBytes);
+  const half = byte < savedVectorBytes ? offsets.vectors : offsets.upperVectors;
+  return half + index * savedVectorBytes + (byte % savedVectorBytes);
 }
 
 const factsOffset = (index: number): number => offsets.vectorFacts + 24 * index;
 
-function saveVector(view: DataView, index: number, vector: Vector): void {
+function saveVector(
+  view: DataView,
+  index: number,
+  vector: VectorRegister,
+): void {
   const { bits, lanes, producer, releasedBy = 0 } = vector;
   setWords(view, factsOffset(index), [bits, producer, releasedBy]);
   for (const [lane, value] of lanes.entries()) {
@@ -183,7 +182,7 @@ function restoreVector(
   view: DataView,
   index: number,
   length: number,
-): Vector | undefined {
+): VectorRegister | undefined {
   const fact = (at: number): number =>
     Number(wordAt(view, factsOffset(index), at));
   const bits = fact(0);

@@ -14,8 +14,8 @@ import {
   registerFields,
   timerInterrupts,
 } from "@linx/isa";
-import type { Machine } from "../state/machine.ts";
-import { hasHandler, type SystemState, timeOf } from "../state/system.ts";
+import { type Machine, timeOf } from "../state/machine.ts";
+import { hasHandler, type SystemState } from "../state/system.ts";
 import { Trap } from "../state/traps.ts";
 import { enterHandler } from "./handlers.ts";
 import { Trapped } from "./trapped.ts";
@@ -78,9 +78,9 @@ export function ticksToInterrupt(machine: Machine): number {
 }
 
 /** Between two blocks. One that `acre` has returned into is finished first. */
-export function takeInterrupt(machine: Machine): void {
+export function takeInterrupt(machine: Machine): boolean {
   const { system } = machine;
-  if (system.resumption) return;
+  if (system.resumption) return false;
 
   for (const ring of managingRings) {
     if (!isPending(machine, ring) || !canInterrupt(system, ring)) continue;
@@ -95,8 +95,9 @@ export function takeInterrupt(machine: Machine): void {
       TRAPNO: packFields(TRAPNO, { TRAPNUM: interruptNumber }),
       TRAPARG0: BigInt(timerInterrupts[ring]),
     });
-    machine.observer?.takeInterrupt();
+    return true;
   }
+  return false;
 }
 
 /** An interrupt ends it even if CSTATE.I holds that back, so that none is missed on the way in. */

@@ -19,8 +19,7 @@ export function allOrNothing<Result>(
       check?.(address, size);
       if (kind === "load" || !memory.holds(address, size)) return;
 
-      const { buffer } = memory.wasm;
-      const bytes = new Uint8Array(buffer, address + memory.bias, size);
+      const bytes = memory.peek(address, size);
       const before = bytes.slice();
       undoing.push(() => bytes.set(before));
     },

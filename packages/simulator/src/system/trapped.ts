@@ -75,7 +75,7 @@ export class Trapped extends Error {
     const help =
       code === "memory" && namesTile(block, address)
         ? "a tile is reached with `.local`, as in `v.lwi.local`"
-        : undefined;
+        : trap.help;
     const marks: Finding["marks"] = [[address], ...earlier, ...start];
     return new Trapped({ code, message, marks, notes, help }, block, trap);
   }

@@ -1,14 +1,12 @@
 /** `LINX_SEEDS=2000 npx vitest run lanes/engines` tries more bodies. */
 
 import { ggprNames } from "@linx/isa";
-import { afterAll, describe, expect, it, vi } from "vitest";
-import { translateBody } from "../../src/jit/lanes/translate.ts";
+import { afterAll, describe, expect, it } from "vitest";
 import { allSpecialFloats } from "../scalar/models/floats.ts";
 import { build, exit, registersOf, run } from "../scalar/programs.ts";
 import { arena, Random, times } from "../scalar/random.ts";
 import { randomKernel } from "./random-bodies.ts";
-
-vi.mock("../../src/jit/lanes/translate.ts", { spy: true });
+import { translatedBodies } from "./translated.ts";
 
 const seeds = times(Number(process.env.LINX_SEEDS ?? 45), (seed) => seed);
 const watchedBytes = 0x2_0000;
@@ -53,13 +51,13 @@ describe("the fast engine agrees with the reference", () => {
     const program = build(randomKernel(random, lanes, seed % 3 === 2));
 
     const expected = outcome(program, { ...options, engine: "reference" });
-    translateBody.mockClear();
-    expect(outcome(program, { ...options, engine: "fast" })).toEqual(expected);
-
-    const body = Number(program.symbols.get("body"));
-    tally.translated += translateBody.mock.calls.some(
-      ([{ entry }]) => entry === body,
+    const translated = translatedBodies(() =>
+      expect(outcome(program, { ...options, engine: "fast" })).toEqual(
+        expected,
+      ),
     );
+
+    tally.translated += translated.has(Number(program.symbols.get("body")));
     tally[expected.ending.kind] += 1;
   });
 
@@ -83,11 +81,11 @@ it("translates a long chain of instructions", () => {
     ${"v.fmadd ri0.fs, ri0.fs, vt#1.fs, ->vt.w\n".repeat(400)}
     v.swi vt#1.uw, [ri1.ud, lc0<<2, 0]
     BSTOP`);
-  translateBody.mockClear();
-  const { machine } = run(program, { engine: "fast" });
-
-  expect(translateBody).toHaveBeenCalled();
-  expect(machine.registers.ggpr(ggprNames.indexOf("s0"))).toBe(0x43c8_0000n);
+  const translated = translatedBodies(() => {
+    const { machine } = run(program, { engine: "fast" });
+    expect(machine.registers.ggpr(ggprNames.indexOf("s0"))).toBe(0x43c8_0000n);
+  });
+  expect(translated.size).toBe(1);
 });
 
 it.each([1, 8, 64])(

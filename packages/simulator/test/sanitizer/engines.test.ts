@@ -1,13 +1,14 @@
 /** `LINX_SEEDS=5000 npx vitest run sanitizer/engines` tries more kernels. */
 import { afterAll, describe, expect, it, vi } from "vitest";
-import { Trial } from "../../src/jit/lanes/speculation.ts";
+import { Speculation } from "../../src/jit/lanes/speculation.ts";
 import { Sanitizer } from "../../src/observe/sanitizer/sanitizer.ts";
 import { build, exit, registersOf, run } from "../scalar/programs.ts";
 import { arena, Random, times } from "../scalar/random.ts";
 import { apart, randomKernel } from "./random-kernels.ts";
 
 const seeds = times(Number(process.env.LINX_SEEDS ?? 48), (seed) => seed);
-const trials = vi.spyOn(Trial.prototype, "run");
+const trials = vi.spyOn(Speculation.prototype, "run");
+afterAll(() => trials.mockRestore());
 
 function outcome(program, options) {
   const findings = [];
@@ -26,7 +27,7 @@ function outcome(program, options) {
   };
 }
 
-/** What both engines give, and whether each trial of `body` passed. */
+/** What both engines give, and whether each speculation of `body` passed. */
 function agreed(source, options) {
   const program = build(source);
   const expected = outcome(program, { ...options, engine: "reference" });

@@ -2,7 +2,7 @@
 import { hex } from "@linx/diagnostics";
 import type { Executable } from "@linx/elf";
 import { ggpr } from "@linx/isa";
-import type { Machine } from "@linx/simulator";
+import type { Process } from "@linx/simulator";
 import { DataError, parseInteger } from "@linx/tensors";
 import { type DataSymbol, findData, findSymbol } from "../symbols.ts";
 
@@ -23,16 +23,16 @@ const placePattern = /^(.+?)([-+]\d\w*)?(?:@(\d\w*))?$/;
 
 export class Places {
   readonly #executable: Executable;
-  readonly #load: () => Machine;
-  #loaded: Machine | undefined;
+  readonly #load: () => Process;
+  #loaded: Process | undefined;
 
-  /** `load` gives the machine as it is at the entry point. Symbols have no need of it. */
-  constructor(executable: Executable, load: () => Machine) {
+  /** `load` gives the process as it is at the entry point. Symbols have no need of it. */
+  constructor(executable: Executable, load: () => Process) {
     this.#executable = executable;
     this.#load = load;
   }
 
-  get #machine(): Machine {
+  get #process(): Process {
     this.#loaded ??= this.#load();
     return this.#loaded;
   }
@@ -53,7 +53,7 @@ export class Places {
       Number(roundDown(start + parseInteger(offset ?? "0"), alignment));
     if (isAddress) return { name, address: from(parseInteger(base)) };
     if (base === "sp") {
-      const sp = this.#machine.registers.ggpr(ggpr.sp);
+      const sp = this.#process.machine.registers.ggpr(ggpr.sp);
       return { name, address: from(sp), isOnStack: true };
     }
 
@@ -72,7 +72,8 @@ export class Places {
       );
     }
 
-    const { memory, image, process } = this.#machine;
+    const process = this.#process;
+    const { memory, image } = process.machine;
     const bytes = `its ${size} bytes at ${hex(address)}`;
     const floor = process.heap.extent.start;
     if (isOnStack && process.guardsStack && address < floor) {

@@ -1,5 +1,7 @@
 /** A10.5: no path through a body writes an output twice. */
+
 import type { Body, BodyStep } from "@linx/blocks";
+import { outputName, violations } from "@linx/isa";
 import type { Finding } from "../finding.ts";
 import { findBreaches, suspectedBreaches, type Watch } from "./paths.ts";
 
@@ -44,8 +46,7 @@ function watchesOf({ steps }: Body): Watch<number | undefined>[] {
 
 function writtenTwice(output: number, first: number, second: number): Finding {
   return {
-    code: "A10.5",
-    message: `ro${output} may be written twice`,
+    ...violations.secondWrite(outputName(output)),
     marks:
       second === first
         ? [[first, "written here, in a loop"]]
@@ -53,7 +54,6 @@ function writtenTwice(output: number, first: number, second: number): Finding {
             [second, "written again here"],
             [first, "first written here"],
           ],
-    help: "combine the values in a vector register, and reduce once",
     isOnPath: true,
   };
 }

@@ -1,4 +1,5 @@
 /** B15, B16 and `unwritten`: what a body reads from its six queues is there, at that width. */
+
 import type { Body, BodyStep } from "@linx/blocks";
 import {
   destinationsOf,
@@ -8,6 +9,7 @@ import {
   type Source,
   scratchFormal,
   sourceName,
+  violations,
 } from "@linx/isa";
 import type { Finding } from "../finding.ts";
 import { findBreaches, type Watch } from "./paths.ts";
@@ -102,25 +104,24 @@ function checkRead(
 
   if (entry.releaser !== undefined) {
     return {
-      code: "B15",
-      message: `${name} was released by an earlier read without \`.reuse\``,
+      ...violations.releasedVector(name),
       marks:
         entry.releaser === address
           ? [[address, "released here, on an earlier turn of the loop"]]
           : [[address], [entry.releaser, "released here"]],
-      help: "add `.reuse` to every read of it but the last",
     };
   }
-  if (entry.bits === source.bits) return undefined;
+  const { bits = source.bits } = entry;
+  if (bits === source.bits) return undefined;
 
   const maySpill = sources.some(
     (other) => other.file === "outputTile" && other.index === scratchFormal,
   );
   const spill = `. If this is a compiler's spill to scratch, give the variable a type of ${source.bits} bits`;
+  const violation = violations.wrongWidth(name, bits, source.bits);
   return {
-    code: "B16",
-    message: `${name} holds ${entry.bits}-bit lanes, and is read as ${source.bits}-bit`,
+    ...violation,
     marks: [[address], [entry.writer, "written here"]],
-    help: `read it with a type of ${entry.bits} bits, or write it with ${source.bits}${maySpill ? spill : ""}`,
+    help: maySpill ? violation.help + spill : violation.help,
   };
 }

@@ -1,4 +1,5 @@
 /** What separated blocks and tile blocks do alike: find their tiles, make room, and commit. */
+
 import type { Bindings, Block } from "@linx/blocks";
 import { sizeText } from "@linx/diagnostics";
 import {
@@ -7,6 +8,7 @@ import {
   tileHands,
   tileLimits,
   tileName,
+  violations,
 } from "@linx/isa";
 import { type TileFacts, tileMark } from "@linx/tile-model";
 import type { Finding } from "../finding.ts";
@@ -137,23 +139,15 @@ export class TileMoves {
   ): Finding {
     const name = tileName(input);
     const mark = tileMark({ block: this.#block }, "inputs", index);
-    if (releasedBy === undefined) {
-      return {
-        code: "B7",
-        message: `no block has made the tile ${name}`,
-        marks: [mark],
-        help: "#1 is the newest tile of its hand, and each output to the hand moves the others back by one",
-      };
-    }
+    if (releasedBy === undefined)
+      return { ...violations.missingTile(name), marks: [mark] };
 
     const isOwn = releasedBy === this.#block.address;
     return {
-      code: "B7",
-      message: `the tile ${name} is read after its release`,
+      ...violations.releasedTile(name),
       marks: isOwn
         ? [[mark[0], "this block released it when it last ran", mark[2]]]
         : [mark, [releasedBy, "released by this block"]],
-      help: "a read releases its tile unless it says `.reuse`, and a released tile keeps its place in the hand",
     };
   }
 }
@@ -162,21 +156,14 @@ function missingAccumulator(
   address: number,
   { releasedBy }: MissingTile,
 ): Finding {
-  if (releasedBy === undefined) {
-    return {
-      code: "A9.6",
-      message: "this block reads ACC, which no product has written",
-      marks: [[address]],
-      help: "start the sums with a product that has no `.ACC`",
-    };
-  }
+  if (releasedBy === undefined)
+    return { ...violations.missingAccumulator(), marks: [[address]] };
+
   return {
-    code: "A9.6",
-    message: "this block reads ACC, which ACCCVT has freed",
+    ...violations.freedAccumulator(),
     marks:
       releasedBy === address
         ? [[address, "this block freed it when it last ran"]]
         : [[address], [releasedBy, "freed by this block"]],
-    help: "move ACC out once, after the last product; the next product then has no `.ACC`",
   };
 }

@@ -1,10 +1,12 @@
 /** What separated blocks and tile blocks do alike: find their bounds and input tiles, and commit their tiles. */
-import { type TileInput, tileHands, tileName } from "@linx/isa";
+
+import { type TileInput, tileHands, tileName, violations } from "@linx/isa";
+import type { Mark } from "@linx/validator";
 import type { Machine } from "../../state/machine.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { Trap } from "../../state/traps.ts";
-import { describeAddress } from "../../system/trapped.ts";
+import type { RunContext } from "../engine.ts";
 
 /** LB0 to LB2. One that the header does not set is a gap. */
 export function boundsOf(
@@ -18,32 +20,21 @@ export function boundsOf(
   return bounds;
 }
 
-export function findTile(machine: Machine, input: TileInput): Tile {
-  const tile = machine.tiles.find(input);
-  if (!tile)
-    throw new Trap("B7", `no block has made the tile ${tileName(input)}`);
+export function findTile({ tiles }: Machine, input: TileInput): Tile {
+  const tile = tiles.find(input);
+  if (!tile) throw Trap.of(violations.missingTile(tileName(input)));
   if (tile.releasedBy === undefined) return tile;
 
-  const reader = describeAddress(machine, tile.releasedBy);
-  throw new Trap(
-    "B7",
-    `the tile ${tileName(input)} was released by the block at ${reader}, which read it without \`.reuse\``,
-    [tile.releasedBy, "released by this block"],
-  );
+  const cause: Mark = [tile.releasedBy, "released by this block"];
+  throw Trap.of(violations.releasedTile(tileName(input)), cause);
 }
 
 export function findAccumulator({ tiles: { accumulator } }: Machine): Tile {
-  if (!accumulator)
-    throw new Trap(
-      "A9.6",
-      "this block reads ACC, which no product has written",
-    );
+  if (!accumulator) throw Trap.of(violations.missingAccumulator());
   if (accumulator.releasedBy === undefined) return accumulator;
 
-  throw new Trap("A9.6", "this block reads ACC, which ACCCVT has freed", [
-    accumulator.releasedBy,
-    "freed by this block",
-  ]);
+  const cause: Mark = [accumulator.releasedBy, "freed by this block"];
+  throw Trap.of(violations.freedAccumulator(), cause);
 }
 
 /** The outputs of a block that has trapped. A handler may go on, and needs their room. */
@@ -60,12 +51,12 @@ export function discardTiles(
 }
 
 export function commitTiles(
-  { tiles, observer }: Machine,
+  { machine: { tiles }, observers }: RunContext,
   { bindings, address }: LoadedBlock,
   inputs: readonly (Tile | undefined)[],
   outputs: readonly (Tile | undefined)[],
 ): void {
-  observer?.commitTiles(outputs);
+  observers.notify?.commitTiles(outputs);
   bindings.inputTiles.forEach(({ reuse }, at) => {
     const tile = inputs[at];
     if (tile && !reuse) tiles.release(tile, address);

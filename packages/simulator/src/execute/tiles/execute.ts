@@ -1,11 +1,12 @@
 /** A tile block: its sources are found, its plan is made and carried out, and its outputs are committed. */
+
 import { readsAccumulator } from "@linx/isa";
 import type { TilePlan } from "@linx/tile-model";
-import type { Machine } from "../../state/machine.ts";
-import type { LoadedBlock, Program } from "../../state/program.ts";
+import type { LoadedBlock } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { Trap, unsupported } from "../../state/traps.ts";
 import { Trapped } from "../../system/trapped.ts";
+import type { RunContext } from "../engine.ts";
 import {
   boundsOf,
   commitTiles,
@@ -19,13 +20,13 @@ import { perform } from "./perform.ts";
 import { Task } from "./task.ts";
 
 export function executeTileBlock(
-  machine: Machine,
-  program: Program,
+  context: RunContext,
   block: LoadedBlock,
   kernels: TileKernels,
 ): void {
   if (!block.tileFunction) throw unsupported(`${block.kind.name} blocks`);
 
+  const { machine } = context;
   const { tiles } = machine;
   const { operation } = block.tileFunction;
   const sources = block.bindings.inputTiles.map((input) =>
@@ -35,7 +36,7 @@ export function executeTileBlock(
     operation && readsAccumulator(operation)
       ? findAccumulator(machine)
       : undefined;
-  const plan = planOf(machine, program, block, sources, accumulator);
+  const plan = planOf(context, block, sources, accumulator);
 
   const outputs: Tile[] = [];
   try {
@@ -60,12 +61,11 @@ export function executeTileBlock(
   if (output && plan.remembers && !output.holds)
     output.origin = source ? (source.origin ?? source) : "memory";
   if (accumulator) accumulator.releasedBy = block.address;
-  commitTiles(machine, block, sources, outputs);
+  commitTiles(context, block, sources, outputs);
 }
 
 function planOf(
-  machine: Machine,
-  program: Program,
+  { machine, program, observers }: RunContext,
   block: LoadedBlock,
   sources: readonly Tile[],
   accumulator: Tile | undefined,
@@ -84,7 +84,7 @@ function planOf(
 
   for (const finding of findings) {
     if (finding.code === "unwritten")
-      machine.observer?.unwrittenElements(finding);
+      observers.notify?.unwrittenElements(finding);
   }
   return plan as TilePlan;
 }

@@ -1,6 +1,6 @@
 /** The work of each tile operation. */
 import type { ElementWork } from "@linx/isa";
-import { restoreFromTiles, saveToTiles } from "../../system/contexts.ts";
+import { restoreFromTiles, saveToTiles } from "./contexts.ts";
 import { histogram, moveByRows } from "./indexed.ts";
 import { gather, load, scatter, store } from "./movements.ts";
 import { drain, multiply } from "./products.ts";

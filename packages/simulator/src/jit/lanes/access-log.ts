@@ -1,5 +1,5 @@
 /**
- * The code with which a body on trial logs its accesses. A call to the host costs
+ * The code with which a body on speculation logs its accesses. A call to the host costs
  * more than a group's work does, so records gather in the WebAssembly memory, and
  * the host is called only to take a full log, or to save a page before its first store.
  */
@@ -10,7 +10,7 @@ import type { Lowering } from "../lower.ts";
 import { type FunctionWriter, op, types } from "../wasm.ts";
 import type { GroupLocals } from "./group.ts";
 import { batch, log, record, savedPages } from "./layout.ts";
-import type { Trial } from "./speculation.ts";
+import type { Speculation } from "./speculation.ts";
 
 /** Where an access goes: an i64 local with the guest's address, and an i32 with its place in the WebAssembly memory. */
 interface Target {
@@ -22,7 +22,7 @@ export class AccessLog {
   readonly #code: FunctionWriter;
   readonly #group: GroupLocals;
   readonly #values: Lowering;
-  readonly #trial: Trial;
+  readonly #speculation: Speculation;
   /** An i32: where the record goes that is being written. */
   readonly #cursor: number;
 
@@ -34,12 +34,12 @@ export class AccessLog {
     code: FunctionWriter,
     group: GroupLocals,
     values: Lowering,
-    trial: Trial,
+    speculation: Speculation,
   ) {
     this.#code = code;
     this.#group = group;
     this.#values = values;
-    this.#trial = trial;
+    this.#speculation = speculation;
     this.#cursor = code.local(types.i32);
   }
 
@@ -87,7 +87,7 @@ export class AccessLog {
 
   /** For an access that cannot be undone or is about to trap: the interpreter sees to both. */
   giveUp(): void {
-    this.#values.callHost(() => this.#trial.giveUp());
+    this.#values.callHost(() => this.#speculation.giveUp());
   }
 
   #record(
@@ -97,7 +97,7 @@ export class AccessLog {
   ): void {
     const code = this.#code;
     const cursor = this.#cursor;
-    const site = this.#trial.numberOf({
+    const site = this.#speculation.numberOf({
       op: access,
       size,
       isAtomic: this.#isAtomic,
@@ -155,7 +155,7 @@ export class AccessLog {
     code.get(last).get(first).emit(op.sub).i64(1).emit(op.gtU, op.or32);
     code.when(() => {
       const save = (from: bigint, to: bigint): bigint => {
-        this.#trial.undo.save(Number(from), Number(to));
+        this.#speculation.undo.save(Number(from), Number(to));
         return 0n;
       };
       this.#values.callHost(save, first, last);
@@ -168,7 +168,7 @@ export class AccessLog {
     code.loadSlot(batch.logEnd).i64(log.full).emit(op.gtU);
     code.when(() => {
       this.#values.callHost(() => {
-        this.#trial.judge();
+        this.#speculation.judge();
         return 0n;
       });
       code.emit(op.drop);

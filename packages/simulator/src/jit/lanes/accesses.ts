@@ -2,6 +2,7 @@
  * Loads and stores of a translated body. What is not plainly in bounds goes to
  * the host, one lane at a time, and there meets its device or its trap.
  */
+
 import type { Aligned, Load, Space, Store } from "@linx/isa";
 import { requireAligned } from "../../interpreter/evaluate.ts";
 import type { Launch } from "../../state/launch.ts";
@@ -10,7 +11,7 @@ import {
   windowBits,
   windowCount,
 } from "../../state/local-space.ts";
-import type { Memory } from "../../state/memory.ts";
+import type { AccessKind, Memory } from "../../state/memory.ts";
 import { Trap } from "../../state/traps.ts";
 import type { Lowering } from "../lower.ts";
 import {
@@ -54,7 +55,7 @@ export class Accesses {
    */
   locate(
     space: Space,
-    access: "load" | "store",
+    access: AccessKind,
     address: number,
     length: number,
   ): FunctionWriter {
@@ -82,7 +83,7 @@ export class Accesses {
   }
 
   #locateInTile(
-    access: "load" | "store",
+    access: AccessKind,
     address: number,
     length: number,
     offset: number,
@@ -148,7 +149,7 @@ export class Accesses {
 
   #locateOne(
     space: Space,
-    access: "load" | "store",
+    access: AccessKind,
     address: number,
     size: number,
   ): FunctionWriter {

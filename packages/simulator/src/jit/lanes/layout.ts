@@ -1,7 +1,7 @@
 /** The part of the WebAssembly memory that a translated body has to itself. */
 import { formalCounts, maxLanes, queueDepth, vectorHands } from "@linx/isa";
 import { windowCount } from "../../state/local-space.ts";
-import { laneArea, trialArea } from "../layout.ts";
+import { laneArea, speculationArea } from "../layout.ts";
 
 function allot<Name extends string>(
   first: number,
@@ -28,12 +28,12 @@ export const batch = allot(laneArea.start / 8, {
   group: 1,
   groupLimit: 1,
   /** The count of instructions past which a loop next calls the host. */
-  nextBeat: 1,
+  nextPoll: 1,
   /** Where a tile starts, and its length: the scratch, then each window of the local space. */
   scratch: 2,
   tiles: 2 * windowCount,
   instructions: 1,
-  /** On trial: where the next record goes. */
+  /** On speculation: where the next record goes. */
   logEnd: 1,
   end: 0,
 });
@@ -72,10 +72,10 @@ export function stageOf(step: number): number {
   return firstStage + step * stageBytes;
 }
 
-/** On trial: a byte for each page of the WebAssembly memory, which is 1 once the host has a copy of it. */
-export const savedPages = { flags: trialArea.start, bits: 14 } as const;
+/** On speculation: a byte for each page of the WebAssembly memory, which is 1 once the host has a copy of it. */
+export const savedPages = { flags: speculationArea.start, bits: 14 } as const;
 
-/** The 32-bit words in which a body on trial logs a span. */
+/** The 32-bit words in which a body on speculation logs a span. */
 export const record = allot(0, {
   site: 1,
   group: 1,
@@ -91,6 +91,6 @@ export const record = allot(0, {
 export const log = {
   start: savedPages.flags + 2 ** (32 - savedPages.bits),
   /** Up to here it has room for a stretch, or for an atomic's load and store in every lane. */
-  full: trialArea.end - 2 * maxLanes * 4 * record.end,
-  end: trialArea.end,
+  full: speculationArea.end - 2 * maxLanes * 4 * record.end,
+  end: speculationArea.end,
 } as const;

@@ -1,83 +1,77 @@
 /** Runs a launch's groups in translated code, once its body has proved worth translating. */
+
 import type { Body } from "@linx/blocks";
-import { isObserved } from "../../execute/pause.ts";
-import { type GroupRunner, interpretGroups } from "../../execute/separated.ts";
 import type { Grid, Iteration } from "../../state/grid.ts";
 import type { Launch } from "../../state/launch.ts";
-import type { Machine } from "../../state/machine.ts";
 import { batchesOf } from "../../state/schedule.ts";
 import type { Tile } from "../../state/tile-file.ts";
-import type { Host, Translated } from "../host.ts";
+import { isResumable } from "../../system/saved-block.ts";
+import type { JitContext } from "../context.ts";
+import type { Translated } from "../host.ts";
 import { computesFloats, planBody } from "./basic-blocks.ts";
 import { batch } from "./layout.ts";
-import { Trial } from "./speculation.ts";
-import { instructionsPerBeat, translateBody } from "./translate.ts";
+import { Speculation } from "./speculation.ts";
+import { instructionsPerPoll, translateBody } from "./translate.ts";
 
 /** Interpreting this many iterations costs about as much as interpreting one scalar block. */
 const iterationsPerVisit = 2;
 
 interface Translations {
   iterations: number;
-  /** By a bit for flat grouping, and one for a trial. Undefined where the body cannot be translated. */
+  /** By a bit for flat grouping, and one for a speculation. Undefined where the body cannot be translated. */
   readonly functions: Map<number, Translated | undefined>;
 }
 
 export class BodyRunner {
-  readonly #machine: Machine;
-  readonly #host: Host;
-  readonly #hotAfter: number;
-  /** SIMD has neither rounding modes nor flags. */
-  readonly #watchesFloats: boolean;
+  readonly #context: JitContext;
   readonly #slots: BigInt64Array;
   readonly #words: Uint32Array;
-  readonly #trial: Trial;
+  readonly #speculation: Speculation;
   readonly #bodies = new Map<Body, Translations>();
   #launch: Launch | undefined;
 
-  constructor(
-    machine: Machine,
-    host: Host,
-    hotAfter: number,
-    watchesFloats: boolean,
-  ) {
-    this.#machine = machine;
-    this.#host = host;
-    this.#hotAfter = hotAfter;
-    this.#watchesFloats = watchesFloats;
-    this.#slots = new BigInt64Array(machine.memory.wasm.buffer, 0, batch.end);
-    this.#words = new Uint32Array(machine.memory.wasm.buffer, 0, 2 * batch.end);
-    this.#trial = new Trial(machine.memory.wasm.buffer);
+  constructor(context: JitContext) {
+    const { buffer } = context.machine.memory.wasm;
+    this.#context = context;
+    this.#slots = new BigInt64Array(buffer, 0, batch.end);
+    this.#words = new Uint32Array(buffer, 0, 2 * batch.end);
+    this.#speculation = new Speculation(buffer);
     this.#set(
       batch.groupLimit,
-      Math.min(machine.groupLimit, Number.MAX_SAFE_INTEGER),
+      Math.min(context.groupLimit, Number.MAX_SAFE_INTEGER),
     );
   }
 
-  readonly run: GroupRunner = (machine, launch) =>
-    this.#tryTranslated(launch) ?? interpretGroups(machine, launch);
+  /** Returns the number of instructions, or undefined if the launch is left to the interpreter. */
+  tryToRun(launch: Launch): number | undefined {
+    if (!this.#canRun(launch)) return undefined;
 
-  /** Gives the number of instructions, or nothing if the launch is still to be run. */
-  #tryTranslated(launch: Launch): number | undefined {
-    const machine = this.#machine;
-    const check = machine.screen?.checkOf(launch);
-    if (!this.#canRun(launch) || (!check && isObserved(machine, launch.block)))
-      return undefined;
+    const { observers } = this.#context;
+    const guard = observers.sole?.guardFor?.(launch);
+    if (!guard && observers.need(launch.block)) return undefined;
 
-    const trial = check && this.#trial;
-    const translated = this.#translationOf(launch, trial);
+    const speculation = guard && this.#speculation;
+    const translated = this.#translationOf(launch, speculation);
     if (!translated) return undefined;
 
-    const work = (): number => this.#runBatches(launch, translated, trial);
-    const instructions = check ? this.#trial.run(launch, check, work) : work();
+    const work = (): number =>
+      this.#runBatches(launch, translated, speculation);
+    const instructions = guard
+      ? this.#speculation.run(launch, guard, work)
+      : work();
     if (instructions !== undefined) this.#takeOutputs(launch);
     return instructions;
   }
 
   /** Translated code checks no formal, watches no reservation, and reduces in the order that it runs. */
-  #canRun({ block, schedule, outputs }: Launch): boolean {
+  #canRun(launch: Launch): boolean {
+    const { machine } = this.#context;
+    const { block, schedule, outputs } = launch;
     return (
       !block.hasIllegalPath &&
-      !this.#machine.memory.reservation &&
+      !block.bindings.isAtomic &&
+      !isResumable(machine, launch) &&
+      !machine.memory.reservation &&
       (schedule === "forward" || outputs.length === 0)
     );
   }
@@ -85,7 +79,7 @@ export class BodyRunner {
   #runBatches(
     launch: Launch,
     translated: Translated,
-    trial: Trial | undefined,
+    speculation: Speculation | undefined,
   ): number {
     const { grid, schedule, body } = launch;
     const [columns, rows, planes] = grid.bounds;
@@ -98,21 +92,21 @@ export class BodyRunner {
         isFlat ? [grid.firstOf(first), 0, 0] : grid.iterationOf(first, 0),
       );
       this.#set(batch.group, first);
-      this.#beat(count, first, body.address, trial);
+      this.#safepoint(count, first, body.address, speculation);
       translated(count);
     }
     return this.#get(batch.instructions);
   }
 
   /** The log is judged first, since a launch that the host has stopped cannot be run again. */
-  #beat(
+  #safepoint(
     work: number,
     group: number,
     address: number,
-    trial: Trial | undefined,
+    speculation: Speculation | undefined,
   ): void {
-    trial?.judge();
-    this.#machine.pulse?.inBody(work, group, address);
+    speculation?.judge();
+    this.#context.safepoints.inBody(work, group, address);
   }
 
   #takeOutputs({ outputs }: Launch): void {
@@ -122,7 +116,7 @@ export class BodyRunner {
 
   #translationOf(
     { body, grid }: Launch,
-    trial: Trial | undefined,
+    speculation: Speculation | undefined,
   ): Translated | undefined {
     let known = this.#bodies.get(body);
     if (!known) {
@@ -132,32 +126,35 @@ export class BodyRunner {
     known.iterations += grid.groups * grid.lanes;
 
     const isFlat = spansRows(grid);
-    const variant = (isFlat ? 1 : 0) + (trial ? 2 : 0);
-    const isHot = known.iterations >= this.#hotAfter * iterationsPerVisit;
+    const variant = (isFlat ? 1 : 0) + (speculation ? 2 : 0);
+    const isHot =
+      known.iterations >= this.#context.hotAfter * iterationsPerVisit;
     if (isHot && !known.functions.has(variant))
-      known.functions.set(variant, this.#translate(body, isFlat, trial));
+      known.functions.set(variant, this.#translate(body, isFlat, speculation));
     return known.functions.get(variant);
   }
 
   #translate(
     body: Body,
     isFlat: boolean,
-    trial: Trial | undefined,
+    speculation: Speculation | undefined,
   ): Translated | undefined {
-    if (this.#watchesFloats && computesFloats(body)) return undefined;
+    const { machine, host, floatFlags } = this.#context;
+    // SIMD has neither rounding modes nor flags.
+    if (floatFlags && computesFloats(body)) return undefined;
 
     const runs = planBody(body);
     if (!runs) return undefined;
 
     const surroundings = {
-      memory: this.#machine.memory,
-      delegate: this.#host.delegate,
+      memory: machine.memory,
+      delegate: host.delegate,
       launch: (): Launch => this.#launch as Launch,
-      beat: (group: number, address: number): void =>
-        this.#beat(instructionsPerBeat, group, address, trial),
-      trial,
+      safepoint: (group: number, address: number): void =>
+        this.#safepoint(instructionsPerPoll, group, address, speculation),
+      speculation,
     };
-    return this.#host.instantiate(
+    return host.instantiate(
       translateBody({ runs, entry: body.address, isFlat }, surroundings),
     );
   }
@@ -175,7 +172,7 @@ export class BodyRunner {
     this.#set(batch.run, run);
     this.#set(batch.lanes, grid.lanes);
     this.#set(batch.instructions, 0);
-    this.#set(batch.nextBeat, instructionsPerBeat);
+    this.#set(batch.nextPoll, instructionsPerPoll);
     this.#setTile(batch.scratch, scratch);
     spaces.local.tiles.forEach((tile, window) => {
       this.#setTile(batch.tiles + 2 * window, tile);

@@ -23,7 +23,7 @@ import { AccessLog } from "./access-log.ts";
 import { Accesses } from "./accesses.ts";
 import type { GroupLocals } from "./group.ts";
 import { batch, laneBytes, vectorBuffer } from "./layout.ts";
-import type { Trial } from "./speculation.ts";
+import type { Speculation } from "./speculation.ts";
 import type { Vectors } from "./vectors.ts";
 
 export interface Surroundings {
@@ -31,9 +31,9 @@ export interface Surroundings {
   readonly delegate: Delegate;
   readonly launch: () => Launch;
   /** Tells the host that a group is still looping, and to which address. */
-  readonly beat: (group: number, address: number) => void;
+  readonly safepoint: (group: number, address: number) => void;
   /** With one, the body logs its accesses. */
-  readonly trial: Trial | undefined;
+  readonly speculation: Speculation | undefined;
 }
 
 /** Where the lanes' values of one effect go. */
@@ -57,13 +57,14 @@ export class ByLane implements Leaves {
     code: FunctionWriter,
     group: GroupLocals,
     vectors: Vectors,
-    { memory, delegate, launch, trial }: Surroundings,
+    { memory, delegate, launch, speculation }: Surroundings,
   ) {
     this.#code = code;
     this.#group = group;
     this.#vectors = vectors;
     this.values = new Lowering(code, this, delegate);
-    this.log = trial && new AccessLog(code, group, this.values, trial);
+    this.log =
+      speculation && new AccessLog(code, group, this.values, speculation);
     this.accesses = new Accesses({
       code,
       group,

@@ -1,21 +1,24 @@
-/** The host's side of a launch on trial: it hands the log to the check, and undoes a launch that is in doubt. */
+/** The host's side of a launch on speculation: it hands the log to the guard, and undoes a launch that is in doubt. */
 
-import type { LaunchCheck, Site, Span } from "../../execute/prefilter.ts";
+import type {
+  AccessSite,
+  AccessSpan,
+  LaunchGuard,
+} from "../../execute/launch-guard.ts";
 import type { Launch } from "../../state/launch.ts";
-import { firstOutputWindow } from "../../state/local-space.ts";
 import { batch, log, record } from "./layout.ts";
 import { Undo } from "./undo-log.ts";
 
 const wordBits = 32;
 
 /** Unwinds translated code. */
-class Doubt extends Error {}
+class GuardFailure extends Error {}
 
-export class Trial {
+export class Speculation {
   readonly undo: Undo;
   readonly #words: Uint32Array;
-  readonly #sites: Site[] = [];
-  #check: LaunchCheck | undefined;
+  readonly #sites: AccessSite[] = [];
+  #guard: LaunchGuard | undefined;
 
   constructor(buffer: ArrayBuffer) {
     this.undo = new Undo(buffer);
@@ -23,28 +26,27 @@ export class Trial {
   }
 
   /** By which a record names a site. */
-  numberOf(site: Site): number {
+  numberOf(site: AccessSite): number {
     return this.#sites.push(site) - 1;
   }
 
   /** Gives what `work` gives, or nothing if the launch has been undone. */
   run(
     launch: Launch,
-    check: LaunchCheck,
+    guard: LaunchGuard,
     work: () => number,
   ): number | undefined {
-    this.#check = check;
+    this.#guard = guard;
     this.#words[2 * batch.logEnd] = log.start;
     try {
       const instructions = this.#judged(work);
-      check.accept();
+      guard.accept();
       return instructions;
     } catch (stop) {
-      if (!(stop instanceof Doubt)) throw stop;
+      if (!(stop instanceof GuardFailure)) throw stop;
 
       this.undo.restore();
-      for (const tile of launch.spaces.local.tiles.slice(firstOutputWindow))
-        tile?.bytes.fill(0);
+      for (const tile of launch.spaces.local.outputs) tile?.bytes.fill(0);
       return undefined;
     } finally {
       this.undo.forget();
@@ -52,7 +54,7 @@ export class Trial {
   }
 
   giveUp(): never {
-    throw new Doubt();
+    throw new GuardFailure();
   }
 
   /** Empties the log. */
@@ -60,7 +62,7 @@ export class Trial {
     const words = this.#words;
     const end = (words[2 * batch.logEnd] as number) / 4;
     const span = {
-      site: this.#sites[0] as Site,
+      site: this.#sites[0] as AccessSite,
       group: 0,
       lane: 0,
       count: 0,
@@ -70,7 +72,7 @@ export class Trial {
     words[2 * batch.logEnd] = log.start;
 
     for (let at = log.start / 4; at < end; at += record.end) {
-      span.site = this.#sites[words[at + record.site] as number] as Site;
+      span.site = this.#sites[words[at + record.site] as number] as AccessSite;
       span.group = words[at + record.group] as number;
       span.lane = words[at + record.lane] as number;
       span.count = words[at + record.count] as number;
@@ -94,7 +96,7 @@ export class Trial {
   }
 
   /** Cuts the span of a whole group at its inactive lanes, which have a bit in one of two words. */
-  #submitActive(span: Span, low: number, high: number): void {
+  #submitActive(span: AccessSpan, low: number, high: number): void {
     const { site, count, start } = span;
     for (let first = 0; first < count; first += wordBits) {
       const lanes = -1 >>> Math.max(first + wordBits - count, 0);
@@ -114,7 +116,7 @@ export class Trial {
     }
   }
 
-  #submit(span: Span): void {
-    if (!this.#check?.passes(span)) this.giveUp();
+  #submit(span: AccessSpan): void {
+    if (!this.#guard?.passes(span)) this.giveUp();
   }
 }

@@ -1,6 +1,6 @@
 /** Turns a separated body into one WebAssembly function, which runs a batch of groups. */
 import { type BodyStep, endsGroup } from "@linx/blocks";
-import { OutOfBlocks } from "../../state/traps.ts";
+import { GroupLimitReached } from "../../state/traps.ts";
 import { FunctionWriter, op, types } from "../wasm.ts";
 import { lengthOf, type Run } from "./basic-blocks.ts";
 import { tryStretch } from "./coalescing.ts";
@@ -24,7 +24,7 @@ export function translateBody(
   return new BodyTranslation(shape, surroundings).module();
 }
 
-export const instructionsPerBeat = 1 << 16;
+export const instructionsPerPoll = 1 << 16;
 
 const endOfGroup = Symbol("end of group");
 const dispatch = Symbol("dispatch");
@@ -40,7 +40,7 @@ class BodyTranslation {
   readonly #context: BodyContext;
   /** The index of the run at which the table goes on. */
   readonly #next = this.#code.local(types.i32);
-  readonly #beat: Surroundings["beat"];
+  readonly #safepoint: Surroundings["safepoint"];
   #stepsDone = 0;
 
   constructor(shape: BodyShape, surroundings: Surroundings) {
@@ -48,7 +48,7 @@ class BodyTranslation {
     const group = new GroupLocals(code, shape.isFlat);
     const vectors = new Vectors(code, group);
     this.#shape = shape;
-    this.#beat = surroundings.beat;
+    this.#safepoint = surroundings.safepoint;
     this.#context = {
       code,
       group,
@@ -135,24 +135,24 @@ class BodyTranslation {
         code.branch(this.#shape.runs[index]);
       } else {
         this.#stopIfTooLong();
-        this.#beatIfDue(target);
+        this.#pollIfDue(target);
         code.i32(index).set(this.#next).branch(dispatch);
       }
     });
   }
 
-  #beatIfDue(address: number): void {
+  #pollIfDue(address: number): void {
     const { code, group, byLane } = this.#context;
     const ran = (): FunctionWriter =>
       code.get(group.instructions).loadSlot(batch.instructions).emit(op.add);
 
-    ran().loadSlot(batch.nextBeat).emit(op.gtU);
+    ran().loadSlot(batch.nextPoll).emit(op.gtU);
     code.when(() => {
-      code.storeSlot(batch.nextBeat, () =>
-        ran().i64(instructionsPerBeat).emit(op.add),
+      code.storeSlot(batch.nextPoll, () =>
+        ran().i64(instructionsPerPoll).emit(op.add),
       );
       byLane.values.callHost((number) => {
-        this.#beat(Number(number), address);
+        this.#safepoint(Number(number), address);
         return 0n;
       }, group.number);
       code.emit(op.drop);
@@ -164,7 +164,7 @@ class BodyTranslation {
     code.get(group.instructions).loadSlot(batch.groupLimit).emit(op.gtU);
     code.when(() => {
       byLane.values.callHost(() => {
-        throw new OutOfBlocks();
+        throw new GroupLimitReached();
       });
       code.emit(op.drop);
     });

@@ -1,4 +1,4 @@
-/** The pages of memory that a launch on trial has stored to, as they were before it. */
+/** The pages of memory that a launch on speculation has stored to, as they were before it. */
 import { savedPages } from "./layout.ts";
 
 const pageBytes = 2 ** savedPages.bits;

@@ -3,33 +3,33 @@
  * bails out, and so does one that an observer wants to hear of.
  */
 import { type Effect, type Load, nodesOf, type Store } from "@linx/isa";
-import type { Focus } from "../../execute/pause.ts";
-import type { AddressRange, Memory } from "../../state/memory.ts";
+import type { Focus } from "../../execute/observer.ts";
+import type { AccessKind, AddressRange, Memory } from "../../state/memory.ts";
 import { type FunctionWriter, loadOpcode, op, storeOpcode } from "../wasm.ts";
-import { type Access, basedOf, hull } from "./bounds.ts";
+import { basedOf, hull } from "./bounds.ts";
 import type { ScalarState } from "./state.ts";
 
 export interface AccessRules {
   readonly memory: Memory;
-  readonly guarded: Focus["accesses"] | undefined;
+  readonly watched: Focus["accesses"] | undefined;
 }
 
 export class Accesses {
   readonly #code: FunctionWriter;
   readonly #state: ScalarState;
   readonly #rules: AccessRules;
-  readonly #bailOut: () => void;
+  readonly #sideExit: () => void;
 
   constructor(
     code: FunctionWriter,
     state: ScalarState,
     rules: AccessRules,
-    bailOut: () => void,
+    sideExit: () => void,
   ) {
     this.#code = code;
     this.#state = state;
     this.#rules = rules;
-    this.#bailOut = bailOut;
+    this.#sideExit = sideExit;
   }
 
   /** One check serves all the accesses of a frame template or a pair. */
@@ -52,11 +52,11 @@ export class Accesses {
   /** `address` is the local that holds it. */
   check(node: Load | Store, address: number): void {
     const code = this.#code;
-    for (const { start, end } of this.#rules.guarded?.[node.op] ?? []) {
+    for (const { start, end } of this.#rules.watched?.[node.op] ?? []) {
       const first = start - node.size + 1;
       code.get(address).i64(-first).emit(op.add);
       code.i64(end - first).emit(op.ltU);
-      code.when(this.#bailOut);
+      code.when(this.#sideExit);
     }
 
     const span = spanOf(node);
@@ -92,11 +92,11 @@ export class Accesses {
   }
 
   /** Of offsets from the address on the stack. One unsigned comparison checks both ends. */
-  #checkRange(access: Access, range: AddressRange): void {
+  #checkRange(access: AccessKind, range: AddressRange): void {
     const { start, end } = this.#allowed(access);
     const room = end - start - (range.end - range.start);
     this.#code.i64(range.start - start).emit(op.add);
-    this.#code.i64(room).emit(op.gtU).when(this.#bailOut);
+    this.#code.i64(room).emit(op.gtU).when(this.#sideExit);
   }
 
   /**
@@ -119,7 +119,7 @@ export class Accesses {
     return origin + span.range.start - passed.start;
   }
 
-  #allowed(access: Access): AddressRange {
+  #allowed(access: AccessKind): AddressRange {
     const { window, freelyWritable } = this.#rules.memory;
     return access === "load" ? window : freelyWritable;
   }
@@ -127,7 +127,7 @@ export class Accesses {
 
 /** The bytes of an access, as offsets from a GGPR. */
 interface Span {
-  readonly access: Access;
+  readonly access: AccessKind;
   readonly register: number;
   readonly range: AddressRange;
 }

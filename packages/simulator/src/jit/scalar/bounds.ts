@@ -5,10 +5,9 @@
  * from one GGPR have passed, then so will any between them, until that GGPR changes.
  * Thus a frame is checked once, and not for each register that it saves or spills.
  */
-import type { Expression } from "@linx/isa";
-import type { AddressRange } from "../../state/memory.ts";
 
-export type Access = "load" | "store";
+import type { Expression } from "@linx/isa";
+import type { AccessKind, AddressRange } from "../../state/memory.ts";
 
 /** A GGPR plus a constant. */
 export interface Based {
@@ -36,7 +35,7 @@ export function basedOf(node: Expression): Based | undefined {
 }
 
 /** The offsets from a GGPR that have passed. */
-type Passed = Readonly<Partial<Record<Access, AddressRange>>>;
+type Passed = Readonly<Partial<Record<AccessKind, AddressRange>>>;
 
 /** A value, so that each path can have its own. */
 export class Bounds {
@@ -46,12 +45,16 @@ export class Bounds {
     this.#byRegister = byRegister;
   }
 
-  passed(access: Access, register: number): AddressRange | undefined {
+  passed(access: AccessKind, register: number): AddressRange | undefined {
     return this.#byRegister[register]?.[access];
   }
 
   /** What may be stored to may be loaded from. */
-  afterCheck(access: Access, register: number, range: AddressRange): Bounds {
+  afterCheck(
+    access: AccessKind,
+    register: number,
+    range: AddressRange,
+  ): Bounds {
     const { load, store } = this.#byRegister[register] ?? {};
     return this.#with(register, {
       load: hull(range, load),
@@ -82,7 +85,7 @@ export class Bounds {
   meet(other: Bounds): Bounds {
     const common = (
       register: number,
-      access: Access,
+      access: AccessKind,
     ): AddressRange | undefined =>
       overlap(this.passed(access, register), other.passed(access, register));
     return new Bounds(

@@ -1,94 +1,84 @@
 /** The regions that have been translated, and the making of new ones. */
-import type { Machine } from "../../state/machine.ts";
+import type { Focus } from "../../execute/observer.ts";
 import type { AddressRange } from "../../state/memory.ts";
-import type { LoadedBlock, Program } from "../../state/program.ts";
-import type { Host, Translated } from "../host.ts";
-import { codeRange, entryTable } from "../layout.ts";
+import { codeMap, codeRange } from "../../state/memory-map.ts";
+import type { LoadedBlock } from "../../state/program.ts";
+import type { JitContext } from "../context.ts";
+import type { Translated } from "../host.ts";
 import { FunctionWriter } from "../wasm.ts";
 import type { Node } from "./control-flow.ts";
 import { translateDispatcher } from "./entries.ts";
-import type { FloatWatch } from "./float-flags.ts";
-import { History } from "./profile.ts";
+import { Profile } from "./profile.ts";
 import { formRegion } from "./region.ts";
-import { BailOuts } from "./side-exits.ts";
+import { SideExits } from "./side-exits.ts";
 import { translate } from "./translate.ts";
 
 /** An entry of the table has 16 bits. */
 const maxRegions = 0xffff;
 
-export class RegionTable {
-  readonly bailOuts = new BailOuts();
+export class CodeCache {
+  readonly sideExits = new SideExits();
   /** Of all that is translated, in instructions. */
   longestBlock = 1;
 
-  readonly #machine: Machine;
-  readonly #program: Program;
-  readonly #host: Host;
-  readonly #history: History;
-  readonly #floatWatch: FloatWatch | undefined;
+  readonly #context: JitContext;
+  readonly #profile: Profile;
   readonly #codeRange: AddressRange;
   readonly #entries: Uint16Array;
   /** Made when the first region runs. */
   #dispatcher: Translated | undefined;
 
-  constructor(
-    machine: Machine,
-    program: Program,
-    host: Host,
-    hotAfter: number,
-    floatWatch: FloatWatch | undefined,
-  ) {
+  /** What the cached regions leave to the interpreter. */
+  #focus: Focus | undefined;
+
+  constructor(context: JitContext) {
+    const { machine, host, hotAfter } = context;
     const range = codeRange(machine.image);
-    this.#machine = machine;
-    this.#program = program;
-    this.#host = host;
-    this.#history = new History(hotAfter);
-    this.#floatWatch = floatWatch;
+    this.#context = context;
+    this.#profile = new Profile(hotAfter);
     this.#codeRange = range;
     this.#entries = new Uint16Array(
       machine.memory.wasm.buffer,
-      entryTable,
+      codeMap,
       Math.ceil((range.end - range.start) / 2),
     );
     host.table.set(0, host.instantiate(new FunctionWriter().module()));
   }
 
-  clear(): void {
-    this.#history.clear();
-    this.#entries.fill(0);
-  }
-
   /** Notes that the machine has come to its `pc`. Gives whether a region starts there, which may be new. */
   visit(): boolean {
-    const address = Number(this.#machine.pc);
-    const from = this.#previousBlock;
+    const { machine, program, observers, host } = this.#context;
+    const focus = observers.sole?.focus;
+    if (focus !== this.#focus) this.#flush(focus);
+
+    const address = Number(machine.pc);
+    const from = program.blockAt(machine.previous);
     if (from?.branch === "IND" || from?.branch === "ICALL")
-      this.#history.noteTarget(from, address);
+      this.#profile.noteTarget(from, address);
     if (this.#isEntry(address)) return true;
 
-    const block = this.#program.blockAt(address);
+    const block = program.blockAt(address);
     const isDue =
-      block &&
-      this.#history.visit(block) &&
-      this.#host.table.length <= maxRegions;
-    const region = isDue && this.#compile(address);
+      block && this.#profile.visit(block) && host.table.length <= maxRegions;
+    const region = isDue && this.#compile(address, from);
     if (!region) return false;
 
-    this.#entries[this.#indexOf(address)] = this.#host.table.grow(1, region);
+    this.#entries[this.#indexOf(address)] = host.table.grow(1, region);
     return true;
   }
 
   /** From the `pc` in its slot, on the fuel in the counter. */
-  run(): void {
-    this.#dispatcher ??= this.#host.instantiate(
+  dispatch(): void {
+    this.#dispatcher ??= this.#context.host.instantiate(
       translateDispatcher(this.#codeRange),
     );
     this.#dispatcher(0);
   }
 
-  get #previousBlock(): LoadedBlock | undefined {
-    const { previous } = this.#machine;
-    return previous === undefined ? undefined : this.#program.blockAt(previous);
+  #flush(focus: Focus | undefined): void {
+    this.#focus = focus;
+    this.#profile.clear();
+    this.#entries.fill(0);
   }
 
   #isEntry(address: number): boolean {
@@ -103,41 +93,43 @@ export class RegionTable {
    * A function gets all of its blocks, and so does a case of a jump table, which older
    * regions did not know of. From elsewhere it is enough to get into another region.
    */
-  #formRegion(address: number): Node[] {
-    const { image, focus } = this.#machine;
-    const { branch } = this.#previousBlock ?? {};
+  #formRegion(address: number, from: LoadedBlock | undefined): Node[] {
+    const { machine, program } = this.#context;
+    const branch = from?.branch;
     const isWhole = branch === "CALL" || branch === "ICALL" || branch === "IND";
 
     const blockAt = (at: number): LoadedBlock | undefined => {
-      const block = this.#program.blockAt(at);
-      return block && focus?.includes(block) ? undefined : block;
+      const block = program.blockAt(at);
+      return block && this.#focus?.includes(block) ? undefined : block;
     };
     const isCeded = (at: number): boolean => !isWhole && this.#isEntry(at);
     return formRegion(
-      { image, history: this.#history, blockAt, isCeded },
+      { image: machine.image, profile: this.#profile, blockAt, isCeded },
       address,
     );
   }
 
-  #compile(address: number): Translated | undefined {
-    const { memory, focus } = this.#machine;
-    const nodes = this.#formRegion(address);
+  #compile(
+    address: number,
+    from: LoadedBlock | undefined,
+  ): Translated | undefined {
+    const { machine, host, floatFlags } = this.#context;
+    const nodes = this.#formRegion(address, from);
     if (nodes.length === 0) return undefined;
 
     const blocks = nodes.map(({ block }) => block);
     const lengths = blocks.map(({ length }) => length);
-    this.#history.noteRegion(blocks);
+    this.#profile.noteRegion(blocks);
     this.longestBlock = Math.max(this.longestBlock, ...lengths);
 
-    const { delegate } = this.#host;
-    return this.#host.instantiate(
+    return host.instantiate(
       translate(nodes, {
-        memory,
-        delegate,
+        memory: machine.memory,
+        delegate: host.delegate,
         codeRange: this.#codeRange,
-        bailOuts: this.bailOuts,
-        floatWatch: this.#floatWatch,
-        guarded: focus?.accesses,
+        sideExits: this.sideExits,
+        floatFlags,
+        watched: this.#focus?.accesses,
       }),
     );
   }

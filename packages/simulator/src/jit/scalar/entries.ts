@@ -1,6 +1,7 @@
 /** How translated code finds the region at an address. */
 import type { AddressRange } from "../../state/memory.ts";
-import { entryTable, exchange } from "../layout.ts";
+import { codeMap } from "../../state/memory-map.ts";
+import { exchange } from "../layout.ts";
 import { FunctionWriter, type Label, op, types } from "../wasm.ts";
 
 /** Leaves on the stack the index of the region in the table of functions. Index zero just returns. */
@@ -10,7 +11,7 @@ export function pushEntry(
   address: number,
 ): void {
   if (address >= start && address < end)
-    code.i32(address - start).access(op.load16U32, entryTable);
+    code.i32(address - start).access(op.load16U32, codeMap);
   else code.i32(0);
 }
 
@@ -26,7 +27,7 @@ export function pushComputedEntry(
   code.i64(Math.floor((end - start) / 2)).emit(op.ltU);
   code.either(
     types.i32,
-    () => offset().emit(op.wrap).access(op.load16U32, entryTable),
+    () => offset().emit(op.wrap).access(op.load16U32, codeMap),
     () => code.i32(0),
   );
 }

@@ -6,6 +6,7 @@
  * with an ordinary result changes nothing in CSTATE, and WebAssembly's result stands.
  * Every other case goes to the host, which computes as the reference engine does.
  */
+
 import {
   builders,
   type Convert,
@@ -23,6 +24,7 @@ import {
   floatOperation,
   isComparing,
 } from "../../interpreter/floats.ts";
+import type { Machine } from "../../state/machine.ts";
 import type { FloatState } from "../../state/system.ts";
 import { exchange } from "../layout.ts";
 import {
@@ -36,13 +38,13 @@ import { type FunctionWriter, type Label, op, types } from "../wasm.ts";
 const { and, eq, geU, ltU, ne, or } = builders;
 
 /** The machine's state, and the slot that tells translated code of it. */
-export class FloatWatch {
+export class FloatFlags {
   readonly #state: FloatState;
   readonly #slots: BigInt64Array;
 
-  constructor(state: FloatState, slots: BigInt64Array) {
-    this.#state = state;
-    this.#slots = slots;
+  constructor({ system, memory }: Machine) {
+    this.#state = system.float;
+    this.#slots = new BigInt64Array(memory.wasm.buffer, 0, exchange.end);
   }
 
   /** Must follow any change of the state, before translated code goes on. */
@@ -66,24 +68,24 @@ export class FloatWatch {
   }
 }
 
-export function watchedFloats(
+export function floatsWithFlags(
   code: FunctionWriter,
   delegate: Delegate,
-  watch: FloatWatch,
+  watch: FloatFlags,
 ): Leaves["float"] {
   // Its operands come in locals, so it meets no leaves, and it has no `float`.
   const plain = new Lowering(code, {} as Leaves, delegate);
   return (node, locals) => {
     plain.reset();
-    lowerWatched(code, plain, watch, node, locals);
+    lowerWithFlags(code, plain, watch, node, locals);
   };
 }
 
 /** Leaves the result on the stack. */
-function lowerWatched(
+function lowerWithFlags(
   code: FunctionWriter,
   plain: Lowering,
-  watch: FloatWatch,
+  watch: FloatFlags,
   node: Float | Convert,
   locals: readonly number[],
 ): void {

@@ -10,18 +10,18 @@ import type { Effect, Load, Source } from "@linx/isa";
 import { type Delegate, type Leaves, Lowering } from "../lower.ts";
 import type { FunctionWriter } from "../wasm.ts";
 import { Accesses, type AccessRules } from "./accesses.ts";
-import { type FloatWatch, watchedFloats } from "./float-flags.ts";
+import { type FloatFlags, floatsWithFlags } from "./float-flags.ts";
 import type { ScalarState } from "./state.ts";
 
 export interface Surroundings extends AccessRules {
   readonly delegate: Delegate;
   /** Absent where the program cannot tell whether CSTATE is heeded. */
-  readonly floatWatch: FloatWatch | undefined;
+  readonly floatFlags: FloatFlags | undefined;
 }
 
 /** What differs from one instruction to the next. */
 export interface Site {
-  readonly bailOut: () => void;
+  readonly sideExit: () => void;
   /** Takes the local that holds the value of a setc instruction. */
   readonly setArgument: (effect: Effect, value: number) => void;
 }
@@ -31,27 +31,27 @@ export class InstructionLowering implements Leaves {
   readonly #state: ScalarState;
   readonly #accesses: Accesses;
   readonly #values: Lowering;
-  #bailOut = (): void => {};
+  #sideExit = (): void => {};
 
   constructor(
     code: FunctionWriter,
     state: ScalarState,
     surroundings: Surroundings,
   ) {
-    const { delegate, floatWatch } = surroundings;
+    const { delegate, floatFlags } = surroundings;
     this.#state = state;
     this.#accesses = new Accesses(code, state, surroundings, () =>
-      this.#bailOut(),
+      this.#sideExit(),
     );
     this.#values = new Lowering(code, this, delegate);
-    this.float = floatWatch && watchedFloats(code, delegate, floatWatch);
+    this.float = floatFlags && floatsWithFlags(code, delegate, floatFlags);
   }
 
   /** Values first, then stores, then registers. */
-  lower(effects: readonly Effect[], { bailOut, setArgument }: Site): void {
+  lower(effects: readonly Effect[], { sideExit, setArgument }: Site): void {
     const state = this.#state;
     const values = this.#values;
-    this.#bailOut = bailOut;
+    this.#sideExit = sideExit;
     values.reset();
 
     if (effects.length > 1) this.#accesses.checkTogether(effects);
@@ -96,7 +96,7 @@ export class InstructionLowering implements Leaves {
   }
 
   misaligned(): void {
-    this.#bailOut();
+    this.#sideExit();
   }
 
   fromLane(): void {

@@ -23,7 +23,7 @@ interface Tally {
   readonly targets: Set<number>;
 }
 
-export class History {
+export class Profile {
   readonly #hotAfter: number;
   /** By address, so that no block is kept for the sake of its tally. */
   readonly #tallies = new Map<number, Tally>();

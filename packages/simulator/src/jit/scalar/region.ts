@@ -11,7 +11,7 @@ import { type Image, returnPointOf } from "@linx/blocks";
 import { isCall } from "@linx/isa";
 import type { LoadedBlock } from "../../state/program.ts";
 import { type Edge, Node, structure } from "./control-flow.ts";
-import type { History } from "./profile.ts";
+import type { Profile } from "./profile.ts";
 import { usageOf } from "./usage.ts";
 
 /** Once a region has this many blocks, it only completes the callees that it has begun. */
@@ -26,7 +26,7 @@ const maxInlinedTargets = 4;
 
 export interface Territory {
   readonly image: Image;
-  readonly history: History;
+  readonly profile: Profile;
   /** A region ends where this gives no block. */
   readonly blockAt: (address: number) => LoadedBlock | undefined;
   /** Whether another region is to take over at an address. */
@@ -69,9 +69,9 @@ class Exploration {
     const known = block && activation.nodes.get(block.address);
     if (!block || known) return { address, to: known };
 
-    const { history, isCeded } = this.#territory;
+    const { profile, isCeded } = this.#territory;
     const before = this.#untried;
-    const untried = history.hasRun(block) ? 0 : before + 1;
+    const untried = profile.hasRun(block) ? 0 : before + 1;
     const isBeyond =
       this.#size >= maxBlocks || untried > maxUntried || isCeded(address);
     if (isBeyond && !activation.caller) return { address, to: undefined };
@@ -107,7 +107,7 @@ class Exploration {
 
     const callees = this.#targetsOf(block);
     const isWorthwhile =
-      this.#territory.history.hasRun(block) &&
+      this.#territory.profile.hasRun(block) &&
       callees.length <= maxInlinedTargets;
     const caller = { in: activation, returnPoint };
     const nesting = activation.nesting + 1;
@@ -148,7 +148,7 @@ class Exploration {
       case "DIRECT":
       case "CALL":   return [target];
       case "IND":
-      case "ICALL":  return this.#territory.history.likelyTargets(block);
+      case "ICALL":  return this.#territory.profile.likelyTargets(block);
       case "RET":    return [];
     }
   }

@@ -5,13 +5,14 @@
  * stores what is in locals, and a number. The host looks up the rest. That leaves much
  * less to compile.
  */
+import type { UnfinishedBlock } from "../../execute/engine.ts";
 import type { Machine } from "../../state/machine.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import { exchange } from "../layout.ts";
 import type { FunctionWriter } from "../wasm.ts";
 import type { Unsettled } from "./state.ts";
 
-export interface BailOut {
+export interface SideExit {
   readonly block: LoadedBlock;
   readonly step: number;
   readonly unsettled: Unsettled;
@@ -21,11 +22,11 @@ export interface BailOut {
 
 const queues = ["t", "u"] as const;
 
-export class BailOuts {
-  readonly #places: BailOut[] = [];
+export class SideExits {
+  readonly #places: SideExit[] = [];
 
-  /** Leaves on the stack the number for the slot `bailOut`, which is never zero. */
-  write(code: FunctionWriter, place: BailOut): void {
+  /** Leaves on the stack the number for the slot `sideExit`, which is never zero. */
+  write(code: FunctionWriter, place: SideExit): void {
     const { unsettled, argument } = place;
     for (const queue of queues) {
       unsettled[queue].forEach((local, at) => {
@@ -38,12 +39,13 @@ export class BailOuts {
   }
 
   /** If translated code has bailed out, brings the machine up to that place, and gives it. */
-  settle(machine: Machine, slots: BigInt64Array): BailOut | undefined {
-    const number = Number(slots[exchange.bailOut]);
+  recover(machine: Machine, slots: BigInt64Array): UnfinishedBlock | undefined {
+    const number = Number(slots[exchange.sideExit]);
     if (number === 0) return undefined;
 
-    const place = this.#places[number - 1] as BailOut;
-    const { unsettled } = place;
+    const { block, step, unsettled, argument } = this.#places[
+      number - 1
+    ] as SideExit;
     for (const queue of queues) {
       for (let at = unsettled[queue].length - 1; at >= 0; at--)
         machine.registers.push(
@@ -53,8 +55,10 @@ export class BailOuts {
     }
     machine.blocks += unsettled.blocks;
     machine.instructions += unsettled.instructions;
-    machine.pc = BigInt(place.block.address);
-    slots[exchange.bailOut] = 0n;
-    return place;
+    machine.pc = BigInt(block.address);
+    slots[exchange.sideExit] = 0n;
+
+    const value = argument === undefined ? undefined : slots[exchange.argument];
+    return { block, step, argument: value };
   }
 }

@@ -11,12 +11,12 @@
 import { type Effect, isIndirect } from "@linx/isa";
 import type { AddressRange } from "../../state/memory.ts";
 import type { LoadedBlock } from "../../state/program.ts";
-import { bailedOut, exchange } from "../layout.ts";
+import { exchange, sideExited } from "../layout.ts";
 import { FunctionWriter, type Label, op, types } from "../wasm.ts";
 import type { Edge, Node } from "./control-flow.ts";
 import { pushComputedEntry, pushEntry } from "./entries.ts";
 import { InstructionLowering, type Surroundings } from "./instruction.ts";
-import type { BailOuts } from "./side-exits.ts";
+import type { SideExits } from "./side-exits.ts";
 import { ScalarState } from "./state.ts";
 
 /** A deeper call unwinds its callers first, which keeps the host's stack small. */
@@ -25,11 +25,11 @@ const depth = 0;
 /** Up to this many likely targets are tried one after another. */
 const shortSearch = 3;
 
-const bailingOut: Label = {};
+const sideExitLabel: Label = {};
 
 export interface Setting extends Surroundings {
   readonly codeRange: AddressRange;
-  readonly bailOuts: BailOuts;
+  readonly sideExits: SideExits;
 }
 
 export function translate(
@@ -63,10 +63,10 @@ class Translation {
     };
 
     // Only a bail-out gets past the body, and it brings its number.
-    code.storeSlot(exchange.bailOut, () =>
-      code.within(op.block, bailingOut, body, types.i64),
+    code.storeSlot(exchange.sideExit, () =>
+      code.within(op.block, sideExitLabel, body, types.i64),
     );
-    code.storeSlot(exchange.pc, () => code.i64(bailedOut));
+    code.storeSlot(exchange.pc, () => code.i64(sideExited));
     this.#state.saveCounter();
     return code.module();
   }
@@ -82,7 +82,7 @@ class Translation {
     }
     this.#state.enterLoop(node);
     this.#code.within(op.loop, node.latches, () => {
-      this.#ifOutOfFuel(() => this.#bailOut(node.block, 0, undefined));
+      this.#ifOutOfFuel(() => this.#sideExit(node.block, 0, undefined));
       this.#inside(node, merges);
     });
   }
@@ -119,25 +119,25 @@ class Translation {
     };
 
     block.steps.forEach(({ effects }, step) => {
-      const bailOut = (): void => this.#bailOut(block, step, argument);
-      this.#lowering.lower(effects, { setArgument, bailOut });
+      const sideExit = (): void => this.#sideExit(block, step, argument);
+      this.#lowering.lower(effects, { setArgument, sideExit });
     });
     this.#state.count(block.length);
   }
 
-  #bailOut(
+  #sideExit(
     block: LoadedBlock,
     step: number,
     argument: number | undefined,
   ): void {
     const { unsettled } = this.#state;
-    this.#setting.bailOuts.write(this.#code, {
+    this.#setting.sideExits.write(this.#code, {
       block,
       step,
       unsettled,
       argument,
     });
-    this.#code.branch(bailingOut);
+    this.#code.branch(sideExitLabel);
   }
 
   /** Control never falls out of the code that this writes. */

@@ -31,9 +31,9 @@ interface Job {
   readonly kernel: Kernel | undefined;
 }
 
-export class FastKernels implements TileKernels {
+export class CompiledKernels implements TileKernels {
   readonly #host: Host;
-  readonly #reference: TileKernels;
+  readonly #interpreted: TileKernels;
   readonly #hotAfter: number;
   readonly #arguments: Arguments;
   readonly #jobs = new RecentMappings<Job>();
@@ -42,17 +42,12 @@ export class FastKernels implements TileKernels {
   readonly #floatProduct = coldKernel(() => translateMultiplication(true));
   readonly #integerProduct = coldKernel(() => translateMultiplication(false));
 
-  /** `reference` does what is not compiled. */
-  constructor(
-    buffer: ArrayBuffer,
-    host: Host,
-    reference: TileKernels,
-    hotAfter: number,
-  ) {
+  /** `interpreted` does what is not compiled. */
+  constructor(host: Host, interpreted: TileKernels, hotAfter: number) {
     this.#host = host;
-    this.#reference = reference;
+    this.#interpreted = interpreted;
     this.#hotAfter = hotAfter;
-    this.#arguments = new Arguments(buffer);
+    this.#arguments = new Arguments(host.memory.buffer);
   }
 
   map(mapping: Mapping): void {
@@ -62,7 +57,7 @@ export class FastKernels implements TileKernels {
       ? undefined
       : this.#ifHot(job.kernel, (rows * columns) / elementsPerVisit);
     if (!run) {
-      this.#reference.map(mapping);
+      this.#interpreted.map(mapping);
       return;
     }
 
@@ -83,7 +78,7 @@ export class FastKernels implements TileKernels {
     const kernel = isFloat ? this.#floatProduct : this.#integerProduct;
     const run = this.#ifHot(kernel, (m * n * k) / productsPerVisit);
     if (!run) {
-      this.#reference.multiply(multiplication);
+      this.#interpreted.multiply(multiplication);
       return;
     }
 

@@ -1,9 +1,10 @@
 /** The calls that list and change directories, and choose the working one. */
+
 import { alignUp } from "@linx/elf";
-import type { Machine } from "../../state/machine.ts";
 import { Failure, notServed } from "../errors.ts";
 import type { Path } from "../file-system.ts";
-import { type FileTree, type Place, textOf } from "../file-tree.ts";
+import { type FileTree, type ResolvedPath, textOf } from "../file-tree.ts";
+import type { Process } from "../process.ts";
 import {
   type CallTable,
   cString,
@@ -16,8 +17,8 @@ import {
 import {
   existing,
   pathAt,
-  placeOf,
-  placeOfName,
+  resolveName,
+  resolvePath,
   workingDirectory,
 } from "./paths.ts";
 import { modes } from "./status.ts";
@@ -27,83 +28,87 @@ const removesDirectory = 0x200;
 /** Where d_name starts in a `linux_dirent64`. */
 const nameOffset = 19;
 
-function getcwd(machine: Machine, result: bigint, capacity: bigint): number {
-  const text = cString(textOf(machine.process.files.workingDirectory));
+function getcwd(process: Process, result: bigint, capacity: bigint): number {
+  const text = cString(textOf(process.files.workingDirectory));
   if (text.length > unsigned(capacity)) throw new Failure("ERANGE");
-  return put(machine, result, text);
+  return put(process, result, text);
 }
 
-function directoryAt(place: Place): Path {
-  const { path, entry } = existing(place);
+function directoryAt(resolved: ResolvedPath): Path {
+  const { path, entry } = existing(resolved);
   if (entry.kind !== "directory") throw new Failure("ENOTDIR");
   return path;
 }
 
-function chdir(machine: Machine, name: bigint): number {
-  const place = placeOf(machine, workingDirectory, name, true);
-  machine.process.files.workingDirectory = directoryAt(place);
+function chdir(process: Process, name: bigint): number {
+  const resolved = resolvePath(process, workingDirectory, name, true);
+  process.files.workingDirectory = directoryAt(resolved);
   return 0;
 }
 
-function mkdirat(machine: Machine, directory: bigint, name: bigint): number {
-  const { path, entry } = placeOfName(machine, directory, name);
+function mkdirat(process: Process, directory: bigint, name: bigint): number {
+  const { path, entry } = resolveName(process, directory, name);
   if (entry) throw new Failure("EEXIST");
 
-  machine.process.files.ask((host) => host.makeDirectory(path));
+  process.files.ask((host) => host.makeDirectory(path));
   return 0;
 }
 
 /** The root cannot be removed or replaced, and nor can a directory by the name `.` or `..`. */
-function changeablePlace(
-  machine: Machine,
+function changeablePath(
+  process: Process,
   directory: bigint,
   name: bigint,
-): Place {
-  const place = placeOfName(machine, directory, name);
-  if (place.path.length === 0) throw new Failure("EBUSY");
-  if (/(^|\/)\.\.?\/*$/.test(pathAt(machine, name)))
+): ResolvedPath {
+  const resolved = resolveName(process, directory, name);
+  if (resolved.path.length === 0) throw new Failure("EBUSY");
+  if (/(^|\/)\.\.?\/*$/.test(pathAt(process, name)))
     throw new Failure("EINVAL");
-  if (place.entry) checkSlash(machine, name, place);
-  return place;
+  if (resolved.entry) checkSlash(process, name, resolved);
+  return resolved;
 }
 
 /** A name that ends in a slash is for a directory alone. */
-function checkSlash(machine: Machine, name: bigint, place: Place): void {
-  if (pathAt(machine, name).endsWith("/")) directoryAt(place);
+function checkSlash(
+  process: Process,
+  name: bigint,
+  resolved: ResolvedPath,
+): void {
+  if (pathAt(process, name).endsWith("/")) directoryAt(resolved);
 }
 
 function unlinkat(
-  machine: Machine,
+  process: Process,
   directory: bigint,
   name: bigint,
   flags: bigint,
 ): number {
   if (int(flags) & ~removesDirectory) throw new Failure("EINVAL");
-  const { files } = machine.process;
-  const place = existing(changeablePlace(machine, directory, name));
+  const { files } = process;
+  const resolved = existing(changeablePath(process, directory, name));
 
   if (int(flags) === removesDirectory) {
-    files.ask((host) => host.removeDirectory(directoryAt(place)));
+    files.ask((host) => host.removeDirectory(directoryAt(resolved)));
   } else {
-    if (place.entry.kind === "directory") throw new Failure("EISDIR");
-    files.ask((host) => host.remove(place.path));
+    if (resolved.entry.kind === "directory") throw new Failure("EISDIR");
+    files.ask((host) => host.remove(resolved.path));
   }
-  files.moved(place.path);
+  files.moved(resolved.path);
   return 0;
 }
 
 function renameat(
-  machine: Machine,
+  process: Process,
   fromDirectory: bigint,
   fromName: bigint,
   toDirectory: bigint,
   toName: bigint,
 ): number {
-  const { files } = machine.process;
-  const source = existing(changeablePlace(machine, fromDirectory, fromName));
+  const { files } = process;
+  const source = existing(changeablePath(process, fromDirectory, fromName));
   const from = source.path;
-  const to = changeablePlace(machine, toDirectory, toName).path;
-  checkSlash(machine, toName, source);
+  const to = changeablePath(process, toDirectory, toName).path;
+  checkSlash(process, toName, source);
   if (textOf(from) === textOf(to)) return 0;
 
   files.ask((host) => host.rename(from, to));
@@ -112,7 +117,7 @@ function renameat(
 }
 
 function renameat2(
-  machine: Machine,
+  process: Process,
   fromDirectory: bigint,
   fromName: bigint,
   toDirectory: bigint,
@@ -120,18 +125,18 @@ function renameat2(
   flags: bigint,
 ): number {
   if (int(flags) !== 0) throw notServed("the flags of renameat2", "EINVAL");
-  return renameat(machine, fromDirectory, fromName, toDirectory, toName);
+  return renameat(process, fromDirectory, fromName, toDirectory, toName);
 }
 
 /** A position counts names. They are sorted, as the host's order is its own. */
 function getdents64(
-  machine: Machine,
+  process: Process,
   descriptor: bigint,
   result: bigint,
   capacity: bigint,
 ): number {
-  const { files } = machine.process;
-  const file = fileOf(machine, descriptor);
+  const { files } = process;
+  const file = fileOf(process, descriptor);
   if (file.kind !== "directory") throw new Failure("ENOTDIR");
 
   const path = directoryAt(files.find(files.pathOf(file.inode), ".", true));
@@ -145,7 +150,7 @@ function getdents64(
       if (total === 0) throw new Failure("EINVAL");
       break;
     }
-    total += put(machine, result + BigInt(total), record);
+    total += put(process, result + BigInt(total), record);
     file.position++;
   }
   return total;

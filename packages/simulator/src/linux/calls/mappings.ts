@@ -1,12 +1,12 @@
 /** The calls that hand out memory. Pages have no protections of their own. */
+
 import { alignUp, pageSize } from "@linx/elf";
-import type { Machine } from "../../state/machine.ts";
 import type { AddressRange } from "../../state/memory.ts";
 import { isReadable } from "../descriptors.ts";
 import { Failure, notServed, onHost } from "../errors.ts";
 import type { HostFile } from "../file-system.ts";
 import { outOfMemory } from "../layout.ts";
-import { warnOnce } from "../warnings.ts";
+import { type Process, warnOnce } from "../process.ts";
 import { type CallTable, fileOf, int, put, unsigned } from "./parameters.ts";
 import { offsetOf } from "./transfers.ts";
 
@@ -28,17 +28,17 @@ function pagesAt(address: bigint, length: bigint): AddressRange {
 }
 
 /** It fails by giving the old break. */
-function brk(machine: Machine, address: bigint): number {
-  const { heap } = machine.process;
+function brk(process: Process, address: bigint): number {
+  const { heap } = process;
   const wanted = unsigned(address);
 
   if (wanted >= heap.extent.start && !heap.moveBreak(wanted))
-    warnOnce(machine, outOfMemory(machine));
+    warnOnce(process, outOfMemory(process));
   return heap.programBreak;
 }
 
 function mmap(
-  machine: Machine,
+  process: Process,
   address: bigint,
   length: bigint,
   protection: bigint,
@@ -46,20 +46,20 @@ function mmap(
   descriptor: bigint,
   offset: bigint,
 ): number {
-  const { heap } = machine.process;
+  const { heap } = process;
   const has = (flag: number): boolean => (int(bits) & flag) !== 0;
   if (length === 0n || offset % BigInt(pageSize) !== 0n)
     throw new Failure("EINVAL");
 
   const file = has(mapFlags.anonymous)
     ? undefined
-    : mappableFile(machine, descriptor);
+    : mappableFile(process, descriptor);
   if (file && has(mapFlags.shared) && int(protection) & mayWrite)
     throw notServed("writing to a file through a mapping", "ENODEV");
 
   const range = has(mapFlags.fixed | mapFlags.fixedIfFree)
     ? pagesAt(address, length)
-    : roomFor(machine, length);
+    : roomFor(process, length);
   if (!heap.holds(range))
     throw notServed("fixed mappings outside the heap", "ENOMEM");
   if (has(mapFlags.fixedIfFree) && !heap.isFree(range))
@@ -69,40 +69,40 @@ function mmap(
   const contents = file && onHost(() => file.read(offsetOf(offset), size));
   heap.take(range);
   if (contents) {
-    put(machine, BigInt(range.start), contents);
+    put(process, BigInt(range.start), contents);
     heap.fromFiles.add(range);
   }
   return range.start;
 }
 
-function mappableFile(machine: Machine, descriptor: bigint): HostFile {
-  const file = fileOf(machine, descriptor);
+function mappableFile(process: Process, descriptor: bigint): HostFile {
+  const file = fileOf(process, descriptor);
   if (file.kind !== "file") throw new Failure("ENODEV");
   if (!isReadable(file.flags)) throw new Failure("EACCES");
   return file.host;
 }
 
-function roomFor(machine: Machine, length: bigint): AddressRange {
+function roomFor(process: Process, length: bigint): AddressRange {
   const size = alignUp(unsigned(length), pageSize);
-  const room = machine.process.heap.findRoom(size);
-  if (!room) throw outOfMemory(machine);
+  const room = process.heap.findRoom(size);
+  if (!room) throw outOfMemory(process);
   return room;
 }
 
-function munmap({ process }: Machine, address: bigint, length: bigint): number {
+function munmap(process: Process, address: bigint, length: bigint): number {
   if (length <= 0n) throw new Failure("EINVAL");
   process.heap.release(pagesAt(address, length));
   return 0;
 }
 
 function mremap(
-  machine: Machine,
+  process: Process,
   address: bigint,
   oldLength: bigint,
   newLength: bigint,
   flags: bigint,
 ): number {
-  const { heap } = machine.process;
+  const { heap } = process;
   const old = pagesAt(address, oldLength);
   const { end } = pagesAt(address, newLength);
   if (oldLength === 0n || newLength === 0n) throw new Failure("EINVAL");
@@ -122,7 +122,7 @@ function mremap(
   }
   if (int(flags) !== mayMove) throw new Failure("ENOMEM");
 
-  const moved = roomFor(machine, newLength);
+  const moved = roomFor(process, newLength);
   heap.take(moved);
   heap.copy(old, moved.start);
   heap.release(old);
@@ -130,7 +130,7 @@ function mremap(
 }
 
 function mprotect(
-  { memory }: Machine,
+  { memory }: Process,
   address: bigint,
   length: bigint,
 ): number {
@@ -141,7 +141,7 @@ function mprotect(
 
 /** Only one piece of advice has an effect that a program can see. */
 function madvise(
-  { process: { heap } }: Machine,
+  { heap }: Process,
   address: bigint,
   length: bigint,
   advice: bigint,

@@ -1,5 +1,5 @@
 /** The calls that make, change and end descriptors. */
-import type { Machine } from "../../state/machine.ts";
+
 import {
   isReadable,
   isWritable,
@@ -8,9 +8,10 @@ import {
   openFlags,
 } from "../descriptors.ts";
 import { Failure, notServed } from "../errors.ts";
-import type { FileTree, Place } from "../file-tree.ts";
+import type { FileTree, ResolvedPath } from "../file-tree.ts";
+import type { Process } from "../process.ts";
 import { type CallTable, fileOf, int } from "./parameters.ts";
-import { pathAt, placeOf } from "./paths.ts";
+import { pathAt, resolvePath } from "./paths.ts";
 
 // biome-ignore format: a table
 const commands = {
@@ -20,12 +21,12 @@ const commands = {
 const changeableFlags = openFlags.append | openFlags.nonBlocking;
 
 function openat(
-  machine: Machine,
+  process: Process,
   directory: bigint,
   path: bigint,
   bits: bigint,
 ): number {
-  const { descriptors, files } = machine.process;
+  const { descriptors, files } = process;
   const flags = int(bits);
   const has = (flag: number): boolean => (flags & flag) !== 0;
   if (has(openFlags.temporary)) throw notServed("O_TMPFILE", "ENOTSUP");
@@ -33,22 +34,22 @@ function openat(
   const number = descriptors.lowestFree();
   const mustBeNew = has(openFlags.create) && has(openFlags.exclusive);
   const followsLink = !mustBeNew && !has(openFlags.noFollow);
-  const place = placeOf(machine, directory, path, followsLink);
+  const resolved = resolvePath(process, directory, path, followsLink);
 
-  if (place.entry && mustBeNew) throw new Failure("EEXIST");
-  if (!place.entry && !has(openFlags.create)) throw new Failure("ENOENT");
-  if (!place.entry && pathAt(machine, path).endsWith("/"))
+  if (resolved.entry && mustBeNew) throw new Failure("EEXIST");
+  if (!resolved.entry && !has(openFlags.create)) throw new Failure("ENOENT");
+  if (!resolved.entry && pathAt(process, path).endsWith("/"))
     throw new Failure("EISDIR");
-  if (has(openFlags.directory) && place.entry?.kind !== "directory")
+  if (has(openFlags.directory) && resolved.entry?.kind !== "directory")
     throw new Failure("ENOTDIR");
 
-  const file = open(files, place, flags);
+  const file = open(files, resolved, flags);
   return descriptors.set(number, file, has(openFlags.closeOnExec));
 }
 
 function open(
   files: FileTree,
-  { path, entry }: Place,
+  { path, entry }: ResolvedPath,
   flags: number,
 ): OpenFile {
   const mode = {
@@ -78,17 +79,17 @@ function open(
   }
 }
 
-function close({ process }: Machine, descriptor: bigint): number {
+function close(process: Process, descriptor: bigint): number {
   process.descriptors.close(int(descriptor));
   return 0;
 }
 
-function dup(machine: Machine, descriptor: bigint): number {
-  return fcntl(machine, descriptor, BigInt(commands.F_DUPFD), 0n);
+function dup(process: Process, descriptor: bigint): number {
+  return fcntl(process, descriptor, BigInt(commands.F_DUPFD), 0n);
 }
 
 function dup3(
-  machine: Machine,
+  process: Process,
   from: bigint,
   to: bigint,
   flags: bigint,
@@ -97,12 +98,12 @@ function dup3(
     throw new Failure("EINVAL");
   if (int(to) < 0 || int(to) >= maxDescriptors) throw new Failure("EBADF");
 
-  const file = fileOf(machine, from);
-  return machine.process.descriptors.set(int(to), file, int(flags) !== 0);
+  const file = fileOf(process, from);
+  return process.descriptors.set(int(to), file, int(flags) !== 0);
 }
 
 function fcntl(
-  { process: { descriptors } }: Machine,
+  { descriptors }: Process,
   number: bigint,
   command: bigint,
   argument: bigint,
@@ -134,8 +135,8 @@ function fcntl(
 }
 
 /** No file is a terminal, or a program would run differently on one. */
-function ioctl(machine: Machine, descriptor: bigint): never {
-  fileOf(machine, descriptor);
+function ioctl(process: Process, descriptor: bigint): never {
+  fileOf(process, descriptor);
   throw new Failure("ENOTTY");
 }
 

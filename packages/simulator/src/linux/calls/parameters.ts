@@ -1,10 +1,11 @@
 /** How a system call reads its parameters, and writes its results. */
-import type { Machine } from "../../state/machine.ts";
+
 import type { OpenFile } from "../descriptors.ts";
+import type { Process } from "../process.ts";
 
 /** It gives its result, or throws a `Failure`. */
 export type SystemCall = (
-  machine: Machine,
+  process: Process,
   ...parameters: bigint[]
 ) => bigint | number;
 
@@ -18,13 +19,13 @@ export function unsigned(value: bigint): number {
   return Number(BigInt.asUintN(64, value));
 }
 
-export function fileOf({ process }: Machine, descriptor: bigint): OpenFile {
+export function fileOf(process: Process, descriptor: bigint): OpenFile {
   return process.descriptors.get(int(descriptor)).file;
 }
 
 /** Gives how many bytes there were. */
 export function put(
-  { memory }: Machine,
+  { memory }: Process,
   address: bigint,
   bytes: Uint8Array,
 ): number {

@@ -1,8 +1,9 @@
 /** How a system call finds the file that it names. */
-import type { Machine } from "../../state/machine.ts";
+
 import { Failure } from "../errors.ts";
 import type { Entry, Path } from "../file-system.ts";
-import type { Place } from "../file-tree.ts";
+import type { ResolvedPath } from "../file-tree.ts";
+import type { Process } from "../process.ts";
 import { fileOf, int } from "./parameters.ts";
 
 /** AT_FDCWD. */
@@ -10,7 +11,7 @@ export const workingDirectory = -100n;
 
 const maxPathBytes = 4096;
 
-export function pathAt({ memory }: Machine, address: bigint): string {
+export function pathAt({ memory }: Process, address: bigint): string {
   const bytes = memory.string(address, maxPathBytes);
   if (bytes.length === maxPathBytes) throw new Failure("ENAMETOOLONG");
 
@@ -24,45 +25,48 @@ export function pathAt({ memory }: Machine, address: bigint): string {
 }
 
 /** A relative path starts at the directory with this descriptor. */
-export function placeOf(
-  machine: Machine,
+export function resolvePath(
+  process: Process,
   directory: bigint,
   address: bigint,
   followsLink: boolean,
-): Place {
-  return find(machine, directory, pathAt(machine, address), followsLink);
+): ResolvedPath {
+  return find(process, directory, pathAt(process, address), followsLink);
 }
 
 /** The name that a call makes, moves or removes. Not even a slash after it follows a link. */
-export function placeOfName(
-  machine: Machine,
+export function resolveName(
+  process: Process,
   directory: bigint,
   address: bigint,
-): Place {
-  const text = pathAt(machine, address).replace(/([^/])\/+$/, "$1");
-  return find(machine, directory, text, false);
+): ResolvedPath {
+  const text = pathAt(process, address).replace(/([^/])\/+$/, "$1");
+  return find(process, directory, text, false);
 }
 
 function find(
-  machine: Machine,
+  process: Process,
   directory: bigint,
   text: string,
   followsLink: boolean,
-): Place {
-  const from = text.startsWith("/") ? [] : pathOfDirectory(machine, directory);
-  return machine.process.files.find(from, text, followsLink);
+): ResolvedPath {
+  const from = text.startsWith("/") ? [] : pathOfDirectory(process, directory);
+  return process.files.find(from, text, followsLink);
 }
 
-export function existing({ path, entry }: Place): { path: Path; entry: Entry } {
+export function existing({ path, entry }: ResolvedPath): {
+  path: Path;
+  entry: Entry;
+} {
   if (!entry) throw new Failure("ENOENT");
   return { path, entry };
 }
 
-function pathOfDirectory(machine: Machine, descriptor: bigint): Path {
+function pathOfDirectory(process: Process, descriptor: bigint): Path {
   if (int(descriptor) === int(workingDirectory))
-    return machine.process.files.workingDirectory;
+    return process.files.workingDirectory;
 
-  const file = fileOf(machine, descriptor);
+  const file = fileOf(process, descriptor);
   if (file.kind !== "directory") throw new Failure("ENOTDIR");
-  return machine.process.files.pathOf(file.inode);
+  return process.files.pathOf(file.inode);
 }

@@ -1,8 +1,9 @@
 /** The calls about the process itself and the world around it, which is the same on every run. */
-import type { Machine } from "../../state/machine.ts";
-import { timeOf } from "../../state/system.ts";
+
+import { timeOf } from "../../state/machine.ts";
 import { Exit } from "../../state/traps.ts";
 import { Failure, notServed } from "../errors.ts";
+import type { Process } from "../process.ts";
 import { type CallTable, cString, int, put, unsigned } from "./parameters.ts";
 
 /** Of the one process, and of its one thread. */
@@ -13,12 +14,12 @@ const fatalSignals = [6, 9, 15];
 /** Linux gives no more in one call. */
 const maxRandomBytes = 2 ** 25 - 1;
 
-function exit(_: Machine, status: bigint): never {
+function exit(_: Process, status: bigint): never {
   throw new Exit(int(status) & 0xff);
 }
 
 /** The status is the one that a shell would report. */
-function kill(_: Machine, target: bigint, signal: bigint): number {
+function kill(_: Process, target: bigint, signal: bigint): number {
   if (int(target) !== processId) throw new Failure("ESRCH");
   if (int(signal) === 0) return 0;
   if (fatalSignals.includes(int(signal))) throw new Exit(128 + int(signal));
@@ -27,25 +28,25 @@ function kill(_: Machine, target: bigint, signal: bigint): number {
 
 /** C libraries block signals around `abort` and the like. */
 function sigprocmask(
-  { memory, process }: Machine,
+  process: Process,
   how: bigint,
   change: bigint,
   result: bigint,
 ): number {
   const old = process.blockedSignals;
   if (change !== 0n) {
-    const signals = memory.load(change, 8);
+    const signals = process.memory.load(change, 8);
     const blocked = [old | signals, old & ~signals, signals][int(how)];
     if (blocked === undefined) throw new Failure("EINVAL");
     process.blockedSignals = blocked;
   }
-  if (result !== 0n) memory.store(result, 8, old);
+  if (result !== 0n) process.memory.store(result, 8, old);
   return 0;
 }
 
 /** Seconds, and then the rest in units of so many nanoseconds. */
 function putTime(
-  { memory }: Machine,
+  { memory }: Process,
   result: bigint,
   time: bigint,
   unit = 1n,
@@ -56,35 +57,33 @@ function putTime(
 }
 
 /** Every clock starts at zero, and takes a nanosecond for each tick of TIME. */
-function clockGettime(machine: Machine, _: bigint, result: bigint): number {
-  return putTime(machine, result, timeOf(machine));
+function clockGettime(process: Process, _: bigint, result: bigint): number {
+  return putTime(process, result, timeOf(process.machine));
 }
 
-function clockGetres(machine: Machine, _: bigint, result: bigint): number {
-  return result === 0n ? 0 : putTime(machine, result, 1n);
+function clockGetres(process: Process, _: bigint, result: bigint): number {
+  return result === 0n ? 0 : putTime(process, result, 1n);
 }
 
-function gettimeofday(machine: Machine, result: bigint): number {
-  return result === 0n ? 0 : putTime(machine, result, timeOf(machine), 1000n);
+function gettimeofday(process: Process, result: bigint): number {
+  return result === 0n
+    ? 0
+    : putTime(process, result, timeOf(process.machine), 1000n);
 }
 
-function uname(machine: Machine, result: bigint): number {
+function uname(process: Process, result: bigint): number {
   const fields = ["Linux", "linx", "6.0.0", "", "linx64", ""];
   const width = 65;
 
   for (const [index, text] of fields.entries())
-    put(machine, result + BigInt(width * index), cString(text));
+    put(process, result + BigInt(width * index), cString(text));
   return 0;
 }
 
 /** Marsaglia's xorshift, which goes on from one call to the next. */
-function getrandom(
-  { memory, process }: Machine,
-  result: bigint,
-  length: bigint,
-): number {
+function getrandom(process: Process, result: bigint, length: bigint): number {
   const count = Math.min(unsigned(length), maxRandomBytes);
-  const bytes = memory.writableBytes(result, count);
+  const bytes = process.memory.writableBytes(result, count);
 
   for (let at = 0; at < count; at++) {
     process.randomState ^= process.randomState << 13;

@@ -1,10 +1,11 @@
 /** The calls that describe a file. Only its kind and its size come from the host. */
-import type { Machine } from "../../state/machine.ts";
+
 import type { OpenFile } from "../descriptors.ts";
 import { Failure, onHost } from "../errors.ts";
 import type { Entry } from "../file-system.ts";
+import type { Process } from "../process.ts";
 import { type CallTable, fileOf, int, put, structure } from "./parameters.ts";
-import { existing, pathAt, placeOf } from "./paths.ts";
+import { existing, pathAt, resolvePath } from "./paths.ts";
 
 interface Status {
   readonly kind: keyof typeof modes;
@@ -45,19 +46,19 @@ function sizeOf(entry: Entry): number {
 }
 
 function statusAt(
-  machine: Machine,
+  process: Process,
   directory: bigint,
   name: bigint,
   flags: bigint,
 ): Status {
-  if (int(flags) & atFlags.emptyPath && pathAt(machine, name) === "")
-    return statusOfOpen(fileOf(machine, directory));
+  if (int(flags) & atFlags.emptyPath && pathAt(process, name) === "")
+    return statusOfOpen(fileOf(process, directory));
 
   const followsLink = !(int(flags) & atFlags.noFollow);
   const { path, entry } = existing(
-    placeOf(machine, directory, name, followsLink),
+    resolvePath(process, directory, name, followsLink),
   );
-  const inode = machine.process.files.inodeOf(path);
+  const inode = process.files.inodeOf(path);
   return { kind: entry.kind, inode, size: sizeOf(entry) };
 }
 
@@ -86,60 +87,60 @@ function asStatx({ kind, inode, size }: Status): Uint8Array {
   ]);
 }
 
-function fstat(machine: Machine, descriptor: bigint, result: bigint): number {
-  put(machine, result, asStat(statusOfOpen(fileOf(machine, descriptor))));
+function fstat(process: Process, descriptor: bigint, result: bigint): number {
+  put(process, result, asStat(statusOfOpen(fileOf(process, descriptor))));
   return 0;
 }
 
 function newfstatat(
-  machine: Machine,
+  process: Process,
   directory: bigint,
   name: bigint,
   result: bigint,
   flags: bigint,
 ): number {
-  put(machine, result, asStat(statusAt(machine, directory, name, flags)));
+  put(process, result, asStat(statusAt(process, directory, name, flags)));
   return 0;
 }
 
 function statx(
-  machine: Machine,
+  process: Process,
   directory: bigint,
   name: bigint,
   flags: bigint,
   _: bigint,
   result: bigint,
 ): number {
-  put(machine, result, asStatx(statusAt(machine, directory, name, flags)));
+  put(process, result, asStatx(statusAt(process, directory, name, flags)));
   return 0;
 }
 
 /** It answers from the mode that `fstat` gives the owner. */
 function faccessat(
-  machine: Machine,
+  process: Process,
   directory: bigint,
   name: bigint,
   wanted: bigint,
 ): number {
   if (int(wanted) & ~0o7) throw new Failure("EINVAL");
 
-  const { kind } = statusAt(machine, directory, name, 0n);
+  const { kind } = statusAt(process, directory, name, 0n);
   if (int(wanted) & ~(modes[kind] >> 6)) throw new Failure("EACCES");
   return 0;
 }
 
 function readlinkat(
-  machine: Machine,
+  process: Process,
   directory: bigint,
   name: bigint,
   result: bigint,
   capacity: bigint,
 ): number {
-  const { entry } = existing(placeOf(machine, directory, name, false));
+  const { entry } = existing(resolvePath(process, directory, name, false));
   if (entry.kind !== "link" || int(capacity) <= 0) throw new Failure("EINVAL");
 
   const target = new TextEncoder().encode(entry.target);
-  return put(machine, result, target.subarray(0, int(capacity)));
+  return put(process, result, target.subarray(0, int(capacity)));
 }
 
 export const statusCalls: CallTable = [

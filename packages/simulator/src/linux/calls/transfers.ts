@@ -1,5 +1,5 @@
 /** The calls that read and write. The standard streams act as pipes, whatever they are on the host. */
-import type { Machine } from "../../state/machine.ts";
+
 import {
   isReadable,
   isWritable,
@@ -7,6 +7,7 @@ import {
   openFlags,
 } from "../descriptors.ts";
 import { Failure, onHost } from "../errors.ts";
+import type { Process } from "../process.ts";
 import {
   type CallTable,
   fileOf,
@@ -16,16 +17,16 @@ import {
   unsigned,
 } from "./parameters.ts";
 
-interface Span {
+interface GuestBuffer {
   readonly address: bigint;
   readonly length: number;
 }
 
 /** Without a position, it starts at the file's own and moves that on. */
 type Transfer = (
-  machine: Machine,
+  process: Process,
   file: OpenFile,
-  spans: readonly Span[],
+  buffers: readonly GuestBuffer[],
   position?: number,
 ) => number;
 
@@ -34,42 +35,42 @@ const maxVectors = 1024;
 const maxRead = 0x7fff_f000;
 
 function read(
-  machine: Machine,
+  process: Process,
   file: OpenFile,
-  spans: readonly Span[],
+  buffers: readonly GuestBuffer[],
   position?: number,
 ): number {
   if (!isReadable(file.flags)) throw new Failure("EBADF");
   if (file.kind === "directory") throw new Failure("EISDIR");
   // Input that has been taken from the host cannot be given back.
-  for (const { address, length } of spans)
-    if (length > 0) machine.memory.checkStore(address, length);
+  for (const { address, length } of buffers)
+    if (length > 0) process.memory.checkStore(address, length);
 
-  const wanted = spans.reduce((sum, { length }) => sum + length, 0);
+  const wanted = buffers.reduce((sum, { length }) => sum + length, 0);
   const limit = Math.min(wanted, maxRead);
   if (limit === 0) return 0;
 
   const bytes =
     file.kind === "file"
       ? onHost(() => file.host.read(position ?? file.position, limit))
-      : (machine.process.environment.input?.(limit) ?? new Uint8Array());
+      : (process.environment.input?.(limit) ?? new Uint8Array());
 
   let total = 0;
-  for (const { address, length } of spans)
-    total += put(machine, address, bytes.subarray(total, total + length));
+  for (const { address, length } of buffers)
+    total += put(process, address, bytes.subarray(total, total + length));
   if (position === undefined) file.position += total;
   return total;
 }
 
 function write(
-  { memory, process }: Machine,
+  process: Process,
   file: OpenFile,
-  spans: readonly Span[],
+  buffers: readonly GuestBuffer[],
   position?: number,
 ): number {
   if (!isWritable(file.flags)) throw new Failure("EBADF");
-  const pieces = spans.map(({ address, length }) =>
-    memory.bytes(address, length),
+  const pieces = buffers.map(({ address, length }) =>
+    process.memory.bytes(address, length),
   );
 
   if (file.kind === "output") {
@@ -93,11 +94,15 @@ function write(
   });
 }
 
-function oneBuffer(_: Machine, address: bigint, length: bigint): Span[] {
+function oneBuffer(_: Process, address: bigint, length: bigint): GuestBuffer[] {
   return [{ address, length: unsigned(length) }];
 }
 
-function vectors({ memory }: Machine, list: bigint, count: bigint): Span[] {
+function vectors(
+  { memory }: Process,
+  list: bigint,
+  count: bigint,
+): GuestBuffer[] {
   if (int(count) < 0 || int(count) > maxVectors) throw new Failure("EINVAL");
 
   return Array.from({ length: int(count) }, (_, index) => {
@@ -114,20 +119,20 @@ export function offsetOf(value: bigint): number {
   return Number(value);
 }
 
-function seekable(machine: Machine, descriptor: bigint): OpenFile {
-  const file = fileOf(machine, descriptor);
+function seekable(process: Process, descriptor: bigint): OpenFile {
+  const file = fileOf(process, descriptor);
   if (file.kind === "input" || file.kind === "output")
     throw new Failure("ESPIPE");
   return file;
 }
 
 function lseek(
-  machine: Machine,
+  process: Process,
   descriptor: bigint,
   offset: bigint,
   whence: bigint,
 ): number {
-  const file = seekable(machine, descriptor);
+  const file = seekable(process, descriptor);
   const size = file.kind === "file" ? onHost(() => file.host.size()) : 0;
   const origin = [0, file.position, size][int(whence)];
   if (origin === undefined) throw new Failure("EINVAL");
@@ -136,8 +141,8 @@ function lseek(
   return file.position;
 }
 
-function ftruncate(machine: Machine, descriptor: bigint, size: bigint): number {
-  const file = fileOf(machine, descriptor);
+function ftruncate(process: Process, descriptor: bigint, size: bigint): number {
+  const file = fileOf(process, descriptor);
   if (file.kind !== "file" || !isWritable(file.flags))
     throw new Failure("EINVAL");
 
@@ -146,27 +151,27 @@ function ftruncate(machine: Machine, descriptor: bigint, size: bigint): number {
 }
 
 /** Every write has already reached the host. */
-function fsync(machine: Machine, descriptor: bigint): number {
-  const { kind } = fileOf(machine, descriptor);
+function fsync(process: Process, descriptor: bigint): number {
+  const { kind } = fileOf(process, descriptor);
   if (kind === "input" || kind === "output") throw new Failure("EINVAL");
   return 0;
 }
 
-function inOrder(transfer: Transfer, spansOf: typeof vectors): SystemCall {
-  return (machine, descriptor, address, count) =>
+function inOrder(transfer: Transfer, buffersOf: typeof vectors): SystemCall {
+  return (process, descriptor, address, count) =>
     transfer(
-      machine,
-      fileOf(machine, descriptor),
-      spansOf(machine, address, count),
+      process,
+      fileOf(process, descriptor),
+      buffersOf(process, address, count),
     );
 }
 
-function atOffset(transfer: Transfer, spansOf: typeof vectors): SystemCall {
-  return (machine, descriptor, address, count, offset) =>
+function atOffset(transfer: Transfer, buffersOf: typeof vectors): SystemCall {
+  return (process, descriptor, address, count, offset) =>
     transfer(
-      machine,
-      seekable(machine, descriptor),
-      spansOf(machine, address, count),
+      process,
+      seekable(process, descriptor),
+      buffersOf(process, address, count),
       offsetOf(offset),
     );
 }

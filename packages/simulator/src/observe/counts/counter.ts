@@ -1,4 +1,5 @@
 /** Counts what a run does, at each instruction of each block. */
+
 import {
   applyUnary,
   type Effect,
@@ -7,16 +8,16 @@ import {
   type Store,
 } from "@linx/isa";
 import type { Observer } from "../../execute/observer.ts";
-import type { Session } from "../../session.ts";
 import {
   closingOf,
   isCrossCalled,
   kindNameOf,
   openingOf,
 } from "../../state/block-parts.ts";
-import type { GroupState } from "../../state/group.ts";
-import type { Launch } from "../../state/launch.ts";
+import type { Group } from "../../state/group.ts";
+import type { AccessKind } from "../../state/memory.ts";
 import type { LoadedBlock } from "../../state/program.ts";
+import type { ObservedProgram } from "../stack/unwind.ts";
 import { addTo, type Counts, noCounts, type Tally } from "./counts.ts";
 
 export interface Site {
@@ -40,19 +41,19 @@ interface CountedBlock {
 export class Counter implements Observer {
   peakTileBytes = 0;
 
-  readonly #session: Session;
+  readonly #observed: ObservedProgram;
   readonly #blocks = new Map<number | string, CountedBlock>();
   readonly #hostCalls = new WeakMap<readonly Effect[], boolean>();
   #running: CountedBlock | undefined;
   #tally = noCounts();
-  #group: GroupState | undefined;
+  #group: Group | undefined;
   #activeLanes = 0;
   #isHostCall = false;
   /** What the running instruction has loaded, in which lane. A tile block has no such instruction. */
   #loaded: Set<string> | undefined;
 
-  constructor(session: Session) {
-    this.#session = session;
+  constructor(observed: ObservedProgram) {
+    this.#observed = observed;
   }
 
   enterBlock(block: LoadedBlock): void {
@@ -78,15 +79,14 @@ export class Counter implements Observer {
     (this.#running as CountedBlock).commits += 1;
   }
 
-  enterGroup({ body }: Launch, _: number, state: GroupState): void {
-    this.#group = state;
-    this.#inBody(body.address).groups += 1;
+  enterGroup(group: Group): void {
+    this.#group = group;
+    this.#inBody(group.launch.body.address).groups += 1;
   }
 
   /** It was counted when it started. */
   resumeGroup(): void {
-    const { body } = (this.#running as CountedBlock).block;
-    if (body) this.#inBody(body.address).groups -= 1;
+    this.#inBody((this.#group as Group).launch.body.address).groups -= 1;
   }
 
   leaveGroup(stop: number | undefined): void {
@@ -111,11 +111,11 @@ export class Counter implements Observer {
 
     this.#tally.instructions += 1;
     if (!this.#group.isPerLane) return;
-    this.#tally.offeredLanes += this.#session.machine.lanes;
+    this.#tally.offeredLanes += this.#observed.machine.lanes;
     this.#tally.activeLanes += this.#activeLanes;
   }
 
-  memoryAccess(kind: "load" | "store", address: number, size: number): void {
+  memoryAccess(kind: AccessKind, address: number, size: number): void {
     if (this.#isHostCall) return;
     if (kind === "store") this.#tally.bytesStored += size;
     else if (this.#isFirstLoad(address)) this.#tally.bytesLoaded += size;
@@ -128,7 +128,7 @@ export class Counter implements Observer {
   }
 
   commitTiles(): void {
-    const { liveBytes } = this.#session.machine.tiles;
+    const { liveBytes } = this.#observed.machine.tiles;
     this.peakTileBytes = Math.max(this.peakTileBytes, liveBytes);
   }
 
@@ -149,7 +149,7 @@ export class Counter implements Observer {
           counts,
         }));
 
-      const entry = this.#session.functions.entryOf(block.address);
+      const entry = this.#observed.functions.entryOf(block.address);
       const bodyStart = block.body?.address ?? entry;
       return [
         ...sitesOf(
@@ -164,7 +164,7 @@ export class Counter implements Observer {
 
   /** All of a block's own instructions count when it commits, as they do for the machine. */
   #withCommits({ block, commits, own }: CountedBlock): Map<number, Tally> {
-    const { program } = this.#session;
+    const { program } = this.#observed;
     const tallies = new Map<number, Tally>();
     for (const [address, tally] of own) addTo(tallyAt(tallies, address), tally);
 

@@ -4,7 +4,7 @@
  * of the whole launch. In a sequential block, and of scratch, it is asked of each group.
  */
 
-import type { LaunchCheck, Span } from "../../execute/prefilter.ts";
+import type { AccessSpan, LaunchGuard } from "../../execute/launch-guard.ts";
 import type { Launch } from "../../state/launch.ts";
 import { firstOutputWindow } from "../../state/local-space.ts";
 import type { Tile } from "../../state/tile-file.ts";
@@ -20,7 +20,7 @@ export interface Records {
   readonly unwritten: UnwrittenBytes;
 }
 
-export class QuickCheck implements LaunchCheck {
+export class FastCheck implements LaunchGuard {
   readonly #launch: Launch;
   readonly #facts: BodyFacts;
   readonly #records: Records;
@@ -36,7 +36,7 @@ export class QuickCheck implements LaunchCheck {
     records.ofLaunch.forget(facts.cellBits);
   }
 
-  passes(span: Span): boolean {
+  passes(span: AccessSpan): boolean {
     const { kind, spaces } = this.#launch;
     const { group, window } = span;
     if (group !== this.#group) this.#enterGroup(group);
@@ -68,7 +68,7 @@ export class QuickCheck implements LaunchCheck {
   }
 
   /** What a group does once counts as its first lane's where it can race, and elsewhere not at all. */
-  #claim({ site, lane, count, start }: Span, canRace: boolean): boolean {
+  #claim({ site, lane, count, start }: AccessSpan, canRace: boolean): boolean {
     if (!canRace && !site.isPerLane) return true;
 
     const claims = canRace ? this.#records.ofLaunch : this.#records.ofGroup;
@@ -84,7 +84,10 @@ export class QuickCheck implements LaunchCheck {
   }
 
   /** A parallel group must have written an output's byte itself. If another did, the two race. */
-  #followWrites({ site, count, window, start }: Span, tile: Tile): boolean {
+  #followWrites(
+    { site, count, window, start }: AccessSpan,
+    tile: Tile,
+  ): boolean {
     this.#written[window] ??=
       window < firstOutputWindow
         ? this.#records.unwritten.writtenOf(tile)

@@ -1,6 +1,11 @@
 /** C43: only queue instructions reach the memory of a hardware queue. */
+
 import { hex } from "@linx/diagnostics";
-import { type AddressRange, overlaps } from "../../state/memory.ts";
+import {
+  type AccessKind,
+  type AddressRange,
+  overlaps,
+} from "../../state/memory.ts";
 import type { Reports } from "./reports.ts";
 
 interface Queue extends AddressRange {
@@ -24,7 +29,7 @@ export class QueueMemory {
 
   check(
     instruction: number,
-    kind: "load" | "store",
+    kind: AccessKind,
     address: number,
     size: number,
   ): void {

@@ -11,7 +11,7 @@ import type { Grid } from "../../state/grid.ts";
 import type { Launch } from "../../state/launch.ts";
 import { byteName } from "./byte-names.ts";
 import {
-  type AccessKind,
+  type AccessMode,
   type Accessor,
   firstByte,
   noLane,
@@ -84,7 +84,7 @@ export class Reports {
   }
 }
 
-const participles: Readonly<Record<AccessKind, string>> = {
+const participles: Readonly<Record<AccessMode, string>> = {
   load: "loaded",
   store: "stored",
   atomic: "updated atomically",

@@ -6,6 +6,7 @@
  * That is slow, so it is also a screen, which spares it what cannot get a report:
  * most scalar blocks, and the launches that pass a quick check.
  */
+
 import {
   blockKinds,
   type Effect,
@@ -17,15 +18,16 @@ import {
   sourceName,
 } from "@linx/isa";
 import { checkCopy, type Finding } from "@linx/validator";
-import type { Observer } from "../../execute/observer.ts";
-import type { Focus } from "../../execute/pause.ts";
-import type { LaunchCheck, Screen } from "../../execute/prefilter.ts";
+import type { LaunchGuard } from "../../execute/launch-guard.ts";
+import type { Focus, Observer } from "../../execute/observer.ts";
+import type { Group } from "../../state/group.ts";
 import type { Launch } from "../../state/launch.ts";
 import type { Machine } from "../../state/machine.ts";
+import type { AccessKind } from "../../state/memory.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import { Claims, maxIterations } from "./access-summary.ts";
 import { bodyFactsOf } from "./body-facts.ts";
-import { QuickCheck, type Records } from "./fast-check.ts";
+import { FastCheck, type Records } from "./fast-check.ts";
 import { LaneDependence } from "./lane-dependence.ts";
 import { QueueDepths } from "./queue-depths.ts";
 import { QueueMemory } from "./queue-memory.ts";
@@ -48,18 +50,12 @@ export interface SanitizerOptions {
 
 const noEffects: readonly Effect[] = [];
 
-interface RunningGroup {
-  readonly launch: Launch;
-  readonly number: number;
-  readonly queues: QueueDepths;
-}
-
 interface SpaceChecks {
   readonly races: Races;
   readonly lanes: LaneDependence;
 }
 
-export class Sanitizer implements Observer, Screen {
+export class Sanitizer implements Observer {
   /** None if any access may matter: with A8.13, and once there is a hardware queue. */
   focus: Focus | undefined;
 
@@ -73,7 +69,8 @@ export class Sanitizer implements Observer, Screen {
 
   /** A8.13 is not about SYS blocks, nor about tile blocks. */
   #isExempt = false;
-  #group: RunningGroup | undefined;
+  #group: Group | undefined;
+  #groupQueues = new QueueDepths();
   #instruction = 0;
   #facts = factsOf([]);
 
@@ -103,12 +100,12 @@ export class Sanitizer implements Observer, Screen {
     this.focus = scalarOverlap ? undefined : scalarFocus(this.#scalarQueues);
   }
 
-  checkOf(launch: Launch): LaunchCheck | undefined {
+  guardFor(launch: Launch): LaunchGuard | undefined {
     const { groups, lanes } = launch.grid;
     const facts = bodyFactsOf(launch.body);
     const canPass =
       this.focus && !facts.mayReadUnwritten && groups * lanes <= maxIterations;
-    return canPass ? new QuickCheck(launch, facts, this.#records) : undefined;
+    return canPass ? new FastCheck(launch, facts, this.#records) : undefined;
   }
 
   enterBlock({ kind, address }: LoadedBlock): void {
@@ -127,18 +124,19 @@ export class Sanitizer implements Observer, Screen {
     this.#group = undefined;
   }
 
-  enterGroup(launch: Launch, number: number): void {
+  enterGroup(group: Group): void {
     for (const { races, lanes } of Object.values(this.#spaces)) {
       if (!this.#group) races.enterLaunch();
       lanes.enterGroup();
     }
-    this.#group = { launch, number, queues: new QueueDepths() };
+    this.#group = group;
+    this.#groupQueues = new QueueDepths();
   }
 
   /** What was written before the exception is not known, so all of it counts as written. */
   resumeGroup(): void {
-    const { launch, number } = this.#group as RunningGroup;
-    this.#group = { launch, number, queues: new QueueDepths(queueDepth) };
+    const { launch, number } = this.#group as Group;
+    this.#groupQueues = new QueueDepths(queueDepth);
     for (const tile of launch.spaces.local.tiles) {
       if (tile && roleOf(launch, tile) !== "input")
         this.#unwritten.store(number, { tile, offset: 0 }, tile.size);
@@ -167,7 +165,7 @@ export class Sanitizer implements Observer, Screen {
     lane: number | undefined,
     stored: bigint,
   ): void {
-    const { launch, number: group } = this.#group as RunningGroup;
+    const { launch, number: group } = this.#group as Group;
     const accessor: Accessor = {
       instruction: this.#instruction,
       kind: this.#facts.isAtomic ? "atomic" : op,
@@ -212,7 +210,7 @@ export class Sanitizer implements Observer, Screen {
     this.focus = undefined;
   }
 
-  memoryAccess(kind: "load" | "store", address: number, size: number): void {
+  memoryAccess(kind: AccessKind, address: number, size: number): void {
     if (!this.#facts.usesQueue)
       this.#queueMemory.check(this.#instruction, kind, address, size);
     if (!this.#overlap || this.#group || this.#isExempt) return;
@@ -223,7 +221,7 @@ export class Sanitizer implements Observer, Screen {
   }
 
   get #queues(): QueueDepths {
-    return this.#group?.queues ?? this.#scalarQueues;
+    return this.#group ? this.#groupQueues : this.#scalarQueues;
   }
 
   #reportUnwritten(source: Source): void {

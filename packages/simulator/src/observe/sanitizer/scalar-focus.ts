@@ -2,7 +2,7 @@
  * The scalar blocks that the sanitizer must hear of. A few pushes fill T and U for
  * good, and from then on no block can read an unwritten entry.
  */
-import type { Focus } from "../../execute/pause.ts";
+import type { Focus } from "../../execute/observer.ts";
 import type { Step } from "../../state/program.ts";
 import type { QueueDepths } from "./queue-depths.ts";
 import { factsOf } from "./step-facts.ts";

@@ -11,9 +11,9 @@
  * and costs nothing even though it happens for every group.
  */
 import {
-  type AccessKind,
+  type AccessMode,
   type Accessor,
-  accessKinds,
+  accessModes,
   type Touch,
 } from "./word-access.ts";
 
@@ -69,7 +69,7 @@ export class Shadow {
       const at = (number - this.#epoch) % chunkNotes;
       notes.push({
         instruction: this.#origin + (chunk.instruction[at] as number),
-        kind: accessKinds[chunk.kind[at] as number] as AccessKind,
+        kind: accessModes[chunk.kind[at] as number] as AccessMode,
         lane: chunk.lane[at] as number,
         bytes: chunk.bytes[at] as number,
         tag: chunk.tag[at] as number,
@@ -91,7 +91,7 @@ export class Shadow {
 
     chunk.older[at] = page[touch.word % pageWords] as number;
     chunk.instruction[at] = touch.instruction - this.#origin;
-    chunk.kind[at] = accessKinds.indexOf(touch.kind);
+    chunk.kind[at] = accessModes.indexOf(touch.kind);
     chunk.lane[at] = touch.lane;
     chunk.bytes[at] = bytes;
     chunk.tag[at] = tag;

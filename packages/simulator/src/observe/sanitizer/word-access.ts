@@ -2,8 +2,8 @@
 
 export const wordSize = 4;
 
-export const accessKinds = ["load", "store", "atomic"] as const;
-export type AccessKind = (typeof accessKinds)[number];
+export const accessModes = ["load", "store", "atomic"] as const;
+export type AccessMode = (typeof accessModes)[number];
 
 /** The lane of an access that a group makes once, and of a scalar block's. */
 export const noLane = -1;
@@ -12,7 +12,7 @@ export const noLane = -1;
 export interface Accessor {
   /** The instruction's address. */
   readonly instruction: number;
-  readonly kind: AccessKind;
+  readonly kind: AccessMode;
   readonly lane: number;
 }
 

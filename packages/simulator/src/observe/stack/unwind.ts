@@ -7,13 +7,22 @@
  * the caller's registers and return address, and the same is then done for the caller.
  * A return address is believed only if a call in the code returns there.
  */
+
 import { returnPointOf } from "@linx/blocks";
 import { ggpr, ggprNames, isCall } from "@linx/isa";
-import type { Place, Session } from "../../session.ts";
+import type { ProgramPoint } from "../../execute/ending.ts";
 import type { Machine } from "../../state/machine.ts";
 import { readBits } from "../../state/memory.ts";
-import type { LoadedBlock } from "../../state/program.ts";
+import type { LoadedBlock, Program } from "../../state/program.ts";
 import { FrameFacts, isCalleeSaved } from "./frame-facts.ts";
+import type { Functions } from "./functions.ts";
+
+/** A running program, with what is known of its code. */
+export interface ObservedProgram {
+  readonly machine: Machine;
+  readonly program: Program;
+  readonly functions: Functions;
+}
 
 export interface CallStack {
   /** The place itself, then the header of each call that led there. */
@@ -34,28 +43,31 @@ interface Caller {
 
 const maxFrames = 64;
 
-export function unwind(session: Session, place: Place): CallStack {
-  const { registers } = session.machine;
+export function unwind(
+  observed: ObservedProgram,
+  place: ProgramPoint,
+): CallStack {
+  const { registers } = observed.machine;
   const frames = [place.address];
   if (!place.block) return { frames };
 
   let values: Values = ggprNames.map((_, at) => registers.ggpr(at));
-  let facts = factsAt(session, place.block, stepsDone(place));
+  let facts = factsAt(observed, place.block, stepsDone(place));
   while (facts) {
-    const found = callerOf(session, facts, values);
+    const found = callerOf(observed, facts, values);
     if (!found) break;
     if (!("call" in found)) return { frames, overwritten: found };
     if (frames.length === maxFrames) return { frames, isCutShort: true };
 
     frames.push(found.call.address);
     values = found.values;
-    facts = factsAt(session, found.call, Infinity);
+    facts = factsAt(observed, found.call, Infinity);
   }
   return { frames };
 }
 
 /** A trap undoes all of an atomic block. */
-function stepsDone({ block, address, isCommitted }: Place): number {
+function stepsDone({ block, address, isCommitted }: ProgramPoint): number {
   if (isCommitted) return Infinity;
   if (!block || block.bindings.isAtomic) return 0;
   return block.steps.filter((step) => step.address < address).length;
@@ -63,17 +75,17 @@ function stepsDone({ block, address, isCommitted }: Place): number {
 
 /** Code that no path reaches may be a function that only a pointer calls, and that only a label marks. */
 function factsAt(
-  session: Session,
+  observed: ObservedProgram,
   block: LoadedBlock,
   steps: number,
 ): FrameFacts | undefined {
-  const entry = session.functions.entryOf(block.address);
-  const labels = session.machine.image.symbols
+  const entry = observed.functions.entryOf(block.address);
+  const labels = observed.machine.image.symbols
     .map(({ address }) => address)
     .filter((address) => address > entry && address <= block.address);
 
   for (const start of [entry, ...labels]) {
-    const facts = follow(session, start, block);
+    const facts = follow(observed, start, block);
     if (facts) return after(facts, block, steps);
   }
   return undefined;
@@ -81,7 +93,7 @@ function factsAt(
 
 /** Breadth first. A jump through a table may lead to any block that nothing else reaches. */
 function follow(
-  { program, machine, functions }: Session,
+  { program, machine, functions }: ObservedProgram,
   start: number,
   goal: LoadedBlock,
 ): FrameFacts | undefined {
@@ -134,11 +146,11 @@ function successorsOf(
 }
 
 function callerOf(
-  session: Session,
+  observed: ObservedProgram,
   facts: FrameFacts,
   values: Values,
 ): Caller | CallStack["overwritten"] {
-  const { memory, system } = session.machine;
+  const { memory, system } = observed.machine;
   const held = (register: number): bigint | undefined => {
     const holder = facts.holderOf(register, (at) => values[at] !== undefined);
     return holder && (values[holder.register] as bigint) - holder.offset;
@@ -165,7 +177,7 @@ function callerOf(
   if (handler?.ra === value && handler.sp === (sp ?? handler.sp))
     return undefined;
 
-  const call = callReturningTo(session, Number(value));
+  const call = callReturningTo(observed, Number(value));
   if (call) {
     const restored = ggprNames.map((_, register) =>
       isCalleeSaved(register) ? atEntry(register) : undefined,
@@ -180,7 +192,7 @@ function callerOf(
 }
 
 function callReturningTo(
-  { functions, program }: Session,
+  { functions, program }: ObservedProgram,
   address: number,
 ): LoadedBlock | undefined {
   const call = functions.callReturningTo(address);

@@ -8,33 +8,26 @@ import {
   tileName,
   vectorHands,
 } from "@linx/isa";
-import type { GroupState } from "../../state/group.ts";
-import type { Launch } from "../../state/launch.ts";
+import type { Group } from "../../state/group.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { bytesOf, digitsOf, storedBytes, wordOf } from "./digits.ts";
 import type { TracedMatrix, TraceWrite } from "./records.ts";
 import { scalarResults } from "./register-writes.ts";
 
-export interface RunningGroup {
-  readonly launch: Launch;
-  readonly number: number;
-  readonly state: GroupState;
-}
-
 /** What an instruction of a body has just put in its destinations. */
 export function* groupResults(
-  { launch, state }: RunningGroup,
+  { launch, scalars, vectors, mask }: Group,
   destinations: readonly Destination[],
 ): Generator<TraceWrite> {
-  for (const [to, value] of scalarResults(state.scalars, destinations)) {
+  for (const [to, value] of scalarResults(scalars, destinations)) {
     if (to.file === "queue")
       yield { to: "queue", name: to.queue, value: wordOf(value) };
   }
 
   for (const [at, to] of destinations.entries()) {
     if (to.file === "mask" || to.file === "maskBit")
-      yield { to: "mask", name: "p", value: wordOf(state.mask) };
+      yield { to: "mask", name: "p", value: wordOf(mask) };
 
     // In any other order, the outputs get their values only when all groups have run.
     if (to.file === "output" && launch.schedule === "forward") {
@@ -47,7 +40,7 @@ export function* groupResults(
       const { length: distance } = destinations
         .slice(at)
         .filter((later) => later.file === "vector" && later.hand === hand);
-      const values = state.vectors.find({ hand, distance })?.lanes ?? [];
+      const values = vectors.find({ hand, distance })?.lanes ?? [];
       const lanes = values.map((value) => digitsOf(value, bits));
       yield { to: "vector", name: vectorHands[hand] as string, bits, lanes };
     }
@@ -55,7 +48,7 @@ export function* groupResults(
 }
 
 export function localWrite(
-  { launch }: RunningGroup,
+  { launch }: Group,
   { size }: Store,
   address: bigint,
   lane: number | undefined,

@@ -4,14 +4,14 @@
  */
 import type { Memory } from "../../state/memory.ts";
 import { bytesOf, storedBytes, wordOf } from "./digits.ts";
-import type { Bytes, TraceWrite } from "./records.ts";
+import type { HexBytes, TraceWrite } from "./records.ts";
 
 interface Store {
   readonly address: number;
   readonly size: number;
   /** Of a store of one value. An instruction makes all its longer ones, or none. */
-  readonly before?: Bytes;
-  bytes?: Bytes;
+  readonly before?: HexBytes;
+  bytes?: HexBytes;
   group?: number;
   lane?: number;
 }
@@ -81,8 +81,7 @@ export class MemoryWrites {
     }
   }
 
-  #read(address: number, size: number): Bytes {
-    const { wasm, bias } = this.#memory;
-    return bytesOf(new Uint8Array(wasm.buffer, address + bias, size));
+  #read(address: number, size: number): HexBytes {
+    return bytesOf(this.#memory.peek(address, size));
   }
 }

@@ -8,21 +8,21 @@ export const traceVersion = 1;
 export type TraceLevel = "block" | "instruction";
 
 /** `0x` and 16 digits. */
-export type Word = string;
+export type HexWord = string;
 
 /** Two digits for each byte, the lowest address first. */
-export type Bytes = string;
+export type HexBytes = string;
 
 export type TraceWrite =
   | {
       readonly to: "register" | "queue" | "system" | "output" | "mask";
       readonly name: string;
-      readonly value: Word;
+      readonly value: HexWord;
     }
   | {
       readonly to: "memory" | "device";
-      readonly address: Word;
-      readonly bytes: Bytes;
+      readonly address: HexWord;
+      readonly bytes: HexBytes;
       readonly group?: number;
       readonly lane?: number;
     }
@@ -36,14 +36,14 @@ export type TraceWrite =
       readonly to: "local";
       readonly name: string;
       readonly offset: number;
-      readonly bytes: Bytes;
+      readonly bytes: HexBytes;
       readonly lane?: number;
     }
   | {
       readonly to: "tile";
       readonly name: string;
       readonly holds?: TracedMatrix;
-      readonly bytes: Bytes;
+      readonly bytes: HexBytes;
     }
   | { readonly to: "release"; readonly name: string };
 
@@ -65,39 +65,39 @@ export type TraceEvent =
       readonly dialect: string;
       readonly lanes: number;
       readonly schedule: string;
-      readonly next: Word;
+      readonly next: HexWord;
     }
   | {
       readonly record: "instruction";
-      readonly pc: Word;
+      readonly pc: HexWord;
       readonly bits: string;
       readonly text: string;
       readonly group?: number;
-      readonly mask?: Word;
+      readonly mask?: HexWord;
     }
   | {
       readonly record: "block";
       readonly number: number;
-      readonly pc: Word;
+      readonly pc: HexWord;
       readonly symbol?: string;
       readonly kind: string;
       readonly branch: string;
       readonly fixup?: true;
-      readonly next: Word;
+      readonly next: HexWord;
     }
   | {
       readonly record: "exception";
-      readonly pc: Word;
+      readonly pc: HexWord;
       readonly code: string;
-      readonly next: Word;
+      readonly next: HexWord;
     }
-  | { readonly record: "interrupt"; readonly next: Word }
+  | { readonly record: "interrupt"; readonly next: HexWord }
   | { readonly record: "part" }
   | {
       readonly record: "end";
       readonly ending: "exit" | "trap" | "limit" | "stopped";
       readonly status?: number;
-      readonly pc?: Word;
+      readonly pc?: HexWord;
       readonly code?: string;
       readonly blocks: number;
       readonly instructions: number;

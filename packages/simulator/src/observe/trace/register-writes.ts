@@ -12,7 +12,7 @@ import {
 } from "@linx/isa";
 import type { Machine } from "../../state/machine.ts";
 import { oldestFirst, Registers } from "../../state/registers.ts";
-import { commonStateOf } from "../../system/common-state.ts";
+import { commonStateOf } from "../../state/system.ts";
 import { timerOf } from "../../system/timers.ts";
 import { wordOf } from "./digits.ts";
 import type { TraceWrite } from "./records.ts";

@@ -1,4 +1,5 @@
 /** Turns what happens in a run into records. Writes gather until the next record takes them. */
+
 import { type CodeSection, endOf } from "@linx/blocks";
 import {
   type Destination,
@@ -10,26 +11,23 @@ import {
   type SystemRegister,
 } from "@linx/isa";
 import type { Finding } from "@linx/validator";
+import type { Ending } from "../../execute/ending.ts";
 import type { Observer } from "../../execute/observer.ts";
-import type { Ending, Session } from "../../session.ts";
 import {
   closingOf,
   isCrossCalled,
   kindNameOf,
   openingOf,
 } from "../../state/block-parts.ts";
-import type { GroupState } from "../../state/group.ts";
-import type { Launch } from "../../state/launch.ts";
+import type { Group } from "../../state/group.ts";
 import type { Machine } from "../../state/machine.ts";
+import type { AccessKind } from "../../state/memory.ts";
 import type { LoadedBlock, Program } from "../../state/program.ts";
+import type { Schedule } from "../../state/schedule.ts";
 import type { Tile } from "../../state/tile-file.ts";
+import type { ObservedProgram } from "../stack/unwind.ts";
 import { bytesOf, storedBytes, wordOf } from "./digits.ts";
-import {
-  groupResults,
-  localWrite,
-  type RunningGroup,
-  tileWrites,
-} from "./group-writes.ts";
+import { groupResults, localWrite, tileWrites } from "./group-writes.ts";
 import { MemoryWrites } from "./memory-writes.ts";
 import {
   type TraceEvent,
@@ -42,6 +40,7 @@ import { RegisterWrites } from "./register-writes.ts";
 
 export interface TraceOptions {
   readonly level: TraceLevel;
+  readonly schedule: Schedule;
   readonly emit: (record: TraceRecord) => void;
   readonly textOf: (instruction: Instruction) => string;
 }
@@ -67,14 +66,14 @@ export class Tracer implements Observer {
   #writes: TraceWrite[] = [];
   #block: LoadedBlock | undefined;
   #hasTakenFixup = false;
-  #group: RunningGroup | undefined;
+  #group: Group | undefined;
   #step = 0;
   #destinations: readonly Destination[] = [];
   /** The group's, as the running instruction found it. */
   #mask = 0n;
 
   /** Emits the header. */
-  constructor({ machine, program }: Session, options: TraceOptions) {
+  constructor({ machine, program }: ObservedProgram, options: TraceOptions) {
     this.#machine = machine;
     this.#program = program;
     this.#options = options;
@@ -90,7 +89,7 @@ export class Tracer implements Observer {
       level: options.level,
       dialect: machine.image.isa.dialect.name,
       lanes: machine.lanes,
-      schedule: machine.schedule,
+      schedule: options.schedule,
       next: wordOf(machine.pc),
     });
   }
@@ -105,17 +104,17 @@ export class Tracer implements Observer {
       this.#emitInstruction(address);
   }
 
-  enterGroup(launch: Launch, number: number, state: GroupState): void {
-    this.#group = { launch, number, state };
+  enterGroup(group: Group): void {
+    this.#group = group;
   }
 
   enterStep(address: number, effects: readonly Effect[]): void {
     this.#step = address;
     this.#destinations = destinationsOf(effects);
-    this.#mask = this.#group?.state.activeLanes ?? 0n;
+    this.#mask = this.#group?.activeLanes ?? 0n;
   }
 
-  memoryAccess(kind: "load" | "store", address: number, size: number): void {
+  memoryAccess(kind: AccessKind, address: number, size: number): void {
     if (kind === "store") this.#memory.announce(address, size);
   }
 
@@ -125,7 +124,7 @@ export class Tracer implements Observer {
     lane: number | undefined,
     stored: bigint,
   ): void {
-    const group = this.#group as RunningGroup;
+    const group = this.#group as Group;
     if (access.op === "load") return;
 
     if (access.space === "local") {

@@ -1,0 +1,67 @@
+/**
+ * The wording of the rules that are checked twice: by the validator before a run, and
+ * by the simulator on a path that the validator could not decide.
+ */
+import { allOf } from "../phrases.ts";
+import type { RuleCode } from "../rules.ts";
+
+export interface Violation {
+  readonly code: RuleCode;
+  readonly message: string;
+  readonly help: string;
+}
+
+/** Each takes the names of the registers or tiles concerned, such as `vt#1`. */
+export const violations = {
+  missingTile: (tile: string): Violation => ({
+    code: "B7",
+    message: `no block has made the tile ${tile}`,
+    help: "#1 is the newest tile of its hand, and each output to the hand moves the others back by one",
+  }),
+  releasedTile: (tile: string): Violation => ({
+    code: "B7",
+    message: `the tile ${tile} is read after its release`,
+    help: "a read releases its tile unless it says `.reuse`, and a released tile keeps its place in the hand",
+  }),
+  missingAccumulator: (): Violation => ({
+    code: "A9.6",
+    message: "this block reads ACC, which no product has written",
+    help: "start the sums with a product that has no `.ACC`",
+  }),
+  freedAccumulator: (): Violation => ({
+    code: "A9.6",
+    message: "this block reads ACC, which ACCCVT has freed",
+    help: "move ACC out once, after the last product; the next product then has no `.ACC`",
+  }),
+  releasedVector: (vector: string): Violation => ({
+    code: "B15",
+    message: `${vector} was released by an earlier read without \`.reuse\``,
+    help: "add `.reuse` to every read of it but the last",
+  }),
+  wrongWidth: (vector: string, held: number, read: number): Violation => ({
+    code: "B16",
+    message: `${vector} holds ${held}-bit lanes, and is read as ${read}-bit`,
+    help: `read it with a type of ${held} bits, or write it with ${read}`,
+  }),
+  unboundFormals(formals: readonly string[], areTiles: boolean): Violation {
+    const quoted = formals.map((formal) => `\`${formal}\``);
+    const which = formals.length > 1 ? "each" : "it";
+    return {
+      code: areTiles ? "A10.2" : "A10.1",
+      message: `the body uses ${allOf(quoted)}, which its header does not bind`,
+      help: areTiles
+        ? `name a tile for ${which} with B.IOT`
+        : `name a GGPR for ${which} with B.IOR`,
+    };
+  },
+  ggprInBody: (ggpr: string): Violation => ({
+    code: "A10.4",
+    message: `a separated body cannot name the GGPR ${ggpr}`,
+    help: "bind it in the header with B.IOR, and use its formal; or if this is scalar code, start it with a BSTART",
+  }),
+  secondWrite: (output: string): Violation => ({
+    code: "A10.5",
+    message: `${output} is written twice on one path through the body`,
+    help: "combine the values in a vector register, and reduce once",
+  }),
+};

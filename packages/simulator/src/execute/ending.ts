@@ -1,0 +1,27 @@
+/** How a run ends, and where it stands. */
+
+import type { Finding } from "@linx/validator";
+import type { LoadedBlock } from "../state/program.ts";
+
+/** Where a program stands. */
+export interface ProgramPoint {
+  /** Absent where no block starts, and none led there. */
+  readonly block?: LoadedBlock;
+  /** The instruction that has yet to take effect, or the header. */
+  readonly address: number;
+  /** Whether all of the block has taken effect. */
+  readonly isCommitted?: boolean;
+}
+
+export type Ending =
+  | {
+      readonly kind: "exit";
+      readonly status: number;
+      /** a0, if a called function returned. */
+      readonly returned?: bigint;
+    }
+  | {
+      readonly kind: "trap" | "limit" | "stopped";
+      readonly finding: Finding<string>;
+      readonly place: ProgramPoint;
+    };

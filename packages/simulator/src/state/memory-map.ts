@@ -1,0 +1,30 @@
+/**
+ * The layout of the one WebAssembly memory that holds a machine. Interpreted and
+ * translated code work on the same bytes, so nothing is copied between them.
+ *
+ *     0             the scalar registers
+ *     engineArea    working storage, which an engine divides as it likes
+ *     tileArena     the tile registers
+ *     codeMap       two bytes for each halfword of the guest's code, also the engine's
+ *     guestOffset   the guest's memory
+ */
+import type { Image } from "@linx/blocks";
+import { alignUp, pageSize } from "@linx/elf";
+import type { AddressRange } from "./memory.ts";
+import { slots } from "./registers.ts";
+import { TileFile } from "./tile-file.ts";
+
+export const engineArea = { start: 8 * slots.end, end: 0xd0000 } as const;
+export const tileArena = engineArea.end;
+export const codeMap = tileArena + TileFile.bytes;
+
+/** The guest addresses that `codeMap` covers. */
+export function codeRange({ sections }: Image): AddressRange {
+  const start = sections[0]?.address ?? 0;
+  return { start: start - (start % 2), end: sections.at(-1)?.end ?? 0 };
+}
+
+export function guestOffset(image: Image): number {
+  const { start, end } = codeRange(image);
+  return alignUp(codeMap + end - start + 2, pageSize);
+}
