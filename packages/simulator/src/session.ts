@@ -18,9 +18,9 @@ import { Jit } from "./jit/jit.ts";
 import type { Process } from "./linux/process.ts";
 import { Functions } from "./observe/stack/functions.ts";
 import { type CallStack, unwind } from "./observe/stack/unwind.ts";
+import type { Schedule } from "./state/grid.ts";
 import type { Machine } from "./state/machine.ts";
 import { type LoadedBlock, Program } from "./state/program.ts";
-import type { Schedule } from "./state/schedule.ts";
 import { Exit, GroupLimitReached } from "./state/traps.ts";
 import { describeAddress, Trapped } from "./system/trapped.ts";
 

@@ -1,10 +1,10 @@
 /** What the driver asks of an engine, and what both are given for a run. */
 
 import type { Process } from "../linux/process.ts";
+import type { Schedule } from "../state/grid.ts";
 import type { Launch } from "../state/launch.ts";
 import type { Machine } from "../state/machine.ts";
 import type { LoadedBlock, Program } from "../state/program.ts";
-import type { Schedule } from "../state/schedule.ts";
 import type { Observers } from "./observer.ts";
 import type { Safepoints } from "./safepoints.ts";
 import type { TileKernels } from "./tiles/kernels.ts";

@@ -35,18 +35,15 @@ export function evaluate(node: Expression, scope: Scope): bigint {
       return applyExtend(node, evaluate(node.value, scope));
     case "unary":
       return applyUnary(node.operator, evaluate(node.value, scope));
-    case "binary":
-      return applyBinary(
-        node.operator,
-        evaluate(node.left, scope),
-        evaluate(node.right, scope),
-      );
+    case "binary": {
+      const left = evaluate(node.left, scope);
+      return applyBinary(node.operator, left, evaluate(node.right, scope));
+    }
     case "select": {
-      const [condition, ifTrue, ifFalse] = evaluateAll(
-        [node.condition, node.ifTrue, node.ifFalse],
-        scope,
-      );
-      return (condition !== 0n ? ifTrue : ifFalse) as bigint;
+      const condition = evaluate(node.condition, scope);
+      const ifTrue = evaluate(node.ifTrue, scope);
+      const ifFalse = evaluate(node.ifFalse, scope);
+      return condition !== 0n ? ifTrue : ifFalse;
     }
     case "load":
       return scope.load(node, evaluate(node.address, scope));

@@ -55,14 +55,7 @@ export function isComparing({ operator }: Float): boolean {
   return comparing.has(operator);
 }
 
-const comparing = new Set<FloatOperator>([
-  "eq",
-  "ne",
-  "lt",
-  "ge",
-  "min",
-  "max",
-]);
+const comparing = new Set(["eq", "ne", "lt", "ge", "min", "max"]);
 
 function absolute(format: exact.FloatFormat, a: bigint): bigint {
   const magnitude = exact.absolute(format, a);
@@ -115,10 +108,9 @@ export function floatOperation(
     exact.raise(state, exact.flagsOfNaNs(format, operands, signals));
 
   const [a = 0n, b = 0n, c = 0n] = operands;
-  return BigInt.asIntN(
-    64,
-    operations[operator](format, [a, b, c], modeOf(rounding, state), state),
-  );
+  const mode = modeOf(rounding, state);
+  const bits = operations[operator](format, [a, b, c], mode, state);
+  return BigInt.asIntN(64, bits);
 }
 
 export function convert(

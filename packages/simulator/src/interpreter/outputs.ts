@@ -67,11 +67,7 @@ export class Outputs {
 
   #apply(index: number, combine: Combine, values: readonly bigint[]): void {
     const { outputs } = this.#launch;
-    outputs[index] = fold(
-      combine,
-      outputs[index] as bigint,
-      values,
-      this.#float,
-    );
+    const start = outputs[index] as bigint;
+    outputs[index] = fold(combine, start, values, this.#float);
   }
 }

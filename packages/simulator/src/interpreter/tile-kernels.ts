@@ -23,13 +23,8 @@ export class InterpretedKernels implements TileKernels {
         const elements = sources.map((source) =>
           readElement(this.#memory, source, i, j),
         );
-        writeElement(
-          this.#memory,
-          target,
-          i,
-          j,
-          evaluate(meaning, scopeOf(elements, scalar)),
-        );
+        const value = evaluate(meaning, scopeOf(elements, scalar));
+        writeElement(this.#memory, target, i, j, value);
       }
     }
   }
@@ -47,10 +42,8 @@ export class InterpretedKernels implements TileKernels {
         const column = inPanels(k, 0, j);
         let sum = sums[place] as number;
         for (let p = 0; p < k; p++) {
-          const [a, b] = [
-            left[i * k + p] as number,
-            right[column + p * panelWidth] as number,
-          ];
+          const a = left[i * k + p] as number;
+          const b = right[column + p * panelWidth] as number;
           // A double has room to round a product or a sum of two floats correctly.
           sum = isFloat
             ? Math.fround(sum + Math.fround(a * b))

@@ -1,18 +1,20 @@
 /** Lowers expressions to WebAssembly that computes one 64-bit value at a time. */
-import type {
-  Aligned,
-  Binary,
-  Convert,
-  Expression,
-  Float,
-  FromLane,
-  Load,
-  Source,
+
+import {
+  type Aligned,
+  allTypes,
+  type Binary,
+  type Convert,
+  type Expression,
+  type Float,
+  type FromLane,
+  type Load,
+  type NumberType,
+  type Source,
 } from "@linx/isa";
 import { convert, floatOperation } from "../interpreter/floats.ts";
 import { shortcutFor } from "./expansions/expand.ts";
-import { remembering } from "./expansions/memo.ts";
-import { lowerNativeConversion, lowerNativeFloat } from "./native-floats.ts";
+import { lowerNative } from "./native-floats.ts";
 import { type FunctionWriter, op, types } from "./wasm.ts";
 
 /** What translated code has the host do for it. */
@@ -106,6 +108,16 @@ export class Lowering {
     code.emit(op.call, 0);
   }
 
+  /** The same, for a helper with no result. */
+  runHost(work: (a: bigint, b: bigint) => void, ...locals: number[]): void {
+    const helper: HostFunction = (a, b) => {
+      work(a, b);
+      return 0n;
+    };
+    this.callHost(helper, ...locals);
+    this.#code.emit(op.drop);
+  }
+
   #compute(node: Expression): void {
     const code = this.#code;
     switch (node.op) {
@@ -138,18 +150,14 @@ export class Lowering {
         return;
       case "aligned": {
         const address = this.local(node.address);
-        code
-          .get(address)
-          .i64(node.size - 1)
-          .emit(op.and, op.wrap);
+        const lowBits = node.size - 1;
+        code.get(address).i64(lowBits).emit(op.and, op.wrap);
         code.when(() => this.#leaves.misaligned(node, address)).get(address);
         return;
       }
       case "float":
-        this.#float(node);
-        return;
       case "convert":
-        this.#convert(node);
+        this.#float(node);
         return;
       case "fromLane":
         this.#leaves.fromLane(node);
@@ -178,48 +186,26 @@ export class Lowering {
     const negate = (): void => void code.i64(0).get(left).emit(op.sub);
     const byZero = (): void =>
       void (operator.startsWith("div") ? code.i64(-1) : code.get(left));
-    const byNonzero = (): void =>
-      void code
-        .get(right)
-        .i64(-1)
-        .emit(op.eq)
-        .either(types.i64, negate, divide);
+    const byNonzero = (): void => {
+      code.get(right).i64(-1).emit(op.eq);
+      code.either(types.i64, negate, divide);
+    };
 
-    code
-      .get(right)
-      .emit(op.eqz)
-      .either(types.i64, byZero, operator === "divS" ? byNonzero : divide);
+    code.get(right).emit(op.eqz);
+    code.either(types.i64, byZero, operator === "divS" ? byNonzero : divide);
   }
 
-  #float(node: Float): void {
-    const locals = node.operands.map((operand) => this.local(operand));
-    if (this.#leaves.float) {
-      this.#leaves.float(node, locals);
-      return;
-    }
-    if (lowerNativeFloat(this.#code, node, locals, this.temporary())) return;
-
-    const work: HostFunction = (...operands) => floatOperation(node, operands);
-    const unary = remembering(node.type, (a) => floatOperation(node, [a]));
-    this.#foreign(node, locals.length === 1 ? unary : work, locals);
-  }
-
-  #convert(node: Convert): void {
-    const value = this.local(node.value);
-    if (this.#leaves.float) {
-      this.#leaves.float(node, [value]);
-      return;
-    }
-    if (lowerNativeConversion(this.#code, node, value, this.temporary()))
-      return;
-
-    const work = remembering(node.from, (a) => convert(node, a));
-    this.#foreign(node, work, [value]);
+  #float(node: Float | Convert): void {
+    const operands = node.op === "float" ? node.operands : [node.value];
+    const locals = operands.map((operand) => this.local(operand));
+    if (this.#leaves.float) this.#leaves.float(node, locals);
+    else if (!lowerNative(this.#code, node, locals, this.temporary()))
+      this.#foreign(node, locals);
   }
 
   /** What WebAssembly lacks is left to the host, unless there is a shortcut that is sure of it. */
-  #foreign(node: Float | Convert, work: HostFunction, locals: number[]): void {
-    const askHost = (): void => this.callHost(work, ...locals);
+  #foreign(node: Float | Convert, locals: number[]): void {
+    const askHost = (): void => this.callHost(helperFor(node), ...locals);
     const shortcut = shortcutFor(node);
     if (!shortcut) {
       askHost();
@@ -233,4 +219,36 @@ export class Lowering {
       this.#code.emit(op.eqz).either(types.i64, trust, askHost);
     } else trust();
   }
+}
+
+/** `work` must read its value as a number of this type, and ignore the bits above. */
+function remembering(
+  type: NumberType,
+  work: (value: bigint) => bigint,
+): (value: bigint) => bigint {
+  const { bits = 64 } =
+    typeof type === "object"
+      ? type
+      : (allTypes.find(({ number }) => number === type) ?? {});
+  if (bits > 16) return work;
+
+  const results = new Map<number, bigint>();
+  return (value) => {
+    const key = Number(BigInt.asUintN(bits, value));
+    const known = results.get(key);
+    if (known !== undefined) return known;
+
+    const result = work(value);
+    results.set(key, result);
+    return result;
+  };
+}
+
+/** Computes the operation with the interpreter's exact arithmetic. */
+function helperFor(node: Float | Convert): HostFunction {
+  if (node.op === "convert")
+    return remembering(node.from, (a) => convert(node, a));
+  return node.operands.length === 1
+    ? remembering(node.type, (a) => floatOperation(node, [a]))
+    : (...operands) => floatOperation(node, operands);
 }

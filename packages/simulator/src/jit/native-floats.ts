@@ -49,12 +49,15 @@ export function nativeTypeOf(node: Float): Native | undefined {
 }
 
 /** Leaves the result's bits on the stack, or writes nothing and gives false. */
-export function lowerNativeFloat(
+export function lowerNative(
   code: FunctionWriter,
-  node: Float,
+  node: Float | Convert,
   operands: readonly number[],
   result: number,
 ): boolean {
+  if (node.op === "convert")
+    return lowerConversion(code, node, operands[0] as number, result);
+
   const type = nativeTypeOf(node);
   if (!type) return false;
 
@@ -81,7 +84,7 @@ export function lowerNativeFloat(
 }
 
 /** Likewise, for a conversion to a native type from the other, or from an integer. */
-export function lowerNativeConversion(
+function lowerConversion(
   code: FunctionWriter,
   node: Convert,
   value: number,

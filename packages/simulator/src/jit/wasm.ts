@@ -91,6 +91,16 @@ export class FunctionWriter {
     return this.#withIndex(op.localTee, local);
   }
 
+  /** An i32 local, as an i64. */
+  getWide(local: number): this {
+    return this.get(local).emit(op.extendU);
+  }
+
+  /** The low half of an i64 local, as an i32. */
+  getLow(local: number): this {
+    return this.get(local).emit(op.wrap);
+  }
+
   i32(value: number): this {
     this.#code.push(op.const32);
     pushSigned(this.#code, value | 0);

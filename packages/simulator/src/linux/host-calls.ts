@@ -68,10 +68,7 @@ function formatInto(
   return text.length;
 }
 
-export const hostCalls: ReadonlyMap<number, SystemCall> = new Map<
-  number,
-  SystemCall
->([
+export const hostCalls = new Map<number, SystemCall>([
   [0x10000, printf],
   [0x10001, (process, spill) => formatInto(process, spill, false)],
   [0x10002, (process, spill) => formatInto(process, spill, true)],

@@ -18,17 +18,17 @@ export class Ranges {
   }
 
   add({ start, end }: AddressRange): void {
-    const touched = this.#list.filter(
-      (own) => own.start <= end && start <= own.end,
+    const below = this.#list.filter((own) => own.end < start);
+    const above = this.#list.filter((own) => own.start > end);
+    const touched = this.#list.slice(
+      below.length,
+      this.#list.length - above.length,
     );
-    this.#list = [
-      ...this.#list.filter((own) => own.end < start),
-      {
-        start: Math.min(start, touched[0]?.start ?? start),
-        end: Math.max(end, touched.at(-1)?.end ?? end),
-      },
-      ...this.#list.filter((own) => own.start > end),
-    ];
+    const merged = {
+      start: Math.min(start, touched[0]?.start ?? start),
+      end: Math.max(end, touched.at(-1)?.end ?? end),
+    };
+    this.#list = [...below, merged, ...above];
   }
 
   remove({ start, end }: AddressRange): void {

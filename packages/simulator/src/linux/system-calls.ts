@@ -58,7 +58,7 @@ function callLinux(
   process: Process,
   number: bigint,
   parameters: readonly bigint[],
-): bigint | number {
+): number {
   try {
     const call = linuxCalls.get(unsigned(number));
     if (!call) throw notServed(`system call ${number}`, "ENOSYS");

@@ -18,9 +18,8 @@ import {
 import { matrixText } from "@linx/tile-model";
 import type { ProgramPoint } from "../execute/ending.ts";
 import { boundsOf } from "../execute/tiles/binding.ts";
-import { kindNameOf } from "../state/block-parts.ts";
 import type { Machine } from "../state/machine.ts";
-import type { LoadedBlock } from "../state/program.ts";
+import { kindNameOf, type LoadedBlock } from "../state/program.ts";
 import type { Tile } from "../state/tile-file.ts";
 import {
   type CallStack,

@@ -10,33 +10,30 @@ export class Grid {
   readonly isFlat: boolean;
   readonly groups: number;
   /** What is cut into groups: all the iterations, or each row. */
-  readonly #run: number;
-  readonly #groupsPerRun: number;
+  readonly #rowLength: number;
+  readonly #groupsPerRow: number;
 
   constructor(bounds: Iteration, lanes: number, isFlat: boolean) {
     const total = bounds[0] * bounds[1] * bounds[2];
     this.bounds = bounds;
     this.lanes = lanes;
     this.isFlat = isFlat;
-    this.#run = isFlat ? total : bounds[0];
-    this.#groupsPerRun = Math.ceil(this.#run / lanes);
-    this.groups = total === 0 ? 0 : this.#groupsPerRun * (total / this.#run);
+    this.#rowLength = isFlat ? total : bounds[0];
+    this.#groupsPerRow = Math.ceil(this.#rowLength / lanes);
+    this.groups =
+      total === 0 ? 0 : this.#groupsPerRow * (total / this.#rowLength);
   }
 
   /** The number of a group's first iteration. */
   firstOf(group: number): number {
-    return (
-      Math.floor(group / this.#groupsPerRun) * this.#run +
-      (group % this.#groupsPerRun) * this.lanes
-    );
+    const row = Math.floor(group / this.#groupsPerRow);
+    return row * this.#rowLength + (group % this.#groupsPerRow) * this.lanes;
   }
 
   /** How many of a group's lanes have an iteration. */
   sizeOf(group: number): number {
-    return Math.min(
-      this.lanes,
-      this.#run - (group % this.#groupsPerRun) * this.lanes,
-    );
+    const before = (group % this.#groupsPerRow) * this.lanes;
+    return Math.min(this.lanes, this.#rowLength - before);
   }
 
   iterationOf(group: number, lane: number): Iteration {
@@ -53,4 +50,64 @@ export class Grid {
     );
     return `group ${group}, lane ${lane} (${counters.join(", ")})`;
   }
+}
+
+/** The order in which the groups of a parallel block run. */
+export type Schedule = "forward" | "reverse" | `random:${number}`;
+
+export function isSchedule(text: string): text is Schedule {
+  return /^(forward|reverse|random:\d{1,9})$/.test(text);
+}
+
+/** Groups to run in ascending order. */
+export interface Batch {
+  readonly first: number;
+  readonly count: number;
+}
+
+/** The host swaps in optimised code only between calls, so no batch is very long. */
+const longestBatch = 4096;
+/** A random order shuffles this many groups at a time, which bounds its memory. */
+const shuffleSpan = 1 << 20;
+
+export function* batchesOf(
+  groups: number,
+  schedule: Schedule,
+): Generator<Batch> {
+  if (schedule === "forward") {
+    for (let first = 0; first < groups; first += longestBatch) {
+      yield { first, count: Math.min(longestBatch, groups - first) };
+    }
+  } else if (schedule === "reverse") {
+    for (let first = groups - 1; first >= 0; first--) yield { first, count: 1 };
+  } else {
+    const random = generator(Number(schedule.slice("random:".length)));
+    for (let start = 0; start < groups; start += shuffleSpan) {
+      const length = Math.min(shuffleSpan, groups - start);
+      for (const offset of shuffled(length, random))
+        yield { first: start + offset, count: 1 };
+    }
+  }
+}
+
+/** Fisher and Yates, inside out. */
+function shuffled(length: number, random: () => number): Uint32Array {
+  const order = new Uint32Array(length);
+  for (let at = 0; at < length; at++) {
+    const other = Math.floor(random() * (at + 1));
+    order[at] = order[other] as number;
+    order[other] = at;
+  }
+  return order;
+}
+
+/** A counter through MurmurHash3's finaliser: numbers in [0, 1) that depend on the seed alone. */
+function generator(seed: number): () => number {
+  let state = seed;
+  return () => {
+    state = (state + 0x9e3779b9) | 0;
+    let bits = Math.imul(state ^ (state >>> 16), 0x85ebca6b);
+    bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+    return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
+  };
 }

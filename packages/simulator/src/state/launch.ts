@@ -1,11 +1,10 @@
 /** One run of a separated block, once it is prepared: what all its groups share. */
 import type { Body } from "@linx/blocks";
 import type { LaneKind } from "@linx/isa";
-import type { Grid } from "./grid.ts";
+import type { Grid, Schedule } from "./grid.ts";
 import type { LocalSpace } from "./local-space.ts";
 import type { Memory } from "./memory.ts";
 import type { LoadedBlock } from "./program.ts";
-import type { Schedule } from "./schedule.ts";
 import type { Tile } from "./tile-file.ts";
 
 export interface Launch {

@@ -32,7 +32,7 @@ export function windowOf(
 }
 
 /** A place in one of a block's tiles. */
-export interface LocalPlace {
+export interface TileOffset {
   readonly tile: Tile;
   readonly formal: string;
   readonly offset: number;
@@ -71,15 +71,15 @@ export class LocalSpace {
 
   store(address: bigint, size: number, value: bigint): void {
     const { tile, offset } = this.locate(address, size, "store");
-    writeBits(
-      viewOf(tile.bytes),
-      offset,
-      size,
-      BigInt.asUintN(8 * size, value),
-    );
+    writeBits(viewOf(tile.bytes), offset, size, value);
   }
 
-  locate(address: bigint, size: number, access: AccessKind): LocalPlace {
+  roleOf(tile: Tile): "input" | "output" | "scratch" {
+    if (tile.isScratch) return "scratch";
+    return this.outputs.includes(tile) ? "output" : "input";
+  }
+
+  locate(address: bigint, size: number, access: AccessKind): TileOffset {
     // The nearest window, so that an underrun is told as one.
     const window = Number((address + (1n << (windowBits - 1n))) >> windowBits);
     const offset = Number(BigInt.asIntN(Number(windowBits), address));

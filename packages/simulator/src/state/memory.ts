@@ -66,13 +66,11 @@ export class Memory {
     const pages = Math.ceil(size / wasmPageSize);
     this.wasm = new WebAssembly.Memory({ initial: pages, maximum: pages });
     this.window = window;
-    this.freelyWritable = {
-      start: readOnly.reduce(
-        (start, { end }) => Math.max(start, end),
-        window.start,
-      ),
-      end: window.end,
-    };
+    const start = readOnly.reduce(
+      (at, { end }) => Math.max(at, end),
+      window.start,
+    );
+    this.freelyWritable = { start, end: window.end };
     this.bias = guestOffset - window.start;
     this.view = new DataView(this.wasm.buffer);
     this.#readOnly = readOnly;
@@ -95,15 +93,15 @@ export class Memory {
 
   store(address: bigint, size: number, value: bigint): void {
     const at = Number(address);
-    const bits = BigInt.asUintN(8 * size, value);
     const port = this.holds(at, size) ? undefined : this.#devices.portAt(at);
 
     if (!port) {
       this.#announceStore(address, size);
-      writeBits(this.view, at + this.bias, size, bits);
+      writeBits(this.view, at + this.bias, size, value);
       return;
     }
 
+    const bits = BigInt.asUintN(8 * size, value);
     const storeToDevice = (): void => {
       this.observer?.deviceStore(at, size, bits);
       port(bits);
@@ -147,12 +145,9 @@ export class Memory {
     const at = Number(address);
     if (!this.holds(at, size))
       throw fault("store", address, size, "nothing is there");
-    if (
-      at < this.freelyWritable.start &&
-      this.#readOnly.some((range) => overlaps(range, at, size))
-    ) {
+    if (at >= this.freelyWritable.start) return;
+    if (this.#readOnly.some((range) => overlaps(range, at, size)))
       throw fault("store", address, size, "it is code or read-only data");
-    }
   }
 
   /** A live view of bytes that `holds` accepts, for the host. It is no access of the program's. */
@@ -162,11 +157,8 @@ export class Memory {
 
   /** Whether these whole pages hold only zeros. It is no access. */
   isBlank(address: number, size: number): boolean {
-    const words = new Int32Array(
-      this.view.buffer,
-      address + this.bias,
-      size / 4,
-    );
+    const { buffer } = this.view;
+    const words = new Int32Array(buffer, address + this.bias, size / 4);
     for (let at = 0; at < words.length; at++) if (words[at] !== 0) return false;
     return true;
   }
@@ -211,8 +203,9 @@ export function writeBits(
   view: DataView,
   offset: number,
   size: number,
-  bits: bigint,
+  value: bigint,
 ): void {
+  const bits = BigInt.asUintN(8 * size, value);
   if (size === 8) view.setBigUint64(offset, bits, true);
   else if (size === 4) view.setUint32(offset, Number(bits), true);
   else if (size === 2) view.setUint16(offset, Number(bits), true);

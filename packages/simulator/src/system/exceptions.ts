@@ -19,7 +19,7 @@ import type { LoadedBlock } from "../state/program.ts";
 import { hasHandler, managerOf } from "../state/system.ts";
 import { type Exception, Trap } from "../state/traps.ts";
 import { enterHandler, reasonFor } from "./handlers.ts";
-import { savePlace } from "./resumption.ts";
+import { savePosition } from "./resumption.ts";
 import { Trapped } from "./trapped.ts";
 
 const { ECONFIG } = registerFields;
@@ -66,7 +66,7 @@ export function raise(machine: Machine, stop: unknown): Finding<string> {
     trap !== undefined &&
     !block?.bindings.isAtomic &&
     (block?.kind.model === "scalar" || barg.group !== undefined);
-  const place = savePlace(machine, block && { instruction, isInside });
+  const place = savePosition(machine, block && { instruction, isInside });
   enterHandler(machine, ring, reasonFor(exception), place);
 
   // It counts as a block, so that a limit on blocks ends any storm of exceptions.

@@ -11,7 +11,7 @@ import type { Machine } from "../state/machine.ts";
 import { commonStateOf } from "../state/system.ts";
 import type { Exception } from "../state/traps.ts";
 import { leaveCrossCall } from "./cross-calls.ts";
-import { type SavedPlace, savePlace } from "./resumption.ts";
+import { type SavedPosition, savePosition } from "./resumption.ts";
 
 const { ECSTATE, TRAPNO } = registerFields;
 
@@ -41,7 +41,7 @@ export function enterHandler(
   machine: Machine,
   ring: ManagingRing,
   reason: Reason,
-  { isInside, ...place }: SavedPlace = savePlace(machine),
+  { isInside, ...place }: SavedPosition = savePosition(machine),
 ): void {
   const { system, memory, registers } = machine;
   const bank = system.banks[ring];

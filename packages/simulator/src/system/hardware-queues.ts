@@ -61,8 +61,15 @@ export function manage(
   address: bigint,
   { capacity, isSuspended }: Settings,
 ): bigint {
-  if (capacity !== undefined)
-    return create(memory, address, capacity, isSuspended ?? false);
+  if (capacity !== undefined) {
+    if (capacity > maxCapacity) {
+      const message = `a hardware queue holds at most ${maxCapacity} entries, not ${capacity}`;
+      throw new Trap("C44", message);
+    }
+    const empty = { capacity, head: 0, count: 0 };
+    writeState(memory, address, { ...empty, isSuspended: !!isSuspended });
+    return status(done, bytesFor(capacity));
+  }
 
   const queue = readState(memory, address);
   if (!queue) return status(failed, 0);
@@ -70,23 +77,6 @@ export function manage(
   if (isSuspended !== undefined)
     writeState(memory, address, { ...queue, isSuspended });
   return status(done, queue.capacity - queue.count);
-}
-
-function create(
-  memory: Memory,
-  address: bigint,
-  capacity: number,
-  isSuspended: boolean,
-): bigint {
-  if (capacity > maxCapacity) {
-    throw new Trap(
-      "C44",
-      `a hardware queue holds at most ${maxCapacity} entries, not ${capacity}`,
-    );
-  }
-
-  writeState(memory, address, { capacity, head: 0, count: 0, isSuspended });
-  return status(done, bytesFor(capacity));
 }
 
 /** The size of a queue in memory, with its word of state. */

@@ -18,7 +18,7 @@ import {
 } from "../state/system.ts";
 import { Trap } from "../state/traps.ts";
 import { enterHandler, reasonFor } from "./handlers.ts";
-import { savePlace } from "./resumption.ts";
+import { savePosition } from "./resumption.ts";
 
 const { CSTATE, ECSTATE } = registerFields;
 const { SCT_SYS, SCT_SEC } = serviceRequests;
@@ -38,7 +38,7 @@ export function callHigherLevel(machine: Machine, request: number): void {
   const reason = reasonFor({ name: "call", cause: request });
   const at = { instruction: barg.instruction, isInside: true };
   barg.request = () =>
-    enterHandler(machine, ring, reason, savePlace(machine, at));
+    enterHandler(machine, ring, reason, savePosition(machine, at));
 }
 
 /** Start-up code for other simulators ends a program with such a request, once `main` has returned. */
@@ -65,6 +65,7 @@ export function enterLowerLevel(machine: Machine, request: bigint): void {
   const bank = system.banks[system.ring];
   const { EBPC = 0n, ETPC = 0n, EBPCN = 0n, EBARG = 0n } = bank;
   const state = bank.ECSTATE ?? 0n;
+  const restores = request === 1n;
   const ring = fieldIn(state, CSTATE.ACR);
   if (ring < system.ring || ring > userRing) {
     throw new Trap(
@@ -80,13 +81,7 @@ export function enterLowerLevel(machine: Machine, request: bigint): void {
     system.handlers.pop();
     machine.pc = EBPC;
     if (fieldIn(state, ECSTATE.BI) === 1)
-      system.resumption = {
-        EBPC,
-        ETPC,
-        EBPCN,
-        EBARG,
-        restores: request === 1n,
-      };
+      system.resumption = { EBPC, ETPC, EBPCN, EBARG, restores };
   };
 }
 

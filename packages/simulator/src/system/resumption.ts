@@ -19,16 +19,16 @@ import { Trapped } from "./trapped.ts";
 const { EBARG } = registerFields;
 const registerBits = 5;
 
-export interface SavedPlace extends Omit<Resumption, "restores"> {
+export interface SavedPosition extends Omit<Resumption, "restores"> {
   /** ECSTATE.BI. If not, the block starts again from its header. */
   readonly isInside: boolean;
 }
 
 /** Between two blocks, or at an instruction of the block that is running. */
-export function savePlace(
+export function savePosition(
   machine: Machine,
   at?: { readonly instruction: number; readonly isInside: boolean },
-): SavedPlace {
+): SavedPosition {
   const { pc, barg } = machine;
   if (!at) return { EBPC: pc, ETPC: pc, EBPCN: 0n, EBARG: 0n, isInside: false };
 

@@ -173,7 +173,7 @@ function saveVector(
   setWords(view, factsOffset(index), [bits, producer, releasedBy]);
   for (const [lane, value] of lanes.entries()) {
     const offset = laneOffset(index, lane, bits);
-    writeBits(view, offset, bits / 8, BigInt.asUintN(bits, value));
+    writeBits(view, offset, bits / 8, value);
   }
 }
 

@@ -2,9 +2,8 @@
 import { hex } from "@linx/diagnostics";
 import { ggpr, ggprNames, isCall, isTileFormal } from "@linx/isa";
 import { type Finding, fallingOff, type Mark } from "@linx/validator";
-import { kindNameOf } from "../state/block-parts.ts";
 import type { Machine } from "../state/machine.ts";
-import type { LoadedBlock } from "../state/program.ts";
+import { kindNameOf, type LoadedBlock } from "../state/program.ts";
 import type { Trap, TrapCode } from "../state/traps.ts";
 
 /** `0x40001008 (main+0x8)`. */

@@ -79,7 +79,7 @@ export class AccessLog {
     const code = this.#code;
     const { size, mask, everyLane } = this.#group;
     this.#record(node, target, {
-      count: () => code.get(size).emit(op.extendU),
+      count: () => code.getWide(size),
       inactive: () =>
         code.get(mask).i64(-1).emit(op.xor).get(everyLane).emit(op.and),
     });
@@ -116,20 +116,20 @@ export class AccessLog {
     code.loadSlot(batch.logEnd).emit(op.wrap).set(cursor);
     put(record.site, () => code.i64(site));
     put(record.group, () => code.get(this.#group.number));
-    put(record.lane, () => code.get(this.#group.lane).emit(op.extendU));
+    put(record.lane, () => code.getWide(this.#group.lane));
     put(record.count, count);
     put(record.window, () =>
       space === "local"
         ? code.get(address).i64(windowBits).emit(op.shrU)
         : code.i64(0),
     );
-    put(record.start, () => code.get(start).emit(op.extendU));
+    put(record.start, () => code.getWide(start));
     put(record.inactive, inactive, op.store64);
     code.storeSlot(batch.logEnd, () =>
       code
-        .get(cursor)
-        .i32(4 * record.end)
-        .emit(op.add32, op.extendU),
+        .getWide(cursor)
+        .i64(4 * record.end)
+        .emit(op.add),
     );
 
     if (access === "store" && space === "global")
@@ -143,35 +143,24 @@ export class AccessLog {
     const toPage = (): FunctionWriter =>
       code.i64(savedPages.bits).emit(op.shrU);
     const isSaved = (page: number): FunctionWriter =>
-      code.get(page).emit(op.wrap).access(op.load8U, savedPages.flags);
+      code.getLow(page).access(op.load8U, savedPages.flags);
 
-    code.get(start).emit(op.extendU);
+    code.getWide(start);
     toPage().set(first);
-    length().get(start).emit(op.extendU, op.add).i64(1).emit(op.sub);
+    length().getWide(start).emit(op.add).i64(1).emit(op.sub);
     toPage().set(last);
 
     isSaved(first);
     isSaved(last).emit(op.and, op.eqz);
     code.get(last).get(first).emit(op.sub).i64(1).emit(op.gtU, op.or32);
-    code.when(() => {
-      const save = (from: bigint, to: bigint): bigint => {
-        this.#speculation.undo.save(Number(from), Number(to));
-        return 0n;
-      };
-      this.#values.callHost(save, first, last);
-      code.emit(op.drop);
-    });
+    const save = (from: bigint, to: bigint): void =>
+      this.#speculation.undo.save(Number(from), Number(to));
+    code.when(() => this.#values.runHost(save, first, last));
   }
 
   #makeRoom(): void {
     const code = this.#code;
     code.loadSlot(batch.logEnd).i64(log.full).emit(op.gtU);
-    code.when(() => {
-      this.#values.callHost(() => {
-        this.#speculation.judge();
-        return 0n;
-      });
-      code.emit(op.drop);
-    });
+    code.when(() => this.#values.runHost(() => this.#speculation.judge()));
   }
 }

@@ -66,20 +66,12 @@ export class Accesses {
 
     const { start, end } =
       access === "load" ? memory.window : memory.freelyWritable;
-    code
-      .get(address)
-      .i64(start)
-      .emit(op.sub)
-      .tee(offset)
-      .emit(op.wrap)
-      .i32(start + memory.bias)
-      .emit(op.add32);
-    return code
-      .i32(0)
-      .get(offset)
-      .i64(end - start)
-      .get(length)
-      .emit(op.sub, op.leU, op.select);
+    const origin = start + memory.bias;
+    const room = end - start;
+    code.get(address).i64(start).emit(op.sub).tee(offset);
+    code.emit(op.wrap).i32(origin).emit(op.add32).i32(0);
+    code.get(offset).i64(room).get(length).emit(op.sub, op.leU);
+    return code.emit(op.select);
   }
 
   #locateInTile(
@@ -92,39 +84,31 @@ export class Accesses {
     const first = access === "load" ? 0 : firstOutputWindow;
     const window = (): FunctionWriter =>
       code.get(address).i64(windowBits).emit(op.shrU);
-    const field = (index: number): FunctionWriter =>
-      window()
-        .emit(op.wrap)
-        .i32(16)
-        .emit(op.mul32)
-        .access(op.load64, 8 * (batch.tiles + index));
+    const field = (index: number): FunctionWriter => {
+      window().emit(op.wrap).i32(16).emit(op.mul32);
+      return code.access(op.load64, 8 * (batch.tiles + index));
+    };
 
     const inTile = (): void => {
-      code.get(address).emit(op.wrap, op.extendU).set(offset);
+      code.getLow(address).emit(op.extendU).set(offset);
       field(0).get(offset).emit(op.add, op.wrap).i32(0);
       code.get(offset).get(length).emit(op.add);
       field(1).emit(op.leU, op.select);
     };
-    window()
-      .i64(first)
-      .emit(op.sub)
-      .i64(windowCount - first)
-      .emit(op.ltU);
+    window().i64(first).emit(op.sub);
+    code.i64(windowCount - first).emit(op.ltU);
     return code.either(types.i32, inTile, () => code.i32(0));
   }
 
   /** Leaves the current lane's value on the stack. */
   load(node: Load, address: number): void {
     const { space, size, signed } = node;
+    const byHost = ({ spaces }: Launch, at: bigint): bigint =>
+      spaces[space].load(at, size, signed);
     this.#locateOne(space, "load", address, size).either(
       types.i64,
       () => this.#reach(node, address).access(loadOpcode(size, signed), 0),
-      () =>
-        this.#callHost(
-          ({ spaces }, at) => spaces[space].load(at, size, signed),
-          address,
-          address,
-        ),
+      () => this.#callHost(byHost, address),
     );
   }
 
@@ -142,9 +126,7 @@ export class Accesses {
   }
 
   misaligned(node: Aligned, address: number): void {
-    this.#callHost((_, at) => requireAligned(node, at), address, address).emit(
-      op.drop,
-    );
+    this.#callHost((_, at) => requireAligned(node, at), address).emit(op.drop);
   }
 
   #locateOne(
@@ -169,7 +151,7 @@ export class Accesses {
   #callHost(
     work: (launch: Launch, address: bigint, value: bigint) => bigint,
     address: number,
-    value: number,
+    value = address,
   ): FunctionWriter {
     const { code, group, values, launch, log } = this.#context;
     if (log) {
@@ -179,13 +161,8 @@ export class Accesses {
 
     const instruction = this.address;
     const place = values.temporary();
-    code
-      .get(group.number)
-      .i64(laneBits)
-      .emit(op.shl)
-      .get(group.lane)
-      .emit(op.extendU, op.or)
-      .set(place);
+    code.get(group.number).i64(laneBits).emit(op.shl);
+    code.getWide(group.lane).emit(op.or).set(place);
 
     const inLane = (at: bigint, bits: bigint, where: bigint): bigint => {
       try {
@@ -193,10 +170,8 @@ export class Accesses {
       } catch (trap) {
         if (!(trap instanceof Trap)) throw trap;
         const lane = Number(BigInt.asUintN(Number(laneBits), where));
-        throw trap.inLane(
-          instruction,
-          launch().grid.describe(Number(where >> laneBits), lane),
-        );
+        const number = Number(where >> laneBits);
+        throw trap.inLane(instruction, launch().grid.describe(number, lane));
       }
     };
     values.callHost(inLane, address, value, place);

@@ -33,21 +33,18 @@ export function lengthOf({ steps }: Run): number {
 /** In order of address. */
 export function planBody(body: Body): Run[] | undefined {
   const steps = [...body.steps.values()];
-  if (
-    steps.length > maxSteps ||
-    !steps.every((step) => canTranslate(body, step))
-  )
-    return undefined;
+  if (steps.length > maxSteps) return undefined;
+  if (!steps.every((step) => canTranslate(body, step))) return undefined;
 
   const widths = findWidths(body);
-  const isSafe = (step: BodyStep): boolean =>
-    step.sources.every(
-      (source) =>
-        source.file !== "vector" ||
-        widths.get(step.instruction.address)?.[source.hand]?.[
-          source.distance - 1
-        ] === source.bits,
-    );
+  const isSafe = ({ instruction, sources }: BodyStep): boolean => {
+    const hands = widths.get(instruction.address);
+    return sources
+      .filter((source) => source.file === "vector")
+      .every(
+        ({ hand, distance, bits }) => hands?.[hand]?.[distance - 1] === bits,
+      );
+  };
   if (!steps.every(isSafe)) return undefined;
 
   const targets = new Set([body.address, ...steps.map(({ target }) => target)]);
@@ -62,11 +59,12 @@ export function planBody(body: Body): Run[] | undefined {
   });
 
   // Instructions that overlap cannot be laid out one after another.
-  const overlaps = steps.some(
-    (step, at) =>
-      endOf(step.instruction) >
-      (steps[at + 1]?.instruction.address ?? Infinity),
-  );
+  const overlaps = steps
+    .slice(1)
+    .some(
+      ({ instruction }, at) =>
+        instruction.address < endOf((steps[at] as BodyStep).instruction),
+    );
   return overlaps ? undefined : runs;
 }
 

@@ -8,7 +8,7 @@ import { type BodyStep, endsGroup } from "@linx/blocks";
 import { nodesOf, variesByLane } from "@linx/isa";
 import { op } from "../wasm.ts";
 import { lengthOf, type Run } from "./basic-blocks.ts";
-import type { BodyContext } from "./context.ts";
+import type { BodyContext } from "./scalarize.ts";
 import { fuse } from "./vectorize.ts";
 import { longestChain } from "./vectors.ts";
 

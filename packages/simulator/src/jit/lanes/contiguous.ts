@@ -10,7 +10,7 @@ import {
   storeOpcode,
   types,
 } from "../wasm.ts";
-import type { BodyContext } from "./context.ts";
+import type { BodyContext } from "./scalarize.ts";
 import type { Passenger } from "./vectors.ts";
 
 /**
@@ -111,12 +111,8 @@ function locate(
 ): FunctionWriter {
   const length = byLane.values.temporary();
   group.sizeInBytes(size).emit(op.extendU).set(length);
-  return byLane.accesses.locate(
-    space,
-    access,
-    byLane.values.local(address),
-    length,
-  );
+  const first = byLane.values.local(address);
+  return byLane.accesses.locate(space, access, first, length);
 }
 
 /**
@@ -128,17 +124,10 @@ function canStoreInPlace(
   start: number,
   size: number,
 ): FunctionWriter {
-  const endsBefore = (
-    first: number,
-    bytes: number,
-    second: number,
-  ): FunctionWriter =>
-    group
-      .sizeInBytes(bytes)
-      .get(first)
-      .emit(op.add32)
-      .get(second)
-      .emit(op.leU32);
+  const endsBefore = (first: number, bytes: number, second: number): void => {
+    group.sizeInBytes(bytes).get(first).emit(op.add32);
+    code.get(second).emit(op.leU32);
+  };
 
   code.get(start).emit(op.eqz32, op.eqz32);
   code.get(group.mask).get(group.everyLane).emit(op.and);
@@ -147,7 +136,8 @@ function canStoreInPlace(
   code.emit(op.and32, op.eqz32, op.and32);
   for (const source of vectors.borrowed) {
     endsBefore(source.start, source.size, start);
-    endsBefore(start, size, source.start).emit(op.or32);
+    endsBefore(start, size, source.start);
+    code.emit(op.or32);
     if (source.size === size)
       code.get(source.start).get(start).emit(op.eq32, op.or32);
     code.emit(op.and32);

@@ -55,12 +55,8 @@ export class GroupLocals {
     code.within(op.loop, this, () => {
       body();
       this.#advance();
-      code
-        .get(groupsLeft)
-        .i32(1)
-        .emit(op.sub32)
-        .tee(groupsLeft)
-        .branch(this, op.brIf);
+      code.get(groupsLeft).i32(1).emit(op.sub32).tee(groupsLeft);
+      code.branch(this, op.brIf);
     });
   }
 
@@ -79,27 +75,16 @@ export class GroupLocals {
     const code = this.#code;
     const joined = this.#joined;
     this.#left().i64(1).emit(op.sub).loadSlot(batch.lanes).emit(op.divU);
-    code.tee(joined).get(groupsLeft).emit(op.extendU).emit(op.geU);
+    code.tee(joined).getWide(groupsLeft).emit(op.geU);
     code.when(() =>
       code.get(groupsLeft).i32(1).emit(op.sub32, op.extendU).set(joined),
     );
     code.get(joined).loadSlot(batch.lanes).emit(op.mul);
-    code
-      .i64(-chunks * chunk)
-      .emit(op.and, op.wrap)
-      .tee(this.size)
-      .emit(op.eqz32);
-    code
-      .loadSlot(batch.scratch + 1)
-      .emit(op.wrap, op.or32)
-      .when(giveUp);
+    code.i64(-chunks * chunk).emit(op.and, op.wrap);
+    code.tee(this.size).emit(op.eqz32);
+    code.loadSlot(batch.scratchSize).emit(op.wrap, op.or32).when(giveUp);
 
-    code
-      .get(this.size)
-      .emit(op.extendU)
-      .loadSlot(batch.lanes)
-      .emit(op.divU)
-      .set(joined);
+    code.getWide(this.size).loadSlot(batch.lanes).emit(op.divU).set(joined);
     code.i64(-1).tee(this.everyLane).set(this.mask);
     this.#clearQueues();
   }
@@ -109,9 +94,9 @@ export class GroupLocals {
     const code = this.#code;
     const joined = this.#joined;
     const [column] = this.#counters;
-    code.get(column).get(this.size).emit(op.extendU, op.add).set(column);
+    code.get(column).getWide(this.size).emit(op.add).set(column);
     code.get(this.number).get(joined).emit(op.add).set(this.number);
-    code.get(groupsLeft).get(joined).emit(op.wrap, op.sub32).set(groupsLeft);
+    code.get(groupsLeft).getLow(joined).emit(op.sub32).set(groupsLeft);
     this.#count(() => code.get(joined).i64(length).emit(op.mul));
   }
 
@@ -129,32 +114,18 @@ export class GroupLocals {
   begin(): void {
     const code = this.#code;
     this.#left().loadSlot(batch.lanes);
-    this.#left()
-      .loadSlot(batch.lanes)
-      .emit(op.ltU, op.select, op.wrap)
-      .set(this.size);
-    code
-      .i64(-1)
-      .i64(64)
-      .get(this.size)
-      .emit(op.extendU, op.sub, op.shrU)
-      .tee(this.everyLane)
-      .set(this.mask);
+    this.#left().loadSlot(batch.lanes).emit(op.ltU);
+    code.emit(op.select, op.wrap).set(this.size);
+    code.i64(-1).i64(64).getWide(this.size).emit(op.sub, op.shrU);
+    code.tee(this.everyLane).set(this.mask);
 
     code.i64(0).set(this.instructions);
     this.#clearQueues();
-    code
-      .loadSlot(batch.scratch + 1)
-      .emit(op.wrap)
-      .when(() => {
-        code
-          .loadSlot(batch.scratch)
-          .emit(op.wrap)
-          .i32(0)
-          .loadSlot(batch.scratch + 1)
-          .emit(op.wrap)
-          .fill();
-      });
+    code.loadSlot(batch.scratchSize).emit(op.wrap);
+    code.when(() => {
+      code.loadSlot(batch.scratch).emit(op.wrap).i32(0);
+      code.loadSlot(batch.scratchSize).emit(op.wrap).fill();
+    });
   }
 
   #advance(): void {
@@ -165,22 +136,15 @@ export class GroupLocals {
 
     this.#count(() => code.get(this.instructions));
     increment(this.number).emit(op.drop);
-    code
-      .get(column)
-      .loadSlot(batch.lanes)
-      .emit(op.add)
-      .tee(column)
-      .loadSlot(batch.run)
-      .emit(op.geU);
+    code.get(column).loadSlot(batch.lanes).emit(op.add).tee(column);
+    code.loadSlot(batch.run).emit(op.geU);
     code.when(() => {
       code.i64(0).set(column);
-      increment(row)
-        .loadSlot(batch.bounds + 1)
-        .emit(op.geU)
-        .when(() => {
-          code.i64(0).set(row);
-          increment(plane).emit(op.drop);
-        });
+      increment(row).loadSlot(batch.bounds + 1);
+      code.emit(op.geU).when(() => {
+        code.i64(0).set(row);
+        increment(plane).emit(op.drop);
+      });
     });
   }
 
@@ -218,10 +182,7 @@ export class GroupLocals {
 
   /** Leaves on the stack the mask from the current lane's bit up, as an i32. */
   maskFromLane(): FunctionWriter {
-    return this.#code
-      .get(this.mask)
-      .get(this.lane)
-      .emit(op.extendU, op.shrU, op.wrap);
+    return this.#code.get(this.mask).getWide(this.lane).emit(op.shrU, op.wrap);
   }
 
   push(queue: ScalarQueue, value: number): void {
@@ -250,7 +211,7 @@ export class GroupLocals {
       case "mask":
         return code.get(this.mask);
       case "laneNumber":
-        return code.get(this.lane).emit(op.extendU);
+        return code.getWide(this.lane);
       case "laneCount":
         return code.loadSlot(batch.lanes);
       case "ggpr":
@@ -263,7 +224,7 @@ export class GroupLocals {
     if (!this.isFlat && dimension > 0)
       return code.get(this.#counters[dimension] as number);
 
-    code.get(this.#counters[0]).get(this.lane).emit(op.extendU, op.add);
+    code.get(this.#counters[0]).getWide(this.lane).emit(op.add);
     if (!this.isFlat) return code;
     for (let inner = 0; inner < dimension; inner++)
       code.loadSlot(batch.bounds + inner).emit(op.divU);

@@ -30,7 +30,8 @@ export const batch = allot(laneArea.start / 8, {
   /** The count of instructions past which a loop next calls the host. */
   nextPoll: 1,
   /** Where a tile starts, and its length: the scratch, then each window of the local space. */
-  scratch: 2,
+  scratch: 1,
+  scratchSize: 1,
   tiles: 2 * windowCount,
   instructions: 1,
   /** On speculation: where the next record goes. */
@@ -44,7 +45,7 @@ const bufferBytes = narrowBytes + 8 * maxLanes;
 const firstBuffer = Math.ceil((8 * batch.end) / 64) * 64;
 
 /** One more than a hand has entries, so that a result need not overwrite a source. */
-export const buffersPerHand = queueDepth + 1;
+const buffersPerHand = queueDepth + 1;
 
 /** Lanes of up to 32 bits are kept in 32. */
 export function laneBytes(bits: number): number {

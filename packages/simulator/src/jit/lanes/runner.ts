@@ -1,9 +1,9 @@
 /** Runs a launch's groups in translated code, once its body has proved worth translating. */
 
 import type { Body } from "@linx/blocks";
-import type { Grid, Iteration } from "../../state/grid.ts";
+import { batchesOf, type Grid, type Iteration } from "../../state/grid.ts";
 import type { Launch } from "../../state/launch.ts";
-import { batchesOf } from "../../state/schedule.ts";
+import { memoize } from "../../state/memoize.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { isResumable } from "../../system/saved-block.ts";
 import type { JitContext } from "../context.ts";
@@ -11,7 +11,7 @@ import type { Translated } from "../host.ts";
 import { computesFloats, planBody } from "./basic-blocks.ts";
 import { batch } from "./layout.ts";
 import { Speculation } from "./speculation.ts";
-import { instructionsPerPoll, translateBody } from "./translate.ts";
+import { BodyTranslator, instructionsPerPoll } from "./translate.ts";
 
 /** Interpreting this many iterations costs about as much as interpreting one scalar block. */
 const iterationsPerVisit = 2;
@@ -27,7 +27,9 @@ export class BodyRunner {
   readonly #slots: BigInt64Array;
   readonly #words: Uint32Array;
   readonly #speculation: Speculation;
-  readonly #bodies = new Map<Body, Translations>();
+  readonly #translationsOf = memoize(
+    (_: Body): Translations => ({ iterations: 0, functions: new Map() }),
+  );
   #launch: Launch | undefined;
 
   constructor(context: JitContext) {
@@ -118,11 +120,7 @@ export class BodyRunner {
     { body, grid }: Launch,
     speculation: Speculation | undefined,
   ): Translated | undefined {
-    let known = this.#bodies.get(body);
-    if (!known) {
-      known = { iterations: 0, functions: new Map() };
-      this.#bodies.set(body, known);
-    }
+    const known = this.#translationsOf(body);
     known.iterations += grid.groups * grid.lanes;
 
     const isFlat = spansRows(grid);
@@ -154,9 +152,8 @@ export class BodyRunner {
         this.#safepoint(instructionsPerPoll, group, address, speculation),
       speculation,
     };
-    return host.instantiate(
-      translateBody({ runs, entry: body.address, isFlat }, surroundings),
-    );
+    const shape = { runs, entry: body.address, isFlat };
+    return host.instantiate(new BodyTranslator(shape, surroundings).module());
   }
 
   #describe(launch: Launch, run: number): void {
@@ -202,10 +199,7 @@ export class BodyRunner {
 }
 
 /** Flat groups that never span two rows are just groups by row. */
-function spansRows({
-  isFlat,
-  bounds: [columns, rows, planes],
-  lanes,
-}: Grid): boolean {
+function spansRows({ isFlat, bounds, lanes }: Grid): boolean {
+  const [columns, rows, planes] = bounds;
   return isFlat && rows * planes > 1 && columns % lanes !== 0;
 }

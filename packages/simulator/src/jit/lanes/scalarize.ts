@@ -62,17 +62,11 @@ export class ByLane implements Leaves {
     this.#code = code;
     this.#group = group;
     this.#vectors = vectors;
-    this.values = new Lowering(code, this, delegate);
-    this.log =
-      speculation && new AccessLog(code, group, this.values, speculation);
-    this.accesses = new Accesses({
-      code,
-      group,
-      values: this.values,
-      memory,
-      launch,
-      log: this.log,
-    });
+    const values = new Lowering(code, this, delegate);
+    const log = speculation && new AccessLog(code, group, values, speculation);
+    this.values = values;
+    this.log = log;
+    this.accesses = new Accesses({ code, group, values, memory, launch, log });
   }
 
   /** Before any code of an instruction. */
@@ -140,12 +134,9 @@ export class ByLane implements Leaves {
       "value" in effect ? values.local(effect.value) : 0,
     );
     effects.forEach((effect, index) => {
-      if (effect.op === "store")
-        this.accesses.store(
-          effect,
-          values.local(effect.address),
-          locals[index] as number,
-        );
+      if (effect.op !== "store") return;
+      const address = values.local(effect.address);
+      this.accesses.store(effect, address, locals[index] as number);
     });
     return locals;
   }
@@ -161,20 +152,12 @@ export class ByLane implements Leaves {
   #vector({ hand, bits }: Extract<Write["to"], { file: "vector" }>): Sink {
     const buffer = this.#vectors.freeBuffer(hand);
     const size = laneBytes(bits);
-    const store = (): void =>
-      void this.#code.access(
-        storeOpcode(size),
-        vectorBuffer(hand, buffer, bits),
-      );
+    const offset = vectorBuffer(hand, buffer, bits);
+    const store = storeOpcode(size);
     return {
-      take: (value) => {
-        this.#group.laneOffset(size).get(value);
-        store();
-      },
-      skip: () => {
-        this.#group.laneOffset(size).i64(0);
-        store();
-      },
+      take: (value) =>
+        this.#group.laneOffset(size).get(value).access(store, offset),
+      skip: () => this.#group.laneOffset(size).i64(0).access(store, offset),
       finish: () => this.#vectors.pushBuffer(hand, bits, buffer),
     };
   }
@@ -185,14 +168,10 @@ export class ByLane implements Leaves {
     const bits = this.values.temporary();
     code.i64(0).set(bits);
     return {
-      take: (value) =>
-        code
-          .get(value)
-          .get(lane)
-          .emit(op.extendU, op.shl)
-          .get(bits)
-          .emit(op.or)
-          .set(bits),
+      take: (value) => {
+        code.get(value).getWide(lane).emit(op.shl);
+        code.get(bits).emit(op.or).set(bits);
+      },
       finish: () => code.get(bits).set(mask),
     };
   }
@@ -208,9 +187,11 @@ export class ByLane implements Leaves {
 
     return {
       take: (value) => {
-        values.push(
-          combine(values.placeholder(sum), values.placeholder(value)),
+        const next = combine(
+          values.placeholder(sum),
+          values.placeholder(value),
         );
+        values.push(next);
         code.set(sum);
       },
       finish: () => {
@@ -246,20 +227,20 @@ export class ByLane implements Leaves {
     const own = this.values.temporary();
 
     const inOtherLane = (): void => {
-      code
-        .get(lane)
-        .emit(op.extendU)
-        .set(own)
-        .get(wanted)
-        .emit(op.wrap)
-        .set(lane);
+      code.getWide(lane).set(own);
+      code.getLow(wanted).set(lane);
       this.values.apart(() => this.values.push(value));
-      code.get(own).emit(op.wrap).set(lane);
+      code.getLow(own).set(lane);
     };
-    code
-      .get(wanted)
-      .get(size)
-      .emit(op.extendU, op.ltU)
-      .either(types.i64, inOtherLane, () => code.i64(0));
+    code.get(wanted).getWide(size).emit(op.ltU);
+    code.either(types.i64, inOtherLane, () => code.i64(0));
   }
+}
+
+/** What all parts of one body's translation share. */
+export interface BodyContext {
+  readonly code: FunctionWriter;
+  readonly group: GroupLocals;
+  readonly vectors: Vectors;
+  readonly byLane: ByLane;
 }

@@ -18,6 +18,8 @@ export class Speculation {
   readonly undo: Undo;
   readonly #words: Uint32Array;
   readonly #sites: AccessSite[] = [];
+  /** Reused for every record, as a scatter logs one for each lane. */
+  readonly #span = {} as AccessSpan;
   #guard: LaunchGuard | undefined;
 
   constructor(buffer: ArrayBuffer) {
@@ -61,14 +63,7 @@ export class Speculation {
   judge(): void {
     const words = this.#words;
     const end = (words[2 * batch.logEnd] as number) / 4;
-    const span = {
-      site: this.#sites[0] as AccessSite,
-      group: 0,
-      lane: 0,
-      count: 0,
-      window: 0,
-      start: 0,
-    };
+    const span = this.#span;
     words[2 * batch.logEnd] = log.start;
 
     for (let at = log.start / 4; at < end; at += record.end) {

@@ -4,10 +4,9 @@ import { GroupLimitReached } from "../../state/traps.ts";
 import { FunctionWriter, op, types } from "../wasm.ts";
 import { lengthOf, type Run } from "./basic-blocks.ts";
 import { tryStretch } from "./coalescing.ts";
-import type { BodyContext } from "./context.ts";
 import { GroupLocals } from "./group.ts";
 import { batch, stageOf } from "./layout.ts";
-import { ByLane, type Surroundings } from "./scalarize.ts";
+import { type BodyContext, ByLane, type Surroundings } from "./scalarize.ts";
 import { fuse } from "./vectorize.ts";
 import { longestChain, Vectors } from "./vectors.ts";
 
@@ -15,13 +14,6 @@ export interface BodyShape {
   readonly runs: readonly Run[];
   readonly entry: number;
   readonly isFlat: boolean;
-}
-
-export function translateBody(
-  shape: BodyShape,
-  surroundings: Surroundings,
-): Uint8Array<ArrayBuffer> {
-  return new BodyTranslation(shape, surroundings).module();
 }
 
 export const instructionsPerPoll = 1 << 16;
@@ -34,7 +26,7 @@ const dispatch = Symbol("dispatch");
  * one. A backward branch goes round an outer loop, and through a table. That
  * costs nothing beside the work of a group's lanes.
  */
-class BodyTranslation {
+export class BodyTranslator {
   readonly #shape: BodyShape;
   readonly #code = new FunctionWriter();
   readonly #context: BodyContext;
@@ -49,12 +41,8 @@ class BodyTranslation {
     const vectors = new Vectors(code, group);
     this.#shape = shape;
     this.#safepoint = surroundings.safepoint;
-    this.#context = {
-      code,
-      group,
-      vectors,
-      byLane: new ByLane(code, group, vectors, surroundings),
-    };
+    const byLane = new ByLane(code, group, vectors, surroundings);
+    this.#context = { code, group, vectors, byLane };
   }
 
   module(): Uint8Array<ArrayBuffer> {
@@ -93,11 +81,8 @@ class BodyTranslation {
     const { steps, widths } = run;
     const { code, group, vectors } = this.#context;
     const last = steps.at(-1) as BodyStep;
-    code
-      .get(group.instructions)
-      .i64(lengthOf(run))
-      .emit(op.add)
-      .set(group.instructions);
+    code.get(group.instructions).i64(lengthOf(run));
+    code.emit(op.add).set(group.instructions);
 
     vectors.enter(widths);
     steps.forEach((step, at) => {
@@ -151,22 +136,18 @@ class BodyTranslation {
       code.storeSlot(batch.nextPoll, () =>
         ran().i64(instructionsPerPoll).emit(op.add),
       );
-      byLane.values.callHost((number) => {
+      const poll = (number: bigint): void =>
         this.#safepoint(Number(number), address);
-        return 0n;
-      }, group.number);
-      code.emit(op.drop);
+      byLane.values.runHost(poll, group.number);
     });
   }
 
   #stopIfTooLong(): void {
     const { code, group, byLane } = this.#context;
     code.get(group.instructions).loadSlot(batch.groupLimit).emit(op.gtU);
-    code.when(() => {
-      byLane.values.callHost(() => {
-        throw new GroupLimitReached();
-      });
-      code.emit(op.drop);
-    });
+    const stop = (): never => {
+      throw new GroupLimitReached();
+    };
+    code.when(() => byLane.values.runHost(stop));
   }
 }

@@ -1,21 +1,20 @@
 /** Turns an instruction into a SIMD graph, if SIMD has all that it needs. */
+
 import type { BodyStep } from "@linx/blocks";
 import type { Expression, Load, Store, Write } from "@linx/isa";
-import { convertLanes, floatLanes } from "../simd/floats.ts";
+import { memoize } from "../../state/memoize.ts";
 import { apply, leaf, simd, words } from "../simd/graph.ts";
 import {
-  binaryLanes,
   constantLanes,
-  extendLanes,
   fromLow,
   type Lanes,
-  selectLanes,
   truthOf,
 } from "../simd/integers.ts";
+import { operationLanes, splatLanes } from "../simd/operations.ts";
 import { unpack } from "../simd/packing.ts";
 import { op, types } from "../wasm.ts";
-import type { BodyContext } from "./context.ts";
 import { borrowLanes, type Fallback, storeLanes } from "./contiguous.ts";
+import type { BodyContext } from "./scalarize.ts";
 import { isContiguous, isUniform, strideOf } from "./strides.ts";
 
 /** Gives false, and has written nothing, if the instruction must go lane by lane. */
@@ -34,7 +33,7 @@ class Fusion {
   readonly #context: BodyContext;
   readonly #step: BodyStep;
   readonly #fallback: Fallback;
-  readonly #known = new Map<Expression, Lanes | undefined>();
+
   /** Scalar code that the graph relies on, to be written only if all of it can be built. */
   readonly #prelude: (() => void)[] = [];
   #isMasked = true;
@@ -63,16 +62,11 @@ class Fusion {
     return true;
   }
 
-  #lanes(node: Expression): Lanes | undefined {
-    if (!this.#known.has(node))
-      this.#known.set(
-        node,
-        isUniform(node, this.#context.group)
-          ? this.#uniform(node)
-          : this.#varying(node),
-      );
-    return this.#known.get(node);
-  }
+  readonly #lanes = memoize((node: Expression): Lanes | undefined =>
+    isUniform(node, this.#context.group)
+      ? this.#uniform(node)
+      : this.#varying(node),
+  );
 
   /** Computed where the instruction stands, since a scalar may change before the graph is written. */
   #uniform(node: Expression): Lanes {
@@ -80,93 +74,35 @@ class Fusion {
 
     const { code, byLane } = this.#context;
     const scalar = code.local(types.i64);
-    const splat = (opcode: number, ...conversion: number[]): Lanes["low"] => {
-      const local = code.local(types.v128);
-      this.#prelude.push(() =>
-        code
-          .get(scalar)
-          .emit(...conversion)
-          .simd(opcode)
-          .set(local),
-      );
-      return leaf(() => code.get(local));
-    };
     this.#prelude.push(() => code.get(byLane.values.local(node)).set(scalar));
 
-    const low = splat(simd.i32.splat, op.wrap);
-    const half = splat(simd.i64.splat);
-    const fits = node.op === "extend" ? fromLow(low, node) : {};
-    return {
-      ...fits,
-      low,
-      wide: [half, half],
-      uniform: () => code.get(scalar).emit(op.wrap),
-    };
+    return splatLanes(node, scalar, (splat) => {
+      const local = code.local(types.v128);
+      this.#prelude.push(
+        () => splat.write(code),
+        () => code.set(local),
+      );
+      return leaf(() => code.get(local));
+    });
   }
 
   #varying(node: Expression): Lanes | undefined {
-    const using = (
-      operands: readonly Expression[],
-      make: (...lanes: Lanes[]) => Lanes | undefined,
-    ): Lanes | undefined => {
-      const lanes = operands.map((operand) => this.#lanes(operand));
-      return lanes.every((value) => value !== undefined)
-        ? make(...lanes)
-        : undefined;
-    };
-
-    switch (node.op) {
-      case "read":
-        return node.source.file === "vector"
-          ? this.#context.vectors.lanesOf(node.source, !this.#isMasked)
-          : this.#count(node);
-      case "extend":
-        return using([node.value], (value) => extendLanes(value, node));
-      case "binary":
-        return using([node.left, node.right], (left, right) =>
-          binaryLanes(node.operator, left, right),
-        );
-      case "select":
-        return using(
-          [node.condition, node.ifTrue, node.ifFalse],
-          (test, a, b) => selectLanes(truthOf(test), a, b),
-        );
-      case "float":
-        return using(node.operands, (...operands) =>
-          floatLanes(node, operands),
-        );
-      case "convert":
-        return using([node.value], (value) => convertLanes(node, value));
-      case "load":
-        return this.#load(node);
-      default:
-        return undefined;
-    }
-  }
-
-  /** lc0 and the lane's number, which rise by one from lane to lane. */
-  #count(node: Expression): Lanes | undefined {
-    const { group } = this.#context;
-    if (
-      node.op !== "read" ||
-      node.source.file === "vector" ||
-      strideOf(node, group) !== 1n
-    )
-      return undefined;
+    const { group, vectors } = this.#context;
+    if (node.op === "load") return this.#load(node);
+    if (node.op !== "read") return operationLanes(node, this.#lanes);
 
     const { source } = node;
-    const first = leaf(() =>
-      group
-        .read(source)
-        .emit(op.wrap)
-        .i32(group.ahead)
-        .emit(op.add32)
-        .simd(simd.i32.splat),
-    );
-    return fromLow(apply(simd.i32.add, first, words(0, 1, 2, 3)), {
-      bits: 16,
-      signed: false,
+    if (source.file === "vector")
+      return vectors.lanesOf(source, !this.#isMasked);
+    if (strideOf(node, group) !== 1n) return undefined;
+
+    // lc0 or the lane's number: the value in the first lane of the chunk, plus 0, 1, 2 and 3.
+    const first = leaf((code) => {
+      group.read(source).emit(op.wrap);
+      code.i32(group.ahead).emit(op.add32).simd(simd.i32.splat);
     });
+    const counts = apply(simd.i32.add, first, words(0, 1, 2, 3));
+    return fromLow(counts, { bits: 16, signed: false });
   }
 
   #load(node: Load): Lanes | undefined {
@@ -186,24 +122,12 @@ class Fusion {
     code.i64(0).set(bits);
 
     vectors.flush((graphs) => {
-      code
-        .get(graphs.compute(truthOf(value)))
-        .simd(simd.i32.bitmask)
-        .emit(op.extendU);
-      code
-        .get(group.lane)
-        .emit(op.extendU, op.shl)
-        .get(bits)
-        .emit(op.or)
-        .set(bits);
+      code.get(graphs.compute(truthOf(value))).simd(simd.i32.bitmask);
+      code.emit(op.extendU).getWide(group.lane).emit(op.shl);
+      code.get(bits).emit(op.or).set(bits);
       return undefined;
     });
-    code
-      .get(bits)
-      .get(group.mask)
-      .emit(op.and)
-      .get(group.everyLane)
-      .emit(op.and)
-      .set(group.mask);
+    code.get(bits).get(group.mask).emit(op.and);
+    code.get(group.everyLane).emit(op.and).set(group.mask);
   }
 }

@@ -33,7 +33,7 @@ import { type Packed, pack, unpack } from "../simd/packing.ts";
 import { type FunctionWriter, op } from "../wasm.ts";
 import type { Widths } from "./basic-blocks.ts";
 import type { GroupLocals } from "./group.ts";
-import { buffersPerHand, laneBytes, vectorBuffer } from "./layout.ts";
+import { laneBytes, vectorBuffer } from "./layout.ts";
 
 /** How many instructions may go by without a flush. A graph is written by recursion. */
 export const longestChain = 64;
@@ -87,20 +87,14 @@ export class Vectors {
 
   /** `exactly` asks for zeros in the inactive lanes, which most readers never look at. */
   lanesOf({ hand, distance }: VectorSource, exactly: boolean): Lanes {
-    return this.#lanes(
-      hand,
-      this.#hands[hand]?.[distance - 1] as Entry,
-      exactly,
-    );
+    const entry = this.#hands[hand]?.[distance - 1] as Entry;
+    return this.#lanes(hand, entry, exactly);
   }
 
   /** The address of a register's lanes, after a flush. */
   addressOf({ hand, distance, bits }: VectorSource): number {
-    return vectorBuffer(
-      hand,
-      this.#hands[hand]?.[distance - 1]?.buffer as number,
-      bits,
-    );
+    const buffer = this.#hands[hand]?.[distance - 1]?.buffer;
+    return vectorBuffer(hand, buffer as number, bits);
   }
 
   release(sources: readonly Source[]): void {
@@ -125,9 +119,9 @@ export class Vectors {
   /** One that no entry of the hand is in. */
   freeBuffer(hand: number): number {
     const taken = this.#hands[hand]?.map((entry) => entry?.buffer) ?? [];
-    return Array.from({ length: buffersPerHand }, (_, at) => at).find(
-      (at) => !taken.includes(at),
-    ) as number;
+    let buffer = 0;
+    while (taken.includes(buffer)) buffer++;
+    return buffer;
   }
 
   /** Puts every live register in memory. At the end of a run, each goes where `enter` expects it. */
@@ -179,10 +173,8 @@ export class Vectors {
   }
 
   #push(hand: number, entry: Entry): void {
-    this.#hands[hand] = [entry, ...(this.#hands[hand] ?? [])].slice(
-      0,
-      queueDepth,
-    );
+    const older = this.#hands[hand]?.slice(0, queueDepth - 1) ?? [];
+    this.#hands[hand] = [entry, ...older];
   }
 
   #packed(hand: number, { bits, buffer = 0 }: Entry): Packed {

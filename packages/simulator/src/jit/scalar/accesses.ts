@@ -2,33 +2,29 @@
  * Loads and stores. One that is outside the window, at a device or in read-only memory
  * bails out, and so does one that an observer wants to hear of.
  */
+
 import { type Effect, type Load, nodesOf, type Store } from "@linx/isa";
-import type { Focus } from "../../execute/observer.ts";
-import type { AccessKind, AddressRange, Memory } from "../../state/memory.ts";
+import type { AccessKind, AddressRange } from "../../state/memory.ts";
+import type { JitContext } from "../context.ts";
 import { type FunctionWriter, loadOpcode, op, storeOpcode } from "../wasm.ts";
 import { basedOf, hull } from "./bounds.ts";
 import type { ScalarState } from "./state.ts";
 
-export interface AccessRules {
-  readonly memory: Memory;
-  readonly watched: Focus["accesses"] | undefined;
-}
-
 export class Accesses {
   readonly #code: FunctionWriter;
   readonly #state: ScalarState;
-  readonly #rules: AccessRules;
+  readonly #context: JitContext;
   readonly #sideExit: () => void;
 
   constructor(
     code: FunctionWriter,
     state: ScalarState,
-    rules: AccessRules,
+    context: JitContext,
     sideExit: () => void,
   ) {
     this.#code = code;
     this.#state = state;
-    this.#rules = rules;
+    this.#context = context;
     this.#sideExit = sideExit;
   }
 
@@ -52,7 +48,9 @@ export class Accesses {
   /** `address` is the local that holds it. */
   check(node: Load | Store, address: number): void {
     const code = this.#code;
-    for (const { start, end } of this.#rules.watched?.[node.op] ?? []) {
+    for (const { start, end } of this.#context.observers.sole?.focus?.accesses[
+      node.op
+    ] ?? []) {
       const first = start - node.size + 1;
       code.get(address).i64(-first).emit(op.add);
       code.i64(end - first).emit(op.ltU);
@@ -106,7 +104,7 @@ export class Accesses {
   #locate(node: Load | Store, address: number): number {
     const code = this.#code;
     const { start } = this.#allowed(node.op);
-    const origin = start + this.#rules.memory.bias;
+    const origin = start + this.#context.machine.memory.bias;
     const span = spanOf(node);
     const passed = span && this.#state.bounds.passed(node.op, span.register);
     if (!passed) {
@@ -120,7 +118,7 @@ export class Accesses {
   }
 
   #allowed(access: AccessKind): AddressRange {
-    const { window, freelyWritable } = this.#rules.memory;
+    const { window, freelyWritable } = this.#context.machine.memory;
     return access === "load" ? window : freelyWritable;
   }
 }

@@ -1,4 +1,5 @@
 /** The regions that have been translated, and the making of new ones. */
+
 import type { Focus } from "../../execute/observer.ts";
 import type { AddressRange } from "../../state/memory.ts";
 import { codeMap, codeRange } from "../../state/memory-map.ts";
@@ -11,7 +12,7 @@ import { translateDispatcher } from "./entries.ts";
 import { Profile } from "./profile.ts";
 import { formRegion } from "./region.ts";
 import { SideExits } from "./side-exits.ts";
-import { translate } from "./translate.ts";
+import { RegionTranslator } from "./translate.ts";
 
 /** An entry of the table has 16 bits. */
 const maxRegions = 0xffff;
@@ -113,7 +114,7 @@ export class CodeCache {
     address: number,
     from: LoadedBlock | undefined,
   ): Translated | undefined {
-    const { machine, host, floatFlags } = this.#context;
+    const context = this.#context;
     const nodes = this.#formRegion(address, from);
     if (nodes.length === 0) return undefined;
 
@@ -122,15 +123,7 @@ export class CodeCache {
     this.#profile.noteRegion(blocks);
     this.longestBlock = Math.max(this.longestBlock, ...lengths);
 
-    return host.instantiate(
-      translate(nodes, {
-        memory: machine.memory,
-        delegate: host.delegate,
-        codeRange: this.#codeRange,
-        sideExits: this.sideExits,
-        floatFlags,
-        watched: this.#focus?.accesses,
-      }),
-    );
+    const translator = new RegionTranslator(nodes, context, this.sideExits);
+    return context.host.instantiate(translator.module());
   }
 }

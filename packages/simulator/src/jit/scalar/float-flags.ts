@@ -77,44 +77,33 @@ export function floatsWithFlags(
   const plain = new Lowering(code, {} as Leaves, delegate);
   return (node, locals) => {
     plain.reset();
-    lowerWithFlags(code, plain, watch, node, locals);
-  };
-}
-
-/** Leaves the result on the stack. */
-function lowerWithFlags(
-  code: FunctionWriter,
-  plain: Lowering,
-  watch: FloatFlags,
-  node: Float | Convert,
-  locals: readonly number[],
-): void {
-  const operands = locals.map((local) => plain.placeholder(local));
-  const quick =
-    node.op === "float"
-      ? { ...node, operands }
-      : { ...node, value: operands[0] as Expression };
-  if (quick.op === "float" && ["abs", "neg"].includes(quick.operator)) {
-    plain.push(quick);
-    return;
-  }
-
-  const [done, exact]: Label[] = [{}, {}];
-  const attempt = (): void => {
-    if (quick.op === "convert" || !isComparing(quick)) {
-      code.loadSlot(exchange.needsExactFloats);
-      code.emit(op.wrap).branch(exact, op.brIf);
+    const operands = locals.map((local) => plain.placeholder(local));
+    const quick =
+      node.op === "float"
+        ? { ...node, operands }
+        : { ...node, value: operands[0] as Expression };
+    if (quick.op === "float" && ["abs", "neg"].includes(quick.operator)) {
+      plain.push(quick);
+      return;
     }
-    plain.push(doubtOf(quick));
-    code.emit(op.wrap).branch(exact, op.brIf);
-    plain.push(quick);
-    code.branch(done);
+
+    const [done, exact]: Label[] = [{}, {}];
+    const attempt = (): void => {
+      if (quick.op === "convert" || !isComparing(quick)) {
+        code.loadSlot(exchange.needsExactFloats);
+        code.emit(op.wrap).branch(exact, op.brIf);
+      }
+      plain.push(doubtOf(quick));
+      code.emit(op.wrap).branch(exact, op.brIf);
+      plain.push(quick);
+      code.branch(done);
+    };
+    const either = (): void => {
+      code.within(op.block, exact, attempt);
+      plain.callHost(watch.exactly(node), ...locals);
+    };
+    code.within(op.block, done, either, types.i64);
   };
-  const either = (): void => {
-    code.within(op.block, exact, attempt);
-    plain.callHost(watch.exactly(node), ...locals);
-  };
-  code.within(op.block, done, either, types.i64);
 }
 
 /** 1 if the operation, in the default mode, may raise any flag but the inexact one. */
@@ -134,11 +123,8 @@ function doubtOf(node: Float | Convert): Expression {
   // A sum that is tiny is exact, and so is a result whose factor or dividend is zero.
   if (operator === "add" || operator === "sub") return isBeyond(type, node);
   const factors = operands.slice(0, 2);
-  return isExtreme(
-    type,
-    node,
-    factors.map((factor) => isNonzero(type, factor)),
-  );
+  const areNonzero = factors.map((factor) => isNonzero(type, factor));
+  return isExtreme(type, node, areNonzero);
 }
 
 function magnitudeOf(type: FloatType, value: Expression): Expression {

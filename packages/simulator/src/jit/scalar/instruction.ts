@@ -6,18 +6,14 @@
  * takes the instruction from the top. So traps are found and worded in one place,
  * and the engines cannot differ on them.
  */
-import type { Effect, Load, Source } from "@linx/isa";
-import { type Delegate, type Leaves, Lowering } from "../lower.ts";
-import type { FunctionWriter } from "../wasm.ts";
-import { Accesses, type AccessRules } from "./accesses.ts";
-import { type FloatFlags, floatsWithFlags } from "./float-flags.ts";
-import type { ScalarState } from "./state.ts";
 
-export interface Surroundings extends AccessRules {
-  readonly delegate: Delegate;
-  /** Absent where the program cannot tell whether CSTATE is heeded. */
-  readonly floatFlags: FloatFlags | undefined;
-}
+import type { Effect, Load, Source } from "@linx/isa";
+import type { JitContext } from "../context.ts";
+import { type Leaves, Lowering } from "../lower.ts";
+import type { FunctionWriter } from "../wasm.ts";
+import { Accesses } from "./accesses.ts";
+import { floatsWithFlags } from "./float-flags.ts";
+import type { ScalarState } from "./state.ts";
 
 /** What differs from one instruction to the next. */
 export interface Site {
@@ -33,16 +29,11 @@ export class InstructionLowering implements Leaves {
   readonly #values: Lowering;
   #sideExit = (): void => {};
 
-  constructor(
-    code: FunctionWriter,
-    state: ScalarState,
-    surroundings: Surroundings,
-  ) {
-    const { delegate, floatFlags } = surroundings;
+  constructor(code: FunctionWriter, state: ScalarState, context: JitContext) {
+    const { floatFlags, host } = context;
+    const { delegate } = host;
     this.#state = state;
-    this.#accesses = new Accesses(code, state, surroundings, () =>
-      this.#sideExit(),
-    );
+    this.#accesses = new Accesses(code, state, context, () => this.#sideExit());
     this.#values = new Lowering(code, this, delegate);
     this.float = floatFlags && floatsWithFlags(code, delegate, floatFlags);
   }
@@ -77,10 +68,8 @@ export class InstructionLowering implements Leaves {
       if (to.file === "queue") state.push(to.queue, values.local(value));
       if (to.file !== "ggpr") continue;
       state.writeGgpr(to.index, values.local(value));
-      state.bounds = state.bounds.afterWrite(
-        to.index,
-        before.inheritedBy(value),
-      );
+      const passed = before.inheritedBy(value);
+      state.bounds = state.bounds.afterWrite(to.index, passed);
     }
   }
 

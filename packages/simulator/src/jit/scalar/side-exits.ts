@@ -47,11 +47,10 @@ export class SideExits {
       number - 1
     ] as SideExit;
     for (const queue of queues) {
-      for (let at = unsettled[queue].length - 1; at >= 0; at--)
-        machine.registers.push(
-          queue,
-          slots[exchange.pushed[queue] + at] as bigint,
-        );
+      const first = exchange.pushed[queue];
+      const pushed = slots.slice(first, first + unsettled[queue].length);
+      for (const value of pushed.reverse())
+        machine.registers.push(queue, value);
     }
     machine.blocks += unsettled.blocks;
     machine.instructions += unsettled.instructions;

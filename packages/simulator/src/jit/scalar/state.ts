@@ -101,7 +101,7 @@ export class ScalarState {
 
   /** Leaves on the stack whether fewer than this many blocks may still run. */
   fuelIsBelow(blocks: number): void {
-    this.#code.get(this.#counter).emit(op.wrap).i32(blocks).emit(op.ltU32);
+    this.#code.getLow(this.#counter).i32(blocks).emit(op.ltU32);
   }
 
   /** On entry, and after a call. */

@@ -8,14 +8,17 @@
  * `longjmp`, cold code and the end of the fuel all unwind to the host the same
  * way. Other exits are tail calls, through the table of entry points.
  */
+
 import { type Effect, isIndirect } from "@linx/isa";
 import type { AddressRange } from "../../state/memory.ts";
+import { codeRange } from "../../state/memory-map.ts";
 import type { LoadedBlock } from "../../state/program.ts";
+import type { JitContext } from "../context.ts";
 import { exchange, sideExited } from "../layout.ts";
 import { FunctionWriter, type Label, op, types } from "../wasm.ts";
 import type { Edge, Node } from "./control-flow.ts";
 import { pushComputedEntry, pushEntry } from "./entries.ts";
-import { InstructionLowering, type Surroundings } from "./instruction.ts";
+import { InstructionLowering } from "./instruction.ts";
 import type { SideExits } from "./side-exits.ts";
 import { ScalarState } from "./state.ts";
 
@@ -27,31 +30,25 @@ const shortSearch = 3;
 
 const sideExitLabel: Label = {};
 
-export interface Setting extends Surroundings {
-  readonly codeRange: AddressRange;
-  readonly sideExits: SideExits;
-}
-
-export function translate(
-  region: readonly Node[],
-  setting: Setting,
-): Uint8Array<ArrayBuffer> {
-  return new Translation(region, setting).module();
-}
-
-class Translation {
+export class RegionTranslator {
   readonly #region: readonly Node[];
-  readonly #setting: Setting;
+  readonly #sideExits: SideExits;
+  readonly #codeRange: AddressRange;
   readonly #code = new FunctionWriter();
   readonly #state = new ScalarState(this.#code);
   readonly #lowering: InstructionLowering;
   /** The block's condition or its target, whichever its branch has. */
   readonly #argument = this.#code.local(types.i64);
 
-  constructor(region: readonly Node[], setting: Setting) {
+  constructor(
+    region: readonly Node[],
+    context: JitContext,
+    sideExits: SideExits,
+  ) {
     this.#region = region;
-    this.#setting = setting;
-    this.#lowering = new InstructionLowering(this.#code, this.#state, setting);
+    this.#sideExits = sideExits;
+    this.#codeRange = codeRange(context.machine.image);
+    this.#lowering = new InstructionLowering(this.#code, this.#state, context);
   }
 
   module(): Uint8Array<ArrayBuffer> {
@@ -131,12 +128,7 @@ class Translation {
     argument: number | undefined,
   ): void {
     const { unsettled } = this.#state;
-    this.#setting.sideExits.write(this.#code, {
-      block,
-      step,
-      unsettled,
-      argument,
-    });
+    this.#sideExits.write(this.#code, { block, step, unsettled, argument });
     this.#code.branch(sideExitLabel);
   }
 
@@ -147,13 +139,11 @@ class Translation {
     const [first, second] = ways as [Edge, Edge];
 
     if (isIndirect(branch)) {
-      this.#search(
-        node,
-        ways.toSorted((a, b) => a.address - b.address),
-      );
+      const inOrder = ways.toSorted((a, b) => a.address - b.address);
+      this.#search(node, inOrder);
       this.#transfer(node, undefined);
     } else if (branch === "COND") {
-      this.#code.get(this.#argument).emit(op.wrap);
+      this.#code.getLow(this.#argument);
       this.#goIf(node, first);
       this.#go(node, second);
     } else if (ways.length > 0) {
@@ -267,9 +257,8 @@ class Translation {
   }
 
   #pushEntry(address: number | undefined): void {
-    const { codeRange } = this.#setting;
     if (address === undefined)
-      pushComputedEntry(this.#code, codeRange, this.#argument);
-    else pushEntry(this.#code, codeRange, address);
+      pushComputedEntry(this.#code, this.#codeRange, this.#argument);
+    else pushEntry(this.#code, this.#codeRange, address);
   }
 }

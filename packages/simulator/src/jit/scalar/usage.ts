@@ -1,10 +1,13 @@
 /** What a block asks of translated code. */
+
 import {
   destinationsOf,
   type Effect,
   type Expression,
   nodesOf,
+  sourcesOf,
 } from "@linx/isa";
+import { memoize } from "../../state/memoize.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 
 /** With the size of a region, this bounds the time to compile one. */
@@ -17,25 +20,16 @@ export interface Usage {
   readonly writes: readonly number[];
 }
 
-/** A block may be part of several regions. */
-const known = new WeakMap<LoadedBlock, Usage>();
-
-export function usageOf(block: LoadedBlock): Usage {
-  const usage = known.get(block) ?? examine(block);
-  known.set(block, usage);
-  return usage;
-}
+export const usageOf = memoize(examine);
 
 function examine(block: LoadedBlock): Usage {
   const { kind, illegal, descriptors, steps, length } = block;
   const effects = steps.flatMap((step) => step.effects);
   const nodes = nodesOf(effects);
 
-  const reads: number[] = [];
-  for (const node of nodes) {
-    if (node.op === "read" && node.source.file === "ggpr")
-      reads.push(node.source.index);
-  }
+  const reads = sourcesOf(effects)
+    .filter((source) => source.file === "ggpr")
+    .map(({ index }) => index);
   const writes = destinationsOf(effects)
     .filter((to) => to.file === "ggpr")
     .map(({ index }) => index);

@@ -1,4 +1,5 @@
 /** Single- and double-precision operations on lanes, with the reference engine's very bits. */
+
 import type { Convert, Float } from "@linx/isa";
 import { canonicalNaN, formats } from "@linx/numerics";
 import { nativeTypeOf, roundsNatively } from "../native-floats.ts";
@@ -21,6 +22,7 @@ import {
   fromTruth,
   fromWide,
   type Lanes,
+  uint32,
 } from "./integers.ts";
 
 type Type = "fp32" | "fp64";
@@ -34,9 +36,14 @@ function bitsOf(type: Type, value: Lanes): Parts {
   return type === "fp32" ? [value.low] : value.wide;
 }
 
+/** As an operand of more arithmetic, to which one NaN is as good as another. */
+function rawOf(type: Type, value: Lanes): Parts {
+  return value.raw?.type === type ? value.raw.parts : bitsOf(type, value);
+}
+
 function fromBits(type: Type, parts: Parts): Lanes {
   return type === "fp32"
-    ? fromLow(parts[0] as Vector, { bits: 32, signed: false })
+    ? fromLow(parts[0] as Vector, uint32)
     : fromWide(parts as Pair);
 }
 
@@ -48,13 +55,10 @@ function fromBits(type: Type, parts: Parts): Lanes {
 function result(type: Type, parts: Parts): Lanes {
   const bits = canonicalNaN(formats[type]);
   const nan = type === "fp32" ? words(Number(bits)) : doublewords(bits);
-  const canonical = parts.map((part) =>
-    apply(
-      v128.and,
-      part,
-      apply(v128.or, apply(simd[type].eq, part, part), nan),
-    ),
-  );
+  const canonical = parts.map((part) => {
+    const isNumber = apply(simd[type].eq, part, part);
+    return apply(v128.and, part, apply(v128.or, isNumber, nan));
+  });
   return { ...fromBits(type, canonical), raw: { type, parts } };
 }
 
@@ -67,79 +71,75 @@ export function floatLanes(
   if (!type) return undefined;
 
   const opcodes = simd[type];
-  const inputs = operands.map((value) =>
-    value.raw?.type === type ? value.raw.parts : bitsOf(type, value),
-  );
-  const each = (make: (a: Vector, b: Vector, c: Vector) => Vector): Parts =>
+  const inputs = operands.map((value) => rawOf(type, value));
+  type Make = (...parts: [Vector, Vector, Vector]) => Vector;
+  const each = (make: Make): Parts =>
     (inputs[0] as Parts).map((_, half) =>
-      make(...(inputs.map((parts) => parts[half]) as [Vector, Vector, Vector])),
+      make(...(inputs.map((parts) => parts[half]) as Parameters<Make>)),
     );
-  const test = (parts: Parts): Lanes =>
-    fromTruth(type === "fp32" ? (parts[0] as Vector) : narrowed(parts as Pair));
+  const arithmetic = (make: Make): Lanes => result(type, each(make));
+  const test = (make: Make): Lanes => {
+    const parts = each(make);
+    return fromTruth(parts[1] ? narrowed(parts as Pair) : (parts[0] as Vector));
+  };
+  const less = (a: Vector, b: Vector): Vector => apply(opcodes.lt, a, b);
+  // With one NaN, Linx's min and max give the other operand, and WebAssembly's the NaN.
+  const orOther = (a: Vector, b: Vector): Vector =>
+    select(apply(opcodes.eq, a, a), a, b);
 
   const { operator } = node;
   switch (operator) {
     case "sqrt":
-      return result(
-        type,
-        each((a) => apply(opcodes.sqrt, a)),
-      );
     case "add":
     case "sub":
     case "mul":
     case "div":
-      return result(
-        type,
-        each((a, b) => apply(opcodes[operator], a, b)),
-      );
+      return arithmetic((...parts) => apply(opcodes[operator], ...parts));
     case "fma":
-      return type === "fp32" ? result(type, each(fusedMultiplyAdd)) : undefined;
+      return type === "fp32" ? arithmetic(fusedMultiplyAdd) : undefined;
     case "abs":
-    case "neg":
-      return fromBits(
-        type,
-        bitsOf(type, operands[0] as Lanes).map((part) =>
-          apply(opcodes[operator], part),
-        ),
-      );
-    case "min":
-    case "max": {
-      // Linx passes over one NaN, where WebAssembly would give it back.
-      const orOther = (a: Vector, b: Vector): Vector =>
-        select(apply(opcodes.eq, a, a), a, b);
-      return result(
-        type,
-        each((a, b) => apply(opcodes[operator], orOther(a, b), orOther(b, a))),
-      );
+    case "neg": {
+      const bits = bitsOf(type, operands[0] as Lanes);
+      const changed = bits.map((part) => apply(opcodes[operator], part));
+      return fromBits(type, changed);
     }
+    case "min":
+    case "max":
+      return arithmetic((a, b) =>
+        apply(opcodes[operator], orOther(a, b), orOther(b, a)),
+      );
     case "eq":
     case "lt":
     case "ge":
-      return test(each((a, b) => apply(opcodes[operator], a, b)));
+      return test((a, b) => apply(opcodes[operator], a, b));
     case "ne":
-      return test(
-        each((a, b) =>
-          apply(v128.or, apply(opcodes.lt, a, b), apply(opcodes.lt, b, a)),
-        ),
-      );
+      return test((a, b) => apply(v128.or, less(a, b), less(b, a)));
     default:
       return undefined;
   }
 }
 
-/** Only from an integer of up to a word, to a single. */
+/** Between singles and doubles, and from an integer of up to 32 bits to a single. */
 export function convertLanes(node: Convert, value: Lanes): Lanes | undefined {
   const { from, to } = node;
-  if (
-    typeof from === "string" ||
-    from.bits > 32 ||
-    to !== "fp32" ||
-    !roundsNatively(node)
-  )
+  if (!roundsNatively(node)) return undefined;
+  if (from === "fp32" && to === "fp64") return result(to, promoted(value.low));
+  if (from === "fp64" && to === "fp32")
+    return result(to, [demoted(rawOf(from, value) as Pair)]);
+  if (typeof from === "string" || from.bits > 32 || to !== "fp32")
     return undefined;
-  return fromBits(to, [
-    apply(from.signed ? fp32.fromS : fp32.fromU, extendLanes(value, from).low),
-  ]);
+
+  const opcode = from.signed ? fp32.fromS : fp32.fromU;
+  return fromBits(to, [apply(opcode, extendLanes(value, from).low)]);
+}
+
+function promoted(singles: Vector): Pair {
+  const upper = shuffle(8, [1, 1], singles);
+  return [apply(fp64.promote, singles), apply(fp64.promote, upper)];
+}
+
+function demoted([low, high]: Pair): Vector {
+  return shuffle(8, [0, 2], apply(fp32.demote, low), apply(fp32.demote, high));
 }
 
 /**
@@ -154,10 +154,9 @@ function fusedMultiplyAdd(...singles: [Vector, Vector, Vector]): Vector {
   const topBit = (bits: Vector): Vector =>
     shift(i64.shrU, bits, (code) => code.i32(63));
 
-  const [low, high] = both((half) => {
-    const [a, b, c] = singles.map((single) =>
-      apply(fp64.promote, half === 0 ? single : shuffle(8, [1, 1], single)),
-    ) as typeof singles;
+  const doubles = singles.map(promoted);
+  const sums = both((half) => {
+    const [a, b, c] = doubles.map((pair) => pair[half]) as typeof singles;
     const product = apply(fp64.mul, a, b);
     const sum = add(product, c);
 
@@ -166,13 +165,9 @@ function fusedMultiplyAdd(...singles: [Vector, Vector, Vector]): Vector {
     const lost = add(sub(product, sub(sum, fromAddend)), sub(c, fromAddend));
     const inexact = apply(fp64.lt, doublewords(0n), apply(fp64.abs, lost));
 
-    const overshot = topBit(
-      apply(v128.and, apply(v128.xor, lost, sum), inexact),
-    );
-    return apply(
-      fp32.demote,
-      apply(v128.or, apply(i64.sub, sum, overshot), topBit(inexact)),
-    );
+    const overshot = apply(v128.and, apply(v128.xor, lost, sum), inexact);
+    const truncated = apply(i64.sub, sum, topBit(overshot));
+    return apply(v128.or, truncated, topBit(inexact));
   });
-  return shuffle(8, [0, 2], low, high);
+  return demoted(sums);
 }

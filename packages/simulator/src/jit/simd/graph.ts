@@ -5,8 +5,8 @@ import { type FunctionWriter, types } from "../wasm.ts";
 export const simd = {
   v128: {
     load: 0x00, load8S: 0x01, load8U: 0x02, load16S: 0x03, load16U: 0x04,
-    store: 0x0b, store32Lane: 0x5a, store64Lane: 0x5b, constant: 0x0c, shuffle: 0x0d,
-    and: 0x4e, or: 0x50, xor: 0x51, select: 0x52,
+    store: 0x0b, constant: 0x0c, shuffle: 0x0d,
+    and: 0x4e, or: 0x50, xor: 0x51, select: 0x52, anyTrue: 0x53,
   },
   i32: {
     splat: 0x11, bitmask: 0xa4, from16S: 0xa7,
@@ -26,6 +26,15 @@ export const simd = {
     eq: 0x47, lt: 0x49, ge: 0x4c, abs: 0xec, neg: 0xed, promote: 0x5f,
     sqrt: 0xef, add: 0xf0, sub: 0xf1, mul: 0xf2, div: 0xf3, min: 0xf4, max: 0xf5,
   },
+} as const;
+
+/** Accesses to one element, by its bits. */
+// biome-ignore format: a table
+export const elementwise = {
+  8:  { splat: 0x07, loadLane: 0x54, storeLane: 0x58 },
+  16: { splat: 0x08, loadLane: 0x55, storeLane: 0x59 },
+  32: { splat: 0x09, loadLane: 0x56, storeLane: 0x5a },
+  64: { splat: 0x0a, loadLane: 0x57, storeLane: 0x5b },
 } as const;
 
 /** How many lanes one pass of a loop takes. */
@@ -139,10 +148,8 @@ export class GraphWriter {
     const known = this.#computed.get(vector);
     if (known !== undefined) return known;
 
-    for (const operand of vector.operands.map((operand) =>
-      this.compute(operand),
-    ))
-      this.#code.get(operand);
+    const operands = vector.operands.map((operand) => this.compute(operand));
+    for (const operand of operands) this.#code.get(operand);
     vector.write(this.#code);
 
     const index = this.#computed.size;

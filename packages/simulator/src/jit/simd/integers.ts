@@ -40,6 +40,9 @@ export interface Lanes {
 
 const { v128, i32, i64 } = simd;
 
+const int32 = { bits: 32, signed: true };
+export const uint32 = { bits: 32, signed: false };
+
 export function fromLow(low: Vector, { bits, signed }: IntegerType): Lanes {
   return {
     low,
@@ -168,34 +171,16 @@ function shiftLanes(
     return { low: shift(i32.shl, value.low, uniform), wide };
 
   if (value.fitsUnsigned)
-    return fromLow(shift(i32.shrU, value.low, uniform), {
-      bits: 32,
-      signed: false,
-    });
+    return fromLow(shift(i32.shrU, value.low, uniform), uint32);
   if (value.fitsSigned && operator === "shrS")
-    return fromLow(shift(i32.shrS, value.low, uniform), {
-      bits: 32,
-      signed: true,
-    });
+    return fromLow(shift(i32.shrS, value.low, uniform), int32);
   return fromWide(wide);
 }
 
-const asUnsigned = {
-  eq: "eq",
-  ne: "ne",
-  ltS: "ltU",
-  geS: "geU",
-  ltU: "ltU",
-  geU: "geU",
-} as const;
-const asSigned = {
-  eq: "eq",
-  ne: "ne",
-  ltS: "ltS",
-  geS: "geS",
-  ltU: "ltS",
-  geU: "geS",
-} as const;
+// biome-ignore format: a table
+const asUnsigned = { eq: "eq", ne: "ne", ltS: "ltU", geS: "geU", ltU: "ltU", geU: "geU" } as const;
+// biome-ignore format: a table
+const asSigned =   { eq: "eq", ne: "ne", ltS: "ltS", geS: "geS", ltU: "ltS", geU: "geS" } as const;
 
 function compare(operator: Comparison, left: Lanes, right: Lanes): Vector {
   if (left.fitsSigned && right.fitsSigned)

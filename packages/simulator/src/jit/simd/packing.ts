@@ -1,8 +1,10 @@
 /** Four elements that lie side by side in memory, as lanes. */
+
 import type { FunctionWriter } from "../wasm.ts";
 import {
   apply,
   both,
+  elementwise,
   type GraphWriter,
   leaf,
   shuffle,
@@ -34,10 +36,9 @@ export function unpack(packed: Packed, signed: boolean): Lanes {
   if (size === 4) return fromLow(load(v128.load), type);
   if (size === 2)
     return fromLow(load(signed ? v128.load16S : v128.load16U), type);
-  return fromLow(
-    apply(i32.from16S, load(signed ? v128.load8S : v128.load8U)),
-    type,
-  );
+
+  const halfwords = load(signed ? v128.load8S : v128.load8U);
+  return fromLow(apply(i32.from16S, halfwords), type);
 }
 
 /** Computes the elements now, and gives the function that stores them. */
@@ -60,9 +61,7 @@ export function pack(
       code.get(local);
       if (size >= 4) code.simd(v128.store, offset + 16 * half);
       else
-        code
-          .simd(size === 2 ? v128.store64Lane : v128.store32Lane, offset)
-          .emit(0);
+        code.simd(elementwise[size === 2 ? 64 : 32].storeLane, offset).emit(0);
     });
   };
 }

@@ -4,6 +4,7 @@ import type { View } from "../../execute/tiles/views.ts";
 import {
   both,
   chunk,
+  elementwise,
   type GraphWriter,
   leaf,
   type Vector,
@@ -18,7 +19,6 @@ import {
   storeOpcode,
   types,
 } from "../wasm.ts";
-import { elementwise } from "./opcodes.ts";
 import { isContiguous, repeats } from "./order.ts";
 
 export class Cursor {
@@ -45,15 +45,10 @@ export class Cursor {
   }
 
   toColumn(j: number): void {
-    this.#offset(this.#view.column, j)
-      .get(this.#row)
-      .emit(op.add32)
-      .tee(this.#bit)
-      .i32(3)
-      .emit(op.shrU32)
-      .get(this.#base)
-      .emit(op.add32)
-      .set(this.#address);
+    const code = this.#offset(this.#view.column, j);
+    code.get(this.#row).emit(op.add32).tee(this.#bit);
+    code.i32(3).emit(op.shrU32);
+    code.get(this.#base).emit(op.add32).set(this.#address);
   }
 
   pushAddress(): FunctionWriter {

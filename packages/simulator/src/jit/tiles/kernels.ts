@@ -1,22 +1,25 @@
 /** The two loops of tile operations in WebAssembly, each compiled once it has had enough work to pay for that. */
+
 import type { Expression, Shape } from "@linx/isa";
 import type {
   Mapping,
   Multiplication,
   TileKernels,
 } from "../../execute/tiles/kernels.ts";
-import type { View } from "../../execute/tiles/views.ts";
+import { isAlike, type View } from "../../execute/tiles/views.ts";
+import { memoize } from "../../state/memoize.ts";
 import type { Host, Translated } from "../host.ts";
 import { Arguments } from "./arguments.ts";
 import { isCopyOfSquares, translateCopy } from "./copy.ts";
-import { stripOf, translateMapping } from "./map.ts";
-import { RecentMappings } from "./mapping-cache.ts";
-import { translateMultiplication } from "./multiply.ts";
+import { MapWriter, stripOf } from "./map.ts";
+import { ProductWriter } from "./multiply.ts";
 import { arranged, isTangled } from "./order.ts";
 
 /** Interpreting this many costs about as much as interpreting one scalar block. */
 const elementsPerVisit = 20;
 const productsPerVisit = 1000;
+
+const maxRecentJobs = 64;
 
 interface Kernel {
   readonly translate: () => Uint8Array<ArrayBuffer>;
@@ -27,6 +30,7 @@ interface Kernel {
 
 /** How a mapping is done. The shape is the one that its kernel sees, which may be transposed. */
 interface Job {
+  readonly given: Mapping;
   readonly shape: Shape;
   readonly kernel: Kernel | undefined;
 }
@@ -36,11 +40,17 @@ export class CompiledKernels implements TileKernels {
   readonly #interpreted: TileKernels;
   readonly #hotAfter: number;
   readonly #arguments: Arguments;
-  readonly #jobs = new RecentMappings<Job>();
+  /**
+   * The latest jobs of each meaning. A block in a loop repeats its mapping, but for the bases
+   * and the scalar, and making the key of its kernel would take longer than running it.
+   */
+  readonly #recentJobs = memoize((_meaning: Expression): Job[] => []);
   /** Those of mappings, by their sort. */
   readonly #kernels = new Map<string, Kernel>();
-  readonly #floatProduct = coldKernel(() => translateMultiplication(true));
-  readonly #integerProduct = coldKernel(() => translateMultiplication(false));
+  readonly #floatProduct = coldKernel(() => new ProductWriter(true).module());
+  readonly #integerProduct = coldKernel(() =>
+    new ProductWriter(false).module(),
+  );
 
   /** `interpreted` does what is not compiled. */
   constructor(host: Host, interpreted: TileKernels, hotAfter: number) {
@@ -51,7 +61,7 @@ export class CompiledKernels implements TileKernels {
   }
 
   map(mapping: Mapping): void {
-    const job = this.#jobs.find(mapping) ?? this.#newJob(mapping);
+    const job = this.#jobFor(mapping);
     const { rows, columns } = job.shape;
     const run = isTangled(mapping)
       ? undefined
@@ -86,12 +96,15 @@ export class CompiledKernels implements TileKernels {
     run(0);
   }
 
-  #newJob(given: Mapping): Job {
+  #jobFor(given: Mapping): Job {
+    const recent = this.#recentJobs(given.meaning);
+    const known = recent.find((job) => isRepeat(job.given, given));
+    if (known) return known;
+
     const mapping = arranged(given);
-    const job = mapping
-      ? { shape: mapping.shape, kernel: this.#kernelFor(mapping) }
-      : { shape: given.shape, kernel: undefined };
-    this.#jobs.add(given, job);
+    const kernel = mapping && this.#kernelFor(mapping);
+    const job = { given, shape: (mapping ?? given).shape, kernel };
+    if (recent.unshift(job) > maxRecentJobs) recent.pop();
     return job;
   }
 
@@ -102,7 +115,7 @@ export class CompiledKernels implements TileKernels {
       coldKernel(() =>
         isCopyOfSquares(mapping)
           ? translateCopy(mapping)
-          : translateMapping(mapping, this.#host.delegate),
+          : new MapWriter(mapping, this.#host.delegate).module(),
       );
     this.#kernels.set(sort, kernel);
     return kernel;
@@ -137,4 +150,14 @@ function textOf(meaning: Expression): string {
 
 function formOf({ bits, row, column }: View): string {
   return `${bits} ${row.run} ${row.inner} ${row.outer} ${column.run} ${column.inner} ${column.outer}`;
+}
+
+function isRepeat(a: Mapping, b: Mapping): boolean {
+  return (
+    a.shape.rows === b.shape.rows &&
+    a.shape.columns === b.shape.columns &&
+    isAlike(a.target, b.target) &&
+    a.sources.length === b.sources.length &&
+    a.sources.every((source, at) => isAlike(source, b.sources[at] as View))
+  );
 }

@@ -7,16 +7,18 @@
  * two apart evict each other before the next row comes back to them. So it goes down
  * one narrow band of columns at a time, which is twice as fast.
  */
-import type { Expression } from "@linx/isa";
+
+import { type Expression, sourcesOf } from "@linx/isa";
 import { type Mapping, notOfElements } from "../../execute/tiles/kernels.ts";
+import { memoize } from "../../state/memoize.ts";
+import { shortcutFor } from "../expansions/expand.ts";
 import { type Delegate, Lowering } from "../lower.ts";
-import { chunk, GraphWriter, leaf, simd } from "../simd/graph.ts";
-import { fromLow, type Lanes } from "../simd/integers.ts";
+import { chunk, GraphWriter, simd, type Vector } from "../simd/graph.ts";
+import { constantLanes, type Lanes, truthOf } from "../simd/integers.ts";
+import { operationLanes, splatLanes } from "../simd/operations.ts";
 import { FunctionWriter, type Label, op, types } from "../wasm.ts";
 import { argument, pushScalar } from "./arguments.ts";
 import { Cursor } from "./cursor.ts";
-import { ElementLanes } from "./element-lanes.ts";
-import { anyTrue } from "./opcodes.ts";
 import { isFarApart, repeats } from "./order.ts";
 
 /** A long strip saves working out addresses, which is most of what a copy does. */
@@ -29,15 +31,8 @@ export function stripOf({ shape, sources, target }: Mapping): number {
   return shape.columns % longStrip === 0 ? longStrip : chunk;
 }
 
-/** It takes the arguments rows, columns, the base of the target and those of the sources. */
-export function translateMapping(
-  mapping: Mapping,
-  delegate: Delegate,
-): Uint8Array<ArrayBuffer> {
-  return new MapWriter(mapping, delegate).module();
-}
-
-class MapWriter {
+/** Its function takes the arguments rows, columns, the base of the target and those of the sources. */
+export class MapWriter {
   readonly #code = new FunctionWriter();
   readonly #rows = argument(this.#code, 0);
   readonly #columns = argument(this.#code, 1);
@@ -127,20 +122,14 @@ class MapWriter {
   /** Writes what all strips share. Gives what writes their loop, which runs if one starts at j. */
   #prepareStrips(): (() => void) | undefined {
     const code = this.#code;
-    const uniforms = new Map<Expression, Lanes>();
+    const splat = memoize((node: Expression) =>
+      splatLanes(node, this.#values.local(node)),
+    );
     const chunks: Chunk[] = [];
     for (let ahead = 0; ahead < this.#strip; ahead += chunk) {
-      const lanes = new ElementLanes({
-        elements: (index) => (this.#sources[index] as Cursor).readLanes(ahead),
-        uniform: (node) => {
-          const value = uniforms.get(node) ?? this.#uniform(node);
-          uniforms.set(node, value);
-          return value;
-        },
-      });
-      const value = lanes.of(this.#meaning);
-      if (!value) return undefined;
-      chunks.push({ ahead, value, doubts: lanes.doubts });
+      const built = this.#chunkAt(ahead, splat);
+      if (!built) return undefined;
+      chunks.push(built);
     }
 
     return () => {
@@ -164,22 +153,41 @@ class MapWriter {
       this.#target.writeLanes(ahead, value, graphs),
     );
     for (const doubt of chunks.flatMap(({ doubts }) => doubts))
-      code.get(graphs.compute(doubt)).simd(anyTrue).branch(inDoubt, op.brIf);
+      code
+        .get(graphs.compute(doubt))
+        .simd(simd.v128.anyTrue)
+        .branch(inDoubt, op.brIf);
     for (const store of stores) store();
   }
 
-  #uniform(node: Expression): Lanes {
-    const value = this.#values.local(node);
-    const low = leaf((code) =>
-      code.get(value).emit(op.wrap).simd(simd.i32.splat),
-    );
-    const half = leaf((code) => code.get(value).simd(simd.i64.splat));
-    return {
-      ...(node.op === "extend" && fromLow(low, node)),
-      low,
-      wide: [half, half],
-      uniform: (code) => code.get(value).emit(op.wrap),
-    };
+  /** The meaning as a SIMD graph, or undefined if SIMD lacks something that it needs. */
+  #chunkAt(
+    ahead: number,
+    splat: (node: Expression) => Lanes,
+  ): Chunk | undefined {
+    const doubts: Vector[] = [];
+    const lanesOf = memoize((node: Expression): Lanes | undefined => {
+      if (node.op === "constant") return constantLanes(node.value);
+      if (node.op === "read" && node.source.file === "inputTile")
+        return this.#sources[node.source.index]?.readLanes(ahead);
+      if (sourcesOf([node]).every(({ file }) => file !== "inputTile"))
+        return splat(node);
+
+      const direct = operationLanes(node, lanesOf);
+      if (direct || (node.op !== "float" && node.op !== "convert"))
+        return direct;
+
+      const shortcut = shortcutFor(node);
+      if (shortcut?.doubt) {
+        const doubt = lanesOf(shortcut.doubt);
+        if (!doubt) return undefined;
+        doubts.push(truthOf(doubt));
+      }
+      return shortcut && lanesOf(shortcut.value);
+    });
+
+    const value = lanesOf(this.#meaning);
+    return value && { ahead, value, doubts };
   }
 }
 
@@ -187,5 +195,6 @@ interface Chunk {
   /** Its first column within the strip. */
   readonly ahead: number;
   readonly value: Lanes;
-  readonly doubts: ElementLanes["doubts"];
+  /** Where one of these is not zero, an expansion's guard has failed. */
+  readonly doubts: readonly Vector[];
 }

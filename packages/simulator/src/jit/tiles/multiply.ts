@@ -6,10 +6,9 @@
  */
 import { canonicalNaN, formats } from "@linx/numerics";
 import { panelWidth } from "../../execute/tiles/views.ts";
-import { chunk, simd, words } from "../simd/graph.ts";
+import { chunk, elementwise, simd, words } from "../simd/graph.ts";
 import { FunctionWriter, op, types } from "../wasm.ts";
 import { argument } from "./arguments.ts";
-import { elementwise } from "./opcodes.ts";
 
 /** The taller patch, with its factors, fills the host's registers. The other is for an odd row. */
 const heights = [2, 1];
@@ -18,14 +17,8 @@ const elementBytes = 4;
 const vectorBytes = chunk * elementBytes;
 const lineBytes = panelWidth * elementBytes;
 
-/** It takes the arguments m, n, k, left, right, sums and height. */
-export function translateMultiplication(
-  isFloat: boolean,
-): Uint8Array<ArrayBuffer> {
-  return new ProductWriter(isFloat).module();
-}
-
-class ProductWriter {
+/** Its function takes the arguments m, n, k, left, right, sums and height. */
+export class ProductWriter {
   readonly #code = new FunctionWriter();
   readonly #isFloat: boolean;
 
@@ -102,10 +95,8 @@ class ProductWriter {
     const code = this.#code;
     return Array.from({ length: panelWidth / chunk }, (_, at) => {
       const local = code.local(types.v128);
-      code
-        .get(address)
-        .simd(simd.v128.load, row * lineBytes + at * vectorBytes);
-      code.set(local);
+      const offset = row * lineBytes + at * vectorBytes;
+      code.get(address).simd(simd.v128.load, offset).set(local);
       return local;
     });
   }

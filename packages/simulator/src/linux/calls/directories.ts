@@ -11,6 +11,7 @@ import {
   fileOf,
   int,
   put,
+  type SystemCall,
   structure,
   unsigned,
 } from "./parameters.ts";
@@ -28,11 +29,11 @@ const removesDirectory = 0x200;
 /** Where d_name starts in a `linux_dirent64`. */
 const nameOffset = 19;
 
-function getcwd(process: Process, result: bigint, capacity: bigint): number {
+const getcwd: SystemCall = (process, result, capacity) => {
   const text = cString(textOf(process.files.workingDirectory));
   if (text.length > unsigned(capacity)) throw new Failure("ERANGE");
   return put(process, result, text);
-}
+};
 
 function directoryAt(resolved: ResolvedPath): Path {
   const { path, entry } = existing(resolved);
@@ -40,19 +41,19 @@ function directoryAt(resolved: ResolvedPath): Path {
   return path;
 }
 
-function chdir(process: Process, name: bigint): number {
+const chdir: SystemCall = (process, name) => {
   const resolved = resolvePath(process, workingDirectory, name, true);
   process.files.workingDirectory = directoryAt(resolved);
   return 0;
-}
+};
 
-function mkdirat(process: Process, directory: bigint, name: bigint): number {
+const mkdirat: SystemCall = (process, directory, name) => {
   const { path, entry } = resolveName(process, directory, name);
   if (entry) throw new Failure("EEXIST");
 
   process.files.ask((host) => host.makeDirectory(path));
   return 0;
-}
+};
 
 /** The root cannot be removed or replaced, and nor can a directory by the name `.` or `..`. */
 function changeablePath(
@@ -77,12 +78,7 @@ function checkSlash(
   if (pathAt(process, name).endsWith("/")) directoryAt(resolved);
 }
 
-function unlinkat(
-  process: Process,
-  directory: bigint,
-  name: bigint,
-  flags: bigint,
-): number {
+const unlinkat: SystemCall = (process, directory, name, flags) => {
   if (int(flags) & ~removesDirectory) throw new Failure("EINVAL");
   const { files } = process;
   const resolved = existing(changeablePath(process, directory, name));
@@ -95,15 +91,18 @@ function unlinkat(
   }
   files.moved(resolved.path);
   return 0;
-}
+};
 
-function renameat(
+function renameat2(
   process: Process,
   fromDirectory: bigint,
   fromName: bigint,
   toDirectory: bigint,
   toName: bigint,
+  flags: bigint,
 ): number {
+  if (int(flags) !== 0) throw notServed("the flags of renameat2", "EINVAL");
+
   const { files } = process;
   const source = existing(changeablePath(process, fromDirectory, fromName));
   const from = source.path;
@@ -116,25 +115,8 @@ function renameat(
   return 0;
 }
 
-function renameat2(
-  process: Process,
-  fromDirectory: bigint,
-  fromName: bigint,
-  toDirectory: bigint,
-  toName: bigint,
-  flags: bigint,
-): number {
-  if (int(flags) !== 0) throw notServed("the flags of renameat2", "EINVAL");
-  return renameat(process, fromDirectory, fromName, toDirectory, toName);
-}
-
 /** A position counts names. They are sorted, as the host's order is its own. */
-function getdents64(
-  process: Process,
-  descriptor: bigint,
-  result: bigint,
-  capacity: bigint,
-): number {
+const getdents64: SystemCall = (process, descriptor, result, capacity) => {
   const { files } = process;
   const file = fileOf(process, descriptor);
   if (file.kind !== "directory") throw new Failure("ENOTDIR");
@@ -154,7 +136,7 @@ function getdents64(
     file.position++;
   }
   return total;
-}
+};
 
 /** It is empty if the name has gone since the directory was listed. */
 function recordOf(
@@ -164,11 +146,8 @@ function recordOf(
   next: number,
 ): Uint8Array {
   const isAboveRoot = name === ".." && directory.length === 0;
-  const { path, entry } = files.find(
-    directory,
-    isAboveRoot ? "." : name,
-    false,
-  );
+  const sought = isAboveRoot ? "." : name;
+  const { path, entry } = files.find(directory, sought, false);
   if (!entry) return new Uint8Array();
 
   const text = cString(name);
@@ -188,7 +167,7 @@ export const directoryCalls: CallTable = [
   [17, getcwd],
   [34, mkdirat],
   [35, unlinkat],
-  [38, renameat],
+  [38, (process, a, b, c, d) => renameat2(process, a, b, c, d, 0n)], // renameat
   [49, chdir],
   [61, getdents64],
   [276, renameat2],

@@ -7,7 +7,14 @@ import { Failure, notServed, onHost } from "../errors.ts";
 import type { HostFile } from "../file-system.ts";
 import { outOfMemory } from "../layout.ts";
 import { type Process, warnOnce } from "../process.ts";
-import { type CallTable, fileOf, int, put, unsigned } from "./parameters.ts";
+import {
+  type CallTable,
+  fileOf,
+  int,
+  put,
+  type SystemCall,
+  unsigned,
+} from "./parameters.ts";
 import { offsetOf } from "./transfers.ts";
 
 // biome-ignore format: a table
@@ -28,24 +35,24 @@ function pagesAt(address: bigint, length: bigint): AddressRange {
 }
 
 /** It fails by giving the old break. */
-function brk(process: Process, address: bigint): number {
+const brk: SystemCall = (process, address) => {
   const { heap } = process;
   const wanted = unsigned(address);
 
   if (wanted >= heap.extent.start && !heap.moveBreak(wanted))
     warnOnce(process, outOfMemory(process));
   return heap.programBreak;
-}
+};
 
-function mmap(
-  process: Process,
-  address: bigint,
-  length: bigint,
-  protection: bigint,
-  bits: bigint,
-  descriptor: bigint,
-  offset: bigint,
-): number {
+const mmap: SystemCall = (
+  process,
+  address,
+  length,
+  protection,
+  bits,
+  descriptor,
+  offset,
+) => {
   const { heap } = process;
   const has = (flag: number): boolean => (int(bits) & flag) !== 0;
   if (length === 0n || offset % BigInt(pageSize) !== 0n)
@@ -73,7 +80,7 @@ function mmap(
     heap.fromFiles.add(range);
   }
   return range.start;
-}
+};
 
 function mappableFile(process: Process, descriptor: bigint): HostFile {
   const file = fileOf(process, descriptor);
@@ -89,19 +96,13 @@ function roomFor(process: Process, length: bigint): AddressRange {
   return room;
 }
 
-function munmap(process: Process, address: bigint, length: bigint): number {
+const munmap: SystemCall = (process, address, length) => {
   if (length <= 0n) throw new Failure("EINVAL");
   process.heap.release(pagesAt(address, length));
   return 0;
-}
+};
 
-function mremap(
-  process: Process,
-  address: bigint,
-  oldLength: bigint,
-  newLength: bigint,
-  flags: bigint,
-): number {
+const mremap: SystemCall = (process, address, oldLength, newLength, flags) => {
   const { heap } = process;
   const old = pagesAt(address, oldLength);
   const { end } = pagesAt(address, newLength);
@@ -127,32 +128,23 @@ function mremap(
   heap.copy(old, moved.start);
   heap.release(old);
   return moved.start;
-}
+};
 
-function mprotect(
-  { memory }: Process,
-  address: bigint,
-  length: bigint,
-): number {
+const mprotect: SystemCall = ({ memory }, address, length) => {
   const { start, end } = pagesAt(address, length);
   if (!memory.holds(start, end - start)) throw new Failure("ENOMEM");
   return 0;
-}
+};
 
 /** Only one piece of advice has an effect that a program can see. */
-function madvise(
-  { heap }: Process,
-  address: bigint,
-  length: bigint,
-  advice: bigint,
-): number {
+const madvise: SystemCall = ({ heap }, address, length, advice) => {
   const range = pagesAt(address, length);
   if (int(advice) !== notNeeded || length === 0n) return 0;
   if (!heap.isTaken(range)) throw new Failure("ENOMEM");
 
   if (!heap.fromFiles.overlaps(range)) heap.take(range);
   return 0;
-}
+};
 
 export const mappingCalls: CallTable = [
   [214, brk],

@@ -9,8 +9,7 @@ import {
 } from "../descriptors.ts";
 import { Failure, notServed } from "../errors.ts";
 import type { FileTree, ResolvedPath } from "../file-tree.ts";
-import type { Process } from "../process.ts";
-import { type CallTable, fileOf, int } from "./parameters.ts";
+import { type CallTable, fileOf, int, type SystemCall } from "./parameters.ts";
 import { pathAt, resolvePath } from "./paths.ts";
 
 // biome-ignore format: a table
@@ -20,12 +19,7 @@ const commands = {
 
 const changeableFlags = openFlags.append | openFlags.nonBlocking;
 
-function openat(
-  process: Process,
-  directory: bigint,
-  path: bigint,
-  bits: bigint,
-): number {
+const openat: SystemCall = (process, directory, path, bits) => {
   const { descriptors, files } = process;
   const flags = int(bits);
   const has = (flag: number): boolean => (flags & flag) !== 0;
@@ -45,7 +39,7 @@ function openat(
 
   const file = open(files, resolved, flags);
   return descriptors.set(number, file, has(openFlags.closeOnExec));
-}
+};
 
 function open(
   files: FileTree,
@@ -79,35 +73,25 @@ function open(
   }
 }
 
-function close(process: Process, descriptor: bigint): number {
+const close: SystemCall = (process, descriptor) => {
   process.descriptors.close(int(descriptor));
   return 0;
-}
+};
 
-function dup(process: Process, descriptor: bigint): number {
+const dup: SystemCall = (process, descriptor) => {
   return fcntl(process, descriptor, BigInt(commands.F_DUPFD), 0n);
-}
+};
 
-function dup3(
-  process: Process,
-  from: bigint,
-  to: bigint,
-  flags: bigint,
-): number {
+const dup3: SystemCall = (process, from, to, flags) => {
   if (int(from) === int(to) || int(flags) & ~openFlags.closeOnExec)
     throw new Failure("EINVAL");
   if (int(to) < 0 || int(to) >= maxDescriptors) throw new Failure("EBADF");
 
   const file = fileOf(process, from);
   return process.descriptors.set(int(to), file, int(flags) !== 0);
-}
+};
 
-function fcntl(
-  { descriptors }: Process,
-  number: bigint,
-  command: bigint,
-  argument: bigint,
-): number {
+const fcntl: SystemCall = ({ descriptors }, number, command, argument) => {
   const descriptor = descriptors.get(int(number));
   const { file } = descriptor;
   const value = int(argument);
@@ -132,13 +116,13 @@ function fcntl(
     default:
       throw notServed(`command ${int(command)} of fcntl`, "EINVAL");
   }
-}
+};
 
 /** No file is a terminal, or a program would run differently on one. */
-function ioctl(process: Process, descriptor: bigint): never {
+const ioctl: SystemCall = (process, descriptor) => {
   fileOf(process, descriptor);
   throw new Failure("ENOTTY");
-}
+};
 
 export const openingCalls: CallTable = [
   [23, dup],

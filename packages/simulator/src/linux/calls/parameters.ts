@@ -4,10 +4,7 @@ import type { OpenFile } from "../descriptors.ts";
 import type { Process } from "../process.ts";
 
 /** It gives its result, or throws a `Failure`. */
-export type SystemCall = (
-  process: Process,
-  ...parameters: bigint[]
-) => bigint | number;
+export type SystemCall = (process: Process, ...parameters: bigint[]) => number;
 
 export type CallTable = readonly (readonly [number, SystemCall])[];
 

@@ -4,7 +4,14 @@ import { timeOf } from "../../state/machine.ts";
 import { Exit } from "../../state/traps.ts";
 import { Failure, notServed } from "../errors.ts";
 import type { Process } from "../process.ts";
-import { type CallTable, cString, int, put, unsigned } from "./parameters.ts";
+import {
+  type CallTable,
+  cString,
+  int,
+  put,
+  type SystemCall,
+  unsigned,
+} from "./parameters.ts";
 
 /** Of the one process, and of its one thread. */
 const processId = 1;
@@ -14,25 +21,20 @@ const fatalSignals = [6, 9, 15];
 /** Linux gives no more in one call. */
 const maxRandomBytes = 2 ** 25 - 1;
 
-function exit(_: Process, status: bigint): never {
+const exit: SystemCall = (_, status) => {
   throw new Exit(int(status) & 0xff);
-}
+};
 
 /** The status is the one that a shell would report. */
-function kill(_: Process, target: bigint, signal: bigint): number {
+const kill: SystemCall = (_, target, signal) => {
   if (int(target) !== processId) throw new Failure("ESRCH");
   if (int(signal) === 0) return 0;
   if (fatalSignals.includes(int(signal))) throw new Exit(128 + int(signal));
   throw notServed(`signal ${int(signal)}`, "EINVAL");
-}
+};
 
 /** C libraries block signals around `abort` and the like. */
-function sigprocmask(
-  process: Process,
-  how: bigint,
-  change: bigint,
-  result: bigint,
-): number {
+const sigprocmask: SystemCall = (process, how, change, result) => {
   const old = process.blockedSignals;
   if (change !== 0n) {
     const signals = process.memory.load(change, 8);
@@ -42,7 +44,7 @@ function sigprocmask(
   }
   if (result !== 0n) process.memory.store(result, 8, old);
   return 0;
-}
+};
 
 /** Seconds, and then the rest in units of so many nanoseconds. */
 function putTime(
@@ -57,31 +59,31 @@ function putTime(
 }
 
 /** Every clock starts at zero, and takes a nanosecond for each tick of TIME. */
-function clockGettime(process: Process, _: bigint, result: bigint): number {
+const clockGettime: SystemCall = (process, _, result) => {
   return putTime(process, result, timeOf(process.machine));
-}
+};
 
-function clockGetres(process: Process, _: bigint, result: bigint): number {
+const clockGetres: SystemCall = (process, _, result) => {
   return result === 0n ? 0 : putTime(process, result, 1n);
-}
+};
 
-function gettimeofday(process: Process, result: bigint): number {
+const gettimeofday: SystemCall = (process, result) => {
   return result === 0n
     ? 0
     : putTime(process, result, timeOf(process.machine), 1000n);
-}
+};
 
-function uname(process: Process, result: bigint): number {
+const uname: SystemCall = (process, result) => {
   const fields = ["Linux", "linx", "6.0.0", "", "linx64", ""];
   const width = 65;
 
   for (const [index, text] of fields.entries())
     put(process, result + BigInt(width * index), cString(text));
   return 0;
-}
+};
 
 /** Marsaglia's xorshift, which goes on from one call to the next. */
-function getrandom(process: Process, result: bigint, length: bigint): number {
+const getrandom: SystemCall = (process, result, length) => {
   const count = Math.min(unsigned(length), maxRandomBytes);
   const bytes = process.memory.writableBytes(result, count);
 
@@ -92,11 +94,11 @@ function getrandom(process: Process, result: bigint, length: bigint): number {
     bytes[at] = process.randomState >>> 24;
   }
   return count;
-}
+};
 
-function reboot(): never {
+const reboot: SystemCall = () => {
   throw new Failure("EPERM");
-}
+};
 
 // biome-ignore format: a table
 export const processCalls: CallTable = [

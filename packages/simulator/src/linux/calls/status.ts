@@ -4,7 +4,14 @@ import type { OpenFile } from "../descriptors.ts";
 import { Failure, onHost } from "../errors.ts";
 import type { Entry } from "../file-system.ts";
 import type { Process } from "../process.ts";
-import { type CallTable, fileOf, int, put, structure } from "./parameters.ts";
+import {
+  type CallTable,
+  fileOf,
+  int,
+  put,
+  type SystemCall,
+  structure,
+} from "./parameters.ts";
 import { existing, pathAt, resolvePath } from "./paths.ts";
 
 interface Status {
@@ -87,61 +94,37 @@ function asStatx({ kind, inode, size }: Status): Uint8Array {
   ]);
 }
 
-function fstat(process: Process, descriptor: bigint, result: bigint): number {
+const fstat: SystemCall = (process, descriptor, result) => {
   put(process, result, asStat(statusOfOpen(fileOf(process, descriptor))));
   return 0;
-}
+};
 
-function newfstatat(
-  process: Process,
-  directory: bigint,
-  name: bigint,
-  result: bigint,
-  flags: bigint,
-): number {
+const newfstatat: SystemCall = (process, directory, name, result, flags) => {
   put(process, result, asStat(statusAt(process, directory, name, flags)));
   return 0;
-}
+};
 
-function statx(
-  process: Process,
-  directory: bigint,
-  name: bigint,
-  flags: bigint,
-  _: bigint,
-  result: bigint,
-): number {
+const statx: SystemCall = (process, directory, name, flags, _, result) => {
   put(process, result, asStatx(statusAt(process, directory, name, flags)));
   return 0;
-}
+};
 
 /** It answers from the mode that `fstat` gives the owner. */
-function faccessat(
-  process: Process,
-  directory: bigint,
-  name: bigint,
-  wanted: bigint,
-): number {
+const faccessat: SystemCall = (process, directory, name, wanted) => {
   if (int(wanted) & ~0o7) throw new Failure("EINVAL");
 
   const { kind } = statusAt(process, directory, name, 0n);
   if (int(wanted) & ~(modes[kind] >> 6)) throw new Failure("EACCES");
   return 0;
-}
+};
 
-function readlinkat(
-  process: Process,
-  directory: bigint,
-  name: bigint,
-  result: bigint,
-  capacity: bigint,
-): number {
+const readlinkat: SystemCall = (process, directory, name, result, capacity) => {
   const { entry } = existing(resolvePath(process, directory, name, false));
   if (entry.kind !== "link" || int(capacity) <= 0) throw new Failure("EINVAL");
 
   const target = new TextEncoder().encode(entry.target);
   return put(process, result, target.subarray(0, int(capacity)));
-}
+};
 
 export const statusCalls: CallTable = [
   [48, faccessat],

@@ -34,12 +34,7 @@ const maxVectors = 1024;
 /** Linux reads no more in one call. */
 const maxRead = 0x7fff_f000;
 
-function read(
-  process: Process,
-  file: OpenFile,
-  buffers: readonly GuestBuffer[],
-  position?: number,
-): number {
+const read: Transfer = (process, file, buffers, position) => {
   if (!isReadable(file.flags)) throw new Failure("EBADF");
   if (file.kind === "directory") throw new Failure("EISDIR");
   // Input that has been taken from the host cannot be given back.
@@ -60,14 +55,9 @@ function read(
     total += put(process, address, bytes.subarray(total, total + length));
   if (position === undefined) file.position += total;
   return total;
-}
+};
 
-function write(
-  process: Process,
-  file: OpenFile,
-  buffers: readonly GuestBuffer[],
-  position?: number,
-): number {
+const write: Transfer = (process, file, buffers, position) => {
   if (!isWritable(file.flags)) throw new Failure("EBADF");
   const pieces = buffers.map(({ address, length }) =>
     process.memory.bytes(address, length),
@@ -92,7 +82,7 @@ function write(
     if (position === undefined) file.position = start + total;
     return total;
   });
-}
+};
 
 function oneBuffer(_: Process, address: bigint, length: bigint): GuestBuffer[] {
   return [{ address, length: unsigned(length) }];
@@ -126,12 +116,7 @@ function seekable(process: Process, descriptor: bigint): OpenFile {
   return file;
 }
 
-function lseek(
-  process: Process,
-  descriptor: bigint,
-  offset: bigint,
-  whence: bigint,
-): number {
+const lseek: SystemCall = (process, descriptor, offset, whence) => {
   const file = seekable(process, descriptor);
   const size = file.kind === "file" ? onHost(() => file.host.size()) : 0;
   const origin = [0, file.position, size][int(whence)];
@@ -139,41 +124,37 @@ function lseek(
 
   file.position = offsetOf(BigInt(origin) + offset);
   return file.position;
-}
+};
 
-function ftruncate(process: Process, descriptor: bigint, size: bigint): number {
+const ftruncate: SystemCall = (process, descriptor, size) => {
   const file = fileOf(process, descriptor);
   if (file.kind !== "file" || !isWritable(file.flags))
     throw new Failure("EINVAL");
 
   onHost(() => file.host.resize(offsetOf(size)));
   return 0;
-}
+};
 
 /** Every write has already reached the host. */
-function fsync(process: Process, descriptor: bigint): number {
+const fsync: SystemCall = (process, descriptor) => {
   const { kind } = fileOf(process, descriptor);
   if (kind === "input" || kind === "output") throw new Failure("EINVAL");
   return 0;
-}
+};
 
 function inOrder(transfer: Transfer, buffersOf: typeof vectors): SystemCall {
-  return (process, descriptor, address, count) =>
-    transfer(
-      process,
-      fileOf(process, descriptor),
-      buffersOf(process, address, count),
-    );
+  return (process, descriptor, address, count) => {
+    const file = fileOf(process, descriptor);
+    return transfer(process, file, buffersOf(process, address, count));
+  };
 }
 
 function atOffset(transfer: Transfer, buffersOf: typeof vectors): SystemCall {
-  return (process, descriptor, address, count, offset) =>
-    transfer(
-      process,
-      seekable(process, descriptor),
-      buffersOf(process, address, count),
-      offsetOf(offset),
-    );
+  return (process, descriptor, address, count, offset) => {
+    const file = seekable(process, descriptor);
+    const buffers = buffersOf(process, address, count);
+    return transfer(process, file, buffers, offsetOf(offset));
+  };
 }
 
 // biome-ignore format: a table

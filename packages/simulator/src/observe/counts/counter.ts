@@ -8,19 +8,20 @@ import {
   type Store,
 } from "@linx/isa";
 import type { Observer } from "../../execute/observer.ts";
+import type { Group } from "../../state/group.ts";
+import { memoize } from "../../state/memoize.ts";
+import type { AccessKind } from "../../state/memory.ts";
 import {
   closingOf,
   isCrossCalled,
   kindNameOf,
+  type LoadedBlock,
   openingOf,
-} from "../../state/block-parts.ts";
-import type { Group } from "../../state/group.ts";
-import type { AccessKind } from "../../state/memory.ts";
-import type { LoadedBlock } from "../../state/program.ts";
+} from "../../state/program.ts";
 import type { ObservedProgram } from "../stack/unwind.ts";
 import { addTo, type Counts, noCounts, type Tally } from "./counts.ts";
 
-export interface Site {
+export interface CountedSite {
   readonly address: number;
   readonly kind: string;
   /** The start of its block, or of its body. */
@@ -43,7 +44,7 @@ export class Counter implements Observer {
 
   readonly #observed: ObservedProgram;
   readonly #blocks = new Map<number | string, CountedBlock>();
-  readonly #hostCalls = new WeakMap<readonly Effect[], boolean>();
+
   #running: CountedBlock | undefined;
   #tally = noCounts();
   #group: Group | undefined;
@@ -97,12 +98,11 @@ export class Counter implements Observer {
     this.#loaded = new Set();
     if (this.#group) {
       this.#tally = this.#inBody(address);
-      this.#activeLanes = Number(
-        applyUnary("popcount", this.#group.activeLanes),
-      );
+      const { activeLanes } = this.#group;
+      this.#activeLanes = Number(applyUnary("popcount", activeLanes));
     } else {
       this.#tally = tallyAt((this.#running as CountedBlock).own, address);
-      this.#isHostCall = this.#callsHost(effects);
+      this.#isHostCall = callsHost(effects);
     }
   }
 
@@ -132,32 +132,16 @@ export class Counter implements Observer {
     this.peakTileBytes = Math.max(this.peakTileBytes, liveBytes);
   }
 
-  sites(): Site[] {
+  sites(): CountedSite[] {
     return [...this.#blocks.values()].flatMap((counted) => {
       const { block, body } = counted;
       const kind = kindNameOf(block);
-      const sitesOf = (
-        tallies: Map<number, Tally>,
-        start: number,
-        owner: number,
-      ): Site[] =>
-        [...tallies].map(([address, counts]) => ({
-          address,
-          kind,
-          start,
-          owner,
-          counts,
-        }));
-
       const entry = this.#observed.functions.entryOf(block.address);
       const bodyStart = block.body?.address ?? entry;
+      const start = block.header?.address ?? block.address;
       return [
-        ...sitesOf(
-          this.#withCommits(counted),
-          block.header?.address ?? block.address,
-          entry,
-        ),
-        ...sitesOf(body, bodyStart, bodyStart),
+        ...sitesOf(this.#withCommits(counted), { kind, start, owner: entry }),
+        ...sitesOf(body, { kind, start: bodyStart, owner: bodyStart }),
       ];
     });
   }
@@ -169,13 +153,9 @@ export class Counter implements Observer {
     for (const [address, tally] of own) addTo(tallyAt(tallies, address), tally);
 
     tallyAt(tallies, block.address).blocks += commits;
-    for (const { address } of [
-      ...openingOf(program, block),
-      ...block.steps,
-      ...closingOf(program, block),
-    ]) {
+    const around = [...openingOf(program, block), ...closingOf(program, block)];
+    for (const { address } of [...around, ...block.steps])
       tallyAt(tallies, address).instructions += commits;
-    }
     return tallies;
   }
 
@@ -190,17 +170,24 @@ export class Counter implements Observer {
   #inBody(address: number): Tally {
     return tallyAt((this.#running as CountedBlock).body, address);
   }
+}
 
-  /** What the host reads to serve a call is no traffic of the program's. */
-  #callsHost(effects: readonly Effect[]): boolean {
-    const isCall =
-      this.#hostCalls.get(effects) ??
-      nodesOf(effects).some(
-        (node) => node.op === "intrinsic" && node.name === "systemCall",
-      );
-    this.#hostCalls.set(effects, isCall);
-    return isCall;
-  }
+/** What the host reads to serve a system call is not counted as the program's traffic. */
+const callsHost = memoize((effects: readonly Effect[]) =>
+  nodesOf(effects).some(
+    (node) => node.op === "intrinsic" && node.name === "systemCall",
+  ),
+);
+
+function sitesOf(
+  tallies: Map<number, Tally>,
+  shared: Omit<CountedSite, "address" | "counts">,
+): CountedSite[] {
+  return [...tallies].map(([address, counts]) => ({
+    ...shared,
+    address,
+    counts,
+  }));
 }
 
 function tallyAt(tallies: Map<number, Tally>, address: number): Tally {

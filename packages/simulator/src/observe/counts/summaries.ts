@@ -3,7 +3,7 @@
 import type { Image } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
 import type { SourceOf } from "../machine-state.ts";
-import type { Counter, Site } from "./counter.ts";
+import type { CountedSite, Counter } from "./counter.ts";
 import { addTo, type Counts, noCounts, type Tally } from "./counts.ts";
 
 export interface Stats extends Counts {
@@ -51,8 +51,8 @@ export function profileOf(
 
 /** A site with no key is left out, and so is a row in which nothing was counted. */
 function sumBy<Key extends object>(
-  sites: readonly Site[],
-  keyOf: (site: Site) => Key | undefined,
+  sites: readonly CountedSite[],
+  keyOf: (site: CountedSite) => Key | undefined,
 ): (Key & Counts)[] {
   const rows = new Map<string, { key: Key; sum: Tally }>();
   for (const site of sites.toSorted((a, b) => a.address - b.address)) {

@@ -9,7 +9,7 @@ import type { Launch } from "../../state/launch.ts";
 import { firstOutputWindow } from "../../state/local-space.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { type Claims, ways } from "./access-summary.ts";
-import type { BodyFacts } from "./body-facts.ts";
+import type { BodyFacts } from "./facts.ts";
 import type { UnwrittenBytes } from "./unwritten-bytes.ts";
 import { WrittenBytes } from "./written-bytes.ts";
 
@@ -74,13 +74,8 @@ export class FastCheck implements LaunchGuard {
     const claims = canRace ? this.#records.ofLaunch : this.#records.ofGroup;
     const plain = site.op === "load" ? ways.load : ways.store;
     const way = site.isAtomic ? ways.atomic : plain;
-    return claims.add(
-      start,
-      site.size,
-      count,
-      this.#firstIteration + lane,
-      way,
-    );
+    const iteration = this.#firstIteration + lane;
+    return claims.add(start, site.size, count, iteration, way);
   }
 
   /** A parallel group must have written an output's byte itself. If another did, the two race. */

@@ -1,5 +1,7 @@
 /** The sanitizer's findings: one for each rule and pair of instructions. */
+
 import type { Image } from "@linx/blocks";
+import { hex, symbolOffset } from "@linx/diagnostics";
 import type { RuleCode, Space } from "@linx/isa";
 import {
   type Finding,
@@ -8,8 +10,9 @@ import {
   type Party,
 } from "@linx/validator";
 import type { Grid } from "../../state/grid.ts";
+import type { Group } from "../../state/group.ts";
 import type { Launch } from "../../state/launch.ts";
-import { byteName } from "./byte-names.ts";
+import type { TileOffset } from "../../state/local-space.ts";
 import {
   type AccessMode,
   type Accessor,
@@ -60,7 +63,10 @@ export class Reports {
 
   /** The name of the lowest of some bytes of a word. */
   nameOf(launch: Launch, space: Space, word: number, bytes: number): string {
-    return byteName(this.#image, launch, space, firstByte(word, bytes));
+    const address = firstByte(word, bytes);
+    return space === "local"
+      ? localName(launch.spaces.local.locate(BigInt(address), 1, "load"))
+      : (this.#image.nameOfByte(address) ?? fromInputs(launch, address));
   }
 
   /** `a` and `b` are the addresses of instructions. Most calls are repeats, and are never worded. */
@@ -109,21 +115,38 @@ export function headerMark({ block, kind }: Launch): Mark {
   return [block.address, `in this ${kind.name} block`];
 }
 
-export function partyOf(accessor: Accessor, grid: Grid, group: number): Party {
+function partyOf(accessor: Accessor, grid: Grid, group: number): Party {
   const lane = accessor.lane === noLane ? undefined : accessor.lane;
   return { group, lane, mark: laneMark(accessor, grid, group) };
 }
 
 /** The instruction that stands later is the culprit, whichever of the two ran first. */
 export function between(
-  launch: Launch,
-  second: Party,
-  first: Party,
+  { launch, number }: Group,
+  later: Accessor,
+  earlier: Accessor,
+  earlierGroup = number,
 ): Pick<Finding, "marks" | "parties"> {
+  const first = partyOf(earlier, launch.grid, earlierGroup);
+  const second = partyOf(later, launch.grid, number);
   const [culprit, other] =
     first.mark[0] > second.mark[0] ? [first, second] : [second, first];
   return {
     marks: [culprit.mark, other.mark, headerMark(launch)],
     parties: [culprit, other],
   };
+}
+
+export function localName({ formal, offset }: TileOffset): string {
+  return symbolOffset(formal, offset);
+}
+
+/** The heap and the stack have no symbols, so the nearest pointer that the block was given serves. */
+function fromInputs({ inputs, spaces }: Launch, address: number): string {
+  const values = inputs.map(Number);
+  const base = Math.max(...values.filter((value) => value <= address));
+  if (base < spaces.global.window.start) return hex(address);
+
+  const name = symbolOffset(`ri${values.indexOf(base)}`, address - base);
+  return `${hex(address)} (${name})`;
 }

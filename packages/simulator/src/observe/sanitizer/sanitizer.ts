@@ -26,17 +26,13 @@ import type { Machine } from "../../state/machine.ts";
 import type { AccessKind } from "../../state/memory.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import { Claims, maxIterations } from "./access-summary.ts";
-import { bodyFactsOf } from "./body-facts.ts";
+import { bodyFactsOf, factsOf, scalarFocus } from "./facts.ts";
 import { FastCheck, type Records } from "./fast-check.ts";
-import { LaneDependence } from "./lane-dependence.ts";
 import { QueueDepths } from "./queue-depths.ts";
 import { QueueMemory } from "./queue-memory.ts";
-import { Races } from "./races.ts";
+import { RaceDetector } from "./races.ts";
 import { describeLane, headerMark, Reports } from "./reports.ts";
-import { scalarFocus } from "./scalar-focus.ts";
 import { ScalarOverlap } from "./scalar-overlap.ts";
-import { factsOf } from "./step-facts.ts";
-import { roleOf } from "./tile-roles.ts";
 import { UnwrittenBytes } from "./unwritten-bytes.ts";
 import { type Accessor, noLane, touchesOf } from "./word-access.ts";
 
@@ -50,17 +46,12 @@ export interface SanitizerOptions {
 
 const noEffects: readonly Effect[] = [];
 
-interface SpaceChecks {
-  readonly races: Races;
-  readonly lanes: LaneDependence;
-}
-
 export class Sanitizer implements Observer {
   /** None if any access may matter: with A8.13, and once there is a hardware queue. */
   focus: Focus | undefined;
 
   readonly #reports: Reports;
-  readonly #spaces: Readonly<Record<Space, SpaceChecks>>;
+  readonly #spaces: Readonly<Record<Space, RaceDetector>>;
   readonly #unwritten: UnwrittenBytes;
   readonly #queueMemory: QueueMemory;
   readonly #overlap: ScalarOverlap | undefined;
@@ -80,13 +71,12 @@ export class Sanitizer implements Observer {
   ) {
     const origin = memory.window.start;
     const reports = new Reports(image, allow, report);
-    const checksOf = (space: Space): SpaceChecks => ({
-      races: new Races(space, origin, reports),
-      lanes: new LaneDependence(space, origin, reports),
-    });
 
     this.#reports = reports;
-    this.#spaces = { global: checksOf("global"), local: checksOf("local") };
+    this.#spaces = {
+      global: new RaceDetector("global", origin, reports),
+      local: new RaceDetector("local", origin, reports),
+    };
     this.#unwritten = new UnwrittenBytes(reports);
     this.#queueMemory = new QueueMemory(reports);
     this.#overlap = scalarOverlap
@@ -125,10 +115,8 @@ export class Sanitizer implements Observer {
   }
 
   enterGroup(group: Group): void {
-    for (const { races, lanes } of Object.values(this.#spaces)) {
-      if (!this.#group) races.enterLaunch();
-      lanes.enterGroup();
-    }
+    for (const races of Object.values(this.#spaces))
+      races.enterGroup(!this.#group);
     this.#group = group;
     this.#groupQueues = new QueueDepths();
   }
@@ -137,9 +125,8 @@ export class Sanitizer implements Observer {
   resumeGroup(): void {
     const { launch, number } = this.#group as Group;
     this.#groupQueues = new QueueDepths(queueDepth);
-    for (const tile of launch.spaces.local.tiles) {
-      if (tile && roleOf(launch, tile) !== "input")
-        this.#unwritten.store(number, { tile, offset: 0 }, tile.size);
+    for (const tile of launch.spaces.local.outputs) {
+      if (tile) this.#unwritten.store(number, { tile, offset: 0 }, tile.size);
     }
   }
 
@@ -165,7 +152,8 @@ export class Sanitizer implements Observer {
     lane: number | undefined,
     stored: bigint,
   ): void {
-    const { launch, number: group } = this.#group as Group;
+    const group = this.#group as Group;
+    const { launch, number } = group;
     const accessor: Accessor = {
       instruction: this.#instruction,
       kind: this.#facts.isAtomic ? "atomic" : op,
@@ -175,22 +163,22 @@ export class Sanitizer implements Observer {
     let isShared = true;
     if (space === "local") {
       const place = launch.spaces.local.locate(address, size, op);
-      if (op === "store") this.#unwritten.store(group, place, size);
-      else this.#unwritten.load(launch, group, accessor, place, size);
+      if (op === "store") this.#unwritten.store(number, place, size);
+      else this.#unwritten.load(group, accessor, place, size);
 
       // Nothing can store to an input, and each group has its own scratch.
-      const role = roleOf(launch, place.tile);
+      const role = launch.spaces.local.roleOf(place.tile);
       if (role === "input") return;
       isShared = role === "output";
     } else if (!launch.spaces.global.holds(Number(address), size)) {
       return;
     }
 
-    const { races, lanes } = this.#spaces[space];
+    const races = this.#spaces[space];
     for (const touch of touchesOf(accessor, Number(address), size, stored)) {
-      lanes.check(launch, group, touch);
-      if (isShared) races.check(launch, group, touch);
-      if (space === "global") this.#overlap?.checkGroup(launch, group, touch);
+      races.checkLanes(group, touch);
+      if (isShared) races.checkGroups(group, touch);
+      if (space === "global") this.#overlap?.checkGroup(group, touch);
     }
   }
 
@@ -211,7 +199,7 @@ export class Sanitizer implements Observer {
   }
 
   memoryAccess(kind: AccessKind, address: number, size: number): void {
-    if (!this.#facts.usesQueue)
+    if (!this.#facts.usesHardwareQueue)
       this.#queueMemory.check(this.#instruction, kind, address, size);
     if (!this.#overlap || this.#group || this.#isExempt) return;
 

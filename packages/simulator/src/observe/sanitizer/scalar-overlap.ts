@@ -1,9 +1,11 @@
 /** A8.13: a memory block and a scalar block conflict, with no SYS block between them (A8.14). */
+
 import type { Mark } from "@linx/validator";
+import type { Group } from "../../state/group.ts";
 import type { Launch } from "../../state/launch.ts";
 import { headerMark, laneMark, markOf, type Reports } from "./reports.ts";
 import { reachedBefore, Shadow } from "./shadow.ts";
-import { type Accessor, conflicts, type Touch } from "./word-access.ts";
+import { type Accessor, conflictingBytes, type Touch } from "./word-access.ts";
 
 /** A launch whose groups have the tags from `firstTag` on. */
 interface Tagged {
@@ -32,14 +34,14 @@ export class ScalarOverlap {
 
   checkScalar(touch: Touch): void {
     for (const note of this.#groups.notesOn(touch.word)) {
-      const shared = note.bytes & touch.bytes;
-      if (shared === 0 || !conflicts(note, touch)) continue;
+      const shared = conflictingBytes(note, touch);
+      if (shared === 0) continue;
 
       const { launch, firstTag } = this.#launches.findLast(
         (tagged) => tagged.firstTag <= note.tag,
       ) as Tagged;
       this.#report(launch, touch, note, shared, () => [
-        scalarMark(touch),
+        markOf(touch, "a scalar block"),
         laneMark(note, launch.grid, note.tag - firstTag),
       ]);
     }
@@ -48,14 +50,14 @@ export class ScalarOverlap {
     this.#scalars.add(touch, reachedBefore(notes, touch), 0);
   }
 
-  checkGroup(launch: Launch, group: number, touch: Touch): void {
+  checkGroup({ launch, number: group }: Group, touch: Touch): void {
     for (const note of this.#scalars.notesOn(touch.word)) {
-      const shared = note.bytes & touch.bytes;
-      if (shared === 0 || !conflicts(note, touch)) continue;
+      const shared = conflictingBytes(note, touch);
+      if (shared === 0) continue;
 
       this.#report(launch, touch, note, shared, () => [
         laneMark(touch, launch.grid, group),
-        scalarMark(note),
+        markOf(note, "a scalar block"),
       ]);
     }
 
@@ -84,8 +86,4 @@ export class ScalarOverlap {
       help: "put a SYS block between them",
     }));
   }
-}
-
-function scalarMark(accessor: Accessor): Mark {
-  return markOf(accessor, "a scalar block");
 }

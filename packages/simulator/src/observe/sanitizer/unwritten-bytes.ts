@@ -1,17 +1,19 @@
 /** Loads of tile bytes that nothing wrote. What is known of a tile lasts as long as the tile. */
-import type { Launch } from "../../state/launch.ts";
-import type { LocalPlace } from "../../state/local-space.ts";
+
+import type { Group } from "../../state/group.ts";
+import type { TileOffset } from "../../state/local-space.ts";
+import { memoize } from "../../state/memoize.ts";
 import type { Tile } from "../../state/tile-file.ts";
-import { localName } from "./byte-names.ts";
-import { headerMark, laneMark, type Reports } from "./reports.ts";
-import { roleOf } from "./tile-roles.ts";
+import { headerMark, laneMark, localName, type Reports } from "./reports.ts";
 import type { Accessor } from "./word-access.ts";
 import { WrittenBytes } from "./written-bytes.ts";
 
 export class UnwrittenBytes {
   readonly #written = new WeakMap<Tile, WrittenBytes>();
   /** For each byte, one more than the number of the interpreted group that last wrote it. */
-  readonly #writers = new WeakMap<Tile, Float64Array>();
+  readonly #writersOf = memoize(
+    ({ bytes }: Tile) => new Float64Array(bytes.length),
+  );
   readonly #reports: Reports;
 
   constructor(reports: Reports) {
@@ -20,7 +22,7 @@ export class UnwrittenBytes {
 
   store(
     group: number,
-    { tile, offset }: Omit<LocalPlace, "formal">,
+    { tile, offset }: Omit<TileOffset, "formal">,
     size: number,
   ): void {
     this.writtenOf(tile).add(offset, offset + size);
@@ -28,14 +30,13 @@ export class UnwrittenBytes {
   }
 
   load(
-    launch: Launch,
-    group: number,
+    { launch, number: group }: Group,
     accessor: Accessor,
-    place: LocalPlace,
+    place: TileOffset,
     size: number,
   ): void {
     const { tile, offset } = place;
-    const role = roleOf(launch, tile);
+    const role = launch.spaces.local.roleOf(tile);
     // Whether another parallel group has written a byte yet is up to the schedule.
     const needsOwn =
       role === "scratch" || (role === "output" && launch.kind.isParallel);
@@ -79,14 +80,5 @@ export class UnwrittenBytes {
   /** Takes what a launch that was not interpreted has written. */
   adopt(tile: Tile, written: WrittenBytes): void {
     this.#written.set(tile, written);
-  }
-
-  #writersOf(tile: Tile): Float64Array {
-    const known = this.#writers.get(tile);
-    if (known) return known;
-
-    const writers = new Float64Array(tile.bytes.length);
-    this.#writers.set(tile, writers);
-    return writers;
   }
 }

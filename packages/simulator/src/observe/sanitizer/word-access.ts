@@ -44,9 +44,12 @@ export function* touchesOf(
   }
 }
 
-/** Whether the order of two accesses to one byte can matter. */
-export function conflicts(a: Accessor, b: Accessor): boolean {
-  return a.kind !== b.kind || a.kind === "store";
+/** The bytes of a word for which the order of two accesses matters. Two loads commute, and so do two atomics. */
+export function conflictingBytes(
+  a: Omit<Touch, "word" | "value">,
+  b: Touch,
+): number {
+  return a.kind !== b.kind || a.kind === "store" ? a.bytes & b.bytes : 0;
 }
 
 /** The address of the lowest of some bytes of a word. */

@@ -4,7 +4,7 @@ import { lastAtOrBefore } from "@linx/diagnostics";
 import type { Executable } from "@linx/elf";
 import { frameOf } from "@linx/isa";
 
-interface Survey {
+interface FunctionIndex {
   /** In order. */
   readonly entries: readonly number[];
   /** The headers of calls, by where they return to. */
@@ -14,7 +14,7 @@ interface Survey {
 export class Functions {
   readonly #executable: Executable;
   readonly #image: Image;
-  #survey: Survey | undefined;
+  #index: FunctionIndex | undefined;
 
   constructor(executable: Executable, image: Image) {
     this.#executable = executable;
@@ -23,22 +23,22 @@ export class Functions {
 
   /** The last start at or before `address`, or failing that the start of its section. */
   entryOf(address: number): number {
-    const { entries } = this.#surveyed;
+    const { entries } = this.#indexed;
     return entries[lastAtOrBefore(entries, address, (at) => at)] ?? address;
   }
 
   callReturningTo(address: number): number | undefined {
-    return this.#surveyed.calls.get(address);
+    return this.#indexed.calls.get(address);
   }
 
   /** Made when it is first asked for, as most runs never ask. */
-  get #surveyed(): Survey {
-    this.#survey ??= survey(this.#executable, this.#image);
-    return this.#survey;
+  get #indexed(): FunctionIndex {
+    this.#index ??= indexFunctions(this.#executable, this.#image);
+    return this.#index;
   }
 }
 
-function survey(executable: Executable, image: Image): Survey {
+function indexFunctions(executable: Executable, image: Image): FunctionIndex {
   const { blocks } = recover(image);
   const calls = blocks.map(
     (block) => [returnPointOf(image, block)?.address, block.address] as const,

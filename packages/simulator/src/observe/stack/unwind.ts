@@ -34,11 +34,11 @@ export interface CallStack {
 }
 
 /** By GGPR, where it is known. */
-type Values = readonly (bigint | undefined)[];
+type KnownGgprs = readonly (bigint | undefined)[];
 
 interface Caller {
   readonly call: LoadedBlock;
-  readonly values: Values;
+  readonly values: KnownGgprs;
 }
 
 const maxFrames = 64;
@@ -51,7 +51,7 @@ export function unwind(
   const frames = [place.address];
   if (!place.block) return { frames };
 
-  let values: Values = ggprNames.map((_, at) => registers.ggpr(at));
+  let values: KnownGgprs = ggprNames.map((_, at) => registers.ggpr(at));
   let facts = factsAt(observed, place.block, stepsDone(place));
   while (facts) {
     const found = callerOf(observed, facts, values);
@@ -148,7 +148,7 @@ function successorsOf(
 function callerOf(
   observed: ObservedProgram,
   facts: FrameFacts,
-  values: Values,
+  values: KnownGgprs,
 ): Caller | CallStack["overwritten"] {
   const { memory, system } = observed.machine;
   const held = (register: number): bigint | undefined => {
@@ -177,7 +177,8 @@ function callerOf(
   if (handler?.ra === value && handler.sp === (sp ?? handler.sp))
     return undefined;
 
-  const call = callReturningTo(observed, Number(value));
+  const { functions, program } = observed;
+  const call = program.blockAt(functions.callReturningTo(Number(value)));
   if (call) {
     const restored = ggprNames.map((_, register) =>
       isCalleeSaved(register) ? atEntry(register) : undefined,
@@ -189,12 +190,4 @@ function callerOf(
   const slot = slotOf(ggpr.ra);
   const isFirst = value === 0n || Number(value) === memory.window.end;
   return slot === undefined || isFirst ? undefined : { slot, value };
-}
-
-function callReturningTo(
-  { functions, program }: ObservedProgram,
-  address: number,
-): LoadedBlock | undefined {
-  const call = functions.callReturningTo(address);
-  return call === undefined ? undefined : program.blockAt(call);
 }

@@ -11,8 +11,14 @@ import {
 import type { Group } from "../../state/group.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
-import { bytesOf, digitsOf, storedBytes, wordOf } from "./digits.ts";
-import type { TracedMatrix, TraceWrite } from "./records.ts";
+import {
+  bytesOf,
+  digitsOf,
+  storedBytes,
+  type TracedMatrix,
+  type TraceWrite,
+  wordOf,
+} from "./records.ts";
 import { scalarResults } from "./register-writes.ts";
 
 /** What an instruction of a body has just put in its destinations. */

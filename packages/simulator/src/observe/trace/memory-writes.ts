@@ -3,8 +3,13 @@
  * when its instruction is over. Only a lane tells its own, as the next may replace them.
  */
 import type { Memory } from "../../state/memory.ts";
-import { bytesOf, storedBytes, wordOf } from "./digits.ts";
-import type { HexBytes, TraceWrite } from "./records.ts";
+import {
+  bytesOf,
+  type HexBytes,
+  storedBytes,
+  type TraceWrite,
+  wordOf,
+} from "./records.ts";
 
 interface Store {
   readonly address: number;

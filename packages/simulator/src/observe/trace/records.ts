@@ -107,3 +107,27 @@ export type TraceEvent =
 export type TraceRecord = TraceEvent & {
   readonly writes: readonly TraceWrite[];
 };
+
+const pairs = Array.from({ length: 256 }, (_, byte) =>
+  byte.toString(16).padStart(2, "0"),
+);
+
+/** Always at full width, as a test bench prints it. */
+export function digitsOf(value: bigint, bits: number): string {
+  const digits = BigInt.asUintN(bits, value).toString(16);
+  return `0x${digits.padStart(bits / 4, "0")}`;
+}
+
+export function wordOf(value: bigint | number): HexWord {
+  return digitsOf(BigInt(value), 64);
+}
+
+export function bytesOf(bytes: Uint8Array): HexBytes {
+  return bytes.reduce((text, byte) => text + pairs[byte], "");
+}
+
+/** The low `size` bytes of a value, as memory holds them. */
+export function storedBytes(value: bigint, size: number): HexBytes {
+  const { buffer } = BigUint64Array.of(value);
+  return bytesOf(new Uint8Array(buffer, 0, size));
+}

@@ -14,8 +14,7 @@ import type { Machine } from "../../state/machine.ts";
 import { oldestFirst, Registers } from "../../state/registers.ts";
 import { commonStateOf } from "../../state/system.ts";
 import { timerOf } from "../../system/timers.ts";
-import { wordOf } from "./digits.ts";
-import type { TraceWrite } from "./records.ts";
+import { type TraceWrite, wordOf } from "./records.ts";
 
 /** What an instruction has just put in each of its scalar destinations. */
 export function* scalarResults(

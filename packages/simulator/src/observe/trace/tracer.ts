@@ -13,28 +13,31 @@ import {
 import type { Finding } from "@linx/validator";
 import type { Ending } from "../../execute/ending.ts";
 import type { Observer } from "../../execute/observer.ts";
+import type { Schedule } from "../../state/grid.ts";
+import type { Group } from "../../state/group.ts";
+import type { Machine } from "../../state/machine.ts";
+import type { AccessKind } from "../../state/memory.ts";
 import {
   closingOf,
   isCrossCalled,
   kindNameOf,
+  type LoadedBlock,
   openingOf,
-} from "../../state/block-parts.ts";
-import type { Group } from "../../state/group.ts";
-import type { Machine } from "../../state/machine.ts";
-import type { AccessKind } from "../../state/memory.ts";
-import type { LoadedBlock, Program } from "../../state/program.ts";
-import type { Schedule } from "../../state/schedule.ts";
+  type Program,
+} from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import type { ObservedProgram } from "../stack/unwind.ts";
-import { bytesOf, storedBytes, wordOf } from "./digits.ts";
 import { groupResults, localWrite, tileWrites } from "./group-writes.ts";
 import { MemoryWrites } from "./memory-writes.ts";
 import {
+  bytesOf,
+  storedBytes,
   type TraceEvent,
   type TraceLevel,
   type TraceRecord,
   type TraceWrite,
   traceVersion,
+  wordOf,
 } from "./records.ts";
 import { RegisterWrites } from "./register-writes.ts";
 
@@ -216,13 +219,8 @@ export class Tracer implements Observer {
         : { pc: wordOf(ending.finding.marks[0][0]), code: ending.finding.code };
 
     this.#breakOff();
-    this.#emit({
-      record: "end",
-      ending: ending.kind,
-      ...cause,
-      blocks,
-      instructions,
-    });
+    const { kind } = ending;
+    this.#emit({ record: "end", ending: kind, ...cause, blocks, instructions });
   }
 
   /** The tile of a group that has broken off is no part of the machine. */

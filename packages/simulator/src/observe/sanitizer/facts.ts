@@ -1,0 +1,106 @@
+/** What the sanitizer works out once from the code: of an instruction, of a body, and of which blocks it must see. */
+
+import type { Body } from "@linx/blocks";
+import {
+  type Destination,
+  destinationsOf,
+  type Effect,
+  nodesOf,
+  type Source,
+  sourcesOf,
+} from "@linx/isa";
+import type { Focus } from "../../execute/observer.ts";
+import { memoize } from "../../state/memoize.ts";
+import type { Step } from "../../state/program.ts";
+import { QueueDepths } from "./queue-depths.ts";
+
+export interface StepFacts {
+  readonly sources: readonly Source[];
+  readonly destinations: readonly Destination[];
+  /** In a body, only an atomic both loads and stores. */
+  readonly isAtomic: boolean;
+  readonly usesHardwareQueue: boolean;
+  /** Whether it is an MCOPY. */
+  readonly copies: boolean;
+}
+
+export const factsOf = memoize((effects: readonly Effect[]): StepFacts => {
+  const nodes = nodesOf(effects);
+  const operations = nodes.map(({ op }) => op);
+  const intrinsics = nodes.flatMap((node) =>
+    node.op === "intrinsic" ? [node.name] : [],
+  );
+  return {
+    sources: sourcesOf(effects),
+    destinations: destinationsOf(effects),
+    isAtomic: operations.includes("load") && operations.includes("store"),
+    usesHardwareQueue: intrinsics.some((name) => name.startsWith("queue")),
+    copies: intrinsics.includes("copyMemory"),
+  };
+});
+
+export interface BodyFacts {
+  /** Whether some path reads a queue entry that nothing on it has written. */
+  readonly mayReadUnwritten: boolean;
+  readonly storesToMemory: boolean;
+  /** The logarithm of its narrowest store, in bytes. No aligned store parts a cell of that size. */
+  readonly cellBits: number;
+}
+
+export const bodyFactsOf = memoize((body: Body): BodyFacts => {
+  const stores = [...body.steps.values()]
+    .flatMap(({ accesses }) => accesses)
+    .filter(({ op }) => op === "store");
+  return {
+    mayReadUnwritten: mayReadUnwritten(body),
+    storesToMemory: stores.some(({ space }) => space === "global"),
+    cellBits: Math.log2(
+      stores.reduce((least, { size }) => Math.min(least, size), 8),
+    ),
+  };
+});
+
+/** Follows the least depths with which each step can be reached, until none falls any more. */
+function mayReadUnwritten({ address: entry, steps }: Body): boolean {
+  const least = new Map([[entry, new QueueDepths()]]);
+  const waiting = [entry];
+
+  for (const address of waiting) {
+    const step = steps.get(address);
+    if (!step) continue;
+
+    const { sources, destinations } = factsOf(step.effects);
+    const depths = (least.get(address) as QueueDepths).copy();
+    if (sources.some((source) => depths.isUnwritten(source))) return true;
+    for (const to of destinations) depths.write(to);
+
+    for (const successor of step.successors) {
+      const before = least.get(successor);
+      if (!before) least.set(successor, depths.copy());
+      if (!before || before.lowerTo(depths)) waiting.push(successor);
+    }
+  }
+  return false;
+}
+
+/** It holds until one of the queues gets deeper. */
+export function scalarFocus(queues: QueueDepths): Focus {
+  const matters = ({ effects }: Step): boolean => {
+    const { sources, destinations, usesHardwareQueue, copies } =
+      factsOf(effects);
+    return (
+      usesHardwareQueue ||
+      copies ||
+      sources.some((source) => queues.isUnwritten(source)) ||
+      destinations.some((to) => queues.isDeepenedBy(to))
+    );
+  };
+
+  return {
+    includes: ({ kind, steps }) =>
+      kind.model === "lanes" ||
+      kind.model === "bodiless" ||
+      steps.some(matters),
+    accesses: { load: [], store: [] },
+  };
+}
