@@ -1,5 +1,4 @@
 /** The ways to move through a program: to a breakpoint, by steps, over calls, and back. */
-
 import { returnPointOf } from "@linx/blocks";
 import { isIndirect } from "@linx/isa";
 import type { Ending, LoadedBlock, ProcessHost } from "@linx/simulator";

@@ -1,5 +1,4 @@
 /** The running group of a separated block: its lanes, its queues and its formals. */
-
 import {
   inputTileNames,
   outputTileNames,

@@ -1,5 +1,4 @@
 /** The machine where the program stands. Nothing here changes it, or counts as an access. */
-
 import {
   type BargField,
   type BranchType,

@@ -13,9 +13,9 @@ import { isBefore, type Moment, type Time } from "./moment.ts";
 export interface Search {
   /** Without one, every moment is visited. */
   readonly focus: Focus | undefined;
-  /** Gives true to stand there. */
+  /** Returns true to stand there. */
   visit(moment: Moment): boolean;
-  /** Gives true if the next moment must be visited, in focus or not. */
+  /** Returns true if the next moment must be visited, in focus or not. */
   access?(
     kind: "load" | "store",
     address: number,

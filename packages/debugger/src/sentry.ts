@@ -58,7 +58,7 @@ export class Sentry {
     return focusOn([...addresses, ...landmarks], [...this.#touches.keys()]);
   }
 
-  /** Gives whether it is watched. */
+  /** Returns whether it is watched. */
   readonly access = (
     access: "load" | "store",
     address: number,

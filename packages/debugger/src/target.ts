@@ -1,5 +1,4 @@
 /** What a debugger is given. */
-
 import type { Image } from "@linx/blocks";
 import type { Location } from "@linx/diagnostics";
 import type { Executable } from "@linx/elf";

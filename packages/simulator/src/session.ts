@@ -1,5 +1,4 @@
 /** A loaded program, which its host runs a slice at a time and may read between slices. */
-
 import type { Executable } from "@linx/elf";
 import { ggpr } from "@linx/isa";
 import type { Policy } from "@linx/validator";
@@ -105,7 +104,7 @@ export class Session {
       if (stop instanceof Pause) this.pause = stop;
       else this.ending = this.#endingOf(stop);
     } finally {
-      // What the host reads from now on is no access of the program's.
+      // Between slices, what the host reads is not the program's doing.
       machine.memory.observer = undefined;
     }
     return this.ending;
@@ -121,7 +120,7 @@ export class Session {
     return ending && ending.kind !== "exit" ? ending.place : this.#placeOf();
   }
 
-  /** An observer gives the instruction that it was told of. */
+  /** During an event, pass the position of that event. */
   callStack(place: ProgramPoint = this.place): CallStack {
     return unwind(this, place);
   }
@@ -177,7 +176,7 @@ export class Session {
     return this.#halt("limit", message);
   }
 
-  /** `pc` stays at a block until it commits. Where it leads nowhere, the last block is the place. */
+  /** `pc` names a block until it commits. If no block starts at `pc`, the position is the end of the last one. */
   #placeOf(running?: LoadedBlock, address?: number): ProgramPoint {
     const { pc, previous } = this.machine;
     const found = this.program.blockAt(Number(pc));

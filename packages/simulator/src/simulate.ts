@@ -1,5 +1,4 @@
 /** From an executable to a session, or straight to the end of its run. */
-
 import type { Image } from "@linx/blocks";
 import type { Executable } from "@linx/elf";
 import type { Ending } from "./execute/ending.ts";

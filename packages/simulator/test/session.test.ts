@@ -35,15 +35,15 @@ describe.each(engines)("a session on the %s engine", (engine) => {
 
   it("tells several observers, each for as long as it watches", () => {
     const session = start(counting, { engine });
-    const heard = [];
+    const events = [];
     session.advance(5);
-    const leave = session.watch({ leaveBlock: () => heard.push("first") });
-    session.watch({ leaveBlock: () => heard.push("second") });
+    const leave = session.watch({ leaveBlock: () => events.push("first") });
+    session.watch({ leaveBlock: () => events.push("second") });
     session.advance(1);
     leave();
     session.advance(1);
 
-    expect(heard).toEqual(["first", "second", "second"]);
+    expect(events).toEqual(["first", "second", "second"]);
   });
 
   const separated = (bound, body) => `BSTART.VPAR

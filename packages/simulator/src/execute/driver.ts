@@ -7,7 +7,6 @@
  *
  * A trap in the middle goes to the block's fixup, to a handler, or out of the run.
  */
-
 import { blockKinds } from "@linx/isa";
 import type { Launch } from "../state/launch.ts";
 import type { LoadedBlock } from "../state/program.ts";

@@ -1,11 +1,10 @@
 /** How a run ends, and where it stands. */
-
 import type { Finding } from "@linx/validator";
 import type { LoadedBlock } from "../state/program.ts";
 
 /** Where a program stands. */
 export interface ProgramPoint {
-  /** Absent where no block starts, and none led there. */
+  /** Absent if no block starts there, and none has run before. */
   readonly block?: LoadedBlock;
   /** The instruction that has yet to take effect, or the header. */
   readonly address: number;

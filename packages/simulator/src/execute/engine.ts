@@ -1,5 +1,4 @@
 /** What the driver asks of an engine, and what both are given for a run. */
-
 import type { Process } from "../linux/process.ts";
 import type { Schedule } from "../state/grid.ts";
 import type { Launch } from "../state/launch.ts";

@@ -1,5 +1,7 @@
-/** What the reference engine tells of a run as it goes. */
-
+/**
+ * Observers see a run event by event, as it is interpreted. Counting, tracing, the sanitizer and
+ * the debugger are observers.
+ */
 import type { Effect, Load, Store, SystemRegister } from "@linx/isa";
 import type { Finding } from "@linx/validator";
 import type { Group } from "../state/group.ts";
@@ -19,18 +21,18 @@ export interface Events extends MemoryEvents {
   leaveBlock(block: LoadedBlock): void;
   /** The block breaks off at a fault, and will commit to its fixup. */
   takeFixup(): void;
-  /** A handler is about to run. The block that was entered, if one was, is never left. */
+  /** A handler is about to run. If a block was running, it gets no `leaveBlock`. */
   takeException(finding: Finding<string>): void;
-  /** The same, between two blocks. */
+  /** The handler of an interrupt is about to run. */
   takeInterrupt(): void;
 
   enterGroup(group: Group): void;
-  /** The group just entered goes on after an exception, with what it had before. */
+  /** The group just entered is resumed after an exception, with its saved registers. */
   resumeGroup(): void;
-  /** With the address of its BSTOP, unless it has run into a header. */
+  /** `stop` is the address of its BSTOP, or undefined if it has run into a header. */
   leaveGroup(stop: number | undefined): void;
 
-  /** An instruction of a block or of a body. One that traps is never left. */
+  /** An instruction of a block or of a body is about to run. If it traps, it gets no `leaveStep`. */
   enterStep(address: number, effects: readonly Effect[]): void;
   leaveStep(): void;
 

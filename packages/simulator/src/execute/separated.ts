@@ -1,5 +1,4 @@
 /** A separated block: its formals are bound, its groups run, and its outputs are committed. */
-
 import type { LaneKind } from "@linx/isa";
 import { Grid } from "../state/grid.ts";
 import type { Launch } from "../state/launch.ts";

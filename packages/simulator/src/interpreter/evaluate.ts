@@ -16,7 +16,7 @@ import { convert, floatOperation } from "./floats.ts";
 
 /** Where an expression's leaves get their values: a scalar block, or one lane of a group. */
 export interface Scope {
-  /** Absent for the elements of a tile, which have nothing to do with CSTATE. */
+  /** Absent in tile operations, which neither read nor set CSTATE. */
   readonly float?: FloatState;
   read(source: Source): bigint;
   load(access: Load, address: bigint): bigint;

@@ -24,7 +24,7 @@ function test(...orderings: exact.Ordering[]): Operation {
     orderings.includes(exact.compare(format, a, b)) ? 1n : 0n;
 }
 
-/** Those that only tiles have raise no flags. */
+/** Those that take no status are used only by tile operations, which raise no flags. */
 // biome-ignore format: a table
 const operations: Readonly<Record<FloatOperator, Operation>> = {
   add:        (f, [a, b], mode, s) => exact.add(f, a, b, mode, s),
@@ -50,7 +50,7 @@ const operations: Readonly<Record<FloatOperator, Operation>> = {
   ge:         test("greater", "equal"),
 };
 
-/** These round nothing, and so only a NaN can raise a flag. */
+/** Comparisons, min and max round nothing, so only a NaN can raise a flag. */
 export function isComparing({ operator }: Float): boolean {
   return comparing.has(operator);
 }
@@ -63,7 +63,7 @@ function absolute(format: exact.FloatFormat, a: bigint): bigint {
   return isClamped ? format.largest : magnitude;
 }
 
-/** In the order of their bits. The last four come again for negative numbers. */
+/** In the order of the bits of `fclass`. The last four come again for negative numbers. */
 // biome-ignore format: one line
 const classes: readonly exact.Class[] = ["signallingNaN", "quietNaN", "infinite", "normal", "subnormal", "zero"];
 

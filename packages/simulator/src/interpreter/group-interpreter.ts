@@ -1,5 +1,4 @@
 /** Interprets a body for one group, in lock step: each instruction runs in all lanes before the next starts. */
-
 import {
   type Body,
   type BodyStep,

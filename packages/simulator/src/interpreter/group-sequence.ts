@@ -5,7 +5,6 @@
  * and an instruction that traps in one lane has had no effect on memory in any. The
  * number of the group and its registers then say all that is left to do.
  */
-
 import type { RunContext } from "../execute/engine.ts";
 import { batchesOf } from "../state/grid.ts";
 import { Group } from "../state/group.ts";

@@ -1,8 +1,7 @@
 /**
- * The reference engine. A block goes through the three steps of the execution
- * model: it is prepared, executed and committed. Nothing here is clever.
+ * The `reference` engine: it evaluates the meaning of each instruction in BigInt. It is the oracle
+ * for the JIT, so it takes no fast path.
  */
-
 import { type Effect, isIndirect } from "@linx/isa";
 import type { Engine, RunContext } from "../execute/engine.ts";
 import type { TileKernels } from "../execute/tiles/kernels.ts";
@@ -49,7 +48,7 @@ export class Interpreter implements Engine {
     return this.#groups?.launch === launch;
   }
 
-  /** Values first, then stores, then registers: no effect sees another's result. */
+  /** Computes all values, then makes the stores, then writes the registers, so no effect sees another's result. */
   #perform({ branch }: LoadedBlock, effects: readonly Effect[]): void {
     const { barg, memory, registers } = this.#context.machine;
     const scope = this.#scope;
@@ -63,7 +62,7 @@ export class Interpreter implements Engine {
       const [value] = values[index] as Operands;
       if (effect.op === "write" && !registers.write(effect.to, value))
         throw outsideBody();
-      // In a block that does not ask for them, these two are inert.
+      // These two have no effect in a block whose branch does not use them.
       if (effect.op === "setCondition" && branch === "COND")
         barg.taken = value !== 0n;
       if (effect.op === "setTarget" && isIndirect(branch)) barg.next = value;
@@ -108,7 +107,7 @@ function scalarScope(context: RunContext): Scope {
   };
 }
 
-/** Met only where the rule against it has been allowed. */
+/** Reached only if the user has allowed the rule against it. */
 function outsideBody(): Trap {
   return new Trap(
     "illegal-instruction",

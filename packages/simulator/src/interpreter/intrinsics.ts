@@ -1,5 +1,4 @@
 /** One function for each intrinsic that the specification names. */
-
 import { type IntrinsicName, ownNumber, serviceRequests } from "@linx/isa";
 import type { RunContext } from "../execute/engine.ts";
 import { serveSystemCall, servesSystemCall } from "../linux/system-calls.ts";
@@ -23,7 +22,10 @@ type Implementation =
   | ((context: RunContext, ...operands: bigint[]) => bigint)
   | ((context: RunContext, ...operands: bigint[]) => void);
 
-/** A reservation outlasts any sequence from `lr` to `sc`, and then lapses, as hardware's may. */
+/**
+ * A reservation expires after this many blocks, as it may in hardware. That is enough for any
+ * `lr`/`sc` sequence.
+ */
 const reservationBlocks = 64;
 
 function sizeOf(count: bigint): number {

@@ -1,5 +1,4 @@
 /** The registers and memory of a group, as expressions see them in its current lane. */
-
 import {
   type Expression,
   type IntrinsicName,

@@ -1,6 +1,7 @@
 /**
- * RO0 to RO3. Reductions fold into them by ascending group, whatever the
- * schedule, so that a floating-point sum does not depend on it.
+ * The outputs RO0 to RO3 of a launch. Reductions fold into them by ascending group under any
+ * schedule, so a floating-point sum is always the same. Under `reverse`, the values of groups 2,
+ * 1, 0 are kept, and folded at the end as 0, 1, 2.
  */
 import { expression, type Reduce } from "@linx/isa";
 import type { Launch } from "../state/launch.ts";
@@ -15,7 +16,7 @@ export function fold(
   values: readonly bigint[],
   float: FloatState,
 ): bigint {
-  // A combination of two constants has no other leaves.
+  // The combination of two constants reads nothing, so it needs no other part of a scope.
   const scope = { float } as Scope;
   return values.reduce(
     (sum, value) =>
@@ -24,8 +25,8 @@ export function fold(
   );
 }
 
-/** There may be millions, so it holds nothing of its group, and only the place of its values. */
-interface Postponed {
+/** A range of `#values`. There may be millions, so it must not keep the registers of its group alive. */
+interface DeferredFold {
   readonly group: number;
   readonly index: number;
   readonly combine: Combine;
@@ -36,7 +37,7 @@ interface Postponed {
 export class Outputs {
   readonly #launch: Launch;
   readonly #float: FloatState;
-  readonly #postponed: Postponed[] = [];
+  readonly #deferred: DeferredFold[] = [];
   readonly #values: bigint[] = [];
 
   constructor(launch: Launch, float: FloatState) {
@@ -56,12 +57,12 @@ export class Outputs {
     }
     const start = this.#values.length;
     const end = this.#values.push(...values);
-    this.#postponed.push({ group, index, combine, start, end });
+    this.#deferred.push({ group, index, combine, start, end });
   }
 
   finish(): void {
-    this.#postponed.sort((a, b) => a.group - b.group);
-    for (const { index, combine, start, end } of this.#postponed)
+    this.#deferred.sort((a, b) => a.group - b.group);
+    for (const { index, combine, start, end } of this.#deferred)
       this.#apply(index, combine, this.#values.slice(start, end));
   }
 

@@ -1,10 +1,9 @@
 /**
- * Whether translated code must heed CSTATE's rounding mode and flags.
+ * Whether the program can read CSTATE's floating-point flags or set its rounding mode.
  *
- * The number of a system register is part of the instruction that reaches it, and
- * code cannot be written. So a program that nowhere names CSTATE always rounds to
- * nearest even, and can never see a flag. Unless something observes the run, its
- * translations keep none, and are as fast as WebAssembly's arithmetic.
+ * The number of a system register is part of the instruction that accesses it, and code is
+ * read-only. So a program that nowhere names CSTATE always rounds to nearest even and never sees a
+ * flag, and its translations can use WebAssembly's arithmetic as it is.
  */
 import type { Image } from "@linx/blocks";
 import {
@@ -21,7 +20,7 @@ export function readsFloatState(image: Image): boolean {
     .flat()
     .filter(namesSystemRegister)
     .map(({ layout }) => layout);
-  // One look at a byte rules out nearly all, and the gaps in code above all.
+  // A prefilter on the first byte rules out nearly all, including the zeros between functions.
   const isFirstByte = Uint8Array.from({ length: 256 }, (_, byte) =>
     Number(
       layouts.some(
@@ -44,7 +43,7 @@ export function readsFloatState(image: Image): boolean {
   });
 }
 
-/** Spares the decoding of nearly all that is something else. */
+/** A second filter, so that few halfwords are decoded. */
 function mayBegin({ mask, match }: Layout, word: number): boolean {
   return (word & mask.low) === match.low;
 }

@@ -1,6 +1,9 @@
-/** What every translated function imports. */
+/**
+ * Instantiates translated modules, and gives them their imports: the memory, the table of regions,
+ * and the helpers.
+ */
 import type { Memory } from "../state/memory.ts";
-import type { Delegate, HostFunction } from "./lower.ts";
+import type { AddHelper, Helper } from "./lower.ts";
 
 export type Translated = (parameter: number) => void;
 
@@ -8,17 +11,17 @@ export class Host {
   /** The regions of scalar code, which call each other through it. */
   readonly table = new WebAssembly.Table({ element: "anyfunc", initial: 1 });
   readonly memory: WebAssembly.Memory;
-  readonly #functions: HostFunction[] = [];
+  readonly #functions: Helper[] = [];
 
   constructor(memory: Memory) {
     this.memory = memory.wasm;
   }
 
-  readonly delegate: Delegate = (work) => this.#functions.push(work) - 1;
+  readonly addHelper: AddHelper = (work) => this.#functions.push(work) - 1;
 
   instantiate(bytes: Uint8Array<ArrayBuffer>): Translated {
     const compute = (number: number, a: bigint, b: bigint, c: bigint): bigint =>
-      (this.#functions[number] as HostFunction)(a, b, c);
+      (this.#functions[number] as Helper)(a, b, c);
     const host = { compute, table: this.table, memory: this.memory };
     return new WebAssembly.Instance(new WebAssembly.Module(bytes), { host })
       .exports.run as Translated;

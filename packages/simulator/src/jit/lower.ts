@@ -1,5 +1,7 @@
-/** Lowers expressions to WebAssembly that computes one 64-bit value at a time. */
-
+/**
+ * Lowers an expression to WebAssembly that computes one i64, with each node computed once into a
+ * local. What WebAssembly lacks is expanded into what it has, or calls a helper.
+ */
 import {
   type Aligned,
   allTypes,
@@ -13,24 +15,24 @@ import {
   type Source,
 } from "@linx/isa";
 import { convert, floatOperation } from "../interpreter/floats.ts";
-import { shortcutFor } from "./expansions/expand.ts";
+import { expansionOf } from "./expansions/expand.ts";
 import { lowerNative } from "./native-floats.ts";
 import { type FunctionWriter, op, types } from "./wasm.ts";
 
-/** What translated code has the host do for it. */
-export type HostFunction = (a: bigint, b: bigint, c: bigint) => bigint;
+/** A function of the host that translated code can call. */
+export type Helper = (a: bigint, b: bigint, c: bigint) => bigint;
 
-/** Gives the number by which translated code calls a function of the host. */
-export type Delegate = (work: HostFunction) => number;
+/** Registers a helper, and returns the number by which translated code calls it. */
+export type AddHelper = (work: Helper) => number;
 
 /** Where an expression's leaves come from. Each leaves a value on the stack. Addresses come in locals. */
 export interface Leaves {
   read(source: Source): void;
   load(access: Load, address: number): void;
   fromLane(node: FromLane): void;
-  /** Leaves no value, and does not come back. */
+  /** Writes code that never comes back. */
   misaligned(node: Aligned, address: number): void;
-  /** Where given, it takes the place of arithmetic that pays no heed to CSTATE. */
+  /** If given, it lowers all floating point, so that CSTATE's flags and rounding mode are honoured. */
   readonly float?: (node: Float | Convert, operands: number[]) => void;
 }
 
@@ -40,17 +42,17 @@ const comparisons = new Set(["eq", "ne", "ltS", "geS", "ltU", "geU"]);
 export class Lowering {
   readonly #code: FunctionWriter;
   readonly #leaves: Leaves;
-  readonly #delegate: Delegate;
+  readonly #addHelper: AddHelper;
   /** Locals for values within one instruction, of which the first `#used` are taken. */
   readonly #temporaries: number[] = [];
   #used = 0;
-  /** Every node is computed once, into a local. The compiler folds the copies away. */
+  /** The local that holds each node. The WebAssembly compiler folds the copies away. */
   #computed = new Map<Expression, number>();
 
-  constructor(code: FunctionWriter, leaves: Leaves, delegate: Delegate) {
+  constructor(code: FunctionWriter, leaves: Leaves, addHelper: AddHelper) {
     this.#code = code;
     this.#leaves = leaves;
-    this.#delegate = delegate;
+    this.#addHelper = addHelper;
   }
 
   /** Frees the temporaries, and forgets what they held. */
@@ -59,8 +61,8 @@ export class Lowering {
     this.#computed.clear();
   }
 
-  /** Writes code whose values hold nowhere else: for another lane, or on one side of a branch. */
-  apart(write: () => void): void {
+  /** Writes code that shares no computed values with the code around it: for another lane, or in a branch. */
+  inOwnScope(write: () => void): void {
     const outer = this.#computed;
     this.#computed = new Map();
     write();
@@ -97,10 +99,10 @@ export class Lowering {
     this.#code.get(this.local(node));
   }
 
-  /** Leaves on the stack what the host makes of up to three locals. */
-  callHost(work: HostFunction, ...[a, b, c]: number[]): void {
+  /** Calls a helper with up to three locals, and leaves its result on the stack. */
+  callHelper(work: Helper, ...[a, b, c]: number[]): void {
     const code = this.#code;
-    code.i32(this.#delegate(work));
+    code.i32(this.#addHelper(work));
     for (const local of [a, b, c]) {
       if (local === undefined) code.i64(0);
       else code.get(local);
@@ -109,12 +111,12 @@ export class Lowering {
   }
 
   /** The same, for a helper with no result. */
-  runHost(work: (a: bigint, b: bigint) => void, ...locals: number[]): void {
-    const helper: HostFunction = (a, b) => {
+  runHelper(work: (a: bigint, b: bigint) => void, ...locals: number[]): void {
+    const helper: Helper = (a, b) => {
       work(a, b);
       return 0n;
     };
-    this.callHost(helper, ...locals);
+    this.callHelper(helper, ...locals);
     this.#code.emit(op.drop);
   }
 
@@ -200,29 +202,29 @@ export class Lowering {
     const locals = operands.map((operand) => this.local(operand));
     if (this.#leaves.float) this.#leaves.float(node, locals);
     else if (!lowerNative(this.#code, node, locals, this.temporary()))
-      this.#foreign(node, locals);
+      this.#expandOrCall(node, locals);
   }
 
-  /** What WebAssembly lacks is left to the host, unless there is a shortcut that is sure of it. */
-  #foreign(node: Float | Convert, locals: number[]): void {
-    const askHost = (): void => this.callHost(helperFor(node), ...locals);
-    const shortcut = shortcutFor(node);
-    if (!shortcut) {
-      askHost();
+  /** Uses the expansion if there is one and its guard holds, and otherwise a helper. */
+  #expandOrCall(node: Float | Convert, locals: number[]): void {
+    const callExact = (): void => this.callHelper(helperFor(node), ...locals);
+    const expansion = expansionOf(node);
+    if (!expansion) {
+      callExact();
       return;
     }
 
-    const value = this.local(shortcut.value);
-    const trust = (): void => void this.#code.get(value);
-    if (shortcut.doubt) {
-      this.push(shortcut.doubt);
-      this.#code.emit(op.eqz).either(types.i64, trust, askHost);
-    } else trust();
+    const value = this.local(expansion.value);
+    const useExpansion = (): void => void this.#code.get(value);
+    if (expansion.needsExact) {
+      this.push(expansion.needsExact);
+      this.#code.emit(op.eqz).either(types.i64, useExpansion, callExact);
+    } else useExpansion();
   }
 }
 
-/** `work` must read its value as a number of this type, and ignore the bits above. */
-function remembering(
+/** Memoises a function of a type of up to 16 bits. `work` must ignore the bits above those. */
+function memoizeNarrow(
   type: NumberType,
   work: (value: bigint) => bigint,
 ): (value: bigint) => bigint {
@@ -245,10 +247,10 @@ function remembering(
 }
 
 /** Computes the operation with the interpreter's exact arithmetic. */
-function helperFor(node: Float | Convert): HostFunction {
+function helperFor(node: Float | Convert): Helper {
   if (node.op === "convert")
-    return remembering(node.from, (a) => convert(node, a));
+    return memoizeNarrow(node.from, (a) => convert(node, a));
   return node.operands.length === 1
-    ? remembering(node.type, (a) => floatOperation(node, [a]))
+    ? memoizeNarrow(node.type, (a) => floatOperation(node, [a]))
     : (...operands) => floatOperation(node, operands);
 }

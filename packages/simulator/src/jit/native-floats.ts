@@ -48,7 +48,7 @@ export function nativeTypeOf(node: Float): Native | undefined {
   return isNative(type) && roundsNatively(node) ? type : undefined;
 }
 
-/** Leaves the result's bits on the stack, or writes nothing and gives false. */
+/** Leaves the result's bits on the stack, or writes nothing and returns false. `result` is a spare local. */
 export function lowerNative(
   code: FunctionWriter,
   node: Float | Convert,
@@ -74,7 +74,7 @@ export function lowerNative(
 
   operands.forEach((operand, at) => {
     code.get(operand);
-    // Linx passes over one NaN, where WebAssembly would give it back.
+    // With one NaN, Linx's min and max give the other operand, and WebAssembly's the NaN.
     if (operator === "min" || operator === "max")
       unlessNaN(code.get(operands[1 - at] as number), type, operand);
     code.emit(...fromBits);
@@ -109,7 +109,10 @@ function lowerConversion(
   return true;
 }
 
-/** Of the float on the stack. WebAssembly leaves a NaN's sign and payload open. */
+/**
+ * Replaces the float on the stack by its bits, with any NaN canonical. WebAssembly leaves a NaN's
+ * sign and payload open.
+ */
 function canonicalBits(
   code: FunctionWriter,
   type: Native,

@@ -28,18 +28,6 @@ export const op = {
   bitsOfF32: 0xbc, bitsOfF64: 0xbd, f32OfBits: 0xbe, f64OfBits: 0xbf,
 } as const;
 
-/** The opcode that loads `size` bytes into an i64. */
-export function loadOpcode(size: number, signed: boolean): number {
-  const opcodes = signed
-    ? [op.load8S, op.load16S, op.load32S]
-    : [op.load8U, op.load16U, op.load32U];
-  return opcodes[Math.log2(size)] ?? op.load64;
-}
-
-export function storeOpcode(size: number): number {
-  return [op.store8, op.store16, op.store32][Math.log2(size)] ?? op.store64;
-}
-
 function pushUnsigned(bytes: number[], value: number): void {
   let rest = value;
   for (; rest >= 128; rest = Math.floor(rest / 128))
@@ -125,6 +113,20 @@ export class FunctionWriter {
     return this.#withIndex(0, offset);
   }
 
+  /** Loads `size` bytes into an i64. */
+  load(size: number, signed: boolean, offset = 0): this {
+    const opcodes = signed
+      ? [op.load8S, op.load16S, op.load32S]
+      : [op.load8U, op.load16U, op.load32U];
+    return this.access(opcodes[Math.log2(size)] ?? op.load64, offset);
+  }
+
+  /** Stores the low `size` bytes of an i64. */
+  store(size: number, offset = 0): this {
+    const opcodes = [op.store8, op.store16, op.store32];
+    return this.access(opcodes[Math.log2(size)] ?? op.store64, offset);
+  }
+
   /** A SIMD instruction. One that accesses memory takes an offset, as `access` does. */
   simd(opcode: number, offset?: number): this {
     this.emit(0xfd, ...unsignedLeb(opcode));
@@ -165,7 +167,7 @@ export class FunctionWriter {
     return this.emit(op.end);
   }
 
-  /** Raises a signed i32 local by `step` after each pass, for as long as that will not take it beyond the local `end`. */
+  /** Writes `for (; counter + step <= end; counter += step) body`, where `counter` and `end` are i32 locals. */
   count(counter: number, step: number, end: number, body: () => void): this {
     const again: Label = {};
     const hasRoom = (): this =>
@@ -196,7 +198,7 @@ export class FunctionWriter {
     return this.#withIndex(opcode, this.#depthOf(label));
   }
 
-  /** To the label whose index is on the stack. */
+  /** A `br_table`, to the label whose index is on the stack. */
   branchTable(labels: readonly Label[]): this {
     this.#withIndex(op.brTable, labels.length - 1);
     for (const label of labels) pushUnsigned(this.#code, this.#depthOf(label));

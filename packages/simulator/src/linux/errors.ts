@@ -36,7 +36,7 @@ export function notServed(what: string, name: ErrorName): Failure {
   });
 }
 
-/** Hosts agree on the names of errors, and not on their numbers. */
+/** Turns a host's error into a `Failure` by its name, since hosts differ in their numbers. */
 export function onHost<Result>(action: () => Result): Result {
   try {
     return action();

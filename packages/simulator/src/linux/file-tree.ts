@@ -1,8 +1,8 @@
 /**
- * The files that a program can name. Their root is the directory that the user has
- * granted, and nothing leads out of it: a path is walked here, one name at a time,
- * with links replaced by their targets and `..` taken from the names walked so far.
- * The host is asked only about places that the walk has reached from the root.
+ * Path resolution inside a sandbox. The root is the directory that the user has granted. A path is
+ * walked here, one name at a time, with each link replaced by its target and `..` dropping the
+ * last name walked. So `a/../../x` fails at its second `..`, and the host is never asked about
+ * anything outside the root.
  */
 import { Failure, onHost } from "./errors.ts";
 import type { Entry, FileSystem, Path } from "./file-system.ts";
@@ -42,7 +42,7 @@ export class FileTree {
     this.#workingInode = this.inodeOf(path);
   }
 
-  ask<Result>(action: (host: FileSystem) => Result): Result {
+  withHost<Result>(action: (host: FileSystem) => Result): Result {
     const host = this.#host;
     if (host) return onHost(() => action(host));
 
@@ -53,13 +53,13 @@ export class FileTree {
     });
   }
 
-  /** `from` is walked too, as a link may have taken its place since it was found. */
+  /** `from` is walked too, as a link may have replaced part of it since it was resolved. */
   find(from: Path, text: string, followsLast: boolean): ResolvedPath {
     if (text === "") throw new Failure("ENOENT");
 
     const ahead = [...(text.startsWith("/") ? [] : from), ...text.split("/")];
     let path: Path = [];
-    let entry = this.ask((host) => host.entry(path));
+    let entry = this.withHost((host) => host.entry(path));
     let links = 0;
 
     for (let name = ahead.shift(); name !== undefined; name = ahead.shift()) {
@@ -73,7 +73,7 @@ export class FileTree {
       }
 
       const next = [...path, name];
-      const found = this.ask((host) => host.entry(next));
+      const found = this.withHost((host) => host.entry(next));
       if (found?.kind === "link" && (followsLast || ahead.length > 0)) {
         if (++links > maxLinks) throw new Failure("ELOOP");
         if (found.target.startsWith("/")) path = [];
@@ -93,7 +93,7 @@ export class FileTree {
     return inode;
   }
 
-  /** Where it is now, whatever has been renamed since it was met. */
+  /** The present path of a file, after any renames. */
   pathOf(inode: number): Path {
     const path = this.#paths.get(inode);
     if (!path) throw new Failure("ENOENT");

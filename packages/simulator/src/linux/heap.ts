@@ -1,10 +1,10 @@
 /**
- * The pages between the image and the stack. The program break moves up from the
- * bottom, and each mapping takes the highest gap that holds it.
+ * The pages between the image and the stack. The program break moves up from the bottom, and
+ * `mmap` takes the highest gap that fits.
  *
- * The host gives a page no memory until it is written. So only pages that hold
- * something are zeroed: when they are given back, lest they pass for the stack's, and
- * when they are handed out a second time.
+ * The host backs a page with memory only once it is written, so only pages that are not blank are
+ * ever zeroed. That is done on release, since stale data would look like a grown stack, and when a
+ * page is handed out again.
  */
 import { alignUp, pageSize } from "@linx/elf";
 import type { AddressRange, Memory } from "../state/memory.ts";
@@ -53,7 +53,7 @@ export class Heap {
     return this.holds(range) && !this.#free.overlaps(range);
   }
 
-  /** Whether there was room. */
+  /** Returns false if there is no room. */
   moveBreak(to: number): boolean {
     const oldEnd = alignUp(this.#break, pageSize);
     const newEnd = alignUp(to, pageSize);
@@ -69,7 +69,7 @@ export class Heap {
     return true;
   }
 
-  /** Leaves the free pages from `end` up to the stack, which may have written lower ones too. */
+  /** Gives the free pages from `end` up to the stack. It may have written lower ones too, so all count as used. */
   shrinkTo(end: number): void {
     this.#free.remove({ start: end, end: this.#extent.end });
     this.#extent = { start: this.#extent.start, end };
@@ -106,7 +106,7 @@ export class Heap {
     this.fromFiles.remove({ start, end });
   }
 
-  /** Into pages that have just been taken. */
+  /** `to` must be pages that have just been taken, since blank pages are skipped. */
   copy(from: AddressRange, to: number): void {
     for (const page of this.#writtenPages(from)) {
       this.#memory

@@ -6,7 +6,6 @@
  * just below the stack arguments. That serves both ways to pass variadic
  * arguments, so one runtime library does for both dialects.
  */
-
 import { Trap } from "../state/traps.ts";
 import type { SystemCall } from "./calls/parameters.ts";
 import { FormatError, formatC, type PrintfArguments } from "./printf.ts";

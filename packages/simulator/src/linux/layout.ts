@@ -1,14 +1,12 @@
 /**
- * Above the image lie the heap, a guard and the stack, which together are the
+ * The layout of a process: its image, then the heap, a guard and the stack. The last three are the
  * memory that the user allows.
  *
- * Translated code checks a store against one range, so it cannot leave out the
- * guard for free. Instead a system call finds whether anything was stored there,
- * which is before the program can print a result or exit with one. If so, the guard
- * moves down through the heap's free pages, and only when there are none left has
- * the stack overflowed.
+ * Translated code checks a store against one range, so the guard cannot fault without a second
+ * check. It is a canary instead: each system call tests that it is still all zeros, before the
+ * program can print a result or exit with one. If it is not, the stack has grown, and the guard
+ * moves down through the heap's free pages. With none left, the stack has overflowed.
  */
-
 import { hex } from "@linx/diagnostics";
 import { alignUp, pageSize } from "@linx/elf";
 import { ggpr } from "@linx/isa";

@@ -1,5 +1,4 @@
-/** Makes a machine that is about to run an executable's first block. */
-
+/** Loads an executable, and makes the process that is about to run its first block. */
 import type { Image } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
 import { alignUp, type Executable, pageSize } from "@linx/elf";
@@ -150,7 +149,7 @@ export function returnAddress({ window }: Memory): bigint {
   return BigInt(window.end);
 }
 
-/** a0 to a7, and then 8 bytes each from sp upward. It gives that sp. */
+/** Passes them in a0 to a7, and the rest in 8 bytes each from sp upward. Returns that sp. */
 function passArguments({ memory, registers }: Machine, call: Call): bigint {
   const inRegisters = call.arguments.slice(0, ggpr.a7 - ggpr.a0 + 1);
   for (const [index, word] of inRegisters.entries())

@@ -1,5 +1,4 @@
 /** C's printf formatting. Where C leaves a choice, the output is glibc's. */
-
 import { formats, toNumber } from "@linx/numerics";
 import { type FloatStyle, floatDigits } from "./printf-float.ts";
 

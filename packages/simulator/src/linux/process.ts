@@ -1,5 +1,4 @@
 /** What the operating system keeps for a program, and what the host gives it to do so. */
-
 import type { Finding } from "@linx/validator";
 import type { Machine } from "../state/machine.ts";
 import type { Memory } from "../state/memory.ts";
@@ -18,7 +17,7 @@ export interface Environment {
   readonly fileSystem?: FileSystem;
   /** Bytes for the heap and the stack. */
   readonly memory?: number;
-  /** Takes each reason, once, for which a call has failed that would work on Linux. */
+  /** Told, once for each reason, of a call that has failed here and would work on Linux. */
   readonly warn?: (finding: Finding<string>) => void;
 }
 
@@ -37,7 +36,7 @@ export interface Process {
   readonly descriptors: Descriptors;
   readonly files: FileTree;
   readonly heap: Heap;
-  /** On bare metal, all memory is the program's to use. */
+  /** False on bare metal, where all memory is the program's to use. */
   readonly guardsStack: boolean;
   /** The messages of the warnings so far. */
   readonly warned: Set<string>;
@@ -66,7 +65,7 @@ export function startProcess(
   };
 }
 
-/** Tells the user why the present call fails, if the program could not and nothing has yet. */
+/** Warns of a failure that is the simulator's doing, unless the same warning has been given. */
 export function warnOnce(process: Process, { warning }: Failure): void {
   if (!warning || process.warned.has(warning.message)) return;
 

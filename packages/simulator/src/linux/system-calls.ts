@@ -2,7 +2,6 @@
  * Linux's system calls: the number in a7 or x1, as the dialect has it,
  * arguments in a0 to a5, and the result or -errno in a0.
  */
-
 import { ggpr } from "@linx/isa";
 import type { Machine } from "../state/machine.ts";
 import { hasHandler } from "../state/system.ts";

@@ -1,5 +1,4 @@
 /** What a report shows of the machine: the block with its bindings, the registers and the stack. */
-
 import {
   type BlockState,
   type BoundRegister,

@@ -1,4 +1,8 @@
-/** How a block's iterations are cut into groups of consecutive ones. */
+/**
+ * How the iterations of a separated block are cut into groups, and the order in which those run.
+ * With 64 lanes, bounds of 100 × 2 give groups of 64, 36, 64 and 36 iterations. Flat grouping
+ * ignores the rows, and gives 64, 64, 64 and 8.
+ */
 
 /** lc0, lc1 and lc2, or their bounds. */
 export type Iteration = readonly [number, number, number];
@@ -9,7 +13,7 @@ export class Grid {
   /** Unless the grouping is flat, no group spans two rows. */
   readonly isFlat: boolean;
   readonly groups: number;
-  /** What is cut into groups: all the iterations, or each row. */
+  /** Under flat grouping, all iterations count as one row. */
   readonly #rowLength: number;
   readonly #groupsPerRow: number;
 
@@ -65,7 +69,7 @@ export interface Batch {
   readonly count: number;
 }
 
-/** The host swaps in optimised code only between calls, so no batch is very long. */
+/** A WebAssembly runtime swaps in optimised code only between calls, so batches are kept short. */
 const longestBatch = 4096;
 /** A random order shuffles this many groups at a time, which bounds its memory. */
 const shuffleSpan = 1 << 20;
@@ -90,7 +94,7 @@ export function* batchesOf(
   }
 }
 
-/** Fisher and Yates, inside out. */
+/** The inside-out Fisher-Yates shuffle. */
 function shuffled(length: number, random: () => number): Uint32Array {
   const order = new Uint32Array(length);
   for (let at = 0; at < length; at++) {
@@ -101,7 +105,7 @@ function shuffled(length: number, random: () => number): Uint32Array {
   return order;
 }
 
-/** A counter through MurmurHash3's finaliser: numbers in [0, 1) that depend on the seed alone. */
+/** Seeded random numbers in [0, 1): a counter put through MurmurHash3's finaliser. */
 function generator(seed: number): () => number {
   let state = seed;
   return () => {

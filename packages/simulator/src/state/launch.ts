@@ -1,4 +1,4 @@
-/** One run of a separated block, once it is prepared: what all its groups share. */
+/** A launch is one execution of a separated block, with its formals bound: what all its groups share. */
 import type { Body } from "@linx/blocks";
 import type { LaneKind } from "@linx/isa";
 import type { Grid, Schedule } from "./grid.ts";
@@ -12,12 +12,12 @@ export interface Launch {
   readonly kind: LaneKind;
   readonly body: Body;
   readonly grid: Grid;
-  /** `forward` in a sequential block, whatever the machine's is. */
+  /** Always `forward` in a sequential block. */
   readonly schedule: Schedule;
   /** RI and RO. */
   readonly inputs: readonly bigint[];
   readonly outputs: bigint[];
   readonly spaces: { readonly global: Memory; readonly local: LocalSpace };
-  /** Each group finds it filled with zeros. */
+  /** It is zeroed for each group. */
   readonly scratch?: Tile;
 }

@@ -1,8 +1,8 @@
 /**
- * The addresses at which a body sees its tiles. Each formal has a window of its
- * own, 4 GiB from the next, so that an overrun cannot land in a neighbour.
+ * The address space in which a body sees its tiles. Each formal has a window of its own, 4 GiB
+ * from the next, so that an overrun cannot land in a neighbour. Byte 16 of the first input tile is
+ * at 0x1_0000_0010.
  */
-
 import { hex, sizeText } from "@linx/diagnostics";
 import { viewOf } from "@linx/elf";
 import {
@@ -18,7 +18,7 @@ import { Trap } from "./traps.ts";
 
 export const windowBits = 32n;
 
-/** By the high word of an address. Window 0 is never bound, so that null faults. */
+/** Indexed by the high 32 bits of an address. Window 0 is never bound, so that a null pointer faults. */
 const windowNames = ["", ...inputTileNames, ...outputTileNames];
 export const windowCount = windowNames.length;
 export const firstOutputWindow = 1 + formalCounts.inputTiles;
@@ -31,7 +31,7 @@ export function windowOf(
   return formal.index + (formal.file === "inputTile" ? 1 : firstOutputWindow);
 }
 
-/** A place in one of a block's tiles. */
+/** A byte of one of a block's tiles. */
 export interface TileOffset {
   readonly tile: Tile;
   readonly formal: string;
@@ -80,7 +80,7 @@ export class LocalSpace {
   }
 
   locate(address: bigint, size: number, access: AccessKind): TileOffset {
-    // The nearest window, so that an underrun is told as one.
+    // Round to the nearest window, so that an underrun is reported as a negative offset.
     const window = Number((address + (1n << (windowBits - 1n))) >> windowBits);
     const offset = Number(BigInt.asIntN(Number(windowBits), address));
     const tile = this.tiles[window];

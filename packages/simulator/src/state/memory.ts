@@ -1,7 +1,6 @@
 /**
- * Guest memory is one flat window: the program's image, then its heap, then its
- * stack. It lives in a WebAssembly memory, behind a header that holds the
- * registers, so that both engines work on the very same bytes.
+ * Guest memory is one flat window of addresses: the program's image, then its heap, then its
+ * stack. See memory-map.ts for where it lies in the WebAssembly memory.
  */
 import { hex } from "@linx/diagnostics";
 import { Trap } from "./traps.ts";
@@ -14,10 +13,10 @@ export interface AddressRange {
 
 export type AccessKind = "load" | "store";
 
-/** What answers at addresses outside the window. */
+/** Memory-mapped devices, at addresses outside the window. */
 export interface Devices {
   load(address: number): bigint | undefined;
-  /** What takes the values that are stored at an address, if anything does. */
+  /** The handler of stores to an address, if a device is there. */
   portAt(address: number): ((value: bigint) => void) | undefined;
 }
 
@@ -27,21 +26,21 @@ export interface MemoryEvents {
   deviceStore(address: number, size: number, bits: bigint): void;
 }
 
-/** Follows the accesses of work that may have to be undone. */
+/** Records the accesses of a transaction, so that a trap can roll them back. */
 export interface Journal {
-  /** Before the access has any effect, so it may refuse it with a trap. */
+  /** Called before the access has any effect, so it may refuse it with a trap. */
   access(kind: AccessKind, address: number, size: number): void;
-  /** Takes a store to a device, to make it later. */
+  /** Defers a store to a device until the transaction has succeeded. */
   postpone(store: () => void): void;
 }
 
 const wasmPageSize = 0x10000;
-/** A SIMD load may take a few lanes more than a group has. */
+/** Padding at the end, since a SIMD load may read a few lanes more than a group has. */
 const overread = 32;
 
 export class Memory {
   readonly wasm: WebAssembly.Memory;
-  /** Of all of `wasm`, with no checks. */
+  /** A view of all of `wasm`, with no checks. */
   readonly view: DataView;
   readonly window: AddressRange;
   /** The part of the window above everything that is read-only. */
@@ -140,7 +139,7 @@ export class Memory {
     return address >= this.window.start && address + size <= this.window.end;
   }
 
-  /** Traps as a store would, and is no access. */
+  /** Traps if a store would, and otherwise does nothing. */
   checkStore(address: bigint, size: number): void {
     const at = Number(address);
     if (!this.holds(at, size))
@@ -150,12 +149,12 @@ export class Memory {
       throw fault("store", address, size, "it is code or read-only data");
   }
 
-  /** A live view of bytes that `holds` accepts, for the host. It is no access of the program's. */
+  /** A live view of bytes that `holds` accepts, for the host. No observer or journal sees it. */
   peek(address: number, length: number): Uint8Array {
     return new Uint8Array(this.view.buffer, address + this.bias, length);
   }
 
-  /** Whether these whole pages hold only zeros. It is no access. */
+  /** Whether these whole pages hold only zeros. No observer or journal sees it. */
   isBlank(address: number, size: number): boolean {
     const { buffer } = this.view;
     const words = new Int32Array(buffer, address + this.bias, size / 4);

@@ -1,5 +1,4 @@
-/** The program's blocks, read and checked when they are first reached. */
-
+/** The decode cache: the program's blocks, read and validated when they are first reached. */
 import {
   type Bindings,
   type Block,
@@ -35,11 +34,11 @@ interface JumpTarget {
 
 export interface LoadedBlock extends Block {
   readonly steps: readonly Step[];
-  /** How many instructions it counts for, a separated body aside. */
+  /** What it adds to the count of instructions, not counting a separated body. */
   readonly length: number;
-  /** Why hardware would not run it. */
+  /** The broken rule, if running the block traps. */
   readonly illegal?: Finding;
-  /** Whether some path through its body breaks a rule, which a group finds when it takes it. */
+  /** Whether some path through its body breaks a rule. A group traps only if it takes that path. */
   readonly hasIllegalPath: boolean;
   readonly bindings: Bindings;
   readonly body?: Body;
@@ -61,14 +60,17 @@ export class Program {
   readonly #capacity: number;
   #instructionsKept = 0;
 
-  /** Past `capacity` instructions, it forgets the blocks that it has read. */
+  /** The cache is flushed when it holds more than `capacity` instructions. */
   constructor(image: Image, policy: Policy, capacity = mostKept) {
     this.#image = image;
     this.#policy = policy;
     this.#capacity = capacity;
   }
 
-  /** The block at `address`, or after the padding there. None outside the code. It need not be the same object each time. */
+  /**
+   * The block at `address` or after the padding there, and undefined outside the code. After a
+   * flush it is a new object.
+   */
   blockAt(address: number | undefined): LoadedBlock | undefined {
     if (address === undefined) return undefined;
     const known = this.#blocks.get(address);
@@ -105,7 +107,7 @@ export class Program {
         ? undefined
         : readBody(image, bodyAddress, bindings.flatGroups);
 
-    // A spread with more fields after it would give each block a hidden class of its own.
+    // Object.assign, since V8 would give each result of a spread a hidden class of its own.
     const loaded: Omit<LoadedBlock, keyof Block> = {
       bindings,
       body,
@@ -142,7 +144,7 @@ export class Program {
     return target;
   }
 
-  /** Allowing the rule does not give unknown bits a meaning. */
+  /** The first finding that traps. An undecodable instruction does even if it is allowed, as it has no meaning. */
   firstError(findings: readonly Finding[]): Finding | undefined {
     const { dialect } = this.#image.isa;
     return findings.find(
@@ -155,17 +157,17 @@ export class Program {
   }
 }
 
-/** A template goes by its mnemonic. */
+/** The kind of a block as reports name it. A template goes by its mnemonic. */
 export function kindNameOf({ kind, header }: Block): string {
   return kind.model === "template" && header ? header.form.mnemonic : kind.name;
 }
 
-/** A block that an XB has called stands at the address of the XB. */
+/** Whether an XB has called the block. It then has the address of the XB, and keeps its own header. */
 export function isCrossCalled({ header, address }: Block): boolean {
   return header !== undefined && header.address !== address;
 }
 
-/** The header and the descriptors. A template's one instruction is a step. */
+/** The instructions before the steps: the header and the descriptors. A template is itself a step. */
 export function openingOf(program: Program, block: LoadedBlock): Instruction[] {
   return withCaller(program, block).flatMap(({ kind, header, descriptors }) => [
     ...(header && kind.model !== "template" ? [header] : []),
@@ -173,6 +175,7 @@ export function openingOf(program: Program, block: LoadedBlock): Instruction[] {
   ]);
 }
 
+/** The BSTOPs after the steps: the block's own, and that of the XB that called it. */
 export function closingOf(program: Program, block: LoadedBlock): Instruction[] {
   return withCaller(program, block)
     .flatMap(({ stop }) => stop ?? [])

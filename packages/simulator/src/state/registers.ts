@@ -33,7 +33,7 @@ export class Registers {
     return this.#slots[slots.ggprs + index] as bigint;
   }
 
-  /** Of a GGPR, without the cost of a BigInt. */
+  /** The low 32 bits of a GGPR, without the cost of a BigInt. */
   lowWord(index: number): number {
     return this.#words[2 * (slots.ggprs + index)] as number;
   }
@@ -60,7 +60,7 @@ export class Registers {
     this.#slots.set(saved);
   }
 
-  /** Whether the destination is a scalar one, and so was written. */
+  /** Returns false, and writes nothing, if the destination is no scalar register. */
   write(to: Destination, value: bigint): boolean {
     if (to.file === "ggpr") this.setGgpr(to.index, value);
     else if (to.file === "queue") this.push(to.queue, value);

@@ -1,4 +1,4 @@
-/** What only system software sees of the machine. */
+/** The privileged state: CSTATE, the system registers of each level, and what an exception has saved. */
 import {
   fieldIn,
   type ManagingRing,
@@ -19,7 +19,7 @@ export interface FloatState {
   rounding: number;
 }
 
-/** What the interrupted code left to a handler. It is no part of the architecture. */
+/** The registers with which a handler was entered. Only the stack unwinder reads them. */
 export interface HandlerEntry {
   readonly ra: bigint;
   readonly sp: bigint;
@@ -55,14 +55,14 @@ export interface SystemState {
   readonly banks: readonly [Bank, Bank, Bank];
   /** The ticks spent in waits. */
   slept: bigint;
-  /** Of the handlers that have not returned, the innermost last. A call stack ends there. */
+  /** The handlers that have not returned, the innermost last. */
   readonly handlers: HandlerEntry[];
 
   /** While the block that an XB calls is running, the level that it returns to. */
   caller?: Ring;
   /** The separated block that an exception stopped, until another one runs. */
   interrupted?: SavedBlock;
-  /** From `acre` to the start of the block that it returns into. */
+  /** Set from the commit of an `acre` until the block that it returns into starts. */
   resumption?: Resumption;
 }
 
@@ -79,7 +79,7 @@ export function systemAtReset(ring: Ring): SystemState {
   };
 }
 
-/** The level that takes the exceptions of the present one. */
+/** The level that handles the exceptions of the present one. */
 export function managerOf({ ring }: SystemState): ManagingRing {
   return ring === 0 ? 0 : 1;
 }
@@ -103,7 +103,7 @@ export function commonStateOf(system: SystemState): bigint {
   });
 }
 
-/** All but the level, which no write changes. */
+/** Sets all fields but ACR, which no write to CSTATE changes. */
 export function setCommonState(system: SystemState, value: bigint): void {
   system.interruptsEnabled = fieldIn(value, CSTATE.I) === 1;
   system.float.flags = fieldIn(value, CSTATE.FFLAGS);

@@ -1,4 +1,4 @@
-/** The ways in which an instruction ends a run, unless a fixup or a handler takes over. All are thrown. */
+/** The exceptions by which an instruction leaves the normal flow: a trap, an exit, or a limit. */
 import type { ExceptionName, RuleCode, Violation } from "@linx/isa";
 import type { Mark } from "@linx/validator";
 
@@ -14,19 +14,22 @@ export interface Exception {
   readonly name: ExceptionName;
   /** TRAPARG0. */
   readonly argument?: bigint;
-  /** TRAPNO.CAUSE, where the instruction gives it. */
+  /** TRAPNO.CAUSE, where the instruction returns it. */
   readonly cause?: number;
 }
 
 export class Trap extends Error {
   readonly code: TrapCode;
-  /** The instruction that set it up, if one did. */
+  /** The earlier instruction that caused it, if one did. */
   readonly earlier: readonly Mark[];
   /** Where in a separated body it happened, if it did there. */
   inBody?: { readonly address: number; readonly note: string };
   readonly notes: string[] = [];
   help?: string;
-  /** Without one, a broken rule raises what the specification says, and no handler sees any other trap. */
+  /**
+   * What a handler sees. By default a broken rule raises the exception that the specification
+   * gives it, and any other trap ends the run.
+   */
   exception?: Exception;
 
   constructor(code: TrapCode, message: string, cause?: Mark) {
@@ -75,5 +78,5 @@ export class Exit extends Error {
   }
 }
 
-/** A group has looped for longer than the whole program may run. */
+/** A group has run more instructions than the limit of the run allows. */
 export class GroupLimitReached extends Error {}

@@ -1,5 +1,4 @@
-/** ESAVE and ERCOV: as templates, which use memory, and as tile operations. */
-
+/** ESAVE and ERCOV, which save and restore the state of an interrupted block, as templates that use memory. */
 import { viewOf } from "@linx/elf";
 import { contextKinds, savedQueueBytes, savedRegisterBytes } from "@linx/isa";
 import type { Machine } from "../state/machine.ts";
@@ -15,13 +14,16 @@ import {
 const sum = (sizes: readonly number[]): number =>
   sizes.reduce((a, b) => a + b, 0);
 
-/** The registers of the interrupted block, and then each of its tiles. With none, the registers are zeros. */
+/**
+ * The registers of the interrupted block, and then each of its tiles. If no block is interrupted,
+ * only zeroed registers.
+ */
 export function savedParts({ system }: Machine): Uint8Array[] {
   const { registers = blankRegisters(), tiles = [] } = system.interrupted ?? {};
   return [new Uint8Array(registers.buffer), ...tiles];
 }
 
-/** `take` gives the bytes of each part in turn. */
+/** The reverse of `savedParts`. `take` returns the bytes of each part in turn. */
 export function savedBlockFrom(
   take: (size: number, part: number) => Uint8Array,
 ): SavedBlock {

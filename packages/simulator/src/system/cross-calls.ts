@@ -12,7 +12,7 @@ import type { SystemState } from "../state/system.ts";
 import { Trap } from "../state/traps.ts";
 import { Trapped } from "./trapped.ts";
 
-/** Raises the level, and gives the block to run in the place of `call`. */
+/** Raises the privilege level, and returns the block to run in place of `call`. */
 export function enterCrossCall(
   machine: Machine,
   program: Program,

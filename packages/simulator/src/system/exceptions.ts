@@ -1,5 +1,4 @@
 /** Where a trap goes: to the block's fixup, to a handler, or out of the run. */
-
 import {
   blockKinds,
   destinationsOf,
@@ -24,7 +23,7 @@ import { Trapped } from "./trapped.ts";
 
 const { ECONFIG } = registerFields;
 
-/** Whether the running block goes on at its fixup, unless FUTO claims the exception. */
+/** Whether the running block goes on at its fixup. A bit of FUTO sends an exception to the handler instead. */
 export function takesFixup(
   machine: Machine,
   { branch, target }: LoadedBlock,
@@ -42,7 +41,7 @@ export function takesFixup(
   return takeOver === undefined || fieldIn(FUTO, [takeOver, 1]) === 0;
 }
 
-/** Hands a trap to its handler. What none can take is thrown on, and ends the run. */
+/** Enters the handler of a trap, and returns the trap's finding. With no handler it throws `stop` on. */
 export function raise(machine: Machine, stop: unknown): Finding<string> {
   const { system, barg } = machine;
   if (!(stop instanceof Trapped) || !hasHandler(system)) throw stop;
@@ -69,13 +68,13 @@ export function raise(machine: Machine, stop: unknown): Finding<string> {
   const place = savePosition(machine, block && { instruction, isInside });
   enterHandler(machine, ring, reasonFor(exception), place);
 
-  // It counts as a block, so that a limit on blocks ends any storm of exceptions.
+  // An exception counts as a block, so that a limit on blocks also ends an endless series of them.
   machine.blocks += 1;
   machine.previous = block?.address ?? machine.previous;
   return finding;
 }
 
-/** Nothing, where the trap is the simulator's own and hardware would not see it. */
+/** Undefined for a trap that is the simulator's own, and that hardware would not raise. */
 function exceptionOf(
   { image }: Machine,
   { code, exception }: { code: string; exception?: Exception },
@@ -102,14 +101,17 @@ function exceptionOf(
   };
 }
 
-/** The program went where no block starts. */
+/** The exception for a jump to where no block starts. */
 function lostAt({ image, pc }: Machine): Exception {
   if (pc % 2n !== 0n) return { name: "fetchMisaligned", argument: pc };
   const isInCode = image.sectionAt(Number(pc)) !== undefined;
   return { name: isInCode ? "illegal" : "fetch", argument: pc };
 }
 
-/** ECONFIG's V and C let a kernel learn that a user program has vector or CUBE state to keep. */
+/**
+ * Traps on a user program's vector or CUBE block if ECONFIG says so. That lets a kernel save their
+ * state lazily.
+ */
 export function checkUnitEnabled(
   { system }: Machine,
   block: LoadedBlock,

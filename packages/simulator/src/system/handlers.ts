@@ -36,7 +36,7 @@ export function reasonFor({ name, argument = 0n, cause }: Exception): Reason {
   };
 }
 
-/** With no place, the program is between two blocks. T, U and the GGPRs stay as they are. */
+/** With no position, the program is between two blocks. T, U and the GGPRs stay as they are. */
 export function enterHandler(
   machine: Machine,
   ring: ManagingRing,
@@ -46,7 +46,7 @@ export function enterHandler(
   const { system, memory, registers } = machine;
   const bank = system.banks[ring];
 
-  // Returning to an XB raises the level again, so what is saved is its caller's.
+  // The handler returns to the XB, which raises the level again. So save the level of its caller.
   leaveCrossCall(system);
   bank.ECSTATE = commonStateOf(system) | packFields(ECSTATE, { BI: isInside });
   Object.assign(bank, reason, place);

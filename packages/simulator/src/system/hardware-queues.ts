@@ -17,7 +17,7 @@ interface Queue {
   readonly isSuspended: boolean;
 }
 
-/** Nothing, if the state is damaged. */
+/** Undefined if the word there is not the state of a queue. */
 function readState(memory: Memory, address: bigint): Queue | undefined {
   const word = BigInt.asUintN(64, memory.load(address, entryBytes));
   const byte = (index: number): number =>
@@ -111,7 +111,7 @@ export function front(memory: Memory, address: bigint): bigint {
   return memory.load(slotAddress(address, queue, queue.head), entryBytes);
 }
 
-/** Removes the front entry, and gives only the status. */
+/** Removes the front entry, and returns the status. `front` reads the value. */
 export function pop(memory: Memory, address: bigint): bigint {
   const queue = readState(memory, address);
   if (!queue) return status(damaged, 0);

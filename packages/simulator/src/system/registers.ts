@@ -1,5 +1,4 @@
 /** Reading and writing system registers. Most only hold what was written to them. */
-
 import { hex } from "@linx/diagnostics";
 import {
   fieldIn,
@@ -24,7 +23,7 @@ export function readSystemRegister(machine: Machine, number: bigint): bigint {
   return BigInt.asIntN(64, systemRegisterValue(machine, register));
 }
 
-/** Whatever the level of the program. */
+/** Reads without a check of privilege, as a debugger does. */
 export function systemRegisterValue(
   machine: Machine,
   register: SystemRegister,

@@ -1,5 +1,7 @@
-/** How a block's place is kept in EBPC, ETPC, EBPCN and EBARG, and how it goes on from there. */
-
+/**
+ * How an exception saves a position within a block in EBPC, ETPC, EBPCN and EBARG, and how `acre`
+ * resumes there.
+ */
 import { endOf } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
 import {
@@ -65,7 +67,7 @@ function typeOf({ kind }: LoadedBlock): number {
   return kind.model === "template" ? blockTypes.template : blockTypes.data;
 }
 
-/** Puts a prepared block back where it was, and gives the step to go on at. */
+/** Restores BARG of a prepared block, and returns the index of the step at which to go on. */
 export function resume(
   machine: Machine,
   block: LoadedBlock,
@@ -78,7 +80,7 @@ export function resume(
   if (model === "lanes" && type >= blockTypes.data && saved.restores)
     barg.group = fieldIn(saved.EBARG, EBARG.GroupID);
 
-  // A handler names another block by putting its address in both registers.
+  // To start at the header of a block, a handler puts its address in both ETPC and EBPC.
   const isInside = type !== blockTypes.data && saved.ETPC !== saved.EBPC;
   if (model !== "scalar" || !isInside) return 0;
 
@@ -90,7 +92,7 @@ export function resume(
   return stepAt(machine, block, saved.ETPC);
 }
 
-/** Just past the last instruction, only the commit is left. */
+/** The address just past the last instruction is valid too: only the commit is then left. */
 function stepAt(machine: Machine, block: LoadedBlock, address: bigint): number {
   const { instructions } = block;
   const starts = [

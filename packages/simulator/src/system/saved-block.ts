@@ -1,12 +1,4 @@
-/**
- * What is kept of a separated block that an exception has stopped. Its registers
- * are kept as the very bytes that ESAVE writes, so that saving and restoring are
- * plain copies, and a handler that edits those bytes changes the block.
- *
- * The layout is the manual's for a core that runs one group at a time. After it
- * comes what the manual leaves out, and the simulator needs to go on exactly.
- */
-
+/** Saves and restores the registers of a separated block that an exception has stopped, in ESAVE's layout. */
 import {
   formalCounts,
   savedOffsets as offsets,
@@ -121,7 +113,7 @@ export function tileSizesOf(registers: DataView): number[] {
   );
 }
 
-/** A launch that has just been bound, with what its groups share as it was saved. */
+/** Takes a newly bound launch, and gives it the saved bounds, inputs, outputs and tiles. */
 export function restoreLaunch(launch: Launch, saved: SavedBlock): Launch {
   const { registers: view } = saved;
   const { grid, inputs, outputs } = launch;
@@ -177,7 +169,7 @@ function saveVector(
   }
 }
 
-/** Nothing, if the group had not written it. */
+/** Undefined if the group had not written the register. */
 function restoreVector(
   view: DataView,
   index: number,

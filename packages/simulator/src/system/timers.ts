@@ -27,7 +27,7 @@ export function timerOf(machine: Machine, ring: ManagingRing): bigint {
   return BigInt.asUintN(64, timeOf(machine) + TIMER_TIME);
 }
 
-/** Zero once the timer's interrupt is pending, and nothing if the timer is off. */
+/** Zero once the timer's interrupt is pending, and undefined if the timer is off. */
 function ticksLeft(machine: Machine, ring: ManagingRing): bigint | undefined {
   const { TIMER_TIMECMP } = machine.system.banks[ring];
   if (!TIMER_TIMECMP) return undefined;
@@ -58,6 +58,7 @@ const isEnabled: Filter = (system, ring) =>
 const canInterrupt: Filter = (system, ring) =>
   isEnabled(system, ring) && (ring < system.ring || system.interruptsEnabled);
 
+/** The ticks until the first of the timers that `counts` accepts, and at most `limit`. */
 function earliest(
   machine: Machine,
   counts: Filter,
@@ -72,12 +73,12 @@ function earliest(
   return least;
 }
 
-/** Until a system register is written or the level changes, no interrupt comes sooner. */
+/** The ticks until the next interrupt. It holds until a system register is written or the level changes. */
 export function ticksToInterrupt(machine: Machine): number {
   return Number(earliest(machine, canInterrupt) ?? Infinity);
 }
 
-/** Between two blocks. One that `acre` has returned into is finished first. */
+/** Called between blocks. Returns whether it has entered a handler. A block that `acre` resumes runs first. */
 export function takeInterrupt(machine: Machine): boolean {
   const { system } = machine;
   if (system.resumption) return false;
@@ -100,7 +101,10 @@ export function takeInterrupt(machine: Machine): boolean {
   return false;
 }
 
-/** An interrupt ends it even if CSTATE.I holds that back, so that none is missed on the way in. */
+/**
+ * A pending interrupt ends the wait even if CSTATE.I masks it, so that software can test and wait
+ * without a race.
+ */
 export function waitForInterrupt(machine: Machine): void {
   machine.system.slept +=
     earliest(machine, isEnabled) ??

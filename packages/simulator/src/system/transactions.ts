@@ -1,4 +1,8 @@
-/** Work that a trap undoes: an atomic block, or one instruction for all its lanes. */
+/**
+ * Transactions with an undo log, for work that a trap rolls back: an atomic block, or one
+ * instruction in all its lanes. Each store first logs the bytes that it replaces, and a trap
+ * writes them back in reverse order.
+ */
 import { hex } from "@linx/diagnostics";
 import { atomicBlockBytes, changesTranslations } from "@linx/isa";
 import type { Machine } from "../state/machine.ts";
@@ -6,7 +10,7 @@ import type { Memory } from "../state/memory.ts";
 import type { LoadedBlock } from "../state/program.ts";
 import { Trap } from "../state/traps.ts";
 
-/** A device cannot take a store back, so it gets none until the work is done. */
+/** Stores to devices cannot be undone, so they are held back until the work has succeeded. */
 export function allOrNothing<Result>(
   memory: Memory,
   work: () => Result,
@@ -38,7 +42,7 @@ export function allOrNothing<Result>(
   }
 }
 
-/** With one core, a block is atomic if a trap leaves no part of it done. */
+/** Runs an atomic block. With one core, it is atomic if a trap leaves no part of it done. */
 export function atomically(
   { memory, registers, system }: Machine,
   block: LoadedBlock,

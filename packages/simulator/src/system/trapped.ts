@@ -1,4 +1,4 @@
-/** A trap that has left its block, told in full: its cause, its block, its address and its symbol. */
+/** A trap once it has left its block, with the finding that reports it: the cause, the block and the address. */
 import { hex } from "@linx/diagnostics";
 import { ggpr, ggprNames, isCall, isTileFormal } from "@linx/isa";
 import { type Finding, fallingOff, type Mark } from "@linx/validator";
@@ -16,7 +16,10 @@ function describeBlock(machine: Machine, block: LoadedBlock): string {
   return `the ${kindNameOf(block)} block at ${describeAddress(machine, block.address)}`;
 }
 
-/** Only a system call looks at the stack's guard, so a stack may grow through the heap and the data, or step past the code. */
+/**
+ * The stack's guard is checked only at system calls, so an overflow may first show as a fault
+ * below the writable memory.
+ */
 function hasOverflowed({ registers, memory }: Machine): boolean {
   const sp = Number(registers.ggpr(ggpr.sp));
   const savedByEntry = 8 * ggprNames.length;
@@ -32,7 +35,7 @@ export class Trapped extends Error {
   readonly finding: Finding<string>;
   /** Absent where the program was in no block. */
   readonly block?: LoadedBlock;
-  /** Absent where the validator found it. */
+  /** Absent for a block that is illegal as a whole. */
   readonly trap?: Trap;
 
   private constructor(
@@ -90,7 +93,7 @@ export class Trapped extends Error {
     return new Trapped({ ...finding, notes }, block);
   }
 
-  /** The next block has not started. */
+  /** A trap between two blocks. */
   static between(machine: Machine, code: TrapCode, message: string): Trapped {
     const address = Number(BigInt.asUintN(64, machine.pc));
     const notes = [`trapped before ${describeAddress(machine, address)}`];

@@ -7,8 +7,8 @@ import { arena, Random, times } from "../scalar/random.ts";
 import { apart, randomKernel } from "./random-kernels.ts";
 
 const seeds = times(Number(process.env.LINX_SEEDS ?? 48), (seed) => seed);
-const trials = vi.spyOn(Speculation.prototype, "run");
-afterAll(() => trials.mockRestore());
+const speculations = vi.spyOn(Speculation.prototype, "run");
+afterAll(() => speculations.mockRestore());
 
 function outcome(program, options) {
   const findings = [];
@@ -31,13 +31,13 @@ function outcome(program, options) {
 function agreed(source, options) {
   const program = build(source);
   const expected = outcome(program, { ...options, engine: "reference" });
-  trials.mockClear();
+  speculations.mockClear();
   expect(outcome(program, { ...options, engine: "fast" })).toEqual(expected);
 
   const body = Number(program.symbols.get("body"));
-  const verdicts = trials.mock.calls.flatMap(([launch], at) =>
+  const verdicts = speculations.mock.calls.flatMap(([launch], at) =>
     launch.body.address === body
-      ? [trials.mock.results[at].value !== undefined]
+      ? [speculations.mock.results[at].value !== undefined]
       : [],
   );
   const codes = expected.findings.map(({ code }) => code);
@@ -45,7 +45,7 @@ function agreed(source, options) {
 }
 
 describe("the sanitizer gives the same reports on both engines", () => {
-  const tally = { passed: 0, doubted: 0 };
+  const tally = { passed: 0, rolledBack: 0 };
   const seen = new Set();
 
   it.each(seeds)("for random kernel %i", (seed) => {
@@ -58,13 +58,13 @@ describe("the sanitizer gives the same reports on both engines", () => {
     });
 
     for (const code of codes) seen.add(code);
-    if (verdicts.length > 0) tally[verdicts[0] ? "passed" : "doubted"] += 1;
+    if (verdicts.length > 0) tally[verdicts[0] ? "passed" : "rolledBack"] += 1;
   });
 
   // Kernels that all passed, or were all interpreted, would prove little.
   afterAll(() => {
     expect(tally.passed).toBeGreaterThan(seeds.length / 4);
-    expect(tally.doubted).toBeGreaterThan(seeds.length / 4);
+    expect(tally.rolledBack).toBeGreaterThan(seeds.length / 4);
     expect([...seen].sort()).toEqual([
       "A7.11",
       "A8.10",
@@ -183,7 +183,7 @@ it("reports on a group that never ends", () => {
   expect(findings).toEqual(["lane-dependence"]);
 });
 
-it("hears little of a scalar loop, and still finds an unwritten read after it", () => {
+it("sees little of a scalar loop, and still finds an unwritten read after it", () => {
   const source = `
     BSTART.STD; addi zero, 1000, ->a0
 1:  BSTART.STD COND, 1b; subi a0, 1, ->t; addi t#1, 0, ->a0; setc.ne a0, zero
@@ -194,8 +194,8 @@ it("hears little of a scalar loop, and still finds an unwritten read after it", 
     { message: expect.stringContaining("u#2") },
   ]);
 
-  const heard = vi.spyOn(Sanitizer.prototype, "enterBlock");
+  const events = vi.spyOn(Sanitizer.prototype, "enterBlock");
   outcome(build(source), { engine: "fast" });
-  expect(heard.mock.calls.length).toBeLessThan(20);
-  heard.mockRestore();
+  expect(events.mock.calls.length).toBeLessThan(20);
+  events.mockRestore();
 });

@@ -1,5 +1,4 @@
 /** What separated blocks and tile blocks do alike: find their bounds and input tiles, and commit their tiles. */
-
 import { type TileInput, tileHands, tileName, violations } from "@linx/isa";
 import type { Mark } from "@linx/validator";
 import type { Machine } from "../../state/machine.ts";

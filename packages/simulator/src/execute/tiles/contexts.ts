@@ -1,5 +1,4 @@
 /** ESAVE and ERCOV as tile operations: the registers go in one tile, and each saved tile in another. */
-
 import { sizeText } from "@linx/diagnostics";
 import { tileHands } from "@linx/isa";
 import { Trap } from "../../state/traps.ts";

@@ -1,5 +1,4 @@
 /** A tile block: its sources are found, its plan is made and carried out, and its outputs are committed. */
-
 import { readsAccumulator } from "@linx/isa";
 import type { TilePlan } from "@linx/tile-model";
 import type { LoadedBlock } from "../../state/program.ts";

@@ -1,5 +1,4 @@
 /** TLOAD and TSTORE, and the gather and scatter of memory. */
-
 import { hex } from "@linx/diagnostics";
 import { noChange } from "@linx/isa";
 import { type Memory, readBits, writeBits } from "../../state/memory.ts";

@@ -1,7 +1,7 @@
 /**
- * Restates operations that WebAssembly lacks in those that it has, which is some
- * hundred times faster than asking the host. A shortcut is itself an expression, so
- * it can be lowered to scalar code or to SIMD alike.
+ * Expands operations that WebAssembly lacks into those that it has, which is some hundred times
+ * faster than a helper. An FP16 sum becomes: widen both operands to FP32, add, and narrow. An
+ * expansion is itself an expression, so it serves scalar code and SIMD alike.
  */
 import {
   builders,
@@ -19,27 +19,27 @@ import {
   saturating,
 } from "@linx/numerics";
 import { isNative, roundsNatively, roundsToEven } from "../native-floats.ts";
-import { conversion, type Shortcut } from "./expansion.ts";
+import { conversion, type Expansion } from "./expansion.ts";
 import { exponential } from "./exponential.ts";
-import { wholeNumber } from "./float-to-integer.ts";
+import { floatToInteger } from "./float-to-integer.ts";
 import { narrow, widen } from "./narrow-floats.ts";
 
 const { and, arithmetic, or, xor } = builders;
 
-export function shortcutFor(node: Float | Convert): Shortcut | undefined {
-  if (node.op === "convert") return surely(restateConversion(node));
+export function expansionOf(node: Float | Convert): Expansion | undefined {
+  if (node.op === "convert") return unguarded(expandConversion(node));
   if (!roundsNatively(node)) return undefined;
 
   return node.operator === "exp" && node.type === "fp32"
     ? exponential(node.operands[0] as Expression)
-    : surely(restateOperation(node));
+    : unguarded(expandOperation(node));
 }
 
-function surely(value: Expression | undefined): Shortcut | undefined {
+function unguarded(value: Expression | undefined): Expansion | undefined {
   return value && { value };
 }
 
-function restateOperation(node: Float): Expression | undefined {
+function expandOperation(node: Float): Expression | undefined {
   const { operator, type, operands } = node;
   const format = formats[type];
   const a = operands[0] as Expression;
@@ -68,15 +68,15 @@ function restateOperation(node: Float): Expression | undefined {
     case "sqrt":
     case "min":
     case "max":
-      // A single has twice their precision and two bits more, so rounding twice does no harm.
+      // FP32 has over twice their precision plus two bits, so double rounding is harmless.
       return format.bits <= 16 ? narrow(format, inSingles()) : undefined;
     default:
       return undefined;
   }
 }
 
-/** By way of a single, where the first step rounds nothing that matters. */
-function restateConversion(node: Convert): Expression | undefined {
+/** Converts through FP32 or FP64, where that first step cannot change the result. */
+function expandConversion(node: Convert): Expression | undefined {
   const { from, to, rounding, saturate, value } = node;
   const [source, target] = [narrowFormatOf(from), narrowFormatOf(to)];
   if (source && to === "fp32" && !saturate) return widen(source, value);
@@ -87,13 +87,13 @@ function restateConversion(node: Convert): Expression | undefined {
   const fitsSingle = source !== undefined || from === "fp32";
   if (typeof to === "object") {
     if (fitsSingle && to.bits <= 16)
-      return wholeNumber("fp32", asSingle, to, rounding);
+      return floatToInteger("fp32", asSingle, to, rounding);
     return (fitsSingle || from === "fp64") && to.bits <= 32
-      ? wholeNumber("fp64", conversion(from, "fp64", value), to, rounding)
+      ? floatToInteger("fp64", conversion(from, "fp64", value), to, rounding)
       : undefined;
   }
 
-  // A wide integer that a single must round is too large for FP16 either way.
+  // An integer that FP32 must round overflows FP16 either way.
   const isHarmless =
     typeof from === "object" && (from.bits <= 16 || to === "fp16");
   return target && roundsToEven(node) && (fitsSingle || isHarmless)

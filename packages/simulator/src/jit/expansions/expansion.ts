@@ -1,10 +1,10 @@
-/** What shortcuts are made of. */
+/** An expression that computes an operation from simpler ones. */
 import type { Expression, NumberType } from "@linx/isa";
 
-export interface Shortcut {
+export interface Expansion {
   readonly value: Expression;
-  /** Where this is not zero, the value may be wrong, and the host must be asked. */
-  readonly doubt?: Expression;
+  /** The guard: where this is not zero, `value` may be wrong, and the exact helper must be called. */
+  readonly needsExact?: Expression;
 }
 
 /** To nearest even. */

@@ -1,7 +1,7 @@
 /**
- * Floats to integers of up to 32 bits. A number that is added to 1.5 × 2^p, where p
- * is the length of the fraction, is rounded to a whole one, which the low bits of
- * the sum then hold.
+ * Converts floats to integers of up to 32 bits by adding a magic number, 1.5 × 2^p, where p is the
+ * length of the fraction. The sum has no bits below 1, so the addition rounds. In FP32, 2.7 +
+ * 12582912 has the bits 0x4b400003, and the magic number 0x4b400000: the difference is 3.
  */
 import {
   builders,
@@ -16,7 +16,7 @@ import { formats, fromInteger } from "@linx/numerics";
 const { add, arithmetic, extend, select, sub } = builders;
 
 /** `type` must have two bits of fraction more than the integer has bits. */
-export function wholeNumber(
+export function floatToInteger(
   type: "fp32" | "fp64",
   value: Expression,
   to: IntegerType,
@@ -27,20 +27,20 @@ export function wholeNumber(
   const constant = (whole: bigint): Expression =>
     expression(fromInteger(format, whole));
 
-  // A NaN is less than nothing, and so gives the greatest.
+  // Clamp. A NaN fails both comparisons, and so gives the greatest.
   const [least, greatest] = rangeOf(to);
   const [floor, ceiling] = [constant(least), constant(greatest)];
   const raised = select(float("lt", value, floor), floor, value);
   const bounded = select(float("lt", value, ceiling), raised, ceiling);
 
-  const anchor = constant(3n << BigInt(format.fractionBits - 1));
-  const sum = float("add", bounded, anchor);
-  const nearest = sub(sum, anchor);
+  const magic = constant(3n << BigInt(format.fractionBits - 1));
+  const sum = float("add", bounded, magic);
+  const nearest = sub(sum, magic);
 
-  const rounded = float("sub", sum, anchor);
+  const rounded = float("sub", sum, magic);
   const down = sub(nearest, float("lt", bounded, rounded));
   const up = add(nearest, float("lt", rounded, bounded));
-  const wholes: Partial<Record<Rounding, Expression>> = {
+  const byRounding: Partial<Record<Rounding, Expression>> = {
     dynamic: nearest,
     nearestEven: nearest,
     down,
@@ -48,6 +48,6 @@ export function wholeNumber(
     towardZero: select(float("lt", bounded, constant(0n)), up, down),
   };
 
-  const whole = wholes[rounding];
+  const whole = byRounding[rounding];
   return whole && extend(whole, 32, to.signed);
 }

@@ -1,6 +1,7 @@
 /**
- * Floats with fewer bits than a single, to singles and back, in a dozen integer
- * operations. Every constant follows from the format's description.
+ * Converts FP16, BF16 and FP8 to FP32 and back by bit manipulation, in a dozen operations. FP16's
+ * 1.0 is 0x3c00. Shifted left by 13 it is 2^−112 in FP32, and a product with 2^112 corrects the
+ * bias. Every constant follows from the format's description.
  */
 import { builders, type Expression, expression } from "@linx/isa";
 import {
@@ -33,15 +34,15 @@ function powerOfTwo(exponent: number): Expression {
 }
 
 /**
- * With its fields moved into place, a number is too small by the difference of the
- * biases, even if it is subnormal. The product that mends this also makes a NaN canonical.
+ * Moves the fields into place, and multiplies to correct the bias. That also normalises a
+ * subnormal, and makes a NaN canonical.
  */
 export function widen(format: FloatFormat, value: Expression): Expression {
   const magnitude = and(zext(value), format.magnitudeMask);
   const sign = and(shl(value, single.bits - format.bits), 1n << 31n);
   const moved = or(shl(magnitude, extraBits(format) - format.padding), sign);
 
-  // Past the largest number the difference is negative, and so has every bit of the exponent.
+  // For an infinity or a NaN the difference is negative, and so sets every bit of the exponent.
   const special = and(sub(format.largest, magnitude), infinity);
   const small = extraBias(format) > 0 ? or(moved, special) : moved;
   return inSingles("mul", small, powerOfTwo(extraBias(format)));
@@ -63,7 +64,7 @@ export function narrow(format: FloatFormat, value: Expression): Expression {
 }
 
 function roundedFields(format: FloatFormat, magnitude: Expression): Expression {
-  // Just under a half carries for all but a tie, and the last bit that is kept decides that.
+  // Round to nearest even: add half a unit less one, plus the last bit that is kept, and truncate.
   const dropped = extraBits(format);
   const bias = extraBias(format) << single.fractionBits;
   const lastBit = and(shrU(magnitude, dropped), 1);
@@ -71,9 +72,10 @@ function roundedFields(format: FloatFormat, magnitude: Expression): Expression {
   const normal = shrU(zext(carried), dropped);
   if (bias === 0) return normal;
 
-  // Added to a number whose last place is the format's least, a subnormal one is rounded as it should be.
-  const anchor = powerOfTwo(format.leastExponent + single.fractionBits);
-  const subnormal = sub(inSingles("add", magnitude, anchor), anchor);
+  // For a subnormal result, add a magic number whose last place is the format's least. The addition then
+  // does the rounding.
+  const magic = powerOfTwo(format.leastExponent + single.fractionBits);
+  const subnormal = sub(inSingles("add", magnitude, magic), magic);
   const leastNormal = powerOfTwo(format.leastExponent + format.fractionBits);
   return select(ltS(magnitude, leastNormal), subnormal, normal);
 }

@@ -1,7 +1,7 @@
 /**
- * The code with which a body on speculation logs its accesses. A call to the host costs
- * more than a group's work does, so records gather in the WebAssembly memory, and
- * the host is called only to take a full log, or to save a page before its first store.
+ * Writes the code with which a speculative launch logs its accesses. A helper call costs more than
+ * a group's work, so records collect in the WebAssembly memory. The host is called only to take a
+ * full log, or to save a page before its first store.
  */
 import type { BodyStep } from "@linx/blocks";
 import type { Load, Store } from "@linx/isa";
@@ -28,7 +28,7 @@ export class AccessLog {
 
   #isAtomic = false;
   #isPerLane = false;
-  #isTentative = false;
+  #isRevocable = false;
 
   constructor(
     code: FunctionWriter,
@@ -48,20 +48,20 @@ export class AccessLog {
     const stores = accesses.some((access) => access.op === "store");
     this.#isAtomic = loads && stores;
     this.#isPerLane = isPerLane;
-    if ((loads || stores) && !this.#isTentative) this.#makeRoom();
+    if ((loads || stores) && !this.#isRevocable) this.#makeRoom();
   }
 
-  /** What the code of `write` logs is taken back, unless control reaches the place where it calls `keep`. */
-  tentatively(write: (keep: () => void) => void): void {
+  /** What the code of `write` logs is dropped, unless control reaches the point where it calls `keep`. */
+  revocably(write: (keep: () => void) => void): void {
     const code = this.#code;
     const kept = code.local(types.i64);
     const keep = (): void => void code.loadSlot(batch.logEnd).set(kept);
 
     this.#makeRoom();
     keep();
-    this.#isTentative = true;
+    this.#isRevocable = true;
     write(keep);
-    this.#isTentative = false;
+    this.#isRevocable = false;
     code.storeSlot(batch.logEnd, () => code.get(kept));
   }
 
@@ -85,9 +85,9 @@ export class AccessLog {
     });
   }
 
-  /** For an access that cannot be undone or is about to trap: the interpreter sees to both. */
-  giveUp(): void {
-    this.#values.callHost(() => this.#speculation.giveUp());
+  /** For an access that cannot be undone or is about to trap, which the interpreter must make. */
+  failGuard(): void {
+    this.#values.callHelper(() => this.#speculation.fail());
   }
 
   #record(
@@ -97,7 +97,7 @@ export class AccessLog {
   ): void {
     const code = this.#code;
     const cursor = this.#cursor;
-    const site = this.#speculation.numberOf({
+    const site = this.#speculation.addSite({
       op: access,
       size,
       isAtomic: this.#isAtomic,
@@ -154,13 +154,13 @@ export class AccessLog {
     isSaved(last).emit(op.and, op.eqz);
     code.get(last).get(first).emit(op.sub).i64(1).emit(op.gtU, op.or32);
     const save = (from: bigint, to: bigint): void =>
-      this.#speculation.undo.save(Number(from), Number(to));
-    code.when(() => this.#values.runHost(save, first, last));
+      this.#speculation.undoLog.save(Number(from), Number(to));
+    code.when(() => this.#values.runHelper(save, first, last));
   }
 
   #makeRoom(): void {
     const code = this.#code;
     code.loadSlot(batch.logEnd).i64(log.full).emit(op.gtU);
-    code.when(() => this.#values.runHost(() => this.#speculation.judge()));
+    code.when(() => this.#values.runHelper(() => this.#speculation.checkLog()));
   }
 }

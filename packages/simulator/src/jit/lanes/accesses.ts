@@ -1,8 +1,7 @@
 /**
- * Loads and stores of a translated body. What is not plainly in bounds goes to
- * the host, one lane at a time, and there meets its device or its trap.
+ * Loads and stores of one lane. An access that is not plainly in bounds calls a helper, and there
+ * meets its device or its trap.
  */
-
 import type { Aligned, Load, Space, Store } from "@linx/isa";
 import { requireAligned } from "../../interpreter/evaluate.ts";
 import type { Launch } from "../../state/launch.ts";
@@ -14,18 +13,12 @@ import {
 import type { AccessKind, Memory } from "../../state/memory.ts";
 import { Trap } from "../../state/traps.ts";
 import type { Lowering } from "../lower.ts";
-import {
-  type FunctionWriter,
-  loadOpcode,
-  op,
-  storeOpcode,
-  types,
-} from "../wasm.ts";
+import { type FunctionWriter, op, types } from "../wasm.ts";
 import type { AccessLog } from "./access-log.ts";
 import type { GroupLocals } from "./group.ts";
 import { batch } from "./layout.ts";
 
-/** A lane's number takes the low bits of the word that says where the host was called from. */
+/** A helper is told the group and the lane in one word, with the lane in these low bits. */
 const laneBits = 6n;
 
 export interface AccessContext {
@@ -103,30 +96,32 @@ export class Accesses {
   /** Leaves the current lane's value on the stack. */
   load(node: Load, address: number): void {
     const { space, size, signed } = node;
-    const byHost = ({ spaces }: Launch, at: bigint): bigint =>
+    const slowPath = ({ spaces }: Launch, at: bigint): bigint =>
       spaces[space].load(at, size, signed);
     this.#locateOne(space, "load", address, size).either(
       types.i64,
-      () => this.#reach(node, address).access(loadOpcode(size, signed), 0),
-      () => this.#callHost(byHost, address),
+      () => this.#reach(node, address).load(size, signed),
+      () => this.#callHelper(slowPath, address),
     );
   }
 
   store(node: Store, address: number, value: number): void {
     const { space, size } = node;
-    const byHost = ({ spaces }: Launch, at: bigint, bits: bigint): bigint => {
+    const slowPath = ({ spaces }: Launch, at: bigint, bits: bigint): bigint => {
       spaces[space].store(at, size, bits);
       return 0n;
     };
     this.#locateOne(space, "store", address, size).either(
       types.none,
-      () => this.#reach(node, address).get(value).access(storeOpcode(size), 0),
-      () => this.#callHost(byHost, address, value).emit(op.drop),
+      () => this.#reach(node, address).get(value).store(size),
+      () => this.#callHelper(slowPath, address, value).emit(op.drop),
     );
   }
 
   misaligned(node: Aligned, address: number): void {
-    this.#callHost((_, at) => requireAligned(node, at), address).emit(op.drop);
+    this.#callHelper((_, at) => requireAligned(node, at), address).emit(
+      op.drop,
+    );
   }
 
   #locateOne(
@@ -141,21 +136,21 @@ export class Accesses {
     return this.locate(space, access, address, length).tee(this.#found);
   }
 
-  /** Leaves on the stack the place that was found. */
+  /** Logs the access, and leaves on the stack the offset that `#locateOne` has found. */
   #reach(node: Load | Store, address: number): FunctionWriter {
     const { code, log } = this.#context;
     log?.recordLane(node, { address, start: this.#found });
     return code.get(this.#found);
   }
 
-  #callHost(
+  #callHelper(
     work: (launch: Launch, address: bigint, value: bigint) => bigint,
     address: number,
     value = address,
   ): FunctionWriter {
     const { code, group, values, launch, log } = this.#context;
     if (log) {
-      log.giveUp();
+      log.failGuard();
       return code;
     }
 
@@ -174,7 +169,7 @@ export class Accesses {
         throw trap.inLane(instruction, launch().grid.describe(number, lane));
       }
     };
-    values.callHost(inLane, address, value, place);
+    values.callHelper(inLane, address, value, place);
     return code;
   }
 }

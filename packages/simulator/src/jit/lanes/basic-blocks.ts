@@ -1,9 +1,10 @@
 /**
- * Decides whether a body can be translated, and cuts it into straight runs.
+ * Decides whether a body can be translated, and cuts it into basic blocks.
  *
- * Translated code keeps no widths and no release marks. So they are worked out
- * here for every path, and a body is translated only if no read can fail. The
- * rest, with their traps, are left to the interpreter.
+ * Translated code tracks neither the widths of vector registers nor their release. So a forward
+ * dataflow analysis finds the widths that hold on every path: if one path leaves 32 bits in vt#1
+ * and another 16, it is unreadable where they meet. A body in which a read may fail is left to the
+ * interpreter, which raises the trap.
  */
 import { type Body, type BodyStep, endOf, startsBlock } from "@linx/blocks";
 import {
@@ -19,19 +20,19 @@ import { maxSteps } from "./layout.ts";
 /** For each hand, newest first: the width of an entry that is sure to be readable. */
 export type Widths = readonly (readonly (number | undefined)[])[];
 
-/** Steps that control enters only at the first, and leaves only at the last. */
-export interface Run {
+/** With the widths at its start. */
+export interface BasicBlock {
   readonly steps: readonly BodyStep[];
   readonly widths: Widths;
 }
 
-/** How many instructions a run counts for. A header that ends a group belongs to the next block. */
-export function lengthOf({ steps }: Run): number {
+/** What it adds to the count of instructions. A header that ends a group belongs to the next block. */
+export function lengthOf({ steps }: BasicBlock): number {
   return steps.filter(({ instruction }) => !startsBlock(instruction)).length;
 }
 
 /** In order of address. */
-export function planBody(body: Body): Run[] | undefined {
+export function basicBlocksOf(body: Body): BasicBlock[] | undefined {
   const steps = [...body.steps.values()];
   if (steps.length > maxSteps) return undefined;
   if (!steps.every((step) => canTranslate(body, step))) return undefined;
@@ -48,14 +49,14 @@ export function planBody(body: Body): Run[] | undefined {
   if (!steps.every(isSafe)) return undefined;
 
   const targets = new Set([body.address, ...steps.map(({ target }) => target)]);
-  const runs: { steps: BodyStep[]; widths: Widths }[] = [];
+  const blocks: { steps: BodyStep[]; widths: Widths }[] = [];
   steps.forEach((step, index) => {
     const { address } = step.instruction;
     const before = steps[index - 1];
     const continues =
       before && before.target === undefined && before.successors[0] === address;
-    if (continues && !targets.has(address)) runs.at(-1)?.steps.push(step);
-    else runs.push({ steps: [step], widths: widths.get(address) ?? [] });
+    if (continues && !targets.has(address)) blocks.at(-1)?.steps.push(step);
+    else blocks.push({ steps: [step], widths: widths.get(address) ?? [] });
   });
 
   // Instructions that overlap cannot be laid out one after another.
@@ -65,7 +66,7 @@ export function planBody(body: Body): Run[] | undefined {
       ({ instruction }, at) =>
         instruction.address < endOf((steps[at] as BodyStep).instruction),
     );
-  return overlaps ? undefined : runs;
+  return overlaps ? undefined : blocks;
 }
 
 export function computesFloats({ steps }: Body): boolean {

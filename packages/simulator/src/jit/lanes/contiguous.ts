@@ -1,40 +1,37 @@
-/** Accesses to consecutive elements: one check for the whole group, and SIMD on guest memory in place. */
+/**
+ * Accesses of a group to adjacent elements: one bounds check for all lanes, and then SIMD on guest
+ * memory in place.
+ */
 import type { Load, Store } from "@linx/isa";
 import { chunk } from "../simd/graph.ts";
 import type { Lanes } from "../simd/integers.ts";
 import { pack } from "../simd/packing.ts";
-import {
-  type FunctionWriter,
-  loadOpcode,
-  op,
-  storeOpcode,
-  types,
-} from "../wasm.ts";
+import { type FunctionWriter, op, types } from "../wasm.ts";
 import type { BodyContext } from "./scalarize.ts";
-import type { Passenger } from "./vectors.ts";
+import type { ExtraWork } from "./vectors.ts";
 
 /**
- * What happens when the check fails. A group moves its active lanes one by one,
- * through a stage. A stretch fits no stage, and gives up.
- * If the check holds, each pass of its loop takes `chunks` chunks.
+ * The slow path, for when the check fails. A group moves its active lanes one by one, through a
+ * staging buffer. Coalesced groups do not fit one, and give up. On the fast path each pass of
+ * their loop takes `chunks` chunks.
  */
 export type Fallback =
   | { readonly stage: number }
   | { readonly giveUp: () => void; readonly chunks: number };
 
 /** Sets the i32 local `start` to where a graph may read the elements. */
-export function borrowLanes(
+export function deferLoad(
   context: BodyContext,
   node: Load,
   start: number,
   fallback: Fallback,
 ): void {
-  const { code, group, vectors, byLane } = context;
+  const { code, group, vectors, scalarizer } = context;
   const { size } = node;
   const loadToStage = (stage: number): void => {
-    byLane.forActiveLanes(() => {
-      const value = byLane.values.local(node);
-      group.laneOffset(size).get(value).access(storeOpcode(size), stage);
+    scalarizer.forActiveLanes(() => {
+      const value = scalarizer.values.local(node);
+      group.laneOffset(size).get(value).store(size, stage);
     });
     code.i32(stage).set(start);
   };
@@ -46,7 +43,7 @@ export function borrowLanes(
       "stage" in fallback ? loadToStage(fallback.stage) : fallback.giveUp(),
     () => logInPlace(context, node, start),
   );
-  vectors.borrowed.push({ start, size });
+  vectors.pendingLoads.push({ start, size });
 }
 
 export function storeLanes(
@@ -57,7 +54,7 @@ export function storeLanes(
 ): void {
   const { code, vectors } = context;
   const start = code.local(types.i32);
-  const storeAtStart: Passenger = (graphs) =>
+  const storeAtStart: ExtraWork = (graphs) =>
     pack(code, graphs, value, vectors.packedAt(start, effect.size));
 
   locate(context, effect).set(start);
@@ -65,7 +62,7 @@ export function storeLanes(
   if ("giveUp" in fallback) {
     code.when(fallback.giveUp);
     logInPlace(context, effect, start);
-    vectors.finishStretch(storeAtStart, fallback.chunks);
+    vectors.coalescedLoop(storeAtStart, fallback.chunks);
     return;
   }
 
@@ -81,43 +78,47 @@ export function storeLanes(
 }
 
 function logInPlace(
-  { byLane }: BodyContext,
+  { scalarizer }: BodyContext,
   node: Load | Store,
   start: number,
 ): void {
-  byLane.log?.recordGroup(node, {
-    address: byLane.values.local(node.address),
+  scalarizer.log?.recordGroup(node, {
+    address: scalarizer.values.local(node.address),
     start,
   });
 }
 
 function storeFromStage(
-  { group, byLane }: BodyContext,
+  { group, scalarizer }: BodyContext,
   effect: Store,
   stage: number,
 ): void {
   const { size, address } = effect;
-  byLane.forActiveLanes(() => {
-    const element = byLane.values.temporary();
-    group.laneOffset(size).access(loadOpcode(size, false), stage).set(element);
-    byLane.accesses.store(effect, byLane.values.local(address), element);
+  scalarizer.forActiveLanes(() => {
+    const element = scalarizer.values.temporary();
+    group.laneOffset(size).load(size, false, stage).set(element);
+    scalarizer.accesses.store(
+      effect,
+      scalarizer.values.local(address),
+      element,
+    );
   });
 }
 
 /** Leaves on the stack where the group's elements lie, or zero. */
 function locate(
-  { group, byLane }: BodyContext,
+  { group, scalarizer }: BodyContext,
   { op: access, space, address, size }: Load | Store,
 ): FunctionWriter {
-  const length = byLane.values.temporary();
+  const length = scalarizer.values.temporary();
   group.sizeInBytes(size).emit(op.extendU).set(length);
-  const first = byLane.values.local(address);
-  return byLane.accesses.locate(space, access, first, length);
+  const first = scalarizer.values.local(address);
+  return scalarizer.accesses.locate(space, access, first, length);
 }
 
 /**
- * Leaves on the stack whether every lane of whole chunks is active, and no store
- * can reach what a later chunk has yet to load.
+ * The run-time alias check. Leaves on the stack whether the group is whole chunks of active lanes,
+ * and no store can reach what a later chunk has yet to load.
  */
 function canStoreInPlace(
   { code, group, vectors }: BodyContext,
@@ -134,7 +135,7 @@ function canStoreInPlace(
   code.get(group.everyLane).emit(op.eq, op.and32);
   code.get(group.size).i32(chunk - 1);
   code.emit(op.and32, op.eqz32, op.and32);
-  for (const source of vectors.borrowed) {
+  for (const source of vectors.pendingLoads) {
     endsBefore(source.start, source.size, start);
     endsBefore(start, size, source.start);
     code.emit(op.or32);

@@ -22,10 +22,10 @@ export class GroupLocals {
   ahead = 0;
 
   readonly #code: FunctionWriter;
-  /** Those of lane 0. With flat grouping, the first is the number of its iteration. */
+  /** lc0 to lc2 of lane 0. With flat grouping, the first is the number of its iteration. */
   readonly #counters: readonly [number, number, number];
-  /** How many groups a stretch has. */
-  readonly #joined: number;
+  /** How many groups are coalesced. */
+  readonly #coalesced: number;
   readonly #queues: Readonly<Record<ScalarQueue, readonly number[]>>;
 
   constructor(code: FunctionWriter, isFlat: boolean) {
@@ -40,7 +40,7 @@ export class GroupLocals {
     this.instructions = wide();
     this.#code = code;
     this.#counters = [wide(), wide(), wide()];
-    this.#joined = wide();
+    this.#coalesced = wide();
     this.#queues = { t: queue(), u: queue() };
   }
 
@@ -62,42 +62,44 @@ export class GroupLocals {
 
   /** The iterations from this group to the end of its row. */
   #left(): FunctionWriter {
-    return this.#code.loadSlot(batch.run).get(this.#counters[0]).emit(op.sub);
+    return this.#code
+      .loadSlot(batch.rowLength)
+      .get(this.#counters[0])
+      .emit(op.sub);
   }
 
   /**
-   * Joins the groups that are left of the row and the batch, save the last: that
-   * one may be partial, and it moves the counters on. Each group has a scratch
-   * of its own, so a block with one is not stretched. The size is cut to whole
-   * passes of `chunks` chunks, which like the number of lanes is a power of two.
+   * Coalesces the groups that are left of the row and the batch, except the last, which may be
+   * partial and advances the counters. It gives up on a block with scratch, as each group needs
+   * its own. The size is rounded down to whole passes of `chunks` chunks, a power of two.
    */
-  beginStretch(chunks: number, giveUp: () => void): void {
+  beginCoalesced(chunks: number, giveUp: () => void): void {
     const code = this.#code;
-    const joined = this.#joined;
+    const coalesced = this.#coalesced;
     this.#left().i64(1).emit(op.sub).loadSlot(batch.lanes).emit(op.divU);
-    code.tee(joined).getWide(groupsLeft).emit(op.geU);
+    code.tee(coalesced).getWide(groupsLeft).emit(op.geU);
     code.when(() =>
-      code.get(groupsLeft).i32(1).emit(op.sub32, op.extendU).set(joined),
+      code.get(groupsLeft).i32(1).emit(op.sub32, op.extendU).set(coalesced),
     );
-    code.get(joined).loadSlot(batch.lanes).emit(op.mul);
+    code.get(coalesced).loadSlot(batch.lanes).emit(op.mul);
     code.i64(-chunks * chunk).emit(op.and, op.wrap);
     code.tee(this.size).emit(op.eqz32);
     code.loadSlot(batch.scratchSize).emit(op.wrap, op.or32).when(giveUp);
 
-    code.getWide(this.size).loadSlot(batch.lanes).emit(op.divU).set(joined);
+    code.getWide(this.size).loadSlot(batch.lanes).emit(op.divU).set(coalesced);
     code.i64(-1).tee(this.everyLane).set(this.mask);
     this.#clearQueues();
   }
 
-  /** Counts the joined groups as run, each with `length` instructions. */
-  endStretch(length: number): void {
+  /** Counts the coalesced groups as run, each with `length` instructions. */
+  endCoalesced(length: number): void {
     const code = this.#code;
-    const joined = this.#joined;
+    const coalesced = this.#coalesced;
     const [column] = this.#counters;
     code.get(column).getWide(this.size).emit(op.add).set(column);
-    code.get(this.number).get(joined).emit(op.add).set(this.number);
-    code.get(groupsLeft).getLow(joined).emit(op.sub32).set(groupsLeft);
-    this.#count(() => code.get(joined).i64(length).emit(op.mul));
+    code.get(this.number).get(coalesced).emit(op.add).set(this.number);
+    code.get(groupsLeft).getLow(coalesced).emit(op.sub32).set(groupsLeft);
+    this.#count(() => code.get(coalesced).i64(length).emit(op.mul));
   }
 
   #count(instructions: () => FunctionWriter): void {
@@ -137,7 +139,7 @@ export class GroupLocals {
     this.#count(() => code.get(this.instructions));
     increment(this.number).emit(op.drop);
     code.get(column).loadSlot(batch.lanes).emit(op.add).tee(column);
-    code.loadSlot(batch.run).emit(op.geU);
+    code.loadSlot(batch.rowLength).emit(op.geU);
     code.when(() => {
       code.i64(0).set(column);
       increment(row).loadSlot(batch.bounds + 1);

@@ -1,4 +1,4 @@
-/** The part of the WebAssembly memory that a translated body has to itself. */
+/** How a translated body divides its part of the WebAssembly memory. */
 import { formalCounts, maxLanes, queueDepth, vectorHands } from "@linx/isa";
 import { windowCount } from "../../state/local-space.ts";
 import { laneArea, speculationArea } from "../layout.ts";
@@ -22,14 +22,14 @@ export const batch = allot(laneArea.start / 8, {
   bounds: 3,
   /** Of the first group. With flat grouping, the first is the number of its first iteration. */
   counters: 3,
-  /** How many iterations are cut into groups at a stretch: a row, or all of them. */
-  run: 1,
+  /** The iterations of a row, or all of them under flat grouping. */
+  rowLength: 1,
   lanes: 1,
   group: 1,
   groupLimit: 1,
-  /** The count of instructions past which a loop next calls the host. */
+  /** The count of instructions at which a loop next reaches a safepoint. */
   nextPoll: 1,
-  /** Where a tile starts, and its length: the scratch, then each window of the local space. */
+  /** Where a tile starts, and its size: the scratch, then each window of the local space. */
   scratch: 1,
   scratchSize: 1,
   tiles: 2 * windowCount,
@@ -65,7 +65,7 @@ const firstStage =
   firstBuffer + vectorHands.length * buffersPerHand * bufferBytes;
 const stageBytes = 8 * maxLanes;
 
-/** Each access may need a stage: packed elements, on their way from or to memory. */
+/** Each access may need a stage: a buffer of its elements, for when they cannot be read or written in place. */
 export const maxSteps =
   Math.floor((laneArea.end - firstStage) / stageBytes) - 1;
 
@@ -76,7 +76,7 @@ export function stageOf(step: number): number {
 /** On speculation: a byte for each page of the WebAssembly memory, which is 1 once the host has a copy of it. */
 export const savedPages = { flags: speculationArea.start, bits: 14 } as const;
 
-/** The 32-bit words in which a body on speculation logs a span. */
+/** The 32-bit words of a record in the access log. */
 export const record = allot(0, {
   site: 1,
   group: 1,
@@ -91,7 +91,7 @@ export const record = allot(0, {
 
 export const log = {
   start: savedPages.flags + 2 ** (32 - savedPages.bits),
-  /** Up to here it has room for a stretch, or for an atomic's load and store in every lane. */
+  /** Up to here there is room for a coalesced group, or for an atomic's load and store in every lane. */
   full: speculationArea.end - 2 * maxLanes * 4 * record.end,
   end: speculationArea.end,
 } as const;

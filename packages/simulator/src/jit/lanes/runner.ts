@@ -1,5 +1,4 @@
-/** Runs a launch's groups in translated code, once its body has proved worth translating. */
-
+/** Runs the groups of a launch in translated code, once its body is hot. */
 import type { Body } from "@linx/blocks";
 import { batchesOf, type Grid, type Iteration } from "../../state/grid.ts";
 import type { Launch } from "../../state/launch.ts";
@@ -8,7 +7,7 @@ import type { Tile } from "../../state/tile-file.ts";
 import { isResumable } from "../../system/saved-block.ts";
 import type { JitContext } from "../context.ts";
 import type { Translated } from "../host.ts";
-import { computesFloats, planBody } from "./basic-blocks.ts";
+import { basicBlocksOf, computesFloats } from "./basic-blocks.ts";
 import { batch } from "./layout.ts";
 import { Speculation } from "./speculation.ts";
 import { BodyTranslator, instructionsPerPoll } from "./translate.ts";
@@ -18,7 +17,10 @@ const iterationsPerVisit = 2;
 
 interface Translations {
   iterations: number;
-  /** By a bit for flat grouping, and one for a speculation. Undefined where the body cannot be translated. */
+  /**
+   * By variant: bit 0 for flat grouping, and bit 1 for speculation. Undefined where the body
+   * cannot be translated.
+   */
   readonly functions: Map<number, Translated | undefined>;
 }
 
@@ -65,7 +67,10 @@ export class BodyRunner {
     return instructions;
   }
 
-  /** Translated code checks no formal, watches no reservation, and reduces in the order that it runs. */
+  /**
+   * Translated code does not check formals, roll back, resume or end a reservation, and it reduces
+   * in the order in which it runs.
+   */
   #canRun(launch: Launch): boolean {
     const { machine } = this.#context;
     const { block, schedule, outputs } = launch;
@@ -87,7 +92,7 @@ export class BodyRunner {
     const [columns, rows, planes] = grid.bounds;
     const isFlat = spansRows(grid);
 
-    this.#describe(launch, isFlat ? columns * rows * planes : columns);
+    this.#passArguments(launch, isFlat ? columns * rows * planes : columns);
     for (const { first, count } of batchesOf(grid.groups, schedule)) {
       this.#setThree(
         batch.counters,
@@ -100,14 +105,14 @@ export class BodyRunner {
     return this.#get(batch.instructions);
   }
 
-  /** The log is judged first, since a launch that the host has stopped cannot be run again. */
+  /** The log is checked first, since a launch that the host has stopped cannot be run again. */
   #safepoint(
     work: number,
     group: number,
     address: number,
     speculation: Speculation | undefined,
   ): void {
-    speculation?.judge();
+    speculation?.checkLog();
     this.#context.safepoints.inBody(work, group, address);
   }
 
@@ -141,22 +146,22 @@ export class BodyRunner {
     // SIMD has neither rounding modes nor flags.
     if (floatFlags && computesFloats(body)) return undefined;
 
-    const runs = planBody(body);
-    if (!runs) return undefined;
+    const blocks = basicBlocksOf(body);
+    if (!blocks) return undefined;
 
-    const surroundings = {
+    const runtime = {
       memory: machine.memory,
-      delegate: host.delegate,
+      addHelper: host.addHelper,
       launch: (): Launch => this.#launch as Launch,
       safepoint: (group: number, address: number): void =>
         this.#safepoint(instructionsPerPoll, group, address, speculation),
       speculation,
     };
-    const shape = { runs, entry: body.address, isFlat };
-    return host.instantiate(new BodyTranslator(shape, surroundings).module());
+    const shape = { blocks, entry: body.address, isFlat };
+    return host.instantiate(new BodyTranslator(shape, runtime).module());
   }
 
-  #describe(launch: Launch, run: number): void {
+  #passArguments(launch: Launch, rowLength: number): void {
     const { grid, inputs, outputs, spaces, scratch } = launch;
     const slots = this.#slots;
     this.#launch = launch;
@@ -166,7 +171,7 @@ export class BodyRunner {
     for (let at = 0; at < outputs.length; at++)
       slots[batch.outputs + at] = outputs[at] as bigint;
     this.#setThree(batch.bounds, grid.bounds);
-    this.#set(batch.run, run);
+    this.#set(batch.rowLength, rowLength);
     this.#set(batch.lanes, grid.lanes);
     this.#set(batch.instructions, 0);
     this.#set(batch.nextPoll, instructionsPerPoll);
@@ -176,7 +181,7 @@ export class BodyRunner {
     });
   }
 
-  /** As two words: making a BigInt of each number would cost more than a small kernel does. */
+  /** Writes a slot as two words, since making a BigInt of each number would cost more than a small kernel does. */
   #set(slot: number, value: number): void {
     this.#words[2 * slot] = value;
     this.#words[2 * slot + 1] = value / 2 ** 32;

@@ -1,4 +1,7 @@
-/** Instructions in scalar code: once for the group, or for what SIMD lacks, in a loop over the lanes. */
+/**
+ * Lowers a body's instructions to scalar code: once for the group, or in a loop over the lanes
+ * where SIMD cannot do the work.
+ */
 import type { BodyStep } from "@linx/blocks";
 import type {
   Aligned,
@@ -11,14 +14,8 @@ import type {
 } from "@linx/isa";
 import type { Launch } from "../../state/launch.ts";
 import type { Memory } from "../../state/memory.ts";
-import { type Delegate, type Leaves, Lowering } from "../lower.ts";
-import {
-  type FunctionWriter,
-  loadOpcode,
-  op,
-  storeOpcode,
-  types,
-} from "../wasm.ts";
+import { type AddHelper, type Leaves, Lowering } from "../lower.ts";
+import { type FunctionWriter, op, types } from "../wasm.ts";
 import { AccessLog } from "./access-log.ts";
 import { Accesses } from "./accesses.ts";
 import type { GroupLocals } from "./group.ts";
@@ -26,13 +23,14 @@ import { batch, laneBytes, vectorBuffer } from "./layout.ts";
 import type { Speculation } from "./speculation.ts";
 import type { Vectors } from "./vectors.ts";
 
-export interface Surroundings {
+/** What a translated body needs of the host. */
+export interface BodyRuntime {
   readonly memory: Memory;
-  readonly delegate: Delegate;
+  readonly addHelper: AddHelper;
   readonly launch: () => Launch;
-  /** Tells the host that a group is still looping, and to which address. */
+  /** Reached in loops, with the address at which the group goes on. */
   readonly safepoint: (group: number, address: number) => void;
-  /** With one, the body logs its accesses. */
+  /** If given, the body logs its accesses. */
   readonly speculation: Speculation | undefined;
 }
 
@@ -45,7 +43,7 @@ interface Sink {
   readonly finish?: () => void;
 }
 
-export class ByLane implements Leaves {
+export class Scalarizer implements Leaves {
   readonly values: Lowering;
   readonly accesses: Accesses;
   readonly log: AccessLog | undefined;
@@ -57,12 +55,12 @@ export class ByLane implements Leaves {
     code: FunctionWriter,
     group: GroupLocals,
     vectors: Vectors,
-    { memory, delegate, launch, speculation }: Surroundings,
+    { memory, addHelper, launch, speculation }: BodyRuntime,
   ) {
     this.#code = code;
     this.#group = group;
     this.#vectors = vectors;
-    const values = new Lowering(code, this, delegate);
+    const values = new Lowering(code, this, addHelper);
     const log = speculation && new AccessLog(code, group, values, speculation);
     this.values = values;
     this.log = log;
@@ -123,11 +121,15 @@ export class ByLane implements Leaves {
   forActiveLanes(active: () => void, inactive = (): void => {}): void {
     this.#group.forLanes(1, () => {
       this.#group.maskFromLane().i32(1).emit(op.and32);
-      this.#code.either(types.none, () => this.values.apart(active), inactive);
+      this.#code.either(
+        types.none,
+        () => this.values.inOwnScope(active),
+        inactive,
+      );
     });
   }
 
-  /** Gives a local with the value of each effect. */
+  /** Returns a local with the value of each effect. */
   #computeAndStore(effects: readonly Effect[]): number[] {
     const { values } = this;
     const locals = effects.map((effect) =>
@@ -153,11 +155,11 @@ export class ByLane implements Leaves {
     const buffer = this.#vectors.freeBuffer(hand);
     const size = laneBytes(bits);
     const offset = vectorBuffer(hand, buffer, bits);
-    const store = storeOpcode(size);
+
     return {
       take: (value) =>
-        this.#group.laneOffset(size).get(value).access(store, offset),
-      skip: () => this.#group.laneOffset(size).i64(0).access(store, offset),
+        this.#group.laneOffset(size).get(value).store(size, offset),
+      skip: () => this.#group.laneOffset(size).i64(0).store(size, offset),
       finish: () => this.#vectors.pushBuffer(hand, bits, buffer),
     };
   }
@@ -209,7 +211,7 @@ export class ByLane implements Leaves {
     const size = laneBytes(source.bits);
     this.#group
       .laneOffset(size)
-      .access(loadOpcode(size, false), this.#vectors.addressOf(source));
+      .load(size, false, this.#vectors.addressOf(source));
   }
 
   load(access: Load, address: number): void {
@@ -229,7 +231,7 @@ export class ByLane implements Leaves {
     const inOtherLane = (): void => {
       code.getWide(lane).set(own);
       code.getLow(wanted).set(lane);
-      this.values.apart(() => this.values.push(value));
+      this.values.inOwnScope(() => this.values.push(value));
       code.getLow(own).set(lane);
     };
     code.get(wanted).getWide(size).emit(op.ltU);
@@ -242,5 +244,5 @@ export interface BodyContext {
   readonly code: FunctionWriter;
   readonly group: GroupLocals;
   readonly vectors: Vectors;
-  readonly byLane: ByLane;
+  readonly scalarizer: Scalarizer;
 }

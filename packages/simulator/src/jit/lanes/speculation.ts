@@ -1,5 +1,7 @@
-/** The host's side of a launch on speculation: it hands the log to the guard, and undoes a launch that is in doubt. */
-
+/**
+ * The host's side of a speculative launch (see execute/launch-guard.ts): it feeds the access log
+ * to the guard, and rolls the launch back if that fails.
+ */
 import type {
   AccessSite,
   AccessSpan,
@@ -7,7 +9,7 @@ import type {
 } from "../../execute/launch-guard.ts";
 import type { Launch } from "../../state/launch.ts";
 import { batch, log, record } from "./layout.ts";
-import { Undo } from "./undo-log.ts";
+import { UndoLog } from "./undo-log.ts";
 
 const wordBits = 32;
 
@@ -15,7 +17,7 @@ const wordBits = 32;
 class GuardFailure extends Error {}
 
 export class Speculation {
-  readonly undo: Undo;
+  readonly undoLog: UndoLog;
   readonly #words: Uint32Array;
   readonly #sites: AccessSite[] = [];
   /** Reused for every record, as a scatter logs one for each lane. */
@@ -23,16 +25,16 @@ export class Speculation {
   #guard: LaunchGuard | undefined;
 
   constructor(buffer: ArrayBuffer) {
-    this.undo = new Undo(buffer);
+    this.undoLog = new UndoLog(buffer);
     this.#words = new Uint32Array(buffer, 0, log.end / 4);
   }
 
-  /** By which a record names a site. */
-  numberOf(site: AccessSite): number {
+  /** Returns the number by which a record names the site. */
+  addSite(site: AccessSite): number {
     return this.#sites.push(site) - 1;
   }
 
-  /** Gives what `work` gives, or nothing if the launch has been undone. */
+  /** Returns what `work` does, or undefined if the launch has been rolled back. */
   run(
     launch: Launch,
     guard: LaunchGuard,
@@ -41,26 +43,26 @@ export class Speculation {
     this.#guard = guard;
     this.#words[2 * batch.logEnd] = log.start;
     try {
-      const instructions = this.#judged(work);
+      const instructions = this.#checked(work);
       guard.accept();
       return instructions;
     } catch (stop) {
       if (!(stop instanceof GuardFailure)) throw stop;
 
-      this.undo.restore();
+      this.undoLog.restore();
       for (const tile of launch.spaces.local.outputs) tile?.bytes.fill(0);
       return undefined;
     } finally {
-      this.undo.forget();
+      this.undoLog.forget();
     }
   }
 
-  giveUp(): never {
+  fail(): never {
     throw new GuardFailure();
   }
 
-  /** Empties the log. */
-  judge(): void {
+  /** Feeds the log to the guard, and empties it. */
+  checkLog(): void {
     const words = this.#words;
     const end = (words[2 * batch.logEnd] as number) / 4;
     const span = this.#span;
@@ -81,16 +83,16 @@ export class Speculation {
     }
   }
 
-  /** What came before a limit on instructions is judged too. */
-  #judged(work: () => number): number {
+  /** The log is checked even if `work` is stopped by a limit. */
+  #checked(work: () => number): number {
     try {
       return work();
     } finally {
-      this.judge();
+      this.checkLog();
     }
   }
 
-  /** Cuts the span of a whole group at its inactive lanes, which have a bit in one of two words. */
+  /** Cuts the span of a whole group at its inactive lanes, whose bits are in `low` and `high`. */
   #submitActive(span: AccessSpan, low: number, high: number): void {
     const { site, count, start } = span;
     for (let first = 0; first < count; first += wordBits) {
@@ -112,6 +114,6 @@ export class Speculation {
   }
 
   #submit(span: AccessSpan): void {
-    if (!this.#guard?.passes(span)) this.giveUp();
+    if (!this.#guard?.passes(span)) this.fail();
   }
 }

@@ -1,4 +1,7 @@
-/** How a value changes from one lane to the next. */
+/**
+ * Stride analysis: how a value changes from one lane to the next. `ri0` has the stride 0, `lc0`
+ * has 1, and `ri0 + (lc0 << 2)` has 4, so a load of words from there is contiguous.
+ */
 import {
   type Expression,
   type Load,

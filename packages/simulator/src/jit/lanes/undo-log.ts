@@ -1,9 +1,9 @@
-/** The pages of memory that a launch on speculation has stored to, as they were before it. */
+/** The undo log of a speculative launch: a copy of each page from before its first store. */
 import { savedPages } from "./layout.ts";
 
 const pageBytes = 2 ** savedPages.bits;
 
-export class Undo {
+export class UndoLog {
   /** All of the WebAssembly memory. */
   readonly #bytes: Uint8Array;
   readonly #pages: number[] = [];

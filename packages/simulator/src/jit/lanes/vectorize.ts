@@ -1,5 +1,8 @@
-/** Turns an instruction into a SIMD graph, if SIMD has all that it needs. */
-
+/**
+ * Turns an instruction of a body into a SIMD graph, if SIMD has all that it needs. In `v.add
+ * vt#1.uw, ri0.uw, ->vt.w`, ri0 is uniform, so it is splatted once, and added to the graph of
+ * vt#1.
+ */
 import type { BodyStep } from "@linx/blocks";
 import type { Expression, Load, Store, Write } from "@linx/isa";
 import { memoize } from "../../state/memoize.ts";
@@ -13,12 +16,12 @@ import {
 import { operationLanes, splatLanes } from "../simd/operations.ts";
 import { unpack } from "../simd/packing.ts";
 import { op, types } from "../wasm.ts";
-import { borrowLanes, type Fallback, storeLanes } from "./contiguous.ts";
+import { deferLoad, type Fallback, storeLanes } from "./contiguous.ts";
 import type { BodyContext } from "./scalarize.ts";
 import { isContiguous, isUniform, strideOf } from "./strides.ts";
 
-/** Gives false, and has written nothing, if the instruction must go lane by lane. */
-export function fuse(
+/** Returns false, and has written nothing, if the instruction must go lane by lane. */
+export function vectorize(
   context: BodyContext,
   step: BodyStep,
   fallback: Fallback,
@@ -26,10 +29,10 @@ export function fuse(
   const [effect, ...others] = step.effects;
   if (others.length > 0 || (effect?.op !== "write" && effect?.op !== "store"))
     return false;
-  return new Fusion(context, step, fallback).fuse(effect);
+  return new Vectorizer(context, step, fallback).vectorize(effect);
 }
 
-class Fusion {
+class Vectorizer {
   readonly #context: BodyContext;
   readonly #step: BodyStep;
   readonly #fallback: Fallback;
@@ -44,7 +47,7 @@ class Fusion {
     this.#fallback = fallback;
   }
 
-  fuse(effect: Write | Store): boolean {
+  vectorize(effect: Write | Store): boolean {
     const { group, vectors } = this.#context;
     if (effect.op === "store" && !isContiguous(effect, group)) return false;
 
@@ -68,13 +71,18 @@ class Fusion {
       : this.#varying(node),
   );
 
-  /** Computed where the instruction stands, since a scalar may change before the graph is written. */
+  /**
+   * It is computed at the instruction, since the scalar may have changed by the time that the
+   * graph is written.
+   */
   #uniform(node: Expression): Lanes {
     if (node.op === "constant") return constantLanes(node.value);
 
-    const { code, byLane } = this.#context;
+    const { code, scalarizer } = this.#context;
     const scalar = code.local(types.i64);
-    this.#prelude.push(() => code.get(byLane.values.local(node)).set(scalar));
+    this.#prelude.push(() =>
+      code.get(scalarizer.values.local(node)).set(scalar),
+    );
 
     return splatLanes(node, scalar, (splat) => {
       const local = code.local(types.v128);
@@ -111,14 +119,14 @@ class Fusion {
 
     const start = code.local(types.i32);
     this.#prelude.push(() =>
-      borrowLanes(this.#context, node, start, this.#fallback),
+      deferLoad(this.#context, node, start, this.#fallback),
     );
     return unpack(vectors.packedAt(start, node.size), node.signed);
   }
 
   #setMask(value: Lanes): void {
-    const { code, group, vectors, byLane } = this.#context;
-    const bits = byLane.values.temporary();
+    const { code, group, vectors, scalarizer } = this.#context;
+    const bits = scalarizer.values.temporary();
     code.i64(0).set(bits);
 
     vectors.flush((graphs) => {

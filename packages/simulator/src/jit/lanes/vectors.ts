@@ -1,12 +1,10 @@
 /**
- * The vector registers, as the translator sees them.
+ * The vector registers during the translation of a body, with loop fusion by lazy evaluation.
  *
- * An instruction that SIMD can do writes no code at first: it leaves in its
- * register a graph that says how to compute it. Such graphs grow until something
- * needs the lanes in memory: a store, a change of mask, a branch, or an
- * instruction that goes lane by lane. Then one loop computes all the registers
- * that are still live. So a chain of instructions is fused, what it releases on
- * the way never touches memory, and lanes still appear to move in lock step.
+ * A vectorized instruction writes no code at first: it leaves in its register a graph that
+ * computes it. Graphs grow until a flush needs the lanes in memory: at a store, a change of mask,
+ * a branch, or a scalarized instruction. One loop then computes all the registers that are still
+ * live. So load, multiply, add, store is a single loop, and the product never touches memory.
  */
 import {
   queueDepth,
@@ -40,25 +38,25 @@ export const longestChain = 64;
 
 interface Entry {
   readonly bits: number;
-  /** Where its lanes are, once they are anywhere. */
+  /** The buffer that holds its lanes, after a flush. */
   buffer?: number;
-  /** Until then: what they will be, before the mask zeroes the inactive ones. */
+  /** Before a flush: the graph of its lanes, in which the inactive ones are not yet zeroed. */
   graph?: Lanes;
   readonly isMasked?: boolean;
 }
 
 /** An array in guest memory that a graph reads. `start` is an i32 local. */
-export interface Borrowed {
+export interface PendingLoad {
   readonly start: number;
   readonly size: number;
 }
 
-/** More work for the loop of a flush. It computes at once, and gives what must wait for all loads. */
-export type Passenger = (graphs: GraphWriter) => (() => void) | undefined;
+/** More work for the loop of a flush. It writes its loads at once, and returns what writes its stores. */
+export type ExtraWork = (graphs: GraphWriter) => (() => void) | undefined;
 
 export class Vectors {
-  /** What the graphs read that a store could change. */
-  borrowed: Borrowed[] = [];
+  /** What the graphs have yet to load, and a store could change. */
+  pendingLoads: PendingLoad[] = [];
   /** Words of all ones for the active lanes of the current chunk. */
   readonly active: Vector;
 
@@ -77,9 +75,9 @@ export class Vectors {
     this.#graphs = new GraphWriter(code);
   }
 
-  /** At the start of a run, each entry is in the buffer of its place in the queue. */
+  /** At the start of a basic block, each entry is in the buffer with the number of its place in the queue. */
   enter(widths: Widths): void {
-    this.borrowed = [];
+    this.pendingLoads = [];
     this.#hands = widths.map((hand) =>
       hand.map((bits, buffer) => (bits ? { bits, buffer } : undefined)),
     );
@@ -116,7 +114,7 @@ export class Vectors {
     this.#push(hand, { bits, buffer });
   }
 
-  /** One that no entry of the hand is in. */
+  /** A buffer that no entry of the hand is in. */
   freeBuffer(hand: number): number {
     const taken = this.#hands[hand]?.map((entry) => entry?.buffer) ?? [];
     let buffer = 0;
@@ -124,23 +122,23 @@ export class Vectors {
     return buffer;
   }
 
-  /** Puts every live register in memory. At the end of a run, each goes where `enter` expects it. */
-  flush(passenger?: Passenger, isEndOfRun = false): void {
+  /** Puts every live register in memory. At the end of a basic block, each goes where `enter` expects it. */
+  flush(extraWork?: ExtraWork, isEndOfBlock = false): void {
     const moves = this.#hands.flatMap((entries, hand) =>
       entries.flatMap((entry, place) => {
         const mustMove =
-          entry && (entry.graph || (isEndOfRun && entry.buffer !== place));
+          entry && (entry.graph || (isEndOfBlock && entry.buffer !== place));
         return mustMove
           ? [{ hand, place, entry, value: this.#lanes(hand, entry, true) }]
           : [];
       }),
     );
     for (const { hand, place, entry } of moves) {
-      entry.buffer = isEndOfRun ? place : this.freeBuffer(hand);
+      entry.buffer = isEndOfBlock ? place : this.freeBuffer(hand);
       entry.graph = undefined;
     }
-    this.borrowed = [];
-    if (moves.length === 0 && !passenger) return;
+    this.pendingLoads = [];
+    if (moves.length === 0 && !extraWork) return;
 
     this.#group.forLanes(chunk, () => {
       this.#graphs.reset();
@@ -148,15 +146,18 @@ export class Vectors {
       const stores = moves.map(({ hand, entry, value }) =>
         pack(this.#code, this.#graphs, value, this.#packed(hand, entry)),
       );
-      for (const store of [...stores, passenger?.(this.#graphs)]) store?.();
+      for (const store of [...stores, extraWork?.(this.#graphs)]) store?.();
     });
   }
 
-  /** The one loop of a stretch, which computes no register. Every lane is active, so `active` need not look ahead. */
-  finishStretch(passenger: Passenger, copies: number): void {
+  /**
+   * The one loop of coalesced groups, which keeps no register. Every lane is active, so unrolling
+   * needs no mask.
+   */
+  coalescedLoop(extraWork: ExtraWork, copies: number): void {
     this.#group.forChunksUnrolled(copies, () => {
       this.#graphs.reset();
-      passenger(this.#graphs)?.();
+      extraWork(this.#graphs)?.();
     });
   }
 

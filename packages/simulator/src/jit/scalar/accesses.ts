@@ -1,13 +1,12 @@
 /**
- * Loads and stores. One that is outside the window, at a device or in read-only memory
- * bails out, and so does one that an observer wants to hear of.
+ * Scalar loads and stores. One takes a side exit if it is outside memory, at a device or in
+ * read-only memory, or if an observer watches its address.
  */
-
 import { type Effect, type Load, nodesOf, type Store } from "@linx/isa";
 import type { AccessKind, AddressRange } from "../../state/memory.ts";
 import type { JitContext } from "../context.ts";
-import { type FunctionWriter, loadOpcode, op, storeOpcode } from "../wasm.ts";
-import { basedOf, hull } from "./bounds.ts";
+import { type FunctionWriter, op } from "../wasm.ts";
+import { basePlusOffsetOf, hull } from "./bounds.ts";
 import type { ScalarState } from "./state.ts";
 
 export class Accesses {
@@ -66,19 +65,19 @@ export class Accesses {
     }
   }
 
-  /** Once it has been checked. Leaves the value on the stack. */
+  /** `check` must come first. Leaves the value on the stack. */
   load(node: Load, address: number): void {
     const offset = this.#locate(node, address);
-    this.#code.access(loadOpcode(node.size, node.signed), offset);
+    this.#code.load(node.size, node.signed, offset);
   }
 
-  /** Once it has been checked, and before its instruction writes a register. */
+  /** `check` must come first, and the instruction must not have written a register yet. */
   store(node: Store, address: number, value: number): void {
     const offset = this.#locate(node, address);
-    this.#code.get(value).access(storeOpcode(node.size), offset);
+    this.#code.get(value).store(node.size, offset);
   }
 
-  #checkSpan({ access, register, range }: Span): void {
+  #checkSpan({ access, register, range }: OffsetRange): void {
     const state = this.#state;
     const passed = state.bounds.passed(access, register);
     if (passed && passed.start <= range.start && range.end <= passed.end)
@@ -89,7 +88,7 @@ export class Accesses {
     state.bounds = state.bounds.afterCheck(access, register, range);
   }
 
-  /** Of offsets from the address on the stack. One unsigned comparison checks both ends. */
+  /** Checks a range of offsets from the address on the stack. One unsigned comparison covers both ends. */
   #checkRange(access: AccessKind, range: AddressRange): void {
     const { start, end } = this.#allowed(access);
     const room = end - start - (range.end - range.start);
@@ -98,8 +97,8 @@ export class Accesses {
   }
 
   /**
-   * Leaves an i32 on the stack, and gives the constant to add to it. The i32 is
-   * one that a check has computed, so the compiler shares it among the accesses.
+   * Leaves an i32 base on the stack, and returns the constant offset from it. The base is a value
+   * that the check has computed, so the WebAssembly compiler shares it among the accesses.
    */
   #locate(node: Load | Store, address: number): number {
     const code = this.#code;
@@ -124,14 +123,14 @@ export class Accesses {
 }
 
 /** The bytes of an access, as offsets from a GGPR. */
-interface Span {
+interface OffsetRange {
   readonly access: AccessKind;
   readonly register: number;
   readonly range: AddressRange;
 }
 
-function spanOf({ op, address, size }: Load | Store): Span | undefined {
-  const based = basedOf(address);
+function spanOf({ op, address, size }: Load | Store): OffsetRange | undefined {
+  const based = basePlusOffsetOf(address);
   if (!based) return undefined;
 
   const { register, offset } = based;

@@ -1,16 +1,15 @@
 /**
- * Which accesses need no check, because earlier ones have covered them.
+ * Bounds-check elimination.
  *
- * Memory is one range, and so is its writable part. If two accesses at constant offsets
- * from one GGPR have passed, then so will any between them, until that GGPR changes.
- * Thus a frame is checked once, and not for each register that it saves or spills.
+ * Memory is one range, and so is its writable part. So once `[sp, 0]` and `[sp, 24]` have passed
+ * their checks, `[sp, 8]` needs none until sp changes. A frame is thus checked once, and not for
+ * each register that it saves or spills.
  */
-
 import type { Expression } from "@linx/isa";
 import type { AccessKind, AddressRange } from "../../state/memory.ts";
 
 /** A GGPR plus a constant. */
-export interface Based {
+export interface BasePlusOffset {
   readonly register: number;
   readonly offset: number;
 }
@@ -18,7 +17,7 @@ export interface Based {
 /** So that no sum of offsets loses a bit, or wraps around the address space. */
 const maxOffset = 2n ** 24n;
 
-export function basedOf(node: Expression): Based | undefined {
+export function basePlusOffsetOf(node: Expression): BasePlusOffset | undefined {
   if (node.op === "read" && node.source.file === "ggpr")
     return { register: node.source.index, offset: 0 };
   if (node.op !== "binary" || node.right.op !== "constant") return undefined;
@@ -27,7 +26,7 @@ export function basedOf(node: Expression): Based | undefined {
   const { value } = node.right;
   const isSum = operator === "add" || operator === "sub";
   const base =
-    isSum && -maxOffset < value && value < maxOffset && basedOf(left);
+    isSum && -maxOffset < value && value < maxOffset && basePlusOffsetOf(left);
   if (!base) return undefined;
 
   const offset = base.offset + Number(operator === "add" ? value : -value);
@@ -35,13 +34,13 @@ export function basedOf(node: Expression): Based | undefined {
 }
 
 /** The offsets from a GGPR that have passed. */
-type Passed = Readonly<Partial<Record<AccessKind, AddressRange>>>;
+type CheckedRanges = Readonly<Partial<Record<AccessKind, AddressRange>>>;
 
-/** A value, so that each path can have its own. */
+/** The checked offsets from each GGPR. It is immutable, so that each path can have its own. */
 export class Bounds {
-  readonly #byRegister: readonly (Passed | undefined)[];
+  readonly #byRegister: readonly (CheckedRanges | undefined)[];
 
-  constructor(byRegister: readonly (Passed | undefined)[] = []) {
+  constructor(byRegister: readonly (CheckedRanges | undefined)[] = []) {
     this.#byRegister = byRegister;
   }
 
@@ -62,9 +61,9 @@ export class Bounds {
     });
   }
 
-  /** What holds for a register that gets the value. */
-  inheritedBy(value: Expression): Passed | undefined {
-    const based = basedOf(value);
+  /** The checked offsets of a register that is assigned `value`. */
+  inheritedBy(value: Expression): CheckedRanges | undefined {
+    const based = basePlusOffsetOf(value);
     const passed = based && this.#byRegister[based.register];
     if (!passed) return undefined;
 
@@ -76,7 +75,7 @@ export class Bounds {
     return { load: moved(passed.load), store: moved(passed.store) };
   }
 
-  afterWrite(register: number, passed?: Passed): Bounds {
+  afterWrite(register: number, passed?: CheckedRanges): Bounds {
     const isSame = passed === this.#byRegister[register];
     return isSame ? this : this.#with(register, passed);
   }
@@ -96,7 +95,7 @@ export class Bounds {
     );
   }
 
-  #with(register: number, passed: Passed | undefined): Bounds {
+  #with(register: number, passed: CheckedRanges | undefined): Bounds {
     const byRegister = this.#byRegister.slice();
     byRegister[register] = passed;
     return new Bounds(byRegister);

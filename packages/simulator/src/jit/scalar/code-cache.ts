@@ -1,5 +1,7 @@
-/** The regions that have been translated, and the making of new ones. */
-
+/**
+ * The code cache: the regions that have been translated, by their entry. It translates a new one
+ * when a block gets hot.
+ */
 import type { Focus } from "../../execute/observer.ts";
 import type { AddressRange } from "../../state/memory.ts";
 import { codeMap, codeRange } from "../../state/memory-map.ts";
@@ -19,7 +21,7 @@ const maxRegions = 0xffff;
 
 export class CodeCache {
   readonly sideExits = new SideExits();
-  /** Of all that is translated, in instructions. */
+  /** The length of the longest translated block, in instructions. */
   longestBlock = 1;
 
   readonly #context: JitContext;
@@ -46,7 +48,7 @@ export class CodeCache {
     host.table.set(0, host.instantiate(new FunctionWriter().module()));
   }
 
-  /** Notes that the machine has come to its `pc`. Gives whether a region starts there, which may be new. */
+  /** Profiles the block at `pc`. Returns whether a region starts there, which may be new. */
   visit(): boolean {
     const { machine, program, observers, host } = this.#context;
     const focus = observers.sole?.focus;
@@ -68,7 +70,7 @@ export class CodeCache {
     return true;
   }
 
-  /** From the `pc` in its slot, on the fuel in the counter. */
+  /** Runs regions from the `pc` in its slot, on the fuel in the counter. */
   dispatch(): void {
     this.#dispatcher ??= this.#context.host.instantiate(
       translateDispatcher(this.#codeRange),
@@ -91,8 +93,8 @@ export class CodeCache {
   }
 
   /**
-   * A function gets all of its blocks, and so does a case of a jump table, which older
-   * regions did not know of. From elsewhere it is enough to get into another region.
+   * After a call or a computed jump, the region takes all the blocks that it can reach. From
+   * elsewhere it is only a bridge, and ends where another region starts.
    */
   #formRegion(address: number, from: LoadedBlock | undefined): Node[] {
     const { machine, program } = this.#context;
@@ -103,9 +105,9 @@ export class CodeCache {
       const block = program.blockAt(at);
       return block && this.#focus?.includes(block) ? undefined : block;
     };
-    const isCeded = (at: number): boolean => !isWhole && this.#isEntry(at);
+    const hasOwnRegion = (at: number): boolean => !isWhole && this.#isEntry(at);
     return formRegion(
-      { image: machine.image, profile: this.#profile, blockAt, isCeded },
+      { image: machine.image, profile: this.#profile, blockAt, hasOwnRegion },
       address,
     );
   }

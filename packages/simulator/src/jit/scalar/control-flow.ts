@@ -1,9 +1,10 @@
 /**
- * The shape of a region. WebAssembly has only nested control flow, so blocks are
- * numbered in reverse postorder and hung in their dominator tree, for Norman
- * Ramsey's translation ("Beyond Relooper", 2022). That handles every loop with one
- * entry. An edge into the side of a loop simply leaves the region, and gets a
- * region of its own if it turns out to be hot.
+ * The control-flow graph of a region, with its dominators and loops.
+ *
+ * WebAssembly has only structured control flow, which Norman Ramsey's translation ("Beyond
+ * Relooper", 2022) gets from the dominator tree and a reverse postorder. That needs a reducible
+ * graph. So if A goes to both B and C, and those to each other, one edge of that loop leaves the
+ * region. Its target gets a region of its own if it is hot.
  */
 import type { LoadedBlock } from "../../state/program.ts";
 
@@ -16,8 +17,8 @@ export interface Edge {
 /** A block at one place in a region. That of an inlined function has a node for each call. */
 export class Node {
   readonly block: LoadedBlock;
-  /** Where the block goes: for COND the taken way first, and for a computed target those that are likely. */
-  readonly ways: Edge[] = [];
+  /** For COND the taken edge comes first. A computed jump has its predicted targets. */
+  readonly successors: Edge[] = [];
   /** Where a call that is not inlined comes back to. */
   afterCall: Edge | undefined;
 
@@ -34,7 +35,9 @@ export class Node {
   }
 
   get edges(): readonly Edge[] {
-    return this.afterCall ? [...this.ways, this.afterCall] : this.ways;
+    return this.afterCall
+      ? [...this.successors, this.afterCall]
+      : this.successors;
   }
 
   get isMerge(): boolean {
@@ -43,7 +46,7 @@ export class Node {
 }
 
 /** Takes the nodes in reverse postorder. */
-export function structure(nodes: readonly Node[]): void {
+export function findLoopNest(nodes: readonly Node[]): void {
   nodes.forEach((node, number) => {
     node.number = number;
   });
@@ -51,7 +54,7 @@ export function structure(nodes: readonly Node[]): void {
   findLoops(nodes);
 }
 
-/** All that can run between two turns of a header, itself included. */
+/** The natural loop of a header. */
 export function loopOf(header: Node): Node[] {
   const loop = new Set([header, ...header.latches]);
   for (const node of loop) {
@@ -62,7 +65,7 @@ export function loopOf(header: Node): Node[] {
   return [...loop];
 }
 
-/** Without its backward edges the graph has no cycle, so one pass in order is enough. */
+/** Without its back edges the graph has no cycle, so one pass in order is enough. */
 function findDominators(nodes: readonly Node[]): void {
   for (const node of nodes) {
     for (const { to } of node.edges) {

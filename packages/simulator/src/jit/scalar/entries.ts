@@ -1,4 +1,7 @@
-/** How translated code finds the region at an address. */
+/**
+ * How translated code finds the region at an address. The code map has 16 bits for each halfword
+ * of code: the index in the function table of the region that starts there, or zero.
+ */
 import type { AddressRange } from "../../state/memory.ts";
 import { codeMap } from "../../state/memory-map.ts";
 import { exchange } from "../layout.ts";
@@ -21,7 +24,7 @@ export function pushComputedEntry(
   { start, end }: AddressRange,
   local: number,
 ): void {
-  // Rotated right, an odd offset is as far out of range as a wild one.
+  // Rotating right moves an odd bit to the top, so one comparison checks both alignment and range.
   const offset = (): FunctionWriter => code.get(local).i64(start).emit(op.sub);
   offset().i64(1).emit(op.rotateRight);
   code.i64(Math.floor((end - start) / 2)).emit(op.ltU);
@@ -33,8 +36,8 @@ export function pushComputedEntry(
 }
 
 /**
- * The function that the host calls. It runs the region at `pc` for as long as that gets
- * anywhere, so a return to a caller that has been unwound does not go through the host.
+ * The dispatcher, which the host calls. It runs the region at `pc` for as long as that commits
+ * blocks, so a return to a caller that has been unwound does not go through the host.
  */
 export function translateDispatcher(
   codeRange: AddressRange,

@@ -1,12 +1,11 @@
 /**
- * Floating point for a program that may look at its flags or set a rounding mode.
+ * Floating point for a program that may read its flags or set a rounding mode.
  *
- * WebAssembly rounds to nearest even and has no flags. But flags stay set, and most
- * programs soon set the inexact one. From then on, in the default mode, an operation
- * with an ordinary result changes nothing in CSTATE, and WebAssembly's result stands.
- * Every other case goes to the host, which computes as the reference engine does.
+ * WebAssembly rounds to nearest even and has no flags. But flags are sticky, and most programs
+ * soon set the inexact one. From then on, in the default mode, an operation such as 1.0 / 3.0
+ * changes nothing in CSTATE, and the native result stands. A guard sends every other case, such as
+ * an infinite or tiny result, to the interpreter's exact arithmetic.
  */
-
 import {
   builders,
   type Convert,
@@ -28,8 +27,8 @@ import type { Machine } from "../../state/machine.ts";
 import type { FloatState } from "../../state/system.ts";
 import { exchange } from "../layout.ts";
 import {
-  type Delegate,
-  type HostFunction,
+  type AddHelper,
+  type Helper,
   type Leaves,
   Lowering,
 } from "../lower.ts";
@@ -50,12 +49,12 @@ export class FloatFlags {
   /** Must follow any change of the state, before translated code goes on. */
   publish(): void {
     const { flags, rounding } = this.#state;
-    const isSettled =
+    const isSteady =
       flags & flag.inexact && roundingModeOf(rounding) === "nearestEven";
-    this.#slots[exchange.needsExactFloats] = isSettled ? 0n : 1n;
+    this.#slots[exchange.needsExactFloats] = isSteady ? 0n : 1n;
   }
 
-  exactly(node: Float | Convert): HostFunction {
+  exactly(node: Float | Convert): Helper {
     return (...values) => {
       const state = this.#state;
       const result =
@@ -70,58 +69,58 @@ export class FloatFlags {
 
 export function floatsWithFlags(
   code: FunctionWriter,
-  delegate: Delegate,
-  watch: FloatFlags,
+  addHelper: AddHelper,
+  floatFlags: FloatFlags,
 ): Leaves["float"] {
-  // Its operands come in locals, so it meets no leaves, and it has no `float`.
-  const plain = new Lowering(code, {} as Leaves, delegate);
+  // The operands come in locals, so this lowering meets no leaves, and lowers floats natively.
+  const plain = new Lowering(code, {} as Leaves, addHelper);
   return (node, locals) => {
     plain.reset();
     const operands = locals.map((local) => plain.placeholder(local));
-    const quick =
+    const native =
       node.op === "float"
         ? { ...node, operands }
         : { ...node, value: operands[0] as Expression };
-    if (quick.op === "float" && ["abs", "neg"].includes(quick.operator)) {
-      plain.push(quick);
+    if (native.op === "float" && ["abs", "neg"].includes(native.operator)) {
+      plain.push(native);
       return;
     }
 
     const [done, exact]: Label[] = [{}, {}];
     const attempt = (): void => {
-      if (quick.op === "convert" || !isComparing(quick)) {
+      if (native.op === "convert" || !isComparing(native)) {
         code.loadSlot(exchange.needsExactFloats);
         code.emit(op.wrap).branch(exact, op.brIf);
       }
-      plain.push(doubtOf(quick));
+      plain.push(mayRaiseFlags(native));
       code.emit(op.wrap).branch(exact, op.brIf);
-      plain.push(quick);
+      plain.push(native);
       code.branch(done);
     };
     const either = (): void => {
       code.within(op.block, exact, attempt);
-      plain.callHost(watch.exactly(node), ...locals);
+      plain.callHelper(floatFlags.exactly(node), ...locals);
     };
     code.within(op.block, done, either, types.i64);
   };
 }
 
 /** 1 if the operation, in the default mode, may raise any flag but the inexact one. */
-function doubtOf(node: Float | Convert): Expression {
+function mayRaiseFlags(node: Float | Convert): Expression {
   if (node.op === "convert") {
     const { from, to, value } = node;
     if (typeof to === "object") return mayBeClamped(node, to);
     return typeof from === "object"
-      ? isBeyond(to as FloatType, node)
+      ? isNonFinite(to as FloatType, node)
       : isExtreme(to as FloatType, node, [isNonzero(from as FloatType, value)]);
   }
 
   const { operator, type, operands } = node;
   if (isComparing(node))
-    return operands.map((operand) => isBeyond(type, operand)).reduce(or);
+    return operands.map((operand) => isNonFinite(type, operand)).reduce(or);
 
   // A sum that is tiny is exact, and so is a result whose factor or dividend is zero.
-  if (operator === "add" || operator === "sub") return isBeyond(type, node);
+  if (operator === "add" || operator === "sub") return isNonFinite(type, node);
   const factors = operands.slice(0, 2);
   const areNonzero = factors.map((factor) => isNonzero(type, factor));
   return isExtreme(type, node, areNonzero);
@@ -136,18 +135,18 @@ function isNonzero(type: FloatType, value: Expression): Expression {
 }
 
 /** An infinity or a NaN. */
-function isBeyond(type: FloatType, value: Expression): Expression {
+function isNonFinite(type: FloatType, value: Expression): Expression {
   return ltU(formats[type].largest, magnitudeOf(type, value));
 }
 
-/** Or else, where all the `conditions` hold, no greater than the least normal number. */
+/** Not finite, or else tiny where all the `conditions` hold. */
 function isExtreme(
   type: FloatType,
   value: Expression,
   conditions: readonly Expression[],
 ): Expression {
   const isTiny = geU(leastNormal(formats[type]), magnitudeOf(type, value));
-  return or(isBeyond(type, value), conditions.reduce(and, isTiny));
+  return or(isNonFinite(type, value), conditions.reduce(and, isTiny));
 }
 
 function mayBeClamped(node: Convert, to: IntegerType): Expression {

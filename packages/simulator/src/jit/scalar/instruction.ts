@@ -1,12 +1,8 @@
 /**
- * Lowers one instruction of a scalar block.
- *
- * Only the ordinary case is translated. An access that is misaligned or not to plain
- * memory bails out before its instruction has had any effect, and the interpreter
- * takes the instruction from the top. So traps are found and worded in one place,
- * and the engines cannot differ on them.
+ * Lowers one instruction of a scalar block. An access that is misaligned, or not to plain memory,
+ * takes a side exit before the instruction has had any effect, and the interpreter runs the
+ * instruction from its start.
  */
-
 import type { Effect, Load, Source } from "@linx/isa";
 import type { JitContext } from "../context.ts";
 import { type Leaves, Lowering } from "../lower.ts";
@@ -16,7 +12,7 @@ import { floatsWithFlags } from "./float-flags.ts";
 import type { ScalarState } from "./state.ts";
 
 /** What differs from one instruction to the next. */
-export interface Site {
+export interface InstructionSite {
   readonly sideExit: () => void;
   /** Takes the local that holds the value of a setc instruction. */
   readonly setArgument: (effect: Effect, value: number) => void;
@@ -31,15 +27,18 @@ export class InstructionLowering implements Leaves {
 
   constructor(code: FunctionWriter, state: ScalarState, context: JitContext) {
     const { floatFlags, host } = context;
-    const { delegate } = host;
+    const { addHelper } = host;
     this.#state = state;
     this.#accesses = new Accesses(code, state, context, () => this.#sideExit());
-    this.#values = new Lowering(code, this, delegate);
-    this.float = floatFlags && floatsWithFlags(code, delegate, floatFlags);
+    this.#values = new Lowering(code, this, addHelper);
+    this.float = floatFlags && floatsWithFlags(code, addHelper, floatFlags);
   }
 
-  /** Values first, then stores, then registers. */
-  lower(effects: readonly Effect[], { sideExit, setArgument }: Site): void {
+  /** As the interpreter does: all values, then the stores, then the registers. */
+  lower(
+    effects: readonly Effect[],
+    { sideExit, setArgument }: InstructionSite,
+  ): void {
     const state = this.#state;
     const values = this.#values;
     this.#sideExit = sideExit;

@@ -1,21 +1,24 @@
 /**
- * What the host has seen of a program, which decides where regions start and what
- * they include.
+ * The execution profile of interpreted blocks, which decides where regions start and what they
+ * include.
  *
- * Translated code comes back to the host in the middle of functions: at a cold callee,
- * a system call or the end of a slice. A region for each such place would translate the
- * same blocks many times over, so a block that is already part of one must run longer
- * before it starts another.
+ * Translated code often returns to the host in the middle of a function: at a cold callee, at a
+ * system call, or when its fuel ends. A region for each such point would translate the same blocks
+ * many times. So the threshold backs off: with `hotAfter` at 50, a block that is already in one
+ * region needs 150 visits to start another.
  */
 import type { LoadedBlock } from "../../state/program.ts";
 
-/** Each copy of a block raises its threshold by this many times the first. */
-const reluctance = 2;
-/** The cases of a large interpreter would otherwise each get a copy of all the others. */
+/** Each region that holds a block raises its threshold by this many times `hotAfter`. */
+const backoff = 2;
+/**
+ * Past this, a computed jump predicts nothing. Each case of a large `switch` would otherwise copy
+ * all the others.
+ */
 const maxCopiesWithTargets = 6;
 const maxTargets = 64;
 
-interface Tally {
+interface BlockProfile {
   hasRun: boolean;
   /** Since it was last translated. */
   visits: number;
@@ -26,53 +29,53 @@ interface Tally {
 export class Profile {
   readonly #hotAfter: number;
   /** By address, so that no block is kept for the sake of its tally. */
-  readonly #tallies = new Map<number, Tally>();
+  readonly #blocks = new Map<number, BlockProfile>();
 
   constructor(hotAfter: number) {
     this.#hotAfter = hotAfter;
   }
 
   clear(): void {
-    this.#tallies.clear();
+    this.#blocks.clear();
   }
 
-  /** Counts a visit, and gives whether that is the one at which a region should start here. */
+  /** Counts a visit, and returns whether the block has just become hot. */
   visit(block: LoadedBlock): boolean {
-    const tally = this.#tallyOf(block);
-    const threshold = this.#hotAfter * (1 + reluctance * tally.copies);
-    tally.hasRun = true;
-    return tally.visits++ === threshold;
+    const counts = this.#profileOf(block);
+    const threshold = this.#hotAfter * (1 + backoff * counts.copies);
+    counts.hasRun = true;
+    return counts.visits++ === threshold;
   }
 
   noteTarget(block: LoadedBlock, target: number): void {
-    const { targets } = this.#tallyOf(block);
+    const { targets } = this.#profileOf(block);
     if (targets.size < maxTargets) targets.add(target);
   }
 
   noteRegion(blocks: readonly LoadedBlock[]): void {
     for (const block of new Set(blocks)) {
-      const tally = this.#tallyOf(block);
-      tally.copies += 1;
-      tally.visits = 0;
+      const counts = this.#profileOf(block);
+      counts.copies += 1;
+      counts.visits = 0;
     }
   }
 
-  /** With no warm-up there is nothing to go by, and every block counts. */
+  /** With `hotAfter` at zero there is no profile, so every block counts as having run. */
   hasRun(block: LoadedBlock): boolean {
-    return this.#hotAfter === 0 || this.#tallyOf(block).hasRun;
+    return this.#hotAfter === 0 || this.#profileOf(block).hasRun;
   }
 
   likelyTargets(block: LoadedBlock): number[] {
-    const { copies, targets } = this.#tallyOf(block);
+    const { copies, targets } = this.#profileOf(block);
     return copies < maxCopiesWithTargets ? [...targets] : [];
   }
 
-  #tallyOf({ address }: LoadedBlock): Tally {
-    let tally = this.#tallies.get(address);
-    if (!tally) {
-      tally = { hasRun: false, visits: 0, copies: 0, targets: new Set() };
-      this.#tallies.set(address, tally);
+  #profileOf({ address }: LoadedBlock): BlockProfile {
+    let counts = this.#blocks.get(address);
+    if (!counts) {
+      counts = { hasRun: false, visits: 0, copies: 0, targets: new Set() };
+      this.#blocks.set(address, counts);
     }
-    return tally;
+    return counts;
   }
 }

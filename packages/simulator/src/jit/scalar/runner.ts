@@ -5,7 +5,6 @@
  * limits and interrupts exact. It also returns to the host now and then, and only between
  * calls does a WebAssembly runtime swap in its optimised code.
  */
-
 import type { UnfinishedBlock } from "../../execute/engine.ts";
 import { ticksToInterrupt } from "../../system/timers.ts";
 import type { JitContext } from "../context.ts";

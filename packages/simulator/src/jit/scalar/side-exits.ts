@@ -1,21 +1,21 @@
 /**
- * Where translated code hands an instruction back to the interpreter.
+ * Side exits: where translated code hands an instruction back to the interpreter.
  *
- * Nearly every access has such a place, and hardly any is ever reached. So its code only
- * stores what is in locals, and a number. The host looks up the rest. That leaves much
- * less to compile.
+ * Nearly every access has one, and hardly any is ever taken. So its code stores only what is in
+ * locals, and a number. That indexes a table on the host, like a deoptimisation record, with the
+ * rest: the block, the step, and the deferred counts.
  */
 import type { UnfinishedBlock } from "../../execute/engine.ts";
 import type { Machine } from "../../state/machine.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import { exchange } from "../layout.ts";
 import type { FunctionWriter } from "../wasm.ts";
-import type { Unsettled } from "./state.ts";
+import type { Deferred } from "./state.ts";
 
 export interface SideExit {
   readonly block: LoadedBlock;
   readonly step: number;
-  readonly unsettled: Unsettled;
+  readonly deferred: Deferred;
   /** The local that holds the block's condition or target, if an earlier step has set it. */
   readonly argument: number | undefined;
 }
@@ -23,37 +23,37 @@ export interface SideExit {
 const queues = ["t", "u"] as const;
 
 export class SideExits {
-  readonly #places: SideExit[] = [];
+  readonly #exits: SideExit[] = [];
 
   /** Leaves on the stack the number for the slot `sideExit`, which is never zero. */
-  write(code: FunctionWriter, place: SideExit): void {
-    const { unsettled, argument } = place;
+  write(code: FunctionWriter, exit: SideExit): void {
+    const { deferred, argument } = exit;
     for (const queue of queues) {
-      unsettled[queue].forEach((local, at) => {
+      deferred[queue].forEach((local, at) => {
         code.storeSlot(exchange.pushed[queue] + at, () => code.get(local));
       });
     }
     if (argument !== undefined)
       code.storeSlot(exchange.argument, () => code.get(argument));
-    code.i64(this.#places.push(place));
+    code.i64(this.#exits.push(exit));
   }
 
-  /** If translated code has bailed out, brings the machine up to that place, and gives it. */
+  /** If translated code has taken a side exit, brings the machine up to that point. */
   recover(machine: Machine, slots: BigInt64Array): UnfinishedBlock | undefined {
     const number = Number(slots[exchange.sideExit]);
     if (number === 0) return undefined;
 
-    const { block, step, unsettled, argument } = this.#places[
+    const { block, step, deferred, argument } = this.#exits[
       number - 1
     ] as SideExit;
     for (const queue of queues) {
       const first = exchange.pushed[queue];
-      const pushed = slots.slice(first, first + unsettled[queue].length);
+      const pushed = slots.slice(first, first + deferred[queue].length);
       for (const value of pushed.reverse())
         machine.registers.push(queue, value);
     }
-    machine.blocks += unsettled.blocks;
-    machine.instructions += unsettled.instructions;
+    machine.blocks += deferred.blocks;
+    machine.instructions += deferred.instructions;
     machine.pc = BigInt(block.address);
     slots[exchange.sideExit] = 0n;
 

@@ -1,10 +1,10 @@
 /**
- * How translated code holds the registers.
+ * The guest's registers during the translation of a region.
  *
- * A GGPR is cached in a local from its first use, and written through to its slot, so
- * that leaving a region at any point costs nothing. Pushes onto T and U, and the counts,
- * are gathered at translation time while control has only one way to have come, and
- * settled where paths meet or leave. Most pushes thus never reach memory.
+ * A GGPR is cached in a local from its first use, and written through to its slot, so leaving the
+ * region costs nothing. Pushes onto T and U, and the counts, are deferred at translation time, and
+ * written back only where paths merge or leave. In `addi a0, 1, ->t; add t#1, a1, ->a2`, t#1 is
+ * just a local.
  */
 import { ggprNames, queueDepth, type ScalarQueue } from "@linx/isa";
 import { slots } from "../../state/registers.ts";
@@ -15,7 +15,7 @@ import { loopOf, type Node } from "./control-flow.ts";
 import { usageOf } from "./usage.ts";
 
 /** What has happened along this path, and is not in memory yet. */
-export interface Unsettled {
+export interface Deferred {
   /** The locals that hold the newest entries, newest first. */
   readonly t: readonly number[];
   readonly u: readonly number[];
@@ -23,15 +23,15 @@ export interface Unsettled {
   readonly instructions: number;
 }
 
-const nothingUnsettled: Unsettled = {
+const nothingDeferred: Deferred = {
   t: [],
   u: [],
   blocks: 0,
   instructions: 0,
 };
 
-/** What all the paths to a place have in common. */
-interface Knowledge {
+/** What holds on all the paths into a merge. */
+interface MergeState {
   /** A bit for each GGPR that is in its local. */
   readonly cached: number;
   readonly bounds: Bounds;
@@ -41,7 +41,7 @@ interface Knowledge {
 const maxCachedInLoop = 8;
 
 export class ScalarState {
-  unsettled = nothingUnsettled;
+  deferred = nothingDeferred;
   bounds = new Bounds();
   #cached = 0;
 
@@ -49,7 +49,7 @@ export class ScalarState {
   readonly #ggprs: readonly number[];
   readonly #queueLocals: Readonly<Record<ScalarQueue, readonly number[]>>;
   readonly #counter: number;
-  readonly #atMerges = new Map<Node, Knowledge>();
+  readonly #atMerges = new Map<Node, MergeState>();
   /** By its header, the GGPRs that a loop keeps cached. */
   readonly #keptInLoops = new Map<Node, readonly number[]>();
 
@@ -75,27 +75,27 @@ export class ScalarState {
   }
 
   readEntry(queue: ScalarQueue, distance: number): void {
-    const pushed = this.unsettled[queue];
+    const pushed = this.deferred[queue];
     const local = pushed[distance - 1];
     if (local !== undefined) this.#code.get(local);
     else this.#code.loadSlot(slots[queue] + distance - 1 - pushed.length);
   }
 
   push(queue: ScalarQueue, value: number): void {
-    const kept = this.unsettled[queue].slice(0, queueDepth - 1);
+    const kept = this.deferred[queue].slice(0, queueDepth - 1);
     const local = this.#queueLocals[queue].find(
       (free) => !kept.includes(free),
     ) as number;
     this.#code.get(value).set(local);
-    this.unsettled = { ...this.unsettled, [queue]: [local, ...kept] };
+    this.deferred = { ...this.deferred, [queue]: [local, ...kept] };
   }
 
   count(instructions: number): void {
-    const { unsettled } = this;
-    this.unsettled = {
-      ...unsettled,
-      blocks: unsettled.blocks + 1,
-      instructions: unsettled.instructions + instructions,
+    const { deferred } = this;
+    this.deferred = {
+      ...deferred,
+      blocks: deferred.blocks + 1,
+      instructions: deferred.instructions + instructions,
     };
   }
 
@@ -113,18 +113,18 @@ export class ScalarState {
 
   /** Before control leaves the function. */
   save(): void {
-    this.#settle();
+    this.#writeBack();
     this.saveCounter();
   }
 
-  /** As it was last settled. */
+  /** Stores the counter without the deferred counts. */
   saveCounter(): void {
     this.#code.storeSlot(exchange.counter, () => this.#code.get(this.#counter));
   }
 
   /** Before a branch to a merge. */
-  approach(merge: Node): void {
-    this.#settle();
+  branchToMerge(merge: Node): void {
+    this.#writeBack();
     const others = this.#atMerges.get(merge);
     this.#atMerges.set(merge, {
       cached: others ? others.cached & this.#cached : this.#cached,
@@ -133,8 +133,8 @@ export class ScalarState {
   }
 
   /** Once all the branches to it have been written. */
-  arrive(merge: Node): void {
-    const { cached, bounds } = this.#atMerges.get(merge) as Knowledge;
+  enterMerge(merge: Node): void {
+    const { cached, bounds } = this.#atMerges.get(merge) as MergeState;
     this.#cached = cached;
     this.bounds = bounds;
   }
@@ -149,7 +149,7 @@ export class ScalarState {
       ...usages.flatMap((usage) => usage.reads),
       ...[...ggprNames.keys()].filter((index) => this.#isCached(index)),
     ];
-    const kept = hasCall ? [] : commonest(wanted, maxCachedInLoop);
+    const kept = hasCall ? [] : mostFrequent(wanted, maxCachedInLoop);
     this.#keptInLoops.set(header, kept);
     this.repeatLoop(header);
 
@@ -158,20 +158,20 @@ export class ScalarState {
       this.bounds = this.bounds.afterWrite(index);
   }
 
-  /** Before each turn. */
+  /** Before each iteration: makes the state the one that the loop's header expects. */
   repeatLoop(header: Node): void {
     const kept = this.#keptInLoops.get(header) as readonly number[];
-    this.#settle();
+    this.#writeBack();
     for (const index of kept) this.#cache(index);
     this.#cached = kept.reduce((bits, index) => bits | (1 << index), 0);
   }
 
-  /** Writes code that control does not come back from, and so leaves no mark on this path. */
-  aside(write: () => void): void {
-    const { unsettled, bounds } = this;
+  /** Writes a branch that does not come back, and restores the state for the path that falls through. */
+  onSidePath(write: () => void): void {
+    const { deferred, bounds } = this;
     const cached = this.#cached;
     write();
-    this.unsettled = unsettled;
+    this.deferred = deferred;
     this.bounds = bounds;
     this.#cached = cached;
   }
@@ -186,10 +186,10 @@ export class ScalarState {
     this.#cached |= 1 << index;
   }
 
-  #settle(): void {
+  #writeBack(): void {
     const code = this.#code;
     for (const queue of ["t", "u"] as const) {
-      if (this.unsettled[queue].length === 0) continue;
+      if (this.deferred[queue].length === 0) continue;
       // The oldest first, since each entry may come from the slot of a newer one.
       for (let distance = queueDepth; distance > 0; distance--) {
         code.storeSlot(slots[queue] + distance - 1, () =>
@@ -199,17 +199,17 @@ export class ScalarState {
     }
 
     // One addition serves both halves of the counter, as the fuel never goes below zero.
-    const { blocks, instructions } = this.unsettled;
+    const { blocks, instructions } = this.deferred;
     const change = instructions * 2 ** 32 - blocks;
     if (blocks > 0)
       code.get(this.#counter).i64(change).emit(op.add).set(this.#counter);
-    this.unsettled = nothingUnsettled;
+    this.deferred = nothingDeferred;
   }
 }
 
-function commonest(items: readonly number[], count: number): number[] {
-  const tally = new Map<number, number>();
-  for (const item of items) tally.set(item, (tally.get(item) ?? 0) + 1);
-  const ranked = [...tally].sort(([, a], [, b]) => b - a);
+function mostFrequent(items: readonly number[], count: number): number[] {
+  const counts = new Map<number, number>();
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1);
+  const ranked = [...counts].sort(([, a], [, b]) => b - a);
   return ranked.slice(0, count).map(([item]) => item);
 }

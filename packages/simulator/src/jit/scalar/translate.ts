@@ -1,14 +1,15 @@
 /**
- * Turns a region into a WebAssembly function, whose one parameter is the depth
- * of calls. The function runs until it leaves the region, and stores in the `pc`
- * slot where the guest goes next.
+ * Translates a region to a WebAssembly function, whose parameter is the depth of calls. It runs
+ * until it leaves the region, and stores in the `pc` slot where the guest goes next.
  *
- * A guest's call is a real call. When the callee comes back with the expected
- * `pc`, the caller goes on at its return point, and otherwise it returns too. So
- * `longjmp`, cold code and the end of the fuel all unwind to the host the same
- * way. Other exits are tail calls, through the table of entry points.
+ * Control flow follows the dominator tree (see control-flow.ts). An if-else A → B, C → D becomes
+ * `block { A; if { B; br 1 }; C; br 0 }; D`.
+ *
+ * A guest's call is a real call. If the callee comes back with the expected `pc`, the caller goes
+ * on at its return point, and otherwise it returns too. So `longjmp`, cold code and the end of the
+ * fuel all unwind to the host in the same way. Other exits are tail calls through the table of
+ * regions.
  */
-
 import { type Effect, isIndirect } from "@linx/isa";
 import type { AddressRange } from "../../state/memory.ts";
 import { codeRange } from "../../state/memory-map.ts";
@@ -59,7 +60,7 @@ export class RegionTranslator {
       code.emit(op.unreachable);
     };
 
-    // Only a bail-out gets past the body, and it brings its number.
+    // Only a side exit branches out of the body, with its number on the stack.
     code.storeSlot(exchange.sideExit, () =>
       code.within(op.block, sideExitLabel, body, types.i64),
     );
@@ -95,7 +96,7 @@ export class RegionTranslator {
     this.#code.within(op.block, last, () =>
       this.#inside(node, merges.slice(0, -1)),
     );
-    this.#state.arrive(last);
+    this.#state.enterMerge(last);
     this.#tree(last);
   }
 
@@ -104,7 +105,7 @@ export class RegionTranslator {
     const { branch, end } = block;
     let argument: number | undefined;
 
-    // As the interpreter prepares BARG: not taken, or on to the next block.
+    // As the driver prepares BARG: not taken, or on to the next block.
     if (branch === "COND" || isIndirect(branch))
       code.i64(branch === "COND" ? 0 : end).set(this.#argument);
     const setArgument = (effect: Effect, value: number): void => {
@@ -127,54 +128,54 @@ export class RegionTranslator {
     step: number,
     argument: number | undefined,
   ): void {
-    const { unsettled } = this.#state;
-    this.#sideExits.write(this.#code, { block, step, unsettled, argument });
+    const { deferred } = this.#state;
+    this.#sideExits.write(this.#code, { block, step, deferred, argument });
     this.#code.branch(sideExitLabel);
   }
 
   /** Control never falls out of the code that this writes. */
   #branch(node: Node): void {
-    const { block, ways } = node;
+    const { block, successors } = node;
     const { branch, end, target = end } = block;
-    const [first, second] = ways as [Edge, Edge];
+    const [first, second] = successors as [Edge, Edge];
 
     if (isIndirect(branch)) {
-      const inOrder = ways.toSorted((a, b) => a.address - b.address);
+      const inOrder = successors.toSorted((a, b) => a.address - b.address);
       this.#search(node, inOrder);
       this.#transfer(node, undefined);
     } else if (branch === "COND") {
       this.#code.getLow(this.#argument);
       this.#goIf(node, first);
       this.#go(node, second);
-    } else if (ways.length > 0) {
+    } else if (successors.length > 0) {
       this.#go(node, first);
     } else {
       this.#transfer(node, target);
     }
   }
 
-  /** Takes the way that leads to the block's argument, if one does. They are in order of address. */
-  #search(from: Node, ways: readonly Edge[]): void {
+  /** A binary search for the block's target among the predicted ones, which are in order of address. */
+  #search(from: Node, successors: readonly Edge[]): void {
     const code = this.#code;
-    if (ways.length <= shortSearch) {
-      for (const way of ways) {
-        code.get(this.#argument).i64(way.address).emit(op.eq);
-        this.#goIf(from, way);
+    if (successors.length <= shortSearch) {
+      for (const successor of successors) {
+        code.get(this.#argument).i64(successor.address).emit(op.eq);
+        this.#goIf(from, successor);
       }
       return;
     }
 
-    const half = ways.length >> 1;
-    code.get(this.#argument).i64((ways[half] as Edge).address);
+    const half = successors.length >> 1;
+    code.get(this.#argument).i64((successors[half] as Edge).address);
     code.emit(op.ltU).either(
       types.none,
-      () => this.#search(from, ways.slice(0, half)),
-      () => this.#search(from, ways.slice(half)),
+      () => this.#search(from, successors.slice(0, half)),
+      () => this.#search(from, successors.slice(half)),
     );
   }
 
   #goIf(from: Node, edge: Edge): void {
-    this.#code.when(() => this.#state.aside(() => this.#go(from, edge)));
+    this.#code.when(() => this.#state.onSidePath(() => this.#go(from, edge)));
   }
 
   #go(from: Node, { address, to }: Edge): void {
@@ -185,7 +186,7 @@ export class RegionTranslator {
       this.#state.repeatLoop(to);
       this.#code.branch(to.latches);
     } else if (to.isMerge) {
-      this.#state.approach(to);
+      this.#state.branchToMerge(to);
       this.#code.branch(to);
     } else {
       this.#tree(to);
@@ -232,9 +233,9 @@ export class RegionTranslator {
   }
 
   /**
-   * Between two such checks no node of the region runs twice. One block is spare, for
-   * the interpreter to run after a bail-out. A loop has its check at the top, so that
-   * each way back is a single branch.
+   * No node runs twice between two checks, so fuel for the whole region is enough. One more block
+   * is kept for the interpreter after a side exit. A loop checks at its header, so that each back
+   * edge is a single branch.
    */
   #ifOutOfFuel(stop: () => void): void {
     this.#state.fuelIsBelow(this.#region.length + 1);

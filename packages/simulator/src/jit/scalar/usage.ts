@@ -1,5 +1,4 @@
-/** What a block asks of translated code. */
-
+/** Whether a scalar block can be translated, and which GGPRs it reads and writes. */
 import {
   destinationsOf,
   type Effect,

@@ -1,5 +1,4 @@
-/** Single- and double-precision operations on lanes, with the reference engine's very bits. */
-
+/** FP32 and FP64 operations on four lanes, with the same bits as the interpreter's. */
 import type { Convert, Float } from "@linx/isa";
 import { canonicalNaN, formats } from "@linx/numerics";
 import { nativeTypeOf, roundsNatively } from "../native-floats.ts";
@@ -48,9 +47,8 @@ function fromBits(type: Type, parts: Parts): Lanes {
 }
 
 /**
- * WebAssembly leaves a NaN's sign and payload open, so a result's NaNs are
- * replaced. They are quiet, so each has all the bits of the canonical one, and it is
- * enough to clear the others. More arithmetic needs no such care, and takes the raw parts.
+ * WebAssembly leaves a NaN's sign and payload open, so a result's NaNs are made canonical. They
+ * are quiet, and so have all the bits of the canonical one: it is enough to clear the others.
  */
 function result(type: Type, parts: Parts): Lanes {
   const bits = canonicalNaN(formats[type]);
@@ -62,7 +60,7 @@ function result(type: Type, parts: Parts): Lanes {
   return { ...fromBits(type, canonical), raw: { type, parts } };
 }
 
-/** Nothing for what SIMD lacks. */
+/** Undefined for what SIMD lacks. */
 export function floatLanes(
   node: Float,
   operands: readonly Lanes[],
@@ -145,7 +143,7 @@ function demoted([low, high]: Pair): Vector {
 /**
  * SIMD has no fused multiply-add that can be relied on. The product of two
  * singles is exact as a double. Its sum is rounded to odd: toward zero, with the
- * last bit set if anything was lost. Rounding that to a single gives what one
+ * last bit set if anything was lost. Rounding that to a single returns what one
  * rounding of the exact value would (Boldo and Melquiond, 2008).
  */
 function fusedMultiplyAdd(...singles: [Vector, Vector, Vector]): Vector {

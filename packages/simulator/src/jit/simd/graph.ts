@@ -1,4 +1,7 @@
-/** Graphs of SIMD operations on four lanes at a time, and the writing of them. */
+/**
+ * Graphs of SIMD operations on four lanes at a time. A graph is built first and written later, so
+ * what no result uses costs nothing.
+ */
 import { type FunctionWriter, types } from "../wasm.ts";
 
 // biome-ignore format: a line per shape
@@ -28,7 +31,7 @@ export const simd = {
   },
 } as const;
 
-/** Accesses to one element, by its bits. */
+/** The opcodes that access one element, by its bits. */
 // biome-ignore format: a table
 export const elementwise = {
   8:  { splat: 0x07, loadLane: 0x54, storeLane: 0x58 },
@@ -37,13 +40,13 @@ export const elementwise = {
   64: { splat: 0x0a, loadLane: 0x57, storeLane: 0x5b },
 } as const;
 
-/** How many lanes one pass of a loop takes. */
+/** A chunk is the lanes that one pass of a SIMD loop takes. */
 export const chunk = 4;
 
-/** A 128-bit value. Only what a result depends on is ever written. */
+/** A node of a graph, with a 128-bit value. */
 export interface Vector {
   readonly operands: readonly Vector[];
-  /** With the operands on the stack. */
+  /** Writes the operation, with its operands on the stack. */
   readonly write: (code: FunctionWriter) => void;
 }
 

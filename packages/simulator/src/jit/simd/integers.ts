@@ -1,11 +1,9 @@
 /**
- * Integer operations on lanes.
+ * Integer operations on four lanes, narrowed to 32 bits where that is enough.
  *
- * Meanings speak of 64-bit values, and most kernels of 32-bit ones. So a value is
- * described both ways: its low words as one vector, and all its bits as two. The
- * low words of a sum need only the low words of its terms, and a comparison needs
- * no more where its operands are known to fit. Whichever description a result
- * does not use is never written.
+ * Meanings work on 64-bit values, and most kernels on 32-bit ones. So each value has two graphs:
+ * its low words as one vector, and all its bits as two. The low words of a sum need only those of
+ * its terms, so `v.add ..., ->vt.w` is one `i32x4.add`, and the wide graph is never written.
  */
 import type { BinaryOperator, Comparison, IntegerType } from "@linx/isa";
 import type { FunctionWriter } from "../wasm.ts";
@@ -31,7 +29,7 @@ export interface Lanes {
   readonly fitsUnsigned?: boolean;
   /** Where the value is 0 or 1: words of all ones for the lanes that hold 1. */
   readonly truth?: Vector;
-  /** Where it is the result of floating-point arithmetic: that, with its NaNs as they came. */
+  /** For the result of floating-point arithmetic: that result before its NaNs are made canonical. */
   readonly raw?: { readonly type: string; readonly parts: readonly Vector[] };
   /** Where all lanes hold one value: leaves its low word on the stack. */
   readonly uniform?: (code: FunctionWriter) => void;
@@ -111,7 +109,7 @@ export function selectLanes(
   };
 }
 
-/** Nothing for what SIMD lacks: division, and shifts by amounts that differ between lanes. */
+/** Undefined for what SIMD lacks: division, and shifts by amounts that differ between lanes. */
 export function binaryLanes(
   operator: BinaryOperator,
   left: Lanes,

@@ -1,5 +1,4 @@
 /** From the operators of an expression to SIMD, for bodies and tile kernels alike. Each supplies its own leaves. */
-
 import type { Expression } from "@linx/isa";
 import { convertLanes, floatLanes } from "./floats.ts";
 import { leaf, simd, type Vector } from "./graph.ts";

@@ -1,5 +1,4 @@
-/** Four elements that lie side by side in memory, as lanes. */
-
+/** Loads and stores four adjacent elements as lanes. */
 import type { FunctionWriter } from "../wasm.ts";
 import {
   apply,
@@ -41,7 +40,7 @@ export function unpack(packed: Packed, signed: boolean): Lanes {
   return fromLow(apply(i32.from16S, halfwords), type);
 }
 
-/** Computes the elements now, and gives the function that stores them. */
+/** Computes the elements now, and returns the function that stores them. */
 export function pack(
   code: FunctionWriter,
   graphs: GraphWriter,

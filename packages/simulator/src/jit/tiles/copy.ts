@@ -1,7 +1,7 @@
 /**
- * A copy that goes by squares, each a vector wide and as many elements high. It needs
- * no lanes, so narrow elements move many at a time. Where the source lies across the
- * target, a square is transposed in registers, and no element is loaded by itself.
+ * A blocked copy, in squares that are one vector wide: 8 × 8 elements of FP16. Where the source is
+ * transposed, a square is loaded by columns and transposed in registers, so no element is loaded
+ * by itself.
  */
 import { type Axis, offsetOn } from "@linx/isa";
 import type { Mapping } from "../../execute/tiles/kernels.ts";
@@ -85,8 +85,9 @@ function hasVectors({ bits }: View, axis: Axis): boolean {
 }
 
 /**
- * Interleaving the upper half of the lines with the lower rotates the bits of each
- * element's index by one. Once it has gone half way round, row and column have changed places.
+ * Transposes by perfect shuffles. Interleaving the upper half of the lines with the lower rotates
+ * the bits of each element's index by one, so after log2(side) rounds row and column have changed
+ * places.
  */
 function transpose(square: readonly Vector[]): readonly Vector[] {
   const side = square.length;

@@ -1,4 +1,4 @@
-/** A kernel's place in one view, and the code that reads and writes elements there. */
+/** A kernel's position in one view, and the code that reads and writes elements there. */
 import { type Axis, offsetOn } from "@linx/isa";
 import type { View } from "../../execute/tiles/views.ts";
 import {
@@ -12,13 +12,7 @@ import {
 } from "../simd/graph.ts";
 import { fromLow, fromWide, type Lanes } from "../simd/integers.ts";
 import { type Packed, pack, unpack } from "../simd/packing.ts";
-import {
-  type FunctionWriter,
-  loadOpcode,
-  op,
-  storeOpcode,
-  types,
-} from "../wasm.ts";
+import { type FunctionWriter, op, types } from "../wasm.ts";
 import { isContiguous, repeats } from "./order.ts";
 
 export class Cursor {
@@ -30,7 +24,7 @@ export class Cursor {
   readonly #bit: number;
   readonly #address: number;
 
-  /** The local `base` stands for that of the view. All else of it is compiled in. */
+  /** The local `base` holds the view's base. Its strides are compiled in. */
   constructor(code: FunctionWriter, view: View, base: number) {
     this.#code = code;
     this.#view = view;
@@ -59,7 +53,7 @@ export class Cursor {
   read(): void {
     const { bits } = this.#view;
     const size = Math.ceil(bits / 8);
-    this.#code.get(this.#address).access(loadOpcode(size, false), 0);
+    this.#code.get(this.#address).load(size, false);
     if (bits >= 8) return;
 
     this.#bitInByte().emit(op.shrU);
@@ -78,7 +72,7 @@ export class Cursor {
       this.#bitInByte().emit(op.shl);
       code.get(this.#address).access(op.load8U, 0).emit(op.xor);
     }
-    code.access(storeOpcode(Math.ceil(bits / 8)), 0);
+    code.store(Math.ceil(bits / 8));
   }
 
   /** The chunk that starts `ahead` columns on. The cursor must be at the start of a strip, since strips and runs are powers of two. */
@@ -94,7 +88,7 @@ export class Cursor {
       : fromLow(this.#gather(offsets), { bits, signed: false });
   }
 
-  /** Computes such a chunk now, and gives the function that stores it. */
+  /** Computes such a chunk now, and returns the function that stores it. */
   writeLanes(ahead: number, value: Lanes, graphs: GraphWriter): () => void {
     const code = this.#code;
     const { bits, column } = this.#view;

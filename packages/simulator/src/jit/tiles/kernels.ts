@@ -1,5 +1,7 @@
-/** The two loops of tile operations in WebAssembly, each compiled once it has had enough work to pay for that. */
-
+/**
+ * The two loops of tile operations in WebAssembly. Each kernel is compiled once it has had enough
+ * work to pay for that.
+ */
 import type { Expression, Shape } from "@linx/isa";
 import type {
   Mapping,
@@ -13,7 +15,7 @@ import { Arguments } from "./arguments.ts";
 import { isCopyOfSquares, translateCopy } from "./copy.ts";
 import { MapWriter, stripOf } from "./map.ts";
 import { ProductWriter } from "./multiply.ts";
-import { arranged, isTangled } from "./order.ts";
+import { orientedForSimd, sourcesAlias } from "./order.ts";
 
 /** Interpreting this many costs about as much as interpreting one scalar block. */
 const elementsPerVisit = 20;
@@ -23,7 +25,7 @@ const maxRecentJobs = 64;
 
 interface Kernel {
   readonly translate: () => Uint8Array<ArrayBuffer>;
-  /** The work that it was given before it was compiled, in visits. */
+  /** The work that it was given before it was compiled, in the unit of `hotAfter`. */
   heat: number;
   run: Translated | undefined;
 }
@@ -45,7 +47,7 @@ export class CompiledKernels implements TileKernels {
    * and the scalar, and making the key of its kernel would take longer than running it.
    */
   readonly #recentJobs = memoize((_meaning: Expression): Job[] => []);
-  /** Those of mappings, by their sort. */
+  /** The kernels of mappings, by `cacheKeyOf`. */
   readonly #kernels = new Map<string, Kernel>();
   readonly #floatProduct = coldKernel(() => new ProductWriter(true).module());
   readonly #integerProduct = coldKernel(() =>
@@ -63,7 +65,7 @@ export class CompiledKernels implements TileKernels {
   map(mapping: Mapping): void {
     const job = this.#jobFor(mapping);
     const { rows, columns } = job.shape;
-    const run = isTangled(mapping)
+    const run = sourcesAlias(mapping)
       ? undefined
       : this.#ifHot(job.kernel, (rows * columns) / elementsPerVisit);
     if (!run) {
@@ -101,7 +103,7 @@ export class CompiledKernels implements TileKernels {
     const known = recent.find((job) => isRepeat(job.given, given));
     if (known) return known;
 
-    const mapping = arranged(given);
+    const mapping = orientedForSimd(given);
     const kernel = mapping && this.#kernelFor(mapping);
     const job = { given, shape: (mapping ?? given).shape, kernel };
     if (recent.unshift(job) > maxRecentJobs) recent.pop();
@@ -109,15 +111,15 @@ export class CompiledKernels implements TileKernels {
   }
 
   #kernelFor(mapping: Mapping): Kernel {
-    const sort = sortOf(mapping);
+    const key = cacheKeyOf(mapping);
     const kernel =
-      this.#kernels.get(sort) ??
+      this.#kernels.get(key) ??
       coldKernel(() =>
         isCopyOfSquares(mapping)
           ? translateCopy(mapping)
-          : new MapWriter(mapping, this.#host.delegate).module(),
+          : new MapWriter(mapping, this.#host.addHelper).module(),
       );
-    this.#kernels.set(sort, kernel);
+    this.#kernels.set(key, kernel);
     return kernel;
   }
 
@@ -136,10 +138,10 @@ function coldKernel(translate: Kernel["translate"]): Kernel {
 }
 
 /** All that is compiled into the kernel of a mapping. */
-function sortOf(mapping: Mapping): string {
+function cacheKeyOf(mapping: Mapping): string {
   const { meaning, sources, target } = mapping;
   const pass = isCopyOfSquares(mapping) ? "square" : stripOf(mapping);
-  return `${textOf(meaning)} ${pass} ${[target, ...sources].map(formOf)}`;
+  return `${textOf(meaning)} ${pass} ${[target, ...sources].map(viewKeyOf)}`;
 }
 
 function textOf(meaning: Expression): string {
@@ -148,7 +150,7 @@ function textOf(meaning: Expression): string {
   );
 }
 
-function formOf({ bits, row, column }: View): string {
+function viewKeyOf({ bits, row, column }: View): string {
   return `${bits} ${row.run} ${row.inner} ${row.outer} ${column.run} ${column.inner} ${column.outer}`;
 }
 

@@ -1,18 +1,17 @@
 /**
- * The loops of a mapping. Each row is taken in strips, by SIMD. What is left of it, or
- * a strip whose result is in doubt, goes one element at a time, and so does the whole
+ * The loops of a mapping, strip-mined: a row of 19 is four SIMD strips of 4 and then three single
+ * elements. A strip in which a guard fails goes one element at a time too, and so does the whole
  * row if SIMD lacks something that the meaning needs.
  *
- * A transposition touches a cache line for each column, and lines that are a power of
- * two apart evict each other before the next row comes back to them. So it goes down
- * one narrow band of columns at a time, which is twice as fast.
+ * A transposition touches a cache line for each column, and lines that are a power of two apart
+ * evict each other before the next row comes back to them. So it is blocked into narrow bands of
+ * columns, which is twice as fast.
  */
-
 import { type Expression, sourcesOf } from "@linx/isa";
 import { type Mapping, notOfElements } from "../../execute/tiles/kernels.ts";
 import { memoize } from "../../state/memoize.ts";
-import { shortcutFor } from "../expansions/expand.ts";
-import { type Delegate, Lowering } from "../lower.ts";
+import { expansionOf } from "../expansions/expand.ts";
+import { type AddHelper, Lowering } from "../lower.ts";
 import { chunk, GraphWriter, simd, type Vector } from "../simd/graph.ts";
 import { constantLanes, type Lanes, truthOf } from "../simd/integers.ts";
 import { operationLanes, splatLanes } from "../simd/operations.ts";
@@ -49,7 +48,7 @@ export class MapWriter {
   readonly #sources: readonly Cursor[];
   readonly #values: Lowering;
 
-  constructor(mapping: Mapping, delegate: Delegate) {
+  constructor(mapping: Mapping, addHelper: AddHelper) {
     const code = this.#code;
     this.#meaning = mapping.meaning;
     this.#strip = stripOf(mapping);
@@ -69,7 +68,7 @@ export class MapWriter {
         fromLane: notOfElements,
         misaligned: notOfElements,
       },
-      delegate,
+      addHelper,
     );
   }
 
@@ -119,7 +118,7 @@ export class MapWriter {
     this.#target.write(this.#values.local(this.#meaning));
   }
 
-  /** Writes what all strips share. Gives what writes their loop, which runs if one starts at j. */
+  /** Writes what all strips share, and returns what writes their loop. That runs if a strip starts at j. */
   #prepareStrips(): (() => void) | undefined {
     const code = this.#code;
     const splat = memoize((node: Expression) =>
@@ -133,18 +132,18 @@ export class MapWriter {
     }
 
     return () => {
-      const inDoubt: Label = {};
+      const guardFailed: Label = {};
       const loop = (): void =>
         void code.count(this.#j, this.#strip, this.#end, () =>
-          this.#writeStrip(chunks, inDoubt),
+          this.#writeStrip(chunks, guardFailed),
         );
       code.get(this.#j).i32(this.#strip).emit(op.remU32, op.eqz32);
-      code.within(op.if, inDoubt, loop);
+      code.within(op.if, guardFailed, loop);
     };
   }
 
-  /** Nothing is stored until nothing is in doubt, since the target may also be a source. */
-  #writeStrip(chunks: readonly Chunk[], inDoubt: Label): void {
+  /** All guards are tested before any store, since the target may also be a source. */
+  #writeStrip(chunks: readonly Chunk[], guardFailed: Label): void {
     const code = this.#code;
     const graphs = new GraphWriter(code);
     for (const cursor of this.#cursors) cursor.toColumn(this.#j);
@@ -152,11 +151,13 @@ export class MapWriter {
     const stores = chunks.map(({ ahead, value }) =>
       this.#target.writeLanes(ahead, value, graphs),
     );
-    for (const doubt of chunks.flatMap(({ doubts }) => doubts))
+    for (const needsExact of chunks.flatMap(
+      ({ guardFailures }) => guardFailures,
+    ))
       code
-        .get(graphs.compute(doubt))
+        .get(graphs.compute(needsExact))
         .simd(simd.v128.anyTrue)
-        .branch(inDoubt, op.brIf);
+        .branch(guardFailed, op.brIf);
     for (const store of stores) store();
   }
 
@@ -165,7 +166,7 @@ export class MapWriter {
     ahead: number,
     splat: (node: Expression) => Lanes,
   ): Chunk | undefined {
-    const doubts: Vector[] = [];
+    const guardFailures: Vector[] = [];
     const lanesOf = memoize((node: Expression): Lanes | undefined => {
       if (node.op === "constant") return constantLanes(node.value);
       if (node.op === "read" && node.source.file === "inputTile")
@@ -177,17 +178,17 @@ export class MapWriter {
       if (direct || (node.op !== "float" && node.op !== "convert"))
         return direct;
 
-      const shortcut = shortcutFor(node);
-      if (shortcut?.doubt) {
-        const doubt = lanesOf(shortcut.doubt);
-        if (!doubt) return undefined;
-        doubts.push(truthOf(doubt));
+      const expansion = expansionOf(node);
+      if (expansion?.needsExact) {
+        const needsExact = lanesOf(expansion.needsExact);
+        if (!needsExact) return undefined;
+        guardFailures.push(truthOf(needsExact));
       }
-      return shortcut && lanesOf(shortcut.value);
+      return expansion && lanesOf(expansion.value);
     });
 
     const value = lanesOf(this.#meaning);
-    return value && { ahead, value, doubts };
+    return value && { ahead, value, guardFailures };
   }
 }
 
@@ -196,5 +197,5 @@ interface Chunk {
   readonly ahead: number;
   readonly value: Lanes;
   /** Where one of these is not zero, an expansion's guard has failed. */
-  readonly doubts: readonly Vector[];
+  readonly guardFailures: readonly Vector[];
 }

@@ -1,8 +1,8 @@
 /**
- * The product of matrices. A patch of sums stays in registers for the whole of K, so
- * each element that is loaded serves several of them, and nothing is stored until the
- * end. Lanes are columns, so every sum still goes by ascending k. All the rows go by
- * one panel of the right factor before the next, which keeps it in the nearest cache.
+ * The matrix product, as a register-blocked GEMM microkernel. A patch of sums, two rows of one
+ * panel, stays in registers for the whole of K, so each loaded element serves several sums. Lanes
+ * are columns, so each sum still goes by ascending k. All rows go by one panel of the right factor
+ * before the next, which keeps it in the L1 cache.
  */
 import { canonicalNaN, formats } from "@linx/numerics";
 import { panelWidth } from "../../execute/tiles/views.ts";
@@ -10,7 +10,10 @@ import { chunk, elementwise, simd, words } from "../simd/graph.ts";
 import { FunctionWriter, op, types } from "../wasm.ts";
 import { argument } from "./arguments.ts";
 
-/** The taller patch, with its factors, fills the host's registers. The other is for an odd row. */
+/**
+ * The heights of patches. The taller, with its factors, fills the host's registers. The other is
+ * for an odd row.
+ */
 const heights = [2, 1];
 
 const elementBytes = 4;

@@ -1,10 +1,9 @@
 /**
- * In what order the elements of a mapping may be taken.
+ * Dependence analysis and loop interchange for a mapping.
  *
- * A mapping is defined row by row, but mostly no element depends on another, and
- * any order will do. In a reduction each total depends on the one before, so that
- * lanes must be different totals. A kernel's lanes are columns, and a mapping is
- * transposed where its rows make better ones.
+ * A mapping is defined row by row, but mostly no element depends on another, and any order will
+ * do. A kernel's lanes are columns, so the loops are interchanged where rows make better lanes. In
+ * a sum of each row, the columns depend on each other, and the lanes must be rows.
  */
 import { type Axis, offsetOn, type Shape } from "@linx/isa";
 import type { Mapping } from "../../execute/tiles/kernels.ts";
@@ -15,14 +14,18 @@ import { chunk } from "../simd/graph.ts";
 const farthest = 2 ** 31;
 const cacheLineBits = 512;
 
-/** The same work, for a kernel to do. Nothing if the target overlaps itself, or a view runs backwards. */
-export function arranged(mapping: Mapping): Mapping | undefined {
+/**
+ * The same work, transposed if that suits SIMD. Undefined if the target overlaps itself, or a view
+ * runs backwards.
+ */
+export function orientedForSimd(mapping: Mapping): Mapping | undefined {
   const { shape, sources, target } = mapping;
-  const isTame =
+  const isRegular =
     isWritable(target, shape) &&
     sources.every((source) => reachOf(source, shape) < farthest);
-  if (!isTame) return undefined;
-  if (merit(mapping, "column") >= merit(mapping, "row")) return mapping;
+  if (!isRegular) return undefined;
+  if (vectorScore(mapping, "column") >= vectorScore(mapping, "row"))
+    return mapping;
 
   return {
     ...mapping,
@@ -33,7 +36,7 @@ export function arranged(mapping: Mapping): Mapping | undefined {
 }
 
 /** Whether a source overlaps the target, other than by being it. Only the definition's order is right then. */
-export function isTangled({ shape, sources, target }: Mapping): boolean {
+export function sourcesAlias({ shape, sources, target }: Mapping): boolean {
   return sources.some((source) => {
     if (source.base === target.base) return !isAlike(source, target);
 
@@ -58,7 +61,7 @@ export function isFarApart({ run, inner, outer }: Axis): boolean {
 }
 
 /** How well the positions of an axis serve as lanes. A scattered store costs more than a load. */
-function merit(
+function vectorScore(
   { shape, sources, target }: Mapping,
   axis: "row" | "column",
 ): number {
@@ -79,7 +82,7 @@ function isWritable(view: View, shape: Shape): boolean {
     ...stridesOf(column, repeats(column) && !repeats(row) ? 1 : shape.columns),
   ].filter(({ count }) => count > 1);
 
-  // It has, if each stride passes over all that the shorter ones reach.
+  // That holds if each stride steps over all that the shorter ones reach.
   let reach = view.bits;
   for (const { step, count } of strides.sort((a, b) => a.step - b.step)) {
     if (step < reach) return false;

@@ -1,5 +1,4 @@
 /** The calls that list and change directories, and choose the working one. */
-
 import { alignUp } from "@linx/elf";
 import { Failure, notServed } from "../errors.ts";
 import type { Path } from "../file-system.ts";
@@ -51,7 +50,7 @@ const mkdirat: SystemCall = (process, directory, name) => {
   const { path, entry } = resolveName(process, directory, name);
   if (entry) throw new Failure("EEXIST");
 
-  process.files.ask((host) => host.makeDirectory(path));
+  process.files.withHost((host) => host.makeDirectory(path));
   return 0;
 };
 
@@ -84,38 +83,33 @@ const unlinkat: SystemCall = (process, directory, name, flags) => {
   const resolved = existing(changeablePath(process, directory, name));
 
   if (int(flags) === removesDirectory) {
-    files.ask((host) => host.removeDirectory(directoryAt(resolved)));
+    files.withHost((host) => host.removeDirectory(directoryAt(resolved)));
   } else {
     if (resolved.entry.kind === "directory") throw new Failure("EISDIR");
-    files.ask((host) => host.remove(resolved.path));
+    files.withHost((host) => host.remove(resolved.path));
   }
   files.moved(resolved.path);
   return 0;
 };
 
-function renameat2(
-  process: Process,
-  fromDirectory: bigint,
-  fromName: bigint,
-  toDirectory: bigint,
-  toName: bigint,
-  flags: bigint,
-): number {
+const renameat2: SystemCall = (process, fromDir, from, toDir, to, flags) => {
   if (int(flags) !== 0) throw notServed("the flags of renameat2", "EINVAL");
 
   const { files } = process;
-  const source = existing(changeablePath(process, fromDirectory, fromName));
-  const from = source.path;
-  const to = changeablePath(process, toDirectory, toName).path;
-  checkSlash(process, toName, source);
-  if (textOf(from) === textOf(to)) return 0;
+  const source = existing(changeablePath(process, fromDir, from));
+  const target = changeablePath(process, toDir, to);
+  checkSlash(process, to, source);
+  if (textOf(source.path) === textOf(target.path)) return 0;
 
-  files.ask((host) => host.rename(from, to));
-  files.moved(from, to);
+  files.withHost((host) => host.rename(source.path, target.path));
+  files.moved(source.path, target.path);
   return 0;
-}
+};
 
-/** A position counts names. They are sorted, as the host's order is its own. */
+const renameat: SystemCall = (process, fromDir, from, toDir, to) =>
+  renameat2(process, fromDir, from, toDir, to, 0n);
+
+/** The position in a directory counts names. They are sorted, so that the host's order does not show. */
 const getdents64: SystemCall = (process, descriptor, result, capacity) => {
   const { files } = process;
   const file = fileOf(process, descriptor);
@@ -123,7 +117,11 @@ const getdents64: SystemCall = (process, descriptor, result, capacity) => {
 
   const path = directoryAt(files.find(files.pathOf(file.inode), ".", true));
   if (!file.names || file.position === 0)
-    file.names = [".", "..", ...files.ask((host) => host.list(path)).sort()];
+    file.names = [
+      ".",
+      "..",
+      ...files.withHost((host) => host.list(path)).sort(),
+    ];
 
   let total = 0;
   for (const name of file.names.slice(file.position)) {
@@ -138,7 +136,7 @@ const getdents64: SystemCall = (process, descriptor, result, capacity) => {
   return total;
 };
 
-/** It is empty if the name has gone since the directory was listed. */
+/** A `linux_dirent64`, or no bytes if the name has gone since the directory was listed. */
 function recordOf(
   files: FileTree,
   directory: Path,
@@ -167,7 +165,7 @@ export const directoryCalls: CallTable = [
   [17, getcwd],
   [34, mkdirat],
   [35, unlinkat],
-  [38, (process, a, b, c, d) => renameat2(process, a, b, c, d, 0n)], // renameat
+  [38, renameat],
   [49, chdir],
   [61, getdents64],
   [276, renameat2],

@@ -1,5 +1,4 @@
 /** The calls that hand out memory. Pages have no protections of their own. */
-
 import { alignUp, pageSize } from "@linx/elf";
 import type { AddressRange } from "../../state/memory.ts";
 import { isReadable } from "../descriptors.ts";
@@ -34,7 +33,7 @@ function pagesAt(address: bigint, length: bigint): AddressRange {
   return { start, end: start + alignUp(unsigned(length), pageSize) };
 }
 
-/** It fails by giving the old break. */
+/** As on Linux, it fails by returning the old break. */
 const brk: SystemCall = (process, address) => {
   const { heap } = process;
   const wanted = unsigned(address);
@@ -136,7 +135,7 @@ const mprotect: SystemCall = ({ memory }, address, length) => {
   return 0;
 };
 
-/** Only one piece of advice has an effect that a program can see. */
+/** Only MADV_DONTNEED has an effect that a program can see: it zeroes anonymous pages. */
 const madvise: SystemCall = ({ heap }, address, length, advice) => {
   const range = pagesAt(address, length);
   if (int(advice) !== notNeeded || length === 0n) return 0;

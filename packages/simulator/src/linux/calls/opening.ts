@@ -1,5 +1,4 @@
 /** The calls that make, change and end descriptors. */
-
 import {
   isReadable,
   isWritable,
@@ -60,7 +59,7 @@ function open(
 
   switch (entry?.kind ?? "file") {
     case "file": {
-      const host = files.ask((system) => system.open(path, mode));
+      const host = files.withHost((system) => system.open(path, mode));
       return { kind: "file", host, ...state };
     }
     case "directory":
@@ -78,9 +77,8 @@ const close: SystemCall = (process, descriptor) => {
   return 0;
 };
 
-const dup: SystemCall = (process, descriptor) => {
-  return fcntl(process, descriptor, BigInt(commands.F_DUPFD), 0n);
-};
+const dup: SystemCall = (process, descriptor) =>
+  fcntl(process, descriptor, BigInt(commands.F_DUPFD), 0n);
 
 const dup3: SystemCall = (process, from, to, flags) => {
   if (int(from) === int(to) || int(flags) & ~openFlags.closeOnExec)

@@ -1,9 +1,8 @@
 /** How a system call reads its parameters, and writes its results. */
-
 import type { OpenFile } from "../descriptors.ts";
 import type { Process } from "../process.ts";
 
-/** It gives its result, or throws a `Failure`. */
+/** Returns its result, or throws a `Failure`. */
 export type SystemCall = (process: Process, ...parameters: bigint[]) => number;
 
 export type CallTable = readonly (readonly [number, SystemCall])[];
@@ -20,7 +19,7 @@ export function fileOf(process: Process, descriptor: bigint): OpenFile {
   return process.descriptors.get(int(descriptor)).file;
 }
 
-/** Gives how many bytes there were. */
+/** Writes the bytes to guest memory, and returns their number. */
 export function put(
   { memory }: Process,
   address: bigint,

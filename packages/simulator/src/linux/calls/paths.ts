@@ -1,5 +1,4 @@
 /** How a system call finds the file that it names. */
-
 import { Failure } from "../errors.ts";
 import type { Entry, Path } from "../file-system.ts";
 import type { ResolvedPath } from "../file-tree.ts";
@@ -34,7 +33,7 @@ export function resolvePath(
   return find(process, directory, pathAt(process, address), followsLink);
 }
 
-/** The name that a call makes, moves or removes. Not even a slash after it follows a link. */
+/** For a name that a call creates, moves or removes. A last link is never followed, even before a slash. */
 export function resolveName(
   process: Process,
   directory: bigint,

@@ -1,5 +1,4 @@
 /** The calls about the process itself and the world around it, which is the same on every run. */
-
 import { timeOf } from "../../state/machine.ts";
 import { Exit } from "../../state/traps.ts";
 import { Failure, notServed } from "../errors.ts";
@@ -59,19 +58,14 @@ function putTime(
 }
 
 /** Every clock starts at zero, and takes a nanosecond for each tick of TIME. */
-const clockGettime: SystemCall = (process, _, result) => {
-  return putTime(process, result, timeOf(process.machine));
-};
+const clockGettime: SystemCall = (process, _, result) =>
+  putTime(process, result, timeOf(process.machine));
 
-const clockGetres: SystemCall = (process, _, result) => {
-  return result === 0n ? 0 : putTime(process, result, 1n);
-};
+const clockGetres: SystemCall = (process, _, result) =>
+  result === 0n ? 0 : putTime(process, result, 1n);
 
-const gettimeofday: SystemCall = (process, result) => {
-  return result === 0n
-    ? 0
-    : putTime(process, result, timeOf(process.machine), 1000n);
-};
+const gettimeofday: SystemCall = (process, result) =>
+  result === 0n ? 0 : putTime(process, result, timeOf(process.machine), 1000n);
 
 const uname: SystemCall = (process, result) => {
   const fields = ["Linux", "linx", "6.0.0", "", "linx64", ""];

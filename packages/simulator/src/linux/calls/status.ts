@@ -1,5 +1,4 @@
 /** The calls that describe a file. Only its kind and its size come from the host. */
-
 import type { OpenFile } from "../descriptors.ts";
 import { Failure, onHost } from "../errors.ts";
 import type { Entry } from "../file-system.ts";

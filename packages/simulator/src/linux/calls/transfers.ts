@@ -1,5 +1,4 @@
 /** The calls that read and write. The standard streams act as pipes, whatever they are on the host. */
-
 import {
   isReadable,
   isWritable,
@@ -22,7 +21,7 @@ interface GuestBuffer {
   readonly length: number;
 }
 
-/** Without a position, it starts at the file's own and moves that on. */
+/** With no position, it starts at the file's own, and advances that. */
 type Transfer = (
   process: Process,
   file: OpenFile,
@@ -37,7 +36,7 @@ const maxRead = 0x7fff_f000;
 const read: Transfer = (process, file, buffers, position) => {
   if (!isReadable(file.flags)) throw new Failure("EBADF");
   if (file.kind === "directory") throw new Failure("EISDIR");
-  // Input that has been taken from the host cannot be given back.
+  // Check the buffers first, since input that has been taken from the host cannot be put back.
   for (const { address, length } of buffers)
     if (length > 0) process.memory.checkStore(address, length);
 

@@ -1,5 +1,4 @@
-/** Counts what a run does, at each instruction of each block. */
-
+/** The observer that counts what a run does, at each instruction of each block. */
 import {
   applyUnary,
   type Effect,
@@ -50,7 +49,7 @@ export class Counter implements Observer {
   #group: Group | undefined;
   #activeLanes = 0;
   #isHostCall = false;
-  /** What the running instruction has loaded, in which lane. A tile block has no such instruction. */
+  /** The lanes and addresses that the running instruction has loaded. Undefined in a tile block. */
   #loaded: Set<string> | undefined;
 
   constructor(observed: ObservedProgram) {
@@ -85,7 +84,7 @@ export class Counter implements Observer {
     this.#inBody(group.launch.body.address).groups += 1;
   }
 
-  /** It was counted when it started. */
+  /** `enterGroup` has just counted it a second time. */
   resumeGroup(): void {
     this.#inBody((this.#group as Group).launch.body.address).groups -= 1;
   }
@@ -146,7 +145,7 @@ export class Counter implements Observer {
     });
   }
 
-  /** All of a block's own instructions count when it commits, as they do for the machine. */
+  /** Adds the block's own instructions, which all count at its commit, as they do in `machine.instructions`. */
   #withCommits({ block, commits, own }: CountedBlock): Map<number, Tally> {
     const { program } = this.#observed;
     const tallies = new Map<number, Tally>();
@@ -159,7 +158,10 @@ export class Counter implements Observer {
     return tallies;
   }
 
-  /** A meaning that uses a loaded value twice, as an atomic's does, spells the load twice. */
+  /**
+   * An expression that uses a loaded value twice, as an atomic's does, evaluates the load twice.
+   * It counts once.
+   */
   #isFirstLoad(address: number | bigint): boolean {
     const key = `${this.#group?.lane} ${address}`;
     const isFirst = !this.#loaded?.has(key);

@@ -1,4 +1,4 @@
-/** What is counted. None of it is cycles. */
+/** The counts of `--stats` and `--profile`. They are events, not cycles. */
 
 export interface Tally {
   /** Committed. */
@@ -6,7 +6,10 @@ export interface Tally {
   /** Those of a body count once for each group. */
   instructions: number;
   groups: number;
-  /** Over the instructions that work lane by lane: the lanes of the machine, and those that acted. */
+  /**
+   * Summed over the instructions that run in each lane: the lanes that the machine has, and those
+   * that were active.
+   */
   offeredLanes: number;
   activeLanes: number;
   /** From and to memory. */

@@ -1,5 +1,4 @@
 /** A run's counts, summed by block kind, by function and by line. The busiest come first. */
-
 import type { Image } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
 import type { SourceOf } from "../machine-state.ts";

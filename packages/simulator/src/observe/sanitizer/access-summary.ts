@@ -1,83 +1,95 @@
 /**
- * Whether two iterations reach one byte in ways that conflict. It does not say
- * which, and so needs far less than a shadow does.
+ * Tells whether two iterations access a byte in conflicting modes. It does not say which, and so
+ * needs far less space than shadow memory.
  *
- * A page starts as a short list of runs, each of elements that consecutive
- * iterations have reached. Most kernels never need more, and then a page costs as
- * much as one element. When the list is full, or two runs may conflict, the page is
- * spelled out in cells: each has one iteration that reached it, the ways in which it
- * was reached, and whether by others too.
+ * Each page starts as a short list of intervals, such as "iterations 0 to 1023 store 4 bytes each,
+ * from offset 0". Most kernels never need more, and a page then costs as much as one element. When
+ * the list is full, or two intervals may conflict, the page is expanded into cells. A cell holds
+ * the first iteration that reached it, the modes of all accesses, and whether other iterations
+ * reached it too.
  */
 
-/** A store has both bits, since it conflicts with whatever either of the others does. */
-export const ways = { load: 1, atomic: 2, store: 3 } as const;
+/** Two accesses conflict if together they have both bits: a store with any other, or a load with an atomic. */
+export const modeBits = { load: 1, atomic: 2, store: 3 } as const;
 const byMany = 4;
-const contested = ways.store | byMany;
+const conflict = modeBits.store | byMany;
 const iterationShift = 3;
 
-/** A cell has room for the numbers below this. */
+/** A cell can hold the iteration numbers below this. */
 export const maxIterations = 2 ** (31 - iterationShift);
 
 const pageBits = 12;
 const pageBytes = 1 << pageBits;
-const maxRuns = 8;
+const maxIntervals = 8;
 
-/** In bytes from the start of a page. The first element may begin before the page, and the last be cut by its end. */
-interface Run {
+/**
+ * Adjacent elements that consecutive iterations access, in bytes from the start of a page. They
+ * may straddle its ends.
+ */
+interface Interval {
   start: number;
   end: number;
   /** That of the first element. */
   iteration: number;
   size: number;
-  way: number;
+  mode: number;
 }
 
-export class Claims {
-  /** By the number of a page, its index in `#pages`. It is stale unless the page there agrees. */
+export class AccessSummary {
+  /**
+   * A sparse set: by page number, an index into `#pages`, which is valid only if the page there
+   * has that number.
+   */
   readonly #directory: Uint32Array;
   readonly #pages: Page[] = [];
-  /** Used again and again, since a scatter makes a claim for each lane. */
-  readonly #run: Run = { start: 0, end: 0, iteration: 0, size: 0, way: 0 };
+  /** Reused, since a scatter adds an interval for each lane. */
+  readonly #interval: Interval = {
+    start: 0,
+    end: 0,
+    iteration: 0,
+    size: 0,
+    mode: 0,
+  };
   #used = 0;
   #cellBits = 0;
 
-  /** Every claim lies below `bytes`. */
+  /** Every access lies below `bytes`. */
   constructor(bytes: number) {
     this.#directory = new Uint32Array(Math.ceil(bytes / pageBytes));
   }
 
-  /** From now on, bytes are told apart in aligned cells of two to the power of `cellBits`. */
+  /** Empties the summary. Its cells then have 2^`cellBits` bytes. */
   forget(cellBits: number): void {
     this.#used = 0;
     this.#cellBits = cellBits;
   }
 
-  /** Gives false if another iteration may have reached one of the elements in a way that conflicts. */
+  /** Returns false if another iteration may have reached one of the elements in a way that conflicts. */
   add(
     start: number,
     size: number,
     count: number,
     iteration: number,
-    way: number,
+    mode: number,
   ): boolean {
-    const run = this.#run;
-    run.start = start & (pageBytes - 1);
-    run.iteration = iteration;
-    run.size = size;
-    run.way = way;
+    const interval = this.#interval;
+    interval.start = start & (pageBytes - 1);
+    interval.iteration = iteration;
+    interval.size = size;
+    interval.mode = mode;
 
-    let end = run.start + size * count;
+    let end = interval.start + size * count;
     let number = start >>> pageBits;
     for (; end > pageBytes; end -= pageBytes) {
-      run.end = pageBytes;
-      if (!this.#pageOf(number++).add(run)) return false;
+      interval.end = pageBytes;
+      if (!this.#pageOf(number++).add(interval)) return false;
 
-      const wholeElements = Math.floor((pageBytes - run.start) / size);
-      run.start += wholeElements * size - pageBytes;
-      run.iteration += wholeElements;
+      const wholeElements = Math.floor((pageBytes - interval.start) / size);
+      interval.start += wholeElements * size - pageBytes;
+      interval.iteration += wholeElements;
     }
-    run.end = end;
-    return this.#pageOf(number).add(run);
+    interval.end = end;
+    return this.#pageOf(number).add(interval);
   }
 
   #pageOf(number: number): Page {
@@ -98,10 +110,10 @@ const noCells = new Int32Array();
 class Page {
   number = 0;
   #cellBits = 0;
-  /** The first `#listed` count, and no two of them conflict. */
-  readonly #runs: Run[] = [];
+  /** Only the first `#listed` are in use, and no two of those conflict. */
+  readonly #intervals: Interval[] = [];
   #listed = 0;
-  #isSpelledOut = false;
+  #isExpanded = false;
   /** Zero where nothing has reached. */
   #cells = noCells;
 
@@ -109,62 +121,65 @@ class Page {
     this.number = number;
     this.#cellBits = cellBits;
     this.#listed = 0;
-    this.#isSpelledOut = false;
+    this.#isExpanded = false;
   }
 
-  add(run: Run): boolean {
-    if (this.#isSpelledOut) return this.#mark(run);
-    return this.#list(run) || (this.#spellOut() && this.#mark(run));
+  add(interval: Interval): boolean {
+    if (this.#isExpanded) return this.#mark(interval);
+    return this.#list(interval) || (this.#expand() && this.#mark(interval));
   }
 
-  /** Gives false, and changes nothing, if the list has no room or the run may conflict with one in it. */
-  #list(run: Run): boolean {
-    let neighbour: Run | undefined;
+  /** Returns false, and changes nothing, if the list is full or the interval may conflict with one in it. */
+  #list(interval: Interval): boolean {
+    let neighbour: Interval | undefined;
     for (let at = 0; at < this.#listed; at++) {
-      const other = this.#runs[at] as Run;
-      if (other.end < run.start || run.end < other.start) continue;
+      const other = this.#intervals[at] as Interval;
+      if (other.end < interval.start || interval.end < other.start) continue;
 
-      if (areInStep(other, run)) {
-        if (other.way === run.way) neighbour = other;
-      } else if ((other.way | run.way) === ways.store) {
-        if (other.end > run.start && run.end > other.start) return false;
+      if (agreeOnIterations(other, interval)) {
+        if (other.mode === interval.mode) neighbour = other;
+      } else if ((other.mode | interval.mode) === modeBits.store) {
+        if (other.end > interval.start && interval.end > other.start)
+          return false;
       }
     }
 
     if (neighbour) {
-      neighbour.start = Math.min(neighbour.start, run.start);
-      neighbour.end = Math.max(neighbour.end, run.end);
-      neighbour.iteration = Math.min(neighbour.iteration, run.iteration);
+      neighbour.start = Math.min(neighbour.start, interval.start);
+      neighbour.end = Math.max(neighbour.end, interval.end);
+      neighbour.iteration = Math.min(neighbour.iteration, interval.iteration);
       return true;
     }
-    if (this.#listed === maxRuns) return false;
+    if (this.#listed === maxIntervals) return false;
 
-    const { start, end, iteration, size, way } = run;
-    this.#runs[this.#listed++] = { start, end, iteration, size, way };
+    const { start, end, iteration, size, mode } = interval;
+    this.#intervals[this.#listed++] = { start, end, iteration, size, mode };
     return true;
   }
 
-  #spellOut(): boolean {
+  #expand(): boolean {
     const count = pageBytes >> this.#cellBits;
     if (this.#cells.length < count) this.#cells = new Int32Array(count);
     else this.#cells.fill(0, 0, count);
 
-    this.#isSpelledOut = true;
-    return this.#runs.slice(0, this.#listed).every((run) => this.#mark(run));
+    this.#isExpanded = true;
+    return this.#intervals
+      .slice(0, this.#listed)
+      .every((interval) => this.#mark(interval));
   }
 
-  #mark({ start, end, iteration, size, way }: Run): boolean {
+  #mark({ start, end, iteration, size, mode }: Interval): boolean {
     const cells = this.#cells;
     const bits = this.#cellBits;
-    let own = (iteration << iterationShift) | way;
+    let own = (iteration << iterationShift) | mode;
 
     for (let at = start; at < end; at += size) {
       const last = (Math.min(at + size, end) - 1) >> bits;
       for (let cell = Math.max(at, 0) >> bits; cell <= last; cell++) {
         const old = cells[cell] || own;
         const isOfOther = (old ^ own) >> iterationShift !== 0;
-        const marked = old | way | (isOfOther ? byMany : 0);
-        if ((marked & contested) === contested) return false;
+        const marked = old | mode | (isOfOther ? byMany : 0);
+        if ((marked & conflict) === conflict) return false;
         cells[cell] = marked;
       }
       own += 1 << iterationShift;
@@ -174,7 +189,7 @@ class Page {
 }
 
 /** Whether both give the same iteration to any byte that they share. */
-function areInStep(a: Run, b: Run): boolean {
+function agreeOnIterations(a: Interval, b: Interval): boolean {
   return (
     a.size === b.size &&
     b.start - a.start === (b.iteration - a.iteration) * a.size

@@ -1,5 +1,4 @@
 /** What the sanitizer works out once from the code: of an instruction, of a body, and of which blocks it must see. */
-
 import type { Body } from "@linx/blocks";
 import {
   type Destination,
@@ -43,7 +42,7 @@ export interface BodyFacts {
   /** Whether some path reads a queue entry that nothing on it has written. */
   readonly mayReadUnwritten: boolean;
   readonly storesToMemory: boolean;
-  /** The logarithm of its narrowest store, in bytes. No aligned store parts a cell of that size. */
+  /** The base-2 logarithm of the size of its narrowest store. An aligned store covers whole cells of that size. */
   readonly cellBits: number;
 }
 
@@ -60,7 +59,7 @@ export const bodyFactsOf = memoize((body: Body): BodyFacts => {
   };
 });
 
-/** Follows the least depths with which each step can be reached, until none falls any more. */
+/** A forward dataflow analysis with a worklist: the least depth of each queue with which a step can be reached. */
 function mayReadUnwritten({ address: entry, steps }: Body): boolean {
   const least = new Map([[entry, new QueueDepths()]]);
   const waiting = [entry];
@@ -83,7 +82,10 @@ function mayReadUnwritten({ address: entry, steps }: Body): boolean {
   return false;
 }
 
-/** It holds until one of the queues gets deeper. */
+/**
+ * The blocks that the sanitizer must see, until one of the queues gets deeper. A few pushes fill T
+ * and U for good, and from then on no scalar block can read an unwritten entry.
+ */
 export function scalarFocus(queues: QueueDepths): Focus {
   const matters = ({ effects }: Step): boolean => {
     const { sources, destinations, usesHardwareQueue, copies } =

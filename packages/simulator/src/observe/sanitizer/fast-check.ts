@@ -1,39 +1,39 @@
 /**
- * Whether a launch is sure to get no report. Races and dependent lanes are one
- * question here: do two iterations conflict on a byte? In a parallel block it is asked
- * of the whole launch. In a sequential block, and of scratch, it is asked of each group.
+ * The sanitizer's fast path: a guard that passes only a launch that would get no report. Races
+ * between groups and between lanes are one question here: do two iterations conflict on a byte? In
+ * a parallel block it is asked of the whole launch. In a sequential block, and of scratch, it is
+ * asked of each group.
  */
-
 import type { AccessSpan, LaunchGuard } from "../../execute/launch-guard.ts";
 import type { Launch } from "../../state/launch.ts";
 import { firstOutputWindow } from "../../state/local-space.ts";
 import type { Tile } from "../../state/tile-file.ts";
-import { type Claims, ways } from "./access-summary.ts";
+import { type AccessSummary, modeBits } from "./access-summary.ts";
 import type { BodyFacts } from "./facts.ts";
 import type { UnwrittenBytes } from "./unwritten-bytes.ts";
 import { WrittenBytes } from "./written-bytes.ts";
 
-/** What outlasts a launch. */
-export interface Records {
-  readonly ofLaunch: Claims;
-  readonly ofGroup: Claims;
+/** Shared by all launches. */
+export interface CheckStorage {
+  readonly ofLaunch: AccessSummary;
+  readonly ofGroup: AccessSummary;
   readonly unwritten: UnwrittenBytes;
 }
 
 export class FastCheck implements LaunchGuard {
   readonly #launch: Launch;
   readonly #facts: BodyFacts;
-  readonly #records: Records;
-  /** By window. Those of the outputs are its own until the launch is accepted. */
+  readonly #storage: CheckStorage;
+  /** By window. Those of the outputs are passed on only if the launch is accepted. */
   readonly #written: (WrittenBytes | undefined)[] = [];
   #group = -1;
   #firstIteration = 0;
 
-  constructor(launch: Launch, facts: BodyFacts, records: Records) {
+  constructor(launch: Launch, facts: BodyFacts, storage: CheckStorage) {
     this.#launch = launch;
     this.#facts = facts;
-    this.#records = records;
-    records.ofLaunch.forget(facts.cellBits);
+    this.#storage = storage;
+    storage.ofLaunch.forget(facts.cellBits);
   }
 
   passes(span: AccessSpan): boolean {
@@ -41,13 +41,15 @@ export class FastCheck implements LaunchGuard {
     const { group, window } = span;
     if (group !== this.#group) this.#enterGroup(group);
     if (window === 0)
-      return !this.#facts.storesToMemory || this.#claim(span, kind.isParallel);
+      return (
+        !this.#facts.storesToMemory || this.#summarize(span, kind.isParallel)
+      );
 
     const tile = spaces.local.tiles[window] as Tile;
     return (
       this.#followWrites(span, tile) &&
       (window < firstOutputWindow ||
-        this.#claim(span, kind.isParallel && !tile.isScratch))
+        this.#summarize(span, kind.isParallel && !tile.isScratch))
     );
   }
 
@@ -55,7 +57,7 @@ export class FastCheck implements LaunchGuard {
     const { tiles } = this.#launch.spaces.local;
     this.#written.forEach((written, window) => {
       if (written)
-        this.#records.unwritten.adopt(tiles[window] as Tile, written);
+        this.#storage.unwritten.adopt(tiles[window] as Tile, written);
     });
   }
 
@@ -63,29 +65,35 @@ export class FastCheck implements LaunchGuard {
     const { grid, scratch, spaces } = this.#launch;
     this.#group = group;
     this.#firstIteration = grid.firstOf(group);
-    this.#records.ofGroup.forget(this.#facts.cellBits);
+    this.#storage.ofGroup.forget(this.#facts.cellBits);
     if (scratch) this.#written[spaces.local.tiles.indexOf(scratch)] = undefined;
   }
 
-  /** What a group does once counts as its first lane's where it can race, and elsewhere not at all. */
-  #claim({ site, lane, count, start }: AccessSpan, canRace: boolean): boolean {
+  /**
+   * An access that a group makes once can race with other groups, as its first lane's, but not
+   * with its own lanes.
+   */
+  #summarize(
+    { site, lane, count, start }: AccessSpan,
+    canRace: boolean,
+  ): boolean {
     if (!canRace && !site.isPerLane) return true;
 
-    const claims = canRace ? this.#records.ofLaunch : this.#records.ofGroup;
-    const plain = site.op === "load" ? ways.load : ways.store;
-    const way = site.isAtomic ? ways.atomic : plain;
+    const summary = canRace ? this.#storage.ofLaunch : this.#storage.ofGroup;
+    const plain = site.op === "load" ? modeBits.load : modeBits.store;
+    const mode = site.isAtomic ? modeBits.atomic : plain;
     const iteration = this.#firstIteration + lane;
-    return claims.add(start, site.size, count, iteration, way);
+    return summary.add(start, site.size, count, iteration, mode);
   }
 
-  /** A parallel group must have written an output's byte itself. If another did, the two race. */
+  /** Fails on a load of unwritten bytes. If another parallel group wrote them, the summary finds the race. */
   #followWrites(
     { site, count, window, start }: AccessSpan,
     tile: Tile,
   ): boolean {
     this.#written[window] ??=
       window < firstOutputWindow
-        ? this.#records.unwritten.writtenOf(tile)
+        ? this.#storage.unwritten.writtenOf(tile)
         : new WrittenBytes(tile);
 
     const written = this.#written[window];

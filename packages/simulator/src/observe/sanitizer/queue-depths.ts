@@ -1,4 +1,7 @@
-/** Entries enter a queue only by a push, so the count of pushes tells which were ever written. */
+/**
+ * How many entries of each queue have been written. After two pushes onto T, t#1 and t#2 have
+ * been, and t#3 has not.
+ */
 import { type Destination, queueDepth, queueOf, type Source } from "@linx/isa";
 
 export class QueueDepths {
@@ -33,7 +36,7 @@ export class QueueDepths {
     return copy;
   }
 
-  /** Where two paths meet. Says whether any queue has got shallower. */
+  /** The meet of two paths. Returns whether any queue has got shallower. */
   lowerTo(other: QueueDepths): boolean {
     const deeper = [...this.#depths].filter(
       ([queue, depth]) => depth > other.#depthOf(queue),

@@ -1,5 +1,4 @@
 /** C43: only queue instructions reach the memory of a hardware queue. */
-
 import { hex } from "@linx/diagnostics";
 import {
   type AccessKind,

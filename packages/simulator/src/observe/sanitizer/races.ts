@@ -10,11 +10,16 @@
 import type { Space } from "@linx/isa";
 import type { Group } from "../../state/group.ts";
 import { between, type Reports } from "./reports.ts";
-import { isAlike, type Note, reachedBefore, Shadow } from "./shadow.ts";
+import {
+  isSameSite,
+  reachedBefore,
+  type ShadowEntry,
+  ShadowMemory,
+} from "./shadow.ts";
 import {
   conflictingBytes,
   noLane,
-  type Touch,
+  type WordAccess,
   wordSize,
 } from "./word-access.ts";
 
@@ -22,15 +27,15 @@ export class RaceDetector {
   readonly #space: Space;
   readonly #reports: Reports;
   /** The tag of an entry is its group. */
-  readonly #ofLaunch: Shadow;
+  readonly #ofLaunch: ShadowMemory;
   /** The tag of an entry is the value that was stored. */
-  readonly #ofGroup: Shadow;
+  readonly #ofGroup: ShadowMemory;
 
   constructor(space: Space, origin: number, reports: Reports) {
     this.#space = space;
     this.#reports = reports;
-    this.#ofLaunch = new Shadow(origin);
-    this.#ofGroup = new Shadow(origin);
+    this.#ofLaunch = new ShadowMemory(origin);
+    this.#ofGroup = new ShadowMemory(origin);
   }
 
   enterGroup(isFirst: boolean): void {
@@ -38,40 +43,40 @@ export class RaceDetector {
     this.#ofGroup.forget();
   }
 
-  checkGroups(group: Group, touch: Touch): void {
+  checkGroups(group: Group, access: WordAccess): void {
     const { launch, number } = group;
     const rule = launch.kind.rules.races?.[this.#space];
     if (!rule) return;
 
-    const notes = this.#ofLaunch.notesOn(touch.word);
-    for (const note of notes) {
-      const shared = conflictingBytes(note, touch);
-      if (shared === 0 || note.tag === number) continue;
+    const entries = this.#ofLaunch.entriesOn(access.word);
+    for (const entry of entries) {
+      const shared = conflictingBytes(entry, access);
+      if (shared === 0 || entry.tag === number) continue;
 
-      this.#reports.once(rule, note.instruction, touch.instruction, () => ({
-        message: `two parallel groups race on ${this.#reports.nameOf(launch, this.#space, touch.word, shared)}`,
-        ...between(group, touch, note, note.tag),
+      this.#reports.once(rule, entry.instruction, access.instruction, () => ({
+        message: `two parallel groups race on ${this.#reports.nameOf(launch, this.#space, access.word, shared)}`,
+        ...between(group, access, entry, entry.tag),
         help: "parallel groups run in any order: give each its own bytes, or use a reduction or a sequential block",
       }));
     }
-    this.#ofLaunch.add(touch, reachedBefore(notes, touch), number);
+    this.#ofLaunch.add(access, reachedBefore(entries, access), number);
   }
 
-  checkLanes(group: Group, touch: Touch): void {
+  checkLanes(group: Group, access: WordAccess): void {
     // An access that a group makes once keeps its order with those of all lanes (A7.12).
-    if (touch.lane === noLane) return;
+    if (access.lane === noLane) return;
 
-    const { instruction, word, value } = touch;
-    const notes = this.#ofGroup.notesOn(word);
-    for (const note of notes) {
-      const areStores = note.kind === touch.kind;
-      const harmless = areStores ? equalBytes(note.tag, value) : 0;
-      const shared = conflictingBytes(note, touch) & ~harmless;
-      if (shared === 0 || note.lane === touch.lane) continue;
+    const { instruction, word, value } = access;
+    const entries = this.#ofGroup.entriesOn(word);
+    for (const entry of entries) {
+      const areStores = entry.kind === access.kind;
+      const harmless = areStores ? equalBytes(entry.tag, value) : 0;
+      const shared = conflictingBytes(entry, access) & ~harmless;
+      if (shared === 0 || entry.lane === access.lane) continue;
 
       this.#reports.once(
         "lane-dependence",
-        note.instruction,
+        entry.instruction,
         instruction,
         () => {
           const byte = this.#reports.nameOf(
@@ -84,13 +89,13 @@ export class RaceDetector {
             message: areStores
               ? `two lanes of one group store different values to ${byte}`
               : `one lane loads ${byte}, and another lane of its group stores it`,
-            ...between(group, touch, note),
+            ...between(group, access, entry),
             help: "iterations that depend on each other belong in different groups, such as the rows (lc1) of a sequential block",
           };
         },
       );
     }
-    this.#ofGroup.add(touch, witnessed(notes, touch), value);
+    this.#ofGroup.add(access, redundantBytes(entries, access), value);
   }
 }
 
@@ -104,19 +109,22 @@ function equalBytes(a: number, b: number): number {
 }
 
 /**
- * The bytes for which a note of this touch would add nothing. A later touch looks
- * for another lane with another value. Two notes of this lane with different
- * values give it one whenever this touch would, and so do two lanes with this value.
+ * The bytes for which an entry of this access would find no new race. A later access conflicts
+ * with an entry of another lane and another value. Two entries of this lane with different values
+ * catch all that this one would, and so do two entries of different lanes with this value.
  */
-function witnessed(notes: readonly Note[], touch: Touch): number {
+function redundantBytes(
+  entries: readonly ShadowEntry[],
+  access: WordAccess,
+): number {
   let known = 0;
   let ofLane = 0;
   let ofValue = 0;
-  for (const note of notes) {
-    if (!isAlike(note, touch)) continue;
+  for (const entry of entries) {
+    if (!isSameSite(entry, access)) continue;
 
-    const sameLane = note.lane === touch.lane ? note.bytes : 0;
-    const sameValue = note.bytes & equalBytes(note.tag, touch.value);
+    const sameLane = entry.lane === access.lane ? entry.bytes : 0;
+    const sameValue = entry.bytes & equalBytes(entry.tag, access.value);
     known |= (sameLane & sameValue) | (sameLane & ofLane);
     known |= sameValue & ofValue;
     ofLane |= sameLane;

@@ -1,5 +1,4 @@
 /** The sanitizer's findings: one for each rule and pair of instructions. */
-
 import type { Image } from "@linx/blocks";
 import { hex, symbolOffset } from "@linx/diagnostics";
 import type { RuleCode, Space } from "@linx/isa";
@@ -20,7 +19,7 @@ import {
   noLane,
 } from "./word-access.ts";
 
-/** Rules by the lower address of a pair, and then the higher. A racy kernel asks for every lane. */
+/** A set of rules with a pair of addresses. It builds no key, since a racy kernel asks for every lane. */
 class Pairs {
   readonly #codes = new Map<number, Map<number, RuleCode[]>>();
 
@@ -44,7 +43,7 @@ export class Reports {
   readonly #allow: readonly string[];
   readonly #send: (finding: Finding) => void;
   readonly #sent = new Pairs();
-  /** In this block only: the next header of the same body may not allow them. */
+  /** Cleared for each block, since another header of the same body may not allow them. */
   readonly #allowed = new Pairs();
 
   constructor(
@@ -69,7 +68,10 @@ export class Reports {
       : (this.#image.nameOfByte(address) ?? fromInputs(launch, address));
   }
 
-  /** `a` and `b` are the addresses of instructions. Most calls are repeats, and are never worded. */
+  /**
+   * Reports a rule once for the instructions at `a` and `b`. Most calls are repeats, so the
+   * message is built lazily.
+   */
   once(
     code: RuleCode,
     a: number,
@@ -120,7 +122,10 @@ function partyOf(accessor: Accessor, grid: Grid, group: number): Party {
   return { group, lane, mark: laneMark(accessor, grid, group) };
 }
 
-/** The instruction that stands later is the culprit, whichever of the two ran first. */
+/**
+ * Marks both sides of a race. The higher address is the culprit, so that the schedule does not
+ * change the report.
+ */
 export function between(
   { launch, number }: Group,
   later: Accessor,

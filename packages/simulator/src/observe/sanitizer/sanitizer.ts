@@ -1,12 +1,11 @@
 /**
- * Finds what hardware would run without a trap, to an unspecified result. It
- * follows where the reference engine is, and hands each access to the checks
- * that it concerns.
+ * The sanitizer finds what hardware would run without a trap, to an unspecified result. It is an
+ * observer that hands each access to the checks that it concerns.
  *
- * That is slow, so it is also a screen, which spares it what cannot get a report:
- * most scalar blocks, and the launches that pass a quick check.
+ * Interpreting is slow, so it has two fast paths. Its focus leaves out the scalar blocks that
+ * cannot get a report, and its guard (fast-check.ts) lets a launch without conflicts run
+ * translated.
  */
-
 import {
   blockKinds,
   type Effect,
@@ -25,16 +24,16 @@ import type { Launch } from "../../state/launch.ts";
 import type { Machine } from "../../state/machine.ts";
 import type { AccessKind } from "../../state/memory.ts";
 import type { LoadedBlock } from "../../state/program.ts";
-import { Claims, maxIterations } from "./access-summary.ts";
+import { AccessSummary, maxIterations } from "./access-summary.ts";
 import { bodyFactsOf, factsOf, scalarFocus } from "./facts.ts";
-import { FastCheck, type Records } from "./fast-check.ts";
+import { type CheckStorage, FastCheck } from "./fast-check.ts";
 import { QueueDepths } from "./queue-depths.ts";
 import { QueueMemory } from "./queue-memory.ts";
 import { RaceDetector } from "./races.ts";
 import { describeLane, headerMark, Reports } from "./reports.ts";
 import { ScalarOverlap } from "./scalar-overlap.ts";
 import { UnwrittenBytes } from "./unwritten-bytes.ts";
-import { type Accessor, noLane, touchesOf } from "./word-access.ts";
+import { type Accessor, noLane, wordAccessesOf } from "./word-access.ts";
 
 export interface SanitizerOptions {
   /** Takes each report as it is found. */
@@ -47,7 +46,7 @@ export interface SanitizerOptions {
 const noEffects: readonly Effect[] = [];
 
 export class Sanitizer implements Observer {
-  /** None if any access may matter: with A8.13, and once there is a hardware queue. */
+  /** Undefined when any scalar access may matter: with A8.13, and once there is a hardware queue. */
   focus: Focus | undefined;
 
   readonly #reports: Reports;
@@ -55,7 +54,7 @@ export class Sanitizer implements Observer {
   readonly #unwritten: UnwrittenBytes;
   readonly #queueMemory: QueueMemory;
   readonly #overlap: ScalarOverlap | undefined;
-  readonly #records: Records;
+  readonly #storage: CheckStorage;
   readonly #scalarQueues = new QueueDepths();
 
   /** A8.13 is not about SYS blocks, nor about tile blocks. */
@@ -82,9 +81,9 @@ export class Sanitizer implements Observer {
     this.#overlap = scalarOverlap
       ? new ScalarOverlap(origin, reports)
       : undefined;
-    this.#records = {
-      ofLaunch: new Claims(memory.view.byteLength),
-      ofGroup: new Claims(memory.view.byteLength),
+    this.#storage = {
+      ofLaunch: new AccessSummary(memory.view.byteLength),
+      ofGroup: new AccessSummary(memory.view.byteLength),
       unwritten: this.#unwritten,
     };
     this.focus = scalarOverlap ? undefined : scalarFocus(this.#scalarQueues);
@@ -95,7 +94,7 @@ export class Sanitizer implements Observer {
     const facts = bodyFactsOf(launch.body);
     const canPass =
       this.focus && !facts.mayReadUnwritten && groups * lanes <= maxIterations;
-    return canPass ? new FastCheck(launch, facts, this.#records) : undefined;
+    return canPass ? new FastCheck(launch, facts, this.#storage) : undefined;
   }
 
   enterBlock({ kind, address }: LoadedBlock): void {
@@ -105,7 +104,7 @@ export class Sanitizer implements Observer {
     if (kind === blockKinds.SYS) this.#overlap?.synchronise();
   }
 
-  /** Not left to `enterBlock`, as the next block may be heard only from its middle on. */
+  /** This cannot wait for `enterBlock`, which is not sent when the JIT hands over a block in its middle. */
   leaveBlock(): void {
     this.#group = undefined;
   }
@@ -175,10 +174,15 @@ export class Sanitizer implements Observer {
     }
 
     const races = this.#spaces[space];
-    for (const touch of touchesOf(accessor, Number(address), size, stored)) {
-      races.checkLanes(group, touch);
-      if (isShared) races.checkGroups(group, touch);
-      if (space === "global") this.#overlap?.checkGroup(group, touch);
+    for (const access of wordAccessesOf(
+      accessor,
+      Number(address),
+      size,
+      stored,
+    )) {
+      races.checkLanes(group, access);
+      if (isShared) races.checkGroups(group, access);
+      if (space === "global") this.#overlap?.checkGroup(group, access);
     }
   }
 
@@ -204,8 +208,8 @@ export class Sanitizer implements Observer {
     if (!this.#overlap || this.#group || this.#isExempt) return;
 
     const accessor = { instruction: this.#instruction, kind, lane: noLane };
-    for (const touch of touchesOf(accessor, address, size))
-      this.#overlap.checkScalar(touch);
+    for (const access of wordAccessesOf(accessor, address, size))
+      this.#overlap.checkScalar(access);
   }
 
   get #queues(): QueueDepths {

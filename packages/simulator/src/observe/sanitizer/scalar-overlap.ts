@@ -1,28 +1,31 @@
 /** A8.13: a memory block and a scalar block conflict, with no SYS block between them (A8.14). */
-
 import type { Mark } from "@linx/validator";
 import type { Group } from "../../state/group.ts";
 import type { Launch } from "../../state/launch.ts";
 import { headerMark, laneMark, markOf, type Reports } from "./reports.ts";
-import { reachedBefore, Shadow } from "./shadow.ts";
-import { type Accessor, conflictingBytes, type Touch } from "./word-access.ts";
+import { reachedBefore, ShadowMemory } from "./shadow.ts";
+import {
+  type Accessor,
+  conflictingBytes,
+  type WordAccess,
+} from "./word-access.ts";
 
-/** A launch whose groups have the tags from `firstTag` on. */
+/** The entries of this launch have the tag `firstTag` plus their group. */
 interface Tagged {
   readonly launch: Launch;
   readonly firstTag: number;
 }
 
 export class ScalarOverlap {
-  readonly #scalars: Shadow;
-  readonly #groups: Shadow;
-  /** The launches that have left notes, oldest first. */
+  readonly #scalars: ShadowMemory;
+  readonly #groups: ShadowMemory;
+  /** The launches that have left entries, oldest first. */
   #launches: Tagged[] = [];
   readonly #reports: Reports;
 
   constructor(origin: number, reports: Reports) {
-    this.#scalars = new Shadow(origin);
-    this.#groups = new Shadow(origin);
+    this.#scalars = new ShadowMemory(origin);
+    this.#groups = new ShadowMemory(origin);
     this.#reports = reports;
   }
 
@@ -32,32 +35,32 @@ export class ScalarOverlap {
     this.#launches = [];
   }
 
-  checkScalar(touch: Touch): void {
-    for (const note of this.#groups.notesOn(touch.word)) {
-      const shared = conflictingBytes(note, touch);
+  checkScalar(access: WordAccess): void {
+    for (const entry of this.#groups.entriesOn(access.word)) {
+      const shared = conflictingBytes(entry, access);
       if (shared === 0) continue;
 
       const { launch, firstTag } = this.#launches.findLast(
-        (tagged) => tagged.firstTag <= note.tag,
+        (tagged) => tagged.firstTag <= entry.tag,
       ) as Tagged;
-      this.#report(launch, touch, note, shared, () => [
-        markOf(touch, "a scalar block"),
-        laneMark(note, launch.grid, note.tag - firstTag),
+      this.#report(launch, access, entry, shared, () => [
+        markOf(access, "a scalar block"),
+        laneMark(entry, launch.grid, entry.tag - firstTag),
       ]);
     }
 
-    const notes = this.#scalars.notesOn(touch.word);
-    this.#scalars.add(touch, reachedBefore(notes, touch), 0);
+    const entries = this.#scalars.entriesOn(access.word);
+    this.#scalars.add(access, reachedBefore(entries, access), 0);
   }
 
-  checkGroup({ launch, number: group }: Group, touch: Touch): void {
-    for (const note of this.#scalars.notesOn(touch.word)) {
-      const shared = conflictingBytes(note, touch);
+  checkGroup({ launch, number: group }: Group, access: WordAccess): void {
+    for (const entry of this.#scalars.entriesOn(access.word)) {
+      const shared = conflictingBytes(entry, access);
       if (shared === 0) continue;
 
-      this.#report(launch, touch, note, shared, () => [
-        laneMark(touch, launch.grid, group),
-        markOf(note, "a scalar block"),
+      this.#report(launch, access, entry, shared, () => [
+        laneMark(access, launch.grid, group),
+        markOf(entry, "a scalar block"),
       ]);
     }
 
@@ -65,14 +68,14 @@ export class ScalarOverlap {
     const nextTag = last ? last.firstTag + last.launch.grid.groups : 0;
     const tagged =
       last?.launch === launch ? last : { launch, firstTag: nextTag };
-    const known = reachedBefore(this.#groups.notesOn(touch.word), touch);
-    const isNew = this.#groups.add(touch, known, tagged.firstTag + group);
+    const known = reachedBefore(this.#groups.entriesOn(access.word), access);
+    const isNew = this.#groups.add(access, known, tagged.firstTag + group);
     if (isNew && tagged !== last) this.#launches.push(tagged);
   }
 
   #report(
     launch: Launch,
-    touch: Touch,
+    access: WordAccess,
     earlier: Accessor,
     bytes: number,
     marks: () => [Mark, Mark],
@@ -80,8 +83,8 @@ export class ScalarOverlap {
     const rule = launch.kind.rules.scalarOverlap;
     if (!rule) return;
 
-    this.#reports.once(rule, earlier.instruction, touch.instruction, () => ({
-      message: `a memory block and a scalar block both reach ${this.#reports.nameOf(launch, "global", touch.word, bytes)}`,
+    this.#reports.once(rule, earlier.instruction, access.instruction, () => ({
+      message: `a memory block and a scalar block both reach ${this.#reports.nameOf(launch, "global", access.word, bytes)}`,
       marks: [...marks(), headerMark(launch)],
       help: "put a SYS block between them",
     }));

@@ -1,48 +1,48 @@
 /**
- * Shadow memory: for each word, the list of notes on who has touched it.
+ * Shadow memory: for each word, a linked list of entries that say who has accessed it.
  *
- * A shadow that kept only the last writer and reader would find different pairs
- * of instructions under different schedules. This one has room for a note from
- * every instruction, and its users add one only if it says something new, so the
- * lists stay as short as the body. Notes are numbered as they are made, and live
- * in columns of typed arrays. A page, made when it is first touched, holds the
- * number of each word's newest note. An epoch is the range of numbers since the
- * last `forget`: a lower number counts as no note, so forgetting clears no page,
- * and costs nothing even though it happens for every group.
+ * Keeping only the last reader and writer would report different pairs of instructions under
+ * different schedules. So each instruction may leave an entry, but adds one only if it says
+ * something new, which keeps a list about as short as the body.
+ *
+ * Entries are numbered as they are made, and lie in columns of typed arrays. A page holds the
+ * number of each word's newest entry. `forget` starts a new epoch: if that is at number 100, any
+ * lower number in a page counts as no entry. So it clears nothing, and is cheap enough for every
+ * group.
  */
 import {
   type AccessMode,
   type Accessor,
   accessModes,
-  type Touch,
+  type WordAccess,
 } from "./word-access.ts";
 
-export interface Note extends Accessor {
+export interface ShadowEntry extends Accessor {
   readonly bytes: number;
-  /** Whatever else the shadow's user needs to know of the touch. */
+  /** Free for the user of the shadow. */
   readonly tag: number;
 }
 
 const pageWords = 256;
-const chunkNotes = 1 << 14;
+const chunkEntries = 1 << 14;
 /** Past either, the next epoch starts afresh: stale pages are freed, and numbers cannot wrap. */
 const keptPages = 4096;
 const keptNumbers = 2 ** 30;
 
 class Chunk {
-  readonly older = new Uint32Array(chunkNotes);
-  readonly instruction = new Uint32Array(chunkNotes);
-  readonly kind = new Uint8Array(chunkNotes);
-  readonly lane = new Int8Array(chunkNotes);
-  readonly bytes = new Uint8Array(chunkNotes);
-  readonly tag = new Float64Array(chunkNotes);
+  readonly older = new Uint32Array(chunkEntries);
+  readonly instruction = new Uint32Array(chunkEntries);
+  readonly kind = new Uint8Array(chunkEntries);
+  readonly lane = new Int8Array(chunkEntries);
+  readonly bytes = new Uint8Array(chunkEntries);
+  readonly tag = new Float64Array(chunkEntries);
 }
 
-export class Shadow {
+export class ShadowMemory {
   readonly #origin: number;
   readonly #pages = new Map<number, Uint32Array>();
   readonly #chunks: Chunk[] = [];
-  /** The numbers of this epoch's first note, and of its next. */
+  /** The numbers of this epoch's first entry, and of its next. */
   #epoch = 1;
   #next = 1;
 
@@ -60,14 +60,14 @@ export class Shadow {
   }
 
   /** Newest first. */
-  notesOn(word: number): Note[] {
-    const notes: Note[] = [];
+  entriesOn(word: number): ShadowEntry[] {
+    const entries: ShadowEntry[] = [];
     const page = this.#pages.get(Math.floor(word / pageWords));
 
     for (let number = page?.[word % pageWords] ?? 0; number >= this.#epoch; ) {
       const chunk = this.#chunkOf(number);
-      const at = (number - this.#epoch) % chunkNotes;
-      notes.push({
+      const at = (number - this.#epoch) % chunkEntries;
+      entries.push({
         instruction: this.#origin + (chunk.instruction[at] as number),
         kind: accessModes[chunk.kind[at] as number] as AccessMode,
         lane: chunk.lane[at] as number,
@@ -76,26 +76,29 @@ export class Shadow {
       });
       number = chunk.older[at] as number;
     }
-    return notes;
+    return entries;
   }
 
-  /** Notes the bytes of a touch that are not among the `known` ones, and says whether there were any. */
-  add(touch: Touch, known: number, tag: number): boolean {
-    const bytes = touch.bytes & ~known;
+  /**
+   * Adds an entry for the bytes of the access that are not among the `known` ones. Returns whether
+   * there were any.
+   */
+  add(access: WordAccess, known: number, tag: number): boolean {
+    const bytes = access.bytes & ~known;
     if (bytes === 0) return false;
 
     const number = this.#next++;
-    const page = this.#pageOf(touch.word);
+    const page = this.#pageOf(access.word);
     const chunk = this.#chunkOf(number);
-    const at = (number - this.#epoch) % chunkNotes;
+    const at = (number - this.#epoch) % chunkEntries;
 
-    chunk.older[at] = page[touch.word % pageWords] as number;
-    chunk.instruction[at] = touch.instruction - this.#origin;
-    chunk.kind[at] = accessModes.indexOf(touch.kind);
-    chunk.lane[at] = touch.lane;
+    chunk.older[at] = page[access.word % pageWords] as number;
+    chunk.instruction[at] = access.instruction - this.#origin;
+    chunk.kind[at] = accessModes.indexOf(access.kind);
+    chunk.lane[at] = access.lane;
     chunk.bytes[at] = bytes;
     chunk.tag[at] = tag;
-    page[touch.word % pageWords] = number;
+    page[access.word % pageWords] = number;
     return true;
   }
 
@@ -110,21 +113,24 @@ export class Shadow {
   }
 
   #chunkOf(number: number): Chunk {
-    const index = Math.floor((number - this.#epoch) / chunkNotes);
+    const index = Math.floor((number - this.#epoch) / chunkEntries);
     this.#chunks[index] ??= new Chunk();
     return this.#chunks[index];
   }
 }
 
-/** Whether a note is of the same load or store as a touch, if not of the same lane or group. */
-export function isAlike(note: Note, touch: Touch): boolean {
-  return note.instruction === touch.instruction && note.kind === touch.kind;
+/** Whether an entry is of the same load or store as an access, in any lane or group. */
+export function isSameSite(entry: ShadowEntry, access: WordAccess): boolean {
+  return entry.instruction === access.instruction && entry.kind === access.kind;
 }
 
-/** The bytes of its word that a touch's instruction has reached before. */
-export function reachedBefore(notes: readonly Note[], touch: Touch): number {
-  return notes.reduce(
-    (bytes, note) => (isAlike(note, touch) ? bytes | note.bytes : bytes),
+/** The bytes of the word that the same load or store has reached before. */
+export function reachedBefore(
+  entries: readonly ShadowEntry[],
+  access: WordAccess,
+): number {
+  return entries.reduce(
+    (bytes, entry) => (isSameSite(entry, access) ? bytes | entry.bytes : bytes),
     0,
   );
 }

@@ -1,5 +1,4 @@
 /** Loads of tile bytes that nothing wrote. What is known of a tile lasts as long as the tile. */
-
 import type { Group } from "../../state/group.ts";
 import type { TileOffset } from "../../state/local-space.ts";
 import { memoize } from "../../state/memoize.ts";
@@ -77,7 +76,7 @@ export class UnwrittenBytes {
     return written;
   }
 
-  /** Takes what a launch that was not interpreted has written. */
+  /** Takes the bytes that a launch has written under the fast check. */
   adopt(tile: Tile, written: WrittenBytes): void {
     this.#written.set(tile, written);
   }

@@ -1,4 +1,7 @@
-/** The sanitizer cuts each access into touches: one for each aligned word that it reaches. */
+/**
+ * The sanitizer cuts each access at aligned words: 4 bytes at address 6 are bytes 2 and 3 of word
+ * 1, and bytes 0 and 1 of word 2.
+ */
 
 export const wordSize = 4;
 
@@ -16,7 +19,7 @@ export interface Accessor {
   readonly lane: number;
 }
 
-export interface Touch extends Accessor {
+export interface WordAccess extends Accessor {
   /** An address divided by `wordSize`. */
   readonly word: number;
   /** A bit for each byte of the word that is reached. */
@@ -25,12 +28,12 @@ export interface Touch extends Accessor {
   readonly value: number;
 }
 
-export function* touchesOf(
+export function* wordAccessesOf(
   { instruction, kind, lane }: Accessor,
   address: number,
   size: number,
   stored = 0n,
-): Generator<Touch> {
+): Generator<WordAccess> {
   const end = address + size;
   for (let at = address - (address % wordSize); at < end; at += wordSize) {
     const from = Math.max(address - at, 0);
@@ -46,8 +49,8 @@ export function* touchesOf(
 
 /** The bytes of a word for which the order of two accesses matters. Two loads commute, and so do two atomics. */
 export function conflictingBytes(
-  a: Omit<Touch, "word" | "value">,
-  b: Touch,
+  a: Omit<WordAccess, "word" | "value">,
+  b: WordAccess,
 ): number {
   return a.kind !== b.kind || a.kind === "store" ? a.bytes & b.bytes : 0;
 }

@@ -1,4 +1,7 @@
-/** Which bytes of a tile have been written. One that is filled from its start on needs only a count. */
+/**
+ * The set of the bytes of a tile that have been written: a prefix, which is enough for most, and a
+ * flag for each other byte.
+ */
 import type { Holding } from "@linx/tile-model";
 import { bitOf, viewOf } from "../../execute/tiles/views.ts";
 import type { Tile } from "../../state/tile-file.ts";
@@ -7,10 +10,10 @@ export class WrittenBytes {
   readonly #size: number;
   /** All below it are written. */
   #filled = 0;
-  /** For the others. */
+  /** Made at the first write that leaves a gap. */
   #flags: Uint8Array | undefined;
 
-  /** At first, those that a tile block wrote. */
+  /** It starts with the bytes that a tile block has written. */
   constructor({ bytes, holds, origin }: Tile) {
     this.#size = bytes.length;
     if (holds) this.#addHolding(holds);

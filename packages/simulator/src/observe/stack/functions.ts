@@ -1,4 +1,7 @@
-/** Where a program's functions start, and where their calls return to. Most symbols are only labels. */
+/**
+ * Where a program's functions start, and where their calls return to. Symbols alone do not say, as
+ * most are only labels.
+ */
 import { type Block, type Image, recover, returnPointOf } from "@linx/blocks";
 import { lastAtOrBefore } from "@linx/diagnostics";
 import type { Executable } from "@linx/elf";

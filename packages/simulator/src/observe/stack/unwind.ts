@@ -1,13 +1,12 @@
 /**
- * The call stack, from the code and the machine alone, so a run pays nothing for it.
+ * Unwinds the call stack by prologue analysis, so it needs no unwind tables and costs a run
+ * nothing.
  *
- * A path is sought from the start of the function to the place where it stands.
- * Going along it with unknown registers tells how far sp has moved, and where ra and
- * the saved registers have been put, whether by FENTRY or by plain stores. That gives
- * the caller's registers and return address, and the same is then done for the caller.
- * A return address is believed only if a call in the code returns there.
+ * It finds a path from the start of the function to the present position, and interprets that path
+ * symbolically. After `subi sp, 32, ->sp` and `sdi ra, [sp, 8]` it knows that the caller's sp is
+ * sp + 32, and that the return address is at sp + 8. The same is then done for the caller. A
+ * return address is believed only if a call in the code returns there.
  */
-
 import { returnPointOf } from "@linx/blocks";
 import { ggpr, ggprNames, isCall } from "@linx/isa";
 import type { ProgramPoint } from "../../execute/ending.ts";
@@ -25,7 +24,7 @@ export interface ObservedProgram {
 }
 
 export interface CallStack {
-  /** The place itself, then the header of each call that led there. */
+  /** The position itself, then the header of each call that led there. */
   readonly frames: readonly number[];
   /** Whether there are more than `maxFrames`. */
   readonly isCutShort?: boolean;
@@ -66,14 +65,17 @@ export function unwind(
   return { frames };
 }
 
-/** A trap undoes all of an atomic block. */
+/** How many steps of the block have taken effect. A trap undoes all of an atomic block. */
 function stepsDone({ block, address, isCommitted }: ProgramPoint): number {
   if (isCommitted) return Infinity;
   if (!block || block.bindings.isAtomic) return 0;
   return block.steps.filter((step) => step.address < address).length;
 }
 
-/** Code that no path reaches may be a function that only a pointer calls, and that only a label marks. */
+/**
+ * Tries the function's entry, and then each label on the way: one may start a function that only a
+ * pointer calls.
+ */
 function factsAt(
   observed: ObservedProgram,
   block: LoadedBlock,
@@ -91,7 +93,7 @@ function factsAt(
   return undefined;
 }
 
-/** Breadth first. A jump through a table may lead to any block that nothing else reaches. */
+/** A breadth-first search. If it finds no path, `goal` is taken to be a case of the first computed jump. */
 function follow(
   { program, machine, functions }: ObservedProgram,
   start: number,

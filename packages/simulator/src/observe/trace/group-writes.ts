@@ -1,4 +1,4 @@
-/** The writes to what a group has to itself, and to its block's tiles. */
+/** The writes to a group's own registers, and to its block's tiles. */
 import {
   type Destination,
   type Matrix,
@@ -35,7 +35,7 @@ export function* groupResults(
     if (to.file === "mask" || to.file === "maskBit")
       yield { to: "mask", name: "p", value: wordOf(mask) };
 
-    // In any other order, the outputs get their values only when all groups have run.
+    // Under any other schedule, the outputs get their values only when all groups have run.
     if (to.file === "output" && launch.schedule === "forward") {
       const value = wordOf(launch.outputs[to.index] as bigint);
       yield { to: "output", name: outputName(to.index), value };

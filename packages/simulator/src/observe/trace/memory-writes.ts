@@ -1,6 +1,7 @@
 /**
- * The writes to memory. A store is announced before it is made, so its bytes are read
- * when its instruction is over. Only a lane tells its own, as the next may replace them.
+ * The writes to memory. The event of a store comes before the store, so its bytes are read at the
+ * end of the instruction. A lane's store brings its own bytes, since the next lane may overwrite
+ * them.
  */
 import type { Memory } from "../../state/memory.ts";
 import {
@@ -14,7 +15,10 @@ import {
 interface Store {
   readonly address: number;
   readonly size: number;
-  /** Of a store of one value. An instruction makes all its longer ones, or none. */
+  /**
+   * The old bytes of a store of up to 8, which tell whether a trap came before it. Longer stores
+   * are never left half done.
+   */
   readonly before?: HexBytes;
   bytes?: HexBytes;
   group?: number;
@@ -42,7 +46,7 @@ export class MemoryWrites {
     this.#announced.push({ address, size, before });
   }
 
-  /** Says more of the store that was announced last. */
+  /** Adds the group, the lane and the value to the store that was announced last. */
   attribute(group: number, lane: number | undefined, value: bigint): void {
     const store = this.#announced.at(-1) as Store;
     store.bytes = storedBytes(value, store.size);
@@ -50,7 +54,7 @@ export class MemoryWrites {
     store.lane = lane;
   }
 
-  /** Those of work that is done. */
+  /** The stores of an instruction or a tile block that has completed. */
   *take(): Generator<TraceWrite> {
     for (const store of this.#announced.splice(0)) {
       const { address, size } = store;
@@ -59,7 +63,7 @@ export class MemoryWrites {
     }
   }
 
-  /** What work that has broken off leaves in memory, and what its atomic block has put back. */
+  /** After a trap: the stores that were made before it, and the bytes that an atomic block has rolled back. */
   *takeRemains(): Generator<TraceWrite> {
     const made = this.#announced
       .splice(0)

@@ -1,7 +1,7 @@
 /**
- * The writes to scalar and system registers. Those that an instruction names are
- * always listed. Any other, such as a handler's entry or the undoing of an atomic
- * block, is found by comparing the machine with what the trace has said so far.
+ * The writes to scalar and system registers. An instruction's destinations are always listed. Any
+ * other change, as on entry to a handler or the rollback of an atomic block, is found by comparing
+ * the machine with a shadow copy of what the trace has said so far.
  */
 import {
   type Destination,
@@ -42,12 +42,12 @@ export class RegisterWrites {
     this.#machine = machine;
   }
 
-  /** The running instruction writes it. */
+  /** Lists this register in the next `take`, even if its value is unchanged. */
   expect(register: SystemRegister): void {
     this.#named = register;
   }
 
-  /** Those since the last call. */
+  /** The writes since the last call. */
   *take(destinations: readonly Destination[] = []): Generator<TraceWrite> {
     const { registers } = this.#machine;
     for (const [to, value] of scalarResults(registers, destinations)) {
@@ -99,7 +99,7 @@ export class RegisterWrites {
   }
 }
 
-/** A timer moves by itself, so it is among them only when it is written. */
+/** A timer changes at every tick, so it is included only when it is written. */
 function systemValues(
   machine: Machine,
   named: SystemRegister | undefined,

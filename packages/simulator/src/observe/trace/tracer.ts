@@ -1,5 +1,4 @@
-/** Turns what happens in a run into records. Writes gather until the next record takes them. */
-
+/** The observer that turns a run into trace records. Writes are collected until the next record carries them. */
 import { type CodeSection, endOf } from "@linx/blocks";
 import {
   type Destination,
@@ -54,7 +53,7 @@ interface Listed {
   readonly text: string;
 }
 
-/** One block may write without end, so it cannot be held back for one record. */
+/** A block may make any number of writes, so after this many they go out in a `part` record. */
 const mostWrites = 1024;
 
 export class Tracer implements Observer {
@@ -72,7 +71,7 @@ export class Tracer implements Observer {
   #group: Group | undefined;
   #step = 0;
   #destinations: readonly Destination[] = [];
-  /** The group's, as the running instruction found it. */
+  /** The group's mask before the running instruction. */
   #mask = 0n;
 
   /** Emits the header. */
@@ -223,7 +222,7 @@ export class Tracer implements Observer {
     this.#emit({ record: "end", ending: kind, ...cause, blocks, instructions });
   }
 
-  /** The tile of a group that has broken off is no part of the machine. */
+  /** After a trap. The output tiles of the abandoned block are discarded, and so are the writes to them. */
   #breakOff(): void {
     this.#group = undefined;
     this.#writes = this.#writes.filter(({ to }) => to !== "local");

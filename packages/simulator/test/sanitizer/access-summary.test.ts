@@ -2,7 +2,10 @@
 import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { Claims, ways } from "../../src/observe/sanitizer/access-summary.ts";
+import {
+  AccessSummary,
+  modeBits,
+} from "../../src/observe/sanitizer/access-summary.ts";
 
 /** Around the end of a page, and often in step with each other. */
 const spans = fc.array(
@@ -37,17 +40,17 @@ function firstConflict(drawn) {
   });
 }
 
-const claims = new Claims(0x10000);
+const summary = new AccessSummary(0x10000);
 
 function firstDoubt(drawn, cellBits) {
-  claims.forget(cellBits);
+  summary.forget(cellBits);
   return drawn.findIndex(
     ({ start, size, count, iteration, kind }) =>
-      !claims.add(start, size, count, iteration, ways[kind]),
+      !summary.add(start, size, count, iteration, modeBits[kind]),
   );
 }
 
-it("doubts the first conflict in cells of a byte, and no later in wider ones", () => {
+it("fails at the first conflict in cells of a byte, and no later in wider ones", () => {
   fc.assert(
     fc.property(spans, fc.integer({ min: 1, max: 3 }), (drawn, cellBits) => {
       const expected = firstConflict(drawn);
