@@ -203,7 +203,10 @@ function tileMeaning(
     const header = known.get(key) ?? {
       kind,
       branch: "FALL",
-      tileFunction: tileFunctionOf(dialect, kind, { ...fields, ...fixed }),
+      tileFunction:
+        kind === blockKinds.XB
+          ? undefined
+          : tileFunctionOf(dialect, kind, { ...fields, ...fixed }),
     };
     known.set(key, header);
     return header;
