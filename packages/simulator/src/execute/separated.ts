@@ -19,42 +19,26 @@ export function bindLaunch(
   block: LoadedBlock,
   kind: LaneKind,
 ): Launch {
-  const { registers, tiles } = machine;
-  const { bindings, body } = block;
+  const { registers, tiles, lanes } = machine;
+  const { bindings, body, address: producer, isUnlimited } = block;
   if (!body)
     throw new Trap(
       "bad-body",
       "this block has no body to run: is it a weak symbol that nothing defines?",
     );
 
-  const bounds = boundsOf(machine, block);
-  const grid = new Grid(
-    [bounds[0] ?? 1, bounds[1] ?? 1, bounds[2] ?? 1],
-    machine.lanes,
-    bindings.flatGroups,
-  );
+  const [columns = 1, rows = 1, planes = 1] = boundsOf(machine, block);
+  const grid = new Grid([columns, rows, planes], lanes, bindings.flatGroups);
   const inputTiles = bindings.inputTiles.map((input) =>
     findTile(machine, input),
   );
   const outputTiles = bindings.outputTiles.map((output, at) => {
-    if (output?.to === "s")
-      return tiles.scratch(
-        output.bytes,
-        grid.groups,
-        block.address,
-        block.isUnlimited,
-      );
-    return (
-      output &&
-      tiles.allocate(
-        {
-          size: output.bytes,
-          producer: block.address,
-          storedBits: block.storedBits[at],
-        },
-        block.isUnlimited,
-      )
-    );
+    if (!output) return undefined;
+    const size = output.bytes;
+    const storedBits = block.storedBits[at];
+    return output.to === "s"
+      ? tiles.scratch(size, grid.groups, producer, isUnlimited)
+      : tiles.allocate({ size, producer, storedBits }, isUnlimited);
   });
 
   return {

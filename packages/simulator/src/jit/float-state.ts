@@ -21,12 +21,10 @@ export function readsFloatState(image: Image): boolean {
     .filter(namesSystemRegister)
     .map(({ layout }) => layout);
   // A prefilter on the first byte rules out nearly all, including the zeros between functions.
+  const mayStartWith = (byte: number): boolean =>
+    layouts.some(({ mask, match }) => (byte & mask.low) === (match.low & 0xff));
   const isFirstByte = Uint8Array.from({ length: 256 }, (_, byte) =>
-    Number(
-      layouts.some(
-        ({ mask, match }) => (byte & mask.low) === (match.low & 0xff),
-      ),
-    ),
+    Number(mayStartWith(byte)),
   );
 
   return image.sections.some(({ address, bytes }) => {

@@ -40,13 +40,10 @@ export class Jit implements Engine {
     const context = { ...run, host, hotAfter, floatFlags };
 
     this.#interpreter = new Interpreter(run);
+    const { tileKernels } = this.#interpreter;
     this.#regions = new RegionRunner(context);
     this.#bodies = new BodyRunner(context);
-    this.tileKernels = new CompiledKernels(
-      host,
-      this.#interpreter.tileKernels,
-      hotAfter,
-    );
+    this.tileKernels = new CompiledKernels(host, tileKernels, hotAfter);
   }
 
   runAhead(limit: number): UnfinishedBlock | undefined {

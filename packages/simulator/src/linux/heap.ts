@@ -6,39 +6,36 @@
  * ever zeroed. That is done on release, since stale data would look like a grown stack, and when a
  * page is handed out again.
  */
+
 import { alignUp, pageSize } from "@linx/elf";
-import type { AddressRange, Memory } from "../state/memory.ts";
+import {
+  type AddressRange,
+  intersection,
+  type Memory,
+} from "../state/memory.ts";
 import { Ranges } from "./ranges.ts";
 
 export class Heap {
+  extent: AddressRange;
+  programBreak: number;
   /** The mappings that began as copies of files. */
   readonly fromFiles = new Ranges();
 
   readonly #memory: Memory;
   readonly #free = new Ranges();
   readonly #everUsed = new Ranges();
-  #extent: AddressRange;
-  #break: number;
 
   constructor(memory: Memory, extent: AddressRange) {
-    this.#extent = extent;
+    this.extent = extent;
     this.#memory = memory;
-    this.#break = extent.start;
+    this.programBreak = extent.start;
     this.#free.add(extent);
-  }
-
-  get extent(): AddressRange {
-    return this.#extent;
   }
 
   /** All pages from here up are free. */
   get endOfTaken(): number {
     const last = this.#free.list.at(-1);
-    return last?.end === this.#extent.end ? last.start : this.#extent.end;
-  }
-
-  get programBreak(): number {
-    return this.#break;
+    return last?.end === this.extent.end ? last.start : this.extent.end;
   }
 
   holds({ start, end }: AddressRange): boolean {
@@ -55,25 +52,25 @@ export class Heap {
 
   /** Returns false if there is no room. */
   moveBreak(to: number): boolean {
-    const oldEnd = alignUp(this.#break, pageSize);
+    const oldEnd = alignUp(this.programBreak, pageSize);
     const newEnd = alignUp(to, pageSize);
 
     if (newEnd > oldEnd) {
       if (!this.isFree({ start: oldEnd, end: newEnd })) return false;
       this.take({ start: oldEnd, end: newEnd });
-    } else if (to < this.#break) {
+    } else if (to < this.programBreak) {
       this.release({ start: newEnd, end: oldEnd });
       this.#memory.writableBytes(BigInt(to), newEnd - to).fill(0);
     }
-    this.#break = to;
+    this.programBreak = to;
     return true;
   }
 
   /** Gives the free pages from `end` up to the stack. It may have written lower ones too, so all count as used. */
   shrinkTo(end: number): void {
-    this.#free.remove({ start: end, end: this.#extent.end });
-    this.#extent = { start: this.#extent.start, end };
-    this.#everUsed.add(this.#extent);
+    this.#free.remove({ start: end, end: this.extent.end });
+    this.extent = { start: this.extent.start, end };
+    this.#everUsed.add(this.extent);
   }
 
   findRoom(size: number): AddressRange | undefined {
@@ -85,11 +82,8 @@ export class Heap {
 
   /** The pages then hold zeros, whatever they were before. */
   take(range: AddressRange): void {
-    for (const { start, end } of this.#everUsed.list) {
-      this.#zero({
-        start: Math.max(start, range.start),
-        end: Math.min(end, range.end),
-      });
+    for (const used of this.#everUsed.list) {
+      this.#zero(intersection(range, used));
     }
     this.#everUsed.add(range);
     this.#free.remove(range);
@@ -97,13 +91,12 @@ export class Heap {
   }
 
   release(range: AddressRange): void {
-    const start = Math.max(range.start, this.extent.start);
-    const end = Math.min(range.end, this.extent.end);
-    if (start >= end) return;
+    const pages = intersection(range, this.extent);
+    if (pages.start >= pages.end) return;
 
-    this.#zero({ start, end });
-    this.#free.add({ start, end });
-    this.fromFiles.remove({ start, end });
+    this.#zero(pages);
+    this.#free.add(pages);
+    this.fromFiles.remove(pages);
   }
 
   /** `to` must be pages that have just been taken, since blank pages are skipped. */

@@ -139,6 +139,11 @@ export class Memory {
     return address >= this.window.start && address + size <= this.window.end;
   }
 
+  /** The addresses at which an access can neither trap nor reach a device. */
+  plainRange(kind: AccessKind): AddressRange {
+    return kind === "load" ? this.window : this.freelyWritable;
+  }
+
   /** Traps if a store would, and otherwise does nothing. */
   checkStore(address: bigint, size: number): void {
     const at = Number(address);
@@ -184,6 +189,11 @@ export function overlaps(
   size: number,
 ): boolean {
   return address < range.end && range.start < address + size;
+}
+
+/** Its end is not above its start if they share nothing. */
+export function intersection(a: AddressRange, b: AddressRange): AddressRange {
+  return { start: Math.max(a.start, b.start), end: Math.min(a.end, b.end) };
 }
 
 export function readBits(view: DataView, offset: number, size: number): bigint {

@@ -3,9 +3,12 @@
  * a group's work, so records collect in the WebAssembly memory. The host is called only to take a
  * full log, or to save a page before its first store.
  */
+
 import type { BodyStep } from "@linx/blocks";
 import type { Load, Store } from "@linx/isa";
+import type { Launch } from "../../state/launch.ts";
 import { windowBits } from "../../state/local-space.ts";
+import type { Memory } from "../../state/memory.ts";
 import type { Lowering } from "../lower.ts";
 import { type FunctionWriter, op, types } from "../wasm.ts";
 import type { GroupLocals } from "./group.ts";
@@ -16,6 +19,16 @@ import type { Speculation } from "./speculation.ts";
 interface Target {
   readonly address: number;
   readonly start: number;
+}
+
+/** What the code for a body's accesses is written with. */
+export interface AccessContext {
+  readonly code: FunctionWriter;
+  readonly group: GroupLocals;
+  readonly values: Lowering;
+  readonly memory: Memory;
+  /** The launch that is running when a helper is called. */
+  readonly launch: () => Launch;
 }
 
 export class AccessLog {
@@ -31,9 +44,7 @@ export class AccessLog {
   #isRevocable = false;
 
   constructor(
-    code: FunctionWriter,
-    group: GroupLocals,
-    values: Lowering,
+    { code, group, values }: AccessContext,
     speculation: Speculation,
   ) {
     this.#code = code;

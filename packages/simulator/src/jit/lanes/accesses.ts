@@ -2,7 +2,8 @@
  * Loads and stores of one lane. An access that is not plainly in bounds calls a helper, and there
  * meets its device or its trap.
  */
-import type { Aligned, Load, Space, Store } from "@linx/isa";
+
+import type { Aligned, Load, Store } from "@linx/isa";
 import { requireAligned } from "../../interpreter/evaluate.ts";
 import type { Launch } from "../../state/launch.ts";
 import {
@@ -10,34 +11,23 @@ import {
   windowBits,
   windowCount,
 } from "../../state/local-space.ts";
-import type { AccessKind, Memory } from "../../state/memory.ts";
 import { Trap } from "../../state/traps.ts";
-import type { Lowering } from "../lower.ts";
 import { type FunctionWriter, op, types } from "../wasm.ts";
-import type { AccessLog } from "./access-log.ts";
-import type { GroupLocals } from "./group.ts";
+import type { AccessContext, AccessLog } from "./access-log.ts";
 import { batch } from "./layout.ts";
 
 /** A helper is told the group and the lane in one word, with the lane in these low bits. */
 const laneBits = 6n;
 
-export interface AccessContext {
-  readonly code: FunctionWriter;
-  readonly group: GroupLocals;
-  readonly values: Lowering;
-  readonly memory: Memory;
-  /** The launch that is running when the host is called. */
-  readonly launch: () => Launch;
-  readonly log: AccessLog | undefined;
-}
-
 export class Accesses {
   /** Of the instruction that is being translated. */
   address = 0;
   readonly #context: AccessContext;
+  readonly #log: AccessLog | undefined;
   readonly #found: number;
 
-  constructor(context: AccessContext) {
+  constructor(context: AccessContext, log: AccessLog | undefined) {
+    this.#log = log;
     this.#context = context;
     this.#found = context.code.local(types.i32);
   }
@@ -46,19 +36,13 @@ export class Accesses {
    * Leaves on the stack where the bytes at an address lie in the WebAssembly
    * memory, or zero unless they may all be accessed. Both come in i64 locals.
    */
-  locate(
-    space: Space,
-    access: AccessKind,
-    address: number,
-    length: number,
-  ): FunctionWriter {
+  locate(node: Load | Store, address: number, length: number): FunctionWriter {
     const { code, values, memory } = this.#context;
-    const offset = values.temporary();
-    if (space === "local")
-      return this.#locateInTile(access, address, length, offset);
+    if (node.space === "local")
+      return this.#locateInTile(node, address, length);
 
-    const { start, end } =
-      access === "load" ? memory.window : memory.freelyWritable;
+    const offset = values.temporary();
+    const { start, end } = memory.plainRange(node.op);
     const origin = start + memory.bias;
     const room = end - start;
     code.get(address).i64(start).emit(op.sub).tee(offset);
@@ -68,13 +52,13 @@ export class Accesses {
   }
 
   #locateInTile(
-    access: AccessKind,
+    node: Load | Store,
     address: number,
     length: number,
-    offset: number,
   ): FunctionWriter {
-    const { code } = this.#context;
-    const first = access === "load" ? 0 : firstOutputWindow;
+    const { code, values } = this.#context;
+    const offset = values.temporary();
+    const first = node.op === "load" ? 0 : firstOutputWindow;
     const window = (): FunctionWriter =>
       code.get(address).i64(windowBits).emit(op.shrU);
     const field = (index: number): FunctionWriter => {
@@ -98,7 +82,7 @@ export class Accesses {
     const { space, size, signed } = node;
     const slowPath = ({ spaces }: Launch, at: bigint): bigint =>
       spaces[space].load(at, size, signed);
-    this.#locateOne(space, "load", address, size).either(
+    this.#locateOne(node, address).either(
       types.i64,
       () => this.#reach(node, address).load(size, signed),
       () => this.#callHelper(slowPath, address),
@@ -111,7 +95,7 @@ export class Accesses {
       spaces[space].store(at, size, bits);
       return 0n;
     };
-    this.#locateOne(space, "store", address, size).either(
+    this.#locateOne(node, address).either(
       types.none,
       () => this.#reach(node, address).get(value).store(size),
       () => this.#callHelper(slowPath, address, value).emit(op.drop),
@@ -119,28 +103,21 @@ export class Accesses {
   }
 
   misaligned(node: Aligned, address: number): void {
-    this.#callHelper((_, at) => requireAligned(node, at), address).emit(
-      op.drop,
-    );
+    const trap = (_: Launch, at: bigint): bigint => requireAligned(node, at);
+    this.#callHelper(trap, address).emit(op.drop);
   }
 
-  #locateOne(
-    space: Space,
-    access: AccessKind,
-    address: number,
-    size: number,
-  ): FunctionWriter {
+  #locateOne(node: Load | Store, address: number): FunctionWriter {
     const { code, values } = this.#context;
     const length = values.temporary();
-    code.i64(size).set(length);
-    return this.locate(space, access, address, length).tee(this.#found);
+    code.i64(node.size).set(length);
+    return this.locate(node, address, length).tee(this.#found);
   }
 
   /** Logs the access, and leaves on the stack the offset that `#locateOne` has found. */
   #reach(node: Load | Store, address: number): FunctionWriter {
-    const { code, log } = this.#context;
-    log?.recordLane(node, { address, start: this.#found });
-    return code.get(this.#found);
+    this.#log?.recordLane(node, { address, start: this.#found });
+    return this.#context.code.get(this.#found);
   }
 
   #callHelper(
@@ -148,9 +125,9 @@ export class Accesses {
     address: number,
     value = address,
   ): FunctionWriter {
-    const { code, group, values, launch, log } = this.#context;
-    if (log) {
-      log.failGuard();
+    const { code, group, values, launch } = this.#context;
+    if (this.#log) {
+      this.#log.failGuard();
       return code;
     }
 

@@ -12,7 +12,7 @@ import type { BodyContext } from "./scalarize.ts";
 import { vectorize } from "./vectorize.ts";
 import { longestChain } from "./vectors.ts";
 
-const coalescing = Symbol("stretch");
+const coalescing = Symbol("coalescing");
 
 /** In a short body, counting and addressing would take as long as the work, so its loop is unrolled. */
 const shortBody = 16;

@@ -82,10 +82,8 @@ function logInPlace(
   node: Load | Store,
   start: number,
 ): void {
-  scalarizer.log?.recordGroup(node, {
-    address: scalarizer.values.local(node.address),
-    start,
-  });
+  const { log, values } = scalarizer;
+  log?.recordGroup(node, { address: values.local(node.address), start });
 }
 
 function storeFromStage(
@@ -93,27 +91,23 @@ function storeFromStage(
   effect: Store,
   stage: number,
 ): void {
-  const { size, address } = effect;
+  const { values, accesses } = scalarizer;
   scalarizer.forActiveLanes(() => {
-    const element = scalarizer.values.temporary();
-    group.laneOffset(size).load(size, false, stage).set(element);
-    scalarizer.accesses.store(
-      effect,
-      scalarizer.values.local(address),
-      element,
-    );
+    const element = values.temporary();
+    group.laneOffset(effect.size).load(effect.size, false, stage).set(element);
+    accesses.store(effect, values.local(effect.address), element);
   });
 }
 
 /** Leaves on the stack where the group's elements lie, or zero. */
 function locate(
   { group, scalarizer }: BodyContext,
-  { op: access, space, address, size }: Load | Store,
+  node: Load | Store,
 ): FunctionWriter {
   const length = scalarizer.values.temporary();
-  group.sizeInBytes(size).emit(op.extendU).set(length);
-  const first = scalarizer.values.local(address);
-  return scalarizer.accesses.locate(space, access, first, length);
+  group.sizeInBytes(node.size).emit(op.extendU).set(length);
+  const first = scalarizer.values.local(node.address);
+  return scalarizer.accesses.locate(node, first, length);
 }
 
 /**

@@ -34,7 +34,7 @@ export const batch = allot(laneArea.start / 8, {
   scratchSize: 1,
   tiles: 2 * windowCount,
   instructions: 1,
-  /** On speculation: where the next record goes. */
+  /** In a speculative run: where the next record goes. */
   logEnd: 1,
   end: 0,
 });
@@ -73,7 +73,7 @@ export function stageOf(step: number): number {
   return firstStage + step * stageBytes;
 }
 
-/** On speculation: a byte for each page of the WebAssembly memory, which is 1 once the host has a copy of it. */
+/** A byte for each page of the WebAssembly memory, which is 1 once the undo log has a copy of it. */
 export const savedPages = { flags: speculationArea.start, bits: 14 } as const;
 
 /** The 32-bit words of a record in the access log. */

@@ -60,11 +60,10 @@ export class Scalarizer implements Leaves {
     this.#code = code;
     this.#group = group;
     this.#vectors = vectors;
-    const values = new Lowering(code, this, addHelper);
-    const log = speculation && new AccessLog(code, group, values, speculation);
-    this.values = values;
-    this.log = log;
-    this.accesses = new Accesses({ code, group, values, memory, launch, log });
+    this.values = new Lowering(code, this, addHelper);
+    const context = { code, group, values: this.values, memory, launch };
+    this.log = speculation && new AccessLog(context, speculation);
+    this.accesses = new Accesses(context, this.log);
   }
 
   /** Before any code of an instruction. */
@@ -79,10 +78,8 @@ export class Scalarizer implements Leaves {
     const changesWhatGraphsRead = (effect: Effect): boolean =>
       effect.op === "store" ||
       (effect.op === "write" && effect.to.file === "mask");
-    if (
-      effects.some(changesWhatGraphsRead) ||
-      sources.some(({ file }) => file === "vector")
-    )
+    const readsVector = sources.some(({ file }) => file === "vector");
+    if (readsVector || effects.some(changesWhatGraphsRead))
       this.#vectors.flush();
 
     const values = this.#computeAndStore(effects);
@@ -121,11 +118,8 @@ export class Scalarizer implements Leaves {
   forActiveLanes(active: () => void, inactive = (): void => {}): void {
     this.#group.forLanes(1, () => {
       this.#group.maskFromLane().i32(1).emit(op.and32);
-      this.#code.either(
-        types.none,
-        () => this.values.inOwnScope(active),
-        inactive,
-      );
+      const inLane = (): void => this.values.inOwnScope(active);
+      this.#code.either(types.none, inLane, inactive);
     });
   }
 
@@ -189,11 +183,8 @@ export class Scalarizer implements Leaves {
 
     return {
       take: (value) => {
-        const next = combine(
-          values.placeholder(sum),
-          values.placeholder(value),
-        );
-        values.push(next);
+        const total = values.placeholder(sum);
+        values.push(combine(total, values.placeholder(value)));
         code.set(sum);
       },
       finish: () => {
@@ -209,9 +200,8 @@ export class Scalarizer implements Leaves {
       return;
     }
     const size = laneBytes(source.bits);
-    this.#group
-      .laneOffset(size)
-      .load(size, false, this.#vectors.addressOf(source));
+    const buffer = this.#vectors.addressOf(source);
+    this.#group.laneOffset(size).load(size, false, buffer);
   }
 
   load(access: Load, address: number): void {

@@ -2,8 +2,10 @@
  * Scalar loads and stores. One takes a side exit if it is outside memory, at a device or in
  * read-only memory, or if an observer watches its address.
  */
+
 import { type Effect, type Load, nodesOf, type Store } from "@linx/isa";
-import type { AccessKind, AddressRange } from "../../state/memory.ts";
+import type { Focus } from "../../execute/observer.ts";
+import type { AccessKind, AddressRange, Memory } from "../../state/memory.ts";
 import type { JitContext } from "../context.ts";
 import { type FunctionWriter, op } from "../wasm.ts";
 import { basePlusOffsetOf, hull } from "./bounds.ts";
@@ -12,18 +14,20 @@ import type { ScalarState } from "./state.ts";
 export class Accesses {
   readonly #code: FunctionWriter;
   readonly #state: ScalarState;
-  readonly #context: JitContext;
+  readonly #memory: Memory;
+  readonly #watched: Focus["accesses"] | undefined;
   readonly #sideExit: () => void;
 
   constructor(
     code: FunctionWriter,
     state: ScalarState,
-    context: JitContext,
+    { machine, observers }: JitContext,
     sideExit: () => void,
   ) {
     this.#code = code;
     this.#state = state;
-    this.#context = context;
+    this.#memory = machine.memory;
+    this.#watched = observers.sole?.focus?.accesses;
     this.#sideExit = sideExit;
   }
 
@@ -47,9 +51,7 @@ export class Accesses {
   /** `address` is the local that holds it. */
   check(node: Load | Store, address: number): void {
     const code = this.#code;
-    for (const { start, end } of this.#context.observers.sole?.focus?.accesses[
-      node.op
-    ] ?? []) {
+    for (const { start, end } of this.#watched?.[node.op] ?? []) {
       const first = start - node.size + 1;
       code.get(address).i64(-first).emit(op.add);
       code.i64(end - first).emit(op.ltU);
@@ -90,7 +92,7 @@ export class Accesses {
 
   /** Checks a range of offsets from the address on the stack. One unsigned comparison covers both ends. */
   #checkRange(access: AccessKind, range: AddressRange): void {
-    const { start, end } = this.#allowed(access);
+    const { start, end } = this.#memory.plainRange(access);
     const room = end - start - (range.end - range.start);
     this.#code.i64(range.start - start).emit(op.add);
     this.#code.i64(room).emit(op.gtU).when(this.#sideExit);
@@ -102,8 +104,8 @@ export class Accesses {
    */
   #locate(node: Load | Store, address: number): number {
     const code = this.#code;
-    const { start } = this.#allowed(node.op);
-    const origin = start + this.#context.machine.memory.bias;
+    const { start } = this.#memory.plainRange(node.op);
+    const origin = start + this.#memory.bias;
     const span = spanOf(node);
     const passed = span && this.#state.bounds.passed(node.op, span.register);
     if (!passed) {
@@ -114,11 +116,6 @@ export class Accesses {
     this.#state.readGgpr(span.register);
     code.i64(passed.start - start).emit(op.add, op.wrap);
     return origin + span.range.start - passed.start;
-  }
-
-  #allowed(access: AccessKind): AddressRange {
-    const { window, freelyWritable } = this.#context.machine.memory;
-    return access === "load" ? window : freelyWritable;
   }
 }
 

@@ -5,8 +5,13 @@
  * their checks, `[sp, 8]` needs none until sp changes. A frame is thus checked once, and not for
  * each register that it saves or spills.
  */
+
 import type { Expression } from "@linx/isa";
-import type { AccessKind, AddressRange } from "../../state/memory.ts";
+import {
+  type AccessKind,
+  type AddressRange,
+  intersection,
+} from "../../state/memory.ts";
 
 /** A GGPR plus a constant. */
 export interface BasePlusOffset {
@@ -107,7 +112,6 @@ export function hull(a: AddressRange, b: AddressRange = a): AddressRange {
 }
 
 function overlap(a?: AddressRange, b?: AddressRange): AddressRange | undefined {
-  if (!a || !b) return undefined;
-  const [start, end] = [Math.max(a.start, b.start), Math.min(a.end, b.end)];
-  return start < end ? { start, end } : undefined;
+  const shared = a && b && intersection(a, b);
+  return shared && shared.start < shared.end ? shared : undefined;
 }

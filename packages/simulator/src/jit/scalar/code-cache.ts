@@ -30,7 +30,6 @@ export class CodeCache {
   readonly #entries: Uint16Array;
   /** Made when the first region runs. */
   #dispatcher: Translated | undefined;
-
   /** What the cached regions leave to the interpreter. */
   #focus: Focus | undefined;
 
@@ -40,11 +39,8 @@ export class CodeCache {
     this.#context = context;
     this.#profile = new Profile(hotAfter);
     this.#codeRange = range;
-    this.#entries = new Uint16Array(
-      machine.memory.wasm.buffer,
-      codeMap,
-      Math.ceil((range.end - range.start) / 2),
-    );
+    const halfwords = Math.ceil((range.end - range.start) / 2);
+    this.#entries = new Uint16Array(host.memory.buffer, codeMap, halfwords);
     host.table.set(0, host.instantiate(new FunctionWriter().module()));
   }
 

@@ -41,7 +41,8 @@ function directoryAt(resolved: ResolvedPath): Path {
 }
 
 const chdir: SystemCall = (process, name) => {
-  const resolved = resolvePath(process, workingDirectory, name, true);
+  const text = pathAt(process, name);
+  const resolved = resolvePath(process, workingDirectory, text, true);
   process.files.workingDirectory = directoryAt(resolved);
   return 0;
 };

@@ -27,12 +27,12 @@ const openat: SystemCall = (process, directory, path, bits) => {
   const number = descriptors.lowestFree();
   const mustBeNew = has(openFlags.create) && has(openFlags.exclusive);
   const followsLink = !mustBeNew && !has(openFlags.noFollow);
-  const resolved = resolvePath(process, directory, path, followsLink);
+  const text = pathAt(process, path);
+  const resolved = resolvePath(process, directory, text, followsLink);
 
   if (resolved.entry && mustBeNew) throw new Failure("EEXIST");
   if (!resolved.entry && !has(openFlags.create)) throw new Failure("ENOENT");
-  if (!resolved.entry && pathAt(process, path).endsWith("/"))
-    throw new Failure("EISDIR");
+  if (!resolved.entry && text.endsWith("/")) throw new Failure("EISDIR");
   if (has(openFlags.directory) && resolved.entry?.kind !== "directory")
     throw new Failure("ENOTDIR");
 

@@ -27,10 +27,11 @@ export function pathAt({ memory }: Process, address: bigint): string {
 export function resolvePath(
   process: Process,
   directory: bigint,
-  address: bigint,
+  text: string,
   followsLink: boolean,
 ): ResolvedPath {
-  return find(process, directory, pathAt(process, address), followsLink);
+  const from = text.startsWith("/") ? [] : pathOfDirectory(process, directory);
+  return process.files.find(from, text, followsLink);
 }
 
 /** For a name that a call creates, moves or removes. A last link is never followed, even before a slash. */
@@ -40,17 +41,7 @@ export function resolveName(
   address: bigint,
 ): ResolvedPath {
   const text = pathAt(process, address).replace(/([^/])\/+$/, "$1");
-  return find(process, directory, text, false);
-}
-
-function find(
-  process: Process,
-  directory: bigint,
-  text: string,
-  followsLink: boolean,
-): ResolvedPath {
-  const from = text.startsWith("/") ? [] : pathOfDirectory(process, directory);
-  return process.files.find(from, text, followsLink);
+  return resolvePath(process, directory, text, false);
 }
 
 export function existing({ path, entry }: ResolvedPath): {

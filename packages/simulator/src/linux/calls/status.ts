@@ -57,12 +57,13 @@ function statusAt(
   name: bigint,
   flags: bigint,
 ): Status {
-  if (int(flags) & atFlags.emptyPath && pathAt(process, name) === "")
+  const text = pathAt(process, name);
+  if (int(flags) & atFlags.emptyPath && text === "")
     return statusOfOpen(fileOf(process, directory));
 
   const followsLink = !(int(flags) & atFlags.noFollow);
   const { path, entry } = existing(
-    resolvePath(process, directory, name, followsLink),
+    resolvePath(process, directory, text, followsLink),
   );
   const inode = process.files.inodeOf(path);
   return { kind: entry.kind, inode, size: sizeOf(entry) };
@@ -118,7 +119,8 @@ const faccessat: SystemCall = (process, directory, name, wanted) => {
 };
 
 const readlinkat: SystemCall = (process, directory, name, result, capacity) => {
-  const { entry } = existing(resolvePath(process, directory, name, false));
+  const text = pathAt(process, name);
+  const { entry } = existing(resolvePath(process, directory, text, false));
   if (entry.kind !== "link" || int(capacity) <= 0) throw new Failure("EINVAL");
 
   const target = new TextEncoder().encode(entry.target);

@@ -23,16 +23,11 @@ export interface Tally {
 export type Counts = Readonly<Tally>;
 
 export function noCounts(): Tally {
+  // biome-ignore format: a line per subject
   return {
-    blocks: 0,
-    instructions: 0,
-    groups: 0,
-    offeredLanes: 0,
-    activeLanes: 0,
-    bytesLoaded: 0,
-    bytesStored: 0,
-    localBytesLoaded: 0,
-    localBytesStored: 0,
+    blocks: 0, instructions: 0, groups: 0,
+    offeredLanes: 0, activeLanes: 0,
+    bytesLoaded: 0, bytesStored: 0, localBytesLoaded: 0, localBytesStored: 0,
   };
 }
 

@@ -5,22 +5,18 @@ import type { SourceOf } from "../machine-state.ts";
 import type { CountedSite, Counter } from "./counter.ts";
 import { addTo, type Counts, noCounts, type Tally } from "./counts.ts";
 
+type Rows<Key> = readonly (Readonly<Key> & Counts)[];
+
 export interface Stats extends Counts {
   /** The most that the four hands held, together with a block's outputs. */
   readonly peakTileBytes: number;
-  readonly kinds: readonly ({ readonly kind: string } & Counts)[];
+  readonly kinds: Rows<{ kind: string }>;
 }
 
 export interface Profile {
   /** A separated body is a function of its own. */
-  readonly functions: readonly ({
-    readonly name: string;
-    readonly address: string;
-  } & Counts)[];
-  readonly lines: readonly ({
-    readonly file: string;
-    readonly line: number;
-  } & Counts)[];
+  readonly functions: Rows<{ name: string; address: string }>;
+  readonly lines: Rows<{ file: string; line: number }>;
 }
 
 export function statsOf(counter: Counter): Stats {

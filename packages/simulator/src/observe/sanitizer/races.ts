@@ -7,7 +7,9 @@
  * - Between the lanes of one group, as when lane 1 loads what lane 0 stores. The result
  *   then changes with the number of lanes, which software does not choose.
  */
+
 import type { Space } from "@linx/isa";
+import type { Finding } from "@linx/validator";
 import type { Group } from "../../state/group.ts";
 import { between, type Reports } from "./reports.ts";
 import {
@@ -66,6 +68,7 @@ export class RaceDetector {
     // An access that a group makes once keeps its order with those of all lanes (A7.12).
     if (access.lane === noLane) return;
 
+    const { launch } = group;
     const { instruction, word, value } = access;
     const entries = this.#ofGroup.entriesOn(word);
     for (const entry of entries) {
@@ -74,26 +77,18 @@ export class RaceDetector {
       const shared = conflictingBytes(entry, access) & ~harmless;
       if (shared === 0 || entry.lane === access.lane) continue;
 
-      this.#reports.once(
-        "lane-dependence",
-        entry.instruction,
-        instruction,
-        () => {
-          const byte = this.#reports.nameOf(
-            group.launch,
-            this.#space,
-            word,
-            shared,
-          );
-          return {
-            message: areStores
-              ? `two lanes of one group store different values to ${byte}`
-              : `one lane loads ${byte}, and another lane of its group stores it`,
-            ...between(group, access, entry),
-            help: "iterations that depend on each other belong in different groups, such as the rows (lc1) of a sequential block",
-          };
-        },
-      );
+      const describe = (): Omit<Finding, "code"> => {
+        const byte = this.#reports.nameOf(launch, this.#space, word, shared);
+        return {
+          message: areStores
+            ? `two lanes of one group store different values to ${byte}`
+            : `one lane loads ${byte}, and another lane of its group stores it`,
+          ...between(group, access, entry),
+          help: "iterations that depend on each other belong in different groups, such as the rows (lc1) of a sequential block",
+        };
+      };
+      const earlier = entry.instruction;
+      this.#reports.once("lane-dependence", earlier, instruction, describe);
     }
     this.#ofGroup.add(access, redundantBytes(entries, access), value);
   }

@@ -76,13 +76,13 @@ export class Reports {
     code: RuleCode,
     a: number,
     b: number,
-    word: () => Omit<Finding, "code">,
+    describe: () => Omit<Finding, "code">,
   ): void {
     const [low, high] = a < b ? [a, b] : [b, a];
     if (this.#sent.has(code, low, high) || this.#allowed.has(code, low, high))
       return;
 
-    const finding = { code, ...word() };
+    const finding = { code, ...describe() };
     if (this.#allow.includes(code) || isAllowedInPlace(this.#image, finding)) {
       this.#allowed.add(code, low, high);
     } else {
