@@ -15,7 +15,7 @@ export class RelocationTable implements Iterable<Relocation> {
   readonly symbols: readonly ElfSymbol[];
   readonly #view: DataView;
   readonly #lastSymbol: number;
-  /** One bit for each type, modulo 32. */
+  /** One bit for each type, modulo 31, which keeps our types from 192 on apart from the common ones. */
   readonly #types: number;
 
   constructor(view: DataView, symbols: readonly ElfSymbol[]) {
@@ -27,7 +27,7 @@ export class RelocationTable implements Iterable<Relocation> {
     let types = 0;
     for (let index = 0; index < this.length; index++) {
       lastSymbol = Math.max(lastSymbol, this.symbolIndexAt(index));
-      types |= 1 << this.typeAt(index);
+      types |= 1 << (this.typeAt(index) % 31);
     }
     this.#lastSymbol = lastSymbol;
     this.#types = types;
@@ -45,7 +45,7 @@ export class RelocationTable implements Iterable<Relocation> {
 
   /** If not, a search for the type is needless. */
   mayHaveType(type: number): boolean {
-    return (this.#types & (1 << type)) !== 0;
+    return (this.#types & (1 << (type % 31))) !== 0;
   }
 
   offsetAt(index: number): number {
