@@ -28,7 +28,13 @@ const diagnostics: readonly Diagnostic[] = result.diagnostics;
 
 console.log(result.returned, ...diagnostics.map(formatDiagnostic));
 
+export const codes: string[] = diagnostics
+  .map(({ code }) => code)
+  .filter((code) => code === "A14" || code === "syntax");
+
 export function misuse(): void {
   // @ts-expect-error: there is no such engine
   run({ ...options, engine: "slow" });
+  // @ts-expect-error: there is no such code
+  diagnostics.some(({ code }) => code === "sintax");
 }

@@ -1,4 +1,4 @@
-import type { Span } from "@linx/diagnostics";
+import type { DiagnosticCode, Span } from "@linx/diagnostics";
 import type { Misspelling } from "@linx/encoder";
 
 const maxErrors = 1000;
@@ -8,7 +8,7 @@ export const nowhere: Span = { start: 0, end: 0 };
 
 /** An error in the source, not yet given a line and a column. */
 export interface Problem {
-  readonly code: string;
+  readonly code: DiagnosticCode;
   readonly message: string;
   readonly span: Span;
   readonly help?: string;

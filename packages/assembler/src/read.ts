@@ -145,7 +145,7 @@ class Reader implements Listener {
 
     const unclosed = recording
       ? {
-          code: "directive",
+          code: "directive" as const,
           message: `this \`${recording.opener.name}\` has no \`${recording.closer}\``,
           span: recording.opener,
         }

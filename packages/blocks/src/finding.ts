@@ -1,4 +1,5 @@
 /** What a check has to say of some blocks. */
+import type { DiagnosticCode } from "@linx/diagnostics";
 import type { RuleCode, Side } from "@linx/isa";
 
 /** An instruction's address, what a finding has to say of it, and of which operands. */
@@ -13,7 +14,7 @@ export interface Party {
 }
 
 /** A broken rule, in terms of addresses. */
-export interface Finding<Code extends string = RuleCode> {
+export interface Finding<Code extends DiagnosticCode = RuleCode> {
   readonly code: Code;
   readonly message: string;
   /** The culprit first. */

@@ -1,3 +1,4 @@
+import type { DiagnosticCode } from "./codes.ts";
 import type { MachineState } from "./machine-state.ts";
 
 export type Severity = "error" | "warning";
@@ -40,8 +41,7 @@ export interface Label {
 
 export interface Diagnostic {
   readonly severity: Severity;
-  /** A rule of the ISA, such as `A14`, or a name of ours, such as `syntax`. */
-  readonly code: string;
+  readonly code: DiagnosticCode;
   readonly message: string;
   /** The culprit first, then the places that explain it. */
   readonly labels: readonly Label[];

@@ -1,3 +1,4 @@
+export type * from "./codes.ts";
 export * from "./cpp-names.ts";
 export * from "./diagnostic.ts";
 export * from "./line-markers.ts";

@@ -1,10 +1,10 @@
-import type { Span } from "@linx/diagnostics";
+import type { DiagnosticCode, Span } from "@linx/diagnostics";
 
 /** Why a statement is no instruction. */
 export interface Mismatch {
   readonly ok: false;
   /** `instruction`, `operand`, `range`, `unsupported`, or the rule that was broken. */
-  readonly code: string;
+  readonly code: DiagnosticCode;
   readonly message: string;
   readonly span: Span;
   readonly help?: string;

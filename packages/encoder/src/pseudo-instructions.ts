@@ -1,5 +1,5 @@
 /** Fills in the steps of a pseudo-instruction with what a statement gives. */
-import type { Span } from "@linx/diagnostics";
+import type { DiagnosticCode, Span } from "@linx/diagnostics";
 import {
   type Dialect,
   isRegisterName,
@@ -76,6 +76,6 @@ export function expandPseudo(
   return { ok: true, pieces };
 }
 
-function mismatch(code: string, message: string, span: Span): Mismatch {
+function mismatch(code: DiagnosticCode, message: string, span: Span): Mismatch {
   return { ok: false, code, message, span };
 }

@@ -1,6 +1,6 @@
 /** From files to a debugger, for the project's own front ends. It is not part of the public API. */
 import { Debugger, type Poll } from "@linx/debugger";
-import type { Diagnostic } from "@linx/diagnostics";
+import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
 import type { FileSystem, ProcessHost, Session } from "@linx/simulator";
 import { type Finding, toDiagnostic } from "@linx/validator";
 import type { RunOptions } from "./options.ts";
@@ -20,7 +20,7 @@ interface DebugOptions extends RunOptions {
 export interface Debugged {
   readonly debugger: Debugger;
   /** Gives the finding of a trap or a limit its lines. */
-  readonly diagnose: (finding: Finding<string>) => Diagnostic;
+  readonly diagnose: (finding: Finding<DiagnosticCode>) => Diagnostic;
 }
 
 /** Gives nothing if the program cannot be built or started, and `onDiagnostic` has been told why. */

@@ -1,6 +1,6 @@
 /** The public function behind `linx objdump`. */
 import { decodeFile } from "@linx/assembler";
-import type { Diagnostic } from "@linx/diagnostics";
+import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
 import { parts, disassemble as print } from "@linx/disassembler";
 import { isArchive, isElf, readArchive, readElf } from "@linx/elf";
 import { accept, disassembleSorts } from "./accepted-options.ts";
@@ -78,7 +78,7 @@ function printFile(
 }
 
 function refusal(
-  code: string,
+  code: DiagnosticCode,
   message: string,
   file?: string,
 ): DisassembleResult {

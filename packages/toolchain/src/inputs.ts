@@ -1,6 +1,6 @@
 /** Turns the files that users give into objects and executables, assembling what is source. */
 import { assemble, decodeFile } from "@linx/assembler";
-import type { Diagnostic } from "@linx/diagnostics";
+import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
 import {
   type Executable,
   isArchive,
@@ -31,7 +31,7 @@ export interface Inputs {
 }
 
 export function fileError(
-  code: string,
+  code: DiagnosticCode,
   message: string,
   file?: string,
 ): Diagnostic {

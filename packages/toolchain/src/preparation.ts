@@ -1,5 +1,9 @@
 /** All that comes before a program's first block, whether it is to be run or debugged. */
-import { type Diagnostic, hasErrors } from "@linx/diagnostics";
+import {
+  type Diagnostic,
+  type DiagnosticCode,
+  hasErrors,
+} from "@linx/diagnostics";
 import type { Executable } from "@linx/elf";
 import { maxLanes } from "@linx/isa";
 import {
@@ -73,7 +77,7 @@ export function prepare(
   report(refusals.diagnostics);
   if (hasErrors(refusals.diagnostics)) return undefined;
 
-  const warn = (finding: Finding<string>): void =>
+  const warn = (finding: Finding<DiagnosticCode>): void =>
     report([
       toDiagnostic(finding, options.strict ? "error" : "warning", code.locate),
     ]);

@@ -1,4 +1,4 @@
-import type { Diagnostic } from "@linx/diagnostics";
+import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
 import type { FileSystem, Profile, Stats } from "@linx/simulator";
 import { type Finding, toDiagnostic } from "@linx/validator";
 import { accept, runSorts } from "./accepted-options.ts";
@@ -73,7 +73,7 @@ export function runTuned(
   const streams = { stdout: new TextCollector(), stderr: new TextCollector() };
   const onOutput =
     options.onOutput ?? ((stream, bytes) => streams[stream].add(bytes));
-  const reportFinding = (finding: Finding<string>): void =>
+  const reportFinding = (finding: Finding<DiagnosticCode>): void =>
     report([toDiagnostic(finding, "error", code.locate)]);
   const { sanitize, sanitizeScalarOverlap: scalarOverlap, allow } = options;
   const session = prepared.start({

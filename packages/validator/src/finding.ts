@@ -1,6 +1,7 @@
 import type { Finding } from "@linx/blocks";
 import {
   type Diagnostic,
+  type DiagnosticCode,
   isInSource,
   type Location,
   type Severity,
@@ -29,7 +30,7 @@ export function severityOf(
 }
 
 export function toDiagnostic(
-  { code, message, marks, notes, help }: Finding<string>,
+  { code, message, marks, notes, help }: Finding<DiagnosticCode>,
   severity: Severity,
   locate: (address: number) => Location,
 ): Diagnostic {

@@ -1,4 +1,4 @@
-import type { Span } from "@linx/diagnostics";
+import type { DiagnosticCode, Span } from "@linx/diagnostics";
 import type {
   Argument,
   DirectiveStatement,
@@ -134,7 +134,11 @@ export class Call {
   }
 
   /** About the argument that was taken last. */
-  refusal(message: string, code = "directive", help?: string): Refusal {
+  refusal(
+    message: string,
+    code: DiagnosticCode = "directive",
+    help?: string,
+  ): Refusal {
     return new Refusal({ code, message, span: this.last, help });
   }
 

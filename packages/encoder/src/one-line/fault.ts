@@ -1,4 +1,4 @@
-import type { Span } from "@linx/diagnostics";
+import type { DiagnosticCode, Span } from "@linx/diagnostics";
 import { either } from "@linx/isa";
 import type { Mismatch } from "../mismatch.ts";
 
@@ -6,7 +6,7 @@ import type { Mismatch } from "../mismatch.ts";
 export class Fault extends Error {
   readonly mismatch: Mismatch;
 
-  constructor(span: Span, message: string, code = "operand") {
+  constructor(span: Span, message: string, code: DiagnosticCode = "operand") {
     super(message);
     this.mismatch = { ok: false, code, message, span };
   }

@@ -1,4 +1,4 @@
-import type { Diagnostic, SourceFile } from "@linx/diagnostics";
+import type { Diagnostic, DiagnosticCode, SourceFile } from "@linx/diagnostics";
 import { Lexer } from "chevrotain";
 import { ScriptGrammar } from "./grammar.ts";
 import { ScriptError } from "./problems.ts";
@@ -37,7 +37,7 @@ function makeReader(): { lexer: Lexer; grammar: ScriptGrammar } {
 }
 
 function refuseText({ name, text }: SourceFile): Diagnostic | undefined {
-  const refusal = (code: string, message: string): Diagnostic => ({
+  const refusal = (code: DiagnosticCode, message: string): Diagnostic => ({
     severity: "error",
     code,
     message,

@@ -1,5 +1,5 @@
 /** The words in which a script is refused. */
-import type { Diagnostic } from "@linx/diagnostics";
+import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
 import { EOF, type IToken } from "chevrotain";
 import { quote } from "../problems.ts";
 import type { Tokens } from "./tokens.ts";
@@ -7,7 +7,7 @@ import type { Place } from "./tree.ts";
 
 /** Abandons the reading of a script, or one step in carrying it out. */
 export class ScriptError extends Error {
-  readonly #code: string;
+  readonly #code: DiagnosticCode;
   readonly #place: Place;
 
   constructor(

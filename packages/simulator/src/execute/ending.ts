@@ -1,4 +1,5 @@
 /** How a run ends, and where it stands. */
+import type { DiagnosticCode } from "@linx/diagnostics";
 import type { Finding } from "@linx/validator";
 import type { LoadedBlock } from "../state/program.ts";
 
@@ -21,6 +22,6 @@ export type Ending =
     }
   | {
       readonly kind: "trap" | "limit" | "stopped";
-      readonly finding: Finding<string>;
+      readonly finding: Finding<DiagnosticCode>;
       readonly place: ProgramPoint;
     };

@@ -2,6 +2,7 @@
  * Observers see a run event by event, as it is interpreted. Counting, tracing, the sanitizer and
  * the debugger are observers.
  */
+import type { DiagnosticCode } from "@linx/diagnostics";
 import type { Effect, Load, Store, SystemRegister } from "@linx/isa";
 import type { Finding } from "@linx/validator";
 import type { Group } from "../state/group.ts";
@@ -22,7 +23,7 @@ export interface Events extends MemoryEvents {
   /** The block breaks off at a fault, and will commit to its fixup. */
   takeFixup(): void;
   /** A handler is about to run. If a block was running, it gets no `leaveBlock`. */
-  takeException(finding: Finding<string>): void;
+  takeException(finding: Finding<DiagnosticCode>): void;
   /** The handler of an interrupt is about to run. */
   takeInterrupt(): void;
 

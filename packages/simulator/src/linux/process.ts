@@ -1,4 +1,5 @@
 /** What the operating system keeps for a program, and what the host gives it to do so. */
+import type { DiagnosticCode } from "@linx/diagnostics";
 import type { Finding } from "@linx/validator";
 import type { Machine } from "../state/machine.ts";
 import type { Memory } from "../state/memory.ts";
@@ -18,7 +19,7 @@ export interface Environment {
   /** Bytes for the heap and the stack. */
   readonly memory?: number;
   /** Told, once for each reason, of a call that has failed here and would work on Linux. */
-  readonly warn?: (finding: Finding<string>) => void;
+  readonly warn?: (finding: Finding<DiagnosticCode>) => void;
 }
 
 /** All that a program can learn of the world, or do to it. */

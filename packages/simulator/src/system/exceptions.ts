@@ -1,4 +1,5 @@
 /** Where a trap goes: to the block's fixup, to a handler, or out of the run. */
+import type { DiagnosticCode } from "@linx/diagnostics";
 import {
   blockKinds,
   destinationsOf,
@@ -42,7 +43,10 @@ export function takesFixup(
 }
 
 /** Enters the handler of a trap, and returns the trap's finding. With no handler it throws `stop` on. */
-export function raise(machine: Machine, stop: unknown): Finding<string> {
+export function raise(
+  machine: Machine,
+  stop: unknown,
+): Finding<DiagnosticCode> {
   const { system, barg } = machine;
   if (!(stop instanceof Trapped) || !hasHandler(system)) throw stop;
 
@@ -134,7 +138,7 @@ export function checkUnitEnabled(
 export function trapAfterCommit(
   machine: Machine,
   block: LoadedBlock,
-): Finding<string> {
+): Finding<DiagnosticCode> {
   const { system } = machine;
   const code = "breakpoint";
   const message = "this block has committed, and has the `trap` attribute";

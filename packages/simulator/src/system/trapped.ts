@@ -1,5 +1,5 @@
 /** A trap once it has left its block, with the finding that reports it: the cause, the block and the address. */
-import { hex } from "@linx/diagnostics";
+import { type DiagnosticCode, hex } from "@linx/diagnostics";
 import { ggpr, ggprNames, isCall, isTileFormal } from "@linx/isa";
 import { type Finding, fallingOff, type Mark } from "@linx/validator";
 import type { Machine } from "../state/machine.ts";
@@ -32,14 +32,14 @@ function namesTile({ body }: LoadedBlock, address: number): boolean {
 }
 
 export class Trapped extends Error {
-  readonly finding: Finding<string>;
+  readonly finding: Finding<DiagnosticCode>;
   /** Absent where the program was in no block. */
   readonly block?: LoadedBlock;
   /** Absent for a block that is illegal as a whole. */
   readonly trap?: Trap;
 
   private constructor(
-    finding: Finding<string>,
+    finding: Finding<DiagnosticCode>,
     block?: LoadedBlock,
     trap?: Trap,
   ) {

@@ -1,5 +1,7 @@
 /** The observer that turns a run into trace records. Writes are collected until the next record carries them. */
+
 import { type CodeSection, endOf } from "@linx/blocks";
+import type { DiagnosticCode } from "@linx/diagnostics";
 import {
   type Destination,
   destinationsOf,
@@ -198,7 +200,7 @@ export class Tracer implements Observer {
     });
   }
 
-  takeException({ code, marks: [[address]] }: Finding<string>): void {
+  takeException({ code, marks: [[address]] }: Finding<DiagnosticCode>): void {
     this.#breakOff();
     const next = wordOf(this.#machine.pc);
     this.#emit({ record: "exception", pc: wordOf(address), code, next });
