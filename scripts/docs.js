@@ -1,4 +1,4 @@
-// Writes docs/reference from the specification.
+// Writes the generated pages of docs/reference from the specification.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 

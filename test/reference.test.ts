@@ -6,10 +6,13 @@ import { root } from "./imports.ts";
 
 const folder = join(root, "docs/reference");
 
-it("docs/reference is as `npm run docs` writes it", () => {
+it("the generated pages are as `npm run docs` writes them", () => {
   const pages = referencePages();
+  const generated = readdirSync(folder).filter((name) =>
+    readFileSync(join(folder, name), "utf8").startsWith("<!-- Generated"),
+  );
 
-  expect(readdirSync(folder).sort()).toEqual([...pages.keys()].sort());
+  expect(generated.sort()).toEqual([...pages.keys()].sort());
   for (const [name, text] of pages) {
     const written = readFileSync(join(folder, name), "utf8");
     expect(written.split(/\r?\n/), name).toEqual(text.split("\n"));

@@ -27,16 +27,16 @@ it.each(sources.filter(({ text }) => /^main:/m.test(text)))(
 );
 
 it.each([
-  ["docs/assembly.md", "greet"],
-  ["docs/runtime.md", "main"],
+  ["docs/reference/assembly.md", "greet"],
+  ["docs/reference/runtime.md", "main"],
 ])("%s says hello", (page, call) => {
   const files = [fileOf(listing(page, "hello"))];
   expect(run({ files, call }).stdout).toBe("hello\n");
 });
 
 it.each([
-  ["docs/macros.md", ".macro"],
-  ["docs/tiles.md", "TMATMUL"],
+  ["docs/reference/macros.md", ".macro"],
+  ["docs/reference/tiles.md", "TMATMUL"],
 ])("the blocks of %s are legal", (page, words) => {
   const files = [fileOf(`${listing(page, words)} ret`)];
   expect(check({ files }).diagnostics).toEqual([]);
@@ -46,11 +46,13 @@ it.each([
   ["MPAR body,", "BSTART.MPAR VS8"],
   ["TLOAD.ND2NZ <LB0:30", "BSTART.TLOAD FP16"],
 ])("the one line `%s` is what its header is", (short, long) => {
-  const [line] = listing("docs/assembly.md", short).split("\n");
+  const [line] = listing("docs/reference/assembly.md", short).split("\n");
   const { object } = assembled(line);
 
   expect(object).toBeDefined();
-  expect(assembled(listing("docs/assembly.md", long)).object).toEqual(object);
+  expect(assembled(listing("docs/reference/assembly.md", long)).object).toEqual(
+    object,
+  );
 });
 
 it("the README's kernel is that of its example", () => {
@@ -82,7 +84,7 @@ describe("a report that the docs show is the one that is given", () => {
   });
 
   it("of a mistake on one path", () => {
-    const report = listing("docs/flow.md", "warning[A9.6]");
+    const report = listing("docs/internals/flow.md", "warning[A9.6]");
     const others = {
       1: ".globl gemm; gemm: TLOAD.ND2NZ <LB0:16, LB1:16, FP16>, [a0], ->T<512B>",
       2: "TLOAD.ND2ZN <LB0:16, LB1:16, FP16>, [a1], ->T<512B>",
@@ -95,14 +97,16 @@ describe("a report that the docs show is the one that is given", () => {
   });
 
   it("of the tutorial's race", () => {
-    const files = [fileOf(listing("docs/kernels.md", "# exit: 2"), "count.s")];
+    const files = [
+      fileOf(listing("docs/guides/kernels.md", "# exit: 2"), "count.s"),
+    ];
     expect(reportsOf(run({ files, sanitize: true }))).toContain(
-      listing("docs/kernels.md", "error[A8.12]"),
+      listing("docs/guides/kernels.md", "error[A8.12]"),
     );
   });
 
   it("of a race between rows", () => {
-    const report = listing("docs/sanitizer.md", "error[A8.12]");
+    const report = listing("docs/guides/sanitizer.md", "error[A8.12]");
     const others = {
       1: ".comm table, 1024, 8; .globl main",
       2: "main: BSTART.STD",
@@ -117,7 +121,9 @@ describe("a report that the docs show is the one that is given", () => {
   });
 
   it("as JSON", () => {
-    const shown = JSON.parse(listing("docs/commands.md", '"severity"'));
+    const shown = JSON.parse(
+      listing("docs/reference/commands.md", '"severity"'),
+    );
     const contents = "f:\n  BSTART.STD RET\n";
     expect(check({ files: [fileOf(contents, "f.s")] }).diagnostics).toEqual([
       shown,

@@ -20,8 +20,10 @@ describe("the help", () => {
   const [, list] = stage.run("linx --help").stdout.split("Commands:");
   const names = list.match(/(?<=^ {2})(?!help|linx)[a-z]+/gm);
 
-  it("lists the commands of docs/commands.md", () => {
-    const documented = read("docs/commands.md").match(/(?<=^\| `linx )\w+/gm);
+  it("lists the commands of docs/reference/commands.md", () => {
+    const documented = read("docs/reference/commands.md").match(
+      /(?<=^\| `linx )\w+/gm,
+    );
     expect(names.toSorted()).toEqual(documented.toSorted());
   });
 
@@ -56,8 +58,12 @@ describe("the docs", () => {
   });
 
   it.each([
-    ["docs/objdump.md", "Disassembly", "objdump kernel.o"],
-    ["docs/tracing.md", "lane use", "run fixtures/examples/gemm.s --stats"],
+    ["docs/reference/objdump.md", "Disassembly", "objdump kernel.o"],
+    [
+      "docs/guides/tracing.md",
+      "lane use",
+      "run fixtures/examples/gemm.s --stats",
+    ],
   ])("show lines that are printed: %s", (page, words, line) => {
     stage.run("linx as fixtures/examples/saxpy.s -o kernel.o");
     const { stdout, stderr } = stage.run(`linx ${line}`);
@@ -67,7 +73,10 @@ describe("the docs", () => {
   });
 
   it("have a module that uses the library", () => {
-    writeFileSync(stage.at("example.mjs"), listing("docs/library.md", "run("));
+    writeFileSync(
+      stage.at("example.mjs"),
+      listing("docs/reference/library.md", "run("),
+    );
     expect(stage.node(["example.mjs"])).toMatchObject({
       stdout: "0 x . y = 999000\n\n",
       stderr: "",

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { posix } from "node:path";
 import { expect, it } from "vitest";
-import { pages, pagesIn, read, root } from "./pages.ts";
+import { pages, read, root } from "./pages.ts";
 
 const { files } = JSON.parse(read("package.json"));
 const packed = ["README.md", "LICENSE", ...files];
@@ -34,11 +34,8 @@ function leadsSomewhere(page, link) {
   );
 }
 
-it.each([...pages, ...pagesIn("docs/reference")])(
-  "%s has no broken link",
-  (page) => {
-    const links = proseOf(page).match(/(?<=\]\()(?!https?:)[^)\s]+(?=\))/g);
-    const broken = (links ?? []).filter((link) => !leadsSomewhere(page, link));
-    expect(broken).toEqual([]);
-  },
-);
+it.each(pages)("%s has no broken link", (page) => {
+  const links = proseOf(page).match(/(?<=\]\()(?!https?:)[^)\s]+(?=\))/g);
+  const broken = (links ?? []).filter((link) => !leadsSomewhere(page, link));
+  expect(broken).toEqual([]);
+});

@@ -1,17 +1,16 @@
-/** The listings of README.md and docs/*.md. */
+/** The listings of README.md and the pages under docs/. */
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 export const root = join(import.meta.dirname, "../..");
 export const read = (path) => readFileSync(join(root, path), "utf8");
 
-export function pagesIn(folder) {
-  return readdirSync(join(root, folder))
+export const pages = [
+  "README.md",
+  ...readdirSync(join(root, "docs"), { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".md"))
-    .map((name) => `${folder}/${name}`);
-}
-
-export const pages = ["README.md", ...pagesIn("docs")];
+    .map((name) => `docs/${name}`),
+];
 
 export const listings = pages.flatMap((page) =>
   [...read(page).matchAll(/^```(\w*)\n(.*?)^```/gms)].map(

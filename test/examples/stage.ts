@@ -55,8 +55,8 @@ function filesOfExamples() {
     solver: link({ files: [{ name: "solver.s", contents: main + body }] })
       .executable,
     "commands.txt": "",
-    "board.ld": listing("docs/linker-scripts.md", "MEMORY"),
-    "scale.s": listing("docs/data.md", "void scale"),
+    "board.ld": listing("docs/reference/linker-scripts.md", "MEMORY"),
+    "scale.s": listing("docs/guides/data.md", "void scale"),
     "x.npy": npyOf(x),
     "want.npy": npyOf(x.map((value) => 3 * value)),
   };

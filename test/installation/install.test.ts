@@ -37,7 +37,7 @@ function expectWhole(installed) {
     "dist/index.d.ts",
     "dist/lsp.cjs",
     "dist/playground/index.html",
-    "docs/kernels.md",
+    "docs/guides/kernels.md",
   ];
   expect(parts.filter((part) => !existsSync(join(installed, part)))).toEqual(
     [],

@@ -70,7 +70,7 @@ function commandLine(
 /** The bundles lie in `dist`, wherever npm has put the package. */
 function whereToRead(): string {
   return `
-Tutorial: ${join(__dirname, "../docs/kernels.md")}
+Tutorial: ${join(__dirname, "../docs/guides/kernels.md")}
 Programs: ${join(__dirname, "../fixtures/examples")}`;
 }
 

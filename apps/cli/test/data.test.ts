@@ -1,4 +1,4 @@
-/** The example of docs/data.md, between the bundled command and real NumPy. */
+/** The example of docs/guides/data.md, between the bundled command and real NumPy. */
 import { execFileSync, spawnSync } from "node:child_process";
 import {
   existsSync,
@@ -13,7 +13,7 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest";
 
 const binary = join(import.meta.dirname, "../bin/linx.cjs");
 const page = readFileSync(
-  join(import.meta.dirname, "../../../docs/data.md"),
+  join(import.meta.dirname, "../../../docs/guides/data.md"),
   "utf8",
 );
 const listing = (language) =>

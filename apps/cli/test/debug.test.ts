@@ -34,8 +34,8 @@ const linx = (words, input) =>
 const debug = (line, ...commands) =>
   linx(["debug", ...line.split(" ")], commands.join("\n"));
 
-describe("the walk through docs/debugger.md", () => {
-  const page = readFileSync(join(root, "docs/debugger.md"), "utf8");
+describe("the walk through docs/guides/debugger.md", () => {
+  const page = readFileSync(join(root, "docs/guides/debugger.md"), "utf8");
 
   it("prints what the page shows", () => {
     const transcript = [...page.matchAll(/```gdb\n(.*?)```/gs)]

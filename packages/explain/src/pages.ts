@@ -1,4 +1,4 @@
-/** The pages of `docs/reference`, as Markdown. */
+/** The generated pages of `docs/reference`, as Markdown. */
 import {
   classOf,
   type DialectName,
@@ -52,7 +52,7 @@ function rulesPage(): string {
 
   return page(
     "Rule reference",
-    "`linx explain CODE` adds a rule's reason, and a wrong and a right example. [Rules](../rules.md) says how they are checked.",
+    "`linx explain CODE` adds a rule's reason, and a wrong and a right example. [The validator](validator.md) says how they are checked.",
     table(
       ["Kind", "Means that"],
       [
@@ -116,7 +116,7 @@ function instructionsPage(): string {
 
   return page(
     "Instruction reference",
-    `These are the forms of the ${code(defaultDialect)} [dialect](../instructions.md#dialects). \`linx explain MNEMONIC\` adds a form's operands, bits, blocks and meaning, in either dialect. \`{ }\` holds what may be left out, and \`( | )\` a choice. Most \`v.*\` instructions are also written \`l.*\`, for their use on scalars.`,
+    `These are the forms of the ${code(defaultDialect)} [dialect](instruction-set.md#dialects). \`linx explain MNEMONIC\` adds a form's operands, bits, blocks and meaning, in either dialect. \`{ }\` holds what may be left out, and \`( | )\` a choice. Most \`v.*\` instructions are also written \`l.*\`, for their use on scalars.`,
     ...tables,
     ...others,
   );
@@ -144,7 +144,7 @@ function tilesPage(): string {
 
   return page(
     "Tile operation reference",
-    "`linx explain NAME` adds an operation's types, bits and meaning. Attributes follow the type. [Tile blocks](../tiles.md) has the shapes and layouts.",
+    "`linx explain NAME` adds an operation's types, bits and meaning. Attributes follow the type. [Tile blocks](tiles.md) has the shapes and layouts.",
     table(["Syntax", "Block", "Does", "Attributes"], rows),
   );
 }

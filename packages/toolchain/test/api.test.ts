@@ -30,7 +30,7 @@ it("exports these names, which no release may take away", () => {
 });
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
-const page = read("../../../docs/library.md");
+const page = read("../../../docs/reference/library.md");
 
 it("exports the types that the docs list, and no others", () => {
   const exported = read("../src/index.ts").match(

@@ -4,7 +4,7 @@ import { assemble, link, run } from "../src/index.ts";
 import { runTuned } from "../src/run.ts";
 
 const page = readFileSync(
-  new URL("../../../docs/data.md", import.meta.url),
+  new URL("../../../docs/guides/data.md", import.meta.url),
   "utf8",
 );
 const listing = (language) =>

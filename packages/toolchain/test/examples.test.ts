@@ -241,7 +241,9 @@ describe.each(Object.entries(examples))("%s", (name, { inputs, model }) => {
 });
 
 describe("the kernel tutorial", () => {
-  const listings = [...read("docs/kernels.md").matchAll(/```asm\n(.*?)```/gs)];
+  const listings = [
+    ...read("docs/guides/kernels.md").matchAll(/```asm\n(.*?)```/gs),
+  ];
   const texts = listings.map(([, text]) => text);
   const programs = texts.filter((text) => text.includes("main:"));
   const fragments = texts.filter((text) => !programs.includes(text));

@@ -304,7 +304,9 @@ describe("flash-attention.s", () => {
   if (!hasNumPy) console.warn("NumPy is not installed, so its test is skipped");
 
   it.runIf(hasNumPy)("agrees with NumPy, by the steps in the tutorial", () => {
-    const [, section] = read("docs/kernels.md").split("## Matrix kernels");
+    const [, section] = read("docs/guides/kernels.md").split(
+      "## Matrix kernels",
+    );
     const listing = (language) =>
       section.split(`\`\`\`${language}\n`)[1].split("```")[0];
 

@@ -1,4 +1,4 @@
-/** Operands that assemble, but for which the manual or docs/lanes.md gives no result. */
+/** Operands that assemble, but for which the manual or docs/reference/lanes.md gives no result. */
 import { describe, expect, it } from "vitest";
 import { build, engines, exit, run } from "../scalar/programs.ts";
 import { arena } from "../scalar/random.ts";

@@ -1,6 +1,6 @@
 /**
  * The rules that depend on what came before a block: the lives of ACC and of
- * tiles, and whatever follows from constants in registers. docs/flow.md says
+ * tiles, and whatever follows from constants in registers. docs/internals/flow.md says
  * what is followed and what is assumed.
  */
 import { type Block, type BlockTable, Graph, type Image } from "@linx/blocks";

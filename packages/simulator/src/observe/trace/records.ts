@@ -1,5 +1,5 @@
 /**
- * The records of a trace, version 1, as docs/tracing.md defines them. Later releases
+ * The records of a trace, version 1, as docs/guides/tracing.md defines them. Later releases
  * may add fields, records and writes, but change the meaning of none.
  */
 
