@@ -39,7 +39,7 @@ const folderOrders = {
   "packages/parser":      ["statement.ts", "lexer", "grammar", "line-cache", "script", "parse.ts"],
   "packages/elf":         ["notes", "archive", "dwarf"],
   "packages/assembler":   ["sources", "macros", "debug", "directives"],
-  "packages/validator":   ["blocks", "bodies", "dataflow", "report"],
+  "packages/validator":   ["report", "blocks", "bodies", "dataflow"],
   "packages/simulator":   ["state", "system", "linux", "execute", "interpreter", "jit", "observe"],
   "apps/language-server": ["analysis", "protocol"],
   "apps/playground":      ["protocol", "styles", "worker", "page"],
@@ -52,10 +52,10 @@ const maxFilesInCycle = 3;
 // TEMPORARY: these workspaces do not pass yet. Delete this table, and its three uses, once it is empty.
 // biome-ignore format: a table
 const offenders = {
-  order:  ["packages/isa", "packages/assembler", "packages/validator", "packages/simulator"],
+  order:  ["packages/isa", "packages/assembler", "packages/simulator"],
   size:   ["packages/isa", "packages/encoder", "packages/elf", "packages/assembler", "packages/blocks",
-           "packages/validator", "packages/linker", "packages/toolchain", "apps/playground", "apps/cli"],
-  cycles: ["packages/assembler", "packages/validator", "packages/simulator"],
+           "packages/linker", "packages/toolchain", "apps/playground", "apps/cli"],
+  cycles: ["packages/assembler", "packages/simulator"],
 };
 
 const manifestOf = (workspace) => JSON.parse(read(workspace, "package.json"));

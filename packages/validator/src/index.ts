@@ -1,6 +1,6 @@
-export { isAllowedInPlace, misplacedAllowances } from "./allowances.ts";
-export { validateBlock, validateBody } from "./block.ts";
-export { fallingOff } from "./falling-off.ts";
+export { fallingOff } from "./blocks/fall-through.ts";
+export { checkCopy } from "./dataflow/copies.ts";
+export { isAllowedInPlace, misplacedAllowances } from "./report/allowances.ts";
 export {
   type Finding,
   type Mark,
@@ -8,7 +8,7 @@ export {
   type Policy,
   severityOf,
   toDiagnostic,
-} from "./finding.ts";
-export { checkCopy } from "./flow/copies.ts";
-export { foldRepeats } from "./repeats.ts";
+} from "./report/diagnostic.ts";
+export { foldRepeats } from "./report/repeats.ts";
 export { validate } from "./validate.ts";
+export { validateBlock, validateBody } from "./validate-block.ts";

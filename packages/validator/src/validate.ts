@@ -7,28 +7,28 @@ import {
   readBody,
   recover,
 } from "@linx/blocks";
-import { isAllowedInPlace } from "./allowances.ts";
-import { checkBinding } from "./binding.ts";
-import { checkAlone, isReadAsBlock } from "./block.ts";
-import { checkBodyAhead } from "./body.ts";
-import { checkFallsThrough } from "./falling-off.ts";
-import {
-  type Finding,
-  firstOfEachRule,
-  type Policy,
-  severityOf,
-} from "./finding.ts";
-import { checkFlow } from "./flow/check-flow.ts";
-import { checkInstructions } from "./instructions.ts";
+import { checkAlone, isReadAsBlock } from "./blocks/check-block.ts";
+import { checkFallsThrough } from "./blocks/fall-through.ts";
+import { checkInstructions } from "./blocks/instructions.ts";
+import { rowsInDoubt } from "./blocks/prefilter.ts";
+import { checkBodyPlace, checkTargets } from "./blocks/targets.ts";
+import { checkBinding } from "./bodies/binding.ts";
+import { checkBodyAhead } from "./bodies/check-body.ts";
+import { checkFlow } from "./dataflow/check-flow.ts";
+import { isAllowedInPlace } from "./report/allowances.ts";
 import {
   firstOfEachLanding,
   oneOfEachMistake,
   withoutRepeats,
   withoutSwallowed,
   withoutUnmarkedData,
-} from "./repercussions.ts";
-import { rowsInDoubt } from "./screen.ts";
-import { checkBodyPlace, checkTargets } from "./targets.ts";
+} from "./report/cascades.ts";
+import {
+  type Finding,
+  firstOfEachRule,
+  type Policy,
+  severityOf,
+} from "./report/diagnostic.ts";
 
 /**
  * Everything that can be known of an image without running it, in order of address.

@@ -2,7 +2,7 @@
 
 import type { Body, BodyStep } from "@linx/blocks";
 import { outputName, violations } from "@linx/isa";
-import type { Finding } from "../finding.ts";
+import type { Finding } from "../report/diagnostic.ts";
 import { findBreaches, suspectedBreaches, type Watch } from "./paths.ts";
 
 /** The number of the RO that a step writes, if it writes one. */

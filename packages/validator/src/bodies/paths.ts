@@ -21,7 +21,7 @@
  * route keeps only what they depend on.
  */
 import { type Body, type BodyStep, endOf, hasComputedJump } from "@linx/blocks";
-import type { Finding, Mark } from "../finding.ts";
+import type { Finding, Mark } from "../report/diagnostic.ts";
 import {
   assuming,
   type Conditions,

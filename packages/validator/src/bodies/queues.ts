@@ -11,7 +11,7 @@ import {
   sourceName,
   violations,
 } from "@linx/isa";
-import type { Finding } from "../finding.ts";
+import type { Finding } from "../report/diagnostic.ts";
 import { findBreaches, type Watch } from "./paths.ts";
 
 interface Entry {

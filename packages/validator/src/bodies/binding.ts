@@ -15,9 +15,13 @@ import {
   violations,
   withArticle,
 } from "@linx/isa";
-import { outputOf } from "./bodies/outputs.ts";
+import {
+  type Finding,
+  firstOfEachRule,
+  type Mark,
+} from "../report/diagnostic.ts";
 import { checkContiguousInFlatGroups } from "./contiguous.ts";
-import { type Finding, firstOfEachRule, type Mark } from "./finding.ts";
+import { outputOf } from "./outputs.ts";
 import { checkVectorQueues } from "./vector-queues.ts";
 
 export function checkBinding(

@@ -8,7 +8,7 @@ import {
   sourceName,
   variesByLane,
 } from "@linx/isa";
-import type { Finding, Mark } from "./finding.ts";
+import type { Finding, Mark } from "../report/diagnostic.ts";
 
 function mustBeUniform({ instruction }: BodyStep): readonly Source[] {
   const access = laneAccessOf(instruction);

@@ -11,14 +11,14 @@ import {
   violations,
 } from "@linx/isa";
 import { type TileFacts, tileMark } from "@linx/tile-model";
-import type { Finding } from "../finding.ts";
+import type { Finding } from "../report/diagnostic.ts";
 import {
   type LiveTile,
   type MissingTile,
   TileDraft,
   type Tiles,
   unknownTiles,
-} from "./hands.ts";
+} from "./tile-state.ts";
 
 /** One pass through a block. After a finding it forgets what the mistake has spoiled. */
 export class TileMoves {

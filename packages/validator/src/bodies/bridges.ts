@@ -16,7 +16,7 @@ import {
   queueOf,
   type Source,
 } from "@linx/isa";
-import type { Finding, Mark } from "./finding.ts";
+import type { Finding, Mark } from "../report/diagnostic.ts";
 
 /** A step that reads the result of a load. */
 interface Reader {

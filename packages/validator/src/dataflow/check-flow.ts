@@ -5,13 +5,13 @@
  */
 import { type Block, type BlockTable, Graph, type Image } from "@linx/blocks";
 import { tileLimits } from "@linx/isa";
-import type { Finding } from "../finding.ts";
-import { isSubject, rowsToFollow, subjectsOf } from "./choice.ts";
-import { type Component, componentsOf } from "./components.ts";
-import { scalarStep } from "./scalar-step.ts";
+import type { Finding } from "../report/diagnostic.ts";
+import { scalarStep } from "./scalar-transfer.ts";
+import { type Component, componentsOf } from "./scc.ts";
+import { isSubject, rowsToFollow, subjectsOf } from "./slice.ts";
+import { Traversal } from "./solver.ts";
 import { plainOutcome, type Step, unknownState } from "./state.ts";
-import { separatedStep, tileStep } from "./tile-steps.ts";
-import { Traversal } from "./traversal.ts";
+import { separatedStep, tileStep } from "./tile-transfer.ts";
 
 /** `illegal` holds the addresses of the blocks that break a rule by themselves, of which nothing more is said. */
 export function checkFlow(

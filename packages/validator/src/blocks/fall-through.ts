@@ -23,7 +23,7 @@ import {
   type IntrinsicName,
   isCall,
 } from "@linx/isa";
-import type { Finding, Mark } from "./finding.ts";
+import type { Finding, Mark } from "../report/diagnostic.ts";
 
 /** The simulator says the same when it happens. */
 export function fallingOff(

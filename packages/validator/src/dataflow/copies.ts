@@ -2,7 +2,7 @@
 import type { Block } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
 import { templateLimits } from "@linx/isa";
-import type { Finding } from "../finding.ts";
+import type { Finding } from "../report/diagnostic.ts";
 import { differenceOf, type Value } from "./values.ts";
 
 const unit = BigInt(templateLimits.copyUnit);

@@ -25,9 +25,9 @@ import {
   sourceName,
   sourcesOf,
 } from "@linx/isa";
-import { type Iteration, Lane, type LocalAccess } from "./bodies/lane.ts";
-import { isPointer, type TileFormal } from "./bodies/lane-values.ts";
-import type { Finding, Mark } from "./finding.ts";
+import type { Finding, Mark } from "../report/diagnostic.ts";
+import { type Iteration, Lane, type LocalAccess } from "./lane.ts";
+import { isPointer, type TileFormal } from "./lane-values.ts";
 
 /** What holds whenever a block starts. Undefined is not known. */
 export interface KnownAtHeader {

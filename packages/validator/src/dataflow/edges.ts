@@ -8,7 +8,7 @@ import {
   type Turn,
   turning,
   visiting,
-} from "./route.ts";
+} from "./path.ts";
 import type { Outcome } from "./state.ts";
 import { originsOf } from "./values.ts";
 

@@ -1,7 +1,7 @@
 /** A body against the number of vector queues that its header asks for. */
 import type { Block, Body } from "@linx/blocks";
 import { allOf, destinationsOf, vectorHands, vectorQueuesOf } from "@linx/isa";
-import type { Finding } from "./finding.ts";
+import type { Finding } from "../report/diagnostic.ts";
 
 /** The manual limits how many queues a body uses, and not which. */
 export function checkVectorQueues({ header }: Block, body: Body): Finding[] {

@@ -18,7 +18,7 @@
  * doubtful: it reports nothing by itself, but can keep a finding from being an error.
  * bodies/paths.ts asks the same question of the branches within a body.
  */
-import type { Mark } from "../finding.ts";
+import type { Mark } from "../report/diagnostic.ts";
 import { callersData, hidden } from "./values.ts";
 
 /**

@@ -22,7 +22,7 @@ import {
   firstRepeat,
   repeatedInput,
 } from "@linx/tile-model";
-import type { Finding, Mark } from "./finding.ts";
+import type { Finding, Mark } from "../report/diagnostic.ts";
 
 export function checkLaneHeader(
   block: Block,

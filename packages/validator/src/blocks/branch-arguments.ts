@@ -10,7 +10,7 @@ import {
   strayArgumentRules,
   withArticle,
 } from "@linx/isa";
-import type { Finding, Mark } from "./finding.ts";
+import type { Finding, Mark } from "../report/diagnostic.ts";
 
 interface Wording {
   readonly what: string;

@@ -1,8 +1,8 @@
 /** A block, while its component is being followed. traversal.ts tells how it meets states. */
 import type { BlockNode } from "@linx/blocks";
-import type { Finding } from "../finding.ts";
-import type { Exit } from "./exits.ts";
-import { doubted, hasRunLong } from "./route.ts";
+import type { Finding } from "../report/diagnostic.ts";
+import type { Exit } from "./edges.ts";
+import { doubted, hasRunLong } from "./path.ts";
 import {
   joinStates,
   type Outcome,
@@ -10,7 +10,7 @@ import {
   type State,
   type Step,
 } from "./state.ts";
-import { Verdict } from "./verdict.ts";
+import { Verdict } from "./tally.ts";
 
 export interface Visit {
   readonly station: Station;

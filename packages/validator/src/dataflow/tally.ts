@@ -1,7 +1,7 @@
 /** Which of the findings at one block are reported, once every state has met it. */
 import type { BlockNode } from "@linx/blocks";
-import type { Finding } from "../finding.ts";
-import { hasRunLong, isInevitable, marksOf, type Route } from "./route.ts";
+import type { Finding } from "../report/diagnostic.ts";
+import { hasRunLong, isInevitable, marksOf, type Route } from "./path.ts";
 
 /** One violation, with the route that proves most. */
 interface Charge {

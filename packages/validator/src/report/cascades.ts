@@ -2,7 +2,7 @@
 import { type Image, readBody } from "@linx/blocks";
 import { classOf } from "@linx/isa";
 import { isAllowedInPlace } from "./allowances.ts";
-import type { Finding } from "./finding.ts";
+import type { Finding } from "./diagnostic.ts";
 
 /** Data that is read as code breaks some rule more often than once in so many bytes. */
 const quietBytes = 256;

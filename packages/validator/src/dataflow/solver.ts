@@ -13,10 +13,11 @@
  * well: a state that may prove a finding, but has no say in whether all routes do.
  */
 import type { BlockNode } from "@linx/blocks";
-import type { Finding } from "../finding.ts";
-import type { Component } from "./components.ts";
-import { exitsOf, routeThrough } from "./exits.ts";
-import { enteringLoop, isInevitable } from "./route.ts";
+import type { Finding } from "../report/diagnostic.ts";
+import { exitsOf, routeThrough } from "./edges.ts";
+import { Station, type Visit } from "./node-state.ts";
+import { enteringLoop, isInevitable } from "./path.ts";
+import type { Component } from "./scc.ts";
 import {
   entranceState,
   meet,
@@ -24,7 +25,6 @@ import {
   type State,
   type Step,
 } from "./state.ts";
-import { Station, type Visit } from "./station.ts";
 
 export class Traversal {
   readonly #stepOf: (node: BlockNode) => Step;

@@ -25,11 +25,11 @@ import {
   type TileFacts,
   type Yield,
 } from "@linx/tile-model";
-import type { Finding } from "../finding.ts";
-import { checkLaneRanges } from "../lane-ranges.ts";
-import { afterStore, ScalarDraft, type Scalars } from "./scalars.ts";
+import { checkLaneRanges } from "../bodies/lane-ranges.ts";
+import type { Finding } from "../report/diagnostic.ts";
+import { afterStore, ScalarDraft, type Scalars } from "./scalar-state.ts";
 import { plainOutcome, type Step } from "./state.ts";
-import { TileMoves } from "./tile-moves.ts";
+import { TileMoves } from "./tile-lifetimes.ts";
 import { constantOf, hidden, unknown } from "./values.ts";
 
 const largestBound = BigInt(boundLimits.largest);

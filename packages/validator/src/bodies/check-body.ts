@@ -17,14 +17,18 @@ import {
   strayArgumentRules,
   violations,
 } from "@linx/isa";
-import { checkOutputsWrittenOnce } from "./bodies/outputs.ts";
-import { checkQueues } from "./bodies/queues.ts";
+import { misplaced } from "../blocks/contents.ts";
+import { checkOperands } from "../blocks/instructions.ts";
+import { undecodable } from "../blocks/undecodable.ts";
+import {
+  type Finding,
+  firstOfEachRule,
+  type Mark,
+} from "../report/diagnostic.ts";
 import { checkBridges } from "./bridges.ts";
-import { misplaced } from "./contents.ts";
 import { checkContiguous } from "./contiguous.ts";
-import { type Finding, firstOfEachRule, type Mark } from "./finding.ts";
-import { checkOperands } from "./instructions.ts";
-import { undecodable } from "./undecodable.ts";
+import { checkOutputsWrittenOnce } from "./outputs.ts";
+import { checkQueues } from "./queues.ts";
 
 /** After one of these, the code is not all there or is no body, and its paths would mislead. */
 const obscuring: readonly RuleCode[] = [

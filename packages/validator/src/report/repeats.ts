@@ -4,7 +4,7 @@
  * an edit of its own. Where lines are not known, only those that name one `cause` merge.
  */
 import { type Diagnostic, isInSource, type Location } from "@linx/diagnostics";
-import type { Finding } from "./finding.ts";
+import type { Finding } from "./diagnostic.ts";
 
 /** How many of the other places a note names. */
 const mostNamed = 3;

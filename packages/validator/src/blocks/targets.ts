@@ -8,7 +8,7 @@ import {
   type Recovery,
   returnPointOf,
 } from "@linx/blocks";
-import type { Finding, Mark } from "./finding.ts";
+import type { Finding, Mark } from "../report/diagnostic.ts";
 
 function landing(image: Image, address: number): Mark[] {
   return image.sectionAt(address) ? [[address, "it lands here"]] : [];

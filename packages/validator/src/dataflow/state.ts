@@ -3,14 +3,7 @@
  * route.ts has a worked example of how states part and meet.
  */
 import type { BlockNode } from "@linx/blocks";
-import type { Finding } from "../finding.ts";
-import {
-  areAlike,
-  joinTiles,
-  noTiles,
-  type Tiles,
-  unknownTiles,
-} from "./hands.ts";
+import type { Finding } from "../report/diagnostic.ts";
 import {
   doubted,
   joinRoutes,
@@ -19,14 +12,21 @@ import {
   routeFrom,
   settled,
   testedOnMeeting,
-} from "./route.ts";
+} from "./path.ts";
 import {
   joinScalars,
   type Scalars,
   scalarsOfFunction,
   scalarsOfStart,
   unknownScalars,
-} from "./scalars.ts";
+} from "./scalar-state.ts";
+import {
+  areAlike,
+  joinTiles,
+  noTiles,
+  type Tiles,
+  unknownTiles,
+} from "./tile-state.ts";
 import type { Value } from "./values.ts";
 
 export interface State {

@@ -1,15 +1,7 @@
 /** One block by itself, as the simulator asks on reaching it and as the check of an image does. */
-import {
-  type Block,
-  type Body,
-  bodyAddressOf,
-  type Image,
-  readBody,
-} from "@linx/blocks";
+import type { Block, Image } from "@linx/blocks";
 import { precedentsOf } from "@linx/tile-model";
-import { checkBinding } from "./binding.ts";
-import { suspectedSecondWrites } from "./bodies/outputs.ts";
-import { checkBody } from "./body.ts";
+import { type Finding, firstOfEachRule } from "../report/diagnostic.ts";
 import { checkBranchArguments } from "./branch-arguments.ts";
 import {
   checkBodilessContents,
@@ -17,34 +9,8 @@ import {
   checkScalarContents,
   missingHeader,
 } from "./contents.ts";
-import { type Finding, firstOfEachRule } from "./finding.ts";
 import { checkLaneHeader } from "./lane-header.ts";
 import { undecodable } from "./undecodable.ts";
-
-/** What hardware would object to on reaching one block, wherever it goes from there. */
-export function validateBlock(image: Image, block: Block): Finding[] {
-  const address =
-    block.kind.model === "lanes" ? bodyAddressOf(image, block) : undefined;
-  const inBody =
-    address === undefined
-      ? []
-      : validateBody(image, block, readBody(image, address));
-  return [...checkAlone(image, block), ...inBody];
-}
-
-/** A block's body, or the part of it that a computed jump leads to. */
-export function validateBody(
-  image: Image,
-  block: Block,
-  body: Body,
-): Finding[] {
-  if (block.kind.model !== "lanes") return [];
-  return [
-    ...checkBody(image, body),
-    ...suspectedSecondWrites(body),
-    ...checkBinding(block, block.kind, body),
-  ];
-}
 
 /** `before` is the block before code that has no header. */
 export function checkAlone(

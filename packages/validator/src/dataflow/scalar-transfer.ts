@@ -13,10 +13,10 @@ import {
   sourceName,
   sourcesOf,
 } from "@linx/isa";
-import type { Finding } from "../finding.ts";
+import type { Finding } from "../report/diagnostic.ts";
 import { checkCopy, checkCount } from "./copies.ts";
-import { testing } from "./route.ts";
-import { ScalarDraft } from "./scalars.ts";
+import { testing } from "./path.ts";
+import { ScalarDraft } from "./scalar-state.ts";
 import { type Outcome, type State, type Step, unknownState } from "./state.ts";
 import {
   constantOf,

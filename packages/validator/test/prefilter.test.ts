@@ -1,6 +1,6 @@
 /**
  * Skimming and screening change no result: it is what reading each block and giving it to every rule would give.
- * `LINX_SEEDS=5000 npx vitest run screening` tries more programs.
+ * `LINX_SEEDS=5000 npx vitest run prefilter` tries more programs.
  */
 
 import { assemble } from "@linx/assembler";

@@ -16,7 +16,7 @@ import {
   sourceName,
   twinDestinationRule,
 } from "@linx/isa";
-import type { Finding } from "./finding.ts";
+import type { Finding } from "../report/diagnostic.ts";
 
 export function checkInstructions(block: Block): Finding[] {
   const { model } = block.kind;

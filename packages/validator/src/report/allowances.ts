@@ -12,7 +12,7 @@ import {
   noRow,
   recover,
 } from "@linx/blocks";
-import type { Finding } from "./finding.ts";
+import type { Finding } from "./diagnostic.ts";
 
 export function isAllowedInPlace(
   image: Image,

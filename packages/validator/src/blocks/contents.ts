@@ -14,7 +14,7 @@ import {
   type ScalarKind,
   withArticle,
 } from "@linx/isa";
-import type { Finding, Mark } from "./finding.ts";
+import type { Finding, Mark } from "../report/diagnostic.ts";
 
 const remedies: Readonly<Record<InstructionClass, string>> = {
   common:
