@@ -1,4 +1,5 @@
 /** The compiled tile kernels against the reference ones, which define them. */
+
 import {
   allTypes,
   convertElement,
@@ -12,6 +13,7 @@ import {
   typesNamed,
 } from "@linx/isa";
 import { convert, formats, fromNumber, storageFormats } from "@linx/numerics";
+import { sized } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { writeElement } from "../src/execute/tiles/elements.ts";
@@ -28,7 +30,7 @@ import { Host } from "../src/jit/host.ts";
 import { CompiledKernels } from "../src/jit/tiles/kernels.ts";
 import { Memory } from "../src/state/memory.ts";
 
-const seeds = Number(process.env.LINX_SEEDS ?? 1);
+const scale = Number(process.env.LINX_SEEDS ?? sized(0.25, 1));
 const { FP32, S32 } = dataTypes;
 
 /** Operands lie in rooms of their own, after the kernels' arguments. */
@@ -187,7 +189,7 @@ describe("map", () => {
         expectSame((kernels) => kernels.map(mapping));
       },
     );
-    const numRuns = seeds * (operation.name === "TCVT" ? 400 : 8);
+    const numRuns = scale * (operation.name === "TCVT" ? 400 : 8);
     fc.assert(property, { seed: 1, numRuns, endOnFailure: true });
   });
 
@@ -298,7 +300,7 @@ describe("map", () => {
       const mapping = { shape, meaning, sources: [source, target], target };
       expectSame((kernels) => kernels.map(mapping), fast);
     });
-    fc.assert(property, { seed: 1, numRuns: seeds * 200 });
+    fc.assert(property, { seed: 1, numRuns: scale * 200 });
   });
 });
 
@@ -328,5 +330,5 @@ test.each([FP32, S32])("multiply agrees in $name", (type) => {
       expectSame((kernels) => kernels.multiply(product), fast);
     },
   );
-  fc.assert(property, { seed: 1, numRuns: seeds * 100 });
+  fc.assert(property, { seed: 1, numRuns: scale * 100 });
 });

@@ -1,6 +1,7 @@
 /** `LINX_SEEDS=2000 npx vitest run lanes/engines` tries more bodies. */
 
 import { ggprNames } from "@linx/isa";
+import { seedsFor } from "@linx/test-support/sizes";
 import { afterAll, describe, expect, it } from "vitest";
 import { allSpecialFloats } from "../scalar/models/floats.ts";
 import { build, exit, registersOf, run } from "../scalar/programs.ts";
@@ -8,7 +9,7 @@ import { arena, Random, times } from "../scalar/random.ts";
 import { randomKernel } from "./random-bodies.ts";
 import { translatedBodies } from "./translated.ts";
 
-const seeds = times(Number(process.env.LINX_SEEDS ?? 45), (seed) => seed);
+const seeds = seedsFor(15, 45);
 const watchedBytes = 0x2_0000;
 
 /** Edge values, and ordinary floats whose sums and products need rounding. */

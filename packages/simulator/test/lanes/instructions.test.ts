@@ -1,3 +1,4 @@
+import { everyNth } from "@linx/test-support/sizes";
 import { describe, expect, it } from "vitest";
 import { engines } from "../scalar/programs.ts";
 import { subjects } from "./subjects.ts";
@@ -10,7 +11,8 @@ const interpreted = /\b(jr|qpush|qpop)\b/;
 describe("lane instructions", () => {
   it.each(subjects)(
     "match the models of $subject on both engines, with $lanes lanes",
-    ({ trials, lanes }) => {
+    ({ trials: all, lanes }) => {
+      const trials = everyNth(5, all);
       const departuresOn = prepare(trials, lanes);
 
       const translated = translatedBodies(() => {
