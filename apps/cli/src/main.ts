@@ -3,10 +3,10 @@ import { join } from "node:path";
 import { Command, CommanderError } from "commander";
 import { version } from "../package.json";
 import { type Definition, example } from "./commands/definition.ts";
-import { FileError } from "./files.ts";
-import { translateFlags } from "./gnu-flags.ts";
-import { statuses } from "./statuses.ts";
-import { Reporter, write } from "./terminal.ts";
+import { translateFlags } from "./commands/gnu-flags.ts";
+import { FileError } from "./host/files.ts";
+import { statuses } from "./host/statuses.ts";
+import { Reporter, write } from "./host/terminal.ts";
 
 /** The commands that take the flags of GNU as or ld. */
 const builders = new Set(["as", "ld", "check", "run", "debug"]);

@@ -22,7 +22,7 @@ import {
   words,
 } from "@linx/toolchain/test/linux-calls";
 import { afterEach, beforeEach, describe, expect, it } from "vitest";
-import { grantDirectory } from "../src/granted-directory.ts";
+import { grantDirectory } from "../src/run/granted-directory.ts";
 
 // biome-ignore format: a table
 const O = {

@@ -8,7 +8,7 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, it } from "vitest";
-import { checkOutput, readBytes } from "../src/files.ts";
+import { checkOutput, readBytes } from "../src/host/files.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "linx-"));
 afterAll(() => rmSync(folder, { recursive: true }));

@@ -1,14 +1,14 @@
 /** Every command, in the order of `linx --help`. */
 
-import { withArchiver } from "../ar.ts";
-import { withDebugFlags } from "../debug-flags.ts";
-import { explainName } from "../explain.ts";
-import { withLanguageServer } from "../lsp.ts";
-import { dumpFiles, withObjdumpFlags } from "../objdump.ts";
-import { withPlayground } from "../playground.ts";
-import { statusOf } from "../statuses.ts";
+import { statusOf } from "../host/statuses.ts";
+import { withArchiver } from "./ar.ts";
 import { defineAs, defineCheck, defineLd } from "./building.ts";
+import { withDebugFlags } from "./debug.ts";
 import { type Definition, example, type Invocation } from "./definition.ts";
+import { explainName } from "./explain.ts";
+import { withLanguageServer } from "./lsp.ts";
+import { dumpFiles, withObjdumpFlags } from "./objdump.ts";
+import { withPlayground } from "./playground.ts";
 import { defineRun } from "./run.ts";
 import { dialectFlag, withProgramFlags } from "./shared-flags.ts";
 

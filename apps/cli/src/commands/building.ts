@@ -1,8 +1,8 @@
 /** The commands that build and check. */
-import { assembleFile, checkFiles, linkFiles } from "../build.ts";
-import { withLibraryFlags } from "../link-inputs.ts";
-import { withOutputFlags } from "../link-outputs.ts";
-import { withSideFlags } from "../side-outputs.ts";
+import { assembleFile, checkFiles, linkFiles } from "../build/build.ts";
+import { withLibraryFlags } from "../build/link-inputs.ts";
+import { withOutputFlags } from "../build/link-outputs.ts";
+import { withSideFlags } from "../build/side-outputs.ts";
 import { example, type Invocation } from "./definition.ts";
 import { withBuildFlags, withLinkFlags } from "./shared-flags.ts";
 

@@ -1,6 +1,6 @@
-import { runFiles } from "../run.ts";
-import { binding, tolerance } from "../values.ts";
-import { withWatchFlags } from "../watching.ts";
+import { binding, tolerance } from "../build/flag-values.ts";
+import { withWatchFlags } from "../run/monitor.ts";
+import { runFiles } from "../run/run.ts";
 import { example, type Invocation } from "./definition.ts";
 import { withProgramFlags } from "./shared-flags.ts";
 

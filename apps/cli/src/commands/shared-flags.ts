@@ -1,11 +1,17 @@
 /** The flags that several commands have. */
 import { dialectNames } from "@linx/isa";
 import { type Command, Option } from "commander";
-import { withEnvironmentFlags } from "../environment.ts";
-import { withLayoutFlags, withLibraryFlags } from "../link-inputs.ts";
-import { formats } from "../reports.ts";
-import { withSourceFlags } from "../sources.ts";
-import { assignment, binding, count, definition, ruleList } from "../values.ts";
+import {
+  assignment,
+  binding,
+  count,
+  definition,
+  ruleList,
+} from "../build/flag-values.ts";
+import { withLayoutFlags, withLibraryFlags } from "../build/link-inputs.ts";
+import { withSourceFlags } from "../build/sources.ts";
+import { formats } from "../host/reports.ts";
+import { withEnvironmentFlags } from "../run/environment.ts";
 
 export function dialectFlag(
   description = "dialect of source files that name none",

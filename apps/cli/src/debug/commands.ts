@@ -1,5 +1,5 @@
 /** The debugger's commands, by gdb's names where it has them. */
-import { write } from "../terminal.ts";
+import { write } from "../host/terminal.ts";
 import { aligned } from "./columns.ts";
 import { refuse } from "./command-error.ts";
 import type { Action, Context } from "./context.ts";

@@ -2,7 +2,7 @@
 import type { Code, Debugger, GroupView, Inspection } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
 import type { Debugged } from "@linx/toolchain/debug";
-import { write } from "../terminal.ts";
+import { write } from "../host/terminal.ts";
 import { refuse } from "./command-error.ts";
 import { SourceTexts } from "./source-texts.ts";
 

@@ -3,17 +3,27 @@ import { createInterface } from "node:readline";
 import { isatty } from "node:tty";
 import type { Diagnostic } from "@linx/toolchain";
 import { debug } from "@linx/toolchain/debug";
-import { dataOptionsOf } from "../data-files.ts";
-import type { DebugFlags, Script } from "../debug-flags.ts";
-import { fileSystemOf } from "../environment.ts";
-import { FileError, readBytes } from "../files.ts";
-import { type Flags, optionsOf } from "../flags.ts";
-import { statuses, statusOf } from "../statuses.ts";
-import { Reporter, write } from "../terminal.ts";
+import { optionsOf } from "../build/flags.ts";
+import { FileError, readBytes } from "../host/files.ts";
+import { statuses, statusOf } from "../host/statuses.ts";
+import { Reporter, write } from "../host/terminal.ts";
+import { dataOptionsOf } from "../run/data-files.ts";
+import { fileSystemOf } from "../run/environment.ts";
+import type { RunFlags } from "../run/run.ts";
 import { CommandError } from "./command-error.ts";
 import { execute } from "./commands.ts";
 import { Context } from "./context.ts";
 import { Prompt } from "./prompt.ts";
+
+/** A file of commands, or one command. */
+export type Script = { readonly path: string } | { readonly text: string };
+
+interface DebugFlags extends RunFlags {
+  /** Those of `-x` and `-ex`, in the order given. */
+  readonly command?: readonly Script[];
+  readonly batch?: boolean;
+  readonly input?: string;
+}
 
 interface ScriptLine {
   readonly text: string;
@@ -24,7 +34,7 @@ interface ScriptLine {
 export async function debugFiles(
   paths: readonly string[],
   guestArguments: readonly string[],
-  flags: Flags & DebugFlags,
+  flags: DebugFlags,
 ): Promise<number> {
   try {
     const script = linesOf(flags.command ?? []);
@@ -49,7 +59,7 @@ export async function debugFiles(
 function build(
   paths: readonly string[],
   guestArguments: readonly string[],
-  flags: Flags & DebugFlags,
+  flags: DebugFlags,
   prompt: Prompt | undefined,
 ): Context | number {
   const reporter = new Reporter();

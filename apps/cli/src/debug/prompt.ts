@@ -1,7 +1,7 @@
 /** Reading commands at a terminal, where Ctrl-C clears the line or interrupts the program. */
 import { createInterface } from "node:readline";
-import { Interrupts } from "../interrupts.ts";
-import { write } from "../terminal.ts";
+import { Interrupts } from "../host/interrupts.ts";
+import { write } from "../host/terminal.ts";
 import { completionsOf } from "./commands.ts";
 
 export class Prompt {

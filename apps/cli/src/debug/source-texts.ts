@@ -1,7 +1,7 @@
 /** The text of source lines: from their files, or else as far as the build has kept it. */
 import { existsSync, statSync } from "node:fs";
 import type { Code, Line } from "@linx/debugger";
-import { readBytes } from "../files.ts";
+import { readBytes } from "../host/files.ts";
 
 export class SourceTexts {
   readonly #code: Code;

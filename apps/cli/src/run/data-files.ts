@@ -7,8 +7,8 @@ import {
   writeNpy,
 } from "@linx/tensors";
 import type { RunOptions, RunResult } from "@linx/toolchain";
-import { FileError, readBytes } from "./files.ts";
-import type { Binding } from "./values.ts";
+import type { Binding } from "../build/flag-values.ts";
+import { FileError, readBytes } from "../host/files.ts";
 
 export interface DataFlags {
   readonly load?: readonly Binding[];

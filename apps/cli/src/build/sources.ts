@@ -3,10 +3,10 @@ import { existsSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import type { InputFile, LinkOptions } from "@linx/toolchain";
 import type { Command } from "commander";
-import { readInput } from "./files.ts";
+import { readInput } from "../host/files.ts";
+import { write } from "../host/terminal.ts";
+import { list } from "./flag-values.ts";
 import { needsPreprocessor, preprocess } from "./preprocessor.ts";
-import { write } from "./terminal.ts";
-import { list } from "./values.ts";
 
 export interface SourceFlags {
   readonly includeFolder?: readonly string[];

@@ -7,8 +7,8 @@ import {
   type InputFile,
 } from "@linx/toolchain";
 import { type Command, Option } from "commander";
-import { FileError, readInput } from "./files.ts";
-import { Reporter, write } from "./terminal.ts";
+import { FileError, readInput } from "../host/files.ts";
+import { Reporter, write } from "../host/terminal.ts";
 
 type Part = NonNullable<DisassembleOptions["show"]>[number];
 

@@ -1,7 +1,7 @@
 /** What `linx ld` writes: the program, and its map. */
 import type { LinkResult } from "@linx/toolchain";
 import { type Command, Option } from "commander";
-import { deliver } from "./delivery.ts";
+import { deliver } from "../host/delivery.ts";
 
 export interface OutputFlags {
   readonly output: string;

@@ -4,8 +4,8 @@ import type { RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
-import { statuses } from "./statuses.ts";
-import { write } from "./terminal.ts";
+import { statuses } from "../host/statuses.ts";
+import { write } from "../host/terminal.ts";
 
 const loopback = "127.0.0.1";
 /** A browser keeps edits by address, so the port is the same from one day to the next. */

@@ -1,7 +1,8 @@
 /** Keeps the files that a run writes from replacing those that it reads, or each other. */
+
+import { checkOutput, FileError, targetOf } from "../host/files.ts";
 import type { DataFlags } from "./data-files.ts";
-import { checkOutput, FileError, targetOf } from "./files.ts";
-import type { WatchFlags } from "./watching.ts";
+import type { WatchFlags } from "./monitor.ts";
 
 /** Before the run, which may be long, and before any of the files is written. */
 export function checkRunOutputs(

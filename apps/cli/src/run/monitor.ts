@@ -1,10 +1,10 @@
 /** What `linx run` shows while a program runs: a trace, progress, and where Ctrl-C found it. */
 import type { RunOptions, TraceRecord } from "@linx/toolchain";
 import { type Command, Option } from "commander";
-import { Interrupts } from "./interrupts.ts";
+import { Interrupts } from "../host/interrupts.ts";
+import { StreamedFile } from "../host/streamed-file.ts";
+import { type Stream, write } from "../host/terminal.ts";
 import { ProgressLine } from "./progress.ts";
-import { StreamedFile } from "./streamed-file.ts";
-import { type Stream, write } from "./terminal.ts";
 import { traceText } from "./trace-text.ts";
 
 export interface WatchFlags {

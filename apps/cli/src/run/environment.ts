@@ -2,7 +2,7 @@
 import { readSync } from "node:fs";
 import type { Tuning } from "@linx/toolchain/run";
 import { type Command, InvalidArgumentError } from "commander";
-import { FileError } from "./files.ts";
+import { FileError } from "../host/files.ts";
 import { grantDirectory } from "./granted-directory.ts";
 
 export interface EnvironmentFlags {

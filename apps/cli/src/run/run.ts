@@ -2,24 +2,35 @@
 import { existsSync } from "node:fs";
 import type { Diagnostic, RunOptions, RunResult } from "@linx/toolchain";
 import { runTuned } from "@linx/toolchain/run";
+import { type Flags, optionsOf } from "../build/flags.ts";
+import { findOperands, inputPathsOf } from "../build/link-inputs.ts";
+import { Sources } from "../build/sources.ts";
+import { deliver } from "../host/delivery.ts";
+import { FileError } from "../host/files.ts";
+import { documentReport, reporting } from "../host/reports.ts";
+import { statuses, statusOfRun } from "../host/statuses.ts";
+import { Reporter, type Stream, write } from "../host/terminal.ts";
 import { profileText, statsText } from "./count-tables.ts";
-import { dataOptionsOf, savedFiles } from "./data-files.ts";
-import { deliver } from "./delivery.ts";
-import { fileSystemOf, readStandardInput } from "./environment.ts";
-import { FileError } from "./files.ts";
-import { type Flags, optionsOf } from "./flags.ts";
-import { findOperands, inputPathsOf } from "./link-inputs.ts";
-import { documentReport, reporting } from "./reports.ts";
+import { type DataFlags, dataOptionsOf, savedFiles } from "./data-files.ts";
+import {
+  type EnvironmentFlags,
+  fileSystemOf,
+  readStandardInput,
+} from "./environment.ts";
+import { Watcher, type WatchFlags } from "./monitor.ts";
 import { checkRunOutputs } from "./run-outputs.ts";
-import { Sources } from "./sources.ts";
-import { statuses, statusOfRun } from "./statuses.ts";
-import { Reporter, type Stream, write } from "./terminal.ts";
-import { Watcher } from "./watching.ts";
+
+export interface RunFlags
+  extends Flags,
+    Omit<RunOptions, keyof Flags | keyof DataFlags | "files">,
+    DataFlags,
+    EnvironmentFlags,
+    WatchFlags {}
 
 export function runFiles(
   paths: readonly string[],
   guestArguments: readonly string[],
-  flags: Flags,
+  flags: RunFlags,
 ): number {
   const { format } = flags;
   // No other command could list the sanitizer's reports, so none is held back.
@@ -74,7 +85,7 @@ export function runFiles(
 }
 
 /** With the `--` forgotten, the arguments of a function pass for files. */
-function refuseStrayArgument(paths: readonly string[], flags: Flags): void {
+function refuseStrayArgument(paths: readonly string[], flags: RunFlags): void {
   const stray = findOperands(paths, flags).find(
     ({ path }, at) => at > 0 && path !== "-" && !existsSync(path),
   );
@@ -89,7 +100,7 @@ type Output = (stream: Stream, data: string | Uint8Array) => void;
 
 function runAndSave(
   paths: readonly string[],
-  flags: Flags,
+  flags: RunFlags,
   sources: Sources,
   options: Partial<RunOptions> & { readonly onOutput: Output },
 ): RunResult {

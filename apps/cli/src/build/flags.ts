@@ -1,25 +1,19 @@
 /** From the flags of a command to the options of the library. */
-import type { LinkOptions, RunOptions } from "@linx/toolchain";
-import type { DataFlags } from "./data-files.ts";
-import type { EnvironmentFlags } from "./environment.ts";
+import type { LinkOptions } from "@linx/toolchain";
+import type { Format } from "../host/reports.ts";
+import { write } from "../host/terminal.ts";
 import { findOperands, type LinkFlags, readScripts } from "./link-inputs.ts";
 import type { OutputFlags } from "./link-outputs.ts";
-import type { Format } from "./reports.ts";
 import type { SideFlags } from "./side-outputs.ts";
 import { type SourceFlags, Sources } from "./sources.ts";
-import { write } from "./terminal.ts";
-import type { WatchFlags } from "./watching.ts";
 
 /** Commander's names for the flags. Most are the library's own. */
 export interface Flags
-  extends Omit<RunOptions, "files" | "symbols" | "runtime" | keyof DataFlags>,
-    DataFlags,
-    EnvironmentFlags,
+  extends Omit<LinkOptions, "files" | "symbols" | "runtime">,
     LinkFlags,
     OutputFlags,
     SourceFlags,
-    SideFlags,
-    WatchFlags {
+    SideFlags {
   readonly format: Format;
   readonly defsym?: Record<string, bigint>;
   readonly nostdlib?: boolean;

@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { type CodeTexts, toSarif } from "@linx/diagnostics";
 import { explainCode, explanationText } from "@linx/explain";
 import type { Diagnostic } from "@linx/toolchain";
-import { version } from "../package.json";
+import { version } from "../../package.json";
 import { FileError } from "./files.ts";
 import { write } from "./terminal.ts";
 

@@ -3,8 +3,8 @@
 import { objectionToAllowing } from "@linx/explain";
 import type { Settings } from "@linx/language-server";
 import { type Command, Option } from "commander";
-import { version } from "../package.json";
-import { definition, list, ruleList } from "./values.ts";
+import { version } from "../../package.json";
+import { definition, list, ruleList } from "../build/flag-values.ts";
 
 interface Flags extends Pick<Settings, "dialect" | "allow" | "strict"> {
   readonly includeFolder?: readonly string[];

@@ -1,6 +1,6 @@
 /** One line on a terminal that says how far a long run has come. */
 import type { Progress } from "@linx/toolchain";
-import { type Stream, write } from "./terminal.ts";
+import { type Stream, write } from "../host/terminal.ts";
 
 /** In milliseconds. */
 const firstAfter = 1000;

@@ -5,7 +5,7 @@
  * the operands follow `--`, in order, with the flags whose place among them counts.
  */
 import type { Command, Option } from "commander";
-import { asFileOperand, placedFlags } from "./link-inputs.ts";
+import { asFileOperand, placedFlags } from "../build/link-inputs.ts";
 
 /** A whole word, and the flag that it stands for. With none, it asks for what is so anyway. */
 type Spelling = readonly [RegExp, string?];

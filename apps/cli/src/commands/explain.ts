@@ -1,8 +1,8 @@
 /** What `linx explain` does. */
 import { explain, explanationText, whyUnexplained } from "@linx/explain";
-import type { Flags } from "./flags.ts";
-import { statuses } from "./statuses.ts";
-import { Reporter, write } from "./terminal.ts";
+import type { Flags } from "../build/flags.ts";
+import { statuses } from "../host/statuses.ts";
+import { Reporter, write } from "../host/terminal.ts";
 
 export function explainName(name: string, { dialect }: Flags): number {
   const explanations = explain(name, dialect);

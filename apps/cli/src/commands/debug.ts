@@ -1,16 +1,6 @@
 /** The flags that only `linx debug` has. The command itself is loaded when it is used. */
 import type { Command } from "commander";
-import type { EnvironmentFlags } from "./environment.ts";
-
-/** A file of commands, or one command. */
-export type Script = { readonly path: string } | { readonly text: string };
-
-export interface DebugFlags extends EnvironmentFlags {
-  /** Those of `-x` and `-ex`, in the order given. */
-  readonly command?: readonly Script[];
-  readonly batch?: boolean;
-  readonly input?: string;
-}
+import type { Script } from "../debug/main.ts";
 
 export function withDebugFlags(command: Command): Command {
   const scripts: Script[] = [];

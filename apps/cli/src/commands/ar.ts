@@ -3,8 +3,8 @@ import { existsSync, lstatSync } from "node:fs";
 import { basename } from "node:path";
 import { type Member, readArchive, writeArchive } from "@linx/elf";
 import type { Command } from "commander";
-import { FileError, readBytes, writeOutputs } from "./files.ts";
-import { write } from "./terminal.ts";
+import { FileError, readBytes, writeOutputs } from "../host/files.ts";
+import { write } from "../host/terminal.ts";
 
 interface Request {
   readonly path: string;

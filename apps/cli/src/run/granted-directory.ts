@@ -22,7 +22,7 @@ import {
 } from "node:fs";
 import { basename, isAbsolute, join, relative, sep } from "node:path";
 import type { Tuning } from "@linx/toolchain/run";
-import { FileError } from "./files.ts";
+import { FileError } from "../host/files.ts";
 
 type FileSystem = NonNullable<Tuning["fileSystem"]>;
 type Entry = ReturnType<FileSystem["entry"]>;

@@ -1,7 +1,7 @@
 /** What `linx as` writes beside the object: a listing, and the dependencies for Make. */
 import type { AssembleResult } from "@linx/toolchain";
 import type { Command } from "commander";
-import { deliver } from "./delivery.ts";
+import { deliver } from "../host/delivery.ts";
 
 export interface SideFlags {
   readonly output: string;

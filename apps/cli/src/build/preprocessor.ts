@@ -6,8 +6,8 @@ import {
   SourceFile,
 } from "@linx/diagnostics";
 import type { InputFile } from "@linx/toolchain";
-import { FileError } from "./files.ts";
-import { write } from "./terminal.ts";
+import { FileError } from "../host/files.ts";
+import { write } from "../host/terminal.ts";
 
 /** The macros and headers of the machine that we run on say nothing true of Linx. */
 const fixedFlags = ["-x", "assembler-with-cpp", "-undef", "-nostdinc"];

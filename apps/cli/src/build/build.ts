@@ -1,13 +1,13 @@
 /** What `as`, `ld` and `check` do, once their flags are read. Each gives the exit status. */
 import { assemble, check, type Diagnostic, link } from "@linx/toolchain";
+import { documentReport, reporting } from "../host/reports.ts";
+import { statuses, statusOf } from "../host/statuses.ts";
+import { type Limits, Reporter } from "../host/terminal.ts";
 import { type Flags, optionsOf } from "./flags.ts";
 import { inputPathsOf } from "./link-inputs.ts";
 import { deliverLinked } from "./link-outputs.ts";
-import { documentReport, reporting } from "./reports.ts";
 import { deliverAssembled } from "./side-outputs.ts";
 import { Sources } from "./sources.ts";
-import { statuses, statusOf } from "./statuses.ts";
-import { type Limits, Reporter } from "./terminal.ts";
 
 /** The course of all three. The action gives its diagnostics to `tell`. */
 function building(

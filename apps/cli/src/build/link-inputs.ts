@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { InputFile } from "@linx/toolchain";
 import { type Command, Option } from "commander";
-import { FileError, readInput } from "./files.ts";
-import { hexAddress, list } from "./values.ts";
+import { FileError, readInput } from "../host/files.ts";
+import { hexAddress, list } from "./flag-values.ts";
 
 export interface LinkFlags {
   readonly libraryPath?: readonly string[];
