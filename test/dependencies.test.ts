@@ -37,13 +37,15 @@ const layers = [
 const folderOrders = {
   "packages/isa":         ["tiles", "operands", "families", "rules"],
   "packages/parser":      ["statement.ts", "lexer", "grammar", "line-cache", "script", "parse.ts"],
-  "packages/elf":         ["notes", "archive", "dwarf"],
+  "packages/elf":         ["model.ts", "format", "notes", "read", "write", "archive", "dwarf"],
   "packages/assembler":   ["sources", "macros", "debug", "directives"],
   "packages/validator":   ["report", "blocks", "bodies", "dataflow"],
   "packages/simulator":   ["state", "system", "linux", "execute", "interpreter", "jit", "observe"],
+  "packages/toolchain":   ["options.ts", "file-error.ts", "build", "run", "."],
   "apps/language-server": ["analysis", "protocol"],
-  "apps/playground":      ["protocol", "styles", "worker", "page"],
-  "apps/cli":             ["debug", "commands", "start"],
+  "apps/playground":      ["protocol", "styles", "worker", "page/state", "page/hooks", "page/widgets",
+                           "page/editor", "page/panels", "page"],
+  "apps/cli":             ["host", "build", "run", "debug", "commands", "main.ts", "start"],
 };
 
 const maxFilesInFolder = 20;
@@ -53,8 +55,8 @@ const maxFilesInCycle = 3;
 // biome-ignore format: a table
 const offenders = {
   order:  ["packages/isa", "packages/assembler", "packages/simulator"],
-  size:   ["packages/isa", "packages/encoder", "packages/elf", "packages/assembler", "packages/blocks",
-           "packages/linker", "packages/toolchain", "apps/playground", "apps/cli"],
+  size:   ["packages/isa", "packages/encoder", "packages/assembler", "packages/blocks",
+           "packages/linker"],
   cycles: ["packages/assembler", "packages/simulator"],
 };
 

@@ -1,7 +1,7 @@
 /** The worker's half that reads source, asked as the page asks it. */
 import { describe, expect, it } from "vitest";
-import { examples } from "../src/page/examples.ts";
 import { layOut } from "../src/page/panels/graph-layout.ts";
+import { examples } from "../src/page/state/examples.ts";
 import { createAnalyst } from "../src/worker/analyst.ts";
 
 const analyst = createAnalyst();

@@ -2,9 +2,9 @@
 import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { fragmentOf, sourceIn } from "../src/page/link.ts";
-import { Shelf } from "../src/page/shelf.ts";
-import { Store } from "../src/page/store.ts";
+import { Shelf } from "../src/page/state/catalog.ts";
+import { fragmentOf, sourceIn } from "../src/page/state/link.ts";
+import { Store } from "../src/page/state/store.ts";
 
 const linkTo = (text) => `#source=${gzipSync(text).toString("base64url")}`;
 

@@ -1,7 +1,7 @@
 /** The page's side of a run, against workers that answer only when they are told to. */
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
-import { Connection } from "../src/page/connection.ts";
-import { RunControl } from "../src/page/run-control.ts";
+import { Connection } from "../src/page/state/connection.ts";
+import { RunControl } from "../src/page/state/run-control.ts";
 
 class ObedientWorker extends EventTarget {
   requests = [];

@@ -11,13 +11,13 @@ export {
   writeLines,
 } from "./dwarf/write-lines.ts";
 export { writeUnit } from "./dwarf/write-unit.ts";
-export { writeBinary, writeVerilog } from "./flat.ts";
-export { encodeHeaders, headerRoom, pageSize } from "./headers.ts";
-export { isElf } from "./identify.ts";
+export { NamePool } from "./format/name-pool.ts";
+export { alignUp, viewOf } from "./format/record.ts";
+export { RelocationTable } from "./format/relocation-table.ts";
 export * from "./model.ts";
-export { NamePool } from "./name-pool.ts";
 export { retiredCodeOf } from "./notes/format-1.ts";
-export { readElf } from "./read.ts";
-export { alignUp, viewOf } from "./record.ts";
-export { RelocationTable } from "./relocation-table.ts";
-export { writeElf } from "./write.ts";
+export { isElf } from "./read/identify.ts";
+export { readElf } from "./read/read.ts";
+export { writeBinary, writeVerilog } from "./write/flat.ts";
+export { encodeHeaders, headerRoom, pageSize } from "./write/headers.ts";
+export { writeElf } from "./write/write.ts";

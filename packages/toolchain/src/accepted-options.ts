@@ -3,8 +3,9 @@
  * sort is refused here, and only what a function documents passes on to the packages
  * behind it. Whether a value of the right sort makes sense is for its user to say.
  */
+
 import type { Diagnostic } from "@linx/diagnostics";
-import { fileError } from "./inputs.ts";
+import { fileError } from "./file-error.ts";
 import type {
   AssembleOptions,
   CheckOptions,

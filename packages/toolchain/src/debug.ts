@@ -4,9 +4,9 @@ import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
 import type { FileSystem, ProcessHost, Session } from "@linx/simulator";
 import { type Finding, toDiagnostic } from "@linx/validator";
 import type { RunOptions } from "./options.ts";
-import { prepare } from "./preparation.ts";
+import { prepare } from "./run/preparation.ts";
 
-export { findData, findSymbol, symbolsNamed } from "./symbols.ts";
+export { findData, findSymbol, symbolsNamed } from "./run/symbols.ts";
 
 interface DebugOptions extends RunOptions {
   readonly onOutput: NonNullable<RunOptions["onOutput"]>;

@@ -1,10 +1,11 @@
 /** The public function behind `linx objdump`. */
+
 import { decodeFile } from "@linx/assembler";
 import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
 import { parts, disassemble as print } from "@linx/disassembler";
 import { isArchive, isElf, readArchive, readElf } from "@linx/elf";
 import { accept, disassembleSorts } from "./accepted-options.ts";
-import { fileError } from "./inputs.ts";
+import { fileError } from "./file-error.ts";
 import type { DisassembleOptions } from "./options.ts";
 
 export interface DisassembleResult {

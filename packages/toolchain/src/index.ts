@@ -22,6 +22,7 @@ export type {
   DisassembleOptions,
   InputFile,
   LinkOptions,
+  Progress,
   RunOptions,
 } from "./options.ts";
 export { type RunResult, run } from "./run.ts";
@@ -33,4 +34,3 @@ export {
   type LinkResult,
   link,
 } from "./tools.ts";
-export type { Progress } from "./watch.ts";

@@ -1,9 +1,8 @@
 /** What the public functions take. */
 import type { Diagnostic } from "@linx/diagnostics";
 import type { Part } from "@linx/disassembler";
+import type { TraceLevel, TraceRecord } from "@linx/simulator";
 import type { Data, Layout } from "@linx/tensors";
-import type { EnvironmentOptions } from "./environment.ts";
-import type { WatchOptions } from "./watch.ts";
 
 /** Assembly source, an object, an archive or an executable: the contents tell which. */
 export interface InputFile {
@@ -71,9 +70,7 @@ export interface LinkOptions extends BuildOptions {
 }
 
 export interface RunOptions
-  extends Omit<LinkOptions, "outputFormat" | "strip" | "map">,
-    EnvironmentOptions,
-    WatchOptions {
+  extends Omit<LinkOptions, "outputFormat" | "strip" | "map"> {
   /** A function to run in place of the whole program, which then needs no entry point. */
   readonly call?: string;
   /**
@@ -109,10 +106,35 @@ export interface RunOptions
   readonly bareMetal?: boolean;
   /** Stops the program once it has committed this many blocks. */
   readonly maxBlocks?: number;
+  /**
+   * All of standard input, which is empty by default. Or a function that is called as
+   * the program reads, and gives up to `limit` bytes, or none at the end.
+   */
+  readonly stdin?: string | Uint8Array | ((limit: number) => Uint8Array);
+  /** Bytes for the heap and the stack, from 16 MiB to 2 GiB. The default is 256 MiB. */
+  readonly memory?: number;
+  /** Takes each record of a trace as it comes. */
+  readonly onTrace?: (record: TraceRecord) => void;
+  /** The default is `block`. */
+  readonly traceLevel?: TraceLevel;
+  /** Whether to count by block kind. */
+  readonly stats?: boolean;
+  /** Whether to count by function and by line. */
+  readonly profile?: boolean;
+  /** Called very often while the program runs, inside a separated block too. Giving true stops the run. */
+  readonly onProgress?: (progress: Progress) => unknown;
   /** Takes output as it comes, which the result then does not collect. */
   readonly onOutput?: (stream: "stdout" | "stderr", bytes: Uint8Array) => void;
   /** Takes each diagnostic as it comes, so warnings arrive before the program runs. */
   readonly onDiagnostic?: (diagnostic: Diagnostic) => void;
+}
+
+export interface Progress {
+  /** Committed so far. */
+  readonly blocks: number;
+  readonly instructions: number;
+  /** For people, such as `scale+0x8, group 12`. It is valid only during the call. */
+  where(): string;
 }
 
 export interface DisassembleOptions {

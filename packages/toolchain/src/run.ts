@@ -2,10 +2,10 @@ import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
 import type { FileSystem, Profile, Stats } from "@linx/simulator";
 import { type Finding, toDiagnostic } from "@linx/validator";
 import { accept, runSorts } from "./accepted-options.ts";
-import { read, type SavedTensor, verify } from "./data/readings.ts";
 import type { RunOptions } from "./options.ts";
-import { prepare } from "./preparation.ts";
-import { watchToEnd } from "./watch.ts";
+import { watchToEnd } from "./run/observe.ts";
+import { prepare } from "./run/preparation.ts";
+import { read, type SavedTensor, verify } from "./run/results.ts";
 
 export interface RunResult {
   /** `error` means that the program could not be built or started, and `stopped` that `onProgress` ended it. */

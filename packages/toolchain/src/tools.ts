@@ -1,4 +1,5 @@
 /** The public functions that do not run a program. Bad input gives diagnostics, never an exception. */
+
 import { type Diagnostic, hasErrors } from "@linx/diagnostics";
 import { writeElf } from "@linx/elf";
 import {
@@ -7,15 +8,16 @@ import {
   checkSorts,
   linkSorts,
 } from "./accepted-options.ts";
-import { checkExecutable, checkObjects, linkProgram } from "./build.ts";
-import { fileError, isBinary, readInputs } from "./inputs.ts";
-import { checkObject } from "./located-image.ts";
-import type { AssembleOptions, CheckOptions, LinkOptions } from "./options.ts";
+import { checkExecutable, checkObjects, linkProgram } from "./build/build.ts";
+import { isBinary, readInputs } from "./build/inputs.ts";
+import { checkObject } from "./build/located-image.ts";
 import {
   checkFormat,
   checkRetiredCode,
   writeProgram,
-} from "./output-formats.ts";
+} from "./build/output-formats.ts";
+import { fileError } from "./file-error.ts";
+import type { AssembleOptions, CheckOptions, LinkOptions } from "./options.ts";
 
 export interface CheckResult {
   readonly diagnostics: readonly Diagnostic[];

@@ -4,8 +4,8 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import type { Place, Problem } from "../protocol/source-views.ts";
 import { OutputPanel } from "./panels/output.tsx";
 import { ProblemsPanel } from "./panels/problems.tsx";
-import type { RunState } from "./run-control.ts";
-import { Tabs } from "./tabs.tsx";
+import type { RunState } from "./state/run-control.ts";
+import { Tabs } from "./widgets/tabs.tsx";
 
 interface Props {
   readonly run: RunState;

@@ -8,7 +8,7 @@ import { LanesPanel } from "./panels/lanes.tsx";
 import type { MachineProps, SourceProps } from "./panels/props.ts";
 import { RegistersPanel } from "./panels/registers.tsx";
 import { TilesPanel } from "./panels/tiles.tsx";
-import { Tabs } from "./tabs.tsx";
+import { Tabs } from "./widgets/tabs.tsx";
 
 type Name = "Blocks" | "Bytes" | "Registers" | "Lanes" | "Tiles";
 

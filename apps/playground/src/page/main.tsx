@@ -6,11 +6,11 @@ import "../styles/shell.css";
 import "../styles/editor.css";
 import "../styles/panels.css";
 import { App } from "./app.tsx";
-import { Connection } from "./connection.ts";
-import { examples } from "./examples.ts";
-import { RunControl } from "./run-control.ts";
-import { Shelf } from "./shelf.ts";
-import { Store } from "./store.ts";
+import { Shelf } from "./state/catalog.ts";
+import { Connection } from "./state/connection.ts";
+import { examples } from "./state/examples.ts";
+import { RunControl } from "./state/run-control.ts";
+import { Store } from "./state/store.ts";
 
 const spawn = (): Worker =>
   new Worker(new URL("../worker/main.ts", import.meta.url), { type: "module" });

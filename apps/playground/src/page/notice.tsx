@@ -1,10 +1,10 @@
 /** Whatever goes wrong in the page itself ends up here. */
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { Abandoned } from "./connection.ts";
-import { Icon } from "./icon.tsx";
-import { LinkError } from "./link.ts";
-import { useWindowEvent } from "./use-window-event.ts";
+import { useWindowEvent } from "./hooks/use-window-event.ts";
+import { Abandoned } from "./state/connection.ts";
+import { LinkError } from "./state/link.ts";
+import { Icon } from "./widgets/icon.tsx";
 
 export function Notice(): JSX.Element {
   const [text, setText] = useState<string>();

@@ -1,9 +1,9 @@
 /** Makes a link to the source, copies it, and shows it. */
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { Dialog } from "./dialog.tsx";
-import { Icon } from "./icon.tsx";
-import { fragmentOf } from "./link.ts";
+import { fragmentOf } from "./state/link.ts";
+import { Dialog } from "./widgets/dialog.tsx";
+import { Icon } from "./widgets/icon.tsx";
 
 export function Share({ source }: { readonly source: string }): JSX.Element {
   const [link, setLink] = useState<{ url: string; isCopied: boolean }>();

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Entry, Shelf } from "./shelf.ts";
+import type { Entry, Shelf } from "./state/catalog.ts";
 
 interface Props {
   readonly shelf: Shelf;

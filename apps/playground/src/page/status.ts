@@ -1,7 +1,7 @@
 /** Where a run stands, in a few words. */
 import type { Snapshot } from "../protocol/machine-views.ts";
-import type { RunState } from "./run-control.ts";
-import { counted } from "./wording.tsx";
+import type { RunState } from "./state/run-control.ts";
+import { counted } from "./widgets/wording.tsx";
 
 export interface StatusLine {
   readonly tone: "quiet" | "busy" | "paused" | "good" | "bad";

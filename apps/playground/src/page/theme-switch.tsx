@@ -1,8 +1,8 @@
 /** The page follows the system's colours until this is pressed. */
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { Icon } from "./icon.tsx";
-import type { Store } from "./store.ts";
+import type { Store } from "./state/store.ts";
+import { Icon } from "./widgets/icon.tsx";
 
 const darkSystem = matchMedia("(prefers-color-scheme: dark)");
 

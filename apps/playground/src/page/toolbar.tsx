@@ -2,8 +2,8 @@
 import { maxLanes } from "@linx/isa";
 import type { JSX } from "preact";
 import type { Program } from "../protocol/messages.ts";
-import { type Command, shortcuts } from "./commands.ts";
-import { Icon, type IconName } from "./icon.tsx";
+import { type Command, shortcuts } from "./state/commands.ts";
+import { Icon, type IconName } from "./widgets/icon.tsx";
 
 export type Settings = Omit<Program, "source">;
 

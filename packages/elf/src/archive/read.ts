@@ -1,7 +1,12 @@
 /** Reads archives in the GNU and BSD formats. */
-import { alignUp } from "../record.ts";
-import { StringReader } from "../strings.ts";
-import { attempt, inconsistent, slice, Unreadable } from "../unreadable.ts";
+import { alignUp } from "../format/record.ts";
+import { StringReader } from "../format/strings.ts";
+import {
+  attempt,
+  inconsistent,
+  slice,
+  Unreadable,
+} from "../format/unreadable.ts";
 import {
   decodeHeader,
   headerSize,

@@ -1,8 +1,9 @@
 /** Writes the GNU format, with no time or owner, so the same members always give the same bytes. */
-import { isElf } from "../identify.ts";
+
+import { alignUp } from "../format/record.ts";
 import { definedNames } from "../model.ts";
-import { readElf } from "../read.ts";
-import { alignUp } from "../record.ts";
+import { isElf } from "../read/identify.ts";
+import { readElf } from "../read/read.ts";
 import {
   encodeHeader,
   headerSize,

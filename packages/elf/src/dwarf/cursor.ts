@@ -1,4 +1,4 @@
-import { Unreadable } from "../unreadable.ts";
+import { Unreadable } from "../format/unreadable.ts";
 
 /** A 64-bit number takes no more. */
 const maxLebBytes = 10;

@@ -1,5 +1,5 @@
 /** The header of one unit of `.debug_line`, in DWARF 2 to 5. */
-import { Unreadable } from "../unreadable.ts";
+import { Unreadable } from "../format/unreadable.ts";
 import { contentTypes, forms } from "./codes.ts";
 import type { Cursor } from "./cursor.ts";
 

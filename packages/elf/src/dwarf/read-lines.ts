@@ -3,9 +3,10 @@
  * registers are an address and a place in the source. It emits a row whenever
  * they describe an instruction, and a row holds until the next one's address.
  */
+
+import { StringReader } from "../format/strings.ts";
+import { Unreadable } from "../format/unreadable.ts";
 import type { ElfFile, Relocation, Section } from "../model.ts";
-import { StringReader } from "../strings.ts";
-import { Unreadable } from "../unreadable.ts";
 import { extendedOpcodes, standardOpcodes } from "./codes.ts";
 import { Cursor } from "./cursor.ts";
 import { type LineHeader, readLineHeader } from "./line-header.ts";

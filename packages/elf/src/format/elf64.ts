@@ -1,5 +1,5 @@
 /** The records and numbers of ELF64, as the System V ABI defines them. */
-import type { ElfSymbol, SectionFlags, SectionType } from "./model.ts";
+import type { ElfSymbol, SectionFlags, SectionType } from "../model.ts";
 import { RecordFormat } from "./record.ts";
 
 /** `\x7fELF`, as a little-endian word. */

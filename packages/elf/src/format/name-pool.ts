@@ -4,7 +4,7 @@
  * allocation, and a `Map` finds the very same string faster than an equal one.
  * The pool is a hash table of its own, since its keys are bytes in the files.
  */
-import type { ElfSymbol } from "./model.ts";
+import type { ElfSymbol } from "../model.ts";
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 

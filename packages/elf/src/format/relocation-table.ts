@@ -3,8 +3,9 @@
  * them makes an object of each, anew every time. A pass that must be fast asks
  * for single fields, which allocates nothing.
  */
-import { relocationEntry } from "./format.ts";
-import type { ElfSymbol, Relocation } from "./model.ts";
+
+import type { ElfSymbol, Relocation } from "../model.ts";
+import { relocationEntry } from "./elf64.ts";
 import { getU53 } from "./record.ts";
 
 const { size, offsets: at } = relocationEntry;

@@ -1,7 +1,7 @@
 /** Later editions of the ISA have other encodings under the same machine numbers. A note tells their files apart. */
 
-import type { RawSection } from "../section-table.ts";
-import { Unreadable } from "../unreadable.ts";
+import { Unreadable } from "../format/unreadable.ts";
+import type { Section } from "../model.ts";
 import { findNote } from "./linx-note.ts";
 
 const sectionName = ".note.pto.isa";
@@ -10,7 +10,7 @@ const ourEdition = "0.56";
 
 /** `segments` are the contents of the note segments. */
 export function refuseLaterEdition(
-  sections: readonly RawSection[],
+  sections: readonly Pick<Section, "name" | "bytes">[],
   segments: readonly Uint8Array[],
 ): void {
   const section = sections.find(({ name }) => name === sectionName);

@@ -3,11 +3,11 @@
  * executable with retired code goes on, at a multiple of 4, with its address ranges.
  */
 import { type DialectName, dialectNames, isDialectName } from "@linx/isa";
-import { noteHeader, noteRange, word } from "../format.ts";
+import { noteHeader, noteRange, word } from "../format/elf64.ts";
+import { alignUp } from "../format/record.ts";
+import { StringReader } from "../format/strings.ts";
+import { inconsistent, Unreadable } from "../format/unreadable.ts";
 import type { Executable } from "../model.ts";
-import { alignUp } from "../record.ts";
-import { StringReader } from "../strings.ts";
-import { inconsistent, Unreadable } from "../unreadable.ts";
 import { fromFormat1 } from "./format-1.ts";
 
 export const noteSectionName = ".note.linx";

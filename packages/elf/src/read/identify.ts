@@ -7,8 +7,8 @@ import {
   fileHeader,
   littleEndian,
   magic,
-} from "./format.ts";
-import { slice, Unreadable } from "./unreadable.ts";
+} from "../format/elf64.ts";
+import { slice, Unreadable } from "../format/unreadable.ts";
 
 const machineNames = new Map([
   [3, "x86"],

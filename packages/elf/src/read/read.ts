@@ -1,13 +1,13 @@
-import { byNumber, fileTypes } from "./format.ts";
+import { byNumber, fileTypes } from "../format/elf64.ts";
+import { NamePool } from "../format/name-pool.ts";
+import { attempt, inconsistent, Unreadable } from "../format/unreadable.ts";
+import type { ElfFile, Section } from "../model.ts";
+import { refuseLaterEdition } from "../notes/edition.ts";
+import { readNote } from "../notes/linx-note.ts";
 import { dialectOfMachine, readFileHeader } from "./identify.ts";
-import type { ElfFile, Section } from "./model.ts";
-import { NamePool } from "./name-pool.ts";
-import { refuseLaterEdition } from "./notes/edition.ts";
-import { readNote } from "./notes/linx-note.ts";
-import { isOurNote, readContents } from "./read-sections.ts";
-import { readImage } from "./read-segments.ts";
 import { readSectionTable } from "./section-table.ts";
-import { attempt, inconsistent, Unreadable } from "./unreadable.ts";
+import { isOurNote, readContents } from "./sections.ts";
+import { readImage } from "./segments.ts";
 
 const typeNames = byNumber(fileTypes);
 

@@ -7,11 +7,11 @@ import {
   sectionTypes,
   tableTypes,
   word,
-} from "./format.ts";
-import type { NamePool } from "./name-pool.ts";
-import { type Fields, getU53, type RecordFormat } from "./record.ts";
-import { StringReader } from "./strings.ts";
-import { inconsistent, slice } from "./unreadable.ts";
+} from "../format/elf64.ts";
+import type { NamePool } from "../format/name-pool.ts";
+import { type Fields, getU53, type RecordFormat } from "../format/record.ts";
+import { StringReader } from "../format/strings.ts";
+import { inconsistent, slice } from "../format/unreadable.ts";
 
 export interface RawSection extends Omit<SectionHeader, "name"> {
   name: string;

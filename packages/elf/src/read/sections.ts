@@ -6,14 +6,23 @@ import {
   sectionFlags,
   sectionTypes,
   tableTypes,
-} from "./format.ts";
-import type { ElfSymbol, Relocations, Section, SectionFlags } from "./model.ts";
-import type { NamePool } from "./name-pool.ts";
-import { noteSectionName } from "./notes/linx-note.ts";
-import { readSymbols } from "./read-symbols.ts";
-import { RelocationTable } from "./relocation-table.ts";
+} from "../format/elf64.ts";
+import type { NamePool } from "../format/name-pool.ts";
+import { RelocationTable } from "../format/relocation-table.ts";
+import {
+  checkAlignment,
+  inconsistent,
+  Unreadable,
+} from "../format/unreadable.ts";
+import type {
+  ElfSymbol,
+  Relocations,
+  Section,
+  SectionFlags,
+} from "../model.ts";
+import { noteSectionName } from "../notes/linx-note.ts";
 import { type RawSection, rowsIn, wordsIn } from "./section-table.ts";
-import { checkAlignment, inconsistent, Unreadable } from "./unreadable.ts";
+import { readSymbols } from "./symbols.ts";
 
 const typeNames = byNumber(sectionTypes);
 const tableNames = byNumber(tableTypes);

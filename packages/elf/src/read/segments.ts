@@ -5,10 +5,10 @@ import {
   programHeader,
   segmentFlags,
   segmentTypes,
-} from "./format.ts";
-import type { ProgramHeaders, Segment } from "./model.ts";
-import { noteAlignment } from "./notes/linx-note.ts";
-import { inconsistent, slice, Unreadable } from "./unreadable.ts";
+} from "../format/elf64.ts";
+import { inconsistent, slice, Unreadable } from "../format/unreadable.ts";
+import type { ProgramHeaders, Segment } from "../model.ts";
+import { noteAlignment } from "../notes/linx-note.ts";
 
 export interface Image {
   readonly segments: Segment[];

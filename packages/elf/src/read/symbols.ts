@@ -9,18 +9,22 @@ import {
   symbolTypes,
   tableTypes,
   visibilities,
-} from "./format.ts";
-import type { ElfSymbol, Section } from "./model.ts";
-import type { NamePool } from "./name-pool.ts";
-import { getU53, isZero64 } from "./record.ts";
+} from "../format/elf64.ts";
+import type { NamePool } from "../format/name-pool.ts";
+import { getU53, isZero64 } from "../format/record.ts";
+import type { StringReader } from "../format/strings.ts";
+import {
+  checkAlignment,
+  inconsistent,
+  Unreadable,
+} from "../format/unreadable.ts";
+import type { ElfSymbol, Section } from "../model.ts";
 import {
   type RawSection,
   rowsIn,
   stringsIn,
   wordsIn,
 } from "./section-table.ts";
-import type { StringReader } from "./strings.ts";
-import { checkAlignment, inconsistent, Unreadable } from "./unreadable.ts";
 
 const bindingNames = byNumber(bindings);
 const typeNames = byNumber(symbolTypes);

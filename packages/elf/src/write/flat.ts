@@ -1,6 +1,7 @@
 /** An executable as bare memory contents, in the formats and with the bytes of GNU objcopy. */
+
+import type { Executable } from "../model.ts";
 import { layOutFront } from "./headers.ts";
-import type { Executable } from "./model.ts";
 
 const maxSize = 2 ** 28;
 const bytesPerLine = 16;

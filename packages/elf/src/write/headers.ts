@@ -25,10 +25,10 @@ import {
   sectionHeader,
   segmentFlags,
   segmentTypes,
-} from "./format.ts";
-import type { ElfFile, Executable, ProgramHeaders, Segment } from "./model.ts";
-import { encodeNote, noteAlignment } from "./notes/linx-note.ts";
-import { alignUp } from "./record.ts";
+} from "../format/elf64.ts";
+import { alignUp } from "../format/record.ts";
+import type { ElfFile, Executable, ProgramHeaders, Segment } from "../model.ts";
+import { encodeNote, noteAlignment } from "../notes/linx-note.ts";
 import { orderSections, sectionNamesIndex } from "./section-order.ts";
 
 export const pageSize = 4096;

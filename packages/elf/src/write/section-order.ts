@@ -7,8 +7,8 @@
  * The tables that others refer to come first, and so have fixed indices. Groups
  * must come before their members.
  */
-import { firstReservedIndex } from "./format.ts";
-import type { ElfFile, Section } from "./model.ts";
+import { firstReservedIndex } from "../format/elf64.ts";
+import type { ElfFile, Section } from "../model.ts";
 
 export const sectionNamesIndex = 1;
 export const symbolNamesIndex = 3;

@@ -14,15 +14,15 @@ import {
   tableTypes,
   visibilities,
   word,
-} from "./format.ts";
-import type { ElfFile, ElfSymbol, Section } from "./model.ts";
-import { setU53, viewOf } from "./record.ts";
+} from "../format/elf64.ts";
+import { setU53, viewOf } from "../format/record.ts";
+import { encodeStrings } from "../format/strings.ts";
+import type { ElfFile, ElfSymbol, Section } from "../model.ts";
 import {
   type SectionOrder,
   symbolNamesIndex,
   symbolTableIndex,
 } from "./section-order.ts";
-import { encodeStrings } from "./strings.ts";
 
 /** A section to be written. Without an offset, it goes at the end of the file. */
 export interface Draft extends Partial<Omit<SectionHeader, "name">> {

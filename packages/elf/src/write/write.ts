@@ -4,14 +4,14 @@ import {
   sectionFlags,
   sectionHeader,
   sectionTypes,
-} from "./format.ts";
+} from "../format/elf64.ts";
+import { alignUp } from "../format/record.ts";
+import { encodeStrings } from "../format/strings.ts";
+import type { ElfFile, Section, SectionFlags } from "../model.ts";
+import { noteAlignment, noteSectionName } from "../notes/linx-note.ts";
 import { encodeHeaders, type Front, layOutFront } from "./headers.ts";
-import type { ElfFile, Section, SectionFlags } from "./model.ts";
-import { noteAlignment, noteSectionName } from "./notes/linx-note.ts";
-import { alignUp } from "./record.ts";
 import { orderSections } from "./section-order.ts";
-import { encodeStrings } from "./strings.ts";
-import { type Draft, makeTables, stringTable } from "./write-tables.ts";
+import { type Draft, makeTables, stringTable } from "./tables.ts";
 
 /** A section's alignment matters in memory. In the file, this much is enough. */
 const maxFileAlignment = 16;

@@ -1,4 +1,5 @@
 /** The members of an archive, each read only when it is needed. */
+
 import type { Diagnostic } from "@linx/diagnostics";
 import {
   definedNames,
@@ -9,10 +10,19 @@ import {
   readElf,
 } from "@linx/elf";
 import type { LibraryMember, LinkInput } from "@linx/linker";
-import { fileError, type Inputs } from "./inputs.ts";
+import { fileError } from "../file-error.ts";
+
+/** Where the members of archives go. */
+export interface LinkInputs {
+  readonly objects: LinkInput[];
+  /** The members that are linked only if they are needed. */
+  readonly library: LibraryMember[];
+  readonly diagnostics: Diagnostic[];
+  readonly names: NamePool;
+}
 
 export function addArchive(
-  inputs: Inputs,
+  inputs: LinkInputs,
   name: string,
   bytes: Uint8Array,
   isWhole = false,
@@ -44,7 +54,7 @@ export function addArchive(
 
 /** With no index, only a member itself can say what it defines. */
 function addNow(
-  inputs: Inputs,
+  inputs: LinkInputs,
   input: LinkInput | Diagnostic,
   isWhole: boolean,
 ): void {

@@ -1,4 +1,5 @@
 /** From any mixture of files to one checked executable. */
+
 import { decodeFile } from "@linx/assembler";
 import { type Diagnostic, hasErrors } from "@linx/diagnostics";
 import type { Executable } from "@linx/elf";
@@ -10,15 +11,11 @@ import {
   link,
 } from "@linx/linker";
 import { runtimeLibrary } from "@linx/runtime";
+import { fileError } from "../file-error.ts";
+import type { BuildOptions, LinkOptions } from "../options.ts";
 import { watch } from "./archives.ts";
-import {
-  fileError,
-  type Inputs,
-  type NamedExecutable,
-  symbolsOf,
-} from "./inputs.ts";
+import { type Inputs, type NamedExecutable, symbolsOf } from "./inputs.ts";
 import { checkObject, LocatedImage } from "./located-image.ts";
-import type { BuildOptions, LinkOptions } from "./options.ts";
 
 export interface Build {
   /** Absent if there are errors. */

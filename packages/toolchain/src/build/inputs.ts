@@ -1,6 +1,7 @@
 /** Turns the files that users give into objects and executables, assembling what is source. */
+
 import { assemble, decodeFile } from "@linx/assembler";
-import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
+import type { Diagnostic } from "@linx/diagnostics";
 import {
   type Executable,
   isArchive,
@@ -10,37 +11,19 @@ import {
 } from "@linx/elf";
 import { objectionToAllowing } from "@linx/explain";
 import { dialectNames, isDialectName } from "@linx/isa";
-import type { LibraryMember, LinkInput } from "@linx/linker";
-import { addArchive } from "./archives.ts";
-import type { BuildOptions, InputFile } from "./options.ts";
+import { fileError } from "../file-error.ts";
+import type { BuildOptions, InputFile } from "../options.ts";
+import { addArchive, type LinkInputs } from "./archives.ts";
 
 export interface NamedExecutable {
   readonly name: string;
   readonly executable: Executable;
 }
 
-export interface Inputs {
-  readonly objects: LinkInput[];
-  /** The members of archives. */
-  readonly library: LibraryMember[];
+export interface Inputs extends LinkInputs {
   readonly executables: NamedExecutable[];
-  readonly diagnostics: Diagnostic[];
-  readonly names: NamePool;
   /** Of the last source, if the options ask for one. */
   listing?: string;
-}
-
-export function fileError(
-  code: DiagnosticCode,
-  message: string,
-  file?: string,
-): Diagnostic {
-  return {
-    severity: "error",
-    code,
-    message,
-    labels: file === undefined ? [] : [{ location: { file } }],
-  };
 }
 
 export function isBinary(

@@ -17,7 +17,7 @@ import {
   toDiagnostic,
   validate,
 } from "@linx/validator";
-import type { BuildOptions } from "./options.ts";
+import type { BuildOptions } from "../options.ts";
 
 /** One object by itself. With no check, no image is made. */
 export function checkObject(

@@ -1,4 +1,5 @@
 /** The files that a linked program may be written as. */
+
 import type { Diagnostic } from "@linx/diagnostics";
 import {
   allowancePrefix,
@@ -8,8 +9,8 @@ import {
   writeElf,
   writeVerilog,
 } from "@linx/elf";
-import { fileError } from "./inputs.ts";
-import type { LinkOptions } from "./options.ts";
+import { fileError } from "../file-error.ts";
+import type { LinkOptions } from "../options.ts";
 
 const writers = {
   elf: (executable: Executable) => ({ bytes: writeElf(executable) }),

@@ -12,8 +12,8 @@ import {
   parseElement,
   parseInteger,
 } from "@linx/tensors";
-import type { RunOptions } from "./options.ts";
-import type { Refusals } from "./refusals.ts";
+import type { RunOptions } from "../options.ts";
+import type { Refusals } from "./option-errors.ts";
 import { findFunction, findSymbol, symbolsNamed } from "./symbols.ts";
 
 /** The raw name of a function that `name` may mean, or else `name`. `planCall` refuses one that means several. */

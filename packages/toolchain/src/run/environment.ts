@@ -1,30 +1,22 @@
 /** What a running program gets from its host: input, memory and files. */
+
 import {
   type Environment,
   type FileSystem,
   memorySizes,
 } from "@linx/simulator";
-
-export interface EnvironmentOptions {
-  /**
-   * All of standard input, which is empty by default. Or a function that is called as
-   * the program reads, and gives up to `limit` bytes, or none at the end.
-   */
-  readonly stdin?: string | Uint8Array | ((limit: number) => Uint8Array);
-  /** Bytes for the heap and the stack, from 16 MiB to 2 GiB. The default is 256 MiB. */
-  readonly memory?: number;
-}
+import type { RunOptions } from "../options.ts";
 
 export function environmentProblems({
   memory = memorySizes.standard,
-}: EnvironmentOptions): string[] {
+}: RunOptions): string[] {
   const { least, most } = memorySizes;
   if (Number.isInteger(memory) && memory >= least && memory <= most) return [];
   return [`a program has 16 MiB to 2 GiB of memory, not ${memory} bytes`];
 }
 
 export function environmentOf(
-  { stdin = "", memory }: EnvironmentOptions,
+  { stdin = "", memory }: RunOptions,
   fileSystem: FileSystem | undefined,
   warn: Environment["warn"],
 ): Environment {
@@ -33,7 +25,7 @@ export function environmentOf(
 
 /** What the program has no room for is kept for its next read. */
 function inputOf(
-  stdin: NonNullable<EnvironmentOptions["stdin"]>,
+  stdin: NonNullable<RunOptions["stdin"]>,
 ): Environment["input"] {
   const more = typeof stdin === "function" ? stdin : undefined;
   let pending = typeof stdin === "function" ? new Uint8Array() : bytesOf(stdin);

@@ -1,4 +1,5 @@
 /** Runs a session to its end, and shows of it what the options ask for. */
+
 import {
   type Diagnostic,
   hex,
@@ -16,33 +17,11 @@ import {
   type Stats,
   stateOf,
   statsOf,
-  type TraceLevel,
-  type TraceRecord,
   Tracer,
 } from "@linx/simulator";
 import { toDiagnostic } from "@linx/validator";
-import type { LocatedImage } from "./located-image.ts";
-
-export interface WatchOptions {
-  /** Takes each record of a trace as it comes. */
-  readonly onTrace?: (record: TraceRecord) => void;
-  /** The default is `block`. */
-  readonly traceLevel?: TraceLevel;
-  /** Whether to count by block kind. */
-  readonly stats?: boolean;
-  /** Whether to count by function and by line. */
-  readonly profile?: boolean;
-  /** Called very often while the program runs, inside a separated block too. Giving true stops the run. */
-  readonly onProgress?: (progress: Progress) => unknown;
-}
-
-export interface Progress {
-  /** Committed so far. */
-  readonly blocks: number;
-  readonly instructions: number;
-  /** For people, such as `scale+0x8, group 12`. It is valid only during the call. */
-  where(): string;
-}
+import type { LocatedImage } from "../build/located-image.ts";
+import type { RunOptions } from "../options.ts";
 
 export interface Watched {
   readonly ending: Ending;
@@ -54,7 +33,7 @@ export interface Watched {
 export function watchToEnd(
   session: Session,
   code: LocatedImage,
-  options: WatchOptions,
+  options: RunOptions,
 ): Watched {
   const { onProgress, stats, profile } = options;
   const tracer = tracerOf(session, options);
@@ -86,7 +65,7 @@ export function watchToEnd(
 
 function tracerOf(
   session: Session,
-  { onTrace: emit, traceLevel: level = "block" }: WatchOptions,
+  { onTrace: emit, traceLevel: level = "block" }: RunOptions,
 ): Tracer | undefined {
   if (!emit) return undefined;
 
@@ -101,7 +80,7 @@ function tracerOf(
 
 function reportProgress(
   session: Session,
-  onProgress: NonNullable<WatchOptions["onProgress"]>,
+  onProgress: NonNullable<RunOptions["onProgress"]>,
 ): void {
   const { machine } = session;
   session.pollWith((inBody) => {

@@ -1,7 +1,8 @@
 /** Gathers what is wrong with the options that name symbols, so that all of it shows at once. */
+
 import type { Diagnostic } from "@linx/diagnostics";
 import { DataError } from "@linx/tensors";
-import { fileError } from "./inputs.ts";
+import { fileError } from "../file-error.ts";
 
 export class Refusals {
   readonly diagnostics: Diagnostic[] = [];

@@ -4,7 +4,7 @@ import type { Executable } from "@linx/elf";
 import { ggpr } from "@linx/isa";
 import type { Process } from "@linx/simulator";
 import { DataError, parseInteger } from "@linx/tensors";
-import { type DataSymbol, findData, findSymbol } from "../symbols.ts";
+import { type DataSymbol, findData, findSymbol } from "./symbols.ts";
 
 export interface Place {
   /** As the user wrote it. */

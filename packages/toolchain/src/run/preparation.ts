@@ -1,4 +1,5 @@
 /** All that comes before a program's first block, whether it is to be run or debugged. */
+
 import {
   type Diagnostic,
   type DiagnosticCode,
@@ -17,15 +18,16 @@ import {
 } from "@linx/simulator";
 import { DataError } from "@linx/tensors";
 import { type Finding, toDiagnostic } from "@linx/validator";
-import { type Build, checkExecutable, linkProgram } from "./build.ts";
+import { type Build, checkExecutable, linkProgram } from "../build/build.ts";
+import { readInputs } from "../build/inputs.ts";
+import type { LocatedImage } from "../build/located-image.ts";
+import { fileError } from "../file-error.ts";
+import type { RunOptions } from "../options.ts";
 import { exportFunction, planCall, rawNameOf } from "./call.ts";
-import { Places } from "./data/places.ts";
-import { planTransfers, type Transfers } from "./data/transfers.ts";
 import { environmentOf, environmentProblems } from "./environment.ts";
-import { fileError, readInputs } from "./inputs.ts";
-import type { LocatedImage } from "./located-image.ts";
-import type { RunOptions } from "./options.ts";
-import { Refusals } from "./refusals.ts";
+import { Refusals } from "./option-errors.ts";
+import { Places } from "./places.ts";
+import { planTransfers, type Transfers } from "./transfers.ts";
 
 export interface Prepared {
   readonly executable: Executable;

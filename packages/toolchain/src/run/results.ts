@@ -1,4 +1,5 @@
 /** What a program has left in memory: saved, or compared with what was expected. */
+
 import type { Diagnostic } from "@linx/diagnostics";
 import {
   compare,
@@ -11,7 +12,7 @@ import {
   type Tolerance,
   type Values,
 } from "@linx/tensors";
-import { fileError } from "../inputs.ts";
+import { fileError } from "../file-error.ts";
 import type { Expectation, Reading } from "./transfers.ts";
 
 export interface SavedTensor {

@@ -16,9 +16,9 @@ import {
   valuesOf,
 } from "@linx/tensors";
 import type { RunOptions } from "../options.ts";
-import type { Refusals } from "../refusals.ts";
-import type { DataSymbol } from "../symbols.ts";
+import type { Refusals } from "./option-errors.ts";
 import type { Place, Places } from "./places.ts";
+import type { DataSymbol } from "./symbols.ts";
 
 /** Bytes at a place. */
 interface Use extends Layout {

@@ -15,7 +15,7 @@ import {
   keymap,
   type Tooltip,
 } from "@codemirror/view";
-import type { Analyst } from "../connection.ts";
+import type { Analyst } from "../state/connection.ts";
 import { goTo } from "./places.ts";
 import { helpTip } from "./tips.tsx";
 

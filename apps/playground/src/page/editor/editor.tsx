@@ -22,7 +22,7 @@ import type {
   Place,
   Problem,
 } from "../../protocol/source-views.ts";
-import type { Analyst } from "../connection.ts";
+import type { Analyst } from "../state/connection.ts";
 import { annotate, annotations } from "./annotations.ts";
 import { assistance } from "./assistance.ts";
 import { breakpoints, breakpointsIn } from "./breakpoints.ts";

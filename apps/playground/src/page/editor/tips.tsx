@@ -1,7 +1,7 @@
 /** What the editor's tooltips hold. */
 import { type ComponentChildren, render } from "preact";
 import type { Paragraph, Problem } from "../../protocol/source-views.ts";
-import { Prose } from "../wording.tsx";
+import { Prose } from "../widgets/wording.tsx";
 
 export function helpTip(paragraphs: readonly Paragraph[]): HTMLElement {
   return tipOf(

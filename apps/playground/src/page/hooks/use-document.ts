@@ -1,7 +1,7 @@
 /** Which source is open, and its text. */
 import { useEffect, useState } from "preact/hooks";
-import { fingerprintOf, holdsSource, sourceIn } from "./link.ts";
-import type { Entry, Shelf } from "./shelf.ts";
+import type { Entry, Shelf } from "../state/catalog.ts";
+import { fingerprintOf, holdsSource, sourceIn } from "../state/link.ts";
 import { useWindowEvent } from "./use-window-event.ts";
 
 export interface OpenDocument {

@@ -1,13 +1,13 @@
 /** The run, as the page's commands and keys drive it. */
 import { useRef, useState } from "preact/hooks";
-import type { Snapshot } from "../protocol/machine-views.ts";
-import type { Program, Unit } from "../protocol/messages.ts";
-import { type Command, commandFor } from "./commands.ts";
+import type { Snapshot } from "../../protocol/machine-views.ts";
+import type { Program, Unit } from "../../protocol/messages.ts";
+import { type Command, commandFor } from "../state/commands.ts";
 import {
   isSameProgram,
   type RunControl,
   type RunState,
-} from "./run-control.ts";
+} from "../state/run-control.ts";
 import { useWindowEvent } from "./use-window-event.ts";
 
 export interface Run {

@@ -6,10 +6,10 @@ import type {
   GraphEdge,
   GraphNode,
 } from "../../protocol/source-views.ts";
-import { rove } from "../roving-focus.ts";
-import { useAnswer } from "../use-answer.ts";
-import { useKeptInSight, useLastChanged } from "../use-following.ts";
-import { useSize } from "../use-size.ts";
+import { useAnswer } from "../hooks/use-answer.ts";
+import { useKeptInSight, useLastChanged } from "../hooks/use-following.ts";
+import { useSize } from "../hooks/use-size.ts";
+import { rove } from "../widgets/roving-focus.ts";
 import { Empty } from "./empty.tsx";
 import { ExcerptNote } from "./excerpt-note.tsx";
 import { layOut } from "./graph-layout.ts";

@@ -1,8 +1,8 @@
 /** The bytes of each line, and the fields that its bits fall into. */
 import type { JSX } from "preact";
 import { bitsInRow, type Field } from "../../protocol/source-views.ts";
-import { useAnswer } from "../use-answer.ts";
-import { useKeptInSight, useLastChanged } from "../use-following.ts";
+import { useAnswer } from "../hooks/use-answer.ts";
+import { useKeptInSight, useLastChanged } from "../hooks/use-following.ts";
 import { Empty } from "./empty.tsx";
 import { ExcerptNote } from "./excerpt-note.tsx";
 import type { SourceProps } from "./props.ts";

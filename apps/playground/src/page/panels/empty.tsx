@@ -1,6 +1,6 @@
 /** What a panel says when it has nothing to show: why, and what to do about it. */
 import type { ComponentChildren, JSX } from "preact";
-import { Icon, type IconName } from "../icon.tsx";
+import { Icon, type IconName } from "../widgets/icon.tsx";
 
 interface Props {
   readonly icon: IconName;

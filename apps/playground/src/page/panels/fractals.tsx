@@ -1,8 +1,8 @@
 /** How a tile is laid out: its fractals, and the path that storage takes through them. */
 import type { JSX } from "preact";
 import type { TilePicture } from "../../protocol/machine-views.ts";
-import type { Size } from "../use-size.ts";
-import { counted } from "../wording.tsx";
+import type { Size } from "../hooks/use-size.ts";
+import { counted } from "../widgets/wording.tsx";
 
 interface Props {
   readonly picture: TilePicture;

@@ -7,7 +7,7 @@ import type {
   TilePicture,
 } from "../../protocol/machine-views.ts";
 import { numberText } from "../../protocol/number-text.ts";
-import { type Size, useSize } from "../use-size.ts";
+import { type Size, useSize } from "../hooks/use-size.ts";
 import { Fractals, layoutText } from "./fractals.tsx";
 import { heatOf, offScaleColour, rampGradient } from "./heat-colours.ts";
 

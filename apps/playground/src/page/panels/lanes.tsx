@@ -6,8 +6,8 @@ import type {
   Launch,
   Race,
 } from "../../protocol/machine-views.ts";
-import { shortcuts } from "../commands.ts";
-import { counted, Prose } from "../wording.tsx";
+import { shortcuts } from "../state/commands.ts";
+import { counted, Prose } from "../widgets/wording.tsx";
 import { Empty } from "./empty.tsx";
 import type { MachineProps, ReadingProps, SourceProps } from "./props.ts";
 import { Vectors } from "./vectors.tsx";

@@ -2,9 +2,9 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Output } from "../../protocol/machine-views.ts";
-import { shortcuts } from "../commands.ts";
-import { Keys } from "../key-list.tsx";
-import { counted } from "../wording.tsx";
+import { shortcuts } from "../state/commands.ts";
+import { Keys } from "../widgets/key-list.tsx";
+import { counted } from "../widgets/wording.tsx";
 import { Empty } from "./empty.tsx";
 
 export function OutputPanel({

@@ -1,7 +1,7 @@
 /** What the assembler, the validator, the linker, the sanitizer and a trap have to say. */
 import type { JSX } from "preact";
 import type { Place, Problem } from "../../protocol/source-views.ts";
-import { Prose } from "../wording.tsx";
+import { Prose } from "../widgets/wording.tsx";
 import { Empty } from "./empty.tsx";
 
 interface Props {

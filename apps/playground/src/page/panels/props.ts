@@ -5,8 +5,8 @@ import type {
   Reading,
 } from "../../protocol/machine-views.ts";
 import type { Problem } from "../../protocol/source-views.ts";
-import type { Command } from "../commands.ts";
-import type { Analyst, Runner } from "../connection.ts";
+import type { Command } from "../state/commands.ts";
+import type { Analyst, Runner } from "../state/connection.ts";
 
 export interface SourceProps {
   readonly analyst: Analyst;

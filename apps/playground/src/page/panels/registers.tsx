@@ -1,7 +1,7 @@
 /** BARG, the queues and the registers, with what the last motion has changed. */
 import type { JSX } from "preact";
 import type { Fact, Word } from "../../protocol/machine-views.ts";
-import { shortcuts } from "../commands.ts";
+import { shortcuts } from "../state/commands.ts";
 import { Empty } from "./empty.tsx";
 import type { MachineProps } from "./props.ts";
 

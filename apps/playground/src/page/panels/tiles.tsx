@@ -1,9 +1,9 @@
 /** The live tiles, and the chosen one as a heat map. */
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { shortcuts } from "../commands.ts";
-import { rove } from "../roving-focus.ts";
-import { useAnswer } from "../use-answer.ts";
+import { useAnswer } from "../hooks/use-answer.ts";
+import { shortcuts } from "../state/commands.ts";
+import { rove } from "../widgets/roving-focus.ts";
 import { Empty } from "./empty.tsx";
 import { HeatMap } from "./heat-map.tsx";
 import type { MachineProps, ReadingProps } from "./props.ts";

@@ -1,5 +1,5 @@
 /** What can be done to a program, for the toolbar, the keyboard and the list of keys. */
-import type { Unit } from "../protocol/messages.ts";
+import type { Unit } from "../../protocol/messages.ts";
 
 export type Command =
   | { readonly kind: "run" | "stop" | "restart" }

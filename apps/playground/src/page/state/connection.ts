@@ -6,7 +6,7 @@ import type {
   Request,
   RunnerService,
   Service,
-} from "../protocol/messages.ts";
+} from "../../protocol/messages.ts";
 
 export type Analyst = Connection<keyof AnalystService>;
 export type Runner = Connection<keyof RunnerService>;

@@ -1,8 +1,8 @@
 /** The repository's examples, which its tests hold to what they say. */
-import type { Entry } from "./shelf.ts";
+import type { Entry } from "./catalog.ts";
 
 const files = import.meta.glob<string>(
-  "../../../../fixtures/{examples,mistakes}/*.s",
+  "../../../../../fixtures/{examples,mistakes}/*.s",
   { query: "?raw", import: "default", eager: true },
 );
 

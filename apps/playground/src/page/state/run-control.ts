@@ -1,6 +1,6 @@
 /** The page's side of a run: it asks for slice after slice, and stops. */
-import type { Snapshot } from "../protocol/machine-views.ts";
-import type { Motion, Program } from "../protocol/messages.ts";
+import type { Snapshot } from "../../protocol/machine-views.ts";
+import type { Motion, Program } from "../../protocol/messages.ts";
 import { Abandoned, type Runner } from "./connection.ts";
 
 export interface RunState {

@@ -1,0 +1,15 @@
+import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
+
+/** An error about a whole file, or with no `file` about the options. */
+export function fileError(
+  code: DiagnosticCode,
+  message: string,
+  file?: string,
+): Diagnostic {
+  return {
+    severity: "error",
+    code,
+    message,
+    labels: file === undefined ? [] : [{ location: { file } }],
+  };
+}
