@@ -66,11 +66,16 @@ export function checkReading(
       remedyFor(fault, operation, wanted, holds),
     cause: role.endsWith("scales")
       ? `scales ${holds.layout}`
-      : `${role} ${matrixText(wanted)} ${matrixText(holds)}`,
+      : `${role} ${placementOf(wanted)} ${placementOf(holds)}`,
     isAdvice: isLegal(fault),
     mistake: `${code} ${producer}`,
     ...(factorRule && exchangeOf(reader)),
   };
+}
+
+/** What the full tiles of a loop have in common with those at its edges. */
+function placementOf({ type, layout, extent }: Matrix): string {
+  return `${type.name} ${layout} ${extent.columns}`;
 }
 
 /** If each factor of a product lies as the other should, that is one mistake. */

@@ -87,7 +87,7 @@ function forShape(
     return `${broadcast} repeats a ${columns === 1 ? "column" : "row"} across a matrix, or else T${columns === 1 ? "ROW" : "COL"}EXPAND makes the matrix`;
 
   if (layout === "ND")
-    return valid.columns > 1 && extent.columns !== held.extent.columns
+    return extent.columns > 1 && extent.columns !== held.extent.columns
       ? `the tile was made with rows of ${countText(held.extent.columns)}, and is read with rows of ${countText(extent.columns)}: give both blocks the same lb2, the tile's Col. Without one, rows are as long as lb0`
       : undefined;
   if (

@@ -70,3 +70,15 @@ it("suggests B.DATR where a body made a right matrix that is too small", () => {
     { code: "tile-shape", help: expect.stringContaining("no B.DATR") },
   ]);
 });
+
+it.each([1, 5])("suggests LB2 where gathers pack rows of %i", (columns) => {
+  const gather = (rows) => [
+    `TLOAD <LB0:${columns}, LB1:${rows}, U32>, [a0], ->T<256B>`,
+    `MGATHER <LB0:${columns}, LB1:${rows}, FP32>, T#1, [a1], ->T<256B>`,
+    `TSTORE <LB0:${columns}, LB1:${rows}, LB2:8, FP32>, T#1, [a2]`,
+  ];
+
+  expect(inObject([...gather(8), ...gather(3)])).toMatchObject([
+    { code: "tile-shape", help: expect.stringContaining("the same lb2") },
+  ]);
+});
