@@ -185,7 +185,7 @@ function meaningOf(operation: TileOperation): Meaning {
     }
     case "reduce": {
       const [head, to] =
-        work.gives === "column"
+        operation.result === "column"
           ? ["for each valid row i, along its columns j:", "out[i, 0]"]
           : ["for each valid column j, along its rows i:", "out[0, j]"];
       const { code, notes } = elementCode(operation, work.meaning, to, [

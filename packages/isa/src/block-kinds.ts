@@ -84,20 +84,8 @@ export const formalCounts = {
   outputTiles: 4,
 } as const;
 
-/** In bytes, but for the depth of a hand. */
-export const tileLimits = {
-  depth: 16,
-  smallest: 256,
-  largest: 256 * 1024,
-  live: 512 * 1024,
-  scratch: 512 * 1024,
-} as const;
-
 /** In bytes: the most that MCOPY and MSET take, and what MCOPY moves at a time. */
 export const templateLimits = { count: 65535, copyUnit: 8 } as const;
-
-/** A scratch tile is always TS, the second output, even if it is the only one. */
-export const scratchFormal = 1;
 
 const memoryRules: LaneRules = {
   separated: "A8.1",

@@ -96,9 +96,6 @@ export const bindingWords = {
 /** How many inputs each descriptor holds. Each has room for one output. */
 export const descriptorInputs = { tiles: 2, registers: 3 } as const;
 
-/** B17, and the most that C.B.DIMI holds. */
-export const boundLimits = { largest: 0xffff, compressed: 0xff } as const;
-
 /**
  * A descriptor's inputs and its output stand far apart in a one-line header.
  * These of its bytes lead back to each in the source, and the first to both.

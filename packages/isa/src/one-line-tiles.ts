@@ -10,11 +10,7 @@ import {
   missingCanon,
   roundingWords,
 } from "./families/descriptors/attributes.ts";
-import {
-  missingSelector,
-  type NamedOperation,
-  operationsByName,
-} from "./families/tile-headers.ts";
+import { missingSelector, operationsByName } from "./families/tile-headers.ts";
 import {
   type HeaderSetting,
   headerParts,
@@ -74,14 +70,11 @@ const boundLabels: Readonly<Record<Bound, readonly string[]>> = {
   K: ["K"],
 };
 
-function tileHeader(
-  dialect: Dialect,
-  { operation, kind }: NamedOperation,
-): TileHeader {
+function tileHeader(dialect: Dialect, operation: TileOperation): TileHeader {
   const { name, bounds, attributes } = operation;
   return {
     operation,
-    start: `BSTART.${kind.name}`,
+    start: `BSTART.${operation.engine}`,
     refusal: missingSelector(dialect, name),
     variants: [...tileOperations.keys()]
       .filter((other) => other.startsWith(`${name}.`))

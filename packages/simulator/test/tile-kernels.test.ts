@@ -139,7 +139,8 @@ const attributeSets = fc.record({
   saturate: fc.boolean(),
 });
 
-function mappingOf({ sources: roles, work }, type, attributes, arrangement) {
+function mappingOf(operation, type, attributes, arrangement) {
+  const { sources: roles, work } = operation;
   const { shape, layouts, isInPlace, seed } = arrangement;
   const next = randomBits(seed);
   const operand = (index, type) => {
@@ -148,7 +149,10 @@ function mappingOf({ sources: roles, work }, type, attributes, arrangement) {
     return view;
   };
 
-  const given = { mask: maskType, "second type": attributes.type }[work.gives];
+  const given =
+    operation.result === "mask"
+      ? maskType
+      : operation.secondTypes && attributes.type;
   let target = operand(0, given ?? type);
   const sources = roles.map((role, index) => {
     const view = operand(index + 1, role === "mask" ? maskType : type);
@@ -158,7 +162,7 @@ function mappingOf({ sources: roles, work }, type, attributes, arrangement) {
       : view;
   });
   if (work.kind === "reduce") {
-    target = repeating(target, work.gives);
+    target = repeating(target, operation.result);
     sources.splice(0, 1, target, operand(1, type));
   }
 

@@ -9,15 +9,12 @@ import {
   type Attribute,
   type DataType,
   hasScales,
-  mostParts,
-  mostSavedTiles,
   type SourceRole,
   type TileOperation,
 } from "@linx/isa";
 
-/** A tile block whose selector names an operation. */
+/** What a header says. It names no address, so equal headers may share one. */
 export interface TileCall {
-  readonly block: Block;
   readonly bindings: Bindings;
   readonly operation: TileOperation;
   readonly type: DataType;
@@ -29,17 +26,11 @@ export function secondTypeOf({ bindings, type }: TileCall): DataType {
   return bindings.attributes.type ?? type;
 }
 
-/** By kind of work, how often an operation may repeat its one source. */
-export const mostRepeats: Readonly<Record<string, number>> = {
-  store: mostParts,
-  restore: mostSavedTiles,
-};
-
 /** What each source is for. Scales that a product ignores are gaps. */
 export function rolesOf(call: TileCall): (SourceRole | undefined)[] {
-  const { sources, work } = call.operation;
+  const { sources, repeats = 0 } = call.operation;
   const given = call.bindings.inputTiles.length;
-  if (given > 1 && given <= (mostRepeats[work.kind] ?? 0))
+  if (given > 1 && given <= repeats)
     return Array<SourceRole | undefined>(given).fill(sources[0]);
 
   const isUnused = (role: SourceRole): boolean =>
@@ -52,7 +43,7 @@ export function rolesOf(call: TileCall): (SourceRole | undefined)[] {
 
 /** The B.IOT that binds the n-th input or output, or else the block. */
 export function tileMark(
-  { block }: Pick<TileCall, "block">,
+  block: Block,
   side: "inputs" | "output",
   index: number,
   message?: string,
@@ -68,7 +59,7 @@ export function tileMark(
     : [address, message, side];
 }
 
-export function attributeMark({ block }: TileCall, attribute: Attribute): Mark {
+export function attributeMark(block: Block, attribute: Attribute): Mark {
   const setter = descriptorsOf(block, "data").findLast(
     ({ attributes }) => attributes[attribute] !== undefined,
   );

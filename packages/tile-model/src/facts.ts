@@ -2,35 +2,30 @@
 import type { Matrix, Shape } from "@linx/isa";
 import { countText } from "./unknowns.ts";
 
-export interface Holding extends Matrix {
+export interface StoredMatrix extends Matrix {
   /** Whether what lies outside the valid area is specified. */
   readonly isPadded: boolean;
 }
 
-export function holdingOf(matrix: Matrix, isPadded: boolean): Holding {
-  const { type, layout, fractal, extent, valid } = matrix;
-  return { type, layout, fractal, extent, valid, isPadded };
-}
-
 export interface TileContents {
+  /** In bytes. */
+  readonly size: number;
   /** Absent in a tile that is only bytes, as one that a separated body made is. */
-  readonly holds?: Holding;
+  readonly holds?: StoredMatrix;
   /** The width of the stores that filled such a tile, if they have one width. */
   readonly storedBits?: number;
 }
 
 export interface TileFacts extends TileContents {
-  /** In bytes. */
-  readonly size: number;
   /** The address of the block that made it. */
   readonly producer: number;
 }
 
 /** What a tile block finds when it starts. Before a run, any of it may be unknown. */
-export interface Surroundings {
+export interface TileContext {
   /** LB0 to LB2. One that the header does not set, or that is not known, is a gap. */
-  readonly bounds?: readonly (number | undefined)[];
-  readonly sources?: readonly (TileFacts | undefined)[];
+  readonly bounds: readonly (number | undefined)[];
+  readonly sources: readonly (TileFacts | undefined)[];
   readonly accumulator?: TileFacts;
 }
 

@@ -1,5 +1,11 @@
 /** The header of a tile block, by itself: whether its operation is given what it takes. */
-import { descriptorsOf, type Finding, type Mark } from "@linx/blocks";
+import {
+  type Block,
+  descriptorsOf,
+  type Finding,
+  type Mark,
+  namedOutputsOf,
+} from "@linx/blocks";
 import {
   type Attribute,
   allOf,
@@ -10,10 +16,10 @@ import {
   formalCounts,
   histogramByteOf,
   optionalRegisters,
+  rowMaximaLayouts,
 } from "@linx/isa";
 import {
   attributeMark,
-  mostRepeats,
   rolesOf,
   secondTypeOf,
   type TileCall,
@@ -23,22 +29,25 @@ import { checkBounds, checkLast, repeatedInput } from "./descriptors.ts";
 import { checkAccumulator } from "./output-tiles.ts";
 
 /** The first error, if there is one, and the warnings. */
-export function checkTileHeader(call: TileCall): Finding[] {
-  const { block } = call;
+export function checkTileHeader(block: Block, call: TileCall): Finding[] {
   const error =
     checkLast(block) ??
-    checkAttributes(call) ??
-    checkTypes(call) ??
-    checkOutputs(call) ??
-    checkSources(call) ??
-    checkRegisters(call);
-  return error ? [error] : [...checkBounds(block), ...ignoredParts(call)];
+    checkAttributes(block, call) ??
+    checkTypes(block, call) ??
+    tooManyForCube(block, "output", call.bindings.outputTiles.length) ??
+    checkOutputs(block, call) ??
+    tooManyForCube(block, "inputs", call.bindings.inputTiles.length) ??
+    checkSources(block, call) ??
+    checkRegisters(block, call);
+  return error
+    ? [error]
+    : [...checkBounds(block), ...ignoredParts(block, call)];
 }
 
 const allAttributes = Object.keys(attributeNames) as Attribute[];
 
-function checkAttributes(call: TileCall): Finding | undefined {
-  const { block, bindings, operation } = call;
+function checkAttributes(block: Block, call: TileCall): Finding | undefined {
+  const { bindings, operation } = call;
   for (const { attributes, instruction } of descriptorsOf(block, "data")) {
     const disputed = allAttributes.find(
       (name) =>
@@ -49,7 +58,7 @@ function checkAttributes(call: TileCall): Finding | undefined {
       code: "descriptor",
       message: `this header gives its ${attributeNames[disputed]} twice, differently`,
       marks: [
-        attributeMark(call, disputed),
+        attributeMark(block, disputed),
         [instruction.address, "first here"],
       ],
     };
@@ -61,13 +70,13 @@ function checkAttributes(call: TileCall): Finding | undefined {
   return {
     code: "tile-operation",
     message: `${operation.name} has no layout change ${layout.name}`,
-    marks: [attributeMark(call, "layout")],
+    marks: [attributeMark(block, "layout")],
     help: `it takes ${either(operation.layouts)}, and TMOV makes any other change`,
   };
 }
 
-function checkTypes(call: TileCall): Finding | undefined {
-  const { block, bindings, operation, type } = call;
+function checkTypes(block: Block, call: TileCall): Finding | undefined {
+  const { bindings, operation, type } = call;
   const { name, types, secondTypes, work } = operation;
   const names = (all: readonly DataType[]): string =>
     either(all.map((each) => each.name));
@@ -90,7 +99,7 @@ function checkTypes(call: TileCall): Finding | undefined {
     return {
       code: "tile-type",
       message: `${name} cannot pair ${type.name} with ${second.name}`,
-      marks: [attributeMark(call, "type")],
+      marks: [attributeMark(block, "type")],
       help: secondTypes
         ? `its second type may be ${names(legal)}`
         : "it has one type, and TCVT converts",
@@ -102,7 +111,7 @@ function checkTypes(call: TileCall): Finding | undefined {
   return {
     code: "tile-type",
     message: `${type.name} has no Byte${byte}`,
-    marks: [attributeMark(call, "padding")],
+    marks: [attributeMark(block, "padding")],
     help: "name Byte0 or Byte1",
   };
 }
@@ -111,106 +120,103 @@ function counted(count: number, noun: string): string {
   return `${count === 0 ? "no" : count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-function checkOutputs(call: TileCall): Finding | undefined {
-  const { block, bindings, operation } = call;
-  const { name, work } = operation;
-  const { least, most } = operation.outputs;
-  const outputs = bindings.outputTiles.filter((output) => output !== undefined);
-  const at = (index: number): Finding["marks"] => [
-    tileMark(call, "output", index),
-  ];
+/** A9.4. */
+function tooManyForCube(
+  block: Block,
+  side: "inputs" | "output",
+  count: number,
+): Finding | undefined {
+  const [noun, most, help] =
+    side === "inputs"
+      ? [
+          "input",
+          formalCounts.inputTiles,
+          "name only the tiles that the operation takes",
+        ]
+      : ["output", formalCounts.outputTiles, "make fewer, larger tiles"];
+  if (block.kind !== blockKinds.CUBE || count <= most) return undefined;
+
+  const message = `this block has ${count} ${noun} tiles, and may have ${most}`;
+  return { code: "A9.4", message, marks: [tileMark(block, side, most)], help };
+}
+
+function checkOutputs(
+  block: Block,
+  { bindings, operation }: TileCall,
+): Finding | undefined {
+  const { name, engine } = operation;
+  const { least, most, isAccumulator, areParts, areIgnored } =
+    operation.outputs;
+  const outputs = namedOutputsOf(block);
   const wrong = (message: string, index: number, help?: string): Finding => ({
     code: "tile-operation",
     message,
-    marks: at(index),
+    marks: [tileMark(block, "output", index)],
     help,
   });
-  if (work.kind === "store") return undefined;
+  if (areIgnored) return undefined;
 
-  if (
-    block.kind === blockKinds.CUBE &&
-    outputs.length > formalCounts.outputTiles
-  ) {
-    const message = `this block has ${outputs.length} output tiles, and may have ${formalCounts.outputTiles}`;
-    return {
-      code: "A9.4",
-      message,
-      marks: at(formalCounts.outputTiles),
-      help: "make fewer, larger tiles",
-    };
-  }
+  if (isAccumulator) {
+    const stray = outputs.findIndex(({ to }, at) => to !== "acc" || at > 0);
+    if (stray < 0 && outputs.length > 0) return undefined;
 
-  const isProduct = work.kind === "product";
-  const stray = outputs.findIndex(({ to }, index) => to !== "acc" || index > 0);
-  if (isProduct && (stray >= 0 || outputs.length === 0)) {
-    return {
-      code: "A9.5",
-      message: `${name} writes ACC and nothing else`,
-      marks: at(stray),
-      help: "write `->ACC<SIZE>`, and then move the result into a tile with ACCCVT",
-    };
+    const help =
+      "write `->ACC<SIZE>`, and then move the result into a tile with ACCCVT";
+    const finding = wrong(`${name} writes ACC and nothing else`, stray, help);
+    return { ...finding, code: "A9.5" };
   }
 
   if (outputs.length < least || outputs.length > most) {
     const range = least === most ? "" : `${least} to `;
     const message = `${name} makes ${range}${counted(most, "tile")}, and this block names ${outputs.length || "none"}`;
-    return wrong(
-      message,
-      most,
-      least > outputs.length ? "add an output such as `->T<1KB>`" : undefined,
-    );
+    const help = "add an output such as `->T<1KB>`";
+    return wrong(message, most, least > outputs.length ? help : undefined);
   }
 
-  const unhanded = outputs.findIndex(
-    ({ to }) => to === "s" || (to === "acc" && work.kind === "drain"),
+  const notInHand = outputs.findIndex(
+    ({ to }) => to === "s" || (to === "acc" && engine === "CUBE"),
   );
-  if (unhanded >= 0) return wrong(`${name} writes T, U, M or N`, unhanded);
+  if (notInHand >= 0) return wrong(`${name} writes T, U, M or N`, notInHand);
 
   const odd = outputs.findIndex(({ bytes }) => bytes !== outputs[0]?.bytes);
-  if (work.kind === "load" && odd >= 0)
+  if (areParts && odd >= 0)
     return wrong(`the outputs of ${name} must have one size`, odd);
 
-  const isDense = /2(ND|DN)/.test(bindings.attributes.layout?.name ?? "");
-  if (work.kind === "drain" && outputs.length > 1 && !isDense)
-    return wrong(`${name} gives row maxima only with NZ2ND or NZ2DN`, 1);
+  const hasMaxima = operation.work.kind === "drain" && outputs.length > 1;
+  if (
+    hasMaxima &&
+    !rowMaximaLayouts.includes(`${bindings.attributes.layout?.name}`)
+  )
+    return wrong(
+      `${name} gives row maxima only with ${either(rowMaximaLayouts)}`,
+      1,
+    );
 
   return checkAccumulator(block);
 }
 
-function checkSources(call: TileCall): Finding | undefined {
-  const { block, bindings, operation } = call;
+function checkSources(block: Block, call: TileCall): Finding | undefined {
+  const { bindings, operation } = call;
   const given = bindings.inputTiles.length;
   const roles = rolesOf(call);
   if (given === roles.length) return undefined;
 
-  const most = formalCounts.inputTiles;
-  if (block.kind === blockKinds.CUBE && given > most) {
-    const message = `this block has ${given} input tiles, and may have ${most}`;
-    return {
-      code: "A9.4",
-      message,
-      marks: [tileMark(call, "inputs", most)],
-      help: "name only the tiles that the operation takes",
-    };
-  }
-
-  const repeats = mostRepeats[operation.work.kind];
+  const { repeats } = operation;
   const wanted = repeats
     ? `1 to ${repeats} tiles`
     : counted(roles.length, "tile");
   return {
     code: "tile-operation",
     message: `${operation.name} reads ${wanted}, and this block names ${given || "none"}`,
-    marks: [tileMark(call, "inputs", Math.min(roles.length, given - 1))],
+    marks: [tileMark(block, "inputs", Math.min(roles.length, given - 1))],
     help: new Set(roles).size > 1 ? `in order: ${roles.join(", ")}` : undefined,
   };
 }
 
-function checkRegisters({
-  block,
-  bindings,
-  operation,
-}: TileCall): Finding | undefined {
+function checkRegisters(
+  block: Block,
+  { bindings, operation }: TileCall,
+): Finding | undefined {
   const { name, registers } = operation;
   const descriptors = descriptorsOf(block, "registers");
   const last = descriptors.at(-1)?.instruction.address;
@@ -246,8 +252,8 @@ function checkRegisters({
   };
 }
 
-function ignoredParts(call: TileCall): Finding[] {
-  const { block, bindings, operation } = call;
+function ignoredParts(block: Block, call: TileCall): Finding[] {
+  const { bindings, operation } = call;
   const ignores = (what: string, mark: Mark): Finding => ({
     code: "tile-operation",
     message: `${operation.name} ignores ${what}`,
@@ -270,13 +276,13 @@ function ignoredParts(call: TileCall): Finding[] {
 
   return [
     ...attributes.map((name) =>
-      ignores(`its ${attributeNames[name]}`, attributeMark(call, name)),
+      ignores(`its ${attributeNames[name]}`, attributeMark(block, name)),
     ),
     ...bounds.map(({ dimension, instruction }) =>
       ignores(`lb${dimension}`, [instruction.address]),
     ),
     ...(hasOutput
-      ? [ignores("its output, and makes no tile", tileMark(call, "output", 0))]
+      ? [ignores("its output, and makes no tile", tileMark(block, "output", 0))]
       : []),
   ];
 }

@@ -9,7 +9,13 @@ import {
   namedOutputsOf,
 } from "@linx/blocks";
 import { sizeText } from "@linx/diagnostics";
-import { blockKinds, scratchFormal, tileLimits, withArticle } from "@linx/isa";
+import {
+  blockKinds,
+  scratchFormal,
+  tileLimits,
+  violations,
+  withArticle,
+} from "@linx/isa";
 
 export function checkOutputTiles(block: Block): Finding[] {
   return [
@@ -64,30 +70,20 @@ function checkScratch(block: Block): Finding | undefined {
 /** What else is live, and how many groups have scratch, shows only when the block runs. */
 export function checkSizes(block: Block): Finding | undefined {
   const { smallest, largest, live } = tileLimits;
-  const code = "tile-size";
   let total = 0;
   for (const output of namedOutputsOf(block)) {
     const { to, bytes } = output;
     const marks = marksOf(output);
     if (bytes > largest || (bytes > 0 && bytes < smallest)) {
-      const help =
-        bytes < smallest
-          ? `the smallest tile has ${sizeText(smallest)}: give it more rows or columns, and keep its valid area. \`--allow tile-size\` lifts this limit`
-          : `the largest tile has ${sizeText(largest)}: do the work in several parts`;
-      return {
-        code,
-        cause: `${bytes} bytes`,
-        message: `a tile cannot have ${sizeText(bytes)}`,
-        marks,
-        help,
-      };
+      const size = bytes > largest ? "largeTile" : "smallTile";
+      return { ...violations[size](sizeText(bytes)), marks, cause: size };
     }
 
     if (to !== "s") total += bytes;
     if (total <= live) continue;
     const message = `this block's outputs come to ${sizeText(total)} here, and at most ${sizeText(live)} may be live`;
     const help = "make the outputs smaller, and do the work in several parts";
-    return { code, message, marks, help };
+    return { code: "tile-size", message, marks, help };
   }
   return undefined;
 }

@@ -1,87 +1,63 @@
 /**
- * A plan says which matrices a tile block reads and writes. The validator makes
- * one from what it knows before a run, and keeps the findings. The simulator
- * makes one from what is really there, and carries it out.
+ * A plan says which matrices a tile block reads and writes. For
+ * `TROWSUM <LB0:30, LB1:8, LB2:32, FP32>, T#1, ->U<256B>` it reads 8 x 30 elements in
+ * rows of 32, and writes a column of 8. The validator makes a plan from what it knows
+ * before a run, and keeps the findings. The simulator makes one from what is really
+ * there, and carries it out.
  */
 import { type Block, bindingsOf, type Finding } from "@linx/blocks";
 import { sizeText } from "@linx/diagnostics";
-import { boundLimits, ggpr, type Matrix, unpacked } from "@linx/isa";
+import { boundLimits, ggpr, unpacked } from "@linx/isa";
 import { secondTypeOf, type TileCall } from "./call.ts";
-import {
-  planElements,
-  planHistogram,
-  planIndexed,
-  planReduction,
-  planReshape,
-  planTranspose,
-} from "./elements.ts";
-import type {
-  Holding,
-  Surroundings,
-  TileContents,
-  TileFacts,
-} from "./facts.ts";
+import { planHistogram, planIndexed, planReshape } from "./elements.ts";
+import type { StoredMatrix, TileContents, TileContext } from "./facts.ts";
 import { checkTileHeader } from "./header.ts";
-import {
-  planCopy,
-  planLoad,
-  planMove,
-  planScattered,
-  planStore,
-} from "./movements.ts";
+import { planCopy, planLoad, planMove, planStore } from "./movements.ts";
 import { checkSizes } from "./output-tiles.ts";
-import { Obstacle, Planner } from "./planner.ts";
+import { Fatal, type Matrices, Planner } from "./planner.ts";
 import { planDrain, planProduct } from "./products.ts";
 import { countText } from "./unknowns.ts";
 
-export interface Matrices {
-  /** By source. One that the block ignores is a gap. */
-  readonly sources: readonly (Matrix | undefined)[];
-  /** As it reads ACC, if it does. */
-  readonly accumulator?: Matrix;
-  readonly outputs: readonly Holding[];
-  /** What its output holds, if that is not how it is written. */
-  readonly remembers?: TileContents;
-}
-
 export interface TilePlan extends Matrices, TileCall {
   /** By output. */
-  readonly results: readonly TileFacts[];
+  readonly results: readonly TileContents[];
   /** The block with its dimensions, types and sizes, in words. */
   readonly note: string;
 }
 
-/** There is no plan if there is an obstacle, or if no dimensions are given. */
-export interface Planning {
-  readonly findings: readonly Finding[];
-  /** A fault that leaves the block no meaning, even if its rule is allowed. */
-  readonly obstacle?: Finding;
-  readonly plan?: TilePlan;
-}
+/** A `fatal` finding leaves the block no meaning, even if its rule is allowed. */
+export type PlanResult = { readonly findings: readonly Finding[] } & (
+  | { readonly plan: TilePlan; readonly fatal?: undefined }
+  | { readonly plan?: undefined; readonly fatal: Finding }
+);
 
-/** What all the plans of a block have in common. */
-export type Header =
-  | { readonly call: TileCall; readonly findings: readonly Finding[] }
-  | { readonly obstacle: Finding };
-
-export function readHeader(block: Block): Header {
+function readHeader(
+  block: Block,
+): { findings: Finding[] } & (
+  | { call: TileCall; fatal?: undefined }
+  | { call?: undefined; fatal: Finding }
+) {
   const { operation, type, unit } = block.tileFunction ?? {};
-  if (!operation || !type || !unit) return { obstacle: reserved(block) };
+  if (!operation || !type || !unit)
+    return { findings: [], fatal: reserved(block) };
 
-  const call = { block, bindings: bindingsOf(block), operation, type, unit };
-  const findings = checkTileHeader(call);
-  const obstacle = findings.find(({ isAdvice }) => !isAdvice);
-  return obstacle ? { obstacle } : { call, findings };
+  const call = { bindings: bindingsOf(block), operation, type, unit };
+  const findings = checkTileHeader(block, call);
+  const fatal = findings.find(({ isAdvice }) => !isAdvice);
+  return fatal ? { findings, fatal } : { findings, call };
 }
 
-export function planTileBlock(header: Header, around: Surroundings): Planning {
-  if ("obstacle" in header) return { findings: [], obstacle: header.obstacle };
+/** `intern` may exchange each result for an equal one. */
+export function planTileBlock(
+  block: Block,
+  context: TileContext,
+  intern = (matrix: StoredMatrix) => matrix,
+): PlanResult {
+  const { call, findings: ofHeader, fatal } = readHeader(block);
+  if (!call) return { findings: [], fatal };
 
-  const { call, findings: ofHeader } = header;
-  const { block, bindings, operation, type, unit } = call;
-  if (!around.bounds) return { findings: ofHeader };
-
-  const planner = new Planner(call, around);
+  const { bindings, operation, type, unit } = call;
+  const planner = new Planner(block, call, context);
   const note = describe(planner);
   const noted = (finding: Finding): Finding => ({ ...finding, notes: [note] });
   const findings = (): Finding[] => [
@@ -90,23 +66,22 @@ export function planTileBlock(header: Header, around: Surroundings): Planning {
     ...planner.findings.map(noted),
   ];
   try {
-    const { sources, accumulator, outputs, remembers } = matricesOf(planner);
-    const results = outputs.map((output, index) => ({
-      size: bindings.outputTiles[index]?.bytes ?? 0,
-      producer: block.address,
-      holds: remembers ? remembers.holds : unpacked(output),
-      storedBits: remembers?.storedBits,
-    }));
-    // biome-ignore format: the call, its matrices, and the rest
+    const { sources, accumulator, outputs, keeps, isUncertain } =
+      matricesOf(planner);
+    const results = outputs.map((output, index) => {
+      const holds = keeps ? keeps.holds : intern(unpacked(output));
+      const size = bindings.outputTiles[index]?.bytes ?? 0;
+      return { size, holds, storedBits: keeps?.storedBits };
+    });
+    // biome-ignore format: field by field, so that all plans have one hidden class
     const plan = {
-      block, bindings, operation, type, unit,
-      sources, accumulator, outputs, remembers,
-      results, note,
+      bindings, operation, type, unit,
+      sources, accumulator, outputs, isUncertain, results, note,
     };
     return { findings: findings(), plan };
   } catch (stop) {
-    if (!(stop instanceof Obstacle)) throw stop;
-    return { findings: findings(), obstacle: noted(stop.finding) };
+    if (!(stop instanceof Fatal)) throw stop;
+    return { findings: findings(), fatal: noted(stop.finding) };
   }
 }
 
@@ -121,40 +96,39 @@ export function checkTileBlock(block: Block): Finding[] {
     bounds[dimension] = offset & boundLimits.largest;
 
   const isConstant = dimensions.every(({ register }) => register === ggpr.zero);
-  const { findings, obstacle } = planTileBlock(
-    readHeader(block),
-    isConstant ? { bounds } : {},
-  );
+  const { findings, fatal } = isConstant
+    ? planTileBlock(block, { bounds, sources: [] })
+    : readHeader(block);
   // A matrix that misses a tile of an illegal size is the same mistake.
   const size = checkSizes(block);
   const mistake = size && `size ${block.address}`;
   return [
     ...(size ? [{ ...size, mistake }] : []),
-    ...(obstacle ? [{ ...obstacle, mistake }] : findings),
+    ...(fatal ? [{ ...fatal, mistake }] : findings),
   ];
 }
 
 function matricesOf(planner: Planner): Matrices {
-  const { work } = planner.call.operation;
+  const { work, sources, outputs } = planner.call.operation;
   // biome-ignore format: a table
   switch (work.kind) {
     case "load":        return planLoad(planner);
     case "store":       return planStore(planner);
     case "move":        return planMove(planner);
     case "copy":        return planCopy(planner);
-    case "gather":
-    case "scatter":     return planScattered(planner);
     case "product":     return planProduct(planner, work);
     case "drain":       return planDrain(planner);
-    case "elements":    return planElements(planner, work);
-    case "reduce":      return planReduction(planner, work);
     case "gatherRows":
     case "scatterRows": return planIndexed(planner, work.kind);
-    case "transpose":   return planTranspose(planner);
     case "reshape":     return planReshape(planner);
     case "histogram":   return planHistogram(planner);
     case "save":
     case "restore":     return { sources: [], outputs: [] };
+    case "gather": case "scatter": case "elements": case "reduce": case "transpose":
+      return {
+        sources: sources.map((role, index) => planner.read(index, role)),
+        outputs: outputs.most > 0 ? [planner.write()] : [],
+      };
   }
 }
 
@@ -166,8 +140,8 @@ function reserved({ address, kind, tileFunction }: Block): Finding {
   };
 }
 
-function emptiness({ call, bounds }: Planner): Finding[] {
-  const { block, bindings, operation } = call;
+function emptiness({ block, call, bounds }: Planner): Finding[] {
+  const { bindings, operation } = call;
   const zero = bindings.dimensions.find(
     ({ dimension }) =>
       bounds[dimension] === 0 && dimension < operation.bounds.length,

@@ -1,37 +1,55 @@
 /** The steps of which every plan is made: fitting matrices into tiles, and reading them out of others. */
-
-import type { Finding, Mark } from "@linx/blocks";
+import type { Block, Finding, Mark } from "@linx/blocks";
 import { sizeText } from "@linx/diagnostics";
 import {
   bytesOf,
   type DataType,
+  type Dimension,
   dataTypes,
-  fractalOf,
+  dimensionsOf,
   isInteger,
+  type Match,
   type Matrix,
+  minimalMatrix,
+  type OperandShape,
+  productType,
   type RuleCode,
+  resultShapes,
   type Shape,
   type SourceRole,
+  scaleBlock,
+  sourceShapes,
   type TileLayout,
   tileLimits,
   unpacked,
 } from "@linx/isa";
-import { madeAt, type TileCall, tileMark } from "./call.ts";
+import { madeAt, secondTypeOf, type TileCall, tileMark } from "./call.ts";
 import {
-  type Holding,
-  holdingOf,
   matrixText,
-  type Surroundings,
+  type StoredMatrix,
   shapeText,
-  type TileFacts,
+  type TileContents,
+  type TileContext,
 } from "./facts.ts";
-import type { Interest } from "./misreading.ts";
-import { checkReading } from "./readings.ts";
-import { secondTypeRemedy } from "./remedies.ts";
+import { secondTypeHint } from "./hints.ts";
+import { checkSource } from "./source-checks.ts";
 import { leastBytesOf, mayBeMultiple, unknownCount } from "./unknowns.ts";
 
-/** A fault after which the block has no meaning, even if its rule is allowed. */
-export class Obstacle {
+/** What a block reads and writes. */
+export interface Matrices {
+  /** By source. One that the block ignores is a gap. */
+  readonly sources: readonly (Matrix | undefined)[];
+  /** As it reads ACC, if it does. */
+  readonly accumulator?: Matrix;
+  readonly outputs: readonly StoredMatrix[];
+  /** What a copy keeps of its source, in place of the matrix that it writes. */
+  readonly keeps?: Omit<TileContents, "size">;
+  /** Set where what its output holds depends on something that is not known. */
+  readonly isUncertain?: boolean;
+}
+
+/** Thrown for a fault after which the block has no meaning, even if its rule is allowed. */
+export class Fatal {
   readonly finding: Finding;
 
   constructor(finding: Finding) {
@@ -40,204 +58,102 @@ export class Obstacle {
 }
 
 /** A tile that a matrix must fit. Its size may be unknown before a run. */
-export interface Room {
-  readonly size: number | undefined;
+export interface TileOperand {
+  readonly size?: number;
   readonly mark: Mark;
   readonly producer?: number;
 }
 
+const indexTypes = [dataTypes.U8, dataTypes.U16, dataTypes.U32, dataTypes.U64];
+
 const unitsOf = ({ name, pairOf }: DataType): string =>
   `${name} ${pairOf ? "pairs" : "elements"}`;
 
-const roundUp = (n: number, unit: number): number => Math.ceil(n / unit) * unit;
-
-/** A matrix with no more padding than makes whole fractals. */
-export function snug(
-  type: DataType,
-  layout: TileLayout,
-  valid: Shape,
-  fractal: Shape = fractalOf(layout, type),
-): Matrix {
-  const extent = {
-    rows: roundUp(valid.rows, fractal.rows),
-    columns: roundUp(valid.columns, fractal.columns),
-  };
-  return { type, layout, fractal, extent, valid };
-}
-
 export class Planner {
+  readonly block: Block;
   readonly call: TileCall;
-  readonly around: Surroundings;
+  readonly context: TileContext;
   /** LB0 to LB2. unknowns.ts says what stands for one that is not known. */
   readonly bounds: readonly [number, number, number];
-  /** The valid area, where the dimensions are those of TMA. */
   readonly valid: Shape;
   /** Those that leave the block a meaning. */
   readonly findings: Finding[] = [];
 
-  constructor(call: TileCall, around: Surroundings) {
-    const roles = call.operation.bounds;
+  constructor(block: Block, call: TileCall, context: TileContext) {
     const given: number[] = [];
     for (const { dimension } of call.bindings.dimensions)
-      given[dimension] = around.bounds?.[dimension] ?? unknownCount;
-    const [first = 1, second = 1, third] = given.slice(0, roles.length);
+      given[dimension] = context.bounds[dimension] ?? unknownCount;
 
+    this.block = block;
     this.call = call;
-    this.around = around;
-    this.bounds = [first, second, third ?? (roles[2] === "K" ? 1 : first)];
-    this.valid = { rows: second, columns: first };
+    this.context = context;
+    ({ bounds: this.bounds, valid: this.valid } = dimensionsOf(
+      call.operation,
+      given,
+    ));
   }
 
-  source(index: number): TileFacts | undefined {
-    return this.around.sources?.[index];
+  input(index: number): TileOperand {
+    const { size, producer } = this.context.sources[index] ?? {};
+    return { size, producer, mark: tileMark(this.block, "inputs", index) };
   }
 
-  sourceRoom(index: number): Room {
-    const { size, producer } = this.source(index) ?? {};
-    return { size, producer, mark: tileMark(this.call, "inputs", index) };
-  }
-
-  outputRoom(index = 0): Room {
-    const size = this.call.bindings.outputTiles[index]?.bytes;
-    return { size, mark: tileMark(this.call, "output", index) };
+  output(index = 0): TileOperand & { readonly size: number } {
+    const size = this.call.bindings.outputTiles[index]?.bytes ?? 0;
+    return { size, mark: tileMark(this.block, "output", index) };
   }
 
   refuse(
     code: RuleCode,
     message: string,
-    { mark, producer }: Omit<Room, "size">,
+    tile?: TileOperand,
     help?: string,
   ): never {
-    throw new Obstacle({
-      code,
-      message,
-      cause: message,
-      marks: [mark, ...madeAt(producer)],
-      help,
+    const marks: Finding["marks"] = [
+      tile?.mark ?? [this.block.address],
+      ...madeAt(tile?.producer),
+    ];
+    throw new Fatal({ code, message, cause: message, marks, help });
+  }
+
+  /** The least matrix of a shape. `index` is the source that has it. */
+  matrixOf(shape: OperandShape, index = 0): Matrix {
+    const [, , depth] = this.bounds;
+    const counts = {
+      ...this.valid,
+      depth,
+      scales: Math.ceil(depth / scaleBlock),
+    };
+    const count = (dimension: Dimension): number =>
+      typeof dimension === "number" ? dimension : counts[dimension];
+    return minimalMatrix(this.#typeOf(shape, index), shape.layout, {
+      rows: count(shape.rows),
+      columns: count(shape.columns),
     });
   }
 
-  /** A matrix of LB2 columns, with as many rows as there is room for. */
-  filling(
-    type: DataType,
-    layout: TileLayout,
-    room: Room,
-    valid: Shape = this.valid,
-  ): Matrix {
-    const [, , columns] = this.bounds;
-    const least = snug(type, layout, valid);
-    if (valid.columns > columns) {
-      const message = `the ${valid.columns} valid columns of lb0 exceed the ${columns} columns of lb2`;
-      this.refuse("tile-shape", message, { mark: [this.call.block.address] });
-    }
-    if (columns === 0) return least;
-    if (Number.isNaN(columns)) this.fitting(least, room);
-
-    const { size } = room;
-    const rows =
-      size === undefined
-        ? least.extent.rows
-        : Math.floor((8 * size) / (columns * type.bits));
-    const matrix = { ...least, extent: { rows, columns } };
-    if (valid.rows > rows) {
-      const needed = bytesOf({
-        ...least,
-        extent: { rows: least.extent.rows, columns },
-      });
-      const message = `${sizeText(size ?? 0)} has room for ${rows} ${rows === 1 ? "row" : "rows"} of ${columns} ${unitsOf(type)}, and lb1 asks for ${valid.rows}`;
-      this.refuse(
-        "tile-shape",
-        message,
-        room,
-        `that many rows need a tile of ${sizeText(Math.max(2 ** Math.ceil(Math.log2(needed)), tileLimits.smallest))}`,
+  #typeOf({ type, leastBits = 0 }: OperandShape, index: number): DataType {
+    if (type === "first") return this.call.unit;
+    if (type === "second") return secondTypeOf(this.call);
+    if (type === "sums")
+      return productType(
+        this.call.operation,
+        this.call.type,
+        secondTypeOf(this.call),
       );
-    }
-    return this.inWholeFractals(matrix, room);
-  }
-
-  inWholeFractals(matrix: Matrix, room: Room): Matrix {
-    const { type, layout, extent, fractal } = matrix;
-    if (
-      mayBeMultiple(extent.rows, fractal.rows) &&
-      mayBeMultiple(extent.columns, fractal.columns)
-    )
-      return matrix;
-
-    return this.refuse(
-      "tile-shape",
-      `a tile of ${shapeText(extent)} ${unitsOf(type)} is no whole number of ${layout} fractals, which are ${shapeText(fractal)}`,
-      room,
-      "lb2 gives the columns, and the rows are as many as the tile's size has room for",
-    );
-  }
-
-  fitting(matrix: Matrix, room: Room, help?: string): Matrix {
-    const needed = leastBytesOf(matrix);
-    if (room.size === undefined || needed <= room.size) return matrix;
-
-    const message = `${matrixText(unpacked(matrix))} needs a tile of ${sizeText(needed)}, and this one has ${sizeText(room.size)}`;
-    return this.refuse("tile-shape", message, room, help);
-  }
-
-  /** An output, with the block's padding. */
-  padded(matrix: Matrix): Holding {
-    const { bindings, operation } = this.call;
-    const isPadded =
-      bindings.attributes.padding !== undefined &&
-      operation.attributes.includes("padding");
-    return holdingOf(matrix, isPadded);
-  }
-
-  /**
-   * Reads a source with the dimensions of TMA. It is judged by what it holds before
-   * it is by its size, since a tile that is too small mostly holds something else.
-   */
-  readFilling(
-    index: number,
-    role: SourceRole,
-    type: DataType,
-    interest: Interest,
-  ): Matrix {
-    const extent = { rows: this.valid.rows, columns: this.bounds[2] };
-    const isTooWide = this.valid.columns > extent.columns;
-    if (!isTooWide)
-      this.judge(
-        index,
-        role,
-        { ...snug(type, "ND", this.valid), extent },
-        interest,
-      );
-    return this.filling(type, "ND", this.sourceRoom(index));
-  }
-
-  read(
-    index: number,
-    role: SourceRole,
-    matrix: Matrix,
-    interest: Interest,
-  ): Matrix {
-    this.judge(index, role, matrix, interest);
-    const help = secondTypeRemedy(
-      this.call,
-      role,
-      this.source(index)?.holds?.type,
-    );
-    return this.fitting(matrix, this.sourceRoom(index), help);
+    return type === "index" ? this.#indexType(index, leastBits) : type;
   }
 
   /** The unsigned type of a source whose width no descriptor gives. */
-  indexType(index: number, role: SourceRole, leastBits: number): DataType {
-    const source = this.source(index);
+  #indexType(index: number, leastBits: number): DataType {
+    const source = this.context.sources[index];
     if (!source) return dataTypes.U16;
 
     const { holds, storedBits } = source;
     const bits = holds?.type.bits ?? storedBits;
-    const type = [
-      dataTypes.U8,
-      dataTypes.U16,
-      dataTypes.U32,
-      dataTypes.U64,
-    ].find((each) => each.bits === bits && bits >= leastBits);
+    const type = indexTypes.find(
+      (each) => each.bits === bits && bits >= leastBits,
+    );
     if (type && (!holds || isInteger(holds.type))) return type;
 
     const has = holds
@@ -245,21 +161,133 @@ export class Planner {
       : `was made by a body whose stores to it ${bits ? `have ${bits} bits` : "have no single width"}`;
     return this.refuse(
       "tile-type",
-      `the ${role} are integers of ${leastBits} to 64 bits, and this tile ${has}`,
-      this.sourceRoom(index),
+      `the ${this.call.operation.sources[index]} are integers of ${leastBits} to 64 bits, and this tile ${has}`,
+      this.input(index),
       holds
         ? "TCVT converts it"
         : "a TMOV with the right type says what it holds",
     );
   }
 
-  judge(
+  /** Reads a source in the shape of its role. */
+  read(index: number, role: SourceRole, match?: Match): Matrix {
+    const shape = sourceShapes[role];
+    const matrix = this.matrixOf(shape, index);
+    if (!shape.fills) return this.readAs(index, role, matrix, match);
+
+    // What it holds is checked before its size, since a tile that is too small mostly holds something else.
+    const extent = { rows: this.valid.rows, columns: this.bounds[2] };
+    if (!(this.valid.columns > extent.columns))
+      this.check(index, role, { ...matrix, extent }, match);
+    return this.filling(matrix.type, shape.layout, this.input(index));
+  }
+
+  readAs(
+    index: number,
+    role: SourceRole,
+    matrix: Matrix,
+    match?: Match,
+  ): Matrix {
+    this.check(index, role, matrix, match);
+    const held = this.context.sources[index]?.holds?.type;
+    return this.fitting(
+      matrix,
+      this.input(index),
+      secondTypeHint(this.call, role, held),
+    );
+  }
+
+  check(
     index: number,
     role: SourceRole,
     wanted: Matrix,
-    interest: Interest,
+    match = sourceShapes[role].match ?? this.call.operation.match ?? "numbers",
   ): void {
-    const finding = checkReading(this, index, role, unpacked(wanted), interest);
+    const finding = checkSource(this, index, role, unpacked(wanted), match);
     if (finding) this.findings.push(finding);
+  }
+
+  /** Writes an output in the shape of its role. */
+  write(
+    role = this.call.operation.result ?? "matrix",
+    index = 0,
+  ): StoredMatrix {
+    const shape = resultShapes[role];
+    const matrix = this.matrixOf(shape);
+    const tile = this.output(index);
+    return this.padded(
+      shape.fills
+        ? this.filling(matrix.type, shape.layout, tile, matrix.valid)
+        : this.fitting(matrix, tile),
+    );
+  }
+
+  /** An output, with the block's padding. */
+  padded(matrix: Matrix): StoredMatrix {
+    const { bindings, operation } = this.call;
+    const isPadded =
+      bindings.attributes.padding !== undefined &&
+      operation.attributes.includes("padding");
+    return { ...matrix, isPadded };
+  }
+
+  /** A matrix of LB2 columns, with as many rows as the tile has room for. */
+  filling(
+    type: DataType,
+    layout: TileLayout,
+    tile: TileOperand,
+    valid = this.valid,
+  ): Matrix {
+    const [, , columns] = this.bounds;
+    const least = minimalMatrix(type, layout, valid);
+    if (valid.columns > columns)
+      this.refuse(
+        "tile-shape",
+        `the ${valid.columns} valid columns of lb0 exceed the ${columns} columns of lb2`,
+      );
+    if (columns === 0) return least;
+    if (Number.isNaN(columns)) this.fitting(least, tile);
+
+    const { size } = tile;
+    const rows =
+      size === undefined
+        ? least.extent.rows
+        : Math.floor((8 * size) / (columns * type.bits));
+    if (valid.rows > rows) {
+      const needed = bytesOf({
+        ...least,
+        extent: { ...least.extent, columns },
+      });
+      const enough = Math.max(
+        2 ** Math.ceil(Math.log2(needed)),
+        tileLimits.smallest,
+      );
+      const message = `${sizeText(size ?? 0)} has room for ${rows} ${rows === 1 ? "row" : "rows"} of ${columns} ${unitsOf(type)}, and lb1 asks for ${valid.rows}`;
+      const help = `that many rows need a tile of ${sizeText(enough)}`;
+      this.refuse("tile-shape", message, tile, help);
+    }
+    return this.inWholeFractals({ ...least, extent: { rows, columns } }, tile);
+  }
+
+  inWholeFractals(matrix: Matrix, tile: TileOperand): Matrix {
+    const { type, layout, extent, fractal } = matrix;
+    if (
+      mayBeMultiple(extent.rows, fractal.rows) &&
+      mayBeMultiple(extent.columns, fractal.columns)
+    )
+      return matrix;
+
+    const message = `a tile of ${shapeText(extent)} ${unitsOf(type)} is no whole number of ${layout} fractals, which are ${shapeText(fractal)}`;
+    const help =
+      "lb2 gives the columns, and the rows are as many as the tile's size has room for";
+    return this.refuse("tile-shape", message, tile, help);
+  }
+
+  fitting(matrix: Matrix, tile: TileOperand, help?: string): Matrix {
+    const needed = leastBytesOf(matrix);
+    if (tile.size === undefined || needed <= tile.size) return matrix;
+
+    const message = `${matrixText(unpacked(matrix))} needs a tile of ${sizeText(needed)}, and this one has ${sizeText(tile.size)}`;
+    return this.refuse("tile-shape", message, tile, help);
   }
 }

@@ -2,150 +2,91 @@
 import { sizeText } from "@linx/diagnostics";
 import {
   accumulatorFractal,
-  type DataType,
-  dataTypes,
+  accumulatorMatrix,
   type Matrix,
+  minimalMatrix,
   type ProductWork,
   productType,
-  type RuleCode,
-  type Shape,
   type SourceRole,
-  scaleBlock,
   scaledDepthUnit,
-  type TileLayout,
+  sourceShapes,
 } from "@linx/isa";
 import { rolesOf, secondTypeOf } from "./call.ts";
-import { holdingOf, matrixText, shapeText } from "./facts.ts";
-import { type Misreading, misreadingOf } from "./misreading.ts";
-import type { Matrices } from "./plan.ts";
-import { type Planner, snug } from "./planner.ts";
+import { shapeText } from "./facts.ts";
+import type { Matrices, Planner } from "./planner.ts";
+import { checkSums } from "./source-checks.ts";
 import { leastBytesOf, mayBeMultiple } from "./unknowns.ts";
 
-export function planProduct(planner: Planner, work: ProductWork): Matrices {
-  const { call } = planner;
+export function planProduct(
+  planner: Planner,
+  { isVector, isScaled, start }: ProductWork,
+): Matrices {
+  const { call, context } = planner;
   const [m, n, k] = planner.bounds;
-  const [leftType, rightType] = [call.type, secondTypeOf(call)];
-  const rows = work.isVector ? Math.min(m, 1) : m;
-  const result = accumulator(productType(work, leftType, rightType), {
-    rows,
-    columns: n,
-  });
+  const types = [call.type, secondTypeOf(call)] as const;
+  const rows = isVector ? Math.min(m, 1) : m;
+  const type = productType(call.operation, ...types);
+  const result = accumulatorMatrix(type, { rows, columns: n });
 
-  const room = planner.outputRoom();
+  const tile = planner.output();
   const needed = leastBytesOf(result);
-  if (needed > (room.size ?? 0)) {
-    planner.refuse(
-      "A9.10",
-      `this ${shapeText(result.valid)} product needs a ${sizeText(needed)} accumulator and was given ${sizeText(room.size ?? 0)}`,
-      room,
-      `ACC has 4 bytes for each element, in whole fractals of ${shapeText(accumulatorFractal)}`,
-    );
+  if (needed > tile.size) {
+    const message = `this ${shapeText(result.valid)} product needs a ${sizeText(needed)} accumulator and was given ${sizeText(tile.size)}`;
+    const help = `ACC has 4 bytes for each element, in whole fractals of ${shapeText(accumulatorFractal)}`;
+    planner.refuse("A9.10", message, tile, help);
   }
-  if (
-    work.isScaled &&
-    [leftType.bits, rightType.bits].includes(8) &&
-    !mayBeMultiple(k, scaledDepthUnit)
-  ) {
+  const hasBytes = types.some(({ bits }) => bits === 8);
+  if (isScaled && hasBytes && !mayBeMultiple(k, scaledDepthUnit)) {
     const message = `with 8-bit elements, K is a multiple of ${scaledDepthUnit}, and this one is ${k}`;
-    planner.refuse("tile-shape", message, { mark: [call.block.address] });
+    planner.refuse("tile-shape", message);
   }
 
-  // The pages of TGEMVMX have the left side in ND, against A9.8.
-  const left = (
-    index: number,
-    type: DataType,
-    layout: TileLayout,
-    columns: number,
-  ): Matrix => {
-    const held = planner.source(index)?.holds?.layout;
-    const isRow = work.isVector && (held ? held === "ND" : work.isScaled);
-    const valid = { rows, columns };
-    return isRow
-      ? snug(type, "ND", valid)
-      : { ...snug(type, layout, { rows: m, columns }), valid };
-  };
-  const scales = Math.ceil(k / scaleBlock);
-  const wanted = (role: SourceRole, index: number): Matrix => {
-    if (role === "left matrix") return left(index, leftType, "NZ", k);
-    if (role === "left scales")
-      return left(index, dataTypes.E8M0, "ZZ", scales);
-    if (role === "right matrix")
-      return snug(rightType, "ZN", { rows: k, columns: n });
-    if (role === "right scales")
-      return snug(dataTypes.E8M0, "NN", { rows: scales, columns: n });
-    return snug(result.type, "ND", { rows: 1, columns: n });
-  };
+  const read = (index: number, role: SourceRole): Matrix => {
+    const shape = sourceShapes[role];
+    if (!isVector || shape.rows !== "rows") return planner.read(index, role);
 
-  const sources = rolesOf(call).map(
-    (role, index) =>
-      role &&
-      planner.read(
-        index,
-        role,
-        wanted(role, index),
-        role === "bias" ? "vector" : "numbers",
-      ),
-  );
+    // TGEMV reads one row of its left side. The pages of TGEMVMX have that in ND, against A9.8.
+    const whole = planner.matrixOf(shape);
+    const valid = { ...whole.valid, rows };
+    const held = context.sources[index]?.holds?.layout;
+    const isRow = held ? held === "ND" : isScaled;
+    const row = isRow
+      ? minimalMatrix(whole.type, "ND", valid)
+      : { ...whole, valid };
+    return planner.readAs(index, role, row);
+  };
   return {
-    sources,
+    sources: rolesOf(call).map((role, index) => role && read(index, role)),
     accumulator:
-      work.start === "accumulator"
-        ? readAccumulator(planner, result)
-        : undefined,
-    outputs: [holdingOf(result, false)],
+      start === "accumulator" ? readSums(planner, result) : undefined,
+    outputs: [planner.padded(result)],
   };
 }
 
 export function planDrain(planner: Planner): Matrices {
-  const { call } = planner;
-  const [rows, columns] = planner.bounds;
-  const valid = { rows, columns };
-  const { layout, canon } = call.bindings.attributes;
+  const { call, valid } = planner;
+  const { attributes, outputTiles } = call.bindings;
+  const { layout, canon } = attributes;
   const type = secondTypeOf(call);
-  const source = readAccumulator(planner, accumulator(call.type, valid));
+  const accumulator = readSums(planner, accumulatorMatrix(call.type, valid));
 
   const result =
     layout || canon
-      ? snug(type, layout?.to ?? "NZ", valid)
-      : accumulator(type, valid);
-  const maxima = snug(type, "ND", { rows, columns: 1 });
-  const outputs = [result, maxima].slice(0, call.bindings.outputTiles.length);
-  return {
-    sources: [],
-    accumulator: source,
-    outputs: outputs.map((matrix, index) =>
-      planner.padded(planner.fitting(matrix, planner.outputRoom(index))),
-    ),
-  };
+      ? minimalMatrix(type, layout?.to ?? "NZ", valid)
+      : accumulatorMatrix(type, valid);
+  const outputs = [planner.padded(planner.fitting(result, planner.output()))];
+  if (outputTiles.length > 1) outputs.push(planner.write("column", 1));
+  return { sources: [], accumulator, outputs };
 }
 
-function accumulator(type: DataType, valid: Shape): Matrix {
-  return snug(type, "NZ", valid, accumulatorFractal);
-}
+function readSums(planner: Planner, wanted: Matrix): Matrix {
+  const finding = checkSums(planner, wanted);
+  if (finding) planner.findings.push(finding);
 
-const accumulatorRules: Readonly<Partial<Record<Misreading, RuleCode>>> = {
-  type: "A9.7",
-  padding: "unwritten",
-};
-
-function readAccumulator(planner: Planner, wanted: Matrix): Matrix {
-  const { block, operation } = planner.call;
-  const { holds, size, producer } = planner.around.accumulator ?? {};
-  if (!holds || producer === undefined) return wanted;
-
-  const fault =
-    wanted.type === holds.type ? misreadingOf(wanted, holds, "bits") : "type";
-  if (fault) {
-    planner.findings.push({
-      code: accumulatorRules[fault] ?? "tile-shape",
-      message: `${operation.name} reads ${matrixText(wanted)}, and ACC holds ${matrixText(holds)}`,
-      marks: [[block.address], [producer, "ACC was written here"]],
-      help:
-        fault === "shape"
-          ? "in CUBE blocks, lb0 counts rows and lb1 columns"
-          : undefined,
-      isAdvice: fault === "padding",
-    });
-  }
-  return planner.fitting(wanted, { size, producer, mark: [block.address] });
+  const { size, producer } = planner.context.accumulator ?? {};
+  return planner.fitting(wanted, {
+    size,
+    producer,
+    mark: [planner.block.address],
+  });
 }

@@ -1,9 +1,8 @@
 /**
- * Before a run, a dimension in a register may be unknown. It is then NaN, which
- * spreads to exactly the rows, columns and sizes that depend on it, and of which
- * no `<` or `>` holds. So one planner serves the validator and the simulator, as
- * long as each of its tests asks whether something is wrong, never whether it is
- * right. These are the tests for which that is easy to miss.
+ * Before a run, a dimension in a register may be unknown. The planner uses NaN for it.
+ * Arithmetic spreads NaN to whatever depends on it, and every comparison with NaN is
+ * false. So `rows > room` reports nothing for unknown rows, but `!(rows <= room)` would:
+ * always test for the fault. These functions do so for equality and divisibility.
  */
 import { bytesOf, type Matrix } from "@linx/isa";
 

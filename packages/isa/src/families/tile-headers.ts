@@ -5,13 +5,7 @@ import type { Form, Header, Instruction, TileFunction } from "../form.ts";
 import { type FieldValues, layout } from "../layout.ts";
 import { branchingTypes, onlyFalls } from "../operands/branches.ts";
 import { typeSpelling } from "../operands/data-types.ts";
-import {
-  type Entry,
-  literal,
-  names,
-  Spelling,
-  type Words,
-} from "../spelling.ts";
+import { type Entry, literal, names, Spelling } from "../spelling.ts";
 import {
   choice,
   implied,
@@ -31,98 +25,63 @@ import {
   typeOfCode,
 } from "../tiles/index.ts";
 
-/** Words at consecutive codes. Each key is the code of its first word. */
-function runs(table: Readonly<Record<number, string>>): Words {
-  return Object.fromEntries(
-    Object.entries(table).flatMap(([first, words]) =>
-      words.split(" ").map((text, at) => [Number(first) + at, text]),
-    ),
-  );
-}
+/** What older editions call some operations. */
+const oldNames: Readonly<Record<string, string>> = {
+  TMATMUL: "MAMULB",
+  "TMATMUL.ACC": "MAMULB.ACC",
+  "TMATMULMX.BIAS": "MAMULBMXAC",
+  "TMATMULMX.ACC": "MAMULBMX.ACC",
+  TTRANSPOSE: "TTRANS",
+};
 
-const movements = runs({
-  0: "TLOAD TSTORE TMOV",
-  4: "MGATHER MSCATTER MGATHER.MASK MSCATTER.MASK",
-});
+const namesOf = ({ name }: TileOperation): string[] =>
+  [name, oldNames[name] ?? []].flat();
 
-const products = runs({
-  0: "TMATMUL|MAMULB TMATMUL.BIAS TMATMUL.ACC|MAMULB.ACC",
-  4: "TMATMULMX TMATMULMX.BIAS|MAMULBMXAC TMATMULMX.ACC|MAMULBMX.ACC",
-  8: "ACCCVT",
-  16: "TGEMV TGEMV.BIAS TGEMV.ACC",
-  20: "TGEMVMX TGEMVMX.BIAS TGEMVMX.ACC",
-});
-
-const catalogOperations = runs({
-  0: "TADD TSUB TMUL TDIV TMAX TMIN TAND TOR",
-  8: "TXOR TSHL TSHR TRELU TPRELU TCVT TEXP TLOG",
-  16: "TSQRT TRSQRT TROWMAX TROWMIN TROWSUM TCOLMAX TCOLMIN TCOLSUM",
-  24: "TRECIP TEXPANDS TGATHER TSCATTER TRESHAPE TTRANSPOSE|TTRANS TCOLEXPAND TROWEXPAND",
-  32: "TADDS TSUBS TMULS TDIVS TMAXS TMINS TANDS TORS TXORS TSHLS TSHRS",
-});
-
-const alongAxis = (axis: string): string =>
-  "SUM MAX MIN PROD EXPAND EXPANDADD EXPANDSUB EXPANDMUL EXPANDDIV EXPANDMAX EXPANDMIN EXPANDEXPDIF"
-    .split(" ")
-    .map((operation) => `T${axis}${operation}`)
-    .join(" ");
-
-/** By Mode, then by Function. */
-const manualOperations = [
-  runs({
-    0: "TADD TSUB TMUL TDIV TREM TFMOD TAND TOR",
-    8: "TXOR TSHL TSHR TMAX TMIN TCMP TPRELU TABS",
-    16: "TNOT TNEG TEXP TLOG TRECIP TSQRT TRSQRT TRELU",
-    24: "TADDC TSUBC TSEL TCVT",
-  }),
-  runs({
-    0: "TADDS TSUBS TMULS TDIVS TREMS TFMODS TANDS TORS",
-    8: "TXORS TSHLS TSHRS TMAXS TMINS TCMPS TLRELU",
-    24: "TADDSC TSUBSC TSELS TEXPANDS",
-  }),
-  runs({ 0: alongAxis("ROW"), 16: alongAxis("COL") }),
-  runs({ 8: "THISTOGRAM", 30: "ESAVE ERCOV" }),
-];
-
-const anOperation = "a tile operation such as TADD";
-
-const manualOperation = new Spelling(anOperation, ["Mode", "Function"], () =>
-  manualOperations.flatMap((words, Mode) =>
-    names("", "Function", words)
-      .entries()
-      .map(([text, values]): Entry => [text, { ...values, Mode }]),
+/** The operations of every dialect, by their names and old names in lower case. */
+export const operationsByName: ReadonlyMap<string, TileOperation> = new Map(
+  [...tileOperations.values()].flatMap((operation) =>
+    namesOf(operation).map((name) => [name.toLowerCase(), operation]),
   ),
 );
 
-export interface NamedOperation {
-  readonly operation: TileOperation;
-  readonly kind: BlockKind;
+/** Function has 5 bits in the manual, and Mode holds the rest of a TEPL selector. */
+const modeUnit = 32;
+
+/** The operations of one engine in a dialect, by selector. */
+function selectable(
+  { figures }: Dialect,
+  engine: string,
+): [number, TileOperation][] {
+  return [...tileOperations.values()]
+    .flatMap((operation): [number, TileOperation][] => {
+      const selector = operation.selectors[figures];
+      return operation.engine === engine && selector !== undefined
+        ? [[selector, operation]]
+        : [];
+    })
+    .sort(([a], [b]) => a - b);
 }
 
-/** The words of a table in lower case, each with the operation that it names. */
-function namesIn(kind: BlockKind, table: Words): [string, NamedOperation][] {
-  return Object.values(table).flatMap((words = "") => {
-    const spellings = words.split("|");
-    const operation = tileOperations.get(spellings[0] ?? "");
-    return operation
-      ? spellings.map((text) => [text.toLowerCase(), { operation, kind }])
-      : [];
-  });
-}
-
-/** The operations of every dialect, by their names and old names in lower case. */
-export const operationsByName: ReadonlyMap<string, NamedOperation> = new Map([
-  ...namesIn(blockKinds.TMA, movements),
-  ...namesIn(blockKinds.CUBE, products),
-  ...[catalogOperations, ...manualOperations].flatMap((table) =>
-    namesIn(blockKinds.TEPL, table),
-  ),
-]);
-
-const catalogOperation = names(anOperation, "Function", catalogOperations);
-
-function teplSpelling({ figures }: Dialect): Spelling {
-  return figures === "manual" ? manualOperation : catalogOperation;
+function spellingOf(
+  dialect: Dialect,
+  { name: engine }: BlockKind,
+  expected: string,
+): Spelling {
+  const hasMode = engine === "TEPL" && dialect.figures === "manual";
+  return new Spelling(
+    expected,
+    hasMode ? ["Mode", "Function"] : ["Function"],
+    () =>
+      selectable(dialect, engine).flatMap(([selector, operation]) => {
+        const fields: FieldValues = hasMode
+          ? {
+              Function: selector % modeUnit,
+              Mode: Math.floor(selector / modeUnit),
+            }
+          : { Function: selector };
+        return namesOf(operation).map((name): Entry => [name, fields]);
+      }),
+  );
 }
 
 /** Why a dialect cannot select a TEPL operation, if only another can. */
@@ -130,10 +89,10 @@ export function missingSelector(
   dialect: Dialect,
   name: string,
 ): string | undefined {
-  if (teplSpelling(dialect).read(name)) return undefined;
-  const other = Object.values(dialects).find((each) =>
-    teplSpelling(each).read(name),
-  );
+  const { selectors } = operationsByName.get(name.toLowerCase()) ?? {};
+  const has = ({ figures }: Dialect): boolean =>
+    selectors?.[figures] !== undefined;
+  const other = has(dialect) ? undefined : Object.values(dialects).find(has);
   return (
     other &&
     `\`${name}\` is an operation of the ${other.name} dialect, and has no selector in ${dialect.name}`
@@ -155,30 +114,16 @@ function withoutBranch(kind: BlockKind, operands: Syntax[]): Syntax {
   return sequence(noBranch, ...operands, noBranch);
 }
 
-/** The operation that these fields select, if they are not reserved. */
-function operationOf(
-  { figures }: Dialect,
-  kind: BlockKind,
-  { Mode = 0, Function: selector = 0 }: FieldValues,
-): TileOperation | undefined {
-  const elementwise =
-    figures === "manual" ? manualOperations[Mode] : catalogOperations;
-  const tables: Record<string, Words | undefined> = {
-    TMA: movements,
-    CUBE: products,
-    TEPL: elementwise,
-  };
-  const [name = ""] = tables[kind.name]?.[selector]?.split("|") ?? [];
-  return tileOperations.get(name);
-}
-
 export function tileFunctionOf(
   dialect: Dialect,
   kind: BlockKind,
   fields: FieldValues,
 ): TileFunction {
-  const { Function: selector = 0, DataType: code = noType } = fields;
-  const operation = operationOf(dialect, kind, fields);
+  const { Function: selector = 0, Mode = 0, DataType: code = noType } = fields;
+  const [, operation] =
+    selectable(dialect, kind.name).find(
+      ([own]) => own === modeUnit * Mode + selector,
+    ) ?? [];
   const type = typeOfCode(code);
   // Only TMOV has a spelling without a type, so no other such header is decoded.
   if (!type)
@@ -221,10 +166,12 @@ export function tileHeaderForms(dialect: Dialect): Form[] {
   const type = word(typeSpelling);
   const untyped = implied({ DataType: noType });
   const copy = sequence(word(names("", "Function", { 2: "TMOV" })), untyped);
-  const operation = (expected: string, words: Words): Syntax =>
-    choice(word(names(expected, "Function", words)), selectorNumber);
+  const operation = (kind: BlockKind, expected: string): Syntax =>
+    choice(word(spellingOf(dialect, kind, expected)), selectorNumber);
   const tepl = word(
-    teplSpelling(dialect).objecting((name) => missingSelector(dialect, name)),
+    spellingOf(dialect, TEPL, "a tile operation such as TADD").objecting(
+      (name) => missingSelector(dialect, name),
+    ),
   );
 
   const header = (
@@ -252,11 +199,11 @@ export function tileHeaderForms(dialect: Dialect): Form[] {
 
   // biome-ignore format: a table
   return [
-    header("BSTART.TMA",         TMA,  "Begin a movement of tiles",      [bits, tma],                      choice(sequence(operation("a movement such as TLOAD", movements), type), copy)),
+    header("BSTART.TMA",         TMA,  "Begin a movement of tiles",      [bits, tma],                      choice(sequence(operation(TMA, "a movement such as TLOAD"), type), copy)),
     header("BSTART.TLOAD",       TMA,  "Begin a tile load",              [bits, { ...tma, Function: 0 }],  type),
     header("BSTART.TSTORE",      TMA,  "Begin a tile store",             [bits, { ...tma, Function: 1 }],  type),
     header("BSTART.TMOV",        TMA,  "Begin a tile copy",              [bits, { ...tma, Function: 2 }],  choice(type, untyped)),
-    header("BSTART.CUBE",        CUBE, "Begin a matrix operation",       [bits, cube],                     operation("an operation such as TMATMUL", products), type),
+    header("BSTART.CUBE",        CUBE, "Begin a matrix operation",       [bits, cube],                     operation(CUBE, "an operation such as TMATMUL"), type),
     header("BSTART.TMATMUL",     CUBE, "Begin a matrix product",         [bits, { ...cube, Function: 0 }], type),
     header("BSTART.TMATMUL.ACC", CUBE, "Begin a product added to ACC",   [bits, { ...cube, Function: 2 }], type),
     header("BSTART.ACCCVT",      CUBE, "Begin a move out of ACC",        [bits, { ...cube, Function: 8 }], type),

@@ -4,6 +4,7 @@
  */
 import { allOf } from "../phrases.ts";
 import type { RuleCode } from "../rules.ts";
+import { tileLimits } from "../tiles/limits.ts";
 
 export interface Violation {
   readonly code: RuleCode;
@@ -32,6 +33,21 @@ export const violations = {
     code: "A9.6",
     message: "this block reads ACC, which ACCCVT has freed",
     help: "move ACC out once, after the last product; the next product then has no `.ACC`",
+  }),
+  noRoom: (size: string, live: string): Violation => ({
+    code: "tile-size",
+    message: `there is no room for a tile of ${size}: ${live} of ${tileLimits.live / 1024} KB are live`,
+    help: "keep fewer or smaller tiles at a time, as by unrolling less. `--allow tile-size` lifts this limit",
+  }),
+  smallTile: (size: string): Violation => ({
+    code: "tile-size",
+    message: `a tile cannot have ${size}`,
+    help: `the smallest tile has ${tileLimits.smallest} B: give it more rows or columns, and keep its valid area. \`--allow tile-size\` lifts this limit`,
+  }),
+  largeTile: (size: string): Violation => ({
+    code: "tile-size",
+    message: `a tile cannot have ${size}`,
+    help: `the largest tile has ${tileLimits.largest / 1024} KB, and no option lifts that limit: do the work in several parts`,
   }),
   releasedVector: (vector: string): Violation => ({
     code: "B15",

@@ -6,7 +6,7 @@ import { products } from "./products.ts";
 
 export * from "./attributes.ts";
 export * from "./data-types.ts";
-export { histogramColumns } from "./element-operations.ts";
+export { elementSteps } from "./element-operations.ts";
 export {
   convert as convertElement,
   element,
@@ -14,11 +14,14 @@ export {
   scalar,
 } from "./elements.ts";
 export * from "./layouts.ts";
+export * from "./limits.ts";
 export { tileCopy } from "./movements.ts";
+export * from "./operands.ts";
 export * from "./operation.ts";
 export {
   hasScales,
   productType,
+  rowMaximaLayouts,
   scaledDepthUnit,
   undefinedScales,
 } from "./products.ts";

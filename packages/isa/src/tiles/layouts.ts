@@ -52,8 +52,26 @@ export interface Matrix {
   readonly valid: Shape;
 }
 
+/** A matrix with no more padding than makes whole fractals. */
+export function minimalMatrix(
+  type: DataType,
+  layout: TileLayout,
+  valid: Shape,
+  fractal: Shape = fractalOf(layout, type),
+): Matrix {
+  const extent = {
+    rows: Math.ceil(valid.rows / fractal.rows) * fractal.rows,
+    columns: Math.ceil(valid.columns / fractal.columns) * fractal.columns,
+  };
+  return { type, layout, fractal, extent, valid };
+}
+
 /** A9.10. */
 export const accumulatorFractal: Shape = { rows: 16, columns: 16 };
+
+export function accumulatorMatrix(type: DataType, valid: Shape): Matrix {
+  return minimalMatrix(type, "NZ", valid, accumulatorFractal);
+}
 
 /** How many elements along K share one scale in an MX product. */
 export const scaleBlock = 32;
@@ -110,14 +128,19 @@ export function bytesOf({ type, extent }: Matrix): number {
 }
 
 /**
- * A matrix of pairs as one of their elements, at the same places. The two of a pair
- * are neighbours in the layout: in a row of ND, Nz and Zz, and in a column of the others.
+ * The index that advances between neighbouring elements. The two elements of a byte
+ * differ in it, and TLOAD and TSTORE split a matrix in memory along it.
  */
+export function innerAxisOf(layout: TileLayout): keyof Shape {
+  return layout === "ND" || layout[1] === "Z" ? "columns" : "rows";
+}
+
+/** A matrix of pairs as a matrix of their elements: 16 x 32 pairs in ND are 16 x 64 elements. */
 export function unpacked<Packed extends Matrix>(matrix: Packed): Packed {
   const { type, layout, extent, valid } = matrix;
   if (!type.pairOf) return matrix;
 
-  const axis = ["ND", "NZ", "ZZ"].includes(layout) ? "columns" : "rows";
+  const axis = innerAxisOf(layout);
   const doubled = (shape: Shape): Shape => ({
     ...shape,
     [axis]: 2 * shape[axis],

@@ -1,111 +1,59 @@
 /** TMA: between memory and tiles, and from one layout to another. */
 import { allTypes, rawBytes } from "./data-types.ts";
 import { layoutChanges } from "./layouts.ts";
-import { mostParts, type TileOperation } from "./operation.ts";
+import { mostParts } from "./limits.ts";
+import type { TileOperation } from "./operation.ts";
 
 const one = { least: 1, most: 1 };
 const none = { least: 0, most: 0 };
 
-const whole = {
-  types: allTypes,
-  bounds: ["valid columns", "valid rows", "columns"],
-} as const;
+function movement(
+  name: string,
+  selector: number,
+  summary: string,
+  rest: Partial<TileOperation> & Pick<TileOperation, "work">,
+): TileOperation {
+  // biome-ignore format: what is usual, and then the rest
+  return {
+    name, summary, engine: "TMA", selectors: { manual: selector, catalog: selector },
+    types: allTypes, attributes: [], bounds: ["valid columns", "valid rows", "columns"],
+    sources: ["matrix"], match: "bits", outputs: one, registers: [],
+    ...rest,
+  };
+}
 
 /** An offset counts bytes, so it cannot name half of one. */
-const scattered = {
-  ...whole,
-  types: allTypes.filter(({ bits }) => bits >= 8),
-  registers: ["base"],
-} as const;
+const types = allTypes.filter(({ bits }) => bits >= 8);
 
-const gather = {
-  ...scattered,
-  attributes: ["padding"],
-  outputs: one,
-  work: { kind: "gather" },
-} as const;
-
-const scatter = {
-  ...scattered,
-  attributes: [],
-  outputs: none,
-  work: { kind: "scatter" },
-} as const;
+// biome-ignore format: a line each
+const gather = { types, registers: ["base"], attributes: ["padding"], work: { kind: "gather" } } as const;
+// biome-ignore format: a line each
+const scatter = { types, registers: ["base"], outputs: none, work: { kind: "scatter" } } as const;
+const masked = { bounds: ["columns", "rows"] } as const;
 
 /** What TMOV does when its header names no type. */
-export const tileCopy: TileOperation = {
-  name: "TMOV",
-  summary: "Copy every byte of a tile",
+export const tileCopy = movement("TMOV", 2, "Copy every byte of a tile", {
   types: [rawBytes],
-  attributes: [],
   bounds: [],
-  sources: ["matrix"],
-  outputs: one,
-  registers: [],
   work: { kind: "copy" },
-};
+});
 
+// biome-ignore format: a table
 export const movements: readonly TileOperation[] = [
-  {
-    ...whole,
-    name: "TLOAD",
-    countsBytes: true,
-    summary: "Load a matrix into one tile, or split it among several",
-    attributes: ["layout", "padding"],
-    layouts: ["NORM", "ND2NZ", "ND2ZN", "DN2NZ", "DN2ZN"],
-    sources: [],
-    outputs: { least: 1, most: mostParts },
-    registers: ["base", "stride"],
-    work: { kind: "load" },
-  },
-  {
-    ...whole,
-    name: "TSTORE",
-    countsBytes: true,
-    summary: "Store the valid area of one tile, or of several joined",
-    attributes: ["layout"],
-    layouts: ["NORM", "NZ2ND", "ZN2ND", "NZ2DN"],
-    sources: ["matrix"],
-    outputs: none,
-    registers: ["base", "stride"],
-    work: { kind: "store" },
-  },
-  {
-    ...whole,
-    name: "TMOV",
-    countsBytes: true,
-    summary: "Copy a tile into another layout",
-    attributes: ["layout", "padding"],
-    layouts: layoutChanges.flatMap((change) => change?.name ?? []),
-    sources: ["matrix"],
-    outputs: one,
-    registers: [],
+  movement("TLOAD", 0, "Load a matrix into one tile, or split it among several", {
+    attributes: ["layout", "padding"], layouts: ["NORM", "ND2NZ", "ND2ZN", "DN2NZ", "DN2ZN"], countsBytes: true,
+    sources: [], outputs: { least: 1, most: mostParts, areParts: true }, registers: ["base", "stride"], work: { kind: "load" },
+  }),
+  movement("TSTORE", 1, "Store the valid area of one tile, or of several joined", {
+    attributes: ["layout"], layouts: ["NORM", "NZ2ND", "ZN2ND", "NZ2DN"], countsBytes: true,
+    repeats: mostParts, outputs: { ...none, areIgnored: true }, registers: ["base", "stride"], work: { kind: "store" },
+  }),
+  movement("TMOV", 2, "Copy a tile into another layout", {
+    attributes: ["layout", "padding"], layouts: layoutChanges.flatMap((change) => change?.name ?? []), countsBytes: true,
     work: { kind: "move" },
-  },
-  {
-    ...gather,
-    name: "MGATHER",
-    summary: "Load each element from the base plus its offset",
-    sources: ["offsets"],
-  },
-  {
-    ...gather,
-    name: "MGATHER.MASK",
-    summary: "Gather the elements whose mask bit is 1, and pad the others",
-    bounds: ["columns", "rows"],
-    sources: ["offsets", "mask"],
-  },
-  {
-    ...scatter,
-    name: "MSCATTER",
-    summary: "Store each element at the base plus its offset",
-    sources: ["matrix", "offsets"],
-  },
-  {
-    ...scatter,
-    name: "MSCATTER.MASK",
-    summary: "Scatter the elements whose mask bit is 1",
-    bounds: ["columns", "rows"],
-    sources: ["matrix", "offsets", "mask"],
-  },
+  }),
+  movement("MGATHER",       4, "Load each element from the base plus its offset",             { ...gather,             sources: ["offsets"] }),
+  movement("MGATHER.MASK",  6, "Gather the elements whose mask bit is 1, and pad the others", { ...gather,  ...masked, sources: ["offsets", "mask"] }),
+  movement("MSCATTER",      5, "Store each element at the base plus its offset",              { ...scatter,            sources: ["matrix", "offsets"] }),
+  movement("MSCATTER.MASK", 7, "Scatter the elements whose mask bit is 1",                    { ...scatter, ...masked, sources: ["matrix", "offsets", "mask"] }),
 ];

@@ -3,10 +3,16 @@ import type { Expression } from "../meaning.ts";
 import type { Attribute, DataAttributes } from "./attributes.ts";
 import type { DataType } from "./data-types.ts";
 import type { Elements } from "./elements.ts";
+import type { Shape } from "./layouts.ts";
+import type { Match, ResultRole, SourceRole } from "./operands.ts";
 
 export interface TileOperation {
   readonly name: string;
   readonly summary: string;
+  /** The kind of its block. */
+  readonly engine: "TMA" | "CUBE" | "TEPL";
+  /** By a dialect's figures, the Function of its BSTART plus 32 times its Mode. */
+  readonly selectors: { readonly manual?: number; readonly catalog?: number };
   /** What BSTART may name. */
   readonly types: readonly DataType[];
   /** What B.DATR may name, given what BSTART does. */
@@ -18,12 +24,29 @@ export interface TileOperation {
   readonly bounds: readonly Bound[];
   /** Set where they count pairs of a 4-bit type, if the dialect's `packedBounds` agrees. */
   readonly countsBytes?: true;
-  /** Its source tiles, in order. TSTORE and ERCOV may repeat their one. */
+  /** Its source tiles, in order. */
   readonly sources: readonly SourceRole[];
-  readonly outputs: { readonly least: number; readonly most: number };
+  /** How many tiles may stand for its one source. */
+  readonly repeats?: number;
+  /** `numbers` unless given. */
+  readonly match?: Match;
+  /** `matrix` unless given. */
+  readonly result?: ResultRole;
+  readonly outputs: Outputs;
   /** What its B.IOR gives, in order. */
   readonly registers: readonly RegisterRole[];
   readonly work: TileWork;
+}
+
+interface Outputs {
+  readonly least: number;
+  readonly most: number;
+  /** Set where the one output is ACC. Others go to T, U, M or N. */
+  readonly isAccumulator?: true;
+  /** Set where they are equal parts of one matrix. */
+  readonly areParts?: true;
+  /** Set where one too many is only ignored. */
+  readonly areIgnored?: true;
 }
 
 // biome-ignore format: a line per sort
@@ -31,22 +54,23 @@ export type Bound =
   | "valid columns" | "valid rows" | "columns" | "rows"
   | "M" | "N" | "K";
 
-/** A `column` or a `row` is repeated across the matrix. */
-// biome-ignore format: a line per engine
-export type SourceRole =
-  | "matrix" | "offsets" | "mask"
-  | "left matrix" | "left scales" | "right matrix" | "right scales" | "bias"
-  | "column" | "row" | "indices" | "filter" | "state";
-
 export type RegisterRole = "base" | "stride" | "scalar" | "scale";
 
 export const optionalRegisters: readonly RegisterRole[] = ["stride", "scale"];
 
-/** How many tiles TLOAD splits a matrix into, and TSTORE joins, at most. */
-export const mostParts = 8;
-
-/** How many tiles ESAVE and ERCOV name at most: one for registers, and one for each output tile. */
-export const mostSavedTiles = 5;
+/** LB0 to LB2, with a default for each that is not given, and the valid area that they describe. */
+export function dimensionsOf(
+  { bounds: roles }: TileOperation,
+  given: readonly (number | undefined)[],
+): { readonly bounds: [number, number, number]; readonly valid: Shape } {
+  const [first = 1, second = 1, third] = given.slice(0, roles.length);
+  const hasRowsFirst = roles[0] === "M" || roles[0] === "rows";
+  const [rows, columns] = hasRowsFirst ? [first, second] : [second, first];
+  return {
+    bounds: [first, second, third ?? (roles[2] === "K" ? 1 : first)],
+    valid: { rows, columns },
+  };
+}
 
 export interface ElementContext extends Elements {
   readonly type: DataType;
@@ -61,17 +85,9 @@ export type ElementMeaning = (
   c: Expression,
 ) => Expression;
 
+/** `reduce` folds each row into one column, or each column into one row, from its start. */
 export interface ElementWork {
-  readonly kind: "elements";
-  readonly meaning: ElementMeaning;
-  /** The result has the sources' type unless this says otherwise. */
-  readonly gives?: "mask" | "second type";
-}
-
-/** Folds each row into one column, or each column into one row, from its start. */
-export interface ReductionWork {
-  readonly kind: "reduce";
-  readonly gives: "column" | "row";
+  readonly kind: "elements" | "reduce";
   readonly meaning: ElementMeaning;
 }
 
@@ -84,7 +100,7 @@ export interface ProductWork {
   readonly start: "zero" | "bias" | "accumulator";
 }
 
-/** What no expression suits. The validator and the simulator have a case for each. */
+/** What no expression suits. The simulator has a case for each. */
 // biome-ignore format: a line per engine
 export type TileIntrinsic =
   | "load" | "store" | "move" | "copy" | "gather" | "scatter"
@@ -93,7 +109,7 @@ export type TileIntrinsic =
   | "save" | "restore";
 
 export type TileWork =
-  ElementWork | ReductionWork | ProductWork | { readonly kind: TileIntrinsic };
+  ElementWork | ProductWork | { readonly kind: TileIntrinsic };
 
 /** Whether it reads ACC, which no descriptor says. */
 export function readsAccumulator({ work }: TileOperation): boolean {

@@ -20,7 +20,7 @@ export function bindLaunch(
   kind: LaneKind,
 ): Launch {
   const { registers, tiles, lanes } = machine;
-  const { bindings, body, address: producer, isUnlimited } = block;
+  const { bindings, body } = block;
   if (!body)
     throw new Trap(
       "bad-body",
@@ -37,8 +37,8 @@ export function bindLaunch(
     const size = output.bytes;
     const storedBits = block.storedBits[at];
     return output.to === "s"
-      ? tiles.scratch(size, grid.groups, producer, isUnlimited)
-      : tiles.allocate({ size, producer, storedBits }, isUnlimited);
+      ? tiles.scratch(size, grid.groups, block)
+      : tiles.allocate({ size, storedBits }, block);
   });
 
   return {

@@ -12,7 +12,7 @@ import {
   storedBitsOf,
 } from "@linx/blocks";
 import { type Effect, effectsOf, type Instruction } from "@linx/isa";
-import { Plans } from "@linx/tile-model";
+import { PlanCache } from "@linx/tile-model";
 import {
   type Finding,
   isAllowedInPlace,
@@ -44,7 +44,8 @@ export interface LoadedBlock extends Block {
   readonly body?: Body;
   /** By output tile, the width of its body's stores. */
   readonly storedBits: readonly (number | undefined)[];
-  readonly plans: Plans;
+  /** Of a tile block. */
+  readonly plans?: PlanCache;
   /** Whether `tile-size` is allowed, so that its outputs need not fit beside the live tiles. */
   readonly isUnlimited: boolean;
 }
@@ -114,7 +115,7 @@ export class Program {
       storedBits: bindings.outputTiles.map(
         (_, at) => body && storedBitsOf(body, at),
       ),
-      plans: new Plans(block),
+      plans: block.tileFunction && new PlanCache(image, block),
       isUnlimited:
         bindings.outputTiles.length > 0 &&
         !this.firstError([

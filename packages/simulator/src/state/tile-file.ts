@@ -1,7 +1,13 @@
 /** The tile registers: four hands, each a queue whose newest tile is #1, and ACC. */
 import { sizeText } from "@linx/diagnostics";
-import { mostParts, type TileInput, tileHands, tileLimits } from "@linx/isa";
-import type { TileFacts } from "@linx/tile-model";
+import {
+  mostParts,
+  type TileInput,
+  tileHands,
+  tileLimits,
+  violations,
+} from "@linx/isa";
+import type { TileContents, TileFacts } from "@linx/tile-model";
 import { Trap } from "./traps.ts";
 
 export interface Tile extends TileFacts {
@@ -14,18 +20,18 @@ export interface Tile extends TileFacts {
   origin?: Tile | "memory";
 }
 
+/** The block that makes a tile. */
+interface Maker {
+  readonly address: number;
+  /** Whether it may exceed the limits on live tiles and on scratch. */
+  readonly isUnlimited: boolean;
+}
+
 /** Field by field, since a spread would take longer than a small tile operation does. */
-function tileOf(facts: TileFacts, bytes: Uint8Array): Tile {
-  const { size, producer, holds, storedBits } = facts;
-  return {
-    size,
-    producer,
-    holds,
-    storedBits,
-    bytes,
-    releasedBy: undefined,
-    origin: undefined,
-  };
+function tileOf(contents: TileContents, maker: Maker, bytes: Uint8Array): Tile {
+  const { size, holds, storedBits } = contents;
+  // biome-ignore format: a line
+  return { size, producer: maker.address, holds, storedBits, bytes, releasedBy: undefined, origin: undefined };
 }
 
 /** Full hands, and the outputs of the block that is about to push onto them. */
@@ -39,11 +45,8 @@ const accumulatorOffset = tileLimits.scratch;
 const workspaceOffset = accumulatorOffset + tileLimits.largest;
 
 function requireSlot(size: number): void {
-  if (size <= tileLimits.largest) return;
-  const message = `a tile cannot have ${sizeText(size)}`;
-  throw new Trap("tile-size", message).noting(
-    `the limit of ${sizeText(tileLimits.largest)} for one tile cannot be lifted`,
-  );
+  if (size > tileLimits.largest)
+    throw Trap.of(violations.largeTile(sizeText(size)));
 }
 
 export class TileFile {
@@ -90,34 +93,37 @@ export class TileFile {
   }
 
   /** A tile of zeros, which is in no hand yet. */
-  allocate(facts: TileFacts, isUnlimited: boolean): Tile {
-    const { size } = facts;
+  allocate(contents: TileContents, maker: Maker): Tile {
+    const { size } = contents;
     const total = this.#liveBytes + size;
     requireSlot(size);
-    if (total > tileLimits.live && !isUnlimited) {
-      const message = `there is no room for a tile of ${sizeText(size)}: ${sizeText(this.#liveBytes)} of ${sizeText(tileLimits.live)} are live`;
-      throw new Trap("tile-size", message);
-    }
+    if (total > tileLimits.live && !maker.isUnlimited)
+      throw Trap.of(
+        violations.noRoom(sizeText(size), sizeText(this.#liveBytes)),
+      );
 
     const slot = this.#freeSlots.pop();
     if (slot === undefined)
       throw new Trap("tile-size", `at most ${slotCount} tiles can be live`);
     this.#liveBytes = total;
-    return tileOf(facts, new Uint8Array(this.#buffer, slot, size).fill(0));
+    return tileOf(
+      contents,
+      maker,
+      new Uint8Array(this.#buffer, slot, size).fill(0),
+    );
   }
 
   /** It has the bytes of the present one, so that a product can add to them. */
-  nextAccumulator(facts: TileFacts): Tile {
-    requireSlot(facts.size);
-    return tileOf(facts, this.accumulatorBytes);
+  nextAccumulator(contents: TileContents, maker: Maker): Tile {
+    requireSlot(contents.size);
+    return tileOf(contents, maker, this.accumulatorBytes);
   }
 
   /** Groups run one at a time here, so they all use the same room. */
   scratch(
     size: number,
     groups: number,
-    producer: number,
-    isUnlimited: boolean,
+    { address: producer, isUnlimited }: Maker,
   ): Tile {
     if (size * Math.max(groups, 1) > tileLimits.scratch && !isUnlimited) {
       const message = `${groups} groups with ${sizeText(size)} of scratch each exceed ${sizeText(tileLimits.scratch)}`;

@@ -1,6 +1,6 @@
 /** One block by itself, as the simulator asks on reaching it and as the check of an image does. */
 import type { Block, Image } from "@linx/blocks";
-import { precedentsOf } from "@linx/tile-model";
+import { PlanCache } from "@linx/tile-model";
 import { type Finding, firstOfEachRule } from "../report/diagnostic.ts";
 import { checkBranchArguments } from "./branch-arguments.ts";
 import {
@@ -51,9 +51,7 @@ function checkShape(image: Image, block: Block): Finding[] {
     case "bodiless": {
       const contents = checkBodilessContents(block, kind);
       const isTileBlock = block.tileFunction && contents.length === 0;
-      return isTileBlock
-        ? precedentsOf(image, block).checkHeader(block)
-        : contents;
+      return isTileBlock ? new PlanCache(image, block).checkHeader() : contents;
     }
     case "template":
       return [];

@@ -20,7 +20,7 @@ import {
   unknownTiles,
 } from "./tile-state.ts";
 
-/** One pass through a block. After a finding it forgets what the mistake has spoiled. */
+/** One pass through a block. After a finding, the tiles concerned become unknown, so that one mistake gives one error. */
 export class TileMoves {
   readonly #findings: Finding[] = [];
   readonly #block: Block;
@@ -117,14 +117,12 @@ export class TileMoves {
       if (!output || output.to === "s" || output.to === "acc") continue;
       if (live + output.bytes > tileLimits.live) {
         return {
-          code: "tile-size",
-          message: `there is no room for a tile of ${sizeText(output.bytes)}: ${sizeText(live)} of ${sizeText(tileLimits.live)} are live`,
+          ...violations.noRoom(sizeText(output.bytes), sizeText(live)),
           marks: [[this.#block.address]],
           cause: "live tiles",
           notes: [
             "a tile is live until a block that reads it without `.reuse` has ended",
           ],
-          help: "keep fewer or smaller tiles at a time, as by unrolling less. `--allow tile-size` lifts this limit",
         };
       }
       live += output.bytes;
@@ -138,7 +136,7 @@ export class TileMoves {
     { releasedBy }: MissingTile,
   ): Finding {
     const name = tileName(input);
-    const mark = tileMark({ block: this.#block }, "inputs", index);
+    const mark = tileMark(this.#block, "inputs", index);
     if (releasedBy === undefined)
       return { ...violations.missingTile(name), marks: [mark] };
 

@@ -1,6 +1,6 @@
 /** What is known of the four hands of tiles, and of ACC. */
 import { type TileInput, tileHands, tileLimits } from "@linx/isa";
-import type { TileFacts } from "@linx/tile-model";
+import { holdAlike, type TileFacts } from "@linx/tile-model";
 import { joinAll } from "./join.ts";
 
 export interface LiveTile {
@@ -117,9 +117,4 @@ function joinSlots(a: Slot, b: Slot): Slot {
 
   const keepsFacts = !a.facts || (b.facts && holdAlike(a.facts, b.facts));
   return keepsFacts ? a : { isLive: true, size: a.size, facts: undefined };
-}
-
-/** tiles/precedents.ts sees to it that equal holdings are one object. */
-function holdAlike(a: TileFacts, b: TileFacts): boolean {
-  return a.holds === b.holds && a.storedBits === b.storedBits;
 }

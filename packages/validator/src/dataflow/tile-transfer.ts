@@ -11,19 +11,14 @@ import {
 import {
   boundLimits,
   ggpr,
-  noChange,
   readsAccumulator,
   type TileOperation,
 } from "@linx/isa";
 import {
   checkBound,
-  hasUnknowns,
-  type Planning,
-  Plans,
-  precedentsOf,
-  type Surroundings,
+  PlanCache,
+  type PlanResult,
   type TileFacts,
-  type Yield,
 } from "@linx/tile-model";
 import { checkLaneRanges } from "../bodies/lane-ranges.ts";
 import type { Finding } from "../report/diagnostic.ts";
@@ -41,31 +36,9 @@ export function tileStep(
   isAllowed: (finding: Finding) => boolean,
 ): Step {
   const bindings = bindingsOf(block);
-  const plans = new Plans(block);
-  const precedents = precedentsOf(image, block);
+  const plans = new PlanCache(image, block);
   const outputs = operation.outputs.most === 0 ? [] : bindings.outputTiles;
   const takesAccumulator = readsAccumulator(operation);
-  const { layout = noChange } = bindings.attributes;
-  const { kind } = operation.work;
-  const isCopy = kind === "copy" || (kind === "move" && layout === noChange);
-
-  const plan = (around: Surroundings): Yield => {
-    const planning = plans.find(around);
-    const isFaultless = faultsOf(planning, () => false).length === 0;
-    const faults = faultsOf(planning, isAllowed);
-
-    // A wrong block may make anything.
-    const isKnown = isCopy
-      ? isFaultless && isSureOfCopy(planning, around.sources?.[0])
-      : faults.every(({ isAdvice }) => isAdvice);
-    const results = (isKnown && planning.plan?.results) || [];
-    const contents = results.map(({ holds, storedBits }) => ({
-      holds: holds && precedents.canonical(holds),
-      storedBits,
-    }));
-    if (isFaultless) precedents.add(around, contents);
-    return { contents, faults };
-  };
 
   return ({ scalars, tiles, route, trappedAt }) => {
     const moves = new TileMoves(block, bindings, tiles);
@@ -76,16 +49,20 @@ export function tileStep(
 
     const findings: Finding[] = [];
     const bounds = boundsOf(image, bindings, scalars, findings);
-    const around = { bounds, sources, accumulator };
-    const { contents, faults } = precedents.find(around) ?? plan(around);
+    const result = plans.plan({ bounds, sources, accumulator });
+    const faults = faultsOf(result, isAllowed);
     for (const fault of faults) {
       moves.forgetMisread(fault);
       findings.push(fault);
     }
 
-    const results = contents.map(
-      ({ holds, storedBits }, at): TileFacts => ({
-        size: bindings.outputTiles[at]?.bytes ?? 0,
+    // A wrong block may make anything.
+    const { plan } = result;
+    const isKnown =
+      plan && !plan.isUncertain && faults.every(({ isAdvice }) => isAdvice);
+    const results = (isKnown ? plan.results : []).map(
+      ({ size, holds, storedBits }): TileFacts => ({
+        size,
         producer: block.address,
         holds,
         storedBits,
@@ -181,30 +158,16 @@ function boundsOf(
   return bounds;
 }
 
-/** A plain copy keeps the layout of its source if it takes all of it, which must be known. */
-function isSureOfCopy(
-  { plan }: Planning,
-  source: TileFacts | undefined,
-): boolean {
-  if (!plan || !source) return false;
-  const { holds } = source;
-  return (
-    !holds ||
-    holds.layout === "ND" ||
-    ![holds, ...plan.outputs].some(hasUnknowns)
-  );
-}
-
-/** Advice on the header has been given, and a register may well hold a dimension of zero. */
+/** Those that are new here. Advice that names no other block was given for the header by itself. */
 function faultsOf(
-  { findings, obstacle }: Planning,
+  { findings, fatal }: PlanResult,
   isAllowed: (finding: Finding) => boolean,
 ): Finding[] {
-  // Advice that names no other block has been given of the header by itself.
-  const faults = findings
-    .filter(({ marks, isAdvice }) => !isAdvice || marks.length > 1)
-    .filter((finding) => !isAllowed(finding));
+  const faults = findings.filter(
+    (finding) =>
+      (!finding.isAdvice || finding.marks.length > 1) && !isAllowed(finding),
+  );
   // A tile that holds something else is often too small as well.
   const isExplained = faults.some(({ isAdvice }) => !isAdvice);
-  return obstacle && !isExplained ? [...faults, obstacle] : faults;
+  return fatal && !isExplained ? [...faults, fatal] : faults;
 }

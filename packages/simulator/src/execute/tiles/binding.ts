@@ -1,6 +1,12 @@
 /** What separated blocks and tile blocks do alike: find their bounds and input tiles, and commit their tiles. */
-import { type TileInput, tileHands, tileName, violations } from "@linx/isa";
-import type { Mark } from "@linx/validator";
+import type { Mark } from "@linx/blocks";
+import {
+  boundLimits,
+  type TileInput,
+  tileHands,
+  tileName,
+  violations,
+} from "@linx/isa";
 import type { Machine } from "../../state/machine.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
@@ -14,7 +20,8 @@ export function boundsOf(
 ): (number | undefined)[] {
   const bounds: (number | undefined)[] = [];
   for (const { dimension, register, offset } of bindings.dimensions) {
-    bounds[dimension] = (registers.lowWord(register) + offset) & 0xffff;
+    bounds[dimension] =
+      (registers.lowWord(register) + offset) & boundLimits.largest;
   }
   return bounds;
 }

@@ -1,26 +1,20 @@
 /** ESAVE and ERCOV as tile operations: the registers go in one tile, and each saved tile in another. */
 import { sizeText } from "@linx/diagnostics";
 import { tileHands } from "@linx/isa";
+import type { LoadedBlock } from "../../state/program.ts";
 import { Trap } from "../../state/traps.ts";
 import { savedBlockFrom, savedParts } from "../../system/contexts.ts";
 import { findTile } from "./binding.ts";
 import type { Task } from "./task.ts";
 
-export function saveToTiles(
-  { machine, plan }: Task,
-  isUnlimited: boolean,
-): void {
-  const { block, bindings } = plan;
-  const outputs = bindings.outputTiles.filter((output) => !!output);
+export function saveToTiles({ machine, plan }: Task, block: LoadedBlock): void {
+  const outputs = plan.bindings.outputTiles.filter((output) => !!output);
   const parts = savedParts(machine);
   for (const [at, { length }] of parts.entries())
     requireTile(at, length, outputs[at]?.bytes);
 
   for (const [at, { bytes: size, to }] of outputs.entries()) {
-    const tile = machine.tiles.allocate(
-      { size, producer: block.address },
-      isUnlimited,
-    );
+    const tile = machine.tiles.allocate({ size }, block);
     tile.bytes.set(parts[at] ?? []);
     machine.tiles.push((tileHands as readonly string[]).indexOf(to), tile);
   }

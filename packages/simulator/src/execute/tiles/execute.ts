@@ -1,6 +1,5 @@
 /** A tile block: its sources are found, its plan is made and carried out, and its outputs are committed. */
 import { readsAccumulator } from "@linx/isa";
-import type { TilePlan } from "@linx/tile-model";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { Trap, unsupported } from "../../state/traps.ts";
@@ -23,11 +22,12 @@ export function executeTileBlock(
   block: LoadedBlock,
   kernels: TileKernels,
 ): void {
-  if (!block.tileFunction) throw unsupported(`${block.kind.name} blocks`);
+  const { plans, tileFunction } = block;
+  if (!plans || !tileFunction) throw unsupported(`${block.kind.name} blocks`);
 
-  const { machine } = context;
+  const { machine, program, observers } = context;
   const { tiles } = machine;
-  const { operation } = block.tileFunction;
+  const { operation } = tileFunction;
   const sources = block.bindings.inputTiles.map((input) =>
     findTile(machine, input),
   );
@@ -35,21 +35,35 @@ export function executeTileBlock(
     operation && readsAccumulator(operation)
       ? findAccumulator(machine)
       : undefined;
-  const plan = planOf(context, block, sources, accumulator);
+
+  const bounds = boundsOf(machine, block);
+  const { plan, findings, fatal } = plans.plan({
+    bounds,
+    sources,
+    accumulator,
+  });
+  const illegal = program.firstError(
+    findings.filter(({ isAdvice }) => !isAdvice),
+  );
+  if (illegal) throw Trapped.illegal(machine, block, illegal);
+  if (fatal) throw Trapped.illegal(machine, block, fatal);
+  for (const finding of findings) {
+    if (finding.code === "unwritten")
+      observers.notify?.unwrittenElements(finding);
+  }
 
   const outputs: Tile[] = [];
   try {
-    for (const facts of plan.results) {
-      const isProduct = plan.operation.work.kind === "product";
+    for (const contents of plan.results) {
       outputs.push(
-        isProduct
-          ? tiles.nextAccumulator(facts)
-          : tiles.allocate(facts, block.isUnlimited),
+        plan.operation.outputs.isAccumulator
+          ? tiles.nextAccumulator(contents, block)
+          : tiles.allocate(contents, block),
       );
     }
     const task = new Task(machine, kernels, plan, sources, outputs);
     pad(task);
-    perform(task, block.isUnlimited);
+    perform(task, block);
   } catch (trap) {
     discardTiles(machine, block, outputs);
     throw trap instanceof Trap ? trap.noting(plan.note) : trap;
@@ -57,33 +71,8 @@ export function executeTileBlock(
 
   const [source] = sources;
   const [output] = outputs;
-  if (output && plan.remembers && !output.holds)
+  if (output && !output.holds)
     output.origin = source ? (source.origin ?? source) : "memory";
   if (accumulator) accumulator.releasedBy = block.address;
   commitTiles(context, block, sources, outputs);
-}
-
-function planOf(
-  { machine, program, observers }: RunContext,
-  block: LoadedBlock,
-  sources: readonly Tile[],
-  accumulator: Tile | undefined,
-): TilePlan {
-  const bounds = boundsOf(machine, block);
-  const { plan, findings, obstacle } = block.plans.find({
-    bounds,
-    sources,
-    accumulator,
-  });
-
-  const illegal =
-    program.firstError(findings.filter(({ isAdvice }) => !isAdvice)) ??
-    obstacle;
-  if (illegal) throw Trapped.illegal(machine, block, illegal);
-
-  for (const finding of findings) {
-    if (finding.code === "unwritten")
-      observers.notify?.unwrittenElements(finding);
-  }
-  return plan as TilePlan;
 }

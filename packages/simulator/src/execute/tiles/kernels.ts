@@ -40,7 +40,7 @@ export interface TileKernels {
   multiply(multiplication: Multiplication): void;
 }
 
-/** Stands for each leaf of an expression that no mapping has. */
+/** For a leaf of an expression other than an element or the scalar, which no tile operation has. */
 export function notOfElements(): never {
   throw new Error(
     "the meaning of a tile operation reads elements and a scalar",

@@ -1,6 +1,6 @@
 /** TLOAD and TSTORE, and the gather and scatter of memory. */
 import { hex } from "@linx/diagnostics";
-import { noChange } from "@linx/isa";
+import { innerAxisOf, noChange } from "@linx/isa";
 import { type Memory, readBits, writeBits } from "../../state/memory.ts";
 import { Trap } from "../../state/traps.ts";
 import { readElement, writeElement } from "./elements.ts";
@@ -25,12 +25,12 @@ function partsInMemory(
 ): [Operand, View][] {
   const { memory } = task.machine;
   const { bits } = task.plan.unit;
-  const isByRows =
-    (task.plan.bindings.attributes.layout ?? noChange)[side] === "ND";
+  const layout = (task.plan.bindings.attributes.layout ?? noChange)[side];
 
   // Lines are rows in ND and columns in DN. Either way, the tiles divide each line.
+  const along = innerAxisOf(layout);
+  const isByRows = along === "columns";
   const across = isByRows ? "rows" : "columns";
-  const along = isByRows ? "columns" : "rows";
   const lines = parts[0]?.valid[across] ?? 0;
   const lengths = parts.map(({ valid }) => valid[along]);
   const lineBytes = Math.ceil((lengths.reduce((a, b) => a + b) * bits) / 8);

@@ -1,5 +1,6 @@
 /** The work of each tile operation. */
 import type { ElementWork } from "@linx/isa";
+import type { LoadedBlock } from "../../state/program.ts";
 import { restoreFromTiles, saveToTiles } from "./contexts.ts";
 import { histogram, moveByRows } from "./indexed.ts";
 import { gather, load, scatter, store } from "./movements.ts";
@@ -7,8 +8,8 @@ import { drain, multiply } from "./products.ts";
 import type { Task } from "./task.ts";
 import { repeating, transposed } from "./views.ts";
 
-export function perform(task: Task, isUnlimited: boolean): void {
-  const { work } = task.plan.operation;
+export function perform(task: Task, block: LoadedBlock): void {
+  const { work, result } = task.plan.operation;
   // biome-ignore format: a table
   switch (work.kind) {
     case "load":        load(task); return;
@@ -18,7 +19,7 @@ export function perform(task: Task, isUnlimited: boolean): void {
     case "product":     multiply(task, work); return;
     case "drain":       drain(task); return;
     case "elements":    mapElements(task, work); return;
-    case "save":        saveToTiles(task, isUnlimited); return;
+    case "save":        saveToTiles(task, block); return;
     case "restore":     restoreFromTiles(task); return;
     case "histogram":   histogram(task); return;
     case "gatherRows":
@@ -32,7 +33,7 @@ export function perform(task: Task, isUnlimited: boolean): void {
       task.copy(task.output().valid, task.output().view, transposed(task.source().view));
       return;
     case "reduce":
-      task.reduce(work.gives, task.source().valid, task.output().view, task.express(work.meaning, 2), task.source().view);
+      task.reduce(result === "row" ? "row" : "column", task.source().valid, task.output().view, task.express(work.meaning, 2), task.source().view);
       return;
   }
 }

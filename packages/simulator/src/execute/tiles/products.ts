@@ -1,8 +1,8 @@
 /** CUBE blocks. Factors leave their fractals and types for 32-bit matrices, which one loop multiplies into ACC. */
 import {
   convertElement,
-  type ElementMeaning,
   element,
+  elementSteps,
   expression,
   isInteger,
   type Matrix,
@@ -17,9 +17,7 @@ import { type Operand, operandOf, type Task } from "./task.ts";
 import { from, panelView, repeating, type View } from "./views.ts";
 
 const zero = expression(0);
-const sum: ElementMeaning = ({ add }, a, b) => add(a, b);
-const product: ElementMeaning = ({ mul }, a, b) => mul(a, b);
-const greater: ElementMeaning = ({ max }, a, b) => max(a, b);
+const { sum, product, greater } = elementSteps;
 
 export function multiply(task: Task, { start, isScaled }: ProductWork): void {
   const { plan } = task;

@@ -2,7 +2,7 @@
  * The set of the bytes of a tile that have been written: a prefix, which is enough for most, and a
  * flag for each other byte.
  */
-import type { Holding } from "@linx/tile-model";
+import type { StoredMatrix } from "@linx/tile-model";
 import { bitOf, viewOf } from "../../execute/tiles/views.ts";
 import type { Tile } from "../../state/tile-file.ts";
 
@@ -16,7 +16,7 @@ export class WrittenBytes {
   /** It starts with the bytes that a tile block has written. */
   constructor({ bytes, holds, origin }: Tile) {
     this.#size = bytes.length;
-    if (holds) this.#addHolding(holds);
+    if (holds) this.#addMatrix(holds);
     else if (origin === "memory") this.add(0, this.#size);
   }
 
@@ -38,7 +38,7 @@ export class WrittenBytes {
   }
 
   /** A tile block writes its valid area, and the rest if it pads. */
-  #addHolding(holds: Holding): void {
+  #addMatrix(holds: StoredMatrix): void {
     const view = viewOf(holds, 0);
     const { rows, columns } = holds.valid;
     if (holds.isPadded || rows * columns * view.bits === 8 * this.#size) {

@@ -1,4 +1,4 @@
-/** The likeliest way to mend a block that misreads a tile. */
+/** The help for a block that misreads a tile: the likeliest way to mend it. */
 import {
   type DataType,
   dataTypes,
@@ -9,16 +9,16 @@ import {
 } from "@linx/isa";
 import type { TileCall } from "./call.ts";
 import { shapeText } from "./facts.ts";
-import type { Misreading } from "./misreading.ts";
+import type { Mismatch } from "./mismatch.ts";
 import { countText, mayBeMultiple } from "./unknowns.ts";
 
-export function remedyFor(
-  fault: Misreading,
+export function hintFor(
+  mismatch: Mismatch,
   operation: TileOperation,
   wanted: Matrix,
   held: Matrix,
 ): string | undefined {
-  switch (fault) {
+  switch (mismatch) {
     case "type":
       return "name the type that the tile holds, or convert it with TCVT";
     case "layout":
@@ -36,7 +36,7 @@ export function remedyFor(
 }
 
 /** A product with no B.DATR reads both sides in one type. `held` is that of the tile, if it is known. */
-export function secondTypeRemedy(
+export function secondTypeHint(
   { operation, bindings, type }: TileCall,
   role: SourceRole,
   held?: DataType,

@@ -1,6 +1,7 @@
 /**
- * Whether a block reads a tile as what it holds. Names of layouts do not decide
- * that: it does if each element that it reads lies where it looks for it.
+ * Whether a block reads a tile as what it holds. The test compares addresses, not the
+ * names of layouts: each element that is read must lie where the block looks for it.
+ * A 16 x 16 FP16 tile is one fractal, so it passes as ND and as Nz. A 16 x 32 one does not.
  */
 import {
   type Axis,
@@ -8,48 +9,51 @@ import {
   type DataType,
   isInteger,
   isUnsigned,
+  type Match,
   type Matrix,
   maskType,
   offsetOn,
   type Shape,
 } from "@linx/isa";
-import type { Holding } from "./facts.ts";
+import type { StoredMatrix } from "./facts.ts";
 import { hasUnknowns, knownOr, mayEqual } from "./unknowns.ts";
 
-/**
- * The last four are legal, or may be. `unproven` is another layout, where a dimension
- * that is not known may hide the difference. In `fractals` a block takes their bytes
- * for numbers by rows, and in `mask` it takes for bits what seems to have a byte for each.
- */
-export type Misreading =
-  "type" | "layout" | "shape" | "unproven" | "fractals" | "mask" | "padding";
+export type Mismatch =
+  | "type"
+  | "layout"
+  | "shape"
+  /** Another layout, though some values of an unknown dimension would make the two agree. */
+  | "unproven"
+  /** The bytes of fractals are taken for numbers by rows. */
+  | "fractals"
+  /** A tile with an element for each bit is read as a mask. */
+  | "mask"
+  /** Elements outside the valid area are read. */
+  | "padding";
 
-export function isLegal(fault: Misreading): boolean {
-  return fault !== "type" && fault !== "layout" && fault !== "shape";
-}
+/** The others are warnings. */
+export const illegalMismatches: readonly Mismatch[] = [
+  "type",
+  "layout",
+  "shape",
+];
 
-/**
- * What the reader cares about. `bytes` takes any layout, `bits` any type of the
- * width, and `vector` nothing but one row or column.
- */
-export type Interest = "bytes" | "bits" | "numbers" | "vector";
-
-export function misreadingOf(
+export function mismatchOf(
   wanted: Matrix,
-  held: Holding,
-  interest: Interest,
-): Misreading | undefined {
+  held: StoredMatrix,
+  match: Match,
+): Mismatch | undefined {
   if (wanted.valid.rows === 0 || wanted.valid.columns === 0) return undefined;
-  if (takesBytes(wanted, held, interest)) return doubtOfBytes(wanted, held);
-  if (!suits(wanted.type, held.type, interest)) return "type";
-  if (interest !== "vector" && isFlattening(wanted, held)) return undefined;
+  if (takesBytes(wanted, held, match)) return warningForBytes(wanted, held);
+  if (!suits(wanted.type, held.type, match)) return "type";
+  if (match !== "vector" && isFlattening(wanted, held)) return undefined;
 
   const isSameSort =
     wanted.layout === held.layout &&
     wanted.fractal.columns === held.fractal.columns;
   if (!liesAlike(wanted, held)) return isSameSort ? "shape" : "layout";
   if (!isSameSort && !usuallyLiesAlike(wanted, held)) return "unproven";
-  if (interest === "vector" && !isVector(held.valid)) return "shape";
+  if (match === "vector" && !isVector(held.valid)) return "shape";
   if (!covers(held.extent, wanted.valid)) return "shape";
   return held.isPadded || covers(held.valid, wanted.valid)
     ? undefined
@@ -62,22 +66,21 @@ const isVector = ({ rows, columns }: Shape): boolean =>
 const covers = (outer: Shape, inner: Shape): boolean =>
   !(inner.rows > outer.rows || inner.columns > outer.columns);
 
-function takesBytes(
-  wanted: Matrix,
-  held: Holding,
-  interest: Interest,
-): boolean {
+function takesBytes(wanted: Matrix, held: StoredMatrix, match: Match): boolean {
   if (wanted.type === maskType)
     return held.type !== maskType && isInteger(held.type);
   if (held.type === maskType) return isUnsigned(wanted.type);
-  if (interest !== "bytes") return false;
+  if (match !== "bytes") return false;
 
   return wanted.type.bits === held.type.bits
     ? held.layout !== "ND"
     : [wanted.type, held.type].some(isUnsigned);
 }
 
-function doubtOfBytes(wanted: Matrix, held: Holding): Misreading | undefined {
+function warningForBytes(
+  wanted: Matrix,
+  held: StoredMatrix,
+): Mismatch | undefined {
   if (wanted.type === maskType) {
     const isOneEach = countOf(held.valid) === countOf(wanted.valid);
     return isOneEach && countOf(wanted.valid) > 1 ? "mask" : undefined;
@@ -90,10 +93,9 @@ function doubtOfBytes(wanted: Matrix, held: Holding): Misreading | undefined {
   return isScrambled ? "fractals" : undefined;
 }
 
-function suits(wanted: DataType, held: DataType, interest: Interest): boolean {
+function suits(wanted: DataType, held: DataType, match: Match): boolean {
   if (wanted.bits !== held.bits) return false;
-  if (wanted === held || interest === "bytes" || interest === "bits")
-    return true;
+  if (wanted === held || match === "bytes" || match === "bits") return true;
 
   // TF32 and HF32 are the top bits of an FP32.
   const areSingles =
@@ -101,7 +103,7 @@ function suits(wanted: DataType, held: DataType, interest: Interest): boolean {
   return areSingles || isUnsigned(held);
 }
 
-/** Between two matrices that are no vectors, another shape is most likely LB0 and LB1 exchanged. */
+/** Whether a dense matrix is read as one row or column, or the reverse. Any other change of shape is a mistake. */
 function isFlattening(wanted: Matrix, held: Matrix): boolean {
   const isDense = ({ layout, valid, extent }: Matrix): boolean =>
     layout === "ND" &&
@@ -116,7 +118,7 @@ function isFlattening(wanted: Matrix, held: Matrix): boolean {
 
 function liesAlike(wanted: Matrix, held: Matrix): boolean {
   const agree = (a: Axis, b: Axis, count: number): boolean => {
-    // Both repeat themselves within this many positions.
+    // Each axis is periodic, so the first period decides.
     const last = Math.min(count - 1, Math.max(a.run, b.run));
     for (let n = 1; n <= last; n++) {
       if (!mayEqual(offsetOn(a, n), offsetOn(b, n))) return false;
