@@ -116,7 +116,7 @@ function instructionsPage(): string {
 
   return page(
     "Instruction reference",
-    `These are the forms of the ${code(defaultDialect)} [dialect](instruction-set.md#dialects). \`linx explain MNEMONIC\` adds a form's operands, bits, blocks and meaning, in either dialect. \`{ }\` holds what may be left out, and \`( | )\` a choice. Most \`v.*\` instructions are also written \`l.*\`, for their use on scalars.`,
+    `These are the forms of the ${code(defaultDialect)} [dialect](instruction-set.md#dialects). \`linx explain MNEMONIC\` adds a form's operands, bits, blocks and meaning, in any dialect. \`{ }\` holds what may be left out, and \`( | )\` a choice. Most \`v.*\` instructions are also written \`l.*\`, for their use on scalars.`,
     ...tables,
     ...others,
   );
