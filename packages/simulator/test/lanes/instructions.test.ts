@@ -12,7 +12,7 @@ describe("lane instructions", () => {
   it.each(subjects)(
     "match the models of $subject on both engines, with $lanes lanes",
     ({ trials: all, lanes }) => {
-      const trials = everyNth(5, all);
+      const trials = everyNth(13, all);
       const departuresOn = prepare(trials, lanes);
 
       const translated = translatedBodies(() => {

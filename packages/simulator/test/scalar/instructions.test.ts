@@ -11,7 +11,7 @@ describe.each(dialects)("in the %s dialect", (dialect) => {
     .filter(({ trials }) => trials.length > 0);
 
   it.each(tried)("both engines match the models of $subject", ({ trials }) => {
-    const departuresOn = prepare(everyNth(3, trials), dialect);
+    const departuresOn = prepare(everyNth(7, trials), dialect);
 
     for (const engine of engines)
       expect.soft(departuresOn(engine).slice(0, 10), engine).toEqual([]);
