@@ -38,8 +38,10 @@ const folderOrders = {
   "packages/isa":         ["tiles", "operands", "families", "rules"],
   "packages/parser":      ["statement.ts", "lexer", "grammar", "line-cache", "script", "parse.ts"],
   "packages/elf":         ["model.ts", "format", "notes", "read", "write", "archive", "dwarf"],
-  "packages/assembler":   ["sources", "macros", "debug", "directives"],
+  "packages/assembler":   ["problems.ts", "sources", "macros", "sections", "expressions", "fixups", "state",
+                           "instructions.ts", "directives", "passes", "."],
   "packages/validator":   ["report", "blocks", "bodies", "dataflow"],
+  "packages/linker":      ["input", "resolution", "sections", "layout", "script", "relocations", "output", "."],
   "packages/simulator":   ["state", "system", "linux", "execute", "interpreter", "jit", "observe"],
   "packages/toolchain":   ["options.ts", "file-error.ts", "build", "run", "."],
   "apps/language-server": ["analysis", "protocol"],
@@ -55,8 +57,7 @@ const maxFilesInCycle = 3;
 // biome-ignore format: a table
 const offenders = {
   order:  ["packages/isa", "packages/assembler", "packages/simulator"],
-  size:   ["packages/isa", "packages/encoder", "packages/assembler", "packages/blocks",
-           "packages/linker"],
+  size:   ["packages/isa", "packages/encoder", "packages/blocks"],
   cycles: ["packages/assembler", "packages/simulator"],
 };
 

@@ -1,23 +1,23 @@
 import type { Diagnostic, SourceFile, SourceLocation } from "@linx/diagnostics";
 import type { ObjectFile, Section } from "@linx/elf";
-import { Assembly } from "./assembly.ts";
-import { finishDatum } from "./data.ts";
-import { addLineTable } from "./debug/line-table.ts";
-import { diagnose } from "./diagnose.ts";
 import { finishRelocation } from "./directives/raw.ts";
-import { Evaluator } from "./evaluator.ts";
-import { allocateLocalCommons } from "./local-commons.ts";
-import { buildObject } from "./object.ts";
-import type { AssembleOptions } from "./options.ts";
-import { Output } from "./output.ts";
-import { pairLowParts } from "./pairs.ts";
+import { Evaluator } from "./expressions/evaluator.ts";
+import { finishDatum } from "./fixups/data.ts";
+import { Output } from "./fixups/output.ts";
+import { diagnose } from "./passes/diagnose.ts";
+import { addLineTable } from "./passes/line-table.ts";
+import { allocateLocalCommons } from "./passes/local-commons.ts";
+import { buildObject } from "./passes/object.ts";
+import { pairLowParts } from "./passes/pairs.ts";
+import { read } from "./passes/read.ts";
+import { relax } from "./passes/relaxation.ts";
 import { nowhere } from "./problems.ts";
-import { read } from "./read.ts";
-import { relax } from "./relaxation.ts";
-import { offsetOf } from "./section-builder.ts";
-import { excess } from "./section-table.ts";
-import type { Statements } from "./source-map.ts";
+import { offsetOf } from "./sections/section-builder.ts";
+import { excess } from "./sections/section-table.ts";
+import type { Statements } from "./sections/source-map.ts";
 import type { SourceTable } from "./sources/source-table.ts";
+import { Assembly } from "./state/assembly.ts";
+import type { AssembleOptions } from "./state/options.ts";
 
 export interface Assembled {
   /** Absent if there are errors, unless a draft was asked for. */

@@ -17,11 +17,11 @@ import {
   storeBits,
 } from "@linx/isa";
 import type { CachedStatement, InstructionStatement } from "@linx/parser";
-import type { Assembly } from "./assembly.ts";
-import type { Demands } from "./pending-instruction.ts";
+import type { Term } from "./expressions/terms.ts";
+import type { Demands } from "./fixups/resolver.ts";
 import { Refusal } from "./problems.ts";
-import { type PendingLine, targetOf } from "./repeats.ts";
-import type { Term } from "./terms.ts";
+import type { Assembly } from "./state/assembly.ts";
+import { type PendingLine, targetOf } from "./state/line-cache.ts";
 
 interface Part {
   readonly statement: Piece;

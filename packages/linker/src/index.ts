@@ -1,2 +1,2 @@
-export type { LibraryMember, LinkInput, Placement } from "./input.ts";
+export type { LibraryMember, LinkInput, Placement } from "./input/input.ts";
 export { type LinkOptions, type LinkResult, link } from "./link.ts";

@@ -1,39 +1,43 @@
 import { type Diagnostic, hasErrors, type SourceFile } from "@linx/diagnostics";
 import { type Executable, encodeHeaders, retiredCodeOf } from "@linx/elf";
 import { currentDialect, type DialectName, defaultDialect } from "@linx/isa";
-import { checkDialects, checkSections, leaderOf } from "./compatibility.ts";
-import { checkConstructors } from "./constructors.ts";
-import { linkDebugSections } from "./debug-sections.ts";
-import { foldBodies } from "./fold.ts";
-import { removeUnused } from "./gc-sections.ts";
-import { Got } from "./got.ts";
-import { buildImage } from "./image.ts";
+import {
+  checkDialects,
+  checkSections,
+  leaderOf,
+} from "./input/compatibility.ts";
 import {
   addressOf,
   defineAbsolute,
   type LibraryMember,
   type LinkInput,
   type Placement,
-} from "./input.ts";
-import { layOutByDefault } from "./layout.ts";
-import { writeMap } from "./map-file.ts";
-import { mergeConstants } from "./merge.ts";
-import { chunksOf, type OutputSection } from "./output-sections.ts";
-import { enclosedChunks, provideSymbols } from "./provided-symbols.ts";
-import { applyRelocations } from "./relocate.ts";
-import { removeReplacedBodies } from "./replaced-bodies.ts";
-import { error } from "./report.ts";
-import { type Resolution, resolveSymbols } from "./resolve.ts";
-import { planOutputs } from "./script/plan.ts";
-import { readScripts } from "./script/read.ts";
-import { runScript } from "./script/run.ts";
-import { makeSymbolTable } from "./symbol-table.ts";
+} from "./input/input.ts";
+import { error } from "./input/report.ts";
+import { checkConstructors } from "./layout/constructors.ts";
+import { buildImage } from "./layout/image.ts";
+import { layOutByDefault } from "./layout/layout.ts";
+import { enclosedChunks, provideSymbols } from "./layout/provided-symbols.ts";
+import { writeMap } from "./output/map-file.ts";
+import { makeSymbolTable } from "./output/symbol-table.ts";
 import {
   anchorEntry,
   checkEntry,
   isInCode,
   reportUndefined,
-} from "./undefined-symbols.ts";
+} from "./output/undefined-symbols.ts";
+import { linkDebugSections } from "./relocations/debug-sections.ts";
+import { applyRelocations } from "./relocations/relocate.ts";
+import { type Resolution, resolveSymbols } from "./resolution/resolve.ts";
+import { planOutputs } from "./script/plan.ts";
+import { readScripts } from "./script/read.ts";
+import { runScript } from "./script/run.ts";
+import { removeUnused } from "./sections/gc-sections.ts";
+import { Got } from "./sections/got.ts";
+import { foldBodies } from "./sections/icf.ts";
+import { mergeConstants } from "./sections/merge.ts";
+import { chunksOf, type OutputSection } from "./sections/output-sections.ts";
+import { removeReplacedBodies } from "./sections/replaced-bodies.ts";
 
 export interface LinkOptions {
   /** By default the script's, or else `_start`. */

@@ -1,5 +1,5 @@
-import type { Assembly } from "../assembly.ts";
-import { Padding } from "../padding.ts";
+import { Padding } from "../sections/padding.ts";
+import type { Assembly } from "../state/assembly.ts";
 import type { Call } from "./call.ts";
 import { fillByte } from "./data.ts";
 

@@ -1,6 +1,6 @@
 import { objectionToAllowing } from "@linx/explain";
-import type { Assembly } from "../assembly.ts";
 import { Refusal } from "../problems.ts";
+import type { Assembly } from "../state/assembly.ts";
 import type { Call } from "./call.ts";
 
 export function allow(call: Call, { allowances, section }: Assembly): void {

@@ -8,10 +8,14 @@ import type {
   VerbatimStatement,
 } from "@linx/parser";
 import { expressionKinds, quotedSymbolHelp } from "@linx/parser";
-import type { Assembly } from "../assembly.ts";
-import { constantOf, isProblem, undefinedIn } from "../evaluator.ts";
+import {
+  constantOf,
+  isProblem,
+  undefinedIn,
+} from "../expressions/evaluator.ts";
+import { isLiteral } from "../expressions/terms.ts";
 import { Refusal } from "../problems.ts";
-import { isLiteral } from "../terms.ts";
+import type { Assembly } from "../state/assembly.ts";
 
 export type Directive = (call: Call, assembly: Assembly) => void;
 

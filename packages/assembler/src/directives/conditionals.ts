@@ -1,7 +1,7 @@
 /** The `.if` family. */
 import { expected, textOf, type VerbatimStatement } from "@linx/parser";
-import type { Assembly } from "../assembly.ts";
 import { Refusal } from "../problems.ts";
+import type { Assembly } from "../state/assembly.ts";
 import type { Call, Directive, TextDirective } from "./call.ts";
 
 type Test = (call: Call, assembly: Assembly) => boolean;

@@ -1,9 +1,9 @@
 import type { Span } from "@linx/diagnostics";
-import type { Assembly } from "../assembly.ts";
-import { misfit, storeInteger } from "../data.ts";
-import { constantOf } from "../evaluator.ts";
-import { type FloatFormat, floatBits } from "../floats.ts";
+import { constantOf } from "../expressions/evaluator.ts";
+import { type FloatFormat, floatBits } from "../expressions/floats.ts";
+import { misfit, storeInteger } from "../fixups/data.ts";
 import { Refusal } from "../problems.ts";
+import type { Assembly } from "../state/assembly.ts";
 import type { Call, Directive } from "./call.ts";
 
 export function integers(size: number): Directive {

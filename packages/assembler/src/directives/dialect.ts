@@ -1,6 +1,6 @@
 import { dialectNames, isDialectName } from "@linx/isa";
-import type { Assembly } from "../assembly.ts";
 import { Refusal } from "../problems.ts";
+import type { Assembly } from "../state/assembly.ts";
 import type { Call } from "./call.ts";
 
 export function dialect(call: Call, assembly: Assembly): void {

@@ -1,5 +1,5 @@
-import type { Assembly } from "../assembly.ts";
 import { checkFile, type HostFile } from "../sources/files.ts";
+import type { Assembly } from "../state/assembly.ts";
 import type { Call } from "./call.ts";
 import { emit } from "./data.ts";
 

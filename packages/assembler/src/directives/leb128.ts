@@ -4,11 +4,15 @@ import {
   type Evaluator,
   isProblem,
   undefinedIn,
-} from "../evaluator.ts";
-import type { Output } from "../output.ts";
+} from "../expressions/evaluator.ts";
+import type { Term } from "../expressions/terms.ts";
+import type { Output } from "../fixups/output.ts";
 import type { Problem } from "../problems.ts";
-import { offsetOf, type Place, type Stretch } from "../section-builder.ts";
-import type { Term } from "../terms.ts";
+import {
+  offsetOf,
+  type Place,
+  type Stretch,
+} from "../sections/section-builder.ts";
 import type { Directive } from "./call.ts";
 import { emit, requireBytes } from "./data.ts";
 

@@ -8,10 +8,10 @@ import {
   unquotedTextOf,
   type VerbatimStatement,
 } from "@linx/parser";
-import type { Assembly } from "../assembly.ts";
 import { Body } from "../macros/body.ts";
 import type { Recording } from "../macros/input-stack.ts";
 import { leadingName, readSignature, refusal } from "../macros/macro.ts";
+import type { Assembly } from "../state/assembly.ts";
 import type { Call, Directive, TextDirective } from "./call.ts";
 
 const definition = { openers: [".macro"], closer: ".endm" };

@@ -1,6 +1,7 @@
 /** What a source has to say to whoever assembles it. */
-import type { Assembly } from "../assembly.ts";
+
 import type { Problem } from "../problems.ts";
+import type { Assembly } from "../state/assembly.ts";
 import type { Call } from "./call.ts";
 
 function textOf(call: Call): string {

@@ -1,11 +1,11 @@
 /** `.org`, and an assignment to `.`, which is the same. */
 import type { Span } from "@linx/diagnostics";
 import type { Expression } from "@linx/parser";
-import type { Assembly } from "../assembly.ts";
-import { constantOf, isProblem, placeOf } from "../evaluator.ts";
-import type { Gap } from "../padding.ts";
+import { constantOf, isProblem, placeOf } from "../expressions/evaluator.ts";
 import { type Problem, Refusal } from "../problems.ts";
-import { offsetOf, type Place } from "../section-builder.ts";
+import type { Gap } from "../sections/padding.ts";
+import { offsetOf, type Place } from "../sections/section-builder.ts";
+import type { Assembly } from "../state/assembly.ts";
 import type { Call } from "./call.ts";
 import { fillByte } from "./data.ts";
 

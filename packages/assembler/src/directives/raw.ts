@@ -6,14 +6,18 @@ import {
   type RelocationType,
   type RelocationTypes,
 } from "@linx/isa";
-import type { Assembly } from "../assembly.ts";
-import { storeInteger } from "../data.ts";
-import { type Evaluator, isProblem, placeOf } from "../evaluator.ts";
+import {
+  type Evaluator,
+  isProblem,
+  placeOf,
+} from "../expressions/evaluator.ts";
+import type { Term } from "../expressions/terms.ts";
+import { storeInteger } from "../fixups/data.ts";
+import type { Output } from "../fixups/output.ts";
 import { admitInstruction } from "../instructions.ts";
-import type { Output } from "../output.ts";
 import type { Problem } from "../problems.ts";
-import { offsetOf } from "../section-builder.ts";
-import type { Term } from "../terms.ts";
+import { offsetOf } from "../sections/section-builder.ts";
+import type { Assembly } from "../state/assembly.ts";
 import type { Call } from "./call.ts";
 
 export interface RawRelocation {

@@ -1,8 +1,8 @@
 import type { SectionType } from "@linx/elf";
-import type { Assembly } from "../assembly.ts";
 import { Refusal } from "../problems.ts";
-import type { SectionHeader } from "../section-builder.ts";
-import { defaultHeader, flagsOf } from "../section-table.ts";
+import type { SectionHeader } from "../sections/section-builder.ts";
+import { defaultHeader, flagsOf } from "../sections/section-table.ts";
+import type { Assembly } from "../state/assembly.ts";
 import type { Call, Directive } from "./call.ts";
 
 // biome-ignore format: a list

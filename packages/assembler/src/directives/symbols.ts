@@ -1,13 +1,13 @@
 import type { ElfSymbol } from "@linx/elf";
 import type { Expression, Name } from "@linx/parser";
-import type { Assembly } from "../assembly.ts";
-import { constantOf, isProblem, placeOf } from "../evaluator.ts";
-import { Refusal } from "../problems.ts";
+import { constantOf, isProblem, placeOf } from "../expressions/evaluator.ts";
 import {
   type Definition,
   labelAt,
   type SourceSymbol,
-} from "../symbol-table.ts";
+} from "../expressions/symbol-table.ts";
+import { Refusal } from "../problems.ts";
+import type { Assembly } from "../state/assembly.ts";
 import { byteAlignment } from "./alignment.ts";
 import type { Call, Directive } from "./call.ts";
 import { advanceTo } from "./origin.ts";

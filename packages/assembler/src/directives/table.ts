@@ -1,14 +1,14 @@
-import { frameDirectives } from "../debug/frames.ts";
-import { file, loc } from "../debug/locations.ts";
-import { floatFormats } from "../floats.ts";
+import { floatFormats } from "../expressions/floats.ts";
 import { alignToBytes, alignToPower } from "./alignment.ts";
 import { allow } from "./allow.ts";
 import type { Directive, TextDirective } from "./call.ts";
 import { elseIf, endIf, otherwise, tests, textTests } from "./conditionals.ts";
 import { fill, floats, integers, space, strings } from "./data.ts";
 import { dialect } from "./dialect.ts";
+import { frameDirectives } from "./frames.ts";
 import { include, includeBytes } from "./includes.ts";
 import { leb128 } from "./leb128.ts";
+import { file, loc } from "./locations.ts";
 import {
   exitMacro,
   macro,

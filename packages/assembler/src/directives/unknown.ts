@@ -1,7 +1,7 @@
 /** Directives that mean nothing here. */
 import type { Name } from "@linx/parser";
-import type { Assembly } from "../assembly.ts";
 import type { Problem } from "../problems.ts";
+import type { Assembly } from "../state/assembly.ts";
 import { directiveNames } from "./table.ts";
 
 /** Directives of GNU as, or of the manual, that are not built. */

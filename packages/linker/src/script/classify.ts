@@ -1,6 +1,6 @@
 /** What sort of output section a script has described, which its inputs decide. */
 import { ScriptError, type script } from "@linx/parser";
-import type { Chunk } from "../input.ts";
+import type { Chunk } from "../input/input.ts";
 import {
   arrayOf,
   chunksOf,
@@ -10,7 +10,7 @@ import {
   type Region,
   regionOf,
   standardSections,
-} from "../output-sections.ts";
+} from "../sections/output-sections.ts";
 import type { OutputStep } from "./plan.ts";
 
 export function classify(

@@ -1,7 +1,7 @@
 /** The regions of a script's MEMORY, and which of them an output section goes to. */
 import { hex } from "@linx/diagnostics";
 import type { script } from "@linx/parser";
-import type { OutputSection, Region } from "../output-sections.ts";
+import type { OutputSection, Region } from "../sections/output-sections.ts";
 
 export interface Area {
   readonly name: string;

@@ -6,15 +6,15 @@
  */
 import type { Diagnostic } from "@linx/diagnostics";
 import { ScriptError, script } from "@linx/parser";
-import { groupBy } from "../grouping.ts";
-import type { Chunk, InputFile } from "../input.ts";
+import { groupBy } from "../input/grouping.ts";
+import type { Chunk, InputFile } from "../input/input.ts";
 import {
   chunksOf,
   gatherSections,
   type OutputSection,
   type Region,
   standardSections,
-} from "../output-sections.ts";
+} from "../sections/output-sections.ts";
 import { checkContents, classify } from "./classify.ts";
 import type { Script, Statement } from "./read.ts";
 import { checkFileNames, type Selected, select } from "./select.ts";

@@ -2,9 +2,9 @@
 import { hex } from "@linx/diagnostics";
 import { alignUp } from "@linx/elf";
 import { ScriptError, type script } from "@linx/parser";
-import { type Chunk, isKept } from "../input.ts";
-import { alignmentOf, placeChunk } from "../layout.ts";
-import { chunksOf, type OutputSection } from "../output-sections.ts";
+import { type Chunk, isKept } from "../input/input.ts";
+import { alignmentOf, placeChunk } from "../layout/layout.ts";
+import { chunksOf, type OutputSection } from "../sections/output-sections.ts";
 import { address } from "./evaluate.ts";
 import { type Area, accepts, misfitIn } from "./memory.ts";
 import type { OutputStep, Step } from "./plan.ts";

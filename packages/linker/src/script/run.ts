@@ -9,9 +9,9 @@
 import type { Diagnostic } from "@linx/diagnostics";
 import { headerRoom } from "@linx/elf";
 import type { DialectName } from "@linx/isa";
-import { type Definition, defineAbsolute } from "../input.ts";
-import type { Layout } from "../layout.ts";
-import { error } from "../report.ts";
+import { type Definition, defineAbsolute } from "../input/input.ts";
+import { error } from "../input/report.ts";
+import type { Layout } from "../layout/layout.ts";
 import { unsigned } from "./evaluate.ts";
 import type { Area } from "./memory.ts";
 import type { Step } from "./plan.ts";

@@ -1,7 +1,7 @@
 /** What the names in a script mean, in one round of carrying it out. */
 import { hex } from "@linx/diagnostics";
 import { ScriptError, type script } from "@linx/parser";
-import { addressOf, type Globals, isPresent } from "../input.ts";
+import { addressOf, type Globals, isPresent } from "../input/input.ts";
 import {
   address,
   evaluate,

@@ -1,10 +1,14 @@
 /** Joins the sections that a script has placed into segments, and checks the whole. */
 import { type Diagnostic, hex } from "@linx/diagnostics";
 import { pageSize } from "@linx/elf";
-import { accessOf } from "../image.ts";
-import { maxImageSize, type SegmentPlan, sizeComplaint } from "../layout.ts";
-import { chunksOf, type OutputSection } from "../output-sections.ts";
-import { error } from "../report.ts";
+import { error } from "../input/report.ts";
+import { accessOf } from "../layout/image.ts";
+import {
+  maxImageSize,
+  type SegmentPlan,
+  sizeComplaint,
+} from "../layout/layout.ts";
+import { chunksOf, type OutputSection } from "../sections/output-sections.ts";
 import type { OutputStep } from "./plan.ts";
 
 const maxSegments = 1000;

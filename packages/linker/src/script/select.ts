@@ -1,8 +1,8 @@
 /** Gives each input section to the first selection, such as `*(.text .text.*)`, that matches it. */
 import { ScriptError, type script } from "@linx/parser";
-import { groupBy } from "../grouping.ts";
-import type { Chunk, InputFile } from "../input.ts";
-import { byPriority } from "../output-sections.ts";
+import { groupBy } from "../input/grouping.ts";
+import type { Chunk, InputFile } from "../input/input.ts";
+import { byPriority } from "../sections/output-sections.ts";
 import { isGlob, type Matcher, matcherOf } from "./glob.ts";
 
 /** One pattern of a selection. */

@@ -1,0 +1,276 @@
+/**
+ * Reduces a term to `plus - minus + addend`, the most that a relocation can
+ * express. Two addresses in one section cancel as soon as they meet, so their
+ * distance can go on into any arithmetic.
+ */
+import type { Span } from "@linx/diagnostics";
+import type { Problem } from "../problems.ts";
+import { offsetOf, type Place } from "../sections/section-builder.ts";
+import {
+  binaryOperations,
+  comparisons,
+  unaryOperations,
+  whyUndefined,
+  wrap,
+} from "./arithmetic.ts";
+import type { Definition, SourceSymbol } from "./symbol-table.ts";
+import type {
+  BinaryTerm,
+  ModifiedTerm,
+  SymbolTerm,
+  Term,
+  UnaryTerm,
+} from "./terms.ts";
+
+/** Of operators and symbols that are defined by one another. */
+const maxDepth = 1000;
+
+/** A symbol's address. There is no place if it is common or undefined. */
+export interface Address {
+  readonly symbol: SourceSymbol;
+  readonly place?: Place;
+  /** Where the symbol is used. */
+  readonly span: Span;
+}
+
+export interface Value {
+  readonly addend: bigint;
+  readonly plus?: Address;
+  readonly minus?: Address;
+  readonly modifier?: string;
+}
+
+export type Result = Value | Problem;
+
+export function isProblem(result: Result): result is Problem {
+  return "code" in result;
+}
+
+export function constantOf(result: Result): bigint | undefined {
+  if (isProblem(result)) return undefined;
+  const { plus, minus, modifier, addend } = result;
+  return plus || minus || modifier ? undefined : addend;
+}
+
+/** The name of a symbol that keeps a result from being a constant, by having no definition. */
+export function undefinedIn(result: Result): string | undefined {
+  if (isProblem(result)) return result.undefinedSymbol;
+  return [result.plus, result.minus].find(
+    (address) => address && !address.symbol.definition,
+  )?.symbol.name;
+}
+
+/** The place that a value points to, if it is a label plus a sensible offset. */
+export function placeOf({
+  plus,
+  minus,
+  modifier,
+  addend,
+}: Value): Place | undefined {
+  const offset = Number(addend);
+  if (!plus?.place || minus || modifier || Math.abs(offset) > 2 ** 32)
+    return undefined;
+  const { section, stretches } = plus.place;
+  return { section, offset: plus.place.offset + offset, stretches };
+}
+
+/** Remembers the values of symbols, so it serves for one layout only. */
+export class Evaluator {
+  /** While reading, symbols may yet be defined and stretches may yet change. */
+  readonly #stage: "reading" | "laid out";
+  #results: Map<Definition, Result | "in progress"> | undefined;
+  #depth = 0;
+
+  constructor(stage: "reading" | "laid out") {
+    this.#stage = stage;
+  }
+
+  evaluate(term: Term): Result {
+    if (this.#depth >= maxDepth) {
+      const message = `symbols are defined by one another more than ${maxDepth} steps deep`;
+      return { code: "limit", message, span: term };
+    }
+
+    this.#depth++;
+    const result = this.#reduce(term);
+    this.#depth--;
+    return result;
+  }
+
+  #reduce(term: Term): Result {
+    switch (term.kind) {
+      case "number":
+        return { addend: wrap(term.value) };
+      case "symbol":
+        return this.#symbol(term);
+      case "unary":
+        return this.#unary(term);
+      case "binary":
+        return this.#binary(term);
+      case "modified":
+        return this.#modified(term);
+    }
+  }
+
+  #symbol(term: SymbolTerm): Result {
+    const { symbol } = term;
+    const { definition } = symbol;
+    switch (definition?.kind) {
+      case "constant":
+        return { addend: definition.value };
+      case "place":
+        return {
+          addend: 0n,
+          plus: { symbol, place: definition, span: term },
+        };
+      case "term":
+        return this.#equated(term, definition);
+      case "common":
+        return { addend: 0n, plus: { symbol, span: term } };
+      case undefined: {
+        const isLocal = symbol.binding
+          ? symbol.binding === "local"
+          : symbol.isTemporary;
+        if (isLocal && this.#stage === "laid out") {
+          const message = `the local label \`${symbol.name}\` is not defined`;
+          const undefinedSymbol = symbol.name;
+          return { code: "symbol", message, span: term, undefinedSymbol };
+        }
+        return { addend: 0n, plus: { symbol, span: term } };
+      }
+    }
+  }
+
+  #equated(
+    term: SymbolTerm,
+    definition: Definition & { kind: "term" },
+  ): Result {
+    const { symbol } = term;
+    this.#results ??= new Map();
+
+    let result = this.#results.get(definition);
+    if (result === "in progress") {
+      const message = `\`${symbol.name}\` is defined in terms of itself`;
+      return { code: "symbol", message, span: term };
+    }
+    if (!result) {
+      this.#results.set(definition, "in progress");
+      result = this.evaluate(definition.term);
+      this.#results.set(definition, result);
+    }
+
+    // An alias of a label is a label, with a binding of its own.
+    const place = isProblem(result) ? undefined : placeOf(result);
+    return place ? { addend: 0n, plus: { symbol, place, span: term } } : result;
+  }
+
+  #unary({ operator, operand }: UnaryTerm): Result {
+    const value = this.evaluate(operand);
+    if (isProblem(value) || operator === "+") return value;
+    if (operator === "-" && !value.modifier) return negate(value);
+
+    const constant = constantOf(value);
+    if (constant === undefined) return notConstant(operator, value, operand);
+    return { addend: wrap(unaryOperations[operator](constant)) };
+  }
+
+  #binary(term: BinaryTerm): Result {
+    const { operator } = term;
+    const left = this.evaluate(term.left);
+    if (isProblem(left)) return left;
+    const right = this.evaluate(term.right);
+    if (isProblem(right)) return right;
+
+    if (operator === "+") return this.#sum(left, right, term);
+    if (operator === "-" && !right.modifier)
+      return this.#sum(left, negate(right), term);
+
+    // Two addresses compare as their distance does with zero.
+    if (comparisons.has(operator) && left.plus && !right.modifier) {
+      const distance = constantOf(this.#sum(left, negate(right), term));
+      if (distance !== undefined)
+        return { addend: binaryOperations[operator](distance, 0n) };
+    }
+
+    const a = constantOf(left);
+    if (a === undefined) return notConstant(operator, left, term.left);
+    const b = constantOf(right);
+    if (b === undefined) return notConstant(operator, right, term.right);
+
+    const message = whyUndefined(operator, b);
+    if (message) return { code: "expression", message, span: term.right };
+    return { addend: wrap(binaryOperations[operator](a, b)) };
+  }
+
+  #sum(left: Value, right: Value, span: Span): Result {
+    let addend = left.addend + right.addend;
+
+    // `x@plt + 4` is the usual spelling, but `%tpcrel_lo(x) + 4` would be a trap.
+    const modifier = left.modifier ?? right.modifier;
+    const other = left.modifier ? right : left;
+    if (
+      modifier &&
+      (modifier.startsWith("%") || constantOf(other) === undefined)
+    ) {
+      const message = `\`${modifier}\` must apply to the whole expression`;
+      return { code: "expression", message, span };
+    }
+
+    const pluses = [left.plus, right.plus].filter((each) => each !== undefined);
+    const minuses: Address[] = [];
+    for (const minus of [left.minus, right.minus]) {
+      if (!minus) continue;
+      const index = pluses.findIndex((plus) => this.#cancels(plus, minus));
+      const plus = pluses[index];
+      if (!plus) {
+        minuses.push(minus);
+        continue;
+      }
+      pluses.splice(index, 1);
+      addend += BigInt(offsetIn(plus) - offsetIn(minus));
+    }
+
+    if (pluses.length > 1 || minuses.length > 1) {
+      return { code: "expression", message: "cannot add two addresses", span };
+    }
+    return {
+      addend: wrap(addend),
+      plus: pluses[0],
+      minus: minuses[0],
+      modifier,
+    };
+  }
+
+  #cancels(a: Address, b: Address): boolean {
+    if (a.symbol === b.symbol) return true;
+    if (!a.place || a.place.section !== b.place?.section) return false;
+    return (
+      this.#stage === "laid out" ||
+      a.place.section.isRigidBetween(a.place, b.place)
+    );
+  }
+
+  #modified({ modifier, operand }: ModifiedTerm): Result {
+    const value = this.evaluate(operand);
+    if (isProblem(value)) return value;
+    const { addend, plus, minus } = value;
+    if (!value.modifier) return { addend, plus, minus, modifier };
+
+    const message = `\`${modifier}\` and \`${value.modifier}\` cannot be combined`;
+    return { code: "expression", message, span: operand };
+  }
+}
+
+function offsetIn({ place }: Address): number {
+  return place ? offsetOf(place) : 0;
+}
+
+function negate({ addend, plus, minus }: Value): Value {
+  return { addend: wrap(-addend), plus: minus, minus: plus };
+}
+
+function notConstant(operator: string, value: Value, span: Span): Problem {
+  const message = `\`${operator}\` needs a constant here, not an address`;
+  const undefinedSymbol = undefinedIn(value);
+  return { code: "expression", message, span, undefinedSymbol };
+}

@@ -1,0 +1,134 @@
+/** Adds the line table: of the compiler's `.loc` lines, or with `-g` of the source itself. */
+import {
+  type DebugSection,
+  type LineFile,
+  type LineProgram,
+  type LineRow,
+  writeLines,
+  writeUnit,
+} from "@linx/elf";
+import type { Location } from "../directives/locations.ts";
+import { anonymous } from "../expressions/symbol-table.ts";
+import { nowhere } from "../problems.ts";
+import { offsetOf, type SectionBuilder } from "../sections/section-builder.ts";
+import { defaultHeader } from "../sections/section-table.ts";
+import type { Assembly } from "../state/assembly.ts";
+
+/** The assembler does not know its working directory, and the same source gives the same bytes. */
+const here = ".";
+
+/** For sections that have been laid out. */
+export function addLineTable(assembly: Assembly): void {
+  const { locations, options, problems, sections } = assembly;
+  const { declaration } = locations;
+  if (!declaration && !options.debugInfo) return;
+
+  const isWritten = (name: string): boolean =>
+    sections.all().some(({ header, size }) => header.name === name && size > 0);
+  if (isWritten(".debug_line")) {
+    const message =
+      "`.debug_line` has contents already, so no line table can go there";
+    if (declaration)
+      problems.add({ code: "section", message, span: declaration });
+    return;
+  }
+
+  const program = declaration ? compiledLines(assembly) : sourceLines(assembly);
+  append(writeLines(program), assembly);
+
+  const unit = program.sequences.length > 0 ? writeUnit(program) : [];
+  if (unit.some(({ name }) => isWritten(name))) return;
+  for (const section of unit) append(section, assembly);
+}
+
+function compiledLines({ locations }: Assembly): LineProgram<SectionBuilder> {
+  const numbers = [...locations.files.keys()].sort((a, b) => a - b);
+  const lowest = locations.files.get(numbers[0] ?? 0) as LineFile;
+  const home = locations.files.get(0)?.directory || here;
+
+  // DWARF 5 has a file 0, and no gaps. Readers start at file 1.
+  const length = Math.max(1, numbers.at(-1) ?? 0) + 1;
+  const files = Array.from({ length }, (_, number) => {
+    const { directory, name } = locations.files.get(number) ?? lowest;
+    return directory ? { directory, name } : split(name, home);
+  });
+
+  const sequences = [...locations.bySection]
+    .filter(([{ header, size }]) => header.flags.execute && size > 0)
+    .map(([section, all]) => ({
+      section,
+      size: section.size,
+      rows: all.map(rowOf),
+    }));
+  return { directory: home, files, sequences };
+}
+
+function rowOf(location: Location): LineRow {
+  const { file, line, column, isStatement, marks, discriminator } = location;
+  const offset = offsetOf(location.place);
+  return { offset, file, line, column, isStatement, marks, discriminator };
+}
+
+/** Code from a macro or an included file has the line at which it is written there. */
+function sourceLines(assembly: Assembly): LineProgram<SectionBuilder> {
+  const { sections, sources } = assembly;
+  const main = sources.main.file.name;
+  const numbers = new Map([[main, 1]]);
+
+  const rowsOf = (section: SectionBuilder): LineRow[] => {
+    const rows: LineRow[] = [];
+    for (const { offset, span } of section.sourceMap.laidOut()) {
+      const { file: name, line } = sources.locate(span);
+      const file = numbers.get(name) ?? numbers.size + 1;
+      numbers.set(name, file);
+
+      const last = rows.at(-1);
+      if (last?.line !== line || last.file !== file)
+        rows.push({ offset, file, line, column: 0, isStatement: true });
+    }
+    return rows;
+  };
+
+  const sequences = sections
+    .all()
+    .map((section) => ({ section, size: section.size, rows: rowsOf(section) }))
+    .filter(({ rows }) => rows.length > 0);
+  const files = [main, ...numbers.keys()].map((path) => split(path, here));
+  return { directory: here, files, sequences };
+}
+
+/** readelf puts the directory before any name, even one that is an absolute path. */
+function split(path: string, home: string): LineFile {
+  const slash = path.lastIndexOf("/");
+  return slash > 0
+    ? { directory: path.slice(0, slash), name: path.slice(slash + 1) }
+    : { directory: home, name: path };
+}
+
+function append(
+  { name, bytes, pointers }: DebugSection<SectionBuilder>,
+  { sections, data }: Assembly,
+): void {
+  const section = sections.obtain(defaultHeader(name));
+  const start = section.here();
+  section.reserve(bytes.length);
+  if (!section.hasBytes) return;
+  section.buffer.set(bytes, start.offset);
+
+  for (const { offset, size, target, addend } of pointers) {
+    const home =
+      typeof target === "string"
+        ? sections.obtain(defaultHeader(target))
+        : target;
+    const symbol = anonymous(".", {
+      section: home,
+      offset: addend,
+      stretches: 0,
+    });
+    data.push({
+      place: { ...start, offset: start.offset + offset },
+      size,
+      term: { ...nowhere, kind: "symbol", symbol },
+    });
+  }
+}

@@ -1,0 +1,33 @@
+import { labelAt } from "../expressions/symbol-table.ts";
+import { nowhere } from "../problems.ts";
+import { Padding } from "../sections/padding.ts";
+import { defaultHeader } from "../sections/section-table.ts";
+import type { Assembly } from "../state/assembly.ts";
+
+/** A common symbol that is local has no linker to place it, so it goes in `.bss`. */
+export function allocateLocalCommons({
+  symbols,
+  sections,
+  problems,
+}: Assembly): void {
+  for (const symbol of symbols.commons) {
+    const { definition, binding } = symbol;
+    if (definition?.kind !== "common" || binding !== "local") continue;
+
+    const bss = sections.obtain(defaultHeader(".bss"));
+    const problem = sections.claim(
+      bss,
+      definition.size,
+      symbol.definedAt ?? nowhere,
+    );
+    if (problem) {
+      problems.add(problem);
+      continue;
+    }
+
+    bss.alignment = Math.max(bss.alignment, definition.alignment);
+    bss.addStretch(new Padding(bss.here(), definition.alignment), false);
+    symbol.definition = labelAt(bss.here());
+    bss.reserve(definition.size);
+  }
+}

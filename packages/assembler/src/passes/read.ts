@@ -1,0 +1,271 @@
+/**
+ * The one pass over the source.
+ *
+ * The parser hands over one statement at a time, from the text on top of the
+ * input stack. A macro call, a repetition or an include pushes another text,
+ * which pauses the first. Lines in a body or in a branch that is not taken are
+ * left unparsed, and only their first word is looked at.
+ */
+import type {
+  CachedStatement,
+  DirectiveStatement,
+  LineCache,
+  Listener,
+  MalformedStatement,
+  Placeholder,
+  Statement,
+  VerbatimStatement,
+} from "@linx/parser";
+import { Call } from "../directives/call.ts";
+import { conditionalOpeners } from "../directives/conditionals.ts";
+import { startBody } from "../directives/macros.ts";
+import { assign } from "../directives/symbols.ts";
+import { directives, textDirectives } from "../directives/table.ts";
+import { unknownDirective, unsupported } from "../directives/unknown.ts";
+import {
+  readInstruction,
+  repeatEncoded,
+  repeatPending,
+} from "../instructions.ts";
+import type { Frame, Recording } from "../macros/input-stack.ts";
+import { Refusal } from "../problems.ts";
+import { checkFile } from "../sources/files.ts";
+import type { Assembly } from "../state/assembly.ts";
+import { fillHole, type Meaning, type Repeats } from "../state/line-cache.ts";
+
+/** Returns whether all of the source was read, so that no definition is missing. */
+export function read(assembly: Assembly): boolean {
+  const { inputs, sources, problems } = assembly;
+  const reader = new Reader(assembly);
+
+  reader.attempt(() => {
+    checkFile(sources.main, problems);
+    inputs.push(sources.main);
+  });
+  while (inputs.top) reader.advance(inputs.top);
+
+  assembly.sharedCodes.finish();
+  assembly.allowances.abandon();
+  return assembly.isWhole;
+}
+
+/** In a branch that is not taken, these are still read. */
+const branchEnds = new Set([".elseif", ".else", ".endif"]);
+
+/** A limit would be met again and again, and a file that is lacking brings errors of its own. */
+const fatalCodes = new Set(["limit", "file", "input", "preprocessor"]);
+
+class Reader implements Listener {
+  readonly #assembly: Assembly;
+
+  constructor(assembly: Assembly) {
+    this.#assembly = assembly;
+  }
+
+  advance(frame: Frame): void {
+    this.#assembly.frame = frame;
+    if (frame.parser.isAtEnd) this.attempt(() => this.#leave(frame));
+    else frame.parser.advance(this);
+  }
+
+  get isPaused(): boolean {
+    return this.#assembly.inputs.top !== this.#assembly.frame;
+  }
+
+  wantsVerbatim(word: string, isDefinition: boolean): boolean {
+    const { frame, macros } = this.#assembly;
+    if (frame.recording) return true;
+    if (frame.conditions.isSkipping) return !branchEnds.has(word.toLowerCase());
+
+    const takesText =
+      word.startsWith(".") && textDirectives.has(word.toLowerCase());
+    return !isDefinition && (takesText || macros.has(word));
+  }
+
+  get lineCache(): LineCache | undefined {
+    const { frame, repeats } = this.#assembly;
+    const isPassingOver = frame.recording || frame.conditions.isSkipping;
+    return isPassingOver ? undefined : repeats?.lines;
+  }
+
+  repeat(statement: CachedStatement): boolean {
+    const assembly = this.#assembly;
+    const meaning = (assembly.repeats as Repeats).meaningOf(statement);
+    if (this.isPaused || !fillHole(statement, meaning)) return false;
+
+    assembly.listing?.begin(statement, assembly);
+    try {
+      readRepeated(statement, meaning, assembly);
+    } catch (error) {
+      this.#report(error);
+    }
+    this.#end();
+    return true;
+  }
+
+  visit(statement: Statement): void {
+    const assembly = this.#assembly;
+    assembly.listing?.begin(statement, assembly);
+    try {
+      readStatement(statement, assembly);
+    } catch (error) {
+      this.#report(error);
+    }
+    this.#end();
+  }
+
+  #end(): void {
+    this.#assembly.listing?.end();
+    if (this.#assembly.problems.isFull) this.#giveUp();
+  }
+
+  attempt(action: () => void): void {
+    try {
+      action();
+    } catch (error) {
+      this.#report(error);
+    }
+  }
+
+  #report(error: unknown): void {
+    if (!(error instanceof Refusal)) throw error;
+    this.#assembly.problems.add(error.problem);
+    if (fatalCodes.has(error.problem.code)) this.#giveUp();
+  }
+
+  #giveUp(): void {
+    this.#assembly.isWhole = false;
+    this.#assembly.inputs.clear();
+  }
+
+  #leave({ source, recording, conditions, rounds }: Frame): void {
+    const { inputs, problems, listing } = this.#assembly;
+    listing?.leave(source);
+    inputs.pop();
+
+    const unclosed = recording
+      ? {
+          code: "directive" as const,
+          message: `this \`${recording.opener.name}\` has no \`${recording.closer}\``,
+          span: recording.opener,
+        }
+      : conditions.unclosed();
+    if (unclosed) {
+      problems.add(unclosed);
+      this.#assembly.isWhole = false;
+    } else {
+      inputs.repeat(rounds);
+    }
+  }
+}
+
+function readRepeated(
+  statement: CachedStatement,
+  meaning: Meaning,
+  assembly: Assembly,
+): void {
+  switch (meaning.kind) {
+    case "encoded":
+      repeatEncoded(statement, meaning.form, assembly);
+      break;
+    case "pending":
+      repeatPending(statement, meaning, assembly);
+      break;
+    case "label": {
+      const { value, start, end } = statement.placeholder as Placeholder;
+      const name = { kind: "name", name: value as string, start, end } as const;
+      assembly.symbols.defineLabel(name, assembly.section.here());
+      break;
+    }
+    default:
+      meaning satisfies never;
+  }
+}
+
+function readStatement(statement: Statement, assembly: Assembly): void {
+  const { symbols, section } = assembly;
+  switch (statement.kind) {
+    case "instruction":
+      readInstruction(statement, assembly);
+      break;
+    case "directive":
+      readDirective(statement, assembly);
+      break;
+    case "verbatim":
+      readVerbatim(statement, assembly);
+      break;
+    case "label":
+      symbols.defineLabel(statement.name, section.here());
+      assembly.repeats?.addLabel(statement, assembly);
+      break;
+    case "numericLabel":
+      symbols.defineNumbered(statement.label, section.here());
+      break;
+    case "assignment":
+      assign(assembly, statement.name, statement.value, true);
+      break;
+    case "malformed":
+      readMalformed(statement, assembly);
+      break;
+    default:
+      statement satisfies never;
+  }
+}
+
+function readDirective(
+  statement: DirectiveStatement,
+  assembly: Assembly,
+): void {
+  const { name } = statement;
+  const directive = directives.get(name.name.toLowerCase());
+  if (!directive) throw new Refusal(unknownDirective(name, assembly));
+
+  const call = new Call(statement, assembly);
+  directive(call, assembly);
+  call.end();
+}
+
+function readVerbatim(statement: VerbatimStatement, assembly: Assembly): void {
+  const { frame, inputs, macros } = assembly;
+  const word = statement.name.name.toLowerCase();
+  const directive = textDirectives.get(word);
+
+  if (frame.recording) record(statement, frame.recording, frame);
+  else if (frame.conditions.isSkipping) {
+    if (conditionalOpeners.has(word)) frame.conditions.open(statement.name);
+  } else if (directive) directive(statement, assembly);
+  else inputs.push(macros.expand(statement));
+}
+
+function record(
+  { name, lexemes }: VerbatimStatement,
+  recording: Recording,
+  frame: Frame,
+): void {
+  const word = name.name.toLowerCase();
+  if (recording.openers.includes(word)) recording.depth++;
+  if (word !== recording.closer || --recording.depth > 0) return;
+
+  frame.recording = undefined;
+  const [extra] = lexemes;
+  if (extra) {
+    const message = `too many arguments for \`${name.name}\``;
+    throw new Refusal({ code: "directive", message, span: extra });
+  }
+  recording.use?.({ start: recording.start, end: name.start });
+}
+
+/** What the statement would have opened is passed over, so that one mistake is one error. */
+function readMalformed(
+  statement: MalformedStatement,
+  assembly: Assembly,
+): void {
+  const { name, problem } = statement;
+  if (!name) throw new Refusal(problem);
+
+  const word = name.name.toLowerCase();
+  if (conditionalOpeners.has(word)) assembly.frame.conditions.open(name);
+  if (word === ".rept" || word === ".rep")
+    startBody({ ...statement, name }, assembly);
+  throw new Refusal(unsupported(name) ?? problem);
+}

@@ -1,0 +1,122 @@
+/** The sections of the object, and which one is being added to. */
+import type { Span } from "@linx/diagnostics";
+import type { SectionType } from "@linx/elf";
+import { type Problem, Refusal } from "../problems.ts";
+import { SectionBuilder, type SectionHeader } from "./section-builder.ts";
+
+const mebibyte = 2 ** 20;
+const maxSize = 256 * mebibyte;
+const maxNobitsSize = 1024 * mebibyte;
+const maxTotalSize = 1024 * mebibyte;
+
+/** With their relocation and group tables, this many fit ELF's 16-bit index. */
+const maxSections = 20_000;
+
+/** What a name, alone or with a `.suffix`, implies. */
+// biome-ignore format: a table
+const wellKnown = new Map<string, [SectionType, flags: string]>([
+  [".text",          ["progbits",      "ax"]],
+  [".init",          ["progbits",      "ax"]],
+  [".fini",          ["progbits",      "ax"]],
+  [".rodata",        ["progbits",      "a"]],
+  [".data",          ["progbits",      "aw"]],
+  [".bss",           ["nobits",        "aw"]],
+  [".tdata",         ["progbits",      "awT"]],
+  [".tbss",          ["nobits",        "awT"]],
+  [".init_array",    ["init_array",    "aw"]],
+  [".fini_array",    ["fini_array",    "aw"]],
+  [".preinit_array", ["preinit_array", "aw"]],
+  [".note",          ["note",          ""]],
+]);
+
+export function flagsOf(letters: string): SectionHeader["flags"] {
+  return {
+    alloc: letters.includes("a"),
+    write: letters.includes("w"),
+    execute: letters.includes("x"),
+    ...(letters.includes("M") && { merge: true }),
+    ...(letters.includes("S") && { strings: true }),
+    ...(letters.includes("T") && { tls: true }),
+    ...(letters.includes("R") && { retain: true }),
+  };
+}
+
+export function defaultHeader(name: string): SectionHeader {
+  const stem = /^\.[^.]*/.exec(name)?.[0] ?? "";
+  const [type, letters] = wellKnown.get(stem) ?? ["progbits", ""];
+  return { name, type, flags: flagsOf(letters) };
+}
+
+export interface Selection {
+  readonly current: SectionBuilder;
+  readonly previous?: SectionBuilder;
+}
+
+export class SectionTable {
+  readonly #sections = new Map<string, SectionBuilder>();
+  #claimed = 0;
+
+  selection: Selection = { current: this.obtain(defaultHeader(".text")) };
+  /** What `.pushsection` has saved. */
+  readonly stack: Selection[] = [];
+
+  get current(): SectionBuilder {
+    return this.selection.current;
+  }
+
+  all(): SectionBuilder[] {
+    return [...this.#sections.values()];
+  }
+
+  /** The section of this name, group and variant, which is made if there is none. */
+  obtain(
+    header: SectionHeader,
+    declaration?: Span,
+    variant = "",
+  ): SectionBuilder {
+    const key = `${header.name}\0${header.group ?? ""}\0${variant}`;
+    const known = this.#sections.get(key);
+    if (known) return known;
+
+    if (declaration && this.#sections.size >= maxSections) {
+      const message = `an object may have at most ${maxSections} sections`;
+      throw new Refusal({ code: "limit", message, span: declaration });
+    }
+    const section = new SectionBuilder(header, declaration);
+    this.#sections.set(key, section);
+    return section;
+  }
+
+  select(section: SectionBuilder): void {
+    this.selection = { current: section, previous: this.current };
+  }
+
+  /** Asks, before any memory is taken, whether `size` more bytes are within the limits. */
+  claim(
+    section: SectionBuilder,
+    size: number,
+    span: Span,
+  ): Problem | undefined {
+    const problem = excess(section, section.size + size, span);
+    if (problem || !section.hasBytes) return problem;
+
+    if (this.#claimed + size > maxTotalSize) {
+      const message = `the sections would hold more than ${maxTotalSize / mebibyte} MiB in all`;
+      return { code: "limit", message, span };
+    }
+    this.#claimed += size;
+    return undefined;
+  }
+}
+
+export function excess(
+  section: SectionBuilder,
+  size: number,
+  span: Span,
+): Problem | undefined {
+  const limit = section.hasBytes ? maxSize : maxNobitsSize;
+  if (size <= limit) return undefined;
+
+  const message = `\`${section.header.name}\` would be larger than ${limit / mebibyte} MiB`;
+  return { code: "limit", message, span };
+}

@@ -1,0 +1,144 @@
+/** Each line as it was read, beside the bytes that it gave. */
+import {
+  findLineMarkers,
+  isPreprocessorOutput,
+  SourceFile,
+  type Span,
+} from "@linx/diagnostics";
+import type { Output } from "../fixups/output.ts";
+import { offsetOf, type Place } from "../sections/section-builder.ts";
+import type { Source } from "../sources/source.ts";
+import type { Assembly } from "./assembly.ts";
+
+const bytesPerRow = 8;
+const maxRows = 8;
+
+/** A statement, or with no places the end of a text. */
+interface Entry {
+  readonly source: Source;
+  readonly position: number;
+  readonly from?: Place;
+  to?: Place;
+}
+
+interface Line {
+  readonly file?: string;
+  readonly head: string;
+  readonly text: string;
+  readonly entries: Entry[];
+}
+
+export class Listing {
+  readonly #entries: Entry[] = [];
+
+  begin({ start }: Span, { frame, section }: Assembly): void {
+    const { source } = frame;
+    const position = start - source.base;
+    this.#entries.push({ source, position, from: section.here() });
+  }
+
+  end(): void {
+    const entry = this.#entries.at(-1);
+    if (entry) entry.to = entry.from?.section.here();
+  }
+
+  leave(source: Source): void {
+    this.#entries.push({ source, position: source.text.trimEnd().length });
+  }
+
+  print(output: Output): string {
+    const rows = this.#lines().flatMap(({ head, text, entries }) => {
+      const [first = "", ...more] = entries.flatMap((entry) =>
+        byteRows(entry, output),
+      );
+      return [
+        `${head.padStart(6)} ${first.padEnd(9 + 2 * bytesPerRow)} ${text}`,
+        ...more.map((row) => `${"".padStart(6)} ${row}`),
+      ];
+    });
+    return `${rows.map((row) => row.trimEnd()).join("\n")}\n`;
+  }
+
+  /** Comments and blank lines have no entry, and come with the statement after them. */
+  #lines(): Line[] {
+    const lines: Line[] = [];
+    const cursors = new Map<Source, Cursor>();
+    let file: string | undefined;
+
+    for (const entry of this.#entries) {
+      const cursor = cursors.get(entry.source) ?? new Cursor(entry.source);
+      cursors.set(entry.source, cursor);
+
+      for (const line of cursor.advanceTo(entry.position)) {
+        if (line.file !== undefined && line.file !== file)
+          lines.push({ head: "", text: `# ${line.file}`, entries: [] });
+        file = line.file ?? file;
+        lines.push(line);
+      }
+      cursor.last?.entries.push(entry);
+    }
+    return lines;
+  }
+}
+
+/** How far a text has been listed. */
+class Cursor {
+  last: Line | undefined;
+  readonly #text: SourceFile;
+  #next = 1;
+  /** The file and the number of the next line, which line markers change. Expansions have neither. */
+  #place: { readonly file: string; line: number } | undefined;
+
+  constructor(source: Source) {
+    const file = "file" in source ? source.file : undefined;
+    this.#text = file ?? new SourceFile("", source.text);
+    this.#place = file && { file: file.name, line: 1 };
+  }
+
+  *advanceTo(position: number): Generator<Line> {
+    const end = this.#text.lineAt(position);
+    while (this.#next <= end) {
+      const line = this.#lineOf(this.#text.textOf(this.#next++) ?? "");
+      if (!line) continue;
+      this.last = line;
+      yield line;
+    }
+  }
+
+  #lineOf(text: string): Line | undefined {
+    const place = this.#place;
+    if (!place)
+      return text.trim() ? { head: ">", text, entries: [] } : undefined;
+
+    const isMarked = isPreprocessorOutput(this.#text.text);
+    const [marker] = isMarked ? findLineMarkers(text) : [];
+    if (marker) {
+      this.#place = { ...marker };
+      return undefined;
+    }
+    return { file: place.file, head: `${place.line++}`, text, entries: [] };
+  }
+}
+
+/** An offset in the section, and the bytes from there in the order of memory. */
+function byteRows({ from, to }: Entry, output: Output): string[] {
+  if (!from || !to) return [];
+
+  const [start, end] = [offsetOf(from), offsetOf(to)];
+  const bytes = output.bytesOf(from.section);
+  const shownRows = from.section.hasBytes ? maxRows : 0;
+
+  const rows: string[] = [];
+  for (let at = start; at < end; at += bytesPerRow) {
+    const offset = at.toString(16).padStart(8, "0");
+    if (rows.length === shownRows)
+      return [...rows, `${offset} (${end - at} bytes)`];
+
+    const part = bytes.subarray(at, Math.min(end, at + bytesPerRow));
+    const digits = Array.from(part, (byte) =>
+      byte.toString(16).padStart(2, "0"),
+    );
+    rows.push(`${offset} ${digits.join("")}`);
+  }
+  return rows;
+}

@@ -1,0 +1,72 @@
+/** Allocates the segments, and copies the input sections into them. */
+import type { Section, Segment } from "@linx/elf";
+import { chunksOf, type OutputSection } from "../sections/output-sections.ts";
+import type { Layout, SegmentPlan } from "./layout.ts";
+
+/** Sections and chunks are views of the segments, so patching one patches all. */
+export interface Image {
+  readonly segments: Segment[];
+  readonly sections: Section[];
+}
+
+export function buildImage(layout: Layout): Image {
+  const image: Image = { segments: [], sections: [] };
+  for (const plan of layout.segments) addSegment(image, plan);
+  return image;
+}
+
+export function accessOf({
+  region,
+}: OutputSection): Pick<Segment, "write" | "execute"> {
+  return {
+    write: region === "data" || region === "zeros",
+    execute: region === "code",
+  };
+}
+
+function addSegment(
+  image: Image,
+  { address, dataEnd, end, outputs }: SegmentPlan,
+): void {
+  const segment = {
+    address,
+    size: end - address,
+    bytes: new Uint8Array(dataEnd - address),
+    write: outputs.some((output) => accessOf(output).write),
+    execute: outputs.some((output) => accessOf(output).execute),
+  };
+  image.segments.push(segment);
+
+  for (const output of outputs) {
+    if (output.size > 0) image.sections.push(fillSection(output, segment));
+  }
+}
+
+function fillSection(output: OutputSection, segment: Segment): Section {
+  const { name, type, address, alignment, size } = output;
+  const view = (address: number, size: number): Uint8Array => {
+    const start = address - segment.address;
+    return segment.bytes.subarray(
+      start,
+      type === "nobits" ? start : start + size,
+    );
+  };
+
+  const home: Section = {
+    name,
+    type,
+    flags: { alloc: true, ...accessOf(output) },
+    address,
+    alignment,
+    size,
+    bytes: view(address, size),
+    relocations: [],
+  };
+
+  for (const chunk of chunksOf(output)) {
+    chunk.home = home;
+    chunk.bytes = view(chunk.address, chunk.section.bytes.length);
+    if (type !== "nobits") chunk.bytes.set(chunk.section.bytes);
+  }
+  return home;
+}

@@ -1,0 +1,82 @@
+/** The symbols through which start-up code learns the layout. */
+
+import { groupBy } from "../input/grouping.ts";
+import { type Chunk, type Definition, defineAbsolute } from "../input/input.ts";
+import {
+  chunksOf,
+  functionArrays,
+  type OutputSection,
+  type Region,
+} from "../sections/output-sections.ts";
+import { arrayBounds } from "./constructors.ts";
+import type { Layout } from "./layout.ts";
+
+/** Defines those that some file refers to and nothing defines. */
+export function provideSymbols(
+  open: ReadonlySet<string>,
+  globals: Map<string, Definition>,
+  outputs: readonly OutputSection[],
+  layout: Layout,
+  got: Chunk,
+): void {
+  if (open.size === 0) return;
+
+  const addresses = providedAddresses(outputs, layout, got);
+  for (const name of open) {
+    const address = addresses.get(name);
+    if (address !== undefined && !globals.has(name))
+      globals.set(name, defineAbsolute(name, BigInt(address)));
+  }
+}
+
+function providedAddresses(
+  outputs: readonly OutputSection[],
+  { segments, programHeaders }: Layout,
+  got: Chunk,
+): Map<string, number | undefined> {
+  const endOf = (...regions: Region[]): number =>
+    outputs
+      .filter(({ region }) => regions.includes(region))
+      .reduce((end, { address, size }) => Math.max(end, address + size), 0);
+  const end = endOf("constants", "code", "data", "zeros");
+  const bss = outputs.findLast(({ name }) => name === ".bss");
+
+  const addresses = new Map([
+    ["__ehdr_start", programHeaders && segments[0]?.address],
+    ["_etext", endOf("code")],
+    ["_GLOBAL_OFFSET_TABLE_", got.address],
+    ["_edata", endOf("data")],
+    ["__bss_start", bss?.address],
+    ["_end", end],
+    ["end", end],
+  ]);
+
+  for (const array of functionArrays) {
+    const { start, end } = arrayBounds(array, outputs);
+    addresses.set(`__${array}_start`, start);
+    addresses.set(`__${array}_end`, end);
+  }
+  for (const { name, address, size } of enclosable(outputs)) {
+    addresses.set(`__start_${name}`, address);
+    addresses.set(`__stop_${name}`, address + size);
+  }
+  return addresses;
+}
+
+/** What the program reaches through `__start_NAME` or `__stop_NAME`. */
+export function enclosedChunks(
+  outputs: readonly OutputSection[],
+  isReferenced: (name: string) => boolean,
+): Chunk[] {
+  const isUsed = ({ name }: OutputSection): boolean =>
+    isReferenced(`__start_${name}`) || isReferenced(`__stop_${name}`);
+  return enclosable(outputs).filter(isUsed).flatMap(chunksOf);
+}
+
+/** Those with a name that C can spell. Two of one name lie apart, so no bounds would be right. */
+function enclosable(outputs: readonly OutputSection[]): OutputSection[] {
+  const named = outputs.filter(({ name }) => /^[a-z_]\w*$/i.test(name));
+  return [...groupBy(named, ({ name }) => name).values()]
+    .filter((namesakes) => namesakes.length === 1)
+    .flat();
+}

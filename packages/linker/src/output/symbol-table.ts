@@ -1,0 +1,92 @@
+/** The executable's symbols: each file's locals, the globals, and what stayed undefined. */
+import type { ElfSymbol } from "@linx/elf";
+import {
+  addressOf,
+  type Definition,
+  defineIn,
+  type Globals,
+  type InputFile,
+  isPresent,
+  notGlobal,
+} from "../input/input.ts";
+import { isMark } from "../input/symbol-kinds.ts";
+import type { OutputSection } from "../sections/output-sections.ts";
+import { closeData, markForeignData } from "./mapping-symbols.ts";
+
+export function makeSymbolTable(
+  files: readonly InputFile[],
+  globals: Globals,
+  open: ReadonlySet<string>,
+  outputs: readonly OutputSection[],
+): ElfSymbol[] {
+  // Of two marks at one address the later counts, and that must be the input's.
+  const definitions = outputs.flatMap(markForeignData);
+  for (const file of files) {
+    if (!file.nameNumbers.includes(notGlobal)) continue;
+
+    const own = localsOf(file);
+    for (const local of own.concat(closeData(own))) definitions.push(local);
+  }
+
+  const defined = definitions
+    .concat([...globals.values()])
+    .filter(({ chunk }) => !chunk || isPresent(chunk))
+    .map(finalSymbol);
+  const isComplete = [...open].every((name) => globals.has(name));
+  return isComplete
+    ? defined
+    : [...defined, ...undefinedSymbols(files, globals)];
+}
+
+/** A stand-in has the same marks as what it stands for. */
+export function localsOf(file: InputFile): Definition[] {
+  const locals: Definition[] = [];
+  for (const symbol of file.input.object.symbols) {
+    const { binding, type } = symbol;
+    if (binding !== "local" || type === "section" || type === "file") continue;
+    if (symbol.name === "" || isOnlyForMerging(symbol)) continue;
+
+    const local = defineIn(file, symbol);
+    if (local && !(local.chunk?.standIn && isMark(symbol))) locals.push(local);
+  }
+  return locals;
+}
+
+/** A `.L` label, a numeric one or `.`, which an object lists only to say which piece it means. */
+function isOnlyForMerging(symbol: ElfSymbol): boolean {
+  const { name, section } = symbol;
+  const isMergeable = typeof section === "object" && section.flags.merge;
+  return (
+    isMergeable === true && /^(?:\.L|\d|\.$)/.test(name) && !isMark(symbol)
+  );
+}
+
+function finalSymbol(definition: Definition): ElfSymbol {
+  const { symbol, chunk } = definition;
+  return {
+    name: symbol.name,
+    binding: symbol.binding,
+    type: symbol.type,
+    visibility: symbol.visibility,
+    section: (chunk?.standIn?.chunk ?? chunk)?.home ?? "absolute",
+    value: BigInt.asUintN(64, addressOf(definition)),
+    size: symbol.size,
+  };
+}
+
+/** One for each name, and weak only if every reference is. */
+function undefinedSymbols(
+  files: readonly InputFile[],
+  globals: Globals,
+): Iterable<ElfSymbol> {
+  const found = new Map<string, ElfSymbol>();
+  for (const { input } of files) {
+    for (const symbol of input.object.symbols) {
+      const { name, section, binding } = symbol;
+      if (section !== "undefined" || binding === "local") continue;
+      if (globals.has(name)) continue;
+      if (binding === "global" || !found.has(name)) found.set(name, symbol);
+    }
+  }
+  return found.values();
+}

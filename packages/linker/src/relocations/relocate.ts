@@ -1,0 +1,232 @@
+/**
+ * Patches the image. The formulas and the bit positions belong to the ISA package.
+ *
+ * Nearly every relocation names a place in a section that is kept. Its target comes
+ * from a table of numbers, with no allocation. Where that table has NaN, the symbol is
+ * looked up in full.
+ */
+import type { Diagnostic } from "@linx/diagnostics";
+import type { ElfSymbol } from "@linx/elf";
+import { applyRelocation, type RelocationType, storedSize } from "@linx/isa";
+import {
+  addressOf,
+  type Chunk,
+  type Definition,
+  defineIn,
+  dialectOf,
+  type Globals,
+  type InputFile,
+  isKept,
+  isPresent,
+  isUnwindTable,
+  lookUp,
+  notGlobal,
+  type Site,
+} from "../input/input.ts";
+import type { Resolution } from "../resolution/resolve.ts";
+import type { Got } from "../sections/got.ts";
+import {
+  discarded,
+  doesNotFit,
+  leftOut,
+  noSize,
+  outside,
+  unpaired,
+  unsupported,
+} from "./errors.ts";
+import { rowsOf } from "./rows.ts";
+
+export interface Outcome {
+  /** The addresses of the instructions and data whose targets are unknown. */
+  readonly unresolved: Set<number>;
+  /** The references to each undefined symbol. */
+  readonly missing: Map<string, Site[]>;
+  readonly diagnostics: Diagnostic[];
+}
+
+export function applyRelocations(resolution: Resolution, got: Got): Outcome {
+  const relocator = new Relocator(resolution, got);
+  for (const file of resolution.files) {
+    for (const chunk of file.chunks.values()) {
+      if (isKept(chunk)) relocator.relocate(file, chunk);
+    }
+  }
+  relocator.finishLowParts();
+  return relocator;
+}
+
+class Relocator implements Outcome {
+  readonly unresolved = new Set<number>();
+  readonly missing = new Map<string, Site[]>();
+  readonly diagnostics: Diagnostic[] = [];
+
+  readonly #globals: Globals;
+  readonly #got: Got;
+  /** By the number of a name. */
+  readonly #addresses: Float64Array;
+  /** The places of the high parts so far, and their targets, which are NaN if unknown. */
+  readonly #highPlaces: number[] = [];
+  readonly #highTargets: number[] = [];
+  /** The low parts that do not complete the high part just before them. */
+  readonly #waiting: [Site, RelocationType][] = [];
+
+  /** `globals` have their final addresses. */
+  constructor({ names, globals }: Resolution, got: Got) {
+    this.#globals = globals;
+    this.#got = got;
+    this.#addresses = new Float64Array(names.length);
+    names.forEach((name, number) => {
+      this.#addresses[number] = plainAddressOf(globals.get(name));
+    });
+  }
+
+  relocate(file: InputFile, chunk: Chunk): void {
+    if (chunk.section.relocations.length === 0) return;
+
+    const types = dialectOf(file).relocations;
+    const rows = rowsOf(file, chunk);
+    const siteAt = (index: number): Site => ({
+      file,
+      chunk,
+      relocation: rows.relocationAt(index),
+    });
+    const { bytes, address } = chunk;
+
+    for (let index = 0; index < rows.length; index++) {
+      const type = types.numbered(rows.typeAt(index));
+      if (type?.formula === "none") continue;
+
+      const offset = rows.offsetAt(index);
+      if (!type || offset + type.size > bytes.length) {
+        const site = siteAt(index);
+        this.diagnostics.push(type ? outside(site) : unsupported(site));
+        continue;
+      }
+
+      const { formula } = type;
+      let place = address + offset;
+      let target: number | bigint | undefined =
+        this.#addressAt(file, rows.symbolIndexAt(index)) +
+        rows.smallAddendAt(index);
+
+      if (formula === "low") {
+        place = target;
+        target = this.#highTargets.at(-1);
+        if (place !== this.#highPlaces.at(-1) || Number.isNaN(target)) {
+          this.#waiting.push([siteAt(index), type]);
+          continue;
+        }
+      } else if (
+        !Number.isSafeInteger(target) ||
+        type.throughGot ||
+        formula === "sizeCode"
+      ) {
+        target = this.#targetOf(siteAt(index), type);
+      }
+
+      if (formula === "high") {
+        this.#highPlaces.push(place);
+        this.#highTargets.push(
+          typeof target === "bigint"
+            ? Number(BigInt.asIntN(64, target))
+            : (target ?? Number.NaN),
+        );
+      }
+      if (target === undefined) continue;
+
+      const misfit = applyRelocation(type, bytes, offset, target, place);
+      if (misfit !== undefined)
+        this.diagnostics.push(doesNotFit(siteAt(index), type, misfit));
+    }
+  }
+
+  /** Once every high part is known. */
+  finishLowParts(): void {
+    if (this.#waiting.length === 0) return;
+
+    const targets = new Map(
+      this.#highPlaces.map((place, at) => [place, this.#highTargets[at]]),
+    );
+    for (const [site, type] of this.#waiting) {
+      const { file, chunk, relocation } = site;
+      const { symbol, addend, offset } = relocation;
+      const label = symbol && defineIn(file, symbol);
+      const place = plainAddressOf(label) + Number(addend);
+      const target = targets.get(place);
+
+      if (target === undefined) this.diagnostics.push(unpaired(site));
+      else if (Number.isNaN(target))
+        this.unresolved.add(chunk.address + offset);
+      else applyRelocation(type, chunk.bytes, offset, target, place);
+    }
+  }
+
+  #addressAt(file: InputFile, index: number): number {
+    const number = file.nameNumbers[index] ?? notGlobal;
+    if (number !== notGlobal) return this.#addresses[number] ?? Number.NaN;
+
+    const symbol = file.input.object.symbols[index];
+    return plainAddressOf(symbol && defineIn(file, symbol));
+  }
+
+  /** Nothing if the field is to stay as it is. */
+  #targetOf(site: Site, type: RelocationType): number | bigint | undefined {
+    const { file, chunk, relocation } = site;
+    const { symbol, addend } = relocation;
+    const definition = symbol && lookUp(file, symbol, this.#globals);
+    const home = definition?.chunk;
+
+    const section = definition ? undefined : symbol?.section;
+    const isGone = home ? !isPresent(home) : typeof section === "object";
+    if (isGone && isUnwindTable(chunk)) return undefined;
+    if (home?.fate === "discarded") return this.#refuse(discarded(site, home));
+    if (typeof section === "object")
+      return this.#refuse(leftOut(site, section));
+    if (symbol && !definition && !this.#isNull(site, type, symbol))
+      return undefined;
+
+    if (type.formula === "sizeCode") {
+      const offset = Number((definition?.symbol.value ?? 0n) + addend);
+      return home && offset >= 0 && offset + 4 <= home.section.size
+        ? storedSize(home.section.bytes, offset)
+        : this.#refuse(noSize(site));
+    }
+
+    const sum = definition ? addressOf(definition, addend) : addend;
+    return type.throughGot ? this.#got.fill(file, relocation, sum) : sum;
+  }
+
+  /** Whether an undefined symbol counts as zero. A strong one is noted as missing. */
+  #isNull(
+    site: Site,
+    { formula, role }: RelocationType,
+    { name, binding }: ElfSymbol,
+  ): boolean {
+    if (binding !== "weak") {
+      const sites = this.missing.get(name) ?? [];
+      sites.push(site);
+      this.missing.set(name, sites);
+      this.unresolved.add(site.chunk.address + site.relocation.offset);
+      return false;
+    }
+
+    // Code tests a weak symbol's address before it branches or loads, so only the
+    // address must come out as zero. The rest, mostly too short to reach zero,
+    // keep their empty fields and point at themselves.
+    return formula === "relative"
+      ? role === "distance32"
+      : formula !== "sizeCode";
+  }
+
+  #refuse(problem: Diagnostic): undefined {
+    this.diagnostics.push(problem);
+  }
+}
+
+/** NaN unless it is in a section that is kept, and a number holds it exactly. */
+function plainAddressOf(definition: Definition | undefined): number {
+  if (!definition?.chunk || !isKept(definition.chunk)) return Number.NaN;
+
+  const address = definition.chunk.address + Number(definition.symbol.value);
+  return Number.isSafeInteger(address) ? address : Number.NaN;
+}

@@ -1,0 +1,86 @@
+/**
+ * The global offset table. Compiled code is position-independent and loads
+ * addresses from it even in a static program. There is one slot for each symbol
+ * and addend, and it holds their sum.
+ */
+import type { ElfSymbol, Relocation, Section } from "@linx/elf";
+import {
+  type Chunk,
+  type InputFile,
+  isKept,
+  newChunk,
+} from "../input/input.ts";
+import { relocationsWithRole } from "../input/references.ts";
+
+const slotSize = 8;
+const gotRoles = ["gotHigh", "gotLow"] as const;
+
+/** Offsets in the table, by addend. */
+type Slots = Map<bigint, number>;
+
+export class Got {
+  /** A script places it before its size is known. */
+  readonly chunk: Chunk = newChunk(tableOf(0));
+  readonly #globals = new Map<string, Slots>();
+  readonly #locals = new Map<InputFile, Map<ElfSymbol | undefined, Slots>>();
+
+  allocate(files: readonly InputFile[]): void {
+    let size = 0;
+    for (const file of files) {
+      for (const chunk of file.chunks.values()) {
+        if (!isKept(chunk)) continue;
+
+        const uses = gotRoles.flatMap((role) =>
+          relocationsWithRole(chunk, role),
+        );
+        for (const { symbol, addend } of uses) {
+          const slots = this.#slotsOf(file, symbol);
+          if (slots.has(addend)) continue;
+          slots.set(addend, size);
+          size += slotSize;
+        }
+      }
+    }
+    this.chunk.section = tableOf(size);
+  }
+
+  /** Stores `target` in the slot that a relocation uses, and returns the slot's address. */
+  fill(file: InputFile, relocation: Relocation, target: bigint): bigint {
+    const { symbol, addend } = relocation;
+    const offset = this.#slotsOf(file, symbol).get(addend) ?? 0;
+
+    const { bytes, address } = this.chunk;
+    const view = new DataView(bytes.buffer, bytes.byteOffset);
+    view.setBigUint64(offset, target, true);
+    return BigInt(address + offset);
+  }
+
+  #slotsOf(file: InputFile, symbol: ElfSymbol | undefined): Slots {
+    return symbol && symbol.binding !== "local"
+      ? inner(this.#globals, symbol.name)
+      : inner(inner(this.#locals, file), symbol);
+  }
+}
+
+function tableOf(size: number): Section {
+  return {
+    name: ".got",
+    type: "progbits",
+    flags: { alloc: true, write: true, execute: false },
+    address: 0,
+    alignment: size > 0 ? slotSize : 1,
+    size,
+    bytes: new Uint8Array(size),
+    relocations: [],
+  };
+}
+
+/** The map under `key`, which is made on first use. */
+function inner<Key, InnerKey, Value>(
+  maps: Map<Key, Map<InnerKey, Value>>,
+  key: Key,
+): Map<InnerKey, Value> {
+  const map = maps.get(key) ?? new Map<InnerKey, Value>();
+  maps.set(key, map);
+  return map;
+}
