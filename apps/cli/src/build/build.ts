@@ -1,66 +1,86 @@
 /** What `as`, `ld` and `check` do, once their flags are read. Each gives the exit status. */
 import { assemble, check, type Diagnostic, link } from "@linx/toolchain";
+import { deliver } from "../host/delivery.ts";
+import type { OutputFile } from "../host/files.ts";
 import { documentReport, reporting } from "../host/reports.ts";
 import { statuses, statusOf } from "../host/statuses.ts";
 import { type Limits, Reporter } from "../host/terminal.ts";
 import { type Flags, optionsOf } from "./flags.ts";
 import { inputPathsOf } from "./link-inputs.ts";
-import { deliverLinked } from "./link-outputs.ts";
-import { deliverAssembled } from "./side-outputs.ts";
+import { makeRule } from "./make-rule.ts";
 import { Sources } from "./sources.ts";
 
-/** The course of all three. The action gives its diagnostics to `tell`. */
-function building(
-  { format, output, warn = true }: Flags,
-  action: (tell: (diagnostics: readonly Diagnostic[]) => number) => number,
-  limits?: Limits,
-): number {
-  const stream = output === "-" ? "stderr" : "stdout";
-  const report =
-    format === "text" ? new Reporter(limits) : documentReport(format, stream);
-  return reporting(report, statuses.badInput, () =>
-    action((diagnostics) => {
-      for (const diagnostic of diagnostics)
-        if (warn || diagnostic.severity === "error") report.report(diagnostic);
-      return statusOf(diagnostics);
-    }),
-  );
-}
-
 export function assembleFile(path: string, flags: Flags): number {
-  return building(flags, (tell) => {
+  return withReport(flags, (report) => {
     const sources = new Sources(flags);
-    const result = assemble({
+    const { object, listing, diagnostics } = assemble({
       ...optionsOf([], flags, sources),
       file: sources.read(path),
       listing: flags.listing !== undefined,
     });
-    const status = tell(result.diagnostics);
-    deliverAssembled(path, sources.included, flags, result);
+    const status = report(diagnostics);
+    if (!object) return status;
+
+    const outputs = [
+      { path: flags.output, bytes: object },
+      ...textFile(flags.listing, listing),
+      ...textFile(flags.MD, makeRule(flags.output, path, sources.included)),
+    ];
+    deliver(outputs, [path, ...sources.included]);
     return status;
   });
 }
 
 export function linkFiles(paths: readonly string[], flags: Flags): number {
-  return building(flags, (tell) => {
+  return withReport(flags, (report) => {
     const sources = new Sources(flags);
-    const result = link({
+    const { executable, map, diagnostics } = link({
       ...optionsOf(paths, flags, sources),
       strip: flags.stripAll,
       outputFormat: flags.oformat,
       map: flags.Map !== undefined,
     });
-    const status = tell(result.diagnostics);
-    const inputs = [...inputPathsOf(paths, flags), ...sources.included];
-    deliverLinked(inputs, flags, result);
+    const status = report(diagnostics);
+    if (!executable) return status;
+
+    const mode = flags.oformat === "elf" ? 0o777 : undefined;
+    const outputs = [
+      { path: flags.output, bytes: executable, mode },
+      ...textFile(flags.Map, map),
+    ];
+    deliver(outputs, [...inputPathsOf(paths, flags), ...sources.included]);
     return status;
   });
 }
 
 export function checkFiles(paths: readonly string[], flags: Flags): number {
-  return building(
+  return withReport(
     flags,
-    (tell) => tell(check(optionsOf(paths, flags)).diagnostics),
+    (report) => report(check(optionsOf(paths, flags)).diagnostics),
     { error: Infinity, warning: Infinity },
   );
+}
+
+/** Gives `action` a function that prints diagnostics as `--format` asks, and returns their exit status. */
+function withReport(
+  { format, output, warn = true }: Flags,
+  action: (report: (diagnostics: readonly Diagnostic[]) => number) => number,
+  limits?: Limits,
+): number {
+  const stream = output === "-" ? "stderr" : "stdout";
+  const reporter =
+    format === "text" ? new Reporter(limits) : documentReport(format, stream);
+  return reporting(reporter, statuses.badInput, () =>
+    action((diagnostics) => {
+      for (const diagnostic of diagnostics)
+        if (warn || diagnostic.severity === "error")
+          reporter.report(diagnostic);
+      return statusOf(diagnostics);
+    }),
+  );
+}
+
+/** An output that is written only if its flag gave a path. */
+function textFile(path: string | undefined, text = ""): OutputFile[] {
+  return path === undefined ? [] : [{ path, bytes: Buffer.from(text) }];
 }

@@ -3,21 +3,23 @@ import type { LinkOptions } from "@linx/toolchain";
 import type { Format } from "../host/reports.ts";
 import { write } from "../host/terminal.ts";
 import { findOperands, type LinkFlags, readScripts } from "./link-inputs.ts";
-import type { OutputFlags } from "./link-outputs.ts";
-import type { SideFlags } from "./side-outputs.ts";
 import { type SourceFlags, Sources } from "./sources.ts";
 
 /** Commander's names for the flags. Most are the library's own. */
 export interface Flags
   extends Omit<LinkOptions, "files" | "symbols" | "runtime">,
     LinkFlags,
-    OutputFlags,
-    SourceFlags,
-    SideFlags {
+    SourceFlags {
   readonly format: Format;
   readonly defsym?: Record<string, bigint>;
   readonly nostdlib?: boolean;
   readonly warn?: boolean;
+  readonly output: string;
+  readonly listing?: string;
+  readonly MD?: string;
+  readonly Map?: string;
+  readonly stripAll?: boolean;
+  readonly oformat?: LinkOptions["outputFormat"];
 }
 
 export function optionsOf(

@@ -2,9 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { InputFile } from "@linx/toolchain";
-import { type Command, Option } from "commander";
 import { FileError, readInput } from "../host/files.ts";
-import { hexAddress, list } from "./flag-values.ts";
 
 export interface LinkFlags {
   readonly libraryPath?: readonly string[];
@@ -12,41 +10,6 @@ export interface LinkFlags {
   readonly Ttext?: bigint;
   readonly undefined?: readonly string[];
   readonly printGcSections?: boolean;
-}
-
-export function withLibraryFlags(command: Command): Command {
-  return command
-    .option("-L, --library-path <folder>", "search here for -l and -T", list)
-    .option("-l, --library <name>", "link what is needed of libNAME.a")
-    .option("--whole-archive", "link every member of the archives that follow")
-    .option("--no-whole-archive", "end that");
-}
-
-export function withLayoutFlags(command: Command): Command {
-  return command
-    .option(
-      "-T, --script <file>",
-      "lay the program out by a linker script",
-      list,
-    )
-    .addOption(
-      new Option(
-        "--Ttext <address>",
-        "start the code here, in hexadecimal (also -Ttext)",
-      )
-        .argParser(hexAddress)
-        .conflicts("script"),
-    )
-    .option("-u, --undefined <symbol>", "count this symbol as used", list)
-    .addOption(
-      new Option("-z <keyword>", "accepted, as it holds of every link").choices(
-        ["noexecstack", "defs"],
-      ),
-    )
-    .option("--gc-sections", "leave out the sections that nothing reaches")
-    .option("--no-gc-sections", "keep them, which is the default")
-    .option("--print-gc-sections", "name each section that is left out")
-    .option("--no-fold", "keep every copy of identical separated bodies");
 }
 
 /** The flags whose place among the files counts, so that they are operands too. */

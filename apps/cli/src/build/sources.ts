@@ -1,31 +1,13 @@
 /** What assembly source needs of the system: included files, and the C preprocessor. */
-import { existsSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import type { InputFile, LinkOptions } from "@linx/toolchain";
-import type { Command } from "commander";
-import { readInput } from "../host/files.ts";
+import { isRegularFile, readInput } from "../host/files.ts";
 import { write } from "../host/terminal.ts";
-import { list } from "./flag-values.ts";
 import { needsPreprocessor, preprocess } from "./preprocessor.ts";
 
 export interface SourceFlags {
   readonly includeFolder?: readonly string[];
   readonly define?: readonly string[];
-}
-
-export function withSourceFlags(command: Command): Command {
-  return command
-    .option(
-      "-I, --include-folder <folder>",
-      "search here for .include, .incbin and #include",
-      list,
-    )
-    .option(
-      "-D, --define <name[=value]>",
-      "define a macro of the C preprocessor, for .S files",
-      list,
-    )
-    .option("--compress", "use the shortest encodings in scalar blocks");
 }
 
 /** Reads the sources of one command, and remembers what they include. */
@@ -74,9 +56,4 @@ export class Sources {
     this.#included.add(name);
     return readInput(name);
   }
-}
-
-/** A device or a pipe may never end. */
-function isRegularFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
 }

@@ -1,10 +1,12 @@
 /** `linx ar`, whose operations are spelt as GNU ar spells them. */
+
 import { existsSync, lstatSync } from "node:fs";
 import { basename } from "node:path";
 import { type Member, readArchive, writeArchive } from "@linx/elf";
 import type { Command } from "commander";
 import { FileError, readBytes, writeOutputs } from "../host/files.ts";
 import { write } from "../host/terminal.ts";
+import type { Invocation } from "./definition.ts";
 
 interface Request {
   readonly path: string;
@@ -41,14 +43,15 @@ With v, each member is named as it is handled. c, s, u and D change nothing.
 Example:
   linx ar rcs libkernels.a saxpy.o gemm.o`;
 
-export function withArchiver(command: Command): Command {
-  return command
+export function defineAr({ linx }: Invocation): void {
+  linx
+    .command("ar")
     .description("make, list or extract an archive of objects")
     .usage("<operation> <archive> [file...]")
     .argument("<word...>")
     .allowUnknownOption()
     .addHelpText("after", help)
-    .action((words: string[]) => perform(words, command));
+    .action((words: string[], _, command) => perform(words, command));
 }
 
 function perform(words: readonly string[], command: Command): void {
@@ -103,16 +106,16 @@ function print(lines: readonly string[]): void {
   write("stdout", lines.map((line) => `${line}\n`).join(""));
 }
 
-/** A member is replaced once, so `a/x.o` and `b/x.o` both get in. */
+/** Each old member is replaced at most once, so `a/x.o` and `b/x.o` both get in. */
 function add({ path, names, isVerbose }: Request, replaces: boolean): void {
   const members = existsSync(path) ? [...open(path)] : [];
-  const vacancies = new Map<string, number[]>();
+  const replaceable = new Map<string, number[]>();
   for (const [at, { name }] of replaces ? members.entries() : [])
-    vacancies.set(name, [...(vacancies.get(name) ?? []), at]);
+    replaceable.set(name, [...(replaceable.get(name) ?? []), at]);
 
   const log = names.map((file) => {
     const name = basename(file);
-    const at = vacancies.get(name)?.shift();
+    const at = replaceable.get(name)?.shift();
     members[at ?? members.length] = { name, bytes: readBytes(file) };
     return `${at === undefined ? "a" : "r"} - ${file}`;
   });
@@ -137,16 +140,16 @@ function pick(members: readonly Member[], { path, names }: Request): Member[] {
 
 function remove(request: Request): void {
   const members = open(request.path);
-  const doomed = new Set(
+  const removed = new Set(
     request.names.length > 0 ? pick(members, request) : [],
   );
 
   save(
     request.path,
-    members.filter((member) => !doomed.has(member)),
+    members.filter((member) => !removed.has(member)),
     [],
   );
-  if (request.isVerbose) print([...doomed].map(({ name }) => `d - ${name}`));
+  if (request.isVerbose) print([...removed].map(({ name }) => `d - ${name}`));
 }
 
 function list(request: Request): void {
@@ -169,7 +172,7 @@ function extract(request: Request): void {
   if (request.isVerbose) print(members.map(({ name }) => `x - ${name}`));
 }
 
-/** A name with a folder in it, or a link that is already there, could lead anywhere. */
+/** Refuses to write outside the current folder, through a path in the name or an existing symbolic link. */
 function checkExtraction(name: string): void {
   const refuse = (reason: string): FileError =>
     new FileError(`cannot extract ${JSON.stringify(name)}: ${reason}`);

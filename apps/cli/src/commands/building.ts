@@ -1,13 +1,23 @@
 /** The commands that build and check. */
+import { Option } from "commander";
 import { assembleFile, checkFiles, linkFiles } from "../build/build.ts";
-import { withLibraryFlags } from "../build/link-inputs.ts";
-import { withOutputFlags } from "../build/link-outputs.ts";
-import { withSideFlags } from "../build/side-outputs.ts";
 import { example, type Invocation } from "./definition.ts";
-import { withBuildFlags, withLinkFlags } from "./shared-flags.ts";
+import {
+  withBuildFlags,
+  withLibraryFlags,
+  withLinkFlags,
+} from "./shared-flags.ts";
 
 export function defineAs({ linx, finish }: Invocation): void {
-  withSideFlags(withBuildFlags(linx.command("as")))
+  withBuildFlags(linx.command("as"))
+    .option(
+      "--listing <file>",
+      "write each line beside its bytes (also -al=FILE)",
+    )
+    .option(
+      "--MD <file>",
+      "write the files that were read, as a rule for Make (also -MD)",
+    )
     .description("assemble a source file into an object, and check its blocks")
     .argument("<file>", "assembly source, or - for standard input")
     .option("--no-check", "do not check blocks")
@@ -18,7 +28,17 @@ export function defineAs({ linx, finish }: Invocation): void {
 }
 
 export function defineLd({ linx, finish }: Invocation): void {
-  withOutputFlags(withLinkFlags(linx.command("ld")))
+  withLinkFlags(linx.command("ld"))
+    .option(
+      "--Map <file>",
+      "write a map of the program (also -Map, or -M to print it)",
+    )
+    .option("-s, --strip-all", "leave out names and debugging information")
+    .addOption(
+      new Option("--oformat <format>", "what to write")
+        .choices(["elf", "binary", "verilog"])
+        .default("elf"),
+    )
     .description("link objects into an executable, and check the whole program")
     .argument("<file...>", "objects, archives or source files")
     .option("-o, --output <file>", "the executable to write", "a.out")

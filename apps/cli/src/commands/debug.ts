@@ -1,8 +1,15 @@
-/** The flags that only `linx debug` has. The command itself is loaded when it is used. */
-import type { Command } from "commander";
-import type { Script } from "../debug/main.ts";
+/** `linx debug`. The debugger itself is loaded only when the command is used. */
 
-export function withDebugFlags(command: Command): Command {
+import type { Script } from "../debug/main.ts";
+import { example, type Invocation } from "./definition.ts";
+import { withProgramFlags } from "./shared-flags.ts";
+
+export function defineDebug({
+  linx,
+  guestArguments,
+  finish,
+}: Invocation): void {
+  const command = withProgramFlags(linx.command("debug"));
   const scripts: Script[] = [];
   const add = (script: Script): Script[] => {
     scripts.push(script);
@@ -10,13 +17,14 @@ export function withDebugFlags(command: Command): Command {
     return scripts;
   };
 
-  // Its diagnostics stand among its other output, so they make no document.
+  // Diagnostics are interleaved with the session's output, so JSON and SARIF are not offered.
   command.options
     .find(({ long }) => long === "--format")
     ?.choices(["text"])
     .hideHelp();
 
-  return command
+  command
+    .description("run a program under a debugger, with gdb's commands")
     .option(
       "-x, --command <file>",
       "first run the commands in a file",
@@ -32,5 +40,16 @@ export function withDebugFlags(command: Command): Command {
     .option(
       "--input <file>",
       "the program's standard input, which is otherwise empty",
-    );
+    )
+    .addHelpText(
+      "after",
+      example(
+        "linx debug kernel.s --lanes 8",
+        "linx debug kernel.s --batch -ex 'watch y' -ex run -ex backtrace",
+      ),
+    )
+    .action(async (paths, flags) => {
+      const { debugFiles } = await import("../debug/main.ts");
+      finish(await debugFiles(paths, guestArguments, flags));
+    });
 }

@@ -1,10 +1,32 @@
-/** What `linx explain` does. */
+/** `linx explain`. */
+
 import { explain, explanationText, whyUnexplained } from "@linx/explain";
 import type { Flags } from "../build/flags.ts";
 import { statuses } from "../host/statuses.ts";
 import { Reporter, write } from "../host/terminal.ts";
+import { example, type Invocation } from "./definition.ts";
+import { dialectFlag } from "./shared-flags.ts";
 
-export function explainName(name: string, { dialect }: Flags): number {
+export function defineExplain({ linx, finish }: Invocation): void {
+  linx
+    .command("explain")
+    .description(
+      "explain a rule, an instruction, a tile operation or a diagnostic code",
+    )
+    .argument("<name>", "in any letter case")
+    .addOption(dialectFlag("dialect of the instruction"))
+    .addHelpText(
+      "after",
+      example(
+        "linx explain A6.8",
+        "linx explain v.fmadd",
+        "linx explain TMATMUL.ACC",
+      ),
+    )
+    .action((name, flags) => finish(explainName(name, flags)));
+}
+
+function explainName(name: string, { dialect }: Flags): number {
   const explanations = explain(name, dialect);
   if (explanations.length > 0) {
     write("stdout", explanations.map(explanationText).join("\n"));

@@ -2,17 +2,21 @@
 
 import { objectionToAllowing } from "@linx/explain";
 import type { Settings } from "@linx/language-server";
-import { type Command, Option } from "commander";
+import { Option } from "commander";
 import { version } from "../../package.json";
-import { definition, list, ruleList } from "../build/flag-values.ts";
+import { example, type Invocation } from "./definition.ts";
+import { definition, list, ruleList } from "./flag-values.ts";
+import { dialectFlag } from "./shared-flags.ts";
 
 interface Flags extends Pick<Settings, "dialect" | "allow" | "strict"> {
   readonly includeFolder?: readonly string[];
   readonly defsym?: Readonly<Record<string, bigint>>;
 }
 
-export function withLanguageServer(command: Command): Command {
-  return command
+export function defineLsp({ linx }: Invocation): void {
+  linx
+    .command("lsp")
+    .description("serve an editor, by the Language Server Protocol")
     .option(
       "-I, --include-folder <folder>",
       "search here for .include and .incbin",
@@ -26,11 +30,13 @@ export function withLanguageServer(command: Command): Command {
     .option("--allow <rule>", "ignore a rule, such as A14", ruleList)
     .option("--strict", "treat warnings as errors")
     .addOption(new Option("--stdio", "which many editors add").hideHelp())
+    .addOption(dialectFlag())
+    .addHelpText("after", example("linx lsp -I include --dialect llvm"))
     .action(({ includeFolder = [], defsym = {}, ...rest }: Flags) => {
       const [objection] = (rest.allow ?? []).flatMap(
         (rule) => objectionToAllowing(rule) ?? [],
       );
-      if (objection) command.error(`error: ${objection.message}`);
+      if (objection) linx.error(`error: ${objection.message}`);
 
       const symbols = new Map(Object.entries(defsym));
       const settings = { ...rest, symbols, includeFolders: includeFolder };

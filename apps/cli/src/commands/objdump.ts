@@ -1,4 +1,5 @@
 /** `linx objdump`: its flags, which are those of GNU objdump, and what it does. */
+
 import { statSync } from "node:fs";
 import {
   type Diagnostic,
@@ -6,9 +7,11 @@ import {
   disassemble,
   type InputFile,
 } from "@linx/toolchain";
-import { type Command, Option } from "commander";
+import { Option } from "commander";
 import { FileError, readInput } from "../host/files.ts";
+import { statusOf } from "../host/statuses.ts";
 import { Reporter, write } from "../host/terminal.ts";
+import { example, type Invocation } from "./definition.ts";
 
 type Part = NonNullable<DisassembleOptions["show"]>[number];
 
@@ -24,13 +27,21 @@ const flags: [Option, Part][] = [
   [new Option("--assembly", "print only source that assembles to the same bytes"), "assembly"],
 ];
 
-export function withObjdumpFlags(command: Command): Command {
+export function defineObjdump({ linx, finish }: Invocation): void {
+  const command = linx.command("objdump").helpOption("--help");
   for (const [option] of flags) command.addOption(option);
-  return command.helpOption("--help");
+  command
+    .description("disassemble objects and executables, block by block")
+    .argument("<file...>", "objects, executables or archives")
+    .addHelpText(
+      "after",
+      example("linx objdump -S kernel.o", "linx objdump --assembly kernel.o"),
+    )
+    .action((paths, given) => finish(statusOf(dumpFiles(paths, given))));
 }
 
-/** A file that cannot be printed does not keep the others from it. */
-export function dumpFiles(
+/** Goes on to the next file after one that cannot be printed. */
+function dumpFiles(
   paths: readonly string[],
   given: Readonly<Record<string, boolean>>,
 ): Diagnostic[] {
@@ -40,7 +51,9 @@ export function dumpFiles(
 
   return paths.flatMap((path, index) => {
     const { text, diagnostics } = dump(path, show);
-    new Reporter().all(diagnostics);
+    const reporter = new Reporter();
+    for (const diagnostic of diagnostics) reporter.report(diagnostic);
+    reporter.finish();
     if (text) write("stdout", index > 0 ? `\n${text}` : text);
     return diagnostics;
   });

@@ -1,14 +1,16 @@
 /** `linx playground`. The page does all its work in the browser, so this only hands out its files. */
+
 import { readdirSync, readFileSync } from "node:fs";
 import type { RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
-import { type Command, InvalidArgumentError } from "commander";
+import { InvalidArgumentError } from "commander";
 import { statuses } from "../host/statuses.ts";
 import { write } from "../host/terminal.ts";
+import { example, type Invocation } from "./definition.ts";
 
 const loopback = "127.0.0.1";
-/** A browser keeps edits by address, so the port is the same from one day to the next. */
+/** Fixed, because the browser stores the user's edits by origin. */
 const defaultPort = 8056;
 
 const mediaTypes: Readonly<Record<string, string>> = {
@@ -23,14 +25,19 @@ interface PageFile {
   readonly bytes: Uint8Array;
 }
 
-export function withPlayground(command: Command): Command {
-  return command
+export function definePlayground({ linx }: Invocation): void {
+  linx
+    .command("playground")
     .description("serve a page that edits, runs and shows programs")
     .option(
       "--port <number>",
       `listen on this port of ${loopback}, or with 0 on any free one`,
       portNumber,
       defaultPort,
+    )
+    .addHelpText(
+      "after",
+      example("linx playground", "linx playground --port 9000"),
     )
     .action(({ port }: { port: number }) => serve(port));
 }

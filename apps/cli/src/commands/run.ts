@@ -1,11 +1,36 @@
-import { binding, tolerance } from "../build/flag-values.ts";
-import { withWatchFlags } from "../run/monitor.ts";
+import { Option } from "commander";
 import { runFiles } from "../run/run.ts";
 import { example, type Invocation } from "./definition.ts";
+import { binding, tolerance } from "./flag-values.ts";
 import { withProgramFlags } from "./shared-flags.ts";
 
+function traceFlag(flag: string, description: string): Option {
+  return new Option(flag, description).implies({ trace: true });
+}
+
 export function defineRun({ linx, guestArguments, finish }: Invocation): void {
-  withWatchFlags(withProgramFlags(linx.command("run")))
+  withProgramFlags(linx.command("run"))
+    .option("--trace", "print each committed block, with its writes")
+    .addOption(
+      traceFlag(
+        "--trace-level <level>",
+        "trace blocks, or instructions too",
+      ).choices(["block", "instruction"]),
+    )
+    .addOption(
+      traceFlag(
+        "--trace-format <format>",
+        "trace as text, or as JSON Lines",
+      ).choices(["text", "jsonl"]),
+    )
+    .addOption(
+      traceFlag(
+        "--trace-file <file>",
+        "trace to this file, or - for standard output",
+      ),
+    )
+    .option("--stats", "count by block kind, with lane use and bytes moved")
+    .option("--profile", "count by function and by source line")
     .description("build what is not built yet, check it, and run it")
     .option(
       "--sanitize",

@@ -1,17 +1,17 @@
 /** The flags that several commands have. */
 import { dialectNames } from "@linx/isa";
 import { type Command, Option } from "commander";
+import { formats } from "../host/reports.ts";
 import {
   assignment,
   binding,
   count,
   definition,
+  hexAddress,
+  list,
   ruleList,
-} from "../build/flag-values.ts";
-import { withLayoutFlags, withLibraryFlags } from "../build/link-inputs.ts";
-import { withSourceFlags } from "../build/sources.ts";
-import { formats } from "../host/reports.ts";
-import { withEnvironmentFlags } from "../run/environment.ts";
+  size,
+} from "./flag-values.ts";
 
 export function dialectFlag(
   description = "dialect of source files that name none",
@@ -20,7 +20,18 @@ export function dialectFlag(
 }
 
 export function withBuildFlags(command: Command): Command {
-  return withSourceFlags(command)
+  return command
+    .option(
+      "-I, --include-folder <folder>",
+      "search here for .include, .incbin and #include",
+      list,
+    )
+    .option(
+      "-D, --define <name[=value]>",
+      "define a macro of the C preprocessor, for .S files",
+      list,
+    )
+    .option("--compress", "use the shortest encodings in scalar blocks")
     .addOption(dialectFlag())
     .option(
       "--defsym <name=value>",
@@ -37,8 +48,39 @@ export function withBuildFlags(command: Command): Command {
     );
 }
 
+export function withLibraryFlags(command: Command): Command {
+  return command
+    .option("-L, --library-path <folder>", "search here for -l and -T", list)
+    .option("-l, --library <name>", "link what is needed of libNAME.a")
+    .option("--whole-archive", "link every member of the archives that follow")
+    .option("--no-whole-archive", "end that");
+}
+
 export function withLinkFlags(command: Command): Command {
-  return withLayoutFlags(withLibraryFlags(withBuildFlags(command)))
+  return withLibraryFlags(withBuildFlags(command))
+    .option(
+      "-T, --script <file>",
+      "lay the program out by a linker script",
+      list,
+    )
+    .addOption(
+      new Option(
+        "--Ttext <address>",
+        "start the code here, in hexadecimal (also -Ttext)",
+      )
+        .argParser(hexAddress)
+        .conflicts("script"),
+    )
+    .option("-u, --undefined <symbol>", "count this symbol as used", list)
+    .addOption(
+      new Option("-z <keyword>", "accepted, as it holds of every link").choices(
+        ["noexecstack", "defs"],
+      ),
+    )
+    .option("--gc-sections", "leave out the sections that nothing reaches")
+    .option("--no-gc-sections", "keep them, which is the default")
+    .option("--print-gc-sections", "name each section that is left out")
+    .option("--no-fold", "keep every copy of identical separated bodies")
     .option("--no-check", "do not check blocks beforehand")
     .option("-e, --entry <symbol>", "start at this symbol instead of _start")
     .option("--nostdlib", "leave out the runtime library (also -nostdlib)");
@@ -46,7 +88,16 @@ export function withLinkFlags(command: Command): Command {
 
 /** What `run` and `debug` both need to start a program. */
 export function withProgramFlags(command: Command): Command {
-  return withEnvironmentFlags(withLinkFlags(command))
+  return withLinkFlags(command)
+    .option(
+      "--dir <directory>",
+      "let the program read and change the files here, and no others",
+    )
+    .option(
+      "--memory <size>",
+      "memory for the heap and the stack, from 16M to 2G (default: 256M)",
+      size,
+    )
     .usage("[options] <file...> [-- <argument...>]")
     .argument(
       "<file...>",

@@ -1,6 +1,7 @@
 /** The debugger's commands, by gdb's names where it has them. */
+
+import { aligned } from "../host/columns.ts";
 import { write } from "../host/terminal.ts";
-import { aligned } from "./columns.ts";
 import { refuse } from "./command-error.ts";
 import type { Action, Context } from "./context.ts";
 import { examine, printValue } from "./examine.ts";
@@ -176,7 +177,6 @@ function help(context: Context, text: string): void {
         alias ?? "",
         summary,
       ]),
-      "left",
     );
 
   const topic = helpTopics.get(text);

@@ -1,7 +1,7 @@
 /** `print` and `x`. */
 import { elementsIn } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
-import { aligned } from "./columns.ts";
+import { aligned } from "../host/columns.ts";
 import { refuse } from "./command-error.ts";
 import type { Context } from "./context.ts";
 import { addressIn, evaluate } from "./expressions.ts";
@@ -94,7 +94,6 @@ function showNumbers(
   );
   const labels = aligned(
     firsts.map((first) => [`${context.describe(start + first * size)}:`]),
-    "left",
   );
   const rows = aligned(
     firsts.map((first) =>
@@ -102,6 +101,7 @@ function showNumbers(
         cell(first + at),
       ),
     ),
+    0,
   );
   context.print(...rows.map((row, line) => `${labels[line]}  ${row}`));
   return start + count * size;

@@ -2,7 +2,7 @@
 import type { GroupView, TileView } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
 import { ggprNames, tileName } from "@linx/isa";
-import { aligned } from "./columns.ts";
+import { aligned } from "../host/columns.ts";
 import { refuse } from "./command-error.ts";
 import type { Context } from "./context.ts";
 import { evaluate, integerIn } from "./expressions.ts";
@@ -31,7 +31,7 @@ export function showRegisters(context: Context, text: string): void {
     .map((name) =>
       wordRow(context, name, integerIn(context, evaluate(context, `$${name}`))),
     );
-  context.print(...aligned(rows, "left"));
+  context.print(...aligned(rows));
 }
 
 export function showBarg(context: Context): void {
@@ -75,12 +75,7 @@ export function showBarg(context: Context): void {
         .join(", "),
     ],
   ];
-  context.print(
-    ...aligned(
-      rows.filter(([, value]) => value),
-      "left",
-    ),
-  );
+  context.print(...aligned(rows.filter(([, value]) => value)));
 }
 
 export function showQueues(context: Context): void {
@@ -90,7 +85,7 @@ export function showQueues(context: Context): void {
       .queue(queue)
       .map((word, at) => wordRow(context, `${queue}#${at + 1}`, word)),
   );
-  context.print(...aligned(scalars, "left"));
+  context.print(...aligned(scalars));
 
   const group = state.group();
   const vectors = (group?.vectors() ?? []).map((vector) => {
@@ -107,7 +102,7 @@ export function showQueues(context: Context): void {
       `{${first.join(", ")}${more}}`,
     ];
   });
-  context.print(...aligned(vectors, "left"));
+  context.print(...aligned(vectors));
 }
 
 export function showLanes(context: Context): void {
@@ -153,7 +148,7 @@ export function selectLane(context: Context, text: string): void {
   context.print(
     `${group.grid.describe(group.number, lane)} is ${group.isActive(lane) ? "on" : "off"}`,
   );
-  context.print(...aligned(rows, "left"));
+  context.print(...aligned(rows));
 }
 
 export function showFormals(context: Context): void {
@@ -174,13 +169,10 @@ export function showFormals(context: Context): void {
 
   context.print(
     group.grid.bounds.map((each, at) => `lb${at} = ${each}`).join(", "),
-    ...aligned(
-      [
-        ...bound("ri", group.inputs, inputs),
-        ...bound("ro", group.outputs, outputs),
-      ],
-      "left",
-    ),
+    ...aligned([
+      ...bound("ri", group.inputs, inputs),
+      ...bound("ro", group.outputs, outputs),
+    ]),
     ...tileLines(context, group.tiles()),
   );
 }
@@ -205,5 +197,5 @@ function tileLines(context: Context, tiles: readonly TileView[]): string[] {
     summaryOf(tile),
     `from ${placeText(context, tile.producer)}`,
   ]);
-  return aligned(rows, "left");
+  return aligned(rows);
 }

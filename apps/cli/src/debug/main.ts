@@ -1,4 +1,5 @@
 /** `linx debug`: builds the program, and then takes commands from scripts, and from a terminal or a pipe. */
+
 import { createInterface } from "node:readline";
 import { isatty } from "node:tty";
 import type { Diagnostic } from "@linx/toolchain";
@@ -8,7 +9,7 @@ import { FileError, readBytes } from "../host/files.ts";
 import { statuses, statusOf } from "../host/statuses.ts";
 import { Reporter, write } from "../host/terminal.ts";
 import { dataOptionsOf } from "../run/data-files.ts";
-import { fileSystemOf } from "../run/environment.ts";
+import { grantDirectory } from "../run/granted-directory.ts";
 import type { RunFlags } from "../run/run.ts";
 import { CommandError } from "./command-error.ts";
 import { execute } from "./commands.ts";
@@ -69,7 +70,7 @@ function build(
     ...dataOptionsOf(flags),
     arguments: guestArguments,
     stdin: flags.input === undefined ? undefined : readBytes(flags.input),
-    fileSystem: fileSystemOf(flags),
+    fileSystem: grantDirectory(flags.dir),
     isInterrupted: prompt?.isInterrupted,
     onOutput: write,
     onDiagnostic(diagnostic) {

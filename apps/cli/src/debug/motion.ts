@@ -1,8 +1,9 @@
 /** The commands that move the program, and what they say of where it stops. */
+
 import type { Debugger, Hit, Stop, Unit, WatchHit } from "@linx/debugger";
-import { hex } from "@linx/diagnostics";
 import { ggpr } from "@linx/isa";
 import { formatDiagnostic } from "@linx/toolchain";
+import { resultText } from "../run/run.ts";
 import { refuse } from "./command-error.ts";
 import type { Action, Context } from "./context.ts";
 import { placeText, showFrame } from "./listing.ts";
@@ -68,10 +69,6 @@ export function finish(context: Context): void {
       );
     return stop;
   })(context, "");
-}
-
-function resultText(a0: bigint): string {
-  return `a0 = ${a0} (${hex(BigInt.asUintN(64, a0))})`;
 }
 
 export function showStop(

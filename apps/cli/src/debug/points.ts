@@ -1,7 +1,7 @@
 /** Setting, listing and removing breakpoints and watchpoints. */
 import type { Point, Watchpoint } from "@linx/debugger";
 import { countOf } from "@linx/tensors";
-import { aligned } from "./columns.ts";
+import { aligned } from "../host/columns.ts";
 import { CommandError, refuse } from "./command-error.ts";
 import type { Context, Watched } from "./context.ts";
 import { evaluate, parseExpression } from "./expressions.ts";
@@ -205,8 +205,6 @@ export function listPoints(context: Context): void {
     return [titleOf(point), remarks.flat().join("; ")];
   });
   context.print(
-    ...(rows.length > 0
-      ? aligned(rows, "left")
-      : ["No breakpoints or watchpoints."]),
+    ...(rows.length > 0 ? aligned(rows) : ["No breakpoints or watchpoints."]),
   );
 }

@@ -1,7 +1,6 @@
 /** The text of source lines: from their files, or else as far as the build has kept it. */
-import { existsSync, statSync } from "node:fs";
 import type { Code, Line } from "@linx/debugger";
-import { readBytes } from "../host/files.ts";
+import { isRegularFile, readBytes } from "../host/files.ts";
 
 export class SourceTexts {
   readonly #code: Code;
@@ -22,7 +21,7 @@ export class SourceTexts {
   }
 
   #read(file: string): (string | undefined)[] {
-    if (existsSync(file) && statSync(file).isFile()) {
+    if (isRegularFile(file)) {
       const text = new TextDecoder().decode(readBytes(file));
       return text.replace(/\r?\n$/, "").split(/\r\n?|\n/);
     }

@@ -3,7 +3,7 @@ import { numberOf } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
 import { type DataType, dataTypes, isInteger } from "@linx/isa";
 import { countOf } from "@linx/tensors";
-import { aligned } from "./columns.ts";
+import { aligned } from "../host/columns.ts";
 import { refuse } from "./command-error.ts";
 import type { Context } from "./context.ts";
 import type { Lanes, Range, Scalar, Table } from "./values.ts";
@@ -142,13 +142,16 @@ function tableLines(table: Table, text: (bits: bigint) => string): string[] {
     Array.from({ length: kept[at] ?? 0 }, (_, offset) => start + offset),
   );
   const body = columns
-    ? aligned([
-        ["", ...columns.map((column) => `[${column}]`)],
-        ...rows.map((row) => [
-          `[${row}]`,
-          ...columns.map((column) => text(bitsAt([row, column]))),
-        ]),
-      ])
+    ? aligned(
+        [
+          ["", ...columns.map((column) => `[${column}]`)],
+          ...rows.map((row) => [
+            `[${row}]`,
+            ...columns.map((column) => text(bitsAt([row, column]))),
+          ]),
+        ],
+        0,
+      )
     : wrapped(
         rows.map((index) => text(bitsAt([index]))),
         rows[0] ?? 0,
@@ -170,5 +173,5 @@ function wrapped(cells: readonly string[], first: number): string[] {
   const lines: string[][] = [];
   for (let at = 0; at < cells.length; at += perLine)
     lines.push([`[${first + at}]`, ...cells.slice(at, at + perLine)]);
-  return aligned(lines);
+  return aligned(lines, 0);
 }

@@ -3,6 +3,7 @@ import {
   accessSync,
   type BigIntStats,
   constants,
+  existsSync,
   fstatSync,
   readFileSync,
   realpathSync,
@@ -42,7 +43,8 @@ export class FileError extends Error {
   }
 }
 
-function attempt<Result>(what: string, action: () => Result): Result {
+/** Turns what `action` throws into the error "cannot WHAT: reason". */
+export function attempt<Result>(what: string, action: () => Result): Result {
   try {
     return action();
   } catch (error) {
@@ -64,6 +66,11 @@ export function readBytes(path: string): Uint8Array {
   const bytes = attempt(`read ${path}`, () => readFileSync(path));
   sizesRead.set(path, bytes.length);
   return bytes;
+}
+
+/** Other files, such as devices and pipes, may never end. */
+export function isRegularFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
 }
 
 export function readInput(path: string): InputFile {

@@ -7,7 +7,7 @@ import {
   rmSync,
   statSync,
 } from "node:fs";
-import { FileError } from "./files.ts";
+import { attempt, FileError } from "./files.ts";
 import { writeTo } from "./terminal.ts";
 
 export class StreamedFile {
@@ -38,11 +38,9 @@ export class StreamedFile {
 
   close(): void {
     const staged = this.#staged;
-    try {
+    attempt(`write ${this.#path}`, () => {
       closeSync(this.#descriptor);
       if (staged) renameSync(staged.temporary, staged.target);
-    } catch (error) {
-      throw FileError.of(`write ${this.#path}`, error);
-    }
+    });
   }
 }

@@ -63,9 +63,4 @@ export class Reporter {
     }
     this.#held.clear();
   }
-
-  all(diagnostics: readonly Diagnostic[]): void {
-    for (const diagnostic of diagnostics) this.report(diagnostic);
-    this.finish();
-  }
 }

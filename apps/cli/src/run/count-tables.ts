@@ -1,6 +1,8 @@
 /** The tables of `--stats` and `--profile`. Their layout may change. */
+
 import { shortenNames } from "@linx/diagnostics";
 import type { Counts, Profile, Stats } from "@linx/toolchain";
+import { aligned } from "../host/columns.ts";
 
 /** The JSON has all the rows. */
 const mostRows = 20;
@@ -64,10 +66,5 @@ function table(title: string, rows: readonly Row[], total: number): string {
       numberText(counts.bytesStored),
     ]),
   ];
-
-  const aligned = (cell: string, column: number): string => {
-    const width = Math.max(...cells.map((row) => row[column]?.length ?? 0));
-    return column === 0 ? cell.padEnd(width) : cell.padStart(width);
-  };
-  return cells.map((row) => `${row.map(aligned).join("  ")}\n`).join("");
+  return `${aligned(cells, 1).join("\n")}\n`;
 }

@@ -7,8 +7,14 @@ import {
   writeNpy,
 } from "@linx/tensors";
 import type { RunOptions, RunResult } from "@linx/toolchain";
-import type { Binding } from "../build/flag-values.ts";
 import { FileError, readBytes } from "../host/files.ts";
+
+/** One `--load`, `--expect` or `--save`, such as `c:f32:64x32=c.npy`. */
+export interface Binding {
+  readonly place: string;
+  readonly layout: Layout;
+  readonly path: string;
+}
 
 export interface DataFlags {
   readonly load?: readonly Binding[];

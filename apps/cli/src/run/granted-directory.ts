@@ -22,14 +22,16 @@ import {
 } from "node:fs";
 import { basename, isAbsolute, join, relative, sep } from "node:path";
 import type { Tuning } from "@linx/toolchain/run";
-import { FileError } from "../host/files.ts";
+import { attempt } from "../host/files.ts";
 
 type FileSystem = NonNullable<Tuning["fileSystem"]>;
 type Entry = ReturnType<FileSystem["entry"]>;
 type HostFile = ReturnType<FileSystem["open"]>;
 type OpenMode = Parameters<FileSystem["open"]>[1];
 
-export function grantDirectory(directory: string): FileSystem {
+export function grantDirectory(directory?: string): FileSystem | undefined {
+  if (directory === undefined) return undefined;
+
   const root = rootOf(directory);
   const at = (names: readonly string[]): string =>
     join(root, ...names.map(plainName));
@@ -46,12 +48,10 @@ export function grantDirectory(directory: string): FileSystem {
 }
 
 function rootOf(directory: string): string {
-  try {
+  return attempt(`give the program \`${directory}\``, () => {
     if (!statSync(directory).isDirectory()) throw new Error("not a directory");
     return realpathSync(directory);
-  } catch (error) {
-    throw FileError.of(`give the program \`${directory}\``, error);
-  }
+  });
 }
 
 /** On Windows, one name of the program's could be several. */

@@ -1,6 +1,5 @@
 /** What `linx run` shows while a program runs: a trace, progress, and where Ctrl-C found it. */
 import type { RunOptions, TraceRecord } from "@linx/toolchain";
-import { type Command, Option } from "commander";
 import { Interrupts } from "../host/interrupts.ts";
 import { StreamedFile } from "../host/streamed-file.ts";
 import { type Stream, write } from "../host/terminal.ts";
@@ -11,34 +10,6 @@ export interface WatchFlags {
   readonly trace?: boolean;
   readonly traceFile?: string;
   readonly traceFormat?: "text" | "jsonl";
-}
-
-export function withWatchFlags(command: Command): Command {
-  const traceFlag = (flag: string, description: string): Option =>
-    new Option(flag, description).implies({ trace: true });
-
-  return command
-    .option("--trace", "print each committed block, with its writes")
-    .addOption(
-      traceFlag(
-        "--trace-level <level>",
-        "trace blocks, or instructions too",
-      ).choices(["block", "instruction"]),
-    )
-    .addOption(
-      traceFlag(
-        "--trace-format <format>",
-        "trace as text, or as JSON Lines",
-      ).choices(["text", "jsonl"]),
-    )
-    .addOption(
-      traceFlag(
-        "--trace-file <file>",
-        "trace to this file, or - for standard output",
-      ),
-    )
-    .option("--stats", "count by block kind, with lane use and bytes moved")
-    .option("--profile", "count by function and by source line");
 }
 
 /** In milliseconds. A shorter run is not worth the thread that hears Ctrl-C. */

@@ -1,6 +1,8 @@
 /** What `linx run` does, once its flags are read. */
+
 import { existsSync } from "node:fs";
-import type { Diagnostic, RunOptions, RunResult } from "@linx/toolchain";
+import { hex } from "@linx/diagnostics";
+import type { RunOptions, RunResult } from "@linx/toolchain";
 import { runTuned } from "@linx/toolchain/run";
 import { type Flags, optionsOf } from "../build/flags.ts";
 import { findOperands, inputPathsOf } from "../build/link-inputs.ts";
@@ -12,20 +14,18 @@ import { statuses, statusOfRun } from "../host/statuses.ts";
 import { Reporter, type Stream, write } from "../host/terminal.ts";
 import { profileText, statsText } from "./count-tables.ts";
 import { type DataFlags, dataOptionsOf, savedFiles } from "./data-files.ts";
-import {
-  type EnvironmentFlags,
-  fileSystemOf,
-  readStandardInput,
-} from "./environment.ts";
+import { grantDirectory } from "./granted-directory.ts";
 import { Watcher, type WatchFlags } from "./monitor.ts";
 import { checkRunOutputs } from "./run-outputs.ts";
+import { readStandardInput } from "./standard-input.ts";
 
 export interface RunFlags
   extends Flags,
     Omit<RunOptions, keyof Flags | keyof DataFlags | "files">,
     DataFlags,
-    EnvironmentFlags,
-    WatchFlags {}
+    WatchFlags {
+  readonly dir?: string;
+}
 
 export function runFiles(
   paths: readonly string[],
@@ -44,34 +44,45 @@ export function runFiles(
   // A document has standard error to itself.
   const stderr = format === "text" ? "stderr" : "stdout";
   const sources = new Sources(flags);
-  const checkOutputs = (): void =>
-    checkRunOutputs(flags, [
-      ...inputPathsOf(paths, flags),
-      ...sources.included,
-    ]);
+  const inputs = (): string[] => [
+    ...inputPathsOf(paths, flags),
+    ...sources.included,
+  ];
+  const checkOutputs = (): void => checkRunOutputs(flags, inputs());
   const watcher = new Watcher(flags, checkOutputs, stderr);
-  const onOutput: Output = (wanted, data) => {
+  const onOutput = (wanted: Stream, data: string | Uint8Array): void => {
     const stream = wanted === "stderr" ? stderr : wanted;
     watcher.yieldTo(stream, data);
     if (format === "text") report.finish();
     write(stream, data);
   };
-  const options = {
-    ...watcher.options,
-    arguments: guestArguments,
-    onDiagnostic(diagnostic: Diagnostic): void {
-      watcher.yieldTo("stderr", "\n");
-      report.report(diagnostic);
-    },
-    onPrint: (text: string) => onOutput("stderr", `${text}\n`),
-    onOutput,
-  };
 
-  const action = (): number => {
+  return reporting(report, statuses.failedRun, () => {
     if (flags.call !== undefined && guestArguments.length === 0)
       refuseStrayArgument(paths, flags);
     checkOutputs();
-    const result = runAndSave(paths, flags, sources, options);
+
+    const options: RunOptions = {
+      ...optionsOf(paths, flags, sources),
+      ...dataOptionsOf(flags),
+      ...watcher.options,
+      arguments: guestArguments,
+      stdin: readStandardInput,
+      onDiagnostic(diagnostic) {
+        watcher.yieldTo("stderr", "\n");
+        report.report(diagnostic);
+      },
+      onPrint: (text) => onOutput("stderr", `${text}\n`),
+      onOutput,
+    };
+    const result = runTuned(options, { fileSystem: grantDirectory(flags.dir) });
+    if (result.returned !== undefined)
+      onOutput(
+        "stderr",
+        `${flags.call} returned ${resultText(result.returned)}\n`,
+      );
+    deliver(savedFiles(flags, result), inputs());
+
     watcher.yieldTo("stderr", "");
     const { stats, profile } = result;
     Object.assign(counts, { stats, profile });
@@ -80,8 +91,11 @@ export function runFiles(
     if (format !== "json" && (stats || profile))
       onOutput("stderr", tables.filter(Boolean).join("\n"));
     return statusOfRun(result);
-  };
-  return reporting(report, statuses.failedRun, action);
+  });
+}
+
+export function resultText(a0: bigint): string {
+  return `a0 = ${a0} (${hex(BigInt.asUintN(64, a0))})`;
 }
 
 /** With the `--` forgotten, the arguments of a function pass for files. */
@@ -94,35 +108,4 @@ function refuseStrayArgument(paths: readonly string[], flags: RunFlags): void {
   throw new FileError(`cannot read ${stray.path}: no such file or directory`, {
     help: `if it is an argument of \`${flags.call}\`, put \`--\` before it`,
   });
-}
-
-type Output = (stream: Stream, data: string | Uint8Array) => void;
-
-function runAndSave(
-  paths: readonly string[],
-  flags: RunFlags,
-  sources: Sources,
-  options: Partial<RunOptions> & { readonly onOutput: Output },
-): RunResult {
-  const inputs = inputPathsOf(paths, flags);
-  const result = runTuned(
-    {
-      ...optionsOf(paths, flags, sources),
-      ...dataOptionsOf(flags),
-      stdin: readStandardInput,
-      ...options,
-    },
-    { fileSystem: fileSystemOf(flags) },
-  );
-
-  const { returned } = result;
-  if (returned !== undefined) {
-    const bits = BigInt.asUintN(64, returned).toString(16);
-    options.onOutput(
-      "stderr",
-      `${flags.call} returned a0 = ${returned} (0x${bits})\n`,
-    );
-  }
-  deliver(savedFiles(flags, result), [...inputs, ...sources.included]);
-  return result;
 }

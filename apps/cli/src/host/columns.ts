@@ -1,16 +1,16 @@
-/** In columns, to the right unless `side` says otherwise. */
+/** Pads cells into columns. The first `leftColumns` are aligned to the left, and the others to the right. */
 export function aligned(
-  lines: readonly (readonly string[])[],
-  side: "left" | "right" = "right",
+  rows: readonly (readonly string[])[],
+  leftColumns = Infinity,
 ): string[] {
   const widths: number[] = [];
-  for (const cells of lines)
+  for (const cells of rows)
     for (const [at, cell] of cells.entries())
       widths[at] = Math.max(widths[at] ?? 0, cell.length);
 
   const pad = (cell: string, at: number): string =>
-    side === "left"
+    at < leftColumns
       ? cell.padEnd(widths[at] ?? 0)
       : cell.padStart(widths[at] ?? 0);
-  return lines.map((cells) => cells.map(pad).join("  "));
+  return rows.map((cells) => cells.map(pad).join("  "));
 }

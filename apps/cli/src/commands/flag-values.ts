@@ -1,14 +1,15 @@
 /** Parsers for the values of flags. Commander turns what they throw into a usage error. */
+
 import {
   bytesOf,
   checkLayout,
   DataError,
   type ElementType,
-  type Layout,
   parseElement,
   parseInteger,
 } from "@linx/tensors";
 import { InvalidArgumentError } from "commander";
+import type { Binding } from "../run/data-files.ts";
 
 function asUsage<Value>(parse: () => Value): Value {
   try {
@@ -32,6 +33,15 @@ export function count(text: string): number {
   const value = integer(text);
   if (value < 0n) throw new InvalidArgumentError("A count is not negative.");
   return Number(value);
+}
+
+/** `--memory 512M` */
+export function size(text: string): number {
+  const [, count, unit] = /^(\d+)(?:([KMG])(?:iB)?)?$/i.exec(text) ?? [];
+  if (!count) throw new InvalidArgumentError("Write it as 512M or 1G.");
+
+  const power = unit ? 1 + "KMG".indexOf(unit.toUpperCase()) : 0;
+  return Number(count) * 1024 ** power;
 }
 
 /** `-I one -I other` */
@@ -85,13 +95,6 @@ export function assignment(
     bytesOf({ type, values: [parseElement(type, value)] }),
   );
   return { ...earlier, [place]: bytes };
-}
-
-/** A place in memory, what it holds, and the file that goes with it. */
-export interface Binding {
-  readonly place: string;
-  readonly layout: Layout;
-  readonly path: string;
 }
 
 /** `--load`, `--expect` and `--save` take `PLACE[:TYPE[:SHAPE]]=FILE`. */
