@@ -5,11 +5,13 @@ export function fileError(
   code: DiagnosticCode,
   message: string,
   file?: string,
+  help?: string,
 ): Diagnostic {
   return {
     severity: "error",
     code,
     message,
     labels: file === undefined ? [] : [{ location: { file } }],
+    ...(help && { help }),
   };
 }

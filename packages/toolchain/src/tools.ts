@@ -44,15 +44,8 @@ export function assemble(given: AssembleOptions): AssembleResult {
 
   const { file } = options;
   if (isBinary(file.contents)) {
-    return {
-      diagnostics: [
-        fileError(
-          "input",
-          "this is an ELF file or an archive, not assembly source",
-          file.name,
-        ),
-      ],
-    };
+    const message = "this is an ELF file or an archive, not assembly source";
+    return { diagnostics: [fileError("input", message, file.name)] };
   }
 
   const inputs = readInputs([file], options);

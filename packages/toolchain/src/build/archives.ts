@@ -80,17 +80,3 @@ function readMember(
     ? { name, origin: { archive, member }, object: result.file }
     : fileError("input", "an executable cannot be linked again", name);
 }
-
-/** The same members, which also add themselves to `taken` when they are loaded. */
-export function watch(
-  library: readonly LibraryMember[],
-  taken: Set<LibraryMember>,
-): LibraryMember[] {
-  return library.map((member) => ({
-    defines: member.defines,
-    load() {
-      taken.add(member);
-      return member.load();
-    },
-  }));
-}

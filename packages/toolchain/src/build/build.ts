@@ -13,7 +13,6 @@ import {
 import { runtimeLibrary } from "@linx/runtime";
 import { fileError } from "../file-error.ts";
 import type { BuildOptions, LinkOptions } from "../options.ts";
-import { watch } from "./archives.ts";
 import { type Inputs, type NamedExecutable, symbolsOf } from "./inputs.ts";
 import { checkObject, LocatedImage } from "./located-image.ts";
 
@@ -32,45 +31,38 @@ export function linkProgram(
   { objects, library, executables, diagnostics }: Inputs,
   options: LinkOptions,
 ): Build {
-  const refusals = executables.map(({ name }) =>
-    fileError(
-      "input",
-      "an executable cannot be linked with other files, or again",
-      name,
-    ),
+  const message = "an executable cannot be linked with other files, or again";
+  const errors = executables.map(({ name }) =>
+    fileError("input", message, name),
   );
+
   const { entry, keep, gcSections, onUnused, fold } = options;
   const hasRuntime =
     options.runtime !== false && objects.length + library.length > 0;
+  const runtime = hasRuntime ? runtimeLibrary : undefined;
   const scripts = options.scripts?.map(decodeFile);
   return linkAndCheck(
     objects,
-    [...diagnostics, ...refusals],
-    {
-      entry,
-      library,
-      runtime: hasRuntime ? runtimeLibrary : undefined,
-      scripts,
-      keep,
-      gcSections,
-      onUnused,
-      fold,
-    },
+    [...diagnostics, ...errors],
+    { entry, library, runtime, scripts, keep, gcSections, onUnused, fold },
     options,
   );
 }
 
-/** The objects with the members that they need, and then each other member by itself. */
+/** Checks the objects in a partial link, and then each archive member that the link did not extract by itself. */
 export function checkObjects(
   { objects, library, diagnostics }: Inputs,
   options: BuildOptions,
 ): Diagnostic[] {
   const taken = new Set<LibraryMember>();
-  const partial = {
-    partial: true,
-    fold: false,
-    library: watch(library, taken),
-  };
+  const tracked = library.map((member) => ({
+    defines: member.defines,
+    load() {
+      taken.add(member);
+      return member.load();
+    },
+  }));
+  const partial = { partial: true, fold: false, library: tracked };
   const together =
     objects.length > 0
       ? linkAndCheck(objects, diagnostics, partial, options).diagnostics
@@ -103,34 +95,28 @@ function linkAndCheck(
 
   const executable = result?.executable;
   if (!executable) {
-    // What each file shows by itself is still worth knowing.
+    // The link failed, but each object can still be checked by itself.
     const findings = objects.flatMap((object) => checkObject(object, options));
     return { diagnostics: [...diagnostics, ...findings] };
   }
 
   const name = objects[0]?.name ?? "";
   return {
-    ...checked({ name, executable }, result, diagnostics, options),
+    ...checkExecutable({ name, executable }, options, result, diagnostics),
     map: result.map,
   };
 }
 
+/** `link` and `earlier` are the linker's result and diagnostics, if the executable has just been linked. */
 export function checkExecutable(
-  file: NamedExecutable,
-  options: BuildOptions,
-): Build {
-  return checked(file, undefined, [], options);
-}
-
-function checked(
   { name, executable }: NamedExecutable,
-  link: LinkResult | undefined,
-  earlier: readonly Diagnostic[],
   options: BuildOptions,
+  link?: LinkResult,
+  earlier: readonly Diagnostic[] = [],
 ): Build {
   let image: LocatedImage | undefined;
   const code = (): LocatedImage => {
-    image ??= LocatedImage.ofExecutable(name, executable, link);
+    image ??= new LocatedImage(name, executable, link);
     return image;
   };
 

@@ -48,7 +48,7 @@ export function readInputs(
   if (inputs.diagnostics.length > 0) return inputs;
 
   for (const { name, contents, wholeArchive } of files) {
-    if (!isBinary(contents)) addSource(inputs, name, contents, options);
+    if (!isBinary(contents)) addSource(inputs, { name, contents }, options);
     else if (isElf(contents)) addBinary(inputs, name, contents);
     else addArchive(inputs, name, contents, wholeArchive);
   }
@@ -56,21 +56,16 @@ export function readInputs(
 }
 
 function checkOptions({ dialect, allow = [] }: BuildOptions): Diagnostic[] {
-  const problems = [
-    ...(dialect === undefined || isDialectName(dialect)
-      ? []
-      : [
-          {
-            message: `there is no dialect \`${dialect}\``,
-            help: `the dialects are ${dialectNames.join(", ")}`,
-          },
-        ]),
-    ...allow.flatMap((name) => objectionToAllowing(name) ?? []),
-  ];
-  return problems.map((problem) => ({
-    ...fileError("option", problem.message),
-    ...problem,
-  }));
+  const problems = allow.flatMap((name) => objectionToAllowing(name) ?? []);
+  if (dialect !== undefined && !isDialectName(dialect)) {
+    problems.unshift({
+      message: `there is no dialect \`${dialect}\``,
+      help: `the dialects are ${dialectNames.join(", ")}`,
+    });
+  }
+  return problems.map(({ message, help }) =>
+    fileError("option", message, undefined, help),
+  );
 }
 
 function addBinary(inputs: Inputs, name: string, bytes: Uint8Array): void {
@@ -90,11 +85,10 @@ export function symbolsOf({ symbols = {} }: BuildOptions): Map<string, bigint> {
 
 function addSource(
   inputs: Inputs,
-  name: string,
-  contents: string | Uint8Array,
+  file: InputFile,
   options: BuildOptions,
 ): void {
-  const source = decodeFile({ name, contents });
+  const source = decodeFile(file);
   const { object, locate, listing, diagnostics } = assemble(source, {
     ...options,
     symbols: symbolsOf(options),
@@ -105,6 +99,6 @@ function addSource(
       options.strict ? { ...diagnostic, severity: "error" } : diagnostic,
     );
   if (!object) return;
-  inputs.objects.push({ name, object, locate });
+  inputs.objects.push({ name: file.name, object, locate });
   inputs.listing = listing;
 }

@@ -7,7 +7,7 @@ import {
   lastAtOrBefore,
 } from "@linx/diagnostics";
 import { LineTable } from "@linx/disassembler";
-import type { ElfFile, Executable } from "@linx/elf";
+import type { ElfFile } from "@linx/elf";
 import { print } from "@linx/encoder";
 import type { LinkInput, LinkResult, Placement } from "@linx/linker";
 import {
@@ -26,7 +26,7 @@ export function checkObject(
 ): Diagnostic[] {
   return options.check === false
     ? []
-    : LocatedImage.ofObject(input).check(options);
+    : new LocatedImage(input.name, input.object, input).check(options);
 }
 
 export class LocatedImage {
@@ -37,40 +37,21 @@ export class LocatedImage {
   /** Read when the first place is asked for, as most runs ask for none. */
   #lines: LineTable | undefined;
 
-  private constructor(
-    file: ElfFile,
-    image: Image,
-    name: string,
-    placements: readonly Placement[],
-  ) {
-    this.image = image;
+  /** `origin` is the link that has just made an executable, or the input that an object is. */
+  constructor(name: string, file: ElfFile, origin?: LinkResult | LinkInput) {
     this.#name = name;
     this.#file = file;
-    this.#placements = placements;
-  }
-
-  static ofObject(input: LinkInput): LocatedImage {
-    const image = new Image(input.object);
-    const placements = image.sections.map(({ section, address }) => ({
-      input,
-      section,
-      address,
-    }));
-    return new LocatedImage(input.object, image, input.name, placements);
-  }
-
-  /** `link` is how the executable came about, if it has just been linked. */
-  static ofExecutable(
-    name: string,
-    executable: Executable,
-    link?: LinkResult,
-  ): LocatedImage {
-    return new LocatedImage(
-      executable,
-      new Image(executable, link?.unresolved),
-      name,
-      link?.placements ?? [],
-    );
+    if (origin && "object" in origin) {
+      this.image = new Image(file);
+      this.#placements = this.image.sections.map(({ section, address }) => ({
+        input: origin,
+        section,
+        address,
+      }));
+    } else {
+      this.image = new Image(file, origin?.unresolved);
+      this.#placements = origin?.placements ?? [];
+    }
   }
 
   readonly locate = (address: number): Location => {

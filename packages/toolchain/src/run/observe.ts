@@ -45,7 +45,12 @@ export function watchToEnd(
   const ending = session.finish();
   tracer?.finish(ending);
 
-  const sourceOf = sourceFinder(code);
+  const sourceOf: SourceOf = (address) => {
+    const location = code.locate(address);
+    return isInSource(location)
+      ? { file: location.file, line: location.line }
+      : location.source;
+  };
   return {
     ending,
     diagnostic:
@@ -92,13 +97,4 @@ function reportProgress(
     const { blocks, instructions } = machine;
     return onProgress({ blocks, instructions, where }) === true;
   });
-}
-
-function sourceFinder({ locate }: LocatedImage): SourceOf {
-  return (address) => {
-    const location = locate(address);
-    return isInSource(location)
-      ? { file: location.file, line: location.line }
-      : location.source;
-  };
 }

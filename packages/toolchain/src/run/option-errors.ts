@@ -14,11 +14,10 @@ export class Refusals {
     } catch (error) {
       if (!(error instanceof DataError)) throw error;
 
-      const { message, help } = error;
-      this.diagnostics.push({
-        ...fileError("option", `cannot ${verb} \`${name}\`: ${message}`),
-        ...(help && { help }),
-      });
+      const message = `cannot ${verb} \`${name}\`: ${error.message}`;
+      this.diagnostics.push(
+        fileError("option", message, undefined, error.help),
+      );
       return [];
     }
   }

@@ -1,4 +1,4 @@
-/** All that comes before a program's first block, whether it is to be run or debugged. */
+/** Builds a program and plans its loading, for both `run` and `debug`. */
 
 import {
   type Diagnostic,
@@ -6,10 +6,8 @@ import {
   hasErrors,
 } from "@linx/diagnostics";
 import type { Executable } from "@linx/elf";
-import { maxLanes } from "@linx/isa";
 import {
   type FileSystem,
-  isSchedule,
   loadRefusal,
   type ProcessHost,
   type Session,
@@ -24,9 +22,10 @@ import type { LocatedImage } from "../build/located-image.ts";
 import { fileError } from "../file-error.ts";
 import type { RunOptions } from "../options.ts";
 import { exportFunction, planCall, rawNameOf } from "./call.ts";
-import { environmentOf, environmentProblems } from "./environment.ts";
 import { Refusals } from "./option-errors.ts";
+import { rangeErrors } from "./option-ranges.ts";
 import { Places } from "./places.ts";
+import { readerOf } from "./standard-input.ts";
 import { planTransfers, type Transfers } from "./transfers.ts";
 
 export interface Prepared {
@@ -69,8 +68,8 @@ export function prepare(
       ...more,
     });
 
+  const { memory } = options;
   const places = new Places(executable, () => {
-    const { memory } = options;
     const session = load({ output: () => {}, environment: { memory } });
     if ("error" in session) throw new DataError(session.error);
     return session.process;
@@ -86,7 +85,7 @@ export function prepare(
   const hostOf: Prepared["hostOf"] = (onOutput, fileSystem) => ({
     output: (stream, bytes) =>
       onOutput(stream === 1 ? "stdout" : "stderr", bytes),
-    environment: environmentOf(options, fileSystem, warn),
+    environment: { input: readerOf(options.stdin), memory, fileSystem, warn },
   });
 
   const start: Prepared["start"] = (more) => {
@@ -99,48 +98,11 @@ export function prepare(
   return { executable, code, transfers, hostOf, start };
 }
 
-function problemsOf(options: RunOptions): string[] {
-  const {
-    lanes = maxLanes,
-    engine = "fast",
-    schedule = "forward",
-    traceLevel = "block",
-    maxBlocks = 0,
-    rtol = 0,
-    atol = 0,
-  } = options;
-  return [
-    !Number.isInteger(Math.log2(lanes)) || lanes < 1 || lanes > maxLanes
-      ? `the number of lanes is a power of two up to ${maxLanes}, not ${lanes}`
-      : [],
-    engine !== "fast" && engine !== "reference"
-      ? `there is no engine \`${engine}\``
-      : [],
-    !isSchedule(schedule)
-      ? `a schedule is \`forward\`, \`reverse\` or \`random:SEED\` with a seed of up to 9 digits, not \`${schedule}\``
-      : [],
-    traceLevel !== "block" && traceLevel !== "instruction"
-      ? `a trace is by \`block\` or by \`instruction\`, not by \`${traceLevel}\``
-      : [],
-    Math.floor(maxBlocks) !== maxBlocks || maxBlocks < 0
-      ? `a limit of ${maxBlocks} blocks is no count`
-      : [],
-    [rtol, atol]
-      .filter((tolerance) => !Number.isFinite(tolerance) || tolerance < 0)
-      .map((wrong) => `a tolerance is a finite number from 0 up, not ${wrong}`),
-    options.call !== undefined && options.entry !== undefined
-      ? "a run starts at an entry point or calls a function, not both"
-      : [],
-    environmentProblems(options),
-  ].flat();
-}
-
 function build(options: RunOptions): Build {
-  const problems = problemsOf(options);
-  if (problems.length > 0)
-    return {
-      diagnostics: problems.map((message) => fileError("option", message)),
-    };
+  const diagnostics = Array.from(rangeErrors(options), (message) =>
+    fileError("option", message),
+  );
+  if (diagnostics.length > 0) return { diagnostics };
 
   const inputs = readInputs(options.files, options);
   const [executable] = inputs.executables;
@@ -152,12 +114,12 @@ function build(options: RunOptions): Build {
     return linkProgram({ ...inputs, objects }, { ...options, entry });
   }
 
-  // This comes before the check, whose findings would not be why it cannot run.
+  // Reported ahead of the validator's findings, which would hide the real reason that it cannot run.
   const refusal = loadRefusal(executable.executable);
   if (refusal) {
     const help = "`linx check` and `linx objdump` can still read it";
     return {
-      diagnostics: [{ ...fileError("input", refusal, executable.name), help }],
+      diagnostics: [fileError("input", refusal, executable.name, help)],
     };
   }
   if (options.entry === undefined && !options.scripts?.length)
