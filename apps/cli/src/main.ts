@@ -36,7 +36,7 @@ export function perform(
   }
 }
 
-/** Reads a command line as `perform` does, and leaves its action undone. */
+/** Parses a command line without running the command, to warm up the code cache. */
 export function parseOnly(
   definitions: readonly Definition[],
   words: readonly string[],

@@ -1,8 +1,8 @@
-/** How a source outlasts the page: in a link, and on the shelf. */
+/** How a source outlasts the page: in a link, and on the catalog. */
 import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { Shelf } from "../src/page/state/catalog.ts";
+import { Catalog } from "../src/page/state/catalog.ts";
 import { fragmentOf, sourceIn } from "../src/page/state/link.ts";
 import { Store } from "../src/page/state/store.ts";
 
@@ -46,7 +46,7 @@ describe("a link", () => {
   });
 });
 
-describe("the shelf", () => {
+describe("the catalog", () => {
   const [a, b] = ["a", "b"].map((id) => ({ id, original: id }));
   class Storage {
     getItem(key) {
@@ -59,16 +59,16 @@ describe("the shelf", () => {
       delete this[key];
     }
   }
-  const shelfOn = (storage) => new Shelf([a, b], new Store(() => storage));
+  const shelfOn = (storage) => new Catalog([a, b], new Store(() => storage));
 
   it("keeps the edits of each source, and of a link, for the next visit", () => {
     const storage = new Storage();
-    const shelf = shelfOn(storage);
-    const link = shelf.addLink("1", "sent");
-    shelf.addLink("2", "only looked at");
-    shelf.save(link, "sent, and edited");
-    shelf.save(b, "b, edited");
-    shelf.open(b);
+    const catalog = shelfOn(storage);
+    const link = catalog.addLink("1", "sent");
+    catalog.addLink("2", "only looked at");
+    catalog.save(link, "sent, and edited");
+    catalog.save(b, "b, edited");
+    catalog.open(b);
 
     const next = shelfOn(storage);
     expect(next.lastOpened).toEqual(b);
@@ -83,10 +83,10 @@ describe("the shelf", () => {
     const store = new Store(() => {
       throw new Error("denied");
     });
-    const shelf = new Shelf([a, b], store);
-    shelf.save(a, "edited");
+    const catalog = new Catalog([a, b], store);
+    catalog.save(a, "edited");
 
-    expect(shelf.open(a)).toBe("edited");
+    expect(catalog.open(a)).toBe("edited");
     expect(store.hasUnsaved).toBe(true);
   });
 });

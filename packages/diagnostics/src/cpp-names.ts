@@ -1,4 +1,4 @@
-/** C++ symbols as people read them. Values and JSON hold the raw names, and text is made from those. */
+/** Demangling. Values and JSON keep the mangled ("raw") names, which are demangled only for display. */
 import { runDemangler } from "./demangler.ts";
 
 /** A longer name is shown without its template arguments and parameters. */
@@ -42,7 +42,7 @@ export function isNameOf(raw: string, given: string): boolean {
     .includes(unspaced(given));
 }
 
-/** The first choices have brackets that belong to a name. */
+/** One character, or a name such as `operator<<` whose brackets open no list. */
 const tokenPattern =
   /\boperator ?(?:\(\)|<=>|<<=?|>>=?|[<>]=?|->\*?)|\(anonymous namespace\)|./gs;
 

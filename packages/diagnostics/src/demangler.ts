@@ -25,6 +25,6 @@ function start(): void {
 export function runDemangler(name: string): string {
   if (!isStarted) start();
   const result = bindings.demangle_any(name);
-  // The library takes such a name for one of C on macOS, and drops its underscore.
+  // The library takes an invalid name for a Mach-O C symbol, and strips its underscore.
   return result === name.slice(1) ? name : result;
 }

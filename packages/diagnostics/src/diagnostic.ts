@@ -43,11 +43,11 @@ export interface Diagnostic {
   readonly severity: Severity;
   readonly code: DiagnosticCode;
   readonly message: string;
-  /** The culprit first, then the places that explain it. */
+  /** The primary location (the "culprit") first, then those that explain it. */
   readonly labels: readonly Label[];
   readonly notes?: readonly string[];
   readonly help?: string;
-  /** Of what has ended a run. */
+  /** Set on the diagnostic of the trap or limit that ended a run. */
   readonly state?: MachineState;
 }
 
@@ -59,7 +59,7 @@ export function isInSource(location: Location): location is SourceLocation {
   return "line" in location;
 }
 
-/** How the assembler came to the culprit. */
+/** The macro calls and includes that led to the primary location. */
 export function chainOf({ labels }: Diagnostic): readonly ChainLink[] {
   const place = labels[0]?.location;
   return (place && isInSource(place) && place.chain) || [];

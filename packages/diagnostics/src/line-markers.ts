@@ -1,6 +1,6 @@
 /** The lines by which the C preprocessor says where its output comes from. */
 
-/** It opens with a line marker. In any other text, what looks like one is a comment. */
+/** The preprocessor's output opens with a line marker. In any other text, a marker is a comment. */
 export function isPreprocessorOutput(text: string): boolean {
   return /^# [01] "/.test(text);
 }

@@ -1,4 +1,7 @@
-/** The lines that are meant for the C preprocessor. Like comments, they start with `#`. */
+/**
+ * Heuristics that tell C preprocessor directives from assembly comments, which also start
+ * with `#`. `# define N 16` is a directive, and `# define the table` is a comment.
+ */
 import { isPreprocessorOutput } from "./line-markers.ts";
 import type { SourceFile, Span } from "./source-file.ts";
 
@@ -18,7 +21,7 @@ export function expectsPreprocessor(fileName: string): boolean {
   return fileName.endsWith(".S");
 }
 
-/** The first line that is meant for the preprocessor. Where none is expected, only a plain case counts. */
+/** The first line that is meant for the preprocessor. Unless one is expected, only `#word` with no space counts. */
 export function findPreprocessorLine(
   { name, text }: SourceFile,
   isExpected = expectsPreprocessor(name),
@@ -34,7 +37,7 @@ export function findPreprocessorLine(
   return first && { start: first.index, end: first.index + first[0].length };
 }
 
-/** An anchor in the pattern would be tried at every character, and a `#` is quick to find. */
+/** The matches that start a line. Filtering afterwards is faster than a `^` in the pattern. */
 function startingLines(pattern: RegExp, text: string): RegExpExecArray[] {
   const lineStart = /(?<=^\ufeff?[ \t]*)/my;
   return [...text.matchAll(pattern)].filter(({ index }) => {

@@ -1,7 +1,7 @@
 import { shortenNames } from "./cpp-names.ts";
 import { type Diagnostic, isInSource, type Label } from "./diagnostic.ts";
 
-/** With short C++ names. One about a line that spells a raw name stays as it is, to match that line. */
+/** Demangles and shortens C++ names, unless the quoted source line has a mangled one to match. */
 export function readable(diagnostic: Diagnostic): Diagnostic {
   const { message, labels, notes, help } = diagnostic;
   const culprit = labels[0]?.location;

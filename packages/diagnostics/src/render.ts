@@ -12,18 +12,12 @@ import { renderState } from "./render-state.ts";
 /** A longer line is shown only around its caret. */
 const maxExcerpt = 160;
 
-/** Of a longer chain, only so many links at each end are shown. */
+/** A long chain of macro calls is shown only by this many links at each end. */
 const linksAtEachEnd = 4;
 
 export function renderText(diagnostic: Diagnostic): string {
-  const {
-    severity,
-    code,
-    message,
-    labels,
-    notes = [],
-    help,
-  } = readable(diagnostic);
+  const { severity, code, state } = diagnostic;
+  const { message, labels, notes = [], help } = readable(diagnostic);
   const chain = chainOf(diagnostic);
   const lineNumbers = [...labels, ...chain].map(({ location }) =>
     isInSource(location) ? location.line : 0,
@@ -38,7 +32,7 @@ export function renderText(diagnostic: Diagnostic): string {
     ...renderChain(chain, margin),
     ...notes.map((note) => `${margin} = note: ${note}`),
     ...(help ? [`${margin} = help: ${help}`] : []),
-    ...(diagnostic.state ? renderState(diagnostic.state, margin) : []),
+    ...(state ? renderState(state, margin) : []),
   ];
   return `${lines.map(printable).join("\n")}\n`;
 }
@@ -146,7 +140,7 @@ function columnsOf(text: string): number {
   return text.replace(/[\u2e80-\ua4cf\uff01-\uff60]/g, "  ").length;
 }
 
-/** A file's contents must not drive the terminal. */
+/** Replaces control characters, so that a source cannot send escape sequences to the terminal. */
 function printable(line: string): string {
   return line.replace(/\p{Cc}/gu, "\ufffd");
 }

@@ -25,7 +25,7 @@ export function toSarif(
   diagnostics: readonly Diagnostic[],
   context: SarifContext,
 ): object {
-  // A result needs a place. What has none is trouble of the run itself.
+  // A SARIF result needs a location, so a diagnostic with none becomes a tool notification.
   const all = diagnostics.map(readable);
   const placed = all.filter(({ labels }) => labels.length > 0);
   const unplaced = all.filter(({ labels }) => labels.length === 0);

@@ -1,4 +1,4 @@
-/** The index of the last item whose key is at most `key`, or -1. */
+/** Binary search for the index of the last item whose key is at most `key`, or -1. */
 export function lastAtOrBefore<Item>(
   sorted: ArrayLike<Item>,
   key: number,

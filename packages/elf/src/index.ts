@@ -3,13 +3,7 @@ export { type Archive, isArchive, readArchive } from "./archive/read.ts";
 export { writeArchive } from "./archive/write.ts";
 export type { DebugSection } from "./dwarf/debug-section.ts";
 export { type LineRange, readLines } from "./dwarf/read-lines.ts";
-export {
-  type LineFile,
-  type LineMark,
-  type LineProgram,
-  type LineRow,
-  writeLines,
-} from "./dwarf/write-lines.ts";
+export * from "./dwarf/write-lines.ts";
 export { writeUnit } from "./dwarf/write-unit.ts";
 export { NamePool } from "./format/name-pool.ts";
 export { alignUp, viewOf } from "./format/record.ts";

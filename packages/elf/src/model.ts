@@ -57,7 +57,7 @@ export interface Relocation {
   readonly addend: bigint;
 }
 
-/** Files that are read with one `NamePool` may share an undefined one, so it does not tell its file. */
+/** Files read with one `NamePool` may share an undefined symbol, so its identity does not imply a file. */
 export interface ElfSymbol {
   readonly name: string;
   readonly binding: "local" | "global" | "weak";
@@ -127,6 +127,6 @@ export const mappingSymbols = { data: "$d", code: "$x" } as const;
 
 /**
  * A local symbol whose name is this and a rule's code allows that rule for the
- * block or body at its address. By its `.L`, tools name no code after it.
+ * block or body at its address. The `.L` keeps tools from showing it as a label.
  */
 export const allowancePrefix = ".L$allow.";

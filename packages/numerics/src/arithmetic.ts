@@ -2,11 +2,16 @@
  * Each operation decodes its operands, computes without error and rounds once.
  *
  * Sums and products of binary fractions are binary fractions. Quotients and roots
- * may not be, so they are cut off well past the format's precision, with one more
- * bit that says whether anything was cut. That stand-in lies strictly between the
- * same rounding boundaries as the true value, and so rounds the same way.
+ * may not be, so they are truncated well past the format's precision and get a sticky
+ * bit, which is set if anything was lost: 1/3 becomes 0.0101…01 and then a 1. That lies
+ * between the same rounding boundaries as the true value, and so rounds the same way.
  */
-import { doubleOf, nearest, nearestIfClear, suitsDoubles } from "./doubles.ts";
+import {
+  doubleOf,
+  nearest,
+  nearestUnlessNearTie,
+  suitsDoubles,
+} from "./doubles.ts";
 import {
   bitLength,
   decode,
@@ -36,11 +41,11 @@ export function add(
   rounding: Rounding = "nearestEven",
   status?: Status,
 ): bigint {
-  const quick = inDoubles(format, (x, y) => x + y, a, b, rounding, status);
-  if (quick !== undefined) return quick;
+  const fast = fastPath(format, (x, y) => x + y, a, b, rounding, status);
+  if (fast !== undefined) return fast;
 
   const result = sum(decode(format, a), decode(format, b), rounding);
-  return deliver(format, [a, b], result, rounding, status);
+  return roundResult(format, [a, b], result, rounding, status);
 }
 
 export function subtract(
@@ -60,11 +65,11 @@ export function multiply(
   rounding: Rounding = "nearestEven",
   status?: Status,
 ): bigint {
-  const quick = inDoubles(format, (x, y) => x * y, a, b, rounding, status);
-  if (quick !== undefined) return quick;
+  const fast = fastPath(format, (x, y) => x * y, a, b, rounding, status);
+  if (fast !== undefined) return fast;
 
   const result = product(decode(format, a), decode(format, b));
-  return deliver(format, [a, b], result, rounding, status);
+  return roundResult(format, [a, b], result, rounding, status);
 }
 
 /** a · b + c, with no rounding of the product. With a quiet NaN for c, 0 · ∞ raises nothing. */
@@ -79,14 +84,14 @@ export function fusedMultiplyAdd(
   if (suitsDoubles(format, rounding)) {
     const estimate =
       doubleOf(format, a) * doubleOf(format, b) + doubleOf(format, c);
-    const pattern = nearestIfClear(format, estimate);
+    const pattern = nearestUnlessNearTie(format, estimate);
     if (pattern !== undefined && addsNoFlag(format, pattern, status))
       return pattern;
   }
 
   const term = product(decode(format, a), decode(format, b));
   const result = sum(term, decode(format, c), rounding);
-  return deliver(format, [a, b, c], result, rounding, status);
+  return roundResult(format, [a, b, c], result, rounding, status);
 }
 
 export function divide(
@@ -96,11 +101,11 @@ export function divide(
   rounding: Rounding = "nearestEven",
   status?: Status,
 ): bigint {
-  const quick = inDoubles(format, (x, y) => x / y, a, b, rounding, status);
-  if (quick !== undefined) return quick;
+  const fast = fastPath(format, (x, y) => x / y, a, b, rounding, status);
+  if (fast !== undefined) return fast;
 
   const result = quotient(decode(format, a), decode(format, b), format.bits);
-  return deliver(format, [a, b], result, rounding, status);
+  return roundResult(format, [a, b], result, rounding, status);
 }
 
 export function squareRoot(
@@ -109,11 +114,11 @@ export function squareRoot(
   rounding: Rounding = "nearestEven",
   status?: Status,
 ): bigint {
-  const quick = inDoubles(format, Math.sqrt, a, 0n, rounding, status);
-  if (quick !== undefined) return quick;
+  const fast = fastPath(format, Math.sqrt, a, 0n, rounding, status);
+  if (fast !== undefined) return fast;
 
   const result = root(decode(format, a), format.bits);
-  return deliver(format, [a], result, rounding, status);
+  return roundResult(format, [a], result, rounding, status);
 }
 
 /** 1 / √a, with no rounding of the root. As in IEEE 754's rSqrt, −0 gives −∞. */
@@ -123,7 +128,10 @@ export function reciprocalSquareRoot(
   rounding: Rounding = "nearestEven",
 ): bigint {
   if (suitsDoubles(format, rounding)) {
-    const pattern = nearestIfClear(format, 1 / Math.sqrt(doubleOf(format, a)));
+    const pattern = nearestUnlessNearTie(
+      format,
+      1 / Math.sqrt(doubleOf(format, a)),
+    );
     if (pattern !== undefined) return pattern;
   }
 
@@ -160,8 +168,8 @@ export function flooredRemainder(
     : add(format, rest, b, rounding);
 }
 
-/** For an operation that may be rounded twice. Nothing where the exact way is needed. */
-function inDoubles(
+/** Computes in doubles, for an operation that double rounding cannot harm. Undefined if the exact path is needed. */
+function fastPath(
   format: FloatFormat,
   operation: (x: number, y: number) => number,
   a: bigint,
@@ -176,7 +184,7 @@ function inDoubles(
   return addsNoFlag(format, pattern, status) ? pattern : undefined;
 }
 
-function deliver(
+function roundResult(
   format: FloatFormat,
   operands: readonly bigint[],
   result: Exact,

@@ -1,9 +1,10 @@
 /**
- * A shortcut past BigInt, for formats of at most 32 bits that round to nearest even.
+ * The fast path, in doubles and not BigInt, for formats of at most 32 bits that round to nearest even.
  *
  * A double holds any of their numbers, and has at least twice their precision and two
  * bits more. With that margin a sum, product, quotient or root that is rounded first
- * to a double and then to the format is the same as one rounded directly.
+ * to a double and then to the format is the same as one rounded directly: the double
+ * rounding is innocuous.
  */
 import type { FloatFormat } from "./formats.ts";
 import { overflow, type Rounding } from "./rounding.ts";
@@ -22,7 +23,7 @@ function powerOfTwo(exponent: number): number {
   return double.getFloat64(0);
 }
 
-/** The power of two that the last place of a magnitude stands for, in the format. */
+/** The exponent of the format's ulp at this magnitude. */
 function unitOf(format: FloatFormat, size: number): number {
   double.setFloat64(0, size);
   const leadingBit = (double.getUint32(0) >>> 20) - bias;
@@ -63,16 +64,16 @@ export function nearest(format: FloatFormat, x: number): bigint {
     : overflow(format, BigInt(sign));
 }
 
-/** In last places of the format. That is at least 8,192 last places of a double. */
-const doubt = 1 / 65536;
+/** In ulps of the format. That is at least 8,192 ulps of a double. */
+const tieMargin = 1 / 65536;
 
 /** Rounds an estimate, unless it is so near a tie that its own error could matter. */
-export function nearestIfClear(
+export function nearestUnlessNearTie(
   format: FloatFormat,
   estimate: number,
 ): bigint | undefined {
   const size = Math.abs(estimate);
   const units = size / powerOfTwo(unitOf(format, size));
-  const isNearTie = Math.abs(units - Math.floor(units) - 0.5) < doubt;
+  const isNearTie = Math.abs(units - Math.floor(units) - 0.5) < tieMargin;
   return isNearTie ? undefined : nearest(format, estimate);
 }

@@ -71,6 +71,11 @@ export function decode(format: FloatFormat, a: bigint): Exact {
   return finite(negative, significand, format.leastExponent + binade);
 }
 
+/** The exponent of the highest set bit. */
+export function leadingBitOf({ significand, exponent }: Finite): number {
+  return exponent + bitLength(significand) - 1;
+}
+
 export function bitLength(magnitude: bigint): number {
   const digits = magnitude.toString(16);
   const leading = Number.parseInt(digits.charAt(0), 16);

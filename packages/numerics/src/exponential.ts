@@ -1,12 +1,12 @@
 /**
  * e^x, correctly rounded, and so the same on every host.
  *
- * The power is estimated in fixed point with a known bound on the error. If both
+ * Ziv's strategy: estimate in fixed point with a known bound on the error. If both
  * ends of that interval round alike, that is the result; if not, the precision is
  * doubled. This ends, because e^x is irrational for any rational x but 0, and so
  * lies on no rounding boundary.
  */
-import { doubleOf, nearestIfClear, suitsDoubles } from "./doubles.ts";
+import { doubleOf, nearestUnlessNearTie, suitsDoubles } from "./doubles.ts";
 import {
   bitLength,
   decode,
@@ -14,6 +14,7 @@ import {
   type Finite,
   finite,
   isZero,
+  leadingBitOf,
 } from "./exact.ts";
 import { addsNoFlag, flagsOfNaNs, raise, type Status } from "./flags.ts";
 import type { FloatFormat } from "./formats.ts";
@@ -26,7 +27,7 @@ const rangeBits = 11;
 const smallBits = 8;
 
 /** Truncation loses two units a term, and each of at most 19 squarings doubles that. */
-const doubtfulBits = 48;
+const errorBits = 48;
 
 export function exponential(
   format: FloatFormat,
@@ -35,27 +36,31 @@ export function exponential(
   status?: Status,
 ): bigint {
   if (suitsDoubles(format, rounding)) {
-    const pattern = nearestIfClear(format, Math.exp(doubleOf(format, a)));
+    const pattern = nearestUnlessNearTie(format, Math.exp(doubleOf(format, a)));
     if (pattern !== undefined && addsNoFlag(format, pattern, status))
       return pattern;
   }
 
   raise(status, flagsOfNaNs(format, [a]));
-  const power = standIn(format, decode(format, a), rounding);
+  const power = roundablePower(format, decode(format, a), rounding);
   return round(format, power, rounding, status);
 }
 
 /** A value that rounds as e^x does, and is exact only if that is. */
-function standIn(format: FloatFormat, x: Exact, rounding: Rounding): Exact {
+function roundablePower(
+  format: FloatFormat,
+  x: Exact,
+  rounding: Rounding,
+): Exact {
   if (x.kind === "infinite" && x.negative) return finite(false, 0n, 0);
   if (x.kind !== "finite") return x;
   if (isZero(x)) return finite(false, 1n, 0);
-  if (wholeBits(x) > rangeBits)
+  if (leadingBitOf(x) >= rangeBits)
     return finite(false, 1n, (x.negative ? -1 : 1) << rangeBits);
 
   for (let precision = 128; ; precision *= 2) {
     const { significand, exponent } = estimate(x, precision);
-    const error = significand >> BigInt(precision - doubtfulBits);
+    const error = significand >> BigInt(precision - errorBits);
     const low = finite(false, significand - error, exponent);
     const high = finite(false, significand + error, exponent);
     if (round(format, low, rounding) === round(format, high, rounding))
@@ -63,15 +68,10 @@ function standIn(format: FloatFormat, x: Exact, rounding: Rounding): Exact {
   }
 }
 
-/** The least n for which |x| < 2^n. */
-function wholeBits(x: Finite): number {
-  return x.exponent + bitLength(x.significand);
-}
-
-/** Sums the series for |x| / 2^n, and squares the sum n times. */
+/** Argument reduction: sums the Taylor series for |x| / 2^n, and squares the sum n times. */
 function estimate(x: Finite, precision: number): Finite {
   const point = BigInt(precision);
-  const halvings = Math.max(wholeBits(x) + smallBits, 0);
+  const halvings = Math.max(leadingBitOf(x) + 1 + smallBits, 0);
   const small = x.significand << BigInt(x.exponent + precision - halvings);
 
   let power = 0n;

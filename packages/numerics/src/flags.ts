@@ -16,7 +16,7 @@ export const flag = {
   inexact: 16,
 } as const;
 
-/** Where an operation leaves its flags. One that is given none works out none. */
+/** Where an operation leaves its flags. Without a status, it does not compute them. */
 export interface Status {
   flags: number;
 }
@@ -53,8 +53,8 @@ export function flagsOfSpecial(
 }
 
 /**
- * Whether a result is sure to add nothing to the flags. One in the normal range can
- * only have been inexact, though the least normal number may have been tiny too.
+ * Whether the fast path, which computes no flags, may return this result. Strictly inside
+ * the normal range only `inexact` can be raised, so it may if that flag is already set.
  */
 export function addsNoFlag(
   format: FloatFormat,

@@ -3,29 +3,9 @@
  * their format's width, which are ignored; results are zero-extended.
  */
 
-export {
-  add,
-  divide,
-  flooredRemainder,
-  fusedMultiplyAdd,
-  multiply,
-  reciprocalSquareRoot,
-  squareRoot,
-  subtract,
-  truncatedRemainder,
-} from "./arithmetic.ts";
-export { compare, maximum, minimum, type Ordering } from "./comparison.ts";
-export {
-  convert,
-  extremes,
-  type Format,
-  fromInteger,
-  fromNumber,
-  type IntegerFormat,
-  saturating,
-  toInteger,
-  toNumber,
-} from "./conversion.ts";
+export * from "./arithmetic.ts";
+export * from "./comparison.ts";
+export * from "./conversion.ts";
 export { exponential } from "./exponential.ts";
 export { flag, flagsOfNaNs, raise, type Status } from "./flags.ts";
 export {

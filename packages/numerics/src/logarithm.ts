@@ -1,11 +1,11 @@
 /**
- * The natural logarithm, correctly rounded.
+ * The natural logarithm, correctly rounded by Ziv's strategy.
  *
  * With x = m · 2^n and 1 ≤ m < 2, log x is log m + n · log 2. Both logarithms come from one
  * series, in fixed point and with a known error. If the two ends of that error round differently,
  * the precision doubles. This ends, because no logarithm but that of 1 is a binary fraction.
  */
-import { doubleOf, nearestIfClear, suitsDoubles } from "./doubles.ts";
+import { doubleOf, nearestUnlessNearTie, suitsDoubles } from "./doubles.ts";
 import {
   bitLength,
   decode,
@@ -24,7 +24,7 @@ export function logarithm(
   rounding: Rounding = "nearestEven",
 ): bigint {
   if (suitsDoubles(format, rounding)) {
-    const pattern = nearestIfClear(format, Math.log(doubleOf(format, a)));
+    const pattern = nearestUnlessNearTie(format, Math.log(doubleOf(format, a)));
     if (pattern !== undefined) return pattern;
   }
 

@@ -1,4 +1,4 @@
-import { bitLength, type Exact, type Finite, isZero } from "./exact.ts";
+import { type Exact, type Finite, isZero, leadingBitOf } from "./exact.ts";
 import { flag, raise, type Status } from "./flags.ts";
 import { canonicalNaN, type FloatFormat, signBit } from "./formats.ts";
 
@@ -20,7 +20,7 @@ export function round(
   if (value.kind === "infinite") return overflow(format, sign);
   if (isZero(value)) return sign;
 
-  const leadingBit = value.exponent + bitLength(value.significand) - 1;
+  const leadingBit = leadingBitOf(value);
   const unit = Math.max(leadingBit - format.fractionBits, format.leastExponent);
   const binade = BigInt(unit - format.leastExponent);
 
@@ -49,7 +49,7 @@ export function isMultiple(value: Finite, unit: number): boolean {
   return BigInt.asUintN(places, value.significand) === 0n;
 }
 
-/** After rounding: whether it would stay below the normal numbers if the exponent had no limit. */
+/** IEEE 754's tininess after rounding: whether it is below the normal range when rounded with an unbounded exponent. */
 function isTiny(
   { leastExponent, fractionBits }: FloatFormat,
   value: Finite,

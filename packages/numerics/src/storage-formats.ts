@@ -6,6 +6,7 @@ import {
   finite,
   infinite,
   isZero,
+  leadingBitOf,
   nan,
 } from "./exact.ts";
 import { type Rounding, roundToUnits, staysFinite } from "./rounding.ts";
@@ -21,15 +22,6 @@ export interface StorageFormat {
   readonly saturates: boolean;
   decode(a: bigint): Exact;
   encode(value: Exact, rounding: Rounding, saturates: boolean): bigint;
-}
-
-/** Rounds to a multiple of 2^unit, and drops the zeros below it. */
-function roundAt(value: Finite, unit: number, rounding: Rounding): Finite {
-  return finite(value.negative, roundToUnits(value, unit, rounding), unit);
-}
-
-function leadingBit({ significand, exponent }: Finite): number {
-  return exponent + bitLength(significand) - 1;
 }
 
 const e8m0Bias = 127;
@@ -63,7 +55,7 @@ const e8m0: StorageFormat = {
  * behind that exponent before rounding makes "even" and "odd" mean the pattern.
  */
 function roundToPower(value: Finite, bias: number, rounding: Rounding): bigint {
-  const below = BigInt(leadingBit(value) + bias);
+  const below = BigInt(leadingBitOf(value) + bias);
   if (below < 0n) return 0n;
 
   const point = bitLength(value.significand) - 1;
@@ -132,7 +124,7 @@ function encodeHif8(
 
 function hif8Magnitude(value: Finite, rounding: Rounding): bigint {
   const { subnormalBias, exponentLimit, infinity } = hif8;
-  const exponent = leadingBit(value);
+  const exponent = leadingBitOf(value);
   if (exponent > exponentLimit) return infinity;
   if (exponent <= -subnormalBias)
     return roundToUnits(value, 1 - subnormalBias, rounding);
@@ -145,9 +137,14 @@ function hif8Magnitude(value: Finite, rounding: Rounding): bigint {
 
   const width = bitLength(BigInt(Math.abs(exponent)));
   const { prefix, fractionBits } = tapers[width] as Taper;
-  const rounded = roundAt(value, exponent - fractionBits, rounding);
+  const unit = exponent - fractionBits;
+  const rounded = finite(
+    value.negative,
+    roundToUnits(value, unit, rounding),
+    unit,
+  );
   // A carry makes a power of two, whose exponent may have another width.
-  if (leadingBit(rounded) > exponent) return hif8Magnitude(rounded, rounding);
+  if (leadingBitOf(rounded) > exponent) return hif8Magnitude(rounded, rounding);
 
   const field = exponent < 0 ? -exponent : exponent - ((1 << width) >> 1);
   const fraction = BigInt.asUintN(fractionBits, rounded.significand);

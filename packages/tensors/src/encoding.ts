@@ -9,7 +9,7 @@ import {
 } from "./element-types.ts";
 import { indexText, type Shape } from "./shape.ts";
 
-/** The values of the patterns met so far. A narrow format has few, and each is slow to work out. */
+/** Memoises `toNumber`, which is slow, for formats of up to 16 bits. */
 const knownValues = new Map<Format, number[]>();
 
 function narrowValue(format: Format, pattern: number): number {

@@ -2,24 +2,9 @@
 export { compare, type Mismatches, type Tolerance } from "./compare.ts";
 export { DataError } from "./data-error.ts";
 export { readDataFile } from "./data-file.ts";
-export {
-  type Element,
-  type ElementType,
-  elementTypeNames,
-  elementTypes,
-  isElementType,
-  type Values,
-} from "./element-types.ts";
+export * from "./element-types.ts";
 export { decode } from "./encoding.ts";
 export { writeNpy } from "./npy-writer.ts";
 export { parseElement, parseInteger } from "./numerals.ts";
 export { countOf, indexText, shapeText } from "./shape.ts";
-export {
-  bytesOf,
-  checkLayout,
-  type Data,
-  type Layout,
-  layoutOf,
-  type Tensor,
-  valuesOf,
-} from "./tensor.ts";
+export * from "./tensor.ts";

@@ -108,7 +108,7 @@ function dtypeOf(header: string): Dtype {
     dtype === "b1"
       ? "u8"
       : elementTypeNames.find((name) => elementTypes[name].dtype === dtype);
-  // These are what ml_dtypes leaves of BF16 and FP8.
+  // ml_dtypes saves BF16 and FP8 as these opaque types.
   const isOpaque = ["V1", "V2", "f1"].includes(dtype);
   if (type || isOpaque) return { type, elementSize, isBigEndian };
 

@@ -1,7 +1,6 @@
 /**
- * The door for a caller's options. JavaScript checks no types, so a value of the wrong
- * sort is refused here, and only what a function documents passes on to the packages
- * behind it. Whether a value of the right sort makes sense is for its user to say.
+ * Checks the types of a caller's options at run time, since JavaScript does not, and drops
+ * any that the function does not document. Ranges are checked where a value is used.
  */
 
 import type { Diagnostic } from "@linx/diagnostics";
@@ -14,24 +13,24 @@ import type {
   RunOptions,
 } from "./options.ts";
 
-interface Sort {
+interface OptionType {
   /** Follows "must be". */
   readonly name: string;
   readonly has: (value: unknown) => boolean;
   readonly isRequired?: boolean;
 }
 
-export type Sorts<Options> = Readonly<Record<keyof Options, Sort>>;
+export type Schema<Options> = Readonly<Record<keyof Options, OptionType>>;
 
-function ofType(type: string, name = `a ${type}`): Sort {
+function ofType(type: string, name = `a ${type}`): OptionType {
   return { name, has: (value) => typeof value === type };
 }
 
-function listOf({ has }: Sort, name: string): Sort {
+function listOf({ has }: OptionType, name: string): OptionType {
   return { name, has: (value) => Array.isArray(value) && value.every(has) };
 }
 
-function recordOf({ has }: Sort, name: string): Sort {
+function recordOf({ has }: OptionType, name: string): OptionType {
   return {
     name,
     has: (value) => isObject(value) && Object.values(value).every(has),
@@ -50,7 +49,7 @@ function isTextOrBytes(value: unknown): boolean {
   );
 }
 
-const anything: Sort = { name: "anything", has: () => true };
+const anything: OptionType = { name: "anything", has: () => true };
 const flag = anything;
 const text = ofType("string");
 const number = ofType("number");
@@ -58,12 +57,12 @@ const callback = ofType("function");
 const texts = listOf(text, "a list of strings");
 const data = recordOf(anything, "an object with data for each place");
 
-const integer: Sort = {
+const integer: OptionType = {
   name: "an integer",
   has: (value) => typeof value === "bigint" || Number.isInteger(value),
 };
 
-const file: Sort = {
+const file: OptionType = {
   name: "{ name, contents }, with a string or a Uint8Array for the contents",
   has: (value) =>
     isObject(value) && text.has(value.name) && isTextOrBytes(value.contents),
@@ -96,29 +95,29 @@ const linking = {
   fold: flag,
 };
 
-export const assembleSorts: Sorts<AssembleOptions> = {
+export const assembleSchema: Schema<AssembleOptions> = {
   ...building,
   file,
   check: flag,
   listing: flag,
 };
 
-export const checkSorts: Sorts<CheckOptions> = { ...building, files };
+export const checkSchema: Schema<CheckOptions> = { ...building, files };
 
-export const linkSorts: Sorts<LinkOptions> = {
+export const linkSchema: Schema<LinkOptions> = {
   ...linking,
   outputFormat: text,
   strip: flag,
   map: flag,
 };
 
-export const disassembleSorts: Sorts<DisassembleOptions> = {
+export const disassembleSchema: Schema<DisassembleOptions> = {
   file,
   show: texts,
   include: callback,
 };
 
-export const runSorts: Sorts<RunOptions> = {
+export const runSchema: Schema<RunOptions> = {
   ...linking,
   call: text,
   arguments: listOf(anything, "a list"),
@@ -152,21 +151,21 @@ export const runSorts: Sorts<RunOptions> = {
   onProgress: callback,
 };
 
-/** The options are whole only if there are no diagnostics. `null` counts as absent. */
+/** `options` is usable only if there are no diagnostics. `null` counts as absent. */
 export function accept<Options>(
   given: Options,
-  sorts: Sorts<Options>,
+  schema: Schema<Options>,
 ): { options: Options; diagnostics: Diagnostic[] } {
   const options: Record<string, unknown> = {};
   const diagnostics: Diagnostic[] = [];
 
-  for (const [key, sort] of Object.entries<Sort>(sorts)) {
+  for (const [key, type] of Object.entries<OptionType>(schema)) {
     const value = Object(given)[key] ?? undefined;
-    if (value === undefined && !sort.isRequired) continue;
+    if (value === undefined && !type.isRequired) continue;
 
-    if (sort.has(value)) options[key] = value;
+    if (type.has(value)) options[key] = value;
     else
-      diagnostics.push(fileError("option", `\`${key}\` must be ${sort.name}`));
+      diagnostics.push(fileError("option", `\`${key}\` must be ${type.name}`));
   }
   return { options: options as Options, diagnostics };
 }

@@ -19,7 +19,7 @@ interface DebugOptions extends RunOptions {
 
 export interface Debugged {
   readonly debugger: Debugger;
-  /** Gives the finding of a trap or a limit its lines. */
+  /** Turns the finding of a trap or a limit into a diagnostic, with source locations. */
   readonly diagnose: (finding: Finding<DiagnosticCode>) => Diagnostic;
 }
 
@@ -37,7 +37,7 @@ export function debug(options: DebugOptions): Debugged | undefined {
   const { image, locate } = code;
   const { onFinding: report, allow } = options;
   const sanitizer = report && { report, allow };
-  // What has loaded once always does.
+  // Loading has succeeded once, above, so it cannot fail.
   const load = (given: ProcessHost): Session =>
     start({ ...given, sanitizer }) as Session;
   return {

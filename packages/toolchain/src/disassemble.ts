@@ -4,7 +4,7 @@ import { decodeFile } from "@linx/assembler";
 import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
 import { parts, disassemble as print } from "@linx/disassembler";
 import { isArchive, isElf, readArchive, readElf } from "@linx/elf";
-import { accept, disassembleSorts } from "./accepted-options.ts";
+import { accept, disassembleSchema } from "./accepted-options.ts";
 import { fileError } from "./file-error.ts";
 import type { DisassembleOptions } from "./options.ts";
 
@@ -16,8 +16,11 @@ export interface DisassembleResult {
 
 /** Prints an object, an executable, or each member of an archive. */
 export function disassemble(given: DisassembleOptions): DisassembleResult {
-  const { options, diagnostics: misuses } = accept(given, disassembleSorts);
-  if (misuses.length > 0) return { diagnostics: misuses };
+  const { options, diagnostics: optionErrors } = accept(
+    given,
+    disassembleSchema,
+  );
+  if (optionErrors.length > 0) return { diagnostics: optionErrors };
 
   const { file, show = [] } = options;
   const { name, contents } = file;

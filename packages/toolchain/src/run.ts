@@ -1,9 +1,9 @@
 import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
 import type { FileSystem, Profile, Stats } from "@linx/simulator";
 import { type Finding, toDiagnostic } from "@linx/validator";
-import { accept, runSorts } from "./accepted-options.ts";
+import { accept, runSchema } from "./accepted-options.ts";
 import type { RunOptions } from "./options.ts";
-import { watchToEnd } from "./run/observe.ts";
+import { runToEnd } from "./run/observe.ts";
 import { prepare } from "./run/preparation.ts";
 import { read, type SavedTensor, verify } from "./run/results.ts";
 
@@ -33,7 +33,7 @@ export function run(options: RunOptions): RunResult {
   return runTuned(options, {});
 }
 
-/** What only the project's own callers can ask for. */
+/** Internal options, for the command and the tests. */
 export interface Tuning {
   /** Tests have the fast engine translate every block, and not just the hot ones. */
   readonly hotAfter?: number;
@@ -45,7 +45,7 @@ export function runTuned(
   given: RunOptions,
   { fileSystem, ...tuning }: Tuning,
 ): RunResult {
-  const { options, diagnostics: misuses } = accept(given, runSorts);
+  const { options, diagnostics: optionErrors } = accept(given, runSchema);
   const diagnostics: Diagnostic[] = [];
   const report = (found: readonly Diagnostic[]): void => {
     for (const diagnostic of found) {
@@ -63,8 +63,8 @@ export function runTuned(
     instructions: 0,
   };
 
-  report(misuses);
-  if (misuses.length > 0) return failure;
+  report(optionErrors);
+  if (optionErrors.length > 0) return failure;
 
   const prepared = prepare(options, report);
   if (!prepared) return failure;
@@ -87,7 +87,7 @@ export function runTuned(
   if (!session) return failure;
 
   const { machine } = session;
-  const { ending, diagnostic, counts } = watchToEnd(session, code, options);
+  const { ending, diagnostic, counts } = runToEnd(session, code, options);
   const result: RunResult = {
     ending: ending.kind,
     status: undefined,

@@ -4,9 +4,9 @@ import { type Diagnostic, hasErrors } from "@linx/diagnostics";
 import { writeElf } from "@linx/elf";
 import {
   accept,
-  assembleSorts,
-  checkSorts,
-  linkSorts,
+  assembleSchema,
+  checkSchema,
+  linkSchema,
 } from "./accepted-options.ts";
 import { checkExecutable, checkObjects, linkProgram } from "./build/build.ts";
 import { isBinary, readInputs } from "./build/inputs.ts";
@@ -39,8 +39,8 @@ export interface LinkResult extends CheckResult {
 
 /** Assembles one source file, and checks its blocks. */
 export function assemble(given: AssembleOptions): AssembleResult {
-  const { options, diagnostics: misuses } = accept(given, assembleSorts);
-  if (misuses.length > 0) return { diagnostics: misuses };
+  const { options, diagnostics: optionErrors } = accept(given, assembleSchema);
+  if (optionErrors.length > 0) return { diagnostics: optionErrors };
 
   const { file } = options;
   if (isBinary(file.contents)) {
@@ -60,8 +60,8 @@ export function assemble(given: AssembleOptions): AssembleResult {
 
 /** Links sources and objects into an executable, and checks the whole of it. */
 export function link(given: LinkOptions): LinkResult {
-  const { options, diagnostics: misuses } = accept(given, linkSorts);
-  if (misuses.length > 0) return { diagnostics: misuses };
+  const { options, diagnostics: optionErrors } = accept(given, linkSchema);
+  if (optionErrors.length > 0) return { diagnostics: optionErrors };
 
   const problems = checkFormat(options);
   if (problems.length > 0) return { diagnostics: problems };
@@ -79,8 +79,8 @@ export function link(given: LinkOptions): LinkResult {
 
 /** Checks sources and objects together, and each executable. Symbols may stay undefined. */
 export function check(given: CheckOptions): CheckResult {
-  const { options, diagnostics: misuses } = accept(given, checkSorts);
-  if (misuses.length > 0) return { diagnostics: misuses };
+  const { options, diagnostics: optionErrors } = accept(given, checkSchema);
+  if (optionErrors.length > 0) return { diagnostics: optionErrors };
 
   const inputs = readInputs(options.files, options);
   const ofExecutables = inputs.executables.flatMap(

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import * as sorts from "../src/accepted-options.ts";
+import * as schemas from "../src/accepted-options.ts";
 import * as linx from "../src/index.ts";
 
 const exitWith = (load) => `
@@ -41,11 +41,11 @@ it("exports the types that the docs list, and no others", () => {
 });
 
 it.each([
-  ["assemble", sorts.assembleSorts],
-  ["check", sorts.checkSorts],
-  ["disassemble", sorts.disassembleSorts],
-  ["link", sorts.linkSorts],
-  ["run", sorts.runSorts],
+  ["assemble", schemas.assembleSchema],
+  ["check", schemas.checkSchema],
+  ["disassemble", schemas.disassembleSchema],
+  ["link", schemas.linkSchema],
+  ["run", schemas.runSchema],
 ])(
   "%s takes the options that the docs give it, and no others",
   (name, taken) => {

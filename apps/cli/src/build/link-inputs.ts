@@ -12,14 +12,14 @@ export interface LinkFlags {
   readonly printGcSections?: boolean;
 }
 
-/** The flags whose place among the files counts, so that they are operands too. */
-export const placedFlags = /^--(?:library=|(?:no-)?whole-archive$)/;
+/** Flags that act at their position among the files, and so are passed on as operands. */
+export const positionalFlags = /^--(?:library=|(?:no-)?whole-archive$)/;
 const library = "--library=";
 const whole = "--whole-archive";
 
-/** So that a file is not taken for one of those. */
+/** Keeps a file named like a positional flag from being read as one. */
 export function asFileOperand(path: string): string {
-  return placedFlags.test(path) ? `./${path}` : path;
+  return positionalFlags.test(path) ? `./${path}` : path;
 }
 
 export interface Operand {
@@ -66,7 +66,7 @@ export function readScripts(flags: LinkFlags): InputFile[] {
   const { Ttext } = flags;
   if (Ttext === undefined) return findScripts(flags).map(readInput);
 
-  // Each of these takes the inputs that it would with no script.
+  // The empty output sections take the same input sections as in the default layout.
   const contents = `SECTIONS {
   .text ${Ttext} : { }
   . = ALIGN(4096);

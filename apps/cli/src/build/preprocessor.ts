@@ -9,15 +9,15 @@ import type { InputFile } from "@linx/toolchain";
 import { FileError } from "../host/files.ts";
 import { write } from "../host/terminal.ts";
 
-/** The macros and headers of the machine that we run on say nothing true of Linx. */
+/** Leaves out the host's predefined macros and system headers, which do not describe Linx. */
 const fixedFlags = ["-x", "assembler-with-cpp", "-undef", "-nostdinc"];
 
-/** A space after the `#`, or two plain words after the first. */
+/** A `#` line that looks like a comment, such as `# if so` or `#if it is set`. */
 const prose = /^\s*#(?:\s|\w+ [a-z]+,? [a-z])/;
 
 const maxOutput = 256 * 2 ** 20;
 const maxSeconds = 10;
-const maxComplaints = 50;
+const maxNotes = 50;
 
 export function needsPreprocessor(
   { name, contents }: InputFile,
@@ -47,7 +47,7 @@ export function preprocess(
   );
   if (error) throw notRun(path, error);
   if (status !== 0) {
-    const notes = stderr.trimEnd().split("\n").slice(0, maxComplaints);
+    const notes = stderr.trimEnd().split("\n").slice(0, maxNotes);
     const message = `the C preprocessor refused ${path}`;
     throw new FileError(message, {
       code: "preprocessor",
@@ -63,7 +63,7 @@ export function preprocess(
   return { contents: stdout, headers };
 }
 
-/** For the first line that is complained of and has the look of a comment. */
+/** A hint for the first line that `cpp` rejects and that looks like a comment. */
 function commentHint(
   { name, contents }: InputFile,
   complaints: readonly string[],
@@ -78,7 +78,7 @@ function commentHint(
   return `if line ${line} is a comment, start it with \`//\`: after \`#\`, \`cpp\` reads its first word as a directive`;
 }
 
-/** So that it is not taken for a flag, or for a file of flags. */
+/** Keeps `cpp` from reading a path as a flag or as a response file (`@file`). */
 function asPath(path: string): string {
   return /^(?:[-@]|$)/.test(path) ? `./${path}` : path;
 }

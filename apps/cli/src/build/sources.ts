@@ -19,7 +19,7 @@ export class Sources {
     this.#flags = flags;
   }
 
-  /** So far. They are inputs too. */
+  /** The files included so far, which no output may overwrite. */
   get included(): string[] {
     return [...this.#included];
   }
@@ -42,7 +42,7 @@ export class Sources {
   }
 
   #include(path: string, from: string): InputFile | undefined {
-    // GNU as stops short of the last, so what it finds is found here too.
+    // The search order of GNU as, and then the folder of the including file.
     const { includeFolder = [] } = this.#flags;
     const folders = [".", ...includeFolder, dirname(from)];
     const candidates = isAbsolute(path)

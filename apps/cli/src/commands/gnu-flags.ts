@@ -2,12 +2,14 @@
  * Turns a command line in the manner of GNU as and ld into one that Commander
  * takes. The command's own options tell which flags have a value, so a value is
  * never read as a flag. Each flag comes out as `--name` or `--name=value`, and
- * the operands follow `--`, in order, with the flags whose place among them counts.
+ * the operands follow `--`, in order, mixed with positional flags such as `-l`.
+ *
+ *     ld -Map p.map a.o -lm -o p   becomes   ld --Map=p.map --output=p -- a.o --library=m
  */
 import type { Command, Option } from "commander";
-import { asFileOperand, placedFlags } from "../build/link-inputs.ts";
+import { asFileOperand, positionalFlags } from "../build/link-inputs.ts";
 
-/** A whole word, and the flag that it stands for. With none, it asks for what is so anyway. */
+/** A GNU spelling and our flag for it. One with no flag asks for our default, and is ignored. */
 type Spelling = readonly [RegExp, string?];
 
 // biome-ignore format: a table
@@ -36,7 +38,7 @@ const singleDashNames = new Set(
   whole-archive no-whole-archive ex batch`.split(/\s+/),
 );
 
-/** Other long flags of GNU ld, which would pass for `-e`, `-u` or `-T` and a value. */
+/** Other long flags of GNU ld, which would be misread as `-e`, `-u` or `-T` with an attached value. */
 const lookalikes =
   /^-(?:[eu]\w+-|unique\b|T(?:text|data|bss|(?:ro|l)data)(?:[-=]|$))/;
 
@@ -62,8 +64,9 @@ export function translateFlags(
       const flag = translateFlag(command, typed, rest);
       if (flag === undefined) continue;
 
-      const isPlaced = command.name() !== "as" && placedFlags.test(flag);
-      (isPlaced ? operands : flags).push(flag);
+      const isPositional =
+        command.name() !== "as" && positionalFlags.test(flag);
+      (isPositional ? operands : flags).push(flag);
     } else {
       operands.push(typed);
     }

@@ -116,7 +116,7 @@ function commandsOf(rows: readonly Row[]): Command[] {
   });
 }
 
-/** Gives what an empty line should do next. */
+/** Runs one command, and returns the command that an empty line should repeat. */
 export function execute(context: Context, line: string): string {
   const command = dispatch(context, commands, line, "command");
   if (command.name === "x" || command.name === "list") return command.name;
@@ -146,7 +146,7 @@ function dispatch(
   return command;
 }
 
-/** By its name, a short form, or any start of a name that no other has. */
+/** Finds a command by its name, an alias or a unique prefix. */
 function find(among: readonly Command[], word: string, sort: string): Command {
   const namesOf = (some: readonly Command[]): string =>
     some.map(({ name }) => name).join(", ");

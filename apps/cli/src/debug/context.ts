@@ -26,7 +26,7 @@ export class Context {
   /** By the number of a breakpoint or watchpoint, its expressions as they were typed. */
   readonly conditions = new Map<number, string>();
   readonly watched = new Map<number, Watched>();
-  /** Why a condition has stopped the program without being true. */
+  /** The error of a condition that could not be evaluated, and so stopped the program. */
   failure: string | undefined;
   /** Set by `quit`. */
   status: number | undefined;
@@ -43,7 +43,7 @@ export class Context {
     return this.debugger.state;
   }
 
-  /** `subject` is what needs it, for the message if there is none. */
+  /** The running group. Outside a body, refuses with a message about `subject`. */
   group(subject: string): GroupView {
     return (
       this.state.group() ??
@@ -64,6 +64,6 @@ export class Context {
 
 export interface Watched {
   readonly text: string;
-  /** Such as `x[3]`, for an element by its distance from the first. */
+  /** Names the watched range's nth element, such as `x[3]`. */
   readonly nameOf: (index: number) => string;
 }

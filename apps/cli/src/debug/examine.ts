@@ -12,11 +12,11 @@ import {
   numberText,
   valueLines,
 } from "./value-text.ts";
-import { bytesAt, settled, typeNamed } from "./values.ts";
+import { bytesAt, resolved, typeNamed } from "./values.ts";
 
 const sizes: Readonly<Record<string, number>> = { b: 1, h: 2, w: 4, g: 8 };
-const mostExamined = 2 ** 16;
-const longestString = 200;
+const maxExamined = 2 ** 16;
+const maxStringLength = 200;
 
 /** `/8xw rest`. */
 function splitFormat(text: string): { letters: string; rest: string } {
@@ -31,7 +31,7 @@ export function printValue(context: Context, text: string): void {
       `the format of \`print\` is one of ${[...numberFormats].join(", ")}, not \`${letters}\``,
     );
 
-  const value = settled(evaluate(context, rest), context.state);
+  const value = resolved(evaluate(context, rest), context.state);
   const [first, ...others] = valueLines(context, value, letters || undefined);
   context.print(`${rest} = ${first}`, ...others);
 }
@@ -46,8 +46,8 @@ export function examine(context: Context, text: string): void {
 
   const last = context.examined;
   const count = digits ? Number(digits) : letters || rest ? 1 : last.count;
-  if (count < 1 || count > mostExamined)
-    refuse(`\`x\` shows 1 to ${mostExamined} items, not ${digits}`);
+  if (count < 1 || count > maxExamined)
+    refuse(`\`x\` shows 1 to ${maxExamined} items, not ${digits}`);
 
   const format = [...given].find((letter) => !sizes[letter]) ?? last.format;
   const implied = format === "a" ? "g" : format === "c" ? "b" : last.size;
@@ -113,12 +113,12 @@ function showStrings(context: Context, { start, count }: Request): number {
   for (let shown = 0; shown < count; shown++) {
     let length = 0;
     while (
-      length < longestString &&
+      length < maxStringLength &&
       bytesAt(state, address + length, 1)[0] !== 0
     )
       length++;
 
-    const isWhole = length < longestString;
+    const isWhole = length < maxStringLength;
     const text = escaped(bytesAt(state, address, length));
     context.print(
       `${context.describe(address)}:  "${text}"${isWhole ? "" : "..."}`,

@@ -1,4 +1,7 @@
-/** Reads an expression once, into a function that gives its value wherever the program stands. */
+/**
+ * A precedence-climbing parser that compiles an expression to a closure. The closure reads the
+ * machine each time it is called, so `x:f32[$a0] > 0` can serve as a breakpoint's condition.
+ */
 import { DataError } from "@linx/tensors";
 import { findData, findSymbol } from "@linx/toolchain/debug";
 import { refuse } from "./command-error.ts";
@@ -8,15 +11,15 @@ import { registerNamed } from "./registers.ts";
 import { type Selector, select } from "./selection.ts";
 import {
   addressOf,
+  type ExpressionValue,
   numberIn,
   pointerTo,
   retyped,
   scalarOf,
   typeNamed,
-  type Value,
 } from "./values.ts";
 
-export type Expression = (lane: number) => Value;
+export type Expression = (lane: number) => ExpressionValue;
 
 const tokenPattern = new RegExp(
   [
@@ -41,13 +44,13 @@ export function parseExpression(context: Context, text: string): Expression {
   return new Parser(context, tokens).whole();
 }
 
-export function evaluate(context: Context, text: string): Value {
+export function evaluate(context: Context, text: string): ExpressionValue {
   return parseExpression(context, text)(context.lane);
 }
 
 export function integerIn(
   context: Context,
-  value: Value,
+  value: ExpressionValue,
   lane = context.lane,
 ): bigint {
   const number = numberIn(value, context.state, lane);
@@ -56,10 +59,10 @@ export function integerIn(
     : refuse(`an integer is needed, and not the float ${number}`);
 }
 
-/** Of an array, where it lies. Of a number, the address that it is. */
+/** An array's address, or a number used as an address. */
 export function addressIn(
   context: Context,
-  value: Value,
+  value: ExpressionValue,
   lane = context.lane,
 ): number {
   const own = value.kind === "table" ? addressOf(value) : undefined;
@@ -214,7 +217,7 @@ class Parser {
   }
 }
 
-function literalOf(text: string): Value {
+function literalOf(text: string): ExpressionValue {
   if (/^(\d+|0x[\da-f]+|0b[01]+)$/i.test(text)) {
     const value = BigInt(text);
     return value < 2n ** 64n
@@ -226,7 +229,7 @@ function literalOf(text: string): Value {
     : refuse(`\`${text}\` is not a number`);
 }
 
-function symbolNamed({ code }: Context, name: string): Value {
+function symbolNamed({ code }: Context, name: string): ExpressionValue {
   try {
     const { section, value } = findSymbol(code.executable, name);
     if (typeof section === "string") return scalarOf(value);

@@ -4,7 +4,7 @@ import { hex } from "@linx/diagnostics";
 import { refuse } from "./command-error.ts";
 import type { Context } from "./context.ts";
 import { addressIn, evaluate } from "./expressions.ts";
-import { addressNamed, lineNamed, presentAddress } from "./locations.ts";
+import { addressNamed, currentAddress, lineNamed } from "./locations.ts";
 
 const linesListed = 10;
 
@@ -34,7 +34,7 @@ function numbered(line: number, text: string): string {
   return `${String(line).padEnd(8)}${text}`;
 }
 
-/** A line of assembly source says what the instruction is, and any other needs it added. */
+/** Prints the source line, and the instruction too unless that line is assembly. */
 export function showFrame(context: Context, prefix = ""): void {
   const { code, sources, state } = context;
   const line = code.lineAt(state.address);
@@ -77,7 +77,7 @@ export function list(context: Context, text: string): void {
   const { file, line } =
     (isFurther ? context.listing : lineNamed(context, from)) ??
     context.code.lineAt(
-      from ? addressNamed(context, from) : presentAddress(context),
+      from ? addressNamed(context, from) : currentAddress(context),
     ) ??
     refuse("this code has no lines: build it with `-g`, or use `disassemble`");
 

@@ -11,12 +11,12 @@ export function lineNamed(context: Context, text: string): Line | undefined {
   const [, name, line] = /^(?:(.+):)?(\d+)$/.exec(text) ?? [];
   if (!line) return undefined;
   return {
-    file: name ? fileNamed(context, name) : presentFile(context),
+    file: name ? fileNamed(context, name) : currentFile(context),
     line: Number(line),
   };
 }
 
-/** Those of C++, whose names are no expressions. Overloads and instances of a template share a name. */
+/** The C++ functions with this demangled name. Overloads and template instances share one. */
 function functionsNamed({ code }: Context, text: string): number[] {
   const addresses = symbolsNamed(code.executable.symbols, text)
     .filter(({ name }) => name !== text)
@@ -76,14 +76,14 @@ export function mainOf({ code, called }: Context): number | undefined {
 }
 
 /** Until the program has moved, the start-up code is of less interest than `main`. */
-export function presentAddress(context: Context): number {
+export function currentAddress(context: Context): number {
   const { blocks, address } = context.state;
   return (blocks === 0 ? mainOf(context) : undefined) ?? address;
 }
 
-function presentFile(context: Context): string {
+function currentFile(context: Context): string {
   return (
-    (context.listing ?? context.code.lineAt(presentAddress(context)))?.file ??
+    (context.listing ?? context.code.lineAt(currentAddress(context)))?.file ??
     refuse(
       "the code here has no lines: build it with `-g`, or name a file or a symbol",
     )

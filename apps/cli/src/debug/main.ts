@@ -45,7 +45,7 @@ export async function debugFiles(
 
     prompt?.listen();
     await runScript(context, script);
-    if (context.status === undefined && prompt) await converse(context, prompt);
+    if (context.status === undefined && prompt) await interact(context, prompt);
     else if (context.status === undefined && !flags.batch)
       await runScript(context, pipedLines());
     return context.status ?? statuses.success;
@@ -118,7 +118,7 @@ async function runScript(
   }
 }
 
-async function converse(context: Context, prompt: Prompt): Promise<void> {
+async function interact(context: Context, prompt: Prompt): Promise<void> {
   write(
     "stdout",
     "The program stands at its first instruction. `help` lists the commands.\n",
@@ -130,7 +130,7 @@ async function converse(context: Context, prompt: Prompt): Promise<void> {
   }
 }
 
-/** Gives what an empty line would repeat, or nothing if the command has failed. */
+/** Returns the command that an empty line would repeat, or undefined after an error. */
 function attempt(
   context: Context,
   text: string,

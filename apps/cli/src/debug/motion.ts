@@ -31,7 +31,7 @@ export function start(context: Context): void {
   run(context);
 }
 
-/** Anything but a plain arrival cuts a count of steps short. */
+/** Repeats a motion N times, or until a breakpoint or the end of the program stops it. */
 export function forward(motion: Motion): Action {
   return (context, text) => {
     let left = countIn(text);

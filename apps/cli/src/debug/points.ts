@@ -10,12 +10,12 @@ import { stopsAt } from "./locations.ts";
 import { isTrue } from "./operators.ts";
 import {
   addressOf,
+  type ExpressionValue,
   numberIn,
+  resolved,
   retyped,
-  settled,
   type Table,
   typeNamed,
-  type Value,
 } from "./values.ts";
 
 // biome-ignore format: a table
@@ -30,7 +30,7 @@ export function titleOf({ kind, number, isTemporary }: Point): string {
   return `${isTemporary ? "Temporary breakpoint" : titles[kind]} ${number}`;
 }
 
-/** Makes the point only once its condition, if `text` ends in one, has proved readable. */
+/** Parses a trailing `if CONDITION` first, so that a bad one creates no breakpoint. */
 function withCondition(
   context: Context,
   text: string,
@@ -45,7 +45,7 @@ function withCondition(
   context.print(`${titleOf(point)}: ${subjectOf(context, point)}`);
 }
 
-/** One that cannot be evaluated stops the program, which then says why. */
+/** A condition that cannot be evaluated counts as true, and its error is shown at the stop. */
 function setCondition(
   context: Context,
   point: Point,
@@ -85,7 +85,7 @@ export function addWatchpoint(
   kind: Watchpoint["kind"],
 ): void {
   withCondition(context, text, (subject) => {
-    const value = settled(
+    const value = resolved(
       typedIfSymbol(context, evaluate(context, subject)),
       context.state,
     );
@@ -110,8 +110,11 @@ export function addWatchpoint(
   });
 }
 
-/** One number if it has the size of one, and otherwise words where they fit. */
-function typedIfSymbol({ state }: Context, value: Value): Value {
+/** Types a bare symbol: `i64` if it has 8 bytes, or else the widest of `i32`, `i16` and `i8` that divides its size. */
+function typedIfSymbol(
+  { state }: Context,
+  value: ExpressionValue,
+): ExpressionValue {
   if (value.kind !== "symbol" || !value.size) return value;
 
   const { size } = value;
@@ -133,7 +136,7 @@ function contiguousCount(
   return count;
 }
 
-function watchedOf(text: string, value: Value): Watched {
+function watchedOf(text: string, value: ExpressionValue): Watched {
   if (value.kind !== "table") return { text, nameOf: () => text };
 
   const [rows = { start: 0, end: 0 }, columns] = value.ranges;

@@ -9,7 +9,7 @@ export class Prompt {
 
   /** True once for each Ctrl-C. */
   readonly isInterrupted = (): boolean => {
-    if (!this.#interrupts.hasCome) return false;
+    if (!this.#interrupts.isPending) return false;
     this.#interrupts = new Interrupts();
     this.listen();
     return true;
@@ -37,7 +37,7 @@ export class Prompt {
     try {
       terminal.prompt();
       for await (const line of terminal) {
-        // One that came too late for the last command is not meant for this one.
+        // Discard a Ctrl-C that arrived after the last command had finished.
         this.isInterrupted();
         // Only a terminal that is not raw turns Ctrl-C into a signal.
         input.setRawMode(false);

@@ -1,11 +1,14 @@
 /** `value[i]`, `value[i, j]` and `value[first..end]`. */
 import { refuse } from "./command-error.ts";
-import type { Range, Table, Value } from "./values.ts";
+import type { ExpressionValue, Range, Table } from "./values.ts";
 
 /** A range that leaves out an end goes as far as there are elements. */
 export type Selector = number | Partial<Range>;
 
-export function select(value: Value, selectors: readonly Selector[]): Value {
+export function select(
+  value: ExpressionValue,
+  selectors: readonly Selector[],
+): ExpressionValue {
   const table = asTable(value);
   if (selectors.length > table.ranges.length)
     refuse(
@@ -41,7 +44,7 @@ export function select(value: Value, selectors: readonly Selector[]): Value {
   };
 }
 
-function asTable(value: Value): Table {
+function asTable(value: ExpressionValue): Table {
   if (value.kind === "table") return value;
   if (value.kind !== "lanes")
     refuse(

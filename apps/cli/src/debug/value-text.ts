@@ -13,7 +13,7 @@ export const numberFormats = "xdutcfa";
 
 /** Unless a selection asks for more. */
 const shown = { row: 256, rows: 16, columns: 16 };
-const mostSelected = 2 ** 16;
+const maxSelected = 2 ** 16;
 const perLine = 8;
 
 export function numberText(
@@ -58,7 +58,7 @@ function floatAsWideAs({ bits }: DataType): DataType {
   );
 }
 
-/** With the fewest digits that tell it from every other float of 32 bits, or of 64 if it has them. */
+/** The shortest decimal that round-trips as a 32-bit float, or as a 64-bit one for that type. */
 function decimal(value: number | bigint, type: DataType): string {
   if (typeof value === "bigint") return String(value);
   if (Number.isNaN(value)) return "nan";
@@ -135,8 +135,8 @@ function tableLines(table: Table, text: (bits: bigint) => string): string[] {
   const kept = lengths.map((length, at) =>
     isSelected ? length : Math.min(length, limits[at] ?? 0),
   );
-  if (countOf(kept) > mostSelected)
-    refuse(`at most ${mostSelected} elements are printed at once`);
+  if (countOf(kept) > maxSelected)
+    refuse(`at most ${maxSelected} elements are printed at once`);
 
   const [rows = [], columns] = ranges.map(({ start }: Range, at) =>
     Array.from({ length: kept[at] ?? 0 }, (_, offset) => start + offset),

@@ -16,7 +16,7 @@ export interface Scalar {
 }
 
 /** A symbol stands for its address, and `*` for the doubleword there, until either is given a type. */
-export interface Place {
+export interface UntypedMemory {
   readonly kind: "symbol" | "pointee";
   readonly address: number;
   readonly size?: number;
@@ -48,7 +48,7 @@ export interface Table {
   readonly heading?: string;
 }
 
-export type Value = Scalar | Place | Lanes | Table;
+export type ExpressionValue = Scalar | UntypedMemory | Lanes | Table;
 
 /** By the names of `--load`, such as `f32` and `i8`, or by those of tile headers. */
 export function typeNamed(name: string): DataType {
@@ -81,23 +81,24 @@ export function pointerTo(address: number | bigint): Scalar {
   };
 }
 
-/** A value that needs nothing more to be printed. */
-export function settled(
-  value: Value,
+/** Gives untyped memory its default meaning: a symbol is its address, and `*p` a doubleword. */
+export function resolved(
+  value: ExpressionValue,
   state: Inspection,
-): Exclude<Value, Place> {
+): Exclude<ExpressionValue, UntypedMemory> {
   if (value.kind === "symbol") return pointerTo(value.address);
-  if (value.kind !== "pointee") return value as Exclude<Value, Place>;
+  if (value.kind !== "pointee")
+    return value as Exclude<ExpressionValue, UntypedMemory>;
   return inMemory(state, value.address, dataTypes.S64, []);
 }
 
 /** A vector counts as its element in `lane`. */
 export function numberIn(
-  value: Value,
+  value: ExpressionValue,
   state: Inspection,
   lane: number,
 ): bigint | number {
-  const known = settled(value, state);
+  const known = resolved(value, state);
   if (known.kind === "table")
     refuse(
       "this is an array, and a number is needed: choose an element, as in `[0]`",
@@ -109,7 +110,7 @@ export function numberIn(
 }
 
 /** Of a value that lies in memory. */
-export function addressOf(value: Value): number | undefined {
+export function addressOf(value: ExpressionValue): number | undefined {
   if (value.kind === "lanes") return undefined;
   if (value.kind !== "table") return value.address;
   return value.addressAt?.(value.ranges.map(({ start }) => start));
@@ -129,13 +130,13 @@ export function bytesAt(
   );
 }
 
-/** `value:type` or `value:type:shape`. It converts nothing, but reads the same bits anew. */
+/** `value:type` or `value:type:shape`. Reinterprets the bits, and converts nothing. */
 export function retyped(
-  value: Value,
+  value: ExpressionValue,
   type: DataType,
   shape: readonly number[] | undefined,
   state: Inspection,
-): Value {
+): ExpressionValue {
   const address = addressOf(value);
   if (address !== undefined) {
     const size = value.kind === "symbol" ? (value.size ?? 0) : 0;

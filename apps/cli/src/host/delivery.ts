@@ -1,8 +1,8 @@
-/** Hands over what a command has made. */
+/** Writes a command's outputs, to files or to standard output. */
 import { type OutputFile, writeOutputs } from "./files.ts";
 import { write } from "./terminal.ts";
 
-/** `-` is standard output, which gets nothing unless the files are written. */
+/** `-` is standard output, which is written only after all the files have been. */
 export function deliver(
   outputs: readonly OutputFile[],
   inputs: readonly string[],

@@ -53,8 +53,8 @@ export function attempt<Result>(what: string, action: () => Result): Result {
 }
 
 /**
- * An input of another size is not the output, unless that has changed since the command
- * started. This saves a link a look at each of its files.
+ * Lets `checkOutput` skip a `stat` of each input: one of another size cannot be the same file
+ * as the output, unless the output has changed since the command started.
  */
 const sizesRead = new Map<string, number>();
 const started = Date.now() - 1000 * process.uptime();
@@ -77,7 +77,7 @@ export function readInput(path: string): InputFile {
   return { name: path === "-" ? "<stdin>" : path, contents: readBytes(path) };
 }
 
-/** On Windows, a file's number is too large for a `number`. */
+/** On Windows, an inode number is too large for a `number`. */
 function statOf(path: string): BigIntStats | undefined {
   return statSync(path, { bigint: true, throwIfNoEntry: false });
 }
@@ -106,7 +106,7 @@ export function checkOutput(path: string, inputs: readonly string[]): void {
   });
 }
 
-/** The same for all the names by which an output can be reached. */
+/** The canonical path of an output, with symbolic links resolved. */
 export function targetOf(path: string): string {
   return attempt(`write ${path}`, () =>
     statOf(path)?.isFile()
@@ -121,7 +121,7 @@ export interface OutputFile {
   readonly mode?: number;
 }
 
-/** All are written under other names first, so that none is replaced if one fails. */
+/** Writes temporary files and then renames them, so that a failed write replaces nothing. */
 export function writeOutputs(
   outputs: readonly OutputFile[],
   inputs: readonly string[],

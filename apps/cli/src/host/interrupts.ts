@@ -1,8 +1,7 @@
 /**
- * Hearing Ctrl-C while the simulator keeps the main thread busy, where no signal
- * handler would ever run. A second thread sleeps in a script that Node breaks on
- * SIGINT, and then sets a shared flag. After that Ctrl-C is fatal again, so a second
- * one ends a command that is stuck elsewhere.
+ * Detects Ctrl-C while the simulator blocks the main thread, where no signal handler can run.
+ * A worker thread sleeps in a script with `breakOnSigint`, and sets a shared flag when SIGINT
+ * ends that script. The default handler then applies again, so a second Ctrl-C kills the process.
  */
 
 const states = { starting: 0, listening: 1, interrupted: 2 } as const;
@@ -21,12 +20,12 @@ const sleeper = `
   }`;
 
 /** In milliseconds. Where no thread can start, Ctrl-C simply stays fatal. */
-const longestStart = 5000;
+const startTimeout = 5000;
 
 export class Interrupts {
   #state: Int32Array | undefined;
 
-  get hasCome(): boolean {
+  get isPending(): boolean {
     const state = this.#state;
     return state !== undefined && Atomics.load(state, 0) === states.interrupted;
   }
@@ -36,7 +35,7 @@ export class Interrupts {
 
     const { Worker } = process.getBuiltinModule("node:worker_threads");
     const workerData = new Int32Array(new SharedArrayBuffer(4));
-    // With streams of its own, it leaves ours as they are.
+    // `stdout` and `stderr` keep Node from piping the worker's streams into ours.
     new Worker(sleeper, { eval: true, workerData, stdout: true, stderr: true })
       .on("error", () => {})
       .unref();
@@ -46,6 +45,6 @@ export class Interrupts {
 
   /** Before work that must not be left half done. */
   waitUntilListening(): void {
-    Atomics.wait(this.listen(), 0, states.starting, longestStart);
+    Atomics.wait(this.listen(), 0, states.starting, startTimeout);
   }
 }

@@ -17,7 +17,7 @@ export interface Report {
   finish(): void;
 }
 
-/** A file that cannot be read or written ends a command, and is reported as the rest is. */
+/** Runs `action` and finishes the report. A `FileError` is reported, and gives the status `failure`. */
 export function reporting(
   report: Report,
   failure: number,
@@ -34,11 +34,11 @@ export function reporting(
   }
 }
 
-/** One document with every diagnostic, written at the end. JSON also has what is `beside` by then. */
+/** One document with every diagnostic, written at the end. JSON also gets the fields that `extra` has by then. */
 export function documentReport(
   format: Exclude<Format, "text">,
   stream: "stdout" | "stderr",
-  beside: object = {},
+  extra: object = {},
 ): Report {
   const diagnostics: Diagnostic[] = [];
   return {
@@ -46,7 +46,7 @@ export function documentReport(
     finish() {
       const document =
         format === "json"
-          ? { diagnostics, ...beside }
+          ? { diagnostics, ...extra }
           : toSarif(diagnostics, {
               tool: { name: "linx", version },
               textsOf,

@@ -1,4 +1,4 @@
-/** An output that is too long to hold. A file gets its name only once it is whole. */
+/** An output that is too long to buffer. It goes to a temporary file, which `close` renames. */
 import {
   closeSync,
   openSync,

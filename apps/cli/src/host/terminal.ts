@@ -1,4 +1,4 @@
-/** Standard output and standard error, written at once so that a running program's output shows. */
+/** Unbuffered standard output and standard error, so that a running program's output shows at once. */
 import { writeSync } from "node:fs";
 import { type Diagnostic, formatDiagnostic } from "@linx/toolchain";
 import { FileError } from "./files.ts";
@@ -32,11 +32,11 @@ export function writeTo(
 
 export type Limits = Partial<Record<Diagnostic["severity"], number>>;
 
-/** Prints diagnostics, and only counts those past a limit for each code. */
+/** Prints diagnostics, up to a limit for each code. `finish` says how many more there were. */
 export class Reporter {
   readonly #limits: Readonly<Record<Diagnostic["severity"], number>>;
   readonly #counts = new Map<string, number>();
-  readonly #held = new Map<string, number>();
+  readonly #suppressed = new Map<string, number>();
 
   constructor({ error = 50, warning = 3 }: Limits = {}) {
     this.#limits = { error, warning };
@@ -48,19 +48,19 @@ export class Reporter {
     this.#counts.set(key, count);
 
     const excess = count - this.#limits[diagnostic.severity];
-    // Only a run finds which system calls are not served.
+    // `linx check` could not list unsupported system calls, so they have no limit.
     if (excess > 0 && key !== "warning[unsupported]")
-      this.#held.set(key, excess);
+      this.#suppressed.set(key, excess);
     else write("stderr", `${formatDiagnostic(diagnostic)}\n`);
   };
 
   finish(): void {
-    for (const [key, count] of this.#held) {
+    for (const [key, count] of this.#suppressed) {
       write(
         "stderr",
         `${key}: ${count} more like this, which \`linx check\` lists\n`,
       );
     }
-    this.#held.clear();
+    this.#suppressed.clear();
   }
 }

@@ -5,7 +5,7 @@ import type { Counts, Profile, Stats } from "@linx/toolchain";
 import { aligned } from "../host/columns.ts";
 
 /** The JSON has all the rows. */
-const mostRows = 20;
+const maxRows = 20;
 
 type Row = readonly [name: string, counts: Counts];
 
@@ -36,10 +36,10 @@ export function statsText(stats: Stats): string {
 export function profileText({ functions, lines }: Profile): string {
   const total = functions.reduce((sum, row) => sum + row.instructions, 0);
   const busiest = (title: string, rows: readonly Row[]): string => {
-    const hidden = rows.length - mostRows;
+    const hidden = rows.length - maxRows;
     const more =
       hidden > 0 ? `and ${hidden} more, which --format json lists\n` : "";
-    return table(title, rows.slice(0, mostRows), total) + more;
+    return table(title, rows.slice(0, maxRows), total) + more;
   };
 
   const byFunction = functions.map((row): Row => [shortenNames(row.name), row]);

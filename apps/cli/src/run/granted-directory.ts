@@ -54,7 +54,7 @@ function rootOf(directory: string): string {
   });
 }
 
-/** On Windows, one name of the program's could be several. */
+/** Refuses a guest name that the host would split, such as `a\b` on Windows. */
 function plainName(name: string): string {
   if (basename(name) === name) return name;
   throw Object.assign(new Error(name), { code: "EINVAL" });
@@ -69,7 +69,7 @@ function entryAt(path: string, root: string): Entry {
   return { kind: stats.isDirectory() ? "directory" : "special" };
 }
 
-/** An absolute target outside the root shows only that it is outside. */
+/** A link's target as a guest path. An absolute one outside the root becomes `/..`, hiding the host's path. */
 function asSeenFrom(root: string, target: string): string {
   if (!isAbsolute(target)) return target.replaceAll(sep, "/");
 

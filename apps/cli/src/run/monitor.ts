@@ -6,19 +6,19 @@ import { type Stream, write } from "../host/terminal.ts";
 import { ProgressLine } from "./progress.ts";
 import { traceText } from "./trace-text.ts";
 
-export interface WatchFlags {
+export interface TraceFlags {
   readonly trace?: boolean;
   readonly traceFile?: string;
   readonly traceFormat?: "text" | "jsonl";
 }
 
-/** In milliseconds. A shorter run is not worth the thread that hears Ctrl-C. */
+/** In milliseconds. A shorter run is not worth the thread that detects Ctrl-C. */
 const listenAfter = 100;
 /** In characters. */
 const traceBuffer = 1 << 16;
 
-export class Watcher {
-  readonly #flags: WatchFlags;
+export class RunMonitor {
+  readonly #flags: TraceFlags;
   /** Called once the program is built, when its included files are known. */
   readonly #checkOutputs: () => void;
   /** Where a trace goes if it has no file. */
@@ -29,7 +29,7 @@ export class Watcher {
   #file: StreamedFile | undefined;
   #unwritten = "";
 
-  constructor(flags: WatchFlags, checkOutputs: () => void, stream: Stream) {
+  constructor(flags: TraceFlags, checkOutputs: () => void, stream: Stream) {
     this.#flags = flags;
     this.#checkOutputs = checkOutputs;
     this.#stream = flags.traceFile === "-" ? "stdout" : stream;
@@ -44,15 +44,15 @@ export class Watcher {
         const elapsed = now - this.#started;
         if (elapsed >= listenAfter) this.#interrupts.listen();
         this.#progress.update(progress, elapsed);
-        return this.#interrupts.hasCome;
+        return this.#interrupts.isPending;
       },
     };
   }
 
-  /** Before anything else is printed, so that all comes in its order. */
-  yieldTo(stream: Stream, data: string | Uint8Array): void {
+  /** Flushes the trace and erases the progress line, so that output stays in order. */
+  beforeOutput(stream: Stream, data: string | Uint8Array): void {
     if (this.#unwritten && !this.#file) this.#flush();
-    this.#progress.yieldTo(stream, data);
+    this.#progress.beforeOutput(stream, data);
   }
 
   #trace(record: TraceRecord): void {
@@ -82,7 +82,7 @@ export class Watcher {
     if (this.#file) {
       this.#file.write(text);
     } else {
-      this.#progress.yieldTo(this.#stream, text);
+      this.#progress.beforeOutput(this.#stream, text);
       write(this.#stream, text);
     }
   }

@@ -28,8 +28,8 @@ export class ProgressLine {
     this.#shown = text;
   }
 
-  /** Gives way to other output, and stays away while that has left its line open. */
-  yieldTo(stream: Stream, data: string | Uint8Array): void {
+  /** Erases the line. It is not drawn again while other output has left a line unfinished. */
+  beforeOutput(stream: Stream, data: string | Uint8Array): void {
     if (this.#shown) write("stderr", `\r${" ".repeat(this.#shown.length)}\r`);
     this.#shown = "";
 

@@ -2,11 +2,11 @@
 
 import { checkOutput, FileError, targetOf } from "../host/files.ts";
 import type { DataFlags } from "./data-files.ts";
-import type { WatchFlags } from "./monitor.ts";
+import type { TraceFlags } from "./monitor.ts";
 
 /** Before the run, which may be long, and before any of the files is written. */
 export function checkRunOutputs(
-  { load = [], expect = [], save = [], traceFile }: DataFlags & WatchFlags,
+  { load = [], expect = [], save = [], traceFile }: DataFlags & TraceFlags,
   programPaths: readonly string[],
 ): void {
   const dataPaths = [...load, ...expect].map(({ path }) => path);
@@ -14,7 +14,7 @@ export function checkRunOutputs(
   const inputs = [...programPaths, ...dataPaths, "-"];
   const targets = new Set<string>();
 
-  const claim = (path: string, clash: string): void => {
+  const reserve = (path: string, clash: string): void => {
     if (path !== "-") checkOutput(path, inputs);
     const target = path === "-" ? path : targetOf(path);
     if (targets.has(target))
@@ -22,10 +22,10 @@ export function checkRunOutputs(
     targets.add(target);
   };
 
-  for (const { path } of save) claim(path, "two symbols are saved to it");
+  for (const { path } of save) reserve(path, "two symbols are saved to it");
   if (traceFile === undefined) return;
 
-  claim(traceFile, "both a symbol and the trace go to it");
+  reserve(traceFile, "both a symbol and the trace go to it");
   if (/\.s$/i.test(traceFile)) {
     throw new FileError(
       `cannot write ${traceFile}: it has the name of a source file`,

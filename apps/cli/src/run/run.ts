@@ -15,7 +15,7 @@ import { Reporter, type Stream, write } from "../host/terminal.ts";
 import { profileText, statsText } from "./count-tables.ts";
 import { type DataFlags, dataOptionsOf, savedFiles } from "./data-files.ts";
 import { grantDirectory } from "./granted-directory.ts";
-import { Watcher, type WatchFlags } from "./monitor.ts";
+import { RunMonitor, type TraceFlags } from "./monitor.ts";
 import { checkRunOutputs } from "./run-outputs.ts";
 import { readStandardInput } from "./standard-input.ts";
 
@@ -23,7 +23,7 @@ export interface RunFlags
   extends Flags,
     Omit<RunOptions, keyof Flags | keyof DataFlags | "files">,
     DataFlags,
-    WatchFlags {
+    TraceFlags {
   readonly dir?: string;
 }
 
@@ -33,7 +33,7 @@ export function runFiles(
   flags: RunFlags,
 ): number {
   const { format } = flags;
-  // No other command could list the sanitizer's reports, so none is held back.
+  // No other command could list the sanitizer's reports, so they have no limit.
   const isSanitized = flags.sanitize || flags.sanitizeScalarOverlap;
   const counts: Pick<RunResult, "stats" | "profile"> = {};
   const report =
@@ -41,7 +41,7 @@ export function runFiles(
       ? new Reporter(isSanitized ? { error: Infinity } : {})
       : documentReport(format, "stderr", counts);
 
-  // A document has standard error to itself.
+  // JSON or SARIF takes all of standard error, so other text moves to standard output.
   const stderr = format === "text" ? "stderr" : "stdout";
   const sources = new Sources(flags);
   const inputs = (): string[] => [
@@ -49,10 +49,10 @@ export function runFiles(
     ...sources.included,
   ];
   const checkOutputs = (): void => checkRunOutputs(flags, inputs());
-  const watcher = new Watcher(flags, checkOutputs, stderr);
+  const monitor = new RunMonitor(flags, checkOutputs, stderr);
   const onOutput = (wanted: Stream, data: string | Uint8Array): void => {
     const stream = wanted === "stderr" ? stderr : wanted;
-    watcher.yieldTo(stream, data);
+    monitor.beforeOutput(stream, data);
     if (format === "text") report.finish();
     write(stream, data);
   };
@@ -65,11 +65,11 @@ export function runFiles(
     const options: RunOptions = {
       ...optionsOf(paths, flags, sources),
       ...dataOptionsOf(flags),
-      ...watcher.options,
+      ...monitor.options,
       arguments: guestArguments,
       stdin: readStandardInput,
       onDiagnostic(diagnostic) {
-        watcher.yieldTo("stderr", "\n");
+        monitor.beforeOutput("stderr", "\n");
         report.report(diagnostic);
       },
       onPrint: (text) => onOutput("stderr", `${text}\n`),
@@ -83,7 +83,7 @@ export function runFiles(
       );
     deliver(savedFiles(flags, result), inputs());
 
-    watcher.yieldTo("stderr", "");
+    monitor.beforeOutput("stderr", "");
     const { stats, profile } = result;
     Object.assign(counts, { stats, profile });
 
@@ -98,7 +98,7 @@ export function resultText(a0: bigint): string {
   return `a0 = ${a0} (${hex(BigInt.asUintN(64, a0))})`;
 }
 
-/** With the `--` forgotten, the arguments of a function pass for files. */
+/** Without `--`, the arguments of `--call` are taken for files. This adds a hint to that error. */
 function refuseStrayArgument(paths: readonly string[], flags: RunFlags): void {
   const stray = findOperands(paths, flags).find(
     ({ path }, at) => at > 0 && path !== "-" && !existsSync(path),

@@ -2,7 +2,7 @@
 import { shortenNames, sizeText } from "@linx/diagnostics";
 import type { TraceRecord, TraceWrite } from "@linx/toolchain";
 
-/** Of a tile, so many bytes are shown. */
+/** How many bytes of a tile are shown. */
 const shownBytes = 32;
 
 const short = (digits: string): string => digits.replace(/^0x0+(?=.)/, "0x");
@@ -15,7 +15,7 @@ export function traceText(record: TraceRecord): string {
     ? [`${title.padEnd(60)}  ${writes[0]}`]
     : [title, ...writes.map((write) => `      ${write}`)];
 
-  // A symbol's name must not drive the terminal.
+  // A symbol's name could hold terminal escape sequences.
   return lines.map((line) => `${line.replace(/\p{Cc}/gu, "?")}\n`).join("");
 }
 

@@ -4,9 +4,9 @@
  * V8 compiles a function when it is first called, so a cache is made after the bundle
  * has warmed up on a small job, before the real one. V8 refuses the cache of another
  * version or of other flags, but trusts one that is damaged, or whose source has
- * changed and kept its length. So the file holds a stamp of the source, and the
- * bytecode twice: to compare the copies takes less time than to load a module that
- * has a checksum. A cache that cannot be read or written only costs time.
+ * changed and kept its length. So the file is `bytecode, stamp of the source, bytecode`:
+ * comparing the two copies detects damage, and is faster than loading `node:zlib` or
+ * `node:crypto` for a checksum. A cache that cannot be read or written only costs time.
  */
 import {
   accessSync,
@@ -65,7 +65,7 @@ function stampOf(filename: string): Buffer {
   return Buffer.from(`${facts.join(" ")}\n`);
 }
 
-/** Beside the bundle, so that it goes when the package does. Failing that, with the user's. */
+/** Beside the bundle, so that uninstalling removes it, or else in the user's cache folder. */
 function cachePath(folder: string, name: string): string | undefined {
   if (process.env.NODE_DISABLE_COMPILE_CACHE) return undefined;
 
@@ -98,7 +98,7 @@ function readCache(path: string, stamp: Buffer): Buffer | undefined {
   return isSound ? first : undefined;
 }
 
-/** Commands may run side by side, so the file gets its name only once it is whole. */
+/** Commands may run in parallel, so the file is renamed into place. */
 function writeCache(path: string, stamp: Buffer, bytecode: Buffer): void {
   const temporary = `${path}.${process.pid}.tmp`;
   try {

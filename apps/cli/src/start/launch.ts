@@ -1,7 +1,6 @@
 /**
- * The first code of the command. A short job spends most of its time loading, so the
- * commands that builds repeat have bundles with nothing else in them, and each
- * bundle is compiled only once.
+ * The command's entry point. A short job spends most of its time loading, so `as`, `ld`, `check`
+ * and `run` have bundles that hold nothing else, and each bundle's bytecode is cached.
  */
 import { loadBundle } from "./code-cache.ts";
 

@@ -18,9 +18,9 @@ import {
   severityOf,
   toDiagnostic,
 } from "@linx/validator";
+import { withoutCascadingErrors } from "./cascading-errors.ts";
 import { Code, placeAt } from "./code.ts";
 import { Draft } from "./draft.ts";
-import { withoutEchoes } from "./findings.ts";
 import { Producers } from "./producers.ts";
 import { Words } from "./words.ts";
 
@@ -101,16 +101,16 @@ export class Analysis {
       placeAt(image, this.#assembled, address) ?? { file: this.file.name };
 
     const all = this.#draft.findings(policy);
-    const hasHoles = hasErrors(diagnostics);
+    const hasBadStatements = hasErrors(diagnostics);
     const sound =
-      hasHoles && all.length > 0
-        ? withoutEchoes(all, this.#draft, this.#assembled)
+      hasBadStatements && all.length > 0
+        ? withoutCascadingErrors(all, this.#draft, this.#assembled)
         : all;
     const broken = sound.flatMap((each) => {
       const severity = severityOf(each, image.isa.dialect, policy);
       return severity ? toDiagnostic(each, severity, placeOf) : [];
     });
-    const misplaced = hasHoles ? [] : misplacedAllowances(image);
+    const misplaced = hasBadStatements ? [] : misplacedAllowances(image);
     return [
       ...misplaced.map((each) => toDiagnostic(each, "error", placeOf)),
       ...broken,
@@ -118,7 +118,7 @@ export class Analysis {
   }
 }
 
-/** `.incbin` finds its files as `.include` does. */
+/** Filters out the binary files of `.incbin`, which come through the same callback as `.include`. */
 function isText(text: string): boolean {
   return !text.includes("\0");
 }

@@ -44,12 +44,18 @@ export function placeAt(
 }
 
 /** The statements that are wrong, and so are missing or incomplete. */
-export function holesOf({ diagnostics }: Assembled): SourceLocation[] {
+export function badStatementsOf({ diagnostics }: Assembled): SourceLocation[] {
   return diagnostics.flatMap(({ severity, labels: [culprit] }) =>
     severity === "error" && culprit && isInSource(culprit.location)
       ? culprit.location
       : [],
   );
+}
+
+/** The block whose `B.TEXT` the site is. */
+export function blockNamingBody(site: Site | undefined): Block | undefined {
+  const [text] = site?.block ? descriptorsOf(site.block, "body") : [];
+  return text?.instruction === site?.instruction ? site?.block : undefined;
 }
 
 export function partsOf(block: Block): Instruction[] {
@@ -68,7 +74,7 @@ export class Code {
   readonly bodies: readonly Body[];
   /** In the order of the main file. */
   readonly sites: readonly Site[];
-  readonly holes: readonly SourceLocation[];
+  readonly badStatements: readonly SourceLocation[];
   readonly #byAddress = new Map<number, Site>();
   readonly #headers = new Map<number | undefined, Block[]>();
   #graph: BlockNode[] | undefined;
@@ -111,7 +117,7 @@ export class Code {
     }
 
     this.sites = [...this.#byAddress.values()].sort((a, b) => a.line - b.line);
-    this.holes = holesOf(assembled);
+    this.badStatements = badStatementsOf(assembled);
   }
 
   get graph(): readonly BlockNode[] {
@@ -122,6 +128,14 @@ export class Code {
 
   siteAt(address: number): Site | undefined {
     return this.#byAddress.get(address);
+  }
+
+  bytesOf({ address, form }: Instruction): number[] {
+    const section = this.image.sectionAt(address);
+    const start = address - (section?.address ?? 0);
+    return [
+      ...(section?.bytes.subarray(start, start + form.layout.size) ?? []),
+    ];
   }
 
   /** What a statement has made: in a macro, something for each call. */
@@ -147,8 +161,8 @@ export class Code {
     };
   }
 
-  /** The site in whose block or body a line with no code of its own stands, if one is open there. */
-  hostOf(line: number): Site | undefined {
+  /** For a line with no code, a site of the block or body that encloses it, if any does. */
+  enclosingSite(line: number): Site | undefined {
     const { before } = this.around(line);
     const role = before?.instruction.form.role.kind;
     const isOpen = role && role !== "stop" && role !== "template";
@@ -183,11 +197,9 @@ export class Code {
     const importers = new Map<string, Block[]>();
     for (const { section, address } of this.image.sections) {
       for (const { offset, symbol, addend } of section.relocations) {
-        const { block, instruction } = this.siteAt(address + offset) ?? {};
-        const [text] = block ? descriptorsOf(block, "body") : [];
+        const block = blockNamingBody(this.siteAt(address + offset));
         const isImport = symbol?.section === "undefined" && addend === 0n;
-        if (block && isImport && text?.instruction === instruction)
-          append(importers, symbol.name, block);
+        if (block && isImport) append(importers, symbol.name, block);
       }
     }
     return importers;

@@ -1,27 +1,27 @@
-/** What to colour a source by. */
+/** Semantic highlighting: a colour for each word and comment. */
 import type { Span } from "@linx/diagnostics";
 import type { Analysis } from "./analysis.ts";
 import { bindingsOf } from "./formals.ts";
-import type { Role, Word } from "./words.ts";
+import type { Role, SourceWord } from "./words.ts";
 
 export type Colour =
   Exclude<Role, "punctuation"> | "header" | "relative" | "formal" | "comment";
 
 /** None reaches over the end of a line. */
-export interface Stretch extends Span {
+export interface ColouredSpan extends Span {
   readonly colour: Colour;
   readonly isDefinition?: boolean;
 }
 
-/** Up to the end of the line, less what stands after the last comment closes. */
+/** One line of a comment, without any spaces and semicolons after it closes. */
 const commentLines = /[^\s;](?:.*\*\/(?=[\s;]*$)|.*)/gm;
 
 export function coloursOf(
   analysis: Analysis,
   others: readonly Analysis[] = [],
-): Stretch[] {
+): ColouredSpan[] {
   const { file, words } = analysis;
-  const stretches: Stretch[] = [];
+  const spans: ColouredSpan[] = [];
 
   // Between words there are only spaces, semicolons and comments.
   const addComments = (from: number, to: number): void => {
@@ -30,7 +30,7 @@ export function coloursOf(
     for (const { 0: text, index } of gap.matchAll(commentLines)) {
       const start = from + index;
       const end = start + text.trimEnd().length;
-      stretches.push({ start, end, colour: "comment" });
+      spans.push({ start, end, colour: "comment" });
     }
   };
 
@@ -41,15 +41,15 @@ export function coloursOf(
     done = end;
 
     const colour = colourOf(analysis, word, others);
-    if (colour) stretches.push({ start, end, colour, isDefinition });
+    if (colour) spans.push({ start, end, colour, isDefinition });
   }
   addComments(done, file.text.length);
-  return stretches;
+  return spans;
 }
 
 function colourOf(
   analysis: Analysis,
-  word: Word,
+  word: SourceWord,
   others: readonly Analysis[],
 ): Colour | undefined {
   const { role, text, statement } = word;

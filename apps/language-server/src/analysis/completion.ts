@@ -1,10 +1,12 @@
 /** What may be written at a place: at the start of a statement, only what its block admits. */
+
 import { directiveNames } from "@linx/assembler";
-import { type Block, descriptorsOf } from "@linx/blocks";
+import type { Block } from "@linx/blocks";
 import { lastAtOrBefore, type Span } from "@linx/diagnostics";
 import { explain, type Mnemonic, mnemonicsOf } from "@linx/explain";
 import { blockKinds, type DialectName } from "@linx/isa";
 import type { Analysis } from "./analysis.ts";
+import { blockNamingBody } from "./code.ts";
 import type { Definition } from "./definitions.ts";
 import { textOf } from "./hover.ts";
 import { isLabel, type Statement } from "./statements.ts";
@@ -114,13 +116,13 @@ function admittedAt(analysis: Analysis, offset: number): Admission {
   if (headers.length > 0) return admittedInBodyOf(headers);
 
   // After a separated header, a label starts a body.
-  let host = code.hostOf(line);
+  let host = code.enclosingSite(line);
   const isSeparated = host?.block?.kind.model === "lanes";
   if (isSeparated && isAfterLabel) host = code.bodySiteAfter(line);
   if (!host) return () => true;
 
   const { block, instruction } = host;
-  // The BSTOP of an empty body reads as its header's.
+  // An empty body's BSTOP is decoded as the end of its header's block.
   if (!block || instruction === block.stop)
     return admittedInBodyOf(code.headersOf(host));
 
@@ -152,10 +154,7 @@ function headersNaming(
     .flatMap(
       ({ file, statement }) => code?.sitesOf(file.locate(statement)) ?? [],
     )
-    .flatMap(({ block, instruction }) => {
-      const [text] = block ? descriptorsOf(block, "body") : [];
-      return block && text?.instruction === instruction ? block : [];
-    });
+    .flatMap((site) => blockNamingBody(site) ?? []);
 }
 
 const nameStart = ({ name }: Definition): number => name.start;

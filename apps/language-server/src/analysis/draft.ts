@@ -1,4 +1,4 @@
-/** An object that may lack its wrong statements, and what the validator finds in it. */
+/** An object assembled despite errors, without its bad statements, and its memoised findings. */
 import { Image, type Recovery, recover } from "@linx/blocks";
 import { type ObjectFile, writeElf } from "@linx/elf";
 import { type Finding, type Policy, validate } from "@linx/validator";

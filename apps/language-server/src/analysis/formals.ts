@@ -3,7 +3,7 @@ import { type Block, type Formal, formalsOf } from "@linx/blocks";
 import type { SourceLocation } from "@linx/diagnostics";
 import type { Analysis } from "./analysis.ts";
 import type { Code, Site } from "./code.ts";
-import { stemOf, type Word } from "./words.ts";
+import { type SourceWord, stemOf } from "./words.ts";
 
 /** What one header makes of a formal. */
 export interface Binding {
@@ -19,7 +19,7 @@ export interface Binding {
  */
 export function bindingsOf(
   { code, file }: Analysis,
-  word: Word,
+  word: SourceWord,
   others: readonly Analysis[] = [],
 ): Binding[] {
   if (word.role !== "register" || !code) return [];
@@ -49,10 +49,13 @@ export function bindingsOf(
 /** A wrong statement has made nothing, so a neighbour in its body stands in for it. */
 function sitesFor(code: Code, place: SourceLocation): Site[] {
   const sites = code.sitesOf(place);
-  if (sites.length > 0 || !code.holes.some(({ line }) => line === place.line))
+  if (
+    sites.length > 0 ||
+    !code.badStatements.some(({ line }) => line === place.line)
+  )
     return sites;
 
-  const open = code.hostOf(place.line);
+  const open = code.enclosingSite(place.line);
   const host = open?.block ? code.bodySiteAfter(place.line) : open;
   return host ? [host] : [];
 }

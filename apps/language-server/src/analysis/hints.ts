@@ -9,7 +9,7 @@ export interface Hint {
   readonly text: string;
 }
 
-const mostActuals = 3;
+const maxActuals = 3;
 
 export function hintsIn(
   analysis: Analysis,
@@ -25,9 +25,9 @@ export function hintsIn(
       ];
       if (actuals.length === 0) return [];
 
-      const shown = actuals.slice(0, mostActuals);
-      if (actuals.length > mostActuals)
-        shown.push(`${actuals.length - mostActuals} more`);
+      const shown = actuals.slice(0, maxActuals);
+      if (actuals.length > maxActuals)
+        shown.push(`${actuals.length - maxActuals} more`);
       return { offset: word.end, text: `= ${shown.join(" | ")}` };
     });
 }

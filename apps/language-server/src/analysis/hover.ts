@@ -6,9 +6,9 @@ import type { Analysis } from "./analysis.ts";
 import type { Code, Site } from "./code.ts";
 import { bindingsOf } from "./formals.ts";
 import { placesDefining } from "./navigation.ts";
-import type { Gap } from "./producers.ts";
+import type { UnknownOrigin } from "./producers.ts";
 import { originsOf } from "./registers.ts";
-import { stemOf, type Word } from "./words.ts";
+import { type SourceWord, stemOf } from "./words.ts";
 
 export interface Hover {
   readonly span: Span;
@@ -16,9 +16,9 @@ export interface Hover {
 }
 
 /** Of producers, headers or instructions. */
-const mostListed = 12;
+const maxListed = 12;
 
-const gapTexts: Readonly<Record<Gap, string>> = {
+const unknownOriginTexts: Readonly<Record<UnknownOrigin, string>> = {
   start: "On a path from the start of the program, nothing has made it.",
   group: "On a path from the start of the body, nothing has made it.",
   caller: "It may come from a caller of this function.",
@@ -41,7 +41,7 @@ export function hoverAt(
 
 function paragraphsOn(
   analysis: Analysis,
-  word: Word,
+  word: SourceWord,
   others: readonly Analysis[],
 ): string[] {
   if (word.role === "mnemonic") return onInstruction(analysis, word);
@@ -63,7 +63,10 @@ function paragraphsOn(
   return definitions.length > 0 ? [listing(definitions)] : [];
 }
 
-function onInstruction({ code, file, isa }: Analysis, word: Word): string[] {
+function onInstruction(
+  { code, file, isa }: Analysis,
+  word: SourceWord,
+): string[] {
   const sites = code?.sitesOf(file.locate(word.statement)) ?? [];
   const encodings = code ? sites.map((site) => encodingOf(code, site)) : [];
   const explanations = explain(word.text, isa.dialect.name)
@@ -75,21 +78,19 @@ function onInstruction({ code, file, isa }: Analysis, word: Word): string[] {
 }
 
 /** Its bytes in the order of memory, and what they decode to. */
-function encodingOf({ image }: Code, { instruction }: Site): string {
+function encodingOf(code: Code, { instruction }: Site): string {
+  const { image } = code;
   const { address, form } = instruction;
-  const section = image.sectionAt(address);
-  const start = address - (section?.address ?? 0);
-  const bytes = Array.from(
-    section?.bytes.subarray(start, start + form.layout.size) ?? [],
-    (byte) => byte.toString(16).padStart(2, "0"),
-  );
+  const bytes = code
+    .bytesOf(instruction)
+    .map((byte) => byte.toString(16).padStart(2, "0"));
   const text = image.isResolved(address)
     ? print(instruction, (target) => image.nameOf(target))
     : `${form.mnemonic}, which the linker completes`;
   return `${bytes.join(" ").padEnd(11)}  ${text}`;
 }
 
-/** To the forms that the statement has taken, if it has taken any. */
+/** Keeps only the forms that the statement was assembled to, if there are any. */
 function narrowed(all: Explanation, sites: readonly Site[]): Explanation {
   if (all.kind !== "instruction") return all;
   const forms = all.forms.filter(({ summary, size }) =>
@@ -101,7 +102,7 @@ function narrowed(all: Explanation, sites: readonly Site[]): Explanation {
   return forms.length > 0 ? { ...all, forms } : all;
 }
 
-function onOrigins(analysis: Analysis, word: Word): string[] {
+function onOrigins(analysis: Analysis, word: SourceWord): string[] {
   const origins = originsOf(analysis, word);
   if (!origins) return [];
 
@@ -113,13 +114,13 @@ function onOrigins(analysis: Analysis, word: Word): string[] {
     ...(lines.length > 0
       ? [`\`${word.text}\` comes from${which}:`, listing(lines)]
       : []),
-    ...Array.from(origins.gaps, (gap) => gapTexts[gap]),
+    ...Array.from(origins.gaps, (gap) => unknownOriginTexts[gap]),
   ];
 }
 
 function onBindings(
   analysis: Analysis,
-  word: Word,
+  word: SourceWord,
   others: readonly Analysis[],
 ): string[] {
   const name = stemOf(word);
@@ -140,9 +141,9 @@ function quote({ file: main }: Analysis, place: SourceLocation): string {
 }
 
 function listing(lines: readonly string[]): string {
-  const shown = lines.slice(0, mostListed);
-  if (lines.length > mostListed)
-    shown.push(`and ${lines.length - mostListed} more`);
+  const shown = lines.slice(0, maxListed);
+  if (lines.length > maxListed)
+    shown.push(`and ${lines.length - maxListed} more`);
   return fenced(shown.join("\n"));
 }
 

@@ -4,7 +4,7 @@ import { isLaneRegisterName, isRegisterName } from "@linx/isa";
 import type { Analysis } from "./analysis.ts";
 import { bindingsOf } from "./formals.ts";
 import { originsOf } from "./registers.ts";
-import { placeOf, type Word } from "./words.ts";
+import { placeOf, type SourceWord } from "./words.ts";
 
 export function definitionsAt(
   analysis: Analysis,
@@ -26,11 +26,11 @@ export function definitionsAt(
 /** Where a symbol, a macro or a parameter is defined. */
 export function placesDefining(
   analysis: Analysis,
-  word: Word,
+  word: SourceWord,
   others: readonly Analysis[],
 ): SourceLocation[] {
   return distinct(
-    namesakesOf(analysis, word, others)
+    occurrencesOf(analysis, word, others)
       .filter(({ isDefinition }) => isDefinition)
       .map(placeOf),
   );
@@ -44,14 +44,14 @@ export function referencesAt(
 ): SourceLocation[] {
   const word = analysis.words.at(offset);
   return distinct(
-    (word ? namesakesOf(analysis, word, others) : [])
+    (word ? occurrencesOf(analysis, word, others) : [])
       .filter(({ isDefinition }) => withDefinitions || !isDefinition)
       .map(placeOf),
   );
 }
 
 export type Renaming =
-  | { readonly word: Word; readonly places: readonly SourceLocation[] }
+  | { readonly word: SourceWord; readonly places: readonly SourceLocation[] }
   | { readonly refusal: string };
 
 /** With no `name`, it tells only whether the word can be renamed. */
@@ -65,22 +65,22 @@ export function renamingAt(
   if (!word?.key || /^\d/.test(word.text))
     return { refusal: "only a symbol, a macro or a parameter can be renamed" };
 
-  const namesakes = namesakesOf(analysis, word, others);
-  if (!namesakes.some(({ isDefinition }) => isDefinition))
+  const occurrences = occurrencesOf(analysis, word, others);
+  if (!occurrences.some(({ isDefinition }) => isDefinition))
     return { refusal: `\`${word.text}\` is defined in no open file` };
 
   const refusal =
     name !== undefined &&
     name !== word.text &&
-    objectionTo(name, word, sharersOf(analysis, word, others));
+    objectionTo(name, word, sourcesSharing(analysis, word, others));
   return refusal
     ? { refusal }
-    : { word, places: distinct(namesakes.map(placeOf)) };
+    : { word, places: distinct(occurrences.map(placeOf)) };
 }
 
 function objectionTo(
   name: string,
-  { role, start, file }: Word,
+  { role, start, file }: SourceWord,
   sources: readonly Analysis[],
 ): string | undefined {
   if (!/^(?:[a-z_$]|\.(?=.))[\w.$]*$/i.test(name))
@@ -103,22 +103,22 @@ function objectionTo(
   return isTaken ? `\`${name}\` is already in use` : undefined;
 }
 
-function namesakesOf(
+function occurrencesOf(
   analysis: Analysis,
-  word: Word,
+  word: SourceWord,
   others: readonly Analysis[],
-): Word[] {
+): SourceWord[] {
   const { key } = word;
   if (!key) return [];
-  return sharersOf(analysis, word, others).flatMap(({ words }) =>
+  return sourcesSharing(analysis, word, others).flatMap(({ words }) =>
     words.named(key),
   );
 }
 
 /** The sources in which a word's name means the same: by way of the linker, or of a file that both read. */
-function sharersOf(
+function sourcesSharing(
   analysis: Analysis,
-  { key = "" }: Word,
+  { key = "" }: SourceWord,
   others: readonly Analysis[],
 ): Analysis[] {
   const filesOf = ({ words }: Analysis): string[] =>

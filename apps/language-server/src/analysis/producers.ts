@@ -1,10 +1,9 @@
 /**
- * Which instruction or block made what a relative register names.
+ * Reaching definitions for relative registers: which instruction or block made what `t#2` names.
  *
- * Instructions are joined into one graph whose edges point backwards. From a read of
- * `t#2` the search walks back along every path, counts the pushes onto T, and stops at
- * the second. A state is an instruction and a count, so a loop is walked at most once
- * for each count.
+ * A worklist search walks the control-flow graph backwards from the read, counts the pushes onto
+ * T along each path, and stops at the second. A state is an instruction and a count, so a loop is
+ * walked at most once for each count.
  */
 import {
   type Block,
@@ -17,33 +16,33 @@ import { destinationsOf, effectsOf, queueOf } from "@linx/isa";
 import { append, type Code, partsOf, rootOf, type Site } from "./code.ts";
 
 /** Why a path gives no producer, or may not be the only way. */
-export type Gap =
+export type UnknownOrigin =
   "start" | "caller" | "resumption" | "group" | "jump" | "error";
 
 export interface Origins {
   /** In the order of the source. */
   readonly producers: readonly SourceLocation[];
-  readonly gaps: ReadonlySet<Gap>;
+  readonly gaps: ReadonlySet<UnknownOrigin>;
 }
 
-export interface Reading {
+export interface QueueRead {
   /** In lower case, such as `vt`, `u` or `acc`. */
   readonly queue: string;
   readonly distance: number;
-  /** A header reads tiles, and so its `t` is another than an instruction's. */
+  /** In a header `t#1` names a tile, and in an instruction a scalar. */
   readonly isTile: boolean;
 }
 
 /** What may come just before an instruction. */
-type Antecedent = number | Gap;
+type Predecessor = number | UnknownOrigin;
 
 export class Producers {
   readonly #code: Code;
-  readonly #before = new Map<number, Antecedent[]>();
-  /** By the address of its last part, where a block's tiles come to be. */
+  readonly #before = new Map<number, Predecessor[]>();
+  /** By the address of its last part, where a block commits and its tiles appear. */
   readonly #commits = new Map<number, Block>();
   /** The instructions just before a wrong statement. */
-  readonly #beforeHoles = new Set<number>();
+  readonly #beforeBadStatement = new Set<number>();
 
   constructor(code: Code) {
     this.#code = code;
@@ -58,13 +57,13 @@ export class Producers {
       }
     }
 
-    for (const hole of code.holes) {
-      const { before, within, after } = code.around(rootOf(hole).line);
-      // An instruction that lacks only a value still pushes what it should.
-      if (code.sitesOf(hole).length > 0) continue;
-      if (within.length > 0 && !hole.chain) continue;
+    for (const bad of code.badStatements) {
+      const { before, within, after } = code.around(rootOf(bad).line);
+      // A statement with only a bad expression is still emitted, and pushes as usual.
+      if (code.sitesOf(bad).length > 0) continue;
+      if (within.length > 0 && !bad.chain) continue;
       for (const site of [before, ...within]) {
-        if (site) this.#beforeHoles.add(site.instruction.address);
+        if (site) this.#beforeBadStatement.add(site.instruction.address);
       }
       if (after && !after.block)
         append(this.#before, after.instruction.address, "error");
@@ -92,7 +91,7 @@ export class Producers {
   }
 
   /** For a read by these instructions. */
-  before(sites: readonly Site[], reading: Reading): Origins {
+  before(sites: readonly Site[], reading: QueueRead): Origins {
     const starts = sites.flatMap(
       ({ instruction }) => this.#before.get(instruction.address) ?? [],
     );
@@ -100,32 +99,32 @@ export class Producers {
   }
 
   /** For a read by a wrong statement, which follows this instruction. */
-  after({ instruction }: Site, reading: Reading): Origins {
+  after({ instruction }: Site, reading: QueueRead): Origins {
     return this.#search([instruction.address], reading, instruction.address);
   }
 
   #search(
-    starts: readonly Antecedent[],
-    reading: Reading,
-    beforeOwnHole?: number,
+    starts: readonly Predecessor[],
+    reading: QueueRead,
+    beforeOwnStatement?: number,
   ): Origins {
     const found = new Set<Site>();
-    const gaps = new Set<Gap>();
+    const gaps = new Set<UnknownOrigin>();
     const seen = new Set<string>();
-    const pending = starts.map((at) => ({ at, left: reading.distance }));
+    const worklist = starts.map((at) => ({ at, left: reading.distance }));
 
-    for (const { at, left } of pending) {
+    for (const { at, left } of worklist) {
       if (seen.has(`${at} ${left}`)) continue;
       seen.add(`${at} ${left}`);
 
       if (typeof at === "string") gaps.add(at);
-      else if (this.#beforeHoles.has(at) && at !== beforeOwnHole)
+      else if (this.#beforeBadStatement.has(at) && at !== beforeOwnStatement)
         gaps.add("error");
       else {
         const { pushes, producer } = this.#pushesAt(at, reading);
         if (pushes < left) {
           for (const earlier of this.#before.get(at) ?? [])
-            pending.push({ at: earlier, left: left - pushes });
+            worklist.push({ at: earlier, left: left - pushes });
         } else if (producer) found.add(producer);
       }
     }
@@ -136,7 +135,7 @@ export class Producers {
 
   #pushesAt(
     address: number,
-    { queue, isTile }: Reading,
+    { queue, isTile }: QueueRead,
   ): { pushes: number; producer?: Site } {
     if (isTile) {
       const block = this.#commits.get(address);

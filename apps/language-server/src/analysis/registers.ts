@@ -10,10 +10,13 @@ import {
 } from "@linx/isa";
 import type { Analysis } from "./analysis.ts";
 import { type Code, rootOf, type Site } from "./code.ts";
-import type { Origins, Reading } from "./producers.ts";
-import { stemOf, type Word } from "./words.ts";
+import type { Origins, QueueRead } from "./producers.ts";
+import { type SourceWord, stemOf } from "./words.ts";
 
-export function originsOf(analysis: Analysis, word: Word): Origins | undefined {
+export function originsOf(
+  analysis: Analysis,
+  word: SourceWord,
+): Origins | undefined {
   const { code, producers, file, words } = analysis;
   if (word.role !== "register" || !code || !producers) return undefined;
 
@@ -21,12 +24,12 @@ export function originsOf(analysis: Analysis, word: Word): Origins | undefined {
   if (words.at(word.statement.start)?.role === "macro") {
     const readers = readersOfArgument(code, place, word);
     const isTile = readers.some((site) => readsTile(site, word));
-    const reading = readers.length > 0 ? readingOf(word, isTile) : undefined;
+    const reading = readers.length > 0 ? queueReadOf(word, isTile) : undefined;
     return reading && producers.before(readers, reading);
   }
 
   const { hasDescriptors } = words.vocabularyOf(word.statement);
-  const reading = readingOf(word, hasDescriptors);
+  const reading = queueReadOf(word, hasDescriptors);
   if (!reading) return undefined;
 
   const sites = code.sitesOf(place);
@@ -35,14 +38,14 @@ export function originsOf(analysis: Analysis, word: Word): Origins | undefined {
     return producers.before(readers, reading);
   }
 
-  const isWrong = code.holes.some(
-    (hole) => !hole.chain && hole.line === place.line,
+  const isWrong = code.badStatements.some(
+    (bad) => !bad.chain && bad.line === place.line,
   );
   const { before } = code.around(place.line);
   return isWrong && before ? producers.after(before, reading) : undefined;
 }
 
-function readingOf(word: Word, isTile: boolean): Reading | undefined {
+function queueReadOf(word: SourceWord, isTile: boolean): QueueRead | undefined {
   const name = stemOf(word);
   if (isTile && bindingWords.accumulator.read(name)) {
     const isOutput = word.statement.rest.some(
@@ -57,11 +60,11 @@ function readingOf(word: Word, isTile: boolean): Reading | undefined {
   return { queue, distance: Number(distance), isTile };
 }
 
-/** An argument of a macro counts from the lines that take it, and not from the call. */
+/** A relative register passed to a macro counts from the lines that use it, not from the call. */
 function readersOfArgument(
   code: Code,
   call: SourceLocation,
-  word: Word,
+  word: SourceWord,
 ): Site[] {
   return code
     .around(call.line)
@@ -70,14 +73,14 @@ function readersOfArgument(
     .filter((site) => reads(site, word) || readsTile(site, word));
 }
 
-function reads({ instruction }: Site, word: Word): boolean {
+function reads({ instruction }: Site, word: SourceWord): boolean {
   const name = stemOf(word);
   return sourcesOf(effectsOf(instruction)).some(
     (source) => sourceName(source) === name,
   );
 }
 
-function readsTile({ block, instruction }: Site, word: Word): boolean {
+function readsTile({ block, instruction }: Site, word: SourceWord): boolean {
   return (block ? descriptorsOf(block, "tiles") : [])
     .filter((descriptor) => descriptor.instruction === instruction)
     .flatMap(({ inputs }) => inputs)

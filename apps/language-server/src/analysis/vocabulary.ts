@@ -60,7 +60,7 @@ function listed(words: readonly string[]): Vocabulary["inputs"][number] {
   };
 }
 
-/** Less what is read only to be refused. */
+/** Leaves out syntax that is matched only to give a better error. */
 function leavesOf(syntax: Syntax): Syntax[] {
   if (!("items" in syntax)) return [syntax];
   const isRefused =

@@ -29,23 +29,23 @@ interface Meaning {
   readonly isDefinition?: boolean;
 }
 
-export interface Word extends Meaning, Span {
+export interface SourceWord extends Meaning, Span {
   readonly text: string;
   readonly file: SourceFile;
   readonly statement: Statement;
 }
 
-export function placeOf(word: Word): SourceLocation {
+export function placeOf(word: SourceWord): SourceLocation {
   return word.file.locate(word);
 }
 
 /** `vt#1` of `VT#1.reuse.fs`. */
-export function stemOf({ text }: Word): string {
+export function stemOf({ text }: SourceWord): string {
   return text.replace(/\..*/, "").toLowerCase();
 }
 
-/** The operands of these are no symbols. */
-const wordy =
+/** Directives whose operands are keywords or numbers. */
+const takesNoSymbols =
   /^\.(section|pushsection|allow|dialect|file|loc|float\w*|double)$/i;
 const isNumeral = (text: string): boolean => /^\d/.test(text);
 
@@ -58,7 +58,7 @@ export class Words {
   readonly #defining = new Map<Lexeme, Definition>();
   readonly #vocabularies = new Map<string, Vocabulary>();
   readonly #roles = new Map<string, Role | undefined>();
-  readonly #words = new Map<Scan, Word[]>();
+  readonly #words = new Map<Scan, SourceWord[]>();
 
   constructor(
     isa: InstructionSet,
@@ -77,19 +77,19 @@ export class Words {
   }
 
   /** Those of the main file, in order. */
-  get main(): readonly Word[] {
+  get main(): readonly SourceWord[] {
     return this.#wordsOf(this.scans[0]);
   }
 
   /** A cursor just after a word is still on it. */
-  at(offset: number): Word | undefined {
+  at(offset: number): SourceWord | undefined {
     const index = lastAtOrBefore(this.main, offset, ({ start }) => start);
     return [this.main[index], this.main[index - 1]].find(
       (word) => word && offset <= word.end && word.role !== "punctuation",
     );
   }
 
-  named(key: string): Word[] {
+  named(key: string): SourceWord[] {
     return this.scans.flatMap((each) =>
       this.#wordsOf(each).filter((word) => word.key === key),
     );
@@ -110,12 +110,12 @@ export class Words {
     return found;
   }
 
-  #wordsOf(scanned: Scan): Word[] {
+  #wordsOf(scanned: Scan): SourceWord[] {
     const { file, statements } = scanned;
     const words =
       this.#words.get(scanned) ??
       statements.flatMap((statement) =>
-        [statement.head, ...statement.rest].map((lexeme, at): Word => {
+        [statement.head, ...statement.rest].map((lexeme, at): SourceWord => {
           const { text, start, end } = lexeme;
           const { role, key, isDefinition } = this.#meaningOf(
             lexeme,
@@ -186,7 +186,7 @@ export class Words {
     if (isTag || text === "." || after === ":" || after === "=")
       return "keyword";
     if (head.text[0] === "." || rest[0]?.text === "=")
-      return wordy.test(head.text) ? "keyword" : undefined;
+      return takesNoSymbols.test(head.text) ? "keyword" : undefined;
 
     const isSized = after === "<" && /^\d+\D/.test(rest[at + 2]?.text ?? "");
     if (before === "->" || isSized) return "register";
@@ -198,7 +198,7 @@ export class Words {
       return this.#registerRole(text) ?? (isTaken ? "keyword" : undefined);
     if (!isTaken) return undefined;
 
-    // A symbol has the name of a register or a keyword, and its place decides.
+    // A symbol is named like a register or a keyword. Ask the encoder which this operand is.
     const line = file.text.slice(statement.start, statement.end);
     return isInExpression(this.#isa, line, start - statement.start)
       ? undefined
@@ -242,7 +242,7 @@ function numeral({ text, start }: Lexeme, scanned: Scan): Meaning {
   }
 }
 
-/** Of the innermost body that has one of its name. */
+/** `\name` refers to the innermost macro or `.irp` that has such a parameter. */
 function parameter({ text, start }: Lexeme, scanned: Scan): Meaning {
   const definition = scanned.definitions.findLast(
     ({ kind, name, extent }) =>

@@ -175,10 +175,8 @@ function hints(
 
 function tokens({ analysis, others, document }: Subject): lsp.SemanticTokens {
   const builder = new lsp.SemanticTokensBuilder();
-  for (const { start, end, colour, isDefinition } of coloursOf(
-    analysis,
-    others,
-  )) {
+  const spans = coloursOf(analysis, others);
+  for (const { start, end, colour, isDefinition } of spans) {
     const { line, character } = document.positionAt(start);
     const type = legend.tokenTypes.indexOf(tokenTypes[colour]);
     builder.push(line, character, end - start, type, isDefinition ? 1 : 0);

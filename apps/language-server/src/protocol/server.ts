@@ -7,8 +7,8 @@ import { type Settings, Workspace } from "./workspace.ts";
 
 export type { Settings };
 
-/** In milliseconds. Edits that have queued up behind an analysis are read first, and share the next. */
-const pause = 1;
+/** In milliseconds. Debounces edits: those that queued up during one analysis share the next. */
+const debounce = 1;
 
 /** Serves until the editor says `exit`, or closes standard input. */
 export function serve(settings: Settings, version: string): void {
@@ -24,7 +24,7 @@ export function serve(settings: Settings, version: string): void {
     timer = setTimeout(() => {
       for (const document of stale) publish(document);
       stale.clear();
-    }, pause);
+    }, debounce);
   };
 
   const publish = (document: TextDocument): void => {
@@ -35,15 +35,16 @@ export function serve(settings: Settings, version: string): void {
         .diagnostics.map((each) => diagnosticOf(each, uri, workspace.uriOf));
       connection.sendDiagnostics({ uri, version, diagnostics });
     } catch (error) {
-      // A defect that one text brings out must not end the service to all.
+      // A crash on one document must not stop the server.
       connection.console.error(`${uri}: ${(error as Error).stack}`);
     }
   };
 
   // The hints of a body may come from a header in another document.
-  let takesRefresh = false;
+  let supportsRefresh = false;
   const refreshHints = (): void => {
-    if (takesRefresh) connection.languages.inlayHint.refresh().catch(() => {});
+    if (supportsRefresh)
+      connection.languages.inlayHint.refresh().catch(() => {});
   };
 
   documents.onDidChangeContent(({ document }) =>
@@ -62,7 +63,7 @@ export function serve(settings: Settings, version: string): void {
   });
 
   connection.onInitialize(({ capabilities: ofEditor }) => {
-    takesRefresh = ofEditor.workspace?.inlayHint?.refreshSupport ?? false;
+    supportsRefresh = ofEditor.workspace?.inlayHint?.refreshSupport ?? false;
     return { capabilities, serverInfo: { name: "linx", version } };
   });
   answerRequests(connection, documents, workspace);

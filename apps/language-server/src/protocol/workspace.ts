@@ -51,10 +51,7 @@ export class Workspace {
       this.#analyses.get(document) ??
       new Analysis(
         new SourceFile(nameOf(document.uri), document.getText()),
-        {
-          ...this.#settings,
-          include: this.#include,
-        },
+        { ...this.#settings, include: this.#include },
         this.#latest.get(document),
       );
     this.#latest.set(document, analysis);
@@ -74,11 +71,8 @@ export class Workspace {
 
   /** It searches as `linx as` does, but an open document counts as it stands in the editor. */
   readonly #include: AnalysisOptions["include"] = (path, from) => {
-    for (const folder of [
-      ".",
-      ...this.#settings.includeFolders,
-      dirname(from),
-    ]) {
+    const { includeFolders } = this.#settings;
+    for (const folder of [".", ...includeFolders, dirname(from)]) {
       const name = resolve(folder, path);
       const contents = this.#documents.get(name)?.getText() ?? bytesOf(name);
       if (contents !== undefined) return { name, contents };

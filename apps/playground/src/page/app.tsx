@@ -12,7 +12,7 @@ import { Inspector } from "./inspector.tsx";
 import { Notice } from "./notice.tsx";
 import { Share } from "./share.tsx";
 import { SourcePicker } from "./source-picker.tsx";
-import type { Shelf } from "./state/catalog.ts";
+import type { Catalog } from "./state/catalog.ts";
 import type { Analyst } from "./state/connection.ts";
 import { hasEnded, type RunControl } from "./state/run-control.ts";
 import type { Store } from "./state/store.ts";
@@ -25,11 +25,11 @@ import { Split } from "./widgets/split.tsx";
 interface Props {
   readonly analyst: Analyst;
   readonly control: RunControl;
-  readonly shelf: Shelf;
+  readonly catalog: Catalog;
   readonly store: Store;
 }
 
-export function App({ analyst, control, shelf, store }: Props): JSX.Element {
+export function App({ analyst, control, catalog, store }: Props): JSX.Element {
   const editor = useRef<EditorHandle>(null);
   const [cursorLine, setCursorLine] = useState(1);
   const [settings, setSettings] = useState<Settings>({
@@ -37,7 +37,7 @@ export function App({ analyst, control, shelf, store }: Props): JSX.Element {
     sanitize: true,
   });
 
-  const { entry, source, pick, edit } = useDocument(shelf);
+  const { entry, source, pick, edit } = useDocument(catalog);
   const { state, isCurrent, current, perform } = useRun(
     control,
     { source, ...settings },
@@ -67,7 +67,7 @@ export function App({ analyst, control, shelf, store }: Props): JSX.Element {
           Linx <span>playground</span>
         </h1>
         <SourcePicker
-          shelf={shelf}
+          catalog={catalog}
           open={entry}
           onPick={pick}
           onRevert={() => editor.current?.replaceAll(entry.original)}
@@ -135,7 +135,7 @@ export function App({ analyst, control, shelf, store }: Props): JSX.Element {
   );
 }
 
-/** A build finds again what the editor has found. */
+/** Removes duplicates, since a build reports again what the editor's analysis has found. */
 function merged(...lists: (readonly Problem[] | undefined)[]): Problem[] {
   const byKey = lists
     .flatMap((list) => list ?? [])

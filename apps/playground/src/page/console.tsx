@@ -1,7 +1,7 @@
-/** The tabs under the editor. They turn to whichever has news. */
+/** The tabs under the editor. Problems is selected when there are errors, and otherwise Output. */
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Place, Problem } from "../protocol/source-views.ts";
+import type { Problem, TextRange } from "../protocol/source-views.ts";
 import { OutputPanel } from "./panels/output.tsx";
 import { ProblemsPanel } from "./panels/problems.tsx";
 import type { RunState } from "./state/run-control.ts";
@@ -10,7 +10,7 @@ import { Tabs } from "./widgets/tabs.tsx";
 interface Props {
   readonly run: RunState;
   readonly problems: readonly Problem[];
-  readonly onPlace: (place: Place) => void;
+  readonly onPlace: (place: TextRange) => void;
 }
 
 export function Console({ run, problems, onPlace }: Props): JSX.Element {

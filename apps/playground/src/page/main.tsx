@@ -6,7 +6,7 @@ import "../styles/shell.css";
 import "../styles/editor.css";
 import "../styles/panels.css";
 import { App } from "./app.tsx";
-import { Shelf } from "./state/catalog.ts";
+import { Catalog } from "./state/catalog.ts";
 import { Connection } from "./state/connection.ts";
 import { examples } from "./state/examples.ts";
 import { RunControl } from "./state/run-control.ts";
@@ -20,7 +20,7 @@ render(
   <App
     analyst={new Connection(spawn)}
     control={new RunControl(new Connection(spawn))}
-    shelf={new Shelf(examples, store)}
+    catalog={new Catalog(examples, store)}
     store={store}
   />,
   document.body,

@@ -1,20 +1,20 @@
 import type { JSX } from "preact";
-import type { Entry, Shelf } from "./state/catalog.ts";
+import type { Catalog, Entry } from "./state/catalog.ts";
 
 interface Props {
-  readonly shelf: Shelf;
+  readonly catalog: Catalog;
   readonly open: Entry;
   readonly onPick: (entry: Entry) => void;
   readonly onRevert: () => void;
 }
 
 export function SourcePicker({
-  shelf,
+  catalog,
   open,
   onPick,
   onRevert,
 }: Props): JSX.Element {
-  const { entries } = shelf;
+  const { entries } = catalog;
   const sections = [...new Set(entries.map(({ section }) => section))];
 
   return (
@@ -33,14 +33,14 @@ export function SourcePicker({
                 .filter((entry) => entry.section === section)
                 .map((entry) => (
                   <option key={entry.id} value={entry.id}>
-                    {entry.title + (shelf.isEdited(entry) ? " (edited)" : "")}
+                    {entry.title + (catalog.isEdited(entry) ? " (edited)" : "")}
                   </option>
                 ))}
             </optgroup>
           ))}
         </select>
       </label>
-      {shelf.isEdited(open) && (
+      {catalog.isEdited(open) && (
         <button
           type="button"
           class="plain"

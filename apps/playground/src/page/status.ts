@@ -32,10 +32,11 @@ export function statusOf(
     };
 
   const { tone, text } = outcomeOf(snapshot);
-  const isInVain = motion?.kind === "seek" && snapshot.status.kind === "exited";
+  const foundNothing =
+    motion?.kind === "seek" && snapshot.status.kind === "exited";
   return {
     tone,
-    text: isInVain ? `${text}. There was no next ${motion.goal}.` : text,
+    text: foundNothing ? `${text}. There was no next ${motion.goal}.` : text,
     detail,
   };
 }

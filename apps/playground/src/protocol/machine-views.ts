@@ -29,12 +29,12 @@ export interface Machine {
   readonly blocks: number;
   /** Absent once the program has exited. */
   readonly position?: Position;
-  readonly registers: readonly Word[];
-  readonly barg: readonly Fact[];
+  readonly registers: readonly RegisterRow[];
+  readonly barg: readonly StateRow[];
   /** What there is to know of the running block, and BARG does not hold. */
-  readonly progress: readonly Fact[];
-  readonly queues: readonly Word[];
-  readonly formals: readonly Word[];
+  readonly progress: readonly StateRow[];
+  readonly queues: readonly RegisterRow[];
+  readonly formals: readonly RegisterRow[];
   /** The separated block that is running, and then others that have raced. */
   readonly launches: readonly Launch[];
   readonly group?: Group;
@@ -49,14 +49,14 @@ export interface Position {
   readonly library?: string;
 }
 
-export interface Fact {
+export interface StateRow {
   readonly name: string;
   readonly value: string;
   /** Since the last stop. */
   readonly isChanged: boolean;
 }
 
-export interface Word extends Fact {
+export interface RegisterRow extends StateRow {
   /** The symbol that it points to, or else its value in decimal. */
   readonly meaning: string;
 }

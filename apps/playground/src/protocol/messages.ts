@@ -11,7 +11,7 @@ import type {
   Graph,
   Help,
   Paragraph,
-  Place,
+  TextRange,
 } from "./source-views.ts";
 
 /** Each question brings its source, so no answer is ever about another version. */
@@ -20,7 +20,7 @@ export interface AnalystService {
   help(source: string, offset: number): Help | undefined;
   complete(source: string, offset: number): Completions;
   document(source: string, name: string): readonly Paragraph[];
-  define(source: string, offset: number): Place | undefined;
+  define(source: string, offset: number): TextRange | undefined;
   bytes(source: string, line: number): Excerpt<readonly Encoding[]>;
   graph(source: string, line: number): Excerpt<Graph>;
 }

@@ -6,7 +6,7 @@ export interface Span {
   readonly to: number;
 }
 
-export interface Place {
+export interface TextRange {
   readonly line: number;
   readonly column: number;
   readonly length: number;
@@ -14,7 +14,7 @@ export interface Place {
 
 export interface Remark {
   /** Absent outside the source, as in the runtime library. */
-  readonly place?: Place;
+  readonly place?: TextRange;
   /** `line 12`, or `runtime/start.s:3`. */
   readonly where: string;
   readonly message?: string;

@@ -61,13 +61,8 @@ export function createAnalyst(): AnalystService {
 
     define(source, offset) {
       const [first] = definitionsAt(analyse(source), offset);
-      return (
-        first && {
-          line: first.line,
-          column: first.column,
-          length: first.length,
-        }
-      );
+      if (!first) return undefined;
+      return { line: first.line, column: first.column, length: first.length };
     },
 
     bytes: (source, line) => encodingsAround(analyse(source), line),

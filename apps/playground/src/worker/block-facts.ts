@@ -4,15 +4,15 @@ import { hex } from "@linx/diagnostics";
 import { type BargField, ggprNames, tileName } from "@linx/isa";
 
 /** By name. One that does not apply is empty. */
-export type Facts = Readonly<Record<string, string>>;
+export type NamedValues = Readonly<Record<string, string>>;
 
-export function bargOf(state: Inspection, code: Code): Facts {
+export function bargOf(state: Inspection, code: Code): NamedValues {
   const block = state.block();
   if (!block) return {};
 
   const { kind, fields, branch, taken, bindings } = block;
   const next = placeOf(code, BigInt.asUintN(64, block.next));
-  const facts: Record<BargField, Facts> = {
+  const facts: Record<BargField, NamedValues> = {
     BPCN: { BPCN: next },
     TYPE: { TYPE: branch },
     TAKEN: { TAKEN: bit(taken) },
@@ -34,7 +34,7 @@ export function bargOf(state: Inspection, code: Code): Facts {
   );
 }
 
-export function progressOf(state: Inspection, code: Code): Facts {
+export function progressOf(state: Inspection, code: Code): NamedValues {
   const block = state.block();
   if (!block) return {};
 

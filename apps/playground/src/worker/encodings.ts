@@ -2,7 +2,7 @@
 import { type Image, startsBlock } from "@linx/blocks";
 import { print } from "@linx/encoder";
 import { explain } from "@linx/explain";
-import type { Form, Instruction } from "@linx/isa";
+import type { Form } from "@linx/isa";
 import type { Analysis } from "@linx/language-server/analysis";
 import {
   bitsInRow,
@@ -11,7 +11,7 @@ import {
   type Field,
   tints,
 } from "../protocol/source-views.ts";
-import { excerptOf } from "./excerpt.ts";
+import { excerptOf, textAt } from "./excerpt.ts";
 
 const instructionsShown = 300;
 
@@ -29,7 +29,7 @@ export function encodingsAround(
   const encodings = content.map(
     ({ instruction, place, line, bodies }): Encoding => {
       const { image } = code;
-      const bytes = bytesOf(image, instruction);
+      const bytes = code.bytesOf(instruction);
       const digits = digitsOf(bytes.toReversed(), 2).join("");
       const fields = figureOf(image, instruction.form).map((field) => ({
         ...field,
@@ -39,10 +39,7 @@ export function encodingsAround(
       return {
         line,
         text: isIncomplete
-          ? place.excerpt.slice(
-              place.column - 1,
-              place.column - 1 + place.length,
-            )
+          ? textAt(place)
           : print(instruction, (target) => image.nameOf(target)),
         summary: instruction.form.summary,
         bytes: digitsOf(bytes, 16).join(" "),
@@ -65,12 +62,6 @@ function rowsOf(fields: readonly Field[], bits: number): Field[][] {
   );
 }
 
-function bytesOf(image: Image, { address, form }: Instruction): number[] {
-  const section = image.sectionAt(address);
-  const start = address - (section?.address ?? 0);
-  return [...(section?.bytes.subarray(start, start + form.layout.size) ?? [])];
-}
-
 function digitsOf(bytes: readonly number[], radix: 2 | 16): string[] {
   const width = 8 / Math.log2(radix);
   return bytes.map((byte) => byte.toString(radix).padStart(width, "0"));
@@ -82,7 +73,7 @@ function figureOf(image: Image, form: Form): Figure {
   return figure;
 }
 
-/** The reference has a figure for each form of a mnemonic. This form's is the one with its fields. */
+/** `explain` has a bit diagram for each form of a mnemonic. Picks the one with this form's fields. */
 function findFigure({ isa }: Image, { mnemonic, layout }: Form): Figure {
   const tintOf = tintsOf(layout);
   const slices = [...layout.fields.values()].flatMap(({ name, slices }) =>

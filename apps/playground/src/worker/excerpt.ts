@@ -1,5 +1,9 @@
-import { lastAtOrBefore } from "@linx/diagnostics";
+import { lastAtOrBefore, type SourceLocation } from "@linx/diagnostics";
 import type { Excerpt } from "../protocol/source-views.ts";
+
+export function textAt({ excerpt, column, length }: SourceLocation): string {
+  return excerpt.slice(column - 1, column - 1 + length);
+}
 
 /** Cuts items in order of line into parts of a fixed size, and gives the part that has `line`. */
 export function excerptOf<Item extends { readonly line: number }>(

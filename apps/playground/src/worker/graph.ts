@@ -1,4 +1,4 @@
-/** The blocks of a source and the ways between them, with each header joined to its body. */
+/** The control-flow graph of a source, with each header joined to its body. */
 import {
   type Block,
   type BlockNode,
@@ -13,7 +13,7 @@ import type {
   GraphEdge,
   GraphNode,
 } from "../protocol/source-views.ts";
-import { excerptOf } from "./excerpt.ts";
+import { excerptOf, textAt } from "./excerpt.ts";
 
 type Assembled = NonNullable<Analysis["code"]>;
 type Site = Assembled["sites"][number];
@@ -62,7 +62,7 @@ export function graphAround(analysis: Analysis, line: number): Excerpt<Graph> {
   return { content, lines };
 }
 
-/** A block goes by its address, which is even. In a wrong program a body may have the same one. */
+/** A block's id is its address, which is even. A body's is odd, as a wrong program may put both at one address. */
 function bodyId(address: number): number {
   return address + 1;
 }
@@ -86,13 +86,11 @@ function edgesFrom({ image }: Assembled, node: BlockNode): GraphEdge[] {
 function blockNode(code: Assembled, block: Block, site: Site): GraphNode {
   const { address, kind, descriptors, instructions } = block;
   const last = instructions.at(-1) ?? descriptors.at(-1)?.instruction;
-  const { excerpt, column, length } = site.place;
-  const statement = excerpt.slice(column - 1, column - 1 + length);
   return {
     id: address,
     role: roles[kind.model],
     kind: kind.name,
-    text: statement.replace(/\s+/g, " "),
+    text: textAt(site.place).replace(/\s+/g, " "),
     firstLine: site.line,
     lastLine: (last && code.siteAt(last.address)?.line) ?? site.line,
   };

@@ -3,17 +3,17 @@ import type { Code, Debugger, Inspection } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
 import { ggprNames, outputName, sourceName } from "@linx/isa";
 import type {
-  Fact,
   Machine,
   Position,
-  Word,
+  RegisterRow,
+  StateRow,
 } from "../protocol/machine-views.ts";
-import { bargOf, type Facts, progressOf } from "./block-facts.ts";
+import { bargOf, type NamedValues, progressOf } from "./block-facts.ts";
 import { groupOf, type RaceLog } from "./lanes.ts";
 import type { SourceMap } from "./source-map.ts";
 import { tilesOf } from "./tiles.ts";
 
-type Unmarked<Row extends Fact> = Omit<Row, "isChanged">;
+type Unmarked<Row extends StateRow> = Omit<Row, "isChanged">;
 
 export function machineOf(
   { state, code }: Debugger,
@@ -21,7 +21,7 @@ export function machineOf(
   races: RaceLog,
   earlier: Machine | undefined,
 ): Machine {
-  const word = (name: string, bits: bigint): Unmarked<Word> => {
+  const word = (name: string, bits: bigint): Unmarked<RegisterRow> => {
     const unsigned = BigInt.asUintN(64, bits);
     const meaning = code.nameOf(Number(unsigned)) ?? BigInt.asIntN(64, bits);
     return { name, value: hex(unsigned), meaning: String(meaning) };
@@ -54,10 +54,10 @@ export function machineOf(
   };
 }
 
-function marked<Row extends Unmarked<Fact>>(
+function marked<Row extends Unmarked<StateRow>>(
   rows: readonly Row[],
-  earlier: readonly Fact[] = [],
-): (Row & Fact)[] {
+  earlier: readonly StateRow[] = [],
+): (Row & StateRow)[] {
   return rows.map((row) => {
     const before = earlier.find(({ name }) => name === row.name);
     return { ...row, isChanged: !!before && before.value !== row.value };
@@ -80,7 +80,7 @@ function positionOf(
   return { line: call, blockLine: call, library };
 }
 
-function rowsOf(facts: Facts): Unmarked<Fact>[] {
+function rowsOf(facts: NamedValues): Unmarked<StateRow>[] {
   return Object.entries(facts)
     .filter(([, value]) => value !== "")
     .map(([name, value]) => ({ name, value }));

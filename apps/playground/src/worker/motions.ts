@@ -6,10 +6,10 @@ import type { Debugger, Stop } from "@linx/debugger";
 import type { Motion, Unit } from "../protocol/messages.ts";
 import type { SourceMap } from "./source-map.ts";
 
-export type Journey = Generator<void, void>;
+export type SlicedMotion = Generator<void, void>;
 
 export class Motions {
-  /** A replay cannot be taken up again, so it is never cut into slices. */
+  /** A replay cannot be resumed, so it is never cut into time slices. */
   isGoingBack = false;
 
   readonly #debugger: Debugger;
@@ -21,7 +21,7 @@ export class Motions {
   }
 
   /** From the program's entry. The first block of the source is where a first step leads. */
-  *begin(motion: Motion): Journey {
+  *begin(motion: Motion): SlicedMotion {
     yield* this.#leaveLibrary();
 
     const { address } = this.#debugger.state;
@@ -32,7 +32,7 @@ export class Motions {
     if (!stops.includes(address)) yield* this.#runTo(stops);
   }
 
-  *make(motion: Motion): Journey {
+  *make(motion: Motion): SlicedMotion {
     switch (motion.kind) {
       case "run":
         return yield* this.#runTo(this.#map.stopsAt(motion.breakpoints));
@@ -50,7 +50,7 @@ export class Motions {
   }
 
   /** Into the body of the next kernel, or past the next block that has to do with tiles. */
-  *#seek(goal: "kernel" | "tile"): Journey {
+  *#seek(goal: "kernel" | "tile"): SlicedMotion {
     const { state } = this.#debugger;
     const headers =
       goal === "kernel" ? this.#map.kernels : this.#map.tileMakers;
@@ -58,7 +58,7 @@ export class Motions {
     yield* this.#step(goal === "kernel" ? "instruction" : "block");
   }
 
-  *#runTo(addresses: readonly number[]): Journey {
+  *#runTo(addresses: readonly number[]): SlicedMotion {
     const resume = (): Stop => this.#debugger.resume();
     // A slice may happen to end just where the breakpoint is.
     while (
@@ -68,7 +68,7 @@ export class Motions {
       yield;
   }
 
-  *#step(unit: Unit): Journey {
+  *#step(unit: Unit): SlicedMotion {
     const from = this.#ordinalOf(unit);
     while (
       this.#debugger.step(unit).reason === "interrupted" &&
@@ -88,7 +88,7 @@ export class Motions {
     this.isGoingBack = false;
   }
 
-  *#leaveLibrary(): Journey {
+  *#leaveLibrary(): SlicedMotion {
     if (this.#isInLibrary) yield* this.#runTo(this.#map.blocks);
   }
 

@@ -3,8 +3,8 @@ import type { Output } from "../protocol/machine-views.ts";
 
 type Stream = Output["pieces"][number]["stream"];
 
-const mostCharacters = 32 * 1024;
-const mostPieces = 256;
+const maxCharacters = 32 * 1024;
+const maxPieces = 256;
 
 export class OutputTail {
   /** In bytes, from the start. */
@@ -24,7 +24,7 @@ export class OutputTail {
 
     this.written += bytes.length;
     this.#length += text.length;
-    if (this.#length > 2 * mostCharacters) this.#trim();
+    if (this.#length > 2 * maxCharacters) this.#trim();
   }
 
   view(): Output {
@@ -36,9 +36,9 @@ export class OutputTail {
   #trim(): void {
     for (let [first] = this.#pieces; first; [first] = this.#pieces) {
       const excess =
-        this.#pieces.length > mostPieces
+        this.#pieces.length > maxPieces
           ? Infinity
-          : this.#length - mostCharacters;
+          : this.#length - maxCharacters;
       if (excess <= 0) return;
 
       const count = Math.min(excess, first.text.length);

@@ -7,10 +7,10 @@ import type { Problem, Remark } from "../protocol/source-views.ts";
 /** The name of the one file that a program has. */
 export const sourceName = "program.s";
 
-const mostProblems = 200;
+const maxProblems = 200;
 
 export function problemsOf(diagnostics: readonly Diagnostic[]): Problem[] {
-  return diagnostics.slice(0, mostProblems).map(problemOf);
+  return diagnostics.slice(0, maxProblems).map(problemOf);
 }
 
 function problemOf(diagnostic: Diagnostic): Problem {

@@ -12,7 +12,7 @@ import type {
 import type { Motion, Program } from "../protocol/messages.ts";
 import { RaceLog } from "./lanes.ts";
 import { machineOf } from "./machine.ts";
-import { type Journey, Motions } from "./motions.ts";
+import { Motions, type SlicedMotion } from "./motions.ts";
 import { OutputTail } from "./output-tail.ts";
 import { problemsOf, sourceName } from "./problems.ts";
 import { SourceMap } from "./source-map.ts";
@@ -21,7 +21,7 @@ import { pictureOf } from "./tiles.ts";
 /** For the heap and the stack. Each step back loads the program anew. */
 const memory = 64 * 2 ** 20;
 /** The debugger remembers every write, so one motion may make only so many bytes of them. */
-const flood = 2 ** 20;
+const maxOutputPerMotion = 2 ** 20;
 
 interface Built extends Debugged {
   readonly map: SourceMap;
@@ -37,9 +37,9 @@ export class Run {
   /** Absent if the program is refused. */
   readonly #built: Built | undefined;
 
-  #journey: Journey | undefined;
+  #motion: SlicedMotion | undefined;
   #deadline = Infinity;
-  #floodMark = flood;
+  #outputLimit = maxOutputPerMotion;
   /** Where the last motion ended, and the one before. */
   #machine: Machine | undefined;
   #earlier: Machine | undefined;
@@ -66,16 +66,16 @@ export class Run {
   }
 
   begin(motion: Motion): Snapshot {
-    return this.#setOut(this.#built?.motions.begin(motion));
+    return this.#startMotion(this.#built?.motions.begin(motion));
   }
 
   move(motion: Motion): Snapshot {
-    return this.#setOut(this.#built?.motions.make(motion));
+    return this.#startMotion(this.#built?.motions.make(motion));
   }
 
   proceed(): Snapshot {
     this.#deadline = performance.now() + this.#slice;
-    const isDone = this.#journey?.next().done ?? true;
+    const isDone = this.#motion?.next().done ?? true;
 
     const built = this.#built;
     const ending = built?.debugger.state.ending;
@@ -97,10 +97,10 @@ export class Run {
     return this.#built && pictureOf(this.#built.debugger.state, tile, reading);
   }
 
-  #setOut(journey: Journey | undefined): Snapshot {
-    this.#journey = journey;
+  #startMotion(motion: SlicedMotion | undefined): Snapshot {
+    this.#motion = motion;
     this.#earlier = this.#machine;
-    this.#floodMark = this.#output.written + flood;
+    this.#outputLimit = this.#output.written + maxOutputPerMotion;
     return this.proceed();
   }
 
@@ -110,7 +110,7 @@ export class Run {
   }
 
   get #isFlooded(): boolean {
-    return this.#output.written >= this.#floodMark;
+    return this.#output.written >= this.#outputLimit;
   }
 
   #statusOf(isDone: boolean): Status {

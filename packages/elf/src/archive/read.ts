@@ -1,12 +1,8 @@
 /** Reads archives in the GNU and BSD formats. */
+
+import { attempt, FormatError, inconsistent, slice } from "../format/errors.ts";
 import { alignUp } from "../format/record.ts";
 import { StringReader } from "../format/strings.ts";
-import {
-  attempt,
-  inconsistent,
-  slice,
-  Unreadable,
-} from "../format/unreadable.ts";
 import {
   decodeHeader,
   headerSize,
@@ -49,9 +45,9 @@ function signatureOf(file: Uint8Array): string {
 }
 
 function read(file: Uint8Array): Archive {
-  if (!isArchive(file)) throw new Unreadable("not an archive");
+  if (!isArchive(file)) throw new FormatError("not an archive");
   if (signatureOf(file) === thinSignature) {
-    throw new Unreadable(
+    throw new FormatError(
       "a thin archive, which only names its members, is not supported; make it without `T`",
     );
   }

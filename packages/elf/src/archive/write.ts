@@ -18,7 +18,7 @@ const maxSize = 2 ** 31 - 1;
 const maxShortName = 15;
 const anonymous = { time: "0", user: "0", group: "0" };
 
-interface Draft extends Partial<Omit<MemberHeader, "size">> {
+interface OutputMember extends Partial<Omit<MemberHeader, "size">> {
   readonly bytes: Uint8Array;
 }
 
@@ -39,26 +39,26 @@ export function writeArchive(
     defined.push(result ? definedNames(result.file) : []);
   }
 
-  const { longNames, files } = draftFiles(members);
+  const { longNames, files } = fileMembers(members);
   const hasObjects = members.some(({ bytes }) => isElf(bytes));
-  const index = hasObjects ? [draftIndex(defined, longNames, files)] : [];
-  const drafts = [...index, ...longNames, ...files];
+  const index = hasObjects ? [indexMember(defined, longNames, files)] : [];
+  const entries = [...index, ...longNames, ...files];
 
-  const size = signature.length + roomFor(drafts);
-  if (size <= maxSize) return { bytes: join(drafts, size) };
+  const size = signature.length + sizeOf(entries);
+  if (size <= maxSize) return { bytes: join(entries, size) };
   return { error: `it would take ${size} bytes, and the limit is 2 GiB` };
 }
 
-function roomFor(drafts: readonly Draft[]): number {
-  return drafts.reduce(
+function sizeOf(entries: readonly OutputMember[]): number {
+  return entries.reduce(
     (sum, { bytes }) => sum + headerSize + alignUp(bytes.length, 2),
     0,
   );
 }
 
-function draftFiles(members: readonly Member[]): {
-  longNames: Draft[];
-  files: Draft[];
+function fileMembers(members: readonly Member[]): {
+  longNames: OutputMember[];
+  files: OutputMember[];
 } {
   let table = "";
   let tableSize = 0;
@@ -78,11 +78,11 @@ function draftFiles(members: readonly Member[]): {
 }
 
 /** `defined` has the names of each of `files`. */
-function draftIndex(
+function indexMember(
   defined: readonly (readonly string[])[],
-  longNames: readonly Draft[],
-  files: readonly Draft[],
-): Draft {
+  longNames: readonly OutputMember[],
+  files: readonly OutputMember[],
+): OutputMember {
   const symbols = defined.flat();
   const names = encode(symbols.map((name) => `${name}\0`).join(""));
   const namesAt = 4 * (1 + symbols.length);
@@ -93,26 +93,26 @@ function draftIndex(
   bytes.set(names, namesAt);
 
   const index = { ...anonymous, name: indexName, mode: "0", bytes };
-  let offset = signature.length + roomFor([index, ...longNames]);
+  let offset = signature.length + sizeOf([index, ...longNames]);
   let position = 1;
   for (const [number, file] of files.entries()) {
     for (const _ of defined[number] ?? [])
       view.setUint32(4 * position++, offset);
-    offset += roomFor([file]);
+    offset += sizeOf([file]);
   }
   return index;
 }
 
-function join(drafts: readonly Draft[], size: number): Uint8Array {
+function join(entries: readonly OutputMember[], size: number): Uint8Array {
   const output = new Uint8Array(size).fill("\n".charCodeAt(0));
   output.set(encode(signature));
 
   let offset = signature.length;
-  for (const draft of drafts) {
-    const { bytes, ...header } = draft;
+  for (const entry of entries) {
+    const { bytes, ...header } = entry;
     output.set(encodeHeader({ ...header, size: `${bytes.length}` }), offset);
     output.set(bytes, offset + headerSize);
-    offset += roomFor([draft]);
+    offset += sizeOf([entry]);
   }
   return output;
 }

@@ -1,4 +1,4 @@
-import { Unreadable } from "../format/unreadable.ts";
+import { FormatError } from "../format/errors.ts";
 
 /** A 64-bit number takes no more. */
 const maxLebBytes = 10;
@@ -28,7 +28,7 @@ export class Cursor {
     return new Cursor(this.#bytes, start, this.offset);
   }
 
-  /** Past 2^53 it is rounded, and is then no address or size of any file. */
+  /** Little-endian. A value past 2^53 is rounded, but is too large for any address or size anyway. */
   integer(size: number): number {
     const start = this.#advance(size);
     return this.#bytes
@@ -36,11 +36,11 @@ export class Cursor {
       .reduceRight((value, byte) => 256 * value + byte, 0);
   }
 
-  unsigned(): number {
+  uleb128(): number {
     return Number(this.#leb().value);
   }
 
-  signed(): number {
+  sleb128(): number {
     const { value, bits } = this.#leb();
     return Number(BigInt.asIntN(bits, value));
   }
@@ -48,7 +48,7 @@ export class Cursor {
   string(): string {
     const rest = this.#bytes.subarray(this.offset, this.#end);
     const length = rest.indexOf(0);
-    if (length < 0) throw new Unreadable("a name has no end");
+    if (length < 0) throw new FormatError("a name has no end");
 
     this.#advance(length + 1);
     return decoder.decode(rest.subarray(0, length));
@@ -61,11 +61,11 @@ export class Cursor {
       value |= BigInt(byte & 0x7f) << BigInt(bits);
       if (byte < 0x80) return { value, bits: bits + 7 };
     }
-    throw new Unreadable("a number is too long");
+    throw new FormatError("a number is too long");
   }
 
   #advance(size: number): number {
-    if (size > this.remaining) throw new Unreadable("it is cut short");
+    if (size > this.remaining) throw new FormatError("it is cut short");
     this.offset += size;
     return this.offset - size;
   }

@@ -26,14 +26,14 @@ export class DebugSection<Code> {
       this.bytes[at + index] = Math.floor(value / 256 ** index) % 256;
   }
 
-  unsigned(value: number): void {
+  uleb128(value: number): void {
     let rest = value;
     for (; rest >= 0x80; rest = Math.floor(rest / 0x80))
       this.byte(0x80 | (rest & 0x7f));
     this.byte(rest);
   }
 
-  signed(value: number): void {
+  sleb128(value: number): void {
     let rest = value;
     for (; rest < -0x40 || rest >= 0x40; rest = Math.floor(rest / 0x80))
       this.byte(0x80 | (rest & 0x7f));
@@ -50,8 +50,8 @@ export class DebugSection<Code> {
     this.integer(size, addend);
   }
 
-  /** Writes something after its length. */
-  measured(write: () => void): void {
+  /** Prefixes what `write` adds with its length in 32 bits. */
+  withLength(write: () => void): void {
     const at = this.bytes.length;
     this.integer(4, 0);
     write();

@@ -1,5 +1,5 @@
 /** The header of one unit of `.debug_line`, in DWARF 2 to 5. */
-import { Unreadable } from "../format/unreadable.ts";
+import { FormatError } from "../format/errors.ts";
 import { contentTypes, forms } from "./codes.ts";
 import type { Cursor } from "./cursor.ts";
 
@@ -26,7 +26,7 @@ interface Entry {
 export function readLineHeader(unit: Cursor, find: StringFinder): LineHeader {
   const version = unit.integer(2);
   if (version < 2 || version > 5)
-    throw new Unreadable(`DWARF version ${version} is not supported`);
+    throw new FormatError(`DWARF version ${version} is not supported`);
 
   // The sizes of an address and of a segment selector.
   if (version >= 5) unit.take(2);
@@ -34,12 +34,12 @@ export function readLineHeader(unit: Cursor, find: StringFinder): LineHeader {
   const header = unit.take(unit.integer(4));
   const addressUnit = header.integer(1);
   if (version >= 4 && header.integer(1) > 1)
-    throw new Unreadable("it is for a machine with bundles of operations");
+    throw new FormatError("it is for a machine with bundles of operations");
 
   const isStatement = header.integer(1) !== 0;
   const lineBase = (header.integer(1) << 24) >> 24;
   const lineRange = header.integer(1);
-  if (lineRange === 0) throw new Unreadable("its line range is zero");
+  if (lineRange === 0) throw new FormatError("its line range is zero");
 
   const length = header.integer(1) - 1;
   const counts = Array.from({ length }, () => header.integer(1));
@@ -71,21 +71,21 @@ function readOlderPaths(header: Cursor): (string | undefined)[] {
 
   const paths: (string | undefined)[] = [undefined];
   for (let path = header.string(); path; path = header.string()) {
-    paths.push(join(directories[header.unsigned()], path));
+    paths.push(join(directories[header.uleb128()], path));
     // Its time and its size.
-    header.unsigned();
-    header.unsigned();
+    header.uleb128();
+    header.uleb128();
   }
   return paths;
 }
 
 function readEntries(header: Cursor, find: StringFinder): Entry[] {
   const fields = Array.from({ length: header.integer(1) }, () => ({
-    content: header.unsigned(),
-    form: header.unsigned(),
+    content: header.uleb128(),
+    form: header.uleb128(),
   }));
-  const length = header.unsigned();
-  if (length > header.remaining) throw new Unreadable("it is cut short");
+  const length = header.uleb128();
+  if (length > header.remaining) throw new FormatError("it is cut short");
 
   return Array.from({ length }, () => {
     const entry = { path: "", directory: 0 };
@@ -115,12 +115,12 @@ function readValue(
   if (form === forms.string) return header.string();
   if (form === forms.strp) return find(header, ".debug_str");
   if (form === forms.lineStrp) return find(header, ".debug_line_str");
-  if (form === forms.udata) return header.unsigned();
-  if (form === forms.block) return header.integer(header.unsigned());
+  if (form === forms.udata) return header.uleb128();
+  if (form === forms.block) return header.integer(header.uleb128());
 
   const size = fixedSizes.get(form);
   if (size) return header.integer(size);
-  throw new Unreadable(`form ${form} is not supported in a list of files`);
+  throw new FormatError(`form ${form} is not supported in a list of files`);
 }
 
 function join(directory: string | undefined, path: string): string {

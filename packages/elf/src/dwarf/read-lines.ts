@@ -1,11 +1,11 @@
 /**
- * Reads `.debug_line`. Each unit is a program for a small machine, whose
- * registers are an address and a place in the source. It emits a row whenever
- * they describe an instruction, and a row holds until the next one's address.
+ * Reads `.debug_line` by running DWARF's line-number state machine. Each unit is a program that
+ * updates an address, a file and a line, and emits them as rows. A row holds up to the next one's
+ * address: rows (0, line 3) and (8, line 4) put bytes 0 to 7 on line 3.
  */
 
+import { FormatError } from "../format/errors.ts";
 import { StringReader } from "../format/strings.ts";
-import { Unreadable } from "../format/unreadable.ts";
 import type { ElfFile, Relocation, Section } from "../model.ts";
 import { extendedOpcodes, standardOpcodes } from "./codes.ts";
 import { Cursor } from "./cursor.ts";
@@ -54,7 +54,7 @@ export function readLines(file: ElfFile): Lines {
     }
     return { ranges };
   } catch (error) {
-    if (error instanceof Unreadable) return { ranges, damage: error.message };
+    if (error instanceof FormatError) return { ranges, damage: error.message };
     throw error;
   }
 }
@@ -62,7 +62,7 @@ export function readLines(file: ElfFile): Lines {
 function readUnit(table: Cursor, pointers: Pointers): LineRange[] {
   const length = table.integer(4);
   if (length === longFormat)
-    throw new Unreadable("64-bit DWARF is not supported");
+    throw new FormatError("64-bit DWARF is not supported");
 
   const unit = table.take(length);
   const header = readLineHeader(unit, pointers.string);
@@ -86,7 +86,7 @@ function rangeOf(
   if (!section || next?.section !== section) return undefined;
 
   const file = paths[number];
-  if (file === undefined) throw new Unreadable(`it has no file ${number}`);
+  if (file === undefined) throw new FormatError(`it has no file ${number}`);
 
   const end = Math.min(next.offset, section.size);
   return start >= 0 && start < end && line > 0
@@ -118,7 +118,7 @@ function readSequence(
 
     switch (opcode) {
       case standardOpcodes.extended: {
-        const operands = program.take(program.unsigned());
+        const operands = program.take(program.uleb128());
         const extended = operands.integer(1);
         if (extended === extendedOpcodes.endSequence) return [...rows, state];
         if (extended === extendedOpcodes.setAddress)
@@ -129,7 +129,7 @@ function readSequence(
         rows.push({ ...state });
         break;
       case standardOpcodes.advancePc:
-        state.offset += addressUnit * program.unsigned();
+        state.offset += addressUnit * program.uleb128();
         break;
       case standardOpcodes.constAddPc:
         state.offset += stepOf(255);
@@ -138,17 +138,17 @@ function readSequence(
         state.offset += program.integer(2);
         break;
       case standardOpcodes.advanceLine:
-        state.line += program.signed();
+        state.line += program.sleb128();
         break;
       case standardOpcodes.setFile:
-        state.file = program.unsigned();
+        state.file = program.uleb128();
         break;
       case standardOpcodes.negateStatement:
         state.isStatement = !state.isStatement;
         break;
       default:
         for (let left = operandCounts[opcode] ?? 0; left > 0; left--)
-          program.unsigned();
+          program.uleb128();
     }
   }
 }
@@ -187,7 +187,7 @@ class Pointers {
 
   #stringsOf(name: string): StringReader {
     const section = this.#file.sections.find((each) => each.name === name);
-    if (!section) throw new Unreadable(`there is no ${name}`);
+    if (!section) throw new FormatError(`there is no ${name}`);
     return new StringReader(section.bytes);
   }
 

@@ -55,10 +55,10 @@ export function writeLines<Code>(
   program: LineProgram<Code>,
 ): DebugSection<Code> {
   const out = new DebugSection<Code>(".debug_line");
-  out.measured(() => {
+  out.withLength(() => {
     out.integer(2, dwarfVersion);
     out.byte(addressSize, 0);
-    out.measured(() => {
+    out.withLength(() => {
       // Addresses count bytes, an instruction is one operation, and rows start as statements.
       out.byte(1, 1, 1);
       out.byte(lineBase & 0xff, lineRange, firstSpecialOpcode);
@@ -80,15 +80,15 @@ function writeFiles<Code>(
   const indices = new Map(directories.map((path, index) => [path, index]));
 
   out.byte(1, contentTypes.path, forms.string);
-  out.unsigned(directories.length);
+  out.uleb128(directories.length);
   for (const directory of directories) out.string(directory);
 
   out.byte(2, contentTypes.path, forms.string);
   out.byte(contentTypes.directoryIndex, forms.udata);
-  out.unsigned(files.length);
+  out.uleb128(files.length);
   for (const { name, directory } of files) {
     out.string(name);
-    out.unsigned(indices.get(directory) ?? 0);
+    out.uleb128(indices.get(directory) ?? 0);
   }
 }
 
@@ -102,33 +102,33 @@ function writeSequence<Code>(
 
   let last: LineRow = firstRow;
   for (const row of rows) {
-    writeSettings(out, row, last);
+    writeRegisters(out, row, last);
     writeStep(out, row.offset - last.offset, row.line - last.line);
     last = row;
   }
 
   out.byte(advancePc);
-  out.unsigned(size - last.offset);
+  out.uleb128(size - last.offset);
   out.byte(extended, 1, extendedOpcodes.endSequence);
 }
 
-function writeSettings<Code>(
+function writeRegisters<Code>(
   out: DebugSection<Code>,
   row: LineRow,
   last: LineRow,
 ): void {
   if (row.file !== last.file) {
     out.byte(standardOpcodes.setFile);
-    out.unsigned(row.file);
+    out.uleb128(row.file);
   }
   if (row.column !== last.column) {
     out.byte(standardOpcodes.setColumn);
-    out.unsigned(row.column);
+    out.uleb128(row.column);
   }
   if (row.discriminator) {
     const operands = new DebugSection(out.name);
     operands.byte(extendedOpcodes.setDiscriminator);
-    operands.unsigned(row.discriminator);
+    operands.uleb128(row.discriminator);
     out.byte(
       standardOpcodes.extended,
       operands.bytes.length,
@@ -149,14 +149,14 @@ function writeStep<Code>(
   const isNear = lines >= lineBase && lines < lineBase + lineRange;
   if (!isNear) {
     out.byte(standardOpcodes.advanceLine);
-    out.signed(lines);
+    out.sleb128(lines);
   }
 
   const inPlace = firstSpecialOpcode + (isNear ? lines : 0) - lineBase;
   const moved = inPlace + lineRange * bytes;
   if (moved > 0xff) {
     out.byte(standardOpcodes.advancePc);
-    out.unsigned(bytes);
+    out.uleb128(bytes);
   }
   out.byte(moved > 0xff ? inPlace : moved);
 }

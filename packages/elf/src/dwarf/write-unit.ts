@@ -29,7 +29,7 @@ export function writeUnit<Code>({
 
   const ranges = new DebugSection<Code>(".debug_rnglists");
   let listOffset = 0;
-  ranges.measured(() => {
+  ranges.withLength(() => {
     ranges.integer(2, dwarfVersion);
     ranges.byte(addressSize, 0);
     ranges.integer(4, 0);
@@ -38,13 +38,13 @@ export function writeUnit<Code>({
     for (const { section, size } of sequences) {
       ranges.byte(rangeEntries.startAndLength);
       ranges.pointer(addressSize, section);
-      ranges.unsigned(size);
+      ranges.uleb128(size);
     }
     ranges.byte(rangeEntries.end);
   });
 
   const info = new DebugSection<Code>(".debug_info");
-  info.measured(() => {
+  info.withLength(() => {
     info.integer(2, dwarfVersion);
     info.byte(unitType, addressSize);
     info.pointer(4, abbreviations.name);

@@ -1,14 +1,13 @@
 /**
- * Keeps each name once, however many files have it. Most symbols of a link only
- * refer to what another file defines, so this saves most of the decoding and
- * allocation, and a `Map` finds the very same string faster than an equal one.
- * The pool is a hash table of its own, since its keys are bytes in the files.
+ * String interning for symbol names. Most symbols of a link only refer to what another file
+ * defines, so `memcpy` is decoded once however many objects name it. The pool is a hash table
+ * with linear probing, and not a `Map`, because it is searched by bytes that are not yet decoded.
  */
 import type { ElfSymbol } from "../model.ts";
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
-/** Names that crowd one spot are not kept, so that no file can make reading slow. */
+/** A name that collides more often is not interned, so that no file can make reading quadratic. */
 const maxProbes = 16;
 
 export interface Name {
@@ -16,7 +15,7 @@ export interface Name {
   readonly hash: number;
   /** In bytes. */
   readonly size: number;
-  /** The undefined global symbol that has this name and says nothing else. */
+  /** The plain undefined global symbol of this name, shared by all files. */
   reference: ElfSymbol | undefined;
 }
 
@@ -70,7 +69,7 @@ function insert(slots: (Name | undefined)[], name: Name): boolean {
   return false;
 }
 
-/** FNV-1a, cut to the integers that an engine need not allocate. */
+/** FNV-1a, cut to 30 bits so that V8 need not box it. */
 function hashAt(bytes: Uint8Array, start: number): number {
   let hash = 0x811c_9dc5 | 0;
   for (let at = start; at < bytes.length && bytes[at] !== 0; at++)
@@ -78,7 +77,7 @@ function hashAt(bytes: Uint8Array, start: number): number {
   return hash >>> 2;
 }
 
-/** Only in ASCII is a character its own byte. */
+/** Compares characters with bytes, so a name beyond ASCII never matches. */
 function isAt(text: string, bytes: Uint8Array, start: number): boolean {
   for (let index = 0; index < text.length; index++) {
     const code = text.charCodeAt(index);

@@ -4,7 +4,7 @@
  * symbols and relocations come by the hundred thousand, so their readers and
  * writers go straight to the bytes, with the `offsets` of the fields.
  */
-import { Unreadable } from "./unreadable.ts";
+import { FormatError } from "./errors.ts";
 
 /** `u53` has 64 bits in the file, and must fit a JavaScript number. */
 type Scalar = "u8" | "u16" | "u32" | "u53" | "u64" | "i64";
@@ -92,8 +92,8 @@ export class RecordFormat<const F extends Fields> {
     return record as Values<F>;
   }
 
-  #beyondLimit(field: string, value: bigint): Unreadable {
-    return new Unreadable(
+  #beyondLimit(field: string, value: bigint): FormatError {
+    return new FormatError(
       `the ${field} in a ${this.name} is 0x${value.toString(16)}, beyond the limit of 2^53`,
     );
   }
@@ -141,22 +141,10 @@ function store(
   scalar: Scalar,
   value: number | bigint,
 ): void {
-  switch (scalar) {
-    case "u8":
-      view.setUint8(at, Number(value));
-      break;
-    case "u16":
-      view.setUint16(at, Number(value), true);
-      break;
-    case "u32":
-      view.setUint32(at, Number(value), true);
-      break;
-    case "u53":
-    case "u64":
-    case "i64":
-      view.setBigUint64(at, BigInt(value), true);
-      break;
-  }
+  if (scalar === "u8") view.setUint8(at, Number(value));
+  else if (scalar === "u16") view.setUint16(at, Number(value), true);
+  else if (scalar === "u32") view.setUint32(at, Number(value), true);
+  else view.setBigUint64(at, BigInt(value), true);
 }
 
 export function alignUp(value: number, alignment: number): number {

@@ -1,7 +1,6 @@
 /**
- * The relocations of a section, left in the bytes of the file. To go through
- * them makes an object of each, anew every time. A pass that must be fast asks
- * for single fields, which allocates nothing.
+ * A zero-copy view of a section's relocations. Iterating allocates an object for each entry,
+ * so hot passes use the accessors for single fields.
  */
 
 import type { ElfSymbol, Relocation } from "../model.ts";
@@ -44,7 +43,7 @@ export class RelocationTable implements Iterable<Relocation> {
     return this.symbolIndexAt(index) + 1;
   }
 
-  /** If not, a search for the type is needless. */
+  /** False only if no entry has this type. */
   mayHaveType(type: number): boolean {
     return (this.#types & (1 << (type % 31))) !== 0;
   }

@@ -1,8 +1,9 @@
 /** String tables: names that end in a zero byte, and are known by their offsets. */
-import { type Name, NamePool } from "./name-pool.ts";
-import { inconsistent, Unreadable } from "./unreadable.ts";
 
-/** Names may overlap, so a small table can stand for a vast amount of text. */
+import { FormatError, inconsistent } from "./errors.ts";
+import { type Name, NamePool } from "./name-pool.ts";
+
+/** Names may share their tails, so a small table can decode to a vast amount of text. */
 const maxNameBytes = 2 ** 28;
 
 const encoder = new TextEncoder();
@@ -30,7 +31,7 @@ export class StringReader {
 
     this.#decoded += name.size;
     if (this.#decoded > maxNameBytes) {
-      throw new Unreadable("the names in one table pass the limit of 256 MiB");
+      throw new FormatError("the names in one table pass the limit of 256 MiB");
     }
     return name;
   }
@@ -43,18 +44,18 @@ export interface StringTable {
 }
 
 export function encodeStrings(names: readonly string[]): StringTable {
-  const places = new Map([["", 0]]);
+  const offsetOf = new Map([["", 0]]);
   let end = 1;
   const offsets = names.map((name) => {
-    const known = places.get(name);
+    const known = offsetOf.get(name);
     if (known !== undefined) return known;
 
-    const place = end;
-    places.set(name, place);
+    const offset = end;
+    offsetOf.set(name, offset);
     end += 1 + (nonAscii.test(name) ? encoder.encode(name) : name).length;
-    return place;
+    return offset;
   });
 
-  const bytes = encoder.encode(`${[...places.keys()].join("\0")}\0`);
+  const bytes = encoder.encode(`${[...offsetOf.keys()].join("\0")}\0`);
   return { bytes, offsets };
 }

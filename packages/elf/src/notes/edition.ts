@@ -1,6 +1,6 @@
 /** Later editions of the ISA have other encodings under the same machine numbers. A note tells their files apart. */
 
-import { Unreadable } from "../format/unreadable.ts";
+import { FormatError } from "../format/errors.ts";
 import type { Section } from "../model.ts";
 import { findNote } from "./linx-note.ts";
 
@@ -28,7 +28,7 @@ export function refuseLaterEdition(
   const edition = release
     ? `PTO ISA v${release}`
     : `a later edition of the PTO ISA, which its ${sectionName} does not name`;
-  throw new Unreadable(
+  throw new FormatError(
     `built for ${edition}; this toolchain implements only LinxISA v${ourEdition}, whose encodings differ`,
   );
 }

@@ -1,7 +1,7 @@
 /**
- * In format 1, `manual` had other relocations and three other rulings. Nothing in
- * such a file is rewritten. An object is read as the retired dialect, which has
- * those, and an executable lists the addresses whose code is of that dialect.
+ * Files whose Linx note has version 1. Their `manual` dialect had other relocations, and differs
+ * in three points of encoding or meaning. Nothing is converted: an object is read as the "retired"
+ * dialect, which keeps those, and an executable lists the address ranges of such code.
  */
 import { currentDialect, type DialectName, retiredDialect } from "@linx/isa";
 import type { AddressRange, ObjectFile, Section } from "../model.ts";

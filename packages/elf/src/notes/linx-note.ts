@@ -2,11 +2,11 @@
  * Our note: a 32-bit format version, then the dialect's name and a zero byte. An
  * executable with retired code goes on, at a multiple of 4, with its address ranges.
  */
-import { type DialectName, dialectNames, isDialectName } from "@linx/isa";
+import { type DialectName, isDialectName } from "@linx/isa";
 import { noteHeader, noteRange, word } from "../format/elf64.ts";
+import { FormatError, inconsistent } from "../format/errors.ts";
 import { alignUp } from "../format/record.ts";
 import { StringReader } from "../format/strings.ts";
-import { inconsistent, Unreadable } from "../format/unreadable.ts";
 import type { Executable } from "../model.ts";
 import { fromFormat1 } from "./format-1.ts";
 
@@ -42,31 +42,16 @@ function rangesOffset(dialect: DialectName): number {
   return alignUp(word.size + dialect.length + 1, noteAlignment);
 }
 
-/** The notes that we write. To compare with them is quicker than to decode. */
-const ownNotes = dialectNames.map((dialect) => ({
-  note: { dialect },
-  bytes: encodeNote({ dialect }),
-}));
-
 /** What our note says, given the contents of the sections or segments that may hold it. */
 export function readNote(
   areas: readonly Uint8Array[],
   isObject: boolean,
 ): Note | undefined {
   for (const area of areas) {
-    const own = ownNotes.find(({ bytes }) => isSame(bytes, area));
-    if (own) return own.note;
-
     const content = findNote(area, owner);
     if (content) return decodeContent(content, isObject);
   }
   return undefined;
-}
-
-function isSame(a: Uint8Array, b: Uint8Array): boolean {
-  let at = 0;
-  while (at < a.length && a[at] === b[at]) at++;
-  return at === a.length && at === b.length;
 }
 
 /** The content of an owner's note of type 1. */
@@ -81,8 +66,10 @@ export function findNote(
     if (end > rest.length) throw inconsistent("a note is cut short");
 
     const named = rest.subarray(noteHeader.size, noteHeader.size + ownerSize);
-    if (type === noteType && isSame(named, owner))
-      return rest.subarray(start, end);
+    const isOwner =
+      ownerSize === owner.length &&
+      owner.every((byte, at) => byte === named[at]);
+    if (type === noteType && isOwner) return rest.subarray(start, end);
 
     rest = rest.subarray(alignUp(end, noteAlignment));
   }
@@ -93,14 +80,14 @@ function decodeContent(content: Uint8Array, isObject: boolean): Note {
   const version = content.length < word.size ? 0 : word.decode(content).value;
   if (version === 0) throw inconsistent("the Linx note has no format version");
   if (version > formatVersion) {
-    throw new Unreadable(
+    throw new FormatError(
       `format version ${version} is newer than this toolchain, which reads up to version ${formatVersion}`,
     );
   }
 
   const dialect = new StringReader(content).at(word.size);
   if (!isDialectName(dialect))
-    throw new Unreadable(`unknown dialect ${JSON.stringify(dialect)}`);
+    throw new FormatError(`unknown dialect ${JSON.stringify(dialect)}`);
   if (version === 1) return fromFormat1(dialect, isObject);
 
   const ranges = content.subarray(rangesOffset(dialect));

@@ -8,7 +8,7 @@ import {
   littleEndian,
   magic,
 } from "../format/elf64.ts";
-import { slice, Unreadable } from "../format/unreadable.ts";
+import { FormatError, slice } from "../format/errors.ts";
 
 const machineNames = new Map([
   [3, "x86"],
@@ -32,21 +32,21 @@ export function isElf(bytes: Uint8Array): boolean {
 }
 
 export function readFileHeader(file: Uint8Array): FileHeader {
-  if (!isElf(file)) throw new Unreadable("not an ELF file");
+  if (!isElf(file)) throw new FormatError("not an ELF file");
 
   // These three bytes decide how all the others are to be read.
   const [width, byteOrder, version] = slice(file, 4, 3, "the file header");
   if (width !== class64) {
     const found = width === 1 ? "a 32-bit ELF file" : `ELF class ${width}`;
-    throw new Unreadable(`${found}; Linx files are 64-bit`);
+    throw new FormatError(`${found}; Linx files are 64-bit`);
   }
   if (byteOrder !== littleEndian) {
     const found =
       byteOrder === 2 ? "a big-endian ELF file" : `ELF byte order ${byteOrder}`;
-    throw new Unreadable(`${found}; Linx files are little-endian`);
+    throw new FormatError(`${found}; Linx files are little-endian`);
   }
   if (version !== elfVersion) {
-    throw new Unreadable(`unknown ELF version ${version}`);
+    throw new FormatError(`unknown ELF version ${version}`);
   }
 
   const bytes = slice(file, 0, fileHeader.size, "the file header");
@@ -60,7 +60,7 @@ export function dialectOfMachine(machine: number): DialectName {
 
   const name = machineNames.get(machine) ?? "another machine";
   const ours = [...unmarkedDialects.keys()].join(" or ");
-  throw new Unreadable(
+  throw new FormatError(
     `an ELF file for ${name} (machine ${machine}), not for Linx (${ours})`,
   );
 }

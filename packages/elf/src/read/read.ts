@@ -1,6 +1,6 @@
 import { byNumber, fileTypes } from "../format/elf64.ts";
+import { attempt, FormatError, inconsistent } from "../format/errors.ts";
 import { NamePool } from "../format/name-pool.ts";
-import { attempt, inconsistent, Unreadable } from "../format/unreadable.ts";
 import type { ElfFile, Section } from "../model.ts";
 import { refuseLaterEdition } from "../notes/edition.ts";
 import { readNote } from "../notes/linx-note.ts";
@@ -27,7 +27,7 @@ function read(file: Uint8Array, pool: NamePool): ElfFile {
   const unmarked = dialectOfMachine(header.machine);
   const type = typeNames.get(header.type);
   if (!type) {
-    throw new Unreadable(
+    throw new FormatError(
       `ELF type ${header.type} is neither an object nor an executable`,
     );
   }

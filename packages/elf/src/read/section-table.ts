@@ -8,10 +8,10 @@ import {
   tableTypes,
   word,
 } from "../format/elf64.ts";
+import { inconsistent, slice } from "../format/errors.ts";
 import type { NamePool } from "../format/name-pool.ts";
 import { type Fields, getU53, type RecordFormat } from "../format/record.ts";
 import { StringReader } from "../format/strings.ts";
-import { inconsistent, slice } from "../format/unreadable.ts";
 
 export interface RawSection extends Omit<SectionHeader, "name"> {
   name: string;

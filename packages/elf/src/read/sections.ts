@@ -7,13 +7,9 @@ import {
   sectionTypes,
   tableTypes,
 } from "../format/elf64.ts";
+import { checkAlignment, FormatError, inconsistent } from "../format/errors.ts";
 import type { NamePool } from "../format/name-pool.ts";
 import { RelocationTable } from "../format/relocation-table.ts";
-import {
-  checkAlignment,
-  inconsistent,
-  Unreadable,
-} from "../format/unreadable.ts";
 import type {
   ElfSymbol,
   Relocations,
@@ -32,14 +28,14 @@ const rareFlags = ["merge", "strings", "tls", "compressed", "retain"] as const;
 const plainBits =
   sectionFlags.alloc | sectionFlags.write | sectionFlags.execute;
 
-/** Sections and symbols refer to each other, so these two come last. */
-interface OpenSection extends Section {
+/** Sections and symbols refer to each other, so these two fields are filled in last. */
+interface MutableSection extends Section {
   group?: string;
   relocations: Relocations;
 }
 
 /** By index in the file. Those that the model folds away are absent. */
-type Sections = readonly (OpenSection | undefined)[];
+type Sections = readonly (MutableSection | undefined)[];
 
 export interface Contents {
   readonly sections: Section[];
@@ -51,7 +47,7 @@ export function readContents(
   isObject: boolean,
   pool: NamePool,
 ): Contents {
-  const byIndex: (OpenSection | undefined)[] = [];
+  const byIndex: (MutableSection | undefined)[] = [];
   const sections: Section[] = [];
   for (const raw of table) {
     const section = readSection(raw);
@@ -69,7 +65,7 @@ export function readContents(
     } else if (raw.type === tableTypes.group) {
       markGroup(raw, byIndex, all);
     } else if (raw.type === tableTypes.relocationsWithoutAddends) {
-      throw new Unreadable(`${raw.name} has REL relocations; Linx uses RELA`);
+      throw new FormatError(`${raw.name} has REL relocations; Linx uses RELA`);
     }
   }
   return { sections, symbols };
@@ -79,12 +75,12 @@ export function isOurNote({ type, name }: RawSection): boolean {
   return type === sectionTypes.note && name === noteSectionName;
 }
 
-function readSection(raw: RawSection): OpenSection | undefined {
+function readSection(raw: RawSection): MutableSection | undefined {
   if (tableNames.has(raw.type) || isOurNote(raw)) return undefined;
 
   const { name, address, size, bytes, entrySize } = raw;
   checkAlignment(BigInt(raw.alignment), "section", name);
-  const section: OpenSection = {
+  const section: MutableSection = {
     name,
     type: typeNames.get(raw.type) ?? "other",
     flags: readFlags(raw.flags),
@@ -127,7 +123,7 @@ function attachRelocations(
   else section.relocations = appended(section.relocations, table);
 }
 
-/** A section may have any number of tables, so the first array is added to. */
+/** Appends in place, so that many tables for one section do not take quadratic time. */
 function appended(earlier: Relocations, table: RelocationTable): Relocations {
   const all = Array.isArray(earlier) ? earlier : [...earlier];
   for (const relocation of table) all.push(relocation);
@@ -156,6 +152,6 @@ function markGroup(
   }
 }
 
-function missingSymbol(index: number, user: RawSection): Unreadable {
+function missingSymbol(index: number, user: RawSection): FormatError {
   return inconsistent(`${user.name} refers to a missing symbol, ${index}`);
 }

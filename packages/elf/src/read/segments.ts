@@ -6,20 +6,20 @@ import {
   segmentFlags,
   segmentTypes,
 } from "../format/elf64.ts";
-import { inconsistent, slice, Unreadable } from "../format/unreadable.ts";
+import { FormatError, inconsistent, slice } from "../format/errors.ts";
 import type { ProgramHeaders, Segment } from "../model.ts";
 import { noteAlignment } from "../notes/linx-note.ts";
 
-export interface Image {
+export interface MemoryImage {
   readonly segments: Segment[];
   readonly programHeaders?: ProgramHeaders;
   readonly notes: Uint8Array[];
 }
 
-export function readImage(file: Uint8Array, header: FileHeader): Image {
+export function readImage(file: Uint8Array, header: FileHeader): MemoryImage {
   const table = readProgramTable(file, header);
   if (table.some(({ type }) => type === segmentTypes.interpreter)) {
-    throw new Unreadable(
+    throw new FormatError(
       "dynamically linked: it asks for an interpreter, and only static executables are supported",
     );
   }
@@ -72,7 +72,7 @@ function checkAddresses(loads: readonly ProgramHeader[]): void {
 
     end = address + size;
     if (!Number.isSafeInteger(end)) {
-      throw new Unreadable(`${segment} ends beyond the limit of 2^53`);
+      throw new FormatError(`${segment} ends beyond the limit of 2^53`);
     }
   }
 }

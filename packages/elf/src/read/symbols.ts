@@ -10,14 +10,10 @@ import {
   tableTypes,
   visibilities,
 } from "../format/elf64.ts";
+import { checkAlignment, FormatError, inconsistent } from "../format/errors.ts";
 import type { NamePool } from "../format/name-pool.ts";
 import { getU53, isZero64 } from "../format/record.ts";
 import type { StringReader } from "../format/strings.ts";
-import {
-  checkAlignment,
-  inconsistent,
-  Unreadable,
-} from "../format/unreadable.ts";
 import type { ElfSymbol, Section } from "../model.ts";
 import {
   type RawSection,
@@ -29,7 +25,7 @@ import {
 const bindingNames = byNumber(bindings);
 const typeNames = byNumber(symbolTypes);
 const visibilityNames = byNumber(visibilities);
-const specialHomes = byNumber(specialIndices);
+const specialSections = byNumber(specialIndices);
 
 /** By index in the file, as `sections` are, with the null symbol first. */
 export function readSymbols(
@@ -67,15 +63,15 @@ function readRows(
     }
 
     const field = view.getUint16(row + at.section, true);
-    const home = findHome(field, extended?.[index], sections);
-    if (!home)
+    const section = findSection(field, extended?.[index], sections);
+    if (!section)
       throw inconsistent(`symbol ${index} (${name.text}) has no section`);
-    symbols[index] = readSymbol(view, row, name.text, home);
+    symbols[index] = readSymbol(view, row, name.text, section);
   }
   return symbols;
 }
 
-/** Whether the binding is global, and every other field but the name is zero. */
+/** Whether it is a plain undefined global, which all files of a link can share as one object. */
 function isBareReference(view: DataView, row: number): boolean {
   const at = symbolEntry.offsets;
   return (
@@ -85,14 +81,14 @@ function isBareReference(view: DataView, row: number): boolean {
   );
 }
 
-function findHome(
+function findSection(
   field: number,
   extended: number | undefined,
   sections: readonly (Section | undefined)[],
 ): ElfSymbol["section"] | undefined {
   if (field === specialIndices.undefined) return "undefined";
   if (field >= firstReservedIndex && field !== extendedIndex) {
-    return specialHomes.get(field);
+    return specialSections.get(field);
   }
 
   const index = field === extendedIndex ? extended : field;
@@ -114,7 +110,7 @@ function readSymbol(
   const type = typeNames.get(info & 0xf);
   if (!binding || !type) {
     const what = binding ? `type ${info & 0xf}` : `binding ${info >> 4}`;
-    throw new Unreadable(`symbol ${name} has ${what}, which is not supported`);
+    throw new FormatError(`symbol ${name} has ${what}, which is not supported`);
   }
 
   const value = view.getBigUint64(row + at.value, true);

@@ -1,7 +1,7 @@
 /** An executable as bare memory contents, in the formats and with the bytes of GNU objcopy. */
 
 import type { Executable } from "../model.ts";
-import { layOutFront } from "./headers.ts";
+import { layOutHeaders } from "./headers.ts";
 
 const maxSize = 2 ** 28;
 const bytesPerLine = 16;
@@ -76,7 +76,7 @@ function digitsOf(value: number, count: number): string {
 
 /** The allocated sections that have contents, by address. Our note is one, if it is mapped. */
 function partsOf(file: Executable): Part[] {
-  const { note } = layOutFront(file);
+  const { note } = layOutHeaders(file);
   const sections = file.sections.filter(
     ({ flags, bytes }) => flags.alloc && bytes.length > 0,
   );

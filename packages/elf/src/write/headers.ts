@@ -1,5 +1,5 @@
 /**
- * The front of a file. A file is laid out as
+ * The headers of a file, which is laid out as
  *
  *     file header, program headers, our note, segments, section table, the rest
  *
@@ -56,7 +56,7 @@ export interface PlacedSegment extends Segment {
   readonly offset: number;
 }
 
-export interface Front {
+export interface HeaderLayout {
   /** The address is zero where no segment maps the note. */
   readonly note: { bytes: Uint8Array; offset: number; address: number };
   /** Of the headers and the note's room. */
@@ -65,7 +65,7 @@ export interface Front {
   readonly sectionTableOffset: number;
 }
 
-export function layOutFront(file: ElfFile): Front {
+export function layOutHeaders(file: ElfFile): HeaderLayout {
   const bytes = encodeNote(file);
   const isExecutable = file.kind === "executable";
   const base = isExecutable ? findHeaderAddress(file) : undefined;
@@ -115,20 +115,20 @@ function findHeaderAddress(file: Executable): number | undefined {
 
 /** The file header, the program headers, and the note if it follows them. */
 export function encodeHeaders(file: ElfFile): Uint8Array {
-  const front = layOutFront(file);
-  const { note } = front;
-  const table = file.kind === "executable" ? programTable(front) : [];
+  const layout = layOutHeaders(file);
+  const { note } = layout;
+  const table = file.kind === "executable" ? programTable(layout) : [];
 
-  const bytes = new Uint8Array(front.size);
-  bytes.set(fileHeader.encodeTable([describe(file, front, table.length)]));
+  const bytes = new Uint8Array(layout.size);
+  bytes.set(fileHeader.encodeTable([describe(file, layout, table.length)]));
   bytes.set(programHeader.encodeTable(table), fileHeader.size);
-  if (note.offset < front.size) bytes.set(note.bytes, note.offset);
+  if (note.offset < layout.size) bytes.set(note.bytes, note.offset);
   return bytes;
 }
 
 function describe(
   file: ElfFile,
-  { sectionTableOffset }: Front,
+  { sectionTableOffset }: HeaderLayout,
   programHeaderCount: number,
 ): Partial<FileHeader> {
   const sectionCount = orderSections(file).count;
@@ -154,7 +154,7 @@ function describe(
   };
 }
 
-function programTable({ segments, note }: Front): ProgramHeader[] {
+function programTable({ segments, note }: HeaderLayout): ProgramHeader[] {
   const loads = segments.map(({ offset, address, size, bytes, ...may }) => ({
     type: segmentTypes.load,
     flags:

@@ -25,17 +25,17 @@ import {
 } from "./section-order.ts";
 
 /** A section to be written. Without an offset, it goes at the end of the file. */
-export interface Draft extends Partial<Omit<SectionHeader, "name">> {
+export interface OutputSection extends Partial<Omit<SectionHeader, "name">> {
   readonly name: string;
   readonly bytes: Uint8Array;
 }
 
 export interface Tables {
-  readonly symbolNames: Draft;
-  readonly symbols: Draft;
-  readonly groups: readonly Draft[];
-  readonly relocations: readonly Draft[];
-  readonly extendedIndices: readonly Draft[];
+  readonly symbolNames: OutputSection;
+  readonly symbols: OutputSection;
+  readonly groups: readonly OutputSection[];
+  readonly relocations: readonly OutputSection[];
+  readonly extendedIndices: readonly OutputSection[];
 }
 
 export function makeTables(file: ElfFile, order: SectionOrder): Tables {
@@ -103,7 +103,7 @@ function storedName({ type, name }: ElfSymbol): string {
   return type === "section" ? "" : name;
 }
 
-export function stringTable(name: string, bytes: Uint8Array): Draft {
+export function stringTable(name: string, bytes: Uint8Array): OutputSection {
   return { name, type: tableTypes.strings, alignment: 1, bytes };
 }
 
@@ -111,7 +111,7 @@ function symbolTable(
   symbols: readonly ElfSymbol[],
   nameOffsets: readonly number[],
   order: SectionOrder,
-): Draft {
+): OutputSection {
   const bytes = new Uint8Array((1 + symbols.length) * symbolEntry.size);
   const view = viewOf(bytes);
   const at = symbolEntry.offsets;
@@ -147,7 +147,7 @@ function sectionField({ section }: ElfSymbol, order: SectionOrder): number {
 function extendedIndexTable(
   symbols: readonly ElfSymbol[],
   order: SectionOrder,
-): Draft {
+): OutputSection {
   const indices = symbols.map(({ section }) => {
     const index =
       typeof section === "string" ? 0 : indexIn(order.indices, section);
@@ -162,7 +162,7 @@ function extendedIndexTable(
 function groupTables(
   symbols: readonly ElfSymbol[],
   order: SectionOrder,
-): Draft[] {
+): OutputSection[] {
   const named = new Map(symbols.map(({ name }, index) => [name, index + 1]));
   return Array.from(order.groups, ([signature, members]) =>
     groupTable(indexIn(named, signature), members, order),
@@ -173,7 +173,7 @@ function groupTable(
   signature: number,
   members: readonly Section[],
   { indices, relocationIndices }: SectionOrder,
-): Draft {
+): OutputSection {
   const listed = members
     .flatMap((member) => [indices.get(member), relocationIndices.get(member)])
     .filter((index) => index !== undefined);
@@ -181,7 +181,7 @@ function groupTable(
   return { ...table, info: signature };
 }
 
-function wordTable(name: string, type: number, words: number[]): Draft {
+function wordTable(name: string, type: number, words: number[]): OutputSection {
   return {
     name,
     type,
@@ -195,7 +195,7 @@ function wordTable(name: string, type: number, words: number[]): Draft {
 function relocationTables(
   symbols: readonly ElfSymbol[],
   order: SectionOrder,
-): Draft[] {
+): OutputSection[] {
   const numbers = new Map<ElfSymbol, number>();
   for (const symbol of symbols) numbers.set(symbol, numbers.size + 1);
   return Array.from(order.relocationIndices.keys(), (section) =>
@@ -207,7 +207,7 @@ function relocationTable(
   section: Section,
   symbolNumbers: ReadonlyMap<ElfSymbol, number>,
   order: SectionOrder,
-): Draft {
+): OutputSection {
   const { relocations } = section;
   const bytes = new Uint8Array(relocations.length * relocationEntry.size);
   const view = viewOf(bytes);

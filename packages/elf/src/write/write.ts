@@ -9,39 +9,42 @@ import { alignUp } from "../format/record.ts";
 import { encodeStrings } from "../format/strings.ts";
 import type { ElfFile, Section, SectionFlags } from "../model.ts";
 import { noteAlignment, noteSectionName } from "../notes/linx-note.ts";
-import { encodeHeaders, type Front, layOutFront } from "./headers.ts";
+import { encodeHeaders, type HeaderLayout, layOutHeaders } from "./headers.ts";
 import { orderSections } from "./section-order.ts";
-import { type Draft, makeTables, stringTable } from "./tables.ts";
+import { makeTables, type OutputSection, stringTable } from "./tables.ts";
 
 /** A section's alignment matters in memory. In the file, this much is enough. */
 const maxFileAlignment = 16;
 
 /** The same model always gives the same bytes. */
 export function writeElf(file: ElfFile): Uint8Array {
-  const front = layOutFront(file);
+  const layout = layOutHeaders(file);
   const order = orderSections(file);
   const tables = makeTables(file, order);
 
-  const drafts = [
-    draftNote(front),
+  const sections = [
+    noteSection(layout),
     tables.symbolNames,
     tables.symbols,
     ...tables.groups,
-    ...file.sections.map((section) => draftSection(section, front)),
+    ...file.sections.map((section) => outputSection(section, layout)),
     ...tables.relocations,
     ...tables.extendedIndices,
   ];
-  const names = encodeStrings([".shstrtab", ...drafts.map(({ name }) => name)]);
-  drafts.unshift(stringTable(".shstrtab", names.bytes));
+  const names = encodeStrings([
+    ".shstrtab",
+    ...sections.map(({ name }) => name),
+  ]);
+  sections.unshift(stringTable(".shstrtab", names.bytes));
 
-  let end = front.sectionTableOffset + order.count * sectionHeader.size;
-  const placed = drafts.map((draft, index) => {
-    const alignment = Math.min(draft.alignment || 1, maxFileAlignment);
-    const offset = draft.offset ?? alignUp(end, alignment);
-    end = Math.max(end, offset + draft.bytes.length);
+  let end = layout.sectionTableOffset + order.count * sectionHeader.size;
+  const placed = sections.map((section, index) => {
+    const alignment = Math.min(section.alignment || 1, maxFileAlignment);
+    const offset = section.offset ?? alignUp(end, alignment);
+    end = Math.max(end, offset + section.bytes.length);
 
     const name = names.offsets[index];
-    return { size: draft.bytes.length, ...draft, name, offset };
+    return { size: section.bytes.length, ...section, name, offset };
   });
 
   // The null section holds a count that is too large for the file header.
@@ -51,17 +54,17 @@ export function writeElf(file: ElfFile): Uint8Array {
   const output = new Uint8Array(end);
   // A section that came with an offset is part of a segment, or of the headers.
   const loose = placed.filter(
-    (_, index) => drafts[index]?.offset === undefined,
+    (_, index) => sections[index]?.offset === undefined,
   );
-  for (const { bytes, offset } of [...loose, ...front.segments, front.note]) {
+  for (const { bytes, offset } of [...loose, ...layout.segments, layout.note]) {
     output.set(bytes, offset);
   }
-  output.set(table, front.sectionTableOffset);
+  output.set(table, layout.sectionTableOffset);
   output.set(encodeHeaders(file));
   return output;
 }
 
-function draftNote({ note }: Front): Draft {
+function noteSection({ note }: HeaderLayout): OutputSection {
   return {
     ...note,
     name: noteSectionName,
@@ -71,14 +74,14 @@ function draftNote({ note }: Front): Draft {
   };
 }
 
-function draftSection(section: Section, front: Front): Draft {
+function outputSection(section: Section, layout: HeaderLayout): OutputSection {
   const { name, address, size, alignment, entrySize, bytes } = section;
   return {
     name,
     type: sectionTypes[section.type],
     flags: encodeFlags(section),
     address,
-    offset: offsetInSegment(section, front),
+    offset: offsetInSegment(section, layout),
     size,
     alignment,
     entrySize,
@@ -97,7 +100,7 @@ function encodeFlags({ flags, group }: Section): number {
 /** A section that a segment holds shares the segment's bytes in the file. */
 function offsetInSegment(
   { flags, address, bytes }: Section,
-  { segments }: Front,
+  { segments }: HeaderLayout,
 ): number | undefined {
   const segment = segments.findLast((segment) => segment.address <= address);
   if (!flags.alloc || !segment) return undefined;

@@ -52,7 +52,7 @@ export function addArchive(
   }
 }
 
-/** With no index, only a member itself can say what it defines. */
+/** Adds a member that had to be read at once: the archive has no index, or is linked whole. */
 function addNow(
   inputs: LinkInputs,
   input: LinkInput | Diagnostic,

@@ -1,4 +1,4 @@
-/** Code, with the way back from each of its addresses to the file and line that it came from. */
+/** A decoded image, and the mapping from its addresses to source lines for diagnostics. */
 import { Image } from "@linx/blocks";
 import {
   type Diagnostic,

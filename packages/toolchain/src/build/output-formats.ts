@@ -26,7 +26,7 @@ export function checkFormat({
     : [fileError("option", `there is no output format \`${outputFormat}\``)];
 }
 
-/** Only an ELF file can say that some of its code has the rulings of format 1. */
+/** Only ELF can record which code came from objects of format 1, whose semantics differ. */
 export function checkRetiredCode(
   { retiredCode }: Executable,
   { outputFormat = "elf" }: LinkOptions,

@@ -13,11 +13,14 @@ import {
   parseInteger,
 } from "@linx/tensors";
 import type { RunOptions } from "../options.ts";
-import type { Refusals } from "./option-errors.ts";
+import type { OptionErrors } from "./option-errors.ts";
 import { findFunction, findSymbol, symbolsNamed } from "./symbols.ts";
 
-/** The raw name of a function that `name` may mean, or else `name`. `planCall` refuses one that means several. */
-export function rawNameOf(objects: readonly LinkInput[], name: string): string {
+/** The symbol that a C++ name stands for, or else `name`. `planCall` refuses an ambiguous one. */
+export function mangledNameOf(
+  objects: readonly LinkInput[],
+  name: string,
+): string {
   const symbols = objects.flatMap(({ object }) => object.symbols);
   return symbolsNamed(symbols, name)[0]?.name ?? name;
 }
@@ -46,15 +49,15 @@ export function exportFunction(
 export function planCall(
   executable: Executable,
   { call: name, arguments: given = [] }: RunOptions,
-  refusals: Refusals,
+  errors: OptionErrors,
 ): Call | undefined {
   if (name === undefined) return undefined;
 
-  const [address = 0] = refusals.attempt("call", name, () =>
+  const [address = 0] = errors.attempt("call", name, () =>
     findFunction(executable, name),
   );
   const words = given.flatMap((argument) =>
-    refusals.attempt("pass", String(argument), () =>
+    errors.attempt("pass", String(argument), () =>
       wordOf(executable, argument),
     ),
   );
@@ -94,7 +97,7 @@ function fitted(value: bigint): bigint {
   throw new DataError("it does not fit in 64 bits");
 }
 
-/** A float travels as its bits, and a 32-bit integer is sign-extended even if it is unsigned. */
+/** As in the calling convention, a float is passed as its bits, and a 32-bit integer is sign-extended even if it is unsigned. */
 function typedWord(type: ElementType, text: string): bigint {
   checkLayout({ type });
   const value = parseElement(type, text);

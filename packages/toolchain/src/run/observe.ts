@@ -1,4 +1,4 @@
-/** Runs a session to its end, and shows of it what the options ask for. */
+/** Runs a session to its end, with the tracer, the counter and the progress callback that the options ask for. */
 
 import {
   type Diagnostic,
@@ -23,18 +23,18 @@ import { toDiagnostic } from "@linx/validator";
 import type { LocatedImage } from "../build/located-image.ts";
 import type { RunOptions } from "../options.ts";
 
-export interface Watched {
+export interface Outcome {
   readonly ending: Ending;
   /** Of any ending but an exit. */
   readonly diagnostic?: Diagnostic;
   readonly counts: { readonly stats?: Stats; readonly profile?: Profile };
 }
 
-export function watchToEnd(
+export function runToEnd(
   session: Session,
   code: LocatedImage,
   options: RunOptions,
-): Watched {
+): Outcome {
   const { onProgress, stats, profile } = options;
   const tracer = tracerOf(session, options);
   const counter = stats || profile ? new Counter(session) : undefined;

@@ -1,13 +1,13 @@
-/** Gathers what is wrong with the options that name symbols, so that all of it shows at once. */
+/** Collects the errors of options such as `load` and `call`, so that all are reported together. */
 
 import type { Diagnostic } from "@linx/diagnostics";
 import { DataError } from "@linx/tensors";
 import { fileError } from "../file-error.ts";
 
-export class Refusals {
+export class OptionErrors {
   readonly diagnostics: Diagnostic[] = [];
 
-  /** The action's one result, or none if it is refused. */
+  /** `[result]`, or `[]` after recording the action's `DataError`. */
   attempt<Result>(verb: string, name: string, action: () => Result): Result[] {
     try {
       return [action()];

@@ -6,11 +6,11 @@ import type { Process } from "@linx/simulator";
 import { DataError, parseInteger } from "@linx/tensors";
 import { type DataSymbol, findData, findSymbol } from "./symbols.ts";
 
-export interface Place {
+export interface MemoryPlace {
   /** As the user wrote it. */
   readonly name: string;
   readonly address: number;
-  /** If the place is just a symbol, which then gives the size. Otherwise the data does. */
+  /** Set for a bare symbol, whose size the data must match. Any other place takes the data's size. */
   readonly symbol?: DataSymbol;
   /** Whether it is counted from `sp`. */
   readonly isOnStack?: boolean;
@@ -21,12 +21,12 @@ export interface Place {
 /** A base, then an offset and an alignment, which are both optional. */
 const placePattern = /^(.+?)([-+]\d\w*)?(?:@(\d\w*))?$/;
 
-export class Places {
+export class MemoryPlaces {
   readonly #executable: Executable;
   readonly #load: () => Process;
   #loaded: Process | undefined;
 
-  /** `load` gives the process as it is at the entry point. Symbols have no need of it. */
+  /** `load` gives the process at its entry point. It is not called for bare symbols. */
   constructor(executable: Executable, load: () => Process) {
     this.#executable = executable;
     this.#load = load;
@@ -37,7 +37,7 @@ export class Places {
     return this.#loaded;
   }
 
-  find(name: string): Place {
+  find(name: string): MemoryPlace {
     const executable = this.#executable;
     const [, base = name, offset, alignment] = placePattern.exec(name) ?? [];
     const isAddress = /^\d/.test(base);
@@ -64,7 +64,7 @@ export class Places {
   }
 
   /** Refuses `size` bytes at a place with no size of its own, unless they are all memory for data. */
-  checkHolds({ address, isOnStack, room }: Place, size: number): void {
+  checkHolds({ address, isOnStack, room }: MemoryPlace, size: number): void {
     if (room !== undefined && size > room) {
       throw new DataError(
         `its symbol ends after ${room} bytes, and the data has ${size}`,

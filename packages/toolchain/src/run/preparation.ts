@@ -21,10 +21,10 @@ import { readInputs } from "../build/inputs.ts";
 import type { LocatedImage } from "../build/located-image.ts";
 import { fileError } from "../file-error.ts";
 import type { RunOptions } from "../options.ts";
-import { exportFunction, planCall, rawNameOf } from "./call.ts";
-import { Refusals } from "./option-errors.ts";
+import { exportFunction, mangledNameOf, planCall } from "./call.ts";
+import { OptionErrors } from "./option-errors.ts";
 import { rangeErrors } from "./option-ranges.ts";
-import { Places } from "./places.ts";
+import { MemoryPlaces } from "./places.ts";
 import { readerOf } from "./standard-input.ts";
 import { planTransfers, type Transfers } from "./transfers.ts";
 
@@ -52,8 +52,8 @@ export function prepare(
 
   const { executable } = program;
   const code = program.code();
-  const refusals = new Refusals();
-  const call = planCall(executable, options, refusals);
+  const errors = new OptionErrors();
+  const call = planCall(executable, options, errors);
   const name = options.files[0]?.name ?? "";
   const load = (more: SimulateOptions): ReturnType<typeof startSession> =>
     startSession(executable, code.image, {
@@ -69,14 +69,14 @@ export function prepare(
     });
 
   const { memory } = options;
-  const places = new Places(executable, () => {
+  const places = new MemoryPlaces(executable, () => {
     const session = load({ output: () => {}, environment: { memory } });
     if ("error" in session) throw new DataError(session.error);
     return session.process;
   });
-  const transfers = planTransfers(places, options, refusals);
-  report(refusals.diagnostics);
-  if (hasErrors(refusals.diagnostics)) return undefined;
+  const transfers = planTransfers(places, options, errors);
+  report(errors.diagnostics);
+  if (hasErrors(errors.diagnostics)) return undefined;
 
   const warn = (finding: Finding<DiagnosticCode>): void =>
     report([
@@ -109,7 +109,7 @@ function build(options: RunOptions): Build {
   if (!executable || options.files.length > 1) {
     if (options.call === undefined) return linkProgram(inputs, options);
 
-    const entry = rawNameOf(inputs.objects, options.call);
+    const entry = mangledNameOf(inputs.objects, options.call);
     const objects = exportFunction(inputs.objects, entry);
     return linkProgram({ ...inputs, objects }, { ...options, entry });
   }

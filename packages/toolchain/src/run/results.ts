@@ -13,7 +13,7 @@ import {
   type Values,
 } from "@linx/tensors";
 import { fileError } from "../file-error.ts";
-import type { Expectation, Reading } from "./transfers.ts";
+import type { Expectation, Readback } from "./transfers.ts";
 
 export interface SavedTensor {
   readonly type: ElementType;
@@ -29,7 +29,7 @@ interface Memory {
 
 export function read(
   memory: Memory,
-  { place, size, type, shape }: Reading,
+  { place, size, type, shape }: Readback,
 ): SavedTensor {
   const bytes = memory.bytes(BigInt(place.address), size).slice();
   return { type, shape, values: decode(type, bytes), bytes };
@@ -46,7 +46,7 @@ export function verify(
 }
 
 function describe(
-  { place: { name }, type, shape }: Reading,
+  { place: { name }, type, shape }: Readback,
   { count, first, worst }: Mismatches,
   { rtol, atol }: Tolerance,
 ): Diagnostic {

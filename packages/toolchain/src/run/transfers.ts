@@ -16,43 +16,43 @@ import {
   valuesOf,
 } from "@linx/tensors";
 import type { RunOptions } from "../options.ts";
-import type { Refusals } from "./option-errors.ts";
-import type { Place, Places } from "./places.ts";
+import type { OptionErrors } from "./option-errors.ts";
+import type { MemoryPlace, MemoryPlaces } from "./places.ts";
 import type { DataSymbol } from "./symbols.ts";
 
 /** Bytes at a place. */
-interface Use extends Layout {
-  readonly place: Place;
+interface Transfer extends Layout {
+  readonly place: MemoryPlace;
   readonly size: number;
 }
 
 /** What is read at the end, and in which layout. */
-export type Reading = Required<Use>;
+export type Readback = Required<Transfer>;
 
-export interface Expectation extends Reading {
+export interface Expectation extends Readback {
   readonly values: ArrayLike<Element>;
 }
 
 export interface Transfers {
   readonly patches: readonly Patch[];
   readonly expectations: readonly Expectation[];
-  readonly saves: readonly Reading[];
+  readonly saves: readonly Readback[];
 }
 
-type Write = Use & Pick<Patch, "bytes">;
+type Write = Transfer & Pick<Patch, "bytes">;
 
 export function planTransfers(
-  places: Places,
+  places: MemoryPlaces,
   options: RunOptions,
-  refusals: Refusals,
+  errors: OptionErrors,
 ): Transfers {
-  const plan = <Given, Planned extends Use>(
+  const plan = <Given, Planned extends Transfer>(
     verb: string,
     entries: Readonly<Record<string, Given>> | undefined,
-    planOne: (place: Place, given: Given) => Planned,
+    planOne: (place: MemoryPlace, given: Given) => Planned,
   ): Planned[] =>
     Object.entries(entries ?? {}).flatMap(([name, given]) =>
-      refusals.attempt(verb, name, () => {
+      errors.attempt(verb, name, () => {
         const place = places.find(name);
         const planned = planOne(place, given);
         if (!place.symbol) places.checkHolds(place, planned.size);
@@ -62,17 +62,17 @@ export function planTransfers(
 
   const loads = plan("load", options.load, planLoad);
   for (const [index, load] of loads.entries())
-    refusals.attempt("load", load.place.name, () =>
+    errors.attempt("load", load.place.name, () =>
       checkApart(load, loads.slice(0, index)),
     );
   const sets = plan("set", options.set, planSet);
   const expectations = plan("compare", options.expect, planExpectation);
 
-  // A save may take its layout from these, so it would only repeat their problems.
+  // A save may take its layout from these, so after an error in them it is skipped.
   const known = [...expectations, ...loads];
   const saves = plan(
     "save",
-    refusals.diagnostics.length > 0 ? {} : options.save,
+    errors.diagnostics.length > 0 ? {} : options.save,
     (place, stated) => planSave(place, stated, known),
   );
 
@@ -86,14 +86,17 @@ export function planTransfers(
   return { patches, expectations, saves };
 }
 
-function planLoad(place: Place, data: Data): Write {
+function planLoad(place: MemoryPlace, data: Data): Write {
   const { byteLength: size, ...layout } = layoutOf(data);
   checkFills(place, layout, size);
   return { ...layout, place, size, bytes: bytesOf(data) };
 }
 
-/** Symbols may share bytes by design. Other places do so through a wrong offset or size. */
-function checkApart({ place, size }: Use, earlier: readonly Use[]): void {
+/** Two symbols may alias on purpose. Any other overlap means a wrong offset or size. */
+function checkApart(
+  { place, size }: Transfer,
+  earlier: readonly Transfer[],
+): void {
   for (const other of earlier) {
     const start = Math.max(place.address, other.place.address);
     const end = Math.min(
@@ -108,7 +111,7 @@ function checkApart({ place, size }: Use, earlier: readonly Use[]): void {
   }
 }
 
-function planSet(place: Place, data: Data): Write {
+function planSet(place: MemoryPlace, data: Data): Write {
   const bytes = bytesOf(data);
   const { symbol } = place;
   if (!symbol || bytes.length <= symbol.size)
@@ -118,7 +121,7 @@ function planSet(place: Place, data: Data): Write {
   );
 }
 
-function planExpectation(place: Place, data: Data): Expectation {
+function planExpectation(place: MemoryPlace, data: Data): Expectation {
   const { type, shape = [], byteLength: size } = layoutOf(data);
   if (!type) throw unknownType(place);
 
@@ -127,10 +130,10 @@ function planExpectation(place: Place, data: Data): Expectation {
 }
 
 function planSave(
-  place: Place,
+  place: MemoryPlace,
   stated: Layout,
-  known: readonly Use[],
-): Reading {
+  known: readonly Transfer[],
+): Readback {
   checkLayout(stated);
   const uses = known.filter(
     (use) =>
@@ -148,9 +151,9 @@ function planSave(
 }
 
 function impliedShape(
-  { name, symbol }: Place,
+  { name, symbol }: MemoryPlace,
   type: ElementType,
-  uses: readonly Use[],
+  uses: readonly Transfer[],
 ): readonly number[] {
   const size = symbol?.size ?? uses[0]?.size;
   if (size === undefined) {
@@ -167,14 +170,18 @@ function impliedShape(
   return alike?.shape ?? [Math.floor(count)];
 }
 
-function unknownType({ name }: Place): DataError {
+function unknownType({ name }: MemoryPlace): DataError {
   return new DataError(
     "nothing says what type it holds",
     `give its type, as in \`${name}:f32\` or \`${name}:bf16\``,
   );
 }
 
-function checkFills({ symbol }: Place, layout: Layout, size: number): void {
+function checkFills(
+  { symbol }: MemoryPlace,
+  layout: Layout,
+  size: number,
+): void {
   if (!symbol || size === symbol.size) return;
 
   const { type, shape } = layout;

@@ -68,23 +68,13 @@ function diagnosticsOf(text: Text, problem: Problem): Diagnostic[] {
     if (!place) return [];
 
     const span = spanOf(text, place);
-    if (at > 0)
-      return [
-        {
-          ...span,
-          severity: "hint",
-          message: `${problem.code}: ${message ?? problem.message}`,
-        },
-      ];
+    if (at > 0) {
+      const text = `${problem.code}: ${message ?? problem.message}`;
+      return [{ ...span, severity: "hint", message: text }];
+    }
 
+    const { severity } = problem;
     const renderMessage = (): HTMLElement => problemTip(problem);
-    return [
-      {
-        ...span,
-        severity: problem.severity,
-        message: problem.message,
-        renderMessage,
-      },
-    ];
+    return [{ ...span, severity, message: problem.message, renderMessage }];
   });
 }

@@ -19,8 +19,8 @@ import type { JSX, RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type {
   Annotations,
-  Place,
   Problem,
+  TextRange,
 } from "../../protocol/source-views.ts";
 import type { Analyst } from "../state/connection.ts";
 import { annotate, annotations } from "./annotations.ts";
@@ -33,7 +33,7 @@ export interface EditorHandle {
   breakpoints(): number[];
   /** Moves the cursor, and leaves the focus where it is. */
   reveal(line: number): void;
-  goTo(place: Place): void;
+  goTo(place: TextRange): void;
   replaceAll(text: string): void;
 }
 

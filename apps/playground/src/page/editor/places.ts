@@ -1,13 +1,13 @@
 /** The toolchain's lines and columns, in the editor's text. */
 import type { Line, Text } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import type { Place, Span } from "../../protocol/source-views.ts";
+import type { Span, TextRange } from "../../protocol/source-views.ts";
 
 export function lineOf(text: Text, number: number): Line {
   return text.line(Math.min(number, text.lines));
 }
 
-export function spanOf(text: Text, { line, column, length }: Place): Span {
+export function spanOf(text: Text, { line, column, length }: TextRange): Span {
   const { from: start, to: end } = lineOf(text, line);
   const from = Math.min(start + column - 1, end);
   return { from, to: Math.min(from + length, end) };
@@ -18,7 +18,7 @@ export function reveal(view: EditorView, line: number): void {
   moveCursor(view, from + text.length - text.trimStart().length);
 }
 
-export function goTo(view: EditorView, place: Place): void {
+export function goTo(view: EditorView, place: TextRange): void {
   moveCursor(view, spanOf(view.state.doc, place).from);
   view.focus();
 }

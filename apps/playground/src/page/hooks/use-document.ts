@@ -1,6 +1,6 @@
 /** Which source is open, and its text. */
 import { useEffect, useState } from "preact/hooks";
-import type { Entry, Shelf } from "../state/catalog.ts";
+import type { Catalog, Entry } from "../state/catalog.ts";
 import { fingerprintOf, holdsSource, sourceIn } from "../state/link.ts";
 import { useWindowEvent } from "./use-window-event.ts";
 
@@ -11,19 +11,21 @@ export interface OpenDocument {
   edit(source: string): void;
 }
 
-export function useDocument(shelf: Shelf): OpenDocument {
+export function useDocument(catalog: Catalog): OpenDocument {
   const opened = (entry: Entry): { entry: Entry; source: string } => ({
     entry,
-    source: shelf.open(entry),
+    source: catalog.open(entry),
   });
-  const [{ entry, source }, setOpen] = useState(() => opened(shelf.lastOpened));
+  const [{ entry, source }, setOpen] = useState(() =>
+    opened(catalog.lastOpened),
+  );
 
   const followLink = async (): Promise<void> => {
     const { hash } = location;
     if (!holdsSource(hash)) return;
 
     const original = await sourceIn(hash);
-    setOpen(opened(shelf.addLink(fingerprintOf(hash), original)));
+    setOpen(opened(catalog.addLink(fingerprintOf(hash), original)));
   };
   useWindowEvent("hashchange", followLink);
   useEffect(() => void followLink(), []);
@@ -36,7 +38,7 @@ export function useDocument(shelf: Shelf): OpenDocument {
       setOpen(opened(picked));
     },
     edit(text) {
-      shelf.save(entry, text);
+      catalog.save(entry, text);
       setOpen({ entry, source: text });
     },
   };

@@ -1,6 +1,6 @@
 import { useLayoutEffect } from "preact/hooks";
 
-/** It hears of the event before any element does. */
+/** Listens in the capture phase, ahead of every element. */
 export function useWindowEvent<Name extends keyof WindowEventMap>(
   name: Name,
   listener: (event: WindowEventMap[Name]) => void,

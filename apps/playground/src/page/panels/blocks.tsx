@@ -9,7 +9,7 @@ import type {
 import { useAnswer } from "../hooks/use-answer.ts";
 import { useKeptInSight, useLastChanged } from "../hooks/use-following.ts";
 import { useSize } from "../hooks/use-size.ts";
-import { rove } from "../widgets/roving-focus.ts";
+import { moveFocus } from "../widgets/roving-focus.ts";
 import { Empty } from "./empty.tsx";
 import { ExcerptNote } from "./excerpt-note.tsx";
 import { layOut } from "./graph-layout.ts";
@@ -94,7 +94,7 @@ function Drawing(props: DrawingProps): JSX.Element {
       aria-orientation="vertical"
       style={{ minHeight: `${height}px` }}
       ref={frame}
-      onKeyDown={(event) => rove(event, "ArrowUp", "ArrowDown")}
+      onKeyDown={(event) => moveFocus(event, "ArrowUp", "ArrowDown")}
     >
       <svg height={height} aria-hidden="true">
         {Object.keys(edgeNames).map((kind) => (

@@ -1,7 +1,8 @@
 /**
  * Blocks stand in one column, in the order of the source, and bodies in a second, each
- * beside its first header. An edge that skips blocks runs down the left margin. Short
- * edges choose their tracks first, so loops nest as they do in the program.
+ * beside its first header. An edge that skips blocks runs down the left margin. Tracks
+ * are assigned by greedy interval colouring, shortest edge first, so loops nest as they do in the
+ * program: an edge over rows 2 to 3 gets track 1, and one over rows 1 to 5 gets track 2.
  */
 import type {
   Graph,
@@ -26,7 +27,7 @@ export interface Layout {
   }[];
 }
 
-interface Leap {
+interface LongEdge {
   readonly edge: GraphEdge;
   readonly first: number;
   readonly last: number;
@@ -43,12 +44,12 @@ const widest = 440;
 export function layOut({ blocks, bodies, edges }: Graph, room: number): Layout {
   const rows = new Map(blocks.map(({ id }, row) => [id, row]));
   const rowOf = (id: number): number => rows.get(id) ?? 0;
-  const isLeap = ({ kind, from, to }: GraphEdge): boolean =>
+  const isLong = ({ kind, from, to }: GraphEdge): boolean =>
     kind !== "body" &&
     (kind === "branch" || kind === "call" || rowOf(to) !== rowOf(from) + 1);
 
   const tracks = tracksOf(
-    edges.filter(isLeap).map((edge) => {
+    edges.filter(isLong).map((edge) => {
       const ends = [rowOf(edge.from), rowOf(edge.to)];
       return { edge, first: Math.min(...ends), last: Math.max(...ends) };
     }),
@@ -71,13 +72,8 @@ export function layOut({ blocks, bodies, edges }: Graph, room: number): Layout {
     left: number,
     width: number,
   ): void => {
-    boxes.set(node.id, {
-      node,
-      left,
-      top: margin + row * pitch,
-      width,
-      height,
-    });
+    const top = margin + row * pitch;
+    boxes.set(node.id, { node, left, top, width, height });
   };
   for (const node of blocks) place(node, rowOf(node.id), left, width);
 
@@ -111,20 +107,20 @@ export function layOut({ blocks, bodies, edges }: Graph, room: number): Layout {
 }
 
 /** From 1, nearest the blocks. Two edges share a track only if they share no row. */
-function tracksOf(leaps: readonly Leap[]): Map<GraphEdge, number> {
-  const taken: Leap[][] = [];
+function tracksOf(longEdges: readonly LongEdge[]): Map<GraphEdge, number> {
+  const taken: LongEdge[][] = [];
   const tracks = new Map<GraphEdge, number>();
-  const byLength = leaps.toSorted(
+  const byLength = longEdges.toSorted(
     (a, b) => a.last - a.first - (b.last - b.first),
   );
 
-  for (const leap of byLength) {
-    const isClear = ({ first, last }: Leap): boolean =>
-      last < leap.first || leap.last < first;
+  for (const long of byLength) {
+    const isClear = ({ first, last }: LongEdge): boolean =>
+      last < long.first || long.last < first;
     const free = taken.findIndex((track) => track.every(isClear));
     const track = free < 0 ? taken.length : free;
-    taken[track] = [...(taken[track] ?? []), leap];
-    tracks.set(leap.edge, track + 1);
+    taken[track] = [...(taken[track] ?? []), long];
+    tracks.set(long.edge, track + 1);
   }
   return tracks;
 }

@@ -66,13 +66,8 @@ export function LanesPanel(props: Props): JSX.Element {
 
 function Heading({ launch }: { readonly launch: Launch }): JSX.Element {
   const { kind, line, bounds, groups, rows } = launch;
-  const used = bounds.slice(
-    0,
-    Math.max(
-      0,
-      bounds.findLastIndex((each) => each > 1),
-    ) + 1,
-  );
+  const lastUsed = bounds.findLastIndex((each) => each > 1);
+  const used = bounds.slice(0, Math.max(0, lastUsed) + 1);
   return (
     <header>
       <h2>

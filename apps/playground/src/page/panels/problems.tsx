@@ -1,12 +1,12 @@
 /** What the assembler, the validator, the linker, the sanitizer and a trap have to say. */
 import type { JSX } from "preact";
-import type { Place, Problem } from "../../protocol/source-views.ts";
+import type { Problem, TextRange } from "../../protocol/source-views.ts";
 import { Prose } from "../widgets/wording.tsx";
 import { Empty } from "./empty.tsx";
 
 interface Props {
   readonly problems: readonly Problem[];
-  readonly onPlace: (place: Place) => void;
+  readonly onPlace: (place: TextRange) => void;
 }
 
 export function ProblemsPanel({ problems, onPlace }: Props): JSX.Element {

@@ -1,6 +1,6 @@
 /** BARG, the queues and the registers, with what the last motion has changed. */
 import type { JSX } from "preact";
-import type { Fact, Word } from "../../protocol/machine-views.ts";
+import type { RegisterRow, StateRow } from "../../protocol/machine-views.ts";
 import { shortcuts } from "../state/commands.ts";
 import { Empty } from "./empty.tsx";
 import type { MachineProps } from "./props.ts";
@@ -40,7 +40,7 @@ export function RegistersPanel({
 
 interface RowsProps {
   readonly title: string;
-  readonly rows: readonly (Fact | Word)[];
+  readonly rows: readonly (StateRow | RegisterRow)[];
 }
 
 function Rows({ title, rows }: RowsProps): JSX.Element | null {

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useAnswer } from "../hooks/use-answer.ts";
 import { shortcuts } from "../state/commands.ts";
-import { rove } from "../widgets/roving-focus.ts";
+import { moveFocus } from "../widgets/roving-focus.ts";
 import { Empty } from "./empty.tsx";
 import { HeatMap } from "./heat-map.tsx";
 import type { MachineProps, ReadingProps } from "./props.ts";
@@ -38,7 +38,7 @@ export function TilesPanel(props: MachineProps & ReadingProps): JSX.Element {
         class="tile-list"
         role="toolbar"
         aria-label="Live tiles"
-        onKeyDown={(event) => rove(event, "ArrowLeft", "ArrowRight")}
+        onKeyDown={(event) => moveFocus(event, "ArrowLeft", "ArrowRight")}
       >
         {tiles.map(({ name, summary }) => (
           <button

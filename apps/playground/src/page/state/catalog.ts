@@ -10,7 +10,7 @@ export interface Entry {
 
 const linkPrefix = "link:";
 
-export class Shelf {
+export class Catalog {
   readonly #store: Store;
   readonly #first: Entry;
   readonly #entries = new Map<string, Entry>();
@@ -48,7 +48,7 @@ export class Shelf {
     return this.#editsOf(entry) !== undefined;
   }
 
-  /** A link stays on the shelf for as long as it has edits. */
+  /** A link stays on the catalog for as long as it has edits. */
   save({ id, original }: Entry, text: string): void {
     const isEdited = text !== original;
     this.#store.set(`edits:${id}`, isEdited ? text : undefined);

@@ -29,7 +29,7 @@ export const shortcuts = {
 } as const satisfies Record<string, Shortcut>;
 
 export function commandFor(event: KeyboardEvent): Command | undefined {
-  // With Alt, a Mac's key gives another character, and only its place says which it is.
+  // On a Mac, Alt changes `event.key`, so fall back to the physical key.
   const key = /^([a-z]|enter)$/i.test(event.key)
     ? event.key
     : event.code.replace(/^Key/, "");

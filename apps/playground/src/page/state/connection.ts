@@ -1,4 +1,4 @@
-/** A worker's service, as calls that give promises. */
+/** Remote procedure calls to a web worker, as promises. */
 import type {
   AnalystService,
   Method,
@@ -11,7 +11,7 @@ import type {
 export type Analyst = Connection<keyof AnalystService>;
 export type Runner = Connection<keyof RunnerService>;
 
-/** What becomes of the calls that a worker was ended in the middle of. */
+/** Rejects the calls that were pending when their worker was terminated. */
 export class Abandoned extends Error {}
 
 interface Pending {

@@ -40,12 +40,8 @@ const ranked = Object.entries(files).map(([path, text]) => {
   const title = path.slice(path.lastIndexOf("/") + 1);
   const rank = listed.findIndex((each) => each.title === title);
   const section = listed[rank]?.section ?? "More";
-  const entry = {
-    id: title,
-    section,
-    title,
-    original: withoutExpectations(text),
-  };
+  const original = withoutExpectations(text);
+  const entry = { id: title, section, title, original };
   return { rank: rank < 0 ? listed.length : rank, entry };
 });
 

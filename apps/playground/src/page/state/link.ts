@@ -4,17 +4,17 @@
  */
 
 const prefix = "#source=";
-const mostKilobytes = 256;
-const mostBytes = mostKilobytes * 1024;
+const maxKilobytes = 256;
+const maxBytes = maxKilobytes * 1024;
 
 /** Its message is for the user. */
 export class LinkError extends Error {}
 
 export async function fragmentOf(source: string): Promise<string> {
   const text = new Blob([source]);
-  if (text.size > mostBytes)
+  if (text.size > maxBytes)
     throw new LinkError(
-      `This source is too long for a link, which holds up to ${mostKilobytes} KB.`,
+      `This source is too long for a link, which holds up to ${maxKilobytes} KB.`,
     );
 
   const packed = text.stream().pipeThrough(new CompressionStream("gzip"));
@@ -55,11 +55,11 @@ async function textOf(
   for (let at = await reader.read(); !at.done; at = await reader.read()) {
     chunks.push(at.value);
     size += at.value.length;
-    if (size <= mostBytes) continue;
+    if (size <= maxBytes) continue;
 
     await reader.cancel();
     throw new LinkError(
-      `This link was not opened, as it holds more than ${mostKilobytes} KB of source.`,
+      `This link was not opened, as it holds more than ${maxKilobytes} KB of source.`,
     );
   }
   return new Blob(chunks).text();

@@ -1,4 +1,4 @@
-/** The page's side of a run: it asks for slice after slice, and stops. */
+/** The page's side of a run: it asks the worker for one time slice after another, until told to stop. */
 import type { Snapshot } from "../../protocol/machine-views.ts";
 import type { Motion, Program } from "../../protocol/messages.ts";
 import { Abandoned, type Runner } from "./connection.ts";
@@ -13,18 +13,18 @@ export interface RunState {
 }
 
 /**
- * How many milliseconds a stop waits for the end of the slice. A translated body or a replay
- * may never get there. Anything else is only slow, and its machine is worth the wait.
+ * How many milliseconds Stop waits for the time slice to end before it kills the worker. A JIT-compiled
+ * body or a replay may never yield. Interpreted code always does, so it is given longer.
  */
-const patience = { short: 1000, long: 15_000 };
+const stopTimeout = { short: 1000, long: 15_000 };
 
 export class RunControl {
   readonly runner: Runner;
   state: RunState = { phase: "idle" };
   onChange: ((state: RunState) => void) | undefined;
 
-  #patience = patience.long;
-  #ultimatum: ReturnType<typeof setTimeout> | undefined;
+  #stopTimeout = stopTimeout.long;
+  #killTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(runner: Runner) {
     this.runner = runner;
@@ -38,7 +38,7 @@ export class RunControl {
     const { snapshot } = this.state;
     const isResumed = motion.kind !== "stay" && this.#canMake(motion);
     const isInterpreted = program.sanitize && motion.kind !== "back";
-    this.#patience = isInterpreted ? patience.long : patience.short;
+    this.#stopTimeout = isInterpreted ? stopTimeout.long : stopTimeout.short;
     this.#set({ phase: "moving", program, motion, snapshot });
 
     try {
@@ -52,15 +52,15 @@ export class RunControl {
       this.#set({ phase: "idle" });
       throw error;
     } finally {
-      clearTimeout(this.#ultimatum);
-      this.#ultimatum = undefined;
+      clearTimeout(this.#killTimer);
+      this.#killTimer = undefined;
     }
   }
 
   stop(): void {
     if (this.state.phase !== "moving") return;
 
-    this.#ultimatum ??= setTimeout(() => {
+    this.#killTimer ??= setTimeout(() => {
       const { program, snapshot } = this.state;
       this.runner.replaceWorker();
       this.#set({
@@ -68,7 +68,7 @@ export class RunControl {
         program,
         snapshot: snapshot && { ...snapshot, machine: undefined },
       });
-    }, this.#patience);
+    }, this.#stopTimeout);
   }
 
   /** Forgets the run, and ends it if it is going on. */
@@ -79,7 +79,7 @@ export class RunControl {
 
   async #follow(first: Promise<Snapshot>): Promise<void> {
     let snapshot = await first;
-    while (snapshot.status.kind === "running" && !this.#ultimatum) {
+    while (snapshot.status.kind === "running" && !this.#killTimer) {
       this.#set({ ...this.state, snapshot });
       snapshot = await this.runner.ask("proceed");
     }

@@ -6,7 +6,7 @@ export class Store {
   readonly #storage: () => Storage;
   readonly #unsaved = new Map<string, string>();
 
-  /** Even to name the storage may throw. */
+  /** A function, because merely reading `localStorage` may throw. */
   constructor(storage: () => Storage) {
     this.#storage = storage;
   }

@@ -1,5 +1,9 @@
-/** For a list of buttons that is one stop of Tab. Moves the focus as an arrow key says, and presses what it reaches. */
-export function rove(event: KeyboardEvent, back: string, on: string): void {
+/** ARIA's roving tabindex for a list of buttons: an arrow key moves the focus, and clicks the button that it reaches. */
+export function moveFocus(
+  event: KeyboardEvent,
+  back: string,
+  on: string,
+): void {
   const list = event.currentTarget as HTMLElement;
   const buttons = [...list.querySelectorAll("button")];
   const at = buttons.indexOf(event.target as HTMLButtonElement);

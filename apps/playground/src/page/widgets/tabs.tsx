@@ -1,6 +1,6 @@
 /** Tabs as ARIA has them: one stop of Tab, and arrow keys within it. */
 import type { ComponentChildren, JSX } from "preact";
-import { rove } from "./roving-focus.ts";
+import { moveFocus } from "./roving-focus.ts";
 
 export interface Tab {
   readonly panel: ComponentChildren;
@@ -24,7 +24,7 @@ export function Tabs<Name extends string>(props: Props<Name>): JSX.Element {
       <div
         role="tablist"
         aria-label={label}
-        onKeyDown={(event) => rove(event, "ArrowLeft", "ArrowRight")}
+        onKeyDown={(event) => moveFocus(event, "ArrowLeft", "ArrowRight")}
       >
         {names.map((name) => {
           const { count = 0, isAlarming } = tabs[name];

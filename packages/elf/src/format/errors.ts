@@ -1,5 +1,5 @@
 /** Why a file cannot be read. `attempt` turns it into a result; it never escapes. */
-export class Unreadable extends Error {}
+export class FormatError extends Error {}
 
 export function attempt<Result>(
   bytes: Uint8Array,
@@ -9,13 +9,13 @@ export function attempt<Result>(
     // A subclass, such as Node's Buffer, would pass itself on to every view.
     return read(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));
   } catch (error) {
-    if (error instanceof Unreadable) return { error: error.message };
+    if (error instanceof FormatError) return { error: error.message };
     throw error;
   }
 }
 
-export function inconsistent(detail: string): Unreadable {
-  return new Unreadable(`inconsistent tables: ${detail}`);
+export function inconsistent(detail: string): FormatError {
+  return new FormatError(`inconsistent tables: ${detail}`);
 }
 
 export function checkAlignment(
@@ -38,7 +38,7 @@ export function slice(
   what: string,
 ): Uint8Array {
   if (size > 0 && offset + size > file.length) {
-    throw new Unreadable(
+    throw new FormatError(
       `truncated: ${what} needs ${offset + size} bytes, and the file has ${file.length}`,
     );
   }

@@ -1,25 +1,25 @@
 /**
- * The validator's findings on a draft. A wrong statement leaves a hole in the code, and
- * what only the hole explains is not reported: anything about the block or body that
- * has it, and what is concluded about later blocks from the path that leads to them.
+ * Suppresses cascading errors. A statement that does not assemble is missing from the object, so
+ * a mistyped `setc.ne` would also bring "this COND block never sets its condition". Dropped are
+ * all findings about the damaged block or body, and the dataflow findings of blocks that it reaches.
  */
 import type { Assembled } from "@linx/assembler";
 import { type Block, type Body, Graph, noRow, startsBlock } from "@linx/blocks";
 import { lastAtOrBefore } from "@linx/diagnostics";
 import { type Finding, validateBlock } from "@linx/validator";
-import { Code, holesOf, placeAt, rootOf, type Site } from "./code.ts";
+import { badStatementsOf, Code, placeAt, rootOf, type Site } from "./code.ts";
 import type { Draft } from "./draft.ts";
 
-export function withoutEchoes(
+export function withoutCascadingErrors(
   findings: readonly Finding[],
   draft: Draft,
   assembled: Assembled,
 ): Finding[] {
-  const blocks = blocksInQuestion(findings, draft, assembled);
+  const blocks = relevantBlocks(findings, draft, assembled);
   const code = new Code(draft, assembled, blocks);
   const damaged = new Set<Block | Body>(
-    code.holes
-      .flatMap((hole) => sitesBeside(code, rootOf(hole).line))
+    code.badStatements
+      .flatMap((bad) => sitesBeside(code, rootOf(bad).line))
       .flatMap((site) => [...unitsOf(site), ...code.headersOf(site)]),
   );
   const later = rowsAfter(code, damaged);
@@ -27,7 +27,7 @@ export function withoutEchoes(
   return findings.filter((finding) => {
     const sites = finding.marks.flatMap(([at]) => code.siteAt(at) ?? []);
     const isDamaged = sites.flatMap(unitsOf).some((unit) => damaged.has(unit));
-    // The hole may be the B.TEXT that would have claimed the code.
+    // The bad statement may be the B.TEXT that would have made this code a body.
     if (isDamaged || finding.code === "no-header") return false;
 
     const block = sites.find((site) => site.block)?.block;
@@ -38,8 +38,8 @@ export function withoutEchoes(
   });
 }
 
-/** Those that a finding marks, or that may lie beside a hole. To place every instruction would take a fifth of an edit. */
-function blocksInQuestion(
+/** The blocks that a finding marks or that border a bad statement. Locating all blocks would add a fifth to the time of an edit. */
+function relevantBlocks(
   findings: readonly Finding[],
   { image, recovery: { table } }: Draft,
   assembled: Assembled,
@@ -52,14 +52,15 @@ function blocksInQuestion(
     findings.flatMap(({ marks }) => marks.map(([at]) => table.rowBefore(at))),
   );
 
-  const holes = holesOf(assembled)
-    .map((hole) => rootOf(hole).line)
+  const badLines = badStatementsOf(assembled)
+    .map((bad) => rootOf(bad).line)
     .sort((a, b) => a - b);
-  // Within a section, blocks are in the order of their lines. So halving finds those around each hole.
+  // Within a section, blocks are in the order of their lines. Bisection finds those around each bad line.
   const search = (first: number, last: number): void => {
     rows.add(first).add(last);
-    const hole = holes[lastAtOrBefore(holes, lineOf(last), (line) => line)];
-    if (last - first < 2 || hole === undefined || hole < lineOf(first)) return;
+    const bad =
+      badLines[lastAtOrBefore(badLines, lineOf(last), (line) => line)];
+    if (last - first < 2 || bad === undefined || bad < lineOf(first)) return;
 
     const middle = (first + last) >>> 1;
     search(first, middle);
