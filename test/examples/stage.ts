@@ -57,6 +57,7 @@ function filesOfExamples() {
     "commands.txt": "",
     "board.ld": listing("docs/reference/linker-scripts.md", "MEMORY"),
     "scale.s": listing("docs/guides/data.md", "void scale"),
+    "by-hand.s": listing("docs/guides/compiled-kernels.md", "v.fadd"),
     "x.npy": npyOf(x),
     "want.npy": npyOf(x.map((value) => 3 * value)),
   };
@@ -69,8 +70,8 @@ export class Stage {
     for (const [name, contents] of Object.entries(filesOfExamples()))
       writeFileSync(this.at(name), contents);
 
-    const examples = "fixtures/examples";
-    cpSync(join(root, examples), this.at(examples), { recursive: true });
+    for (const folder of ["fixtures/examples", "fixtures/compiled"])
+      cpSync(join(root, folder), this.at(folder), { recursive: true });
     mkdirSync(this.at("work"));
     mkdirSync(this.at("node_modules"));
     symlinkSync(root, this.at("node_modules/linx-toolchain"), "junction");
