@@ -35,7 +35,9 @@ const layers = [
  */
 // biome-ignore format: a table
 const folderOrders = {
-  "packages/isa":         ["tiles", "operands", "families", "rules"],
+  "packages/isa":         ["rules", "registers", "meaning", "blocks", "tiles", "encoding", "operands", "families", "queries", "shorthands"],
+  "packages/encoder":     ["decoding", "matching", "expansion"],
+  "packages/blocks":      [".", "recovery", "index.ts"],
   "packages/parser":      ["statement.ts", "lexer", "grammar", "line-cache", "script", "parse.ts"],
   "packages/elf":         ["model.ts", "format", "notes", "read", "write", "archive", "dwarf"],
   "packages/assembler":   ["problems.ts", "sources", "macros", "sections", "expressions", "fixups", "state",
@@ -56,8 +58,8 @@ const maxFilesInCycle = 3;
 // TEMPORARY: these workspaces do not pass yet. Delete this table, and its three uses, once it is empty.
 // biome-ignore format: a table
 const offenders = {
-  order:  ["packages/isa", "packages/assembler", "packages/simulator"],
-  size:   ["packages/isa", "packages/encoder", "packages/blocks"],
+  order:  ["packages/assembler", "packages/simulator"],
+  size:   [],
   cycles: ["packages/assembler", "packages/simulator"],
 };
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { AddressIndex } from "../src/address-index.ts";
+import { AddressIndex } from "../src/recovery/address-index.ts";
 
 /** Close together, or in sections far apart. */
 const address = fc

@@ -6,10 +6,10 @@ import {
   type RelocationTypes,
 } from "@linx/isa";
 import { type Expression, parse } from "@linx/parser";
-import { encode } from "./encode.ts";
-import { expand } from "./expand.ts";
-import { instructionOf, match } from "./match.ts";
-import { print, printWith } from "./print.ts";
+import { print, printWith } from "./decoding/print.ts";
+import { expand } from "./expansion/expand.ts";
+import { encode } from "./matching/encode.ts";
+import { instructionOf, match } from "./matching/match.ts";
 
 /**
  * Whether the assembler turns the printed instruction into the same bits. It

@@ -1,8 +1,8 @@
 import { effectsOf, extract, instructionSet, storeBits } from "@linx/isa";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { isSpelled } from "../src/decoding/reserved.ts";
 import { decode } from "../src/index.ts";
-import { isSpelled } from "../src/reserved.ts";
 
 const noise = fc.sample(fc.noBias(fc.integer()), { seed: 56, numRuns: 4099 });
 let drawn = 0;

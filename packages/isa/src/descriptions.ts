@@ -1,6 +1,6 @@
 /** Words for what has no expression that could be printed. */
-import type { Descriptor } from "./form.ts";
-import type { IntrinsicName } from "./meaning.ts";
+import type { Descriptor } from "./encoding/form.ts";
+import type { IntrinsicName } from "./meaning/meaning.ts";
 import type { TileIntrinsic } from "./tiles/operation.ts";
 
 /** Each intrinsic's operands, and what it does with them. */

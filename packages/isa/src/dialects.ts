@@ -3,10 +3,10 @@
  * of one do not run by the rules of the other. Each point is a row here. Other
  * packages read the rows, and never ask which dialect they have.
  */
-import { ggpr } from "./registers.ts";
+import { ggpr } from "./registers/registers.ts";
 import { linxV5Relocations, llvmRelocations } from "./relocation-tables.ts";
 import type { RelocationTypes } from "./relocation-types.ts";
-import type { RuleCode } from "./rules.ts";
+import type { RuleCode } from "./rules/index.ts";
 
 /** What `manual` was in files of format 1. Their code keeps its meaning, but source cannot choose it. */
 export const retiredDialect = "manual (format 1)";

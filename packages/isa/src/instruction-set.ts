@@ -1,5 +1,6 @@
 /** All the forms of a dialect. */
 import { type Dialect, type DialectName, dialects } from "./dialects.ts";
+import type { Form } from "./encoding/form.ts";
 import { arithmeticForms } from "./families/arithmetic.ts";
 import { atomicForms } from "./families/atomics.ts";
 import { bitFieldForms } from "./families/bit-fields.ts";
@@ -22,7 +23,6 @@ import { multiplyForms } from "./families/multiply.ts";
 import { systemForms } from "./families/system.ts";
 import { templateForms } from "./families/templates.ts";
 import { tileHeaderForms } from "./families/tile-headers.ts";
-import type { Form } from "./form.ts";
 
 type Families = (dialect: Dialect) => Form[];
 

@@ -1,5 +1,5 @@
 /** One ABI's relocations, by number, by role and by name. */
-import { type Field, layout } from "./layout.ts";
+import { type Field, layout } from "./encoding/layout.ts";
 import {
   type Formula,
   isThroughGot,

@@ -1,5 +1,5 @@
 /** Applies a relocation. Only 64-bit data needs BigInt, which is many times slower than a number. */
-import { loadBits } from "./layout.ts";
+import { loadBits } from "./encoding/layout.ts";
 import type { RelocationType, Share } from "./relocation-types.ts";
 
 /** Patches the instruction or datum at `offset`. A value that does not fit is given back. */

@@ -1,6 +1,12 @@
 /** Addition, logic and shifts, on 64 bits and on the low 32. */
 import type { Dialect } from "../dialects.ts";
 import {
+  type Form,
+  type Format,
+  family,
+  type Operand,
+} from "../encoding/form.ts";
+import {
   add,
   and,
   type Binary,
@@ -13,8 +19,7 @@ import {
   type Value,
   xor,
   zext,
-} from "../expressions.ts";
-import { type Form, type Format, family, type Operand } from "../form.ts";
+} from "../meaning/expressions.ts";
 import { immediate } from "../operands/numbers.ts";
 import {
   left,

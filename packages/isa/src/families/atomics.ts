@@ -1,5 +1,7 @@
 /** Atomic accesses. With one core, each is a load and a store that nothing can part. */
 import type { Dialect } from "../dialects.ts";
+import { type Form, family } from "../encoding/form.ts";
+import { flags } from "../encoding/spelling.ts";
 import {
   add,
   aligned,
@@ -18,9 +20,8 @@ import {
   store,
   xor,
   zext,
-} from "../expressions.ts";
-import { type Form, family } from "../form.ts";
-import type { Effect, Expression, IntegerType } from "../meaning.ts";
+} from "../meaning/expressions.ts";
+import type { Effect, Expression, IntegerType } from "../meaning/meaning.ts";
 import {
   both,
   inBrackets,
@@ -32,7 +33,6 @@ import {
   source,
   third,
 } from "../operands/scalar.ts";
-import { flags } from "../spelling.ts";
 
 export const ordering = inertSuffix(flags({ aq: "aq", rl: "rl", far: "f" }));
 const storeOrdering = inertSuffix(flags({ rl: "rl", far: "f" }));

@@ -1,4 +1,6 @@
 /** Bit fields and rotations. A field that runs past bit 63 wraps round to bit 0. */
+
+import { type Form, family, type Row } from "../encoding/form.ts";
 import {
   and,
   clz,
@@ -12,9 +14,8 @@ import {
   shrS,
   shrU,
   zext,
-} from "../expressions.ts";
-import { type Form, family, type Row } from "../form.ts";
-import type { Effect, Expression } from "../meaning.ts";
+} from "../meaning/expressions.ts";
+import type { Effect, Expression } from "../meaning/meaning.ts";
 import {
   fieldLength,
   fieldStart,

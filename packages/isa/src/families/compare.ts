@@ -1,5 +1,6 @@
 /** Comparisons into a register or into the block's condition, selection, and branches in a body. */
 import type { Dialect } from "../dialects.ts";
+import { type Form, type Format, family } from "../encoding/form.ts";
 import {
   add,
   and,
@@ -15,8 +16,7 @@ import {
   select,
   setCondition,
   type Value,
-} from "../expressions.ts";
-import { type Form, type Format, family } from "../form.ts";
+} from "../meaning/expressions.ts";
 import { immediate, label } from "../operands/numbers.ts";
 import {
   left,

@@ -1,4 +1,6 @@
 /** The 16-bit forms. Those with no bits for a destination push onto T. */
+
+import { alsoSpelled, type Form, family } from "../encoding/form.ts";
 import {
   add,
   and,
@@ -16,8 +18,7 @@ import {
   store,
   sub,
   zext,
-} from "../expressions.ts";
-import { alsoSpelled, type Form, family } from "../form.ts";
+} from "../meaning/expressions.ts";
 import { immediate } from "../operands/numbers.ts";
 import {
   both,
@@ -28,7 +29,7 @@ import {
   result,
   right,
 } from "../operands/scalar.ts";
-import { bankedNumbers } from "../system-registers.ts";
+import { bankedNumbers } from "../registers/system-registers.ts";
 import { namedNumber } from "./system.ts";
 
 const twoRegisters = "SrcR:5 SrcL:5 opcode:6";

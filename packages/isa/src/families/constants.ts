@@ -1,7 +1,15 @@
 /** Constants and addresses: upper immediates, distances, and the return address. */
 import type { Dialect } from "../dialects.ts";
-import { add } from "../expressions.ts";
-import { type Form, family, type Operand } from "../form.ts";
+import { type Form, family, type Operand } from "../encoding/form.ts";
+import { literal } from "../encoding/spelling.ts";
+import {
+  arrow,
+  choice,
+  type Immediate,
+  implied,
+  refused,
+} from "../encoding/syntax.ts";
+import { add } from "../meaning/expressions.ts";
 import { immediate, label } from "../operands/numbers.ts";
 import {
   destination,
@@ -12,11 +20,9 @@ import {
   type Written,
   writeScalar,
 } from "../operands/scalar.ts";
-import { ggpr } from "../registers.ts";
+import { ggpr } from "../registers/registers.ts";
 import type { RelocationRole } from "../relocation-roles.ts";
-import type { RuleCode } from "../rules.ts";
-import { literal } from "../spelling.ts";
-import { arrow, choice, type Immediate, implied, refused } from "../syntax.ts";
+import type { RuleCode } from "../rules/index.ts";
 
 const upperBits = "imm[19:0] RegDst:5 opcode:7";
 const longUpperBits = `${upperBits} | imm[31:20] 1110`;

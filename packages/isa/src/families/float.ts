@@ -1,5 +1,7 @@
 /** The instructions of FP blocks. Floating-point values live in the ordinary registers. */
 import type { Dialect } from "../dialects.ts";
+import { type Form, family, type Operand, type Row } from "../encoding/form.ts";
+import { joined, literal, names, type Spelling } from "../encoding/spelling.ts";
 import {
   type Arithmetic,
   arithmetic,
@@ -8,36 +10,15 @@ import {
   minS,
   minU,
   signalling,
-} from "../expressions.ts";
-import { type Form, family, type Operand, type Row } from "../form.ts";
-import type {
-  Expression,
-  FloatType,
-  IntegerType,
-  NumberType,
-  Rounding,
-} from "../meaning.ts";
+} from "../meaning/expressions.ts";
+import type { Expression, NumberType, Rounding } from "../meaning/meaning.ts";
+import {
+  floatTypes,
+  integerTypes,
+  type Named,
+} from "../operands/number-types.ts";
 import { fieldOf } from "../operands/numbers.ts";
 import { left, result, right, type To, third } from "../operands/scalar.ts";
-import { joined, literal, names, type Spelling } from "../spelling.ts";
-
-type Named<Type> = readonly [name: string, type: Type];
-
-/** By type code. */
-export const floatTypes: readonly Named<FloatType>[] = [
-  ["fd", "fp64"],
-  ["fs", "fp32"],
-  ["fh", "fp16"],
-  ["fb", "e4m3"],
-];
-
-/** By type code, from the first unsigned or the first signed one. */
-export function integerTypes(signed: boolean): Named<IntegerType>[] {
-  return [..."dwhb"].map((letter, code) => [
-    (signed ? "s" : "u") + letter,
-    { bits: 64 >> code, signed },
-  ]);
-}
 
 /** Rows that the scalar and the lane formats share. */
 export type FloatRow<Sources extends Expression[]> = Row<

@@ -5,14 +5,11 @@ import {
   blockKinds,
   branchTypes,
   type LaneKind,
-} from "../block-kinds.ts";
+} from "../blocks/block-kinds.ts";
 import type { Dialect } from "../dialects.ts";
-import type { Form, Header, Instruction } from "../form.ts";
-import { type FieldValues, layout } from "../layout.ts";
-import { onlyFalls } from "../operands/branches.ts";
-import { fieldOf, label, type NumberOperand } from "../operands/numbers.ts";
-import type { RelocationRole } from "../relocation-roles.ts";
-import { literal, names } from "../spelling.ts";
+import type { Form, Header, Instruction } from "../encoding/form.ts";
+import { type FieldValues, layout } from "../encoding/layout.ts";
+import { literal, names } from "../encoding/spelling.ts";
 import {
   choice,
   implied,
@@ -22,7 +19,10 @@ import {
   type Syntax,
   sequence,
   word,
-} from "../syntax.ts";
+} from "../encoding/syntax.ts";
+import { onlyFalls } from "../operands/branches.ts";
+import { fieldOf, label, type NumberOperand } from "../operands/numbers.ts";
+import type { RelocationRole } from "../relocation-roles.ts";
 import { dataTypes } from "../tiles/data-types.ts";
 import { tileFunctionOf } from "./tile-headers.ts";
 

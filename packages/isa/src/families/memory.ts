@@ -3,10 +3,11 @@
  * offset, times each use of the address.
  */
 import type { Dialect } from "../dialects.ts";
-import { add, load, store, type Value } from "../expressions.ts";
-import { type Form, family } from "../form.ts";
-import type { FieldValues } from "../layout.ts";
-import type { Expression } from "../meaning.ts";
+import { type Form, family } from "../encoding/form.ts";
+import type { FieldValues } from "../encoding/layout.ts";
+import { names } from "../encoding/spelling.ts";
+import { add, load, store, type Value } from "../meaning/expressions.ts";
+import type { Expression } from "../meaning/meaning.ts";
 import { immediate, label } from "../operands/numbers.ts";
 import {
   both,
@@ -25,7 +26,6 @@ import {
   type Written,
 } from "../operands/scalar.ts";
 import type { RelocationRole } from "../relocation-roles.ts";
-import { names } from "../spelling.ts";
 import {
   type Access,
   dotted,

@@ -1,4 +1,6 @@
 /** Multiplication and division. The 48-bit forms give both halves of the result. */
+
+import { type Form, family } from "../encoding/form.ts";
 import {
   add,
   divS,
@@ -13,8 +15,7 @@ import {
   shrS,
   sub,
   zext,
-} from "../expressions.ts";
-import { type Form, family } from "../form.ts";
+} from "../meaning/expressions.ts";
 import { immediate } from "../operands/numbers.ts";
 import {
   left,

@@ -1,6 +1,5 @@
 /** System registers, privilege, waiting, barriers, caches and hardware queues. */
 import type { Dialect } from "../dialects.ts";
-import { and, intrinsic, perform, refuse, setTarget } from "../expressions.ts";
 import {
   alsoSpelled,
   type Form,
@@ -8,7 +7,22 @@ import {
   type Instruction,
   type Operand,
   type Row,
-} from "../form.ts";
+} from "../encoding/form.ts";
+import { flags, literal, names } from "../encoding/spelling.ts";
+import {
+  choice,
+  type Immediate,
+  number,
+  refused,
+  word,
+} from "../encoding/syntax.ts";
+import {
+  and,
+  intrinsic,
+  perform,
+  refuse,
+  setTarget,
+} from "../meaning/expressions.ts";
 import { fieldOf, immediate } from "../operands/numbers.ts";
 import {
   inertSuffix,
@@ -18,9 +32,10 @@ import {
   secondResult,
   type Written,
 } from "../operands/scalar.ts";
-import { flags, literal, names } from "../spelling.ts";
-import { choice, type Immediate, number, refused, word } from "../syntax.ts";
-import { bankedNumbers, systemRegisters } from "../system-registers.ts";
+import {
+  bankedNumbers,
+  systemRegisters,
+} from "../registers/system-registers.ts";
 import { immediateBits, longImmediatePrefix } from "./formats.ts";
 
 /** What `acrc` asks for: the machine's firmware, a system call, or secure software. */

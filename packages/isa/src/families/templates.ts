@@ -1,8 +1,23 @@
 /** Template blocks: one instruction each, whose steps the hardware supplies. */
 import type { Dialect } from "../dialects.ts";
-import { add, load, perform, setTarget, store, sub } from "../expressions.ts";
-import { type Form, family, type Instruction } from "../form.ts";
-import type { Effect, Expression } from "../meaning.ts";
+import { type Form, family, type Instruction } from "../encoding/form.ts";
+import { literal, names, type Spelling } from "../encoding/spelling.ts";
+import {
+  brackets,
+  choice,
+  refused,
+  sequence,
+  word,
+} from "../encoding/syntax.ts";
+import {
+  add,
+  load,
+  perform,
+  setTarget,
+  store,
+  sub,
+} from "../meaning/expressions.ts";
+import type { Effect, Expression } from "../meaning/meaning.ts";
 import { fieldOf, immediate } from "../operands/numbers.ts";
 import {
   ggprSpelling,
@@ -12,9 +27,7 @@ import {
   type Written,
   writeScalar,
 } from "../operands/scalar.ts";
-import { ggpr, ggprNames } from "../registers.ts";
-import { literal, names, type Spelling } from "../spelling.ts";
-import { brackets, choice, refused, sequence, word } from "../syntax.ts";
+import { ggpr, ggprNames } from "../registers/registers.ts";
 
 function savable(field: string): Spelling {
   const words = ggprWords.map((name, code) =>

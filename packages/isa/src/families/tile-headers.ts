@@ -1,11 +1,14 @@
 /** The headers of blocks that have no body: tile operations, and XB. */
-import { type BlockKind, blockKinds } from "../block-kinds.ts";
+import { type BlockKind, blockKinds } from "../blocks/block-kinds.ts";
 import { type Dialect, dialects } from "../dialects.ts";
-import type { Form, Header, Instruction, TileFunction } from "../form.ts";
-import { type FieldValues, layout } from "../layout.ts";
-import { branchingTypes, onlyFalls } from "../operands/branches.ts";
-import { typeSpelling } from "../operands/data-types.ts";
-import { type Entry, literal, names, Spelling } from "../spelling.ts";
+import type {
+  Form,
+  Header,
+  Instruction,
+  TileFunction,
+} from "../encoding/form.ts";
+import { type FieldValues, layout } from "../encoding/layout.ts";
+import { type Entry, literal, names, Spelling } from "../encoding/spelling.ts";
 import {
   choice,
   implied,
@@ -14,7 +17,9 @@ import {
   type Syntax,
   sequence,
   word,
-} from "../syntax.ts";
+} from "../encoding/syntax.ts";
+import { branchingTypes, onlyFalls } from "../operands/branches.ts";
+import { typeSpelling } from "../operands/data-types.ts";
 import {
   inWholeBytes,
   noType,

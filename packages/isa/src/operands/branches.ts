@@ -1,8 +1,8 @@
 /** The branch types that a header has no bits for. */
-import { branchTypes } from "../block-kinds.ts";
-import type { RuleCode } from "../rules.ts";
-import { literal } from "../spelling.ts";
-import { refused, type Syntax, word } from "../syntax.ts";
+import { branchTypes } from "../blocks/block-kinds.ts";
+import { literal } from "../encoding/spelling.ts";
+import { refused, type Syntax, word } from "../encoding/syntax.ts";
+import type { RuleCode } from "../rules/index.ts";
 
 export const branchingTypes = branchTypes.filter((type) => type !== "FALL");
 

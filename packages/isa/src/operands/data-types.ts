@@ -1,5 +1,5 @@
 /** How the type of a tile's elements is written. */
-import { either, names } from "../spelling.ts";
+import { either, names } from "../encoding/spelling.ts";
 import { allTypes, isInteger } from "../tiles/data-types.ts";
 
 export const typeSpelling = names(

@@ -2,11 +2,24 @@
  * The ten-bit operands of lane instructions. A source is `type << 7 | index`,
  * and a destination `width << 7 | index`.
  */
-import { formalCounts } from "../block-kinds.ts";
-import { expression, extend, read, zext } from "../expressions.ts";
-import { floatTypes, integerTypes } from "../families/float.ts";
-import type { Instruction, Operand } from "../form.ts";
-import type { Expression, FloatType, IntegerType } from "../meaning.ts";
+import { formalCounts } from "../blocks/block-kinds.ts";
+import type { Instruction, Operand } from "../encoding/form.ts";
+import {
+  type Entry,
+  joined,
+  literal,
+  names,
+  Spelling,
+} from "../encoding/spelling.ts";
+import {
+  arrow,
+  choice,
+  refused,
+  type Syntax,
+  word,
+} from "../encoding/syntax.ts";
+import { expression, extend, read, zext } from "../meaning/expressions.ts";
+import type { Expression, FloatType, IntegerType } from "../meaning/meaning.ts";
 import {
   type Destination,
   ggprNames,
@@ -18,9 +31,8 @@ import {
   sourceName,
   tileHands,
   vectorHands,
-} from "../registers.ts";
-import { type Entry, joined, literal, names, Spelling } from "../spelling.ts";
-import { arrow, choice, refused, type Syntax, word } from "../syntax.ts";
+} from "../registers/registers.ts";
+import { floatTypes, integerTypes } from "./number-types.ts";
 import { fieldOf, type NumberOperand } from "./numbers.ts";
 import {
   type ModifierName,

@@ -1,7 +1,7 @@
 /** Operands that are numbers: immediates, offsets and labels. */
-import type { Instruction, Operand } from "../form.ts";
+import type { Instruction, Operand } from "../encoding/form.ts";
+import { type Immediate, number } from "../encoding/syntax.ts";
 import { type RelocationRole, relocationRoles } from "../relocation-roles.ts";
-import { type Immediate, number } from "../syntax.ts";
 
 export interface NumberOperand extends Operand<number> {
   readonly syntax: Immediate;

@@ -1,5 +1,16 @@
 /** The five-bit register operands of scalar instructions. */
 import type { Dialect, RightModifier } from "../dialects.ts";
+import type { Operand } from "../encoding/form.ts";
+import { joined, literal, names, type Spelling } from "../encoding/spelling.ts";
+import {
+  arrow,
+  brackets,
+  choice,
+  implied,
+  type Syntax,
+  sequence,
+  word,
+} from "../encoding/syntax.ts";
 import {
   expression,
   neg,
@@ -9,26 +20,15 @@ import {
   shl,
   type Value,
   zext,
-} from "../expressions.ts";
-import type { Operand } from "../form.ts";
-import type { Effect, Expression } from "../meaning.ts";
+} from "../meaning/expressions.ts";
+import type { Effect, Expression } from "../meaning/meaning.ts";
 import {
   type Destination,
   ggprNames,
   numbered,
   queueDepth,
   type Source,
-} from "../registers.ts";
-import { joined, literal, names, type Spelling } from "../spelling.ts";
-import {
-  arrow,
-  brackets,
-  choice,
-  implied,
-  type Syntax,
-  sequence,
-  word,
-} from "../syntax.ts";
+} from "../registers/registers.ts";
 import { fieldOf, immediate, type NumberOperand } from "./numbers.ts";
 
 /** A destination, as a meaning sees it: `to(value)` is the effect of writing it. */

@@ -3,8 +3,8 @@
  * by the simulator on a path that the validator could not decide.
  */
 import { allOf } from "../phrases.ts";
-import type { RuleCode } from "../rules.ts";
 import { tileLimits } from "../tiles/limits.ts";
+import type { RuleCode } from "./index.ts";
 
 export interface Violation {
   readonly code: RuleCode;

@@ -1,5 +1,5 @@
 /** What B.DATR and B.ARG say of a tile block's data. */
-import type { Rounding } from "../meaning.ts";
+import type { Rounding } from "../meaning/meaning.ts";
 import type { DataType } from "./data-types.ts";
 import type { LayoutChange } from "./layouts.ts";
 

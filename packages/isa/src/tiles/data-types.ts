@@ -1,5 +1,5 @@
 /** The types of a tile's elements, as BSTART and B.DATR name them. */
-import type { NumberType } from "../meaning.ts";
+import type { NumberType } from "../meaning/meaning.ts";
 
 export interface DataType {
   readonly name: string;

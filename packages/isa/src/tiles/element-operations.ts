@@ -2,7 +2,7 @@
  * TEPL: operations on the elements of tiles that lie by rows. A row of a table has
  * the name, the selectors in the manual and in the catalog, a summary and the meaning.
  */
-import { and, not, or, select, xor } from "../expressions.ts";
+import { and, not, or, select, xor } from "../meaning/expressions.ts";
 import { allTypes, isInteger, typesNamed } from "./data-types.ts";
 import { compare, convert, zero } from "./elements.ts";
 import { mostSavedTiles } from "./limits.ts";

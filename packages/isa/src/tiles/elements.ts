@@ -3,13 +3,13 @@
  * operations serves all types. An element is its bits, and whatever lies above
  * them is ignored. Integers wrap, and floats round to nearest even at each step.
  */
-import * as on from "../expressions.ts";
+import * as on from "../meaning/expressions.ts";
 import type {
   Expression,
   FloatType,
   IntegerType,
   Rounding,
-} from "../meaning.ts";
+} from "../meaning/meaning.ts";
 import type { DataAttributes, TileComparison } from "./attributes.ts";
 import { type DataType, dataTypes } from "./data-types.ts";
 

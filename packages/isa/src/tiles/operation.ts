@@ -1,5 +1,5 @@
 /** What the specification says of one tile operation. */
-import type { Expression } from "../meaning.ts";
+import type { Expression } from "../meaning/meaning.ts";
 import type { Attribute, DataAttributes } from "./attributes.ts";
 import type { DataType } from "./data-types.ts";
 import type { Elements } from "./elements.ts";

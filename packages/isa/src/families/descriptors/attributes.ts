@@ -1,10 +1,8 @@
 /** The descriptors that say how a block runs: its attributes and hints. */
 import type { Dialect } from "../../dialects.ts";
-import type { Descriptor } from "../../form.ts";
-import type { FieldValues } from "../../layout.ts";
-import { typeSpelling } from "../../operands/data-types.ts";
-import { fieldOf } from "../../operands/numbers.ts";
-import { joined, literal, names, Spelling } from "../../spelling.ts";
+import type { Descriptor } from "../../encoding/form.ts";
+import type { FieldValues } from "../../encoding/layout.ts";
+import { joined, literal, names, Spelling } from "../../encoding/spelling.ts";
 import {
   anyOrder,
   choice,
@@ -12,7 +10,9 @@ import {
   optional,
   sequence,
   word,
-} from "../../syntax.ts";
+} from "../../encoding/syntax.ts";
+import { typeSpelling } from "../../operands/data-types.ts";
+import { fieldOf } from "../../operands/numbers.ts";
 import {
   comparisons,
   type DataAttributes,

@@ -1,11 +1,17 @@
 /** The descriptors that give a block its body, bounds, registers, tiles and dependencies. */
 import type { Dialect } from "../../dialects.ts";
-import type { Descriptor, Instruction, TileOutput } from "../../form.ts";
-import { layout } from "../../layout.ts";
-import { fieldOf, label } from "../../operands/numbers.ts";
-import { ggprSpelling, isRegisterName } from "../../operands/scalar.ts";
-import { numbered, tileHands } from "../../registers.ts";
-import { joined, literal, names, type Spelling } from "../../spelling.ts";
+import type {
+  Descriptor,
+  Instruction,
+  TileOutput,
+} from "../../encoding/form.ts";
+import { layout } from "../../encoding/layout.ts";
+import {
+  joined,
+  literal,
+  names,
+  type Spelling,
+} from "../../encoding/spelling.ts";
 import {
   arrow,
   brackets,
@@ -16,7 +22,10 @@ import {
   type Syntax,
   sequence,
   word,
-} from "../../syntax.ts";
+} from "../../encoding/syntax.ts";
+import { fieldOf, label } from "../../operands/numbers.ts";
+import { ggprSpelling, isRegisterName } from "../../operands/scalar.ts";
+import { numbered, tileHands } from "../../registers/registers.ts";
 import { type DescriptorRow, flag } from "./row.ts";
 
 export function bindingRows(dialect: Dialect): DescriptorRow[] {

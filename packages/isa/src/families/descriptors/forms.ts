@@ -1,7 +1,7 @@
 /** The descriptors that follow a BSTART, and complete its header. */
 import type { Dialect } from "../../dialects.ts";
-import type { Form } from "../../form.ts";
-import { layout } from "../../layout.ts";
+import type { Form } from "../../encoding/form.ts";
+import { layout } from "../../encoding/layout.ts";
 import { attributeRows } from "./attributes.ts";
 import { bindingRows } from "./bindings.ts";
 

@@ -1,8 +1,8 @@
 /** What the descriptors' tables are made of. */
-import type { Descriptor, Instruction } from "../../form.ts";
-import type { FieldValues } from "../../layout.ts";
-import { names, type Words } from "../../spelling.ts";
-import { optional, type Syntax, word } from "../../syntax.ts";
+import type { Descriptor, Instruction } from "../../encoding/form.ts";
+import type { FieldValues } from "../../encoding/layout.ts";
+import { names, type Words } from "../../encoding/spelling.ts";
+import { optional, type Syntax, word } from "../../encoding/syntax.ts";
 
 export interface DescriptorRow {
   readonly mnemonic: string;

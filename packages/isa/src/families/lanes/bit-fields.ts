@@ -1,8 +1,8 @@
 /** Bit fields of lanes. They are the scalar ones, but wrap round at the width of the source. */
 import type { Dialect } from "../../dialects.ts";
-import { and, or, refuse, shl, zext } from "../../expressions.ts";
-import type { Form, Instruction, Operand, Row } from "../../form.ts";
-import type { Effect, Expression } from "../../meaning.ts";
+import type { Form, Instruction, Operand, Row } from "../../encoding/form.ts";
+import { and, or, refuse, shl, zext } from "../../meaning/expressions.ts";
+import type { Effect, Expression } from "../../meaning/meaning.ts";
 import { integerTypeOf, laneResult } from "../../operands/lanes.ts";
 import {
   fieldLength,
@@ -11,7 +11,7 @@ import {
   unitBits,
 } from "../../operands/numbers.ts";
 import type { To } from "../../operands/scalar.ts";
-import type { RuleCode } from "../../rules.ts";
+import type { RuleCode } from "../../rules/index.ts";
 import { type BitFieldRow, bitFieldRows, reverseRow } from "../bit-fields.ts";
 import { bitFieldBits } from "../formats.ts";
 import { laneBits, laneFamily, onePrefix } from "./family.ts";

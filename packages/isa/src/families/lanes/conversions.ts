@@ -1,5 +1,20 @@
 /** Conversions of lanes. A type may pack several elements, each of which is converted alone. */
 import type { Dialect } from "../../dialects.ts";
+import type { Form, Instruction, Operand } from "../../encoding/form.ts";
+import type { FieldValues } from "../../encoding/layout.ts";
+import {
+  joined,
+  literal,
+  names,
+  type Spelling,
+} from "../../encoding/spelling.ts";
+import {
+  choice,
+  implied,
+  optional,
+  refused,
+  word,
+} from "../../encoding/syntax.ts";
 import {
   and,
   clamp,
@@ -8,10 +23,8 @@ import {
   or,
   shl,
   shrU,
-} from "../../expressions.ts";
-import type { Form, Instruction, Operand } from "../../form.ts";
-import type { FieldValues } from "../../layout.ts";
-import type { Expression, NumberType } from "../../meaning.ts";
+} from "../../meaning/expressions.ts";
+import type { Expression, NumberType } from "../../meaning/meaning.ts";
 import {
   floatBitsOf,
   integerTypeOf,
@@ -24,8 +37,6 @@ import {
 } from "../../operands/lanes.ts";
 import { fieldOf } from "../../operands/numbers.ts";
 import type { Written } from "../../operands/scalar.ts";
-import { joined, literal, names, type Spelling } from "../../spelling.ts";
-import { choice, implied, optional, refused, word } from "../../syntax.ts";
 import { laneBits, laneFamily, onePrefix } from "./family.ts";
 import * as float from "./float.ts";
 import * as integer from "./integer.ts";

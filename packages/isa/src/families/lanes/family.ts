@@ -5,7 +5,6 @@
  * name, `l.*`, for their use on scalars.
  */
 import type { Dialect } from "../../dialects.ts";
-import { refuse } from "../../expressions.ts";
 import {
   effectsOf,
   type Form,
@@ -13,13 +12,20 @@ import {
   family,
   type Instruction,
   type Row,
-} from "../../form.ts";
-import { layout } from "../../layout.ts";
-import type { Effect } from "../../meaning.ts";
+} from "../../encoding/form.ts";
+import { layout } from "../../encoding/layout.ts";
+import { names } from "../../encoding/spelling.ts";
+import {
+  number,
+  optional,
+  type Syntax,
+  sequence,
+  word,
+} from "../../encoding/syntax.ts";
+import { refuse } from "../../meaning/expressions.ts";
+import type { Effect } from "../../meaning/meaning.ts";
 import { widthOf } from "../../operands/lanes.ts";
 import { fieldOf } from "../../operands/numbers.ts";
-import { names } from "../../spelling.ts";
-import { number, optional, type Syntax, sequence, word } from "../../syntax.ts";
 import { roundingWords } from "../descriptors/attributes.ts";
 
 /** `vlen` and `mode` are drawn in the manual's figures, and explained nowhere. */

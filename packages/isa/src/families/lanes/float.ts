@@ -1,8 +1,12 @@
 /** Floating-point lane instructions. */
 import type { Dialect } from "../../dialects.ts";
-import { type Arithmetic, arithmetic, signalling } from "../../expressions.ts";
-import type { Form, Instruction, Operand } from "../../form.ts";
-import type { Rounding } from "../../meaning.ts";
+import type { Form, Instruction, Operand } from "../../encoding/form.ts";
+import {
+  type Arithmetic,
+  arithmetic,
+  signalling,
+} from "../../meaning/expressions.ts";
+import type { Rounding } from "../../meaning/meaning.ts";
 import {
   floatSource,
   floatTypeOf,

@@ -1,5 +1,6 @@
 /** Integer lane instructions. A source is extended by its type, so one opcode serves both signs. */
 import type { Dialect } from "../../dialects.ts";
+import type { Form, Instruction, Operand } from "../../encoding/form.ts";
 import {
   add,
   and,
@@ -17,8 +18,7 @@ import {
   select,
   shrU,
   type Value,
-} from "../../expressions.ts";
-import type { Form, Instruction, Operand } from "../../form.ts";
+} from "../../meaning/expressions.ts";
 import {
   integerSource,
   integerTypeOf,

@@ -1,5 +1,9 @@
 /** Lane loads, stores and atomics, on memory or with `.local` on tiles. */
 import type { Dialect } from "../../dialects.ts";
+import type { Form, Operand } from "../../encoding/form.ts";
+import type { FieldValues } from "../../encoding/layout.ts";
+import { flags, names } from "../../encoding/spelling.ts";
+import { brackets, optional, word } from "../../encoding/syntax.ts";
 import {
   add,
   and,
@@ -16,10 +20,8 @@ import {
   store,
   type Value,
   xor,
-} from "../../expressions.ts";
-import type { Form, Operand } from "../../form.ts";
-import type { FieldValues } from "../../layout.ts";
-import type { Expression, IntegerType, Space } from "../../meaning.ts";
+} from "../../meaning/expressions.ts";
+import type { Expression, IntegerType, Space } from "../../meaning/meaning.ts";
 import {
   baseSource,
   integerSource,
@@ -33,8 +35,6 @@ import {
   inertSuffix,
   type Written,
 } from "../../operands/scalar.ts";
-import { flags, names } from "../../spelling.ts";
-import { brackets, optional, word } from "../../syntax.ts";
 import {
   type Access,
   dotted,

@@ -1,8 +1,8 @@
 /** Pushes and pops of hardware queues, which the active lanes make in turn. */
 import type { Dialect } from "../../dialects.ts";
-import { eq, intrinsic, perform, shrU } from "../../expressions.ts";
-import type { Form, Operand } from "../../form.ts";
-import type { Effect, Expression } from "../../meaning.ts";
+import type { Form, Operand } from "../../encoding/form.ts";
+import { eq, intrinsic, perform, shrU } from "../../meaning/expressions.ts";
+import type { Effect, Expression } from "../../meaning/meaning.ts";
 import { laneResult, laneTarget } from "../../operands/lanes.ts";
 import { immediateBits, registerBits } from "../formats.ts";
 import { laneBits, laneFamily, onePrefix, twoPrefix } from "./family.ts";

@@ -1,5 +1,6 @@
 /** Reductions, which fold the active lanes into one scalar. */
 import type { Dialect } from "../../dialects.ts";
+import type { Form, Operand } from "../../encoding/form.ts";
 import {
   add,
   and,
@@ -15,15 +16,14 @@ import {
   type Value,
   xor,
   zext,
-} from "../../expressions.ts";
-import type { Form, Operand } from "../../form.ts";
+} from "../../meaning/expressions.ts";
 import type {
   Effect,
   Expression,
   FloatOperator,
   FloatType,
   IntegerType,
-} from "../../meaning.ts";
+} from "../../meaning/meaning.ts";
 import {
   floatBitsOf,
   floatTypeOf,

@@ -3,6 +3,8 @@
  * Narrow sources cannot overflow 64 bits. For the others the result is worked out
  * in two words, the high one of which tells whether the low one is all of it.
  */
+
+import type { Instruction, Operand } from "../../encoding/form.ts";
 import {
   add,
   clamp,
@@ -16,9 +18,8 @@ import {
   shrS,
   shrU,
   sub,
-} from "../../expressions.ts";
-import type { Instruction, Operand } from "../../form.ts";
-import type { Expression, IntegerType } from "../../meaning.ts";
+} from "../../meaning/expressions.ts";
+import type { Expression, IntegerType } from "../../meaning/meaning.ts";
 import { integerSource, integerTypeOf, widthOf } from "../../operands/lanes.ts";
 import { fieldOf } from "../../operands/numbers.ts";
 

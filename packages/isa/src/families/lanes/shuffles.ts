@@ -1,5 +1,6 @@
 /** Shuffles, in which each lane reads a source as another lane has it. */
 import type { Dialect } from "../../dialects.ts";
+import type { Form, Operand } from "../../encoding/form.ts";
 import {
   add,
   fromLane,
@@ -11,9 +12,8 @@ import {
   sub,
   type Value,
   xor,
-} from "../../expressions.ts";
-import type { Form, Operand } from "../../form.ts";
-import type { Expression } from "../../meaning.ts";
+} from "../../meaning/expressions.ts";
+import type { Expression } from "../../meaning/meaning.ts";
 import { laneResult, unmaskedResult } from "../../operands/lanes.ts";
 import { immediate } from "../../operands/numbers.ts";
 import { threeRegisterBits } from "../formats.ts";

@@ -1,0 +1,105 @@
+/**
+ * Nearly all the blocks of a large program are templates, or scalar blocks with
+ * no descriptor. Skimming enters those in the table straight from their bits,
+ * with no object for an instruction or a block, many times faster than
+ * `readBlock`. Whatever is unusual is left to that, and a test holds each
+ * skimmed row to what it would give.
+ */
+import { Decoder, type Pattern } from "@linx/encoder";
+import { endsAtBody } from "../block.ts";
+import type { CodeSection } from "../code-section.ts";
+import type { Landings } from "./branch-targets.ts";
+import { type Opening, Openings } from "./header-cache.ts";
+import type { BlockTable } from "./table.ts";
+
+export class Skimmer {
+  readonly #table: BlockTable;
+  readonly #landings: Landings;
+  readonly #decoder: Decoder;
+  readonly #openings: Openings;
+
+  constructor(table: BlockTable, landings: Landings) {
+    this.#table = table;
+    this.#landings = landings;
+    this.#decoder = Decoder.of(table.image.isa);
+    this.#openings = new Openings(table.image);
+  }
+
+  /** Adds the block at an address and gives its end, unless it has to be read. */
+  skim(code: CodeSection, address: number): number | undefined {
+    const decoder = this.#decoder;
+    const first = decoder.recognize(code.bytes, code.offsetOf(address));
+    const opening = first && this.#openings.of(first, decoder.bits, address);
+    if (!opening) return undefined;
+
+    const table = this.#table;
+    table.addInstruction(first.number);
+    if (first.role === "header")
+      return this.#skimRest(code, address, first, opening);
+
+    const end = address + first.size;
+    table.addRow(opening.head, address, end, undefined, undefined);
+    return end;
+  }
+
+  /** The decoder holds the bits of `header`. */
+  #skimRest(
+    code: CodeSection,
+    address: number,
+    header: Pattern,
+    opening: Opening,
+  ): number | undefined {
+    const table = this.#table;
+    const decoder = this.#decoder;
+    const { bytes, address: origin } = code;
+    const first = code.offsetOf(address);
+    const target = opening.hasTarget
+      ? this.#named(code, first, header)
+      : undefined;
+
+    const start = first + header.size;
+    let { head } = opening;
+    let returnPoint: number | undefined;
+    let hasSetret = false;
+    let offset = start;
+    const limit = endsAtBody(table.image, head, origin + start)
+      ? start
+      : bytes.length;
+    while (offset < limit) {
+      const next = decoder.recognize(bytes, offset);
+      if (!next || next.role === "descriptor") {
+        table.dropInstructions();
+        return undefined;
+      }
+
+      const { role } = next;
+      if (role === "header" || role === "template") break;
+      if (role === "stop") {
+        this.#landings.add(origin + offset);
+        offset += next.size;
+        break;
+      }
+      if (role === "setret" && !hasSetret) {
+        hasSetret = true;
+        returnPoint = this.#named(code, offset, next);
+        if (offset === start) head = opening.headBeforeSetret;
+      }
+      table.addInstruction(next.number);
+      offset += next.size;
+    }
+
+    table.addRow(head, address, origin + offset, target, returnPoint);
+    return origin + offset;
+  }
+
+  /** The address that the instruction in the decoder names, if that is known. */
+  #named(
+    code: CodeSection,
+    offset: number,
+    pattern: Pattern,
+  ): number | undefined {
+    return code.isResolved(offset)
+      ? code.address + offset + pattern.distance(this.#decoder.bits)
+      : undefined;
+  }
+}

@@ -1,0 +1,183 @@
+/**
+ * Finding all the blocks and bodies of an image. A sweep through each section
+ * gives the blocks, and between them runs of code with no header. Those runs
+ * are then claimed by the bodies that B.TEXT names, and by those that a header
+ * in another file may yet name. What nothing claims is stray.
+ */
+import { classOf, effectsOf, type Instruction } from "@linx/isa";
+import type { Block } from "../block.ts";
+import { type Body, readBody } from "../body.ts";
+import type { Image } from "../image.ts";
+import { Sweep } from "./sweep.ts";
+import { type BlockTable, noRow } from "./table.ts";
+
+export interface Recovery {
+  /** Those with no header are stray code. */
+  readonly table: BlockTable;
+  /** Each block of the table. To ask is to have them all read. */
+  readonly blocks: readonly Block[];
+  readonly bodies: readonly Body[];
+  /** The bodies at which groups start. The others may be where a computed jump lands, or dead code. */
+  readonly bodyEntries: ReadonlySet<number>;
+  /** Where a branch may land. */
+  readonly landings: { has(address: number): boolean };
+}
+
+/** Symbols at which execution starts, and which therefore are no bodies. */
+const entryPoints = new Set(["_start", "main"]);
+
+export function recover(image: Image): Recovery {
+  const sweep = new Sweep(image);
+  const isTarget = targetsIn(sweep.table);
+  const { bodies, bodyEntries, strays } = claimRuns(image, sweep, isTarget);
+  const table = sweep.table.mergedWith(
+    strays.flatMap((stray) => splitAtTargets(image, stray, isTarget)),
+  );
+
+  let blocks: Block[] | undefined;
+  return {
+    table,
+    get blocks() {
+      blocks ??= Array.from({ length: table.length }, (_, row) =>
+        table.block(row),
+      );
+      return blocks;
+    },
+    bodies: [...bodies.values()],
+    bodyEntries,
+    landings: {
+      // A body may start where a section ends, or with what reads as padding.
+      has: (address) =>
+        table.rowAt(address) !== noRow ||
+        (!bodies.has(address) && sweep.landings.has(address)),
+    },
+  };
+}
+
+type IsTarget = (address: number) => boolean;
+
+/** Only code with no header makes anyone ask. */
+function targetsIn(table: BlockTable): IsTarget {
+  let targets: Set<number | undefined> | undefined;
+  return (address) => {
+    targets ??= new Set(
+      Array.from({ length: table.length }, (_, row) => table.target(row)),
+    );
+    return targets.has(address);
+  };
+}
+
+interface Claims {
+  readonly bodies: ReadonlyMap<number, Body>;
+  readonly bodyEntries: ReadonlySet<number>;
+  readonly strays: readonly Block[];
+}
+
+function claimRuns(
+  image: Image,
+  { bodyAddresses, runs }: Sweep,
+  isTarget: IsTarget,
+): Claims {
+  const bodies = new Map<number, Body>();
+  // These have worked out their effects, which a run's own copies need not do again.
+  const claimed = new Map<number, Instruction>();
+  const claim = (address: number): void => {
+    if (bodies.has(address)) return;
+    const body = readBody(image, address);
+    bodies.set(address, body);
+    for (const { instruction } of body.steps.values())
+      claimed.set(instruction.address, instruction);
+  };
+  const isClaimed = ({ address, instructions }: Block): boolean =>
+    claimed.has(address) || instructions.some((at) => claimed.has(at.address));
+
+  for (const address of bodyAddresses) claim(address);
+  const bodyEntries = new Set(bodies.keys());
+
+  // A computed jump may lead to any code up to the next header.
+  let headersBeforeJump: number | undefined;
+  for (const { block, headersBefore } of runs) {
+    const followsJump = headersBefore === headersBeforeJump;
+    if (
+      !isClaimed(block) &&
+      (followsJump || mayBeBody(image, block, isTarget))
+    ) {
+      claim(block.address);
+      if (!followsJump && isExported(image, block.address))
+        bodyEntries.add(block.address);
+    }
+    if (
+      isClaimed(block) &&
+      block.instructions.some((at) =>
+        isComputedJump(claimed.get(at.address) ?? at),
+      )
+    )
+      headersBeforeJump = headersBefore;
+  }
+
+  const strays = runs
+    .map(({ block }) => block)
+    .filter((run) => !isClaimed(run));
+  return { bodies, bodyEntries, strays };
+}
+
+/** Where code with no header is tolerated, a block of it starts wherever a branch lands. */
+function splitAtTargets(
+  image: Image,
+  stray: Block,
+  isTarget: IsTarget,
+): Block[] {
+  if (!image.isa.dialect.tolerates.includes("no-header")) return [stray];
+
+  const { instructions } = stray;
+  const cuts = instructions.flatMap(({ address }, at) =>
+    at > 0 && isTarget(address) ? at : [],
+  );
+  return [0, ...cuts].map((first, index): Block => {
+    const part = instructions.slice(first, cuts[index]);
+    const address = part[0]?.address ?? stray.address;
+    const end = instructions[cuts[index] ?? instructions.length]?.address;
+    return end === undefined
+      ? { ...stray, address, instructions: part }
+      : {
+          ...stray,
+          address,
+          instructions: part,
+          end,
+          stop: undefined,
+          isCutShort: false,
+        };
+  });
+}
+
+function isComputedJump(instruction: Instruction): boolean {
+  return effectsOf(instruction).some(
+    (effect) => effect.op === "branch" && effect.target.op !== "constant",
+  );
+}
+
+function isExported(image: Image, address: number): boolean {
+  const symbol = image.symbolBefore(address);
+  return (
+    symbol?.address === address &&
+    symbol.isGlobal &&
+    !entryPoints.has(symbol.name)
+  );
+}
+
+function mayBeBody(
+  image: Image,
+  { address, instructions }: Block,
+  isTarget: IsTarget,
+): boolean {
+  const inBodySection = /^\.text\.body\b/.test(
+    image.sectionAt(address)?.section.name ?? "",
+  );
+  // Where code with no header is tolerated, or is called, only lane instructions give a body away.
+  const mayBeBlock =
+    image.isa.dialect.tolerates.includes("no-header") ||
+    (!inBodySection && isTarget(address));
+  const isPlausible =
+    !mayBeBlock || instructions.some(({ form }) => classOf(form) === "lane");
+  return (isExported(image, address) || inBodySection) && isPlausible;
+}

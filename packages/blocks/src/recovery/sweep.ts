@@ -1,0 +1,115 @@
+/** One pass through each section gives its blocks, and between them runs of code with no header. */
+import { instructionSize } from "@linx/isa";
+import { type Block, bodyAddressOf, readBlock, startsBlock } from "../block.ts";
+import { endsGroup } from "../body.ts";
+import type { CodeSection } from "../code-section.ts";
+import type { Image } from "../image.ts";
+import { endOfRepeats, isPadding } from "../padding.ts";
+import { Landings } from "./branch-targets.ts";
+import { Skimmer } from "./predecode.ts";
+import { BlockTable } from "./table.ts";
+
+/** Code with no header. */
+export interface Run {
+  readonly block: Block;
+  /** How many blocks with a header come before it. */
+  readonly headersBefore: number;
+}
+
+export class Sweep {
+  /** The blocks that have a header. */
+  readonly table: BlockTable;
+  /** The addresses that their B.TEXT descriptors name. */
+  readonly bodyAddresses: number[] = [];
+  readonly runs: Run[] = [];
+  readonly landings = new Landings();
+  readonly #image: Image;
+  readonly #skimmer: Skimmer;
+  /** The start of the last block or run in this section. */
+  #lastStart = 0;
+  /** The last bits that were no instruction. What is read after them may be out of step. */
+  #lostAt: number | undefined;
+
+  constructor(image: Image) {
+    this.#image = image;
+    this.table = new BlockTable(image);
+    this.#skimmer = new Skimmer(this.table, this.landings);
+    for (const code of image.sections) this.#sweep(code);
+  }
+
+  #sweep(code: CodeSection): void {
+    this.#lastStart = 0;
+    this.#lostAt = undefined;
+
+    let address = code.address;
+    while (address < code.end) {
+      address = this.#step(code, address);
+      if (this.#lostAt !== undefined)
+        address = this.#backInStep(this.#lostAt, address);
+    }
+    this.landings.add(code.end);
+  }
+
+  /** Takes what is at an address, and gives the address of what follows. */
+  #step(code: CodeSection, address: number): number {
+    const endOfData = this.#image.endOfData(address);
+    if (endOfData !== undefined) {
+      // Whether it is an instruction written as a number shows only when it runs.
+      this.landings.add(address);
+      return endOfData + (endOfData % 2);
+    }
+
+    const end = address & 1 ? undefined : this.#skimmer.skim(code, address);
+    if (end === undefined) return this.#read(code, address);
+
+    this.#lastStart = address;
+    return end;
+  }
+
+  #read(code: CodeSection, address: number): number {
+    const image = this.#image;
+    const { table, landings } = this;
+    const first = image.instructionAt(address);
+    if (first && isPadding(first)) {
+      const end = endOfRepeats(image, first);
+      landings.addPadding({ address, end, size: first.form.layout.size });
+      return end;
+    }
+
+    const block = readBlock(image, address);
+    this.#lastStart = address;
+    if (block.header) table.add(block);
+    else this.runs.push({ block, headersBefore: table.length });
+    const body = bodyAddressOf(image, block);
+    if (body !== undefined) this.bodyAddresses.push(body);
+    if (block.stop) landings.add(block.stop.address);
+    if (!block.isCutShort) return block.end;
+
+    this.#lostAt = block.end;
+    // The bits may have been meant for a header.
+    landings.add(block.end);
+    return nextBlockStart(image, code, block.end);
+  }
+
+  /** The last symbol after `lostAt` and up to `address` tells where to go on, if a block starts there. */
+  #backInStep(lostAt: number, address: number): number {
+    const image = this.#image;
+    const named = image.symbolBefore(address)?.address ?? lostAt;
+    const first = named > lostAt ? image.instructionAt(named) : undefined;
+    if (!first || !startsBlock(first)) return address;
+
+    this.#lostAt = undefined;
+    return named > this.#lastStart ? named : address;
+  }
+}
+
+/** After bits that are no instruction, everything up to the next BSTOP or header is suspect. */
+function nextBlockStart(image: Image, code: CodeSection, from: number): number {
+  let address = from;
+  while (address < code.end) {
+    const instruction = image.instructionAt(address);
+    if (instruction && endsGroup(instruction)) break;
+    address += instructionSize(code.bytes[address - code.address] ?? 0);
+  }
+  return address;
+}

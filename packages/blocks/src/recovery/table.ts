@@ -1,0 +1,222 @@
+/**
+ * The blocks of an image, a row for each, in order of address. A row has what
+ * the graph needs. A program may have a million, so rows are numbers in
+ * typed arrays, and a `Block` is read only when it is asked for.
+ */
+import { Decoder } from "@linx/encoder";
+import type { BlockKind, Form } from "@linx/isa";
+import { type Block, readBlock, returnPointOf } from "../block.ts";
+import type { Image } from "../image.ts";
+import { AddressIndex } from "./address-index.ts";
+
+/** What a block's first instruction says of it. Skimmed blocks that begin alike share one. */
+export type Head = Pick<Block, "kind" | "branch">;
+
+/** In place of a row, where there is none. */
+export const noRow = -1;
+
+// The cells of a row, beside its address. A target or a return point that is not known is NaN.
+const endCell = 0;
+const targetCell = 1;
+const returnPointCell = 2;
+const formsEndCell = 3;
+const rowWidth = 4;
+
+/** A block takes about 1 KB. Past so many, one is read again each time that it is asked for. */
+const mostKept = 2000;
+
+export class BlockTable {
+  readonly image: Image;
+  length = 0;
+  #addresses = new Float64Array(64);
+  /** Made at the first search, when all rows have been added. */
+  #index: AddressIndex | undefined;
+  #cells = new Float64Array(64 * rowWidth);
+  readonly #heads: Head[] = [];
+  readonly #blocks = new Map<number, Block>();
+  /** By kind, of the blocks that are not kept. */
+  readonly #plainHeads = new Map<BlockKind, Head>();
+  /** For each instruction of each skimmed block, from its header on, the number of its form. */
+  #forms = new Uint16Array(256);
+  #formCount = 0;
+
+  constructor(image: Image) {
+    this.image = image;
+  }
+
+  /** `blocks` are in order of address. */
+  static of(image: Image, blocks: readonly Block[]): BlockTable {
+    const table = new BlockTable(image);
+    for (const block of blocks) table.add(block);
+    return table;
+  }
+
+  address(row: number): number {
+    return this.#addresses[row] as number;
+  }
+
+  end(row: number): number {
+    return this.#cells[row * rowWidth + endCell] as number;
+  }
+
+  target(row: number): number | undefined {
+    return unlessNaN(this.#cells[row * rowWidth + targetCell] as number);
+  }
+
+  returnPoint(row: number): number | undefined {
+    return unlessNaN(this.#cells[row * rowWidth + returnPointCell] as number);
+  }
+
+  head(row: number): Head {
+    return this.#heads[row] as Head;
+  }
+
+  /** It need not be the same object each time, so tell blocks apart by address. */
+  block(row: number): Block {
+    const known = this.#blocks.get(row);
+    if (known) return known;
+
+    const block = readBlock(this.image, this.address(row));
+    if (this.#blocks.size < mostKept) this.#blocks.set(row, block);
+    return block;
+  }
+
+  /** The last row that starts at or before an address. */
+  rowBefore(address: number): number {
+    this.#index ??= new AddressIndex(this.#addresses.subarray(0, this.length));
+    return this.#index.lastAtOrBefore(address);
+  }
+
+  /** The row that starts at an address. */
+  rowAt(address: number): number {
+    const row = this.rowBefore(address);
+    return row !== noRow && this.address(row) === address ? row : noRow;
+  }
+
+  /** Such a block is a template, or a scalar block with a header, no descriptor and no bits that are no instruction. */
+  isSkimmed(row: number): boolean {
+    return this.firstInstruction(row + 1) > this.firstInstruction(row);
+  }
+
+  /** A row's instructions are those from here to the next row's. Only a skimmed block has any. */
+  firstInstruction(row: number): number {
+    return row > 0
+      ? (this.#cells[(row - 1) * rowWidth + formsEndCell] as number)
+      : 0;
+  }
+
+  /** A small number that stands for the form of an instruction. */
+  formNumber(instruction: number): number {
+    return this.#forms[instruction] as number;
+  }
+
+  form(instruction: number): Form {
+    const { patterns } = Decoder.of(this.image.isa);
+    return (patterns[this.formNumber(instruction)] as { form: Form }).form;
+  }
+
+  add(block: Block): void {
+    const { address, end, target } = block;
+    const returnPoint = returnPointOf(this.image, block)?.address;
+    const isKept = this.#blocks.size < mostKept || !isPlainTileBlock(block);
+    if (isKept) this.#blocks.set(this.length, block);
+
+    const head = isKept ? block : this.#plainHeadOf(block);
+    this.addRow(head, address, end, target, returnPoint);
+  }
+
+  #plainHeadOf({ kind, branch }: Block): Head {
+    const head = this.#plainHeads.get(kind) ?? { kind, branch };
+    this.#plainHeads.set(kind, head);
+    return head;
+  }
+
+  /** Of the block that is being skimmed. */
+  addInstruction(formNumber: number): void {
+    if (this.#formCount === this.#forms.length)
+      this.#forms = copied(this.#forms, new Uint16Array(4 * this.#formCount));
+    this.#forms[this.#formCount++] = formNumber;
+  }
+
+  /** The block cannot be skimmed after all. */
+  dropInstructions(): void {
+    this.#formCount = this.firstInstruction(this.length);
+  }
+
+  addRow(
+    head: Head,
+    address: number,
+    end: number,
+    target: number | undefined,
+    returnPoint: number | undefined,
+  ): void {
+    const at = this.length * rowWidth;
+    if (at === this.#cells.length) {
+      this.#addresses = copied(
+        this.#addresses,
+        new Float64Array(4 * this.length),
+      );
+      this.#cells = copied(this.#cells, new Float64Array(4 * at));
+    }
+
+    const cells = this.#cells;
+    this.#addresses[this.length] = address;
+    cells[at + endCell] = end;
+    cells[at + targetCell] = target ?? Number.NaN;
+    cells[at + returnPointCell] = returnPoint ?? Number.NaN;
+    cells[at + formsEndCell] = this.#formCount;
+    this.#heads.push(head);
+    this.length += 1;
+  }
+
+  /** These rows with more blocks among them, which are in order of address too. */
+  mergedWith(blocks: readonly Block[]): BlockTable {
+    if (blocks.length === 0) return this;
+
+    const merged = new BlockTable(this.image);
+    merged.#forms = this.#forms;
+    let row = 0;
+    const copyUpTo = (address: number): void => {
+      for (; row < this.length && this.address(row) < address; row++)
+        merged.#copy(this, row);
+    };
+
+    for (const block of blocks) {
+      copyUpTo(block.address);
+      merged.add(block);
+    }
+    copyUpTo(Number.POSITIVE_INFINITY);
+    return merged;
+  }
+
+  #copy(from: BlockTable, row: number): void {
+    const block = from.#blocks.get(row);
+    if (block) this.#blocks.set(this.length, block);
+    this.#formCount = from.firstInstruction(row + 1);
+    this.addRow(
+      from.head(row),
+      from.address(row),
+      from.end(row),
+      from.target(row),
+      from.returnPoint(row),
+    );
+  }
+}
+
+/** `readBlock` gives such a block again, and its kind is all that its head says. */
+function isPlainTileBlock({ header, kind, branch }: Block): boolean {
+  return header !== undefined && kind.model === "bodiless" && branch === "FALL";
+}
+
+function unlessNaN(cell: number): number | undefined {
+  return Number.isNaN(cell) ? undefined : cell;
+}
+
+/** Room that is never written costs no memory, so the arrays grow in long strides. */
+function copied<Cells extends Float64Array | Uint16Array>(
+  from: Cells,
+  to: Cells,
+): Cells {
+  to.set(from);
+  return to;
+}

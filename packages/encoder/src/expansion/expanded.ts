@@ -1,0 +1,48 @@
+/** The instructions that a statement stands for. */
+import type { Span } from "@linx/diagnostics";
+import type { Side } from "@linx/isa";
+import type { InstructionStatement, Name, Operand } from "@linx/parser";
+import type { Mismatch } from "../matching/mismatch.ts";
+
+/** Its span is the part of the statement that it comes from. */
+export interface Piece extends InstructionStatement {
+  /** Where its inputs and its output are written, for a descriptor of a one-line header. */
+  readonly sides?: Readonly<Record<Side, Span>>;
+  /** Refuses a value, known only later, that its field holds and the statement does not. */
+  readonly check?: (value: bigint) => Mismatch | undefined;
+  /** Whether a pseudo-instruction has chosen its operands. */
+  readonly isOfPseudo?: boolean;
+}
+
+type Extras = Pick<Piece, "sides" | "check" | "isOfPseudo">;
+
+/** All pieces are made here, so that they have one shape. A copy by `...` is slow to read. */
+export function piece(
+  mnemonic: string | Name,
+  operands: readonly Operand[],
+  span: Span,
+  { sides, check, isOfPseudo }: Extras = {},
+): Piece {
+  const { start, end } = span;
+  return {
+    kind: "instruction",
+    mnemonic: typeof mnemonic === "string" ? nameAt(mnemonic, span) : mnemonic,
+    operands,
+    start,
+    end,
+    sides,
+    check,
+    isOfPseudo,
+  };
+}
+
+/** A word that the source implies at `span`. */
+export function nameAt(name: string, { start, end }: Span): Name {
+  return { kind: "name", name, start, end };
+}
+
+/** From the first of some spans to the last, which are in the order of the source. */
+export function cover(spans: readonly Span[]): Span | undefined {
+  const [first, last] = [spans[0], spans.at(-1)];
+  return first && last && { start: first.start, end: last.end };
+}

@@ -1,0 +1,47 @@
+/** `MPAR body, <LB0:64, VS8, DR>, T#1, [a0], ->T<512B>`, as a BSTART and its descriptors. */
+import { type Dialect, headerParts, type OneLineHeader } from "@linx/isa";
+import {
+  type InstructionStatement,
+  isExpression,
+  type Operand,
+} from "@linx/parser";
+import type { Constant } from "../../matching/reading.ts";
+import { cover, type Piece, piece } from "../expanded.ts";
+import { readBindings } from "./bindings.ts";
+import { boundPieces } from "./bounds.ts";
+import { bindingPieces } from "./descriptors.ts";
+import { listIn, readSettings } from "./settings.ts";
+
+export function expandLaneHeader(
+  dialect: Dialect,
+  header: OneLineHeader,
+  statement: InstructionStatement,
+  constant: Constant,
+): Piece[] {
+  const [first] = statement.operands;
+  const body = first && isLabel(first) ? first : undefined;
+  const rest = statement.operands.slice(body ? 1 : 0);
+
+  const list = listIn(rest);
+  const { bounds, wordsFor } = readSettings(header, list?.items ?? []);
+  const bindings = readBindings(rest.filter((operand) => operand !== list));
+
+  const attributes = wordsFor(headerParts.control);
+  const attributeSpan = cover(attributes);
+  return [
+    piece(header.start, wordsFor("start"), statement),
+    ...(attributeSpan
+      ? [piece(headerParts.control, attributes, attributeSpan)]
+      : []),
+    ...boundPieces(bounds, constant),
+    ...bindingPieces(bindings, dialect),
+    ...(body ? [piece(headerParts.body, [body], body)] : []),
+  ];
+}
+
+/** No symbol has a `#` in it, as tiles and dependencies do. */
+function isLabel(operand: Operand): boolean {
+  return operand.kind === "name"
+    ? !operand.name.includes("#")
+    : isExpression(operand);
+}
