@@ -1,12 +1,12 @@
 import type { Span } from "@linx/diagnostics";
 import {
-  type Blank,
+  type EncodingTemplate,
+  type ExpandedInstruction,
   expand,
   instructionOf,
   type Match,
   type Mismatch,
   match,
-  type Piece,
   shorten,
 } from "@linx/encoder";
 import {
@@ -24,7 +24,7 @@ import type { Assembly } from "./state/assembly.ts";
 import { type PendingLine, targetOf } from "./state/line-cache.ts";
 
 interface Part {
-  readonly statement: Piece;
+  readonly statement: ExpandedInstruction;
   readonly matched: Match;
   /** One for each pending operand, if there are any. */
   readonly terms: readonly Term[] | undefined;
@@ -42,9 +42,11 @@ export function readInstruction(
   const expansion = expand(isa, statement, constant);
   if (!expansion.ok) throw new Refusal(expansion);
 
-  if (expansion.pieces[0] !== statement) {
+  if (expansion.instructions[0] !== statement) {
     // All are matched before any is placed, so `.` is the start of the statement.
-    const parts = expansion.pieces.map((each) => matchPart(each, assembly));
+    const parts = expansion.instructions.map((each) =>
+      matchPart(each, assembly),
+    );
     for (const part of parts) place(part, assembly);
     return;
   }
@@ -93,7 +95,7 @@ export function admitInstruction(span: Span, assembly: Assembly): void {
   throw new Refusal({ code: "section", message, span });
 }
 
-function matchPart(written: Piece, assembly: Assembly): Part {
+function matchPart(written: ExpandedInstruction, assembly: Assembly): Part {
   const { isa, compressor, constant, section } = assembly;
   const found = match(isa, written, constant);
   if (!found.ok) throw new Refusal(withMacroNames(found, assembly));
@@ -116,7 +118,7 @@ function matchPart(written: Piece, assembly: Assembly): Part {
     });
   }
 
-  const { pending } = matched;
+  const { fixups: pending } = matched;
   const terms =
     pending.length > 0
       ? pending.map(({ expression }) => assembly.bind(expression))
@@ -137,7 +139,7 @@ function withMacroNames(mismatch: Mismatch, { macros }: Assembly): Mismatch {
 function place(
   { statement, matched, terms }: Part,
   assembly: Assembly,
-): Blank | undefined {
+): EncodingTemplate | undefined {
   const { isa, section, blanks } = assembly;
   begin(matched.form, statement, assembly);
   if (statement.sides) section.sourceMap.addSides(statement.sides);
@@ -156,7 +158,7 @@ function place(
 
 function defer(
   demands: Demands | undefined,
-  blank: Blank,
+  blank: EncodingTemplate,
   terms: readonly Term[],
   { section, instructions, sharedCodes }: Assembly,
 ): void {

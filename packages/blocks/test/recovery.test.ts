@@ -114,16 +114,16 @@ describe("a block", () => {
   });
 
   it("may be landed on at its header, and not at its instructions", () => {
-    const { blocks, landings } = recovered(`
+    const { blocks, branchTargets } = recovered(`
       BSTART.STD
       addi zero, 1, ->a0`);
 
-    expect(landings.has(blocks[0].address)).toBe(true);
-    expect(landings.has(blocks[0].instructions[0].address)).toBe(false);
+    expect(branchTargets.has(blocks[0].address)).toBe(true);
+    expect(branchTargets.has(blocks[0].instructions[0].address)).toBe(false);
   });
 
   it("may be landed on at each instruction of the padding before it", () => {
-    const { image, blocks, landings } = recovered(`
+    const { image, blocks, branchTargets } = recovered(`
       FENTRY [ra ~ ra], sp!, 8
       .rept 3
       BSTOP
@@ -135,7 +135,7 @@ describe("a block", () => {
     const [{ end }, last] = blocks;
     const offsets = Array.from({ length: 18 }, (_, at) => at);
 
-    expect(offsets.filter((at) => landings.has(end + at))).toEqual([
+    expect(offsets.filter((at) => branchTargets.has(end + at))).toEqual([
       0, 4, 8, 12, 14, 16,
     ]);
     expect(skipPadding(image, end)).toBe(last.address);

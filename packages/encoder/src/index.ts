@@ -1,9 +1,12 @@
 export { Decoder, decode } from "./decoding/decode.ts";
 export type { Pattern } from "./decoding/pattern.ts";
 export { type Labeller, print } from "./decoding/print.ts";
-export { type Blank, Blanks } from "./encoding-templates.ts";
+export {
+  type EncodingTemplate,
+  EncodingTemplates,
+} from "./encoding-templates.ts";
 export { expand } from "./expansion/expand.ts";
-export type { Piece } from "./expansion/expanded.ts";
+export type { ExpandedInstruction } from "./expansion/expanded.ts";
 export { shorten } from "./expansion/shorten.ts";
 export { encode } from "./matching/encode.ts";
 export { instructionOf, type Match, match } from "./matching/match.ts";

@@ -24,13 +24,13 @@ export function assemblesBack(
     if (statement.kind !== "instruction") return;
 
     const expansion = expand(isa, statement, numberOf);
-    const [piece, ...more] = expansion.ok ? expansion.pieces : [];
-    const matched = piece && match(isa, piece, numberOf);
+    const [expanded, ...more] = expansion.ok ? expansion.instructions : [];
+    const matched = expanded && match(isa, expanded, numberOf);
     if (!matched?.ok || more.length > 0) return;
 
-    // Only targets are pending, and a distance has one encoding in its field.
+    // Only targets are fixups, and a distance has one encoding in its field.
     const fields = { ...instructionOf(matched).fields };
-    for (const { slot } of matched.pending) {
+    for (const { slot } of matched.fixups) {
       const { field = "" } = slot.operand;
       fields[field] = instruction.fields[field] ?? 0;
     }

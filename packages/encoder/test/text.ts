@@ -25,9 +25,9 @@ export function assembleLine(text, dialect = "manual") {
   parse(text, (statement) => statements.push(statement));
 
   let result = match(instructionSet(dialect), statements[0], evaluate);
-  const { form, low, high, pending = [] } = result;
+  const { form, low, high, fixups = [] } = result;
   const bits = { low, high };
-  for (const { slot, expression } of pending) {
+  for (const { slot, expression } of fixups) {
     const value = evaluate(expression);
     if (!slot.fit(value, bits)) result = slot.misfit(value, expression);
   }

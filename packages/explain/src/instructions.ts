@@ -15,14 +15,14 @@ import {
   variantOf,
 } from "./meanings.ts";
 import { type Notation, notationOf } from "./notation.ts";
-import { type Places, placesOf } from "./places.ts";
+import { type Placement, placesOf } from "./places.ts";
 
 export interface FormExplanation extends Notation {
   readonly summary: string;
   /** In bytes. */
   readonly size: number;
   readonly bits: readonly BitRange[];
-  readonly places: Places;
+  readonly places: Placement;
   readonly meaning: Meaning;
 }
 

@@ -10,7 +10,7 @@ import {
 import { explain } from "./explain.ts";
 import { variantOf } from "./meanings.ts";
 import { entriesOf } from "./notation.ts";
-import { type Places, placesOf } from "./places.ts";
+import { type Placement, placesOf } from "./places.ts";
 
 export interface Mnemonic {
   /** With its suffix, if it has one. */
@@ -18,7 +18,7 @@ export interface Mnemonic {
   /** Without it. */
   readonly stem: string;
   readonly summary: string;
-  readonly places: Places;
+  readonly places: Placement;
 }
 
 const known = new WeakMap<InstructionSet, Mnemonic[]>();
@@ -36,7 +36,7 @@ export function mnemonicsOf(isa: InstructionSet): readonly Mnemonic[] {
 function mnemonicsOfForm(form: Form): Mnemonic[] {
   const { mnemonic: stem, summary, suffix } = form;
   const suffixes = suffix ? entriesOf(suffix).map(([text]) => text) : [""];
-  const placesWith = (text: string): Places =>
+  const placesWith = (text: string): Placement =>
     placesOf(variantOf(form, text).probes.instructions[0]);
 
   // No other suffix changes where a form may stand.
@@ -66,7 +66,7 @@ function shorthandsOf({ dialect }: InstructionSet): Mnemonic[] {
     return { name, stem: name, summary, places: form.places };
   });
 
-  const places: Places = { relation: "begins", blocks: [] };
+  const places: Placement = { relation: "begins", blocks: [] };
   const operations = Array.from(tileOperations, ([name, { summary }]) => ({
     name,
     stem: name,

@@ -12,7 +12,7 @@ import {
   nodesOf,
 } from "@linx/isa";
 
-export interface Places {
+export interface Placement {
   readonly relation: "begins" | "describes" | "ends" | "stands in";
   /** Kinds of block. */
   readonly blocks: readonly string[];
@@ -24,7 +24,7 @@ const kinds: readonly BlockKind[] = Object.values(blockKinds);
 const namesOf = (test: (kind: BlockKind) => boolean): string[] =>
   kinds.filter(test).map(({ name }) => name);
 
-export function placesOf(instruction: Instruction): Places {
+export function placesOf(instruction: Instruction): Placement {
   const { role } = instruction.form;
   switch (role.kind) {
     case "header": {

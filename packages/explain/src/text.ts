@@ -5,7 +5,7 @@ import type { Explanation } from "./explain.ts";
 import type { FormExplanation } from "./instructions.ts";
 import type { Meaning } from "./meanings.ts";
 import type { OperandNote } from "./notation.ts";
-import type { Places } from "./places.ts";
+import type { Placement } from "./places.ts";
 import { kindTexts, type RuleExplanation } from "./rules.ts";
 import type { TileExplanation } from "./tile-operations.ts";
 
@@ -95,7 +95,7 @@ function meaningParagraphs({ code, notes }: Meaning): Paragraph[] {
   return [indent(indent(code)), notes.flatMap((note) => wrap(note, "  "))];
 }
 
-function placesLines({ relation, blocks, branches }: Places): Paragraph {
+function placesLines({ relation, blocks, branches }: Placement): Paragraph {
   const only = branches ? `, if the branch is ${either(branches)}` : "";
   return wrap(`Blocks that it ${relation}: ${blocks.join(" ")}${only}`, "  ");
 }

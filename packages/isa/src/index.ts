@@ -25,7 +25,7 @@ export type {
   Immediate,
   Refusal,
   Syntax,
-  Word,
+  WordSyntax,
 } from "./encoding/syntax.ts";
 export { immediatesOf } from "./encoding/syntax.ts";
 export {

@@ -28,10 +28,10 @@ type Families = (dialect: Dialect) => Form[];
 
 /**
  * To build the forms is much of a short job's time, and a job needs few of them. So
- * each chapter says what it may hold, and is built when a search first leads to it.
- * A test holds the chapters to what they say.
+ * each table says what it may hold, and is built when a search first leads to it.
+ * A test holds the tables to what they say.
  */
-interface Chapter {
+interface LazyTable {
   readonly families: readonly Families[];
   /** Matches its mnemonics and aliases, in lower case. */
   readonly names: RegExp;
@@ -39,11 +39,11 @@ interface Chapter {
 }
 
 /** Of what nearly every program has, and so is not worth narrowing. */
-function always(...families: Families[]): Chapter {
+function always(...families: Families[]): LazyTable {
   return { families, names: /^/, has: () => true };
 }
 
-function only(names: RegExp, opcodes: number[], forms: Families): Chapter {
+function only(names: RegExp, opcodes: number[], forms: Families): LazyTable {
   return {
     families: [forms],
     names,
@@ -51,12 +51,12 @@ function only(names: RegExp, opcodes: number[], forms: Families): Chapter {
   };
 }
 
-function lanes(...families: Families[]): Chapter {
+function lanes(...families: Families[]): LazyTable {
   return { families, names: /^[vl]\./, has: (size) => size === 8 };
 }
 
 // biome-ignore format: a table
-const chapters: readonly Chapter[] = [
+const tables: readonly LazyTable[] = [
   always(headerForms, tileHeaderForms, templateForms, descriptorForms, compressedForms, arithmeticForms),
   only(/^(hl\.)?(m[aiu]|div|rem)/,          [0x47, 0x4d, 0x57],       multiplyForms),
   always(compareForms),
@@ -74,7 +74,7 @@ const chapters: readonly Chapter[] = [
 
 export class InstructionSet {
   readonly dialect: Dialect;
-  readonly #built = new Map<Chapter, readonly Form[]>();
+  readonly #built = new Map<LazyTable, readonly Form[]>();
   #forms: readonly Form[] | undefined;
 
   constructor(dialect: Dialect) {
@@ -83,26 +83,26 @@ export class InstructionSet {
 
   /** All of them. Those that share a mnemonic are tried in this order. */
   get forms(): readonly Form[] {
-    this.#forms ??= this.#formsOf(chapters).flat();
+    this.#forms ??= this.#formsOf(tables).flat();
     return this.#forms;
   }
 
   /** Lists of forms, which hold all that have this size and this opcode in their main word. */
-  chaptersWith(size: number, opcode: number): (readonly Form[])[] {
-    return this.#formsOf(chapters.filter(({ has }) => has(size, opcode)));
+  tablesWith(size: number, opcode: number): (readonly Form[])[] {
+    return this.#formsOf(tables.filter(({ has }) => has(size, opcode)));
   }
 
   /** Lists of forms, in order, which hold all that a mnemonic in lower case may name. */
-  chaptersNaming(mnemonic: string): (readonly Form[])[] {
-    return this.#formsOf(chapters.filter(({ names }) => names.test(mnemonic)));
+  tablesNaming(mnemonic: string): (readonly Form[])[] {
+    return this.#formsOf(tables.filter(({ names }) => names.test(mnemonic)));
   }
 
-  #formsOf(wanted: readonly Chapter[]): (readonly Form[])[] {
-    return wanted.map((chapter) => {
+  #formsOf(wanted: readonly LazyTable[]): (readonly Form[])[] {
+    return wanted.map((table) => {
       const forms =
-        this.#built.get(chapter) ??
-        chapter.families.flatMap((build) => build(this.dialect));
-      this.#built.set(chapter, forms);
+        this.#built.get(table) ??
+        table.families.flatMap((build) => build(this.dialect));
+      this.#built.set(table, forms);
       return forms;
     });
   }

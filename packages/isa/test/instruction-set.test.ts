@@ -9,19 +9,18 @@ function opcodesOf({ size, mask, match }) {
   return opcodes.filter((opcode) => (opcode & bitsOf(mask)) === bitsOf(match));
 }
 
-describe.each(Object.keys(dialects))("the chapters of %s", (dialect) => {
+describe.each(Object.keys(dialects))("the tables of %s", (dialect) => {
   const isa = instructionSet(dialect);
   const namesOf = ({ mnemonic, aliases = [] }) =>
     [mnemonic, ...aliases].map((name) => name.toLowerCase());
-  const lack = (chapters, form) =>
-    !chapters.some((forms) => forms.includes(form));
+  const lack = (tables, form) => !tables.some((forms) => forms.includes(form));
 
   it("are found by each mnemonic that they hold, with each suffix", () => {
     const missed = isa.forms.flatMap((form) => {
       const suffixes = form.suffix?.entries().map(([text]) => text) ?? [""];
       return namesOf(form)
         .flatMap((name) => suffixes.map((suffix) => name + suffix))
-        .filter((name) => lack(isa.chaptersNaming(name.toLowerCase()), form));
+        .filter((name) => lack(isa.tablesNaming(name.toLowerCase()), form));
     });
     expect(missed).toEqual([]);
   });
@@ -29,7 +28,7 @@ describe.each(Object.keys(dialects))("the chapters of %s", (dialect) => {
   it("are found by each opcode that they hold", () => {
     const missed = isa.forms.flatMap((form) =>
       opcodesOf(form.layout)
-        .filter((code) => lack(isa.chaptersWith(form.layout.size, code), form))
+        .filter((code) => lack(isa.tablesWith(form.layout.size, code), form))
         .map((code) => `${form.mnemonic} at 0x${code.toString(16)}`),
     );
     expect(missed).toEqual([]);
@@ -41,7 +40,7 @@ describe.each(Object.keys(dialects))("the chapters of %s", (dialect) => {
         .slice(1)
         .filter((alias) =>
           isa
-            .chaptersNaming(alias)
+            .tablesNaming(alias)
             .filter((forms) => !forms.includes(form))
             .some((forms) =>
               forms.some((other) => namesOf(other)[0] === alias),

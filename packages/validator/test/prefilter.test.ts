@@ -33,7 +33,7 @@ function formsOf(table, row) {
   return times(count, (at) => table.form(first + at).mnemonic);
 }
 
-/** Gives the codes that were found, and how many blocks were skimmed. */
+/** Gives the codes that were found, and how many blocks were predecoded. */
 function expectSameBothWays(image, name) {
   const quick = recover(image);
   const findings = validate(image, {}, quick);
@@ -43,18 +43,23 @@ function expectSameBothWays(image, name) {
   expect(rowsOf(table), name).toEqual(rowsOf(thorough.table));
   expect(findings, name).toEqual(validate(image, {}, thorough));
 
-  const skimmed = [...blocks.keys()].filter((row) => table.isSkimmed(row));
-  const read = skimmed.map((row) => {
+  const predecoded = [...blocks.keys()].filter((row) =>
+    table.isPredecoded(row),
+  );
+  const read = predecoded.map((row) => {
     const { header, descriptors, instructions, isCutShort } = blocks[row];
     const all = [...new Set([header, ...instructions])];
     const isPlain = descriptors.length === 0 && !isCutShort;
     return isPlain && all.map(({ form }) => form.mnemonic);
   });
   expect(
-    skimmed.map((row) => formsOf(table, row)),
+    predecoded.map((row) => formsOf(table, row)),
     name,
   ).toEqual(read);
-  return { codes: findings.map(({ code }) => code), skimmed: skimmed.length };
+  return {
+    codes: findings.map(({ code }) => code),
+    predecoded: predecoded.length,
+  };
 }
 
 describe.each(["manual", "llvm"])("in the %s dialect", (dialect) => {
@@ -64,8 +69,8 @@ describe.each(["manual", "llvm"])("in the %s dialect", (dialect) => {
       return expectSameBothWays(new Image(file, unresolved), `seed ${seed}`);
     });
 
-    const skimmed = results.reduce((sum, each) => sum + each.skimmed, 0);
-    expect(skimmed).toBeGreaterThan(15 * seeds.length);
+    const predecoded = results.reduce((sum, each) => sum + each.predecoded, 0);
+    expect(predecoded).toBeGreaterThan(15 * seeds.length);
     expect([...new Set(results.flatMap(({ codes }) => codes))]).toEqual(
       expect.arrayContaining(
         "A3 A4 A13 A14 A15 C3 C4 C5 C29 bad-target frame no-header".split(" "),

@@ -106,7 +106,7 @@ export class Code {
       for (const instruction of partsOf(block)) add(instruction, block);
     }
     for (let row = 0; row < table.length; row++) {
-      if (table.isSkimmed(row)) continue;
+      if (table.isPredecoded(row)) continue;
       const block = this.siteAt(table.address(row))?.block ?? table.block(row);
       const body = bodyAddressOf(image, block);
       if (body !== undefined) append(this.#headers, body, block);

@@ -86,9 +86,9 @@ export function isInExpression(
   parse(text, (statement) => {
     if (statement.kind !== "instruction") return;
     const expansion = expand(isa, statement, unknown);
-    isFound = (expansion.ok ? expansion.pieces : [])
-      .map((piece) => match(isa, piece, unknown))
-      .flatMap((found) => (found.ok ? found.pending : []))
+    isFound = (expansion.ok ? expansion.instructions : [])
+      .map((each) => match(isa, each, unknown))
+      .flatMap((found) => (found.ok ? found.fixups : []))
       .some(
         ({ expression: { start, end } }) => start <= offset && offset < end,
       );

@@ -5,7 +5,7 @@
  * Such a distance is worked out here, from a typed array. For any other target,
  * and for whatever is wrong, a row becomes a `PendingInstruction`.
  */
-import type { Blank, Slot } from "@linx/encoder";
+import type { EncodingTemplate, Slot } from "@linx/encoder";
 import { type Form, storeBits } from "@linx/isa";
 import type { Evaluator } from "../expressions/evaluator.ts";
 import type { SourceSymbol } from "../expressions/symbol-table.ts";
@@ -41,7 +41,7 @@ interface Operands {
 export class PendingTable {
   #cells: Int32Array = new Int32Array(0);
   readonly #sections: SectionBuilder[] = [];
-  readonly #blanks: Blank[] = [];
+  readonly #blanks: EncodingTemplate[] = [];
   readonly #operands: (SourceSymbol | Operands)[] = [];
 
   get length(): number {
@@ -51,7 +51,7 @@ export class PendingTable {
   /** It comes next in `section`. Gives its row. */
   add(
     section: SectionBuilder,
-    blank: Blank,
+    blank: EncodingTemplate,
     terms: readonly Term[],
     demands?: Demands,
   ): number {
@@ -176,8 +176,8 @@ export class PendingTable {
     };
   }
 
-  #blank(row: number): Blank {
-    return this.#blanks[row] as Blank;
+  #blank(row: number): EncodingTemplate {
+    return this.#blanks[row] as EncodingTemplate;
   }
 
   #slot(row: number): Slot {

@@ -1,4 +1,8 @@
-import type { Blank, Piece, Slot } from "@linx/encoder";
+import type {
+  EncodingTemplate,
+  ExpandedInstruction,
+  Slot,
+} from "@linx/encoder";
 import {
   classOf,
   type Form,
@@ -25,7 +29,7 @@ import {
 import type { Output } from "./output.ts";
 
 /** What the statement that an instruction is a piece of asks of it. */
-export type Demands = Pick<Piece, "check" | "isOfPseudo">;
+export type Demands = Pick<ExpandedInstruction, "check" | "isOfPseudo">;
 
 /** What goes into a field: a number now, or a relocation for the linker. */
 type Filling =
@@ -40,14 +44,14 @@ type Filling =
 /** An instruction that cannot be encoded until the sections are laid out. */
 export class PendingInstruction {
   readonly #place: Place;
-  readonly #blank: Blank;
+  readonly #blank: EncodingTemplate;
   /** One for each slot of the blank. */
   readonly #terms: readonly Term[];
   readonly #demands: Demands | undefined;
 
   constructor(
     place: Place,
-    blank: Blank,
+    blank: EncodingTemplate,
     terms: readonly Term[],
     demands: Demands | undefined,
   ) {

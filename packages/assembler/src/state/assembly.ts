@@ -1,5 +1,5 @@
 import type { SourceFile, Span } from "@linx/diagnostics";
-import { Blanks } from "@linx/encoder";
+import { EncodingTemplates } from "@linx/encoder";
 import {
   type DialectName,
   defaultDialect,
@@ -46,7 +46,7 @@ export class Assembly {
   readonly compressor: Compressor | undefined;
   /** Absent with `--compress`, where the block around a line decides its form. */
   readonly repeats: Repeats | undefined;
-  readonly blanks = new Blanks();
+  readonly blanks = new EncodingTemplates();
 
   readonly sources: SourceTable;
   readonly includes: IncludeCache;

@@ -5,8 +5,8 @@
  */
 import type { Span } from "@linx/diagnostics";
 import {
-  type Blank,
   candidatesFor,
+  type EncodingTemplate,
   type Match,
   match,
   type Slot,
@@ -41,7 +41,7 @@ interface EncodedLine {
 /** A branch, a call or an access to a symbol. A placeholder has a name to take the place of `symbol`. */
 export interface PendingLine {
   readonly kind: "pending";
-  readonly blank: Blank;
+  readonly blank: EncodingTemplate;
   readonly symbol: SourceSymbol;
   readonly modifier: string | undefined;
   // How much of the statement stands before and after the name, and the name with its modifier.
@@ -97,7 +97,7 @@ export class Repeats {
 
   addPending(
     statement: InstructionStatement,
-    blank: Blank,
+    blank: EncodingTemplate,
     terms: readonly Term[],
     { frame }: Assembly,
   ): void {
@@ -143,7 +143,7 @@ export class Repeats {
         ? undefined
         : constant(expression),
     );
-    const [pending] = open.ok && open.form === form ? open.pending : [];
+    const [pending] = open.ok && open.form === form ? open.fixups : [];
     if (!open.ok || !pending) return undefined;
 
     const { slot, expression } = pending;
@@ -193,7 +193,7 @@ function takesAnyName(target: Target, placeholder: Placeholder): boolean {
 
 function pendingLine(
   { start, end }: Span,
-  blank: Blank,
+  blank: EncodingTemplate,
   target: Target,
 ): PendingLine {
   const name = nameIn(target);

@@ -8,7 +8,7 @@ interface Padding {
   readonly size: number;
 }
 
-export class Landings {
+export class BranchTargets {
   readonly #added: number[] = [];
   /** Made at the first question. Most programs branch only to blocks, and ask none. */
   #exact: Set<number> | undefined;

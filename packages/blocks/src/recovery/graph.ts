@@ -83,9 +83,9 @@ export class Graph {
       this.#connect(row);
     }
     for (const address of image.globals)
-      this.#enter(this.#landing(address), asFunction);
+      this.#enter(this.#rowFrom(address), asFunction);
     for (const address of image.starts)
-      this.#enter(this.#landing(address), asStart);
+      this.#enter(this.#rowFrom(address), asStart);
     for (const row of jumps) this.#markFunctionOf(row);
   }
 
@@ -119,7 +119,7 @@ export class Graph {
 
   /** Where the program begins. */
   starts(): number[] {
-    const rows = this.table.image.starts.map((at) => this.#landing(at));
+    const rows = this.table.image.starts.map((at) => this.#rowFrom(at));
     return [...new Set(rows)]
       .filter((row) => row !== noRow)
       .sort((a, b) => a - b);
@@ -150,7 +150,7 @@ export class Graph {
 
     if (branch === "FALL" || branch === "COND") {
       const end = table.end(row);
-      const next = this.#landing(end);
+      const next = this.#rowFrom(end);
       this.#next[row] = this.#link(2 * row, next);
       // Data on the way may be instructions that are written as numbers.
       if (
@@ -161,17 +161,17 @@ export class Graph {
         this.#enter(following, asResumption);
     }
 
-    const target = this.#landing(table.target(row));
+    const target = this.#rowFrom(table.target(row));
     if (branch === "FALL") this.#enter(target, asResumption);
     else this.#target[row] = this.#link(2 * row + 1, target);
 
     if (branch === "CALL") this.#enter(target, asFunction);
     if (isCall(branch))
-      this.#enter(this.#landing(table.returnPoint(row)), asResumption);
+      this.#enter(this.#rowFrom(table.returnPoint(row)), asResumption);
   }
 
   /** The row that execution comes to from an address. */
-  #landing(address: number | undefined): number {
+  #rowFrom(address: number | undefined): number {
     if (address === undefined) return noRow;
 
     const { table } = this;

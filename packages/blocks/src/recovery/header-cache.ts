@@ -1,5 +1,5 @@
 /**
- * What the first instructions of skimmed blocks say. A meaning is asked once for
+ * What the first instructions of predecoded blocks say. A meaning is asked once for
  * all the templates of one form, and once for all the headers that differ only
  * in how far they reach.
  */
@@ -9,22 +9,22 @@ import { branchBeforeSetret, headerOf } from "../block.ts";
 import type { Image } from "../image.ts";
 import type { Head } from "./table.ts";
 
-export interface Opening {
+export interface CachedHeader {
   readonly head: Head;
   readonly headBeforeSetret: Head;
   readonly hasTarget: boolean;
 }
 
-export class Openings {
+export class HeaderCache {
   readonly #image: Image;
   /** By pattern, and then by variety. Null where the block is not one to skim. */
-  readonly #known: Map<number, Opening | null>[] = [];
+  readonly #known: Map<number, CachedHeader | null>[] = [];
 
   constructor(image: Image) {
     this.#image = image;
   }
 
-  of(first: Pattern, bits: Bits, address: number): Opening | undefined {
+  of(first: Pattern, bits: Bits, address: number): CachedHeader | undefined {
     const { role, number } = first;
     if (role !== "header" && role !== "template") return undefined;
 
@@ -36,15 +36,15 @@ export class Openings {
     this.#known[number] ??= new Map();
     const varieties = this.#known[number];
 
-    let opening = varieties.get(variety);
-    if (opening === undefined) {
-      opening = this.#read(address);
-      varieties.set(variety, opening);
+    let cached = varieties.get(variety);
+    if (cached === undefined) {
+      cached = this.#read(address);
+      varieties.set(variety, cached);
     }
-    return opening ?? undefined;
+    return cached ?? undefined;
   }
 
-  #read(address: number): Opening | null {
+  #read(address: number): CachedHeader | null {
     const first = this.#image.instructionAt(address);
     const said = first && headerOf(first);
     const model = said?.kind.model;

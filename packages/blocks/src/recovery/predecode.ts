@@ -3,62 +3,62 @@
  * no descriptor. Skimming enters those in the table straight from their bits,
  * with no object for an instruction or a block, many times faster than
  * `readBlock`. Whatever is unusual is left to that, and a test holds each
- * skimmed row to what it would give.
+ * predecoded row to what it would give.
  */
 import { Decoder, type Pattern } from "@linx/encoder";
 import { endsAtBody } from "../block.ts";
 import type { CodeSection } from "../code-section.ts";
-import type { Landings } from "./branch-targets.ts";
-import { type Opening, Openings } from "./header-cache.ts";
+import type { BranchTargets } from "./branch-targets.ts";
+import { type CachedHeader, HeaderCache } from "./header-cache.ts";
 import type { BlockTable } from "./table.ts";
 
-export class Skimmer {
+export class Predecoder {
   readonly #table: BlockTable;
-  readonly #landings: Landings;
+  readonly #branchTargets: BranchTargets;
   readonly #decoder: Decoder;
-  readonly #openings: Openings;
+  readonly #headers: HeaderCache;
 
-  constructor(table: BlockTable, landings: Landings) {
+  constructor(table: BlockTable, branchTargets: BranchTargets) {
     this.#table = table;
-    this.#landings = landings;
+    this.#branchTargets = branchTargets;
     this.#decoder = Decoder.of(table.image.isa);
-    this.#openings = new Openings(table.image);
+    this.#headers = new HeaderCache(table.image);
   }
 
   /** Adds the block at an address and gives its end, unless it has to be read. */
-  skim(code: CodeSection, address: number): number | undefined {
+  predecode(code: CodeSection, address: number): number | undefined {
     const decoder = this.#decoder;
     const first = decoder.recognize(code.bytes, code.offsetOf(address));
-    const opening = first && this.#openings.of(first, decoder.bits, address);
-    if (!opening) return undefined;
+    const cached = first && this.#headers.of(first, decoder.bits, address);
+    if (!cached) return undefined;
 
     const table = this.#table;
     table.addInstruction(first.number);
     if (first.role === "header")
-      return this.#skimRest(code, address, first, opening);
+      return this.#predecodeRest(code, address, first, cached);
 
     const end = address + first.size;
-    table.addRow(opening.head, address, end, undefined, undefined);
+    table.addRow(cached.head, address, end, undefined, undefined);
     return end;
   }
 
   /** The decoder holds the bits of `header`. */
-  #skimRest(
+  #predecodeRest(
     code: CodeSection,
     address: number,
     header: Pattern,
-    opening: Opening,
+    cached: CachedHeader,
   ): number | undefined {
     const table = this.#table;
     const decoder = this.#decoder;
     const { bytes, address: origin } = code;
     const first = code.offsetOf(address);
-    const target = opening.hasTarget
+    const target = cached.hasTarget
       ? this.#named(code, first, header)
       : undefined;
 
     const start = first + header.size;
-    let { head } = opening;
+    let { head } = cached;
     let returnPoint: number | undefined;
     let hasSetret = false;
     let offset = start;
@@ -75,14 +75,14 @@ export class Skimmer {
       const { role } = next;
       if (role === "header" || role === "template") break;
       if (role === "stop") {
-        this.#landings.add(origin + offset);
+        this.#branchTargets.add(origin + offset);
         offset += next.size;
         break;
       }
       if (role === "setret" && !hasSetret) {
         hasSetret = true;
         returnPoint = this.#named(code, offset, next);
-        if (offset === start) head = opening.headBeforeSetret;
+        if (offset === start) head = cached.headBeforeSetret;
       }
       table.addInstruction(next.number);
       offset += next.size;

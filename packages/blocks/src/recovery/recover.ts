@@ -20,7 +20,7 @@ export interface Recovery {
   /** The bodies at which groups start. The others may be where a computed jump lands, or dead code. */
   readonly bodyEntries: ReadonlySet<number>;
   /** Where a branch may land. */
-  readonly landings: { has(address: number): boolean };
+  readonly branchTargets: { has(address: number): boolean };
 }
 
 /** Symbols at which execution starts, and which therefore are no bodies. */
@@ -45,11 +45,11 @@ export function recover(image: Image): Recovery {
     },
     bodies: [...bodies.values()],
     bodyEntries,
-    landings: {
+    branchTargets: {
       // A body may start where a section ends, or with what reads as padding.
       has: (address) =>
         table.rowAt(address) !== noRow ||
-        (!bodies.has(address) && sweep.landings.has(address)),
+        (!bodies.has(address) && sweep.branchTargets.has(address)),
     },
   };
 }

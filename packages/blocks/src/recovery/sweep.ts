@@ -5,8 +5,8 @@ import { endsGroup } from "../body.ts";
 import type { CodeSection } from "../code-section.ts";
 import type { Image } from "../image.ts";
 import { endOfRepeats, isPadding } from "../padding.ts";
-import { Landings } from "./branch-targets.ts";
-import { Skimmer } from "./predecode.ts";
+import { BranchTargets } from "./branch-targets.ts";
+import { Predecoder } from "./predecode.ts";
 import { BlockTable } from "./table.ts";
 
 /** Code with no header. */
@@ -22,9 +22,9 @@ export class Sweep {
   /** The addresses that their B.TEXT descriptors name. */
   readonly bodyAddresses: number[] = [];
   readonly runs: Run[] = [];
-  readonly landings = new Landings();
+  readonly branchTargets = new BranchTargets();
   readonly #image: Image;
-  readonly #skimmer: Skimmer;
+  readonly #predecoder: Predecoder;
   /** The start of the last block or run in this section. */
   #lastStart = 0;
   /** The last bits that were no instruction. What is read after them may be out of step. */
@@ -33,7 +33,7 @@ export class Sweep {
   constructor(image: Image) {
     this.#image = image;
     this.table = new BlockTable(image);
-    this.#skimmer = new Skimmer(this.table, this.landings);
+    this.#predecoder = new Predecoder(this.table, this.branchTargets);
     for (const code of image.sections) this.#sweep(code);
   }
 
@@ -47,7 +47,7 @@ export class Sweep {
       if (this.#lostAt !== undefined)
         address = this.#backInStep(this.#lostAt, address);
     }
-    this.landings.add(code.end);
+    this.branchTargets.add(code.end);
   }
 
   /** Takes what is at an address, and gives the address of what follows. */
@@ -55,11 +55,12 @@ export class Sweep {
     const endOfData = this.#image.endOfData(address);
     if (endOfData !== undefined) {
       // Whether it is an instruction written as a number shows only when it runs.
-      this.landings.add(address);
+      this.branchTargets.add(address);
       return endOfData + (endOfData % 2);
     }
 
-    const end = address & 1 ? undefined : this.#skimmer.skim(code, address);
+    const end =
+      address & 1 ? undefined : this.#predecoder.predecode(code, address);
     if (end === undefined) return this.#read(code, address);
 
     this.#lastStart = address;
@@ -68,11 +69,11 @@ export class Sweep {
 
   #read(code: CodeSection, address: number): number {
     const image = this.#image;
-    const { table, landings } = this;
+    const { table, branchTargets } = this;
     const first = image.instructionAt(address);
     if (first && isPadding(first)) {
       const end = endOfRepeats(image, first);
-      landings.addPadding({ address, end, size: first.form.layout.size });
+      branchTargets.addPadding({ address, end, size: first.form.layout.size });
       return end;
     }
 
@@ -82,12 +83,12 @@ export class Sweep {
     else this.runs.push({ block, headersBefore: table.length });
     const body = bodyAddressOf(image, block);
     if (body !== undefined) this.bodyAddresses.push(body);
-    if (block.stop) landings.add(block.stop.address);
+    if (block.stop) branchTargets.add(block.stop.address);
     if (!block.isCutShort) return block.end;
 
     this.#lostAt = block.end;
     // The bits may have been meant for a header.
-    landings.add(block.end);
+    branchTargets.add(block.end);
     return nextBlockStart(image, code, block.end);
   }
 

@@ -9,7 +9,7 @@ import { type Block, readBlock, returnPointOf } from "../block.ts";
 import type { Image } from "../image.ts";
 import { AddressIndex } from "./address-index.ts";
 
-/** What a block's first instruction says of it. Skimmed blocks that begin alike share one. */
+/** What a block's first instruction says of it. Predecoded blocks that begin alike share one. */
 export type Head = Pick<Block, "kind" | "branch">;
 
 /** In place of a row, where there is none. */
@@ -36,7 +36,7 @@ export class BlockTable {
   readonly #blocks = new Map<number, Block>();
   /** By kind, of the blocks that are not kept. */
   readonly #plainHeads = new Map<BlockKind, Head>();
-  /** For each instruction of each skimmed block, from its header on, the number of its form. */
+  /** For each instruction of each predecoded block, from its header on, the number of its form. */
   #forms = new Uint16Array(256);
   #formCount = 0;
 
@@ -94,11 +94,11 @@ export class BlockTable {
   }
 
   /** Such a block is a template, or a scalar block with a header, no descriptor and no bits that are no instruction. */
-  isSkimmed(row: number): boolean {
+  isPredecoded(row: number): boolean {
     return this.firstInstruction(row + 1) > this.firstInstruction(row);
   }
 
-  /** A row's instructions are those from here to the next row's. Only a skimmed block has any. */
+  /** A row's instructions are those from here to the next row's. Only a predecoded block has any. */
   firstInstruction(row: number): number {
     return row > 0
       ? (this.#cells[(row - 1) * rowWidth + formsEndCell] as number)
@@ -131,14 +131,14 @@ export class BlockTable {
     return head;
   }
 
-  /** Of the block that is being skimmed. */
+  /** Of the block that is being predecoded. */
   addInstruction(formNumber: number): void {
     if (this.#formCount === this.#forms.length)
       this.#forms = copied(this.#forms, new Uint16Array(4 * this.#formCount));
     this.#forms[this.#formCount++] = formNumber;
   }
 
-  /** The block cannot be skimmed after all. */
+  /** The block cannot be predecoded after all. */
   dropInstructions(): void {
     this.#formCount = this.firstInstruction(this.length);
   }

@@ -93,7 +93,7 @@ export class Decoder {
 
   #patternsWith(size: number, opcode: number): Pattern[] {
     const found = this.#isa
-      .chaptersWith(size, opcode)
+      .tablesWith(size, opcode)
       .flatMap((forms) =>
         forms.filter(
           ({ layout, encodeOnly }) =>

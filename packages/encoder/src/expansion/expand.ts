@@ -11,7 +11,7 @@ import type { Mismatch } from "../matching/mismatch.ts";
 import { candidatesFor } from "../matching/mnemonics.ts";
 import { perMnemonic } from "../matching/per-mnemonic.ts";
 import type { Constant } from "../matching/reading.ts";
-import type { Piece } from "./expanded.ts";
+import type { ExpandedInstruction } from "./expanded.ts";
 import { splitAtReturn, splitCall } from "./fused-calls.ts";
 import { Fault } from "./one-line/fault.ts";
 import { expandLaneHeader } from "./one-line/lane-header.ts";
@@ -19,7 +19,8 @@ import { expandTileHeader } from "./one-line/tile-header.ts";
 import { expandPseudo } from "./pseudo-instructions.ts";
 
 export type Expansion =
-  { readonly ok: true; readonly pieces: readonly Piece[] } | Mismatch;
+  | { readonly ok: true; readonly instructions: readonly ExpandedInstruction[] }
+  | Mismatch;
 
 type Expander = (
   statement: InstructionStatement,
@@ -72,18 +73,19 @@ function findExpander(
   if (callHeader)
     return (statement) => ({
       ok: true,
-      pieces: splitAtReturn(statement) ?? splitCall(statement, callHeader),
+      instructions:
+        splitAtReturn(statement) ?? splitCall(statement, callHeader),
     });
   return isInstruction ? asInstruction : undefined;
 }
 
 function asInstruction(statement: InstructionStatement): Expansion {
-  return { ok: true, pieces: splitAtReturn(statement) ?? [statement] };
+  return { ok: true, instructions: splitAtReturn(statement) ?? [statement] };
 }
 
-function attempt(expandHeader: () => Piece[]): Expansion {
+function attempt(expandHeader: () => ExpandedInstruction[]): Expansion {
   try {
-    return { ok: true, pieces: expandHeader() };
+    return { ok: true, instructions: expandHeader() };
   } catch (error) {
     if (error instanceof Fault) return error.mismatch;
     throw error;

@@ -5,7 +5,7 @@ import type { InstructionStatement, Name, Operand } from "@linx/parser";
 import type { Mismatch } from "../matching/mismatch.ts";
 
 /** Its span is the part of the statement that it comes from. */
-export interface Piece extends InstructionStatement {
+export interface ExpandedInstruction extends InstructionStatement {
   /** Where its inputs and its output are written, for a descriptor of a one-line header. */
   readonly sides?: Readonly<Record<Side, Span>>;
   /** Refuses a value, known only later, that its field holds and the statement does not. */
@@ -14,15 +14,15 @@ export interface Piece extends InstructionStatement {
   readonly isOfPseudo?: boolean;
 }
 
-type Extras = Pick<Piece, "sides" | "check" | "isOfPseudo">;
+type Extras = Pick<ExpandedInstruction, "sides" | "check" | "isOfPseudo">;
 
-/** All pieces are made here, so that they have one shape. A copy by `...` is slow to read. */
-export function piece(
+/** All instructions are made here, so that they have one shape. A copy by `...` is slow to read. */
+export function expanded(
   mnemonic: string | Name,
   operands: readonly Operand[],
   span: Span,
   { sides, check, isOfPseudo }: Extras = {},
-): Piece {
+): ExpandedInstruction {
   const { start, end } = span;
   return {
     kind: "instruction",

@@ -14,7 +14,7 @@ import {
 import type { Mismatch } from "../matching/mismatch.ts";
 import type { Constant } from "../matching/reading.ts";
 import type { Expansion } from "./expand.ts";
-import { nameAt, piece } from "./expanded.ts";
+import { expanded, nameAt } from "./expanded.ts";
 
 export function expandPseudo(
   dialect: Dialect,
@@ -69,11 +69,11 @@ export function expandPseudo(
       end: to,
     };
   };
-  const pieces = steps.map(([name, ...list]) => {
+  const instructions = steps.map(([name, ...list]) => {
     const filled = list.map(fill).filter((operand) => operand !== undefined);
-    return piece(name, filled, statement, { isOfPseudo: true });
+    return expanded(name, filled, statement, { isOfPseudo: true });
   });
-  return { ok: true, pieces };
+  return { ok: true, instructions };
 }
 
 function mismatch(code: DiagnosticCode, message: string, span: Span): Mismatch {

@@ -2,10 +2,10 @@ import { type InstructionSet, type Rewrite, shorteningsOf } from "@linx/isa";
 import { isExpression, type Operand } from "@linx/parser";
 import { type Match, match } from "../matching/match.ts";
 import type { Constant } from "../matching/reading.ts";
-import { nameAt, type Piece, piece } from "./expanded.ts";
+import { type ExpandedInstruction, expanded, nameAt } from "./expanded.ts";
 
 export interface Shortened {
-  readonly statement: Piece;
+  readonly statement: ExpandedInstruction;
   readonly matched: Match;
 }
 
@@ -23,13 +23,13 @@ export function shorten(
     if (!operands) continue;
 
     const shorter = nameAt(name, original.mnemonic);
-    const statement = piece(shorter, operands, original, original);
+    const statement = expanded(shorter, operands, original, original);
     const matched = match(isa, statement, constant);
     if (!matched.ok || matched.form.layout.size >= layout.size) continue;
 
     // A number that is known only later may not fit.
-    const { pending, form } = matched;
-    if (pending.every(({ slot }) => slot.operand.relative && form.wider))
+    const { fixups, form } = matched;
+    if (fixups.every(({ slot }) => slot.operand.relative && form.wider))
       return { statement, matched };
   }
   return written;

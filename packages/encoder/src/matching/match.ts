@@ -13,13 +13,13 @@ import { Failures } from "./failures.ts";
 import { blamingLaneRegister } from "./lane-operands.ts";
 import type { Mismatch } from "./mismatch.ts";
 import { candidatesFor, unknownMnemonic } from "./mnemonics.ts";
-import { type Constant, type Pending, Reading } from "./reading.ts";
+import { type Constant, type OperandFixup, Reading } from "./reading.ts";
 
 /** A form, and the bits that a statement gives it. */
 export interface Match extends Readonly<Bits> {
   readonly ok: true;
   readonly form: Form;
-  readonly pending: readonly Pending[];
+  readonly fixups: readonly OperandFixup[];
 }
 
 /** The first form that takes a statement's operands, or why none does. */
@@ -32,8 +32,8 @@ export function match(
   for (const candidate of candidatesFor(isa, statement.mnemonic.name)) {
     if (!candidate.read(reading)) continue;
     const { form } = candidate;
-    const { low, high, pending } = reading;
-    return { ok: true, form, low, high, pending };
+    const { low, high, fixups } = reading;
+    return { ok: true, form, low, high, fixups };
   }
   return explain(isa, statement, constant);
 }

@@ -56,7 +56,7 @@ function findCandidates(
   written: string,
 ): Candidate[] | undefined {
   const mnemonic = written.toLowerCase();
-  const indexes = isa.chaptersNaming(mnemonic).map(indexOf);
+  const indexes = isa.tablesNaming(mnemonic).map(indexOf);
   const found: Candidate[] = [];
 
   for (const stem of [mnemonic, stemOf(mnemonic)]) {

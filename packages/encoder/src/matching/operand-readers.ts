@@ -7,7 +7,7 @@ import {
   isRegisterName,
   type Spelling,
   type Syntax,
-  type Word,
+  type WordSyntax,
 } from "@linx/isa";
 import {
   type Expression,
@@ -68,7 +68,7 @@ export function operandReader(form: Form, syntax: OperandSyntax): Reader {
   }
 }
 
-function wordReader(form: Form, { spelling, shift }: Word): Reader {
+function wordReader(form: Form, { spelling, shift }: WordSyntax): Reader {
   const readName = nameReader(form, spelling);
   const readShift = shift && numberReader(form, shift);
   const bias = shift?.bias ?? 0;
@@ -144,9 +144,9 @@ function numberReader(
     if (isKeyword || (!relative && namesRegister(operand)))
       return reading.expect(operand, expected);
 
-    const pending = { slot, expression: operand };
-    const earlier = reading.pending;
-    reading.pending = earlier.length > 0 ? [...earlier, pending] : [pending];
+    const fixups = { slot, expression: operand };
+    const earlier = reading.fixups;
+    reading.fixups = earlier.length > 0 ? [...earlier, fixups] : [fixups];
     return true;
   };
 }

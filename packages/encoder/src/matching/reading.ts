@@ -9,7 +9,7 @@ import type { Slot } from "./slot.ts";
 export type Constant = (expression: Expression) => bigint | undefined;
 
 /** An immediate whose value is not known yet. Its field is zero. */
-export interface Pending {
+export interface OperandFixup {
   readonly slot: Slot;
   readonly expression: Expression;
 }
@@ -20,10 +20,10 @@ export type Reader = (reading: Reading) => boolean;
 /** What a reader changes, and so what has to be put back before another is tried. */
 export interface Progress extends Bits {
   next: number;
-  pending: readonly Pending[];
+  fixups: readonly OperandFixup[];
 }
 
-const nonePending: readonly Pending[] = [];
+const noFixups: readonly OperandFixup[] = [];
 
 export class Reading implements Progress {
   readonly constant: Constant;
@@ -37,7 +37,7 @@ export class Reading implements Progress {
   low = 0;
   high = 0;
   next = 0;
-  pending = nonePending;
+  fixups = noFixups;
 
   constructor(
     statement: InstructionStatement,
@@ -73,18 +73,18 @@ export class Reading implements Progress {
     this.low = low;
     this.high = high;
     this.next = 0;
-    this.pending = nonePending;
+    this.fixups = noFixups;
   }
 
   save(): Progress {
-    const { low, high, next, pending } = this;
-    return { low, high, next, pending };
+    const { low, high, next, fixups } = this;
+    return { low, high, next, fixups };
   }
 
-  restore({ low, high, next, pending }: Progress): void {
+  restore({ low, high, next, fixups }: Progress): void {
     this.low = low;
     this.high = high;
     this.next = next;
-    this.pending = pending;
+    this.fixups = fixups;
   }
 }

@@ -161,10 +161,10 @@ export function classOf({ role }: Form): InstructionClass | undefined {
 }
 
 /** How an operand is written, and what its fields hand to the meaning. */
-export interface Operand<Value> {
+export interface Operand<Result> {
   readonly syntax?: Syntax;
   readonly suffix?: Spelling;
-  readonly value: (instruction: Instruction) => Value;
+  readonly value: (instruction: Instruction) => Result;
 }
 
 export type Operands<Values extends readonly unknown[]> = {

@@ -30,7 +30,7 @@ export interface Immediate {
 }
 
 /** `a1.sw`, or with a shift `a1.sw<<2`. A shift of zero is not written. */
-export interface Word {
+export interface WordSyntax {
   readonly kind: "word";
   readonly spelling: Spelling;
   readonly shift?: Immediate;
@@ -90,7 +90,7 @@ export interface Refusal {
 
 export type Syntax =
   | Immediate
-  | Word
+  | WordSyntax
   | Arrow
   | Range
   | Writeback
@@ -99,7 +99,7 @@ export type Syntax =
   | Implied
   | Refusal;
 
-export function word(spelling: Spelling, shift?: Immediate): Word {
+export function word(spelling: Spelling, shift?: Immediate): WordSyntax {
   return { kind: "word", spelling, shift };
 }
 

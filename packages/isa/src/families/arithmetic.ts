@@ -10,13 +10,13 @@ import {
   add,
   and,
   type Binary,
+  type ExpressionLike,
   or,
   sext,
   shl,
   shrS,
   shrU,
   sub,
-  type Value,
   xor,
   zext,
 } from "../meaning/expressions.ts";
@@ -74,7 +74,7 @@ const wordShifts: readonly Operation[] = [
 /** An instruction for each operation. `%` in the pattern stands for its name. */
 export function binaryFamily(
   pattern: string,
-  format: Format<[Value, Value, To]>,
+  format: Format<[ExpressionLike, ExpressionLike, To]>,
   operations: readonly Operation[],
 ): Form[] {
   return family(
@@ -112,7 +112,7 @@ export function arithmeticForms(dialect: Dialect): Form[] {
   const wordShiftBits = "0000000 shamt:5 SrcL:5 funct:3 RegDst:5 opcode:7";
 
   // biome-ignore format: a table
-  const table: [string, string, number, Operand<Value>, readonly Operation[]][] = [
+  const table: [string, string, number, Operand<ExpressionLike>, readonly Operation[]][] = [
     ["%",      modifiedBits,  0b0000101, negated,  sums],
     ["%",      modifiedBits,  0b0000101, inverted, logic],
     ["%",      registerBits,  0b0000101, right,    shifts],

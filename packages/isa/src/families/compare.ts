@@ -5,6 +5,7 @@ import {
   add,
   and,
   branch,
+  type ExpressionLike,
   eq,
   geS,
   geU,
@@ -15,7 +16,6 @@ import {
   read,
   select,
   setCondition,
-  type Value,
 } from "../meaning/expressions.ts";
 import { immediate, label } from "../operands/numbers.ts";
 import {
@@ -63,7 +63,7 @@ export function compareForms(dialect: Dialect): Form[] {
 
 function conditions(
   pattern: string,
-  format: Format<[Value, Value]>,
+  format: Format<[ExpressionLike, ExpressionLike]>,
   tests: readonly Operation[],
 ): Form[] {
   return family(

@@ -6,7 +6,12 @@ import type { Dialect } from "../dialects.ts";
 import { type Form, family } from "../encoding/form.ts";
 import type { FieldValues } from "../encoding/layout.ts";
 import { names } from "../encoding/spelling.ts";
-import { add, load, store, type Value } from "../meaning/expressions.ts";
+import {
+  add,
+  type ExpressionLike,
+  load,
+  store,
+} from "../meaning/expressions.ts";
 import type { Expression } from "../meaning/meaning.ts";
 import { immediate, label } from "../operands/numbers.ts";
 import {
@@ -41,7 +46,7 @@ import {
   threeRegisterBits,
 } from "./formats.ts";
 
-type BaseAndOffset = [base: Expression, offset: Value];
+type BaseAndOffset = [base: Expression, offset: ExpressionLike];
 
 /** One access with one way to give its offset, from which all its forms follow. */
 interface Addressing extends Access {
@@ -150,7 +155,7 @@ function offsetBits({ isImmediate }: Addressing): string {
 
 function loadForms(way: Addressing): Form[] {
   const { stem, mark, bits, fixed, address, size, signed, summary } = way;
-  const get = (at: Value): Expression => load(at, size, signed);
+  const get = (at: ExpressionLike): Expression => load(at, size, signed);
   const single = (prefix: string, figure: string, written = address): Form[] =>
     family({ bits: figure, fixed, operands: [written, result] }, [
       [

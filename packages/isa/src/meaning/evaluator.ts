@@ -34,17 +34,17 @@ export interface Domain<Abstract, Scope> {
 }
 
 /** In the order of the node's fields. */
-export type Operands<Value> = readonly [Value, ...Value[]];
+export type Operands<Result> = readonly [Result, ...Result[]];
 
 export function evaluator<Abstract, Scope>(
   domain: Domain<Abstract, Scope>,
 ): (node: Expression, scope: Scope) => bigint | Abstract {
-  type Value = bigint | Abstract;
+  type Result = bigint | Abstract;
 
-  const apply = (node: Foldable, operands: Operands<Value>, scope: Scope) =>
-    domain.apply?.(node, operands, scope) as Value;
+  const apply = (node: Foldable, operands: Operands<Result>, scope: Scope) =>
+    domain.apply?.(node, operands, scope) as Result;
 
-  return function evaluate(node, scope): Value {
+  return function evaluate(node, scope): Result {
     switch (node.op) {
       case "constant":
         return node.value;

@@ -17,11 +17,14 @@ import type {
 } from "./meaning.ts";
 
 /** Wherever a builder takes an expression, a plain number will do. */
-export type Value = Expression | number | bigint;
+export type ExpressionLike = Expression | number | bigint;
 
-export type Binary = (left: Value, right: Value) => Expression;
+export type Binary = (
+  left: ExpressionLike,
+  right: ExpressionLike,
+) => Expression;
 
-export function expression(value: Value): Expression {
+export function expression(value: ExpressionLike): Expression {
   if (typeof value === "object") return value;
   return { op: "constant", value: BigInt.asIntN(64, BigInt(value)) };
 }
@@ -30,7 +33,7 @@ export function read(source: Source): Expression {
   return { op: "read", source };
 }
 
-function unary(operator: UnaryOperator): (value: Value) => Expression {
+function unary(operator: UnaryOperator): (value: ExpressionLike) => Expression {
   return (value) => ({ op: "unary", operator, value: expression(value) });
 }
 
@@ -76,13 +79,13 @@ export const clz = unary("clz");
 export const ctz = unary("ctz");
 export const popcount = unary("popcount");
 
-export const neg = (value: Value): Expression => sub(0, value);
-export const not = (value: Value): Expression => xor(value, -1);
+export const neg = (value: ExpressionLike): Expression => sub(0, value);
+export const not = (value: ExpressionLike): Expression => xor(value, -1);
 
 export function select(
-  condition: Value,
-  ifTrue: Value,
-  ifFalse: Value,
+  condition: ExpressionLike,
+  ifTrue: ExpressionLike,
+  ifFalse: ExpressionLike,
 ): Expression {
   return {
     op: "select",
@@ -99,7 +102,7 @@ export const minU: Binary = (l, r) => select(ltU(l, r), l, r);
 
 /** The low `bits` of a value, extended again. `bits` is 8, 16, 32 or 64, or less than a byte. */
 export function extend(
-  value: Value,
+  value: ExpressionLike,
   bits: number,
   signed: boolean,
 ): Expression {
@@ -108,9 +111,9 @@ export function extend(
   return { op: "extend", bits, signed, value: expression(value) };
 }
 
-export const sext = (value: Value, bits = 32): Expression =>
+export const sext = (value: ExpressionLike, bits = 32): Expression =>
   extend(value, bits, true);
-export const zext = (value: Value, bits = 32): Expression =>
+export const zext = (value: ExpressionLike, bits = 32): Expression =>
   extend(value, bits, false);
 
 export function rangeOf({
@@ -135,7 +138,7 @@ export function clamp(
 }
 
 /** The high half of an unsigned 128-bit product, from four 32-bit products. */
-export function mulHighU(l: Value, r: Value): Expression {
+export function mulHighU(l: ExpressionLike, r: ExpressionLike): Expression {
   const [lHigh, lLow] = [shrU(l, 32), zext(l)];
   const [rHigh, rLow] = [shrU(r, 32), zext(r)];
   const inner = add(mul(lHigh, rLow), shrU(mul(lLow, rLow), 32));
@@ -144,13 +147,13 @@ export function mulHighU(l: Value, r: Value): Expression {
 }
 
 /** Read as unsigned, a negative factor is 2^64 too large: take the other factor off. */
-export function mulHighS(l: Value, r: Value): Expression {
+export function mulHighS(l: ExpressionLike, r: ExpressionLike): Expression {
   const excess = add(and(shrS(l, 63), r), and(shrS(r, 63), l));
   return sub(mulHighU(l, r), excess);
 }
 
 export function load(
-  address: Value,
+  address: ExpressionLike,
   size: number,
   signed: boolean,
   space: Space = "global",
@@ -159,9 +162,9 @@ export function load(
 }
 
 export function store(
-  address: Value,
+  address: ExpressionLike,
   size: number,
-  value: Value,
+  value: ExpressionLike,
   space: Space = "global",
 ): Effect {
   return {
@@ -207,18 +210,21 @@ export function signalling(comparison: Float): Expression {
   return { ...comparison, signals: true };
 }
 
-export function fromLane(lane: Value, value: Expression): Expression {
+export function fromLane(lane: ExpressionLike, value: Expression): Expression {
   return { op: "fromLane", lane: expression(lane), value };
 }
 
 export function intrinsic(
   name: IntrinsicName,
-  ...operands: Value[]
+  ...operands: ExpressionLike[]
 ): Expression {
   return { op: "intrinsic", name, operands: operands.map(expression) };
 }
 
-export function perform(name: IntrinsicName, ...operands: Value[]): Effect {
+export function perform(
+  name: IntrinsicName,
+  ...operands: ExpressionLike[]
+): Effect {
   return { op: "perform", value: intrinsic(name, ...operands) };
 }
 
@@ -230,7 +236,10 @@ export function setTarget(value: Expression): Effect {
   return { op: "setTarget", value };
 }
 
-export function branch(condition: Value, target: Value): Effect {
+export function branch(
+  condition: ExpressionLike,
+  target: ExpressionLike,
+): Effect {
   return {
     op: "branch",
     condition: expression(condition),

@@ -12,13 +12,13 @@ import {
   word,
 } from "../encoding/syntax.ts";
 import {
+  type ExpressionLike,
   expression,
   neg,
   not,
   read,
   sext,
   shl,
-  type Value,
   zext,
 } from "../meaning/expressions.ts";
 import type { Effect, Expression } from "../meaning/meaning.ts";
@@ -32,7 +32,7 @@ import {
 import { fieldOf, immediate, type NumberOperand } from "./numbers.ts";
 
 /** A destination, as a meaning sees it: `to(value)` is the effect of writing it. */
-export type To = (value: Value) => Effect;
+export type To = (value: ExpressionLike) => Effect;
 
 export const ggprWords = ggprNames.map((name, index) =>
   name === "s0" ? `s0|fp|r${index}` : `${name}|r${index}`,
@@ -81,7 +81,7 @@ function scalarDestination(code: number): Destination {
   return { file: "ggpr", index: code };
 }
 
-export interface Written<Value> extends Operand<Value> {
+export interface Written<Result> extends Operand<Result> {
   readonly syntax: Syntax;
 }
 
@@ -138,7 +138,7 @@ export function fixedShift(amount: number): NumberOperand {
 export type ModifierName = "sw" | "uw" | "neg" | "not";
 
 export const modifiers: Readonly<
-  Record<ModifierName, (value: Value) => Expression>
+  Record<ModifierName, (value: ExpressionLike) => Expression>
 > = { sw: sext, uw: zext, neg, not };
 
 /** The modifier of each SrcRType code: a name, "" for none, or a gap if reserved. */
@@ -190,7 +190,7 @@ export function modifiedRight(
 }
 
 /** `[a0]`, or `[symbol]`. */
-export function inBrackets<Value>(operand: Written<Value>): Written<Value> {
+export function inBrackets<Result>(operand: Written<Result>): Written<Result> {
   return { ...operand, syntax: brackets(operand.syntax) };
 }
 

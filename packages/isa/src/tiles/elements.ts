@@ -102,7 +102,10 @@ function integers(type: DataType, number: IntegerType): Elements {
 }
 
 /** With the sign of the divisor. */
-function flooredRemainder(a: on.Value, b: on.Value): Expression {
+function flooredRemainder(
+  a: on.ExpressionLike,
+  b: on.ExpressionLike,
+): Expression {
   const rest = on.remS(a, b);
   const hasWrongSign = on.and(on.ne(rest, 0), on.ltS(on.xor(rest, b), 0));
   return on.select(hasWrongSign, on.add(rest, b), rest);

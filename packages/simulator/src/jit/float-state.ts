@@ -16,7 +16,7 @@ import {
 /** Every halfword is tried, since a program may jump into the middle of anything. */
 export function readsFloatState(image: Image): boolean {
   const layouts = image.isa
-    .chaptersNaming("ssrget")
+    .tablesNaming("ssrget")
     .flat()
     .filter(namesSystemRegister)
     .map(({ layout }) => layout);

@@ -1,7 +1,7 @@
 /**
  * Which blocks the rules need to see. A large program is mostly plain blocks,
  * and to read each one for every rule would take many times longer than to
- * assemble it. A skimmed block is cleared here by the forms of its instructions,
+ * assemble it. A predecoded block is cleared here by the forms of its instructions,
  * which the specification's own tables sort into a few traits.
  *
  * The screen reports nothing, and decides nothing against a block: what it cannot
@@ -78,22 +78,22 @@ export function rowsInDoubt(recovery: Recovery): number[] {
 
 class Screen {
   readonly #table: BlockTable;
-  readonly #landings: Recovery["landings"];
+  readonly #branchTargets: Recovery["branchTargets"];
   /** By the number of a form. */
   readonly #traits: number[] = [];
   readonly #demands = new Map<Head, Demands>();
   /** Most functions open one of a few frames. */
   readonly #legalWords = new Set<number | undefined>();
 
-  constructor({ table, landings }: Recovery) {
+  constructor({ table, branchTargets }: Recovery) {
     this.#table = table;
-    this.#landings = landings;
+    this.#branchTargets = branchTargets;
   }
 
   clears(row: number): boolean {
     const table = this.#table;
     return (
-      table.isSkimmed(row) &&
+      table.isPredecoded(row) &&
       this.#hasLegalContents(row) &&
       this.#lands(table.target(row)) &&
       this.#lands(table.returnPoint(row))
@@ -164,6 +164,6 @@ class Screen {
   }
 
   #lands(address: number | undefined): boolean {
-    return address === undefined || this.#landings.has(address);
+    return address === undefined || this.#branchTargets.has(address);
   }
 }

@@ -21,7 +21,7 @@ function isNullCall({ isLinked }: Image, { branch, target }: Block): boolean {
 
 export function checkTargets(
   image: Image,
-  { landings }: Recovery,
+  { branchTargets }: Recovery,
   block: Block,
 ): Finding[] {
   const returnPoint = returnPointOf(image, block);
@@ -39,7 +39,7 @@ export function checkTargets(
   ];
 
   return edges.flatMap(({ what, from, to }): Finding[] => {
-    if (to === undefined || landings.has(to)) return [];
+    if (to === undefined || branchTargets.has(to)) return [];
     const isInCode = image.sectionAt(to) !== undefined;
     return [
       {

@@ -81,7 +81,7 @@ class Owners {
       for (const step of steps.keys()) append(this.#bodies, step, address);
     }
     for (let row = 0; row < table.length; row++) {
-      if (table.isSkimmed(row)) continue;
+      if (table.isPredecoded(row)) continue;
 
       const block = table.block(row);
       const body = bodyAddressOf(image, block);

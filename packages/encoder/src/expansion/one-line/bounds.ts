@@ -3,23 +3,26 @@ import { boundLimits, headerParts, isRegisterName } from "@linx/isa";
 import type { Expression, Labelled, Name, Operand } from "@linx/parser";
 import type { Mismatch } from "../../matching/mismatch.ts";
 import type { Constant } from "../../matching/reading.ts";
-import { nameAt, type Piece, piece } from "../expanded.ts";
+import { type ExpandedInstruction, expanded, nameAt } from "../expanded.ts";
 import { expected, Fault } from "./fault.ts";
 
-export function boundPieces(
+export function boundInstructions(
   bounds: readonly (Labelled | undefined)[],
   constant: Constant,
-): Piece[] {
+): ExpandedInstruction[] {
   return bounds
-    .map((bound, dimension) => bound && boundPiece(bound, dimension, constant))
+    .map(
+      (bound, dimension) =>
+        bound && boundInstruction(bound, dimension, constant),
+    )
     .filter((each) => each !== undefined);
 }
 
-function boundPiece(
+function boundInstruction(
   bound: Labelled,
   dimension: number,
   constant: Constant,
-): Piece {
+): ExpandedInstruction {
   const { start, end } = bound.label;
   const target = nameAt(`lb${dimension}`, bound.label);
   const to: Operand = {
@@ -32,7 +35,7 @@ function boundPiece(
 
   const { register, offset } = split(bound.value);
   if (register === bound.value)
-    return piece(headerParts.registerBound, [register, to], bound);
+    return expanded(headerParts.registerBound, [register, to], bound);
 
   if (namesRegister(offset))
     throw expected(bound.value, "a number", "a GGPR", "a GGPR plus a number");
@@ -49,9 +52,9 @@ function boundPiece(
   if (excess) throw new Fault(excess.span, excess.message, excess.code);
 
   if (!register && value !== undefined && value <= boundLimits.compressed)
-    return piece(headerParts.constantBound, [offset, to], bound);
+    return expanded(headerParts.constantBound, [offset, to], bound);
   const source = register ?? nameAt("zero", bound.value);
-  return piece(headerParts.bound, [source, offset, to], bound, { check });
+  return expanded(headerParts.bound, [source, offset, to], bound, { check });
 }
 
 /** `a0 + n - 1` is a0, and the offset `0 + n - 1`. */

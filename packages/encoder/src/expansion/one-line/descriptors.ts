@@ -7,18 +7,23 @@ import {
   tooManyDependencies,
 } from "@linx/isa";
 import type { Destination, Name } from "@linx/parser";
-import { cover, nameAt, type Piece, piece } from "../expanded.ts";
+import {
+  cover,
+  type ExpandedInstruction,
+  expanded,
+  nameAt,
+} from "../expanded.ts";
 import type { Bindings, Lists } from "./bindings.ts";
 import { Fault } from "./fault.ts";
 
-export function bindingPieces(
+export function bindingInstructions(
   { tiles, registers, dependencies }: Bindings,
   dialect: Dialect,
-): Piece[] {
+): ExpandedInstruction[] {
   return [
-    ...tilePieces(tiles),
-    ...registerPieces(registers),
-    ...dependencyPieces(dependencies, dialect),
+    ...tileInstructions(tiles),
+    ...registerInstructions(registers),
+    ...dependencyInstructions(dependencies, dialect),
   ];
 }
 
@@ -32,7 +37,7 @@ function shares({ inputs, outputs }: Lists, size: number): Name[][] {
 }
 
 /** As in the manual's examples, tile outputs go to the last descriptors. */
-function tilePieces(tiles: Lists): Piece[] {
+function tileInstructions(tiles: Lists): ExpandedInstruction[] {
   const all = shares(tiles, descriptorInputs.tiles);
   const withoutOutput = all.length - tiles.outputs.length;
   return all.map((inputs, at) => {
@@ -43,13 +48,16 @@ function tilePieces(tiles: Lists): Piece[] {
 }
 
 /** GGPR outputs go to the first. */
-function registerPieces(registers: Lists): Piece[] {
+function registerInstructions(registers: Lists): ExpandedInstruction[] {
   return shares(registers, descriptorInputs.registers).map((inputs, at) =>
     descriptor(headerParts.registers, inputs, registers.outputs[at]),
   );
 }
 
-function dependencyPieces(dependencies: Lists, dialect: Dialect): Piece[] {
+function dependencyInstructions(
+  dependencies: Lists,
+  dialect: Dialect,
+): ExpandedInstruction[] {
   const count = dependencyCount(dialect);
   const extra = dependencies.inputs[count];
   if (extra) throw new Fault(extra, tooManyDependencies(dialect));
@@ -64,10 +72,10 @@ function descriptor(
   inputs: readonly Name[],
   output: Destination | undefined,
   flags: readonly string[] = [],
-): Piece {
+): ExpandedInstruction {
   const outputs = output ? [output] : [];
   const span = cover([...inputs, ...outputs]) ?? { start: 0, end: 0 };
   const words = flags.map((flag) => nameAt(flag, span));
   const sides = { inputs: cover(inputs) ?? span, output: output ?? span };
-  return piece(mnemonic, [...inputs, ...words, ...outputs], span, { sides });
+  return expanded(mnemonic, [...inputs, ...words, ...outputs], span, { sides });
 }

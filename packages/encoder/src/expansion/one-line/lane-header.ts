@@ -6,10 +6,10 @@ import {
   type Operand,
 } from "@linx/parser";
 import type { Constant } from "../../matching/reading.ts";
-import { cover, type Piece, piece } from "../expanded.ts";
+import { cover, type ExpandedInstruction, expanded } from "../expanded.ts";
 import { readBindings } from "./bindings.ts";
-import { boundPieces } from "./bounds.ts";
-import { bindingPieces } from "./descriptors.ts";
+import { boundInstructions } from "./bounds.ts";
+import { bindingInstructions } from "./descriptors.ts";
 import { listIn, readSettings } from "./settings.ts";
 
 export function expandLaneHeader(
@@ -17,7 +17,7 @@ export function expandLaneHeader(
   header: OneLineHeader,
   statement: InstructionStatement,
   constant: Constant,
-): Piece[] {
+): ExpandedInstruction[] {
   const [first] = statement.operands;
   const body = first && isLabel(first) ? first : undefined;
   const rest = statement.operands.slice(body ? 1 : 0);
@@ -29,13 +29,13 @@ export function expandLaneHeader(
   const attributes = wordsFor(headerParts.control);
   const attributeSpan = cover(attributes);
   return [
-    piece(header.start, wordsFor("start"), statement),
+    expanded(header.start, wordsFor("start"), statement),
     ...(attributeSpan
-      ? [piece(headerParts.control, attributes, attributeSpan)]
+      ? [expanded(headerParts.control, attributes, attributeSpan)]
       : []),
-    ...boundPieces(bounds, constant),
-    ...bindingPieces(bindings, dialect),
-    ...(body ? [piece(headerParts.body, [body], body)] : []),
+    ...boundInstructions(bounds, constant),
+    ...bindingInstructions(bindings, dialect),
+    ...(body ? [expanded(headerParts.body, [body], body)] : []),
   ];
 }
 

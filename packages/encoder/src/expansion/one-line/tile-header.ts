@@ -14,10 +14,15 @@ import {
 } from "@linx/isa";
 import type { InstructionStatement, Name, Operand } from "@linx/parser";
 import type { Constant } from "../../matching/reading.ts";
-import { cover, nameAt, type Piece, piece } from "../expanded.ts";
+import {
+  cover,
+  type ExpandedInstruction,
+  expanded,
+  nameAt,
+} from "../expanded.ts";
 import { isArrow, readBindings } from "./bindings.ts";
-import { boundPieces } from "./bounds.ts";
-import { bindingPieces } from "./descriptors.ts";
+import { boundInstructions } from "./bounds.ts";
+import { bindingInstructions } from "./descriptors.ts";
 import { expected, Fault } from "./fault.ts";
 import { listIn, readSettings, type Settings, takes } from "./settings.ts";
 
@@ -27,7 +32,7 @@ export function expandTileHeader(
   suffix: string | undefined,
   statement: InstructionStatement,
   constant: Constant,
-): Piece[] {
+): ExpandedInstruction[] {
   const { mnemonic, operands } = statement;
   const { operation, refusal } = header;
   if (refusal) throw new Fault(mnemonic, refusal, "instruction");
@@ -40,7 +45,7 @@ export function expandTileHeader(
     ...leading.map((word) => leadingWord(header, word)),
     ...(list?.items ?? []),
   ]);
-  const start = startPiece(header, settings, statement, list ?? mnemonic);
+  const start = startInstruction(header, settings, statement, list ?? mnemonic);
 
   const rest = operands.slice(leading.length).filter((each) => each !== list);
   const bindings = readBindings(withoutAccumulator(operation, rest, mnemonic));
@@ -48,9 +53,9 @@ export function expandTileHeader(
 
   return [
     start,
-    ...attributePieces(settings),
-    ...boundPieces(settings.bounds, constant),
-    ...bindingPieces(bindings, dialect),
+    ...attributeInstructions(settings),
+    ...boundInstructions(settings.bounds, constant),
+    ...bindingInstructions(bindings, dialect),
   ];
 }
 
@@ -117,16 +122,16 @@ function leadingWord(
 }
 
 /** Both of its sides are its type. */
-function startPiece(
+function startInstruction(
   { start, operation }: TileHeader,
   settings: Settings,
   statement: InstructionStatement,
   list: Span,
-): Piece {
+): ExpandedInstruction {
   const [type] = settings.wordsFor("start");
   const selector = nameAt(operation.name, statement.mnemonic);
   if (!type && operation.name === tileCopy.name && !listIn(statement.operands))
-    return piece(start, [selector], statement);
+    return expanded(start, [selector], statement);
   if (!type) {
     const types = either(operation.types.map(({ name }) => name));
     const message = `${operation.name} needs a data type in \`<>\`: ${types}`;
@@ -134,7 +139,7 @@ function startPiece(
   }
 
   const sides = { inputs: type, output: type };
-  return piece(start, [selector, type], statement, { sides });
+  return expanded(start, [selector, type], statement, { sides });
 }
 
 /** No descriptor holds ACC as an input. It is written for the reader. */
@@ -163,7 +168,7 @@ function withoutAccumulator(
 }
 
 /** The input side of each is its layout, and the output side its type. */
-function attributePieces({ wordsFor }: Settings): Piece[] {
+function attributeInstructions({ wordsFor }: Settings): ExpandedInstruction[] {
   return [headerParts.argument, headerParts.data].flatMap((mnemonic) => {
     const words = wordsFor(mnemonic);
     const span = cover(words);
@@ -172,6 +177,6 @@ function attributePieces({ wordsFor }: Settings): Piece[] {
     const { layout, type } = bindingWords;
     const inputs = words.find(({ name }) => layout.read(name)) ?? span;
     const output = words.find(({ name }) => type.read(name)) ?? span;
-    return piece(mnemonic, words, span, { sides: { inputs, output } });
+    return expanded(mnemonic, words, span, { sides: { inputs, output } });
   });
 }

@@ -7,6 +7,7 @@ import {
   type Binary,
   divS,
   divU,
+  type ExpressionLike,
   maxS,
   maxU,
   minS,
@@ -17,7 +18,6 @@ import {
   remU,
   select,
   shrU,
-  type Value,
 } from "../../meaning/expressions.ts";
 import {
   integerSource,
@@ -95,7 +95,7 @@ function binaryForms(dialect: Dialect): Form[] {
   const srlLeft =
     dialect.laneSrlExtension === "zero" ? zeroExtendedSource("SrcL") : left;
 
-  type Source = Operand<Value>;
+  type Source = Operand<ExpressionLike>;
   type Line = [string, string, number, Source, Source, readonly Operation[]];
   // biome-ignore format: a table
   const table: Line[] = [

@@ -8,6 +8,7 @@ import {
   add,
   and,
   type Binary,
+  type ExpressionLike,
   load,
   maxS,
   maxU,
@@ -18,7 +19,6 @@ import {
   sext,
   shl,
   store,
-  type Value,
   xor,
 } from "../../meaning/expressions.ts";
 import type { Expression, IntegerType, Space } from "../../meaning/meaning.ts";
@@ -66,7 +66,7 @@ interface Addressing extends Access {
   readonly bits: string;
   readonly fixed: FieldValues;
   readonly base: Written<Expression>;
-  readonly offset: Written<Value>;
+  readonly offset: Written<ExpressionLike>;
   /** What a store stores. A load has none. */
   readonly data?: Written<Expression>;
 }

@@ -5,6 +5,7 @@ import {
   add,
   and,
   type Binary,
+  type ExpressionLike,
   expression,
   extend,
   maxS,
@@ -13,7 +14,6 @@ import {
   minU,
   or,
   rangeOf,
-  type Value,
   xor,
   zext,
 } from "../../meaning/expressions.ts";
@@ -42,7 +42,7 @@ const sourceType: Operand<IntegerType> = {
 
 /** A narrow destination holds the running value cut to its width. */
 const integerFold: Written<
-  (value: Expression, combine: Binary, initial: Value) => Effect
+  (value: Expression, combine: Binary, initial: ExpressionLike) => Effect
 > = {
   syntax: laneTarget.syntax,
   value: (instruction) => (value, combine, initial) => {

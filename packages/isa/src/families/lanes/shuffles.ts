@@ -3,6 +3,7 @@ import type { Dialect } from "../../dialects.ts";
 import type { Form, Operand } from "../../encoding/form.ts";
 import {
   add,
+  type ExpressionLike,
   fromLane,
   geU,
   ltU,
@@ -10,7 +11,6 @@ import {
   remU,
   select,
   sub,
-  type Value,
   xor,
 } from "../../meaning/expressions.ts";
 import type { Expression } from "../../meaning/meaning.ts";
@@ -29,7 +29,7 @@ interface Segment {
   readonly amount: Expression;
 }
 
-function segmentOf(given: Expression, amount: Value): Segment {
+function segmentOf(given: Expression, amount: ExpressionLike): Segment {
   const size = select(given, given, read({ file: "laneCount" }));
   return { size, place: remU(lane, size), amount: remU(amount, size) };
 }
@@ -64,7 +64,7 @@ export function shuffleForms(dialect: Dialect): Form[] {
   return table.flatMap(
     ([stem, bits, fixed, first, amount, butterflyResult]) => {
       const format = { bits, fixed, lanesOnly: true };
-      const by: Operand<Value> = amount;
+      const by: Operand<ExpressionLike> = amount;
 
       // biome-ignore format: tables
       return [
