@@ -61,9 +61,9 @@ function ourForms(dialect) {
     ...forms.map(
       (form) => `${form.mnemonic.toUpperCase()} ${shapeOfForms(form)}`,
     ),
-    ...[...fusedCalls.headers].map(
-      ([name, header]) =>
-        `${name.toUpperCase()} ${shapeOfForms(named(header), named("c.setret"))}`,
+    ...[...fusedCalls].map(
+      ([name, [header, setret]]) =>
+        `${name.toUpperCase()} ${shapeOfForms(named(header.mnemonic), named(setret.mnemonic))}`,
     ),
   ];
 }

@@ -49,13 +49,13 @@ function explainShorthand(
 ): InstructionExplanation | undefined {
   const name = word.toUpperCase();
   const lanes = laneHeaders.get(word);
-  const start = lanes?.start ?? fusedCalls.headers.get(word);
+  const start = lanes?.start ?? fusedCalls.get(word)?.[0]?.mnemonic;
   const header = start && explainInstruction(isa, start.toLowerCase());
   if (!header) return undefined;
 
   const note = lanes
     ? `\`${name} body, <LB0:64>, T#1, [a0], ->T<512B>, [a1]\` stands for this header and its descriptors: the body, the bounds, the inputs and the outputs.`
-    : `\`${name} target, return\` stands for a ${fusedCalls.branch} header and a setret.`;
+    : `\`${name} target, return\` stands for a CALL header and a setret.`;
   return { ...header, name, notes: [note] };
 }
 
@@ -89,7 +89,7 @@ export function explainCode(
 export function topicsOf({ forms }: InstructionSet): string[] {
   const names = [
     ...forms.flatMap(({ mnemonic, aliases = [] }) => [mnemonic, ...aliases]),
-    ...[...laneHeaders.keys(), ...fusedCalls.headers.keys()].map((name) =>
+    ...[...laneHeaders.keys(), ...fusedCalls.keys()].map((name) =>
       name.toUpperCase(),
     ),
     ...tileOperations.keys(),

@@ -77,7 +77,7 @@ function localNote(form: Form, suffix: string): string | undefined {
   const local = ".local";
   if (suffix || !form.suffix?.read(local)) return undefined;
 
-  const { blocks } = placesOf(variantOf(form, local).probes.instructions[0]);
+  const { blocks } = placesOf(variantOf(form, local).instruction);
   return `With ${local} it reaches a tile, and stands in ${either(blocks)} blocks.`;
 }
 
@@ -88,16 +88,16 @@ function explainForm(form: Form, suffix: string): FormExplanation {
     summary: form.summary,
     size: form.layout.size,
     bits: bitRangesOf(form.layout),
-    places: placesOf(variant.probes.instructions[0]),
-    meaning: meaningInRole(form, variant),
+    places: placesOf(variant.instruction),
+    meaning: meaningInRole(variant),
   };
 }
 
-function meaningInRole(form: Form, variant: Variant): Meaning {
-  const { role } = form;
-  if ("class" in role) return meaningOf(form, variant);
+function meaningInRole(variant: Variant): Meaning {
+  const { instruction } = variant;
+  const { role } = instruction.form;
+  if ("class" in role) return meaningOf(variant);
 
-  const [instruction] = variant.probes.instructions;
   const notes =
     role.kind === "descriptor"
       ? [descriptorTexts[role.meaning(instruction).kind]]

@@ -1,25 +1,24 @@
 /**
- * A form's meaning in terms of its operands' names.
- *
- * The specification gives the meaning of an instruction, not of a form: its
- * registers are chosen and its numbers folded in. So a form is probed with
- * several instructions. A register then tells which operand it came from, and
- * each constant is replaced by a formula that gives it in every probe. If the
- * probes differ in more than their constants, the specification has a sentence.
+ * A form's meaning as pseudo-code. It is the meaning of a symbolic instruction, whose
+ * operands are names: for `addi` that is `RegDst = SrcL + imm`.
  */
 import {
+  classOf,
   type Effect,
   effectsOf,
+  type FieldValues,
   type Form,
+  type Instruction,
   intrinsicTexts,
   isPerLane,
+  isRefused,
+  laneTypings,
+  meaningTexts,
   nodesOf,
-  shapeshifterTexts,
+  type Syntax,
 } from "@linx/isa";
-import { formulaFor } from "./formulas.ts";
-import { entriesOf } from "./notation.ts";
-import { type Probes, probesOf, type Typing } from "./probes.ts";
-import { atom, type Printed, printEffects } from "./pseudo-code.ts";
+import { entriesOf, nameOfWord } from "./notation.ts";
+import { printEffects } from "./pseudo-code.ts";
 
 export interface Meaning {
   /** Pseudo-code. It is empty where the notes say it all. */
@@ -27,15 +26,11 @@ export interface Meaning {
   readonly notes: readonly string[];
 }
 
+/** A symbolic instruction, with the suffix that it is shown with. */
 export interface Variant {
   readonly suffix: string;
-  readonly probes: Probes;
+  readonly instruction: Instruction;
 }
-
-/** A conversion wants operands of the widths that its suffix names. */
-const typings: readonly Typing[] = [0, 1, 2, 3].flatMap((sources) =>
-  [0, 1, 2, 3].map((destination) => ({ sources, destination })),
-);
 
 /** The form with the suffix that was asked for or else its first, in the widest types that have a meaning. */
 export function variantOf(form: Form, asked: string): Variant {
@@ -43,72 +38,66 @@ export function variantOf(form: Form, asked: string): Variant {
   const [first] = form.suffix ? entriesOf(form.suffix) : [];
   const [suffix, values] = given ? [asked, given] : (first ?? ["", {}]);
 
-  const hasMeaning = (typing: Typing): boolean =>
-    effectsOf(probesOf(form, values, typing).instructions[0]).every(
-      ({ op }) => op !== "refuse",
+  const typedAs = (types: FieldValues = {}): Instruction => {
+    const own = Object.entries(types).filter(([name]) =>
+      form.layout.fields.has(name),
     );
-  const typing = typings.find(hasMeaning) ?? { sources: 0, destination: 0 };
-  return { suffix, probes: probesOf(form, values, typing) };
+    const fields = { ...Object.fromEntries(own), ...values };
+    return { form, fields, address: 0, isSymbolic: true };
+  };
+  // A convert needs operands of the widths that its suffix names.
+  const typings =
+    classOf(form) === "lane" ? laneTypings(Boolean(form.encodeOnly)) : [];
+  const legal = typings.find((types) =>
+    effectsOf(typedAs(types)).every(({ op }) => op !== "refuse"),
+  );
+  return { suffix, instruction: typedAs(legal ?? typings[0]) };
 }
 
-export function meaningOf(form: Form, variant: Variant): Meaning {
-  const { probes } = variant;
-  const sentence = shapeshifterTexts[form.mnemonic];
+export function meaningOf(variant: Variant): Meaning {
+  const sentence = meaningTexts[variant.instruction.form.mnemonic];
   if (sentence) return { code: [], notes: [sentence] };
 
-  const effects = effectsOf(probes.instructions[0]);
+  const effects = effectsOf(variant.instruction);
   if (effects.length === 0)
     return { code: [], notes: ["It changes no register and no memory."] };
 
-  const lines = generalise(probes);
-  if (!lines) throw new Error(`${form.mnemonic} needs a sentence of its own`);
-
+  const lines = printEffects(effects);
   return {
     code: inLanes(effects, lines),
-    notes: [...assumptionsOf(form, variant), ...glossaryOf(effects, lines)],
+    notes: [...assumptionsOf(variant), ...glossaryOf(effects, lines)],
   };
 }
 
-/** By field, the choices that change a meaning, and that the probes leave out. */
+/** By field, the choices that change a meaning, and that a symbolic instruction leaves out. */
 const options = { SrcRType: "modifier", rm: "rounding mode", sat: "`sat`" };
 
-function assumptionsOf(form: Form, { suffix, probes }: Variant): string[] {
+function assumptionsOf({ suffix, instruction }: Variant): string[] {
+  const { form } = instruction;
   const absent = Object.entries(options)
     .filter(([field]) => form.layout.fields.has(field))
     .map(([, option]) => `no ${option}`);
   const choices = [
     ...(form.suffix ? [suffix || "no suffix"] : []),
-    ...probes.typed,
+    ...(classOf(form) === "lane" ? typesIn(form.syntax, instruction) : []),
     ...absent,
   ];
   return choices.length > 0 ? [`Shown with ${choices.join(", ")}.`] : [];
 }
 
-function generalise(probes: Probes): string[] | undefined {
-  const { instructions, registers, numbers } = probes;
-  const print = (at: number, constant: (value: bigint) => Printed): string[] =>
-    printEffects(effectsOf(instructions[at] ?? instructions[0]), {
-      registers,
-      constant,
-      showsTypes: true,
-    });
+/** Each operand that needs a type or a width, with the one that it has: `SrcL.fd`. */
+function typesIn(syntax: Syntax, instruction: Instruction): string[] {
+  if (isRefused(syntax)) return [];
+  if ("items" in syntax)
+    return syntax.items.flatMap((item) => typesIn(item, instruction));
+  if (!("spelling" in syntax)) return [];
 
-  const constants = instructions.map((): bigint[] => []);
-  const shapes = constants.map((found, at) =>
-    print(at, (value) => atom(`#${found.push(value)}`)).join("\n"),
-  );
-  if (new Set(shapes).size > 1) return undefined;
-
-  const addresses = instructions.map(({ address }) => BigInt(address));
-  const formulas = (constants[0] ?? []).map((_, index) =>
-    formulaFor(
-      constants.map((found) => found[index] ?? 0n),
-      numbers,
-      addresses,
-    ),
-  );
-  if (formulas.includes(undefined)) return undefined;
-  return print(0, () => formulas.shift() as Printed);
+  const { spelling } = syntax;
+  const [register = "", type] =
+    spelling.spell(instruction.fields)?.split(".") ?? [];
+  return type && !spelling.read(register)
+    ? [`${nameOfWord(instruction.form, spelling)}.${type}`]
+    : [];
 }
 
 function inLanes(effects: readonly Effect[], lines: string[]): string[] {
@@ -127,6 +116,7 @@ const glossary: readonly (readonly [RegExp, string])[] = [
   [/\bones\(/,     "ones(n) has its low n bits set."],
   [/\bfield\(/,    "field(m, n) has n bits set from bit m up, and wraps from bit 63 to bit 0."],
   [/\bpage\(/,     "page(pc) is the address of this instruction, less its low 12 bits."],
+  [/(?<!\()\bpc\b/, "pc is the address of this instruction."],
   [/\baligned\d/,  "alignedN(a) is a, and traps unless it is aligned to N bits."],
   [/\binLane\(/,   "inLane(n, x) is x as lane n of the group has it."],
   [/\bfma\./,      "fma(a, b, c) is a * b + c, rounded once."],

@@ -37,7 +37,7 @@ function mnemonicsOfForm(form: Form): Mnemonic[] {
   const { mnemonic: stem, summary, suffix } = form;
   const suffixes = suffix ? entriesOf(suffix).map(([text]) => text) : [""];
   const placesWith = (text: string): Placement =>
-    placesOf(variantOf(form, text).probes.instructions[0]);
+    placesOf(variantOf(form, text).instruction);
 
   // No other suffix changes where a form may stand.
   const local = ".local";
@@ -53,7 +53,7 @@ function mnemonicsOfForm(form: Form): Mnemonic[] {
 
 /** The statements that stand for several instructions. */
 function shorthandsOf({ dialect }: InstructionSet): Mnemonic[] {
-  const headers = [...laneHeaders.keys(), ...fusedCalls.headers.keys()];
+  const headers = [...laneHeaders.keys(), ...fusedCalls.keys()];
   const names = [
     ...headers.map((name) => name.toUpperCase()),
     ...pseudoInstructions.keys(),

@@ -2,7 +2,14 @@
  * A form's syntax as a manual would write it. An operand goes by the name of its
  * field, `{ }` holds what may be left out, and `( | )` a choice.
  */
-import type { Form, Immediate, Spelling, Syntax } from "@linx/isa";
+import {
+  type Form,
+  type Immediate,
+  immediateName,
+  isRefused,
+  type Spelling,
+  type Syntax,
+} from "@linx/isa";
 
 export interface OperandNote {
   readonly name: string;
@@ -36,18 +43,6 @@ export function entriesOf(spelling: Spelling): Entries {
 export function nameOfWord({ layout }: Form, { fields }: Spelling): string {
   const widthOf = (name: string): number => layout.fields.get(name)?.width ?? 0;
   return fields.toSorted((a, b) => widthOf(b) - widthOf(a))[0] ?? "";
-}
-
-export function nameOfNumber({ field, relative, bias }: Immediate): string {
-  return relative ? "label" : (field ?? `${bias}`);
-}
-
-/** Whether it is there only so that a mistake gets a good message. */
-export function isRefused(syntax: Syntax): boolean {
-  if (syntax.kind === "choice") return syntax.items.every(isRefused);
-  return "items" in syntax
-    ? syntax.items.some(isRefused)
-    : syntax.kind === "refusal";
 }
 
 export function notationOf(form: Form): Notation {
@@ -145,7 +140,7 @@ class Writer {
   }
 
   #number(immediate: Immediate): string {
-    const name = nameOfNumber(immediate);
+    const name = immediateName(immediate);
     if (immediate.field) this.#note(name, rangeText(this.#form, immediate));
     return name;
   }

@@ -15,28 +15,18 @@ import {
   vectorHands,
 } from "@linx/isa";
 
-export interface Printed {
+interface Printed {
   readonly text: string;
   /** Whether it needs parentheses to be an operand. */
   readonly isCompound: boolean;
 }
 
-export const atom = (text: string): Printed => ({ text, isCompound: false });
-export const compound = (text: string): Printed => ({ text, isCompound: true });
+const atom = (text: string): Printed => ({ text, isCompound: false });
+const compound = (text: string): Printed => ({ text, isCompound: true });
 
-export function numberText(value: bigint): string {
+function numberText(value: bigint): string {
   if (value > -1024n && value < 1023n) return `${value}`;
   return `0x${BigInt.asUintN(64, value).toString(16)}`;
-}
-
-/** How the leaves of an expression are told. */
-export interface Names {
-  /** By the name of a register, what to call it instead. */
-  readonly registers: ReadonlyMap<string, string>;
-  /** Is asked for each constant, in the order of the text. */
-  readonly constant: (value: bigint) => Printed;
-  /** Whether floating-point operations say their type and their rounding. */
-  readonly showsTypes: boolean;
 }
 
 // biome-ignore format: a line per sort
@@ -49,7 +39,7 @@ const symbols: Readonly<Record<Exclude<BinaryOperator, "rotateRight">, string>> 
 type Node<Op> = Extract<Expression | Effect, { op: Op }>;
 
 const isConstant = (node: Expression, value: bigint): boolean =>
-  node.op === "constant" && node.value === value;
+  node.op === "constant" && !node.symbol && node.value === value;
 
 function typeName(type: NumberType): string {
   if (typeof type === "string") return type;
@@ -57,6 +47,7 @@ function typeName(type: NumberType): string {
 }
 
 function destinationName(to: Destination): string {
+  if (to.operand) return to.operand;
   switch (to.file) {
     case "none":
       return "zero";
@@ -76,43 +67,42 @@ function destinationName(to: Destination): string {
 }
 
 function registerName(source: Source): string {
+  if (source.operand) return source.operand;
   if (source.file === "laneNumber") return "lane";
   return source.file === "laneCount" ? "lanes" : sourceName(source);
 }
 
-export function printEffects(
-  effects: readonly Effect[],
-  names: Names,
-): string[] {
-  const printer = new Printer(names);
+export function printEffects(effects: readonly Effect[]): string[] {
+  const printer = new Printer();
   return printer.withShared(() => effects.flatMap((at) => printer.effect(at)));
 }
 
-/** The lines that give `target` a value. */
+/** The lines that give an element of a tile its value. `names` says what to call each register. */
 export function printAssignment(
   target: string,
   value: Expression,
-  names: Names,
+  names: ReadonlyMap<string, string>,
 ): string[] {
   const printer = new Printer(names);
   return printer.withShared(() => [`${target} = ${printer.text(value)}`]);
 }
 
-/** What a reduction has so far. */
+/** Stands for the running value of a reduction. */
 const sum: Expression = { op: "constant", value: 0n };
 
 class Printer {
-  readonly #names: Names;
+  /** Given for a tile operation, whose floating-point operations are shown for any type. */
+  readonly #names: ReadonlyMap<string, string> | undefined;
   readonly #named = new Map<Expression, string>([[sum, "sum"]]);
   readonly #uses = new Map<Expression, number>();
   readonly #definitions: string[] = [];
   #isCounting = true;
 
-  constructor(names: Names) {
+  constructor(names?: ReadonlyMap<string, string>) {
     this.#names = names;
   }
 
-  /** Prints twice: the first time finds the long parts that are used again, which get names. */
+  /** Prints in two passes. The first counts the uses of each node, and the second names the common subexpressions `tmp1`, `tmp2`, ... */
   withShared(print: () => string[]): string[] {
     print();
     this.#isCounting = false;
@@ -123,7 +113,7 @@ class Printer {
   effect(effect: Effect): string[] {
     switch (effect.op) {
       case "write":
-        return [`${this.#target(effect.to)} = ${this.text(effect.value)}`];
+        return [`${destinationName(effect.to)} = ${this.text(effect.value)}`];
       case "store":
         return [`${this.#cell(effect)} = ${this.text(effect.value)}`];
       case "setCondition":
@@ -146,7 +136,7 @@ class Printer {
   }
 
   #reduction({ to, initial, value, combine }: Node<"reduce">): string[] {
-    const target = this.#target(to);
+    const target = destinationName(to);
     return [
       `sum = ${target} is an output ? ${target} : ${this.text(initial)}`,
       `for each active lane, in order: sum = ${this.text(combine(sum, value))}`,
@@ -186,9 +176,14 @@ class Printer {
   #spell(node: Expression): Printed {
     switch (node.op) {
       case "constant":
-        return this.#isCounting ? atom("") : this.#names.constant(node.value);
-      case "read":
-        return atom(this.#register(registerName(node.source)));
+        if (!node.symbol) return atom(numberText(node.value));
+        return node.symbol.operands.length > 0
+          ? this.#call(node.symbol.name, ...node.symbol.operands)
+          : atom(node.symbol.name);
+      case "read": {
+        const name = registerName(node.source);
+        return atom(this.#names?.get(name) ?? name);
+      }
       case "extend":
         return this.#call(
           `${node.signed ? "s" : "z"}ext${node.bits}`,
@@ -248,7 +243,7 @@ class Printer {
   }
 
   #typed(name: string, type: string, rounding: Rounding): string {
-    if (!this.#names.showsTypes) return name;
+    if (this.#names) return name;
     return `${name}.${type}${rounding === "dynamic" ? "" : `.${rounding}`}`;
   }
 
@@ -259,13 +254,5 @@ class Printer {
   #cell(access: { space: Space; size: number; address: Expression }): string {
     const space = access.space === "global" ? "memory" : "tile";
     return `${space}${8 * access.size}[${this.text(access.address)}]`;
-  }
-
-  #target(to: Destination): string {
-    return this.#register(destinationName(to));
-  }
-
-  #register(name: string): string {
-    return this.#names.registers.get(name) ?? name;
   }
 }

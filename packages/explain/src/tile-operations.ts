@@ -23,7 +23,7 @@ import {
 import { type BitRange, bitRangesOf } from "./bits.ts";
 import type { Meaning } from "./meanings.ts";
 import type { OperandNote } from "./notation.ts";
-import { atom, numberText, printAssignment } from "./pseudo-code.ts";
+import { printAssignment } from "./pseudo-code.ts";
 
 export interface TileExplanation {
   readonly kind: "tile operation";
@@ -222,14 +222,14 @@ function elementCode(
     element(at),
   );
 
-  const lines = printAssignment(target, meaning(context, a, b, c), {
-    registers: new Map([
+  const lines = printAssignment(
+    target,
+    meaning(context, a, b, c),
+    new Map([
       ...names.map((name, at) => [`${inputTileNames[at]}`, name] as const),
       ["ri0", `${registers[0]}`],
     ]),
-    constant: (value) => atom(numberText(value)),
-    showsTypes: false,
-  });
+  );
   const notes = [
     ...(type === dataTypes.U64 ? ["Shown for U64."] : []),
     ...(attributes.includes("comparison")

@@ -64,13 +64,16 @@ describe("an instruction", () => {
     ["b.ltu",       "b.ltu SrcL, SrcR, label",                ["if SrcL <u SrcR: goto label"]],
     ["fcvtz.fs2sw", "fcvtz.suffix SrcL, ->RegDst",            ["RegDst = convert.fp32.s32.towardZero(SrcL)"]],
     ["v.mov",       "v.mov SrcL, ->RegDst",                   ["for each lane, active or not:", "  RegDst = SrcL"]],
-    ["v.fmadd",     "v.fmadd SrcL, SrcR, SrcD, ->RegDst, {rm}, {sat}, {vlen=vlen}",
+    ["v.fmadd",     "v.fmadd SrcL, SrcR, SrcD, ->RegDst, {rm}, {nosat | sat}, {vlen=vlen}",
       ["for each active lane:", "  RegDst = fma.fp64(SrcL, SrcR, SrcD)"]],
   ])("%s has its syntax and its meaning", (name, syntax, code) => {
     expect(formOf(name)).toMatchObject({ syntax: [syntax], meaning: { code } });
   });
 
   it("has the meaning of its dialect", () => {
+    expect(formOf("addtpc", "llvm").meaning.code).toEqual([
+      "RegDst = page(pc) + (imm << 12)",
+    ]);
     expect(formOf("csel").meaning.code).toEqual([
       "RegDst = SrcD ? SrcL : SrcR",
     ]);

@@ -34,9 +34,9 @@ const restoring =
   "Loads the registers from first to last, downwards from sp + size - 8, and adds size to sp.";
 const wrapping = "A range that ends below its start wraps from x3 to a0.";
 
-/** By mnemonic, the instructions whose expression has another shape for other operands. */
+/** By mnemonic, the meanings that have no one formula, because their shape depends on the operands. */
 // biome-ignore format: a table
-export const shapeshifterTexts: Readonly<Record<string, string>> = {
+export const meaningTexts: Readonly<Record<string, string>> = {
   "FENTRY":   `Stores the registers from first to last, downwards from sp - 8, and subtracts size from sp. ${wrapping}`,
   "FEXIT":    `${restoring} ${wrapping}`,
   "FRET.RA":  `${restoring} The block returns to what ra held before. ${wrapping}`,

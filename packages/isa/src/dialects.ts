@@ -1,7 +1,7 @@
 /**
- * The manual and the official compiler disagree at a few points, and programs
- * of one do not run by the rules of the other. Each point is a row here. Other
- * packages read the rows, and never ask which dialect they have.
+ * The manual and the compilers disagree at a few points, and the programs of one do not
+ * run by the rules of another. Each point is a trait, and a dialect is a row of traits.
+ * Code asks a dialect for a trait, and never for its name.
  */
 import { ggpr } from "./registers/registers.ts";
 import { linxV5Relocations, llvmRelocations } from "./relocation-tables.ts";
@@ -16,12 +16,65 @@ export type DialectName = "manual" | "linxv5" | "llvm" | typeof retiredDialect;
 /** `invert` is `.neg` or `.not`, as the instruction has it. */
 export type RightModifier = "none" | "sw" | "uw" | "invert";
 
+/** Which forms exist, and how they are coded, where the manual's figures and its catalog differ. */
+interface EncodingTraits {
+  /** The 64-bit scalar forms: `L.BSTART`, `L.BSTOP`, `l.addli`, `l.*.pcr` and `l.cas*p`. */
+  readonly hasLongForms: boolean;
+  /** `dma` and `MCOPY.D`. */
+  readonly hasDma: boolean;
+  /** A rounding mode, `sat`, `vlen` and `mode` in a lane instruction, and a second source in a convert. */
+  readonly hasLaneOptions: boolean;
+  /** `l.add` and the like, as names for the bits of `v.add`. */
+  readonly hasScalarLaneNames: boolean;
+  /** `v.mov`. */
+  readonly hasLaneMove: boolean;
+  /** Whether B.DATR has a bit for `.canon`, and a byte number in its padding field. */
+  readonly hasCanonBit: boolean;
+  /** Where the flags of B.CATR lie: in bits 26 to 15, or 31 to 26. */
+  readonly controlFlags: "middle" | "top";
+  /** Whether B.IOT is one form, or one for each number of sources, with other bits. */
+  readonly tileBindingForms: "one" | "bySourceCount";
+  /** How many earlier blocks a B.IOD can wait for. */
+  readonly dependencyCount: number;
+  /** Which column of the tile operations' rows has their selectors. */
+  readonly selectorColumn: "manual" | "catalog";
+  /** The fields that select a TEPL operation. A ten-bit Function also covers the codes of lane headers. */
+  readonly teplSelector: "modeAndFunction" | "wideFunction";
+}
+
+const manualEncoding: EncodingTraits = {
+  hasLongForms: true,
+  hasDma: true,
+  hasLaneOptions: true,
+  hasScalarLaneNames: true,
+  hasLaneMove: true,
+  hasCanonBit: true,
+  controlFlags: "middle",
+  tileBindingForms: "one",
+  dependencyCount: 1,
+  selectorColumn: "manual",
+  teplSelector: "modeAndFunction",
+};
+
+const catalogEncoding: EncodingTraits = {
+  hasLongForms: false,
+  hasDma: false,
+  hasLaneOptions: false,
+  hasScalarLaneNames: false,
+  hasLaneMove: false,
+  hasCanonBit: false,
+  controlFlags: "top",
+  tileBindingForms: "bySourceCount",
+  dependencyCount: 3,
+  selectorColumn: "catalog",
+  teplSelector: "wideFunction",
+};
+
 export interface Dialect {
   readonly name: DialectName;
   /** The ELF machine number of its files. */
   readonly machine: number;
-  /** Whose bits and forms hold where the manual's figures and the catalog differ. */
-  readonly figures: "manual" | "catalog";
+  readonly encoding: EncodingTraits;
   /** By SrcRType code. */
   readonly rightModifiers: readonly RightModifier[];
   /** The source that `csel` takes when its condition is not zero. */
@@ -46,6 +99,8 @@ export interface Dialect {
   /** Lane operands that are coded by class are out of scope. */
   readonly laneOperands: "typed" | "classCoded";
   readonly variadicArguments: "registers" | "stack";
+  /** Whether code with no header is an STD block, which starts wherever a branch lands. */
+  readonly hasImplicitHeaders: boolean;
   /** Rules that this dialect's compiler breaks, which are therefore warnings. */
   readonly tolerates: readonly RuleCode[];
 }
@@ -53,7 +108,7 @@ export interface Dialect {
 const manual: Dialect = {
   name: "manual",
   machine: 261,
-  figures: "manual",
+  encoding: manualEncoding,
   rightModifiers: ["none", "sw", "uw", "invert"],
   cselWhenTrue: "left",
   addtpcBase: "instruction",
@@ -67,6 +122,7 @@ const manual: Dialect = {
   firstSignedType: 4,
   laneOperands: "typed",
   variadicArguments: "registers",
+  hasImplicitHeaders: false,
   tolerates: [],
 };
 
@@ -82,7 +138,7 @@ export const dialects: Readonly<Record<DialectName, Dialect>> = {
   llvm: {
     name: "llvm",
     machine: 233,
-    figures: "catalog",
+    encoding: catalogEncoding,
     rightModifiers: ["sw", "uw", "invert", "none"],
     cselWhenTrue: "right",
     addtpcBase: "page",
@@ -96,6 +152,7 @@ export const dialects: Readonly<Record<DialectName, Dialect>> = {
     firstSignedType: 8,
     laneOperands: "classCoded",
     variadicArguments: "stack",
+    hasImplicitHeaders: true,
     tolerates: ["A3", "A4", "A5", "A13", "A14", "C3", "C5", "no-header"],
   },
   [retiredDialect]: {
@@ -134,7 +191,7 @@ export function isDialectName(name: string): name is DialectName {
 
 /** The traits that all the code of a program must share. */
 const programTraits = [
-  "figures",
+  "encoding",
   "rightModifiers",
   "cselWhenTrue",
   "hlLuiShift",
@@ -144,7 +201,7 @@ const programTraits = [
 ] as const satisfies readonly (keyof Dialect)[];
 
 export function canLinkTogether(a: Dialect, b: Dialect): boolean {
-  return programTraits.every((trait) => `${a[trait]}` === `${b[trait]}`);
+  return programTraits.every((trait) => a[trait] === b[trait]);
 }
 
 /** Why a dialect's lane instructions cannot be used, if they cannot. */

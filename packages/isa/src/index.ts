@@ -27,13 +27,9 @@ export type {
   Syntax,
   WordSyntax,
 } from "./encoding/syntax.ts";
-export { immediatesOf } from "./encoding/syntax.ts";
-export {
-  dependencyCount,
-  mayNameBody,
-  tooManyDependencies,
-} from "./families/descriptors/bindings.ts";
-export { fusedCalls, vectorQueuesOf } from "./families/headers.ts";
+export { immediatesOf, isRefused } from "./encoding/syntax.ts";
+export { mayNameBody } from "./families/descriptors/bindings.ts";
+export { vectorQueuesOf } from "./families/headers.ts";
 export {
   changesTranslations,
   crossCallOf,
@@ -48,8 +44,12 @@ export { expression, rangeOf } from "./meaning/expressions.ts";
 export type * from "./meaning/meaning.ts";
 export * from "./meaning/operators.ts";
 export * from "./meaning/search.ts";
-export { isLaneRegisterName } from "./operands/lanes.ts";
-export { immediateValue } from "./operands/numbers.ts";
+export {
+  bodyRegisterNamed,
+  isLaneRegisterName,
+  laneTypings,
+} from "./operands/lanes.ts";
+export { immediateName, immediateValue } from "./operands/numbers.ts";
 export { isRegisterName } from "./operands/scalar.ts";
 export { allOf, withArticle } from "./phrases.ts";
 export * from "./queries/float-state.ts";
@@ -63,6 +63,7 @@ export type { RelocationType, RelocationTypes } from "./relocation-types.ts";
 export * from "./relocations.ts";
 export * from "./rules/index.ts";
 export * from "./rules/violations.ts";
+export * from "./shorthands/fused-calls.ts";
 export * from "./shorthands/one-line-headers.ts";
 export { type TileHeader, tileHeaderOf } from "./shorthands/one-line-tiles.ts";
 export * from "./shorthands/pseudo-instructions.ts";

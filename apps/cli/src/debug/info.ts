@@ -1,7 +1,7 @@
 /** `info` and `lane`: the parts of the machine, a screenful at a time. */
 import type { GroupView, TileView } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
-import { ggprNames, tileName } from "@linx/isa";
+import { ggprNames, scalarQueues, tileName } from "@linx/isa";
 import { aligned } from "../host/columns.ts";
 import { refuse } from "./command-error.ts";
 import type { Context } from "./context.ts";
@@ -80,7 +80,7 @@ export function showBarg(context: Context): void {
 
 export function showQueues(context: Context): void {
   const { state } = context;
-  const scalars = (["t", "u"] as const).flatMap((queue) =>
+  const scalars = scalarQueues.flatMap((queue) =>
     state
       .queue(queue)
       .map((word, at) => wordRow(context, `${queue}#${at + 1}`, word)),

@@ -2,12 +2,12 @@
 import type { GroupView, TileView, VectorView } from "@linx/debugger";
 import { sizeText } from "@linx/diagnostics";
 import {
+  bodyRegisterNamed,
   dataTypes,
   ggprNames,
-  inputTileNames,
-  outputTileNames,
-  type ScalarQueue,
+  scalarQueues,
   systemRegisters,
+  tileHands,
 } from "@linx/isa";
 import { refuse } from "./command-error.ts";
 import type { Context } from "./context.ts";
@@ -21,12 +21,13 @@ import {
   typeNamed,
 } from "./values.ts";
 
-const formalTiles = [...inputTileNames, ...outputTileNames, "ts"];
-
 /** Only the hands of tiles are told by their case: `$T#1` is a tile, and `$t#1` a scalar. */
 export function registerNamed(context: Context, token: string): Expression {
   const name = token.slice(1).toLowerCase();
-  const isTile = /^\$[TUMNmn]#\d+$/.test(token) || name === "acc";
+  const [, hand] = /^\$(\w)#\d+$/.exec(token) ?? [];
+  const isScalar = scalarQueues.some((queue) => queue === hand);
+  const isHand = tileHands.some((each) => each === hand?.toLowerCase());
+  const isTile = (isHand && !isScalar) || name === "acc";
   if (isTile) return () => tileValue(context, token, context.state.tiles());
 
   return (
@@ -43,12 +44,10 @@ function scalarNamed(context: Context, name: string): Expression | undefined {
     return () => make(context.state.registers()[index] ?? 0n);
   }
 
-  const [, queue, distance] = /^([tu])#([1-4])$/.exec(name) ?? [];
-  if (queue)
+  const entry = bodyRegisterNamed(name);
+  if (entry?.file === "queue" && "distance" in entry)
     return () =>
-      scalarOf(
-        context.state.queue(queue as ScalarQueue)[Number(distance) - 1] ?? 0n,
-      );
+      scalarOf(context.state.queue(entry.queue)[entry.distance - 1] ?? 0n);
 
   if (name === "pc") return () => pointerTo(context.state.address);
   if (name === "blocks") return () => scalarOf(BigInt(context.state.blocks));
@@ -72,26 +71,36 @@ function inBodyNamed(
     scalarOf(BigInt(value ?? 0));
   const bound = (value: bigint | undefined): ReturnType<Expression> =>
     scalarOf(value ?? refuse(`the block's header does not bind \`${token}\``));
-  const number = Number(/\d+$/.exec(name)?.[0]);
 
-  if (name === "p")
-    return () => ({
-      kind: "scalar",
-      type: dataTypes.U64,
-      bits: group().mask,
-      format: "x",
-    });
   if (name === "group") return () => count(group().number);
   if (name === "lane") return (lane) => group() && count(lane);
-  if (/^lb[0-2]$/.test(name)) return () => count(group().grid.bounds[number]);
-  if (/^lc[0-2]$/.test(name))
-    return (lane) =>
-      count(group().grid.iterationOf(group().number, lane)[number]);
-  if (/^ri\d+$/.test(name)) return () => bound(group().inputs[number]);
-  if (/^ro\d+$/.test(name)) return () => bound(group().outputs[number]);
-  if (formalTiles.includes(name))
-    return () => tileValue(context, token, group().tiles());
-  if (!/^v[tumn]#[1-4]$/.test(name)) return undefined;
+
+  const register = bodyRegisterNamed(name);
+  switch (register?.file) {
+    case "mask":
+      return () => ({
+        kind: "scalar",
+        type: dataTypes.U64,
+        bits: group().mask,
+        format: "x",
+      });
+    case "bound":
+      return () => count(group().grid.bounds[register.dimension]);
+    case "counter":
+      return (lane) =>
+        count(
+          group().grid.iterationOf(group().number, lane)[register.dimension],
+        );
+    case "input":
+      return () => bound(group().inputs[register.index]);
+    case "output":
+      return () => bound(group().outputs[register.index]);
+    case "inputTile":
+    case "outputTile":
+      return () => tileValue(context, token, group().tiles());
+  }
+  const isEntry = register?.file === "vector" && "reuse" in register;
+  if (!isEntry || register.reuse) return undefined;
 
   return () => {
     const vector = group()

@@ -1,7 +1,7 @@
 /** The machine where it stands, with what has changed since an earlier stop. */
 import type { Code, Debugger, Inspection } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
-import { ggprNames, outputName, sourceName } from "@linx/isa";
+import { ggprNames, outputName, scalarQueues, sourceName } from "@linx/isa";
 import type {
   Machine,
   Position,
@@ -30,7 +30,7 @@ export function machineOf(
   const registers = state
     .registers()
     .map((bits, at) => word(`${ggprNames[at]}`, bits));
-  const queues = (["t", "u"] as const).flatMap((queue) =>
+  const queues = scalarQueues.flatMap((queue) =>
     state
       .queue(queue)
       .map((bits, at) =>

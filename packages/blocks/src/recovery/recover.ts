@@ -127,7 +127,7 @@ function splitAtTargets(
   stray: Block,
   isTarget: IsTarget,
 ): Block[] {
-  if (!image.isa.dialect.tolerates.includes("no-header")) return [stray];
+  if (!image.isa.dialect.hasImplicitHeaders) return [stray];
 
   const { instructions } = stray;
   const cuts = instructions.flatMap(({ address }, at) =>
@@ -175,7 +175,7 @@ function mayBeBody(
   );
   // Where code with no header is tolerated, or is called, only lane instructions give a body away.
   const mayBeBlock =
-    image.isa.dialect.tolerates.includes("no-header") ||
+    image.isa.dialect.hasImplicitHeaders ||
     (!inBodySection && isTarget(address));
   const isPlausible =
     !mayBeBlock || instructions.some(({ form }) => classOf(form) === "lane");

@@ -6,9 +6,11 @@
 import {
   type Bits,
   DecodedInstruction,
+  functOf,
   type Instruction,
   type InstructionSet,
   instructionSize,
+  opcodeOf,
 } from "@linx/isa";
 import { Pattern } from "./pattern.ts";
 
@@ -111,18 +113,4 @@ export class Decoder {
 
 function halfword(bytes: Uint8Array, offset: number): number {
   return (bytes[offset] as number) | ((bytes[offset + 1] as number) << 8);
-}
-
-/** The main word follows any prefix. Its low half is all that is asked for. */
-function mainBitsOf(size: number, { low, high }: Bits): number {
-  if (size === 8) return high;
-  return size === 6 ? low >>> 16 : low;
-}
-
-function opcodeOf(size: number, bits: Bits): number {
-  return mainBitsOf(size, bits) & 0x7f;
-}
-
-function functOf(size: number, bits: Bits): number {
-  return (mainBitsOf(size, bits) >>> 12) & 0b111;
 }

@@ -69,12 +69,11 @@ function findExpander(
           );
   }
 
-  const callHeader = fusedCalls.headers.get(lowerCase);
-  if (callHeader)
+  const call = fusedCalls.get(lowerCase);
+  if (call)
     return (statement) => ({
       ok: true,
-      instructions:
-        splitAtReturn(statement) ?? splitCall(statement, callHeader),
+      instructions: splitAtReturn(statement) ?? splitCall(statement, call),
     });
   return isInstruction ? asInstruction : undefined;
 }

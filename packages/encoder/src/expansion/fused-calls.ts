@@ -1,5 +1,5 @@
 /** A CALL header and its setret, written as one statement. */
-import { fusedCalls } from "@linx/isa";
+import { type FusedPart, returnKeyword } from "@linx/isa";
 import type { InstructionStatement } from "@linx/parser";
 import { type ExpandedInstruction, expanded, nameAt } from "./expanded.ts";
 
@@ -11,24 +11,23 @@ export function splitAtReturn(
   const last = operands.at(-1);
   if (last?.kind !== "keyword") return undefined;
 
-  const { anyHeader, key, setret } = fusedCalls;
-  if (last.key !== key || !anyHeader.test(mnemonic.name)) return undefined;
+  const { headers, key, setret } = returnKeyword;
+  if (last.key !== key || !headers.test(mnemonic.name)) return undefined;
 
   const header = expanded(mnemonic, operands.slice(0, -1), statement);
   return [header, expanded(setret, [last.value], last)];
 }
 
-/** `BSTART.CALL target, return, ->ra`, whose mnemonic stands for `header`. */
+/** `BSTART.CALL target, return, ->ra`. */
 export function splitCall(
   statement: InstructionStatement,
-  header: string,
+  parts: readonly FusedPart[],
 ): ExpandedInstruction[] {
-  const { mnemonic, operands } = statement;
-  const { branch, setret } = fusedCalls;
-
-  const call = [nameAt(branch, mnemonic), ...operands.slice(0, 1)];
-  return [
-    expanded(nameAt(header, mnemonic), call, statement),
-    expanded(setret, operands.slice(1), statement),
-  ];
+  const implied = (word: string) => nameAt(word, statement.mnemonic);
+  return parts.map(({ mnemonic, word, operands }) => {
+    const given = statement.operands.slice(...operands);
+    return word
+      ? expanded(implied(mnemonic), [implied(word), ...given], statement)
+      : expanded(mnemonic, given, statement);
+  });
 }

@@ -1,10 +1,14 @@
 /** In a body it is easy to give a scalar instruction a register that only lane instructions have. */
-import { type InstructionSet, isLaneRegisterName } from "@linx/isa";
+import {
+  bodyRegisterNamed,
+  type InstructionSet,
+  variesByLane,
+} from "@linx/isa";
 import type { InstructionStatement, Name, Operand } from "@linx/parser";
 import type { Mismatch } from "./mismatch.ts";
 import { candidatesFor } from "./mnemonics.ts";
 
-/** The mismatch of a scalar instruction, told as that mistake if it is one. */
+/** If a scalar instruction failed to match because of such a register, says so instead. */
 export function blamingLaneRegister(
   isa: InstructionSet,
   { mnemonic, operands }: InstructionStatement,
@@ -13,9 +17,10 @@ export function blamingLaneRegister(
   const register = operands
     .flatMap(namesIn)
     .find(({ start }) => start === mismatch.span.start);
-  if (!register || !isLaneRegisterName(register.name)) return mismatch;
+  const named = bodyRegisterNamed(register?.name.split(".")[0] ?? "");
+  if (!register || !named || named.file === "queue") return mismatch;
 
-  const prefix = /^(v[tumn]|lc0)/i.test(register.name) ? "v." : "l.";
+  const prefix = variesByLane(named, false) ? "v." : "l.";
   const twin = prefix + mnemonic.name.toLowerCase().replace(/^(c|hl)\./, "");
   const help =
     candidatesFor(isa, twin).length > 0

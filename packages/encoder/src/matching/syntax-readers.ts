@@ -3,7 +3,7 @@
  * bits. This is done once for each form that a source uses, so that no statement
  * pays for looking into the syntax or the layout.
  */
-import type { Form, Syntax } from "@linx/isa";
+import { type Form, isRefused, type Syntax } from "@linx/isa";
 import { operandReader } from "./operand-readers.ts";
 import { Patch } from "./patch.ts";
 import type { Progress, Reader, Reading } from "./reading.ts";
@@ -50,10 +50,6 @@ function flatten(items: readonly Syntax[]): Syntax[] {
   return items.flatMap((item) =>
     item.kind === "sequence" ? flatten(item.items) : item,
   );
-}
-
-function isRefused(syntax: Syntax): boolean {
-  return flatten([syntax]).some(({ kind }) => kind === "refusal");
 }
 
 function readAll(readers: readonly Reader[], reading: Reading): boolean {

@@ -37,6 +37,8 @@ export interface Instruction {
   readonly form: Form;
   readonly fields: FieldValues;
   readonly address: number;
+  /** Set where it stands for its whole form. Its meaning then names the operands, as in `SrcL + imm`. */
+  readonly isSymbolic?: boolean;
 }
 
 /** What a BSTART says of its block. */
@@ -124,7 +126,7 @@ export type Role =
       readonly mayRefuse?: boolean;
     };
 
-/** It keeps its effects, which rule after rule asks for. A copy with other fields does not inherit them. */
+/** An instruction that caches its effects, since every rule asks for them. */
 export class DecodedInstruction implements Instruction {
   readonly form: Form;
   readonly fields: FieldValues;
@@ -165,6 +167,11 @@ export interface Operand<Result> {
   readonly syntax?: Syntax;
   readonly suffix?: Spelling;
   readonly value: (instruction: Instruction) => Result;
+}
+
+/** An operand that appears in the text. */
+export interface Written<Result> extends Operand<Result> {
+  readonly syntax: Syntax;
 }
 
 export type Operands<Values extends readonly unknown[]> = {

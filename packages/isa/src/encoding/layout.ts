@@ -195,3 +195,19 @@ export function instructionSize(firstByte: number): 2 | 4 | 6 | 8 {
   if (firstByte & 1) return hasPrefix ? 8 : 4;
   return hasPrefix ? 6 : 2;
 }
+
+/** The low half of the main word, which follows any prefix. */
+function mainBitsOf(size: number, { low, high }: Bits): number {
+  if (size === 8) return high;
+  return size === 6 ? low >>> 16 : low;
+}
+
+/** Bits 6:0 of the main word. With `funct`, they tell most forms apart. */
+export function opcodeOf(size: number, bits: Bits): number {
+  return mainBitsOf(size, bits) & 0x7f;
+}
+
+/** Bits 14:12 of the main word. */
+export function functOf(size: number, bits: Bits): number {
+  return (mainBitsOf(size, bits) >>> 12) & 0b111;
+}

@@ -154,3 +154,11 @@ export function immediatesOf(syntax: Syntax): Immediate[] {
   if (syntax.kind === "immediate") return [syntax];
   return "items" in syntax ? syntax.items.flatMap(immediatesOf) : [];
 }
+
+/** Whether it is there only so that a mistake gets a good message. */
+export function isRefused(syntax: Syntax): boolean {
+  if (syntax.kind === "choice") return syntax.items.every(isRefused);
+  return "items" in syntax
+    ? syntax.items.some(isRefused)
+    : syntax.kind === "refusal";
+}

@@ -85,7 +85,7 @@ export function atomicForms(dialect: Dialect): Form[] {
     ...updateForms("d", 64, 0b100),
     ...reservationForms(),
     ...swapForms(),
-    ...(dialect.figures === "manual" ? pairForms() : []),
+    ...(dialect.encoding.hasLongForms ? pairForms() : []),
   ];
 }
 

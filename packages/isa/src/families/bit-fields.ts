@@ -4,7 +4,12 @@ import { type Form, family, type Row } from "../encoding/form.ts";
 import {
   and,
   clz,
+  constantFunction,
   ctz,
+  type ExpressionLike,
+  folded,
+  neg,
+  not,
   or,
   popcount,
   refuse,
@@ -13,6 +18,7 @@ import {
   shl,
   shrS,
   shrU,
+  sub,
   zext,
 } from "../meaning/expressions.ts";
 import type { Effect, Expression } from "../meaning/meaning.ts";
@@ -32,34 +38,41 @@ import {
 } from "../operands/scalar.ts";
 import { bitFieldBits, secondResultPrefix } from "./formats.ts";
 
-const ones = (count: number): bigint => (1n << BigInt(count)) - 1n;
+const lowBits = (count: bigint): bigint => (1n << count) - 1n;
+const ones = constantFunction("ones", lowBits);
 
 /** The bits of the field that starts at `m` and has `n` of them. */
-function fieldMask(m: number, n: number): bigint {
-  const mask = ones(n) << BigInt(m);
+const field = constantFunction("field", (m, n) => {
+  const mask = lowBits(n) << m;
   return mask | (mask >> 64n);
-}
+});
+
+const rest = (n: ExpressionLike): Expression => folded(sub(64, n));
+const inverse = (mask: Expression): Expression => folded(not(mask));
 
 /** The field at the bottom, and at the top, of a register. */
-const atBottom = (l: Expression, m: number, n: number): Expression =>
-  and(rotateRight(l, m), ones(n));
-const atTop = (l: Expression, m: number, n: number): Expression =>
-  shl(rotateRight(l, m), 64 - n);
+type Alignment = (
+  l: Expression,
+  m: ExpressionLike,
+  n: ExpressionLike,
+) => Expression;
+const atBottom: Alignment = (l, m, n) => and(rotateRight(l, m), ones(n));
+const atTop: Alignment = (l, m, n) => shl(rotateRight(l, m), rest(n));
 
-export type BitFieldRow = Row<[Expression, number, number, To]>;
+export type BitFieldRow = Row<[Expression, ExpressionLike, ExpressionLike, To]>;
 
 // biome-ignore format: a table
 export const bitFieldRows: readonly BitFieldRow[] = [
-  ["bxs",  { funct: 0b000 }, "Extract a signed field",          (l, m, n, to) => to(shrS(atTop(l, m, n), 64 - n))],
+  ["bxs",  { funct: 0b000 }, "Extract a signed field",          (l, m, n, to) => to(shrS(atTop(l, m, n), rest(n)))],
   ["bxu",  { funct: 0b001 }, "Extract an unsigned field",       (l, m, n, to) => to(atBottom(l, m, n))],
-  ["bic",  { funct: 0b010 }, "Clear a field",                   (l, m, n, to) => to(and(l, ~fieldMask(m, n)))],
-  ["bis",  { funct: 0b011 }, "Set a field",                     (l, m, n, to) => to(or(l, fieldMask(m, n)))],
-  ["ctz",  { funct: 0b100 }, "Count a field's trailing zeros",  (l, m, n, to) => to(ctz(or(rotateRight(l, m), ~ones(n))))],
-  ["clz",  { funct: 0b101 }, "Count a field's leading zeros",   (l, m, n, to) => to(clz(or(atTop(l, m, n), ones(64 - n))))],
+  ["bic",  { funct: 0b010 }, "Clear a field",                   (l, m, n, to) => to(and(l, inverse(field(m, n))))],
+  ["bis",  { funct: 0b011 }, "Set a field",                     (l, m, n, to) => to(or(l, field(m, n)))],
+  ["ctz",  { funct: 0b100 }, "Count a field's trailing zeros",  (l, m, n, to) => to(ctz(or(rotateRight(l, m), inverse(ones(n)))))],
+  ["clz",  { funct: 0b101 }, "Count a field's leading zeros",   (l, m, n, to) => to(clz(or(atTop(l, m, n), ones(rest(n)))))],
   ["bcnt", { funct: 0b110 }, "Count a field's ones",            (l, m, n, to) => to(popcount(atBottom(l, m, n)))],
 ];
 
-export const reverseRow: BitFieldRow = [
+export const reverseRow: Row<[Expression, number, number, To]> = [
   "rev",
   { funct: 0b111 },
   "Reverse the N-bit units of each M-bit group",
@@ -78,7 +91,7 @@ function reverse(l: Expression, group: number, unit: number, to: To): Effect {
 
   let value = l;
   for (let width = unit; width < group; width *= 2) {
-    const lower = ones(64) / (ones(width) + 2n);
+    const lower = lowBits(64n) / (lowBits(BigInt(width)) + 2n);
     value = or(shl(and(value, lower), width), and(shrU(value, width), lower));
   }
   return to(value);
@@ -99,20 +112,20 @@ export function bitFieldForms(): Form[] {
       operands: [left, right, fieldStart, fieldLength, result],
     }, [
       ["hl.bfi", {}, "Insert a field", (l, r, m, n, to) => {
-        const mask = fieldMask(m, n);
-        return to(or(and(l, ~mask), and(rotateRight(r, -m), mask)));
+        const mask = field(m, n);
+        return to(or(and(l, inverse(mask)), and(rotateRight(r, folded(neg(m))), mask)));
       }],
     ]),
     ...family({
       bits: `shamt:7 SrcR:5 SrcL:5 funct:3 RegDst:5 1011101 | ${secondResultPrefix}`,
-      operands: [left, right, shamt, result, optionalSecondResult],
+      operands: [left, right, shamt, result, optionalSecondResult, { value: shamt.number }],
     }, [
-      ["hl.ccat", { funct: 0b001 }, "Join two registers and rotate them left", (l, r, by, high, low) => {
+      ["hl.ccat", { funct: 0b001 }, "Join two registers and rotate them left", (l, r, _, high, low, by) => {
         const [first, second] = by < 64 ? [l, r] : [r, l];
         return [high(funnel(first, second, by % 64)), low(funnel(second, first, by % 64))];
       }],
       ["hl.ccatw", { funct: 0b010 }, "Join two words and rotate them left", (l, r, by, high, low) => {
-        const rotated = rotateRight(or(shl(l, 32), zext(r)), -by);
+        const rotated = rotateRight(or(shl(l, 32), zext(r)), folded(neg(by)));
         return [high(shrS(rotated, 32)), low(sext(rotated))];
       }],
     ]),

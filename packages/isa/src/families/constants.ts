@@ -1,6 +1,12 @@
 /** Constants and addresses: upper immediates, distances, and the return address. */
+
 import type { Dialect } from "../dialects.ts";
-import { type Form, family, type Operand } from "../encoding/form.ts";
+import {
+  type Form,
+  family,
+  type Operand,
+  type Written,
+} from "../encoding/form.ts";
 import { literal } from "../encoding/spelling.ts";
 import {
   arrow,
@@ -9,7 +15,14 @@ import {
   implied,
   refused,
 } from "../encoding/syntax.ts";
-import { add } from "../meaning/expressions.ts";
+import {
+  add,
+  constantFunction,
+  folded,
+  shl,
+  symbol,
+} from "../meaning/expressions.ts";
+import type { Expression } from "../meaning/meaning.ts";
 import { immediate, label } from "../operands/numbers.ts";
 import {
   destination,
@@ -17,7 +30,6 @@ import {
   left,
   result,
   type To,
-  type Written,
   writeScalar,
 } from "../operands/scalar.ts";
 import { ggpr } from "../registers/registers.ts";
@@ -51,18 +63,21 @@ const returnAddress: Written<To> = {
   value: () => writeScalar(ggpr.ra),
 };
 
+const page = constantFunction("page", (address) => address & ~0xfffn);
+
 /** A distance in units of 4 KiB. Its value is the address that it leads to. */
 function upperDistance(
   { addtpcBase }: Dialect,
   relocations: Immediate["relocations"],
-): Operand<bigint> {
+): Operand<Expression> {
   const { syntax, value } = immediate("imm", "either", { relocations });
-  const baseMask = addtpcBase === "page" ? ~0xfffn : ~0n;
   return {
     syntax,
-    value: (instruction) =>
-      (BigInt(instruction.address) & baseMask) +
-      (BigInt(value(instruction)) << 12n),
+    value: (instruction) => {
+      const pc = instruction.isSymbolic ? symbol("pc") : instruction.address;
+      const base = addtpcBase === "page" ? page(pc) : pc;
+      return folded(add(base, shl(value(instruction), 12)));
+    },
   };
 }
 
@@ -85,10 +100,10 @@ export function constantForms(dialect: Dialect): Form[] {
       ["c.movi", {}, "Load a small constant", (n, to) => to(n)],
     ]),
     ...family({ bits: upperBits, operands: [pattern, result] }, [
-      ["lui", { opcode: 0b0010111 }, "Load bits 31 to 12, sign-extended", (n, to) => to(n * 4096)],
+      ["lui", { opcode: 0b0010111 }, "Load bits 31 to 12, sign-extended", (n, to) => to(folded(shl(n, 12)))],
     ]),
     ...family({ bits: longUpperBits, operands: [pattern, result] }, [
-      ["hl.lui", { opcode: 0b0010111 }, "Load the upper word", (n, to) => to(BigInt(n) << BigInt(dialect.hlLuiShift))],
+      ["hl.lui", { opcode: 0b0010111 }, "Load the upper word", (n, to) => to(folded(shl(n, dialect.hlLuiShift)))],
     ]),
     ...family({ bits: longUpperBits, operands: [immediate("imm", "signed"), result] }, [
       ["hl.lis", { opcode: 0b0001101 }, "Load a signed word", (n, to) => to(n)],
@@ -105,7 +120,7 @@ export function constantForms(dialect: Dialect): Form[] {
     ...setret("c.setret",  "01010 offset:5 010110",                          "setret5",  "setret"),
     ...setret("setret",    "offset:20 010100000111",                         "setret20", "hl.setret"),
     ...setret("hl.setret", "offset[19:0] 010100000111 | offset[31:20] 1110", "setret32"),
-    ...(dialect.figures === "manual" ? family({
+    ...(dialect.encoding.hasLongForms ? family({
       bits: "imm[11:0] SrcL:5 000 RegDst:5 0010101 | imm[31:12] 000000001111",
       operands: [left, immediate("imm"), result],
     }, [

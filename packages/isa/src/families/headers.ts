@@ -7,7 +7,7 @@ import {
   type LaneKind,
 } from "../blocks/block-kinds.ts";
 import type { Dialect } from "../dialects.ts";
-import type { Form, Header, Instruction } from "../encoding/form.ts";
+import type { Form, Header, Instruction, Written } from "../encoding/form.ts";
 import { type FieldValues, layout } from "../encoding/layout.ts";
 import { literal, names } from "../encoding/spelling.ts";
 import {
@@ -21,25 +21,10 @@ import {
   word,
 } from "../encoding/syntax.ts";
 import { onlyFalls } from "../operands/branches.ts";
-import { fieldOf, label, type NumberOperand } from "../operands/numbers.ts";
+import { asNumber, fieldOf, label } from "../operands/numbers.ts";
 import type { RelocationRole } from "../relocation-roles.ts";
 import { dataTypes } from "../tiles/data-types.ts";
 import { tileFunctionOf } from "./tile-headers.ts";
-
-/** A CALL header and its setret, written as one statement. */
-export const fusedCalls = {
-  /** The header that `BSTART.CALL target, return` and its like stand for. */
-  headers: new Map([
-    ["bstart.call", "C.BSTART"],
-    ["hl.bstart.call", "BSTART"],
-  ]),
-  branch: "CALL",
-  /** The mnemonics that may end in `ra=return`, and that key. */
-  anyHeader: /\bbstart\b/i,
-  key: "ra",
-  /** The shortest, which the assembler grows if it must. */
-  setret: "c.setret",
-} as const;
 
 const withOffset: readonly BranchType[] = ["FALL", "DIRECT", "COND", "CALL"];
 const withoutOffset: readonly BranchType[] = ["FALL", "IND", "ICALL", "RET"];
@@ -48,15 +33,15 @@ const scalarKinds = [blockKinds.STD, blockKinds.SYS, blockKinds.FP] as const;
 const codeOf = (branch: BranchType): number => branchTypes.indexOf(branch) + 1;
 
 /** A static link has no PLT, so `f@plt` is `f`. */
-function blockLabel(direct: RelocationRole, plt = direct): NumberOperand {
-  return label(direct, { "@plt": plt });
+function blockLabel(direct: RelocationRole, plt = direct): Written<number> {
+  return asNumber(label(direct, { "@plt": plt }));
 }
 
 /** How one length of header reaches its target. */
 interface Reach {
   readonly prefix: string;
   readonly prefixBits: string;
-  readonly target: NumberOperand;
+  readonly target: Written<number>;
   readonly widerPrefix?: string;
 }
 
@@ -78,7 +63,7 @@ const long: Reach = {
 };
 
 export function headerForms(dialect: Dialect): Form[] {
-  const hasLong = dialect.figures === "manual";
+  const hasLong = dialect.encoding.hasLongForms;
 
   // biome-ignore format: a table
   return [
@@ -114,7 +99,7 @@ function branchSyntax(branch: BranchType, after: Syntax): Syntax {
 }
 
 /** What may follow the branch type. Only FALL takes a label that is not its target. */
-function targetSyntax(branch: BranchType, target: NumberOperand): Syntax {
+function targetSyntax(branch: BranchType, target: Written<number>): Syntax {
   if (branch === "FALL") return optional(target.syntax, { offset: 0 });
   const noFixup = optional(
     refused(
@@ -131,7 +116,7 @@ function targetSyntax(branch: BranchType, target: NumberOperand): Syntax {
 function headerOf(
   kind: BlockKind,
   branch: BranchType,
-  target: NumberOperand,
+  target: Written<number>,
   instruction: Instruction,
 ): Header {
   const hasTarget =
@@ -251,7 +236,7 @@ function sharedCodeForms(
   mnemonic: string,
   bits: string,
   [jump, conditional]: readonly [number, number],
-  target: NumberOperand,
+  target: Written<number>,
   wider: string,
 ): Form[] {
   return (["DIRECT", "CALL", "COND"] as const).map((branch) => ({
@@ -282,7 +267,7 @@ export function vectorQueuesOf({ fields }: Instruction): number {
 }
 
 function laneHeaderForms(dialect: Dialect): Form[] {
-  const isManual = dialect.figures === "manual";
+  const overlapsTepl = dialect.encoding.teplSelector === "wideFunction";
   const queues = choice(
     word(
       names(
@@ -309,7 +294,7 @@ function laneHeaderForms(dialect: Dialect): Form[] {
       onlyFalls(kind.rules.fallsThrough),
     );
     const header: Header = { kind, branch: "FALL" };
-    // In the catalog, a VS16 header has the bits of an FP64 TEPL operation.
+    // With a wide Function field, a VS16 header has the bits of an FP64 TEPL operation.
     const { TEPL } = blockKinds;
     const fields = { Function: code, DataType: dataTypes.FP64.code };
     const orTepl: Header = {
@@ -321,7 +306,7 @@ function laneHeaderForms(dialect: Dialect): Form[] {
     return [
       {
         mnemonic: `BSTART.${kind.name}`,
-        aliases: isManual && oldName ? [oldName] : [],
+        aliases: !overlapsTepl && oldName ? [oldName] : [],
         summary,
         layout: layout("00000 Mode:2 0000000 code:3 001000110000001", { code }),
         syntax: sequence(
@@ -332,7 +317,7 @@ function laneHeaderForms(dialect: Dialect): Form[] {
         role: {
           kind: "header",
           meaning: (instruction) =>
-            !isManual && fieldOf(instruction, "Mode") === vs16
+            overlapsTepl && fieldOf(instruction, "Mode") === vs16
               ? orTepl
               : header,
         },

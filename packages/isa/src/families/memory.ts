@@ -3,7 +3,7 @@
  * offset, times each use of the address.
  */
 import type { Dialect } from "../dialects.ts";
-import { type Form, family } from "../encoding/form.ts";
+import { type Form, family, type Written } from "../encoding/form.ts";
 import type { FieldValues } from "../encoding/layout.ts";
 import { names } from "../encoding/spelling.ts";
 import {
@@ -28,7 +28,6 @@ import {
   shamt,
   source,
   third,
-  type Written,
 } from "../operands/scalar.ts";
 import type { RelocationRole } from "../relocation-roles.ts";
 import {
@@ -231,7 +230,7 @@ function symbolForms(dialect: Dialect): Form[] {
     ["hl.", " | offset[28:17] 1110",    "load29", "store29"],
     ["l.",  " | offset[41:17] 0001111", "load42", "store42"],
   ];
-  if (dialect.figures === "catalog") reaches.pop();
+  if (!dialect.encoding.hasLongForms) reaches.pop();
 
   return reaches.flatMap(([name, prefix, loadRelocation, storeRelocation]) => {
     const wider = name ? undefined : (mnemonic: string) => `hl.${mnemonic}`;

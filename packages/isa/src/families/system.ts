@@ -7,17 +7,13 @@ import {
   type Instruction,
   type Operand,
   type Row,
+  type Written,
 } from "../encoding/form.ts";
 import { flags, literal, names } from "../encoding/spelling.ts";
-import {
-  choice,
-  type Immediate,
-  number,
-  refused,
-  word,
-} from "../encoding/syntax.ts";
+import { choice, type Immediate, refused, word } from "../encoding/syntax.ts";
 import {
   and,
+  type ExpressionLike,
   intrinsic,
   perform,
   refuse,
@@ -30,7 +26,6 @@ import {
   result,
   right,
   secondResult,
-  type Written,
 } from "../operands/scalar.ts";
 import {
   bankedNumbers,
@@ -51,14 +46,12 @@ export function namedNumber(
   field: string,
   values: Readonly<Record<string, number>>,
   options?: Partial<Immediate>,
-): Written<number> {
+): Written<ExpressionLike> {
   const entries = Object.entries(values);
   const words = Object.fromEntries(entries.map(([name, at]) => [at, name]));
   const spelling = names(`a name such as ${entries[0]?.[0]}`, field, words);
-  return {
-    syntax: choice(word(spelling), number(field, "unsigned", options)),
-    value: (instruction) => fieldOf(instruction, field),
-  };
+  const { syntax, value } = immediate(field, "unsigned", options);
+  return { syntax: choice(word(spelling), syntax), value };
 }
 
 /** The level whose table an XB names, and the entry of that table. */
@@ -79,7 +72,7 @@ export function systemForms(dialect: Dialect): Form[] {
     ...controlForms(),
     ...maintenanceForms(),
     ...queueForms(),
-    ...(dialect.figures === "manual" ? dmaForms() : []),
+    ...(dialect.encoding.hasDma ? dmaForms() : []),
   ];
 }
 
@@ -93,7 +86,7 @@ function registerNumbers(least: number, most: number): Record<string, number> {
 }
 
 /** Of `ssrget` and `ssrset`, which have 12 bits for it. */
-function shortRegister(): Written<number> {
+function shortRegister(): Written<ExpressionLike> {
   const help =
     "use `hl.ssrget` or `hl.ssrset`, which reach all system registers";
   const beyond = Object.keys(registerNumbers(0x1000, 0xffff));
@@ -179,7 +172,7 @@ function controlForms(): Form[] {
 }
 
 /** Some of `iorw`: device input and output, memory reads and writes. */
-function accessSet(field: string): Written<number> {
+function accessSet(field: string): Written<ExpressionLike> {
   const sets = Array.from({ length: 15 }, (_, index) => {
     const value = 15 - index;
     const letters = [..."iorw"].filter((_, at) => value & (8 >> at));

@@ -1,6 +1,11 @@
 /** Template blocks: one instruction each, whose steps the hardware supplies. */
 import type { Dialect } from "../dialects.ts";
-import { type Form, family, type Instruction } from "../encoding/form.ts";
+import {
+  type Form,
+  family,
+  type Instruction,
+  type Written,
+} from "../encoding/form.ts";
 import { literal, names, type Spelling } from "../encoding/spelling.ts";
 import {
   brackets,
@@ -18,13 +23,12 @@ import {
   sub,
 } from "../meaning/expressions.ts";
 import type { Effect, Expression } from "../meaning/meaning.ts";
-import { fieldOf, immediate } from "../operands/numbers.ts";
+import { asNumber, fieldOf, immediate } from "../operands/numbers.ts";
 import {
   ggprSpelling,
   ggprWords,
   readScalar,
   source,
-  type Written,
   writeScalar,
 } from "../operands/scalar.ts";
 import { ggpr, ggprNames } from "../registers/registers.ts";
@@ -70,7 +74,7 @@ const savedRegisters: Written<number[]> = {
   },
 };
 
-const frameSize = immediate("size", "unsigned", { unit: 8 });
+const frameSize = asNumber(immediate("size", "unsigned", { unit: 8 }));
 
 export function opensFrame({ mnemonic }: Form): boolean {
   return mnemonic === "FENTRY";
@@ -158,7 +162,7 @@ export function templateForms(dialect: Dialect): Form[] {
       ["ESAVE", { funct: 0b010 }, "Save a block's state: [to, length, kind]",      (list) => perform("saveContext", ...list)],
       ["ERCOV", { funct: 0b011 }, "Restore a block's state: [from, length, kind]", (list) => perform("restoreContext", ...list)],
     ]),
-    ...(dialect.figures === "manual" ? family(onMemory, [
+    ...(dialect.encoding.hasDma ? family(onMemory, [
       ["MCOPY.D", { funct: 0b000, dma: 1 }, "Copy bytes by DMA: [to, from, count]", (list) => perform("copyMemory", ...list)],
     ]) : []),
     ...family({ role: "template", bits: "reserved:16 end:1 001000000110011", operands: [traceMark] }, [

@@ -54,12 +54,12 @@ const modeUnit = 32;
 
 /** The operations of one engine in a dialect, by selector. */
 function selectable(
-  { figures }: Dialect,
+  { encoding }: Dialect,
   engine: string,
 ): [number, TileOperation][] {
   return [...tileOperations.values()]
     .flatMap((operation): [number, TileOperation][] => {
-      const selector = operation.selectors[figures];
+      const selector = operation.selectors[encoding.selectorColumn];
       return operation.engine === engine && selector !== undefined
         ? [[selector, operation]]
         : [];
@@ -72,7 +72,8 @@ function spellingOf(
   { name: engine }: BlockKind,
   expected: string,
 ): Spelling {
-  const hasMode = engine === "TEPL" && dialect.figures === "manual";
+  const hasMode =
+    engine === "TEPL" && dialect.encoding.teplSelector === "modeAndFunction";
   return new Spelling(
     expected,
     hasMode ? ["Mode", "Function"] : ["Function"],
@@ -95,7 +96,7 @@ export function missingSelector(
   name: string,
 ): string | undefined {
   const { selectors } = operationsByName.get(name.toLowerCase()) ?? {};
-  const has = ({ figures }: Dialect): boolean =>
+  const has = ({ encoding }: Dialect): boolean =>
     selectors?.[figures] !== undefined;
   const other = has(dialect) ? undefined : Object.values(dialects).find(has);
   return (
@@ -214,7 +215,7 @@ export function tileHeaderForms(dialect: Dialect): Form[] {
     header("BSTART.ACCCVT",      CUBE, "Begin a move out of ACC",        [bits, { ...cube, Function: 8 }], type),
     header("BSTART.FIXP",        FIXP, "Begin a FixPipe operation",      [bits, { engine: 0b00111, Mode: 0 }], selectorNumber, type),
     header("XB",                 XB,   "Call a registered block",        ["call:7 level:10 110111110000001", {}], number("level"), number("call")),
-    ...(dialect.figures === "manual"
+    ...(dialect.encoding.teplSelector === "modeAndFunction"
       ? [header("BSTART.TEPL",   TEPL, "Begin a tile operation",         [bits, { engine: 0b00011 }],      tepl, type)]
       : [catalogTepl, { ...catalogTepl, mnemonic: "BSTART.PAR", encodeOnly: true }]),
   ];

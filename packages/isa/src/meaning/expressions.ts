@@ -4,6 +4,7 @@ import type { Source } from "../registers/registers.ts";
 import type { RuleCode } from "../rules/index.ts";
 import type {
   BinaryOperator,
+  Constant,
   Effect,
   Expression,
   Float,
@@ -15,6 +16,7 @@ import type {
   Space,
   UnaryOperator,
 } from "./meaning.ts";
+import { applyBinary } from "./operators.ts";
 
 /** Wherever a builder takes an expression, a plain number will do. */
 export type ExpressionLike = Expression | number | bigint;
@@ -27,6 +29,38 @@ export type Binary = (
 export function expression(value: ExpressionLike): Expression {
   if (typeof value === "object") return value;
   return { op: "constant", value: BigInt.asIntN(64, BigInt(value)) };
+}
+
+/** Stands for a number in the meaning of a symbolic instruction. */
+export function symbol(name: string, ...operands: Expression[]): Expression {
+  return { op: "constant", value: 0n, symbol: { name, operands } };
+}
+
+function isNumber(node: Expression): node is Constant {
+  return node.op === "constant" && !node.symbol;
+}
+
+/** Constant folding: `folded(shl(n, 12))` is one constant, unless `n` is a symbol. */
+export function folded(node: Expression): Expression {
+  if (node.op !== "binary") return node;
+
+  const [left, right] = [folded(node.left), folded(node.right)];
+  return isNumber(left) && isNumber(right)
+    ? expression(applyBinary(node.operator, left.value, right.value))
+    : node;
+}
+
+/** A function of immediates. It gives a constant, or of symbols a call such as `ones(imml)`. */
+export function constantFunction(
+  name: string,
+  compute: (...operands: bigint[]) => bigint,
+): (...operands: ExpressionLike[]) => Expression {
+  return (...given) => {
+    const operands = given.map(expression);
+    return operands.every(isNumber)
+      ? expression(compute(...operands.map(({ value }) => value)))
+      : symbol(name, ...operands);
+  };
 }
 
 export function read(source: Source): Expression {
@@ -50,7 +84,7 @@ function binary(operator: BinaryOperator): Binary {
 function skippingZero(operation: Binary): Binary {
   return (left, right) => {
     const amount = expression(right);
-    const isZero = amount.op === "constant" && amount.value === 0n;
+    const isZero = isNumber(amount) && amount.value === 0n;
     return isZero ? expression(left) : operation(left, amount);
   };
 }

@@ -80,6 +80,11 @@ export type IntrinsicName =
 export interface Constant {
   readonly op: "constant";
   readonly value: bigint;
+  /** Only in a symbolic instruction: the operand that it stands for, or a function of operands. */
+  readonly symbol?: {
+    readonly name: string;
+    readonly operands: readonly Expression[];
+  };
 }
 
 export interface Read {

@@ -75,7 +75,10 @@ export function isPerLane(
 }
 
 /** Only a flat group can span rows, and so differ in lc1 and lc2. */
-export function variesByLane(source: Source, isFlat: boolean): boolean {
+export function variesByLane(
+  source: Source | Destination,
+  isFlat: boolean,
+): boolean {
   if (source.file === "counter") return isFlat || source.dimension === 0;
   return source.file === "vector" || source.file === "laneNumber";
 }

@@ -2,8 +2,10 @@
  * The ten-bit operands of lane instructions. A source is `type << 7 | index`,
  * and a destination `width << 7 | index`.
  */
+
 import { formalCounts } from "../blocks/block-kinds.ts";
-import type { Instruction, Operand } from "../encoding/form.ts";
+import type { Instruction, Operand, Written } from "../encoding/form.ts";
+import type { FieldValues } from "../encoding/layout.ts";
 import {
   type Entry,
   joined,
@@ -39,7 +41,6 @@ import {
   modified,
   modifierNames,
   type To,
-  type Written,
 } from "./scalar.ts";
 
 const times = <Item>(length: number, make: (at: number) => Item): Item[] =>
@@ -151,14 +152,25 @@ export function registerOf(
   return sources.get(fieldOf(instruction, field) & 127);
 }
 
+let byName: ReadonlyMap<string, Source | Destination> | undefined;
+
+/** The register of a body that has this name, in any case, such as `ri0`, `vt#1`, `vt` or `t#1`. */
+export function bodyRegisterNamed(
+  name: string,
+): Source | Destination | undefined {
+  byName ??= new Map<string, Source | Destination>([
+    ...[...destinations.values()].map(([word, at]) => [word, at(0)] as const),
+    ...[...sources.values()].flatMap((source) =>
+      wordsOf(source).map((word) => [word, source] as const),
+    ),
+  ]);
+  return byName.get(name.toLowerCase());
+}
+
 /** Whether a name, less any suffix, is that of a register that only lane instructions can name. */
 export function isLaneRegisterName(name: string): boolean {
-  const bare = name.replace(/\..*/, "").toLowerCase();
-  const all = [
-    ...[...sources.values()].flatMap(wordsOf),
-    ...[...destinations.values()].map(([word]) => word),
-  ];
-  return all.includes(bare) && !/^[tu](#|$)/.test(bare);
+  const register = bodyRegisterNamed(name.replace(/\..*/, ""));
+  return register !== undefined && register.file !== "queue";
 }
 
 function wordsOf(source: Source): string[] {
@@ -210,7 +222,13 @@ const anyType = names("", "", [
   ...[...integers, ...Object.values(floats)].map(([name]) => `.${name}`),
   ...[..."dwhb"].map((width) => `.${width}`),
 ]);
-export const typedZero = joined(literal("zero", ""), anyType);
+export const typedZero = literal(
+  anyType
+    .entries()
+    .map(([type]) => `zero${type}`)
+    .join("|"),
+  "",
+);
 // These two are read only to be refused, so no message offers them.
 const anyGgpr = joined(literal(ggprNames.slice(1).join("|"), ""), anyType);
 const anyTile = literal(
@@ -234,6 +252,7 @@ function readLane(
 ): Expression {
   const source = registerOf(instruction, field);
   if (!source) return expression(0);
+  if (instruction.isSymbolic) return read({ ...source, operand: field });
   return read(source.file === "vector" ? { ...source, bits } : source);
 }
 
@@ -352,16 +371,30 @@ const destinationSpelling = new Spelling(
   ],
 );
 
+/**
+ * Fields for a symbolic lane instruction, one set for each pair of a source type and a
+ * destination width, the widest first. Its registers are vectors, or else `ri0` and `t`.
+ */
+export function laneTypings(isScalar: boolean): FieldValues[] {
+  const [source, destination] = isScalar ? [32, 63] : [0, 0];
+  return times(16, (at) => {
+    const typed = ((at >> 2) << 7) | source;
+    const RegDst = ((at & 3) << 7) | destination;
+    return { SrcL: typed, SrcR: typed, SrcD: typed, RegDst, contiguous: 1 };
+  });
+}
+
 export const widthOf = (instruction: Instruction): number =>
   64 >> typeCode(instruction, "RegDst");
 
 /** The destination itself, for effects other than a plain write. */
 export const laneTarget: Written<Destination> = {
   syntax: orRefused(arrow(destinationSpelling), arrow),
-  value: (instruction) =>
-    destinations.get(fieldOf(instruction, "RegDst") & 127)?.[1](
-      widthOf(instruction),
-    ) ?? { file: "none" },
+  value: (instruction) => {
+    const [, at] = destinations.get(fieldOf(instruction, "RegDst") & 127) ?? [];
+    const to = at?.(widthOf(instruction)) ?? { file: "none" };
+    return instruction.isSymbolic ? { ...to, operand: "RegDst" } : to;
+  },
 };
 
 /** Cuts the value to the destination's width. */

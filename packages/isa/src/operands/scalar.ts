@@ -1,6 +1,6 @@
 /** The five-bit register operands of scalar instructions. */
 import type { Dialect, RightModifier } from "../dialects.ts";
-import type { Operand } from "../encoding/form.ts";
+import type { Operand, Written } from "../encoding/form.ts";
 import { joined, literal, names, type Spelling } from "../encoding/spelling.ts";
 import {
   arrow,
@@ -71,7 +71,10 @@ function scalarSource(code: number): Source {
 }
 
 export function writeScalar(code: number): To {
-  const to = scalarDestination(code);
+  return writing(scalarDestination(code));
+}
+
+function writing(to: Destination): To {
   return (value) => ({ op: "write", to, value: expression(value) });
 }
 
@@ -81,17 +84,16 @@ function scalarDestination(code: number): Destination {
   return { file: "ggpr", index: code };
 }
 
-export interface Written<Result> extends Operand<Result> {
-  readonly syntax: Syntax;
-}
-
 export function source(
   field: string,
   spelling: Spelling = sourceNames(field),
 ): Written<Expression> {
   return {
     syntax: word(spelling),
-    value: (instruction) => readScalar(fieldOf(instruction, field)),
+    value: (instruction) =>
+      instruction.isSymbolic
+        ? read({ file: "ggpr", index: 0, operand: field })
+        : readScalar(fieldOf(instruction, field)),
   };
 }
 
@@ -102,7 +104,10 @@ export function destination(
 ): Written<To> {
   return {
     syntax: written(names("a destination such as a0, t or u", field, words)),
-    value: (instruction) => writeScalar(fieldOf(instruction, field)),
+    value: (instruction) =>
+      instruction.isSymbolic
+        ? writing({ file: "none", operand: field })
+        : writeScalar(fieldOf(instruction, field)),
   };
 }
 
@@ -174,7 +179,8 @@ export function modified(
     value: (instruction) => {
       const name = byCode[fieldOf(instruction, "SrcRType")];
       const plain = base.value(instruction);
-      const value = name ? modifiers[name](plain) : plain;
+      const value =
+        name && !instruction.isSymbolic ? modifiers[name](plain) : plain;
       return shl(value, shift?.value(instruction) ?? 0);
     },
   };

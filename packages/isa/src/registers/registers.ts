@@ -1,6 +1,8 @@
 /** The register files, their names, and the codes by which instructions name them. */
 
-export type ScalarQueue = "t" | "u";
+export const scalarQueues = ["t", "u"] as const;
+
+export type ScalarQueue = (typeof scalarQueues)[number];
 
 /** The depth of the T, U and vector queues. */
 export const queueDepth = 4;
@@ -8,23 +10,30 @@ export const queueDepth = 4;
 /** The most lanes that a group can have: one for each bit of `p`. */
 export const maxLanes = 64;
 
+/** In a symbolic instruction, a register is known by its operand, such as `SrcL`. */
+interface Symbolic {
+  readonly operand?: string;
+}
+
 /** What an instruction can read. A distance of 1 is a queue's newest entry. */
-export type Source =
-  | { readonly file: "ggpr"; readonly index: number }
-  | {
-      readonly file: "queue";
-      readonly queue: ScalarQueue;
-      readonly distance: number;
-    }
-  | VectorSource
-  | { readonly file: "input"; readonly index: number }
-  | { readonly file: "inputTile"; readonly index: number }
-  | { readonly file: "outputTile"; readonly index: number }
-  | { readonly file: "counter"; readonly dimension: number }
-  | { readonly file: "bound"; readonly dimension: number }
-  | { readonly file: "mask" }
-  | { readonly file: "laneNumber" }
-  | { readonly file: "laneCount" };
+export type Source = Symbolic &
+  (
+    | { readonly file: "ggpr"; readonly index: number }
+    | {
+        readonly file: "queue";
+        readonly queue: ScalarQueue;
+        readonly distance: number;
+      }
+    | VectorSource
+    | { readonly file: "input"; readonly index: number }
+    | { readonly file: "inputTile"; readonly index: number }
+    | { readonly file: "outputTile"; readonly index: number }
+    | { readonly file: "counter"; readonly dimension: number }
+    | { readonly file: "bound"; readonly dimension: number }
+    | { readonly file: "mask" }
+    | { readonly file: "laneNumber" }
+    | { readonly file: "laneCount" }
+  );
 
 export interface VectorSource {
   readonly file: "vector";
@@ -35,14 +44,16 @@ export interface VectorSource {
 }
 
 /** What an instruction can write. `maskBit` is each lane's own bit of `p`. */
-export type Destination =
-  | { readonly file: "none" }
-  | { readonly file: "ggpr"; readonly index: number }
-  | { readonly file: "queue"; readonly queue: ScalarQueue }
-  | { readonly file: "vector"; readonly hand: number; readonly bits: number }
-  | { readonly file: "output"; readonly index: number }
-  | { readonly file: "mask" }
-  | { readonly file: "maskBit" };
+export type Destination = Symbolic &
+  (
+    | { readonly file: "none" }
+    | { readonly file: "ggpr"; readonly index: number }
+    | { readonly file: "queue"; readonly queue: ScalarQueue }
+    | { readonly file: "vector"; readonly hand: number; readonly bits: number }
+    | { readonly file: "output"; readonly index: number }
+    | { readonly file: "mask" }
+    | { readonly file: "maskBit" }
+  );
 
 /** `prefix0`, `prefix1`, ... */
 export function numbered(prefix: string, count: number, first = 0): string[] {
@@ -59,7 +70,20 @@ export const ggprNames: readonly string[] = [
 ];
 
 /** The GGPRs that have a part in the ISA or in the calling convention. */
-export const ggpr = { zero: 0, sp: 1, a0: 2, a7: 9, ra: 10, x1: 21 } as const;
+export const ggpr = {
+  zero: 0,
+  sp: 1,
+  a0: 2,
+  a7: 9,
+  ra: 10,
+  x0: 20,
+  x1: 21,
+} as const;
+
+/** Whether a function gives a GGPR back as it found it: sp, and s0 to s8. */
+export function isCalleeSaved(index: number): boolean {
+  return index === ggpr.sp || (index > ggpr.ra && index < ggpr.x0);
+}
 
 export const vectorHands = ["vt", "vu", "vm", "vn"] as const;
 export const tileHands = ["t", "u", "m", "n"] as const;

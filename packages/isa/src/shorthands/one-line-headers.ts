@@ -3,31 +3,69 @@
  * `MPAR body, <LB0:64, VS8>, T#1, [a0], ->T<512B>`. These are its words, and
  * the instructions that it stands for.
  */
+
 import { blockKinds } from "../blocks/block-kinds.ts";
+import type { Dialect } from "../dialects.ts";
 import { literal, type Objection } from "../encoding/spelling.ts";
 import { layouts } from "../families/descriptors/attributes.ts";
 import {
   tileInput,
   tileOutput,
   tileSizes,
+  tooManyDependencies,
 } from "../families/descriptors/bindings.ts";
 import { queueModes } from "../families/headers.ts";
 import { typeSpelling } from "../operands/data-types.ts";
 import { ggprSpelling } from "../operands/scalar.ts";
 
-/** The descriptors that a one-line header is made of. */
-export const headerParts = {
+/** The descriptors that take words from between the angle brackets. */
+export const attributeDescriptors = {
   control: "B.CATR",
-  data: "B.DATR",
   argument: "B.ARG",
-  bound: "B.DIM",
-  registerBound: "C.B.DIM",
-  constantBound: "C.B.DIMI",
-  tiles: "B.IOT",
-  registers: "B.IOR",
-  dependencies: "B.IOD",
-  body: "B.TEXT",
+  data: "B.DATR",
 } as const;
+
+/** A descriptor that sets a bound to the sum of its `terms`. */
+export interface BoundForm {
+  readonly mnemonic: string;
+  readonly terms: readonly ("register" | "offset")[];
+  /** If it holds only a number that is known and small. */
+  readonly largest?: number;
+}
+
+/** A descriptor that is repeated until it has bound all of a list. Each holds one output. */
+export interface BindingPart {
+  readonly takes: "tiles" | "registers" | "dependencies";
+  readonly mnemonic: string;
+  /** How many inputs each holds. */
+  readonly inputs: (dialect: Dialect) => number;
+  /** Whether the outputs go to the last descriptors, and not to the first. */
+  readonly outputsLast?: boolean;
+  /** The word that marks the last descriptor. */
+  readonly lastFlag?: string;
+  /** If it may not be repeated, what to say of more inputs. */
+  readonly tooMany?: (dialect: Dialect) => string;
+}
+
+export type HeaderPart =
+  | { readonly takes: "words" | "body"; readonly mnemonic: string }
+  | { readonly takes: "bounds"; readonly forms: readonly BoundForm[] }
+  | BindingPart;
+
+/** What follows the BSTART, in order. A part is left out if the line gives it nothing. */
+// biome-ignore format: a table
+export const headerParts: readonly HeaderPart[] = [
+  ...Object.values(attributeDescriptors).map((mnemonic) => ({ takes: "words", mnemonic }) as const),
+  { takes: "bounds", forms: [
+    { mnemonic: "C.B.DIM",  terms: ["register"] },
+    { mnemonic: "C.B.DIMI", terms: ["offset"], largest: 0xff },
+    { mnemonic: "B.DIM",    terms: ["register", "offset"] },
+  ] },
+  { takes: "tiles",        mnemonic: "B.IOT", inputs: () => 2, outputsLast: true, lastFlag: "last" },
+  { takes: "registers",    mnemonic: "B.IOR", inputs: () => 3 },
+  { takes: "dependencies", mnemonic: "B.IOD", inputs: ({ encoding }) => encoding.dependencyCount, tooMany: tooManyDependencies },
+  { takes: "body",         mnemonic: "B.TEXT" },
+];
 
 /** A choice that a word between the angle brackets makes. */
 export interface HeaderSetting {
@@ -36,8 +74,8 @@ export interface HeaderSetting {
   readonly words: readonly string[];
   /** What an error lists, where the words are too many. */
   readonly choices?: readonly string[];
-  /** The instruction that takes the word as an operand. */
-  readonly goesTo: "start" | (typeof headerParts)[keyof typeof headerParts];
+  /** The mnemonic of the descriptor that takes the word as an operand, or "start" for the BSTART. */
+  readonly goesTo: string;
   /** Words that state the default, and that no instruction takes. */
   readonly silent?: readonly string[];
   /** Whether it may also be the mnemonic's suffix, or the first operand. */
@@ -66,7 +104,7 @@ const laneHeader: Omit<OneLineHeader, "start"> = {
     {
       subject: "grouping",
       words: ["DR", "MR"],
-      goesTo: headerParts.control,
+      goesTo: attributeDescriptors.control,
       silent: ["MR"],
     },
   ],
@@ -89,18 +127,16 @@ export const bindingWords = {
   outputTile: tileOutput,
   size: tileSizes,
   accumulator: literal("ACC"),
+  dependency: literal("D"),
   layout: layouts,
   type: typeSpelling,
 } as const;
 
-/** How many inputs each descriptor holds. Each has room for one output. */
-export const descriptorInputs = { tiles: 2, registers: 3 } as const;
-
 /**
- * A descriptor's inputs and its output stand far apart in a one-line header.
- * These of its bytes lead back to each in the source, and the first to both.
- * In a tile operation, both sides of BSTART are its type. The inputs of B.DATR
- * and B.ARG are the layout, and the output is the second type.
+ * A diagnostic marks an address, but in a one-line header the inputs and the output of
+ * one descriptor stand far apart. So its byte 1 is traced back to the inputs, its byte 2
+ * to the output, and its byte 0 to both. For B.DATR and B.ARG these are the layout and
+ * the second type, and for the BSTART of a tile operation both are the type.
  */
 export const sideBytes = { inputs: 1, output: 2 } as const;
 

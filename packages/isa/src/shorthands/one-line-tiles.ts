@@ -25,8 +25,8 @@ import {
   tileOperations,
 } from "../tiles/index.ts";
 import {
+  attributeDescriptors,
   type HeaderSetting,
-  headerParts,
   type OneLineHeader,
 } from "./one-line-headers.ts";
 
@@ -89,7 +89,7 @@ function tileHeader(dialect: Dialect, operation: TileOperation): TileHeader {
   };
 }
 
-const goesTo = headerParts.data;
+const goesTo = attributeDescriptors.data;
 
 const firstType: HeaderSetting = {
   subject: "data type",
@@ -150,7 +150,11 @@ function canon(names: readonly string[], dialect: Dialect): HeaderSetting {
   const words = names.map((name) => `${name}.canon`);
   const setting = { ...layout([]), words };
   return missingCanon(dialect)
-    ? { ...setting, words: [canonInArgument], goesTo: headerParts.argument }
+    ? {
+        ...setting,
+        words: [canonInArgument],
+        goesTo: attributeDescriptors.argument,
+      }
     : setting;
 }
 

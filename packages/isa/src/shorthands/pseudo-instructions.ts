@@ -100,12 +100,12 @@ function loadAtOnce(dialect: Dialect, value: bigint): Step | undefined {
   return isUpper ? ["hl.lui", upper, result] : undefined;
 }
 
-/** The low bits that each of these adds, and whether only the manual has it. */
+/** How many low bits each of these adds, and whether it is a 64-bit form. */
 // biome-ignore format: a table
 const additions = [
-  { mnemonic: "addi",    bits: 12, isManuals: false },
-  { mnemonic: "hl.addi", bits: 24, isManuals: false },
-  { mnemonic: "l.addli", bits: 32, isManuals: true },
+  { mnemonic: "addi",    bits: 12, isLong: false },
+  { mnemonic: "hl.addi", bits: 24, isLong: false },
+  { mnemonic: "l.addli", bits: 32, isLong: true },
 ];
 
 /**
@@ -124,7 +124,7 @@ function load(dialect: Dialect, value: bigint): Step[] {
   if (zeros >= 12n) return shifted();
 
   const sums = additions
-    .filter(({ isManuals }) => !isManuals || dialect.figures === "manual")
+    .filter(({ isLong }) => !isLong || dialect.encoding.hasLongForms)
     .map(({ mnemonic, bits }): Step[] => {
       const low = BigInt.asUintN(bits, value);
       return [...load(dialect, value - low), [mnemonic, partial, low, result]];

@@ -31,7 +31,7 @@ export function checkAlone(
 }
 
 export function isReadAsBlock({ isa }: Image, { header }: Block): boolean {
-  return header !== undefined || isa.dialect.tolerates.includes("no-header");
+  return header !== undefined || isa.dialect.hasImplicitHeaders;
 }
 
 function checkShape(image: Image, block: Block): Finding[] {

@@ -81,7 +81,7 @@ function readOutput(operand: Operand, bindings: Bindings): void {
     insist(bindingWords.outputTile, output.register);
     insist(bindingWords.size, output.size);
     bindings.tiles.outputs.push(output);
-  } else if (output?.register.name.toLowerCase() === "d") {
+  } else if (output && bindingWords.dependency.read(output.register.name)) {
     if (bindings.dependencies.outputs.length > 0)
       throw new Fault(output, "D is given twice");
     bindings.dependencies.outputs.push(output);
@@ -100,7 +100,7 @@ function asDestination(operand: Operand): Destination | undefined {
   return { kind: "destination", register, size, start, end };
 }
 
-function destinationOf(register: Name): Destination {
+export function destinationOf(register: Name): Destination {
   const { start, end } = register;
   return { kind: "destination", register, size: undefined, start, end };
 }

@@ -1,42 +1,25 @@
 /** A bound of a one-line header, as the shortest descriptor that sets it. */
-import { boundLimits, headerParts, isRegisterName } from "@linx/isa";
-import type { Expression, Labelled, Name, Operand } from "@linx/parser";
+
+import {
+  type BoundForm,
+  boundLimits,
+  isRegisterName,
+  sourceName,
+} from "@linx/isa";
+import type { Expression, Labelled, Name } from "@linx/parser";
 import type { Mismatch } from "../../matching/mismatch.ts";
 import type { Constant } from "../../matching/reading.ts";
 import { type ExpandedInstruction, expanded, nameAt } from "../expanded.ts";
+import { destinationOf } from "./bindings.ts";
 import { expected, Fault } from "./fault.ts";
 
-export function boundInstructions(
-  bounds: readonly (Labelled | undefined)[],
-  constant: Constant,
-): ExpandedInstruction[] {
-  return bounds
-    .map(
-      (bound, dimension) =>
-        bound && boundInstruction(bound, dimension, constant),
-    )
-    .filter((each) => each !== undefined);
-}
-
-function boundInstruction(
+export function boundDescriptor(
+  forms: readonly BoundForm[],
   bound: Labelled,
   dimension: number,
   constant: Constant,
 ): ExpandedInstruction {
-  const { start, end } = bound.label;
-  const target = nameAt(`lb${dimension}`, bound.label);
-  const to: Operand = {
-    kind: "destination",
-    register: target,
-    size: undefined,
-    start,
-    end,
-  };
-
   const { register, offset } = split(bound.value);
-  if (register === bound.value)
-    return expanded(headerParts.registerBound, [register, to], bound);
-
   if (namesRegister(offset))
     throw expected(bound.value, "a number", "a GGPR", "a GGPR plus a number");
 
@@ -51,10 +34,22 @@ function boundInstruction(
   const excess = value === undefined ? undefined : check(value);
   if (excess) throw new Fault(excess.span, excess.message, excess.code);
 
-  if (!register && value !== undefined && value <= boundLimits.compressed)
-    return expanded(headerParts.constantBound, [offset, to], bound);
-  const source = register ?? nameAt("zero", bound.value);
-  return expanded(headerParts.bound, [source, offset, to], bound, { check });
+  const holds = ({ terms, largest }: BoundForm): boolean =>
+    (!register || terms.includes("register")) &&
+    (register === bound.value || terms.includes("offset")) &&
+    (largest === undefined || (value !== undefined && value <= largest));
+  const { mnemonic, terms } = forms.find(holds) as BoundForm;
+
+  const given = { register: register ?? nameAt("zero", bound.value), offset };
+  const name = sourceName({ file: "bound", dimension });
+  const to = destinationOf(nameAt(name, bound.label));
+  const operands = [...terms.map((term) => given[term]), to];
+  return expanded(
+    mnemonic,
+    operands,
+    bound,
+    value === undefined ? { check } : {},
+  );
 }
 
 /** `a0 + n - 1` is a0, and the offset `0 + n - 1`. */

@@ -1,12 +1,20 @@
-/** Deals the inputs and outputs of a one-line header out to B.IOT, B.IOR and B.IOD. */
+/**
+ * Turns what a one-line header gives into descriptors, by the specification's `headerParts`.
+ * For example, `<LB0:64>, T#1, T#2, T#3, ->T<1KB>` becomes:
+ *
+ *     C.B.DIMI 64, ->lb0
+ *     B.IOT    T#1, T#2
+ *     B.IOT    T#3, last, ->T<1KB>
+ */
+import type { Span } from "@linx/diagnostics";
 import {
+  type BindingPart,
+  bindingWords,
   type Dialect,
-  dependencyCount,
-  descriptorInputs,
   headerParts,
-  tooManyDependencies,
 } from "@linx/isa";
-import type { Destination, Name } from "@linx/parser";
+import type { Name, Operand } from "@linx/parser";
+import type { Constant } from "../../matching/reading.ts";
 import {
   cover,
   type ExpandedInstruction,
@@ -14,68 +22,70 @@ import {
   nameAt,
 } from "../expanded.ts";
 import type { Bindings, Lists } from "./bindings.ts";
+import { boundDescriptor } from "./bounds.ts";
 import { Fault } from "./fault.ts";
+import type { Settings } from "./settings.ts";
 
-export function bindingInstructions(
-  { tiles, registers, dependencies }: Bindings,
+export function descriptorsOf(
   dialect: Dialect,
+  constant: Constant,
+  { bounds, wordsFor }: Settings,
+  bindings: Bindings,
+  body?: Operand,
 ): ExpandedInstruction[] {
-  return [
-    ...tileInstructions(tiles),
-    ...registerInstructions(registers),
-    ...dependencyInstructions(dependencies, dialect),
-  ];
-}
-
-/** The inputs in as many shares as it takes to give each output one of its own. */
-function shares({ inputs, outputs }: Lists, size: number): Name[][] {
-  const length = Math.max(Math.ceil(inputs.length / size), outputs.length);
-  const all: Name[][] = [];
-  for (let at = 0; at < length; at++)
-    all.push(inputs.slice(at * size, (at + 1) * size));
-  return all;
-}
-
-/** As in the manual's examples, tile outputs go to the last descriptors. */
-function tileInstructions(tiles: Lists): ExpandedInstruction[] {
-  const all = shares(tiles, descriptorInputs.tiles);
-  const withoutOutput = all.length - tiles.outputs.length;
-  return all.map((inputs, at) => {
-    const output = tiles.outputs[at - withoutOutput];
-    const flags = at === all.length - 1 ? ["last"] : [];
-    return descriptor(headerParts.tiles, inputs, output, flags);
+  return headerParts.flatMap((part) => {
+    switch (part.takes) {
+      case "words":
+        return (
+          attributeDescriptor(part.mnemonic, wordsFor(part.mnemonic)) ?? []
+        );
+      case "bounds":
+        return bounds.flatMap((bound, dimension) =>
+          bound ? boundDescriptor(part.forms, bound, dimension, constant) : [],
+        );
+      case "body":
+        return body ? expanded(part.mnemonic, [body], body) : [];
+      default:
+        return bindingDescriptors(part, bindings[part.takes], dialect);
+    }
   });
 }
 
-/** GGPR outputs go to the first. */
-function registerInstructions(registers: Lists): ExpandedInstruction[] {
-  return shares(registers, descriptorInputs.registers).map((inputs, at) =>
-    descriptor(headerParts.registers, inputs, registers.outputs[at]),
-  );
+function attributeDescriptor(
+  mnemonic: string,
+  words: readonly Name[],
+): ExpandedInstruction | undefined {
+  const span = cover(words);
+  if (!span) return undefined;
+
+  const { layout, type } = bindingWords;
+  const inputs = words.find(({ name }) => layout.read(name)) ?? span;
+  const output = words.find(({ name }) => type.read(name)) ?? span;
+  return expanded(mnemonic, words, span, { sides: { inputs, output } });
 }
 
-function dependencyInstructions(
-  dependencies: Lists,
+function bindingDescriptors(
+  part: BindingPart,
+  { inputs, outputs }: Lists,
   dialect: Dialect,
 ): ExpandedInstruction[] {
-  const count = dependencyCount(dialect);
-  const extra = dependencies.inputs[count];
-  if (extra) throw new Fault(extra, tooManyDependencies(dialect));
+  const size = part.inputs(dialect);
+  const extra = inputs[size];
+  if (extra && part.tooMany) throw new Fault(extra, part.tooMany(dialect));
 
-  return shares(dependencies, count).map((inputs) =>
-    descriptor(headerParts.dependencies, inputs, dependencies.outputs[0]),
-  );
-}
+  const count = Math.max(Math.ceil(inputs.length / size), outputs.length);
+  const firstWithOutput = part.outputsLast ? count - outputs.length : 0;
+  const descriptors: ExpandedInstruction[] = [];
+  for (let at = 0; at < count; at++) {
+    const operands: Operand[] = inputs.slice(at * size, (at + 1) * size);
+    const output = outputs[at - firstWithOutput];
+    const span = cover(output ? [...operands, output] : operands) as Span;
+    const sides = { inputs: cover(operands) ?? span, output: output ?? span };
 
-function descriptor(
-  mnemonic: string,
-  inputs: readonly Name[],
-  output: Destination | undefined,
-  flags: readonly string[] = [],
-): ExpandedInstruction {
-  const outputs = output ? [output] : [];
-  const span = cover([...inputs, ...outputs]) ?? { start: 0, end: 0 };
-  const words = flags.map((flag) => nameAt(flag, span));
-  const sides = { inputs: cover(inputs) ?? span, output: output ?? span };
-  return expanded(mnemonic, [...inputs, ...words, ...outputs], span, { sides });
+    if (part.lastFlag && at === count - 1)
+      operands.push(nameAt(part.lastFlag, span));
+    if (output) operands.push(output);
+    descriptors.push(expanded(part.mnemonic, operands, span, { sides }));
+  }
+  return descriptors;
 }

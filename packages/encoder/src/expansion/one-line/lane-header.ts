@@ -1,15 +1,14 @@
 /** `MPAR body, <LB0:64, VS8, DR>, T#1, [a0], ->T<512B>`, as a BSTART and its descriptors. */
-import { type Dialect, headerParts, type OneLineHeader } from "@linx/isa";
+import type { Dialect, OneLineHeader } from "@linx/isa";
 import {
   type InstructionStatement,
   isExpression,
   type Operand,
 } from "@linx/parser";
 import type { Constant } from "../../matching/reading.ts";
-import { cover, type ExpandedInstruction, expanded } from "../expanded.ts";
+import { type ExpandedInstruction, expanded } from "../expanded.ts";
 import { readBindings } from "./bindings.ts";
-import { boundInstructions } from "./bounds.ts";
-import { bindingInstructions } from "./descriptors.ts";
+import { descriptorsOf } from "./descriptors.ts";
 import { listIn, readSettings } from "./settings.ts";
 
 export function expandLaneHeader(
@@ -23,19 +22,12 @@ export function expandLaneHeader(
   const rest = statement.operands.slice(body ? 1 : 0);
 
   const list = listIn(rest);
-  const { bounds, wordsFor } = readSettings(header, list?.items ?? []);
+  const settings = readSettings(header, list?.items ?? []);
   const bindings = readBindings(rest.filter((operand) => operand !== list));
 
-  const attributes = wordsFor(headerParts.control);
-  const attributeSpan = cover(attributes);
   return [
-    expanded(header.start, wordsFor("start"), statement),
-    ...(attributeSpan
-      ? [expanded(headerParts.control, attributes, attributeSpan)]
-      : []),
-    ...boundInstructions(bounds, constant),
-    ...bindingInstructions(bindings, dialect),
-    ...(body ? [expanded(headerParts.body, [body], body)] : []),
+    expanded(header.start, settings.wordsFor("start"), statement),
+    ...descriptorsOf(dialect, constant, settings, bindings, body),
   ];
 }
 

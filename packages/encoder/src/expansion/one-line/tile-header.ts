@@ -6,7 +6,6 @@ import {
   either,
   ggpr,
   ggprNames,
-  headerParts,
   readsAccumulator,
   type TileHeader,
   type TileOperation,
@@ -14,15 +13,9 @@ import {
 } from "@linx/isa";
 import type { InstructionStatement, Name, Operand } from "@linx/parser";
 import type { Constant } from "../../matching/reading.ts";
-import {
-  cover,
-  type ExpandedInstruction,
-  expanded,
-  nameAt,
-} from "../expanded.ts";
+import { type ExpandedInstruction, expanded, nameAt } from "../expanded.ts";
 import { isArrow, readBindings } from "./bindings.ts";
-import { boundInstructions } from "./bounds.ts";
-import { bindingInstructions } from "./descriptors.ts";
+import { descriptorsOf } from "./descriptors.ts";
 import { expected, Fault } from "./fault.ts";
 import { listIn, readSettings, type Settings, takes } from "./settings.ts";
 
@@ -51,15 +44,10 @@ export function expandTileHeader(
   const bindings = readBindings(withoutAccumulator(operation, rest, mnemonic));
   refuseGap(rest);
 
-  return [
-    start,
-    ...attributeInstructions(settings),
-    ...boundInstructions(settings.bounds, constant),
-    ...bindingInstructions(bindings, dialect),
-  ];
+  return [start, ...descriptorsOf(dialect, constant, settings, bindings)];
 }
 
-/** Beside another GGPR, `zero` would leave its place to that one. */
+/** B.IOR skips `zero`, so in `[zero, a0]` a0 would become the first input. */
 function refuseGap(operands: readonly Operand[]): void {
   const registers = operands.flatMap((operand) =>
     operand.kind === "brackets" ? operand.items : [],
@@ -121,7 +109,6 @@ function leadingWord(
     : new Fault(word, `expected \`<\` after ${operation.name}`);
 }
 
-/** Both of its sides are its type. */
 function startInstruction(
   { start, operation }: TileHeader,
   settings: Settings,
@@ -165,18 +152,4 @@ function withoutAccumulator(
   if (another) throw new Fault(another, "ACC is given twice");
 
   return operands.filter((operand) => operand !== accumulator);
-}
-
-/** The input side of each is its layout, and the output side its type. */
-function attributeInstructions({ wordsFor }: Settings): ExpandedInstruction[] {
-  return [headerParts.argument, headerParts.data].flatMap((mnemonic) => {
-    const words = wordsFor(mnemonic);
-    const span = cover(words);
-    if (!span) return [];
-
-    const { layout, type } = bindingWords;
-    const inputs = words.find(({ name }) => layout.read(name)) ?? span;
-    const output = words.find(({ name }) => type.read(name)) ?? span;
-    return expanded(mnemonic, words, span, { sides: { inputs, output } });
-  });
 }

@@ -26,7 +26,7 @@ import { attribute, type DescriptorRow, flag } from "./row.ts";
 
 export function attributeRows(dialect: Dialect): DescriptorRow[] {
   return [
-    controlAttributes(dialect.figures === "manual"),
+    controlAttributes(dialect),
     dataAttributes(dialect),
     ...fixedArguments,
     argument,
@@ -34,7 +34,7 @@ export function attributeRows(dialect: Dialect): DescriptorRow[] {
   ];
 }
 
-function controlAttributes(isManual: boolean): DescriptorRow {
+function controlAttributes({ encoding }: Dialect): DescriptorRow {
   const ordering = new Spelling("aq, rl or aqrl", ["aq", "rl"], () => [
     ["aq", { aq: 1, rl: 0 }],
     ["rl", { aq: 0, rl: 1 }],
@@ -43,9 +43,10 @@ function controlAttributes(isManual: boolean): DescriptorRow {
   return {
     mnemonic: "B.CATR",
     summary: "Set the block's control attributes",
-    bits: isManual
-      ? "00000 dr:1 000000 trap:1 far:1 atomic:1 aq:1 rl:1 000000000100011"
-      : "trap:1 atomic:1 aq:1 rl:1 far:1 dr:1 reserved:11 000000000100011",
+    bits:
+      encoding.controlFlags === "middle"
+        ? "00000 dr:1 000000 trap:1 far:1 atomic:1 aq:1 rl:1 000000000100011"
+        : "trap:1 atomic:1 aq:1 rl:1 far:1 dr:1 reserved:11 000000000100011",
     syntax: anyOrder(
       flag("trap"),
       flag("atomic"),
@@ -79,8 +80,8 @@ export const byteWords = paddings.map((_, code) => `Byte${code}`);
 export const canonInArgument = "NZ2DN.canon";
 
 /** Why a dialect's B.DATR cannot say `.canon`, if it cannot. */
-export function missingCanon({ name, figures }: Dialect): string | undefined {
-  return figures === "manual"
+export function missingCanon({ name, encoding }: Dialect): string | undefined {
+  return encoding.hasCanonBit
     ? undefined
     : `the ${name} dialect has \`.canon\` only as \`B.ARG ${canonInArgument}\``;
 }
@@ -106,8 +107,8 @@ function dataOf(fields: FieldValues): Descriptor {
 }
 
 function dataAttributes(dialect: Dialect): DescriptorRow {
-  const isManual = dialect.figures === "manual";
-  const fractals = isManual
+  const { hasCanonBit } = dialect.encoding;
+  const fractals = hasCanonBit
     ? names("", "canon", ["|.normal", ".canon"])
     : literal("|.normal");
   const layout = joined(layouts, fractals).objecting((text) =>
@@ -129,16 +130,16 @@ function dataAttributes(dialect: Dialect): DescriptorRow {
   return {
     mnemonic: "B.DATR",
     summary: "Set the block's data attributes",
-    bits: isManual
+    bits: hasCanonBit
       ? "CMode:3 PadValue:2 sat:1 canon:1 DataType:5 00 RMode:3 001 Layout:5 0100011"
       : "sat:1 RMode:3 CMode:3 DataType:5 PadValue:5 001 Layout:5 0100011",
     syntax: anyOrder(
       optional(
         word(layout),
-        isManual ? { Layout: 0, canon: 0 } : { Layout: 0 },
+        hasCanonBit ? { Layout: 0, canon: 0 } : { Layout: 0 },
       ),
       optional(word(typeSpelling), { DataType: noType }),
-      isManual ? choice(padding, byte) : padding,
+      hasCanonBit ? choice(padding, byte) : padding,
       attribute("a comparison such as LT", "CMode", comparisons),
       attribute("a rounding mode such as RNE", "RMode", roundingWords),
       flag("sat"),

@@ -33,7 +33,9 @@ export function bindingRows(dialect: Dialect): DescriptorRow[] {
     body,
     ...dimensions,
     registers,
-    ...(dialect.figures === "manual" ? [manualTiles] : catalogTiles),
+    ...(dialect.encoding.tileBindingForms === "one"
+      ? [manualTiles]
+      : catalogTiles),
     dependencies(dialect),
   ];
 }
@@ -58,7 +60,7 @@ const body: DescriptorRow = {
   syntax: bodyLabel.syntax,
   meaning: (instruction) => ({
     kind: "body",
-    address: bodyLabel.value(instruction),
+    address: bodyLabel.number(instruction),
   }),
 };
 
@@ -239,19 +241,14 @@ const catalogTiles = tileFuncts.map((funct, count): DescriptorRow => {
   };
 });
 
-/** How many earlier blocks a B.IOD can wait for. */
-export function dependencyCount({ figures }: Dialect): number {
-  return figures === "manual" ? 1 : 3;
-}
-
 export function tooManyDependencies(dialect: Dialect): string {
-  const count = dependencyCount(dialect);
+  const count = dialect.encoding.dependencyCount;
   const most = count === 1 ? "one dependency" : `${count} dependencies`;
   return `a header has at most ${most} in the ${dialect.name} dialect`;
 }
 
 function dependencies(dialect: Dialect): DescriptorRow {
-  const count = dependencyCount(dialect);
+  const count = dialect.encoding.dependencyCount;
   // No operand is the empty word, so this only ever objects.
   const excess = literal("", "").objecting((text) =>
     /^d#[1-8]$/i.test(text) ? tooManyDependencies(dialect) : undefined,

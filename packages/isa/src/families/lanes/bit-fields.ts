@@ -1,7 +1,14 @@
 /** Bit fields of lanes. They are the scalar ones, but wrap round at the width of the source. */
 import type { Dialect } from "../../dialects.ts";
 import type { Form, Instruction, Operand, Row } from "../../encoding/form.ts";
-import { and, or, refuse, shl, zext } from "../../meaning/expressions.ts";
+import {
+  and,
+  type ExpressionLike,
+  or,
+  refuse,
+  shl,
+  zext,
+} from "../../meaning/expressions.ts";
 import type { Effect, Expression } from "../../meaning/meaning.ts";
 import { integerTypeOf, laneResult } from "../../operands/lanes.ts";
 import {
@@ -27,33 +34,45 @@ export function bitFieldLaneForms(dialect: Dialect): Form[] {
 
   // biome-ignore format: tables
   return [
-    ...laneFamily(dialect, { bits, checks: [fieldFits], operands: [left, fieldStart, fieldLength, laneResult, sourceBits] }, bitFieldRows.map(wrapping)),
+    ...laneFamily(dialect, { bits, checks: [fieldFits], operands: [left, fieldStart, fieldLength, laneResult, wrap] }, bitFieldRows.map(wrapping)),
     ...laneFamily(dialect, { bits, checks: [groupFits], operands: [left, groupBits, unitBits, laneResult, sourceBits] }, [
       [name, fixed, summary, (l, group, unit, to, width) => reverse(zext(l, width), group, unit, to)],
     ]),
   ];
 }
 
+/** Of a field that runs past the top of a narrow source: its bits, and the source's width. */
+type Wrap = { readonly mask: bigint; readonly width: number } | undefined;
+
+const wrap: Operand<Wrap> = {
+  value(instruction) {
+    const width = sourceBits.value(instruction);
+    const m = fieldStart.number(instruction);
+    const n = fieldLength.number(instruction);
+    if (width === 64 || m + n <= width) return undefined;
+
+    const bits = ((1n << BigInt(n)) - 1n) << BigInt(m);
+    return {
+      mask: BigInt.asUintN(width, bits | (bits >> BigInt(width))),
+      width,
+    };
+  },
+};
+
 function wrapping([name, fixed, summary, meaning]: BitFieldRow): Row<
-  [Expression, number, number, To, number]
+  [Expression, ExpressionLike, ExpressionLike, To, Wrap]
 > {
   return [
     name,
     fixed,
     summary,
-    (l, m, n, to, width) => {
-      if (width === 64 || m + n <= width) return meaning(l, m, n, to);
-
-      const unwrapped = ((1n << BigInt(n)) - 1n) << BigInt(m);
-      const mask = BigInt.asUintN(
-        width,
-        unwrapped | (unwrapped >> BigInt(width)),
-      );
-      if (name === "bic") return to(and(l, ~mask));
-      if (name === "bis") return to(or(l, mask));
+    (l, m, n, to, wrap) => {
+      if (!wrap) return meaning(l, m, n, to);
+      if (name === "bic") return to(and(l, ~wrap.mask));
+      if (name === "bis") return to(or(l, wrap.mask));
 
       // The others only read the field, and find its end in a second copy of the source.
-      return meaning(or(zext(l, width), shl(l, width)), m, n, to);
+      return meaning(or(zext(l, wrap.width), shl(l, wrap.width)), m, n, to);
     },
   ];
 }
@@ -66,10 +85,8 @@ const fieldRules: Readonly<Record<string, RuleCode>> = {
 function fieldFits(instruction: Instruction): Effect | undefined {
   const rule = fieldRules[instruction.form.mnemonic.replace(/^[vl]\./, "")];
   const width = sourceBits.value(instruction);
-  const [m, n] = [
-    fieldStart.value(instruction),
-    fieldLength.value(instruction),
-  ];
+  const m = fieldStart.number(instruction);
+  const n = fieldLength.number(instruction);
   return rule && (m >= width || n > width)
     ? refuse(
         rule,
@@ -79,10 +96,8 @@ function fieldFits(instruction: Instruction): Effect | undefined {
 }
 
 function groupFits(instruction: Instruction): Effect | undefined {
-  const [width, group] = [
-    sourceBits.value(instruction),
-    groupBits.value(instruction),
-  ];
+  const width = sourceBits.value(instruction);
+  const group = groupBits.value(instruction);
   return group > width
     ? refuse("C16", `a source of ${width} bits has no group of ${group} bits`)
     : undefined;

@@ -1,6 +1,11 @@
 /** Conversions of lanes. A type may pack several elements, each of which is converted alone. */
 import type { Dialect } from "../../dialects.ts";
-import type { Form, Instruction, Operand } from "../../encoding/form.ts";
+import type {
+  Form,
+  Instruction,
+  Operand,
+  Written,
+} from "../../encoding/form.ts";
 import type { FieldValues } from "../../encoding/layout.ts";
 import {
   joined,
@@ -36,7 +41,6 @@ import {
   zeroIndex,
 } from "../../operands/lanes.ts";
 import { fieldOf } from "../../operands/numbers.ts";
-import type { Written } from "../../operands/scalar.ts";
 import { laneBits, laneFamily, onePrefix } from "./family.ts";
 import * as float from "./float.ts";
 import * as integer from "./integer.ts";
@@ -109,8 +113,8 @@ const integers: Side = {
 };
 
 export function conversionForms(dialect: Dialect): Form[] {
-  const isManual = dialect.figures === "manual";
-  const bits = isManual
+  const { hasLaneOptions } = dialect.encoding;
+  const bits = hasLaneOptions
     ? laneBits(
         "DstType:5 rm[1:0] SrcR:5 SrcL:5 funct:3 RegDst:5 1101011",
         "SrcType:5 rm[3:2] SrcR:5 SrcL:5 mode:2 sat:1 RegDst:5",
@@ -151,7 +155,7 @@ export function conversionForms(dialect: Dialect): Form[] {
 
     // The types decide whether SrcR is a source.
     // biome-ignore format: a table
-    const variants: [Spelling, Operand<Expression>, string][] = isManual
+    const variants: [Spelling, Operand<Expression>, string][] = hasLaneOptions
       ? [
           [pairs.where(hasEqualCounts), unusedSource(second), summary],
           [pairs.where((fields) => !hasEqualCounts(fields)), optionalSource(second), `${summary}, and pack two sources`],

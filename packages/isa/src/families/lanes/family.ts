@@ -68,12 +68,12 @@ export function laneFamily<Values extends readonly unknown[]>(
   format: LaneFormat<Values>,
   rows: NoInfer<readonly Row<Values>[]>,
 ): Form[] {
-  const isManual = dialect.figures === "manual";
-  const open = isManual ? (format.options ?? []) : [];
+  const { hasLaneOptions, hasScalarLaneNames } = dialect.encoding;
+  const open = hasLaneOptions ? (format.options ?? []) : [];
   const vector = format.scalarsOnly
     ? []
     : withOptions("v.", format, rows, open);
-  if (!isManual || format.lanesOnly) return vector;
+  if (!hasScalarLaneNames || format.lanesOnly) return vector;
 
   const scalarOptions = open.filter((option) => option !== "vlen");
   return vector.concat(withOptions("l.", format, rows, scalarOptions));

@@ -172,7 +172,7 @@ function movingForms(dialect: Dialect): Form[] {
       ["psel", { opcode: 0b1110111, funct: 0b001 }, "Select by each lane's bit of a mask",
         (mask, l, r, to) => to(select(and(shrU(mask, laneNumber), 1), l, r))],
     ]),
-    ...(dialect.figures === "manual" ? laneFamily(dialect, { bits: one, lanesOnly: true, operands: [left, unmaskedResult] }, [
+    ...(dialect.encoding.hasLaneMove ? laneFamily(dialect, { bits: one, lanesOnly: true, operands: [left, unmaskedResult] }, [
       ["mov", { opcode: 0b0111101, funct: 0, imm: 0 }, "Copy every lane, active or not", (l, to) => to(l)],
     ]) : []),
   ];

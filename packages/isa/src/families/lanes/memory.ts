@@ -1,6 +1,6 @@
 /** Lane loads, stores and atomics, on memory or with `.local` on tiles. */
 import type { Dialect } from "../../dialects.ts";
-import type { Form, Operand } from "../../encoding/form.ts";
+import type { Form, Operand, Written } from "../../encoding/form.ts";
 import type { FieldValues } from "../../encoding/layout.ts";
 import { flags, names } from "../../encoding/spelling.ts";
 import { brackets, optional, word } from "../../encoding/syntax.ts";
@@ -29,12 +29,7 @@ import {
   laneResult,
 } from "../../operands/lanes.ts";
 import { fieldOf, immediate } from "../../operands/numbers.ts";
-import {
-  fixedShift,
-  inBrackets,
-  inertSuffix,
-  type Written,
-} from "../../operands/scalar.ts";
+import { fixedShift, inBrackets, inertSuffix } from "../../operands/scalar.ts";
 import {
   type Access,
   dotted,

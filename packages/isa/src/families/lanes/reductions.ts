@@ -1,6 +1,6 @@
 /** Reductions, which fold the active lanes into one scalar. */
 import type { Dialect } from "../../dialects.ts";
-import type { Form, Operand } from "../../encoding/form.ts";
+import type { Form, Operand, Written } from "../../encoding/form.ts";
 import {
   add,
   and,
@@ -31,7 +31,6 @@ import {
   laneTarget,
   widthOf,
 } from "../../operands/lanes.ts";
-import type { Written } from "../../operands/scalar.ts";
 import { holds, laneBits, laneFamily, onePrefix } from "./family.ts";
 import * as float from "./float.ts";
 import * as integer from "./integer.ts";
