@@ -35,7 +35,7 @@ const layers = [
  */
 // biome-ignore format: a table
 const folderOrders = {
-  "packages/isa":         ["rules", "registers", "meaning", "blocks", "tiles", "encoding", "operands", "families", "queries", "shorthands"],
+  "packages/isa":         ["rules", "registers", "meaning", "blocks", "tiles", "rules/violations.ts", "encoding", "operands", "families", "queries", "shorthands"],
   "packages/encoder":     ["decoding", "matching", "expansion"],
   "packages/blocks":      [".", "recovery", "index.ts"],
   "packages/parser":      ["statement.ts", "lexer", "grammar", "line-cache", "script", "parse.ts"],

@@ -95,7 +95,7 @@ export function readBlock(image: Image, address: number): Block {
     target: image.isResolved(address) ? said.target : undefined,
     header,
     tileFunction: kind.model === "bodiless" ? said.tileFunction : undefined,
-    // A list that has grown keeps room for more, and its copy does not.
+    // Copying drops the spare capacity that `push` leaves.
     descriptors: descriptors.slice(),
     instructions: instructions.slice(),
     stop,
@@ -130,7 +130,7 @@ export function headerOf(first: Instruction): Header | undefined {
   return { kind: blockKinds.template, branch: returns ? "RET" : "FALL" };
 }
 
-/** Where DIRECT and CALL share their bits, the setret tells. */
+/** The branch type of a header that a setret follows: CALL, where DIRECT and CALL have the same bits. */
 export function branchBeforeSetret(
   { form: { role } }: Instruction,
   said: BranchType,

@@ -5,23 +5,12 @@
  *             C.BSTART.STD            # empty only because a B.TEXT names `body`
  *     body:   v.add ...
  */
-import { instructionSize, mayNameBody } from "@linx/isa";
+import { instructionSize, mayNameBody, memoize } from "@linx/isa";
 import { describe } from "./describe.ts";
 import type { Image } from "./image.ts";
 
-const known = new WeakMap<Image, ReadonlySet<number>>();
-
-export function bodyStartsOf(image: Image): ReadonlySet<number> {
-  let starts = known.get(image);
-  if (!starts) {
-    starts = findBodyStarts(image);
-    known.set(image, starts);
-  }
-  return starts;
-}
-
 /** Steps over instructions by their lengths, and decodes only those that look like a B.TEXT. */
-function findBodyStarts(image: Image): Set<number> {
+export const bodyStartsOf = memoize((image: Image): ReadonlySet<number> => {
   const starts = new Set<number>();
   for (const code of image.sections) {
     let address = code.address;
@@ -42,4 +31,4 @@ function findBodyStarts(image: Image): Set<number> {
     }
   }
   return starts;
-}
+});

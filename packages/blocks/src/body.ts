@@ -1,6 +1,7 @@
 /**
- * Reading a separated body. It has no length of its own and may have several
- * BSTOPs, so its extent is found by following its branches.
+ * Reads a separated body by recursive traversal. A body has no length of its own and may
+ * have several BSTOPs, so it is whatever can be reached from its start: in
+ * `b.z 1f; BSTOP; 1: v.add ...; BSTOP`, the branch makes the `v.add` part of it.
  */
 import {
   type Effect,
@@ -8,6 +9,7 @@ import {
   type Instruction,
   isPerLane,
   type Load,
+  memoize,
   nodesOf,
   type Source,
   type Store,
@@ -24,7 +26,7 @@ export interface BodyStep {
   readonly isPerLane: boolean;
   /** Where a group may go from here. Nowhere after a BSTOP. */
   readonly successors: readonly number[];
-  /** The one of those that it branches to. */
+  /** The successor that it branches to, if that is known. */
   readonly target?: number;
 }
 
@@ -47,18 +49,18 @@ export function hasComputedJump({ steps }: Body): boolean {
   );
 }
 
-/** Many headers may share a body. */
-const known = new WeakMap<Image, Map<string, Body>>();
+/** Cached, since many headers may share a body. */
+const bodiesOf = memoize((_: Image) => new Map<string, Body>());
 
 /** `isFlat` is the header's `dr`, which decides whether some stores are per lane. */
 export function readBody(image: Image, address: number, isFlat = false): Body {
   const key = `${address} ${isFlat}`;
-  const bodies = known.get(image) ?? new Map<string, Body>();
+  const bodies = bodiesOf(image);
   const body = bodies.get(key) ?? {
     address,
     steps: follow(image, address, isFlat),
   };
-  known.set(image, bodies.set(key, body));
+  bodies.set(key, body);
   return body;
 }
 

@@ -6,7 +6,7 @@ import {
   type RelocationTypes,
   storedSize,
 } from "@linx/isa";
-import type { Placer } from "./symbols.ts";
+import type { SymbolResolver } from "./symbols.ts";
 
 export class CodeSection {
   readonly section: Section;
@@ -20,7 +20,7 @@ export class CodeSection {
     section: Section,
     address: number,
     types: RelocationTypes,
-    place: Placer,
+    place: SymbolResolver,
   ) {
     const { bytes, relocations } = section;
     this.section = section;
@@ -30,7 +30,7 @@ export class CodeSection {
     this.#relocate(types, place);
   }
 
-  /** The shift keeps it a small integer, which an address from a table is not. */
+  /** `>>> 0` makes it a small integer in V8, where an address from a Float64Array is a double. */
   offsetOf(address: number): number {
     return (address - this.address) >>> 0;
   }
@@ -46,7 +46,7 @@ export class CodeSection {
     (this.#unresolved[offset >>> 3] as number) |= 1 << (offset & 7);
   }
 
-  #relocate(types: RelocationTypes, place: Placer): void {
+  #relocate(types: RelocationTypes, place: SymbolResolver): void {
     const { section, address, bytes } = this;
     for (const relocation of section.relocations) {
       const { offset } = relocation;
@@ -65,11 +65,11 @@ export class CodeSection {
   }
 }
 
-/** If this file decides it. Another file may override a weak symbol. */
+/** The target, if this file decides it. Another file may override a weak symbol. */
 function targetOf(
   { formula }: RelocationType,
   { symbol, addend }: Relocation,
-  place: Placer,
+  place: SymbolResolver,
 ): number | undefined {
   if (!symbol || symbol.binding === "weak") return undefined;
 

@@ -94,7 +94,7 @@ export class Image {
     this.#readSymbols = () => namesOf(file, place);
   }
 
-  /** In order of address. A check that finds nothing needs no name. */
+  /** In order of address. Read on first use, since a check that finds nothing needs no names. */
   get symbols(): readonly CodeSymbol[] {
     this.#symbols ??= this.#readSymbols();
     return this.#symbols;
@@ -201,7 +201,7 @@ function placeSections(file: ElfFile): Map<Section, number> {
   );
 }
 
-/** What an executable that was stripped of its section headers still tells. */
+/** For an executable with no section headers, each segment stands for a section. */
 function sectionsOfSegments(segments: readonly Segment[]): Section[] {
   return segments.map(({ address, bytes, write, execute }) => ({
     name: "segment",

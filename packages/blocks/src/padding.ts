@@ -1,4 +1,4 @@
-/** What lies between blocks, and that execution passes over. */
+/** The padding between blocks, which execution skips. */
 import { effectsOf, type Instruction } from "@linx/isa";
 import { endOf } from "./block.ts";
 import type { Image } from "./image.ts";

@@ -1,12 +1,12 @@
 import type { ElfFile } from "@linx/elf";
-import type { Placer } from "./symbols.ts";
+import type { SymbolResolver } from "./symbols.ts";
 
 /**
  * The addresses at which a program's own code begins: its entry point, and `main`
  * unless the program has constructors or start-up code of its own. The runtime's
  * `_start` is weak, and so can be told from a program's.
  */
-export function startsOf(file: ElfFile, place: Placer): number[] {
+export function startsOf(file: ElfFile, place: SymbolResolver): number[] {
   const [start, main] = ["_start", "main"].map((wanted) =>
     file.symbols.find(
       ({ name, binding }) => name === wanted && binding !== "local",

@@ -2,7 +2,7 @@
 import { type Store, sourcesOf } from "@linx/isa";
 import type { Body } from "./body.ts";
 
-/** The width of the stores whose address names an output's formal, or else of all local stores, if they agree. */
+/** The width of the stores to an output. If no address names its formal, all local stores count. Undefined if they differ. */
 export function storedBitsOf(body: Body, output: number): number | undefined {
   const stores: Store[] = [];
   for (const { accesses } of body.steps.values()) {

@@ -12,16 +12,16 @@ export interface CodeSymbol {
   readonly isGlobal: boolean;
 }
 
-/** From here on there is data, or code again. */
+/** A mapping symbol: from its address on there is data, or code again. */
 export interface Mapping {
   readonly address: number;
   readonly isData: boolean;
 }
 
 /** The address of a symbol, if it has one in the image. */
-export type Placer = (symbol: ElfSymbol) => number | undefined;
+export type SymbolResolver = (symbol: ElfSymbol) => number | undefined;
 
-/** What every check needs, which is no name and so needs little sorting. */
+/** The symbols that every check needs: globals, data marks and `.allow` marks. */
 export interface Marks {
   readonly globals: number[];
   /** In order of address. */
@@ -44,7 +44,7 @@ function isNamed({ name, type }: ElfSymbol): boolean {
 }
 
 /** In order of address, and at one address the global ones last. */
-export function namesOf(file: ElfFile, place: Placer): CodeSymbol[] {
+export function namesOf(file: ElfFile, place: SymbolResolver): CodeSymbol[] {
   const names: CodeSymbol[] = [];
   for (const symbol of file.symbols) {
     const { name, binding } = symbol;
@@ -58,7 +58,7 @@ export function namesOf(file: ElfFile, place: Placer): CodeSymbol[] {
   );
 }
 
-export function marksOf(file: ElfFile, place: Placer): Marks {
+export function marksOf(file: ElfFile, place: SymbolResolver): Marks {
   const globals: number[] = [];
   const mappings: Mapping[] = [];
   const allowances = new Map<string, Set<number>>();
@@ -88,7 +88,7 @@ export function marksOf(file: ElfFile, place: Placer): Marks {
 }
 
 /** Other tools do not mark data, but may give its symbol a type and a size. */
-function mappingsOfObjects(file: ElfFile, place: Placer): Mapping[] {
+function mappingsOfObjects(file: ElfFile, place: SymbolResolver): Mapping[] {
   const extents = file.symbols
     .filter(({ type, size }) => type === "object" && size > 0)
     .flatMap((symbol) => {

@@ -1,6 +1,7 @@
 /**
- * A template is an instruction with gaps for the values that are not known yet, and
- * the longer forms that it may grow into. With it, a statement need not be kept.
+ * An encoding template is an instruction's bits, with zeros where its fixups go, and the longer
+ * forms that relaxation may grow it into. `C.BSTART COND, x` and `C.BSTART COND, y` share one,
+ * so the assembler keeps only a template and a target for each, and not the statement.
  */
 import type { Bits, Form, InstructionSet, RelocationTypes } from "@linx/isa";
 import { type ExpandedInstruction, expanded } from "./expansion/expanded.ts";
@@ -9,7 +10,7 @@ import type { Slot } from "./matching/slot.ts";
 
 export interface EncodingTemplate extends Readonly<Bits> {
   readonly form: Form;
-  /** One for each fixups operand. */
+  /** One for each fixup. */
   readonly slots: readonly Slot[];
   /** The relocations that can fill them. */
   readonly types: RelocationTypes;
@@ -20,9 +21,9 @@ export interface EncodingTemplate extends Readonly<Bits> {
 /** The 8-byte forms are used only where the source asks for them. */
 const maxGrownSize = 6;
 
-/** A source has many fixups instructions and few blanks, so they are shared. */
+/** Interns templates: a source has many instructions with fixups, and few templates. */
 export class EncodingTemplates {
-  /** Those of one slot and one word, by both. */
+  /** The templates that have one slot and up to 32 bits, by slot and then by bits. */
   readonly #shared = new Map<Slot, Map<number, EncodingTemplate>>();
 
   of(

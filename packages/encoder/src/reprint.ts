@@ -28,7 +28,7 @@ export function assemblesBack(
     const matched = expanded && match(isa, expanded, numberOf);
     if (!matched?.ok || more.length > 0) return;
 
-    // Only targets are fixups, and a distance has one encoding in its field.
+    // Only labels are left as fixups, and a distance has just one encoding, so copy it.
     const fields = { ...instructionOf(matched).fields };
     for (const { slot } of matched.fixups) {
       const { field = "" } = slot.operand;

@@ -59,7 +59,7 @@ function explainShorthand(
   return { ...header, name, notes: [note] };
 }
 
-/** As a shorthand is. The steps of `li` are those for a small constant. */
+/** A pseudo-instruction is explained by its first step. For `li` that is the one for a small constant. */
 function explainPseudo(
   isa: InstructionSet,
   word: string,

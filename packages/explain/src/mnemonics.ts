@@ -4,6 +4,7 @@ import {
   fusedCalls,
   type InstructionSet,
   laneHeaders,
+  memoize,
   pseudoInstructions,
   tileOperations,
 } from "@linx/isa";
@@ -21,17 +22,13 @@ export interface Mnemonic {
   readonly places: Placement;
 }
 
-const known = new WeakMap<InstructionSet, Mnemonic[]>();
-
 /** A name comes once for each form that has it. */
-export function mnemonicsOf(isa: InstructionSet): readonly Mnemonic[] {
-  const mnemonics = known.get(isa) ?? [
+export const mnemonicsOf = memoize(
+  (isa: InstructionSet): readonly Mnemonic[] => [
     ...isa.forms.flatMap(mnemonicsOfForm),
     ...shorthandsOf(isa),
-  ];
-  known.set(isa, mnemonics);
-  return mnemonics;
-}
+  ],
+);
 
 function mnemonicsOfForm(form: Form): Mnemonic[] {
   const { mnemonic: stem, summary, suffix } = form;

@@ -1,4 +1,4 @@
-/** What a misspelt name may have meant. */
+/** Suggestions for a misspelt name, by Damerau-Levenshtein distance: `v.fmdad` is one swap from `v.fmadd`. */
 import { either } from "@linx/isa";
 
 const mostSuggestions = 4;

@@ -7,6 +7,7 @@ import {
   type Immediate,
   immediateName,
   isRefused,
+  memoize,
   type Spelling,
   type Syntax,
 } from "@linx/isa";
@@ -26,20 +27,13 @@ export interface Notation {
 /** More words than this are described, and not listed. */
 const mostListed = 16;
 
-/** So few words stand in the syntax itself. */
+/** Up to this many words are written in the syntax itself, as in `(a | b)`. */
 const mostInPlace = 3;
 
-export type Entries = ReturnType<Spelling["entries"]>;
-const knownEntries = new WeakMap<Spelling, Entries>();
+/** Cached, since a typed source has thousands and many forms share it. */
+export const entriesOf = memoize((spelling: Spelling) => spelling.entries());
 
-/** A typed source has thousands, and many forms share it. */
-export function entriesOf(spelling: Spelling): Entries {
-  const entries = knownEntries.get(spelling) ?? spelling.entries();
-  knownEntries.set(spelling, entries);
-  return entries;
-}
-
-/** Its widest field: `SrcR`, and not `SrcRType`. */
+/** A word is named for its widest field: `SrcR`, and not `SrcRType`. */
 export function nameOfWord({ layout }: Form, { fields }: Spelling): string {
   const widthOf = (name: string): number => layout.fields.get(name)?.width ?? 0;
   return fields.toSorted((a, b) => widthOf(b) - widthOf(a))[0] ?? "";

@@ -1,18 +1,15 @@
 /** A meaning as lines of pseudo-code. */
 import {
   type BinaryOperator,
-  type Destination,
+  destinationName,
   type Effect,
   type Expression,
-  ggprNames,
   type NumberType,
   nodesOf,
-  outputName,
   type Rounding,
   type Source,
   type Space,
   sourceName,
-  vectorHands,
 } from "@linx/isa";
 
 interface Printed {
@@ -44,26 +41,6 @@ const isConstant = (node: Expression, value: bigint): boolean =>
 function typeName(type: NumberType): string {
   if (typeof type === "string") return type;
   return `${type.signed ? "s" : "u"}${type.bits}`;
-}
-
-function destinationName(to: Destination): string {
-  if (to.operand) return to.operand;
-  switch (to.file) {
-    case "none":
-      return "zero";
-    case "ggpr":
-      return `${ggprNames[to.index]}`;
-    case "queue":
-      return to.queue;
-    case "vector":
-      return `${vectorHands[to.hand]}`;
-    case "output":
-      return outputName(to.index);
-    case "mask":
-      return "p";
-    case "maskBit":
-      return "p[lane]";
-  }
 }
 
 function registerName(source: Source): string {

@@ -9,7 +9,7 @@ export interface Objection {
   readonly help?: string;
 }
 
-/** Why a name cannot be allowed, if it cannot. No diagnostic has such a name, so it would do nothing. */
+/** Why a name cannot be allowed, if it cannot: no finding is ever reported under it. */
 export function objectionToAllowing(name: string): Objection | undefined {
   if (isRuleCode(name)) return objectionToRule(name);
 

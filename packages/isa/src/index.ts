@@ -44,13 +44,14 @@ export { expression, rangeOf } from "./meaning/expressions.ts";
 export type * from "./meaning/meaning.ts";
 export * from "./meaning/operators.ts";
 export * from "./meaning/search.ts";
+export { memoize } from "./memoize.ts";
 export {
   bodyRegisterNamed,
   isLaneRegisterName,
   laneTypings,
 } from "./operands/lanes.ts";
 export { immediateName, immediateValue } from "./operands/numbers.ts";
-export { isRegisterName } from "./operands/scalar.ts";
+export { isRegisterName, isZeroRegister } from "./operands/scalar.ts";
 export { allOf, withArticle } from "./phrases.ts";
 export * from "./queries/float-state.ts";
 export * from "./queries/instruction-rules.ts";

@@ -1,4 +1,5 @@
 /** All the forms of a dialect. */
+
 import { type Dialect, type DialectName, dialects } from "./dialects.ts";
 import type { Form } from "./encoding/form.ts";
 import { arithmeticForms } from "./families/arithmetic.ts";
@@ -23,13 +24,14 @@ import { multiplyForms } from "./families/multiply.ts";
 import { systemForms } from "./families/system.ts";
 import { templateForms } from "./families/templates.ts";
 import { tileHeaderForms } from "./families/tile-headers.ts";
+import { memoize } from "./memoize.ts";
 
 type Families = (dialect: Dialect) => Form[];
 
 /**
- * To build the forms is much of a short job's time, and a job needs few of them. So
- * each table says what it may hold, and is built when a search first leads to it.
- * A test holds the tables to what they say.
+ * A lazy decode table. Building forms is much of a short job's time, and a job needs few of
+ * them. So each table says which mnemonics and opcodes it may hold, and is built only when a
+ * look-up leads to it: a program with no `v.*` never builds the lane forms. A test checks what each says.
  */
 interface LazyTable {
   readonly families: readonly Families[];
@@ -38,7 +40,7 @@ interface LazyTable {
   readonly has: (size: number, opcode: number) => boolean;
 }
 
-/** Of what nearly every program has, and so is not worth narrowing. */
+/** For the forms that nearly every program uses. */
 function always(...families: Families[]): LazyTable {
   return { families, names: /^/, has: () => true };
 }
@@ -74,7 +76,9 @@ const tables: readonly LazyTable[] = [
 
 export class InstructionSet {
   readonly dialect: Dialect;
-  readonly #built = new Map<LazyTable, readonly Form[]>();
+  readonly #formsOf = memoize(({ families }: LazyTable): readonly Form[] =>
+    families.flatMap((build) => build(this.dialect)),
+  );
   #forms: readonly Form[] | undefined;
 
   constructor(dialect: Dialect) {
@@ -83,37 +87,27 @@ export class InstructionSet {
 
   /** All of them. Those that share a mnemonic are tried in this order. */
   get forms(): readonly Form[] {
-    this.#forms ??= this.#formsOf(tables).flat();
+    this.#forms ??= tables.flatMap(this.#formsOf);
     return this.#forms;
   }
 
   /** Lists of forms, which hold all that have this size and this opcode in their main word. */
   tablesWith(size: number, opcode: number): (readonly Form[])[] {
-    return this.#formsOf(tables.filter(({ has }) => has(size, opcode)));
+    return tables.filter(({ has }) => has(size, opcode)).map(this.#formsOf);
   }
 
   /** Lists of forms, in order, which hold all that a mnemonic in lower case may name. */
   tablesNaming(mnemonic: string): (readonly Form[])[] {
-    return this.#formsOf(tables.filter(({ names }) => names.test(mnemonic)));
-  }
-
-  #formsOf(wanted: readonly LazyTable[]): (readonly Form[])[] {
-    return wanted.map((table) => {
-      const forms =
-        this.#built.get(table) ??
-        table.families.flatMap((build) => build(this.dialect));
-      this.#built.set(table, forms);
-      return forms;
-    });
+    return tables
+      .filter(({ names }) => names.test(mnemonic))
+      .map(this.#formsOf);
   }
 }
 
-const built = new Map<DialectName, InstructionSet>();
+const setOf = memoize((dialect: Dialect) => new InstructionSet(dialect));
 
 export function instructionSet(name: DialectName): InstructionSet {
-  const set = built.get(name) ?? new InstructionSet(dialects[name]);
-  built.set(name, set);
-  return set;
+  return setOf(dialects[name]);
 }
 
 /** The no-ops that align code: `addi zero, 0, ->zero` and `c.movr zero, ->zero`. */

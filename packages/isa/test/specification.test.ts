@@ -65,7 +65,14 @@ describe.each(Object.keys(dialects))("in the %s dialect", (dialect) => {
   it("no two forms that decode have the same fixed bits", () => {
     const keys = forms
       .filter((form) => !form.encodeOnly)
-      .map(({ layout }) => JSON.stringify([layout.mask, layout.match]));
+      .flatMap(({ mnemonic, layout, suffix }) => {
+        // The two forms of a convert share their bits, and divide the pairs of types between them.
+        const isConvert = /^v\.[fi]cvt/.test(mnemonic);
+        const variants = isConvert ? suffix.entries() : [[]];
+        return variants.map(([, types]) =>
+          JSON.stringify([layout.mask, layout.match, types]),
+        );
+      });
     expect(new Set(keys).size).toBe(keys.length);
   });
 

@@ -1,7 +1,7 @@
 /**
- * Finds an address among many sorted ones, in a step or two where a binary search
- * would take twenty. The span of the addresses is cut into as many equal buckets
- * as there are addresses, and only one bucket is searched.
+ * A bucket index over sorted addresses, which finds one in a step or two where a binary search
+ * would take twenty. Of 1,000 addresses that span 8,000 bytes, each bucket covers 8 bytes,
+ * and a look-up searches only the bucket that its address falls in.
  */
 export class AddressIndex {
   readonly #addresses: Float64Array;

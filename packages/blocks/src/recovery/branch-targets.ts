@@ -1,7 +1,7 @@
 /** Where a branch may land, other than at the start of a block: BSTOPs, and the padding that leads to a block. */
 import { lastAtOrBefore } from "@linx/diagnostics";
 
-/** Instructions of one size. There may be too many to list. */
+/** A range of padding instructions of one size, which may be too many to list. */
 interface Padding {
   readonly address: number;
   readonly end: number;
@@ -10,7 +10,7 @@ interface Padding {
 
 export class BranchTargets {
   readonly #added: number[] = [];
-  /** Made at the first question. Most programs branch only to blocks, and ask none. */
+  /** Built by the first `has`. Most programs branch only to blocks, and never call it. */
   #exact: Set<number> | undefined;
   readonly #paddings: Padding[] = [];
 
@@ -18,12 +18,12 @@ export class BranchTargets {
     this.#added.push(address);
   }
 
-  /** In order of address. */
+  /** To be called in order of address. */
   addPadding(padding: Padding): void {
     this.#paddings.push(padding);
   }
 
-  /** Once all have been added. */
+  /** To be called only after all have been added. */
   has(address: number): boolean {
     this.#exact ??= new Set(this.#added);
     return this.#exact.has(address) || this.#isInPadding(address);

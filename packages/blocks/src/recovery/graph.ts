@@ -1,5 +1,9 @@
-/** Where execution may go from each block, and where it may come from out of sight. */
-import { isCall } from "@linx/isa";
+/**
+ * The control-flow graph of a program's blocks. A block has at most two edges: to the block
+ * that it falls through to, and to its target. Where control may also come from elsewhere,
+ * as by a call or a return, the block is marked as an entrance.
+ */
+import { isCall, memoize } from "@linx/isa";
 import type { Block } from "../block.ts";
 import { skipPadding } from "../padding.ts";
 import { type BlockTable, noRow } from "./table.ts";
@@ -25,7 +29,7 @@ export interface BlockNode {
   readonly mayBeJumpedTo: boolean;
 }
 
-/** It reads its block on demand, so a walk that lets go of the nodes behind it holds few blocks. */
+/** Decodes its block on first use, so that a traversal need not hold all the blocks at once. */
 class LazyNode implements BlockNode {
   index = 0;
   next: BlockNode | undefined;
@@ -48,15 +52,13 @@ class LazyNode implements BlockNode {
   }
 }
 
-/** By rank. A block that is entered in two ways goes by the higher. */
+/** By rank. A block that is entered in two ways has the higher rank. */
 const entrances = [undefined, "resumption", "function", "start"] as const;
 const [asResumption, asFunction, asStart] = [1, 2, 3];
 
 const noEdge = -1;
 
-const graphs = new WeakMap<BlockTable, Graph>();
-
-/** Over the rows of a table. Only those that are looked at closely need become nodes. */
+/** Holds the edges in typed arrays, by the rows of a table. `nodes` makes objects for some rows only. */
 export class Graph {
   readonly table: BlockTable;
   readonly #next: Int32Array;
@@ -89,12 +91,7 @@ export class Graph {
     for (const row of jumps) this.#markFunctionOf(row);
   }
 
-  /** Made once, and only if a rule has a use for it. */
-  static of(table: BlockTable): Graph {
-    const graph = graphs.get(table) ?? new Graph(table);
-    graphs.set(table, graph);
-    return graph;
-  }
+  static readonly of = memoize((table: BlockTable) => new Graph(table));
 
   next(row: number): number {
     return this.#next[row] as number;
@@ -125,7 +122,7 @@ export class Graph {
       .sort((a, b) => a - b);
   }
 
-  /** Of some rows, which are in order. An edge to any other row is left out. */
+  /** The subgraph of some rows, given in order. An edge to any other row is left out. */
   nodes(rows: readonly number[]): BlockNode[] {
     const nodes = new Map<number, LazyNode>();
     for (const row of rows) {
@@ -152,7 +149,7 @@ export class Graph {
       const end = table.end(row);
       const next = this.#rowFrom(end);
       this.#next[row] = this.#link(2 * row, next);
-      // Data on the way may be instructions that are written as numbers.
+      // It falls into data, which may be instructions written as numbers, and so may reach the next block.
       if (
         next === noRow &&
         following < table.length &&
@@ -170,7 +167,7 @@ export class Graph {
       this.#enter(this.#rowFrom(table.returnPoint(row)), asResumption);
   }
 
-  /** The row that execution comes to from an address. */
+  /** The row of the block at an address, or after the padding there. */
   #rowFrom(address: number | undefined): number {
     if (address === undefined) return noRow;
 

@@ -1,7 +1,6 @@
 /**
- * What the first instructions of predecoded blocks say. A meaning is asked once for
- * all the templates of one form, and once for all the headers that differ only
- * in how far they reach.
+ * Caches what a header says of its block, for pre-decoding. Headers that differ only in
+ * their offset, such as all the `BSTART.STD COND, ...`, share one entry.
  */
 import type { Pattern } from "@linx/encoder";
 import type { Bits } from "@linx/isa";
@@ -17,7 +16,7 @@ export interface CachedHeader {
 
 export class HeaderCache {
   readonly #image: Image;
-  /** By pattern, and then by variety. Null where the block is not one to skim. */
+  /** By pattern, and then by the other fields. Null where the block cannot be pre-decoded. */
   readonly #known: Map<number, CachedHeader | null>[] = [];
 
   constructor(image: Image) {
@@ -28,18 +27,18 @@ export class HeaderCache {
     const { role, number } = first;
     if (role !== "header" && role !== "template") return undefined;
 
-    // A fixup at no distance is no fixup.
-    const variety =
+    // An offset of zero is part of the key, because in a FALL header it means no fixup.
+    const key =
       role === "header"
-        ? 2 * first.variety(bits) + Number(first.distance(bits) === 0)
+        ? 2 * first.keyWithoutLabel(bits) + Number(first.distance(bits) === 0)
         : 0;
     this.#known[number] ??= new Map();
-    const varieties = this.#known[number];
+    const byKey = this.#known[number];
 
-    let cached = varieties.get(variety);
+    let cached = byKey.get(key);
     if (cached === undefined) {
       cached = this.#read(address);
-      varieties.set(variety, cached);
+      byKey.set(key, cached);
     }
     return cached ?? undefined;
   }

@@ -1,9 +1,8 @@
 /**
- * Nearly all the blocks of a large program are templates, or scalar blocks with
- * no descriptor. Skimming enters those in the table straight from their bits,
- * with no object for an instruction or a block, many times faster than
- * `readBlock`. Whatever is unusual is left to that, and a test holds each
- * predecoded row to what it would give.
+ * Pre-decoding: the fast path of the sweep. Nearly all the blocks of a large program are
+ * templates, or scalar blocks with no descriptor. For `BSTART.STD COND, x; setc.eq a0, a1` it
+ * adds a row with the block's extent, its target and two form numbers, and makes no object.
+ * Any other block is left to `readBlock`, and a test checks that the two agree.
  */
 import { Decoder, type Pattern } from "@linx/encoder";
 import { endsAtBody } from "../block.ts";
@@ -25,7 +24,7 @@ export class Predecoder {
     this.#headers = new HeaderCache(table.image);
   }
 
-  /** Adds the block at an address and gives its end, unless it has to be read. */
+  /** Adds the block at an address and gives its end. Gives nothing if the block needs `readBlock`. */
   predecode(code: CodeSection, address: number): number | undefined {
     const decoder = this.#decoder;
     const first = decoder.recognize(code.bytes, code.offsetOf(address));

@@ -1,8 +1,12 @@
 /**
- * Finding all the blocks and bodies of an image. A sweep through each section
- * gives the blocks, and between them runs of code with no header. Those runs
- * are then claimed by the bodies that B.TEXT names, and by those that a header
- * in another file may yet name. What nothing claims is stray.
+ * Finds all the blocks and bodies of an image. A linear sweep gives the blocks, and the runs of
+ * code with no header between them. Each run is then classified:
+ *
+ *             B.TEXT  a
+ *     a:      v.add ...; BSTOP        a body, since a B.TEXT names it
+ *     .globl b
+ *     b:      v.sub ...; BSTOP        a body, since a header in another file may name it
+ *             addi ...                stray code
  */
 import { classOf, effectsOf, type Instruction } from "@linx/isa";
 import type { Block } from "../block.ts";
@@ -12,9 +16,9 @@ import { Sweep } from "./sweep.ts";
 import { type BlockTable, noRow } from "./table.ts";
 
 export interface Recovery {
-  /** Those with no header are stray code. */
+  /** All the blocks. One with no header is stray code. */
   readonly table: BlockTable;
-  /** Each block of the table. To ask is to have them all read. */
+  /** Each block of the table. Reading this decodes them all. */
   readonly blocks: readonly Block[];
   readonly bodies: readonly Body[];
   /** The bodies at which groups start. The others may be where a computed jump lands, or dead code. */
@@ -29,7 +33,7 @@ const entryPoints = new Set(["_start", "main"]);
 export function recover(image: Image): Recovery {
   const sweep = new Sweep(image);
   const isTarget = targetsIn(sweep.table);
-  const { bodies, bodyEntries, strays } = claimRuns(image, sweep, isTarget);
+  const { bodies, bodyEntries, strays } = classifyRuns(image, sweep, isTarget);
   const table = sweep.table.mergedWith(
     strays.flatMap((stray) => splitAtTargets(image, stray, isTarget)),
   );
@@ -56,7 +60,7 @@ export function recover(image: Image): Recovery {
 
 type IsTarget = (address: number) => boolean;
 
-/** Only code with no header makes anyone ask. */
+/** The set is built on first use, which only code with no header causes. */
 function targetsIn(table: BlockTable): IsTarget {
   let targets: Set<number | undefined> | undefined;
   return (address) => {
@@ -67,31 +71,32 @@ function targetsIn(table: BlockTable): IsTarget {
   };
 }
 
-interface Claims {
+interface Classified {
   readonly bodies: ReadonlyMap<number, Body>;
   readonly bodyEntries: ReadonlySet<number>;
   readonly strays: readonly Block[];
 }
 
-function claimRuns(
+function classifyRuns(
   image: Image,
   { bodyAddresses, runs }: Sweep,
   isTarget: IsTarget,
-): Claims {
+): Classified {
   const bodies = new Map<number, Body>();
-  // These have worked out their effects, which a run's own copies need not do again.
-  const claimed = new Map<number, Instruction>();
-  const claim = (address: number): void => {
+  // By address, the instructions of those bodies. Their effects are cached, unlike those of a run's copies.
+  const inBodies = new Map<number, Instruction>();
+  const addBody = (address: number): void => {
     if (bodies.has(address)) return;
     const body = readBody(image, address);
     bodies.set(address, body);
     for (const { instruction } of body.steps.values())
-      claimed.set(instruction.address, instruction);
+      inBodies.set(instruction.address, instruction);
   };
-  const isClaimed = ({ address, instructions }: Block): boolean =>
-    claimed.has(address) || instructions.some((at) => claimed.has(at.address));
+  const isInBody = ({ address, instructions }: Block): boolean =>
+    inBodies.has(address) ||
+    instructions.some((at) => inBodies.has(at.address));
 
-  for (const address of bodyAddresses) claim(address);
+  for (const address of bodyAddresses) addBody(address);
   const bodyEntries = new Set(bodies.keys());
 
   // A computed jump may lead to any code up to the next header.
@@ -99,29 +104,27 @@ function claimRuns(
   for (const { block, headersBefore } of runs) {
     const followsJump = headersBefore === headersBeforeJump;
     if (
-      !isClaimed(block) &&
+      !isInBody(block) &&
       (followsJump || mayBeBody(image, block, isTarget))
     ) {
-      claim(block.address);
+      addBody(block.address);
       if (!followsJump && isExported(image, block.address))
         bodyEntries.add(block.address);
     }
     if (
-      isClaimed(block) &&
+      isInBody(block) &&
       block.instructions.some((at) =>
-        isComputedJump(claimed.get(at.address) ?? at),
+        isComputedJump(inBodies.get(at.address) ?? at),
       )
     )
       headersBeforeJump = headersBefore;
   }
 
-  const strays = runs
-    .map(({ block }) => block)
-    .filter((run) => !isClaimed(run));
+  const strays = runs.map(({ block }) => block).filter((run) => !isInBody(run));
   return { bodies, bodyEntries, strays };
 }
 
-/** Where code with no header is tolerated, a block of it starts wherever a branch lands. */
+/** In a dialect with implicit headers, a block starts wherever a branch lands. */
 function splitAtTargets(
   image: Image,
   stray: Block,
@@ -173,7 +176,7 @@ function mayBeBody(
   const inBodySection = /^\.text\.body\b/.test(
     image.sectionAt(address)?.section.name ?? "",
   );
-  // Where code with no header is tolerated, or is called, only lane instructions give a body away.
+  // If headers are implicit, or a block branches here, it is a body only if it has a lane instruction.
   const mayBeBlock =
     image.isa.dialect.hasImplicitHeaders ||
     (!inBodySection && isTarget(address));

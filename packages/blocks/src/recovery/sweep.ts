@@ -1,4 +1,8 @@
-/** One pass through each section gives its blocks, and between them runs of code with no header. */
+/**
+ * A linear sweep: decodes each section from its start, block after block. It yields the blocks,
+ * and between them runs of code with no header, such as bodies. After bits that are no
+ * instruction it resynchronizes at the next header, BSTOP or symbol.
+ */
 import { instructionSize } from "@linx/isa";
 import { type Block, bodyAddressOf, readBlock, startsBlock } from "../block.ts";
 import { endsGroup } from "../body.ts";
@@ -27,7 +31,7 @@ export class Sweep {
   readonly #predecoder: Predecoder;
   /** The start of the last block or run in this section. */
   #lastStart = 0;
-  /** The last bits that were no instruction. What is read after them may be out of step. */
+  /** The address of the last bits that did not decode. After them, decoding may start in the middle of instructions. */
   #lostAt: number | undefined;
 
   constructor(image: Image) {
@@ -45,7 +49,7 @@ export class Sweep {
     while (address < code.end) {
       address = this.#step(code, address);
       if (this.#lostAt !== undefined)
-        address = this.#backInStep(this.#lostAt, address);
+        address = this.#resynchronize(this.#lostAt, address);
     }
     this.branchTargets.add(code.end);
   }
@@ -54,7 +58,7 @@ export class Sweep {
   #step(code: CodeSection, address: number): number {
     const endOfData = this.#image.endOfData(address);
     if (endOfData !== undefined) {
-      // Whether it is an instruction written as a number shows only when it runs.
+      // The data may be a header written as a number, so a branch may land on it.
       this.branchTargets.add(address);
       return endOfData + (endOfData % 2);
     }
@@ -87,13 +91,13 @@ export class Sweep {
     if (!block.isCutShort) return block.end;
 
     this.#lostAt = block.end;
-    // The bits may have been meant for a header.
+    // They may be a mistyped header, so a branch to them is not reported as a second error.
     branchTargets.add(block.end);
     return nextBlockStart(image, code, block.end);
   }
 
-  /** The last symbol after `lostAt` and up to `address` tells where to go on, if a block starts there. */
-  #backInStep(lostAt: number, address: number): number {
+  /** Gives the address to go on at: that of the last symbol in (lostAt, address], if a block starts there. */
+  #resynchronize(lostAt: number, address: number): number {
     const image = this.#image;
     const named = image.symbolBefore(address)?.address ?? lostAt;
     const first = named > lostAt ? image.instructionAt(named) : undefined;

@@ -22,7 +22,7 @@ const returnPointCell = 2;
 const formsEndCell = 3;
 const rowWidth = 4;
 
-/** A block takes about 1 KB. Past so many, one is read again each time that it is asked for. */
+/** How many blocks are cached. One takes about 1 KB, and any further one is decoded again on each use. */
 const mostKept = 2000;
 
 export class BlockTable {
@@ -34,7 +34,7 @@ export class BlockTable {
   #cells = new Float64Array(64 * rowWidth);
   readonly #heads: Head[] = [];
   readonly #blocks = new Map<number, Block>();
-  /** By kind, of the blocks that are not kept. */
+  /** One head for each kind, shared by the blocks that are not cached. */
   readonly #plainHeads = new Map<BlockKind, Head>();
   /** For each instruction of each predecoded block, from its header on, the number of its form. */
   #forms = new Uint16Array(256);
@@ -71,7 +71,7 @@ export class BlockTable {
     return this.#heads[row] as Head;
   }
 
-  /** It need not be the same object each time, so tell blocks apart by address. */
+  /** Two calls may give different objects, so compare blocks by address. */
   block(row: number): Block {
     const known = this.#blocks.get(row);
     if (known) return known;
@@ -93,7 +93,7 @@ export class BlockTable {
     return row !== noRow && this.address(row) === address ? row : noRow;
   }
 
-  /** Such a block is a template, or a scalar block with a header, no descriptor and no bits that are no instruction. */
+  /** Whether the block is a template, or a scalar block that has a header and no descriptor and decodes in full. */
   isPredecoded(row: number): boolean {
     return this.firstInstruction(row + 1) > this.firstInstruction(row);
   }
@@ -131,14 +131,14 @@ export class BlockTable {
     return head;
   }
 
-  /** Of the block that is being predecoded. */
+  /** Adds to the block that is being pre-decoded. */
   addInstruction(formNumber: number): void {
     if (this.#formCount === this.#forms.length)
       this.#forms = copied(this.#forms, new Uint16Array(4 * this.#formCount));
     this.#forms[this.#formCount++] = formNumber;
   }
 
-  /** The block cannot be predecoded after all. */
+  /** Forgets the instructions of a block that turns out to need `readBlock`. */
   dropInstructions(): void {
     this.#formCount = this.firstInstruction(this.length);
   }
@@ -169,7 +169,7 @@ export class BlockTable {
     this.length += 1;
   }
 
-  /** These rows with more blocks among them, which are in order of address too. */
+  /** A table of these rows and of more blocks, which are given in order of address. */
   mergedWith(blocks: readonly Block[]): BlockTable {
     if (blocks.length === 0) return this;
 
@@ -203,7 +203,7 @@ export class BlockTable {
   }
 }
 
-/** `readBlock` gives such a block again, and its kind is all that its head says. */
+/** Such a block need not be cached: its head is only its kind, and `readBlock` can decode it again. */
 function isPlainTileBlock({ header, kind, branch }: Block): boolean {
   return header !== undefined && kind.model === "bodiless" && branch === "FALL";
 }
@@ -212,7 +212,7 @@ function unlessNaN(cell: number): number | undefined {
   return Number.isNaN(cell) ? undefined : cell;
 }
 
-/** Room that is never written costs no memory, so the arrays grow in long strides. */
+/** The arrays grow fourfold, since pages that are never written cost no memory. */
 function copied<Cells extends Float64Array | Uint16Array>(
   from: Cells,
   to: Cells,

@@ -10,6 +10,7 @@ import {
   type Instruction,
   type InstructionSet,
   instructionSize,
+  memoize,
   opcodeOf,
 } from "@linx/isa";
 import { Pattern } from "./pattern.ts";
@@ -29,13 +30,11 @@ export function decode(
   );
 }
 
-const decoders = new WeakMap<InstructionSet, Decoder>();
-
-/** Tells the form of an instruction, and makes no object in doing so. */
+/** Finds the form of an instruction in a table by size, opcode and funct. It allocates nothing. */
 export class Decoder {
-  /** Of the instruction that was last recognized. */
+  /** The bits of the instruction that was last recognized. */
   readonly bits: Bits = { low: 0, high: 0 };
-  /** Those that it has needed so far, by number. */
+  /** The patterns that have been built so far, by number. */
   readonly patterns: Pattern[] = [];
   readonly #isa: InstructionSet;
   /** By size and opcode, the most specific first. Filled as they are met. */
@@ -47,14 +46,7 @@ export class Decoder {
     this.#isa = isa;
   }
 
-  static of(isa: InstructionSet): Decoder {
-    const known = decoders.get(isa);
-    if (known) return known;
-
-    const decoder = new Decoder(isa);
-    decoders.set(isa, decoder);
-    return decoder;
-  }
+  static readonly of = memoize((isa: InstructionSet) => new Decoder(isa));
 
   recognize(bytes: Uint8Array, offset: number): Pattern | undefined {
     const size = instructionSize(bytes[offset] ?? 0);

@@ -1,4 +1,4 @@
-/** A form as the decoder holds it: ready to be compared with bits, and read from them. */
+/** A form prepared for decoding: a mask and a match to compare bits with, and its fields to extract. */
 import {
   type Bits,
   extract,
@@ -9,9 +9,9 @@ import {
   immediatesOf,
   type Role,
 } from "@linx/isa";
-import { fieldsInDoubt, isSpelled } from "./reserved.ts";
+import { constrainedFields, isSpelled } from "./reserved.ts";
 
-/** Up to so many bits in doubt, a table remembers which of their values are reserved. */
+/** If the constrained fields have up to this many bits, a table caches which of their values are reserved. */
 const tabulatedBits = 12;
 const [unasked, spelled, reserved] = [0, 1, 2];
 
@@ -29,7 +29,7 @@ export class Pattern {
   readonly #fields: readonly Field[];
   #reach: Reach | undefined;
   #isAlwaysSpelled = false;
-  #inDoubt: readonly Field[] | undefined;
+  #constrained: readonly Field[] | undefined;
   #answers: Uint8Array | undefined;
 
   constructor(form: Form, number: number) {
@@ -78,23 +78,23 @@ export class Pattern {
     );
   }
 
-  /** The same in two instructions exactly if they differ in no more than their labels. */
-  variety(bits: Bits): number {
+  /** A key made of all the fields but the label. */
+  keyWithoutLabel(bits: Bits): number {
     this.#reach ??= reachOf(this.form);
     return keyOf(bits, this.#reach.otherFields);
   }
 
   #lookUp(bits: Bits): boolean {
-    if (!this.#inDoubt) {
-      this.#inDoubt = fieldsInDoubt(this.form);
-      const width = widthOf(this.#inDoubt);
+    if (!this.#constrained) {
+      this.#constrained = constrainedFields(this.form);
+      const width = widthOf(this.#constrained);
       if (width <= tabulatedBits) this.#answers = new Uint8Array(1 << width);
       this.#isAlwaysSpelled = width === 0 && isSpelled(this.form, {});
     }
     const answers = this.#answers;
     if (!answers) return isSpelled(this.form, this.read(bits));
 
-    const key = keyOf(bits, this.#inDoubt);
+    const key = keyOf(bits, this.#constrained);
     if (answers[key] === unasked)
       answers[key] = isSpelled(this.form, this.read(bits)) ? spelled : reserved;
     return answers[key] === spelled;

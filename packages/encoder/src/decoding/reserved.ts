@@ -1,4 +1,4 @@
-/** Values that have no spelling are reserved. Most forms have none, and need not be asked. */
+/** A field value that has no spelling is reserved, and does not decode. Most forms have no such value. */
 import type { Field, FieldValues, Form, Spelling, Syntax } from "@linx/isa";
 
 /** Whether every field has a spelling. */
@@ -39,20 +39,20 @@ export function fits(syntax: Syntax, fields: FieldValues): boolean {
 }
 
 /** The fields that `isSpelled` depends on. */
-export function fieldsInDoubt(form: Form): Field[] {
-  const doubts = [
-    ...(form.suffix ? doubtsOfSpelling(form, form.suffix) : []),
-    ...doubtsOf(form, form.syntax),
+export function constrainedFields(form: Form): Field[] {
+  const constraints = [
+    ...(form.suffix ? constraintsOfSpelling(form, form.suffix) : []),
+    ...constraintsOf(form, form.syntax),
   ].flat();
   return [...form.layout.fields.values()].filter(({ name }) =>
-    doubts.includes(name),
+    constraints.includes(name),
   );
 }
 
-/** A way in which a syntax may not fit, as the names of the fields that decide. */
-type Doubt = readonly string[];
+/** One reason why a syntax may not fit, given as the fields that it depends on. A refusal depends on none. */
+type Constraint = readonly string[];
 
-function doubtsOf(form: Form, syntax: Syntax): Doubt[] {
+function constraintsOf(form: Form, syntax: Syntax): Constraint[] {
   switch (syntax.kind) {
     case "immediate":
     case "keyword":
@@ -60,17 +60,17 @@ function doubtsOf(form: Form, syntax: Syntax): Doubt[] {
       return [];
     case "word":
     case "arrow":
-      return doubtsOfSpelling(form, syntax.spelling);
+      return constraintsOfSpelling(form, syntax.spelling);
     case "range":
       return [syntax.first, syntax.last].flatMap((end) =>
-        doubtsOfSpelling(form, end),
+        constraintsOfSpelling(form, end),
       );
     case "sequence":
     case "brackets":
     case "anyOrder":
-      return syntax.items.flatMap((item) => doubtsOf(form, item));
+      return syntax.items.flatMap((item) => constraintsOf(form, item));
     case "choice":
-      return doubtsOfChoice(form, syntax.items);
+      return constraintsOfChoice(form, syntax.items);
     case "implied":
       return Object.keys(syntax.values).map((name) => [name]);
     case "refusal":
@@ -78,18 +78,24 @@ function doubtsOf(form: Form, syntax: Syntax): Doubt[] {
   }
 }
 
-/** One option that always fits is enough. */
-function doubtsOfChoice(form: Form, options: readonly Syntax[]): Doubt[] {
-  const doubts: Doubt[] = [];
+/** A choice has no constraint if one of its options has none. */
+function constraintsOfChoice(
+  form: Form,
+  options: readonly Syntax[],
+): Constraint[] {
+  const constraints: Constraint[] = [];
   for (const option of options) {
-    const own = doubtsOf(form, option);
+    const own = constraintsOf(form, option);
     if (own.length === 0) return [];
-    doubts.push(...own);
+    constraints.push(...own);
   }
-  return doubts;
+  return constraints;
 }
 
-function doubtsOfSpelling({ layout }: Form, spelling: Spelling): Doubt[] {
+function constraintsOfSpelling(
+  { layout }: Form,
+  spelling: Spelling,
+): Constraint[] {
   const widths = spelling.fields.map(
     (name) => layout.fields.get(name)?.width ?? 0,
   );

@@ -8,7 +8,7 @@ import type { Mismatch } from "../matching/mismatch.ts";
 export interface ExpandedInstruction extends InstructionStatement {
   /** Where its inputs and its output are written, for a descriptor of a one-line header. */
   readonly sides?: Readonly<Record<Side, Span>>;
-  /** Refuses a value, known only later, that its field holds and the statement does not. */
+  /** Checks a fixup's value, where the statement allows less than the field holds. */
   readonly check?: (value: bigint) => Mismatch | undefined;
   /** Whether a pseudo-instruction has chosen its operands. */
   readonly isOfPseudo?: boolean;
@@ -16,7 +16,7 @@ export interface ExpandedInstruction extends InstructionStatement {
 
 type Extras = Pick<ExpandedInstruction, "sides" | "check" | "isOfPseudo">;
 
-/** All instructions are made here, so that they have one shape. A copy by `...` is slow to read. */
+/** All are made here, so that V8 gives them one hidden class. A copy by `...` would have another. */
 export function expanded(
   mnemonic: string | Name,
   operands: readonly Operand[],

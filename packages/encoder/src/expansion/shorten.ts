@@ -1,4 +1,9 @@
-import { type InstructionSet, type Rewrite, shorteningsOf } from "@linx/isa";
+import {
+  type InstructionSet,
+  isZeroRegister,
+  type Shortening,
+  shorteningsOf,
+} from "@linx/isa";
 import { isExpression, type Operand } from "@linx/parser";
 import { type Match, match } from "../matching/match.ts";
 import type { Constant } from "../matching/reading.ts";
@@ -18,16 +23,16 @@ export function shorten(
   const { statement: original } = written;
   const { mnemonic, layout } = written.matched.form;
 
-  for (const [name, rewrite] of shorteningsOf(mnemonic)) {
-    const operands = rewritten(original.operands, rewrite, constant);
+  for (const shortening of shorteningsOf(mnemonic)) {
+    const operands = rewritten(original.operands, shortening, constant);
     if (!operands) continue;
 
-    const shorter = nameAt(name, original.mnemonic);
+    const shorter = nameAt(shortening.mnemonic, original.mnemonic);
     const statement = expanded(shorter, operands, original, original);
     const matched = match(isa, statement, constant);
     if (!matched.ok || matched.form.layout.size >= layout.size) continue;
 
-    // A number that is known only later may not fit.
+    // A fixup may not fit, unless it is a label and the form can grow again.
     const { fixups, form } = matched;
     if (fixups.every(({ slot }) => slot.operand.relative && form.wider))
       return { statement, matched };
@@ -37,33 +42,24 @@ export function shorten(
 
 function rewritten(
   operands: readonly Operand[],
-  rewrite: Rewrite,
+  { drops, negates }: Shortening,
   constant: Constant,
 ): readonly Operand[] | undefined {
-  if (rewrite === "same") return operands;
+  if (!drops && !negates) return operands;
 
   const [source, immediate, result] = operands;
   if (!source || !immediate || !result || !isExpression(immediate))
     return undefined;
 
-  const isOfZero = source.kind === "name" && /^(zero|r0)$/i.test(source.name);
-  const { start, end } = immediate;
-  const negated: Operand = {
-    kind: "unary",
-    operator: "-",
-    operand: immediate,
-    start,
-    end,
-  };
+  if (drops === "immediate")
+    return constant(immediate) === 0n ? [source, result] : undefined;
 
-  switch (rewrite) {
-    case "withoutZeroImmediate":
-      return constant(immediate) === 0n ? [source, result] : undefined;
-    case "withoutZeroSource":
-      return isOfZero ? [immediate, result] : undefined;
-    case "negated":
-      return [source, negated, result];
-    case "negatedWithoutZeroSource":
-      return isOfZero ? [negated, result] : undefined;
-  }
+  const { start, end } = immediate;
+  const number: Operand = negates
+    ? { kind: "unary", operator: "-", operand: immediate, start, end }
+    : immediate;
+  if (!drops) return [source, number, result];
+
+  const isZero = source.kind === "name" && isZeroRegister(source.name);
+  return isZero ? [number, result] : undefined;
 }

@@ -1,6 +1,7 @@
 /**
- * A statement is tried against many forms and many choices within each. The
- * attempt that came furthest is the best guess at what its author meant.
+ * Picks the error for a statement that matches no form, by the furthest failure: of all the
+ * attempts, the one that read the most is the best guess at what was meant. In
+ * `add a0, t#5, ->t` that is the second operand, so the error lists what may stand there.
  */
 import type { Span } from "@linx/diagnostics";
 import { allRules, either, type Refusal, type Spelling } from "@linx/isa";

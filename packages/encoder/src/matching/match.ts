@@ -38,7 +38,7 @@ export function match(
   return explain(isa, statement, constant);
 }
 
-/** As at address zero, for asking what it means. */
+/** The matched instruction, placed at address zero. */
 export function instructionOf(matched: Match): Instruction {
   const { form } = matched;
   const fields: Record<string, number> = {};
@@ -47,7 +47,7 @@ export function instructionOf(matched: Match): Instruction {
   return { form, fields, address: 0 };
 }
 
-/** Tries each form again, and this time takes note of how far it came. */
+/** Tries each form again, and this time records the failures. */
 function explain(
   isa: InstructionSet,
   statement: InstructionStatement,

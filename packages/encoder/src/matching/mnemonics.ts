@@ -6,6 +6,7 @@ import {
   type InstructionSet,
   instructionSet,
   laneHeaders,
+  memoize,
   pseudoInstructions,
   tileHeaderOf,
 } from "@linx/isa";
@@ -14,14 +15,8 @@ import { Candidate } from "./candidate.ts";
 import type { Mismatch } from "./mismatch.ts";
 import { perMnemonic } from "./per-mnemonic.ts";
 
-type Index = ReadonlyMap<string, readonly Form[]>;
-
-const knownIndexes = new WeakMap<readonly Form[], Index>();
-
-function indexOf(forms: readonly Form[]): Index {
-  const known = knownIndexes.get(forms);
-  if (known) return known;
-
+/** The forms of a table, by mnemonic in lower case. */
+const indexOf = memoize((forms: readonly Form[]) => {
   const index = new Map<string, Form[]>();
   const enter = (name: string, form: Form): void => {
     const key = name.toLowerCase();
@@ -34,9 +29,8 @@ function indexOf(forms: readonly Form[]): Index {
   for (const form of forms) {
     for (const alias of form.aliases ?? []) enter(alias, form);
   }
-  knownIndexes.set(forms, index);
   return index;
-}
+});
 
 function stemOf(mnemonic: string): string {
   return mnemonic.slice(0, Math.max(0, mnemonic.lastIndexOf(".")));

@@ -1,4 +1,4 @@
-/** Field values as the bits that they set, so that a word costs one look-up and no shifting. */
+/** Field values compiled to a mask and bits, so that encoding a word such as `a0` is one look-up, an and, and an or. */
 import {
   type Bits,
   deposit,
@@ -9,7 +9,7 @@ import {
 import { unsliced } from "./unsliced.ts";
 
 export class Patch {
-  // As signed words, which an engine keeps in the object itself.
+  // Signed 32-bit numbers, which V8 stores without boxing.
   readonly #keptLow: number;
   readonly #keptHigh: number;
   readonly #low: number;
@@ -41,7 +41,7 @@ export class Patch {
 /** Any label may be tried as a keyword, so only this many misses are remembered. */
 const maxMisses = 32;
 
-/** The words of a spelling in one layout, as far as they have been met. */
+/** A cache of the patches for the words of one spelling in one layout. */
 export class Patches {
   readonly #layout: Layout;
   readonly #spelling: Spelling;

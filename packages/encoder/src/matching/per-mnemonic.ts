@@ -6,10 +6,10 @@ type Finder<Found> = (
   mnemonic: string,
 ) => Found | undefined;
 
-/** An editor runs for days, and meets every word that is typed. */
+/** The cache is bounded, because the language server looks up every word that is typed. */
 const maxRemembered = 10_000;
 
-/** Makes a function remember what it finds for each mnemonic, as it is written. */
+/** Memoizes a look-up by instruction set and by mnemonic, as it is written. */
 export function perMnemonic<Found>(find: Finder<Found>): Finder<Found> {
   const tables = new Map<InstructionSet, Map<string, Found>>();
   let lastIsa: InstructionSet | undefined;

@@ -1,4 +1,4 @@
-/** How far a statement's operands have been read, and the bits that they gave. */
+/** The state of matching one statement: how many operands have been read, and the bits and fixups so far. */
 import type { Span } from "@linx/diagnostics";
 import type { Bits } from "@linx/isa";
 import type { Expression, InstructionStatement, Operand } from "@linx/parser";
@@ -50,7 +50,7 @@ export class Reading implements Progress {
     this.operands = statement.operands;
   }
 
-  /** The next operand, which is passed whether or not there is one. */
+  /** Consumes the next operand. It advances even past the end. */
   take(): Operand | undefined {
     const index = this.next++;
     return index < this.operands.length ? this.operands[index] : undefined;
@@ -63,7 +63,7 @@ export class Reading implements Progress {
     return { start: isInBrackets ? end - 1 : end, end };
   }
 
-  /** Fails for want of something else at `span`. With no description: of nothing more. */
+  /** Fails, and records what was expected at `span`. No description means that nothing more was. */
   expect(span: Span | undefined, description?: string): false {
     this.failures?.expect(span ?? this.end, description);
     return false;

@@ -1,14 +1,14 @@
 /**
- * Turns a form's syntax into a function that reads a statement's operands into
- * bits. This is done once for each form that a source uses, so that no statement
- * pays for looking into the syntax or the layout.
+ * Compiles a form's syntax into parser combinators that read a statement's operands into bits.
+ * For `addi SrcL, imm, ->RegDst` that is a sequence of a word reader, a number reader and an
+ * arrow reader. A choice backtracks and takes the longest match. Each form is compiled once.
  */
 import { type Form, isRefused, type Syntax } from "@linx/isa";
 import { operandReader } from "./operand-readers.ts";
 import { Patch } from "./patch.ts";
 import type { Progress, Reader, Reading } from "./reading.ts";
 
-/** `explains` keeps the choices that are there only to be refused. */
+/** With `explains` it also tries the choices that exist only to give a good error. */
 export function readerOf(form: Form, explains: boolean): Reader {
   function compile(syntax: Syntax): Reader {
     switch (syntax.kind) {
@@ -93,7 +93,7 @@ function inBrackets(read: Reader): Reader {
   };
 }
 
-/** Of those that take equally many operands, the first wins. */
+/** The longest match. Of readers that take equally many operands, the first wins. */
 function longest(readers: readonly Reader[]): Reader {
   const [first] = readers;
   if (first && readers.length === 1) return first;
@@ -112,7 +112,7 @@ function longest(readers: readonly Reader[]): Reader {
   };
 }
 
-/** Those that take an operand go first. Those left over then take their defaults. */
+/** Runs the readers that can take an operand, in any order. The others then take their defaults. */
 function readInAnyOrder(readers: readonly Reader[], reading: Reading): boolean {
   const start = reading.save();
   for (const read of readers) {

@@ -1,7 +1,7 @@
-/** V8 copies a shorter part of a string, and points into the whole for a longer one. */
+/** From this length on, V8 makes a substring a pointer into the whole string. */
 const minSliceLength = 13;
 
-/** A word that a lasting table may hold, as it does not keep its source alive. */
+/** A copy of a word, which a cache can hold without keeping the whole source file alive. */
 export function unsliced(word: string): string {
   return word.length < minSliceLength ? word : [...word].join("");
 }

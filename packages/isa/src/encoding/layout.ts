@@ -44,11 +44,11 @@ export type FieldValues = Readonly<Record<string, number>>;
 const piecePattern = /^(?:([01]+)|(\w+):(\d+)|(\w+)\[(\d+):(\d+)\])$/;
 
 /**
- * A figure with some of its fields fixed, at any values. A thousand forms have
- * few such shapes among them, and share their masks and fields.
+ * A figure in which some fields are fixed, whatever their values. `add` and `sub` have
+ * one shape and differ only in `match`, so a thousand forms share a few masks and field maps.
  */
 interface Shape extends Layout {
-  /** With one more field fixed, by its name. Filled as they are met. */
+  /** A cache of the shapes that fix one more field, by the name of that field. */
   readonly narrower: Map<string, Shape>;
 }
 
@@ -155,7 +155,7 @@ export function extract({ low, high }: Bits, { slices }: Field): number {
         ? high >>> (at - 32)
         : (low >>> at) | (at === 0 ? 0 : high << (32 - at));
     const slice = (window & (-1 >>> (32 - width))) >>> 0;
-    // A power is a call, where a shift is an instruction.
+    // `**` is much slower than a shift.
     value += slice * (from < 31 ? 1 << from : 2 ** from);
   }
   return value;

@@ -1,4 +1,4 @@
-/** Atomic accesses. With one core, each is a load and a store that nothing can part. */
+/** Atomic accesses. With one core, each is a load and a store with nothing in between. */
 import type { Dialect } from "../dialects.ts";
 import { type Form, family } from "../encoding/form.ts";
 import { flags } from "../encoding/spelling.ts";

@@ -146,7 +146,19 @@ function storeAddressings(dialect: Dialect): Addressing[] {
   });
 }
 
-const longOffsetPrefix = "imm[21:12] 001110";
+type PlainForm = [mnemonic: string, bits: string, Written<BaseAndOffset>];
+
+/** The 32-bit form, and the 48-bit one with a longer immediate. */
+function plainForms(way: Addressing): PlainForm[] {
+  const { stem, mark, bits, address, shortAddress = address } = way;
+  const name = dotted(stem, mark);
+  const long: PlainForm = [
+    `hl.${name}`,
+    `${bits} | imm[21:12] 001110`,
+    address,
+  ];
+  return [[name, bits, shortAddress], ...(way.isImmediate ? [long] : [])];
+}
 
 function offsetBits({ isImmediate }: Addressing): string {
   return isImmediate ? "imm[16:12]" : "00000";
@@ -155,15 +167,6 @@ function offsetBits({ isImmediate }: Addressing): string {
 function loadForms(way: Addressing): Form[] {
   const { stem, mark, bits, fixed, address, size, signed, summary } = way;
   const get = (at: ExpressionLike): Expression => load(at, size, signed);
-  const single = (prefix: string, figure: string, written = address): Form[] =>
-    family({ bits: figure, fixed, operands: [written, result] }, [
-      [
-        dotted(prefix + stem, mark),
-        {},
-        summary,
-        (at, to) => to(get(add(...at))),
-      ],
-    ]);
   const double = {
     bits: `${bits} | RegDst1:5 ${offsetBits(way)} use:2 1110`,
     fixed,
@@ -172,8 +175,10 @@ function loadForms(way: Addressing): Form[] {
 
   // biome-ignore format: tables
   return [
-    ...single("", bits, way.shortAddress),
-    ...(way.isImmediate ? single("hl.", `${bits} | ${longOffsetPrefix}`) : []),
+    ...plainForms(way).flatMap(([mnemonic, figure, written]) =>
+      family({ bits: figure, fixed, operands: [written, result] }, [
+        [mnemonic, {}, summary, (at, to) => to(get(add(...at)))],
+      ])),
     ...family(double, [
       [dotted(`hl.${stem}p`, mark), { use: 0b01 }, `${summary}, and the next one`,
         (at, first, second) => [first(get(add(...at))), second(get(add(add(...at), size)))]],
@@ -188,20 +193,13 @@ function loadForms(way: Addressing): Form[] {
 function storeForms(way: Addressing): Form[] {
   const { stem, mark, bits, fixed, address, size, summary } = way;
   const data = way.isImmediate ? left : third;
-  const single = (prefix: string, figure: string, written = address): Form[] =>
-    family({ bits: figure, fixed, operands: [data, written] }, [
-      [
-        dotted(prefix + stem, mark),
-        {},
-        summary,
-        (value, at) => store(add(...at), size, value),
-      ],
-    ]);
 
   // biome-ignore format: tables
   return [
-    ...single("", bits, way.shortAddress),
-    ...(way.isImmediate ? single("hl.", `${bits} | ${longOffsetPrefix}`) : []),
+    ...plainForms(way).flatMap(([mnemonic, figure, written]) =>
+      family({ bits: figure, fixed, operands: [data, written] }, [
+        [mnemonic, {}, summary, (value, at) => store(add(...at), size, value)],
+      ])),
     ...family({
       bits: `${bits} | ${offsetBits(way)} SrcD1:5 011110`,
       fixed,

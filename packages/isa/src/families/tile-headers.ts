@@ -97,7 +97,7 @@ export function missingSelector(
 ): string | undefined {
   const { selectors } = operationsByName.get(name.toLowerCase()) ?? {};
   const has = ({ encoding }: Dialect): boolean =>
-    selectors?.[figures] !== undefined;
+    selectors?.[encoding.selectorColumn] !== undefined;
   const other = has(dialect) ? undefined : Object.values(dialects).find(has);
   return (
     other &&
@@ -105,7 +105,7 @@ export function missingSelector(
   );
 }
 
-/** A selector may be any number, and so a symbol, but these are never one. */
+/** A selector may be a number or a symbol. A branch type or an operation is never taken for a symbol. */
 const selectorNumber = number("Function", "unsigned", {
   keywords: literal([...branchingTypes, ...operationsByName.keys()].join("|")),
 });
@@ -141,7 +141,7 @@ export function tileFunctionOf(
   return { selector, operation, type, unit };
 }
 
-/** All the headers of a form that have one function and type share what they say. */
+/** Memoized: headers of one form, function and type share one `Header`. */
 function tileMeaning(
   dialect: Dialect,
   kind: BlockKind,

@@ -24,10 +24,10 @@ import { expression, extend, read, zext } from "../meaning/expressions.ts";
 import type { Expression, FloatType, IntegerType } from "../meaning/meaning.ts";
 import {
   type Destination,
+  destinationName,
   ggprNames,
   isTileFormal,
   numbered,
-  outputName,
   queueDepth,
   type Source,
   sourceName,
@@ -43,71 +43,43 @@ import {
   type To,
 } from "./scalar.ts";
 
-const times = <Item>(length: number, make: (at: number) => Item): Item[] =>
-  Array.from({ length }, (_, at) => make(at));
+/** `count` entries of a table by index, from index `first` on. */
+function from<Item>(
+  first: number,
+  count: number,
+  make: (at: number) => Item,
+  step = 1,
+): [number, Item][] {
+  return Array.from({ length: count }, (_, at) => [
+    first + step * at,
+    make(at),
+  ]);
+}
 
-const reuseOffset = 96;
 export const zeroIndex = 95;
 
 /** By index. The width of a vector is filled in from the operand's type. */
+// biome-ignore format: a table
 const sources = new Map<number, Source>([
-  ...[0, reuseOffset].flatMap((offset) =>
-    vectorHands.flatMap((_, hand) =>
-      times(queueDepth, (at): [number, Source] => [
-        offset + 8 * hand + at,
-        { file: "vector", hand, distance: at + 1, bits: 0, reuse: offset > 0 },
-      ]),
-    ),
-  ),
-  ...times(formalCounts.inputs, (index): [number, Source] => [
-    32 + index,
-    { file: "input", index },
-  ]),
-  ...times(queueDepth, (at): [number, Source] => [
-    56 + at,
-    { file: "queue", queue: "t", distance: at + 1 },
-  ]),
-  ...times(queueDepth, (at): [number, Source] => [
-    60 + at,
-    { file: "queue", queue: "u", distance: at + 1 },
-  ]),
-  ...times(3, (dimension): [number, Source] => [
-    64 + 4 * dimension,
-    { file: "counter", dimension },
-  ]),
-  ...times(3, (dimension): [number, Source] => [
-    65 + 4 * dimension,
-    { file: "bound", dimension },
-  ]),
-  ...times(formalCounts.inputTiles, (index): [number, Source] => [
-    80 + index,
-    { file: "inputTile", index },
-  ]),
-  ...times(formalCounts.outputTiles, (index): [number, Source] => [
-    88 + index,
-    { file: "outputTile", index },
-  ]),
+  ...[0, 96].flatMap((first) => vectorHands.flatMap((_, hand) =>
+    from<Source>(first + 8 * hand, queueDepth, (at) => ({ file: "vector", hand, distance: at + 1, bits: 0, reuse: first > 0 })))),
+  ...from<Source>(32, formalCounts.inputs,      (index) => ({ file: "input", index })),
+  ...from<Source>(56, queueDepth,               (at) => ({ file: "queue", queue: "t", distance: at + 1 })),
+  ...from<Source>(60, queueDepth,               (at) => ({ file: "queue", queue: "u", distance: at + 1 })),
+  ...from<Source>(64, 3,                        (dimension) => ({ file: "counter", dimension }), 4),
+  ...from<Source>(65, 3,                        (dimension) => ({ file: "bound", dimension }), 4),
+  ...from<Source>(80, formalCounts.inputTiles,  (index) => ({ file: "inputTile", index })),
+  ...from<Source>(88, formalCounts.outputTiles, (index) => ({ file: "outputTile", index })),
   [92, { file: "mask" }],
 ]);
 
-/** By index, at a width. */
-const destinations = new Map<number, [string, (bits: number) => Destination]>([
-  ...vectorHands.map(
-    (name, hand): [number, [string, (bits: number) => Destination]] => [
-      hand,
-      [name, (bits) => ({ file: "vector", hand, bits })],
-    ],
-  ),
-  ...times(
-    formalCounts.outputs,
-    (index): [number, [string, () => Destination]] => [
-      32 + index,
-      [outputName(index), () => ({ file: "output", index })],
-    ],
-  ),
-  [62, ["u", () => ({ file: "queue", queue: "u" })]],
-  [63, ["t", () => ({ file: "queue", queue: "t" })]],
-  [92, ["p", () => ({ file: "mask" })]],
+// biome-ignore format: a table
+const destinations = new Map<number, Destination>([
+  ...from<Destination>(0,  vectorHands.length,   (hand) => ({ file: "vector", hand, bits: 0 })),
+  ...from<Destination>(32, formalCounts.outputs, (index) => ({ file: "output", index })),
+  [62, { file: "queue", queue: "u" }],
+  [63, { file: "queue", queue: "t" }],
+  [92, { file: "mask" }],
 ]);
 
 const integers = [...integerTypes(false), ...integerTypes(true)];
@@ -159,7 +131,9 @@ export function bodyRegisterNamed(
   name: string,
 ): Source | Destination | undefined {
   byName ??= new Map<string, Source | Destination>([
-    ...[...destinations.values()].map(([word, at]) => [word, at(0)] as const),
+    ...[...destinations.values()].map(
+      (to) => [destinationName(to), to] as const,
+    ),
     ...[...sources.values()].flatMap((source) =>
       wordsOf(source).map((word) => [word, source] as const),
     ),
@@ -179,7 +153,7 @@ function wordsOf(source: Source): string[] {
   return name === "to1" ? [name, "ts"] : [name];
 }
 
-/** Each register with each type, after the untyped words, which print if they can. */
+/** Each register with each type. `untyped` gives the type of a bare name that is printed, and `untypedLast` of one that is only read. */
 function sourceSpelling(
   expected: string,
   field: string,
@@ -256,11 +230,16 @@ function readLane(
   return read(source.file === "vector" ? { ...source, bits } : source);
 }
 
-function readInteger(field: string): Operand<Expression> {
+/** Extended by the sign of its type, unless `signed` overrides that. */
+export function readInteger(
+  field: string,
+  signed?: boolean,
+): Operand<Expression> {
   return {
     value: (instruction) => {
-      const { bits, signed } = integerTypeOf(instruction, field);
-      return extend(readLane(instruction, field, bits), bits, signed);
+      const type = integerTypeOf(instruction, field);
+      const value = readLane(instruction, field, type.bits);
+      return extend(value, type.bits, signed ?? type.signed);
     },
   };
 }
@@ -290,17 +269,6 @@ export function integerSource(
   return {
     ...readInteger(field),
     syntax: orRefused(word(integerSpelling(field), shift?.syntax), word),
-  };
-}
-
-/** Only the width of its type counts. */
-export function zeroExtendedSource(field: string): Written<Expression> {
-  return {
-    syntax: integerSource(field).syntax,
-    value: (instruction) => {
-      const { bits } = integerTypeOf(instruction, field);
-      return zext(readLane(instruction, field, bits), bits);
-    },
   };
 }
 
@@ -360,10 +328,10 @@ const destinationSpelling = new Spelling(
   ["RegDst"],
   () => [
     ["p", { RegDst: 92 }],
-    ...[...destinations].flatMap(([index, [name]]) =>
+    ...[...destinations].flatMap(([index, to]) =>
       [..."dwhb"].map(
         (letter, width): Entry => [
-          `${name}.${letter}`,
+          `${destinationName(to)}.${letter}`,
           { RegDst: (width << 7) | index },
         ],
       ),
@@ -377,7 +345,7 @@ const destinationSpelling = new Spelling(
  */
 export function laneTypings(isScalar: boolean): FieldValues[] {
   const [source, destination] = isScalar ? [32, 63] : [0, 0];
-  return times(16, (at) => {
+  return Array.from({ length: 16 }, (_, at) => {
     const typed = ((at >> 2) << 7) | source;
     const RegDst = ((at & 3) << 7) | destination;
     return { SrcL: typed, SrcR: typed, SrcD: typed, RegDst, contiguous: 1 };
@@ -391,8 +359,13 @@ export const widthOf = (instruction: Instruction): number =>
 export const laneTarget: Written<Destination> = {
   syntax: orRefused(arrow(destinationSpelling), arrow),
   value: (instruction) => {
-    const [, at] = destinations.get(fieldOf(instruction, "RegDst") & 127) ?? [];
-    const to = at?.(widthOf(instruction)) ?? { file: "none" };
+    const named = destinations.get(fieldOf(instruction, "RegDst") & 127) ?? {
+      file: "none",
+    };
+    const to =
+      named.file === "vector"
+        ? { ...named, bits: widthOf(instruction) }
+        : named;
     return instruction.isSymbolic ? { ...to, operand: "RegDst" } : to;
   },
 };

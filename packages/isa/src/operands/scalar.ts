@@ -24,6 +24,7 @@ import {
 import type { Effect, Expression } from "../meaning/meaning.ts";
 import {
   type Destination,
+  ggpr,
   ggprNames,
   numbered,
   queueDepth,
@@ -219,11 +220,15 @@ export function inertSuffix(suffix: Spelling): Operand<undefined> {
   return { suffix, value: () => undefined };
 }
 
-const anySource = sourceNames("");
+const anySource = sourceNames("SrcL");
 
 /** Whether a name, less any suffix, is that of a scalar register or a queue entry. */
 export function isRegisterName(name: string): boolean {
   return (
     name.includes("#") || anySource.read(name.replace(/\..*/, "")) !== undefined
   );
+}
+
+export function isZeroRegister(name: string): boolean {
+  return anySource.read(name)?.SrcL === ggpr.zero;
 }

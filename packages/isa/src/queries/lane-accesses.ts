@@ -38,7 +38,7 @@ export function laneAccessOf(instruction: Instruction): LaneAccess | undefined {
   );
 }
 
-/** The assembler asks of every instruction, so the name rules most out before a meaning is built. */
+/** A prefilter by name, because the assembler calls `scalarNameOf` for every instruction. */
 const laneStore = /^v\.s[bhwd]i?\b/;
 
 /**

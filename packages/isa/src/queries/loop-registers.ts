@@ -1,4 +1,4 @@
-/** The bounds and counters of a separated block have no code as a destination. */
+/** The bounds and counters of a separated block cannot be encoded as a destination. */
 
 import type { Form } from "../encoding/form.ts";
 import type { Refusal } from "../encoding/syntax.ts";

@@ -117,6 +117,26 @@ export function sourceName(source: Source): string {
   }
 }
 
+export function destinationName(to: Destination): string {
+  if (to.operand) return to.operand;
+  switch (to.file) {
+    case "none":
+      return "zero";
+    case "ggpr":
+      return `${ggprNames[to.index]}`;
+    case "queue":
+      return to.queue;
+    case "vector":
+      return `${vectorHands[to.hand]}`;
+    case "output":
+      return outputName(to.index);
+    case "mask":
+      return "p";
+    case "maskBit":
+      return "p[lane]";
+  }
+}
+
 export function outputName(index: number): string {
   return `ro${index}`;
 }

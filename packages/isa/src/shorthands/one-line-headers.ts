@@ -87,7 +87,7 @@ export interface OneLineHeader {
   readonly start: string;
   /** By dimension, the labels that a bound may have. */
   readonly boundLabels: readonly (readonly string[])[];
-  /** The label of a later bound, which gives LB0 instead if nothing else does. */
+  /** If the line gives no LB0, the bound with this label is taken for it, as `Col` is for `ValidCol`. */
   readonly standIn?: string;
   readonly settings: readonly HeaderSetting[];
   readonly objection?: Objection;

@@ -109,8 +109,8 @@ const additions = [
 ];
 
 /**
- * A constant that no instruction holds is a simpler one, shifted left or with
- * its low bits added. Each way is tried, and the one with fewest steps wins.
+ * Materializes a constant by recursive search. One that no instruction holds is a simpler one,
+ * shifted left or with low bits added: 2^40 + 5 is 2^40, then `addi 5`. The fewest steps win.
  */
 function load(dialect: Dialect, value: bigint): Step[] {
   const step = loadAtOnce(dialect, value);

@@ -1,17 +1,12 @@
 /** Which instructions of a scalar block do the same as a longer one, if their operands fit. */
 
-/** How the operands of the longer instruction become those of the shorter. */
-export type Rewrite =
-  | "same"
-  /** `addi x, 0` is a move. */
-  | "withoutZeroImmediate"
-  /** `addi zero, n` is a constant. */
-  | "withoutZeroSource"
-  /** `subi x, n` is `addi x, -n`. */
-  | "negated"
-  | "negatedWithoutZeroSource";
-
-export type Shortening = readonly [mnemonic: string, Rewrite];
+/** A shorter instruction, and how the operands `source, immediate, ->result` become its own. */
+export interface Shortening {
+  readonly mnemonic: string;
+  /** The operand that must be zero, and is left out. */
+  readonly drops?: "source" | "immediate";
+  readonly negates?: boolean;
+}
 
 // biome-ignore format: a list
 const compressible = new Set([
@@ -26,20 +21,20 @@ const onlyLonger =
 
 // biome-ignore format: a table
 const others: Readonly<Record<string, readonly Shortening[]>> = {
-  "addi":   [["c.movr", "withoutZeroImmediate"], ["c.movi", "withoutZeroSource"]],
-  "subi":   [["c.addi", "negated"], ["c.movi", "negatedWithoutZeroSource"]],
-  "hl.lis": [["c.movi", "same"]],
-  "hl.liu": [["c.movi", "same"]],
+  "addi":   [{ mnemonic: "c.movr", drops: "immediate" }, { mnemonic: "c.movi", drops: "source" }],
+  "subi":   [{ mnemonic: "c.addi", negates: true }, { mnemonic: "c.movi", drops: "source", negates: true }],
+  "hl.lis": [{ mnemonic: "c.movi" }],
+  "hl.liu": [{ mnemonic: "c.movi" }],
 };
 
 /** The shortest first. `mnemonic` is that of a form. */
 export function shorteningsOf(mnemonic: string): readonly Shortening[] {
   const standard = mnemonic.replace(onlyLonger, "");
   if (standard !== mnemonic)
-    return [...shorteningsOf(standard), [standard, "same"]];
+    return [...shorteningsOf(standard), { mnemonic: standard }];
 
   const compressed: Shortening[] = compressible.has(mnemonic)
-    ? [[`c.${mnemonic}`, "same"]]
+    ? [{ mnemonic: `c.${mnemonic}` }]
     : [];
   return [...compressed, ...(others[mnemonic] ?? [])];
 }

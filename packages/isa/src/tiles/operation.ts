@@ -11,7 +11,7 @@ export interface TileOperation {
   readonly summary: string;
   /** The kind of its block. */
   readonly engine: "TMA" | "CUBE" | "TEPL";
-  /** By a dialect's figures, the Function of its BSTART plus 32 times its Mode. */
+  /** By a dialect's `selectorColumn`, the Function of its BSTART plus 32 times its Mode. */
   readonly selectors: { readonly manual?: number; readonly catalog?: number };
   /** What BSTART may name. */
   readonly types: readonly DataType[];

@@ -31,7 +31,7 @@ export function readBindings(operands: readonly Operand[]): Bindings {
       continue;
     }
 
-    // B.IOR writes its outputs so, and they must not pass for more inputs.
+    // In B.IOR a second list holds the outputs. Here it must not be taken for more inputs.
     if (hasList && operand.kind === "brackets")
       throw new Fault(operand, "expected `->` before a list of outputs");
     hasList ||= operand.kind === "brackets";

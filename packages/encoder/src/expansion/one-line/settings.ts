@@ -77,7 +77,7 @@ function withStandIn(
   return [first, ...others.slice(1)];
 }
 
-/** The first setting that takes a word and is still open. So two types go in order. */
+/** The first setting that takes the word and is not yet made. So of two types, the first goes to the BSTART. */
 function settingOf(
   { settings, objection }: OneLineHeader,
   item: Expression,

@@ -88,7 +88,7 @@ export function missingCanon({ name, encoding }: Dialect): string | undefined {
 
 const noPadding = paddings.indexOf("Null");
 
-/** Only what differs from the default, so that two descriptors can add up. */
+/** Gives only the attributes that differ from the default, so that two descriptors can be merged. */
 function dataOf(fields: FieldValues): Descriptor {
   const { Layout, canon, CMode, RMode, sat } = fields;
   const { DataType = noType, PadValue = noPadding } = fields;
@@ -121,7 +121,7 @@ function dataAttributes(dialect: Dialect): DescriptorRow {
     paddings,
     noPadding,
   );
-  // The manual writes a padding after the byte number, and only none has room.
+  // The manual writes a padding after the byte number. They share a field, so it can only be Null.
   const byte = sequence(
     word(names("", "PadValue", byteWords)),
     optional(word(literal("Null", ""))),
@@ -153,7 +153,7 @@ const setLayout = {
   summary: "Set the block's layout change",
 };
 
-/** None of these pads. */
+/** The encodings of B.ARG that the catalog lists whole. None has a padding. */
 const fixedArguments = Object.entries({
   "NORM.normal": 0x000fa023,
   [canonInArgument]: 0x020fae23,

@@ -249,7 +249,7 @@ export function tooManyDependencies(dialect: Dialect): string {
 
 function dependencies(dialect: Dialect): DescriptorRow {
   const count = dialect.encoding.dependencyCount;
-  // No operand is the empty word, so this only ever objects.
+  // This matches no operand. It is here to give the error for one dependency too many.
   const excess = literal("", "").objecting((text) =>
     /^d#[1-8]$/i.test(text) ? tooManyDependencies(dialect) : undefined,
   );

@@ -108,7 +108,7 @@ function withOptions<Values extends readonly unknown[]>(
       kind: "operation",
       class: "lane",
       mayRefuse: true,
-      // The effects stay behind a refusal, to show what the instruction reads and writes.
+      // A refused instruction keeps its effects, so that analyses still see what it reads and writes.
       meaning: (instruction) => [
         ...refusals(checks, instruction),
         ...effectsOf({ ...instruction, form }),

@@ -32,7 +32,7 @@ import {
   twoPrefix,
 } from "./family.ts";
 
-/** The codes are those of B.DATR, but that the first leaves the mode to CSTATE. */
+/** The codes are those of B.DATR, except that 0 means the mode in CSTATE. */
 export function roundingOf(instruction: Instruction): Rounding {
   const code = fieldOf(instruction, "rm");
   return code === 0 ? "dynamic" : (roundings[code]?.[1] as Rounding);

@@ -24,9 +24,9 @@ import {
   integerTypeOf,
   laneResult,
   modifiedSource,
+  readInteger,
   testResult,
   unmaskedResult,
-  zeroExtendedSource,
 } from "../../operands/lanes.ts";
 import { immediate } from "../../operands/numbers.ts";
 import { shamt } from "../../operands/scalar.ts";
@@ -93,7 +93,9 @@ function binaryForms(dialect: Dialect): Form[] {
 
   const [srl, otherShifts] = [shifts.slice(0, 1), shifts.slice(1)];
   const srlLeft =
-    dialect.laneSrlExtension === "zero" ? zeroExtendedSource("SrcL") : left;
+    dialect.laneSrlExtension === "zero"
+      ? { ...left, ...readInteger("SrcL", false) }
+      : left;
 
   type Source = Operand<ExpressionLike>;
   type Line = [string, string, number, Source, Source, readonly Operation[]];

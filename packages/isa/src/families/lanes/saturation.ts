@@ -1,7 +1,7 @@
 /**
- * `add` and `sub` with `sat`: the exact result, clamped to the destination's width.
- * Narrow sources cannot overflow 64 bits. For the others the result is worked out
- * in two words, the high one of which tells whether the low one is all of it.
+ * Saturating `add` and `sub`: the exact result, clamped to the destination's width, so that
+ * 200 + 100 in `.ub` is 255. Wide sources may overflow 64 bits. Their result is computed in
+ * 128 bits, as two words, and fits if the high word only extends the low one.
  */
 
 import type { Instruction, Operand } from "../../encoding/form.ts";
