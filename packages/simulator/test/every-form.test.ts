@@ -1,5 +1,5 @@
 /**
- * Walks the specification. Each form must be the subject of a trial, which
+ * Walks the specification. Each form must be the subject of a test case, which
  * scalar/instructions.test.ts or lanes/instructions.test.ts runs on both engines
  * against a model, or else be one of the few that are shown here to be refused.
  */
@@ -7,8 +7,8 @@ import { classOf, instructionSet, loadBits } from "@linx/isa";
 import { describe, expect, it } from "vitest";
 import { subjects as laneSubjects } from "./lanes/subjects.ts";
 import { build, dialects, engines, exit, run } from "./scalar/programs.ts";
-import { subjects, trialsOf } from "./scalar/subjects.ts";
-import { programOf } from "./scalar/trials.ts";
+import { subjects, testCasesOf } from "./scalar/subjects.ts";
+import { programOf } from "./scalar/test-cases.ts";
 
 const hasRows = ({ rows }) => rows.length > 0;
 
@@ -18,17 +18,17 @@ function formsTriedOutsideBodies(dialect) {
   const named = (name) => forms.filter(({ mnemonic }) => mnemonic === name);
 
   const seen = new Set();
-  const trials = Object.keys(subjects)
-    .flatMap((subject) => trialsOf(subject, dialect))
+  const testCases = Object.keys(subjects)
+    .flatMap((subject) => testCasesOf(subject, dialect))
     .filter(hasRows)
     .filter(({ mnemonic }) => {
       const isEnough = seen.has(mnemonic) && named(mnemonic).length === 1;
       seen.add(mnemonic);
       return !isEnough;
     });
-  const { image, symbols } = programOf(trials, dialect);
+  const { image, symbols } = programOf(testCases, dialect);
 
-  return trials.flatMap(({ mnemonic }, number) => {
+  return testCases.flatMap(({ mnemonic }, number) => {
     const address = Number(symbols.get(`instruction${number}`));
     const decoded = image.instructionAt(address).form;
     return named(mnemonic).filter((form) =>
@@ -50,7 +50,7 @@ function hasBitsOf({ layout: { size, mask, match } }, image, address) {
 function formsTriedInBodies() {
   const mnemonics = new Set(
     laneSubjects
-      .flatMap(({ trials }) => trials)
+      .flatMap(({ testCases }) => testCases)
       .filter(hasRows)
       .filter(({ code, mnemonic }) => code.includes(mnemonic))
       .map(({ mnemonic }) => mnemonic),
@@ -84,7 +84,7 @@ const refusals = [
 describe.each(dialects)("the %s dialect", (dialect) => {
   const refused = refusals.filter((each) => each.dialects.includes(dialect));
 
-  it("has a trial of every form that it does not refuse", () => {
+  it("has a test case of every form that it does not refuse", () => {
     const tried = new Set([
       ...formsTriedOutsideBodies(dialect),
       ...(dialect === "manual" ? formsTriedInBodies() : []),

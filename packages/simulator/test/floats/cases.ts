@@ -38,7 +38,7 @@ code${number}:
   ldi [s0, 8], ->s1`;
 
 /**
- * Gives a function that runs cases of these instructions on an engine. A case has
+ * Returns a function that runs cases of these instructions on an engine. A case has
  * `text`, `operands`, `mode` and the flags `before`, and gives `value` and `flags`.
  */
 export function runnerOf(texts, dialect = "manual") {

@@ -122,7 +122,7 @@ describe.each(engines)("on the %s engine", (engine) => {
     expect(after("RNE", blocks)).toEqual([0n, 0]);
   });
 
-  it("a tile operation heeds no mode and sets no flag", () => {
+  it("a tile operation uses no mode and sets no flag", () => {
     const blocks = `BSTART.STD; subi sp, 8, ->a2
       TEXPANDS <LB0:1, FP32>, [a0], ->T<512B>
       TDIVS <LB0:1, FP32>, T#1, [a1], ->T<512B>

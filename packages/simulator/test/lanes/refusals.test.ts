@@ -17,7 +17,6 @@ const pairs = [
   ["v.fclass zero.fb, ->vt.b",                      "v.fclass zero.fb, ->vt.h"],
   ["v.rdadd lc0.uw, ->t.h",                         "v.rdadd lc0.uw, ->t.w"],
   ["v.fcvt.fp322e6m2 t#1.fs, ->vt.b",               "v.fcvt.fp322e5m2 t#1.fs, ->vt.b"],
-  ["v.fcvt.fp322fp16 t#1.fs, t#1.fs, ->vt.h",       "v.fcvt.fp322fp16x2 t#1.fs, t#1.fs, ->vt.w"],
   ["v.fcvt.fp322e4m3x4 t#1.fs, t#1.fs, ->vt.w",     "v.fcvt.fp16x22e4m3x4 t#1.fs, t#1.fs, ->vt.w"],
   ["v.fcvti.fp322s32 t#1.fd, ->vt.w",               "v.fcvti.fp642s32 t#1.fd, ->vt.w"],
   ["v.icvt.u82u16 lc0.ub, ->vt.w",                  "v.icvt.u82u16 lc0.ub, ->vt.h"],
@@ -50,4 +49,13 @@ describe.each(engines)("the %s engine", (engine) => {
       expect(endingOf(legal, engine)).toBe("exit");
     },
   );
+
+  it("runs a convert of two sources only into a type with room for both", () => {
+    const single = "v.fcvt.fp322fp16 t#1.fs, t#1.fs, ->vt.h";
+    const pair = "v.fcvt.fp322fp16x2 t#1.fs, t#1.fs, ->vt.w";
+    expect(() => endingOf(single, engine)).toThrow(
+      "no room for a second source",
+    );
+    expect(endingOf(pair, engine)).toBe("exit");
+  });
 });

@@ -35,8 +35,8 @@ export const subjects = [
   ["atomics", 64, accesses.atomics],
   ["hardware queues", 64, hardwareQueues],
   ["branches", 64, branches],
-].map(([subject, lanes, trialsOf]) => ({
+].map(([subject, lanes, testCasesOf]) => ({
   subject,
   lanes,
-  trials: [...trialsOf(new Random(lanes))],
+  testCases: [...testCasesOf(new Random(lanes))],
 }));

@@ -1,5 +1,5 @@
 /**
- * Random instructions for the bodies of blocks. Most are the models' trials with
+ * Random instructions for the bodies of blocks. Most are the models' test cases with
  * other registers, so that every modelled form turns up.
  *
  * They write only T, U and the a and x registers, and expect s0 to point into the arena.
@@ -9,7 +9,7 @@ import { operandsFor } from "../floats/operands.ts";
 import { allFloats, mnemonics, variantsOf } from "../floats/types.ts";
 import { loadConstant } from "./programs.ts";
 import { times } from "./random.ts";
-import { trialsOf } from "./subjects.ts";
+import { testCasesOf } from "./subjects.ts";
 
 const data = ["a0", "a1", "a2", "a3", "a4", "a7", "x0", "x1", "x3"];
 const entries = ["t", "u"].flatMap((queue) =>
@@ -32,12 +32,13 @@ const floatVariants = mnemonics.flatMap((mnemonic) =>
   ),
 );
 
-const knownTrials = new Map();
+const knownTestCases = new Map();
 
-function cachedTrials(subject, dialect) {
+function cachedTestCases(subject, dialect) {
   const key = `${subject} ${dialect}`;
-  if (!knownTrials.has(key)) knownTrials.set(key, trialsOf(subject, dialect));
-  return knownTrials.get(key);
+  if (!knownTestCases.has(key))
+    knownTestCases.set(key, testCasesOf(subject, dialect));
+  return knownTestCases.get(key);
 }
 
 export class RandomInstructions {
@@ -69,7 +70,7 @@ export class RandomInstructions {
 
   condition() {
     return this.#random.oneIn(2)
-      ? this.#renamed(this.#trial("condition").text)
+      ? this.#renamed(this.#testCase("condition").text)
       : `setc.andi ${this.source()}, ${1 << this.#random.below(8)}`;
   }
 
@@ -109,7 +110,7 @@ export class RandomInstructions {
     const nearby = `[s0, ${8 * random.below(32)}]`;
     const uart = "lui 0x10000, ->t";
     return random.pick([
-      ...times(6, () => () => this.#renamed(this.#trial("integer").text)),
+      ...times(6, () => () => this.#renamed(this.#testCase("integer").text)),
       () => this.#access("access"),
       // Loads bring fresh values in, where comparisons would wear all down to 0 and 1.
       () => `ldi [s0, ${8 * random.below(2048)}], ->${this.destination()}`,
@@ -125,7 +126,7 @@ export class RandomInstructions {
   /** Half of them get operands that are hard to round, since most data is no ordinary float. */
   #float() {
     const random = this.#random;
-    if (random.oneIn(2)) return this.#renamed(this.#trial("float").text);
+    if (random.oneIn(2)) return this.#renamed(this.#testCase("float").text);
 
     const variant = random.pick(floatVariants);
     const loads = operandsFor(random, variant)
@@ -144,9 +145,9 @@ export class RandomInstructions {
     return `${loadConstant(state, "u")}; ${swap}`;
   }
 
-  /** The base and the index come from one of the trial's rows, and so reach the arena. */
+  /** The base and the index come from one of the test case's rows, and so reach the arena. */
   #access(sort) {
-    const { text, rows } = this.#trial(sort);
+    const { text, rows } = this.#testCase(sort);
     const [base, index] = this.#random.pick(rows);
     const access = this.#renamed(text, { a0: "u#2", a1: "u#1" });
     return [loadConstant(base, "u"), loadConstant(index, "u"), access].join(
@@ -154,9 +155,9 @@ export class RandomInstructions {
     );
   }
 
-  #trial(sort) {
+  #testCase(sort) {
     const subject = this.#random.pick(subjectsOf[sort]);
-    return this.#random.pick(cachedTrials(subject, this.#dialect));
+    return this.#random.pick(cachedTestCases(subject, this.#dialect));
   }
 
   #renamed(text, fixed = {}) {

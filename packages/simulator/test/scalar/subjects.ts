@@ -35,8 +35,8 @@ export const subjects = {
   conversions,
 };
 
-/** The trials of a subject whose instructions the dialect has: `llvm` lacks those of 64 bits. */
-export function trialsOf(subject, dialect) {
+/** The test cases of a subject whose instructions the dialect has: `llvm` lacks those of 64 bits. */
+export function testCasesOf(subject, dialect) {
   return [...subjects[subject](new Random(56), dialect)].filter(
     ({ mnemonic }) => dialect === "manual" || !mnemonic.startsWith("l."),
   );

@@ -9,7 +9,7 @@ import { exit, gistOf, install, set } from "./board.ts";
 const seeds = seedsFor(2, 4);
 
 /**
- * FUTO claims every fault that a fixup would take. The handler folds all that it is
+ * FUTO takes over every fault that a fixup would take. The handler folds all that it is
  * told into s8, and counts interrupts in TR1 and exceptions in TR2. It sets the timer
  * again, or leaves a block that has faulted for the one in EBPCN.
  */

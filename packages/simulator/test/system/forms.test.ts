@@ -1,6 +1,6 @@
 import { classOf, instructionSet } from "@linx/isa";
 import { describe, expect, it } from "vitest";
-import { trialsOf } from "../scalar/subjects.ts";
+import { testCasesOf } from "../scalar/subjects.ts";
 import { boot, loadAddress } from "./board.ts";
 
 /** With one core, no cache and no translation, memory stays as it is. */
@@ -50,7 +50,7 @@ describe("system instructions", () => {
 
   it("are all executed by some test", () => {
     const modelled = ["atomics", "pairedAtomics"].flatMap((subject) =>
-      trialsOf(subject, "manual"),
+      testCasesOf(subject, "manual"),
     );
     const tested = new Set([
       ...inert.map((line) => line.split(" ")[0]),

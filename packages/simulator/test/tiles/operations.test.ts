@@ -1,6 +1,6 @@
 /**
  * Each tile operation against a plain model that goes row by row. A long run takes a share of
- * the trials, and a quick one a quarter of that. With `LINX_EVERY_TRIAL=1` it takes all, for every type.
+ * the test cases, and a quick one a quarter of that. With `LINX_EVERY_CASE=1` it takes all, for every type.
  */
 
 import { tileOperations } from "@linx/isa";
@@ -13,7 +13,7 @@ import { elementwise } from "./models/elementwise.ts";
 import { tma } from "./models/moves.ts";
 import { products } from "./models/products.ts";
 
-/** For each operation, its trials: functions that add a case to a bench. */
+/** For each operation, its test cases: functions that add a case to a bench. */
 const models = {
   ...tma,
   ...products,
@@ -35,11 +35,11 @@ const inBoth = [
 ];
 
 /**
- * The first two trials, which as a rule are the types that kernels use most, and an even
- * spread of the rest. A layout change has at least three trials in a row, so a long run misses none.
+ * The first two test cases, which as a rule are the types that kernels use most, and an even
+ * spread of the rest. A layout change has at least three test cases in a row, so a long run misses none.
  */
 function shareOf(name, turn) {
-  if (process.env.LINX_EVERY_TRIAL) return models[name];
+  if (process.env.LINX_EVERY_CASE) return models[name];
 
   const isTepl = name in elementwise || name in acrossElements;
   const spacing = isTepl ? 11 : name in products ? 7 : 3;
@@ -49,9 +49,9 @@ function shareOf(name, turn) {
   return everyNth(4, share);
 }
 
-function verify(seed, dialect, trials) {
+function verify(seed, dialect, testCases) {
   const bench = new Bench(seed, dialect);
-  for (const trial of trials) trial(bench);
+  for (const testCase of testCases) testCase(bench);
   bench.verify();
 }
 
@@ -65,9 +65,9 @@ describe("tile operations", () => {
   });
 
   it("mean the same in the llvm dialect", () => {
-    const trials = inBoth.map((name) => models[name].at(-1));
+    const testCases = inBoth.map((name) => models[name].at(-1));
 
-    verify(0, "llvm", trials);
+    verify(0, "llvm", testCases);
   });
 
   it("all have a model, but for the two that ../system/contexts.test.ts covers", () => {

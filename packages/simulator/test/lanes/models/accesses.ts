@@ -8,9 +8,9 @@ import {
   layout,
   lc0Term,
   letters,
-  trial,
+  testCase,
   windowSize,
-} from "../trials.ts";
+} from "../test-cases.ts";
 import {
   bitsOf,
   edgesOf,
@@ -180,7 +180,7 @@ function access(random, form, { addressing, isLocal, isBridged }) {
   };
 
   const result = isScalar ? { scalar: "t#1" } : { vector: to };
-  return trial(mnemonic, withBase(isLocal, lines), {
+  return testCase(mnemonic, withBase(isLocal, lines), {
     sources,
     rows,
     hasTile: isLocal,
@@ -256,7 +256,7 @@ function atomic(random, [way, bits, name, type], isScalar) {
   };
 
   const result = isScalar ? { scalar: "t#1" } : { vector: to };
-  return trial(mnemonic, withBase(false, lines), {
+  return testCase(mnemonic, withBase(false, lines), {
     sources,
     rows,
     model,

@@ -1,6 +1,6 @@
 /** Reductions and shuffles. A row of 64 or 37 iterations ends in a full or a partial group. */
 import { times } from "../../scalar/random.ts";
-import { everyLane, letters, trial } from "../trials.ts";
+import { everyLane, letters, testCase } from "../test-cases.ts";
 import { sampleOf } from "./float-cases.ts";
 import { extremes, floatTypes, sum } from "./floats.ts";
 import {
@@ -84,7 +84,7 @@ function reduction(random, name, { type, to, fold, sample, output }) {
     return isOutput ? { output: result } : { scalar: result };
   };
   const scalar = isOutput ? undefined : "t#1";
-  return trial(`v.${name}`, code, {
+  return testCase(`v.${name}`, code, {
     sources,
     width,
     rows,
@@ -163,7 +163,7 @@ function shuffle(
     }),
   });
   const code = `${mnemonic} ${operands}, ->vn.${letters[to]}`;
-  return trial(mnemonic, code, { sources, width, rows, vector: to, model });
+  return testCase(mnemonic, code, { sources, width, rows, vector: to, model });
 }
 
 export function* shuffles(random) {

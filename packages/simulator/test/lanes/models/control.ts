@@ -1,7 +1,7 @@
 /** Branches within a body, and hardware queues. */
 import { loadAddress } from "../../scalar/programs.ts";
 import { arena, edges, times } from "../../scalar/random.ts";
-import { everyLane, trial } from "../trials.ts";
+import { everyLane, testCase } from "../test-cases.ts";
 import { conditions } from "./integers.ts";
 import { maskOf, product, sourcesOf } from "./operands.ts";
 
@@ -9,7 +9,7 @@ import { maskOf, product, sourcesOf } from "./operands.ts";
 function branch(mnemonic, lines, details, isTaken) {
   const code = `${lines}\naddi zero, 0, ->t\nj 2f\n1: addi zero, 1, ->t\n2:`;
   const model = (group) => ({ scalar: BigInt(isTaken(group)) });
-  return trial(mnemonic, code, { scalar: "t#1", model, ...details });
+  return testCase(mnemonic, code, { scalar: "t#1", model, ...details });
 }
 
 export function* branches() {
@@ -45,7 +45,7 @@ export function* branches() {
       addi zero, 0, ->t
       1:`;
     const model = () => ({ scalar: 1n });
-    yield trial("jr", skip, { ...masked, scalar: "t#1", model });
+    yield testCase("jr", skip, { ...masked, scalar: "t#1", model });
   }
 
   const loop = `
@@ -53,7 +53,7 @@ export function* branches() {
     1: v.add vn#1.ud, t#1.ud, ->vn.d
     subi t#1, 1, ->t
     b.ne t#1, zero, 1b`;
-  yield trial("b.ne", loop, {
+  yield testCase("b.ne", loop, {
     sources: sourcesOf(["ud"], () => true),
     rows: [1n, 2n, 9n].map((count) => ({ mask: 0xf0f1n, columns: [[count]] })),
     width: 16,
@@ -97,17 +97,21 @@ export function* hardwareQueues(random) {
 
   for (const capacity of [1, 40, 128]) {
     const pushed = queueAt(pages++, capacity);
-    yield trial("v.qpush", `${pushed.point}\nv.qpush t#1.ud, vt#1.ud, ->vn.d`, {
-      setup: pushed.setup,
-      sources,
-      rows: rows(),
-      vector: 64,
-      model: ({ values, isActive }) => ({
-        vector: values.map(([value], lane) =>
-          isActive[lane] ? pushed.push(value) : 0n,
-        ),
-      }),
-    });
+    yield testCase(
+      "v.qpush",
+      `${pushed.point}\nv.qpush t#1.ud, vt#1.ud, ->vn.d`,
+      {
+        setup: pushed.setup,
+        sources,
+        rows: rows(),
+        vector: 64,
+        model: ({ values, isActive }) => ({
+          vector: values.map(([value], lane) =>
+            isActive[lane] ? pushed.push(value) : 0n,
+          ),
+        }),
+      },
+    );
 
     // The active lanes push, and then the others pop.
     const popped = queueAt(pages++, capacity);
@@ -116,7 +120,7 @@ export function* hardwareQueues(random) {
       v.qpush t#1.ud, vt#1.ud, ->vn.d
       l.xori p, -1, ->p
       v.qpop t#1.ud, ->vn.d`;
-    yield trial("v.qpop", relay, {
+    yield testCase("v.qpop", relay, {
       setup: popped.setup,
       sources,
       rows: rows(),
@@ -140,7 +144,7 @@ export function* hardwareQueues(random) {
     ${queueAt(pages++).point}
     v.qpush t#1.ud, vt#1.ud, ->vn.d
     v.srli vn#1.ud, 62, ->vn.d`;
-  yield trial("v.qpush", damaged, {
+  yield testCase("v.qpush", damaged, {
     sources,
     rows: rows(),
     vector: 64,
@@ -153,7 +157,7 @@ export function* hardwareQueues(random) {
     scalar: "t#1",
   };
   const filled = queueAt(pages++, 3);
-  yield trial("l.qpush", `${filled.point}\nl.qpush t#1.ud, t#2.ud, ->t.d`, {
+  yield testCase("l.qpush", `${filled.point}\nl.qpush t#1.ud, t#2.ud, ->t.d`, {
     ...once,
     setup: filled.setup,
     rows: rows(),
@@ -167,7 +171,7 @@ export function* hardwareQueues(random) {
     l.qpop t#1.ud, ->t.d
     l.qpush t#2.ud, t#3.ud, ->t.d
     addi t#2, 0, ->t`;
-  yield trial("l.qpop", delay, {
+  yield testCase("l.qpop", delay, {
     ...once,
     setup: delayed.setup,
     rows: rows(),

@@ -1,6 +1,6 @@
-/** Sources arrive extended by their types, and the trial cuts the result. */
+/** Sources arrive extended by their types, and the test case cuts the result. */
 import { times } from "../../scalar/random.ts";
-import { everyLane, letters, trial } from "../trials.ts";
+import { everyLane, letters, testCase } from "../test-cases.ts";
 import {
   bitsOf,
   clamp,
@@ -230,7 +230,7 @@ function selectByMask(random, [type, to]) {
   }));
   const code = `v.psel ${isByP ? "p" : selector}, ${left}, ${right}${modifier}, ->vn.${letters[to]}`;
 
-  return trial("v.psel", code, {
+  return testCase("v.psel", code, {
     sources,
     rows,
     vector: to,

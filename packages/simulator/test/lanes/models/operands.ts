@@ -1,6 +1,6 @@
-/** Operand types, their edge values, and the trials of an instruction that treats each lane alone. */
+/** Operand types, their edge values, and the test cases of an instruction that treats each lane alone. */
 import { times } from "../../scalar/random.ts";
-import { everyLane, letters, registersOf, trial } from "../trials.ts";
+import { everyLane, letters, registersOf, testCase } from "../test-cases.ts";
 
 export const widths = [8, 16, 32, 64];
 export const integerTypes = ["ub", "uh", "uw", "ud", "sb", "sh", "sw", "sd"];
@@ -82,7 +82,7 @@ export function maskOf(truths) {
 }
 
 /**
- * The trials of one mnemonic. A variant is `{ types, after, to, options, cases, model }`:
+ * The test cases of one mnemonic. A variant is `{ types, after, to, options, cases, model }`:
  * `after` follows the last source, `to` is a width or `p`, and `model` takes one case.
  *
  * Every variant runs on vectors. One of them runs again with a scalar among its
@@ -137,7 +137,7 @@ function onVectors(random, name, variant, { ignoresMask }, isScalar) {
     to === "p"
       ? { scalar: to, model: (group) => ({ scalar: maskOf(resultsOf(group)) }) }
       : { vector: to, model: (group) => ({ vector: resultsOf(group) }) };
-  return trial(`v.${name}`, code, { sources, width, rows, ...results });
+  return testCase(`v.${name}`, code, { sources, width, rows, ...results });
 }
 
 /** It runs once for the group, whatever `p` holds. */
@@ -147,7 +147,7 @@ function onScalars(random, name, variant) {
   const rows = times(12, () => rowOf(random.unsigned(2), [random.pick(cases)]));
   const code = lineOf(`l.${name}`, variant, sources, `t.${letters[to]}`);
 
-  return trial(`l.${name}`, code, {
+  return testCase(`l.${name}`, code, {
     sources,
     width: 2,
     rows,

@@ -3,7 +3,7 @@
  * and a3. Each row chooses the address first, aligned or not, and the base to suit.
  */
 import { times } from "../random.ts";
-import { trial } from "../trials.ts";
+import { testCase } from "../test-cases.ts";
 import { fromQueue } from "./arithmetic.ts";
 import { modifiers, signedField, sizes, u64 } from "./operands.ts";
 
@@ -58,7 +58,7 @@ function immediateShapes(random, name, size) {
 }
 
 /** `access` takes the address and the model's arguments, and gives the values loaded. */
-function* trialsOf(random, shape, operandsOf, access, surroundings) {
+function* testCasesOf(random, shape, operandsOf, access, surroundings) {
   const { mnemonic, offsets, update } = shape;
 
   for (const { text, offsetOf } of offsets) {
@@ -74,7 +74,7 @@ function* trialsOf(random, shape, operandsOf, access, surroundings) {
       return update ? [...loaded, sum] : loaded;
     };
     const operands = operandsOf(`[a0, ${text}]`);
-    yield trial(mnemonic, operands, rows, model, surroundings);
+    yield testCase(mnemonic, operands, rows, model, surroundings);
   }
 }
 
@@ -100,14 +100,14 @@ export function* loads(random) {
     for (const shape of all) {
       const results = shape.isPair || shape.update ? "x0, x1" : "x0";
       const access = loading(shape.isPair ? 2 : 1, size, extend);
-      yield* trialsOf(random, shape, (at) => `${at}, ->${results}`, access);
+      yield* testCasesOf(random, shape, (at) => `${at}, ->${results}`, access);
     }
   }
 
   for (const [mnemonic, size] of Object.entries({ "c.lwi": 4, "c.ldi": 8 })) {
     const shape = { mnemonic, offsets: immediate(random, 5, size) };
     const access = loading(1, size, BigInt.asIntN);
-    yield* trialsOf(random, shape, (at) => `${at}, ->t`, access, fromQueue);
+    yield* testCasesOf(random, shape, (at) => `${at}, ->t`, access, fromQueue);
   }
 }
 
@@ -126,13 +126,18 @@ export function* stores(random) {
       const data = shape.isPair ? "a2, a3" : "a2";
       const result = shape.update ? ", ->x0" : "";
       const access = storing(shape.isPair ? 2 : 1, size);
-      yield* trialsOf(random, shape, (at) => `${data}, ${at}${result}`, access);
+      yield* testCasesOf(
+        random,
+        shape,
+        (at) => `${data}, ${at}${result}`,
+        access,
+      );
     }
   }
 
   for (const [mnemonic, size] of Object.entries({ "c.swi": 4, "c.sdi": 8 })) {
     const shape = { mnemonic, offsets: immediate(random, 5, size) };
-    yield* trialsOf(random, shape, (at) => `t#1, ${at}`, storing(1, size), {
+    yield* testCasesOf(random, shape, (at) => `t#1, ${at}`, storing(1, size), {
       before: "BSTART.STD; addi a2, 0, ->t",
     });
   }
@@ -155,14 +160,24 @@ export function* pcRelativeAccesses(random) {
     for (const [name, size, extend] of loadTypes) {
       for (const offset of [-13n, ...forwards()]) {
         const model = at(offset, loading(1, size, extend));
-        yield trial(`${prefix}${name}.pcr`, `[${offset}], ->x0`, [[]], model);
+        yield testCase(
+          `${prefix}${name}.pcr`,
+          `[${offset}], ->x0`,
+          [[]],
+          model,
+        );
       }
     }
     for (const [letter, size] of sizes) {
       for (const offset of forwards()) {
         const model = at(offset, storing(1, size));
         const rows = [[random.signed(64)]];
-        yield trial(`${prefix}s${letter}.pcr`, `a0, [${offset}]`, rows, model);
+        yield testCase(
+          `${prefix}s${letter}.pcr`,
+          `a0, [${offset}]`,
+          rows,
+          model,
+        );
       }
     }
   }
@@ -187,7 +202,7 @@ export function* prefetches(random) {
     for (const { text, offsetOf } of offsets) {
       const rows = times(8, () => [random.word(), random.word()]);
       const model = ([base, index]) => (result ? base + offsetOf(index) : []);
-      yield trial(mnemonic, `[a0, ${text}]${result}`, rows, model, {
+      yield testCase(mnemonic, `[a0, ${text}]${result}`, rows, model, {
         suffix: random.pick(suffixes),
       });
     }
@@ -208,9 +223,9 @@ export function* blockTransfers(random, dialect) {
     const size = Number(length);
     memory.store(to, size, memory.load(from, size));
   };
-  yield trial("MCOPY", "[a0, a1, a2]", copies(), copy, template);
+  yield testCase("MCOPY", "[a0, a1, a2]", copies(), copy, template);
   if (dialect === "manual")
-    yield trial("MCOPY.D", "[a0, a1, a2]", copies(), copy, template);
+    yield testCase("MCOPY.D", "[a0, a1, a2]", copies(), copy, template);
 
   const fills = lengths.map((length) => [
     random.address(),
@@ -221,5 +236,5 @@ export function* blockTransfers(random, dialect) {
     memory.load(to, 1);
     for (let n = 0n; n < length; n++) memory.store(to + n, 1, byte);
   };
-  yield trial("MSET", "[a0, a1, a2]", fills, fill, template);
+  yield testCase("MSET", "[a0, a1, a2]", fills, fill, template);
 }

@@ -1,5 +1,5 @@
 /** Sums, logic, shifts, moves and constants. */
-import { trial } from "../trials.ts";
+import { testCase } from "../test-cases.ts";
 import {
   modifiers,
   pairs,
@@ -37,13 +37,13 @@ export const throughQueue = {
 export function* arithmetic(random) {
   for (const [name, inversion, field, operate] of operations) {
     for (const { w, signed } of widths) {
-      yield trial(name + w, "a0, a1, ->x0", pairs(random), ([a, b]) =>
+      yield testCase(name + w, "a0, a1, ->x0", pairs(random), ([a, b]) =>
         signed(operate(a, b)),
       );
 
       for (const suffix of ["", ".sw", ".uw", inversion]) {
         for (const shift of unsignedField(random, 5)) {
-          yield trial(
+          yield testCase(
             name + w,
             `a0, a1${suffix}<<${shift}, ->x0`,
             randomRows(random, 12, 2),
@@ -54,7 +54,7 @@ export function* arithmetic(random) {
 
       for (const [prefix, width] of Object.entries({ "": 12, "hl.": 24 })) {
         for (const value of field(random, width)) {
-          yield trial(
+          yield testCase(
             `${prefix}${name}i${w}`,
             `a0, ${value}, ->x0`,
             singles(random),
@@ -66,17 +66,17 @@ export function* arithmetic(random) {
 
     if (name === "xor") continue;
     const model = ([a, b]) => operate(a, b);
-    yield trial(`c.${name}`, "a0, a1, ->t", pairs(random), model, fromQueue);
+    yield testCase(`c.${name}`, "a0, a1, ->t", pairs(random), model, fromQueue);
   }
 
   for (const value of signedField(random, 5)) {
     const operands = `a0, ${value}, ->t`;
     const model = ([a]) => a + value;
-    yield trial("c.addi", operands, singles(random), model, fromQueue);
+    yield testCase("c.addi", operands, singles(random), model, fromQueue);
   }
   for (const value of unsignedField(random, 32)) {
     const operands = `a0, ${value}, ->x0`;
-    yield trial("l.addli", operands, singles(random), ([a]) => a + value);
+    yield testCase("l.addli", operands, singles(random), ([a]) => a + value);
   }
 }
 
@@ -89,12 +89,12 @@ export function* shifts(random) {
     };
 
     for (const [name, shift] of Object.entries(directions)) {
-      yield trial(name + w, "a0, a1, ->x0", pairs(random), ([a, b]) =>
+      yield testCase(name + w, "a0, a1, ->x0", pairs(random), ([a, b]) =>
         signed(shift(a, BigInt.asUintN(bits, b))),
       );
       for (const count of unsignedField(random, bits)) {
         const operands = `a0, ${count}, ->x0`;
-        yield trial(`${name}i${w}`, operands, singles(random), ([a]) =>
+        yield testCase(`${name}i${w}`, operands, singles(random), ([a]) =>
           signed(shift(a, count)),
         );
       }
@@ -105,20 +105,20 @@ export function* shifts(random) {
     const operands = `t#1, ${count}, ->t`;
     const left = ([a]) => a << count;
     const right = ([a]) => u64(a) >> count;
-    yield trial("c.slli", operands, singles(random), left, throughQueue);
-    yield trial("c.srli", operands, singles(random), right, throughQueue);
+    yield testCase("c.slli", operands, singles(random), left, throughQueue);
+    yield testCase("c.srli", operands, singles(random), right, throughQueue);
   }
 }
 
 export function* moves(random) {
-  yield trial("c.movr", "a0, ->x0", singles(random), ([a]) => a);
+  yield testCase("c.movr", "a0, ->x0", singles(random), ([a]) => a);
 
   for (const [letter, bits] of Object.entries({ b: 8, h: 16, w: 32 })) {
     const rows = singles(random);
     const signed = ([a]) => BigInt.asIntN(bits, a);
     const unsigned = ([a]) => BigInt.asUintN(bits, a);
-    yield trial(`c.sext.${letter}`, "a0, ->t", rows, signed, fromQueue);
-    yield trial(`c.zext.${letter}`, "a0, ->t", rows, unsigned, fromQueue);
+    yield testCase(`c.sext.${letter}`, "a0, ->t", rows, signed, fromQueue);
+    yield testCase(`c.zext.${letter}`, "a0, ->t", rows, unsigned, fromQueue);
   }
 }
 
@@ -140,7 +140,7 @@ export function* constants(random, dialect) {
 
   for (const [mnemonic, field, width, model] of forms) {
     for (const value of field(random, width)) {
-      yield trial(mnemonic, `${value}, ->x0`, [[]], (_, { pc }) =>
+      yield testCase(mnemonic, `${value}, ->x0`, [[]], (_, { pc }) =>
         model(value, pc),
       );
     }

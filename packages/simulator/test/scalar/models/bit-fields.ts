@@ -1,6 +1,6 @@
 /** These models take a word apart into a list of bits, lowest first. */
 import { times } from "../random.ts";
-import { trial } from "../trials.ts";
+import { testCase } from "../test-cases.ts";
 import { randomRows, s32 } from "./operands.ts";
 
 const bitsOf = (value, width = 64) =>
@@ -51,12 +51,15 @@ export function* bitFields(random) {
     ];
 
     for (const [mnemonic, model] of Object.entries(onField)) {
-      yield trial(mnemonic, `a0, ${start}, ${width}, ->x0`, rows, ([a]) =>
+      yield testCase(mnemonic, `a0, ${start}, ${width}, ->x0`, rows, ([a]) =>
         model(fieldOf(a, start, width), a, start),
       );
     }
-    yield trial("hl.bfi", `a0, a1, ${start}, ${width}, ->x0`, rows, ([a, b]) =>
-      withField(a, start, bitsOf(b, width)),
+    yield testCase(
+      "hl.bfi",
+      `a0, a1, ${start}, ${width}, ->x0`,
+      rows,
+      ([a, b]) => withField(a, start, bitsOf(b, width)),
     );
   }
 }
@@ -70,7 +73,7 @@ export function* reversals(random) {
         return groupEnd - (unitsBefore + 1) * unit + (n % unit);
       };
       const rows = times(6, () => [random.signed(64)]);
-      yield trial("rev", `a0, ${group}, ${unit}, ->x0`, rows, ([a]) =>
+      yield testCase("rev", `a0, ${group}, ${unit}, ->x0`, rows, ([a]) =>
         numberOf(bitsOf(a).map((_, n, bits) => bits[mirror(n)])),
       );
     }
@@ -93,12 +96,12 @@ export function* concatenations(random) {
         return halves.map(numberOf).map(extend);
       };
       const operands = `a0, a1, ${shift}, ->x0, x1`;
-      yield trial(mnemonic, operands, randomRows(random, 12, 2), model);
+      yield testCase(mnemonic, operands, randomRows(random, 12, 2), model);
 
       // With one destination, it gives the high half.
       const short = `a0, a1, ${shift}, ->x0`;
       const high = (row) => model(row)[0];
-      yield trial(mnemonic, short, randomRows(random, 2, 2), high);
+      yield testCase(mnemonic, short, randomRows(random, 2, 2), high);
     }
   }
 }

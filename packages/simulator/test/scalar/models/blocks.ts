@@ -1,6 +1,6 @@
 /** Headers, stops and frames: where control goes, and what a block may hold. */
 import { loadAddress } from "../programs.ts";
-import { scenario, trial } from "../trials.ts";
+import { scenario, testCase } from "../test-cases.ts";
 
 /** An instruction that makes a block of another kind illegal. */
 const hallmarks = { STD: "", FP: "max a0, a0, ->t", SYS: "assert s1" };
@@ -54,7 +54,7 @@ export function* scalarHeaders(random, dialect) {
         1: BSTART.STD DIRECT, 3f; c.movi 1, ->x0
         2: BSTART.STD RET; c.movi 1, ->x1; setc.tgt ra
         3:`;
-      yield trial(mnemonic, operands, rows, model, { before, after });
+      yield testCase(mnemonic, operands, rows, model, { before, after });
     }
   }
 }
@@ -62,14 +62,14 @@ export function* scalarHeaders(random, dialect) {
 export function* stops(_, dialect) {
   const long = dialect === "manual" ? ["L.BSTOP"] : [];
   for (const mnemonic of ["C.BSTOP", "BSTOP", ...long]) {
-    yield trial(mnemonic, "", [[]], () => 1n, {
+    yield testCase(mnemonic, "", [[]], () => 1n, {
       before: "BSTART.STD DIRECT, 1f; c.movi 1, ->x0",
       after: "c.movi 2, ->x0; 1:",
     });
   }
 
   // It is a block of its own, which a branch may land on.
-  yield trial("B.HINT", "TRACE.begin", [[]], () => 1n, {
+  yield testCase("B.HINT", "TRACE.begin", [[]], () => 1n, {
     before: "BSTART.STD DIRECT, 1f; c.movi 1, ->x0; 1:",
   });
 }

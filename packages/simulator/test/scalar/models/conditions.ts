@@ -1,6 +1,6 @@
 /** Comparisons, the arguments of a block's branch, and csel. */
 import { edges } from "../random.ts";
-import { trial } from "../trials.ts";
+import { testCase } from "../test-cases.ts";
 import { throughQueue } from "./arithmetic.ts";
 import {
   modifiers,
@@ -51,14 +51,14 @@ function rowsAgainst(random, value) {
 export function* comparisons(random) {
   for (const [name, field, suffixes, holds] of relations) {
     for (const { operands, modify, rows } of rightSources(random, suffixes)) {
-      yield trial(`cmp.${name}`, `${operands}, ->x0`, rows, ([a, b]) =>
+      yield testCase(`cmp.${name}`, `${operands}, ->x0`, rows, ([a, b]) =>
         holds(a, modify(b)),
       );
     }
 
     for (const [prefix, width] of immediateWidths) {
       for (const value of [0n, ...field(random, width)]) {
-        yield trial(
+        yield testCase(
           `${prefix}cmp.${name}i`,
           `a0, ${value}, ->x0`,
           rowsAgainst(random, value),
@@ -70,7 +70,7 @@ export function* comparisons(random) {
 
   for (const [name, , , holds] of relations.slice(0, 2)) {
     for (const value of signedField(random, 5)) {
-      yield trial(
+      yield testCase(
         `c.cmp.${name}i`,
         `t#1, ${value}, ->t`,
         rowsAgainst(random, value),
@@ -85,7 +85,7 @@ export function* branchConditions(random) {
   for (const [name, field, suffixes, holds] of relations) {
     for (const { operands, modify, rows } of rightSources(random, suffixes)) {
       const model = ([a, b]) => holds(a, modify(b));
-      yield trial(`setc.${name}`, operands, rows, model, observedByBranch);
+      yield testCase(`setc.${name}`, operands, rows, model, observedByBranch);
     }
 
     for (const [prefix, width] of immediateWidths) {
@@ -96,7 +96,7 @@ export function* branchConditions(random) {
         any << random.unsigned(5),
       ];
       for (const value of [0n, least, greatest, ...shifted]) {
-        yield trial(
+        yield testCase(
           `${prefix}setc.${name}i`,
           `a0, ${value}`,
           rowsAgainst(random, value),
@@ -110,7 +110,7 @@ export function* branchConditions(random) {
   for (const [name, , , holds] of relations.slice(0, 2)) {
     const model = ([a, b]) => holds(a, b);
     const rows = pairs(random);
-    yield trial(`c.setc.${name}`, "a0, a1", rows, model, observedByBranch);
+    yield testCase(`c.setc.${name}`, "a0, a1", rows, model, observedByBranch);
   }
 }
 
@@ -122,8 +122,8 @@ export function* branchTargets() {
       BSTART.STD; addi zero, 9, ->x1
       1: BSTART.STD; addi zero, 7, ->x0`,
   };
-  yield trial("setc.tgt", "a0", [[]], () => 7n, jump);
-  yield trial("c.setc.tgt", "a0", [[]], () => 7n, jump);
+  yield testCase("setc.tgt", "a0", [[]], () => 7n, jump);
+  yield testCase("c.setc.tgt", "a0", [[]], () => 7n, jump);
 
   // The return point is `gap` bytes after the end of the setret.
   // biome-ignore format: a table
@@ -138,11 +138,11 @@ export function* branchTargets() {
       after: `addi ra, 0, ->x0; C.BSTOP; .space ${gap - 6n}; 1:`,
     };
     const model = (_, { pc }) => pc + length + gap;
-    yield trial(mnemonic, `${length + gap}, ->ra`, [[]], model, call);
+    yield testCase(mnemonic, `${length + gap}, ->ra`, [[]], model, call);
   }
 
   // Only the longest form reaches backwards, here to the header of its own block.
-  yield trial("hl.setret", "-4, ->ra", [[]], (_, { pc }) => pc - 4n, {
+  yield testCase("hl.setret", "-4, ->ra", [[]], (_, { pc }) => pc - 4n, {
     before: "BSTART.STD CALL, 1f",
     after: "addi ra, 0, ->x0; 1:",
   });
@@ -152,9 +152,14 @@ export function* selections(random, dialect) {
   const rows = edges.map((flag) => [flag, random.signed(64), random.word()]);
 
   for (const suffix of ["", ".neg"]) {
-    yield trial("csel", `a0, a1, a2${suffix}, ->x0`, rows, ([flag, a, b]) => {
-      const takesLeft = dialect === "manual" ? flag !== 0n : flag === 0n;
-      return takesLeft ? a : modifiers[suffix](b);
-    });
+    yield testCase(
+      "csel",
+      `a0, a1, a2${suffix}, ->x0`,
+      rows,
+      ([flag, a, b]) => {
+        const takesLeft = dialect === "manual" ? flag !== 0n : flag === 0n;
+        return takesLeft ? a : modifiers[suffix](b);
+      },
+    );
   }
 }

@@ -2,7 +2,7 @@
  * The headers of separated and tile blocks, and their descriptors, each written out.
  * Data comes from a0 and goes to a1. ../../lanes and ../../tiles try the operations.
  */
-import { scenario } from "../trials.ts";
+import { scenario } from "../test-cases.ts";
 
 const twoPlaces = (random, ...others) => [
   [random.address(8), random.address(8), ...others],

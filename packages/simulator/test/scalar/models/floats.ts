@@ -5,7 +5,7 @@
  * those are rounded from their exact value.
  */
 import { edges, times } from "../random.ts";
-import { trial } from "../trials.ts";
+import { testCase } from "../test-cases.ts";
 import { greater, lesser, pairs, sizes, u64 } from "./operands.ts";
 
 const inFloatBlock = { before: "BSTART.FP" };
@@ -140,7 +140,7 @@ function rowsOf(random, format, arity) {
 export function* floatArithmetic(random) {
   for (const format of formats) {
     const typed = (mnemonic, arity, model) =>
-      trial(
+      testCase(
         mnemonic,
         `${times(arity, (n) => `a${n}`).join(", ")}, ->x0`,
         rowsOf(random, format, arity),
@@ -178,7 +178,7 @@ export function* exponentials() {
       [-Infinity, 0],
       [1000, Infinity],
     ]);
-    yield trial(
+    yield testCase(
       "fexp",
       "a0, ->x0",
       [...powers.keys()].map((x) => [format.encode(x)]),
@@ -197,7 +197,13 @@ export function* integerExtremes(random) {
     minu: ([a, b]) => lesser(u64(a), u64(b)),
   };
   for (const [mnemonic, model] of Object.entries(models))
-    yield trial(mnemonic, "a0, a1, ->x0", pairs(random), model, inFloatBlock);
+    yield testCase(
+      mnemonic,
+      "a0, a1, ->x0",
+      pairs(random),
+      model,
+      inFloatBlock,
+    );
 }
 
 const tiesAway = (x) => Math.sign(x) * Math.round(Math.abs(x));
@@ -228,7 +234,7 @@ function saturated({ least, greatest }, x) {
 
 export function* conversions(random) {
   const conversion = (mnemonic, from, to, rows, model) =>
-    trial(mnemonic, "a0, ->x0", rows, model, {
+    testCase(mnemonic, "a0, ->x0", rows, model, {
       ...inFloatBlock,
       suffix: `.${from}2${to}`,
     });

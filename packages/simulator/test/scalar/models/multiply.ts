@@ -1,6 +1,6 @@
 /** Products are formed in full, and cut to size afterwards. */
 import { edges } from "../random.ts";
-import { trial } from "../trials.ts";
+import { testCase } from "../test-cases.ts";
 import {
   pairs,
   randomRows,
@@ -32,7 +32,7 @@ const products = [
 export function* multiplications(random) {
   for (const [mnemonic, operands, model] of products) {
     const rows = pairs(random).map((pair) => [...pair, random.pick(edges)]);
-    yield trial(
+    yield testCase(
       mnemonic,
       operands,
       [...rows, ...randomRows(random, 30, 3)],
@@ -43,8 +43,8 @@ export function* multiplications(random) {
   for (const factor of unsignedField(random, 19)) {
     const operands = `a0, a1, ${factor}, ->x0`;
     const rows = randomRows(random, 20, 2);
-    yield trial("hl.miadd", operands, rows, ([a, b]) => a + b * factor);
-    yield trial("hl.misub", operands, rows, ([a, b]) => a - b * factor);
+    yield testCase("hl.miadd", operands, rows, ([a, b]) => a + b * factor);
+    yield testCase("hl.misub", operands, rows, ([a, b]) => a - b * factor);
   }
 }
 
@@ -58,13 +58,13 @@ export function* divisions(random) {
     const remainder = ([a, b]) => extend(a - quotient([a, b]) * b);
 
     const rows = pairs(random);
-    yield trial(`div${type}`, "a0, a1, ->x0", rows, quotient);
-    yield trial(`rem${type}`, "a0, a1, ->x0", rows, remainder);
-    yield trial(`hl.div${type}`, "a0, a1, ->x0, x1", rows, (row) => [
+    yield testCase(`div${type}`, "a0, a1, ->x0", rows, quotient);
+    yield testCase(`rem${type}`, "a0, a1, ->x0", rows, remainder);
+    yield testCase(`hl.div${type}`, "a0, a1, ->x0, x1", rows, (row) => [
       quotient(row),
       remainder(row),
     ]);
-    yield trial(`hl.rem${type}`, "a0, a1, ->x0, x1", rows, (row) => [
+    yield testCase(`hl.rem${type}`, "a0, a1, ->x0, x1", rows, (row) => [
       remainder(row),
       quotient(row),
     ]);

@@ -1,6 +1,6 @@
 /** One plain use of each instruction of SYS blocks. ../../system tries them in depth. */
 import { loadAddress } from "../programs.ts";
-import { scenario, trial } from "../trials.ts";
+import { scenario, testCase } from "../test-cases.ts";
 
 const inSystemBlock = { before: "BSTART.SYS" };
 
@@ -25,17 +25,17 @@ export function* maintenance(random, dialect) {
   };
   for (const [operands, mnemonics] of Object.entries(inert)) {
     for (const mnemonic of mnemonics.split(" "))
-      yield trial(mnemonic, operands, rows, nothing, inSystemBlock);
+      yield testCase(mnemonic, operands, rows, nothing, inSystemBlock);
   }
 
   const zero = ([address], { memory }) => memory.store(line(address), 64, 0n);
-  yield trial("dc.zva", "a0", rows, zero, inSystemBlock);
+  yield testCase("dc.zva", "a0", rows, zero, inSystemBlock);
 
   if (dialect !== "manual") return;
   const copy = ([from, to], { memory }) =>
     memory.store(to, 64, memory.load(from, 64));
   const lines = [[random.address(64), random.address(64)]];
-  yield trial("dma", "a0, a1", lines, copy, inSystemBlock);
+  yield testCase("dma", "a0, a1", lines, copy, inSystemBlock);
 }
 
 /** The handler gives TRAPNO, whose bit 63 marks an exception, and ETPC. */
@@ -93,7 +93,7 @@ export function* waits() {
   yield* waiting("", "bwt a0");
   yield* waiting(armed, "bwi zero");
   yield* waiting(`${armed}; ${enabled}`, "bwe zero");
-  yield trial("bse", "a0", [[9n]], () => 9n, {
+  yield testCase("bse", "a0", [[9n]], () => 9n, {
     ...inSystemBlock,
     after: "BSTART.SYS; ssrget MSGBCR, ->x0",
   });

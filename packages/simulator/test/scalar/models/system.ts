@@ -1,6 +1,6 @@
 /** Atomics and system registers. The address is a0, and an ordinary store first puts a7 there. */
 import { times } from "../random.ts";
-import { trial } from "../trials.ts";
+import { testCase } from "../test-cases.ts";
 import { greater, lesser, singles, sizes } from "./operands.ts";
 
 const { asIntN, asUintN } = BigInt;
@@ -41,7 +41,7 @@ export function* atomics(random) {
         memory.store(inputs[0], size, holds);
         return results;
       };
-      return trial(mnemonic, operands, rows, withMemory, {
+      return testCase(mnemonic, operands, rows, withMemory, {
         suffix: random.pick(orderings),
         before: setUp,
         ...surroundings,
@@ -109,7 +109,7 @@ export function* pairedAtomics(random) {
       return [narrow(a6), narrow(a7)];
     };
     const operands = "[a0], a1, a2, a3, a4, ->x0, x1";
-    yield trial(`l.cas${letter}p`, operands, rows, model, {
+    yield testCase(`l.cas${letter}p`, operands, rows, model, {
       suffix: random.pick(orderings),
       before: `BSTART.SYS; s${letter}i a6, [a0, 0]; s${letter}i a7, [a0, ${size}]`,
     });
@@ -126,26 +126,34 @@ export function* systemRegisters(random) {
   const after = "ssrget TP, ->x0; ssrget GP, ->x1";
 
   for (const prefix of ["", "hl."]) {
-    yield trial(`${prefix}ssrget`, "TP, ->x0", rows, ([a0]) => a0, { before });
-    yield trial(`${prefix}ssrget`, "GP, ->x0", rows, ([, a1]) => a1, {
+    yield testCase(`${prefix}ssrget`, "TP, ->x0", rows, ([a0]) => a0, {
       before,
     });
-    yield trial(`${prefix}ssrset`, "a2, GP", rows, ([a0, , a2]) => [a0, a2], {
+    yield testCase(`${prefix}ssrget`, "GP, ->x0", rows, ([, a1]) => a1, {
       before,
-      after,
     });
+    yield testCase(
+      `${prefix}ssrset`,
+      "a2, GP",
+      rows,
+      ([a0, , a2]) => [a0, a2],
+      {
+        before,
+        after,
+      },
+    );
   }
-  yield trial("c.ssrget", "GP, ->t", rows, ([, a1]) => a1, {
+  yield testCase("c.ssrget", "GP, ->t", rows, ([, a1]) => a1, {
     before,
     after: "addi t#1, 0, ->x0",
   });
-  yield trial("ssrswap", "a2, TP, ->x0", rows, ([a0, , a2]) => [a0, a2], {
+  yield testCase("ssrswap", "a2, TP, ->x0", rows, ([a0, , a2]) => [a0, a2], {
     before,
     after: "ssrget TP, ->x1",
   });
 
   // The header before it and the instruction itself are four bytes each.
   const direct = { before: "BSTART.STD DIRECT, 1f", after: "1:" };
-  yield trial("lsrget", "0, ->x0", [[]], (_, { pc }) => pc - 4n, direct);
-  yield trial("lsrget", "1, ->x0", [[]], (_, { pc }) => pc + 4n, direct);
+  yield testCase("lsrget", "0, ->x0", [[]], (_, { pc }) => pc - 4n, direct);
+  yield testCase("lsrget", "1, ->x0", [[]], (_, { pc }) => pc + 4n, direct);
 }

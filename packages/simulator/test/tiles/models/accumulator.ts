@@ -60,7 +60,7 @@ function frameOf(type, layout, rows, columns, padding) {
   return { type, layout, height, width, size, padding };
 }
 
-function trial(change, from, to) {
+function testCase(change, from, to) {
   return (bench) => {
     // The `llvm` dialect has no bit for `canon`.
     if (change.endsWith("canon") && bench.dialect === "llvm") return;
@@ -109,5 +109,5 @@ export const accumulator = {
       accTypes.slice(0, 1),
       typesNamed("fp64 fp32 fp16 s8 e2m1x2"),
     ),
-  ].map((choice) => trial(...choice)),
+  ].map((choice) => testCase(...choice)),
 };

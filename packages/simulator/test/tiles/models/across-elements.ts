@@ -182,7 +182,7 @@ const histograms = [types.u16, types.u32].flatMap((type) =>
   ).map((choice) => histogram(type, ...choice)),
 );
 
-const twice = (trials) => [...trials, ...trials];
+const twice = (testCases) => [...testCases, ...testCases];
 
 export const acrossElements = {
   ...Object.fromEntries(reductions),

@@ -60,7 +60,7 @@ function edges(random, type, kinds) {
   return { shape: shapeOf(random, type, rows, all.length), draw };
 }
 
-function trial(head, kinds, operate, { type, data, resultOf }) {
+function testCase(head, kinds, operate, { type, data, resultOf }) {
   return (bench) => {
     const { shape, draw } = data(bench.random, type, kinds);
     const operands = kinds.map((kind, place) =>
@@ -82,18 +82,18 @@ function trial(head, kinds, operate, { type, data, resultOf }) {
   };
 }
 
-function trials(name, operands, operate, types = arithmeticTypes) {
+function testCases(name, operands, operate, types = arithmeticTypes) {
   const kinds = operands.split(" ");
   return types.flatMap((type) => [
-    trial(name, kinds, operate, { type, data: samples }),
-    trial(name, kinds, operate, { type, data: edges }),
+    testCase(name, kinds, operate, { type, data: samples }),
+    testCase(name, kinds, operate, { type, data: edges }),
   ]);
 }
 
 function comparing(name, operands) {
   return product(Object.entries(comparisons), arithmeticTypes).map(
     ([[mode, holds], type], turn) =>
-      trial(
+      testCase(
         `${name}.${mode}`,
         operands.split(" "),
         (_, a, b) => BigInt(holds(decode(type, a), decode(type, b))),
@@ -135,7 +135,7 @@ function family(names, patterns, types) {
   return product(names.split(" "), Object.entries(patterns)).map(
     ([stem, [pattern, operands]]) => {
       const name = pattern.replace("*", stem.toUpperCase());
-      return [name, trials(name, operands, arithmetic[stem], types)];
+      return [name, testCases(name, operands, arithmetic[stem], types)];
     },
   );
 }
@@ -169,7 +169,7 @@ export const elementwise = Object.fromEntries([
   ...family("abs neg exp log recip sqrt rsqrt relu", unary),
   ...family("not", unary, integerTypes),
   ...family("add sub mul div max min expdif", expanding),
-  ...others.map((row) => [row[0], trials(...row)]),
+  ...others.map((row) => [row[0], testCases(...row)]),
   ["TCMP", comparing("TCMP", "tile tile")],
   ["TCMPS", comparing("TCMPS", "tile scalar")],
   ["TCVT", product(everyType, everyType).map((pair) => conversion(...pair))],

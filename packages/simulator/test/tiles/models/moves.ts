@@ -88,15 +88,15 @@ function store(change, type, count = 1) {
 }
 
 /** Each change takes one type of each width, and then divides its matrix into 2, 3 and 8 tiles. */
-function transfers(trial, changes) {
+function transfers(testCase, changes) {
   const [, word, half] = oneOfEachWidth;
   return [
-    ...everyType.map((type) => trial("NORM", movedAs(type))),
+    ...everyType.map((type) => testCase("NORM", movedAs(type))),
     ...changes.flatMap((change) => [
-      ...oneOfEachWidth.map((type) => trial(change, type)),
-      trial(change, movedAs(types.u4x2), 2),
-      trial(change, word, 3),
-      trial(change, half, 8),
+      ...oneOfEachWidth.map((type) => testCase(change, type)),
+      testCase(change, movedAs(types.u4x2), 2),
+      testCase(change, word, 3),
+      testCase(change, half, 8),
     ]),
   ];
 }
@@ -202,7 +202,8 @@ function scatter(name, type) {
   };
 }
 
-const overTypes = (trial, name) => byteTypes.map((type) => trial(name, type));
+const overTypes = (testCase, name) =>
+  byteTypes.map((type) => testCase(name, type));
 
 export const tma = {
   TLOAD: transfers(load, ["NORM", "ND2NZ", "ND2ZN", "DN2NZ", "DN2ZN"]),

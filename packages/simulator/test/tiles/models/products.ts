@@ -135,7 +135,7 @@ function depthOf(random, name, sides) {
   return random.pick(hasBytes ? [64, 128] : [32, 64, 96, 128]);
 }
 
-function trial(name, left, right) {
+function testCase(name, left, right) {
   return (bench) => {
     const { random } = bench;
     const m = name.includes("GEMV")
@@ -189,6 +189,6 @@ const pairs = {
 export const products = Object.fromEntries(
   product(Object.keys(pairs), ["", ".BIAS", ".ACC"]).map(([family, ending]) => [
     family + ending,
-    pairs[family].map((sides) => trial(family + ending, ...sides)),
+    pairs[family].map((sides) => testCase(family + ending, ...sides)),
   ]),
 );

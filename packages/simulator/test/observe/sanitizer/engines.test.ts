@@ -1,9 +1,9 @@
 /** `LINX_SEEDS=5000 npx vitest run sanitizer/engines` tries more kernels. */
 import { afterAll, describe, expect, it, vi } from "vitest";
-import { Speculation } from "../../src/jit/lanes/speculation.ts";
-import { Sanitizer } from "../../src/observe/sanitizer/sanitizer.ts";
-import { build, exit, registersOf, run } from "../scalar/programs.ts";
-import { arena, Random, times } from "../scalar/random.ts";
+import { Speculation } from "../../../src/jit/lanes/speculation.ts";
+import { Sanitizer } from "../../../src/observe/sanitizer/sanitizer.ts";
+import { build, exit, registersOf, run } from "../../scalar/programs.ts";
+import { arena, Random, times } from "../../scalar/random.ts";
 import { apart, randomKernel } from "./random-kernels.ts";
 
 const seeds = times(Number(process.env.LINX_SEEDS ?? 48), (seed) => seed);
@@ -150,7 +150,7 @@ it.each([
   [63, 62, []],
   [32, 33, []],
 ])(
-  "heeds the mask where lane %i alone loads, and lane 0 stores element %i",
+  "follows the mask where lane %i alone loads, and lane 0 stores element %i",
   (lane, element, codes) => {
     const source = kernel(
       "MSEQ",

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { floatOperation } from "../src/interpreter/floats.ts";
+import { floatOperation } from "../../src/interpreter/floats.ts";
 
 // log 2 is 1.38629… / 2, and 1 / √2 is 1.41421… / 2.
 // biome-ignore format: a table

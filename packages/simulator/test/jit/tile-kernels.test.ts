@@ -16,7 +16,7 @@ import { convert, formats, fromNumber, storageFormats } from "@linx/numerics";
 import { sized } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { writeElement } from "../src/execute/tiles/elements.ts";
+import { writeElement } from "../../src/execute/tiles/elements.ts";
 import {
   denseView,
   panelWidth,
@@ -24,11 +24,11 @@ import {
   stepping,
   transposed,
   viewOf,
-} from "../src/execute/tiles/views.ts";
-import { InterpretedKernels } from "../src/interpreter/tile-kernels.ts";
-import { Host } from "../src/jit/host.ts";
-import { CompiledKernels } from "../src/jit/tiles/kernels.ts";
-import { Memory } from "../src/state/memory.ts";
+} from "../../src/execute/tiles/views.ts";
+import { InterpretedKernels } from "../../src/interpreter/tile-kernels.ts";
+import { Host } from "../../src/jit/host.ts";
+import { CompiledKernels } from "../../src/jit/tiles/kernels.ts";
+import { Memory } from "../../src/state/memory.ts";
 
 const scale = Number(process.env.LINX_SEEDS ?? sized(0.25, 1));
 const { FP32, S32 } = dataTypes;
@@ -268,7 +268,7 @@ describe("map", () => {
     expectSameOn(values, FP32, type, convertElement(element(0), FP32, type));
   });
 
-  test("gives e^x correctly rounded, where its estimate is in doubt too", () => {
+  test("gives e^x correctly rounded, also where its guard fails", () => {
     const values = Array.from({ length: 1 << 15 }, (_, at) =>
       fromNumber(formats.fp32, at / 160 - 110),
     );

@@ -1,6 +1,6 @@
 /**
- * A trial is one instruction with its immediates chosen, a model of it, and rows
- * of inputs. For each row a driver loads a0 to a7, jumps to the trial's code, and
+ * A test case is one instruction with its immediates chosen, a model of it, and rows
+ * of inputs. For each row a driver loads a0 to a7, jumps to the test case's code, and
  * stores x0 and x1, where the code has left its results.
  *
  * The models run first. Whatever memory they touch is given random contents at
@@ -41,13 +41,13 @@ done:
  * `model` takes the inputs and `{ pc, memory }`, and gives nothing, x0, or both
  * results. `before` and `after` are the code around the instruction.
  */
-export function trial(mnemonic, operands, rows, model, surroundings = {}) {
+export function testCase(mnemonic, operands, rows, model, surroundings = {}) {
   const { suffix = "", before = "BSTART.STD", after = "" } = surroundings;
   const text = `${mnemonic}${suffix} ${operands}`;
   return { mnemonic, text, rows, model, before, after };
 }
 
-/** A trial of each line that starts with `>`, among the others and under one model. */
+/** A test case of each line that starts with `>`, among the others and under one model. */
 export function* scenario(source, rows, model) {
   const lines = source.split("\n").map((line) => line.trim());
   const code = (part) => part.map((line) => line.replace(/^> /, "")).join("\n");
@@ -55,24 +55,24 @@ export function* scenario(source, rows, model) {
   for (const [at, line] of lines.entries()) {
     const [, mnemonic, operands] = line.match(/^> (\S+)(.*)/) ?? [];
     if (!mnemonic) continue;
-    yield trial(mnemonic, operands, rows, model, {
+    yield testCase(mnemonic, operands, rows, model, {
       before: code(lines.slice(0, at)),
       after: code(lines.slice(at + 1)),
     });
   }
 }
 
-/** The instruction of trial n is at the symbol `instruction${n}`. */
-export function programOf(trials, dialect) {
-  return build([driver, ...trials.map(codeOf)].join("\n"), dialect);
+/** The instruction of test case n is at the symbol `instruction${n}`. */
+export function programOf(testCases, dialect) {
+  return build([driver, ...testCases.map(codeOf)].join("\n"), dialect);
 }
 
-/** Gives a function that runs the trials on an engine, and lists where they depart from the models. */
-export function prepare(trials, dialect) {
-  const program = programOf(trials, dialect);
+/** Returns a function that runs the test cases on an engine, and lists where they depart from the models. */
+export function prepare(testCases, dialect) {
+  const program = programOf(testCases, dialect);
   const memory = new ModelMemory(program.executable.segments);
 
-  const cases = trials.flatMap(({ text, rows, model }, number) =>
+  const cases = testCases.flatMap(({ text, rows, model }, number) =>
     rows.map((row) => {
       const inputs = row.map((value) => BigInt.asIntN(64, value));
       const pc = program.symbols.get(`instruction${number}`);
@@ -82,7 +82,7 @@ export function prepare(trials, dialect) {
       const [x0 = unwritten, x1 = unwritten] = [
         model(inputs, { pc, memory }) ?? [],
       ].flat();
-      const code = program.symbols.get(`trial${number}`);
+      const code = program.symbols.get(`test case${number}`);
       return { name, code, inputs, results: [x0, x1].map(BigInt) };
     }),
   );
@@ -113,7 +113,7 @@ export function prepare(trials, dialect) {
 
 function codeOf({ before, text, after }, number) {
   return `
-trial${number}: ${before}
+test case${number}: ${before}
 instruction${number}: ${text}
   ${after}
   BSTART.STD IND

@@ -1,7 +1,13 @@
 /** What translated code takes for granted, and programs in which that stops being true. */
 import { describe, expect, it } from "vitest";
-import { build, exit, loadAddress, registersOf, run } from "./programs.ts";
-import { times } from "./random.ts";
+import {
+  build,
+  exit,
+  loadAddress,
+  registersOf,
+  run,
+} from "../scalar/programs.ts";
+import { times } from "../scalar/random.ts";
 
 function outcome(program, options) {
   const { ending, machine } = run(program, options);

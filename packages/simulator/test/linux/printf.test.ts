@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { FormatError, formatC } from "../src/linux/printf.ts";
+import { FormatError, formatC } from "../../src/linux/printf.ts";
 
 const bytes = (text) => Buffer.from(text, "latin1");
 const bitsOf = (x) => new BigUint64Array(Float64Array.of(x).buffer)[0];

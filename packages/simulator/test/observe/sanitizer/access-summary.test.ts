@@ -1,11 +1,11 @@
-/** Claims keep runs and cells. Here they must find what a comparison of every two accesses finds. */
+/** A summary keeps intervals and cells. Here it must find what a comparison of every two accesses finds. */
 import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import {
   AccessSummary,
   modeBits,
-} from "../../src/observe/sanitizer/access-summary.ts";
+} from "../../../src/observe/sanitizer/access-summary.ts";
 
 /** Around the end of a page, and often in step with each other. */
 const spans = fc.array(

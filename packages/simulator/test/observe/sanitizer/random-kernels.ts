@@ -3,8 +3,8 @@
  * own, and some miss by a little, so that many kernels are sound and many have
  * one mistake that no other hides.
  */
-import { exit, loadConstant } from "../scalar/programs.ts";
-import { arena, times } from "../scalar/random.ts";
+import { exit, loadConstant } from "../../scalar/programs.ts";
+import { arena, times } from "../../scalar/random.ts";
 
 const tileBytes = 0x2000;
 /** Between the two arrays in memory. */

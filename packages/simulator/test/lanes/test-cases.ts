@@ -1,5 +1,5 @@
 /**
- * A trial is a few lines of a body, a model of them, and rows of inputs. It runs
+ * A test case is a few lines of a body, a model of them, and rows of inputs. It runs
  * as one MSEQ block, with `lc1` counting its rows and `lc0` their iterations.
  *
  * Each row has a record in memory. The body loads the sources and `p` from it, runs
@@ -36,7 +36,7 @@ const hands = ["vt", "vu", "vm"];
  *
  * `u#1` holds the address of the record, so `code` must not push onto U.
  */
-export function trial(mnemonic, code, details) {
+export function testCase(mnemonic, code, details) {
   return { mnemonic, code, sources: [], width: 64, ...details };
 }
 
@@ -50,22 +50,22 @@ export function lc0Term(bits) {
   return bits === 8 ? "lc0" : `lc0<<${Math.log2(bits / 8)}`;
 }
 
-/** Gives a function that runs the trials on an engine, and lists where they depart from the models. */
-export function prepare(trials, lanes) {
+/** Returns a function that runs the test cases on an engine, and lists where they depart from the models. */
+export function prepare(testCases, lanes) {
   let size = 0;
-  const placed = trials.map((trial, number) => {
+  const placed = testCases.map((testCase, number) => {
     const offset = size;
-    size += trial.rows.length << recordShift;
-    return { ...trial, number, offset, page: (firstRecord + offset) >> 12 };
+    size += testCase.rows.length << recordShift;
+    return { ...testCase, number, offset, page: (firstRecord + offset) >> 12 };
   });
   const program = build(
     [...placed.map(headerOf), exit, ...placed.map(bodyOf)].join("\n"),
   );
 
   const initial = Buffer.alloc(size, 0x5a);
-  for (const trial of placed) writeInputs(trial, initial);
+  for (const testCase of placed) writeInputs(testCase, initial);
   const expected = Buffer.from(initial);
-  for (const trial of placed) applyModel(trial, expected, lanes);
+  for (const testCase of placed) applyModel(testCase, expected, lanes);
 
   return (engine) => {
     const patches = [{ address: firstRecord, bytes: initial }];
@@ -73,7 +73,9 @@ export function prepare(trials, lanes) {
     if (ending.kind !== "exit") return [ending];
 
     const actual = Buffer.from(machine.memory.bytes(BigInt(firstRecord), size));
-    return placed.flatMap((trial) => departureOf(trial, expected, actual));
+    return placed.flatMap((testCase) =>
+      departureOf(testCase, expected, actual),
+    );
   };
 }
 
@@ -146,10 +148,10 @@ function writeColumn(record, offset, bits, values, first = 0) {
   });
 }
 
-function writeInputs(trial, bytes) {
-  trial.rows.forEach(({ mask, columns, window = [] }, row) => {
-    const record = recordOf(bytes, trial, row);
-    trial.sources.forEach(({ bits, isScalar }, at) => {
+function writeInputs(testCase, bytes) {
+  testCase.rows.forEach(({ mask, columns, window = [] }, row) => {
+    const record = recordOf(bytes, testCase, row);
+    testCase.sources.forEach(({ bits, isScalar }, at) => {
       // The bytes of a scalar above its type are filler, which must not show.
       const values = isScalar ? columns[at].slice(0, 1) : columns[at];
       writeColumn(record, layout.sources[at], bits, values);
@@ -157,44 +159,50 @@ function writeInputs(trial, bytes) {
     writeColumn(record, layout.window, 64, window);
     record.write(layout.mask, 64, mask);
   });
-  recordOf(bytes, trial, 0).write(layout.output, 64, trial.output ?? 0n);
+  recordOf(bytes, testCase, 0).write(layout.output, 64, testCase.output ?? 0n);
 }
 
-function applyModel(trial, bytes, lanes) {
-  let { output = 0n } = trial;
+function applyModel(testCase, bytes, lanes) {
+  let { output = 0n } = testCase;
 
-  trial.rows.forEach(({ mask, columns }, row) => {
-    const record = recordOf(bytes, trial, row);
-    for (let first = 0; first < trial.width; first += lanes) {
-      const count = Math.min(lanes, trial.width - first);
+  testCase.rows.forEach(({ mask, columns }, row) => {
+    const record = recordOf(bytes, testCase, row);
+    for (let first = 0; first < testCase.width; first += lanes) {
+      const count = Math.min(lanes, testCase.width - first);
       const group = {
         lanes,
         record,
         output,
         isActive: times(count, (lane) => ((mask >> BigInt(lane)) & 1n) === 1n),
         values: times(count, (lane) =>
-          trial.sources.map(
+          testCase.sources.map(
             ({ isScalar }, at) => columns[at][isScalar ? 0 : first + lane],
           ),
         ),
       };
 
-      const results = trial.model(group) ?? {};
-      const copies = trial.scalar ? times(count, () => results.scalar) : [];
+      const results = testCase.model(group) ?? {};
+      const copies = testCase.scalar ? times(count, () => results.scalar) : [];
       writeColumn(record, layout.scalar, 64, copies, first);
-      if (trial.vector)
-        writeColumn(record, layout.vector, trial.vector, results.vector, first);
+      if (testCase.vector)
+        writeColumn(
+          record,
+          layout.vector,
+          testCase.vector,
+          results.vector,
+          first,
+        );
       output = results.output ?? output;
     }
   });
-  recordOf(bytes, trial, 0).write(layout.output, 64, output);
+  recordOf(bytes, testCase, 0).write(layout.output, 64, output);
 }
 
-/** The first difference in a trial's records, if there is one. */
-function departureOf(trial, expected, actual) {
-  const end = trial.offset + (trial.rows.length << recordShift);
+/** The first difference in a test case's records, if there is one. */
+function departureOf(testCase, expected, actual) {
+  const end = testCase.offset + (testCase.rows.length << recordShift);
   const [wanted, got] = [expected, actual].map((bytes) =>
-    bytes.subarray(trial.offset, end),
+    bytes.subarray(testCase.offset, end),
   );
   if (wanted.equals(got)) return [];
 
@@ -202,20 +210,20 @@ function departureOf(trial, expected, actual) {
   const row = index >> recordShift;
   const byte = index - (row << recordShift);
   const isVector = byte >= layout.vector && byte < layout.scalar;
-  const bits = (isVector && trial.vector) || 64;
+  const bits = (isVector && testCase.vector) || 64;
   const at = byte - (byte % (bits / 8));
   const lane = isVector ? (at - layout.vector) / (bits / 8) : 0;
 
-  const { mask, columns } = trial.rows[row];
+  const { mask, columns } = testCase.rows[row];
   const show = (value) => hex(BigInt.asUintN(64, value));
-  const inputs = trial.sources.map(({ isScalar }, source) =>
+  const inputs = testCase.sources.map(({ isScalar }, source) =>
     show(columns[source][isScalar ? 0 : lane]),
   );
   const [wantedValue, gotValue] = [expected, actual].map((bytes) =>
-    show(recordOf(bytes, trial, row).read(at, bits)),
+    show(recordOf(bytes, testCase, row).read(at, bits)),
   );
   return [
-    `${trial.code} with p = ${show(mask)} and lane ${lane} = ${inputs.join(", ")}: ` +
+    `${testCase.code} with p = ${show(mask)} and lane ${lane} = ${inputs.join(", ")}: ` +
       `byte ${at} of row ${row} holds ${gotValue}, not ${wantedValue}`,
   ];
 }

@@ -1,10 +1,10 @@
 /** A very large program does not keep all of its blocks. Here a small one does not. */
 import { expect, it, vi } from "vitest";
 import { Program } from "../../src/state/program.ts";
-import { build, engines, exit, registersOf, run } from "./programs.ts";
-import { times } from "./random.ts";
+import { build, engines, exit, registersOf, run } from "../scalar/programs.ts";
+import { times } from "../scalar/random.ts";
 
-it.each(engines)("the %s engine reads forgotten blocks again", (engine) => {
+it.each(engines)("the %s engine reads blocks again after a flush", (engine) => {
   const program = build(`
     BSTART.STD; addi zero, 50, ->a1; addi zero, 0, ->a0
   1:
