@@ -3,7 +3,7 @@ import type { DiagnosticCode } from "@linx/diagnostics";
 import type { Finding } from "@linx/validator";
 import type { LoadedBlock } from "../state/program.ts";
 
-/** Where a program stands. */
+/** A position in the program, as reports and call stacks show it. */
 export interface ProgramPoint {
   /** Absent if no block starts there, and none has run before. */
   readonly block?: LoadedBlock;

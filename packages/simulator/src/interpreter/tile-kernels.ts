@@ -44,7 +44,7 @@ export class InterpretedKernels implements TileKernels {
         for (let p = 0; p < k; p++) {
           const a = left[i * k + p] as number;
           const b = right[column + p * panelWidth] as number;
-          // A double has room to round a product or a sum of two floats correctly.
+          // Rounding a product or a sum of two FP32 to FP64 first does not change its rounding to FP32.
           sum = isFloat
             ? Math.fround(sum + Math.fround(a * b))
             : (sum + Math.imul(a, b)) | 0;

@@ -4,7 +4,7 @@ import { Exit } from "../state/traps.ts";
 import type { Output } from "./process.ts";
 
 const uartData = 0x1000_0000;
-/** Stored to, this is the exit of older boards. */
+/** On older boards, a store here ends the run. */
 const uartStatus = 0x1000_0004;
 const finisher = 0x1000_9000;
 

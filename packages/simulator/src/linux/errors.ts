@@ -11,7 +11,7 @@ const numbers = {
 
 export type ErrorName = keyof typeof numbers;
 
-/** For a failure that is the simulator's doing, and that the program could not explain to its user. */
+/** Tells the user of a failure that the simulator has caused, and that would not happen on Linux. */
 export interface Warning {
   readonly code: "file" | "limit" | "unsupported";
   readonly message: string;

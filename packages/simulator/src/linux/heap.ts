@@ -6,7 +6,6 @@
  * ever zeroed. That is done on release, since stale data would look like a grown stack, and when a
  * page is handed out again.
  */
-
 import { alignUp, pageSize } from "@linx/elf";
 import {
   type AddressRange,

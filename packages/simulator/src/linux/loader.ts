@@ -184,7 +184,7 @@ function buildStack(
   };
 
   const strings = argv.map((text) => push(cString(text)));
-  // Runs are deterministic, so these are not random.
+  // AT_RANDOM's bytes are fixed, since runs are deterministic.
   const randomBytes = push(Uint8Array.from({ length: 16 }, (_, at) => at + 1));
 
   // biome-ignore format: a table

@@ -14,7 +14,7 @@ export const slots = {
   end: ggprNames.length + 2 * queueDepth,
 } as const;
 
-/** The distances of a queue's entries, in the order in which they were pushed. */
+/** 4, 3, 2, 1: the distances of a queue's entries, in the order in which they were pushed. */
 export const oldestFirst = Array.from(
   { length: queueDepth },
   (_, at) => queueDepth - at,

@@ -82,7 +82,7 @@ export function prepare(testCases, dialect) {
       const [x0 = unwritten, x1 = unwritten] = [
         model(inputs, { pc, memory }) ?? [],
       ].flat();
-      const code = program.symbols.get(`test case${number}`);
+      const code = program.symbols.get(`testCase${number}`);
       return { name, code, inputs, results: [x0, x1].map(BigInt) };
     }),
   );
@@ -113,7 +113,7 @@ export function prepare(testCases, dialect) {
 
 function codeOf({ before, text, after }, number) {
   return `
-test case${number}: ${before}
+testCase${number}: ${before}
 instruction${number}: ${text}
   ${after}
   BSTART.STD IND

@@ -7,7 +7,7 @@ export interface Expansion {
   readonly needsExact?: Expression;
 }
 
-/** To nearest even. */
+/** A conversion that rounds to nearest even. */
 export function conversion(
   from: NumberType,
   to: NumberType,

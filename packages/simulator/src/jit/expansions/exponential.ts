@@ -15,7 +15,7 @@ const { add, arithmetic, ne, select, shl } = builders;
 const degree = 10;
 const margin = 2 ** -39;
 
-/** From here on, the result is zero or infinite. */
+/** Below `lowest` the result is zero, and above `highest` it is infinite. */
 const lowest = -104;
 const highest = 89;
 

@@ -3,7 +3,6 @@
  * a group's work, so records collect in the WebAssembly memory. The host is called only to take a
  * full log, or to save a page before its first store.
  */
-
 import type { BodyStep } from "@linx/blocks";
 import type { Load, Store } from "@linx/isa";
 import type { Launch } from "../../state/launch.ts";

@@ -2,7 +2,6 @@
  * Loads and stores of one lane. An access that is not plainly in bounds calls a helper, and there
  * meets its device or its trap.
  */
-
 import type { Aligned, Load, Store } from "@linx/isa";
 import { requireAligned } from "../../interpreter/evaluate.ts";
 import type { Launch } from "../../state/launch.ts";
@@ -20,7 +19,7 @@ import { batch } from "./layout.ts";
 const laneBits = 6n;
 
 export class Accesses {
-  /** Of the instruction that is being translated. */
+  /** The address of the instruction that is being translated, for the report of a trap. */
   address = 0;
   readonly #context: AccessContext;
   readonly #log: AccessLog | undefined;

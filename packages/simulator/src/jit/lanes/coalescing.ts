@@ -51,7 +51,7 @@ export function tryCoalescing(
   else write();
 }
 
-/** It computes registers, stores once, and stops. */
+/** Whether the block only computes registers, then stores once, and then ends the group. */
 function isElementWise({ steps }: BasicBlock): boolean {
   const [stop, store, ...computing] = [...steps].reverse();
   return (

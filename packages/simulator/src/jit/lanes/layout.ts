@@ -20,7 +20,7 @@ export const batch = allot(laneArea.start / 8, {
   inputs: formalCounts.inputs,
   outputs: formalCounts.outputs,
   bounds: 3,
-  /** Of the first group. With flat grouping, the first is the number of its first iteration. */
+  /** lc0 to lc2 of the first group. With flat grouping, lc0 holds the number of its first iteration. */
   counters: 3,
   /** The iterations of a row, or all of them under flat grouping. */
   rowLength: 1,
@@ -39,7 +39,10 @@ export const batch = allot(laneArea.start / 8, {
   end: 0,
 });
 
-/** Room for all lanes of any width. Narrow ones have their own part, so widths never overlap. */
+/**
+ * A vector buffer has one part for 32-bit lanes and one for 64-bit lanes, so a loop that widens in
+ * place never overwrites its source.
+ */
 const narrowBytes = 4 * maxLanes;
 const bufferBytes = narrowBytes + 8 * maxLanes;
 const firstBuffer = Math.ceil((8 * batch.end) / 64) * 64;

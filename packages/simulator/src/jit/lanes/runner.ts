@@ -196,14 +196,14 @@ export class BodyRunner {
     for (let at = 0; at < 3; at++) this.#set(slot + at, values[at] as number);
   }
 
-  /** The high words are always zero. */
+  /** Writes a tile's offset and size into two slots, whose high words stay zero. */
   #setTile(slot: number, tile: Tile | undefined): void {
     this.#words[2 * slot] = tile?.bytes.byteOffset ?? 0;
     this.#words[2 * slot + 2] = tile?.bytes.length ?? 0;
   }
 }
 
-/** Flat groups that never span two rows are just groups by row. */
+/** Whether a group may span two rows. If none does, flat grouping is the same as grouping by row. */
 function spansRows({ isFlat, bounds, lanes }: Grid): boolean {
   const [columns, rows, planes] = bounds;
   return isFlat && rows * planes > 1 && columns % lanes !== 0;

@@ -38,7 +38,7 @@ export interface BodyRuntime {
 interface Sink {
   /** Takes an active lane's value, in a local. */
   readonly take: (value: number) => void;
-  /** Stands in for an inactive lane. */
+  /** Writes the code for an inactive lane. */
   readonly skip?: () => void;
   readonly finish?: () => void;
 }

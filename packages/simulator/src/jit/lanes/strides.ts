@@ -11,7 +11,10 @@ import {
 } from "@linx/isa";
 import type { GroupLocals } from "./group.ts";
 
-/** An access is never uniform, as only active lanes may make it. */
+/**
+ * Whether all lanes have the same value. A load does not count as uniform, since only active lanes
+ * may make it.
+ */
 export function isUniform(node: Expression, group: GroupLocals): boolean {
   return nodesOf([node]).every((part) =>
     part.op === "read"
@@ -39,7 +42,7 @@ export function strideOf(
       file === "laneNumber" || (file === "counter" && !group.isFlat);
     return counts ? 1n : undefined;
   }
-  // A counter has 16 bits, and no sign.
+  // A counter is an unsigned 16-bit value, so a wide enough extension leaves it unchanged.
   if (node.op === "extend") {
     const keepsCounter =
       node.value.op === "read" && node.bits >= (node.signed ? 32 : 16);

@@ -33,7 +33,7 @@ import type { Widths } from "./basic-blocks.ts";
 import type { GroupLocals } from "./group.ts";
 import { laneBytes, vectorBuffer } from "./layout.ts";
 
-/** How many instructions may go by without a flush. A graph is written by recursion. */
+/** The most instructions between two flushes. It bounds the recursion that writes a graph. */
 export const longestChain = 64;
 
 interface Entry {

@@ -2,7 +2,6 @@
  * Scalar loads and stores. One takes a side exit if it is outside memory, at a device or in
  * read-only memory, or if an observer watches its address.
  */
-
 import { type Effect, type Load, nodesOf, type Store } from "@linx/isa";
 import type { Focus } from "../../execute/observer.ts";
 import type { AccessKind, AddressRange, Memory } from "../../state/memory.ts";

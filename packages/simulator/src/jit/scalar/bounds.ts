@@ -5,7 +5,6 @@
  * their checks, `[sp, 8]` needs none until sp changes. A frame is thus checked once, and not for
  * each register that it saves or spills.
  */
-
 import type { Expression } from "@linx/isa";
 import {
   type AccessKind,
@@ -38,7 +37,7 @@ export function basePlusOffsetOf(node: Expression): BasePlusOffset | undefined {
   return { register: base.register, offset };
 }
 
-/** The offsets from a GGPR that have passed. */
+/** The offsets from a GGPR that have been checked. */
 type CheckedRanges = Readonly<Partial<Record<AccessKind, AddressRange>>>;
 
 /** The checked offsets from each GGPR. It is immutable, so that each path can have its own. */
@@ -53,7 +52,7 @@ export class Bounds {
     return this.#byRegister[register]?.[access];
   }
 
-  /** What may be stored to may be loaded from. */
+  /** Records a check. Writable memory is readable too, so that of a store also covers loads. */
   afterCheck(
     access: AccessKind,
     register: number,

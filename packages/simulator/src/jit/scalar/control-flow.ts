@@ -14,7 +14,7 @@ export interface Edge {
   to: Node | undefined;
 }
 
-/** A block at one place in a region. That of an inlined function has a node for each call. */
+/** A block in a region. A block of an inlined function has a node for each call site. */
 export class Node {
   readonly block: LoadedBlock;
   /** For COND the taken edge comes first. A computed jump has its predicted targets. */
@@ -25,9 +25,9 @@ export class Node {
   /** In reverse postorder, so an edge to a number that is not higher is a back edge. */
   number = 0;
   dominator: Node | undefined;
-  /** Once for each forward edge to here. */
+  /** The sources of the forward edges to here. */
   readonly predecessors: Node[] = [];
-  /** The same for the back edges, which make this the header of a loop. */
+  /** The sources of the back edges. If there are any, this is the header of a loop. */
   readonly latches: Node[] = [];
 
   constructor(block: LoadedBlock) {

@@ -20,7 +20,7 @@ const maxTargets = 64;
 
 interface BlockProfile {
   hasRun: boolean;
-  /** Since it was last translated. */
+  /** The visits since it was last translated. */
   visits: number;
   copies: number;
   readonly targets: Set<number>;
@@ -28,7 +28,7 @@ interface BlockProfile {
 
 export class Profile {
   readonly #hotAfter: number;
-  /** By address, so that no block is kept for the sake of its tally. */
+  /** By address, so that the profile keeps no block alive after a flush of the decode cache. */
   readonly #blocks = new Map<number, BlockProfile>();
 
   constructor(hotAfter: number) {

@@ -43,7 +43,7 @@ interface InlineFrame {
   readonly caller?: { readonly in: InlineFrame; readonly returnPoint: number };
 }
 
-/** The entry first. Empty if even that block is for the interpreter. */
+/** Returns the nodes in reverse postorder, and none if the entry itself cannot be translated. */
 export function formRegion(source: RegionSource, entry: number): Node[] {
   const nodes = new RegionBuilder(source).from(entry);
   findLoopNest(nodes);

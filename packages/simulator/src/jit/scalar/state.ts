@@ -14,7 +14,7 @@ import { Bounds } from "./bounds.ts";
 import { loopOf, type Node } from "./control-flow.ts";
 import { usageOf } from "./usage.ts";
 
-/** What has happened along this path, and is not in memory yet. */
+/** The pushes and counts of this path that have not been written back yet. */
 export interface Deferred {
   /** The locals that hold the newest entries, newest first. */
   readonly t: readonly number[];
@@ -144,7 +144,7 @@ export class ScalarState {
     const usages = loop.map(({ block }) => usageOf(block));
     const hasCall = loop.some(({ afterCall }) => afterCall);
 
-    // If there is room, what the code around the loop has cached stays so.
+    // The loop caches the GGPRs that it reads most, and then those that are cached already.
     const wanted = [
       ...usages.flatMap((usage) => usage.reads),
       ...[...ggprNames.keys()].filter((index) => this.#isCached(index)),

@@ -16,7 +16,7 @@ import { fromLow, fromWide, type Lanes } from "./integers.ts";
 export interface Packed {
   readonly size: number;
   readonly address: (code: FunctionWriter) => void;
-  /** It is read each time that code is written, so the copies of an unrolled loop may differ in it. */
+  /** It may be a getter, which gives each copy of an unrolled loop its own offset. */
   readonly offset: number;
 }
 

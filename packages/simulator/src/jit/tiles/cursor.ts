@@ -115,7 +115,7 @@ export class Cursor {
         return;
       }
 
-      // Each load takes an address, and the vector that those before it have left.
+      // Each `load_lane` pops an address and the vector so far, so all the addresses are pushed first.
       for (const _ of offsets) code.get(this.#address);
       words(0).write(code);
       offsets.forEach((offset, at) => {

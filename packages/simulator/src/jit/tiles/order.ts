@@ -35,7 +35,10 @@ export function orientedForSimd(mapping: Mapping): Mapping | undefined {
   };
 }
 
-/** Whether a source overlaps the target, other than by being it. Only the definition's order is right then. */
+/**
+ * Whether a source overlaps the target without being the same view. Elements must then go in their
+ * defined order.
+ */
 export function sourcesAlias({ shape, sources, target }: Mapping): boolean {
   return sources.some((source) => {
     if (source.base === target.base) return !isAlike(source, target);
@@ -74,7 +77,7 @@ function vectorScore(
   return points;
 }
 
-/** Whether each element has a place of its own, but for one axis that may repeat. */
+/** Whether no two elements overlap, apart from those along one repeating axis, as in a reduction. */
 function isWritable(view: View, shape: Shape): boolean {
   const { row, column } = view;
   const strides = [
@@ -101,7 +104,7 @@ function stridesOf(
   ];
 }
 
-/** How many bits from its base on hold all of a view. One that runs backwards has no such bound. */
+/** How many bits a view spans from its base, or Infinity if it runs backwards. */
 function reachOf({ bits, row, column }: View, shape: Shape): number {
   if (Math.min(row.outer, column.outer) < 0) return Infinity;
   return (

@@ -33,7 +33,7 @@ export interface CountedSite {
 interface CountedBlock {
   readonly block: LoadedBlock;
   commits: number;
-  /** By instruction. What no instruction does, as in a tile block, is counted at the header. */
+  /** By the address of the instruction. The accesses of a tile block are counted at its header. */
   readonly own: Map<number, Tally>;
   readonly body: Map<number, Tally>;
 }

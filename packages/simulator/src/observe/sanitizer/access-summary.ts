@@ -29,7 +29,7 @@ const maxIntervals = 8;
 interface Interval {
   start: number;
   end: number;
-  /** That of the first element. */
+  /** The iteration of the first element. */
   iteration: number;
   size: number;
   mode: number;
@@ -114,7 +114,7 @@ class Page {
   readonly #intervals: Interval[] = [];
   #listed = 0;
   #isExpanded = false;
-  /** Zero where nothing has reached. */
+  /** Zero for a cell that nothing has accessed. */
   #cells = noCells;
 
   reset(number: number, cellBits: number): void {

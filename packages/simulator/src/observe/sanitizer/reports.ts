@@ -146,7 +146,7 @@ export function localName({ formal, offset }: TileOffset): string {
   return symbolOffset(formal, offset);
 }
 
-/** The heap and the stack have no symbols, so the nearest pointer that the block was given serves. */
+/** Names an address in the heap or the stack, which have no symbols, by the nearest input below it: `ri1+0x40`. */
 function fromInputs({ inputs, spaces }: Launch, address: number): string {
   const values = inputs.map(Number);
   const base = Math.max(...values.filter((value) => value <= address));

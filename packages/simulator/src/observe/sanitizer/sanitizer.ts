@@ -57,7 +57,7 @@ export class Sanitizer implements Observer {
   readonly #storage: CheckStorage;
   readonly #scalarQueues = new QueueDepths();
 
-  /** A8.13 is not about SYS blocks, nor about tile blocks. */
+  /** Whether the running block is a SYS block or a tile block, to which A8.13 does not apply. */
   #isExempt = false;
   #group: Group | undefined;
   #groupQueues = new QueueDepths();

@@ -25,7 +25,7 @@ export interface ShadowEntry extends Accessor {
 
 const pageWords = 256;
 const chunkEntries = 1 << 14;
-/** Past either, the next epoch starts afresh: stale pages are freed, and numbers cannot wrap. */
+/** Past either limit, `forget` frees all pages and numbers entries from 1 again, so that numbers cannot wrap. */
 const keptPages = 4096;
 const keptNumbers = 2 ** 30;
 

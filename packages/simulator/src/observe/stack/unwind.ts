@@ -174,7 +174,7 @@ function callerOf(
   const value = atEntry(ggpr.ra);
   if (value === undefined) return undefined;
 
-  // Nothing called a handler: its ra is that of the code that it interrupted.
+  // A handler has no caller: its ra belongs to the code that it interrupted.
   const handler = system.handlers.at(-1);
   if (handler?.ra === value && handler.sp === (sp ?? handler.sp))
     return undefined;
