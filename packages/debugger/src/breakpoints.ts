@@ -18,10 +18,10 @@ export interface Breakpoint extends Common {
 }
 
 export interface Watchpoint extends Common {
-  /** `change` passes over a store of the value that was there. */
+  /** `change` ignores a store of the value that was already there. */
   readonly kind: "change" | "read" | "access";
   readonly address: number;
-  /** Of whole bytes. */
+  /** Its elements must be whole bytes. */
   readonly type: DataType;
   readonly count: number;
 }

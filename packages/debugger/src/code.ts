@@ -123,7 +123,7 @@ export class Code {
     return !line || !isSameLine(line, this.lineAt(address - 1));
   }
 
-  /** Each line that has code, with the address at which each stretch of that code starts. */
+  /** Each line that has code, once for each run of its instructions, with the address at which that starts. */
   lineStarts(): (Line & { readonly address: number })[] {
     const instructions = this.#image.sections.flatMap(({ address }) =>
       this.#instructionsAround(address),

@@ -5,13 +5,13 @@ import type { Ending, LoadedBlock, ProcessHost } from "@linx/simulator";
 import { Breakpoints } from "./breakpoints.ts";
 import { Code } from "./code.ts";
 import { Inspection } from "./inspection.ts";
-import { type Moment, startOfBlock } from "./moment.ts";
+import type { Hit } from "./matcher.ts";
 import type { Poll } from "./playback.ts";
-import type { Hit } from "./sentry.ts";
+import { type Position, startOfBlock } from "./position.ts";
 import type { Target } from "./target.ts";
 import { type Found, Timeline } from "./timeline.ts";
 
-/** Outside a body, a group is a block. */
+/** Outside a body, a step by `group` is a step by `block`. */
 export type Unit = "instruction" | "line" | "group" | "block";
 
 export interface Stop {
@@ -22,7 +22,7 @@ export interface Stop {
 }
 
 export interface DebuggerOptions {
-  /** Asked once for each run, and not again for its replays. */
+  /** Called once for each run, and not again for its replays. */
   readonly host: () => ProcessHost;
   readonly isInterrupted?: Poll;
 }
@@ -43,7 +43,7 @@ export class Debugger {
     this.#timeline = this.#begin();
   }
 
-  /** It holds until the program next moves. */
+  /** Valid until the program next moves. */
   get state(): Inspection {
     return new Inspection(this.#timeline.playback);
   }
@@ -71,9 +71,9 @@ export class Debugger {
       let found = this.#passInstruction();
       const hasArrived = this.#startOf(unit);
       while (
-        found.moment &&
+        found.position &&
         found.hits.length === 0 &&
-        !hasArrived(found.moment)
+        !hasArrived(found.position)
       )
         found = this.#passInstruction();
       return found;
@@ -82,8 +82,8 @@ export class Debugger {
 
   /** Runs until the body's block has committed, or the function has returned. */
   finish(): Stop {
-    const { session, moment } = this.#timeline.playback;
-    if (moment?.group) return this.step("block");
+    const { session, position } = this.#timeline.playback;
+    if (position?.group) return this.step("block");
 
     const [, caller] = this.state.callStack().frames;
     const call =
@@ -115,7 +115,7 @@ export class Debugger {
     return { reason: reason ?? (hits.length > 0 ? "hit" : "arrived"), hits };
   }
 
-  #startOf(unit: Unit): (moment: Moment) => boolean {
+  #startOf(unit: Unit): (position: Position) => boolean {
     switch (unit) {
       case "instruction":
         return () => true;
@@ -138,32 +138,38 @@ export class Debugger {
   }
 
   #passInstruction(): Found {
-    const from = this.#timeline.playback.moment;
+    const from = this.#timeline.playback.position;
     const isAtLaunch = from?.block.body && !from.group;
     const found = isAtLaunch ? this.#leaveBlock() : this.#stepTo("instruction");
-    if (!from || !found.moment || found.hits.length > 0) return found;
+    if (!from || !found.position || found.hits.length > 0) return found;
 
     const { block } = from;
     const isCall = block.branch === "CALL" || block.branch === "ICALL";
-    const hasCalled = isCall && found.moment.blocks > from.blocks;
+    const hasCalled = isCall && found.position.blocks > from.blocks;
     return hasCalled ? this.#returnFrom(block) : found;
   }
 
-  /** The same call may be made again before it returns, so calls and returns are counted. */
+  /**
+   * Runs until the call returns. Recursion may make the same call again first, so calls and
+   * returns are counted.
+   */
   #returnFrom(call: LoadedBlock): Found {
     const { playback } = this.#timeline;
     const { machine, program } = playback.session;
     const point = returnPointOf(machine.image, call);
     const landing = point && program.blockAt(point.address)?.address;
-    if (landing === undefined) return { hits: [], moment: playback.moment };
+    if (landing === undefined) return { hits: [], position: playback.position };
 
-    let calls = playback.moment?.block.address === call.address ? 2 : 1;
-    const goal = ({ address }: Moment): boolean => {
+    let calls = playback.position?.block.address === call.address ? 2 : 1;
+    const goal = ({ address }: Position): boolean => {
       if (address === landing && this.#hasReturnedTo(landing)) calls -= 1;
       if (calls > 0 && address === call.address) calls += 1;
       return calls === 0;
     };
-    return this.#timeline.forward({ goal, landmarks: [call.address, landing] });
+    return this.#timeline.forward({
+      goal,
+      goalAddresses: [call.address, landing],
+    });
   }
 
   /** A branch within the function may lead to a return point too. */

@@ -6,7 +6,7 @@ import type { Watchpoint } from "./breakpoints.ts";
 
 type Access = "load" | "store";
 
-export function heeds({ kind }: Watchpoint, access: Access): boolean {
+export function watches({ kind }: Watchpoint, access: Access): boolean {
   return kind === "access" || (kind === "read") === (access === "load");
 }
 
@@ -22,7 +22,7 @@ export function focusOn(
   watchpoints: readonly Watchpoint[],
 ): Focus {
   const rangesFor = (access: Access): Focus["accesses"][Access] =>
-    watchpoints.filter((each) => heeds(each, access)).map(rangeOf);
+    watchpoints.filter((each) => watches(each, access)).map(rangeOf);
   const accesses = { load: rangesFor("load"), store: rangesFor("store") };
 
   const matters = ({ kind, address, end, body }: LoadedBlock): boolean =>
@@ -47,10 +47,10 @@ function mayReachMore(
   addresses: readonly number[],
   { load, store }: Focus["accesses"],
 ): boolean {
-  const isAnythingSought = addresses.length + load.length + store.length > 0;
+  const hasPoints = addresses.length + load.length + store.length > 0;
   return [...body.steps.values()].some(({ effects, target }) =>
     nodesOf(effects).some((node) => {
-      if (node.op === "branch") return target === undefined && isAnythingSought;
+      if (node.op === "branch") return target === undefined && hasPoints;
       if (node.op === "load") return node.space === "global" && load.length > 0;
       if (node.op === "store")
         return node.space === "global" && store.length > 0;

@@ -81,7 +81,7 @@ export class GroupView {
       names.flatMap((name, index) => {
         const tile = tiles[windowOf({ file, index })];
         if (!tile) return [];
-        // A trap has released the outputs, but nothing has run since.
+        // After a trap the outputs are released, but their bytes are still there.
         const live = { ...tile, releasedBy: undefined };
         return viewOfTile(tile.isScratch ? "ts" : name, live);
       });

@@ -27,7 +27,7 @@ import { type TileView, viewOfTile } from "./tile-view.ts";
 /** BARG, and what the block's header binds. */
 export interface BlockView {
   readonly kind: string;
-  /** Those that its kind has. */
+  /** The fields of BARG that its kind has. */
   readonly fields: readonly BargField[];
   readonly branch: BranchType;
   /** BPC. */
@@ -41,10 +41,10 @@ export interface BlockView {
 }
 
 export class Inspection {
-  /** Of what runs next, or has trapped. */
+  /** The address of the instruction that runs next, or that has trapped. */
   readonly address: number;
   readonly ending: Ending | undefined;
-  /** How many have been committed. */
+  /** How many blocks have been committed. */
   readonly blocks: number;
 
   readonly #session: Session;
@@ -52,9 +52,9 @@ export class Inspection {
   readonly #place: ProgramPoint;
   readonly #group: Group | undefined;
 
-  constructor({ session, moment }: Playback) {
+  constructor({ session, position }: Playback) {
     const { ending, machine } = session;
-    const place = ending || !moment ? session.place : moment;
+    const place = ending || !position ? session.place : position;
     const isInBlock = !ending || (ending.kind === "trap" && place.block?.body);
 
     this.address = place.address;
@@ -64,7 +64,9 @@ export class Inspection {
     this.#machine = machine;
     this.#place = place;
     this.#group =
-      isInBlock && moment?.blocks === machine.blocks ? moment.group : undefined;
+      isInBlock && position?.blocks === machine.blocks
+        ? position.group
+        : undefined;
   }
 
   /** By the number of the GGPR. */
@@ -126,7 +128,7 @@ export class Inspection {
     return accumulator ? [...inHands, viewOfTile("ACC", accumulator)] : inHands;
   }
 
-  /** A live view. Absent unless all the bytes are memory, for to read a device may change it. */
+  /** A live view. Undefined unless all the bytes are memory, since reading a device may change it. */
   memory(address: number, length: number): Uint8Array | undefined {
     const { memory } = this.#machine;
     if (!memory.holds(address, length)) return undefined;

@@ -1,4 +1,4 @@
-/** One run of the program from its start, which goes only forward and can stand at any moment. */
+/** One run of the program from its start, which goes only forward and can stop at any position. */
 import {
   type Events,
   type Focus,
@@ -7,32 +7,33 @@ import {
   Pause,
   type Session,
 } from "@linx/simulator";
-import { isBefore, type Moment, type Time } from "./moment.ts";
+import { isBefore, type Position, type Time } from "./position.ts";
 
-/** What is looked for along a stretch of the run. */
+/** What is looked for in a part of the run. */
 export interface Search {
-  /** Without one, every moment is visited. */
+  /** Without one, every position is visited. */
   readonly focus: Focus | undefined;
-  /** Returns true to stand there. */
-  visit(moment: Moment): boolean;
-  /** Returns true if the next moment must be visited, in focus or not. */
+  /** Returns true to stop there. */
+  visit(position: Position): boolean;
+  /** Returns true if the next position must be visited, in focus or not. */
   access?(
     kind: "load" | "store",
     address: number,
     size: number,
-    by: Moment,
+    by: Position,
   ): boolean;
   laneAccess?(address: number, size: number, lane: number): void;
 }
 
-export const passThrough: Search = {
+export const runThrough: Search = {
   focus: { includes: () => false, accesses: { load: [], store: [] } },
   visit: () => false,
 };
 
 /**
- * Asked while the program runs. Giving true once stops it. A stop in a replay or in a translated
- * body loses the work done there, so a host that only wants to draw breath waits for a better time.
+ * Called at safepoints, and returns true to stop the program. A stop in a replay or in a
+ * translated body loses the work done there, so a host that only wants to yield should wait for a
+ * better time.
  */
 export type Poll = (wouldLoseWork: boolean) => boolean;
 
@@ -41,12 +42,12 @@ export class Interruption extends Error {}
 
 export class Playback {
   readonly session: Session;
-  /** The last that the interpreter has come to. It is the present one unless the run has ended. */
-  moment: Moment | undefined;
+  /** The last position that the interpreter has reached. It is the present one unless the run has ended. */
+  position: Position | undefined;
 
   /** The session reads its focus before each block. With none, every block is interpreted. */
   readonly #observer: Partial<Events> & { focus?: Focus };
-  #search = passThrough;
+  #search = runThrough;
   #after: Time = { blocks: -1, tick: 0 };
   #until: Time = this.#after;
   #isInterrupted = false;
@@ -59,9 +60,9 @@ export class Playback {
     this.#observer = this.#newObserver();
     session.watch(this.#observer);
     session.pollWith((inBody) => {
-      // Translated code has no moment to stop at.
+      // Translated code has no position to stop at, so the run must end there.
       const isTranslated = inBody !== undefined && !this.#group;
-      if (!isInterrupted(isTranslated || this.#search === passThrough))
+      if (!isInterrupted(isTranslated || this.#search === runThrough))
         return false;
 
       this.#isInterrupted = true;
@@ -70,15 +71,15 @@ export class Playback {
     });
   }
 
-  /** An ending comes after all the moments of its block. */
+  /** The end of the run comes after all the positions of its block. */
   get now(): Time {
     const { machine, ending } = this.session;
-    if (ending || !this.moment)
+    if (ending || !this.position)
       return { blocks: machine.blocks, tick: ending ? Infinity : -1 };
-    return this.moment;
+    return this.position;
   }
 
-  /** Searches the moments that follow `after`, and stands at the latest at the first that is not before `until`. */
+  /** Searches the positions that follow `after`. If it finds none, it stops at the first at or after `until`. */
   run(search: Search, until: Time, after: Time = this.now): void {
     const { session } = this;
     const { machine, pause } = session;
@@ -118,7 +119,7 @@ export class Playback {
         if (stop !== undefined) this.#reach(stop);
       },
       memoryAccess: (kind, address, size) => {
-        const by = this.moment;
+        const by = this.position;
         if (!by || isBefore(by, this.#after)) return;
         if (this.#search.access?.(kind, address, size, by))
           this.#observer.focus = undefined;
@@ -133,21 +134,21 @@ export class Playback {
   #reach(address: number): void {
     const { machine } = this.session;
     const block = machine.barg.block as LoadedBlock;
-    // Translated code may hand over a scalar block halfway, so its ticks are offsets, not counts.
+    // A side exit may enter a scalar block halfway, so its ticks are byte offsets, not counts.
     const group = block.body && this.#group;
     const tick = group ? this.#ticksInBody : address - block.address;
     const groupStart = group ? this.#groupStart : 0;
     const { blocks } = machine;
-    const moment = { blocks, tick, block, address, group, groupStart };
+    const position = { blocks, tick, block, address, group, groupStart };
 
-    this.moment = moment;
-    if (!isBefore(this.#after, moment)) return;
+    this.position = position;
+    if (!isBefore(this.#after, position)) return;
 
-    this.#after = moment;
-    if (moment.blocks < this.#until.blocks)
+    this.#after = position;
+    if (position.blocks < this.#until.blocks)
       this.#observer.focus = this.#search.focus;
-    const isFound = this.#search.visit(moment);
-    if (isFound || this.#isInterrupted || !isBefore(moment, this.#until))
+    const isFound = this.#search.visit(position);
+    if (isFound || this.#isInterrupted || !isBefore(position, this.#until))
       throw new Pause();
   }
 }

@@ -1,17 +1,17 @@
 /**
- * What a run has asked of its host, in order. A replay asks the same things in the
- * same order, so it is given the same answers, and the host hears of nothing twice.
+ * Records the host's answers to a run, in order. A replay asks the same things in the same order,
+ * so it is given the recorded answers, and no output or change to a file is made twice.
  */
 import type { FileSystem, HostFile, ProcessHost } from "@linx/simulator";
 
 type Answer = { readonly value: unknown } | { readonly error: unknown };
 
-/** Gives a function that calls the given one only where the recording has ended. */
+/** Wraps a function of the host, so that it is called only past the end of the recording. */
 type Once = <Parameters extends unknown[], Result>(
   ask: (...parameters: Parameters) => Result,
 ) => (...parameters: Parameters) => Result;
 
-/** Most answers are to output, and they share this one. */
+/** Most calls are output, which has no result, and they share this answer. */
 const silence: Answer = { value: undefined };
 
 export class Recording {

@@ -10,6 +10,6 @@ export interface Target {
   readonly locate: (address: number) => Location;
   /** Loads the program afresh. Given the same answers by its host, it always runs the same way. */
   readonly load: (host: ProcessHost) => Session;
-  /** Whether its sessions come with an observer that must hear of every block, as the sanitizer must. */
+  /** Whether its sessions come with another observer, such as the sanitizer. Every block is then interpreted. */
   readonly isObserved?: boolean;
 }

@@ -13,7 +13,7 @@ export interface TileView {
   /** Absent where a body made it. The body's stores may then have one width. */
   readonly matrix?: Matrix;
   readonly storedBits?: number;
-  /** As they are stored. A released tile has lost them. */
+  /** Absent once the tile is released. */
   readonly bytes?: Uint8Array;
   /** The bits of an element of the matrix, whatever its layout. */
   readonly elementAt?: (row: number, column: number) => bigint;

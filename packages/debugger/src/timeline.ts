@@ -1,46 +1,45 @@
 /**
- * One run of a program, and the moment in it at which the debugger stands.
+ * Reverse execution by deterministic replay.
  *
- * A run is deterministic, so nothing is ever undone. To stand at an earlier moment,
- * the program is loaded again, and the fast engine runs it up to that moment's block.
- * To find the last moment of some kind, stretches of the past are replayed, each longer
- * and earlier than the one before. In either direction, only the blocks that could
- * stop the program are interpreted.
+ * Nothing is ever undone. To go to an earlier position, the program is loaded again, and the JIT
+ * runs it up to that position's block. To find the last hit before block 1,000,000, it replays the
+ * 4,096 blocks before that, then the 65,536 before those, and so on until a window has one. In
+ * either direction, only the blocks that could stop the program are interpreted.
  */
 import type { ProcessHost } from "@linx/simulator";
 import type { Breakpoints } from "./breakpoints.ts";
-import {
-  isBefore,
-  type Moment,
-  never,
-  startOfBlock,
-  type Time,
-} from "./moment.ts";
+import { BreakpointMatcher, type Hit } from "./matcher.ts";
 import {
   Interruption,
   Playback,
   type Poll,
-  passThrough,
+  runThrough,
   type Search,
 } from "./playback.ts";
+import {
+  isBefore,
+  never,
+  type Position,
+  startOfBlock,
+  type Time,
+} from "./position.ts";
 import { Recording } from "./recording.ts";
-import { type Hit, Sentry } from "./sentry.ts";
 import type { Target } from "./target.ts";
 
-type Goal = (moment: Moment) => boolean;
+type Goal = (position: Position) => boolean;
 
 /** Where to stop, if no breakpoint or watchpoint comes first. */
-interface Course {
+interface Destination {
   readonly goal?: Goal;
-  /** The only addresses that the goal needs to see. Without them, it sees all. */
-  readonly landmarks?: readonly number[];
+  /** The only addresses that the goal needs to see. Without them, it sees every position. */
+  readonly goalAddresses?: readonly number[];
   readonly until?: Time;
 }
 
 export interface Found {
   readonly hits: readonly Hit[];
   /** Absent if the run has ended. */
-  readonly moment?: Moment;
+  readonly position?: Position;
   readonly reason?: "start" | "interrupted";
 }
 
@@ -49,12 +48,15 @@ interface Candidate {
   readonly hits: readonly Hit[];
 }
 
-/** In blocks. A step back seldom goes far, and each stretch costs a replay. */
-const firstStretch = { step: 4, resume: 4096 };
+/** The length of the first window, in blocks. A step back seldom goes far, and each window costs a replay. */
+const firstWindow = { step: 4, resume: 4096 };
 const growth = 16;
-/** With more groups than this, a replay is likely to be quicker than interpreting the rest. */
+/**
+ * With more groups than this, a translated replay is likely to be faster than interpreting the
+ * rest of a launch.
+ */
 const manyGroups = 1024;
-/** How far into a translated body the program stands after an interruption. */
+/** Translated code cannot stop inside a body. After an interruption there, a replay stops this far into it. */
 const ticksIntoBody = 1000;
 
 export class Timeline {
@@ -77,7 +79,7 @@ export class Timeline {
     this.#load = () =>
       new Playback(target.load(this.#recording.rewind()), isInterrupted);
     this.playback = this.#load();
-    this.playback.run(passThrough, startOfBlock(0));
+    this.playback.run(runThrough, startOfBlock(0));
   }
 
   close(): void {
@@ -101,41 +103,46 @@ export class Timeline {
   }
 
   here(): Found {
-    const { moment } = this.#found([]);
-    return this.#found(moment ? this.#sentry().breakHits(moment) : []);
+    const { position } = this.#found([]);
+    return this.#found(position ? this.#matcher().breakHits(position) : []);
   }
 
-  forward({ goal, landmarks, until = never }: Course): Found {
+  forward({ goal, goalAddresses, until = never }: Destination): Found {
     const from = this.playback.now;
     if (this.playback.session.ending) return this.#found([]);
 
-    const focusOf = (sentry: Sentry): Search["focus"] =>
-      goal && !landmarks ? undefined : sentry.focusWith(landmarks ?? []);
-    if (this.#needsReplay(focusOf(this.#sentry())))
-      this.#orStay(() => this.#replayTo(startOfBlock(from.blocks)));
+    const focusOf = (matcher: BreakpointMatcher): Search["focus"] =>
+      goal && !goalAddresses
+        ? undefined
+        : matcher.focusWith(goalAddresses ?? []);
+    if (this.#needsReplay(focusOf(this.#matcher())))
+      this.#undoIfInterrupted(() => this.#replayTo(startOfBlock(from.blocks)));
 
-    const sentry = this.#sentry();
+    const matcher = this.#matcher();
     let hits: Hit[] = [];
-    const visit = (moment: Moment): boolean => {
-      hits = [...sentry.watchHits(), ...sentry.breakHits(moment)];
-      return hits.length > 0 || (goal?.(moment) ?? false);
+    const visit = (position: Position): boolean => {
+      hits = [...matcher.watchHits(), ...matcher.breakHits(position)];
+      return hits.length > 0 || (goal?.(position) ?? false);
     };
-    const { access, laneAccess } = sentry;
-    const search = { focus: focusOf(sentry), visit, access, laneAccess };
+    const { access, laneAccess } = matcher;
+    const search = { focus: focusOf(matcher), visit, access, laneAccess };
     this.playback.run(search, until, from);
 
-    hits.push(...sentry.watchHits());
-    this.#witnessTrap();
+    hits.push(...matcher.watchHits());
+    this.#replayTrap();
     return this.#found(hits);
   }
 
-  /** To the `count`-th last moment that meets the goal, if no breakpoint or watchpoint comes first. */
+  /** Goes to the `count`-th last position that meets the goal, if no breakpoint or watchpoint comes first. */
   backward(goal?: Goal, count = 1): Found {
-    return this.#orStay(() => this.#searchBackward(goal, count));
+    return this.#undoIfInterrupted(() => this.#searchBackward(goal, count));
   }
 
-  /** Where a replay is interrupted means nothing to the user, who gets the earlier place back. */
-  #orStay<Result>(travel: () => Result): Result {
+  /**
+   * If a replay is interrupted, the user gets the earlier position back, since its progress means
+   * nothing to them.
+   */
+  #undoIfInterrupted<Result>(travel: () => Result): Result {
     const { playback } = this;
     try {
       return travel();
@@ -148,7 +155,7 @@ export class Timeline {
   #searchBackward(goal: Goal | undefined, count: number): Found {
     let left = count;
     let end = this.playback.now;
-    let length = goal ? firstStretch.step : firstStretch.resume;
+    let length = goal ? firstWindow.step : firstWindow.resume;
 
     while (isBefore(startOfBlock(0), end)) {
       const start = startOfBlock(Math.max(0, end.blocks - length));
@@ -167,7 +174,10 @@ export class Timeline {
     return { ...this.#found([]), reason: "start" };
   }
 
-  /** At most `count`, in order of time. Nothing before a hit can be reached, so only the first may be one. */
+  /**
+   * The last `count` candidates of a window, in order of time. A hit stops the way back, so only
+   * the first can be one.
+   */
   #lastBetween(
     start: Time,
     end: Time,
@@ -175,7 +185,7 @@ export class Timeline {
     count: number,
   ): Candidate[] {
     this.#replayTo(start);
-    const sentry = this.#sentry();
+    const matcher = this.#matcher();
     let candidates: Candidate[] = [];
 
     const note = ({ blocks, tick }: Time, hits: readonly Hit[]): void => {
@@ -187,22 +197,22 @@ export class Timeline {
       candidates.push({ time, hits: [...earlier, ...hits] });
     };
     const noteAccesses = (): void => {
-      for (const hit of sentry.watchHits()) note(hit.by, [hit]);
+      for (const hit of matcher.watchHits()) note(hit.by, [hit]);
     };
-    const visit = (moment: Moment): boolean => {
+    const visit = (position: Position): boolean => {
       noteAccesses();
-      if (!isBefore(moment, end)) return true;
+      if (!isBefore(position, end)) return true;
 
-      const hits = sentry.breakHits(moment);
-      if (hits.length > 0 || goal?.(moment)) note(moment, hits);
+      const hits = matcher.breakHits(position);
+      if (hits.length > 0 || goal?.(position)) note(position, hits);
       return false;
     };
 
-    const { moment } = this.#found([]);
-    if (!moment || visit(moment)) return [];
+    const { position } = this.#found([]);
+    if (!position || visit(position)) return [];
 
-    const { access, laneAccess } = sentry;
-    const focus = goal ? undefined : sentry.focusWith([]);
+    const { access, laneAccess } = matcher;
+    const focus = goal ? undefined : matcher.focusWith([]);
     this.playback.run({ focus, visit, access, laneAccess }, end);
     noteAccesses();
     return candidates.slice(-count);
@@ -210,34 +220,37 @@ export class Timeline {
 
   #replayTo(time: Time): void {
     this.playback = this.#load();
-    this.playback.run(passThrough, time);
+    this.playback.run(runThrough, time);
   }
 
   #needsReplay(focus: Search["focus"]): boolean {
-    const { session, moment } = this.playback;
+    const { session, position } = this.playback;
     if (session.pause?.isFinal) return true;
     if (this.#isAllObserved) return false;
 
-    const launch = moment?.group?.launch;
+    const launch = position?.group?.launch;
     const isOutOfFocus = launch && focus && !focus.includes(launch.block);
     return Boolean(isOutOfFocus && launch.grid.groups > manyGroups);
   }
 
-  /** Translated code keeps no registers of the group that has trapped. */
-  #witnessTrap(): void {
-    const { session, moment, now } = this.playback;
+  /**
+   * Translated code keeps no registers of a group that has trapped, so its block is replayed in
+   * the interpreter.
+   */
+  #replayTrap(): void {
+    const { session, position, now } = this.playback;
     const { ending } = session;
     const isInBody = ending?.kind === "trap" && ending.place.block?.body;
-    if (isInBody && !moment?.group) this.#replayTo(now);
+    if (isInBody && !position?.group) this.#replayTo(now);
   }
 
-  #sentry(): Sentry {
+  #matcher(): BreakpointMatcher {
     const { memory } = this.playback.session.machine;
-    return new Sentry(this.#breakpoints.all, memory);
+    return new BreakpointMatcher(this.#breakpoints.all, memory);
   }
 
   #found(hits: readonly Hit[]): Found {
-    const { session, moment } = this.playback;
-    return { hits, moment: session.ending ? undefined : moment };
+    const { session, position } = this.playback;
+    return { hits, position: session.ending ? undefined : position };
   }
 }

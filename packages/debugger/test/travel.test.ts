@@ -65,11 +65,11 @@ function history(text) {
   const session = target.load(silent);
   const { machine } = session;
   const data = dataOf(target.executable);
-  const moments = [];
+  const positions = [];
   let group = null;
 
   const note = (address) =>
-    moments.push({
+    positions.push({
       address,
       blocks: machine.blocks,
       registers: ggprNames.map((_, at) => machine.registers.ggpr(at)),
@@ -94,11 +94,11 @@ function history(text) {
     enterStep: (address) => address !== machine.barg.address && note(address),
     leaveGroup: (stop) => stop && note(stop),
   });
-  return { moments, ending: session.finish(), data };
+  return { positions, ending: session.finish(), data };
 }
 
 describe.each([...fixtures, ...written])("$name", ({ text }) => {
-  const { moments, ending, data } = history(text);
+  const { positions, ending, data } = history(text);
   const open = () =>
     new Debugger(targetOf(text, { lanes: 8 }), { host: () => silent });
   const seen = ({ state }) => ({
@@ -113,26 +113,26 @@ describe.each([...fixtures, ...written])("$name", ({ text }) => {
     data: data && state.memory(data.address, data.size).join(),
   });
 
-  it("steps through every moment to the same ending, and back from it", () => {
+  it("steps through every position to the same ending, and back from it", () => {
     const debugged = open();
     const visited = [];
     do visited.push(seen(debugged));
     while (debugged.step("instruction").reason === "arrived");
 
-    expect(visited).toEqual(moments);
+    expect(visited).toEqual(positions);
     expect(debugged.state.ending.finding).toEqual(ending.finding);
     expect(debugged.state.ending.status).toBe(ending.status);
 
     debugged.stepBack("instruction");
-    expect(seen(debugged)).toEqual(moments.at(-1));
-    const middle = Math.floor(moments.length / 3);
-    debugged.stepBack("instruction", moments.length - 1 - middle);
-    expect(seen(debugged)).toEqual(moments[middle]);
+    expect(seen(debugged)).toEqual(positions.at(-1));
+    const middle = Math.floor(positions.length / 3);
+    debugged.stepBack("instruction", positions.length - 1 - middle);
+    expect(seen(debugged)).toEqual(positions[middle]);
   });
 
   it("stops at a breakpoint each time, in both directions", () => {
-    const { address } = moments[Math.floor(moments.length / 2)];
-    const wanted = moments.filter((moment) => moment.address === address);
+    const { address } = positions[Math.floor(positions.length / 2)];
+    const wanted = positions.filter((position) => position.address === address);
     const debugged = open();
     debugged.breakpoints.breakAt([address]);
 
@@ -145,17 +145,17 @@ describe.each([...fixtures, ...written])("$name", ({ text }) => {
       if (stop.reason === "hit") visited.push(seen(debugged));
     expect(visited).toEqual(wanted);
 
-    for (const moment of wanted.slice(-2).reverse()) {
+    for (const position of wanted.slice(-2).reverse()) {
       expect(debugged.resumeBackward().reason).toBe("hit");
-      expect(seen(debugged)).toEqual(moment);
+      expect(seen(debugged)).toEqual(position);
     }
   });
 
   if (!data) return;
 
   it("stops after each change of watched memory, and going back before it", () => {
-    const changes = moments.flatMap((moment, at) =>
-      at > 0 && moment.data !== moments[at - 1].data ? at : [],
+    const changes = positions.flatMap((position, at) =>
+      at > 0 && position.data !== positions[at - 1].data ? at : [],
     );
     const debugged = open();
     debugged.breakpoints.watch({
@@ -169,10 +169,10 @@ describe.each([...fixtures, ...written])("$name", ({ text }) => {
     let stop = debugged.resume();
     for (; stop.reason === "hit"; stop = debugged.resume())
       visited.push(seen(debugged));
-    expect(visited).toEqual(changes.map((at) => moments[at]));
+    expect(visited).toEqual(changes.map((at) => positions[at]));
 
-    const last = stop.hits.length > 0 ? moments.length : changes.at(-1);
+    const last = stop.hits.length > 0 ? positions.length : changes.at(-1);
     expect(debugged.resumeBackward().reason).toBe(last ? "hit" : "start");
-    expect(seen(debugged)).toEqual(moments[last ? last - 1 : 0]);
+    expect(seen(debugged)).toEqual(positions[last ? last - 1 : 0]);
   });
 });

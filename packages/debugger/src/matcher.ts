@@ -1,16 +1,16 @@
 /**
- * Holds a stretch of a run against the breakpoints and watchpoints. An access is only
- * noted when it is made. It is judged at the next moment, when all its lanes or rows
- * are done and a trap has undone what it will.
+ * Matches a run against the breakpoints and watchpoints. An access is only recorded when it is
+ * made. It is matched at the next position, when all its lanes or rows are done, and a trap has
+ * rolled back what it will.
  */
 import { type Focus, type Memory, readBits } from "@linx/simulator";
 import type { Breakpoint, Point, Watchpoint } from "./breakpoints.ts";
-import { focusOn, heeds, rangeOf } from "./focus.ts";
-import type { Moment, Time } from "./moment.ts";
+import { focusOn, rangeOf, watches } from "./focus.ts";
+import type { Position, Time } from "./position.ts";
 
 export interface BreakHit {
   readonly point: Breakpoint;
-  /** The first for which its condition holds, in a body. */
+  /** In a body, the first lane for which its condition holds. */
   readonly lane?: number;
 }
 
@@ -19,7 +19,7 @@ export interface WatchHit {
   /** The instruction that made the access, or the header of a tile block or template. */
   readonly by: Time & { readonly address: number; readonly group?: number };
   readonly access: "load" | "store";
-  /** How many elements count. What follows is of the first. */
+  /** How many elements match. The fields that follow are those of the first. */
   readonly count: number;
   readonly index: number;
   readonly lane?: number;
@@ -29,49 +29,52 @@ export interface WatchHit {
 
 export type Hit = BreakHit | WatchHit;
 
-interface Touch {
+interface ElementAccess {
   readonly before: bigint;
   access: "load" | "store";
   lane?: number;
 }
 
-export class Sentry {
+export class BreakpointMatcher {
   readonly #memory: Memory;
   readonly #breakpoints: readonly Breakpoint[];
-  /** By element, what has been done to each since the last moment. */
-  readonly #touches: ReadonlyMap<Watchpoint, Map<number, Touch>>;
-  #by: Moment | undefined;
+  /** For each watchpoint, the elements that have been accessed since the last position, by their index. */
+  readonly #accessed: ReadonlyMap<Watchpoint, Map<number, ElementAccess>>;
+  #by: Position | undefined;
 
   constructor(points: readonly Point[], memory: Memory) {
     const enabled = points.filter(({ isEnabled }) => isEnabled);
     this.#memory = memory;
     this.#breakpoints = enabled.filter((point) => point.kind === "break");
-    this.#touches = new Map(
+    this.#accessed = new Map(
       enabled
         .filter((point) => point.kind !== "break")
         .map((point) => [point, new Map()]),
     );
   }
 
-  focusWith(landmarks: readonly number[]): Focus {
+  focusWith(goalAddresses: readonly number[]): Focus {
     const addresses = this.#breakpoints.flatMap((each) => each.addresses);
-    return focusOn([...addresses, ...landmarks], [...this.#touches.keys()]);
+    return focusOn(
+      [...addresses, ...goalAddresses],
+      [...this.#accessed.keys()],
+    );
   }
 
-  /** Returns whether it is watched. */
+  /** Records an access. Returns whether any watched access now waits to be matched. */
   readonly access = (
     access: "load" | "store",
     address: number,
     size: number,
-    by: Moment,
+    by: Position,
   ): boolean => {
-    for (const [point, touches] of this.#touches) {
-      if (!heeds(point, access)) continue;
+    for (const [point, accessed] of this.#accessed) {
+      if (!watches(point, access)) continue;
 
       const [first, end] = elementsOf(point, address, size);
       for (let index = first; index < end; index++) {
-        const before = touches.get(index)?.before ?? this.#read(point, index);
-        touches.set(index, { before, access });
+        const before = accessed.get(index)?.before ?? this.#read(point, index);
+        accessed.set(index, { before, access });
         this.#by = by;
       }
     }
@@ -79,16 +82,16 @@ export class Sentry {
   };
 
   readonly laneAccess = (address: number, size: number, lane: number): void => {
-    for (const [point, touches] of this.#touches) {
+    for (const [point, accessed] of this.#accessed) {
       const [first, end] = elementsOf(point, address, size);
       for (let index = first; index < end; index++) {
-        const touch = touches.get(index);
-        if (touch) touch.lane = lane;
+        const element = accessed.get(index);
+        if (element) element.lane = lane;
       }
     }
   };
 
-  breakHits({ address, group }: Moment): BreakHit[] {
+  breakHits({ address, group }: Position): BreakHit[] {
     const here = this.#breakpoints.filter((each) =>
       each.addresses.includes(address),
     );
@@ -106,18 +109,18 @@ export class Sentry {
     });
   }
 
-  /** Of the accesses since the last call. */
+  /** The hits among the accesses since the last call. */
   watchHits(): WatchHit[] {
-    const moment = this.#by;
-    if (!moment) return [];
+    const position = this.#by;
+    if (!position) return [];
     this.#by = undefined;
 
-    const { blocks, tick, address, group } = moment;
+    const { blocks, tick, address, group } = position;
     const by = { blocks, tick, address, group: group?.number };
-    return [...this.#touches].flatMap(([point, touches]) => {
-      const counted = [...touches]
-        .map(([index, touch]) => ({
-          ...touch,
+    return [...this.#accessed].flatMap(([point, accessed]) => {
+      const counted = [...accessed]
+        .map(([index, element]) => ({
+          ...element,
           index,
           after: this.#read(point, index),
         }))
@@ -125,7 +128,7 @@ export class Sentry {
           ({ before, after }) => point.kind !== "change" || before !== after,
         )
         .sort((a, b) => a.index - b.index);
-      touches.clear();
+      accessed.clear();
 
       const first = counted.find(
         ({ lane = 0 }) => point.condition?.(lane) ?? true,
@@ -141,7 +144,7 @@ export class Sentry {
   }
 }
 
-/** Those that share a byte with the access. */
+/** The indexes of the watched elements that share a byte with the access. */
 function elementsOf(
   point: Watchpoint,
   address: number,

@@ -1,15 +1,15 @@
-/** The points at which a run can stand: before a header, an instruction, or the BSTOP of a group. */
+/** The positions at which a run can stop: before a header, an instruction, or the BSTOP of a group. */
 import type { Group, LoadedBlock } from "@linx/simulator";
 
-/** The same moment has the same time in every replay, on either engine. */
+/** Logical time. A position has the same time in every replay, on either engine. */
 export interface Time {
-  /** How many have been committed. */
+  /** How many blocks have been committed. */
   readonly blocks: number;
   /** Zero at the header, and rising through the block. */
   readonly tick: number;
 }
 
-export interface Moment extends Time {
+export interface Position extends Time {
   readonly block: LoadedBlock;
   readonly address: number;
   readonly group?: Group;
