@@ -9,7 +9,13 @@ import { guestOffset } from "../state/memory-map.ts";
 import { cString } from "./calls/parameters.ts";
 import { deviceRange, virtDevices } from "./devices.ts";
 import { Heap } from "./heap.ts";
-import { endOfHeap, mebibyte, memorySizes, windowAround } from "./layout.ts";
+import {
+  endOfHeap,
+  extendStack,
+  mebibyte,
+  memorySizes,
+  windowAround,
+} from "./layout.ts";
 import { type Process, type ProcessHost, startProcess } from "./process.ts";
 
 const maxArgumentBytes = 2 * mebibyte;
@@ -74,6 +80,8 @@ export function load(
   machine.registers.setGgpr(ggpr.sp, sp);
 
   const heap = new Heap(memory, { start: extent.end, end: endOfHeap(window) });
+  for (const { address, isOnStack } of patches)
+    if (isOnStack && isLinux) extendStack(heap, address);
   return startProcess(machine, options, heap, isLinux);
 }
 
