@@ -10,7 +10,7 @@ import {
 import { checkAlone } from "./blocks/check-block.ts";
 import { checkBinding } from "./bodies/binding.ts";
 import { checkBody } from "./bodies/check-body.ts";
-import { suspectedSecondWrites } from "./bodies/outputs.ts";
+import { possibleSecondWrites } from "./bodies/outputs.ts";
 
 /** What hardware would object to on reaching one block, wherever it goes from there. */
 export function validateBlock(image: Image, block: Block): Finding[] {
@@ -23,7 +23,7 @@ export function validateBlock(image: Image, block: Block): Finding[] {
   return [...checkAlone(image, block), ...inBody];
 }
 
-/** A block's body, or the part of it that a computed jump leads to. */
+/** Checks a block's body, or the part of it that a computed jump leads to. */
 export function validateBody(
   image: Image,
   block: Block,
@@ -32,7 +32,7 @@ export function validateBody(
   if (block.kind.model !== "lanes") return [];
   return [
     ...checkBody(image, body),
-    ...suspectedSecondWrites(body),
+    ...possibleSecondWrites(body),
     ...checkBinding(block, block.kind, body),
   ];
 }

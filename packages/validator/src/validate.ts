@@ -1,6 +1,8 @@
+/** The driver: checks blocks, then bodies, then the flow between blocks, and drops cascading errors. */
 import {
   type Block,
   bodyAddressOf,
+  type Finding,
   type Image,
   isPadding,
   type Recovery,
@@ -10,93 +12,84 @@ import {
 import { checkAlone, isReadAsBlock } from "./blocks/check-block.ts";
 import { checkFallsThrough } from "./blocks/fall-through.ts";
 import { checkInstructions } from "./blocks/instructions.ts";
-import { rowsInDoubt } from "./blocks/prefilter.ts";
-import { checkBodyPlace, checkTargets } from "./blocks/targets.ts";
+import { rowsToCheck } from "./blocks/prefilter.ts";
+import { checkBodyTarget, checkTargets } from "./blocks/targets.ts";
 import { checkBinding } from "./bodies/binding.ts";
-import { checkBodyAhead } from "./bodies/check-body.ts";
+import { checkBodyAndPaths } from "./bodies/check-body.ts";
 import { checkFlow } from "./dataflow/check-flow.ts";
-import { isAllowedInPlace } from "./report/allowances.ts";
 import {
-  firstOfEachLanding,
+  culpritOf,
+  firstOfEachRule,
+  firstOfEachTarget,
   oneOfEachMistake,
-  withoutRepeats,
-  withoutSwallowed,
+  withoutDuplicates,
+  withoutMisplacedBodies,
   withoutUnmarkedData,
 } from "./report/cascades.ts";
 import {
-  type Finding,
-  firstOfEachRule,
   type Policy,
+  type RatedFinding,
   severityOf,
-} from "./report/diagnostic.ts";
+} from "./report/severity.ts";
 
 /**
  * Everything that can be known of an image without running it, in order of address.
- * What `policy` or `.allow` lets pass is left out, and hides nothing else.
+ * An allowed finding is left out, and hides no other.
  */
 export function validate(
   image: Image,
   policy: Policy = {},
   recovery: Recovery = recover(image),
-): Finding[] {
-  const { dialect } = image.isa;
+): RatedFinding[] {
+  const { table, bodies, bodyEntries } = recovery;
   const isAllowed = (finding: Finding): boolean =>
-    !severityOf(finding, dialect, policy) || isAllowedInPlace(image, finding);
+    !severityOf(finding, image, policy);
+  // `strict` changes how findings are rated, and never which are made.
   const isError = (finding: Finding): boolean =>
-    severityOf(finding, dialect, {}) === "error" && !isAllowed(finding);
+    severityOf(finding, image, { allow: policy.allow }) === "error";
 
-  const { table } = recovery;
-  const { findings, illegal, notBodies, swallowedBodies } = checkBlocks(
+  const { findings, illegal, notBodies, misplacedBodies } = checkBlocks(
     recovery,
     isError,
   );
-  const inBodies = recovery.bodies
+  const inBodies = bodies
     .filter(({ address }) => !notBodies.has(address))
     .flatMap((body) =>
-      checkBodyAhead(image, body, recovery.bodyEntries.has(body.address)),
+      checkBodyAndPaths(image, body, bodyEntries.has(body.address)),
     );
 
-  const all = firstOfEachLanding(image, findings)
-    .concat(
-      withoutRepeats(inBodies),
-      checkFlow(table, illegal, isAllowed),
-      checkFallsThrough(table, illegal),
-    )
-    .sort((a, b) => a.marks[0][0] - b.marks[0][0]);
-  const inCode = withoutUnmarkedData(
-    image,
-    withoutSwallowed(image, swallowedBodies, all),
-  );
-  return oneOfEachMistake(
-    inCode.filter((finding) => !isAllowed(finding)),
-    isError,
-  );
+  let all = [
+    ...firstOfEachTarget(image, findings),
+    ...withoutDuplicates(inBodies),
+    ...checkFlow(table, illegal, isAllowed),
+    ...checkFallsThrough(table, illegal),
+  ].sort((a, b) => culpritOf(a) - culpritOf(b));
+  all = withoutMisplacedBodies(image, misplacedBodies, all);
+  all = withoutUnmarkedData(image, all);
+
+  const rated = all.flatMap((finding) => {
+    const severity = severityOf(finding, image, policy);
+    return severity ? { ...finding, severity } : [];
+  });
+  return oneOfEachMistake(rated, isError);
 }
 
-interface CheckedBlocks {
-  readonly findings: Finding[];
-  /** The addresses of the blocks that are wrong in themselves. What they do is not followed. */
-  readonly illegal: ReadonlySet<number>;
-  /** What a B.TEXT names and is no body, and so is not held to the rules of one. */
-  readonly notBodies: ReadonlySet<number>;
-  /** Those of them that lie in a block or outside the code. */
-  readonly swallowedBodies: readonly number[];
-}
-
-/** Each block by itself, and against its targets and its body. */
+/** Checks each block by itself, and against its targets and its body. All sets hold addresses. */
 function checkBlocks(
   recovery: Recovery,
   isError: (finding: Finding) => boolean,
-): CheckedBlocks {
+) {
   const { table } = recovery;
   const { image } = table;
   const findings: Finding[] = [];
-  const notBodies = new Set<number>();
-  const swallowedBodies: number[] = [];
+  // Blocks whose effects the flow analysis must not trust.
   const illegal = new Set<number>();
+  // Targets of B.TEXT that are no bodies, and those of them in a block or outside the code.
+  const notBodies = new Set<number>();
+  const misplacedBodies: number[] = [];
 
-  // A rule that a plain scalar block or a template can break needs its trait in screen.ts.
-  for (const row of rowsInDoubt(recovery)) {
+  // A rule that a plain scalar block or a template can break needs a trait in the prefilter.
+  for (const row of rowsToCheck(recovery)) {
     const block = table.block(row);
     const before = block.header || row === 0 ? undefined : table.block(row - 1);
     const own = checkAlone(image, block, before);
@@ -112,22 +105,21 @@ function checkBlocks(
       continue;
     }
 
-    const misplacedBody = checkBodyPlace(image, recovery, block);
-    if (misplacedBody) {
-      findings.push(misplacedBody);
+    const misplaced = checkBodyTarget(image, recovery, block);
+    if (misplaced) {
+      findings.push(misplaced);
       illegal.add(block.address);
-      swallowedBodies.push(address);
+      misplacedBodies.push(address);
       notBodies.add(address);
     } else {
-      findings.push(
-        ...checkBinding(block, block.kind, readBody(image, address)),
-      );
+      const body = readBody(image, address);
+      findings.push(...checkBinding(block, block.kind, body));
     }
   }
-  return { findings, illegal, notBodies, swallowedBodies };
+  return { findings, illegal, notBodies, misplacedBodies };
 }
 
-/** Allowing its rule does not tell what such a block does. */
+/** Such a block has no defined effect, even if the rule that it breaks is allowed. */
 function isMeaningless({ kind, instructions, isCutShort }: Block): boolean {
   const takesInstructions =
     kind.model === "scalar" || kind.model === "template";

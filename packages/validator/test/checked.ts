@@ -2,7 +2,7 @@
 import { assemble } from "@linx/assembler";
 import { Image } from "@linx/blocks";
 import { SourceFile } from "@linx/diagnostics";
-import { severityOf, toDiagnostic, validate } from "../src/index.ts";
+import { toDiagnostic, validate } from "../src/index.ts";
 
 /** The object, and the way back from its bytes to their lines. */
 export function assembled(text) {
@@ -18,10 +18,9 @@ export function checkObject({ object, locate }) {
     return locate?.(home.section, address - home.address) ?? { file: "test.o" };
   };
 
-  return validate(image, {}).flatMap((finding) => {
-    const severity = severityOf(finding, image.isa.dialect, {});
-    return severity ? [toDiagnostic(finding, severity, locateAddress)] : [];
-  });
+  return validate(image).map((finding) =>
+    toDiagnostic(finding, finding.severity, locateAddress),
+  );
 }
 
 export const check = (text) => checkObject(assembled(text));

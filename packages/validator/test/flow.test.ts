@@ -16,7 +16,7 @@ describe("the path of a finding", () => {
   const branching = (condition) =>
     program(["BSTART.STD COND, 1f", condition, moveOut, `1: ${moveOut}`]);
 
-  it("names the branch that is guessed", () => {
+  it("names the branch that is assumed", () => {
     expect(labelsOf(branching("setc.eq s0, zero"))).toEqual([
       [`1: ${moveOut}`, undefined],
       [moveOut, "freed by this block"],

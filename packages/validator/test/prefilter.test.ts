@@ -1,5 +1,5 @@
 /**
- * Skimming and screening change no result: it is what reading each block and giving it to every rule would give.
+ * Pre-decoding and the prefilter change no result: it is what reading each block and giving it to every rule would give.
  * `LINX_SEEDS=5000 npx vitest run prefilter` tries more programs.
  */
 

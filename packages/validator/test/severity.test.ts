@@ -2,7 +2,8 @@ import { dialects } from "@linx/isa";
 import { describe, expect, it } from "vitest";
 import { severityOf } from "../src/index.ts";
 
-const { manual, llvm } = dialects;
+const imageIn = (dialect) => ({ isa: { dialect }, allowances: new Map() });
+const [manual, llvm] = [dialects.manual, dialects.llvm].map(imageIn);
 const broken = (code) => ({ code, message: "", marks: [[0]] });
 const advice = { ...broken("A10.1"), isAdvice: true };
 

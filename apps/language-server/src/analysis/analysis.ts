@@ -15,7 +15,6 @@ import { defaultDialect, type InstructionSet, instructionSet } from "@linx/isa";
 import {
   misplacedAllowances,
   type Policy,
-  severityOf,
   toDiagnostic,
 } from "@linx/validator";
 import { withoutCascadingErrors } from "./cascading-errors.ts";
@@ -106,14 +105,10 @@ export class Analysis {
       hasBadStatements && all.length > 0
         ? withoutCascadingErrors(all, this.#draft, this.#assembled)
         : all;
-    const broken = sound.flatMap((each) => {
-      const severity = severityOf(each, image.isa.dialect, policy);
-      return severity ? toDiagnostic(each, severity, placeOf) : [];
-    });
     const misplaced = hasBadStatements ? [] : misplacedAllowances(image);
     return [
       ...misplaced.map((each) => toDiagnostic(each, "error", placeOf)),
-      ...broken,
+      ...sound.map((each) => toDiagnostic(each, each.severity, placeOf)),
     ];
   }
 }

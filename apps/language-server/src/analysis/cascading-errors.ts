@@ -6,15 +6,15 @@
 import type { Assembled } from "@linx/assembler";
 import { type Block, type Body, Graph, noRow, startsBlock } from "@linx/blocks";
 import { lastAtOrBefore } from "@linx/diagnostics";
-import { type Finding, validateBlock } from "@linx/validator";
+import { type RatedFinding, validateBlock } from "@linx/validator";
 import { badStatementsOf, Code, placeAt, rootOf, type Site } from "./code.ts";
 import type { Draft } from "./draft.ts";
 
 export function withoutCascadingErrors(
-  findings: readonly Finding[],
+  findings: readonly RatedFinding[],
   draft: Draft,
   assembled: Assembled,
-): Finding[] {
+): RatedFinding[] {
   const blocks = relevantBlocks(findings, draft, assembled);
   const code = new Code(draft, assembled, blocks);
   const damaged = new Set<Block | Body>(
@@ -40,7 +40,7 @@ export function withoutCascadingErrors(
 
 /** The blocks that a finding marks or that border a bad statement. Locating all blocks would add a fifth to the time of an edit. */
 function relevantBlocks(
-  findings: readonly Finding[],
+  findings: readonly RatedFinding[],
   { image, recovery: { table } }: Draft,
   assembled: Assembled,
 ): Block[] {

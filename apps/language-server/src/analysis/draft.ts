@@ -1,13 +1,13 @@
 /** An object assembled despite errors, without its bad statements, and its memoised findings. */
 import { Image, type Recovery, recover } from "@linx/blocks";
 import { type ObjectFile, writeElf } from "@linx/elf";
-import { type Finding, type Policy, validate } from "@linx/validator";
+import { type Policy, type RatedFinding, validate } from "@linx/validator";
 
 export class Draft {
   readonly image: Image;
   readonly #bytes: Uint8Array;
   #recovery: Recovery | undefined;
-  #findings: readonly Finding[] | undefined;
+  #findings: readonly RatedFinding[] | undefined;
 
   /** A keystroke in a comment or a half-typed line leaves the object as it was, and so its findings. */
   constructor(object: ObjectFile, earlier?: Draft) {
@@ -25,7 +25,7 @@ export class Draft {
   }
 
   /** `policy` is the same for all versions of a source. */
-  findings(policy: Policy): readonly Finding[] {
+  findings(policy: Policy): readonly RatedFinding[] {
     this.#findings ??= validate(this.image, policy, this.recovery);
     return this.#findings;
   }

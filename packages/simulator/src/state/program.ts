@@ -15,7 +15,6 @@ import { type Effect, effectsOf, type Instruction } from "@linx/isa";
 import { PlanCache } from "@linx/tile-model";
 import {
   type Finding,
-  isAllowedInPlace,
   type Policy,
   severityOf,
   validateBlock,
@@ -147,13 +146,11 @@ export class Program {
 
   /** The first finding that traps. An undecodable instruction does even if it is allowed, as it has no meaning. */
   firstError(findings: readonly Finding[]): Finding | undefined {
-    const { dialect } = this.#image.isa;
     return findings.find(
       (finding) =>
         finding.code === "illegal-instruction" ||
         (!finding.isOnPath &&
-          severityOf(finding, dialect, this.#policy) === "error" &&
-          !isAllowedInPlace(this.#image, finding)),
+          severityOf(finding, this.#image, this.#policy) === "error"),
     );
   }
 }

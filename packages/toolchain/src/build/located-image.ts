@@ -13,7 +13,6 @@ import type { LinkInput, LinkResult, Placement } from "@linx/linker";
 import {
   foldRepeats,
   misplacedAllowances,
-  severityOf,
   toDiagnostic,
   validate,
 } from "@linx/validator";
@@ -85,12 +84,6 @@ export class LocatedImage {
     const misplaced = misplacedAllowances(image).map((finding) =>
       toDiagnostic(finding, "error", locate),
     );
-    const broken = validate(image, options).flatMap((finding) => {
-      const severity = severityOf(finding, image.isa.dialect, options);
-      return severity
-        ? [[finding, toDiagnostic(finding, severity, locate)] as const]
-        : [];
-    });
-    return [...misplaced, ...foldRepeats(broken)];
+    return [...misplaced, ...foldRepeats(validate(image, options), locate)];
   }
 }

@@ -1,5 +1,6 @@
 /** A13 to A17 and C3 to C5: a block has exactly the setret and setc that its branch needs. */
-import type { Block } from "@linx/blocks";
+
+import type { Block, Finding, Mark } from "@linx/blocks";
 import {
   type BranchArgument,
   branchNeeds,
@@ -10,7 +11,7 @@ import {
   strayArgumentRules,
   withArticle,
 } from "@linx/isa";
-import type { Finding, Mark } from "../report/diagnostic.ts";
+import { startOf } from "./contents.ts";
 
 interface Wording {
   readonly what: string;
@@ -33,13 +34,12 @@ const wordings: Readonly<Record<BranchArgument, Wording>> = {
 };
 
 export function checkBranchArguments(block: Block): Finding[] {
-  return [
-    ...check(block, "setret"),
-    ...(checkWrongSetc(block) ?? [
-      ...check(block, "setTarget"),
-      ...check(block, "setCondition"),
-    ]),
+  const setret = check(block, "setret");
+  const setc = checkWrongSetc(block) ?? [
+    check(block, "setTarget"),
+    check(block, "setCondition"),
   ];
+  return [setret, ...setc].filter((finding) => finding !== undefined);
 }
 
 function settersOf(block: Block, argument: BranchArgument): Instruction[] {
@@ -67,42 +67,36 @@ function checkWrongSetc(block: Block): Finding[] | undefined {
   ];
 }
 
-function check(block: Block, argument: BranchArgument): Finding[] {
+function check(block: Block, argument: BranchArgument): Finding | undefined {
   const needed = branchNeeds[block.branch][argument];
   const [first, second] = settersOf(block, argument);
 
   if (!first) {
+    if (!needed || block.isCutShort) return undefined;
     const last = block.stop ?? block.instructions.at(-1);
     const end: Mark[] = last ? [[last.address, "and ends here"]] : [];
-    return needed && !block.isCutShort
-      ? [missing(block, needed, argument, end)]
-      : [];
+    return missing(block, needed, argument, end);
   }
-  if (!needed) return [stray(block, argument, first.address)];
+  if (!needed) return stray(block, argument, first.address);
   if (second) {
-    return [
-      {
-        code: strayArgumentRules[argument],
-        message: `this ${block.branch} block sets its ${wordings[argument].what} twice`,
-        marks: [
-          [second.address, "set again here"],
-          [first.address, "first set here"],
-        ],
-        help: "keep one of the two",
-      },
-    ];
+    return {
+      code: strayArgumentRules[argument],
+      message: `this ${block.branch} block sets its ${wordings[argument].what} twice`,
+      marks: [
+        [second.address, "set again here"],
+        [first.address, "first set here"],
+      ],
+      help: "keep one of the two",
+    };
   }
-  if (argument === "setret" && first !== block.instructions[0]) {
-    return [
-      {
-        code: needed,
-        message: "setret does not come straight after its header",
-        marks: [[first.address], [block.address, "the block starts here"]],
-        help: "move it up, before the block's other instructions",
-      },
-    ];
-  }
-  return [];
+  if (argument !== "setret" || first === block.instructions[0])
+    return undefined;
+  return {
+    code: needed,
+    message: "setret does not come straight after its header",
+    marks: [[first.address], startOf(block)],
+    help: "move it up, before the block's other instructions",
+  };
 }
 
 function missing(
@@ -115,7 +109,7 @@ function missing(
   return {
     code,
     message: `this ${block.branch} block never sets its ${what}`,
-    marks: [[block.address, "the block starts here"], ...more],
+    marks: [startOf(block), ...more],
     help,
   };
 }
@@ -129,10 +123,7 @@ function stray(
   return {
     code: strayArgumentRules[argument],
     message: `${withArticle(block.branch)} block has no use for a ${wordings[argument].what}`,
-    marks: [
-      [address, "set here"],
-      [block.address, "the block starts here"],
-    ],
+    marks: [[address, "set here"], startOf(block)],
     help: `remove it, or make the block ${either(users)}`,
   };
 }

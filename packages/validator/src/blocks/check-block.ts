@@ -1,7 +1,8 @@
-/** One block by itself, as the simulator asks on reaching it and as the check of an image does. */
-import type { Block, Image } from "@linx/blocks";
+/** Checks one block by itself, without its targets or its body. */
+
+import type { Block, Finding, Image } from "@linx/blocks";
 import { PlanCache } from "@linx/tile-model";
-import { type Finding, firstOfEachRule } from "../report/diagnostic.ts";
+import { firstOfEachRule } from "../report/cascades.ts";
 import { checkBranchArguments } from "./branch-arguments.ts";
 import {
   checkBodilessContents,
@@ -26,7 +27,7 @@ export function checkAlone(
   if (block.header || block.instructions.length === 0) return findings;
 
   const noHeader = missingHeader(block, before);
-  // Where it is read as an STD block, it must be a legal one.
+  // A dialect that reads such code as an STD block holds it to the rules of one.
   return isReadAsBlock(image, block) ? [noHeader, ...findings] : [noHeader];
 }
 
@@ -36,7 +37,7 @@ export function isReadAsBlock({ isa }: Image, { header }: Block): boolean {
 
 function checkShape(image: Image, block: Block): Finding[] {
   const { kind } = block;
-  // Whatever such a header lacks may be in the bits that cannot be read.
+  // The descriptors that such a header lacks may be in the undecodable bytes.
   const isHeaderCutShort = block.isCutShort && block.instructions.length === 0;
   if (isHeaderCutShort && kind.model !== "scalar") return [];
 
@@ -50,8 +51,10 @@ function checkShape(image: Image, block: Block): Finding[] {
       return checkLaneHeader(block, kind, image.isa.dialect);
     case "bodiless": {
       const contents = checkBodilessContents(block, kind);
-      const isTileBlock = block.tileFunction && contents.length === 0;
-      return isTileBlock ? new PlanCache(image, block).checkHeader() : contents;
+      if (contents) return [contents];
+      return block.tileFunction
+        ? new PlanCache(image, block).checkHeader()
+        : [];
     }
     case "template":
       return [];

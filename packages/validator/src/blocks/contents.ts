@@ -3,7 +3,9 @@ import {
   type Block,
   type Described,
   descriptorsOf,
+  type Finding,
   isPadding,
+  type Mark,
 } from "@linx/blocks";
 import {
   type BodilessKind,
@@ -14,9 +16,8 @@ import {
   type ScalarKind,
   withArticle,
 } from "@linx/isa";
-import type { Finding, Mark } from "../report/diagnostic.ts";
 
-const remedies: Readonly<Record<InstructionClass, string>> = {
+const helpByClass: Readonly<Record<InstructionClass, string>> = {
   common:
     "move it to the block that needs it; within a body, branch with `b.eq` and its like",
   system: "move it into a block that starts with BSTART.SYS",
@@ -39,39 +40,36 @@ export function misplaced(
     help:
       form.role.kind === "descriptor"
         ? "move it to the header"
-        : remedies[classOf(form) ?? "common"],
+        : helpByClass[classOf(form) ?? "common"],
   };
 }
 
-const startOf = (block: Block): Mark => [
+export const startOf = (block: Block): Mark => [
   block.address,
   "the block starts here",
 ];
 
 /** `before` is the block before the stray code, if that is known. */
 export function missingHeader({ address }: Block, before?: Block): Finding {
-  const finding = {
-    code: "no-header",
-    message: "this code is in no block",
-  } as const;
+  const code = "no-header";
+  const message = "this code is in no block";
 
-  // Such a block ends by itself, which is easy to overlook.
-  const hasJustEnded =
-    before?.end === address && !before.stop && before.kind.model !== "scalar";
-  return hasJustEnded
-    ? {
-        ...finding,
-        marks: [[address], [before.address, "this block ends with its header"]],
-        help: "start a new block before this instruction, with a header such as BSTART.STD",
-      }
-    : {
-        ...finding,
-        marks: [[address]],
-        help: "start a block with a header such as BSTART.STD; a body that another file names needs a global label",
-      };
+  // A block that is not scalar ends with its header, which is easy to overlook.
+  if (
+    before?.end === address &&
+    !before.stop &&
+    before.kind.model !== "scalar"
+  ) {
+    const end: Mark = [before.address, "this block ends with its header"];
+    const help =
+      "start a new block before this instruction, with a header such as BSTART.STD";
+    return { code, message, marks: [[address], end], help };
+  }
+  const help =
+    "start a block with a header such as BSTART.STD; a body that another file names needs a global label";
+  return { code, message, marks: [[address]], help };
 }
 
-/** Of any kind of block. */
 export function checkHints(block: Block): Finding[] {
   const [first, second] = descriptorsOf(block, "hint");
   if (!first || !second) return [];
@@ -90,118 +88,81 @@ export function checkHints(block: Block): Finding[] {
 
 export function checkScalarContents(block: Block, kind: ScalarKind): Finding[] {
   const place = `${withArticle(kind.name)} block`;
-  const early = block.descriptors.flatMap((descriptor) =>
-    checkScalarDescriptor(block, kind, descriptor),
+  const early = block.descriptors.flatMap(
+    (descriptor) => checkScalarDescriptor(block, kind, descriptor) ?? [],
   );
 
-  // A run of descriptors has lost its header, which is one mistake.
-  const late = block.instructions.flatMap((instruction, at): Finding[] => {
-    const { role } = instruction.form;
+  const late = block.instructions.flatMap((instruction, at): Finding | [] => {
+    const { role, mnemonic } = instruction.form;
     if (role.kind !== "descriptor") {
       const code = kind.excludes[classOf(instruction.form) ?? "common"];
-      return code ? [misplaced(code, instruction, place, startOf(block))] : [];
+      return code ? misplaced(code, instruction, place, startOf(block)) : [];
     }
+    // Descriptors in a row have probably lost their header, which is one mistake.
     if (block.instructions[at - 1]?.form.role.kind === "descriptor") return [];
 
-    const [finding] = checkScalarDescriptor(block, kind, {
-      ...role.meaning(instruction),
-      instruction,
-    });
-    return [
-      finding ?? {
+    const descriptor = { ...role.meaning(instruction), instruction };
+    return (
+      checkScalarDescriptor(block, kind, descriptor) ?? {
         code: "descriptor",
-        message: `\`${instruction.form.mnemonic}\` comes after the block's first instruction`,
+        message: `\`${mnemonic}\` comes after the block's first instruction`,
         marks: [[instruction.address], startOf(block)],
         help: "move it up to the header, or put a header of its own before it",
-      },
-    ];
+      }
+    );
   });
-
   return [...early, ...late];
 }
 
 function checkScalarDescriptor(
   block: Block,
-  kind: ScalarKind,
+  { name, rules }: ScalarKind,
   descriptor: Described,
-): Finding[] {
-  const marks: Finding["marks"] = [
-    [descriptor.instruction.address],
-    startOf(block),
-  ];
-  const subject = `${withArticle(kind.name)} block`;
-
+): Finding | undefined {
+  const marks = [[descriptor.instruction.address], startOf(block)] as const;
   if (descriptor.kind === "tiles") {
-    const help =
-      "tiles are for vector, memory and tile blocks, such as BSTART.VPAR";
-    return [
-      {
-        code: kind.rules.noTiles,
-        message: `${subject} cannot use tiles`,
-        marks,
-        help,
-      },
-    ];
+    return {
+      code: rules.noTiles,
+      message: `${withArticle(name)} block cannot use tiles`,
+      marks,
+      help: "tiles are for vector, memory and tile blocks, such as BSTART.VPAR",
+    };
   }
-  if (descriptor.kind !== "body") return [];
+  if (descriptor.kind !== "body") return undefined;
 
-  const help =
-    "write its instructions after the header, or use a separated kind such as BSTART.MPAR";
   const isCoupled = block.instructions.some(
     (instruction) => classOf(instruction.form) && !isPadding(instruction),
   );
-  return isCoupled
-    ? [
-        {
-          code: "A12.2",
-          message: "a coupled block cannot also name a body",
-          marks,
-          help,
-        },
-      ]
-    : [
-        {
-          code: kind.rules.coupled,
-          message: `${subject} cannot have a separated body`,
-          marks,
-          help,
-        },
-      ];
+  return {
+    code: isCoupled ? "A12.2" : rules.coupled,
+    message: isCoupled
+      ? "a coupled block cannot also name a body"
+      : `${withArticle(name)} block cannot have a separated body`,
+    marks,
+    help: "write its instructions after the header, or use a separated kind such as BSTART.MPAR",
+  };
 }
 
 export function checkBodilessContents(
   block: Block,
-  kind: BodilessKind,
-): Finding[] {
-  const subject = `${withArticle(kind.name)} block`;
-  const text = block.descriptors.find(
-    (descriptor) => descriptor.kind === "body",
-  );
+  { name, rules }: BodilessKind,
+): Finding | undefined {
+  const [text] = descriptorsOf(block, "body");
   if (text) {
-    const marks: Finding["marks"] = [
-      [text.instruction.address],
-      startOf(block),
-    ];
-    return [
-      {
-        code: kind.rules.noBody,
-        message: `${subject} has no body`,
-        marks,
-        help: "remove the B.TEXT",
-      },
-    ];
+    return {
+      code: rules.noBody,
+      message: `${withArticle(name)} block has no body`,
+      marks: [[text.instruction.address], startOf(block)],
+      help: "remove the B.TEXT",
+    };
   }
 
-  const inline = block.instructions.find(
-    (instruction) => !isPadding(instruction),
-  );
-  if (!inline) return [];
-  return [
-    {
-      code: "A12.1",
-      message: `${subject} cannot hold instructions`,
-      marks: [[inline.address], startOf(block)],
-      help: "start a new block before this instruction",
-    },
-  ];
+  const inline = block.instructions.find((each) => !isPadding(each));
+  if (!inline) return undefined;
+  return {
+    code: "A12.1",
+    message: `${withArticle(name)} block cannot hold instructions`,
+    marks: [[inline.address], startOf(block)],
+    help: "start a new block before this instruction",
+  };
 }

@@ -1,14 +1,15 @@
 /**
- * A block that falls through needs a block after it. Whether a run gets that far is
- * seldom certain, so this is advice, and is kept for code that a global symbol leads
- * to: a fragment with no such symbol is nobody's program.
+ * A block that falls through needs a block after it. This is advice, since a run may never get
+ * there, and is given only for code that is reachable from a global symbol.
  */
 import {
   type Block,
   type BlockTable,
+  type Finding,
   Graph,
   type Image,
   isPadding,
+  type Mark,
   noRow,
   skipPadding,
   startsBlock,
@@ -23,9 +24,8 @@ import {
   type IntrinsicName,
   isCall,
 } from "@linx/isa";
-import type { Finding, Mark } from "../report/diagnostic.ts";
 
-/** The simulator says the same when it happens. */
+/** The simulator reports the same finding when it happens. */
 export function fallingOff(
   address: number,
   { systemCallRegister }: Dialect,
@@ -43,26 +43,26 @@ export function checkFallsThrough(
   illegal: ReadonlySet<number>,
 ): Finding[] {
   const { image } = table;
-  const suspects = rowsThatFallOff(table).filter((row) => {
+  const candidates = rowsWhere(table, (row) => {
+    if (!fallsOff(table, row)) return false;
     const block = table.block(row);
     const before = row > 0 ? table.block(row - 1) : undefined;
     return !illegal.has(block.address) && !mayBeLast(block, before);
   });
-  if (suspects.length === 0) return [];
+  if (candidates.length === 0) return [];
 
   const isReached = reachedFromSymbols(table);
-  const hasCrossCalls = rowsOf(table).some(
-    (row) => table.head(row).kind === blockKinds.XB,
-  );
-  return suspects
+  const isXb = (row: number) => table.head(row).kind === blockKinds.XB;
+  const hasCrossCalls = rowsWhere(table, isXb).length > 0;
+  return candidates
     .filter((row) => isReached[row])
     .map((row) => table.block(row))
     .filter((block) => !(hasCrossCalls && mayBeTableEntry(image, block)))
     .map(({ address, end }) => {
-      const landing = skipPadding(image, end);
-      const what = image.endOfData(landing) === undefined ? "a body" : "data";
-      const into: Mark[] = image.sectionAt(landing)
-        ? [[landing, `it runs into ${what}`]]
+      const next = skipPadding(image, end);
+      const what = image.endOfData(next) === undefined ? "a body" : "data";
+      const into: Mark[] = image.sectionAt(next)
+        ? [[next, `it runs into ${what}`]]
         : [];
       return {
         ...fallingOff(address, image.isa.dialect),
@@ -72,25 +72,19 @@ export function checkFallsThrough(
     });
 }
 
-function rowsOf({ length }: BlockTable): number[] {
-  return Array.from({ length }, (_, row) => row);
-}
-
-function rowsThatFallOff(table: BlockTable): number[] {
+function rowsWhere(
+  { length }: BlockTable,
+  test: (row: number) => boolean,
+): number[] {
   const rows: number[] = [];
-  for (let row = 0; row < table.length; row++) {
-    const following =
-      row + 1 < table.length
-        ? table.address(row + 1)
-        : Number.POSITIVE_INFINITY;
-    if (following !== table.end(row) && fallsOff(table, row, following))
-      rows.push(row);
-  }
+  for (let row = 0; row < length; row++) if (test(row)) rows.push(row);
   return rows;
 }
 
-/** `following` is the address of the next block. */
-function fallsOff(table: BlockTable, row: number, following: number): boolean {
+function fallsOff(table: BlockTable, row: number): boolean {
+  const following = row + 1 < table.length ? table.address(row + 1) : Infinity;
+  if (following === table.end(row)) return false;
+
   const { image } = table;
   const { branch } = table.head(row);
   // A block that has a fixup may be meant never to reach its end.
@@ -98,17 +92,17 @@ function fallsOff(table: BlockTable, row: number, following: number): boolean {
     branch === "COND" || (branch === "FALL" && table.target(row) === undefined);
   if (!falls) return false;
 
-  const landing = skipPadding(image, table.end(row));
-  if (following <= landing) return false;
+  const next = skipPadding(image, table.end(row));
+  if (following <= next) return false;
   // The linker may continue the section of an object.
-  if (!image.sectionAt(landing)) return image.isLinked;
+  if (!image.sectionAt(next)) return image.isLinked;
 
   // Data may be a header that is written as a number.
-  const first = image.instructionAt(landing);
+  const first = image.instructionAt(next);
   return !first || !startsBlock(first);
 }
 
-/** A block that an XB calls goes on after the XB, and needs nothing after itself. */
+/** A block that an XB calls returns to the XB, and needs no block after it. */
 function mayBeTableEntry(image: Image, { address, branch }: Block): boolean {
   const origin = image.isLinked ? 0 : (image.sectionAt(address)?.address ?? 0);
   return branch === "FALL" && (address - origin) % crossCallTable.entry === 0;
@@ -151,21 +145,21 @@ function mayEndProgram({ kind, instructions }: Block): boolean {
   );
 }
 
-/** By row, one for those that a global symbol or a call leads to. */
+/** By row, 1 if the block is reachable from a global symbol or a call. */
 function reachedFromSymbols(table: BlockTable): Uint8Array {
   const graph = Graph.of(table);
   const isReached = new Uint8Array(table.length);
-  const pending = rowsOf(table).filter((row) => {
+  const worklist = rowsWhere(table, (row) => {
     const entrance = graph.entrance(row);
     return entrance === "start" || entrance === "function";
   });
 
-  for (let row = pending.pop(); row !== undefined; row = pending.pop()) {
+  for (let row = worklist.pop(); row !== undefined; row = worklist.pop()) {
     if (row === noRow || isReached[row]) continue;
     isReached[row] = 1;
-    pending.push(graph.next(row), graph.target(row));
+    worklist.push(graph.next(row), graph.target(row));
     const returnPoint = table.returnPoint(row);
-    if (returnPoint !== undefined) pending.push(table.rowAt(returnPoint));
+    if (returnPoint !== undefined) worklist.push(table.rowAt(returnPoint));
   }
   return isReached;
 }

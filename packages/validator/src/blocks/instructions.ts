@@ -1,8 +1,8 @@
 /**
- * C8 to C42: single instructions. The simulator does not ask for these findings:
- * it stops at the very instruction that has no meaning, and runs the others.
+ * C8 to C42: rules on single instructions. The simulator does not ask for these findings,
+ * since it traps only when it executes the instruction.
  */
-import { type Block, isPadding } from "@linx/blocks";
+import { type Block, type Finding, isPadding } from "@linx/blocks";
 import {
   blockEndingRule,
   destinationsOf,
@@ -16,7 +16,6 @@ import {
   sourceName,
   twinDestinationRule,
 } from "@linx/isa";
-import type { Finding } from "../report/diagnostic.ts";
 
 export function checkInstructions(block: Block): Finding[] {
   const { model } = block.kind;
@@ -25,10 +24,10 @@ export function checkInstructions(block: Block): Finding[] {
   const findings = block.instructions.flatMap(
     (instruction) => checkInstruction(instruction) ?? [],
   );
-  return [...findings, ...checkEnding(block)];
+  return findings.concat(checkEnding(block) ?? []);
 }
 
-/** Whether some operands make `checkInstruction` object. The screen asks it of no other form. */
+/** Whether `checkInstruction` can reject this form. The prefilter decodes no other. */
 export function hasOperandRule(form: Form): boolean {
   const mayRefuse = "mayRefuse" in form.role && form.role.mayRefuse;
   return (
@@ -36,7 +35,6 @@ export function hasOperandRule(form: Form): boolean {
   );
 }
 
-/** Of a scalar block or a template. */
 export function checkInstruction(
   instruction: Instruction,
 ): Finding | undefined {
@@ -56,11 +54,11 @@ export function checkOperands(
     code: refusal.rule,
     message: refusal.reason,
     marks: [[instruction.address]],
-    help: remedyFor(refusal.rule, instruction),
+    help: helpFor(refusal.rule, instruction),
   };
 }
 
-function remedyFor(rule: RuleCode, { form }: Instruction): string {
+function helpFor(rule: RuleCode, { form }: Instruction): string {
   if (rule === "C8")
     return "give two powers of two, the larger first: `64, 8` reverses the bytes of a register";
   return rule === "illegal-instruction"
@@ -87,25 +85,23 @@ function checkDestinations(
   };
 }
 
-function checkEnding({ instructions }: Block): Finding[] {
+function checkEnding({ instructions }: Block): Finding | undefined {
   const index = instructions.findIndex(({ form }) => blockEndingRule(form));
   const ender = instructions[index];
   const code = ender && blockEndingRule(ender.form);
   const next =
     code && instructions.slice(index + 1).find((at) => !isPadding(at));
-  if (!next) return [];
+  if (!next) return undefined;
 
-  return [
-    {
-      code,
-      message: `\`${ender.form.mnemonic}\` ends its block, and is not its last instruction`,
-      marks: [[ender.address], [next.address, "this follows it"]],
-      help: "move it to the end, or start a new block after it",
-    },
-  ];
+  return {
+    code,
+    message: `\`${ender.form.mnemonic}\` ends its block, and is not its last instruction`,
+    marks: [[ender.address], [next.address, "this follows it"]],
+    help: "move it to the end, or start a new block after it",
+  };
 }
 
-/** A function that calls no other may get away with it. */
+/** Only advice, since a leaf function may work even so. */
 function checkFrame(template: Instruction): Finding | undefined {
   const frame = frameOf(template);
   if (!frame || frame.size >= frame.saveArea) return undefined;

@@ -3,7 +3,9 @@ import {
   type Block,
   byFormal,
   descriptorsOf,
+  type Finding,
   isPadding,
+  type Mark,
   namedOutputsOf,
 } from "@linx/blocks";
 import {
@@ -22,7 +24,6 @@ import {
   firstRepeat,
   repeatedInput,
 } from "@linx/tile-model";
-import type { Finding, Mark } from "../report/diagnostic.ts";
 
 export function checkLaneHeader(
   block: Block,
@@ -31,66 +32,65 @@ export function checkLaneHeader(
 ): Finding[] {
   const separation = checkSeparation(block, kind);
   // What follows B.TEXT may belong to the next block, which has lost its header.
-  if (separation.some(({ code }) => code === "descriptor")) return separation;
+  if (separation?.code === "descriptor") return [separation];
 
   return [
-    ...separation,
+    separation,
     ...checkBounds(block),
     ...checkRegisters(block, kind, dialect),
     ...checkTiles(block, kind),
     ...checkOutputTiles(block),
-  ];
+  ].filter((finding) => finding !== undefined);
 }
 
-function checkSeparation(block: Block, kind: LaneKind): Finding[] {
-  const index = block.descriptors.findIndex(
-    (descriptor) => descriptor.kind === "body",
-  );
+/** The last descriptor is a B.TEXT. */
+function checkSeparation(block: Block, kind: LaneKind): Finding | undefined {
+  const index = block.descriptors.findIndex(({ kind }) => kind === "body");
   const [text, after] = index < 0 ? [] : block.descriptors.slice(index);
 
   if (!text) {
-    const inline = block.instructions.find(
-      (instruction) => !isPadding(instruction),
-    );
+    const inline = block.instructions.find((each) => !isPadding(each));
     const marks: Mark[] = inline
       ? [[inline.address, "instructions cannot follow its header"]]
       : [];
-    return [
-      {
-        code: kind.rules.separated,
-        message: `${withArticle(kind.name)} block needs a separated body`,
-        marks: [[block.address, "this header has no B.TEXT"], ...marks],
-        help: "put the instructions under a label of their own, end them with BSTOP, and end the header with `B.TEXT LABEL`",
-      },
-    ];
+    return {
+      code: kind.rules.separated,
+      message: `${withArticle(kind.name)} block needs a separated body`,
+      marks: [[block.address, "this header has no B.TEXT"], ...marks],
+      help: "put the instructions under a label of their own, end them with BSTOP, and end the header with `B.TEXT LABEL`",
+    };
   }
-  if (!after) return [];
-  return [
-    {
-      code: "descriptor",
-      message: `\`${after.instruction.form.mnemonic}\` comes after B.TEXT`,
-      marks: [
-        [after.instruction.address],
-        [text.instruction.address, "the header ends here"],
-      ],
-      help: "make B.TEXT the last descriptor",
-    },
-  ];
+  if (!after) return undefined;
+  return {
+    code: "descriptor",
+    message: `\`${after.instruction.form.mnemonic}\` comes after B.TEXT`,
+    marks: [
+      [after.instruction.address],
+      [text.instruction.address, "the header ends here"],
+    ],
+    help: "make B.TEXT the last descriptor",
+  };
 }
 
-function tooMany(
+const formalNames = {
+  inputs: "input GGPRs",
+  outputs: "output GGPRs",
+  inputTiles: "input tiles",
+  outputTiles: "output tiles",
+};
+
+function checkCount(
   code: RuleCode,
-  all: readonly Actual<unknown>[],
-  limit: number,
-  what: string,
+  actuals: readonly Actual<unknown>[],
+  formals: keyof typeof formalNames,
 ): Finding[] {
-  const extra = all[limit];
+  const limit = formalCounts[formals];
+  const extra = actuals[limit];
   if (!extra) return [];
-  const message = `this block has ${all.length} ${what}, and may have ${limit}`;
-  const help = "split the work between two blocks";
-  return [
-    { code, message, marks: [[extra.address, undefined, extra.side]], help },
-  ];
+
+  const message = `this block has ${actuals.length} ${formalNames[formals]}, and may have ${limit}`;
+  const marks = [[extra.address, undefined, extra.side]] as const;
+  return [{ code, message, marks, help: "split the work between two blocks" }];
 }
 
 function checkRegisters(
@@ -102,13 +102,8 @@ function checkRegisters(
   const inputs = actualsOf(descriptors, "inputs", ({ inputs }) => inputs);
   const outputs = actualsOf(descriptors, "output", ({ outputs }) => outputs);
   const findings = [
-    ...tooMany(rules.registerCount, inputs, formalCounts.inputs, "input GGPRs"),
-    ...tooMany(
-      rules.registerCount,
-      outputs,
-      formalCounts.outputs,
-      "output GGPRs",
-    ),
+    ...checkCount(rules.registerCount, inputs, "inputs"),
+    ...checkCount(rules.registerCount, outputs, "outputs"),
   ];
 
   const twiceOut = firstRepeat(outputs, outputs);
@@ -143,16 +138,8 @@ function checkTiles(block: Block, { rules }: LaneKind): Finding[] {
     (item): Actual<unknown>[] =>
       item ? [{ item, address: item.instruction.address, side: "output" }] : [],
   );
-  const findings = [
-    ...tooMany(rules.tileCount, inputs, formalCounts.inputTiles, "input tiles"),
-    ...tooMany(
-      rules.tileCount,
-      outputs,
-      formalCounts.outputTiles,
-      "output tiles",
-    ),
-  ];
-
-  const wrong = checkLast(block);
-  return wrong ? [...findings, wrong] : findings;
+  return [
+    ...checkCount(rules.tileCount, inputs, "inputTiles"),
+    ...checkCount(rules.tileCount, outputs, "outputTiles"),
+  ].concat(checkLast(block) ?? []);
 }

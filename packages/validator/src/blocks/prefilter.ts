@@ -1,12 +1,12 @@
 /**
- * Which blocks the rules need to see. A large program is mostly plain blocks,
- * and to read each one for every rule would take many times longer than to
- * assemble it. A predecoded block is cleared here by the forms of its instructions,
- * which the specification's own tables sort into a few traits.
+ * A prefilter, which spares the rules most blocks of a large program.
  *
- * The screen reports nothing, and decides nothing against a block: what it cannot
- * clear goes to the rules. It judges a block the same wherever it stands, so if a
- * new rule needs a trait that is missing here, that rule's own example fails.
+ * Each form has a bit set of traits, and each kind of header requires some and excludes others.
+ * A COND block passes if its instructions have `setCondition` once, no other branch argument and
+ * no excluded class, and if its target starts a block. That needs no decoded operands.
+ *
+ * The prefilter reports nothing: a block that does not pass goes to the rules. If a new rule
+ * needs a trait that is missing here, the test of that rule's wrong example fails.
  */
 import type { BlockTable, Head, Recovery } from "@linx/blocks";
 import {
@@ -37,7 +37,7 @@ const bitOf: Readonly<Record<Trait, number>> = {
 const branchArguments = bitOf.setret | bitOf.setTarget | bitOf.setCondition;
 
 /** What a block's head asks of the traits of its instructions. */
-interface Demands {
+interface Requirements {
   /** Each exactly once, and no other argument. */
   readonly branchArguments: number;
   readonly excluded: number;
@@ -54,7 +54,7 @@ function traitsOf(form: Form): number {
   );
 }
 
-function demandsOf({ kind, branch }: Head): Demands {
+function requirementsOf({ kind, branch }: Head): Requirements {
   // A template is its own one instruction, and sets its own target.
   if (kind.model !== "scalar") return { branchArguments: 0, excluded: 0 };
 
@@ -67,40 +67,36 @@ function demandsOf({ kind, branch }: Head): Demands {
 }
 
 /** The rows of all the blocks that may break a rule by themselves or by their targets. */
-export function rowsInDoubt(recovery: Recovery): number[] {
-  const screen = new Screen(recovery);
+export function rowsToCheck({ table, branchTargets }: Recovery): number[] {
+  const contents = new ContentsFilter(table);
+  const isValid = (target: number | undefined): boolean =>
+    target === undefined || branchTargets.has(target);
+
   const rows: number[] = [];
-  for (let row = 0; row < recovery.table.length; row++) {
-    if (!screen.clears(row)) rows.push(row);
+  for (let row = 0; row < table.length; row++) {
+    const passes =
+      table.isPredecoded(row) &&
+      contents.passes(row) &&
+      isValid(table.target(row)) &&
+      isValid(table.returnPoint(row));
+    if (!passes) rows.push(row);
   }
   return rows;
 }
 
-class Screen {
+class ContentsFilter {
   readonly #table: BlockTable;
-  readonly #branchTargets: Recovery["branchTargets"];
   /** By the number of a form. */
   readonly #traits: number[] = [];
-  readonly #demands = new Map<Head, Demands>();
-  /** Most functions open one of a few frames. */
+  readonly #requirements = new Map<Head, Requirements>();
+  /** Encodings known to be legal. Most functions open one of a few frames. */
   readonly #legalWords = new Set<number | undefined>();
 
-  constructor({ table, branchTargets }: Recovery) {
+  constructor(table: BlockTable) {
     this.#table = table;
-    this.#branchTargets = branchTargets;
   }
 
-  clears(row: number): boolean {
-    const table = this.#table;
-    return (
-      table.isPredecoded(row) &&
-      this.#hasLegalContents(row) &&
-      this.#lands(table.target(row)) &&
-      this.#lands(table.returnPoint(row))
-    );
-  }
-
-  #hasLegalContents(row: number): boolean {
+  passes(row: number): boolean {
     const table = this.#table;
     const first = table.firstInstruction(row);
     const end = table.firstInstruction(row + 1);
@@ -112,9 +108,14 @@ class Screen {
       once |= traits;
     }
 
-    const demands = this.#demandsOf(table.head(row));
-    if (once & demands.excluded) return false;
-    if ((once & branchArguments) !== demands.branchArguments) return false;
+    const head = table.head(row);
+    let requirements = this.#requirements.get(head);
+    if (!requirements) {
+      requirements = requirementsOf(head);
+      this.#requirements.set(head, requirements);
+    }
+    if (once & requirements.excluded) return false;
+    if ((once & branchArguments) !== requirements.branchArguments) return false;
     if (twice & branchArguments) return false;
 
     const hasLateSetret =
@@ -127,15 +128,6 @@ class Screen {
     const number = this.#table.formNumber(instruction);
     this.#traits[number] ??= traitsOf(this.#table.form(instruction));
     return this.#traits[number];
-  }
-
-  #demandsOf(head: Head): Demands {
-    const known = this.#demands.get(head);
-    if (known) return known;
-
-    const demands = demandsOf(head);
-    this.#demands.set(head, demands);
-    return demands;
   }
 
   /** Only the instructions that have such a rule are decoded. */
@@ -161,9 +153,5 @@ class Screen {
 
     if (word !== undefined) this.#legalWords.add(word);
     return true;
-  }
-
-  #lands(address: number | undefined): boolean {
-    return address === undefined || this.#branchTargets.has(address);
   }
 }

@@ -1,16 +1,17 @@
-/** Branches, return points and B.TEXT land where they may. */
+/** Branch targets and return points start a block, and the target of B.TEXT lies outside every block. */
 import {
   type Block,
   bodyAddressOf,
   descriptorsOf,
+  type Finding,
   type Image,
+  type Mark,
   noRow,
   type Recovery,
   returnPointOf,
 } from "@linx/blocks";
-import type { Finding, Mark } from "../report/diagnostic.ts";
 
-function landing(image: Image, address: number): Mark[] {
+function markAt(image: Image, address: number): Mark[] {
   return image.sectionAt(address) ? [[address, "it lands here"]] : [];
 }
 
@@ -38,24 +39,21 @@ export function checkTargets(
     },
   ];
 
-  return edges.flatMap(({ what, from, to }): Finding[] => {
+  return edges.flatMap(({ what, from, to }): Finding | [] => {
     if (to === undefined || branchTargets.has(to)) return [];
     const isInCode = image.sectionAt(to) !== undefined;
-    return [
-      {
-        code: "bad-target",
-        message: `this block's ${what} is ${isInCode ? "not the start of a block" : "outside the code"}`,
-        marks: [[from], ...landing(image, to)],
-        help: isInCode
-          ? "put a header, such as BSTART.STD, after the label; a separated body is reached only by B.TEXT"
-          : "name a label in a code section, such as .text",
-      },
-    ];
+    return {
+      code: "bad-target",
+      message: `this block's ${what} is ${isInCode ? "not the start of a block" : "outside the code"}`,
+      marks: [[from], ...markAt(image, to)],
+      help: isInCode
+        ? "put a header, such as BSTART.STD, after the label; a separated body is reached only by B.TEXT"
+        : "name a label in a code section, such as .text",
+    };
   });
 }
 
-/** A body lies outside every block. */
-export function checkBodyPlace(
+export function checkBodyTarget(
   image: Image,
   { table }: Recovery,
   block: Block,
@@ -76,7 +74,7 @@ export function checkBodyPlace(
   return {
     code: "bad-body",
     message: `B.TEXT lands ${isInBlock ? "in a block" : "outside the code"}, not on a body`,
-    marks: [[text.instruction.address], ...landing(image, address)],
+    marks: [[text.instruction.address], ...markAt(image, address)],
     help: isInBlock
       ? help
       : "name a label in a code section, such as .text.body",

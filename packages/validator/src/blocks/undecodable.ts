@@ -1,6 +1,5 @@
-import type { Image } from "@linx/blocks";
+import type { Finding, Image } from "@linx/blocks";
 import { instructionSize } from "@linx/isa";
-import type { Finding } from "../report/diagnostic.ts";
 
 /** The bits at `address`, which is in the code, are no instruction. */
 export function undecodable(image: Image, address: number): Finding {

@@ -1,4 +1,4 @@
-/** A header against the body that it names, which may come from another file. */
+/** Checks a body against a header that names it. The two may come from different files. */
 
 import {
   type Bindings,
@@ -6,23 +6,28 @@ import {
   type Body,
   type BodyStep,
   bindingsOf,
+  type Finding,
+  type Mark,
 } from "@linx/blocks";
 import {
+  allOf,
+  destinationsOf,
   type LaneKind,
   outputName,
   type Source,
   sourceName,
+  vectorHands,
+  vectorQueuesOf,
   violations,
   withArticle,
 } from "@linx/isa";
-import {
-  type Finding,
-  firstOfEachRule,
-  type Mark,
-} from "../report/diagnostic.ts";
+import { firstOfEachRule } from "../report/cascades.ts";
 import { checkContiguousInFlatGroups } from "./contiguous.ts";
 import { outputOf } from "./outputs.ts";
-import { checkVectorQueues } from "./vector-queues.ts";
+
+export function headerOf({ address }: Pick<Block, "address">): Mark {
+  return [address, "for the block that starts here"];
+}
 
 export function checkBinding(
   block: Block,
@@ -30,7 +35,7 @@ export function checkBinding(
   body: Body,
 ): Finding[] {
   const bindings = bindingsOf(block);
-  const header: Mark = [block.address, "for the block that starts here"];
+  const header: Mark = headerOf(block);
   return firstOfEachRule([
     ...checkFormals(body, bindings, header),
     ...[...body.steps.values()].flatMap((step) => [
@@ -48,47 +53,39 @@ function isUnbound(source: Source, bindings: Bindings): boolean {
   return source.file === "outputTile" && !bindings.outputTiles[source.index];
 }
 
-interface Unbound {
-  readonly name: string;
-  readonly address: number;
-  readonly isTile: boolean;
-}
-
-function unboundIn(step: BodyStep, bindings: Bindings): Unbound[] {
-  const { address } = step.instruction;
-  const unbound = step.sources
+/** The GGPR formals that a step uses and the header does not bind, or else the tile formals. */
+function unboundIn(
+  step: BodyStep,
+  bindings: Bindings,
+  isTile: boolean,
+): string[] {
+  const names = step.sources
     .filter((source) => isUnbound(source, bindings))
-    .map((source) => ({
-      name: sourceName(source),
-      address,
-      isTile: source.file !== "input",
-    }));
+    .filter(({ file }) => (file !== "input") === isTile)
+    .map(sourceName);
 
-  const output = outputOf(step);
+  const output = isTile ? undefined : outputOf(step);
   if (output !== undefined && output >= bindings.outputs.length)
-    unbound.push({ name: outputName(output), address, isTile: false });
-  return unbound;
+    names.push(outputName(output));
+  return names;
 }
 
 /** One finding for the GGPRs and one for the tiles, each at the first use. */
 function checkFormals(body: Body, bindings: Bindings, header: Mark): Finding[] {
-  const unbound = [...body.steps.values()].flatMap((step) =>
-    unboundIn(step, bindings),
-  );
-
-  return [false, true].flatMap((isTile): Finding[] => {
-    const uses = unbound.filter((use) => use.isTile === isTile);
-    const [first] = uses;
+  const steps = [...body.steps.values()];
+  return [false, true].flatMap((isTile): Finding | [] => {
+    const namesIn = (step: BodyStep) => unboundIn(step, bindings, isTile);
+    const first = steps.find((step) => namesIn(step).length > 0);
     if (!first) return [];
 
-    const names = [...new Set(uses.map(({ name }) => name))];
-    return [
-      {
-        ...violations.unboundFormals(names, isTile),
-        marks: [[first.address], header],
-        isOnPath: true,
-      },
-    ];
+    return {
+      ...violations.unboundFormals(
+        [...new Set(steps.flatMap(namesIn))],
+        isTile,
+      ),
+      marks: [[first.instruction.address], header],
+      isOnPath: true,
+    };
   });
 }
 
@@ -111,11 +108,10 @@ function checkEffects(
     });
   }
 
-  if (
-    step.effects.some(
-      (effect) => effect.op === "write" && effect.to.file === "output",
-    )
-  ) {
+  const writesOutput = step.effects.some(
+    (effect) => effect.op === "write" && effect.to.file === "output",
+  );
+  if (writesOutput) {
     findings.push({
       code: rules.onlyReductionsWrite,
       message: "only a reduction may write an output",
@@ -124,4 +120,24 @@ function checkEffects(
     });
   }
   return findings;
+}
+
+/** The manual limits how many queues a body uses, and not which. */
+function checkVectorQueues({ header }: Block, body: Body): Finding[] {
+  if (!header) return [];
+  const limit = vectorQueuesOf(header);
+
+  const used = new Set<string>();
+  for (const { instruction, sources, effects } of body.steps.values()) {
+    for (const register of [...sources, ...destinationsOf(effects)]) {
+      if (register.file === "vector") used.add(`${vectorHands[register.hand]}`);
+    }
+    if (used.size <= limit) continue;
+
+    const message = `the body uses ${allOf(used)}, and its header asks for only ${limit} vector queues`;
+    const marks = [[instruction.address], headerOf(header)] as const;
+    const help = "write VS16 in the header, in place of VS8";
+    return [{ code: "vector-queues", message, marks, help }];
+  }
+  return [];
 }

@@ -1,12 +1,18 @@
 /**
  * A bridged load is read by one bridged store of its width, and by nothing else.
  *
- * Each load's result is followed down its queue, along every path, until it
- * drops out. Branches may be correlated, so that some paths are never taken.
- * Therefore a wrong reader counts only if no conditional branch lies between it
- * and the load, and a partner counts as missing only if no path has one.
+ * The uses of each load are found by a breadth-first search over pairs of a step and the result's
+ * distance in its queue: it is `vt#1` after the load, `vt#2` after the next push, and so on.
+ * Some paths may be infeasible. So a wrong use counts only if no conditional branch lies before
+ * it, and a store counts as missing only if no path has one.
  */
-import { type Body, type BodyStep, hasComputedJump } from "@linx/blocks";
+import {
+  type Body,
+  type BodyStep,
+  type Finding,
+  hasComputedJump,
+  type Mark,
+} from "@linx/blocks";
 import {
   destinationsOf,
   isBridged,
@@ -16,7 +22,6 @@ import {
   queueOf,
   type Source,
 } from "@linx/isa";
-import type { Finding, Mark } from "../report/diagnostic.ts";
 
 /** A step that reads the result of a load. */
 interface Reader {
@@ -63,12 +68,12 @@ function checkReaders(
   return readers
     .filter(({ isCertain }) => isCertain)
     .flatMap((reader, index) => {
-      const message = objection(load, reader, index);
+      const message = whyWrong(load, reader, index);
       return message ? broken(message, reader.step, origin) : [];
     });
 }
 
-function objection(
+function whyWrong(
   load: LaneAccess,
   { store }: Reader,
   earlierReaders: number,
@@ -98,10 +103,6 @@ function bridged(
   return access?.direction === direction ? access : undefined;
 }
 
-function branches({ effects }: BodyStep): boolean {
-  return effects.some(({ op }) => op === "branch");
-}
-
 /** In the order in which a group meets them. */
 function readersOf(body: Body, load: BodyStep): Reader[] {
   const [queue] = destinationsOf(load.effects).map(queueOf);
@@ -109,13 +110,13 @@ function readersOf(body: Body, load: BodyStep): Reader[] {
 
   const readers: Reader[] = [];
   const seen = new Set<string>();
-  const places = load.successors.map((address) => ({
+  const worklist = load.successors.map((address) => ({
     address,
     distance: 1,
     isCertain: true,
   }));
 
-  for (const { address, distance, isCertain } of places) {
+  for (const { address, distance, isCertain } of worklist) {
     const step = body.steps.get(address);
     const key = `${address} ${distance}`;
     if (!step || distance > queueDepth || seen.has(key)) continue;
@@ -135,15 +136,13 @@ function readersOf(body: Body, load: BodyStep): Reader[] {
       (to) => queueOf(to) === queue,
     );
     const hasOneWayOn =
-      !branches(step) ||
+      step.effects.every(({ op }) => op !== "branch") ||
       (step.target !== undefined && step.successors.length === 1);
-    for (const next of step.successors) {
-      places.push({
-        address: next,
-        distance: distance + pushes.length,
-        isCertain: isCertain && hasOneWayOn,
-      });
-    }
+    const later = {
+      distance: distance + pushes.length,
+      isCertain: isCertain && hasOneWayOn,
+    };
+    for (const address of step.successors) worklist.push({ address, ...later });
   }
   return readers;
 }

@@ -1,10 +1,12 @@
-/** A separated body by itself: what holds whichever header names it. */
+/** Checks a separated body by itself: the rules that hold whichever header names it. */
 
 import {
   type Body,
   type BodyStep,
   endOf,
+  type Finding,
   type Image,
+  type Mark,
   startsBlock,
 } from "@linx/blocks";
 import {
@@ -20,26 +22,22 @@ import {
 import { misplaced } from "../blocks/contents.ts";
 import { checkOperands } from "../blocks/instructions.ts";
 import { undecodable } from "../blocks/undecodable.ts";
-import {
-  type Finding,
-  firstOfEachRule,
-  type Mark,
-} from "../report/diagnostic.ts";
+import { culpritOf, firstOfEachRule } from "../report/cascades.ts";
 import { checkBridges } from "./bridges.ts";
 import { checkContiguous } from "./contiguous.ts";
 import { checkOutputsWrittenOnce } from "./outputs.ts";
 import { checkQueues } from "./queues.ts";
 
-/** After one of these, the code is not all there or is no body, and its paths would mislead. */
-const obscuring: readonly RuleCode[] = [
+/** After one of these, the code is incomplete or is no body, so its paths are not searched. */
+const blockingRules: readonly RuleCode[] = [
   "bad-body",
   "illegal-instruction",
   "A10.4",
   "C8",
 ];
 
-/** All that can be said before running. Paths are followed only from where a group starts. */
-export function checkBodyAhead(
+/** `checkBody`, and what only a run would otherwise find. `isEntry` says that groups start at the body's address. */
+export function checkBodyAndPaths(
   image: Image,
   body: Body,
   isEntry: boolean,
@@ -47,20 +45,19 @@ export function checkBodyAhead(
   const illegal = checkBody(image, body);
   if (laneRefusal(image.isa.dialect)) return illegal;
 
-  // A function that lacks its header breaks many rules of a body, and this one's help says so.
+  // This is probably a function that lacks its header, as the help of A10.4 says. The rest would be noise.
   const namesGgpr = illegal.find(({ code }) => code === "A10.4");
-  const isScalar = [...body.steps.values()].every(
-    ({ instruction }) => classOf(instruction.form) !== "lane",
+  const steps = [...body.steps.values()];
+  const isScalar = steps.every(
+    (step) => classOf(step.instruction.form) !== "lane",
   );
   if (namesGgpr && isScalar) return [namesGgpr];
 
-  const findings = firstOfEachRule([
-    ...illegal,
-    ...[...body.steps.values()].flatMap(
-      ({ instruction, effects }) => checkOperands(instruction, effects) ?? [],
-    ),
-  ]);
-  if (!isEntry || findings.some(({ code }) => obscuring.includes(code)))
+  const inOperands = steps.flatMap(
+    ({ instruction, effects }) => checkOperands(instruction, effects) ?? [],
+  );
+  const findings = firstOfEachRule([...illegal, ...inOperands]);
+  if (!isEntry || findings.some(({ code }) => blockingRules.includes(code)))
     return findings;
 
   const onPaths = [...checkOutputsWrittenOnce(body), ...checkQueues(body)];
@@ -68,9 +65,7 @@ export function checkBodyAhead(
 }
 
 function errorsFirst(a: Finding, b: Finding): number {
-  return (
-    Number(a.isAdvice) - Number(b.isAdvice) || a.marks[0][0] - b.marks[0][0]
-  );
+  return Number(a.isAdvice) - Number(b.isAdvice) || culpritOf(a) - culpritOf(b);
 }
 
 /** What keeps hardware from running the body at all. */
@@ -81,9 +76,8 @@ export function checkBody(image: Image, body: Body): Finding[] {
   if (body.steps.size === 0) return [undecodable(image, body.address)];
 
   const steps = [...body.steps.values()].filter(
-    (step) =>
-      step.instruction.address === body.address ||
-      !isGuard(image, step.instruction.address),
+    ({ instruction: { address } }) =>
+      address === body.address || !isGuard(image, address),
   );
   return firstOfEachRule([
     ...steps.flatMap((step) => checkInstruction(step, start) ?? []),
@@ -141,15 +135,16 @@ function checkSuccessors(
   body: Body,
   { instruction, successors, target }: BodyStep,
 ): Finding | undefined {
-  const landing = target === undefined ? undefined : body.steps.get(target);
+  const targetStep = target === undefined ? undefined : body.steps.get(target);
   if (
     target !== undefined &&
-    (!landing || startsBlock(landing.instruction) || isGuard(image, target))
+    (!targetStep ||
+      startsBlock(targetStep.instruction) ||
+      isGuard(image, target))
   ) {
-    const message = "this branch leaves its separated body";
     return {
       code: "bad-body",
-      message,
+      message: "this branch leaves its separated body",
       marks: [[instruction.address]],
       help: "branch to a BSTOP of the body to end the group",
     };

@@ -1,4 +1,10 @@
-/** What a group knows of its scalars on one path, and so which ways a branch can go. */
+/**
+ * Symbolic execution of a body's scalars along one path, to tell which branches are feasible.
+ *
+ * After `b.ltu ri0, 4` is taken, the path condition holds `ri0 < 4`. A later `b.eq ri0, 9` then
+ * cannot be taken. A branch on `ri0 + 1` may go either way, but makes the path unproven, since
+ * predicates on different terms are not compared.
+ */
 import type { BodyStep } from "@linx/blocks";
 import {
   type Effect,
@@ -9,57 +15,52 @@ import {
   sourceName,
 } from "@linx/isa";
 import {
-  canAllPass,
+  isSatisfiable,
   negated,
-  type Term,
+  type Predicate,
+  type Symbolic,
+  type SymbolicTerm,
   Terms,
-  type Test,
-  type Value,
 } from "./terms.ts";
 
 /**
- * `forced`: every group takes this path. `open`: some inputs lead along it, for
- * its branches ask unrelated questions. `doubtful`: it may be that none do.
+ * - `certain`: every group takes the path.
+ * - `feasible`: some inputs do, since its branches test independent values.
+ * - `unproven`: it may be infeasible.
  */
-export type Feasibility = "forced" | "open" | "doubtful";
+export type Feasibility = "certain" | "feasible" | "unproven";
 
-export interface Conditions {
+export interface SymbolicState {
   readonly terms: Terms;
-  readonly t: readonly Value[];
-  readonly u: readonly Value[];
-  readonly mask: Value;
-  /** What the branches so far have shown, latest first. */
-  readonly passed: readonly Test[];
+  readonly t: readonly Symbolic[];
+  readonly u: readonly Symbolic[];
+  readonly mask: Symbolic;
+  /** What the branches so far have established, latest first. */
+  readonly pathCondition: readonly Predicate[];
   readonly feasibility: Feasibility;
 }
 
-/** Older tests are forgotten, so that a step takes the same time on a path of any length. */
-const rememberedTests = 32;
+/** Older ones are forgotten, so that a step takes the same time on a path of any length. */
+const mostPredicates = 32;
 
-export function conditionsAtStart(): Conditions {
+export function initialState(): SymbolicState {
   const terms = new Terms();
   const mask = terms.root("p");
   const hasLanes = {
     subject: mask,
     accepts: (value: bigint) => value !== 0n,
-    edge: 0n,
+    boundary: 0n,
     expected: true,
   };
-  return {
-    terms,
-    t: [],
-    u: [],
-    mask,
-    passed: [hasLanes],
-    feasibility: "forced",
-  };
+  const pathCondition = [hasLanes];
+  return { terms, t: [], u: [], mask, pathCondition, feasibility: "certain" };
 }
 
 /** After a step that is no branch. */
-export function conditionsAfter(
-  before: Conditions,
+export function stateAfter(
+  before: SymbolicState,
   { effects }: BodyStep,
-): Conditions {
+): SymbolicState {
   const after = { ...before };
   for (const effect of effects) {
     if (!("to" in effect)) continue;
@@ -67,65 +68,60 @@ export function conditionsAfter(
     const { to } = effect;
     if (to.file === "mask" || to.file === "maskBit")
       after.mask = resultOf(effect, before);
-    if (to.file === "queue")
-      after[to.queue] = [resultOf(effect, before), ...after[to.queue]].slice(
-        0,
-        queueDepth,
-      );
+    if (to.file !== "queue") continue;
+
+    const older = after[to.queue].slice(0, queueDepth - 1);
+    after[to.queue] = [resultOf(effect, before), ...older];
   }
   return after;
 }
 
-/** After a branch on `condition` has gone one way. Undefined if it cannot. */
+/** The state after a branch has gone one way, or undefined if that way is infeasible. */
 export function assuming(
-  before: Conditions,
+  before: SymbolicState,
   condition: Expression,
   isTaken: boolean,
-): Conditions | undefined {
-  const { terms, passed } = before;
-  const value = terms.binary(
-    isTaken ? "ne" : "eq",
-    evaluate(condition, before),
-    0n,
-  );
+): SymbolicState | undefined {
+  const { terms, pathCondition } = before;
+  const operator = isTaken ? "ne" : "eq";
+  const value = terms.binary(operator, evaluate(condition, before), 0n);
   if (typeof value === "bigint") return value === 1n ? before : undefined;
-  const { test } = value;
-  if (!test) return before;
+  const { predicate } = value;
+  if (!predicate) return before;
 
-  const ofSubject = passed.filter(({ subject }) => subject === test.subject);
-  if (!canAllPass([test, ...ofSubject])) return undefined;
-  if (!canAllPass([negated(test), ...ofSubject])) return before;
+  const { subject } = predicate;
+  const related = pathCondition.filter((each) => each.subject === subject);
+  if (!isSatisfiable([predicate, ...related])) return undefined;
+  if (!isSatisfiable([negated(predicate), ...related])) return before;
 
-  const isDoubtful =
-    before.feasibility === "doubtful" ||
-    passed.length === rememberedTests ||
-    passed.some((earlier) => mayBeRelated(earlier, test));
+  const isUnproven =
+    before.feasibility === "unproven" ||
+    pathCondition.length === mostPredicates ||
+    pathCondition.some((each) => mayBeRelated(each.subject, subject));
   return {
     ...before,
-    passed: [test, ...passed].slice(0, rememberedTests),
-    feasibility: isDoubtful ? "doubtful" : "open",
+    pathCondition: [predicate, ...pathCondition].slice(0, mostPredicates),
+    feasibility: isUnproven ? "unproven" : "feasible",
   };
 }
 
-/** That a group starts with some lane active says little of any later mask. */
-function mayBeRelated({ subject: earlier }: Test, { subject }: Test): boolean {
-  return (
-    earlier !== subject &&
-    earlier.roots.some((root) => root !== "p" && subject.roots.includes(root))
-  );
+/** The initial `p != 0` says little of any later mask, so it does not count. */
+function mayBeRelated(a: SymbolicTerm, b: SymbolicTerm): boolean {
+  const shared = a.roots.filter((root) => b.roots.includes(root));
+  return a !== b && shared.some((root) => root !== "p");
 }
 
-function resultOf(effect: Effect, conditions: Conditions): Value {
-  const { terms, mask } = conditions;
+function resultOf(effect: Effect, state: SymbolicState): Symbolic {
+  const { terms, mask } = state;
   if (effect.op !== "write") return terms.fresh();
 
-  const value = evaluate(effect.value, conditions);
+  const value = evaluate(effect.value, state);
   return effect.to.file === "maskBit"
     ? terms.applied("lanes", [mask, value])
     : value;
 }
 
-const evaluate = evaluator<Term, Conditions>({
+const evaluate = evaluator<SymbolicTerm, SymbolicState>({
   read,
   opaque: (_, { terms }) => terms.fresh(),
 
@@ -139,18 +135,18 @@ const evaluate = evaluator<Term, Conditions>({
       case "select":
         return terms.applied("select", operands);
       case "extend":
-        // The outcome of a test is 0 or 1 at any width.
-        return typeof first === "object" && first.test
+        // The outcome of a comparison is 0 or 1 at any width.
+        return typeof first === "object" && first.predicate
           ? first
           : terms.applied(`extend ${node.bits} ${node.signed}`, operands);
     }
   },
 });
 
-function read(source: Source, conditions: Conditions): Value {
-  const { terms } = conditions;
-  if (source.file === "mask") return conditions.mask;
+function read(source: Source, state: SymbolicState): Symbolic {
+  const { terms } = state;
+  if (source.file === "mask") return state.mask;
   if (source.file === "vector") return terms.fresh();
   if (source.file !== "queue") return terms.root(sourceName(source));
-  return conditions[source.queue][source.distance - 1] ?? terms.fresh();
+  return state[source.queue][source.distance - 1] ?? terms.fresh();
 }

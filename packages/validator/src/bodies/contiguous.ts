@@ -1,5 +1,5 @@
-/** In `[base, lc0<<2, offset]`, only the middle term differs among the lanes of a group. */
-import type { Bindings, BodyStep } from "@linx/blocks";
+/** A contiguous access, `[base, lc0<<2, offset]`, needs the same base and offset in all lanes. */
+import type { Bindings, BodyStep, Finding, Mark } from "@linx/blocks";
 import {
   ggpr,
   laneAccessOf,
@@ -8,7 +8,6 @@ import {
   sourceName,
   variesByLane,
 } from "@linx/isa";
-import type { Finding, Mark } from "../report/diagnostic.ts";
 
 function mustBeUniform({ instruction }: BodyStep): readonly Source[] {
   const access = laneAccessOf(instruction);

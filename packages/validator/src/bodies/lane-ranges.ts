@@ -1,12 +1,15 @@
 /**
- * A6.9, A6.10 and their twins: local accesses that are sure to leave their tile.
+ * A6.9, A6.10 and their counterparts for other kinds of block:
+ * local accesses that are sure to leave their tile.
  *
- * An address that follows the loop counters is at its extremes in the first and
- * last iterations, or in the last that a mask lets through. Those few iterations
- * are run on what is known. Where a branch depends on something else, both ways
- * are run, and both must fail. So a finding always names an iteration that the
- * simulator would stop, and an overrun that only others make is left to it.
+ * This is boundary-value testing, with the abstract interpreter of lane.ts. An address that follows
+ * the loop counters is extreme in the first or last iteration, or at the edge of a mask. With
+ * lb0 = 64 and a comparison of lc0 with 40, the iterations tried are lc0 = 0, 63, 39 and 40.
+ *
+ * A branch on an unknown value is run both ways, and both must fail. So a finding always names
+ * an iteration at which the simulator would trap.
  */
+
 import {
   type Bindings,
   type Block,
@@ -14,6 +17,8 @@ import {
   type BodyStep,
   bindingsOf,
   endOf,
+  type Finding,
+  type Mark,
 } from "@linx/blocks";
 import { sizeText } from "@linx/diagnostics";
 import {
@@ -25,14 +30,14 @@ import {
   sourceName,
   sourcesOf,
 } from "@linx/isa";
-import type { Finding, Mark } from "../report/diagnostic.ts";
-import { type Iteration, Lane, type LocalAccess } from "./lane.ts";
+import { headerOf } from "./binding.ts";
+import { AbstractLane, type KnownIteration, type LocalAccess } from "./lane.ts";
 import { isPointer, type TileFormal } from "./lane-values.ts";
 
-/** What holds whenever a block starts. Undefined is not known. */
+/** What the flow analysis knows as the block starts. Undefined is unknown. */
 export interface KnownAtHeader {
-  /** LB0 to LB2. Those that the header itself fixes need not be given. */
-  readonly bounds?: readonly (number | undefined)[];
+  /** LB0 to LB2. An unknown one is taken from the header, if that fixes it. */
+  readonly bounds: readonly (number | undefined)[];
   /** By the number of their formal, as are the sizes of the tiles, in bytes. */
   readonly inputs: readonly (bigint | undefined)[];
   readonly inputTileSizes: readonly (number | undefined)[];
@@ -42,7 +47,7 @@ export interface KnownAtHeader {
 const runsOfEachStep = 80;
 const guardsOfEachCounter = 2;
 
-interface Setting {
+interface Context {
   readonly rules: LaneRules;
   readonly header: Mark;
   readonly bindings: Bindings;
@@ -58,22 +63,22 @@ export function checkLaneRanges(
   if (block.kind.model !== "lanes" || !steps.some(reachesTile)) return [];
 
   const bindings = bindingsOf(block);
-  const header: Mark = [block.address, "for the block that starts here"];
-  const setting = { rules: block.kind.rules, header, bindings, known };
+  const header = headerOf(block);
+  const context = { rules: block.kind.rules, header, bindings, known };
   const bounds = [0, 1, 2].map(
-    (at) => known.bounds?.[at] ?? boundInHeader(bindings, at),
+    (at) => known.bounds[at] ?? boundInHeader(bindings, at),
   );
   if (bounds.includes(0)) return [];
 
   const { inputs } = known;
-  for (const counters of extremes(bounds, guardsOf(steps, known))) {
+  for (const counters of boundaryIterations(bounds, guardsOf(steps, known))) {
     const iteration = { counters, bounds, inputs, isFlat: bindings.flatGroups };
-    const finding = certainFault(body, iteration, setting);
+    const finding = certainFault(body, iteration, context);
     if (finding) return [finding];
   }
   return steps
     .filter(reachesTile)
-    .flatMap((step) => namedInput(step, setting) ?? [])
+    .flatMap((step) => possibleStoreToInput(step, context) ?? [])
     .slice(0, 1);
 }
 
@@ -122,8 +127,8 @@ function guardsOf(
 }
 
 /** The counters of the iterations to try. Under a bound that is not known, only the first is sure to run. */
-function extremes(
-  bounds: Iteration["bounds"],
+function boundaryIterations(
+  bounds: KnownIteration["bounds"],
   guards: readonly number[][],
 ): number[][] {
   return bounds.reduce<number[][]>(
@@ -138,13 +143,13 @@ function extremes(
   );
 }
 
-/** The first fault of an iteration that has one on each of its paths. */
+/** The first fault of an iteration, if each of its paths has one. */
 function certainFault(
   body: Body,
-  iteration: Iteration,
-  setting: Setting,
+  iteration: KnownIteration,
+  context: Context,
 ): Finding | undefined {
-  const paths = [{ address: body.address, lane: new Lane(iteration) }];
+  const paths = [{ address: body.address, lane: new AbstractLane(iteration) }];
   let first: Finding | undefined;
 
   for (let runs = runsOfEachStep * body.steps.size; runs > 0; runs--) {
@@ -155,7 +160,7 @@ function certainFault(
 
     const { accesses, takesBranch } = path.lane.perform(step);
     const [fault] = accesses.flatMap(
-      (access) => faultOf(access, step, iteration, setting) ?? [],
+      (access) => faultOf(access, step, iteration, context) ?? [],
     );
     first ??= fault;
     if (fault) continue;
@@ -173,22 +178,22 @@ function certainFault(
 function faultOf(
   { access, address }: LocalAccess,
   step: BodyStep,
-  { counters, bounds }: Iteration,
-  setting: Setting,
+  { counters, bounds }: KnownIteration,
+  context: Context,
 ): Finding | undefined {
   if (!isPointer(address) || !address.formal) return undefined;
   const { formal, offset } = address;
-  if (access.op === "store" && isBoundInput(formal, setting))
-    return storeToInput(formal, step, setting);
+  if (access.op === "store" && isBoundInput(formal, context))
+    return storeToInput(formal, step, context);
 
-  const bytes = sizeOf(formal, setting);
+  const bytes = sizeOf(formal, context);
   if (offset === undefined || bytes === undefined) return undefined;
   if (offset >= 0n && offset + BigInt(access.size) <= bytes) return undefined;
 
   const place = counters
     .flatMap((value, at) => (bounds[at] === 1 ? [] : `lc${at} = ${value}`))
     .join(", ");
-  const { rules, header, bindings } = setting;
+  const { rules, header, bindings } = context;
   const isScratch =
     formal.file === "outputTile" &&
     bindings.outputTiles[formal.index]?.to === "s";
@@ -210,14 +215,14 @@ function faultOf(
 /** A formal that the header does not bind is another rule's matter. */
 function isBoundInput(
   { file, index }: TileFormal,
-  { bindings }: Setting,
+  { bindings }: Context,
 ): boolean {
   return file === "inputTile" && index < bindings.inputTiles.length;
 }
 
 function sizeOf(
   { file, index }: TileFormal,
-  { bindings, known }: Setting,
+  { bindings, known }: Context,
 ): number | undefined {
   if (file === "inputTile") return known.inputTileSizes[index];
   const output = bindings.outputTiles[index];
@@ -227,7 +232,7 @@ function sizeOf(
 function storeToInput(
   formal: TileFormal,
   { instruction }: BodyStep,
-  { rules, header }: Setting,
+  { rules, header }: Context,
 ): Finding {
   return {
     code: rules.localStore,
@@ -239,8 +244,11 @@ function storeToInput(
   };
 }
 
-/** A store whose base is an input, and which a mask or a branch may keep every lane from. */
-function namedInput(step: BodyStep, setting: Setting): Finding | undefined {
+/** A store into an input tile that no tried iteration was sure to make. */
+function possibleStoreToInput(
+  step: BodyStep,
+  context: Context,
+): Finding | undefined {
   const [formal, another] = step.effects
     .filter((effect) => effect.op === "store")
     .filter(({ space }) => space === "local")
@@ -248,8 +256,8 @@ function namedInput(step: BodyStep, setting: Setting): Finding | undefined {
     .filter(
       (source) => source.file === "inputTile" || source.file === "outputTile",
     );
-  if (!formal || another || !isBoundInput(formal, setting)) return undefined;
+  if (!formal || another || !isBoundInput(formal, context)) return undefined;
 
   const notes = ["the block traps if an active lane comes here"];
-  return { ...storeToInput(formal, step, setting), notes, isAdvice: true };
+  return { ...storeToInput(formal, step, context), notes, isAdvice: true };
 }

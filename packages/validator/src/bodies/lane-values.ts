@@ -1,9 +1,12 @@
-/** What can be known, before a block runs, of a value in one of its lanes. */
+/**
+ * The abstract domain of one lane: a constant, a pointer into a tile, a mask, or unknown.
+ * With lc0 = 3, `ta + (lc0 << 2)` is the pointer to byte 12 of TA.
+ */
 import { applyBinary, type BinaryOperator, type Source } from "@linx/isa";
 
 export type TileFormal = Extract<Source, { file: "inputTile" | "outputTile" }>;
 
-/** What was computed from the base of a tile. Only adding and subtracting keep it in that tile. */
+/** A value derived from the base of a tile. Only adding and subtracting keep its tile and offset known. */
 export interface Pointer {
   readonly kind: "pointer";
   readonly formal?: TileFormal;
@@ -27,7 +30,7 @@ export function maskWord(ownBit: boolean | undefined): LaneValue {
   return ownBit === undefined ? undefined : { kind: "mask", ownBit };
 }
 
-/** Which bit is a lane's own depends on the number of lanes, so few numbers tell. */
+/** A lane's bit position depends on the number of lanes, so only all zeros and all ones tell. */
 export function ownBitOf(value: LaneValue): boolean | undefined {
   if (value === 0n || value === -1n) return value === -1n;
   return typeof value === "object" && value.kind === "mask"
@@ -35,7 +38,7 @@ export function ownBitOf(value: LaneValue): boolean | undefined {
     : undefined;
 }
 
-/** The result of an operation that is not followed. It may still lead into a tile. */
+/** The result of an operation that is not modelled. It may still be a pointer. */
 export function unknownFrom(...operands: LaneValue[]): LaneValue {
   return operands.some(isPointer) ? { kind: "pointer" } : undefined;
 }
@@ -73,7 +76,7 @@ function combineMasks(
   if (operator === "or") return maskWord(leftBit || rightBit);
   if (operator === "xor") return maskWord(leftBit !== rightBit);
 
-  // Words that differ in one bit differ.
+  // Two masks are unequal if this lane's bit differs. If it agrees, nothing follows.
   const isEquality = operator === "eq" || operator === "ne";
   return isEquality && leftBit !== rightBit
     ? BigInt(operator === "ne")

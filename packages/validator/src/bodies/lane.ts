@@ -1,4 +1,4 @@
-/** One iteration of a body, run on what is known. It holds for any number of lanes. */
+/** Abstract interpretation of a body for one iteration. The result holds for any number of lanes. */
 import type { BodyStep } from "@linx/blocks";
 import {
   type Destination,
@@ -20,7 +20,7 @@ import {
   unknownFrom,
 } from "./lane-values.ts";
 
-export interface Iteration {
+export interface KnownIteration {
   readonly counters: readonly number[];
   readonly bounds: readonly (number | undefined)[];
   readonly inputs: readonly (bigint | undefined)[];
@@ -33,18 +33,18 @@ export interface LocalAccess {
   readonly address: LaneValue;
 }
 
-export interface Outcome {
-  /** Those that the lane is sure to make. */
+export interface StepResult {
+  /** The local accesses that the lane is sure to make. */
   readonly accesses: readonly LocalAccess[];
   /** Undefined where the step branches on what is not known. */
   readonly takesBranch?: boolean;
 }
 
-const evaluate = evaluator<LaneValue, Lane>({
+const evaluate = evaluator<LaneValue, AbstractLane>({
   read: (source, lane) => lane.read(source),
 
   opaque(node, lane): LaneValue {
-    if (node.op === "load") return lane.reach(node);
+    if (node.op === "load") return lane.recordAccess(node);
     if (node.op === "fromLane") return unknownFrom(evaluate(node.value, lane));
     return undefined;
   },
@@ -57,28 +57,28 @@ const evaluate = evaluator<LaneValue, Lane>({
   },
 });
 
-export class Lane {
-  readonly #iteration: Iteration;
+export class AbstractLane {
+  readonly #iteration: KnownIteration;
   /** By the queue's name, newest first. */
   #queues = new Map<string | undefined, readonly LaneValue[]>();
   #isActive: boolean | undefined = true;
 
-  /** These two are of the step in hand. */
+  /** These two describe the current step. */
   #isPerLane = true;
   #accesses: LocalAccess[] = [];
 
-  constructor(iteration: Iteration) {
+  constructor(iteration: KnownIteration) {
     this.#iteration = iteration;
   }
 
-  copy(): Lane {
-    const copy = new Lane(this.#iteration);
+  copy(): AbstractLane {
+    const copy = new AbstractLane(this.#iteration);
     copy.#queues = new Map(this.#queues);
     copy.#isActive = this.#isActive;
     return copy;
   }
 
-  perform({ effects }: BodyStep): Outcome {
+  perform({ effects }: BodyStep): StepResult {
     this.#isPerLane = isPerLane(effects, this.#iteration.isFlat);
     this.#accesses = [];
     const acts = !this.#isPerLane || this.#isActive;
@@ -99,7 +99,7 @@ export class Lane {
   #valueOf(effect: Effect): LaneValue {
     if (effect.op === "refuse") return undefined;
     if (effect.op === "branch") return evaluate(effect.condition, this);
-    if (effect.op === "store") return this.reach(effect);
+    if (effect.op === "store") return this.recordAccess(effect);
 
     const value = evaluate(effect.value, this);
     return effect.op === "reduce" ? unknownFrom(value) : value;
@@ -116,7 +116,7 @@ export class Lane {
     }
   }
 
-  reach(access: Load | Store): undefined {
+  recordAccess(access: Load | Store): undefined {
     const address = evaluate(access.address, this);
     if (access.space === "local") this.#accesses.push({ access, address });
     return undefined;

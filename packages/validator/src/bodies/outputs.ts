@@ -1,9 +1,8 @@
 /** A10.5: no path through a body writes an output twice. */
 
-import type { Body, BodyStep } from "@linx/blocks";
+import type { Body, BodyStep, Finding } from "@linx/blocks";
 import { outputName, violations } from "@linx/isa";
-import type { Finding } from "../report/diagnostic.ts";
-import { findBreaches, suspectedBreaches, type Watch } from "./paths.ts";
+import { type Automaton, findViolations, possibleViolations } from "./paths.ts";
 
 /** The number of the RO that a step writes, if it writes one. */
 export function outputOf({ effects }: BodyStep): number | undefined {
@@ -14,28 +13,24 @@ export function outputOf({ effects }: BodyStep): number | undefined {
 }
 
 export function checkOutputsWrittenOnce(body: Body): Finding[] {
-  return watchesOf(body)
-    .flatMap((watch) => findBreaches(body, watch))
-    .map(({ finding, feasibility }) => ({
-      ...finding,
-      isAdvice: feasibility === "doubtful",
-    }));
+  return automataOf(body).flatMap((each) => findViolations(body, each));
 }
 
-/** The second writes that a simulator has to watch for, however unlikely they are. */
-export function suspectedSecondWrites(body: Body): Finding[] {
-  return watchesOf(body).flatMap((watch) => suspectedBreaches(body, watch));
+/** The second writes that the simulator must look out for, feasible or not. */
+export function possibleSecondWrites(body: Body): Finding[] {
+  return automataOf(body).flatMap((each) => possibleViolations(body, each));
 }
 
-/** The state of each is the address of the first write. */
-function watchesOf({ steps }: Body): Watch<number | undefined>[] {
+/** One for each output. Its state is the address of the first write, if there has been one. */
+function automataOf({ steps }: Body): Automaton<number | undefined>[] {
   const outputs = [...steps.values()]
     .map(outputOf)
     .filter((output) => output !== undefined);
   return [...new Set(outputs)].map((output) => ({
     start: undefined,
+    errorPaths: ["certain", "feasible"],
     keyOf: (first) => Number(first !== undefined),
-    breachAt: (step, first) =>
+    check: (step, first) =>
       first !== undefined && outputOf(step) === output
         ? writtenTwice(output, first, step.instruction.address)
         : undefined,

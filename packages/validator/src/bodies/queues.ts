@@ -1,6 +1,6 @@
-/** B15, B16 and `unwritten`: what a body reads from its six queues is there, at that width. */
+/** B15, B16 and `unwritten`: each queue entry that a body reads is written, not released, and of that width. */
 
-import type { Body, BodyStep } from "@linx/blocks";
+import type { Body, BodyStep, Finding } from "@linx/blocks";
 import {
   destinationsOf,
   queueDepth,
@@ -11,8 +11,7 @@ import {
   sourceName,
   violations,
 } from "@linx/isa";
-import type { Finding } from "../report/diagnostic.ts";
-import { findBreaches, type Watch } from "./paths.ts";
+import { type Automaton, findViolations } from "./paths.ts";
 
 interface Entry {
   /** The entries of T and U have no width, and are never released. */
@@ -27,27 +26,21 @@ type Queue = readonly Entry[];
 type QueueSource = Extract<Source, { distance: number }>;
 
 export function checkQueues(body: Body): Finding[] {
-  const names = new Set<string | undefined>();
-  for (const { sources } of body.steps.values()) {
-    for (const source of sources) names.add(queueOf(source));
-  }
-
-  return [...names]
-    .flatMap((name) => (name ? findBreaches(body, watchOf(name)) : []))
-    .map(({ finding, feasibility }) => ({
-      ...finding,
-      isAdvice: feasibility !== "forced",
-    }));
+  const sources = [...body.steps.values()].flatMap((step) => step.sources);
+  return [...new Set(sources.map(queueOf))].flatMap((name) =>
+    name ? findViolations(body, automatonOf(name)) : [],
+  );
 }
 
-function watchOf(name: string): Watch<Queue> {
+function automatonOf(name: string): Automaton<Queue> {
   const isOwn = (source: Source): source is QueueSource =>
     queueOf(source) === name;
 
   return {
     start: [],
+    errorPaths: ["certain"],
     keyOf: (queue) => queue.reduce((key, entry) => 8 * key + digitOf(entry), 0),
-    breachAt(step, queue) {
+    check(step, queue) {
       for (const source of step.sources) {
         const finding = isOwn(source) && checkRead(step, source, queue);
         if (finding) return finding;
@@ -57,9 +50,11 @@ function watchOf(name: string): Watch<Queue> {
     after({ instruction: { address }, sources, effects }, before) {
       const queue = before.slice();
       for (const source of releasedOf(sources)) {
-        const entry = isOwn(source) ? queue[source.distance - 1] : undefined;
+        if (!isOwn(source)) continue;
+        const at = source.distance - 1;
+        const entry = queue[at];
         if (entry)
-          queue[source.distance - 1] = {
+          queue[at] = {
             bits: entry.bits,
             writer: entry.writer,
             releaser: address,
@@ -77,7 +72,7 @@ function watchOf(name: string): Watch<Queue> {
   };
 }
 
-/** From 1 to 6: released, of no width, or of one of the widths from 8 to 64 bits. */
+/** An octal digit for the key: 1 if released, 2 for T and U, and 3 to 6 for 8 to 64 bits. */
 function digitOf({ bits, releaser }: Entry): number {
   if (releaser !== undefined) return 1;
   return bits === undefined ? 2 : 31 - Math.clz32(bits);

@@ -1,26 +1,31 @@
-/** Names for values that are not known. Two that are computed alike get the same one. */
+/**
+ * Symbolic terms, by value numbering: two values that are computed alike are one term.
+ *
+ * Comparisons are normalised to a predicate on one term. So `ri0 < ri1` and `ri0 >= ri1` become
+ * `x != 0` and `x == 0` for the same x, and are seen to contradict each other.
+ */
 import { applyBinary, type BinaryOperator } from "@linx/isa";
 
-export interface Term {
+export interface SymbolicTerm {
   readonly id: number;
   /** What it is computed from: formals and loop registers, or `data` for all that lanes hold. */
   readonly roots: readonly string[];
-  /** Set where it is 1 or 0, as this comes out. */
-  readonly test?: Test;
+  /** Set if the term is 1 where this holds, and else 0. */
+  readonly predicate?: Predicate;
 }
 
-export interface Test {
-  readonly subject: Term;
+export interface Predicate {
+  readonly subject: SymbolicTerm;
   readonly accepts: (value: bigint) => boolean;
-  /** The number at which `accepts` changes its mind. */
-  readonly edge: bigint;
-  /** The answer of `accepts` that passes the test. */
+  /** The constant that the subject is compared with. */
+  readonly boundary: bigint;
+  /** False for a negated predicate. */
   readonly expected: boolean;
 }
 
-export type Value = bigint | Term;
+export type Symbolic = bigint | SymbolicTerm;
 
-/** Each comparison as one of three, and whether it agrees with that one. */
+/** Each comparison as a basic one, and false if it is the negation of that. */
 const comparisons: Partial<Record<BinaryOperator, [BinaryOperator, boolean]>> =
   {
     eq: ["eq", true],
@@ -31,96 +36,94 @@ const comparisons: Partial<Record<BinaryOperator, [BinaryOperator, boolean]>> =
     geU: ["ltU", false],
   };
 
-const idOf = (value: Value): string =>
+const idOf = (value: Symbolic): string =>
   typeof value === "bigint" ? `${value}` : `#${value.id}`;
 
 export class Terms {
-  readonly #known = new Map<string, Term>();
+  readonly #known = new Map<string, SymbolicTerm>();
 
-  root(name: string): Term {
+  root(name: string): SymbolicTerm {
     return this.#named(name, [name]);
   }
 
   /** Equal to no other. */
-  fresh(): Term {
+  fresh(): SymbolicTerm {
     return this.#named(`#${this.#known.size}`, ["data"]);
   }
 
-  applied(operation: string, operands: readonly Value[], test?: Test): Term {
+  applied(
+    operation: string,
+    operands: readonly Symbolic[],
+    predicate?: Predicate,
+  ): SymbolicTerm {
     const roots = operands.flatMap((at) =>
       typeof at === "bigint" ? [] : at.roots,
     );
     const key = [operation, ...operands.map(idOf)].join(" ");
-    return this.#named(key, [...new Set(roots)], test);
+    return this.#named(key, [...new Set(roots)], predicate);
   }
 
-  binary(operator: BinaryOperator, left: Value, right: Value): Value {
+  binary(operator: BinaryOperator, left: Symbolic, right: Symbolic): Symbolic {
     const comparison = comparisons[operator];
-    if (typeof left === "bigint") {
-      if (typeof right === "bigint") return applyBinary(operator, left, right);
-      if (comparison)
-        return this.#tested(
-          right,
-          `${left} ${operator}`,
-          left,
-          (value) => applyBinary(operator, left, value) === 1n,
-        );
-    } else if (comparison && typeof right === "bigint") {
-      return this.#tested(
-        left,
-        `${operator} ${right}`,
-        right,
-        (value) => applyBinary(operator, value, right) === 1n,
-      );
-    }
+    if (typeof left === "bigint" && typeof right === "bigint")
+      return applyBinary(operator, left, right);
     if (!comparison) return this.applied(operator, [left, right]);
+
+    if (typeof left === "bigint" && typeof right === "object") {
+      const accepts = (x: bigint) => applyBinary(operator, left, x) === 1n;
+      return this.#compared(right, `${left} ${operator}`, left, accepts);
+    }
+    if (typeof left === "object" && typeof right === "bigint") {
+      const accepts = (x: bigint) => applyBinary(operator, x, right) === 1n;
+      return this.#compared(left, `${operator} ${right}`, right, accepts);
+    }
 
     const [plain, agrees] = comparison;
     const isSwapped = plain === "eq" && idOf(left) > idOf(right);
-    const outcome = this.applied(
-      plain,
-      isSwapped ? [right, left] : [left, right],
-    );
+    const operands = isSwapped ? [right, left] : [left, right];
+    const outcome = this.applied(plain, operands);
     return this.binary(agrees ? "ne" : "eq", outcome, 0n);
   }
 
-  /** A test of a test is one of the same subject. */
-  #tested(
-    term: Term,
+  /** A comparison of a predicate with a constant is that predicate, its negation or a constant. */
+  #compared(
+    term: SymbolicTerm,
     name: string,
-    edge: bigint,
-    accepts: Test["accepts"],
-  ): Value {
-    const { test } = term;
-    if (!test)
-      return this.applied(name, [term], {
-        subject: term,
-        accepts,
-        edge,
-        expected: true,
-      });
+    boundary: bigint,
+    accepts: Predicate["accepts"],
+  ): Symbolic {
+    const { predicate } = term;
+    if (!predicate) {
+      const own = { subject: term, accepts, boundary, expected: true };
+      return this.applied(name, [term], own);
+    }
 
     if (accepts(1n) === accepts(0n)) return BigInt(accepts(1n));
-    return accepts(1n) ? term : this.applied("not", [term], negated(test));
+    return accepts(1n) ? term : this.applied("not", [term], negated(predicate));
   }
 
-  #named(key: string, roots: readonly string[], test?: Test): Term {
-    const term = this.#known.get(key) ?? { id: this.#known.size, roots, test };
+  #named(
+    key: string,
+    roots: readonly string[],
+    predicate?: Predicate,
+  ): SymbolicTerm {
+    const id = this.#known.size;
+    const term = this.#known.get(key) ?? { id, roots, predicate };
     this.#known.set(key, term);
     return term;
   }
 }
 
-export function negated(test: Test): Test {
-  return { ...test, expected: !test.expected };
+export function negated(predicate: Predicate): Predicate {
+  return { ...predicate, expected: !predicate.expected };
 }
 
-/** Whether one number passes all these tests of a subject. If one does, so does one beside an edge. */
-export function canAllPass(tests: readonly Test[]): boolean {
-  return [0n, 1n << 63n, ...tests.map(({ edge }) => edge)]
-    .flatMap((edge) => [edge - 1n, edge, edge + 1n])
+/** For predicates on one subject. If any number satisfies them all, one at or beside a boundary does. */
+export function isSatisfiable(predicates: readonly Predicate[]): boolean {
+  return [0n, 1n << 63n, ...predicates.map(({ boundary }) => boundary)]
+    .flatMap((boundary) => [boundary - 1n, boundary, boundary + 1n])
     .map((value) => BigInt.asIntN(64, value))
     .some((value) =>
-      tests.every(({ accepts, expected }) => accepts(value) === expected),
+      predicates.every(({ accepts, expected }) => accepts(value) === expected),
     );
 }

@@ -1,80 +1,72 @@
 /**
- * The rules that depend on what came before a block: the lives of ACC and of
- * tiles, and whatever follows from constants in registers. docs/internals/flow.md says
- * what is followed and what is assumed.
+ * The rules that depend on earlier blocks: the lifetimes of tiles and ACC, and whatever
+ * follows from constants in registers. docs/internals/flow.md says what is assumed.
+ *
+ * This is a forward, path-sensitive dataflow analysis by abstract interpretation:
+ *
+ *     slice.ts        picks the part of the control-flow graph that matters
+ *     scc.ts          splits it into strongly connected components
+ *     solver.ts       runs a worklist over each, in topological order
+ *     state.ts        is the lattice, and *-transfer.ts are the transfer functions
+ *     path.ts         estimates whether a path is feasible
+ *     tally.ts        decides from that which findings are reported
  */
-import { type Block, type BlockTable, Graph, type Image } from "@linx/blocks";
-import { tileLimits } from "@linx/isa";
-import type { Finding } from "../report/diagnostic.ts";
-import { scalarStep } from "./scalar-transfer.ts";
+import {
+  type Block,
+  type BlockTable,
+  type Finding,
+  Graph,
+  type Image,
+} from "@linx/blocks";
+import { scalarTransfer } from "./scalar-transfer.ts";
 import { type Component, componentsOf } from "./scc.ts";
-import { isSubject, rowsToFollow, subjectsOf } from "./slice.ts";
-import { Traversal } from "./solver.ts";
-import { plainOutcome, type Step, unknownState } from "./state.ts";
-import { separatedStep, tileStep } from "./tile-transfer.ts";
+import { backwardSlice, slicingCriteria } from "./slice.ts";
+import { solve } from "./solver.ts";
+import { type Transfer, unknownState } from "./state.ts";
+import { separatedTransfer, tileTransfer } from "./tile-transfer.ts";
 
-/** `illegal` holds the addresses of the blocks that break a rule by themselves, of which nothing more is said. */
+/** `illegal` holds the addresses of blocks that are wrong by themselves. Nothing is known after one. */
 export function checkFlow(
   table: BlockTable,
   illegal: ReadonlySet<number>,
   isAllowed: (finding: Finding) => boolean,
 ): Finding[] {
   const { image } = table;
-  const subjects = subjectsOf(table);
-  if (image.starts.length === 0 && subjects.length === 0) return [];
-
-  const pending = componentsToFollow(Graph.of(table), subjects);
-  const traversal = new Traversal(({ block }) =>
+  return solve(componentsToSolve(table), (block) =>
     illegal.has(block.address)
       ? forget(block)
-      : stepOf(image, block, isAllowed),
+      : transferOf(image, block, isAllowed),
   );
-
-  // Nothing leads back to a component that is done, so its blocks are let go.
-  const findings: Finding[] = [];
-  for (let next = pending.pop(); next; next = pending.pop()) {
-    for (const finding of traversal.follow(next, singlesFor(next)))
-      findings.push(finding);
-  }
-  return findings;
 }
 
-/** The first to follow comes last. */
-function componentsToFollow(
-  graph: Graph,
-  subjects: readonly number[],
-): Component[] {
-  return componentsOf(graph.nodes(rowsToFollow(graph, subjects)));
+function componentsToSolve(table: BlockTable): Component[] {
+  const criteria = slicingCriteria(table);
+  if (table.image.starts.length === 0 && criteria.length === 0) return [];
+
+  const graph = Graph.of(table);
+  return componentsOf(graph.nodes(backwardSlice(graph, criteria)));
 }
 
-/** A loop with tiles is unrolled until it could fill a hand, unless it is very long. */
-function singlesFor({ nodes, isLoop }: Component): number {
-  if (!isLoop) return 8;
-  const isUnrolled =
-    nodes.length <= 1000 && nodes.some(({ block }) => isSubject(block));
-  return isUnrolled ? tileLimits.depth + 2 : 2;
-}
-
-function stepOf(
+function transferOf(
   image: Image,
   block: Block,
   isAllowed: (finding: Finding) => boolean,
-): Step {
+): Transfer {
   switch (block.kind.model) {
     case "scalar":
     case "template":
-      return scalarStep(image, block);
+      return scalarTransfer(image, block);
     case "lanes":
-      return separatedStep(image, block, isAllowed);
+      return separatedTransfer(image, block, isAllowed);
     case "bodiless": {
       const operation = block.tileFunction?.operation;
       return operation && !["save", "restore"].includes(operation.work.kind)
-        ? tileStep(image, block, operation, isAllowed)
+        ? tileTransfer(image, block, operation, isAllowed)
         : forget(block);
     }
   }
 }
 
-function forget({ address }: Block): Step {
-  return () => plainOutcome(unknownState(address));
+function forget({ address }: Block): Transfer {
+  return () => ({ state: unknownState(address), findings: [] });
 }

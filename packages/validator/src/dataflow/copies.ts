@@ -1,18 +1,17 @@
 /** MCOPY and MSET. Hardware does not trap on either fault, so both are advice. */
-import type { Block } from "@linx/blocks";
+import type { Block, Finding } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
 import { templateLimits } from "@linx/isa";
-import type { Finding } from "../report/diagnostic.ts";
-import { differenceOf, type Value } from "./values.ts";
+import { type AbstractValue, differenceOf } from "./values.ts";
 
 const unit = BigInt(templateLimits.copyUnit);
 
 /** A11.4. The sanitizer asks too, with the values of a run. */
 export function checkCopy(
   address: number,
-  to: Value,
-  from: Value,
-  count: Value,
+  to: AbstractValue,
+  from: AbstractValue,
+  count: AbstractValue,
 ): Finding | undefined {
   const difference = differenceOf(to, from);
   if (difference === undefined || typeof count !== "bigint" || count <= 0n)
@@ -38,13 +37,13 @@ export function checkCopy(
   if (shared >= lower + count) return undefined;
   return finding(
     `share the ${unit} bytes at ${hex(BigInt.asUintN(64, shared))}`,
-    `MCOPY moves whole units of ${unit} bytes: align both buffers to ${unit}`,
+    `MCOPY lifetimes whole units of ${unit} bytes: align both buffers to ${unit}`,
   );
 }
 
 export function checkCount(
   { address, header }: Block,
-  count: Value,
+  count: AbstractValue,
 ): Finding | undefined {
   if (typeof count !== "bigint") return undefined;
 

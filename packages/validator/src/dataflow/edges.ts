@@ -1,100 +1,95 @@
-/** Where a state goes when its block has ended. */
+/** The edges of the control-flow graph that leave a block, and which of them a state takes. */
+
 import type { BlockNode } from "@linx/blocks";
 import {
-  doubted,
-  guessing,
+  afterAssumption,
+  afterDecision,
+  asUnproven,
+  type Decision,
+  enteringFunction,
   isInevitable,
-  type Route,
-  type Turn,
-  turning,
-  visiting,
+  type Path,
 } from "./path.ts";
-import type { Outcome } from "./state.ts";
-import { originsOf } from "./values.ts";
+import type { Loop } from "./scc.ts";
+import type { TransferResult } from "./state.ts";
+import { taintOf } from "./values.ts";
 
-/** A way out of a block. */
-export interface Exit {
+export interface Edge {
   readonly to: BlockNode;
   /** Set for each way of a COND block, and for a call. */
-  readonly turn: Turn | undefined;
+  readonly decision: Decision | undefined;
   /** Whether it stays in the loop that its block is in. */
   readonly isInLoop: boolean;
-  /** Whether it comes to a function, or to the start of the program, from outside. */
+  /** Whether it enters a function, or the start of the program, from outside. */
   readonly isEntering: boolean;
 }
 
-/** Tells the blocks of the loop in hand. It holds of none if there is no loop. */
-type Membership = (node: BlockNode | undefined) => boolean;
-
-/** The target comes first. */
-export function exitsOf(node: BlockNode, isInLoop: Membership): Exit[] {
+export function edgesOf(node: BlockNode, loop?: Loop): Edge[] {
   const { block, next, target } = node;
   const { address, branch } = block;
 
-  const exitTo = (to: BlockNode, turn?: Turn): Exit => {
+  const edges: Edge[] = [];
+  const add = (to: BlockNode | undefined, decision?: Decision): void => {
+    if (!to) return;
+    const isInLoop = loop?.has(to) ?? false;
     const isEntrance = to.entrance === "start" || to.entrance === "function";
-    const isEntering = isEntrance && (branch === "CALL" || !isInLoop(to));
-    return { to, turn, isInLoop: isInLoop(to), isEntering };
+    const isEntering = isEntrance && (branch === "CALL" || !isInLoop);
+    edges.push({ to, decision, isInLoop, isEntering });
+  };
+  const inLoop = (chosen?: BlockNode, other?: BlockNode): Decision["loop"] => {
+    if (!loop) return undefined;
+    if (!chosen || !loop.has(chosen)) return "leaves";
+    const repeats = chosen.index <= node.index || !loop.has(other);
+    return repeats ? "repeats" : "stays in";
   };
 
-  const exits: Exit[] = [];
   if (branch === "COND") {
-    if (target) exits.push(exitTo(target, turnOf(node, true, isInLoop)));
-    if (next) exits.push(exitTo(next, turnOf(node, false, isInLoop)));
+    add(target, { address, way: "taken", loop: inLoop(target, next) });
+    add(next, { address, way: "not taken", loop: inLoop(next, target) });
   } else if (branch === "CALL") {
-    const turn = { address, way: "called", loop: undefined } as const;
-    if (target) exits.push(exitTo(target, turn));
+    add(target, { address, way: "called", loop: undefined });
   } else {
-    const only = next ?? target;
-    if (only) exits.push(exitTo(only));
+    add(next ?? target);
   }
-  return exits;
+  return edges;
 }
 
-function turnOf(node: BlockNode, isTaken: boolean, isInLoop: Membership): Turn {
-  const { address } = node.block;
-  const way = isTaken ? "taken" : "not taken";
-  const chosen = isTaken ? node.target : node.next;
-  const other = isTaken ? node.next : node.target;
-  if (!isInLoop(node)) return { address, way, loop: undefined };
-  if (!chosen || !isInLoop(chosen)) return { address, way, loop: "leaves" };
-
-  const repeats = chosen.index <= node.index || !isInLoop(other);
-  return { address, way, loop: repeats ? "repeats" : "stays in" };
-}
-
-/** The route on which an outcome comes out of an exit, if it takes that one. */
-export function routeThrough(
+/** The path of a block's result along one edge, or undefined if it does not take that edge. */
+export function pathAlong(
   from: BlockNode,
-  exit: Exit,
-  outcome: Outcome,
-): Route | undefined {
-  const route = routeLeaving(from, exit, outcome);
-  if (!route) return undefined;
+  edge: Edge,
+  result: TransferResult,
+): Path | undefined {
+  const path = pathLeaving(from, edge, result);
+  if (!path) return undefined;
 
-  // A function is followed from its own entrance. What comes to it is only a visitor, and in one function at most.
-  if (exit.isEntering && route.isVisitor) return undefined;
-  const arriving = exit.isEntering ? visiting(route) : route;
-  return arriving.isVisitor && !isInevitable(arriving) ? undefined : arriving;
+  // A caller's state is followed one function deep, and only while it assumes nothing.
+  if (edge.isEntering && path.isFromCaller) return undefined;
+  const arriving = edge.isEntering ? enteringFunction(path) : path;
+  return arriving.isFromCaller && !isInevitable(arriving)
+    ? undefined
+    : arriving;
 }
 
-function routeLeaving(
+function pathLeaving(
   { block, next }: BlockNode,
-  { to, turn }: Exit,
-  { state: { route }, condition, isFinal }: Outcome,
-): Route | undefined {
-  // If nothing else leads to what follows the end, it is reached by its address.
-  if (isFinal) return to === next && to.predecessors === 1 ? route : undefined;
+  { to, decision }: Edge,
+  { state: { path }, condition, isFinal }: TransferResult,
+): Path | undefined {
+  // The program has ended. A next block with no other predecessor is still checked, on the unknown state.
+  if (isFinal) return to === next && to.predecessors === 1 ? path : undefined;
 
-  if (!turn) {
+  if (!decision) {
     // A block that has a fixup may be meant never to reach its end.
     const hasFixup = block.branch === "FALL" && block.target !== undefined;
-    return hasFixup ? doubted(route) : route;
+    return hasFixup ? asUnproven(path) : path;
   }
-  if (turn.way === "called") return turning(route, turn);
+  if (decision.way === "called") return afterDecision(path, decision);
   if (typeof condition !== "bigint")
-    return guessing(route, turn, originsOf(condition));
+    return afterAssumption(path, decision, taintOf(condition));
 
   const isTaken = condition !== 0n;
-  return isTaken === (turn.way === "taken") ? turning(route, turn) : undefined;
+  return isTaken === (decision.way === "taken")
+    ? afterDecision(path, decision)
+    : undefined;
 }

@@ -1,88 +1,82 @@
-/** A block, while its component is being followed. traversal.ts tells how it meets states. */
+/** What the solver keeps for one block while it solves that block's component. */
 import type { BlockNode } from "@linx/blocks";
-import type { Finding } from "../report/diagnostic.ts";
-import type { Exit } from "./edges.ts";
-import { doubted, hasRunLong } from "./path.ts";
+import type { Edge } from "./edges.ts";
+import { asUnproven, hasRunLong } from "./path.ts";
 import {
+  type FlowState,
   joinStates,
-  type Outcome,
-  rerouted,
-  type State,
-  type Step,
+  type Transfer,
+  type TransferResult,
+  withPath,
 } from "./state.ts";
-import { Verdict } from "./tally.ts";
+import { Tally } from "./tally.ts";
 
-export interface Visit {
-  readonly station: Station;
-  /** With none, it is the station's summary that is due. */
-  readonly single: State | undefined;
+export interface WorkItem {
+  readonly nodeState: NodeState;
+  /** The state to run the block on. Undefined stands for its joined state. */
+  readonly separate: FlowState | undefined;
 }
 
-export class Station {
+export class NodeState {
   readonly node: BlockNode;
-  readonly exits: readonly Exit[];
-  readonly #step: Step;
-  readonly #verdict: Verdict;
-  /** How many states it has met one by one. */
-  #singles = 0;
-  #visitors = 0;
-  /** The most bytes that were live in any of the singles. */
+  readonly edges: readonly Edge[];
+  readonly tally: Tally;
+  readonly #transfer: Transfer;
+  #separateStates = 0;
+  #callerStates = 0;
+  /** The most bytes that were live in any separate state. */
   #liveBytes = 0;
-  #summary: State | undefined;
-  #isSummaryDue = false;
+  #joined: FlowState | undefined;
+  #isJoinedQueued = false;
 
-  constructor(node: BlockNode, step: Step, exits: readonly Exit[]) {
+  constructor(node: BlockNode, transfer: Transfer, edges: readonly Edge[]) {
     this.node = node;
-    this.exits = exits;
-    this.#step = step;
-    this.#verdict = new Verdict(node);
+    this.edges = edges;
+    this.tally = new Tally(node);
+    this.#transfer = transfer;
   }
 
-  /** The visit that a state calls for, unless the station has it covered. */
-  admit(state: State, mostSingles: number): Visit | undefined {
-    const { route, tiles } = state;
-    if (route.isVisitor) {
-      this.#visitors += 1;
-      const hasRoom = this.#visitors <= mostSingles;
-      return hasRoom ? { station: this, single: state } : undefined;
+  /** The work that a new state causes, if any. At most `limit` states are kept separate. */
+  admit(state: FlowState, limit: number): WorkItem | undefined {
+    const { path, tiles } = state;
+    // The function's own states cover a caller's, which therefore needs no join.
+    if (path.isFromCaller) {
+      const hasRoom = ++this.#callerStates <= limit;
+      return hasRoom ? { nodeState: this, separate: state } : undefined;
     }
 
-    const isBelieved =
-      route.standing !== "doubtful" &&
-      (!hasRunLong(route) || tiles.liveBytes > this.#liveBytes);
-    if (isBelieved && this.#singles < mostSingles) {
-      this.#singles += 1;
+    const isPlausible =
+      path.feasibility !== "unproven" &&
+      (!hasRunLong(path) || tiles.liveBytes > this.#liveBytes);
+    if (isPlausible && this.#separateStates < limit) {
+      this.#separateStates += 1;
       this.#liveBytes = Math.max(this.#liveBytes, tiles.liveBytes);
-      return { station: this, single: state };
+      return { nodeState: this, separate: state };
     }
 
-    const summary = this.#summary;
-    this.#summary = summary
-      ? joinStates(summary, state)
-      : rerouted(state, doubted(route));
-    if (this.#summary === summary || this.#isSummaryDue) return undefined;
+    const before = this.#joined;
+    this.#joined = before
+      ? joinStates(before, state)
+      : withPath(state, asUnproven(path));
+    if (this.#joined === before || this.#isJoinedQueued) return undefined;
 
-    this.#isSummaryDue = true;
-    return { station: this, single: undefined };
+    this.#isJoinedQueued = true;
+    return { nodeState: this, separate: undefined };
   }
 
-  run(single: State | undefined): Outcome {
-    const before = single ?? (this.#summary as State);
-    if (!single) this.#isSummaryDue = false;
+  run(separate: FlowState | undefined): TransferResult {
+    const before = separate ?? (this.#joined as FlowState);
+    if (!separate) this.#isJoinedQueued = false;
 
     const { address } = this.node.block;
-    const outcome = this.#step(before);
-    // A run that has trapped here does not come by again.
+    const result = this.#transfer(before);
+    // A run that has trapped here never comes by again.
     if (before.trappedAt !== address)
-      this.#verdict.hear(before.route, outcome.findings);
+      this.tally.add(before.path, result.findings);
 
-    const traps = outcome.findings.some(({ isAdvice }) => !isAdvice);
+    const traps = result.findings.some(({ isAdvice }) => !isAdvice);
     return traps
-      ? { ...outcome, state: { ...outcome.state, trappedAt: address } }
-      : outcome;
-  }
-
-  findings(): Finding[] {
-    return this.#verdict.findings();
+      ? { ...result, state: { ...result.state, trappedAt: address } }
+      : result;
   }
 }

@@ -1,220 +1,229 @@
 /**
- * How a state came to a block, and so how much a violation in it proves.
+ * Path feasibility: can any run take the branches by which a state reached its block?
  *
- * Where constants do not decide a branch, we guess, and go both ways. Two guesses
- * may contradict each other, as a first-iteration flag and a loop count do, so a
- * route is believed only while it has made one. The count starts again where all
- * routes agree, since whatever follows from there holds of every run that gets there.
+ * There is no constraint solver. A branch on an unknown value is followed both ways, each
+ * an assumption. Two assumptions may contradict each other, so a path counts as feasible
+ * only with at most one, about an input that no earlier branch has tested. The count starts
+ * again where all paths join with the same tiles.
  *
- *         TMATMUL ...           certain: there has been no guess
- *         COND 1f, if a3 = 0    guesses at a3, which is now `tested`
- *         ACCCVT ...            settled: all runs that get here came this way
- *     1:  ACCCVT ...            two routes meet, one with ACC freed, so they are
- *                               rivals and each is guessed again: A9.6 is a warning
- *         COND 1b, if a4 = 0    a loop that goes on, which counts one of the `laps`
- *
- * Had the two met with the same tiles, they would go on as one settled route, with
- * a3 untested again. A route with two guesses, or with one at a tested value, is
- * doubtful: it reports nothing by itself, but can keep a finding from being an error.
- * bodies/paths.ts asks the same question of the branches within a body.
+ *         TMATMUL ...          certain: no assumption yet
+ *         COND 1f, if a3 = 0   each way assumes something of a3
+ *         ACCCVT ...           implied: every run that gets here came this way
+ *     1:  ACCCVT ...           the two ways disagree on ACC, so they stay apart. The one
+ *                              that has freed ACC assumed a3 != 0, so A9.6 is a warning.
  */
-import type { Mark } from "../report/diagnostic.ts";
-import { callersData, hidden } from "./values.ts";
+import type { Mark } from "@linx/blocks";
+import { callerData, type Taint, untracked } from "./values.ts";
 
 /**
- * - `certain`: every run that enters the function goes this way.
- * - `settled`: so does every run that reaches some block on the way.
- * - `guessed`: it takes one guess, which nothing that we know rules out.
- * - `doubtful`: no run may go this way.
+ * - `certain`: every run that enters the function takes the path.
+ * - `implied`: so does every run that reaches some block on it.
+ * - `assumed`: it rests on one assumption, which nothing known rules out.
+ * - `unproven`: it may be infeasible.
  */
-export type Standing = "certain" | "settled" | "guessed" | "doubtful";
+export type Feasibility = "certain" | "implied" | "assumed" | "unproven";
 
 /** One way out of a COND or CALL block. */
-export interface Turn {
+export interface Decision {
   readonly address: number;
   readonly way: "taken" | "not taken" | "called";
   /** What it does to the loop that its block is in, if there is one. */
   readonly loop: "repeats" | "stays in" | "leaves" | undefined;
 }
 
-interface Guess {
-  readonly turn: Turn;
-  /** What the route had tested until then. */
-  readonly testedBefore: number;
+interface Assumption {
+  readonly decision: Decision;
+  /** What `tested` would be without it. */
+  readonly testedBefore: Taint;
 }
 
-export interface Route {
-  readonly standing: Standing;
+export interface Path {
+  readonly feasibility: Feasibility;
   /** The last few, for the message. */
-  readonly turns: readonly Turn[];
-  /** The last guess, if it was a fair one. */
-  readonly guess: Guess | undefined;
-  /** How often it has guessed that a loop goes on. */
-  readonly laps: number;
-  /** The origins of the values that it has guessed at. */
-  readonly tested: number;
-  /** The address of the last entrance or loop on the way. Routes that differ in it are not compared. */
-  readonly lastLandmark: number;
-  /** Set once it has entered a function, whose own route covers it. It lasts until its next guess. */
-  readonly isVisitor: boolean;
+  readonly decisions: readonly Decision[];
+  /** The latest one, unless it made the path unproven. */
+  readonly assumption: Assumption | undefined;
+  /** How often it has assumed that a loop runs again. */
+  readonly iterations: number;
+  /** The inputs that its branches and asserts have tested. */
+  readonly tested: Taint;
+  /** The address of the last entrance or loop that it came through. */
+  readonly region: number;
+  /** Whether it carries one caller's values into a function. It then ends at its first assumption. */
+  readonly isFromCaller: boolean;
 }
 
-const turnsShown = 3;
+const decisionsShown = 3;
 
-export function routeFrom(address: number, standing: Standing): Route {
+export function pathFrom(address: number, feasibility: Feasibility): Path {
   return {
-    standing,
-    turns: [],
-    guess: undefined,
-    laps: 0,
-    tested: hidden,
-    lastLandmark: address,
-    isVisitor: false,
+    feasibility,
+    decisions: [],
+    assumption: undefined,
+    iterations: 0,
+    tested: untracked,
+    region: address,
+    isFromCaller: false,
   };
 }
 
-/** A copy to change. Spreading gives routes many hidden classes, and makes each use several times slower. */
-function draftOf(route: Route): { -readonly [Key in keyof Route]: Route[Key] } {
-  const { standing, turns, guess, laps, tested, lastLandmark, isVisitor } =
-    route;
-  return { standing, turns, guess, laps, tested, lastLandmark, isVisitor };
+/** A spread would give paths many hidden classes in V8, and make each use several times slower. */
+function copyOf(path: Path): { -readonly [Key in keyof Path]: Path[Key] } {
+  return {
+    feasibility: path.feasibility,
+    decisions: path.decisions,
+    assumption: path.assumption,
+    iterations: path.iterations,
+    tested: path.tested,
+    region: path.region,
+    isFromCaller: path.isFromCaller,
+  };
 }
 
-/** Whether every run that gets to some block on the route goes on along it. */
-export function isInevitable({ standing }: Route): boolean {
-  return standing === "certain" || standing === "settled";
+export function isInevitable({ feasibility }: Path): boolean {
+  return feasibility === "certain" || feasibility === "implied";
 }
 
-/** A loop of unknown count is not believed to run longer than this, unless it heaps up tiles. */
-export function hasRunLong({ laps }: Route): boolean {
-  return laps > 2;
+/** A loop of unknown count is assumed to run longer than this only while its live tiles grow. */
+export function hasRunLong({ iterations }: Path): boolean {
+  return iterations > 2;
 }
 
-export function turning(route: Route, turn: Turn): Route {
-  const turns = route.turns.filter(({ address }) => address !== turn.address);
-  // That a loop has ended goes without saying.
-  if (turn.loop !== "leaves") turns.push(turn);
-  if (turns.length > turnsShown) turns.shift();
+export function afterDecision(path: Path, decision: Decision): Path {
+  const decisions = path.decisions.filter(
+    ({ address }) => address !== decision.address,
+  );
+  // A message need not say that a loop has ended.
+  if (decision.loop !== "leaves") decisions.push(decision);
+  if (decisions.length > decisionsShown) decisions.shift();
 
-  const next = draftOf(route);
-  next.turns = turns;
+  const next = copyOf(path);
+  next.decisions = decisions;
   return next;
 }
 
-/** The route goes on only for some values of these origins, wherever it meets others. */
-export function testing(route: Route, origins: number): Route {
-  if (origins === 0) return route;
+/** Marks inputs as tested for good: no later join undoes it. */
+export function afterTest(path: Path, taint: Taint): Path {
+  if (taint === 0) return path;
 
-  const { guess } = route;
-  const next = draftOf(route);
-  next.tested |= origins;
-  next.guess = guess && {
-    turn: guess.turn,
-    testedBefore: guess.testedBefore | origins,
+  const { assumption } = path;
+  const next = copyOf(path);
+  next.tested |= taint;
+  next.assumption = assumption && {
+    decision: assumption.decision,
+    testedBefore: assumption.testedBefore | taint,
   };
   return next;
 }
 
 /**
- * Any loop may go on, and may branch within itself on its caller's data. Any other
- * guess in a loop may be at a flag or at a count that is never zero, and so may one
- * at a value that has been tested before.
+ * Follows a branch on an unknown condition, which depends on the inputs in `taint`.
+ * The assumption is plausible in three cases:
+ *
+ * - A loop runs again. Several of these in a row count as one assumption.
+ * - Outside any loop, the branch tests inputs that nothing has tested.
+ * - Inside a loop, it does so on the caller's data, as in `if (p[i] < 0)`. Any other
+ *   condition there may be a flag such as `first`, which is true in one iteration only.
  */
-export function guessing(route: Route, turn: Turn, origins: number): Route {
-  const repeats = turn.loop === "repeats";
-  const isOpen =
-    !turn.loop || (turn.loop === "stays in" && (origins & callersData) !== 0);
-  const isFair = repeats || (isOpen && (origins & route.tested) === 0);
-  const isOnlyGuess =
-    isInevitable(route) || (repeats && route.guess?.turn.loop === "repeats");
+export function afterAssumption(
+  path: Path,
+  decision: Decision,
+  taint: Taint,
+): Path {
+  const { loop } = decision;
+  const repeats = loop === "repeats";
+  const isFree = !loop || (loop === "stays in" && (taint & callerData) !== 0);
+  const isPlausible = repeats || (isFree && (taint & path.tested) === 0);
+  const isFirst =
+    isInevitable(path) ||
+    (repeats && path.assumption?.decision.loop === "repeats");
 
-  const turned = testing(turning(route, turn), origins);
-  if (!isFair || !isOnlyGuess) return doubted(turned);
+  const decided = afterTest(afterDecision(path, decision), taint);
+  if (!isPlausible || !isFirst) return asUnproven(decided);
 
-  const next = draftOf(turned);
-  next.standing = "guessed";
-  next.guess = { turn, testedBefore: route.tested };
-  next.laps += Number(repeats);
+  const next = copyOf(decided);
+  next.feasibility = "assumed";
+  next.assumption = { decision, testedBefore: path.tested };
+  next.iterations += Number(repeats);
   return next;
 }
 
-export function doubted(route: Route): Route {
-  if (route.standing === "doubtful") return route;
+export function asUnproven(path: Path): Path {
+  if (path.feasibility === "unproven") return path;
 
-  const next = draftOf(route);
-  next.standing = "doubtful";
-  next.guess = undefined;
+  const next = copyOf(path);
+  next.feasibility = "unproven";
+  next.assumption = undefined;
   return next;
 }
 
-/** The route stands for every way to its block. `tested` is what all those ways have tested. */
-export function settled(route: Route, tested = route.tested): Route {
-  if (isInevitable(route) && tested === route.tested) return route;
+/** For a path that represents every way to its block. `tested` is what those have tested. */
+export function asImplied(path: Path, tested = path.tested): Path {
+  if (isInevitable(path) && tested === path.tested) return path;
 
-  const next = draftOf(route);
+  const next = copyOf(path);
   next.tested = tested;
-  if (isInevitable(route)) return next;
+  if (isInevitable(path)) return next;
 
-  next.standing = "settled";
-  next.turns = [];
-  next.laps = 0;
+  next.feasibility = "implied";
+  next.decisions = [];
+  next.iterations = 0;
   return next;
 }
 
-/** The route meets others with other tiles, so the guess that led to it counts again. */
-export function rivalled(route: Route): Route {
-  if (route.standing !== "settled") return route;
-  if (!route.guess) return doubted(route);
+/** Undoes `asImplied` at a block that other paths reach too. */
+export function asAssumed(path: Path): Path {
+  if (path.feasibility !== "implied") return path;
+  if (!path.assumption) return asUnproven(path);
 
-  const next = draftOf(route);
-  next.standing = "guessed";
+  const next = copyOf(path);
+  next.feasibility = "assumed";
   return next;
 }
 
-export function enteringLoop(route: Route, address: number): Route {
-  const next = draftOf(route);
-  next.lastLandmark = address;
+export function enteringLoop(path: Path, address: number): Path {
+  const next = copyOf(path);
+  next.region = address;
   return next;
 }
 
-export function visiting(route: Route): Route {
-  const next = draftOf(route);
-  next.isVisitor = true;
+export function enteringFunction(path: Path): Path {
+  const next = copyOf(path);
+  next.isFromCaller = true;
   return next;
 }
 
-/** Where the two ways of one guess meet, and nothing else does, its value may be anything again. */
-export function testedOnMeeting(routes: readonly Route[]): number {
-  const [a, b] = routes.map(({ guess }) => guess);
-  const areBothWays =
-    routes.length === 2 &&
+/** Where just the two arms of one `if` join, its condition counts as untested again. */
+export function testedAfterJoin(paths: readonly Path[]): Taint {
+  const [a, b] = paths.map(({ assumption }) => assumption);
+  const areBothArms =
+    paths.length === 2 &&
     a &&
     b &&
-    a.turn.address === b.turn.address &&
-    a.turn.way !== b.turn.way;
-  return areBothWays && !a.turn.loop
+    a.decision.address === b.decision.address &&
+    a.decision.way !== b.decision.way;
+  return areBothArms && !a.decision.loop
     ? a.testedBefore | b.testedBefore
-    : routes.reduce((all, { tested }) => all | tested, 0);
+    : paths.reduce((all, { tested }) => all | tested, 0);
 }
 
-/** Gives `a` itself if it covers `b`. */
-export function joinRoutes(a: Route, b: Route): Route {
-  const tested = a.tested | b.tested;
-  if (a.standing === "doubtful" && tested === a.tested) return a;
-  return testing(doubted(a), b.tested);
+export function joinPaths(a: Path, b: Path): Path {
+  const isCovered =
+    a.feasibility === "unproven" && (b.tested & ~a.tested) === 0;
+  return isCovered ? a : afterTest(asUnproven(a), b.tested);
 }
 
-export function marksOf(route: Route): Mark[] {
-  const guess = route.standing === "guessed" ? route.guess?.turn : undefined;
-  const decided = route.turns.filter(
-    ({ address }) => address !== guess?.address,
-  );
-
-  const marks = decided.map((turn): Mark => [turn.address, wordsFor(turn)]);
-  return guess ? [[guess.address, `if ${wordsFor(guess)}`], ...marks] : marks;
+export function marksOf({ feasibility, assumption, decisions }: Path): Mark[] {
+  const assumed = feasibility === "assumed" ? assumption?.decision : undefined;
+  const marks = decisions
+    .filter(({ address }) => address !== assumed?.address)
+    .map((decision): Mark => [decision.address, describe(decision)]);
+  return assumed
+    ? [[assumed.address, `if ${describe(assumed)}`], ...marks]
+    : marks;
 }
 
-function wordsFor({ way, loop }: Turn): string {
+function describe({ way, loop }: Decision): string {
   if (way === "called") return "called from here";
   const outcome = loop === "repeats" ? ", and the loop goes on" : "";
   return `this branch is ${way}${outcome}`;

@@ -9,98 +9,62 @@ import {
 } from "@linx/isa";
 import { joinAll } from "./join.ts";
 import {
-  fromMemory,
-  hidden,
+  type AbstractValue,
   joinValues,
-  type Scope,
+  type Taint,
   unknown,
-  type Value,
+  untracked,
 } from "./values.ts";
-
-export interface Scalars {
-  /** The GGPRs by their numbers, and then T and U, each with its newest entry first. */
-  readonly values: readonly Value[];
-  /** How many entries of each queue may have been written. */
-  readonly t: number;
-  readonly u: number;
-  /** The origins of whatever is loaded. */
-  readonly memory: number;
-}
 
 function startOf(queue: ScalarQueue): number {
   return ggprNames.length + (queue === "t" ? 0 : queueDepth);
 }
 
-const blank: readonly Value[] = Array.from(
-  { length: startOf("u") + queueDepth },
-  () => undefined,
-);
+const emptyQueues = Array.from({ length: 2 * queueDepth }, () => undefined);
 
-function scalarsFrom(
-  originOf: (index: number) => number,
-  entries: number,
-  memory: number,
-): Scalars {
-  const values = blank.slice();
-  for (let index = 0; index < ggprNames.length; index++)
-    values[index] = index === ggpr.zero ? 0n : unknown(originOf(index));
-  return { values, t: entries, u: entries, memory };
-}
+/** States are shared, so a transfer function changes only its own `copy()`. */
+export class ScalarState {
+  /** The GGPRs by their numbers, and then T and U, each with its newest entry first. */
+  readonly values: AbstractValue[];
+  /** How many entries of each queue may have been written. */
+  t: number;
+  u: number;
+  /** The taint of whatever is loaded. */
+  memory: Taint;
 
-const ownBit = (index: number): number => 1 << index;
-export const scalarsOfFunction = scalarsFrom(ownBit, queueDepth, fromMemory);
-export const scalarsOfStart: Scalars = {
-  values: scalarsOfFunction.values,
-  t: 0,
-  u: 0,
-  memory: fromMemory,
-};
-
-/** No two calls give related values. */
-export function unknownScalars(): Scalars {
-  return scalarsFrom(() => hidden, queueDepth, hidden);
-}
-
-/** The program may have left a constant in memory, where we do not follow it. */
-export function afterStore(scalars: Scalars): Scalars {
-  const { values, t, u, memory } = scalars;
-  return memory === hidden ? scalars : { values, t, u, memory: hidden };
-}
-
-/** Gives `a` itself if it covers `b`. */
-export function joinScalars(a: Scalars, b: Scalars): Scalars {
-  const values = joinAll(a.values, b.values, joinValues);
-  const t = Math.max(a.t, b.t);
-  const u = Math.max(a.u, b.u);
-  const memory = a.memory === b.memory ? a.memory : hidden;
-
-  const isSame =
-    values === a.values && t === a.t && u === a.u && memory === a.memory;
-  return isSame ? a : { values, t, u, memory };
-}
-
-/** A block's own copy of the scalars, which it changes in place. */
-export class ScalarDraft implements Scope {
-  readonly #values: Value[];
-  #t: number;
-  #u: number;
-  memory: number;
-
-  constructor({ values, t, u, memory }: Scalars) {
-    this.#values = values.slice();
-    this.#t = t;
-    this.#u = u;
+  constructor(values: AbstractValue[], t: number, u: number, memory: Taint) {
+    this.values = values;
+    this.t = t;
+    this.u = u;
     this.memory = memory;
   }
 
-  read(source: Source): Value {
-    if (source.file === "ggpr") return this.#values[source.index];
-    if (source.file !== "queue") return undefined;
-    return this.#values[startOf(source.queue) + source.distance - 1];
+  /** A new symbol in each GGPR. Only where `memory` is tracked does each count as an input. */
+  static fresh(entries: number, memory: Taint): ScalarState {
+    const values = ggprNames.map<AbstractValue>((_, index) => {
+      if (index === ggpr.zero) return 0n;
+      return unknown(memory === untracked ? untracked : 1 << index);
+    });
+    return new ScalarState(
+      values.concat(emptyQueues),
+      entries,
+      entries,
+      memory,
+    );
   }
 
-  write(to: Destination, value: Value): void {
-    const values = this.#values;
+  copy(): ScalarState {
+    return new ScalarState(this.values.slice(), this.t, this.u, this.memory);
+  }
+
+  read(source: Source): AbstractValue {
+    if (source.file === "ggpr") return this.values[source.index];
+    if (source.file !== "queue") return undefined;
+    return this.values[startOf(source.queue) + source.distance - 1];
+  }
+
+  write(to: Destination, value: AbstractValue): void {
+    const { values } = this;
     if (to.file === "ggpr" && to.index !== ggpr.zero) values[to.index] = value;
     if (to.file !== "queue") return;
 
@@ -108,31 +72,28 @@ export class ScalarDraft implements Scope {
     for (let at = start + queueDepth - 1; at > start; at--)
       values[at] = values[at - 1];
     values[start] = value;
-    this.addEntries(to.queue, 1);
+    if (this[to.queue] < queueDepth) this[to.queue] += 1;
   }
 
-  entriesOf(queue: ScalarQueue): number {
-    return queue === "t" ? this.#t : this.#u;
+  /** Memory is not tracked, so after a store a load may give a constant that we cannot see. */
+  afterStore(): ScalarState {
+    const { values, t, u, memory } = this;
+    return memory === untracked
+      ? this
+      : new ScalarState(values, t, u, untracked);
   }
 
-  /** Takes so many more for written. */
-  addEntries(queue: ScalarQueue, count: number): void {
-    const entries = Math.min(this.entriesOf(queue) + count, queueDepth);
-    if (queue === "t") this.#t = entries;
-    else this.#u = entries;
-  }
+  join(other: ScalarState): ScalarState {
+    const values = joinAll(this.values, other.values, joinValues);
+    const t = Math.max(this.t, other.t);
+    const u = Math.max(this.u, other.u);
+    const memory = this.memory === other.memory ? this.memory : untracked;
 
-  copy(): ScalarDraft {
-    return new ScalarDraft(this.finish());
-  }
-
-  /** It shares the draft's values, so those must not change while it is in use. */
-  finish(): Scalars {
-    return {
-      values: this.#values,
-      t: this.#t,
-      u: this.#u,
-      memory: this.memory,
-    };
+    const isSame =
+      values === this.values &&
+      t === this.t &&
+      u === this.u &&
+      memory === this.memory;
+    return isSame ? this : new ScalarState(values, t, u, memory);
   }
 }

@@ -1,5 +1,5 @@
-/** A scalar block or a template, run on what is known. */
-import type { Block, Image } from "@linx/blocks";
+/** The transfer function of a scalar block or a template: its meanings, run on abstract values. */
+import type { Block, Finding, Image } from "@linx/blocks";
 import {
   DecodedInstruction,
   type Dialect,
@@ -13,42 +13,45 @@ import {
   sourceName,
   sourcesOf,
 } from "@linx/isa";
-import type { Finding } from "../report/diagnostic.ts";
 import { checkCopy, checkCount } from "./copies.ts";
-import { testing } from "./path.ts";
-import { ScalarDraft } from "./scalar-state.ts";
-import { type Outcome, type State, type Step, unknownState } from "./state.ts";
+import { afterTest } from "./path.ts";
+import type { ScalarState } from "./scalar-state.ts";
 import {
+  type FlowState,
+  type Transfer,
+  type TransferResult,
+  unknownState,
+} from "./state.ts";
+import {
+  type AbstractValue,
   constantOf,
   evaluate,
-  hidden,
-  originsOf,
-  type Scope,
+  taintOf,
   unknown,
-  type Value,
+  untracked,
 } from "./values.ts";
 
 interface Operation {
   readonly address: number;
   readonly effects: readonly Effect[];
-  /** Whether its constants wait for no linker. */
-  readonly isPlaced: boolean;
+  /** Whether its constants are final, and wait for no relocation. */
+  readonly isResolved: boolean;
 }
 
-export function scalarStep(image: Image, block: Block): Step {
+export function scalarTransfer(image: Image, block: Block): Transfer {
   const operations = block.instructions.map((instruction): Operation => {
     const { address } = instruction;
     const effects = effectsOf(instruction);
-    const isPlaced =
+    const isResolved =
       image.isResolved(address) &&
       (image.isLinked || !givesOwnAddress(instruction, effects));
-    return { address, effects, isPlaced };
+    return { address, effects, isResolved };
   });
   return (state) =>
-    new Run(image.isa.dialect, block, state).through(operations);
+    new AbstractRun(image.isa.dialect, block, state).run(operations);
 }
 
-/** Whether its constant would be another on another page. */
+/** Whether its constant is PC-relative, and so would differ on another page. */
 function givesOwnAddress(
   instruction: Instruction,
   effects: readonly Effect[],
@@ -66,55 +69,53 @@ function givesOwnAddress(
   return here !== constantIn(effectsOf(moved));
 }
 
-class Run {
+class AbstractRun {
   readonly #dialect: Dialect;
   readonly #block: Block;
-  readonly #before: State;
+  readonly #before: FlowState;
   readonly #findings: Finding[] = [];
-  readonly #scalars: ScalarDraft;
-  #condition: Value;
-  /** The origins of what it has asserted. */
+  readonly #scalars: ScalarState;
+  #condition: AbstractValue;
+  /** The taint of what it has asserted. */
   #asserted = 0;
-  /** Set where the block does not simply go on. */
-  #fate: "ends" | "unknown" | undefined;
+  /** Set once the program ends, or goes where the analysis cannot follow. */
+  #stop: "ends" | "unknown" | undefined;
 
-  constructor(dialect: Dialect, block: Block, before: State) {
+  constructor(dialect: Dialect, block: Block, before: FlowState) {
     this.#dialect = dialect;
     this.#block = block;
     this.#before = before;
-    this.#scalars = new ScalarDraft(before.scalars);
+    this.#scalars = before.scalars.copy();
   }
 
-  through(operations: readonly Operation[]): Outcome {
+  run(operations: readonly Operation[]): TransferResult {
     for (const operation of operations) {
       this.#checkQueues(operation);
       this.#execute(operation);
-      if (this.#fate) break;
+      if (this.#stop) break;
     }
 
     const findings = this.#findings;
-    if (this.#fate) {
+    if (this.#stop) {
       const state = unknownState(this.#block.address);
-      const isFinal = this.#fate === "ends";
-      return { state, findings, condition: undefined, isFinal };
+      return { state, findings, isFinal: this.#stop === "ends" };
     }
     const { tiles, trappedAt } = this.#before;
-    const route = testing(this.#before.route, this.#asserted);
-    const state = { scalars: this.#scalars.finish(), tiles, route, trappedAt };
-    return { state, findings, condition: this.#condition, isFinal: false };
+    const path = afterTest(this.#before.path, this.#asserted);
+    const state = { scalars: this.#scalars, tiles, path, trappedAt };
+    return { state, findings, condition: this.#condition };
   }
 
   #checkQueues({ address, effects }: Operation): void {
     const scalars = this.#scalars;
-    const fewest = Math.min(scalars.entriesOf("t"), scalars.entriesOf("u"));
-    if (fewest === queueDepth) return;
+    if (scalars.t === queueDepth && scalars.u === queueDepth) return;
 
     for (const source of sourcesOf(effects)) {
       if (source.file !== "queue") continue;
-      const length = scalars.entriesOf(source.queue);
+      const length = scalars[source.queue];
       if (source.distance <= length) continue;
 
-      scalars.addEntries(source.queue, queueDepth);
+      scalars[source.queue] = queueDepth;
       this.#findings.push({
         code: "unwritten",
         message: `this instruction reads ${sourceName(source)}, which nothing has written`,
@@ -125,7 +126,7 @@ class Run {
     }
   }
 
-  #execute({ effects, isPlaced }: Operation): void {
+  #execute({ effects, isResolved }: Operation): void {
     // All the effects of an instruction read what was there before the first.
     const scope = effects.length > 1 ? this.#scalars.copy() : this.#scalars;
 
@@ -133,17 +134,17 @@ class Run {
       switch (effect.op) {
         case "write":
         case "setCondition": {
-          const value = isPlaced
+          const value = isResolved
             ? evaluate(effect.value, scope)
-            : unknown(hidden);
+            : unknown(untracked);
           if (effect.op === "write") this.#scalars.write(effect.to, value);
           else this.#condition = value;
           break;
         }
         case "store":
-          // What FENTRY saves comes back only as the function returns.
+          // What FENTRY saves is loaded again only as the function returns.
           if (this.#block.kind.model !== "template")
-            this.#scalars.memory = hidden;
+            this.#scalars.memory = untracked;
           break;
         case "perform":
           if (effect.value.op === "intrinsic")
@@ -154,13 +155,13 @@ class Run {
         case "branch":
         case "reduce":
         case "refuse":
-          this.#fate = "unknown";
+          this.#stop = "unknown";
           break;
       }
     }
   }
 
-  #perform({ name, operands }: Intrinsic, scope: Scope): void {
+  #perform({ name, operands }: Intrinsic, scope: ScalarState): void {
     if (name === "copyMemory" || name === "setMemory") {
       const [to, from, count] = operands.map((each) => evaluate(each, scope));
       const finding =
@@ -172,30 +173,26 @@ class Run {
     if (name === "systemCall") this.#callSystem();
     if (name === "assert" && operands[0])
       this.#assert(evaluate(operands[0], scope));
-    if (name === "breakpoint") this.#fate = "ends";
+    if (name === "breakpoint") this.#stop = "ends";
     if (name === "enterPrivilege" || name === "restoreContext")
-      this.#fate = "unknown";
+      this.#stop = "unknown";
 
-    this.#scalars.memory = hidden;
+    this.#scalars.memory = untracked;
   }
 
   /** What follows an `assert` runs only if it holds, so its value has been tested. */
-  #assert(value: Value): void {
-    if (value === 0n) this.#fate = "ends";
-    this.#asserted |= originsOf(value);
+  #assert(value: AbstractValue): void {
+    if (value === 0n) this.#stop = "ends";
+    this.#asserted |= taintOf(value);
   }
 
   #callSystem(): void {
-    const number = constantOf(
-      this.#scalars.read({
-        file: "ggpr",
-        index: this.#dialect.systemCallRegister,
-      }),
-    );
-    if (number === undefined) this.#fate = "unknown";
-    else if (exitCalls.includes(Number(number))) this.#fate = "ends";
+    const index = this.#dialect.systemCallRegister;
+    const number = constantOf(this.#scalars.read({ file: "ggpr", index }));
+    if (number === undefined) this.#stop = "unknown";
+    else if (exitCalls.includes(Number(number))) this.#stop = "ends";
 
     const result = { file: "ggpr", index: ggpr.a0 } as const;
-    this.#scalars.write(result, unknown(hidden));
+    this.#scalars.write(result, unknown(untracked));
   }
 }

@@ -1,47 +1,55 @@
 /**
- * The strongly connected components of the graph, by Tarjan's algorithm with a
- * stack of its own, since a path may be a million blocks long. A component is
- * an outermost loop, or one block that is in no loop.
+ * The strongly connected components of the control-flow graph, by Tarjan's algorithm. It has
+ * an explicit stack, since a path may be a million blocks long. A component is an outermost
+ * loop, or one block outside any loop: A -> B <-> C -> D gives {D}, {B, C}, {A}.
  */
 import type { BlockNode } from "@linx/blocks";
 
+export type Loop = ReadonlySet<BlockNode | undefined>;
+
 export interface Component {
   readonly nodes: readonly BlockNode[];
-  readonly isLoop: boolean;
+  /** The same nodes, if they form a loop. */
+  readonly loop: Loop | undefined;
 }
 
-/** Each component comes after all that it leads to. */
+/** In reverse topological order. */
 export function componentsOf(graph: readonly BlockNode[]): Component[] {
   const components: Component[] = [];
-  // Zero stands for a node that is not found yet, and `placed` for one in a component.
+  // Zero stands for a node that is not visited yet, and `placed` for one in a component.
   const placed = graph.length + 1;
-  const found = new Uint32Array(graph.length);
-  const lowest = new Uint32Array(graph.length);
-  const unplaced: BlockNode[] = [];
+  const preorder = new Uint32Array(graph.length);
+  const lowLink = new Uint32Array(graph.length);
+  const stack: BlockNode[] = [];
   const path: BlockNode[] = [];
   let count = 0;
 
   const isNew = (node: BlockNode | undefined): node is BlockNode =>
-    node !== undefined && found[node.index] === 0;
-  const lowestOf = (node: BlockNode | undefined): number =>
-    (node && lowest[node.index]) ?? placed;
+    node !== undefined && preorder[node.index] === 0;
+  const lowLinkOf = (node: BlockNode | undefined): number =>
+    (node && lowLink[node.index]) ?? placed;
 
   const descend = (node: BlockNode): void => {
     count += 1;
-    found[node.index] = count;
-    lowest[node.index] = count;
-    unplaced.push(node);
+    preorder[node.index] = count;
+    lowLink[node.index] = count;
+    stack.push(node);
     path.push(node);
   };
   const ascend = (node: BlockNode): void => {
     const { index, next, target } = node;
     path.pop();
-    lowest[index] = Math.min(lowestOf(node), lowestOf(next), lowestOf(target));
-    if (lowest[index] !== found[index]) return;
+    lowLink[index] = Math.min(
+      lowLinkOf(node),
+      lowLinkOf(next),
+      lowLinkOf(target),
+    );
+    if (lowLink[index] !== preorder[index]) return;
 
-    const nodes = unplaced.splice(unplaced.lastIndexOf(node));
-    for (const member of nodes) lowest[member.index] = placed;
-    components.push({ nodes, isLoop: nodes.length > 1 || target === node });
+    const nodes = stack.splice(stack.lastIndexOf(node));
+    for (const member of nodes) lowLink[member.index] = placed;
+    const isLoop = nodes.length > 1 || target === node;
+    components.push({ nodes, loop: isLoop ? new Set(nodes) : undefined });
   };
 
   for (const root of graph) {

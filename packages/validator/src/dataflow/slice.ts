@@ -1,9 +1,10 @@
 /**
- * Which blocks are followed. Most of a compiled program leads to no tile, and is
- * never read. What is followed is each subject, the opening of the program, and
- * whatever may bring a state to one of those. A state that has made one call
- * makes no other, so the way back from a subject ends at the second call. The
- * opening is followed for the state that starts there, and needs no other caller.
+ * A backward slice of the control-flow graph: the blocks that the analysis has to visit.
+ *
+ * Most of a compiled program leads to no tile, and is never decoded. The slice has each block
+ * that may break a flow rule, and all that can reach it through at most one call. If `main`
+ * calls `run`, which calls a `kernel` with a TLOAD, it has the blocks of `kernel` up to the
+ * TLOAD and those of `run` up to the call. The first blocks of the program are added for T and U.
  */
 import {
   type Block,
@@ -17,52 +18,52 @@ import { effectsOf } from "@linx/isa";
 /** How many blocks from the start of a program are followed for the sake of T and U alone. */
 const openingBlocks = 256;
 
-/** Whether a block can break one of the rules, T and U aside. */
-export function isSubject({ kind, header }: Block): boolean {
+/** Reads of an unwritten T or U aside. */
+export function mayBreakFlowRule({ kind, header }: Block): boolean {
   if (kind.model !== "template") return kind.model !== "scalar";
   return header !== undefined && effectsOf(header)[0]?.op === "perform";
 }
 
-/** One block stands for all that share its head. */
-export function subjectsOf(table: BlockTable): number[] {
+/** The rows of the blocks that may break a flow rule. Blocks with one head give one answer. */
+export function slicingCriteria(table: BlockTable): number[] {
   const known = new Map<Head, boolean>();
-  const subjects: number[] = [];
+  const criteria: number[] = [];
   for (let row = 0; row < table.length; row++) {
     const head = table.head(row);
     if (head.kind.model === "scalar") continue;
 
-    if (!known.has(head)) known.set(head, isSubject(table.block(row)));
-    if (known.get(head)) subjects.push(row);
+    if (!known.has(head)) known.set(head, mayBreakFlowRule(table.block(row)));
+    if (known.get(head)) criteria.push(row);
   }
-  return subjects;
+  return criteria;
 }
 
-/** In order. */
-export function rowsToFollow(
+/** Rows, in ascending order. */
+export function backwardSlice(
   graph: Graph,
-  subjects: readonly number[],
+  criteria: readonly number[],
 ): number[] {
   const isCall = (row: number): boolean =>
     graph.table.head(row).branch === "CALL";
-  const chosen = new Set<number>();
+  const slice = new Set<number>();
 
-  /** Chooses these rows, and all that lead to them with no call. Gives the calls that it has met. */
-  const choose = (rows: readonly number[]): number[] => {
+  /** Adds these rows and their predecessors, stopping at calls. Returns those calls. */
+  const include = (rows: readonly number[]): number[] => {
     const calls: number[] = [];
-    const pending = [...rows];
-    for (let row = pending.pop(); row !== undefined; row = pending.pop()) {
-      if (chosen.has(row)) continue;
-      chosen.add(row);
+    const worklist = [...rows];
+    for (let row = worklist.pop(); row !== undefined; row = worklist.pop()) {
+      if (slice.has(row)) continue;
+      slice.add(row);
       for (const source of graph.sources(row))
-        (isCall(source) ? calls : pending).push(source);
+        (isCall(source) ? calls : worklist).push(source);
     }
     return calls;
   };
 
-  const callers = choose(subjects);
-  choose(callers);
-  choose(openingOf(graph));
-  return [...chosen].sort((a, b) => a - b);
+  const callers = include(criteria);
+  include(callers);
+  include(openingOf(graph));
+  return [...slice].sort((a, b) => a - b);
 }
 
 function openingOf(graph: Graph): number[] {

@@ -1,141 +1,128 @@
 /**
- * Everything that is known between two blocks, on one route or on several together.
- * route.ts has a worked example of how states part and meet.
+ * The lattice of the analysis: everything that is known between two blocks.
+ *
+ * Every join returns its first operand itself if that already covers the second. So states
+ * share their parts, and a fixed point is recognised by identity.
  */
-import type { BlockNode } from "@linx/blocks";
-import type { Finding } from "../report/diagnostic.ts";
-import {
-  doubted,
-  joinRoutes,
-  type Route,
-  rivalled,
-  routeFrom,
-  settled,
-  testedOnMeeting,
-} from "./path.ts";
-import {
-  joinScalars,
-  type Scalars,
-  scalarsOfFunction,
-  scalarsOfStart,
-  unknownScalars,
-} from "./scalar-state.ts";
-import {
-  areAlike,
-  joinTiles,
-  noTiles,
-  type Tiles,
-  unknownTiles,
-} from "./tile-state.ts";
-import type { Value } from "./values.ts";
 
-export interface State {
-  readonly scalars: Scalars;
-  readonly tiles: Tiles;
-  readonly route: Route;
+import type { BlockNode, Finding } from "@linx/blocks";
+import { queueDepth } from "@linx/isa";
+import {
+  asAssumed,
+  asImplied,
+  asUnproven,
+  joinPaths,
+  type Path,
+  pathFrom,
+  testedAfterJoin,
+} from "./path.ts";
+import { ScalarState } from "./scalar-state.ts";
+import { noTiles, type TileState, unknownTiles } from "./tile-state.ts";
+import { type AbstractValue, entryMemory, untracked } from "./values.ts";
+
+export interface FlowState {
+  readonly scalars: ScalarState;
+  readonly tiles: TileState;
+  readonly path: Path;
   /** The last block at which a run in this state would have trapped. */
   readonly trappedAt: number | undefined;
 }
 
-/** What a block makes of a state. */
-export interface Outcome {
-  readonly state: State;
+export interface TransferResult {
+  readonly state: FlowState;
   readonly findings: readonly Finding[];
   /** What its `setc` gave. */
-  readonly condition: Value;
+  readonly condition?: AbstractValue;
   /** Whether the program ends in it. */
-  readonly isFinal: boolean;
+  readonly isFinal?: boolean;
 }
 
-/** A block, with whatever was worth working out once for all the states that meet it. */
-export type Step = (state: State) => Outcome;
+/** A block's transfer function. It closes over whatever is the same for all states. */
+export type Transfer = (state: FlowState) => TransferResult;
 
-/** Of a block that sets no condition, and does not end the program. */
-export function plainOutcome(
-  state: State,
-  findings: readonly Finding[] = [],
-): Outcome {
-  return { state, findings, condition: undefined, isFinal: false };
+const scalarsOfFunction = ScalarState.fresh(queueDepth, entryMemory);
+const scalarsOfStart = new ScalarState(
+  scalarsOfFunction.values,
+  0,
+  0,
+  entryMemory,
+);
+
+export function unknownState(address: number): FlowState {
+  const scalars = ScalarState.fresh(queueDepth, untracked);
+  const path = pathFrom(address, "unproven");
+  return { scalars, tiles: unknownTiles, path, trappedAt: undefined };
 }
 
-function freshState(scalars: Scalars, tiles: Tiles, route: Route): State {
-  return { scalars, tiles, route, trappedAt: undefined };
+/** The state at a block that is entered other than along an edge. */
+export function entranceState({ block, entrance }: BlockNode): FlowState {
+  if (!entrance || entrance === "resumption")
+    return unknownState(block.address);
+
+  const scalars = entrance === "start" ? scalarsOfStart : scalarsOfFunction;
+  const tiles = entrance === "start" ? noTiles : unknownTiles;
+  const path = pathFrom(block.address, "certain");
+  return { scalars, tiles, path, trappedAt: undefined };
 }
 
-export function unknownState(address: number): State {
-  const route = routeFrom(address, "doubtful");
-  return freshState(unknownScalars(), unknownTiles, route);
-}
-
-/** The state in which a block is entered from out of sight. */
-export function entranceState({ block, entrance }: BlockNode): State {
-  const route = routeFrom(block.address, "certain");
-  switch (entrance) {
-    case "start":
-      return freshState(scalarsOfStart, noTiles, route);
-    case "function":
-      return freshState(scalarsOfFunction, unknownTiles, route);
-    case "resumption":
-    case undefined:
-      return unknownState(block.address);
-  }
-}
-
-export function rerouted(state: State, route: Route): State {
+export function withPath(state: FlowState, path: Path): FlowState {
   const { scalars, tiles, trappedAt } = state;
-  return route === state.route ? state : { scalars, tiles, route, trappedAt };
+  return path === state.path ? state : { scalars, tiles, path, trappedAt };
 }
 
-/** Gives `a` itself if it covers `b`. */
-export function joinStates(a: State, b: State): State {
-  const scalars = joinScalars(a.scalars, b.scalars);
-  const tiles = joinTiles(a.tiles, b.tiles);
-  const route = joinRoutes(a.route, b.route);
+export function joinStates(a: FlowState, b: FlowState): FlowState {
+  const scalars = a.scalars.join(b.scalars);
+  const tiles = a.tiles.join(b.tiles);
+  const path = joinPaths(a.path, b.path);
   const trappedAt = a.trappedAt === b.trappedAt ? a.trappedAt : undefined;
 
   const isSame =
     scalars === a.scalars &&
     tiles === a.tiles &&
-    route === a.route &&
+    path === a.path &&
     trappedAt === a.trappedAt;
-  return isSame ? a : { scalars, tiles, route, trappedAt };
+  return isSame ? a : { scalars, tiles, path, trappedAt };
 }
 
 /**
- * What becomes of the states that reach a block from outside its component.
- * `isComplete` says that there is no other way into the component.
+ * Joins the states that reach a block from outside its component if they agree on tiles and
+ * queues, or else keeps them apart. `isComplete` says that there is no other way in.
  */
-export function meet(states: readonly State[], isComplete: boolean): State[] {
+export function mergeIncoming(
+  states: readonly FlowState[],
+  isComplete: boolean,
+): FlowState[] {
   const [first] = states;
   if (!first) return [];
   if (states.length === 1 && isComplete)
-    return [rerouted(first, settled(first.route))];
+    return [withPath(first, asImplied(first.path))];
 
-  // One of them has skipped a loop or a call, whose count may never be zero.
-  const haveParted = states.some(
-    ({ route }) => route.lastLandmark !== first.route.lastLandmark,
+  // Some path has skipped a loop or a call. It may be infeasible, as a count may never be zero.
+  const differInRegion = states.some(
+    ({ path }) => path.region !== first.path.region,
   );
-  const isCertain = ({ route }: State): boolean => route.standing === "certain";
-  const rivals = states.map((state) => {
-    const change = haveParted && !isCertain(state) ? doubted : rivalled;
-    return rerouted(state, change(state.route));
+  const isCertain = ({ path }: FlowState): boolean =>
+    path.feasibility === "certain";
+  const separate = states.map((state) => {
+    const change = differInRegion && !isCertain(state) ? asUnproven : asAssumed;
+    return withPath(state, change(state.path));
   });
 
   const agree =
     isComplete &&
-    !rivals.some(isCertain) &&
-    (rivals.every(({ route }) => route.standing === "doubtful") ||
-      rivals.every((state) => isAlike(state, first)));
-  if (!agree) return rivals;
+    !separate.some(isCertain) &&
+    (separate.every(({ path }) => path.feasibility === "unproven") ||
+      separate.every((state) => isAlike(state, first)));
+  if (!agree) return separate;
 
-  const tested = testedOnMeeting(rivals.map(({ route }) => route));
-  const joined = rivals.reduce(joinStates);
-  return [rerouted(joined, settled(joined.route, tested))];
+  const tested = testedAfterJoin(separate.map(({ path }) => path));
+  const joined = separate.reduce(joinStates);
+  return [withPath(joined, asImplied(joined.path, tested))];
 }
 
-function isAlike(a: State, b: State): boolean {
+function isAlike(a: FlowState, b: FlowState): boolean {
   return (
-    areAlike(a.tiles, b.tiles) &&
+    a.tiles.equals(b.tiles) &&
     a.scalars.t === b.scalars.t &&
     a.scalars.u === b.scalars.u
   );

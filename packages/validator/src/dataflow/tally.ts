@@ -1,89 +1,82 @@
-/** Which of the findings at one block are reported, once every state has met it. */
-import type { BlockNode } from "@linx/blocks";
-import type { Finding } from "../report/diagnostic.ts";
-import { hasRunLong, isInevitable, marksOf, type Route } from "./path.ts";
+/**
+ * Decides which of one block's findings are reported, once all states have reached it.
+ *
+ * A finding stands if every state shows it, or one on an inevitable path. It becomes advice
+ * if its best path rests on an assumption, and is dropped if that path may be infeasible.
+ */
+import type { BlockNode, Finding } from "@linx/blocks";
+import { hasRunLong, isInevitable, marksOf, type Path } from "./path.ts";
 
-/** One violation, with the route that proves most. */
-interface Charge {
+interface Entry {
   finding: Finding;
-  route: Route;
-  /** How many states have shown it. */
+  /** The most feasible of the paths that show it. */
+  path: Path;
+  /** How many states show it. */
   count: number;
-  /** Whether any of them has shown it only as advice. */
-  isDisputed?: boolean;
+  /** Whether some state shows it only as advice. */
+  hasAdvice?: boolean;
 }
 
-export class Verdict {
+export class Tally {
   readonly #node: BlockNode;
-  #charges: Map<string, Charge> | undefined;
+  #entries: Map<string, Entry> | undefined;
   #states = 0;
 
   constructor(node: BlockNode) {
     this.#node = node;
   }
 
-  /** Takes what one state has found, which may be nothing. */
-  hear(route: Route, findings: readonly Finding[]): void {
-    const votes = route.isVisitor ? 0 : 1;
-    this.#states += votes;
+  /** Takes the findings of one state, which may be none. */
+  add(path: Path, findings: readonly Finding[]): void {
+    // One caller's state can prove a finding, but says nothing about all paths.
+    const weight = path.isFromCaller ? 0 : 1;
+    this.#states += weight;
     if (findings.length === 0) return;
 
-    const keys = findings.map(({ code, marks }) => `${code} ${marks[0][0]}`);
-    findings.forEach((finding, at) => {
-      const repeats = keys.slice(0, at).filter((key) => key === keys[at]);
-      const key = `${keys[at]} ${repeats.length}`;
-      this.#charges ??= new Map();
-      const charge: Charge = this.#charges.get(key) ?? {
-        finding,
-        route,
-        count: 0,
-      };
-      this.#charges.set(key, charge);
+    this.#entries ??= new Map();
+    const keys: string[] = [];
+    for (const finding of findings) {
+      // A block may break one rule at several operands, so equal keys are numbered.
+      const site = `${finding.code} ${finding.marks[0][0]}`;
+      const key = `${site} ${keys.filter((each) => each === site).length}`;
+      keys.push(site);
 
-      charge.count += votes;
-      charge.isDisputed ||= finding.isAdvice;
-      if (weightOf(route) > weightOf(charge.route))
-        Object.assign(charge, { finding, route });
-    });
+      const entry = this.#entries.get(key) ?? { finding, path, count: 0 };
+      this.#entries.set(key, entry);
+      entry.count += weight;
+      entry.hasAdvice ||= finding.isAdvice;
+      if (rankOf(path) > rankOf(entry.path))
+        Object.assign(entry, { finding, path });
+    }
   }
 
   findings(): Finding[] {
-    if (!this.#charges) return [];
-    return [...this.#charges.values()].flatMap(
-      (charge) => this.#judge(charge) ?? [],
+    if (!this.#entries) return [];
+    return [...this.#entries.values()].flatMap(
+      (entry) => this.#decide(entry) ?? [],
     );
   }
 
-  #judge({ finding, route, count, isDisputed }: Charge): Finding | undefined {
-    const isOnEveryRoute = count === this.#states && !this.#node.mayBeJumpedTo;
-    if (isDisputed && !finding.isAdvice && !isInevitable(route))
-      return this.#judge({
-        finding: { ...finding, isAdvice: true },
-        route,
-        count,
-      });
-    if (isOnEveryRoute && count > 1) return finding;
+  #decide({ finding, path, count, hasAdvice }: Entry): Finding | undefined {
+    if (hasAdvice && !isInevitable(path))
+      finding = { ...finding, isAdvice: true };
 
-    const onRoute: Finding = {
-      ...finding,
-      marks: [...finding.marks, ...marksOf(route)],
-    };
-    if (isInevitable(route)) return onRoute;
-    if (isOnEveryRoute) return finding;
+    const isOnEveryPath = count === this.#states && !this.#node.mayBeJumpedTo;
+    if (isOnEveryPath && (count > 1 || !isInevitable(path))) return finding;
 
-    const isLikely = !hasRunLong(route) || finding.code === "tile-size";
-    if (route.standing !== "guessed" || !isLikely) return undefined;
+    const marks: Finding["marks"] = [...finding.marks, ...marksOf(path)];
+    if (isInevitable(path)) return { ...finding, marks };
+
+    const isLikely = !hasRunLong(path) || finding.code === "tile-size";
+    if (path.feasibility !== "assumed" || !isLikely) return undefined;
 
     const note = "this holds on the path shown, which only a run can confirm";
-    return {
-      ...onRoute,
-      notes: [...(finding.notes ?? []), note],
-      isAdvice: true,
-    };
+    const notes = [...(finding.notes ?? []), note];
+    return { ...finding, marks, notes, isAdvice: true };
   }
 }
 
-function weightOf(route: Route): number {
-  if (isInevitable(route)) return route.isVisitor ? 2 : 3;
-  return route.standing === "guessed" ? 1 : 0;
+function rankOf(path: Path): number {
+  if (isInevitable(path)) return path.isFromCaller ? 2 : 3;
+  return path.feasibility === "assumed" ? 1 : 0;
 }

@@ -1,6 +1,6 @@
-/** What separated blocks and tile blocks do alike: find their tiles, make room, and commit. */
+/** The rules on the lifetimes of tiles and ACC, for separated blocks and tile blocks alike. */
 
-import type { Bindings, Block } from "@linx/blocks";
+import type { Bindings, Block, Finding } from "@linx/blocks";
 import { sizeText } from "@linx/diagnostics";
 import {
   type TileInput,
@@ -11,38 +11,36 @@ import {
   violations,
 } from "@linx/isa";
 import { type TileFacts, tileMark } from "@linx/tile-model";
-import type { Finding } from "../report/diagnostic.ts";
 import {
   type LiveTile,
   type MissingTile,
-  TileDraft,
-  type Tiles,
+  type TileState,
   unknownTiles,
 } from "./tile-state.ts";
 
-/** One pass through a block. After a finding, the tiles concerned become unknown, so that one mistake gives one error. */
-export class TileMoves {
-  readonly #findings: Finding[] = [];
+/** One run of a block. After a finding, the tiles concerned become unknown, to avoid cascading errors. */
+export class TileLifetimes {
+  readonly findings: Finding[] = [];
   readonly #block: Block;
   readonly #bindings: Bindings;
-  readonly #tiles: TileDraft;
+  readonly #tiles: TileState;
   readonly #released: MissingTile;
 
-  constructor(block: Block, bindings: Bindings, tiles: Tiles) {
+  constructor(block: Block, bindings: Bindings, tiles: TileState) {
     this.#block = block;
     this.#bindings = bindings;
-    this.#tiles = new TileDraft(tiles);
+    this.#tiles = tiles.copy();
     this.#released = { isLive: false, releasedBy: block.address };
   }
 
-  /** B7. A tile that is missing or unknown is a gap. */
+  /** B7. Undefined for a tile that is missing or unknown. */
   readInputs(): (LiveTile | undefined)[] {
     return this.#bindings.inputTiles.map((input, index) => {
       const slot = this.#tiles.read(input);
       if (!slot || slot.isLive) return slot;
 
-      this.#findings.push(this.#missingInput(input, index, slot));
-      // A tile too few puts every older one of its hand at another distance.
+      this.findings.push(this.#missingInput(input, index, slot));
+      // If a push is missing, every older tile of the hand is at another distance than was meant.
       if (slot.releasedBy === undefined) this.#tiles.forgetHand(input.hand);
       else this.#tiles.write(input, undefined);
       return undefined;
@@ -53,7 +51,7 @@ export class TileMoves {
   readAccumulator(): LiveTile | undefined {
     const { accumulator } = this.#tiles;
     if (accumulator && !accumulator.isLive) {
-      this.#findings.push(missingAccumulator(this.#block.address, accumulator));
+      this.findings.push(missingAccumulator(this.#block.address, accumulator));
       this.#tiles.accumulator = undefined;
       return undefined;
     }
@@ -61,7 +59,7 @@ export class TileMoves {
     return accumulator;
   }
 
-  /** A tile that was made wrongly is one mistake, however many blocks read it. */
+  /** Forgets what an input holds if a finding blames its producer, so that later readers are silent. */
   forgetMisread(fault: Finding): void {
     if (fault.isAdvice) return;
 
@@ -73,16 +71,16 @@ export class TileMoves {
     }
   }
 
-  /** `results` are by output, as far as they are known. */
+  /** Releases the inputs and pushes the outputs. `results` are by output, as far as they are known. */
   commit(
     outputs: readonly (TileOutput | undefined)[],
     results: readonly (TileFacts | undefined)[],
     isAllowed: (finding: Finding) => boolean,
-  ): Tiles {
+  ): TileState {
     // Outputs get their room while the inputs are still live.
     const overflow = this.#checkRoom(outputs);
     if (overflow && !isAllowed(overflow)) {
-      this.#findings.push(overflow);
+      this.findings.push(overflow);
       return unknownTiles;
     }
 
@@ -93,20 +91,12 @@ export class TileMoves {
 
     outputs.forEach((output, at) => {
       if (!output || output.to === "s") return;
-      const tile: LiveTile = {
-        isLive: true,
-        size: output.bytes,
-        facts: results[at],
-      };
+      const facts = results[at];
+      const tile: LiveTile = { isLive: true, size: output.bytes, facts };
       if (output.to === "acc") tiles.accumulator = tile;
       else tiles.push(tileHands.indexOf(output.to), tile);
     });
-    return tiles.finish();
-  }
-
-  /** Its own findings, and then these. */
-  findingsBefore(others: Finding[]): Finding[] {
-    return this.#findings.length > 0 ? [...this.#findings, ...others] : others;
+    return tiles;
   }
 
   #checkRoom(

@@ -17,51 +17,37 @@ export interface MissingTile {
 }
 
 /** A place in a hand, or ACC. It is undefined where nothing is known of it. */
-export type Slot = LiveTile | MissingTile | undefined;
-
-export interface Tiles {
-  /** Hand after hand, each with its newest tile first. */
-  readonly slots: readonly Slot[];
-  readonly accumulator: Slot;
-  /** At least this many bytes are live. ACC does not count. */
-  readonly liveBytes: number;
-}
+export type TileSlot = LiveTile | MissingTile | undefined;
 
 const { depth } = tileLimits;
 
-function everywhere(slot: Slot): Tiles {
-  const slots = Array.from({ length: tileHands.length * depth }, () => slot);
-  return { slots, accumulator: slot, liveBytes: 0 };
-}
-
-export const noTiles = everywhere({ isLive: false, releasedBy: undefined });
-export const unknownTiles = everywhere(undefined);
-
-function liveBytesIn(slot: Slot): number {
+function liveBytesIn(slot: TileSlot): number {
   return slot?.isLive ? slot.size : 0;
 }
 
-/** A block's own copy of the tiles, which it changes in place. */
-export class TileDraft {
-  readonly #slots: Slot[];
-  #liveBytes: number;
-  accumulator: Slot;
+/** States are shared, so a transfer function changes only its own `copy()`. */
+export class TileState {
+  /** Hand after hand, each with its newest tile first. */
+  readonly #slots: TileSlot[];
+  accumulator: TileSlot;
+  /** At least this many bytes are live. ACC does not count. */
+  liveBytes: number;
 
-  constructor({ slots, accumulator, liveBytes }: Tiles) {
-    this.#slots = slots.slice();
-    this.#liveBytes = liveBytes;
+  constructor(slots: TileSlot[], accumulator: TileSlot, liveBytes: number) {
+    this.#slots = slots;
     this.accumulator = accumulator;
+    this.liveBytes = liveBytes;
   }
 
-  get liveBytes(): number {
-    return this.#liveBytes;
+  copy(): TileState {
+    return new TileState(this.#slots.slice(), this.accumulator, this.liveBytes);
   }
 
-  read({ hand, distance }: TileInput): Slot {
+  read({ hand, distance }: TileInput): TileSlot {
     return this.#slots[hand * depth + distance - 1];
   }
 
-  write({ hand, distance }: TileInput, slot: Slot): void {
+  write({ hand, distance }: TileInput, slot: TileSlot): void {
     this.#replace(hand * depth + distance - 1, slot);
   }
 
@@ -76,41 +62,42 @@ export class TileDraft {
     const newest = hand * depth;
     const oldest = newest + depth - 1;
 
-    this.#liveBytes += tile.size - liveBytesIn(slots[oldest]);
+    this.liveBytes += tile.size - liveBytesIn(slots[oldest]);
     for (let at = oldest; at > newest; at--) slots[at] = slots[at - 1];
     slots[newest] = tile;
   }
 
-  /** It shares the draft's slots, so those must not change after this. */
-  finish(): Tiles {
-    const { accumulator, liveBytes } = this;
-    return { slots: this.#slots, accumulator, liveBytes };
+  join(other: TileState): TileState {
+    const slots = joinAll(this.#slots, other.#slots, joinSlots);
+    const accumulator = joinSlots(this.accumulator, other.accumulator);
+    if (slots === this.#slots && accumulator === this.accumulator) return this;
+
+    let liveBytes = 0;
+    for (const slot of slots) liveBytes += liveBytesIn(slot);
+    return new TileState(slots, accumulator, liveBytes);
   }
 
-  #replace(at: number, slot: Slot): void {
-    this.#liveBytes += liveBytesIn(slot) - liveBytesIn(this.#slots[at]);
+  /** Whether each covers the other. */
+  equals(other: TileState): boolean {
+    return this.join(other) === this && other.join(this) === other;
+  }
+
+  #replace(at: number, slot: TileSlot): void {
+    this.liveBytes += liveBytesIn(slot) - liveBytesIn(this.#slots[at]);
     this.#slots[at] = slot;
   }
 }
 
-/** Gives `a` itself if it covers `b`. */
-export function joinTiles(a: Tiles, b: Tiles): Tiles {
-  const slots = joinAll(a.slots, b.slots, joinSlots);
-  const accumulator = joinSlots(a.accumulator, b.accumulator);
-  if (slots === a.slots && accumulator === a.accumulator) return a;
-
-  let liveBytes = 0;
-  for (const slot of slots) liveBytes += liveBytesIn(slot);
-  return { slots, accumulator, liveBytes };
+function everywhere(slot: TileSlot): TileState {
+  const slots = Array.from({ length: tileHands.length * depth }, () => slot);
+  return new TileState(slots, slot, 0);
 }
 
-/** Whether every block would fare the same with both. */
-export function areAlike(a: Tiles, b: Tiles): boolean {
-  return a === b || (joinTiles(a, b) === a && joinTiles(b, a) === b);
-}
+export const noTiles = everywhere({ isLive: false, releasedBy: undefined });
+export const unknownTiles = everywhere(undefined);
 
 /** Which block made or released a tile matters only to a message, and either will do. */
-function joinSlots(a: Slot, b: Slot): Slot {
+function joinSlots(a: TileSlot, b: TileSlot): TileSlot {
   if (a === b || !a || !b) return b && a;
   if (!a.isLive || !b.isLive) return a.isLive === b.isLive ? a : undefined;
   if (a.size !== b.size) return undefined;

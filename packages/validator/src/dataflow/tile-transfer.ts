@@ -1,9 +1,10 @@
-/** Tile blocks and separated blocks, run on what is known. */
+/** The transfer functions of tile blocks and separated blocks. */
 import {
   type Bindings,
   type Block,
   bindingsOf,
   bodyAddressOf,
+  type Finding,
   type Image,
   readBody,
   storedBitsOf,
@@ -21,42 +22,38 @@ import {
   type TileFacts,
 } from "@linx/tile-model";
 import { checkLaneRanges } from "../bodies/lane-ranges.ts";
-import type { Finding } from "../report/diagnostic.ts";
-import { afterStore, ScalarDraft, type Scalars } from "./scalar-state.ts";
-import { plainOutcome, type Step } from "./state.ts";
-import { TileMoves } from "./tile-lifetimes.ts";
-import { constantOf, hidden, unknown } from "./values.ts";
+import type { ScalarState } from "./scalar-state.ts";
+import type { Transfer } from "./state.ts";
+import { TileLifetimes } from "./tile-lifetimes.ts";
+import { constantOf, unknown, untracked } from "./values.ts";
 
 const largestBound = BigInt(boundLimits.largest);
 
-export function tileStep(
+export function tileTransfer(
   image: Image,
   block: Block,
   operation: TileOperation,
   isAllowed: (finding: Finding) => boolean,
-): Step {
+): Transfer {
   const bindings = bindingsOf(block);
   const plans = new PlanCache(image, block);
   const outputs = operation.outputs.most === 0 ? [] : bindings.outputTiles;
   const takesAccumulator = readsAccumulator(operation);
 
-  return ({ scalars, tiles, route, trappedAt }) => {
-    const moves = new TileMoves(block, bindings, tiles);
-    const sources = moves.readInputs().map((tile) => tile?.facts);
+  return ({ scalars, tiles, path, trappedAt }) => {
+    const lifetimes = new TileLifetimes(block, bindings, tiles);
+    const sources = lifetimes.readInputs().map((tile) => tile?.facts);
     const accumulator = takesAccumulator
-      ? moves.readAccumulator()?.facts
+      ? lifetimes.readAccumulator()?.facts
       : undefined;
 
     const findings: Finding[] = [];
     const bounds = boundsOf(image, bindings, scalars, findings);
     const result = plans.plan({ bounds, sources, accumulator });
     const faults = faultsOf(result, isAllowed);
-    for (const fault of faults) {
-      moves.forgetMisread(fault);
-      findings.push(fault);
-    }
+    for (const fault of faults) lifetimes.forgetMisread(fault);
 
-    // A wrong block may make anything.
+    // The outputs of a block that breaks a rule are unknown.
     const { plan } = result;
     const isKnown =
       plan && !plan.isUncertain && faults.every(({ isAdvice }) => isAdvice);
@@ -70,20 +67,20 @@ export function tileStep(
     );
 
     const state = {
-      scalars: outputs.length > 0 ? scalars : afterStore(scalars),
-      tiles: moves.commit(outputs, results, isAllowed),
-      route,
+      scalars: outputs.length > 0 ? scalars : scalars.afterStore(),
+      tiles: lifetimes.commit(outputs, results, isAllowed),
+      path,
       trappedAt,
     };
-    return plainOutcome(state, moves.findingsBefore(findings));
+    return { state, findings: lifetimes.findings.concat(findings, faults) };
   };
 }
 
-export function separatedStep(
+export function separatedTransfer(
   image: Image,
   block: Block,
   isAllowed: (finding: Finding) => boolean,
-): Step {
+): Transfer {
   const bindings = bindingsOf(block);
   const address = bodyAddressOf(image, block);
   const body =
@@ -100,45 +97,44 @@ export function separatedStep(
         storedBits: storedBitsOf(body, at),
       },
   );
-  // A body may be long, and a loop mostly brings it the same arguments again.
+  // Memoised, since a body may be long, and a loop mostly repeats its arguments.
   const checked = new Map<string, Finding[]>();
 
-  return ({ scalars, tiles, route, trappedAt }) => {
-    const moves = new TileMoves(block, bindings, tiles);
+  return ({ scalars, tiles, path, trappedAt }) => {
+    const lifetimes = new TileLifetimes(block, bindings, tiles);
     const findings: Finding[] = [];
     const known = {
       bounds: boundsOf(image, bindings, scalars, findings),
       inputs: bindings.inputs.map((at) => constantOf(scalars.values[at])),
-      inputTileSizes: moves.readInputs().map((tile) => tile?.size),
+      inputTileSizes: lifetimes.readInputs().map((tile) => tile?.size),
     };
     const key = `${known.bounds} ${known.inputs} ${known.inputTileSizes}`;
     const overruns =
       checked.get(key) ?? (body ? checkLaneRanges(block, body, known) : []);
     checked.set(key, overruns);
-    findings.push(...overruns);
 
-    const draft = new ScalarDraft(afterStore(scalars));
+    const after = scalars.afterStore().copy();
     for (const index of bindings.outputs)
-      draft.write({ file: "ggpr", index }, unknown(hidden));
+      after.write({ file: "ggpr", index }, unknown(untracked));
 
     const state = {
-      scalars: draft.finish(),
-      tiles: moves.commit(bindings.outputTiles, results, isAllowed),
-      route,
+      scalars: after,
+      tiles: lifetimes.commit(bindings.outputTiles, results, isAllowed),
+      path,
       trappedAt,
     };
-    return plainOutcome(state, moves.findingsBefore(findings));
+    return { state, findings: lifetimes.findings.concat(findings, overruns) };
   };
 }
 
 /**
  * LB0 to LB2. One that the header does not set, or that is not known, is undefined.
- * B17, of those that come from registers, goes to `findings`.
+ * A register whose value is too large for a bound adds B17 to `findings`.
  */
 function boundsOf(
   image: Image,
   { dimensions }: Bindings,
-  { values }: Scalars,
+  { values }: ScalarState,
   findings: Finding[],
 ): (number | undefined)[] {
   const bounds: (number | undefined)[] = [undefined, undefined, undefined];
@@ -158,7 +154,7 @@ function boundsOf(
   return bounds;
 }
 
-/** Those that are new here. Advice that names no other block was given for the header by itself. */
+/** The findings to report here. Advice with one mark was already given by the check of the header. */
 function faultsOf(
   { findings, fatal }: PlanResult,
   isAllowed: (finding: Finding) => boolean,
@@ -167,7 +163,7 @@ function faultsOf(
     (finding) =>
       (!finding.isAdvice || finding.marks.length > 1) && !isAllowed(finding),
   );
-  // A tile that holds something else is often too small as well.
+  // A tile of the wrong kind is often too small as well, which need not be said.
   const isExplained = faults.some(({ isAdvice }) => !isAdvice);
   return fatal && !isExplained ? [...faults, fatal] : faults;
 }

@@ -1,4 +1,11 @@
-/** What can be known of a scalar before a run, and how it follows from an instruction's meaning. */
+/**
+ * The abstract domain of scalars: constant propagation, with symbolic offsets and taint.
+ *
+ * A value is a constant, an unknown base plus a constant, or undefined, the top of the lattice.
+ * After `addi a0, 8, ->a1`, the registers share a base, so `a1 - a0` is 8. After `andi a0, 3, ->a2`,
+ * the base of a2 is at most 3, so `a2 < 4` is true. Both are tainted by a0: a branch on either
+ * tests that input, which path.ts needs to know.
+ */
 import {
   applyBinary,
   applyExtend,
@@ -10,49 +17,52 @@ import {
   type Source,
 } from "@linx/isa";
 
-/** A number that is not known, plus one that is. */
-export interface Relative {
-  /** Tells one such number from all others. */
+/** The inputs that a value depends on: a bit for each GGPR at the function's entry, and the three below. */
+export type Taint = number;
+
+/** Loaded before the function has stored anything. */
+export const entryMemory = 1 << ggprNames.length;
+/** May be fixed in a way that we do not track, like a flag that the program has stored. */
+export const untracked = entryMemory << 1;
+/** Set with `entryMemory` if the address came from an argument. */
+export const callerData = entryMemory << 2;
+
+const fromArguments = (entryMemory - 1) & ~(1 << ggpr.sp);
+
+export interface SymbolicValue {
+  /** Identifies the unknown number. */
   readonly base: number;
   readonly offset: bigint;
-  /** What the base depends on: a bit for each GGPR that a function was entered with, and those below. */
-  readonly origins: number;
+  readonly taint: Taint;
   /** Set where a mask or a remainder keeps the base between zero and this. */
-  readonly most: bigint | undefined;
+  readonly max: bigint | undefined;
 }
 
-/** Nothing is known of a value on which two paths disagree. */
-export type Value = bigint | Relative | undefined;
-
-/** Memory as a function found it. */
-export const fromMemory = 1 << ggprNames.length;
-/** What the program may have fixed out of our sight, such as a flag that it stored. */
-export const hidden = fromMemory << 1;
-/** Beside `fromMemory`: the caller gave the address, so this is its data and no flag of the program's. */
-export const callersData = fromMemory << 2;
-
-const fromArguments = (fromMemory - 1) & ~(1 << ggpr.sp);
+export type AbstractValue = bigint | SymbolicValue | undefined;
 
 let lastBase = 0;
 
-export function unknown(origins: number, most?: bigint): Relative {
-  return { base: ++lastBase, offset: 0n, origins, most };
+export function unknown(taint: Taint, max?: bigint): SymbolicValue {
+  return { base: ++lastBase, offset: 0n, taint, max };
 }
 
-function withOffset(value: Relative, offset: bigint): Relative {
-  return { base: value.base, offset, origins: value.origins, most: value.most };
+function withOffset(value: SymbolicValue, offset: bigint): SymbolicValue {
+  return { base: value.base, offset, taint: value.taint, max: value.max };
 }
 
-export function originsOf(value: Value): number {
-  return typeof value === "bigint" ? 0 : (value?.origins ?? hidden);
+export function taintOf(value: AbstractValue): Taint {
+  return typeof value === "bigint" ? 0 : (value?.taint ?? untracked);
 }
 
-export function constantOf(value: Value): bigint | undefined {
+export function constantOf(value: AbstractValue): bigint | undefined {
   return typeof value === "bigint" ? value : undefined;
 }
 
 /** `a - b`, if that is known. */
-export function differenceOf(a: Value, b: Value): bigint | undefined {
+export function differenceOf(
+  a: AbstractValue,
+  b: AbstractValue,
+): bigint | undefined {
   if (typeof a === "bigint" && typeof b === "bigint")
     return applyBinary("sub", a, b);
   if (typeof a === "object" && typeof b === "object" && a.base === b.base)
@@ -60,43 +70,47 @@ export function differenceOf(a: Value, b: Value): bigint | undefined {
   return undefined;
 }
 
-export function joinValues(a: Value, b: Value): Value {
+export function joinValues(a: AbstractValue, b: AbstractValue): AbstractValue {
   if (typeof a !== "object" || typeof b !== "object")
     return a === b ? a : undefined;
   return a.base === b.base && a.offset === b.offset ? a : undefined;
 }
 
-export interface Scope {
-  read(source: Source): Value;
-  /** The origins of whatever is loaded. */
-  readonly memory: number;
+export interface ValueScope {
+  read(source: Source): AbstractValue;
+  /** The taint of whatever is loaded. */
+  readonly memory: Taint;
 }
 
-export const evaluate = evaluator<Relative | undefined, Scope>({
+export const evaluate = evaluator<SymbolicValue | undefined, ValueScope>({
   read: (source, scope) => scope.read(source),
 
-  opaque(node, scope): Value {
+  opaque(node, scope): AbstractValue {
     if (node.op === "aligned") return evaluate(node.address, scope);
-    if (node.op !== "load") return unknown(hidden);
+    if (node.op !== "load") return unknown(untracked);
 
     const isCallers =
-      scope.memory === fromMemory &&
-      (originsOf(evaluate(node.address, scope)) & fromArguments) !== 0;
-    return unknown(scope.memory | (isCallers ? callersData : 0));
+      scope.memory === entryMemory &&
+      (taintOf(evaluate(node.address, scope)) & fromArguments) !== 0;
+    return unknown(scope.memory | (isCallers ? callerData : 0));
   },
 
   apply(node, [first, second]) {
     if (node.op === "binary") return combine(node, first, second);
-    if (node.op === "select") return unknown(hidden);
-    const isUnchanged = node.op === "extend" && survives(first, node);
+    if (node.op === "select") return unknown(untracked);
+    const isUnchanged = node.op === "extend" && fitsType(first, node);
     return isUnchanged ? first : derived(first);
   },
 });
 
-function combine({ operator }: Binary, left: Value, right: Value): Value {
+function combine(
+  { operator }: Binary,
+  left: AbstractValue,
+  right: AbstractValue,
+): AbstractValue {
   const isSum = operator === "add";
-  const moves = isSum || operator === "sub";
-  if (moves && typeof left === "object" && typeof right === "bigint")
+  const isOffset = isSum || operator === "sub";
+  if (isOffset && typeof left === "object" && typeof right === "bigint")
     return withOffset(left, applyBinary(operator, left.offset, right));
   if (isSum && typeof left === "bigint" && typeof right === "object")
     return withOffset(right, applyBinary(operator, left, right.offset));
@@ -111,31 +125,32 @@ function combine({ operator }: Binary, left: Value, right: Value): Value {
     if (value !== undefined) return value;
   }
 
-  // Operands with an origin in common, as in `n < n + 1`, may leave no choice.
-  const a = inheritedFrom(left);
-  const b = inheritedFrom(right);
-  return unknown(a & b & ~(fromMemory | callersData) ? hidden : a | b);
+  // Operands that share an input may give a fixed result, as in `n < n + 1`.
+  const a = derivedTaint(left);
+  const b = derivedTaint(right);
+  return unknown(a & b & ~(entryMemory | callerData) ? untracked : a | b);
 }
 
-function derived(value: Value, most?: bigint): Relative {
-  return unknown(inheritedFrom(value), most);
+function derived(value: AbstractValue, max?: bigint): SymbolicValue {
+  return unknown(derivedTaint(value), max);
 }
 
-/** The origins of what is made from a value. If it has few possibilities, that may have only one. */
-function inheritedFrom(value: Value): number {
-  const isNarrow = typeof value === "object" && value.most !== undefined;
-  return isNarrow ? hidden : originsOf(value);
+/** Whatever is computed from a value with a small range may be constant, so it counts as untracked. */
+function derivedTaint(value: AbstractValue): Taint {
+  const isNarrow = typeof value === "object" && value.max !== undefined;
+  return isNarrow ? untracked : taintOf(value);
 }
 
-/** Whether all that a value can be fits a type. */
-function survives(value: Value, type: IntegerType): boolean {
-  return endsOf(value)?.every((end) => applyExtend(type, end) === end) ?? false;
+function fitsType(value: AbstractValue, type: IntegerType): boolean {
+  return (
+    rangeOf(value)?.every((end) => applyExtend(type, end) === end) ?? false
+  );
 }
 
-/** The least and the greatest that a value can be, if neither is negative. */
-function endsOf(value: Value): [bigint, bigint] | undefined {
-  if (typeof value !== "object" || value.most === undefined) return undefined;
-  const greatest = applyBinary("add", value.offset, value.most);
+/** Its least and greatest value, if neither is negative. */
+function rangeOf(value: AbstractValue): [bigint, bigint] | undefined {
+  if (typeof value !== "object" || value.max === undefined) return undefined;
+  const greatest = applyBinary("add", value.offset, value.max);
   return value.offset >= 0n && greatest >= 0n
     ? [value.offset, greatest]
     : undefined;
@@ -144,23 +159,23 @@ function endsOf(value: Value): [bigint, bigint] | undefined {
 /** A mask or a remainder narrows a value, and that may decide a comparison. */
 function withConstant(
   operator: Binary["operator"],
-  value: Relative,
+  value: SymbolicValue,
   constant: bigint,
-): Value {
+): AbstractValue {
   if (operator === "and" && constant >= 0n) return derived(value, constant);
   if (operator === "remU" && constant > 0n)
     return derived(value, constant - 1n);
 
-  const ends = endsOf(value);
-  if (!ends) return undefined;
-  const [least, greatest] = ends;
+  const range = rangeOf(value);
+  if (!range) return undefined;
+  const [least, greatest] = range;
   const outcome = applyBinary(operator, least, constant);
 
   if (operator === "eq" || operator === "ne") {
     const isOutside = constant < least || constant > greatest;
-    return isOutside ? outcome : unknown(value.origins);
+    return isOutside ? outcome : unknown(value.taint);
   }
   if (!["ltS", "geS", "ltU", "geU"].includes(operator)) return undefined;
   const isDecided = outcome === applyBinary(operator, greatest, constant);
-  return isDecided ? outcome : unknown(value.origins);
+  return isDecided ? outcome : unknown(value.taint);
 }

@@ -1,18 +1,19 @@
 /**
- * The rules that `.allow` lifts for one block or one body. A finding belongs to
- * the block or body that holds its culprit. One in a body also belongs to the
- * headers that it marks, or if it marks none, to all that share the body: each
- * of them must allow it, so that one header does not excuse another's mistake.
+ * `.allow`, which lifts a rule for one block or one body.
+ *
+ * A finding is allowed by the block or body that holds its culprit. One in a body is also allowed
+ * by the headers that it marks or, if it marks none, by those that share the body. All of them
+ * must allow it, so that one header does not excuse another's mistake.
  */
 import {
   type Block,
   type BlockTable,
   bodyAddressOf,
+  type Finding,
   type Image,
   noRow,
   recover,
 } from "@linx/blocks";
-import type { Finding } from "./diagnostic.ts";
 
 export function isAllowedInPlace(
   image: Image,
@@ -23,20 +24,20 @@ export function isAllowedInPlace(
 
   const owners = ownersIn(image);
   const [[culprit]] = marks;
-  const block = owners.blockAt(culprit);
+  const block = blockAt(owners, culprit);
   if (block) return starts.has(block.address);
 
-  const bodies = owners.bodiesAt(culprit);
+  const bodies = owners.bodies.get(culprit) ?? [];
   if (bodies.some((body) => starts.has(body))) return true;
 
   const marked = marks
-    .flatMap(([address]) => owners.blockAt(address) ?? [])
+    .flatMap(([address]) => blockAt(owners, address) ?? [])
     .filter(({ kind }) => kind.model === "lanes");
   const headers =
     marked.length > 0
       ? marked
-      : bodies.flatMap((body) => owners.headersOf(body));
-  // Code that only `jr` reaches is known to be a body's by way of its header.
+      : bodies.flatMap((body) => owners.headers.get(body) ?? []);
+  // Code that only a `jr` reaches is in no known body, so ask the body that its header names.
   const allows = (header: Block): boolean =>
     starts.has(header.address) ||
     starts.has(bodyAddressOf(image, header) ?? header.address);
@@ -47,7 +48,7 @@ export function isAllowedInPlace(
 export function misplacedAllowances(image: Image): Finding<"directive">[] {
   const starts = [...image.allowances.values()].flatMap((each) => [...each]);
   return [...new Set(starts)]
-    .filter((address) => !ownersIn(image).startsAt(address))
+    .filter((address) => !startsOwner(ownersIn(image), address))
     .sort((a, b) => a - b)
     .map((address) => ({
       code: "directive",
@@ -58,68 +59,52 @@ export function misplacedAllowances(image: Image): Finding<"directive">[] {
     }));
 }
 
-/** Only an image with an `.allow` pays for this. */
-const known = new WeakMap<Image, Owners>();
+/** By address. A body is known by the address of its start. */
+interface Owners {
+  readonly table: BlockTable;
+  /** The bodies that hold an instruction. */
+  readonly bodies: Map<number, number[]>;
+  /** The headers that name a body. */
+  readonly headers: Map<number, Block[]>;
+}
+
+/** Built on demand, so only an image with an `.allow` pays for it. */
+const ownersByImage = new WeakMap<Image, Owners>();
 
 function ownersIn(image: Image): Owners {
-  const owners = known.get(image) ?? new Owners(image);
-  known.set(image, owners);
+  const known = ownersByImage.get(image);
+  if (known) return known;
+
+  const { table, bodies } = recover(image);
+  const owners: Owners = { table, bodies: new Map(), headers: new Map() };
+  for (const { address, steps } of bodies) {
+    for (const step of steps.keys()) append(owners.bodies, step, address);
+  }
+  for (let row = 0; row < table.length; row++) {
+    if (table.isPredecoded(row)) continue;
+
+    const block = table.block(row);
+    const body = bodyAddressOf(image, block);
+    if (body !== undefined) append(owners.headers, body, block);
+  }
+  ownersByImage.set(image, owners);
   return owners;
 }
 
-/** What each address is part of. A body goes by its first address. */
-class Owners {
-  readonly #table: BlockTable;
-  readonly #bodies = new Map<number, number[]>();
-  readonly #headers = new Map<number, Block[]>();
+function blockAt({ table }: Owners, address: number): Block | undefined {
+  const row = table.rowBefore(address);
+  if (row === noRow) return undefined;
 
-  constructor(image: Image) {
-    const { table, bodies } = recover(image);
-    this.#table = table;
-
-    for (const { address, steps } of bodies) {
-      for (const step of steps.keys()) append(this.#bodies, step, address);
-    }
-    for (let row = 0; row < table.length; row++) {
-      if (table.isPredecoded(row)) continue;
-
-      const block = table.block(row);
-      const body = bodyAddressOf(image, block);
-      if (body !== undefined) append(this.#headers, body, block);
-    }
-  }
-
-  blockAt(address: number): Block | undefined {
-    const row = this.#table.rowBefore(address);
-    const block = row === noRow ? undefined : this.#table.block(row);
-    // The bits that cut a block short lie at its end.
-    return block && address < block.end + Number(block.isCutShort)
-      ? block
-      : undefined;
-  }
-
-  bodiesAt(address: number): readonly number[] {
-    return this.#bodies.get(address) ?? [];
-  }
-
-  headersOf(body: number): readonly Block[] {
-    return this.#headers.get(body) ?? [];
-  }
-
-  startsAt(address: number): boolean {
-    return (
-      this.blockAt(address)?.address === address ||
-      this.bodiesAt(address).includes(address)
-    );
-  }
+  // Undecodable bytes lie just past the end of the block that they cut short.
+  const block = table.block(row);
+  return address < block.end + Number(block.isCutShort) ? block : undefined;
 }
 
-function append<Item>(
-  lists: Map<number, Item[]>,
-  key: number,
-  item: Item,
-): void {
-  const list = lists.get(key) ?? [];
-  list.push(item);
-  lists.set(key, list);
+function startsOwner(owners: Owners, address: number): boolean {
+  const startsBody = owners.bodies.get(address)?.includes(address) ?? false;
+  return startsBody || blockAt(owners, address)?.address === address;
+}
+
+function append<Item>(lists: Map<number, Item[]>, key: number, item: Item) {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }

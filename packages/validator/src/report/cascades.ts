@@ -1,57 +1,61 @@
-/** One mistake gives one error. These drop the findings that only follow from another. */
-import { type Image, readBody } from "@linx/blocks";
+/** Suppresses cascading errors, so that one mistake gives one finding. */
+
+import { type Finding, type Image, readBody } from "@linx/blocks";
 import { classOf } from "@linx/isa";
 import { isAllowedInPlace } from "./allowances.ts";
-import type { Finding } from "./diagnostic.ts";
+import type { RatedFinding } from "./severity.ts";
 
-/** Data that is read as code breaks some rule more often than once in so many bytes. */
-const quietBytes = 256;
+/** Data that is decoded as code breaks some rule at least once in this many bytes. */
+const maxGapInData = 256;
 
-const culpritOf = ({ marks: [[address]] }: Finding): number => address;
+export const culpritOf = ({ marks: [[address]] }: Finding): number => address;
 
-/** Bodies may share their ends. */
-export function withoutRepeats(findings: readonly Finding[]): Finding[] {
-  const seen = new Set<string>();
+/** Findings with no key are all kept. */
+function firstOfEach(
+  findings: readonly Finding[],
+  keyOf: (finding: Finding) => unknown,
+): Finding[] {
+  const seen = new Set<unknown>();
   return findings.filter((finding) => {
-    const key = `${finding.code} ${culpritOf(finding)}`;
-    return !seen.has(key) && seen.add(key);
+    const key = keyOf(finding);
+    return key === undefined || (!seen.has(key) && seen.add(key));
   });
 }
 
-/** A label that lacks its header is one mistake, however many branches name it. */
-export function firstOfEachLanding(
+/** Within one block or body, a mistake often shows in many instructions. */
+export function firstOfEachRule(findings: readonly Finding[]): Finding[] {
+  return firstOfEach(findings, ({ code }) => code);
+}
+
+/** Bodies that share their last instructions share the findings there too. */
+export function withoutDuplicates(findings: readonly Finding[]): Finding[] {
+  return firstOfEach(findings, (each) => `${each.code} ${culpritOf(each)}`);
+}
+
+/** A label that lacks its header is reported for the first branch to it that has no `.allow`. */
+export function firstOfEachTarget(
   image: Image,
   findings: readonly Finding[],
 ): Finding[] {
-  const seen = new Set<number>();
-  return findings.filter((finding) => {
-    const landing = finding.code === "bad-target" && finding.marks[1];
-    // A branch that is excused must not stand for those that are not.
-    if (!landing || isAllowedInPlace(image, finding)) return true;
-    return !seen.has(landing[0]) && seen.add(landing[0]);
-  });
-}
-
-/** Of the findings that name one mistake, the first error, or else the first. */
-export function oneOfEachMistake(
-  findings: readonly Finding[],
-  isError: (finding: Finding) => boolean,
-): Finding[] {
-  const chosen = new Map<string, Finding>();
-  for (const finding of findings) {
-    if (finding.mistake === undefined) continue;
-    const earlier = chosen.get(finding.mistake);
-    if (!earlier || (isError(finding) && !isError(earlier)))
-      chosen.set(finding.mistake, finding);
-  }
-  return findings.filter(
-    (finding) =>
-      finding.mistake === undefined || chosen.get(finding.mistake) === finding,
+  return firstOfEach(findings, (each) =>
+    each.code === "bad-target" && !isAllowedInPlace(image, each)
+      ? each.marks[1]?.[0]
+      : undefined,
   );
 }
 
-/** A body that is part of a block is one mistake, which its B.TEXT reports. */
-export function withoutSwallowed(
+/** Of the findings with one `mistake`, keeps the first error, or else the first. */
+export function oneOfEachMistake(
+  findings: readonly RatedFinding[],
+  isError: (finding: Finding) => boolean,
+): RatedFinding[] {
+  const errorsFirst = [...findings.filter(isError), ...findings];
+  const kept = new Set(firstOfEach(errorsFirst, ({ mistake }) => mistake));
+  return findings.filter((finding) => kept.has(finding));
+}
+
+/** A body inside a block is reported at its B.TEXT, and not again at each lane instruction. */
+export function withoutMisplacedBodies(
   image: Image,
   bodies: readonly number[],
   findings: readonly Finding[],
@@ -60,34 +64,27 @@ export function withoutSwallowed(
     bodies
       .flatMap((address) => [...readBody(image, address).steps.values()])
       .map(({ instruction }) => instruction)
-      .filter(
-        ({ form }) => classOf(form) === "lane" || classOf(form) === "branch",
-      )
+      .filter(({ form }) => ["lane", "branch"].includes(classOf(form) ?? ""))
       .map(({ address }) => address),
   );
   return findings.filter((finding) => !forBodiesOnly.has(culpritOf(finding)));
 }
 
 /**
- * Where a file does not mark its data, bits that are no instruction are the first
- * sign of it. What follows is taken for more of the same, up to the next symbol
- * or to a stretch with no finding. `findings` are in order of address.
+ * In a file that does not mark its data, undecodable bytes are the first sign of some. Later
+ * findings are dropped, up to the next symbol or a long gap. `findings` are in order of address.
  */
 export function withoutUnmarkedData(
   image: Image,
   findings: readonly Finding[],
 ): Finding[] {
-  const runs: {
-    first: Finding;
-    isData: boolean;
-    last: number;
-  }[] = [];
+  const runs: { first: Finding; isData: boolean; last: number }[] = [];
   for (const finding of findings) {
     const address = culpritOf(finding);
     const run = runs.at(-1);
     if (
       run?.isData &&
-      address - run.last <= quietBytes &&
+      address - run.last <= maxGapInData &&
       image.symbolBefore(address) === image.symbolBefore(run.last)
     ) {
       run.last = address;

@@ -1,26 +1,24 @@
-/**
- * Unrolled code makes one mistake many times. Its repeats become one diagnostic that
- * counts the others. Findings on different lines of source stay apart, since each needs
- * an edit of its own. Where lines are not known, only those that name one `cause` merge.
- */
 import { type Diagnostic, isInSource, type Location } from "@linx/diagnostics";
-import type { Finding } from "./diagnostic.ts";
+import { toDiagnostic } from "./diagnostic.ts";
+import type { RatedFinding } from "./severity.ts";
 
 /** How many of the other places a note names. */
 const mostNamed = 3;
 
 export function foldRepeats(
-  reports: readonly (readonly [Finding, Diagnostic])[],
+  findings: readonly RatedFinding[],
+  locate: (address: number) => Location,
 ): Diagnostic[] {
   const groups = new Map<string, [Diagnostic, ...Diagnostic[]]>();
-  reports.forEach(([{ cause }, diagnostic], index) => {
+  findings.forEach((finding, index) => {
+    const diagnostic = toDiagnostic(finding, finding.severity, locate);
     const { severity, code, message, labels } = diagnostic;
     const lines = labels.flatMap(({ location }) => linesOf(location));
-    const what = cause ?? (lines.length > 0 ? message : index);
+    const what = finding.cause ?? (lines.length > 0 ? message : index);
     const key = [severity, code, what, ...lines].join("\n");
     if (!groups.get(key)?.push(diagnostic)) groups.set(key, [diagnostic]);
   });
-  return [...groups.values()].map(([first, ...rest]) => counting(first, rest));
+  return [...groups.values()].map(([first, ...rest]) => withCount(first, rest));
 }
 
 /** Its line, and those of the macro calls that led to it. */
@@ -35,7 +33,7 @@ function linesOf(location: Location): string[] {
   );
 }
 
-function counting(first: Diagnostic, repeats: Diagnostic[]): Diagnostic {
+function withCount(first: Diagnostic, repeats: Diagnostic[]): Diagnostic {
   const [own, ...others] = [first, ...repeats].map(
     ({ labels: [culprit] }) => culprit?.location,
   );

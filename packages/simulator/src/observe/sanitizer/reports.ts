@@ -4,9 +4,9 @@ import { hex, symbolOffset } from "@linx/diagnostics";
 import type { RuleCode, Space } from "@linx/isa";
 import {
   type Finding,
-  isAllowedInPlace,
   type Mark,
   type Party,
+  severityOf,
 } from "@linx/validator";
 import type { Grid } from "../../state/grid.ts";
 import type { Group } from "../../state/group.ts";
@@ -83,7 +83,7 @@ export class Reports {
       return;
 
     const finding = { code, ...describe() };
-    if (this.#allow.includes(code) || isAllowedInPlace(this.#image, finding)) {
+    if (!severityOf(finding, this.#image, { allow: this.#allow })) {
       this.#allowed.add(code, low, high);
     } else {
       this.#sent.add(code, low, high);
