@@ -1,13 +1,12 @@
-/** The value of an expression, as a signed 64-bit integer. */
+/** The concrete domain of the evaluator: every value is a signed 64-bit integer. */
 import { hex } from "@linx/diagnostics";
 import {
   type Aligned,
-  applyBinary,
-  applyExtend,
-  applyUnary,
   type Expression,
+  evaluator,
   type IntrinsicName,
   type Load,
+  type Opaque,
   type Source,
 } from "@linx/isa";
 import type { FloatState } from "../state/system.ts";
@@ -25,26 +24,13 @@ export interface Scope {
   intrinsic(name: IntrinsicName, operands: bigint[]): bigint;
 }
 
-export function evaluate(node: Expression, scope: Scope): bigint {
+export const evaluate = evaluator<never, Scope>({
+  read: (source, scope) => scope.read(source),
+  opaque,
+});
+
+function opaque(node: Opaque, scope: Scope): bigint {
   switch (node.op) {
-    case "constant":
-      return node.value;
-    case "read":
-      return scope.read(node.source);
-    case "extend":
-      return applyExtend(node, evaluate(node.value, scope));
-    case "unary":
-      return applyUnary(node.operator, evaluate(node.value, scope));
-    case "binary": {
-      const left = evaluate(node.left, scope);
-      return applyBinary(node.operator, left, evaluate(node.right, scope));
-    }
-    case "select": {
-      const condition = evaluate(node.condition, scope);
-      const ifTrue = evaluate(node.ifTrue, scope);
-      const ifFalse = evaluate(node.ifFalse, scope);
-      return condition !== 0n ? ifTrue : ifFalse;
-    }
     case "load":
       return scope.load(node, evaluate(node.address, scope));
     case "aligned":

@@ -1,29 +1,34 @@
-/** What some instructions of a function have done, in terms of the registers that it was entered with. */
+/**
+ * Abstract interpretation of a function's prologue. A value is a constant, or what a register held
+ * at the entry plus an offset: after `subi sp, 32, ->sp`, sp is the entry's sp minus 32.
+ */
 import {
   type Effect,
   type Expression,
+  evaluator,
   ggpr,
   ggprNames,
+  type Load,
   queueDepth,
   type ScalarQueue,
+  type Source,
 } from "@linx/isa";
 
-/** What `register` held at the entry, plus `offset`. With `zero`, a constant. */
-export interface Term {
+/** What `register` held at the entry, plus `offset`. */
+interface Relative {
   readonly register: number;
   readonly offset: bigint;
 }
 
-type Known = Term | undefined;
+type Known = bigint | Relative | undefined;
 
 export const isCalleeSaved = (register: number): boolean =>
   register === ggpr.sp || /^s\d/.test(ggprNames[register] ?? "");
 
 export class FrameFacts {
-  #registers: Known[] = ggprNames.map((_, register) => ({
-    register,
-    offset: 0n,
-  }));
+  #registers: Known[] = ggprNames.map((_, register) =>
+    register === ggpr.zero ? 0n : { register, offset: 0n },
+  );
   #queues: Record<ScalarQueue, Known[]> = { t: [], u: [] };
   /** By distance from the entry's sp. */
   #slots = new Map<bigint, Known>();
@@ -37,18 +42,21 @@ export class FrameFacts {
   }
 
   /** A register that follows from what `register` held at the entry, and by what offset. */
-  holderOf(register: number, among: (at: number) => boolean): Known {
-    const at = this.#registers.findIndex(
-      (term, at) => term?.register === register && among(at),
-    );
-    const term = this.#registers[at];
-    return term && { register: at, offset: term.offset };
+  holderOf(
+    register: number,
+    among: (at: number) => boolean,
+  ): Relative | undefined {
+    for (const [at, value] of this.#registers.entries()) {
+      const offset = offsetFrom(register, value);
+      if (offset !== undefined && among(at)) return { register: at, offset };
+    }
+    return undefined;
   }
 
   /** Where `register` was saved, as a distance from the entry's sp. */
   slotOf(register: number): bigint | undefined {
-    for (const [slot, term] of this.#slots)
-      if (term?.register === register && term.offset === 0n) return slot;
+    for (const [slot, value] of this.#slots)
+      if (offsetFrom(register, value) === 0n) return slot;
     return undefined;
   }
 
@@ -59,8 +67,8 @@ export class FrameFacts {
   /** What is left once a callee has returned. */
   afterCall(): void {
     this.#queues = { t: [], u: [] };
-    this.#registers = this.#registers.map((term, register) =>
-      register === ggpr.zero || isCalleeSaved(register) ? term : undefined,
+    this.#registers = this.#registers.map((value, register) =>
+      register === ggpr.zero || isCalleeSaved(register) ? value : undefined,
     );
   }
 
@@ -68,51 +76,57 @@ export class FrameFacts {
     const before = this.copy();
     for (const effect of effects) {
       if (effect.op === "store" && effect.size === 8) {
-        const slot = before.#slotAt(effect.address);
+        const slot = slotAt(effect.address, before);
         if (slot !== undefined)
-          this.#slots.set(slot, before.#termOf(effect.value));
+          this.#slots.set(slot, evaluate(effect.value, before));
       }
       if (effect.op !== "write") continue;
 
       const { to } = effect;
-      const term = before.#termOf(effect.value);
-      if (to.file === "ggpr") this.#registers[to.index] = term;
+      const value = evaluate(effect.value, before);
+      if (to.file === "ggpr") this.#registers[to.index] = value;
       if (to.file === "queue") {
         const older = this.#queues[to.queue].slice(0, queueDepth - 1);
-        this.#queues[to.queue] = [term, ...older];
+        this.#queues[to.queue] = [value, ...older];
       }
     }
   }
 
-  #slotAt(address: Expression): bigint | undefined {
-    const term = this.#termOf(address);
-    return term?.register === ggpr.sp ? term.offset : undefined;
+  read(source: Source): Known {
+    if (source.file === "ggpr") return this.#registers[source.index];
+    if (source.file !== "queue") return undefined;
+    return this.#queues[source.queue][source.distance - 1];
   }
 
-  #termOf(node: Expression): Known {
-    if (node.op === "constant")
-      return { register: ggpr.zero, offset: node.value };
-    if (node.op === "read" && node.source.file === "ggpr")
-      return this.#registers[node.source.index];
-    if (node.op === "read" && node.source.file === "queue")
-      return this.#queues[node.source.queue][node.source.distance - 1];
-    if (node.op === "load" && node.size === 8) {
-      const slot = this.#slotAt(node.address);
-      return slot === undefined ? undefined : this.#slots.get(slot);
-    }
-    if (node.op !== "binary") return undefined;
-
-    const [left, right] = [this.#termOf(node.left), this.#termOf(node.right)];
-    if (!left || !right) return undefined;
-    if (node.operator === "add") return sum(left, right) ?? sum(right, left);
-    if (node.operator === "sub")
-      return sum(left, { ...right, offset: -right.offset });
-    return undefined;
+  load({ address, size }: Load): Known {
+    const slot = size === 8 ? slotAt(address, this) : undefined;
+    return slot === undefined ? undefined : this.#slots.get(slot);
   }
 }
 
-function sum({ register, offset }: Term, constant: Term): Known {
-  return constant.register === ggpr.zero
-    ? { register, offset: offset + constant.offset }
+const evaluate = evaluator<Relative | undefined, FrameFacts>({
+  read: (source, facts) => facts.read(source),
+  opaque: (node, facts) => (node.op === "load" ? facts.load(node) : undefined),
+
+  apply(node, [left, right]) {
+    if (node.op !== "binary") return undefined;
+    if (node.operator === "add") return sum(left, right) ?? sum(right, left);
+    const subtracts = node.operator === "sub" && typeof right === "bigint";
+    return subtracts ? sum(left, -right) : undefined;
+  },
+});
+
+function sum(value: Known, constant: Known): Known {
+  return typeof value === "object" && typeof constant === "bigint"
+    ? { register: value.register, offset: value.offset + constant }
     : undefined;
+}
+
+function offsetFrom(register: number, value: Known): bigint | undefined {
+  const follows = typeof value === "object" && value.register === register;
+  return follows ? value.offset : undefined;
+}
+
+function slotAt(address: Expression, facts: FrameFacts): bigint | undefined {
+  return offsetFrom(ggpr.sp, evaluate(address, facts));
 }
