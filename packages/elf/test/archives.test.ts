@@ -89,7 +89,7 @@ describe("the cause is named", () => {
   });
 
   test("for a member that is an ELF file of another machine", () => {
-    const bytes = object.with(18, 62);
+    const bytes = object.with(18, 62).with(19, 0);
     expect(writeArchive([{ name: "host.o", bytes }]).error).toMatch(
       /^host\.o: .*x86-64/,
     );
