@@ -3,7 +3,7 @@ import { assemble } from "@linx/assembler";
 import { SourceFile } from "@linx/diagnostics";
 import { type DialectName, dialects, ggprNames } from "@linx/isa";
 import type { LibraryMember, LinkInput } from "@linx/linker";
-import { sources } from "./sources.ts";
+import * as sources from "./sources.ts";
 
 /** Every export is weak, so that a program's own definition wins. */
 const exportDirective = /^\s*\.weak\s+([\w, ]+)/gm;

@@ -4,7 +4,8 @@ import { Image } from "@linx/blocks";
 import { validate } from "@linx/validator";
 import { describe, expect, it } from "vitest";
 import { runtimeLibrary } from "../src/index.ts";
-import { sources } from "../src/sources.ts";
+import memset from "../src/memset.s?raw";
+import * as sources from "../src/sources.ts";
 import { build, dialects } from "./programs.ts";
 
 const main = ".globl main\nmain: BSTART.STD RET\nsetc.tgt ra\nBSTOP\n";
@@ -91,9 +92,7 @@ describe.each(dialects)("in the %s dialect", (dialect) => {
       .load();
     const code = object.sections.find(({ name }) => name === ".text");
     const line =
-      sources["memset.s"]
-        .split("\n")
-        .findIndex((text) => text.includes("BSTART")) + 1;
+      memset.split("\n").findIndex((text) => text.includes("BSTART")) + 1;
     expect(locate(code, 0)).toMatchObject({ file: "runtime/memset.s", line });
   });
 });

@@ -67,11 +67,8 @@ function printFile(
     const found = include?.(path, name);
     return found && decodeFile(found).text;
   };
-  const { text, problems } = print(
-    { name, bytes, file: read.file },
-    show,
-    sourceOf,
-  );
+  const { file } = read;
+  const { text, problems } = print({ name, bytes, file }, show, sourceOf);
   const diagnostics = problems.map(
     (message): Diagnostic =>
       text === undefined

@@ -144,11 +144,8 @@ function remove(request: Request): void {
     request.names.length > 0 ? pick(members, request) : [],
   );
 
-  save(
-    request.path,
-    members.filter((member) => !removed.has(member)),
-    [],
-  );
+  const kept = members.filter((member) => !removed.has(member));
+  save(request.path, kept, []);
   if (request.isVerbose) print([...removed].map(({ name }) => `d - ${name}`));
 }
 

@@ -36,7 +36,16 @@ export function runToEnd(
   options: RunOptions,
 ): Outcome {
   const { onProgress, stats, profile } = options;
-  const tracer = tracerOf(session, options);
+  const { onTrace: emit, traceLevel: level = "block" } = options;
+  const tracer =
+    emit &&
+    new Tracer(session, {
+      level,
+      schedule: session.schedule,
+      emit,
+      textOf: (instruction) =>
+        print(instruction, (at) => code.image.nameOf(at)),
+    });
   const counter = stats || profile ? new Counter(session) : undefined;
   if (tracer) session.watch(tracer);
   if (counter) session.watch(counter);
@@ -66,21 +75,6 @@ export function runToEnd(
         profile && { profile: profileOf(counter, code.image, sourceOf) }),
     },
   };
-}
-
-function tracerOf(
-  session: Session,
-  { onTrace: emit, traceLevel: level = "block" }: RunOptions,
-): Tracer | undefined {
-  if (!emit) return undefined;
-
-  const { image } = session.machine;
-  return new Tracer(session, {
-    level,
-    schedule: session.schedule,
-    emit,
-    textOf: (instruction) => print(instruction, (at) => image.nameOf(at)),
-  });
 }
 
 function reportProgress(

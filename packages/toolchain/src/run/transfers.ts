@@ -76,13 +76,11 @@ export function planTransfers(
     (place, stated) => planSave(place, stated, known),
   );
 
-  const patches = [...loads, ...sets].map(
-    ({ place: { address, isOnStack }, bytes }) => ({
-      address,
-      bytes,
-      isOnStack,
-    }),
-  );
+  const patches = [...loads, ...sets].map(({ place, bytes }) => ({
+    address: place.address,
+    bytes,
+    isOnStack: place.isOnStack,
+  }));
   return { patches, expectations, saves };
 }
 

@@ -1,24 +1,20 @@
 /** Colours, hints and problems. They move with the text until the worker sends new ones. */
+
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { StateEffect, StateField, type Text } from "@codemirror/state";
+import { StateEffect, type Text } from "@codemirror/state";
 import {
   Decoration,
   type DecorationSet,
-  EditorView,
+  type EditorView,
   WidgetType,
 } from "@codemirror/view";
 import type { Annotations, Problem } from "../../protocol/source-views.ts";
+import { decorationField } from "./decorations.ts";
 import { spanOf } from "./places.ts";
 import { problemTip } from "./tips.tsx";
 
 const replaced = StateEffect.define<DecorationSet>();
-
-export const annotations = StateField.define<DecorationSet>({
-  create: () => Decoration.none,
-  update: (marks, { changes, effects }) =>
-    effects.find((effect) => effect.is(replaced))?.value ?? marks.map(changes),
-  provide: (field) => EditorView.decorations.from(field),
-});
+export const annotations = decorationField(replaced);
 
 class Hint extends WidgetType {
   readonly #text: string;

@@ -1,17 +1,13 @@
 /** The line at which the program stands. */
-import { StateEffect, StateField } from "@codemirror/state";
+
+import { StateEffect } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+import { decorationField } from "./decorations.ts";
 import { lineOf } from "./places.ts";
 
 const mark = Decoration.line({ class: "current-line" });
 const replaced = StateEffect.define<DecorationSet>();
-
-export const currentLine = StateField.define<DecorationSet>({
-  create: () => Decoration.none,
-  update: (marks, { changes, effects }) =>
-    effects.find((effect) => effect.is(replaced))?.value ?? marks.map(changes),
-  provide: (field) => EditorView.decorations.from(field),
-});
+export const currentLine = decorationField(replaced);
 
 export function markCurrentLine(
   view: EditorView,
