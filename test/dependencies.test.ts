@@ -58,9 +58,9 @@ const maxFilesInCycle = 3;
 // TEMPORARY: these workspaces do not pass yet. Delete this table, and its three uses, once it is empty.
 // biome-ignore format: a table
 const offenders = {
-  order:  ["packages/assembler", "packages/simulator"],
+  order:  ["packages/simulator"],
   size:   [],
-  cycles: ["packages/assembler", "packages/simulator"],
+  cycles: ["packages/simulator"],
 };
 
 const manifestOf = (workspace) => JSON.parse(read(workspace, "package.json"));

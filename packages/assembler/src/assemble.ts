@@ -1,8 +1,6 @@
 import type { Diagnostic, SourceFile, SourceLocation } from "@linx/diagnostics";
 import type { ObjectFile, Section } from "@linx/elf";
-import { finishRelocation } from "./directives/raw.ts";
 import { Evaluator } from "./expressions/evaluator.ts";
-import { finishDatum } from "./fixups/data.ts";
 import { Output } from "./fixups/output.ts";
 import { diagnose } from "./passes/diagnose.ts";
 import { addLineTable } from "./passes/line-table.ts";
@@ -12,9 +10,8 @@ import { pairLowParts } from "./passes/pairs.ts";
 import { read } from "./passes/read.ts";
 import { relax } from "./passes/relaxation.ts";
 import { nowhere } from "./problems.ts";
-import { offsetOf } from "./sections/section-builder.ts";
-import { excess } from "./sections/section-table.ts";
-import type { Statements } from "./sections/source-map.ts";
+import type { SourceMap } from "./sections/source-map.ts";
+import { excess } from "./sections/table.ts";
 import type { SourceTable } from "./sources/source-table.ts";
 import { Assembly } from "./state/assembly.ts";
 import type { AssembleOptions } from "./state/options.ts";
@@ -38,11 +35,11 @@ export function assemble(
 ): Assembled {
   const assembly = new Assembly(source, options);
 
-  // The later passes run in spite of errors, to find theirs too. But text that
-  // was skipped may have defined what they would report as missing.
+  // The later passes run in spite of errors, to find theirs too. But if text was skipped,
+  // it may have defined the symbols that they would report as missing.
   const isWhole = read(assembly);
   if (!isWhole && !options.isDraft) return failure(assembly);
-  const ofReading = isWhole ? undefined : diagnose(assembly);
+  const earlyDiagnostics = isWhole ? undefined : diagnose(assembly);
 
   allocateLocalCommons(assembly);
   relax(assembly);
@@ -52,23 +49,23 @@ export function assemble(
 
   const evaluator = new Evaluator("laid out");
   if (options.compress) checkCountedTargets(assembly, evaluator);
-  const output = fillIn(assembly, evaluator);
+  const output = applyFixups(assembly, evaluator);
   pairLowParts(assembly, output);
   const object = buildObject(assembly, output, evaluator);
   if (!assembly.problems.isEmpty && !options.isDraft) return failure(assembly);
 
   const { sections, sources } = assembly;
-  const statements = sections.all().map((each) => each.sourceMap.laidOut());
+  const sourceMaps = sections.all().map((each) => each.sourceMap());
   return {
     object,
-    locate: locator(object, statements, sources),
+    locate: locator(object, sourceMaps, sources),
     listing: assembly.listing?.print(output),
-    diagnostics: ofReading ?? diagnose(assembly),
+    diagnostics: earlyDiagnostics ?? diagnose(assembly),
     isCutShort: !isWhole,
   };
 }
 
-/** Growth and the padding that it shifts may have passed the limit. */
+/** Relaxation may have taken a section past the limit. */
 function checkSizes({ sections, problems }: Assembly): boolean {
   const found = sections
     .all()
@@ -77,16 +74,17 @@ function checkSizes({ sections, problems }: Assembly): boolean {
   return found.every((problem) => !problem);
 }
 
-/** The first in a section is the mistake. Later offsets, and the distances to them, change when it is mended. */
+/** Reports only the first in each section, since mending it moves all that follow. */
 function checkInstructionOffsets({ sections, problems }: Assembly): boolean {
   const misplaced = sections
     .all()
     .flatMap(
-      ({ runs }) =>
-        runs.find(
-          ({ content, place }) =>
-            content !== "data" && offsetOf(place) % 2 !== 0,
-        ) ?? [],
+      (section) =>
+        section
+          .runs()
+          .find(
+            ({ content, start }) => content !== "data" && start % 2 !== 0,
+          ) ?? [],
     );
   for (const { span } of misplaced) {
     problems.add({
@@ -104,7 +102,7 @@ function checkCountedTargets(
   evaluator: Evaluator,
 ): void {
   for (let row = 0; row < instructions.length; row++) {
-    const span = instructions.instruction(row).countedTarget(evaluator);
+    const span = instructions.countedTarget(row, evaluator);
     if (!span) continue;
     problems.add({
       code: "expression",
@@ -115,29 +113,15 @@ function checkCountedTargets(
   }
 }
 
-/** Writes all that had to wait for the layout. */
-function fillIn(
-  {
-    paddings,
-    data,
-    numbers,
-    instructions,
-    relocations,
-    problems,
-    isa,
-  }: Assembly,
-  evaluator: Evaluator,
-): Output {
-  const types = isa.dialect.relocations;
-  const output = new Output(types);
-  for (const padding of paddings)
-    problems.add(padding.write(output.bytesOf(padding.place.section)));
-  for (const datum of data) problems.add(finishDatum(datum, evaluator, output));
-  for (const number of numbers) problems.add(number.finish(evaluator, output));
+function applyFixups(assembly: Assembly, evaluator: Evaluator): Output {
+  const { instructions, problems } = assembly;
+  const output = new Output(assembly.isa.dialect.relocations);
+
+  for (const fixup of assembly.fixups) problems.add(fixup(evaluator, output));
   for (let row = 0; row < instructions.length; row++)
-    problems.add(instructions.finish(row, evaluator, output));
-  for (const relocation of relocations)
-    problems.add(finishRelocation(relocation, types, evaluator, output));
+    problems.add(instructions.apply(row, evaluator, output));
+  for (const fixup of assembly.rawRelocations)
+    problems.add(fixup(evaluator, output));
   return output;
 }
 
@@ -148,11 +132,11 @@ function failure(assembly: Assembly): Assembled {
 /** A function of its own, so that the closure does not keep the assembly. */
 function locator(
   object: ObjectFile,
-  statements: readonly Statements[],
+  sourceMaps: readonly SourceMap[],
   sources: SourceTable,
 ): Assembled["locate"] {
   const bySection = new Map(
-    object.sections.map((section, index) => [section, statements[index]]),
+    object.sections.map((section, index) => [section, sourceMaps[index]]),
   );
   return (section, offset) => {
     const span = bySection.get(section)?.at(offset);

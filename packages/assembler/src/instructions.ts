@@ -1,3 +1,7 @@
+/**
+ * The path of one instruction: expand a pseudo-instruction or one-line header, match each result
+ * to a form, and emit it. If all its operands are known it becomes bytes at once, and else a fixup.
+ */
 import type { Span } from "@linx/diagnostics";
 import {
   type EncodingTemplate,
@@ -14,24 +18,28 @@ import {
   classOf,
   type Form,
   scalarNameOf,
+  sideBytes,
   storeBits,
 } from "@linx/isa";
 import type { CachedStatement, InstructionStatement } from "@linx/parser";
 import type { Term } from "./expressions/terms.ts";
-import type { Demands } from "./fixups/resolver.ts";
+import type { Operands } from "./fixups/instructions.ts";
 import { Refusal } from "./problems.ts";
 import type { Assembly } from "./state/assembly.ts";
-import { type PendingLine, targetOf } from "./state/line-cache.ts";
+import {
+  type EncodedLine,
+  type FixupLine,
+  targetOf,
+} from "./state/line-cache.ts";
 
-interface Part {
+interface Matched {
   readonly statement: ExpandedInstruction;
   readonly matched: Match;
-  /** One for each pending operand, if there are any. */
+  /** One for each fixup, if there are any. */
   readonly terms: readonly Term[] | undefined;
   readonly isWarnedOf: boolean;
 }
 
-/** Encodes an instruction at once if it can, and leaves it pending if not. */
 export function readInstruction(
   statement: InstructionStatement,
   assembly: Assembly,
@@ -44,47 +52,41 @@ export function readInstruction(
 
   if (expansion.instructions[0] !== statement) {
     // All are matched before any is placed, so `.` is the start of the statement.
-    const parts = expansion.instructions.map((each) =>
-      matchPart(each, assembly),
-    );
-    for (const part of parts) place(part, assembly);
+    const all = expansion.instructions.map((each) => matchOne(each, assembly));
+    for (const found of all) emit(found, assembly);
     return;
   }
 
-  const part = matchPart(statement, assembly);
-  const blank = place(part, assembly);
+  const found = matchOne(statement, assembly);
+  const template = emit(found, assembly);
 
-  const { repeats } = assembly;
-  const { matched, terms, isWarnedOf } = part;
-  const isRepeatable = !isWarnedOf && assembly.symbolUses === symbolUses;
-  if (!isRepeatable) return;
+  const { matched, terms, isWarnedOf } = found;
+  if (isWarnedOf || assembly.symbolUses !== symbolUses) return;
 
-  if (blank && terms) repeats?.addPending(statement, blank, terms, assembly);
-  else repeats?.addEncoded(statement, matched, assembly);
+  const { cachedLines, frame } = assembly;
+  if (template && terms)
+    cachedLines?.addWithFixup(frame.source, statement, template, terms);
+  else cachedLines?.addEncoded(frame.source, statement, matched, isa, constant);
 }
 
-export function repeatEncoded(
+/** Emits a hit of the line cache. */
+export function readCachedInstruction(
   statement: CachedStatement,
-  form: Form,
+  line: EncodedLine | FixupLine,
   assembly: Assembly,
 ): void {
   admitInstruction(statement, assembly);
-  begin(form, statement, assembly);
-  write(form, statement, assembly);
+  if (line.kind === "encoded") {
+    begin(line.form, statement, assembly);
+    emitBits(line.form, statement, assembly);
+  } else {
+    const terms = [targetOf(line, statement, assembly.symbols)];
+    begin(line.template.form, statement, assembly);
+    emitFixup(line.template, { terms }, assembly);
+  }
 }
 
-export function repeatPending(
-  statement: CachedStatement,
-  line: PendingLine,
-  assembly: Assembly,
-): void {
-  admitInstruction(statement, assembly);
-  const term = targetOf(line, statement, assembly.symbols);
-  begin(line.blank.form, statement, assembly);
-  defer(undefined, line.blank, [term], assembly);
-}
-
-/** Comes before anything else is done for an instruction. */
+/** The first step for every instruction. It attaches a waiting `.allow`, and refuses a `nobits` section. */
 export function admitInstruction(span: Span, assembly: Assembly): void {
   const { section } = assembly;
   assembly.hasInstructions = true;
@@ -95,7 +97,7 @@ export function admitInstruction(span: Span, assembly: Assembly): void {
   throw new Refusal({ code: "section", message, span });
 }
 
-function matchPart(written: ExpandedInstruction, assembly: Assembly): Part {
+function matchOne(written: ExpandedInstruction, assembly: Assembly): Matched {
   const { isa, compressor, constant, section } = assembly;
   const found = match(isa, written, constant);
   if (!found.ok) throw new Refusal(withMacroNames(found, assembly));
@@ -118,10 +120,10 @@ function matchPart(written: ExpandedInstruction, assembly: Assembly): Part {
     });
   }
 
-  const { fixups: pending } = matched;
+  const { fixups } = matched;
   const terms =
-    pending.length > 0
-      ? pending.map(({ expression }) => assembly.bind(expression))
+    fixups.length > 0
+      ? fixups.map(({ expression }) => assembly.bind(expression))
       : undefined;
   return { statement, matched, terms, isWarnedOf: Boolean(scalarName) };
 }
@@ -135,42 +137,43 @@ function withMacroNames(mismatch: Mismatch, { macros }: Assembly): Mismatch {
   return { ...mismatch, misspelt: { ...misspelt, among } };
 }
 
-/** Gives the blank of an instruction that has to wait. */
-function place(
-  { statement, matched, terms }: Part,
+/** Gives the template of an instruction that has fixups. */
+function emit(
+  { statement, matched, terms }: Matched,
   assembly: Assembly,
 ): EncodingTemplate | undefined {
-  const { isa, section, blanks } = assembly;
+  const { isa, section, templates } = assembly;
   begin(matched.form, statement, assembly);
-  if (statement.sides) section.sourceMap.addSides(statement.sides);
+  const { sides, check, isOfPseudo } = statement;
+  if (sides) {
+    section.noteSource(sides.inputs, sideBytes.inputs);
+    section.noteSource(sides.output, sideBytes.output);
+  }
 
   if (!terms) {
-    write(matched.form, matched, assembly);
+    emitBits(matched.form, matched, assembly);
     return undefined;
   }
 
-  const blank = blanks.of(isa, statement, matched);
-  const { check, isOfPseudo } = statement;
-  const demands = check || isOfPseudo ? { check, isOfPseudo } : undefined;
-  defer(demands, blank, terms, assembly);
-  return blank;
+  const template = templates.of(isa, statement, matched);
+  emitFixup(template, { terms, check, isOfPseudo }, assembly);
+  return template;
 }
 
-function defer(
-  demands: Demands | undefined,
-  blank: EncodingTemplate,
-  terms: readonly Term[],
-  { section, instructions, sharedCodes }: Assembly,
+function emitFixup(
+  template: EncodingTemplate,
+  operands: Operands,
+  { section, instructions, sharedOpcodes }: Assembly,
 ): void {
-  sharedCodes.watch(section, instructions.add(section, blank, terms, demands));
+  sharedOpcodes.watch(section, instructions.add(section, template, operands));
 }
 
 function begin({ layout, role }: Form, span: Span, assembly: Assembly): void {
   assembly.begin("code", layout.size, span);
-  assembly.sharedCodes.follow(assembly.section, role);
+  assembly.sharedOpcodes.follow(assembly.section, role);
 }
 
-function write({ layout }: Form, bits: Bits, { section }: Assembly): void {
+function emitBits({ layout }: Form, bits: Bits, { section }: Assembly): void {
   const offset = section.reserve(layout.size);
   storeBits(section.buffer, offset, layout.size, bits);
 }

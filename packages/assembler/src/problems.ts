@@ -3,7 +3,7 @@ import type { Misspelling } from "@linx/encoder";
 
 const maxErrors = 1000;
 
-/** Stands in for the span of what the source does not spell out. */
+/** The span of a problem that no text of the source causes. */
 export const nowhere: Span = { start: 0, end: 0 };
 
 /** An error in the source, not yet given a line and a column. */
@@ -14,13 +14,13 @@ export interface Problem {
   readonly help?: string;
   /** An earlier definition or declaration that the culprit conflicts with. */
   readonly earlier?: Span;
-  /** A word that may be a slip for one of some others. */
+  /** For "did you mean": a word, and what it may be a misspelling of. */
   readonly misspelt?: Misspelling;
-  /** The same for a symbol, among those that the source defines. */
+  /** For "did you mean": a name to look for among the defined symbols. */
   readonly undefinedSymbol?: string;
 }
 
-/** Abandons a statement. The reader reports it, and goes on with the next. */
+/** Thrown to abandon a statement. The reader reports the problem, and goes on with the next. */
 export class Refusal extends Error {
   readonly problem: Problem;
 
@@ -62,14 +62,10 @@ export class ProblemList {
   errors(positionOf: (span: Span) => number): Problem[] {
     const problems = [...this.#problems];
     const overflow = problems.splice(maxErrors);
-    const placed = problems.map((problem) => ({
-      problem,
-      position: positionOf(problem.span),
-    }));
-    placed.sort(
-      (a, b) =>
-        a.position - b.position || a.problem.span.start - b.problem.span.start,
+    problems.sort(
+      ({ span: a }, { span: b }) =>
+        positionOf(a) - positionOf(b) || a.start - b.start,
     );
-    return [...placed.map(({ problem }) => problem), ...overflow];
+    return [...problems, ...overflow];
   }
 }

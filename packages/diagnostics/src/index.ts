@@ -1,4 +1,5 @@
 export type * from "./codes.ts";
+export * from "./collections.ts";
 export * from "./cpp-names.ts";
 export * from "./diagnostic.ts";
 export * from "./line-markers.ts";

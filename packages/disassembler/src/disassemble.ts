@@ -5,7 +5,7 @@ import type { ElfFile, Section } from "@linx/elf";
 import { writeAssembly } from "./assembly/write.ts";
 import { LineTable } from "./line-table.ts";
 import { Listing } from "./listing.ts";
-import { SourceNotes, type SourceReader } from "./source-notes.ts";
+import { type SourceReader, sourceNotes } from "./source-notes.ts";
 import {
   contents,
   relocationTable,
@@ -41,7 +41,7 @@ export interface Disassembly {
   readonly problems: readonly string[];
 }
 
-/** More would make a text that no string holds. */
+/** With more, the text would pass V8's limit on the length of a string. */
 const maxCode = 8 * 2 ** 20;
 const maxContents = 32 * 2 ** 20;
 
@@ -70,8 +70,7 @@ export function disassemble(
 
   const table = has("lines", "source") ? new LineTable(file, image) : undefined;
   const notes =
-    table &&
-    new SourceNotes(table, has("lines"), has("source") ? read : undefined);
+    table && sourceNotes(table, has("lines"), has("source") ? read : undefined);
   // The listing shows the relocations of the code.
   const relocated = file.sections.filter(
     ({ flags }) => !(hasCode && flags.execute),
@@ -108,7 +107,7 @@ function excessOf(
     : undefined;
 }
 
-/** A file's names must not drive the terminal. */
+/** Replaces control characters, so that names in a file cannot send escape sequences to the terminal. */
 function textOf(lines: readonly string[]): string {
   const printable = lines.map((line) =>
     line.replace(/[^\t\P{Cc}]/gu, "\ufffd"),

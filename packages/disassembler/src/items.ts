@@ -15,7 +15,7 @@ export interface Item {
   readonly isData: boolean;
   /** Absent from data and from reserved bits. Its address is one of the image. */
   readonly instruction?: Instruction;
-  /** Set on a header that no spelling would keep from growing. */
+  /** Set on a DIRECT or CALL header that the assembler would relax under either name, so it needs `.insn`. */
   readonly isAmbiguous?: boolean;
 }
 

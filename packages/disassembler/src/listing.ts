@@ -1,4 +1,5 @@
 /** Code for people to read: block by block, with bodies, symbols and relocations. */
+
 import {
   bodyAddressOf,
   type CodeSection,
@@ -7,13 +8,13 @@ import {
   readBlock,
   startsBlock,
 } from "@linx/blocks";
-import { demangle, hex, shortenNames } from "@linx/diagnostics";
+import { demangle, getOrInsert, hex, shortenNames } from "@linx/diagnostics";
 import type { Relocation } from "@linx/elf";
 import { print, printRelocated } from "@linx/encoder";
 import type { Instruction } from "@linx/isa";
 import { type Item, itemsOf } from "./items.ts";
-import { Marks } from "./marks.ts";
 import { pairTargetsOf } from "./pair-targets.ts";
+import { PositionIndex } from "./position-index.ts";
 import {
   addendText,
   byteList,
@@ -29,11 +30,11 @@ export class Listing {
   readonly #image: Image;
   readonly #sections: readonly { code: CodeSection; items: Item[] }[];
   /** By address. */
-  readonly #labels: Marks<string>;
-  readonly #relocations: Marks<Relocation>;
-  /** By the address of a body, those of the headers that use it. */
+  readonly #labels: PositionIndex<string>;
+  readonly #relocations: PositionIndex<Relocation>;
+  /** By a body's address, the addresses of the headers that use it. */
   readonly #users = new Map<number, number[]>();
-  /** By the address of a header, what to say of its body. */
+  /** By a header's address, the comment about its body. */
   readonly #bodies = new Map<number, string>();
   readonly #pairTargets: ReadonlyMap<number, number>;
 
@@ -43,10 +44,10 @@ export class Listing {
       code,
       items: itemsOf(image, code),
     }));
-    this.#labels = new Marks(
+    this.#labels = new PositionIndex(
       image.symbols.map(({ address, name }) => [address, name]),
     );
-    this.#relocations = new Marks(
+    this.#relocations = new PositionIndex(
       image.sections.flatMap(({ section, address }) =>
         [...section.relocations].map(
           (each) => [address + each.offset, each] as const,
@@ -79,9 +80,7 @@ export class Listing {
     const [text] = descriptorsOf(block, "body");
     const body = bodyAddressOf(this.#image, block);
     if (body !== undefined) {
-      const users = this.#users.get(body) ?? [];
-      users.push(header);
-      this.#users.set(body, users);
+      getOrInsert(this.#users, body, () => []).push(header);
       this.#bodies.set(header, `body ${this.#describe(body)}`);
     } else if (text) {
       const { address } = text.instruction;
@@ -112,7 +111,7 @@ export class Listing {
           `# body of the header ${shortenNames(this.#describe(user))}`,
         );
       for (const label of labels) lines.push(...headingOf(label));
-      lines.push(...(notes?.before(address) ?? []));
+      lines.push(...(notes?.(address) ?? []));
 
       const place = (code.section.address + item.offset).toString(16);
       const digits = digitsOf(item.bytes).padEnd(2 * dataPerLine);
@@ -170,18 +169,11 @@ export class Listing {
       return print(instruction, (target) => this.#nameOf(target));
 
     const types = this.#image.isa.dialect.relocations;
-    const { name, addend } = namedTarget(
-      this.#highOf(relocation) ?? relocation,
-    );
+    const target = this.#highOf(relocation) ?? relocation;
+    const { name, addend } = namedTarget(target);
+    const offset = addendText(addend);
     const relocated =
-      name &&
-      printRelocated(
-        instruction,
-        types,
-        relocation.type,
-        name,
-        addendText(addend),
-      );
+      name && printRelocated(instruction, types, relocation.type, name, offset);
     return relocated || print(instruction);
   }
 

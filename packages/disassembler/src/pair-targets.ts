@@ -1,4 +1,7 @@
-/** In linked code, the addresses that an `addtpc` and a later instruction of its block form together. */
+/**
+ * Finds the addresses that pairs form in linked code, by constant propagation within a block.
+ * After `addtpc 1, ->t` at 0x4000, `addi t#1, 8, ->a0` has the target 0x5008.
+ */
 import { startsBlock } from "@linx/blocks";
 import {
   classOf,
@@ -12,7 +15,7 @@ export function pairTargetsOf(
   instructions: readonly Instruction[],
 ): Map<number, number> {
   const targets = new Map<number, number>();
-  // What each register or queue was given, the newest first, where that is a high part.
+  // The values of each register or queue, the newest first. All but the results of `addtpc` are undefined.
   const highs = new Map<number | string, (bigint | undefined)[]>();
 
   const highIn = (value: Expression): bigint | undefined => {

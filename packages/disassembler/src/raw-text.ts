@@ -20,7 +20,7 @@ export function digitsOf(bytes: Uint8Array): string {
   );
 }
 
-/** A relocation's symbol and addend. A label with no name gives way to its section. */
+/** A relocation's symbol and addend. A nameless label is shown as its section plus an offset. */
 export function namedTarget({ symbol, addend }: Relocation): {
   name?: string;
   addend: bigint;

@@ -1,40 +1,35 @@
 /** The comments that `-l` and `-S` put before the code of each line. */
+import { getOrInsert } from "@linx/diagnostics";
 import type { LineTable, SourceLine } from "./line-table.ts";
 
 /** The text of a file that a line table names, if it can be had. */
 export type SourceReader = (path: string) => string | undefined;
 
-export class SourceNotes {
-  readonly #table: LineTable;
-  readonly #showsPlaces: boolean;
-  readonly #read: SourceReader | undefined;
-  readonly #texts = new Map<string, readonly string[]>();
-  #last: SourceLine | undefined;
+/** The comments before the code at an address. */
+export type SourceNotes = (address: number) => string[];
 
-  constructor(table: LineTable, showsPlaces: boolean, read?: SourceReader) {
-    this.#table = table;
-    this.#showsPlaces = showsPlaces;
-    this.#read = read;
-  }
+/** There are none while the line stays the same. `file:line` stands in for text that cannot be read. */
+export function sourceNotes(
+  table: LineTable,
+  showsPlaces: boolean,
+  read?: SourceReader,
+): SourceNotes {
+  const texts = new Map<string, readonly string[]>();
+  const linesOf = (file: string): string[] =>
+    read?.(file)?.split(/\r\n?|\n/) ?? [];
+  let current: SourceLine | undefined;
 
-  /** Nothing while the line stays the same. A place stands in for text that cannot be had. */
-  before(address: number): string[] {
-    const last = this.#last;
-    const source = this.#table.lineAt(address);
-    this.#last = source;
-    if (!source || (last?.line === source.line && last.file === source.file))
-      return [];
+  return (address) => {
+    const last = current;
+    current = table.lineAt(address);
+    if (!current) return [];
 
-    const text = this.#linesOf(source.file)[source.line - 1];
-    const place = `# ${source.file}:${source.line}`;
+    const { file, line } = current;
+    if (last?.line === line && last.file === file) return [];
+
+    const text = getOrInsert(texts, file, linesOf)[line - 1];
+    const place = `# ${file}:${line}`;
     if (text === undefined) return [place];
-    return [...(this.#showsPlaces ? [place] : []), `# ${text}`.trimEnd()];
-  }
-
-  #linesOf(file: string): readonly string[] {
-    const lines =
-      this.#texts.get(file) ?? this.#read?.(file)?.split(/\r\n?|\n/) ?? [];
-    this.#texts.set(file, lines);
-    return lines;
-  }
+    return [...(showsPlaces ? [place] : []), `# ${text}`.trimEnd()];
+  };
 }

@@ -36,7 +36,7 @@ import { removeUnused } from "./sections/gc-sections.ts";
 import { Got } from "./sections/got.ts";
 import { foldBodies } from "./sections/icf.ts";
 import { mergeConstants } from "./sections/merge.ts";
-import { chunksOf, type OutputSection } from "./sections/output-sections.ts";
+import { chunksOf, type OutputSection } from "./sections/outputs.ts";
 import { removeReplacedBodies } from "./sections/replaced-bodies.ts";
 
 export interface LinkOptions {
@@ -66,7 +66,7 @@ export interface LinkResult {
   map?(): string;
   /** Sorted by address. */
   readonly placements: readonly Placement[];
-  /** The addresses of the relocations that a partial link has left open. */
+  /** The addresses of the relocations that a partial link has left unresolved. */
   readonly unresolved: ReadonlySet<number>;
   readonly diagnostics: Diagnostic[];
 }
@@ -85,7 +85,7 @@ export function link(
   const roots = [entry, ...keep, ...script.uses];
   const assigned = new Set([...symbols.keys(), ...script.defines]);
   const resolution = resolveInDialect(inputs, options, roots, assigned);
-  const { files, globals, commons, isReferenced, open } = resolution;
+  const { files, globals, commons, isReferenced, undefinedNames } = resolution;
   if (resolution.failures.length > 0) return refuse(resolution.failures);
   for (const [name, value] of symbols)
     globals.set(name, defineAbsolute(name, BigInt.asUintN(64, value)));
@@ -94,7 +94,7 @@ export function link(
   if (!leader) return refuse([error("no-input", "there is nothing to link")]);
   const dialect = currentDialect(leader.object.dialect);
 
-  // The order is settled before anything is removed: it says what code runs on into.
+  // The order comes before any removal, because it decides what code falls through into.
   const got = new Got();
   const sections = files.flatMap(({ chunks }) => [...chunks.values()]);
   const chunks = [got.chunk, ...sections, ...commons];
@@ -103,24 +103,20 @@ export function link(
   removeReplacedBodies(files, globals);
   if (options.gcSections) {
     const kept = [...plan.kept, ...enclosedChunks(outputs, isReferenced)];
-    const unused = removeUnused(
-      outputs,
-      { names: roots, chunks: kept },
-      globals,
-    );
+    const unused = removeUnused(outputs, roots, kept, globals);
     for (const { file, section } of unused)
       if (file && section.size > 0)
         options.onUnused?.(file.input.name, section.name);
   }
 
-  const obstacles = [
+  const inputErrors = [
     ...checkDialects(leader, files),
     ...checkSections(sections),
     ...plan.diagnostics,
   ];
-  if (obstacles.length > 0) return refuse(obstacles);
+  if (inputErrors.length > 0) return refuse(inputErrors);
 
-  // Every size must be known before any address, and the GOT's is the last one open.
+  // Every size must be known before any address, and the GOT's depends on what is kept.
   mergeConstants(outputs, globals);
   if (fold) foldBodies(outputs, roots, globals);
   got.allocate(files);
@@ -130,17 +126,20 @@ export function link(
     : layOutByDefault(outputs, globals, dialect);
   const scripted = runScript(plan.steps, {
     globals,
-    open,
+    undefinedNames,
     assigned: script.defines,
     dialect,
   });
   const layout = standard ?? scripted;
-  const misfits = [...(standard?.diagnostics ?? []), ...scripted.diagnostics];
-  if (misfits.length > 0)
-    return refuse([...resolution.diagnostics, ...misfits]);
+  const layoutErrors = [
+    ...(standard?.diagnostics ?? []),
+    ...scripted.diagnostics,
+  ];
+  if (layoutErrors.length > 0)
+    return refuse([...resolution.diagnostics, ...layoutErrors]);
 
   // With these, every symbol has its value, and the image can be filled in.
-  provideSymbols(open, globals, outputs, layout, got.chunk);
+  provideSymbols(undefinedNames, globals, outputs, layout, got.chunk);
   const image = buildImage(layout);
   const { unresolved, missing, ...patched } = applyRelocations(resolution, got);
   const debug = linkDebugSections(files, globals);
@@ -164,7 +163,7 @@ export function link(
     dialect,
     segments: image.segments,
     sections: [...image.sections, ...debug.sections],
-    symbols: makeSymbolTable(files, globals, open, outputs),
+    symbols: makeSymbolTable(files, globals, undefinedNames, outputs),
     entry: start && isInCode(start) ? Number(addressOf(start)) : 0,
     ...(retiredCode.length > 0 && { retiredCode }),
     ...(programHeaders && { programHeaders }),
@@ -173,9 +172,9 @@ export function link(
   // The headers describe all the rest, so they are written last.
   if (programHeaders) image.segments[0]?.bytes.set(encodeHeaders(executable));
 
-  const { areas } = scripted;
+  const { regions } = scripted;
   const map = (): string =>
-    writeMap({ files, chunks, outputs, globals, areas });
+    writeMap({ files, chunks, outputs, globals, regions });
   return { executable, map, placements, unresolved, diagnostics };
 }
 
@@ -187,12 +186,11 @@ function resolveInDialect(
   assigned: ReadonlySet<string>,
 ): Resolution {
   const resolveFor = (dialect: DialectName): Resolution => {
-    const fallbacks = (runtime?.(currentDialect(dialect)) ?? []).map(
-      (member) => ({
-        ...member,
-        isFallback: true,
-      }),
-    );
+    const members = runtime?.(currentDialect(dialect)) ?? [];
+    const fallbacks = members.map((member) => ({
+      ...member,
+      isFallback: true,
+    }));
     return resolveSymbols(inputs, [...library, ...fallbacks], roots, assigned);
   };
 
@@ -203,12 +201,8 @@ function resolveInDialect(
   return runtime && dialect !== guess ? resolveFor(dialect) : resolution;
 }
 
-function refuse(diagnostics: readonly Diagnostic[]): LinkResult {
-  return {
-    placements: [],
-    unresolved: new Set(),
-    diagnostics: [...diagnostics],
-  };
+function refuse([...diagnostics]: readonly Diagnostic[]): LinkResult {
+  return { placements: [], unresolved: new Set(), diagnostics };
 }
 
 /** Without the chunks that the linker made. */

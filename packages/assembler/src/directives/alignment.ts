@@ -1,4 +1,5 @@
-import { Padding } from "../sections/padding.ts";
+import { codeFill } from "@linx/isa";
+import { offsetOf, paddingTo } from "../sections/builder.ts";
 import type { Assembly } from "../state/assembly.ts";
 import type { Call } from "./call.ts";
 import { fillByte } from "./data.ts";
@@ -30,11 +31,28 @@ function align(call: Call, assembly: Assembly, alignment: number): void {
   // To GNU as, a limit of zero is no limit.
   const limit = call.optional(() => call.integer("a limit", 0)) || undefined;
 
-  const padding = new Padding(section.here(), alignment, fill, limit);
-  const content = fill === undefined ? undefined : "data";
-  assembly.begin(content, padding.sizeAt(section.size), call.statement);
-
+  const place = section.here();
+  const sizeAt = paddingTo(alignment, limit);
+  assembly.begin(
+    fill === undefined ? undefined : "data",
+    sizeAt(section.size),
+    call.statement,
+  );
   section.alignment = Math.max(section.alignment, alignment);
-  section.addStretch(padding, false);
-  assembly.paddings.push(padding);
+  section.addFragment(sizeAt, false);
+
+  assembly.fixups.push((_, output) => {
+    const start = offsetOf(place);
+    const gap = output.bytesOf(section).subarray(start, start + sizeAt(start));
+    if (fill !== undefined) gap.fill(fill);
+    else if (section.header.flags.execute) fillWithNoOps(gap);
+  });
+}
+
+/** From the end, which is aligned. An odd first byte stays zero. */
+function fillWithNoOps(gap: Uint8Array): void {
+  const view = new DataView(gap.buffer, gap.byteOffset, gap.length);
+  let end = gap.length;
+  for (; end >= 4; end -= 4) view.setUint32(end - 4, codeFill.word, true);
+  if (end >= 2) view.setUint16(end - 2, codeFill.halfword, true);
 }

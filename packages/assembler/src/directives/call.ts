@@ -1,13 +1,14 @@
 import type { DiagnosticCode, Span } from "@linx/diagnostics";
-import type {
-  Argument,
-  DirectiveStatement,
-  Expression,
-  Name,
-  StringLiteral,
-  VerbatimStatement,
+import {
+  type Argument,
+  type DirectiveStatement,
+  type Expression,
+  expressionKinds,
+  type Name,
+  quotedSymbolHelp,
+  type StringLiteral,
+  type VerbatimStatement,
 } from "@linx/parser";
-import { expressionKinds, quotedSymbolHelp } from "@linx/parser";
 import {
   constantOf,
   isProblem,
@@ -27,7 +28,7 @@ export type TextDirective = (
 
 const utf8 = new TextDecoder();
 
-/** One use of a directive. Each reader takes the next argument, or refuses. */
+/** One use of a directive. Each method takes the next argument, or throws a `Refusal`. */
 export class Call {
   readonly statement: DirectiveStatement;
   readonly #assembly: Assembly;
@@ -82,6 +83,10 @@ export class Call {
     return this.take("a string", "string");
   }
 
+  decodedString(): string {
+    return utf8.decode(this.string().bytes);
+  }
+
   /** A name that may be written bare or in quotes. */
   text(what: string): string {
     const argument = this.take(what, "name", "word", "tag", "string");
@@ -113,7 +118,7 @@ export class Call {
     return this.take(what, ...expressionKinds);
   }
 
-  /** A number on which the layout depends, so that it cannot wait for one. */
+  /** A number that must be known by this line, since the layout depends on it. */
   constant(what: string): bigint {
     const term = this.#assembly.bind(this.expression(what));
     const result = this.#assembly.evaluate(term);

@@ -1,7 +1,8 @@
 import type { Span } from "@linx/diagnostics";
 import { constantOf } from "../expressions/evaluator.ts";
 import { type FloatFormat, floatBits } from "../expressions/floats.ts";
-import { misfit, storeInteger } from "../fixups/data.ts";
+import { dataFixup, misfit, storeInteger } from "../fixups/data.ts";
+import { encodeLeb128, Leb128Fragment, type Sign } from "../fixups/leb128.ts";
 import { Refusal } from "../problems.ts";
 import type { Assembly } from "../state/assembly.ts";
 import type { Call, Directive } from "./call.ts";
@@ -15,9 +16,29 @@ export function integers(size: number): Directive {
 
       if (value === undefined) {
         requireBytes(assembly, term);
-        assembly.data.push({ place: assembly.section.here(), size, term });
+        assembly.fixups.push(dataFixup(assembly.section.here(), size, term));
       }
       emitInteger(call, assembly, value ?? 0n, size);
+    }
+  };
+}
+
+export function leb128(sign: Sign): Directive {
+  return (call, assembly) => {
+    while (call.hasMore) {
+      const term = assembly.bind(call.expression("a number"));
+      const value = constantOf(assembly.evaluate(term));
+      if (value !== undefined) {
+        emit(call, assembly, encodeLeb128(value, sign));
+        continue;
+      }
+
+      requireBytes(assembly, term);
+      assembly.begin("data", 1, call.statement);
+      const fragment = new Leb128Fragment(term, sign);
+      assembly.fixups.push(fragment.fixupAt(assembly.section.here()));
+      assembly.section.addFragment(() => fragment.size, true);
+      assembly.lebFragments.push(fragment);
     }
   };
 }
@@ -58,8 +79,7 @@ export function fill(call: Call, assembly: Assembly): void {
   const count = call.integer("a count", 0);
   const size = call.optional(() => call.integer("a size", 1, 8)) ?? 1;
 
-  // Beyond four bytes GNU as stores zeros, whatever the value. We take only the
-  // values on which that agrees with what they look like.
+  // GNU as stores zeros beyond four bytes, whatever the value. So a value that needs more is refused.
   const value = call.optional(() =>
     size > 4
       ? BigInt(call.integer("a fill value", 0, 2 ** 32 - 1))
@@ -118,7 +138,7 @@ export function emit(
   }
 }
 
-export function requireBytes({ section }: Assembly, span: Span): void {
+function requireBytes({ section }: Assembly, span: Span): void {
   if (section.hasBytes) return;
   const message = `\`${section.header.name}\` takes no room in the file, so it can hold only zeros`;
   throw new Refusal({ code: "section", message, span });

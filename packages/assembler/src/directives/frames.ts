@@ -18,12 +18,9 @@ export const frameDirectives = table.map(
   ([names, least, most]): [string, Directive] => [
     names.replace(/\w+/g, ".cfi_$&"),
     (call) => {
-      for (
-        let count = 0;
-        count < least || (count < most && call.hasMore);
-        count++
-      )
-        call.expression(least > 1 ? `${least} arguments` : "an argument");
+      const what = least > 1 ? `${least} arguments` : "an argument";
+      for (let n = 0; n < least || (n < most && call.hasMore); n++)
+        call.expression(what);
     },
   ],
 );

@@ -28,7 +28,7 @@ export function includeBytes(call: Call, assembly: Assembly): void {
 }
 
 function find(call: Call, { sources, includes }: Assembly): HostFile {
-  const path = new TextDecoder().decode(call.string().bytes);
+  const path = call.decodedString();
   const found = includes.find(path, sources.fileOf(call.statement).name);
   if (found) return found;
 

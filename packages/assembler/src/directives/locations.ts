@@ -1,25 +1,10 @@
 /** `.file` and `.loc`, with which a compiler says where code comes from. */
-import type { Span } from "@linx/diagnostics";
-import type { LineFile, LineMark, LineRow } from "@linx/elf";
-import type { Place, SectionBuilder } from "../sections/section-builder.ts";
+
+import { getOrInsert } from "@linx/diagnostics";
+import type { LineMark } from "@linx/elf";
 import type { Assembly } from "../state/assembly.ts";
+import type { Location } from "../state/locations.ts";
 import type { Call } from "./call.ts";
-
-export interface Location extends Omit<LineRow, "offset"> {
-  readonly place: Place;
-  /** How many locations before it are at the same place. */
-  readonly view: number;
-}
-
-export class Locations {
-  /** By number. A directory that is not given is empty. */
-  readonly files = new Map<number, LineFile>();
-  readonly bySection = new Map<SectionBuilder, Location[]>();
-  /** The first `.file` with a number. */
-  declaration: Span | undefined;
-  /** `is_stmt` holds until it is given again. */
-  isStatement = true;
-}
 
 const maxFileNumber = 65_535;
 const maxNumber = 2 ** 32 - 1;
@@ -69,29 +54,15 @@ export function loc(call: Call, assembly: Assembly): void {
   const column = hasColumn ? numeral(call, "a column") : 0;
 
   const place = section.here();
-  const earlier = locations.bySection.get(section) ?? [];
+  const earlier = getOrInsert(locations.bySection, section, () => []);
   const last = earlier.at(-1);
   const staysInPlace =
     last?.place.offset === place.offset &&
-    last.place.stretches === place.stretches;
+    last.place.fragments === place.fragments;
 
-  const { marks, discriminator, view } = readOptions(
-    call,
-    assembly,
-    staysInPlace ? last.view + 1 : 0,
-  );
+  const options = readOptions(call, assembly, staysInPlace ? last.view + 1 : 0);
   const { isStatement } = locations;
-  earlier.push({
-    place,
-    file,
-    line,
-    column,
-    isStatement,
-    marks,
-    discriminator,
-    view,
-  });
-  locations.bySection.set(section, earlier);
+  earlier.push({ place, file, line, column, isStatement, ...options });
 }
 
 function readOptions(

@@ -20,7 +20,7 @@ const repetition = {
   closer: ".endr",
 };
 
-/** Comes before the arguments are read, so that the body is passed over if they are refused. */
+/** Call it before reading the arguments, so that the body is skipped even if they are wrong. */
 export function startBody(
   { name, end }: Span & { readonly name: Name },
   { frame }: Assembly,
@@ -41,23 +41,23 @@ export function macro(isDirective: (name: string) => boolean): TextDirective {
       throw refusal(`\`${name.text}\` is a directive`, name);
     recording.use = (body) => {
       assembly.macros.define(signature, body);
-      assembly.repeats?.noteMacro(assembly.isa, name.text);
+      assembly.cachedLines?.noteMacro(assembly.isa, name.text);
     };
   };
 }
 
-/** Refuses at once what is sure to pass a limit, counting the repetitions around it. */
+/** `.rept`. If its iterations, times those of the loops around it, must pass a limit, it fails at once. */
 export function repeat(call: Call, assembly: Assembly): void {
   const { statement } = call;
   const recording = startBody(statement, assembly);
   const count = call.integer("a count", 0);
-  const openings = certainOpenings(statement, assembly);
+  const times = timesReached(statement, assembly);
 
   recording.use = (span) => {
     const { sources } = assembly;
     const text = sources.textOf(span);
-    const total = /\.(?:exitm|end)\b/i.test(text) ? 0 : count * openings;
-    sources.foresee(total, text.length, statement);
+    const total = /\.(?:exitm|end)\b/i.test(text) ? 0 : count * times;
+    sources.checkLimits(total, text.length, statement);
 
     const body = new Body(sources, span);
     let round = 0;
@@ -72,13 +72,13 @@ export function repeat(call: Call, assembly: Assembly): void {
   };
 }
 
-/** A condition, or a symbol in the count, may make the next round around it differ. */
-function certainOpenings(
+/** A lower bound on how often this `.rept` is reached. Under an `.if`, or with a symbol in its count, that is 1. */
+function timesReached(
   { arguments: [count] }: DirectiveStatement,
   { frame }: Assembly,
 ): number {
   const isFixed = count?.kind === "number" && !frame.conditions.unclosed();
-  return isFixed ? (frame.rounds?.certain?.() ?? 1) : 1;
+  return isFixed ? (frame.iterations?.certain?.() ?? 1) : 1;
 }
 
 function repeatOver(valuesOf: (list: Lexeme[]) => string[]): TextDirective {
@@ -112,7 +112,7 @@ export const repeatOverCharacters = repeatOver((list) =>
   list.flatMap((lexeme) => [...unquotedTextOf([lexeme])]),
 );
 
-/** The closer of a body that is open never comes here. */
+/** For an `.endm` or `.endr` with no opener. The reader takes those that have one. */
 export function strayCloser(opener: string): Directive {
   return (call) => {
     throw call.refusal(

@@ -1,17 +1,13 @@
-/** What a source has to say to whoever assembles it. */
+/** `.error`, `.warning` and `.print`. */
 
 import type { Problem } from "../problems.ts";
 import type { Assembly } from "../state/assembly.ts";
 import type { Call } from "./call.ts";
 
-function textOf(call: Call): string {
-  return new TextDecoder().decode(call.string().bytes);
-}
-
 function problemOf(call: Call): Problem {
   const { statement } = call;
   const message =
-    call.optional(() => textOf(call)) ??
+    call.optional(() => call.decodedString()) ??
     `\`${statement.name.name}\` was reached`;
   return { code: "user", message, span: statement };
 }
@@ -25,6 +21,6 @@ export function warning(call: Call, { problems }: Assembly): void {
 }
 
 export function print(call: Call, { options }: Assembly): void {
-  const text = textOf(call);
+  const text = call.decodedString();
   options.onPrint?.(text);
 }

@@ -1,31 +1,13 @@
 /** Instructions and relocations exactly as given, with no choice left to the assembler. */
+
 import { decode } from "@linx/encoder";
-import {
-  dialects,
-  instructionSize,
-  type RelocationType,
-  type RelocationTypes,
-} from "@linx/isa";
-import {
-  type Evaluator,
-  isProblem,
-  placeOf,
-} from "../expressions/evaluator.ts";
-import type { Term } from "../expressions/terms.ts";
+import { dialects, instructionSize } from "@linx/isa";
+import { isProblem, placeOf } from "../expressions/evaluator.ts";
 import { storeInteger } from "../fixups/data.ts";
-import type { Output } from "../fixups/output.ts";
 import { admitInstruction } from "../instructions.ts";
-import type { Problem } from "../problems.ts";
-import { offsetOf } from "../sections/section-builder.ts";
+import { offsetOf } from "../sections/builder.ts";
 import type { Assembly } from "../state/assembly.ts";
 import type { Call } from "./call.ts";
-
-export interface RawRelocation {
-  readonly at: Term;
-  /** In the table of any dialect. */
-  readonly type: RelocationType;
-  readonly target: Term;
-}
 
 /** `.insn bits`. The lowest of them give the length. */
 export function rawInstruction(call: Call, assembly: Assembly): void {
@@ -44,7 +26,7 @@ export function rawInstruction(call: Call, assembly: Assembly): void {
   storeInteger(section.buffer, offset, size, bits);
 
   const instruction = decode(isa, section.buffer, offset, 0);
-  assembly.sharedCodes.follow(section, instruction?.form.role);
+  assembly.sharedOpcodes.follow(section, instruction?.form.role);
 }
 
 /** `.reloc place, type, target` */
@@ -56,60 +38,55 @@ export function rawRelocation(call: Call, assembly: Assembly): void {
 
   const at = assembly.bind(call.expression("a place, such as `.`"));
   const name = call.keyword("a relocation's name");
-  const type = Object.values(dialects)
+  const written = Object.values(dialects)
     .map(({ relocations }) => relocations.named(name))
     .find(Boolean);
-  if (!type) {
+  if (!written) {
     const example = assembly.isa.dialect.relocations.forRole("data64")?.name;
     throw call.refusal(`expected a static relocation, such as ${example}`);
   }
 
   const target = assembly.bind(call.expression("a target"));
-  assembly.relocations.push({ at, type, target });
-}
+  assembly.rawRelocations.push((evaluator, output) => {
+    const types = assembly.isa.dialect.relocations;
 
-/** A type of another dialect stands for the one of `types` that has its role. */
-export function finishRelocation(
-  { at, type: written, target }: RawRelocation,
-  types: RelocationTypes,
-  evaluator: Evaluator,
-  output: Output,
-): Problem | undefined {
-  const isOwn = types.numbered(written.number) === written;
-  const type = isOwn ? written : types.forRole(written.role);
-  if (!type || (!isOwn && written.formula === "low")) {
-    const message = `this dialect has no relocation like ${written.name}`;
-    return { code: "directive", message, span: at };
-  }
+    // A type of another dialect is translated to the one with the same role.
+    const isOwn = types.numbered(written.number) === written;
+    const type = isOwn ? written : types.forRole(written.role);
+    if (!type || (!isOwn && written.formula === "low")) {
+      const message = `this dialect has no relocation like ${written.name}`;
+      return { code: "directive", message, span: at };
+    }
 
-  const where = evaluator.evaluate(at);
-  if (isProblem(where)) return where;
+    const where = evaluator.evaluate(at);
+    if (isProblem(where)) return where;
 
-  const place = placeOf(where);
-  const offset = place ? offsetOf(place) : -1;
-  if (
-    !place ||
-    offset < 0 ||
-    offset + type.size > output.bytesOf(place.section).length
-  ) {
-    const message = `this must be a place in a section, with ${type.size} bytes from there on`;
-    return { code: "expression", message, span: at };
-  }
+    const place = placeOf(where);
+    const offset = place ? offsetOf(place) : -1;
+    if (
+      !place ||
+      offset < 0 ||
+      offset + type.size > output.bytesOf(place.section).length
+    ) {
+      const message = `this must be a place in a section, with ${type.size} bytes from there on`;
+      return { code: "expression", message, span: at };
+    }
 
-  const value = evaluator.evaluate(target);
-  if (isProblem(value)) return value;
-  if (value.minus || value.modifier) {
-    const message = "the target must be a symbol, a constant, or their sum";
-    return { code: "expression", message, span: target };
-  }
+    const value = evaluator.evaluate(target);
+    if (isProblem(value)) return value;
+    if (value.minus || value.modifier) {
+      const message = "the target must be a symbol, a constant, or their sum";
+      return { code: "expression", message, span: target };
+    }
 
-  output.references.push({
-    place,
-    type,
-    target: value.plus,
-    addend: value.addend,
-    role: isOwn ? undefined : written.role,
-    span: target,
+    output.relocations.push({
+      place,
+      type,
+      target: value.plus,
+      addend: value.addend,
+      role: isOwn ? undefined : written.role,
+      span: target,
+    });
+    return undefined;
   });
-  return undefined;
 }

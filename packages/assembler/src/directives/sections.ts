@@ -1,7 +1,7 @@
 import type { SectionType } from "@linx/elf";
 import { Refusal } from "../problems.ts";
-import type { SectionHeader } from "../sections/section-builder.ts";
-import { defaultHeader, flagsOf } from "../sections/section-table.ts";
+import type { SectionHeader } from "../sections/builder.ts";
+import { defaultHeader, flagsOf } from "../sections/table.ts";
 import type { Assembly } from "../state/assembly.ts";
 import type { Call, Directive } from "./call.ts";
 
@@ -76,13 +76,13 @@ function readDescription(call: Call, name: string): Description {
     throw call.refusal("expected `comdat`");
   }
 
-  // The linker makes nothing of a group that is not COMDAT.
+  // The linker ignores a group that is not COMDAT, so its name only tells sections apart.
   if (isComdat) return { header: { ...header, group }, variant: `${number}` };
   return { header, variant: group ? `${number} ${group}` : `${number}` };
 }
 
 function readFlags(call: Call): string {
-  const letters = new TextDecoder().decode(call.string().bytes);
+  const letters = call.decodedString();
   const stray = /[^awxeMSGTR]/u.exec(letters);
   if (stray) {
     throw call.refusal(
@@ -144,7 +144,7 @@ export function ident(call: Call, { sections }: Assembly): void {
 
   const lead = comment.size === 0 ? 1 : 0;
   const size = lead + bytes.length + 1;
-  const problem = sections.claim(comment, size, call.statement);
+  const problem = sections.charge(comment, size, call.statement);
   if (problem) throw new Refusal(problem);
 
   const offset = comment.reserve(size);

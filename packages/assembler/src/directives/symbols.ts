@@ -5,7 +5,7 @@ import {
   type Definition,
   labelAt,
   type SourceSymbol,
-} from "../expressions/symbol-table.ts";
+} from "../expressions/symbols.ts";
 import { Refusal } from "../problems.ts";
 import type { Assembly } from "../state/assembly.ts";
 import { byteAlignment } from "./alignment.ts";
@@ -99,7 +99,7 @@ export function assign(
   else symbols.define(name, definitionOf(expression, assembly), isVariable);
 }
 
-/** What is known is folded at once, or `.set i, i + 1` would pile up terms. */
+/** Folds a known value at once. Otherwise `.set i, i + 1` in a loop would build an ever deeper term. */
 function definitionOf(expression: Expression, assembly: Assembly): Definition {
   const term = assembly.bind(expression);
   const result = assembly.evaluate(term);
@@ -108,6 +108,6 @@ function definitionOf(expression: Expression, assembly: Assembly): Definition {
   const value = constantOf(result);
   if (value !== undefined) return { kind: "constant", value };
 
-  const place = isProblem(result) ? undefined : placeOf(result);
+  const place = placeOf(result);
   return place ? labelAt(place) : { kind: "term", term };
 }

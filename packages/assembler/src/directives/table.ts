@@ -2,84 +2,61 @@ import { floatFormats } from "../expressions/floats.ts";
 import { alignToBytes, alignToPower } from "./alignment.ts";
 import { allow } from "./allow.ts";
 import type { Directive, TextDirective } from "./call.ts";
-import { elseIf, endIf, otherwise, tests, textTests } from "./conditionals.ts";
-import { fill, floats, integers, space, strings } from "./data.ts";
+import * as conditionals from "./conditionals.ts";
+import * as data from "./data.ts";
 import { dialect } from "./dialect.ts";
 import { frameDirectives } from "./frames.ts";
 import { include, includeBytes } from "./includes.ts";
-import { leb128 } from "./leb128.ts";
+
 import { file, loc } from "./locations.ts";
-import {
-  exitMacro,
-  macro,
-  purgeMacro,
-  repeat,
-  repeatOverCharacters,
-  repeatOverValues,
-  strayCloser,
-} from "./macros.ts";
+import * as macros from "./macros.ts";
 import { error, print, warning } from "./messages.ts";
 import { origin } from "./origin.ts";
 import { rawInstruction, rawRelocation } from "./raw.ts";
-import {
-  ident,
-  popSection,
-  previousSection,
-  pushSection,
-  section,
-  switchTo,
-} from "./sections.ts";
-import {
-  binding,
-  common,
-  equate,
-  external,
-  size,
-  type,
-  visibility,
-} from "./symbols.ts";
+import * as sections from "./sections.ts";
+import * as symbols from "./symbols.ts";
 
 // biome-ignore format: a table
 const table: [names: string, Directive][] = [
-  [".text",                       switchTo(".text")],
-  [".data",                       switchTo(".data")],
-  [".bss",                        switchTo(".bss")],
-  [".section",                    section],
-  [".pushsection",                pushSection],
-  [".popsection",                 popSection],
-  [".previous",                   previousSection],
+  [".text",                       sections.switchTo(".text")],
+  [".data",                       sections.switchTo(".data")],
+  [".bss",                        sections.switchTo(".bss")],
+  [".section",                    sections.section],
+  [".pushsection",                sections.pushSection],
+  [".popsection",                 sections.popSection],
+  [".previous",                   sections.previousSection],
 
-  [".globl .global",              binding("global")],
-  [".weak",                       binding("weak")],
-  [".local",                      binding("local")],
-  [".extern",                     external],
-  [".hidden",                     visibility("hidden")],
-  [".protected",                  visibility("protected")],
-  [".internal",                   visibility("internal")],
-  [".type",                       type],
-  [".size",                       size],
-  [".comm .common",               common("global")],
-  [".lcomm",                      common("local")],
-  [".set .equ",                   equate("variable")],
-  [".equiv",                      equate("once")],
+  [".globl .global",              symbols.binding("global")],
+  [".weak",                       symbols.binding("weak")],
+  [".local",                      symbols.binding("local")],
+  [".extern",                     symbols.external],
+  [".hidden",                     symbols.visibility("hidden")],
+  [".protected",                  symbols.visibility("protected")],
+  [".internal",                   symbols.visibility("internal")],
+  [".type",                       symbols.type],
+  [".size",                       symbols.size],
+  [".comm .common",               symbols.common("global")],
+  [".lcomm",                      symbols.common("local")],
+  [".set .equ",                   symbols.equate("variable")],
+  [".equiv",                      symbols.equate("once")],
 
-  [".byte .dc.b",                 integers(1)],
-  [".half .short .hword .2byte",  integers(2)],
-  [".word .long .int .4byte",     integers(4)],
-  [".dword .quad .8byte",         integers(8)],
-  [".dc .dc.w",                   integers(2)],
-  [".dc.l",                       integers(4)],
-  [".dc.a",                       integers(8)],
-  [".float .single",              floats(floatFormats.fp32)],
-  [".double",                     floats(floatFormats.fp64)],
-  [".float16",                    floats(floatFormats.fp16)],
-  [".bfloat16",                   floats(floatFormats.bf16)],
-  [".uleb128",                    leb128("unsigned")],
-  [".sleb128",                    leb128("signed")],
-  [".ascii",                      strings("bare")],
-  [".asciz .string",              strings("terminated")],
-  [".space .skip .zero",          space],
-  [".fill",                       fill],
+  [".byte .dc.b",                 data.integers(1)],
+  [".half .short .hword .2byte",  data.integers(2)],
+  [".word .long .int .4byte",     data.integers(4)],
+  [".dword .quad .8byte",         data.integers(8)],
+  [".dc .dc.w",                   data.integers(2)],
+  [".dc.l",                       data.integers(4)],
+  [".dc.a",                       data.integers(8)],
+  [".float .single",              data.floats(floatFormats.fp32)],
+  [".double",                     data.floats(floatFormats.fp64)],
+  [".float16",                    data.floats(floatFormats.fp16)],
+  [".bfloat16",                   data.floats(floatFormats.bf16)],
+  [".uleb128",                    data.leb128("unsigned")],
+  [".sleb128",                    data.leb128("signed")],
+  [".ascii",                      data.strings("bare")],
+  [".asciz .string",              data.strings("terminated")],
+  [".space .skip .zero",          data.space],
+  [".fill",                       data.fill],
   [".incbin",                     includeBytes],
   [".insn",                       rawInstruction],
   [".reloc",                      rawRelocation],
@@ -88,15 +65,15 @@ const table: [names: string, Directive][] = [
   [".balign",                     alignToBytes],
   [".org",                        origin],
 
-  ...tests,
-  [".elseif",                     elseIf],
-  [".else",                       otherwise],
-  [".endif",                      endIf],
-  [".rept .rep",                  repeat],
-  [".endr",                       strayCloser(".rept")],
-  [".endm",                       strayCloser(".macro")],
-  [".exitm",                      exitMacro],
-  [".purgem",                     purgeMacro],
+  ...conditionals.tests,
+  [".elseif",                     conditionals.elseIf],
+  [".else",                       conditionals.otherwise],
+  [".endif",                      conditionals.endIf],
+  [".rept .rep",                  macros.repeat],
+  [".endr",                       macros.strayCloser(".rept")],
+  [".endm",                       macros.strayCloser(".macro")],
+  [".exitm",                      macros.exitMacro],
+  [".purgem",                     macros.purgeMacro],
   [".include",                    include],
   [".end",                        (_, { inputs }) => inputs.clear()],
   [".error .err",                 error],
@@ -108,7 +85,7 @@ const table: [names: string, Directive][] = [
   [".file",                       file],
   [".loc",                        loc],
   ...frameDirectives,
-  [".ident",                      ident],
+  [".ident",                      sections.ident],
   [".list .nolist",               () => {}],
   // Hints for a linker that folds identical code, which may do without them.
   [".addrsig",                    () => {}],
@@ -117,10 +94,10 @@ const table: [names: string, Directive][] = [
 
 // biome-ignore format: a table
 const textTable: [names: string, TextDirective][] = [
-  ...textTests,
-  [".macro",  macro(isDirective)],
-  [".irp",    repeatOverValues],
-  [".irpc",   repeatOverCharacters],
+  ...conditionals.textTests,
+  [".macro",  macros.macro(isDirective)],
+  [".irp",    macros.repeatOverValues],
+  [".irpc",   macros.repeatOverCharacters],
 ];
 
 export const directives = byName(table);

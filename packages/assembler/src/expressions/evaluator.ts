@@ -1,11 +1,11 @@
 /**
- * Reduces a term to `plus - minus + addend`, the most that a relocation can
- * express. Two addresses in one section cancel as soon as they meet, so their
- * distance can go on into any arithmetic.
+ * Evaluates a term to `plus - minus + addend`, the most that a relocation can express, like
+ * LLVM's `MCValue`. Two labels of one section cancel as soon as they meet, so that their
+ * distance can go into any arithmetic: `x + (end - start) / 4` gives `x` and an addend.
  */
 import type { Span } from "@linx/diagnostics";
 import type { Problem } from "../problems.ts";
-import { offsetOf, type Place } from "../sections/section-builder.ts";
+import { offsetOf, type SectionPlace } from "../sections/builder.ts";
 import {
   binaryOperations,
   comparisons,
@@ -13,7 +13,7 @@ import {
   whyUndefined,
   wrap,
 } from "./arithmetic.ts";
-import type { Definition, SourceSymbol } from "./symbol-table.ts";
+import type { Definition, SourceSymbol } from "./symbols.ts";
 import type {
   BinaryTerm,
   ModifiedTerm,
@@ -22,25 +22,23 @@ import type {
   UnaryTerm,
 } from "./terms.ts";
 
-/** Of operators and symbols that are defined by one another. */
+/** The limit on nested operators and on chains of `.set`, together. */
 const maxDepth = 1000;
 
 /** A symbol's address. There is no place if it is common or undefined. */
 export interface Address {
   readonly symbol: SourceSymbol;
-  readonly place?: Place;
-  /** Where the symbol is used. */
-  readonly span: Span;
+  readonly place?: SectionPlace;
 }
 
-export interface Value {
+export interface RelocatableValue {
   readonly addend: bigint;
   readonly plus?: Address;
   readonly minus?: Address;
   readonly modifier?: string;
 }
 
-export type Result = Value | Problem;
+export type Result = RelocatableValue | Problem;
 
 export function isProblem(result: Result): result is Problem {
   return "code" in result;
@@ -52,7 +50,7 @@ export function constantOf(result: Result): bigint | undefined {
   return plus || minus || modifier ? undefined : addend;
 }
 
-/** The name of a symbol that keeps a result from being a constant, by having no definition. */
+/** The undefined symbol, if any, that keeps a result from being a constant. */
 export function undefinedIn(result: Result): string | undefined {
   if (isProblem(result)) return result.undefinedSymbol;
   return [result.plus, result.minus].find(
@@ -60,23 +58,20 @@ export function undefinedIn(result: Result): string | undefined {
   )?.symbol.name;
 }
 
-/** The place that a value points to, if it is a label plus a sensible offset. */
-export function placeOf({
-  plus,
-  minus,
-  modifier,
-  addend,
-}: Value): Place | undefined {
+/** The place that a value points to, if it is a label plus at most 2^32. */
+export function placeOf(result: Result): SectionPlace | undefined {
+  if (isProblem(result)) return undefined;
+  const { plus, minus, modifier, addend } = result;
   const offset = Number(addend);
   if (!plus?.place || minus || modifier || Math.abs(offset) > 2 ** 32)
     return undefined;
-  const { section, stretches } = plus.place;
-  return { section, offset: plus.place.offset + offset, stretches };
+  const { section, fragments } = plus.place;
+  return { section, offset: plus.place.offset + offset, fragments };
 }
 
-/** Remembers the values of symbols, so it serves for one layout only. */
+/** It caches the values of symbols, so each layout needs a new one. */
 export class Evaluator {
-  /** While reading, symbols may yet be defined and stretches may yet change. */
+  /** While reading, symbols may yet be defined and fragments may yet change. */
   readonly #stage: "reading" | "laid out";
   #results: Map<Definition, Result | "in progress"> | undefined;
   #depth = 0;
@@ -119,26 +114,21 @@ export class Evaluator {
       case "constant":
         return { addend: definition.value };
       case "place":
-        return {
-          addend: 0n,
-          plus: { symbol, place: definition, span: term },
-        };
+        return { addend: 0n, plus: { symbol, place: definition } };
       case "term":
         return this.#equated(term, definition);
       case "common":
-        return { addend: 0n, plus: { symbol, span: term } };
-      case undefined: {
-        const isLocal = symbol.binding
-          ? symbol.binding === "local"
-          : symbol.isTemporary;
-        if (isLocal && this.#stage === "laid out") {
-          const message = `the local label \`${symbol.name}\` is not defined`;
-          const undefinedSymbol = symbol.name;
-          return { code: "symbol", message, span: term, undefinedSymbol };
-        }
-        return { addend: 0n, plus: { symbol, span: term } };
-      }
+      case undefined:
+        break;
     }
+
+    const { name, binding, isTemporary } = symbol;
+    const isLocal = binding ? binding === "local" : isTemporary;
+    if (!definition && isLocal && this.#stage === "laid out") {
+      const message = `the local label \`${name}\` is not defined`;
+      return { code: "symbol", message, span: term, undefinedSymbol: name };
+    }
+    return { addend: 0n, plus: { symbol } };
   }
 
   #equated(
@@ -160,8 +150,8 @@ export class Evaluator {
     }
 
     // An alias of a label is a label, with a binding of its own.
-    const place = isProblem(result) ? undefined : placeOf(result);
-    return place ? { addend: 0n, plus: { symbol, place, span: term } } : result;
+    const place = placeOf(result);
+    return place ? { addend: 0n, plus: { symbol, place } } : result;
   }
 
   #unary({ operator, operand }: UnaryTerm): Result {
@@ -202,10 +192,10 @@ export class Evaluator {
     return { addend: wrap(binaryOperations[operator](a, b)) };
   }
 
-  #sum(left: Value, right: Value, span: Span): Result {
+  #sum(left: RelocatableValue, right: RelocatableValue, span: Span): Result {
     let addend = left.addend + right.addend;
 
-    // `x@plt + 4` is the usual spelling, but `%tpcrel_lo(x) + 4` would be a trap.
+    // `x@plt + 4` is the usual spelling, but `%tpcrel_lo(x) + 4` would mislead.
     const modifier = left.modifier ?? right.modifier;
     const other = left.modifier ? right : left;
     if (
@@ -246,7 +236,7 @@ export class Evaluator {
     if (!a.place || a.place.section !== b.place?.section) return false;
     return (
       this.#stage === "laid out" ||
-      a.place.section.isRigidBetween(a.place, b.place)
+      a.place.section.isFixedBetween(a.place, b.place)
     );
   }
 
@@ -265,11 +255,15 @@ function offsetIn({ place }: Address): number {
   return place ? offsetOf(place) : 0;
 }
 
-function negate({ addend, plus, minus }: Value): Value {
+function negate({ addend, plus, minus }: RelocatableValue): RelocatableValue {
   return { addend: wrap(-addend), plus: minus, minus: plus };
 }
 
-function notConstant(operator: string, value: Value, span: Span): Problem {
+function notConstant(
+  operator: string,
+  value: RelocatableValue,
+  span: Span,
+): Problem {
   const message = `\`${operator}\` needs a constant here, not an address`;
   const undefinedSymbol = undefinedIn(value);
   return { code: "expression", message, span, undefinedSymbol };

@@ -19,7 +19,7 @@ export const floatFormats = {
 const decimal = /^(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([-+]?\d+))?$/;
 const hexadecimal = /^0x(?=\.?[\da-f])([\da-f]*)(?:\.([\da-f]*))?p([-+]?\d+)$/;
 
-/** Powers are held this close to the digits. Further off, every format has long given up. */
+/** Exponents are clamped to this, plus the digits. Beyond it every format overflows or gives zero. */
 const maxPower = 1200;
 
 type Fraction = readonly [numerator: bigint, denominator: bigint];

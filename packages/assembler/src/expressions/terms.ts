@@ -9,12 +9,8 @@ import type {
   NumberLiteral,
   UnaryOperator,
 } from "@linx/parser";
-import type { SectionBuilder } from "../sections/section-builder.ts";
-import {
-  anonymous,
-  type SourceSymbol,
-  type SymbolTable,
-} from "./symbol-table.ts";
+import type { SectionBuilder } from "../sections/builder.ts";
+import { anonymous, type SourceSymbol, type SymbolTable } from "./symbols.ts";
 
 export interface SymbolTerm extends Span {
   readonly kind: "symbol";
@@ -58,28 +54,19 @@ export function bind(
         name === "." ? anonymous(name, section.here()) : symbols.named(name);
       return { kind: "symbol", symbol, start, end };
     }
-    case "numericLabel":
-      return {
-        kind: "symbol",
-        symbol: symbols.numbered(expression),
-        start,
-        end,
-      };
-    case "unary": {
-      const operand = bind(expression.operand, symbols, section);
-      const { operator } = expression;
-      return { kind: "unary", operator, operand, start, end };
+    case "numericLabel": {
+      const symbol = symbols.numbered(expression);
+      return { kind: "symbol", symbol, start, end };
     }
+    case "unary":
     case "modified": {
       const operand = bind(expression.operand, symbols, section);
-      const { modifier } = expression;
-      return { kind: "modified", modifier, operand, start, end };
+      return { ...expression, operand };
     }
     case "binary": {
       const left = bind(expression.left, symbols, section);
       const right = bind(expression.right, symbols, section);
-      const { operator } = expression;
-      return { kind: "binary", operator, left, right, start, end };
+      return { ...expression, left, right };
     }
   }
 }

@@ -1,21 +1,11 @@
 /** Integers in data, and the relocations for those that are addresses. */
+
 import type { Span } from "@linx/diagnostics";
-import {
-  type Evaluator,
-  isProblem,
-  type Value,
-} from "../expressions/evaluator.ts";
+import { isProblem } from "../expressions/evaluator.ts";
 import type { Term } from "../expressions/terms.ts";
 import type { Problem } from "../problems.ts";
-import { offsetOf, type Place } from "../sections/section-builder.ts";
-import type { Output } from "./output.ts";
-
-/** An integer whose value was not known where it was written. */
-export interface Datum {
-  readonly place: Place;
-  readonly size: number;
-  readonly term: Term;
-}
+import { offsetOf, type SectionPlace } from "../sections/builder.ts";
+import type { Fixup } from "./output.ts";
 
 /** A value fits if it does as a signed or as an unsigned number. */
 export function misfit(
@@ -47,67 +37,56 @@ export function storeInteger(
     bytes[offset + index] = eightBytes.getUint8(index);
 }
 
-export function finishDatum(
-  datum: Datum,
-  evaluator: Evaluator,
-  output: Output,
-): Problem | undefined {
-  const { place, size, term } = datum;
-  const value = evaluator.evaluate(term);
-  if (isProblem(value)) return value;
+/** For an integer whose value is not known until layout. */
+export function dataFixup(
+  place: SectionPlace,
+  size: number,
+  term: Term,
+): Fixup {
+  return (evaluator, output) => {
+    const value = evaluator.evaluate(term);
+    if (isProblem(value)) return value;
 
-  if (value.modifier) {
-    const message = `\`${value.modifier}\` cannot be used in data`;
-    return { code: "expression", message, span: term };
-  }
-  if (value.plus || value.minus) return relocate(datum, value, output);
+    const { plus, minus, modifier, addend } = value;
+    const refuse = (message: string): Problem => ({
+      code: "expression",
+      message,
+      span: term,
+    });
+    if (modifier) return refuse(`\`${modifier}\` cannot be used in data`);
 
-  storeInteger(
-    output.bytesOf(place.section),
-    offsetOf(place),
-    size,
-    value.addend,
-  );
-  return misfit(value.addend, size, term);
-}
+    if (!plus && !minus) {
+      storeInteger(
+        output.bytesOf(place.section),
+        offsetOf(place),
+        size,
+        addend,
+      );
+      return misfit(addend, size, term);
+    }
 
-function relocate(
-  { place, size, term }: Datum,
-  { plus, minus, addend }: Value,
-  output: Output,
-): Problem | undefined {
-  const refuse = (message: string): Problem => ({
-    code: "expression",
-    message,
-    span: term,
-  });
+    if (!minus) {
+      if (size < 4) return refuse("an address needs 4 or 8 bytes");
+      output.addRelocation(
+        place,
+        size === 4 ? "data32" : "data64",
+        value,
+        term,
+      );
+      return undefined;
+    }
 
-  if (!minus) {
-    if (size < 4) return refuse("an address needs 4 or 8 bytes");
-    output.refer(
-      place,
-      size === 4 ? "data32" : "data64",
-      { plus, addend },
-      term,
-    );
+    if (minus.place?.section !== place.section)
+      return refuse(
+        `cannot subtract \`${minus.symbol.name}\`, which is not a label of this section`,
+      );
+    if (size !== 4)
+      return refuse("a distance to another section needs exactly 4 bytes");
+
+    // The relocation subtracts the fixup's own address, not the label's.
+    const correction = BigInt(offsetOf(place) - offsetOf(minus.place));
+    const corrected = { plus, addend: addend + correction };
+    output.addRelocation(place, "distance32", corrected, term);
     return undefined;
-  }
-
-  if (minus.place?.section !== place.section) {
-    return refuse(
-      `cannot subtract \`${minus.symbol.name}\`, which is not a label of this section`,
-    );
-  }
-  if (size !== 4)
-    return refuse("a distance to another section needs exactly 4 bytes");
-
-  // The relocation subtracts the datum's own address, not the label's.
-  const correction = BigInt(offsetOf(place) - offsetOf(minus.place));
-  output.refer(
-    place,
-    "distance32",
-    { plus, addend: addend + correction },
-    term,
-  );
-  return undefined;
+  };
 }

@@ -1,28 +1,39 @@
-/** The contents of the sections once they are laid out. */
-import type { Span } from "@linx/diagnostics";
+/** The contents of the sections after layout, and their relocations. */
+import { getOrInsert, type Span } from "@linx/diagnostics";
 import type {
   RelocationRole,
   RelocationType,
   RelocationTypes,
 } from "@linx/isa";
-import type { Address, Value } from "../expressions/evaluator.ts";
-import type { Place, SectionBuilder } from "../sections/section-builder.ts";
+import type {
+  Address,
+  Evaluator,
+  RelocatableValue,
+} from "../expressions/evaluator.ts";
+import type { Problem } from "../problems.ts";
+import type { SectionBuilder, SectionPlace } from "../sections/builder.ts";
 
 /** A relocation whose symbol is still one of the source. */
-export interface Reference {
-  readonly place: Place;
+export interface SourceRelocation {
+  readonly place: SectionPlace;
   readonly type: RelocationType;
   readonly target: Address | undefined;
   readonly addend: bigint;
-  /** Absent from a `.reloc` that gives the type, whose target is taken as it stands. */
+  /** Absent if `.reloc` gave the type. Such a relocation is emitted as written, and is not paired. */
   readonly role: RelocationRole | undefined;
   readonly span: Span;
   /** Of a low part, once it is paired: the `addtpc` that it completes. */
-  high?: Reference;
+  high?: SourceRelocation;
 }
 
+/** Writes something that had to wait for the layout: data, padding or a relocation. */
+export type Fixup = (
+  evaluator: Evaluator,
+  output: Output,
+) => Problem | undefined;
+
 export class Output {
-  readonly references: Reference[] = [];
+  readonly relocations: SourceRelocation[] = [];
   readonly #bytes = new Map<SectionBuilder, Uint8Array>();
   readonly #types: RelocationTypes;
 
@@ -31,14 +42,14 @@ export class Output {
   }
 
   /** Leaves a value to the linker. The dialect must have a relocation for the role. */
-  refer(
-    place: Place,
+  addRelocation(
+    place: SectionPlace,
     role: RelocationRole,
-    { plus, addend }: Value,
+    { plus, addend }: RelocatableValue,
     span: Span,
   ): void {
     const type = this.#types.forRole(role) as RelocationType;
-    this.references.push({
+    this.relocations.push({
       place,
       type,
       target: plus,
@@ -50,11 +61,6 @@ export class Output {
   }
 
   bytesOf(section: SectionBuilder): Uint8Array {
-    const known = this.#bytes.get(section);
-    if (known) return known;
-
-    const bytes = section.spread();
-    this.#bytes.set(section, bytes);
-    return bytes;
+    return getOrInsert(this.#bytes, section, () => section.contents());
   }
 }

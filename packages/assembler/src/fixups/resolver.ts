@@ -1,171 +1,65 @@
-import type {
-  EncodingTemplate,
-  ExpandedInstruction,
-  Slot,
-} from "@linx/encoder";
+/**
+ * Resolves a fixup: an operand whose value was not known when its instruction was read.
+ *
+ *     addi a0, end - start, ->a0    a constant
+ *     BSTART COND, .Lloop           a distance, if the label is in this section
+ *     BSTART CALL, printf           a relocation, for the linker
+ */
+import type { EncodingTemplate } from "@linx/encoder";
 import {
-  classOf,
   type Form,
   type Immediate,
   isThroughGot,
   type RelocationRole,
   type RelocationTypes,
-  storeBits,
 } from "@linx/isa";
 import {
   type Evaluator,
   isProblem,
+  type RelocatableValue,
   undefinedIn,
-  type Value,
 } from "../expressions/evaluator.ts";
-import type { SourceSymbol } from "../expressions/symbol-table.ts";
 import { isLiteral, type Term } from "../expressions/terms.ts";
 import type { Problem } from "../problems.ts";
-import {
-  offsetOf,
-  type Place,
-  type SectionBuilder,
-} from "../sections/section-builder.ts";
-import type { Output } from "./output.ts";
+import { offsetOf, type SectionPlace } from "../sections/builder.ts";
 
-/** What the statement that an instruction is a piece of asks of it. */
-export type Demands = Pick<ExpandedInstruction, "check" | "isOfPseudo">;
-
-/** What goes into a field: a number now, or a relocation for the linker. */
-type Filling =
-  | { readonly kind: "number"; readonly value: number | bigint }
-  | {
-      readonly kind: "relocation";
-      readonly role: RelocationRole;
-      readonly value: Value;
-    }
-  | { readonly kind: "problem"; readonly problem: Problem };
-
-/** An instruction that cannot be encoded until the sections are laid out. */
-export class PendingInstruction {
-  readonly #place: Place;
-  readonly #blank: EncodingTemplate;
-  /** One for each slot of the blank. */
-  readonly #terms: readonly Term[];
-  readonly #demands: Demands | undefined;
-
-  constructor(
-    place: Place,
-    blank: EncodingTemplate,
-    terms: readonly Term[],
-    demands: Demands | undefined,
-  ) {
-    this.#place = place;
-    this.#blank = blank;
-    this.#terms = terms;
-    this.#demands = demands;
-  }
-
-  /** Whether the target is left to the linker, or is not `margin` bytes within reach. */
-  fallsShort(evaluator: Evaluator, margin: bigint): boolean {
-    return this.#blank.slots.some((slot, index) => {
-      const filling = this.#filling(slot, index, evaluator);
-      if (filling.kind !== "number") return filling.kind === "relocation";
-
-      const { value } = filling;
-      if (!margin) return !slot.fit(value);
-      return !slot.fit(BigInt(value) + (value < 0 ? -margin : margin));
-    });
-  }
-
-  /** A target that the source gives in bytes of code, which holds only for the lengths as written. */
-  countedTarget(evaluator: Evaluator): Term | undefined {
-    const { form, slots } = this.#blank;
-    if (this.#demands?.isOfPseudo || classOf(form) === "branch")
-      return undefined;
-
-    return this.#terms.find((term, index) => {
-      const value = evaluator.evaluate(term);
-      if (!slots[index]?.operand.relative || isProblem(value)) return false;
-
-      const isInCode = value.plus?.place?.section.header.flags.execute;
-      const isControl = form.role.kind !== "operation";
-      return (
-        value.addend !== 0n && (isLiteral(term) || (isInCode && isControl))
-      );
-    });
-  }
-
-  /** With a problem, it is written without its values, so that a draft still decodes. */
-  finish(evaluator: Evaluator, output: Output): Problem | undefined {
-    const blank = this.#blank;
-    const bits = { low: blank.low, high: blank.high };
-    let problem: Problem | undefined;
-
-    for (let index = 0; index < blank.slots.length && !problem; index++) {
-      const slot = blank.slots[index] as Slot;
-      const filling = this.#filling(slot, index, evaluator);
-
-      if (filling.kind === "problem") {
-        problem = filling.problem;
-      } else if (filling.kind === "relocation") {
-        const term = this.#terms[index] as Term;
-        output.refer(this.#place, filling.role, filling.value, term);
-      } else {
-        const { value } = filling;
-        problem = this.#demands?.check?.(BigInt(value));
-        if (!problem && !slot.fit(value, bits))
-          problem = slot.misfit(value, this.#terms[index] as Term);
-      }
-    }
-
-    const bytes = output.bytesOf(this.#place.section);
-    const { size } = blank.form.layout;
-    storeBits(bytes, offsetOf(this.#place), size, problem ? blank : bits);
-    return problem;
-  }
-
-  #filling({ operand }: Slot, index: number, evaluator: Evaluator): Filling {
-    const term = this.#terms[index] as Term;
-    const value = evaluator.evaluate(term);
-    if (isProblem(value)) return { kind: "problem", problem: value };
-
-    const { plus, minus, modifier, addend } = value;
-    const isNumber = operand.relative
-      ? isLiteral(term)
-      : !(plus || minus || modifier);
-    if (isNumber) return { kind: "number", value: addend };
-
-    const { form, types } = this.#blank;
-    const role = roleOf(operand, modifier ?? "", types);
-    if (!role || minus || (isThroughGot(role) && !plus)) {
-      const message = whyNoRelocation(form, operand, value, types);
-      const undefinedSymbol = undefinedIn(value);
-      return {
-        kind: "problem",
-        problem: { code: "expression", message, span: term, undefinedSymbol },
-      };
-    }
-
-    const here = this.#place;
-    if (
-      plus?.place &&
-      measures(operand, here.section, plus.symbol, plus.place)
-    ) {
-      const distance = BigInt(offsetOf(plus.place) - offsetOf(here));
-      return { kind: "number", value: distance + addend };
-    }
-    return { kind: "relocation", role, value };
-  }
+interface NeededRelocation {
+  readonly role: RelocationRole;
+  readonly value: RelocatableValue;
 }
 
-/** Whether an operand in `section` is a distance that is known here. The linker may replace a weak symbol. */
-export function measures(
+export function resolveFixup(
+  { form, types }: EncodingTemplate,
   operand: Immediate,
-  section: SectionBuilder,
-  symbol: SourceSymbol,
-  place: Place,
-): boolean {
-  return (
-    operand.relative === true &&
-    place.section === section &&
-    symbol.binding !== "weak"
-  );
+  term: Term,
+  place: SectionPlace,
+  evaluator: Evaluator,
+): number | bigint | NeededRelocation | Problem {
+  const value = evaluator.evaluate(term);
+  if (isProblem(value)) return value;
+
+  // A relative operand takes a literal for the distance itself, and a named constant for an address.
+  const { plus, minus, modifier, addend } = value;
+  const isNumber = operand.relative
+    ? isLiteral(term)
+    : !(plus || minus || modifier);
+  if (isNumber) return addend;
+
+  const role = roleOf(operand, modifier ?? "", types);
+  if (!role || minus || (!plus && isThroughGot(role))) {
+    const message = whyNoRelocation(form, operand, value, types);
+    const undefinedSymbol = undefinedIn(value);
+    return { code: "expression", message, span: term, undefinedSymbol };
+  }
+
+  // The linker may replace a weak symbol, so the distance to one is not known here.
+  const target = plus?.symbol.binding === "weak" ? undefined : plus?.place;
+  if (!operand.relative || target?.section !== place.section)
+    return { role, value };
+
+  // Nearly every branch has no addend, and is spared the cost of a BigInt.
+  const distance = offsetOf(target) - offsetOf(place);
+  return addend === 0n ? distance : BigInt(distance) + addend;
 }
 
 function roleOf(
@@ -180,7 +74,7 @@ function roleOf(
 function whyNoRelocation(
   { mnemonic }: Form,
   operand: Immediate,
-  value: Value,
+  value: RelocatableValue,
   types: RelocationTypes,
 ): string {
   const { plus, minus, modifier } = value;

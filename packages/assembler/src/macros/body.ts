@@ -4,19 +4,19 @@ import type { Expansion, Origin } from "../sources/source.ts";
 import type { SourceTable } from "../sources/source-table.ts";
 
 /** `\name`, `\@` or `\()`, at its offsets in the body. */
-interface Hole extends Span {
+interface Placeholder extends Span {
   /** Which value fills it. */
   readonly index: number;
 }
 
-/** A name goes on as far as it can, so `\()` is there to end one. */
-const holePattern = /\\([\w.$]+|@|\(\))/g;
+/** The longest name matches, so `\()` serves to end one, as in `\size\()_bytes`. */
+const placeholderPattern = /\\([\w.$]+|@|\(\))/g;
 
 export class Body {
   readonly #sources: SourceTable;
   readonly #start: number;
   readonly #text: string;
-  readonly #holes: Hole[] = [];
+  readonly #placeholders: Placeholder[] = [];
 
   /** `names` are what may follow a backslash. Without any, the text stays as it is. */
   constructor(sources: SourceTable, span: Span, names: readonly string[] = []) {
@@ -26,26 +26,26 @@ export class Body {
     if (names.length === 0) return;
 
     const indexes = new Map([...names, "()"].map((name, at) => [name, at]));
-    for (const found of this.#text.matchAll(holePattern)) {
+    for (const found of this.#text.matchAll(placeholderPattern)) {
       const index = indexes.get(found[1] ?? "");
       const end = found.index + found[0].length;
       if (index !== undefined)
-        this.#holes.push({ index, start: found.index, end });
+        this.#placeholders.push({ index, start: found.index, end });
     }
   }
 
   /** `values` has one for each name. */
   expand(values: readonly string[], origin: Origin): Expansion {
-    const added = this.#holes.reduce(
+    const added = this.#placeholders.reduce(
       (sum, { index }) => sum + (values[index]?.length ?? 0),
       0,
     );
-    // Even a value that is not used has taken work and room.
-    this.#sources.claim(this.#text.length + added + values.length, origin);
+    // Each value counts as a character at least, so that unused arguments meet the limit too.
+    this.#sources.charge(this.#text.length + added + values.length, origin);
 
     let text = "";
     let copied = 0;
-    for (const { index, start, end } of this.#holes) {
+    for (const { index, start, end } of this.#placeholders) {
       text += this.#text.slice(copied, start) + (values[index] ?? "");
       copied = end;
     }
@@ -57,10 +57,10 @@ export class Body {
     }));
   }
 
-  /** What a character of an expansion comes from: the same character, or a whole hole. */
+  /** Where a character of an expansion is in the body. One of an argument maps to its whole placeholder. */
   #writtenAs(offset: number, values: readonly string[]): Span {
     let at = offset;
-    for (const { index, start, end } of this.#holes) {
+    for (const { index, start, end } of this.#placeholders) {
       if (at < start) break;
 
       const length = values[index]?.length ?? 0;

@@ -16,7 +16,7 @@ export class Conditions {
     return this.#open.length > 0 && this.#open.at(-1)?.state !== "taking";
   }
 
-  /** No branch is taken until `decide` is called, so none is if the test is refused. */
+  /** Skips all branches until `decide` is called, so a condition with an error takes none. */
   open(opener: Name): void {
     this.#open.push({ opener, state: "done" });
   }

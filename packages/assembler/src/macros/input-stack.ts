@@ -7,7 +7,7 @@ import { Conditions } from "./conditions.ts";
 
 const maxDepth = 256;
 
-/** A body that is being passed over, up to the directive that closes it. */
+/** A body that is being skipped, up to the directive that closes it. */
 export interface Recording {
   readonly opener: Name;
   readonly start: number;
@@ -19,24 +19,24 @@ export interface Recording {
   use?: (body: Span) => void;
 }
 
-export interface Rounds {
-  /** Gives the text of the next round of a repetition, if there is one. */
+export interface Iterations {
+  /** The text of the next iteration of a `.rept` or `.irp`, if there is one. */
   next(): Source | undefined;
-  /** How often that same text is sure to be read, from the present round on. */
+  /** A lower bound on how often the body is still read, this iteration included. */
   readonly certain?: () => number;
 }
 
 export class Frame {
   readonly source: Source;
   readonly parser: Parser;
-  readonly rounds: Rounds | undefined;
+  readonly iterations: Iterations | undefined;
   readonly conditions = new Conditions();
   recording: Recording | undefined;
 
-  constructor(source: Source, rounds?: Rounds) {
+  constructor(source: Source, iterations?: Iterations) {
     this.source = source;
     this.parser = new Parser(source.text, source.base);
-    this.rounds = rounds;
+    this.iterations = iterations;
   }
 }
 
@@ -45,19 +45,19 @@ export class InputStack {
   /** The text from which the next statement comes. */
   top: Frame | undefined;
 
-  push(source: Source, rounds?: Rounds): void {
+  push(source: Source, iterations?: Iterations): void {
     const { origin } = source;
     if (origin && this.#frames.length > maxDepth) {
       const message = `macros, repetitions and includes nest more than ${maxDepth} deep`;
       throw new Refusal({ code: "limit", message, span: origin.span });
     }
-    this.top = new Frame(source, rounds);
+    this.top = new Frame(source, iterations);
     this.#frames.push(this.top);
   }
 
-  repeat(rounds: Rounds | undefined): void {
-    const source = rounds?.next();
-    if (source) this.push(source, rounds);
+  repeat(iterations: Iterations | undefined): void {
+    const source = iterations?.next();
+    if (source) this.push(source, iterations);
   }
 
   pop(): void {

@@ -91,7 +91,7 @@ export function bindArguments(
   });
 }
 
-/** All that is left of a call, with its commas, once so many arguments are taken. */
+/** The rest of a call after `count` arguments, with its commas. */
 function argumentsFrom(count: number, lexemes: readonly Lexeme[]): Lexeme[] {
   let next = 0;
   for (const { length } of splitArguments(lexemes).slice(0, count)) {

@@ -1,10 +1,10 @@
-/** Gives the problems their lines, their chains and their suggestions. */
+/** Turns problems into diagnostics, with lines, chains of macro calls and suggestions. */
 import type { Diagnostic, Severity } from "@linx/diagnostics";
 import { didYouMean } from "@linx/explain";
 import type { Problem } from "../problems.ts";
 import type { Assembly } from "../state/assembly.ts";
 
-/** Each suggestion compares a word with every name, and nobody reads more than these. */
+/** A suggestion compares a word with every name, so only the first diagnostics get one. */
 const maxSuggestions = 50;
 
 /** The warnings, and then the errors. */
@@ -59,7 +59,7 @@ function suggest(
   if (misspelt) return didYouMean(misspelt.word, misspelt.among());
   if (undefinedSymbol === undefined) return undefined;
 
-  const defined = symbols.all().filter(({ definition }) => definition);
+  const defined = [...symbols.all()].filter(({ definition }) => definition);
   return didYouMean(
     undefinedSymbol,
     defined.map(({ name }) => name),

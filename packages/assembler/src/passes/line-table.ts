@@ -1,4 +1,5 @@
 /** Adds the line table: of the compiler's `.loc` lines, or with `-g` of the source itself. */
+
 import {
   type DebugSection,
   type LineFile,
@@ -7,14 +8,14 @@ import {
   writeLines,
   writeUnit,
 } from "@linx/elf";
-import type { Location } from "../directives/locations.ts";
-import { anonymous } from "../expressions/symbol-table.ts";
+import { anonymous } from "../expressions/symbols.ts";
+import { dataFixup } from "../fixups/data.ts";
 import { nowhere } from "../problems.ts";
-import { offsetOf, type SectionBuilder } from "../sections/section-builder.ts";
-import { defaultHeader } from "../sections/section-table.ts";
+import { offsetOf, type SectionBuilder } from "../sections/builder.ts";
+import { defaultHeader } from "../sections/table.ts";
 import type { Assembly } from "../state/assembly.ts";
 
-/** The assembler does not know its working directory, and the same source gives the same bytes. */
+/** The compilation directory. It is relative, so that the output is reproducible. */
 const here = ".";
 
 /** For sections that have been laid out. */
@@ -58,15 +59,9 @@ function compiledLines({ locations }: Assembly): LineProgram<SectionBuilder> {
     .map(([section, all]) => ({
       section,
       size: section.size,
-      rows: all.map(rowOf),
+      rows: all.map((row) => ({ ...row, offset: offsetOf(row.place) })),
     }));
   return { directory: home, files, sequences };
-}
-
-function rowOf(location: Location): LineRow {
-  const { file, line, column, isStatement, marks, discriminator } = location;
-  const offset = offsetOf(location.place);
-  return { offset, file, line, column, isStatement, marks, discriminator };
 }
 
 /** Code from a macro or an included file has the line at which it is written there. */
@@ -77,7 +72,7 @@ function sourceLines(assembly: Assembly): LineProgram<SectionBuilder> {
 
   const rowsOf = (section: SectionBuilder): LineRow[] => {
     const rows: LineRow[] = [];
-    for (const { offset, span } of section.sourceMap.laidOut()) {
+    for (const { offset, span } of section.sourceMap()) {
       const { file: name, line } = sources.locate(span);
       const file = numbers.get(name) ?? numbers.size + 1;
       numbers.set(name, file);
@@ -107,7 +102,7 @@ function split(path: string, home: string): LineFile {
 
 function append(
   { name, bytes, pointers }: DebugSection<SectionBuilder>,
-  { sections, data }: Assembly,
+  { sections, fixups }: Assembly,
 ): void {
   const section = sections.obtain(defaultHeader(name));
   const start = section.here();
@@ -123,12 +118,9 @@ function append(
     const symbol = anonymous(".", {
       section: home,
       offset: addend,
-      stretches: 0,
+      fragments: 0,
     });
-    data.push({
-      place: { ...start, offset: start.offset + offset },
-      size,
-      term: { ...nowhere, kind: "symbol", symbol },
-    });
+    const place = { ...start, offset: start.offset + offset };
+    fixups.push(dataFixup(place, size, { ...nowhere, kind: "symbol", symbol }));
   }
 }

@@ -1,7 +1,7 @@
-import { labelAt } from "../expressions/symbol-table.ts";
+import { labelAt } from "../expressions/symbols.ts";
 import { nowhere } from "../problems.ts";
-import { Padding } from "../sections/padding.ts";
-import { defaultHeader } from "../sections/section-table.ts";
+import { paddingTo } from "../sections/builder.ts";
+import { defaultHeader } from "../sections/table.ts";
 import type { Assembly } from "../state/assembly.ts";
 
 /** A common symbol that is local has no linker to place it, so it goes in `.bss`. */
@@ -15,7 +15,7 @@ export function allocateLocalCommons({
     if (definition?.kind !== "common" || binding !== "local") continue;
 
     const bss = sections.obtain(defaultHeader(".bss"));
-    const problem = sections.claim(
+    const problem = sections.charge(
       bss,
       definition.size,
       symbol.definedAt ?? nowhere,
@@ -26,7 +26,7 @@ export function allocateLocalCommons({
     }
 
     bss.alignment = Math.max(bss.alignment, definition.alignment);
-    bss.addStretch(new Padding(bss.here(), definition.alignment), false);
+    bss.addFragment(paddingTo(definition.alignment), false);
     symbol.definition = labelAt(bss.here());
     bss.reserve(definition.size);
   }

@@ -1,4 +1,5 @@
 /** Turns a finished assembly into the model of an ELF object. */
+import { getOrInsert } from "@linx/diagnostics";
 import {
   allowancePrefix,
   type ElfSymbol,
@@ -7,22 +8,18 @@ import {
   type Section,
 } from "@linx/elf";
 import type { Evaluator } from "../expressions/evaluator.ts";
-import { isExported, type SourceSymbol } from "../expressions/symbol-table.ts";
-import type { Output, Reference } from "../fixups/output.ts";
+import { isExported, type SourceSymbol } from "../expressions/symbols.ts";
+import type { Output, SourceRelocation } from "../fixups/output.ts";
 import {
   offsetOf,
-  type Place,
   type SectionBuilder,
-} from "../sections/section-builder.ts";
+  type SectionPlace,
+} from "../sections/builder.ts";
 import type { Assembly } from "../state/assembly.ts";
-import {
-  localSymbol,
-  mappingSymbolsOf,
-  SymbolConverter,
-} from "./elf-symbols.ts";
+import { localSymbol, mappingSymbolsOf, toElfSymbol } from "./elf-symbols.ts";
 
-/** What a relocation counts from. That of a low part is its high part. */
-type Base = SourceSymbol | SectionBuilder | Reference;
+/** What a relocation's symbol is made from. A low part gets a label on its high part. */
+type Base = SourceSymbol | SectionBuilder | SourceRelocation;
 
 interface OpenSection extends Section {
   readonly relocations: Relocation[];
@@ -41,12 +38,8 @@ export function buildObject(
   const sectionOf = (builder: SectionBuilder): OpenSection =>
     sections.get(builder) as OpenSection;
 
-  const converter = new SymbolConverter(
-    sectionOf,
-    evaluator,
-    assembly.problems,
-  );
-  const symbols = new Map<Base, ElfSymbol>();
+  const context = { sectionOf, evaluator, problems: assembly.problems };
+  const symbols = new Map<Base, ElfSymbol | undefined>();
   for (const symbol of assembly.symbols.all()) {
     const isListed =
       isExported(symbol) || (symbol.definition && !symbol.isTemporary);
@@ -54,33 +47,22 @@ export function buildObject(
     if (!isListed && !symbol.size && symbol.definition?.kind !== "term")
       continue;
 
-    const converted = converter.convert(symbol);
+    const converted = toElfSymbol(symbol, context);
     if (converted && isListed) symbols.set(symbol, converted);
   }
 
-  const labelAt = (place: Place, name: string): ElfSymbol =>
-    localSymbol(name, "none", {
-      section: sectionOf(place.section),
-      value: BigInt(offsetOf(place)),
-    });
+  const labelAt = (place: SectionPlace, name: string): ElfSymbol =>
+    localSymbol(name, "none", sectionOf(place.section), offsetOf(place));
   const symbolFor = (base: Base): ElfSymbol | undefined => {
     if ("place" in base) return labelAt(base.place, "");
-    if (!("header" in base)) return converter.convert(base);
-    return localSymbol(base.header.name, "section", {
-      section: sectionOf(base),
-      value: 0n,
-    });
+    if (!("header" in base)) return toElfSymbol(base, context);
+    return localSymbol(base.header.name, "section", sectionOf(base));
   };
 
-  for (const reference of output.references) {
-    const { base, addend } = baseOf(reference);
-    if (base && !symbols.has(base)) {
-      const symbol = symbolFor(base);
-      if (symbol) symbols.set(base, symbol);
-    }
-
-    const { place, type } = reference;
-    const symbol = base && symbols.get(base);
+  for (const relocation of output.relocations) {
+    const { base, addend } = baseOf(relocation);
+    const symbol = base && getOrInsert(symbols, base, symbolFor);
+    const { place, type } = relocation;
     sectionOf(place.section).relocations.push({
       offset: offsetOf(place),
       type: type.number,
@@ -97,9 +79,9 @@ export function buildObject(
     sections: [...sections.values()],
     symbols: [
       ...assembly.fileNames.map((name) =>
-        localSymbol(name, "file", { section: "absolute", value: 0n }),
+        localSymbol(name, "file", "absolute"),
       ),
-      ...symbols.values(),
+      ...[...symbols.values()].filter((symbol) => symbol !== undefined),
       ...builders.flatMap((builder) =>
         mappingSymbolsOf(builder, sectionOf(builder)),
       ),
@@ -116,8 +98,8 @@ function toSection(builder: SectionBuilder, output: Output): OpenSection {
   return { ...header, address: 0, alignment, size, bytes, relocations: [] };
 }
 
-/** A temporary label gives way to its section, unless it needs a GOT slot, or names a piece that the linker may move. */
-function baseOf({ target, type, addend, high }: Reference): {
+/** A temporary label becomes its section plus an offset, unless it needs a GOT slot or its section may be merged. */
+function baseOf({ target, type, addend, high }: SourceRelocation): {
   base?: Base;
   addend: bigint;
 } {

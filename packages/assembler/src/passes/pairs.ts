@@ -1,22 +1,26 @@
 /**
- * Pairs each low part of an address with its high part, an `addtpc`.
+ * Pairs each `%tpcrel_lo` with the `addtpc` whose result it completes.
  *
- * A low part depends on where its `addtpc` is, so the object must say which one that is.
- * The source may name the label of the `addtpc`, or repeat its target. Several may have
- * that target, and a target may itself be a label on one. So the choice goes by the
- * register that the low part adds to, and where that leaves a doubt it is an error.
+ * As with RISC-V's `%pcrel_lo`, the relocation of a low part names a label on the instruction
+ * with the high part. Source may give that label, or repeat the target:
+ *
+ *     addtpc %tpcrel_hi(x), ->a0       A
+ *     addtpc %tpcrel_hi(x), ->a1       B
+ *     addi a0, %tpcrel_lo(x), ->a0     pairs with A, the reaching definition of a0
+ *
+ * If the register cannot be traced, as after a spill, the target must have only one `addtpc`.
  */
+import { groupBy } from "@linx/diagnostics";
 import { classOf, isThroughGot } from "@linx/isa";
-import { isExported } from "../expressions/symbol-table.ts";
-import type { Output, Reference } from "../fixups/output.ts";
+import { isExported } from "../expressions/symbols.ts";
+import type { Output, SourceRelocation } from "../fixups/output.ts";
 import type { Problem } from "../problems.ts";
-import { offsetOf, type SectionBuilder } from "../sections/section-builder.ts";
+import { offsetOf, type SectionBuilder } from "../sections/builder.ts";
 import type { Assembly } from "../state/assembly.ts";
 import { ReachingDefinitions } from "./reaching-definitions.ts";
 
 export function pairLowParts(assembly: Assembly, output: Output): void {
-  const { references } = output;
-  const lows = references.filter(
+  const lows = output.relocations.filter(
     ({ type, role }) => role && type.formula === "low",
   );
   if (lows.length === 0) return;
@@ -31,14 +35,14 @@ export function pairLowParts(assembly: Assembly, output: Output): void {
 
 interface Code {
   /** By offset. */
-  readonly highs: Map<number, Reference>;
+  readonly highs: Map<number, SourceRelocation>;
   readonly flow: ReachingDefinitions;
 }
 
 class Pairing {
   readonly #code = new Map<SectionBuilder, Code>();
-  /** The high parts by target, which few sources need. */
-  #byTarget: Map<string, Reference[]> | undefined;
+  /** The high parts by target. Only the slow path needs them. */
+  #byTarget: Map<string, SourceRelocation[]> | undefined;
 
   constructor(
     { isa, sections, symbols, instructions }: Assembly,
@@ -49,23 +53,24 @@ class Pairing {
       this.#code.set(section, { highs: new Map(), flow });
     }
 
-    for (const reference of output.references) {
-      const { place, type, target, addend } = reference;
+    for (const relocation of output.relocations) {
+      const { place, type, target, addend } = relocation;
       const { highs, flow } = this.#of(place.section);
-      if (type.formula === "high") highs.set(offsetOf(place), reference);
-      flow.relocated.add(offsetOf(place));
+      if (type.formula === "high") highs.set(offsetOf(place), relocation);
+      flow.noteRelocation(offsetOf(place));
 
-      // Neither a low part nor debugging information leads execution anywhere.
-      const mayLead =
+      // Code whose address is taken may be entered from anywhere. Low parts and debugging information do not count.
+      const takesAddress =
         type.formula !== "low" && place.section.header.flags.alloc;
-      if (mayLead && target?.place?.section.header.flags.execute)
-        this.#of(target.place.section).flow.entries.add(
+      if (takesAddress && target?.place?.section.header.flags.execute)
+        this.#of(target.place.section).flow.noteEntry(
           offsetOf(target.place) + Number(addend),
         );
     }
-    for (const { definition } of symbols.all().filter(isExported)) {
-      if (definition?.kind === "place")
-        this.#of(definition.section).flow.entries.add(offsetOf(definition));
+    for (const symbol of symbols.all()) {
+      const { definition } = symbol;
+      if (isExported(symbol) && definition?.kind === "place")
+        this.#of(definition.section).flow.noteEntry(offsetOf(definition));
     }
     for (let row = 0; row < instructions.length; row++) {
       if (classOf(instructions.form(row)) !== "branch") continue;
@@ -74,19 +79,21 @@ class Pairing {
     }
   }
 
-  highOf(low: Reference): Reference | Problem {
+  highOf(low: SourceRelocation): SourceRelocation | Problem {
     const { highs, flow } = this.#of(low.place.section);
     const offset = offsetOf(low.place);
     const labelled = this.#labelledBy(low);
-    const suits = (high: Reference): boolean =>
+    // The second test is a fast path for the third.
+    const matches = (high: SourceRelocation): boolean =>
       high === labelled ||
       (isSpelledAlike(high, low) && isOfGot(high) === isOfGot(low)) ||
       targetOf(high) === targetOf(low);
 
+    // Fast path: the `addtpc` comes just before, so no control-flow graph is needed.
     const previous = highs.get(offset - 4);
     if (
       previous?.type.size === 4 &&
-      suits(previous) &&
+      matches(previous) &&
       flow.feeds(offset - 4, offset)
     )
       return previous;
@@ -94,27 +101,28 @@ class Pairing {
     const origins = flow.originsOfBase(offset).map((each) => highs.get(each));
     const known = origins.filter((high) => high !== undefined);
     const isComplete = known.length > 0 && known.length === origins.length;
-    const sharers = this.#sharersOf(low);
+    const sameTarget = this.#highsWithTargetOf(low);
 
-    // A label that no `addtpc` has for its target can mean only the one that it is on.
-    const isNamed = !sharers.some((high) => isSpelledAlike(high, low));
+    // In `f: addtpc x` ... `%tpcrel_lo(f)`, `f` means that `addtpc`, unless some `addtpc` has `f` for its target.
+    const meansLabel = !sameTarget.some((high) => isSpelledAlike(high, low));
     const mayReach = !isComplete || known.some((high) => high === labelled);
-    if (labelled && isNamed && mayReach) return labelled;
+    if (labelled && meansLabel && mayReach) return labelled;
 
-    const [high, rival] = new Set(
+    // Where a definition is unknown, any `addtpc` with this target or label is a candidate.
+    const [high, other] = new Set(
       isComplete
         ? known
-        : [...known, ...sharers.slice(0, 2), labelled ?? []].flat(),
+        : [...known, ...sameTarget.slice(0, 2), labelled ?? []].flat(),
     );
-    if (!high || (!rival && !suits(high))) return unpaired(low);
-    return rival ? ambiguous(low) : high;
+    if (other) return problemAt(low, ambiguous);
+    return high && matches(high) ? high : problemAt(low, unpaired);
   }
 
   #of(section: SectionBuilder): Code {
     return this.#code.get(section) as Code;
   }
 
-  #labelledBy(low: Reference): Reference | undefined {
+  #labelledBy(low: SourceRelocation): SourceRelocation | undefined {
     const place = isOfGot(low) ? undefined : low.target?.place;
     return (
       place &&
@@ -122,51 +130,45 @@ class Pairing {
     );
   }
 
-  /** The high parts with the target of `low`. */
-  #sharersOf(low: Reference): readonly Reference[] {
-    if (!this.#byTarget) {
-      this.#byTarget = new Map();
-      for (const { highs } of this.#code.values()) {
-        for (const high of highs.values()) {
-          const sharers = this.#byTarget.get(targetOf(high)) ?? [];
-          sharers.push(high);
-          this.#byTarget.set(targetOf(high), sharers);
-        }
-      }
-    }
+  #highsWithTargetOf(low: SourceRelocation): readonly SourceRelocation[] {
+    this.#byTarget ??= groupBy(
+      [...this.#code.values()].flatMap(({ highs }) => [...highs.values()]),
+      targetOf,
+    );
     return this.#byTarget.get(targetOf(low)) ?? [];
   }
 }
 
-/** Equal for two spellings of one address. The linker may move a weak symbol. */
-function targetOf(reference: Reference): string {
-  const { target, addend } = reference;
+/** A key that is equal for two spellings of one address. A weak symbol goes by name, as it may be replaced. */
+function targetOf(relocation: SourceRelocation): string {
+  const { target, addend } = relocation;
   const place = target?.symbol.binding === "weak" ? undefined : target?.place;
   const { name, group } = place?.section.header ?? {};
   const sum = addend + BigInt(place ? offsetOf(place) : 0);
   const base = place ? [name, group] : target?.symbol.name;
-  return JSON.stringify([isOfGot(reference), base, `${sum}`]);
+  return JSON.stringify([isOfGot(relocation), base, `${sum}`]);
 }
 
-function isOfGot({ role, type }: Reference): boolean {
+function isOfGot({ role, type }: SourceRelocation): boolean {
   return isThroughGot(role ?? type.role);
 }
 
-function isSpelledAlike(a: Reference, b: Reference): boolean {
+function isSpelledAlike(a: SourceRelocation, b: SourceRelocation): boolean {
   return a.target?.symbol === b.target?.symbol && a.addend === b.addend;
 }
 
-const cure =
-  "put a label on the `addtpc` and name that: `1: addtpc %tpcrel_hi(x), ->t`, then `addi t#1, %tpcrel_lo(1b), ->a0`";
+const unpaired =
+  "has no high part: its register does not come from an `addtpc` with this target or this label";
+const ambiguous =
+  "is ambiguous: its register may come from more than one `addtpc`, and each needs a low part of its own";
 
-function unpaired({ span }: Reference): Problem {
-  const message =
-    "this low part has no high part: its register does not come from an `addtpc` with this target or this label";
-  return { code: "expression", message, span, help: cure };
-}
-
-function ambiguous({ span }: Reference): Problem {
-  const message =
-    "this low part is ambiguous: its register may come from more than one `addtpc`, and each needs a low part of its own";
-  return { code: "expression", message, span, help: cure };
+function problemAt({ span }: SourceRelocation, complaint: string): Problem {
+  const help =
+    "put a label on the `addtpc` and name that: `1: addtpc %tpcrel_hi(x), ->t`, then `addi t#1, %tpcrel_lo(1b), ->a0`";
+  return {
+    code: "expression",
+    message: `this low part ${complaint}`,
+    span,
+    help,
+  };
 }

@@ -1,7 +1,15 @@
 /**
- * Finds the instructions of a laid-out section that may have set a register, by
- * searching backward along every path. Instructions are known by their offsets.
+ * Reaching definitions, on demand: which instructions may have set a register?
+ *
+ * A worklist search runs backward over the control-flow graph of a laid-out section, whose
+ * instructions are named by their offsets. On the way the register may change its name:
+ *
+ *     0  addtpc x, ->t         the one definition that reaches 12
+ *     4  addi a1, 1, ->t       a push, so t#2 after it was t#1 before
+ *     8  mv t#2, ->a0          a copy, so the search goes on with t#2
+ *    12  addi a0, %tpcrel_lo(x), ->a0
  */
+import { getOrInsert } from "@linx/diagnostics";
 import { decode } from "@linx/encoder";
 import {
   destinationsOf,
@@ -17,10 +25,17 @@ import {
   sourcesOf,
 } from "@linx/isa";
 import type { Output } from "../fixups/output.ts";
-import { offsetOf, type SectionBuilder } from "../sections/section-builder.ts";
+import type { SectionBuilder } from "../sections/builder.ts";
 
 /** In place of an instruction: the value may come from code that the search cannot see. */
 const elsewhere = -1;
+
+// The flags of an offset.
+/** Other sections or computed jumps may enter here. */
+const isEntry = 1;
+const isBranchTarget = 2;
+/** The instruction has a relocation, so its bits do not give its target. */
+const isRelocated = 4;
 
 interface Node {
   readonly instruction: Instruction;
@@ -30,16 +45,11 @@ interface Node {
 }
 
 export class ReachingDefinitions {
-  /** Where other sections and computed jumps may enter. */
-  readonly entries = new Set<number>();
-  /** The instructions whose operands are left to the linker. */
-  readonly relocated = new Set<number>();
-
   readonly #isa: InstructionSet;
   readonly #section: SectionBuilder;
-  readonly #output: Output;
-  readonly #branchTargets = new Set<number | undefined>();
-  /** The answers of `feeds` by the bits of both instructions, and of searches by their starts. */
+  readonly #bytes: Uint8Array;
+  readonly #flags: Uint8Array;
+  /** Caches: of `feeds` by the bits of both instructions, and of searches by where they start. */
   readonly #feeds = new Map<number, Map<number, boolean>>();
   readonly #origins = new Map<string, number[]>();
   #nodes: Map<number, Node> | undefined;
@@ -47,33 +57,39 @@ export class ReachingDefinitions {
   constructor(isa: InstructionSet, section: SectionBuilder, output: Output) {
     this.#isa = isa;
     this.#section = section;
-    this.#output = output;
+    this.#bytes = output.bytesOf(section);
+    this.#flags = new Uint8Array(this.#bytes.length);
   }
 
-  /** `feeds` must know of each branch within a body. Others lead only to headers. */
+  noteEntry(offset: number): void {
+    this.#set(offset, isEntry);
+  }
+
+  noteRelocation(offset: number): void {
+    this.#set(offset, isRelocated);
+  }
+
+  /** Call it for each branch within a body. Other branches lead only to headers, where no low part is. */
   noteBranch(offset: number): void {
     const branch = this.#decode(offset);
-    this.#branchTargets.add(branch && jumpOf(branch)?.target);
+    const target = branch && jumpOf(branch)?.target;
+    if (target !== undefined) this.#set(target, isBranchTarget);
   }
 
-  /** Whether the instruction at `second` adds to what its neighbour at `first` gives. It needs no graph. */
+  /** Whether the instruction at `first` is the only definition of the base of the next one, at `second`. */
   feeds(first: number, second: number): boolean {
-    if (this.entries.has(second) || this.#branchTargets.has(second))
-      return false;
+    if (this.#has(second, isEntry | isBranchTarget)) return false;
 
-    const bytes = this.#output.bytesOf(this.#section);
-    const { low, high } = loadBits(bytes, first, 8);
-    const answers = this.#feeds.get(low) ?? new Map<number, boolean>();
-    if (!answers.has(high)) {
+    const { low, high } = loadBits(this.#bytes, first, 8);
+    const answers = getOrInsert(this.#feeds, low, () => new Map());
+    return getOrInsert(answers, high, () => {
       const writer = this.#decode(first);
       const base = baseOf(this.#decode(second));
-      answers.set(high, Boolean(writer && base && !before(writer, base)));
-      this.#feeds.set(low, answers);
-    }
-    return answers.get(high) === true;
+      return Boolean(writer && base && !nameBefore(writer, base));
+    });
   }
 
-  /** What may have set the register that the instruction adds its immediate to. Copies are followed. */
+  /** The definitions of the instruction's base register: the one that it adds its immediate to. */
   originsOfBase(offset: number): number[] {
     this.#nodes ??= this.#buildGraph();
     const start = this.#nodes.get(offset);
@@ -82,24 +98,25 @@ export class ReachingDefinitions {
 
     const origins = new Set<number>();
     const seen = new Set<string>();
-    const pending: [Node, Source][] = [[start, base]];
-    for (const [node, register] of pending) {
+    const worklist: [Node, Source][] = [[start, base]];
+    for (const [node, register] of worklist) {
       const key = keyOf(node, register);
       const known = this.#origins.get(key);
       for (const origin of known ?? []) origins.add(origin);
       if (known || seen.has(key)) continue;
       seen.add(key);
 
-      const isOpen =
-        this.entries.has(node.instruction.address) ||
+      const hasUnknownPredecessor =
+        this.#has(node.instruction.address, isEntry) ||
         node.predecessors.length === 0 ||
-        (node.isReturnPoint && !isKeptByCalls(register));
-      if (isOpen) origins.add(elsewhere);
+        (node.isReturnPoint && !isCalleeSaved(register));
+      if (hasUnknownPredecessor) origins.add(elsewhere);
 
       for (const previous of node.predecessors) {
         const { instruction } = previous;
-        const earlier = before(instruction, register) ?? copiedBy(instruction);
-        if (earlier) pending.push([previous, earlier]);
+        const earlier =
+          nameBefore(instruction, register) ?? copiedBy(instruction);
+        if (earlier) worklist.push([previous, earlier]);
         else origins.add(instruction.address);
       }
     }
@@ -107,23 +124,27 @@ export class ReachingDefinitions {
     return [...origins];
   }
 
+  #set(offset: number, flag: number): void {
+    this.#flags[offset] = (this.#flags[offset] ?? 0) | flag;
+  }
+
+  #has(offset: number, flags: number): boolean {
+    return ((this.#flags[offset] ?? 0) & flags) !== 0;
+  }
+
   #decode(offset: number): Instruction | undefined {
-    const bytes = this.#output.bytesOf(this.#section);
-    return decode(this.#isa, bytes, offset, offset);
+    return decode(this.#isa, this.#bytes, offset, offset);
   }
 
   #buildGraph(): Map<number, Node> {
     const nodes = new Map<number, Node>();
-    const { runs, size } = this.#section;
-    runs.forEach(({ content, place }, index) => {
-      const next = runs[index + 1]?.place;
-      const end = next ? offsetOf(next) : size;
-      for (let offset = offsetOf(place); content === "code" && offset < end; ) {
+    for (const { content, start, end } of this.#section.runs()) {
+      for (let offset = start; content === "code" && offset < end; ) {
         const instruction = this.#decode(offset);
         if (instruction) nodes.set(offset, { instruction, predecessors: [] });
         offset += instruction?.form.layout.size ?? 2;
       }
-    });
+    }
 
     const list = [...nodes.values()];
     // A header's branch is taken at the end of its block.
@@ -135,7 +156,7 @@ export class ReachingDefinitions {
       const { instruction } = node;
       const { role } = instruction.form;
       const at = (address = elsewhere): Node | undefined =>
-        this.relocated.has(instruction.address)
+        this.#has(instruction.address, isRelocated)
           ? undefined
           : nodes.get(address);
 
@@ -149,19 +170,19 @@ export class ReachingDefinitions {
       const next = list[index + 1];
       const jump = jumpOf(instruction);
       at(jump?.target)?.predecessors.push(node);
-      let sequel = jump?.isAlways ? undefined : next;
+      let successor = jump?.isAlways ? undefined : next;
 
       if (header && (role.kind === "stop" || beginsBlock(next))) {
         target?.predecessors.push(node);
         if (returnPoint || isCall(header.branch)) {
-          sequel = returnPoint ?? next;
-          if (sequel) sequel.isReturnPoint = true;
+          successor = returnPoint ?? next;
+          if (successor) successor.isReturnPoint = true;
         } else if (header.branch !== "FALL" && header.branch !== "COND") {
-          sequel = undefined;
+          successor = undefined;
         }
         header = undefined;
       }
-      sequel?.predecessors.push(node);
+      successor?.predecessors.push(node);
     });
     return nodes;
   }
@@ -176,7 +197,7 @@ function beginsBlock(node: Node | undefined): boolean {
   return kind === "header" || kind === "template";
 }
 
-function isKeptByCalls(register: Source): boolean {
+function isCalleeSaved(register: Source): boolean {
   return register.file === "ggpr" && ggprNames[register.index]?.[0] === "s";
 }
 
@@ -213,7 +234,7 @@ function baseOf(instruction: Instruction | undefined): Source | undefined {
 }
 
 /** What a register was called before an instruction, or nothing if the instruction sets it. */
-function before(
+function nameBefore(
   instruction: Instruction,
   register: Source,
 ): Source | undefined {

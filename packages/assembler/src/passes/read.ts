@@ -6,6 +6,7 @@
  * which pauses the first. Lines in a body or in a branch that is not taken are
  * left unparsed, and only their first word is looked at.
  */
+import type { Span } from "@linx/diagnostics";
 import type {
   CachedStatement,
   DirectiveStatement,
@@ -22,16 +23,16 @@ import { startBody } from "../directives/macros.ts";
 import { assign } from "../directives/symbols.ts";
 import { directives, textDirectives } from "../directives/table.ts";
 import { unknownDirective, unsupported } from "../directives/unknown.ts";
-import {
-  readInstruction,
-  repeatEncoded,
-  repeatPending,
-} from "../instructions.ts";
+import { readCachedInstruction, readInstruction } from "../instructions.ts";
 import type { Frame, Recording } from "../macros/input-stack.ts";
 import { Refusal } from "../problems.ts";
 import { checkFile } from "../sources/files.ts";
 import type { Assembly } from "../state/assembly.ts";
-import { fillHole, type Meaning, type Repeats } from "../state/line-cache.ts";
+import {
+  type CachedLine,
+  type CachedLines,
+  fillPlaceholder,
+} from "../state/line-cache.ts";
 
 /** Returns whether all of the source was read, so that no definition is missing. */
 export function read(assembly: Assembly): boolean {
@@ -44,7 +45,7 @@ export function read(assembly: Assembly): boolean {
   });
   while (inputs.top) reader.advance(inputs.top);
 
-  assembly.sharedCodes.finish();
+  assembly.sharedOpcodes.finish();
   assembly.allowances.abandon();
   return assembly.isWhole;
 }
@@ -52,7 +53,7 @@ export function read(assembly: Assembly): boolean {
 /** In a branch that is not taken, these are still read. */
 const branchEnds = new Set([".elseif", ".else", ".endif"]);
 
-/** A limit would be met again and again, and a file that is lacking brings errors of its own. */
+/** Reading stops at these, since going on would only give cascading errors. */
 const fatalCodes = new Set(["limit", "file", "input", "preprocessor"]);
 
 class Reader implements Listener {
@@ -83,19 +84,18 @@ class Reader implements Listener {
   }
 
   get lineCache(): LineCache | undefined {
-    const { frame, repeats } = this.#assembly;
-    const isPassingOver = frame.recording || frame.conditions.isSkipping;
-    return isPassingOver ? undefined : repeats?.lines;
+    const { frame, cachedLines } = this.#assembly;
+    const isSkipping = frame.recording || frame.conditions.isSkipping;
+    return isSkipping ? undefined : cachedLines?.table;
   }
 
   repeat(statement: CachedStatement): boolean {
-    const assembly = this.#assembly;
-    const meaning = (assembly.repeats as Repeats).meaningOf(statement);
-    if (this.isPaused || !fillHole(statement, meaning)) return false;
+    const line = (this.#assembly.cachedLines as CachedLines).lineOf(statement);
+    if (this.isPaused || !fillPlaceholder(statement, line)) return false;
 
-    assembly.listing?.begin(statement, assembly);
+    this.#begin(statement);
     try {
-      readRepeated(statement, meaning, assembly);
+      readCached(statement, line, this.#assembly);
     } catch (error) {
       this.#report(error);
     }
@@ -104,14 +104,14 @@ class Reader implements Listener {
   }
 
   visit(statement: Statement): void {
-    const assembly = this.#assembly;
-    assembly.listing?.begin(statement, assembly);
-    try {
-      readStatement(statement, assembly);
-    } catch (error) {
-      this.#report(error);
-    }
+    this.#begin(statement);
+    this.attempt(() => readStatement(statement, this.#assembly));
     this.#end();
+  }
+
+  #begin(statement: Span): void {
+    const assembly = this.#assembly;
+    assembly.listing?.begin(statement, assembly.frame.source, assembly.section);
   }
 
   #end(): void {
@@ -138,7 +138,7 @@ class Reader implements Listener {
     this.#assembly.inputs.clear();
   }
 
-  #leave({ source, recording, conditions, rounds }: Frame): void {
+  #leave({ source, recording, conditions, iterations }: Frame): void {
     const { inputs, problems, listing } = this.#assembly;
     listing?.leave(source);
     inputs.pop();
@@ -154,31 +154,22 @@ class Reader implements Listener {
       problems.add(unclosed);
       this.#assembly.isWhole = false;
     } else {
-      inputs.repeat(rounds);
+      inputs.repeat(iterations);
     }
   }
 }
 
-function readRepeated(
+function readCached(
   statement: CachedStatement,
-  meaning: Meaning,
+  line: CachedLine,
   assembly: Assembly,
 ): void {
-  switch (meaning.kind) {
-    case "encoded":
-      repeatEncoded(statement, meaning.form, assembly);
-      break;
-    case "pending":
-      repeatPending(statement, meaning, assembly);
-      break;
-    case "label": {
-      const { value, start, end } = statement.placeholder as Placeholder;
-      const name = { kind: "name", name: value as string, start, end } as const;
-      assembly.symbols.defineLabel(name, assembly.section.here());
-      break;
-    }
-    default:
-      meaning satisfies never;
+  if (line.kind === "label") {
+    const { value, start, end } = statement.placeholder as Placeholder;
+    const name = { kind: "name", name: value as string, start, end } as const;
+    assembly.symbols.defineLabel(name, assembly.section.here());
+  } else {
+    readCachedInstruction(statement, line, assembly);
   }
 }
 
@@ -196,7 +187,7 @@ function readStatement(statement: Statement, assembly: Assembly): void {
       break;
     case "label":
       symbols.defineLabel(statement.name, section.here());
-      assembly.repeats?.addLabel(statement, assembly);
+      assembly.cachedLines?.addLabel(assembly.frame.source, statement);
       break;
     case "numericLabel":
       symbols.defineNumbered(statement.label, section.here());
@@ -255,7 +246,7 @@ function record(
   recording.use?.({ start: recording.start, end: name.start });
 }
 
-/** What the statement would have opened is passed over, so that one mistake is one error. */
+/** Skips the body or branch that the statement would have opened, to avoid cascading errors. */
 function readMalformed(
   statement: MalformedStatement,
   assembly: Assembly,

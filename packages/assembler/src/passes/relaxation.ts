@@ -1,6 +1,6 @@
 /**
- * Gives each instruction the shortest form that reaches its target, and
- * each LEB128 number the fewest bytes that hold it.
+ * Relaxation: gives each instruction the shortest form that reaches its target,
+ * and each LEB128 number the fewest bytes that hold it.
  *
  * All start as written. Each round lays out the sections and grows those that
  * fall short, which may push others out of range. Nothing ever shrinks, so this
@@ -10,37 +10,43 @@
  * doubles until it exceeds any reach: the number of rounds is bounded.
  */
 
-import type { PendingNumber } from "../directives/leb128.ts";
 import { Evaluator } from "../expressions/evaluator.ts";
+import type { Leb128Fragment } from "../fixups/leb128.ts";
 import type { Assembly } from "../state/assembly.ts";
 
 const exactRounds = 32;
 
 /** An instruction is its row. */
-type Growable = number | PendingNumber;
+type Growable = number | Leb128Fragment;
 
-export function relax({ sections, instructions, numbers }: Assembly): void {
-  instructions.findLabels();
-
+export function relax({
+  sections,
+  instructions,
+  lebFragments,
+}: Assembly): void {
   for (let round = 1; ; round++) {
     for (const section of sections.all()) section.layOut();
 
     const evaluator = new Evaluator("laid out");
-    const shortBy = (margin: bigint): Growable[] => [
-      ...instructions.shortBy(margin, evaluator),
-      ...numbers.filter(
-        (each) => each.canGrow && each.fallsShort(evaluator, margin),
-      ),
-    ];
+    const shortBy = (margin: bigint): Growable[] => {
+      const found: Growable[] = lebFragments.filter((each) =>
+        each.mustGrow(evaluator, margin),
+      );
+      for (let row = 0; row < instructions.length; row++)
+        if (instructions.mustGrow(row, evaluator, margin)) found.push(row);
+      return found;
+    };
 
     const short = shortBy(0n);
     if (short.length === 0) return;
 
     const close =
-      round > exactRounds ? shortBy(1n << BigInt(round - exactRounds)) : [];
-    for (const each of new Set([...short, ...close])) {
+      round > exactRounds
+        ? shortBy(1n << BigInt(round - exactRounds))
+        : undefined;
+    for (const each of close ? new Set([...short, ...close]) : short) {
       if (typeof each === "number") instructions.grow(each);
-      else each.grow();
+      else each.size++;
     }
   }
 }

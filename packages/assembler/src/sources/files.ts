@@ -24,10 +24,10 @@ export function decodeFile({ name, contents }: HostFile): SourceFile {
   return new SourceFile(name, text);
 }
 
-/** Read as UTF-8, its byte-order mark is two bad bytes, and every other byte of ASCII is zero. */
+/** UTF-16 that was decoded as UTF-8: a byte-order mark gives two bad characters, and ASCII has a zero in every other byte. */
 const utf16 = /^(?:\ufffd\ufffd[^\0]{0,400}\0|(?:[^\0]\0){2}|(?:\0[^\0]){2})/;
 
-/** Refuses a file of which no line can be trusted. */
+/** Refuses UTF-16, and a file that needed the C preprocessor. */
 export function checkFile(
   { file, base, origin }: FileSource,
   problems: ProblemList,

@@ -1,4 +1,4 @@
-import type { SourceFile } from "@linx/diagnostics";
+import { getOrInsert, type SourceFile } from "@linx/diagnostics";
 import { decodeFile, type HostFile, type Includer } from "./files.ts";
 
 /** Asks the host for each file once, however often a repetition names it. */
@@ -23,8 +23,6 @@ export class IncludeCache {
   }
 
   decode(found: HostFile): SourceFile {
-    const file = this.#decoded.get(found.name) ?? decodeFile(found);
-    this.#decoded.set(found.name, file);
-    return file;
+    return getOrInsert(this.#decoded, found.name, () => decodeFile(found));
   }
 }

@@ -100,9 +100,8 @@ function wholeLine({ file, line }: Line, excerpt: string): SourceLocation {
 }
 
 /**
- * The preprocessor changes spaces and replaces names, so columns do not carry
- * over. The culprit is looked for by its words, and if they are gone or could
- * be others, the whole line is blamed.
+ * The preprocessor changes spaces and replaces names, so columns do not carry over. This looks
+ * for the marked text in the original line, and marks the whole line unless it occurs just once.
  */
 function sameWords(
   { excerpt, column, length }: SourceLocation,

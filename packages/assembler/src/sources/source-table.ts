@@ -1,4 +1,4 @@
-/** All the texts of an assembly, and the way from a span back to what the user wrote. */
+/** Like LLVM's `SourceMgr`: all files and macro expansions, and the way from a span back to what the user wrote. */
 import {
   type ChainLink,
   lastAtOrBefore,
@@ -40,13 +40,13 @@ export class SourceTable {
       }
       this.#files.set(file, new MarkedFile(file, this.#reopen));
     } else if (origin) {
-      // A few files that each include the next twice can grow as macros do.
-      this.claim(text.length, origin);
+      // A second inclusion counts as an expansion: files that each include the next twice grow exponentially.
+      this.charge(text.length, origin);
     }
     return this.#add({ text, base: this.#next, origin, file });
   }
 
-  /** Its length must have been claimed. */
+  /** `charge` must have been called for it. */
   addExpansion(
     text: string,
     origin: Origin,
@@ -55,14 +55,14 @@ export class SourceTable {
     return this.#add({ text, base: this.#next, origin, inBody });
   }
 
-  /** Asks, before the text is made, whether one more expansion is within the limits. */
-  claim(length: number, origin: Origin): void {
-    this.foresee(1, length, origin.span);
+  /** Counts an expansion against the limits. Call it before the text is made. */
+  charge(length: number, origin: Origin): void {
+    this.checkLimits(1, length, origin.span);
     this.#expandedLength += length;
   }
 
-  /** Refuses so many expansions of this length, if they would not be. */
-  foresee(count: number, length: number, span: Span): void {
+  /** Throws if `count` more expansions of this length would pass a limit. */
+  checkLimits(count: number, length: number, span: Span): void {
     if (this.#sources.length - 1 + count > maxExpansions)
       throw limit(`there are more than ${maxExpansions} expansions`, span);
     if (this.#expandedLength + count * length > maxExpandedLength) {
@@ -114,7 +114,7 @@ export class SourceTable {
     const { origin } = source;
     return [
       { location, message },
-      // How the body of a macro came to be read has no part in a call.
+      // For an expansion, the chain shows the call, and not how the macro's definition was included.
       ...("file" in source ? includes : []),
       ...(origin ? this.#trace(origin.span, origin.message) : []),
     ];

@@ -1,10 +1,7 @@
-/**
- * `.allow` waits for the next instruction, and marks it. Whether a block or a
- * body starts there is for the validator to say.
- */
+/** An `.allow` marks the next instruction. The validator checks that a block or a body starts there. */
 import type { Span } from "@linx/diagnostics";
 import type { ProblemList } from "../problems.ts";
-import type { Place, SectionBuilder } from "../sections/section-builder.ts";
+import type { SectionBuilder, SectionPlace } from "../sections/builder.ts";
 
 interface Waiting {
   readonly rules: readonly string[];
@@ -13,7 +10,8 @@ interface Waiting {
 }
 
 export class AllowanceList {
-  readonly placed: { readonly rule: string; readonly place: Place }[] = [];
+  readonly placed: { readonly rule: string; readonly place: SectionPlace }[] =
+    [];
   readonly #problems: ProblemList;
   readonly #waiting: Waiting[] = [];
 
@@ -30,11 +28,11 @@ export class AllowanceList {
     if (this.#waiting.length === 0) return;
 
     for (const { rules, section, span } of this.#waiting.splice(0)) {
-      if (section !== next || !section.header.flags.execute) this.#refuse(span);
+      const isAttached = section === next && section.header.flags.execute;
+      if (!isAttached) this.#refuse(span);
       else
-        this.placed.push(
-          ...rules.map((rule) => ({ rule, place: next.here() })),
-        );
+        for (const rule of rules)
+          this.placed.push({ rule, place: next.here() });
     }
   }
 

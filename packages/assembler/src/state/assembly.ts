@@ -7,32 +7,30 @@ import {
   instructionSet,
 } from "@linx/isa";
 import type { Expression } from "@linx/parser";
-import type { PendingNumber } from "../directives/leb128.ts";
-import { Locations } from "../directives/locations.ts";
-import type { RawRelocation } from "../directives/raw.ts";
 import { wrap } from "../expressions/arithmetic.ts";
 import {
   constantOf,
   Evaluator,
   type Result,
 } from "../expressions/evaluator.ts";
-import { SymbolTable } from "../expressions/symbol-table.ts";
+import { SymbolTable } from "../expressions/symbols.ts";
 import { bind, isLiteral, type Term } from "../expressions/terms.ts";
-import type { Datum } from "../fixups/data.ts";
-import { PendingTable } from "../fixups/instruction-table.ts";
-import { SharedCodeWatch } from "../fixups/shared-codes.ts";
+import { InstructionFixups } from "../fixups/instructions.ts";
+import type { Leb128Fragment } from "../fixups/leb128.ts";
+import type { Fixup } from "../fixups/output.ts";
+import { SharedOpcodeCheck } from "../fixups/shared-opcodes.ts";
 import { Frame, InputStack } from "../macros/input-stack.ts";
 import { MacroTable } from "../macros/macro-table.ts";
 import { ProblemList, Refusal } from "../problems.ts";
-import type { Gap } from "../sections/padding.ts";
-import type { Run, SectionBuilder } from "../sections/section-builder.ts";
-import { SectionTable } from "../sections/section-table.ts";
+import type { Run, SectionBuilder } from "../sections/builder.ts";
+import { SectionTable } from "../sections/table.ts";
 import { IncludeCache } from "../sources/include-cache.ts";
 import { SourceTable } from "../sources/source-table.ts";
 import { AllowanceList } from "./allowances.ts";
 import { Compressor } from "./compressor.ts";
-import { Repeats } from "./line-cache.ts";
+import { CachedLines } from "./line-cache.ts";
 import { Listing } from "./listing.ts";
+import { Locations } from "./locations.ts";
 import type { AssembleOptions } from "./options.ts";
 
 /** What reading a source builds up, for the passes that follow. */
@@ -45,8 +43,8 @@ export class Assembly {
   readonly listing: Listing | undefined;
   readonly compressor: Compressor | undefined;
   /** Absent with `--compress`, where the block around a line decides its form. */
-  readonly repeats: Repeats | undefined;
-  readonly blanks = new EncodingTemplates();
+  readonly cachedLines: CachedLines | undefined;
+  readonly templates = new EncodingTemplates();
 
   readonly sources: SourceTable;
   readonly includes: IncludeCache;
@@ -57,20 +55,21 @@ export class Assembly {
   /** False once text has been skipped that may have defined something. */
   isWhole = true;
 
-  /** Those that wait for a value or for their size. The rest are bytes already. */
-  readonly instructions = new PendingTable();
-  readonly data: Datum[] = [];
-  readonly numbers: PendingNumber[] = [];
-  readonly relocations: RawRelocation[] = [];
-  readonly paddings: Gap[] = [];
-  readonly sharedCodes = new SharedCodeWatch(this.instructions);
+  /** The fixups and fragments. Everything else is bytes already. */
+  readonly instructions = new InstructionFixups();
+  readonly fixups: Fixup[] = [];
+  readonly lebFragments: Leb128Fragment[] = [];
+  /** From `.reloc`. They follow an instruction's own relocation at the same offset. */
+  readonly rawRelocations: Fixup[] = [];
+
+  readonly sharedOpcodes = new SharedOpcodeCheck(this.instructions);
 
   /** From `.file`. */
   readonly fileNames: string[] = [];
   readonly locations = new Locations();
   dialect: DialectName;
   hasInstructions = false;
-  /** Counts the answers of `constant` that depend on where it was asked. */
+  /** How often `constant` has read a symbol. A line that does so cannot be cached. */
   symbolUses = 0;
   #isa: InstructionSet | undefined;
 
@@ -80,9 +79,9 @@ export class Assembly {
     this.symbols = new SymbolTable(options.symbols ?? new Map());
     this.listing = options.listing ? new Listing() : undefined;
     this.compressor = options.compress ? new Compressor() : undefined;
-    this.repeats = options.compress
+    this.cachedLines = options.compress
       ? undefined
-      : new Repeats(source.text.length);
+      : new CachedLines(source.text.length);
 
     this.sources = new SourceTable(source, options.include);
     this.includes = new IncludeCache(options.include);
@@ -100,24 +99,24 @@ export class Assembly {
     return this.sections.current;
   }
 
-  /** Makes way in the current section for the `size` bytes of a statement. Padding has no content. */
+  /** Call it before a statement adds `size` bytes to the current section. Padding has no `content`. */
   begin(content: Run["content"] | undefined, size: number, span: Span): void {
     const { section } = this;
-    const problem = this.sections.claim(section, size, span);
+    const problem = this.sections.charge(section, size, span);
     if (problem) throw new Refusal(problem);
 
-    if (content !== "code") this.sharedCodes.interrupt(section);
+    if (content !== "code") this.sharedOpcodes.interrupt(section);
     if (content === "data") this.allowances.abandon();
     if (content === "data") this.compressor?.interrupt(section);
     if (content) section.expect(content, span);
-    if (section.header.flags.execute) section.sourceMap.add(span);
+    if (section.header.flags.execute) section.noteSource(span);
   }
 
   bind(expression: Expression): Term {
     return bind(expression, this.symbols, this.section);
   }
 
-  /** As far as the statements so far allow. */
+  /** Evaluates a term with the definitions that have been read so far. */
   evaluate(term: Term): Result {
     return new Evaluator("reading").evaluate(term);
   }

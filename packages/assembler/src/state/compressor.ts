@@ -1,10 +1,9 @@
 /**
- * Knows where `--compress` may shorten an instruction: from the header of a
- * scalar block to its end. A separated body has no header of its own, so it is
- * never inside such a stretch, whichever file names it.
+ * Tracks where `--compress` may shorten an instruction: from the header of a scalar block to
+ * its end. A separated body has no header of its own, so it is never shortened.
  */
 import { instructionOf, type Match } from "@linx/encoder";
-import type { SectionBuilder } from "../sections/section-builder.ts";
+import type { SectionBuilder } from "../sections/builder.ts";
 
 export class Compressor {
   readonly #inScalarBlock = new Set<SectionBuilder>();

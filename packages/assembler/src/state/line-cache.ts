@@ -1,10 +1,17 @@
 /**
- * What lines have stood for, for when another of the same shape comes. Besides local
- * labels, only an instruction that is encoded alike wherever it is written belongs here:
- * it is one instruction, no symbol's value has gone into it, and nothing is said about it.
+ * The assembler's half of the line cache. The parser's half finds an earlier line of the same
+ * shape, and hands back a payload. This half makes those payloads, of three kinds:
+ *
+ *     .L_:                  a label, whose name is the placeholder
+ *     addi a0, _, ->a0      encoded bits, and the slot that takes the number
+ *     BSTART COND, .L_      an encoding template, with a fixup for the symbol
+ *
+ * An instruction is cached only if it encodes alike wherever it stands: it expands to no
+ * others, reads no symbol's value, and gets no warning.
  */
-import type { Span } from "@linx/diagnostics";
+import { getOrInsert, type Span } from "@linx/diagnostics";
 import {
+  type Constant,
   candidatesFor,
   type EncodingTemplate,
   type Match,
@@ -21,135 +28,130 @@ import {
   type Payload,
   type Placeholder,
 } from "@linx/parser";
-import type { SourceSymbol, SymbolTable } from "../expressions/symbol-table.ts";
+import type { SourceSymbol, SymbolTable } from "../expressions/symbols.ts";
 import type { SymbolTerm, Term } from "../expressions/terms.ts";
-import type { Assembly } from "./assembly.ts";
+import type { Source } from "../sources/source.ts";
 
 /** The placeholder is the label's name. */
 interface LabelLine {
   readonly kind: "label";
 }
 
-/** Its bits are in the note. A placeholder, with the sign, is a number for the slot. */
-interface EncodedLine {
+/** Its bits are in the payload. The placeholder, if any, times `sign` goes into `slot`. */
+export interface EncodedLine {
   readonly kind: "encoded";
   readonly form: Form;
   readonly slot: Slot | undefined;
   readonly sign: 1 | -1;
 }
 
-/** A branch, a call or an access to a symbol. A placeholder has a name to take the place of `symbol`. */
-export interface PendingLine {
-  readonly kind: "pending";
-  readonly blank: EncodingTemplate;
+/** A branch, a call or an access to a symbol. The placeholder, if any, replaces `symbol`. */
+export interface FixupLine {
+  readonly kind: "fixup";
+  readonly template: EncodingTemplate;
   readonly symbol: SourceSymbol;
   readonly modifier: string | undefined;
-  // How much of the statement stands before and after the name, and the name with its modifier.
+  // Distances from the statement's ends, from which a hit gets the spans of `x` and of `%modifier(x)`.
   readonly beforeName: number;
   readonly afterName: number;
   readonly beforeTarget: number;
   readonly afterTarget: number;
 }
 
-export type Meaning = LabelLine | EncodedLine | PendingLine;
+export type CachedLine = LabelLine | EncodedLine | FixupLine;
 
 /** `f` or `%tpcrel_hi(x)`. */
 type Target =
   SymbolTerm | (Term & { kind: "modified"; readonly operand: SymbolTerm });
 
-const labelNote: Payload = { index: 0, low: 0, high: 0 };
+const labelPayload: Payload = { index: 0, low: 0, high: 0 };
 
-export class Repeats {
-  /** Absent once the same text may have come to mean something else. */
-  lines: LineCache | undefined;
+export class CachedLines {
+  /** Absent once a macro has taken the name of an instruction, which invalidates the cache. */
+  table: LineCache | undefined;
 
-  /** A line's note has an index here. */
-  readonly #meanings: Meaning[] = [{ kind: "label" }];
-  /** Encoded lines share their meanings, so that those stay in the processor's cache. */
+  /** Indexed by a payload's `index`. */
+  readonly #entries: CachedLine[] = [{ kind: "label" }];
+  /** Lines with one form, slot and sign share an entry, which keeps the entries few. */
   readonly #indices = new Map<Form | Slot, number>();
   readonly #indicesOfNegated = new Map<Form | Slot, number>();
 
   constructor(sourceLength: number) {
-    this.lines = new LineCache(sourceLength);
+    this.table = new LineCache(sourceLength);
   }
 
-  meaningOf({ index }: Payload): Meaning {
-    return this.#meanings[index] as Meaning;
+  lineOf({ index }: Payload): CachedLine {
+    return this.#entries[index] as CachedLine;
   }
 
-  addLabel(statement: LabelStatement, { frame }: Assembly): void {
-    this.lines?.add(frame.source, statement, (placeholder) =>
-      placeholder && isAt(statement.name, placeholder) ? labelNote : undefined,
+  addLabel(source: Source, statement: LabelStatement): void {
+    this.table?.add(source, statement, (placeholder) =>
+      placeholder && isAt(statement.name, placeholder)
+        ? labelPayload
+        : undefined,
     );
   }
 
   addEncoded(
+    source: Source,
     statement: InstructionStatement,
     { form, low, high }: Match,
-    assembly: Assembly,
+    isa: InstructionSet,
+    constant: Constant,
   ): void {
-    this.lines?.add(assembly.frame.source, statement, (placeholder) =>
-      placeholder
-        ? this.#noteAround(placeholder, statement, form, assembly)
-        : { index: this.#indexOf(form), low, high },
-    );
+    this.table?.add(source, statement, (placeholder) => {
+      if (!placeholder) return { index: this.#indexOf(form), low, high };
+
+      // Match again with the number unknown. If that picks the same form, so does every number that fits it.
+      const open = match(isa, statement, (expression) =>
+        isAt(unsigned(expression), placeholder)
+          ? undefined
+          : constant(expression),
+      );
+      const [fixup] = open.ok && open.form === form ? open.fixups : [];
+      if (!open.ok || !fixup) return undefined;
+
+      const { slot, expression } = fixup;
+      const sign = unsigned(expression) === expression ? 1 : -1;
+      const index = this.#indexOf(form, slot, sign);
+      return { index, low: open.low, high: open.high };
+    });
   }
 
-  addPending(
+  addWithFixup(
+    source: Source,
     statement: InstructionStatement,
-    blank: EncodingTemplate,
+    template: EncodingTemplate,
     terms: readonly Term[],
-    { frame }: Assembly,
   ): void {
     const target = terms.length === 1 ? terms[0] : undefined;
     if (!target || !isTarget(target)) return;
 
-    this.lines?.add(frame.source, statement, (placeholder) => {
+    this.table?.add(source, statement, (placeholder) => {
       const isRepeatable = placeholder
         ? takesAnyName(target, placeholder)
         : !nameIn(target).symbol.isTemporary;
       if (!isRepeatable) return undefined;
 
-      const meaning = pendingLine(statement, blank, target);
-      return { index: this.#meanings.push(meaning) - 1, low: 0, high: 0 };
+      const line = fixupLine(statement, template, target);
+      return { index: this.#entries.push(line) - 1, low: 0, high: 0 };
     });
   }
 
   /** A macro may take the name of an instruction. */
   noteMacro(isa: InstructionSet, name: string): void {
-    const hasInstructions = this.#meanings.at(-1)?.kind !== "label";
+    const hasInstructions = this.#entries.at(-1)?.kind !== "label";
     if (hasInstructions && candidatesFor(isa, name).length > 0)
-      this.lines = undefined;
+      this.table = undefined;
   }
 
   #indexOf(form: Form, slot?: Slot, sign: 1 | -1 = 1): number {
     const indices = sign > 0 ? this.#indices : this.#indicesOfNegated;
-    const index =
-      indices.get(slot ?? form) ??
-      this.#meanings.push({ kind: "encoded", form, slot, sign }) - 1;
-    indices.set(slot ?? form, index);
-    return index;
-  }
-
-  /** The first form that would take any number in the placeholder is the form for each that fits it. */
-  #noteAround(
-    placeholder: Placeholder,
-    statement: InstructionStatement,
-    form: Form,
-    { isa, constant }: Assembly,
-  ): Payload | undefined {
-    const open = match(isa, statement, (expression) =>
-      isAt(unsigned(expression), placeholder)
-        ? undefined
-        : constant(expression),
+    return getOrInsert(
+      indices,
+      slot ?? form,
+      () => this.#entries.push({ kind: "encoded", form, slot, sign }) - 1,
     );
-    const [pending] = open.ok && open.form === form ? open.fixups : [];
-    if (!open.ok || !pending) return undefined;
-
-    const { slot, expression } = pending;
-    const sign = unsigned(expression) === expression ? 1 : -1;
-    const index = this.#indexOf(form, slot, sign);
-    return { index, low: open.low, high: open.high };
   }
 }
 
@@ -171,35 +173,38 @@ function nameIn(target: Target): SymbolTerm {
 }
 
 /** Puts the statement's number into its bits, and tells whether it fits. */
-export function fillHole(
+export function fillPlaceholder(
   statement: CachedStatement,
-  meaning: Meaning,
+  line: CachedLine,
 ): boolean {
-  if (meaning.kind !== "encoded" || !meaning.slot) return true;
+  if (line.kind !== "encoded" || !line.slot) return true;
 
   const number = statement.placeholder?.value as number;
-  return meaning.slot.fit((meaning.sign * number) | 0, statement);
+  return line.slot.fit((line.sign * number) | 0, statement);
 }
 
-/** A bare name may be a keyword, unless it is that of a local label. */
+/** Whether any other name may stand in the placeholder. A bare name could be a keyword, unless it starts with `.L`. */
 function takesAnyName(target: Target, placeholder: Placeholder): boolean {
   const { symbol, start, end } = nameIn(target);
-  const isHole =
+  const isPlaceholder =
     symbol.name === placeholder.value &&
     start <= placeholder.start &&
     placeholder.end <= end;
-  return isHole && (target.kind === "modified" || symbol.name.startsWith(".L"));
+  return (
+    isPlaceholder &&
+    (target.kind === "modified" || symbol.name.startsWith(".L"))
+  );
 }
 
-function pendingLine(
+function fixupLine(
   { start, end }: Span,
-  blank: EncodingTemplate,
+  template: EncodingTemplate,
   target: Target,
-): PendingLine {
+): FixupLine {
   const name = nameIn(target);
   return {
-    kind: "pending",
-    blank,
+    kind: "fixup",
+    template,
     symbol: name.symbol,
     modifier: target.kind === "modified" ? target.modifier : undefined,
     beforeName: name.start - start,
@@ -209,9 +214,9 @@ function pendingLine(
   };
 }
 
-/** The target as this statement has it. */
+/** The fixup's term for a cache hit. */
 export function targetOf(
-  line: PendingLine,
+  line: FixupLine,
   { placeholder, start, end }: CachedStatement,
   symbols: SymbolTable,
 ): Term {

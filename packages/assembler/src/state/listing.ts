@@ -1,24 +1,28 @@
 /** Each line as it was read, beside the bytes that it gave. */
 import {
   findLineMarkers,
+  getOrInsert,
   isPreprocessorOutput,
   SourceFile,
   type Span,
 } from "@linx/diagnostics";
 import type { Output } from "../fixups/output.ts";
-import { offsetOf, type Place } from "../sections/section-builder.ts";
+import {
+  offsetOf,
+  type SectionBuilder,
+  type SectionPlace,
+} from "../sections/builder.ts";
 import type { Source } from "../sources/source.ts";
-import type { Assembly } from "./assembly.ts";
 
 const bytesPerRow = 8;
 const maxRows = 8;
 
-/** A statement, or with no places the end of a text. */
+/** A statement, or the end of a text, which has no `from`. */
 interface Entry {
   readonly source: Source;
   readonly position: number;
-  readonly from?: Place;
-  to?: Place;
+  readonly from?: SectionPlace;
+  to?: SectionPlace;
 }
 
 interface Line {
@@ -31,8 +35,7 @@ interface Line {
 export class Listing {
   readonly #entries: Entry[] = [];
 
-  begin({ start }: Span, { frame, section }: Assembly): void {
-    const { source } = frame;
+  begin({ start }: Span, source: Source, section: SectionBuilder): void {
     const position = start - source.base;
     this.#entries.push({ source, position, from: section.here() });
   }
@@ -66,8 +69,11 @@ export class Listing {
     let file: string | undefined;
 
     for (const entry of this.#entries) {
-      const cursor = cursors.get(entry.source) ?? new Cursor(entry.source);
-      cursors.set(entry.source, cursor);
+      const cursor = getOrInsert(
+        cursors,
+        entry.source,
+        (source) => new Cursor(source),
+      );
 
       for (const line of cursor.advanceTo(entry.position)) {
         if (line.file !== undefined && line.file !== file)

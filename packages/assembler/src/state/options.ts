@@ -12,7 +12,7 @@ export interface AssembleOptions {
   /** Whether scalar blocks take their shortest encodings. */
   readonly compress?: boolean;
   readonly listing?: boolean;
-  /** Whether to give an object in spite of errors, less what the wrong statements would have made. */
+  /** Whether to give an object in spite of errors. It lacks the bytes of the wrong statements. */
   readonly isDraft?: boolean;
   /** Whether to write a line table of the source, if it has no `.loc` lines of its own. */
   readonly debugInfo?: boolean;

@@ -3,6 +3,7 @@
  * the graph needs. A program may have a million, so rows are numbers in
  * typed arrays, and a `Block` is read only when it is asked for.
  */
+import { withCapacity } from "@linx/diagnostics";
 import { Decoder } from "@linx/encoder";
 import type { BlockKind, Form } from "@linx/isa";
 import { type Block, readBlock, returnPointOf } from "../block.ts";
@@ -134,7 +135,7 @@ export class BlockTable {
   /** Adds to the block that is being pre-decoded. */
   addInstruction(formNumber: number): void {
     if (this.#formCount === this.#forms.length)
-      this.#forms = copied(this.#forms, new Uint16Array(4 * this.#formCount));
+      this.#forms = withCapacity(this.#forms, this.#formCount + 1);
     this.#forms[this.#formCount++] = formNumber;
   }
 
@@ -152,11 +153,8 @@ export class BlockTable {
   ): void {
     const at = this.length * rowWidth;
     if (at === this.#cells.length) {
-      this.#addresses = copied(
-        this.#addresses,
-        new Float64Array(4 * this.length),
-      );
-      this.#cells = copied(this.#cells, new Float64Array(4 * at));
+      this.#addresses = withCapacity(this.#addresses, this.length + 1);
+      this.#cells = withCapacity(this.#cells, at + rowWidth);
     }
 
     const cells = this.#cells;
@@ -210,13 +208,4 @@ function isPlainTileBlock({ header, kind, branch }: Block): boolean {
 
 function unlessNaN(cell: number): number | undefined {
   return Number.isNaN(cell) ? undefined : cell;
-}
-
-/** The arrays grow fourfold, since pages that are never written cost no memory. */
-function copied<Cells extends Float64Array | Uint16Array>(
-  from: Cells,
-  to: Cells,
-): Cells {
-  to.set(from);
-  return to;
 }

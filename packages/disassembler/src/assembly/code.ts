@@ -1,5 +1,7 @@
 /** Instructions as statements that give the same bits. */
+
 import { type CodeSection, startsBlock } from "@linx/blocks";
+import { getOrInsert } from "@linx/diagnostics";
 import { assemblesBack, print, printRelocated } from "@linx/encoder";
 import type { Instruction, InstructionSet } from "@linx/isa";
 import type { Item } from "../items.ts";
@@ -11,8 +13,8 @@ import type { Statement } from "./statement.ts";
 export class CodeWriter {
   readonly #isa: InstructionSet;
   readonly #labels: Labels;
-  /** By bits. Asking takes a parse, and most instructions occur many times. */
-  readonly #verdicts = new Map<string, boolean>();
+  /** By bits, whether the printed text assembles back to them. Finding out takes a parse. */
+  readonly #roundTrips = new Map<string, boolean>();
 
   constructor(isa: InstructionSet, labels: Labels) {
     this.#isa = isa;
@@ -70,10 +72,8 @@ export class CodeWriter {
   }
 
   #assemblesBack(instruction: Instruction, bytes: Uint8Array): boolean {
-    const key = digitsOf(bytes);
-    const verdict =
-      this.#verdicts.get(key) ?? assemblesBack(this.#isa, instruction);
-    this.#verdicts.set(key, verdict);
-    return verdict;
+    return getOrInsert(this.#roundTrips, digitsOf(bytes), () =>
+      assemblesBack(this.#isa, instruction),
+    );
   }
 }

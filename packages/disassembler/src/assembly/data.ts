@@ -37,13 +37,10 @@ export function dataStatement(
     .find((each) => each !== undefined);
   const address =
     sole && addressDirectives.get(sole.type.role)?.(sole.base + sole.addend);
-  if (address)
-    return {
-      offset,
-      size: sole.type.size,
-      text: address,
-      relocation: sole.relocation,
-    };
+  if (address) {
+    const { type, relocation } = sole;
+    return { offset, size: type.size, text: address, relocation };
+  }
   if (zeros >= shortestRun)
     return { offset, size: zeros, text: `.zero ${zeros}` };
 

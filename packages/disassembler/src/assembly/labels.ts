@@ -7,7 +7,7 @@ import {
   mappingSymbols,
   type Section,
 } from "@linx/elf";
-import { Marks } from "../marks.ts";
+import { PositionIndex } from "../position-index.ts";
 import { addendText } from "../raw-text.ts";
 import {
   attributeDirectives,
@@ -25,8 +25,8 @@ export interface Label {
 
 interface SectionLabels {
   readonly all: Label[];
-  /** By offset, a name that is sure to stand for it. A weak symbol's is not. */
-  readonly firm: Map<number, string>;
+  /** By offset, a name that the linker cannot override, as it can a weak symbol. */
+  readonly stable: Map<number, string>;
 }
 
 const mappingNames: readonly string[] = Object.values(mappingSymbols);
@@ -41,7 +41,7 @@ export class Labels {
   constructor(file: ElfFile, sections: readonly Section[], losses: string[]) {
     const isObject = file.kind === "object";
     this.#sections = new Map(
-      sections.map((section) => [section, { all: [], firm: new Map() }]),
+      sections.map((section) => [section, { all: [], stable: new Map() }]),
     );
 
     // Where two symbols have one name, the one that other files see keeps it.
@@ -58,7 +58,7 @@ export class Labels {
       if (!isKept || isImplied) continue;
 
       const isDirective = type === "file" || name.startsWith(allowancePrefix);
-      const free = isDirective ? name : this.#claim(name);
+      const free = isDirective ? name : this.#uniqueName(name);
       if (free !== name && symbol.binding !== "local")
         losses.push(`the symbol ${quoted(name)} is renamed ${quoted(free)}`);
       if (!isDirective) this.#names.set(symbol, free);
@@ -75,7 +75,7 @@ export class Labels {
   /** A name for a branch to use. */
   at(section: Section, offset: number): string | undefined {
     return (
-      this.#sections.get(section)?.firm.get(offset) ??
+      this.#sections.get(section)?.stable.get(offset) ??
       this.temporary(section, offset)
     );
   }
@@ -85,21 +85,21 @@ export class Labels {
     const labels = this.#sections.get(section);
     if (!labels || offset < 0 || offset > section.size) return undefined;
 
-    const known = labels.firm.get(offset);
+    const known = labels.stable.get(offset);
     if (known?.startsWith(".L")) return known;
 
     const prefix = section.name === ".text" ? "" : `${section.name}.`;
-    const name = this.#claim(
+    const name = this.#uniqueName(
       `.L${prefix}${(section.address + offset).toString(16)}`,
     );
     labels.all.push({ offset, name });
-    labels.firm.set(offset, name);
+    labels.stable.set(offset, name);
     return name;
   }
 
-  of(section: Section): Marks<Label> {
+  of(section: Section): PositionIndex<Label> {
     const labels = this.#sections.get(section)?.all ?? [];
-    return new Marks(labels.map((label) => [label.offset, label]));
+    return new PositionIndex(labels.map((label) => [label.offset, label]));
   }
 
   /** For the line at offset `here`. A label may lie inside its instruction, or outside the section. */
@@ -134,11 +134,12 @@ export class Labels {
     const labels = this.#sections.get(section);
     labels?.all.push({ offset, name, symbol });
 
-    const isFirm = symbol.binding !== "weak" && this.#names.has(symbol);
-    if (isFirm && !labels?.firm.has(offset)) labels?.firm.set(offset, name);
+    const isStable = symbol.binding !== "weak" && this.#names.has(symbol);
+    if (isStable && !labels?.stable.has(offset))
+      labels?.stable.set(offset, name);
   }
 
-  #claim(wanted: string): string {
+  #uniqueName(wanted: string): string {
     const plain = wanted.replace(/[^\w.$]/g, "_");
     let name = isSpellable(plain) ? plain : `.L${plain}`;
     while (this.#taken.has(name)) name += `.${this.#taken.size}`;

@@ -8,24 +8,24 @@ import {
   type RelocationType,
   type RelocationTypes,
 } from "@linx/isa";
-import { Marks } from "../marks.ts";
+import { PositionIndex } from "../position-index.ts";
 import { addendText } from "../raw-text.ts";
 import { directive, quoted } from "./directives.ts";
 import type { Labels } from "./labels.ts";
 import type { Statement } from "./statement.ts";
 
-export interface Reference {
+export interface SpelledRelocation {
   readonly relocation: Relocation;
   readonly type: RelocationType;
   /** A symbol, or a number. */
   readonly base: string;
   readonly addend: string;
   /** Whether the assembler leaves an operand with this target to the linker. */
-  readonly isLeftOpen: boolean;
+  readonly isRelocatable: boolean;
 }
 
 export class Relocations {
-  readonly references: Marks<Reference>;
+  readonly references: PositionIndex<SpelledRelocation>;
   readonly #typesOfSource: RelocationTypes;
 
   constructor(
@@ -45,20 +45,20 @@ export class Relocations {
       );
       return [];
     });
-    this.references = new Marks(entries);
+    this.references = new PositionIndex(entries);
   }
 
-  /** The one relocation in these bytes, later hints aside, if an operand can ask for it. */
-  soleOf(offset: number, size: number): Reference | undefined {
+  /** The relocation that an operand can express: the only one in these bytes, apart from later no-op hints. */
+  soleOf(offset: number, size: number): SpelledRelocation | undefined {
     const [first, second] = this.references
       .between(offset, offset + size)
       .filter(({ type }, index) => index === 0 || type.formula !== "none");
     const fits =
       first?.relocation.offset === offset && first.type.size === size;
-    return fits && first.isLeftOpen && !second ? first : undefined;
+    return fits && first.isRelocatable && !second ? first : undefined;
   }
 
-  /** For the relocations in a statement that it does not ask for itself. */
+  /** A `.reloc` for each relocation of a statement that its operand does not produce. */
   directives({ offset, size, relocation: asked }: Statement): string[] {
     return this.references
       .between(offset, offset + size)
@@ -73,7 +73,7 @@ export class Relocations {
       );
   }
 
-  /** The retired dialect has other names. One with no equal today keeps its own, which the assembler refuses. */
+  /** The type's name in the current dialect. A retired type with no equivalent keeps its name, which the assembler refuses. */
   #nameOf({ name, role, formula }: RelocationType): string {
     const types = this.#typesOfSource;
     const equal = types.named(name) ?? types.forRole(role);
@@ -86,13 +86,13 @@ function referenceOf(
   section: Section,
   types: RelocationTypes,
   labels: Labels,
-): Reference | undefined {
+): SpelledRelocation | undefined {
   const { offset, symbol, addend } = relocation;
   const type = types.numbered(relocation.type);
   if (!type || offset + Math.max(1, type.size) > section.bytes.length)
     return undefined;
 
-  const known = { relocation, type, isLeftOpen: false };
+  const known = { relocation, type, isRelocatable: false };
   if (!symbol) return { ...known, base: hex(addend), addend: "" };
 
   const home = symbol.section;
@@ -102,9 +102,9 @@ function referenceOf(
       type.formula === "relative" &&
       (symbol.binding !== "weak" || type.role === "distance32"));
   // For a low part, an operand gives a label with no name on the `addtpc`.
-  const isLeftOpen =
+  const isRelocatable =
     type.formula === "low" ? symbol.name === "" && addend === 0n : !isResolved;
-  const open = { ...known, isLeftOpen };
+  const open = { ...known, isRelocatable };
 
   if (symbol.type !== "section" || typeof home === "string") {
     const base = labels.nameOf(symbol);

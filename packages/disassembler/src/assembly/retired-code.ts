@@ -1,4 +1,7 @@
-/** Source cannot choose the retired dialect. This finds the instructions that its source would give another meaning. */
+/**
+ * The dialect of format 1 is retired, so its code is printed as source of the current one.
+ * This finds the instructions whose meaning would change by that.
+ */
 import type { CodeSection, Image } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
 import { decode, print } from "@linx/encoder";

@@ -17,13 +17,13 @@ import { Relocations } from "./relocations.ts";
 import { changedMeanings } from "./retired-code.ts";
 import type { Statement } from "./statement.ts";
 
-export interface Assembly {
+export interface AssemblyText {
   readonly lines: string[];
   /** What the source cannot say. */
   readonly losses: string[];
 }
 
-export function writeAssembly(file: ElfFile, image: Image): Assembly {
+export function writeAssembly(file: ElfFile, image: Image): AssemblyText {
   const losses: string[] = [];
   const sections = image.isLinked
     ? image.sections.map(({ section }) => section)
@@ -32,22 +32,18 @@ export function writeAssembly(file: ElfFile, image: Image): Assembly {
   const codes = new Map(image.sections.map((code) => [code.section, code]));
   const writer = new CodeWriter(image.isa, labels);
 
-  // Code comes first, as it asks for labels, at which data then has to break.
+  // Code comes first, because it creates labels, and a data statement must end at each label.
   const drafts = sections.map((section) => {
-    const relocations = new Relocations(
-      section,
-      image.isa.dialect,
-      labels,
-      losses,
-    );
+    const { dialect } = image.isa;
+    const relocations = new Relocations(section, dialect, labels, losses);
     const code = codes.get(section);
-    const items = code?.bytes.length ? itemsOf(image, code) : undefined;
-    const statements =
-      items && code && writer.statements(code, items, relocations);
-    if (items && code)
-      for (const loss of changedMeanings(image, code, items, relocations))
-        losses.push(loss);
-    return { section, relocations, statements: statements ?? [] };
+    if (!code?.bytes.length) return { section, relocations, statements: [] };
+
+    const items = itemsOf(image, code);
+    const statements = writer.statements(code, items, relocations);
+    for (const loss of changedMeanings(image, code, items, relocations))
+      losses.push(loss);
+    return { section, relocations, statements };
   });
 
   const names = new Set<string>();
@@ -57,7 +53,7 @@ export function writeAssembly(file: ElfFile, image: Image): Assembly {
       ? [`# This section was at ${hex(section.address)}.`]
       : []),
     ...sectionDirectives(section, freeName(section, names, losses)),
-    ...weave(section, statements, labels, relocations),
+    ...interleave(section, statements, labels, relocations),
   ]);
 
   // Constants come last, so that no word of an instruction is taken for one.
@@ -89,7 +85,7 @@ function freeName(
 }
 
 /** A section's instructions, the data between them, and the labels and relocations of both. */
-function weave(
+function interleave(
   section: Section,
   instructions: readonly Statement[],
   labels: Labels,

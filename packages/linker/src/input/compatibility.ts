@@ -22,7 +22,7 @@ import {
 } from "./input.ts";
 import { error, placeOf } from "./report.ts";
 
-/** The first of the inputs whose dialect the program gets. */
+/** The input that decides the dialect of the program: the first with the highest precedence. */
 export function leaderOf(inputs: readonly LinkInput[]): LinkInput | undefined {
   const precedenceOf = ({ object }: LinkInput): number =>
     dialects[object.dialect].precedence;
@@ -60,7 +60,7 @@ function differentDialects(first: LinkInput, other: LinkInput): Diagnostic {
   return { ...problem, help: "assemble every file with the same `--dialect`" };
 }
 
-/** Of a file that puts the number of a system call where the program does not look for it. */
+/** Refuses system calls in a file whose dialect has their number in another register than the program's. */
 function checkSystemCalls(
   file: InputFile,
   leader: LinkInput,

@@ -1,35 +1,30 @@
 /**
- * How execution leaves a code section when no relocation says so. A block that
- * falls through goes on past any padding, and so past the end of its section
- * into the next. The assembler also resolves a branch or a return point to the
- * end of a section by itself. Passes that remove or insert code must know.
+ * Finds fall-through out of a code section, which no relocation shows. A block that falls
+ * through skips any padding, and so may go on into the next section. So may a branch or a return
+ * to the end of the section, which the assembler has resolved. Passes that remove or insert
+ * code must keep such neighbours together.
  */
 
 import { type Block, endOf, Image, recover, returnPointOf } from "@linx/blocks";
-import { defaultDialect, dialects } from "@linx/isa";
+import { defaultDialect, dialects, memoize } from "@linx/isa";
+
 import type { Chunk, InputFile } from "./input.ts";
 import { symbolsIn } from "./references.ts";
 
 export interface Flow {
-  /** The offset from which no block and no body follows. What arrives there runs on. */
+  /** Where the last block or body ends. Execution that gets here falls through to the next section. */
   readonly tail: number;
   /** Whether one of the section's own blocks leads to its tail. */
-  readonly runsOn: boolean;
+  readonly fallsThrough: boolean;
   readonly hasBlocks: boolean;
 }
 
-/** It is that of `B.TEXT`, in every dialect. */
+/** The range of `B.TEXT` in bytes, which is the same in every dialect. */
 export const bodyReach = -(
   dialects[defaultDialect].relocations.forRole("body")?.min ?? 0
 );
 
-const known = new WeakMap<Chunk, Flow>();
-
-export function flowOf(chunk: Chunk): Flow {
-  const flow = known.get(chunk) ?? readFlow(chunk);
-  known.set(chunk, flow);
-  return flow;
-}
+export const flowOf = memoize(readFlow);
 
 export function isBodySection({ section: { name, flags } }: Chunk): boolean {
   return flags.execute && /^\.text\.body(\.|$)/.test(name);
@@ -50,7 +45,7 @@ export function imageOf(
 }
 
 function readFlow(chunk: Chunk): Flow {
-  const nothing = { tail: 0, runsOn: false, hasBlocks: false };
+  const nothing = { tail: 0, fallsThrough: false, hasBlocks: false };
   if (!chunk.file) return nothing;
 
   const image = imageOf(chunk.file, chunk);
@@ -68,15 +63,15 @@ function readFlow(chunk: Chunk): Flow {
     address !== undefined && address >= tail;
   return {
     tail: tail - code.address,
-    runsOn: blocks.some(
-      (block) => isInTail(block.target) || isInTail(sequelOf(image, block)),
+    fallsThrough: blocks.some(
+      (block) => isInTail(block.target) || isInTail(successorOf(image, block)),
     ),
     hasBlocks: blocks.length > 0,
   };
 }
 
 /** Where execution goes on after a block, its target aside. */
-function sequelOf(image: Image, block: Block): number | undefined {
+function successorOf(image: Image, block: Block): number | undefined {
   switch (block.branch) {
     case "FALL":
     case "COND":

@@ -35,25 +35,28 @@ export interface InputFile {
   /** The allocated sections, less the COMDAT groups that an earlier file supplied. */
   readonly chunks: Map<Section, Chunk>;
   readonly debugChunks: Map<Section, Chunk>;
-  /** For each of the object's symbols, the number of its name among the global ones, or `notGlobal`. */
+  /** For each of the object's symbols, its index in `Resolution.names`, or `notGlobal`. */
   nameNumbers: readonly number[];
 }
 
 export const notGlobal = -1;
 
+/** The name of the sections that hold common symbols, as scripts know them. */
+export const commonName = "COMMON";
+
 export function dialectOf({ input }: InputFile): Dialect {
   return dialects[input.object.dialect];
 }
 
-/** A section on its way into the image, which it enters whole or not at all. */
+/** An input section, or a synthetic one such as the GOT, with what the link decides about it. The word is lld's and mold's. */
 export interface Chunk {
   section: Section;
-  /** Absent from what the linker makes. */
+  /** Absent from a synthetic section. */
   readonly file?: InputFile;
-  /** Why it stays out of the image, if it does. */
-  fate?: "discarded" | "unused" | "merged" | "folded";
+  /** Why it is left out, if it is: by a script's `/DISCARD/`, as garbage, by merging, or by ICF. */
+  removal?: "discarded" | "unused" | "merged" | "folded";
   /** Where the contents of a merged or folded chunk are found. */
-  standIn?: StandIn;
+  replacement?: Replacement;
   /** Known once addresses are assigned. */
   address: number;
   /** The section's part of the image, once that is allocated. */
@@ -69,7 +72,7 @@ export interface Site {
   readonly relocation: Relocation;
 }
 
-export interface StandIn {
+export interface Replacement {
   readonly chunk: Chunk;
   offsetOf(offset: number): number;
 }
@@ -77,30 +80,54 @@ export interface StandIn {
 const noBytes = new Uint8Array();
 
 export function newChunk(section: Section, file?: InputFile): Chunk {
-  // With every field from the start, all chunks have one shape, which is faster.
+  // Every field is set, so that all chunks have one hidden class in V8.
   return {
     section,
     file,
-    fate: undefined,
-    standIn: undefined,
+    removal: undefined,
+    replacement: undefined,
     address: 0,
     bytes: noBytes,
     home: undefined,
   };
 }
 
-export function isKept({ fate }: Chunk): boolean {
-  return fate === undefined;
+/** A section that the linker makes. Its bytes are zeros. */
+export function syntheticSection(
+  name: string,
+  size: number,
+  overrides: Partial<Section> = {},
+): Section {
+  return {
+    name,
+    type: "progbits",
+    flags: { alloc: true, write: true, execute: false },
+    address: 0,
+    alignment: 1,
+    size,
+    bytes: overrides.type === "nobits" ? noBytes : new Uint8Array(size),
+    relocations: [],
+    ...overrides,
+  };
 }
 
-/** It describes its file's own functions, and has no use for one that is gone. */
+/** Bytes as the key of a map, with a different character for each value. */
+export function textOfBytes(bytes: Uint8Array): string {
+  return new TextDecoder("latin1").decode(bytes);
+}
+
+export function isKept({ removal }: Chunk): boolean {
+  return removal === undefined;
+}
+
+/** Its relocations against functions that were left out are no errors. */
 export function isUnwindTable({ section }: Chunk): boolean {
   return section.name === ".eh_frame";
 }
 
-/** Whether it has an address, of its own or by a stand-in. */
+/** Whether it has an address, of its own or through its replacement. */
 export function isPresent(chunk: Chunk): boolean {
-  return isKept(chunk) || chunk.standIn !== undefined;
+  return isKept(chunk) || chunk.replacement !== undefined;
 }
 
 /** A symbol with a value: an offset in `chunk`, or else a constant. */
@@ -149,10 +176,10 @@ export function lookUp(
 
 export function addressOf({ symbol, chunk }: Definition, addend = 0n): bigint {
   if (!chunk) return symbol.value + addend;
-  if (!chunk.standIn) return BigInt(chunk.address) + symbol.value + addend;
+  if (!chunk.replacement) return BigInt(chunk.address) + symbol.value + addend;
 
-  // Added to a section, a number picks a string. Added to a label, it moves within one.
+  // With a section symbol, the addend selects the merged piece. With a label, it is an offset from that label's piece.
   const pick = symbol.type === "section" ? addend : 0n;
-  const offset = chunk.standIn.offsetOf(Number(symbol.value + pick));
-  return BigInt(chunk.standIn.chunk.address + offset) + addend - pick;
+  const offset = chunk.replacement.offsetOf(Number(symbol.value + pick));
+  return BigInt(chunk.replacement.chunk.address + offset) + addend - pick;
 }

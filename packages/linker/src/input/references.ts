@@ -1,4 +1,6 @@
 /** The graph that relocations make of the chunks. */
+
+import { groupBy } from "@linx/diagnostics";
 import {
   type ElfSymbol,
   type ObjectFile,
@@ -7,8 +9,7 @@ import {
   RelocationTable,
   type Section,
 } from "@linx/elf";
-import type { RelocationRole } from "@linx/isa";
-import { groupBy } from "./grouping.ts";
+import { memoize, type RelocationRole } from "@linx/isa";
 import { type Chunk, dialectOf, type Globals, lookUp } from "./input.ts";
 
 export interface Reference {
@@ -39,7 +40,7 @@ export function referencesFrom(
   return references;
 }
 
-/** Those whose type has this for its first role. Most tables can tell that they have none, and are not read. */
+/** The relocations whose type has this as its main role. A table that has none is not scanned. */
 export function relocationsWithRole(
   chunk: Chunk,
   role: RelocationRole,
@@ -54,15 +55,14 @@ export function relocationsWithRole(
   return [...relocations].filter((each) => each.type === type.number);
 }
 
-const known = new WeakMap<ObjectFile, Map<unknown, ElfSymbol[]>>();
+const symbolsBySection = memoize(({ symbols }: ObjectFile) =>
+  groupBy(symbols, (symbol) => symbol.section),
+);
 
 /** The symbols that an object defines in one of its sections. */
 export function symbolsIn(
   object: ObjectFile,
   section: Section,
 ): readonly ElfSymbol[] {
-  const bySection =
-    known.get(object) ?? groupBy(object.symbols, (symbol) => symbol.section);
-  known.set(object, bySection);
-  return bySection.get(section) ?? [];
+  return symbolsBySection(object).get(section) ?? [];
 }

@@ -1,33 +1,29 @@
-/** Words a problem, and names the place in an input that it concerns. */
+/** Makes diagnostics, and names the place in an input that they concern. */
+
 import {
   type Diagnostic,
+  type DiagnosticCode,
+  groupBy,
   type Label,
   type Location,
   lastAtOrBefore,
   symbolOffset,
 } from "@linx/diagnostics";
 import type { ElfSymbol, ObjectFile, Section } from "@linx/elf";
-import { groupBy } from "./grouping.ts";
+import { memoize } from "@linx/isa";
 import type { LinkInput } from "./input.ts";
 import { isLabel } from "./symbol-kinds.ts";
 
-type Code =
-  | "dialect"
-  | "duplicate-symbol"
-  | "entry"
-  | "limit"
-  | "no-input"
-  | "relocation"
-  | "script"
-  | "undefined-symbol"
-  | "unsupported";
-
 export function error(
-  code: Code,
+  code: DiagnosticCode,
   message: string,
   ...labels: Label[]
 ): Diagnostic {
   return { severity: "error", code, message, labels };
+}
+
+export function warning(...parts: Parameters<typeof error>): Diagnostic {
+  return { ...error(...parts), severity: "warning" };
 }
 
 /** The source line if the input knows it, or else the nearest symbol and an offset. */
@@ -39,7 +35,7 @@ export function placeOf(
   const located = input.locate?.(section, offset);
   if (located) return located;
 
-  const symbols = landmarksOf(input.object).get(section) ?? [];
+  const symbols = labelsOf(input.object).get(section) ?? [];
   const nearest = symbols[lastAtOrBefore(symbols, offset, offsetOf)];
   const symbol = nearest
     ? symbolOffset(nearest.name, offset - offsetOf(nearest))
@@ -58,23 +54,10 @@ function offsetOf({ value }: ElfSymbol): number {
   return Number(value);
 }
 
-const landmarks = new WeakMap<
-  ObjectFile,
-  Map<ElfSymbol["section"], ElfSymbol[]>
->();
-
 /** The labels, by section and in order. */
-function landmarksOf(
-  object: ObjectFile,
-): Map<ElfSymbol["section"], ElfSymbol[]> {
-  const known = landmarks.get(object);
-  if (known) return known;
-
-  const sorted = object.symbols
+const labelsOf = memoize(({ symbols }: ObjectFile) => {
+  const sorted = symbols
     .filter(isLabel)
     .sort((a, b) => offsetOf(a) - offsetOf(b));
-
-  const bySection = groupBy(sorted, ({ section }) => section);
-  landmarks.set(object, bySection);
-  return bySection;
-}
+  return groupBy(sorted, ({ section }) => section);
+});

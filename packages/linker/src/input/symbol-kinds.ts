@@ -5,12 +5,12 @@ export function isMappingSymbol({ name }: ElfSymbol): boolean {
   return name === mappingSymbols.code || name === mappingSymbols.data;
 }
 
-/** A symbol that says something about the bytes at its address, and does not name them. */
+/** A mapping symbol or an `.allow`, which describes the bytes at its address and does not name them. */
 export function isMark(symbol: ElfSymbol): boolean {
   return isMappingSymbol(symbol) || symbol.name.startsWith(allowancePrefix);
 }
 
-/** A symbol that a reader would recognise. */
+/** A symbol that is worth showing in a message or a map. */
 export function isLabel(symbol: ElfSymbol): boolean {
   const { type, name } = symbol;
   return (

@@ -1,7 +1,7 @@
 /** The lists of constructors and destructors, which start-up code walks from one symbol to another. */
 import type { Diagnostic } from "@linx/diagnostics";
 import { addressOf, type Chunk, type Globals } from "../input/input.ts";
-import { error, placeOf } from "../input/report.ts";
+import { placeOf, warning } from "../input/report.ts";
 import {
   arrayOf,
   chunksOf,
@@ -9,9 +9,9 @@ import {
   functionArrays,
   hasStem,
   type OutputSection,
-} from "../sections/output-sections.ts";
+} from "../sections/outputs.ts";
 
-/** Wherever a script has put the entries. */
+/** From the first entry to the end of the last, wherever a script has put them. */
 export function arrayBounds(
   array: FunctionArray,
   outputs: readonly OutputSection[],
@@ -76,10 +76,5 @@ function warn(chunk: Chunk | undefined, complaint: string): Diagnostic[] {
 
   const { section, file } = chunk;
   const labels = file ? [{ location: placeOf(file.input, section, 0) }] : [];
-  const problem = error(
-    "script",
-    `\`${section.name}\` ${complaint}`,
-    ...labels,
-  );
-  return [{ ...problem, severity: "warning" }];
+  return [warning("script", `\`${section.name}\` ${complaint}`, ...labels)];
 }

@@ -1,6 +1,6 @@
 /** Allocates the segments, and copies the input sections into them. */
 import type { Section, Segment } from "@linx/elf";
-import { chunksOf, type OutputSection } from "../sections/output-sections.ts";
+import { chunksOf, type OutputSection } from "../sections/outputs.ts";
 import type { Layout, SegmentPlan } from "./layout.ts";
 
 /** Sections and chunks are views of the segments, so patching one patches all. */
@@ -16,12 +16,10 @@ export function buildImage(layout: Layout): Image {
 }
 
 export function accessOf({
-  region,
+  kind,
 }: OutputSection): Pick<Segment, "write" | "execute"> {
-  return {
-    write: region === "data" || region === "zeros",
-    execute: region === "code",
-  };
+  const write = kind === "data" || kind === "zeros";
+  return { write, execute: kind === "code" };
 }
 
 function addSegment(

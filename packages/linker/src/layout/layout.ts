@@ -7,8 +7,8 @@ import { error } from "../input/report.ts";
 import {
   chunksOf,
   type OutputSection,
-  type Region,
-} from "../sections/output-sections.ts";
+  type SectionKind,
+} from "../sections/outputs.ts";
 import { moveBodiesWithinReach } from "./reach.ts";
 
 const imageBase = 0x4000_0000;
@@ -49,8 +49,8 @@ function assignAddresses(
   outputs: readonly OutputSection[],
   dialect: DialectName,
 ): Layout {
-  const within = (...regions: Region[]): OutputSection[] =>
-    outputs.filter(({ region }) => regions.includes(region));
+  const within = (...kinds: SectionKind[]): OutputSection[] =>
+    outputs.filter(({ kind }) => kinds.includes(kind));
   const constants = within("constants");
   const text = within("code");
   const data = within("data", "zeros");
@@ -76,7 +76,7 @@ function assignAddresses(
 function takesRoom(outputs: readonly OutputSection[]): boolean {
   return outputs.some((output) =>
     chunksOf(output).some(
-      ({ section }) => section.size > 0 || output.region === "code",
+      ({ section }) => section.size > 0 || output.kind === "code",
     ),
   );
 }
@@ -90,7 +90,7 @@ function placeSegment(
   let dataEnd = end;
   for (const output of outputs) {
     end = placeOutput(output, end);
-    if (output.region !== "zeros") dataEnd = end;
+    if (output.kind !== "zeros") dataEnd = end;
   }
 
   // Alignment alone makes no segment.
@@ -107,7 +107,7 @@ function placeOutput(output: OutputSection, start: number): number {
 
   let end = output.address;
   for (const chunk of chunksOf(output))
-    end = placeChunk(chunk, end, output.region === "code");
+    end = placeChunk(chunk, end, output.kind === "code");
   output.size = end - output.address;
   return end;
 }
@@ -115,7 +115,7 @@ function placeOutput(output: OutputSection, start: number): number {
 export function alignmentOf(output: OutputSection): number {
   return chunksOf(output).reduce(
     (strictest, { section }) => Math.max(strictest, section.alignment),
-    output.region === "code" ? halfword : 1,
+    output.kind === "code" ? halfword : 1,
   );
 }
 
@@ -131,8 +131,8 @@ export function placeChunk(
 }
 
 /**
- * Zeros follow every code section. They read as C.BSTOP, so that a last block
- * with no BSTOP of its own cannot run on into the next file's separated body.
+ * The guard is a halfword of zeros after every code section. It decodes as C.BSTOP, so that a
+ * last block with no BSTOP of its own does not extend into the next file's separated body.
  */
 export function guardAddress({ address, section }: Chunk): number {
   return alignUp(address + section.size, halfword);
@@ -149,10 +149,9 @@ function tooLarge(size: number, outputs: readonly OutputSection[]): Diagnostic {
     .flatMap(chunksOf)
     .reduce((a, b) => (demand(b) > demand(a) ? b : a));
 
-  const problem = error("limit", sizeComplaint(size));
   const message = `\`${section.name}\` has ${section.size} bytes, aligned to ${hex(section.alignment)}`;
   const labels = file ? [{ location: { file: file.input.name }, message }] : [];
-  return { ...problem, labels };
+  return error("limit", sizeComplaint(size), ...labels);
 }
 
 export function sizeComplaint(size: number): string {

@@ -1,28 +1,28 @@
 /** The symbols through which start-up code learns the layout. */
 
-import { groupBy } from "../input/grouping.ts";
+import { groupBy } from "@linx/diagnostics";
 import { type Chunk, type Definition, defineAbsolute } from "../input/input.ts";
 import {
   chunksOf,
   functionArrays,
   type OutputSection,
-  type Region,
-} from "../sections/output-sections.ts";
+  type SectionKind,
+} from "../sections/outputs.ts";
 import { arrayBounds } from "./constructors.ts";
 import type { Layout } from "./layout.ts";
 
 /** Defines those that some file refers to and nothing defines. */
 export function provideSymbols(
-  open: ReadonlySet<string>,
+  undefinedNames: ReadonlySet<string>,
   globals: Map<string, Definition>,
   outputs: readonly OutputSection[],
   layout: Layout,
   got: Chunk,
 ): void {
-  if (open.size === 0) return;
+  if (undefinedNames.size === 0) return;
 
   const addresses = providedAddresses(outputs, layout, got);
-  for (const name of open) {
+  for (const name of undefinedNames) {
     const address = addresses.get(name);
     if (address !== undefined && !globals.has(name))
       globals.set(name, defineAbsolute(name, BigInt(address)));
@@ -34,9 +34,9 @@ function providedAddresses(
   { segments, programHeaders }: Layout,
   got: Chunk,
 ): Map<string, number | undefined> {
-  const endOf = (...regions: Region[]): number =>
+  const endOf = (...kinds: SectionKind[]): number =>
     outputs
-      .filter(({ region }) => regions.includes(region))
+      .filter(({ kind }) => kinds.includes(kind))
       .reduce((end, { address, size }) => Math.max(end, address + size), 0);
   const end = endOf("constants", "code", "data", "zeros");
   const bss = outputs.findLast(({ name }) => name === ".bss");
@@ -73,10 +73,10 @@ export function enclosedChunks(
   return enclosable(outputs).filter(isUsed).flatMap(chunksOf);
 }
 
-/** Those with a name that C can spell. Two of one name lie apart, so no bounds would be right. */
+/** The sections that get `__start_NAME` and `__stop_NAME`: the name must be a C identifier, and unique. */
 function enclosable(outputs: readonly OutputSection[]): OutputSection[] {
   const named = outputs.filter(({ name }) => /^[a-z_]\w*$/i.test(name));
   return [...groupBy(named, ({ name }) => name).values()]
-    .filter((namesakes) => namesakes.length === 1)
+    .filter((sameName) => sameName.length === 1)
     .flat();
 }

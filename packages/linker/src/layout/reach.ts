@@ -1,27 +1,27 @@
 /**
- * Brings bodies within reach of their headers. `.text.body` follows `.text`,
- * which is near enough in all but vast programs. In those, each section of
- * bodies moves to the seam that is nearest to the middle of its headers. A seam
- * is a place between two code sections that execution does not run across.
+ * Keeps bodies within the range of `B.TEXT`, by moving them where other linkers add thunks.
+ *
+ * `.text.body` follows `.text`, which is near enough in all but vast programs. In those, each
+ * section of bodies moves to the gap between code sections that is nearest to the middle of its
+ * headers. A gap that execution falls through cannot be used.
  */
-import { lastAtOrBefore } from "@linx/diagnostics";
+import { groupBy, lastAtOrBefore } from "@linx/diagnostics";
 
 import { bodyReach, flowOf, holdsOnlyBodies } from "../input/flow.ts";
-import { groupBy } from "../input/grouping.ts";
 import type { Chunk, Globals } from "../input/input.ts";
 import {
   type Reference,
   referencesFrom,
   relocationsWithRole,
 } from "../input/references.ts";
-import { chunksOf, type OutputSection } from "../sections/output-sections.ts";
+import { chunksOf, type OutputSection } from "../sections/outputs.ts";
 
 /** Takes outputs that have addresses, and says whether those must be assigned again. */
 export function moveBodiesWithinReach(
   outputs: readonly OutputSection[],
   globals: Globals,
 ): boolean {
-  const text = outputs.filter(({ region }) => region === "code");
+  const text = outputs.filter(({ kind }) => kind === "code");
   const size = text.reduce(
     (sum, { size, alignment }) => sum + size + alignment,
     0,
@@ -39,11 +39,11 @@ export function moveBodiesWithinReach(
     uses.filter(({ to }) => holdsOnlyBodies(to)),
     ({ to }) => to,
   );
-  const seams = findSeams(text.flatMap(chunksOf), references).filter(
+  const gaps = findInsertionPoints(text.flatMap(chunksOf), references).filter(
     (chunk) => !bodies.has(chunk),
   );
   const arrivals = groupBy(bodies.keys(), (body) =>
-    nearest(body, seams, middleOf(bodies.get(body) ?? [])),
+    nearest(body, gaps, middleOf(bodies.get(body) ?? [])),
   );
 
   for (const output of text) {
@@ -73,35 +73,33 @@ function middleOf(uses: readonly Reference[]): number {
   return (first + last) / 2;
 }
 
-/** The chunks that no execution runs on into. */
-function findSeams(
+/** The chunks before which a body may be inserted, since nothing falls through into them. */
+function findInsertionPoints(
   code: readonly Chunk[],
   references: readonly Reference[],
 ): Chunk[] {
   const entries = groupBy(references, ({ to }) => to);
-  const seams: Chunk[] = [];
-  let isRunInto = false;
+  const gaps: Chunk[] = [];
+  let isFallenInto = false;
 
   for (const chunk of code) {
-    if (!isRunInto) seams.push(chunk);
+    if (!isFallenInto) gaps.push(chunk);
 
-    const { tail, runsOn } = flowOf(chunk);
+    const { tail, fallsThrough } = flowOf(chunk);
     const isTailEntered = entries
       .get(chunk)
       ?.some(({ offset }) => offset >= tail);
-    isRunInto = runsOn || isTailEntered || (isRunInto && tail === 0);
+    isFallenInto =
+      fallsThrough || isTailEntered || (isFallenInto && tail === 0);
   }
-  return seams;
+  return gaps;
 }
 
 /** The chunk before which a body goes, which is itself if it is best where it is. */
-function nearest(body: Chunk, seams: readonly Chunk[], aim: number): Chunk {
-  const below = lastAtOrBefore(seams, aim, ({ address }) => address);
+function nearest(body: Chunk, gaps: readonly Chunk[], aim: number): Chunk {
+  const below = lastAtOrBefore(gaps, aim, ({ address }) => address);
   const distance = ({ address }: Chunk): number => Math.abs(address - aim);
-  return seams
+  return gaps
     .slice(Math.max(0, below), below + 2)
-    .reduce(
-      (best, seam) => (distance(seam) < distance(best) ? seam : best),
-      body,
-    );
+    .reduce((best, gap) => (distance(gap) < distance(best) ? gap : best), body);
 }

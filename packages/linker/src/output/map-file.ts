@@ -1,6 +1,5 @@
 /** The map: why each library member was linked, what was left out, and where the rest went. */
-import { hex } from "@linx/diagnostics";
-import { groupBy } from "../input/grouping.ts";
+import { groupBy, hex } from "@linx/diagnostics";
 import {
   addressOf,
   type Chunk,
@@ -9,8 +8,8 @@ import {
   type InputFile,
 } from "../input/input.ts";
 import { isLabel } from "../input/symbol-kinds.ts";
-import type { Area } from "../script/memory.ts";
-import { chunksOf, type OutputSection } from "../sections/output-sections.ts";
+import type { MemoryRegion } from "../script/memory.ts";
+import { chunksOf, type OutputSection } from "../sections/outputs.ts";
 import { localsOf } from "./symbol-table.ts";
 
 export interface Mapped {
@@ -18,7 +17,7 @@ export interface Mapped {
   readonly chunks: readonly Chunk[];
   readonly outputs: readonly OutputSection[];
   readonly globals: Globals;
-  readonly areas: readonly Area[];
+  readonly regions: readonly MemoryRegion[];
 }
 
 export function writeMap({
@@ -26,14 +25,14 @@ export function writeMap({
   chunks,
   outputs,
   globals,
-  areas,
+  regions,
 }: Mapped): string {
   const labels = [...files.flatMap(localsOf), ...globals.values()].filter(
     ({ symbol }) => isLabel(symbol),
   );
   const byChunk = groupBy(
     labels,
-    ({ chunk }) => chunk?.standIn?.chunk ?? chunk,
+    ({ chunk }) => chunk?.replacement?.chunk ?? chunk,
   );
   const absolute = byChunk
     .get(undefined)
@@ -45,9 +44,9 @@ export function writeMap({
     ),
     "Sections left out": [
       ...files.flatMap(lostCopiesOf),
-      ...chunks.flatMap(describeFate),
+      ...chunks.flatMap(describeRemoval),
     ],
-    "Memory regions": areas.map(
+    "Memory regions": regions.map(
       ({ name, origin, length, next }) =>
         `${row(origin, length, "")} ${name}, ${next - origin} bytes used`,
     ),
@@ -89,12 +88,12 @@ function lostCopiesOf({ input, chunks }: InputFile): string[] {
     );
 }
 
-function describeFate(chunk: Chunk): string[] {
-  const { fate, standIn, section } = chunk;
-  if (!fate || section.size === 0) return [];
+function describeRemoval(chunk: Chunk): string[] {
+  const { removal, replacement, section } = chunk;
+  if (!removal || section.size === 0) return [];
 
-  const heir = standIn ? ` into ${nameOf(standIn.chunk)}` : "";
-  return [`${nameOf(chunk)}, ${section.size} bytes: ${fate}${heir}`];
+  const into = replacement ? ` into ${nameOf(replacement.chunk)}` : "";
+  return [`${nameOf(chunk)}, ${section.size} bytes: ${removal}${into}`];
 }
 
 function describeOutput(

@@ -1,18 +1,18 @@
 /**
- * `$d` and `$x` mark where data starts in a code section, and where code
- * resumes. An input marks its own data. The linker marks what only it knows.
+ * Mapping symbols, as on Arm: `$d` marks where data starts in a code section, and `$x` where
+ * code resumes. An input marks its own data. The linker adds the marks that depend on the layout.
  */
 import { mappingSymbols, pageSize } from "@linx/elf";
 import { type Chunk, type Definition, defineAbsolute } from "../input/input.ts";
 import { isMappingSymbol } from "../input/symbol-kinds.ts";
 import { endOfGuard, guardAddress } from "../layout/layout.ts";
-import { chunksOf, type OutputSection } from "../sections/output-sections.ts";
+import { chunksOf, type OutputSection } from "../sections/outputs.ts";
 
 /**
  * A code section starts as code without saying so. One that ends in data needs
  * a `$x` after it, or the next file's code would be taken for more of that data.
  */
-export function closeData(locals: readonly Definition[]): Definition[] {
+export function endDataRuns(locals: readonly Definition[]): Definition[] {
   const marks = locals
     .filter(({ symbol }) => isMappingSymbol(symbol))
     .sort((a, b) => Number(a.symbol.value - b.symbol.value));
@@ -26,10 +26,10 @@ export function closeData(locals: readonly Definition[]): Definition[] {
 }
 
 /** The constants that a script puts among code, and gaps too wide to be read as padding. */
-export function markForeignData(output: OutputSection): Definition[] {
+export function markLinkerData(output: OutputSection): Definition[] {
   const chunks = chunksOf(output).filter(({ section }) => section.size > 0);
   const [first] = chunks;
-  if (output.region !== "code" || !first) return [];
+  if (output.kind !== "code" || !first) return [];
 
   const marks: Definition[] = [];
   let codeEnd: number | undefined = output.address;

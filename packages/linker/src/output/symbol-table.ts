@@ -10,35 +10,35 @@ import {
   notGlobal,
 } from "../input/input.ts";
 import { isMark } from "../input/symbol-kinds.ts";
-import type { OutputSection } from "../sections/output-sections.ts";
-import { closeData, markForeignData } from "./mapping-symbols.ts";
+import type { OutputSection } from "../sections/outputs.ts";
+import { endDataRuns, markLinkerData } from "./mapping-symbols.ts";
 
 export function makeSymbolTable(
   files: readonly InputFile[],
   globals: Globals,
-  open: ReadonlySet<string>,
+  undefinedNames: ReadonlySet<string>,
   outputs: readonly OutputSection[],
 ): ElfSymbol[] {
   // Of two marks at one address the later counts, and that must be the input's.
-  const definitions = outputs.flatMap(markForeignData);
+  const definitions = outputs.flatMap(markLinkerData);
   for (const file of files) {
     if (!file.nameNumbers.includes(notGlobal)) continue;
 
     const own = localsOf(file);
-    for (const local of own.concat(closeData(own))) definitions.push(local);
+    for (const local of own.concat(endDataRuns(own))) definitions.push(local);
   }
 
   const defined = definitions
     .concat([...globals.values()])
     .filter(({ chunk }) => !chunk || isPresent(chunk))
     .map(finalSymbol);
-  const isComplete = [...open].every((name) => globals.has(name));
+  const isComplete = [...undefinedNames].every((name) => globals.has(name));
   return isComplete
     ? defined
     : [...defined, ...undefinedSymbols(files, globals)];
 }
 
-/** A stand-in has the same marks as what it stands for. */
+/** The marks of a folded chunk are dropped, since its replacement has the same. */
 export function localsOf(file: InputFile): Definition[] {
   const locals: Definition[] = [];
   for (const symbol of file.input.object.symbols) {
@@ -47,12 +47,13 @@ export function localsOf(file: InputFile): Definition[] {
     if (symbol.name === "" || isOnlyForMerging(symbol)) continue;
 
     const local = defineIn(file, symbol);
-    if (local && !(local.chunk?.standIn && isMark(symbol))) locals.push(local);
+    if (local && !(local.chunk?.replacement && isMark(symbol)))
+      locals.push(local);
   }
   return locals;
 }
 
-/** A `.L` label, a numeric one or `.`, which an object lists only to say which piece it means. */
+/** A temporary label, which the object lists only to identify a piece of a mergeable section. */
 function isOnlyForMerging(symbol: ElfSymbol): boolean {
   const { name, section } = symbol;
   const isMergeable = typeof section === "object" && section.flags.merge;
@@ -68,7 +69,7 @@ function finalSymbol(definition: Definition): ElfSymbol {
     binding: symbol.binding,
     type: symbol.type,
     visibility: symbol.visibility,
-    section: (chunk?.standIn?.chunk ?? chunk)?.home ?? "absolute",
+    section: (chunk?.replacement?.chunk ?? chunk)?.home ?? "absolute",
     value: BigInt.asUintN(64, addressOf(definition)),
     size: symbol.size,
   };

@@ -7,7 +7,7 @@ import {
   type Site,
 } from "../input/input.ts";
 import { error, placeOf } from "../input/report.ts";
-import { chunksOf, type OutputSection } from "../sections/output-sections.ts";
+import { chunksOf, type OutputSection } from "../sections/outputs.ts";
 
 const maxPlaces = 3;
 const maxFiles = 5;
@@ -22,7 +22,7 @@ export function reportUndefined(
   if (missing.size === 0) return [];
 
   const locals = findLocals(files);
-  // A library's entry point is linked, and asks for `main`, when the program's own is local.
+  // If the program forgot to export `_start`, the runtime's is linked instead, and `main` is missing.
   const isOfEntry = ({ chunk }: Site): boolean => chunk === entry?.chunk;
   return Array.from(missing, ([name, sites]) => ({
     ...undefinedSymbol(name, sites),
@@ -35,7 +35,7 @@ export function reportUndefined(
   }));
 }
 
-/** A script may give the entry point as a bare address, as in `_start = .`. */
+/** Finds the section of an entry point that a script gives as a bare address, as in `_start = .`. */
 export function anchorEntry(
   definition: Definition | undefined,
   outputs: readonly OutputSection[],
@@ -72,12 +72,14 @@ export function checkEntry(
   if (isInCode(definition)) return [];
   const file = definition.chunk?.file?.input.name;
   const complaint =
-    definition.chunk?.fate === "discarded"
+    definition.chunk?.removal === "discarded"
       ? "is in a section that the script discards"
       : "is not in code";
-  const problem = error("entry", `the entry point \`${name}\` ${complaint}`);
+
   const labels = file ? [{ location: { file, symbol: name } }] : [];
-  return [{ ...problem, labels }];
+  return [
+    error("entry", `the entry point \`${name}\` ${complaint}`, ...labels),
+  ];
 }
 
 export function isInCode({ symbol, chunk }: Definition): boolean {

@@ -4,10 +4,9 @@
  * say about code that was left out gets a tombstone: an address that no code
  * has. Zero would not do, since a script may put code there.
  */
-import type { Diagnostic } from "@linx/diagnostics";
+import { type Diagnostic, groupBy } from "@linx/diagnostics";
 import type { Relocation, Section } from "@linx/elf";
 import { applyRelocation, type Formula } from "@linx/isa";
-import { groupBy } from "../input/grouping.ts";
 import {
   addressOf,
   type Chunk,
@@ -16,8 +15,9 @@ import {
   type InputFile,
   isKept,
   lookUp,
+  syntheticSection,
 } from "../input/input.ts";
-import { error } from "../input/report.ts";
+import { warning } from "../input/report.ts";
 import { doesNotFit } from "./errors.ts";
 
 export function linkDebugSections(
@@ -52,7 +52,7 @@ export function linkDebugSections(
   return { sections, diagnostics };
 }
 
-/** Those that need no address for the debugging section itself. */
+/** The formulas that do not depend on the address of the relocation itself. */
 const formulas: readonly Formula[] = ["none", "absolute", "add", "subtract"];
 
 function obstacleIn(file: InputFile, { section }: Chunk): string | undefined {
@@ -73,11 +73,10 @@ function obstacleIn(file: InputFile, { section }: Chunk): string | undefined {
   );
 }
 
-/** The program is sound without it. */
+/** Only a warning, since the program runs without it. */
 function leftOut({ input }: InputFile, obstacle: string): Diagnostic {
   const message = `debugging information is left out, because ${obstacle}`;
-  const label = { location: { file: input.name } };
-  return { ...error("unsupported", message, label), severity: "warning" };
+  return warning("unsupported", message, { location: { file: input.name } });
 }
 
 /** There is no padding, which a reader would take for the next unit's length. */
@@ -86,26 +85,18 @@ function join(name: string, chunks: readonly Chunk[]): Section {
     (sum, { section }) => sum + section.bytes.length,
     0,
   );
-  const bytes = new Uint8Array(size);
+  const flags = { alloc: false, write: false, execute: false };
+  const joined = syntheticSection(name, size, { flags });
 
   let end = 0;
   for (const chunk of chunks) {
     chunk.address = end;
     end += chunk.section.bytes.length;
-    chunk.bytes = bytes.subarray(chunk.address, end);
+    chunk.bytes = joined.bytes.subarray(chunk.address, end);
     chunk.bytes.set(chunk.section.bytes);
   }
 
-  return {
-    name,
-    type: "progbits",
-    flags: { alloc: false, write: false, execute: false },
-    address: 0,
-    alignment: 1,
-    size,
-    bytes,
-    relocations: [],
-  };
+  return joined;
 }
 
 function relocate(
@@ -119,13 +110,8 @@ function relocate(
 
   const target =
     targetOf(file, relocation, globals) ?? tombstoneIn(chunk.section);
-  const misfit = applyRelocation(
-    type,
-    chunk.bytes,
-    relocation.offset,
-    target,
-    0,
-  );
+  const { offset } = relocation;
+  const misfit = applyRelocation(type, chunk.bytes, offset, target, 0);
   return misfit === undefined
     ? undefined
     : doesNotFit({ file, chunk, relocation }, type, misfit);
@@ -148,11 +134,13 @@ function targetOf(
     : lookUp(file, symbol, globals);
   if (!definition) return undefined;
 
-  const fate = definition.chunk?.fate;
-  return !fate || fate === "merged" ? addressOf(definition, addend) : undefined;
+  const removal = definition.chunk?.removal;
+  return !removal || removal === "merged"
+    ? addressOf(definition, addend)
+    : undefined;
 }
 
-/** In these two, all ones starts an entry of another sort. */
+/** The tombstone is -1, but in these two sections that value selects a base address. */
 function tombstoneIn({ name }: Section): bigint {
   return name === ".debug_ranges" || name === ".debug_loc" ? -2n : -1n;
 }

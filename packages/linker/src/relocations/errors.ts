@@ -13,7 +13,6 @@ export function doesNotFit(
   if (formula === "sizeCode")
     return problemAt(
       site,
-      "relocation",
       "asks for more scratch than the 512 KB that a tile can have",
     );
 
@@ -23,22 +22,22 @@ export function doesNotFit(
   const excess = value < min ? min - value : value - max;
   if (excess <= 0) {
     const complaint = `is misaligned: the ${noun} is ${value}, and must be a multiple of ${unit} from ${range}`;
-    return problemAt(site, "relocation", complaint);
+    return problemAt(site, complaint);
   }
 
   const complaint = `is out of range: the ${noun} is ${value}, and must be from ${range}`;
-  if (role !== "body") return problemAt(site, "relocation", complaint);
+  if (role !== "body") return problemAt(site, complaint);
 
   const gap = `the body is ${excess} bytes too far from its header`;
   return {
-    ...problemAt(site, "relocation", `${complaint}, so ${gap}`),
+    ...problemAt(site, `${complaint}, so ${gap}`),
     help: "`B.TEXT` reaches 32 MiB either way; put the body nearer, or give distant headers a copy each",
   };
 }
 
 export function unsupported(site: Site): Diagnostic {
   return {
-    ...problemAt(site, "unsupported", "is not supported"),
+    ...problemAt(site, "is not supported", "unsupported"),
     notes: ["only static relocations are, not dynamic or thread-local ones"],
   };
 }
@@ -46,7 +45,6 @@ export function unsupported(site: Site): Diagnostic {
 export function unpaired(site: Site): Diagnostic {
   return problemAt(
     site,
-    "relocation",
     "has no high part: its symbol must label an `addtpc` that has one",
   );
 }
@@ -54,7 +52,6 @@ export function unpaired(site: Site): Diagnostic {
 export function noSize(site: Site): Diagnostic {
   return problemAt(
     site,
-    "relocation",
     "needs a symbol on a 32-bit word, which holds the size",
   );
 }
@@ -63,7 +60,6 @@ export function outside(site: Site): Diagnostic {
   const { name, bytes } = site.chunk.section;
   return problemAt(
     site,
-    "relocation",
     `at offset ${hex(site.relocation.offset)} lies outside the ${bytes.length} bytes that \`${name}\` holds`,
   );
 }
@@ -75,25 +71,20 @@ export function leftOut(
   const reason = flags.alloc
     ? `was discarded for an earlier copy of the COMDAT group \`${group}\``
     : "is not allocated, and so has no address";
-  return problemAt(
-    site,
-    "relocation",
-    `refers to section \`${name}\`, which ${reason}`,
-  );
+  return problemAt(site, `refers to section \`${name}\`, which ${reason}`);
 }
 
 export function discarded(site: Site, { section, file }: Chunk): Diagnostic {
   return problemAt(
     site,
-    "relocation",
     `refers to section \`${section.name}\` of ${file?.input.name}, which the script discards`,
   );
 }
 
 function problemAt(
   { file, chunk, relocation }: Site,
-  code: "relocation" | "unsupported",
   complaint: string,
+  code: "relocation" | "unsupported" = "relocation",
 ): Diagnostic {
   return error(
     code,

@@ -1,11 +1,14 @@
 /**
- * Patches the image. The formulas and the bit positions belong to the ISA package.
+ * Applies the relocations to the image. The formulas and bit positions belong to the ISA package.
  *
- * Nearly every relocation names a place in a section that is kept. Its target comes
- * from a table of numbers, with no allocation. Where that table has NaN, the symbol is
- * looked up in full.
+ * Nearly every relocation names a symbol in a section that is kept. Its address comes from a
+ * table of numbers, with no allocation. NaN there means anything else, such as an undefined or
+ * merged symbol, and `#targetOf` handles it.
+ *
+ * The symbol of a low part labels its `addtpc`, whose relocation has the real target. That is
+ * usually the last high part seen. Any other low part is deferred until all are known.
  */
-import type { Diagnostic } from "@linx/diagnostics";
+import { type Diagnostic, getOrInsert } from "@linx/diagnostics";
 import type { ElfSymbol } from "@linx/elf";
 import { applyRelocation, type RelocationType, storedSize } from "@linx/isa";
 import {
@@ -68,7 +71,7 @@ class Relocator implements Outcome {
   readonly #highPlaces: number[] = [];
   readonly #highTargets: number[] = [];
   /** The low parts that do not complete the high part just before them. */
-  readonly #waiting: [Site, RelocationType][] = [];
+  readonly #deferred: [Site, RelocationType][] = [];
 
   /** `globals` have their final addresses. */
   constructor({ names, globals }: Resolution, got: Got) {
@@ -113,7 +116,7 @@ class Relocator implements Outcome {
         place = target;
         target = this.#highTargets.at(-1);
         if (place !== this.#highPlaces.at(-1) || Number.isNaN(target)) {
-          this.#waiting.push([siteAt(index), type]);
+          this.#deferred.push([siteAt(index), type]);
           continue;
         }
       } else if (
@@ -142,12 +145,12 @@ class Relocator implements Outcome {
 
   /** Once every high part is known. */
   finishLowParts(): void {
-    if (this.#waiting.length === 0) return;
+    if (this.#deferred.length === 0) return;
 
     const targets = new Map(
       this.#highPlaces.map((place, at) => [place, this.#highTargets[at]]),
     );
-    for (const [site, type] of this.#waiting) {
+    for (const [site, type] of this.#deferred) {
       const { file, chunk, relocation } = site;
       const { symbol, addend, offset } = relocation;
       const label = symbol && defineIn(file, symbol);
@@ -179,7 +182,8 @@ class Relocator implements Outcome {
     const section = definition ? undefined : symbol?.section;
     const isGone = home ? !isPresent(home) : typeof section === "object";
     if (isGone && isUnwindTable(chunk)) return undefined;
-    if (home?.fate === "discarded") return this.#refuse(discarded(site, home));
+    if (home?.removal === "discarded")
+      return this.#refuse(discarded(site, home));
     if (typeof section === "object")
       return this.#refuse(leftOut(site, section));
     if (symbol && !definition && !this.#isNull(site, type, symbol))
@@ -203,16 +207,13 @@ class Relocator implements Outcome {
     { name, binding }: ElfSymbol,
   ): boolean {
     if (binding !== "weak") {
-      const sites = this.missing.get(name) ?? [];
-      sites.push(site);
-      this.missing.set(name, sites);
+      getOrInsert(this.missing, name, () => []).push(site);
       this.unresolved.add(site.chunk.address + site.relocation.offset);
       return false;
     }
 
-    // Code tests a weak symbol's address before it branches or loads, so only the
-    // address must come out as zero. The rest, mostly too short to reach zero,
-    // keep their empty fields and point at themselves.
+    // Code tests a weak symbol's address before it uses it, so only the address must be zero.
+    // A branch seldom reaches address zero, so its field stays empty and it points at itself.
     return formula === "relative"
       ? role === "distance32"
       : formula !== "sizeCode";

@@ -19,7 +19,7 @@ export function rowsOf(file: InputFile, { section }: Chunk): Rows {
     relocations.symbols === file.input.object.symbols;
   if (isAsRead) return relocations;
 
-  // These have their symbols at hand, and no index for them.
+  // An object that was just assembled has no symbol indices, so each of its relocations takes the slow path.
   const list = [...relocations];
   const relocationAt = (index: number): Relocation => list[index] as Relocation;
   return {

@@ -1,12 +1,20 @@
-/** What happens when several files define one name. */
+/**
+ * Chooses among the definitions of one name, by the ELF rules: strong beats common, and common
+ * beats weak. Two strong ones are an error.
+ */
 import type { Diagnostic } from "@linx/diagnostics";
-import type { ElfSymbol, ObjectFile, Section } from "@linx/elf";
-import { type Definition, type InputFile, newChunk } from "../input/input.ts";
+import type { ElfSymbol, ObjectFile } from "@linx/elf";
+import {
+  commonName,
+  type Definition,
+  type InputFile,
+  newChunk,
+  syntheticSection,
+} from "../input/input.ts";
 import { error, placeOfSymbol } from "../input/report.ts";
-import { commonName } from "../sections/output-sections.ts";
 
-/** A file's bid for a name. The best is the name's definition, once it has storage. */
-export interface Claim extends Definition {
+/** One file's definition of a global name. */
+export interface Candidate extends Definition {
   readonly file: InputFile;
 }
 
@@ -18,8 +26,9 @@ function strengthOf({ section, binding }: ElfSymbol): number {
 }
 
 /**
- * An object's symbols, as they bid. LLVM gives each body a word in `.stack_size`, whose symbol
- * is strong even if the body is weak or in a COMDAT group. It must yield wherever the body does.
+ * An object's symbols, with some bindings weakened. LLVM gives each body `f` a symbol
+ * `f_stack_size`, which is strong even if `f` is weak or in a COMDAT group. Two copies of `f`
+ * would then clash over it.
  */
 export function withWeakSizes({
   sections,
@@ -28,7 +37,7 @@ export function withWeakSizes({
   const sizes = sections.find(({ name }) => name === ".stack_size");
   if (!sizes) return symbols;
 
-  const yielding = new Set(
+  const weakened = new Set(
     symbols
       .filter(
         ({ binding, section }) =>
@@ -39,13 +48,13 @@ export function withWeakSizes({
   return symbols.map((symbol) =>
     symbol.section === sizes &&
     symbol.binding === "global" &&
-    yielding.has(symbol.name)
+    weakened.has(symbol.name)
       ? { ...symbol, binding: "weak" }
       : symbol,
   );
 }
 
-export function clashes(a: Claim, b: Claim): boolean {
+export function clashes(a: Candidate, b: Candidate): boolean {
   return (
     strengthOf(a.symbol) === strengths.strong &&
     strengthOf(b.symbol) === strengths.strong
@@ -53,39 +62,34 @@ export function clashes(a: Claim, b: Claim): boolean {
 }
 
 /** Of two that are equally strong, the earlier holds. */
-export function winnerOf(earlier: Claim, later: Claim): Claim {
-  const held = strengthOf(earlier.symbol);
-  const bid = strengthOf(later.symbol);
-  if (held === strengths.common && bid === strengths.common)
+export function winnerOf(earlier: Candidate, later: Candidate): Candidate {
+  const first = strengthOf(earlier.symbol);
+  const second = strengthOf(later.symbol);
+  if (first === strengths.common && second === strengths.common)
     return mergeCommons(earlier, later);
-  return bid > held ? later : earlier;
+  return second > first ? later : earlier;
 }
 
 /** The larger of two common symbols, with the stricter alignment. */
-function mergeCommons(a: Claim, b: Claim): Claim {
+function mergeCommons(a: Candidate, b: Candidate): Candidate {
   const { file, symbol } = b.symbol.size > a.symbol.size ? b : a;
   const { value } = b.symbol.value > a.symbol.value ? b.symbol : a.symbol;
   return { file, symbol: { ...symbol, value } };
 }
 
-export function allocateCommon({ file, symbol }: Claim): Definition {
-  const section: Section = {
-    name: commonName,
+export function allocateCommon({ file, symbol }: Candidate): Definition {
+  const alignment = Math.max(1, Number(symbol.value));
+  const section = syntheticSection(commonName, symbol.size, {
     type: "nobits",
-    flags: { alloc: true, write: true, execute: false },
-    address: 0,
-    alignment: Math.max(1, Number(symbol.value)),
-    size: symbol.size,
-    bytes: new Uint8Array(),
-    relocations: [],
-  };
+    alignment,
+  });
   return {
     symbol: { ...symbol, section, value: 0n },
     chunk: newChunk(section, file),
   };
 }
 
-export function duplicate(first: Claim, second: Claim): Diagnostic {
+export function duplicate(first: Candidate, second: Candidate): Diagnostic {
   return error(
     "duplicate-symbol",
     `\`${first.symbol.name}\` is defined in both ${first.file.input.name} and ${second.file.input.name}`,

@@ -1,11 +1,11 @@
 /**
- * Decides which files take part, and which definition each global name gets.
+ * Symbol resolution: decides which files take part, and which definition each global name gets.
  *
  * Every named input is entered first. Only then are library members loaded, for
  * the names still missing, so a member never displaces an input and the order
  * of the members matters only where two define the same name.
  */
-import type { Diagnostic } from "@linx/diagnostics";
+import { type Diagnostic, getOrInsert } from "@linx/diagnostics";
 import type { ElfSymbol } from "@linx/elf";
 import {
   type Chunk,
@@ -18,7 +18,7 @@ import {
 } from "../input/input.ts";
 import {
   allocateCommon,
-  type Claim,
+  type Candidate,
   clashes,
   duplicate,
   winnerOf,
@@ -35,8 +35,8 @@ export interface Resolution {
   readonly commons: readonly Chunk[];
   /** Whether a file or the link itself uses a name without defining it. */
   isReferenced(name: string): boolean;
-  /** The names that are so used and are not in `globals`, in the order of their first uses. */
-  readonly open: ReadonlySet<string>;
+  /** The referenced names that are not in `globals`, in the order of their first uses. */
+  readonly undefinedNames: ReadonlySet<string>;
   /** Why members could not be loaded. Whatever else is wrong may follow from these. */
   readonly failures: readonly Diagnostic[];
   readonly diagnostics: readonly Diagnostic[];
@@ -47,7 +47,7 @@ interface Entry {
   readonly name: string;
   readonly number: number;
   /** The best so far. */
-  claim: Claim | undefined;
+  candidate: Candidate | undefined;
   isReferenced: boolean;
   /** Whether it has a strong reference. */
   isWanted: boolean;
@@ -66,18 +66,18 @@ export function resolveSymbols(
 
   const globals = new Map<string, Definition>();
   const commons: Chunk[] = [];
-  resolver.claimed.forEach(({ name, claim }) => {
-    if (!claim || assigned.has(name)) return;
+  resolver.defined.forEach(({ name, candidate }) => {
+    if (!candidate || assigned.has(name)) return;
 
-    const isCommon = claim.symbol.section === "common";
-    const definition = isCommon ? allocateCommon(claim) : claim;
+    const isCommon = candidate.symbol.section === "common";
+    const definition = isCommon ? allocateCommon(candidate) : candidate;
     globals.set(name, definition);
     if (definition.chunk && isCommon) commons.push(definition.chunk);
   });
 
   const { files, entries, referenced, failures, diagnostics } = resolver;
-  const open = referenced.filter(
-    ({ name, claim }) => !claim || assigned.has(name),
+  const undefinedNames = referenced.filter(
+    ({ name, candidate }) => !candidate || assigned.has(name),
   );
   return {
     files,
@@ -85,7 +85,7 @@ export function resolveSymbols(
     names: [...entries.keys()],
     commons,
     isReferenced: (name) => entries.get(name)?.isReferenced === true,
-    open: new Set(open.map(({ name }) => name)),
+    undefinedNames: new Set(undefinedNames.map(({ name }) => name)),
     failures,
     diagnostics,
   };
@@ -94,8 +94,8 @@ export function resolveSymbols(
 class Resolver {
   readonly files: InputFile[] = [];
   readonly entries = new Map<string, Entry>();
-  /** In the order of their first claims. */
-  readonly claimed: Entry[] = [];
+  /** In the order of their first definitions. */
+  readonly defined: Entry[] = [];
   /** In the order of their first references. */
   readonly referenced: Entry[] = [];
   readonly failures: Diagnostic[] = [];
@@ -137,13 +137,13 @@ class Resolver {
     // The loop also visits the names that the members add as they are loaded.
     const loaded = new Set<LibraryMember>();
     const fallbacks = new Set<InputFile>();
-    for (const { name, claim } of this.#wanted) {
+    for (const { name, candidate } of this.#wanted) {
       const member = providers.get(name);
       if (!member || loaded.has(member)) continue;
 
-      const holder = claim?.file;
+      const earlier = candidate?.file;
       const isDefined =
-        assigned.has(name) || (holder && !fallbacks.has(holder));
+        assigned.has(name) || (earlier && !fallbacks.has(earlier));
       if (isDefined) continue;
 
       loaded.add(member);
@@ -183,25 +183,19 @@ class Resolver {
     const chunk =
       typeof section === "string" ? undefined : file.chunks.get(section);
     if (chunk || section === "absolute" || section === "common")
-      this.#claim(entry, { symbol, chunk, file });
+      this.#define(entry, { symbol, chunk, file });
     else this.#refer(entry, binding === "global");
     return entry.number;
   }
 
   #entryOf(name: string): Entry {
-    let entry = this.entries.get(name);
-    if (!entry) {
-      const number = this.entries.size;
-      entry = {
-        name,
-        number,
-        claim: undefined,
-        isReferenced: false,
-        isWanted: false,
-      };
-      this.entries.set(name, entry);
-    }
-    return entry;
+    return getOrInsert(this.entries, name, () => ({
+      name,
+      number: this.entries.size,
+      candidate: undefined,
+      isReferenced: false,
+      isWanted: false,
+    }));
   }
 
   #refer(entry: Entry, isStrong: boolean): void {
@@ -213,12 +207,12 @@ class Resolver {
     if (isStrong) this.#wanted.push(entry);
   }
 
-  #claim(entry: Entry, claim: Claim): void {
-    const holder = entry.claim;
-    if (!holder) this.claimed.push(entry);
-    else if (clashes(holder, claim))
-      this.diagnostics.push(duplicate(holder, claim));
+  #define(entry: Entry, candidate: Candidate): void {
+    const earlier = entry.candidate;
+    if (!earlier) this.defined.push(entry);
+    else if (clashes(earlier, candidate))
+      this.diagnostics.push(duplicate(earlier, candidate));
 
-    entry.claim = holder ? winnerOf(holder, claim) : claim;
+    entry.candidate = earlier ? winnerOf(earlier, candidate) : candidate;
   }
 }

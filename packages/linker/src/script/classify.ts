@@ -5,12 +5,12 @@ import {
   arrayOf,
   chunksOf,
   hasStem,
+  kindOf,
   newOutput,
   type OutputSection,
-  type Region,
-  regionOf,
+  type SectionKind,
   standardSections,
-} from "../sections/output-sections.ts";
+} from "../sections/outputs.ts";
 import type { OutputStep } from "./plan.ts";
 
 export function classify(
@@ -18,24 +18,22 @@ export function classify(
   runs: Chunk[][],
 ): OutputSection {
   const name = statement.name.text;
-  const [usualRegion = "zeros", usualType] = standardSections.get(name) ?? [];
+  const [usualKind = "zeros", usualType] = standardSections.get(name) ?? [];
   const chunks = runs.flat().filter(takesRoom);
 
-  const region = statement.isNoLoad
-    ? "zeros"
-    : (regionOfAll(chunks) ?? usualRegion);
-  const fallback = region === "zeros" ? "nobits" : "progbits";
-  const type = region === usualRegion ? usualType : undefined;
-  return newOutput(name, region, type ?? fallback, runs);
+  const kind = statement.isNoLoad ? "zeros" : (kindOfAll(chunks) ?? usualKind);
+  const fallback = kind === "zeros" ? "nobits" : "progbits";
+  const type = kind === usualKind ? usualType : undefined;
+  return newOutput(name, kind, type ?? fallback, runs);
 }
 
-/** The GOT is not filled yet. */
+/** A synthetic section counts even if it is empty, since the GOT has no size yet. */
 function takesRoom({ section, file }: Chunk): boolean {
   return section.size > 0 || file === undefined;
 }
 
-function regionOfAll(chunks: readonly Chunk[]): Region | undefined {
-  const found = new Set(chunks.map(({ section }) => regionOf(section)));
+function kindOfAll(chunks: readonly Chunk[]): SectionKind | undefined {
+  const found = new Set(chunks.map(({ section }) => kindOf(section)));
   if (found.has("code")) return "code";
   if (found.has("zeros") && found.size > 1) return "data";
   return found.has("data") ? "data" : [...found][0];
@@ -59,7 +57,7 @@ export function checkContents({
 
   if (statement.isNoLoad)
     return refuse(chunks.find(hasContents), "`NOLOAD` would lose its contents");
-  if (section.region !== "code") return [];
+  if (section.kind !== "code") return [];
   return refuse(
     chunks.find(isVariable),
     "a section cannot be both writable and executable",

@@ -1,9 +1,9 @@
 /** The arithmetic of scripts. It has 64 bits, and what would not fit them is an error. */
 import { ScriptError, type script } from "@linx/parser";
 
-export interface Value {
+export interface ScriptValue {
   readonly value: bigint;
-  /** Assigned within an output section, what is no address counts from the section's start. */
+  /** Within an output section, a value that is not an address is assigned relative to the section, as in GNU ld. */
   readonly isAddress: boolean;
 }
 
@@ -13,12 +13,12 @@ export type Name = Extract<
   { kind: "symbol" | "property" | "headers" }
 >;
 
-export const number = (value: bigint | number): Value => ({
+export const number = (value: bigint | number): ScriptValue => ({
   value: BigInt(value),
   isAddress: false,
 });
 
-export const address = (value: bigint | number): Value => ({
+export const address = (value: bigint | number): ScriptValue => ({
   value: BigInt(value),
   isAddress: true,
 });
@@ -28,8 +28,8 @@ const signed = (value: bigint): bigint => BigInt.asIntN(64, value);
 
 export function evaluate(
   expression: script.Expression,
-  valueOfName: (name: Name) => Value,
-): Value {
+  valueOfName: (name: Name) => ScriptValue,
+): ScriptValue {
   const result = compute(expression, valueOfName);
   if (result.value >= -(2n ** 63n) && result.value < 2n ** 64n) return result;
 
@@ -39,9 +39,9 @@ export function evaluate(
 
 function compute(
   expression: script.Expression,
-  valueOfName: (name: Name) => Value,
-): Value {
-  const inner = (operand: script.Expression): Value =>
+  valueOfName: (name: Name) => ScriptValue,
+): ScriptValue {
+  const inner = (operand: script.Expression): ScriptValue =>
     evaluate(operand, valueOfName);
 
   switch (expression.kind) {
@@ -89,28 +89,26 @@ function unary(operator: script.UnaryOperator, value: bigint): bigint {
 
 function combine(
   operator: script.BinaryOperator,
-  left: Value,
-  right: Value,
+  left: ScriptValue,
+  right: ScriptValue,
   place: script.Place,
-): Value {
+): ScriptValue {
   if ((operator === "/" || operator === "%") && right.value === 0n)
     throw new ScriptError("script", "division by zero", place);
-  if ((operator === "<<" || operator === ">>") && unsigned(right.value) > 63n)
-    throw new ScriptError(
-      "script",
-      `a shift is by 0 to 63 bits, not ${right.value}`,
-      place,
-    );
+  if ((operator === "<<" || operator === ">>") && unsigned(right.value) > 63n) {
+    const message = `a shift is by 0 to 63 bits, not ${right.value}`;
+    throw new ScriptError("script", message, place);
+  }
 
   const result = operations[operator](left.value, right.value);
-  return typeof result === "boolean"
-    ? number(Number(result))
-    : {
-        value: result,
-        isAddress:
-          left.isAddress !== right.isAddress ||
-          (left.isAddress && operator !== "-"),
-      };
+  if (typeof result === "boolean") return number(Number(result));
+
+  // Only the difference of two addresses is a number again.
+  const areBoth = left.isAddress && right.isAddress;
+  const isAddress = areBoth
+    ? operator !== "-"
+    : left.isAddress || right.isAddress;
+  return { value: result, isAddress };
 }
 
 /** As in GNU ld, division is signed, and comparison is not. */

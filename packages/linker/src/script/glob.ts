@@ -7,8 +7,8 @@ export function isGlob(pattern: string): boolean {
 }
 
 /**
- * Only the last star that was passed is ever tried again, so no pattern takes
- * longer than the product of the two lengths, as a regular expression could.
+ * Backtracks only to the last `*`, so the time is at most the product of the two lengths. A
+ * regular expression could take exponential time.
  */
 export function matcherOf(pattern: string): Matcher {
   if (!isGlob(pattern)) return (name) => name === pattern;

@@ -1,9 +1,9 @@
 /** The regions of a script's MEMORY, and which of them an output section goes to. */
 import { hex } from "@linx/diagnostics";
 import type { script } from "@linx/parser";
-import type { OutputSection, Region } from "../sections/output-sections.ts";
+import type { OutputSection, SectionKind } from "../sections/outputs.ts";
 
-export interface Area {
+export interface MemoryRegion {
   readonly name: string;
   readonly place: script.Place;
   readonly attributes: string;
@@ -14,7 +14,7 @@ export interface Area {
 }
 
 /** Read-only, writable, executable, allocated, initialised and loaded. */
-const attributesOf: Readonly<Record<Region, string>> = {
+const attributesOf: Readonly<Record<SectionKind, string>> = {
   constants: "rail",
   code: "rxail",
   data: "wail",
@@ -23,13 +23,13 @@ const attributesOf: Readonly<Record<Region, string>> = {
 
 /** The section must have one of the attributes, and none of those after a `!`. */
 export function accepts(
-  { attributes }: Area,
-  { region }: OutputSection,
+  { attributes }: MemoryRegion,
+  { kind }: OutputSection,
 ): boolean {
   const found = attributes
     .split("!")
     .map((letters) =>
-      [...letters].some((each) => attributesOf[region].includes(each)),
+      [...letters].some((each) => attributesOf[kind].includes(each)),
     );
   const isBarred = found.some((has, index) => has && index % 2 === 1);
   return !isBarred && found.includes(true);
@@ -37,7 +37,7 @@ export function accepts(
 
 /** How a section that has been placed fails to lie within its region, if it does. */
 export function misfitIn(
-  { name: region, origin, length }: Area,
+  { name: region, origin, length }: MemoryRegion,
   { name, address, size }: OutputSection,
 ): string | undefined {
   const bounds = `region \`${region}\`, which is ${hex(origin)} to ${hex(origin + length)}`;

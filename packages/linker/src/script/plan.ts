@@ -2,19 +2,18 @@
  * Decides which output sections there are, what is in them, and in what order
  * they are placed. Sections that the script does not mention are orphans. They
  * are gathered as if there were no script, and then join the output section of
- * their name, or else follow the last one of their sort.
+ * their name, or else follow the last one of their kind.
  */
-import type { Diagnostic } from "@linx/diagnostics";
+import { type Diagnostic, groupBy } from "@linx/diagnostics";
 import { ScriptError, script } from "@linx/parser";
-import { groupBy } from "../input/grouping.ts";
 import type { Chunk, InputFile } from "../input/input.ts";
 import {
   chunksOf,
   gatherSections,
   type OutputSection,
-  type Region,
+  type SectionKind,
   standardSections,
-} from "../sections/output-sections.ts";
+} from "../sections/outputs.ts";
 import { checkContents, classify } from "./classify.ts";
 import type { Script, Statement } from "./read.ts";
 import { checkFileNames, type Selected, select } from "./select.ts";
@@ -39,7 +38,12 @@ export interface Plan {
 }
 
 /** In the order in which orphans follow one another. */
-const sorts: readonly Region[] = ["code", "constants", "data", "zeros"];
+const orphanOrder: readonly SectionKind[] = [
+  "code",
+  "constants",
+  "data",
+  "zeros",
+];
 
 export function planOutputs(
   { statements, hasLayout }: Script,
@@ -52,13 +56,14 @@ export function planOutputs(
   const selected = select(selections, [...chunks, ...debug]);
 
   const discards = described.filter(isDiscard);
-  const doomed = discards
+  const discarded = discards
     .flatMap(selectionsOf)
     .flatMap((each) => selected(each));
-  for (const chunk of doomed.filter(isFromInput)) chunk.fate = "discarded";
+  for (const chunk of discarded.filter(isFromInput))
+    chunk.removal = "discarded";
 
   // Code needs the GOT, so even `*(*)` does not discard it.
-  const spared = doomed.filter((chunk) => !isFromInput(chunk));
+  const spared = discarded.filter((chunk) => !isFromInput(chunk));
   const orphans = gatherSections([
     ...spared,
     ...selected().filter(isAllocated),
@@ -110,13 +115,13 @@ function listSteps(
   selected: Selected,
   orphans: readonly OutputSection[],
 ): Step[] {
-  const namesakes = groupBy(orphans, ({ name }) => name);
+  const sameName = groupBy(orphans, ({ name }) => name);
   const steps = statements.flatMap((statement): Step | [] => {
     if (statement.kind !== "output") return statement;
     if (isDiscard(statement)) return [];
 
-    const adopted = namesakes.get(statement.name.text) ?? [];
-    namesakes.delete(statement.name.text);
+    const adopted = sameName.get(statement.name.text) ?? [];
+    sameName.delete(statement.name.text);
     const contents = [
       ...statement.contents.map((item) =>
         item.kind === "selection" ? selected(item).filter(isAllocated) : item,
@@ -130,25 +135,30 @@ function listSteps(
     return { kind: "output", section, statement, contents };
   });
 
-  const rest = orphans.filter(({ name }) => namesakes.has(name));
-  return sorts.reduce((all, sort) => insertOrphans(all, rest, sort), steps);
+  const rest = orphans.filter(({ name }) => sameName.has(name));
+  return orphanOrder.reduce(
+    (all, kind) => insertOrphans(all, rest, kind),
+    steps,
+  );
 }
 
 function insertOrphans(
   steps: readonly Step[],
   orphans: readonly OutputSection[],
-  sort: Region,
+  kind: SectionKind,
 ): Step[] {
-  const lastOf = (wanted: readonly Region[]): number =>
-    steps.findLastIndex((step) =>
-      wanted.some((region) => isOfSort(step, region)),
-    );
-  const anchor = [[sort], sorts.slice(0, sorts.indexOf(sort)), sorts]
+  const lastOf = (wanted: readonly SectionKind[]): number =>
+    steps.findLastIndex((step) => wanted.some((each) => isOfKind(step, each)));
+  const anchor = [
+    [kind],
+    orphanOrder.slice(0, orphanOrder.indexOf(kind)),
+    orphanOrder,
+  ]
     .map(lastOf)
     .find((index) => index >= 0);
 
   const added = orphans
-    .filter(({ region }) => region === sort)
+    .filter((orphan) => orphan.kind === kind)
     .map(
       (section): Step => ({ kind: "output", section, contents: section.runs }),
     );
@@ -156,9 +166,9 @@ function insertOrphans(
   return [...steps.slice(0, at), ...added, ...steps.slice(at)];
 }
 
-/** A section that only reserves room, such as a stack, is of no sort. */
-function isOfSort(step: Step, sort: Region): boolean {
-  if (step.kind !== "output" || step.section.region !== sort) return false;
+/** A section that only reserves room, such as a stack, is of no kind. */
+function isOfKind(step: Step, kind: SectionKind): boolean {
+  if (step.kind !== "output" || step.section.kind !== kind) return false;
   return (
     standardSections.has(step.section.name) || chunksOf(step.section).length > 0
   );

@@ -58,21 +58,15 @@ function checkLimits(statements: readonly Statement[]): Diagnostic[] {
     places: script.Place[],
     limit: number,
     what: string,
-  ): Diagnostic[] =>
-    places
-      .slice(limit, limit + 1)
-      .map(
-        (place) =>
-          new ScriptError(
-            "limit",
-            `a script may have at most ${limit} ${what}`,
-            place,
-          ).diagnostic,
-      );
+  ): Diagnostic | [] => {
+    const message = `a script may have at most ${limit} ${what}`;
+    const place = places[limit];
+    return place ? new ScriptError("limit", message, place).diagnostic : [];
+  };
   return [
-    ...refuse(regions, maxRegions, "memory regions"),
-    ...refuse(globs, maxGlobs, "section patterns with wildcards"),
-  ];
+    refuse(regions, maxRegions, "memory regions"),
+    refuse(globs, maxGlobs, "section patterns with wildcards"),
+  ].flat();
 }
 
 function add(

@@ -4,9 +4,9 @@ import { alignUp } from "@linx/elf";
 import { ScriptError, type script } from "@linx/parser";
 import { type Chunk, isKept } from "../input/input.ts";
 import { alignmentOf, placeChunk } from "../layout/layout.ts";
-import { chunksOf, type OutputSection } from "../sections/output-sections.ts";
+import { chunksOf, type OutputSection } from "../sections/outputs.ts";
 import { address } from "./evaluate.ts";
-import { type Area, accepts, misfitIn } from "./memory.ts";
+import { accepts, type MemoryRegion, misfitIn } from "./memory.ts";
 import type { OutputStep, Step } from "./plan.ts";
 import { dot } from "./read.ts";
 import { type Scope, toAddress } from "./scope.ts";
@@ -22,7 +22,7 @@ export class Round {
   /** A region that has overflowed is reported once. */
   readonly #overflowed = new Set<string>();
   /** Where the last of the script's own sections went, which an orphan follows. */
-  #last: { readonly area?: Area } | undefined;
+  #last: { readonly region?: MemoryRegion } | undefined;
 
   /** `isNeeded` says whether a PROVIDE takes effect. */
   constructor(scope: Scope, isNeeded: (name: string) => boolean) {
@@ -60,19 +60,17 @@ export class Round {
     attributes,
     ...bounds
   }: script.Region): void {
-    if (this.#declared.has(name))
-      throw new ScriptError(
-        "script",
-        `there is already a region \`${name}\``,
-        place,
-      );
+    if (this.#declared.has(name)) {
+      const message = `there is already a region \`${name}\``;
+      throw new ScriptError("script", message, place);
+    }
     this.#declared.add(name);
 
     const origin = this.#scope.measure(bounds.origin);
     const length = this.#scope.measure(bounds.length);
-    const { areas } = this.#scope.found;
-    const next = areas.get(name)?.next ?? origin;
-    areas.set(name, { name, place, attributes, origin, length, next });
+    const { regions } = this.#scope.found;
+    const next = regions.get(name)?.next ?? origin;
+    regions.set(name, { name, place, attributes, origin, length, next });
   }
 
   /** `base` is the start of the output section that the assignment stands in. */
@@ -103,9 +101,9 @@ export class Round {
     const { section, statement, contents } = step;
     const before = scope.dot;
 
-    const area = this.#attempt(() => this.#areaOf(step));
+    const region = this.#attempt(() => this.#regionOf(step));
     section.alignment = alignmentOf(section);
-    section.address = alignUp(area?.next ?? before, section.alignment);
+    section.address = alignUp(region?.next ?? before, section.alignment);
     if (statement) this.#attempt(() => this.#obeyAddress(step, statement));
 
     scope.dot = section.address;
@@ -117,23 +115,23 @@ export class Round {
     section.size = scope.dot - section.address;
     scope.found.sections.set(section.name, { ...section });
     scope.trace.push(section.address, section.size);
-    if (statement) this.#last = { area };
+    if (statement) this.#last = { region };
 
     // An empty section leaves no trace, unless it was written for its symbols.
     if (section.size === 0 && contents.every((item) => Array.isArray(item))) {
       scope.dot = before;
-    } else if (area) {
-      area.next = scope.dot;
-      this.#checkFit(step, area);
+    } else if (region) {
+      region.next = scope.dot;
+      this.#checkFit(step, region);
     }
   }
 
-  #checkFit({ section, statement }: OutputStep, area: Area): void {
-    const complaint = misfitIn(area, section);
-    if (!complaint || this.#overflowed.has(area.name)) return;
+  #checkFit({ section, statement }: OutputStep, region: MemoryRegion): void {
+    const complaint = misfitIn(region, section);
+    if (!complaint || this.#overflowed.has(region.name)) return;
 
-    this.#overflowed.add(area.name);
-    const place = statement?.name.place ?? area.place;
+    this.#overflowed.add(region.name);
+    const place = statement?.name.place ?? region.place;
     this.problems.push(new ScriptError("script", complaint, place));
   }
 
@@ -149,37 +147,38 @@ export class Round {
     }
   }
 
-  #areaOf({ section, statement }: OutputStep): Area | undefined {
-    const { region, address } = statement ?? {};
-    if (region) return this.#scope.area(region.text, region.place);
+  #regionOf({ section, statement }: OutputStep): MemoryRegion | undefined {
+    const { region: named, address } = statement ?? {};
+    if (named) return this.#scope.region(named.text, named.place);
     if (address) return undefined;
 
-    const areas = this.#scope.areas();
-    const suitable = areas.find((area) => accepts(area, section));
-    if (!statement) return this.#areaOfOrphan(section, suitable ?? areas[0]);
+    const regions = this.#scope.regions();
+    const suitable = regions.find((region) => accepts(region, section));
+    if (!statement)
+      return this.#regionOfOrphan(section, suitable ?? regions[0]);
 
     const isEmpty = chunksOf(section).every(
       (chunk) => chunk.section.size === 0,
     );
-    if (suitable || areas.length === 0 || isEmpty) return suitable;
+    if (suitable || regions.length === 0 || isEmpty) return suitable;
 
-    const message = `no memory region accepts \`${section.name}\`; name one, as in \`> ${areas[0]?.name}\``;
+    const message = `no memory region accepts \`${section.name}\`; name one, as in \`> ${regions[0]?.name}\``;
     throw new ScriptError("script", message, statement.name.place);
   }
 
-  #areaOfOrphan(
+  #regionOfOrphan(
     section: OutputSection,
-    otherwise: Area | undefined,
-  ): Area | undefined {
+    otherwise: MemoryRegion | undefined,
+  ): MemoryRegion | undefined {
     if (!this.#last) return otherwise;
 
-    const { area } = this.#last;
+    const { region } = this.#last;
     const mustMove =
-      area?.attributes &&
-      !accepts(area, section) &&
+      region?.attributes &&
+      !accepts(region, section) &&
       otherwise &&
       accepts(otherwise, section);
-    return mustMove ? otherwise : area;
+    return mustMove ? otherwise : region;
   }
 
   /** An address that is given holds exactly, and the inputs are aligned within the section. */
@@ -198,7 +197,7 @@ export class Round {
     }
 
     while (section.address % section.alignment !== 0) section.alignment /= 2;
-    if (section.region === "code" && section.address % 2 !== 0) {
+    if (section.kind === "code" && section.address % 2 !== 0) {
       const message = `code cannot start at the odd address ${hex(section.address)}`;
       throw new ScriptError("script", message, statement.name.place);
     }

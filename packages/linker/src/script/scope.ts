@@ -7,10 +7,10 @@ import {
   evaluate,
   type Name,
   number,
+  type ScriptValue,
   unsigned,
-  type Value,
 } from "./evaluate.ts";
-import type { Area } from "./memory.ts";
+import type { MemoryRegion } from "./memory.ts";
 import { dot } from "./read.ts";
 
 interface Extent {
@@ -18,35 +18,35 @@ interface Extent {
   readonly size: number;
 }
 
-/** What a round has worked out. The next one reads here what it needs too early. */
-export interface Findings {
-  readonly symbols: Map<string, Value>;
-  readonly areas: Map<string, Area>;
+/** What a round has computed. The next round reads its forward references here. */
+export interface RoundValues {
+  readonly symbols: Map<string, ScriptValue>;
+  readonly regions: Map<string, MemoryRegion>;
   readonly sections: Map<string, Extent>;
 }
 
-export function noFindings(): Findings {
-  return { symbols: new Map(), areas: new Map(), sections: new Map() };
+export function noValues(): RoundValues {
+  return { symbols: new Map(), regions: new Map(), sections: new Map() };
 }
 
 export class Scope {
-  readonly found = noFindings();
+  readonly found = noValues();
   /** The location counter. */
   dot = 0;
   /** Every value, in order. Two rounds with the same trace have the same outcome. */
   readonly trace: (bigint | number)[] = [];
 
-  readonly #earlier: Findings;
+  readonly #earlier: RoundValues;
   readonly #globals: Globals;
   readonly #headerSize: number;
 
-  constructor(earlier: Findings, globals: Globals, headerSize: number) {
+  constructor(earlier: RoundValues, globals: Globals, headerSize: number) {
     this.#earlier = earlier;
     this.#globals = globals;
     this.#headerSize = headerSize;
   }
 
-  evaluate(expression: script.Expression): Value {
+  evaluate(expression: script.Expression): ScriptValue {
     const result = evaluate(expression, (name) => this.#valueOf(name));
     this.trace.push(result.value);
     return result;
@@ -58,32 +58,29 @@ export class Scope {
   }
 
   /** The regions, in the order of their declarations. */
-  areas(): Area[] {
-    return [...this.#earlier.areas.keys()].flatMap(
-      (name) => this.#findArea(name) ?? [],
+  regions(): MemoryRegion[] {
+    return [...this.#earlier.regions.keys()].flatMap(
+      (name) => this.#findRegion(name) ?? [],
     );
   }
 
-  area(name: string, place: script.Place): Area {
-    const area = this.#findArea(name);
-    if (area) return area;
-    throw new ScriptError(
-      "script",
-      `there is no memory region \`${name}\``,
-      place,
-    );
+  region(name: string, place: script.Place): MemoryRegion {
+    const region = this.#findRegion(name);
+    if (region) return region;
+    const message = `there is no memory region \`${name}\``;
+    throw new ScriptError("script", message, place);
   }
 
   /** MEMORY may come after its uses. */
-  #findArea(name: string): Area | undefined {
-    const { areas } = this.found;
-    const earlier = this.#earlier.areas.get(name);
-    if (earlier && !areas.has(name))
-      areas.set(name, { ...earlier, next: earlier.origin });
-    return areas.get(name);
+  #findRegion(name: string): MemoryRegion | undefined {
+    const { regions } = this.found;
+    const earlier = this.#earlier.regions.get(name);
+    if (earlier && !regions.has(name))
+      regions.set(name, { ...earlier, next: earlier.origin });
+    return regions.get(name);
   }
 
-  #valueOf(name: Name): Value {
+  #valueOf(name: Name): ScriptValue {
     switch (name.kind) {
       case "headers":
         return number(this.#headerSize);
@@ -94,7 +91,7 @@ export class Scope {
     }
   }
 
-  #symbol(name: string, place: script.Place): Value {
+  #symbol(name: string, place: script.Place): ScriptValue {
     if (name === dot) return address(this.dot);
 
     const assigned =
@@ -120,12 +117,12 @@ export class Scope {
     property: script.Property,
     owner: string,
     place: script.Place,
-  ): Value {
+  ): ScriptValue {
     switch (property) {
       case "ORIGIN":
-        return address(this.area(owner, place).origin);
+        return address(this.region(owner, place).origin);
       case "LENGTH":
-        return number(this.area(owner, place).length);
+        return number(this.region(owner, place).length);
       case "ADDR":
         return address(this.#section(owner, place).address);
       case "SIZEOF":
@@ -137,11 +134,8 @@ export class Scope {
     const extent =
       this.found.sections.get(name) ?? this.#earlier.sections.get(name);
     if (extent) return extent;
-    throw new ScriptError(
-      "script",
-      `there is no output section \`${name}\``,
-      place,
-    );
+    const message = `there is no output section \`${name}\``;
+    throw new ScriptError("script", message, place);
   }
 }
 

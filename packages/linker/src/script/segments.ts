@@ -8,7 +8,7 @@ import {
   type SegmentPlan,
   sizeComplaint,
 } from "../layout/layout.ts";
-import { chunksOf, type OutputSection } from "../sections/output-sections.ts";
+import { chunksOf, type OutputSection } from "../sections/outputs.ts";
 import type { OutputStep } from "./plan.ts";
 
 const maxSegments = 1000;
@@ -60,12 +60,8 @@ export function checkSegments(
   const overlaps = placed.flatMap((step, index) => {
     const below = placed[index - 1];
     if (!below || endOf(below) <= step.section.address) return [];
-    return problemAt(
-      "script",
-      `${extentOf(step)} overlaps ${extentOf(below)}`,
-      step,
-      below,
-    );
+    const message = `${extentOf(step)} overlaps ${extentOf(below)}`;
+    return problemAt("script", message, step, below);
   });
   if (overlaps.length > 0) return overlaps;
 
@@ -78,22 +74,14 @@ export function checkSegments(
   }
 
   const last = placed.at(-1);
-  if (last && !Number.isSafeInteger(endOf(last)))
-    return [
-      problemAt(
-        "limit",
-        `\`${last.section.name}\` ends beyond the limit of 2^53`,
-        last,
-      ),
-    ];
-
-  if (segments.length > maxSegments)
-    return [
-      error(
-        "limit",
-        `the program has ${segments.length} segments, and the limit is ${maxSegments}`,
-      ),
-    ];
+  if (last && !Number.isSafeInteger(endOf(last))) {
+    const message = `\`${last.section.name}\` ends beyond the limit of 2^53`;
+    return [problemAt("limit", message, last)];
+  }
+  if (segments.length > maxSegments) {
+    const message = `the program has ${segments.length} segments, and the limit is ${maxSegments}`;
+    return [error("limit", message)];
+  }
   return placed.length > 0
     ? []
     : [error("no-input", "the script leaves nothing to load")];

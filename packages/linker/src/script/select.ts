@@ -1,8 +1,9 @@
 /** Gives each input section to the first selection, such as `*(.text .text.*)`, that matches it. */
+
+import { getOrInsert, groupBy } from "@linx/diagnostics";
 import { ScriptError, type script } from "@linx/parser";
-import { groupBy } from "../input/grouping.ts";
 import type { Chunk, InputFile } from "../input/input.ts";
-import { byPriority } from "../sections/output-sections.ts";
+import { byPriority } from "../sections/outputs.ts";
 import { isGlob, type Matcher, matcherOf } from "./glob.ts";
 
 /** One pattern of a selection. */
@@ -32,11 +33,8 @@ export function select(
     ),
   }));
 
-  const selected = new Map<script.Selection | undefined, Chunk[]>();
-  for (const [selection, found] of groupBy(
-    matches,
-    ({ rule }) => rule?.selection,
-  )) {
+  const bySelection = groupBy(matches, ({ rule }) => rule?.selection);
+  for (const [selection, found] of bySelection) {
     // Patterns that sort alike are intermingled. Others follow one another.
     const orders = new Set(selection?.patterns.map(({ order }) => order));
     const rankOf = (rule?: Rule): number =>
@@ -46,12 +44,9 @@ export function select(
         rankOf(a.rule) - rankOf(b.rule) ||
         compare(a.rule?.pattern.order, a.chunk, b.chunk),
     );
-    selected.set(
-      selection,
-      found.map(({ chunk }) => chunk),
-    );
   }
-  return (selection) => selected.get(selection) ?? [];
+  return (selection) =>
+    (bySelection.get(selection) ?? []).map(({ chunk }) => chunk);
 }
 
 /** A script may list thousands of sections by name, so only true patterns are tried in turn. */
@@ -77,21 +72,16 @@ function indexRules(
   );
 
   const known = new Map<string, Rule[]>();
-  return (name) => {
-    const found =
-      known.get(name) ??
-      [
-        ...(byName.get(name) ?? []),
-        ...(byName.get(undefined) ?? []).filter(({ takesSection }) =>
-          takesSection(name),
-        ),
-      ].sort((a, b) => a.rank - b.rank);
-    known.set(name, found);
-    return found;
-  };
+  return (name) =>
+    getOrInsert(known, name, () => {
+      const globs = byName.get(undefined) ?? [];
+      return (byName.get(name) ?? [])
+        .concat(globs.filter(({ takesSection }) => takesSection(name)))
+        .sort((a, b) => a.rank - b.rank);
+    });
 }
 
-/** A member goes by its own name and by its archive's. What the linker makes has none, which `*` matches. */
+/** The names that a file pattern may match. A synthetic section has the empty name, which `*` matches. */
 function namesOf(file: InputFile | undefined): string[] {
   const { name = "", origin } = file?.input ?? {};
   return origin ? [origin.member, origin.archive] : [name];

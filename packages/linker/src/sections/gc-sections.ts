@@ -1,39 +1,35 @@
 /**
- * Leaves out the sections that the program cannot reach. From the roots, it
- * follows every relocation, `B.TEXT` among them, and two edges that no
- * relocation shows: from a member of a COMDAT group to the others, and from code
- * that runs on at its end to the code that the layout puts next.
+ * `--gc-sections`, by mark and sweep. From the roots it follows every relocation, `B.TEXT` among
+ * them, and two edges that no relocation shows: from a member of a COMDAT group to the others,
+ * and from code that falls through at its end to the code that the layout puts next.
  */
+
+import { groupBy } from "@linx/diagnostics";
 import { flowOf, holdsOnlyBodies } from "../input/flow.ts";
-import { groupBy } from "../input/grouping.ts";
 import type { Chunk, Globals } from "../input/input.ts";
 import { referencesFrom } from "../input/references.ts";
-import { arrayOf, chunksOf, type OutputSection } from "./output-sections.ts";
-
-export interface Roots {
-  readonly names: Iterable<string>;
-  readonly chunks: Iterable<Chunk>;
-}
+import { arrayOf, chunksOf, type OutputSection } from "./outputs.ts";
 
 /** Gives the chunks that it has left out. */
 export function removeUnused(
   outputs: readonly OutputSection[],
-  roots: Roots,
+  rootNames: readonly string[],
+  rootChunks: readonly Chunk[],
   globals: Globals,
 ): Chunk[] {
   const chunks = outputs.flatMap(chunksOf);
   const marker = new Marker(chunks);
 
-  for (const chunk of [...roots.chunks, ...chunks.filter(isAlwaysNeeded)])
+  for (const chunk of [...rootChunks, ...chunks.filter(isAlwaysNeeded)])
     marker.reach(chunk, 0);
-  for (const name of roots.names) {
+  for (const name of rootNames) {
     const { chunk, symbol } = globals.get(name) ?? {};
     if (chunk) marker.reach(chunk, Number(symbol?.value));
   }
   marker.follow(globals);
 
   const unused = chunks.filter((chunk) => !marker.live.has(chunk));
-  for (const chunk of unused) chunk.fate = "unused";
+  for (const chunk of unused) chunk.removal = "unused";
   return unused;
 }
 
@@ -50,7 +46,7 @@ function isAlwaysNeeded({ section, file }: Chunk): boolean {
 
 class Marker {
   readonly live = new Set<Chunk>();
-  /** Each code chunk's successor, until execution is known to run on into it. */
+  /** Each code chunk's successor in the layout. An entry is deleted once its fall-through has been followed. */
   readonly #next: Map<Chunk, Chunk | undefined>;
   readonly #groups: Map<string | undefined, Chunk[]>;
 
@@ -62,11 +58,11 @@ class Marker {
   }
 
   reach(chunk: Chunk, offset: number): void {
-    if (chunk.fate === "discarded") return;
+    if (chunk.removal === "discarded") return;
 
     this.live.add(chunk);
     if (this.#next.has(chunk) && offset >= flowOf(chunk).tail)
-      this.#runOn(chunk);
+      this.#fallThrough(chunk);
   }
 
   /** The loop also visits the chunks that it adds. */
@@ -79,12 +75,13 @@ class Marker {
       for (const member of this.#groups.get(group) ?? []) this.live.add(member);
       this.#groups.delete(group);
 
-      if (this.#next.has(chunk) && flowOf(chunk).runsOn) this.#runOn(chunk);
+      if (this.#next.has(chunk) && flowOf(chunk).fallsThrough)
+        this.#fallThrough(chunk);
     }
   }
 
-  /** Goes through sections with no code. To run into a body is no use of it. */
-  #runOn(start: Chunk): void {
+  /** Marks the next code section, and any empty ones before it. One that holds only bodies is not marked. */
+  #fallThrough(start: Chunk): void {
     for (let chunk = start; ; ) {
       const next = this.#next.get(chunk);
       this.#next.delete(chunk);

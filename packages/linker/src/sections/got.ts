@@ -3,12 +3,14 @@
  * addresses from it even in a static program. There is one slot for each symbol
  * and addend, and it holds their sum.
  */
+import { getOrInsert } from "@linx/diagnostics";
 import type { ElfSymbol, Relocation, Section } from "@linx/elf";
 import {
   type Chunk,
   type InputFile,
   isKept,
   newChunk,
+  syntheticSection,
 } from "../input/input.ts";
 import { relocationsWithRole } from "../input/references.ts";
 
@@ -57,30 +59,13 @@ export class Got {
 
   #slotsOf(file: InputFile, symbol: ElfSymbol | undefined): Slots {
     return symbol && symbol.binding !== "local"
-      ? inner(this.#globals, symbol.name)
-      : inner(inner(this.#locals, file), symbol);
+      ? getOrInsert(this.#globals, symbol.name, newMap)
+      : getOrInsert(getOrInsert(this.#locals, file, newMap), symbol, newMap);
   }
 }
 
 function tableOf(size: number): Section {
-  return {
-    name: ".got",
-    type: "progbits",
-    flags: { alloc: true, write: true, execute: false },
-    address: 0,
-    alignment: size > 0 ? slotSize : 1,
-    size,
-    bytes: new Uint8Array(size),
-    relocations: [],
-  };
+  return syntheticSection(".got", size, { alignment: size > 0 ? slotSize : 1 });
 }
 
-/** The map under `key`, which is made on first use. */
-function inner<Key, InnerKey, Value>(
-  maps: Map<Key, Map<InnerKey, Value>>,
-  key: Key,
-): Map<InnerKey, Value> {
-  const map = maps.get(key) ?? new Map<InnerKey, Value>();
-  maps.set(key, map);
-  return map;
-}
+const newMap = (): Map<never, never> => new Map<never, never>();

@@ -1,21 +1,23 @@
 /**
- * Keeps one copy of identical separated bodies. A body names its inputs and
- * outputs by position, so kernels that differ only in their headers share it.
- * The unit is the section, since the branches within one have no relocations.
- * Only what nothing but `B.TEXT` names is folded, so no program can tell.
+ * Identical code folding (ICF) of separated bodies. A body names its inputs and outputs by
+ * position, so kernels that differ only in their headers can share one. Whole sections are
+ * folded, since the branches within one have no relocations. As with `--icf=safe`, a section
+ * whose address is taken, by anything but `B.TEXT`, is left alone.
  */
+
+import { getOrInsert, groupBy } from "@linx/diagnostics";
 import { bodyReach, holdsOnlyBodies, isBodySection } from "../input/flow.ts";
-import { groupBy, textOfBytes } from "../input/grouping.ts";
 import {
   type Chunk,
   dialectOf,
   type Globals,
   isKept,
   lookUp,
+  textOfBytes,
 } from "../input/input.ts";
 import { referencesFrom, symbolsIn } from "../input/references.ts";
 import { isMark } from "../input/symbol-kinds.ts";
-import { chunksOf, type OutputSection } from "./output-sections.ts";
+import { chunksOf, type OutputSection } from "./outputs.ts";
 
 /** `names` are symbols whose addresses matter in other ways than by relocations. */
 export function foldBodies(
@@ -23,9 +25,9 @@ export function foldBodies(
   names: readonly string[],
   globals: Globals,
 ): void {
-  const twins = findTwins(outputs, globals);
+  const identical = findIdentical(outputs, globals);
   const chunks = outputs.flatMap(chunksOf);
-  if (twins.length === 0 || mayOutrunReach(chunks)) return;
+  if (identical.length === 0 || mayExceedReach(chunks)) return;
 
   const isAddressTaken = new Set(names.map((name) => globals.get(name)?.chunk));
   for (const chunk of chunks) {
@@ -37,34 +39,32 @@ export function foldBodies(
     }
   }
 
-  for (const group of twins) {
+  for (const group of identical) {
     const [first, ...rest] = group.filter((each) => !isAddressTaken.has(each));
     if (!first || !holdsOnlyBodies(first)) continue;
 
     for (const chunk of rest) {
-      chunk.fate = "folded";
-      chunk.standIn = { chunk: first, offsetOf: (offset) => offset };
+      chunk.removal = "folded";
+      chunk.replacement = { chunk: first, offsetOf: (offset) => offset };
     }
   }
 }
 
-/** In so much code, headers that are far apart each need a copy of their own. */
-function mayOutrunReach(chunks: readonly Chunk[]): boolean {
+/** Whether `B.TEXT` may not span all the code, so that distant headers need a copy each. */
+function mayExceedReach(chunks: readonly Chunk[]): boolean {
   const size = chunks
     .filter(({ section }) => section.flags.execute)
     .reduce((sum, { section }) => sum + section.size + section.alignment, 0);
   return size > bodyReach;
 }
 
-function findTwins(
+function findIdentical(
   outputs: readonly OutputSection[],
   globals: Globals,
 ): Chunk[][] {
   const numbers = new Map<Chunk | undefined, number>();
-  const numberOf = (chunk: Chunk | undefined): number => {
-    if (!numbers.has(chunk)) numbers.set(chunk, numbers.size);
-    return numbers.get(chunk) ?? 0;
-  };
+  const numberOf = (chunk: Chunk | undefined): number =>
+    getOrInsert(numbers, chunk, () => numbers.size);
 
   return outputs
     .flatMap(({ runs }) => runs)

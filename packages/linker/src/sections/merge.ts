@@ -1,15 +1,20 @@
 /**
- * Stores equal strings and constants once. A section with the `M` flag is a row
- * of pieces that do not depend on their neighbours. The distinct pieces of a run
- * of such sections go to one pool, and each section keeps a table of where its
- * own went. A section that is used as more than its pieces stays whole.
+ * Merges `SHF_MERGE` sections, so that equal strings and constants are stored once.
+ *
+ * Each section is split into pieces, the distinct pieces go to a pool, and the section keeps a
+ * table of where its own went. `"a\0b\0"` and `"b\0c\0"` give the pool `"a\0b\0c\0"`, and offset 0
+ * of the second becomes 2. A section stays whole if a symbol or a relocation relies on its order.
  */
-import { lastAtOrBefore } from "@linx/diagnostics";
+import { groupBy, lastAtOrBefore } from "@linx/diagnostics";
 import { alignUp, type Section } from "@linx/elf";
-import { groupBy, textOfBytes } from "../input/grouping.ts";
-import { type Chunk, type Globals, newChunk } from "../input/input.ts";
+import {
+  type Chunk,
+  type Globals,
+  newChunk,
+  textOfBytes,
+} from "../input/input.ts";
 import { referencesFrom, symbolsIn } from "../input/references.ts";
-import { chunksOf, type OutputSection } from "./output-sections.ts";
+import { chunksOf, type OutputSection } from "./outputs.ts";
 
 /** With stricter alignment, a pool could be mostly padding. */
 const maxAlignment = 64;
@@ -45,9 +50,9 @@ export function mergeConstants(
 }
 
 /**
- * Whether an offset from the section stands for a piece, and not for a distance
- * from some label. GNU as and LLVM keep the label in the second case. An object
- * with the Linx note makes no such promise.
+ * Whether `section + offset` surely means the piece that starts there, and not `label + n`
+ * reaching past another piece. GNU as and LLVM keep the label in that case, but an object
+ * with the Linx note may not have.
  */
 function picksPiece({ file }: Chunk, starts: Starts, offset: number): boolean {
   const isStart = starts[indexAt(starts, offset)] === offset;
@@ -150,8 +155,8 @@ function makePool(
       return place - start;
     });
 
-    chunk.fate = "merged";
-    chunk.standIn = {
+    chunk.removal = "merged";
+    chunk.replacement = {
       chunk: pool,
       offsetOf: (offset) => offset + (moves[indexAt(starts, offset)] ?? 0),
     };

@@ -1,6 +1,6 @@
 /**
- * Leaves out a compiler's body once another file has taken over its name. With no name
- * and no header, what stayed of it would be stray code. Such a body has a COMDAT section to itself.
+ * Leaves out a compiled body whose name another file has overridden. It has a COMDAT section
+ * to itself, which would otherwise stay as code that no header uses.
  */
 import { flowOf } from "../input/flow.ts";
 import {
@@ -19,13 +19,9 @@ export function removeReplacedBodies(
   for (const file of files) {
     for (const chunk of file.chunks.values()) {
       const { group, flags } = chunk.section;
-      if (
-        group &&
-        flags.execute &&
-        isKept(chunk) &&
-        isReplaced(file, chunk, globals)
-      )
-        chunk.fate = "unused";
+      const isCandidate = group && flags.execute && isKept(chunk);
+      if (isCandidate && isReplaced(file, chunk, globals))
+        chunk.removal = "unused";
     }
   }
 }

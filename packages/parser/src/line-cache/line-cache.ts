@@ -14,7 +14,7 @@
  * The table uses open addressing with linear probing, in typed arrays, because a `Map`
  * would need a string for each line. Nothing is evicted: what does not fit is left out.
  */
-import type { Span } from "@linx/diagnostics";
+import { type Span, withCapacity } from "@linx/diagnostics";
 import type { CachedStatement, Payload, Placeholder } from "../statement.ts";
 import { endOfLine, LineShape } from "./line-shape.ts";
 
@@ -157,11 +157,7 @@ export class LineCache {
     const record = this.#recordsEnd;
     this.#recordsEnd += keyAt + keyLength;
 
-    if (this.#recordsEnd > this.#records.length) {
-      const longer = new Int32Array(2 * this.#recordsEnd);
-      longer.set(this.#records);
-      this.#records = longer;
-    }
+    this.#records = withCapacity(this.#records, this.#recordsEnd);
 
     const records = this.#records;
     records[record + indexAt] = index;

@@ -2,7 +2,7 @@
 import type { Span } from "@linx/diagnostics";
 import type { SectionType } from "@linx/elf";
 import { type Problem, Refusal } from "../problems.ts";
-import { SectionBuilder, type SectionHeader } from "./section-builder.ts";
+import { SectionBuilder, type SectionHeader } from "./builder.ts";
 
 const mebibyte = 2 ** 20;
 const maxSize = 256 * mebibyte;
@@ -54,7 +54,7 @@ export interface Selection {
 
 export class SectionTable {
   readonly #sections = new Map<string, SectionBuilder>();
-  #claimed = 0;
+  #charged = 0;
 
   selection: Selection = { current: this.obtain(defaultHeader(".text")) };
   /** What `.pushsection` has saved. */
@@ -91,8 +91,8 @@ export class SectionTable {
     this.selection = { current: section, previous: this.current };
   }
 
-  /** Asks, before any memory is taken, whether `size` more bytes are within the limits. */
-  claim(
+  /** Counts `size` more bytes against the limits. Call it before the memory is taken. */
+  charge(
     section: SectionBuilder,
     size: number,
     span: Span,
@@ -100,11 +100,11 @@ export class SectionTable {
     const problem = excess(section, section.size + size, span);
     if (problem || !section.hasBytes) return problem;
 
-    if (this.#claimed + size > maxTotalSize) {
+    if (this.#charged + size > maxTotalSize) {
       const message = `the sections would hold more than ${maxTotalSize / mebibyte} MiB in all`;
       return { code: "limit", message, span };
     }
-    this.#claimed += size;
+    this.#charged += size;
     return undefined;
   }
 }

@@ -1,25 +1,25 @@
 /**
- * Some headers have one code for DIRECT and CALL, and are read as CALL exactly
- * when a setret comes next, descriptors aside. Where that reading would not be
- * what the source says, the header grows into a form that spells out its branch
- * type. The validator then sees the mistake, and not a different program.
+ * Some headers have one opcode for DIRECT and CALL, which means CALL exactly when a setret
+ * comes next, descriptors aside. Such a header written as CALL with no setret after it would thus
+ * silently become a jump. It is relaxed to a form that encodes its branch type, so that the
+ * validator sees the mistake, and not a different program.
  */
 import type { Role } from "@linx/isa";
-import type { SectionBuilder } from "../sections/section-builder.ts";
-import type { PendingTable } from "./instruction-table.ts";
+import type { SectionBuilder } from "../sections/builder.ts";
+import type { InstructionFixups } from "./instructions.ts";
 
 interface Watched {
-  /** Its row. */
+  /** Its row among the fixups. */
   readonly header: number;
-  /** Whether data or padding, which may come to nothing, stands after it. */
+  /** Whether data or padding follows it, even if that turns out to be empty. */
   isInterrupted: boolean;
 }
 
-export class SharedCodeWatch {
-  readonly #table: PendingTable;
+export class SharedOpcodeCheck {
+  readonly #table: InstructionFixups;
   readonly #watched = new Map<SectionBuilder, Watched>();
 
-  constructor(table: PendingTable) {
+  constructor(table: InstructionFixups) {
     this.#table = table;
   }
 
@@ -43,11 +43,11 @@ export class SharedCodeWatch {
 
     const { header, isInterrupted } = watched;
     const isSetret = next?.kind === "setret";
-    const isTruthful =
+    const decodesAsWritten =
       this.#sharedCodeOf(header) === "CALL"
         ? isSetret && !isInterrupted
         : !isSetret;
-    if (isTruthful) return;
+    if (decodesAsWritten) return;
 
     while (this.#sharedCodeOf(header)) {
       if (!this.#table.grow(header)) return;

@@ -1,18 +1,19 @@
 /** Sorts the input sections into output sections, and puts those in order. */
+import { getOrInsert } from "@linx/diagnostics";
 import type { Section, SectionType } from "@linx/elf";
-import { type Chunk, isKept } from "../input/input.ts";
+import { type Chunk, commonName, isKept } from "../input/input.ts";
 
 /** In the order of their addresses. The last two share a segment. */
-const regions = ["constants", "code", "data", "zeros"] as const;
-export type Region = (typeof regions)[number];
+const kinds = ["constants", "code", "data", "zeros"] as const;
+export type SectionKind = (typeof kinds)[number];
 
 export interface OutputSection {
   readonly name: string;
-  readonly region: Region;
+  readonly kind: SectionKind;
   readonly type: SectionType;
   /**
-   * A script's symbols may stand between two runs of chunks, but not within one.
-   * So only the chunks of one run may stand in for each other.
+   * The input sections, in runs that a script's assignments divide. Merging and ICF stay within
+   * a run, so that `start = .; *(.rodata) end = .;` still encloses what it names.
    */
   runs: Chunk[][];
   /** These three are known once addresses are assigned. */
@@ -23,7 +24,7 @@ export interface OutputSection {
 
 /** In order. Each also takes `NAME.*`, provided that the flags agree. */
 // biome-ignore format: a table
-export const standardSections = new Map<string, [Region, SectionType]>([
+export const standardSections = new Map<string, [SectionKind, SectionType]>([
   [".rodata",        ["constants", "progbits"]],
   [".text",          ["code",      "progbits"]],
   [".text.body",     ["code",      "progbits"]],
@@ -35,9 +36,6 @@ export const standardSections = new Map<string, [Region, SectionType]>([
   [".data",          ["data",      "progbits"]],
   [".bss",           ["zeros",     "nobits"]],
 ]);
-
-/** The name of the sections that hold common symbols, as scripts know them. */
-export const commonName = "COMMON";
 
 export const functionArrays = [
   "preinit_array",
@@ -59,43 +57,44 @@ export function chunksOf({ runs }: OutputSection): Chunk[] {
 /** The result has every standard section, even an empty one. */
 export function gatherSections(chunks: readonly Chunk[]): OutputSection[] {
   const outputs = new Map<string, OutputSection>();
-  const obtain = (name: string, region: Region, type: SectionType): Chunk[] => {
-    const key = `${region} ${name}`;
-    const output = outputs.get(key) ?? newOutput(name, region, type, [[]]);
-    outputs.set(key, output);
-    return output.runs[0] ?? [];
+  const obtain = (
+    name: string,
+    kind: SectionKind,
+    type: SectionType,
+  ): Chunk[] => {
+    const key = `${kind} ${name}`;
+    const make = (): OutputSection => newOutput(name, kind, type, [[]]);
+    return getOrInsert(outputs, key, make).runs[0] ?? [];
   };
 
-  for (const [name, [region, type]] of standardSections)
-    obtain(name, region, type);
+  for (const [name, [kind, type]] of standardSections) obtain(name, kind, type);
 
   for (const chunk of chunks) {
     const { section } = chunk;
     const array = arrayOf(section);
-    const region = array ? "data" : regionOf(section);
-    const name = array ? `.${array}` : outputName(section, region);
-    obtain(name, region, region === "zeros" ? "nobits" : "progbits").push(
-      chunk,
-    );
+    const kind = array ? "data" : kindOf(section);
+    const name = array ? `.${array}` : outputName(section, kind);
+    const type = kind === "zeros" ? "nobits" : "progbits";
+    obtain(name, kind, type).push(chunk);
   }
 
   for (const array of functionArrays)
     obtain(`.${array}`, "data", array).sort(byPriority);
 
   return [...outputs.values()].sort(
-    (a, b) => regions.indexOf(a.region) - regions.indexOf(b.region),
+    (a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind),
   );
 }
 
 /** The longest standard name wins: `.text.body.f` also matches `.text`. */
-function outputName({ name }: Section, region: Region): string {
-  if (name === commonName && region === "zeros") return ".bss";
+function outputName({ name }: Section, kind: SectionKind): string {
+  if (name === commonName && kind === "zeros") return ".bss";
 
-  if (standardSections.get(name)?.[0] === region) return name;
+  if (standardSections.get(name)?.[0] === kind) return name;
 
   let longest = "";
   for (const [stem, [home]] of standardSections) {
-    if (home === region && stem.length > longest.length && hasStem(name, stem))
+    if (home === kind && stem.length > longest.length && hasStem(name, stem))
       longest = stem;
   }
   return longest || name;
@@ -107,14 +106,14 @@ export function hasStem(name: string, stem: string): boolean {
 
 export function newOutput(
   name: string,
-  region: Region,
+  kind: SectionKind,
   type: SectionType,
   runs: Chunk[][],
 ): OutputSection {
-  return { name, region, type, runs, address: 0, size: 0, alignment: 1 };
+  return { name, kind, type, runs, address: 0, size: 0, alignment: 1 };
 }
 
-export function regionOf({ flags, type }: Section): Region {
+export function kindOf({ flags, type }: Section): SectionKind {
   if (flags.execute) return "code";
   if (!flags.write) return "constants";
   return type === "nobits" ? "zeros" : "data";

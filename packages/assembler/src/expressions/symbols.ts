@@ -1,13 +1,13 @@
-import type { Span } from "@linx/diagnostics";
+import { getOrInsert, type Span } from "@linx/diagnostics";
 import type { ElfSymbol } from "@linx/elf";
 import type { Name, NumericLabelReference } from "@linx/parser";
 import { Refusal } from "../problems.ts";
-import type { Place } from "../sections/section-builder.ts";
-import { NameMap } from "./name-map.ts";
+import type { SectionPlace } from "../sections/builder.ts";
+
 import type { Term } from "./terms.ts";
 
 export type Definition =
-  | (Place & { readonly kind: "place" })
+  | (SectionPlace & { readonly kind: "place" })
   | { readonly kind: "constant"; readonly value: bigint }
   | { readonly kind: "term"; readonly term: Term }
   | {
@@ -30,19 +30,23 @@ export interface SourceSymbol {
   size?: Term;
 }
 
-export function labelAt({ section, offset, stretches }: Place): Definition {
-  return { kind: "place", section, offset, stretches };
+export function labelAt({
+  section,
+  offset,
+  fragments,
+}: SectionPlace): Definition {
+  return { kind: "place", section, offset, fragments };
 }
 
-/** A symbol that no name leads to: `.`, or one instance of a numeric label. */
-export function anonymous(name: string, place?: Place): SourceSymbol {
+/** A symbol outside the table: `.`, or one instance of a numeric label. */
+export function anonymous(name: string, place?: SectionPlace): SourceSymbol {
   const symbol = undefinedSymbol(name);
   symbol.isTemporary = true;
   symbol.definition = place && labelAt(place);
   return symbol;
 }
 
-/** With every property from the start, all symbols have one shape, which is quicker to read. */
+/** Sets every property, so that all symbols have one hidden class in V8. */
 function undefinedSymbol(name: string): SourceSymbol {
   return {
     name,
@@ -64,7 +68,7 @@ export function isExported({ binding }: SourceSymbol): boolean {
 export class SymbolTable {
   /** In the order of their definitions. */
   readonly commons: SourceSymbol[] = [];
-  readonly #named = new NameMap<SourceSymbol>();
+  readonly #named = new Map<string, SourceSymbol>();
   readonly #backward = new Map<number, SourceSymbol>();
   readonly #forward = new Map<number, SourceSymbol>();
 
@@ -76,8 +80,8 @@ export class SymbolTable {
     }
   }
 
-  all(): readonly SourceSymbol[] {
-    return this.#named.values;
+  all(): Iterable<SourceSymbol> {
+    return this.#named.values();
   }
 
   isDefined(name: string): boolean {
@@ -85,10 +89,10 @@ export class SymbolTable {
   }
 
   named(name: string): SourceSymbol {
-    return this.#named.obtain(name, undefinedSymbol);
+    return getOrInsert(this.#named, name, undefinedSymbol);
   }
 
-  /** Itself, unless another has taken over its name, which makes it temporary. */
+  /** The symbol that has this name now. A `.set` may have superseded it, and made it temporary. */
   successorOf(symbol: SourceSymbol): SourceSymbol {
     return symbol.isTemporary ? this.named(symbol.name) : symbol;
   }
@@ -103,12 +107,8 @@ export class SymbolTable {
     if (symbol.definition) {
       if (!(symbol.isVariable && isVariable)) {
         const message = `\`${name.name}\` is already defined`;
-        throw new Refusal({
-          code: "symbol",
-          message,
-          span: name,
-          earlier: symbol.definedAt,
-        });
+        const earlier = symbol.definedAt;
+        throw new Refusal({ code: "symbol", message, span: name, earlier });
       }
       symbol = this.#supersede(symbol);
     }
@@ -120,18 +120,18 @@ export class SymbolTable {
     return symbol;
   }
 
-  /** One object serves as the place and the span, as a large source has many labels. */
-  defineLabel(name: Name, { section, offset, stretches }: Place): void {
+  /** One object serves as both definition and span, which saves an allocation for each label. */
+  defineLabel(name: Name, { section, offset, fragments }: SectionPlace): void {
     const { start, end } = name;
     const kind = "place" as const;
-    const label = { kind, section, offset, stretches, start, end };
+    const label = { kind, section, offset, fragments, start, end };
     this.define(name, label).definedAt = label;
   }
 
   /** Earlier uses keep the old symbol, and so the value that it had then. */
   #supersede(old: SourceSymbol): SourceSymbol {
     const successor = { ...old };
-    this.#named.replace(successor);
+    this.#named.set(old.name, successor);
     old.isTemporary = true;
     old.binding = undefined;
     return successor;
@@ -142,12 +142,10 @@ export class SymbolTable {
       return this.#backward.get(label) ?? anonymous(`${label}b`);
     }
 
-    const symbol = this.#forward.get(label) ?? anonymous(`${label}f`);
-    this.#forward.set(label, symbol);
-    return symbol;
+    return getOrInsert(this.#forward, label, () => anonymous(`${label}f`));
   }
 
-  defineNumbered(label: number, place: Place): void {
+  defineNumbered(label: number, place: SectionPlace): void {
     const symbol = this.#forward.get(label) ?? anonymous(`${label}b`);
     symbol.definition = labelAt(place);
     this.#forward.delete(label);
