@@ -1,4 +1,4 @@
-/** The matrices that a plan gives, worked out by hand from docs/tiles.md. */
+/** The matrices that a plan gives, worked out by hand from docs/reference/tiles.md. */
 import { expect, it } from "vitest";
 import { matrixText } from "../src/facts.ts";
 import { planTileBlock } from "../src/plan.ts";

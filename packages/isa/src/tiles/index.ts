@@ -1,4 +1,4 @@
-/** The tile operations of both dialects. A dialect has those to which it gives a selector. */
+/** The tile operations of all dialects. A dialect has those to which it gives a selector. */
 import { elementOperations } from "./element-operations.ts";
 import { movements } from "./movements.ts";
 import type { TileOperation } from "./operation.ts";

@@ -4,7 +4,7 @@
  *
  * Each takes in a0 the address of a spill area: the caller's a0 to a7, stored
  * just below the stack arguments. That serves both ways to pass variadic
- * arguments, so one runtime library does for both dialects.
+ * arguments, so one runtime library serves every dialect.
  */
 import { Trap } from "../state/traps.ts";
 import type { SystemCall } from "./calls/parameters.ts";
