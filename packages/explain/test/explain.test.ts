@@ -90,6 +90,13 @@ describe("an instruction", () => {
     expect(notes[0]).toContain("SrcL.fs, RegDst.h");
   });
 
+  it("names the second source of a convert only where the types have room for it", () => {
+    const codeOf = (name) => formOf(name).meaning.code.join();
+
+    expect(codeOf("v.fcvt.fp322fp16x2")).toContain("SrcR");
+    expect(codeOf("v.fcvt.fp322fp16")).not.toContain("SrcR");
+  });
+
   it("says what its numbers may be", () => {
     expect(formOf("lwi").operands).toContainEqual({
       name: "imm",

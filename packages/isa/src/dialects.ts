@@ -4,8 +4,8 @@
  * Code asks a dialect for a trait, and never for its name.
  */
 import { ggpr } from "./registers/registers.ts";
-import { linxV5Relocations, llvmRelocations } from "./relocation-tables.ts";
-import type { RelocationTypes } from "./relocation-types.ts";
+import { linxV5Relocations, llvmRelocations } from "./relocations/tables.ts";
+import type { RelocationTypes } from "./relocations/types.ts";
 import type { RuleCode } from "./rules/index.ts";
 
 /** What `manual` was in files of format 1. Their code keeps its meaning, but source cannot choose it. */

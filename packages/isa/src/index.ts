@@ -18,6 +18,7 @@ export {
   type TileOutput,
 } from "./encoding/form.ts";
 export * from "./encoding/layout.ts";
+export * from "./encoding/relocation-roles.ts";
 export { either, type Spelling } from "./encoding/spelling.ts";
 export type {
   Arrow,
@@ -59,9 +60,8 @@ export * from "./queries/lane-accesses.ts";
 export * from "./queries/loop-registers.ts";
 export * from "./registers/registers.ts";
 export * from "./registers/system-registers.ts";
-export * from "./relocation-roles.ts";
-export type { RelocationType, RelocationTypes } from "./relocation-types.ts";
-export * from "./relocations.ts";
+export * from "./relocations/apply.ts";
+export type { RelocationType, RelocationTypes } from "./relocations/types.ts";
 export * from "./rules/index.ts";
 export * from "./rules/violations.ts";
 export * from "./shorthands/fused-calls.ts";

@@ -2,6 +2,7 @@
  * A precedence-climbing parser that compiles an expression to a closure. The closure reads the
  * machine each time it is called, so `x:f32[$a0] > 0` can serve as a breakpoint's condition.
  */
+import { isLaneRegisterName, isRegisterName } from "@linx/isa";
 import { DataError } from "@linx/tensors";
 import { findData, findSymbol } from "@linx/toolchain/debug";
 import { refuse } from "./command-error.ts";
@@ -240,9 +241,11 @@ function symbolNamed({ code }: Context, name: string): ExpressionValue {
     return { kind: "symbol", address: Number(value), size };
   } catch (error) {
     if (!(error instanceof DataError)) throw error;
-    const hint = /^([asx]\d|sp|ra|pc|r[io]\d+|l[bc]\d|v[tumn]|acc)$/i.test(name)
-      ? "; a register starts with `$`"
-      : "";
+    const isRegister =
+      isRegisterName(name) ||
+      isLaneRegisterName(name) ||
+      /^(pc|acc)$/i.test(name);
+    const hint = isRegister ? "; a register starts with `$`" : "";
     return refuse(`cannot find \`${name}\`: ${error.message}${hint}`);
   }
 }

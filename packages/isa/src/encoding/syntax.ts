@@ -3,9 +3,9 @@
  * it in one direction to match a statement, and in the other to print one.
  */
 
-import type { RelocationRole } from "../relocation-roles.ts";
 import type { RuleCode } from "../rules/index.ts";
 import type { FieldValues } from "./layout.ts";
+import type { RelocationRole } from "./relocation-roles.ts";
 import type { Spelling } from "./spelling.ts";
 
 /** A number, which is `field * unit + bias`. */

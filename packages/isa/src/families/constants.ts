@@ -7,6 +7,7 @@ import {
   type Operand,
   type Written,
 } from "../encoding/form.ts";
+import type { RelocationRole } from "../encoding/relocation-roles.ts";
 import { literal } from "../encoding/spelling.ts";
 import {
   arrow,
@@ -33,7 +34,6 @@ import {
   writeScalar,
 } from "../operands/scalar.ts";
 import { ggpr } from "../registers/registers.ts";
-import type { RelocationRole } from "../relocation-roles.ts";
 import type { RuleCode } from "../rules/index.ts";
 
 const upperBits = "imm[19:0] RegDst:5 opcode:7";

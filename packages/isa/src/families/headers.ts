@@ -9,6 +9,7 @@ import {
 import type { Dialect } from "../dialects.ts";
 import type { Form, Header, Instruction, Written } from "../encoding/form.ts";
 import { type FieldValues, layout } from "../encoding/layout.ts";
+import type { RelocationRole } from "../encoding/relocation-roles.ts";
 import { literal, names } from "../encoding/spelling.ts";
 import {
   choice,
@@ -22,7 +23,6 @@ import {
 } from "../encoding/syntax.ts";
 import { onlyFalls } from "../operands/branches.ts";
 import { asNumber, fieldOf, label } from "../operands/numbers.ts";
-import type { RelocationRole } from "../relocation-roles.ts";
 import { dataTypes } from "../tiles/data-types.ts";
 import { tileFunctionOf } from "./tile-headers.ts";
 

@@ -5,6 +5,7 @@
 import type { Dialect } from "../dialects.ts";
 import { type Form, family, type Written } from "../encoding/form.ts";
 import type { FieldValues } from "../encoding/layout.ts";
+import type { RelocationRole } from "../encoding/relocation-roles.ts";
 import { names } from "../encoding/spelling.ts";
 import {
   add,
@@ -29,7 +30,6 @@ import {
   source,
   third,
 } from "../operands/scalar.ts";
-import type { RelocationRole } from "../relocation-roles.ts";
 import {
   type Access,
   dotted,

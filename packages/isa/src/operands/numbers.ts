@@ -1,9 +1,12 @@
 /** Operands that are numbers: immediates, offsets and labels. */
 
 import type { Instruction, Operand, Written } from "../encoding/form.ts";
+import {
+  type RelocationRole,
+  relocationRoles,
+} from "../encoding/relocation-roles.ts";
 import { type Immediate, number } from "../encoding/syntax.ts";
 import { type ExpressionLike, symbol } from "../meaning/expressions.ts";
-import { type RelocationRole, relocationRoles } from "../relocation-roles.ts";
 
 /** Its value is a symbol in a symbolic instruction, so a meaning computes with it only by builders. */
 export interface NumberOperand extends Operand<ExpressionLike> {

@@ -12,6 +12,7 @@ import {
   inputTileNames,
   outputTileNames,
   queueDepth,
+  scalarQueues,
   tileName,
 } from "@linx/isa";
 import { matrixText } from "@linx/tile-model";
@@ -56,7 +57,7 @@ export function stateOf(
 
 function registersOf({ registers }: Machine): Record<string, string> {
   const ggprs = ggprNames.map((name, at) => [name, word(registers.ggpr(at))]);
-  const queues = (["t", "u"] as const).flatMap((queue) =>
+  const queues = scalarQueues.flatMap((queue) =>
     Array.from({ length: queueDepth }, (_, at) => [
       `${queue}#${at + 1}`,
       word(registers.entry(queue, at + 1)),

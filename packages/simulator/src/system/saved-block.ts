@@ -4,6 +4,7 @@ import {
   savedOffsets as offsets,
   savedRegisterBytes,
   savedVectorBytes,
+  scalarQueues,
   vectorHands,
 } from "@linx/isa";
 import { Grid } from "../state/grid.ts";
@@ -15,7 +16,7 @@ import { oldestFirst, type Registers } from "../state/registers.ts";
 import { hasHandler, type SavedBlock } from "../state/system.ts";
 import { Trap } from "../state/traps.ts";
 
-const scalarEntries = (["t", "u"] as const).flatMap((queue) =>
+const scalarEntries = scalarQueues.flatMap((queue) =>
   oldestFirst.map((distance) => ({ queue, distance })),
 );
 const vectorEntries = vectorHands.flatMap((_, hand) =>

@@ -5,6 +5,7 @@
  * locals, and a number. That indexes a table on the host, like a deoptimisation record, with the
  * rest: the block, the step, and the deferred counts.
  */
+import { scalarQueues } from "@linx/isa";
 import type { UnfinishedBlock } from "../../execute/engine.ts";
 import type { Machine } from "../../state/machine.ts";
 import type { LoadedBlock } from "../../state/program.ts";
@@ -20,15 +21,13 @@ export interface SideExit {
   readonly argument: number | undefined;
 }
 
-const queues = ["t", "u"] as const;
-
 export class SideExits {
   readonly #exits: SideExit[] = [];
 
   /** Leaves on the stack the number for the slot `sideExit`, which is never zero. */
   write(code: FunctionWriter, exit: SideExit): void {
     const { deferred, argument } = exit;
-    for (const queue of queues) {
+    for (const queue of scalarQueues) {
       deferred[queue].forEach((local, at) => {
         code.storeSlot(exchange.pushed[queue] + at, () => code.get(local));
       });
@@ -46,7 +45,7 @@ export class SideExits {
     const { block, step, deferred, argument } = this.#exits[
       number - 1
     ] as SideExit;
-    for (const queue of queues) {
+    for (const queue of scalarQueues) {
       const first = exchange.pushed[queue];
       const pushed = slots.slice(first, first + deferred[queue].length);
       for (const value of pushed.reverse())

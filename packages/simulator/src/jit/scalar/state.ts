@@ -6,7 +6,12 @@
  * written back only where paths merge or leave. In `addi a0, 1, ->t; add t#1, a1, ->a2`, t#1 is
  * just a local.
  */
-import { ggprNames, queueDepth, type ScalarQueue } from "@linx/isa";
+import {
+  ggprNames,
+  queueDepth,
+  type ScalarQueue,
+  scalarQueues,
+} from "@linx/isa";
 import { slots } from "../../state/registers.ts";
 import { exchange } from "../layout.ts";
 import { type FunctionWriter, op, types } from "../wasm.ts";
@@ -188,7 +193,7 @@ export class ScalarState {
 
   #writeBack(): void {
     const code = this.#code;
-    for (const queue of ["t", "u"] as const) {
+    for (const queue of scalarQueues) {
       if (this.deferred[queue].length === 0) continue;
       // The oldest first, since each entry may come from the slot of a newer one.
       for (let distance = queueDepth; distance > 0; distance--) {

@@ -8,6 +8,7 @@ import {
   evaluator,
   ggpr,
   ggprNames,
+  isCalleeSaved,
   type Load,
   queueDepth,
   type ScalarQueue,
@@ -21,9 +22,6 @@ interface Relative {
 }
 
 type Known = bigint | Relative | undefined;
-
-export const isCalleeSaved = (register: number): boolean =>
-  register === ggpr.sp || /^s\d/.test(ggprNames[register] ?? "");
 
 export class FrameFacts {
   #registers: Known[] = ggprNames.map((_, register) =>

@@ -8,12 +8,12 @@
  * return address is believed only if a call in the code returns there.
  */
 import { returnPointOf } from "@linx/blocks";
-import { ggpr, ggprNames, isCall } from "@linx/isa";
+import { ggpr, ggprNames, isCall, isCalleeSaved } from "@linx/isa";
 import type { ProgramPoint } from "../../execute/ending.ts";
 import type { Machine } from "../../state/machine.ts";
 import { readBits } from "../../state/memory.ts";
 import type { LoadedBlock, Program } from "../../state/program.ts";
-import { FrameFacts, isCalleeSaved } from "./frame-facts.ts";
+import { FrameFacts } from "./frame-facts.ts";
 import type { Functions } from "./functions.ts";
 
 /** A running program, with what is known of its code. */

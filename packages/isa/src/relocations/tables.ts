@@ -1,5 +1,5 @@
 /** The numbers and names that each ELF ABI gives to relocations. Those from 192 on are ours. */
-import { RelocationTypes } from "./relocation-types.ts";
+import { RelocationTypes } from "./types.ts";
 
 // biome-ignore format: a table
 export const llvmRelocations = new RelocationTypes("R_LINX_", [

@@ -1,11 +1,11 @@
 /** One ABI's relocations, by number, by role and by name. */
-import { type Field, layout } from "./encoding/layout.ts";
+import { type Field, layout } from "../encoding/layout.ts";
 import {
   type Formula,
   isThroughGot,
   type RelocationRole,
   relocationRoles,
-} from "./relocation-roles.ts";
+} from "../encoding/relocation-roles.ts";
 
 export interface RelocationType {
   readonly number: number;

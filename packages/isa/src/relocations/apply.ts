@@ -1,6 +1,6 @@
 /** Applies a relocation. Only 64-bit data needs BigInt, which is many times slower than a number. */
-import { loadBits } from "./encoding/layout.ts";
-import type { RelocationType, Share } from "./relocation-types.ts";
+import { loadBits } from "../encoding/layout.ts";
+import type { RelocationType, Share } from "./types.ts";
 
 /** Patches the instruction or datum at `offset`. A value that does not fit is given back. */
 export function applyRelocation(
