@@ -236,7 +236,8 @@ describe("an archive", () => {
 
   it("names a member that is for another machine", () => {
     const file = archive({ "main.o": members["main.o"] });
-    file.contents[Buffer.from(file.contents).indexOf("\x7fELF") + 18] = 62;
+    const machine = Buffer.from(file.contents).indexOf("\x7fELF") + 18;
+    file.contents.set([62, 0], machine);
 
     const result = link({ files: [file] });
     expect(summary(result)).toEqual(["input lib.a(main.o)"]);

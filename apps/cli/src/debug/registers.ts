@@ -21,7 +21,7 @@ import {
   typeNamed,
 } from "./values.ts";
 
-/** Only the hands of tiles are told by their case: `$T#1` is a tile, and `$t#1` a scalar. */
+/** Names ignore case, except that `$T#1` is a tile, and `$t#1` a scalar. */
 export function registerNamed(context: Context, token: string): Expression {
   const name = token.slice(1).toLowerCase();
   const [, hand] = /^\$(\w)#\d+$/.exec(token) ?? [];
