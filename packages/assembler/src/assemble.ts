@@ -1,7 +1,7 @@
 import type { Diagnostic, SourceFile, SourceLocation } from "@linx/diagnostics";
 import type { ObjectFile, Section } from "@linx/elf";
 import { Evaluator } from "./expressions/evaluator.ts";
-import { Output } from "./fixups/output.ts";
+import { RelocationList } from "./fixups/relocations.ts";
 import { diagnose } from "./passes/diagnose.ts";
 import { addLineTable } from "./passes/line-table.ts";
 import { allocateLocalCommons } from "./passes/local-commons.ts";
@@ -49,9 +49,9 @@ export function assemble(
 
   const evaluator = new Evaluator("laid out");
   if (options.compress) checkCountedTargets(assembly, evaluator);
-  const output = applyFixups(assembly, evaluator);
-  pairLowParts(assembly, output);
-  const object = buildObject(assembly, output, evaluator);
+  const relocations = applyFixups(assembly, evaluator);
+  pairLowParts(assembly, relocations);
+  const object = buildObject(assembly, relocations, evaluator);
   if (!assembly.problems.isEmpty && !options.isDraft) return failure(assembly);
 
   const { sections, sources } = assembly;
@@ -59,7 +59,7 @@ export function assemble(
   return {
     object,
     locate: locator(object, sourceMaps, sources),
-    listing: assembly.listing?.print(output),
+    listing: assembly.listing?.print(),
     diagnostics: earlyDiagnostics ?? diagnose(assembly),
     isCutShort: !isWhole,
   };
@@ -113,16 +113,17 @@ function checkCountedTargets(
   }
 }
 
-function applyFixups(assembly: Assembly, evaluator: Evaluator): Output {
+function applyFixups(assembly: Assembly, evaluator: Evaluator): RelocationList {
   const { instructions, problems } = assembly;
-  const output = new Output(assembly.isa.dialect.relocations);
+  const relocations = new RelocationList(assembly.isa.dialect.relocations);
 
-  for (const fixup of assembly.fixups) problems.add(fixup(evaluator, output));
+  for (const fixup of assembly.fixups)
+    problems.add(fixup(evaluator, relocations));
   for (let row = 0; row < instructions.length; row++)
-    problems.add(instructions.apply(row, evaluator, output));
+    problems.add(instructions.apply(row, evaluator, relocations));
   for (const fixup of assembly.rawRelocations)
-    problems.add(fixup(evaluator, output));
-  return output;
+    problems.add(fixup(evaluator, relocations));
+  return relocations;
 }
 
 function failure(assembly: Assembly): Assembled {

@@ -41,9 +41,9 @@ function align(call: Call, assembly: Assembly, alignment: number): void {
   section.alignment = Math.max(section.alignment, alignment);
   section.addFragment(sizeAt, false);
 
-  assembly.fixups.push((_, output) => {
+  assembly.fixups.push(() => {
     const start = offsetOf(place);
-    const gap = output.bytesOf(section).subarray(start, start + sizeAt(start));
+    const gap = section.contents.subarray(start, start + sizeAt(start));
     if (fill !== undefined) gap.fill(fill);
     else if (section.header.flags.execute) fillWithNoOps(gap);
   });

@@ -26,13 +26,13 @@ export function advanceTo(
   assembly.begin("data", sizeAt(section.size), expression);
   section.addFragment(sizeAt, false);
 
-  assembly.fixups.push((_, output) => {
+  assembly.fixups.push(() => {
     const [start, end] = [offsetOf(place), offsetOf(target)];
     if (end < start) {
       const message = `cannot go back from offset ${start} to ${end}`;
       return { code: "range", message, span: expression };
     }
-    output.bytesOf(section).fill(fill, start, end);
+    section.contents.fill(fill, start, end);
     return undefined;
   });
 }

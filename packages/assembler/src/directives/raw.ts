@@ -47,7 +47,7 @@ export function rawRelocation(call: Call, assembly: Assembly): void {
   }
 
   const target = assembly.bind(call.expression("a target"));
-  assembly.rawRelocations.push((evaluator, output) => {
+  assembly.rawRelocations.push((evaluator, relocations) => {
     const types = assembly.isa.dialect.relocations;
 
     // A type of another dialect is translated to the one with the same role.
@@ -66,7 +66,7 @@ export function rawRelocation(call: Call, assembly: Assembly): void {
     if (
       !place ||
       offset < 0 ||
-      offset + type.size > output.bytesOf(place.section).length
+      offset + type.size > place.section.contents.length
     ) {
       const message = `this must be a place in a section, with ${type.size} bytes from there on`;
       return { code: "expression", message, span: at };
@@ -79,7 +79,7 @@ export function rawRelocation(call: Call, assembly: Assembly): void {
       return { code: "expression", message, span: target };
     }
 
-    output.relocations.push({
+    relocations.all.push({
       place,
       type,
       target: value.plus,

@@ -5,7 +5,7 @@ import { isProblem } from "../expressions/evaluator.ts";
 import type { Term } from "../expressions/terms.ts";
 import type { Problem } from "../problems.ts";
 import { offsetOf, type SectionPlace } from "../sections/builder.ts";
-import type { Fixup } from "./output.ts";
+import type { Fixup } from "./relocations.ts";
 
 /** A value fits if it does as a signed or as an unsigned number. */
 export function misfit(
@@ -43,7 +43,7 @@ export function dataFixup(
   size: number,
   term: Term,
 ): Fixup {
-  return (evaluator, output) => {
+  return (evaluator, relocations) => {
     const value = evaluator.evaluate(term);
     if (isProblem(value)) return value;
 
@@ -56,23 +56,13 @@ export function dataFixup(
     if (modifier) return refuse(`\`${modifier}\` cannot be used in data`);
 
     if (!plus && !minus) {
-      storeInteger(
-        output.bytesOf(place.section),
-        offsetOf(place),
-        size,
-        addend,
-      );
+      storeInteger(place.section.contents, offsetOf(place), size, addend);
       return misfit(addend, size, term);
     }
 
     if (!minus) {
       if (size < 4) return refuse("an address needs 4 or 8 bytes");
-      output.addRelocation(
-        place,
-        size === 4 ? "data32" : "data64",
-        value,
-        term,
-      );
+      relocations.add(place, size === 4 ? "data32" : "data64", value, term);
       return undefined;
     }
 
@@ -86,7 +76,7 @@ export function dataFixup(
     // The relocation subtracts the fixup's own address, not the label's.
     const correction = BigInt(offsetOf(place) - offsetOf(minus.place));
     const corrected = { plus, addend: addend + correction };
-    output.addRelocation(place, "distance32", corrected, term);
+    relocations.add(place, "distance32", corrected, term);
     return undefined;
   };
 }

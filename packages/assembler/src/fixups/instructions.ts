@@ -19,7 +19,7 @@ import {
   type SectionPlace,
 } from "../sections/builder.ts";
 import { SpanTable } from "../sections/source-map.ts";
-import type { Output } from "./output.ts";
+import type { RelocationList } from "./relocations.ts";
 import { resolveFixup } from "./resolver.ts";
 
 export interface Operands
@@ -110,7 +110,7 @@ export class InstructionFixups {
   apply(
     row: number,
     evaluator: Evaluator,
-    output: Output,
+    relocations: RelocationList,
   ): Problem | undefined {
     const template = this.#template(row);
     const { form, slots, low, high } = template;
@@ -134,13 +134,13 @@ export class InstructionFixups {
         if (!problem && !slot.fit(value, bits))
           problem = slot.misfit(value, term);
       } else if ("role" in value) {
-        output.addRelocation(place, value.role, value.value, term);
+        relocations.add(place, value.role, value.value, term);
       } else {
         problem = value;
       }
     }
 
-    const bytes = output.bytesOf(place.section);
+    const bytes = place.section.contents;
     storeBits(
       bytes,
       offsetOf(place),

@@ -8,7 +8,7 @@ import {
 } from "../expressions/evaluator.ts";
 import type { Term } from "../expressions/terms.ts";
 import { offsetOf, type SectionPlace } from "../sections/builder.ts";
-import type { Fixup } from "./output.ts";
+import type { Fixup } from "./relocations.ts";
 
 export type Sign = "signed" | "unsigned";
 
@@ -46,7 +46,7 @@ export class Leb128Fragment {
   }
 
   fixupAt(place: SectionPlace): Fixup {
-    return (evaluator, output) => {
+    return (evaluator) => {
       const result = evaluator.evaluate(this.#term);
       if (isProblem(result)) return result;
 
@@ -62,7 +62,7 @@ export class Leb128Fragment {
       }
 
       const bytes = encodeLeb128(value, this.#sign, this.size);
-      output.bytesOf(place.section).set(bytes, offsetOf(place));
+      place.section.contents.set(bytes, offsetOf(place));
       return undefined;
     };
   }

@@ -9,7 +9,10 @@ import {
 } from "@linx/elf";
 import type { Evaluator } from "../expressions/evaluator.ts";
 import { isExported, type SourceSymbol } from "../expressions/symbols.ts";
-import type { Output, SourceRelocation } from "../fixups/output.ts";
+import type {
+  RelocationList,
+  SourceRelocation,
+} from "../fixups/relocations.ts";
 import {
   offsetOf,
   type SectionBuilder,
@@ -28,12 +31,12 @@ interface OpenSection extends Section {
 /** The sections of the result are in the order of `assembly.sections.all()`. */
 export function buildObject(
   assembly: Assembly,
-  output: Output,
+  relocations: RelocationList,
   evaluator: Evaluator,
 ): ObjectFile {
   const builders = assembly.sections.all();
   const sections = new Map(
-    builders.map((builder) => [builder, toSection(builder, output)]),
+    builders.map((builder) => [builder, toSection(builder)]),
   );
   const sectionOf = (builder: SectionBuilder): OpenSection =>
     sections.get(builder) as OpenSection;
@@ -59,7 +62,7 @@ export function buildObject(
     return localSymbol(base.header.name, "section", sectionOf(base));
   };
 
-  for (const relocation of output.relocations) {
+  for (const relocation of relocations.all) {
     const { base, addend } = baseOf(relocation);
     const symbol = base && getOrInsert(symbols, base, symbolFor);
     const { place, type } = relocation;
@@ -92,9 +95,9 @@ export function buildObject(
   };
 }
 
-function toSection(builder: SectionBuilder, output: Output): OpenSection {
+function toSection(builder: SectionBuilder): OpenSection {
   const { header, alignment, size } = builder;
-  const bytes = output.bytesOf(builder);
+  const bytes = builder.contents;
   return { ...header, address: 0, alignment, size, bytes, relocations: [] };
 }
 

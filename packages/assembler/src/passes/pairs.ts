@@ -13,19 +13,25 @@
 import { groupBy } from "@linx/diagnostics";
 import { classOf, isThroughGot } from "@linx/isa";
 import { isExported } from "../expressions/symbols.ts";
-import type { Output, SourceRelocation } from "../fixups/output.ts";
+import type {
+  RelocationList,
+  SourceRelocation,
+} from "../fixups/relocations.ts";
 import type { Problem } from "../problems.ts";
 import { offsetOf, type SectionBuilder } from "../sections/builder.ts";
 import type { Assembly } from "../state/assembly.ts";
 import { ReachingDefinitions } from "./reaching-definitions.ts";
 
-export function pairLowParts(assembly: Assembly, output: Output): void {
-  const lows = output.relocations.filter(
+export function pairLowParts(
+  assembly: Assembly,
+  relocations: RelocationList,
+): void {
+  const lows = relocations.all.filter(
     ({ type, role }) => role && type.formula === "low",
   );
   if (lows.length === 0) return;
 
-  const pairing = new Pairing(assembly, output);
+  const pairing = new Pairing(assembly, relocations);
   for (const low of lows) {
     const found = pairing.highOf(low);
     if ("code" in found) assembly.problems.add(found);
@@ -46,14 +52,14 @@ class Pairing {
 
   constructor(
     { isa, sections, symbols, instructions }: Assembly,
-    output: Output,
+    relocations: RelocationList,
   ) {
     for (const section of sections.all()) {
-      const flow = new ReachingDefinitions(isa, section, output);
+      const flow = new ReachingDefinitions(isa, section);
       this.#code.set(section, { highs: new Map(), flow });
     }
 
-    for (const relocation of output.relocations) {
+    for (const relocation of relocations.all) {
       const { place, type, target, addend } = relocation;
       const { highs, flow } = this.#of(place.section);
       if (type.formula === "high") highs.set(offsetOf(place), relocation);

@@ -24,7 +24,7 @@ import {
   type Source,
   sourcesOf,
 } from "@linx/isa";
-import type { Output } from "../fixups/output.ts";
+
 import type { SectionBuilder } from "../sections/builder.ts";
 
 /** In place of an instruction: the value may come from code that the search cannot see. */
@@ -47,18 +47,18 @@ interface Node {
 export class ReachingDefinitions {
   readonly #isa: InstructionSet;
   readonly #section: SectionBuilder;
-  readonly #bytes: Uint8Array;
+
   readonly #flags: Uint8Array;
   /** Caches: of `feeds` by the bits of both instructions, and of searches by where they start. */
   readonly #feeds = new Map<number, Map<number, boolean>>();
   readonly #origins = new Map<string, number[]>();
   #nodes: Map<number, Node> | undefined;
 
-  constructor(isa: InstructionSet, section: SectionBuilder, output: Output) {
+  constructor(isa: InstructionSet, section: SectionBuilder) {
     this.#isa = isa;
     this.#section = section;
-    this.#bytes = output.bytesOf(section);
-    this.#flags = new Uint8Array(this.#bytes.length);
+
+    this.#flags = new Uint8Array(section.contents.length);
   }
 
   noteEntry(offset: number): void {
@@ -80,7 +80,7 @@ export class ReachingDefinitions {
   feeds(first: number, second: number): boolean {
     if (this.#has(second, isEntry | isBranchTarget)) return false;
 
-    const { low, high } = loadBits(this.#bytes, first, 8);
+    const { low, high } = loadBits(this.#section.contents, first, 8);
     const answers = getOrInsert(this.#feeds, low, () => new Map());
     return getOrInsert(answers, high, () => {
       const writer = this.#decode(first);
@@ -133,7 +133,7 @@ export class ReachingDefinitions {
   }
 
   #decode(offset: number): Instruction | undefined {
-    return decode(this.#isa, this.#bytes, offset, offset);
+    return decode(this.#isa, this.#section.contents, offset, offset);
   }
 
   #buildGraph(): Map<number, Node> {

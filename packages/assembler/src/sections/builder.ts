@@ -58,9 +58,10 @@ export class SectionBuilder {
   readonly #statements = new SpanTable();
   readonly #runs: Run[] = [];
   #buffer = new Uint8Array(0);
+  #contents: Uint8Array | undefined;
   #length = 0;
-  /** Of the last run. */
-  #content: Run["content"] | undefined;
+
+  #lastContent: Run["content"] | undefined;
 
   readonly #fragments: Fragment[] = [];
   /** Where each stands in the buffer. */
@@ -120,8 +121,8 @@ export class SectionBuilder {
 
   /** Starts a new run if the statement at `span` changes between code and data. */
   expect(content: Run["content"], span: Span): void {
-    if (this.#content === content) return;
-    this.#content = content;
+    if (this.#lastContent === content) return;
+    this.#lastContent = content;
     this.#runs.push({ content, place: this.here(), span });
   }
 
@@ -166,8 +167,13 @@ export class SectionBuilder {
     }
   }
 
-  /** The contents as laid out, with zeros in place of the fragments. */
-  contents(): Uint8Array {
+  /** The final bytes, in which fixups are applied. Use it only after relaxation. */
+  get contents(): Uint8Array {
+    this.#contents ??= this.#copyAroundFragments();
+    return this.#contents;
+  }
+
+  #copyAroundFragments(): Uint8Array {
     if (!this.hasBytes) return new Uint8Array(0);
 
     const bytes = new Uint8Array(this.size);

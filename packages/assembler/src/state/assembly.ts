@@ -17,7 +17,7 @@ import { SymbolTable } from "../expressions/symbols.ts";
 import { bind, isLiteral, type Term } from "../expressions/terms.ts";
 import { InstructionFixups } from "../fixups/instructions.ts";
 import type { Leb128Fragment } from "../fixups/leb128.ts";
-import type { Fixup } from "../fixups/output.ts";
+import type { Fixup } from "../fixups/relocations.ts";
 import { SharedOpcodeCheck } from "../fixups/shared-opcodes.ts";
 import { Frame, InputStack } from "../macros/input-stack.ts";
 import { MacroTable } from "../macros/macro-table.ts";

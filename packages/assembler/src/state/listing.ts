@@ -6,7 +6,7 @@ import {
   SourceFile,
   type Span,
 } from "@linx/diagnostics";
-import type { Output } from "../fixups/output.ts";
+
 import {
   offsetOf,
   type SectionBuilder,
@@ -49,11 +49,9 @@ export class Listing {
     this.#entries.push({ source, position: source.text.trimEnd().length });
   }
 
-  print(output: Output): string {
+  print(): string {
     const rows = this.#lines().flatMap(({ head, text, entries }) => {
-      const [first = "", ...more] = entries.flatMap((entry) =>
-        byteRows(entry, output),
-      );
+      const [first = "", ...more] = entries.flatMap(byteRows);
       return [
         `${head.padStart(6)} ${first.padEnd(9 + 2 * bytesPerRow)} ${text}`,
         ...more.map((row) => `${"".padStart(6)} ${row}`),
@@ -127,11 +125,11 @@ class Cursor {
 }
 
 /** An offset in the section, and the bytes from there in the order of memory. */
-function byteRows({ from, to }: Entry, output: Output): string[] {
+function byteRows({ from, to }: Entry): string[] {
   if (!from || !to) return [];
 
   const [start, end] = [offsetOf(from), offsetOf(to)];
-  const bytes = output.bytesOf(from.section);
+  const bytes = from.section.contents;
   const shownRows = from.section.hasBytes ? maxRows : 0;
 
   const rows: string[] = [];

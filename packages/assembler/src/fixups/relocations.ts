@@ -1,5 +1,5 @@
-/** The contents of the sections after layout, and their relocations. */
-import { getOrInsert, type Span } from "@linx/diagnostics";
+/** The relocations that fixups leave to the linker. */
+import type { Span } from "@linx/diagnostics";
 import type {
   RelocationRole,
   RelocationType,
@@ -11,7 +11,7 @@ import type {
   RelocatableValue,
 } from "../expressions/evaluator.ts";
 import type { Problem } from "../problems.ts";
-import type { SectionBuilder, SectionPlace } from "../sections/builder.ts";
+import type { SectionPlace } from "../sections/builder.ts";
 
 /** A relocation whose symbol is still one of the source. */
 export interface SourceRelocation {
@@ -29,12 +29,12 @@ export interface SourceRelocation {
 /** Writes something that had to wait for the layout: data, padding or a relocation. */
 export type Fixup = (
   evaluator: Evaluator,
-  output: Output,
+  relocations: RelocationList,
 ) => Problem | undefined;
 
-export class Output {
-  readonly relocations: SourceRelocation[] = [];
-  readonly #bytes = new Map<SectionBuilder, Uint8Array>();
+export class RelocationList {
+  readonly all: SourceRelocation[] = [];
+
   readonly #types: RelocationTypes;
 
   constructor(types: RelocationTypes) {
@@ -42,14 +42,14 @@ export class Output {
   }
 
   /** Leaves a value to the linker. The dialect must have a relocation for the role. */
-  addRelocation(
+  add(
     place: SectionPlace,
     role: RelocationRole,
     { plus, addend }: RelocatableValue,
     span: Span,
   ): void {
     const type = this.#types.forRole(role) as RelocationType;
-    this.relocations.push({
+    this.all.push({
       place,
       type,
       target: plus,
@@ -58,9 +58,5 @@ export class Output {
       span,
       high: undefined,
     });
-  }
-
-  bytesOf(section: SectionBuilder): Uint8Array {
-    return getOrInsert(this.#bytes, section, () => section.contents());
   }
 }
