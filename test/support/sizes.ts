@@ -1,7 +1,7 @@
 /** How much a test tries: a little in `npm test`, and more in `npm run test:long`. */
 
-/** `npm run test:long` passes `--mode long` to Vitest. */
-const isLong = import.meta.env.MODE === "long";
+/** `npm run test:long` sets this variable. */
+const isLong = Boolean(process.env.LINX_LONG);
 
 export const sized = (quick, long) => (isLong ? long : quick);
 
