@@ -1,6 +1,6 @@
 /** The rules on the lifetimes of tiles and ACC, for separated blocks and tile blocks alike. */
 
-import type { Bindings, Block, Finding } from "@linx/blocks";
+import type { Bindings, Block, Finding, Mark } from "@linx/blocks";
 import { sizeText } from "@linx/diagnostics";
 import {
   type TileInput,
@@ -51,7 +51,7 @@ export class TileLifetimes {
   readAccumulator(): LiveTile | undefined {
     const { accumulator } = this.#tiles;
     if (accumulator && !accumulator.isLive) {
-      this.findings.push(missingAccumulator(this.#block.address, accumulator));
+      this.findings.push(this.#missingAccumulator(accumulator));
       this.#tiles.accumulator = undefined;
       return undefined;
     }
@@ -130,28 +130,22 @@ export class TileLifetimes {
     if (releasedBy === undefined)
       return { ...violations.missingTile(name), marks: [mark] };
 
-    const isOwn = releasedBy === this.#block.address;
-    return {
-      ...violations.releasedTile(name),
-      marks: isOwn
-        ? [[mark[0], "this block released it when it last ran", mark[2]]]
-        : [mark, [releasedBy, "released by this block"]],
-    };
+    const marks = this.#afterRelease(mark, releasedBy, "released");
+    return { ...violations.releasedTile(name), marks };
   }
-}
 
-function missingAccumulator(
-  address: number,
-  { releasedBy }: MissingTile,
-): Finding {
-  if (releasedBy === undefined)
-    return { ...violations.missingAccumulator(), marks: [[address]] };
+  #missingAccumulator({ releasedBy }: MissingTile): Finding {
+    const mark: Mark = [this.#block.address];
+    if (releasedBy === undefined)
+      return { ...violations.missingAccumulator(), marks: [mark] };
 
-  return {
-    ...violations.freedAccumulator(),
-    marks:
-      releasedBy === address
-        ? [[address, "this block freed it when it last ran"]]
-        : [[address], [releasedBy, "freed by this block"]],
-  };
+    const marks = this.#afterRelease(mark, releasedBy, "freed");
+    return { ...violations.freedAccumulator(), marks };
+  }
+
+  #afterRelease(read: Mark, by: number, verb: string): Finding["marks"] {
+    return by === this.#block.address
+      ? [[read[0], `this block ${verb} it when it last ran`, read[2]]]
+      : [read, [by, `${verb} by this block`]];
+  }
 }

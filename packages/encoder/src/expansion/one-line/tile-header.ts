@@ -117,7 +117,8 @@ function startInstruction(
 ): ExpandedInstruction {
   const [type] = settings.wordsFor("start");
   const selector = nameAt(operation.name, statement.mnemonic);
-  if (!type && operation.name === tileCopy.name && !listIn(statement.operands))
+  const isBare = statement.mnemonic.name.toUpperCase() === tileCopy.name;
+  if (isBare && !listIn(statement.operands))
     return expanded(start, [selector], statement);
   if (!type) {
     const types = either(operation.types.map(({ name }) => name));

@@ -41,7 +41,7 @@ function partsInMemory(
   const isSafe =
     stride >= 0n && isPlainMemory(memory, side, Number(base), span);
   for (let line = 0n; !isSafe && line < lines; line++) {
-    reach(
+    checkAccess(
       task,
       side,
       base + line * stride,
@@ -77,7 +77,7 @@ function isPlainMemory(
 }
 
 /** Traps unless the bytes can be loaded from, or stored to. */
-function reach(
+function checkAccess(
   { machine: { memory } }: Task,
   side: "from" | "to",
   address: bigint,
@@ -96,7 +96,7 @@ export function gather(task: Task): void {
   const { memory } = task.machine;
   const { view, type } = task.output();
   for (const { i, j, address } of accessesOf(task, 0)) {
-    reach(task, "from", address, type.bits / 8, () =>
+    checkAccess(task, "from", address, type.bits / 8, () =>
       placeOf(task, i, j, address),
     );
     const bits = readBits(
@@ -114,7 +114,7 @@ export function scatter(task: Task): void {
   const accesses = accessesOf(task, 1);
 
   for (const { i, j, address } of accesses)
-    reach(task, "to", address, type.bits / 8, () =>
+    checkAccess(task, "to", address, type.bits / 8, () =>
       placeOf(task, i, j, address),
     );
   for (const { i, j, address } of accesses) {

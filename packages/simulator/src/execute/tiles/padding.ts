@@ -17,7 +17,7 @@ export function pad(task: Task): void {
       rows: 1,
       columns: (8 * (results[index]?.size ?? 0)) / type.bits,
     };
-    const filler = task.once(padding, () => {
+    const filler = task.memoized(padding, () => {
       const [least, greatest] = extremesOf(type);
       return expression(padding === "Max" ? greatest : least);
     });

@@ -33,7 +33,7 @@ export function perform(task: Task, block: LoadedBlock): void {
       task.copy(task.output().valid, task.output().view, transposed(task.source().view));
       return;
     case "reduce":
-      task.reduce(result === "row" ? "row" : "column", task.source().valid, task.output().view, task.express(work.meaning, 2), task.source().view);
+      task.reduce(result === "row" ? "row" : "column", task.source().valid, task.output().view, task.expressionOf(work.meaning, 2), task.source().view);
       return;
   }
 }
@@ -46,5 +46,5 @@ function mapElements(task: Task, { meaning }: ElementWork): void {
       ? repeating(source, role)
       : source;
   });
-  task.map(valid, view, task.express(meaning, sources.length), ...sources);
+  task.map(valid, view, task.expressionOf(meaning, sources.length), ...sources);
 }

@@ -63,14 +63,14 @@ export function multiply(task: Task, { start, isScaled }: ProductWork): void {
 
   if (bias && start !== "bias") {
     const row = repeating(bias.view, "row");
-    task.map(valid, sums, task.express(sum, 2, type), sums, row);
+    task.map(valid, sums, task.expressionOf(sum, 2, type), sums, row);
   }
   clearAroundSums(task);
 }
 
 /** To the type of the sums. */
 function widen(task: Task, target: View, { type, valid, view }: Operand): void {
-  const converted = task.once(type, () =>
+  const converted = task.memoized(type, () =>
     convertElement(element(0), type, task.output().type),
   );
   task.map(valid, target, converted, view);
@@ -90,7 +90,7 @@ function scale(
   const each = task.temporary(type, scales.valid);
   widen(task, each, scales);
   const shared = { ...each, [depth]: { ...each[depth], run: scaleBlock } };
-  task.map(valid, factor, task.express(product, 2, type), factor, shared);
+  task.map(valid, factor, task.expressionOf(product, 2, type), factor, shared);
 }
 
 /** Outside its valid area ACC holds zeros, whatever older products and the last panel have left there. */
@@ -111,14 +111,15 @@ export function drain(task: Task): void {
     bytes: machine.tiles.accumulatorBytes,
   });
   const [result, maxima] = task.outputs as [Operand, Operand?];
-  const converted = task.once(type, () =>
+  const converted = task.memoized(type, () =>
     convertElement(element(0), type, result.type, plan.bindings.attributes),
   );
 
   // A reduction cannot cross fractals, so only a plain conversion reads ACC where it lies.
   const isScaled = task.register(0) !== undefined;
   const scaled = isScaled || maxima ? task.temporary(type, valid) : view;
-  if (isScaled) task.map(valid, scaled, task.express(product, 1, type), view);
+  if (isScaled)
+    task.map(valid, scaled, task.expressionOf(product, 1, type), view);
   else if (maxima) task.copy(valid, scaled, view);
   task.map(valid, result.view, converted, scaled);
   if (!maxima || valid.columns === 0) return;
@@ -128,7 +129,7 @@ export function drain(task: Task): void {
     "column",
     valid,
     greatest,
-    task.express(greater, 2, type),
+    task.expressionOf(greater, 2, type),
     scaled,
   );
   task.map(maxima.valid, maxima.view, converted, greatest);

@@ -98,12 +98,12 @@ export class Task {
   }
 
   /** The expression of a meaning over the first `count` sources, and then the scalar. */
-  express(
+  expressionOf(
     meaning: ElementMeaning,
     count: number,
     type: DataType = this.plan.type,
   ): Expression {
-    return this.once(meaning, () => {
+    return this.memoized(meaning, () => {
       const operand = (index: number): Expression =>
         index < count ? element(index) : scalar;
       const context = {
@@ -115,8 +115,8 @@ export class Task {
     });
   }
 
-  /** An expression that depends only on the plan and the key. Kernels know it again by its identity. */
-  once(key: unknown, build: () => Expression): Expression {
+  /** An expression that depends only on the plan and the key. The JIT caches its kernels by the identity of the expression. */
+  memoized(key: unknown, build: () => Expression): Expression {
     let built = expressions.get(this.plan);
     if (!built) {
       built = new Map();
