@@ -41,7 +41,15 @@ const summaries = (diagnostics) =>
     ({ severity, code, labels: [{ location }] }) =>
       `${location.file}:${location.line} ${severity} ${code}`,
   );
-const codes = (diagnostics) => diagnostics.map(({ code }) => code).sort();
+
+/** One for each place, since a file with no line table has its repeats folded. */
+const codes = (diagnostics) =>
+  diagnostics
+    .flatMap(({ code, notes = [] }) => {
+      const [, more = 0] = /in (\d+) more place/.exec(notes.join()) ?? [];
+      return Array(1 + Number(more)).fill(code);
+    })
+    .sort();
 
 const schedules = sized(["forward"], ["forward", "reverse", "random:1"]);
 const separatedHeader = /^[^#\n]*\b(B\.TEXT|[VM](PAR|SEQ))\b/im;
