@@ -5,6 +5,7 @@ export {
   type Observer,
   Pause,
 } from "./execute/observer.ts";
+export { deviceRange } from "./linux/devices.ts";
 export type { FileSystem, HostFile } from "./linux/file-system.ts";
 export { memorySizes } from "./linux/layout.ts";
 export { type Call, loadRefusal, type Patch } from "./linux/loader.ts";

@@ -92,12 +92,34 @@ describe("a place with no symbol", () => {
     expect(returned).toBeGreaterThanOrEqual(depth + 4096);
   });
 
+  it("may end at sp, and may be read above it", () => {
+    const { saved } = run({
+      ...program,
+      arguments: ["one"],
+      load: { "sp-4": words(7) },
+      save: { "sp-4": { type: "i32", shape: [2] } },
+    });
+    // argc is at sp.
+    expect(saved["sp-4"].values).toEqual(words(7, 2));
+  });
+
+  it("is not sent to `--memory` where the devices end the memory", () => {
+    const { diagnostics } = run({
+      files: program.files,
+      scripts: [{ name: "a.ld", contents: script.replaceAll("x4000", "x1") }],
+      load: { "0x50001000": words(1) },
+    });
+    expect(diagnostics[0].help).toContain("ends at the devices");
+  });
+
   // biome-ignore format: a table
   it.each([
     [{ load: { "0x10": words(1) } },            "its 4 bytes at 0x10 are not all in memory, which is from 0x40000000 to 0x50009000"],
     [{ load: { "0x50008ffc": words(1, 2) } },   "are not all in memory"],
     [{ load: { "sp+0x1000": words(1) } },       "are not all in memory"],
     [{ load: { "sp-0x10000000": words(1) } },   "start below the stack, which can grow down to 0x40009000"],
+    [{ load: { "sp-4": words(1, 2, 3) } },      "8 of its 12 bytes lie from `sp` upward"],
+    [{ set: { "sp+8": words(1) } },             "4 of its 4 bytes lie from `sp` upward"],
     [{ load: { "_start+2": words(1) } },        "overlap the code of .text"],
     [{ load: { "table+12": words(1, 2) } },     "its symbol ends after 4 bytes, and the data has 8"],
     [{ load: { "tabel+4": words(1) } },         "the program has no such symbol"],

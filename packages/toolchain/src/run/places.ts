@@ -2,7 +2,7 @@
 import { hex } from "@linx/diagnostics";
 import type { Executable } from "@linx/elf";
 import { ggpr } from "@linx/isa";
-import type { Process } from "@linx/simulator";
+import { deviceRange, type Process } from "@linx/simulator";
 import { DataError, parseInteger } from "@linx/tensors";
 import { type DataSymbol, findData, findSymbol } from "./symbols.ts";
 
@@ -21,6 +21,9 @@ export interface MemoryPlace {
 /** A base, then an offset and an alignment, which are both optional. */
 const placePattern = /^(.+?)([-+]\d\w*)?(?:@(\d\w*))?$/;
 
+const stackHelp =
+  "the stack lies below `sp`, and a place is the lowest address of its data";
+
 export class MemoryPlaces {
   readonly #executable: Executable;
   readonly #load: () => Process;
@@ -35,6 +38,10 @@ export class MemoryPlaces {
   get #process(): Process {
     this.#loaded ??= this.#load();
     return this.#loaded;
+  }
+
+  get #sp(): bigint {
+    return this.#process.machine.registers.ggpr(ggpr.sp);
   }
 
   find(name: string): MemoryPlace {
@@ -52,10 +59,8 @@ export class MemoryPlaces {
     const from = (start: bigint): number =>
       Number(roundDown(start + parseInteger(offset ?? "0"), alignment));
     if (isAddress) return { name, address: from(parseInteger(base)) };
-    if (base === "sp") {
-      const sp = this.#process.machine.registers.ggpr(ggpr.sp);
-      return { name, address: from(sp), isOnStack: true };
-    }
+    if (base === "sp")
+      return { name, address: from(this.#sp), isOnStack: true };
 
     const { value, size } = findSymbol(executable, base);
     const address = from(value);
@@ -87,8 +92,10 @@ export class MemoryPlaces {
       throw new DataError(
         `${bytes} are not all in memory, which is from ${hex(start)} to ${hex(end)}`,
         isOnStack
-          ? "the stack lies below `sp`, and a place is the lowest address of its data"
-          : "memory starts with the program, and `--memory SIZE` sets how much follows it",
+          ? stackHelp
+          : end === deviceRange.start
+            ? "this program's memory ends at the devices, whatever `--memory` is; name a buffer on the stack as `sp-N`"
+            : "memory starts with the program, and `--memory SIZE` sets how much follows it",
       );
     }
 
@@ -99,6 +106,17 @@ export class MemoryPlaces {
     );
     if (code)
       throw new DataError(`${bytes} overlap the code of ${code.section.name}`);
+  }
+
+  /** Refuses to fill bytes that the loader would then overwrite with the arguments. */
+  checkBelowArguments({ address }: MemoryPlace, size: number): void {
+    const excess = Math.min(size, address + size - Number(this.#sp));
+    if (excess > 0 && this.#process.guardsStack) {
+      throw new DataError(
+        `${excess} of its ${size} bytes lie from \`sp\` upward, where the arguments are`,
+        stackHelp,
+      );
+    }
   }
 }
 

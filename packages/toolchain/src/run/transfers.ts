@@ -55,7 +55,10 @@ export function planTransfers(
       errors.attempt(verb, name, () => {
         const place = places.find(name);
         const planned = planOne(place, given);
-        if (!place.symbol) places.checkHolds(place, planned.size);
+        if (place.symbol) return planned;
+
+        places.checkHolds(place, planned.size);
+        if ("bytes" in planned) places.checkBelowArguments(place, planned.size);
         return planned;
       }),
     );
