@@ -35,7 +35,8 @@ const layers = [
  */
 // biome-ignore format: a table
 const folderOrders = {
-  "packages/isa":         ["rules", "registers", "meaning", "blocks", "tiles", "rules/violations.ts", "encoding", "operands", "families", "queries", "shorthands"],
+  "packages/isa":         ["rules", "registers", "meaning", "blocks", "tiles", "rules/violations.ts", "encoding",
+                           "relocations", "operands", "families", "queries", "shorthands"],
   "packages/encoder":     ["decoding", "matching", "expansion"],
   "packages/blocks":      [".", "recovery", "index.ts"],
   "packages/parser":      ["statement.ts", "lexer", "grammar", "line-cache", "script", "parse.ts"],
@@ -44,7 +45,7 @@ const folderOrders = {
                            "instructions.ts", "directives", "passes", "."],
   "packages/validator":   ["report", "blocks", "bodies", "dataflow"],
   "packages/linker":      ["input", "resolution", "sections", "layout", "script", "relocations", "output", "."],
-  "packages/simulator":   ["state", "system", "linux", "execute", "interpreter", "jit", "observe"],
+  "packages/simulator":   ["state", "system", "linux", "execute", "interpreter", "jit", "observe", "."],
   "packages/toolchain":   ["options.ts", "file-error.ts", "build", "run", "."],
   "apps/language-server": ["analysis", "protocol"],
   "apps/playground":      ["protocol", "styles", "worker", "page/state", "page/hooks", "page/widgets",
@@ -54,14 +55,6 @@ const folderOrders = {
 
 const maxFilesInFolder = 20;
 const maxFilesInCycle = 3;
-
-// TEMPORARY: these workspaces do not pass yet. Delete this table, and its three uses, once it is empty.
-// biome-ignore format: a table
-const offenders = {
-  order:  ["packages/simulator"],
-  size:   [],
-  cycles: ["packages/simulator"],
-};
 
 const manifestOf = (workspace) => JSON.parse(read(workspace, "package.json"));
 
@@ -120,42 +113,33 @@ describe.each(layers)("%s", (workspace) => {
   const files = sourcesOf(workspace).map(({ file }) => file);
   const folders = files.map(posix.dirname);
 
-  it.skipIf(offenders.order.includes(workspace))(
-    "has folders that use only earlier ones",
-    () => {
-      const tops = new Set(folders.map((folder) => folder.split("/")[0]));
-      tops.delete(".");
-      const order = folderOrders[workspace] ?? [...tops].slice(0, 1);
-      expect(order, "the row in folderOrders").toEqual(
-        expect.arrayContaining([...tops]),
-      );
+  it("has folders that use only earlier ones", () => {
+    const tops = new Set(folders.map((folder) => folder.split("/")[0]));
+    tops.delete(".");
+    const order = folderOrders[workspace] ?? [...tops].slice(0, 1);
+    expect(order, "the row in folderOrders").toEqual(
+      expect.arrayContaining([...tops]),
+    );
 
-      const backwards = importsOf(workspace).filter(
-        ({ file, path }) => path && rankOf(path, order) > rankOf(file, order),
-      );
-      expect(backwards).toEqual([]);
-    },
-  );
+    const backwards = importsOf(workspace).filter(
+      ({ file, path }) => path && rankOf(path, order) > rankOf(file, order),
+    );
+    expect(backwards).toEqual([]);
+  });
 
-  it.skipIf(offenders.size.includes(workspace))(
-    `has no folder of more than ${maxFilesInFolder} files`,
-    () => {
-      const crowded = [...new Set(folders)].filter(
-        (folder) =>
-          folders.filter((each) => each === folder).length > maxFilesInFolder,
-      );
-      expect(crowded).toEqual([]);
-    },
-  );
+  it(`has no folder of more than ${maxFilesInFolder} files`, () => {
+    const crowded = [...new Set(folders)].filter(
+      (folder) =>
+        folders.filter((each) => each === folder).length > maxFilesInFolder,
+    );
+    expect(crowded).toEqual([]);
+  });
 
-  it.skipIf(offenders.cycles.includes(workspace))(
-    `has no import cycle of more than ${maxFilesInCycle} files`,
-    () => {
-      expect(
-        cyclesOf(workspace).filter(({ length }) => length > maxFilesInCycle),
-      ).toEqual([]);
-    },
-  );
+  it(`has no import cycle of more than ${maxFilesInCycle} files`, () => {
+    expect(
+      cyclesOf(workspace).filter(({ length }) => length > maxFilesInCycle),
+    ).toEqual([]);
+  });
 });
 
 /** The place in `order` of the file, or else of the nearest folder around it. A free file has none. */
@@ -171,6 +155,6 @@ it("no package but the specification asks which dialect it has", () => {
   const askers = layers
     .slice(1)
     .flatMap((workspace) => sourcesOf(workspace))
-    .filter(({ text }) => /[!=]== "(manual|llvm)"/.test(text));
+    .filter(({ text }) => /[!=]== "(manual|linxv5|llvm)"/.test(text));
   expect(askers.map(({ file }) => file)).toEqual([]);
 });
