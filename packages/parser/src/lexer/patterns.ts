@@ -5,12 +5,18 @@
  * Short words are interned in a direct-mapped table: each `addi` is the same string,
  * so it needs no allocation, and V8 has its hash ready for later look-ups.
  */
-import type { CustomPatternMatcherReturn, ITokenConfig } from "chevrotain";
+import type { CustomPatternMatcherReturn } from "chevrotain";
 import { codesOf, notAscii } from "./character-codes.ts";
 
 type Match = CustomPatternMatcherReturn;
 
-export type Pattern = Pick<ITokenConfig, "pattern" | "start_chars_hint">;
+export type Matcher = (text: string, start: number) => Match | null;
+
+export interface Pattern {
+  readonly pattern: Matcher;
+  /** The characters that a match can start with. */
+  readonly start_chars_hint: string[];
+}
 
 const hashSign = "#".charCodeAt(0);
 
@@ -63,23 +69,28 @@ function tableOf(characters: string): Uint8Array {
   return table;
 }
 
-/** A mark of one or two characters. Chevrotain has a fast path of its own for one. */
+/** A mark of one or two characters. */
 export function exactly(mark: string): Pattern {
-  if (mark.length === 1) return { pattern: mark };
-
   const match: Match = [mark];
   const first = mark.charCodeAt(0);
-  const second = mark.charCodeAt(1);
+  const offset = mark.length - 1;
+  const last = mark.charCodeAt(offset);
   return {
     pattern: (text, start) =>
-      text.charCodeAt(start) === first && text.charCodeAt(start + 1) === second
+      text.charCodeAt(start) === first &&
+      text.charCodeAt(start + offset) === last
         ? match
         : null,
     start_chars_hint: [mark.charAt(0)],
   };
 }
 
-/** Naming the first characters spares Chevrotain parsing the expression at start-up. */
-export function startingWith(first: string, pattern: RegExp): Pattern {
+/** A regular expression, whose matches all start with one of the characters of `first`. */
+export function startingWith(first: string, { source }: RegExp): Pattern {
+  const sticky = new RegExp(source, "y");
+  const pattern: Matcher = (text, start) => {
+    sticky.lastIndex = start;
+    return sticky.exec(text) as Match | null;
+  };
   return { pattern, start_chars_hint: [...first] };
 }
