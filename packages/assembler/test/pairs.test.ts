@@ -61,6 +61,7 @@ test.each([
   [`addtpc x@got, ->t; ${bad("t#1")}`, "no high part"],
   [`f: addtpc x, ->a0; addtpc y, ->a1; ${bad("a1", "f")}`, "no high part"],
   [`BSTART COND, 1f; addtpc x, ->a0; BSTART; addtpc x, ->a0; 1: BSTART; ${bad("a0")}`, "ambiguous"],
+  [`BSTART COND, 1f; 2: addtpc x, ->a0; BSTART; addtpc x, ->a0; 1: BSTART; ${bad("a0", "2b")}`, "ambiguous"],
   [`BSTART; addtpc x, ->a0; 1: BSTART COND, 1b; ${bad("a0")}; addtpc x, ->a0`, "ambiguous"],
   [`addtpc x, ->t; b.eq a0, a1, 1f; addtpc x, ->t; 1: ${bad("t#1")}`, "ambiguous"],
   [`addtpc x, ->a0; addtpc x, ->a1; ldi [sp, 0], ->a0; ${bad("a0")}`, "ambiguous"],

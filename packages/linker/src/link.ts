@@ -37,7 +37,10 @@ import { Got } from "./sections/got.ts";
 import { foldBodies } from "./sections/icf.ts";
 import { mergeConstants } from "./sections/merge.ts";
 import { chunksOf, type OutputSection } from "./sections/outputs.ts";
-import { removeReplacedBodies } from "./sections/replaced-bodies.ts";
+import {
+  removeReplacedBodies,
+  reportStrayBodies,
+} from "./sections/replaced-bodies.ts";
 
 export interface LinkOptions {
   /** By default the script's, or else `_start`. */
@@ -149,6 +152,7 @@ export function link(
     ...resolution.diagnostics,
     ...(partial ? [] : checkEntry(entry, start, files)),
     ...(partial ? [] : reportUndefined(missing, files, start)),
+    ...(partial ? [] : reportStrayBodies(files, globals)),
     ...(script.hasLayout ? checkConstructors(outputs, globals) : []),
     ...patched.diagnostics,
     ...debug.diagnostics,

@@ -46,7 +46,7 @@ export function secondTypeHint(
   if (held && !operation.secondTypes?.(type).includes(held)) return undefined;
 
   const cure = held
-    ? `add one that names ${held.name}, or convert the tile to ${type.name} first`
+    ? `add one that names ${held.name}, or convert the tile to ${type.name} first (in C++, TCVT it, so that both tiles of the product have one element type)`
     : "if the right one has a narrower type, add one that names it";
   return `this header has no B.DATR, so both matrices are read as ${type.name}: ${cure}`;
 }

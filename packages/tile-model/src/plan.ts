@@ -59,7 +59,10 @@ export function planTileBlock(
   const { bindings, operation, type, unit } = call;
   const planner = new Planner(block, call, context);
   const note = describe(planner);
-  const noted = (finding: Finding): Finding => ({ ...finding, notes: [note] });
+  const noted = (finding: Finding): Finding => ({
+    ...finding,
+    notes: [note, ...(finding.notes ?? [])],
+  });
   const findings = (): Finding[] => [
     ...ofHeader,
     ...emptiness(planner),

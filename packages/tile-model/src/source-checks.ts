@@ -7,6 +7,7 @@ import {
   type SourceRole,
   sourceShapes,
   tileName,
+  undefinedScales,
 } from "@linx/isa";
 import { madeAt, rolesOf, type TileCall, tileMark } from "./call.ts";
 import { matrixText, type TileContext } from "./facts.ts";
@@ -47,10 +48,16 @@ export function checkSource(
   const rule = isMisplaced ? sourceShapes[role].rule : undefined;
   const code = rule ?? codes[mismatch];
   const purpose = role === "matrix" ? "" : ` for its ${role}`;
+  const refusal = role.endsWith("scales") && undefinedScales(call.type);
   return {
     code,
     message: `${operation.name} reads ${matrixText(wanted)}${purpose}, and ${input && tileName(input)} holds ${matrixText(holds)}`,
     marks: [tileMark(block, "inputs", index), ...madeAt(producer)],
+    notes: refusal
+      ? [
+          `even with its scales in order, this product cannot run here: ${refusal}`,
+        ]
+      : undefined,
     help:
       (mismatch === "type" && secondTypeHint(call, role, holds.type)) ||
       hintFor(mismatch, operation, wanted, holds),

@@ -111,8 +111,8 @@ class Pairing {
 
     // In `f: addtpc x` ... `%tpcrel_lo(f)`, `f` means that `addtpc`, unless some `addtpc` has `f` for its target.
     const meansLabel = !sameTarget.some((high) => isSpelledAlike(high, low));
-    const mayReach = !isComplete || known.some((high) => high === labelled);
-    if (labelled && meansLabel && mayReach) return labelled;
+    const hasNoRival = known.every((high) => high === labelled);
+    if (labelled && meansLabel && hasNoRival) return labelled;
 
     // Where a definition is unknown, any `addtpc` with this target or label is a candidate.
     const [high, other] = new Set(

@@ -1,7 +1,8 @@
 /**
- * Leaves out a compiled body whose name another file has overridden. It has a COMDAT section
- * to itself, which would otherwise stay as code that no header uses.
+ * Compiled bodies that are replaced by hand. One whose name another file has overridden is left
+ * out: it has a COMDAT section to itself, which would otherwise stay as code that no header uses.
  */
+import type { Diagnostic } from "@linx/diagnostics";
 import { flowOf } from "../input/flow.ts";
 import {
   type Chunk,
@@ -11,6 +12,7 @@ import {
   isUnwindTable,
 } from "../input/input.ts";
 import { referencesFrom, symbolsIn } from "../input/references.ts";
+import { placeOfSymbol, warning } from "../input/report.ts";
 
 export function removeReplacedBodies(
   files: readonly InputFile[],
@@ -30,15 +32,55 @@ function isReplaced(file: InputFile, chunk: Chunk, globals: Globals): boolean {
   const exported = symbolsIn(file.input.object, chunk.section).filter(
     ({ binding }) => binding !== "local",
   );
+  return (
+    exported.length > 0 &&
+    exported.every(({ name }) => globals.get(name)?.chunk !== chunk) &&
+    isUnusedBody(file, chunk, globals)
+  );
+}
+
+/** Whether it has no block, and no other section of its own file refers to it. */
+function isUnusedBody(
+  file: InputFile,
+  chunk: Chunk,
+  globals: Globals,
+): boolean {
   const uses = (other: Chunk): boolean =>
     other !== chunk &&
     !isUnwindTable(other) &&
     referencesFrom(other, globals).some(({ to }) => to === chunk);
+  return !flowOf(chunk).hasBlocks && ![...file.chunks.values()].some(uses);
+}
 
-  return (
-    exported.length > 0 &&
-    exported.every(({ name }) => globals.get(name)?.chunk !== chunk) &&
-    !flowOf(chunk).hasBlocks &&
-    ![...file.chunks.values()].some(uses)
-  );
+/** A C++ name is easily copied wrong, and then the compiled body runs in place of the new one. */
+export function reportStrayBodies(
+  files: readonly InputFile[],
+  globals: Globals,
+): Diagnostic[] {
+  const isKnownElsewhere = (name: string, own: InputFile): boolean =>
+    files.some(
+      (file) =>
+        file !== own &&
+        file.input.object.symbols.some((symbol) => symbol.name === name),
+    );
+
+  const warnings: Diagnostic[] = [];
+  for (const { symbol, chunk } of globals.values()) {
+    const file = chunk?.file;
+    const isStray =
+      file &&
+      symbol.name.startsWith("_Z") &&
+      !file.input.object.isForeign &&
+      chunk.section.flags.execute &&
+      !chunk.section.group &&
+      !isKnownElsewhere(symbol.name, file) &&
+      isUnusedBody(file, chunk, globals);
+    if (!isStray) continue;
+
+    const location = placeOfSymbol(file.input, symbol);
+    const message = "this body replaces nothing: no other file has its name";
+    const help = "copy the name exactly from `linx objdump -t`";
+    warnings.push({ ...warning("symbol", message, { location }), help });
+  }
+  return warnings;
 }

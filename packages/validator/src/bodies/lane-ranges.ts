@@ -239,7 +239,7 @@ function storeToInput(
     message: `this local store goes to ${sourceName(formal)}, which is an input`,
     marks: [[instruction.address], header],
     cause: "store to an input",
-    help: "a tile never changes, so an input cannot be work space: give the block an output tile, and store to `to`",
+    help: "a tile never changes, so an input cannot be work space: give the block an output tile, and store to `to`. In C++, pass another tile as an `__out__` argument",
     isOnPath: true,
   };
 }
