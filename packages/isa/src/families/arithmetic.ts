@@ -6,20 +6,8 @@ import {
   family,
   type Operand,
 } from "../encoding/form.ts";
-import {
-  add,
-  and,
-  type Binary,
-  type ExpressionLike,
-  or,
-  sext,
-  shl,
-  shrS,
-  shrU,
-  sub,
-  xor,
-  zext,
-} from "../meaning/expressions.ts";
+import type { Binary, ExpressionLike } from "../meaning/expressions.ts";
+import * as op from "../meaning/expressions.ts";
 import { immediate } from "../operands/numbers.ts";
 import {
   left,
@@ -46,29 +34,29 @@ export type Operation = readonly [
 
 // biome-ignore format: a table
 export const sums: readonly Operation[] = [
-  ["add", 0b000, "Add",      add],
-  ["sub", 0b001, "Subtract", sub],
+  ["add", 0b000, "Add",      op.add],
+  ["sub", 0b001, "Subtract", op.sub],
 ];
 
 // biome-ignore format: a table
 export const logic: readonly Operation[] = [
-  ["and", 0b010, "Bitwise and",          and],
-  ["or",  0b011, "Bitwise or",           or],
-  ["xor", 0b100, "Bitwise exclusive or", xor],
+  ["and", 0b010, "Bitwise and",          op.and],
+  ["or",  0b011, "Bitwise or",           op.or],
+  ["xor", 0b100, "Bitwise exclusive or", op.xor],
 ];
 
 // biome-ignore format: a table
 export const shifts: readonly Operation[] = [
-  ["srl", 0b101, "Shift right logically",      shrU],
-  ["sra", 0b110, "Shift right arithmetically", shrS],
-  ["sll", 0b111, "Shift left",                 shl],
+  ["srl", 0b101, "Shift right logically",      op.shrU],
+  ["sra", 0b110, "Shift right arithmetically", op.shrS],
+  ["sll", 0b111, "Shift left",                 op.shl],
 ];
 
 // biome-ignore format: a table
 const wordShifts: readonly Operation[] = [
-  ["srl", 0b101, "Shift right logically",      (l, r) => shrU(zext(l), and(r, 31))],
-  ["sra", 0b110, "Shift right arithmetically", (l, r) => shrS(sext(l), and(r, 31))],
-  ["sll", 0b111, "Shift left",                 (l, r) => shl(l, and(r, 31))],
+  ["srl", 0b101, "Shift right logically",      (l, r) => op.shrU(op.zext(l), op.and(r, 31))],
+  ["sra", 0b110, "Shift right arithmetically", (l, r) => op.shrS(op.sext(l), op.and(r, 31))],
+  ["sll", 0b111, "Shift left",                 (l, r) => op.shl(l, op.and(r, 31))],
 ];
 
 /** An instruction for each operation. `%` in the pattern stands for its name. */
@@ -94,7 +82,7 @@ function onWords(operations: readonly Operation[]): Operation[] {
     name,
     funct,
     `${summary}, on the low word`,
-    (l, r) => sext(compute(l, r)),
+    (l, r) => op.sext(compute(l, r)),
   ]);
 }
 

@@ -2,25 +2,8 @@
 import type { Dialect } from "../dialects.ts";
 import { type Form, family } from "../encoding/form.ts";
 import { flags } from "../encoding/spelling.ts";
-import {
-  add,
-  aligned,
-  and,
-  type Binary,
-  eq,
-  extend,
-  intrinsic,
-  load,
-  maxS,
-  maxU,
-  minS,
-  minU,
-  or,
-  select,
-  store,
-  xor,
-  zext,
-} from "../meaning/expressions.ts";
+import type { Binary } from "../meaning/expressions.ts";
+import * as op from "../meaning/expressions.ts";
 import type { Effect, Expression, IntegerType } from "../meaning/meaning.ts";
 import {
   both,
@@ -53,14 +36,14 @@ type Update = readonly [name: string, summary: string, Binary, signed: boolean];
 /** In the order of their `kind` codes. */
 // biome-ignore format: a table
 const updates: readonly Update[] = [
-  ["add",  "sum",              add,  true],
-  ["and",  "and",              and,  true],
-  ["or",   "or",               or,   true],
-  ["xor",  "exclusive or",     xor,  true],
-  ["smax", "signed maximum",   maxS, true],
-  ["smin", "signed minimum",   minS, true],
-  ["umax", "unsigned maximum", maxU, false],
-  ["umin", "unsigned minimum", minU, false],
+  ["add",  "sum",              op.add,  true],
+  ["and",  "and",              op.and,  true],
+  ["or",   "or",               op.or,   true],
+  ["xor",  "exclusive or",     op.xor,  true],
+  ["smax", "signed maximum",   op.maxS, true],
+  ["smin", "signed minimum",   op.minS, true],
+  ["umax", "unsigned maximum", op.maxU, false],
+  ["umin", "unsigned minimum", op.minU, false],
 ];
 
 /** The old value at an address, and the store that replaces it. */
@@ -71,11 +54,11 @@ export function readModifyWrite(
   combine: Binary,
 ): [old: Expression, update: Effect] {
   const size = bits / 8;
-  const checked = aligned(at, size, "C35");
-  const old = load(checked, size, signed);
+  const checked = op.aligned(at, size, "C35");
+  const old = op.load(checked, size, signed);
   return [
     old,
-    store(checked, size, combine(old, extend(operand, bits, signed))),
+    op.store(checked, size, combine(old, op.extend(operand, bits, signed))),
   ];
 }
 
@@ -110,11 +93,11 @@ function reservationForms(): Form[] {
   return sizes.flatMap(({ letter, kind, size }) => [
     ...family({ ...system, operands: [address, result, ordering] }, [
       [`lr.${letter}`, { kind, funct: 0b000 }, "Load and reserve",
-        (at, to) => to(intrinsic("loadReserved", aligned(at, size, "C36"), size))],
+        (at, to) => to(op.intrinsic("loadReserved", op.aligned(at, size, "C36"), size))],
     ]),
     ...family({ ...system, operands: [left, inBrackets(right), result, ordering] }, [
       [`sc.${letter}`, { kind, funct: 0b001 }, "Store if still reserved, giving 0 if so",
-        (value, at, to) => to(intrinsic("storeConditional", aligned(at, size, "C36"), size, value))],
+        (value, at, to) => to(op.intrinsic("storeConditional", op.aligned(at, size, "C36"), size, value))],
     ]),
   ]);
 }
@@ -136,7 +119,7 @@ function swapForms(): Form[] {
       ]),
       ...family({ ...system, bits: compareBits, operands: [address, right, third, result, ordering] }, [
         [`hl.cas${letter}`, fixed, "Compare and swap", (at, expected, value, to) => {
-          const [old, update] = readModifyWrite(at, type, expected, (l, r) => select(eq(l, r), value, l));
+          const [old, update] = readModifyWrite(at, type, expected, (l, r) => op.select(op.eq(l, r), value, l));
           return [update, to(old)];
         }],
       ]),
@@ -160,17 +143,17 @@ function pairForms(): Form[] {
       { kind, funct: 0b110 },
       "Compare and swap a pair",
       (at, [expected0, expected1], [value0, value1], to0, to1) => {
-        const at0 = aligned(at, size, "C35");
-        const at1 = add(at0, size);
-        const old0 = load(at0, size, false);
-        const old1 = load(at1, size, false);
-        const same = and(
-          eq(old0, zext(expected0, 8 * size)),
-          eq(old1, zext(expected1, 8 * size)),
+        const at0 = op.aligned(at, size, "C35");
+        const at1 = op.add(at0, size);
+        const old0 = op.load(at0, size, false);
+        const old1 = op.load(at1, size, false);
+        const same = op.and(
+          op.eq(old0, op.zext(expected0, 8 * size)),
+          op.eq(old1, op.zext(expected1, 8 * size)),
         );
         return [
-          store(at0, size, select(same, value0, old0)),
-          store(at1, size, select(same, value1, old1)),
+          op.store(at0, size, op.select(same, value0, old0)),
+          op.store(at1, size, op.select(same, value1, old1)),
           to0(old0),
           to1(old1),
         ];

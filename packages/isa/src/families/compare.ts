@@ -1,22 +1,8 @@
 /** Comparisons into a register or into the block's condition, selection, and branches in a body. */
 import type { Dialect } from "../dialects.ts";
 import { type Form, type Format, family } from "../encoding/form.ts";
-import {
-  add,
-  and,
-  branch,
-  type ExpressionLike,
-  eq,
-  geS,
-  geU,
-  ltS,
-  ltU,
-  ne,
-  or,
-  read,
-  select,
-  setCondition,
-} from "../meaning/expressions.ts";
+import type { ExpressionLike } from "../meaning/expressions.ts";
+import * as op from "../meaning/expressions.ts";
 import { immediate, label } from "../operands/numbers.ts";
 import {
   left,
@@ -34,22 +20,22 @@ import {
 
 // biome-ignore format: a table
 export const signedTests: readonly Operation[] = [
-  ["eq",  0b000, "Test for equal",            eq],
-  ["ne",  0b001, "Test for not equal",        ne],
-  ["lt",  0b100, "Test for less",             ltS],
-  ["ge",  0b101, "Test for greater or equal", geS],
+  ["eq",  0b000, "Test for equal",            op.eq],
+  ["ne",  0b001, "Test for not equal",        op.ne],
+  ["lt",  0b100, "Test for less",             op.ltS],
+  ["ge",  0b101, "Test for greater or equal", op.geS],
 ];
 
 // biome-ignore format: a table
 export const unsignedTests: readonly Operation[] = [
-  ["ltu", 0b110, "Test for less, unsigned",             ltU],
-  ["geu", 0b111, "Test for greater or equal, unsigned", geU],
+  ["ltu", 0b110, "Test for less, unsigned",             op.ltU],
+  ["geu", 0b111, "Test for greater or equal, unsigned", op.geU],
 ];
 
 // biome-ignore format: a table
 export const bitTests: readonly Operation[] = [
-  ["and", 0b010, "Test for a bit set in both",   (l, r) => ne(and(l, r), 0)],
-  ["or",  0b011, "Test for a bit set in either", (l, r) => ne(or(l, r), 0)],
+  ["and", 0b010, "Test for a bit set in both",   (l, r) => op.ne(op.and(l, r), 0)],
+  ["or",  0b011, "Test for a bit set in either", (l, r) => op.ne(op.or(l, r), 0)],
 ];
 
 export function compareForms(dialect: Dialect): Form[] {
@@ -72,7 +58,7 @@ function conditions(
       pattern.replace("%", name),
       { funct },
       `${summary}, and branch at commit if so`,
-      (l, r) => setCondition(test(l, r)),
+      (l, r) => op.setCondition(test(l, r)),
     ]),
   );
 }
@@ -121,31 +107,31 @@ function selection(dialect: Dialect): Form[] {
     operands: [third, left, modifiedRight(dialect, ["neg"]), result],
   }, [
     ["csel", { opcode: 0b1110111, funct: 0 }, "Select by a condition", (p, l, r, to) =>
-      to(dialect.cselWhenTrue === "left" ? select(p, l, r) : select(p, r, l))],
+      to(dialect.cselWhenTrue === "left" ? op.select(p, l, r) : op.select(p, r, l))],
   ]);
 }
 
 function bodyBranches(): Form[] {
   const bits = "offset[6:0] SrcR:5 SrcL:5 funct:3 offset[11:7] 0100111";
-  const mask = read({ file: "mask" });
+  const mask = op.read({ file: "mask" });
 
   // biome-ignore format: tables
   return [
     ...family({ class: "branch", bits, operands: [left, right, label("branch")] }, [
-      ["b.eq",  { funct: 0b000 }, "Branch if equal",                      (l, r, to) => branch(eq(l, r), to)],
-      ["b.ne",  { funct: 0b001 }, "Branch if not equal",                  (l, r, to) => branch(ne(l, r), to)],
-      ["b.lt",  { funct: 0b010 }, "Branch if less",                       (l, r, to) => branch(ltS(l, r), to)],
-      ["b.ge",  { funct: 0b011 }, "Branch if greater or equal",           (l, r, to) => branch(geS(l, r), to)],
-      ["b.ltu", { funct: 0b100 }, "Branch if less, unsigned",             (l, r, to) => branch(ltU(l, r), to)],
-      ["b.geu", { funct: 0b101 }, "Branch if greater or equal, unsigned", (l, r, to) => branch(geU(l, r), to)],
+      ["b.eq",  { funct: 0b000 }, "Branch if equal",                      (l, r, to) => op.branch(op.eq(l, r), to)],
+      ["b.ne",  { funct: 0b001 }, "Branch if not equal",                  (l, r, to) => op.branch(op.ne(l, r), to)],
+      ["b.lt",  { funct: 0b010 }, "Branch if less",                       (l, r, to) => op.branch(op.ltS(l, r), to)],
+      ["b.ge",  { funct: 0b011 }, "Branch if greater or equal",           (l, r, to) => op.branch(op.geS(l, r), to)],
+      ["b.ltu", { funct: 0b100 }, "Branch if less, unsigned",             (l, r, to) => op.branch(op.ltU(l, r), to)],
+      ["b.geu", { funct: 0b101 }, "Branch if greater or equal, unsigned", (l, r, to) => op.branch(op.geU(l, r), to)],
     ]),
     ...family({ class: "branch", bits, operands: [left, immediate("offset", "signed", { unit: 2 })] }, [
-      ["jr",    { funct: 0b110 }, "Jump to a register plus an offset", (l, offset) => branch(1, add(l, offset))],
+      ["jr",    { funct: 0b110 }, "Jump to a register plus an offset", (l, offset) => op.branch(1, op.add(l, offset))],
     ]),
     ...family({ class: "branch", bits: "offset[16:0] funct:3 offset[21:17] 0110111", operands: [label("jump")] }, [
-      ["j",     { funct: 0b000 }, "Jump",                         (to) => branch(1, to)],
-      ["b.z",   { funct: 0b001 }, "Branch if no lane is active",  (to) => branch(eq(mask, 0), to)],
-      ["b.nz",  { funct: 0b010 }, "Branch if any lane is active", (to) => branch(ne(mask, 0), to)],
+      ["j",     { funct: 0b000 }, "Jump",                         (to) => op.branch(1, to)],
+      ["b.z",   { funct: 0b001 }, "Branch if no lane is active",  (to) => op.branch(op.eq(mask, 0), to)],
+      ["b.nz",  { funct: 0b010 }, "Branch if any lane is active", (to) => op.branch(op.ne(mask, 0), to)],
     ]),
   ];
 }

@@ -1,24 +1,7 @@
 /** The 16-bit forms. Those with no bits for a destination push onto T. */
 
 import { alsoSpelled, type Form, family } from "../encoding/form.ts";
-import {
-  add,
-  and,
-  eq,
-  intrinsic,
-  load,
-  ne,
-  or,
-  perform,
-  setCondition,
-  setTarget,
-  sext,
-  shl,
-  shrU,
-  store,
-  sub,
-  zext,
-} from "../meaning/expressions.ts";
+import * as op from "../meaning/expressions.ts";
 import { immediate } from "../operands/numbers.ts";
 import {
   both,
@@ -48,46 +31,46 @@ export function compressedForms(): Form[] {
   // biome-ignore format: tables
   return [
     ...family({ bits: twoRegisters, operands: [left, right, pushT] }, [
-      ["c.add", { opcode: 0b001000 }, "Add",         (l, r, to) => to(add(l, r))],
-      ["c.sub", { opcode: 0b011000 }, "Subtract",    (l, r, to) => to(sub(l, r))],
-      ["c.and", { opcode: 0b101000 }, "Bitwise and", (l, r, to) => to(and(l, r))],
-      ["c.or",  { opcode: 0b111000 }, "Bitwise or",  (l, r, to) => to(or(l, r))],
+      ["c.add", { opcode: 0b001000 }, "Add",         (l, r, to) => to(op.add(l, r))],
+      ["c.sub", { opcode: 0b011000 }, "Subtract",    (l, r, to) => to(op.sub(l, r))],
+      ["c.and", { opcode: 0b101000 }, "Bitwise and", (l, r, to) => to(op.and(l, r))],
+      ["c.or",  { opcode: 0b111000 }, "Bitwise or",  (l, r, to) => to(op.or(l, r))],
     ]),
     ...family({ bits: withImmediate, operands: [left, signed, pushT] }, [
-      ["c.addi", { opcode: 0b001100 }, "Add a signed constant", (l, n, to) => to(add(l, n))],
+      ["c.addi", { opcode: 0b001100 }, "Add a signed constant", (l, n, to) => to(op.add(l, n))],
     ]),
     ...family({ bits: "RegDst:5 SrcL:5 000110", operands: [left, result] }, [
       ["c.movr", {}, "Copy a register", (l, to) => to(l)],
     ]),
     ...family({ bits: oneRegister, operands: [left, pushT] }, [
-      ["c.sext.b", { funct: 0b01000 }, "Sign-extend a byte",     (l, to) => to(sext(l, 8))],
-      ["c.sext.h", { funct: 0b01001 }, "Sign-extend a halfword", (l, to) => to(sext(l, 16))],
-      ["c.sext.w", { funct: 0b01010 }, "Sign-extend a word",     (l, to) => to(sext(l, 32))],
-      ["c.zext.b", { funct: 0b01011 }, "Zero-extend a byte",     (l, to) => to(zext(l, 8))],
-      ["c.zext.h", { funct: 0b01100 }, "Zero-extend a halfword", (l, to) => to(zext(l, 16))],
-      ["c.zext.w", { funct: 0b01101 }, "Zero-extend a word",     (l, to) => to(zext(l, 32))],
+      ["c.sext.b", { funct: 0b01000 }, "Sign-extend a byte",     (l, to) => to(op.sext(l, 8))],
+      ["c.sext.h", { funct: 0b01001 }, "Sign-extend a halfword", (l, to) => to(op.sext(l, 16))],
+      ["c.sext.w", { funct: 0b01010 }, "Sign-extend a word",     (l, to) => to(op.sext(l, 32))],
+      ["c.zext.b", { funct: 0b01011 }, "Zero-extend a byte",     (l, to) => to(op.zext(l, 8))],
+      ["c.zext.h", { funct: 0b01100 }, "Zero-extend a halfword", (l, to) => to(op.zext(l, 16))],
+      ["c.zext.w", { funct: 0b01101 }, "Zero-extend a word",     (l, to) => to(op.zext(l, 32))],
     ]),
     ...family({ bits: onNewestT, operands: [newestT, signed, pushT] }, [
-      ["c.cmp.eqi", { funct: 0b00000 }, "Test for equal",     (t, n, to) => to(eq(t, n))],
-      ["c.cmp.nei", { funct: 0b00001 }, "Test for not equal", (t, n, to) => to(ne(t, n))],
+      ["c.cmp.eqi", { funct: 0b00000 }, "Test for equal",     (t, n, to) => to(op.eq(t, n))],
+      ["c.cmp.nei", { funct: 0b00001 }, "Test for not equal", (t, n, to) => to(op.ne(t, n))],
     ]),
     ...family({ bits: onNewestT, operands: [newestT, unsigned, pushT] }, [
-      ["c.slli", { funct: 0b00010 }, "Shift left",            (t, n, to) => to(shl(t, n))],
-      ["c.srli", { funct: 0b00011 }, "Shift right logically", (t, n, to) => to(shrU(t, n))],
+      ["c.slli", { funct: 0b00010 }, "Shift left",            (t, n, to) => to(op.shl(t, n))],
+      ["c.srli", { funct: 0b00011 }, "Shift right logically", (t, n, to) => to(op.shrU(t, n))],
     ]),
     ...family({ bits: onNewestT, operands: [shortRegister, pushT] }, [
       ["c.ssrget", { funct: 0b10000 }, "Read a system register", (id, to) => 
-        to(intrinsic("readSystemRegister", id === shortNumbers.EBSTATEP ? intrinsic("ownSystemRegister", ebstatep) : id))],
+        to(op.intrinsic("readSystemRegister", id === shortNumbers.EBSTATEP ? op.intrinsic("ownSystemRegister", ebstatep) : id))],
     ]),
     ...alsoSpelled({ "c.ebreak": "c.break" }, family({ bits: onNewestT, operands: [unsigned] }, [
-      ["c.ebreak", { funct: 0b11000 }, "Breakpoint", (n) => perform("breakpoint", n)],
+      ["c.ebreak", { funct: 0b11000 }, "Breakpoint", (n) => op.perform("breakpoint", n)],
     ])),
     ...family({ bits: twoRegisters, role: "setCondition", operands: [left, right] }, [
-      ["c.setc.eq", { opcode: 0b100110 }, "Branch at commit if equal",     (l, r) => setCondition(eq(l, r))],
-      ["c.setc.ne", { opcode: 0b110110 }, "Branch at commit if not equal", (l, r) => setCondition(ne(l, r))],
+      ["c.setc.eq", { opcode: 0b100110 }, "Branch at commit if equal",     (l, r) => op.setCondition(op.eq(l, r))],
+      ["c.setc.ne", { opcode: 0b110110 }, "Branch at commit if not equal", (l, r) => op.setCondition(op.ne(l, r))],
     ]),
     ...family({ bits: oneRegister, role: "setTarget", operands: [left] }, [
-      ["c.setc.tgt", { funct: 0b00000 }, "Set the block's target", setTarget],
+      ["c.setc.tgt", { funct: 0b00000 }, "Set the block's target", op.setTarget],
     ]),
     ...accesses("w", 4, 0b001010, 0b101010),
     ...accesses("d", 8, 0b011010, 0b111010),
@@ -106,10 +89,10 @@ function accesses(
   // biome-ignore format: tables
   return [
     ...family({ bits: withImmediate, operands: [address, pushT] }, [
-      [`c.l${letter}i`, { opcode: loadOpcode }, `Load ${size} bytes`, (at, to) => to(load(add(...at), size, true))],
+      [`c.l${letter}i`, { opcode: loadOpcode }, `Load ${size} bytes`, (at, to) => to(op.load(op.add(...at), size, true))],
     ]),
     ...family({ bits: withImmediate, operands: [newestT, address] }, [
-      [`c.s${letter}i`, { opcode: storeOpcode }, `Store ${size} bytes`, (t, at) => store(add(...at), size, t)],
+      [`c.s${letter}i`, { opcode: storeOpcode }, `Store ${size} bytes`, (t, at) => op.store(op.add(...at), size, t)],
     ]),
   ];
 }

@@ -16,13 +16,7 @@ import {
   implied,
   refused,
 } from "../encoding/syntax.ts";
-import {
-  add,
-  constantFunction,
-  folded,
-  shl,
-  symbol,
-} from "../meaning/expressions.ts";
+import * as op from "../meaning/expressions.ts";
 import type { Expression } from "../meaning/meaning.ts";
 import { immediate, label } from "../operands/numbers.ts";
 import {
@@ -63,7 +57,7 @@ const returnAddress: Written<To> = {
   value: () => writeScalar(ggpr.ra),
 };
 
-const page = constantFunction("page", (address) => address & ~0xfffn);
+const page = op.constantFunction("page", (address) => address & ~0xfffn);
 
 /** A distance in units of 4 KiB. Its value is the address that it leads to. */
 function upperDistance(
@@ -74,9 +68,9 @@ function upperDistance(
   return {
     syntax,
     value: (instruction) => {
-      const pc = instruction.isSymbolic ? symbol("pc") : instruction.address;
+      const pc = instruction.isSymbolic ? op.symbol("pc") : instruction.address;
       const base = addtpcBase === "page" ? page(pc) : pc;
-      return folded(add(base, shl(value(instruction), 12)));
+      return op.folded(op.add(base, op.shl(value(instruction), 12)));
     },
   };
 }
@@ -100,10 +94,10 @@ export function constantForms(dialect: Dialect): Form[] {
       ["c.movi", {}, "Load a small constant", (n, to) => to(n)],
     ]),
     ...family({ bits: upperBits, operands: [pattern, result] }, [
-      ["lui", { opcode: 0b0010111 }, "Load bits 31 to 12, sign-extended", (n, to) => to(folded(shl(n, 12)))],
+      ["lui", { opcode: 0b0010111 }, "Load bits 31 to 12, sign-extended", (n, to) => to(op.folded(op.shl(n, 12)))],
     ]),
     ...family({ bits: longUpperBits, operands: [pattern, result] }, [
-      ["hl.lui", { opcode: 0b0010111 }, "Load the upper word", (n, to) => to(folded(shl(n, dialect.hlLuiShift)))],
+      ["hl.lui", { opcode: 0b0010111 }, "Load the upper word", (n, to) => to(op.folded(op.shl(n, dialect.hlLuiShift)))],
     ]),
     ...family({ bits: longUpperBits, operands: [immediate("imm", "signed"), result] }, [
       ["hl.lis", { opcode: 0b0001101 }, "Load a signed word", (n, to) => to(n)],
@@ -124,7 +118,7 @@ export function constantForms(dialect: Dialect): Form[] {
       bits: "imm[11:0] SrcL:5 000 RegDst:5 0010101 | imm[31:12] 000000001111",
       operands: [left, immediate("imm"), result],
     }, [
-      ["l.addli", {}, "Add an unsigned word", (l, n, to) => to(add(l, n))],
+      ["l.addli", {}, "Add an unsigned word", (l, n, to) => to(op.add(l, n))],
     ]) : []),
   ];
 }

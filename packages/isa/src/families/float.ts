@@ -2,15 +2,8 @@
 import type { Dialect } from "../dialects.ts";
 import { type Form, family, type Operand, type Row } from "../encoding/form.ts";
 import { joined, literal, names, type Spelling } from "../encoding/spelling.ts";
-import {
-  type Arithmetic,
-  arithmetic,
-  maxS,
-  maxU,
-  minS,
-  minU,
-  signalling,
-} from "../meaning/expressions.ts";
+import type { Arithmetic } from "../meaning/expressions.ts";
+import * as op from "../meaning/expressions.ts";
 import type { Expression, NumberType, Rounding } from "../meaning/meaning.ts";
 import {
   floatTypes,
@@ -83,7 +76,7 @@ const sourceFloat = typesOf("SrcType", floatTypes);
 
 const precision: Operand<Arithmetic> = {
   suffix: joined(literal(".", ".fd, .fs, .fh or .fb"), sourceFloat.spelling),
-  value: (instruction) => arithmetic(sourceFloat.value(instruction)),
+  value: (instruction) => op.arithmetic(sourceFloat.value(instruction)),
 };
 
 export function floatForms(dialect: Dialect): Form[] {
@@ -97,7 +90,7 @@ export function floatForms(dialect: Dialect): Form[] {
     ...family({ ...format, operands: [precision, left, right, third, result] }, fusedRows),
     ...family({ ...format, fixed: { opcode: compareOpcode }, operands: two }, floatTests.flatMap(([test, summary], funct) => [
       [`f${test}`,  { funct, SrcD: 0 }, summary,                  (f, l, r, to) => to(f(test, l, r))],
-      [`f${test}s`, { funct, SrcD: 1 }, `${summary}, signalling`, (f, l, r, to) => to(signalling(f(test, l, r)))],
+      [`f${test}s`, { funct, SrcD: 1 }, `${summary}, signalling`, (f, l, r, to) => to(op.signalling(f(test, l, r)))],
     ])),
     ...family({ ...format, fixed: { opcode: compareOpcode, SrcD: 0 }, operands: two }, [
       ["fmax", { funct: 0b110 }, "Maximum", (f, l, r, to) => to(f("max", l, r))],
@@ -105,10 +98,10 @@ export function floatForms(dialect: Dialect): Form[] {
     ]),
     // These four work on integers, yet the manual gives them to the FP block alone.
     ...family({ ...format, fixed: { opcode: compareOpcode, SrcType: 0 }, operands: [left, right, result] }, [
-      ["max",  { funct: 0b100, SrcD: 0 }, "Signed maximum",   (l, r, to) => to(maxS(l, r))],
-      ["maxu", { funct: 0b100, SrcD: 1 }, "Unsigned maximum", (l, r, to) => to(maxU(l, r))],
-      ["min",  { funct: 0b101, SrcD: 0 }, "Signed minimum",   (l, r, to) => to(minS(l, r))],
-      ["minu", { funct: 0b101, SrcD: 1 }, "Unsigned minimum", (l, r, to) => to(minU(l, r))],
+      ["max",  { funct: 0b100, SrcD: 0 }, "Signed maximum",   (l, r, to) => to(op.maxS(l, r))],
+      ["maxu", { funct: 0b100, SrcD: 1 }, "Unsigned maximum", (l, r, to) => to(op.maxU(l, r))],
+      ["min",  { funct: 0b101, SrcD: 0 }, "Signed minimum",   (l, r, to) => to(op.minS(l, r))],
+      ["minu", { funct: 0b101, SrcD: 1 }, "Unsigned minimum", (l, r, to) => to(op.minU(l, r))],
     ]),
     ...conversionForms(dialect),
   ];

@@ -7,12 +7,8 @@ import { type Form, family, type Written } from "../encoding/form.ts";
 import type { FieldValues } from "../encoding/layout.ts";
 import type { RelocationRole } from "../encoding/relocation-roles.ts";
 import { names } from "../encoding/spelling.ts";
-import {
-  add,
-  type ExpressionLike,
-  load,
-  store,
-} from "../meaning/expressions.ts";
+import type { ExpressionLike } from "../meaning/expressions.ts";
+import * as op from "../meaning/expressions.ts";
 import type { Expression } from "../meaning/meaning.ts";
 import { immediate, label } from "../operands/numbers.ts";
 import {
@@ -66,7 +62,7 @@ const offsetModifiers = ["sw", "uw", "neg"] as const;
 /** Which address is accessed by the forms that also give back base + offset. */
 // biome-ignore format: a table
 const indexings = [
-  { mark: "pr", use: 0b10, summary: "pre-indexed",  at: (at: BaseAndOffset) => add(...at) },
+  { mark: "pr", use: 0b10, summary: "pre-indexed",  at: (at: BaseAndOffset) => op.add(...at) },
   { mark: "po", use: 0b11, summary: "post-indexed", at: ([base]: BaseAndOffset) => base },
 ];
 
@@ -166,7 +162,7 @@ function offsetBits({ isImmediate }: Addressing): string {
 
 function loadForms(way: Addressing): Form[] {
   const { stem, mark, bits, fixed, address, size, signed, summary } = way;
-  const get = (at: ExpressionLike): Expression => load(at, size, signed);
+  const get = (at: ExpressionLike): Expression => op.load(at, size, signed);
   const double = {
     bits: `${bits} | RegDst1:5 ${offsetBits(way)} use:2 1110`,
     fixed,
@@ -177,15 +173,15 @@ function loadForms(way: Addressing): Form[] {
   return [
     ...plainForms(way).flatMap(([mnemonic, figure, written]) =>
       family({ bits: figure, fixed, operands: [written, result] }, [
-        [mnemonic, {}, summary, (at, to) => to(get(add(...at)))],
+        [mnemonic, {}, summary, (at, to) => to(get(op.add(...at)))],
       ])),
     ...family(double, [
       [dotted(`hl.${stem}p`, mark), { use: 0b01 }, `${summary}, and the next one`,
-        (at, first, second) => [first(get(add(...at))), second(get(add(add(...at), size)))]],
+        (at, first, second) => [first(get(op.add(...at))), second(get(op.add(op.add(...at), size)))]],
     ]),
     ...family(double, indexings.map((indexing) =>
       [dotted(`hl.${stem}`, mark, indexing.mark), { use: indexing.use }, `${summary}, ${indexing.summary}`,
-        (at, data, next) => [data(get(indexing.at(at))), next(add(...at))]],
+        (at, data, next) => [data(get(indexing.at(at))), next(op.add(...at))]],
     )),
   ];
 }
@@ -198,7 +194,7 @@ function storeForms(way: Addressing): Form[] {
   return [
     ...plainForms(way).flatMap(([mnemonic, figure, written]) =>
       family({ bits: figure, fixed, operands: [data, written] }, [
-        [mnemonic, {}, summary, (value, at) => store(add(...at), size, value)],
+        [mnemonic, {}, summary, (value, at) => op.store(op.add(...at), size, value)],
       ])),
     ...family({
       bits: `${bits} | ${offsetBits(way)} SrcD1:5 011110`,
@@ -206,7 +202,7 @@ function storeForms(way: Addressing): Form[] {
       operands: [data, source("SrcD1"), address],
     }, [
       [dotted(`hl.${stem}p`, mark), {}, `${summary}, and the next one`,
-        (first, second, at) => [store(add(...at), size, first), store(add(add(...at), size), size, second)]],
+        (first, second, at) => [op.store(op.add(...at), size, first), op.store(op.add(op.add(...at), size), size, second)]],
     ]),
     ...family({
       bits: `${bits} | RegDst1:5 ${offsetBits(way)} use:2 1110`,
@@ -214,7 +210,7 @@ function storeForms(way: Addressing): Form[] {
       operands: [data, address, destination("RegDst1")],
     }, indexings.map((indexing) =>
       [dotted(`hl.${stem}`, mark, indexing.mark), { use: indexing.use }, `${summary}, ${indexing.summary}`,
-        (value, at, next) => [store(indexing.at(at), size, value), next(add(...at))]],
+        (value, at, next) => [op.store(indexing.at(at), size, value), next(op.add(...at))]],
     )),
   ];
 }
@@ -240,14 +236,14 @@ function symbolForms(dialect: Dialect): Form[] {
         operands: [inBrackets(label(loadRelocation)), result],
         wider,
       }, loads.map(({ name: stem, funct, size, signed, summary }) =>
-        [`${name}${stem}.pcr`, { funct }, `${summary} from a symbol`, (at, to) => to(load(at, size, signed))],
+        [`${name}${stem}.pcr`, { funct }, `${summary} from a symbol`, (at, to) => to(op.load(at, size, signed))],
       )),
       ...family({
         bits: `offset[11:0] SrcL:5 funct:3 offset[16:12] 1101001${prefix}`,
         operands: [left, inBrackets(label(storeRelocation))],
         wider,
       }, stores.map(({ name: stem, funct, size, summary }) =>
-        [`${name}${stem}.pcr`, { funct }, `${summary} to a symbol`, (value, at) => store(at, size, value)],
+        [`${name}${stem}.pcr`, { funct }, `${summary} to a symbol`, (value, at) => op.store(at, size, value)],
       )),
     ];
   });
@@ -277,7 +273,7 @@ function prefetchForms(dialect: Dialect): Form[] {
         [dotted(`hl.${stem}`, mark), { use: 0, RegDst: 0 }, "Prefetch into one cache", () => []],
       ]),
       ...family({ bits: long, fixed, operands: [address, result, level] }, [
-        [dotted(`hl.${stem}`, mark, "a"), { use: 1 }, "Prefetch, and give the address", (at, to) => to(add(...at))],
+        [dotted(`hl.${stem}`, mark, "a"), { use: 1 }, "Prefetch, and give the address", (at, to) => to(op.add(...at))],
       ]),
     ];
   });

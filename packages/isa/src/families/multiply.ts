@@ -1,21 +1,7 @@
 /** Multiplication and division. The 48-bit forms give both halves of the result. */
 
 import { type Form, family } from "../encoding/form.ts";
-import {
-  add,
-  divS,
-  divU,
-  ltU,
-  mul,
-  mulHighS,
-  mulHighU,
-  remS,
-  remU,
-  sext,
-  shrS,
-  sub,
-  zext,
-} from "../meaning/expressions.ts";
+import * as op from "../meaning/expressions.ts";
 import { immediate } from "../operands/numbers.ts";
 import {
   left,
@@ -36,23 +22,23 @@ export const divideOpcode = 0b1010111;
 
 // biome-ignore format: a table
 const products: readonly Operation[] = [
-  ["mul",   0b000, "Multiply",                         mul],
-  ["mulu",  0b001, "Multiply unsigned",                mul],
-  ["mulw",  0b010, "Multiply words",                   (l, r) => sext(mul(l, r))],
-  ["muluw", 0b011, "Multiply words, and zero-extend",  (l, r) => zext(mul(l, r))],
+  ["mul",   0b000, "Multiply",                         op.mul],
+  ["mulu",  0b001, "Multiply unsigned",                op.mul],
+  ["mulw",  0b010, "Multiply words",                   (l, r) => op.sext(op.mul(l, r))],
+  ["muluw", 0b011, "Multiply words, and zero-extend",  (l, r) => op.zext(op.mul(l, r))],
 ];
 
 /** The top bit of `funct` turns a quotient into its remainder. */
 // biome-ignore format: a table
 const divisions: readonly Operation[] = [
-  ["div",   0b000, "Quotient",                    divS],
-  ["divu",  0b001, "Unsigned quotient",           divU],
-  ["divw",  0b010, "Quotient of words",           (l, r) => sext(divS(sext(l), sext(r)))],
-  ["divuw", 0b011, "Unsigned quotient of words",  (l, r) => sext(divU(zext(l), zext(r)))],
-  ["rem",   0b100, "Remainder",                   remS],
-  ["remu",  0b101, "Unsigned remainder",          remU],
-  ["remw",  0b110, "Remainder of words",          (l, r) => sext(remS(sext(l), sext(r)))],
-  ["remuw", 0b111, "Unsigned remainder of words", (l, r) => sext(remU(zext(l), zext(r)))],
+  ["div",   0b000, "Quotient",                    op.divS],
+  ["divu",  0b001, "Unsigned quotient",           op.divU],
+  ["divw",  0b010, "Quotient of words",           (l, r) => op.sext(op.divS(op.sext(l), op.sext(r)))],
+  ["divuw", 0b011, "Unsigned quotient of words",  (l, r) => op.sext(op.divU(op.zext(l), op.zext(r)))],
+  ["rem",   0b100, "Remainder",                   op.remS],
+  ["remu",  0b101, "Unsigned remainder",          op.remU],
+  ["remw",  0b110, "Remainder of words",          (l, r) => op.sext(op.remS(op.sext(l), op.sext(r)))],
+  ["remuw", 0b111, "Unsigned remainder of words", (l, r) => op.sext(op.remU(op.zext(l), op.zext(r)))],
 ];
 
 export function multiplyForms(): Form[] {
@@ -74,8 +60,8 @@ function singleResults(): Form[] {
       fixed: { opcode: multiplyOpcode, SrcRType: 0 },
       operands: [left, right, third, result],
     }, [
-      ["madd",  { funct: 0b110 }, "Multiply and add",       (l, r, d, to) => to(add(mul(l, r), d))],
-      ["maddw", { funct: 0b111 }, "Multiply and add words", (l, r, d, to) => to(sext(add(mul(l, r), d)))],
+      ["madd",  { funct: 0b110 }, "Multiply and add",       (l, r, d, to) => to(op.add(op.mul(l, r), d))],
+      ["maddw", { funct: 0b111 }, "Multiply and add words", (l, r, d, to) => to(op.sext(op.add(op.mul(l, r), d)))],
     ]),
   ];
 }
@@ -89,8 +75,8 @@ function doubleResults(): Form[] {
   // biome-ignore format: tables
   return [
     ...family({ ...format, fixed: { opcode: multiplyOpcode } }, [
-      ["hl.mul",  { funct: 0b000 }, "Multiply to 128 bits",          (l, r, low, high) => [low(mul(l, r)), high(mulHighS(l, r))]],
-      ["hl.mulu", { funct: 0b001 }, "Multiply unsigned to 128 bits", (l, r, low, high) => [low(mul(l, r)), high(mulHighU(l, r))]],
+      ["hl.mul",  { funct: 0b000 }, "Multiply to 128 bits",          (l, r, low, high) => [low(op.mul(l, r)), high(op.mulHighS(l, r))]],
+      ["hl.mulu", { funct: 0b001 }, "Multiply unsigned to 128 bits", (l, r, low, high) => [low(op.mul(l, r)), high(op.mulHighU(l, r))]],
     ]),
     ...family(
       { ...format, fixed: { opcode: divideOpcode } },
@@ -108,13 +94,13 @@ function doubleResults(): Form[] {
       operands: [left, right, third, result, secondResult],
     }, [
       ["hl.madd", { funct: 0b110 }, "Multiply and add to 128 bits", (l, r, d, low, high) => {
-        const sum = add(mul(l, r), d);
-        const carry = ltU(sum, d);
-        return [low(sum), high(add(add(mulHighS(l, r), shrS(d, 63)), carry))];
+        const sum = op.add(op.mul(l, r), d);
+        const carry = op.ltU(sum, d);
+        return [low(sum), high(op.add(op.add(op.mulHighS(l, r), op.shrS(d, 63)), carry))];
       }],
       ["hl.maddw", { funct: 0b111 }, "Multiply and add words to two words", (l, r, d, low, high) => {
-        const sum = add(mul(sext(l), sext(r)), sext(d));
-        return [low(sext(sum)), high(shrS(sum, 32))];
+        const sum = op.add(op.mul(op.sext(l), op.sext(r)), op.sext(d));
+        return [low(op.sext(sum)), high(op.shrS(sum, 32))];
       }],
     ]),
   ];
@@ -126,7 +112,7 @@ function byImmediate(): Form[] {
     bits: "imm[6:0] SrcR:5 SrcL:5 funct:3 RegDst:5 1001101 | imm[18:7] 1110",
     operands: [left, right, immediate("imm"), result],
   }, [
-    ["hl.miadd", { funct: 0b000 }, "Add a multiple",      (l, r, n, to) => to(add(l, mul(r, n)))],
-    ["hl.misub", { funct: 0b001 }, "Subtract a multiple", (l, r, n, to) => to(sub(l, mul(r, n)))],
+    ["hl.miadd", { funct: 0b000 }, "Add a multiple",      (l, r, n, to) => to(op.add(l, op.mul(r, n)))],
+    ["hl.misub", { funct: 0b001 }, "Subtract a multiple", (l, r, n, to) => to(op.sub(l, op.mul(r, n)))],
   ]);
 }

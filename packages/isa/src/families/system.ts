@@ -11,14 +11,8 @@ import {
 } from "../encoding/form.ts";
 import { flags, literal, names } from "../encoding/spelling.ts";
 import { choice, type Immediate, refused, word } from "../encoding/syntax.ts";
-import {
-  and,
-  type ExpressionLike,
-  intrinsic,
-  perform,
-  refuse,
-  setTarget,
-} from "../meaning/expressions.ts";
+import type { ExpressionLike } from "../meaning/expressions.ts";
+import * as op from "../meaning/expressions.ts";
 import { fieldOf, immediate } from "../operands/numbers.ts";
 import {
   inertSuffix,
@@ -112,24 +106,24 @@ function registerForms(): Form[] {
   return [
     ...([["", short, shortId], ["hl.", long, id]] as const).flatMap(([prefix, format, register]) => [
       ...family({ ...format, operands: [register, result] }, [
-        [`${prefix}ssrget`, { funct: 0b000, SrcL: 0 }, "Read a system register", (n, to) => to(intrinsic("readSystemRegister", n))],
+        [`${prefix}ssrget`, { funct: 0b000, SrcL: 0 }, "Read a system register", (n, to) => to(op.intrinsic("readSystemRegister", n))],
       ]),
       ...family({ ...format, operands: [left, register] }, [
-        [`${prefix}ssrset`, { funct: 0b001, RegDst: 0 }, "Write a system register", (l, n) => perform("writeSystemRegister", n, l)],
+        [`${prefix}ssrset`, { funct: 0b001, RegDst: 0 }, "Write a system register", (l, n) => op.perform("writeSystemRegister", n, l)],
       ]),
     ]),
     ...family({ ...short, operands: [left, ownId, result] }, [
       ["ssrswap", { funct: 0b010 }, "Swap with a system register",
         (l, n, to) => [
-          to(intrinsic("readSystemRegister", intrinsic("ownSystemRegister", n))),
-          perform("writeSystemRegister", intrinsic("ownSystemRegister", n), l),
+          to(op.intrinsic("readSystemRegister", op.intrinsic("ownSystemRegister", n))),
+          op.perform("writeSystemRegister", op.intrinsic("ownSystemRegister", n), l),
         ]],
     ]),
     ...family({ ...short, operands: [immediate("imm"), result] }, [
-      ["lsrget", { funct: 0b011, SrcL: 0 }, "Read a word of BARG", (n, to) => to(intrinsic("readBlockArgument", n))],
+      ["lsrget", { funct: 0b011, SrcL: 0 }, "Read a word of BARG", (n, to) => to(op.intrinsic("readBlockArgument", n))],
     ]),
     ...family({ ...short, role: "setTarget", operands: [left] }, [
-      ["setc.tgt", { funct: 0b100, imm: 0, RegDst: 0 }, "Set the block's target", setTarget],
+      ["setc.tgt", { funct: 0b100, imm: 0, RegDst: 0 }, "Set the block's target", op.setTarget],
     ]),
   ];
 }
@@ -144,20 +138,20 @@ function controlForms(): Form[] {
   // biome-ignore format: tables
   return [
     ...family({ ...control, fixed: { group: 0 }, operands: [left] }, [
-      ["bse",    { funct: 0b000, kind: 0 }, "Send an event",         (l) => perform("sendEvent", l)],
-      ["bwe",    { funct: 0b000, kind: 1 }, "Wait for an event",     (l) => perform("waitForEvent", l)],
-      ["bwi",    { funct: 0b000, kind: 2 }, "Wait for an interrupt", (l) => perform("waitForInterrupt", l)],
-      ["bwt",    { funct: 0b000, kind: 3 }, "Wait for a time",       (l) => perform("waitForTime", l)],
-      ["assert", { funct: 0b001, kind: 0 }, "Trap if zero",          (l) => perform("assert", l)],
+      ["bse",    { funct: 0b000, kind: 0 }, "Send an event",         (l) => op.perform("sendEvent", l)],
+      ["bwe",    { funct: 0b000, kind: 1 }, "Wait for an event",     (l) => op.perform("waitForEvent", l)],
+      ["bwi",    { funct: 0b000, kind: 2 }, "Wait for an interrupt", (l) => op.perform("waitForInterrupt", l)],
+      ["bwt",    { funct: 0b000, kind: 3 }, "Wait for a time",       (l) => op.perform("waitForTime", l)],
+      ["assert", { funct: 0b001, kind: 0 }, "Trap if zero",          (l) => op.perform("assert", l)],
     ]),
     ...family({ bits: controlBits, operands: [immediate("group")] }, [
-      ["ebreak", { funct: 0b001, kind: 1, SrcL: 0 }, "Breakpoint", (n) => perform("breakpoint", n)],
+      ["ebreak", { funct: 0b001, kind: 1, SrcL: 0 }, "Breakpoint", (n) => op.perform("breakpoint", n)],
     ]),
     ...family({ ...control, operands: [request] }, [
-      ["acrc", { funct: 0b011, group: 0, SrcL: 0 }, "Call a higher privilege level", (n) => perform("systemCall", n)],
+      ["acrc", { funct: 0b011, group: 0, SrcL: 0 }, "Call a higher privilege level", (n) => op.perform("systemCall", n)],
     ]),
     ...family({ ...control, operands: [restore] }, [
-      ["acre", { funct: 0b011, group: 1, SrcL: 0 }, "Return to a lower privilege level", (n) => perform("enterPrivilege", n)],
+      ["acre", { funct: 0b011, group: 1, SrcL: 0 }, "Return to a lower privilege level", (n) => op.perform("enterPrivilege", n)],
     ]),
     // One core makes its accesses in order, so a barrier has nothing to do.
     ...alsoSpelled({ "fence.d": "dsb", "fence.i": "isb" }, [
@@ -205,7 +199,7 @@ function maintenanceForms(): Form[] {
       inert("tlb.iv",   0b111, 1, "Invalidate the translations of an address"),
       inert("tlb.iav",  0b111, 2, "Invalidate the translation of an address in one space"),
       ["dc.zva", { funct: 0b110, kind: 7 }, "Zero a cache line",
-        (at) => perform("setMemory", and(at, -cacheLineBytes), 0, cacheLineBytes)],
+        (at) => op.perform("setMemory", op.and(at, -cacheLineBytes), 0, cacheLineBytes)],
     ]),
     ...family({ ...control, fixed: { group: 0, SrcL: 0 }, operands: [] }, [
       inert("bc.iall",  0b100, 1, "Invalidate the block cache"),
@@ -229,17 +223,17 @@ function queueForms(): Form[] {
   return [
     ...family({ ...format, operands: [left, right, result, manageFlags], mayRefuse: true }, [
       ["hl.qmt", { funct: 0b000, RegDst1: 0 }, "Set up or query a hardware queue", (queue, capacity, to, flag) => [
-        ...(flag("s") && flag("r") ? [refuse("illegal-instruction", "`hl.qmt` cannot both suspend and resume a queue")] : []),
-        to(intrinsic("queueManage", queue, and(capacity, 0x3ff), flag("i"), flag("s"), flag("r"))),
+        ...(flag("s") && flag("r") ? [op.refuse("illegal-instruction", "`hl.qmt` cannot both suspend and resume a queue")] : []),
+        to(op.intrinsic("queueManage", queue, op.and(capacity, 0x3ff), flag("i"), flag("s"), flag("r"))),
       ]],
     ]),
     ...family({ ...format, operands: [left, right, result, pushFlags] }, [
       ["hl.qpush", { funct: 0b001, i: 0, RegDst1: 0 }, "Push onto a hardware queue",
-        (queue, r, to, flag) => to(intrinsic("queuePush", queue, r, flag("s")))],
+        (queue, r, to, flag) => to(op.intrinsic("queuePush", queue, r, flag("s")))],
     ]),
     ...family({ ...format, operands: [left, result, secondResult, popFlags] }, [
       ["hl.qpop", { funct: 0b010, i: 0, s: 0 }, "Pop from a hardware queue",
-        (queue, data, status) => [data(intrinsic("queueFront", queue)), status(intrinsic("queuePop", queue))]],
+        (queue, data, status) => [data(op.intrinsic("queueFront", queue)), status(op.intrinsic("queuePop", queue))]],
     ]),
   ];
 }
@@ -257,6 +251,6 @@ function flagsOf(
 function dmaForms(): Form[] {
   // biome-ignore format: a table
   return family({ class: "system", bits: "0000000 SrcR:5 SrcL:5 111000000001011", operands: [left, right] }, [
-    ["dma", {}, "Copy a cache line", (from, to) => perform("copyMemory", to, from, cacheLineBytes)],
+    ["dma", {}, "Copy a cache line", (from, to) => op.perform("copyMemory", to, from, cacheLineBytes)],
   ]);
 }

@@ -14,14 +14,7 @@ import {
   sequence,
   word,
 } from "../encoding/syntax.ts";
-import {
-  add,
-  load,
-  perform,
-  setTarget,
-  store,
-  sub,
-} from "../meaning/expressions.ts";
+import * as op from "../meaning/expressions.ts";
 import type { Effect, Expression } from "../meaning/meaning.ts";
 import { asNumber, fieldOf, immediate } from "../operands/numbers.ts";
 import {
@@ -95,22 +88,22 @@ const sp = readScalar(ggpr.sp);
 
 /** The first register of a range lies just below the top of its frame. */
 const slot = (top: Expression, index: number): Expression =>
-  add(top, -8 * (index + 1));
+  op.add(top, -8 * (index + 1));
 
 function enter(saved: number[], size: number): Effect[] {
   return [
     ...saved.map((register, at) =>
-      store(slot(sp, at), 8, readScalar(register)),
+      op.store(slot(sp, at), 8, readScalar(register)),
     ),
-    writeScalar(ggpr.sp)(sub(sp, size)),
+    writeScalar(ggpr.sp)(op.sub(sp, size)),
   ];
 }
 
 function leave(saved: number[], size: number): Effect[] {
-  const top = add(sp, size);
+  const top = op.add(sp, size);
   return [
     ...saved.map((register, at) =>
-      writeScalar(register)(load(slot(top, at), 8, true)),
+      writeScalar(register)(op.load(slot(top, at), 8, true)),
     ),
     writeScalar(ggpr.sp)(top),
   ];
@@ -152,18 +145,18 @@ export function templateForms(dialect: Dialect): Form[] {
       ["FENTRY",   { funct: 0b000 }, "Open a frame and save registers",     enter],
       ["FEXIT",    { funct: 0b001 }, "Restore registers and close a frame", leave],
       ["FRET.RA",  { funct: 0b010 }, "Close a frame, and return to ra as it was before",
-        (saved, size) => [...leave(saved, size), setTarget(readScalar(ggpr.ra))]],
+        (saved, size) => [...leave(saved, size), op.setTarget(readScalar(ggpr.ra))]],
       ["FRET.STK", { funct: 0b011 }, "Close a frame, and return to the first value saved in it",
-        (saved, size) => [...leave(saved, size), setTarget(load(slot(add(sp, size), 0), 8, true))]],
+        (saved, size) => [...leave(saved, size), op.setTarget(op.load(slot(op.add(sp, size), 0), 8, true))]],
     ]),
     ...family({ ...onMemory, fixed: { dma: 0 } }, [
-      ["MCOPY", { funct: 0b000 }, "Copy bytes: [to, from, count]",  (list) => perform("copyMemory", ...list)],
-      ["MSET",  { funct: 0b001 }, "Fill bytes: [to, value, count]", (list) => perform("setMemory", ...list)],
-      ["ESAVE", { funct: 0b010 }, "Save a block's state: [to, length, kind]",      (list) => perform("saveContext", ...list)],
-      ["ERCOV", { funct: 0b011 }, "Restore a block's state: [from, length, kind]", (list) => perform("restoreContext", ...list)],
+      ["MCOPY", { funct: 0b000 }, "Copy bytes: [to, from, count]",  (list) => op.perform("copyMemory", ...list)],
+      ["MSET",  { funct: 0b001 }, "Fill bytes: [to, value, count]", (list) => op.perform("setMemory", ...list)],
+      ["ESAVE", { funct: 0b010 }, "Save a block's state: [to, length, kind]",      (list) => op.perform("saveContext", ...list)],
+      ["ERCOV", { funct: 0b011 }, "Restore a block's state: [from, length, kind]", (list) => op.perform("restoreContext", ...list)],
     ]),
     ...(dialect.encoding.hasDma ? family(onMemory, [
-      ["MCOPY.D", { funct: 0b000, dma: 1 }, "Copy bytes by DMA: [to, from, count]", (list) => perform("copyMemory", ...list)],
+      ["MCOPY.D", { funct: 0b000, dma: 1 }, "Copy bytes by DMA: [to, from, count]", (list) => op.perform("copyMemory", ...list)],
     ]) : []),
     ...family({ role: "template", bits: "reserved:16 end:1 001000000110011", operands: [traceMark] }, [
       ["B.HINT", {}, "An empty block that marks the start or end of a trace", () => []],

@@ -11,16 +11,8 @@ import {
   sequence,
   word,
 } from "../encoding/syntax.ts";
-import {
-  type ExpressionLike,
-  expression,
-  neg,
-  not,
-  read,
-  sext,
-  shl,
-  zext,
-} from "../meaning/expressions.ts";
+import type { ExpressionLike } from "../meaning/expressions.ts";
+import * as op from "../meaning/expressions.ts";
 import type { Effect, Expression } from "../meaning/meaning.ts";
 import {
   type Destination,
@@ -62,7 +54,7 @@ export function ggprSpelling(field: string): Spelling {
 }
 
 export function readScalar(code: number): Expression {
-  return code === 0 ? expression(0) : read(scalarSource(code));
+  return code === 0 ? op.expression(0) : op.read(scalarSource(code));
 }
 
 function scalarSource(code: number): Source {
@@ -76,7 +68,7 @@ export function writeScalar(code: number): To {
 }
 
 function writing(to: Destination): To {
-  return (value) => ({ op: "write", to, value: expression(value) });
+  return (value) => ({ op: "write", to, value: op.expression(value) });
 }
 
 function scalarDestination(code: number): Destination {
@@ -93,7 +85,7 @@ export function source(
     syntax: word(spelling),
     value: (instruction) =>
       instruction.isSymbolic
-        ? read({ file: "ggpr", index: 0, operand: field })
+        ? op.read({ file: "ggpr", index: 0, operand: field })
         : readScalar(fieldOf(instruction, field)),
   };
 }
@@ -145,7 +137,7 @@ export type ModifierName = "sw" | "uw" | "neg" | "not";
 
 export const modifiers: Readonly<
   Record<ModifierName, (value: ExpressionLike) => Expression>
-> = { sw: sext, uw: zext, neg, not };
+> = { sw: op.sext, uw: op.zext, neg: op.neg, not: op.not };
 
 /** The modifier of each SrcRType code: a name, "" for none, or a gap if reserved. */
 export function modifierNames(
@@ -182,7 +174,7 @@ export function modified(
       const plain = base.value(instruction);
       const value =
         name && !instruction.isSymbolic ? modifiers[name](plain) : plain;
-      return shl(value, shift?.value(instruction) ?? 0);
+      return op.shl(value, shift?.value(instruction) ?? 0);
     },
   };
 }

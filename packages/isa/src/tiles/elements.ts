@@ -3,7 +3,7 @@
  * operations serves all types. An element is its bits, and whatever lies above
  * them is ignored. Integers wrap, and floats round to nearest even at each step.
  */
-import * as on from "../meaning/expressions.ts";
+import * as op from "../meaning/expressions.ts";
 import type {
   Expression,
   FloatType,
@@ -24,10 +24,10 @@ export interface Elements extends
 
 /** In a meaning: the element of the block's n-th source, and its scalar. */
 export const element = (index: number): Expression =>
-  on.read({ file: "inputTile", index });
-export const scalar: Expression = on.read({ file: "input", index: 0 });
+  op.read({ file: "inputTile", index });
+export const scalar: Expression = op.read({ file: "input", index: 0 });
 
-export const zero = on.expression(0);
+export const zero = op.expression(0);
 
 export function elementsOf(type: DataType): Elements {
   return typeof type.number === "object"
@@ -36,7 +36,7 @@ export function elementsOf(type: DataType): Elements {
 }
 
 function floats(type: FloatType): Elements {
-  const float = on.arithmetic(type, "nearestEven");
+  const float = op.arithmetic(type, "nearestEven");
   const unary =
     (operator: Parameters<typeof float>[0]): Unary =>
     (a) =>
@@ -50,7 +50,7 @@ function floats(type: FloatType): Elements {
   return {
     add: binary("add"), sub: binary("sub"), mul: binary("mul"), div: binary("div"),
     mod: binary("mod"), fmod: binary("fmod"), min: binary("min"), max: binary("max"),
-    eq: binary("eq"), lt: binary("lt"), ge: binary("ge"), shl: on.shl, shr: on.shrU,
+    eq: binary("eq"), lt: binary("lt"), ge: binary("ge"), shl: op.shl, shr: op.shrU,
     abs: unary("abs"), neg: unary("neg"), reciprocal: unary("reciprocal"),
     exp: unary("exp"), log: unary("log"), sqrt: unary("sqrt"), rsqrt: unary("rsqrt"),
   };
@@ -58,9 +58,9 @@ function floats(type: FloatType): Elements {
 
 function integers(type: DataType, number: IntegerType): Elements {
   const { bits, signed } = number;
-  const value: Unary = (a) => on.extend(a, bits, signed);
+  const value: Unary = (a) => op.extend(a, bits, signed);
   const ofValues =
-    (ifSigned: on.Binary, ifUnsigned: on.Binary): Binary =>
+    (ifSigned: op.Binary, ifUnsigned: op.Binary): Binary =>
     (a, b) =>
       (signed ? ifSigned : ifUnsigned)(value(a), value(b));
   const inDoubles =
@@ -70,30 +70,30 @@ function integers(type: DataType, number: IntegerType): Elements {
       return convert(result, dataTypes.FP64, type, { rounding: "towardZero" });
     };
 
-  const [least] = on.rangeOf(number);
-  const overflows: on.Binary = (a, b) => on.and(on.eq(a, least), on.eq(b, -1));
+  const [least] = op.rangeOf(number);
+  const overflows: op.Binary = (a, b) => op.and(op.eq(a, least), op.eq(b, -1));
   const div = ofValues(
-    (a, b) => on.select(on.or(on.eq(b, 0), overflows(a, b)), 0, on.divS(a, b)),
-    (a, b) => on.select(b, on.divU(a, b), 0),
+    (a, b) => op.select(op.or(op.eq(b, 0), overflows(a, b)), 0, op.divS(a, b)),
+    (a, b) => op.select(b, op.divU(a, b), 0),
   );
 
   return {
-    add: on.add,
-    sub: on.sub,
-    mul: on.mul,
+    add: op.add,
+    sub: op.sub,
+    mul: op.mul,
     div,
-    mod: ofValues(flooredRemainder, on.remU),
-    fmod: ofValues(on.remS, on.remU),
-    min: ofValues(on.minS, on.minU),
-    max: ofValues(on.maxS, on.maxU),
-    eq: ofValues(on.eq, on.eq),
-    lt: ofValues(on.ltS, on.ltU),
-    ge: ofValues(on.geS, on.geU),
-    shl: (a, b) => on.shl(a, on.and(b, bits - 1)),
-    shr: (a, b) => (signed ? on.shrS : on.shrU)(value(a), on.and(b, bits - 1)),
-    abs: (a) => (signed ? on.maxS(value(a), on.neg(value(a))) : a),
-    neg: on.neg,
-    reciprocal: (a) => div(on.expression(1), a),
+    mod: ofValues(flooredRemainder, op.remU),
+    fmod: ofValues(op.remS, op.remU),
+    min: ofValues(op.minS, op.minU),
+    max: ofValues(op.maxS, op.maxU),
+    eq: ofValues(op.eq, op.eq),
+    lt: ofValues(op.ltS, op.ltU),
+    ge: ofValues(op.geS, op.geU),
+    shl: (a, b) => op.shl(a, op.and(b, bits - 1)),
+    shr: (a, b) => (signed ? op.shrS : op.shrU)(value(a), op.and(b, bits - 1)),
+    abs: (a) => (signed ? op.maxS(value(a), op.neg(value(a))) : a),
+    neg: op.neg,
+    reciprocal: (a) => div(op.expression(1), a),
     exp: inDoubles("exp"),
     log: inDoubles("log"),
     sqrt: inDoubles("sqrt"),
@@ -103,12 +103,12 @@ function integers(type: DataType, number: IntegerType): Elements {
 
 /** With the sign of the divisor. */
 function flooredRemainder(
-  a: on.ExpressionLike,
-  b: on.ExpressionLike,
+  a: op.ExpressionLike,
+  b: op.ExpressionLike,
 ): Expression {
-  const rest = on.remS(a, b);
-  const hasWrongSign = on.and(on.ne(rest, 0), on.ltS(on.xor(rest, b), 0));
-  return on.select(hasWrongSign, on.add(rest, b), rest);
+  const rest = op.remS(a, b);
+  const hasWrongSign = op.and(op.ne(rest, 0), op.ltS(op.xor(rest, b), 0));
+  return op.select(hasWrongSign, op.add(rest, b), rest);
 }
 
 /** A NaN is unequal to everything, and neither less nor greater. */
@@ -121,7 +121,7 @@ export function compare(
   // biome-ignore format: a table
   switch (comparison) {
     case "EQ": return eq(a, b);
-    case "NE": return on.xor(eq(a, b), 1);
+    case "NE": return op.xor(eq(a, b), 1);
     case "LT": return lt(a, b);
     case "GT": return lt(b, a);
     case "LE": return ge(b, a);
@@ -141,8 +141,8 @@ export function convert(
 
   if (typeof from.number === "object" && typeof to.number === "object") {
     const { bits, signed } = from.number;
-    const whole = on.extend(value, bits, signed);
-    return saturate ? on.clamp(whole, signed, to.number) : whole;
+    const whole = op.extend(value, bits, signed);
+    return saturate ? op.clamp(whole, signed, to.number) : whole;
   }
 
   const rounding: Rounding = attributes.rounding ?? "nearestEven";

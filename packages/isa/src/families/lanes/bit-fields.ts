@@ -1,14 +1,8 @@
 /** Bit fields of lanes. They are the scalar ones, but wrap round at the width of the source. */
 import type { Dialect } from "../../dialects.ts";
 import type { Form, Instruction, Operand, Row } from "../../encoding/form.ts";
-import {
-  and,
-  type ExpressionLike,
-  or,
-  refuse,
-  shl,
-  zext,
-} from "../../meaning/expressions.ts";
+import type { ExpressionLike } from "../../meaning/expressions.ts";
+import * as op from "../../meaning/expressions.ts";
 import type { Effect, Expression } from "../../meaning/meaning.ts";
 import { integerTypeOf, laneResult } from "../../operands/lanes.ts";
 import {
@@ -36,7 +30,7 @@ export function bitFieldLaneForms(dialect: Dialect): Form[] {
   return [
     ...laneFamily(dialect, { bits, checks: [fieldFits], operands: [left, fieldStart, fieldLength, laneResult, wrap] }, bitFieldRows.map(wrapping)),
     ...laneFamily(dialect, { bits, checks: [groupFits], operands: [left, groupBits, unitBits, laneResult, sourceBits] }, [
-      [name, fixed, summary, (l, group, unit, to, width) => reverse(zext(l, width), group, unit, to)],
+      [name, fixed, summary, (l, group, unit, to, width) => reverse(op.zext(l, width), group, unit, to)],
     ]),
   ];
 }
@@ -68,11 +62,12 @@ function wrapping([name, fixed, summary, meaning]: BitFieldRow): Row<
     summary,
     (l, m, n, to, wrap) => {
       if (!wrap) return meaning(l, m, n, to);
-      if (name === "bic") return to(and(l, ~wrap.mask));
-      if (name === "bis") return to(or(l, wrap.mask));
+      if (name === "bic") return to(op.and(l, ~wrap.mask));
+      if (name === "bis") return to(op.or(l, wrap.mask));
 
       // The others only read the field, and find its end in a second copy of the source.
-      return meaning(or(zext(l, wrap.width), shl(l, wrap.width)), m, n, to);
+      const doubled = op.or(op.zext(l, wrap.width), op.shl(l, wrap.width));
+      return meaning(doubled, m, n, to);
     },
   ];
 }
@@ -87,18 +82,15 @@ function fieldFits(instruction: Instruction): Effect | undefined {
   const width = sourceBits.value(instruction);
   const m = fieldStart.number(instruction);
   const n = fieldLength.number(instruction);
+  const reason = `a source of ${width} bits has no field of ${n} bits from bit ${m}`;
   return rule && (m >= width || n > width)
-    ? refuse(
-        rule,
-        `a source of ${width} bits has no field of ${n} bits from bit ${m}`,
-      )
+    ? op.refuse(rule, reason)
     : undefined;
 }
 
 function groupFits(instruction: Instruction): Effect | undefined {
   const width = sourceBits.value(instruction);
   const group = groupBits.value(instruction);
-  return group > width
-    ? refuse("C16", `a source of ${width} bits has no group of ${group} bits`)
-    : undefined;
+  const reason = `a source of ${width} bits has no group of ${group} bits`;
+  return group > width ? op.refuse("C16", reason) : undefined;
 }

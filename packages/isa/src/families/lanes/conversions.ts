@@ -20,15 +20,7 @@ import {
   refused,
   word,
 } from "../../encoding/syntax.ts";
-import {
-  and,
-  clamp,
-  expression,
-  extend,
-  or,
-  shl,
-  shrU,
-} from "../../meaning/expressions.ts";
+import * as op from "../../meaning/expressions.ts";
 import type { Expression, NumberType } from "../../meaning/meaning.ts";
 import {
   floatBitsOf,
@@ -160,7 +152,7 @@ export function conversionForms(dialect: Dialect): Form[] {
           [pairs.where(hasEqualCounts), unusedSource(second), summary],
           [pairs.where((fields) => !hasEqualCounts(fields)), optionalSource(second), `${summary}, and pack two sources`],
         ]
-      : [[pairs, { value: () => expression(0) }, summary]];
+      : [[pairs, { value: () => op.expression(0) }, summary]];
     const check = (instruction: Instruction): string | undefined =>
       mismatch(conversionOf(instruction), from);
 
@@ -187,7 +179,7 @@ function unusedSource({ syntax }: Written<Expression>): Written<Expression> {
   );
   return {
     syntax: choice(implied(), word(typedZero), refusal),
-    value: () => expression(0),
+    value: () => op.expression(0),
   };
 }
 
@@ -243,7 +235,9 @@ function convertAll(
   const [, , toBits, toCount] = conversion.to;
   const elements = sources
     .flatMap((source) =>
-      Array.from({ length: fromCount }, (_, at) => shrU(source, at * fromBits)),
+      Array.from({ length: fromCount }, (_, at) =>
+        op.shrU(source, at * fromBits),
+      ),
     )
     .slice(0, toCount)
     .map((element) => convertOne(conversion, element));
@@ -251,9 +245,9 @@ function convertAll(
   const mask = (1n << BigInt(toBits)) - 1n;
   return elements
     .map((element, at) =>
-      toCount === 1 ? element : shl(and(element, mask), at * toBits),
+      toCount === 1 ? element : op.shl(op.and(element, mask), at * toBits),
     )
-    .reduce(or);
+    .reduce(op.or);
 }
 
 /** Converts the element in the low bits of a value. */
@@ -272,8 +266,8 @@ function convertOne(
     return { op: "convert", from, to, rounding, saturate, value };
   }
 
-  const whole = extend(value, from.bits, from.signed);
+  const whole = op.extend(value, from.bits, from.signed);
   return saturate
-    ? clamp(whole, from.signed, to)
-    : extend(whole, to.bits, to.signed);
+    ? op.clamp(whole, from.signed, to)
+    : op.extend(whole, to.bits, to.signed);
 }

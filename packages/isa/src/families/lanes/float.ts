@@ -1,11 +1,8 @@
 /** Floating-point lane instructions. */
 import type { Dialect } from "../../dialects.ts";
 import type { Form, Instruction, Operand } from "../../encoding/form.ts";
-import {
-  type Arithmetic,
-  arithmetic,
-  signalling,
-} from "../../meaning/expressions.ts";
+import type { Arithmetic } from "../../meaning/expressions.ts";
+import * as op from "../../meaning/expressions.ts";
 import type { Rounding } from "../../meaning/meaning.ts";
 import {
   floatSource,
@@ -40,13 +37,13 @@ export function roundingOf(instruction: Instruction): Rounding {
 
 /** An instruction computes in the type of its sources. */
 export const precision: Operand<Arithmetic> = {
-  value: (instruction) => arithmetic(floatTypeOf(instruction, "SrcL")),
+  value: (instruction) => op.arithmetic(floatTypeOf(instruction, "SrcL")),
 };
 
 /** The same with `rm` and `sat`. Formats that lack them use the bit of `sat` as opcode. */
 const withOptions: Operand<Arithmetic> = {
   value: (instruction) =>
-    arithmetic(
+    op.arithmetic(
       floatTypeOf(instruction, "SrcL"),
       roundingOf(instruction),
       fieldOf(instruction, "sat") === 1,
@@ -91,7 +88,7 @@ export function floatLaneForms(dialect: Dialect): Form[] {
     ...laneFamily(dialect, { ...rounded, checks: three, operands: [withOptions, left, right, third, laneResult] }, fusedRows),
     ...laneFamily(dialect, { ...exact, operands: [precision, left, right, testResult] }, floatTests.flatMap(([test, summary], funct) => [
       [`f${test}`,  { funct },            summary,                  (f, l, r, to) => to(f(test, l, r))],
-      [`f${test}s`, { funct: funct + 4 }, `${summary}, signalling`, (f, l, r, to) => to(signalling(f(test, l, r)))],
+      [`f${test}s`, { funct: funct + 4 }, `${summary}, signalling`, (f, l, r, to) => to(op.signalling(f(test, l, r)))],
     ])),
     ...laneFamily(dialect, { ...exact, operands: [precision, left, right, laneResult] }, [
       ["fmax", { funct: 0b010, sat: 1 }, "Maximum", (f, l, r, to) => to(f("max", l, r))],

@@ -1,24 +1,8 @@
 /** Integer lane instructions. A source is extended by its type, so one opcode serves both signs. */
 import type { Dialect } from "../../dialects.ts";
 import type { Form, Instruction, Operand } from "../../encoding/form.ts";
-import {
-  add,
-  and,
-  type Binary,
-  divS,
-  divU,
-  type ExpressionLike,
-  maxS,
-  maxU,
-  minS,
-  minU,
-  mul,
-  read,
-  remS,
-  remU,
-  select,
-  shrU,
-} from "../../meaning/expressions.ts";
+import type { Binary, ExpressionLike } from "../../meaning/expressions.ts";
+import * as op from "../../meaning/expressions.ts";
 import {
   integerSource,
   integerTypeOf,
@@ -146,16 +130,16 @@ function multiplyForms(dialect: Dialect): Form[] {
   // biome-ignore format: tables
   return [
     ...laneFamily(dialect, two, [
-      ["mul", { opcode: multiplyOpcode, funct: 0b000 },        "Multiply", (l, r, to) => to(mul(l, r))],
-      ["max", { opcode: compareOpcode, funct: 0b000, sat: 1 }, "Maximum",  (l, r, to, pick) => to(pick(maxS, maxU)(l, r))],
-      ["min", { opcode: compareOpcode, funct: 0b001, sat: 1 }, "Minimum",  (l, r, to, pick) => to(pick(minS, minU)(l, r))],
+      ["mul", { opcode: multiplyOpcode, funct: 0b000 },        "Multiply", (l, r, to) => to(op.mul(l, r))],
+      ["max", { opcode: compareOpcode, funct: 0b000, sat: 1 }, "Maximum",  (l, r, to, pick) => to(pick(op.maxS, op.maxU)(l, r))],
+      ["min", { opcode: compareOpcode, funct: 0b001, sat: 1 }, "Minimum",  (l, r, to, pick) => to(pick(op.minS, op.minU)(l, r))],
     ]),
     ...laneFamily(dialect, { ...two, checks: [sameSign] }, [
-      ["div", { opcode: divideOpcode, funct: 0b000 }, "Quotient",  (l, r, to, pick) => to(pick(divS, divU)(l, r))],
-      ["rem", { opcode: divideOpcode, funct: 0b100 }, "Remainder", (l, r, to, pick) => to(pick(remS, remU)(l, r))],
+      ["div", { opcode: divideOpcode, funct: 0b000 }, "Quotient",  (l, r, to, pick) => to(pick(op.divS, op.divU)(l, r))],
+      ["rem", { opcode: divideOpcode, funct: 0b100 }, "Remainder", (l, r, to, pick) => to(pick(op.remS, op.remU)(l, r))],
     ]),
     ...laneFamily(dialect, { bits: threeBits, options, operands: [left, right, third, laneResult] }, [
-      ["madd", { opcode: multiplyOpcode, funct: 0b110, SrcRType: 0 }, "Multiply and add", (l, r, d, to) => to(add(mul(l, r), d))],
+      ["madd", { opcode: multiplyOpcode, funct: 0b110, SrcRType: 0 }, "Multiply and add", (l, r, d, to) => to(op.add(op.mul(l, r), d))],
     ]),
   ];
 }
@@ -163,16 +147,16 @@ function multiplyForms(dialect: Dialect): Form[] {
 function movingForms(dialect: Dialect): Form[] {
   const negated = modifiedSource("neg");
   const one = laneBits(immediateBits, onePrefix);
-  const laneNumber = read({ file: "laneNumber" });
+  const laneNumber = op.read({ file: "laneNumber" });
 
   // biome-ignore format: tables
   return [
     ...laneFamily(dialect, { bits: threeBits, operands: [third, left, negated, laneResult] }, [
-      ["csel", { opcode: 0b1110111, funct: 0b000 }, "Select by a condition", (p, l, r, to) => to(select(p, l, r))],
+      ["csel", { opcode: 0b1110111, funct: 0b000 }, "Select by a condition", (p, l, r, to) => to(op.select(p, l, r))],
     ]),
     ...laneFamily(dialect, { bits: threeBits, lanesOnly: true, operands: [third, left, negated, unmaskedResult] }, [
       ["psel", { opcode: 0b1110111, funct: 0b001 }, "Select by each lane's bit of a mask",
-        (mask, l, r, to) => to(select(and(shrU(mask, laneNumber), 1), l, r))],
+        (mask, l, r, to) => to(op.select(op.and(op.shrU(mask, laneNumber), 1), l, r))],
     ]),
     ...(dialect.encoding.hasLaneMove ? laneFamily(dialect, { bits: one, lanesOnly: true, operands: [left, unmaskedResult] }, [
       ["mov", { opcode: 0b0111101, funct: 0, imm: 0 }, "Copy every lane, active or not", (l, to) => to(l)],

@@ -4,23 +4,8 @@ import type { Form, Operand, Written } from "../../encoding/form.ts";
 import type { FieldValues } from "../../encoding/layout.ts";
 import { flags, names } from "../../encoding/spelling.ts";
 import { brackets, optional, word } from "../../encoding/syntax.ts";
-import {
-  add,
-  and,
-  type Binary,
-  type ExpressionLike,
-  load,
-  maxS,
-  maxU,
-  minS,
-  minU,
-  or,
-  read,
-  sext,
-  shl,
-  store,
-  xor,
-} from "../../meaning/expressions.ts";
+import type { Binary, ExpressionLike } from "../../meaning/expressions.ts";
+import * as op from "../../meaning/expressions.ts";
 import type { Expression, IntegerType, Space } from "../../meaning/meaning.ts";
 import {
   baseSource,
@@ -79,7 +64,8 @@ function shiftedIndex(implicit: number): Written<Expression> {
   const { syntax, value } = integerSource("SrcR", shift);
   return {
     syntax,
-    value: (instruction) => shl(value(instruction), shift.value(instruction)),
+    value: (instruction) =>
+      op.shl(value(instruction), shift.value(instruction)),
   };
 }
 
@@ -150,13 +136,13 @@ function address(
   const term = optional(word(contiguous, fixedShift(scale).syntax), {
     contiguous: 0,
   });
-  const step = shl(read({ file: "counter", dimension: 0 }), scale);
+  const step = op.shl(op.read({ file: "counter", dimension: 0 }), scale);
 
   return {
     syntax: brackets(base.syntax, ...(mayStep ? [term] : []), offset.syntax),
     value: (instruction) => {
-      const start = add(base.value(instruction), offset.value(instruction));
-      return fieldOf(instruction, "contiguous") ? add(start, step) : start;
+      const start = op.add(base.value(instruction), offset.value(instruction));
+      return fieldOf(instruction, "contiguous") ? op.add(start, step) : start;
     },
   };
 }
@@ -176,10 +162,10 @@ function accessForms(dialect: Dialect, way: Addressing): Form[] {
     // biome-ignore format: tables
     return data
       ? laneFamily(dialect, { bits, fixed, lanesOnly, scalarsOnly, checks, operands: [data, at, space] }, [
-          [name, mode, summary, (value, to, where) => store(to, size, value, where)],
+          [name, mode, summary, (value, to, where) => op.store(to, size, value, where)],
         ])
       : laneFamily(dialect, { bits, fixed, lanesOnly, scalarsOnly, checks, operands: [at, laneResult, space] }, [
-          [name, mode, summary, (from, to, where) => to(load(from, size, signed, where))],
+          [name, mode, summary, (from, to, where) => to(op.load(from, size, signed, where))],
         ]);
   };
 
@@ -201,12 +187,12 @@ function atomicForms(dialect: Dialect): Form[] {
 
   // biome-ignore format: a table, in the order of the `funct` codes
   const updates: [name: string, summary: string, signed: Binary, unsigned: Binary][] = [
-    ["add", "sum",          add,  add],
-    ["and", "and",          and,  and],
-    ["or",  "or",           or,   or],
-    ["xor", "exclusive or", xor,  xor],
-    ["max", "maximum",      maxS, maxU],
-    ["min", "minimum",      minS, minU],
+    ["add", "sum",          op.add,  op.add],
+    ["and", "and",          op.and,  op.and],
+    ["or",  "or",           op.or,   op.or],
+    ["xor", "exclusive or", op.xor,  op.xor],
+    ["max", "maximum",      op.maxS, op.maxU],
+    ["min", "minimum",      op.minS, op.minU],
   ];
 
   return [..."wd"].flatMap((letter, double) =>
@@ -225,7 +211,7 @@ function atomicForms(dialect: Dialect): Form[] {
         ...laneFamily(dialect, { bits, checks: [holds(() => 32 << double)], operands: [at, right, type, laneResult, ordering] }, [
           [`l${letter}.${name}`, { funct, double, store: 0, rd: 0 }, `Atomic ${summary}, giving the old value`, (to, r, as, write) => {
             const [old, effect] = update(to, r, as);
-            return [effect, write(sext(old, as.bits))];
+            return [effect, write(op.sext(old, as.bits))];
           }],
         ]),
         ...laneFamily(dialect, { bits, operands: [at, right, type, storeOrdering] }, [

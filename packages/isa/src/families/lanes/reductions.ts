@@ -1,22 +1,8 @@
 /** Reductions, which fold the active lanes into one scalar. */
 import type { Dialect } from "../../dialects.ts";
 import type { Form, Operand, Written } from "../../encoding/form.ts";
-import {
-  add,
-  and,
-  type Binary,
-  type ExpressionLike,
-  expression,
-  extend,
-  maxS,
-  maxU,
-  minS,
-  minU,
-  or,
-  rangeOf,
-  xor,
-  zext,
-} from "../../meaning/expressions.ts";
+import type { Binary, ExpressionLike } from "../../meaning/expressions.ts";
+import * as op from "../../meaning/expressions.ts";
 import type {
   Effect,
   Expression,
@@ -51,9 +37,9 @@ const integerFold: Written<
       op: "reduce",
       to: laneTarget.value(instruction),
       value,
-      initial: zext(initial, width),
+      initial: op.zext(initial, width),
       combine: (sum, next) =>
-        zext(combine(extend(sum, width, signed), next), width),
+        op.zext(combine(op.extend(sum, width, signed), next), width),
     };
   },
 };
@@ -82,7 +68,7 @@ const floatFold: Written<(value: Expression, operator: Folding) => Effect> = {
       op: "reduce",
       to: laneTarget.value(instruction),
       value,
-      initial: expression({ add: 0n, min: top, max: sign | top }[operator]),
+      initial: op.expression({ add: 0n, min: top, max: sign | top }[operator]),
       combine: (sum, next) => compute(operator, sum, next),
     };
   },
@@ -102,12 +88,12 @@ export function reductionForms(dialect: Dialect): Form[] {
   // biome-ignore format: tables
   return [
     ...laneFamily(dialect, { ...format, checks: [holdsInteger], operands: [integer.left, integerFold, sourceType] }, [
-      ["rdadd", { funct: 0b000 },         "Sum of the lanes",          (l, fold) => fold(l, add, 0)],
-      ["rdand", { funct: 0b001 },         "And of the lanes",          (l, fold) => fold(l, and, -1)],
-      ["rdor",  { funct: 0b010 },         "Or of the lanes",           (l, fold, type) => fold(zext(l, type.bits), or, 0)],
-      ["rdxor", { funct: 0b011 },         "Exclusive or of the lanes", (l, fold, type) => fold(zext(l, type.bits), xor, 0)],
-      ["rdmax", { funct: 0b000, sat: 1 }, "Maximum of the lanes",      (l, fold, type) => fold(l, type.signed ? maxS : maxU, rangeOf(type)[0])],
-      ["rdmin", { funct: 0b001, sat: 1 }, "Minimum of the lanes",      (l, fold, type) => fold(l, type.signed ? minS : minU, rangeOf(type)[1])],
+      ["rdadd", { funct: 0b000 },         "Sum of the lanes",          (l, fold) => fold(l, op.add, 0)],
+      ["rdand", { funct: 0b001 },         "And of the lanes",          (l, fold) => fold(l, op.and, -1)],
+      ["rdor",  { funct: 0b010 },         "Or of the lanes",           (l, fold, type) => fold(op.zext(l, type.bits), op.or, 0)],
+      ["rdxor", { funct: 0b011 },         "Exclusive or of the lanes", (l, fold, type) => fold(op.zext(l, type.bits), op.xor, 0)],
+      ["rdmax", { funct: 0b000, sat: 1 }, "Maximum of the lanes",      (l, fold, type) => fold(l, type.signed ? op.maxS : op.maxU, op.rangeOf(type)[0])],
+      ["rdmin", { funct: 0b001, sat: 1 }, "Minimum of the lanes",      (l, fold, type) => fold(l, type.signed ? op.minS : op.minU, op.rangeOf(type)[1])],
     ]),
     ...laneFamily(dialect, { ...format, checks: [holdsFloat], operands: [float.left, floatFold] }, [
       ["rdfadd", { funct: 0b100 },         "Floating-point sum of the lanes",     (l, fold) => fold(l, "add")],

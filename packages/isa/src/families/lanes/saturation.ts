@@ -5,20 +5,7 @@
  */
 
 import type { Instruction, Operand } from "../../encoding/form.ts";
-import {
-  add,
-  clamp,
-  eq,
-  expression,
-  ltS,
-  ltU,
-  rangeOf,
-  select,
-  shl,
-  shrS,
-  shrU,
-  sub,
-} from "../../meaning/expressions.ts";
+import * as op from "../../meaning/expressions.ts";
 import type { Expression, IntegerType } from "../../meaning/meaning.ts";
 import { integerSource, integerTypeOf, widthOf } from "../../operands/lanes.ts";
 import { fieldOf } from "../../operands/numbers.ts";
@@ -41,11 +28,11 @@ function termOf(
 ): Term {
   const value = sources[field].value(instruction);
   const { bits, signed } = integerTypeOf(instruction, field);
-  const extension = signed ? shrS(value, 63) : expression(0);
+  const extension = signed ? op.shrS(value, 63) : op.expression(0);
   const high =
-    shift === 0 ? extension : (signed ? shrS : shrU)(value, 64 - shift);
+    shift === 0 ? extension : (signed ? op.shrS : op.shrU)(value, 64 - shift);
 
-  return { high, low: shl(value, shift), signed, bits: bits + shift };
+  return { high, low: op.shl(value, shift), signed, bits: bits + shift };
 }
 
 /** Nothing without `sat`. */
@@ -72,17 +59,17 @@ function clampedSum(
   subtracts: boolean,
   to: IntegerType,
 ): Expression {
-  const combine = subtracts ? sub : add;
+  const combine = subtracts ? op.sub : op.add;
   const low = combine(left.low, right.low);
-  if (Math.max(left.bits, right.bits) <= 62) return clamp(low, true, to);
+  if (Math.max(left.bits, right.bits) <= 62) return op.clamp(low, true, to);
 
-  const carry = subtracts ? ltU(left.low, right.low) : ltU(low, left.low);
+  const carry = subtracts ? op.ltU(left.low, right.low) : op.ltU(low, left.low);
   const high = combine(combine(left.high, right.high), carry);
-  const [least, greatest] = rangeOf(to);
+  const [least, greatest] = op.rangeOf(to);
 
-  return select(
-    eq(high, to.signed ? shrS(low, 63) : 0),
-    clamp(low, to.signed, to),
-    select(ltS(high, 0), least, greatest),
+  return op.select(
+    op.eq(high, to.signed ? op.shrS(low, 63) : 0),
+    op.clamp(low, to.signed, to),
+    op.select(op.ltS(high, 0), least, greatest),
   );
 }

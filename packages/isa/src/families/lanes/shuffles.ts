@@ -1,18 +1,8 @@
 /** Shuffles, in which each lane reads a source as another lane has it. */
 import type { Dialect } from "../../dialects.ts";
 import type { Form, Operand } from "../../encoding/form.ts";
-import {
-  add,
-  type ExpressionLike,
-  fromLane,
-  geU,
-  ltU,
-  read,
-  remU,
-  select,
-  sub,
-  xor,
-} from "../../meaning/expressions.ts";
+import type { ExpressionLike } from "../../meaning/expressions.ts";
+import * as op from "../../meaning/expressions.ts";
 import type { Expression } from "../../meaning/meaning.ts";
 import { laneResult, unmaskedResult } from "../../operands/lanes.ts";
 import { immediate } from "../../operands/numbers.ts";
@@ -20,7 +10,7 @@ import { threeRegisterBits } from "../formats.ts";
 import { laneBits, laneFamily, threePrefix } from "./family.ts";
 import { left, right, third } from "./integer.ts";
 
-const lane = read({ file: "laneNumber" });
+const lane = op.read({ file: "laneNumber" });
 
 /** A lane's segment, its place in it, and the instruction's amount modulo its size. */
 interface Segment {
@@ -30,8 +20,8 @@ interface Segment {
 }
 
 function segmentOf(given: Expression, amount: ExpressionLike): Segment {
-  const size = select(given, given, read({ file: "laneCount" }));
-  return { size, place: remU(lane, size), amount: remU(amount, size) };
+  const size = op.select(given, given, op.read({ file: "laneCount" }));
+  return { size, place: op.remU(lane, size), amount: op.remU(amount, size) };
 }
 
 type Way = readonly [
@@ -43,9 +33,9 @@ type Way = readonly [
 
 // biome-ignore format: a table
 const ways: readonly Way[] = [
-  ["up",   0, "Read a lower lane of the segment",  ({ place, amount }) => select(geU(place, amount), sub(lane, amount), lane)],
-  ["down", 1, "Read a higher lane of the segment", ({ size, place, amount }) => select(ltU(amount, sub(size, place)), add(lane, amount), lane)],
-  ["idx",  3, "Read one lane of the segment",      ({ place, amount }) => add(sub(lane, place), amount)],
+  ["up",   0, "Read a lower lane of the segment",  ({ place, amount }) => op.select(op.geU(place, amount), op.sub(lane, amount), lane)],
+  ["down", 1, "Read a higher lane of the segment", ({ size, place, amount }) => op.select(op.ltU(amount, op.sub(size, place)), op.add(lane, amount), lane)],
+  ["idx",  3, "Read one lane of the segment",      ({ place, amount }) => op.add(op.sub(lane, place), amount)],
 ];
 
 export function shuffleForms(dialect: Dialect): Form[] {
@@ -69,10 +59,10 @@ export function shuffleForms(dialect: Dialect): Form[] {
       // biome-ignore format: tables
       return [
       ...laneFamily(dialect, { ...format, operands: [left, right, by, unmaskedResult] }, ways.map(([name, funct, summary, source]) =>
-        [`${stem}.${name}`, { funct: first + funct }, summary, (l, size, n, to) => to(fromLane(source(segmentOf(size, n)), l))],
+        [`${stem}.${name}`, { funct: first + funct }, summary, (l, size, n, to) => to(op.fromLane(source(segmentOf(size, n)), l))],
       )),
       ...laneFamily(dialect, { ...format, operands: [left, by, butterflyResult] }, [
-        [`${stem}.bfly`, { funct: first + 2, SrcR: 0 }, "Read the lane whose number differs in some bits", (l, n, to) => to(fromLane(xor(lane, n), l))],
+        [`${stem}.bfly`, { funct: first + 2, SrcR: 0 }, "Read the lane whose number differs in some bits", (l, n, to) => to(op.fromLane(op.xor(lane, n), l))],
       ]),
     ];
     },
