@@ -37,7 +37,7 @@ export function checkCopy(
   if (shared >= lower + count) return undefined;
   return finding(
     `share the ${unit} bytes at ${hex(BigInt.asUintN(64, shared))}`,
-    `MCOPY lifetimes whole units of ${unit} bytes: align both buffers to ${unit}`,
+    `MCOPY moves whole units of ${unit} bytes: align both buffers to ${unit}`,
   );
 }
 
