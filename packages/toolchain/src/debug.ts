@@ -1,8 +1,9 @@
 /** From files to a debugger, for the project's own front ends. It is not part of the public API. */
+import type { Finding } from "@linx/blocks";
 import { Debugger, type Poll } from "@linx/debugger";
 import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
 import type { FileSystem, ProcessHost, Session } from "@linx/simulator";
-import { type Finding, toDiagnostic } from "@linx/validator";
+import { toDiagnostic } from "@linx/validator";
 import type { RunOptions } from "./options.ts";
 import { prepare } from "./run/preparation.ts";
 

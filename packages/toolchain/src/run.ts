@@ -1,6 +1,7 @@
+import type { Finding } from "@linx/blocks";
 import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
 import type { FileSystem, Profile, Stats } from "@linx/simulator";
-import { type Finding, toDiagnostic } from "@linx/validator";
+import { toDiagnostic } from "@linx/validator";
 import { accept, runSchema } from "./accepted-options.ts";
 import type { RunOptions } from "./options.ts";
 import { runToEnd } from "./run/observe.ts";

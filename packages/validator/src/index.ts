@@ -1,4 +1,3 @@
-export type { Finding, Mark, Party } from "@linx/blocks";
 export { fallingOff } from "./blocks/fall-through.ts";
 export { checkCopy } from "./dataflow/copies.ts";
 export { misplacedAllowances } from "./report/allowances.ts";

@@ -1,8 +1,8 @@
 /** The grid of a separated block: its groups, the lanes of the running one, and the races among them. */
+import type { Finding } from "@linx/blocks";
 import type { GroupView, Inspection } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
 import { sourceName } from "@linx/isa";
-import type { Finding } from "@linx/validator";
 import type {
   Group,
   GroupRow,

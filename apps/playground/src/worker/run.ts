@@ -1,7 +1,7 @@
 /** One program under the debugger, moved a slice of time at a time. */
+import type { Finding } from "@linx/blocks";
 import type { Diagnostic } from "@linx/diagnostics";
 import { type Debugged, debug } from "@linx/toolchain/debug";
-import type { Finding } from "@linx/validator";
 import type {
   Machine,
   Reading,

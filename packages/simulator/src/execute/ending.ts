@@ -1,6 +1,6 @@
 /** How a run ends, and where it stands. */
+import type { Finding } from "@linx/blocks";
 import type { DiagnosticCode } from "@linx/diagnostics";
-import type { Finding } from "@linx/validator";
 import type { LoadedBlock } from "../state/program.ts";
 
 /** A position in the program, as reports and call stacks show it. */

@@ -2,9 +2,9 @@
  * Observers see a run event by event, as it is interpreted. Counting, tracing, the sanitizer and
  * the debugger are observers.
  */
+import type { Finding } from "@linx/blocks";
 import type { DiagnosticCode } from "@linx/diagnostics";
 import type { Effect, Load, Store, SystemRegister } from "@linx/isa";
-import type { Finding } from "@linx/validator";
 import type { Group } from "../state/group.ts";
 import type { Launch } from "../state/launch.ts";
 import type {

@@ -1,6 +1,6 @@
 /** What the operating system keeps for a program, and what the host gives it to do so. */
+import type { Finding } from "@linx/blocks";
 import type { DiagnosticCode } from "@linx/diagnostics";
-import type { Finding } from "@linx/validator";
 import type { Machine } from "../state/machine.ts";
 import type { Memory } from "../state/memory.ts";
 import { Descriptors, type Stream } from "./descriptors.ts";

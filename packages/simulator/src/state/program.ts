@@ -5,6 +5,7 @@ import {
   type Body,
   bindingsOf,
   bodyAddressOf,
+  type Finding,
   type Image,
   readBlock,
   readBody,
@@ -14,7 +15,6 @@ import {
 import { type Effect, effectsOf, type Instruction } from "@linx/isa";
 import { PlanCache } from "@linx/tile-model";
 import {
-  type Finding,
   type Policy,
   severityOf,
   validateBlock,

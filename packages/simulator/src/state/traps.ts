@@ -1,6 +1,6 @@
 /** The exceptions by which an instruction leaves the normal flow: a trap, an exit, or a limit. */
+import type { Mark } from "@linx/blocks";
 import type { ExceptionName, RuleCode, Violation } from "@linx/isa";
-import type { Mark } from "@linx/validator";
 
 /** A broken rule, or one of the causes that only a running program can meet. */
 // biome-ignore format: a line per sort

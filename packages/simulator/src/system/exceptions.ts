@@ -1,4 +1,5 @@
 /** Where a trap goes: to the block's fixup, to a handler, or out of the run. */
+import type { Finding } from "@linx/blocks";
 import type { DiagnosticCode } from "@linx/diagnostics";
 import {
   blockKinds,
@@ -13,7 +14,6 @@ import {
   ruleExceptions,
   userRing,
 } from "@linx/isa";
-import type { Finding } from "@linx/validator";
 import type { Machine } from "../state/machine.ts";
 import type { LoadedBlock } from "../state/program.ts";
 import { hasHandler, managerOf } from "../state/system.ts";

@@ -1,7 +1,8 @@
 /** A trap once it has left its block, with the finding that reports it: the cause, the block and the address. */
+import type { Finding, Mark } from "@linx/blocks";
 import { type DiagnosticCode, hex } from "@linx/diagnostics";
 import { ggpr, ggprNames, isCall, isTileFormal } from "@linx/isa";
-import { type Finding, fallingOff, type Mark } from "@linx/validator";
+import { fallingOff } from "@linx/validator";
 import type { Machine } from "../state/machine.ts";
 import { kindNameOf, type LoadedBlock } from "../state/program.ts";
 import type { Trap, TrapCode } from "../state/traps.ts";

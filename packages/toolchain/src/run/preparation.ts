@@ -1,5 +1,6 @@
 /** Builds a program and plans its loading, for both `run` and `debug`. */
 
+import type { Finding } from "@linx/blocks";
 import {
   type Diagnostic,
   type DiagnosticCode,
@@ -15,7 +16,7 @@ import {
   startSession,
 } from "@linx/simulator";
 import { DataError } from "@linx/tensors";
-import { type Finding, toDiagnostic } from "@linx/validator";
+import { toDiagnostic } from "@linx/validator";
 import { type Build, checkExecutable, linkProgram } from "../build/build.ts";
 import { readInputs } from "../build/inputs.ts";
 import type { LocatedImage } from "../build/located-image.ts";

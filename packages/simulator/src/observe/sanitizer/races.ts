@@ -7,8 +7,8 @@
  * - Between the lanes of one group, as when lane 1 loads what lane 0 stores. The result
  *   then changes with the number of lanes, which software does not choose.
  */
+import type { Finding } from "@linx/blocks";
 import type { Space } from "@linx/isa";
-import type { Finding } from "@linx/validator";
 import type { Group } from "../../state/group.ts";
 import { between, type Reports } from "./reports.ts";
 import {

@@ -1,13 +1,8 @@
 /** The sanitizer's findings: one for each rule and pair of instructions. */
-import type { Image } from "@linx/blocks";
+import type { Finding, Image, Mark, Party } from "@linx/blocks";
 import { hex, symbolOffset } from "@linx/diagnostics";
 import type { RuleCode, Space } from "@linx/isa";
-import {
-  type Finding,
-  type Mark,
-  type Party,
-  severityOf,
-} from "@linx/validator";
+import { severityOf } from "@linx/validator";
 import type { Grid } from "../../state/grid.ts";
 import type { Group } from "../../state/group.ts";
 import type { Launch } from "../../state/launch.ts";

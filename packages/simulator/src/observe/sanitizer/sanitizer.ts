@@ -6,6 +6,7 @@
  * cannot get a report, and its guard (fast-check.ts) lets a launch without conflicts run
  * translated.
  */
+import type { Finding } from "@linx/blocks";
 import {
   blockKinds,
   type Effect,
@@ -16,7 +17,7 @@ import {
   type Store,
   sourceName,
 } from "@linx/isa";
-import { checkCopy, type Finding } from "@linx/validator";
+import { checkCopy } from "@linx/validator";
 import type { LaunchGuard } from "../../execute/launch-guard.ts";
 import type { Focus, Observer } from "../../execute/observer.ts";
 import type { Group } from "../../state/group.ts";

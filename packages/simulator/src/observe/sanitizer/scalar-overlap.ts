@@ -1,5 +1,5 @@
 /** A8.13: a memory block and a scalar block conflict, with no SYS block between them (A8.14). */
-import type { Mark } from "@linx/validator";
+import type { Mark } from "@linx/blocks";
 import type { Group } from "../../state/group.ts";
 import type { Launch } from "../../state/launch.ts";
 import { headerMark, laneMark, markOf, type Reports } from "./reports.ts";

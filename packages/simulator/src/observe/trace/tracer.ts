@@ -1,6 +1,6 @@
 /** The observer that turns a run into trace records. Writes are collected until the next record carries them. */
 
-import { type CodeSection, endOf } from "@linx/blocks";
+import { type CodeSection, endOf, type Finding } from "@linx/blocks";
 import type { DiagnosticCode } from "@linx/diagnostics";
 import {
   type Destination,
@@ -11,7 +11,6 @@ import {
   type Store,
   type SystemRegister,
 } from "@linx/isa";
-import type { Finding } from "@linx/validator";
 import type { Ending } from "../../execute/ending.ts";
 import type { Observer } from "../../execute/observer.ts";
 import type { Schedule } from "../../state/grid.ts";
