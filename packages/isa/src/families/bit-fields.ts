@@ -68,6 +68,7 @@ function reverse(l: Expression, group: number, unit: number, to: To): Effect {
     return op.refuse(
       "C8",
       `cannot reverse units of ${unit} bits in groups of ${group}`,
+      "give two powers of two, the larger first: `64, 8` reverses the bytes of a register",
     );
   }
 

@@ -281,6 +281,6 @@ export function branch(
   };
 }
 
-export function refuse(rule: RuleCode, reason: string): Effect {
-  return { op: "refuse", rule, reason };
+export function refuse(rule: RuleCode, reason: string, help?: string): Effect {
+  return { op: "refuse", rule, reason, help };
 }

@@ -234,6 +234,8 @@ export interface Refuse {
   readonly op: "refuse";
   readonly rule: RuleCode;
   readonly reason: string;
+  /** By default the reader is sent to `linx explain`. */
+  readonly help?: string;
 }
 
 export type Effect = Write | Store | Use | Branch | Reduce | Refuse;

@@ -12,7 +12,6 @@ import {
   frameOf,
   type Instruction,
   opensFrame,
-  type RuleCode,
   sourceName,
   twinDestinationRule,
 } from "@linx/isa";
@@ -54,16 +53,10 @@ export function checkOperands(
     code: refusal.rule,
     message: refusal.reason,
     marks: [[instruction.address]],
-    help: helpFor(refusal.rule, instruction),
+    help:
+      refusal.help ??
+      `change its types or options; \`linx explain ${instruction.form.mnemonic}\` describes it`,
   };
-}
-
-function helpFor(rule: RuleCode, { form }: Instruction): string {
-  if (rule === "C8")
-    return "give two powers of two, the larger first: `64, 8` reverses the bytes of a register";
-  return rule === "illegal-instruction"
-    ? `change its types or options; \`linx explain ${form.mnemonic}\` describes it`
-    : "keep within the width of the source, or read the source with a wider type";
 }
 
 function checkDestinations(

@@ -77,6 +77,9 @@ const fieldRules: Readonly<Record<string, RuleCode>> = {
   bxu: "C9", bxs: "C10", bic: "C11", bis: "C12", clz: "C13", ctz: "C14", bcnt: "C15",
 };
 
+const widthHelp =
+  "keep within the width of the source, or read the source with a wider type";
+
 function fieldFits(instruction: Instruction): Effect | undefined {
   const rule = fieldRules[instruction.form.mnemonic.replace(/^[vl]\./, "")];
   const width = sourceBits.value(instruction);
@@ -84,7 +87,7 @@ function fieldFits(instruction: Instruction): Effect | undefined {
   const n = fieldLength.number(instruction);
   const reason = `a source of ${width} bits has no field of ${n} bits from bit ${m}`;
   return rule && (m >= width || n > width)
-    ? op.refuse(rule, reason)
+    ? op.refuse(rule, reason, widthHelp)
     : undefined;
 }
 
@@ -92,5 +95,5 @@ function groupFits(instruction: Instruction): Effect | undefined {
   const width = sourceBits.value(instruction);
   const group = groupBits.value(instruction);
   const reason = `a source of ${width} bits has no group of ${group} bits`;
-  return group > width ? op.refuse("C16", reason) : undefined;
+  return group > width ? op.refuse("C16", reason, widthHelp) : undefined;
 }
