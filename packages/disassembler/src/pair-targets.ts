@@ -7,7 +7,9 @@ import {
   classOf,
   type Expression,
   effectsOf,
+  givesHighPart,
   type Instruction,
+  queueDepth,
 } from "@linx/isa";
 
 /** By the address of the instruction that completes one. */
@@ -37,7 +39,7 @@ export function pairTargetsOf(
 
   for (const instruction of instructions) {
     const { form, address } = instruction;
-    const isHigh = form.mnemonic.endsWith("addtpc");
+    const isHigh = givesHighPart(form);
     if (startsBlock(instruction) || classOf(form) === "branch") highs.clear();
     if (highs.size === 0 && !isHigh) continue;
 
@@ -52,7 +54,10 @@ export function pairTargetsOf(
       const high = isHigh && value.op === "constant" ? value.value : undefined;
       if (to.file === "ggpr") highs.set(to.index, [high]);
       if (to.file === "queue")
-        highs.set(to.queue, [high, ...(highs.get(to.queue) ?? []).slice(0, 3)]);
+        highs.set(
+          to.queue,
+          [high, ...(highs.get(to.queue) ?? [])].slice(0, queueDepth),
+        );
     }
   }
   return targets;

@@ -54,6 +54,7 @@ export {
 export { immediateName, immediateValue } from "./operands/numbers.ts";
 export { isRegisterName, isZeroRegister } from "./operands/scalar.ts";
 export { allOf, withArticle } from "./phrases.ts";
+export * from "./queries/address-pairs.ts";
 export * from "./queries/float-state.ts";
 export * from "./queries/instruction-rules.ts";
 export * from "./queries/lane-accesses.ts";

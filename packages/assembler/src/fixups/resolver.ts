@@ -12,6 +12,7 @@ import {
   isThroughGot,
   type RelocationRole,
   type RelocationTypes,
+  unscaledMnemonicOf,
 } from "@linx/isa";
 import {
   type Evaluator,
@@ -72,17 +73,18 @@ function roleOf(
 }
 
 function whyNoRelocation(
-  { mnemonic }: Form,
+  form: Form,
   operand: Immediate,
   value: RelocatableValue,
   types: RelocationTypes,
 ): string {
+  const { mnemonic } = form;
   const { plus, minus, modifier } = value;
   const unknown = undefinedIn(value);
   if (modifier && !roleOf(operand, modifier, types)) {
-    const isScaled = /^[ls][hwd]u?i$/.test(mnemonic);
-    if (isScaled && modifier === "%tpcrel_lo" && types.forRole("lowLoad"))
-      return `\`${mnemonic}\` scales its offset, so it does not take \`${modifier}\`; \`${mnemonic}.u\` does`;
+    const unscaled = unscaledMnemonicOf(form);
+    if (unscaled && modifier === "%tpcrel_lo" && types.forRole("lowLoad"))
+      return `\`${mnemonic}\` scales its offset, so it does not take \`${modifier}\`; \`${unscaled}\` does`;
 
     const others = Object.keys(operand.relocations ?? {}).filter(
       (each) => each && roleOf(operand, each, types),
