@@ -151,10 +151,9 @@ function rankOf(path, order) {
   return order.includes(".") ? order.indexOf(".") : undefined;
 }
 
-it("no package but the specification asks which dialect it has", () => {
+it("no code compares a dialect with a name", () => {
   const askers = layers
-    .slice(1)
     .flatMap((workspace) => sourcesOf(workspace))
-    .filter(({ text }) => /[!=]== "(manual|linxv5|llvm)"/.test(text));
+    .filter(({ text }) => /[!=]== "(manual|linxv5|llvm|catalog)"/.test(text));
   expect(askers.map(({ file }) => file)).toEqual([]);
 });
