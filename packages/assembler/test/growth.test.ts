@@ -131,10 +131,10 @@ test("every header of a random layout lands on its target", () => {
       const at = (n) =>
         Number(symbols.find(({ name }) => name === `l${n}`).value);
 
-      const landings = pieces.map(
+      const branchTargets = pieces.map(
         (_, n) => at(n) + 2 * halfwords(bytes, at(n)),
       );
-      expect(landings).toEqual(pieces.map(({ target }) => at(target)));
+      expect(branchTargets).toEqual(pieces.map(({ target }) => at(target)));
     },
   );
   fc.assert(property, { seed: 1, numRuns: caseCount(15, 100) });

@@ -15,7 +15,7 @@ import {
 
 /** The text is read in chunks, and a line is known from the next chunk on. */
 const gap = `#${" ".repeat(5000)}`;
-const hole = /(?<![\w.#])\d+(?![\w.])/;
+const placeholder = /(?<![\w.#])\d+(?![\w.])/;
 /** The last line of a text is never known. */
 const lines = (...all) => `${all.join("\n")}\n\n`;
 
@@ -176,7 +176,7 @@ test.each(["manual", "llvm"])(
           });
           const instruction = decode(isa, bytes, 0, 0);
           const text = instruction && print(instruction);
-          return text && hole.test(text) ? [text] : [];
+          return text && placeholder.test(text) ? [text] : [];
         })
         .slice(0, 2),
     );
@@ -186,7 +186,7 @@ test.each(["manual", "llvm"])(
     for (let at = 0; at < texts.length; at += 50) {
       const part = texts.slice(at, at + 50);
       const varied = numbers.flatMap((number) =>
-        part.map((text) => text.replace(hole, number)),
+        part.map((text) => text.replace(placeholder, number)),
       );
       expectSameAsParsed([...part, gap, ...varied, ""], "\n", { dialect });
     }

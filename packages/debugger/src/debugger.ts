@@ -157,18 +157,20 @@ export class Debugger {
     const { playback } = this.#timeline;
     const { machine, program } = playback.session;
     const point = returnPointOf(machine.image, call);
-    const landing = point && program.blockAt(point.address)?.address;
-    if (landing === undefined) return { hits: [], position: playback.position };
+    const returnAddress = point && program.blockAt(point.address)?.address;
+    if (returnAddress === undefined)
+      return { hits: [], position: playback.position };
 
     let calls = playback.position?.block.address === call.address ? 2 : 1;
     const goal = ({ address }: Position): boolean => {
-      if (address === landing && this.#hasReturnedTo(landing)) calls -= 1;
+      if (address === returnAddress && this.#hasReturnedTo(returnAddress))
+        calls -= 1;
       if (calls > 0 && address === call.address) calls += 1;
       return calls === 0;
     };
     return this.#timeline.forward({
       goal,
-      goalAddresses: [call.address, landing],
+      goalAddresses: [call.address, returnAddress],
     });
   }
 

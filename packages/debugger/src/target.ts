@@ -1,4 +1,4 @@
-/** What a debugger is given. */
+/** The program to debug, and how to start it. */
 import type { Image } from "@linx/blocks";
 import type { Location } from "@linx/diagnostics";
 import type { Executable } from "@linx/elf";

@@ -48,7 +48,7 @@ export interface LinkOptions {
   readonly library?: readonly LibraryMember[];
   /** The last library, made for the program's dialect. Its definitions yield to those of other members. */
   readonly runtime?: (dialect: DialectName) => readonly LibraryMember[];
-  /** They act as one, in order. */
+  /** Linker scripts, read in order as if they were one. */
   readonly scripts?: readonly SourceFile[];
   /** Absolute symbols, which overrule the files' definitions. */
   readonly symbols?: ReadonlyMap<string, bigint>;

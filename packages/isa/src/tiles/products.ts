@@ -16,7 +16,7 @@ const narrow = "E4M3 E5M2 E2M1x2 E1M2x2 S8 U8 S4x2 U4x2";
 
 interface Family {
   readonly name: string;
-  /** `.BIAS` and `.ACC` have the next two. */
+  /** That of the plain product. `.BIAS` has this plus 1, and `.ACC` this plus 2. */
   readonly selector: number;
   readonly summary: string;
   readonly isVector: boolean;
@@ -58,7 +58,7 @@ function product(
   const alike = (first: DataType): DataType[] =>
     types.filter((type) => isScaled || isInteger(type) === isInteger(first));
 
-  // Of the four pages with a bias, only that of TMATMULMX.BIAS starts its sums from it.
+  // In the manual, TMATMULMX.BIAS starts each sum from the bias. The other three `.BIAS` products add it last.
   const variants: Record<typeof suffix, [string, ProductWork["start"]]> = {
     "": ["into ACC", "zero"],
     ".BIAS": ["and add a row", isScaled && !isVector ? "bias" : "zero"],

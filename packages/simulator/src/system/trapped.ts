@@ -129,11 +129,11 @@ export class Trapped extends Error {
       });
 
     const where = isInCode ? describeAddress(machine, address) : hex(target);
-    const landing: Mark[] = isInCode ? [[address, "it lands here"]] : [];
+    const atTarget: Mark[] = isInCode ? [[address, "it lands here"]] : [];
     return new Trapped({
       code,
       message: `this block goes to ${where}, which is not the start of a block`,
-      marks: [[from.address], ...landing],
+      marks: [[from.address], ...atTarget],
       notes,
     });
   }

@@ -41,8 +41,8 @@ done:
  * `model` takes the inputs and `{ pc, memory }`, and gives nothing, x0, or both
  * results. `before` and `after` are the code around the instruction.
  */
-export function testCase(mnemonic, operands, rows, model, surroundings = {}) {
-  const { suffix = "", before = "BSTART.STD", after = "" } = surroundings;
+export function testCase(mnemonic, operands, rows, model, context = {}) {
+  const { suffix = "", before = "BSTART.STD", after = "" } = context;
   const text = `${mnemonic}${suffix} ${operands}`;
   return { mnemonic, text, rows, model, before, after };
 }

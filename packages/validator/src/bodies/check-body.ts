@@ -36,7 +36,10 @@ const blockingRules: readonly RuleCode[] = [
   "C8",
 ];
 
-/** `checkBody`, and what only a run would otherwise find. `isEntry` says that groups start at the body's address. */
+/**
+ * `checkBody`, and then the rules that depend on the path through the body, which the simulator
+ * checks for itself as it runs. `isEntry` says that groups start at the body's address.
+ */
 export function checkBodyAndPaths(
   image: Image,
   body: Body,

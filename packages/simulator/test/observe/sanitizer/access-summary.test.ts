@@ -42,7 +42,7 @@ function firstConflict(drawn) {
 
 const summary = new AccessSummary(0x10000);
 
-function firstDoubt(drawn, cellBits) {
+function firstGuardFailure(drawn, cellBits) {
   summary.forget(cellBits);
   return drawn.findIndex(
     ({ start, size, count, iteration, kind }) =>
@@ -55,9 +55,11 @@ it("fails at the first conflict in cells of a byte, and no later in wider ones",
     fc.property(spans, fc.integer({ min: 1, max: 3 }), (drawn, cellBits) => {
       const expected = firstConflict(drawn);
 
-      expect(firstDoubt(drawn, 0)).toBe(expected);
+      expect(firstGuardFailure(drawn, 0)).toBe(expected);
       if (expected >= 0)
-        expect(firstDoubt(drawn.slice(0, expected + 1), cellBits)).not.toBe(-1);
+        expect(
+          firstGuardFailure(drawn.slice(0, expected + 1), cellBits),
+        ).not.toBe(-1);
     }),
     { seed: 1, numRuns: caseCount(60, 400) },
   );

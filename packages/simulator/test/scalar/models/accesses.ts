@@ -58,7 +58,7 @@ function immediateShapes(random, name, size) {
 }
 
 /** `access` takes the address and the model's arguments, and gives the values loaded. */
-function* testCasesOf(random, shape, operandsOf, access, surroundings) {
+function* testCasesOf(random, shape, operandsOf, access, context) {
   const { mnemonic, offsets, update } = shape;
 
   for (const { text, offsetOf } of offsets) {
@@ -74,7 +74,7 @@ function* testCasesOf(random, shape, operandsOf, access, surroundings) {
       return update ? [...loaded, sum] : loaded;
     };
     const operands = operandsOf(`[a0, ${text}]`);
-    yield testCase(mnemonic, operands, rows, model, surroundings);
+    yield testCase(mnemonic, operands, rows, model, context);
   }
 }
 

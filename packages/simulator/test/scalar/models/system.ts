@@ -35,7 +35,7 @@ export function* atomics(random) {
     });
 
     /** `model` takes what memory held and the inputs, and gives what it holds then and the results. */
-    const atomic = (mnemonic, operands, model, surroundings) => {
+    const atomic = (mnemonic, operands, model, context) => {
       const withMemory = (inputs, { memory }) => {
         const [holds, ...results] = model(asUintN(bits, inputs[7]), inputs);
         memory.store(inputs[0], size, holds);
@@ -44,7 +44,7 @@ export function* atomics(random) {
       return testCase(mnemonic, operands, rows, withMemory, {
         suffix: random.pick(orderings),
         before: setUp,
-        ...surroundings,
+        ...context,
       });
     };
 
