@@ -49,6 +49,11 @@ export const violations = {
     message: `a tile cannot have ${size}`,
     help: `the largest tile has ${tileLimits.largest / 1024} KB, and no option lifts that limit: do the work in several parts`,
   }),
+  unwrittenEntry: (entry: string): Violation => ({
+    code: "unwritten",
+    message: `this instruction reads ${entry}, which nothing has written`,
+    help: "each group starts with empty queues: write the entry first, or pass the value in with B.IOR",
+  }),
   releasedVector: (vector: string): Violation => ({
     code: "B15",
     message: `${vector} was released by an earlier read without \`.reuse\``,

@@ -89,10 +89,8 @@ function checkRead(
     const count =
       queue.length === 1 ? "1 entry" : `${queue.length || "no"} entries`;
     return {
-      code: "unwritten",
-      message: `${name} is read before anything has written it`,
+      ...violations.unwrittenEntry(name),
       marks: [[address, `${queueOf(source)} has ${count} here`]],
-      help: "each group starts with empty queues: write the entry first, or pass the value in with B.IOR",
     };
   }
   if (source.file !== "vector") return undefined;

@@ -12,6 +12,7 @@ import {
   queueDepth,
   sourceName,
   sourcesOf,
+  violations,
 } from "@linx/isa";
 import { checkCopy, checkCount } from "./copies.ts";
 import { afterTest } from "./path.ts";
@@ -117,8 +118,7 @@ class AbstractRun {
 
       scalars[source.queue] = queueDepth;
       this.#findings.push({
-        code: "unwritten",
-        message: `this instruction reads ${sourceName(source)}, which nothing has written`,
+        ...violations.unwrittenEntry(sourceName(source)),
         marks: [[address]],
         help: `each \`->${source.queue}\` pushes one entry, and the program has pushed ${length || "none"} by now`,
         isAdvice: true,

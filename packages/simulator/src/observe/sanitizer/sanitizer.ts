@@ -16,6 +16,7 @@ import {
   type Space,
   type Store,
   sourceName,
+  violations,
 } from "@linx/isa";
 import { checkCopy } from "@linx/validator";
 import type { LaunchGuard } from "../../execute/launch-guard.ts";
@@ -221,14 +222,14 @@ export class Sanitizer implements Observer {
     const at = this.#instruction;
     const group = this.#group;
     this.#reports.once("unwritten", at, at, () => {
-      const message = `this instruction reads ${sourceName(source)}, which nothing has written`;
+      const { message, help } = violations.unwrittenEntry(sourceName(source));
       if (!group) return { message, marks: [[at]] };
 
       const reader = describeLane(group.launch.grid, group.number, noLane);
       return {
         message,
         marks: [[at, `read by ${reader}`], headerMark(group.launch)],
-        help: "each group starts with empty queues of its own",
+        help,
       };
     });
   }
