@@ -1,11 +1,12 @@
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 /** `scripts/turbo.js` makes this folder. */
 const moduleCache = process.env.TEST_MODULE_CACHE;
 
 /**
- * Each simulation reserves so much WebAssembly memory that V8 starts a full garbage collection,
- * and the tests run thousands. With these flags several share one, which halves their cost.
+ * An ordinary WebAssembly memory makes V8 start a full garbage collection, as shared-memory.ts
+ * explains. With these flags several simulations share one, which halves their cost.
  */
 const garbageCollection = [
   "--single-threaded-gc",
@@ -24,6 +25,14 @@ export default defineConfig({
     testTimeout: 300_000,
     // Loading the packages takes longer than most test files do.
     isolate: false,
+    setupFiles: "test/support/shared-memory.ts",
+    // Chevrotain's own single-file build spares each process 700 small modules.
+    alias: {
+      chevrotain: join(
+        import.meta.dirname,
+        "node_modules/chevrotain/lib/chevrotain.mjs",
+      ),
+    },
     execArgv: garbageCollection,
     experimental: {
       fsModuleCache: moduleCache !== undefined,

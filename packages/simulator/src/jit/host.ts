@@ -4,6 +4,7 @@
  */
 import type { Memory } from "../state/memory.ts";
 import type { AddHelper, Helper } from "./lower.ts";
+import { preamble } from "./wasm.ts";
 
 export type Translated = (parameter: number) => void;
 
@@ -12,14 +13,20 @@ export class Host {
   readonly table = new WebAssembly.Table({ element: "anyfunc", initial: 1 });
   readonly memory: WebAssembly.Memory;
   readonly #functions: Helper[] = [];
+  readonly #preamble: number[];
 
   constructor(memory: Memory) {
     this.memory = memory.wasm;
+    this.#preamble = preamble(!(memory.wasm.buffer instanceof ArrayBuffer));
   }
 
   readonly addHelper: AddHelper = (work) => this.#functions.push(work) - 1;
 
-  instantiate(bytes: Uint8Array<ArrayBuffer>): Translated {
+  instantiate(codeSection: Uint8Array): Translated {
+    const bytes = new Uint8Array(this.#preamble.length + codeSection.length);
+    bytes.set(this.#preamble);
+    bytes.set(codeSection, this.#preamble.length);
+
     const compute = (number: number, a: bigint, b: bigint, c: bigint): bigint =>
       (this.#functions[number] as Helper)(a, b, c);
     const host = { compute, table: this.table, memory: this.memory };

@@ -215,15 +215,11 @@ export class FunctionWriter {
     return this;
   }
 
-  /**
-   * A module that exports this function as `run`. It imports from `host` a
-   * memory, a table of functions like itself, and `compute`, which takes an i32
-   * and three i64 and gives an i64.
-   */
-  module(): Uint8Array<ArrayBuffer> {
+  /** The last section of a module, after its `preamble`. */
+  codeSection(): Uint8Array<ArrayBuffer> {
     const locals = vector(this.#locals.map((type) => [1, type]));
     const body = locals.concat(this.#code, op.end);
-    return new Uint8Array(preamble.concat(section(10, [sized(body)])));
+    return new Uint8Array(section(10, [sized(body)]));
   }
 }
 
@@ -241,7 +237,7 @@ function section(id: number, items: number[][]): number[] {
 }
 
 function name(text: string): number[] {
-  return sized([...new TextEncoder().encode(text)]);
+  return sized([...text].map((ascii) => ascii.charCodeAt(0)));
 }
 
 function fromHost(field: string, ...what: number[]): number[] {
@@ -250,12 +246,20 @@ function fromHost(field: string, ...what: number[]): number[] {
 
 const { i32, i64 } = types;
 
-/** All of a module but its code. */
+/**
+ * All of a module but its code. The module exports its function as `run`. It imports from `host` a
+ * memory, a table of functions like its own, and `compute`, which takes an i32 and three i64 and
+ * gives an i64.
+ */
 // biome-ignore format: a line per section
-const preamble = [
-  [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
-  section(1, [[0x60, 1, i32, 0], [0x60, 4, i32, i64, i64, i64, 1, i64]]),
-  section(2, [fromHost("compute", 0, 1), fromHost("table", 1, 0x70, 0, 1), fromHost("memory", 2, 0, 1)]),
-  section(3, [[0]]),
-  section(7, [[...name("run"), 0, 1]]),
-].flat();
+export function preamble(isMemoryShared: boolean): number[] {
+  // The import must agree with the memory, and a shared one must state a maximum.
+  const limits = isMemoryShared ? [3, 1, ...unsignedLeb(2 ** 16)] : [0, 1];
+  return [
+    [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
+    section(1, [[0x60, 1, i32, 0], [0x60, 4, i32, i64, i64, i64, 1, i64]]),
+    section(2, [fromHost("compute", 0, 1), fromHost("table", 1, 0x70, 0, 1), fromHost("memory", 2, ...limits)]),
+    section(3, [[0]]),
+    section(7, [[...name("run"), 0, 1]]),
+  ].flat();
+}

@@ -158,7 +158,7 @@ export class BodyRunner {
       speculation,
     };
     const shape = { blocks, entry: body.address, isFlat };
-    return host.instantiate(new BodyTranslator(shape, runtime).module());
+    return host.instantiate(new BodyTranslator(shape, runtime).codeSection());
   }
 
   #passArguments(launch: Launch, rowLength: number): void {

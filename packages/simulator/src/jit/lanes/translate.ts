@@ -47,7 +47,7 @@ export class BodyTranslator {
     this.#context = { code, group, vectors, scalarizer };
   }
 
-  module(): Uint8Array<ArrayBuffer> {
+  codeSection(): Uint8Array<ArrayBuffer> {
     const code = this.#code;
     const { blocks, entry } = this.#shape;
     const { group } = this.#context;
@@ -59,7 +59,7 @@ export class BodyTranslator {
         code.within(op.loop, dispatch, () => this.#upTo(blocks.length - 1)),
       );
     });
-    return code.module();
+    return code.codeSection();
   }
 
   #indexOf(address: number): number {

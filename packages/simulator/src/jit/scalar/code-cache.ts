@@ -41,7 +41,7 @@ export class CodeCache {
     this.#codeRange = range;
     const halfwords = Math.ceil((range.end - range.start) / 2);
     this.#entries = new Uint16Array(host.memory.buffer, codeMap, halfwords);
-    host.table.set(0, host.instantiate(new FunctionWriter().module()));
+    host.table.set(0, host.instantiate(new FunctionWriter().codeSection()));
   }
 
   /** Profiles the block at `pc`. Returns whether a region starts there, which may be new. */
@@ -122,6 +122,6 @@ export class CodeCache {
     this.longestBlock = Math.max(this.longestBlock, ...lengths);
 
     const translator = new RegionTranslator(nodes, context, this.sideExits);
-    return context.host.instantiate(translator.module());
+    return context.host.instantiate(translator.codeSection());
   }
 }

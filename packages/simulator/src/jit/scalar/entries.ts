@@ -55,5 +55,5 @@ export function translateDispatcher(
     code.loadSlot(exchange.counter).get(counter).emit(op.ne);
     code.branch(again, op.brIf);
   });
-  return code.module();
+  return code.codeSection();
 }

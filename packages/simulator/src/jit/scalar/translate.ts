@@ -52,7 +52,7 @@ export class RegionTranslator {
     this.#lowering = new InstructionLowering(this.#code, this.#state, context);
   }
 
-  module(): Uint8Array<ArrayBuffer> {
+  codeSection(): Uint8Array<ArrayBuffer> {
     const code = this.#code;
     const body = (): void => {
       this.#resume();
@@ -66,7 +66,7 @@ export class RegionTranslator {
     );
     code.storeSlot(exchange.pc, () => code.i64(sideExited));
     this.#state.saveCounter();
-    return code.module();
+    return code.codeSection();
   }
 
   /** A node, and all that it dominates. */

@@ -77,7 +77,7 @@ export function translateCopy(mapping: Mapping): Uint8Array<ArrayBuffer> {
       copySquare();
     });
   });
-  return code.module();
+  return code.codeSection();
 }
 
 function hasVectors({ bits }: View, axis: Axis): boolean {

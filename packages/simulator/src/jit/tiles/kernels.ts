@@ -49,9 +49,11 @@ export class CompiledKernels implements TileKernels {
   readonly #recentJobs = memoize((_meaning: Expression): Job[] => []);
   /** The kernels of mappings, by `cacheKeyOf`. */
   readonly #kernels = new Map<string, Kernel>();
-  readonly #floatProduct = coldKernel(() => new ProductWriter(true).module());
+  readonly #floatProduct = coldKernel(() =>
+    new ProductWriter(true).codeSection(),
+  );
   readonly #integerProduct = coldKernel(() =>
-    new ProductWriter(false).module(),
+    new ProductWriter(false).codeSection(),
   );
 
   /** `interpreted` does what is not compiled. */
@@ -117,7 +119,7 @@ export class CompiledKernels implements TileKernels {
       coldKernel(() =>
         isCopyOfSquares(mapping)
           ? translateCopy(mapping)
-          : new MapWriter(mapping, this.#host.addHelper).module(),
+          : new MapWriter(mapping, this.#host.addHelper).codeSection(),
       );
     this.#kernels.set(key, kernel);
     return kernel;

@@ -72,7 +72,7 @@ export class MapWriter {
     );
   }
 
-  module(): Uint8Array<ArrayBuffer> {
+  codeSection(): Uint8Array<ArrayBuffer> {
     const code = this.#code;
     const strips = this.#strip > 1 ? this.#prepareStrips() : undefined;
     const nextBand: Label = {};
@@ -83,7 +83,7 @@ export class MapWriter {
       code.get(this.#end).tee(this.#first);
       code.get(this.#columns).emit(op.ltU32).branch(nextBand, op.brIf);
     });
-    return code.module();
+    return code.codeSection();
   }
 
   #pushEndOfBand(): FunctionWriter {

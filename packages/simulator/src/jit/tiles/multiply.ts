@@ -40,14 +40,14 @@ export class ProductWriter {
     this.#isFloat = isFloat;
   }
 
-  module(): Uint8Array<ArrayBuffer> {
+  codeSection(): Uint8Array<ArrayBuffer> {
     const code = this.#code;
     code.count(this.#j, panelWidth, this.#n, () => {
       code.i32(0).set(this.#i);
       for (const height of heights)
         code.count(this.#i, height, this.#m, () => this.#patch(height));
     });
-    return code.module();
+    return code.codeSection();
   }
 
   #patch(height: number): void {
