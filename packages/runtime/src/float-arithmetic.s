@@ -1,28 +1,17 @@
 # The arithmetic that a soft-float compiler calls. `df` is double and `sf` is float.
 
-        .weak   __adddf3
-__adddf3:
+        .macro  function name, operation
+        .weak   \name
+\name:
         BSTART.FP RET
-        fadd.fd a0, a1, ->a0
+        \operation a0, a1, ->a0
         setc.tgt ra
+        .endm
 
-        .weak   __subdf3
-__subdf3:
-        BSTART.FP RET
-        fsub.fd a0, a1, ->a0
-        setc.tgt ra
-
-        .weak   __muldf3
-__muldf3:
-        BSTART.FP RET
-        fmul.fd a0, a1, ->a0
-        setc.tgt ra
-
-        .weak   __divdf3
-__divdf3:
-        BSTART.FP RET
-        fdiv.fd a0, a1, ->a0
-        setc.tgt ra
+        function __adddf3, fadd.fd
+        function __subdf3, fsub.fd
+        function __muldf3, fmul.fd
+        function __divdf3, fdiv.fd
 
         .weak   __negdf2
 __negdf2:
@@ -31,29 +20,10 @@ __negdf2:
         xor     a0, t#1, ->a0
         setc.tgt ra
 
-        .weak   __addsf3
-__addsf3:
-        BSTART.FP RET
-        fadd.fs a0, a1, ->a0
-        setc.tgt ra
-
-        .weak   __subsf3
-__subsf3:
-        BSTART.FP RET
-        fsub.fs a0, a1, ->a0
-        setc.tgt ra
-
-        .weak   __mulsf3
-__mulsf3:
-        BSTART.FP RET
-        fmul.fs a0, a1, ->a0
-        setc.tgt ra
-
-        .weak   __divsf3
-__divsf3:
-        BSTART.FP RET
-        fdiv.fs a0, a1, ->a0
-        setc.tgt ra
+        function __addsf3, fadd.fs
+        function __subsf3, fsub.fs
+        function __mulsf3, fmul.fs
+        function __divsf3, fdiv.fs
 
         .weak   __negsf2
 __negsf2:

@@ -1,31 +1,26 @@
 /** Start-up code and a small C library, assembled only as far as a program needs them. */
 import { assemble } from "@linx/assembler";
-import { SourceFile } from "@linx/diagnostics";
+import { getOrInsert, SourceFile } from "@linx/diagnostics";
 import { type DialectName, dialects, ggprNames } from "@linx/isa";
 import type { LibraryMember, LinkInput } from "@linx/linker";
 import * as sources from "./sources.ts";
 
-/** Every export is weak, so that a program's own definition wins. */
-const exportDirective = /^\s*\.weak\s+([\w, ]+)/gm;
+/** Every export is weak, so that a program's own definition wins. A macro named `function` exports its first argument. */
+const exportLine = /^\s*(?:\.weak\s+(\w[\w, ]*)|function\s+(\w+))/gm;
 
 const libraries = new Map<DialectName, LibraryMember[]>();
 
 export function runtimeLibrary(dialect: DialectName): LibraryMember[] {
+  return getOrInsert(libraries, dialect, membersFor);
+}
+
+function membersFor(dialect: DialectName): LibraryMember[] {
   // The sources write `->syscall` for the register that takes the number of a system call.
   const register = `->${ggprNames[dialects[dialect].systemCallRegister]}`;
-  const library =
-    libraries.get(dialect) ??
-    Object.entries(sources).map(([name, text]) =>
-      lazyMember(
-        new SourceFile(
-          `runtime/${name}`,
-          text.replaceAll("->syscall", register),
-        ),
-        dialect,
-      ),
-    );
-  libraries.set(dialect, library);
-  return library;
+  return Object.entries(sources).map(([name, template]) => {
+    const text = template.replaceAll("->syscall", register);
+    return lazyMember(new SourceFile(`runtime/${name}`, text), dialect);
+  });
 }
 
 function lazyMember(source: SourceFile, dialect: DialectName): LibraryMember {
@@ -40,8 +35,8 @@ function lazyMember(source: SourceFile, dialect: DialectName): LibraryMember {
 }
 
 function exportsOf({ text }: SourceFile): string[] {
-  return [...text.matchAll(exportDirective)].flatMap(([, names = ""]) =>
-    names.split(",").map((name) => name.trim()),
+  return [...text.matchAll(exportLine)].flatMap(([, names, name = ""]) =>
+    (names ?? name).split(",").map((each) => each.trim()),
   );
 }
 
