@@ -34,43 +34,35 @@ import {
 } from "./formats.ts";
 import { type Rounding, round } from "./rounding.ts";
 
-export function add(
+type BinaryOperation = (
   format: FloatFormat,
   a: bigint,
   b: bigint,
-  rounding: Rounding = "nearestEven",
+  rounding?: Rounding,
   status?: Status,
-): bigint {
-  const fast = fastPath(format, (x, y) => x + y, a, b, rounding, status);
-  if (fast !== undefined) return fast;
+) => bigint;
 
-  const result = sum(decode(format, a), decode(format, b), rounding);
-  return roundResult(format, [a, b], result, rounding, status);
+/** An operation that is given twice: in doubles for the fast path, and without error. */
+function binary(
+  inDoubles: (x: number, y: number) => number,
+  exactly: (x: Exact, y: Exact, rounding: Rounding, precision: number) => Exact,
+): BinaryOperation {
+  return (format, a, b, rounding = "nearestEven", status) => {
+    const fast = fastPath(format, inDoubles, a, b, rounding, status);
+    if (fast !== undefined) return fast;
+
+    const x = decode(format, a);
+    const result = exactly(x, decode(format, b), rounding, format.bits);
+    return roundResult(format, [a, b], result, rounding, status);
+  };
 }
 
-export function subtract(
-  format: FloatFormat,
-  a: bigint,
-  b: bigint,
-  rounding: Rounding = "nearestEven",
-  status?: Status,
-): bigint {
-  return add(format, a, negate(format, b), rounding, status);
-}
+export const add = binary((x, y) => x + y, sum);
+export const multiply = binary((x, y) => x * y, product);
+export const divide = binary((x, y) => x / y, quotient);
 
-export function multiply(
-  format: FloatFormat,
-  a: bigint,
-  b: bigint,
-  rounding: Rounding = "nearestEven",
-  status?: Status,
-): bigint {
-  const fast = fastPath(format, (x, y) => x * y, a, b, rounding, status);
-  if (fast !== undefined) return fast;
-
-  const result = product(decode(format, a), decode(format, b));
-  return roundResult(format, [a, b], result, rounding, status);
-}
+export const subtract: BinaryOperation = (format, a, b, rounding, status) =>
+  add(format, a, negate(format, b), rounding, status);
 
 /** a · b + c, with no rounding of the product. With a quiet NaN for c, 0 · ∞ raises nothing. */
 export function fusedMultiplyAdd(
@@ -92,20 +84,6 @@ export function fusedMultiplyAdd(
   const term = product(decode(format, a), decode(format, b));
   const result = sum(term, decode(format, c), rounding);
   return roundResult(format, [a, b, c], result, rounding, status);
-}
-
-export function divide(
-  format: FloatFormat,
-  a: bigint,
-  b: bigint,
-  rounding: Rounding = "nearestEven",
-  status?: Status,
-): bigint {
-  const fast = fastPath(format, (x, y) => x / y, a, b, rounding, status);
-  if (fast !== undefined) return fast;
-
-  const result = quotient(decode(format, a), decode(format, b), format.bits);
-  return roundResult(format, [a, b], result, rounding, status);
 }
 
 export function squareRoot(
@@ -222,7 +200,7 @@ function product(x: Exact, y: Exact): Exact {
   return finite(negative, significand, x.exponent + y.exponent);
 }
 
-function quotient(x: Exact, y: Exact, precision: number): Exact {
+function quotient(x: Exact, y: Exact, _: Rounding, precision: number): Exact {
   if (x.kind === "nan" || y.kind === "nan") return nan;
 
   const negative = x.negative !== y.negative;

@@ -1,6 +1,5 @@
 import {
   absolute,
-  canonicalNaN,
   type FloatFormat,
   isNegative,
   isNotANumber,
@@ -37,7 +36,7 @@ function choose(
 ): bigint {
   const numbers = [a, b].filter((x) => !isNotANumber(format, x));
   const chosen = numbers.length === 2 ? preferred : numbers[0];
-  if (chosen === undefined) return canonicalNaN(format);
+  if (chosen === undefined) return format.quietNaN;
   return chosen & (signBit(format) | format.magnitudeMask);
 }
 

@@ -11,7 +11,7 @@ export interface FloatFormat {
   /** The pattern of the largest finite number. Only infinity and NaNs lie above it. */
   readonly largest: bigint;
   readonly infinity: bigint | undefined;
-  /** What stands for a NaN. In a format that has none, +0 does. */
+  /** The canonical NaN, which every NaN that arithmetic produces is. In a format that has none, +0 stands for it. */
   readonly quietNaN: bigint;
   /** Whether overflow and infinity give the largest number. */
   readonly saturates: boolean;
@@ -76,11 +76,6 @@ export function signBit(format: FloatFormat): bigint {
 
 export function leastNormal({ fractionBits, padding }: FloatFormat): bigint {
   return 1n << BigInt(fractionBits + padding);
-}
-
-/** The positive quiet NaN, which every NaN that arithmetic produces is. */
-export function canonicalNaN(format: FloatFormat): bigint {
-  return format.quietNaN;
 }
 
 export function isNegative(format: FloatFormat, a: bigint): boolean {

@@ -11,7 +11,6 @@ export { flag, flagsOfNaNs, raise, type Status } from "./flags.ts";
 export {
   absolute,
   type Class,
-  canonicalNaN,
   classify,
   type FloatFormat,
   formats,

@@ -6,15 +6,7 @@
  * the precision doubles. This ends, because no logarithm but that of 1 is a binary fraction.
  */
 import { doubleOf, nearestUnlessNearTie, suitsDoubles } from "./doubles.ts";
-import {
-  bitLength,
-  decode,
-  type Finite,
-  infinite,
-  isZero,
-  nan,
-  scaled,
-} from "./exact.ts";
+import { bitLength, decode, infinite, isZero, nan, scaled } from "./exact.ts";
 import type { FloatFormat } from "./formats.ts";
 import { type Rounding, round } from "./rounding.ts";
 
@@ -33,14 +25,6 @@ export function logarithm(
   if (x.kind === "nan" || x.negative) return round(format, nan, rounding);
   if (x.kind === "infinite") return round(format, x, rounding);
 
-  return positiveLogarithm(format, x, rounding);
-}
-
-function positiveLogarithm(
-  format: FloatFormat,
-  x: Finite,
-  rounding: Rounding,
-): bigint {
   const point = bitLength(x.significand) - 1;
   const one = 1n << BigInt(point);
   const n = x.exponent + point;

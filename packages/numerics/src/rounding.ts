@@ -1,6 +1,6 @@
 import { type Exact, type Finite, isZero, leadingBitOf } from "./exact.ts";
 import { flag, raise, type Status } from "./flags.ts";
-import { canonicalNaN, type FloatFormat, signBit } from "./formats.ts";
+import { type FloatFormat, signBit } from "./formats.ts";
 
 // biome-ignore format: a line per sort
 export type Rounding =
@@ -14,7 +14,7 @@ export function round(
   rounding: Rounding,
   status?: Status,
 ): bigint {
-  if (value.kind === "nan") return canonicalNaN(format);
+  if (value.kind === "nan") return format.quietNaN;
 
   const sign = value.negative ? signBit(format) : 0n;
   if (value.kind === "infinite") return overflow(format, sign);
@@ -67,7 +67,7 @@ function isTiny(
 export function overflow(format: FloatFormat, sign: bigint): bigint {
   if (format.saturates) return sign | format.largest;
   return format.infinity === undefined
-    ? canonicalNaN(format)
+    ? format.quietNaN
     : sign | format.infinity;
 }
 

@@ -2,7 +2,6 @@ import { describe, expect, it } from "vitest";
 import {
   absolute,
   add,
-  canonicalNaN,
   compare,
   convert,
   divide,
@@ -32,7 +31,7 @@ describe("NaN", () => {
   ])("loses its sign and payload in %s arithmetic", (name, canonical) => {
     const format = formats[name];
 
-    expect(canonicalNaN(format)).toBe(canonical);
+    expect(format.quietNaN).toBe(canonical);
     expect(add(format, -1n, 0n)).toBe(canonical);
     expect(maximum(format, -1n, -1n)).toBe(canonical);
     expect(convert(fp32, format, 0xff80_0001n)).toBe(canonical);

@@ -15,8 +15,8 @@ export type {
   Process,
   ProcessHost,
 } from "./linux/process.ts";
+export type { Counts } from "./observe/counts/counter.ts";
 export { Counter } from "./observe/counts/counter.ts";
-export type { Counts } from "./observe/counts/counts.ts";
 export {
   type Profile,
   profileOf,
@@ -32,7 +32,7 @@ export type {
 } from "./observe/trace/records.ts";
 export { Tracer } from "./observe/trace/tracer.ts";
 export type { EngineName, Session } from "./session.ts";
-export { type SimulateOptions, simulate, startSession } from "./simulate.ts";
+export { type SimulateOptions, simulate, startSession } from "./session.ts";
 export type { Grid } from "./state/grid.ts";
 export { isSchedule, type Schedule } from "./state/grid.ts";
 export type { Group } from "./state/group.ts";

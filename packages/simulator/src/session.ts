@@ -1,4 +1,5 @@
 /** A loaded program, which its host runs a slice at a time and may read between slices. */
+import type { Image } from "@linx/blocks";
 import type { Executable } from "@linx/elf";
 import { ggpr } from "@linx/isa";
 import type { Policy } from "@linx/validator";
@@ -14,7 +15,17 @@ import {
 } from "./execute/safepoints.ts";
 import { Interpreter } from "./interpreter/interpreter.ts";
 import { Jit } from "./jit/jit.ts";
+import {
+  LoadError,
+  type LoadOptions,
+  load,
+  returnAddress,
+} from "./linux/loader.ts";
 import type { Process } from "./linux/process.ts";
+import {
+  Sanitizer,
+  type SanitizerOptions,
+} from "./observe/sanitizer/sanitizer.ts";
 import { Functions } from "./observe/stack/functions.ts";
 import { type CallStack, unwind } from "./observe/stack/unwind.ts";
 import type { Schedule } from "./state/grid.ts";
@@ -207,4 +218,45 @@ export class Session {
       place: this.#placeOf(undefined, inBody?.address),
     };
   }
+}
+
+export interface SimulateOptions extends LoadOptions, SessionOptions {
+  readonly sanitizer?: SanitizerOptions;
+}
+
+/** Why the program could not be started. */
+interface NotStarted {
+  readonly error: string;
+}
+
+/** Loads the program, and runs none of it. */
+export function startSession(
+  executable: Executable,
+  image: Image,
+  options: SimulateOptions,
+): Session | NotStarted {
+  const { call, sanitizer } = options;
+  try {
+    const process = load(executable, image, options);
+    const session = new Session(executable, process, {
+      ...options,
+      returnAddress: call && returnAddress(process.memory),
+    });
+    if (sanitizer) session.watch(new Sanitizer(session.machine, sanitizer));
+    return session;
+  } catch (error) {
+    if (error instanceof LoadError) return { error: error.message };
+    throw error;
+  }
+}
+
+/** How the run ended, and the machine as it was then. */
+export function simulate(
+  executable: Executable,
+  image: Image,
+  options: SimulateOptions,
+): { readonly ending: Ending; readonly machine: Machine } | NotStarted {
+  const session = startSession(executable, image, options);
+  if ("error" in session) return session;
+  return { ending: session.finish(), machine: session.machine };
 }

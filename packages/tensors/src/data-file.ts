@@ -2,7 +2,7 @@
 import { DataError } from "./data-error.ts";
 import { type ElementType, elementTypes } from "./element-types.ts";
 import { decode } from "./encoding.ts";
-import { type NpyArray, npyMagic, readNpy } from "./npy-reader.ts";
+import { type NpyArray, npyMagic, readNpy } from "./npy.ts";
 import { shapeText } from "./shape.ts";
 import type { Layout, Tensor } from "./tensor.ts";
 

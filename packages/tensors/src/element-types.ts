@@ -1,5 +1,6 @@
-/** The types that the elements of a tensor can have. */
+/** The types that the elements of a tensor can have, and how people write their values on a command line. */
 import { type Format, formats, storageFormats } from "@linx/numerics";
+import { DataError } from "./data-error.ts";
 
 export type Element = number | bigint;
 
@@ -73,4 +74,19 @@ const typesOfArrays: Readonly<Record<string, ElementType>> = {
 /** By name, because a test runner's typed arrays may come from another realm. */
 export function typeOfArray(array: object): ElementType | undefined {
   return typesOfArrays[Reflect.get(array, Symbol.toStringTag)];
+}
+
+export function parseInteger(text: string): bigint {
+  const found = /^([-+]?)(\d+|0x[\da-f]+|0b[01]+)$/i.exec(text);
+  if (!found) throw new DataError(`\`${text}\` is not an integer`);
+  return BigInt(found[2] as string) * (found[1] === "-" ? -1n : 1n);
+}
+
+export function parseElement(type: ElementType, text: string): Element {
+  if (!elementTypes[type].format) return parseInteger(text);
+
+  const value = text.trim() === "" ? Number.NaN : Number(text);
+  if (Number.isNaN(value) && text !== "NaN")
+    throw new DataError(`\`${text}\` is not a number`);
+  return value;
 }

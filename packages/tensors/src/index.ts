@@ -4,7 +4,6 @@ export { DataError } from "./data-error.ts";
 export { readDataFile } from "./data-file.ts";
 export * from "./element-types.ts";
 export { decode } from "./encoding.ts";
-export { writeNpy } from "./npy-writer.ts";
-export { parseElement, parseInteger } from "./numerals.ts";
+export { writeNpy } from "./npy.ts";
 export { countOf, indexText, shapeText } from "./shape.ts";
 export * from "./tensor.ts";

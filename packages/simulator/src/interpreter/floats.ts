@@ -114,26 +114,20 @@ export function floatOperation(
 }
 
 export function convert(
-  node: Convert,
-  value: bigint,
-  state?: FloatState,
-): bigint {
-  return BigInt.asIntN(64, convertBits(node, value, state));
-}
-
-function convertBits(
   { from, to, rounding, saturate }: Convert,
   bits: bigint,
-  state: FloatState | undefined,
+  state?: FloatState,
 ): bigint {
   const mode = modeOf(rounding, state);
   if (typeof to === "object") {
     const format = formatOf(from as FloatType | StorageType);
-    return exact.toInteger(format, bits, to, mode, state);
+    return BigInt.asIntN(64, exact.toInteger(format, bits, to, mode, state));
   }
 
   const target = formatOf(to, saturate);
-  return typeof from === "string"
-    ? exact.convert(formatOf(from), target, bits, mode, state)
-    : exact.fromInteger(target, applyExtend(from, bits), mode, state);
+  const pattern =
+    typeof from === "string"
+      ? exact.convert(formatOf(from), target, bits, mode, state)
+      : exact.fromInteger(target, applyExtend(from, bits), mode, state);
+  return BigInt.asIntN(64, pattern);
 }

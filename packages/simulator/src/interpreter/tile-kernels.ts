@@ -1,13 +1,16 @@
 /** The two loops of tile operations, an element at a time. */
-import { canonicalNaN, formats } from "@linx/numerics";
-import { readElement, writeElement } from "../execute/tiles/elements.ts";
+import { formats } from "@linx/numerics";
 import {
   type Mapping,
   type Multiplication,
   notOfElements,
   type TileKernels,
 } from "../execute/tiles/kernels.ts";
-import { panelWidth } from "../execute/tiles/views.ts";
+import {
+  panelWidth,
+  readElement,
+  writeElement,
+} from "../execute/tiles/views.ts";
 import { evaluate, type Scope } from "./evaluate.ts";
 
 export class InterpretedKernels implements TileKernels {
@@ -64,7 +67,7 @@ function inPanels(rows: number, i: number, j: number): number {
   return (j - within) * rows + i * panelWidth + within;
 }
 
-const quietNaN = Number(canonicalNaN(formats.fp32));
+const quietNaN = Number(formats.fp32.quietNaN);
 
 function scopeOf(elements: readonly bigint[], scalar: bigint): Scope {
   return {

@@ -2,8 +2,10 @@
  * Instantiates translated modules, and gives them their imports: the memory, the table of regions,
  * and the helpers.
  */
+import type { RunContext } from "../execute/engine.ts";
 import type { Memory } from "../state/memory.ts";
 import type { AddHelper, Helper } from "./lower.ts";
+import type { FloatFlags } from "./scalar/float-flags.ts";
 import { preamble } from "./wasm.ts";
 
 export type Translated = (parameter: number) => void;
@@ -33,4 +35,13 @@ export class Host {
     return new WebAssembly.Instance(new WebAssembly.Module(bytes), { host })
       .exports.run as Translated;
   }
+}
+
+/** What the translators of scalar code and of bodies share. */
+export interface JitContext extends RunContext {
+  readonly host: Host;
+  /** How often a scalar block is interpreted before it is translated. Other work is weighed against that. */
+  readonly hotAfter: number;
+  /** Absent where nothing can see CSTATE's flags or set its rounding mode. */
+  readonly floatFlags: FloatFlags | undefined;
 }

@@ -2,6 +2,7 @@
  * Lowers an expression to WebAssembly that computes one i64, with each node computed once into a
  * local. What WebAssembly lacks is expanded into what it has, or calls a helper.
  */
+import { getOrInsert } from "@linx/diagnostics";
 import {
   type Aligned,
   allTypes,
@@ -84,14 +85,12 @@ export class Lowering {
 
   /** A local that holds the value. */
   local(node: Expression): number {
-    const known = this.#computed.get(node);
-    if (known !== undefined) return known;
-
-    this.#compute(node);
-    const local = this.temporary();
-    this.#code.set(local);
-    this.#computed.set(node, local);
-    return local;
+    return getOrInsert(this.#computed, node, () => {
+      this.#compute(node);
+      const local = this.temporary();
+      this.#code.set(local);
+      return local;
+    });
   }
 
   /** Leaves the value on the stack. */
@@ -235,15 +234,9 @@ function memoizeNarrow(
   if (bits > 16) return work;
 
   const results = new Map<number, bigint>();
-  return (value) => {
-    const key = Number(BigInt.asUintN(bits, value));
-    const known = results.get(key);
-    if (known !== undefined) return known;
-
-    const result = work(value);
-    results.set(key, result);
-    return result;
-  };
+  const compute = (key: number): bigint => work(BigInt(key));
+  return (value) =>
+    getOrInsert(results, Number(BigInt.asUintN(bits, value)), compute);
 }
 
 /** Computes the operation with the interpreter's exact arithmetic. */

@@ -1,6 +1,6 @@
 /** The floating-point operations that WebAssembly rounds just as Linx does. */
 import type { Convert, Float, FloatOperator, NumberType } from "@linx/isa";
-import { canonicalNaN, formats } from "@linx/numerics";
+import { formats } from "@linx/numerics";
 import { type FunctionWriter, op } from "./wasm.ts";
 
 interface NativeType {
@@ -119,7 +119,7 @@ function canonicalBits(
   result: number,
 ): void {
   code.emit(...nativeTypes[type].toBits).tee(result);
-  unlessNaN(code.i64(canonicalNaN(formats[type])), type, result);
+  unlessNaN(code.i64(formats[type].quietNaN), type, result);
 }
 
 /** Of two values on the stack, keeps the first, or the second if the local holds a NaN. */

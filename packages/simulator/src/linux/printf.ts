@@ -1,5 +1,6 @@
 /** C's printf formatting. Where C leaves a choice, the output is glibc's. */
 import { formats, toNumber } from "@linx/numerics";
+import { concatenate } from "../state/memory.ts";
 import { type FloatStyle, floatDigits } from "./printf-float.ts";
 
 export interface PrintfArguments {
@@ -191,17 +192,4 @@ function number(
 function justify({ flags, width }: Conversion, bytes: Uint8Array): Uint8Array {
   const spaces = encoder.encode(" ".repeat(Math.max(width - bytes.length, 0)));
   return concatenate(flags.includes("-") ? [bytes, spaces] : [spaces, bytes]);
-}
-
-function concatenate(pieces: readonly Uint8Array[]): Uint8Array {
-  const size = pieces.reduce((sum, piece) => sum + piece.length, 0);
-  const joined = new Uint8Array(size);
-
-  let offset = 0;
-  for (const piece of pieces) {
-    joined.set(piece, offset);
-    offset += piece.length;
-  }
-
-  return joined;
 }

@@ -11,8 +11,6 @@ import {
   ggprNames,
   inputTileNames,
   outputTileNames,
-  queueDepth,
-  scalarQueues,
   tileName,
 } from "@linx/isa";
 import { matrixText } from "@linx/tile-model";
@@ -57,12 +55,7 @@ export function stateOf(
 
 function registersOf({ registers }: Machine): Record<string, string> {
   const ggprs = ggprNames.map((name, at) => [name, word(registers.ggpr(at))]);
-  const queues = scalarQueues.flatMap((queue) =>
-    Array.from({ length: queueDepth }, (_, at) => [
-      `${queue}#${at + 1}`,
-      word(registers.entry(queue, at + 1)),
-    ]),
-  );
+  const queues = registers.queues().map(([name, value]) => [name, word(value)]);
   return Object.fromEntries([...ggprs.slice(1), ...queues]);
 }
 

@@ -221,6 +221,19 @@ export function writeBits(
   else view.setUint8(offset, Number(bits));
 }
 
+export function concatenate(pieces: readonly Uint8Array[]): Uint8Array {
+  const size = pieces.reduce((sum, piece) => sum + piece.length, 0);
+  const joined = new Uint8Array(size);
+
+  let offset = 0;
+  for (const piece of pieces) {
+    joined.set(piece, offset);
+    offset += piece.length;
+  }
+
+  return joined;
+}
+
 function fault(
   access: AccessKind,
   address: bigint,

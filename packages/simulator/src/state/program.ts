@@ -12,6 +12,7 @@ import {
   skipPadding,
   storedBitsOf,
 } from "@linx/blocks";
+import { getOrInsert } from "@linx/diagnostics";
 import { type Effect, effectsOf, type Instruction } from "@linx/isa";
 import { PlanCache } from "@linx/tile-model";
 import {
@@ -133,15 +134,11 @@ export class Program {
 
   /** Reads and checks the code at the target of a computed jump in the body of `block`. */
   jumpTarget(block: LoadedBlock, address: number): JumpTarget {
-    const key = `${block.address} ${address}`;
-    const known = this.#jumpTargets.get(key);
-    if (known) return known;
-
-    const body = readBody(this.#image, address, block.bindings.flatGroups);
-    const illegal = this.firstError(validateBody(this.#image, block, body));
-    const target = { body, illegal };
-    this.#jumpTargets.set(key, target);
-    return target;
+    return getOrInsert(this.#jumpTargets, `${block.address} ${address}`, () => {
+      const body = readBody(this.#image, address, block.bindings.flatGroups);
+      const illegal = this.firstError(validateBody(this.#image, block, body));
+      return { body, illegal };
+    });
   }
 
   /** The first finding that traps. An undecodable instruction does even if it is allowed, as it has no meaning. */

@@ -4,6 +4,7 @@ import {
   ggprNames,
   queueDepth,
   type ScalarQueue,
+  scalarQueues,
 } from "@linx/isa";
 
 /** A queue's newest entry is in its first slot. */
@@ -44,6 +45,18 @@ export class Registers {
 
   entry(queue: ScalarQueue, distance: number): bigint {
     return this.#slots[slots[queue] + distance - 1] as bigint;
+  }
+
+  /** All entries by their names, from `t#1` to `u#4`. */
+  queues(): [name: string, value: bigint][] {
+    return scalarQueues.flatMap((queue) =>
+      oldestFirst
+        .toReversed()
+        .map((at): [string, bigint] => [
+          `${queue}#${at}`,
+          this.entry(queue, at),
+        ]),
+    );
   }
 
   push(queue: ScalarQueue, value: bigint): void {

@@ -1,4 +1,10 @@
-/** The tile registers: four hands, each a queue whose newest tile is #1, and ACC. */
+/**
+ * The tile register file: ACC, and four hands, each a queue whose newest tile is #1.
+ *
+ * Tiles come from a pool allocator with a free list. Every slot is as large as the largest tile, so
+ * nothing fragments: a tile of 512 B takes a whole slot, and gives it back when it is released.
+ * Only its own 512 B count towards the limit on live tiles.
+ */
 import { sizeText } from "@linx/diagnostics";
 import {
   mostParts,
@@ -16,11 +22,11 @@ export interface Tile extends TileFacts {
   /** The address of the block that released it. */
   releasedBy?: number;
   readonly isScratch?: boolean;
-  /** Where its bytes come from, if a tile block took them as they were. */
+  /** The source of its bytes, if a tile block copied them without a type. The sanitizer reads it. */
   origin?: Tile | "memory";
 }
 
-/** The block that makes a tile. */
+/** The block that produces a tile. */
 interface Maker {
   readonly address: number;
   /** Whether it may exceed the limits on live tiles and on scratch. */
@@ -34,10 +40,10 @@ function tileOf(contents: TileContents, maker: Maker, bytes: Uint8Array): Tile {
   return { size, producer: maker.address, holds, storedBits, bytes, releasedBy: undefined, origin: undefined };
 }
 
-/** Full hands, and the outputs of the block that is about to push onto them. */
+/** Enough for four full hands, and for the outputs of the running block. */
 const slotCount = tileHands.length * tileLimits.depth + mostParts;
 
-/** Two largest tiles of 4-bit elements as 32-bit ones, and their scales. */
+/** The worst case is a product of two largest tiles of 4-bit elements, each 8 times larger in 32 bits, with their scales. */
 const workspaceBytes = (2 * 8 + 2) * tileLimits.largest;
 
 /** The arena holds the scratch, ACC, the workspace and then the slots. */
@@ -50,14 +56,14 @@ function requireSlot(size: number): void {
 }
 
 export class TileFile {
-  /** Each tile has a slot that fits the largest. Pages that no tile touches cost nothing. */
+  /** The size of the arena. Pages that no tile touches take no memory of the host. */
   static readonly bytes =
     workspaceOffset + workspaceBytes + slotCount * tileLimits.largest;
 
-  /** The last that a product wrote, which may have been freed. */
+  /** ACC, as the last product left it. It may have been freed since. */
   accumulator: Tile | undefined;
   readonly accumulatorBytes: Uint8Array;
-  /** Where a tile operation may keep what it needs until it ends. */
+  /** The offset of the space for a tile operation's temporary matrices. */
   readonly workspace: number;
 
   readonly #buffer: ArrayBuffer;
@@ -83,7 +89,7 @@ export class TileFile {
     );
   }
 
-  /** Of the tiles in the hands, and of the running block's outputs. */
+  /** The total size of the live tiles in the hands and of the running block's outputs. */
   get liveBytes(): number {
     return this.#liveBytes;
   }
@@ -106,20 +112,17 @@ export class TileFile {
     if (slot === undefined)
       throw new Trap("tile-size", `at most ${slotCount} tiles can be live`);
     this.#liveBytes = total;
-    return tileOf(
-      contents,
-      maker,
-      new Uint8Array(this.#buffer, slot, size).fill(0),
-    );
+    const bytes = new Uint8Array(this.#buffer, slot, size).fill(0);
+    return tileOf(contents, maker, bytes);
   }
 
-  /** It has the bytes of the present one, so that a product can add to them. */
+  /** A new ACC. It shares the bytes of the old one, so that a product can accumulate in place. */
   nextAccumulator(contents: TileContents, maker: Maker): Tile {
     requireSlot(contents.size);
     return tileOf(contents, maker, this.accumulatorBytes);
   }
 
-  /** Groups run one at a time here, so they all use the same room. */
+  /** A block's scratch tile. The limit counts one for each group, but groups run one at a time here, and share it. */
   scratch(
     size: number,
     groups: number,
@@ -137,7 +140,7 @@ export class TileFile {
     };
   }
 
-  /** The oldest tile of a full hand can no longer be named, and is released. */
+  /** Pushing onto a full hand releases its oldest tile, which can no longer be named. */
   push(hand: number, tile: Tile): void {
     const tiles = this.#hands[hand] as Tile[];
     tiles.unshift(tile);

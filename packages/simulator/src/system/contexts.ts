@@ -2,6 +2,7 @@
 import { viewOf } from "@linx/elf";
 import { contextKinds, savedQueueBytes, savedRegisterBytes } from "@linx/isa";
 import type { Machine } from "../state/machine.ts";
+import { concatenate } from "../state/memory.ts";
 import type { SavedBlock } from "../state/system.ts";
 import { Trap } from "../state/traps.ts";
 import {
@@ -10,9 +11,6 @@ import {
   saveQueues,
   tileSizesOf,
 } from "./saved-block.ts";
-
-const sum = (sizes: readonly number[]): number =>
-  sizes.reduce((a, b) => a + b, 0);
 
 /**
  * The registers of the interrupted block, and then each of its tiles. If no block is interrupted,
@@ -49,13 +47,8 @@ export function saveToMemory(
     return;
   }
 
-  const parts = savedParts(machine);
-  const buffer = room(sum(parts.map((part) => part.length)));
-  let offset = 0;
-  for (const part of parts) {
-    buffer.set(part, offset);
-    offset += part.length;
-  }
+  const bytes = concatenate(savedParts(machine));
+  room(bytes.length).set(bytes);
 }
 
 export function restoreFromMemory(

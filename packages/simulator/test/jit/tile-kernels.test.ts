@@ -16,7 +16,6 @@ import { convert, formats, fromNumber, storageFormats } from "@linx/numerics";
 import { sized } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { writeElement } from "../../src/execute/tiles/elements.ts";
 import {
   denseView,
   panelWidth,
@@ -24,6 +23,7 @@ import {
   stepping,
   transposed,
   viewOf,
+  writeElement,
 } from "../../src/execute/tiles/views.ts";
 import { InterpretedKernels } from "../../src/interpreter/tile-kernels.ts";
 import { Host } from "../../src/jit/host.ts";

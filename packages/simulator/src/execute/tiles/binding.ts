@@ -13,7 +13,7 @@ import type { Tile } from "../../state/tile-file.ts";
 import { Trap } from "../../state/traps.ts";
 import type { RunContext } from "../engine.ts";
 
-/** LB0 to LB2. One that the header does not set is a gap. */
+/** The values of LB0 to LB2, with undefined for one that the header does not set. */
 export function boundsOf(
   { registers }: Machine,
   { bindings }: LoadedBlock,
@@ -43,7 +43,7 @@ export function findAccumulator({ tiles: { accumulator } }: Machine): Tile {
   throw Trap.of(violations.freedAccumulator(), cause);
 }
 
-/** The outputs of a block that has trapped. A handler may go on, and needs their room. */
+/** Frees the outputs of a block that has trapped, since a handler may go on running and need their space. */
 export function discardTiles(
   { tiles }: Machine,
   { address }: LoadedBlock,
@@ -56,6 +56,7 @@ export function discardTiles(
   }
 }
 
+/** Releases the inputs that have no `.reuse`, and pushes each output onto its hand or makes it ACC. */
 export function commitTiles(
   { machine: { tiles }, observers }: RunContext,
   { bindings, address }: LoadedBlock,

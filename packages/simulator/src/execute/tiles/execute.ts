@@ -1,4 +1,4 @@
-/** A tile block: its sources are found, its plan is made and carried out, and its outputs are committed. */
+/** Executes a tile block: finds its sources, plans it, allocates its outputs, performs the operation, and commits. */
 import { readsAccumulator } from "@linx/isa";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
@@ -13,7 +13,6 @@ import {
   findTile,
 } from "./binding.ts";
 import type { TileKernels } from "./kernels.ts";
-import { pad } from "./padding.ts";
 import { perform } from "./perform.ts";
 import { Task } from "./task.ts";
 
@@ -61,9 +60,7 @@ export function executeTileBlock(
           : tiles.allocate(contents, block),
       );
     }
-    const task = new Task(machine, kernels, plan, sources, outputs);
-    pad(task);
-    perform(task, block);
+    perform(new Task(machine, kernels, plan, sources, outputs), block);
   } catch (trap) {
     discardTiles(machine, block, outputs);
     throw trap instanceof Trap ? trap.noting(plan.note) : trap;
@@ -71,6 +68,7 @@ export function executeTileBlock(
 
   const [source] = sources;
   const [output] = outputs;
+  // An output with no matrix is a plain copy of bytes. The sanitizer follows those back to their source.
   if (output && !output.holds)
     output.origin = source ? (source.origin ?? source) : "memory";
   if (accumulator) accumulator.releasedBy = block.address;

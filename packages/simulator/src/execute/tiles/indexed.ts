@@ -1,8 +1,8 @@
-/** The TEPL operations in which an element's value decides a place. */
+/** The TEPL operations that use an element's value as an index: the gather and scatter of rows, and the histogram. */
 import { histogramByteOf, histogramColumns } from "@linx/isa";
 import { Trap } from "../../state/traps.ts";
-import { readElement, writeElement } from "./elements.ts";
 import type { Operand, Task } from "./task.ts";
+import { readElement, writeElement } from "./views.ts";
 
 export function moveByRows(
   task: Task,
@@ -24,17 +24,17 @@ export function moveByRows(
 
       const [from, to] =
         direction === "gatherRows" ? [Number(index), i] : [i, Number(index)];
-      writeElement(
-        memory,
-        target.view,
-        to,
-        j,
-        readElement(memory, source.view, from, j),
-      );
+      const value = readElement(memory, source.view, from, j);
+      writeElement(memory, target.view, to, j, value);
     }
   }
 }
 
+/**
+ * One pass of a radix select: for each row, a cumulative histogram of one byte of its elements. Only
+ * those count whose higher bytes equal the filter. For byte 0 and the filter 0x12, the U16 elements
+ * 0x1201, 0x1202 and 0x3401 give the bins 0, 1, 2, 2, and so on.
+ */
 export function histogram(task: Task): void {
   const { view: memory } = task.machine.memory;
   const [source, filter] = task.sources as [Operand, Operand];
@@ -43,7 +43,7 @@ export function histogram(task: Task): void {
   const higherBytes = source.type.bits / 8 - 1 - byte;
 
   for (let i = 0; i < source.valid.rows; i++) {
-    // U16 has a filter for each row. U32 has one for all, from its highest byte down.
+    // For U16, row i of the filter is the high byte for row i. For U32, its rows are the higher bytes for all rows, highest first.
     let prefix = 0n;
     for (let n = 0; n < higherBytes; n++) {
       const row = source.type.bits === 16 ? i : n;

@@ -6,10 +6,10 @@
 import type { Expression, Shape } from "@linx/isa";
 import type { View } from "./views.ts";
 
-/** Row by row, each element of `target` gets the meaning's value, before the next is computed. */
+/** An element-wise loop, in row-major order. Each element of `target` is stored before the next is computed. */
 export interface Mapping {
   readonly shape: Shape;
-  /** Its `element(n)` is that of the n-th source, zero-extended. */
+  /** In it, `element(n)` reads the n-th source, zero-extended. */
   readonly meaning: Expression;
   readonly sources: readonly View[];
   readonly scalar?: bigint;
@@ -25,7 +25,7 @@ export interface Mapping {
 export interface Multiplication {
   readonly isFloat: boolean;
   readonly m: number;
-  /** The columns of whole panels. */
+  /** Rounded up to whole panels. */
   readonly n: number;
   readonly k: number;
   readonly left: number;
@@ -40,7 +40,7 @@ export interface TileKernels {
   multiply(multiplication: Multiplication): void;
 }
 
-/** For a leaf of an expression other than an element or the scalar, which no tile operation has. */
+/** Stands in for loads and the other leaves of an expression that no tile operation has. */
 export function notOfElements(): never {
   throw new Error(
     "the meaning of a tile operation reads elements and a scalar",

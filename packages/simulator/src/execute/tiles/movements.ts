@@ -1,33 +1,49 @@
-/** TLOAD and TSTORE, and the gather and scatter of memory. */
+/**
+ * Between tiles and guest memory: TLOAD and TSTORE, which copy a strided matrix, and the gather and
+ * scatter, which take each element's offset from another tile. All addresses are checked before
+ * anything is copied, so a fault changes nothing.
+ */
 import { hex } from "@linx/diagnostics";
 import { innerAxisOf, noChange } from "@linx/isa";
-import { type Memory, readBits, writeBits } from "../../state/memory.ts";
+import {
+  type AccessKind,
+  type Memory,
+  readBits,
+  writeBits,
+} from "../../state/memory.ts";
 import { Trap } from "../../state/traps.ts";
-import { readElement, writeElement } from "./elements.ts";
 import type { Operand, Task } from "./task.ts";
-import { from, stepping, transposed, type View } from "./views.ts";
+import {
+  from,
+  readElement,
+  stepping,
+  transposed,
+  type View,
+  writeElement,
+} from "./views.ts";
 
 export function load(task: Task): void {
-  for (const [part, inMemory] of partsInMemory(task, task.outputs, "from"))
+  for (const [part, inMemory] of partsInMemory(task, task.outputs, "load"))
     task.copy(part.valid, part.view, inMemory);
 }
 
 export function store(task: Task): void {
-  for (const [part, inMemory] of partsInMemory(task, task.sources, "to"))
+  for (const [part, inMemory] of partsInMemory(task, task.sources, "store"))
     task.copy(part.valid, inMemory, part.view);
 }
 
-/** Each tile with its share of memory. All of that is checked first, so a fault changes nothing. */
+/** Pairs each tile with a view of its part of the matrix in memory. Traps unless all of that can be accessed. */
 function partsInMemory(
   task: Task,
   parts: readonly Operand[],
-  side: "from" | "to",
+  access: AccessKind,
 ): [Operand, View][] {
   const { memory } = task.machine;
   const { bits } = task.plan.unit;
+  const side = access === "load" ? "from" : "to";
   const layout = (task.plan.bindings.attributes.layout ?? noChange)[side];
 
-  // Lines are rows in ND and columns in DN. Either way, the tiles divide each line.
+  // A line is contiguous in memory: a row in ND, and a column in DN. Several tiles split each line between them.
   const along = innerAxisOf(layout);
   const isByRows = along === "columns";
   const across = isByRows ? "rows" : "columns";
@@ -37,18 +53,13 @@ function partsInMemory(
   const base = task.register(0) ?? 0n;
   const stride = task.register(1) ?? BigInt(lineBytes);
 
-  const span = (lines - 1) * Number(stride) + lineBytes;
+  const end = Number(base) + (lines - 1) * Number(stride) + lineBytes;
   const isSafe =
-    stride >= 0n && isPlainMemory(memory, side, Number(base), span);
+    stride >= 0n && isPlainMemory(memory, access, Number(base), end);
   for (let line = 0n; !isSafe && line < lines; line++) {
-    checkAccess(
-      task,
-      side,
-      base + line * stride,
-      lineBytes,
-      () =>
-        `in ${isByRows ? "row" : "column"} ${line}, from the base ${hex(base)} with a stride of ${stride} bytes`,
-    );
+    const where = (): string =>
+      `in ${isByRows ? "row" : "column"} ${line}, from the base ${hex(base)} with a stride of ${stride} bytes`;
+    checkAccess(memory, access, base + line * stride, lineBytes, where);
   }
 
   const view = {
@@ -63,29 +74,28 @@ function partsInMemory(
   });
 }
 
-/** Whether no access to these bytes can fault, or matter to anyone else. One such check saves one for each line. */
+/** The fast path: if no access to these bytes can fault and nothing observes them, the lines need no checks of their own. */
 function isPlainMemory(
   memory: Memory,
-  side: "from" | "to",
-  address: number,
-  length: number,
+  access: AccessKind,
+  start: number,
+  end: number,
 ): boolean {
-  const { start, end } =
-    side === "from" ? memory.window : memory.freelyWritable;
+  const plain = memory.plainRange(access);
   const isWatched = memory.observer ?? memory.journal ?? memory.reservation;
-  return !isWatched && address >= start && address + length <= end;
+  return !isWatched && start >= plain.start && end <= plain.end;
 }
 
 /** Traps unless the bytes can be loaded from, or stored to. */
 function checkAccess(
-  { machine: { memory } }: Task,
-  side: "from" | "to",
+  memory: Memory,
+  access: AccessKind,
   address: bigint,
   length: number,
   where: () => string,
 ): void {
   try {
-    if (side === "from") memory.bytes(address, length);
+    if (access === "load") memory.bytes(address, length);
     else memory.writableBytes(address, length);
   } catch (trap) {
     throw trap instanceof Trap ? trap.noting(where()) : trap;
@@ -93,66 +103,47 @@ function checkAccess(
 }
 
 export function gather(task: Task): void {
-  const { memory } = task.machine;
-  const { view, type } = task.output();
-  for (const { i, j, address } of accessesOf(task, 0)) {
-    checkAccess(task, "from", address, type.bits / 8, () =>
-      placeOf(task, i, j, address),
-    );
-    const bits = readBits(
-      memory.view,
-      Number(address) + memory.bias,
-      type.bits / 8,
-    );
-    writeElement(memory.view, view, i, j, bits);
-  }
+  const { view: memory } = task.machine.memory;
+  const { view } = task.output();
+  const size = view.bits / 8;
+  for (const [i, j, at] of checkedElements(task, "load", size))
+    writeElement(memory, view, i, j, readBits(memory, at, size));
 }
 
 export function scatter(task: Task): void {
+  const { view: memory } = task.machine.memory;
+  const { view } = task.source();
+  const size = view.bits / 8;
+  for (const [i, j, at] of checkedElements(task, "store", size))
+    writeBits(memory, at, size, readElement(memory, view, i, j));
+}
+
+/** An element's row and column, and where it goes to or comes from in the WebAssembly memory. */
+type IndexedElement = [i: number, j: number, at: number];
+
+/** The sources are the data if it is a scatter, then the offsets, and then perhaps a mask. */
+function checkedElements(
+  task: Task,
+  access: AccessKind,
+  size: number,
+): IndexedElement[] {
   const { memory } = task.machine;
-  const { view, type } = task.source();
-  const accesses = accessesOf(task, 1);
-
-  for (const { i, j, address } of accesses)
-    checkAccess(task, "to", address, type.bits / 8, () =>
-      placeOf(task, i, j, address),
-    );
-  for (const { i, j, address } of accesses) {
-    const bits = BigInt.asUintN(
-      type.bits,
-      readElement(memory.view, view, i, j),
-    );
-    writeBits(memory.view, Number(address) + memory.bias, type.bits / 8, bits);
-  }
-}
-
-function placeOf(task: Task, i: number, j: number, address: bigint): string {
-  const base = task.register(0) ?? 0n;
-  return `at element (${i}, ${j}), from the base ${hex(base)} with the unsigned offset ${BigInt.asUintN(64, address - base)}`;
-}
-
-interface Access {
-  readonly i: number;
-  readonly j: number;
-  readonly address: bigint;
-}
-
-/** The offsets are the n-th source, and a mask may follow them. */
-function accessesOf(task: Task, index: number): Access[] {
-  const { view } = task.machine.memory;
-  const [offsets, mask] = task.sources.slice(index) as [Operand, Operand?];
+  const sources = task.sources.slice(access === "store" ? 1 : 0);
+  const [offsets, mask] = sources as [Operand, Operand?];
   const base = task.register(0) ?? 0n;
 
-  const accesses: Access[] = [];
+  const elements: IndexedElement[] = [];
   for (let i = 0; i < offsets.valid.rows; i++) {
     for (let j = 0; j < offsets.valid.columns; j++) {
-      if (mask && readElement(view, mask.view, i, j) === 0n) continue;
-      const address = BigInt.asIntN(
-        64,
-        base + readElement(view, offsets.view, i, j),
-      );
-      accesses.push({ i, j, address });
+      if (mask && readElement(memory.view, mask.view, i, j) === 0n) continue;
+
+      const offset = readElement(memory.view, offsets.view, i, j);
+      const address = BigInt.asIntN(64, base + offset);
+      const where = (): string =>
+        `at element (${i}, ${j}), from the base ${hex(base)} with the unsigned offset ${offset}`;
+      checkAccess(memory, access, address, size, where);
+      elements.push([i, j, Number(address) + memory.bias]);
     }
   }
-  return accesses;
+  return elements;
 }

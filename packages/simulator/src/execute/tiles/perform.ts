@@ -1,14 +1,23 @@
-/** The work of each tile operation. */
-import type { ElementWork } from "@linx/isa";
+/** Carries out a planned tile operation: pads its outputs, and dispatches on the kind of its work. */
+import {
+  type DataType,
+  type ElementWork,
+  expression,
+  rangeOf,
+  unpacked,
+} from "@linx/isa";
+import { extremes, formats, storageFormats } from "@linx/numerics";
 import type { LoadedBlock } from "../../state/program.ts";
 import { restoreFromTiles, saveToTiles } from "./contexts.ts";
 import { histogram, moveByRows } from "./indexed.ts";
 import { gather, load, scatter, store } from "./movements.ts";
 import { drain, multiply } from "./products.ts";
 import type { Task } from "./task.ts";
-import { repeating, transposed } from "./views.ts";
+import { denseView, repeating, transposed } from "./views.ts";
 
 export function perform(task: Task, block: LoadedBlock): void {
+  pad(task);
+
   const { work, result } = task.plan.operation;
   // biome-ignore format: a table
   switch (work.kind) {
@@ -47,4 +56,34 @@ function mapElements(task: Task, { meaning }: ElementWork): void {
       : source;
   });
   task.map(valid, view, task.expressionOf(meaning, sources.length), ...sources);
+}
+
+/** For `Max` and `Min` padding, fills each whole output before its valid area is written. Zeros need no fill. */
+function pad(task: Task): void {
+  const { bindings, outputs, results } = task.plan;
+  const { padding } = bindings.attributes;
+  if (padding !== "Max" && padding !== "Min") return;
+
+  outputs.forEach((output, index) => {
+    const { type, isPadded } = unpacked(output);
+    if (!isPadded) return;
+    const whole = {
+      rows: 1,
+      columns: (8 * (results[index]?.size ?? 0)) / type.bits,
+    };
+    const filler = task.memoized(padding, () => {
+      const [least, greatest] = extremesOf(type);
+      return expression(padding === "Max" ? greatest : least);
+    });
+    const target = denseView(type, whole, task.output(index).view.base);
+    task.map(whole, target, filler);
+  });
+}
+
+function extremesOf({ number }: DataType): [least: bigint, greatest: bigint] {
+  if (typeof number === "object") return rangeOf(number);
+  const { least, greatest } = extremes(
+    { ...formats, ...storageFormats }[number],
+  );
+  return [least, greatest];
 }

@@ -1,4 +1,10 @@
-/** CUBE blocks. Factors leave their fractals and types for 32-bit matrices, which one loop multiplies into ACC. */
+/**
+ * CUBE blocks: matrix products into ACC, and the conversion of ACC to a tile.
+ *
+ * As in a BLAS, the factors are first packed, so that one kernel serves all types and layouts. An
+ * FP16 product converts its left factor to row-major FP32 and its right one to FP32 panels,
+ * multiplies each by its scales if it has any, and then adds their product to ACC.
+ */
 import {
   convertElement,
   element,
@@ -68,7 +74,7 @@ export function multiply(task: Task, { start, isScaled }: ProductWork): void {
   clearAroundSums(task);
 }
 
-/** To the type of the sums. */
+/** Converts an operand to the 32-bit type of ACC. */
 function widen(task: Task, target: View, { type, valid, view }: Operand): void {
   const converted = task.memoized(type, () =>
     convertElement(element(0), type, task.output().type),
@@ -76,7 +82,7 @@ function widen(task: Task, target: View, { type, valid, view }: Operand): void {
   task.map(valid, target, converted, view);
 }
 
-/** `depth` is the axis along which K runs. */
+/** Multiplies a packed factor by its scales. One scale serves `scaleBlock` elements along K, which is the axis `depth`. */
 function scale(
   task: Task,
   factor: View,
@@ -93,7 +99,7 @@ function scale(
   task.map(valid, factor, task.expressionOf(product, 2, type), factor, shared);
 }
 
-/** Outside its valid area ACC holds zeros, whatever older products and the last panel have left there. */
+/** Zeroes ACC outside its valid area, where earlier products and the unused columns of the last panel have left values. */
 function clearAroundSums(task: Task): void {
   const { valid, extent, view } = task.output();
   const below = { rows: extent.rows - valid.rows, columns: extent.columns };
@@ -105,6 +111,7 @@ function clearAroundSums(task: Task): void {
   task.machine.tiles.accumulatorBytes.fill(0, used, task.plan.results[0]?.size);
 }
 
+/** Converts ACC to a tile, scaled by a GGPR if the block binds one. A second output gets the maximum of each row. */
 export function drain(task: Task): void {
   const { plan, machine } = task;
   const { type, valid, view } = operandOf(plan.accumulator as Matrix, {
@@ -115,7 +122,7 @@ export function drain(task: Task): void {
     convertElement(element(0), type, result.type, plan.bindings.attributes),
   );
 
-  // A reduction cannot cross fractals, so only a plain conversion reads ACC where it lies.
+  // The reduction needs a row-major copy, since `from` is valid only within one fractal. A plain conversion reads ACC in place.
   const isScaled = task.register(0) !== undefined;
   const scaled = isScaled || maxima ? task.temporary(type, valid) : view;
   if (isScaled)
@@ -125,12 +132,7 @@ export function drain(task: Task): void {
   if (!maxima || valid.columns === 0) return;
 
   const greatest = task.temporary(type, maxima.valid);
-  task.reduce(
-    "column",
-    valid,
-    greatest,
-    task.expressionOf(greater, 2, type),
-    scaled,
-  );
+  const maximum = task.expressionOf(greater, 2, type);
+  task.reduce("column", valid, greatest, maximum, scaled);
   task.map(maxima.valid, maxima.view, converted, greatest);
 }

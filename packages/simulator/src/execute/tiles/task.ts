@@ -1,4 +1,5 @@
-/** One run of a tile block, once it is planned: its operands, and the steps that operations share. */
+/** One execution of a planned tile block: its operands as views, and the map, copy and reduce that operations are made of. */
+import { getOrInsert } from "@linx/diagnostics";
 import {
   type DataType,
   type ElementMeaning,
@@ -6,6 +7,7 @@ import {
   element,
   elementsOf,
   type Matrix,
+  memoize,
   type Shape,
   scalar,
 } from "@linx/isa";
@@ -22,7 +24,7 @@ import {
   viewOf,
 } from "./views.ts";
 
-/** A matrix, and where it is. */
+/** A matrix, with the view that locates its elements. */
 export interface Operand extends Pick<Matrix, "type" | "extent" | "valid"> {
   readonly view: View;
 }
@@ -35,7 +37,7 @@ export function operandOf(
   return { type, extent, valid, view: viewOf(matrix, bytes.byteOffset) };
 }
 
-const expressions = new WeakMap<TilePlan, Map<unknown, Expression>>();
+const expressionsOf = memoize((_: TilePlan) => new Map<unknown, Expression>());
 
 export class Task {
   readonly machine: Machine;
@@ -82,7 +84,7 @@ export class Task {
     return this.#outputs.map((_, index) => this.output(index));
   }
 
-  /** What the n-th GGPR of its B.IOR holds, if it names that many. */
+  /** The value of the block's n-th input GGPR, or undefined if its B.IOR binds fewer. */
   register(index: number): bigint | undefined {
     const number = this.plan.bindings.inputs[index];
     return number === undefined
@@ -90,14 +92,14 @@ export class Task {
       : this.machine.registers.ggpr(number);
   }
 
-  /** Room for a matrix, until the block ends. */
+  /** Allocates a temporary matrix in the workspace. It lasts until the block ends. */
   temporary(type: DataType, shape: Shape, lay = denseView): View {
     const view = lay(type, shape, this.#workspaceTop);
     this.#workspaceTop += (shape.rows * shape.columns * type.bits) / 8;
     return view;
   }
 
-  /** The expression of a meaning over the first `count` sources, and then the scalar. */
+  /** Applies a meaning to its operands: an element of each of the first `count` sources, and the scalar for the rest. */
   expressionOf(
     meaning: ElementMeaning,
     count: number,
@@ -115,19 +117,12 @@ export class Task {
     });
   }
 
-  /** An expression that depends only on the plan and the key. The JIT caches its kernels by the identity of the expression. */
+  /** Builds an expression once for each plan and key, since the JIT finds its kernels by the identity of the expression. */
   memoized(key: unknown, build: () => Expression): Expression {
-    let built = expressions.get(this.plan);
-    if (!built) {
-      built = new Map();
-      expressions.set(this.plan, built);
-    }
-
-    if (!built.has(key)) built.set(key, build());
-    return built.get(key) as Expression;
+    return getOrInsert(expressionsOf(this.plan), key, build);
   }
 
-  /** The scalar of a meaning is the block's first GGPR. */
+  /** Sets each element of `target` to the value of `meaning`, whose scalar operand is the block's first input GGPR. */
   map(
     shape: Shape,
     target: View,
@@ -148,7 +143,11 @@ export class Task {
     this.map(shape, target, copied, source);
   }
 
-  /** Folds each row of `source` into the first column of `target`, or each column into its first row. */
+  /**
+   * Folds each row of `source` into the first column of `target`, or each column into its first row.
+   * The first column is copied, and the others are mapped onto a broadcast of it: a row 1, 2, 3 under
+   * addition leaves 1, then 3, then 6 in the same element.
+   */
   reduce(
     gives: "column" | "row",
     { rows, columns }: Shape,
@@ -157,23 +156,14 @@ export class Task {
     source: View,
   ): void {
     if (gives === "row") {
-      this.reduce(
-        "column",
-        { rows: columns, columns: rows },
-        transposed(target),
-        combine,
-        transposed(source),
-      );
+      const shape = { rows: columns, columns: rows };
+      const [to, of] = [transposed(target), transposed(source)];
+      this.reduce("column", shape, to, combine, of);
     } else if (columns > 0) {
       const total = repeating(target, "column");
       this.copy({ rows, columns: 1 }, total, source);
-      this.map(
-        { rows, columns: columns - 1 },
-        total,
-        combine,
-        total,
-        from(source, 0, 1),
-      );
+      const rest = { rows, columns: columns - 1 };
+      this.map(rest, total, combine, total, from(source, 0, 1));
     }
   }
 }

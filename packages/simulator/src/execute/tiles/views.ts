@@ -1,4 +1,9 @@
-/** Matrices as the kernels see them: places in the WebAssembly memory, whether in a tile or in guest memory. */
+/**
+ * Strided views, as in NumPy: a base address, and for each axis the distance between elements.
+ * A view describes a matrix in a tile and one in guest memory alike. FP32 in rows of 8 has a row
+ * stride of 256 bits and a column stride of 32. Swapping the two transposes it, and a stride of 0
+ * broadcasts. In a fractal layout an axis has two strides: within a fractal, and between fractals.
+ */
 import {
   type Axes,
   type Axis,
@@ -6,9 +11,11 @@ import {
   axesOf,
   type DataType,
   type Matrix,
+  memoize,
   offsetOn,
   type Shape,
 } from "@linx/isa";
+import { readBits, writeBits } from "../../state/memory.ts";
 
 /** Element (i, j) starts `offsetOn(row, i) + offsetOn(column, j)` bits after byte `base`. */
 export interface View {
@@ -18,20 +25,18 @@ export interface View {
   readonly column: Axis;
 }
 
-/** Each position is `step` bits after the one before. A step of 0 repeats one element. */
+/** An axis with one stride, of `step` bits. A stride of 0 repeats one element. */
 export function stepping(step: number): Axis {
   return { run: 1, inner: 0, outer: step };
 }
 
-/** A block in a loop asks for the same matrices again and again. */
-const knownAxes = new WeakMap<Matrix, Axes>();
-
 export function viewOf(matrix: Matrix, base: number): View {
-  const { row, column } = knownAxes.get(matrix) ?? axesInBits(matrix);
+  const { row, column } = axesInBits(matrix);
   return { base, bits: matrix.type.bits, row, column };
 }
 
-function axesInBits(matrix: Matrix): Axes {
+/** Memoised, since a block in a loop asks for the same matrices again and again. */
+const axesInBits = memoize((matrix: Matrix): Axes => {
   const { bits } = matrix.type;
   const { row, column } = axesOf(matrix);
   const inBits = ({ run, inner, outer }: Axis): Axis => ({
@@ -40,12 +45,10 @@ function axesInBits(matrix: Matrix): Axes {
     outer: outer * bits,
   });
 
-  const axes = { row: inBits(row), column: inBits(column) };
-  knownAxes.set(matrix, axes);
-  return axes;
-}
+  return { row: inBits(row), column: inBits(column) };
+});
 
-/** By rows, with no gaps. */
+/** Row-major, with no gaps. */
 export function denseView(
   { bits }: DataType,
   { columns }: Shape,
@@ -56,7 +59,7 @@ export function denseView(
 
 export const panelWidth = accumulatorFractal.columns;
 
-/** Cut into panels of columns, which follow each other and are each dense. This is how ACC lies. */
+/** The layout of ACC: vertical panels of `panelWidth` columns, one after another, each of them row-major. */
 export function panelView(
   { bits }: DataType,
   { rows }: Shape,
@@ -67,7 +70,7 @@ export function panelView(
   return { base, bits, row: stepping(line), column };
 }
 
-/** The first column at every j, or the first row at every i. */
+/** Broadcasts the first column to all columns, or the first row to all rows. */
 export function repeating(
   { base, bits, row, column }: View,
   vector: "column" | "row",
@@ -81,7 +84,10 @@ export function transposed({ base, bits, row, column }: View): View {
   return { base, bits, row: column, column: row };
 }
 
-/** What lies from (i, j) on, which must start a byte. Unless it starts a fractal too, the view holds only to the end of that one. */
+/**
+ * The submatrix whose first element is (i, j), which must start a byte. If that is in the middle of
+ * a fractal, the view is valid only up to the end of that fractal.
+ */
 export function from(view: View, i: number, j: number): View {
   const { base, bits, row, column } = view;
   return { base: base + bitOf(view, i, j) / 8, bits, row, column };
@@ -102,4 +108,40 @@ function isSameAxis(a: Axis, b: Axis): boolean {
 
 export function bitOf({ row, column }: View, i: number, j: number): number {
   return offsetOn(row, i) + offsetOn(column, j);
+}
+
+/** The bits of element (i, j), zero-extended. */
+export function readElement(
+  memory: DataView,
+  view: View,
+  i: number,
+  j: number,
+): bigint {
+  const [offset, shift] = placeOf(view, i, j);
+  if (view.bits >= 8) return readBits(memory, offset, view.bits / 8);
+  return BigInt.asUintN(view.bits, BigInt(memory.getUint8(offset) >> shift));
+}
+
+export function writeElement(
+  memory: DataView,
+  view: View,
+  i: number,
+  j: number,
+  value: bigint,
+): void {
+  const [offset, shift] = placeOf(view, i, j);
+  if (view.bits >= 8) {
+    writeBits(memory, offset, view.bits / 8, value);
+    return;
+  }
+
+  const bits = Number(BigInt.asUintN(view.bits, value));
+  const others = memory.getUint8(offset) & ~(((1 << view.bits) - 1) << shift);
+  memory.setUint8(offset, others | (bits << shift));
+}
+
+/** The byte in which an element starts, and the bit within that byte. */
+function placeOf(view: View, i: number, j: number): [number, number] {
+  const bit = 8 * view.base + bitOf(view, i, j);
+  return [Math.floor(bit / 8), bit % 8];
 }

@@ -1,12 +1,11 @@
 /** Runs the groups of a launch in translated code, once its body is hot. */
 import type { Body } from "@linx/blocks";
+import { memoize } from "@linx/isa";
 import { batchesOf, type Grid, type Iteration } from "../../state/grid.ts";
 import type { Launch } from "../../state/launch.ts";
-import { memoize } from "../../state/memoize.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { isResumable } from "../../system/saved-block.ts";
-import type { JitContext } from "../context.ts";
-import type { Translated } from "../host.ts";
+import type { JitContext, Translated } from "../host.ts";
 import { basicBlocksOf, computesFloats } from "./basic-blocks.ts";
 import { batch } from "./layout.ts";
 import { Speculation } from "./speculation.ts";

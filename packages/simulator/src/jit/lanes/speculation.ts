@@ -8,8 +8,7 @@ import type {
   LaunchGuard,
 } from "../../execute/launch-guard.ts";
 import type { Launch } from "../../state/launch.ts";
-import { batch, log, record } from "./layout.ts";
-import { UndoLog } from "./undo-log.ts";
+import { batch, log, record, savedPages } from "./layout.ts";
 
 const wordBits = 32;
 
@@ -115,5 +114,45 @@ export class Speculation {
 
   #submit(span: AccessSpan): void {
     if (!this.#guard?.passes(span)) this.fail();
+  }
+}
+
+const pageBytes = 2 ** savedPages.bits;
+
+/** A copy of each page from before its first store. */
+class UndoLog {
+  /** All of the WebAssembly memory. */
+  readonly #bytes: Uint8Array;
+  readonly #pages: number[] = [];
+  /** In the order of `#pages`. The next launch uses them again. */
+  readonly #copies: Uint8Array[] = [];
+
+  constructor(buffer: ArrayBuffer) {
+    this.#bytes = new Uint8Array(buffer);
+  }
+
+  /** Both ends are included. */
+  save(first: number, last: number): void {
+    const bytes = this.#bytes;
+    for (let page = first; page <= last; page++) {
+      if (bytes[savedPages.flags + page]) continue;
+      bytes[savedPages.flags + page] = 1;
+
+      const index = this.#pages.push(page) - 1;
+      const start = page * pageBytes;
+      this.#copies[index] ??= new Uint8Array(pageBytes);
+      this.#copies[index].set(bytes.subarray(start, start + pageBytes));
+    }
+  }
+
+  restore(): void {
+    this.#pages.forEach((page, index) => {
+      this.#bytes.set(this.#copies[index] as Uint8Array, page * pageBytes);
+    });
+  }
+
+  forget(): void {
+    for (const page of this.#pages) this.#bytes[savedPages.flags + page] = 0;
+    this.#pages.length = 0;
   }
 }

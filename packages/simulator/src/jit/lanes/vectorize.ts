@@ -4,8 +4,13 @@
  * vt#1.
  */
 import type { BodyStep } from "@linx/blocks";
-import type { Expression, Load, Store, Write } from "@linx/isa";
-import { memoize } from "../../state/memoize.ts";
+import {
+  type Expression,
+  type Load,
+  memoize,
+  type Store,
+  type Write,
+} from "@linx/isa";
 import { apply, leaf, simd, words } from "../simd/graph.ts";
 import {
   constantLanes,

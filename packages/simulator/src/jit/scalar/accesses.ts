@@ -5,7 +5,7 @@
 import { type Effect, type Load, nodesOf, type Store } from "@linx/isa";
 import type { Focus } from "../../execute/observer.ts";
 import type { AccessKind, AddressRange, Memory } from "../../state/memory.ts";
-import type { JitContext } from "../context.ts";
+import type { JitContext } from "../host.ts";
 import { type FunctionWriter, op } from "../wasm.ts";
 import { basePlusOffsetOf, hull } from "./bounds.ts";
 import type { ScalarState } from "./state.ts";

@@ -4,7 +4,7 @@
  * instruction from its start.
  */
 import type { Effect, Load, Source } from "@linx/isa";
-import type { JitContext } from "../context.ts";
+import type { JitContext } from "../host.ts";
 import { type Leaves, Lowering } from "../lower.ts";
 import type { FunctionWriter } from "../wasm.ts";
 import { Accesses } from "./accesses.ts";

@@ -7,7 +7,7 @@
  */
 import type { UnfinishedBlock } from "../../execute/engine.ts";
 import { ticksToInterrupt } from "../../system/timers.ts";
-import type { JitContext } from "../context.ts";
+import type { JitContext } from "../host.ts";
 import { exchange } from "../layout.ts";
 import { CodeCache } from "./code-cache.ts";
 

@@ -14,7 +14,7 @@ import { type Effect, isIndirect } from "@linx/isa";
 import type { AddressRange } from "../../state/memory.ts";
 import { codeRange } from "../../state/memory-map.ts";
 import type { LoadedBlock } from "../../state/program.ts";
-import type { JitContext } from "../context.ts";
+import type { JitContext } from "../host.ts";
 import { exchange, sideExited } from "../layout.ts";
 import { FunctionWriter, type Label, op, types } from "../wasm.ts";
 import type { Edge, Node } from "./control-flow.ts";

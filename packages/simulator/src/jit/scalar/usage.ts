@@ -3,10 +3,10 @@ import {
   destinationsOf,
   type Effect,
   type Expression,
+  memoize,
   nodesOf,
   sourcesOf,
 } from "@linx/isa";
-import { memoize } from "../../state/memoize.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 
 /** With the size of a region, this bounds the time to compile one. */

@@ -1,6 +1,6 @@
 /** FP32 and FP64 operations on four lanes, with the same bits as the interpreter's. */
 import type { Convert, Float } from "@linx/isa";
-import { canonicalNaN, formats } from "@linx/numerics";
+import { formats } from "@linx/numerics";
 import { nativeTypeOf, roundsNatively } from "../native-floats.ts";
 import {
   apply,
@@ -51,7 +51,7 @@ function fromBits(type: Type, parts: Parts): Lanes {
  * are quiet, and so have all the bits of the canonical one: it is enough to clear the others.
  */
 function result(type: Type, parts: Parts): Lanes {
-  const bits = canonicalNaN(formats[type]);
+  const bits = formats[type].quietNaN;
   const nan = type === "fp32" ? words(Number(bits)) : doublewords(bits);
   const canonical = parts.map((part) => {
     const isNumber = apply(simd[type].eq, part, part);

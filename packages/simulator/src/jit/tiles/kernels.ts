@@ -2,14 +2,14 @@
  * The two loops of tile operations in WebAssembly. Each kernel is compiled once it has had enough
  * work to pay for that.
  */
-import type { Expression, Shape } from "@linx/isa";
+import { getOrInsert } from "@linx/diagnostics";
+import { type Expression, memoize, type Shape } from "@linx/isa";
 import type {
   Mapping,
   Multiplication,
   TileKernels,
 } from "../../execute/tiles/kernels.ts";
 import { isAlike, type View } from "../../execute/tiles/views.ts";
-import { memoize } from "../../state/memoize.ts";
 import type { Host, Translated } from "../host.ts";
 import { Arguments } from "./arguments.ts";
 import { isCopyOfSquares, translateCopy } from "./copy.ts";
@@ -113,16 +113,13 @@ export class CompiledKernels implements TileKernels {
   }
 
   #kernelFor(mapping: Mapping): Kernel {
-    const key = cacheKeyOf(mapping);
-    const kernel =
-      this.#kernels.get(key) ??
+    return getOrInsert(this.#kernels, cacheKeyOf(mapping), () =>
       coldKernel(() =>
         isCopyOfSquares(mapping)
           ? translateCopy(mapping)
           : new MapWriter(mapping, this.#host.addHelper).codeSection(),
-      );
-    this.#kernels.set(key, kernel);
-    return kernel;
+      ),
+    );
   }
 
   #ifHot(kernel: Kernel | undefined, visits: number): Translated | undefined {

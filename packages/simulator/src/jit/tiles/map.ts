@@ -7,9 +7,8 @@
  * evict each other before the next row comes back to them. So it is blocked into narrow bands of
  * columns, which is twice as fast.
  */
-import { type Expression, sourcesOf } from "@linx/isa";
+import { type Expression, memoize, sourcesOf } from "@linx/isa";
 import { type Mapping, notOfElements } from "../../execute/tiles/kernels.ts";
-import { memoize } from "../../state/memoize.ts";
 import { expansionOf } from "../expansions/expand.ts";
 import { type AddHelper, Lowering } from "../lower.ts";
 import { chunk, GraphWriter, simd, type Vector } from "../simd/graph.ts";

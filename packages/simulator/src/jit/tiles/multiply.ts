@@ -4,7 +4,7 @@
  * are columns, so each sum still goes by ascending k. All rows go by one panel of the right factor
  * before the next, which keeps it in the L1 cache.
  */
-import { canonicalNaN, formats } from "@linx/numerics";
+import { formats } from "@linx/numerics";
 import { panelWidth } from "../../execute/tiles/views.ts";
 import { chunk, elementwise, simd, words } from "../simd/graph.ts";
 import { FunctionWriter, op, types } from "../wasm.ts";
@@ -120,7 +120,7 @@ export class ProductWriter {
   /** With the sums on the stack. Once a NaN, a sum stays one, so this can wait until the end. */
   #makeCanonical(sums: number): void {
     const code = this.#code;
-    words(Number(canonicalNaN(formats.fp32))).write(code);
+    words(Number(formats.fp32.quietNaN)).write(code);
     code.get(sums).get(sums).simd(simd.fp32.eq).simd(simd.v128.select);
   }
 }

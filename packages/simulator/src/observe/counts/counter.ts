@@ -1,14 +1,15 @@
 /** The observer that counts what a run does, at each instruction of each block. */
+import { getOrInsert } from "@linx/diagnostics";
 import {
   applyUnary,
   type Effect,
   type Load,
+  memoize,
   nodesOf,
   type Store,
 } from "@linx/isa";
 import type { Observer } from "../../execute/observer.ts";
 import type { Group } from "../../state/group.ts";
-import { memoize } from "../../state/memoize.ts";
 import type { AccessKind } from "../../state/memory.ts";
 import {
   closingOf,
@@ -18,7 +19,44 @@ import {
   openingOf,
 } from "../../state/program.ts";
 import type { ObservedProgram } from "../stack/unwind.ts";
-import { addTo, type Counts, noCounts, type Tally } from "./counts.ts";
+
+/** The counts of `--stats` and `--profile`. They are events, not cycles. */
+export interface Tally {
+  /** Committed. */
+  blocks: number;
+  /** Those of a body count once for each group. */
+  instructions: number;
+  groups: number;
+  /**
+   * Summed over the instructions that run in each lane: the lanes that the machine has, and those
+   * that were active.
+   */
+  offeredLanes: number;
+  activeLanes: number;
+  /** From and to memory. */
+  bytesLoaded: number;
+  bytesStored: number;
+  /** By bodies, from and to their tiles. */
+  localBytesLoaded: number;
+  localBytesStored: number;
+}
+
+export type Counts = Readonly<Tally>;
+
+export function noCounts(): Tally {
+  // biome-ignore format: a line per subject
+  return {
+    blocks: 0, instructions: 0, groups: 0,
+    offeredLanes: 0, activeLanes: 0,
+    bytesLoaded: 0, bytesStored: 0, localBytesLoaded: 0, localBytesStored: 0,
+  };
+}
+
+export function addTo(sum: Tally, more: Counts): Tally {
+  for (const name of Object.keys(sum) as (keyof Tally)[])
+    sum[name] += more[name];
+  return sum;
+}
 
 export interface CountedSite {
   readonly address: number;
@@ -61,13 +99,12 @@ export class Counter implements Observer {
     const key = isCrossCalled(block)
       ? `${address} ${header?.address}`
       : address;
-    const counted = this.#blocks.get(key) ?? {
+    const counted = getOrInsert(this.#blocks, key, () => ({
       block,
       commits: 0,
       own: new Map(),
       body: new Map(),
-    };
-    this.#blocks.set(key, counted);
+    }));
     this.#running = counted;
     this.#tally = tallyAt(counted.own, address);
     this.#group = undefined;
@@ -193,7 +230,5 @@ function sitesOf(
 }
 
 function tallyAt(tallies: Map<number, Tally>, address: number): Tally {
-  const tally = tallies.get(address) ?? noCounts();
-  tallies.set(address, tally);
-  return tally;
+  return getOrInsert(tallies, address, noCounts);
 }

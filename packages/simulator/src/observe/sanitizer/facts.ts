@@ -4,12 +4,12 @@ import {
   type Destination,
   destinationsOf,
   type Effect,
+  memoize,
   nodesOf,
   type Source,
   sourcesOf,
 } from "@linx/isa";
 import type { Focus } from "../../execute/observer.ts";
-import { memoize } from "../../state/memoize.ts";
 import type { Step } from "../../state/program.ts";
 import { QueueDepths } from "./queue-depths.ts";
 

@@ -10,8 +10,7 @@ import { firstOutputWindow } from "../../state/local-space.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { type AccessSummary, modeBits } from "./access-summary.ts";
 import type { BodyFacts } from "./facts.ts";
-import type { UnwrittenBytes } from "./unwritten-bytes.ts";
-import { WrittenBytes } from "./written-bytes.ts";
+import { type UnwrittenBytes, WrittenBytes } from "./unwritten-bytes.ts";
 
 /** Shared by all launches. */
 export interface CheckStorage {

@@ -10,6 +10,7 @@
  * lower number in a page counts as no entry. So it clears nothing, and is cheap enough for every
  * group.
  */
+import { getOrInsert } from "@linx/diagnostics";
 import {
   type AccessMode,
   type Accessor,
@@ -28,6 +29,8 @@ const chunkEntries = 1 << 14;
 /** Past either limit, `forget` frees all pages and numbers entries from 1 again, so that numbers cannot wrap. */
 const keptPages = 4096;
 const keptNumbers = 2 ** 30;
+
+const newPage = (): Uint32Array => new Uint32Array(pageWords);
 
 class Chunk {
   readonly older = new Uint32Array(chunkEntries);
@@ -88,7 +91,8 @@ export class ShadowMemory {
     if (bytes === 0) return false;
 
     const number = this.#next++;
-    const page = this.#pageOf(access.word);
+    const index = Math.floor(access.word / pageWords);
+    const page = getOrInsert(this.#pages, index, newPage);
     const chunk = this.#chunkOf(number);
     const at = (number - this.#epoch) % chunkEntries;
 
@@ -100,16 +104,6 @@ export class ShadowMemory {
     chunk.tag[at] = tag;
     page[access.word % pageWords] = number;
     return true;
-  }
-
-  #pageOf(word: number): Uint32Array {
-    const index = Math.floor(word / pageWords);
-    const known = this.#pages.get(index);
-    if (known) return known;
-
-    const page = new Uint32Array(pageWords);
-    this.#pages.set(index, page);
-    return page;
   }
 
   #chunkOf(number: number): Chunk {

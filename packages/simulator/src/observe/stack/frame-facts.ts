@@ -1,6 +1,9 @@
 /**
- * Abstract interpretation of a function's prologue. A value is a constant, or what a register held
- * at the entry plus an offset: after `subi sp, 32, ->sp`, sp is the entry's sp minus 32.
+ * Abstract interpretation of a function's prologue, for the stack unwinder. Each register and stack
+ * slot holds a constant, a register's value at the function's entry plus an offset, or an unknown.
+ *
+ *     subi sp, 32, ->sp     sp is the entry's sp - 32
+ *     sdi  ra, [sp, 8]      the slot at the entry's sp - 24 holds the entry's ra
  */
 import {
   type Effect,
@@ -15,12 +18,13 @@ import {
   type Source,
 } from "@linx/isa";
 
-/** What `register` held at the entry, plus `offset`. */
+/** The value that `register` had at the function's entry, plus `offset`. */
 interface Relative {
   readonly register: number;
   readonly offset: bigint;
 }
 
+/** An abstract value. Undefined is the unknown. */
 type Known = bigint | Relative | undefined;
 
 export class FrameFacts {
@@ -28,7 +32,7 @@ export class FrameFacts {
     register === ggpr.zero ? 0n : { register, offset: 0n },
   );
   #queues: Record<ScalarQueue, Known[]> = { t: [], u: [] };
-  /** By distance from the entry's sp. */
+  /** The 8-byte stack slots that have been stored to, by their offset from the entry's sp. */
   #slots = new Map<bigint, Known>();
 
   copy(): FrameFacts {
@@ -39,7 +43,7 @@ export class FrameFacts {
     return copy;
   }
 
-  /** A register that follows from what `register` held at the entry, and by what offset. */
+  /** Finds a register, among those allowed, that now holds the entry value of `register` plus a known offset. */
   holderOf(
     register: number,
     among: (at: number) => boolean,
@@ -51,7 +55,7 @@ export class FrameFacts {
     return undefined;
   }
 
-  /** Where `register` was saved, as a distance from the entry's sp. */
+  /** The slot that holds the entry value of `register`, as an offset from the entry's sp. */
   slotOf(register: number): bigint | undefined {
     for (const [slot, value] of this.#slots)
       if (offsetFrom(register, value) === 0n) return slot;
@@ -62,7 +66,7 @@ export class FrameFacts {
     for (const register of registers) this.#registers[register] = undefined;
   }
 
-  /** What is left once a callee has returned. */
+  /** Forgets what a call clobbers: the queues, and the registers that the callee need not save. */
   afterCall(): void {
     this.#queues = { t: [], u: [] };
     this.#registers = this.#registers.map((value, register) =>
@@ -70,6 +74,7 @@ export class FrameFacts {
     );
   }
 
+  /** The transfer function of one instruction. All its effects read the state from before it. */
   apply(effects: readonly Effect[]): void {
     const before = this.copy();
     for (const effect of effects) {
@@ -121,8 +126,8 @@ function sum(value: Known, constant: Known): Known {
 }
 
 function offsetFrom(register: number, value: Known): bigint | undefined {
-  const follows = typeof value === "object" && value.register === register;
-  return follows ? value.offset : undefined;
+  const isRelative = typeof value === "object" && value.register === register;
+  return isRelative ? value.offset : undefined;
 }
 
 function slotAt(address: Expression, facts: FrameFacts): bigint | undefined {

@@ -1,7 +1,7 @@
 /** The observer that turns a run into trace records. Writes are collected until the next record carries them. */
 
 import { type CodeSection, endOf, type Finding } from "@linx/blocks";
-import type { DiagnosticCode } from "@linx/diagnostics";
+import { type DiagnosticCode, getOrInsert } from "@linx/diagnostics";
 import {
   type Destination,
   destinationsOf,
@@ -255,15 +255,12 @@ export class Tracer implements Observer {
     const group = this.#group;
     this.#emit({
       record: "instruction",
-      ...this.#listed(address),
+      ...getOrInsert(this.#listing, address, this.#list),
       ...(group && { group: group.number, mask: wordOf(this.#mask) }),
     });
   }
 
-  #listed(address: number): Listed {
-    const known = this.#listing.get(address);
-    if (known) return known;
-
+  readonly #list = (address: number): Listed => {
     const { image } = this.#machine;
     const instruction = image.instructionAt(address) as Instruction;
     const code = image.sectionAt(address) as CodeSection;
@@ -271,12 +268,10 @@ export class Tracer implements Observer {
       address - code.address,
       endOf(instruction) - code.address,
     );
-    const listed = {
+    return {
       pc: wordOf(address),
       bits: `0x${bytesOf(bytes.toReversed())}`,
       text: this.#options.textOf(instruction),
     };
-    this.#listing.set(address, listed);
-    return listed;
-  }
+  };
 }

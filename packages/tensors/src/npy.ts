@@ -8,8 +8,9 @@ import {
   elementTypeNames,
   elementTypes,
 } from "./element-types.ts";
+import { decode } from "./encoding.ts";
 import { countOf, type Shape } from "./shape.ts";
-import { checkLayout } from "./tensor.ts";
+import { bytesOf, checkLayout } from "./tensor.ts";
 
 export const npyMagic = "\x93NUMPY";
 
@@ -150,4 +151,33 @@ function toRowMajor(data: Uint8Array, shape: Shape, size: number): Uint8Array {
 /** A size is a power of two, so flipping the low bits of an offset mirrors it in its element. */
 function swapBytes(data: Uint8Array, size: number): Uint8Array {
   return data.map((_, at) => data[at ^ (size - 1)] as number);
+}
+
+/** The magic string, the version and the header's length. */
+const preambleSize = npyMagic.length + 4;
+const dataAlignment = 64;
+
+/** Writes version 1.0, which every NumPy reads. A type that NumPy lacks is written as float32, which holds each of its values. */
+export function writeNpy(
+  type: ElementType,
+  shape: Shape,
+  bytes: Uint8Array,
+): Uint8Array {
+  const { dtype, size } = elementTypes[type];
+  if (!dtype) return writeNpy("f32", shape, bytesOf(decode(type, bytes)));
+
+  const descr = `${size === 1 ? "|" : "<"}${dtype}`;
+  const tuple = shape.length === 1 ? `${shape[0]},` : shape.join(", ");
+  const dictionary = `{'descr': '${descr}', 'fortran_order': False, 'shape': (${tuple}), }`;
+
+  const unpadded = preambleSize + dictionary.length + 1;
+  const start = Math.ceil(unpadded / dataAlignment) * dataAlignment;
+  const header = `${dictionary.padEnd(start - preambleSize - 1)}\n`;
+  const length = String.fromCharCode(header.length & 0xff, header.length >> 8);
+  const head = `${npyMagic}\x01\x00${length}${header}`;
+
+  const file = new Uint8Array(start + bytes.length);
+  file.set(Uint8Array.from(head, (character) => character.charCodeAt(0)));
+  file.set(bytes, start);
+  return file;
 }
