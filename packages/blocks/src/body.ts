@@ -3,6 +3,7 @@
  * have several BSTOPs, so it is whatever can be reached from its start: in
  * `b.z 1f; BSTOP; 1: v.add ...; BSTOP`, the branch makes the `v.add` part of it.
  */
+import { getOrInsert } from "@linx/diagnostics";
 import {
   type Effect,
   effectsOf,
@@ -13,6 +14,7 @@ import {
   nodesOf,
   type Source,
   type Store,
+  sourcesOf,
 } from "@linx/isa";
 import { endOf, startsBlock } from "./block.ts";
 import type { Image } from "./image.ts";
@@ -54,14 +56,10 @@ const bodiesOf = memoize((_: Image) => new Map<string, Body>());
 
 /** `isFlat` is the header's `dr`, which decides whether some stores are per lane. */
 export function readBody(image: Image, address: number, isFlat = false): Body {
-  const key = `${address} ${isFlat}`;
-  const bodies = bodiesOf(image);
-  const body = bodies.get(key) ?? {
+  return getOrInsert(bodiesOf(image), `${address} ${isFlat}`, () => ({
     address,
     steps: follow(image, address, isFlat),
-  };
-  bodies.set(key, body);
-  return body;
+  }));
 }
 
 function follow(
@@ -116,4 +114,24 @@ function stepOf(
     successors,
     target,
   };
+}
+
+/**
+ * The width of the stores to an output tile, which has no type to give its elements one.
+ * If no address names its formal, all local stores count. Undefined if they differ.
+ */
+export function storedBitsOf(body: Body, output: number): number | undefined {
+  const stores = [...body.steps.values()]
+    .flatMap(({ accesses }) => accesses)
+    .filter(({ op, space }) => op === "store" && space === "local");
+  const named = stores.filter((store) =>
+    sourcesOf([store]).some(
+      (source) => source.file === "outputTile" && source.index === output,
+    ),
+  );
+
+  const [size, ...others] = new Set(
+    (named.length > 0 ? named : stores).map(({ size }) => size),
+  );
+  return size === undefined || others.length > 0 ? undefined : 8 * size;
 }

@@ -11,7 +11,7 @@ import {
   sourceName,
   tileName,
 } from "@linx/isa";
-import { bindingsOf, byFormal, namedOutputsOf } from "./bindings.ts";
+import { byFormal, namedOutputsOf } from "./bindings.ts";
 import { type Block, descriptorsOf } from "./block.ts";
 
 export interface Formal {
@@ -63,7 +63,7 @@ export function formalsOf(block: Block): Map<string, Formal> {
     if (index === scratchFormal) formals.set("ts", formal);
   });
 
-  const { dimensions } = bindingsOf(block);
+  const dimensions = descriptorsOf(block, "dimension");
   for (const { dimension, register, offset, instruction } of dimensions) {
     const terms = [register && ggprNames[register], offset].filter(Boolean);
     formals.set(sourceName({ file: "bound", dimension }), {

@@ -21,13 +21,13 @@ import {
   retiredDialect,
 } from "@linx/isa";
 import { CodeSection } from "./code-section.ts";
-import { startsOf } from "./starts.ts";
 import {
   byAddress,
   type CodeSymbol,
   type Mapping,
   marksOf,
   namesOf,
+  startsOf,
 } from "./symbols.ts";
 
 const addressOf = ({ address }: { address: number }): number => address;
@@ -68,17 +68,10 @@ export class Image {
       return Number(value) + (file.kind === "object" ? base : 0);
     };
 
+    const types = this.isa.dialect.relocations;
     this.sections = [...addresses]
       .filter(([section]) => section.flags.execute)
-      .map(
-        ([section, address]) =>
-          new CodeSection(
-            section,
-            address,
-            this.isa.dialect.relocations,
-            place,
-          ),
-      )
+      .map(([section, at]) => new CodeSection(section, at, types, place))
       .sort(byAddress);
     for (const address of unresolved) {
       const code = this.sectionAt(address);

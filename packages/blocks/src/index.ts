@@ -1,10 +1,4 @@
-export {
-  type Bindings,
-  bindingsOf,
-  byFormal,
-  type NamedOutput,
-  namedOutputsOf,
-} from "./bindings.ts";
+export * from "./bindings.ts";
 export {
   type Block,
   bodyAddressOf,
@@ -14,13 +8,7 @@ export {
   returnPointOf,
   startsBlock,
 } from "./block.ts";
-export {
-  type Body,
-  type BodyStep,
-  endsGroup,
-  hasComputedJump,
-  readBody,
-} from "./body.ts";
+export * from "./body.ts";
 export type { CodeSection } from "./code-section.ts";
 export type { Described } from "./describe.ts";
 export type { Finding, Mark, Party } from "./finding.ts";
@@ -30,4 +18,3 @@ export { isPadding, skipPadding } from "./padding.ts";
 export { type BlockNode, Graph } from "./recovery/graph.ts";
 export { type Recovery, recover } from "./recovery/recover.ts";
 export { BlockTable, type Head, noRow } from "./recovery/table.ts";
-export { storedBitsOf } from "./stored-bits.ts";

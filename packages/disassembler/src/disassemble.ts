@@ -3,9 +3,8 @@ import { Image } from "@linx/blocks";
 import { sizeText } from "@linx/diagnostics";
 import type { ElfFile, Section } from "@linx/elf";
 import { writeAssembly } from "./assembly/write.ts";
-import { LineTable } from "./line-table.ts";
+import { LineTable, type SourceReader, sourceNotes } from "./line-table.ts";
 import { Listing } from "./listing.ts";
-import { type SourceReader, sourceNotes } from "./source-notes.ts";
 import {
   contents,
   relocationTable,

@@ -5,6 +5,7 @@ import {
   type Instruction,
   type InstructionSet,
   instructionSize,
+  type Role,
   scalarNameOf,
 } from "@linx/isa";
 
@@ -91,8 +92,6 @@ function respell(
     : { ...item, isAmbiguous };
 }
 
-export function roleOf(
-  item: Item | undefined,
-): Instruction["form"]["role"]["kind"] | undefined {
+export function roleOf(item: Item | undefined): Role["kind"] | undefined {
   return item?.instruction?.form.role.kind;
 }

@@ -13,6 +13,7 @@ import type { Relocation } from "@linx/elf";
 import { print, printRelocated } from "@linx/encoder";
 import type { Instruction } from "@linx/isa";
 import { type Item, itemsOf } from "./items.ts";
+import type { SourceNotes } from "./line-table.ts";
 import { pairTargetsOf } from "./pair-targets.ts";
 import { PositionIndex } from "./position-index.ts";
 import {
@@ -22,7 +23,6 @@ import {
   namedTarget,
   rawInstruction,
 } from "./raw-text.ts";
-import type { SourceNotes } from "./source-notes.ts";
 
 const dataPerLine = 8;
 
@@ -157,10 +157,10 @@ export class Listing {
       relocations.map((each) => this.#remarkOn(each)),
     ].flat();
 
-    const raw = isData ? byteList : (): string => rawInstruction(item);
+    const raw = () => (isData ? byteList(bytes) : rawInstruction(item));
     const text = instruction
       ? this.#instructionText(instruction, relocations[0])
-      : raw(bytes);
+      : raw();
     return remarks.length > 0 ? `${text}  # ${remarks.join("; ")}` : text;
   }
 

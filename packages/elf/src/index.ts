@@ -4,7 +4,6 @@ export { writeArchive } from "./archive/write.ts";
 export type { DebugSection } from "./dwarf/debug-section.ts";
 export { type LineRange, readLines } from "./dwarf/read-lines.ts";
 export * from "./dwarf/write-lines.ts";
-export { writeUnit } from "./dwarf/write-unit.ts";
 export { NamePool } from "./format/name-pool.ts";
 export { alignUp, viewOf } from "./format/record.ts";
 export { RelocationTable } from "./format/relocation-table.ts";

@@ -3,6 +3,7 @@
  * forms that relaxation may grow it into. `C.BSTART COND, x` and `C.BSTART COND, y` share one,
  * so the assembler keeps only a template and a target for each, and not the statement.
  */
+import { getOrInsert } from "@linx/diagnostics";
 import type { Bits, Form, InstructionSet, RelocationTypes } from "@linx/isa";
 import { type ExpandedInstruction, expanded } from "./expansion/expanded.ts";
 import { type Match, match } from "./matching/match.ts";
@@ -42,11 +43,8 @@ export class EncodingTemplates {
     const types = isa.dialect.relocations;
     const template = { form, low, high: matched.high, slots, types, wider };
 
-    if (slot) {
-      const byWord =
-        this.#shared.get(slot) ?? new Map<number, EncodingTemplate>();
-      this.#shared.set(slot, byWord.set(low, template));
-    }
+    if (slot)
+      getOrInsert(this.#shared, slot, () => new Map()).set(low, template);
     return template;
   }
 

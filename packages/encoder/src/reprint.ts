@@ -8,7 +8,7 @@ import {
 import { type Expression, parse } from "@linx/parser";
 import { print, printWith } from "./decoding/print.ts";
 import { expand } from "./expansion/expand.ts";
-import { encode } from "./matching/encode.ts";
+import { encode } from "./matching/candidate.ts";
 import { instructionOf, match } from "./matching/match.ts";
 
 /**

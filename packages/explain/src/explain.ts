@@ -16,8 +16,12 @@ import {
   type InstructionExplanation,
 } from "./instructions.ts";
 import { didYouMean } from "./near-misses.ts";
-import type { Objection } from "./rule-names.ts";
-import { explainRule, type RuleExplanation, ruleCodes } from "./rules.ts";
+import {
+  explainRule,
+  type Objection,
+  type RuleExplanation,
+  ruleCodes,
+} from "./rules.ts";
 import {
   explainTileOperation,
   type TileExplanation,

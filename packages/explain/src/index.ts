@@ -6,5 +6,5 @@ export {
 } from "./explain.ts";
 export { type Mnemonic, mnemonicsOf } from "./mnemonics.ts";
 export { didYouMean } from "./near-misses.ts";
-export { objectionToAllowing } from "./rule-names.ts";
+export { objectionToAllowing } from "./rules.ts";
 export { explanationText } from "./text.ts";

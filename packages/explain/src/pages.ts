@@ -50,19 +50,13 @@ function rulesPage(): string {
     return [code(name), rule.summary, kinds];
   });
 
+  const repeating =
+    "it repeats that rule, and a breach is reported under that code";
+  const kinds = Object.entries({ ...kindTexts, "as CODE": repeating });
   return page(
     "Rule reference",
     "`linx explain CODE` adds a rule's reason, and a wrong and a right example. [The validator](validator.md) says how they are checked.",
-    table(
-      ["Kind", "Means that"],
-      [
-        ...Object.entries(kindTexts),
-        [
-          "as CODE",
-          "it repeats that rule, and a breach is reported under that code",
-        ],
-      ],
-    ),
+    table(["Kind", "Means that"], kinds),
     "## Rules",
     table(["Code", "Rule", "Kind"], rows),
     "## Other diagnostic codes",

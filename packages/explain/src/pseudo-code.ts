@@ -99,12 +99,11 @@ class Printer {
         return [`target = ${this.text(effect.value)}`];
       case "perform":
         return [this.text(effect.value)];
-      case "branch":
-        return effect.condition.op === "constant"
-          ? [`goto ${this.text(effect.target)}`]
-          : [
-              `if ${this.text(effect.condition)}: goto ${this.text(effect.target)}`,
-            ];
+      case "branch": {
+        const { condition, target } = effect;
+        if (condition.op === "constant") return [`goto ${this.text(target)}`];
+        return [`if ${this.text(condition)}: goto ${this.text(target)}`];
+      }
       case "reduce":
         return this.#reduction(effect);
       case "refuse":
@@ -161,11 +160,10 @@ class Printer {
         const name = registerName(node.source);
         return atom(this.#names?.get(name) ?? name);
       }
-      case "extend":
-        return this.#call(
-          `${node.signed ? "s" : "z"}ext${node.bits}`,
-          node.value,
-        );
+      case "extend": {
+        const name = `${node.signed ? "s" : "z"}ext${node.bits}`;
+        return this.#call(name, node.value);
+      }
       case "unary":
         return this.#call(node.operator, node.value);
       case "binary":
@@ -178,20 +176,15 @@ class Printer {
           : atom(this.#cell(node));
       case "aligned":
         return this.#call(`aligned${8 * node.size}`, node.address);
-      case "float":
-        return this.#call(
-          this.#typed(node.operator, node.type, node.rounding),
-          ...node.operands,
-        );
-      case "convert":
-        return this.#call(
-          this.#typed(
-            "convert",
-            `${typeName(node.from)}.${typeName(node.to)}`,
-            node.rounding,
-          ),
-          node.value,
-        );
+      case "float": {
+        const name = this.#typed(node.operator, node.type, node.rounding);
+        return this.#call(name, ...node.operands);
+      }
+      case "convert": {
+        const types = `${typeName(node.from)}.${typeName(node.to)}`;
+        const name = this.#typed("convert", types, node.rounding);
+        return this.#call(name, node.value);
+      }
       case "fromLane":
         return this.#call("inLane", node.lane, node.value);
       case "intrinsic":

@@ -48,13 +48,13 @@ export function explainTileOperation(
   const { header, suffix } = tileHeaderOf(isa.dialect, word) ?? {};
   if (!header || (suffix && !takesSuffix(header, suffix))) return undefined;
 
-  const { operation, start, refusal } = header;
+  const { operation, refusal } = header;
   const { code, notes } = meaningOf(operation);
   return {
     kind: "tile operation",
     name: operation.name,
     summary: operation.summary,
-    block: start.replace("BSTART.", ""),
+    block: operation.engine,
     syntax: syntaxOf(operation),
     operands: operandsOf(header),
     attributes: operation.attributes.map((each) => attributeNames[each]),
@@ -175,27 +175,23 @@ function meaningOf(operation: TileOperation): Meaning {
           ({ row: "row[0, j]", column: "column[i, 0]" })[name] ??
           `${name}[i, j]`,
       );
-      const { code, notes } = elementCode(
-        operation,
-        work.meaning,
-        "out[i, j]",
-        names,
-      );
-      return { code: ["for each valid row i and column j:", ...code], notes };
+      const head = "for each valid row i and column j:";
+      return elementCode(operation, work.meaning, head, "out[i, j]", names);
     }
     case "reduce": {
       const [head, to] =
         operation.result === "column"
           ? ["for each valid row i, along its columns j:", "out[i, 0]"]
           : ["for each valid column j, along its rows i:", "out[0, j]"];
-      const { code, notes } = elementCode(operation, work.meaning, to, [
+      const names = [to, "a[i, j]"];
+      const { code, notes } = elementCode(
+        operation,
+        work.meaning,
+        head,
         to,
-        "a[i, j]",
-      ]);
-      return {
-        code: [head, ...code],
-        notes: [`${to} starts as the first element.`, ...notes],
-      };
+        names,
+      );
+      return { code, notes: [`${to} starts as the first element.`, ...notes] };
     }
     case "product":
       return productCode(operation, work);
@@ -208,6 +204,7 @@ function meaningOf(operation: TileOperation): Meaning {
 function elementCode(
   { types, registers, attributes }: TileOperation,
   meaning: ElementMeaning,
+  loop: string,
   target: string,
   names: readonly string[],
 ): Meaning {
@@ -236,7 +233,7 @@ function elementCode(
       ? ["Shown for the comparison EQ."]
       : []),
   ];
-  return { code: lines.map((line) => `  ${line}`), notes };
+  return { code: [loop, ...lines.map((line) => `  ${line}`)], notes };
 }
 
 function productCode(

@@ -72,6 +72,10 @@ const catalogEncoding: EncodingTraits = {
 
 export interface Dialect {
   readonly name: DialectName;
+  /** Set in a retired dialect: the one that programs and source have in its place. */
+  readonly successor?: DialectName;
+  /** What its name stands for in a file of format 1, if that is another dialect. */
+  readonly inFormat1?: DialectName;
   /** The ELF machine number of its files. */
   readonly machine: number;
   readonly encoding: EncodingTraits;
@@ -127,7 +131,7 @@ const manual: Dialect = {
 };
 
 export const dialects: Readonly<Record<DialectName, Dialect>> = {
-  manual,
+  manual: { ...manual, inFormat1: retiredDialect },
   linxv5: {
     ...manual,
     name: "linxv5",
@@ -158,6 +162,7 @@ export const dialects: Readonly<Record<DialectName, Dialect>> = {
   [retiredDialect]: {
     ...manual,
     name: retiredDialect,
+    successor: manual.name,
     machine: 233,
     addtpcBase: "page",
     relocations: llvmRelocations,
@@ -168,13 +173,13 @@ export const dialects: Readonly<Record<DialectName, Dialect>> = {
 };
 
 /** Those that source may choose. */
-export const dialectNames: readonly DialectName[] = (
-  Object.keys(dialects) as DialectName[]
-).filter((name) => name !== retiredDialect);
+export const dialectNames: readonly DialectName[] = Object.values(dialects)
+  .filter(({ successor }) => !successor)
+  .map(({ name }) => name);
 
 /** The dialect in which programs and source are written, for code that was read in `name`. */
 export function currentDialect(name: DialectName): DialectName {
-  return name === retiredDialect ? manual.name : name;
+  return dialects[name].successor ?? name;
 }
 
 /** Of a source file that names none. */

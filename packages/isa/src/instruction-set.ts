@@ -8,7 +8,8 @@ import { bitFieldForms } from "./families/bit-fields.ts";
 import { compareForms } from "./families/compare.ts";
 import { compressedForms } from "./families/compressed.ts";
 import { constantForms } from "./families/constants.ts";
-import { descriptorForms } from "./families/descriptors/forms.ts";
+import { attributeForms } from "./families/descriptors/attributes.ts";
+import { bindingForms } from "./families/descriptors/bindings.ts";
 import { floatForms } from "./families/float.ts";
 import { headerForms } from "./families/headers.ts";
 import { bitFieldLaneForms } from "./families/lanes/bit-fields.ts";
@@ -59,7 +60,7 @@ function lanes(...families: Families[]): LazyTable {
 
 // biome-ignore format: a table
 const tables: readonly LazyTable[] = [
-  always(headerForms, tileHeaderForms, templateForms, descriptorForms, compressedForms, arithmeticForms),
+  always(headerForms, tileHeaderForms, templateForms, bindingForms, attributeForms, compressedForms, arithmeticForms),
   only(/^(hl\.)?(m[aiu]|div|rem)/,          [0x47, 0x4d, 0x57],       multiplyForms),
   always(compareForms),
   only(/^(hl\.)?(b[cfix]|c[clt]|rev)/,      [0x4d, 0x5d, 0x67],       bitFieldForms),

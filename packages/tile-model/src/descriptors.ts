@@ -1,12 +1,27 @@
 /** What holds of B.DIM, B.IOR and B.IOT in a header of any kind. */
 import {
   type Block,
+  byFormal,
   type Described,
   descriptorsOf,
   type Finding,
   type Mark,
+  type NamedOutput,
+  namedOutputsOf,
 } from "@linx/blocks";
-import { boundLimits, ggpr, ggprNames, type Side } from "@linx/isa";
+import { sizeText } from "@linx/diagnostics";
+import {
+  blockKinds,
+  boundLimits,
+  ggpr,
+  ggprNames,
+  type RuleCode,
+  type Side,
+  scratchFormal,
+  tileLimits,
+  violations,
+  withArticle,
+} from "@linx/isa";
 
 /** The immediate of B.DIM is wider than a bound. */
 export function checkBounds(block: Block): Finding[] {
@@ -37,63 +52,46 @@ export function checkBound(
   ];
 }
 
-/** A register or tile that a descriptor binds, and where it does so. */
-export interface Actual<Item> {
-  readonly item: Item;
+/** A GGPR that a B.IOR binds, and where it does so. */
+export interface BoundRegister {
+  readonly index: number;
   readonly address: number;
   readonly side: Side;
 }
 
-export function actualsOf<Source extends Described, Item>(
-  descriptors: readonly Source[],
-  side: Side,
-  itemsOf: (descriptor: Source) => readonly Item[],
-): Actual<Item>[] {
-  return descriptors.flatMap((descriptor) =>
-    itemsOf(descriptor).map((item) => ({
-      item,
-      address: descriptor.instruction.address,
-      side,
-    })),
-  );
+export function registersOf(block: Block, side: Side): BoundRegister[] {
+  return descriptorsOf(block, "registers").flatMap((descriptor) => {
+    const { address } = descriptor.instruction;
+    const indices = side === "inputs" ? descriptor.inputs : descriptor.outputs;
+    return indices.map((index) => ({ index, address, side }));
+  });
 }
 
-/** The first of `later` that is also in `earlier`, other than as itself. */
+/** Finds the first of `later` that is also in `earlier`, other than as itself. `how` ends the message. */
 export function firstRepeat(
-  later: readonly Actual<number>[],
-  earlier: readonly Actual<number>[],
-): { readonly name: string; readonly marks: Finding["marks"] } | undefined {
+  later: readonly BoundRegister[],
+  earlier: readonly BoundRegister[],
+  code: RuleCode,
+  how: string,
+  help: string,
+): Finding | undefined {
   for (const second of later) {
-    const first = earlier.find(({ item }) => item === second.item);
+    const { index, address, side } = second;
+    const first = earlier.find((each) => each.index === index);
     if (!first || first === second) continue;
 
-    const other: Mark[] =
-      first.address === second.address
-        ? []
-        : [[first.address, "also named here", first.side]];
-    return {
-      name: `${ggprNames[second.item]}`,
-      marks: [[second.address, undefined, second.side], ...other],
-    };
+    const marks: [Mark, ...Mark[]] = [[address, undefined, side]];
+    if (first.address !== address)
+      marks.push([first.address, "also named here", first.side]);
+    return { code, message: `${ggprNames[index]} is ${how}`, marks, help };
   }
   return undefined;
 }
 
 export function repeatedInput(block: Block): Finding | undefined {
-  const inputs = actualsOf(
-    descriptorsOf(block, "registers"),
-    "inputs",
-    ({ inputs }) => inputs,
-  );
-  const twice = firstRepeat(inputs, inputs);
-  return (
-    twice && {
-      code: "A10.1",
-      message: `${twice.name} is an input twice`,
-      marks: twice.marks,
-      help: "name it once, or pass a copy",
-    }
-  );
+  const inputs = registersOf(block, "inputs");
+  const help = "name it once, or pass a copy";
+  return firstRepeat(inputs, inputs, "A10.1", "an input twice", help);
 }
 
 export function checkLast(block: Block): Finding | undefined {
@@ -111,4 +109,76 @@ export function checkLast(block: Block): Finding | undefined {
       help: "write `last` on the header's final B.IOT, and on no other",
     }
   );
+}
+
+/** Where the output tiles go, and how large they are. */
+export function checkOutputTiles(block: Block): Finding[] {
+  return [
+    checkAccumulator(block),
+    checkScratch(block),
+    checkSizes(block),
+  ].filter((finding) => finding !== undefined);
+}
+
+function marksOf({ instruction }: NamedOutput): Finding["marks"] {
+  return [[instruction.address, undefined, "output"]];
+}
+
+export function checkAccumulator(block: Block): Finding | undefined {
+  if (block.kind === blockKinds.CUBE) return undefined;
+
+  const wrong = namedOutputsOf(block).find(({ to }) => to === "acc");
+  return (
+    wrong && {
+      code: "B10",
+      message: `${withArticle(block.kind.name)} block cannot write ACC`,
+      marks: marksOf(wrong),
+      help: "only a matrix product does; send this output to T, U, M or N",
+    }
+  );
+}
+
+function checkScratch(block: Block): Finding | undefined {
+  const outputs = byFormal(namedOutputsOf(block));
+  const wrong = outputs.find(
+    (output, index) => output?.to === "s" && index !== scratchFormal,
+  );
+  if (!wrong) return undefined;
+
+  const code = "scratch";
+  const marks = marksOf(wrong);
+  if (outputs[scratchFormal]?.to === "s")
+    return { code, marks, message: "a block has only one scratch tile" };
+
+  const body = descriptorsOf(block, "body").map(
+    ({ instruction }): Mark => [instruction.address, "for this body"],
+  );
+  return {
+    code,
+    marks: [...marks, ...body],
+    cause: "scratch on to1",
+    message: "scratch and the second output tile would both be the body's to1",
+    help: "name S second, and reach the later outputs through to2 and to3. A compiler adds S when a body spills registers: give that function one output tile, or split it until it spills none",
+  };
+}
+
+/** What else is live, and how many groups have scratch, shows only when the block runs. */
+export function checkSizes(block: Block): Finding | undefined {
+  const { smallest, largest, live } = tileLimits;
+  let total = 0;
+  for (const output of namedOutputsOf(block)) {
+    const { to, bytes } = output;
+    const marks = marksOf(output);
+    if (bytes > largest || (bytes > 0 && bytes < smallest)) {
+      const size = bytes > largest ? "largeTile" : "smallTile";
+      return { ...violations[size](sizeText(bytes)), marks, cause: size };
+    }
+
+    if (to !== "s") total += bytes;
+    if (total <= live) continue;
+    const message = `this block's outputs come to ${sizeText(total)} here, and at most ${sizeText(live)} may be live`;
+    const help = "make the outputs smaller, and do the work in several parts";
+    return { code: "tile-size", message, marks, help };
+  }
+  return undefined;
 }

@@ -25,19 +25,13 @@ export function planIndexed(
   const indices = planner.read(1, "indices");
   if (direction === "scatterRows") {
     const sources = [planner.read(0, "matrix"), indices];
-    return {
-      sources,
-      outputs: [planner.padded(allRows(planner.write("row")))],
-    };
+    const output = planner.padded(allRows(planner.write("row")));
+    return { sources, outputs: [output] };
   }
 
   const firstRow = { ...planner.valid, rows: 1 };
-  const table = planner.filling(
-    planner.call.type,
-    "ND",
-    planner.input(0),
-    firstRow,
-  );
+  const { type } = planner.call;
+  const table = planner.filling(type, "ND", planner.input(0), firstRow);
   const held = planner.context.sources[0]?.holds?.valid.rows ?? 1;
   const rows = Math.min(table.extent.rows, held);
   planner.check(0, "matrix", { ...table, valid: { ...firstRow, rows } });

@@ -25,8 +25,12 @@ import {
   type TileCall,
   tileMark,
 } from "./call.ts";
-import { checkBounds, checkLast, repeatedInput } from "./descriptors.ts";
-import { checkAccumulator } from "./output-tiles.ts";
+import {
+  checkAccumulator,
+  checkBounds,
+  checkLast,
+  repeatedInput,
+} from "./descriptors.ts";
 
 /** The first error, if there is one, and the warnings. */
 export function checkTileHeader(block: Block, call: TileCall): Finding[] {
@@ -42,6 +46,10 @@ export function checkTileHeader(block: Block, call: TileCall): Finding[] {
   return error
     ? [error]
     : [...checkBounds(block), ...ignoredParts(block, call)];
+}
+
+function misuse(message: string, mark: Mark, help?: string): Finding {
+  return { code: "tile-operation", message, marks: [mark], help };
 }
 
 const allAttributes = Object.keys(attributeNames) as Attribute[];
@@ -67,12 +75,11 @@ function checkAttributes(block: Block, call: TileCall): Finding | undefined {
   const { layout } = bindings.attributes;
   if (!layout || !operation.layouts || operation.layouts.includes(layout.name))
     return undefined;
-  return {
-    code: "tile-operation",
-    message: `${operation.name} has no layout change ${layout.name}`,
-    marks: [attributeMark(block, "layout")],
-    help: `it takes ${either(operation.layouts)}, and TMOV makes any other change`,
-  };
+  return misuse(
+    `${operation.name} has no layout change ${layout.name}`,
+    attributeMark(block, "layout"),
+    `it takes ${either(operation.layouts)}, and TMOV makes any other change`,
+  );
 }
 
 function checkTypes(block: Block, call: TileCall): Finding | undefined {
@@ -126,17 +133,14 @@ function tooManyForCube(
   side: "inputs" | "output",
   count: number,
 ): Finding | undefined {
-  const [noun, most, help] =
-    side === "inputs"
-      ? [
-          "input",
-          formalCounts.inputTiles,
-          "name only the tiles that the operation takes",
-        ]
-      : ["output", formalCounts.outputTiles, "make fewer, larger tiles"];
+  const isInput = side === "inputs";
+  const most = isInput ? formalCounts.inputTiles : formalCounts.outputTiles;
   if (block.kind !== blockKinds.CUBE || count <= most) return undefined;
 
-  const message = `this block has ${count} ${noun} tiles, and may have ${most}`;
+  const message = `this block has ${count} ${isInput ? "input" : "output"} tiles, and may have ${most}`;
+  const help = isInput
+    ? "name only the tiles that the operation takes"
+    : "make fewer, larger tiles";
   return { code: "A9.4", message, marks: [tileMark(block, side, most)], help };
 }
 
@@ -148,12 +152,8 @@ function checkOutputs(
   const { least, most, isAccumulator, areParts, areIgnored } =
     operation.outputs;
   const outputs = namedOutputsOf(block);
-  const wrong = (message: string, index: number, help?: string): Finding => ({
-    code: "tile-operation",
-    message,
-    marks: [tileMark(block, "output", index)],
-    help,
-  });
+  const wrong = (message: string, index: number, help?: string): Finding =>
+    misuse(message, tileMark(block, "output", index), help);
   if (areIgnored) return undefined;
 
   if (isAccumulator) {
@@ -183,14 +183,11 @@ function checkOutputs(
     return wrong(`the outputs of ${name} must have one size`, odd);
 
   const hasMaxima = operation.work.kind === "drain" && outputs.length > 1;
-  if (
-    hasMaxima &&
-    !rowMaximaLayouts.includes(`${bindings.attributes.layout?.name}`)
-  )
-    return wrong(
-      `${name} gives row maxima only with ${either(rowMaximaLayouts)}`,
-      1,
-    );
+  const layout = `${bindings.attributes.layout?.name}`;
+  if (hasMaxima && !rowMaximaLayouts.includes(layout)) {
+    const message = `${name} gives row maxima only with ${either(rowMaximaLayouts)}`;
+    return wrong(message, 1);
+  }
 
   return checkAccumulator(block);
 }
@@ -205,12 +202,11 @@ function checkSources(block: Block, call: TileCall): Finding | undefined {
   const wanted = repeats
     ? `1 to ${repeats} tiles`
     : counted(roles.length, "tile");
-  return {
-    code: "tile-operation",
-    message: `${operation.name} reads ${wanted}, and this block names ${given || "none"}`,
-    marks: [tileMark(block, "inputs", Math.min(roles.length, given - 1))],
-    help: new Set(roles).size > 1 ? `in order: ${roles.join(", ")}` : undefined,
-  };
+  return misuse(
+    `${operation.name} reads ${wanted}, and this block names ${given || "none"}`,
+    tileMark(block, "inputs", Math.min(roles.length, given - 1)),
+    new Set(roles).size > 1 ? `in order: ${roles.join(", ")}` : undefined,
+  );
 }
 
 function checkRegisters(
@@ -221,43 +217,31 @@ function checkRegisters(
   const descriptors = descriptorsOf(block, "registers");
   const last = descriptors.at(-1)?.instruction.address;
   const needed = registers.filter((role) => !optionalRegisters.includes(role));
-  const code = "tile-operation";
-
   if (last === undefined) {
     if (needed.length === 0) return undefined;
     const message = `${name} needs a GGPR for its ${allOf(needed)}`;
-    return {
-      code,
-      message,
-      marks: [[block.address]],
-      help: "add one in brackets, such as `[a0]`",
-    };
+    const help = "add one in brackets, such as `[a0]`";
+    return misuse(message, [block.address], help);
   }
 
   const writer = descriptors.find(({ outputs }) => outputs.length > 0);
   if (writer) {
-    const marks: Finding["marks"] = [
-      [writer.instruction.address, undefined, "output"],
-    ];
-    return { code, message: `${name} writes no GGPR`, marks };
+    const { address } = writer.instruction;
+    return misuse(`${name} writes no GGPR`, [address, undefined, "output"]);
   }
 
   if (bindings.inputs.length <= registers.length) return repeatedInput(block);
-  return {
-    code,
-    message: `${name} reads ${counted(registers.length, "GGPR")}, and this block names ${bindings.inputs.length}`,
-    marks: [[last, undefined, "inputs"]],
-    help:
-      registers.length > 1 ? `in order: ${registers.join(", ")}` : undefined,
-  };
+  return misuse(
+    `${name} reads ${counted(registers.length, "GGPR")}, and this block names ${bindings.inputs.length}`,
+    [last, undefined, "inputs"],
+    registers.length > 1 ? `in order: ${registers.join(", ")}` : undefined,
+  );
 }
 
 function ignoredParts(block: Block, call: TileCall): Finding[] {
   const { bindings, operation } = call;
   const ignores = (what: string, mark: Mark): Finding => ({
-    code: "tile-operation",
-    message: `${operation.name} ignores ${what}`,
-    marks: [mark],
+    ...misuse(`${operation.name} ignores ${what}`, mark),
     isAdvice: true,
   });
 

@@ -1,6 +1,5 @@
 export { rolesOf, secondTypeOf, tileMark } from "./call.ts";
 export * from "./descriptors.ts";
 export * from "./facts.ts";
-export { checkOutputTiles } from "./output-tiles.ts";
 export type { PlanResult, TilePlan } from "./plan.ts";
 export { holdAlike, PlanCache } from "./plan-cache.ts";

@@ -4,6 +4,7 @@
  * such blocks share it. One with a finding is kept for its own block.
  */
 import { type Block, endOf, type Finding, type Image } from "@linx/blocks";
+import { memoize } from "@linx/isa";
 import {
   matrixText,
   type StoredMatrix,
@@ -28,36 +29,22 @@ interface Shared {
   isHeaderClean: boolean;
 }
 
-interface Tables {
-  readonly headers: Map<string, Shared>;
-  /** Equal matrices are interned, so that contexts are compared by identity. */
-  readonly matrices: Map<string, StoredMatrix>;
-}
-
-const tablesByImage = new WeakMap<Image, Tables>();
+const headersOf = memoize((_: Image) => new Map<string, Shared>());
+/** Equal matrices are interned, so that contexts are compared by identity. */
+const matricesOf = memoize((_: Image) => new Map<string, StoredMatrix>());
 
 export class PlanCache {
   readonly #block: Block;
-  readonly #matrices: Tables["matrices"];
+  readonly #matrices: Map<string, StoredMatrix>;
   readonly #shared: Shared;
   readonly #own: Entry[] = [];
 
   constructor(image: Image, block: Block) {
-    const tables = tablesByImage.get(image) ?? {
-      headers: new Map(),
-      matrices: new Map(),
-    };
-    tablesByImage.set(image, tables);
-
-    this.#block = block;
-    this.#matrices = tables.matrices;
+    const key = keyOf(image, block);
     const fresh = { entries: [], isHeaderClean: false };
-    this.#shared = interned(
-      tables.headers,
-      keyOf(image, block),
-      fresh,
-      mostHeaders,
-    );
+    this.#block = block;
+    this.#matrices = matricesOf(image);
+    this.#shared = interned(headersOf(image), key, fresh, mostHeaders);
   }
 
   /** What the header shows by itself. */
@@ -72,21 +59,13 @@ export class PlanCache {
   plan(context: TileContext): PlanResult {
     const known =
       lookUp(this.#shared.entries, context, holdAlike) ??
-      lookUp(
-        this.#own,
-        context,
-        (a, b) => holdAlike(a, b) && a?.producer === b?.producer,
-      );
+      lookUp(this.#own, context, areSame);
     if (known) return known;
 
-    const result = planTileBlock(this.#block, context, (matrix) =>
-      interned(
-        this.#matrices,
-        `${matrixText(matrix)} ${matrix.isPadded}`,
-        matrix,
-        mostMatrices,
-      ),
-    );
+    const result = planTileBlock(this.#block, context, (matrix) => {
+      const key = `${matrixText(matrix)} ${matrix.isPadded}`;
+      return interned(this.#matrices, key, matrix, mostMatrices);
+    });
     const isClean = result.findings.length === 0 && !result.fatal;
     const entries = isClean ? this.#shared.entries : this.#own;
     if (entries.unshift({ context, result }) > mostEntries) entries.pop();
@@ -129,6 +108,9 @@ export function holdAlike(a?: TileFacts, b?: TileFacts): boolean {
     a?.storedBits === b?.storedBits
   );
 }
+
+const areSame: typeof holdAlike = (a, b) =>
+  holdAlike(a, b) && a?.producer === b?.producer;
 
 /** The bytes of the header and its descriptors, with a character for each two. */
 function keyOf(

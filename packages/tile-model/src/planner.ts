@@ -31,8 +31,7 @@ import {
   type TileContents,
   type TileContext,
 } from "./facts.ts";
-import { secondTypeHint } from "./hints.ts";
-import { checkSource } from "./source-checks.ts";
+import { checkSource, secondTypeHint } from "./source-checks.ts";
 import { leastBytesOf, mayBeMultiple, unknownCount } from "./unknowns.ts";
 
 /** What a block reads and writes. */
@@ -87,10 +86,9 @@ export class Planner {
     this.block = block;
     this.call = call;
     this.context = context;
-    ({ bounds: this.bounds, valid: this.valid } = dimensionsOf(
-      call.operation,
-      given,
-    ));
+    const { bounds, valid } = dimensionsOf(call.operation, given);
+    this.bounds = bounds;
+    this.valid = valid;
   }
 
   input(index: number): TileOperand {
@@ -133,14 +131,11 @@ export class Planner {
   }
 
   #typeOf({ type, leastBits = 0 }: OperandShape, index: number): DataType {
-    if (type === "first") return this.call.unit;
-    if (type === "second") return secondTypeOf(this.call);
+    const { call } = this;
+    if (type === "first") return call.unit;
+    if (type === "second") return secondTypeOf(call);
     if (type === "sums")
-      return productType(
-        this.call.operation,
-        this.call.type,
-        secondTypeOf(this.call),
-      );
+      return productType(call.operation, call.type, secondTypeOf(call));
     return type === "index" ? this.#indexType(index, leastBits) : type;
   }
 
@@ -190,11 +185,8 @@ export class Planner {
   ): Matrix {
     this.check(index, role, matrix, match);
     const held = this.context.sources[index]?.holds?.type;
-    return this.fitting(
-      matrix,
-      this.input(index),
-      secondTypeHint(this.call, role, held),
-    );
+    const help = secondTypeHint(this.call, role, held);
+    return this.fitting(matrix, this.input(index), help);
   }
 
   check(
@@ -254,14 +246,9 @@ export class Planner {
         ? least.extent.rows
         : Math.floor((8 * size) / (columns * type.bits));
     if (valid.rows > rows) {
-      const needed = bytesOf({
-        ...least,
-        extent: { ...least.extent, columns },
-      });
-      const enough = Math.max(
-        2 ** Math.ceil(Math.log2(needed)),
-        tileLimits.smallest,
-      );
+      const extent = { ...least.extent, columns };
+      const needed = 2 ** Math.ceil(Math.log2(bytesOf({ ...least, extent })));
+      const enough = Math.max(needed, tileLimits.smallest);
       const message = `${sizeText(size ?? 0)} has room for ${rows} ${rows === 1 ? "row" : "rows"} of ${columns} ${unitsOf(type)}, and lb1 asks for ${valid.rows}`;
       const help = `that many rows need a tile of ${sizeText(enough)}`;
       this.refuse("tile-shape", message, tile, help);

@@ -84,9 +84,6 @@ function readSums(planner: Planner, wanted: Matrix): Matrix {
   if (finding) planner.findings.push(finding);
 
   const { size, producer } = planner.context.accumulator ?? {};
-  return planner.fitting(wanted, {
-    size,
-    producer,
-    mark: [planner.block.address],
-  });
+  const mark = [planner.block.address] as const;
+  return planner.fitting(wanted, { size, producer, mark });
 }

@@ -1,6 +1,7 @@
 /** The driver: checks blocks, then bodies, then the flow between blocks, and drops cascading errors. */
 import {
   type Block,
+  type Body,
   bodyAddressOf,
   type Finding,
   type Image,
@@ -15,7 +16,8 @@ import { checkInstructions } from "./blocks/instructions.ts";
 import { rowsToCheck } from "./blocks/prefilter.ts";
 import { checkBodyTarget, checkTargets } from "./blocks/targets.ts";
 import { checkBinding } from "./bodies/binding.ts";
-import { checkBodyAndPaths } from "./bodies/check-body.ts";
+import { checkBody, checkBodyAndPaths } from "./bodies/check-body.ts";
+import { possibleSecondWrites } from "./bodies/outputs.ts";
 import { checkFlow } from "./dataflow/check-flow.ts";
 import {
   culpritOf,
@@ -124,4 +126,29 @@ function isMeaningless({ kind, instructions, isCutShort }: Block): boolean {
   const takesInstructions =
     kind.model === "scalar" || kind.model === "template";
   return isCutShort || (!takesInstructions && !instructions.every(isPadding));
+}
+
+/** What hardware would object to on reaching one block, wherever it goes from there. The simulator asks for it then. */
+export function validateBlock(image: Image, block: Block): Finding[] {
+  const address =
+    block.kind.model === "lanes" ? bodyAddressOf(image, block) : undefined;
+  const inBody =
+    address === undefined
+      ? []
+      : validateBody(image, block, readBody(image, address));
+  return [...checkAlone(image, block), ...inBody];
+}
+
+/** Checks a block's body, or the part of it that a computed jump leads to. */
+export function validateBody(
+  image: Image,
+  block: Block,
+  body: Body,
+): Finding[] {
+  if (block.kind.model !== "lanes") return [];
+  return [
+    ...checkBody(image, body),
+    ...possibleSecondWrites(body),
+    ...checkBinding(block, block.kind, body),
+  ];
 }

@@ -14,28 +14,17 @@ import { type BlockTable, noRow } from "./table.ts";
  */
 export type Entrance = "start" | "function" | "resumption";
 
-export interface BlockNode {
-  readonly block: Block;
+export class BlockNode {
   /** Its place among the nodes, which are in order of address. */
-  readonly index: number;
-  /** The block that it falls through to, if it can. */
-  readonly next?: BlockNode;
-  /** The block that it branches to or calls, if its header says which. */
-  readonly target?: BlockNode;
-  /** How many edges lead to it. */
-  readonly predecessors: number;
-  readonly entrance?: Entrance;
-  /** Whether its function has an IND block, which may lead to any block of it. */
-  readonly mayBeJumpedTo: boolean;
-}
-
-/** Decodes its block on first use, so that a traversal need not hold all the blocks at once. */
-class LazyNode implements BlockNode {
   index = 0;
+  /** The block that it falls through to, if it can. */
   next: BlockNode | undefined;
+  /** The block that it branches to or calls, if its header says which. */
   target: BlockNode | undefined;
+  /** How many edges lead to it. */
   predecessors = 0;
   entrance: Entrance | undefined;
+  /** Whether its function has an IND block, which may lead to any block of it. */
   mayBeJumpedTo = false;
   readonly #table: BlockTable;
   readonly #row: number;
@@ -46,6 +35,7 @@ class LazyNode implements BlockNode {
     this.#row = row;
   }
 
+  /** Decoded on first use, so that a traversal need not hold all the blocks at once. */
   get block(): Block {
     this.#block ??= this.#table.block(this.#row);
     return this.#block;
@@ -124,9 +114,9 @@ export class Graph {
 
   /** The subgraph of some rows, given in order. An edge to any other row is left out. */
   nodes(rows: readonly number[]): BlockNode[] {
-    const nodes = new Map<number, LazyNode>();
+    const nodes = new Map<number, BlockNode>();
     for (const row of rows) {
-      const node = new LazyNode(this.table, row);
+      const node = new BlockNode(this.table, row);
       node.index = nodes.size;
       node.predecessors = this.sources(row).length;
       node.entrance = this.entrance(row);

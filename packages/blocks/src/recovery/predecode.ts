@@ -5,11 +5,66 @@
  * Any other block is left to `readBlock`, and a test checks that the two agree.
  */
 import { Decoder, type Pattern } from "@linx/encoder";
-import { endsAtBody } from "../block.ts";
+import type { Bits } from "@linx/isa";
+import { branchBeforeSetret, endsAtBody, headerOf } from "../block.ts";
 import type { CodeSection } from "../code-section.ts";
+import type { Image } from "../image.ts";
 import type { BranchTargets } from "./branch-targets.ts";
-import { type CachedHeader, HeaderCache } from "./header-cache.ts";
-import type { BlockTable } from "./table.ts";
+import type { BlockTable, Head } from "./table.ts";
+
+interface CachedHeader {
+  readonly head: Head;
+  readonly headBeforeSetret: Head;
+  readonly hasTarget: boolean;
+}
+
+/**
+ * Caches what a header says of its block. Headers that differ only in their offset,
+ * such as all the `BSTART.STD COND, ...`, share one entry.
+ */
+class HeaderCache {
+  readonly #image: Image;
+  /** By pattern, and then by the other fields. Null where the block cannot be pre-decoded. */
+  readonly #known: Map<number, CachedHeader | null>[] = [];
+
+  constructor(image: Image) {
+    this.#image = image;
+  }
+
+  of(first: Pattern, bits: Bits, address: number): CachedHeader | undefined {
+    const { role, number } = first;
+    if (role !== "header" && role !== "template") return undefined;
+
+    // An offset of zero is part of the key, because in a FALL header it means no fixup.
+    const key =
+      role === "header"
+        ? 2 * first.keyWithoutLabel(bits) + Number(first.distance(bits) === 0)
+        : 0;
+    this.#known[number] ??= new Map();
+    const byKey = this.#known[number];
+
+    let cached = byKey.get(key);
+    if (cached === undefined) {
+      cached = this.#read(address);
+      byKey.set(key, cached);
+    }
+    return cached ?? undefined;
+  }
+
+  #read(address: number): CachedHeader | null {
+    const first = this.#image.instructionAt(address);
+    const said = first && headerOf(first);
+    const model = said?.kind.model;
+    if (!said || (model !== "scalar" && model !== "template")) return null;
+
+    const { kind, branch } = said;
+    return {
+      head: { kind, branch },
+      headBeforeSetret: { kind, branch: branchBeforeSetret(first, branch) },
+      hasTarget: said.target !== undefined,
+    };
+  }
+}
 
 export class Predecoder {
   readonly #table: BlockTable;

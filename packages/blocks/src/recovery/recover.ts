@@ -71,17 +71,11 @@ function targetsIn(table: BlockTable): IsTarget {
   };
 }
 
-interface Classified {
-  readonly bodies: ReadonlyMap<number, Body>;
-  readonly bodyEntries: ReadonlySet<number>;
-  readonly strays: readonly Block[];
-}
-
 function classifyRuns(
   image: Image,
   { bodyAddresses, runs }: Sweep,
   isTarget: IsTarget,
-): Classified {
+) {
   const bodies = new Map<number, Body>();
   // By address, the instructions of those bodies. Their effects are cached, unlike those of a run's copies.
   const inBodies = new Map<number, Instruction>();
@@ -140,16 +134,10 @@ function splitAtTargets(
     const part = instructions.slice(first, cuts[index]);
     const address = part[0]?.address ?? stray.address;
     const end = instructions[cuts[index] ?? instructions.length]?.address;
+    const block = { ...stray, address, instructions: part };
     return end === undefined
-      ? { ...stray, address, instructions: part }
-      : {
-          ...stray,
-          address,
-          instructions: part,
-          end,
-          stop: undefined,
-          isCutShort: false,
-        };
+      ? block
+      : { ...block, end, stop: undefined, isCutShort: false };
   });
 }
 

@@ -3,7 +3,7 @@
  * the graph needs. A program may have a million, so rows are numbers in
  * typed arrays, and a `Block` is read only when it is asked for.
  */
-import { withCapacity } from "@linx/diagnostics";
+import { getOrInsert, withCapacity } from "@linx/diagnostics";
 import { Decoder } from "@linx/encoder";
 import type { BlockKind, Form } from "@linx/isa";
 import { type Block, readBlock, returnPointOf } from "../block.ts";
@@ -117,19 +117,15 @@ export class BlockTable {
   }
 
   add(block: Block): void {
-    const { address, end, target } = block;
+    const { address, end, target, kind, branch } = block;
     const returnPoint = returnPointOf(this.image, block)?.address;
     const isKept = this.#blocks.size < mostKept || !isPlainTileBlock(block);
     if (isKept) this.#blocks.set(this.length, block);
 
-    const head = isKept ? block : this.#plainHeadOf(block);
+    const head = isKept
+      ? block
+      : getOrInsert(this.#plainHeads, kind, () => ({ kind, branch }));
     this.addRow(head, address, end, target, returnPoint);
-  }
-
-  #plainHeadOf({ kind, branch }: Block): Head {
-    const head = this.#plainHeads.get(kind) ?? { kind, branch };
-    this.#plainHeads.set(kind, head);
-    return head;
   }
 
   /** Adds to the block that is being pre-decoded. */

@@ -8,7 +8,7 @@ export interface DebugPointer<Target> {
 }
 
 /** A debug section while it is being written. */
-export class DebugSection<Code> {
+export class DebugSection<Code = unknown> {
   readonly name: string;
   readonly bytes: number[] = [];
   readonly pointers: DebugPointer<Code>[] = [];

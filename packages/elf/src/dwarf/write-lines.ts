@@ -1,4 +1,4 @@
-/** Writes `.debug_line`, in DWARF 5. */
+/** Writes `.debug_line`, and the compilation unit through which addr2line and debuggers find it, in DWARF 5. */
 import {
   addressSize,
   contentTypes,
@@ -41,7 +41,7 @@ export interface LineProgram<Code> {
   readonly sequences: readonly LineSequence<Code>[];
 }
 
-export const dwarfVersion = 5;
+const dwarfVersion = 5;
 
 /** The values that GNU as and LLVM choose. */
 const lineBase = -5;
@@ -112,11 +112,7 @@ function writeSequence<Code>(
   out.byte(extended, 1, extendedOpcodes.endSequence);
 }
 
-function writeRegisters<Code>(
-  out: DebugSection<Code>,
-  row: LineRow,
-  last: LineRow,
-): void {
+function writeRegisters(out: DebugSection, row: LineRow, last: LineRow): void {
   if (row.file !== last.file) {
     out.byte(standardOpcodes.setFile);
     out.uleb128(row.file);
@@ -141,11 +137,7 @@ function writeRegisters<Code>(
 }
 
 /** A special opcode moves both address and line a little, and emits a row. */
-function writeStep<Code>(
-  out: DebugSection<Code>,
-  bytes: number,
-  lines: number,
-): void {
+function writeStep(out: DebugSection, bytes: number, lines: number): void {
   const isNear = lines >= lineBase && lines < lineBase + lineRange;
   if (!isNear) {
     out.byte(standardOpcodes.advanceLine);
@@ -159,4 +151,59 @@ function writeStep<Code>(
     out.uleb128(bytes);
   }
   out.byte(moved > 0xff ? inPlace : moved);
+}
+
+const unitType = 1;
+const unitTag = 0x11;
+const abbreviationCode = 1;
+const assemblyLanguage = 0x8001;
+const rangeEntries = { end: 0, startAndLength: 7 };
+
+// biome-ignore format: a table
+const attributes = [
+  [0x10, forms.sectionOffset], // DW_AT_stmt_list
+  [0x55, forms.sectionOffset], // DW_AT_ranges
+  [0x03, forms.string],        // DW_AT_name
+  [0x13, forms.data2],         // DW_AT_language
+];
+
+/** The sections that go with the `.debug_line` of the same program. */
+export function writeUnit<Code>({
+  files,
+  sequences,
+}: LineProgram<Code>): DebugSection<Code>[] {
+  const abbreviations = new DebugSection<Code>(".debug_abbrev");
+  // It has no children. Zeros end its attributes, and then the table.
+  abbreviations.byte(abbreviationCode, unitTag, 0);
+  abbreviations.byte(...attributes.flat(), 0, 0, 0);
+
+  const ranges = new DebugSection<Code>(".debug_rnglists");
+  let listOffset = 0;
+  ranges.withLength(() => {
+    ranges.integer(2, dwarfVersion);
+    ranges.byte(addressSize, 0);
+    ranges.integer(4, 0);
+
+    listOffset = ranges.bytes.length;
+    for (const { section, size } of sequences) {
+      ranges.byte(rangeEntries.startAndLength);
+      ranges.pointer(addressSize, section);
+      ranges.uleb128(size);
+    }
+    ranges.byte(rangeEntries.end);
+  });
+
+  const info = new DebugSection<Code>(".debug_info");
+  info.withLength(() => {
+    info.integer(2, dwarfVersion);
+    info.byte(unitType, addressSize);
+    info.pointer(4, abbreviations.name);
+
+    info.byte(abbreviationCode);
+    info.pointer(4, ".debug_line");
+    info.pointer(4, ranges.name, listOffset);
+    info.string(files[0]?.name ?? "");
+    info.integer(2, assemblyLanguage);
+  });
+  return [info, abbreviations, ranges];
 }

@@ -3,7 +3,7 @@
  * in three points of encoding or meaning. Nothing is converted: an object is read as the "retired"
  * dialect, which keeps those, and an executable lists the address ranges of such code.
  */
-import { currentDialect, type DialectName, retiredDialect } from "@linx/isa";
+import { type DialectName, dialects } from "@linx/isa";
 import type { AddressRange, ObjectFile, Section } from "../model.ts";
 import type { Note } from "./linx-note.ts";
 
@@ -11,9 +11,10 @@ const everywhere: AddressRange = { start: 0, end: Number.MAX_SAFE_INTEGER };
 
 /** What a note of format 1 means today. The other dialects have not changed. */
 export function fromFormat1(dialect: DialectName, isObject: boolean): Note {
-  if (dialect !== currentDialect(retiredDialect)) return { dialect };
+  const retired = dialects[dialect].inFormat1;
+  if (!retired) return { dialect };
   return isObject
-    ? { dialect: retiredDialect }
+    ? { dialect: retired }
     : { dialect, retiredCode: [everywhere] };
 }
 
@@ -33,7 +34,7 @@ export function retiredCodeOf(
   for (const { input, section, address } of placements) {
     if (section.bytes.length === 0 || !section.flags.alloc) continue;
 
-    if (input.object.dialect !== retiredDialect) {
+    if (!dialects[input.object.dialect].successor) {
       open = undefined;
     } else if (open) {
       open.end = address + section.size;

@@ -37,16 +37,11 @@ interface MutableSection extends Section {
 /** By index in the file. Those that the model folds away are absent. */
 type Sections = readonly (MutableSection | undefined)[];
 
-export interface Contents {
-  readonly sections: Section[];
-  readonly symbols: ElfSymbol[];
-}
-
 export function readContents(
   table: readonly RawSection[],
   isObject: boolean,
   pool: NamePool,
-): Contents {
+): { sections: Section[]; symbols: ElfSymbol[] } {
   const byIndex: (MutableSection | undefined)[] = [];
   const sections: Section[] = [];
   for (const raw of table) {

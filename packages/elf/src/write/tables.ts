@@ -30,15 +30,7 @@ export interface OutputSection extends Partial<Omit<SectionHeader, "name">> {
   readonly bytes: Uint8Array;
 }
 
-export interface Tables {
-  readonly symbolNames: OutputSection;
-  readonly symbols: OutputSection;
-  readonly groups: readonly OutputSection[];
-  readonly relocations: readonly OutputSection[];
-  readonly extendedIndices: readonly OutputSection[];
-}
-
-export function makeTables(file: ElfFile, order: SectionOrder): Tables {
+export function makeTables(file: ElfFile, order: SectionOrder) {
   const { groups, relocationIndices } = order;
   const symbols = listSymbols(file, order);
   const names = encodeStrings(symbols.map(storedName));
@@ -161,24 +153,17 @@ function extendedIndexTable(
 
 function groupTables(
   symbols: readonly ElfSymbol[],
-  order: SectionOrder,
+  { groups, indices, relocationIndices }: SectionOrder,
 ): OutputSection[] {
   const named = new Map(symbols.map(({ name }, index) => [name, index + 1]));
-  return Array.from(order.groups, ([signature, members]) =>
-    groupTable(indexIn(named, signature), members, order),
-  );
-}
-
-function groupTable(
-  signature: number,
-  members: readonly Section[],
-  { indices, relocationIndices }: SectionOrder,
-): OutputSection {
-  const listed = members
-    .flatMap((member) => [indices.get(member), relocationIndices.get(member)])
-    .filter((index) => index !== undefined);
-  const table = wordTable(".group", tableTypes.group, [comdatGroup, ...listed]);
-  return { ...table, info: signature };
+  return Array.from(groups, ([signature, members]) => {
+    const listed = members
+      .flatMap((member) => [indices.get(member), relocationIndices.get(member)])
+      .filter((index) => index !== undefined);
+    const words = [comdatGroup, ...listed];
+    const table = wordTable(".group", tableTypes.group, words);
+    return { ...table, info: indexIn(named, signature) };
+  });
 }
 
 function wordTable(name: string, type: number, words: number[]): OutputSection {

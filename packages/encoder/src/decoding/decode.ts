@@ -3,6 +3,7 @@
  * operands all have a spelling. The second condition is all there is to the
  * ISA's constraints: `c.movi` has no word for ra, so those bits are `c.setret`.
  */
+import { getOrInsert } from "@linx/diagnostics";
 import {
   type Bits,
   DecodedInstruction,
@@ -72,10 +73,9 @@ export class Decoder {
 
   #gather(key: number, size: number): Pattern[] {
     const opcode = opcodeOf(size, this.bits);
-    const ofOpcode =
-      this.#byOpcode.get((size << 7) | opcode) ??
-      this.#patternsWith(size, opcode);
-    this.#byOpcode.set((size << 7) | opcode, ofOpcode);
+    const ofOpcode = getOrInsert(this.#byOpcode, (size << 7) | opcode, () =>
+      this.#patternsWith(size, opcode),
+    );
 
     const funct = functOf(size, this.bits);
     this.#candidates[key] = ofOpcode.filter(

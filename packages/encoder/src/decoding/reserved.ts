@@ -69,27 +69,16 @@ function constraintsOf(form: Form, syntax: Syntax): Constraint[] {
     case "brackets":
     case "anyOrder":
       return syntax.items.flatMap((item) => constraintsOf(form, item));
-    case "choice":
-      return constraintsOfChoice(form, syntax.items);
+    case "choice": {
+      // A choice has no constraint if one of its options has none.
+      const options = syntax.items.map((item) => constraintsOf(form, item));
+      return options.some(({ length }) => length === 0) ? [] : options.flat();
+    }
     case "implied":
       return Object.keys(syntax.values).map((name) => [name]);
     case "refusal":
       return [[]];
   }
-}
-
-/** A choice has no constraint if one of its options has none. */
-function constraintsOfChoice(
-  form: Form,
-  options: readonly Syntax[],
-): Constraint[] {
-  const constraints: Constraint[] = [];
-  for (const option of options) {
-    const own = constraintsOf(form, option);
-    if (own.length === 0) return [];
-    constraints.push(...own);
-  }
-  return constraints;
 }
 
 function constraintsOfSpelling(

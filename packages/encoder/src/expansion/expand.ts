@@ -1,21 +1,20 @@
 /** Statements that stand for more than one instruction. */
 import {
+  type FusedPart,
   fusedCalls,
   type InstructionSet,
   laneHeaders,
   pseudoInstructions,
+  returnKeyword,
   tileHeaderOf,
 } from "@linx/isa";
 import type { InstructionStatement } from "@linx/parser";
-import type { Mismatch } from "../matching/mismatch.ts";
+import { Fault, type Mismatch } from "../matching/mismatch.ts";
 import { candidatesFor } from "../matching/mnemonics.ts";
 import { perMnemonic } from "../matching/per-mnemonic.ts";
 import type { Constant } from "../matching/reading.ts";
-import type { ExpandedInstruction } from "./expanded.ts";
-import { splitAtReturn, splitCall } from "./fused-calls.ts";
-import { Fault } from "./one-line/fault.ts";
-import { expandLaneHeader } from "./one-line/lane-header.ts";
-import { expandTileHeader } from "./one-line/tile-header.ts";
+import { type ExpandedInstruction, expanded, nameAt } from "./expanded.ts";
+import { expandLaneHeader, expandTileHeader } from "./one-line/headers.ts";
 import { expandPseudo } from "./pseudo-instructions.ts";
 
 export type Expansion =
@@ -25,7 +24,7 @@ export type Expansion =
 type Expander = (
   statement: InstructionStatement,
   constant: Constant,
-) => Expansion;
+) => ExpandedInstruction[];
 
 const knownExpander = perMnemonic(findExpander);
 
@@ -35,8 +34,13 @@ export function expand(
   statement: InstructionStatement,
   constant: Constant,
 ): Expansion {
-  const expander = knownExpander(isa, statement.mnemonic.name);
-  return expander ? expander(statement, constant) : asInstruction(statement);
+  const expander = knownExpander(isa, statement.mnemonic.name) ?? asInstruction;
+  try {
+    return { ok: true, instructions: expander(statement, constant) };
+  } catch (error) {
+    if (error instanceof Fault) return error.mismatch;
+    throw error;
+  }
 }
 
 function findExpander(
@@ -54,7 +58,7 @@ function findExpander(
   const lanes = laneHeaders.get(lowerCase);
   if (lanes)
     return (statement, constant) =>
-      attempt(() => expandLaneHeader(dialect, lanes, statement, constant));
+      expandLaneHeader(dialect, lanes, statement, constant);
 
   const isInstruction = candidatesFor(isa, mnemonic).length > 0;
   const tile = tileHeaderOf(dialect, mnemonic);
@@ -64,29 +68,45 @@ function findExpander(
     return (statement, constant) =>
       isInstruction && !statement.operands.some(({ kind }) => kind === "angles")
         ? asInstruction(statement)
-        : attempt(() =>
-            expandTileHeader(dialect, header, suffix, statement, constant),
-          );
+        : expandTileHeader(dialect, header, suffix, statement, constant);
   }
 
   const call = fusedCalls.get(lowerCase);
   if (call)
-    return (statement) => ({
-      ok: true,
-      instructions: splitAtReturn(statement) ?? splitCall(statement, call),
-    });
+    return (statement) =>
+      splitAtReturn(statement) ?? splitCall(statement, call);
   return isInstruction ? asInstruction : undefined;
 }
 
-function asInstruction(statement: InstructionStatement): Expansion {
-  return { ok: true, instructions: splitAtReturn(statement) ?? [statement] };
+function asInstruction(statement: InstructionStatement): ExpandedInstruction[] {
+  return splitAtReturn(statement) ?? [statement];
 }
 
-function attempt(expandHeader: () => ExpandedInstruction[]): Expansion {
-  try {
-    return { ok: true, instructions: expandHeader() };
-  } catch (error) {
-    if (error instanceof Fault) return error.mismatch;
-    throw error;
-  }
+/** `BSTART CALL, target, ra=return` as a header and its setret, if the statement is of that shape. */
+function splitAtReturn(
+  statement: InstructionStatement,
+): ExpandedInstruction[] | undefined {
+  const { mnemonic, operands } = statement;
+  const last = operands.at(-1);
+  if (last?.kind !== "keyword") return undefined;
+
+  const { headers, key, setret } = returnKeyword;
+  if (last.key !== key || !headers.test(mnemonic.name)) return undefined;
+
+  const header = expanded(mnemonic, operands.slice(0, -1), statement);
+  return [header, expanded(setret, [last.value], last)];
+}
+
+/** `BSTART.CALL target, return, ->ra`, likewise. */
+function splitCall(
+  statement: InstructionStatement,
+  parts: readonly FusedPart[],
+): ExpandedInstruction[] {
+  const implied = (word: string) => nameAt(word, statement.mnemonic);
+  return parts.map(({ mnemonic, word, operands }) => {
+    const given = statement.operands.slice(...operands);
+    return word
+      ? expanded(implied(mnemonic), [implied(word), ...given], statement)
+      : expanded(mnemonic, given, statement);
+  });
 }

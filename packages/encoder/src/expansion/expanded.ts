@@ -1,7 +1,12 @@
 /** The instructions that a statement stands for. */
 import type { Span } from "@linx/diagnostics";
 import type { Side } from "@linx/isa";
-import type { InstructionStatement, Name, Operand } from "@linx/parser";
+import type {
+  Expression,
+  InstructionStatement,
+  Name,
+  Operand,
+} from "@linx/parser";
 import type { Mismatch } from "../matching/mismatch.ts";
 
 /** Its span is the part of the statement that it comes from. */
@@ -39,6 +44,10 @@ export function expanded(
 /** A word that the source implies at `span`. */
 export function nameAt(name: string, { start, end }: Span): Name {
   return { kind: "name", name, start, end };
+}
+
+export function numberAt(value: bigint, { start, end }: Span): Expression {
+  return { kind: "number", value, start, end };
 }
 
 /** From the first of some spans to the last, which are in the order of the source. */

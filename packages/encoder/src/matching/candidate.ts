@@ -1,5 +1,4 @@
-import type { Bits, FieldValues, Form } from "@linx/isa";
-import { encode } from "./encode.ts";
+import { type Bits, deposit, type FieldValues, type Form } from "@linx/isa";
 import type { Reader, Reading } from "./reading.ts";
 import { readerOf } from "./syntax-readers.ts";
 
@@ -25,4 +24,13 @@ export class Candidate {
     this.#reader ??= readerOf(this.form, false);
     return this.#reader(reading);
   }
+}
+
+/** Fields that are not given are zero. */
+export function encode({ layout }: Form, fields: FieldValues): Bits {
+  const bits = { ...layout.match };
+  for (const field of layout.fields.values()) {
+    deposit(bits, field, fields[field.name] ?? 0);
+  }
+  return bits;
 }

@@ -37,17 +37,11 @@ export class Failures {
   }
 
   /** What was written is well understood, and breaks a rule. */
-  refuse(span: Span, { rule, help, message }: Refusal): void {
-    const text = allRules()
-      [rule].text.replace(/^[A-Z][a-z]* /, (word) => word.toLowerCase())
+  refuse(span: Span, { rule: code, help, message }: Refusal): void {
+    message ??= allRules()
+      [code].text.replace(/^[A-Z][a-z]* /, (word) => word.toLowerCase())
       .replace(/\.$/, "");
-    this.#refusal ??= {
-      ok: false,
-      code: rule,
-      message: message ?? text,
-      span,
-      help,
-    };
+    this.#refusal ??= { ok: false, code, message, span, help };
   }
 
   explain(statement: Span): Mismatch {

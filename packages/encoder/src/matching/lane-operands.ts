@@ -2,6 +2,7 @@
 import {
   bodyRegisterNamed,
   type InstructionSet,
+  laneTwinOf,
   variesByLane,
 } from "@linx/isa";
 import type { InstructionStatement, Name, Operand } from "@linx/parser";
@@ -20,8 +21,8 @@ export function blamingLaneRegister(
   const named = bodyRegisterNamed(register?.name.split(".")[0] ?? "");
   if (!register || !named || named.file === "queue") return mismatch;
 
-  const prefix = variesByLane(named, false) ? "v." : "l.";
-  const twin = prefix + mnemonic.name.toLowerCase().replace(/^(c|hl)\./, "");
+  const isPerLane = variesByLane(named, false);
+  const twin = laneTwinOf(mnemonic.name.toLowerCase(), isPerLane);
   const help =
     candidatesFor(isa, twin).length > 0
       ? `in a body, write \`${twin}\`, and give each register its type, as in ri0.ud and ->t.d`

@@ -53,8 +53,9 @@ function explain(
   statement: InstructionStatement,
   constant: Constant,
 ): Mismatch {
-  const candidates = candidatesFor(isa, statement.mnemonic.name);
-  if (candidates.length === 0) return unknownMnemonic(isa, statement.mnemonic);
+  const span = statement.mnemonic;
+  const candidates = candidatesFor(isa, span.name);
+  if (candidates.length === 0) return unknownMnemonic(isa, span);
 
   const failures = new Failures();
   const reading = new Reading(statement, constant, failures);
@@ -70,13 +71,7 @@ function explain(
 
   const isLane = candidates.some(({ form }) => classOf(form) === "lane");
   const message = isLane ? laneRefusal(isa.dialect) : undefined;
-  if (message)
-    return {
-      ok: false,
-      code: "unsupported",
-      message,
-      span: statement.mnemonic,
-    };
+  if (message) return { ok: false, code: "unsupported", message, span };
 
   const mismatch = failures.explain(statement);
   const isScalar = !isLane && candidates.some(({ form }) => classOf(form));

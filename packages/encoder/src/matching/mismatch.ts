@@ -1,4 +1,5 @@
 import type { DiagnosticCode, Span } from "@linx/diagnostics";
+import { either } from "@linx/isa";
 
 /** Why a statement is no instruction. */
 export interface Mismatch {
@@ -15,4 +16,23 @@ export interface Mismatch {
 export interface Misspelling {
   readonly word: string;
   readonly among: () => readonly string[];
+}
+
+/** Abandons the expansion of a statement at its first wrong part. */
+export class Fault extends Error {
+  readonly mismatch: Mismatch;
+
+  constructor(
+    span: Span,
+    message: string,
+    code: DiagnosticCode = "operand",
+    help?: string,
+  ) {
+    super(message);
+    this.mismatch = { ok: false, code, message, span, help };
+  }
+}
+
+export function expected(span: Span, ...choices: readonly string[]): Fault {
+  return new Fault(span, `expected ${either(choices)}`);
 }

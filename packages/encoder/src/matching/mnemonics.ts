@@ -1,14 +1,16 @@
 /** Finding the forms that a mnemonic may stand for. */
+import { getOrInsert } from "@linx/diagnostics";
 import {
-  type DialectName,
   dialects,
   type Form,
   type InstructionSet,
   instructionSet,
   laneHeaders,
   memoize,
+  mirrorOf,
   pseudoInstructions,
   tileHeaderOf,
+  withoutBstart,
 } from "@linx/isa";
 import type { Name } from "@linx/parser";
 import { Candidate } from "./candidate.ts";
@@ -19,10 +21,7 @@ import { perMnemonic } from "./per-mnemonic.ts";
 const indexOf = memoize((forms: readonly Form[]) => {
   const index = new Map<string, Form[]>();
   const enter = (name: string, form: Form): void => {
-    const key = name.toLowerCase();
-    const earlier = index.get(key);
-    if (earlier) earlier.push(form);
-    else index.set(key, [form]);
+    getOrInsert(index, name.toLowerCase(), () => []).push(form);
   };
   // A form's own mnemonic goes before another's alias.
   for (const form of forms) enter(form.mnemonic, form);
@@ -68,11 +67,11 @@ export function unknownMnemonic(isa: InstructionSet, span: Name): Mismatch {
   const mismatch = { ok: false, code: "instruction", span } as const;
   const mnemonic = span.name.toLowerCase();
 
-  const elsewhere = (Object.keys(dialects) as DialectName[]).find(
-    (name) => candidatesFor(instructionSet(name), mnemonic).length > 0,
+  const elsewhere = Object.values(dialects).find(
+    ({ name }) => candidatesFor(instructionSet(name), mnemonic).length > 0,
   );
   if (elsewhere) {
-    const message = `\`${span.name}\` is an instruction of the ${elsewhere} dialect, not of ${isa.dialect.name}`;
+    const message = `\`${span.name}\` is an instruction of the ${elsewhere.name} dialect, not of ${isa.dialect.name}`;
     return { ...mismatch, message };
   }
 
@@ -95,13 +94,6 @@ export function unknownMnemonic(isa: InstructionSet, span: Name): Mismatch {
   return { ...mismatch, message, help, misspelt };
 }
 
-/** `a > b` is `b < a`, and `a <= b` is `b >= a`. */
-function mirrorOf(mnemonic: string): string {
-  return mnemonic.replace(/(?<=\.|\bf)(?:gt|le)(?=u?(?:\.|$))/, (order) =>
-    order === "gt" ? "lt" : "ge",
-  );
-}
-
 /** Every mnemonic. Those that take a suffix have the written one, if it suits them. */
 function mnemonicsLike(isa: InstructionSet, written: string): string[] {
   const suffix = written.slice(stemOf(written).length);
@@ -112,7 +104,7 @@ function mnemonicsLike(isa: InstructionSet, written: string): string[] {
     ...pseudoInstructions.keys(),
     ...[...laneHeaders.keys()].map((name) => name.toUpperCase()),
     ...isa.forms.flatMap(({ mnemonic }) => {
-      const operation = mnemonic.replace(/^BSTART\./, "");
+      const operation = withoutBstart(mnemonic);
       return tileHeaderOf(isa.dialect, operation) ? [operation] : [];
     }),
   ];

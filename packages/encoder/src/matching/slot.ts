@@ -6,6 +6,7 @@ import {
   type Field,
   type Form,
   type Immediate,
+  subtractionFor,
 } from "@linx/isa";
 import type { Mismatch } from "./mismatch.ts";
 
@@ -76,18 +77,13 @@ export class Slot {
       : `\`${this.#mnemonic}\` takes ${legal}, not ${value}`;
     const refusal = numberOf(value) > max ? excess : undefined;
     const code = refusal?.rule ?? "range";
+    const opposite = subtractionFor(this.#mnemonic);
     const help =
       min === 0 && numberOf(value) < 0
-        ? suggestSubtraction(this.#mnemonic)
+        ? opposite && `subtract with \`${opposite}\``
         : refusal?.help;
     return { ok: false, code, message, span, help };
   }
-}
-
-/** Other ISAs add a negative constant. */
-function suggestSubtraction(mnemonic: string): string | undefined {
-  const opposite = mnemonic.replace("addi", "subi");
-  return opposite === mnemonic ? undefined : `subtract with \`${opposite}\``;
 }
 
 /** Addresses wrap, so 0xffff_ffff_ffff_fff0 is as good as -16. */

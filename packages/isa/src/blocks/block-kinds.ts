@@ -87,6 +87,19 @@ export const formalCounts = {
 /** In bytes: the most that MCOPY and MSET take, and what MCOPY moves at a time. */
 export const templateLimits = { count: 65535, copyUnit: 8 } as const;
 
+/** The manual states the same rules for VSEQ in A6, and for VPAR in A7. */
+const vectorRules = (section: "A6" | "A7"): LaneRules => ({
+  separated: `${section}.1`,
+  fallsThrough: `${section}.2`,
+  noMemory: `${section}.4`,
+  tileCount: `${section}.5`,
+  registerCount: `${section}.6`,
+  onlyReductionsWrite: `${section}.7`,
+  outputIsNoInput: `${section}.8`,
+  localLoad: `${section}.9`,
+  localStore: `${section}.10`,
+});
+
 const memoryRules: LaneRules = {
   separated: "A8.1",
   fallsThrough: "A8.2",
@@ -125,34 +138,13 @@ export const blockKinds = {
     model: "lanes",
     name: "VSEQ",
     isParallel: false,
-    rules: {
-      separated: "A6.1",
-      fallsThrough: "A6.2",
-      noMemory: "A6.4",
-      tileCount: "A6.5",
-      registerCount: "A6.6",
-      onlyReductionsWrite: "A6.7",
-      outputIsNoInput: "A6.8",
-      localLoad: "A6.9",
-      localStore: "A6.10",
-    },
+    rules: vectorRules("A6"),
   },
   VPAR: {
     model: "lanes",
     name: "VPAR",
     isParallel: true,
-    rules: {
-      separated: "A7.1",
-      fallsThrough: "A7.2",
-      noMemory: "A7.4",
-      tileCount: "A7.5",
-      registerCount: "A7.6",
-      onlyReductionsWrite: "A7.7",
-      outputIsNoInput: "A7.8",
-      localLoad: "A7.9",
-      localStore: "A7.10",
-      races: { local: "A7.11" },
-    },
+    rules: { ...vectorRules("A7"), races: { local: "A7.11" } },
   },
   MPAR: {
     model: "lanes",

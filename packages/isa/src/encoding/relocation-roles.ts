@@ -1,6 +1,6 @@
 /**
  * What each relocation does. Forms and tools name one by its role, and a dialect's
- * table in `relocation-tables.ts` gives it a number and a name.
+ * table in `relocations/tables.ts` gives it a number and a name.
  */
 
 /**

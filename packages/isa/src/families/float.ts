@@ -118,13 +118,8 @@ function conversionForms(dialect: Dialect): Form[] {
   const signed = typesOf("SrcType", integerTypes(true));
   const unsigned = typesOf("SrcType", integerTypes(false));
 
-  type Conversion = [
-    string,
-    Types<NumberType>,
-    Types<NumberType>,
-    Rounding,
-    string,
-  ];
+  type Side = Types<NumberType>;
+  type Conversion = [name: string, from: Side, to: Side, Rounding, string];
   // biome-ignore format: a table, in the order of the `funct` codes
   const table: Conversion[] = [
     ["fcvt",  sourceFloat, float,   "dynamic",     "Convert between floating-point types"],

@@ -5,6 +5,7 @@ import {
   blockKinds,
   branchTypes,
   type LaneKind,
+  type ScalarKind,
 } from "../blocks/block-kinds.ts";
 import type { Dialect } from "../dialects.ts";
 import type { Form, Header, Instruction, Written } from "../encoding/form.ts";
@@ -21,14 +22,16 @@ import {
   sequence,
   word,
 } from "../encoding/syntax.ts";
-import { onlyFalls } from "../operands/branches.ts";
 import { asNumber, fieldOf, label } from "../operands/numbers.ts";
 import { dataTypes } from "../tiles/data-types.ts";
-import { tileFunctionOf } from "./tile-headers.ts";
+import { onlyFalls, tileFunctionOf } from "./tile-headers.ts";
 
 const withOffset: readonly BranchType[] = ["FALL", "DIRECT", "COND", "CALL"];
 const withoutOffset: readonly BranchType[] = ["FALL", "IND", "ICALL", "RET"];
 const scalarKinds = [blockKinds.STD, blockKinds.SYS, blockKinds.FP] as const;
+
+const compressedBits = "00 BrType:3 BlockType:5 000000";
+const typedBits = "offset[16:0] BrType:3 BlockType:5 0000001";
 
 const codeOf = (branch: BranchType): number => branchTypes.indexOf(branch) + 1;
 
@@ -70,10 +73,10 @@ export function headerForms(dialect: Dialect): Form[] {
     ...sharedCodeForms("C.BSTART", "offset:12 opcode:4", [0b0010, 0b0100], blockLabel("header12"), "BSTART.STD"),
     ...sharedCodeForms("BSTART", "offset:25 opcode:7", [0b0010001, 0b0100001], blockLabel("header25"), "HL.BSTART.STD"),
     ...scalarKinds.flatMap((kind) => [
-      compressedHeader(kind),
+      headerByField("C.", kind, compressedBits, withoutOffset),
       ...typedHeaders(kind, standard, branchTypes),
       ...typedHeaders(kind, halfLong, withOffset),
-      ...(hasLong ? [longHeader(kind)] : []),
+      ...(hasLong ? [headerByField(long.prefix, kind, typedBits + long.prefixBits, withOffset)] : []),
     ]),
     ...laneHeaderForms(dialect),
     stop("C.BSTOP", "0".repeat(16)),
@@ -130,8 +133,6 @@ function headerOf(
   };
 }
 
-type ScalarKind = (typeof scalarKinds)[number];
-
 /** STD need not be written, and LinxV5 calls SYS by another name. */
 const otherKindNames: Readonly<Record<string, string[]>> = {
   STD: [""],
@@ -147,8 +148,6 @@ function named(
     aliases: otherKindNames[kind.name]?.map((name) => `${prefix}BSTART${name}`),
   };
 }
-
-const typedBits = "offset[16:0] BrType:3 BlockType:5 0000001";
 
 function typedHeaders(
   kind: ScalarKind,
@@ -182,8 +181,13 @@ function headerByField(
   kind: ScalarKind,
   bits: string,
   branches: readonly BranchType[],
-  after: (branch: BranchType) => Syntax,
 ): Form {
+  // With no offset field, a FALL block cannot name a fixup.
+  const hasOffset = layout(bits).fields.has("offset");
+  const after = (branch: BranchType): Syntax =>
+    branch === "FALL" && !hasOffset
+      ? sequence()
+      : targetSyntax(branch, long.target);
   const written = (branch: BranchType): Syntax =>
     branchSyntax(branch, after(branch));
   const isSystem = kind === blockKinds.SYS;
@@ -208,27 +212,6 @@ function headerByField(
       },
     },
   };
-}
-
-function compressedHeader(kind: ScalarKind): Form {
-  return headerByField(
-    "C.",
-    kind,
-    "00 BrType:3 BlockType:5 000000",
-    withoutOffset,
-    (branch) =>
-      branch === "FALL" ? sequence() : targetSyntax(branch, long.target),
-  );
-}
-
-function longHeader(kind: ScalarKind): Form {
-  return headerByField(
-    long.prefix,
-    kind,
-    typedBits + long.prefixBits,
-    withOffset,
-    (branch) => targetSyntax(branch, long.target),
-  );
 }
 
 /** The STD headers that spend their type bits on a longer offset. */
@@ -268,14 +251,9 @@ export function vectorQueuesOf({ fields }: Instruction): number {
 
 function laneHeaderForms(dialect: Dialect): Form[] {
   const overlapsTepl = dialect.encoding.teplSelector === "wideFunction";
+  const modes = queueModes.map((mode, code) => `${mode}|${code}`);
   const queues = choice(
-    word(
-      names(
-        "VS8 or VS16",
-        "Mode",
-        queueModes.map((mode, code) => `${mode}|${code}`),
-      ),
-    ),
+    word(names("VS8 or VS16", "Mode", modes)),
     implied({ Mode: vs16 }),
   );
 
@@ -289,10 +267,8 @@ function laneHeaderForms(dialect: Dialect): Form[] {
 
   return table.flatMap(([kind, code, shortCode, oldName]): Form[] => {
     const summary = `Begin a block of kind ${kind.name}`;
-    const falls = choice(
-      optional(word(literal("FALL"))),
-      onlyFalls(kind.rules.fallsThrough),
-    );
+    const noBranch = onlyFalls(kind.rules.fallsThrough);
+    const falls = choice(optional(word(literal("FALL"))), noBranch);
     const header: Header = { kind, branch: "FALL" };
     // With a wide Function field, a VS16 header has the bits of an FP64 TEPL operation.
     const { TEPL } = blockKinds;
@@ -309,11 +285,7 @@ function laneHeaderForms(dialect: Dialect): Form[] {
         aliases: !overlapsTepl && oldName ? [oldName] : [],
         summary,
         layout: layout("00000 Mode:2 0000000 code:3 001000110000001", { code }),
-        syntax: sequence(
-          falls,
-          queues,
-          optional(onlyFalls(kind.rules.fallsThrough)),
-        ),
+        syntax: sequence(falls, queues, optional(noBranch)),
         role: {
           kind: "header",
           meaning: (instruction) =>

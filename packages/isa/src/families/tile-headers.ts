@@ -1,5 +1,9 @@
 /** The headers of blocks that have no body: tile operations, and XB. */
-import { type BlockKind, blockKinds } from "../blocks/block-kinds.ts";
+import {
+  type BlockKind,
+  blockKinds,
+  branchTypes,
+} from "../blocks/block-kinds.ts";
 import { type Dialect, dialects } from "../dialects.ts";
 import type {
   Form,
@@ -14,12 +18,13 @@ import {
   implied,
   number,
   optional,
+  refused,
   type Syntax,
   sequence,
   word,
 } from "../encoding/syntax.ts";
-import { branchingTypes, onlyFalls } from "../operands/branches.ts";
 import { typeSpelling } from "../operands/data-types.ts";
+import type { RuleCode } from "../rules/index.ts";
 import {
   inWholeBytes,
   noType,
@@ -29,6 +34,18 @@ import {
   tileOperations,
   typeOfCode,
 } from "../tiles/index.ts";
+
+const branchingTypes = branchTypes.filter((type) => type !== "FALL");
+
+/** Refuses the branch types that a header has no bits for. */
+export function onlyFalls(rule: RuleCode, message?: string): Syntax {
+  return refused(
+    word(literal(branchingTypes.join("|"), "")),
+    rule,
+    "branch from an STD or FP block after this one",
+    message,
+  );
+}
 
 /** What older editions call some operations. */
 const oldNames: Readonly<Record<string, string>> = {

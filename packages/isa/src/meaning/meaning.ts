@@ -2,7 +2,7 @@
  * The vocabulary in which instructions say what they do.
  *
  * A meaning is a list of effects over expressions of 64-bit values. It is data:
- * the reference interpreter evaluates it, the translator lowers it, and the
+ * the reference interpreter evaluates it, the JIT lowers it, and the
  * validator searches it. An instruction takes effect in three steps: every
  * expression is evaluated, then the stores are made, then registers are written.
  * So no expression sees its own instruction's results. Only an intrinsic may change

@@ -34,7 +34,7 @@ import {
   tileHands,
   vectorHands,
 } from "../registers/registers.ts";
-import { floatTypes, integerTypes } from "./number-types.ts";
+import { floatTypes, integerTypes, type Named } from "./number-types.ts";
 import { fieldOf, type NumberOperand } from "./numbers.ts";
 import {
   type ModifierName,
@@ -100,9 +100,7 @@ export function integerTypeOf(
   instruction: Instruction,
   field: string,
 ): IntegerType {
-  return (
-    integers[typeCode(instruction, field)] as (typeof integers)[number]
-  )[1];
+  return (integers[typeCode(instruction, field)] as Named<IntegerType>)[1];
 }
 
 export function floatTypeOf(
@@ -158,7 +156,7 @@ function sourceSpelling(
   expected: string,
   field: string,
   types: Readonly<Record<number, readonly [string, ...unknown[]]>>,
-  untyped: (source: Source) => number | undefined,
+  untyped: (source: Source) => number | undefined = () => undefined,
   untypedLast: (source: Source) => number | undefined = () => undefined,
 ): Spelling {
   const entry = (text: string, type: number, index: number): Entry => [
@@ -312,7 +310,6 @@ export function floatSource(field: string): Written<Expression> {
     "a typed source such as vt#1.fs",
     field,
     floats,
-    () => undefined,
   );
   return {
     syntax: orRefused(word(spelling), word),

@@ -1,5 +1,7 @@
-/** The manual numbers some rules once for each instruction that they apply to. */
+/** Which rule a form may break. The manual numbers some rules once for each instruction that they apply to. */
 import type { Form } from "../encoding/form.ts";
+import type { Refusal } from "../encoding/syntax.ts";
+import { bodyRegisterNamed } from "../operands/lanes.ts";
 import type { RuleCode } from "../rules/index.ts";
 
 type ByMnemonic = Readonly<Record<string, RuleCode>>;
@@ -37,4 +39,21 @@ const blockEnders: ByMnemonic = {
 /** The rule by which nothing follows a form in its block. */
 export function blockEndingRule({ mnemonic }: Form): RuleCode | undefined {
   return blockEnders[mnemonic];
+}
+
+/** Why a form cannot write the register of this name, if it is a bound or a counter, which have no code as a destination. */
+export function loopRegisterRefusal(
+  { role }: Form,
+  name: string,
+): Refusal | undefined {
+  const file = bodyRegisterNamed(name.replace(/\..*/, ""))?.file;
+  if (file === "counter") {
+    const help = "compute the value into a queue, such as vt or t";
+    return { kind: "refusal", rule: "B19", help };
+  }
+  if (file === "bound" && role.kind !== "descriptor") {
+    const help = "set it in the header, as in `B.DIM a0, 0, ->lb0`";
+    return { kind: "refusal", rule: "B18", help };
+  }
+  return undefined;
 }

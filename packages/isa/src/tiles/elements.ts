@@ -6,6 +6,7 @@
 import * as op from "../meaning/expressions.ts";
 import type {
   Expression,
+  FloatOperator,
   FloatType,
   IntegerType,
   Rounding,
@@ -37,22 +38,15 @@ export function elementsOf(type: DataType): Elements {
 
 function floats(type: FloatType): Elements {
   const float = op.arithmetic(type, "nearestEven");
-  const unary =
-    (operator: Parameters<typeof float>[0]): Unary =>
-    (a) =>
-      float(operator, a);
-  const binary =
-    (operator: Parameters<typeof float>[0]): Binary =>
-    (a, b) =>
-      float(operator, a, b);
+  const of = (operator: FloatOperator) => float.bind(undefined, operator);
 
   // biome-ignore format: a line per sort
   return {
-    add: binary("add"), sub: binary("sub"), mul: binary("mul"), div: binary("div"),
-    mod: binary("mod"), fmod: binary("fmod"), min: binary("min"), max: binary("max"),
-    eq: binary("eq"), lt: binary("lt"), ge: binary("ge"), shl: op.shl, shr: op.shrU,
-    abs: unary("abs"), neg: unary("neg"), reciprocal: unary("reciprocal"),
-    exp: unary("exp"), log: unary("log"), sqrt: unary("sqrt"), rsqrt: unary("rsqrt"),
+    add: of("add"), sub: of("sub"), mul: of("mul"), div: of("div"),
+    mod: of("mod"), fmod: of("fmod"), min: of("min"), max: of("max"),
+    eq: of("eq"), lt: of("lt"), ge: of("ge"), shl: op.shl, shr: op.shrU,
+    abs: of("abs"), neg: of("neg"), reciprocal: of("reciprocal"),
+    exp: of("exp"), log: of("log"), sqrt: of("sqrt"), rsqrt: of("rsqrt"),
   };
 }
 

@@ -18,13 +18,7 @@ export * from "./limits.ts";
 export { tileCopy } from "./movements.ts";
 export * from "./operands.ts";
 export * from "./operation.ts";
-export {
-  hasScales,
-  productType,
-  rowMaximaLayouts,
-  scaledDepthUnit,
-  undefinedScales,
-} from "./products.ts";
+export * from "./products.ts";
 
 export const tileOperations: ReadonlyMap<string, TileOperation> = new Map(
   [...movements, ...products, ...elementOperations].map((operation) => [

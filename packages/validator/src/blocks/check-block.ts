@@ -10,8 +10,8 @@ import {
   checkScalarContents,
   missingHeader,
 } from "./contents.ts";
+import { undecodable } from "./instructions.ts";
 import { checkLaneHeader } from "./lane-header.ts";
-import { undecodable } from "./undecodable.ts";
 
 /** `before` is the block before code that has no header. */
 export function checkAlone(

@@ -2,7 +2,7 @@
  * C8 to C42: rules on single instructions. The simulator does not ask for these findings,
  * since it traps only when it executes the instruction.
  */
-import { type Block, type Finding, isPadding } from "@linx/blocks";
+import { type Block, type Finding, type Image, isPadding } from "@linx/blocks";
 import {
   blockEndingRule,
   destinationsOf,
@@ -11,6 +11,7 @@ import {
   type Form,
   frameOf,
   type Instruction,
+  instructionSize,
   opensFrame,
   sourceName,
   twinDestinationRule,
@@ -105,5 +106,24 @@ function checkFrame(template: Instruction): Finding | undefined {
     marks: [[template.address]],
     help: `the size includes the saved registers: make it at least ${frame.saveArea}, where the frame is opened and where it is closed`,
     isAdvice: true,
+  };
+}
+
+/** The bits at `address`, which is in the code, are no instruction. */
+export function undecodable(image: Image, address: number): Finding {
+  const code = image.sectionAt(address);
+  const rest = code?.bytes.subarray(address - code.address) ?? [];
+  const bytes = [...rest.slice(0, instructionSize(rest[0] ?? 0))];
+  const text = bytes
+    .map((byte) => byte.toString(16).padStart(2, "0"))
+    .join(" ");
+
+  return {
+    code: "illegal-instruction",
+    message: `the bytes ${text} are no instruction of the ${image.isa.dialect.name} dialect`,
+    marks: [[address]],
+    help: image.endOfData(address)
+      ? "end the block with BSTOP before its data"
+      : "if this is data, put it in .rodata; if it is code, it may be of another dialect or edition",
   };
 }

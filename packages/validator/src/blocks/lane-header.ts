@@ -16,12 +16,11 @@ import {
   withArticle,
 } from "@linx/isa";
 import {
-  type Actual,
-  actualsOf,
   checkBounds,
   checkLast,
   checkOutputTiles,
   firstRepeat,
+  registersOf,
   repeatedInput,
 } from "@linx/tile-model";
 
@@ -79,67 +78,64 @@ const formalNames = {
   outputTiles: "output tiles",
 };
 
+/** `bound` has the address of the descriptor that binds each of these formals. */
 function checkCount(
   code: RuleCode,
-  actuals: readonly Actual<unknown>[],
+  bound: readonly { readonly address: number }[],
   formals: keyof typeof formalNames,
-): Finding[] {
+): Finding | undefined {
   const limit = formalCounts[formals];
-  const extra = actuals[limit];
-  if (!extra) return [];
+  const extra = bound[limit];
+  if (!extra) return undefined;
 
-  const message = `this block has ${actuals.length} ${formalNames[formals]}, and may have ${limit}`;
-  const marks = [[extra.address, undefined, extra.side]] as const;
-  return [{ code, message, marks, help: "split the work between two blocks" }];
+  const message = `this block has ${bound.length} ${formalNames[formals]}, and may have ${limit}`;
+  const side = formals.startsWith("input") ? "inputs" : "output";
+  const marks = [[extra.address, undefined, side]] as const;
+  return { code, message, marks, help: "split the work between two blocks" };
 }
 
 function checkRegisters(
   block: Block,
   { rules }: LaneKind,
   dialect: Dialect,
-): Finding[] {
-  const descriptors = descriptorsOf(block, "registers");
-  const inputs = actualsOf(descriptors, "inputs", ({ inputs }) => inputs);
-  const outputs = actualsOf(descriptors, "output", ({ outputs }) => outputs);
-  const findings = [
-    ...checkCount(rules.registerCount, inputs, "inputs"),
-    ...checkCount(rules.registerCount, outputs, "outputs"),
-  ];
-
-  const twiceOut = firstRepeat(outputs, outputs);
-  if (twiceOut) {
-    findings.push({
-      code: "A10.1",
-      message: `${twiceOut.name} is an output twice`,
-      marks: twiceOut.marks,
-      help: "give each output a GGPR of its own",
-    });
-  }
-
-  const inAndOut = firstRepeat(outputs, inputs);
-  if (inAndOut) {
-    findings.push({
-      code: rules.outputIsNoInput,
-      message: `${inAndOut.name} is both an input and an output of this block`,
-      marks: inAndOut.marks,
-      help: "a reduction starts from its output's old value anyway; to read that value too, pass a copy",
-    });
-  }
-
+): (Finding | undefined)[] {
+  const inputs = registersOf(block, "inputs");
+  const outputs = registersOf(block, "output");
   const twiceIn = dialect.warnsOfRepeatedInputs && repeatedInput(block);
-  if (twiceIn) findings.push({ ...twiceIn, isAdvice: true });
-  return findings;
+  return [
+    checkCount(rules.registerCount, inputs, "inputs"),
+    checkCount(rules.registerCount, outputs, "outputs"),
+    firstRepeat(
+      outputs,
+      outputs,
+      "A10.1",
+      "an output twice",
+      "give each output a GGPR of its own",
+    ),
+    firstRepeat(
+      outputs,
+      inputs,
+      rules.outputIsNoInput,
+      "both an input and an output of this block",
+      "a reduction starts from its output's old value anyway; to read that value too, pass a copy",
+    ),
+    twiceIn ? { ...twiceIn, isAdvice: true } : undefined,
+  ];
 }
 
-function checkTiles(block: Block, { rules }: LaneKind): Finding[] {
-  const descriptors = descriptorsOf(block, "tiles");
-  const inputs = actualsOf(descriptors, "inputs", ({ inputs }) => inputs);
+function checkTiles(
+  block: Block,
+  { rules }: LaneKind,
+): (Finding | undefined)[] {
+  const inputs = descriptorsOf(block, "tiles").flatMap(
+    ({ inputs, instruction }) => inputs.map(() => instruction),
+  );
   const outputs = byFormal(namedOutputsOf(block)).flatMap(
-    (item): Actual<unknown>[] =>
-      item ? [{ item, address: item.instruction.address, side: "output" }] : [],
+    (output) => output?.instruction ?? [],
   );
   return [
-    ...checkCount(rules.tileCount, inputs, "inputTiles"),
-    ...checkCount(rules.tileCount, outputs, "outputTiles"),
-  ].concat(checkLast(block) ?? []);
+    checkCount(rules.tileCount, inputs, "inputTiles"),
+    checkCount(rules.tileCount, outputs, "outputTiles"),
+    checkLast(block),
+  ];
 }

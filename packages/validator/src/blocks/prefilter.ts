@@ -9,6 +9,7 @@
  * needs a trait that is missing here, the test of that rule's wrong example fails.
  */
 import type { BlockTable, Head, Recovery } from "@linx/blocks";
+import { getOrInsert } from "@linx/diagnostics";
 import {
   type BranchArgument,
   blockEndingRule,
@@ -109,11 +110,7 @@ class ContentsFilter {
     }
 
     const head = table.head(row);
-    let requirements = this.#requirements.get(head);
-    if (!requirements) {
-      requirements = requirementsOf(head);
-      this.#requirements.set(head, requirements);
-    }
+    const requirements = getOrInsert(this.#requirements, head, requirementsOf);
     if (once & requirements.excluded) return false;
     if ((once & branchArguments) !== requirements.branchArguments) return false;
     if (twice & branchArguments) return false;

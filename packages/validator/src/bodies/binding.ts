@@ -78,11 +78,9 @@ function checkFormals(body: Body, bindings: Bindings, header: Mark): Finding[] {
     const first = steps.find((step) => namesIn(step).length > 0);
     if (!first) return [];
 
+    const names = [...new Set(steps.flatMap(namesIn))];
     return {
-      ...violations.unboundFormals(
-        [...new Set(steps.flatMap(namesIn))],
-        isTile,
-      ),
+      ...violations.unboundFormals(names, isTile),
       marks: [[first.instruction.address], header],
       isOnPath: true,
     };

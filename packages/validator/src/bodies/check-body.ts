@@ -20,8 +20,7 @@ import {
   violations,
 } from "@linx/isa";
 import { misplaced } from "../blocks/contents.ts";
-import { checkOperands } from "../blocks/instructions.ts";
-import { undecodable } from "../blocks/undecodable.ts";
+import { checkOperands, undecodable } from "../blocks/instructions.ts";
 import { culpritOf, firstOfEachRule } from "../report/cascades.ts";
 import { checkBridges } from "./bridges.ts";
 import { checkContiguous } from "./contiguous.ts";

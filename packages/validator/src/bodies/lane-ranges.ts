@@ -31,8 +31,13 @@ import {
   sourcesOf,
 } from "@linx/isa";
 import { headerOf } from "./binding.ts";
-import { AbstractLane, type KnownIteration, type LocalAccess } from "./lane.ts";
-import { isPointer, type TileFormal } from "./lane-values.ts";
+import {
+  AbstractLane,
+  isPointer,
+  type KnownIteration,
+  type LocalAccess,
+  type TileFormal,
+} from "./lane.ts";
 
 /** What the flow analysis knows as the block starts. Undefined is unknown. */
 export interface KnownAtHeader {

@@ -146,8 +146,8 @@ function successorsOf(step: BodyStep, { decision, conditions }: Path): Path[] {
   if (branch && target === undefined) return [];
   if (!branch || target === undefined || successors.length === 1) {
     const after = conditions && stateAfter(conditions, step);
-    return successors.map((to) => ({
-      address: to,
+    return successors.map((address) => ({
+      address,
       decision,
       conditions: after,
     }));

@@ -19,7 +19,7 @@ import {
   type Image,
 } from "@linx/blocks";
 import { scalarTransfer } from "./scalar-transfer.ts";
-import { type Component, componentsOf } from "./scc.ts";
+import { componentsOf } from "./scc.ts";
 import { backwardSlice, slicingCriteria } from "./slice.ts";
 import { solve } from "./solver.ts";
 import { type Transfer, unknownState } from "./state.ts";
@@ -32,19 +32,16 @@ export function checkFlow(
   isAllowed: (finding: Finding) => boolean,
 ): Finding[] {
   const { image } = table;
-  return solve(componentsToSolve(table), (block) =>
+  const criteria = slicingCriteria(table);
+  if (image.starts.length === 0 && criteria.length === 0) return [];
+
+  const graph = Graph.of(table);
+  const components = componentsOf(graph.nodes(backwardSlice(graph, criteria)));
+  return solve(components, (block) =>
     illegal.has(block.address)
       ? forget(block)
       : transferOf(image, block, isAllowed),
   );
-}
-
-function componentsToSolve(table: BlockTable): Component[] {
-  const criteria = slicingCriteria(table);
-  if (table.image.starts.length === 0 && criteria.length === 0) return [];
-
-  const graph = Graph.of(table);
-  return componentsOf(graph.nodes(backwardSlice(graph, criteria)));
 }
 
 function transferOf(

@@ -1,13 +1,12 @@
 /** The transfer function of a scalar block or a template: its meanings, run on abstract values. */
 import type { Block, Finding, Image } from "@linx/blocks";
 import {
-  DecodedInstruction,
   type Dialect,
   type Effect,
   effectsOf,
   exitCalls,
   ggpr,
-  type Instruction,
+  givesHighPart,
   type Intrinsic,
   queueDepth,
   sourceName,
@@ -35,39 +34,20 @@ import {
 interface Operation {
   readonly address: number;
   readonly effects: readonly Effect[];
-  /** Whether its constants are final, and wait for no relocation. */
+  /** Whether its constants are final, and wait for no relocation and no address of its own. */
   readonly isResolved: boolean;
 }
 
 export function scalarTransfer(image: Image, block: Block): Transfer {
   const operations = block.instructions.map((instruction): Operation => {
-    const { address } = instruction;
-    const effects = effectsOf(instruction);
+    const { form, address } = instruction;
+    const isRelative = givesHighPart(form) || form.role.kind === "setret";
     const isResolved =
-      image.isResolved(address) &&
-      (image.isLinked || !givesOwnAddress(instruction, effects));
-    return { address, effects, isResolved };
+      image.isResolved(address) && (image.isLinked || !isRelative);
+    return { address, effects: effectsOf(instruction), isResolved };
   });
   return (state) =>
     new AbstractRun(image.isa.dialect, block, state).run(operations);
-}
-
-/** Whether its constant is PC-relative, and so would differ on another page. */
-function givesOwnAddress(
-  instruction: Instruction,
-  effects: readonly Effect[],
-): boolean {
-  const constantIn = ([effect]: readonly Effect[]): bigint | undefined =>
-    effect?.op === "write" && effect.value.op === "constant"
-      ? effect.value.value
-      : undefined;
-
-  const here = constantIn(effects);
-  if (here === undefined) return false;
-
-  const { form, fields, address } = instruction;
-  const moved = new DecodedInstruction(form, fields, address + 4096);
-  return here !== constantIn(effectsOf(moved));
 }
 
 class AbstractRun {

@@ -9,19 +9,22 @@
  * and then on one joined state in which i is unknown.
  */
 import type { Block, BlockNode, Finding } from "@linx/blocks";
+import { getOrInsert } from "@linx/diagnostics";
 import { tileLimits } from "@linx/isa";
-import { edgesOf, pathAlong } from "./edges.ts";
-import { NodeState, type WorkItem } from "./node-state.ts";
-import { enteringLoop, isInevitable } from "./path.ts";
+import { type Edge, edgesOf, pathAlong } from "./edges.ts";
+import { asUnproven, enteringLoop, hasRunLong, isInevitable } from "./path.ts";
 import type { Component } from "./scc.ts";
 import { mayBreakFlowRule } from "./slice.ts";
 import {
   entranceState,
   type FlowState,
+  joinStates,
   mergeIncoming,
   type Transfer,
+  type TransferResult,
   withPath,
 } from "./state.ts";
+import { Tally } from "./tally.ts";
 
 /** The states that wait for a block of a later component. */
 type Incoming = Map<BlockNode, FlowState[]>;
@@ -50,16 +53,10 @@ function solveComponent(
   const nodeStates = new Map<BlockNode, NodeState>();
   const worklist: WorkItem[] = [];
 
+  const newNodeState = (node: BlockNode) =>
+    new NodeState(node, transferOf(node.block), edgesOf(node, loop));
   const enqueue = (node: BlockNode, state: FlowState): void => {
-    let nodeState = nodeStates.get(node);
-    if (!nodeState) {
-      nodeState = new NodeState(
-        node,
-        transferOf(node.block),
-        edgesOf(node, loop),
-      );
-      nodeStates.set(node, nodeState);
-    }
+    const nodeState = getOrInsert(nodeStates, node, newNodeState);
     const item = nodeState.admit(state, limit);
     if (item) worklist.push(item);
   };
@@ -70,13 +67,9 @@ function solveComponent(
   const entries = component.nodes.filter(
     (node) => isEntrance(node) || incoming.has(node),
   );
+  const isOnly = entries.length === 1;
   for (const node of entries) {
-    const states = statesEntering(
-      node,
-      incoming,
-      isEntrance(node),
-      entries.length === 1,
-    );
+    const states = statesEntering(node, incoming, isEntrance(node), isOnly);
     for (const state of states) {
       const path = loop
         ? enteringLoop(state.path, node.block.address)
@@ -144,4 +137,75 @@ function hiddenEntranceOf({ nodes, loop }: Component): BlockNode | undefined {
       edgesFromOutside -= Number(loop.has(next)) + Number(loop.has(target));
   }
   return edgesFromOutside === 0 ? nodes[0] : undefined;
+}
+
+interface WorkItem {
+  readonly nodeState: NodeState;
+  /** The state to run the block on. Undefined stands for its joined state. */
+  readonly separate: FlowState | undefined;
+}
+
+/** What the solver keeps for one block while it solves that block's component. */
+class NodeState {
+  readonly node: BlockNode;
+  readonly edges: readonly Edge[];
+  readonly tally: Tally;
+  readonly #transfer: Transfer;
+  #separateStates = 0;
+  #callerStates = 0;
+  /** The most bytes that were live in any separate state. */
+  #liveBytes = 0;
+  #joined: FlowState | undefined;
+  #isJoinedQueued = false;
+
+  constructor(node: BlockNode, transfer: Transfer, edges: readonly Edge[]) {
+    this.node = node;
+    this.edges = edges;
+    this.tally = new Tally(node);
+    this.#transfer = transfer;
+  }
+
+  /** The work that a new state causes, if any. At most `limit` states are kept separate. */
+  admit(state: FlowState, limit: number): WorkItem | undefined {
+    const { path, tiles } = state;
+    // The function's own states cover a caller's, which therefore needs no join.
+    if (path.isFromCaller) {
+      const hasRoom = ++this.#callerStates <= limit;
+      return hasRoom ? { nodeState: this, separate: state } : undefined;
+    }
+
+    const isPlausible =
+      path.feasibility !== "unproven" &&
+      (!hasRunLong(path) || tiles.liveBytes > this.#liveBytes);
+    if (isPlausible && this.#separateStates < limit) {
+      this.#separateStates += 1;
+      this.#liveBytes = Math.max(this.#liveBytes, tiles.liveBytes);
+      return { nodeState: this, separate: state };
+    }
+
+    const before = this.#joined;
+    this.#joined = before
+      ? joinStates(before, state)
+      : withPath(state, asUnproven(path));
+    if (this.#joined === before || this.#isJoinedQueued) return undefined;
+
+    this.#isJoinedQueued = true;
+    return { nodeState: this, separate: undefined };
+  }
+
+  run(separate: FlowState | undefined): TransferResult {
+    const before = separate ?? (this.#joined as FlowState);
+    if (!separate) this.#isJoinedQueued = false;
+
+    const { address } = this.node.block;
+    const result = this.#transfer(before);
+    // A run that has trapped here never comes by again.
+    if (before.trappedAt !== address)
+      this.tally.add(before.path, result.findings);
+
+    const traps = result.findings.some(({ isAdvice }) => !isAdvice);
+    return traps
+      ? { ...result, state: { ...result.state, trappedAt: address } }
+      : result;
+  }
 }

@@ -14,6 +14,8 @@ import {
   noRow,
   recover,
 } from "@linx/blocks";
+import { getOrInsert } from "@linx/diagnostics";
+import { memoize } from "@linx/isa";
 
 export function isAllowedInPlace(
   image: Image,
@@ -69,27 +71,23 @@ interface Owners {
 }
 
 /** Built on demand, so only an image with an `.allow` pays for it. */
-const ownersByImage = new WeakMap<Image, Owners>();
-
-function ownersIn(image: Image): Owners {
-  const known = ownersByImage.get(image);
-  if (known) return known;
-
+const ownersIn = memoize((image: Image): Owners => {
   const { table, bodies } = recover(image);
   const owners: Owners = { table, bodies: new Map(), headers: new Map() };
   for (const { address, steps } of bodies) {
-    for (const step of steps.keys()) append(owners.bodies, step, address);
+    for (const step of steps.keys())
+      getOrInsert(owners.bodies, step, () => []).push(address);
   }
   for (let row = 0; row < table.length; row++) {
     if (table.isPredecoded(row)) continue;
 
     const block = table.block(row);
     const body = bodyAddressOf(image, block);
-    if (body !== undefined) append(owners.headers, body, block);
+    if (body !== undefined)
+      getOrInsert(owners.headers, body, () => []).push(block);
   }
-  ownersByImage.set(image, owners);
   return owners;
-}
+});
 
 function blockAt({ table }: Owners, address: number): Block | undefined {
   const row = table.rowBefore(address);
@@ -103,8 +101,4 @@ function blockAt({ table }: Owners, address: number): Block | undefined {
 function startsOwner(owners: Owners, address: number): boolean {
   const startsBody = owners.bodies.get(address)?.includes(address) ?? false;
   return startsBody || blockAt(owners, address)?.address === address;
-}
-
-function append<Item>(lists: Map<number, Item[]>, key: number, item: Item) {
-  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }

@@ -1,7 +1,7 @@
 /** The inputs and outputs of a one-line header, sorted by the descriptor that binds them. */
 import { bindingWords, type Spelling } from "@linx/isa";
 import type { Destination, Name, Operand } from "@linx/parser";
-import { expected, Fault } from "./fault.ts";
+import { expected, Fault } from "../../matching/mismatch.ts";
 
 export interface Lists {
   readonly inputs: Name[];

@@ -7,11 +7,15 @@ import {
   sourceName,
 } from "@linx/isa";
 import type { Expression, Labelled, Name } from "@linx/parser";
-import type { Mismatch } from "../../matching/mismatch.ts";
+import { expected, Fault, type Mismatch } from "../../matching/mismatch.ts";
 import type { Constant } from "../../matching/reading.ts";
-import { type ExpandedInstruction, expanded, nameAt } from "../expanded.ts";
+import {
+  type ExpandedInstruction,
+  expanded,
+  nameAt,
+  numberAt,
+} from "../expanded.ts";
 import { destinationOf } from "./bindings.ts";
-import { expected, Fault } from "./fault.ts";
 
 export function boundDescriptor(
   forms: readonly BoundForm[],
@@ -44,26 +48,14 @@ export function boundDescriptor(
   const name = sourceName({ file: "bound", dimension });
   const to = destinationOf(nameAt(name, bound.label));
   const operands = [...terms.map((term) => given[term]), to];
-  return expanded(
-    mnemonic,
-    operands,
-    bound,
-    value === undefined ? { check } : {},
-  );
+  const extras = value === undefined ? { check } : {};
+  return expanded(mnemonic, operands, bound, extras);
 }
 
 /** `a0 + n - 1` is a0, and the offset `0 + n - 1`. */
-function split(value: Expression): {
-  readonly register?: Name;
-  readonly offset: Expression;
-} {
-  if (value.kind === "name" && isRegisterName(value.name)) {
-    const { start, end } = value;
-    return {
-      register: value,
-      offset: { kind: "number", value: 0n, start, end },
-    };
-  }
+function split(value: Expression): { register?: Name; offset: Expression } {
+  if (value.kind === "name" && isRegisterName(value.name))
+    return { register: value, offset: numberAt(0n, value) };
   if (value.kind !== "binary" || !["+", "-"].includes(value.operator))
     return { offset: value };
 

@@ -14,6 +14,7 @@ import {
   headerParts,
 } from "@linx/isa";
 import type { Name, Operand } from "@linx/parser";
+import { Fault } from "../../matching/mismatch.ts";
 import type { Constant } from "../../matching/reading.ts";
 import {
   cover,
@@ -23,7 +24,6 @@ import {
 } from "../expanded.ts";
 import type { Bindings, Lists } from "./bindings.ts";
 import { boundDescriptor } from "./bounds.ts";
-import { Fault } from "./fault.ts";
 import type { Settings } from "./settings.ts";
 
 export function descriptorsOf(
@@ -36,9 +36,7 @@ export function descriptorsOf(
   return headerParts.flatMap((part) => {
     switch (part.takes) {
       case "words":
-        return (
-          attributeDescriptor(part.mnemonic, wordsFor(part.mnemonic)) ?? []
-        );
+        return attributeDescriptor(part.mnemonic, wordsFor(part.mnemonic));
       case "bounds":
         return bounds.flatMap((bound, dimension) =>
           bound ? boundDescriptor(part.forms, bound, dimension, constant) : [],
@@ -54,9 +52,9 @@ export function descriptorsOf(
 function attributeDescriptor(
   mnemonic: string,
   words: readonly Name[],
-): ExpandedInstruction | undefined {
+): ExpandedInstruction | [] {
   const span = cover(words);
-  if (!span) return undefined;
+  if (!span) return [];
 
   const { layout, type } = bindingWords;
   const inputs = words.find(({ name }) => layout.read(name)) ?? span;

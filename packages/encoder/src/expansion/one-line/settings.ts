@@ -1,7 +1,7 @@
 /** What stands between the angle brackets of a one-line header. */
 import type { HeaderSetting, OneLineHeader } from "@linx/isa";
 import type { Angles, Expression, Labelled, Name, Operand } from "@linx/parser";
-import { expected, Fault } from "./fault.ts";
+import { expected, Fault } from "../../matching/mismatch.ts";
 
 export interface Settings {
   /** By dimension. One that is not given is a gap. */

@@ -1,6 +1,6 @@
 /** The descriptors that say how a block runs: its attributes and hints. */
 import type { Dialect } from "../../dialects.ts";
-import type { Descriptor } from "../../encoding/form.ts";
+import type { Descriptor, Form } from "../../encoding/form.ts";
 import type { FieldValues } from "../../encoding/layout.ts";
 import { joined, literal, names, Spelling } from "../../encoding/spelling.ts";
 import {
@@ -22,16 +22,16 @@ import {
   roundings,
   typeOfCode,
 } from "../../tiles/index.ts";
-import { attribute, type DescriptorRow, flag } from "./row.ts";
+import { attribute, type DescriptorRow, flag, formOf } from "./row.ts";
 
-export function attributeRows(dialect: Dialect): DescriptorRow[] {
+export function attributeForms(dialect: Dialect): Form[] {
   return [
     controlAttributes(dialect),
     dataAttributes(dialect),
     ...fixedArguments,
     argument,
     hint,
-  ];
+  ].map(formOf);
 }
 
 function controlAttributes({ encoding }: Dialect): DescriptorRow {

@@ -2,6 +2,7 @@
 import type { Dialect } from "../../dialects.ts";
 import type {
   Descriptor,
+  Form,
   Instruction,
   TileOutput,
 } from "../../encoding/form.ts";
@@ -26,9 +27,9 @@ import {
 import { fieldOf, label } from "../../operands/numbers.ts";
 import { ggprSpelling, isRegisterName } from "../../operands/scalar.ts";
 import { numbered, tileHands } from "../../registers/registers.ts";
-import { type DescriptorRow, flag } from "./row.ts";
+import { type DescriptorRow, flag, formOf } from "./row.ts";
 
-export function bindingRows(dialect: Dialect): DescriptorRow[] {
+export function bindingForms(dialect: Dialect): Form[] {
   return [
     body,
     ...dimensions,
@@ -37,7 +38,7 @@ export function bindingRows(dialect: Dialect): DescriptorRow[] {
       ? [manualTiles]
       : catalogTiles),
     dependencies(dialect),
-  ];
+  ].map(formOf);
 }
 
 /** A list from which trailing fields are left out while they are zero. */

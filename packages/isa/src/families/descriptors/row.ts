@@ -1,6 +1,6 @@
 /** What the descriptors' tables are made of. */
-import type { Descriptor, Instruction } from "../../encoding/form.ts";
-import type { FieldValues } from "../../encoding/layout.ts";
+import type { Descriptor, Form, Instruction } from "../../encoding/form.ts";
+import { type FieldValues, layout } from "../../encoding/layout.ts";
 import { names, type Words } from "../../encoding/spelling.ts";
 import { optional, type Syntax, word } from "../../encoding/syntax.ts";
 
@@ -12,6 +12,11 @@ export interface DescriptorRow {
   readonly syntax: Syntax;
   readonly aliases?: readonly string[];
   readonly meaning: (instruction: Instruction) => Descriptor;
+}
+
+export function formOf({ bits, fixed, meaning, ...row }: DescriptorRow): Form {
+  const role = { kind: "descriptor", meaning } as const;
+  return { ...row, layout: layout(bits, fixed), role };
 }
 
 /** A word that is left out while its field has the value `absent`. */

@@ -184,11 +184,8 @@ function unusedSource({ syntax }: Written<Expression>): Written<Expression> {
 }
 
 function typeNames(field: string, { packings }: Side): Spelling {
-  return names(
-    "",
-    field,
-    packings.map((packing) => packing?.[0]),
-  );
+  const words = packings.map((packing) => packing?.[0]);
+  return names("", field, words);
 }
 
 interface Conversion {

@@ -148,14 +148,9 @@ function address(
 }
 
 function accessForms(dialect: Dialect, way: Addressing): Form[] {
-  const { mnemonic, bits, size, signed, summary, data } = way;
+  const { mnemonic, bits, fixed, size, signed, summary, data } = way;
   const checks = data ? [] : [holds(() => 8 * size)];
-  const forms = (
-    name: string,
-    mode: FieldValues,
-    lanesOnly: boolean,
-  ): Form[] => {
-    const { fixed } = way;
+  const forms = (name: string, mode: FieldValues, lanesOnly: boolean) => {
     const scalarsOnly = !lanesOnly;
     const at = address(way, lanesOnly);
 

@@ -51,13 +51,12 @@ export function shuffleForms(dialect: Dialect): Form[] {
     ["shfli", immediateBits,                            { opcode: 0b0101101 },              0b100, immediate("imm"), unmaskedResult],
   ] as const;
 
-  return table.flatMap(
-    ([stem, bits, fixed, first, amount, butterflyResult]) => {
-      const format = { bits, fixed, lanesOnly: true };
-      const by: Operand<ExpressionLike> = amount;
+  // biome-ignore format: tables
+  return table.flatMap(([stem, bits, fixed, first, amount, butterflyResult]) => {
+    const format = { bits, fixed, lanesOnly: true };
+    const by: Operand<ExpressionLike> = amount;
 
-      // biome-ignore format: tables
-      return [
+    return [
       ...laneFamily(dialect, { ...format, operands: [left, right, by, unmaskedResult] }, ways.map(([name, funct, summary, source]) =>
         [`${stem}.${name}`, { funct: first + funct }, summary, (l, size, n, to) => to(op.fromLane(source(segmentOf(size, n)), l))],
       )),
@@ -65,6 +64,5 @@ export function shuffleForms(dialect: Dialect): Form[] {
         [`${stem}.bfly`, { funct: first + 2, SrcR: 0 }, "Read the lane whose number differs in some bits", (l, n, to) => to(op.fromLane(op.xor(lane, n), l))],
       ]),
     ];
-    },
-  );
+  });
 }

@@ -1,4 +1,4 @@
-/** `TLOAD.ND2NZ <LB0:32, FP16>, [a0], ->T<1KB>`, as a BSTART and its descriptors. */
+/** A one-line header as a BSTART and its descriptors. */
 import type { Span } from "@linx/diagnostics";
 import {
   bindingWords,
@@ -6,19 +6,54 @@ import {
   either,
   ggpr,
   ggprNames,
+  type OneLineHeader,
   readsAccumulator,
   type TileHeader,
   type TileOperation,
   tileCopy,
 } from "@linx/isa";
-import type { InstructionStatement, Name, Operand } from "@linx/parser";
+import {
+  type InstructionStatement,
+  isExpression,
+  type Name,
+  type Operand,
+} from "@linx/parser";
+import { expected, Fault } from "../../matching/mismatch.ts";
 import type { Constant } from "../../matching/reading.ts";
 import { type ExpandedInstruction, expanded, nameAt } from "../expanded.ts";
 import { isArrow, readBindings } from "./bindings.ts";
 import { descriptorsOf } from "./descriptors.ts";
-import { expected, Fault } from "./fault.ts";
 import { listIn, readSettings, type Settings, takes } from "./settings.ts";
 
+/** `MPAR body, <LB0:64, VS8, DR>, T#1, [a0], ->T<512B>` */
+export function expandLaneHeader(
+  dialect: Dialect,
+  header: OneLineHeader,
+  statement: InstructionStatement,
+  constant: Constant,
+): ExpandedInstruction[] {
+  const [first] = statement.operands;
+  const body = first && isLabel(first) ? first : undefined;
+  const rest = statement.operands.slice(body ? 1 : 0);
+
+  const list = listIn(rest);
+  const settings = readSettings(header, list?.items ?? []);
+  const bindings = readBindings(rest.filter((operand) => operand !== list));
+
+  return [
+    expanded(header.start, settings.wordsFor("start"), statement),
+    ...descriptorsOf(dialect, constant, settings, bindings, body),
+  ];
+}
+
+/** No symbol has a `#` in it, as tiles and dependencies do. */
+function isLabel(operand: Operand): boolean {
+  return operand.kind === "name"
+    ? !operand.name.includes("#")
+    : isExpression(operand);
+}
+
+/** `TLOAD.ND2NZ <LB0:32, FP16>, [a0], ->T<1KB>` */
 export function expandTileHeader(
   dialect: Dialect,
   header: TileHeader,
