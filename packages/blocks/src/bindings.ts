@@ -1,9 +1,11 @@
 /** What a header's descriptors bind, gathered by formal. */
-import type {
-  DataAttributes,
-  Instruction,
-  TileInput,
-  TileOutput,
+import {
+  boundLimits,
+  type DataAttributes,
+  ggpr,
+  type Instruction,
+  type TileInput,
+  type TileOutput,
 } from "@linx/isa";
 import { type Block, descriptorsOf, endOf } from "./block.ts";
 import type { Described } from "./describe.ts";
@@ -64,6 +66,15 @@ export function byFormal<Output extends TileOutput>(
   const isEmpty = first.isUnsized ? rest.length > 1 : first.bytes === 0;
   if (isEmpty) return rest;
   return rest.length > 1 ? outputs : [rest[0], first];
+}
+
+/** A bound as the header fixes it, which is 1 if it sets none. Undefined if it comes from a register. */
+export function fixedBoundOf(header: Bindings, at: number): number | undefined {
+  const set = header.dimensions.findLast(({ dimension }) => dimension === at);
+  if (!set) return 1;
+  return set.register === ggpr.zero
+    ? set.offset & boundLimits.largest
+    : undefined;
 }
 
 /** Each output tile of a header, in order, with the B.IOT that names it. */

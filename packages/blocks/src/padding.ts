@@ -18,14 +18,11 @@ export function isPadding(instruction: Instruction): boolean {
 /** The first address from `address` on that holds no padding. */
 export function skipPadding(image: Image, address: number): number {
   let next = address;
-  for (
-    let at = image.instructionAt(next);
-    at && isPadding(at);
-    at = image.instructionAt(next)
-  ) {
-    next = endOfRepeats(image, at);
+  for (;;) {
+    const instruction = image.instructionAt(next);
+    if (!instruction || !isPadding(instruction)) return next;
+    next = endOfRepeats(image, instruction);
   }
-  return next;
 }
 
 /** A gap is mostly one instruction over and over, and comparing bytes is far quicker than decoding them. */

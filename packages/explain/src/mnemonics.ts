@@ -16,7 +16,7 @@ import { type Placement, placesOf } from "./places.ts";
 export interface Mnemonic {
   /** With its suffix, if it has one. */
   readonly name: string;
-  /** Without it. */
+  /** Without its suffix. */
   readonly stem: string;
   readonly summary: string;
   readonly places: Placement;

@@ -87,7 +87,7 @@ function takesDescriptor(kind: BlockKind, sort: Descriptor["kind"]): boolean {
   }
 }
 
-/** A10.6 */
+/** A10.6: a separated body holds only instructions of 32 and 64 bits. */
 function fitsBody({ form }: Instruction): boolean {
   return form.layout.size % 4 === 0;
 }

@@ -10,6 +10,7 @@ import {
   type FieldValues,
   type InstructionSet,
   inputTileNames,
+  isAmong,
   type Layout,
   optionalRegisters,
   type ProductWork,
@@ -64,10 +65,7 @@ export function explainTileOperation(
 }
 
 function takesSuffix({ settings }: TileHeader, suffix: string): boolean {
-  return settings.some(
-    ({ mayLead, words }) =>
-      mayLead && words.some((word) => word.toLowerCase() === suffix),
-  );
+  return settings.some((each) => each.mayLead && isAmong(suffix, each.words));
 }
 
 /** `left matrix` is `left`, and roles that repeat are `a`, `b` and `c`. */

@@ -1,4 +1,3 @@
-export * from "./blocks/barg.ts";
 export * from "./blocks/block-kinds.ts";
 export * from "./blocks/exceptions.ts";
 export * from "./blocks/saved-state.ts";

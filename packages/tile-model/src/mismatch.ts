@@ -31,7 +31,7 @@ export type Mismatch =
   /** Elements outside the valid area are read. */
   | "padding";
 
-/** The others are warnings. */
+/** The mismatches that are errors. The others are warnings. */
 export const illegalMismatches: readonly Mismatch[] = [
   "type",
   "layout",
@@ -133,7 +133,7 @@ function liesAlike(wanted: Matrix, held: Matrix): boolean {
   );
 }
 
-/** Whole fractals of every type. */
+/** A count of rows or columns that makes whole fractals in every type. */
 const usualCount = 64;
 
 /** Takes what is unknown of each matrix to be as large as the other, or else of a usual size. */

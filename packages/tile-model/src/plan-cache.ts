@@ -23,7 +23,7 @@ interface Entry {
   readonly result: PlanResult;
 }
 
-/** Of all the blocks that have the same bytes. */
+/** What is cached for all the blocks that have the same bytes. */
 interface Shared {
   readonly entries: Entry[];
   isHeaderClean: boolean;

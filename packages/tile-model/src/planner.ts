@@ -75,7 +75,7 @@ export class Planner {
   /** LB0 to LB2. unknowns.ts says what stands for one that is not known. */
   readonly bounds: readonly [number, number, number];
   readonly valid: Shape;
-  /** Those that leave the block a meaning. */
+  /** The findings after which the block can still be planned. Any other is thrown as `Fatal`. */
   readonly findings: Finding[] = [];
 
   constructor(block: Block, call: TileCall, context: TileContext) {

@@ -2,9 +2,5 @@ export { fallingOff } from "./blocks/fall-through.ts";
 export { checkCopy } from "./dataflow/copies.ts";
 export { misplacedAllowances } from "./report/allowances.ts";
 export { foldRepeats, toDiagnostic } from "./report/diagnostic.ts";
-export {
-  type Policy,
-  type RatedFinding,
-  severityOf,
-} from "./report/severity.ts";
+export * from "./report/severity.ts";
 export { validate, validateBlock, validateBody } from "./validate.ts";

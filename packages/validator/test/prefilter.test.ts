@@ -38,7 +38,10 @@ function expectSameBothWays(image, name) {
   const quick = recover(image);
   const findings = validate(image, {}, quick);
   const { table, blocks } = quick;
-  const thorough = { ...quick, table: BlockTable.of(image, blocks) };
+  const thorough = {
+    ...quick,
+    table: new BlockTable(image).mergedWith(blocks),
+  };
 
   expect(rowsOf(table), name).toEqual(rowsOf(thorough.table));
   expect(findings, name).toEqual(validate(image, {}, thorough));

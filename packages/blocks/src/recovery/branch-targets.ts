@@ -26,10 +26,8 @@ export class BranchTargets {
   /** To be called only after all have been added. */
   has(address: number): boolean {
     this.#exact ??= new Set(this.#added);
-    return this.#exact.has(address) || this.#isInPadding(address);
-  }
+    if (this.#exact.has(address)) return true;
 
-  #isInPadding(address: number): boolean {
     const index = lastAtOrBefore(this.#paddings, address, (at) => at.address);
     const padding = this.#paddings[index];
     return (

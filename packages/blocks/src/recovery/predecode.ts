@@ -5,85 +5,36 @@
  * Any other block is left to `readBlock`, and a test checks that the two agree.
  */
 import { Decoder, type Pattern } from "@linx/encoder";
-import type { Bits } from "@linx/isa";
 import { branchBeforeSetret, endsAtBody, headerOf } from "../block.ts";
 import type { CodeSection } from "../code-section.ts";
-import type { Image } from "../image.ts";
 import type { BranchTargets } from "./branch-targets.ts";
 import type { BlockTable, Head } from "./table.ts";
 
+/** What a header says of its block. */
 interface CachedHeader {
   readonly head: Head;
   readonly headBeforeSetret: Head;
   readonly hasTarget: boolean;
 }
 
-/**
- * Caches what a header says of its block. Headers that differ only in their offset,
- * such as all the `BSTART.STD COND, ...`, share one entry.
- */
-class HeaderCache {
-  readonly #image: Image;
-  /** By pattern, and then by the other fields. Null where the block cannot be pre-decoded. */
-  readonly #known: Map<number, CachedHeader | null>[] = [];
-
-  constructor(image: Image) {
-    this.#image = image;
-  }
-
-  of(first: Pattern, bits: Bits, address: number): CachedHeader | undefined {
-    const { role, number } = first;
-    if (role !== "header" && role !== "template") return undefined;
-
-    // An offset of zero is part of the key, because in a FALL header it means no fixup.
-    const key =
-      role === "header"
-        ? 2 * first.keyWithoutLabel(bits) + Number(first.distance(bits) === 0)
-        : 0;
-    this.#known[number] ??= new Map();
-    const byKey = this.#known[number];
-
-    let cached = byKey.get(key);
-    if (cached === undefined) {
-      cached = this.#read(address);
-      byKey.set(key, cached);
-    }
-    return cached ?? undefined;
-  }
-
-  #read(address: number): CachedHeader | null {
-    const first = this.#image.instructionAt(address);
-    const said = first && headerOf(first);
-    const model = said?.kind.model;
-    if (!said || (model !== "scalar" && model !== "template")) return null;
-
-    const { kind, branch } = said;
-    return {
-      head: { kind, branch },
-      headBeforeSetret: { kind, branch: branchBeforeSetret(first, branch) },
-      hasTarget: said.target !== undefined,
-    };
-  }
-}
-
 export class Predecoder {
   readonly #table: BlockTable;
   readonly #branchTargets: BranchTargets;
   readonly #decoder: Decoder;
-  readonly #headers: HeaderCache;
+  /** A cache, by pattern and then by the other fields. Null where the block cannot be pre-decoded. */
+  readonly #headers: Map<number, CachedHeader | null>[] = [];
 
   constructor(table: BlockTable, branchTargets: BranchTargets) {
     this.#table = table;
     this.#branchTargets = branchTargets;
     this.#decoder = Decoder.of(table.image.isa);
-    this.#headers = new HeaderCache(table.image);
   }
 
   /** Adds the block at an address and gives its end. Gives nothing if the block needs `readBlock`. */
   predecode(code: CodeSection, address: number): number | undefined {
     const decoder = this.#decoder;
     const first = decoder.recognize(code.bytes, code.offsetOf(address));
-    const cached = first && this.#headers.of(first, decoder.bits, address);
+    const cached = first && this.#headerAt(address, first);
     if (!cached) return undefined;
 
     const table = this.#table;
@@ -155,5 +106,41 @@ export class Predecoder {
     return code.isResolved(offset)
       ? code.address + offset + pattern.distance(this.#decoder.bits)
       : undefined;
+  }
+
+  /** Headers that differ only in their offset, such as all the `BSTART.STD COND, ...`, share one entry. */
+  #headerAt(address: number, first: Pattern): CachedHeader | undefined {
+    const { bits } = this.#decoder;
+    const { role, number } = first;
+    if (role !== "header" && role !== "template") return undefined;
+
+    // An offset of zero is part of the key, because in a FALL header it means no fixup.
+    const key =
+      role === "header"
+        ? 2 * first.keyWithoutLabel(bits) + Number(first.distance(bits) === 0)
+        : 0;
+    this.#headers[number] ??= new Map();
+    const byKey = this.#headers[number];
+
+    let cached = byKey.get(key);
+    if (cached === undefined) {
+      cached = this.#readHeader(address);
+      byKey.set(key, cached);
+    }
+    return cached ?? undefined;
+  }
+
+  #readHeader(address: number): CachedHeader | null {
+    const first = this.#table.image.instructionAt(address);
+    const said = first && headerOf(first);
+    const model = said?.kind.model;
+    if (!said || (model !== "scalar" && model !== "template")) return null;
+
+    const { kind, branch } = said;
+    return {
+      head: { kind, branch },
+      headBeforeSetret: { kind, branch: branchBeforeSetret(first, branch) },
+      hasTarget: said.target !== undefined,
+    };
   }
 }

@@ -77,7 +77,7 @@ function classifyRuns(
   isTarget: IsTarget,
 ) {
   const bodies = new Map<number, Body>();
-  // By address, the instructions of those bodies. Their effects are cached, unlike those of a run's copies.
+  // By address, the instructions of those bodies. These have their effects cached, and the ones in a run do not.
   const inBodies = new Map<number, Instruction>();
   const addBody = (address: number): void => {
     if (bodies.has(address)) return;

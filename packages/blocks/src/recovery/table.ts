@@ -45,13 +45,6 @@ export class BlockTable {
     this.image = image;
   }
 
-  /** `blocks` are in order of address. */
-  static of(image: Image, blocks: readonly Block[]): BlockTable {
-    const table = new BlockTable(image);
-    for (const block of blocks) table.add(block);
-    return table;
-  }
-
   address(row: number): number {
     return this.#addresses[row] as number;
   }
@@ -92,6 +85,12 @@ export class BlockTable {
   rowAt(address: number): number {
     const row = this.rowBefore(address);
     return row !== noRow && this.address(row) === address ? row : noRow;
+  }
+
+  rowsWhere(test: (row: number) => boolean): number[] {
+    const rows: number[] = [];
+    for (let row = 0; row < this.length; row++) if (test(row)) rows.push(row);
+    return rows;
   }
 
   /** Whether the block is a template, or a scalar block that has a header and no descriptor and decodes in full. */

@@ -7,73 +7,55 @@ import type { Instruction, InstructionSet } from "@linx/isa";
 import type { Item } from "../items.ts";
 import { digitsOf, rawInstruction } from "../raw-text.ts";
 import type { Labels } from "./labels.ts";
-import type { Relocations } from "./relocations.ts";
-import type { Statement } from "./statement.ts";
+import type { Relocations, Statement } from "./relocations.ts";
 
-export class CodeWriter {
-  readonly #isa: InstructionSet;
-  readonly #labels: Labels;
-  /** By bits, whether the printed text assembles back to them. Finding out takes a parse. */
-  readonly #roundTrips = new Map<string, boolean>();
+/** Gives a function that spells the items of a section. The data between them is left out. */
+export function codeWriter(isa: InstructionSet, labels: Labels) {
+  // By bits, whether the printed text assembles back to them. Finding out takes a parse.
+  const roundTrips = new Map<string, boolean>();
+  const isSpellable = (instruction: Instruction, bytes: Uint8Array) =>
+    getOrInsert(roundTrips, digitsOf(bytes), () =>
+      assemblesBack(isa, instruction),
+    );
 
-  constructor(isa: InstructionSet, labels: Labels) {
-    this.#isa = isa;
-    this.#labels = labels;
-  }
-
-  /** The data between them is left out. */
-  statements(
-    code: CodeSection,
-    items: readonly Item[],
-    relocations: Relocations,
-  ): Statement[] {
-    return items
-      .filter(({ isData }) => !isData)
-      .map((item) => ({
-        offset: item.offset,
-        size: item.bytes.length,
-        startsBlock: item.instruction && startsBlock(item.instruction),
-        ...this.#spell(code, item, relocations),
-      }));
-  }
-
-  #spell(
+  function spell(
     code: CodeSection,
     item: Item,
     relocations: Relocations,
   ): Pick<Statement, "text" | "relocation"> {
     const { instruction, offset, bytes } = item;
     if (!instruction) return { text: rawInstruction(item) };
-    if (item.isAmbiguous || !this.#assemblesBack(instruction, bytes))
+    if (item.isAmbiguous || !isSpellable(instruction, bytes))
       return { text: `${rawInstruction(item)}  # ${print(instruction)}` };
 
     // For a target that is left to the linker, the assembler takes the widest form.
     const sole = relocations.soleOf(offset, bytes.length);
-    const text =
-      sole &&
-      !instruction.form.wider &&
-      printRelocated(
+    if (sole && !instruction.form.wider) {
+      const { type, base, addend, relocation } = sole;
+      const types = isa.dialect.relocations;
+      const text = printRelocated(
         instruction,
-        this.#isa.dialect.relocations,
-        sole.type.number,
-        sole.base,
-        sole.addend,
+        types,
+        type.number,
+        base,
+        addend,
       );
-    if (text) return { text, relocation: sole.relocation };
+      if (text) return { text, relocation };
+    }
 
     const isRelocated = relocations.references.after(offset - 1) === offset;
-    return {
-      text: print(instruction, (target) =>
-        isRelocated
-          ? undefined
-          : this.#labels.at(code.section, target - code.address),
-      ),
-    };
+    const labelAt = (target: number) =>
+      labels.at(code.section, target - code.address);
+    return { text: print(instruction, isRelocated ? undefined : labelAt) };
   }
 
-  #assemblesBack(instruction: Instruction, bytes: Uint8Array): boolean {
-    return getOrInsert(this.#roundTrips, digitsOf(bytes), () =>
-      assemblesBack(this.#isa, instruction),
-    );
-  }
+  return (code: CodeSection, items: Item[], relocations: Relocations) =>
+    items
+      .filter(({ isData }) => !isData)
+      .map((item) => ({
+        offset: item.offset,
+        size: item.bytes.length,
+        startsBlock: item.instruction && startsBlock(item.instruction),
+        ...spell(code, item, relocations),
+      }));
 }

@@ -2,8 +2,7 @@
 import type { Section } from "@linx/elf";
 import { byteList } from "../raw-text.ts";
 import { quoted } from "./directives.ts";
-import type { Relocations } from "./relocations.ts";
-import type { Statement } from "./statement.ts";
+import type { Relocations, Statement } from "./relocations.ts";
 
 const bytesPerLine = 12;
 const charactersPerLine = 60;

@@ -12,7 +12,16 @@ import { PositionIndex } from "../position-index.ts";
 import { addendText } from "../raw-text.ts";
 import { directive, quoted } from "./directives.ts";
 import type { Labels } from "./labels.ts";
-import type { Statement } from "./statement.ts";
+
+/** One line of source, and the bytes of its section that it stands for. */
+export interface Statement {
+  readonly offset: number;
+  readonly size: number;
+  readonly text: string;
+  /** The one that its operand asks for. Any other needs a `.reloc`. */
+  readonly relocation?: Relocation;
+  readonly startsBlock?: boolean;
+}
 
 export interface SpelledRelocation {
   readonly relocation: Relocation;

@@ -9,13 +9,12 @@ import { hex } from "@linx/diagnostics";
 import type { ElfFile, Section } from "@linx/elf";
 import { currentDialect } from "@linx/isa";
 import { itemsOf } from "../items.ts";
-import { CodeWriter } from "./code.ts";
+import { codeWriter } from "./code.ts";
 import { dataStatement } from "./data.ts";
 import { directive, quoted, sectionDirectives } from "./directives.ts";
 import { Labels } from "./labels.ts";
-import { Relocations } from "./relocations.ts";
+import { Relocations, type Statement } from "./relocations.ts";
 import { changedMeanings } from "./retired-code.ts";
-import type { Statement } from "./statement.ts";
 
 export interface AssemblyText {
   readonly lines: string[];
@@ -30,7 +29,7 @@ export function writeAssembly(file: ElfFile, image: Image): AssemblyText {
     : file.sections.filter(isKept);
   const labels = new Labels(file, sections, losses);
   const codes = new Map(image.sections.map((code) => [code.section, code]));
-  const writer = new CodeWriter(image.isa, labels);
+  const writeCode = codeWriter(image.isa, labels);
 
   // Code comes first, because it creates labels, and a data statement must end at each label.
   const drafts = sections.map((section) => {
@@ -40,7 +39,7 @@ export function writeAssembly(file: ElfFile, image: Image): AssemblyText {
     if (!code?.bytes.length) return { section, relocations, statements: [] };
 
     const items = itemsOf(image, code);
-    const statements = writer.statements(code, items, relocations);
+    const statements = writeCode(code, items, relocations);
     for (const loss of changedMeanings(image, code, items, relocations))
       losses.push(loss);
     return { section, relocations, statements };

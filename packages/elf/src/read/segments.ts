@@ -38,7 +38,13 @@ export function readImage(file: Uint8Array, header: FileHeader): MemoryImage {
   }
 
   return {
-    segments: loads.map((load) => readSegment(file, load)),
+    segments: loads.map(({ address, size, offset, fileSize, flags }) => ({
+      address,
+      size,
+      bytes: slice(file, offset, fileSize, "a segment"),
+      write: (flags & segmentFlags.write) !== 0,
+      execute: (flags & segmentFlags.execute) !== 0,
+    })),
     programHeaders: findMappedTable(loads, header),
     notes,
   };
@@ -75,16 +81,6 @@ function checkAddresses(loads: readonly ProgramHeader[]): void {
       throw new FormatError(`${segment} ends beyond the limit of 2^53`);
     }
   }
-}
-
-function readSegment(file: Uint8Array, load: ProgramHeader): Segment {
-  return {
-    address: load.address,
-    size: load.size,
-    bytes: slice(file, load.offset, load.fileSize, "a segment"),
-    write: (load.flags & segmentFlags.write) !== 0,
-    execute: (load.flags & segmentFlags.execute) !== 0,
-  };
 }
 
 function findMappedTable(

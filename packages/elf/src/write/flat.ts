@@ -33,7 +33,7 @@ export function writeBinary(file: Executable): Written {
 /** What `$readmemh` reads into a memory of bytes. Gaps take no room. */
 export function writeVerilog(file: Executable): Written {
   const parts = partsOf(file).map(({ address, bytes }) => ({
-    heading: headingOf(address),
+    heading: `@${digitsOf(address, address < 2 ** 32 ? 8 : 16)}\r\n`,
     bytes,
   }));
   const size = parts.reduce(
@@ -64,10 +64,6 @@ export function writeVerilog(file: Executable): Written {
     });
   }
   return { bytes: output };
-}
-
-function headingOf(address: number): string {
-  return `@${digitsOf(address, address < 2 ** 32 ? 8 : 16)}\r\n`;
 }
 
 function digitsOf(value: number, count: number): string {

@@ -34,16 +34,11 @@ import { orderSections, sectionNamesIndex } from "./section-order.ts";
 export const pageSize = 4096;
 
 /** What an executable that maps its headers sets aside at the start of its first segment. */
-export interface HeaderRoom {
-  readonly size: number;
-  readonly programHeaders: ProgramHeaders;
-}
-
 export function headerRoom(
   address: number,
   segmentCount: number,
   dialect: DialectName,
-): HeaderRoom {
+): { readonly size: number; readonly programHeaders: ProgramHeaders } {
   const count = segmentCount + 1; // The note has a program header too.
   const entrySize = programHeader.size;
   return {

@@ -42,26 +42,20 @@ export class Patch {
 const maxMisses = 32;
 
 /** A cache of the patches for the words of one spelling in one layout. */
-export class Patches {
-  readonly #layout: Layout;
-  readonly #spelling: Spelling;
-  readonly #byWord = new Map<string, Patch | null>();
-  #misses = 0;
+export function patchesOf(
+  layout: Layout,
+  spelling: Spelling,
+): (word: string) => Patch | null {
+  const byWord = new Map<string, Patch | null>();
+  let misses = 0;
+  return (written) => {
+    const known = byWord.get(written);
+    if (known !== undefined) return known;
 
-  constructor(layout: Layout, spelling: Spelling) {
-    this.#layout = layout;
-    this.#spelling = spelling;
-  }
-
-  get(word: string): Patch | null {
-    const known = this.#byWord.get(word);
-    return known === undefined ? this.#learn(unsliced(word)) : known;
-  }
-
-  #learn(word: string): Patch | null {
-    const values = this.#spelling.read(word);
-    const patch = values ? new Patch(this.#layout, values) : null;
-    if (patch || this.#misses++ < maxMisses) this.#byWord.set(word, patch);
+    const word = unsliced(written);
+    const values = spelling.read(word);
+    const patch = values ? new Patch(layout, values) : null;
+    if (patch || misses++ < maxMisses) byWord.set(word, patch);
     return patch;
-  }
+  };
 }

@@ -192,3 +192,21 @@ export const strayArgumentRules: Readonly<Record<BranchArgument, RuleCode>> = {
   setTarget: "C4",
   setCondition: "C5",
 };
+
+/** The fields of BARG that only some kinds of block have. Every block has BPC and BlockType. */
+export type BargField = "BPCN" | "TYPE" | "TAKEN" | "LRA" | "RegDst" | "AQ, RL";
+
+/** The manual leaves MPAR and MSEQ out of AQ and RL, though their B.CATR sets both. */
+export function bargFieldsOf(kind: BlockKind): BargField[] {
+  switch (kind.model) {
+    case "scalar":
+      return kind === blockKinds.SYS
+        ? ["AQ, RL"]
+        : ["BPCN", "TYPE", "TAKEN", "AQ, RL"];
+    case "lanes":
+      return ["LRA", "RegDst", "AQ, RL"];
+    case "bodiless":
+    case "template":
+      return [];
+  }
+}

@@ -43,26 +43,6 @@ export interface Arrow {
   readonly size?: Spelling;
 }
 
-/** `ra ~ s1`. */
-export interface Range {
-  readonly kind: "range";
-  readonly first: Spelling;
-  readonly last: Spelling;
-}
-
-/** `sp!`. */
-export interface Writeback {
-  readonly kind: "writeback";
-  readonly spelling: Spelling;
-}
-
-/** `vlen=1`. */
-export interface Keyword {
-  readonly kind: "keyword";
-  readonly key: string;
-  readonly value: Immediate;
-}
-
 /**
  * `brackets` is a sequence within `[ ]`, and `anyOrder` one that may be
  * shuffled. Of a `choice`, the item that takes the most operands is read, and
@@ -92,9 +72,20 @@ export type Syntax =
   | Immediate
   | WordSyntax
   | Arrow
-  | Range
-  | Writeback
-  | Keyword
+  // `ra ~ s1`
+  | {
+      readonly kind: "range";
+      readonly first: Spelling;
+      readonly last: Spelling;
+    }
+  // `sp!`
+  | { readonly kind: "writeback"; readonly spelling: Spelling }
+  // `vlen=1`
+  | {
+      readonly kind: "keyword";
+      readonly key: string;
+      readonly value: Immediate;
+    }
   | Group
   | Implied
   | Refusal;

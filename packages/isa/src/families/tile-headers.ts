@@ -96,11 +96,9 @@ function spellingOf(
     hasMode ? ["Mode", "Function"] : ["Function"],
     () =>
       selectable(dialect, engine).flatMap(([selector, operation]) => {
+        const Mode = Math.floor(selector / modeUnit);
         const fields: FieldValues = hasMode
-          ? {
-              Function: selector % modeUnit,
-              Mode: Math.floor(selector / modeUnit),
-            }
+          ? { Function: selector % modeUnit, Mode }
           : { Function: selector };
         return namesOf(operation).map((name): Entry => [name, fields]);
       }),

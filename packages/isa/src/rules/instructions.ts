@@ -41,13 +41,11 @@ const twinDestinations = (name: string, sample = `${name} a1, a2`): Rule => ({
   ),
 });
 
-const alignmentReason =
-  "An aligned access lies in one cache line, which hardware can hold for itself while it works.";
-
 /** `sample` reaches the address in a1. */
 const aligned = (text: string, size: number, sample: string): Rule => ({
   text,
-  reason: alignmentReason,
+  reason:
+    "An aligned access lies in one cache line, which hardware can hold for itself while it works.",
   kinds: ["trap"],
   ...differing(
     (offset) => ["BSTART.SYS", `addi a0, ${offset}, ->a1`, sample],
@@ -66,9 +64,8 @@ const alignedCase = (
   sameAs: [sameAs],
 });
 
-const alignedPair = (name: string, size: number): Rule => ({
-  ...alignedCase("C35", name, size, `${name} [a1], a2, a3, a4, a5, ->a6, a7`),
-});
+const alignedPair = (name: string, size: number): Rule =>
+  alignedCase("C35", name, size, `${name} [a1], a2, a3, a4, a5, ->a6, a7`);
 
 const endsBlock = (name: string): Rule => ({
   text: `${name} is the last instruction of its block.`,

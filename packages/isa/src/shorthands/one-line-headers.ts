@@ -82,6 +82,14 @@ export interface HeaderSetting {
   readonly mayLead?: boolean;
 }
 
+/** In any letter case. */
+export function isAmong(text: string, words: readonly string[]): boolean {
+  return words.some(
+    (word) =>
+      word.length === text.length && word.toLowerCase() === text.toLowerCase(),
+  );
+}
+
 export interface OneLineHeader {
   /** The mnemonic of its BSTART. */
   readonly start: string;

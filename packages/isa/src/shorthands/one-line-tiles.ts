@@ -27,6 +27,7 @@ import {
 import {
   attributeDescriptors,
   type HeaderSetting,
+  isAmong,
   type OneLineHeader,
 } from "./one-line-headers.ts";
 
@@ -72,6 +73,9 @@ const boundLabels: Readonly<Record<Bound, readonly string[]>> = {
 
 function tileHeader(dialect: Dialect, operation: TileOperation): TileHeader {
   const { name, bounds, attributes } = operation;
+  const settings = attributes.flatMap((each) =>
+    settingsOf(each, operation, dialect),
+  );
   return {
     operation,
     start: `BSTART.${operation.engine}`,
@@ -81,11 +85,8 @@ function tileHeader(dialect: Dialect, operation: TileOperation): TileHeader {
       .map((other) => other.slice(name.length + 1)),
     boundLabels: bounds.map((bound, at) => [`LB${at}`, ...boundLabels[bound]]),
     standIn: bounds[0] === "valid columns" ? "Col" : undefined,
-    settings: [
-      firstType,
-      ...attributes.flatMap((each) => settingsOf(each, operation, dialect)),
-    ],
-    objection: (word) => objectionTo(word, operation, dialect),
+    settings: [firstType, ...settings],
+    objection: (word) => objectionTo(word, operation, settings, dialect),
   };
 }
 
@@ -191,20 +192,16 @@ const vocabulary = [anyLayout, secondType, padding, byte, comparison, rounding, 
 /** Why the operation does not take a word that another might. */
 function objectionTo(
   text: string,
-  operation: TileOperation,
+  { name, attributes }: TileOperation,
+  settings: readonly HeaderSetting[],
   dialect: Dialect,
 ): string | undefined {
   const word = text.replace(/\.canon$/i, "");
-  const has = ({ words }: HeaderSetting): boolean =>
-    words.some((each) => each.toLowerCase() === word.toLowerCase());
+  const has = ({ words }: HeaderSetting) => isAmong(word, words);
 
   const known = vocabulary.find(has);
   if (!known) return typeSpelling.objection?.(text);
 
-  const { name, attributes } = operation;
-  const settings = attributes.flatMap((each) =>
-    settingsOf(each, operation, dialect),
-  );
   const own = settings.find(({ subject }) => subject === known.subject);
   if (!own) return `${name} takes no ${known.subject}`;
 

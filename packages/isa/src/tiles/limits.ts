@@ -1,6 +1,6 @@
 /** How many tiles there are, and how large. */
 
-/** In bytes, but for the depth of a hand. */
+/** `depth` is how many tiles a hand holds. The others are sizes in bytes. */
 export const tileLimits = {
   depth: 16,
   smallest: 256,

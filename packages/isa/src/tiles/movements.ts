@@ -22,7 +22,7 @@ function movement(
   };
 }
 
-/** An offset counts bytes, so it cannot name half of one. */
+/** The types of a gather or scatter. Its offsets count bytes, so they cannot reach a 4-bit element. */
 const types = allTypes.filter(({ bits }) => bits >= 8);
 
 // biome-ignore format: a line each

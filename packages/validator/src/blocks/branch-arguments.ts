@@ -13,12 +13,7 @@ import {
 } from "@linx/isa";
 import { startOf } from "./contents.ts";
 
-interface Wording {
-  readonly what: string;
-  readonly help: string;
-}
-
-const wordings: Readonly<Record<BranchArgument, Wording>> = {
+const wordings: Record<BranchArgument, { what: string; help: string }> = {
   setret: {
     what: "return address",
     help: "put `setret LABEL` straight after the header, or write `ra=LABEL` on it",

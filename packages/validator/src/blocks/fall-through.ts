@@ -43,7 +43,7 @@ export function checkFallsThrough(
   illegal: ReadonlySet<number>,
 ): Finding[] {
   const { image } = table;
-  const candidates = rowsWhere(table, (row) => {
+  const candidates = table.rowsWhere((row) => {
     if (!fallsOff(table, row)) return false;
     const block = table.block(row);
     const before = row > 0 ? table.block(row - 1) : undefined;
@@ -53,7 +53,7 @@ export function checkFallsThrough(
 
   const isReached = reachedFromSymbols(table);
   const isXb = (row: number) => table.head(row).kind === blockKinds.XB;
-  const hasCrossCalls = rowsWhere(table, isXb).length > 0;
+  const hasCrossCalls = table.rowsWhere(isXb).length > 0;
   return candidates
     .filter((row) => isReached[row])
     .map((row) => table.block(row))
@@ -70,15 +70,6 @@ export function checkFallsThrough(
         isAdvice: true,
       };
     });
-}
-
-function rowsWhere(
-  { length }: BlockTable,
-  test: (row: number) => boolean,
-): number[] {
-  const rows: number[] = [];
-  for (let row = 0; row < length; row++) if (test(row)) rows.push(row);
-  return rows;
 }
 
 function fallsOff(table: BlockTable, row: number): boolean {
@@ -149,7 +140,7 @@ function mayEndProgram({ kind, instructions }: Block): boolean {
 function reachedFromSymbols(table: BlockTable): Uint8Array {
   const graph = Graph.of(table);
   const isReached = new Uint8Array(table.length);
-  const worklist = rowsWhere(table, (row) => {
+  const worklist = table.rowsWhere((row) => {
     const entrance = graph.entrance(row);
     return entrance === "start" || entrance === "function";
   });

@@ -73,16 +73,12 @@ export function rowsToCheck({ table, branchTargets }: Recovery): number[] {
   const isValid = (target: number | undefined): boolean =>
     target === undefined || branchTargets.has(target);
 
-  const rows: number[] = [];
-  for (let row = 0; row < table.length; row++) {
-    const passes =
-      table.isPredecoded(row) &&
-      contents.passes(row) &&
-      isValid(table.target(row)) &&
-      isValid(table.returnPoint(row));
-    if (!passes) rows.push(row);
-  }
-  return rows;
+  const passes = (row: number): boolean =>
+    table.isPredecoded(row) &&
+    contents.passes(row) &&
+    isValid(table.target(row)) &&
+    isValid(table.returnPoint(row));
+  return table.rowsWhere((row) => !passes(row));
 }
 
 class ContentsFilter {

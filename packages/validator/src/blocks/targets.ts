@@ -25,21 +25,7 @@ export function checkTargets(
   { branchTargets }: Recovery,
   block: Block,
 ): Finding[] {
-  const returnPoint = returnPointOf(image, block);
-  const edges = [
-    {
-      what: block.branch === "FALL" ? "fixup" : "target",
-      from: block.address,
-      to: isNullCall(image, block) ? undefined : block.target,
-    },
-    {
-      what: "return point",
-      from: returnPoint?.setret.address ?? 0,
-      to: returnPoint?.address,
-    },
-  ];
-
-  return edges.flatMap(({ what, from, to }): Finding | [] => {
+  const check = (what: string, from: number, to?: number): Finding | [] => {
     if (to === undefined || branchTargets.has(to)) return [];
     const isInCode = image.sectionAt(to) !== undefined;
     return {
@@ -50,7 +36,14 @@ export function checkTargets(
         ? "put a header, such as BSTART.STD, after the label; a separated body is reached only by B.TEXT"
         : "name a label in a code section, such as .text",
     };
-  });
+  };
+
+  const what = block.branch === "FALL" ? "fixup" : "target";
+  const back = returnPointOf(image, block);
+  return [
+    isNullCall(image, block) ? [] : check(what, block.address, block.target),
+    back ? check("return point", back.setret.address, back.address) : [],
+  ].flat();
 }
 
 export function checkBodyTarget(

@@ -1,7 +1,12 @@
 /** A contiguous access, `[base, lc0<<2, offset]`, needs the same base and offset in all lanes. */
-import type { Bindings, BodyStep, Finding, Mark } from "@linx/blocks";
 import {
-  ggpr,
+  type Bindings,
+  type BodyStep,
+  type Finding,
+  fixedBoundOf,
+  type Mark,
+} from "@linx/blocks";
+import {
   laneAccessOf,
   maxLanes,
   type Source,
@@ -31,7 +36,9 @@ export function checkContiguousInFlatGroups(
   bindings: Bindings,
   header: Mark,
 ): Finding[] {
-  if (!bindings.flatGroups || hasWholeRows(bindings)) return [];
+  // If every row ends with a group, for any number of lanes, then no group spans rows.
+  const hasWholeRows = (fixedBoundOf(bindings, 0) ?? 1) % maxLanes === 0;
+  if (!bindings.flatGroups || hasWholeRows) return [];
   return mustBeUniform(step)
     .filter((source) => source.file === "counter" && source.dimension > 0)
     .map((source) => ({
@@ -41,10 +48,4 @@ export function checkContiguousInFlatGroups(
       help: "remove DR from the header",
       isAdvice: true,
     }));
-}
-
-/** Whether every row ends with a group, for any number of lanes. */
-function hasWholeRows({ dimensions }: Bindings): boolean {
-  const row = dimensions.findLast(({ dimension }) => dimension === 0);
-  return row?.register === ggpr.zero && row.offset % maxLanes === 0;
 }

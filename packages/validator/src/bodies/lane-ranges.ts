@@ -18,12 +18,11 @@ import {
   bindingsOf,
   endOf,
   type Finding,
+  fixedBoundOf,
   type Mark,
 } from "@linx/blocks";
 import { sizeText } from "@linx/diagnostics";
 import {
-  boundLimits,
-  ggpr,
   type LaneRules,
   maxLanes,
   nodesOf,
@@ -71,7 +70,7 @@ export function checkLaneRanges(
   const header = headerOf(block);
   const context = { rules: block.kind.rules, header, bindings, known };
   const bounds = [0, 1, 2].map(
-    (at) => known.bounds[at] ?? boundInHeader(bindings, at),
+    (at) => known.bounds[at] ?? fixedBoundOf(bindings, at),
   );
   if (bounds.includes(0)) return [];
 
@@ -89,17 +88,6 @@ export function checkLaneRanges(
 
 function reachesTile({ accesses }: BodyStep): boolean {
   return accesses.some(({ space }) => space === "local");
-}
-
-function boundInHeader(
-  { dimensions }: Bindings,
-  at: number,
-): number | undefined {
-  const set = dimensions.findLast(({ dimension }) => dimension === at);
-  if (!set) return 1;
-  return set.register === ggpr.zero
-    ? set.offset & boundLimits.largest
-    : undefined;
 }
 
 /** By dimension, the numbers with which the body compares its counter. */

@@ -18,7 +18,7 @@ import { effectsOf } from "@linx/isa";
 /** How many blocks from the start of a program are followed for the sake of T and U alone. */
 const openingBlocks = 256;
 
-/** Reads of an unwritten T or U aside. */
+/** Whether it may break a flow rule, other than by reading a T or U that nothing has written. */
 export function mayBreakFlowRule({ kind, header }: Block): boolean {
   if (kind.model !== "template") return kind.model !== "scalar";
   return header !== undefined && effectsOf(header)[0]?.op === "perform";

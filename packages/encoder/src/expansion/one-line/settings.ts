@@ -1,5 +1,5 @@
 /** What stands between the angle brackets of a one-line header. */
-import type { HeaderSetting, OneLineHeader } from "@linx/isa";
+import { type HeaderSetting, isAmong, type OneLineHeader } from "@linx/isa";
 import type { Angles, Expression, Labelled, Name, Operand } from "@linx/parser";
 import { expected, Fault } from "../../matching/mismatch.ts";
 
@@ -40,24 +40,19 @@ export function readSettings(
     wordsFor: (instruction) =>
       [...chosen]
         .filter(([{ goesTo }]) => goesTo === instruction)
-        .filter(([{ silent = [] }, word]) => !isAmong(word, silent))
+        .filter(([{ silent = [] }, word]) => !isAmong(word.name, silent))
         .map(([, word]) => word),
   };
 }
 
 export function takes({ words }: HeaderSetting, word: Name): boolean {
-  return isAmong(word, words);
-}
-
-function isAmong({ name }: Name, words: readonly string[]): boolean {
-  return words.some(
-    (word) =>
-      word.length === name.length && word.toLowerCase() === name.toLowerCase(),
-  );
+  return isAmong(word.name, words);
 }
 
 function dimensionOf({ boundLabels }: OneLineHeader, label: Name): number {
-  const dimension = boundLabels.findIndex((labels) => isAmong(label, labels));
+  const dimension = boundLabels.findIndex((labels) =>
+    isAmong(label.name, labels),
+  );
   if (dimension >= 0) return dimension;
 
   const choices = boundLabels.map(
@@ -72,7 +67,9 @@ function withStandIn(
 ): Settings["bounds"] {
   if (bounds[0] || !standIn) return bounds;
 
-  const first = bounds.find((each) => each && isAmong(each.label, [standIn]));
+  const first = bounds.find(
+    (each) => each && isAmong(each.label.name, [standIn]),
+  );
   const others = bounds.map((each) => (each === first ? undefined : each));
   return [first, ...others.slice(1)];
 }

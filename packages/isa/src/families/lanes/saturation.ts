@@ -35,7 +35,7 @@ function termOf(
   return { high, low: op.shl(value, shift), signed, bits: bits + shift };
 }
 
-/** Nothing without `sat`. */
+/** Gives the clamped sum or difference. It is undefined unless the instruction says `sat`. */
 export const saturatedSum: Operand<
   ((subtracts: boolean) => Expression) | undefined
 > = {
