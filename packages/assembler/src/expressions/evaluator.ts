@@ -38,6 +38,16 @@ export interface RelocatableValue {
   readonly modifier?: string;
 }
 
+/** Sets every property, so that all values have one hidden class in V8. */
+function relocatable(
+  addend: bigint,
+  plus?: Address,
+  minus?: Address,
+  modifier?: string,
+): RelocatableValue {
+  return { addend, plus, minus, modifier };
+}
+
 export type Result = RelocatableValue | Problem;
 
 export function isProblem(result: Result): result is Problem {
@@ -95,7 +105,7 @@ export class Evaluator {
   #reduce(term: Term): Result {
     switch (term.kind) {
       case "number":
-        return { addend: wrap(term.value) };
+        return relocatable(wrap(term.value));
       case "symbol":
         return this.#symbol(term);
       case "unary":
@@ -112,9 +122,9 @@ export class Evaluator {
     const { definition } = symbol;
     switch (definition?.kind) {
       case "constant":
-        return { addend: definition.value };
+        return relocatable(definition.value);
       case "place":
-        return { addend: 0n, plus: { symbol, place: definition } };
+        return relocatable(0n, { symbol, place: definition });
       case "term":
         return this.#equated(term, definition);
       case "common":
@@ -128,7 +138,7 @@ export class Evaluator {
       const message = `the local label \`${name}\` is not defined`;
       return { code: "symbol", message, span: term, undefinedSymbol: name };
     }
-    return { addend: 0n, plus: { symbol } };
+    return relocatable(0n, { symbol, place: undefined });
   }
 
   #equated(
@@ -151,7 +161,7 @@ export class Evaluator {
 
     // An alias of a label is a label, with a binding of its own.
     const place = placeOf(result);
-    return place ? { addend: 0n, plus: { symbol, place } } : result;
+    return place ? relocatable(0n, { symbol, place }) : result;
   }
 
   #unary({ operator, operand }: UnaryTerm): Result {
@@ -161,7 +171,7 @@ export class Evaluator {
 
     const constant = constantOf(value);
     if (constant === undefined) return notConstant(operator, value, operand);
-    return { addend: wrap(unaryOperations[operator](constant)) };
+    return relocatable(wrap(unaryOperations[operator](constant)));
   }
 
   #binary(term: BinaryTerm): Result {
@@ -179,7 +189,7 @@ export class Evaluator {
     if (comparisons.has(operator) && left.plus && !right.modifier) {
       const distance = constantOf(this.#sum(left, negate(right), term));
       if (distance !== undefined)
-        return { addend: binaryOperations[operator](distance, 0n) };
+        return relocatable(binaryOperations[operator](distance, 0n));
     }
 
     const a = constantOf(left);
@@ -189,7 +199,7 @@ export class Evaluator {
 
     const message = whyUndefined(operator, b);
     if (message) return { code: "expression", message, span: term.right };
-    return { addend: wrap(binaryOperations[operator](a, b)) };
+    return relocatable(wrap(binaryOperations[operator](a, b)));
   }
 
   #sum(left: RelocatableValue, right: RelocatableValue, span: Span): Result {
@@ -223,12 +233,7 @@ export class Evaluator {
     if (pluses.length > 1 || minuses.length > 1) {
       return { code: "expression", message: "cannot add two addresses", span };
     }
-    return {
-      addend: wrap(addend),
-      plus: pluses[0],
-      minus: minuses[0],
-      modifier,
-    };
+    return relocatable(wrap(addend), pluses[0], minuses[0], modifier);
   }
 
   #cancels(a: Address, b: Address): boolean {
@@ -244,7 +249,7 @@ export class Evaluator {
     const value = this.evaluate(operand);
     if (isProblem(value)) return value;
     const { addend, plus, minus } = value;
-    if (!value.modifier) return { addend, plus, minus, modifier };
+    if (!value.modifier) return relocatable(addend, plus, minus, modifier);
 
     const message = `\`${modifier}\` and \`${value.modifier}\` cannot be combined`;
     return { code: "expression", message, span: operand };
@@ -256,7 +261,7 @@ function offsetIn({ place }: Address): number {
 }
 
 function negate({ addend, plus, minus }: RelocatableValue): RelocatableValue {
-  return { addend: wrap(-addend), plus: minus, minus: plus };
+  return relocatable(wrap(-addend), minus, plus);
 }
 
 function notConstant(

@@ -65,6 +65,10 @@ export function isExported({ binding }: SourceSymbol): boolean {
   return binding === "global" || binding === "weak";
 }
 
+export function isListed(symbol: SourceSymbol): boolean {
+  return isExported(symbol) || (!symbol.isTemporary && !!symbol.definition);
+}
+
 export class SymbolTable {
   /** In the order of their definitions. */
   readonly commons: SourceSymbol[] = [];
@@ -82,6 +86,14 @@ export class SymbolTable {
 
   all(): Iterable<SourceSymbol> {
     return this.#named.values();
+  }
+
+  /** Those that the object lists, or whose definitions may have errors. Plain `.L` labels are left out. */
+  significant(): SourceSymbol[] {
+    return [...this.all()].filter(
+      (symbol) =>
+        isListed(symbol) || symbol.size || symbol.definition?.kind === "term",
+    );
   }
 
   isDefined(name: string): boolean {
@@ -110,7 +122,13 @@ export class SymbolTable {
         const earlier = symbol.definedAt;
         throw new Refusal({ code: "symbol", message, span: name, earlier });
       }
-      symbol = this.#supersede(symbol);
+
+      // Earlier uses keep the old symbol, and so the value that it had then.
+      const old = symbol;
+      symbol = { ...old };
+      this.#named.set(old.name, symbol);
+      old.isTemporary = true;
+      old.binding = undefined;
     }
 
     symbol.definition = definition;
@@ -126,15 +144,6 @@ export class SymbolTable {
     const kind = "place" as const;
     const label = { kind, section, offset, fragments, start, end };
     this.define(name, label).definedAt = label;
-  }
-
-  /** Earlier uses keep the old symbol, and so the value that it had then. */
-  #supersede(old: SourceSymbol): SourceSymbol {
-    const successor = { ...old };
-    this.#named.set(old.name, successor);
-    old.isTemporary = true;
-    old.binding = undefined;
-    return successor;
   }
 
   numbered({ label, direction }: NumericLabelReference): SourceSymbol {

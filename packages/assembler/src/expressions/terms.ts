@@ -44,8 +44,8 @@ export function bind(
   symbols: SymbolTable,
   section: SectionBuilder,
 ): Term {
-  const { start, end } = expression;
-  switch (expression.kind) {
+  const { kind, start, end } = expression;
+  switch (kind) {
     case "number":
       return expression;
     case "name": {
@@ -58,15 +58,18 @@ export function bind(
       const symbol = symbols.numbered(expression);
       return { kind: "symbol", symbol, start, end };
     }
-    case "unary":
+    case "unary": {
+      const operand = bind(expression.operand, symbols, section);
+      return { kind, operator: expression.operator, operand, start, end };
+    }
     case "modified": {
       const operand = bind(expression.operand, symbols, section);
-      return { ...expression, operand };
+      return { kind, modifier: expression.modifier, operand, start, end };
     }
     case "binary": {
       const left = bind(expression.left, symbols, section);
       const right = bind(expression.right, symbols, section);
-      return { ...expression, left, right };
+      return { kind, operator: expression.operator, left, right, start, end };
     }
   }
 }

@@ -34,7 +34,9 @@ export class InstructionFixups {
   readonly #sections: SectionBuilder[] = [];
   readonly #templates: EncodingTemplate[] = [];
   /** The usual operand, a bare symbol, is stored without a term around it. */
-  readonly #operands: (SourceSymbol | Operands)[] = [];
+  readonly #firstTerms: (SourceSymbol | Term)[] = [];
+  /** Only where there is more to them than the first term. */
+  readonly #operands: (Operands | undefined)[] = [];
 
   get length(): number {
     return this.#templates.length;
@@ -48,13 +50,13 @@ export class InstructionFixups {
   ): number {
     const { terms, check, isOfPseudo } = operands;
     const term = terms[0] as Term;
-    const isBare =
-      term.kind === "symbol" && terms.length === 1 && !check && !isOfPseudo;
+    const hasMore = terms.length > 1 || check || isOfPseudo;
     const { offset, fragments } = section.here();
     this.#spans.add(offset, fragments, term);
     this.#sections.push(section);
     this.#templates.push(template);
-    this.#operands.push(isBare ? term.symbol : operands);
+    this.#firstTerms.push(term.kind === "symbol" ? term.symbol : term);
+    this.#operands.push(hasMore ? operands : undefined);
 
     const { wider, layout } = template.form;
     if (wider) section.addFragment(layout.size, true);
@@ -93,13 +95,7 @@ export class InstructionFixups {
     // A relaxable instruction has one fixup, its target.
     const slot = template.slots[0] as Slot;
     const term = this.#term(row, 0);
-    const value = resolveFixup(
-      template,
-      slot.operand,
-      term,
-      this.place(row),
-      evaluator,
-    );
+    const value = resolveFixup(template, 0, term, this.place(row), evaluator);
     if (typeof value === "object") return "role" in value;
     return !slot.fit(
       margin ? BigInt(value) + (value < 0 ? -margin : margin) : value,
@@ -121,16 +117,10 @@ export class InstructionFixups {
     for (let index = 0; index < slots.length && !problem; index++) {
       const slot = slots[index] as Slot;
       const term = this.#term(row, index);
-      const value = resolveFixup(
-        template,
-        slot.operand,
-        term,
-        place,
-        evaluator,
-      );
+      const value = resolveFixup(template, index, term, place, evaluator);
 
       if (typeof value !== "object") {
-        problem = this.#fullOperands(row)?.check?.(BigInt(value));
+        problem = this.#operands[row]?.check?.(BigInt(value));
         if (!problem && !slot.fit(value, bits))
           problem = slot.misfit(value, term);
       } else if ("role" in value) {
@@ -153,7 +143,7 @@ export class InstructionFixups {
   /** A target such as `. + 8`, which counts bytes of code and so assumes the instructions' lengths. */
   countedTarget(row: number, evaluator: Evaluator): Term | undefined {
     const { form, slots } = this.#template(row);
-    if (this.#fullOperands(row)?.isOfPseudo || classOf(form) === "branch")
+    if (this.#operands[row]?.isOfPseudo || classOf(form) === "branch")
       return undefined;
 
     const terms = slots.map((_, index) => this.#term(row, index));
@@ -173,14 +163,10 @@ export class InstructionFixups {
     return this.#templates[row] as EncodingTemplate;
   }
 
-  #fullOperands(row: number): Operands | undefined {
-    const stored = this.#operands[row] as SourceSymbol | Operands;
-    return "terms" in stored ? stored : undefined;
-  }
-
   #term(row: number, index: number): Term {
-    const stored = this.#operands[row] as SourceSymbol | Operands;
-    if ("terms" in stored) return stored.terms[index] as Term;
+    const stored = this.#firstTerms[row] as SourceSymbol | Term;
+    if (index > 0) return this.#operands[row]?.terms[index] as Term;
+    if ("kind" in stored) return stored;
 
     const { start, end } = this.#spans.span(row);
     return { kind: "symbol", symbol: stored, start, end };

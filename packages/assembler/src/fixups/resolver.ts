@@ -5,7 +5,7 @@
  *     BSTART COND, .Lloop           a distance, if the label is in this section
  *     BSTART CALL, printf           a relocation, for the linker
  */
-import type { EncodingTemplate } from "@linx/encoder";
+import type { EncodingTemplate, Slot } from "@linx/encoder";
 import {
   type Form,
   type Immediate,
@@ -30,8 +30,8 @@ interface NeededRelocation {
 }
 
 export function resolveFixup(
-  { form, types }: EncodingTemplate,
-  operand: Immediate,
+  { form, types, slots }: EncodingTemplate,
+  slot: number,
   term: Term,
   place: SectionPlace,
   evaluator: Evaluator,
@@ -39,6 +39,7 @@ export function resolveFixup(
   const value = evaluator.evaluate(term);
   if (isProblem(value)) return value;
 
+  const { operand } = slots[slot] as Slot;
   // A relative operand takes a literal for the distance itself, and a named constant for an address.
   const { plus, minus, modifier, addend } = value;
   const isNumber = operand.relative

@@ -8,7 +8,11 @@ import {
   type Section,
 } from "@linx/elf";
 import type { Evaluator } from "../expressions/evaluator.ts";
-import { isExported, type SourceSymbol } from "../expressions/symbols.ts";
+import {
+  isExported,
+  isListed,
+  type SourceSymbol,
+} from "../expressions/symbols.ts";
 import type {
   RelocationList,
   SourceRelocation,
@@ -43,15 +47,10 @@ export function buildObject(
 
   const context = { sectionOf, evaluator, problems: assembly.problems };
   const symbols = new Map<Base, ElfSymbol | undefined>();
-  for (const symbol of assembly.symbols.all()) {
-    const isListed =
-      isExported(symbol) || (symbol.definition && !symbol.isTemporary);
+  for (const symbol of assembly.symbols.significant()) {
     // An unlisted symbol is converted for the errors in its definition alone.
-    if (!isListed && !symbol.size && symbol.definition?.kind !== "term")
-      continue;
-
     const converted = toElfSymbol(symbol, context);
-    if (converted && isListed) symbols.set(symbol, converted);
+    if (converted && isListed(symbol)) symbols.set(symbol, converted);
   }
 
   const labelAt = (place: SectionPlace, name: string): ElfSymbol =>

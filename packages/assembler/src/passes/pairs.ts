@@ -20,19 +20,21 @@ import type {
 import type { Problem } from "../problems.ts";
 import { offsetOf, type SectionBuilder } from "../sections/builder.ts";
 import type { Assembly } from "../state/assembly.ts";
-import { ReachingDefinitions } from "./reaching-definitions.ts";
+import {
+  isEntry,
+  isRelocated,
+  ReachingDefinitions,
+} from "./reaching-definitions.ts";
 
 export function pairLowParts(
   assembly: Assembly,
   relocations: RelocationList,
 ): void {
-  const lows = relocations.all.filter(
-    ({ type, role }) => role && type.formula === "low",
-  );
-  if (lows.length === 0) return;
+  let pairing: Pairing | undefined;
+  for (const low of relocations.all) {
+    if (!low.role || low.type.formula !== "low") continue;
 
-  const pairing = new Pairing(assembly, relocations);
-  for (const low of lows) {
+    pairing ??= new Pairing(assembly, relocations);
     const found = pairing.highOf(low);
     if ("code" in found) assembly.problems.add(found);
     else low.high = found;
@@ -63,20 +65,19 @@ class Pairing {
       const { place, type, target, addend } = relocation;
       const { highs, flow } = this.#of(place.section);
       if (type.formula === "high") highs.set(offsetOf(place), relocation);
-      flow.noteRelocation(offsetOf(place));
+      flow.note(offsetOf(place), isRelocated);
 
       // Code whose address is taken may be entered from anywhere. Low parts and debugging information do not count.
       const takesAddress =
         type.formula !== "low" && place.section.header.flags.alloc;
-      if (takesAddress && target?.place?.section.header.flags.execute)
-        this.#of(target.place.section).flow.noteEntry(
-          offsetOf(target.place) + Number(addend),
-        );
+      const to = takesAddress ? target?.place : undefined;
+      if (to?.section.header.flags.execute)
+        this.#of(to.section).flow.note(offsetOf(to) + Number(addend), isEntry);
     }
-    for (const symbol of symbols.all()) {
+    for (const symbol of symbols.significant()) {
       const { definition } = symbol;
       if (isExported(symbol) && definition?.kind === "place")
-        this.#of(definition.section).flow.noteEntry(offsetOf(definition));
+        this.#of(definition.section).flow.note(offsetOf(definition), isEntry);
     }
     for (let row = 0; row < instructions.length; row++) {
       if (classOf(instructions.form(row)) !== "branch") continue;
@@ -88,11 +89,10 @@ class Pairing {
   highOf(low: SourceRelocation): SourceRelocation | Problem {
     const { highs, flow } = this.#of(low.place.section);
     const offset = offsetOf(low.place);
-    const labelled = this.#labelledBy(low);
-    // The second test is a fast path for the third.
+    // The first test is a fast path for the last.
     const matches = (high: SourceRelocation): boolean =>
-      high === labelled ||
       (isSpelledAlike(high, low) && isOfGot(high) === isOfGot(low)) ||
+      high === this.#labelledBy(low) ||
       targetOf(high) === targetOf(low);
 
     // Fast path: the `addtpc` comes just before, so no control-flow graph is needed.
@@ -104,6 +104,7 @@ class Pairing {
     )
       return previous;
 
+    const labelled = this.#labelledBy(low);
     const origins = flow.originsOfBase(offset).map((each) => highs.get(each));
     const known = origins.filter((high) => high !== undefined);
     const isComplete = known.length > 0 && known.length === origins.length;
@@ -169,12 +170,8 @@ const ambiguous =
   "is ambiguous: its register may come from more than one `addtpc`, and each needs a low part of its own";
 
 function problemAt({ span }: SourceRelocation, complaint: string): Problem {
+  const message = `this low part ${complaint}`;
   const help =
     "put a label on the `addtpc` and name that: `1: addtpc %tpcrel_hi(x), ->t`, then `addi t#1, %tpcrel_lo(1b), ->a0`";
-  return {
-    code: "expression",
-    message: `this low part ${complaint}`,
-    span,
-    help,
-  };
+  return { code: "expression", message, span, help };
 }

@@ -24,7 +24,6 @@ import {
   type Source,
   sourcesOf,
 } from "@linx/isa";
-
 import type { SectionBuilder } from "../sections/builder.ts";
 
 /** In place of an instruction: the value may come from code that the search cannot see. */
@@ -32,10 +31,10 @@ const elsewhere = -1;
 
 // The flags of an offset.
 /** Other sections or computed jumps may enter here. */
-const isEntry = 1;
+export const isEntry = 1;
 const isBranchTarget = 2;
 /** The instruction has a relocation, so its bits do not give its target. */
-const isRelocated = 4;
+export const isRelocated = 4;
 
 interface Node {
   readonly instruction: Instruction;
@@ -57,23 +56,18 @@ export class ReachingDefinitions {
   constructor(isa: InstructionSet, section: SectionBuilder) {
     this.#isa = isa;
     this.#section = section;
-
     this.#flags = new Uint8Array(section.contents.length);
   }
 
-  noteEntry(offset: number): void {
-    this.#set(offset, isEntry);
-  }
-
-  noteRelocation(offset: number): void {
-    this.#set(offset, isRelocated);
+  note(offset: number, flag: number): void {
+    this.#flags[offset] = (this.#flags[offset] ?? 0) | flag;
   }
 
   /** Call it for each branch within a body. Other branches lead only to headers, where no low part is. */
   noteBranch(offset: number): void {
     const branch = this.#decode(offset);
     const target = branch && jumpOf(branch)?.target;
-    if (target !== undefined) this.#set(target, isBranchTarget);
+    if (target !== undefined) this.note(target, isBranchTarget);
   }
 
   /** Whether the instruction at `first` is the only definition of the base of the next one, at `second`. */
@@ -122,10 +116,6 @@ export class ReachingDefinitions {
     }
     this.#origins.set(keyOf(start, base), [...origins]);
     return [...origins];
-  }
-
-  #set(offset: number, flag: number): void {
-    this.#flags[offset] = (this.#flags[offset] ?? 0) | flag;
   }
 
   #has(offset: number, flags: number): boolean {
