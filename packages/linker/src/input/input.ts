@@ -35,6 +35,8 @@ export interface InputFile {
   /** The allocated sections, less the COMDAT groups that an earlier file supplied. */
   readonly chunks: Map<Section, Chunk>;
   readonly debugChunks: Map<Section, Chunk>;
+  /** Its local labels and constants, without the nameless label of each `addtpc`. */
+  readonly locals: ElfSymbol[];
   /** For each of the object's symbols, its index in `Resolution.names`, or `notGlobal`. */
   nameNumbers: readonly number[];
 }

@@ -7,7 +7,6 @@ import {
   type Globals,
   type InputFile,
   isPresent,
-  notGlobal,
 } from "../input/input.ts";
 import { isMark } from "../input/symbol-kinds.ts";
 import type { OutputSection } from "../sections/outputs.ts";
@@ -21,9 +20,7 @@ export function makeSymbolTable(
 ): ElfSymbol[] {
   // Of two marks at one address the later counts, and that must be the input's.
   const definitions = outputs.flatMap(markLinkerData);
-  for (const file of files) {
-    if (!file.nameNumbers.includes(notGlobal)) continue;
-
+  for (const file of files.filter(({ locals }) => locals.length > 0)) {
     const own = localsOf(file);
     for (const local of own.concat(endDataRuns(own))) definitions.push(local);
   }
@@ -41,10 +38,8 @@ export function makeSymbolTable(
 /** The marks of a folded chunk are dropped, since its replacement has the same. */
 export function localsOf(file: InputFile): Definition[] {
   const locals: Definition[] = [];
-  for (const symbol of file.input.object.symbols) {
-    const { binding, type } = symbol;
-    if (binding !== "local" || type === "section" || type === "file") continue;
-    if (symbol.name === "" || isOnlyForMerging(symbol)) continue;
+  for (const symbol of file.locals) {
+    if (isOnlyForMerging(symbol)) continue;
 
     const local = defineIn(file, symbol);
     if (local && !(local.chunk?.replacement && isMark(symbol)))

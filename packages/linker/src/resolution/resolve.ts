@@ -106,7 +106,8 @@ class Resolver {
   readonly #groups = new Map<string, InputFile>();
 
   constructor(roots: readonly string[]) {
-    for (const name of roots) this.#refer(this.#entryOf(name), true);
+    for (const name of roots)
+      this.#refer(getOrInsert(this.entries, name, this.#newEntry), true);
   }
 
   add(input: LinkInput, neededFor?: string): InputFile {
@@ -115,6 +116,7 @@ class Resolver {
       neededFor,
       chunks: new Map(),
       debugChunks: new Map(),
+      locals: [],
       nameNumbers: [],
     };
     this.files.push(file);
@@ -176,10 +178,14 @@ class Resolver {
 
   /** Gives the number of the symbol's name. */
   #enter(file: InputFile, symbol: ElfSymbol): number {
-    const { name, section, binding } = symbol;
-    if (binding === "local") return notGlobal;
+    const { name, section, binding, type } = symbol;
+    if (binding === "local") {
+      if (name && type !== "section" && type !== "file")
+        file.locals.push(symbol);
+      return notGlobal;
+    }
 
-    const entry = this.#entryOf(name);
+    const entry = getOrInsert(this.entries, name, this.#newEntry);
     const chunk =
       typeof section === "string" ? undefined : file.chunks.get(section);
     if (chunk || section === "absolute" || section === "common")
@@ -188,15 +194,13 @@ class Resolver {
     return entry.number;
   }
 
-  #entryOf(name: string): Entry {
-    return getOrInsert(this.entries, name, () => ({
-      name,
-      number: this.entries.size,
-      candidate: undefined,
-      isReferenced: false,
-      isWanted: false,
-    }));
-  }
+  readonly #newEntry = (name: string): Entry => ({
+    name,
+    number: this.entries.size,
+    candidate: undefined,
+    isReferenced: false,
+    isWanted: false,
+  });
 
   #refer(entry: Entry, isStrong: boolean): void {
     if (entry.isWanted) return;

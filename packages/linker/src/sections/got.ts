@@ -30,7 +30,7 @@ export class Got {
     let size = 0;
     for (const file of files) {
       for (const chunk of file.chunks.values()) {
-        if (!isKept(chunk)) continue;
+        if (!isKept(chunk) || chunk.section.relocations.length === 0) continue;
 
         const uses = gotRoles.flatMap((role) =>
           relocationsWithRole(chunk, role),
