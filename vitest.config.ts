@@ -16,6 +16,9 @@ const garbageCollection = [
   "--min-semi-space-size=16",
 ];
 
+/** Most code is hot for only a moment, so V8 waits ten times as long as usual before it optimises. */
+const lateOptimisation = "--interrupt-budget=600000";
+
 export default defineConfig({
   test: {
     // Compiled modules can be shared only under one root.
@@ -33,7 +36,7 @@ export default defineConfig({
         "node_modules/chevrotain/lib/chevrotain.mjs",
       ),
     },
-    execArgv: garbageCollection,
+    execArgv: [...garbageCollection, lateOptimisation],
     experimental: {
       fsModuleCache: moduleCache !== undefined,
       fsModuleCachePath: moduleCache,
