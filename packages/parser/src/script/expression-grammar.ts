@@ -15,8 +15,8 @@ import {
   type Place,
   type Property,
   precedence,
+  type ScriptWord,
   type UnaryOperator,
-  type Word,
 } from "./tree.ts";
 
 /** Bounds the depth of a tree, and so of all recursion over one. */
@@ -159,7 +159,7 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
   });
 
   /** A string, or tokens with no space between them, such as `.note.GNU-stack` or `*crt?.o`. */
-  protected readonly glued = this.RULE("glued", (): Word => {
+  protected readonly glued = this.RULE("glued", (): ScriptWord => {
     return this.OR(
       choice(
         "a name or a pattern",
@@ -196,7 +196,7 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
     return this.placeOf(this.LA(0)).end === this.LA(1).startOffset;
   }
 
-  protected wordOf(token: IToken): Word {
+  protected wordOf(token: IToken): ScriptWord {
     const text = token.image.replace(/^"(.*)"$/, "$1");
     return { text, place: this.placeOf(token) };
   }

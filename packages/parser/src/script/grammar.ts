@@ -16,9 +16,9 @@ import type {
   Output,
   Pattern,
   Region,
+  ScriptWord,
   Sections,
   Selection,
-  Word,
 } from "./tree.ts";
 
 export class ScriptGrammar extends ExpressionGrammar {
@@ -303,7 +303,7 @@ export class ScriptGrammar extends ExpressionGrammar {
   });
 }
 
-function readAttributes({ text, place }: Word): string {
+function readAttributes({ text, place }: ScriptWord): string {
   if (/^[rwxail!]+$/i.test(text)) return text.toLowerCase();
 
   const message = `the attributes of a region are letters of \`rwxail\` and \`!\`, not ${quote(text)}`;

@@ -6,7 +6,7 @@ export interface Place extends Span {
   readonly source: SourceFile;
 }
 
-export interface Word {
+export interface ScriptWord {
   readonly text: string;
   readonly place: Place;
 }
@@ -15,7 +15,7 @@ export type Command = Entry | Memory | Sections | Assignment | Output;
 
 export interface Entry {
   readonly kind: "entry";
-  readonly symbol: Word;
+  readonly symbol: ScriptWord;
 }
 
 export interface Memory {
@@ -24,7 +24,7 @@ export interface Memory {
 }
 
 export interface Region {
-  readonly name: Word;
+  readonly name: ScriptWord;
   /** Such as `rx` or `rw!x`, in lower case. */
   readonly attributes: string;
   readonly origin: Expression;
@@ -39,7 +39,7 @@ export interface Sections {
 /** `x += 1` arrives as `x = x + 1`. The target may be `.`. */
 export interface Assignment {
   readonly kind: "assignment";
-  readonly target: Word;
+  readonly target: ScriptWord;
   readonly value: Expression;
   readonly isProvided: boolean;
 }
@@ -49,18 +49,18 @@ export const discard = "/DISCARD/";
 
 export interface Output {
   readonly kind: "output";
-  readonly name: Word;
+  readonly name: ScriptWord;
   readonly address?: Expression;
   readonly isNoLoad: boolean;
   readonly alignment?: Expression;
   readonly contents: readonly (Assignment | Selection)[];
-  readonly region?: Word;
+  readonly region?: ScriptWord;
 }
 
 /** `*(.text .text.*)` */
 export interface Selection {
   readonly kind: "selection";
-  readonly file: Word;
+  readonly file: ScriptWord;
   readonly patterns: readonly Pattern[];
   readonly isKept: boolean;
 }
