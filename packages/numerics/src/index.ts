@@ -4,21 +4,10 @@
  */
 
 export * from "./arithmetic.ts";
-export * from "./comparison.ts";
 export * from "./conversion.ts";
 export { exponential } from "./exponential.ts";
 export { flag, flagsOfNaNs, raise, type Status } from "./flags.ts";
-export {
-  absolute,
-  type Class,
-  classify,
-  type FloatFormat,
-  formats,
-  isNegative,
-  isNotANumber,
-  leastNormal,
-  negate,
-} from "./formats.ts";
+export * from "./formats.ts";
 export { logarithm } from "./logarithm.ts";
 export type { Rounding } from "./rounding.ts";
 export { storageFormats } from "./storage-formats.ts";

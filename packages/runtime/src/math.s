@@ -1,30 +1,15 @@
 # The functions of <math.h> that are one instruction each.
 
-# double sqrt(double x)
-        .weak   sqrt
-sqrt:
+        .macro  function name, operation
+        .weak   \name
+\name:
         BSTART.FP RET
-        fsqrt.fd a0, ->a0
+        \operation a0, ->a0
         setc.tgt ra
+        .endm
 
-# float sqrtf(float x)
-        .weak   sqrtf
-sqrtf:
-        BSTART.FP RET
-        fsqrt.fs a0, ->a0
-        setc.tgt ra
-
-# double fabs(double x)
-        .weak   fabs
-fabs:
-        BSTART.FP RET
-        fabs.fd a0, ->a0
-        setc.tgt ra
-
-# float fabsf(float x)
-        .weak   fabsf
-fabsf:
-        BSTART.FP RET
-        fabs.fs a0, ->a0
-        setc.tgt ra
+        function sqrt,  fsqrt.fd                # double sqrt(double x)
+        function sqrtf, fsqrt.fs                # float sqrtf(float x)
+        function fabs,  fabs.fd                 # double fabs(double x)
+        function fabsf, fabs.fs                 # float fabsf(float x)
         BSTOP

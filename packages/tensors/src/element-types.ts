@@ -56,24 +56,19 @@ export function isElementType(name: string): name is ElementType {
   return Object.hasOwn(elementTypes, name);
 }
 
-const typesOfArrays: Readonly<Record<string, ElementType>> = {
-  Int8Array: "i8",
-  Int16Array: "i16",
-  Int32Array: "i32",
-  BigInt64Array: "i64",
-  Uint8Array: "u8",
+/** The typed arrays that no row above has. */
+const otherArrays: Readonly<Record<string, ElementType>> = {
   Uint8ClampedArray: "u8",
-  Uint16Array: "u16",
-  Uint32Array: "u32",
-  BigUint64Array: "u64",
   Float16Array: "f16",
-  Float32Array: "f32",
-  Float64Array: "f64",
 };
 
 /** By name, because a test runner's typed arrays may come from another realm. */
 export function typeOfArray(array: object): ElementType | undefined {
-  return typesOfArrays[Reflect.get(array, Symbol.toStringTag)];
+  const name = Reflect.get(array, Symbol.toStringTag);
+  const own = elementTypeNames.find(
+    (at) => elementTypes[at].array.name === name,
+  );
+  return own ?? otherArrays[name];
 }
 
 export function parseInteger(text: string): bigint {
