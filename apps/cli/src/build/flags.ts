@@ -2,14 +2,19 @@
 import type { LinkOptions } from "@linx/toolchain";
 import type { Format } from "../host/reports.ts";
 import { write } from "../host/terminal.ts";
-import { findOperands, type LinkFlags, readScripts } from "./link-inputs.ts";
-import { type SourceFlags, Sources } from "./sources.ts";
+import { findOperands, readScripts } from "./link-inputs.ts";
+import { Sources } from "./sources.ts";
 
 /** Commander's names for the flags. Most are the library's own. */
 export interface Flags
-  extends Omit<LinkOptions, "files" | "symbols" | "runtime">,
-    LinkFlags,
-    SourceFlags {
+  extends Omit<LinkOptions, "files" | "symbols" | "runtime"> {
+  readonly includeFolder?: readonly string[];
+  readonly define?: readonly string[];
+  readonly libraryPath?: readonly string[];
+  readonly script?: readonly string[];
+  readonly Ttext?: bigint;
+  readonly undefined?: readonly string[];
+  readonly printGcSections?: boolean;
   readonly format: Format;
   readonly defsym?: Record<string, bigint>;
   readonly nostdlib?: boolean;

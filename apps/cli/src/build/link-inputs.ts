@@ -3,14 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { InputFile } from "@linx/toolchain";
 import { FileError, readInput } from "../host/files.ts";
-
-export interface LinkFlags {
-  readonly libraryPath?: readonly string[];
-  readonly script?: readonly string[];
-  readonly Ttext?: bigint;
-  readonly undefined?: readonly string[];
-  readonly printGcSections?: boolean;
-}
+import type { Flags } from "./flags.ts";
 
 /** Flags that act at their position among the files, and so are passed on as operands. */
 export const positionalFlags = /^--(?:library=|(?:no-)?whole-archive$)/;
@@ -22,16 +15,11 @@ export function asFileOperand(path: string): string {
   return positionalFlags.test(path) ? `./${path}` : path;
 }
 
-export interface Operand {
-  readonly path: string;
-  readonly wholeArchive: boolean;
-}
-
 /** The files that the operands name, with each `-l` found. */
 export function findOperands(
   operands: readonly string[],
-  { libraryPath = [] }: LinkFlags,
-): Operand[] {
+  { libraryPath = [] }: Flags,
+): { path: string; wholeArchive: boolean }[] {
   let wholeArchive = false;
   return operands.flatMap((operand) => {
     if (operand === whole || operand === "--no-whole-archive") {
@@ -62,7 +50,7 @@ function findLibrary(name: string, folders: readonly string[]): string {
   });
 }
 
-export function readScripts(flags: LinkFlags): InputFile[] {
+export function readScripts(flags: Flags): InputFile[] {
   const { Ttext } = flags;
   if (Ttext === undefined) return findScripts(flags).map(readInput);
 
@@ -78,7 +66,7 @@ export function readScripts(flags: LinkFlags): InputFile[] {
 }
 
 /** A script is sought in the current folder first. */
-function findScripts({ script = [], libraryPath = [] }: LinkFlags): string[] {
+function findScripts({ script = [], libraryPath = [] }: Flags): string[] {
   return script.map((name) => {
     const elsewhere = libraryPath.map((folder) => join(folder, name));
     return [name, ...elsewhere].find(existsSync) ?? name;
@@ -88,7 +76,7 @@ function findScripts({ script = [], libraryPath = [] }: LinkFlags): string[] {
 /** All the files that a command names, none of which it may overwrite. */
 export function inputPathsOf(
   operands: readonly string[],
-  flags: LinkFlags,
+  flags: Flags,
 ): string[] {
   const files = findOperands(operands, flags).map(({ path }) => path);
   return [...files, ...findScripts(flags)];

@@ -3,19 +3,15 @@ import { dirname, isAbsolute, join } from "node:path";
 import type { InputFile, LinkOptions } from "@linx/toolchain";
 import { isRegularFile, readInput } from "../host/files.ts";
 import { write } from "../host/terminal.ts";
+import type { Flags } from "./flags.ts";
 import { needsPreprocessor, preprocess } from "./preprocessor.ts";
-
-export interface SourceFlags {
-  readonly includeFolder?: readonly string[];
-  readonly define?: readonly string[];
-}
 
 /** Reads the sources of one command, and remembers what they include. */
 export class Sources {
-  readonly #flags: SourceFlags;
+  readonly #flags: Flags;
   readonly #included = new Set<string>();
 
-  constructor(flags: SourceFlags) {
+  constructor(flags: Flags) {
     this.#flags = flags;
   }
 

@@ -1,47 +1,44 @@
 /** The commands that build and check. */
-import { Option } from "commander";
 import { assembleFile, checkFiles, linkFiles } from "../build/build.ts";
-import { example, type Invocation } from "./definition.ts";
 import {
-  withBuildFlags,
-  withLibraryFlags,
-  withLinkFlags,
-} from "./shared-flags.ts";
+  example,
+  type FlagRow,
+  type Invocation,
+  withFlags,
+} from "./definition.ts";
+import { buildFlags, libraryFlags, linkFlags } from "./shared-flags.ts";
+
+// biome-ignore format: a table
+const asFlags: readonly FlagRow[] = [
+  ...buildFlags,
+  ["--listing <file>",    "write each line beside its bytes (also -al=FILE)"],
+  ["--MD <file>",         "write the files that were read, as a rule for Make (also -MD)"],
+  ["--no-check",          "do not check blocks"],
+  ["-W, --no-warn",       "print no warnings"],
+  ["-o, --output <file>", "the object to write", { default: "a.out" }],
+];
 
 export function defineAs({ linx, finish }: Invocation): void {
-  withBuildFlags(linx.command("as"))
-    .option(
-      "--listing <file>",
-      "write each line beside its bytes (also -al=FILE)",
-    )
-    .option(
-      "--MD <file>",
-      "write the files that were read, as a rule for Make (also -MD)",
-    )
+  withFlags(linx.command("as"), asFlags)
     .description("assemble a source file into an object, and check its blocks")
     .argument("<file>", "assembly source, or - for standard input")
-    .option("--no-check", "do not check blocks")
-    .option("-W, --no-warn", "print no warnings")
-    .option("-o, --output <file>", "the object to write", "a.out")
     .addHelpText("after", example("linx as kernel.s -o kernel.o"))
     .action((path, flags) => finish(assembleFile(path, flags)));
 }
 
+// biome-ignore format: a table
+const ldFlags: readonly FlagRow[] = [
+  ...linkFlags,
+  ["--Map <file>",        "write a map of the program (also -Map, or -M to print it)"],
+  ["-s, --strip-all",     "leave out names and debugging information"],
+  ["--oformat <format>",  "what to write", { choices: ["elf", "binary", "verilog"], default: "elf" }],
+  ["-o, --output <file>", "the executable to write", { default: "a.out" }],
+];
+
 export function defineLd({ linx, finish }: Invocation): void {
-  withLinkFlags(linx.command("ld"))
-    .option(
-      "--Map <file>",
-      "write a map of the program (also -Map, or -M to print it)",
-    )
-    .option("-s, --strip-all", "leave out names and debugging information")
-    .addOption(
-      new Option("--oformat <format>", "what to write")
-        .choices(["elf", "binary", "verilog"])
-        .default("elf"),
-    )
+  withFlags(linx.command("ld"), ldFlags)
     .description("link objects into an executable, and check the whole program")
     .argument("<file...>", "objects, archives or source files")
-    .option("-o, --output <file>", "the executable to write", "a.out")
     .addHelpText(
       "after",
       example(
@@ -53,7 +50,7 @@ export function defineLd({ linx, finish }: Invocation): void {
 }
 
 export function defineCheck({ linx, finish }: Invocation): void {
-  withLibraryFlags(withBuildFlags(linx.command("check")))
+  withFlags(linx.command("check"), libraryFlags)
     .description("check files together, without needing an entry point")
     .argument("<file...>", "source files, objects, archives or executables")
     .addHelpText(

@@ -1,7 +1,7 @@
 /** `linx debug`. The debugger itself is loaded only when the command is used. */
 
 import type { Script } from "../debug/main.ts";
-import { example, type Invocation } from "./definition.ts";
+import { example, type FlagRow, type Invocation } from "./definition.ts";
 import { withProgramFlags } from "./shared-flags.ts";
 
 export function defineDebug({
@@ -9,13 +9,22 @@ export function defineDebug({
   guestArguments,
   finish,
 }: Invocation): void {
-  const command = withProgramFlags(linx.command("debug"));
+  const command = linx.command("debug");
   const scripts: Script[] = [];
   const add = (script: Script): Script[] => {
     scripts.push(script);
     command.setOptionValue("command", scripts);
     return scripts;
   };
+
+  // biome-ignore format: a table
+  const own: readonly FlagRow[] = [
+    ["-x, --command <file>", "first run the commands in a file", { parse: (path) => add({ path }) }],
+    ["--ex <command>",       "first run this command (also -ex)", { parse: (text) => add({ text }) }],
+    ["--batch",              "leave after -x and -ex, and read no commands from standard input (also -batch)"],
+    ["--input <file>",       "the program's standard input, which is otherwise empty"],
+  ];
+  withProgramFlags(command, own);
 
   // Diagnostics are interleaved with the session's output, so JSON and SARIF are not offered.
   command.options
@@ -25,22 +34,6 @@ export function defineDebug({
 
   command
     .description("run a program under a debugger, with gdb's commands")
-    .option(
-      "-x, --command <file>",
-      "first run the commands in a file",
-      (path) => add({ path }),
-    )
-    .option("--ex <command>", "first run this command (also -ex)", (text) =>
-      add({ text }),
-    )
-    .option(
-      "--batch",
-      "leave after -x and -ex, and read no commands from standard input (also -batch)",
-    )
-    .option(
-      "--input <file>",
-      "the program's standard input, which is otherwise empty",
-    )
     .addHelpText(
       "after",
       example(

@@ -4,17 +4,17 @@ import { explain, explanationText, whyUnexplained } from "@linx/explain";
 import type { Flags } from "../build/flags.ts";
 import { statuses } from "../host/statuses.ts";
 import { Reporter, write } from "../host/terminal.ts";
-import { example, type Invocation } from "./definition.ts";
+import { example, type Invocation, withFlags } from "./definition.ts";
 import { dialectFlag } from "./shared-flags.ts";
 
 export function defineExplain({ linx, finish }: Invocation): void {
-  linx
-    .command("explain")
+  withFlags(linx.command("explain"), [
+    dialectFlag("dialect of the instruction"),
+  ])
     .description(
       "explain a rule, an instruction, a tile operation or a diagnostic code",
     )
     .argument("<name>", "in any letter case")
-    .addOption(dialectFlag("dialect of the instruction"))
     .addHelpText(
       "after",
       example(

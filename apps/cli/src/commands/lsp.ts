@@ -1,38 +1,37 @@
 /** `linx lsp`. The server is a bundle of its own, which no other command reads. */
 
 import { objectionToAllowing } from "@linx/explain";
-import type { Settings } from "@linx/language-server";
 import { Option } from "commander";
 import { version } from "../../package.json";
-import { example, type Invocation } from "./definition.ts";
-import { definition, list, ruleList } from "./flag-values.ts";
-import { dialectFlag } from "./shared-flags.ts";
+import type { Flags } from "../build/flags.ts";
+import {
+  example,
+  type FlagRow,
+  type Invocation,
+  withFlags,
+} from "./definition.ts";
+import { definition, list } from "./flag-values.ts";
+import { dialectFlag, ruleFlags } from "./shared-flags.ts";
 
-interface Flags extends Pick<Settings, "dialect" | "allow" | "strict"> {
-  readonly includeFolder?: readonly string[];
-  readonly defsym?: Readonly<Record<string, bigint>>;
-}
+type LspFlags = Pick<
+  Flags,
+  "dialect" | "allow" | "strict" | "includeFolder" | "defsym"
+>;
+
+// biome-ignore format: a table
+const lspFlags: readonly FlagRow[] = [
+  ["-I, --include-folder <folder>", "search here for .include and .incbin", { parse: list }],
+  ["--defsym <name=value>",         "define an absolute symbol in each source file", { parse: definition }],
+  ...ruleFlags,
+  dialectFlag(),
+];
 
 export function defineLsp({ linx }: Invocation): void {
-  linx
-    .command("lsp")
+  withFlags(linx.command("lsp"), lspFlags)
     .description("serve an editor, by the Language Server Protocol")
-    .option(
-      "-I, --include-folder <folder>",
-      "search here for .include and .incbin",
-      list,
-    )
-    .option(
-      "--defsym <name=value>",
-      "define an absolute symbol in each source file",
-      definition,
-    )
-    .option("--allow <rule>", "ignore a rule, such as A14", ruleList)
-    .option("--strict", "treat warnings as errors")
     .addOption(new Option("--stdio", "which many editors add").hideHelp())
-    .addOption(dialectFlag())
     .addHelpText("after", example("linx lsp -I include --dialect llvm"))
-    .action(({ includeFolder = [], defsym = {}, ...rest }: Flags) => {
+    .action(({ includeFolder = [], defsym = {}, ...rest }: LspFlags) => {
       const [objection] = (rest.allow ?? []).flatMap(
         (rule) => objectionToAllowing(rule) ?? [],
       );

@@ -20,11 +20,6 @@ const mediaTypes: Readonly<Record<string, string>> = {
   ".svg": "image/svg+xml",
 };
 
-interface PageFile {
-  readonly type: string;
-  readonly bytes: Uint8Array;
-}
-
 export function definePlayground({ linx }: Invocation): void {
   linx
     .command("playground")
@@ -66,32 +61,30 @@ async function serve(port: number): Promise<void> {
 }
 
 /** By the path of their URLs. They are read once, so no request ever names a file on the disk. */
-function readPage(): Map<string, PageFile> {
+function readPage(): Map<string, Uint8Array> {
   const folder = join(__dirname, "playground");
-  const files = new Map<string, PageFile>();
-  for (const name of readdirSync(folder)) {
-    const type = mediaTypes[extname(name)];
-    if (type)
-      files.set(`/${name}`, { type, bytes: readFileSync(join(folder, name)) });
-  }
-  return files;
+  const names = readdirSync(folder).filter((name) => mediaTypes[extname(name)]);
+  return new Map(
+    names.map((name) => [`/${name}`, readFileSync(join(folder, name))]),
+  );
 }
 
-function answerWith(files: ReadonlyMap<string, PageFile>): RequestListener {
+function answerWith(files: ReadonlyMap<string, Uint8Array>): RequestListener {
   return ({ method, url = "" }, response) => {
     const [path = ""] = url.split("?");
-    const file = files.get(path === "/" ? "/index.html" : path);
+    const name = path === "/" ? "/index.html" : path;
+    const file = files.get(name);
 
     if (method !== "GET" && method !== "HEAD") {
       response.writeHead(405, { Allow: "GET, HEAD" }).end();
     } else if (file) {
       response.writeHead(200, {
-        "Content-Type": file.type,
-        "Content-Length": file.bytes.length,
+        "Content-Type": mediaTypes[extname(name)],
+        "Content-Length": file.length,
         "Cache-Control": "no-cache",
         "X-Content-Type-Options": "nosniff",
       });
-      response.end(file.bytes);
+      response.end(file);
     } else {
       response.writeHead(404, { "Content-Type": "text/plain" });
       response.end("The playground has no such file.\n");

@@ -1,7 +1,8 @@
 /** The flags that several commands have. */
 import { dialectNames } from "@linx/isa";
-import { type Command, Option } from "commander";
+import type { Command } from "commander";
 import { formats } from "../host/reports.ts";
+import { type FlagRow, withFlags } from "./definition.ts";
 import {
   assignment,
   binding,
@@ -14,132 +15,78 @@ import {
 } from "./flag-values.ts";
 
 export function dialectFlag(
-  description = "dialect of source files that name none",
-): Option {
-  return new Option("--dialect <name>", description).choices(dialectNames);
+  help = "dialect of source files that name none",
+): FlagRow {
+  return ["--dialect <name>", help, { choices: dialectNames }];
 }
 
-export function withBuildFlags(command: Command): Command {
-  return command
-    .option(
-      "-I, --include-folder <folder>",
-      "search here for .include, .incbin and #include",
-      list,
-    )
-    .option(
-      "-D, --define <name[=value]>",
-      "define a macro of the C preprocessor, for .S files",
-      list,
-    )
-    .option("--compress", "use the shortest encodings in scalar blocks")
-    .addOption(dialectFlag())
-    .option(
-      "--defsym <name=value>",
-      "define an absolute symbol in each source file, and in the link",
-      definition,
-    )
-    .option("-g, --debug-info", "give source a DWARF line table")
-    .option("--allow <rule>", "ignore a rule, such as A14", ruleList)
-    .option("--strict", "treat warnings as errors")
-    .addOption(
-      new Option("--format <format>", "how to print diagnostics")
-        .choices(formats)
-        .default("text"),
-    );
-}
+// biome-ignore format: a table
+export const ruleFlags: readonly FlagRow[] = [
+  ["--allow <rule>", "ignore a rule, such as A14", { parse: ruleList }],
+  ["--strict",       "treat warnings as errors"],
+];
 
-export function withLibraryFlags(command: Command): Command {
-  return command
-    .option("-L, --library-path <folder>", "search here for -l and -T", list)
-    .option("-l, --library <name>", "link what is needed of libNAME.a")
-    .option("--whole-archive", "link every member of the archives that follow")
-    .option("--no-whole-archive", "end that");
-}
+// biome-ignore format: a table
+export const buildFlags: readonly FlagRow[] = [
+  ["-I, --include-folder <folder>", "search here for .include, .incbin and #include", { parse: list }],
+  ["-D, --define <name[=value]>",   "define a macro of the C preprocessor, for .S files", { parse: list }],
+  ["--compress",                    "use the shortest encodings in scalar blocks"],
+  dialectFlag(),
+  ["--defsym <name=value>",         "define an absolute symbol in each source file, and in the link", { parse: definition }],
+  ["-g, --debug-info",              "give source a DWARF line table"],
+  ...ruleFlags,
+  ["--format <format>",             "how to print diagnostics", { choices: formats, default: "text" }],
+];
 
-export function withLinkFlags(command: Command): Command {
-  return withLibraryFlags(withBuildFlags(command))
-    .option(
-      "-T, --script <file>",
-      "lay the program out by a linker script",
-      list,
-    )
-    .addOption(
-      new Option(
-        "--Ttext <address>",
-        "start the code here, in hexadecimal (also -Ttext)",
-      )
-        .argParser(hexAddress)
-        .conflicts("script"),
-    )
-    .option("-u, --undefined <symbol>", "count this symbol as used", list)
-    .addOption(
-      new Option("-z <keyword>", "accepted, as it holds of every link").choices(
-        ["noexecstack", "defs"],
-      ),
-    )
-    .option("--gc-sections", "leave out the sections that nothing reaches")
-    .option("--no-gc-sections", "keep them, which is the default")
-    .option("--print-gc-sections", "name each section that is left out")
-    .option("--no-fold", "keep every copy of identical separated bodies")
-    .option("--no-check", "do not check blocks beforehand")
-    .option("-e, --entry <symbol>", "start at this symbol instead of _start")
-    .option("--nostdlib", "leave out the runtime library (also -nostdlib)");
-}
+// biome-ignore format: a table
+export const libraryFlags: readonly FlagRow[] = [
+  ...buildFlags,
+  ["-L, --library-path <folder>", "search here for -l and -T", { parse: list }],
+  ["-l, --library <name>",        "link what is needed of libNAME.a"],
+  ["--whole-archive",             "link every member of the archives that follow"],
+  ["--no-whole-archive",          "end that"],
+];
 
-/** What `run` and `debug` both need to start a program. */
-export function withProgramFlags(command: Command): Command {
-  return withLinkFlags(command)
-    .option(
-      "--dir <directory>",
-      "let the program read and change the files here, and no others",
-    )
-    .option(
-      "--memory <size>",
-      "memory for the heap and the stack, from 16M to 2G (default: 256M)",
-      size,
-    )
+// biome-ignore format: a table
+export const linkFlags: readonly FlagRow[] = [
+  ...libraryFlags,
+  ["-T, --script <file>",      "lay the program out by a linker script", { parse: list }],
+  ["--Ttext <address>",        "start the code here, in hexadecimal (also -Ttext)", { parse: hexAddress, conflicts: "script" }],
+  ["-u, --undefined <symbol>", "count this symbol as used", { parse: list }],
+  ["-z <keyword>",             "accepted, as it holds of every link", { choices: ["noexecstack", "defs"] }],
+  ["--gc-sections",            "leave out the sections that nothing reaches"],
+  ["--no-gc-sections",         "keep them, which is the default"],
+  ["--print-gc-sections",      "name each section that is left out"],
+  ["--no-fold",                "keep every copy of identical separated bodies"],
+  ["--no-check",               "do not check blocks beforehand"],
+  ["-e, --entry <symbol>",     "start at this symbol instead of _start"],
+  ["--nostdlib",               "leave out the runtime library (also -nostdlib)"],
+];
+
+// biome-ignore format: a table
+const programFlags: readonly FlagRow[] = [
+  ...linkFlags,
+  ["--dir <directory>",          "let the program read and change the files here, and no others"],
+  ["--memory <size>",            "memory for the heap and the stack, from 16M to 2G (default: 256M)", { parse: size }],
+  ["--engine <name>",            "how to simulate", { choices: ["fast", "reference"], default: "fast" }],
+  ["--lanes <count>",            "lanes in a group: a power of two up to 64", { parse: count, default: 64 }],
+  ["--schedule <order>",         "the order of parallel groups: forward, reverse or random:SEED", { default: "forward" }],
+  ["--bare-metal",               "start in ACR0, as a program that defines __end_init_stack does"],
+  ["--max-blocks <count>",       "stop after this many blocks, which ends a run with status 124", { parse: count }],
+  ["--set <place:type=value>",   "write a value at a place first, such as n:i32=100", { parse: assignment }],
+  ["--call <function>",          "run only this function, with the arguments after --, such as 100, f32=0.5 or x+64"],
+  ["--load <place[:type]=file>", "fill a place from a .npy or raw file first: a symbol, x+64, an address, sp-N, or sp-N@4096 to round down", { parse: binding }],
+];
+
+/** What `run` and `debug` both need to start a program, and then the command's own flags. */
+export function withProgramFlags(
+  command: Command,
+  own: readonly FlagRow[],
+): Command {
+  return withFlags(command, [...programFlags, ...own])
     .usage("[options] <file...> [-- <argument...>]")
     .argument(
       "<file...>",
       "source files, objects and archives, or one executable",
-    )
-    .addOption(
-      new Option("--engine <name>", "how to simulate")
-        .choices(["fast", "reference"])
-        .default("fast"),
-    )
-    .option(
-      "--lanes <count>",
-      "lanes in a group: a power of two up to 64",
-      count,
-      64,
-    )
-    .option(
-      "--schedule <order>",
-      "the order of parallel groups: forward, reverse or random:SEED",
-      "forward",
-    )
-    .option(
-      "--bare-metal",
-      "start in ACR0, as a program that defines __end_init_stack does",
-    )
-    .option(
-      "--max-blocks <count>",
-      "stop after this many blocks, which ends a run with status 124",
-      count,
-    )
-    .option(
-      "--set <place:type=value>",
-      "write a value at a place first, such as n:i32=100",
-      assignment,
-    )
-    .option(
-      "--call <function>",
-      "run only this function, with the arguments after --, such as 100, f32=0.5 or x+64",
-    )
-    .option(
-      "--load <place[:type]=file>",
-      "fill a place from a .npy or raw file first: a symbol, x+64, an address, sp-N, or sp-N@4096 to round down",
-      binding,
     );
 }
