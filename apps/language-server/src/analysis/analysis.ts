@@ -32,6 +32,8 @@ export class Analysis {
   readonly diagnostics: readonly Diagnostic[];
   /** Whether it has looked for another file, found or not. */
   hasIncludes = false;
+  /** The other open sources, which may share global symbols with this one. */
+  readonly others: () => readonly Analysis[];
   readonly #assembled: Assembled;
   readonly #draft: Draft | undefined;
   readonly #included = new Map<string, string | Uint8Array>();
@@ -44,8 +46,10 @@ export class Analysis {
     file: SourceFile,
     options: AnalysisOptions = {},
     earlier?: Analysis,
+    others: Analysis["others"] = () => [],
   ) {
     this.file = file;
+    this.others = others;
     this.#assembled = assemble(file, {
       ...options,
       isDraft: true,

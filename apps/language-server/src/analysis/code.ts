@@ -11,6 +11,8 @@ import {
   type Image,
 } from "@linx/blocks";
 import {
+  getOrInsert,
+  groupBy,
   isInSource,
   lastAtOrBefore,
   type SourceLocation,
@@ -140,11 +142,10 @@ export class Code {
 
   /** What a statement has made: in a macro, something for each call. */
   sitesOf({ file, line, column, length }: SourceLocation): Site[] {
-    if (!this.#byLine) {
-      this.#byLine = new Map();
-      for (const site of this.sites)
-        append(this.#byLine, `${site.place.line} ${site.place.file}`, site);
-    }
+    this.#byLine ??= groupBy(
+      this.sites,
+      ({ place }) => `${place.line} ${place.file}`,
+    );
     return (this.#byLine.get(`${line} ${file}`) ?? []).filter(
       ({ place }) => column <= place.column && place.column < column + length,
     );
@@ -211,7 +212,5 @@ export function append<Key, Item>(
   key: Key,
   item: Item,
 ): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
+  getOrInsert(lists, key, () => []).push(item);
 }

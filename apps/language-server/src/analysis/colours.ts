@@ -16,10 +16,7 @@ export interface ColouredSpan extends Span {
 /** One line of a comment, without any spaces and semicolons after it closes. */
 const commentLines = /[^\s;](?:.*\*\/(?=[\s;]*$)|.*)/gm;
 
-export function coloursOf(
-  analysis: Analysis,
-  others: readonly Analysis[] = [],
-): ColouredSpan[] {
+export function coloursOf(analysis: Analysis): ColouredSpan[] {
   const { file, words } = analysis;
   const spans: ColouredSpan[] = [];
 
@@ -40,18 +37,14 @@ export function coloursOf(
     addComments(done, start);
     done = end;
 
-    const colour = colourOf(analysis, word, others);
+    const colour = colourOf(analysis, word);
     if (colour) spans.push({ start, end, colour, isDefinition });
   }
   addComments(done, file.text.length);
   return spans;
 }
 
-function colourOf(
-  analysis: Analysis,
-  word: SourceWord,
-  others: readonly Analysis[],
-): Colour | undefined {
+function colourOf(analysis: Analysis, word: SourceWord): Colour | undefined {
   const { role, text, statement } = word;
   if (role === "punctuation") return undefined;
   if (role === "mnemonic")
@@ -59,5 +52,5 @@ function colourOf(
   if (role !== "register") return role;
 
   if (text.includes("#")) return "relative";
-  return bindingsOf(analysis, word, others).length > 0 ? "formal" : role;
+  return bindingsOf(analysis, word).length > 0 ? "formal" : role;
 }

@@ -7,9 +7,8 @@ import { explain, type Mnemonic, mnemonicsOf } from "@linx/explain";
 import { blockKinds, type DialectName } from "@linx/isa";
 import type { Analysis } from "./analysis.ts";
 import { blockNamingBody } from "./code.ts";
-import type { Definition } from "./definitions.ts";
+import { type Definition, isLabel, type Statement } from "./definitions.ts";
 import { textOf } from "./hover.ts";
-import { isLabel, type Statement } from "./statements.ts";
 
 export interface Suggestion {
   readonly text: string;

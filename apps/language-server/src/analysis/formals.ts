@@ -1,6 +1,7 @@
 /** What the headers that run a body bind to a formal of it. */
-import { type Block, type Formal, formalsOf } from "@linx/blocks";
-import type { SourceLocation } from "@linx/diagnostics";
+import { type Block, formalsOf } from "@linx/blocks";
+import type { SourceLocation, Span } from "@linx/diagnostics";
+import { memoize } from "@linx/isa";
 import type { Analysis } from "./analysis.ts";
 import type { Code, Site } from "./code.ts";
 import { type SourceWord, stemOf } from "./words.ts";
@@ -15,12 +16,11 @@ export interface Binding {
 
 /**
  * One for each header that runs the statement, or none if no header binds the word.
- * Those of `others` count if they include this file, or name a body that it exports.
+ * Those of other sources count if they include this file, or name a body that it exports.
  */
 export function bindingsOf(
-  { code, file }: Analysis,
+  { code, file, others }: Analysis,
   word: SourceWord,
-  others: readonly Analysis[] = [],
 ): Binding[] {
   if (word.role !== "register" || !code) return [];
 
@@ -34,7 +34,7 @@ export function bindingsOf(
   const own = sites.flatMap((site) => code.headersOf(site));
   const bindings = bindingsBy(code, own, name);
 
-  for (const { code: other } of others) {
+  for (const { code: other } of others()) {
     if (!other) continue;
     const including = other.sitesOf(place).flatMap((at) => other.headersOf(at));
     const importing = sites
@@ -60,7 +60,7 @@ function sitesFor(code: Code, place: SourceLocation): Site[] {
   return host ? [host] : [];
 }
 
-const knownFormals = new WeakMap<Block, Map<string, Formal>>();
+const knownFormalsOf = memoize(formalsOf);
 
 function bindingsBy(
   code: Code,
@@ -68,12 +68,35 @@ function bindingsBy(
   name: string,
 ): Binding[] {
   return [...new Set(headers)].flatMap((block) => {
-    const formals = knownFormals.get(block) ?? formalsOf(block);
-    knownFormals.set(block, formals);
-
-    const formal = formals.get(name);
+    const formal = knownFormalsOf(block).get(name);
     const header = code.siteAt(block.address)?.place;
     const descriptor = formal && code.siteAt(formal.descriptor.address)?.place;
     return header ? { header, actual: formal?.actual, descriptor } : [];
   });
+}
+
+/** What a formal is bound to, shown after it. */
+export interface Hint {
+  readonly offset: number;
+  /** `= s0`, or where headers differ `= s0 | a3`. */
+  readonly text: string;
+}
+
+const maxActuals = 3;
+
+export function hintsIn(analysis: Analysis, { start, end }: Span): Hint[] {
+  return analysis.words.main
+    .filter((word) => start <= word.end && word.end <= end)
+    .flatMap((word) => {
+      const bindings = bindingsOf(analysis, word);
+      const actuals = [
+        ...new Set(bindings.map((at) => at.actual ?? "unbound")),
+      ];
+      if (actuals.length === 0) return [];
+
+      const shown = actuals.slice(0, maxActuals);
+      if (actuals.length > maxActuals)
+        shown.push(`${actuals.length - maxActuals} more`);
+      return { offset: word.end, text: `= ${shown.join(" | ")}` };
+    });
 }

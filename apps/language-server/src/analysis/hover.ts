@@ -27,29 +27,18 @@ const unknownOriginTexts: Readonly<Record<UnknownOrigin, string>> = {
   error: "A line with an error hides where it may come from.",
 };
 
-export function hoverAt(
-  analysis: Analysis,
-  offset: number,
-  others: readonly Analysis[] = [],
-): Hover | undefined {
+export function hoverAt(analysis: Analysis, offset: number): Hover | undefined {
   const word = analysis.words.at(offset);
-  const paragraphs = word ? paragraphsOn(analysis, word, others) : [];
+  const paragraphs = word ? paragraphsOn(analysis, word) : [];
   return word && paragraphs.length > 0
     ? { span: word, markdown: paragraphs.join("\n\n") }
     : undefined;
 }
 
-function paragraphsOn(
-  analysis: Analysis,
-  word: SourceWord,
-  others: readonly Analysis[],
-): string[] {
+function paragraphsOn(analysis: Analysis, word: SourceWord): string[] {
   if (word.role === "mnemonic") return onInstruction(analysis, word);
   if (word.role === "register")
-    return [
-      ...onOrigins(analysis, word),
-      ...onBindings(analysis, word, others),
-    ];
+    return [...onOrigins(analysis, word), ...onBindings(analysis, word)];
   if (word.statement.head.text.toLowerCase() === ".allow")
     return explain(word.text, analysis.isa.dialect.name).map(textOf);
   if (word.role === "keyword")
@@ -57,7 +46,7 @@ function paragraphsOn(
       .filter(({ kind }) => kind === "tile operation")
       .map(textOf);
 
-  const definitions = placesDefining(analysis, word, others).map((place) =>
+  const definitions = placesDefining(analysis, word).map((place) =>
     quote(analysis, place),
   );
   return definitions.length > 0 ? [listing(definitions)] : [];
@@ -118,13 +107,9 @@ function onOrigins(analysis: Analysis, word: SourceWord): string[] {
   ];
 }
 
-function onBindings(
-  analysis: Analysis,
-  word: SourceWord,
-  others: readonly Analysis[],
-): string[] {
+function onBindings(analysis: Analysis, word: SourceWord): string[] {
   const name = stemOf(word);
-  const lines = bindingsOf(analysis, word, others).map(
+  const lines = bindingsOf(analysis, word).map(
     ({ actual, header, descriptor }) =>
       `${name} ${actual ? `= ${actual}` : "is unbound"}  at ${quote(analysis, descriptor ?? header)}`,
   );

@@ -1,4 +1,4 @@
-/** Definitions, references and renaming. `others` are the sources that may share global symbols with this one. */
+/** Definitions, references and renaming. */
 import type { SourceLocation } from "@linx/diagnostics";
 import { isLaneRegisterName, isRegisterName } from "@linx/isa";
 import type { Analysis } from "./analysis.ts";
@@ -9,17 +9,14 @@ import { placeOf, type SourceWord } from "./words.ts";
 export function definitionsAt(
   analysis: Analysis,
   offset: number,
-  others: readonly Analysis[] = [],
 ): SourceLocation[] {
   const word = analysis.words.at(offset);
   if (!word) return [];
 
   return distinct([
     ...(originsOf(analysis, word)?.producers ?? []),
-    ...bindingsOf(analysis, word, others).flatMap(
-      ({ descriptor }) => descriptor ?? [],
-    ),
-    ...placesDefining(analysis, word, others),
+    ...bindingsOf(analysis, word).flatMap(({ descriptor }) => descriptor ?? []),
+    ...placesDefining(analysis, word),
   ]);
 }
 
@@ -27,10 +24,9 @@ export function definitionsAt(
 export function placesDefining(
   analysis: Analysis,
   word: SourceWord,
-  others: readonly Analysis[],
 ): SourceLocation[] {
   return distinct(
-    occurrencesOf(analysis, word, others)
+    occurrencesOf(analysis, word)
       .filter(({ isDefinition }) => isDefinition)
       .map(placeOf),
   );
@@ -40,11 +36,10 @@ export function referencesAt(
   analysis: Analysis,
   offset: number,
   withDefinitions: boolean,
-  others: readonly Analysis[] = [],
 ): SourceLocation[] {
   const word = analysis.words.at(offset);
   return distinct(
-    (word ? occurrencesOf(analysis, word, others) : [])
+    (word ? occurrencesOf(analysis, word) : [])
       .filter(({ isDefinition }) => withDefinitions || !isDefinition)
       .map(placeOf),
   );
@@ -59,20 +54,19 @@ export function renamingAt(
   analysis: Analysis,
   offset: number,
   name?: string,
-  others: readonly Analysis[] = [],
 ): Renaming {
   const word = analysis.words.at(offset);
   if (!word?.key || /^\d/.test(word.text))
     return { refusal: "only a symbol, a macro or a parameter can be renamed" };
 
-  const occurrences = occurrencesOf(analysis, word, others);
+  const occurrences = occurrencesOf(analysis, word);
   if (!occurrences.some(({ isDefinition }) => isDefinition))
     return { refusal: `\`${word.text}\` is defined in no open file` };
 
   const refusal =
     name !== undefined &&
     name !== word.text &&
-    objectionTo(name, word, sourcesSharing(analysis, word, others));
+    objectionTo(name, word, sourcesSharing(analysis, word));
   return refusal
     ? { refusal }
     : { word, places: distinct(occurrences.map(placeOf)) };
@@ -103,14 +97,10 @@ function objectionTo(
   return isTaken ? `\`${name}\` is already in use` : undefined;
 }
 
-function occurrencesOf(
-  analysis: Analysis,
-  word: SourceWord,
-  others: readonly Analysis[],
-): SourceWord[] {
+function occurrencesOf(analysis: Analysis, word: SourceWord): SourceWord[] {
   const { key } = word;
   if (!key) return [];
-  return sourcesSharing(analysis, word, others).flatMap(({ words }) =>
+  return sourcesSharing(analysis, word).flatMap(({ words }) =>
     words.named(key),
   );
 }
@@ -119,7 +109,6 @@ function occurrencesOf(
 function sourcesSharing(
   analysis: Analysis,
   { key = "" }: SourceWord,
-  others: readonly Analysis[],
 ): Analysis[] {
   const filesOf = ({ words }: Analysis): string[] =>
     words.named(key).map(({ file }) => file.name);
@@ -127,11 +116,13 @@ function sourcesSharing(
   const isShared = analysis.words.isShared(key);
   return [
     analysis,
-    ...others.filter(
-      (other) =>
-        (isShared && other.words.isShared(key)) ||
-        filesOf(other).some((file) => files.has(file)),
-    ),
+    ...analysis
+      .others()
+      .filter(
+        (other) =>
+          (isShared && other.words.isShared(key)) ||
+          filesOf(other).some((file) => files.has(file)),
+      ),
   ];
 }
 

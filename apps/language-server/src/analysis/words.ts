@@ -1,5 +1,6 @@
 /** What each lexeme of a source and of its included files is, and which of them name one thing. */
 import {
+  getOrInsert,
   lastAtOrBefore,
   type SourceFile,
   type SourceLocation,
@@ -12,8 +13,12 @@ import {
   isRegisterName,
 } from "@linx/isa";
 import type { Lexeme } from "@linx/parser";
-import { type Definition, type Scan, scan } from "./definitions.ts";
-import type { Statement } from "./statements.ts";
+import {
+  type Definition,
+  type Scan,
+  type Statement,
+  scan,
+} from "./definitions.ts";
 import { isInExpression, type Vocabulary, vocabularyOf } from "./vocabulary.ts";
 
 // biome-ignore format: a line per sort
@@ -57,7 +62,7 @@ export class Words {
   readonly #macros = new Set<string>();
   readonly #defining = new Map<Lexeme, Definition>();
   readonly #vocabularies = new Map<string, Vocabulary>();
-  readonly #roles = new Map<string, Role | undefined>();
+  readonly #areRegisters = new Map<string, boolean>();
   readonly #words = new Map<Scan, SourceWord[]>();
 
   constructor(
@@ -105,29 +110,23 @@ export class Words {
   }
 
   vocabularyOf({ head: { text } }: Statement): Vocabulary {
-    const found = this.#vocabularies.get(text) ?? vocabularyOf(this.#isa, text);
-    this.#vocabularies.set(text, found);
-    return found;
+    return getOrInsert(this.#vocabularies, text, () =>
+      vocabularyOf(this.#isa, text),
+    );
   }
 
   #wordsOf(scanned: Scan): SourceWord[] {
     const { file, statements } = scanned;
-    const words =
-      this.#words.get(scanned) ??
+    return getOrInsert(this.#words, scanned, () =>
       statements.flatMap((statement) =>
         [statement.head, ...statement.rest].map((lexeme, at): SourceWord => {
           const { text, start, end } = lexeme;
-          const { role, key, isDefinition } = this.#meaningOf(
-            lexeme,
-            at - 1,
-            statement,
-            scanned,
-          );
+          const meaning = this.#meaningOf(lexeme, at - 1, statement, scanned);
+          const { role, key, isDefinition } = meaning;
           return { text, start, end, file, statement, role, key, isDefinition };
         }),
-      );
-    this.#words.set(scanned, words);
-    return words;
+      ),
+    );
   }
 
   /** `at` counts from the lexeme after the head. */
@@ -206,15 +205,14 @@ export class Words {
   }
 
   #registerRole(text: string): Role | undefined {
-    if (!this.#roles.has(text)) {
-      const isRegister =
-        isRegisterName(text) ||
-        isLaneRegisterName(text) ||
-        bindingWords.accumulator.read(text);
-      this.#roles.set(text, isRegister ? "register" : undefined);
-    }
-    return this.#roles.get(text);
+    const isRegister = getOrInsert(this.#areRegisters, text, namesRegister);
+    return isRegister ? "register" : undefined;
   }
+}
+
+function namesRegister(text: string): boolean {
+  const isAccumulator = bindingWords.accumulator.read(text) !== undefined;
+  return isRegisterName(text) || isLaneRegisterName(text) || isAccumulator;
 }
 
 function meaningOf({ kind, name }: Definition, { file }: Scan): Meaning {

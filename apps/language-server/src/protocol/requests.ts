@@ -1,4 +1,5 @@
 /** The answer to each request. */
+import type { SourceLocation } from "@linx/diagnostics";
 import * as lsp from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import {
@@ -42,8 +43,6 @@ export const capabilities: lsp.ServerCapabilities = {
 interface Subject {
   readonly document: TextDocument;
   readonly analysis: Analysis;
-  /** Of the other open documents. */
-  readonly others: readonly Analysis[];
   /** Of the request's position, if it has one. */
   readonly offset: number;
 }
@@ -58,7 +57,8 @@ export function answerRequests(
   documents: lsp.TextDocuments<TextDocument>,
   workspace: Workspace,
 ): void {
-  const { uriOf } = workspace;
+  const locate = (place: SourceLocation): lsp.Location =>
+    locationOf(place, workspace.uriOf);
   const about =
     <Asked extends Question, Answer>(
       answer: (subject: Subject, question: Asked) => Answer,
@@ -67,12 +67,9 @@ export function answerRequests(
       const document = documents.get(question.textDocument.uri);
       if (!document) return null;
       const analysis = workspace.analysisOf(document);
-      const others = workspace.othersThan(document);
-      const offset = question.position && document.offsetAt(question.position);
-      return answer(
-        { document, analysis, others, offset: offset ?? 0 },
-        question,
-      );
+      const { position } = question;
+      const offset = position ? document.offsetAt(position) : 0;
+      return answer({ document, analysis, offset }, question);
     };
 
   connection.onHover(about(hover));
@@ -87,17 +84,13 @@ export function answerRequests(
   );
 
   connection.onDefinition(
-    about(({ analysis, offset, others }) =>
-      definitionsAt(analysis, offset, others).map((place) =>
-        locationOf(place, uriOf),
-      ),
+    about(({ analysis, offset }) =>
+      definitionsAt(analysis, offset).map(locate),
     ),
   );
   connection.onReferences(
-    about(({ analysis, offset, others }, { context }) =>
-      referencesAt(analysis, offset, context.includeDeclaration, others).map(
-        (place) => locationOf(place, uriOf),
-      ),
+    about(({ analysis, offset }, { context }) =>
+      referencesAt(analysis, offset, context.includeDeclaration).map(locate),
     ),
   );
 
@@ -108,7 +101,7 @@ export function answerRequests(
     about((subject, { newName }) => {
       const changes: Record<string, lsp.TextEdit[]> = {};
       for (const place of renaming(subject, newName).places) {
-        const { uri, range } = locationOf(place, uriOf);
+        const { uri, range } = locate(place);
         changes[uri] ??= [];
         changes[uri].push({ range, newText: newName });
       }
@@ -118,10 +111,10 @@ export function answerRequests(
 }
 
 function renaming(
-  { analysis, offset, others }: Subject,
+  { analysis, offset }: Subject,
   name?: string,
 ): Exclude<ReturnType<typeof renamingAt>, { refusal: string }> {
-  const found = renamingAt(analysis, offset, name, others);
+  const found = renamingAt(analysis, offset, name);
   if ("word" in found) return found;
   throw new lsp.ResponseError(lsp.LSPErrorCodes.RequestFailed, found.refusal);
 }
@@ -130,9 +123,8 @@ function markdown(value: string): lsp.MarkupContent {
   return { kind: lsp.MarkupKind.Markdown, value };
 }
 
-function hover(subject: Subject): lsp.Hover | null {
-  const { analysis, offset, others, document } = subject;
-  const found = hoverAt(analysis, offset, others);
+function hover({ analysis, offset, document }: Subject): lsp.Hover | null {
+  const found = hoverAt(analysis, offset);
   if (!found) return null;
   const range = rangeIn(document, found.span);
   return { range, contents: markdown(found.markdown) };
@@ -161,21 +153,21 @@ function withDocumentation(item: lsp.CompletionItem): lsp.CompletionItem {
 }
 
 function hints(
-  { analysis, others, document }: Subject,
+  { analysis, document }: Subject,
   { range }: lsp.InlayHintParams,
 ): lsp.InlayHint[] {
   const start = document.offsetAt(range.start);
   const end = document.offsetAt(range.end);
-  return hintsIn(analysis, { start, end }, others).map(({ offset, text }) => ({
+  return hintsIn(analysis, { start, end }).map(({ offset, text }) => ({
     position: document.positionAt(offset),
     label: text,
     paddingLeft: true,
   }));
 }
 
-function tokens({ analysis, others, document }: Subject): lsp.SemanticTokens {
+function tokens({ analysis, document }: Subject): lsp.SemanticTokens {
   const builder = new lsp.SemanticTokensBuilder();
-  const spans = coloursOf(analysis, others);
+  const spans = coloursOf(analysis);
   for (const { start, end, colour, isDefinition } of spans) {
     const { line, character } = document.positionAt(start);
     const type = legend.tokenTypes.indexOf(tokenTypes[colour]);

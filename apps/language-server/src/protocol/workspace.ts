@@ -53,13 +53,14 @@ export class Workspace {
         new SourceFile(nameOf(document.uri), document.getText()),
         { ...this.#settings, include: this.#include },
         this.#latest.get(document),
+        () => this.#othersThan(document),
       );
     this.#latest.set(document, analysis);
     this.#analyses.set(document, analysis);
     return analysis;
   }
 
-  othersThan(document: TextDocument): Analysis[] {
+  #othersThan(document: TextDocument): Analysis[] {
     return [...this.#documents.values()]
       .filter((other) => other !== document)
       .map((other) => this.analysisOf(other));
