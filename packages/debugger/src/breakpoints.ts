@@ -29,17 +29,9 @@ export interface Watchpoint extends Common {
 export type Point = Breakpoint | Watchpoint;
 
 export class Breakpoints {
-  readonly #points = new Map<number, Point>();
-  #next = 1;
-
   /** In order of number. */
-  get all(): Point[] {
-    return [...this.#points.values()];
-  }
-
-  find(number: number): Point | undefined {
-    return this.#points.get(number);
-  }
+  all: readonly Point[] = [];
+  #next = 1;
 
   /** The addresses are those that `Code.stopAt` gives. */
   breakAt(addresses: readonly number[], isTemporary = false): Breakpoint {
@@ -54,8 +46,8 @@ export class Breakpoints {
     return this.#add({ ...this.#common(false), ...what });
   }
 
-  delete({ number }: Point): void {
-    this.#points.delete(number);
+  delete(point: Point): void {
+    this.all = this.all.filter((other) => other !== point);
   }
 
   #common(isTemporary: boolean): Common {
@@ -63,7 +55,7 @@ export class Breakpoints {
   }
 
   #add<Added extends Point>(point: Added): Added {
-    this.#points.set(point.number, point);
+    this.all = [...this.all, point];
     return point;
   }
 }

@@ -6,6 +6,7 @@ import {
   recover,
 } from "@linx/blocks";
 import {
+  getOrInsert,
   isInSource,
   lastAtOrBefore,
   shortenNames,
@@ -113,6 +114,17 @@ export class Code {
     )?.address;
   }
 
+  /** Where breakpoints on these lines go. A line may have code in several places, and one with none stands for the next that has some. */
+  stopsAtLines(file: string, lines: readonly number[]): number[] {
+    const starts = this.lineStarts()
+      .filter((start) => start.file === file)
+      .sort((a, b) => a.line - b.line);
+    return lines
+      .map((wanted) => starts.find(({ line }) => line >= wanted)?.line)
+      .flatMap((found) => starts.filter(({ line }) => line === found))
+      .flatMap(({ address }) => this.stopAt(address) ?? []);
+  }
+
   lineAt(address: number): Line | undefined {
     return this.linesAt(address)[0];
   }
@@ -138,9 +150,7 @@ export class Code {
 
   /** The instruction's own, and then those of the macro calls that led to it. */
   linesAt(address: number): readonly Line[] {
-    const lines = this.#lines.get(address) ?? this.#findLines(address);
-    this.#lines.set(address, lines);
-    return lines;
+    return getOrInsert(this.#lines, address, () => this.#findLines(address));
   }
 
   #findLines(address: number): Line[] {
@@ -161,11 +171,9 @@ export class Code {
     const section = this.#image.sectionAt(address);
     if (!section) return [];
 
-    const instructions =
-      this.#instructions.get(section) ??
-      itemsOf(this.#image, section).flatMap((item) => item.instruction ?? []);
-    this.#instructions.set(section, instructions);
-    return instructions;
+    return getOrInsert(this.#instructions, section, () =>
+      itemsOf(this.#image, section).flatMap((item) => item.instruction ?? []),
+    );
   }
 }
 

@@ -1,13 +1,12 @@
 /** The ways to move through a program: to a breakpoint, by steps, over calls, and back. */
 import { returnPointOf } from "@linx/blocks";
 import { isIndirect } from "@linx/isa";
-import type { Ending, LoadedBlock, ProcessHost } from "@linx/simulator";
+import type { Ending, LoadedBlock } from "@linx/simulator";
 import { Breakpoints } from "./breakpoints.ts";
 import { Code } from "./code.ts";
 import { Inspection } from "./inspection.ts";
 import type { Hit } from "./matcher.ts";
-import type { Poll } from "./playback.ts";
-import { type Position, startOfBlock } from "./position.ts";
+import { type Position, startOfBlock } from "./playback.ts";
 import type { Target } from "./target.ts";
 import { type Found, Timeline } from "./timeline.ts";
 
@@ -21,12 +20,6 @@ export interface Stop {
   readonly ending?: Ending;
 }
 
-export interface DebuggerOptions {
-  /** Called once for each run, and not again for its replays. */
-  readonly host: () => ProcessHost;
-  readonly isInterrupted?: Poll;
-}
-
 export class Debugger {
   readonly breakpoints = new Breakpoints();
   readonly code: Code;
@@ -35,11 +28,9 @@ export class Debugger {
   #timeline: Timeline;
 
   /** The program stands before its first block. */
-  constructor(target: Target, options: DebuggerOptions) {
-    const { host, isInterrupted = (): boolean => false } = options;
+  constructor(target: Target) {
     this.code = new Code(target);
-    this.#begin = () =>
-      new Timeline(target, host(), this.breakpoints, isInterrupted);
+    this.#begin = () => new Timeline(target, this.breakpoints);
     this.#timeline = this.#begin();
   }
 

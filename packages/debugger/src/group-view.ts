@@ -3,31 +3,19 @@ import {
   inputTileNames,
   outputTileNames,
   queueDepth,
-  type ScalarQueue,
   vectorHands,
 } from "@linx/isa";
-import { type Grid, type Group, type Machine, windowOf } from "@linx/simulator";
+import {
+  type Grid,
+  type Group,
+  type VectorRegister,
+  windowOf,
+} from "@linx/simulator";
 import { type TileView, viewOfTile } from "./tile-view.ts";
 
-/** Newest first. */
-export type Queue = readonly bigint[];
-
-export interface VectorView {
+export interface VectorView extends VectorRegister {
   /** Such as `vt#1`. */
   readonly name: string;
-  readonly bits: number;
-  /** Bits above the width mean nothing. */
-  readonly lanes: readonly bigint[];
-  /** The addresses of the instruction that wrote it, and of the one that released it. */
-  readonly producer: number;
-  readonly releasedBy?: number;
-}
-
-export function queueIn(
-  registers: Machine["registers"],
-  queue: ScalarQueue,
-): Queue {
-  return distances.map((distance) => registers.entry(queue, distance));
 }
 
 const distances = Array.from({ length: queueDepth }, (_, at) => at + 1);

@@ -1,10 +1,6 @@
 /** The machine where the program stands. Nothing here changes it, or counts as an access. */
 import {
-  type BargField,
-  type BranchType,
-  bargFieldsOf,
   ggprNames,
-  type ScalarQueue,
   type SystemRegister,
   tileHands,
   tileLimits,
@@ -15,30 +11,13 @@ import {
   type Ending,
   type Group,
   type LoadedBlock,
-  type Machine,
   type ProgramPoint,
   type Session,
   systemRegisterValue,
 } from "@linx/simulator";
-import { GroupView, type Queue, queueIn } from "./group-view.ts";
+import { GroupView } from "./group-view.ts";
 import type { Playback } from "./playback.ts";
 import { type TileView, viewOfTile } from "./tile-view.ts";
-
-/** BARG, and what the block's header binds. */
-export interface BlockView {
-  readonly kind: string;
-  /** The fields of BARG that its kind has. */
-  readonly fields: readonly BargField[];
-  readonly branch: BranchType;
-  /** BPC. */
-  readonly address: number;
-  readonly end: number;
-  /** BPCN and TAKEN, as the block has set them so far. A separated block has its LRA in `next`. */
-  readonly next: bigint;
-  readonly taken: boolean;
-  readonly body?: number;
-  readonly bindings: LoadedBlock["bindings"];
-}
 
 export class Inspection {
   /** The address of the instruction that runs next, or that has trapped. */
@@ -48,7 +27,6 @@ export class Inspection {
   readonly blocks: number;
 
   readonly #session: Session;
-  readonly #machine: Machine;
   readonly #place: ProgramPoint;
   readonly #group: Group | undefined;
 
@@ -61,7 +39,6 @@ export class Inspection {
     this.ending = ending;
     this.blocks = machine.blocks;
     this.#session = session;
-    this.#machine = machine;
     this.#place = place;
     this.#group =
       isInBlock && position?.blocks === machine.blocks
@@ -71,38 +48,31 @@ export class Inspection {
 
   /** By the number of the GGPR. */
   registers(): bigint[] {
-    return ggprNames.map((_, index) => this.#machine.registers.ggpr(index));
+    return ggprNames.map((_, index) =>
+      this.#session.machine.registers.ggpr(index),
+    );
   }
 
   systemRegister(register: SystemRegister): bigint {
-    return systemRegisterValue(this.#machine, register);
+    return systemRegisterValue(this.#session.machine, register);
   }
 
-  /** The group's own in a body. */
-  queue(name: ScalarQueue): Queue {
-    return queueIn(this.#group?.scalars ?? this.#machine.registers, name);
+  /** The entries of T and U, which in a body are the group's own. */
+  queues(): [name: string, value: bigint][] {
+    return (this.#group?.scalars ?? this.#session.machine.registers).queues();
   }
 
   /** Absent where the run has ended between blocks. */
-  block(): BlockView | undefined {
+  block(): LoadedBlock | undefined {
     const { block, isCommitted } = this.#place;
     const isBetween =
       isCommitted || (this.ending && this.ending.kind !== "trap");
-    if (!block || isBetween) return undefined;
+    return isBetween ? undefined : block;
+  }
 
-    const { kind, branch, address, end, body, bindings } = block;
-    const { next, taken } = this.#machine.barg;
-    return {
-      kind: kind.name,
-      fields: bargFieldsOf(kind),
-      branch,
-      address,
-      end,
-      next,
-      taken,
-      body: body?.address,
-      bindings,
-    };
+  /** BPCN and TAKEN, as the block has set them so far. A separated block has its LRA in `next`. */
+  get barg(): { readonly next: bigint; readonly taken: boolean } {
+    return this.#session.machine.barg;
   }
 
   /** Absent outside a body. */
@@ -116,7 +86,7 @@ export class Inspection {
 
   /** By hand and then newest first, and last ACC. */
   tiles(): TileView[] {
-    const { tiles } = this.#machine;
+    const { tiles } = this.#session.machine;
     const inHands = tileHands.flatMap((_, hand) =>
       Array.from({ length: tileLimits.depth }, (_, at) => {
         const input = { hand, distance: at + 1, reuse: true };
@@ -128,9 +98,16 @@ export class Inspection {
     return accumulator ? [...inHands, viewOfTile("ACC", accumulator)] : inHands;
   }
 
+  /** Those that have not been released, named in capitals as a header names them. */
+  liveTiles(): TileView[] {
+    return this.tiles()
+      .filter(({ releasedBy }) => releasedBy === undefined)
+      .map((tile) => ({ ...tile, name: tile.name.toUpperCase() }));
+  }
+
   /** A live view. Undefined unless all the bytes are memory, since reading a device may change it. */
   memory(address: number, length: number): Uint8Array | undefined {
-    const { memory } = this.#machine;
+    const { memory } = this.#session.machine;
     if (!memory.holds(address, length)) return undefined;
     return memory.peek(address, length);
   }

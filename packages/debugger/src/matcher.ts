@@ -3,10 +3,18 @@
  * made. It is matched at the next position, when all its lanes or rows are done, and a trap has
  * rolled back what it will.
  */
-import { type Focus, type Memory, readBits } from "@linx/simulator";
+import type { Body } from "@linx/blocks";
+import { blockKinds, memoize, nodesOf } from "@linx/isa";
+import {
+  type Focus,
+  type LoadedBlock,
+  type Memory,
+  readBits,
+} from "@linx/simulator";
 import type { Breakpoint, Point, Watchpoint } from "./breakpoints.ts";
-import { focusOn, rangeOf, watches } from "./focus.ts";
-import type { Position, Time } from "./position.ts";
+import type { Position, Time } from "./playback.ts";
+
+type Access = "load" | "store";
 
 export interface BreakHit {
   readonly point: Breakpoint;
@@ -18,7 +26,7 @@ export interface WatchHit {
   readonly point: Watchpoint;
   /** The instruction that made the access, or the header of a tile block or template. */
   readonly by: Time & { readonly address: number; readonly group?: number };
-  readonly access: "load" | "store";
+  readonly access: Access;
   /** How many elements match. The fields that follow are those of the first. */
   readonly count: number;
   readonly index: number;
@@ -31,7 +39,7 @@ export type Hit = BreakHit | WatchHit;
 
 interface ElementAccess {
   readonly before: bigint;
-  access: "load" | "store";
+  access: Access;
   lane?: number;
 }
 
@@ -55,15 +63,13 @@ export class BreakpointMatcher {
 
   focusWith(goalAddresses: readonly number[]): Focus {
     const addresses = this.#breakpoints.flatMap((each) => each.addresses);
-    return focusOn(
-      [...addresses, ...goalAddresses],
-      [...this.#accessed.keys()],
-    );
+    const watchpoints = [...this.#accessed.keys()];
+    return focusOn([...addresses, ...goalAddresses], watchpoints);
   }
 
   /** Records an access. Returns whether any watched access now waits to be matched. */
   readonly access = (
-    access: "load" | "store",
+    access: Access,
     address: number,
     size: number,
     by: Position,
@@ -150,10 +156,57 @@ function elementsOf(
   address: number,
   size: number,
 ): [first: number, end: number] {
-  const { start } = rangeOf(point);
+  const start = point.address;
   const bytes = point.type.bits / 8;
   return [
     Math.max(0, Math.floor((address - start) / bytes)),
     Math.min(point.count, Math.ceil((address + size - start) / bytes)),
   ];
+}
+
+function watches({ kind }: Watchpoint, access: Access): boolean {
+  return kind === "access" || (kind === "read") === (access === "load");
+}
+
+/** Which blocks and accesses the interpreter must take, so that no breakpoint or watchpoint is missed. */
+function focusOn(
+  addresses: readonly number[],
+  watchpoints: readonly Watchpoint[],
+): Focus {
+  const rangesFor = (access: Access): Focus["accesses"][Access] =>
+    watchpoints
+      .filter((each) => watches(each, access))
+      .map(({ address: start, type, count }) => ({
+        start,
+        end: start + (count * type.bits) / 8,
+      }));
+  const accesses = { load: rangesFor("load"), store: rangesFor("store") };
+
+  const includes = memoize(
+    ({ kind, address, end, body }: LoadedBlock): boolean =>
+      kind === blockKinds.XB ||
+      addresses.some(
+        (at) => (at >= address && at < end) || body?.steps.has(at),
+      ) ||
+      (body !== undefined && mayReachMore(body, addresses, accesses)),
+  );
+  return { includes, accesses };
+}
+
+/** A body may access any address, and a computed jump may lead to any code. */
+function mayReachMore(
+  body: Body,
+  addresses: readonly number[],
+  { load, store }: Focus["accesses"],
+): boolean {
+  const hasPoints = addresses.length + load.length + store.length > 0;
+  return [...body.steps.values()].some(({ effects, target }) =>
+    nodesOf(effects).some((node) => {
+      if (node.op === "branch") return target === undefined && hasPoints;
+      if (node.op === "load") return node.space === "global" && load.length > 0;
+      if (node.op === "store")
+        return node.space === "global" && store.length > 0;
+      return false;
+    }),
+  );
 }

@@ -7,7 +7,33 @@ import {
   Pause,
   type Session,
 } from "@linx/simulator";
-import { isBefore, type Position, type Time } from "./position.ts";
+
+/** Logical time. A position has the same time in every replay, on either engine. */
+export interface Time {
+  /** How many blocks have been committed. */
+  readonly blocks: number;
+  /** Zero at the header, and rising through the block. */
+  readonly tick: number;
+}
+
+/** Where a run can stop: before a header, an instruction, or the BSTOP of a group. */
+export interface Position extends Time {
+  readonly block: LoadedBlock;
+  readonly address: number;
+  readonly group?: Group;
+  /** The tick at which the group started, or zero outside a body. */
+  readonly groupStart: number;
+}
+
+export const never: Time = { blocks: Infinity, tick: 0 };
+
+export function startOfBlock(blocks: number): Time {
+  return { blocks, tick: 0 };
+}
+
+export function isBefore(a: Time, b: Time): boolean {
+  return a.blocks < b.blocks || (a.blocks === b.blocks && a.tick < b.tick);
+}
 
 /** What is looked for in a part of the run. */
 export interface Search {

@@ -6,23 +6,19 @@
  * 4,096 blocks before that, then the 65,536 before those, and so on until a window has one. In
  * either direction, only the blocks that could stop the program are interpreted.
  */
-import type { ProcessHost } from "@linx/simulator";
 import type { Breakpoints } from "./breakpoints.ts";
 import { BreakpointMatcher, type Hit } from "./matcher.ts";
 import {
   Interruption,
-  Playback,
-  type Poll,
-  runThrough,
-  type Search,
-} from "./playback.ts";
-import {
   isBefore,
   never,
+  Playback,
   type Position,
+  runThrough,
+  type Search,
   startOfBlock,
   type Time,
-} from "./position.ts";
+} from "./playback.ts";
 import { Recording } from "./recording.ts";
 import type { Target } from "./target.ts";
 
@@ -67,14 +63,10 @@ export class Timeline {
   readonly #load: () => Playback;
   readonly #isAllObserved: boolean;
 
-  constructor(
-    target: Target,
-    host: ProcessHost,
-    breakpoints: Breakpoints,
-    isInterrupted: Poll,
-  ) {
+  constructor(target: Target, breakpoints: Breakpoints) {
+    const { host, isInterrupted = (): boolean => false } = target;
     this.#breakpoints = breakpoints;
-    this.#recording = new Recording(host);
+    this.#recording = new Recording(host());
     this.#isAllObserved = target.isObserved ?? false;
     this.#load = () =>
       new Playback(target.load(this.#recording.rewind()), isInterrupted);

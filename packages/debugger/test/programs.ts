@@ -37,7 +37,7 @@ export function debug(
   { host = silent, isInterrupted, ...options } = {},
 ) {
   const target = targetOf(`.globl _start\n_start:\n${source}\n`, options);
-  const debugged = new Debugger(target, { host: () => host, isInterrupted });
+  const debugged = new Debugger({ ...target, host: () => host, isInterrupted });
   const addressOf = (label) =>
     Number(target.executable.symbols.find(({ name }) => name === label).value);
   return Object.assign(debugged, { addressOf });

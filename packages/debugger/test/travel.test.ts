@@ -100,12 +100,12 @@ function history(text) {
 describe.each([...fixtures, ...written])("$name", ({ text }) => {
   const { positions, ending, data } = history(text);
   const open = () =>
-    new Debugger(targetOf(text, { lanes: 8 }), { host: () => silent });
+    new Debugger({ ...targetOf(text, { lanes: 8 }), host: () => silent });
   const seen = ({ state }) => ({
     address: state.address,
     blocks: state.blocks,
     registers: state.registers(),
-    newest: state.queue("t")[0],
+    newest: new Map(state.queues()).get("t#1"),
     vector: state
       .group()
       ?.vectors()

@@ -1,22 +1,11 @@
 export type { Ending, ProgramPoint } from "./execute/ending.ts";
-export {
-  type Events,
-  type Focus,
-  type Observer,
-  Pause,
-} from "./execute/observer.ts";
+export { type Events, type Focus, Pause } from "./execute/observer.ts";
 export { deviceRange } from "./linux/devices.ts";
 export type { FileSystem, HostFile } from "./linux/file-system.ts";
 export { memorySizes } from "./linux/layout.ts";
 export { type Call, loadRefusal, type Patch } from "./linux/loader.ts";
-export type {
-  Environment,
-  Output,
-  Process,
-  ProcessHost,
-} from "./linux/process.ts";
-export type { Counts } from "./observe/counts/counter.ts";
-export { Counter } from "./observe/counts/counter.ts";
+export type { Process, ProcessHost } from "./linux/process.ts";
+export { Counter, type Counts } from "./observe/counts/counter.ts";
 export {
   type Profile,
   profileOf,
@@ -31,12 +20,14 @@ export type {
   TraceWrite,
 } from "./observe/trace/records.ts";
 export { Tracer } from "./observe/trace/tracer.ts";
-export type { EngineName, Session } from "./session.ts";
-export { type SimulateOptions, simulate, startSession } from "./session.ts";
-export type { Grid } from "./state/grid.ts";
-export { isSchedule, type Schedule } from "./state/grid.ts";
-export type { Group } from "./state/group.ts";
-export type { Launch } from "./state/launch.ts";
+export {
+  type Session,
+  type SimulateOptions,
+  simulate,
+  startSession,
+} from "./session.ts";
+export { type Grid, isSchedule } from "./state/grid.ts";
+export type { Group, VectorRegister } from "./state/launch.ts";
 export { windowOf } from "./state/local-space.ts";
 export type { Machine } from "./state/machine.ts";
 export { type Memory, readBits } from "./state/memory.ts";

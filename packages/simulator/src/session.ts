@@ -37,7 +37,7 @@ import { describeAddress, Trapped } from "./system/trapped.ts";
 /** The names that users know: `fast` is the JIT, and `reference` the interpreter. */
 export type EngineName = "fast" | "reference";
 
-export interface SessionOptions {
+export interface SimulateOptions extends LoadOptions {
   readonly engine?: EngineName;
   readonly schedule?: Schedule;
   readonly maxBlocks?: number;
@@ -47,8 +47,7 @@ export interface SessionOptions {
   readonly hotAfter?: number;
   /** How many decoded instructions are cached. */
   readonly capacity?: number;
-  /** The run ends on reaching it. */
-  readonly returnAddress?: bigint;
+  readonly sanitizer?: SanitizerOptions;
 }
 
 /** So that a small limit on blocks still lets an ordinary body run to its end. */
@@ -65,16 +64,13 @@ export class Session {
   /** What ended the last slice inside a block, if something did. */
   pause: Pause | undefined;
 
-  readonly #options: SessionOptions;
+  readonly #options: SimulateOptions;
   readonly #context: RunContext;
   /** Made at the first slice, since the JIT must know whether anything observes the run. */
   #driver: Driver | undefined;
 
-  constructor(
-    executable: Executable,
-    process: Process,
-    options: SessionOptions,
-  ) {
+  constructor(executable: Executable, image: Image, options: SimulateOptions) {
+    const process = load(executable, image, options);
     const { machine } = process;
     const { policy = {}, schedule = "forward", maxBlocks = Infinity } = options;
     this.process = process;
@@ -92,6 +88,8 @@ export class Session {
       schedule,
       groupLimit: Math.max(maxBlocks, minGroupLimit),
     };
+    if (options.sanitizer)
+      this.watch(new Sanitizer(machine, options.sanitizer));
   }
 
   /** Adds an observer, between slices. Returns the function that removes it. */
@@ -138,7 +136,8 @@ export class Session {
 
   #runUntil(count: number): Ending | undefined {
     const { machine, safepoints } = this.#context;
-    const { maxBlocks = Infinity, returnAddress } = this.#options;
+    const { maxBlocks = Infinity, call } = this.#options;
+    const endOfCall = call && returnAddress(machine.memory);
     const limit = Math.min(count, maxBlocks);
     this.#driver ??= new Driver(this.#context, this.#newEngine());
 
@@ -152,7 +151,7 @@ export class Session {
       if (pause) this.#driver.continuePaused();
       else this.#driver.advance(limit - before);
 
-      if (machine.pc === returnAddress) {
+      if (machine.pc === endOfCall) {
         const returned = machine.registers.ggpr(ggpr.a0);
         return { kind: "exit", status: 0, returned };
       }
@@ -220,10 +219,6 @@ export class Session {
   }
 }
 
-export interface SimulateOptions extends LoadOptions, SessionOptions {
-  readonly sanitizer?: SanitizerOptions;
-}
-
 /** Why the program could not be started. */
 interface NotStarted {
   readonly error: string;
@@ -235,15 +230,8 @@ export function startSession(
   image: Image,
   options: SimulateOptions,
 ): Session | NotStarted {
-  const { call, sanitizer } = options;
   try {
-    const process = load(executable, image, options);
-    const session = new Session(executable, process, {
-      ...options,
-      returnAddress: call && returnAddress(process.memory),
-    });
-    if (sanitizer) session.watch(new Sanitizer(session.machine, sanitizer));
-    return session;
+    return new Session(executable, image, options);
   } catch (error) {
     if (error instanceof LoadError) return { error: error.message };
     throw error;

@@ -41,11 +41,11 @@ export function debug(options: DebugOptions): Debugged | undefined {
   // Loading has succeeded once, above, so it cannot fail.
   const load = (given: ProcessHost): Session =>
     start({ ...given, sanitizer }) as Session;
+  const { isInterrupted } = options;
+  const isObserved = sanitizer !== undefined;
+  const target = { executable, image, locate, host, load };
   return {
-    debugger: new Debugger(
-      { executable, image, locate, load, isObserved: sanitizer !== undefined },
-      { host, isInterrupted: options.isInterrupted },
-    ),
+    debugger: new Debugger({ ...target, isObserved, isInterrupted }),
     diagnose: (finding) => toDiagnostic(finding, "error", locate),
   };
 }

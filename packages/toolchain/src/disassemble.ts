@@ -16,11 +16,8 @@ export interface DisassembleResult {
 
 /** Prints an object, an executable, or each member of an archive. */
 export function disassemble(given: DisassembleOptions): DisassembleResult {
-  const { options, diagnostics: optionErrors } = accept(
-    given,
-    disassembleSchema,
-  );
-  if (optionErrors.length > 0) return { diagnostics: optionErrors };
+  const { options, diagnostics: errors } = accept(given, disassembleSchema);
+  if (errors.length > 0) return { diagnostics: errors };
 
   const { file, show = [] } = options;
   const { name, contents } = file;

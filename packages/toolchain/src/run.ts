@@ -90,12 +90,11 @@ export function runTuned(
   const { machine } = session;
   const { ending, diagnostic, counts } = runToEnd(session, code, options);
   const result: RunResult = {
+    ...failure,
     ending: ending.kind,
     status: undefined,
-    saved: {},
     stdout: streams.stdout.text,
     stderr: streams.stderr.text,
-    diagnostics,
     blocks: machine.blocks,
     instructions: machine.instructions,
     ...counts,

@@ -2,8 +2,7 @@
 
 import { aligned } from "../host/columns.ts";
 import { write } from "../host/terminal.ts";
-import { refuse } from "./command-error.ts";
-import type { Action, Context } from "./context.ts";
+import { type Action, type Context, refuse } from "./context.ts";
 import { examine, printValue } from "./examine.ts";
 import { helpTopics } from "./help-topics.ts";
 import {

@@ -3,8 +3,6 @@ import type { Code, Debugger, GroupView, Inspection } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
 import type { Debugged } from "@linx/toolchain/debug";
 import { write } from "../host/terminal.ts";
-import { refuse } from "./command-error.ts";
-import { SourceTexts } from "./source-texts.ts";
 
 /** What a command does, given the text after its name. */
 export type Action = (context: Context, text: string) => void;
@@ -13,7 +11,6 @@ export class Context {
   readonly debugger: Debugger;
   readonly code: Code;
   readonly diagnose: Debugged["diagnose"];
-  readonly sources: SourceTexts;
   /** The function of `--call`. */
   readonly called: string | undefined;
 
@@ -26,6 +23,8 @@ export class Context {
   /** By the number of a breakpoint or watchpoint, its expressions as they were typed. */
   readonly conditions = new Map<number, string>();
   readonly watched = new Map<number, Watched>();
+  /** The lines of each source file that has been shown. */
+  readonly sources = new Map<string, readonly (string | undefined)[]>();
   /** The error of a condition that could not be evaluated, and so stopped the program. */
   failure: string | undefined;
   /** Set by `quit`. */
@@ -35,7 +34,6 @@ export class Context {
     this.debugger = debugged.debugger;
     this.code = debugged.debugger.code;
     this.diagnose = debugged.diagnose;
-    this.sources = new SourceTexts(this.code);
     this.called = called;
   }
 
@@ -66,4 +64,11 @@ export interface Watched {
   readonly text: string;
   /** Names the watched range's nth element, such as `x[3]`. */
   readonly nameOf: (index: number) => string;
+}
+
+/** A command cannot be carried out. The message says why. */
+export class CommandError extends Error {}
+
+export function refuse(message: string): never {
+  throw new CommandError(message);
 }

@@ -2,8 +2,7 @@
 import { elementsIn } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
 import { aligned } from "../host/columns.ts";
-import { refuse } from "./command-error.ts";
-import type { Context } from "./context.ts";
+import { type Context, refuse } from "./context.ts";
 import { addressIn, evaluate } from "./expressions.ts";
 import { instructionLine } from "./listing.ts";
 import {

@@ -5,18 +5,18 @@
 import { isLaneRegisterName, isRegisterName } from "@linx/isa";
 import { DataError } from "@linx/tensors";
 import { findData, findSymbol } from "@linx/toolchain/debug";
-import { refuse } from "./command-error.ts";
-import type { Context } from "./context.ts";
+import { type Context, refuse } from "./context.ts";
 import { isTrue, operators } from "./operators.ts";
 import { registerNamed } from "./registers.ts";
-import { type Selector, select } from "./selection.ts";
 import {
   addressOf,
   type ExpressionValue,
   numberIn,
   pointerTo,
   retyped,
+  type Selector,
   scalarOf,
+  select,
   typeNamed,
 } from "./values.ts";
 

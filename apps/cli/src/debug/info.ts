@@ -1,10 +1,9 @@
 /** `info` and `lane`: the parts of the machine, a screenful at a time. */
 import type { GroupView, TileView } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
-import { ggprNames, scalarQueues, tileName } from "@linx/isa";
+import { bargFieldsOf, ggprNames, tileName } from "@linx/isa";
 import { aligned } from "../host/columns.ts";
-import { refuse } from "./command-error.ts";
-import type { Context } from "./context.ts";
+import { type Context, refuse } from "./context.ts";
 import { evaluate, integerIn } from "./expressions.ts";
 import { placeText } from "./listing.ts";
 import { lanesOf, summaryOf } from "./registers.ts";
@@ -37,7 +36,8 @@ export function showRegisters(context: Context, text: string): void {
 export function showBarg(context: Context): void {
   const { state } = context;
   const block = state.block() ?? refuse("the program has ended between blocks");
-  const { bindings, body } = block;
+  const { kind, bindings, body } = block;
+  const { next, taken } = state.barg;
   const registers = (indices: readonly number[]): string =>
     indices.map((index) => ggprNames[index]).join(", ");
   const flags = {
@@ -47,18 +47,15 @@ export function showBarg(context: Context): void {
   };
 
   const rows = [
-    ["Block", `${block.kind} ${block.branch}`],
+    ["Block", `${kind.name} ${block.branch}`],
     ["BPC", context.describe(block.address)],
     ["TPC", context.describe(state.address)],
-    [
-      body === undefined ? "BPCN" : "LRA",
-      context.describe(BigInt.asUintN(64, block.next)),
-    ],
+    [body ? "LRA" : "BPCN", context.describe(BigInt.asUintN(64, next))],
     [
       "TAKEN",
-      block.fields.includes("TAKEN") ? String(Number(block.taken)) : "",
+      bargFieldsOf(kind).includes("TAKEN") ? String(Number(taken)) : "",
     ],
-    ["Body", body === undefined ? "" : context.describe(body)],
+    ["Body", body ? context.describe(body.address) : ""],
     ["GroupID", String(state.group()?.number ?? "")],
     ["Inputs", registers(bindings.inputs)],
     ["Outputs", registers(bindings.outputs)],
@@ -80,11 +77,7 @@ export function showBarg(context: Context): void {
 
 export function showQueues(context: Context): void {
   const { state } = context;
-  const scalars = scalarQueues.flatMap((queue) =>
-    state
-      .queue(queue)
-      .map((word, at) => wordRow(context, `${queue}#${at + 1}`, word)),
-  );
+  const scalars = state.queues().map((entry) => wordRow(context, ...entry));
   context.print(...aligned(scalars));
 
   const group = state.group();
@@ -179,13 +172,7 @@ export function showFormals(context: Context): void {
 
 export function showTiles(context: Context): void {
   const { state } = context;
-  const inHands = state
-    .tiles()
-    .filter(({ releasedBy }) => releasedBy === undefined);
-  const tiles = [
-    ...inHands.map((tile) => ({ ...tile, name: tile.name.toUpperCase() })),
-    ...(state.group()?.tiles() ?? []),
-  ];
+  const tiles = [...state.liveTiles(), ...(state.group()?.tiles() ?? [])];
   context.print(
     ...(tiles.length > 0 ? tileLines(context, tiles) : ["No tile is live."]),
   );

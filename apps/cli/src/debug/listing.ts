@@ -1,8 +1,8 @@
 /** Where the program is: `frame`, `backtrace`, `list` and `disassemble`. */
 import type { ListedInstruction } from "@linx/debugger";
-import { hex } from "@linx/diagnostics";
-import { refuse } from "./command-error.ts";
-import type { Context } from "./context.ts";
+import { getOrInsert, hex } from "@linx/diagnostics";
+import { isRegularFile, readBytes } from "../host/files.ts";
+import { type Context, refuse } from "./context.ts";
 import { addressIn, evaluate } from "./expressions.ts";
 import { addressNamed, currentAddress, lineNamed } from "./locations.ts";
 
@@ -30,15 +30,34 @@ export function instructionLine(
   return `${arrow} ${context.describe(address)}:  ${text}`;
 }
 
+/** The text of a source: from its file, or else as far as the build has kept it. */
+function linesOf(
+  { code, sources }: Context,
+  file: string,
+): readonly (string | undefined)[] {
+  return getOrInsert(sources, file, () => {
+    if (isRegularFile(file)) {
+      const text = new TextDecoder().decode(readBytes(file));
+      return text.replace(/\r?\n$/, "").split(/\r\n?|\n/);
+    }
+
+    const lines: (string | undefined)[] = [];
+    for (const start of code.lineStarts())
+      if (start.file === file && start.text) lines[start.line - 1] = start.text;
+    return lines;
+  });
+}
+
 function numbered(line: number, text: string): string {
   return `${String(line).padEnd(8)}${text}`;
 }
 
 /** Prints the source line, and the instruction too unless that line is assembly. */
 export function showFrame(context: Context, prefix = ""): void {
-  const { code, sources, state } = context;
+  const { code, state } = context;
   const line = code.lineAt(state.address);
-  const text = line && sources.textOf(line);
+  const text =
+    line && (line.text ?? linesOf(context, line.file)[line.line - 1]);
   const [instruction] =
     line?.text === undefined ? code.instructionsFrom(state.address) : [];
 
@@ -81,7 +100,7 @@ export function list(context: Context, text: string): void {
     ) ??
     refuse("this code has no lines: build it with `-g`, or use `disassemble`");
 
-  const lines = context.sources.linesOf(file);
+  const lines = linesOf(context, file);
   const first =
     isFurther || last ? Math.max(1, line) : Math.max(1, line - linesListed / 2);
   const end = last ? Number(last) + 1 : first + linesListed;

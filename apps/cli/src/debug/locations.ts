@@ -2,8 +2,7 @@
 import type { Line } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
 import { symbolsNamed } from "@linx/toolchain/debug";
-import { refuse } from "./command-error.ts";
-import type { Context } from "./context.ts";
+import { type Context, refuse } from "./context.ts";
 import { addressIn, evaluate } from "./expressions.ts";
 
 /** Nothing if the text is not written as a line. */
@@ -35,7 +34,7 @@ export function addressNamed(context: Context, text: string): number {
   return address;
 }
 
-/** A line may have code in several places. One that has none stands for the next that has. */
+/** The addresses for a breakpoint at a location. */
 export function stopsAt(context: Context, text: string): number[] {
   const { code } = context;
   const wanted = lineNamed(context, text);
@@ -52,16 +51,7 @@ export function stopsAt(context: Context, text: string): number[] {
     );
   }
 
-  const later = code
-    .lineStarts()
-    .filter(({ file, line }) => file === wanted.file && line >= wanted.line);
-  const nearest = later.reduce(
-    (least, { line }) => Math.min(least, line),
-    Infinity,
-  );
-  const stops = later
-    .filter(({ line }) => line === nearest)
-    .flatMap(({ address }) => code.stopAt(address) ?? []);
+  const stops = code.stopsAtLines(wanted.file, [wanted.line]);
   if (stops.length === 0)
     refuse(`${wanted.file} has no code from line ${wanted.line} on`);
   return [...new Set(stops)];

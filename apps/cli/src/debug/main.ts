@@ -11,9 +11,8 @@ import { Reporter, write } from "../host/terminal.ts";
 import { dataOptionsOf } from "../run/data-files.ts";
 import { grantDirectory } from "../run/granted-directory.ts";
 import type { RunFlags } from "../run/run.ts";
-import { CommandError } from "./command-error.ts";
 import { execute } from "./commands.ts";
-import { Context } from "./context.ts";
+import { CommandError, Context } from "./context.ts";
 import { Prompt } from "./prompt.ts";
 
 /** A file of commands, or one command. */

@@ -2,8 +2,7 @@
 import type { Point, Watchpoint } from "@linx/debugger";
 import { countOf } from "@linx/tensors";
 import { aligned } from "../host/columns.ts";
-import { CommandError, refuse } from "./command-error.ts";
-import type { Context, Watched } from "./context.ts";
+import { CommandError, type Context, refuse, type Watched } from "./context.ts";
 import { evaluate, parseExpression } from "./expressions.ts";
 import { placeText } from "./listing.ts";
 import { stopsAt } from "./locations.ts";
@@ -163,13 +162,13 @@ function subjectOf(context: Context, point: Point): string {
 function pointsNamed(
   { debugger: { breakpoints } }: Context,
   text: string,
-): Point[] {
+): readonly Point[] {
   if (text === "") return breakpoints.all;
   return text
     .split(/\s+/)
     .map(
       (word) =>
-        breakpoints.find(Number(word)) ??
+        breakpoints.all.find(({ number }) => number === Number(word)) ??
         refuse(`there is no breakpoint or watchpoint \`${word}\``),
     );
 }

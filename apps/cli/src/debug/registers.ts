@@ -6,11 +6,11 @@ import {
   dataTypes,
   ggprNames,
   scalarQueues,
+  sourceName,
   systemRegisters,
   tileHands,
 } from "@linx/isa";
-import { refuse } from "./command-error.ts";
-import type { Context } from "./context.ts";
+import { type Context, refuse } from "./context.ts";
 import type { Expression } from "./expressions.ts";
 import {
   type Lanes,
@@ -47,7 +47,7 @@ function scalarNamed(context: Context, name: string): Expression | undefined {
   const entry = bodyRegisterNamed(name);
   if (entry?.file === "queue" && "distance" in entry)
     return () =>
-      scalarOf(context.state.queue(entry.queue)[entry.distance - 1] ?? 0n);
+      scalarOf(new Map(context.state.queues()).get(sourceName(entry)) ?? 0n);
 
   if (name === "pc") return () => pointerTo(context.state.address);
   if (name === "blocks") return () => scalarOf(BigInt(context.state.blocks));

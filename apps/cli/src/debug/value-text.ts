@@ -4,8 +4,7 @@ import { hex } from "@linx/diagnostics";
 import { type DataType, dataTypes, isInteger } from "@linx/isa";
 import { countOf } from "@linx/tensors";
 import { aligned } from "../host/columns.ts";
-import { refuse } from "./command-error.ts";
-import type { Context } from "./context.ts";
+import { type Context, refuse } from "./context.ts";
 import type { Lanes, Range, Scalar, Table } from "./values.ts";
 
 /** gdb's letters. */

@@ -5,14 +5,15 @@ import type { Reading } from "../protocol/machine-views.ts";
 import { BlocksPanel } from "./panels/blocks.tsx";
 import { BytesPanel } from "./panels/bytes.tsx";
 import { LanesPanel } from "./panels/lanes.tsx";
-import type { MachineProps, SourceProps } from "./panels/props.ts";
+import type { PanelProps } from "./panels/props.ts";
 import { RegistersPanel } from "./panels/registers.tsx";
 import { TilesPanel } from "./panels/tiles.tsx";
 import { Tabs } from "./widgets/tabs.tsx";
 
+type Props = Omit<PanelProps, "reading" | "onReading">;
 type Name = "Blocks" | "Bytes" | "Registers" | "Lanes" | "Tiles";
 
-export function Inspector(props: SourceProps & MachineProps): JSX.Element {
+export function Inspector(props: Props): JSX.Element {
   const [selected, select] = useState<Name>("Blocks");
   const [reading, onReading] = useState<Reading>("signed");
   const { launches = [], tiles = [] } = props.machine ?? {};

@@ -1,4 +1,5 @@
 /** What a program shows where it stands. */
+import type { Shape } from "@linx/isa";
 import type { Problem } from "./source-views.ts";
 
 export type Status =
@@ -29,12 +30,12 @@ export interface Machine {
   readonly blocks: number;
   /** Absent once the program has exited. */
   readonly position?: Position;
-  readonly registers: readonly RegisterRow[];
+  readonly registers: readonly StateRow[];
   readonly barg: readonly StateRow[];
   /** What there is to know of the running block, and BARG does not hold. */
   readonly progress: readonly StateRow[];
-  readonly queues: readonly RegisterRow[];
-  readonly formals: readonly RegisterRow[];
+  readonly queues: readonly StateRow[];
+  readonly formals: readonly StateRow[];
   /** The separated block that is running, and then others that have raced. */
   readonly launches: readonly Launch[];
   readonly group?: Group;
@@ -54,11 +55,8 @@ export interface StateRow {
   readonly value: string;
   /** Since the last stop. */
   readonly isChanged: boolean;
-}
-
-export interface RegisterRow extends StateRow {
-  /** The symbol that it points to, or else its value in decimal. */
-  readonly meaning: string;
+  /** Of a register: the symbol that it points to, or else its value in decimal. */
+  readonly meaning?: string;
 }
 
 export interface Race {
@@ -85,7 +83,6 @@ export interface Launch {
   readonly line?: number;
   readonly bounds: readonly number[];
   readonly groups: number;
-  readonly lanes: number;
   /** Of a large grid, only those near the running group or a race. */
   readonly rows: readonly GroupRow[];
   readonly races: readonly Race[];
@@ -116,11 +113,6 @@ export interface TileSummary {
   readonly summary: string;
   readonly line?: number;
   readonly isTyped: boolean;
-}
-
-export interface Shape {
-  readonly rows: number;
-  readonly columns: number;
 }
 
 export interface TilePicture {

@@ -2,10 +2,10 @@
  * All that the page may ask of a worker. It has two: one for the editor, which always
  * answers soon, and one for the program, which it may have to end by force.
  */
+import type { Completion } from "@linx/language-server/analysis";
 import type { Reading, Snapshot, TilePicture } from "./machine-views.ts";
 import type {
   Annotations,
-  Completions,
   Encoding,
   Excerpt,
   Graph,
@@ -18,7 +18,7 @@ import type {
 export interface AnalystService {
   annotate(source: string): Annotations;
   help(source: string, offset: number): Help | undefined;
-  complete(source: string, offset: number): Completions;
+  complete(source: string, offset: number): Completion;
   document(source: string, name: string): readonly Paragraph[];
   define(source: string, offset: number): TextRange | undefined;
   bytes(source: string, line: number): Excerpt<readonly Encoding[]>;

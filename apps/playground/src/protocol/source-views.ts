@@ -1,10 +1,6 @@
 /** What a source shows without running. Lines count from 1, and offsets from 0. */
-import type { Colour } from "@linx/language-server/analysis";
-
-export interface Span {
-  readonly from: number;
-  readonly to: number;
-}
+import type { Span } from "@linx/diagnostics";
+import type { ColouredSpan, Hint } from "@linx/language-server/analysis";
 
 export interface TextRange {
   readonly line: number;
@@ -36,8 +32,8 @@ export interface Problem {
 
 export interface Annotations {
   readonly problems: readonly Problem[];
-  readonly colours: readonly (Span & { readonly colour: Colour })[];
-  readonly hints: readonly { readonly offset: number; readonly text: string }[];
+  readonly colours: readonly ColouredSpan[];
+  readonly hints: readonly Hint[];
 }
 
 export interface Paragraph {
@@ -47,15 +43,6 @@ export interface Paragraph {
 
 export interface Help extends Span {
   readonly paragraphs: readonly Paragraph[];
-}
-
-export interface Completions {
-  readonly from: number;
-  readonly options: readonly {
-    readonly label: string;
-    readonly type: string;
-    readonly detail?: string;
-  }[];
 }
 
 /** A long source is shown a part at a time. */
@@ -71,13 +58,11 @@ export interface Field {
   readonly digits: string;
   /** Absent from the bits that say which instruction it is. */
   readonly name?: string;
-  /** Below `tints`, and the same for all parts of a field that is split. */
-  readonly tint?: number;
+  /** One of the stylesheet's colours, and the same for all parts of a field that is split. */
+  readonly tint?: string;
 }
 
 export const bitsInRow = 32;
-/** As many as the stylesheet has. */
-export const tints = 6;
 
 export interface Encoding {
   readonly line: number;

@@ -28,11 +28,7 @@ export function createAnalyst(): AnalystService {
       const analysis = analyse(source);
       return {
         problems: problemsOf(analysis.diagnostics),
-        colours: coloursOf(analysis).map(({ start, end, colour }) => ({
-          from: start,
-          to: end,
-          colour,
-        })),
+        colours: coloursOf(analysis),
         hints: hintsIn(analysis, { start: 0, end: source.length }),
       };
     },
@@ -41,20 +37,11 @@ export function createAnalyst(): AnalystService {
       const hover = hoverAt(analyse(source), offset);
       if (!hover) return undefined;
 
-      const { span, markdown } = hover;
-      const paragraphs = paragraphsOf(markdown);
-      return { from: span.start, to: span.end, paragraphs };
+      const { start, end } = hover.span;
+      return { start, end, paragraphs: paragraphsOf(hover.markdown) };
     },
 
-    complete(source, offset) {
-      const { span, suggestions } = completionAt(analyse(source), offset);
-      const options = suggestions.map(({ text, kind, detail }) => ({
-        label: text,
-        type: kind,
-        detail,
-      }));
-      return { from: span.start, options };
-    },
+    complete: (source, offset) => completionAt(analyse(source), offset),
 
     document: (source, name) =>
       paragraphsOf(documentationOf(name, analyse(source).isa.dialect.name)),

@@ -1,5 +1,6 @@
 /** The bytes of each line, split into the fields of their instruction. */
 import { type Image, startsBlock } from "@linx/blocks";
+import { getOrInsert } from "@linx/diagnostics";
 import { print } from "@linx/encoder";
 import { explain } from "@linx/explain";
 import type { Form } from "@linx/isa";
@@ -9,11 +10,11 @@ import {
   type Encoding,
   type Excerpt,
   type Field,
-  tints,
 } from "../protocol/source-views.ts";
 import { excerptOf, textAt } from "./excerpt.ts";
 
 const instructionsShown = 300;
+const tints = ["blue", "amber", "teal", "pink", "green", "violet"];
 
 type Figure = readonly Omit<Field, "digits">[];
 
@@ -68,9 +69,7 @@ function digitsOf(bytes: readonly number[], radix: 2 | 16): string[] {
 }
 
 function figureOf(image: Image, form: Form): Figure {
-  const figure = figures.get(form) ?? findFigure(image, form);
-  figures.set(form, figure);
-  return figure;
+  return getOrInsert(figures, form, () => findFigure(image, form));
 }
 
 /** `explain` has a bit diagram for each form of a mnemonic. Picks the one with this form's fields. */
@@ -96,21 +95,15 @@ function findFigure({ isa }: Image, { mnemonic, layout }: Form): Figure {
 }
 
 /** A name has the same tint in every instruction, unless a wider field there has taken it. */
-function tintsOf({ fields }: Form["layout"]): Map<string, number> {
-  const chosen = new Map<string, number>();
+function tintsOf({ fields }: Form["layout"]): Map<string, string | undefined> {
+  const chosen = new Map<string, string | undefined>();
   const widestFirst = [...fields.values()].sort((a, b) => b.width - a.width);
 
   for (const { name } of widestFirst) {
     const own = [...name].reduce((sum, each) => sum + each.charCodeAt(0), 0);
-    const choices = Array.from(
-      { length: tints },
-      (_, at) => (own + at) % tints,
-    );
+    const choices = tints.map((_, at) => tints[(own + at) % tints.length]);
     const taken = [...chosen.values()];
-    chosen.set(
-      name,
-      choices.find((tint) => !taken.includes(tint)) ?? own % tints,
-    );
+    chosen.set(name, choices.find((at) => !taken.includes(at)) ?? choices[0]);
   }
   return chosen;
 }

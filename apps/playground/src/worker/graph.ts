@@ -20,13 +20,6 @@ type Site = Assembled["sites"][number];
 
 const blocksShown = 200;
 
-const roles: Readonly<Record<Block["kind"]["model"], GraphNode["role"]>> = {
-  scalar: "scalar",
-  template: "template",
-  lanes: "lanes",
-  bodiless: "tile",
-};
-
 export function graphAround(analysis: Analysis, line: number): Excerpt<Graph> {
   const { code } = analysis;
   if (!code) return { content: { blocks: [], bodies: [], edges: [] } };
@@ -88,7 +81,7 @@ function blockNode(code: Assembled, block: Block, site: Site): GraphNode {
   const last = instructions.at(-1) ?? descriptors.at(-1)?.instruction;
   return {
     id: address,
-    role: roles[kind.model],
+    role: kind.model === "bodiless" ? "tile" : kind.model,
     kind: kind.name,
     text: textAt(site.place).replace(/\s+/g, " "),
     firstLine: site.line,

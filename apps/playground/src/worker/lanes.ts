@@ -66,13 +66,13 @@ export class RaceLog {
     if (!block || !grid) return undefined;
 
     const line = this.#map.lineAt(block.address);
-    const fresh = { kind: block.kind, line, grid, races: [] };
+    const fresh = { kind: block.kind.name, line, grid, races: [] };
     return this.#entries.get(state.blocks) ?? fresh;
   }
 }
 
 function launchOf({ kind, line, grid, races }: Entry, running: number): Launch {
-  const { bounds, groups, lanes } = grid;
+  const { bounds, groups } = grid;
   const racing = races.flatMap(({ parties }) => parties.map((at) => at.group));
 
   const focus = running < groups ? running : (racing[0] ?? 0);
@@ -91,7 +91,7 @@ function launchOf({ kind, line, grid, races }: Entry, running: number): Launch {
       state: stateOf(group),
       size: grid.sizeOf(group),
     }));
-  return { kind, line, bounds, groups, lanes, rows, races: [...races] };
+  return { kind, line, bounds, groups, rows, races: [...races] };
 }
 
 export function groupOf(group: GroupView): Group {

@@ -1,19 +1,20 @@
 /** The machine where it stands, with what has changed since an earlier stop. */
 import type { Code, Debugger, Inspection } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
-import { ggprNames, outputName, scalarQueues, sourceName } from "@linx/isa";
-import type {
-  Machine,
-  Position,
-  RegisterRow,
-  StateRow,
-} from "../protocol/machine-views.ts";
-import { bargOf, type NamedValues, progressOf } from "./block-facts.ts";
+import {
+  type BargField,
+  bargFieldsOf,
+  ggprNames,
+  outputName,
+  sourceName,
+  tileName,
+} from "@linx/isa";
+import type { Machine, Position, StateRow } from "../protocol/machine-views.ts";
 import { groupOf, type RaceLog } from "./lanes.ts";
 import type { SourceMap } from "./source-map.ts";
 import { tilesOf } from "./tiles.ts";
 
-type Unmarked<Row extends StateRow> = Omit<Row, "isChanged">;
+type Row = Omit<StateRow, "isChanged">;
 
 export function machineOf(
   { state, code }: Debugger,
@@ -21,25 +22,25 @@ export function machineOf(
   races: RaceLog,
   earlier: Machine | undefined,
 ): Machine {
-  const word = (name: string, bits: bigint): Unmarked<RegisterRow> => {
+  const word = (name: string, bits: bigint): Row => {
     const unsigned = BigInt.asUintN(64, bits);
     const meaning = code.nameOf(Number(unsigned)) ?? BigInt.asIntN(64, bits);
     return { name, value: hex(unsigned), meaning: String(meaning) };
   };
 
+  const group = state.group();
+  const { inputs = [], outputs = [] } = group ?? {};
   const registers = state
     .registers()
     .map((bits, at) => word(`${ggprNames[at]}`, bits));
-  const queues = scalarQueues.flatMap((queue) =>
-    state
-      .queue(queue)
-      .map((bits, at) =>
-        word(sourceName({ file: "queue", queue, distance: at + 1 }), bits),
-      ),
-  );
-  const formals = formalsOf(state).map(([name, bits]) => word(name, bits));
+  const queues = state.queues().map(([name, bits]) => word(name, bits));
+  const formals = [
+    ...inputs.map((bits, index) =>
+      word(sourceName({ file: "input", index }), bits),
+    ),
+    ...outputs.map((bits, index) => word(outputName(index), bits)),
+  ];
 
-  const group = state.group();
   return {
     blocks: state.blocks,
     position: positionOf(state, code, map),
@@ -54,10 +55,10 @@ export function machineOf(
   };
 }
 
-function marked<Row extends Unmarked<StateRow>>(
+function marked(
   rows: readonly Row[],
-  earlier: readonly StateRow[] = [],
-): (Row & StateRow)[] {
+  earlier: readonly Row[] = [],
+): StateRow[] {
   return rows.map((row) => {
     const before = earlier.find(({ name }) => name === row.name);
     return { ...row, isChanged: !!before && before.value !== row.value };
@@ -80,22 +81,60 @@ function positionOf(
   return { line: call, blockLine: call, library };
 }
 
-function rowsOf(facts: NamedValues): Unmarked<StateRow>[] {
+function rowsOf(facts: NamedValues): Row[] {
   return Object.entries(facts)
     .filter(([, value]) => value !== "")
     .map(([name, value]) => ({ name, value }));
 }
 
-function formalsOf(state: Inspection): [name: string, bits: bigint][] {
-  const { inputs = [], outputs = [] } = state.group() ?? {};
-  return [
-    ...inputs.map((bits, index): [string, bigint] => [
-      sourceName({ file: "input", index }),
-      bits,
-    ]),
-    ...outputs.map((bits, index): [string, bigint] => [
-      outputName(index),
-      bits,
-    ]),
-  ];
+/** By name. One that does not apply is empty. */
+type NamedValues = Readonly<Record<string, string>>;
+
+/** The fields of BARG that the kind of the running block has. */
+function bargOf(state: Inspection, code: Code): NamedValues {
+  const block = state.block();
+  if (!block) return {};
+
+  const { kind, branch, bindings } = block;
+  const next = placeOf(code, BigInt.asUintN(64, state.barg.next));
+  const facts: Record<BargField, NamedValues> = {
+    BPCN: { BPCN: next },
+    TYPE: { TYPE: branch },
+    TAKEN: { TAKEN: `${Number(state.barg.taken)}` },
+    LRA: { LRA: next },
+    RegDst: Object.fromEntries(
+      bindings.outputs.map((index, at) => [
+        `RegDst${at}`,
+        `${ggprNames[index]}`,
+      ]),
+    ),
+    "AQ, RL": {
+      "AQ, RL": `${Number(bindings.acquires)}, ${Number(bindings.releases)}`,
+    },
+  };
+
+  return Object.assign(
+    { BPC: placeOf(code, block.address), BlockType: kind.name },
+    ...bargFieldsOf(kind).map((field) => facts[field]),
+  );
+}
+
+function progressOf(state: Inspection, code: Code): NamedValues {
+  const block = state.block();
+  if (!block) return {};
+
+  const { body, bindings } = block;
+  return {
+    TPC: placeOf(code, state.address),
+    Body: body ? placeOf(code, body.address) : "",
+    GroupID: String(state.group()?.number ?? ""),
+    Inputs: [
+      ...bindings.inputs.map((index) => ggprNames[index]),
+      ...bindings.inputTiles.map((tile) => tileName(tile).toUpperCase()),
+    ].join(", "),
+  };
+}
+
+function placeOf(code: Code, address: number | bigint): string {
+  return `${hex(address)} ${code.nameOf(Number(address)) ?? ""}`.trim();
 }

@@ -31,17 +31,7 @@ export class SourceMap {
     return root?.file === sourceName ? root.line : undefined;
   }
 
-  /** A breakpoint on a line with no code is on the next line that has some. */
   stopsAt(lines: readonly number[]): number[] {
-    if (lines.length === 0) return [];
-
-    const starts = this.#code
-      .lineStarts()
-      .filter(({ file }) => file === sourceName)
-      .sort((a, b) => a.line - b.line);
-    return lines
-      .map((wanted) => starts.find(({ line }) => line >= wanted)?.line)
-      .flatMap((found) => starts.filter(({ line }) => line === found))
-      .flatMap(({ address }) => this.#code.stopAt(address) ?? []);
+    return lines.length > 0 ? this.#code.stopsAtLines(sourceName, lines) : [];
   }
 }

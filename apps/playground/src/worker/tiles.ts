@@ -49,11 +49,7 @@ export function pictureOf(
 
 /** The formals of a running body first. */
 function liveTiles(state: Inspection): TileView[] {
-  const inHands = state
-    .tiles()
-    .filter(({ releasedBy }) => releasedBy === undefined)
-    .map((tile) => ({ ...tile, name: tile.name.toUpperCase() }));
-  return [...(state.group()?.tiles() ?? []), ...inHands];
+  return [...(state.group()?.tiles() ?? []), ...state.liveTiles()];
 }
 
 function summaryOf({ matrix, size, storedBits }: TileView): string {

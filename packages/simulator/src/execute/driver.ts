@@ -18,7 +18,7 @@ import {
   takesFixup,
   trapAfterCommit,
 } from "../system/exceptions.ts";
-import { resume } from "../system/resumption.ts";
+import { resume } from "../system/handlers.ts";
 import { takeInterrupt } from "../system/timers.ts";
 import { atomically } from "../system/transactions.ts";
 import { Trapped } from "../system/trapped.ts";

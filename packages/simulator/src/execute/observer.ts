@@ -5,8 +5,7 @@
 import type { Finding } from "@linx/blocks";
 import type { DiagnosticCode } from "@linx/diagnostics";
 import type { Effect, Load, Store, SystemRegister } from "@linx/isa";
-import type { Group } from "../state/group.ts";
-import type { Launch } from "../state/launch.ts";
+import type { Group, Launch } from "../state/launch.ts";
 import type {
   AccessKind,
   AddressRange,

@@ -16,7 +16,7 @@ import {
   type Write,
 } from "@linx/isa";
 import type { RunContext } from "../execute/engine.ts";
-import type { Group } from "../state/group.ts";
+import type { Group } from "../state/launch.ts";
 import { GroupLimitReached, Trap } from "../state/traps.ts";
 import { allOrNothing } from "../system/transactions.ts";
 import { evaluate } from "./evaluate.ts";

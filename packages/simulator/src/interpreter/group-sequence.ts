@@ -7,8 +7,7 @@
  */
 import type { RunContext } from "../execute/engine.ts";
 import { batchesOf } from "../state/grid.ts";
-import { Group } from "../state/group.ts";
-import type { Launch } from "../state/launch.ts";
+import { Group, type Launch } from "../state/launch.ts";
 import { Trap } from "../state/traps.ts";
 import {
   isResumable,

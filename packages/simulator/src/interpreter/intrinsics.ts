@@ -4,13 +4,13 @@ import type { RunContext } from "../execute/engine.ts";
 import { serveSystemCall, servesSystemCall } from "../linux/system-calls.ts";
 import { Trap, unsupported } from "../state/traps.ts";
 import { restoreFromMemory, saveToMemory } from "../system/contexts.ts";
+import { packedArguments } from "../system/handlers.ts";
 import * as queues from "../system/hardware-queues.ts";
 import { callHigherLevel, enterLowerLevel } from "../system/privilege.ts";
 import {
   readSystemRegister,
   writeSystemRegister,
 } from "../system/registers.ts";
-import { packedArguments } from "../system/resumption.ts";
 import {
   waitForEvent,
   waitForInterrupt,
@@ -110,10 +110,12 @@ const implementations: Readonly<Record<IntrinsicName, Implementation>> = {
   queueManage({ machine, observers }, address, size, create, suspend, resume) {
     const capacity = create ? Number(size) : undefined;
     const isSuspended = suspend || resume ? suspend === 1n : undefined;
-    const status = queues.manage(machine.memory, address, {
+    const status = queues.manage(
+      machine.memory,
+      address,
       capacity,
       isSuspended,
-    });
+    );
     if (capacity !== undefined)
       observers.notify?.makeQueue(Number(address), queues.bytesFor(capacity));
     return status;

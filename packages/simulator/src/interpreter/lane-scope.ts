@@ -9,7 +9,7 @@ import {
   violations,
 } from "@linx/isa";
 import type { RunContext } from "../execute/engine.ts";
-import type { Group } from "../state/group.ts";
+import type { Group } from "../state/launch.ts";
 import { windowBits, windowOf } from "../state/local-space.ts";
 import type { FloatState } from "../state/system.ts";
 import { Trap } from "../state/traps.ts";

@@ -6,9 +6,8 @@
  * just below the stack arguments. That serves both ways to pass variadic
  * arguments, so one runtime library serves every dialect.
  */
-import { Trap } from "../state/traps.ts";
 import type { SystemCall } from "./calls/parameters.ts";
-import { FormatError, formatC, type PrintfArguments } from "./printf.ts";
+import { formatC, type PrintfArguments } from "./printf.ts";
 import type { Process } from "./process.ts";
 
 const spillBytes = 64n;
@@ -33,13 +32,7 @@ function argumentsAt(
 
 /** The format is the next argument, and its values follow it. */
 function format(parameters: PrintfArguments): Uint8Array {
-  try {
-    return formatC(parameters.string(parameters.next(8), Infinity), parameters);
-  } catch (error) {
-    throw error instanceof FormatError
-      ? new Trap("host-call", `printf: ${error.message}`)
-      : error;
-  }
+  return formatC(parameters.string(parameters.next(8), Infinity), parameters);
 }
 
 function printf(process: Process, spill: bigint): number {

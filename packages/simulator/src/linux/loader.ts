@@ -7,7 +7,9 @@ import { type Machine, machineAtReset } from "../state/machine.ts";
 import { type AddressRange, Memory } from "../state/memory.ts";
 import { guestOffset } from "../state/memory-map.ts";
 import { cString } from "./calls/parameters.ts";
+import { Descriptors } from "./descriptors.ts";
 import { deviceRange, virtDevices } from "./devices.ts";
+import { FileTree } from "./file-tree.ts";
 import { Heap } from "./heap.ts";
 import {
   endOfHeap,
@@ -16,7 +18,7 @@ import {
   memorySizes,
   windowAround,
 } from "./layout.ts";
-import { type Process, type ProcessHost, startProcess } from "./process.ts";
+import type { Process, ProcessHost } from "./process.ts";
 
 const maxArgumentBytes = 2 * mebibyte;
 const maxImageBytes = 1024 * mebibyte;
@@ -54,7 +56,7 @@ export function load(
   image: Image,
   options: LoadOptions,
 ): Process {
-  const { call, patches = [], lanes = maxLanes } = options;
+  const { call, patches = [], lanes = maxLanes, environment = {} } = options;
   const refusal = loadRefusal(executable);
   if (refusal) throw new LoadError(refusal);
 
@@ -82,7 +84,19 @@ export function load(
   const heap = new Heap(memory, { start: extent.end, end: endOfHeap(window) });
   for (const { address, isOnStack } of patches)
     if (isOnStack && isLinux) extendStack(heap, address);
-  return startProcess(machine, options, heap, isLinux);
+  return {
+    machine,
+    memory,
+    environment,
+    output: options.output,
+    descriptors: new Descriptors(),
+    files: new FileTree(environment.fileSystem),
+    heap,
+    guardsStack: isLinux,
+    warned: new Set(),
+    blockedSignals: 0n,
+    randomState: 0x2545_f491,
+  };
 }
 
 /** The board starts sp at this symbol, so a program that defines it is meant for bare metal. */

@@ -1,6 +1,7 @@
 /** C's printf formatting. Where C leaves a choice, the output is glibc's. */
 import { formats, toNumber } from "@linx/numerics";
 import { concatenate } from "../state/memory.ts";
+import { Trap } from "../state/traps.ts";
 import { type FloatStyle, floatDigits } from "./printf-float.ts";
 
 export interface PrintfArguments {
@@ -10,9 +11,9 @@ export interface PrintfArguments {
   string(address: bigint, limit: number): Uint8Array;
 }
 
-/** A format that cannot be printed. The message quotes the conversion at fault. */
-export class FormatError extends Error {
-  override readonly name = "FormatError";
+/** For a format that cannot be printed. The message quotes the conversion at fault. */
+function badFormat(message: string): Trap {
+  return new Trap("host-call", `printf: ${message}`);
 }
 
 interface Conversion {
@@ -61,7 +62,7 @@ function readConversion(
   const width = read(widthText ?? "0");
   const precision = read(precisionText ?? "-1");
   if (Math.max(Math.abs(width), precision) > fieldLimit) {
-    throw new FormatError(
+    throw badFormat(
       `the width or precision of \`${text}\` is over the limit of ${fieldLimit}`,
     );
   }
@@ -80,10 +81,8 @@ function convert(conversion: Conversion, args: PrintfArguments): Uint8Array {
   const { text, length, letter } = conversion;
   const style = letter.toLowerCase();
 
-  if (letter === "") {
-    throw new FormatError(`the format ends inside the conversion \`${text}\``);
-  }
-
+  if (letter === "")
+    throw badFormat(`the format ends inside the conversion \`${text}\``);
   if (letter === "%") return encoder.encode("%");
   if ("diuoxX".includes(letter)) return integer(conversion, args);
   if (style === "f" || style === "e" || style === "g" || style === "a") {
@@ -99,7 +98,7 @@ function convert(conversion: Conversion, args: PrintfArguments): Uint8Array {
     case "p":
       return pointer(conversion, args.next(8));
     default:
-      throw new FormatError(`the conversion \`${text}\` is not supported`);
+      throw badFormat(`the conversion \`${text}\` is not supported`);
   }
 }
 

@@ -3,10 +3,10 @@ import type { Finding } from "@linx/blocks";
 import type { DiagnosticCode } from "@linx/diagnostics";
 import type { Machine } from "../state/machine.ts";
 import type { Memory } from "../state/memory.ts";
-import { Descriptors, type Stream } from "./descriptors.ts";
+import type { Descriptors, Stream } from "./descriptors.ts";
 import type { Failure } from "./errors.ts";
 import type { FileSystem } from "./file-system.ts";
-import { FileTree } from "./file-tree.ts";
+import type { FileTree } from "./file-tree.ts";
 import type { Heap } from "./heap.ts";
 
 /** Takes a copy of what the guest writes. */
@@ -43,27 +43,6 @@ export interface Process {
   readonly warned: Set<string>;
   blockedSignals: bigint;
   randomState: number;
-}
-
-export function startProcess(
-  machine: Machine,
-  { environment = {}, output }: ProcessHost,
-  heap: Heap,
-  guardsStack: boolean,
-): Process {
-  return {
-    machine,
-    memory: machine.memory,
-    environment,
-    output,
-    descriptors: new Descriptors(),
-    files: new FileTree(environment.fileSystem),
-    heap,
-    guardsStack,
-    warned: new Set(),
-    blockedSignals: 0n,
-    randomState: 0x2545_f491,
-  };
 }
 
 /** Warns of a failure that is the simulator's doing, unless the same warning has been given. */

@@ -18,8 +18,7 @@ import type { Machine } from "../state/machine.ts";
 import type { LoadedBlock } from "../state/program.ts";
 import { hasHandler, managerOf } from "../state/system.ts";
 import { type Exception, Trap } from "../state/traps.ts";
-import { enterHandler, reasonFor } from "./handlers.ts";
-import { savePosition } from "./resumption.ts";
+import { enterHandler, reasonFor, savePosition } from "./handlers.ts";
 import { Trapped } from "./trapped.ts";
 
 const { ECONFIG } = registerFields;

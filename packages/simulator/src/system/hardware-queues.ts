@@ -50,16 +50,12 @@ const done = 0n;
 const failed = 1n;
 const damaged = 2n;
 
-/** What `hl.qmt` sets. A capacity makes a new queue. */
-interface Settings {
-  readonly capacity: number | undefined;
-  readonly isSuspended: boolean | undefined;
-}
-
+/** `hl.qmt`. A capacity makes a new queue. */
 export function manage(
   memory: Memory,
   address: bigint,
-  { capacity, isSuspended }: Settings,
+  capacity: number | undefined,
+  isSuspended: boolean | undefined,
 ): bigint {
   if (capacity !== undefined) {
     if (capacity > maxCapacity) {

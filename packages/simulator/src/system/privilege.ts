@@ -17,8 +17,7 @@ import {
   setCommonState,
 } from "../state/system.ts";
 import { Trap } from "../state/traps.ts";
-import { enterHandler, reasonFor } from "./handlers.ts";
-import { savePosition } from "./resumption.ts";
+import { enterHandler, reasonFor, savePosition } from "./handlers.ts";
 
 const { CSTATE, ECSTATE } = registerFields;
 const { SCT_SYS, SCT_SEC } = serviceRequests;

@@ -8,8 +8,7 @@ import {
   vectorHands,
 } from "@linx/isa";
 import { Grid } from "../state/grid.ts";
-import type { Group, VectorRegister } from "../state/group.ts";
-import type { Launch } from "../state/launch.ts";
+import type { Group, Launch, VectorRegister } from "../state/launch.ts";
 import type { Machine } from "../state/machine.ts";
 import { readBits, writeBits } from "../state/memory.ts";
 import { oldestFirst, type Registers } from "../state/registers.ts";

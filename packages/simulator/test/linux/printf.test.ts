@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { FormatError, formatC } from "../../src/linux/printf.ts";
+import { formatC } from "../../src/linux/printf.ts";
+import { Trap } from "../../src/state/traps.ts";
 
 const bytes = (text) => Buffer.from(text, "latin1");
 const bitsOf = (x) => new BigUint64Array(Float64Array.of(x).buffer)[0];
@@ -112,7 +113,7 @@ describe("printf", () => {
   ])("refuses %s", (format, values, message) => {
     const attempt = () => printf(format, ...values);
 
-    expect(attempt).toThrow(FormatError);
+    expect(attempt).toThrow(Trap);
     expect(attempt).toThrow(message);
   });
 });

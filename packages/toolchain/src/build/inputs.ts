@@ -3,24 +3,32 @@
 import { assemble, decodeFile } from "@linx/assembler";
 import type { Diagnostic } from "@linx/diagnostics";
 import {
+  definedNames,
   type Executable,
   isArchive,
   isElf,
+  type Member,
   NamePool,
+  readArchive,
   readElf,
 } from "@linx/elf";
 import { objectionToAllowing } from "@linx/explain";
 import { dialectNames, isDialectName } from "@linx/isa";
+import type { LibraryMember, LinkInput } from "@linx/linker";
 import { fileError } from "../file-error.ts";
 import type { BuildOptions, InputFile } from "../options.ts";
-import { addArchive, type LinkInputs } from "./archives.ts";
 
 export interface NamedExecutable {
   readonly name: string;
   readonly executable: Executable;
 }
 
-export interface Inputs extends LinkInputs {
+export interface Inputs {
+  readonly objects: LinkInput[];
+  /** The members of archives, which are linked only if they are needed. */
+  readonly library: LibraryMember[];
+  readonly diagnostics: Diagnostic[];
+  readonly names: NamePool;
   readonly executables: NamedExecutable[];
   /** Of the last source, if the options ask for one. */
   listing?: string;
@@ -101,4 +109,65 @@ function addSource(
   if (!object) return;
   inputs.objects.push({ name: file.name, object, locate });
   inputs.listing = listing;
+}
+
+/** Each member is read only when it is needed. */
+function addArchive(
+  inputs: Inputs,
+  name: string,
+  bytes: Uint8Array,
+  isWhole = false,
+): void {
+  const result = readArchive(bytes);
+  if ("error" in result) {
+    inputs.diagnostics.push(fileError("input", result.error, name));
+    return;
+  }
+
+  const { members, index } = result.archive;
+  for (const member of members) {
+    let input: LinkInput | Diagnostic | undefined;
+    const load = (): LinkInput | Diagnostic => {
+      input ??= readMember(name, member, inputs.names);
+      return input;
+    };
+
+    const isObject = isElf(member.bytes);
+    if (index && !isWhole) {
+      const defines = index.get(member) ?? [];
+      if (isObject || defines.length > 0)
+        inputs.library.push({ defines, load });
+    } else if (isObject || isWhole) {
+      addNow(inputs, load(), isWhole);
+    }
+  }
+}
+
+/** Adds a member that had to be read at once: the archive has no index, or is linked whole. */
+function addNow(
+  inputs: Inputs,
+  input: LinkInput | Diagnostic,
+  isWhole: boolean,
+): void {
+  if ("severity" in input) inputs.diagnostics.push(input);
+  else if (isWhole) inputs.objects.push(input);
+  else
+    inputs.library.push({
+      defines: definedNames(input.object),
+      load: () => input,
+    });
+}
+
+function readMember(
+  archive: string,
+  { name: member, bytes }: Member,
+  names: NamePool,
+): LinkInput | Diagnostic {
+  const name = `${archive}(${member})`;
+  const result = readElf(bytes, names);
+  if ("error" in result) return fileError("input", result.error, name);
+
+  return result.file.kind === "object"
+    ? { name, origin: { archive, member }, object: result.file }
+    : fileError("input", "an executable cannot be linked again", name);
 }

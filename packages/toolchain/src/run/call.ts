@@ -16,27 +16,22 @@ import type { RunOptions } from "../options.ts";
 import type { OptionErrors } from "./option-errors.ts";
 import { findFunction, findSymbol, symbolsNamed } from "./symbols.ts";
 
-/** The symbol that a C++ name stands for, or else `name`. `planCall` refuses an ambiguous one. */
-export function mangledNameOf(
-  objects: readonly LinkInput[],
+/**
+ * Makes a function the entry point. A C++ name stands for its mangled one, and `planCall` refuses it
+ * if that is ambiguous. A sole local definition acts as if it had `.globl`.
+ */
+export function withEntryAt(
+  inputs: readonly LinkInput[],
   name: string,
-): string {
-  const symbols = objects.flatMap(({ object }) => object.symbols);
-  return symbolsNamed(symbols, name)[0]?.name ?? name;
-}
-
-/** The function is linked as the entry point, so a sole local one acts as if it had `.globl`. */
-export function exportFunction(
-  objects: readonly LinkInput[],
-  name: string,
-): LinkInput[] {
-  const definitions = objects
-    .flatMap(({ object }) => object.symbols)
-    .filter((symbol) => symbol.name === name && symbol.section !== "undefined");
+): { entry: string; objects: LinkInput[] } {
+  const all = inputs.flatMap(({ object }) => object.symbols);
+  const named = symbolsNamed(all, name);
+  const entry = named[0]?.name ?? name;
+  const definitions = named.filter((symbol) => symbol.name === entry);
   const [sole] = definitions;
   const isSoleLocal = definitions.length === 1 && sole?.binding === "local";
 
-  return objects.map((input) => {
+  const objects = inputs.map((input) => {
     const { object } = input;
     if (!isSoleLocal || !object.symbols.includes(sole)) return input;
 
@@ -44,6 +39,7 @@ export function exportFunction(
     const symbols = [...object.symbols, exported];
     return { ...input, object: { ...object, symbols } };
   });
+  return { entry, objects };
 }
 
 export function planCall(

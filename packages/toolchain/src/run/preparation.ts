@@ -22,9 +22,8 @@ import { readInputs } from "../build/inputs.ts";
 import type { LocatedImage } from "../build/located-image.ts";
 import { fileError } from "../file-error.ts";
 import type { RunOptions } from "../options.ts";
-import { exportFunction, mangledNameOf, planCall } from "./call.ts";
-import { OptionErrors } from "./option-errors.ts";
-import { rangeErrors } from "./option-ranges.ts";
+import { planCall, withEntryAt } from "./call.ts";
+import { OptionErrors, rangeErrors } from "./option-errors.ts";
 import { MemoryPlaces } from "./places.ts";
 import { readerOf } from "./standard-input.ts";
 import { planTransfers, type Transfers } from "./transfers.ts";
@@ -110,8 +109,7 @@ function build(options: RunOptions): Build {
   if (!executable || options.files.length > 1) {
     if (options.call === undefined) return linkProgram(inputs, options);
 
-    const entry = mangledNameOf(inputs.objects, options.call);
-    const objects = exportFunction(inputs.objects, entry);
+    const { entry, objects } = withEntryAt(inputs.objects, options.call);
     return linkProgram({ ...inputs, objects }, { ...options, entry });
   }
 

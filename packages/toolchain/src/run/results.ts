@@ -1,6 +1,7 @@
 /** What a program has left in memory: saved, or compared with what was expected. */
 
 import type { Diagnostic } from "@linx/diagnostics";
+import type { Memory } from "@linx/simulator";
 import {
   compare,
   countOf,
@@ -21,10 +22,6 @@ export interface SavedTensor {
   /** In a `Float32Array` for the floats that are narrower. */
   readonly values: Values;
   readonly bytes: Uint8Array;
-}
-
-interface Memory {
-  bytes(address: bigint, length: number): Uint8Array;
 }
 
 export function read(

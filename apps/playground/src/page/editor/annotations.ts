@@ -1,17 +1,34 @@
-/** Colours, hints and problems. They move with the text until the worker sends new ones. */
+/** Colours, hints, problems and the current line. They move with the text until the worker sends new ones. */
 
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
-import { StateEffect, type Text } from "@codemirror/state";
+import {
+  StateEffect,
+  type StateEffectType,
+  StateField,
+  type Text,
+} from "@codemirror/state";
 import {
   Decoration,
   type DecorationSet,
-  type EditorView,
+  EditorView,
   WidgetType,
 } from "@codemirror/view";
 import type { Annotations, Problem } from "../../protocol/source-views.ts";
-import { decorationField } from "./decorations.ts";
-import { spanOf } from "./places.ts";
+import { lineOf, spanOf } from "./places.ts";
 import { problemTip } from "./tips.tsx";
+
+/** Decorations that move with the text, until the effect `replaced` brings new ones. */
+function decorationField(
+  replaced: StateEffectType<DecorationSet>,
+): StateField<DecorationSet> {
+  return StateField.define<DecorationSet>({
+    create: () => Decoration.none,
+    update: (marks, { changes, effects }) =>
+      effects.find((effect) => effect.is(replaced))?.value ??
+      marks.map(changes),
+    provide: (field) => EditorView.decorations.from(field),
+  });
+}
 
 const replaced = StateEffect.define<DecorationSet>();
 export const annotations = decorationField(replaced);
@@ -43,8 +60,8 @@ export function annotate(
 ): void {
   const { state } = view;
   const marks = [
-    ...colours.map(({ from, to, colour }) =>
-      Decoration.mark({ class: `colour-${colour}` }).range(from, to),
+    ...colours.map(({ start, end, colour }) =>
+      Decoration.mark({ class: `colour-${colour}` }).range(start, end),
     ),
     ...hints.map(({ offset, text }) =>
       Decoration.widget({ widget: new Hint(text), side: 1 }).range(offset),
@@ -72,5 +89,28 @@ function diagnosticsOf(text: Text, problem: Problem): Diagnostic[] {
     const { severity } = problem;
     const renderMessage = (): HTMLElement => problemTip(problem);
     return [{ ...span, severity, message: problem.message, renderMessage }];
+  });
+}
+
+const lineMark = Decoration.line({ class: "current-line" });
+const lineReplaced = StateEffect.define<DecorationSet>();
+export const currentLine = decorationField(lineReplaced);
+
+/** The line at which the program stands. */
+export function markCurrentLine(
+  view: EditorView,
+  line: number | undefined,
+): void {
+  if (line === undefined) {
+    view.dispatch({ effects: lineReplaced.of(Decoration.none) });
+    return;
+  }
+
+  const { from } = lineOf(view.state.doc, line);
+  view.dispatch({
+    effects: [
+      lineReplaced.of(Decoration.set(lineMark.range(from))),
+      EditorView.scrollIntoView(from, { yMargin: 120 }),
+    ],
   });
 }

@@ -23,13 +23,10 @@ export function assistance(analyst: Analyst): Extension {
   const complete = async (
     context: CompletionContext,
   ): Promise<CompletionResult | null> => {
-    const source = context.state.doc.toString();
-    const { from, options } = await analyst.ask(
-      "complete",
-      source,
-      context.pos,
-    );
-    if (from === context.pos && !context.explicit) return null;
+    const { state, pos } = context;
+    const source = state.doc.toString();
+    const { span, suggestions } = await analyst.ask("complete", source, pos);
+    if (span.start === pos && !context.explicit) return null;
     // A list that opens after the editor is left has nothing to close it.
     if (!context.view?.hasFocus) return null;
 
@@ -37,12 +34,13 @@ export function assistance(analyst: Analyst): Extension {
       const paragraphs = await analyst.ask("document", source, label);
       return paragraphs.length > 0 ? helpTip(paragraphs) : null;
     };
-    return {
-      from,
-      options: options.map((option) =>
-        option.type === "mnemonic" ? { ...option, info } : option,
-      ),
-    };
+    const options = suggestions.map(({ text, kind, detail }) => ({
+      label: text,
+      type: kind,
+      detail,
+      info: kind === "mnemonic" ? info : undefined,
+    }));
+    return { from: span.start, options };
   };
 
   const explain = async (
@@ -61,7 +59,7 @@ export function assistance(analyst: Analyst): Extension {
     const create = (): { dom: HTMLElement } => ({
       dom: helpTip(help.paragraphs),
     });
-    return { pos: help.from, end: help.to, create };
+    return { pos: help.start, end: help.end, create };
   };
 
   const define = (view: EditorView, offset: number): true => {

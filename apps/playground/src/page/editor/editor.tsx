@@ -23,10 +23,14 @@ import type {
   TextRange,
 } from "../../protocol/source-views.ts";
 import type { Analyst } from "../state/connection.ts";
-import { annotate, annotations } from "./annotations.ts";
+import {
+  annotate,
+  annotations,
+  currentLine,
+  markCurrentLine,
+} from "./annotations.ts";
 import { assistance } from "./assistance.ts";
 import { breakpoints, breakpointsIn } from "./breakpoints.ts";
-import { currentLine, markCurrentLine } from "./current-line.ts";
 import { goTo, reveal } from "./places.ts";
 
 export interface EditorHandle {

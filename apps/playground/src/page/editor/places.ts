@@ -1,13 +1,16 @@
 /** The toolchain's lines and columns, in the editor's text. */
-import type { Line, Text } from "@codemirror/state";
+import type { Line, SelectionRange, Text } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
-import type { Span, TextRange } from "../../protocol/source-views.ts";
+import type { TextRange } from "../../protocol/source-views.ts";
 
 export function lineOf(text: Text, number: number): Line {
   return text.line(Math.min(number, text.lines));
 }
 
-export function spanOf(text: Text, { line, column, length }: TextRange): Span {
+export function spanOf(
+  text: Text,
+  { line, column, length }: TextRange,
+): Pick<SelectionRange, "from" | "to"> {
   const { from: start, to: end } = lineOf(text, line);
   const from = Math.min(start + column - 1, end);
   return { from, to: Math.min(from + length, end) };

@@ -40,8 +40,7 @@ export function useRun(
           kind: "run",
           breakpoints: breakpoints(),
         });
-      case "restart":
-        return control.move(program, { kind: "stay" });
+      case "stay":
       case "seek":
         return control.move(program, command);
       case "step":

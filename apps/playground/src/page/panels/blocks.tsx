@@ -13,7 +13,7 @@ import { moveFocus } from "../widgets/roving-focus.ts";
 import { Empty } from "./empty.tsx";
 import { ExcerptNote } from "./excerpt-note.tsx";
 import { layOut } from "./graph-layout.ts";
-import type { SourceProps } from "./props.ts";
+import type { PanelProps } from "./props.ts";
 
 const edgeNames: Readonly<Record<GraphEdge["kind"], string>> = {
   fall: "falls through",
@@ -23,7 +23,7 @@ const edgeNames: Readonly<Record<GraphEdge["kind"], string>> = {
   body: "runs its body",
 };
 
-export function BlocksPanel(props: SourceProps): JSX.Element | null {
+export function BlocksPanel(props: PanelProps): JSX.Element | null {
   const { analyst, source, cursorLine, position } = props;
   const followed =
     useLastChanged(position?.blockLine, cursorLine) ?? cursorLine;
@@ -62,7 +62,7 @@ export function BlocksPanel(props: SourceProps): JSX.Element | null {
   );
 }
 
-interface DrawingProps extends SourceProps {
+interface DrawingProps extends PanelProps {
   readonly graph: Graph;
   readonly followed: number;
 }

@@ -5,9 +5,9 @@ import { useAnswer } from "../hooks/use-answer.ts";
 import { useKeptInSight, useLastChanged } from "../hooks/use-following.ts";
 import { Empty } from "./empty.tsx";
 import { ExcerptNote } from "./excerpt-note.tsx";
-import type { SourceProps } from "./props.ts";
+import type { PanelProps } from "./props.ts";
 
-export function BytesPanel(props: SourceProps): JSX.Element | null {
+export function BytesPanel(props: PanelProps): JSX.Element | null {
   const { analyst, source, cursorLine, position, onLine } = props;
   const followed = useLastChanged(position?.line, cursorLine) ?? cursorLine;
   const excerpt = useAnswer(
@@ -67,12 +67,12 @@ export function BytesPanel(props: SourceProps): JSX.Element | null {
 }
 
 function fieldBox({ high, low, digits, name, tint }: Field): JSX.Element {
+  const flexBasis = `${(100 * digits.length) / bitsInRow}%`;
   return (
     <span
       key={low}
       class="field"
-      data-tint={tint}
-      style={{ flexBasis: `${(100 * digits.length) / bitsInRow}%` }}
+      style={{ flexBasis, "--hue": tint && `var(--${tint})` }}
       title={high === low ? `bit ${low}` : `bits ${high} to ${low}`}
     >
       <code>{digits}</code>

@@ -1,11 +1,8 @@
 /** A tile's elements as colours, under the outlines of its fractals. */
+import type { Shape } from "@linx/isa";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type {
-  Reading,
-  Shape,
-  TilePicture,
-} from "../../protocol/machine-views.ts";
+import type { Reading, TilePicture } from "../../protocol/machine-views.ts";
 import { numberText } from "../../protocol/number-text.ts";
 import { type Size, useSize } from "../hooks/use-size.ts";
 import { Fractals, layoutText } from "./fractals.tsx";

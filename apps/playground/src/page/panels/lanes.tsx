@@ -9,10 +9,8 @@ import type {
 import { shortcuts } from "../state/commands.ts";
 import { counted, Prose } from "../widgets/wording.tsx";
 import { Empty } from "./empty.tsx";
-import type { MachineProps, ReadingProps, SourceProps } from "./props.ts";
+import type { PanelProps } from "./props.ts";
 import { Vectors } from "./vectors.tsx";
-
-type Props = MachineProps & ReadingProps & Pick<SourceProps, "onLine">;
 
 const cellNames = {
   done: "done",
@@ -22,7 +20,7 @@ const cellNames = {
   race: "race",
 };
 
-export function LanesPanel(props: Props): JSX.Element {
+export function LanesPanel(props: PanelProps): JSX.Element {
   const { machine, onCommand, onLine } = props;
   const { launches = [], group } = machine ?? {};
   if (launches.length === 0)
@@ -153,7 +151,7 @@ function Grid({
 function RaceNote({
   race,
   onLine,
-}: { readonly race: Race } & Pick<Props, "onLine">): JSX.Element {
+}: { readonly race: Race } & Pick<PanelProps, "onLine">): JSX.Element {
   return (
     <div class="race-note">
       <p>

@@ -8,22 +8,16 @@ import type { Problem } from "../../protocol/source-views.ts";
 import type { Command } from "../state/commands.ts";
 import type { Analyst, Runner } from "../state/connection.ts";
 
-export interface SourceProps {
+export interface PanelProps {
   readonly analyst: Analyst;
   readonly source: string;
   readonly cursorLine: number;
   readonly problems: readonly Problem[];
   readonly position?: Position;
   readonly onLine: (line: number) => void;
-}
-
-export interface MachineProps {
   readonly runner: Runner;
   readonly machine?: Machine;
   readonly onCommand: (command: Command) => void;
-}
-
-export interface ReadingProps {
   readonly reading: Reading;
   readonly onReading: (reading: Reading) => void;
 }

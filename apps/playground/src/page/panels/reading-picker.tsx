@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import type { Reading } from "../../protocol/machine-views.ts";
-import type { ReadingProps } from "./props.ts";
+import type { PanelProps } from "./props.ts";
 
 const names: Readonly<Record<Reading, string>> = {
   signed: "integers",
@@ -8,10 +8,7 @@ const names: Readonly<Record<Reading, string>> = {
   hex: "hexadecimal",
 };
 
-export function ReadingPicker({
-  reading,
-  onReading,
-}: ReadingProps): JSX.Element {
+export function ReadingPicker({ reading, onReading }: PanelProps): JSX.Element {
   return (
     <label>
       Read as

@@ -1,14 +1,14 @@
 /** BARG, the queues and the registers, with what the last motion has changed. */
 import type { JSX } from "preact";
-import type { RegisterRow, StateRow } from "../../protocol/machine-views.ts";
+import type { StateRow } from "../../protocol/machine-views.ts";
 import { shortcuts } from "../state/commands.ts";
 import { Empty } from "./empty.tsx";
-import type { MachineProps } from "./props.ts";
+import type { PanelProps } from "./props.ts";
 
 export function RegistersPanel({
   machine,
   onCommand,
-}: MachineProps): JSX.Element {
+}: PanelProps): JSX.Element {
   if (!machine)
     return (
       <Empty
@@ -40,7 +40,7 @@ export function RegistersPanel({
 
 interface RowsProps {
   readonly title: string;
-  readonly rows: readonly (StateRow | RegisterRow)[];
+  readonly rows: readonly StateRow[];
 }
 
 function Rows({ title, rows }: RowsProps): JSX.Element | null {
@@ -50,27 +50,24 @@ function Rows({ title, rows }: RowsProps): JSX.Element | null {
     <section aria-label={title}>
       <h2>{title}</h2>
       <dl>
-        {rows.map((row) => {
-          const meaning = "meaning" in row ? row.meaning : undefined;
-          return (
-            <div
-              key={row.name}
-              data-changed={row.isChanged || undefined}
-              data-zero={meaning === "0" || undefined}
-            >
-              <dt>{row.name}</dt>
-              <dd title={row.value}>
-                {row.value}
-                {row.isChanged && <span class="unseen"> (changed)</span>}
+        {rows.map(({ name, value, isChanged, meaning }) => (
+          <div
+            key={name}
+            data-changed={isChanged || undefined}
+            data-zero={meaning === "0" || undefined}
+          >
+            <dt>{name}</dt>
+            <dd title={value}>
+              {value}
+              {isChanged && <span class="unseen"> (changed)</span>}
+            </dd>
+            {meaning && (
+              <dd class="meaning" title={meaning}>
+                {meaning}
               </dd>
-              {meaning && (
-                <dd class="meaning" title={meaning}>
-                  {meaning}
-                </dd>
-              )}
-            </div>
-          );
-        })}
+            )}
+          </div>
+        ))}
       </dl>
     </section>
   );

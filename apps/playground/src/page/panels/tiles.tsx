@@ -6,10 +6,10 @@ import { shortcuts } from "../state/commands.ts";
 import { moveFocus } from "../widgets/roving-focus.ts";
 import { Empty } from "./empty.tsx";
 import { HeatMap } from "./heat-map.tsx";
-import type { MachineProps, ReadingProps } from "./props.ts";
+import type { PanelProps } from "./props.ts";
 import { ReadingPicker } from "./reading-picker.tsx";
 
-export function TilesPanel(props: MachineProps & ReadingProps): JSX.Element {
+export function TilesPanel(props: PanelProps): JSX.Element {
   const { runner, machine, reading, onCommand } = props;
   const [chosen, choose] = useState<string>();
   const { tiles = [] } = machine ?? {};

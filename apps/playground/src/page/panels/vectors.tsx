@@ -1,11 +1,11 @@
 /** The running group, a lane to a row: its bit of the mask, its counters and its vectors. */
 import type { JSX } from "preact";
 import type { Group } from "../../protocol/machine-views.ts";
-import type { ReadingProps } from "./props.ts";
+import type { PanelProps } from "./props.ts";
 import { ReadingPicker } from "./reading-picker.tsx";
 
 export function Vectors(
-  props: ReadingProps & { readonly group: Group },
+  props: PanelProps & { readonly group: Group },
 ): JSX.Element {
   const { number, mask, counterNames, lanes, vectors } = props.group;
   const active = lanes.filter(({ isActive }) => isActive).length;

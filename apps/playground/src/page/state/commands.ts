@@ -1,9 +1,9 @@
 /** What can be done to a program, for the toolbar, the keyboard and the list of keys. */
-import type { Unit } from "../../protocol/messages.ts";
+import type { Motion, Unit } from "../../protocol/messages.ts";
 
 export type Command =
-  | { readonly kind: "run" | "stop" | "restart" }
-  | { readonly kind: "seek"; readonly goal: "kernel" | "tile" }
+  | { readonly kind: "run" | "stop" }
+  | Extract<Motion, { kind: "seek" | "stay" }>
   | { readonly kind: "step"; readonly unit: Unit }
   /** With no unit, by that of the last step. */
   | { readonly kind: "back" };
@@ -19,7 +19,7 @@ export interface Shortcut {
 export const shortcuts = {
   run:         { keys: "Control+Enter", command: { kind: "run" },                       description: "Run, or go on" },
   stop:        { keys: "Alt+S",         command: { kind: "stop" },                      description: "Stop" },
-  restart:     { keys: "Alt+R",         command: { kind: "restart" },                   description: "Restart, and wait at the first block" },
+  restart:     { keys: "Alt+R",         command: { kind: "stay" },                      description: "Restart, and wait at the first block" },
   block:       { keys: "Alt+B",         command: { kind: "step", unit: "block" },       description: "Step to the next block" },
   group:       { keys: "Alt+G",         command: { kind: "step", unit: "group" },       description: "Step to the next group" },
   instruction: { keys: "Alt+I",         command: { kind: "step", unit: "instruction" }, description: "Step to the next instruction" },

@@ -31,9 +31,7 @@ export interface AccessContext {
 }
 
 export class AccessLog {
-  readonly #code: FunctionWriter;
-  readonly #group: GroupLocals;
-  readonly #values: Lowering;
+  readonly #context: AccessContext;
   readonly #speculation: Speculation;
   /** An i32: where the record goes that is being written. */
   readonly #cursor: number;
@@ -42,15 +40,10 @@ export class AccessLog {
   #isPerLane = false;
   #isRevocable = false;
 
-  constructor(
-    { code, group, values }: AccessContext,
-    speculation: Speculation,
-  ) {
-    this.#code = code;
-    this.#group = group;
-    this.#values = values;
+  constructor(context: AccessContext, speculation: Speculation) {
+    this.#context = context;
     this.#speculation = speculation;
-    this.#cursor = code.local(types.i32);
+    this.#cursor = context.code.local(types.i32);
   }
 
   enterStep({ accesses, isPerLane }: BodyStep): void {
@@ -63,7 +56,7 @@ export class AccessLog {
 
   /** What the code of `write` logs is dropped, unless control reaches the point where it calls `keep`. */
   revocably(write: (keep: () => void) => void): void {
-    const code = this.#code;
+    const { code } = this.#context;
     const kept = code.local(types.i64);
     const keep = (): void => void code.loadSlot(batch.logEnd).set(kept);
 
@@ -77,7 +70,7 @@ export class AccessLog {
 
   /** Before the current lane's access. */
   recordLane(node: Load | Store, target: Target): void {
-    const code = this.#code;
+    const { code } = this.#context;
     this.#record(node, target, {
       count: () => code.i64(1),
       inactive: () => code.i64(0),
@@ -86,8 +79,8 @@ export class AccessLog {
 
   /** Before the active lanes reach consecutive elements. */
   recordGroup(node: Load | Store, target: Target): void {
-    const code = this.#code;
-    const { size, mask, everyLane } = this.#group;
+    const { code, group } = this.#context;
+    const { size, mask, everyLane } = group;
     this.#record(node, target, {
       count: () => code.getWide(size),
       inactive: () =>
@@ -97,7 +90,7 @@ export class AccessLog {
 
   /** For an access that cannot be undone or is about to trap, which the interpreter must make. */
   failGuard(): void {
-    this.#values.callHelper(() => this.#speculation.fail());
+    this.#context.values.callHelper(() => this.#speculation.fail());
   }
 
   #record(
@@ -105,7 +98,7 @@ export class AccessLog {
     { address, start }: Target,
     { count, inactive }: Record<"count" | "inactive", () => FunctionWriter>,
   ): void {
-    const code = this.#code;
+    const { code, group } = this.#context;
     const cursor = this.#cursor;
     const site = this.#speculation.addSite({
       op: access,
@@ -125,8 +118,8 @@ export class AccessLog {
 
     code.loadSlot(batch.logEnd).emit(op.wrap).set(cursor);
     put(record.site, () => code.i64(site));
-    put(record.group, () => code.get(this.#group.number));
-    put(record.lane, () => code.getWide(this.#group.lane));
+    put(record.group, () => code.get(group.number));
+    put(record.lane, () => code.getWide(group.lane));
     put(record.count, count);
     put(record.window, () =>
       space === "local"
@@ -147,9 +140,9 @@ export class AccessLog {
   }
 
   #savePages(start: number, length: () => FunctionWriter): void {
-    const code = this.#code;
-    const first = this.#values.temporary();
-    const last = this.#values.temporary();
+    const { code, values } = this.#context;
+    const first = values.temporary();
+    const last = values.temporary();
     const toPage = (): FunctionWriter =>
       code.i64(savedPages.bits).emit(op.shrU);
     const isSaved = (page: number): FunctionWriter =>
@@ -165,12 +158,12 @@ export class AccessLog {
     code.get(last).get(first).emit(op.sub).i64(1).emit(op.gtU, op.or32);
     const save = (from: bigint, to: bigint): void =>
       this.#speculation.undoLog.save(Number(from), Number(to));
-    code.when(() => this.#values.runHelper(save, first, last));
+    code.when(() => values.runHelper(save, first, last));
   }
 
   #makeRoom(): void {
-    const code = this.#code;
+    const { code, values } = this.#context;
     code.loadSlot(batch.logEnd).i64(log.full).emit(op.gtU);
-    code.when(() => this.#values.runHelper(() => this.#speculation.checkLog()));
+    code.when(() => values.runHelper(() => this.#speculation.checkLog()));
   }
 }

@@ -11,13 +11,6 @@ import { Accesses } from "./accesses.ts";
 import { floatsWithFlags } from "./float-flags.ts";
 import type { ScalarState } from "./state.ts";
 
-/** What differs from one instruction to the next. */
-export interface InstructionSite {
-  readonly sideExit: () => void;
-  /** Takes the local that holds the value of a setc instruction. */
-  readonly setArgument: (effect: Effect, value: number) => void;
-}
-
 export class InstructionLowering implements Leaves {
   readonly float: Leaves["float"];
   readonly #state: ScalarState;
@@ -34,10 +27,11 @@ export class InstructionLowering implements Leaves {
     this.float = floatFlags && floatsWithFlags(code, addHelper, floatFlags);
   }
 
-  /** As the interpreter does: all values, then the stores, then the registers. */
+  /** As the interpreter does: all values, then the stores, then the registers. `setArgument` takes the local with the value of a setc. */
   lower(
     effects: readonly Effect[],
-    { sideExit, setArgument }: InstructionSite,
+    sideExit: () => void,
+    setArgument: (effect: Effect, value: number) => void,
   ): void {
     const state = this.#state;
     const values = this.#values;

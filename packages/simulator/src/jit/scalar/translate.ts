@@ -118,7 +118,7 @@ export class RegionTranslator {
 
     block.steps.forEach(({ effects }, step) => {
       const sideExit = (): void => this.#sideExit(block, step, argument);
-      this.#lowering.lower(effects, { setArgument, sideExit });
+      this.#lowering.lower(effects, sideExit, setArgument);
     });
     this.#state.count(block.length);
   }

@@ -9,7 +9,7 @@ import {
   type Store,
 } from "@linx/isa";
 import type { Observer } from "../../execute/observer.ts";
-import type { Group } from "../../state/group.ts";
+import type { Group } from "../../state/launch.ts";
 import type { AccessKind } from "../../state/memory.ts";
 import {
   closingOf,

@@ -9,20 +9,18 @@
  */
 import type { Finding } from "@linx/blocks";
 import type { Space } from "@linx/isa";
-import type { Group } from "../../state/group.ts";
+import type { Group } from "../../state/launch.ts";
 import { between, type Reports } from "./reports.ts";
 import {
+  conflictingBytes,
   isSameSite,
+  noLane,
   reachedBefore,
   type ShadowEntry,
   ShadowMemory,
-} from "./shadow.ts";
-import {
-  conflictingBytes,
-  noLane,
   type WordAccess,
   wordSize,
-} from "./word-access.ts";
+} from "./shadow.ts";
 
 export class RaceDetector {
   readonly #space: Space;

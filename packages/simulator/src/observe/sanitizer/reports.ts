@@ -4,15 +4,9 @@ import { hex, symbolOffset } from "@linx/diagnostics";
 import type { RuleCode, Space } from "@linx/isa";
 import { severityOf } from "@linx/validator";
 import type { Grid } from "../../state/grid.ts";
-import type { Group } from "../../state/group.ts";
-import type { Launch } from "../../state/launch.ts";
+import type { Group, Launch } from "../../state/launch.ts";
 import type { TileOffset } from "../../state/local-space.ts";
-import {
-  type AccessMode,
-  type Accessor,
-  firstByte,
-  noLane,
-} from "./word-access.ts";
+import { type AccessMode, type Accessor, firstByte, noLane } from "./shadow.ts";
 
 /** A set of rules with a pair of addresses. It builds no key, since a racy kernel asks for every lane. */
 class Pairs {

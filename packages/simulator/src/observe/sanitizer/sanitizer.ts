@@ -21,8 +21,7 @@ import {
 import { checkCopy } from "@linx/validator";
 import type { LaunchGuard } from "../../execute/launch-guard.ts";
 import type { Focus, Observer } from "../../execute/observer.ts";
-import type { Group } from "../../state/group.ts";
-import type { Launch } from "../../state/launch.ts";
+import type { Group, Launch } from "../../state/launch.ts";
 import type { Machine } from "../../state/machine.ts";
 import type { AccessKind } from "../../state/memory.ts";
 import type { LoadedBlock } from "../../state/program.ts";
@@ -34,8 +33,8 @@ import { QueueMemory } from "./queue-memory.ts";
 import { RaceDetector } from "./races.ts";
 import { describeLane, headerMark, Reports } from "./reports.ts";
 import { ScalarOverlap } from "./scalar-overlap.ts";
+import { type Accessor, noLane, wordAccessesOf } from "./shadow.ts";
 import { UnwrittenBytes } from "./unwritten-bytes.ts";
-import { type Accessor, noLane, wordAccessesOf } from "./word-access.ts";
 
 export interface SanitizerOptions {
   /** Takes each report as it is found. */

@@ -1,14 +1,14 @@
 /** A8.13: a memory block and a scalar block conflict, with no SYS block between them (A8.14). */
 import type { Mark } from "@linx/blocks";
-import type { Group } from "../../state/group.ts";
-import type { Launch } from "../../state/launch.ts";
+import type { Group, Launch } from "../../state/launch.ts";
 import { headerMark, laneMark, markOf, type Reports } from "./reports.ts";
-import { reachedBefore, ShadowMemory } from "./shadow.ts";
 import {
   type Accessor,
   conflictingBytes,
+  reachedBefore,
+  ShadowMemory,
   type WordAccess,
-} from "./word-access.ts";
+} from "./shadow.ts";
 
 /** The entries of this launch have the tag `firstTag` plus their group. */
 interface Tagged {

@@ -3,11 +3,11 @@ import { getOrInsert } from "@linx/diagnostics";
 import { memoize } from "@linx/isa";
 import type { StoredMatrix } from "@linx/tile-model";
 import { bitOf, viewOf } from "../../execute/tiles/views.ts";
-import type { Group } from "../../state/group.ts";
+import type { Group } from "../../state/launch.ts";
 import type { TileOffset } from "../../state/local-space.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { headerMark, laneMark, localName, type Reports } from "./reports.ts";
-import type { Accessor } from "./word-access.ts";
+import type { Accessor } from "./shadow.ts";
 
 export class UnwrittenBytes {
   readonly #written = new WeakMap<Tile, WrittenBytes>();

@@ -36,20 +36,17 @@ export class Functions {
 
   /** Made when it is first asked for, as most runs never ask. */
   get #indexed(): FunctionIndex {
-    this.#index ??= indexFunctions(this.#executable, this.#image);
+    if (this.#index) return this.#index;
+
+    const image = this.#image;
+    const { blocks } = recover(image);
+    const entries = entriesOf(this.#executable, image, blocks);
+    const calls = new Map(
+      blocks.map((at) => [returnPointOf(image, at)?.address, at.address]),
+    );
+    this.#index = { entries, calls };
     return this.#index;
   }
-}
-
-function indexFunctions(executable: Executable, image: Image): FunctionIndex {
-  const { blocks } = recover(image);
-  const calls = blocks.map(
-    (block) => [returnPointOf(image, block)?.address, block.address] as const,
-  );
-  return {
-    entries: entriesOf(executable, image, blocks),
-    calls: new Map(calls),
-  };
 }
 
 function entriesOf(

@@ -8,7 +8,7 @@ import {
   tileName,
   vectorHands,
 } from "@linx/isa";
-import type { Group } from "../../state/group.ts";
+import type { Group } from "../../state/launch.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import {

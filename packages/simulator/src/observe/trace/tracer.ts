@@ -14,7 +14,7 @@ import {
 import type { Ending } from "../../execute/ending.ts";
 import type { Observer } from "../../execute/observer.ts";
 import type { Schedule } from "../../state/grid.ts";
-import type { Group } from "../../state/group.ts";
+import type { Group } from "../../state/launch.ts";
 import type { Machine } from "../../state/machine.ts";
 import type { AccessKind } from "../../state/memory.ts";
 import {
