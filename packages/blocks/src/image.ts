@@ -143,7 +143,13 @@ export class Image {
 
     const code = this.sectionAt(address);
     if (!code || mapping.address < code.address) return undefined;
-    return Math.min(this.#mappings[index + 1]?.address ?? code.end, code.end);
+    return Math.min(this.nextMapping(address), code.end);
+  }
+
+  /** The first address after this one at which data starts, or code resumes. */
+  nextMapping(address: number): number {
+    const index = lastAtOrBefore(this.#mappings, address, addressOf);
+    return this.#mappings[index + 1]?.address ?? Infinity;
   }
 
   /** The nearest symbol at or before `address`, a global one if there is a choice. */

@@ -140,9 +140,10 @@ function depositSlice(
   const slice = value & ones;
   if (at < 32) bits.low = (bits.low & ~(ones << at)) | (slice << at);
   if (at + width > 32) {
-    const place = (part: number): number =>
-      at < 32 ? part >>> (32 - at) : part << (at - 32);
-    bits.high = (bits.high & ~place(ones)) | place(slice);
+    const down = Math.max(32 - at, 0);
+    const up = Math.max(at - 32, 0);
+    bits.high =
+      (bits.high & ~((ones >>> down) << up)) | ((slice >>> down) << up);
   }
 }
 
