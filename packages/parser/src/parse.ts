@@ -1,8 +1,7 @@
 /** Drives the parser: lines that hit the line cache are replayed, and the rest go through the lexer and the grammar. */
-import type { IToken } from "chevrotain";
+import { type IToken, Lexer } from "chevrotain";
 import { StatementGrammar, type Visitor } from "./grammar/statement-grammar.ts";
-import { tokenize } from "./lexer/tokenize.ts";
-import { OpenComment } from "./lexer/tokens.ts";
+import { OpenComment, vocabulary } from "./lexer/tokens.ts";
 import type {
   LineCache,
   PlacedText,
@@ -18,6 +17,7 @@ import type { Statement } from "./statement.ts";
 const chunkLength = 4096;
 
 // Made on first use, so that a program that parses nothing does not pay.
+let lexer: Lexer | undefined;
 let grammar: StatementGrammar | undefined;
 
 export interface Listener extends Visitor, Repeater {
@@ -66,7 +66,7 @@ export class Parser {
     const { text } = this.#source;
     const start = this.#chunkEnd;
     let end = endOfChunk(text, start, lineCache);
-    this.#tokens = tokensOf(text, start, end);
+    this.#tokens = tokenize(text, start, end);
 
     // A comment may close beyond the chunk.
     while (
@@ -74,7 +74,7 @@ export class Parser {
       end < text.length
     ) {
       end = endOfLine(text, end + (end - start));
-      this.#tokens = tokensOf(text, start, end);
+      this.#tokens = tokenize(text, start, end);
     }
     this.#chunkStart = start;
     this.#chunkEnd = end;
@@ -93,9 +93,13 @@ function endOfChunk(
   return end;
 }
 
-function tokensOf(text: string, start: number, end: number): IToken[] {
+function tokenize(text: string, start: number, end: number): IToken[] {
+  lexer ??= new Lexer(vocabulary, {
+    positionTracking: "onlyOffset",
+    skipValidations: true,
+  });
   const lines = text.slice(start, end);
-  return tokenize(end < text.length ? lines : `${lines}\n`);
+  return lexer.tokenize(end < text.length ? lines : `${lines}\n`).tokens;
 }
 
 /** Hands each statement of a text with no macros to `visit`, in order. */

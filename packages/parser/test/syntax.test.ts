@@ -1,9 +1,6 @@
-import { caseCount } from "@linx/test-support/sizes";
 import { Lexer } from "chevrotain";
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { StatementGrammar } from "../src/grammar/statement-grammar.ts";
-import { tokenize } from "../src/lexer/tokenize.ts";
 import { vocabulary } from "../src/lexer/tokens.ts";
 import { read, statements } from "./outline.ts";
 
@@ -11,27 +8,6 @@ test("the lexer and the grammar pass the checks that production skips", () => {
   const options = { positionTracking: "onlyOffset", ensureOptimizations: true };
   expect(() => new Lexer(vocabulary, options)).not.toThrow();
   expect(() => new StatementGrammar(true)).not.toThrow();
-});
-
-test("the scanner gives the tokens that Chevrotain's lexer does", () => {
-  // In safe mode it tries every token type, whatever the first character is.
-  const options = { positionTracking: "onlyOffset", safeMode: true };
-  const lexer = new Lexer(vocabulary, options);
-  const outline = (tokens) =>
-    tokens.map((each) => [each.tokenType.name, each.image, each.startOffset]);
-
-  const piece = fc.oneof(
-    fc.string({ unit: "binary-ascii", maxLength: 2 }),
-    fc.constantFrom(..."'\"\\ \n\ufeff\u00e9\u{1f600}"),
-    fc.constantFrom(..."/* */ // t#1 -> << >= && %lo( .L1 0x1f".split(" ")),
-  );
-  const property = fc.property(fc.array(piece), (pieces) => {
-    const text = pieces.join("");
-    expect(outline(tokenize(text))).toEqual(
-      outline(lexer.tokenize(text).tokens),
-    );
-  });
-  fc.assert(property, { seed: 1, numRuns: caseCount(300, 3000) });
 });
 
 test.each([

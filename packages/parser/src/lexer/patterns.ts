@@ -5,18 +5,12 @@
  * Short words are interned in a direct-mapped table: each `addi` is the same string,
  * so it needs no allocation, and V8 has its hash ready for later look-ups.
  */
-import type { CustomPatternMatcherReturn } from "chevrotain";
+import type { CustomPatternMatcherReturn, ITokenConfig } from "chevrotain";
 import { codesOf, notAscii } from "./character-codes.ts";
 
 type Match = CustomPatternMatcherReturn;
 
-export type Matcher = (text: string, start: number) => Match | null;
-
-export interface Pattern {
-  readonly pattern: Matcher;
-  /** The characters that a match can start with. */
-  readonly start_chars_hint: string[];
-}
+export type Pattern = Pick<ITokenConfig, "pattern" | "start_chars_hint">;
 
 const hashSign = "#".charCodeAt(0);
 
@@ -69,28 +63,23 @@ function tableOf(characters: string): Uint8Array {
   return table;
 }
 
-/** A mark of one or two characters. */
+/** A mark of one or two characters. Chevrotain has a fast path of its own for one. */
 export function exactly(mark: string): Pattern {
+  if (mark.length === 1) return { pattern: mark };
+
   const match: Match = [mark];
   const first = mark.charCodeAt(0);
-  const offset = mark.length - 1;
-  const last = mark.charCodeAt(offset);
+  const second = mark.charCodeAt(1);
   return {
     pattern: (text, start) =>
-      text.charCodeAt(start) === first &&
-      text.charCodeAt(start + offset) === last
+      text.charCodeAt(start) === first && text.charCodeAt(start + 1) === second
         ? match
         : null,
     start_chars_hint: [mark.charAt(0)],
   };
 }
 
-/** A regular expression, whose matches all start with one of the characters of `first`. */
-export function startingWith(first: string, { source }: RegExp): Pattern {
-  const sticky = new RegExp(source, "y");
-  const pattern: Matcher = (text, start) => {
-    sticky.lastIndex = start;
-    return sticky.exec(text) as Match | null;
-  };
+/** Naming the first characters spares Chevrotain parsing the expression at start-up. */
+export function startingWith(first: string, pattern: RegExp): Pattern {
   return { pattern, start_chars_hint: [...first] };
 }

@@ -102,11 +102,10 @@ export const OpenString = token(
   "a string",
   startingWith('"', /"[^\r\n]*/),
 );
-/** Tried after all the others, whatever the first character is. */
 export const Stray = token(
   "Stray",
   "a character",
-  startingWith("", /[\ud800-\udbff][\udc00-\udfff]|[\0-\uffff]/),
+  /[\ud800-\udbff][\udc00-\udfff]|[\0-\uffff]/,
 );
 
 /** The first that matches wins. */
