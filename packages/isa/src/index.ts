@@ -18,7 +18,11 @@ export {
 } from "./encoding/form.ts";
 export * from "./encoding/layout.ts";
 export * from "./encoding/relocation-roles.ts";
-export { either, type Spelling } from "./encoding/spelling.ts";
+export {
+  either,
+  type Spelling,
+  type SpellingEntry,
+} from "./encoding/spelling.ts";
 export type {
   Arrow,
   Group,

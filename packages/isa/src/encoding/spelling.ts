@@ -5,7 +5,7 @@
  */
 import type { FieldValues } from "./layout.ts";
 
-export type Entry = readonly [text: string, values: FieldValues];
+export type SpellingEntry = readonly [text: string, values: FieldValues];
 
 /** Why a word that a spelling lacks is wrong, if there is more to say than what was expected. */
 export type Objection = (text: string) => string | undefined;
@@ -15,7 +15,7 @@ export class Spelling {
   readonly expected: string;
   readonly fields: readonly string[];
   /** The first entry for some values is the one that is printed. */
-  readonly entries: () => readonly Entry[];
+  readonly entries: () => readonly SpellingEntry[];
   readonly objection: Objection | undefined;
   // Built on first use: a short run meets few of the hundreds of spellings.
   #byText: Map<string, FieldValues> | undefined;
@@ -24,7 +24,7 @@ export class Spelling {
   constructor(
     expected: string,
     fields: readonly string[],
-    entries: () => readonly Entry[],
+    entries: () => readonly SpellingEntry[],
     objection?: Objection,
   ) {
     this.expected = expected;
@@ -106,7 +106,7 @@ export function names(expected: string, field: string, words: Words): Spelling {
   return new Spelling(expected, [field], () =>
     Object.entries(words).flatMap(([value, word]) =>
       (word?.split("|") ?? []).map(
-        (text): Entry => [text, { [field]: Number(value) }],
+        (text): SpellingEntry => [text, { [field]: Number(value) }],
       ),
     ),
   );
@@ -131,8 +131,11 @@ export function joined(first: Spelling, ...rest: Spelling[]): Spelling {
   );
 }
 
-function product(heads: readonly Entry[], tails: readonly Entry[]): Entry[] {
-  const entries: Entry[] = [];
+function product(
+  heads: readonly SpellingEntry[],
+  tails: readonly SpellingEntry[],
+): SpellingEntry[] {
+  const entries: SpellingEntry[] = [];
   for (const [text, values] of heads) {
     // To spread both takes several times as long.
     for (const [more, own] of tails)

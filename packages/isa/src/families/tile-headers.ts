@@ -12,7 +12,12 @@ import type {
   TileFunction,
 } from "../encoding/form.ts";
 import { type FieldValues, layout } from "../encoding/layout.ts";
-import { type Entry, literal, names, Spelling } from "../encoding/spelling.ts";
+import {
+  literal,
+  names,
+  Spelling,
+  type SpellingEntry,
+} from "../encoding/spelling.ts";
 import {
   choice,
   implied,
@@ -100,7 +105,7 @@ function spellingOf(
         const fields: FieldValues = hasMode
           ? { Function: selector % modeUnit, Mode }
           : { Function: selector };
-        return namesOf(operation).map((name): Entry => [name, fields]);
+        return namesOf(operation).map((name): SpellingEntry => [name, fields]);
       }),
   );
 }

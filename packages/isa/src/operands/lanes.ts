@@ -7,11 +7,11 @@ import { formalCounts } from "../blocks/block-kinds.ts";
 import type { Instruction, Operand, Written } from "../encoding/form.ts";
 import type { FieldValues } from "../encoding/layout.ts";
 import {
-  type Entry,
   joined,
   literal,
   names,
   Spelling,
+  type SpellingEntry,
 } from "../encoding/spelling.ts";
 import {
   arrow,
@@ -159,18 +159,18 @@ function sourceSpelling(
   untyped: (source: Source) => number | undefined = () => undefined,
   untypedLast: (source: Source) => number | undefined = () => undefined,
 ): Spelling {
-  const entry = (text: string, type: number, index: number): Entry => [
+  const entry = (text: string, type: number, index: number): SpellingEntry => [
     text,
     { [field]: (type << 7) | index },
   ];
-  const bare = (typeOf: typeof untyped): Entry[] =>
+  const bare = (typeOf: typeof untyped): SpellingEntry[] =>
     [...sources].flatMap(([index, source]) => {
       const type = typeOf(source);
       return type === undefined
         ? []
         : wordsOf(source).map((text) => entry(text, type, index));
     });
-  const typed = (): Entry[] =>
+  const typed = (): SpellingEntry[] =>
     [...sources]
       .flatMap(([index, source]) =>
         wordsOf(source).map((text) => ({ text, index })),
@@ -327,7 +327,7 @@ const destinationSpelling = new Spelling(
     ["p", { RegDst: 92 }],
     ...[...destinations].flatMap(([index, to]) =>
       [..."dwhb"].map(
-        (letter, width): Entry => [
+        (letter, width): SpellingEntry => [
           `${destinationName(to)}.${letter}`,
           { RegDst: (width << 7) | index },
         ],

@@ -10,7 +10,7 @@ export interface DataType {
   readonly pairOf?: DataType;
 }
 
-interface CodedType extends DataType {
+export interface CodedType extends DataType {
   readonly code: number;
   readonly alias?: string;
 }
