@@ -1,4 +1,5 @@
 /** Diagnostics as people read them: a code, the culprit under a caret, its causes, and a hint. */
+import { groupBy } from "./collections.ts";
 import {
   chainOf,
   type Diagnostic,
@@ -52,11 +53,9 @@ function renderChain(chain: readonly Label[], margin: string): string[] {
 
 /** Labels in one source file share an excerpt. Those in binaries stand alone. */
 function groupByFile(labels: readonly Label[]): Label[][] {
-  const groups = new Map<unknown, Label[]>();
-  for (const label of labels) {
-    const key = isInSource(label.location) ? label.location.file : label;
-    groups.set(key, [...(groups.get(key) ?? []), label]);
-  }
+  const groups = groupBy(labels, (label) =>
+    isInSource(label.location) ? label.location.file : label,
+  );
   return [...groups.values()];
 }
 

@@ -73,8 +73,8 @@ export function reportStrayBodies(
       !file.input.object.isForeign &&
       chunk.section.flags.execute &&
       !chunk.section.group &&
-      !isKnownElsewhere(symbol.name, file) &&
-      isUnusedBody(file, chunk, globals);
+      isUnusedBody(file, chunk, globals) &&
+      !isKnownElsewhere(symbol.name, file);
     if (!isStray) continue;
 
     const location = placeOfSymbol(file.input, symbol);
