@@ -17,6 +17,8 @@ export interface LaunchGuard {
 
 /** A load or a store in a body. An atomic instruction has one of each. */
 export interface AccessSite {
+  /** The address of its instruction. */
+  readonly instruction: number;
   readonly op: AccessKind;
   /** Of one element, in bytes. */
   readonly size: number;

@@ -36,6 +36,7 @@ export class AccessLog {
   /** An i32: where the record goes that is being written. */
   readonly #cursor: number;
 
+  #instruction = 0;
   #isAtomic = false;
   #isPerLane = false;
   #isRevocable = false;
@@ -46,9 +47,10 @@ export class AccessLog {
     this.#cursor = context.code.local(types.i32);
   }
 
-  enterStep({ accesses, isPerLane }: BodyStep): void {
+  enterStep({ instruction, accesses, isPerLane }: BodyStep): void {
     const loads = accesses.some((access) => access.op === "load");
     const stores = accesses.some((access) => access.op === "store");
+    this.#instruction = instruction.address;
     this.#isAtomic = loads && stores;
     this.#isPerLane = isPerLane;
     if ((loads || stores) && !this.#isRevocable) this.#makeRoom();
@@ -101,6 +103,7 @@ export class AccessLog {
     const { code, group } = this.#context;
     const cursor = this.#cursor;
     const site = this.#speculation.addSite({
+      instruction: this.#instruction,
       op: access,
       size,
       isAtomic: this.#isAtomic,
