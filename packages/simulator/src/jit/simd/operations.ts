@@ -1,5 +1,6 @@
 /** From the operators of an expression to SIMD, for bodies and tile kernels alike. Each supplies its own leaves. */
 import type { Expression } from "@linx/isa";
+import { expansionOf } from "../expansions/expand.ts";
 import { convertLanes, floatLanes } from "./floats.ts";
 import { leaf, simd, type Vector } from "./graph.ts";
 import {
@@ -11,8 +12,31 @@ import {
   truthOf,
 } from "./integers.ts";
 
-/** Undefined for a leaf, and where SIMD lacks the operation or `lanesOf` an operand. */
+/** Is given words that are not zero in the lanes whose result may be wrong, and must be computed another way. */
+export type Guard = (failures: Vector) => void;
+
+/**
+ * The entry point for every operator in every number format. Undefined for a leaf, and where SIMD
+ * lacks the operation or `lanesOf` an operand. Without a `guard`, it lacks those that need one.
+ */
 export function operationLanes(
+  node: Expression,
+  lanesOf: (operand: Expression) => Lanes | undefined,
+  guard?: Guard,
+): Lanes | undefined {
+  const direct = directLanes(node, lanesOf);
+  if (direct || (node.op !== "float" && node.op !== "convert")) return direct;
+
+  const expansion = expansionOf(node);
+  if (expansion?.needsExact) {
+    const needsExact = guard && lanesOf(expansion.needsExact);
+    if (!needsExact) return undefined;
+    guard(truthOf(needsExact));
+  }
+  return expansion && lanesOf(expansion.value);
+}
+
+function directLanes(
   node: Expression,
   lanesOf: (operand: Expression) => Lanes | undefined,
 ): Lanes | undefined {

@@ -9,10 +9,9 @@
  */
 import { type Expression, memoize, sourcesOf } from "@linx/isa";
 import { type Mapping, notOfElements } from "../../execute/tiles/kernels.ts";
-import { expansionOf } from "../expansions/expand.ts";
 import { type AddHelper, Lowering } from "../lower.ts";
 import { chunk, GraphWriter, simd, type Vector } from "../simd/graph.ts";
-import { constantLanes, type Lanes, truthOf } from "../simd/integers.ts";
+import { constantLanes, type Lanes } from "../simd/integers.ts";
 import { operationLanes, splatLanes } from "../simd/operations.ts";
 import { FunctionWriter, type Label, op, types } from "../wasm.ts";
 import { argument, pushScalar } from "./arguments.ts";
@@ -173,17 +172,9 @@ export class MapWriter {
       if (sourcesOf([node]).every(({ file }) => file !== "inputTile"))
         return splat(node);
 
-      const direct = operationLanes(node, lanesOf);
-      if (direct || (node.op !== "float" && node.op !== "convert"))
-        return direct;
-
-      const expansion = expansionOf(node);
-      if (expansion?.needsExact) {
-        const needsExact = lanesOf(expansion.needsExact);
-        if (!needsExact) return undefined;
-        guardFailures.push(truthOf(needsExact));
-      }
-      return expansion && lanesOf(expansion.value);
+      return operationLanes(node, lanesOf, (failures) =>
+        guardFailures.push(failures),
+      );
     });
 
     const value = lanesOf(this.#meaning);
@@ -195,6 +186,6 @@ interface Chunk {
   /** Its first column within the strip. */
   readonly ahead: number;
   readonly value: Lanes;
-  /** Where one of these is not zero, an expansion's guard has failed. */
+  /** Where one of these is not zero, a guard has failed. */
   readonly guardFailures: readonly Vector[];
 }
