@@ -1,9 +1,9 @@
 /** One run of the program from its start, which goes only forward and can stop at any position. */
 import {
-  type Events,
   type Focus,
   type Group,
   type LoadedBlock,
+  type Observer,
   Pause,
   type Session,
 } from "@linx/simulator";
@@ -72,7 +72,7 @@ export class Playback {
   position: Position | undefined;
 
   /** The session reads its focus before each block. With none, every block is interpreted. */
-  readonly #observer: Partial<Events> & { focus?: Focus };
+  readonly #observer: Observer & { focus?: Focus };
   #search = runThrough;
   #after: Time = { blocks: -1, tick: 0 };
   #until: Time = this.#after;
@@ -126,8 +126,9 @@ export class Playback {
     if (this.#isInterrupted) throw new Interruption();
   }
 
-  #newObserver(): Partial<Events> {
+  #newObserver(): Observer {
     return {
+      readsFloatFlags: true,
       enterBlock: (block) => {
         this.#group = undefined;
         this.#ticksInBody = 0;

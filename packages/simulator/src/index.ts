@@ -1,17 +1,18 @@
 export type { Ending, ProgramPoint } from "./execute/ending.ts";
-export { type Events, type Focus, Pause } from "./execute/observer.ts";
+export { type Focus, type Observer, Pause } from "./execute/observer.ts";
 export { deviceRange } from "./linux/devices.ts";
 export type { FileSystem, HostFile } from "./linux/file-system.ts";
 export { memorySizes } from "./linux/layout.ts";
 export { type Call, loadRefusal, type Patch } from "./linux/loader.ts";
 export type { Process, ProcessHost } from "./linux/process.ts";
-export { Counter, type Counts } from "./observe/counts/counter.ts";
+export { Counter } from "./observe/counts/counter.ts";
 export {
   type Profile,
   profileOf,
   type Stats,
   statsOf,
 } from "./observe/counts/summaries.ts";
+export type { Counts } from "./observe/counts/tally.ts";
 export { type SourceOf, stateOf } from "./observe/machine-state.ts";
 export type { CallStack } from "./observe/stack/unwind.ts";
 export type {

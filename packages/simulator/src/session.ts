@@ -115,6 +115,7 @@ export class Session {
     } finally {
       // Between slices, what the host reads is not the program's doing.
       machine.memory.observer = undefined;
+      this.#driver?.endSlice();
     }
     return this.ending;
   }

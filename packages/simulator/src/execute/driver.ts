@@ -44,9 +44,7 @@ export class Driver {
     if (takeInterrupt(machine)) observers.notify?.takeInterrupt();
 
     const before = machine.blocks;
-    const unfinished = observers.needEveryBlock
-      ? undefined
-      : this.#engine.runAhead?.(limit);
+    const unfinished = observers.focus && this.#engine.runAhead?.(limit);
     if (unfinished) this.#takeOver(unfinished);
     else if (machine.blocks === before) this.#runBlock();
   }
@@ -57,6 +55,10 @@ export class Driver {
     const block = barg.block as LoadedBlock;
     const done = block.steps.filter((step) => step.address < barg.instruction);
     this.#finish(block, done.length);
+  }
+
+  endSlice(): void {
+    this.#engine.reportCounts?.();
   }
 
   /** Runs the block at `pc`, or the rest of it if `acre` has returned into it. */
@@ -87,6 +89,7 @@ export class Driver {
       if (block.branch === "COND") barg.taken = argument !== 0n;
       else barg.next = argument;
     }
+    this.#context.observers.notify?.takeOver(block, step);
     this.#finish(block, step);
   }
 

@@ -36,6 +36,8 @@ export interface Engine {
    * and tells no observer. It may run none, or give up in the middle of one.
    */
   runAhead?(limit: number): UnfinishedBlock | undefined;
+  /** Tells the observers how often `runAhead` has committed each block since the last report. */
+  reportCounts?(): void;
 }
 
 /** A block whose steps before `step` have taken effect. */

@@ -15,6 +15,16 @@ export interface LaunchGuard {
   accept(): void;
 }
 
+export function bothGuards(a: LaunchGuard, b: LaunchGuard): LaunchGuard {
+  return {
+    passes: (span) => a.passes(span) && b.passes(span),
+    accept() {
+      a.accept();
+      b.accept();
+    },
+  };
+}
+
 /** A load or a store in a body. An atomic instruction has one of each. */
 export interface AccessSite {
   /** The address of its instruction. */

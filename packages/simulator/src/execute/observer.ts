@@ -1,10 +1,14 @@
 /**
  * Observers see a run event by event, as it is interpreted. Counting, tracing, the sanitizer and
  * the debugger are observers.
+ *
+ * One with a focus lets the JIT run all else. It is then still told of each tile block and
+ * separated block, and `machine.instructions` says how much scalar code has run in between.
  */
 import type { Finding } from "@linx/blocks";
 import type { DiagnosticCode } from "@linx/diagnostics";
 import type { Effect, Load, Store, SystemRegister } from "@linx/isa";
+import type { BodyCounts } from "../state/body-counts.ts";
 import type { Group, Launch } from "../state/launch.ts";
 import type {
   AccessKind,
@@ -13,10 +17,12 @@ import type {
 } from "../state/memory.ts";
 import type { LoadedBlock } from "../state/program.ts";
 import type { Tile } from "../state/tile-file.ts";
-import type { LaunchGuard } from "./launch-guard.ts";
+import { bothGuards, type LaunchGuard } from "./launch-guard.ts";
 
 export interface Events extends MemoryEvents {
   enterBlock(block: LoadedBlock): void;
+  /** In place of `enterBlock`: translated code has run the block's steps before this one. */
+  takeOver(block: LoadedBlock, step: number): void;
   /** The block has committed, and the machine's `pc` says where it goes. */
   leaveBlock(block: LoadedBlock): void;
   /** The block breaks off at a fault, and will commit to its fixup. */
@@ -54,6 +60,11 @@ export interface Events extends MemoryEvents {
   copy(to: bigint, from: bigint, count: bigint): void;
   /** `hl.qmt` has made a hardware queue of these bytes. */
   makeQueue(address: number, size: number): void;
+
+  /** At the end of a slice: translated code has committed a scalar block so often, with no other event. */
+  countBlock(block: LoadedBlock, commits: number): void;
+  /** A launch is over, in either engine, though it may have trapped or been stopped. */
+  countBody(block: LoadedBlock, counts: BodyCounts): void;
 }
 
 /**
@@ -67,12 +78,20 @@ export interface Focus {
   readonly accesses: Readonly<Record<AccessKind, readonly AddressRange[]>>;
 }
 
+/** The focus of an observer that needs nothing interpreted. */
+export const noBlocks: Focus = {
+  includes: () => false,
+  accesses: { load: [], store: [] },
+};
+
 /** It implements the events that concern it, and never changes the machine. */
 export interface Observer extends Partial<Events> {
   /** Without one, every block is interpreted. It may change at any event. */
   readonly focus?: Focus;
   /** Offers a check under which a launch may run translated, though it is in focus. */
   guardFor?(launch: Launch): LaunchGuard | undefined;
+  /** Whether it looks at the floating-point flags, which the JIT keeps only if something does. */
+  readonly readsFloatFlags?: boolean;
 }
 
 /**
@@ -87,9 +106,12 @@ export class Pause extends Error {
 export class Observers {
   /** Passes each event to all of them. Absent while there are none, so that events cost nothing. */
   notify: Events | undefined;
-  /** The observer, if there is exactly one. Only then do its focus and its guards count. */
-  sole: Observer | undefined;
+  /** Whether one of them takes counts. The engines keep them only then. */
+  areCounting = false;
   #all: readonly Observer[] = [];
+  /** The union of their focuses, and the focuses that it was made from. */
+  #union: Focus | undefined = noBlocks;
+  #focuses: readonly (Focus | undefined)[] = [];
 
   /** Returns the function that removes it. */
   add(observer: Observer): () => void {
@@ -97,32 +119,68 @@ export class Observers {
     return () => this.#set(this.#all.filter((other) => other !== observer));
   }
 
-  get needEveryBlock(): boolean {
-    return this.notify !== undefined && !this.sole?.focus;
+  /** What any of them must see, or undefined for everything. It is the same object until one of theirs changes. */
+  get focus(): Focus | undefined {
+    if (this.#all.some(({ focus }, at) => focus !== this.#focuses[at]))
+      this.#refocus();
+    return this.#union;
+  }
+
+  get readFloatFlags(): boolean {
+    return this.#all.some(({ readsFloatFlags }) => readsFloatFlags);
   }
 
   need(block: LoadedBlock): boolean {
-    return this.sole?.focus?.includes(block) ?? this.needEveryBlock;
+    return this.focus?.includes(block) ?? true;
+  }
+
+  /** One guard for all who need the launch. Undefined if none does, or if one has no guard for it. */
+  guardFor(launch: Launch): LaunchGuard | undefined {
+    const guards = this.#all
+      .filter(({ focus }) => focus?.includes(launch.block) ?? true)
+      .map((observer) => observer.guardFor?.(launch));
+    return guards.length > 0 && guards.every((guard) => guard !== undefined)
+      ? guards.reduce(bothGuards)
+      : undefined;
   }
 
   #set(all: readonly Observer[]): void {
     this.#all = all;
-    this.sole = all.length === 1 ? all[0] : undefined;
     this.notify = all.length > 0 ? broadcast(all) : undefined;
+    this.areCounting = all.some((each) => each.countBlock ?? each.countBody);
+    this.#refocus();
   }
+
+  #refocus(): void {
+    const focuses = this.#all.map(({ focus }) => focus);
+    this.#focuses = focuses;
+    this.#union = focuses.every((focus) => focus !== undefined)
+      ? unionOf(focuses)
+      : undefined;
+  }
+}
+
+function unionOf(focuses: readonly Focus[]): Focus {
+  const rangesOf = (kind: AccessKind): AddressRange[] =>
+    focuses.flatMap(({ accesses }) => accesses[kind]);
+  return {
+    includes: (block) => focuses.some((focus) => focus.includes(block)),
+    accesses: { load: rangesOf("load"), store: rangesOf("store") },
+  };
 }
 
 const ignore = (): void => {};
 
 // biome-ignore format: a line per subject
 const ignoreAll: Events = {
-  enterBlock: ignore, leaveBlock: ignore,
+  enterBlock: ignore, takeOver: ignore, leaveBlock: ignore,
   takeFixup: ignore, takeException: ignore, takeInterrupt: ignore,
   enterGroup: ignore, resumeGroup: ignore, leaveGroup: ignore,
   enterStep: ignore, leaveStep: ignore,
   laneAccess: ignore, memoryAccess: ignore, deviceStore: ignore,
   systemWrite: ignore, commitTiles: ignore,
   unwrittenElements: ignore, copy: ignore, makeQueue: ignore,
+  countBlock: ignore, countBody: ignore,
 };
 
 type Listener = (...values: never[]) => void;

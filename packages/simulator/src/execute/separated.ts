@@ -1,5 +1,6 @@
 /** A separated block: its formals are bound, its groups run, and its outputs are committed. */
 import type { LaneKind } from "@linx/isa";
+import { BodyCounts } from "../state/body-counts.ts";
 import { Grid } from "../state/grid.ts";
 import type { Launch } from "../state/launch.ts";
 import { LocalSpace } from "../state/local-space.ts";
@@ -15,7 +16,7 @@ import {
 } from "./tiles/binding.ts";
 
 export function bindLaunch(
-  { machine, schedule }: RunContext,
+  { machine, observers, schedule }: RunContext,
   block: LoadedBlock,
   kind: LaneKind,
 ): Launch {
@@ -54,6 +55,7 @@ export function bindLaunch(
       local: new LocalSpace(inputTiles, outputTiles, kind.rules),
     },
     scratch: outputTiles.find((tile) => tile?.isScratch),
+    counts: observers.areCounting ? new BodyCounts() : undefined,
   };
 }
 
@@ -69,12 +71,19 @@ export function executeLaunch(
     const instructions = engine.runGroups(launch);
     machine.instructions += instructions;
   } catch (stop) {
-    if (!(stop instanceof Pause)) discardTiles(machine, block, outputTiles);
+    if (stop instanceof Pause) throw stop;
+    reportCounts(context, launch);
+    discardTiles(machine, block, outputTiles);
     throw stop;
   }
 
+  reportCounts(context, launch);
   block.bindings.outputs.forEach((index, at) => {
     machine.registers.setGgpr(index, outputs[at] as bigint);
   });
   commitTiles(context, block, spaces.local.inputs, outputTiles);
+}
+
+function reportCounts({ observers }: RunContext, launch: Launch): void {
+  if (launch.counts) observers.notify?.countBody(launch.block, launch.counts);
 }

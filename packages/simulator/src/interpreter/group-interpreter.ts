@@ -8,8 +8,10 @@ import {
 } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
 import {
+  applyUnary,
   type Destination,
   type Effect,
+  memoize,
   outputName,
   type Reduce,
   violations,
@@ -27,6 +29,7 @@ import { type Combine, fold, type Outputs } from "./outputs.ts";
 type LaneValues = readonly (bigint | undefined)[];
 
 const replace: Combine = (_, value) => value;
+const alone = memoize((step: BodyStep): readonly BodyStep[] => [step]);
 
 export class GroupInterpreter {
   readonly group: Group;
@@ -64,7 +67,9 @@ export class GroupInterpreter {
       safepoints.inBody(1, group.number, group.address);
       while (!endsGroup(step.instruction)) {
         observers.notify?.enterStep(group.address, step.effects);
+        const { activeLanes } = group;
         const next = this.#perform(step);
+        this.#count(step, activeLanes);
         observers.notify?.leaveStep();
 
         this.instructions += 1;
@@ -77,12 +82,18 @@ export class GroupInterpreter {
 
       const hasStop = !startsBlock(step.instruction);
       observers.notify?.leaveGroup(hasStop ? group.address : undefined);
+      if (hasStop) this.#count(step, group.activeLanes);
       return this.instructions + (hasStop ? 1 : 0);
     } catch (stop) {
       if (!(stop instanceof Trap)) throw stop;
       const { launch, number, lane, address } = group;
       throw stop.inLane(address, launch.grid.describe(number, lane));
     }
+  }
+
+  #count(step: BodyStep, activeLanes: bigint): void {
+    const { counts } = this.group.launch;
+    counts?.add(alone(step), 1, Number(applyUnary("popcount", activeLanes)));
   }
 
   #stepAt(address: number): BodyStep {

@@ -88,6 +88,7 @@ export class GroupSequence {
           observers.notify?.resumeGroup();
         } else {
           launch.scratch?.bytes.fill(0);
+          if (launch.counts) launch.counts.groups += 1;
         }
         yield new GroupInterpreter(
           this.#context,

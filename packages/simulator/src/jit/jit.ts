@@ -32,9 +32,8 @@ export class Jit implements Engine {
 
   constructor(run: RunContext, hotAfter = defaultHotAfter) {
     const { machine, observers } = run;
-    // A debugger or a trace shows flags that the program never reads. A checker does not.
-    const isShown = observers.notify && !observers.sole?.guardFor;
-    const needsFlags = isShown || readsFloatState(machine.image);
+    const needsFlags =
+      observers.readFloatFlags || readsFloatState(machine.image);
     const floatFlags = needsFlags ? new FloatFlags(machine) : undefined;
     const host = new Host(machine.memory);
     const context = { ...run, host, hotAfter, floatFlags };
@@ -48,6 +47,10 @@ export class Jit implements Engine {
 
   runAhead(limit: number): UnfinishedBlock | undefined {
     return this.#regions.run(limit);
+  }
+
+  reportCounts(): void {
+    this.#regions.reportCounts();
   }
 
   runSteps(block: LoadedBlock, from: number): void {

@@ -8,6 +8,7 @@ import {
   type VectorSource,
   vectorHands,
 } from "@linx/isa";
+import type { BodyCounts } from "./body-counts.ts";
 import type { Grid, Schedule } from "./grid.ts";
 import type { LocalSpace } from "./local-space.ts";
 import type { Memory } from "./memory.ts";
@@ -29,6 +30,8 @@ export interface Launch {
   readonly spaces: { readonly global: Memory; readonly local: LocalSpace };
   /** It is zeroed for each group. */
   readonly scratch?: Tile;
+  /** Present if the run is counted. The engine that runs the groups fills it in. */
+  readonly counts?: BodyCounts;
 }
 
 /** The registers of one group. They last only while it runs. */

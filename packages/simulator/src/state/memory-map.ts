@@ -6,6 +6,7 @@
  *     engineArea    working storage, which an engine divides as it likes
  *     tileArena     the tile registers
  *     codeMap       two bytes for each halfword of the guest's code, also the engine's
+ *     blockCounters eight bytes for each halfword of code, since any may start a block
  *     guestOffset   the guest's memory
  */
 import type { Image } from "@linx/blocks";
@@ -24,7 +25,15 @@ export function codeRange({ sections }: Image): AddressRange {
   return { start: start - (start % 2), end: sections.at(-1)?.end ?? 0 };
 }
 
+export function blockCounters(image: Image): number {
+  return alignUp(codeMap + 2 * halfwordsOf(image), 8);
+}
+
 export function guestOffset(image: Image): number {
+  return alignUp(blockCounters(image) + 8 * halfwordsOf(image), pageSize);
+}
+
+function halfwordsOf(image: Image): number {
   const { start, end } = codeRange(image);
-  return alignUp(codeMap + end - start + 2, pageSize);
+  return Math.ceil((end - start) / 2) + 1;
 }

@@ -20,7 +20,10 @@ const words = BigInt64Array.from({ length: arena.size / 8 }, () =>
 const patches = [{ address: arena.start, bytes: new Uint8Array(words.buffer) }];
 
 function outcome(program, usesFloatState, options) {
-  const { ending, machine, output } = run(program, { patches, ...options });
+  const { ending, machine, output, counts } = run(program, {
+    patches,
+    ...options,
+  });
   const { memory, blocks, instructions } = machine;
   const digest = (start, size) =>
     createHash("sha1")
@@ -36,6 +39,7 @@ function outcome(program, usesFloatState, options) {
     // Translated code keeps flags only for a program that could look at them.
     float: usesFloatState && machine.system.float,
     output,
+    counts,
     image: digest(memory.window.start, 0x2_0000),
     arena: digest(arena.start - 16, arena.size + 32),
     stack: digest(memory.window.end - 0x4000, 0x4000),
@@ -49,7 +53,8 @@ describe("the fast engine agrees with the reference", () => {
     const usesFloatState = seed % 3 !== 2;
     const source = randomProgram(random, dialect, usesFloatState);
     const program = build(source, dialect);
-    const outcomeWith = (options) => outcome(program, usesFloatState, options);
+    const outcomeWith = (options) =>
+      outcome(program, usesFloatState, { isCounted: seed % 4 < 2, ...options });
 
     const agreeAfter = (maxBlocks) => {
       const expected = outcomeWith({ engine: "reference", maxBlocks });

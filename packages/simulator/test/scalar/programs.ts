@@ -3,7 +3,7 @@ import { assemble } from "@linx/assembler";
 import { Image } from "@linx/blocks";
 import { SourceFile } from "@linx/diagnostics";
 import { link } from "@linx/linker";
-import { simulate } from "../../src/index.ts";
+import { Counter, startSession } from "../../src/index.ts";
 
 export const engines = ["reference", "fast"];
 export const dialects = ["manual", "llvm"];
@@ -58,17 +58,28 @@ export function build(source, dialect = "manual") {
   return { executable, image: new Image(executable), symbols };
 }
 
-/** Unless told otherwise, the fast engine translates every block when it first meets it. */
-export function run({ executable, image }, options) {
+/**
+ * Unless told otherwise, the fast engine translates every block when it first meets it. With
+ * `isCounted`, the result has the counts of each instruction that has any.
+ */
+export function run({ executable, image }, { isCounted, ...options } = {}) {
   const output = [];
-  const simulation = simulate(executable, image, {
+  const session = startSession(executable, image, {
     output: (_, bytes) => output.push(...bytes),
     hotAfter: 0,
     maxBlocks: 1_000_000,
     ...options,
   });
-  if ("error" in simulation) throw new Error(simulation.error);
-  return { ...simulation, output };
+  if ("error" in session) throw new Error(session.error);
+
+  const counter = isCounted ? new Counter(session) : undefined;
+  if (counter) session.watch(counter);
+  const ending = session.finish();
+  const counts = counter
+    ?.sites()
+    .filter((site) => Object.values(site.counts).some(Boolean))
+    .sort((a, b) => a.address - b.address || a.start - b.start);
+  return { ending, machine: session.machine, output, counts };
 }
 
 /** The registers by name, `t#1` to `u#4` included. */

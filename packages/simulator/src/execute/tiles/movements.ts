@@ -56,6 +56,12 @@ function partsInMemory(
   const end = Number(base) + (lines - 1) * Number(stride) + lineBytes;
   const isSafe =
     stride >= 0n && isPlainMemory(memory, access, Number(base), end);
+  const { observer } = memory;
+  if (isSafe && observer) {
+    const [first, step] = [Number(base), Number(stride)];
+    for (let line = 0; line < lines && lineBytes > 0; line++)
+      observer.memoryAccess(access, first + line * step, lineBytes);
+  }
   for (let line = 0n; !isSafe && line < lines; line++) {
     const where = (): string =>
       `in ${isByRows ? "row" : "column"} ${line}, from the base ${hex(base)} with a stride of ${stride} bytes`;
@@ -74,7 +80,7 @@ function partsInMemory(
   });
 }
 
-/** The fast path: if no access to these bytes can fault and nothing observes them, the lines need no checks of their own. */
+/** The fast path: if no access to these bytes can fault or need undoing, the lines need no checks of their own. */
 function isPlainMemory(
   memory: Memory,
   access: AccessKind,
@@ -82,7 +88,7 @@ function isPlainMemory(
   end: number,
 ): boolean {
   const plain = memory.plainRange(access);
-  const isWatched = memory.observer ?? memory.journal ?? memory.reservation;
+  const isWatched = memory.journal ?? memory.reservation;
   return !isWatched && start >= plain.start && end <= plain.end;
 }
 

@@ -50,7 +50,7 @@ export class BodyRunner {
     if (!this.#canRun(launch)) return undefined;
 
     const { observers } = this.#context;
-    const guard = observers.sole?.guardFor?.(launch);
+    const guard = observers.guardFor(launch);
     if (!guard && observers.need(launch.block)) return undefined;
 
     const speculation = guard && this.#speculation;
@@ -67,13 +67,14 @@ export class BodyRunner {
   }
 
   /**
-   * Translated code does not check formals, roll back, resume or end a reservation, and it reduces
+   * Translated code does not count, check formals, roll back, resume or end a reservation, and it reduces
    * in the order in which it runs.
    */
   #canRun(launch: Launch): boolean {
     const { machine } = this.#context;
     const { block, schedule, outputs } = launch;
     return (
+      !launch.counts &&
       !block.hasIllegalPath &&
       !block.bindings.isAtomic &&
       !isResumable(machine, launch) &&

@@ -26,7 +26,7 @@ export class Accesses {
     this.#code = code;
     this.#state = state;
     this.#memory = machine.memory;
-    this.#watched = observers.sole?.focus?.accesses;
+    this.#watched = observers.focus?.accesses;
     this.#sideExit = sideExit;
   }
 

@@ -9,6 +9,7 @@ import type { LoadedBlock } from "../../state/program.ts";
 import type { JitContext, Translated } from "../host.ts";
 import { FunctionWriter } from "../wasm.ts";
 import type { Node } from "./control-flow.ts";
+import { BlockCounters } from "./counters.ts";
 import { translateDispatcher } from "./entries.ts";
 import { Profile } from "./profile.ts";
 import { formRegion } from "./region.ts";
@@ -20,6 +21,7 @@ const maxRegions = 0xffff;
 
 export class CodeCache {
   readonly sideExits = new SideExits();
+  readonly counters: BlockCounters;
   /** The length of the longest translated block, in instructions. */
   longestBlock = 1;
 
@@ -36,6 +38,7 @@ export class CodeCache {
     const { machine, host, hotAfter } = context;
     const range = codeRange(machine.image);
     this.#context = context;
+    this.counters = new BlockCounters(context);
     this.#profile = new Profile(hotAfter);
     this.#codeRange = range;
     const halfwords = Math.ceil((range.end - range.start) / 2);
@@ -46,7 +49,7 @@ export class CodeCache {
   /** Profiles the block at `pc`. Returns whether a region starts there, which may be new. */
   visit(): boolean {
     const { machine, program, observers, host } = this.#context;
-    const focus = observers.sole?.focus;
+    const { focus } = observers;
     if (focus !== this.#focus) this.#flush(focus);
 
     const address = Number(machine.pc);
@@ -120,7 +123,12 @@ export class CodeCache {
     this.#profile.noteRegion(blocks);
     this.longestBlock = Math.max(this.longestBlock, ...lengths);
 
-    const translator = new RegionTranslator(nodes, context, this.sideExits);
+    const translator = new RegionTranslator(
+      nodes,
+      context,
+      this.sideExits,
+      this.counters,
+    );
     return context.host.instantiate(translator.codeSection());
   }
 }

@@ -58,6 +58,10 @@ export class RegionRunner {
     return unfinished;
   }
 
+  reportCounts(): void {
+    this.#cache.counters.report();
+  }
+
   /** Little enough that no interrupt can fall due before the last block, even if all are of the longest. */
   #fuel(limit: number): number {
     const { longestBlock } = this.#cache;

@@ -18,6 +18,7 @@ import type { JitContext } from "../host.ts";
 import { exchange, sideExited } from "../layout.ts";
 import { FunctionWriter, type Label, op, types } from "../wasm.ts";
 import type { Edge, Node } from "./control-flow.ts";
+import type { BlockCounters } from "./counters.ts";
 import { pushComputedEntry, pushEntry } from "./entries.ts";
 import { InstructionLowering } from "./instruction.ts";
 import type { SideExits } from "./side-exits.ts";
@@ -34,6 +35,7 @@ const sideExitLabel: Label = {};
 export class RegionTranslator {
   readonly #region: readonly Node[];
   readonly #sideExits: SideExits;
+  readonly #counters: BlockCounters;
   readonly #codeRange: AddressRange;
   readonly #code = new FunctionWriter();
   readonly #state = new ScalarState(this.#code);
@@ -45,7 +47,9 @@ export class RegionTranslator {
     region: readonly Node[],
     context: JitContext,
     sideExits: SideExits,
+    counters: BlockCounters,
   ) {
+    this.#counters = counters;
     this.#region = region;
     this.#sideExits = sideExits;
     this.#codeRange = codeRange(context.machine.image);
@@ -121,6 +125,10 @@ export class RegionTranslator {
       this.#lowering.lower(effects, sideExit, setArgument);
     });
     this.#state.count(block.length);
+
+    const slot = this.#counters.slotOf(block);
+    if (slot !== undefined)
+      code.storeSlot(slot, () => code.loadSlot(slot).i64(1).emit(op.add));
   }
 
   #sideExit(

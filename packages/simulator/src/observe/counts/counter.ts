@@ -1,14 +1,19 @@
-/** The observer that counts what a run does, at each instruction of each block. */
+/**
+ * The observer that counts what a run does. It needs nothing interpreted: an instruction's bytes
+ * follow from its meaning, so it is enough to know how often each block, and each part of a body,
+ * has run. Bytes are measured only in tile blocks, in intrinsics such as MCOPY, and in the scalar
+ * code that is interpreted anyway.
+ */
 import { getOrInsert } from "@linx/diagnostics";
 import {
-  applyUnary,
   type Effect,
   type Load,
   memoize,
   nodesOf,
   type Store,
 } from "@linx/isa";
-import type { Observer } from "../../execute/observer.ts";
+import { noBlocks, type Observer } from "../../execute/observer.ts";
+import { BodyCounts } from "../../state/body-counts.ts";
 import type { Group } from "../../state/launch.ts";
 import type { AccessKind } from "../../state/memory.ts";
 import {
@@ -19,44 +24,13 @@ import {
   openingOf,
 } from "../../state/program.ts";
 import type { ObservedProgram } from "../stack/unwind.ts";
-
-/** The counts of `--stats` and `--profile`. They are events, not cycles. */
-export interface Tally {
-  /** Committed. */
-  blocks: number;
-  /** Those of a body count once for each group. */
-  instructions: number;
-  groups: number;
-  /**
-   * Summed over the instructions that run in each lane: the lanes that the machine has, and those
-   * that were active.
-   */
-  offeredLanes: number;
-  activeLanes: number;
-  /** From and to memory. */
-  bytesLoaded: number;
-  bytesStored: number;
-  /** By bodies, from and to their tiles. */
-  localBytesLoaded: number;
-  localBytesStored: number;
-}
-
-export type Counts = Readonly<Tally>;
-
-export function noCounts(): Tally {
-  // biome-ignore format: a line per subject
-  return {
-    blocks: 0, instructions: 0, groups: 0,
-    offeredLanes: 0, activeLanes: 0,
-    bytesLoaded: 0, bytesStored: 0, localBytesLoaded: 0, localBytesStored: 0,
-  };
-}
-
-export function addTo(sum: Tally, more: Counts): Tally {
-  for (const name of Object.keys(sum) as (keyof Tally)[])
-    sum[name] += more[name];
-  return sum;
-}
+import {
+  addTraffic,
+  type Counts,
+  noCounts,
+  type Tally,
+  trafficNames,
+} from "./tally.ts";
 
 export interface CountedSite {
   readonly address: number;
@@ -68,26 +42,32 @@ export interface CountedSite {
   readonly counts: Counts;
 }
 
+/** By the address of the instruction. */
+type Tallies = Map<number, Tally>;
+
 interface CountedBlock {
   readonly block: LoadedBlock;
   commits: number;
-  /** By the address of the instruction. The accesses of a tile block are counted at its header. */
-  readonly own: Map<number, Tally>;
-  readonly body: Map<number, Tally>;
+  readonly bodyCounts: BodyCounts;
+  /** Bytes. Those of a tile block are counted at its header. */
+  readonly own: Tallies;
+  /** The bytes of its body that do not follow from `bodyCounts`. */
+  readonly body: Tallies;
 }
 
 export class Counter implements Observer {
+  readonly focus = noBlocks;
   peakTileBytes = 0;
 
   readonly #observed: ObservedProgram;
   readonly #blocks = new Map<number | string, CountedBlock>();
 
   #running: CountedBlock | undefined;
-  #tally = noCounts();
   #group: Group | undefined;
-  #activeLanes = 0;
-  #isHostCall = false;
-  /** The lanes and addresses that the running instruction has loaded. Undefined in a tile block. */
+  #instruction = 0;
+  /** Where accesses are counted, if they are being measured. */
+  #measured: Tally | undefined;
+  /** The lanes and addresses that the running instruction has loaded, if it may evaluate a load twice. */
   #loaded: Set<string> | undefined;
 
   constructor(observed: ObservedProgram) {
@@ -95,72 +75,61 @@ export class Counter implements Observer {
   }
 
   enterBlock(block: LoadedBlock): void {
-    const { address, header } = block;
-    const key = isCrossCalled(block)
-      ? `${address} ${header?.address}`
-      : address;
-    const counted = getOrInsert(this.#blocks, key, () => ({
-      block,
-      commits: 0,
-      own: new Map(),
-      body: new Map(),
-    }));
-    this.#running = counted;
-    this.#tally = tallyAt(counted.own, address);
+    this.#running = this.#countedOf(block);
+    this.#measured = block.body
+      ? undefined
+      : tallyAt(this.#running.own, block.address);
     this.#group = undefined;
-    this.#isHostCall = false;
     this.#loaded = undefined;
+  }
+
+  takeOver(block: LoadedBlock, step: number): void {
+    this.enterBlock(block);
+    this.#addSteps(block, step, 1);
   }
 
   leaveBlock(): void {
     (this.#running as CountedBlock).commits += 1;
   }
 
+  countBlock(block: LoadedBlock, commits: number): void {
+    this.#countedOf(block).commits += commits;
+    this.#addSteps(block, block.steps.length, commits);
+  }
+
+  countBody(block: LoadedBlock, counts: BodyCounts): void {
+    this.#countedOf(block).bodyCounts.addAll(counts);
+  }
+
   enterGroup(group: Group): void {
     this.#group = group;
-    this.#inBody(group.launch.body.address).groups += 1;
-  }
-
-  /** `enterGroup` has just counted it a second time. */
-  resumeGroup(): void {
-    this.#inBody((this.#group as Group).launch.body.address).groups -= 1;
-  }
-
-  leaveGroup(stop: number | undefined): void {
-    if (stop !== undefined) this.#inBody(stop).instructions += 1;
   }
 
   enterStep(address: number, effects: readonly Effect[]): void {
-    this.#loaded = new Set();
-    if (this.#group) {
-      this.#tally = this.#inBody(address);
-      const { activeLanes } = this.#group;
-      this.#activeLanes = Number(applyUnary("popcount", activeLanes));
-    } else {
-      this.#tally = tallyAt((this.#running as CountedBlock).own, address);
-      this.#isHostCall = callsHost(effects);
-    }
-  }
-
-  leaveStep(): void {
-    if (!this.#group) return;
-
-    this.#tally.instructions += 1;
-    if (!this.#group.isPerLane) return;
-    this.#tally.offeredLanes += this.#observed.machine.lanes;
-    this.#tally.activeLanes += this.#activeLanes;
+    const { block, own, body } = this.#running as CountedBlock;
+    const { loads, hasIntrinsic, callsHost } = factsOf(effects);
+    // What the host reads to serve a system call is not the program's traffic.
+    const isMeasured = block.body ? hasIntrinsic : !callsHost;
+    this.#instruction = address;
+    this.#measured = isMeasured
+      ? tallyAt(block.body ? body : own, address)
+      : undefined;
+    this.#loaded = loads ? new Set() : undefined;
   }
 
   memoryAccess(kind: AccessKind, address: number, size: number): void {
-    if (this.#isHostCall) return;
-    if (kind === "store") this.#tally.bytesStored += size;
-    else if (this.#isFirstLoad(address)) this.#tally.bytesLoaded += size;
+    if (this.#measured && (kind === "store" || this.#isFirstLoad(address)))
+      this.#measured[trafficNames.global[kind]] += size;
   }
 
+  /** The body's counts take every access to be to memory, so one to a device is taken off again. */
   laneAccess({ op, space, size }: Load | Store, address: bigint): void {
-    if (space !== "local") return;
-    if (op === "store") this.#tally.localBytesStored += size;
-    else if (this.#isFirstLoad(address)) this.#tally.localBytesLoaded += size;
+    const { memory } = this.#observed.machine;
+    if (space === "local" || memory.holds(Number(address), size)) return;
+    if (op === "load" && !this.#isFirstLoad(address)) return;
+
+    const { body } = this.#running as CountedBlock;
+    tallyAt(body, this.#instruction)[trafficNames.global[op]] -= size;
   }
 
   commitTiles(): void {
@@ -170,24 +139,22 @@ export class Counter implements Observer {
 
   sites(): CountedSite[] {
     return [...this.#blocks.values()].flatMap((counted) => {
-      const { block, body } = counted;
+      const { block } = counted;
       const kind = kindNameOf(block);
       const entry = this.#observed.functions.entryOf(block.address);
-      const bodyStart = block.body?.address ?? entry;
+      const body = block.body?.address ?? entry;
       const start = block.header?.address ?? block.address;
       return [
-        ...sitesOf(this.#withCommits(counted), { kind, start, owner: entry }),
-        ...sitesOf(body, { kind, start: bodyStart, owner: bodyStart }),
+        ...sitesOf(this.#ofBlock(counted), { kind, start, owner: entry }),
+        ...sitesOf(this.#ofBody(counted), { kind, start: body, owner: body }),
       ];
     });
   }
 
-  /** Adds the block's own instructions, which all count at its commit, as they do in `machine.instructions`. */
-  #withCommits({ block, commits, own }: CountedBlock): Map<number, Tally> {
+  /** The block's own instructions all count at its commit, as they do in `machine.instructions`. */
+  #ofBlock({ block, commits, own }: CountedBlock): Tallies {
     const { program } = this.#observed;
-    const tallies = new Map<number, Tally>();
-    for (const [address, tally] of own) addTo(tallyAt(tallies, address), tally);
-
+    const tallies = structuredClone(own);
     tallyAt(tallies, block.address).blocks += commits;
     const around = [...openingOf(program, block), ...closingOf(program, block)];
     for (const { address } of [...around, ...block.steps])
@@ -195,31 +162,71 @@ export class Counter implements Observer {
     return tallies;
   }
 
+  #ofBody({ block, bodyCounts, body }: CountedBlock): Tallies {
+    const { lanes } = this.#observed.machine;
+    const tallies = structuredClone(body);
+    if (block.body)
+      tallyAt(tallies, block.body.address).groups += bodyCounts.groups;
+
+    for (const [steps, { runs, activeLanes }] of bodyCounts.bySteps) {
+      for (const { instruction, effects, isPerLane } of steps) {
+        const tally = tallyAt(tallies, instruction.address);
+        tally.instructions += runs;
+        addTraffic(tally, effects, isPerLane ? activeLanes : runs);
+        if (!isPerLane) continue;
+        tally.offeredLanes += lanes * runs;
+        tally.activeLanes += activeLanes;
+      }
+    }
+    return tallies;
+  }
+
+  #countedOf(block: LoadedBlock): CountedBlock {
+    const { address, header } = block;
+    const key = isCrossCalled(block)
+      ? `${address} ${header?.address}`
+      : address;
+    return getOrInsert(this.#blocks, key, () => ({
+      block,
+      commits: 0,
+      bodyCounts: new BodyCounts(),
+      own: new Map(),
+      body: new Map(),
+    }));
+  }
+
+  /** Adds the bytes of the steps before `end`, which translated code has run. */
+  #addSteps(block: LoadedBlock, end: number, times: number): void {
+    const { own } = this.#countedOf(block);
+    for (const { address, effects } of block.steps.slice(0, end))
+      addTraffic(tallyAt(own, address), effects, times);
+  }
+
   /**
    * An expression that uses a loaded value twice, as an atomic's does, evaluates the load twice.
    * It counts once.
    */
   #isFirstLoad(address: number | bigint): boolean {
+    if (!this.#loaded) return true;
     const key = `${this.#group?.lane} ${address}`;
-    const isFirst = !this.#loaded?.has(key);
-    this.#loaded?.add(key);
+    const isFirst = !this.#loaded.has(key);
+    this.#loaded.add(key);
     return isFirst;
-  }
-
-  #inBody(address: number): Tally {
-    return tallyAt((this.#running as CountedBlock).body, address);
   }
 }
 
-/** What the host reads to serve a system call is not counted as the program's traffic. */
-const callsHost = memoize((effects: readonly Effect[]) =>
-  nodesOf(effects).some(
-    (node) => node.op === "intrinsic" && node.name === "systemCall",
-  ),
-);
+const factsOf = memoize((effects: readonly Effect[]) => {
+  const nodes = nodesOf(effects);
+  const intrinsics = nodes.filter((node) => node.op === "intrinsic");
+  return {
+    loads: intrinsics.length > 0 || nodes.some(({ op }) => op === "load"),
+    hasIntrinsic: intrinsics.length > 0,
+    callsHost: intrinsics.some(({ name }) => name === "systemCall"),
+  };
+});
 
 function sitesOf(
-  tallies: Map<number, Tally>,
+  tallies: Tallies,
   shared: Omit<CountedSite, "address" | "counts">,
 ): CountedSite[] {
   return [...tallies].map(([address, counts]) => ({
@@ -229,6 +236,6 @@ function sitesOf(
   }));
 }
 
-function tallyAt(tallies: Map<number, Tally>, address: number): Tally {
+function tallyAt(tallies: Tallies, address: number): Tally {
   return getOrInsert(tallies, address, noCounts);
 }

@@ -2,14 +2,8 @@
 import type { Image } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
 import type { SourceOf } from "../machine-state.ts";
-import {
-  addTo,
-  type CountedSite,
-  type Counter,
-  type Counts,
-  noCounts,
-  type Tally,
-} from "./counter.ts";
+import type { CountedSite, Counter } from "./counter.ts";
+import { addTo, type Counts, noCounts, type Tally } from "./tally.ts";
 
 type Rows<Key> = readonly (Readonly<Key> & Counts)[];
 
