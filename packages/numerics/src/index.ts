@@ -9,5 +9,5 @@ export { exponential } from "./exponential.ts";
 export { flag, flagsOfNaNs, raise, type Status } from "./flags.ts";
 export * from "./formats.ts";
 export { logarithm } from "./logarithm.ts";
-export type { Rounding } from "./rounding.ts";
+export { type Rounding, staysFinite } from "./rounding.ts";
 export { storageFormats } from "./storage-formats.ts";

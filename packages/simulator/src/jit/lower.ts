@@ -1,6 +1,6 @@
 /**
  * Lowers an expression to WebAssembly that computes one i64, with each node computed once into a
- * local. What WebAssembly lacks is expanded into what it has, or calls a helper.
+ * local. Floating point that WebAssembly lacks borrows the SIMD builder's sequence, or calls a helper.
  */
 import { getOrInsert } from "@linx/diagnostics";
 import {
@@ -16,8 +16,9 @@ import {
   type Source,
 } from "@linx/isa";
 import { convert, floatOperation } from "../interpreter/floats.ts";
-import { expansionOf } from "./expansions/expand.ts";
 import { lowerNative } from "./native-floats.ts";
+import { GraphWriter, simd, type Vector } from "./simd/graph.ts";
+import { operationLanes, splatLanes } from "./simd/operations.ts";
 import { type FunctionWriter, op, types } from "./wasm.ts";
 
 /** A function of the host that translated code can call. */
@@ -44,6 +45,7 @@ export class Lowering {
   readonly #code: FunctionWriter;
   readonly #leaves: Leaves;
   readonly #addHelper: AddHelper;
+  readonly #graphs: GraphWriter;
   /** Locals for values within one instruction, of which the first `#used` are taken. */
   readonly #temporaries: number[] = [];
   #used = 0;
@@ -54,6 +56,7 @@ export class Lowering {
     this.#code = code;
     this.#leaves = leaves;
     this.#addHelper = addHelper;
+    this.#graphs = new GraphWriter(code);
   }
 
   /** Frees the temporaries, and forgets what they held. */
@@ -201,24 +204,34 @@ export class Lowering {
     const locals = operands.map((operand) => this.local(operand));
     if (this.#leaves.float) this.#leaves.float(node, locals);
     else if (!lowerNative(this.#code, node, locals, this.temporary()))
-      this.#expandOrCall(node, locals);
+      this.#inSimdOrHelper(node, locals);
   }
 
-  /** Uses the expansion if there is one and its guard holds, and otherwise a helper. */
-  #expandOrCall(node: Float | Convert, locals: number[]): void {
+  /** Computes in the first lane of a vector, if SIMD has the operation and its guard holds, and otherwise calls a helper. */
+  #inSimdOrHelper(node: Float | Convert, locals: number[]): void {
+    const code = this.#code;
     const callExact = (): void => this.callHelper(helperFor(node), ...locals);
-    const expansion = expansionOf(node);
-    if (!expansion) {
+    let failures: Vector | undefined;
+    const lanes = operationLanes(
+      node,
+      (operand) => splatLanes(operand, this.local(operand)),
+      (guarded) => {
+        failures = guarded;
+      },
+    );
+    if (!lanes) {
       callExact();
       return;
     }
 
-    const value = this.local(expansion.value);
-    const useExpansion = (): void => void this.#code.get(value);
-    if (expansion.needsExact) {
-      this.push(expansion.needsExact);
-      this.#code.emit(op.eqz).either(types.i64, useExpansion, callExact);
-    } else useExpansion();
+    this.#graphs.reset();
+    const value = this.#graphs.compute(lanes.wide[0]);
+    const extract = (): void =>
+      void code.get(value).simd(simd.i64.extract).emit(0);
+    if (failures) {
+      code.get(this.#graphs.compute(failures)).simd(simd.v128.anyTrue);
+      code.either(types.i64, callExact, extract);
+    } else extract();
   }
 }
 

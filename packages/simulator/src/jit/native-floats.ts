@@ -1,6 +1,7 @@
 /** The floating-point operations that WebAssembly rounds just as Linx does. */
 import type { Convert, Float, FloatOperator, NumberType } from "@linx/isa";
 import { formats } from "@linx/numerics";
+import { modeOf } from "./simd/rounding.ts";
 import { type FunctionWriter, op } from "./wasm.ts";
 
 interface NativeType {
@@ -30,22 +31,12 @@ const nativeTypes: Readonly<Record<"fp32" | "fp64", NativeType>> = {
 
 type Native = keyof typeof nativeTypes;
 
-export function isNative(type: NumberType): type is Native {
+function isNative(type: NumberType): type is Native {
   return type === "fp32" || type === "fp64";
 }
 
-export function roundsToEven({ rounding }: Float | Convert): boolean {
-  return rounding === "dynamic" || rounding === "nearestEven";
-}
-
-export function roundsNatively(node: Float | Convert): boolean {
-  return !node.saturate && roundsToEven(node);
-}
-
-/** The type of an operation, if WebAssembly has both it and its rounding. */
-export function nativeTypeOf(node: Float): Native | undefined {
-  const { type } = node;
-  return isNative(type) && roundsNatively(node) ? type : undefined;
+function roundsNatively(node: Float | Convert): boolean {
+  return !node.saturate && modeOf(node) === "nearestEven";
 }
 
 /** Leaves the result's bits on the stack, or writes nothing and returns false. `result` is a spare local. */
@@ -58,10 +49,9 @@ export function lowerNative(
   if (node.op === "convert")
     return lowerConversion(code, node, operands[0] as number, result);
 
-  const type = nativeTypeOf(node);
-  if (!type) return false;
+  const { operator, type } = node;
+  if (!isNative(type) || !roundsNatively(node)) return false;
 
-  const { operator } = node;
   const { fromBits, comparisons, operators } = nativeTypes[type];
   if (operator === "eq" || operator === "lt" || operator === "ge") {
     for (const operand of operands) code.get(operand).emit(...fromBits);

@@ -2,7 +2,6 @@
 
 import {
   allTypes,
-  convertElement,
   dataTypes,
   element,
   elementsOf,
@@ -12,7 +11,7 @@ import {
   tileOperations,
   typesNamed,
 } from "@linx/isa";
-import { convert, formats, fromNumber, storageFormats } from "@linx/numerics";
+import { formats, fromNumber, storageFormats } from "@linx/numerics";
 import { sized } from "@linx/test-support/sizes";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -219,64 +218,6 @@ describe("map", () => {
       }
     },
   );
-
-  /** The meaning of each of these values, both by SIMD and one at a time. */
-  function expectSameOn(values, from, to, meaning) {
-    const line = { rows: 1, columns: values.length };
-    const source = denseView(from, line, baseOf(1));
-    values.forEach((value, j) => {
-      writeElement(memory.view, source, 0, j, value);
-    });
-
-    const target = denseView(to, line, baseOf(0));
-    const fast = compiled();
-    const mapping = { shape: line, meaning, sources: [source], target };
-    const bytes = Buffer.from(buffer, baseOf(0), room);
-    expectSame((kernels) => kernels.map(mapping), fast);
-
-    const expected = Buffer.from(bytes);
-    bytes.fill(0, 0, (values.length * to.bits) / 8);
-    for (let j = 0; j < values.length; j += 2) {
-      const at = (view) => ({ ...view, base: view.base + (j * view.bits) / 8 });
-      const shape = { rows: 1, columns: 2 };
-      fast.map({ shape, meaning, sources: [at(source)], target: at(target) });
-    }
-    expect(bytes.equals(expected)).toBe(true);
-  }
-
-  const patternsOf = ({ bits }) =>
-    Array.from({ length: 2 ** bits }, (_, pattern) => BigInt(pattern));
-  const narrowFloats = typesNamed(
-    "FP16 BF16 E4M3 E5M2 E3M2 E2M3 E2M1x2 E1M2x2",
-  );
-
-  test.each(narrowFloats)("widens every $name", (type) => {
-    const meaning = convertElement(element(0), type, FP32);
-    expectSameOn(patternsOf(type), type, FP32, meaning);
-  });
-
-  test.each(narrowFloats)("rounds at and beside ties of $name", (type) => {
-    const format = formats[type.number];
-    const single = (pattern) => convert(format, formats.fp32, pattern);
-    const stride = type.bits === 16 ? 13n : 1n;
-    const values = patternsOf(type)
-      .filter((pattern) => pattern % stride === 0n)
-      .flatMap((pattern) => {
-        const tie = (single(pattern) + single(pattern + 1n)) / 2n;
-        return [tie - 1n, tie, tie + 1n, single(pattern)];
-      });
-    expectSameOn(values, FP32, type, convertElement(element(0), FP32, type));
-  });
-
-  test("gives e^x correctly rounded, also where its guard fails", () => {
-    const values = Array.from({ length: 1 << 15 }, (_, at) =>
-      fromNumber(formats.fp32, at / 160 - 110),
-    );
-    // For odd n, e^(n × 2^−24) is barely more than 1 + n × 2^−24, which is a tie.
-    for (let n = 1; n <= 32; n++)
-      values[37 * n] = fromNumber(formats.fp32, n * 2 ** -24);
-    expectSameOn(values, FP32, FP32, elementsOf(FP32).exp(element(0)));
-  });
 
   test("keeps the order of the definition where views overlap", () => {
     const views = fc

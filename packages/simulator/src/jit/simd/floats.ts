@@ -1,7 +1,5 @@
-/** FP32 and FP64 operations on four lanes, with the same bits as the interpreter's. */
-import type { Convert, Float } from "@linx/isa";
+/** Four lanes of singles or of doubles, with an algebra that reads the same for both. */
 import { formats } from "@linx/numerics";
-import { nativeTypeOf, roundsNatively } from "../native-floats.ts";
 import {
   apply,
   both,
@@ -15,157 +13,196 @@ import {
   type Vector,
   words,
 } from "./graph.ts";
-import {
-  extendLanes,
-  fromLow,
-  fromTruth,
-  fromWide,
-  type Lanes,
-  uint32,
-} from "./integers.ts";
 
-type Type = "fp32" | "fp64";
+export type Precision = "fp32" | "fp64";
 
-/** One vector of singles, or two of doubles. */
-type Parts = readonly Vector[];
+/** A number stands for its value in every lane, and a BigInt for its bits. */
+export type Operand = Floats | number | bigint;
 
-const { v128, i64, fp32, fp64 } = simd;
+type Arithmetic =
+  "add" | "sub" | "mul" | "div" | "sqrt" | "relaxedMadd" | WholeNumber;
+type WholeNumber = "ceil" | "floor" | "trunc" | "nearest";
 
-function bitsOf(type: Type, value: Lanes): Parts {
-  return type === "fp32" ? [value.low] : value.wide;
-}
+const { v128, i32, i64, fp32, fp64 } = simd;
 
-/** As an operand of more arithmetic, to which one NaN is as good as another. */
-function rawOf(type: Type, value: Lanes): Parts {
-  return value.raw?.type === type ? value.raw.parts : bitsOf(type, value);
-}
+export class Floats {
+  readonly type: Precision;
+  /** One vector of singles, or two of doubles. */
+  readonly parts: readonly Vector[];
+  /** Whether every NaN is known to be quiet. WebAssembly leaves its sign and payload open. */
+  readonly isQuiet: boolean;
 
-function fromBits(type: Type, parts: Parts): Lanes {
-  return type === "fp32"
-    ? fromLow(parts[0] as Vector, uint32)
-    : fromWide(parts as Pair);
-}
+  constructor(type: Precision, parts: readonly Vector[], isQuiet = false) {
+    this.type = type;
+    this.parts = parts;
+    this.isQuiet = isQuiet;
+  }
 
-/**
- * WebAssembly leaves a NaN's sign and payload open, so a result's NaNs are made canonical. They
- * are quiet, and so have all the bits of the canonical one: it is enough to clear the others.
- */
-function result(type: Type, parts: Parts): Lanes {
-  const bits = formats[type].quietNaN;
-  const nan = type === "fp32" ? words(Number(bits)) : doublewords(bits);
-  const canonical = parts.map((part) => {
-    const isNumber = apply(simd[type].eq, part, part);
-    return apply(v128.and, part, apply(v128.or, isNumber, nan));
-  });
-  return { ...fromBits(type, canonical), raw: { type, parts } };
-}
+  /** The nearest numbers to four integers of 32 bits. */
+  static ofWords(type: Precision, low: Vector, signed: boolean): Floats {
+    const opcode = simd[type][signed ? "fromS" : "fromU"];
+    const parts = type === "fp32" ? [low] : halvesOf(low);
+    const converted = parts.map((part) => apply(opcode, part));
+    return new Floats(type, converted, true);
+  }
 
-/** Undefined for what SIMD lacks. */
-export function floatLanes(
-  node: Float,
-  operands: readonly Lanes[],
-): Lanes | undefined {
-  const type = nativeTypeOf(node);
-  if (!type) return undefined;
+  /** The low word of each lane's bits. */
+  get low(): Vector {
+    const [first, second] = this.parts as [Vector, Vector?];
+    return second ? narrowed([first, second]) : first;
+  }
 
-  const opcodes = simd[type];
-  const inputs = operands.map((value) => rawOf(type, value));
-  type Make = (...parts: [Vector, Vector, Vector]) => Vector;
-  const each = (make: Make): Parts =>
-    (inputs[0] as Parts).map((_, half) =>
-      make(...(inputs.map((parts) => parts[half]) as Parameters<Make>)),
-    );
-  const arithmetic = (make: Make): Lanes => result(type, each(make));
-  const test = (make: Make): Lanes => {
-    const parts = each(make);
-    return fromTruth(parts[1] ? narrowed(parts as Pair) : (parts[0] as Vector));
-  };
-  const less = (a: Vector, b: Vector): Vector => apply(opcodes.lt, a, b);
-  // With one NaN, Linx's min and max give the other operand, and WebAssembly's the NaN.
-  const orOther = (a: Vector, b: Vector): Vector =>
-    select(apply(opcodes.eq, a, a), a, b);
-
-  const { operator } = node;
-  switch (operator) {
-    case "sqrt":
-    case "add":
-    case "sub":
-    case "mul":
-    case "div":
-      return arithmetic((...parts) => apply(opcodes[operator], ...parts));
-    case "fma":
-      return type === "fp32" ? arithmetic(fusedMultiplyAdd) : undefined;
-    case "abs":
-    case "neg": {
-      const bits = bitsOf(type, operands[0] as Lanes);
-      const changed = bits.map((part) => apply(opcodes[operator], part));
-      return fromBits(type, changed);
+  /** Rounds to nearest even, if it narrows. */
+  to(type: Precision): Floats {
+    if (type === this.type) return this;
+    if (type === "fp64") {
+      const halves = halvesOf(this.low);
+      const doubles = both((half) => apply(fp64.promote, halves[half]));
+      return new Floats(type, doubles, true);
     }
-    case "min":
-    case "max":
-      return arithmetic((a, b) =>
-        apply(opcodes[operator], orOther(a, b), orOther(b, a)),
-      );
-    case "eq":
-    case "lt":
-    case "ge":
-      return test((a, b) => apply(opcodes[operator], a, b));
-    case "ne":
-      return test((a, b) => apply(v128.or, less(a, b), less(b, a)));
-    default:
-      return undefined;
+
+    const [low, high] = this.parts.map((part) => apply(fp32.demote, part));
+    return new Floats(type, [shuffle(8, [0, 2], low as Vector, high)], true);
+  }
+
+  /** A constant with the precision of these lanes. */
+  like(operand: Operand): Floats {
+    if (typeof operand === "object") return operand;
+
+    const bits = typeof operand === "bigint" ? operand : this.#bitsOf(operand);
+    const part = this.type === "fp32" ? words(Number(bits)) : doublewords(bits);
+    const parts = this.parts.map(() => part);
+    return new Floats(this.type, parts);
+  }
+
+  compute(operator: Arithmetic, ...others: Operand[]): Floats {
+    return this.#apply(simd[this.type][operator], others, true);
+  }
+
+  add(other: Operand): Floats {
+    return this.compute("add", other);
+  }
+
+  sub(other: Operand): Floats {
+    return this.compute("sub", other);
+  }
+
+  mul(other: Operand): Floats {
+    return this.compute("mul", other);
+  }
+
+  div(other: Operand): Floats {
+    return this.compute("div", other);
+  }
+
+  abs(): Floats {
+    return this.#apply(simd[this.type].abs, [], this.isQuiet);
+  }
+
+  neg(): Floats {
+    return this.#apply(simd[this.type].neg, [], this.isQuiet);
+  }
+
+  /** Only the sign bit. */
+  sign(): Floats {
+    return this.and(-0);
+  }
+
+  /** Keeps this value unless the bound is less, and so whenever either is a NaN. */
+  atMost(bound: Operand): Floats {
+    return this.#apply(simd[this.type].pmin, [bound]);
+  }
+
+  /** Keeps this value unless the bound is greater. */
+  atLeast(bound: Operand): Floats {
+    return this.#apply(simd[this.type].pmax, [bound]);
+  }
+
+  /** A mask: all ones in the lanes that pass. Only `ne` holds for a NaN. */
+  is(comparison: "eq" | "ne" | "lt" | "ge", other: Operand): Floats {
+    return this.#apply(simd[this.type][comparison], [other]);
+  }
+
+  isNaN(): Floats {
+    return this.is("ne", this);
+  }
+
+  /** For a mask. */
+  select(ifSet: Operand, ifClear: Operand): Floats {
+    const [set, clear] = [this.like(ifSet).parts, this.like(ifClear).parts];
+    const parts = this.parts.map((mask, half) =>
+      select(mask, set[half] as Vector, clear[half] as Vector),
+    );
+    return new Floats(this.type, parts);
+  }
+
+  and(other: Operand): Floats {
+    return this.#apply(v128.and, [other]);
+  }
+
+  or(other: Operand): Floats {
+    return this.#apply(v128.or, [other]);
+  }
+
+  xor(other: Operand): Floats {
+    return this.#apply(v128.xor, [other]);
+  }
+
+  /** This and the next three take the bits as integers. */
+  addBits(other: Operand): Floats {
+    return this.#apply(this.#integers.add, [other]);
+  }
+
+  subBits(other: Operand): Floats {
+    return this.#apply(this.#integers.sub, [other]);
+  }
+
+  shl(amount: number): Floats {
+    return this.#shift(this.#integers.shl, amount);
+  }
+
+  shr(amount: number): Floats {
+    return this.#shift(this.#integers.shrU, amount);
+  }
+
+  /**
+   * 1.5 × 2^p, where p is the length of the fraction. A sum with it has no bits below 1, so its low
+   * bits are the other term as an integer: in singles, 3 + 12582912 has the bits 0x4b400003.
+   */
+  get magic(): number {
+    return 1.5 * 2 ** formats[this.type].fractionBits;
+  }
+
+  /** The nearest integers, in two's complement. They must be less than a third of `magic`. */
+  toIntegers(): Floats {
+    return this.add(this.magic).subBits(this.magic);
+  }
+
+  get #integers(): typeof i32 | typeof i64 {
+    return this.type === "fp32" ? i32 : i64;
+  }
+
+  #bitsOf(value: number): bigint {
+    return this.type === "fp32"
+      ? BigInt(new Uint32Array(Float32Array.of(value).buffer)[0] as number)
+      : (new BigUint64Array(Float64Array.of(value).buffer)[0] as bigint);
+  }
+
+  #apply(opcode: number, others: Operand[], isQuiet = false): Floats {
+    const operands = others.map((other) => this.like(other).parts);
+    const parts = this.parts.map((part, half) =>
+      apply(opcode, part, ...operands.map((each) => each[half] as Vector)),
+    );
+    return new Floats(this.type, parts, isQuiet);
+  }
+
+  #shift(opcode: number, amount: number): Floats {
+    const parts = this.parts.map((part) => shift(opcode, part, amount));
+    return new Floats(this.type, parts);
   }
 }
 
-/** Between singles and doubles, and from an integer of up to 32 bits to a single. */
-export function convertLanes(node: Convert, value: Lanes): Lanes | undefined {
-  const { from, to } = node;
-  if (!roundsNatively(node)) return undefined;
-  if (from === "fp32" && to === "fp64") return result(to, promoted(value.low));
-  if (from === "fp64" && to === "fp32")
-    return result(to, [demoted(rawOf(from, value) as Pair)]);
-  if (typeof from === "string" || from.bits > 32 || to !== "fp32")
-    return undefined;
-
-  const opcode = from.signed ? fp32.fromS : fp32.fromU;
-  return fromBits(to, [apply(opcode, extendLanes(value, from).low)]);
-}
-
-function promoted(singles: Vector): Pair {
-  const upper = shuffle(8, [1, 1], singles);
-  return [apply(fp64.promote, singles), apply(fp64.promote, upper)];
-}
-
-function demoted([low, high]: Pair): Vector {
-  return shuffle(8, [0, 2], apply(fp32.demote, low), apply(fp32.demote, high));
-}
-
-/**
- * SIMD has no fused multiply-add that can be relied on. The product of two
- * singles is exact as a double. Its sum is rounded to odd: toward zero, with the
- * last bit set if anything was lost. Rounding that to a single returns what one
- * rounding of the exact value would (Boldo and Melquiond, 2008).
- */
-function fusedMultiplyAdd(...singles: [Vector, Vector, Vector]): Vector {
-  const add = (a: Vector, b: Vector): Vector => apply(fp64.add, a, b);
-  const sub = (a: Vector, b: Vector): Vector => apply(fp64.sub, a, b);
-  const topBit = (bits: Vector): Vector =>
-    shift(i64.shrU, bits, (code) => code.i32(63));
-
-  const doubles = singles.map(promoted);
-  const sums = both((half) => {
-    const [a, b, c] = doubles.map((pair) => pair[half]) as typeof singles;
-    const product = apply(fp64.mul, a, b);
-    const sum = add(product, c);
-
-    // Knuth's two-sum: what the addition lost, exactly.
-    const fromAddend = sub(sum, product);
-    const lost = add(sub(product, sub(sum, fromAddend)), sub(c, fromAddend));
-    const inexact = apply(fp64.lt, doublewords(0n), apply(fp64.abs, lost));
-
-    const overshot = apply(v128.and, apply(v128.xor, lost, sum), inexact);
-    const truncated = apply(i64.sub, sum, topBit(overshot));
-    return apply(v128.or, truncated, topBit(inexact));
-  });
-  return demoted(sums);
+/** Instructions that widen read the low half of a vector. */
+function halvesOf(vector: Vector): Pair {
+  return [vector, shuffle(8, [1, 1], vector)];
 }

@@ -12,22 +12,25 @@ export const simd = {
     and: 0x4e, or: 0x50, xor: 0x51, select: 0x52, anyTrue: 0x53,
   },
   i32: {
-    splat: 0x11, bitmask: 0xa4, from16S: 0xa7,
+    splat: 0x11, bitmask: 0xa4, from16S: 0xa7, truncateS: 0xf8, truncateU: 0xf9,
     eq: 0x37, ne: 0x38, ltS: 0x39, ltU: 0x3a, geS: 0x3f, geU: 0x40,
     shl: 0xab, shrS: 0xac, shrU: 0xad, add: 0xae, sub: 0xb1, mul: 0xb5,
+    minS: 0xb6, minU: 0xb7, maxS: 0xb8, maxU: 0xb9,
   },
   i64: {
-    splat: 0x12, fromLowS: 0xc7, fromHighS: 0xc8, fromLowU: 0xc9, fromHighU: 0xca,
+    splat: 0x12, extract: 0x1d, replace: 0x1e, fromLowS: 0xc7, fromHighS: 0xc8, fromLowU: 0xc9, fromHighU: 0xca,
     eq: 0xd6, ne: 0xd7, ltS: 0xd8, geS: 0xdb,
     shl: 0xcb, shrS: 0xcc, shrU: 0xcd, add: 0xce, sub: 0xd1, mul: 0xd5,
   },
   fp32: {
-    eq: 0x41, lt: 0x43, ge: 0x46, abs: 0xe0, neg: 0xe1, demote: 0x5e, fromS: 0xfa, fromU: 0xfb,
-    sqrt: 0xe3, add: 0xe4, sub: 0xe5, mul: 0xe6, div: 0xe7, min: 0xe8, max: 0xe9,
+    eq: 0x41, ne: 0x42, lt: 0x43, ge: 0x46, abs: 0xe0, neg: 0xe1, demote: 0x5e, fromS: 0xfa, fromU: 0xfb,
+    sqrt: 0xe3, add: 0xe4, sub: 0xe5, mul: 0xe6, div: 0xe7, min: 0xe8, max: 0xe9, pmin: 0xea, pmax: 0xeb,
+    ceil: 0x67, floor: 0x68, trunc: 0x69, nearest: 0x6a, relaxedMadd: 0x105,
   },
   fp64: {
-    eq: 0x47, lt: 0x49, ge: 0x4c, abs: 0xec, neg: 0xed, promote: 0x5f,
-    sqrt: 0xef, add: 0xf0, sub: 0xf1, mul: 0xf2, div: 0xf3, min: 0xf4, max: 0xf5,
+    eq: 0x47, ne: 0x48, lt: 0x49, ge: 0x4c, abs: 0xec, neg: 0xed, promote: 0x5f, fromS: 0xfe, fromU: 0xff,
+    sqrt: 0xef, add: 0xf0, sub: 0xf1, mul: 0xf2, div: 0xf3, min: 0xf4, max: 0xf5, pmin: 0xf6, pmax: 0xf7,
+    ceil: 0x74, floor: 0x75, trunc: 0x7a, nearest: 0x94, relaxedMadd: 0x107,
   },
 } as const;
 
@@ -83,16 +86,17 @@ export function doublewords(value: bigint): Vector {
   return constant(BigInt64Array.of(value, value));
 }
 
-/** `amount` leaves an i32 on the stack. */
+/** An `amount` that is a function leaves an i32 on the stack. */
 export function shift(
   opcode: number,
   value: Vector,
-  amount: (code: FunctionWriter) => void,
+  amount: number | ((code: FunctionWriter) => void),
 ): Vector {
   return {
     operands: [value],
     write(code) {
-      amount(code);
+      if (typeof amount === "number") code.i32(amount);
+      else amount(code);
       code.simd(opcode);
     },
   };
@@ -117,6 +121,25 @@ export function shuffle(
 
 export function select(mask: Vector, ifSet: Vector, ifClear: Vector): Vector {
   return apply(simd.v128.select, ifSet, ifClear, mask);
+}
+
+/** An i64 instruction that SIMD lacks, on each of two doublewords in turn. */
+export function laneByLane(opcode: number, ...operands: Vector[]): Vector {
+  return {
+    operands,
+    write(code) {
+      const locals = operands.map(() => code.local(types.v128));
+      for (const local of locals.toReversed()) code.set(local);
+
+      const compute = (lane: number): FunctionWriter => {
+        for (const local of locals)
+          code.get(local).simd(simd.i64.extract).emit(lane);
+        return code.emit(opcode);
+      };
+      compute(0).simd(simd.i64.splat);
+      compute(1).simd(simd.i64.replace).emit(1);
+    },
+  };
 }
 
 /** The low word of each lane. */

@@ -4,13 +4,18 @@
  * Meanings work on 64-bit values, and most kernels on 32-bit ones. So each value has two graphs:
  * its low words as one vector, and all its bits as two. The low words of a sum need only those of
  * its terms, so `v.add ..., ->vt.w` is one `i32x4.add`, and the wide graph is never written.
+ * Interval analysis finds the values that are no more than their low words, and the extensions
+ * that change nothing.
  */
-import type { BinaryOperator, Comparison, IntegerType } from "@linx/isa";
-import type { FunctionWriter } from "../wasm.ts";
+import { type Comparison, type IntegerType, rangeOf } from "@linx/isa";
+import { formats } from "@linx/numerics";
+import { type FunctionWriter, op } from "../wasm.ts";
+import type { Floats } from "./floats.ts";
 import {
   apply,
   both,
   doublewords,
+  laneByLane,
   narrowed,
   type Pair,
   select,
@@ -21,16 +26,20 @@ import {
   words,
 } from "./graph.ts";
 
+type Interval = readonly [least: bigint, greatest: bigint];
+
 export interface Lanes {
   readonly low: Vector;
   readonly wide: Pair;
-  /** Whether every value is its low word, extended with a sign or with zeros. */
-  readonly fitsSigned?: boolean;
-  readonly fitsUnsigned?: boolean;
+  /** Holds every value, taken as signed. */
+  readonly range?: Interval;
   /** Where the value is 0 or 1: words of all ones for the lanes that hold 1. */
   readonly truth?: Vector;
-  /** For the result of floating-point arithmetic: that result before its NaNs are made canonical. */
-  readonly raw?: { readonly type: string; readonly parts: readonly Vector[] };
+  /** Where the low bits are known as floats: the numbers that they stand for, with any NaN for a NaN. */
+  readonly float?: {
+    readonly type: keyof typeof formats;
+    readonly numbers: Floats;
+  };
   /** Where all lanes hold one value: leaves its low word on the stack. */
   readonly uniform?: (code: FunctionWriter) => void;
   readonly constant?: bigint;
@@ -38,16 +47,35 @@ export interface Lanes {
 
 const { v128, i32, i64 } = simd;
 
-const int32 = { bits: 32, signed: true };
+export const int32 = { bits: 32, signed: true };
 export const uint32 = { bits: 32, signed: false };
+const anyValue = rangeOf({ bits: 64, signed: true });
 
-export function fromLow(low: Vector, { bits, signed }: IntegerType): Lanes {
-  return {
-    low,
-    wide: widened(low, signed),
-    fitsSigned: signed || bits < 32,
-    fitsUnsigned: !signed,
-  };
+export function valuesOf({ range = anyValue }: Lanes): Interval {
+  return range;
+}
+
+export function fits(value: Lanes, type: IntegerType): boolean {
+  return contains(rangeOf(type), valuesOf(value));
+}
+
+function contains(outer: Interval, inner: Interval): boolean {
+  return outer[0] <= inner[0] && inner[1] <= outer[1];
+}
+
+/** Records that the values lie between the least and the greatest of `ends`, unless those overflow. */
+export function within({ low, wide }: Lanes, ends: readonly bigint[]): Lanes {
+  const sorted = ends.toSorted((a, b) => Number(a - b));
+  const range = [sorted[0], sorted.at(-1)] as Interval;
+  if (!contains(anyValue, range)) return { low, wide };
+
+  const signed = range[0] < 0n;
+  const isWord = contains(rangeOf(signed ? int32 : uint32), range);
+  return { low, wide: isWord ? widened(low, signed) : wide, range };
+}
+
+export function fromLow(low: Vector, type: IntegerType): Lanes {
+  return { low, wide: widened(low, type.signed), range: rangeOf(type) };
 }
 
 export function fromWide(wide: Pair): Lanes {
@@ -55,19 +83,17 @@ export function fromWide(wide: Pair): Lanes {
 }
 
 export function fromTruth(truth: Vector): Lanes {
-  return {
-    ...fromLow(apply(v128.and, truth, words(1)), { bits: 8, signed: false }),
-    truth,
-  };
+  const low = shift(i32.shrU, truth, 31);
+  return { ...fromLow(low, { bits: 1, signed: false }), truth };
 }
 
-export function constantLanes(value: bigint): Lanes {
+export function constantLanes(bits: bigint): Lanes {
+  const value = BigInt.asIntN(64, bits);
   const low = Number(BigInt.asIntN(32, value));
   return {
     low: words(low),
     wide: both(() => doublewords(value)),
-    fitsSigned: BigInt.asIntN(32, value) === value,
-    fitsUnsigned: BigInt.asUintN(32, value) === value,
+    range: [value, value],
     uniform: (code) => code.i32(low),
     constant: value,
   };
@@ -75,22 +101,21 @@ export function constantLanes(value: bigint): Lanes {
 
 export function extendLanes(value: Lanes, type: IntegerType): Lanes {
   const { bits, signed } = type;
-  if (value.truth) return value;
-  if (bits === 32)
-    return (signed ? value.fitsSigned : value.fitsUnsigned)
-      ? value
-      : fromLow(value.low, type);
+  if (bits === 64 || fits(value, type)) return value;
 
-  const spare = (code: FunctionWriter): void => void code.i32(32 - bits);
-  const low = signed
-    ? shift(i32.shrS, shift(i32.shl, value.low, spare), spare)
+  const extended = signed
+    ? shift(i32.shrS, shift(i32.shl, value.low, 32 - bits), 32 - bits)
     : apply(v128.and, value.low, words(2 ** bits - 1));
-  return fromLow(low, type);
+  const { float } = value;
+  return {
+    ...fromLow(bits === 32 ? value.low : extended, type),
+    float: float && formats[float.type].bits <= bits ? float : undefined,
+  };
 }
 
 /** Words of all ones for the lanes that are not zero. */
 export function truthOf(value: Lanes): Vector {
-  return value.truth ?? compare("ne", value, constantLanes(0n));
+  return value.truth ?? compareLanes("ne", value, constantLanes(0n));
 }
 
 export function selectLanes(
@@ -99,80 +124,119 @@ export function selectLanes(
   ifFalse: Lanes,
 ): Lanes {
   const wideTruth = widened(truth, true);
-  return {
-    low: select(truth, ifTrue.low, ifFalse.low),
-    wide: both((half) =>
-      select(wideTruth[half], ifTrue.wide[half], ifFalse.wide[half]),
-    ),
-    fitsSigned: ifTrue.fitsSigned && ifFalse.fitsSigned,
-    fitsUnsigned: ifTrue.fitsUnsigned && ifFalse.fitsUnsigned,
-  };
+  const low = select(truth, ifTrue.low, ifFalse.low);
+  const wide = both((half) =>
+    select(wideTruth[half], ifTrue.wide[half], ifFalse.wide[half]),
+  );
+  return within({ low, wide }, [...valuesOf(ifTrue), ...valuesOf(ifFalse)]);
 }
 
-/** Undefined for what SIMD lacks: division, and shifts by amounts that differ between lanes. */
-export function binaryLanes(
-  operator: BinaryOperator,
+/** Undefined unless one instruction on words will do. */
+export function extremeLanes(
+  operator: "min" | "max",
+  comparison: "ltS" | "ltU",
   left: Lanes,
   right: Lanes,
 ): Lanes | undefined {
-  const each = (narrow: number, wide: number): Lanes => ({
-    low: apply(narrow, left.low, right.low),
-    wide: both((half) => apply(wide, left.wide[half], right.wide[half])),
-  });
+  const bothFit = (type: IntegerType): boolean =>
+    fits(left, type) && fits(right, type);
+  const signed = !bothFit(uint32);
+  if (signed && !(comparison === "ltS" && bothFit(int32))) return undefined;
 
-  switch (operator) {
-    case "add":
-    case "sub":
-    case "mul":
-      return each(i32[operator], i64[operator]);
-    case "and":
-    case "or":
-    case "xor":
-      return {
-        ...each(v128[operator], v128[operator]),
-        fitsSigned: left.fitsSigned && right.fitsSigned,
-        fitsUnsigned: left.fitsUnsigned && right.fitsUnsigned,
-      };
-    case "shl":
-    case "shrS":
-    case "shrU":
-      return shiftLanes(operator, left, right);
-    case "rotateRight": {
-      const down = shiftLanes("shrU", left, right);
-      const up =
-        right.constant === undefined
-          ? undefined
-          : shiftLanes("shl", left, constantLanes(-right.constant));
-      return down && up && binaryLanes("or", down, up);
-    }
-    case "divS":
-    case "divU":
-    case "remS":
-    case "remU":
-      return undefined;
-    default:
-      return fromTruth(compare(operator, left, right));
-  }
+  const opcode = i32[`${operator}${signed ? "S" : "U"}`];
+  const lanes = fromLow(apply(opcode, left.low, right.low), int32);
+  const ends = valuesOf(left).map((a, end) => {
+    const b = valuesOf(right)[end] as bigint;
+    return a < b === (operator === "min") ? a : b;
+  });
+  return within(lanes, ends);
 }
 
-function shiftLanes(
-  operator: "shl" | "shrS" | "shrU",
+function each(narrow: number, wide: number, left: Lanes, right: Lanes): Lanes {
+  return {
+    low: apply(narrow, left.low, right.low),
+    wide: both((half) => apply(wide, left.wide[half], right.wide[half])),
+  };
+}
+
+const ring = {
+  add: (a: bigint, b: bigint) => a + b,
+  sub: (a: bigint, b: bigint) => a - b,
+  mul: (a: bigint, b: bigint) => a * b,
+};
+
+/** The operations whose low words need only those of their operands. */
+export function ringLanes(
+  operator: keyof typeof ring,
+  left: Lanes,
+  right: Lanes,
+): Lanes {
+  const corners = valuesOf(left).flatMap((a) =>
+    valuesOf(right).map((b) => ring[operator](a, b)),
+  );
+  return within(each(i32[operator], i64[operator], left, right), corners);
+}
+
+export function bitwiseLanes(
+  operator: "and" | "or" | "xor",
+  left: Lanes,
+  right: Lanes,
+): Lanes {
+  if (left.truth && right.truth)
+    return fromTruth(apply(v128[operator], left.truth, right.truth));
+
+  const lanes = each(v128[operator], v128[operator], left, right);
+  const ranges = [valuesOf(left), valuesOf(right)];
+  const [mask] = ranges
+    .filter(([least]) => least >= 0n)
+    .sort((a, b) => Number(a[1] - b[1]));
+  if (operator === "and" && mask) return within(lanes, [0n, mask[1]]);
+
+  // The result needs no more bits than the longer operand.
+  const lengths = ranges
+    .flat()
+    .map((end) => (end < 0n ? ~end : end).toString(2).length);
+  const limit = 1n << BigInt(Math.max(...lengths));
+  const isNatural = ranges.every(([least]) => least >= 0n);
+  return within(lanes, [isNatural ? 0n : -limit, limit - 1n]);
+}
+
+export function shiftLanes(
+  operator: "shl" | "shrS" | "shrU" | "rotateRight",
   value: Lanes,
-  { uniform, constant }: Lanes,
-): Lanes | undefined {
-  if (!uniform) return undefined;
+  amount: Lanes,
+): Lanes {
+  const { uniform, constant } = amount;
+  if (!uniform || operator === "rotateRight")
+    return fromWide(
+      both((half) =>
+        laneByLane(op[operator], value.wide[half], amount.wide[half]),
+      ),
+    );
 
   const wide = both((half) => shift(i64[operator], value.wide[half], uniform));
-  const staysInWord = constant !== undefined && (constant & 63n) < 32n;
-  if (!staysInWord) return fromWide(wide);
-  if (operator === "shl")
-    return { low: shift(i32.shl, value.low, uniform), wide };
+  if (constant === undefined) return fromWide(wide);
 
-  if (value.fitsUnsigned)
-    return fromLow(shift(i32.shrU, value.low, uniform), uint32);
-  if (value.fitsSigned && operator === "shrS")
-    return fromLow(shift(i32.shrS, value.low, uniform), int32);
-  return fromWide(wide);
+  const places = constant & 63n;
+  const inWords = (opcode: number): Lanes =>
+    places < 32n
+      ? { low: shift(opcode, value.low, uniform), wide }
+      : fromWide(wide);
+  const ends = valuesOf(value);
+  if (operator === "shl")
+    return within(
+      inWords(i32.shl),
+      ends.map((end) => end << places),
+    );
+  if (operator === "shrU" && ends[0] < 0n)
+    return within(fromWide(wide), [0n, (2n ** 64n - 1n) >> places]);
+
+  const shifted = ends.map((end) => end >> places);
+  if (fits(value, uint32)) return within(inWords(i32.shrU), shifted);
+  return within(
+    fits(value, int32) ? inWords(i32.shrS) : fromWide(wide),
+    shifted,
+  );
 }
 
 // biome-ignore format: a table
@@ -180,10 +244,15 @@ const asUnsigned = { eq: "eq", ne: "ne", ltS: "ltU", geS: "geU", ltU: "ltU", geU
 // biome-ignore format: a table
 const asSigned =   { eq: "eq", ne: "ne", ltS: "ltS", geS: "geS", ltU: "ltS", geU: "geS" } as const;
 
-function compare(operator: Comparison, left: Lanes, right: Lanes): Vector {
-  if (left.fitsSigned && right.fitsSigned)
+/** Words of all ones for the lanes that pass. */
+export function compareLanes(
+  operator: Comparison,
+  left: Lanes,
+  right: Lanes,
+): Vector {
+  if (fits(left, int32) && fits(right, int32))
     return apply(i32[operator], left.low, right.low);
-  if (left.fitsUnsigned && right.fitsUnsigned)
+  if (fits(left, uint32) && fits(right, uint32))
     return apply(i32[asUnsigned[operator]], left.low, right.low);
 
   // With their top bits flipped, unsigned values compare as signed ones.

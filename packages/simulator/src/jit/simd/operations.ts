@@ -1,44 +1,38 @@
-/** From the operators of an expression to SIMD, for bodies and tile kernels alike. Each supplies its own leaves. */
-import type { Expression } from "@linx/isa";
-import { expansionOf } from "../expansions/expand.ts";
-import { convertLanes, floatLanes } from "./floats.ts";
-import { leaf, simd, type Vector } from "./graph.ts";
+/** From the operators of an expression to SIMD, for bodies, tile kernels and scalar code alike. Each supplies its own leaves. */
+import type { BinaryOperator, Expression, Select } from "@linx/isa";
+import { op } from "../wasm.ts";
+import { floatLanes, type Guard } from "./arithmetic.ts";
+import { convertLanes } from "./conversions.ts";
+import { divisionLanes } from "./division.ts";
+import { decode } from "./encodings.ts";
+import { Floats } from "./floats.ts";
+import { both, laneByLane, leaf, simd, type Vector, widened } from "./graph.ts";
 import {
-  binaryLanes,
+  bitwiseLanes,
+  compareLanes,
   extendLanes,
+  extremeLanes,
   fromLow,
+  fromTruth,
+  fromWide,
   type Lanes,
+  ringLanes,
   selectLanes,
+  shiftLanes,
   truthOf,
+  within,
 } from "./integers.ts";
 
-/** Is given words that are not zero in the lanes whose result may be wrong, and must be computed another way. */
-export type Guard = (failures: Vector) => void;
+export type { Guard };
 
 /**
  * The entry point for every operator in every number format. Undefined for a leaf, and where SIMD
- * lacks the operation or `lanesOf` an operand. Without a `guard`, it lacks those that need one.
+ * lacks the operation or `lanesOf` an operand. Only `log` needs a `guard`, and only tiles have it.
  */
 export function operationLanes(
   node: Expression,
   lanesOf: (operand: Expression) => Lanes | undefined,
   guard?: Guard,
-): Lanes | undefined {
-  const direct = directLanes(node, lanesOf);
-  if (direct || (node.op !== "float" && node.op !== "convert")) return direct;
-
-  const expansion = expansionOf(node);
-  if (expansion?.needsExact) {
-    const needsExact = guard && lanesOf(expansion.needsExact);
-    if (!needsExact) return undefined;
-    guard(truthOf(needsExact));
-  }
-  return expansion && lanesOf(expansion.value);
-}
-
-function directLanes(
-  node: Expression,
-  lanesOf: (operand: Expression) => Lanes | undefined,
 ): Lanes | undefined {
   const using = (
     operands: readonly Expression[],
@@ -51,21 +45,95 @@ function directLanes(
   switch (node.op) {
     case "extend":
       return using([node.value], (value) => extendLanes(value, node));
+    case "unary":
+      return using([node.value], ({ wide }) => {
+        const counts = both((half) =>
+          laneByLane(op[node.operator], wide[half]),
+        );
+        return within(fromWide(counts), [0n, 64n]);
+      });
     case "binary":
       return using([node.left, node.right], (left, right) =>
         binaryLanes(node.operator, left, right),
       );
     case "select":
-      return using([node.condition, node.ifTrue, node.ifFalse], (test, a, b) =>
-        selectLanes(truthOf(test), a, b),
+      return using(
+        [node.condition, node.ifTrue, node.ifFalse],
+        (test, a, b) =>
+          asExtreme(node, a, b) ?? chosenLanes(truthOf(test), a, b),
       );
     case "float":
-      return using(node.operands, (...operands) => floatLanes(node, operands));
+      return using(node.operands, (...operands) =>
+        floatLanes(node, operands, guard),
+      );
     case "convert":
       return using([node.value], (value) => convertLanes(node, value));
     default:
       return undefined;
   }
+}
+
+function binaryLanes(
+  operator: BinaryOperator,
+  left: Lanes,
+  right: Lanes,
+): Lanes {
+  switch (operator) {
+    case "add":
+    case "sub":
+    case "mul":
+      return ringLanes(operator, left, right);
+    case "and":
+    case "or":
+    case "xor":
+      return bitwiseLanes(operator, left, right);
+    case "shl":
+    case "shrS":
+    case "shrU":
+    case "rotateRight":
+      return shiftLanes(operator, left, right);
+    case "divS":
+    case "divU":
+    case "remS":
+    case "remU":
+      return divisionLanes(operator, left, right);
+    default:
+      return fromTruth(compareLanes(operator, left, right));
+  }
+}
+
+/** Meanings write a minimum or a maximum as a choice between the operands of its comparison. */
+function asExtreme(node: Select, a: Lanes, b: Lanes): Lanes | undefined {
+  const { condition, ifTrue, ifFalse } = node;
+  if (condition.op !== "binary") return undefined;
+
+  const { operator, left, right } = condition;
+  if (operator !== "ltS" && operator !== "ltU") return undefined;
+  if (isSame(ifTrue, left) && isSame(ifFalse, right))
+    return extremeLanes("min", operator, a, b);
+  return isSame(ifTrue, right) && isSame(ifFalse, left)
+    ? extremeLanes("max", operator, a, b)
+    : undefined;
+}
+
+function isSame(a: Expression, b: Expression): boolean {
+  return a.op === "constant" && b.op === "constant"
+    ? a.value === b.value
+    : a === b;
+}
+
+/** A choice that also chooses between the numbers of floats, so that a chain of operations need not encode them. */
+export function chosenLanes(truth: Vector, a: Lanes, b: Lanes): Lanes {
+  const lanes = selectLanes(truth, a, b);
+  const type = (a.float ?? b.float)?.type;
+  if (!type) return lanes;
+
+  const mask =
+    type === "fp64"
+      ? new Floats(type, widened(truth, true))
+      : new Floats("fp32", [truth]);
+  const numbers = mask.select(decode(type, a), decode(type, b));
+  return { ...lanes, float: { type, numbers } };
 }
 
 /** The i64 local `scalar`, which holds the value of `node`, in every lane. `hoist` may move a splat out of the loop. */
