@@ -1,8 +1,8 @@
 /** A file of data, `.npy` or raw, for memory whose layout the user may have stated. */
 import { DataError } from "./data-error.ts";
-import { type ElementType, elementTypes } from "./element-types.ts";
+import { elementTypes, mayBeBitPatterns } from "./element-types.ts";
 import { decode } from "./encoding.ts";
-import { type NpyArray, npyMagic, readNpy } from "./npy.ts";
+import { npyMagic, readNpy } from "./npy.ts";
 import { shapeText } from "./shape.ts";
 import type { Layout, Tensor } from "./tensor.ts";
 
@@ -27,25 +27,20 @@ export function readDataFile(file: Uint8Array, stated: Layout = {}): Tensor {
   }
 
   const { type = array.type } = stated;
-  if (type) checkConversion(array, type);
-  return array.type && array.type !== type
-    ? { type, shape, values: decode(array.type, bytes) }
-    : { type, shape, bytes };
-}
+  if (!type || type === array.type) return { type, shape, bytes };
 
-function checkConversion(array: NpyArray, to: ElementType): void {
-  const { size, dtype } = elementTypes[to];
-  if (!array.type && array.elementSize !== size) {
+  const { size } = elementTypes[type];
+  if (!array.type) {
+    if (array.elementSize === size) return { type, shape, bytes };
     throw new DataError(
-      `it holds patterns of ${8 * array.elementSize} bits, and ${to} has ${8 * size}`,
+      `it holds patterns of ${8 * array.elementSize} bits, and ${type} has ${8 * size}`,
     );
   }
 
-  // People keep the types that NumPy lacks in unsigned integers of their width.
-  if (!dtype && array.type === `u${8 * size}`) {
-    throw new DataError(
-      `its ${array.type} elements could be values for ${to}, or bit patterns of it`,
-      `save \`x.astype("float32")\` for values, or \`x.view("V${size}")\` for bit patterns`,
-    );
-  }
+  const values = decode(array.type, bytes);
+  if (!mayBeBitPatterns(values, type)) return { type, shape, values };
+  throw new DataError(
+    `its ${array.type} elements could be values for ${type}, or bit patterns of it`,
+    `save \`x.astype("float32")\` for values, or \`x.view("V${size}")\` for bit patterns`,
+  );
 }

@@ -85,3 +85,22 @@ export function parseElement(type: ElementType, text: string): Element {
     throw new DataError(`\`${text}\` is not a number`);
   return value;
 }
+
+/**
+ * Whether an array could hold the bit patterns of `type` as well as values for it. People keep the floats
+ * that NumPy or JavaScript lacks in integers of their width, signed ones too in PyTorch.
+ */
+export function mayBeBitPatterns(
+  values: ArrayLike<Element>,
+  type: ElementType,
+): boolean {
+  const { size, format } = elementTypes[type];
+  const own = typeOfArray(values);
+  const isInteger = own === `u${8 * size}` || own === `i${8 * size}`;
+  if (!format || size > 2 || !isInteger) return false;
+
+  // FP16 holds every integer up to 2048, and as patterns those are only its least and greatest numbers.
+  return (
+    type !== "f16" || (values as Int16Array).some((x) => Math.abs(x) > 2048)
+  );
+}

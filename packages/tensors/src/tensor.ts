@@ -6,6 +6,7 @@ import {
   elementTypeNames,
   elementTypes,
   isElementType,
+  mayBeBitPatterns,
   typeOfArray,
 } from "./element-types.ts";
 import { decode, encode } from "./encoding.ts";
@@ -61,6 +62,13 @@ export function layoutOf(data: Data): KnownLayout {
     if ("bytes" in tensor)
       return { shape: tensor.shape, byteLength: tensor.bytes.byteLength };
     throw new DataError("the values have no `type`");
+  }
+
+  if ("values" in tensor && mayBeBitPatterns(tensor.values, type)) {
+    throw new DataError(
+      `its ${typeOfArray(tensor.values)} \`values\` could be values for ${type}, or bit patterns of it`,
+      "give bit patterns as `bytes`, or values as `Array.from(values)`",
+    );
   }
 
   const { size } = elementTypes[type];

@@ -101,6 +101,9 @@ result = {name: written(np.save, array) for name, array in dict(
     patterns=np.array([[0x3f80, 0xc020]], dtype="<u2").view("V2"),
     smallPatterns=np.array([0x38, 0x7e], dtype="u1").view("V1"),
     unsigned=np.array([0x3f80], dtype="u2"),
+    signed=np.array([0x3f80], dtype="i2"),
+    signedBytes=np.array([0x38], dtype="i1"),
+    counts=np.array([-2048, 7], dtype="i2"),
     matrix=np.zeros((2, 3), dtype="float32"),
 ).items()}
 result["archive"] = written(np.savez, a=np.zeros(2))
@@ -126,6 +129,9 @@ result["compressed"] = written(np.savez_compressed, a=np.zeros(2))`);
     ["matrix", { shape: [3, 2] }, "its shape is 2x3, not 3x2"],
     ["patterns", { type: "f32" }, "patterns of 16 bits, and f32 has 32"],
     ["unsigned", { type: "bf16" }, "values for bf16, or bit patterns"],
+    ["signed", { type: "bf16" }, "values for bf16, or bit patterns"],
+    ["signed", { type: "f16" }, "values for f16, or bit patterns"],
+    ["signedBytes", { type: "e4m3" }, "values for e4m3, or bit patterns"],
   ])("are refused by name: %s %o", (name, layout, message) => {
     expect(() => read(files[name], layout)).toThrow(message);
   });
@@ -140,6 +146,12 @@ result["compressed"] = written(np.savez_compressed, a=np.zeros(2))`);
     expect(values("patterns", "bf16")).toEqual([1, -2.5]);
     expect(values("smallPatterns", "e4m3")).toEqual([1, 448]);
     expect(hex(bytesOf(read(files.patterns)))).toBe("803f20c0");
+  });
+
+  it("hold values, where integers cannot be meant as patterns", () => {
+    const bytes = (name, type) => hex(bytesOf(read(files[name], { type })));
+    expect(bytes("counts", "f16")).toBe("00e80047");
+    expect(bytes("signedBytes", "bf16")).toBe("6042");
   });
 });
 

@@ -229,6 +229,10 @@ describe("data", () => {
   it.each([
     [{ padded: Int32Array.of(1) }, "`.size padded, 4`"],
     [{ table: new Float64Array(4) }, "`table:f32`"],
+    [
+      { table: new Float32Array(2) },
+      "shorter than `table`, which has room for 4 of f32",
+    ],
   ])("of the wrong size gets a likely cause: %o", (load, help) => {
     expect(run({ ...summing, load }).diagnostics[0].help).toContain(help);
   });
@@ -239,6 +243,8 @@ const twin = { name: "twin.s", contents: ".data\ntable: .word 0" };
 // biome-ignore format: a table
 it.each([
   [{ load: { grid: new Int32Array(5) } },       "cannot load `grid`: it has 24 bytes, and the data has 20 (5 of i32)"],
+  [{ load: { grid: { type: "bf16", values: new Int16Array(12) } } }, "cannot load `grid`: its i16 `values` could be values for bf16, or bit patterns of it"],
+  [{ expect: { total: { type: "e5m2", values: new Uint8Array(4) } } }, "cannot compare `total`: its u8 `values` could be values for e5m2, or bit patterns of it"],
   [{ load: { total: { bytes: new Uint8Array(5) } } }, "cannot load `total`: it has 4 bytes, and the data has 5"],
   [{ expect: { last: new Int32Array(2) } },     "cannot compare `last`: it has 4 bytes, and the data has 8 (2 of i32)"],
   [{ expect: { last: { bytes: new Uint8Array(4) } } }, "cannot compare `last`: nothing says what type it holds"],

@@ -193,14 +193,25 @@ function checkFills(
   );
 }
 
-/** The likely causes are data of another type, and padding that was taken for part of the symbol. */
+/** A wider type is never suggested: it would make a short array fit, and the program read garbage. */
 function explainMisfit(
   symbol: DataSymbol,
   { type, shape }: Layout,
   size: number,
 ): string | undefined {
   const { name } = symbol;
-  const fitting =
+  const room = type
+    ? `${Math.floor(symbol.size / elementTypes[type].size)} of ${type}`
+    : `${symbol.size} bytes`;
+  if (size < symbol.size) {
+    const cure =
+      symbol.isSizeInferred && size > 0
+        ? `It has no \`.size\`, so it reaches to the next symbol; if the rest is padding, add \`.size ${name}, ${size}\``
+        : `For only its start, write the place as \`${name}+0\``;
+    return `the array is shorter than \`${name}\`, which has room for ${room}. ${cure}`;
+  }
+
+  const narrower =
     type &&
     shape &&
     elementTypeNames.find(
@@ -208,10 +219,8 @@ function explainMisfit(
         other.charAt(0) === type.charAt(0) &&
         elementTypes[other].size * countOf(shape) === symbol.size,
     );
-  if (fitting)
-    return `if it holds another type, give that type, as in \`${name}:${fitting}\``;
-
-  return symbol.isSizeInferred && size > 0 && size < symbol.size
-    ? `it has no \`.size\`, so it reaches to the next symbol; if the rest is padding, add \`.size ${name}, ${size}\``
-    : undefined;
+  const longer = `the array is longer than \`${name}\`, which has room for ${room}`;
+  return narrower
+    ? `${longer}; if it holds another type, give that type, as in \`${name}:${narrower}\``
+    : longer;
 }
