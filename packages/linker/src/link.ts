@@ -14,7 +14,7 @@ import {
   type Placement,
 } from "./input/input.ts";
 import { error } from "./input/report.ts";
-import { checkConstructors } from "./layout/constructors.ts";
+import { checkConstructors, reverseOldLists } from "./layout/constructors.ts";
 import { buildImage } from "./layout/image.ts";
 import { layOutByDefault } from "./layout/layout.ts";
 import { enclosedChunks, provideSymbols } from "./layout/provided-symbols.ts";
@@ -145,6 +145,7 @@ export function link(
   provideSymbols(undefinedNames, globals, outputs, layout, got.chunk);
   const image = buildImage(layout);
   const { unresolved, missing, ...patched } = applyRelocations(resolution, got);
+  reverseOldLists(outputs);
   const debug = linkDebugSections(files, globals);
 
   const start = anchorEntry(globals.get(entry), outputs);
@@ -152,7 +153,7 @@ export function link(
     ...resolution.diagnostics,
     ...(partial ? [] : checkEntry(entry, start, files)),
     ...(partial ? [] : reportUndefined(missing, files, start)),
-    ...(partial ? [] : reportStrayBodies(files, globals)),
+    ...(partial ? [] : reportStrayBodies(files, globals, keep)),
     ...(script.hasLayout ? checkConstructors(outputs, globals) : []),
     ...patched.diagnostics,
     ...debug.diagnostics,

@@ -264,7 +264,7 @@ test("a reference to what is discarded is an error", () => {
   ).toMatch(/`x` .* `\.gone` of a\.o, which the script discards/);
 });
 
-test("constructors outside the script's bounds get a warning", () => {
+test("constructors outside the script's bounds are refused", () => {
   const arrays = [".init_array", ".init_array.5"].map((name) =>
     section(name, "aw", 8),
   );
@@ -276,7 +276,7 @@ test("constructors outside the script's bounds get a warning", () => {
   );
   expect(diagnostics).toMatchObject([
     {
-      severity: "warning",
+      severity: "error",
       message: expect.stringMatching(/`\.init_array\.5` .* never called/),
     },
   ]);

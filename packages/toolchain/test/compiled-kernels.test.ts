@@ -12,12 +12,14 @@ const harness = {
 };
 
 it.each([
-  ["_Z6tripleIfEvPT_S1_", []],
-  ["_Z6tripleIfEvPT_S2_", ["warning symbol"]],
-])("a replacement named %s gets %j", (name, expected) => {
+  ["_Z6tripleIfEvPT_S1_", [], []],
+  ["_Z6tripleIfEvPT_S2_", [], ["error symbol"]],
+  ["_Z6tripleIfEvPT_S2_", ["_Z6tripleIfEvPT_S2_"], []],
+])("a replacement named %s, keeping %j, gets %j", (name, keep, expected) => {
   const contents = `.globl ${name}; ${name}: v.swi.local lc0.uh, [to, lc0<<2, 0]; BSTOP`;
   const { diagnostics } = link({
     files: [harness, { name: "by-hand.s", contents }],
+    keep,
   });
 
   expect(

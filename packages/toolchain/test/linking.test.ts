@@ -285,3 +285,37 @@ it("says why it cannot run a layout that is too wide", () => {
     expect.stringContaining("at most 1 GiB"),
   ]);
 });
+
+describe("`.ctors` under a script", () => {
+  const files = [fixture("runtime/old-constructors.s")];
+  const under = (contents) =>
+    run({
+      files,
+      scripts: [
+        {
+          name: "a.ld",
+          contents: `SECTIONS { .text 0x40000000 : { *(.text*) } ${contents} }`,
+        },
+      ],
+    });
+
+  it("is called if the script leaves it out, or has it in the array", () => {
+    const array = `.init_array : {
+      *(SORT_BY_INIT_PRIORITY(.init_array.*) SORT_BY_INIT_PRIORITY(.ctors.*)) *(.init_array .ctors) }`;
+    for (const contents of ["", array])
+      expect(under(contents).stdout.replaceAll("\n", "")).toBe("123456789");
+  });
+
+  it("is refused where nothing could find it", () => {
+    expect(under(".ctors : { *(.ctors) }").diagnostics).toMatchObject([
+      { severity: "error", code: "script" },
+    ]);
+  });
+
+  it("is left to a program that labels it", () => {
+    expect(under(".ctors : { __CTOR_LIST__ = .; *(.ctors) }")).toMatchObject({
+      stdout: "1\n2\n3\n6\n7\n8\n9\n",
+      diagnostics: [],
+    });
+  });
+});

@@ -26,6 +26,8 @@ const wellKnown = new Map<string, [SectionType, flags: string]>([
   [".init_array",    ["init_array",    "aw"]],
   [".fini_array",    ["fini_array",    "aw"]],
   [".preinit_array", ["preinit_array", "aw"]],
+  [".ctors",         ["progbits",      "aw"]],
+  [".dtors",         ["progbits",      "aw"]],
   [".note",          ["note",          ""]],
 ]);
 

@@ -1,13 +1,13 @@
 /** The lists of constructors and destructors, which start-up code walks from one symbol to another. */
-import type { Diagnostic } from "@linx/diagnostics";
+import type { Diagnostic, Label } from "@linx/diagnostics";
 import { addressOf, type Chunk, type Globals } from "../input/input.ts";
-import { placeOf, warning } from "../input/report.ts";
+import { error, placeOf, warning } from "../input/report.ts";
 import {
   arrayOf,
+  arrayOfOldList,
   chunksOf,
   type FunctionArray,
   functionArrays,
-  hasStem,
   type OutputSection,
 } from "../sections/outputs.ts";
 
@@ -18,7 +18,9 @@ export function arrayBounds(
 ): { start: number; end: number } {
   const entries = outputs
     .flatMap(chunksOf)
-    .filter(({ section }) => arrayOf(section) === array && section.size > 0)
+    .filter(({ section }) => arrayOf(section) === array)
+    .concat(oldListsIn(array, outputs))
+    .filter(({ section }) => section.size > 0)
     .sort((a, b) => a.address - b.address);
   const [first] = entries;
   const last = entries.at(-1);
@@ -27,6 +29,27 @@ export function arrayBounds(
 
   const start = outputs.find(({ name }) => name === `.${array}`)?.address ?? 0;
   return { start, end: start };
+}
+
+/** A script may put `.ctors` elsewhere, for start-up code of its own to walk. */
+function oldListsIn(
+  array: FunctionArray,
+  outputs: readonly OutputSection[],
+): Chunk[] {
+  return outputs
+    .filter(({ name }) => name === `.${array}`)
+    .flatMap(chunksOf)
+    .filter(arrayOfOldList);
+}
+
+/** `.ctors` and `.dtors` are written to be walked the other way than the arrays that they have joined. */
+export function reverseOldLists(outputs: readonly OutputSection[]): void {
+  const lists = functionArrays.flatMap((array) => oldListsIn(array, outputs));
+  for (const { bytes } of lists) {
+    bytes.reverse();
+    for (let at = 0; at < bytes.length; at += 8)
+      bytes.subarray(at, at + 8).reverse();
+  }
 }
 
 /** A script may leave entries outside the bounds, or put other things between them. */
@@ -47,34 +70,50 @@ export function checkConstructors(
     const isWithin = ({ address }: Chunk): boolean =>
       from <= address && address < to;
     const lost = chunks.find(
-      (each) => arrayOf(each.section) === array && !isWithin(each),
+      (each) =>
+        (arrayOf(each.section) ?? arrayOfOldList(each)) === array &&
+        !isWithin(each) &&
+        !hasOwnWalker(each, outputs, globals),
     );
     const stray = chunks.find(
-      (each) => isWithin(each) && !listsFunctions(each),
+      (each) =>
+        isWithin(each) && !arrayOf(each.section) && !arrayOfOldList(each),
     );
 
     const bounds = `\`${names[0]}\` and \`${names[1]}\``;
-    return [
-      warn(
-        lost,
-        `does not lie between ${bounds}, so its functions are never called`,
-      ),
-      warn(stray, `lies between ${bounds}, and is no list of functions`),
-    ].flat();
+    const diagnostics: Diagnostic[] = [];
+    if (lost) {
+      const { name } = lost.section;
+      const message = `\`${name}\` does not lie between ${bounds}, so its functions are never called`;
+      const help = `put it in \`.${array}\` between those symbols, or in \`/DISCARD/\``;
+      diagnostics.push({
+        ...error("script", message, ...labelsOf(lost)),
+        help,
+      });
+    }
+    if (stray) {
+      const message = `\`${stray.section.name}\` lies between ${bounds}, and is no list of functions`;
+      diagnostics.push(warning("script", message, ...labelsOf(stray)));
+    }
+    return diagnostics;
   });
 }
 
-function listsFunctions({ section }: Chunk): boolean {
-  const isOldList = [".ctors", ".dtors"].some((stem) =>
-    hasStem(section.name, stem),
-  );
-  return isOldList || arrayOf(section) !== undefined;
+/** Whether a symbol such as `__CTOR_LIST__` in its output section lets the program walk an old list itself. */
+function hasOwnWalker(
+  chunk: Chunk,
+  outputs: readonly OutputSection[],
+  globals: Globals,
+): boolean {
+  const home = outputs.find(({ runs }) => runs.flat().includes(chunk));
+  if (!home || !arrayOfOldList(chunk)) return false;
+
+  return [...globals].some(([name, definition]) => {
+    const offset = Number(addressOf(definition)) - home.address;
+    return offset >= 0 && offset < home.size && !name.includes("_array_");
+  });
 }
 
-function warn(chunk: Chunk | undefined, complaint: string): Diagnostic[] {
-  if (!chunk) return [];
-
-  const { section, file } = chunk;
-  const labels = file ? [{ location: placeOf(file.input, section, 0) }] : [];
-  return [warning("script", `\`${section.name}\` ${complaint}`, ...labels)];
+function labelsOf({ section, file }: Chunk): Label[] {
+  return file ? [{ location: placeOf(file.input, section, 0) }] : [];
 }

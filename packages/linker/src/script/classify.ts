@@ -3,6 +3,7 @@ import { ScriptError, type script } from "@linx/parser";
 import type { Chunk } from "../input/input.ts";
 import {
   arrayOf,
+  arrayOfOldList,
   chunksOf,
   hasStem,
   kindOf,
@@ -73,10 +74,12 @@ function hasContents({ section, file }: Chunk): boolean {
 }
 
 /** Tables of addresses are writable only for the sake of a dynamic loader. */
-function isVariable({ section, file }: Chunk): boolean {
+function isVariable(chunk: Chunk): boolean {
+  const { section, file } = chunk;
   const isTable =
     file === undefined ||
     arrayOf(section) ||
+    arrayOfOldList(chunk) ||
     hasStem(section.name, ".data.rel.ro");
   return section.flags.write && !isTable;
 }

@@ -3,7 +3,7 @@
 import { getOrInsert, groupBy } from "@linx/diagnostics";
 import { ScriptError, type script } from "@linx/parser";
 import type { Chunk, InputFile } from "../input/input.ts";
-import { byPriority } from "../sections/outputs.ts";
+import { byName, byPriority } from "../sections/outputs.ts";
 import { isGlob, type Matcher, matcherOf } from "./glob.ts";
 
 /** One pattern of a selection. */
@@ -94,10 +94,7 @@ function compare(order: script.Pattern["order"], a: Chunk, b: Chunk): number {
     case "priority":
       return byPriority(a, b);
     case "name":
-      return (
-        Number(a.section.name > b.section.name) -
-        Number(a.section.name < b.section.name)
-      );
+      return byName(a, b);
   }
 }
 

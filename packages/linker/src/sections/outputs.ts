@@ -71,7 +71,7 @@ export function gatherSections(chunks: readonly Chunk[]): OutputSection[] {
 
   for (const chunk of chunks) {
     const { section } = chunk;
-    const array = arrayOf(section);
+    const array = arrayOf(section) ?? arrayOfOldList(chunk);
     const kind = array ? "data" : kindOf(section);
     const name = array ? `.${array}` : outputName(section, kind);
     const type = kind === "zeros" ? "nobits" : "progbits";
@@ -127,11 +127,35 @@ export function arrayOf({ name, type }: Section): FunctionArray | undefined {
   );
 }
 
-export function byPriority(a: Chunk, b: Chunk): number {
-  return priorityOf(a) - priorityOf(b);
+/**
+ * The array that takes in a list of the older sort, `.ctors` or `.dtors`. As in GNU ld, those of
+ * `crtbegin.o` and `crtend.o` stay out, as they only mark the ends of the list.
+ */
+export function arrayOfOldList({
+  section,
+  file,
+}: Chunk): FunctionArray | undefined {
+  const [, letter] = /^\.([cd])tors(?:\.|$)/.exec(section.name) ?? [];
+  if (!letter || /crt(?:begin|end).?\.o\)?$/.test(file?.input.name ?? ""))
+    return undefined;
+  return letter === "c" ? "init_array" : "fini_array";
 }
 
-/** `.init_array.101` has priority 101. Without a number, a section comes last. */
-function priorityOf({ section }: Chunk): number {
-  return Number(/\.(\d+)$/.exec(section.name)?.[1] ?? Number.MAX_SAFE_INTEGER);
+/** Equal numbers go by name, and sections with no number keep their order. */
+export function byPriority(a: Chunk, b: Chunk): number {
+  const priority = priorityOf(a);
+  return priority - priorityOf(b) || (priority === last ? 0 : byName(a, b));
+}
+
+export function byName({ section: a }: Chunk, { section: b }: Chunk): number {
+  return Number(a.name > b.name) - Number(a.name < b.name);
+}
+
+const last = Number.MAX_SAFE_INTEGER;
+
+/** `.init_array.101` has priority 101, and so has `.ctors.65434`. Without a number, a section comes last. */
+function priorityOf(chunk: Chunk): number {
+  const [, digits] = /\.(\d+)$/.exec(chunk.section.name) ?? [];
+  if (!digits) return last;
+  return arrayOfOldList(chunk) ? 65535 - Number(digits) : Number(digits);
 }

@@ -12,7 +12,7 @@ import {
   isUnwindTable,
 } from "../input/input.ts";
 import { referencesFrom, symbolsIn } from "../input/references.ts";
-import { placeOfSymbol, warning } from "../input/report.ts";
+import { error, placeOfSymbol } from "../input/report.ts";
 
 export function removeReplacedBodies(
   files: readonly InputFile[],
@@ -56,6 +56,7 @@ function isUnusedBody(
 export function reportStrayBodies(
   files: readonly InputFile[],
   globals: Globals,
+  keep: readonly string[],
 ): Diagnostic[] {
   const isKnownElsewhere = (name: string, own: InputFile): boolean =>
     files.some(
@@ -64,12 +65,13 @@ export function reportStrayBodies(
         file.input.object.symbols.some((symbol) => symbol.name === name),
     );
 
-  const warnings: Diagnostic[] = [];
+  const errors: Diagnostic[] = [];
   for (const { symbol, chunk } of globals.values()) {
     const file = chunk?.file;
     const isStray =
       file &&
       symbol.name.startsWith("_Z") &&
+      !keep.includes(symbol.name) &&
       !file.input.object.isForeign &&
       chunk.section.flags.execute &&
       !chunk.section.group &&
@@ -79,8 +81,9 @@ export function reportStrayBodies(
 
     const location = placeOfSymbol(file.input, symbol);
     const message = "this body replaces nothing: no other file has its name";
-    const help = "copy the name exactly from `linx objdump -t`";
-    warnings.push({ ...warning("symbol", message, { location }), help });
+    const help =
+      "copy the name exactly from `linx objdump -t`, or give it to `-u` if this program is not meant to use the body";
+    errors.push({ ...error("symbol", message, { location }), help });
   }
-  return warnings;
+  return errors;
 }
