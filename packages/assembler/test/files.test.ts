@@ -78,9 +78,22 @@ test.each([
 
 test.each([
   ["#define N 1", "error", "warning"],
-  ['  #include "x.h"', "error", "warning"],
+  ['  #include "x.h"', "error", "error"],
+  ["# include <x.h> // sizes", "error", "error"],
+  ["#include the tail", "error", "warning"],
+  ["#define N 1\n.long N", "error", "error"],
+  ["# define N 1\n.long N", "error", "error"],
+  ["#define N 1\n.ifndef N\nN = 2\n.endif", "error", "error"],
+  ["# define N 1\n.equ N, 1\n.long N", "error", undefined],
+  ['# define N 1\n.ascii "N" # N', "error", undefined],
+  ["#if 0\n.byte 1\n#endif", "error", "error"],
+  ["\ufeff#ifdef X\r\n#else\r\n#endif\r\n", "error", "error"],
+  ["#if it is set, stop", "error", undefined],
+  ["/*\n#if 0\n#endif\n*/", "error", undefined],
+  ["# if (a0 < 0)\n# endif", undefined, undefined],
+  ["# if x[i] > 0\n# endif", undefined, undefined],
   ["# define N 1", "error", undefined],
-  ["# if N\n# endif", "error", undefined],
+  ["# if N\n# endif", "error", "error"],
   ["# if the count is zero, stop\n# else go on", undefined, undefined],
   ["# define the whole loop", undefined, undefined],
   [
@@ -103,6 +116,33 @@ test.each([
     (name) => assemble(new SourceFile(name, text)).diagnostics[0]?.severity,
   );
   expect(found).toEqual(severities);
+});
+
+test.each([
+  [".ifdef N\n.endif", "preprocessor"],
+  [".if 0\n.elseif N > 1\n.endif", "preprocessor"],
+  [".macro m x\n.ifndef \\x\n.endif\n.endm\nm N", "preprocessor"],
+  ['.ifdef NN # N\n.endif\n.ifeqs "N", "M"\n.endif', undefined],
+  ["N = 1\n.if N\n.endif", undefined],
+])("%j with -DN", (text, code) => {
+  const { diagnostics } = run(text, { preprocessorNames: ["N"] });
+  expect(diagnostics[0]?.code).toBe(code);
+});
+
+test.each([
+  [".equ N, 4\n.byte N", "symbol"],
+  [".ifndef N\n.equ N, 4\n.endif", undefined],
+  [".equ N, 6", undefined],
+  ["N = N + 1", undefined],
+  [".byte N\nN = 4", undefined],
+])("%j with --defsym N=6", (text, code) => {
+  const { diagnostics } = run(text, { symbols: new Map([["N", 6n]]) });
+  expect(diagnostics[0]?.code).toBe(code);
+});
+
+test("a host that gives bare text for an include is told so", () => {
+  const { diagnostics } = run('.include "x"', { include: () => ".byte 1" });
+  expect(diagnostics).toMatchObject([{ code: "option" }]);
 });
 
 test("an included file may have no line for the preprocessor", () => {

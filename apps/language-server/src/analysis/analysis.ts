@@ -1,4 +1,5 @@
 /** One version of one source. Its diagnostics are found at once, and the rest when it is first asked for. */
+
 import {
   type Assembled,
   type AssembleOptions,
@@ -7,6 +8,7 @@ import {
 } from "@linx/assembler";
 import {
   type Diagnostic,
+  expectsPreprocessor,
   hasErrors,
   type Location,
   type SourceFile,
@@ -123,7 +125,9 @@ function isText(text: string): boolean {
 }
 
 function forEditor(diagnostic: Diagnostic, { strict }: Policy): Diagnostic {
-  if (diagnostic.code !== "preprocessor" || diagnostic.severity !== "error")
+  const { code, labels } = diagnostic;
+  const file = labels[0]?.location.file ?? "";
+  if (code !== "preprocessor" || !expectsPreprocessor(file))
     return strict ? { ...diagnostic, severity: "error" } : diagnostic;
   return {
     ...diagnostic,

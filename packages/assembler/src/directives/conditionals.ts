@@ -40,11 +40,33 @@ function not<Inputs extends unknown[]>(
   return (...inputs) => !test(...inputs);
 }
 
+/** Refuses to test a name of `-D`, which would read as undefined. */
+function evaluate(test: Test, call: Call, assembly: Assembly): boolean {
+  const { options, symbols, frame } = assembly;
+  const { text, base } = frame.source;
+  const { name, end } = call.statement;
+  const dropped = options.preprocessorNames?.find(
+    (macro) =>
+      text
+        .slice(name.end - base, end - base)
+        .split(/"[^"]*"|[^\w.$"]+/)
+        .includes(macro) && !symbols.isDefined(macro),
+  );
+  if (dropped === undefined) return test(call, assembly);
+
+  throw new Refusal({
+    code: "preprocessor",
+    message: `\`-D${dropped}\` defines a macro of the C preprocessor, which \`${name.name}\` cannot see`,
+    span: call.statement,
+    help: `define a symbol instead, as in \`--defsym ${dropped}=1\``,
+  });
+}
+
 function when(test: Test): Directive {
   return (call, assembly) => {
     const { conditions } = assembly.frame;
     conditions.open(call.statement.name);
-    conditions.decide(test(call, assembly));
+    conditions.decide(evaluate(test, call, assembly));
   };
 }
 
@@ -84,7 +106,7 @@ export const conditionalOpeners: ReadonlySet<string> = new Set(
 export function elseIf(call: Call, assembly: Assembly): void {
   const { conditions } = assembly.frame;
   if (conditions.nextBranch(call.statement.name, false))
-    conditions.decide(isTrue(call, assembly));
+    conditions.decide(evaluate(isTrue, call, assembly));
   else call.ignoreRest();
 }
 

@@ -30,7 +30,11 @@ export function includeBytes(call: Call, assembly: Assembly): void {
 function find(call: Call, { sources, includes }: Assembly): HostFile {
   const path = call.decodedString();
   const found = includes.find(path, sources.fileOf(call.statement).name);
-  if (found) return found;
+  if (found?.contents !== undefined && found.name !== undefined) return found;
+  if (found) {
+    const message = `\`include\` must give { name, contents } for \`${path}\`, or undefined`;
+    throw call.refusal(message, "option");
+  }
 
   throw call.refusal(
     `cannot find \`${path}\``,

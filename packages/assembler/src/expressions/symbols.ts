@@ -75,12 +75,15 @@ export class SymbolTable {
   readonly #named = new Map<string, SourceSymbol>();
   readonly #backward = new Map<number, SourceSymbol>();
   readonly #forward = new Map<number, SourceSymbol>();
+  /** The values of `--defsym` that nothing has looked at yet. */
+  readonly #unread = new Map<string, bigint>();
 
   constructor(predefined: ReadonlyMap<string, bigint>) {
     for (const [name, value] of predefined) {
       const symbol = this.named(name);
       symbol.definition = { kind: "constant", value: BigInt.asIntN(64, value) };
       symbol.isVariable = true;
+      this.#unread.set(name, symbol.definition.value);
     }
   }
 
@@ -97,10 +100,12 @@ export class SymbolTable {
   }
 
   isDefined(name: string): boolean {
+    this.#unread.delete(name);
     return this.#named.get(name)?.definition !== undefined;
   }
 
   named(name: string): SourceSymbol {
+    if (this.#unread.size > 0) this.#unread.delete(name);
     return getOrInsert(this.#named, name, undefinedSymbol);
   }
 
@@ -115,6 +120,7 @@ export class SymbolTable {
       throw new Refusal({ code: "symbol", message, span: name });
     }
 
+    if (isVariable) this.#checkOverride(name, definition);
     let symbol = this.named(name.name);
     if (symbol.definition) {
       if (!(symbol.isVariable && isVariable)) {
@@ -136,6 +142,19 @@ export class SymbolTable {
     symbol.isVariable = isVariable;
     if (definition.kind === "common") this.commons.push(symbol);
     return symbol;
+  }
+
+  #checkOverride(name: Name, definition: Definition): void {
+    const given = this.#unread.get(name.name);
+    if (given === undefined) return;
+    if (definition.kind === "constant" && definition.value === given) return;
+
+    throw new Refusal({
+      code: "symbol",
+      message: `this replaces \`--defsym ${name.name}=${given}\` before anything has used it`,
+      span: name,
+      help: `to make it a default, put it between \`.ifndef ${name.name}\` and \`.endif\``,
+    });
   }
 
   /** One object serves as both definition and span, which saves an allocation for each label. */

@@ -54,7 +54,13 @@ export function read(assembly: Assembly): boolean {
 const branchEnds = new Set([".elseif", ".else", ".endif"]);
 
 /** Reading stops at these, since going on would only give cascading errors. */
-const fatalCodes = new Set(["limit", "file", "input", "preprocessor"]);
+const fatalCodes = new Set([
+  "limit",
+  "file",
+  "input",
+  "option",
+  "preprocessor",
+]);
 
 class Reader implements Listener {
   readonly #assembly: Assembly;

@@ -2,10 +2,11 @@
 import {
   expectsPreprocessor,
   findPreprocessorLine,
+  findStrayDirective,
   SourceFile,
   type Span,
 } from "@linx/diagnostics";
-import { type ProblemList, Refusal } from "../problems.ts";
+import { type Problem, type ProblemList, Refusal } from "../problems.ts";
 import type { FileSource } from "./source.ts";
 
 export interface HostFile {
@@ -47,10 +48,10 @@ export function checkFile(
   }
 
   const isIncluded = origin !== undefined;
-  const isRefused = isIncluded || expectsPreprocessor(file.name);
-  const line = findPreprocessorLine(file, isRefused);
-  if (!line) return;
-  if (isRefused) {
+  if (isIncluded || expectsPreprocessor(file.name)) {
+    const line = findPreprocessorLine(file);
+    if (!line) return;
+
     throw new Refusal({
       code: "preprocessor",
       message:
@@ -61,11 +62,17 @@ export function checkFile(
         : "pass in the output of `cpp -x assembler-with-cpp`",
     });
   }
-  problems.warn({
+
+  const stray = findStrayDirective(file);
+  if (!stray) return;
+
+  const problem: Problem = {
     code: "preprocessor",
     message:
-      "this line is a comment, as only a `.S` file goes through the C preprocessor",
-    span: placed(line),
-    help: "give the file a name that ends in `.S`, or put a space after the `#`",
-  });
+      "this line has no effect, as only a `.S` file goes through the C preprocessor",
+    span: placed(stray.span),
+    help: "give the file a name that ends in `.S`, or start the line with `//` if it is a comment",
+  };
+  if (stray.matters) throw new Refusal(problem);
+  problems.warn(problem);
 }

@@ -6,6 +6,8 @@ export interface AssembleOptions {
   readonly dialect?: DialectName;
   /** Assigned before the first line, as by `--defsym`. */
   readonly symbols?: ReadonlyMap<string, bigint>;
+  /** The macros of `-D`, which only the C preprocessor knows. */
+  readonly preprocessorNames?: readonly string[];
   readonly include?: Includer;
   /** Takes the text of each `.print`. */
   readonly onPrint?: (text: string) => void;
