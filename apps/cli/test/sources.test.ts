@@ -67,6 +67,17 @@ describe("outputs", () => {
   );
 });
 
+it.each([
+  "--rtol 1 --rtol 2",
+  "--call f --call g",
+  "--set x:i8=1 --set x:i8=2",
+])("a second value would hide the first: %s", (flags) => {
+  expect(linx(`run main.s ${flags}`)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("already"),
+  });
+});
+
 it("with no preprocessor, only a file that needs one is refused", () => {
   const env = { PATH: folder };
   expect(linx("check main.S", env).stderr).toContain(

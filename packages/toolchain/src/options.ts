@@ -19,6 +19,8 @@ export interface BuildOptions {
   readonly dialect?: "manual" | "linxv5" | "llvm";
   /** Absolute symbols that every source file starts with, and that a link defines for objects. */
   readonly symbols?: Readonly<Record<string, bigint | number>>;
+  /** The macros that the C preprocessor was given. It is an error if a directive such as `.ifdef` tests one. */
+  readonly preprocessorNames?: readonly string[];
   /** Finds what `.include` or `.incbin` names in the file `from`, or gives undefined. */
   readonly include?: (path: string, from: string) => InputFile | undefined;
   /** Takes the text of each `.print`. */

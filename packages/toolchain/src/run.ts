@@ -51,7 +51,9 @@ export function runTuned(
   const report = (found: readonly Diagnostic[]): void => {
     for (const diagnostic of found) {
       diagnostics.push(diagnostic);
-      options.onDiagnostic?.(diagnostic);
+      // It may be the very option that is wrong.
+      if (typeof options.onDiagnostic === "function")
+        options.onDiagnostic(diagnostic);
     }
   };
   const failure: RunResult = {

@@ -71,6 +71,8 @@ export function link(given: LinkOptions): LinkResult {
   if (!program) return { diagnostics };
 
   diagnostics.push(...checkRetiredCode(program.executable, options));
+  if (hasErrors(diagnostics)) return { diagnostics };
+
   const executable = writeProgram(program.executable, options);
   if ("severity" in executable)
     return { diagnostics: [...diagnostics, executable] };

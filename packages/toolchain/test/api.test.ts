@@ -208,19 +208,34 @@ describe("an option of the wrong sort is a diagnostic", () => {
   const files = [file];
 
   it.each([
-    [linx.run, { files, save: { count: null } }, "save"],
+    [linx.run, { files, save: { count: null } }, "save.count"],
     [linx.run, { files, stdin: 3 }, "stdin"],
     [linx.run, { files, onDiagnostic: true }, "onDiagnostic"],
-    [linx.run, { files: [{ name: "a.s" }] }, "files"],
-    [linx.link, { files, symbols: { N: 1.5 } }, "symbols"],
+    [linx.run, { files: [{ name: "a.s" }] }, "files[0].contents"],
+    [linx.link, { files, symbols: { N: 1.5 } }, "symbols.N"],
+    [linx.link, { files, symbols: { N: 2n ** 64n } }, "symbols.N"],
+    [linx.link, { files, symbols: new Map([["N", 1]]) }, "symbols"],
+    [linx.run, { files, sanitize: "no" }, "sanitize"],
+    [
+      linx.run,
+      { files, expect: new Map([["count", Int32Array.of(2)]]) },
+      "expect",
+    ],
+    [linx.run, { files, load: Promise.resolve({}) }, "load"],
+    [linx.run, { files, arguments: [[1, 2]] }, "arguments[0]"],
+    [
+      linx.run,
+      { files: [{ ...file, wholeArchive: 1 }] },
+      "files[0].wholeArchive",
+    ],
     [linx.link, { files, scripts: file }, "scripts"],
     [linx.check, { files, allow: "A14" }, "allow"],
     [linx.check, undefined, "files"],
-    [linx.assemble, { files }, "file"],
+    [linx.assemble, {}, "file"],
     [linx.disassemble, { file, show: "code" }, "show"],
   ])("row %#", (tool, options, culprit) => {
     expect(messages(tool(options))).toEqual([
-      expect.stringMatching(`^option: \`${culprit}\` must be `),
+      expect.stringContaining(`option: \`${culprit}\` must be `),
     ]);
   });
 
@@ -229,17 +244,36 @@ describe("an option of the wrong sort is a diagnostic", () => {
   });
 });
 
-it("heeds no option that is not documented for the function", () => {
-  const wrong = {
-    name: "wrong.s",
-    contents: "BSTART.STD RET\nBSTOP\nnonsense",
-  };
-  const illegal = { name: "ret.s", contents: "BSTART.STD RET\nBSTOP" };
-
-  expect(linx.assemble({ file: wrong, isDraft: true })).toEqual(
-    linx.assemble({ file: wrong }),
-  );
-  expect(linx.check({ files: [illegal], check: false }).diagnostics).toEqual([
-    expect.objectContaining({ code: "A17" }),
+// biome-ignore format: a table
+it.each([
+  [linx.run,         { files: [file], expected: {} },                          "expected",        "`expect`"],
+  [linx.run,         { files: [file], sanitise: true },                        "sanitise",        "`sanitize`"],
+  [linx.run,         { files: [file], expectations: {} },                      "expectations",    "`expect`"],
+  [linx.run,         { files: [file], save: { count: { dtype: "i32" } } },     "save.count.dtype", "`type`"],
+  [linx.run,         { files: [file], expect: { count: { values: [1], atol: 1 } } }, "expect.count.atol", "type, shape"],
+  [linx.link,        { files: [{ ...file, wholearchive: true }] },             "files[0].wholearchive", "`wholeArchive`"],
+  [linx.check,       { files: [file], check: false },                          "check",           "allow, strict"],
+  [linx.assemble,    { file, isDraft: true },                                  "isDraft",         "listing"],
+  [linx.disassemble, { file, shows: [] },                                      "shows",           "`show`"],
+])("refuses an unknown option, and names the nearest: row %#", (tool, options, name, help) => {
+  expect(tool(options).diagnostics).toMatchObject([
+    {
+      code: "option",
+      message: `this function has no option \`${name}\``,
+      help: expect.stringContaining(help),
+    },
   ]);
+});
+
+it("refuses what a run could only drop", () => {
+  const { executable: contents } = linx.link({ files: [file] });
+  const files = [{ name: "count", contents }];
+
+  expect(linx.run({ files, symbols: {}, arguments: ["a"] }).status).toBe(1);
+  expect(messages(linx.run({ files, symbols: { N: 1 } }))).toEqual([
+    expect.stringContaining("`N` cannot be defined"),
+  ]);
+  expect(
+    messages(linx.run({ files, bareMetal: true, arguments: ["a"] })),
+  ).toEqual([expect.stringContaining("has no arguments")]);
 });

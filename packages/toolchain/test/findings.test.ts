@@ -144,12 +144,15 @@ describe("the flow of a body, against the simulator", () => {
       const optionsFor = (INPUT) => ({
         files: [file],
         symbols: { INPUT },
-        runtime: false,
       });
       const isStopped = inputs.some(
         (input) =>
-          run({ ...optionsFor(input), check: false, sanitize: true })
-            .diagnostics.length > 0,
+          run({
+            ...optionsFor(input),
+            runtime: false,
+            check: false,
+            sanitize: true,
+          }).diagnostics.length > 0,
       );
 
       expect(check(optionsFor(0)).diagnostics.length > 0).toBe(isStopped);

@@ -36,7 +36,7 @@ const texts = {
   "other.s": `${"\n".repeat(299)}.globl other\nother: BSTART.STD DIRECT, other`,
 };
 const include = (name) => texts[name] && { name, contents: texts[name] };
-const options = { include, debugInfo: true, runtime: false };
+const options = { include, debugInfo: true };
 
 /** Worked out from the sizes of the instructions: a symbol, an offset from it, a file and a line. */
 const expected = [
@@ -135,9 +135,9 @@ describe("the line table of source", () => {
 
   it("is the same when the linker is given the source", () => {
     const files = ["main.s", "other.s"].map(include);
-    expect(open(built(link({ files, ...options }))).table.lines).toEqual(
-      table.lines,
-    );
+    expect(
+      open(built(link({ files, ...options, runtime: false }))).table.lines,
+    ).toEqual(table.lines);
   });
 
   it("leads from any byte to its line", () => {

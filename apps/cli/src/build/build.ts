@@ -1,5 +1,11 @@
 /** What `as`, `ld` and `check` do, once their flags are read. Each gives the exit status. */
 import { assemble, check, type Diagnostic, link } from "@linx/toolchain";
+import {
+  assembleSchema,
+  checkSchema,
+  linkSchema,
+  pickOptions,
+} from "@linx/toolchain/accepted-options";
 import { deliver } from "../host/delivery.ts";
 import type { OutputFile } from "../host/files.ts";
 import { documentReport, reporting } from "../host/reports.ts";
@@ -13,11 +19,14 @@ import { Sources } from "./sources.ts";
 export function assembleFile(path: string, flags: Flags): number {
   return withReport(flags, (report) => {
     const sources = new Sources(flags);
-    const { object, listing, diagnostics } = assemble({
+    const options = {
       ...optionsOf([], flags, sources),
       file: sources.read(path),
       listing: flags.listing !== undefined,
-    });
+    };
+    const { object, listing, diagnostics } = assemble(
+      pickOptions(options, assembleSchema),
+    );
     const status = report(diagnostics);
     if (!object) return status;
 
@@ -34,12 +43,15 @@ export function assembleFile(path: string, flags: Flags): number {
 export function linkFiles(paths: readonly string[], flags: Flags): number {
   return withReport(flags, (report) => {
     const sources = new Sources(flags);
-    const { executable, map, diagnostics } = link({
+    const options = {
       ...optionsOf(paths, flags, sources),
       strip: flags.stripAll,
       outputFormat: flags.oformat,
       map: flags.Map !== undefined,
-    });
+    };
+    const { executable, map, diagnostics } = link(
+      pickOptions(options, linkSchema),
+    );
     const status = report(diagnostics);
     if (!executable) return status;
 
@@ -56,7 +68,10 @@ export function linkFiles(paths: readonly string[], flags: Flags): number {
 export function checkFiles(paths: readonly string[], flags: Flags): number {
   return withReport(
     flags,
-    (report) => report(check(optionsOf(paths, flags)).diagnostics),
+    (report) => {
+      const options = pickOptions(optionsOf(paths, flags), checkSchema);
+      return report(check(options).diagnostics);
+    },
     { error: Infinity, warning: Infinity },
   );
 }

@@ -27,6 +27,7 @@ export interface Flags
   readonly oformat?: LinkOptions["outputFormat"];
 }
 
+/** It has the command's own flags too, so pass it through `pickOptions`. */
 export function optionsOf(
   paths: readonly string[],
   flags: Flags,
@@ -41,6 +42,7 @@ export function optionsOf(
     })),
     scripts: readScripts(flags),
     symbols: flags.defsym,
+    preprocessorNames: flags.define?.map((text) => text.replace(/[=(].*/s, "")),
     keep: flags.undefined,
     onUnused: flags.printGcSections ? printUnused : undefined,
     runtime: !flags.nostdlib,

@@ -44,6 +44,19 @@ export function size(text: string): number {
   return Number(count) * 1024 ** power;
 }
 
+/** For a flag that looks as if it could be repeated, and whose last value would hide the others. */
+export function once<Value>(
+  parse: (text: string) => Value,
+): (text: string, earlier?: Value) => Value {
+  return (text, earlier) => {
+    const value = parse(text);
+    if (earlier === undefined || earlier === value) return value;
+    throw new InvalidArgumentError(
+      `A run has one value for this flag, and \`${earlier}\` is already given.`,
+    );
+  };
+}
+
 /** `-I one -I other` */
 export function list(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, text];
@@ -81,6 +94,10 @@ function elementType(name: string): ElementType {
   return type;
 }
 
+function namedTwice(place: string): InvalidArgumentError {
+  return new InvalidArgumentError(`This flag already names \`${place}\`.`);
+}
+
 /** `--set PLACE:TYPE=VALUE` */
 export function assignment(
   text: string,
@@ -89,6 +106,7 @@ export function assignment(
   const [, place, name, value] = /^(.+):(\w+)=(.+)$/.exec(text) ?? [];
   if (!place || !name || !value)
     throw new InvalidArgumentError("Write it as PLACE:TYPE=VALUE.");
+  if (Object.hasOwn(earlier, place)) throw namedTwice(place);
 
   const type = elementType(name);
   const bytes = asUsage(() =>
@@ -109,8 +127,7 @@ export function binding(
       "Write it as PLACE=FILE, PLACE:TYPE=FILE or PLACE:TYPE:SHAPE=FILE, such as c:f32:64x32=c.npy.",
     );
   }
-  if (earlier.some((other) => other.place === place))
-    throw new InvalidArgumentError(`This flag already names \`${place}\`.`);
+  if (earlier.some((other) => other.place === place)) throw namedTwice(place);
 
   const layout = {
     type: type === undefined ? undefined : elementType(type),

@@ -1,6 +1,6 @@
 import { runFiles } from "../run/run.ts";
 import { example, type FlagRow, type Invocation } from "./definition.ts";
-import { binding, tolerance } from "./flag-values.ts";
+import { binding, once, tolerance } from "./flag-values.ts";
 import { withProgramFlags } from "./shared-flags.ts";
 
 const implies = { trace: true };
@@ -17,8 +17,8 @@ const runFlags: readonly FlagRow[] = [
   ["--sanitize-scalar-overlap",          "sanitize, and report A8.13 too: memory and scalar blocks with no SYS block between"],
   ["--save <place[:type[:shape]]=file>", "write a place as .npy at the end, such as c:f32:64x32=c.npy", { parse: binding }],
   ["--expect <place[:type]=file>",       "compare a place with a file at the end, and fail with status 125", { parse: binding }],
-  ["--rtol <number>",                    "relative tolerance of --expect", { parse: tolerance, default: 0 }],
-  ["--atol <number>",                    "absolute tolerance of --expect", { parse: tolerance, default: 0 }],
+  ["--rtol <number>",                    "relative tolerance of every --expect (default: 0)", { parse: once(tolerance) }],
+  ["--atol <number>",                    "absolute tolerance of every --expect (default: 0)", { parse: once(tolerance) }],
 ];
 
 export function defineRun({ linx, guestArguments, finish }: Invocation): void {

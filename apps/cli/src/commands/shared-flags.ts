@@ -10,6 +10,7 @@ import {
   definition,
   hexAddress,
   list,
+  once,
   ruleList,
   size,
 } from "./flag-values.ts";
@@ -66,7 +67,7 @@ export const linkFlags: readonly FlagRow[] = [
 // biome-ignore format: a table
 const programFlags: readonly FlagRow[] = [
   ...linkFlags,
-  ["--dir <directory>",          "let the program read and change the files here, and no others"],
+  ["--dir <directory>",          "let the program read and change the files here, and no others", { parse: once(String) }],
   ["--memory <size>",            "memory for the heap and the stack, from 16M to 2G (default: 256M)", { parse: size }],
   ["--engine <name>",            "how to simulate", { choices: ["fast", "reference"], default: "fast" }],
   ["--lanes <count>",            "lanes in a group: a power of two up to 64", { parse: count, default: 64 }],
@@ -74,7 +75,7 @@ const programFlags: readonly FlagRow[] = [
   ["--bare-metal",               "start in ACR0, as a program that defines __end_init_stack does"],
   ["--max-blocks <count>",       "stop after this many blocks, which ends a run with status 124", { parse: count }],
   ["--set <place:type=value>",   "write a value at a place first, such as n:i32=100", { parse: assignment }],
-  ["--call <function>",          "run only this function, with the arguments after --, such as 100, f32=0.5 or x+64"],
+  ["--call <function>",          "run only this function, with the arguments after --, such as 100, f32=0.5 or x+64", { parse: once(String) }],
   ["--load <place[:type]=file>", "fill a place from a .npy or raw file first: a symbol, x+64, an address, sp-N, or sp-N@4096 to round down", { parse: binding }],
 ];
 

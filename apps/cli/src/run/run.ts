@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { hex } from "@linx/diagnostics";
 import type { RunOptions, RunResult } from "@linx/toolchain";
+import { pickOptions, runSchema } from "@linx/toolchain/accepted-options";
 import { runTuned } from "@linx/toolchain/run";
 import { type Flags, optionsOf } from "../build/flags.ts";
 import { findOperands, inputPathsOf } from "../build/link-inputs.ts";
@@ -75,7 +76,9 @@ export function runFiles(
       onPrint: (text) => onOutput("stderr", `${text}\n`),
       onOutput,
     };
-    const result = runTuned(options, { fileSystem: grantDirectory(flags.dir) });
+    const result = runTuned(pickOptions(options, runSchema), {
+      fileSystem: grantDirectory(flags.dir),
+    });
     if (result.returned !== undefined)
       onOutput(
         "stderr",

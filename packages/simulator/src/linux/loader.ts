@@ -70,6 +70,12 @@ export function load(
     declaredStack(executable) ??
     (options.bareMetal ? BigInt(window.end) : undefined);
   const isLinux = boardStack === undefined;
+  const [, argument] = options.arguments ?? [];
+  if (!isLinux && !call && argument !== undefined)
+    throw new LoadError(
+      `a program on bare metal has no arguments, so it cannot be given \`${argument}\``,
+    );
+
   const machine = machineAtReset(image, memory, {
     entry: call?.address ?? executable.entry,
     ring: isLinux ? userRing : 0,

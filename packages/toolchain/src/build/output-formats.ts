@@ -29,13 +29,14 @@ export function checkFormat({
 /** Only ELF can record which code came from objects of format 1, whose semantics differ. */
 export function checkRetiredCode(
   { retiredCode }: Executable,
-  { outputFormat = "elf" }: LinkOptions,
+  { outputFormat = "elf", strict }: LinkOptions,
 ): Diagnostic[] {
   if (!retiredCode || outputFormat === "elf") return [];
 
   const message = `the program has code from objects of format 1, and a \`${outputFormat}\` file cannot say that its \`addtpc\` counts from the page`;
   const help = "assemble those objects again";
-  return [{ ...fileError("dialect", message), severity: "warning", help }];
+  const severity = strict ? "error" : "warning";
+  return [{ ...fileError("dialect", message), severity, help }];
 }
 
 export function writeProgram(

@@ -121,9 +121,22 @@ function build(options: RunOptions): Build {
       diagnostics: [fileError("input", refusal, executable.name, help)],
     };
   }
-  if (options.entry === undefined && !options.scripts?.length)
-    return checkExecutable(executable, options);
+  const dropped = linkingOption(options);
+  if (!dropped) return checkExecutable(executable, options);
 
-  const message = "an executable already has its entry point and its layout";
-  return { diagnostics: [fileError("option", message, executable.name)] };
+  const message = `an executable already has its ${dropped}`;
+  const help = "give its sources or objects instead";
+  return { diagnostics: [fileError("option", message, executable.name, help)] };
+}
+
+/** What the options would change in a program that was still to be built. */
+function linkingOption({
+  entry,
+  scripts = [],
+  symbols = {},
+}: RunOptions): string | undefined {
+  if (entry !== undefined || scripts.length > 0)
+    return "entry point and its layout";
+  const [name] = Object.keys(symbols);
+  return name && `symbols, so \`${name}\` cannot be defined`;
 }
