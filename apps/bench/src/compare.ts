@@ -6,7 +6,7 @@ import type { Contender, Trial } from "./contender.ts";
 import { measure, type Sample } from "./processes.ts";
 
 export interface Comparison {
-  /** For each side, the run that took the median time. */
+  /** For each side, the run that took the median time, less that of its baseline. */
   readonly medians: ReadonlyMap<Contender, Sample>;
   /** By the name of each side that has one, the checksum of its work. */
   readonly results: readonly { name: string; result: string }[];
@@ -35,14 +35,23 @@ export function compare(
 
   try {
     const timed = sides.map(enter);
-    for (let turn = 0; turn < runs; turn++) timed.forEach(run);
+    const baselines = sides.map(({ baseline }) => baseline && enter(baseline));
+    const all = [...timed, ...baselines].filter((each) => each !== undefined);
+    for (let turn = 0; turn < runs; turn++) all.forEach(run);
 
     const oracles = oracle ? [enter(oracle)] : [];
     oracles.forEach(run);
 
     return {
       medians: new Map(
-        timed.map(({ side, samples }) => [side, median(samples)]),
+        timed.map(({ side, samples }, at) => {
+          const baseline = baselines[at];
+          const whole = median(samples);
+          return [
+            side,
+            baseline ? minus(whole, median(baseline.samples)) : whole,
+          ];
+        }),
       ),
       results: [...timed, ...oracles].flatMap(resultsOf),
     };
@@ -64,4 +73,14 @@ function resultsOf({ side, samples, result }: Entrant): Comparison["results"] {
 function median(samples: readonly Sample[]): Sample {
   const sorted = samples.toSorted((a, b) => a.seconds - b.seconds);
   return sorted[sorted.length >> 1] as Sample;
+}
+
+/** The peak memory stays that of the whole run. */
+function minus({ output, seconds, usage }: Sample, part: Sample): Sample {
+  return {
+    output,
+    seconds: seconds - part.seconds,
+    usage: usage &&
+      part.usage && { ...usage, seconds: usage.seconds - part.usage.seconds },
+  };
 }

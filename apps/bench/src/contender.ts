@@ -6,6 +6,8 @@ export interface Contender {
   readonly name: string;
   /** The programs that must be installed. */
   readonly needs: readonly string[];
+  /** The same job with few rounds. Its time is subtracted, which leaves that of the steady state. */
+  readonly baseline?: Contender;
   /** Puts what the work needs into a folder of its own. That is not timed. */
   prepare(folder: string): Trial;
 }

@@ -4,11 +4,15 @@ import { type Comparison, compare } from "./compare.ts";
 import type { Contender } from "./contender.ts";
 import { isInstalled, type Sample } from "./processes.ts";
 
-/** Our side and its cost, the other side and its cost, and the ratio of their times. */
-export type Row = readonly string[];
+export interface Row {
+  readonly ours: string;
+  readonly peer: string;
+  /** Our cost and the peer's, or why they were not measured. */
+  readonly costs: readonly [ours: Sample, theirs: Sample] | string;
+}
 
 export function againstPeers(
-  { ours, peers, oracle, repeats = 1 }: Benchmark,
+  { ours, peers, oracle, tolerance, repeats = 1 }: Benchmark,
   runs: number,
 ): Row[] {
   const lacks = ({ needs }: Contender): string[] =>
@@ -16,23 +20,22 @@ export function againstPeers(
   const present = peers.filter((peer) => lacks(peer).length === 0);
   const skipped = peers
     .filter((peer) => !present.includes(peer))
-    .map((peer) => [
-      "",
-      "",
-      peer.name,
-      `skipped: no ${lacks(peer).join(", ")}`,
-    ]);
+    .map((peer) => ({
+      ours: "",
+      peer: peer.name,
+      costs: `skipped: no ${lacks(peer).join(", ")}`,
+    }));
   if (present.length === 0) return skipped;
 
   const comparison = compare([...ours, ...present], runs * repeats, oracle);
-  requireAgreement(comparison);
+  requireAgreement(comparison, tolerance);
   const measured = ours.flatMap((side) =>
     present.map((peer) => rowOf(comparison, side, peer)),
   );
   return [...measured, ...skipped];
 }
 
-/** Compares a job with a tenth of itself. A ratio of 10 means that time grows linearly. */
+/** Compares a job with a tenth of itself, as whole processes. A ratio of 10 means that time grows linearly. */
 export function againstTenth(
   whole: Benchmark,
   tenth: Benchmark,
@@ -54,20 +57,26 @@ function withoutResult({ needs, prepare }: Contender, name: string): Contender {
   };
 }
 
-function requireAgreement({ results }: Comparison): void {
-  if (new Set(results.map(({ result }) => result)).size <= 1) return;
+function requireAgreement({ results }: Comparison, tolerance?: number): void {
+  const [first = "", ...others] = new Set(results.map(({ result }) => result));
+  if (others.every((other) => tolerance && isClose(first, other, tolerance)))
+    return;
   throw new Error(`the results differ: ${JSON.stringify(results)}`);
 }
 
-function rowOf({ medians }: Comparison, side: Contender, peer: Contender): Row {
-  const ours = medians.get(side) as Sample;
-  const theirs = medians.get(peer) as Sample;
-  const ratio = (ours.seconds / theirs.seconds).toPrecision(3);
-  return [side.name, costOf(ours), peer.name, costOf(theirs), ratio];
+function isClose(left: string, right: string, tolerance: number): boolean {
+  const numbersOf = (text: string): number[] => text.split(" ").map(Number);
+  const [ours, theirs] = [numbersOf(left), numbersOf(right)];
+  const limit = tolerance * Math.max(...theirs.map(Math.abs));
+  return theirs.every(
+    (value, at) => Math.abs(value - (ours[at] ?? NaN)) <= limit,
+  );
 }
 
-function costOf({ seconds, usage }: Sample): string {
-  const time = `${seconds.toPrecision(3)} s`;
-  if (!usage) return time;
-  return `${time} (CPU ${usage.seconds.toFixed(2)}), ${usage.megabytes.toFixed(0)} MB`;
+function rowOf({ medians }: Comparison, side: Contender, peer: Contender): Row {
+  return {
+    ours: side.name,
+    peer: peer.name,
+    costs: [medians.get(side) as Sample, medians.get(peer) as Sample],
+  };
 }

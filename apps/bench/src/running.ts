@@ -6,7 +6,7 @@ import { type Command, execute } from "./processes.ts";
 export interface Workload {
   /** Each is the name of a `.s` and a `.c` file, without the ending. */
   readonly files: readonly string[];
-  readonly symbols: Readonly<Record<string, number>>;
+  readonly symbols: Readonly<Record<string, number | string>>;
 }
 
 const workloads = join(import.meta.dirname, "../workloads");
@@ -21,6 +21,11 @@ function inputsOf(
     ...Object.entries(symbols).map(([name, n]) => `${define}${name}=${n}`),
     ...files.map((name) => join(workloads, name + ending)),
   ];
+}
+
+/** The compiler must not fuse a product with a sum, which would change the checksum. */
+function cInputsOf(workload: Workload): string[] {
+  return ["-ffp-contract=off", ...inputsOf(workload, ".c", "-D"), "-lm"];
 }
 
 /** `build` and `run` are each given the program's path as their last word. */
@@ -50,12 +55,11 @@ export function simulated(workload: Workload, ...flags: string[]): Contender {
   );
 }
 
-/** It never fuses a product with a sum, which would change the checksum. */
 export function native(workload: Workload, ...options: string[]): Contender {
   return contender(
     ["gcc", ...options].join(" "),
     ["gcc"],
-    ["gcc", ...options, "-ffp-contract=off", ...inputsOf(workload, ".c", "-D")],
+    ["gcc", ...options, ...cInputsOf(workload)],
     [],
   );
 }
@@ -65,7 +69,7 @@ export function emulated(workload: Workload): Contender {
   return contender(
     "qemu-riscv64",
     [compiler, "qemu-riscv64"],
-    [compiler, "-O2", "-static", ...inputsOf(workload, ".c", "-D")],
+    [compiler, "-O2", "-static", ...cInputsOf(workload)],
     ["qemu-riscv64"],
   );
 }

@@ -10,7 +10,7 @@ void kernel(const fp32 *x, const fp32 *y, fp32 *out, const uint8_t *bytes) {
         const float *pixels = x + j * COLUMNS + i, *weights = y + 3 * j;
         total += pixels[0] * weights[0] + pixels[1] * weights[1] + pixels[2] * weights[2];
       }
-      out[i] = fmaxf(total, 0);
+      out[i] = greater(total, 0);
     }
   }
 }

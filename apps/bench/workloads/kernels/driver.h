@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "../formats.h"
+
 enum { ROWS = 64, COLUMNS = 1024, COUNT = ROWS * COLUMNS };
 enum { WINDOWS = 8, LENGTH = COUNT + WINDOWS * COLUMNS, PRIME = 251 };
 
@@ -11,28 +13,7 @@ enum { WINDOWS = 8, LENGTH = COUNT + WINDOWS * COLUMNS, PRIME = 251 };
 #define RESULTS COUNT
 #endif
 
-typedef float fp32;
-typedef _Float16 fp16;
-typedef uint16_t bf16;
-
-static inline uint32_t bits_of(float value) {
-  uint32_t bits;
-  memcpy(&bits, &value, sizeof bits);
-  return bits;
-}
-
-static inline float from_bf16(bf16 half) {
-  uint32_t bits = (uint32_t)half << 16;
-  float value;
-  memcpy(&value, &bits, sizeof value);
-  return value;
-}
-
-/* To nearest even. No kernel makes a NaN. */
-static inline bf16 to_bf16(float value) {
-  uint32_t bits = bits_of(value);
-  return (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
-}
+static inline float greater(float a, float b) { return a > b ? a : b; }
 
 /* The compiler may not look across this call, so it cannot merge rounds. */
 __attribute__((noipa)) void kernel(const INPUT *x, const INPUT *y, OUTPUT *out, const uint8_t *bytes);

@@ -3,8 +3,6 @@
 #define RESULTS (COUNT / 4)
 #include "driver.h"
 
-static float greater(float a, float b) { return a > b ? a : b; }
-
 void kernel(const fp32 *x, const fp32 *y, fp32 *out, const uint8_t *bytes) {
   for (int row = 0; row < ROWS / 2; row++, x += 2 * COLUMNS, out += COLUMNS / 2) {
     for (int i = 0; i < COLUMNS / 2; i++) {
