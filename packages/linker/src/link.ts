@@ -14,7 +14,11 @@ import {
   type Placement,
 } from "./input/input.ts";
 import { error } from "./input/report.ts";
-import { checkConstructors, reverseOldLists } from "./layout/constructors.ts";
+import {
+  checkConstructors,
+  checkLists,
+  reverseOldLists,
+} from "./layout/constructors.ts";
 import { buildImage } from "./layout/image.ts";
 import { layOutByDefault } from "./layout/layout.ts";
 import { enclosedChunks, provideSymbols } from "./layout/provided-symbols.ts";
@@ -115,6 +119,7 @@ export function link(
   const inputErrors = [
     ...checkDialects(leader, files),
     ...checkSections(sections),
+    ...checkLists(files),
     ...plan.diagnostics,
   ];
   if (inputErrors.length > 0) return refuse(inputErrors);

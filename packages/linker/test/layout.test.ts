@@ -163,7 +163,10 @@ const anySection = fc
     type: fc.constantFrom("progbits", "progbits", "nobits"),
     alignment: fc.constantFrom(1, 1, 2, 8, 64, 8192),
   })
-  .filter(({ name, flags }) => name !== ".init_array" || flags !== "ax")
+  .filter(
+    ({ name, flags, bytes }) =>
+      name !== ".init_array" || (flags !== "ax" && bytes.length % 8 === 0),
+  )
   .map(({ name, flags, bytes, ...fields }) =>
     section(
       name,

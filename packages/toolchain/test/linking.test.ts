@@ -319,3 +319,13 @@ describe("`.ctors` under a script", () => {
     });
   });
 });
+
+it.each([
+  [".init_array\n.word _start", ["section"]],
+  [".dtors\n.word _start", ["section"]],
+  ['.init_array, "w"\n.quad _start', ["section"]],
+  [".dtors\n.quad _start", []],
+])("a list of functions is loaded, and holds addresses: %j", (list, codes) => {
+  const files = sources(`${start}${exit}.section ${list}`);
+  expect(link({ files }).diagnostics.map(({ code }) => code)).toEqual(codes);
+});

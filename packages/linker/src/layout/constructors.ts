@@ -1,6 +1,12 @@
 /** The lists of constructors and destructors, which start-up code walks from one symbol to another. */
 import type { Diagnostic, Label } from "@linx/diagnostics";
-import { addressOf, type Chunk, type Globals } from "../input/input.ts";
+import {
+  addressOf,
+  type Chunk,
+  type Globals,
+  type InputFile,
+  newChunk,
+} from "../input/input.ts";
 import { error, placeOf, warning } from "../input/report.ts";
 import {
   arrayOf,
@@ -8,6 +14,7 @@ import {
   chunksOf,
   type FunctionArray,
   functionArrays,
+  listedIn,
   type OutputSection,
 } from "../sections/outputs.ts";
 
@@ -52,6 +59,25 @@ export function reverseOldLists(outputs: readonly OutputSection[]): void {
   }
 }
 
+/** Start-up code would skip a list that is not loaded, and misread one whose entries are not addresses. */
+export function checkLists(files: readonly InputFile[]): Diagnostic[] {
+  return files.flatMap((file) =>
+    file.input.object.sections.flatMap((section) => {
+      const { name, size, flags } = section;
+      if (size === 0 || (flags.alloc && size % 8 === 0)) return [];
+
+      const chunk = newChunk(section, file);
+      if (!listedIn(chunk)) return [];
+
+      const [complaint, help] = flags.alloc
+        ? [`has ${size} bytes, and an entry has 8`, "write each with `.quad`"]
+        : ["is not allocated, so nothing calls it", 'give it the flags "aw"'];
+      const message = `\`${name}\` ${complaint}`;
+      return { ...error("section", message, ...labelsOf(chunk)), help };
+    }),
+  );
+}
+
 /** A script may leave entries outside the bounds, or put other things between them. */
 export function checkConstructors(
   outputs: readonly OutputSection[],
@@ -71,14 +97,11 @@ export function checkConstructors(
       from <= address && address < to;
     const lost = chunks.find(
       (each) =>
-        (arrayOf(each.section) ?? arrayOfOldList(each)) === array &&
+        listedIn(each) === array &&
         !isWithin(each) &&
         !hasOwnWalker(each, outputs, globals),
     );
-    const stray = chunks.find(
-      (each) =>
-        isWithin(each) && !arrayOf(each.section) && !arrayOfOldList(each),
-    );
+    const stray = chunks.find((each) => isWithin(each) && !listedIn(each));
 
     const bounds = `\`${names[0]}\` and \`${names[1]}\``;
     const diagnostics: Diagnostic[] = [];

@@ -2,11 +2,10 @@
 import { ScriptError, type script } from "@linx/parser";
 import type { Chunk } from "../input/input.ts";
 import {
-  arrayOf,
-  arrayOfOldList,
   chunksOf,
   hasStem,
   kindOf,
+  listedIn,
   newOutput,
   type OutputSection,
   type SectionKind,
@@ -78,8 +77,7 @@ function isVariable(chunk: Chunk): boolean {
   const { section, file } = chunk;
   const isTable =
     file === undefined ||
-    arrayOf(section) ||
-    arrayOfOldList(chunk) ||
+    listedIn(chunk) ||
     hasStem(section.name, ".data.rel.ro");
   return section.flags.write && !isTable;
 }

@@ -71,7 +71,7 @@ export function gatherSections(chunks: readonly Chunk[]): OutputSection[] {
 
   for (const chunk of chunks) {
     const { section } = chunk;
-    const array = arrayOf(section) ?? arrayOfOldList(chunk);
+    const array = listedIn(chunk);
     const kind = array ? "data" : kindOf(section);
     const name = array ? `.${array}` : outputName(section, kind);
     const type = kind === "zeros" ? "nobits" : "progbits";
@@ -139,6 +139,11 @@ export function arrayOfOldList({
   if (!letter || /crt(?:begin|end).?\.o\)?$/.test(file?.input.name ?? ""))
     return undefined;
   return letter === "c" ? "init_array" : "fini_array";
+}
+
+/** The array of a list of either sort. */
+export function listedIn(chunk: Chunk): FunctionArray | undefined {
+  return arrayOf(chunk.section) ?? arrayOfOldList(chunk);
 }
 
 /** Equal numbers go by name, and sections with no number keep their order. */
