@@ -20,6 +20,7 @@ const layers = [
   "packages/disassembler",
   "packages/linker",
   "packages/simulator",
+  "packages/timing",
   "packages/debugger",
   "packages/runtime",
   "packages/toolchain",

@@ -14,3 +14,13 @@ export function symbolOffset(symbol: string, offset: number): string {
 export function sizeText(bytes: number): string {
   return bytes > 0 && bytes % 1024 === 0 ? `${bytes / 1024} KB` : `${bytes} B`;
 }
+
+/** `12,345`, rounded. */
+export function numberText(count: number): string {
+  return Math.round(count).toLocaleString("en-US");
+}
+
+/** `12.5%` for 0.125. */
+export function percentText(share: number): string {
+  return `${(100 * share).toFixed(1)}%`;
+}

@@ -28,6 +28,7 @@ import {
 } from "./observe/sanitizer/sanitizer.ts";
 import { Functions } from "./observe/stack/functions.ts";
 import { type CallStack, unwind } from "./observe/stack/unwind.ts";
+import { defaultLineBytes } from "./state/body-counts.ts";
 import type { Schedule } from "./state/grid.ts";
 import type { Machine } from "./state/machine.ts";
 import { type LoadedBlock, Program } from "./state/program.ts";
@@ -47,6 +48,8 @@ export interface SimulateOptions extends LoadOptions {
   readonly hotAfter?: number;
   /** How many decoded instructions are cached. */
   readonly capacity?: number;
+  /** The size of a line of memory, for counting requests. */
+  readonly lineBytes?: number;
   readonly sanitizer?: SanitizerOptions;
 }
 
@@ -59,6 +62,7 @@ export class Session {
   readonly program: Program;
   readonly functions: Functions;
   readonly schedule: Schedule;
+  readonly lineBytes: number;
   /** Once there is one, nothing more runs. */
   ending: Ending | undefined;
   /** What ended the last slice inside a block, if something did. */
@@ -78,6 +82,7 @@ export class Session {
     this.program = new Program(machine.image, policy, options.capacity);
     this.functions = new Functions(executable, machine.image);
     this.schedule = schedule;
+    this.lineBytes = options.lineBytes ?? defaultLineBytes;
     this.#options = options;
     this.#context = {
       machine,
@@ -87,6 +92,7 @@ export class Session {
       safepoints: new Safepoints(),
       schedule,
       groupLimit: Math.max(maxBlocks, minGroupLimit),
+      lineBytes: this.lineBytes,
     };
     if (options.sanitizer)
       this.watch(new Sanitizer(machine, options.sanitizer));

@@ -198,6 +198,9 @@ export const runSchema: Schema<RunOptions> = {
   traceLevel: text,
   stats: flag,
   profile: flag,
+  cycles: flag,
+  machine: recordOf(anything, "a number for each parameter"),
+  onTimeline: callback,
   onProgress: callback,
 };
 

@@ -15,6 +15,15 @@ export type {
   TraceWrite,
 } from "@linx/simulator";
 export type { Tensor } from "@linx/tensors";
+export type {
+  Advice,
+  CodePlace,
+  Cycles,
+  LineCycles,
+  Machine,
+  TimelineBar,
+  UnitCycles,
+} from "@linx/timing";
 export { type DisassembleResult, disassemble } from "./disassemble.ts";
 export type {
   AssembleOptions,

@@ -3,6 +3,7 @@ import type { Diagnostic } from "@linx/diagnostics";
 import type { Part } from "@linx/disassembler";
 import type { TraceLevel, TraceRecord } from "@linx/simulator";
 import type { Data, Layout } from "@linx/tensors";
+import type { Machine, TimelineBar } from "@linx/timing";
 
 /** Assembly source, an object, an archive or an executable: the contents tell which. */
 export interface InputFile {
@@ -123,6 +124,12 @@ export interface RunOptions
   readonly stats?: boolean;
   /** Whether to count by function and by line. */
   readonly profile?: boolean;
+  /** Whether to estimate the cycles. `machine` and `onTimeline` turn it on too. */
+  readonly cycles?: boolean;
+  /** The parameters in which the estimate's machine differs from the official cycle model's. */
+  readonly machine?: Partial<Machine>;
+  /** Takes each tile block and separated block, as it leaves its unit. */
+  readonly onTimeline?: (bar: TimelineBar) => void;
   /** Called very often while the program runs, inside a separated block too. Giving true stops the run. */
   readonly onProgress?: (progress: Progress) => unknown;
   /** Takes output as it comes, which the result then does not collect. */

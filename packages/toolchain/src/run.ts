@@ -1,6 +1,7 @@
 import type { Finding } from "@linx/blocks";
 import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
 import type { FileSystem, Profile, Stats } from "@linx/simulator";
+import type { Cycles } from "@linx/timing";
 import { toDiagnostic } from "@linx/validator";
 import { accept, runSchema } from "./accepted-options.ts";
 import type { RunOptions } from "./options.ts";
@@ -27,6 +28,7 @@ export interface RunResult {
   /** If they were asked for, and the program was started. */
   readonly stats?: Stats;
   readonly profile?: Profile;
+  readonly cycles?: Cycles;
 }
 
 /** Builds what is not built yet, checks it, and runs it to its end. */

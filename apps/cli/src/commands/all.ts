@@ -1,6 +1,7 @@
 /** Every command, in the order of `linx --help`. */
 import { defineAr } from "./ar.ts";
 import { defineAs, defineCheck, defineLd } from "./building.ts";
+import { defineCompare } from "./compare.ts";
 import { defineDebug } from "./debug.ts";
 import type { Definition } from "./definition.ts";
 import { defineExplain } from "./explain.ts";
@@ -15,6 +16,7 @@ export const allCommands: readonly Definition[] = [
   defineAr,
   defineCheck,
   defineRun,
+  defineCompare,
   defineDebug,
   defineObjdump,
   defineExplain,

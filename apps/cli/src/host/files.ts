@@ -68,6 +68,16 @@ export function readBytes(path: string): Uint8Array {
   return bytes;
 }
 
+export function readJson(path: string, help: string): unknown {
+  const text = new TextDecoder().decode(readBytes(path));
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const reason = (error as Error).message.replace(/\s+/g, " ");
+    throw new FileError(`${path} is not JSON: ${reason}`, { help });
+  }
+}
+
 /** Other files, such as devices and pipes, may never end. */
 export function isRegularFile(path: string): boolean {
   return existsSync(path) && statSync(path).isFile();

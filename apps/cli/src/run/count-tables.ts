@@ -1,6 +1,6 @@
 /** The tables of `--stats` and `--profile`. Their layout may change. */
 
-import { shortenNames } from "@linx/diagnostics";
+import { numberText, percentText, shortenNames } from "@linx/diagnostics";
 import type { Counts, Profile, Stats } from "@linx/toolchain";
 import { aligned } from "../host/columns.ts";
 
@@ -9,19 +9,20 @@ const maxRows = 20;
 
 type Row = readonly [name: string, counts: Counts];
 
-const numberText = (count: number): string => count.toLocaleString("en-US");
-
 function percent(part: number, whole: number): string {
-  return whole === 0 ? "-" : `${((100 * part) / whole).toFixed(1)}%`;
+  return whole === 0 ? "-" : percentText(part / whole);
 }
 
 export function statsText(stats: Stats): string {
   const rows = stats.kinds.map((row): Row => [row.kind, row]);
-  const [groups, loaded, stored, peak] = [
+  const [groups, loaded, stored, peak, requests, useful, padded] = [
     stats.groups,
     stats.localBytesLoaded,
     stats.localBytesStored,
     stats.peakTileBytes,
+    stats.memoryRequests,
+    stats.multiplyAdds,
+    stats.paddedMultiplyAdds,
   ].map(numberText);
 
   return [
@@ -29,7 +30,9 @@ export function statsText(stats: Stats): string {
     `groups: ${groups}`,
     `bytes that bodies moved in tiles: ${loaded} loaded, ${stored} stored`,
     `peak live tile bytes: ${peak}`,
-    "These are counts, not cycles.\n",
+    `memory requests of tile blocks and bodies: ${requests}`,
+    `multiply-adds of products: ${useful} useful, ${padded} with padding`,
+    "These are counts, not cycles: --cycles estimates those.\n",
   ].join("\n");
 }
 

@@ -1,21 +1,23 @@
-/** What `linx run` shows while a program runs: a trace, progress, and where Ctrl-C found it. */
+/** What `linx run` shows while a program runs: a trace, a timeline, progress, and where Ctrl-C found it. */
 import type { RunOptions, TraceRecord } from "@linx/toolchain";
 import { Interrupts } from "../host/interrupts.ts";
 import { StreamedFile } from "../host/streamed-file.ts";
 import { type Stream, write } from "../host/terminal.ts";
 import { ProgressLine } from "./progress.ts";
+import { TraceEvents } from "./trace-events.ts";
 import { traceText } from "./trace-text.ts";
 
 export interface TraceFlags {
   readonly trace?: boolean;
   readonly traceFile?: string;
   readonly traceFormat?: "text" | "jsonl";
+  readonly timeline?: string;
 }
 
 /** In milliseconds. A shorter run is not worth the thread that detects Ctrl-C. */
 const listenAfter = 100;
 /** In characters. */
-const traceBuffer = 1 << 16;
+const bufferSize = 1 << 16;
 
 export class RunMonitor {
   readonly #flags: TraceFlags;
@@ -25,19 +27,25 @@ export class RunMonitor {
   readonly #stream: Stream;
   readonly #interrupts = new Interrupts();
   readonly #progress = new ProgressLine();
+  readonly #events = new TraceEvents();
   #started: number | undefined;
-  #file: StreamedFile | undefined;
-  #unwritten = "";
+  #trace: BufferedOutput | undefined;
+  #timeline: BufferedOutput | undefined;
 
   constructor(flags: TraceFlags, checkOutputs: () => void, stream: Stream) {
     this.#flags = flags;
     this.#checkOutputs = checkOutputs;
-    this.#stream = flags.traceFile === "-" ? "stdout" : stream;
+    this.#stream = stream;
   }
 
-  get options(): Pick<RunOptions, "onTrace" | "onProgress"> {
+  get options(): Pick<RunOptions, "onTrace" | "onTimeline" | "onProgress"> {
+    const { trace, timeline } = this.#flags;
     return {
-      onTrace: this.#flags.trace ? (record) => this.#trace(record) : undefined,
+      onTrace: trace ? (record) => this.#addToTrace(record) : undefined,
+      onTimeline:
+        timeline === undefined
+          ? undefined
+          : (bar) => this.#addToTimeline(this.#events.textOf(bar)),
       onProgress: (progress) => {
         const now = Date.now();
         this.#started ??= now;
@@ -51,39 +59,80 @@ export class RunMonitor {
 
   /** Flushes the trace and erases the progress line, so that output stays in order. */
   beforeOutput(stream: Stream, data: string | Uint8Array): void {
-    if (this.#unwritten && !this.#file) this.#flush();
+    if ((this.#flags.traceFile ?? "-") === "-") this.#trace?.flush();
     this.#progress.beforeOutput(stream, data);
   }
 
-  #trace(record: TraceRecord): void {
-    if (record.record === "header") this.#open();
-    this.#unwritten +=
-      this.#flags.traceFormat === "jsonl"
+  /** Once a run has ended, however it did. */
+  closeTimeline(): void {
+    if (this.#flags.timeline === undefined) return;
+    this.#addToTimeline(TraceEvents.closing);
+    this.#timeline?.close();
+  }
+
+  #addToTrace(record: TraceRecord): void {
+    const { traceFile, traceFormat } = this.#flags;
+    this.#trace ??= this.#open(traceFile);
+    this.#trace.add(
+      traceFormat === "jsonl"
         ? `${JSON.stringify(record)}\n`
-        : traceText(record);
-
-    const isLast = record.record === "end";
-    if (isLast || this.#unwritten.length >= traceBuffer) this.#flush();
-    if (isLast) this.#file?.close();
+        : traceText(record),
+    );
+    if (record.record === "end") this.#trace.close();
   }
 
-  #open(): void {
-    const { traceFile: path = "-" } = this.#flags;
-    if (path === "-") return;
-
-    this.#checkOutputs();
-    this.#interrupts.waitUntilListening();
-    this.#file = new StreamedFile(path);
+  #addToTimeline(text: string): void {
+    if (!this.#timeline) {
+      this.#timeline = this.#open(this.#flags.timeline);
+      this.#timeline.add(TraceEvents.opening);
+    }
+    this.#timeline.add(text);
   }
 
-  #flush(): void {
+  /** `-` is standard output. */
+  #open(path: string | undefined): BufferedOutput {
+    if (path !== undefined && path !== "-") {
+      this.#checkOutputs();
+      this.#interrupts.waitUntilListening();
+      return new BufferedOutput(new StreamedFile(path));
+    }
+
+    const stream = path === "-" ? "stdout" : this.#stream;
+    return new BufferedOutput({
+      write: (text) => {
+        this.#progress.beforeOutput(stream, text);
+        write(stream, text);
+      },
+    });
+  }
+}
+
+interface Sink {
+  write(text: string): void;
+  close?(): void;
+}
+
+class BufferedOutput {
+  readonly #sink: Sink;
+  #unwritten = "";
+
+  constructor(sink: Sink) {
+    this.#sink = sink;
+  }
+
+  add(text: string): void {
+    this.#unwritten += text;
+    if (this.#unwritten.length >= bufferSize) this.flush();
+  }
+
+  flush(): void {
     const text = this.#unwritten;
     this.#unwritten = "";
-    if (this.#file) {
-      this.#file.write(text);
-    } else {
-      this.#progress.beforeOutput(this.#stream, text);
-      write(this.#stream, text);
-    }
+    if (text) this.#sink.write(text);
+  }
+
+  close(): void {
+    this.flush();
+    this.#sink.close?.();
   }
 }

@@ -1,4 +1,5 @@
 /** One line on a terminal that says how far a long run has come. */
+import { numberText } from "@linx/diagnostics";
 import type { Progress } from "@linx/toolchain";
 import { type Stream, write } from "../host/terminal.ts";
 
@@ -20,7 +21,7 @@ export class ProgressLine {
     if (!isatty(2) || stderr || (stdout && isatty(1))) return;
 
     const seconds = Math.floor(elapsed / 1000);
-    const count = blocks.toLocaleString("en-US");
+    const count = numberText(blocks);
     const text = `running for ${seconds} s: ${count} blocks, at ${where()}`
       .replace(/[^ -~]/g, "?")
       .slice(0, (process.stderr.columns || 80) - 1);

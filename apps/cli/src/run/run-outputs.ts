@@ -6,7 +6,13 @@ import type { TraceFlags } from "./monitor.ts";
 
 /** Before the run, which may be long, and before any of the files is written. */
 export function checkRunOutputs(
-  { load = [], expect = [], save = [], traceFile }: DataFlags & TraceFlags,
+  {
+    load = [],
+    expect = [],
+    save = [],
+    traceFile,
+    timeline,
+  }: DataFlags & TraceFlags,
   programPaths: readonly string[],
 ): void {
   const dataPaths = [...load, ...expect].map(({ path }) => path);
@@ -23,13 +29,20 @@ export function checkRunOutputs(
   };
 
   for (const { path } of save) reserve(path, "two symbols are saved to it");
-  if (traceFile === undefined) return;
 
-  reserve(traceFile, "both a symbol and the trace go to it");
-  if (/\.s$/i.test(traceFile)) {
-    throw new FileError(
-      `cannot write ${traceFile}: it has the name of a source file`,
-      { help: "`--trace-file` takes the word after it as the trace's name" },
-    );
+  // biome-ignore format: a table
+  const streamed = [
+    [traceFile, "--trace-file", "trace",    "both a symbol and the trace go to it"],
+    [timeline,  "--timeline",   "timeline", "both the timeline and another output go to it"],
+  ] as const;
+  for (const [path, flag, what, clash] of streamed) {
+    if (path === undefined) continue;
+    reserve(path, clash);
+    if (/\.s$/i.test(path)) {
+      throw new FileError(
+        `cannot write ${path}: it has the name of a source file`,
+        { help: `\`${flag}\` takes the word after it as the ${what}'s name` },
+      );
+    }
   }
 }

@@ -9,11 +9,12 @@ import { type Flags, optionsOf } from "../build/flags.ts";
 import { findOperands, inputPathsOf } from "../build/link-inputs.ts";
 import { Sources } from "../build/sources.ts";
 import { deliver } from "../host/delivery.ts";
-import { FileError } from "../host/files.ts";
+import { FileError, readJson } from "../host/files.ts";
 import { documentReport, reporting } from "../host/reports.ts";
 import { statuses, statusOfRun } from "../host/statuses.ts";
 import { Reporter, type Stream, write } from "../host/terminal.ts";
 import { profileText, statsText } from "./count-tables.ts";
+import { cyclesText } from "./cycle-tables.ts";
 import { type DataFlags, dataOptionsOf, savedFiles } from "./data-files.ts";
 import { grantDirectory } from "./granted-directory.ts";
 import { RunMonitor, type TraceFlags } from "./monitor.ts";
@@ -22,10 +23,11 @@ import { readStandardInput } from "./standard-input.ts";
 
 export interface RunFlags
   extends Flags,
-    Omit<RunOptions, keyof Flags | keyof DataFlags | "files">,
+    Omit<RunOptions, keyof Flags | keyof DataFlags | "files" | "machine">,
     DataFlags,
     TraceFlags {
   readonly dir?: string;
+  readonly machine?: string;
 }
 
 export function runFiles(
@@ -36,7 +38,7 @@ export function runFiles(
   const { format } = flags;
   // No other command could list the sanitizer's reports, so they have no limit.
   const isSanitized = flags.sanitize || flags.sanitizeScalarOverlap;
-  const counts: Pick<RunResult, "stats" | "profile"> = {};
+  const counts: Pick<RunResult, "stats" | "profile" | "cycles"> = {};
   const report =
     format === "text"
       ? new Reporter(isSanitized ? { error: Infinity } : {})
@@ -48,6 +50,7 @@ export function runFiles(
   const inputs = (): string[] => [
     ...inputPathsOf(paths, flags),
     ...sources.included,
+    ...(flags.machine === undefined ? [] : [flags.machine]),
   ];
   const checkOutputs = (): void => checkRunOutputs(flags, inputs());
   const monitor = new RunMonitor(flags, checkOutputs, stderr);
@@ -67,6 +70,7 @@ export function runFiles(
       ...optionsOf(paths, flags, sources),
       ...dataOptionsOf(flags),
       ...monitor.options,
+      machine: readMachine(flags.machine),
       arguments: guestArguments,
       stdin: readStandardInput,
       onDiagnostic(diagnostic) {
@@ -79,6 +83,7 @@ export function runFiles(
     const result = runTuned(pickOptions(options, runSchema), {
       fileSystem: grantDirectory(flags.dir),
     });
+    if (result.cycles) monitor.closeTimeline();
     if (result.returned !== undefined)
       onOutput(
         "stderr",
@@ -87,14 +92,27 @@ export function runFiles(
     deliver(savedFiles(flags, result), inputs());
 
     monitor.beforeOutput("stderr", "");
-    const { stats, profile } = result;
-    Object.assign(counts, { stats, profile });
+    const { stats, profile, cycles } = result;
+    Object.assign(counts, { stats, profile, cycles });
 
-    const tables = [stats && statsText(stats), profile && profileText(profile)];
-    if (format !== "json" && (stats || profile))
-      onOutput("stderr", tables.filter(Boolean).join("\n"));
+    const tables = [
+      stats && statsText(stats),
+      profile && profileText(profile),
+      cycles && cyclesText(cycles),
+    ].filter(Boolean);
+    if (format !== "json" && tables.length > 0)
+      onOutput("stderr", tables.join("\n"));
     return statusOfRun(result);
   });
+}
+
+function readMachine(path: string | undefined): RunOptions["machine"] {
+  if (path === undefined) return undefined;
+  const help =
+    'a machine file is an object, such as { "cubeStepsPerCycle": 2 }';
+  const machine = readJson(path, help);
+  if (machine?.constructor === Object) return machine;
+  throw new FileError(`${path} has no parameters`, { help });
 }
 
 export function resultText(a0: bigint): string {

@@ -18,6 +18,8 @@ export interface RunContext {
   readonly schedule: Schedule;
   /** How many instructions one group may run, so that a limit on blocks stops its loops too. */
   readonly groupLimit: number;
+  /** A power of two, for counting requests to memory. */
+  readonly lineBytes: number;
 }
 
 /** An engine does the work of a block, for each of the three sorts. It throws a `Trap` for a fault. */

@@ -18,6 +18,7 @@ import type {
 import type { LoadedBlock } from "../state/program.ts";
 import type { Tile } from "../state/tile-file.ts";
 import { bothGuards, type LaunchGuard } from "./launch-guard.ts";
+import type { Task } from "./tiles/task.ts";
 
 export interface Events extends MemoryEvents {
   enterBlock(block: LoadedBlock): void;
@@ -52,7 +53,12 @@ export interface Events extends MemoryEvents {
   /** The running instruction has written this register. */
   systemWrite(register: SystemRegister): void;
   /** The block's work is done, and its inputs are not yet released. The outputs are by formal. */
-  commitTiles(outputs: readonly (Tile | undefined)[]): void;
+  commitTiles(
+    outputs: readonly (Tile | undefined)[],
+    inputs: readonly (Tile | undefined)[],
+  ): void;
+  /** A tile block has done its work. `commitTiles` follows. */
+  performTiles(task: Task): void;
 
   /** A tile block is about to read padding that nothing has specified. */
   unwrittenElements(finding: Finding): void;
@@ -64,7 +70,7 @@ export interface Events extends MemoryEvents {
   /** At the end of a slice: translated code has committed a scalar block so often, with no other event. */
   countBlock(block: LoadedBlock, commits: number): void;
   /** A launch is over, in either engine, though it may have trapped or been stopped. */
-  countBody(block: LoadedBlock, counts: BodyCounts): void;
+  countBody(launch: Launch, counts: BodyCounts): void;
 }
 
 /**
@@ -178,7 +184,7 @@ const ignoreAll: Events = {
   enterGroup: ignore, resumeGroup: ignore, leaveGroup: ignore,
   enterStep: ignore, leaveStep: ignore,
   laneAccess: ignore, memoryAccess: ignore, deviceStore: ignore,
-  systemWrite: ignore, commitTiles: ignore,
+  systemWrite: ignore, commitTiles: ignore, performTiles: ignore,
   unwrittenElements: ignore, copy: ignore, makeQueue: ignore,
   countBlock: ignore, countBody: ignore,
 };

@@ -85,5 +85,5 @@ export function executeLaunch(
 }
 
 function reportCounts({ observers }: RunContext, launch: Launch): void {
-  if (launch.counts) observers.notify?.countBody(launch.block, launch.counts);
+  if (launch.counts) observers.notify?.countBody(launch, launch.counts);
 }

@@ -94,6 +94,8 @@ export class GroupInterpreter {
   #count(step: BodyStep, activeLanes: bigint): void {
     const { counts } = this.group.launch;
     counts?.add(alone(step), 1, Number(applyUnary("popcount", activeLanes)));
+    const requests = this.#scope.takeRequests();
+    if (requests > 0) counts?.addRequests(step, requests);
   }
 
   #stepAt(address: number): BodyStep {

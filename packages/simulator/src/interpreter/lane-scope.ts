@@ -18,6 +18,9 @@ import { callIntrinsic } from "./intrinsics.ts";
 
 export class LaneScope implements Scope {
   readonly float: FloatState;
+  /** The running instruction's requests to memory, and the line of the last. */
+  #requests = 0;
+  #line = -1;
   readonly #context: RunContext;
   readonly #group: Group;
 
@@ -111,7 +114,21 @@ export class LaneScope implements Scope {
     return callIntrinsic(this.#context, name, operands);
   }
 
+  /** The requests to memory since the last call. */
+  takeRequests(): number {
+    const requests = this.#requests;
+    this.#requests = 0;
+    this.#line = -1;
+    return requests;
+  }
+
   #announce(access: Load | Store, address: bigint, stored: bigint): void {
+    if (access.space === "global") {
+      const line = Math.floor(Number(address) / this.#context.lineBytes);
+      if (line !== this.#line) this.#requests += 1;
+      this.#line = line;
+    }
+
     const { isPerLane, lane } = this.#group;
     const { notify } = this.#context.observers;
     notify?.laneAccess(access, address, isPerLane ? lane : undefined, stored);

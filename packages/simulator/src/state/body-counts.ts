@@ -2,6 +2,9 @@
 import type { BodyStep } from "@linx/blocks";
 import { getOrInsert } from "@linx/diagnostics";
 
+/** Memory serves a request with one line. This is its size in the official cycle model. */
+export const defaultLineBytes = 256;
+
 /** Of instructions that always run together and under one mask, such as a basic block up to a write of P. */
 export interface StepCounts {
   /** How often a group has run them all. An instruction that traps has not run. */
@@ -15,6 +18,11 @@ export class BodyCounts {
   groups = 0;
   /** A step may be in several keys. */
   readonly bySteps = new Map<readonly BodyStep[], StepCounts>();
+  /**
+   * Of each instruction that accesses memory. A lane makes a request unless its access starts in the
+   * same line as that of the active lane before it in its group.
+   */
+  readonly requests = new Map<BodyStep, number>();
 
   /**
    * Pass the same array for the same steps in every launch. They include a BSTOP, but not a header
@@ -26,10 +34,15 @@ export class BodyCounts {
     counts.activeLanes += activeLanes;
   }
 
-  addAll({ groups, bySteps }: BodyCounts): void {
+  addRequests(step: BodyStep, count: number): void {
+    this.requests.set(step, (this.requests.get(step) ?? 0) + count);
+  }
+
+  addAll({ groups, bySteps, requests }: BodyCounts): void {
     this.groups += groups;
     for (const [steps, { runs, activeLanes }] of bySteps)
       this.add(steps, runs, activeLanes);
+    for (const [step, count] of requests) this.addRequests(step, count);
   }
 }
 

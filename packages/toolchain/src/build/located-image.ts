@@ -3,6 +3,7 @@ import { Image } from "@linx/blocks";
 import {
   type Diagnostic,
   hex,
+  isInSource,
   type Location,
   lastAtOrBefore,
 } from "@linx/diagnostics";
@@ -10,6 +11,7 @@ import { LineTable } from "@linx/disassembler";
 import type { ElfFile } from "@linx/elf";
 import { print } from "@linx/encoder";
 import type { LinkInput, LinkResult, Placement } from "@linx/linker";
+import type { SourceOf } from "@linx/simulator";
 import {
   foldRepeats,
   misplacedAllowances,
@@ -77,6 +79,13 @@ export class LocatedImage {
         instruction && print(instruction, (target) => image.nameOf(target)),
       ...(source && { source: { file: source.file, line: source.line } }),
     };
+  };
+
+  readonly sourceOf: SourceOf = (address) => {
+    const location = this.locate(address);
+    return isInSource(location)
+      ? { file: location.file, line: location.line }
+      : location.source;
   };
 
   check(options: BuildOptions): Diagnostic[] {

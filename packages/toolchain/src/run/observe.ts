@@ -1,11 +1,6 @@
-/** Runs a session to its end, with the tracer, the counter and the progress callback that the options ask for. */
+/** Runs a session to its end, with the tracer, the counter, the timing model and the progress callback that the options ask for. */
 
-import {
-  type Diagnostic,
-  hex,
-  isInSource,
-  shortenNames,
-} from "@linx/diagnostics";
+import { type Diagnostic, hex, shortenNames } from "@linx/diagnostics";
 import { print } from "@linx/encoder";
 import {
   Counter,
@@ -13,21 +8,26 @@ import {
   type Profile,
   profileOf,
   type Session,
-  type SourceOf,
   type Stats,
   stateOf,
   statsOf,
   Tracer,
 } from "@linx/simulator";
+import type { Cycles } from "@linx/timing";
 import { toDiagnostic } from "@linx/validator";
 import type { LocatedImage } from "../build/located-image.ts";
 import type { RunOptions } from "../options.ts";
+import { watchTiming } from "./timing.ts";
 
 export interface Outcome {
   readonly ending: Ending;
   /** Of any ending but an exit. */
   readonly diagnostic?: Diagnostic;
-  readonly counts: { readonly stats?: Stats; readonly profile?: Profile };
+  readonly counts: {
+    readonly stats?: Stats;
+    readonly profile?: Profile;
+    readonly cycles?: Cycles;
+  };
 }
 
 export function runToEnd(
@@ -46,7 +46,8 @@ export function runToEnd(
       textOf: (instruction) =>
         print(instruction, (at) => code.image.nameOf(at)),
     });
-  const counter = stats || profile ? new Counter(session) : undefined;
+  const timing = watchTiming(session, code, options);
+  const counter = stats || profile || timing ? new Counter(session) : undefined;
   if (tracer) session.watch(tracer);
   if (counter) session.watch(counter);
   if (onProgress) reportProgress(session, onProgress);
@@ -54,12 +55,7 @@ export function runToEnd(
   const ending = session.finish();
   tracer?.finish(ending);
 
-  const sourceOf: SourceOf = (address) => {
-    const location = code.locate(address);
-    return isInSource(location)
-      ? { file: location.file, line: location.line }
-      : location.source;
-  };
+  const { sourceOf } = code;
   return {
     ending,
     diagnostic:
@@ -73,6 +69,7 @@ export function runToEnd(
       ...(counter && stats && { stats: statsOf(counter) }),
       ...(counter &&
         profile && { profile: profileOf(counter, code.image, sourceOf) }),
+      ...(counter && timing && { cycles: timing.report(counter.sites()) }),
     },
   };
 }

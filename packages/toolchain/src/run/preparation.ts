@@ -16,6 +16,7 @@ import {
   startSession,
 } from "@linx/simulator";
 import { DataError } from "@linx/tensors";
+import { machineErrors } from "@linx/timing";
 import { toDiagnostic } from "@linx/validator";
 import { type Build, checkExecutable, linkProgram } from "../build/build.ts";
 import { readInputs } from "../build/inputs.ts";
@@ -64,6 +65,7 @@ export function prepare(
       lanes: options.lanes,
       schedule: options.schedule,
       maxBlocks: options.maxBlocks,
+      lineBytes: options.machine?.lineBytes,
       policy: options,
       ...more,
     });
@@ -99,9 +101,14 @@ export function prepare(
 }
 
 function build(options: RunOptions): Build {
-  const diagnostics = Array.from(rangeErrors(options), (message) =>
-    fileError("option", message),
-  );
+  const diagnostics = [
+    ...Array.from(rangeErrors(options), (message) =>
+      fileError("option", message),
+    ),
+    ...machineErrors(options.machine ?? {}).map(({ message, help }) =>
+      fileError("option", message, undefined, help),
+    ),
+  ];
   if (diagnostics.length > 0) return { diagnostics };
 
   const inputs = readInputs(options.files, options);

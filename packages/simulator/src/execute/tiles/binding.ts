@@ -63,7 +63,7 @@ export function commitTiles(
   inputs: readonly (Tile | undefined)[],
   outputs: readonly (Tile | undefined)[],
 ): void {
-  observers.notify?.commitTiles(outputs);
+  observers.notify?.commitTiles(outputs, inputs);
   bindings.inputTiles.forEach(({ reuse }, at) => {
     const tile = inputs[at];
     if (tile && !reuse) tiles.release(tile, address);

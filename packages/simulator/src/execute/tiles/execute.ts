@@ -60,7 +60,9 @@ export function executeTileBlock(
           : tiles.allocate(contents, block),
       );
     }
-    perform(new Task(machine, kernels, plan, sources, outputs), block);
+    const task = new Task(machine, kernels, plan, sources, outputs);
+    perform(task, block);
+    observers.notify?.performTiles(task);
   } catch (trap) {
     discardTiles(machine, block, outputs);
     throw trap instanceof Trap ? trap.noting(plan.note) : trap;

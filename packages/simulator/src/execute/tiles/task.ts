@@ -43,7 +43,7 @@ export class Task {
   readonly machine: Machine;
   readonly plan: TilePlan;
   readonly kernels: TileKernels;
-  readonly #sources: readonly Tile[];
+  readonly sourceTiles: readonly Tile[];
   readonly #outputs: readonly Tile[];
   #workspaceTop: number;
 
@@ -57,7 +57,7 @@ export class Task {
     this.machine = machine;
     this.plan = plan;
     this.kernels = kernels;
-    this.#sources = sources;
+    this.sourceTiles = sources;
     this.#outputs = outputs;
     this.#workspaceTop = machine.tiles.workspace;
   }
@@ -65,7 +65,7 @@ export class Task {
   source(index = 0): Operand {
     return operandOf(
       this.plan.sources[index] as Matrix,
-      this.#sources[index] as Tile,
+      this.sourceTiles[index] as Tile,
     );
   }
 
@@ -77,7 +77,7 @@ export class Task {
   }
 
   get sources(): Operand[] {
-    return this.#sources.map((_, index) => this.source(index));
+    return this.sourceTiles.map((_, index) => this.source(index));
   }
 
   get outputs(): Operand[] {

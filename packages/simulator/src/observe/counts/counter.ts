@@ -13,8 +13,9 @@ import {
   type Store,
 } from "@linx/isa";
 import { noBlocks, type Observer } from "../../execute/observer.ts";
+import type { Task } from "../../execute/tiles/task.ts";
 import { BodyCounts } from "../../state/body-counts.ts";
-import type { Group } from "../../state/launch.ts";
+import type { Group, Launch } from "../../state/launch.ts";
 import type { AccessKind } from "../../state/memory.ts";
 import {
   closingOf,
@@ -31,6 +32,8 @@ import {
   type Tally,
   trafficNames,
 } from "./tally.ts";
+import { multiplyAddsOf, tileWorkOf } from "./tile-work.ts";
+import { Traffic } from "./traffic.ts";
 
 export interface CountedSite {
   readonly address: number;
@@ -41,6 +44,8 @@ export interface CountedSite {
   readonly owner: number;
   readonly counts: Counts;
 }
+
+type CountedProgram = ObservedProgram & { readonly lineBytes: number };
 
 /** By the address of the instruction. */
 type Tallies = Map<number, Tally>;
@@ -59,18 +64,20 @@ export class Counter implements Observer {
   readonly focus = noBlocks;
   peakTileBytes = 0;
 
-  readonly #observed: ObservedProgram;
+  readonly #observed: CountedProgram;
   readonly #blocks = new Map<number | string, CountedBlock>();
 
   #running: CountedBlock | undefined;
   #group: Group | undefined;
+  /** Of the running block, if it is a tile block. */
+  #traffic: Traffic | undefined;
   #instruction = 0;
   /** Where accesses are counted, if they are being measured. */
   #measured: Tally | undefined;
   /** The lanes and addresses that the running instruction has loaded, if it may evaluate a load twice. */
   #loaded: Set<string> | undefined;
 
-  constructor(observed: ObservedProgram) {
+  constructor(observed: CountedProgram) {
     this.#observed = observed;
   }
 
@@ -81,6 +88,7 @@ export class Counter implements Observer {
       : tallyAt(this.#running.own, block.address);
     this.#group = undefined;
     this.#loaded = undefined;
+    this.#traffic = block.tileFunction && new Traffic(this.#observed.lineBytes);
   }
 
   takeOver(block: LoadedBlock, step: number): void {
@@ -97,7 +105,7 @@ export class Counter implements Observer {
     this.#addSteps(block, block.steps.length, commits);
   }
 
-  countBody(block: LoadedBlock, counts: BodyCounts): void {
+  countBody({ block }: Launch, counts: BodyCounts): void {
     this.#countedOf(block).bodyCounts.addAll(counts);
   }
 
@@ -118,6 +126,7 @@ export class Counter implements Observer {
   }
 
   memoryAccess(kind: AccessKind, address: number, size: number): void {
+    this.#traffic?.add(address, size);
     if (this.#measured && (kind === "store" || this.#isFirstLoad(address)))
       this.#measured[trafficNames.global[kind]] += size;
   }
@@ -130,6 +139,15 @@ export class Counter implements Observer {
 
     const { body } = this.#running as CountedBlock;
     tallyAt(body, this.#instruction)[trafficNames.global[op]] -= size;
+  }
+
+  performTiles(task: Task): void {
+    const work = tileWorkOf(task, this.#traffic as Traffic);
+    const tally = this.#measured as Tally;
+    if ("requests" in work) tally.memoryRequests += work.requests;
+    if (work.kind !== "product") return;
+    tally.multiplyAdds += multiplyAddsOf(work.useful);
+    tally.paddedMultiplyAdds += multiplyAddsOf(work.shape);
   }
 
   commitTiles(): void {
@@ -167,6 +185,9 @@ export class Counter implements Observer {
     const tallies = structuredClone(body);
     if (block.body)
       tallyAt(tallies, block.body.address).groups += bodyCounts.groups;
+
+    for (const [{ instruction }, requests] of bodyCounts.requests)
+      tallyAt(tallies, instruction.address).memoryRequests += requests;
 
     for (const [steps, { runs, activeLanes }] of bodyCounts.bySteps) {
       for (const { instruction, effects, isPerLane } of steps) {

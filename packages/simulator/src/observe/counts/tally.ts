@@ -20,6 +20,11 @@ export interface Tally {
   /** By bodies, from and to their tiles. */
   localBytesLoaded: number;
   localBytesStored: number;
+  /** By tile blocks and bodies. Each is for one line. */
+  memoryRequests: number;
+  /** Of matrix products: on data, and in all, with the padding. */
+  multiplyAdds: number;
+  paddedMultiplyAdds: number;
 }
 
 export type Counts = Readonly<Tally>;
@@ -30,6 +35,7 @@ export function noCounts(): Tally {
     blocks: 0, instructions: 0, groups: 0,
     offeredLanes: 0, activeLanes: 0,
     bytesLoaded: 0, bytesStored: 0, localBytesLoaded: 0, localBytesStored: 0,
+    memoryRequests: 0, multiplyAdds: 0, paddedMultiplyAdds: 0,
   };
 }
 
