@@ -17,7 +17,7 @@ import {
   type Bits,
   classOf,
   type Form,
-  scalarNameOf,
+  runsOnce,
   sideBytes,
   storeBits,
 } from "@linx/isa";
@@ -37,7 +37,8 @@ interface Matched {
   readonly matched: Match;
   /** One for each fixup, if there are any. */
   readonly terms: readonly Term[] | undefined;
-  readonly isWarnedOf: boolean;
+  /** Whether it is written `v.*`, and does not work in every lane. */
+  readonly isMisnamed: boolean;
 }
 
 export function readInstruction(
@@ -60,8 +61,8 @@ export function readInstruction(
   const found = matchOne(statement, assembly);
   const template = emit(found, assembly);
 
-  const { matched, terms, isWarnedOf } = found;
-  if (isWarnedOf || assembly.symbolUses !== symbolUses) return;
+  const { matched, terms, isMisnamed } = found;
+  if (isMisnamed || assembly.symbolUses !== symbolUses) return;
 
   const { cachedLines, frame } = assembly;
   if (template && terms)
@@ -108,24 +109,14 @@ function matchOne(written: ExpandedInstruction, assembly: Assembly): Matched {
   const statement = shortened ? shortened.statement : written;
   const matched = shortened ? shortened.matched : found;
 
-  const scalarName =
-    classOf(matched.form) === "lane" && scalarNameOf(instructionOf(matched));
-  if (scalarName) {
-    assembly.problems.warn({
-      code: "runs-once",
-      message:
-        "this store names nothing of a lane, so it runs once for the group, whatever the mask",
-      span: statement,
-      help: `take its value from a vector register, or write \`${scalarName}\` if that is meant`,
-    });
-  }
-
+  const isMisnamed =
+    classOf(matched.form) === "lane" && runsOnce(instructionOf(matched));
   const { fixups } = matched;
   const terms =
     fixups.length > 0
       ? fixups.map(({ expression }) => assembly.bind(expression))
       : undefined;
-  return { statement, matched, terms, isWarnedOf: Boolean(scalarName) };
+  return { statement, matched, terms, isMisnamed };
 }
 
 /** An unknown instruction may be a misspelt macro. */
@@ -139,11 +130,12 @@ function withMacroNames(mismatch: Mismatch, { macros }: Assembly): Mismatch {
 
 /** Gives the template of an instruction that has fixups. */
 function emit(
-  { statement, matched, terms }: Matched,
+  { statement, matched, terms, isMisnamed }: Matched,
   assembly: Assembly,
 ): EncodingTemplate | undefined {
   const { isa, section, templates } = assembly;
   begin(matched.form, statement, assembly);
+  if (isMisnamed) assembly.misnamed.push(section.here());
   const { sides, check, isOfPseudo } = statement;
   if (sides) {
     section.noteSource(sides.inputs, sideBytes.inputs);

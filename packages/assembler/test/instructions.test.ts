@@ -4,7 +4,6 @@ import {
   hexOf,
   objectOf,
   relocationsOf,
-  run,
   sourceFinder,
   symbolsOf,
 } from "./assembled.ts";
@@ -92,18 +91,15 @@ test.each([
 ])("%s", expectError);
 
 test.each([
-  ["v.swi ri1.uw, [ri0.ud, 0]", "l.swi"],
-  ["v.sw.add [ri0.ud], ri1.sw", "l.sw.add"],
-])("`%s` is warned of, and has the bits of `%s`", (line, scalar) => {
-  const { object, diagnostics } = run(line);
+  "v.swi ri1.uw, [ri0.ud, 0]",
+  "v.sw.add [ri0.ud], ri1.sw",
+  "v.addi lc0.uh, 1, ->t.w",
+])("`%s` is marked, and has the bits of `l.*`", (line) => {
+  const object = objectOf(line);
 
-  expect(diagnostics).toMatchObject([
-    {
-      severity: "warning",
-      code: "runs-once",
-      help: expect.stringContaining(scalar),
-    },
-  ]);
+  expect(object.symbols).toContainEqual(
+    expect.objectContaining({ name: ".L$runs-once" }),
+  );
   expect(object.sections[0].bytes).toEqual(
     objectOf(`l${line.slice(1)}`).sections[0].bytes,
   );

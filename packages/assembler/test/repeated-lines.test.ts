@@ -76,13 +76,12 @@ test("a line that comes again is blamed where it stands", () => {
   expectError(text, "section", "cannot hold instructions");
 });
 
-test("a warning is given for each of its lines", () => {
+test("a `v.*` that runs once is marked on each of its lines", () => {
   const line = "v.swi ri0.ud, [ri1.ud, 0]";
-  const { diagnostics } = run(lines(line, gap, line));
-  expect(diagnostics.map(({ code }) => code)).toEqual([
-    "runs-once",
-    "runs-once",
-  ]);
+  const { object } = run(lines(line, gap, line));
+  expect(
+    object.symbols.filter(({ name }) => name === ".L$runs-once"),
+  ).toHaveLength(2);
 });
 
 test("a line takes its own number, in any spelling", () => {

@@ -6,6 +6,7 @@
 import { getOrInsert } from "@linx/diagnostics";
 import {
   type Effect,
+  type Expression,
   effectsOf,
   type Instruction,
   isPerLane,
@@ -22,6 +23,8 @@ import type { Image } from "./image.ts";
 export interface BodyStep {
   readonly instruction: Instruction;
   readonly effects: readonly Effect[];
+  /** Its effects and all their expressions. */
+  readonly nodes: readonly (Effect | Expression)[];
   readonly sources: readonly Source[];
   readonly accesses: readonly (Load | Store)[];
   /** Whether it runs for each lane, or once for the group. */
@@ -106,6 +109,7 @@ function stepOf(
   return {
     instruction,
     effects,
+    nodes,
     sources: nodes
       .filter((node) => node.op === "read")
       .map(({ source }) => source),

@@ -45,6 +45,8 @@ export class Image {
   readonly globals: readonly number[];
   /** By rule, the addresses at which `.allow` names it. */
   readonly allowances: ReadonlyMap<string, ReadonlySet<number>>;
+  /** The addresses of the instructions that were written `v.*`, and do not work in every lane. */
+  readonly misnamed: ReadonlySet<number>;
   /** Where the program begins, before it has made any tile. */
   readonly starts: readonly number[];
   /** All that is loaded, data too, with its address. */
@@ -78,7 +80,8 @@ export class Image {
       code?.markUnresolved(code.offsetOf(address));
     }
 
-    const { globals, mappings, allowances } = marksOf(file, place);
+    const { globals, mappings, allowances, misnamed } = marksOf(file, place);
+    this.misnamed = misnamed;
     this.globals = globals;
     this.#addresses = addresses;
     this.#mappings = mappings;

@@ -3,7 +3,9 @@ import {
   allowancePrefix,
   type ElfFile,
   type ElfSymbol,
+  isRuleMark,
   mappingSymbols,
+  runsOnceMark,
 } from "@linx/elf";
 
 export interface CodeSymbol {
@@ -21,12 +23,13 @@ export interface Mapping {
 /** The address of a symbol, if it has one in the image. */
 export type SymbolResolver = (symbol: ElfSymbol) => number | undefined;
 
-/** The symbols that every check needs: globals, data marks and `.allow` marks. */
+/** The symbols that every check needs: globals, data marks and the marks of rules. */
 export interface Marks {
   readonly globals: number[];
   /** In order of address. */
   readonly mappings: Mapping[];
   readonly allowances: Map<string, Set<number>>;
+  readonly misnamed: Set<number>;
 }
 
 export const byAddress = (
@@ -62,17 +65,19 @@ export function marksOf(file: ElfFile, place: SymbolResolver): Marks {
   const globals: number[] = [];
   const mappings: Mapping[] = [];
   const allowances = new Map<string, Set<number>>();
+  const misnamed = new Set<number>();
 
   for (const symbol of file.symbols) {
     const { name, binding } = symbol;
-    const isAllowance = name.startsWith(allowancePrefix);
     const isMark =
-      isAllowance ||
+      isRuleMark(name) ||
       (isNamed(symbol) && (binding !== "local" || isMapping(symbol)));
     const address = isMark ? place(symbol) : undefined;
     if (address === undefined) continue;
 
-    if (isAllowance) {
+    if (name === runsOnceMark) {
+      misnamed.add(address);
+    } else if (isRuleMark(name)) {
       const rule = name.slice(allowancePrefix.length);
       allowances.set(rule, (allowances.get(rule) ?? new Set()).add(address));
     } else if (isMapping(symbol)) {
@@ -84,7 +89,7 @@ export function marksOf(file: ElfFile, place: SymbolResolver): Marks {
 
   const marked =
     mappings.length > 0 ? mappings : mappingsOfObjects(file, place);
-  return { globals, mappings: marked.sort(byAddress), allowances };
+  return { globals, mappings: marked.sort(byAddress), allowances, misnamed };
 }
 
 /** Other tools do not mark data, but may give its symbol a type and a size. */

@@ -67,7 +67,7 @@ function respell(
   if (!instruction) return item;
 
   const { form } = instruction;
-  const mnemonic = scalarNameOf(instruction);
+  const mnemonic = scalarNameOf(isa, instruction);
   if (mnemonic)
     return {
       ...item,

@@ -130,3 +130,11 @@ export const mappingSymbols = { data: "$d", code: "$x" } as const;
  * block or body at its address. The `.L` keeps tools from showing it as a label.
  */
 export const allowancePrefix = ".L$allow.";
+
+/** A local symbol at an instruction that runs once and was written `v.*`, which its bits do not show. */
+export const runsOnceMark = ".L$runs-once";
+
+/** Whether a symbol of this name is there for the validator. */
+export function isRuleMark(name: string): boolean {
+  return name === runsOnceMark || name.startsWith(allowancePrefix);
+}

@@ -4,6 +4,7 @@ import {
   type InstructionSet,
   immediatesOf,
   type RelocationTypes,
+  runsOnce,
 } from "@linx/isa";
 import { type Expression, parse } from "@linx/parser";
 import { print, printWith } from "./decoding/print.ts";
@@ -27,6 +28,8 @@ export function assemblesBack(
     const [expanded, ...more] = expansion.ok ? expansion.instructions : [];
     const matched = expanded && match(isa, expanded, numberOf);
     if (!matched?.ok || more.length > 0) return;
+    // One with no `l.*` name would be marked as a mistake.
+    if (runsOnce(instructionOf(matched))) return;
 
     // Only labels are left as fixups, and a distance has just one encoding, so copy it.
     const fields = { ...instructionOf(matched).fields };

@@ -32,8 +32,6 @@ const table: Readonly<Record<ToolCode, readonly [summary: string, help: string]>
     "`linx explain MNEMONIC` lists the forms and what each operand may be."],
   range:              ["A number does not fit its field, or is no multiple of the field's unit.",
     "Use a longer form, such as the one that starts with `hl.`, or put the number in a register."],
-  "runs-once":        ["A `v.*` store names nothing of a lane, so it runs once for the group, whatever the mask.",
-    "Take its value from a vector register, or write the `l.*` store if that is meant."],
   "undefined-symbol": ["A symbol or the entry point has no definition.",
     "Add the file that defines it, and make it global there with `.globl`."],
   "duplicate-symbol": ["A global symbol has two strong definitions.",

@@ -81,6 +81,8 @@ export interface Dialect {
   readonly encoding: EncodingTraits;
   /** By SrcRType code. */
   readonly rightModifiers: readonly RightModifier[];
+  /** Whether the code that the manual reserves in the index of a load or store is `.neg`. */
+  readonly negatesIndexes: boolean;
   /** The source that `csel` takes when its condition is not zero. */
   readonly cselWhenTrue: "left" | "right";
   /** What `addtpc` adds to: its own address, or the start of its 4 KiB page. */
@@ -114,6 +116,7 @@ const manual: Dialect = {
   machine: 261,
   encoding: manualEncoding,
   rightModifiers: ["none", "sw", "uw", "invert"],
+  negatesIndexes: false,
   cselWhenTrue: "left",
   addtpcBase: "instruction",
   relocations: linxV5Relocations,
@@ -144,6 +147,7 @@ export const dialects: Readonly<Record<DialectName, Dialect>> = {
     machine: 233,
     encoding: catalogEncoding,
     rightModifiers: ["sw", "uw", "invert", "none"],
+    negatesIndexes: true,
     cselWhenTrue: "right",
     addtpcBase: "page",
     relocations: llvmRelocations,
@@ -163,6 +167,7 @@ export const dialects: Readonly<Record<DialectName, Dialect>> = {
     ...manual,
     name: retiredDialect,
     successor: manual.name,
+    negatesIndexes: true,
     machine: 233,
     addtpcBase: "page",
     relocations: llvmRelocations,

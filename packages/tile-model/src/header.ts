@@ -25,16 +25,14 @@ import {
   type TileCall,
   tileMark,
 } from "./call.ts";
-import {
-  checkAccumulator,
-  checkBounds,
-  checkLast,
-  repeatedInput,
-} from "./descriptors.ts";
+import { checkAccumulator, checkLast, repeatedInput } from "./descriptors.ts";
 
-/** The first error, if there is one, and the warnings. */
-export function checkTileHeader(block: Block, call: TileCall): Finding[] {
-  const error =
+/** The first error that leaves the block no meaning. */
+export function checkTileHeader(
+  block: Block,
+  call: TileCall,
+): Finding | undefined {
+  return (
     checkLast(block) ??
     checkAttributes(block, call) ??
     checkTypes(block, call) ??
@@ -42,10 +40,8 @@ export function checkTileHeader(block: Block, call: TileCall): Finding[] {
     checkOutputs(block, call) ??
     tooManyForCube(block, "inputs", call.bindings.inputTiles.length) ??
     checkSources(block, call) ??
-    checkRegisters(block, call);
-  return error
-    ? [error]
-    : [...checkBounds(block), ...ignoredParts(block, call)];
+    checkRegisters(block, call)
+  );
 }
 
 function misuse(message: string, mark: Mark, help?: string): Finding {
@@ -238,12 +234,23 @@ function checkRegisters(
   );
 }
 
-function ignoredParts(block: Block, call: TileCall): Finding[] {
+/** A part that would have changed the result is an error, and any other is advice. */
+export function ignoredParts(block: Block, call: TileCall): Finding[] {
   const { bindings, operation } = call;
-  const ignores = (what: string, mark: Mark): Finding => ({
-    ...misuse(`${operation.name} ignores ${what}`, mark),
-    isAdvice: true,
+  const ignores = (what: string, mark: Mark, isAdvice: boolean): Finding => ({
+    ...misuse(
+      `${operation.name} ignores ${what}`,
+      mark,
+      isAdvice
+        ? undefined
+        : "remove it. `--allow tile-operation` or `.allow tile-operation` runs the block without it",
+    ),
+    isAdvice,
   });
+  const isIdle = (name: Attribute): boolean =>
+    bindings.attributes[name] === "nearestEven" ||
+    name === "comparison" ||
+    (name === "padding" && operation.outputs.most === 0);
 
   // A second type that repeats the first says nothing.
   const attributes = allAttributes.filter(
@@ -260,13 +267,23 @@ function ignoredParts(block: Block, call: TileCall): Finding[] {
 
   return [
     ...attributes.map((name) =>
-      ignores(`its ${attributeNames[name]}`, attributeMark(block, name)),
+      ignores(
+        `its ${attributeNames[name]}`,
+        attributeMark(block, name),
+        isIdle(name),
+      ),
     ),
     ...bounds.map(({ dimension, instruction }) =>
-      ignores(`lb${dimension}`, [instruction.address]),
+      ignores(`lb${dimension}`, [instruction.address], true),
     ),
     ...(hasOutput
-      ? [ignores("its output, and makes no tile", tileMark(block, "output", 0))]
+      ? [
+          ignores(
+            "its output, and makes no tile",
+            tileMark(block, "output", 0),
+            false,
+          ),
+        ]
       : []),
   ];
 }

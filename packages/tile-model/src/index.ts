@@ -3,3 +3,4 @@ export * from "./descriptors.ts";
 export * from "./facts.ts";
 export type { PlanResult, TilePlan } from "./plan.ts";
 export { holdAlike, PlanCache } from "./plan-cache.ts";
+export { checkScalar } from "./scalars.ts";

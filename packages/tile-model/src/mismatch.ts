@@ -36,6 +36,8 @@ export const illegalMismatches: readonly Mismatch[] = [
   "type",
   "layout",
   "shape",
+  "fractals",
+  "mask",
 ];
 
 export function mismatchOf(

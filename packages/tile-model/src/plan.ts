@@ -9,10 +9,10 @@ import { type Block, bindingsOf, type Finding } from "@linx/blocks";
 import { sizeText } from "@linx/diagnostics";
 import { boundLimits, ggpr, unpacked } from "@linx/isa";
 import { secondTypeOf, type TileCall } from "./call.ts";
-import { checkSizes } from "./descriptors.ts";
+import { checkBounds, checkSizes } from "./descriptors.ts";
 import { planHistogram, planIndexed, planReshape } from "./elements.ts";
 import type { StoredMatrix, TileContents, TileContext } from "./facts.ts";
-import { checkTileHeader } from "./header.ts";
+import { checkTileHeader, ignoredParts } from "./header.ts";
 import { planCopy, planLoad, planMove, planStore } from "./movements.ts";
 import { Fatal, type Matrices, Planner } from "./planner.ts";
 import { planDrain, planProduct } from "./products.ts";
@@ -42,9 +42,12 @@ function readHeader(
     return { findings: [], fatal: reserved(block) };
 
   const call = { bindings: bindingsOf(block), operation, type, unit };
-  const findings = checkTileHeader(block, call);
-  const fatal = findings.find(({ isAdvice }) => !isAdvice);
-  return fatal ? { findings, fatal } : { findings, call };
+  const fatal = checkTileHeader(block, call);
+  if (fatal) return { findings: [], fatal };
+  return {
+    findings: [...checkBounds(block), ...ignoredParts(block, call)],
+    call,
+  };
 }
 
 /** `intern` may exchange each result for an equal one. */
@@ -155,8 +158,9 @@ function emptiness({ block, call, bounds }: Planner): Finding[] {
       code: "empty-tile",
       message: `lb${zero.dimension} is 0, so this ${operation.name} has no element to work on`,
       marks: [[block.address]],
-      help: `0 does not stand for the whole tile: give the number of ${operation.bounds[zero.dimension]}`,
-      isAdvice: true,
+      help: `0 does not stand for the whole tile: give the number of ${operation.bounds[zero.dimension]}. \`--allow empty-tile\` or \`.allow empty-tile\` lets the block do nothing`,
+      // A computed dimension may well be 0, as at the edge of a matrix.
+      isAdvice: zero.register !== ggpr.zero || zero.offset !== 0,
     },
   ];
 }

@@ -32,7 +32,7 @@ it.each([
   ],
   [
     `${main} BSTART.MPAR; B.IOT last, ->t<256B>; B.TEXT 1f; ret; 1: v.sbi lc0.ub, [to, lc0, 0]; BSTOP`,
-    "is reached with `.local`",
+    "add `.local`",
   ],
   [
     `${main} BSTART.MPAR; B.TEXT absent; ret; .weak absent`,

@@ -15,7 +15,7 @@ import { checkFallsThrough } from "./blocks/fall-through.ts";
 import { checkInstructions } from "./blocks/instructions.ts";
 import { rowsToCheck } from "./blocks/prefilter.ts";
 import { checkBodyTarget, checkTargets } from "./blocks/targets.ts";
-import { checkBinding } from "./bodies/binding.ts";
+import { checkBarriers, checkBinding } from "./bodies/binding.ts";
 import { checkBody, checkBodyAndPaths } from "./bodies/check-body.ts";
 import { possibleSecondWrites } from "./bodies/outputs.ts";
 import { checkFlow } from "./dataflow/check-flow.ts";
@@ -50,15 +50,16 @@ export function validate(
   const isError = (finding: Finding): boolean =>
     severityOf(finding, image, { allow: policy.allow }) === "error";
 
-  const { findings, illegal, notBodies, misplacedBodies } = checkBlocks(
+  const { findings, illegal, notBodies, misplacedBodies, bound } = checkBlocks(
     recovery,
     isError,
   );
   const inBodies = bodies
     .filter(({ address }) => !notBodies.has(address))
-    .flatMap((body) =>
-      checkBodyAndPaths(image, body, bodyEntries.has(body.address)),
-    );
+    .flatMap((body) => [
+      ...checkBodyAndPaths(image, body, bodyEntries.has(body.address)),
+      ...(bound.has(body.address) ? [] : checkBarriers(body)),
+    ]);
 
   let all = [
     ...firstOfEachTarget(image, findings),
@@ -89,6 +90,8 @@ function checkBlocks(
   // Targets of B.TEXT that are no bodies, and those of them in a block or outside the code.
   const notBodies = new Set<number>();
   const misplacedBodies: number[] = [];
+  // The bodies that have been checked against a header.
+  const bound = new Set<number>();
 
   // A rule that a plain scalar block or a template can break needs a trait in the prefilter.
   for (const row of rowsToCheck(recovery)) {
@@ -114,11 +117,12 @@ function checkBlocks(
       misplacedBodies.push(address);
       notBodies.add(address);
     } else {
+      bound.add(address);
       const body = readBody(image, address);
       findings.push(...checkBinding(block, block.kind, body));
     }
   }
-  return { findings, illegal, notBodies, misplacedBodies };
+  return { findings, illegal, notBodies, misplacedBodies, bound };
 }
 
 /** Such a block has no defined effect, even if the rule that it breaks is allowed. */

@@ -5,6 +5,7 @@ import {
   type ElfSymbol,
   type ObjectFile,
   type Relocation,
+  runsOnceMark,
   type Section,
 } from "@linx/elf";
 import type { Evaluator } from "../expressions/evaluator.ts";
@@ -90,6 +91,7 @@ export function buildObject(
       ...assembly.allowances.placed.map(({ rule, place }) =>
         labelAt(place, allowancePrefix + rule),
       ),
+      ...assembly.misnamed.map((place) => labelAt(place, runsOnceMark)),
     ],
   };
 }

@@ -22,7 +22,7 @@ import { SharedOpcodeCheck } from "../fixups/shared-opcodes.ts";
 import { Frame, InputStack } from "../macros/input-stack.ts";
 import { MacroTable } from "../macros/macro-table.ts";
 import { ProblemList, Refusal } from "../problems.ts";
-import type { Run, SectionBuilder } from "../sections/builder.ts";
+import type { Run, SectionBuilder, SectionPlace } from "../sections/builder.ts";
 import { SectionTable } from "../sections/table.ts";
 import { IncludeCache } from "../sources/include-cache.ts";
 import { SourceTable } from "../sources/source-table.ts";
@@ -37,6 +37,8 @@ import type { AssembleOptions } from "./options.ts";
 export class Assembly {
   readonly problems = new ProblemList();
   readonly allowances = new AllowanceList(this.problems);
+  /** The `v.*` instructions that break `runs-once`. */
+  readonly misnamed: SectionPlace[] = [];
   readonly sections = new SectionTable();
   readonly symbols: SymbolTable;
   readonly options: AssembleOptions;

@@ -56,6 +56,8 @@ export interface LaneRules {
   readonly races?: Readonly<Partial<Record<Space, RuleCode>>>;
   /** Absent where the block cannot reach memory. */
   readonly scalarOverlap?: RuleCode;
+  /** Absent where a barrier is refused only as a system instruction. */
+  readonly noBarrier?: RuleCode;
 }
 
 /** A header with descriptors and no instructions: the hardware knows the work. */
@@ -74,7 +76,10 @@ export interface TemplateKind {
 export type BlockKind = ScalarKind | LaneKind | BodilessKind | TemplateKind;
 
 /** What no separated body admits, whatever its header. */
-export const bodyExcludes: Exclusions = { system: "A4", float: "A5" };
+export const bodyExcludes: Exclusions & { readonly system: RuleCode } = {
+  system: "A4",
+  float: "A5",
+};
 
 /** How many formals of each sort a separated block has. */
 export const formalCounts = {
@@ -110,6 +115,7 @@ const memoryRules: LaneRules = {
   localLoad: "A8.8",
   localStore: "A8.9",
   scalarOverlap: "A8.13",
+  noBarrier: "A8.14",
 };
 
 export const blockKinds = {

@@ -90,7 +90,12 @@ export type Descriptor =
       readonly acquires: boolean;
       readonly releases: boolean;
     }
-  | { readonly kind: "data"; readonly attributes: DataAttributes }
+  | {
+      readonly kind: "data";
+      readonly attributes: DataAttributes;
+      /** Set where the code of the layout is reserved. */
+      readonly reservedLayout?: number;
+    }
   | { readonly kind: "dependency" | "hint" };
 
 export interface TileInput {

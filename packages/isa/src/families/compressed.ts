@@ -58,9 +58,11 @@ export function compressedForms(): Form[] {
       ["c.slli", { funct: 0b00010 }, "Shift left",            (t, n, to) => to(op.shl(t, n))],
       ["c.srli", { funct: 0b00011 }, "Shift right logically", (t, n, to) => to(op.shrU(t, n))],
     ]),
-    ...family({ bits: onNewestT, operands: [shortRegister, pushT] }, [
-      ["c.ssrget", { funct: 0b10000 }, "Read a system register", (id, to) => 
-        to(op.intrinsic("readSystemRegister", id === shortNumbers.EBSTATEP ? op.intrinsic("ownSystemRegister", ebstatep) : id))],
+    ...family({ bits: onNewestT, mayRefuse: true, operands: [shortRegister, pushT] }, [
+      ["c.ssrget", { funct: 0b10000 }, "Read a system register", (id, to) => [
+        ...op.reservedAbove(shortNumbers.EBSTATEP, id, "register"),
+        to(op.intrinsic("readSystemRegister", id === shortNumbers.EBSTATEP ? op.intrinsic("ownSystemRegister", ebstatep) : id)),
+      ]],
     ]),
     ...alsoSpelled({ "c.ebreak": "c.break" }, family({ bits: onNewestT, operands: [unsigned] }, [
       ["c.ebreak", { funct: 0b11000 }, "Breakpoint", (n) => op.perform("breakpoint", n)],

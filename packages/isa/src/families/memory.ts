@@ -10,7 +10,7 @@ import { names } from "../encoding/spelling.ts";
 import type { ExpressionLike } from "../meaning/expressions.ts";
 import * as op from "../meaning/expressions.ts";
 import type { Expression } from "../meaning/meaning.ts";
-import { immediate, label } from "../operands/numbers.ts";
+import { immediate, label, type NumberOperand } from "../operands/numbers.ts";
 import {
   both,
   destination,
@@ -57,7 +57,13 @@ interface Addressing extends Access {
   readonly isImmediate: boolean;
 }
 
-const offsetModifiers = ["sw", "uw", "neg"] as const;
+function scaledIndex(
+  dialect: Dialect,
+  shift: NumberOperand,
+): Written<Expression> {
+  const inverse = dialect.negatesIndexes ? (["neg"] as const) : [];
+  return modifiedRight(dialect, ["sw", "uw", ...inverse], shift);
+}
 
 /** Which address is accessed by the forms that also give back base + offset. */
 // biome-ignore format: a table
@@ -76,7 +82,7 @@ export function memoryForms(dialect: Dialect): Form[] {
 }
 
 function shiftedIndex(dialect: Dialect): Written<BaseAndOffset> {
-  return inBrackets(both(left, modifiedRight(dialect, offsetModifiers, shamt)));
+  return inBrackets(both(left, scaledIndex(dialect, shamt)));
 }
 
 function immediateOffset(
@@ -119,7 +125,7 @@ function storeAddressings(dialect: Dialect): Addressing[] {
   return scalings(stores).flatMap((access): Addressing[] => {
     const funct = access.storeFunct;
     const shift = fixedShift(Math.log2(access.unit));
-    const index = modifiedRight(dialect, offsetModifiers, shift);
+    const index = scaledIndex(dialect, shift);
     return [
       {
         ...access,

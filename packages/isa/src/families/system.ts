@@ -119,8 +119,9 @@ function registerForms(): Form[] {
           op.perform("writeSystemRegister", op.intrinsic("ownSystemRegister", n), l),
         ]],
     ]),
-    ...family({ ...short, operands: [immediate("imm"), result] }, [
-      ["lsrget", { funct: 0b011, SrcL: 0 }, "Read a word of BARG", (n, to) => to(op.intrinsic("readBlockArgument", n))],
+    ...family({ ...short, mayRefuse: true, operands: [immediate("imm"), result] }, [
+      ["lsrget", { funct: 0b011, SrcL: 0 }, "Read a word of BARG", (n, to) =>
+        [...op.reservedAbove(2, n, "word"), to(op.intrinsic("readBlockArgument", n))]],
     ]),
     ...family({ ...short, role: "setTarget", operands: [left] }, [
       ["setc.tgt", { funct: 0b100, imm: 0, RegDst: 0 }, "Set the block's target", op.setTarget],

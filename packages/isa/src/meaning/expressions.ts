@@ -284,3 +284,20 @@ export function branch(
 export function refuse(rule: RuleCode, reason: string, help?: string): Effect {
   return { op: "refuse", rule, reason, help };
 }
+
+/** Refuses an immediate above the last to which the manual gives a meaning. */
+export function reservedAbove(
+  last: number,
+  given: ExpressionLike,
+  noun: string,
+): Effect[] {
+  const code = expression(given);
+  if (!isNumber(code) || code.value <= last) return [];
+  return [
+    refuse(
+      "illegal-instruction",
+      `${noun} ${code.value} is reserved`,
+      `only 0 to ${last} have a meaning here`,
+    ),
+  ];
+}

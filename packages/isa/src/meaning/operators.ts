@@ -1,5 +1,10 @@
 /** What the integer operators of a meaning compute, on signed 64-bit values. */
-import type { BinaryOperator, IntegerType, UnaryOperator } from "./meaning.ts";
+import type {
+  BinaryOperator,
+  FloatOperator,
+  IntegerType,
+  UnaryOperator,
+} from "./meaning.ts";
 
 const unsigned = (value: bigint): bigint => BigInt.asUintN(64, value);
 const bit = (condition: boolean): bigint => (condition ? 1n : 0n);
@@ -52,4 +57,22 @@ export function applyExtend(
   value: bigint,
 ): bigint {
   return signed ? BigInt.asIntN(bits, value) : BigInt.asUintN(bits, value);
+}
+
+const comparisons = new Set<string>([
+  "eq",
+  "ne",
+  "lt",
+  "ge",
+  "ltS",
+  "geS",
+  "ltU",
+  "geU",
+]);
+
+/** Whether it gives 1 or 0. */
+export function isComparison(
+  operator: BinaryOperator | FloatOperator,
+): boolean {
+  return comparisons.has(operator);
 }

@@ -8,9 +8,13 @@ type Mode = Exclude<Rounding, "dynamic">;
 
 const modes: readonly Mode[] = ["nearestEven", "towardZero", "down", "up"];
 
-/** The mode that a value of FRM stands for. A reserved one counts as the first. */
+/** The mode that a value of FRM stands for. No write to CSTATE may set a reserved one. */
 export function roundingModeOf(code: number): Mode {
-  return modes[code] ?? "nearestEven";
+  return modes[code] as Mode;
+}
+
+export function isReservedRounding(code: number): boolean {
+  return code >= modes.length;
 }
 
 export function namesSystemRegister({ mnemonic }: Form): boolean {

@@ -41,6 +41,10 @@ export function blockEndingRule({ mnemonic }: Form): RuleCode | undefined {
   return blockEnders[mnemonic];
 }
 
+export function isBarrier({ mnemonic }: Form): boolean {
+  return mnemonic.startsWith("fence.");
+}
+
 /** Why a form cannot write the register of this name, if it is a bound or a counter, which have no code as a destination. */
 export function loopRegisterRefusal(
   { role }: Form,

@@ -1,6 +1,6 @@
 /** What the rules ask of a lane load or store, beyond what it does. */
 import { effectsOf, type Instruction } from "../encoding/form.ts";
-import { isPerLane, nodesOf, sourcesOf } from "../meaning/search.ts";
+import { nodesOf, sourcesOf } from "../meaning/search.ts";
 import { fieldOf } from "../operands/numbers.ts";
 import type { Source } from "../registers/registers.ts";
 
@@ -36,21 +36,4 @@ export function laneAccessOf(instruction: Instruction): LaneAccess | undefined {
       addressing: sourcesOf([access.address]),
     }
   );
-}
-
-/** A prefilter by name, because the assembler calls `scalarNameOf` for every instruction. */
-const laneStore = /^v\.s[bhwd]i?\b/;
-
-/**
- * A `v.*` store or atomic that names nothing of a lane has the bits of the `l.*`
- * one, which runs once and ignores the mask. Gives the name that says so.
- */
-export function scalarNameOf(instruction: Instruction): string | undefined {
-  const { mnemonic } = instruction.form;
-  if (!laneStore.test(mnemonic) || isBridged(instruction)) return undefined;
-
-  const effects = effectsOf(instruction);
-  const storesOnce =
-    effects.some(({ op }) => op === "store") && !isPerLane(effects, true);
-  return storesOnce ? `l${mnemonic.slice(1)}` : undefined;
 }

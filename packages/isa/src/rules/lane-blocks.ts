@@ -286,7 +286,6 @@ export const laneBlockRules = () => ({
     text: "A memory block holds no barrier. Two blocks with a SYS block between them do that work.",
     reason: "Groups need not all be running at one time, so none can wait for the others.",
     kinds: ["static", "trap"],
-    sameAs: ["A4"],
     wrong: withBody(["MPAR body"], "fence.d rw, rw"),
     right: withBody(["MPAR body", "BSTART.SYS", "fence.d rw, rw", "MPAR body"]),
   },

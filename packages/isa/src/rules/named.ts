@@ -53,6 +53,28 @@ export const namedRules = () => ({
       "v.swi.brg.local",
     ),
   },
+  "number-format": {
+    text: "A floating-point number is read, moved and stored whole, in the format in which it was made. The constant scalar of a tile operation fits the operation's type.",
+    reason: "Registers hold bits and no format. Only a conversion changes a number's format: a narrower destination cuts its bits, and another type reads them as another number.",
+    kinds: ["static", "trap"],
+    ...differing(
+      (lines) => withBody(["MPAR body, <LB0:64>, [a0]"], "v.lwi [ri0.ud, lc0<<2, 0], ->vt.w", ...lines),
+      ["v.fabs vt#1.fs, ->vt.h"],
+      ["v.fabs vt#1.fs, ->vt.w", "v.fcvt.fp322fp16 vt#1.fs, ->vt.h"],
+    ),
+  },
+  "runs-once": {
+    text: "A `v.*` instruction works in every lane. One that takes effect once for its group, or keeps only the result of lane 0, is written `l.*`.",
+    reason: "The two names have the same bits, and the operands decide how often those run. Only the name in the source says which was meant.",
+    kinds: ["static", "trap"],
+    ...differing((to) => withBody(["VPAR body, <LB0:64>"], `v.addi lc0.uh, 1, ->${to}.w`), "t", "vt"),
+  },
+  "address-space": {
+    text: "A load or store says `.local` if its address is computed from a tile's formal, and only then.",
+    reason: "Tiles and memory have separate addresses, and `.local` alone says which an address is.",
+    kinds: ["static", "trap"],
+    ...differing((store) => withBody(["MPAR body, <LB0:64>, ->T<256B>"], `${store} lc0.uh, [to, lc0<<2, 0]`), "v.swi", "v.swi.local"),
+  },
   "descriptor": {
     text: "Descriptors follow the header of a block that uses them; B.TEXT comes last, the last B.IOT says `last`, and B.HINT is not repeated.",
     reason: "Hardware starts a block as soon as its header is complete, and must be able to tell when that is.",

@@ -142,7 +142,7 @@ export const tileRules = () => ({
   "empty-tile": {
     text: "A tile operation has no dimension of zero, with which it would move nothing.",
     reason: "Hardware accepts it and leaves the output unwritten, which is seldom what was meant.",
-    kinds: ["static"],
+    kinds: ["static", "trap"],
     ...differing((rows) => [`TLOAD <LB0:16, LB1:${rows}, FP32>, [a0], ->T<256B>`], 0, 4),
   },
 } satisfies Record<string, Rule>);

@@ -1,13 +1,13 @@
 /** Tells the symbols that name things from those that only mark them. */
-import { allowancePrefix, type ElfSymbol, mappingSymbols } from "@linx/elf";
+import { type ElfSymbol, isRuleMark, mappingSymbols } from "@linx/elf";
 
 export function isMappingSymbol({ name }: ElfSymbol): boolean {
   return name === mappingSymbols.code || name === mappingSymbols.data;
 }
 
-/** A mapping symbol or an `.allow`, which describes the bytes at its address and does not name them. */
+/** A mapping symbol or one for the validator, which describes the bytes at its address and does not name them. */
 export function isMark(symbol: ElfSymbol): boolean {
-  return isMappingSymbol(symbol) || symbol.name.startsWith(allowancePrefix);
+  return isMappingSymbol(symbol) || isRuleMark(symbol.name);
 }
 
 /** A symbol that is worth showing in a message or a map. */

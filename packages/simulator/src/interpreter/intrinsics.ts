@@ -2,7 +2,7 @@
 import { type IntrinsicName, ownNumber, serviceRequests } from "@linx/isa";
 import type { RunContext } from "../execute/engine.ts";
 import { serveSystemCall, servesSystemCall } from "../linux/system-calls.ts";
-import { Trap, unsupported } from "../state/traps.ts";
+import { Trap } from "../state/traps.ts";
 import { restoreFromMemory, saveToMemory } from "../system/contexts.ts";
 import { packedArguments } from "../system/handlers.ts";
 import * as queues from "../system/hardware-queues.ts";
@@ -45,7 +45,6 @@ const implementations: Readonly<Record<IntrinsicName, Implementation>> = {
     BigInt(ownNumber(Number(number), machine.system.ring)),
   readBlockArgument({ machine }, word) {
     const { address, next } = machine.barg;
-    if (word > 2n) throw unsupported(`reading word ${word} of BARG`);
     return [BigInt(address), next, packedArguments(machine)][Number(word)];
   },
 

@@ -11,6 +11,7 @@ import {
   type Expression,
   type Float,
   type FromLane,
+  isComparison,
   type Load,
   type NumberType,
   type Source,
@@ -39,7 +40,6 @@ export interface Leaves {
 }
 
 const signExtensions = { 8: op.extend8S, 16: op.extend16S, 32: op.extend32S };
-const comparisons = new Set(["eq", "ne", "ltS", "geS", "ltU", "geU"]);
 
 export class Lowering {
   readonly #code: FunctionWriter;
@@ -179,7 +179,7 @@ export class Lowering {
     this.push(left);
     this.push(right);
     this.#code.emit(op[operator]);
-    if (comparisons.has(operator)) this.#code.emit(op.extendU);
+    if (isComparison(operator)) this.#code.emit(op.extendU);
   }
 
   /** WebAssembly traps on a zero divisor and on a quotient that overflows. Linx does neither. */

@@ -1,12 +1,14 @@
 /** The privileged state: CSTATE, the system registers of each level, and what an exception has saved. */
 import {
   fieldIn,
+  isReservedRounding,
   type ManagingRing,
   packFields,
   type Ring,
   registerFields,
   type SystemRegisterName,
 } from "@linx/isa";
+import { Trap } from "./traps.ts";
 
 /** What has been written to some system registers. The others hold zero. */
 export type Bank = Partial<Record<SystemRegisterName, bigint>>;
@@ -105,7 +107,14 @@ export function commonStateOf(system: SystemState): bigint {
 
 /** Sets all fields but ACR, which no write to CSTATE changes. */
 export function setCommonState(system: SystemState, value: bigint): void {
+  const rounding = fieldIn(value, CSTATE.FRM);
+  if (isReservedRounding(rounding))
+    throw new Trap(
+      "illegal-instruction",
+      `rounding mode ${rounding} in FRM of CSTATE is reserved`,
+    );
+
   system.interruptsEnabled = fieldIn(value, CSTATE.I) === 1;
   system.float.flags = fieldIn(value, CSTATE.FFLAGS);
-  system.float.rounding = fieldIn(value, CSTATE.FRM);
+  system.float.rounding = rounding;
 }

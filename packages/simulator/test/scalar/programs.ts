@@ -68,6 +68,8 @@ export function run({ executable, image }, { isCounted, ...options } = {}) {
     output: (_, bytes) => output.push(...bytes),
     hotAfter: 0,
     maxBlocks: 1_000_000,
+    // Generated bodies take any bits for any operand.
+    policy: { allow: ["number-format", "runs-once"] },
     ...options,
   });
   if ("error" in session) throw new Error(session.error);

@@ -2,8 +2,8 @@
 
 import type { Diagnostic } from "@linx/diagnostics";
 import {
-  allowancePrefix,
   type Executable,
+  isRuleMark,
   mappingSymbols,
   writeBinary,
   writeElf,
@@ -56,7 +56,7 @@ function stripped(executable: Executable): Executable {
     ...executable,
     sections: executable.sections.filter(({ flags }) => flags.alloc),
     symbols: executable.symbols.filter(
-      ({ name }) => needed.includes(name) || name.startsWith(allowancePrefix),
+      ({ name }) => needed.includes(name) || isRuleMark(name),
     ),
   };
 }

@@ -7,6 +7,7 @@ import { checkBranchArguments } from "./branch-arguments.ts";
 import {
   checkBodilessContents,
   checkHints,
+  checkLayouts,
   checkScalarContents,
   missingHeader,
 } from "./contents.ts";
@@ -22,6 +23,7 @@ export function checkAlone(
   const findings = firstOfEachRule([
     ...checkShape(image, block),
     ...checkHints(block),
+    ...checkLayouts(block),
   ]);
   if (block.isCutShort) findings.push(undecodable(image, block.end));
   if (block.header || block.instructions.length === 0) return findings;

@@ -86,6 +86,17 @@ export function checkHints(block: Block): Finding[] {
   ];
 }
 
+export function checkLayouts(block: Block): Finding[] {
+  return descriptorsOf(block, "data")
+    .filter(({ reservedLayout }) => reservedLayout !== undefined)
+    .map(({ reservedLayout, instruction }) => ({
+      code: "illegal-instruction",
+      message: `layout ${reservedLayout} is reserved`,
+      marks: [[instruction.address]],
+      help: "give the layout by its name, such as ND2NZ",
+    }));
+}
+
 export function checkScalarContents(block: Block, kind: ScalarKind): Finding[] {
   const place = `${withArticle(kind.name)} block`;
   const early = block.descriptors.flatMap(

@@ -95,7 +95,6 @@ function checkEnding({ instructions }: Block): Finding | undefined {
   };
 }
 
-/** Only advice, since a leaf function may work even so. */
 function checkFrame(template: Instruction): Finding | undefined {
   const frame = frameOf(template);
   if (!frame || frame.size >= frame.saveArea) return undefined;
@@ -104,8 +103,7 @@ function checkFrame(template: Instruction): Finding | undefined {
     code: "frame",
     message: `this frame has ${frame.size} bytes, and its registers take ${frame.saveArea}`,
     marks: [[template.address]],
-    help: `the size includes the saved registers: make it at least ${frame.saveArea}, where the frame is opened and where it is closed`,
-    isAdvice: true,
+    help: `the size includes the saved registers: make it at least ${frame.saveArea}, where the frame is opened and where it is closed. \`--allow frame\` or \`.allow frame\` saves the rest below sp`,
   };
 }
 

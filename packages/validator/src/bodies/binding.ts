@@ -11,7 +11,9 @@ import {
 } from "@linx/blocks";
 import {
   allOf,
+  bodyExcludes,
   destinationsOf,
+  isBarrier,
   type LaneKind,
   outputName,
   type Source,
@@ -24,6 +26,7 @@ import {
 import { firstOfEachRule } from "../report/cascades.ts";
 import { checkContiguousInFlatGroups } from "./contiguous.ts";
 import { outputOf } from "./outputs.ts";
+import { checkSpaces } from "./spaces.ts";
 
 export function headerOf({ address }: Pick<Block, "address">): Mark {
   return [address, "for the block that starts here"];
@@ -36,14 +39,43 @@ export function checkBinding(
 ): Finding[] {
   const bindings = bindingsOf(block);
   const header: Mark = headerOf(block);
+  const steps = [...body.steps.values()];
   return firstOfEachRule([
     ...checkFormals(body, bindings, header),
-    ...[...body.steps.values()].flatMap((step) => [
+    ...steps.flatMap((step) => [
       ...checkEffects(step, kind, header),
       ...checkContiguousInFlatGroups(step, bindings, header),
     ]),
     ...checkVectorQueues(block, body),
+    ...checkBarriers(body, kind),
+    // In a vector block, an access to memory has been reported already.
+    ...(kind.rules.noMemory && reachesMemory(steps) ? [] : checkSpaces(body)),
   ]);
+}
+
+function reachesMemory(steps: readonly BodyStep[]): boolean {
+  return steps.some(({ accesses }) =>
+    accesses.some(({ space }) => space === "global"),
+  );
+}
+
+/** `kind` is absent if no header at hand names the body. */
+export function checkBarriers(body: Body, kind?: LaneKind): Finding[] {
+  const barrier = [...body.steps.values()].find(({ instruction }) =>
+    isBarrier(instruction.form),
+  );
+  if (!barrier) return [];
+
+  const { form, address } = barrier.instruction;
+  return [
+    {
+      code: kind?.rules.noBarrier ?? bodyExcludes.system,
+      message: `\`${form.mnemonic}\` cannot stand in a separated body`,
+      marks: [[address], [body.address, "the body starts here"]],
+      mistake: `barrier ${address}`,
+      help: "split the block in two, and put the barrier in a SYS block between them",
+    },
+  ];
 }
 
 function isUnbound(source: Source, bindings: Bindings): boolean {
@@ -95,8 +127,7 @@ function checkEffects(
   const marks: Finding["marks"] = [[step.instruction.address], header];
   const findings: Finding[] = [];
 
-  const reachesMemory = step.accesses.some(({ space }) => space === "global");
-  if (rules.noMemory && reachesMemory) {
+  if (rules.noMemory && reachesMemory([step])) {
     findings.push({
       code: rules.noMemory,
       message: `${withArticle(name)} block cannot reach memory`,

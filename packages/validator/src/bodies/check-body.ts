@@ -13,7 +13,9 @@ import {
   bodyExcludes,
   classOf,
   destinationsOf,
+  isBarrier,
   laneRefusal,
+  misnaming,
   type RuleCode,
   sourceName,
   strayArgumentRules,
@@ -24,6 +26,7 @@ import { checkOperands, undecodable } from "../blocks/instructions.ts";
 import { culpritOf, firstOfEachRule } from "../report/cascades.ts";
 import { checkBridges } from "./bridges.ts";
 import { checkContiguous } from "./contiguous.ts";
+import { checkFormats } from "./formats.ts";
 import { checkOutputsWrittenOnce } from "./outputs.ts";
 import { checkQueues } from "./queues.ts";
 
@@ -67,7 +70,10 @@ export function checkBodyAndPaths(
 }
 
 function errorsFirst(a: Finding, b: Finding): number {
-  return Number(a.isAdvice) - Number(b.isAdvice) || culpritOf(a) - culpritOf(b);
+  return (
+    Number(a.isAdvice ?? 0) - Number(b.isAdvice ?? 0) ||
+    culpritOf(a) - culpritOf(b)
+  );
 }
 
 /** What keeps hardware from running the body at all. */
@@ -85,7 +91,9 @@ export function checkBody(image: Image, body: Body): Finding[] {
     ...steps.flatMap((step) => checkInstruction(step, start) ?? []),
     ...steps.flatMap((step) => checkSuccessors(image, body, step) ?? []),
     ...steps.flatMap(checkContiguous),
+    ...steps.flatMap((step) => checkName(image, step) ?? []),
     ...checkBridges(body),
+    ...checkFormats(body).toSorted(errorsFirst),
   ]);
 }
 
@@ -124,12 +132,24 @@ function checkInstruction(
     role.kind === "setCondition"
       ? strayArgumentRules[role.kind]
       : bodyExcludes[classOf(form) ?? "common"];
-  if (rule) return misplaced(rule, instruction, "a separated body", start);
+  // The rule against a barrier depends on the header.
+  if (rule && !isBarrier(form))
+    return misplaced(rule, instruction, "a separated body", start);
 
   const global = [...sources, ...destinationsOf(effects)].find(
     (register) => register.file === "ggpr",
   );
   return global && { ...violations.ggprInBody(sourceName(global)), marks };
+}
+
+function checkName(
+  image: Image,
+  { instruction }: BodyStep,
+): Finding | undefined {
+  const { address } = instruction;
+  const violation =
+    image.misnamed.has(address) && misnaming(image.isa, instruction);
+  return violation ? { ...violation, marks: [[address]] } : undefined;
 }
 
 function checkSuccessors(

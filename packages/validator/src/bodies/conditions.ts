@@ -28,7 +28,7 @@ import {
  * - `feasible`: some inputs do, since its branches test independent values.
  * - `unproven`: it may be infeasible.
  */
-export type Feasibility = "certain" | "feasible" | "unproven";
+type Feasibility = "certain" | "feasible" | "unproven";
 
 export interface SymbolicState {
   readonly terms: Terms;

@@ -28,7 +28,6 @@ function automataOf({ steps }: Body): Automaton<number | undefined>[] {
     .filter((output) => output !== undefined);
   return [...new Set(outputs)].map((output) => ({
     start: undefined,
-    errorPaths: ["certain", "feasible"],
     keyOf: (first) => Number(first !== undefined),
     check: (step, first) =>
       first !== undefined && outputOf(step) === output

@@ -22,24 +22,25 @@ import {
   hasComputedJump,
   type Mark,
 } from "@linx/blocks";
+import { getOrInsert } from "@linx/diagnostics";
 import {
   assuming,
-  type Feasibility,
   initialState,
   type SymbolicState,
   stateAfter,
 } from "./conditions.ts";
 
-const mostStates = 4096;
+/** How many states are followed to any one step. */
+const mostStates = 1024;
 
 export interface Automaton<State> {
   readonly start: State;
-  /** A number below `mostStates`, the same for equivalent states. */
-  readonly keyOf: (state: State) => number;
+  /** The same for equivalent states. */
+  readonly keyOf: (state: State) => number | string;
   readonly check: (step: BodyStep, state: State) => Finding | undefined;
   readonly after: (step: BodyStep, state: State) => State;
-  /** On any other path, a violation is only advice. */
-  readonly errorPaths: readonly Feasibility[];
+  /** Whether a finding is only advice on a path that just some inputs take. It always is on an unproven one. */
+  readonly mayWaitForRun?: (finding: Finding) => boolean;
 }
 
 /** A conditional branch that a path has passed. */
@@ -93,7 +94,10 @@ export function findViolations<State>(
     if (isAlwaysWrong) return { ...finding, isAdvice: false };
 
     const feasibility = path.conditions?.feasibility ?? "unproven";
-    const isAdvice = !automaton.errorPaths.includes(feasibility);
+    const isAdvice =
+      feasibility === "unproven" ||
+      (feasibility === "feasible" &&
+        Boolean(automaton.mayWaitForRun?.(finding)));
     return {
       ...finding,
       marks: [...finding.marks, ...marksOf(path)],
@@ -111,7 +115,11 @@ function search<State>(
   const found = new Map<number, { finding: Finding; path: Path }>();
   // The steps that some path passes with no violation.
   const passed: number[] = [];
-  const visits = new Map<number, number>();
+  // By step and then by state. Where there is one path, nothing need be counted.
+  const visits = new Map<number, Map<number | string, number>>();
+  const hasBranches = [...body.steps.values()].some(
+    ({ target }) => target !== undefined,
+  );
   const limit = conditions ? visitsWithConditions(body) : 1;
   let hasGivenUp = false;
 
@@ -120,11 +128,16 @@ function search<State>(
   for (const { path, state } of worklist) {
     const { address } = path;
     const step = body.steps.get(address);
-    const key = (address - body.address) * mostStates + automaton.keyOf(state);
-    const count = visits.get(key) ?? 0;
-    hasGivenUp ||= count === limit;
-    if (!step || count === limit) continue;
-    visits.set(key, count + 1);
+    if (!step) continue;
+    if (hasBranches) {
+      const counts = getOrInsert(visits, address, () => new Map());
+      const key = automaton.keyOf(state);
+      const count = counts.get(key) ?? 0;
+      const isSpent = count === limit || counts.size === mostStates;
+      hasGivenUp ||= isSpent;
+      if (isSpent) continue;
+      counts.set(key, count + 1);
+    }
 
     const finding = automaton.check(step, state);
     if (finding) {

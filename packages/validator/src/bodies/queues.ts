@@ -38,7 +38,8 @@ function automatonOf(name: string): Automaton<Queue> {
 
   return {
     start: [],
-    errorPaths: ["certain"],
+    // B15 and B16 trap when a group gets there, and an unwritten entry does not.
+    mayWaitForRun: ({ code }) => code !== "unwritten",
     keyOf: (queue) => queue.reduce((key, entry) => 8 * key + digitOf(entry), 0),
     check(step, queue) {
       for (const source of step.sources) {

@@ -101,7 +101,6 @@ class AbstractRun {
         ...violations.unwrittenEntry(sourceName(source)),
         marks: [[address]],
         help: `each \`->${source.queue}\` pushes one entry, and the program has pushed ${length || "none"} by now`,
-        isAdvice: true,
       });
     }
   }

@@ -17,6 +17,7 @@ import {
 } from "@linx/isa";
 import {
   checkBound,
+  checkScalar,
   PlanCache,
   type PlanResult,
   type TileFacts,
@@ -47,7 +48,7 @@ export function tileTransfer(
       ? lifetimes.readAccumulator()?.facts
       : undefined;
 
-    const findings: Finding[] = [];
+    const findings = checkScalar(block, (at) => constantOf(scalars.values[at]));
     const bounds = boundsOf(image, bindings, scalars, findings);
     const result = plans.plan({ bounds, sources, accumulator });
     const faults = faultsOf(result, isAllowed);

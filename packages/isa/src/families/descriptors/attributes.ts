@@ -103,7 +103,8 @@ function dataOf(fields: FieldValues): Descriptor {
     rounding: RMode ? roundings[RMode]?.[1] : undefined,
     saturate: sat ? true : undefined,
   };
-  return { kind: "data", attributes };
+  const reservedLayout = Layout && !attributes.layout ? Layout : undefined;
+  return { kind: "data", attributes, reservedLayout };
 }
 
 function dataAttributes(dialect: Dialect): DescriptorRow {
