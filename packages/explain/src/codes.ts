@@ -47,7 +47,7 @@ const table: Readonly<Record<ToolCode, readonly [summary: string, help: string]>
   "no-input":         ["There is nothing to link.",
     "Give at least one source file or object."],
   memory:             ["The program reached memory that it does not have, or stored to code or read-only data.",
-    "Check the address in the message. A tile is reached with `.local`, and a stack pointer below all writable memory means that the stack has overflowed."],
+    "Check the address in the message. A tile is reached with `.local`, memory past the program's data must come from `malloc`, `brk` or `mmap`, and `--memory SIZE` gives a stack that overflows more room. It cannot be allowed, as the hardware faults too."],
   assert:             ["The program ran `assert` on zero.",
     "In a FALL block with a fixup, the program goes on at the fixup instead."],
   breakpoint:         ["The program ran `ebreak`, or committed a block with `B.CATR trap`, and has no handler.",

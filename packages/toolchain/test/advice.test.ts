@@ -24,7 +24,7 @@ it.each([
   ],
   [
     `${main} FENTRY [ra ~ ra], sp!, 4096; BSTART.STD DIRECT, main`,
-    "has the stack overflowed?",
+    "the stack has overflowed",
   ],
   [
     `${main} BSTART.STD; sub zero, a0, ->a2; MSET [sp, a1, a2]; ret`,

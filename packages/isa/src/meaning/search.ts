@@ -1,6 +1,6 @@
 /** Questions that can be put to a meaning without running it. */
 
-import type { Destination, Source } from "../registers/registers.ts";
+import { type Destination, ggpr, type Source } from "../registers/registers.ts";
 import type { Effect, Expression } from "./meaning.ts";
 
 type Node = Effect | Expression;
@@ -59,6 +59,11 @@ export function sourcesOf(roots: readonly Node[]): Source[] {
 
 export function destinationsOf(effects: readonly Effect[]): Destination[] {
   return effects.filter((effect) => "to" in effect).map(({ to }) => to);
+}
+
+export function writesSp(effect: Effect): boolean {
+  if (effect.op !== "write") return false;
+  return effect.to.file === "ggpr" && effect.to.index === ggpr.sp;
 }
 
 /** Whether an instruction of a body runs for each lane, or once for its group. */

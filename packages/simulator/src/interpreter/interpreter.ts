@@ -2,9 +2,10 @@
  * The `reference` engine: it evaluates the meaning of each instruction in BigInt. It is the oracle
  * for the JIT, so it takes no fast path.
  */
-import { type Effect, isIndirect } from "@linx/isa";
+import { type Effect, isIndirect, writesSp } from "@linx/isa";
 import type { Engine, RunContext } from "../execute/engine.ts";
 import type { TileKernels } from "../execute/tiles/kernels.ts";
+import { checkStack } from "../linux/stack.ts";
 import type { Launch } from "../state/launch.ts";
 import type { LoadedBlock } from "../state/program.ts";
 import { Trap } from "../state/traps.ts";
@@ -53,6 +54,9 @@ export class Interpreter implements Engine {
     const { barg, memory, registers } = this.#context.machine;
     const scope = this.#scope;
     const values = effects.map((effect) => operandsOf(effect, scope));
+
+    const [sp] = values[effects.findIndex(writesSp)] ?? [];
+    if (sp !== undefined) checkStack(this.#context.process, sp);
 
     effects.forEach((effect, index) => {
       const [value, address] = values[index] as Operands;

@@ -3,14 +3,17 @@
  * `mmap` takes the highest gap that fits.
  *
  * The host backs a page with memory only once it is written, so only pages that are not blank are
- * ever zeroed. That is done on release, since stale data would look like a grown stack, and when a
- * page is handed out again.
+ * ever zeroed. That is done on release, and when a page is handed out again.
+ *
+ * The free pages above the highest break so far, up to the next that is taken, are the memory's
+ * unmapped gap. An access to any other free page is left to the sanitizer.
  */
 import { alignUp, pageSize } from "@linx/elf";
 import {
   type AddressRange,
   intersection,
   type Memory,
+  overlaps,
 } from "../state/memory.ts";
 import { Ranges } from "./ranges.ts";
 
@@ -23,12 +26,16 @@ export class Heap {
   readonly #memory: Memory;
   readonly #free = new Ranges();
   readonly #everUsed = new Ranges();
+  #highestBreak: number;
+  #lowestExposed = Infinity;
 
   constructor(memory: Memory, extent: AddressRange) {
     this.extent = extent;
     this.#memory = memory;
     this.programBreak = extent.start;
+    this.#highestBreak = extent.start;
     this.#free.add(extent);
+    this.#moveGap();
   }
 
   /** All pages from here up are free. */
@@ -56,6 +63,7 @@ export class Heap {
 
     if (newEnd > oldEnd) {
       if (!this.isFree({ start: oldEnd, end: newEnd })) return false;
+      this.#highestBreak = Math.max(this.#highestBreak, newEnd);
       this.take({ start: oldEnd, end: newEnd });
     } else if (to < this.programBreak) {
       this.release({ start: newEnd, end: oldEnd });
@@ -65,11 +73,18 @@ export class Heap {
     return true;
   }
 
-  /** Gives the free pages from `end` up to the stack. It may have written lower ones too, so all count as used. */
+  /** Gives the free pages from `end` up to the stack. */
   shrinkTo(end: number): void {
     this.#free.remove({ start: end, end: this.extent.end });
     this.extent = { start: this.extent.start, end };
-    this.#everUsed.add(this.extent);
+    this.#moveGap();
+  }
+
+  /** Lets the program use the pages from `address` up without asking for them. They stay free. */
+  expose(address: number): void {
+    const page = address - (address % pageSize);
+    this.#lowestExposed = Math.min(this.#lowestExposed, page);
+    this.#moveGap();
   }
 
   findRoom(size: number): AddressRange | undefined {
@@ -81,11 +96,12 @@ export class Heap {
 
   /** The pages then hold zeros, whatever they were before. */
   take(range: AddressRange): void {
+    this.#free.remove(range);
+    this.#moveGap();
     for (const used of this.#everUsed.list) {
       this.#zero(intersection(range, used));
     }
     this.#everUsed.add(range);
-    this.#free.remove(range);
     this.fromFiles.remove(range);
   }
 
@@ -95,6 +111,7 @@ export class Heap {
 
     this.#zero(pages);
     this.#free.add(pages);
+    this.#moveGap();
     this.fromFiles.remove(pages);
   }
 
@@ -105,6 +122,15 @@ export class Heap {
         .writableBytes(BigInt(to + page - from.start), pageSize)
         .set(this.#memory.bytes(BigInt(page), pageSize));
     }
+  }
+
+  #moveGap(): void {
+    const memory = this.#memory;
+    const isGone = this.#lowestExposed <= this.#highestBreak;
+    const start = isGone ? memory.window.end : this.#highestBreak;
+    const free = this.#free.list.find((range) => overlaps(range, start, 1));
+    const end = free ? Math.min(free.end, this.#lowestExposed) : start;
+    memory.gap = { start, end };
   }
 
   #zero(range: AddressRange): void {

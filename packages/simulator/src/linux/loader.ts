@@ -13,12 +13,13 @@ import { FileTree } from "./file-tree.ts";
 import { Heap } from "./heap.ts";
 import {
   endOfHeap,
-  extendStack,
+  guardBytes,
   mebibyte,
   memorySizes,
   windowAround,
 } from "./layout.ts";
 import type { Process, ProcessHost } from "./process.ts";
+import { extendStack } from "./stack.ts";
 
 const maxArgumentBytes = 2 * mebibyte;
 const maxImageBytes = 1024 * mebibyte;
@@ -26,7 +27,7 @@ const maxImageBytes = 1024 * mebibyte;
 /** The program cannot be started. */
 export class LoadError extends Error {}
 
-/** Bytes that are put in memory before the program starts. */
+/** Bytes that are put in memory before the program starts. Memory is mapped there, even if they are none. */
 export interface Patch {
   readonly address: number;
   readonly bytes: Uint8Array;
@@ -88,9 +89,7 @@ export function load(
   machine.registers.setGgpr(ggpr.sp, sp);
 
   const heap = new Heap(memory, { start: extent.end, end: endOfHeap(window) });
-  for (const { address, isOnStack } of patches)
-    if (isOnStack && isLinux) extendStack(heap, address);
-  return {
+  const process: Process = {
     machine,
     memory,
     environment,
@@ -103,6 +102,15 @@ export function load(
     blockedSignals: 0n,
     randomState: 0x2545_f491,
   };
+
+  if (isLinux) memory.stackLimit = heap.extent.end + guardBytes;
+  else heap.expose(extent.end);
+  for (const { address, bytes, isOnStack } of patches) {
+    if (isOnStack && isLinux) extendStack(process, address);
+    else if (address + Math.max(bytes.length, 1) > extent.end)
+      heap.expose(address);
+  }
+  return process;
 }
 
 /** The board starts sp at this symbol, so a program that defines it is meant for bare metal. */

@@ -15,7 +15,6 @@ import { statusCalls } from "./calls/status.ts";
 import { transferCalls } from "./calls/transfers.ts";
 import { Failure, notServed } from "./errors.ts";
 import { hostCalls } from "./host-calls.ts";
-import { checkStack } from "./layout.ts";
 import { type Process, warnOnce } from "./process.ts";
 
 const linuxCalls: ReadonlyMap<number, SystemCall> = new Map([
@@ -39,8 +38,6 @@ function callNumber({ registers, image }: Machine): bigint {
 }
 
 export function serveSystemCall(process: Process): void {
-  checkStack(process);
-
   const { registers } = process.machine;
   const number = callNumber(process.machine);
   const parameters = [0, 1, 2, 3, 4, 5].map((at) =>

@@ -3,6 +3,7 @@
  * translated code work on the same bytes, so nothing is copied between them.
  *
  *     0             the scalar registers
+ *     limitSlots    the limits that move during a run
  *     engineArea    working storage, which an engine divides as it likes
  *     tileArena     the tile registers
  *     codeMap       two bytes for each halfword of the guest's code, also the engine's
@@ -15,7 +16,15 @@ import type { AddressRange } from "./memory.ts";
 import { slots } from "./registers.ts";
 import { TileFile } from "./tile-file.ts";
 
-export const engineArea = { start: 8 * slots.end, end: 0xd0000 } as const;
+/** The 64-bit slots from which translated code reads `Memory.gap` and `Memory.stackLimit`. */
+export const limitSlots = {
+  gapStart: slots.end,
+  gapEnd: slots.end + 1,
+  stack: slots.end + 2,
+  end: slots.end + 3,
+} as const;
+
+export const engineArea = { start: 8 * limitSlots.end, end: 0xd0000 } as const;
 export const tileArena = engineArea.end;
 export const codeMap = tileArena + TileFile.bytes;
 

@@ -1,8 +1,9 @@
 /**
  * Guest memory is one flat window of addresses: the program's image, then its heap, then its
- * stack. See memory-map.ts for where it lies in the WebAssembly memory.
+ * stack. One gap in it, between those two, is not mapped. See memory-map.ts for where it lies in the WebAssembly memory.
  */
 import { hex } from "@linx/diagnostics";
+import { limitSlots } from "./memory-map.ts";
 import { Trap } from "./traps.ts";
 
 /** End exclusive. */
@@ -52,6 +53,8 @@ export class Memory {
   observer: MemoryEvents | undefined;
   journal: Journal | undefined;
 
+  #gap!: AddressRange;
+  #stackLimit = 0;
   readonly #readOnly: readonly AddressRange[];
   readonly #devices: Devices;
 
@@ -74,18 +77,39 @@ export class Memory {
     this.view = new DataView(this.wasm.buffer);
     this.#readOnly = readOnly;
     this.#devices = devices;
+    this.gap = { start: window.end, end: window.end };
+  }
+
+  /** The unmapped part of the window. Its start never moves down, and translated code relies on that. */
+  get gap(): AddressRange {
+    return this.#gap;
+  }
+
+  set gap(gap: AddressRange) {
+    this.#gap = gap;
+    this.#publish(limitSlots.gapStart, gap.start);
+    this.#publish(limitSlots.gapEnd, gap.end);
+  }
+
+  /** All from here up stays mapped, and the stack must grow before sp goes lower. Zero on bare metal. */
+  get stackLimit(): number {
+    return this.#stackLimit;
+  }
+
+  set stackLimit(limit: number) {
+    this.#stackLimit = limit;
+    this.#publish(limitSlots.stack, limit);
   }
 
   load(address: bigint, size: number, signed = false): bigint {
     const at = Number(address);
-    if (this.holds(at, size)) {
+    if (this.isMapped(at, size)) {
       this.#announceLoad(at, size);
       return extended(readBits(this.view, at + this.bias, size), size, signed);
     }
 
     const bits = this.#devices.load(at);
-    if (bits === undefined)
-      throw fault("load", address, size, "nothing is there");
+    if (bits === undefined) throw this.#unmapped("load", address, size);
     this.journal?.access("load", at, size);
     return extended(bits, size, signed);
   }
@@ -113,8 +137,8 @@ export class Memory {
   /** A live view, for reading. */
   bytes(address: bigint, length: number): Uint8Array {
     if (length === 0) return new Uint8Array();
-    if (!this.holds(Number(address), length))
-      throw fault("load", address, length, "nothing is there");
+    if (!this.isMapped(Number(address), length))
+      throw this.#unmapped("load", address, length);
     this.#announceLoad(Number(address), length);
     return this.peek(Number(address), length);
   }
@@ -139,7 +163,14 @@ export class Memory {
     return address >= this.window.start && address + size <= this.window.end;
   }
 
-  /** The addresses at which an access can neither trap nor reach a device. */
+  /** Whether the program may load these bytes from memory. */
+  isMapped(address: number, size: number): boolean {
+    const gap = this.#gap;
+    const isInGap = overlaps(gap, address, size) && gap.start < gap.end;
+    return this.holds(address, size) && !isInGap;
+  }
+
+  /** The addresses at which an access can neither trap nor reach a device, unless it is in the gap. */
   plainRange(kind: AccessKind): AddressRange {
     return kind === "load" ? this.window : this.freelyWritable;
   }
@@ -147,8 +178,7 @@ export class Memory {
   /** Traps if a store would, and otherwise does nothing. */
   checkStore(address: bigint, size: number): void {
     const at = Number(address);
-    if (!this.holds(at, size))
-      throw fault("store", address, size, "nothing is there");
+    if (!this.isMapped(at, size)) throw this.#unmapped("store", address, size);
     if (at >= this.freelyWritable.start) return;
     if (this.#readOnly.some((range) => overlaps(range, at, size)))
       throw fault("store", address, size, "it is code or read-only data");
@@ -165,6 +195,20 @@ export class Memory {
     const words = new Int32Array(buffer, address + this.bias, size / 4);
     for (let at = 0; at < words.length; at++) if (words[at] !== 0) return false;
     return true;
+  }
+
+  #publish(slot: number, value: number): void {
+    this.view.setBigUint64(8 * slot, BigInt(value), true);
+  }
+
+  #unmapped(access: AccessKind, address: bigint, size: number): Trap {
+    const trap = fault(access, address, size, "nothing is there");
+    if (!this.holds(Number(address), size)) return trap;
+
+    const { start, end } = this.#gap;
+    return trap.noting(
+      `no memory is mapped from ${hex(start)} to ${hex(end)}, between the program's data and its stack`,
+    );
   }
 
   #announceLoad(address: number, size: number): void {

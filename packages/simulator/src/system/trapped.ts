@@ -17,10 +17,7 @@ function describeBlock(machine: Machine, block: LoadedBlock): string {
   return `the ${kindNameOf(block)} block at ${describeAddress(machine, block.address)}`;
 }
 
-/**
- * The stack's guard is checked only at system calls, so an overflow may first show as a fault
- * below the writable memory.
- */
+/** A stack of the program's own is not watched, so its overflow shows as a fault below the writable memory. */
 function hasOverflowed({ registers, memory }: Machine): boolean {
   const sp = Number(registers.ggpr(ggpr.sp));
   const savedByEntry = 8 * ggprNames.length;

@@ -84,7 +84,11 @@ export function planTransfers(
     bytes,
     isOnStack: place.isOnStack,
   }));
-  return { patches, expectations, saves };
+  const mapped = [...expectations, ...saves].map(({ place }) => ({
+    address: place.address,
+    bytes: new Uint8Array(),
+  }));
+  return { patches: [...patches, ...mapped], expectations, saves };
 }
 
 function planLoad(place: MemoryPlace, data: Data): Write {

@@ -89,7 +89,9 @@ function isPlainMemory(
 ): boolean {
   const plain = memory.plainRange(access);
   const isWatched = memory.journal ?? memory.reservation;
-  return !isWatched && start >= plain.start && end <= plain.end;
+  return (
+    !isWatched && start >= plain.start && memory.isMapped(start, end - start)
+  );
 }
 
 /** Traps unless the bytes can be loaded from, or stored to. */

@@ -11,6 +11,7 @@ import {
   windowCount,
 } from "../../state/local-space.ts";
 import { Trap } from "../../state/traps.ts";
+import { missesGap } from "../gap.ts";
 import { type FunctionWriter, op, types } from "../wasm.ts";
 import type { AccessContext, AccessLog } from "./access-log.ts";
 import { batch } from "./layout.ts";
@@ -47,7 +48,12 @@ export class Accesses {
     code.get(address).i64(start).emit(op.sub).tee(offset);
     code.emit(op.wrap).i32(origin).emit(op.add32).i32(0);
     code.get(offset).i64(room).get(length).emit(op.sub, op.leU);
-    return code.emit(op.select);
+    const last = (): FunctionWriter =>
+      code.get(address).get(length).emit(op.add);
+    return missesGap(code, () => code.get(address), last).emit(
+      op.and32,
+      op.select,
+    );
   }
 
   #locateInTile(

@@ -2,11 +2,21 @@
  * Scalar loads and stores. One takes a side exit if it is outside memory, at a device or in
  * read-only memory, or if an observer watches its address.
  */
-import { type Effect, type Load, nodesOf, type Store } from "@linx/isa";
+import {
+  type Effect,
+  type Expression,
+  ggpr,
+  type Load,
+  nodesOf,
+  type Store,
+} from "@linx/isa";
 import type { Focus } from "../../execute/observer.ts";
 import type { AccessKind, AddressRange, Memory } from "../../state/memory.ts";
+import { limitSlots } from "../../state/memory-map.ts";
+import { slots } from "../../state/registers.ts";
+import { missesGap } from "../gap.ts";
 import type { JitContext } from "../host.ts";
-import { type FunctionWriter, op } from "../wasm.ts";
+import { type FunctionWriter, op, types } from "../wasm.ts";
 import { basePlusOffsetOf, hull } from "./bounds.ts";
 import type { ScalarState } from "./state.ts";
 
@@ -16,6 +26,7 @@ export class Accesses {
   readonly #memory: Memory;
   readonly #watched: Focus["accesses"] | undefined;
   readonly #sideExit: () => void;
+  readonly #base: number;
 
   constructor(
     code: FunctionWriter,
@@ -28,6 +39,7 @@ export class Accesses {
     this.#memory = machine.memory;
     this.#watched = observers.focus?.accesses;
     this.#sideExit = sideExit;
+    this.#base = code.local(types.i64);
   }
 
   /** One check serves all the accesses of a frame template or a pair. */
@@ -66,6 +78,19 @@ export class Accesses {
     }
   }
 
+  /** Takes a side exit if a write of `value`, which is in `local`, takes sp across the stack's limit. */
+  checkStack(value: Expression, local: number): void {
+    const code = this.#code;
+    const based = basePlusOffsetOf(value);
+    if (based?.register === ggpr.sp && based.offset >= 0) return;
+
+    code.get(local).loadSlot(limitSlots.stack).emit(op.ltS);
+    code.when(() => {
+      code.loadSlot(limitSlots.stack).loadSlot(slots.ggprs + ggpr.sp);
+      code.emit(op.leU).when(this.#sideExit);
+    });
+  }
+
   /** `check` must come first. Leaves the value on the stack. */
   load(node: Load, address: number): void {
     const offset = this.#locate(node, address);
@@ -85,16 +110,41 @@ export class Accesses {
       return;
 
     state.readGgpr(register);
-    this.#checkRange(access, range);
+    this.#checkRange(access, range, register === ggpr.sp);
     state.bounds = state.bounds.afterCheck(access, register, range);
   }
 
-  /** Checks a range of offsets from the address on the stack. One unsigned comparison covers both ends. */
-  #checkRange(access: AccessKind, range: AddressRange): void {
-    const { start, end } = this.#memory.plainRange(access);
-    const room = end - start - (range.end - range.start);
-    this.#code.i64(range.start - start).emit(op.add);
-    this.#code.i64(room).emit(op.gtU).when(this.#sideExit);
+  /**
+   * Checks a range of offsets from the address on the stack. It tries the likely side of the gap
+   * first, whose limits are constants since they only ever widen.
+   */
+  #checkRange(access: AccessKind, range: AddressRange, isSp = false): void {
+    const code = this.#code;
+    const { gap, stackLimit } = this.#memory;
+    const plain = this.#memory.plainRange(access);
+    const likely = isSp
+      ? { start: Math.max(plain.start, stackLimit), end: plain.end }
+      : { start: plain.start, end: gap.start };
+    const at = (offset: number): FunctionWriter =>
+      code.get(this.#base).i64(offset).emit(op.add);
+    // One unsigned comparison covers both ends.
+    const isOutside = ({ start, end }: AddressRange): FunctionWriter => {
+      const room = end - start - (range.end - range.start);
+      if (room < 0) return code.i32(1);
+      return at(range.start - start)
+        .i64(room)
+        .emit(op.gtU);
+    };
+
+    code.set(this.#base);
+    isOutside(likely).when(() => {
+      missesGap(
+        code,
+        () => at(range.start),
+        () => at(range.end),
+      ).emit(op.eqz32);
+      isOutside(plain).emit(op.or32).when(this.#sideExit);
+    });
   }
 
   /**

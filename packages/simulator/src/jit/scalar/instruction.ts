@@ -3,7 +3,7 @@
  * takes a side exit before the instruction has had any effect, and the interpreter runs the
  * instruction from its start.
  */
-import type { Effect, Load, Source } from "@linx/isa";
+import { type Effect, type Load, type Source, writesSp } from "@linx/isa";
 import type { JitContext } from "../host.ts";
 import { type Leaves, Lowering } from "../lower.ts";
 import type { FunctionWriter } from "../wasm.ts";
@@ -43,6 +43,8 @@ export class InstructionLowering implements Leaves {
       if ("value" in effect) values.local(effect.value);
       if (effect.op === "store")
         this.#accesses.check(effect, values.local(effect.address));
+      if (effect.op === "write" && writesSp(effect))
+        this.#accesses.checkStack(effect.value, values.local(effect.value));
     }
 
     for (const effect of effects) {

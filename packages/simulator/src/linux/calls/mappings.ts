@@ -131,7 +131,7 @@ const mremap: SystemCall = (process, address, oldLength, newLength, flags) => {
 
 const mprotect: SystemCall = ({ memory }, address, length) => {
   const { start, end } = pagesAt(address, length);
-  if (!memory.holds(start, end - start)) throw new Failure("ENOMEM");
+  if (!memory.isMapped(start, end - start)) throw new Failure("ENOMEM");
   return 0;
 };
 
