@@ -58,6 +58,9 @@ export function build(source, dialect = "manual") {
   return { executable, image: new Image(executable), symbols };
 }
 
+/** Maps the memory from here up, where tests keep their data. */
+const testData = { address: 0x4800_0000, bytes: new Uint8Array() };
+
 /**
  * Unless told otherwise, the fast engine translates every block when it first meets it. With
  * `isCounted`, the result has the counts of each instruction that has any.
@@ -71,6 +74,7 @@ export function run({ executable, image }, { isCounted, ...options } = {}) {
     // Generated bodies take any bits for any operand.
     policy: { allow: ["number-format", "runs-once"] },
     ...options,
+    patches: [testData, ...(options.patches ?? [])],
   });
   if ("error" in session) throw new Error(session.error);
 

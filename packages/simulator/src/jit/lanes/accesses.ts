@@ -10,8 +10,8 @@ import {
   windowBits,
   windowCount,
 } from "../../state/local-space.ts";
+import { limitSlots } from "../../state/memory-map.ts";
 import { Trap } from "../../state/traps.ts";
-import { missesGap } from "../gap.ts";
 import { type FunctionWriter, op, types } from "../wasm.ts";
 import type { AccessContext, AccessLog } from "./access-log.ts";
 import { batch } from "./layout.ts";
@@ -48,12 +48,12 @@ export class Accesses {
     code.get(address).i64(start).emit(op.sub).tee(offset);
     code.emit(op.wrap).i32(origin).emit(op.add32).i32(0);
     code.get(offset).i64(room).get(length).emit(op.sub, op.leU);
-    const last = (): FunctionWriter =>
-      code.get(address).get(length).emit(op.add);
-    return missesGap(code, () => code.get(address), last).emit(
-      op.and32,
-      op.select,
-    );
+
+    // The gap moves, so its limits are read from their slots.
+    code.get(address).get(length).emit(op.add);
+    code.loadSlot(limitSlots.gapStart).emit(op.leU);
+    code.loadSlot(limitSlots.gapEnd).get(address).emit(op.leU, op.or32);
+    return code.emit(op.and32, op.select);
   }
 
   #locateInTile(

@@ -6,17 +6,18 @@ import {
   type Effect,
   type Expression,
   ggpr,
+  ggprNames,
   type Load,
   nodesOf,
   type Store,
 } from "@linx/isa";
 import type { Focus } from "../../execute/observer.ts";
+import type { Machine } from "../../state/machine.ts";
 import type { AccessKind, AddressRange, Memory } from "../../state/memory.ts";
 import { limitSlots } from "../../state/memory-map.ts";
 import { slots } from "../../state/registers.ts";
-import { missesGap } from "../gap.ts";
 import type { JitContext } from "../host.ts";
-import { type FunctionWriter, op, types } from "../wasm.ts";
+import { type FunctionWriter, type Label, op, types } from "../wasm.ts";
 import { basePlusOffsetOf, hull } from "./bounds.ts";
 import type { ScalarState } from "./state.ts";
 
@@ -27,6 +28,7 @@ export class Accesses {
   readonly #watched: Focus["accesses"] | undefined;
   readonly #sideExit: () => void;
   readonly #base: number;
+  readonly #isStackLikely: boolean;
 
   constructor(
     code: FunctionWriter,
@@ -40,6 +42,7 @@ export class Accesses {
     this.#watched = observers.focus?.accesses;
     this.#sideExit = sideExit;
     this.#base = code.local(types.i64);
+    this.#isStackLikely = worksOnStack(machine);
   }
 
   /** One check serves all the accesses of a frame template or a pair. */
@@ -115,35 +118,36 @@ export class Accesses {
   }
 
   /**
-   * Checks a range of offsets from the address on the stack. It tries the likely side of the gap
-   * first, whose limits are constants since they only ever widen.
+   * Checks a range of offsets from the address on the stack. The data and the stack only ever grow,
+   * so their present extents are tried first, as constants. Memory that is mapped later is found by
+   * the limits of the gap.
    */
   #checkRange(access: AccessKind, range: AddressRange, isSp = false): void {
     const code = this.#code;
     const { gap, stackLimit } = this.#memory;
     const plain = this.#memory.plainRange(access);
-    const likely = isSp
-      ? { start: Math.max(plain.start, stackLimit), end: plain.end }
-      : { start: plain.start, end: gap.start };
+    const data = { start: plain.start, end: gap.start };
+    const stack = { start: Math.max(plain.start, stackLimit), end: plain.end };
+    const sides = this.#isStackLikely ? [stack, data] : [data, stack];
     const at = (offset: number): FunctionWriter =>
       code.get(this.#base).i64(offset).emit(op.add);
     // One unsigned comparison covers both ends.
-    const isOutside = ({ start, end }: AddressRange): FunctionWriter => {
-      const room = end - start - (range.end - range.start);
-      if (room < 0) return code.i32(1);
-      return at(range.start - start)
-        .i64(room)
-        .emit(op.gtU);
-    };
+    const isInside = ({ start, end }: AddressRange): FunctionWriter =>
+      at(range.start - start)
+        .i64(Math.max(0, end - start - (range.end - range.start) + 1))
+        .emit(op.ltU);
 
-    code.set(this.#base);
-    isOutside(likely).when(() => {
-      missesGap(
-        code,
-        () => at(range.start),
-        () => at(range.end),
-      ).emit(op.eqz32);
-      isOutside(plain).emit(op.or32).when(this.#sideExit);
+    const passed: Label = {};
+    code.set(this.#base).within(op.block, passed, () => {
+      for (const known of isSp ? [stack] : sides)
+        isInside(known).branch(passed, op.brIf);
+      isInside(plain).when(() => {
+        code.loadSlot(limitSlots.gapEnd);
+        at(range.start).emit(op.leU).branch(passed, op.brIf);
+        at(range.end).loadSlot(limitSlots.gapStart);
+        code.emit(op.leU).branch(passed, op.brIf);
+      });
+      this.#sideExit();
     });
   }
 
@@ -166,6 +170,15 @@ export class Accesses {
     code.i64(passed.start - start).emit(op.add, op.wrap);
     return origin + span.range.start - passed.start;
   }
+}
+
+/** Whether more registers point into the stack, besides sp, than into the writable data. */
+function worksOnStack({ memory, registers }: Machine): boolean {
+  const values = ggprNames.map((_, index) => Number(registers.ggpr(index)));
+  const count = (start: number, end: number): number =>
+    values.filter((value) => start <= value && value < end).length;
+  const { start, end } = memory.freelyWritable;
+  return count(memory.stackLimit, end) - 1 > count(start, memory.gap.start);
 }
 
 /** The bytes of an access, as offsets from a GGPR. */
