@@ -26,9 +26,7 @@ function outcome(program, usesFloatState, options) {
   });
   const { memory, blocks, instructions } = machine;
   const digest = (start, size) =>
-    createHash("sha1")
-      .update(memory.bytes(BigInt(start), size))
-      .digest("hex");
+    createHash("sha1").update(memory.peek(start, size)).digest("hex");
 
   return {
     // Each run loads blocks of its own.
