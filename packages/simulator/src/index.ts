@@ -22,6 +22,7 @@ export type { Counts } from "./observe/counts/tally.ts";
 export * from "./observe/counts/tile-work.ts";
 export { type MemoryRegion, Traffic } from "./observe/counts/traffic.ts";
 export { type SourceOf, stateOf } from "./observe/machine-state.ts";
+export type { HostArray } from "./observe/sanitizer/memory/memory-check.ts";
 export type { CallStack } from "./observe/stack/unwind.ts";
 export type {
   TraceLevel,

@@ -23,8 +23,8 @@ import {
 } from "./linux/loader.ts";
 import type { Process } from "./linux/process.ts";
 import {
-  Sanitizer,
   type SanitizerOptions,
+  sanitizerFor,
 } from "./observe/sanitizer/sanitizer.ts";
 import { Functions } from "./observe/stack/functions.ts";
 import { type CallStack, unwind } from "./observe/stack/unwind.ts";
@@ -94,8 +94,15 @@ export class Session {
       groupLimit: Math.max(maxBlocks, minGroupLimit),
       lineBytes: this.lineBytes,
     };
-    if (options.sanitizer)
-      this.watch(new Sanitizer(machine, options.sanitizer));
+    if (options.sanitizer) {
+      const subject = {
+        machine,
+        symbols: executable.symbols,
+        call: options.call,
+      };
+      for (const observer of sanitizerFor(subject, options.sanitizer))
+        this.watch(observer);
+    }
   }
 
   /** Adds an observer, between slices. Returns the function that removes it. */

@@ -1,4 +1,4 @@
-export { rolesOf, secondTypeOf, tileMark } from "./call.ts";
+export { madeAt, rolesOf, secondTypeOf, tileMark } from "./call.ts";
 export * from "./descriptors.ts";
 export * from "./facts.ts";
 export type { PlanResult, TilePlan } from "./plan.ts";

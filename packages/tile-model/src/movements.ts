@@ -61,10 +61,11 @@ export function planStore(planner: Planner): Matrices {
   const known = tiles.filter(({ size }) => size !== undefined);
   const tile = known[0] ?? planner.input(0);
   if (tiles.length === 1) {
-    const source = isSpill(planner, tile)
+    const isVerbatim = isSpill(planner, tile);
+    const source = isVerbatim
       ? planner.filling(spillType, "ND", tile)
       : readChanging(planner, match);
-    return { sources: [source], outputs: [] };
+    return { sources: [source], outputs: [], isVerbatim };
   }
 
   const odd = known.find(({ size }) => size !== tile.size);
@@ -97,6 +98,7 @@ export function planMove(planner: Planner): Matrices {
     sources: [source],
     outputs: [planner.padded(output)],
     keeps: isWhole ? { holds } : undefined,
+    isVerbatim: isWhole,
     isUncertain:
       (isPlain && (!context.sources[0] || findings.length > 0)) ||
       (mayKeep && [holds, output].some(hasUnknowns)),
@@ -121,6 +123,7 @@ export function planCopy(planner: Planner): Matrices {
     sources: [bytes],
     outputs: [bytes],
     keeps: source,
+    isVerbatim: true,
     isUncertain: !source,
   };
 }

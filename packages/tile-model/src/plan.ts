@@ -72,7 +72,7 @@ export function planTileBlock(
     ...planner.findings.map(noted),
   ];
   try {
-    const { sources, accumulator, outputs, keeps, isUncertain } =
+    const { sources, accumulator, outputs, keeps, isVerbatim, isUncertain } =
       matricesOf(planner);
     const results = outputs.map((output, index) => {
       const holds = keeps ? keeps.holds : intern(unpacked(output));
@@ -82,7 +82,7 @@ export function planTileBlock(
     // biome-ignore format: field by field, so that all plans have one hidden class
     const plan = {
       bindings, operation, type, unit,
-      sources, accumulator, outputs, isUncertain, results, note,
+      sources, accumulator, outputs, isVerbatim, isUncertain, results, note,
     };
     return { findings: findings(), plan };
   } catch (stop) {

@@ -43,6 +43,8 @@ export interface Matrices {
   readonly outputs: readonly StoredMatrix[];
   /** What a copy keeps of its source, in place of the matrix that it writes. */
   readonly keeps?: Omit<TileContents, "size">;
+  /** Set where it moves all the bytes of a tile, whatever they mean: a copy or a spill. */
+  readonly isVerbatim?: boolean;
   /** Set where what its output holds depends on something that is not known. */
   readonly isUncertain?: boolean;
 }

@@ -101,7 +101,7 @@ export interface RunOptions
   readonly lanes?: number;
   /** The order in which the groups of a parallel block run. The default is `forward`. */
   readonly schedule?: "forward" | "reverse" | `random:${number}`;
-  /** Whether to report races, dependent lanes and reads of what nothing wrote. */
+  /** Whether to report races, overruns and reads of what nothing wrote. By default, a run with `expect` does. */
   readonly sanitize?: boolean;
   /** Whether to report A8.13 too. It implies `sanitize`. */
   readonly sanitizeScalarOverlap?: boolean;

@@ -80,7 +80,8 @@ export function runTuned(
     options.onOutput ?? ((stream, bytes) => streams[stream].add(bytes));
   const reportFinding = (finding: Finding<DiagnosticCode>): void =>
     report([toDiagnostic(finding, "error", code.locate)]);
-  const { sanitize, sanitizeScalarOverlap: scalarOverlap, allow } = options;
+  const { sanitizeScalarOverlap: scalarOverlap, allow } = options;
+  const { sanitize = transfers.expectations.length > 0 } = options;
   const session = prepared.start({
     ...prepared.hostOf(onOutput, fileSystem),
     sanitizer:

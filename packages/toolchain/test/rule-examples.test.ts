@@ -46,6 +46,9 @@ describe.each(breakable)("%s", (code, { kinds, sameAs, wrong, right }) => {
   const sanitizing = {
     sanitize: true,
     sanitizeScalarOverlap: code === "A8.13",
+    runtime: code === "use-after-free",
+    bareMetal: code !== "use-after-free",
+    call: code === "missing-argument" ? "_start" : undefined,
   };
   const file = programOf(wrong);
 

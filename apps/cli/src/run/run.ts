@@ -37,7 +37,8 @@ export function runFiles(
 ): number {
   const { format } = flags;
   // No other command could list the sanitizer's reports, so they have no limit.
-  const isSanitized = flags.sanitize || flags.sanitizeScalarOverlap;
+  const isSanitized =
+    (flags.sanitize ?? flags.expect?.length) || flags.sanitizeScalarOverlap;
   const counts: Pick<RunResult, "stats" | "profile" | "cycles"> = {};
   const report =
     format === "text"

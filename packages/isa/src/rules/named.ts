@@ -1,5 +1,16 @@
 /** What the manual requires of code without numbering it. */
-import { differing, type Rule, withBody } from "./rule.ts";
+import { differing, type Example, type Rule, withBody } from "./rule.ts";
+
+const freeing = ["BSTART.STD CALL, free, ra=1f", "addi s0, 0, ->a0", "1:"];
+const clearing = "MSET [s0, zero, s1]";
+
+/** These lines, with s1 bytes from `malloc` at s0. */
+// biome-ignore format: a line per block
+const withHeapBlock = (...lines: Example): Example => [
+  "BSTART.STD CALL, malloc, ra=1f", "addi zero, 64, ->s1", "addi s1, 0, ->a0", "1:",
+  "BSTART.STD", "addi a0, 0, ->s0",
+  ...lines,
+];
 
 // biome-ignore format: a table
 export const namedRules = () => ({
@@ -99,6 +110,35 @@ export const namedRules = () => ({
     reason: "Hardware clears neither, so the read would give whatever was there before.",
     kinds: ["static", "sanitizer"],
     ...differing((source) => withBody(["VPAR body"], "v.addi lc0.uh, 1, ->vt.w", `v.addi ${source}.sw, 1, ->vt.w`), "vt#2", "vt#1"),
+  },
+  "out-of-bounds": {
+    text: "An access of a lane, a tile block or a template stays in the object that its base points into: a symbol, or a block from `malloc`.",
+    reason: "Hardware knows nothing of objects, and would read or overwrite whatever lies next in memory.",
+    kinds: ["sanitizer"],
+    ...differing((rows) => withBody([`MPAR body, <LB0:64, LB1:${rows}>, [a0]`], "v.lw [ri0.ud, lc0<<2, lc1.uh<<8], ->vt.w"), 33, 32),
+  },
+  "use-after-free": {
+    text: "A lane, a tile block or a template reaches no block that `free` or `realloc` has taken back.",
+    reason: "The allocator keeps its own records in such a block, and may hand it out again.",
+    kinds: ["sanitizer"],
+    wrong: withHeapBlock(...freeing, clearing),
+    right: withHeapBlock(clearing, ...freeing),
+  },
+  "misread-tile": {
+    text: "A body computes on the elements of a tile as the type that they have, and a tile block reads a body's floats in their format.",
+    reason: "A tile is only bytes to hardware, which would take the bits of one format for a number of another.",
+    kinds: ["sanitizer"],
+    ...differing(
+      (type) => withBody([`TLOAD <LB0:64, ${type}>, [a0], ->T<256B>`, "VPAR body, <LB0:64>, T#1"], "v.lwi.local [ta, lc0<<2, 0], ->vt.w", "v.fabs vt#1.fs, ->vt.w"),
+      "S32",
+      "FP32",
+    ),
+  },
+  "missing-argument": {
+    text: "A function that `--call` starts reads only the argument registers that it was passed, or has written.",
+    reason: "The others hold zero in the simulator, and whatever the caller left there in a real program.",
+    kinds: ["sanitizer"],
+    ...differing((register) => ["BSTART.STD", `ldi [a0, 0], ->${register}`, "addi a1, 1, ->a3"], "a2", "a1"),
   },
   "template-count": {
     text: "MCOPY and MSET take at most 65535 bytes.",

@@ -8,6 +8,7 @@
 import type { Finding } from "@linx/blocks";
 import type { DiagnosticCode } from "@linx/diagnostics";
 import type { Effect, Load, Store, SystemRegister } from "@linx/isa";
+import type { TilePlan } from "@linx/tile-model";
 import type { BodyCounts } from "../state/body-counts.ts";
 import type { Group, Launch } from "../state/launch.ts";
 import type {
@@ -60,6 +61,12 @@ export interface Events extends MemoryEvents {
   /** A tile block has done its work. `commitTiles` follows. */
   performTiles(task: Task): void;
 
+  /** A tile block has been planned, and is about to read these sources. */
+  enterTileOperation(
+    block: LoadedBlock,
+    plan: TilePlan,
+    sources: readonly Tile[],
+  ): void;
   /** A tile block is about to read padding that nothing has specified. */
   unwrittenElements(finding: Finding): void;
   /** MCOPY is about to run. */
@@ -184,7 +191,8 @@ const ignoreAll: Events = {
   enterGroup: ignore, resumeGroup: ignore, leaveGroup: ignore,
   enterStep: ignore, leaveStep: ignore,
   laneAccess: ignore, memoryAccess: ignore, deviceStore: ignore,
-  systemWrite: ignore, commitTiles: ignore, performTiles: ignore,
+  systemWrite: ignore, commitTiles: ignore,
+  enterTileOperation: ignore, performTiles: ignore,
   unwrittenElements: ignore, copy: ignore, makeQueue: ignore,
   countBlock: ignore, countBody: ignore,
 };

@@ -50,6 +50,7 @@ export function executeTileBlock(
     if (finding.code === "unwritten")
       observers.notify?.unwrittenElements(finding);
   }
+  observers.notify?.enterTileOperation(block, plan, sources);
 
   const outputs: Tile[] = [];
   try {

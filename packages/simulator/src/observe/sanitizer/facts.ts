@@ -10,6 +10,7 @@ import {
   sourcesOf,
 } from "@linx/isa";
 import type { Focus } from "../../execute/observer.ts";
+import type { AddressRange } from "../../state/memory.ts";
 import type { Step } from "../../state/program.ts";
 import { QueueDepths } from "./queue-depths.ts";
 
@@ -19,8 +20,9 @@ export interface StepFacts {
   /** In a body, only an atomic both loads and stores. */
   readonly isAtomic: boolean;
   readonly usesHardwareQueue: boolean;
-  /** Whether it is an MCOPY. */
-  readonly copies: boolean;
+  /** Whether it is an MCOPY or an MSET. */
+  readonly isBulk: boolean;
+  readonly makesSystemCall: boolean;
 }
 
 export const factsOf = memoize((effects: readonly Effect[]): StepFacts => {
@@ -34,7 +36,8 @@ export const factsOf = memoize((effects: readonly Effect[]): StepFacts => {
     destinations: destinationsOf(effects),
     isAtomic: operations.includes("load") && operations.includes("store"),
     usesHardwareQueue: intrinsics.some((name) => name.startsWith("queue")),
-    copies: intrinsics.includes("copyMemory"),
+    isBulk: intrinsics.some((name) => name.endsWith("Memory")),
+    makesSystemCall: intrinsics.includes("systemCall"),
   };
 });
 
@@ -86,13 +89,16 @@ function mayReadUnwritten({ address: entry, steps }: Body): boolean {
  * The blocks that the sanitizer must see, until one of the queues gets deeper. A few pushes fill T
  * and U for good, and from then on no scalar block can read an unwritten entry.
  */
-export function scalarFocus(queues: QueueDepths): Focus {
+export function scalarFocus(
+  queues: QueueDepths,
+  watched: readonly AddressRange[],
+): Focus {
   const matters = ({ effects }: Step): boolean => {
-    const { sources, destinations, usesHardwareQueue, copies } =
+    const { sources, destinations, usesHardwareQueue, isBulk } =
       factsOf(effects);
     return (
       usesHardwareQueue ||
-      copies ||
+      isBulk ||
       sources.some((source) => queues.isUnwritten(source)) ||
       destinations.some((to) => queues.isDeepenedBy(to))
     );
@@ -103,6 +109,6 @@ export function scalarFocus(queues: QueueDepths): Focus {
       kind.model === "lanes" ||
       kind.model === "bodiless" ||
       steps.some(matters),
-    accesses: { load: [], store: [] },
+    accesses: { load: watched, store: watched },
   };
 }

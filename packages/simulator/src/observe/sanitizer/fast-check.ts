@@ -23,12 +23,20 @@ export class FastCheck implements LaunchGuard {
   readonly #launch: Launch;
   readonly #facts: BodyFacts;
   readonly #storage: CheckStorage;
+  /** Checks the spans in memory against its objects. */
+  readonly #memory: LaunchGuard;
   /** By window. Those of the outputs are passed on only if the launch is accepted. */
   readonly #written: (WrittenBytes | undefined)[] = [];
   #group = -1;
   #firstIteration = 0;
 
-  constructor(launch: Launch, facts: BodyFacts, storage: CheckStorage) {
+  constructor(
+    launch: Launch,
+    facts: BodyFacts,
+    storage: CheckStorage,
+    memory: LaunchGuard,
+  ) {
+    this.#memory = memory;
     this.#launch = launch;
     this.#facts = facts;
     this.#storage = storage;
@@ -41,7 +49,8 @@ export class FastCheck implements LaunchGuard {
     if (group !== this.#group) this.#enterGroup(group);
     if (window === 0)
       return (
-        !this.#facts.storesToMemory || this.#summarize(span, kind.isParallel)
+        this.#memory.passes(span) &&
+        (!this.#facts.storesToMemory || this.#summarize(span, kind.isParallel))
       );
 
     const tile = spaces.local.tiles[window] as Tile;
@@ -53,6 +62,7 @@ export class FastCheck implements LaunchGuard {
   }
 
   accept(): void {
+    this.#memory.accept();
     const { tiles } = this.#launch.spaces.local;
     this.#written.forEach((written, window) => {
       if (written)

@@ -27,6 +27,8 @@ class Pairs {
   }
 }
 
+export type Describe = () => Omit<Finding, "code">;
+
 export class Reports {
   readonly #image: Image;
   readonly #allow: readonly string[];
@@ -58,26 +60,39 @@ export class Reports {
   }
 
   /**
-   * Reports a rule once for the instructions at `a` and `b`. Most calls are repeats, so the
-   * message is built lazily.
+   * Reports a rule once for the instructions at `a` and `b`, and returns false if it is allowed
+   * there. Most calls are repeats, so the message is built lazily.
    */
-  once(
-    code: RuleCode,
-    a: number,
-    b: number,
-    describe: () => Omit<Finding, "code">,
-  ): void {
+  once(code: RuleCode, a: number, b: number, describe: Describe): boolean {
     const [low, high] = a < b ? [a, b] : [b, a];
-    if (this.#sent.has(code, low, high) || this.#allowed.has(code, low, high))
-      return;
-
-    const finding = { code, ...describe() };
-    if (!severityOf(finding, this.#image, { allow: this.#allow })) {
-      this.#allowed.add(code, low, high);
-    } else {
+    const finding = this.#due(code, low, high, describe);
+    if (finding) {
       this.#sent.add(code, low, high);
       this.#send(finding);
     }
+    return this.#sent.has(code, low, high);
+  }
+
+  /** Whether `once` would report this of one instruction. */
+  isDue(code: RuleCode, at: number, describe: Describe): boolean {
+    return this.#due(code, at, at, describe) !== undefined;
+  }
+
+  #due(
+    code: RuleCode,
+    low: number,
+    high: number,
+    describe: Describe,
+  ): Finding | undefined {
+    if (this.#sent.has(code, low, high) || this.#allowed.has(code, low, high))
+      return undefined;
+
+    const finding = { code, ...describe() };
+    if (severityOf(finding, this.#image, { allow: this.#allow }))
+      return finding;
+
+    this.#allowed.add(code, low, high);
+    return undefined;
   }
 }
 

@@ -6,7 +6,8 @@
  * cannot get a report, and its guard (fast-check.ts) lets a launch without conflicts run
  * translated.
  */
-import type { Finding } from "@linx/blocks";
+import type { Body, Finding } from "@linx/blocks";
+import type { ElfSymbol } from "@linx/elf";
 import {
   blockKinds,
   type Effect,
@@ -18,22 +19,29 @@ import {
   sourceName,
   violations,
 } from "@linx/isa";
+import type { TilePlan } from "@linx/tile-model";
 import { checkCopy } from "@linx/validator";
 import type { LaunchGuard } from "../../execute/launch-guard.ts";
 import type { Focus, Observer } from "../../execute/observer.ts";
+import type { Call } from "../../linux/loader.ts";
 import type { Group, Launch } from "../../state/launch.ts";
 import type { Machine } from "../../state/machine.ts";
 import type { AccessKind } from "../../state/memory.ts";
 import type { LoadedBlock } from "../../state/program.ts";
+import type { Tile } from "../../state/tile-file.ts";
 import { AccessSummary, maxIterations } from "./access-summary.ts";
+import { MissingArguments } from "./arguments.ts";
 import { bodyFactsOf, factsOf, scalarFocus } from "./facts.ts";
 import { type CheckStorage, FastCheck } from "./fast-check.ts";
+import { type HostArray, MemoryCheck } from "./memory/memory-check.ts";
 import { QueueDepths } from "./queue-depths.ts";
 import { QueueMemory } from "./queue-memory.ts";
 import { RaceDetector } from "./races.ts";
 import { describeLane, headerMark, Reports } from "./reports.ts";
 import { ScalarOverlap } from "./scalar-overlap.ts";
 import { type Accessor, noLane, wordAccessesOf } from "./shadow.ts";
+import { TileReads } from "./tile-reads.ts";
+import { TileTypes } from "./tile-types.ts";
 import { UnwrittenBytes } from "./unwritten-bytes.ts";
 
 export interface SanitizerOptions {
@@ -42,6 +50,29 @@ export interface SanitizerOptions {
   readonly allow?: readonly string[];
   /** Whether to check A8.13. */
   readonly scalarOverlap?: boolean;
+  /** Objects whose bounds are checked, besides the symbols and the heap. No two overlap. */
+  readonly arrays?: readonly HostArray[];
+}
+
+/** What is sanitized. */
+interface Subject {
+  readonly machine: Machine;
+  readonly symbols: readonly ElfSymbol[];
+  readonly call?: Call;
+}
+
+/** The observers that make up the sanitizer. */
+export function sanitizerFor(
+  { machine, symbols, call }: Subject,
+  { report, allow = [], scalarOverlap = false, arrays = [] }: SanitizerOptions,
+): Observer[] {
+  const reports = new Reports(machine.image, allow, report);
+  const memory = new MemoryCheck(machine, symbols, arrays, reports);
+  return [
+    new Sanitizer(machine, memory, reports, scalarOverlap),
+    memory.allocations,
+    ...(call ? [new MissingArguments(call.arguments.length, reports)] : []),
+  ];
 }
 
 const noEffects: readonly Effect[] = [];
@@ -53,6 +84,9 @@ export class Sanitizer implements Observer {
   readonly #reports: Reports;
   readonly #spaces: Readonly<Record<Space, RaceDetector>>;
   readonly #unwritten: UnwrittenBytes;
+  readonly #tileReads: TileReads;
+  readonly #tileTypes: TileTypes;
+  readonly #memory: MemoryCheck;
   readonly #queueMemory: QueueMemory;
   readonly #overlap: ScalarOverlap | undefined;
   readonly #storage: CheckStorage;
@@ -60,24 +94,28 @@ export class Sanitizer implements Observer {
 
   /** Whether the running block is a SYS block or a tile block, to which A8.13 does not apply. */
   #isExempt = false;
+  #body: Body | undefined;
   #group: Group | undefined;
   #groupQueues = new QueueDepths();
   #instruction = 0;
   #facts = factsOf([]);
 
   constructor(
-    { image, memory }: Machine,
-    { report, allow = [], scalarOverlap }: SanitizerOptions,
+    { memory }: Machine,
+    memoryCheck: MemoryCheck,
+    reports: Reports,
+    scalarOverlap: boolean,
   ) {
     const origin = memory.window.start;
-    const reports = new Reports(image, allow, report);
-
+    this.#memory = memoryCheck;
     this.#reports = reports;
     this.#spaces = {
       global: new RaceDetector("global", origin, reports),
       local: new RaceDetector("local", origin, reports),
     };
     this.#unwritten = new UnwrittenBytes(reports);
+    this.#tileReads = new TileReads(memory.view, this.#unwritten, reports);
+    this.#tileTypes = new TileTypes(reports);
     this.#queueMemory = new QueueMemory(reports);
     this.#overlap = scalarOverlap
       ? new ScalarOverlap(origin, reports)
@@ -87,18 +125,29 @@ export class Sanitizer implements Observer {
       ofGroup: new AccessSummary(memory.view.byteLength),
       unwritten: this.#unwritten,
     };
-    this.focus = scalarOverlap ? undefined : scalarFocus(this.#scalarQueues);
+    this.focus = scalarOverlap ? undefined : this.#newFocus();
   }
 
   guardFor(launch: Launch): LaunchGuard | undefined {
     const { groups, lanes } = launch.grid;
     const facts = bodyFactsOf(launch.body);
     const canPass =
-      this.focus && !facts.mayReadUnwritten && groups * lanes <= maxIterations;
-    return canPass ? new FastCheck(launch, facts, this.#storage) : undefined;
+      this.focus &&
+      !facts.mayReadUnwritten &&
+      groups * lanes <= maxIterations &&
+      !this.#tileTypes.mayReport(launch);
+    return canPass
+      ? new FastCheck(
+          launch,
+          facts,
+          this.#storage,
+          this.#memory.guardFor(launch),
+        )
+      : undefined;
   }
 
-  enterBlock({ kind, address }: LoadedBlock): void {
+  enterBlock({ kind, address, body }: LoadedBlock): void {
+    this.#body = body;
     this.enterStep(address, noEffects);
     this.#reports.enterBlock();
     this.#isExempt = kind === blockKinds.SYS || kind.model === "bodiless";
@@ -108,13 +157,16 @@ export class Sanitizer implements Observer {
   /** This cannot wait for `enterBlock`, which is not sent when the JIT hands over a block in its middle. */
   leaveBlock(): void {
     this.#group = undefined;
+    this.#memory.bounds.leaveBlock();
+    if (this.#memory.unwritten.dropWritten()) this.focus &&= this.#newFocus();
   }
 
   takeException(): void {
-    this.#group = undefined;
+    this.leaveBlock();
   }
 
   enterGroup(group: Group): void {
+    this.#memory.unwritten.rollBack();
     for (const races of Object.values(this.#spaces))
       races.enterGroup(!this.#group);
     this.#group = group;
@@ -136,13 +188,14 @@ export class Sanitizer implements Observer {
     for (const source of this.#facts.sources) {
       if (this.#queues.isUnwritten(source)) this.#reportUnwritten(source);
     }
+    if (this.#group) this.#tileTypes.checkStep(this.#group.launch, address);
   }
 
   leaveStep(): void {
     for (const to of this.#facts.destinations) {
       const narrowsFocus = !this.#group && this.#scalarQueues.isDeepenedBy(to);
       this.#queues.write(to);
-      if (narrowsFocus) this.focus &&= scalarFocus(this.#scalarQueues);
+      if (narrowsFocus) this.focus &&= this.#newFocus();
     }
   }
 
@@ -172,6 +225,10 @@ export class Sanitizer implements Observer {
       isShared = role === "output";
     } else if (!launch.spaces.global.holds(Number(address), size)) {
       return;
+    } else if (
+      this.#memory.checkLane(group, accessor, op, Number(address), size)
+    ) {
+      return;
     }
 
     const races = this.#spaces[space];
@@ -185,6 +242,20 @@ export class Sanitizer implements Observer {
       if (isShared) races.checkGroups(group, access);
       if (space === "global") this.#overlap?.checkGroup(group, access);
     }
+  }
+
+  enterTileOperation(
+    block: LoadedBlock,
+    plan: TilePlan,
+    sources: readonly Tile[],
+  ): void {
+    this.#tileReads.check(block, plan, sources);
+    this.#tileTypes.checkOperation(block, plan, sources);
+    this.#memory.bounds.enterTileOperation(block.address, plan);
+  }
+
+  commitTiles(outputs: readonly (Tile | undefined)[]): void {
+    if (this.#body) this.#tileTypes.commit(this.#body, outputs);
   }
 
   unwrittenElements(finding: Finding): void {
@@ -206,11 +277,19 @@ export class Sanitizer implements Observer {
   memoryAccess(kind: AccessKind, address: number, size: number): void {
     if (!this.#facts.usesHardwareQueue)
       this.#queueMemory.check(this.#instruction, kind, address, size);
-    if (!this.#overlap || this.#group || this.#isExempt) return;
+    if (this.#group) return;
+
+    const { isBulk } = this.#facts;
+    this.#memory.checkAccess(this.#instruction, kind, address, size, isBulk);
+    if (!this.#overlap || this.#isExempt) return;
 
     const accessor = { instruction: this.#instruction, kind, lane: noLane };
     for (const access of wordAccessesOf(accessor, address, size))
       this.#overlap.checkScalar(access);
+  }
+
+  #newFocus(): Focus {
+    return scalarFocus(this.#scalarQueues, this.#memory.unwritten.ranges);
   }
 
   get #queues(): QueueDepths {

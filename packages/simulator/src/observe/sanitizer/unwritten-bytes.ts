@@ -1,10 +1,11 @@
 /** Loads of tile bytes that nothing wrote. What is known of a tile lasts as long as the tile. */
 import { getOrInsert } from "@linx/diagnostics";
-import { memoize } from "@linx/isa";
+import { bytesOf, type Matrix, memoize } from "@linx/isa";
 import type { StoredMatrix } from "@linx/tile-model";
 import { bitOf, viewOf } from "../../execute/tiles/views.ts";
 import type { Group } from "../../state/launch.ts";
 import type { TileOffset } from "../../state/local-space.ts";
+import type { AddressRange } from "../../state/memory.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { headerMark, laneMark, localName, type Reports } from "./reports.ts";
 import type { Accessor } from "./shadow.ts";
@@ -114,23 +115,34 @@ export class WrittenBytes {
     for (let at = Math.max(start, this.#filled); at < end; at++) {
       if (!this.#flags?.[at]) return false;
     }
+    if (start <= this.#filled) this.#filled = Math.max(this.#filled, end);
     return true;
   }
 
   /** A tile block writes its valid area, and the rest if it pads. */
   #addMatrix(holds: StoredMatrix): void {
-    const view = viewOf(holds, 0);
-    const { rows, columns } = holds.valid;
-    if (holds.isPadded || rows * columns * view.bits === 8 * this.#size) {
-      this.add(0, this.#size);
-      return;
-    }
-
-    for (let i = 0; i < rows; i++) {
-      for (let j = 0; j < columns; j++) {
-        const bit = bitOf(view, i, j);
-        this.add(Math.floor(bit / 8), Math.ceil((bit + view.bits) / 8));
-      }
-    }
+    if (holds.isPadded) this.add(0, this.#size);
+    else for (const { start, end } of runsOf(holds)) this.add(start, end);
   }
 }
+
+/** The bytes of the valid area of a matrix, as offsets in its tile. */
+export const runsOf = memoize((matrix: Matrix): AddressRange[] => {
+  const { valid, extent } = matrix;
+  if (valid.rows === extent.rows && valid.columns === extent.columns)
+    return [{ start: 0, end: bytesOf(matrix) }];
+
+  const view = viewOf(matrix, 0);
+  const runs: { start: number; end: number }[] = [];
+  for (let i = 0; i < valid.rows; i++) {
+    for (let j = 0; j < valid.columns; j++) {
+      const bit = bitOf(view, i, j);
+      const [start, end] = [bit >> 3, (bit + view.bits + 7) >> 3];
+      const last = runs.at(-1);
+      if (last && last.start <= start && start <= last.end)
+        last.end = Math.max(last.end, end);
+      else runs.push({ start, end });
+    }
+  }
+  return runs;
+});

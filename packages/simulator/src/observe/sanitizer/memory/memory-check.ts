@@ -1,0 +1,126 @@
+/** The checks of memory against its objects: that an access stays in bounds, and reads what was written. */
+import type { ElfSymbol } from "@linx/elf";
+import type { AccessSpan, LaunchGuard } from "../../../execute/launch-guard.ts";
+import type { Group, Launch } from "../../../state/launch.ts";
+import type { Machine } from "../../../state/machine.ts";
+import type { AccessKind, AddressRange } from "../../../state/memory.ts";
+import { headerMark, laneMark, type Reports } from "../reports.ts";
+import type { Accessor } from "../shadow.ts";
+import { Allocations } from "./allocations.ts";
+import { Bounds, LaunchPointers } from "./bounds.ts";
+import { MemoryObjects } from "./objects.ts";
+import { objectsOf, type SymbolObjects } from "./symbols.ts";
+import { UnwrittenMemory } from "./unwritten-memory.ts";
+
+/** An array that the host has put in the program's memory. */
+export interface HostArray extends AddressRange {
+  readonly name: string;
+  /** Whether it has no contents yet, so that a load before a store is a mistake. */
+  readonly isUnwritten?: boolean;
+}
+
+export class MemoryCheck {
+  readonly bounds: Bounds;
+  readonly unwritten: UnwrittenMemory;
+  /** An observer of its own. */
+  readonly allocations: Allocations;
+  readonly #symbols: SymbolObjects;
+  readonly #objects: MemoryObjects;
+
+  constructor(
+    machine: Machine,
+    symbols: readonly ElfSymbol[],
+    arrays: readonly HostArray[],
+    reports: Reports,
+  ) {
+    const named = arrays.map((each) => ({ ...each, name: `\`${each.name}\`` }));
+    this.#symbols = objectsOf(symbols);
+    this.#objects = new MemoryObjects(this.#symbols.objects);
+    for (const array of named) this.#objects.add(array);
+
+    this.bounds = new Bounds(machine, this.#objects, reports);
+    this.allocations = new Allocations(machine, symbols, this.#objects);
+    this.unwritten = new UnwrittenMemory(
+      named.filter(({ isUnwritten }) => isUnwritten),
+      reports,
+    );
+  }
+
+  /** Returns whether the access is out of bounds and reported, so that no race need be. */
+  checkLane(
+    group: Group,
+    accessor: Accessor,
+    kind: AccessKind,
+    start: number,
+    size: number,
+  ): boolean {
+    const { launch, number } = group;
+    if (kind === "store") this.unwritten.store(start, size);
+    if (this.bounds.checkLane(group, accessor, start, size)) return true;
+
+    if (kind === "load") {
+      this.unwritten.load(accessor.instruction, start, size, () => [
+        laneMark(accessor, launch.grid, number),
+        headerMark(launch),
+      ]);
+    }
+    return false;
+  }
+
+  /** An access of any block but a separated one. `isBulk` is for MCOPY and MSET. */
+  checkAccess(
+    instruction: number,
+    kind: AccessKind,
+    start: number,
+    size: number,
+    isBulk: boolean,
+  ): void {
+    if (kind === "store") this.unwritten.store(start, size);
+    else this.unwritten.load(instruction, start, size, () => [[instruction]]);
+
+    if (!isBulk) this.bounds.checkTile(kind, start, size);
+    else if (
+      !this.allocations.isInAllocator &&
+      !this.#symbols.isRegion(start, start + size)
+    )
+      this.bounds.checkTemplate(instruction, kind, start, size);
+  }
+
+  guardFor(launch: Launch): LaunchGuard {
+    this.unwritten.rollBack();
+    return new MemoryGuard(
+      new LaunchPointers(launch, this.#objects),
+      this.unwritten,
+    );
+  }
+}
+
+/** It takes only the spans that lie in memory. */
+class MemoryGuard implements LaunchGuard {
+  readonly #pointers: LaunchPointers;
+  readonly #unwritten: UnwrittenMemory;
+  readonly #bias: number;
+
+  constructor(pointers: LaunchPointers, unwritten: UnwrittenMemory) {
+    this.#pointers = pointers;
+    this.#unwritten = unwritten;
+    this.#bias = pointers.launch.spaces.global.bias;
+  }
+
+  passes({ site, start, count }: AccessSpan): boolean {
+    const address = start - this.#bias;
+    const size = count * site.size;
+    const pointer = this.#pointers.of(site.instruction);
+    if (pointer?.reach(address, address + size) === "outside") return false;
+    if (pointer?.servesBoth) return false;
+
+    if (site.op === "load")
+      return this.#unwritten.firstUnwritten(address, size) === undefined;
+    this.#unwritten.store(address, size, true);
+    return true;
+  }
+
+  accept(): void {
+    this.#unwritten.accept();
+  }
+}
