@@ -1,0 +1,57 @@
+/** Arrays that the host adds to the sanitizer's objects. */
+import { describe, expect, it } from "vitest";
+import {
+  build,
+  engines,
+  exit,
+  loadAddress,
+  run,
+} from "../../scalar/programs.ts";
+
+/** a0 is an unwritten array of 64 words, inside a larger symbol. */
+function reportsOf(blocks, engine) {
+  const program = build(`
+    BSTART.STD; ${loadAddress("pool", "a0")}; addi zero, 256, ->a1
+    ${blocks}
+    ${exit}
+    .section .text.body
+fill: v.swi lc0.uh, [ri0.ud, lc0<<2, 0]; BSTOP
+read: v.lwi [ri0.ud, lc0<<2, 0], ->vt.w; BSTOP
+bump: v.lwi [ri0.ud, lc0<<2, 0], ->vt.w; v.swi vt#1.uw, [ri0.ud, lc0<<2, 0]; BSTOP
+    .comm pool, 1024, 8`);
+  const start = Number(program.symbols.get("pool"));
+  const arrays = [{ name: "y", start, end: start + 256, isUnwritten: true }];
+  const messages = [];
+  const report = ({ message }) => messages.push(message);
+  const { ending } = run(program, {
+    engine,
+    hotAfter: 0,
+    sanitizer: { report, arrays },
+  });
+  expect(ending.kind).toBe("exit");
+  return messages;
+}
+
+const launch = (body, count) => `MPAR ${body}, <LB0:${count}>, [a0]`;
+const unwritten = (byte) => [
+  `this load reads byte ${byte} of \`y\`, which nothing has written`,
+];
+const scalarFill = (count) => `
+    BSTART.STD; addi zero, 0, ->a2
+1:  BSTART.STD COND, 1b; sw a2, [a0, a2<<2]; addi a2, 1, ->a2; setc.lti a2, ${count}`;
+
+describe.each(engines)("an array of the host, on the %s engine", (engine) => {
+  // biome-ignore format: a table
+  it.each([
+    ["has exact bounds",           [launch("fill", 65)], ["this store reaches 4 bytes past the end of `y`, into `pool`"]],
+    ["is unwritten for a lane",    [launch("bump", 64)], unwritten(0)],
+    ["is unwritten for a tile",    [launch("fill", 63), "TLOAD <LB0:64, S32>, [a0], ->T<256B>"], unwritten(252)],
+    ["is unwritten for a scalar",  [launch("fill", 63), "BSTART.STD; lwi [a0, 252], ->a2"], unwritten(252)],
+    ["is partly written",          [scalarFill(63), launch("read", 64)], unwritten(252)],
+    ["is written by scalar code",  [scalarFill(64), launch("read", 64)], []],
+    ["is written by lanes",        [launch("fill", 64), launch("bump", 64)], []],
+    ["is written by a template",   ["MSET [a0, zero, a1]", launch("read", 64)], []],
+  ])("%s", (_, blocks, expected) => {
+    expect(reportsOf(blocks.join("\n"), engine)).toEqual(expected);
+  });
+});
