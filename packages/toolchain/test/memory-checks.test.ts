@@ -157,6 +157,22 @@ describe("a base in a body", () => {
     "4 bytes before the start of `y`",
   );
 
+  const halo = (before) => [
+    program(
+      "MPAR body, <LB0:8>, [a0]",
+      "v.lwi [ri0.ud, lc0<<2, -4], ->vt.w",
+      `${before} .word 0; x: .zero 32`,
+    ),
+    "x",
+  ];
+  twins(
+    "may reach unnamed bytes before a plain label",
+    halo,
+    "w:",
+    "",
+    "4 bytes before the start of `x`",
+  );
+
   const backwards = (offset) => [
     program(
       "MPAR body, <LB0:64>, [a0]",

@@ -7,6 +7,8 @@ export interface MemoryObject extends AddressRange {
   readonly name: string;
   /** Set for a label with no size, which is taken to reach as far as the next. */
   readonly isSizeInferred?: boolean;
+  /** Of such a label: how many bytes before it belong to no object, and so may be its own, as a halo is. */
+  margin?: number;
   /** Of a block from `malloc`: the addresses of the calls. */
   readonly allocatedBy?: number;
   freedBy?: number;

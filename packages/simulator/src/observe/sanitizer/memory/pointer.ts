@@ -101,7 +101,9 @@ export class Pointer {
 
 function holds(object: MemoryObject, start: number, end: number): boolean {
   return (
-    start >= object.start && end <= object.end && object.freedBy === undefined
+    start >= object.start - (object.margin ?? 0) &&
+    end <= object.end &&
+    object.freedBy === undefined
   );
 }
 

@@ -44,7 +44,11 @@ export function objectsOf(symbols: readonly ElfSymbol[]): SymbolObjects {
 
   const sections = groupBy(data, ({ section }) => section as Section);
   return {
-    objects: merged([...sections].flatMap((each) => objectsIn(...each))),
+    objects: [...sections]
+      .flatMap(([section, own]) =>
+        withMargins(section, merged(objectsIn(section, own))),
+      )
+      .sort((a, b) => a.start - b.start),
     isRegion: (start, end) => starts.has(start) && ends.has(end),
   };
 }
@@ -105,6 +109,17 @@ function objectsIn(
       last;
     return [{ name: `\`${label.name}\``, start, end, isSizeInferred: true }];
   });
+}
+
+function withMargins(
+  section: Section,
+  objects: MemoryObject[],
+): MemoryObject[] {
+  objects.forEach((object, at) => {
+    if (object.isSizeInferred)
+      object.margin = object.start - (objects[at - 1]?.end ?? section.address);
+  });
+  return objects;
 }
 
 /** Objects that overlap become one, with the name of the outermost. */
