@@ -48,7 +48,12 @@ export function readInstruction(
   const { isa, constant, symbolUses } = assembly;
   admitInstruction(statement, assembly);
 
-  const expansion = expand(isa, statement, constant);
+  const expansion = expand(
+    isa,
+    statement,
+    constant,
+    !assembly.section.isInBlock,
+  );
   if (!expansion.ok) throw new Refusal(expansion);
 
   if (expansion.instructions[0] !== statement) {
@@ -162,7 +167,12 @@ function emitFixup(
 
 function begin({ layout, role }: Form, span: Span, assembly: Assembly): void {
   assembly.begin("code", layout.size, span);
-  assembly.sharedOpcodes.follow(assembly.section, role);
+  const { section } = assembly;
+  assembly.sharedOpcodes.follow(section, role);
+
+  if (role.kind === "header") section.isInBlock = true;
+  else if (role.kind === "stop" || role.kind === "template")
+    section.isInBlock = false;
 }
 
 function emitBits({ layout }: Form, bits: Bits, { section }: Assembly): void {

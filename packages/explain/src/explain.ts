@@ -69,7 +69,10 @@ function explainPseudo(
   word: string,
 ): InstructionExplanation | undefined {
   const pseudo = pseudoInstructions.get(word);
-  const steps = pseudo?.steps(isa.dialect, 0n).map(([name]) => name) ?? [];
+  const steps =
+    pseudo
+      ?.steps({ dialect: isa.dialect, isInBody: false }, 0n)
+      .map(([name]) => name) ?? [];
   const first = steps[0] && explainInstruction(isa, steps[0].toLowerCase());
   if (!pseudo || !first) return undefined;
 

@@ -1,3 +1,4 @@
+export * from "./lexer/floats.ts";
 export { LineCache } from "./line-cache/line-cache.ts";
 export * from "./macro-syntax.ts";
 export { type Listener, Parser, parse } from "./parse.ts";

@@ -76,8 +76,8 @@ export interface Brackets extends Span {
 export interface Destination extends Span {
   readonly kind: "destination";
   readonly register: Name;
-  /** Whatever stands between the angle brackets, which may be nothing. */
-  readonly size?: Name;
+  /** What stands between the angle brackets. One token, such as `4KB` or `8`, is a name, and so is none. */
+  readonly size?: Expression;
 }
 
 /** `->[a0, a1]`. */
@@ -90,7 +90,7 @@ export interface DestinationList extends Span {
 export interface Sized extends Span {
   readonly kind: "sized";
   readonly register: Name;
-  readonly size: Name;
+  readonly size: Expression;
 }
 
 /** `LB0:64`. */

@@ -35,11 +35,11 @@ export function outline(node) {
     case "brackets":
       return `[${list(node.items)}]`;
     case "destination":
-      return `to ${node.register.name}${node.size ? ` of "${node.size.name}"` : ""}`;
+      return `to ${node.register.name}${node.size ? ` of "${outline(node.size)}"` : ""}`;
     case "destinations":
       return `to [${list(node.items)}]`;
     case "sized":
-      return `${node.register.name} of "${node.size.name}"`;
+      return `${node.register.name} of "${outline(node.size)}"`;
     case "angles":
       return `<${list(node.items)}>`;
     case "labelled":

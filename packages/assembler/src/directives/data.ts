@@ -1,6 +1,6 @@
 import type { Span } from "@linx/diagnostics";
+import { type FloatFormat, floatBits } from "@linx/parser";
 import { constantOf } from "../expressions/evaluator.ts";
-import { type FloatFormat, floatBits } from "../expressions/floats.ts";
 import { dataFixup, misfit, storeInteger } from "../fixups/data.ts";
 import { encodeLeb128, Leb128Fragment, type Sign } from "../fixups/leb128.ts";
 import { Refusal } from "../problems.ts";

@@ -21,6 +21,8 @@ export function rawInstruction(call: Call, assembly: Assembly): void {
 
   admitInstruction(call.last, assembly);
   assembly.compressor?.interrupt(section);
+  // It may be any header.
+  section.isInBlock = true;
   assembly.begin("code", size, call.statement);
   const offset = section.reserve(size);
   storeInteger(section.buffer, offset, size, bits);

@@ -1,4 +1,4 @@
-import { floatFormats } from "../expressions/floats.ts";
+import { floatFormats } from "@linx/parser";
 import { alignToBytes, alignToPower } from "./alignment.ts";
 import { allow } from "./allow.ts";
 import type { Directive, TextDirective } from "./call.ts";

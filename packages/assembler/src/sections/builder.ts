@@ -54,6 +54,8 @@ export class SectionBuilder {
   readonly hasBytes: boolean;
 
   alignment: number;
+  /** Whether a header has begun a block that has not ended. Other instructions are of separated bodies. */
+  isInBlock = false;
 
   readonly #statements = new SpanTable();
   readonly #runs: Run[] = [];

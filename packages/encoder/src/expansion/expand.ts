@@ -24,6 +24,7 @@ export type Expansion =
 type Expander = (
   statement: InstructionStatement,
   constant: Constant,
+  isInBody: boolean,
 ) => ExpandedInstruction[];
 
 const knownExpander = perMnemonic(findExpander);
@@ -33,10 +34,11 @@ export function expand(
   isa: InstructionSet,
   statement: InstructionStatement,
   constant: Constant,
+  isInBody = false,
 ): Expansion {
   const expander = knownExpander(isa, statement.mnemonic.name) ?? asInstruction;
   try {
-    return { ok: true, instructions: expander(statement, constant) };
+    return { ok: true, instructions: expander(statement, constant, isInBody) };
   } catch (error) {
     if (error instanceof Fault) return error.mismatch;
     throw error;
@@ -52,8 +54,8 @@ function findExpander(
 
   const pseudo = pseudoInstructions.get(lowerCase);
   if (pseudo)
-    return (statement, constant) =>
-      expandPseudo(dialect, pseudo, statement, constant);
+    return (statement, constant, isInBody) =>
+      expandPseudo({ dialect, isInBody }, pseudo, statement, constant);
 
   const lanes = laneHeaders.get(lowerCase);
   if (lanes)

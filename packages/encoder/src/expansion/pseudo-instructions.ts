@@ -1,10 +1,10 @@
 /** Fills in the steps of a pseudo-instruction with what a statement gives. */
 import type { Span } from "@linx/diagnostics";
 import {
-  type Dialect,
   isRegisterName,
   type PseudoInstruction,
   type StepOperand,
+  type Surroundings,
 } from "@linx/isa";
 import {
   type InstructionStatement,
@@ -21,7 +21,7 @@ import {
 } from "./expanded.ts";
 
 export function expandPseudo(
-  dialect: Dialect,
+  { dialect, isInBody }: Surroundings,
   pseudo: PseudoInstruction,
   statement: InstructionStatement,
   constant: Constant,
@@ -46,9 +46,14 @@ export function expandPseudo(
     throw new Fault(input ?? statement, message, "expression", help);
   }
 
-  const steps = pseudo.steps(dialect, value);
   const register = result?.kind === "destination" ? result.register : undefined;
-  if (register && steps.length > 1 && !isRegisterName(register.name)) {
+  // No body writes a GGPR.
+  const isQueued = register !== undefined && !isRegisterName(register.name);
+  const steps = pseudo.steps(
+    { dialect, isInBody: isInBody && isQueued },
+    value,
+  );
+  if (isQueued && steps.length > 1) {
     const message = `this takes ${steps.length} instructions, so its destination must be a GGPR such as a0`;
     const help = "each would push a value of its own onto a queue";
     throw new Fault(register, message, "operand", help);

@@ -202,7 +202,7 @@ function wordReader(form: Form, { spelling, shift }: WordSyntax): Reader {
 
 function arrowReader(form: Form, { spelling, size }: Arrow): Reader {
   const readRegister = nameReader(form, spelling);
-  const readSize = size && nameReader(form, size);
+  const readSize = size && sizeReader(form, size);
   const expected = `\`->\` and ${spelling.expected}`;
   const expectedSize = size && `\`<>\` around ${size.expected}`;
 
@@ -217,6 +217,40 @@ function arrowReader(form: Form, { spelling, size }: Arrow): Reader {
     return operand.size
       ? readSize(reading, operand.size)
       : reading.expect(gapAfter(operand), expectedSize);
+  };
+}
+
+/** A word of the spelling, such as `4KB` or the code `8`. Anything else counts bytes. */
+function sizeReader(form: Form, spelling: Spelling): PartReader<Expression> {
+  const readWord = nameReader(form, spelling);
+  const patchFor = patchesOf(form.layout, spelling);
+
+  return (reading, size) => {
+    const isWord =
+      size.kind === "name" &&
+      (patchFor(size.name) || namesRegister(size) || /^(\d|$)/.test(size.name));
+    const isBytes =
+      isWord && /^([1-9]\d\d+|[2-9]\d|0x[\da-f]+)$/i.test(size.name);
+    if (isWord && !isBytes) return readWord(reading, size);
+
+    const bytes = isBytes ? BigInt(size.name) : reading.constant(size);
+    const patch = patchFor(`${bytes}B`);
+    if (patch) {
+      patch.applyTo(reading);
+      return true;
+    }
+
+    const message =
+      bytes === undefined
+        ? "a tile's size must be a constant that is known by this line"
+        : `expected ${spelling.expected}, but this is ${bytes} bytes`;
+    reading.failures?.reject({
+      ok: false,
+      code: "operand",
+      message,
+      span: size,
+    });
+    return false;
   };
 }
 

@@ -15,6 +15,13 @@ export type StepOperand =
 
 export type Step = readonly [mnemonic: string, ...operands: StepOperand[]];
 
+/** Where a statement stands. */
+export interface Surroundings {
+  readonly dialect: Dialect;
+  /** A10.6: a separated body holds no 48-bit instruction. */
+  readonly isInBody: boolean;
+}
+
 export interface PseudoInstruction {
   /** How it is written. */
   readonly usage: string;
@@ -22,7 +29,7 @@ export interface PseudoInstruction {
   /** A `constant` is known at its line. */
   readonly input?: "constant" | "operand";
   readonly hasResult?: boolean;
-  readonly steps: (dialect: Dialect, constant: bigint) => readonly Step[];
+  readonly steps: (where: Surroundings, constant: bigint) => readonly Step[];
 }
 
 const input = { given: "input" } as const;
@@ -39,7 +46,7 @@ export const pseudoInstructions: ReadonlyMap<string, PseudoInstruction> =
         summary: "Load a 64-bit constant",
         input: "constant",
         hasResult: true,
-        steps: (dialect, value) => load(dialect, BigInt.asIntN(64, value)),
+        steps: (where, value) => load(where, BigInt.asIntN(64, value)),
       },
       la: {
         usage: "la symbol, ->destination",
@@ -86,11 +93,19 @@ const isSigned = (bits: number, value: bigint): boolean =>
 const isUnsigned = (bits: number, value: bigint): boolean =>
   BigInt.asUintN(bits, value) === value;
 
-function loadAtOnce(dialect: Dialect, value: bigint): Step | undefined {
+function loadAtOnce(
+  { dialect, isInBody }: Surroundings,
+  value: bigint,
+): Step | undefined {
   if (isUnsigned(12, value)) return ["addi", zero, value, result];
   if (isUnsigned(12, -value)) return ["subi", zero, -value, result];
   if (isSigned(32, value) && value % 4096n === 0n)
     return ["lui", value >> 12n, result];
+  if (isInBody) {
+    const fits = dialect.encoding.hasLongForms && isUnsigned(32, value);
+    return fits ? ["l.addli", zero, value, result] : undefined;
+  }
+
   if (isSigned(32, value)) return ["hl.lis", value, result];
   if (isUnsigned(32, value)) return ["hl.liu", value, result];
 
@@ -100,34 +115,35 @@ function loadAtOnce(dialect: Dialect, value: bigint): Step | undefined {
   return isUpper ? ["hl.lui", upper, result] : undefined;
 }
 
-/** How many low bits each of these adds, and whether it is a 64-bit form. */
+/** How many low bits each of these adds, and its length in bytes. */
 // biome-ignore format: a table
 const additions = [
-  { mnemonic: "addi",    bits: 12, isLong: false },
-  { mnemonic: "hl.addi", bits: 24, isLong: false },
-  { mnemonic: "l.addli", bits: 32, isLong: true },
+  { mnemonic: "addi",    bits: 12, size: 4 },
+  { mnemonic: "hl.addi", bits: 24, size: 6 },
+  { mnemonic: "l.addli", bits: 32, size: 8 },
 ];
 
 /**
  * Materializes a constant by recursive search. One that no instruction holds is a simpler one,
  * shifted left or with low bits added: 2^40 + 5 is 2^40, then `addi 5`. The fewest steps win.
  */
-function load(dialect: Dialect, value: bigint): Step[] {
-  const step = loadAtOnce(dialect, value);
+function load(where: Surroundings, value: bigint): Step[] {
+  const step = loadAtOnce(where, value);
   if (step) return [step];
 
   const zeros = BigInt((value & -value).toString(2).length - 1);
   const shifted = (): Step[] => [
-    ...load(dialect, value >> zeros),
+    ...load(where, value >> zeros),
     ["slli", partial, zeros, result],
   ];
   if (zeros >= 12n) return shifted();
 
   const sums = additions
-    .filter(({ isLong }) => !isLong || dialect.encoding.hasLongForms)
+    .filter(({ size }) => size !== 6 || !where.isInBody)
+    .filter(({ size }) => size !== 8 || where.dialect.encoding.hasLongForms)
     .map(({ mnemonic, bits }): Step[] => {
       const low = BigInt.asUintN(bits, value);
-      return [...load(dialect, value - low), [mnemonic, partial, low, result]];
+      return [...load(where, value - low), [mnemonic, partial, low, result]];
     });
   const ways = zeros > 0n ? [shifted(), ...sums] : sums;
   return ways.reduce((best, way) => (way.length < best.length ? way : best));

@@ -13,7 +13,11 @@ import {
   type TokenType,
   tokenMatcher,
 } from "chevrotain";
-import { readCharacter, readNumeral } from "../lexer/literals.ts";
+import {
+  readCharacter,
+  readFloatBits,
+  readNumeral,
+} from "../lexer/literals.ts";
 import * as t from "../lexer/tokens.ts";
 import { expectations, Refusal } from "../problems.ts";
 import type {
@@ -97,6 +101,7 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
     () => this.#symbol(),
     () => this.literal(this.CONSUME(t.Numeral), readNumeral),
     () => this.literal(this.CONSUME(t.Character), readCharacter),
+    () => this.literal(this.CONSUME(t.FloatBits), readFloatBits),
     () => this.#unary(),
     () => this.SUBRULE(this.group),
     () => this.#modified(),

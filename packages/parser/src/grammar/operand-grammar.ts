@@ -1,5 +1,5 @@
 /** The grammar of an instruction's operands and of a directive's arguments. */
-import { EOF, type IOrAlt, type IToken } from "chevrotain";
+import { EOF, type IOrAlt, type IToken, tokenMatcher } from "chevrotain";
 import { readNumeral, readString } from "../lexer/literals.ts";
 import * as t from "../lexer/tokens.ts";
 import { Refusal } from "../problems.ts";
@@ -122,12 +122,25 @@ export abstract class OperandGrammar extends ExpressionGrammar {
     return { kind: "sized", register, size, start: register.start, end };
   });
 
-  #size(): { readonly size: Name; readonly end: number } {
+  #size(): { readonly size: Expression; readonly end: number } {
     const start = this.startOf(this.CONSUME(t.Less));
-    const text = this.OPTION3(() => this.nameOf(this.CONSUME(t.Size)));
+    const text = this.OPTION3(() => this.OR3(this.#sizes));
     const end = this.endOf(this.CONSUME(t.Greater));
     return { size: text ?? { kind: "name", name: "", start, end }, end };
   }
+
+  readonly #sizes: Choice<Expression> = {
+    ERR_MSG: "a size",
+    DEF: [
+      {
+        GATE: () =>
+          !tokenMatcher(this.LA(2), t.Infix) ||
+          this.LA(2).tokenType === t.Greater,
+        ALT: () => this.nameOf(this.CONSUME(t.Size)),
+      },
+      { ALT: () => this.expression(this.#closesNoList) },
+    ],
+  };
 
   private readonly angles = this.RULE("angles", (): Angles => {
     const start = this.startOf(this.CONSUME(t.Less));

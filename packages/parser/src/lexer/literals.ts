@@ -6,6 +6,7 @@ import type {
   NumericLabelReference,
   StringLiteral,
 } from "../statement.ts";
+import { floatBits, floatFormats } from "./floats.ts";
 
 const integer = /^(?:[1-9]\d*|0|0x[\da-f]+|0b[01]+)$/i;
 const octal = /^0[0-7]+$/;
@@ -71,6 +72,26 @@ export function smallDecimal(
 export function readLabelNumber(text: string, span: Span): number {
   if (/^\d{1,9}$/.test(text)) return Number(text);
   const message = `a label is a name or up to nine digits, not ${quote(text)}`;
+  throw new Refusal("syntax", message, span);
+}
+
+/** `%f32(1e-5)`: the bits of the nearest float, as an unsigned integer. */
+export function readFloatBits(text: string, span: Span): NumberLiteral {
+  const [name = "", digits = ""] = text
+    .split(/[()]/)
+    .map((part) => part.trim());
+  const type = name.slice(1).toLowerCase().replace(/^f/, "fp");
+  const value = floatBits(
+    digits,
+    floatFormats[type as keyof typeof floatFormats],
+  );
+  if (typeof value === "bigint")
+    return { kind: "number", value, start: span.start, end: span.end };
+
+  const message =
+    value === "malformed"
+      ? `${quote(name)} takes one number, such as 1e-5, \`inf\` or \`nan\`, and no symbol or operator`
+      : `${quote(digits)} is too large for ${quote(name)}`;
   throw new Refusal("syntax", message, span);
 }
 

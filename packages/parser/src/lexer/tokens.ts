@@ -69,6 +69,13 @@ export const Quoted = token(
   startingWith('"', /"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*"/),
 );
 
+/** `%f32(1e-5)` is one token, since its digits are no expression. */
+export const FloatBits = token(
+  "FloatBits",
+  "a number",
+  startingWith("%", /%(?:f16|bf16|f32|f64)[ \t]*\([^()#;\r\n]*\)/i),
+);
+
 /** The parenthesis tells `%tpcrel_lo(x)` from a remainder. */
 export const Modifier = token(
   "Modifier",
@@ -129,6 +136,7 @@ export const vocabulary: TokenType[] = [
   ),
   ...["*", "/", "|", "&", "^"].map((text) => mark(text, Infix)),
   ...["+", "-"].map((text) => mark(text, Infix, Prefix)),
+  FloatBits,
   Modifier,
   mark("%", Infix, Sigil),
   At,

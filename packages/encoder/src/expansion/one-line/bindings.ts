@@ -79,7 +79,6 @@ function readOutput(operand: Operand, bindings: Bindings): void {
   const output = asDestination(operand);
   if (output?.size) {
     insist(bindingWords.outputTile, output.register);
-    insist(bindingWords.size, output.size);
     bindings.tiles.outputs.push(output);
   } else if (output && bindingWords.dependency.read(output.register.name)) {
     if (bindings.dependencies.outputs.length > 0)

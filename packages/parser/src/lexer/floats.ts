@@ -1,5 +1,5 @@
 /**
- * The bits of the numbers in `.float` and its family. The digits are taken as
+ * The bits of the numbers in `%f32(..)`, `.float` and their like. The digits are taken as
  * an exact fraction and rounded once, since rounding to a double first can
  * land on a tie that the digits are not on.
  */
