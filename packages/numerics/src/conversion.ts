@@ -117,6 +117,8 @@ const double = new DataView(new ArrayBuffer(8));
 
 /** The pattern nearest to a JavaScript number. */
 export function fromNumber(format: Format, x: number): bigint {
+  if (isNarrow(format, "nearestEven")) return nearest(format, x);
+
   double.setFloat64(0, x);
   return convert(formats.fp64, format, double.getBigUint64(0));
 }

@@ -2,13 +2,13 @@
  * Element by element, as `numpy.allclose` with `equal_nan`. An element also passes if it
  * is the expected value rounded to its type, since no kernel could come closer.
  */
-import { toNumber } from "@linx/numerics";
 import {
   type Element,
   type ElementType,
   elementTypes,
+  type Values,
 } from "./element-types.ts";
-import { isWhole, patternOf } from "./encoding.ts";
+import { isWhole, rounded } from "./encoding.ts";
 
 export interface Tolerance {
   readonly rtol: number;
@@ -36,6 +36,8 @@ export function compare(
   expecteds: ArrayLike<Element>,
   { rtol, atol }: Tolerance,
 ): Mismatches | undefined {
+  const isFloat = elementTypes[type].format !== undefined;
+  let nearest: Values | undefined;
   let count = 0;
   let first: Mismatch | undefined;
   let worst: Mismatch | undefined;
@@ -43,12 +45,16 @@ export function compare(
   for (let position = 0; position < actuals.length; position++) {
     const actual = actuals[position] as Element;
     const expected = expecteds[position] as Element;
-    if (Object.is(actual, expected)) continue;
+    if (actual === expected) continue;
+    if (Number.isNaN(actual) && Number.isNaN(expected)) continue;
 
     const distance = distanceOf(actual, expected);
     const allowed = atol + rtol * Math.abs(Number(expected));
     const isClose = distance <= allowed && distance !== Infinity;
-    if (isClose || roundsTo(type, expected, actual)) continue;
+    if (isClose) continue;
+
+    if (isFloat) nearest ??= rounded(type, expecteds);
+    if (nearest?.[position] === actual) continue;
 
     const mismatch = { position, actual, expected, distance };
     count++;
@@ -68,12 +74,4 @@ function distanceOf(a: Element, b: Element): Element {
 
   const distance = Math.abs(Number(a) - Number(b));
   return Number.isNaN(distance) ? Infinity : distance;
-}
-
-function roundsTo(type: ElementType, value: Element, held: Element): boolean {
-  const { format } = elementTypes[type];
-  if (!format) return false;
-
-  const pattern = patternOf(type, value);
-  return pattern !== undefined && toNumber(format, pattern) === held;
 }

@@ -1,5 +1,5 @@
 /** Between values and the little-endian bytes that hold them. */
-import { type Format, fromInteger, fromNumber, toNumber } from "@linx/numerics";
+import { type Format, fromInteger, toNumber } from "@linx/numerics";
 import { DataError } from "./data-error.ts";
 import {
   type Element,
@@ -7,26 +7,33 @@ import {
   elementTypes,
   type Values,
 } from "./element-types.ts";
+import { NarrowFloats } from "./narrow-floats.ts";
 import { indexText, type Shape } from "./shape.ts";
 
-/** Memoises `toNumber`, which is slow, for formats of up to 16 bits. */
-const knownValues = new Map<Format, number[]>();
+const narrowFloats = new Map<Format, NarrowFloats>();
 
-function narrowValue(format: Format, pattern: number): number {
-  const known = knownValues.get(format) ?? new Array<number>(2 ** 16);
-  knownValues.set(format, known);
-  known[pattern] ??= toNumber(format, BigInt(pattern));
-  return known[pattern];
+/** Undefined for a type that JavaScript has. */
+function narrowFloatsOf(type: ElementType): NarrowFloats | undefined {
+  const { size, format } = elementTypes[type];
+  if (!format || size > 2) return undefined;
+
+  const floats = narrowFloats.get(format) ?? new NarrowFloats(format);
+  narrowFloats.set(format, floats);
+  return floats;
+}
+
+/** The elements of a type that JavaScript has, and the bit patterns of any other. */
+function viewOf(type: ElementType, buffer: ArrayBuffer): Values {
+  const { size, array, format } = elementTypes[type];
+  if (!format || size > 2) return new array(buffer);
+  return size === 2 ? new Uint16Array(buffer) : new Uint8Array(buffer);
 }
 
 export function decode(type: ElementType, bytes: Uint8Array): Values {
-  const { size, array, format } = elementTypes[type];
+  const floats = narrowFloatsOf(type);
   // A copy starts on a boundary, as a typed array must.
-  const { buffer } = new Uint8Array(bytes);
-  if (!format || size > 2) return new array(buffer);
-
-  const patterns = new (size === 2 ? Uint16Array : Uint8Array)(buffer);
-  return new Float32Array(patterns).map((bits) => narrowValue(format, bits));
+  const stored = viewOf(type, new Uint8Array(bytes).buffer);
+  return floats ? floats.decode(stored as Uint16Array) : stored;
 }
 
 /** Floats are rounded to nearest even. Nothing else about a value may be lost. */
@@ -35,50 +42,92 @@ export function encode(
   values: ArrayLike<Element>,
   shape: Shape,
 ): Uint8Array {
-  const { size } = elementTypes[type];
-  const bytes = new Uint8Array(values.length * size);
-  const word = new BigUint64Array(1);
-  const lowBytes = new Uint8Array(word.buffer, 0, size);
+  const { buffer } = convert(type, values, (at) => {
+    const place = values.length > 1 ? ` at ${indexText(shape, at)}` : "";
+    throw new DataError(`${values[at]}${place} does not fit in ${type}`);
+  });
+  return new Uint8Array(buffer);
+}
 
+/** The nearest floats of a type, with NaN for a value that does not fit. */
+export function rounded(type: ElementType, values: ArrayLike<Element>): Values {
+  const misfits: number[] = [];
+  const stored = convert(type, values, (at) => misfits.push(at));
+  const numbers = narrowFloatsOf(type)?.decode(stored as Uint16Array) ?? stored;
+  for (const at of misfits) numbers[at] = Number.NaN;
+  return numbers;
+}
+
+/** `onMisfit` is told of a fraction in an integer type, and of a value beyond the type's range. */
+function convert(
+  type: ElementType,
+  values: ArrayLike<Element>,
+  onMisfit: (at: number) => void,
+): Values {
+  const { size, format } = elementTypes[type];
+  const stored = viewOf(type, new ArrayBuffer(values.length * size));
+  if (!format) {
+    storeIntegers(values, stored, onMisfit);
+    return stored;
+  }
+
+  const numbers = numbersFor(format, values, onMisfit);
+  const floats = narrowFloatsOf(type);
+  if (floats) floats.encode(numbers, stored, onMisfit);
+  else storeFloats(numbers, stored, onMisfit);
+  return stored;
+}
+
+function storeIntegers(
+  values: ArrayLike<Element>,
+  stored: Values,
+  onMisfit: (at: number) => void,
+): void {
+  const isBig = stored.BYTES_PER_ELEMENT === 8;
   for (let at = 0; at < values.length; at++) {
     const value = values[at] as Element;
-    const pattern = patternOf(type, value);
-    if (pattern === undefined) {
-      const place = values.length > 1 ? ` at ${indexText(shape, at)}` : "";
-      throw new DataError(`${value}${place} does not fit in ${type}`);
+    if (!isWhole(value)) onMisfit(at);
+    else {
+      const whole = isBig ? BigInt(value) : Number(value);
+      stored[at] = whole;
+      if (stored[at] !== whole) onMisfit(at);
     }
-    word[0] = pattern;
-    bytes.set(lowBytes, at * size);
   }
-  return bytes;
 }
 
-/** None for a fraction in an integer type, or a value beyond the type's range. */
-export function patternOf(
-  type: ElementType,
-  value: Element,
-): bigint | undefined {
-  const { size, format } = elementTypes[type];
-  if (format) return floatPattern(format, size, value);
-  if (!isWhole(value)) return undefined;
-
-  const whole = BigInt(value);
-  const wrap = type.startsWith("i") ? BigInt.asIntN : BigInt.asUintN;
-  return wrap(8 * size, whole) === whole ? whole : undefined;
+function storeFloats(
+  numbers: ArrayLike<number>,
+  stored: Values,
+  onMisfit: (at: number) => void,
+): void {
+  for (let at = 0; at < numbers.length; at++) {
+    const x = numbers[at] as number;
+    // A NaN loses its sign and payload, as it does in arithmetic.
+    stored[at] = Number.isNaN(x) ? Number.NaN : x;
+    if (Number.isFinite(x) && !Number.isFinite(stored[at])) onMisfit(at);
+  }
 }
 
-function floatPattern(
+/** Numbers that round as the values do. An integer too long for a double is rounded to the format at once. */
+function numbersFor(
   format: Format,
-  size: number,
-  value: Element,
-): bigint | undefined {
-  const pattern =
-    typeof value === "bigint"
-      ? fromInteger(format, value)
-      : fromNumber(format, value);
-  const held =
-    size > 2 ? toNumber(format, pattern) : narrowValue(format, Number(pattern));
-  return Number.isFinite(held) || Object.is(held, value) ? pattern : undefined;
+  values: ArrayLike<Element>,
+  onMisfit: (at: number) => void,
+): ArrayLike<number> {
+  if (ArrayBuffer.isView(values) && typeof values[0] === "number")
+    return values as ArrayLike<number>;
+
+  const numbers = new Float64Array(values.length);
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at] as Element;
+    numbers[at] = Number(value);
+    if (typeof value === "number" || Number.isSafeInteger(numbers[at]))
+      continue;
+
+    numbers[at] = toNumber(format, fromInteger(format, value));
+    if (!Number.isFinite(numbers[at])) onMisfit(at);
+  }
+  return numbers;
 }
 
 export function isWhole(value: Element): boolean {

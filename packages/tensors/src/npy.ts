@@ -136,8 +136,8 @@ function toRowMajor(data: Uint8Array, shape: Shape, size: number): Uint8Array {
   const copy = (axis: number, from: number, stride: number): void => {
     const length = shape[axis];
     if (length === undefined) {
-      result.set(data.subarray(from, from + size), to);
-      to += size;
+      for (let at = from; at < from + size; at++)
+        result[to++] = data[at] as number;
       return;
     }
     for (let index = 0; index < length; index++)
@@ -150,7 +150,10 @@ function toRowMajor(data: Uint8Array, shape: Shape, size: number): Uint8Array {
 
 /** A size is a power of two, so flipping the low bits of an offset mirrors it in its element. */
 function swapBytes(data: Uint8Array, size: number): Uint8Array {
-  return data.map((_, at) => data[at ^ (size - 1)] as number);
+  const result = new Uint8Array(data.length);
+  for (let at = 0; at < data.length; at++)
+    result[at] = data[at ^ (size - 1)] as number;
+  return result;
 }
 
 /** The magic string, the version and the header's length. */

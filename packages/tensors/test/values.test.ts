@@ -1,5 +1,12 @@
+import { fromNumber, toNumber } from "@linx/numerics";
 import { describe, expect, it } from "vitest";
-import { bytesOf, compare, decode, indexText } from "../src/index.ts";
+import {
+  bytesOf,
+  compare,
+  decode,
+  elementTypes,
+  indexText,
+} from "../src/index.ts";
 
 describe("data", () => {
   it.each([
@@ -16,6 +23,35 @@ describe("data", () => {
     expect([...decode(type, unaligned)]).toEqual(values);
   });
 
+  it.each(["f16", "bf16", "e4m3", "e5m2", "e8m0", "hif8"])(
+    "of %s is rounded once, at and beside ties",
+    (type) => {
+      const { format, size } = elementTypes[type];
+      const patterns = Array.from({ length: 256 }, (_, at) =>
+        BigInt(size === 1 ? at : at * 251),
+      );
+      const values = patterns
+        .map((at) => (toNumber(format, at) + toNumber(format, at + 1n)) / 2)
+        .flatMap((tie) => [0, 1, -1].map((side) => tie * (1 + side * 2 ** -40)))
+        .filter((x) =>
+          Number.isFinite(toNumber(format, fromNumber(format, x))),
+        );
+
+      const { buffer } = bytesOf({ type, values });
+      const stored = new (size === 1 ? Uint8Array : Uint16Array)(buffer);
+      expect([...stored]).toEqual(
+        values.map((x) => Number(fromNumber(format, x))),
+      );
+    },
+  );
+
+  it("rounds a long integer once, and makes a NaN canonical", () => {
+    const [nan] = new Float64Array(BigInt64Array.of(-1n).buffer);
+    const aboveTie = 2n ** 60n + 2n ** 36n + 1n;
+    const { buffer } = bytesOf({ type: "f32", values: [aboveTie, nan] });
+    expect([...new Uint32Array(buffer)]).toEqual([0x5d800001, 0x7fc00000]);
+  });
+
   it("is only the part of a buffer that a typed array shows", () => {
     expect([...bytesOf(Int16Array.of(1, 2, 3).subarray(1, 2))]).toEqual([2, 0]);
   });
@@ -23,6 +59,8 @@ describe("data", () => {
   // biome-ignore format: a table
   it.each([
     [{ type: "f16", shape: [2, 1], values: [0, 65520] }, "65520 at [1, 0] does not fit in f16"],
+    [{ type: "f32", values: [1e39] },                    "1e+39 does not fit in f32"],
+    [{ type: "f16", values: [2n ** 60n] },               "1152921504606846976 does not fit in f16"],
     [{ type: "e4m3", values: [Infinity] },               "Infinity does not fit in e4m3"],
     [{ type: "e8m0", values: [0] },                      "0 does not fit in e8m0"],
     [{ type: "u8", values: [-1] },                       "-1 does not fit in u8"],

@@ -29,7 +29,17 @@ export function read(
   { place, size, type, shape }: Readback,
 ): SavedTensor {
   const bytes = memory.bytes(BigInt(place.address), size).slice();
-  return { type, shape, values: decode(type, bytes), bytes };
+  let values: Values | undefined;
+  return {
+    type,
+    shape,
+    // A file is written from the bytes, and decoding a large array takes time.
+    get values() {
+      values ??= decode(type, bytes);
+      return values;
+    },
+    bytes,
+  };
 }
 
 export function verify(
