@@ -13,7 +13,7 @@ import { Memory } from "../../src/state/memory.ts";
 
 const { arithmetic, extend } = builders;
 
-const room = 1 << 22;
+const room = 1 << 23;
 const baseOf = (index) => 0x1000 + index * room;
 const memory = new Memory(baseOf(4), { start: 0, end: 0 }, [], {});
 const { buffer } = memory.wasm;
