@@ -143,9 +143,12 @@ export class TileFile {
   /** Pushing onto a full hand releases its oldest tile, which can no longer be named. */
   push(hand: number, tile: Tile): void {
     const tiles = this.#hands[hand] as Tile[];
-    tiles.unshift(tile);
-    for (const oldest of tiles.splice(tileLimits.depth))
-      this.release(oldest, tile.producer);
+    const oldest = tiles[tileLimits.depth - 1];
+    // `unshift` and `splice` would take a twentieth of a small tile block's time.
+    for (let at = Math.min(tiles.length, tileLimits.depth - 1); at > 0; at--)
+      tiles[at] = tiles[at - 1] as Tile;
+    tiles[0] = tile;
+    if (oldest) this.release(oldest, tile.producer);
   }
 
   release(tile: Tile, by: number): void {

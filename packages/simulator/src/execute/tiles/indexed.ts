@@ -1,6 +1,7 @@
 /** The TEPL operations that use an element's value as an index: the gather and scatter of rows, and the histogram. */
 import { histogramByteOf, histogramColumns } from "@linx/isa";
 import { Trap } from "../../state/traps.ts";
+import { addressesOf, copyElements, numbersOf } from "./elements.ts";
 import type { Operand, Task } from "./task.ts";
 import { readElement, writeElement } from "./views.ts";
 
@@ -11,23 +12,34 @@ export function moveByRows(
   const { view: memory } = task.machine.memory;
   const [source, indices] = task.sources as [Operand, Operand];
   const target = task.output();
-  const { rows } = (direction === "gatherRows" ? source : target).extent;
+  const isGather = direction === "gatherRows";
+  const [indexed, inOrder] = isGather ? [source, target] : [target, source];
+  const { rows } = indexed.extent;
+  const { columns } = indices.valid;
 
-  for (let i = 0; i < indices.valid.rows; i++) {
-    for (let j = 0; j < indices.valid.columns; j++) {
-      const index = readElement(memory, indices.view, i, j);
-      if (index >= rows)
-        throw new Trap(
-          "tile-shape",
-          `the index at (${i}, ${j}) is ${index}, and the tile has ${rows} rows`,
+  const rowStarts = addressesOf(indexed.view, { rows, columns: 1 });
+  const firstRow = addressesOf(indexed.view, { rows: 1, columns });
+  const chosen = numbersOf(memory, indices.view, indices.valid).map(
+    (index, at) => {
+      const j = at % columns;
+      if (index < rows)
+        return (
+          (rowStarts[index] as number) +
+          (firstRow[j] as number) -
+          indexed.view.base
         );
 
-      const [from, to] =
-        direction === "gatherRows" ? [Number(index), i] : [i, Number(index)];
-      const value = readElement(memory, source.view, from, j);
-      writeElement(memory, target.view, to, j, value);
-    }
-  }
+      const i = Math.floor(at / columns);
+      throw new Trap(
+        "tile-shape",
+        `the index at (${i}, ${j}) is ${readElement(memory, indices.view, i, j)}, and the tile has ${rows} rows`,
+      );
+    },
+  );
+
+  const others = addressesOf(inOrder.view, indices.valid);
+  if (isGather) copyElements(memory, source.view.bits, others, chosen);
+  else copyElements(memory, source.view.bits, chosen, others);
 }
 
 /**
@@ -41,27 +53,28 @@ export function histogram(task: Task): void {
   const target = task.output();
   const byte = histogramByteOf(task.plan.bindings.attributes);
   const higherBytes = source.type.bits / 8 - 1 - byte;
+  const { rows, columns } = source.valid;
+  const values = numbersOf(memory, source.view, source.valid);
 
-  for (let i = 0; i < source.valid.rows; i++) {
+  for (let i = 0; i < rows; i++) {
     // For U16, row i of the filter is the high byte for row i. For U32, its rows are the higher bytes for all rows, highest first.
-    let prefix = 0n;
+    let prefix = 0;
     for (let n = 0; n < higherBytes; n++) {
       const row = source.type.bits === 16 ? i : n;
-      prefix =
-        (prefix << 8n) | (readElement(memory, filter.view, row, 0) & 255n);
+      const part = readElement(memory, filter.view, row, 0) & 255n;
+      prefix = (prefix << 8) | Number(part);
     }
 
-    const counts = Array<bigint>(histogramColumns).fill(0n);
-    for (let j = 0; j < source.valid.columns; j++) {
-      const value = readElement(memory, source.view, i, j) >> BigInt(8 * byte);
-      const bin = Number(value & 255n);
-      if (value >> 8n === prefix) counts[bin] = (counts[bin] as bigint) + 1n;
+    const counts = Array<number>(histogramColumns).fill(0);
+    for (let j = 0; j < columns; j++) {
+      const value = (values[i * columns + j] as number) >>> (8 * byte);
+      if (value >>> 8 === prefix) (counts[value & 255] as number)++;
     }
 
-    let total = 0n;
+    let total = 0;
     counts.forEach((count, bin) => {
       total += count;
-      writeElement(memory, target.view, i, bin, total);
+      writeElement(memory, target.view, i, bin, BigInt(total));
     });
   }
 }

@@ -5,22 +5,11 @@
  */
 import { hex } from "@linx/diagnostics";
 import { innerAxisOf, noChange } from "@linx/isa";
-import {
-  type AccessKind,
-  type Memory,
-  readBits,
-  writeBits,
-} from "../../state/memory.ts";
+import type { AccessKind, Memory } from "../../state/memory.ts";
 import { Trap } from "../../state/traps.ts";
+import { addressesOf, copyElements, numbersOf, skipped } from "./elements.ts";
 import type { Operand, Task } from "./task.ts";
-import {
-  from,
-  readElement,
-  stepping,
-  transposed,
-  type View,
-  writeElement,
-} from "./views.ts";
+import { from, readElement, stepping, transposed, type View } from "./views.ts";
 
 export function load(task: Task): void {
   for (const [part, inMemory] of partsInMemory(task, task.outputs, "load"))
@@ -111,47 +100,55 @@ function checkAccess(
 }
 
 export function gather(task: Task): void {
-  const { view: memory } = task.machine.memory;
+  const [offsets, mask] = task.sources as [Operand, Operand?];
   const { view } = task.output();
-  const size = view.bits / 8;
-  for (const [i, j, at] of checkedElements(task, "load", size))
-    writeElement(memory, view, i, j, readBits(memory, at, size));
+  const sources = checkedAddresses(task, "load", view.bits / 8, offsets, mask);
+  const targets = addressesOf(view, offsets.valid);
+  copyElements(task.machine.memory.view, view.bits, targets, sources);
 }
 
 export function scatter(task: Task): void {
-  const { view: memory } = task.machine.memory;
-  const { view } = task.source();
-  const size = view.bits / 8;
-  for (const [i, j, at] of checkedElements(task, "store", size))
-    writeBits(memory, at, size, readElement(memory, view, i, j));
+  const [{ view }, offsets, mask] = task.sources as [
+    Operand,
+    Operand,
+    Operand?,
+  ];
+  const targets = checkedAddresses(task, "store", view.bits / 8, offsets, mask);
+  const sources = addressesOf(view, offsets.valid);
+  copyElements(task.machine.memory.view, view.bits, targets, sources);
 }
 
-/** An element's row and column, and where it goes to or comes from in the WebAssembly memory. */
-type IndexedElement = [i: number, j: number, at: number];
-
-/** The sources are the data if it is a scatter, then the offsets, and then perhaps a mask. */
-function checkedElements(
+/** Where each element goes to or comes from in the WebAssembly memory. Traps unless all of them can be accessed. */
+function checkedAddresses(
   task: Task,
   access: AccessKind,
   size: number,
-): IndexedElement[] {
+  { view, valid }: Operand,
+  mask: Operand | undefined,
+): number[] {
   const { memory } = task.machine;
-  const sources = task.sources.slice(access === "store" ? 1 : 0);
-  const [offsets, mask] = sources as [Operand, Operand?];
   const base = task.register(0) ?? 0n;
+  const exactly = (at: number): number => {
+    const [i, j] = [Math.floor(at / valid.columns), at % valid.columns];
+    const offset = readElement(memory.view, view, i, j);
+    const address = BigInt.asIntN(64, base + offset);
+    const where = (): string =>
+      `at element (${i}, ${j}), from the base ${hex(base)} with the unsigned offset ${offset}`;
+    checkAccess(memory, access, address, size, where);
+    return Number(address) + memory.bias;
+  };
 
-  const elements: IndexedElement[] = [];
-  for (let i = 0; i < offsets.valid.rows; i++) {
-    for (let j = 0; j < offsets.valid.columns; j++) {
-      if (mask && readElement(memory.view, mask.view, i, j) === 0n) continue;
-
-      const offset = readElement(memory.view, offsets.view, i, j);
-      const address = BigInt.asIntN(64, base + offset);
-      const where = (): string =>
-        `at element (${i}, ${j}), from the base ${hex(base)} with the unsigned offset ${offset}`;
-      checkAccess(memory, access, address, size, where);
-      elements.push([i, j, Number(address) + memory.bias]);
-    }
+  // A sum of doubles that lands in memory is exact, unless the base is negative.
+  const start = base < 0n ? Number.NaN : Number(base);
+  const isActive = mask && numbersOf(memory.view, mask.view, valid);
+  const addresses = numbersOf(memory.view, view, valid);
+  for (let at = 0; at < addresses.length; at++) {
+    const address = start + (addresses[at] as number);
+    if (isActive?.[at] === 0) addresses[at] = skipped;
+    else if (isPlainMemory(memory, access, address, address + size)) {
+      memory.observer?.memoryAccess(access, address, size);
+      addresses[at] = address + memory.bias;
+    } else addresses[at] = exactly(at);
   }
-  return elements;
+  return addresses;
 }

@@ -123,7 +123,7 @@ function isSame(a: Expression, b: Expression): boolean {
 }
 
 /** A choice that also chooses between the numbers of floats, so that a chain of operations need not encode them. */
-export function chosenLanes(truth: Vector, a: Lanes, b: Lanes): Lanes {
+function chosenLanes(truth: Vector, a: Lanes, b: Lanes): Lanes {
   const lanes = selectLanes(truth, a, b);
   const type = (a.float ?? b.float)?.type;
   if (!type) return lanes;

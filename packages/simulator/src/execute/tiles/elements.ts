@@ -1,0 +1,68 @@
+/** Whole views as arrays of plain numbers, for the operations that go an element at a time. BigInt would be twenty times slower. */
+import { offsetOn, type Shape } from "@linx/isa";
+import type { View } from "./views.ts";
+
+/** The byte at which each element starts, in row-major order. It has a fraction within a byte. */
+export function addressesOf(view: View, { rows, columns }: Shape): number[] {
+  const addresses = new Array<number>(rows * columns);
+  for (let j = 0; j < columns; j++)
+    addresses[j] = view.base + offsetOn(view.column, j) / 8;
+
+  for (let i = 1; i < rows; i++) {
+    const row = offsetOn(view.row, i) / 8;
+    for (let j = 0; j < columns; j++)
+      addresses[i * columns + j] = (addresses[j] as number) + row;
+  }
+  return rows > 0 ? addresses : [];
+}
+
+/** The elements as unsigned numbers, in row-major order. Above 2^53 they are rounded. */
+export function numbersOf(
+  memory: DataView,
+  view: View,
+  shape: Shape,
+): number[] {
+  const numbers = addressesOf(view, shape);
+  for (let at = 0; at < numbers.length; at++)
+    numbers[at] = numberAt(memory, numbers[at] as number, view.bits);
+  return numbers;
+}
+
+function numberAt(memory: DataView, address: number, bits: number): number {
+  switch (bits) {
+    case 64:
+      return (
+        memory.getUint32(address, true) +
+        memory.getUint32(address + 4, true) * 2 ** 32
+      );
+    case 32:
+      return memory.getUint32(address, true);
+    case 16:
+      return memory.getUint16(address, true);
+    case 8:
+      return memory.getUint8(address);
+    default:
+      return (memory.getUint8(address) >> (8 * (address % 1))) % (1 << bits);
+  }
+}
+
+/** Marks an element that is not copied. */
+export const skipped = -1;
+
+/** Copies elements of whole bytes in order, between the addresses with the same index. */
+export function copyElements(
+  memory: DataView,
+  bits: number,
+  targets: readonly number[],
+  sources: readonly number[],
+): void {
+  for (let at = 0; at < targets.length; at++) {
+    const [to, from] = [targets[at] as number, sources[at] as number];
+    if (to === skipped || from === skipped) continue;
+
+    if (bits === 8) memory.setUint8(to, memory.getUint8(from));
+    else if (bits === 16) memory.setUint16(to, memory.getUint16(from));
+    else if (bits === 32) memory.setInt32(to, memory.getInt32(from));
+    else memory.setBigInt64(to, memory.getBigInt64(from));
+  }
+}
