@@ -23,17 +23,14 @@ export function laneAccessOf(instruction: Instruction): LaneAccess | undefined {
   const isContiguous = fieldOf(instruction, "contiguous") === 1;
   if (!isContiguous && !isBridged(instruction)) return undefined;
 
-  const { form, address } = instruction;
-  const fields = { ...instruction.fields, contiguous: 0 };
-  const access = nodesOf(effectsOf({ form, fields, address })).find(
+  const access = nodesOf(effectsOf(instruction)).find(
     (node) => node.op === "load" || node.op === "store",
   );
-  return (
-    access && {
-      direction: access.op,
-      size: access.size,
-      isContiguous,
-      addressing: sourcesOf([access.address]),
-    }
-  );
+  if (!access) return undefined;
+
+  // The `lc0` term is added last.
+  const { op, size, address } = access;
+  const start =
+    isContiguous && address.op === "binary" ? address.left : address;
+  return { direction: op, size, isContiguous, addressing: sourcesOf([start]) };
 }

@@ -105,6 +105,11 @@ function unboundIn(
 /** One finding for the GGPRs and one for the tiles, each at the first use. */
 function checkFormals(body: Body, bindings: Bindings, header: Mark): Finding[] {
   const steps = [...body.steps.values()];
+  const isBound = (step: BodyStep): boolean =>
+    !step.sources.some((source) => isUnbound(source, bindings)) &&
+    (outputOf(step) ?? -1) < bindings.outputs.length;
+  if (steps.every(isBound)) return [];
+
   return [false, true].flatMap((isTile): Finding | [] => {
     const namesIn = (step: BodyStep) => unboundIn(step, bindings, isTile);
     const first = steps.find((step) => namesIn(step).length > 0);
