@@ -184,6 +184,16 @@ describe("conversion", () => {
     120000,
   );
 
+  test("reads and writes the scales of E8M0", () => {
+    const scales = times(256, (pattern) => [BigInt(pattern - 256)]);
+    for (const to of [...everyNth(3, floatTypes), ...everyNth(3, integerTypes)])
+      expectExact(conversion("e8m0", to, options[0]), scales);
+    for (const option of everyNth(3, options)) {
+      for (const from of ["fp32", "bf16"])
+        expectExact(conversion(from, "e8m0", option), sampled(from, 1));
+    }
+  });
+
   describe.each(floatTypes.slice(4))("of %s", (type) => {
     const format = formats[type];
     const patterns = times(2 ** format.bits, BigInt);
@@ -235,6 +245,10 @@ test("integer expressions agree, whatever is known of their ranges", () => {
     expectExact(tree(1 + random.below(3)), rows);
   }
 }, 120000);
+
+test("FP16 exp is right where a single would land on a tie", () => {
+  expectExact(arithmetic("fp16")("exp", element(0)), [[0x1f79n], [0x25cfn]]);
+});
 
 /**
  * These two have no guard. The host's own function in doubles settles nearly every FP32 number, and

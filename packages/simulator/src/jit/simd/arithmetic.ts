@@ -125,7 +125,7 @@ function unrounded(node: Float, operands: Operands): Floats | undefined {
     }
     case "exp":
       return isNearest && bits <= 32
-        ? exponential(operands[0], bits)
+        ? exponential(type, operands[0])
         : undefined;
     default:
       return undefined;

@@ -13,6 +13,7 @@ import {
   uint32,
 } from "./integers.ts";
 import { modeOf, roundedResult, sumToOdd, toWhole } from "./rounding.ts";
+import { decodeScale, encodeScale } from "./scales.ts";
 
 /** The integers that singles hold. */
 const shortIntegers = { bits: 25, signed: true };
@@ -20,15 +21,25 @@ const shortIntegers = { bits: 25, signed: true };
 /** Undefined for what SIMD lacks. */
 export function convertLanes(node: Convert, value: Lanes): Lanes | undefined {
   const { from, to } = node;
-  if (isBinaryType(from) && typeof to === "object")
-    return toInteger(toWhole(decode(from, value), modeOf(node)), to);
-  if (!isBinaryType(to)) return undefined;
+  if (typeof from === "object") {
+    if (!isBinaryType(to)) return undefined;
+    const numbers = fromInteger(
+      node,
+      extendLanes(value, from),
+      from.signed,
+      to,
+    );
+    return numbers && roundedResult(node, to, numbers);
+  }
+  if (from === "hif8" || to === "hif8") return undefined;
 
-  const numbers =
-    typeof from === "object"
-      ? fromInteger(node, extendLanes(value, from), from.signed, to)
-      : isBinaryType(from) && decode(from, value);
-  return numbers ? roundedResult(node, to, numbers) : undefined;
+  const numbers = from === "e8m0" ? decodeScale(value) : decode(from, value);
+  if (typeof to === "object")
+    return toInteger(toWhole(numbers, modeOf(node)), to);
+  if (to !== "e8m0") return roundedResult(node, to, numbers);
+  return numbers.type === "fp32"
+    ? encodeScale(numbers, modeOf(node), node.saturate ?? false)
+    : undefined;
 }
 
 /** A value that rounds to the type as the integer does. */

@@ -1,42 +1,62 @@
-/** Estimates of e^x and of the natural logarithm, in doubles, for formats of up to 32 bits. */
+/** Estimates of e^x and of the natural logarithm, for formats of up to 32 bits. */
+import type { FloatType } from "@linx/isa";
 import { formats } from "@linx/numerics";
 import type { Floats } from "./floats.ts";
 
-const { fractionBits } = formats.fp64;
-const bias = 1023;
-
-/** ln 2 in two terms. The first is short enough for its product with an exponent to be exact. */
-const ln2 = [0.6931471803691238, 1.9082149292705877e-10] as const;
-
-/** The even and the odd coefficients of P, from the highest, where P(r) / P(−r) is a Padé approximant of e^r. */
-const pade = {
-  third: { even: [12, 120], odd: [1, 60] },
-  fifth: { even: [30, 3360, 30240], odd: [1, 420, 15120] },
+/**
+ * How e^x is estimated in each precision. `ln2` is a sum, whose first term in doubles is short enough
+ * for its product with an exponent to be exact. `even` and `odd` are the coefficients of P, from the
+ * highest, where P(r) / P(−r) is a Padé approximant of e^r.
+ */
+// biome-ignore format: a table
+const methods = {
+  fp32: { bias: 127,  ln2: [Math.LN2],                                   even: [1 / 10, 1],       odd: [1 / 120, 1 / 2] },
+  fp64: { bias: 1023, ln2: [0.6931471803691238, 1.9082149292705877e-10], even: [30, 3360, 30240], odd: [1, 420, 15120] },
 };
+
+/** For these two FP16 numbers, e^x is so little below a tie that the nearest single is the tie. */
+const nearTies = [0x779 * 2 ** -18, 0x5cf * 2 ** -16];
 
 /**
  * e^x is 2^n × e^r, with |r| at most ln 2 / 2: e^1 is 2 × e^0.307. The estimate rounds to nearest
  * as e^x does for every number of every format, so it needs no guard. That is known from trying them
  * all, and not from a bound on the error: after any change here, run the long tests.
  */
-export function exponential(singles: Floats, bits: number): Floats {
-  // Beyond these, e^x is zero or infinite in FP32.
-  const x = singles.atLeast(-104).atMost(89).to("fp64");
+export function exponential(type: FloatType, singles: Floats): Floats {
+  // Beyond these bounds, e^x is zero or infinite in the format.
+  const { bits, leastExponent } = formats[type];
+  const lowest = (leastExponent - 2) * Math.LN2;
+  const x = singles
+    .atLeast(lowest)
+    .atMost(89)
+    .to(bits <= 16 ? "fp32" : "fp64");
+  const { bias, ln2, ...pade } = methods[x.type];
 
   // The low bits of the sum are n plus the bias, which is the exponent field of 2^n.
   const sum = x.mul(Math.LOG2E).add(x.magic + bias);
   const n = sum.sub(x.magic + bias);
-  const isShort = bits <= 16;
-  const r = (isShort ? [Math.LN2] : ln2).reduce(
-    (rest, term) => rest.sub(n.mul(term)),
-    x,
-  );
+  const r = ln2.reduce((rest, term) => rest.sub(n.mul(term)), x);
 
-  const coefficients = isShort ? pade.third : pade.fifth;
   const square = r.mul(r);
-  const even = polynomial(coefficients.even, square);
-  const odd = polynomial(coefficients.odd, square).mul(r);
-  return even.add(odd).div(even.sub(odd)).mul(sum.shl(fractionBits));
+  const even = polynomial(pade.even, square);
+  const odd = polynomial(pade.odd, square).mul(r);
+  const ratio = even.add(odd).div(even.sub(odd));
+
+  const power = (field: Floats): Floats =>
+    field.shl(formats[x.type].fractionBits);
+  if (type === "bf16") {
+    // 2^n may be no single, so it comes in two factors. An underflow is slow, and −∞ is common, so that gives 0 at once.
+    const fields = sum.addBits(BigInt(bias));
+    const half = fields.shr(1);
+    const unlessLowest = ratio.and(x.is("ne", lowest));
+    return unlessLowest.mul(power(half)).mul(power(fields.subBits(half)));
+  }
+
+  // A mask is −1 as an integer, so adding it gives the single below.
+  return (type === "fp16" ? nearTies : []).reduce(
+    (estimate, input) => estimate.addBits(x.is("eq", input)),
+    ratio.mul(power(sum)),
+  );
 }
 
 /** A bound on the relative error of `logarithm`. */
@@ -47,11 +67,12 @@ export const logarithmError = 2 ** -44;
  * z = (m − 1) / (m + 1). The terms after z¹⁷/17 are less than 2^−49 of the whole.
  */
 export function logarithm(singles: Floats): Floats {
+  const { fractionBits } = formats.fp64;
   const x = singles.to("fp64");
   const offset = x.like(1).subBits(Math.SQRT1_2);
   const exponent = x.addBits(offset).shr(fractionBits);
   const m = x.subBits(exponent.shl(fractionBits)).addBits(1);
-  const n = exponent.or(x.magic).sub(x.magic + bias);
+  const n = exponent.or(x.magic).sub(x.magic + methods.fp64.bias);
 
   const z = m.sub(1).div(m.add(1));
   const terms = [17, 15, 13, 11, 9, 7, 5, 3, 1].map((power) => 2 / power);
