@@ -219,6 +219,35 @@ describe("map", () => {
     },
   );
 
+  test.each([1, 4])(
+    "reads and writes elements of %i bits in strips",
+    (bits) => {
+      for (const [columns, width] of [
+        [32, 36],
+        [22, 24],
+        [22, 23],
+      ]) {
+        const shape = { rows: 5, columns };
+        const view = (size, index) => {
+          const type = { bits: size, number: { bits: size } };
+          const extent = { rows: 5, columns: width };
+          const dense = denseView(type, extent, baseOf(index));
+          fill(dense, type, extent, randomBits(index));
+          return dense;
+        };
+        for (const [from, to] of [
+          [bits, 32],
+          [32, bits],
+          [bits, bits],
+        ]) {
+          const [target, ...sources] = [view(to, 0), view(from, 1)];
+          const mapping = { shape, meaning: element(0), sources, target };
+          expectSame((kernels) => kernels.map(mapping));
+        }
+      }
+    },
+  );
+
   test("keeps the order of the definition where views overlap", () => {
     const views = fc
       .record({

@@ -6,11 +6,13 @@ import {
   elementwise,
   type GraphWriter,
   leaf,
+  shift,
   shuffle,
   simd,
   type Vector,
+  words,
 } from "./graph.ts";
-import { fromLow, fromWide, type Lanes } from "./integers.ts";
+import { extendLanes, fromLow, fromWide, type Lanes } from "./integers.ts";
 
 /** An array of elements. `address` leaves on the stack that of the current chunk, less `offset`. */
 export interface Packed {
@@ -63,4 +65,29 @@ export function pack(
         code.simd(elementwise[size === 2 ? 64 : 32].storeLane, offset).emit(0);
     });
   };
+}
+
+/** Four elements of less than a byte, from the low bits of a word that every lane holds. */
+export function unpackField(field: Vector, bits: number): Lanes {
+  const toTop = powersOfTwo((lane) => 32 - (lane + 1) * bits);
+  const low = shift(i32.shrU, apply(i32.mul, field, toTop), 32 - bits);
+  return fromLow(low, { bits, signed: false });
+}
+
+/** The inverse of `unpackField`. */
+export function packField(value: Lanes, bits: number): Vector {
+  const { low } = extendLanes(value, { bits, signed: false });
+  const placed = apply(
+    i32.mul,
+    low,
+    powersOfTwo((lane) => lane * bits),
+  );
+  const pairs = apply(v128.or, placed, shuffle(4, [1, 0, 3, 2], placed));
+  return apply(v128.or, pairs, shuffle(8, [1, 0], pairs));
+}
+
+/** A product with them shifts each lane by an amount of its own. */
+function powersOfTwo(exponentOf: (lane: number) => number): Vector {
+  const power = (lane: number): number => 2 ** exponentOf(lane);
+  return words(power(0), power(1), power(2), power(3));
 }

@@ -7,11 +7,18 @@ import {
   elementwise,
   type GraphWriter,
   leaf,
+  simd,
   type Vector,
   words,
 } from "../simd/graph.ts";
 import { fromLow, fromWide, type Lanes } from "../simd/integers.ts";
-import { type Packed, pack, unpack } from "../simd/packing.ts";
+import {
+  type Packed,
+  pack,
+  packField,
+  unpack,
+  unpackField,
+} from "../simd/packing.ts";
 import { type FunctionWriter, op, types } from "../wasm.ts";
 import { isContiguous, repeats } from "./order.ts";
 
@@ -49,28 +56,25 @@ export class Cursor {
     return this.#code.get(this.#address);
   }
 
-  /** Leaves the element on the stack. */
-  read(): void {
-    const { bits } = this.#view;
-    const size = Math.ceil(bits / 8);
-    this.#code.get(this.#address).load(size, false);
+  /** Leaves the element on the stack, or else so many `bits` from `offset` bits after its start. */
+  read(bits = this.#view.bits, offset = 0): void {
+    this.#addressAfter(offset).load(Math.ceil(bits / 8), false);
     if (bits >= 8) return;
 
-    this.#bitInByte().emit(op.shrU);
+    this.#bitInByte(offset).emit(op.shrU);
     this.#code.i64(2 ** bits - 1).emit(op.and);
   }
 
-  write(value: number): void {
-    const code = this.#code;
-    const { bits } = this.#view;
-    code.get(this.#address).get(value);
+  /** Stores a local where `read` would look. */
+  write(value: number, bits = this.#view.bits, offset = 0): void {
+    const code = this.#addressAfter(offset).get(value);
     if (bits < 8) {
       // Flips those bits of the byte in which the old element differs from the new.
-      this.read();
+      this.read(bits, offset);
       code.emit(op.xor).i64(2 ** bits - 1);
       code.emit(op.and);
-      this.#bitInByte().emit(op.shl);
-      code.get(this.#address).access(op.load8U, 0).emit(op.xor);
+      this.#bitInByte(offset).emit(op.shl);
+      this.#addressAfter(offset).access(op.load8U, 0).emit(op.xor);
     }
     code.store(Math.ceil(bits / 8));
   }
@@ -78,6 +82,13 @@ export class Cursor {
   /** The chunk that starts `ahead` columns on. The cursor must be at the start of a strip, since strips and runs are powers of two. */
   readLanes(ahead: number): Lanes {
     const { bits, column } = this.#view;
+    if (bits < 8) {
+      const field = leaf((code) => {
+        this.read(chunk * bits, offsetOn(column, ahead));
+        code.emit(op.wrap).simd(simd.i32.splat);
+      });
+      return unpackField(field, bits);
+    }
     if (isContiguous(column, bits)) return unpack(this.#packed(ahead), false);
 
     const offsets = this.#offsets(ahead);
@@ -92,6 +103,12 @@ export class Cursor {
   writeLanes(ahead: number, value: Lanes, graphs: GraphWriter): () => void {
     const code = this.#code;
     const { bits, column } = this.#view;
+    if (bits < 8) {
+      const field = code.local(types.i64);
+      code.get(graphs.compute(packField(value, bits)));
+      code.simd(simd.i64.extract).emit(0).set(field);
+      return () => this.write(field, chunk * bits, offsetOn(column, ahead));
+    }
     if (isContiguous(column, bits))
       return pack(code, graphs, value, this.#packed(ahead));
 
@@ -158,7 +175,16 @@ export class Cursor {
     return code.emit(op.add32);
   }
 
-  #bitInByte(): FunctionWriter {
-    return this.#code.get(this.#bit).i32(7).emit(op.and32, op.extendU);
+  #addressAfter(bits: number): FunctionWriter {
+    const code = this.#code;
+    if (bits === 0) return code.get(this.#address);
+
+    code.get(this.#bit).i32(bits).emit(op.add32).i32(3).emit(op.shrU32);
+    return code.get(this.#base).emit(op.add32);
+  }
+
+  #bitInByte(after: number): FunctionWriter {
+    const code = this.#code.get(this.#bit).i32(after).emit(op.add32);
+    return code.i32(7).emit(op.and32, op.extendU);
   }
 }

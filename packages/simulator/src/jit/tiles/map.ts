@@ -16,15 +16,15 @@ import { operationLanes, splatLanes } from "../simd/operations.ts";
 import { FunctionWriter, type Label, op, types } from "../wasm.ts";
 import { argument, pushScalar } from "./arguments.ts";
 import { Cursor } from "./cursor.ts";
-import { isFarApart, repeats } from "./order.ts";
+import { hasChunks, isFarApart, repeats } from "./order.ts";
 
 /** A long strip saves working out addresses, which is most of what a copy does. */
 const longStrip = 16;
 
 /** How many columns a pass of the SIMD loop takes. With 1, there is no such loop. */
 export function stripOf({ shape, sources, target }: Mapping): number {
-  const isInBytes = target.bits >= 8 && sources.every(({ bits }) => bits >= 8);
-  if (!isInBytes || repeats(target.column)) return 1;
+  if (![target, ...sources].every(hasChunks) || repeats(target.column))
+    return 1;
   return shape.columns % longStrip === 0 ? longStrip : chunk;
 }
 

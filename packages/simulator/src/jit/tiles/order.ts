@@ -58,6 +58,17 @@ export function isContiguous(axis: Axis, bits: number, count = chunk): boolean {
   return run === 1 ? outer === bits : run >= count && inner === bits;
 }
 
+/** Whether SIMD can reach the elements. Those of less than a byte must lie four to an aligned field. */
+export function hasChunks({ bits, row, column }: View): boolean {
+  if (bits >= 8) return true;
+
+  const steps = [row.inner, row.outer, column.run > 1 ? column.outer : 0];
+  return (
+    isContiguous(column, bits) &&
+    steps.every((step) => step % (chunk * bits) === 0)
+  );
+}
+
 /** Whether each element is in a cache line of its own. */
 export function isFarApart({ run, inner, outer }: Axis): boolean {
   return (run === 1 ? outer : inner) >= cacheLineBits;
