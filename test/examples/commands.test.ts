@@ -41,6 +41,7 @@ describe("the help", () => {
 describe("the docs", () => {
   const sessions = listings
     .filter(({ language }) => language === "sh")
+    .filter(({ page }) => page !== "docs/guides/cycles.md") // tuning.test.ts runs those
     .map(({ page, text }) => ({
       page,
       lines: (text.match(/^(?:npx )?linx .*/gm) ?? []).filter(canRun),

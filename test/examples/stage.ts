@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { assemble, link } from "../../dist/index.js";
+import { assemble, link, run } from "../../dist/index.js";
 import { listing, read, root } from "./pages.ts";
 
 const main = `
@@ -42,6 +42,11 @@ function npyOf(values) {
 
 function filesOfExamples() {
   const kernel = read("fixtures/examples/saxpy.s");
+  const { cycles } = run({
+    files: [{ name: "main.s", contents: main + body }],
+    cycles: true,
+  });
+  const estimate = JSON.stringify({ cycles });
   const x = [0, 1, 2, 3, 4, 5];
   return {
     "kernel.s": kernel,
@@ -58,6 +63,9 @@ function filesOfExamples() {
     "board.ld": listing("docs/reference/linker-scripts.md", "MEMORY"),
     "scale.s": listing("docs/guides/data.md", "void scale"),
     "by-hand.s": listing("docs/guides/compiled-kernels.md", "v.fadd"),
+    "machine.json": listing("docs/reference/timing.md", "cubeSteps"),
+    "before.json": estimate,
+    "after.json": estimate,
     "x.npy": npyOf(x),
     "want.npy": npyOf(x.map((value) => 3 * value)),
   };
@@ -70,8 +78,10 @@ export class Stage {
     for (const [name, contents] of Object.entries(filesOfExamples()))
       writeFileSync(this.at(name), contents);
 
-    for (const folder of ["fixtures/examples", "fixtures/compiled"])
-      cpSync(join(root, folder), this.at(folder), { recursive: true });
+    for (const folder of ["examples", "compiled", "tuning"])
+      cpSync(join(root, "fixtures", folder), this.at(`fixtures/${folder}`), {
+        recursive: true,
+      });
     mkdirSync(this.at("work"));
     mkdirSync(this.at("node_modules"));
     symlinkSync(root, this.at("node_modules/linx-toolchain"), "junction");
@@ -82,11 +92,11 @@ export class Stage {
     return join(this.folder, name);
   }
 
-  /** Takes single quotes, `< FILE`, `> FILE` and a comment. */
+  /** Takes single quotes, `< FILE`, `> FILE`, `2> FILE` and a comment. */
   run(line) {
     const [, command, direction, file] = line
       .replace(/^(?:npx )?linx|\s+#.*/g, "")
-      .match(/^(.*?)(?: ([<>]) (\S+))?$/);
+      .match(/^(.*?)(?: (<|2?>) (\S+))?$/);
     const words = command
       .match(/'[^']*'|\S+/g)
       .map((word) => word.replaceAll("'", ""));
@@ -97,6 +107,7 @@ export class Stage {
       input,
     );
     if (direction === ">") writeFileSync(this.at(file), result.stdout);
+    if (direction === "2>") writeFileSync(this.at(file), result.stderr);
     return result;
   }
 
