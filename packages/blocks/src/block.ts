@@ -84,6 +84,7 @@ export function readBlock(image: Image, address: number): Block {
   }
 
   const stop = next?.form.role.kind === "stop" ? next : undefined;
+  const target = image.isResolved(address) ? said.target : undefined;
   const isBeforeSetret = header && instructions[0]?.form.role.kind === "setret";
   return {
     address,
@@ -92,7 +93,7 @@ export function readBlock(image: Image, address: number): Block {
     branch: isBeforeSetret
       ? branchBeforeSetret(header, said.branch)
       : said.branch,
-    target: image.isResolved(address) ? said.target : undefined,
+    target: image.absences.has(address) ? 0 : target,
     header,
     tileFunction: kind.model === "bodiless" ? said.tileFunction : undefined,
     // Copying drops the spare capacity that `push` leaves.

@@ -7,7 +7,6 @@ import { getOrInsert } from "@linx/diagnostics";
 import {
   type Effect,
   type Expression,
-  effectsOf,
   type Instruction,
   isPerLane,
   type Load,
@@ -92,14 +91,16 @@ function stepOf(
   isFlat: boolean,
 ): BodyStep {
   const isEnd = endsGroup(instruction);
-  const effects = isEnd ? [] : effectsOf(instruction);
+  const effects = isEnd ? [] : image.effectsOf(instruction);
   const nodes = nodesOf(effects);
   const next = endOf(instruction);
 
   // Where a computed jump lands is unknown, so the code after it counts as the body's.
   const branch = effects.find((effect) => effect.op === "branch");
+  const { address } = instruction;
+  const isKnown = image.isResolved(address) && !image.absences.has(address);
   const target =
-    branch?.target.op === "constant" && image.isResolved(instruction.address)
+    branch?.target.op === "constant" && isKnown
       ? Number(branch.target.value)
       : undefined;
   const isJump = target !== undefined && branch?.condition.op === "constant";

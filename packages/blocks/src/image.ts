@@ -13,6 +13,8 @@ import type {
 } from "@linx/elf";
 import { decode } from "@linx/encoder";
 import {
+  type Effect,
+  effectsOf,
   type Instruction,
   type InstructionSet,
   instructionSet,
@@ -47,6 +49,8 @@ export class Image {
   readonly allowances: ReadonlyMap<string, ReadonlySet<number>>;
   /** The addresses of the instructions that were written `v.*`, and do not work in every lane. */
   readonly misnamed: ReadonlySet<number>;
+  /** By the address of an instruction, the undefined weak symbol that it names. */
+  readonly absences: ReadonlyMap<number, string>;
   /** Where the program begins, before it has made any tile. */
   readonly starts: readonly number[];
   /** All that is loaded, data too, with its address. */
@@ -80,9 +84,13 @@ export class Image {
       code?.markUnresolved(code.offsetOf(address));
     }
 
-    const { globals, mappings, allowances, misnamed } = marksOf(file, place);
+    const { globals, mappings, allowances, misnamed, absences } = marksOf(
+      file,
+      place,
+    );
     this.misnamed = misnamed;
     this.globals = globals;
+    this.absences = absences;
     this.#addresses = addresses;
     this.#mappings = mappings;
     this.allowances = allowances;
@@ -119,6 +127,14 @@ export class Image {
       code &&
       decode(this.isaAt(address), code.bytes, code.offsetOf(address), address)
     );
+  }
+
+  /** As in the ISA, except that an undefined weak symbol has address 0. */
+  effectsOf(instruction: Instruction): readonly Effect[] {
+    // Its offset is empty, so it means 0 if it stands at 0.
+    const { form, fields, address } = instruction;
+    const isAbsent = this.absences.has(address);
+    return effectsOf(isAbsent ? { form, fields, address: 0 } : instruction);
   }
 
   /** The bits of an instruction as one number, unless they are too many for that. */

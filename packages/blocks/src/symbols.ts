@@ -1,5 +1,6 @@
 /** What the symbols of a file say about its code. */
 import {
+  absencePrefix,
   allowancePrefix,
   type ElfFile,
   type ElfSymbol,
@@ -30,6 +31,7 @@ export interface Marks {
   readonly mappings: Mapping[];
   readonly allowances: Map<string, Set<number>>;
   readonly misnamed: Set<number>;
+  readonly absences: Map<number, string>;
 }
 
 export const byAddress = (
@@ -66,6 +68,7 @@ export function marksOf(file: ElfFile, place: SymbolResolver): Marks {
   const mappings: Mapping[] = [];
   const allowances = new Map<string, Set<number>>();
   const misnamed = new Set<number>();
+  const absences = new Map<number, string>();
 
   for (const symbol of file.symbols) {
     const { name, binding } = symbol;
@@ -77,6 +80,8 @@ export function marksOf(file: ElfFile, place: SymbolResolver): Marks {
 
     if (name === runsOnceMark) {
       misnamed.add(address);
+    } else if (name.startsWith(absencePrefix)) {
+      absences.set(address, name.slice(absencePrefix.length));
     } else if (isRuleMark(name)) {
       const rule = name.slice(allowancePrefix.length);
       allowances.set(rule, (allowances.get(rule) ?? new Set()).add(address));
@@ -89,7 +94,13 @@ export function marksOf(file: ElfFile, place: SymbolResolver): Marks {
 
   const marked =
     mappings.length > 0 ? mappings : mappingsOfObjects(file, place);
-  return { globals, mappings: marked.sort(byAddress), allowances, misnamed };
+  return {
+    globals,
+    mappings: marked.sort(byAddress),
+    allowances,
+    misnamed,
+    absences,
+  };
 }
 
 /** Other tools do not mark data, but may give its symbol a type and a size. */

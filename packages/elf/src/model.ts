@@ -131,10 +131,20 @@ export const mappingSymbols = { data: "$d", code: "$x" } as const;
  */
 export const allowancePrefix = ".L$allow.";
 
+/**
+ * A local symbol whose name is this and that of an undefined weak symbol marks an instruction that
+ * names it. The instruction's offset cannot reach address 0, and is left empty.
+ */
+export const absencePrefix = ".L$absent.";
+
 /** A local symbol at an instruction that runs once and was written `v.*`, which its bits do not show. */
 export const runsOnceMark = ".L$runs-once";
 
 /** Whether a symbol of this name is there for the validator. */
 export function isRuleMark(name: string): boolean {
-  return name === runsOnceMark || name.startsWith(allowancePrefix);
+  return (
+    name === runsOnceMark ||
+    name.startsWith(allowancePrefix) ||
+    name.startsWith(absencePrefix)
+  );
 }

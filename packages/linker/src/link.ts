@@ -149,7 +149,10 @@ export function link(
   // With these, every symbol has its value, and the image can be filled in.
   provideSymbols(undefinedNames, globals, outputs, layout, got.chunk);
   const image = buildImage(layout);
-  const { unresolved, missing, ...patched } = applyRelocations(resolution, got);
+  const { unresolved, missing, absences, ...patched } = applyRelocations(
+    resolution,
+    got,
+  );
   reverseOldLists(outputs);
   const debug = linkDebugSections(files, globals);
 
@@ -173,7 +176,7 @@ export function link(
     dialect,
     segments: image.segments,
     sections: [...image.sections, ...debug.sections],
-    symbols: makeSymbolTable(files, globals, undefinedNames, outputs),
+    symbols: makeSymbolTable(files, globals, undefinedNames, outputs, absences),
     entry: start && isInCode(start) ? Number(addressOf(start)) : 0,
     ...(retiredCode.length > 0 && { retiredCode }),
     ...(programHeaders && { programHeaders }),

@@ -1,5 +1,5 @@
 /** A loaded program, which its host runs a slice at a time and may read between slices. */
-import type { Image } from "@linx/blocks";
+import type { Finding, Image } from "@linx/blocks";
 import type { Executable } from "@linx/elf";
 import { ggpr } from "@linx/isa";
 import type { Policy } from "@linx/validator";
@@ -191,13 +191,22 @@ export class Session {
       return this.#halt("stopped", message, stop.inBody);
     }
     if (stop instanceof Trapped) {
-      const { finding, block } = stop;
+      const { finding, block } = this.#explainedIfAllowed(stop);
       const [[address]] = finding.marks;
       return { kind: "trap", finding, place: this.#placeOf(block, address) };
     }
     if (!(stop instanceof GroupLimitReached)) throw stop;
     const message = `stopped a group after ${groupLimit} instructions of its body`;
     return this.#halt("limit", message);
+  }
+
+  /** A trap that is allowed, and happens all the same, has no defined way on. */
+  #explainedIfAllowed(trapped: Trapped): Trapped {
+    const { finding } = trapped;
+    if (!this.program.isAllowed(finding as Finding)) return trapped;
+    return trapped.noting(
+      `${finding.code} cannot be allowed here: hardware has no defined way to go on`,
+    );
   }
 
   /** `pc` names a block until it commits. If no block starts at `pc`, the position is the end of the last one. */

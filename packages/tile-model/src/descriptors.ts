@@ -38,16 +38,15 @@ export function checkBound(
   const { largest } = boundLimits;
   const kept = value & BigInt(largest);
   if (kept === value) return [];
+
+  const [rows, rest] = [value / 256n, value % 256n];
+  const split = `a bound is at most ${largest}: spread the iterations over two dimensions or several blocks, as in ${value} = 256 × ${rows}${rest > 0n ? ` + ${rest}` : ""}`;
   return [
     {
       code: "B17",
       message: `lb${dimension} keeps 16 bits, so this bound is ${kept} and not ${value}`,
       marks: [[instruction.address]],
-      help:
-        value < 0n
-          ? "a bound cannot be negative"
-          : `a bound is at most ${largest}: spread the iterations over two dimensions`,
-      isAdvice: true,
+      help: `${value < 0n ? "a bound cannot be negative" : split}. \`--allow B17\` keeps the low 16 bits, as hardware does`,
     },
   ];
 }

@@ -1,3 +1,4 @@
+export { checkArguments, linesOf } from "./arguments.ts";
 export { madeAt, rolesOf, secondTypeOf, tileMark } from "./call.ts";
 export * from "./descriptors.ts";
 export * from "./facts.ts";

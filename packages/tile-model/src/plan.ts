@@ -44,10 +44,7 @@ function readHeader(
   const call = { bindings: bindingsOf(block), operation, type, unit };
   const fatal = checkTileHeader(block, call);
   if (fatal) return { findings: [], fatal };
-  return {
-    findings: [...checkBounds(block), ...ignoredParts(block, call)],
-    call,
-  };
+  return { findings: ignoredParts(block, call), call };
 }
 
 /** `intern` may exchange each result for an equal one. */
@@ -105,11 +102,11 @@ export function checkTileBlock(block: Block): Finding[] {
   const { findings, fatal } = isConstant
     ? planTileBlock(block, { bounds, sources: [] })
     : readHeader(block);
-  // A matrix that misses a tile of an illegal size is the same mistake.
-  const size = checkSizes(block);
-  const mistake = size && `size ${block.address}`;
+  // A matrix that misses its tile, because a size or a bound is illegal, is the same mistake.
+  const causes = [checkSizes(block) ?? [], checkBounds(block)].flat();
+  const mistake = causes.length > 0 ? `size ${block.address}` : undefined;
   return [
-    ...(size ? [{ ...size, mistake }] : []),
+    ...causes.map((cause) => ({ ...cause, mistake })),
     ...(fatal ? [{ ...fatal, mistake }] : findings),
   ];
 }

@@ -46,6 +46,10 @@ export const ruleExceptions: Readonly<Partial<Record<RuleCode, ExceptionName>>> 
   "C3": "blockParameter", "C4": "blockParameter", "C5": "blockParameter", "descriptor": "blockParameter",
 };
 
+/** The rules whose breach hardware goes on from, so that no handler sees it. */
+// biome-ignore format: one line
+export const unraisedRules: readonly RuleCode[] = ["A11.4", "B17", "number-format", "store-overlap", "tile-size"];
+
 /** TRAPNO.TRAPNUM of every interrupt. The manual gives none, so this is the catalog's. */
 export const interruptNumber = 44;
 

@@ -86,6 +86,11 @@ function makeSubi(bytes: Uint8Array, at: number): boolean {
   return isAddi;
 }
 
+/** Turns the `addtpc` at `offset` into `lui`, which counts from address 0. */
+export function makeLui(bytes: Uint8Array, offset: number): void {
+  bytes[offset] = (bytes[offset] ?? 0) | 0x10;
+}
+
 /** The target of a `sizeCode` relocation whose symbol is at `offset` of a section's bytes. */
 export function storedSize(bytes: Uint8Array, offset: number): number {
   return loadBits(bytes, offset, 4).low >>> 0;

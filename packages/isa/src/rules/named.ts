@@ -65,7 +65,7 @@ export const namedRules = () => ({
     ),
   },
   "number-format": {
-    text: "A floating-point number is read, moved and stored whole, in the format in which it was made. The constant scalar of a tile operation fits the operation's type.",
+    text: "A floating-point number is read, moved and stored whole, in the format in which it was made. The constant scalar of a tile operation fits the operation's type, and the scale of an integer ACC is an integer.",
     reason: "Registers hold bits and no format. Only a conversion changes a number's format: a narrower destination cuts its bits, and another type reads them as another number.",
     kinds: ["static", "trap"],
     ...differing(

@@ -89,9 +89,9 @@ export const registerRules = () => ({
     ...differing((type) => withBody(["VPAR body"], "v.addi lc0.uh, 1, ->vt.w", `v.addi vt#1.${type}, 1, ->vt.d`), "sd", "sw"),
   },
   "B17": {
-    text: "A loop bound is the low 16 bits of what B.DIM computes.",
-    reason: "The bounds and the counters are registers of 16 bits.",
-    kinds: ["static"],
+    text: "What B.DIM computes for a loop bound is from 0 to 65535.",
+    reason: "The bounds and the counters are registers of 16 bits, and hardware drops the higher bits.",
+    kinds: ["static", "trap"],
     wrong: withBody(["BSTART.VPAR", "B.DIM zero, 65536, ->lb0", "B.TEXT body"]),
     right: withBody(["BSTART.VPAR", "B.DIM zero, 256, ->lb0", "B.DIM zero, 256, ->lb1", "B.TEXT body"]),
   },

@@ -114,7 +114,7 @@ export const structureRules = () => ({
   "A11.4": {
     text: "The source and the destination of MCOPY do not overlap, counted in units of 8 bytes.",
     reason: "The copy moves whole units in any order, so it could read one that it has already overwritten.",
-    kinds: ["static", "sanitizer"],
+    kinds: ["static", "trap", "sanitizer"],
     ...differing(
       (distance) => ["BSTART.STD", `addi a0, ${distance}, ->a1`, "addi zero, 64, ->a2", "MCOPY [a1, a0, a2]"],
       32,

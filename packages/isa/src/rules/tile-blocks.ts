@@ -105,6 +105,16 @@ export const cubeRules = () => ({
 
 // biome-ignore format: a table
 export const tileRules = () => ({
+  "store-overlap": {
+    text: "The rows that one TSTORE writes do not overlap, and nor do its columns in DN. The stride is in bytes.",
+    reason: "A later row would overwrite an earlier one. The usual cause is a stride that counts elements.",
+    kinds: ["static", "trap"],
+    ...differing(
+      (stride) => ["BSTART.STD", `addi zero, ${stride}, ->a1`, loadFloats, "TSTORE <LB0:16, LB1:4, FP32>, T#1, [a0, a1]"],
+      16,
+      64,
+    ),
+  },
   "tile-size": {
     text: "A tile is empty or has 256 B to 256 KB. Live tiles have 512 KB in all, and so has the scratch of a block's groups.",
     reason: "Tiles are cut from one store of fixed size, and none is ever spilled to memory.",

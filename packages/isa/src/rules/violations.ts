@@ -49,6 +49,20 @@ export const violations = {
     message: `a tile cannot have ${size}`,
     help: `the largest tile has ${tileLimits.largest / 1024} KB, and no option lifts that limit: do the work in several parts`,
   }),
+  overlappingLines: (
+    line: string,
+    bytes: number,
+    stride: bigint,
+  ): Violation => ({
+    code: "store-overlap",
+    message: `the ${line}s of this TSTORE overwrite each other: each has ${bytes} bytes, and the stride is ${stride}`,
+    help: `the stride is in bytes, and not in elements. \`--allow store-overlap\` stores the ${line}s in order`,
+  }),
+  floatScale: (type: string, bits: string): Violation => ({
+    code: "number-format",
+    message: `ACC holds ${type}, so its scale is an integer, and ${bits} looks like the bits of a float`,
+    help: "convert to FP32 with no scale, and then multiply with TMULS. `--allow number-format` multiplies by the low 32 bits as an integer",
+  }),
   unwrittenEntry: (entry: string): Violation => ({
     code: "unwritten",
     message: `this instruction reads ${entry}, which nothing has written`,

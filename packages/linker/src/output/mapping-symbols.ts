@@ -2,8 +2,13 @@
  * Mapping symbols, as on Arm: `$d` marks where data starts in a code section, and `$x` where
  * code resumes. An input marks its own data. The linker adds the marks that depend on the layout.
  */
-import { mappingSymbols, pageSize } from "@linx/elf";
-import { type Chunk, type Definition, defineAbsolute } from "../input/input.ts";
+import { absencePrefix, mappingSymbols, pageSize } from "@linx/elf";
+import {
+  type Chunk,
+  type Definition,
+  defineAbsolute,
+  type Site,
+} from "../input/input.ts";
 import { isMappingSymbol } from "../input/symbol-kinds.ts";
 import { endOfGuard, guardAddress } from "../layout/layout.ts";
 import { chunksOf, type OutputSection } from "../sections/outputs.ts";
@@ -52,6 +57,12 @@ export function markLinkerData(output: OutputSection): Definition[] {
   }
   if (isFar(output.address + output.size)) startData();
   return marks;
+}
+
+/** Says which undefined weak symbol an instruction names. */
+export function markAbsence({ chunk, relocation }: Site): Definition {
+  const name = absencePrefix + relocation.symbol?.name;
+  return mark(name, chunk, chunk.address + relocation.offset);
 }
 
 /** A mark at an address in the output section that holds `chunk`. */

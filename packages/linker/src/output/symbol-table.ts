@@ -7,19 +7,23 @@ import {
   type Globals,
   type InputFile,
   isPresent,
+  type Site,
 } from "../input/input.ts";
 import { isMark } from "../input/symbol-kinds.ts";
 import type { OutputSection } from "../sections/outputs.ts";
-import { endDataRuns, markLinkerData } from "./mapping-symbols.ts";
+import { endDataRuns, markAbsence, markLinkerData } from "./mapping-symbols.ts";
 
 export function makeSymbolTable(
   files: readonly InputFile[],
   globals: Globals,
   undefinedNames: ReadonlySet<string>,
   outputs: readonly OutputSection[],
+  absences: readonly Site[],
 ): ElfSymbol[] {
   // Of two marks at one address the later counts, and that must be the input's.
-  const definitions = outputs.flatMap(markLinkerData);
+  const definitions = outputs
+    .flatMap(markLinkerData)
+    .concat(absences.map(markAbsence));
   for (const file of files.filter(({ locals }) => locals.length > 0)) {
     const own = localsOf(file);
     for (const local of own.concat(endDataRuns(own))) definitions.push(local);

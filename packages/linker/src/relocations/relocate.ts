@@ -10,7 +10,12 @@
  */
 import { type Diagnostic, getOrInsert } from "@linx/diagnostics";
 import type { ElfSymbol } from "@linx/elf";
-import { applyRelocation, type RelocationType, storedSize } from "@linx/isa";
+import {
+  applyRelocation,
+  makeLui,
+  type RelocationType,
+  storedSize,
+} from "@linx/isa";
 import {
   addressOf,
   type Chunk,
@@ -44,6 +49,8 @@ export interface Outcome {
   readonly unresolved: Set<number>;
   /** The references to each undefined symbol. */
   readonly missing: Map<string, Site[]>;
+  /** The instructions that name an undefined weak symbol by an offset. */
+  readonly absences: Site[];
   readonly diagnostics: Diagnostic[];
 }
 
@@ -61,6 +68,7 @@ export function applyRelocations(resolution: Resolution, got: Got): Outcome {
 class Relocator implements Outcome {
   readonly unresolved = new Set<number>();
   readonly missing = new Map<string, Site[]>();
+  readonly absences: Site[] = [];
   readonly diagnostics: Diagnostic[] = [];
 
   readonly #globals: Globals;
@@ -138,7 +146,7 @@ class Relocator implements Outcome {
       if (target === undefined) continue;
 
       const misfit = applyRelocation(type, bytes, offset, target, place);
-      if (misfit !== undefined)
+      if (misfit !== undefined && !this.#countFromZero(siteAt(index), type))
         this.diagnostics.push(doesNotFit(siteAt(index), type, misfit));
     }
   }
@@ -162,6 +170,24 @@ class Relocator implements Outcome {
         this.unresolved.add(chunk.address + offset);
       else applyRelocation(type, chunk.bytes, offset, target, place);
     }
+  }
+
+  /** An `addtpc` that is too high to reach an undefined weak symbol becomes `lui`. Tells whether it did. */
+  #countFromZero(
+    { file, chunk, relocation }: Site,
+    type: RelocationType,
+  ): boolean {
+    const { symbol, addend, offset } = relocation;
+    if (type.role !== "high20" || !symbol) return false;
+    if (lookUp(file, symbol, this.#globals)) return false;
+    if (applyRelocation(type, chunk.bytes, offset, addend, 0) !== undefined)
+      return false;
+
+    makeLui(chunk.bytes, offset);
+    // Its low part subtracts the place from the target.
+    if (type.formula === "high")
+      this.#highTargets.splice(-1, 1, Number(addend) + chunk.address + offset);
+    return true;
   }
 
   #addressAt(file: InputFile, index: number): number {
@@ -212,11 +238,12 @@ class Relocator implements Outcome {
       return false;
     }
 
-    // Code tests a weak symbol's address before it uses it, so only the address must be zero.
-    // A branch seldom reaches address zero, so its field stays empty and it points at itself.
-    return formula === "relative"
-      ? role === "distance32"
-      : formula !== "sizeCode";
+    if (formula !== "relative" || role === "distance32")
+      return formula !== "sizeCode";
+
+    // A branch or an access seldom reaches address zero, so its field stays empty and it is marked.
+    this.absences.push(site);
+    return false;
   }
 
   #refuse(problem: Diagnostic): undefined {

@@ -9,17 +9,18 @@ import { Trap } from "../state/traps.ts";
 import type { Engine, RunContext } from "./engine.ts";
 import { Pause } from "./observer.ts";
 import {
-  boundsOf,
+  checkedBoundsOf,
   commitTiles,
   discardTiles,
   findTile,
 } from "./tiles/binding.ts";
 
 export function bindLaunch(
-  { machine, observers, schedule }: RunContext,
+  context: RunContext,
   block: LoadedBlock,
   kind: LaneKind,
 ): Launch {
+  const { machine, observers, schedule } = context;
   const { registers, tiles, lanes } = machine;
   const { bindings, body } = block;
   if (!body)
@@ -28,7 +29,7 @@ export function bindLaunch(
       "this block has no body to run: is it a weak symbol that nothing defines?",
     );
 
-  const [columns = 1, rows = 1, planes = 1] = boundsOf(machine, block);
+  const [columns = 1, rows = 1, planes = 1] = checkedBoundsOf(context, block);
   const grid = new Grid([columns, rows, planes], lanes, bindings.flatGroups);
   const inputTiles = bindings.inputTiles.map((input) =>
     findTile(machine, input),

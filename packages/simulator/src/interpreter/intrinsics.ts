@@ -1,7 +1,10 @@
 /** One function for each intrinsic that the specification names. */
 import { type IntrinsicName, ownNumber, serviceRequests } from "@linx/isa";
+import { checkCopy } from "@linx/validator";
 import type { RunContext } from "../execute/engine.ts";
+import { trapOnError } from "../execute/tiles/binding.ts";
 import { serveSystemCall, servesSystemCall } from "../linux/system-calls.ts";
+import type { LoadedBlock } from "../state/program.ts";
 import { Trap } from "../state/traps.ts";
 import { restoreFromMemory, saveToMemory } from "../system/contexts.ts";
 import { packedArguments } from "../system/handlers.ts";
@@ -93,10 +96,19 @@ const implementations: Readonly<Record<IntrinsicName, Implementation>> = {
     return isReserved ? 0n : 1n;
   },
 
-  copyMemory({ machine: { memory }, observers }, to, from, count) {
-    observers.notify?.copy(to, from, count);
-    const source = memory.bytes(from, sizeOf(count));
-    memory.writableBytes(to, sizeOf(count)).set(source);
+  copyMemory(context, to, from, count) {
+    const { memory, barg } = context.machine;
+    const size = sizeOf(count);
+    const finding = checkCopy(barg.instruction, to, from, count);
+    if (finding) trapOnError(context, barg.block as LoadedBlock, [finding]);
+
+    context.observers.notify?.copy(to, from, count);
+    const source = memory.bytes(from, size);
+    const target = memory.writableBytes(to, size);
+    // The manual copies from the lowest byte up, so a target inside the source repeats its start.
+    const step = to > from ? Number(to - from) : size;
+    for (let at = 0; at < size; at += step)
+      target.set(source.subarray(at, at + step), at);
   },
   setMemory({ machine: { memory } }, to, value, count) {
     memory.writableBytes(to, sizeOf(count)).fill(Number(value & 0xffn));

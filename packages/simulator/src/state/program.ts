@@ -13,7 +13,7 @@ import {
   storedBitsOf,
 } from "@linx/blocks";
 import { getOrInsert } from "@linx/diagnostics";
-import { type Effect, effectsOf, type Instruction } from "@linx/isa";
+import type { Effect, Instruction } from "@linx/isa";
 import { PlanCache } from "@linx/tile-model";
 import {
   type Policy,
@@ -118,13 +118,15 @@ export class Program {
       plans: block.tileFunction && new PlanCache(image, block),
       isUnlimited:
         bindings.outputTiles.length > 0 &&
-        !this.firstError([
-          { code: "tile-size", message: "", marks: [[block.address]] },
-        ]),
+        this.isAllowed({
+          code: "tile-size",
+          message: "",
+          marks: [[block.address]],
+        }),
       hasIllegalPath: findings.some(({ isOnPath }) => isOnPath),
       steps: block.instructions.map((at) => ({
         address: at.address,
-        effects: effectsOf(at),
+        effects: image.effectsOf(at),
       })),
       length: new Set(parts).size + block.descriptors.length,
       illegal: this.firstError(findings),
@@ -139,6 +141,11 @@ export class Program {
       const illegal = this.firstError(validateBody(this.#image, block, body));
       return { body, illegal };
     });
+  }
+
+  /** Whether `--allow` or `.allow` names its rule. */
+  isAllowed(finding: Finding): boolean {
+    return !severityOf(finding, this.#image, this.#policy);
   }
 
   /** The first finding that traps. An undecodable instruction does even if it is allowed, as it has no meaning. */

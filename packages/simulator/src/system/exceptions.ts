@@ -12,6 +12,7 @@ import {
   nodesOf,
   registerFields,
   ruleExceptions,
+  unraisedRules,
   userRing,
 } from "@linx/isa";
 import type { Machine } from "../state/machine.ts";
@@ -83,7 +84,7 @@ function exceptionOf(
   { code, exception }: { code: string; exception?: Exception },
   address: number,
 ): Exception | undefined {
-  if (code === "tile-size") return undefined;
+  if (unraisedRules.some((rule) => rule === code)) return undefined;
 
   const instruction = image.instructionAt(address);
   const effects = instruction ? effectsOf(instruction) : [];

@@ -24,6 +24,10 @@ function hasOverflowed({ registers, memory }: Machine): boolean {
   return sp > 0 && sp - savedByEntry < memory.freelyWritable.start;
 }
 
+function describeAbsent(name: string): string {
+  return `\`${name}\`, a weak symbol that nothing defines`;
+}
+
 function namesTile({ body }: LoadedBlock, address: number): boolean {
   const { sources = [] } = body?.steps.get(address) ?? {};
   return sources.some(isTileFormal);
@@ -70,6 +74,9 @@ export class Trapped extends Error {
     const notes = [place, inBody?.note, ...details].filter(
       (note) => note !== undefined,
     );
+    const absent = machine.image.absences.get(address);
+    if (absent)
+      notes.push(`it names ${describeAbsent(absent)}, so its address is 0`);
     if (code === "memory" && hasOverflowed(machine))
       notes.push("sp is below all writable memory: has the stack overflowed?");
     const help =
@@ -114,6 +121,16 @@ export class Trapped extends Error {
       return new Trapped({
         ...fallingOff(from.address, machine.image.isa.dialect),
         notes,
+      });
+
+    const absent = target === 0n && machine.image.absences.get(from.address);
+    if (absent)
+      return new Trapped({
+        code,
+        message: `this block ${isCall(from.branch) ? "calls" : "goes to"} ${describeAbsent(absent)}`,
+        marks: [[from.address]],
+        notes,
+        help: "define it, or test its address for 0 first",
       });
 
     if (target === 0n && isCall(from.branch))

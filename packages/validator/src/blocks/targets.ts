@@ -16,8 +16,9 @@ function markAt(image: Image, address: number): Mark[] {
 }
 
 /** A linker gives address 0 to a weak function that nothing defines. Code tests for that before it calls. */
-function isNullCall({ isLinked }: Image, { branch, target }: Block): boolean {
-  return isLinked && branch === "CALL" && target === 0;
+function isNullCall(image: Image, { address, branch, target }: Block): boolean {
+  const callsZero = image.isLinked && branch === "CALL" && target === 0;
+  return callsZero || image.absences.has(address);
 }
 
 export function checkTargets(

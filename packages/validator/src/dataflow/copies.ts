@@ -1,4 +1,4 @@
-/** MCOPY and MSET. Hardware does not trap on either fault, so both are advice. */
+/** MCOPY and MSET. Only an overlap that changes the result is an error, and the rest is advice. */
 import type { Block, Finding } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
 import { templateLimits } from "@linx/isa";
@@ -6,7 +6,7 @@ import { type AbstractValue, differenceOf } from "./values.ts";
 
 const unit = BigInt(templateLimits.copyUnit);
 
-/** A11.4. The sanitizer asks too, with the values of a run. */
+/** A11.4. The simulator asks too, with the values of a run. */
 export function checkCopy(
   address: number,
   to: AbstractValue,
@@ -19,17 +19,21 @@ export function checkCopy(
 
   const distance = difference < 0n ? -difference : difference;
   const lower = difference < 0n ? to : from;
-  const finding = (how: string, help: string): Finding => ({
+  const finding = (how: string, help: string, isAdvice = true): Finding => ({
     code: "A11.4",
     message: `the source and the destination of this MCOPY ${how}`,
     marks: [[address]],
     notes: [`it copies ${count} bytes, and they start ${distance} apart`],
     help,
-    isAdvice: true,
+    isAdvice,
   });
 
-  if (distance < count)
-    return finding("overlap", "copy with a loop, or call memmove");
+  if (distance === 0n) return finding("are the same", "leave this copy out");
+  if (distance < count) {
+    const help =
+      "copy with a loop, or call memmove. `--allow A11.4` copies byte by byte from the lowest, as the manual does";
+    return finding("overlap", help, false);
+  }
 
   // Where the addresses are known only relative to each other, so are the units.
   if (typeof lower !== "bigint") return undefined;

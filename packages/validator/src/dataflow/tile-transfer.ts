@@ -16,6 +16,7 @@ import {
   type TileOperation,
 } from "@linx/isa";
 import {
+  checkArguments,
   checkBound,
   checkScalar,
   PlanCache,
@@ -48,14 +49,17 @@ export function tileTransfer(
       ? lifetimes.readAccumulator()?.facts
       : undefined;
 
-    const findings = checkScalar(block, (at) => constantOf(scalars.values[at]));
-    const bounds = boundsOf(image, bindings, scalars, findings);
+    const valueIn = (at: number) => constantOf(scalars.values[at]);
+    const findings = checkScalar(block, valueIn);
+    const bounds = boundsOf(image, bindings, scalars, findings, isAllowed);
     const result = plans.plan({ bounds, sources, accumulator });
     const faults = faultsOf(result, isAllowed);
     for (const fault of faults) lifetimes.forgetMisread(fault);
 
-    // The outputs of a block that breaks a rule are unknown.
     const { plan } = result;
+    if (plan) findings.push(...checkArguments(block, plan, valueIn));
+
+    // The outputs of a block that breaks a rule are unknown.
     const isKnown =
       plan && !plan.isUncertain && faults.every(({ isAdvice }) => isAdvice);
     const results = (isKnown ? plan.results : []).map(
@@ -105,7 +109,7 @@ export function separatedTransfer(
     const lifetimes = new TileLifetimes(block, bindings, tiles);
     const findings: Finding[] = [];
     const known = {
-      bounds: boundsOf(image, bindings, scalars, findings),
+      bounds: boundsOf(image, bindings, scalars, findings, isAllowed),
       inputs: bindings.inputs.map((at) => constantOf(scalars.values[at])),
       inputTileSizes: lifetimes.readInputs().map((tile) => tile?.size),
     };
@@ -130,13 +134,14 @@ export function separatedTransfer(
 
 /**
  * LB0 to LB2. One that the header does not set, or that is not known, is undefined.
- * A register whose value is too large for a bound adds B17 to `findings`.
+ * A register whose value is too large for a bound adds B17 to `findings`, and is unknown unless that is allowed.
  */
 function boundsOf(
   image: Image,
   { dimensions }: Bindings,
   { values }: ScalarState,
   findings: Finding[],
+  isAllowed: (finding: Finding) => boolean,
 ): (number | undefined)[] {
   const bounds: (number | undefined)[] = [undefined, undefined, undefined];
   for (const descriptor of dimensions) {
@@ -148,8 +153,10 @@ function boundsOf(
       bounds[dimension] = offset & boundLimits.largest;
     } else {
       const value = base + BigInt(offset);
-      bounds[dimension] = Number(value & largestBound);
-      findings.push(...checkBound(descriptor, value));
+      const faults = checkBound(descriptor, value);
+      if (faults.every(isAllowed))
+        bounds[dimension] = Number(value & largestBound);
+      findings.push(...faults);
     }
   }
   return bounds;

@@ -1,16 +1,19 @@
 /** What separated blocks and tile blocks do alike: find their bounds and input tiles, and commit their tiles. */
-import type { Mark } from "@linx/blocks";
+import type { Finding, Mark } from "@linx/blocks";
 import {
   boundLimits,
+  ggpr,
   type TileInput,
   tileHands,
   tileName,
   violations,
 } from "@linx/isa";
+import { checkBound } from "@linx/tile-model";
 import type { Machine } from "../../state/machine.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { Trap } from "../../state/traps.ts";
+import { Trapped } from "../../system/trapped.ts";
 import type { RunContext } from "../engine.ts";
 
 /** The values of LB0 to LB2, with undefined for one that the header does not set. */
@@ -24,6 +27,36 @@ export function boundsOf(
       (registers.lowWord(register) + offset) & boundLimits.largest;
   }
   return bounds;
+}
+
+/** As `boundsOf`, but traps on a bound that would lose bits. */
+export function checkedBoundsOf(
+  context: RunContext,
+  block: LoadedBlock,
+): (number | undefined)[] {
+  const { machine } = context;
+  for (const descriptor of block.bindings.dimensions) {
+    const { register, offset } = descriptor;
+    if (register === ggpr.zero) continue;
+
+    const value = machine.registers.ggpr(register) + BigInt(offset);
+    trapOnError(context, block, checkBound(descriptor, value));
+  }
+  return boundsOf(machine, block);
+}
+
+/** Traps with the first of these that is neither advice nor allowed. */
+export function trapOnError(
+  { machine, program }: RunContext,
+  block: LoadedBlock,
+  findings: readonly Finding[],
+): void {
+  if (findings.length === 0) return;
+
+  const error = program.firstError(
+    findings.filter(({ isAdvice }) => !isAdvice),
+  );
+  if (error) throw Trapped.illegal(machine, block, error);
 }
 
 export function findTile({ tiles }: Machine, input: TileInput): Tile {

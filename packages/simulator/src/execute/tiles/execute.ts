@@ -1,16 +1,18 @@
 /** Executes a tile block: finds its sources, plans it, allocates its outputs, performs the operation, and commits. */
 import { readsAccumulator } from "@linx/isa";
+import { checkArguments } from "@linx/tile-model";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { Trap, unsupported } from "../../state/traps.ts";
 import { Trapped } from "../../system/trapped.ts";
 import type { RunContext } from "../engine.ts";
 import {
-  boundsOf,
+  checkedBoundsOf,
   commitTiles,
   discardTiles,
   findAccumulator,
   findTile,
+  trapOnError,
 } from "./binding.ts";
 import type { TileKernels } from "./kernels.ts";
 import { perform } from "./perform.ts";
@@ -24,7 +26,7 @@ export function executeTileBlock(
   const { plans, tileFunction } = block;
   if (!plans || !tileFunction) throw unsupported(`${block.kind.name} blocks`);
 
-  const { machine, program, observers } = context;
+  const { machine, observers } = context;
   const { tiles } = machine;
   const { operation } = tileFunction;
   const sources = block.bindings.inputTiles.map((input) =>
@@ -35,17 +37,16 @@ export function executeTileBlock(
       ? findAccumulator(machine)
       : undefined;
 
-  const bounds = boundsOf(machine, block);
+  const bounds = checkedBoundsOf(context, block);
   const { plan, findings, fatal } = plans.plan({
     bounds,
     sources,
     accumulator,
   });
-  const illegal = program.firstError(
-    findings.filter(({ isAdvice }) => !isAdvice),
-  );
-  if (illegal) throw Trapped.illegal(machine, block, illegal);
+  trapOnError(context, block, findings);
   if (fatal) throw Trapped.illegal(machine, block, fatal);
+  const valueIn = (at: number): bigint => machine.registers.ggpr(at);
+  trapOnError(context, block, checkArguments(block, plan, valueIn));
   for (const finding of findings) {
     if (finding.code === "unwritten")
       observers.notify?.unwrittenElements(finding);

@@ -4,7 +4,7 @@
  * anything is copied, so a fault changes nothing.
  */
 import { hex } from "@linx/diagnostics";
-import { innerAxisOf, noChange } from "@linx/isa";
+import { linesOf } from "@linx/tile-model";
 import type { AccessKind, Memory } from "../../state/memory.ts";
 import { Trap } from "../../state/traps.ts";
 import { addressesOf, copyElements, numbersOf, skipped } from "./elements.ts";
@@ -29,16 +29,7 @@ function partsInMemory(
 ): [Operand, View][] {
   const { memory } = task.machine;
   const { bits } = task.plan.unit;
-  const side = access === "load" ? "from" : "to";
-  const layout = (task.plan.bindings.attributes.layout ?? noChange)[side];
-
-  // A line is contiguous in memory: a row in ND, and a column in DN. Several tiles split each line between them.
-  const along = innerAxisOf(layout);
-  const isByRows = along === "columns";
-  const across = isByRows ? "rows" : "columns";
-  const lines = parts[0]?.valid[across] ?? 0;
-  const lengths = parts.map(({ valid }) => valid[along]);
-  const lineBytes = Math.ceil((lengths.reduce((a, b) => a + b) * bits) / 8);
+  const { along, name, count: lines, bytes: lineBytes } = linesOf(task.plan);
   const base = task.register(0) ?? 0n;
   const stride = task.register(1) ?? BigInt(lineBytes);
 
@@ -53,7 +44,7 @@ function partsInMemory(
   }
   for (let line = 0n; !isSafe && line < lines; line++) {
     const where = (): string =>
-      `in ${isByRows ? "row" : "column"} ${line}, from the base ${hex(base)} with a stride of ${stride} bytes`;
+      `in ${name} ${line}, from the base ${hex(base)} with a stride of ${stride} bytes`;
     checkAccess(memory, access, base + line * stride, lineBytes, where);
   }
 
@@ -65,7 +56,7 @@ function partsInMemory(
   };
   return parts.map((part, index) => {
     const share = from(view, 0, index * part.extent[along]);
-    return [part, isByRows ? share : transposed(share)];
+    return [part, name === "row" ? share : transposed(share)];
   });
 }
 
