@@ -96,7 +96,7 @@ export class Session {
     };
     if (options.sanitizer) {
       const subject = {
-        machine,
+        process,
         symbols: executable.symbols,
         call: options.call,
       };

@@ -2,9 +2,7 @@
 import { describe, expect, it } from "vitest";
 import { run } from "../src/index.ts";
 
-const data = `.section .text.body; .globl count
-  count: v.addi zero.uw, 1, ->vt.w; v.rdadd vt#1.uw, ->ro0.d; BSTOP
-  .data; .balign 8; x: .ascii "abcdefgh"; .zero 65528`;
+const data = '.data; .balign 8; x: .ascii "abcdefgh"; .zero 65528';
 
 describe.each(["reference", "fast"])("in the %s engine", (engine) => {
   const call = (text, words, options) =>
@@ -18,7 +16,10 @@ describe.each(["reference", "fast"])("in the %s engine", (engine) => {
   const codesOf = ({ diagnostics }) => diagnostics.map(({ code }) => code);
 
   const counting = (bound) =>
-    `BSTART; li 0, ->a0; BSTART.MPAR; B.DIM a1, ${bound}, ->lb0; B.IOR [], [a0]; B.TEXT count`;
+    `BSTART; li 0, ->a0; BSTART.MPAR; B.DIM a1, ${bound}, ->lb0; B.IOR [], [a0]; B.TEXT count
+    .section .text.body
+    count: v.addi zero.uw, 1, ->vt.w; v.rdadd vt#1.uw, ->ro0.d; BSTOP
+    .text`;
   const loading = "TLOAD <LB0:a1, U8>, [a0], ->T<64KB>";
   const storing = (layout) => `TLOAD <LB0:16, LB1:16, FP32>, [a0], ->T<1KB>
     TSTORE${layout} <LB0:16, LB1:16, FP32>, T#1, [a0, a1]`;

@@ -118,7 +118,7 @@ export const namedRules = () => ({
     ...differing((rows) => withBody([`MPAR body, <LB0:64, LB1:${rows}>, [a0]`], "v.lw [ri0.ud, lc0<<2, lc1.uh<<8], ->vt.w"), 33, 32),
   },
   "use-after-free": {
-    text: "A lane, a tile block or a template reaches no block that `free` or `realloc` has taken back.",
+    text: "A lane, a tile block or a template reaches no block that `free` or `realloc` has taken back. No access reaches a page that has been unmapped.",
     reason: "The allocator keeps its own records in such a block, and may hand it out again.",
     kinds: ["sanitizer"],
     wrong: withHeapBlock(...freeing, clearing),

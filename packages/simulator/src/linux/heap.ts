@@ -22,6 +22,8 @@ export class Heap {
   programBreak: number;
   /** The mappings that began as copies of files. */
   readonly fromFiles = new Ranges();
+  /** The free pages outside the gap that the program may not use. */
+  holes: readonly AddressRange[] = [];
 
   readonly #memory: Memory;
   readonly #free = new Ranges();
@@ -131,6 +133,12 @@ export class Heap {
     const free = this.#free.list.find((range) => overlaps(range, start, 1));
     const end = free ? Math.min(free.end, this.#lowestExposed) : start;
     memory.gap = { start, end };
+
+    const holes = new Ranges();
+    holes.list = this.#free.list;
+    holes.remove({ start: this.#lowestExposed, end: Infinity });
+    holes.remove(memory.gap);
+    this.holes = holes.list;
   }
 
   #zero(range: AddressRange): void {

@@ -24,6 +24,7 @@ import { checkCopy } from "@linx/validator";
 import type { LaunchGuard } from "../../execute/launch-guard.ts";
 import type { Focus, Observer } from "../../execute/observer.ts";
 import type { Call } from "../../linux/loader.ts";
+import type { Process } from "../../linux/process.ts";
 import type { Group, Launch } from "../../state/launch.ts";
 import type { Machine } from "../../state/machine.ts";
 import type { AccessKind } from "../../state/memory.ts";
@@ -56,18 +57,19 @@ export interface SanitizerOptions {
 
 /** What is sanitized. */
 interface Subject {
-  readonly machine: Machine;
+  readonly process: Process;
   readonly symbols: readonly ElfSymbol[];
   readonly call?: Call;
 }
 
 /** The observers that make up the sanitizer. */
 export function sanitizerFor(
-  { machine, symbols, call }: Subject,
+  { process, symbols, call }: Subject,
   { report, allow = [], scalarOverlap = false, arrays = [] }: SanitizerOptions,
 ): Observer[] {
+  const { machine } = process;
   const reports = new Reports(machine.image, allow, report);
-  const memory = new MemoryCheck(machine, symbols, arrays, reports);
+  const memory = new MemoryCheck(process, symbols, arrays, reports);
   return [
     new Sanitizer(machine, memory, reports, scalarOverlap),
     memory.allocations,
@@ -159,6 +161,7 @@ export class Sanitizer implements Observer {
     this.#group = undefined;
     this.#memory.bounds.leaveBlock();
     if (this.#memory.unwritten.dropWritten()) this.focus &&= this.#newFocus();
+    if (this.#memory.unmapped.update()) this.focus &&= this.#newFocus();
   }
 
   takeException(): void {
@@ -289,7 +292,11 @@ export class Sanitizer implements Observer {
   }
 
   #newFocus(): Focus {
-    return scalarFocus(this.#scalarQueues, this.#memory.unwritten.ranges);
+    const { unwritten, unmapped } = this.#memory;
+    return scalarFocus(this.#scalarQueues, [
+      ...unwritten.ranges,
+      ...unmapped.ranges,
+    ]);
   }
 
   get #queues(): QueueDepths {

@@ -1,8 +1,8 @@
 /** The checks of memory against its objects: that an access stays in bounds, and reads what was written. */
 import type { ElfSymbol } from "@linx/elf";
 import type { AccessSpan, LaunchGuard } from "../../../execute/launch-guard.ts";
+import type { Process } from "../../../linux/process.ts";
 import type { Group, Launch } from "../../../state/launch.ts";
-import type { Machine } from "../../../state/machine.ts";
 import type { AccessKind, AddressRange } from "../../../state/memory.ts";
 import { headerMark, laneMark, type Reports } from "../reports.ts";
 import type { Accessor } from "../shadow.ts";
@@ -10,6 +10,7 @@ import { Allocations } from "./allocations.ts";
 import { Bounds, LaunchPointers } from "./bounds.ts";
 import { MemoryObjects } from "./objects.ts";
 import { objectsOf, type SymbolObjects } from "./symbols.ts";
+import { UnmappedMemory } from "./unmapped.ts";
 import { UnwrittenMemory } from "./unwritten-memory.ts";
 
 /** An array that the host has put in the program's memory. */
@@ -22,13 +23,14 @@ export interface HostArray extends AddressRange {
 export class MemoryCheck {
   readonly bounds: Bounds;
   readonly unwritten: UnwrittenMemory;
+  readonly unmapped: UnmappedMemory;
   /** An observer of its own. */
   readonly allocations: Allocations;
   readonly #symbols: SymbolObjects;
   readonly #objects: MemoryObjects;
 
   constructor(
-    machine: Machine,
+    { machine, heap }: Process,
     symbols: readonly ElfSymbol[],
     arrays: readonly HostArray[],
     reports: Reports,
@@ -40,6 +42,7 @@ export class MemoryCheck {
 
     this.bounds = new Bounds(machine, this.#objects, reports);
     this.allocations = new Allocations(machine, symbols, this.#objects);
+    this.unmapped = new UnmappedMemory(heap, reports);
     this.unwritten = new UnwrittenMemory(
       named.filter(({ isUnwritten }) => isUnwritten),
       reports,
@@ -55,6 +58,7 @@ export class MemoryCheck {
     size: number,
   ): boolean {
     const { launch, number } = group;
+    this.unmapped.check(accessor.instruction, kind, start, size);
     if (kind === "store") this.unwritten.store(start, size);
     if (this.bounds.checkLane(group, accessor, start, size)) return true;
 
@@ -75,6 +79,7 @@ export class MemoryCheck {
     size: number,
     isBulk: boolean,
   ): void {
+    this.unmapped.check(instruction, kind, start, size);
     if (kind === "store") this.unwritten.store(start, size);
     else this.unwritten.load(instruction, start, size, () => [[instruction]]);
 
@@ -88,10 +93,7 @@ export class MemoryCheck {
 
   guardFor(launch: Launch): LaunchGuard {
     this.unwritten.rollBack();
-    return new MemoryGuard(
-      new LaunchPointers(launch, this.#objects),
-      this.unwritten,
-    );
+    return new MemoryGuard(new LaunchPointers(launch, this.#objects), this);
   }
 }
 
@@ -99,17 +101,21 @@ export class MemoryCheck {
 class MemoryGuard implements LaunchGuard {
   readonly #pointers: LaunchPointers;
   readonly #unwritten: UnwrittenMemory;
+  readonly #unmapped: UnmappedMemory;
   readonly #bias: number;
 
-  constructor(pointers: LaunchPointers, unwritten: UnwrittenMemory) {
+  constructor(pointers: LaunchPointers, { unwritten, unmapped }: MemoryCheck) {
     this.#pointers = pointers;
     this.#unwritten = unwritten;
+    this.#unmapped = unmapped;
     this.#bias = pointers.launch.spaces.global.bias;
   }
 
   passes({ site, start, count }: AccessSpan): boolean {
     const address = start - this.#bias;
     const size = count * site.size;
+    if (this.#unmapped.rangeAt(address, size)) return false;
+
     const pointer = this.#pointers.of(site.instruction);
     if (pointer?.reach(address, address + size) === "outside") return false;
     if (pointer?.servesBoth) return false;
