@@ -60,6 +60,11 @@ export class FunctionWriter {
     return this.#locals.push(type);
   }
 
+  /** Runtimes refuse a function with over 50,000 locals, or of over 7 MB. */
+  get isWithinLimits(): boolean {
+    return this.#locals.length < 50_000 && this.#code.length < 7_000_000;
+  }
+
   emit(...bytes: number[]): this {
     this.#code.push(...bytes);
     return this;

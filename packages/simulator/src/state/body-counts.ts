@@ -38,6 +38,12 @@ export class BodyCounts {
     this.requests.set(step, (this.requests.get(step) ?? 0) + count);
   }
 
+  clear(): void {
+    this.groups = 0;
+    this.bySteps.clear();
+    this.requests.clear();
+  }
+
   addAll({ groups, bySteps, requests }: BodyCounts): void {
     this.groups += groups;
     for (const [steps, { runs, activeLanes }] of bySteps)

@@ -10,11 +10,12 @@ export type Iteration = readonly [number, number, number];
 export class Grid {
   readonly bounds: Iteration;
   readonly lanes: number;
-  /** Unless the grouping is flat, no group spans two rows. */
   readonly isFlat: boolean;
+  /** Whether a group may span two rows. If none does, flat grouping is the same as grouping by row. */
+  readonly spansRows: boolean;
   readonly groups: number;
-  /** Under flat grouping, all iterations count as one row. */
-  readonly #rowLength: number;
+  /** If groups span rows, all iterations count as one row. */
+  readonly rowLength: number;
   readonly #groupsPerRow: number;
 
   constructor(bounds: Iteration, lanes: number, isFlat: boolean) {
@@ -22,22 +23,23 @@ export class Grid {
     this.bounds = bounds;
     this.lanes = lanes;
     this.isFlat = isFlat;
-    this.#rowLength = isFlat ? total : bounds[0];
-    this.#groupsPerRow = Math.ceil(this.#rowLength / lanes);
+    this.spansRows = isFlat && total > bounds[0] && bounds[0] % lanes !== 0;
+    this.rowLength = this.spansRows ? total : bounds[0];
+    this.#groupsPerRow = Math.ceil(this.rowLength / lanes);
     this.groups =
-      total === 0 ? 0 : this.#groupsPerRow * (total / this.#rowLength);
+      total === 0 ? 0 : this.#groupsPerRow * (total / this.rowLength);
   }
 
   /** The number of a group's first iteration. */
   firstOf(group: number): number {
     const row = Math.floor(group / this.#groupsPerRow);
-    return row * this.#rowLength + (group % this.#groupsPerRow) * this.lanes;
+    return row * this.rowLength + (group % this.#groupsPerRow) * this.lanes;
   }
 
   /** How many of a group's lanes have an iteration. */
   sizeOf(group: number): number {
     const before = (group % this.#groupsPerRow) * this.lanes;
-    return Math.min(this.lanes, this.#rowLength - before);
+    return Math.min(this.lanes, this.rowLength - before);
   }
 
   iterationOf(group: number, lane: number): Iteration {
@@ -69,8 +71,6 @@ export interface Batch {
   readonly count: number;
 }
 
-/** A WebAssembly runtime swaps in optimised code only between calls, so batches are kept short. */
-const longestBatch = 4096;
 /** A random order shuffles this many groups at a time, which bounds its memory. */
 const shuffleSpan = 1 << 20;
 
@@ -79,9 +79,7 @@ export function* batchesOf(
   schedule: Schedule,
 ): Generator<Batch> {
   if (schedule === "forward") {
-    for (let first = 0; first < groups; first += longestBatch) {
-      yield { first, count: Math.min(longestBatch, groups - first) };
-    }
+    yield { first: 0, count: groups };
   } else if (schedule === "reverse") {
     for (let first = groups - 1; first >= 0; first--) yield { first, count: 1 };
   } else {

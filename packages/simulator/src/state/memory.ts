@@ -36,8 +36,8 @@ export interface Journal {
 }
 
 const wasmPageSize = 0x10000;
-/** Padding at the end, since a SIMD load may read a few lanes more than a group has. */
-const overread = 32;
+/** Padding at the end, since a SIMD access also takes in the inactive lanes of its group. */
+const overread = 1024;
 
 export class Memory {
   readonly wasm: WebAssembly.Memory;

@@ -3,6 +3,7 @@
 import { ggprNames } from "@linx/isa";
 import { seedsFor } from "@linx/test-support/sizes";
 import { afterAll, describe, expect, it } from "vitest";
+import { hooks, verify } from "../../src/jit/ir/verify.ts";
 import { allSpecialFloats } from "../scalar/models/floats.ts";
 import { build, exit, registersOf, run } from "../scalar/programs.ts";
 import { arena, Random, times } from "../scalar/random.ts";
@@ -11,6 +12,7 @@ import { translatedBodies } from "./translated.ts";
 
 const seeds = seedsFor(15, 45);
 const watchedBytes = 0x2_0000;
+hooks.afterPass = verify;
 
 /** Edge values, and ordinary floats whose sums and products need rounding. */
 function contents(random) {
@@ -25,11 +27,12 @@ function contents(random) {
 }
 
 function outcome(program, options) {
-  const { ending, machine } = run(program, options);
+  const { ending, machine, counts } = run(program, options);
   const bytes = machine.memory.bytes(BigInt(arena.start), watchedBytes);
   return {
     ending: { ...ending, place: ending.place?.address },
     instructions: machine.instructions,
+    counts,
     registers: registersOf(machine),
     memory: Buffer.from(bytes).toString("base64"),
   };
@@ -48,8 +51,16 @@ describe("the fast engine agrees with the reference", () => {
       "reverse",
       "random:7",
     ]);
-    const options = { lanes, schedule, patches: contents(random) };
-    const program = build(randomKernel(random, lanes, seed % 3 === 2));
+    const options = {
+      lanes,
+      schedule,
+      patches: contents(random),
+      isCounted: random.oneIn(2),
+      lineBytes: random.pick([256, 256, 64, 16, 96]),
+    };
+    const program = build(
+      randomKernel(random, lanes, seed % 2 === 1, seed % 6 === 2),
+    );
 
     const expected = outcome(program, { ...options, engine: "reference" });
     const translated = translatedBodies(() =>

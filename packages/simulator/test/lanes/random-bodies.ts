@@ -104,6 +104,8 @@ class BodyWriter {
         `v.${random.pick(["bxu", "bxs", "bic", "bis", "clz", "ctz", "bcnt"])} ${source()}, ${random.below(8)}, ${1 + random.below(8)}`,
       () =>
         `v.shfli.${random.pick(["up", "down", "idx"])} ${source()}, ${random.pick(["zero.ud", source()])}, ${random.below(9)}`,
+      () =>
+        `v.shfl.${random.pick(["up", "down", "idx"])} ${source()}, zero.ub, t#1.ub`,
       () => `v.shfl.bfly ${source()}, ${random.pick(["lc1.uh", source()])}`,
     ])();
     return `${line}, ${target(to)}${/^v\.(add|sub) /.test(line) && random.oneIn(4) ? ", sat" : ""}`;
@@ -134,6 +136,29 @@ class BodyWriter {
     ]);
   }
 
+  /** Instructions that compute an index, and the operand that reads it. Most stay in bounds. */
+  index(isLocal) {
+    const { random } = this;
+    const byte = `v.andi ${this.integer()}, 255, ->vu.w`;
+    const shift = 1 + random.below(3);
+    const [prepare, sign = "u"] = random.pick([
+      [byte],
+      [byte],
+      [
+        `addi zero, 200, ->t\nv.min ${this.integer(undefined, "u")}, t#1.uw, ->vu.w`,
+      ],
+      [`${byte}\nv.subi vu#1.reuse.uw, ${isLocal ? 0 : 99}, ->vu.w`, "s"],
+      ["v.sub lb0.uh, lc0.uh, ->vu.w", "s"],
+      [`v.mul lc0.uh, ${random.pick(["lb1", "lc1"])}.uh, ->vu.w`],
+      // The first lanes would be out of bounds.
+      [
+        `v.cmp.geui lc0.uh, ${shift}, ->p\nv.subi lc0.uh, ${shift}, ->vu.w`,
+        random.pick("su"),
+      ],
+    ]);
+    return [prepare, `vu#1.reuse.${sign}w`];
+  }
+
   /** The end of a mnemonic, the address, and any instructions that prepare it. */
   address(bits, isStore) {
     const { random } = this;
@@ -148,14 +173,23 @@ class BodyWriter {
     const unscaled = scale > 0 ? ".u" : "";
 
     if (random.oneIn(3)) {
-      const prepare = `v.andi ${this.integer()}, 255, ->vu.w\n`;
-      return [space, `[${base}, vu#1.reuse.uw<<${scale}]`, prepare];
+      const [prepare, index] = this.index(isLocal);
+      if (this.widths[2] < 64 || random.oneIn(2))
+        return [space, `[${base}, ${index}<<${scale}]`, `${prepare}\n`];
+
+      const pointer = `v.add ${base}, ${index}<<${scale}, ->vm.d`;
+      const address = `[vm#1.reuse.ud, ${random.pick([0, 8, 24])}]`;
+      return [`i${space}`, address, `${prepare}\n${pointer}\n`];
+    }
+    if (random.oneIn(6)) {
+      const index = random.pick(["lc0.uh", "lc0.uh", "lc0.ub", "lc1.uh"]);
+      return [space, `[${base}, ${index}<<${scale + random.below(3)}]`, ""];
     }
     if (random.oneIn(4))
       return [space, `[${base}, lc0<<${scale}, lc1.uh<<6]`, ""];
 
     const stray = random.pick([-8, reach - 64, 0x7f_fff0]);
-    const offset = random.oneIn(60)
+    const offset = random.oneIn(40)
       ? stray
       : random.pick([0, 0, 0, 1, 4, 8, 16, 600]);
     return [`i${unscaled}${space}`, `[${base}, lc0<<${scale}, ${offset}]`, ""];
@@ -176,9 +210,21 @@ class BodyWriter {
   }
 
   atomic() {
-    const operation = this.random.pick(["add", "xor", "max", "min"]);
-    const base = this.random.oneIn(40) ? "ri4.ud" : "ri1.ud";
-    return `v.lw.${operation} [${base}], ${this.vector({ name: "vu" })}.${this.random.pick("su")}w, ->vt.w`;
+    const { random } = this;
+    const operation = random.pick(["add", "xor", "max", "min"]);
+    const operand = `${this.vector({ name: "vu" })}.${random.pick("su")}w`;
+    const update = (address) =>
+      random.pick([
+        `v.lw.${operation} [${address}], ${operand}, ->vt.w`,
+        `v.sw.${operation} [${address}], ${operand}`,
+        `v.sd.${operation} [${address}], ri2.sd`,
+      ]);
+    if (this.widths[2] < 64 || random.oneIn(3))
+      return update(random.oneIn(40) ? "ri4.ud" : "ri1.ud");
+
+    const [prepare, index] = this.index(false);
+    const pointer = `v.add ri1.ud, ${index}<<${random.oneIn(20) ? 1 : 3}, ->vm.d`;
+    return `${prepare}\n${pointer}\n${update("vm#1.reuse.ud")}`;
   }
 
   reduction(to) {
@@ -193,6 +239,8 @@ class BodyWriter {
       () =>
         `v.cmp.${this.random.pick(tests)} ${this.integer()}, ${this.integer()}, ->p`,
       () => `v.flt ${this.floats(2).sources}, ->p`,
+      () => `v.cmp.ltui lc0.uh, ${this.random.below(99)}, ->p`,
+      () => `l.addi p, 0, ->t.d\n${this.masking()}\nl.xor p, t#1.ud, ->p`,
       () => `l.xori p, -1, ->p`,
       () => `l.addi ri4.ud, 0, ->p`,
       () => `l.subi zero.ud, 1, ->p`,
@@ -208,6 +256,9 @@ class BodyWriter {
       () => "l.sdi.local t#1.ud, [to, 16]",
       () => "l.ldi.local [to, 8], ->t.d",
       () => this.reduction("t"),
+      ...(this.isMemoryBlock
+        ? [() => "l.lwi [ri1.ud, 8], ->t.d", () => "l.swi t#1.uw, [ri1.ud, 4]"]
+        : []),
     ])();
   }
 
@@ -228,6 +279,23 @@ class BodyWriter {
     return `addi zero, 3, ->u\n${label}:\n${this.lines(5, 1)}\nsubi u#1, 1, ->u\nb.ne u#1, zero, ${label}`;
   }
 
+  /** Lanes drop out as their counts in VU run down. */
+  divergentLoop() {
+    const [again, done] = times(2, () => `.Lbody${this.labels++}`);
+    return `
+      v.andi ${this.integer()}, 3, ->vu.w
+      l.addi p, 0, ->u.d
+    ${again}:
+      v.cmp.nei vu#1.reuse.uw, 0, ->p
+      b.z ${done}
+      v.add vt#1.reuse.uw, vu#1.reuse.uw, ->vt.w
+      v.psel p, vt#1.reuse.uw, vt#2.reuse.uw, ->vt.w
+      v.subi vu#1.reuse.uw, 1, ->vu.w
+      j ${again}
+    ${done}:
+      l.addi u#1.ud, 0, ->p`;
+  }
+
   lines(count, depth) {
     const kinds = [
       ...Array(6).fill(this.arithmetic),
@@ -238,14 +306,14 @@ class BodyWriter {
       this.onScalars,
       ...(this.isMemoryBlock ? [this.atomic] : []),
       ...(depth < 2 ? [this.skip] : []),
-      ...(depth < 1 ? [this.loop] : []),
+      ...(depth < 1 ? [this.loop, this.divergentLoop] : []),
     ];
     return times(1 + this.random.below(count), () =>
       this.random.pick(kinds).call(this, depth),
     ).join("\n");
   }
 
-  /** Loads, arithmetic and one store, whose arrays are apart, the same, or overlap. */
+  /** A short body without branches, whose groups may be coalesced. Its arrays are apart, the same, or overlap. */
   elementWise() {
     const { random } = this;
     const element = (bases, bits) => {
@@ -277,6 +345,11 @@ class BodyWriter {
       "l.addi lc0.uh, 1, ->t.d",
       "l.ldi.local [to, 8], ->t.d",
     ];
+    const kinds = [
+      ...[this.arithmetic, this.floatArithmetic, this.masking],
+      ...[this.access, this.access, this.access],
+      ...(this.isMemoryBlock ? [this.atomic] : []),
+    ];
     const bits = random.pick([8, 16, 32, 32, 32, 64]);
     const [space, address] = element(["ri1.ud", "ri1.ud", "to"], bits);
 
@@ -284,7 +357,10 @@ class BodyWriter {
       ...hands.flatMap(fillHand),
       random.pick(scalars),
       "v.add vt#1.reuse.uw, vu#1.reuse.uw, ->vt.w",
-      random.oneIn(2) ? this.arithmetic() : "",
+      ...times(random.below(5), () => random.pick(kinds).call(this)),
+      ...["ro0", "ro1"].map((to) =>
+        random.oneIn(2) ? this.reduction(to) : "",
+      ),
       `v.xor vt#1.uw, ${this.integer()}, ->vt.w`,
       "v.add vt#1.uw, t#1.uw, ->vt.w",
       `v.s${letters[bits]}i${space} vt#1.uw, ${address}`,
@@ -292,7 +368,7 @@ class BodyWriter {
     ].join("\n");
   }
 
-  body() {
+  body(overruns) {
     const everyEntry = (make) =>
       hands.flatMap((name, hand) =>
         times(4, (at) =>
@@ -308,6 +384,8 @@ class BodyWriter {
           `v.l${letters[hand.bits]}i.local [ta, ${element(hand, 256 * index)}], ${target(hand)}`,
       ),
       this.lines(24, 0),
+      // All but the first two lanes run over the end of the tile.
+      overruns ? `v.swi.local zero.uw, [to, lc0<<2, ${reach - 8}]` : "",
       this.reduction("ro0"),
       this.reduction("ro1"),
       // Some entries are left alone, so that not every value is live to the end.
@@ -336,12 +414,12 @@ function copy(tile, bytes, address, body) {
 }
 
 /** Fills a tile from the arena, runs a random body, and copies its two tiles to `results`. */
-export function randomKernel(random, lanes, isElementWise) {
+export function randomKernel(random, lanes, isElementWise, overruns) {
   const kind = random.pick(["MPAR", "MPAR", "MSEQ", "VPAR", "VSEQ"]);
   const writer = new BodyWriter(random, kind.startsWith("M"));
   const columns =
     random.pick([1, 4, lanes, 2 * lanes, 1 + random.below(2 * lanes + 3)]) +
-    (isElementWise ? 2 * lanes : 0);
+    (isElementWise ? (random.oneIn(20) ? 1024 : 2 * lanes) : 0);
   const inputs = [
     BigInt(arena.start + reach),
     BigInt(arena.start + reach + random.pick([0, 8, 16, 256, reach])),
@@ -367,7 +445,7 @@ export function randomKernel(random, lanes, isElementWise) {
     ${copy("u#1, last", 4 * reach, results + reach, "drain")}
     ${exit}
 body:
-    ${isElementWise ? writer.elementWise() : writer.body()}
+    ${isElementWise ? writer.elementWise() : writer.body(overruns)}
 fill:
     v.ldi [ri0.ud, lc0<<3, 0], ->vt.d
     v.sdi.local vt#1.ud, [to, lc0<<3, 0]

@@ -20,7 +20,11 @@ export interface Translator<S extends Statement> {
   /** Whether a register may be read from the start of a block on. By default all may. */
   isLive?(block: Block<S>, register: number): boolean;
   /** By default a parameter is uniform, with 64 bits. `incoming` is what one edge brings. */
-  parameterFor?(register: number, incoming: Registers): Variable;
+  parameterFor?(
+    register: number,
+    incoming: Registers,
+    block: Block<S>,
+  ): Variable;
 }
 
 /** What a back edge has shown about a register at the header of its loop. */
@@ -53,7 +57,8 @@ export function buildSsa<S extends Statement>(
       if (isLost || translator.isLive?.(block, at) === false) return undefined;
       if (!finding && incoming.every((on) => on[at] === value)) return value;
 
-      const parameter = translator.parameterFor?.(at, first) ?? new Variable();
+      const parameter =
+        translator.parameterFor?.(at, first, block) ?? new Variable();
       registers.push(at);
       block.parameters.push(parameter);
       return parameter;

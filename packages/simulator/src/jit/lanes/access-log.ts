@@ -1,172 +1,153 @@
+/** Instrumentation for a speculative launch: the access log, and the saving of pages for a rollback. */
+import { builders, type Expression } from "@linx/isa";
+import { type Value, Variable } from "../ir/values.ts";
+import { laneAddress } from "./checks.ts";
+import { type Family, lengthOf, startOf, stores } from "./footprints.ts";
+import type { Segment } from "./fuse.ts";
+import { log, record, savedPages, slot } from "./layout.ts";
+import type { Pattern } from "./patterns.ts";
+import {
+  type BodyStatement,
+  call,
+  readSlot,
+  transfer,
+  writeSlot,
+} from "./statements.ts";
+import type { LogReader, Translation } from "./translation.ts";
+
+const { add, and, eq, ltU, mul, or, select, shrU, sub, xor, zext } = builders;
+
 /**
- * Writes the code with which a speculative launch logs its accesses. A helper call costs more than
- * a group's work, so records collect in the WebAssembly memory. The host is called only to take a
- * full log, or to save a page before its first store.
+ * Logs the accesses of a segment once its guard has passed, and has the pages saved that it is about
+ * to change. A call to the host costs more than a group's work, so records collect in memory.
  */
-import type { BodyStep } from "@linx/blocks";
-import type { Load, Store } from "@linx/isa";
-import type { Launch } from "../../state/launch.ts";
-import { windowBits } from "../../state/local-space.ts";
-import type { Memory } from "../../state/memory.ts";
-import type { Lowering } from "../lower.ts";
-import { type FunctionWriter, op, types } from "../wasm.ts";
-import type { GroupLocals } from "./group.ts";
-import { batch, log, record, savedPages } from "./layout.ts";
-import type { Speculation } from "./speculation.ts";
+export function logAccesses(
+  segment: Segment,
+  reader: LogReader,
+  translation: Translation,
+): void {
+  const { values, groups } = translation;
+  const { guard, body, epilogue, accesses } = segment;
+  if (accesses.size === 0) return;
 
-/** Where an access goes: an i64 local with the guest's address, and an i32 with its place in the WebAssembly memory. */
-interface Target {
-  readonly address: number;
-  readonly start: number;
+  const bytesOf = (pattern: Pattern): Expression =>
+    add(
+      isListed(pattern, translation)
+        ? and(add(mul(groups.size, 4), 15), -16)
+        : 0,
+      4 * record.end,
+    );
+  const needed = [...accesses.keys()].map(bytesOf).reduce(add);
+  const isFull = ltU(log.end, add(readSlot(guard, slot.logEnd), needed));
+  guard.push(call(values.of(isFull), () => reader.checkLog()));
+
+  let cursor: Value = readSlot(guard, slot.logEnd);
+  for (const [pattern, family] of accesses) {
+    // The loop may compute the mask, so the record is written after it.
+    epilogue.unshift(...recordOf(pattern, family, cursor, reader, translation));
+    if (isListed(pattern, translation)) {
+      const { predicate } = pattern.access.lanes;
+      const stored = values.of(
+        select(predicate, laneAddress(pattern, family), 0),
+      );
+      const list = {
+        base: cursor,
+        offset: 4 * record.end,
+        stride: values.of(4),
+      };
+      body.push(transfer(list, { size: 4, stored }));
+    }
+    cursor = values.of(add(cursor, bytesOf(pattern)));
+  }
+  guard.push(writeSlot(slot.logEnd, cursor));
+
+  for (const family of new Set(accesses.values())) {
+    const { footprint } = family;
+    if (stores(footprint) && footprint.access.space === "global")
+      savePages(family, guard, reader, translation);
+  }
 }
 
-/** What the code for a body's accesses is written with. */
-export interface AccessContext {
-  readonly code: FunctionWriter;
-  readonly group: GroupLocals;
-  readonly values: Lowering;
-  readonly memory: Memory;
-  /** The launch that is running when a helper is called. */
-  readonly launch: () => Launch;
+/** A record has a mask of one word, which is too short for a strip. */
+function isListed(
+  { index, access }: Pattern,
+  { groups }: Translation,
+): boolean {
+  const isMasked =
+    access.step.isPerLane && access.lanes.mask !== groups.everyLane;
+  return index !== groups.lane || (isMasked && groups.isCoalesced);
 }
 
-export class AccessLog {
-  readonly #context: AccessContext;
-  readonly #speculation: Speculation;
-  /** An i32: where the record goes that is being written. */
-  readonly #cursor: number;
+function recordOf(
+  pattern: Pattern,
+  family: Family,
+  cursor: Value,
+  reader: LogReader,
+  translation: Translation,
+): BodyStatement[] {
+  const { values, groups } = translation;
+  const { access, root, constant, stride } = pattern;
+  const { step, data, lanes } = access;
+  const { isPerLane } = step;
+  const listed = isListed(pattern, translation);
+  const sites = step.accesses
+    .filter(({ op }) => (op === "load" ? data.loaded : data.stored))
+    .map(({ op }) => ({
+      instruction: step.instruction.address,
+      ...{ op, size: data.size, isAtomic: step.accesses.length > 1, isPerLane },
+    }))
+    .sort((a, b) => a.op.localeCompare(b.op));
 
-  #instruction = 0;
-  #isAtomic = false;
-  #isPerLane = false;
-  #isRevocable = false;
+  const fields: [word: number, value: Expression | number, size?: number][] = [
+    [record.site, reader.addSite({ sites, isListed: listed })],
+    [record.group, groups.number],
+    [record.count, isPerLane ? groups.size : 1],
+    [record.window, family.window],
+    [record.start, family.locate(add(root, constant))],
+    [record.stride, stride],
+    [
+      record.inactive,
+      isPerLane && !listed ? xor(lanes.mask, groups.everyLane) : 0,
+      8,
+    ],
+  ];
+  return fields.map(([word, value, size = 4]) =>
+    transfer(
+      { base: cursor, offset: 4 * word },
+      { size, stored: values.of(value) },
+    ),
+  );
+}
 
-  constructor(context: AccessContext, speculation: Speculation) {
-    this.#context = context;
-    this.#speculation = speculation;
-    this.#cursor = context.code.local(types.i32);
-  }
-
-  enterStep({ instruction, accesses, isPerLane }: BodyStep): void {
-    const loads = accesses.some((access) => access.op === "load");
-    const stores = accesses.some((access) => access.op === "store");
-    this.#instruction = instruction.address;
-    this.#isAtomic = loads && stores;
-    this.#isPerLane = isPerLane;
-    if ((loads || stores) && !this.#isRevocable) this.#makeRoom();
-  }
-
-  /** What the code of `write` logs is dropped, unless control reaches the point where it calls `keep`. */
-  revocably(write: (keep: () => void) => void): void {
-    const { code } = this.#context;
-    const kept = code.local(types.i64);
-    const keep = (): void => void code.loadSlot(batch.logEnd).set(kept);
-
-    this.#makeRoom();
-    keep();
-    this.#isRevocable = true;
-    write(keep);
-    this.#isRevocable = false;
-    code.storeSlot(batch.logEnd, () => code.get(kept));
-  }
-
-  /** Before the current lane's access. */
-  recordLane(node: Load | Store, target: Target): void {
-    const { code } = this.#context;
-    this.#record(node, target, {
-      count: () => code.i64(1),
-      inactive: () => code.i64(0),
-    });
-  }
-
-  /** Before the active lanes reach consecutive elements. */
-  recordGroup(node: Load | Store, target: Target): void {
-    const { code, group } = this.#context;
-    const { size, mask, everyLane } = group;
-    this.#record(node, target, {
-      count: () => code.getWide(size),
-      inactive: () =>
-        code.get(mask).i64(-1).emit(op.xor).get(everyLane).emit(op.and),
-    });
-  }
-
-  /** For an access that cannot be undone or is about to trap, which the interpreter must make. */
-  failGuard(): void {
-    this.#context.values.callHelper(() => this.#speculation.fail());
-  }
-
-  #record(
-    { op: access, space, size }: Load | Store,
-    { address, start }: Target,
-    { count, inactive }: Record<"count" | "inactive", () => FunctionWriter>,
-  ): void {
-    const { code, group } = this.#context;
-    const cursor = this.#cursor;
-    const site = this.#speculation.addSite({
-      instruction: this.#instruction,
-      op: access,
-      size,
-      isAtomic: this.#isAtomic,
-      isPerLane: this.#isPerLane,
-    });
-    const put = (
-      word: number,
-      value: () => void,
-      opcode: number = op.store32,
-    ): void => {
-      code.get(cursor);
-      value();
-      code.access(opcode, 4 * word);
-    };
-
-    code.loadSlot(batch.logEnd).emit(op.wrap).set(cursor);
-    put(record.site, () => code.i64(site));
-    put(record.group, () => code.get(group.number));
-    put(record.lane, () => code.getWide(group.lane));
-    put(record.count, count);
-    put(record.window, () =>
-      space === "local"
-        ? code.get(address).i64(windowBits).emit(op.shrU)
-        : code.i64(0),
+function savePages(
+  family: Family,
+  statements: BodyStatement[],
+  reader: LogReader,
+  { values }: Translation,
+): void {
+  const { footprint } = family;
+  const start = zext(family.locate(startOf(footprint)));
+  const [first, last] = [
+    start,
+    zext(add(start, sub(lengthOf(footprint), 1))),
+  ].map((address) => values.of(shrU(address, savedPages.bits))) as [
+    Value,
+    Value,
+  ];
+  const isSaved = (base: Value): Value => {
+    const loaded = new Variable(8);
+    statements.push(
+      transfer({ base, offset: savedPages.flags }, { size: 1, loaded }),
     );
-    put(record.start, () => code.getWide(start));
-    put(record.inactive, inactive, op.store64);
-    code.storeSlot(batch.logEnd, () =>
-      code
-        .getWide(cursor)
-        .i64(4 * record.end)
-        .emit(op.add),
-    );
+    return loaded;
+  };
 
-    if (access === "store" && space === "global")
-      this.#savePages(start, () => count().i64(size).emit(op.mul));
-  }
-
-  #savePages(start: number, length: () => FunctionWriter): void {
-    const { code, values } = this.#context;
-    const first = values.temporary();
-    const last = values.temporary();
-    const toPage = (): FunctionWriter =>
-      code.i64(savedPages.bits).emit(op.shrU);
-    const isSaved = (page: number): FunctionWriter =>
-      code.getLow(page).access(op.load8U, savedPages.flags);
-
-    code.getWide(start);
-    toPage().set(first);
-    length().getWide(start).emit(op.add).i64(1).emit(op.sub);
-    toPage().set(last);
-
-    isSaved(first);
-    isSaved(last).emit(op.and, op.eqz);
-    code.get(last).get(first).emit(op.sub).i64(1).emit(op.gtU, op.or32);
-    const save = (from: bigint, to: bigint): void =>
-      this.#speculation.undoLog.save(Number(from), Number(to));
-    code.when(() => values.runHelper(save, first, last));
-  }
-
-  #makeRoom(): void {
-    const { code, values } = this.#context;
-    code.loadSlot(batch.logEnd).i64(log.full).emit(op.gtU);
-    code.when(() => values.runHelper(() => this.#speculation.checkLog()));
-  }
+  const areSaved = and(
+    and(isSaved(first), isSaved(last)),
+    ltU(sub(last, first), 2),
+  );
+  const isNeeded = eq(or(areSaved, footprint.isEmpty), 0);
+  const save = (from: bigint, to: bigint): void =>
+    reader.savePages(Number(from), Number(to));
+  statements.push(call(values.of(isNeeded), save, first, last));
 }

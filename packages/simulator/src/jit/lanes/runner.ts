@@ -1,80 +1,80 @@
 /** Runs the groups of a launch in translated code, once its body is hot. */
 import type { Body } from "@linx/blocks";
-import { memoize } from "@linx/isa";
-import { batchesOf, type Grid, type Iteration } from "../../state/grid.ts";
+import { memoize, nodesOf } from "@linx/isa";
+import type { BodyCounts } from "../../state/body-counts.ts";
+import { batchesOf, type Grid } from "../../state/grid.ts";
 import type { Launch } from "../../state/launch.ts";
-import type { Tile } from "../../state/tile-file.ts";
+import { GroupLimitReached } from "../../state/traps.ts";
 import { isResumable } from "../../system/saved-block.ts";
-import type { JitContext, Translated } from "../host.ts";
-import { basicBlocksOf, computesFloats } from "./basic-blocks.ts";
-import { batch } from "./layout.ts";
+import type { JitContext } from "../host.ts";
+import { chunk } from "../simd/graph.ts";
+import { Assumptions } from "./assumptions.ts";
+import { type BodyShape, shapeOf } from "./body.ts";
+import { unrolledLanes } from "./emit-loop.ts";
+import { instructionsPerPoll } from "./groups.ts";
+import { slot } from "./layout.ts";
+import { finishGroup } from "./side-exit.ts";
+import { Slots } from "./slots.ts";
 import { Speculation } from "./speculation.ts";
-import { BodyTranslator, instructionsPerPoll } from "./translate.ts";
+import { type TranslatedBody, translateBody } from "./translate.ts";
+import type { SideExit } from "./translation.ts";
 
 /** Interpreting this many iterations costs about as much as interpreting one scalar block. */
 const iterationsPerVisit = 2;
 
-interface Translations {
+interface KnownBody {
   iterations: number;
-  /**
-   * By variant: bit 0 for flat grouping, and bit 1 for speculation. Undefined where the body
-   * cannot be translated.
-   */
-  readonly functions: Map<number, Translated | undefined>;
+  readonly shape: BodyShape;
+  readonly assumptions: Assumptions;
+  /** By variant. Undefined where the body cannot be translated. */
+  readonly translations: Map<number, TranslatedBody | undefined>;
 }
 
 export class BodyRunner {
   readonly #context: JitContext;
-  readonly #slots: BigInt64Array;
-  readonly #words: Uint32Array;
+  readonly #slots: Slots;
   readonly #speculation: Speculation;
-  readonly #translationsOf = memoize(
-    (_: Body): Translations => ({ iterations: 0, functions: new Map() }),
-  );
-  #launch: Launch | undefined;
+  readonly #knownOf = memoize((body: Body): KnownBody | undefined => {
+    // SIMD has neither rounding modes nor flags.
+    const needsFlags = this.#context.floatFlags && computesFloats(body);
+    const shape = needsFlags ? undefined : shapeOf(body);
+    if (!shape) return undefined;
+    const assumptions = new Assumptions(shape.hasLoop);
+    return { iterations: 0, shape, assumptions, translations: new Map() };
+  });
 
   constructor(context: JitContext) {
     const { buffer } = context.machine.memory.wasm;
     this.#context = context;
-    this.#slots = new BigInt64Array(buffer, 0, batch.end);
-    this.#words = new Uint32Array(buffer, 0, 2 * batch.end);
+    this.#slots = new Slots(buffer);
     this.#speculation = new Speculation(buffer);
-    this.#set(
-      batch.groupLimit,
-      Math.min(context.groupLimit, Number.MAX_SAFE_INTEGER),
-    );
   }
 
   /** Returns the number of instructions, or undefined if the launch is left to the interpreter. */
   tryToRun(launch: Launch): number | undefined {
-    if (!this.#canRun(launch)) return undefined;
+    const { observers, hotAfter } = this.#context;
+    const { body, grid, block } = launch;
+    const known = this.#canRun(launch) ? this.#knownOf(body) : undefined;
+    if (!known) return undefined;
 
-    const { observers } = this.#context;
-    const guard = observers.guardFor(launch);
-    if (!guard && observers.need(launch.block)) return undefined;
-
-    const speculation = guard && this.#speculation;
-    const translated = this.#translationOf(launch, speculation);
-    if (!translated) return undefined;
-
-    const work = (): number =>
-      this.#runBatches(launch, translated, speculation);
-    const instructions = guard
-      ? this.#speculation.run(launch, guard, work)
-      : work();
-    if (instructions !== undefined) this.#takeOutputs(launch);
-    return instructions;
+    // The interpreter cannot hand a group over, so a body with a loop is hot at once.
+    known.iterations += grid.groups * grid.lanes;
+    const isHot =
+      known.shape.hasLoop || known.iterations >= hotAfter * iterationsPerVisit;
+    if (!isHot) return undefined;
+    return observers.need(block)
+      ? this.#speculate(launch, known)
+      : this.#run(launch, known, false);
   }
 
   /**
-   * Translated code does not count, check formals, roll back, resume or end a reservation, and it reduces
+   * Translated code does not check formals, roll back, resume or end a reservation, and it reduces
    * in the order in which it runs.
    */
   #canRun(launch: Launch): boolean {
     const { machine } = this.#context;
     const { block, schedule, outputs } = launch;
     return (
-      !launch.counts &&
       !block.hasIllegalPath &&
       !block.bindings.isAtomic &&
       !isResumable(machine, launch) &&
@@ -83,128 +83,151 @@ export class BodyRunner {
     );
   }
 
-  #runBatches(
-    launch: Launch,
-    translated: Translated,
-    speculation: Speculation | undefined,
-  ): number {
-    const { grid, schedule, body } = launch;
-    const [columns, rows, planes] = grid.bounds;
-    const isFlat = spansRows(grid);
+  /** A side exit rolls the launch back. It is tried again if that has led to a new translation. */
+  #speculate(launch: Launch, known: KnownBody): number | undefined {
+    const guard = this.#context.observers.guardFor(launch);
+    if (!guard || !this.#translationOf(launch, known, true)) return undefined;
 
-    this.#passArguments(launch, isFlat ? columns * rows * planes : columns);
+    const instructions = this.#speculation.run(launch, guard, () =>
+      this.#run(launch, known, true),
+    );
+    if (instructions !== undefined) return instructions;
+
+    launch.counts?.clear();
+    return known.translations.size === 0
+      ? this.#speculate(launch, known)
+      : undefined;
+  }
+
+  #run(
+    launch: Launch,
+    known: KnownBody,
+    isLogged: boolean,
+  ): number | undefined {
+    const { grid, schedule, body, counts } = launch;
+    const slots = this.#slots;
+    let translated = this.#translationOf(launch, known, isLogged);
+    if (!translated) return undefined;
+
+    let instructions = 0;
+    slots.describe(launch);
     for (const { first, count } of batchesOf(grid.groups, schedule)) {
-      this.#setThree(
-        batch.counters,
-        isFlat ? [grid.firstOf(first), 0, 0] : grid.iterationOf(first, 0),
-      );
-      this.#set(batch.group, first);
-      this.#safepoint(count, first, body.address, speculation);
-      translated(count);
+      const end = first + count;
+      for (let group = first; group < end; ) {
+        slots.seek(grid, group, end);
+        this.#safepoint(end - group, body.address);
+        const exit: SideExit | undefined = translated
+          ? this.#call(translated, counts)
+          : { steps: [] };
+        instructions += slots.get(slot.instructions);
+        group = slots.get(slot.group);
+        if (!exit) continue;
+
+        if (!isLogged)
+          instructions += finishGroup(
+            this.#context,
+            launch,
+            slots,
+            group++,
+            exit.address,
+          );
+        if (exit.assumption) {
+          known.assumptions.drop(exit.assumption, exit.steps);
+          known.translations.clear();
+        }
+        if (isLogged) this.#speculation.fail();
+        translated = this.#translationOf(launch, known, false);
+      }
     }
-    return this.#get(batch.instructions);
+    slots.takeOutputs(launch);
+    return instructions;
+  }
+
+  /** Returns the side exit that has ended the call, if one has. */
+  #call(
+    { run, exits, counters }: TranslatedBody,
+    counts: BodyCounts | undefined,
+  ): SideExit | undefined {
+    const slots = this.#slots;
+    const first = slots.get(slot.group);
+    let isInGroup = true;
+    try {
+      run(0);
+      isInGroup = false;
+    } finally {
+      if (counts) {
+        counts.groups += slots.get(slot.group) - first + Number(isInGroup);
+        slots.takeCounts(counters, counts);
+      }
+    }
+    const failed = slots.get(slot.failedCheck);
+    return failed > 0 ? exits[failed - 1] : undefined;
   }
 
   /** The log is checked first, since a launch that the host has stopped cannot be run again. */
-  #safepoint(
-    work: number,
-    group: number,
-    address: number,
-    speculation: Speculation | undefined,
-  ): void {
-    speculation?.checkLog();
-    this.#context.safepoints.inBody(work, group, address);
+  #safepoint(work: number, address: number): void {
+    this.#speculation.checkLog();
+    this.#context.safepoints.inBody(work, this.#slots.get(slot.group), address);
   }
 
-  #takeOutputs({ outputs }: Launch): void {
-    for (let at = 0; at < outputs.length; at++)
-      outputs[at] = this.#slots[batch.outputs + at] as bigint;
+  #poll(instructions: number, address: number): void {
+    const { groupLimit } = this.#context;
+    if (instructions > groupLimit) throw new GroupLimitReached();
+    this.#slots.set(
+      slot.nextPoll,
+      Math.min(groupLimit, instructions + instructionsPerPoll),
+    );
+    this.#safepoint(instructionsPerPoll, address);
   }
 
   #translationOf(
-    { body, grid }: Launch,
-    speculation: Speculation | undefined,
-  ): Translated | undefined {
-    const known = this.#translationsOf(body);
-    known.iterations += grid.groups * grid.lanes;
+    { grid, scratch, counts }: Launch,
+    { shape, assumptions, translations }: KnownBody,
+    isLogged: boolean,
+  ): TranslatedBody | undefined {
+    const { lanes, spansRows: isFlat } = grid;
+    const [hasScratch, isCounted] = [
+      scratch !== undefined,
+      counts !== undefined,
+    ];
+    const sizeUnit = sizeUnitOf(grid);
+    const key =
+      16 * sizeUnit +
+      8 * +isFlat +
+      4 * +hasScratch +
+      2 * +isCounted +
+      +isLogged;
 
-    const isFlat = spansRows(grid);
-    const variant = (isFlat ? 1 : 0) + (speculation ? 2 : 0);
-    const isHot =
-      known.iterations >= this.#context.hotAfter * iterationsPerVisit;
-    if (isHot && !known.functions.has(variant))
-      known.functions.set(variant, this.#translate(body, isFlat, speculation));
-    return known.functions.get(variant);
-  }
-
-  #translate(
-    body: Body,
-    isFlat: boolean,
-    speculation: Speculation | undefined,
-  ): Translated | undefined {
-    const { machine, host, floatFlags } = this.#context;
-    // SIMD has neither rounding modes nor flags.
-    if (floatFlags && computesFloats(body)) return undefined;
-
-    const blocks = basicBlocksOf(body);
-    if (!blocks) return undefined;
-
-    const runtime = {
-      memory: machine.memory,
-      addHelper: host.addHelper,
-      launch: (): Launch => this.#launch as Launch,
-      safepoint: (group: number, address: number): void =>
-        this.#safepoint(instructionsPerPoll, group, address, speculation),
-      speculation,
-    };
-    const shape = { blocks, entry: body.address, isFlat };
-    return host.instantiate(new BodyTranslator(shape, runtime).codeSection());
-  }
-
-  #passArguments(launch: Launch, rowLength: number): void {
-    const { grid, inputs, outputs, spaces, scratch } = launch;
-    const slots = this.#slots;
-    this.#launch = launch;
-
-    for (let at = 0; at < inputs.length; at++)
-      slots[batch.inputs + at] = inputs[at] as bigint;
-    for (let at = 0; at < outputs.length; at++)
-      slots[batch.outputs + at] = outputs[at] as bigint;
-    this.#setThree(batch.bounds, grid.bounds);
-    this.#set(batch.rowLength, rowLength);
-    this.#set(batch.lanes, grid.lanes);
-    this.#set(batch.instructions, 0);
-    this.#set(batch.nextPoll, instructionsPerPoll);
-    this.#setTile(batch.scratch, scratch);
-    spaces.local.tiles.forEach((tile, window) => {
-      this.#setTile(batch.tiles + 2 * window, tile);
-    });
-  }
-
-  /** Writes a slot as two words, since making a BigInt of each number would cost more than a small kernel does. */
-  #set(slot: number, value: number): void {
-    this.#words[2 * slot] = value;
-    this.#words[2 * slot + 1] = value / 2 ** 32;
-  }
-
-  #get(slot: number): number {
-    const high = this.#words[2 * slot + 1] as number;
-    return high * 2 ** 32 + (this.#words[2 * slot] as number);
-  }
-
-  #setThree(slot: number, values: Iteration): void {
-    for (let at = 0; at < 3; at++) this.#set(slot + at, values[at] as number);
-  }
-
-  /** Writes a tile's offset and size into two slots, whose high words stay zero. */
-  #setTile(slot: number, tile: Tile | undefined): void {
-    this.#words[2 * slot] = tile?.bytes.byteOffset ?? 0;
-    this.#words[2 * slot + 2] = tile?.bytes.length ?? 0;
+    if (!translations.has(key)) {
+      const { machine, host, groupLimit, lineBytes } = this.#context;
+      const variant = { lanes, isFlat, sizeUnit, hasScratch };
+      const log = isLogged ? this.#speculation : undefined;
+      const runtime = {
+        memory: machine.memory,
+        groupLimit,
+        lineBytes,
+        poll: this.#poll.bind(this),
+      };
+      const request = { shape, variant, assumptions, isCounted, log };
+      translations.set(key, translateBody(request, runtime, host));
+    }
+    return translations.get(key);
   }
 }
 
-/** Whether a group may span two rows. If none does, flat grouping is the same as grouping by row. */
-function spansRows({ isFlat, bounds, lanes }: Grid): boolean {
-  const [columns, rows, planes] = bounds;
-  return isFlat && rows * planes > 1 && columns % lanes !== 0;
+/** What divides the size of every group: an unrolled pass of a loop, a chunk, or only 1. */
+function sizeUnitOf({ lanes, rowLength }: Grid): number {
+  const sizes = lanes | rowLength;
+  if (sizes % unrolledLanes === 0) return unrolledLanes;
+  return sizes % chunk === 0 ? chunk : 1;
+}
+
+function computesFloats({ steps }: Body): boolean {
+  const effects = [...steps.values()].flatMap((step) => step.effects);
+  const folds = effects.flatMap((effect) =>
+    effect.op === "reduce" ? effect.combine(effect.initial, effect.value) : [],
+  );
+  return [...effects, ...folds].some((root) =>
+    nodesOf([root]).some(({ op }) => op === "float" || op === "convert"),
+  );
 }

@@ -2,34 +2,30 @@
  * The host's side of a speculative launch (see execute/launch-guard.ts): it feeds the access log
  * to the guard, and rolls the launch back if that fails.
  */
-import type {
-  AccessSite,
-  AccessSpan,
-  LaunchGuard,
-} from "../../execute/launch-guard.ts";
+import { alignUp } from "@linx/elf";
+import type { AccessSpan, LaunchGuard } from "../../execute/launch-guard.ts";
 import type { Launch } from "../../state/launch.ts";
-import { batch, log, record, savedPages } from "./layout.ts";
-
-const wordBits = 32;
+import { log, record, savedPages, slot } from "./layout.ts";
+import type { LoggedSite, LogReader } from "./translation.ts";
 
 /** Unwinds translated code. */
 class GuardFailure extends Error {}
 
-export class Speculation {
-  readonly undoLog: UndoLog;
+export class Speculation implements LogReader {
+  readonly #undoLog: UndoLog;
   readonly #words: Uint32Array;
-  readonly #sites: AccessSite[] = [];
+  readonly #sites: LoggedSite[] = [];
   /** Reused for every record, as a scatter logs one for each lane. */
   readonly #span = {} as AccessSpan;
   #guard: LaunchGuard | undefined;
 
   constructor(buffer: ArrayBuffer) {
-    this.undoLog = new UndoLog(buffer);
+    this.#undoLog = new UndoLog(buffer);
     this.#words = new Uint32Array(buffer, 0, log.end / 4);
+    this.#words[2 * slot.logEnd] = log.start;
   }
 
-  /** Returns the number by which a record names the site. */
-  addSite(site: AccessSite): number {
+  addSite(site: LoggedSite): number {
     return this.#sites.push(site) - 1;
   }
 
@@ -37,10 +33,9 @@ export class Speculation {
   run(
     launch: Launch,
     guard: LaunchGuard,
-    work: () => number,
+    work: () => number | undefined,
   ): number | undefined {
     this.#guard = guard;
-    this.#words[2 * batch.logEnd] = log.start;
     try {
       const instructions = this.#checked(work);
       guard.accept();
@@ -48,11 +43,11 @@ export class Speculation {
     } catch (stop) {
       if (!(stop instanceof GuardFailure)) throw stop;
 
-      this.undoLog.restore();
+      this.#undoLog.restore();
       for (const tile of launch.spaces.local.outputs) tile?.bytes.fill(0);
       return undefined;
     } finally {
-      this.undoLog.forget();
+      this.#undoLog.forget();
     }
   }
 
@@ -60,30 +55,32 @@ export class Speculation {
     throw new GuardFailure();
   }
 
-  /** Feeds the log to the guard, and empties it. */
+  savePages(first: number, last: number): void {
+    this.#undoLog.save(first, last);
+  }
+
   checkLog(): void {
     const words = this.#words;
-    const end = (words[2 * batch.logEnd] as number) / 4;
-    const span = this.#span;
-    words[2 * batch.logEnd] = log.start;
+    const end = (words[2 * slot.logEnd] as number) / 4;
+    words[2 * slot.logEnd] = log.start;
 
     for (let at = log.start / 4; at < end; at += record.end) {
-      span.site = this.#sites[words[at + record.site] as number] as AccessSite;
-      span.group = words[at + record.group] as number;
-      span.lane = words[at + record.lane] as number;
-      span.count = words[at + record.count] as number;
-      span.window = words[at + record.window] as number;
-      span.start = words[at + record.start] as number;
-
-      const low = (words[at + record.inactive] as number) | 0;
-      const high = (words[at + record.inactive + 1] as number) | 0;
-      if ((low | high) === 0) this.#submit(span);
-      else this.#submitActive(span, low, high);
+      const logged = this.#sites[
+        words[at + record.site] as number
+      ] as LoggedSite;
+      const count = words[at + record.count] as number;
+      this.#span.group = words[at + record.group] as number;
+      this.#span.window = words[at + record.window] as number;
+      for (const site of logged.sites) {
+        this.#span.site = site;
+        this.#submitRecord(at, count, logged.isListed);
+      }
+      if (logged.isListed) at += alignUp(count, 4);
     }
   }
 
   /** The log is checked even if `work` is stopped by a limit. */
-  #checked(work: () => number): number {
+  #checked(work: () => number | undefined): number | undefined {
     try {
       return work();
     } finally {
@@ -91,28 +88,44 @@ export class Speculation {
     }
   }
 
-  /** Cuts the span of a whole group at its inactive lanes, whose bits are in `low` and `high`. */
-  #submitActive(span: AccessSpan, low: number, high: number): void {
-    const { site, count, start } = span;
-    for (let first = 0; first < count; first += wordBits) {
-      const lanes = -1 >>> Math.max(first + wordBits - count, 0);
-      let active = ~(first === 0 ? low : high) & lanes;
-
-      while (active !== 0) {
-        // Adding the lowest bit clears the run of ones that starts there.
-        const lowest = active & -active;
-        const run = active & ~(active + lowest);
-        const skipped = wordBits - 1 - Math.clz32(lowest);
-        span.lane = first + skipped;
-        span.count = wordBits - Math.clz32(run) - skipped;
-        span.start = start + span.lane * site.size;
-        this.#submit(span);
-        active ^= run;
-      }
+  /** Cuts a record into spans of active lanes with adjacent elements. */
+  #submitRecord(at: number, count: number, isListed: boolean): void {
+    const words = this.#words;
+    const { size } = this.#span.site;
+    const start = words[at + record.start] as number;
+    const stride = (words[at + record.stride] as number) | 0;
+    const inactive = at + record.inactive;
+    const isWhole = !isListed && !words[inactive] && !words[inactive + 1];
+    if (isWhole && stride === size) {
+      this.#submit(0, count, start);
+      return;
     }
+
+    // An inactive lane has the address zero.
+    let [first, length, from] = [0, 0, 0];
+    for (let lane = 0; lane < count; lane++) {
+      const isActive =
+        isWhole || !(((words[inactive + (lane >> 5)] as number) >> lane) & 1);
+      const address = isListed
+        ? (words[at + record.end + lane] as number)
+        : Number(isActive) * ((start + lane * stride) >>> 0);
+      if (length > 0 && address === from + length * size) {
+        length++;
+        continue;
+      }
+      if (length > 0) this.#submit(first, length, from);
+      first = lane;
+      from = address;
+      length = address === 0 ? 0 : 1;
+    }
+    if (length > 0) this.#submit(first, length, from);
   }
 
-  #submit(span: AccessSpan): void {
+  #submit(lane: number, count: number, start: number): void {
+    const span = this.#span;
+    span.lane = lane;
+    span.count = count;
+    span.start = start;
     if (!this.#guard?.passes(span)) this.fail();
   }
 }

@@ -1,156 +1,165 @@
-/** Translates a separated body to one WebAssembly function, which runs a batch of groups. */
-import { type BodyStep, endsGroup } from "@linx/blocks";
-import { GroupLimitReached } from "../../state/traps.ts";
-import { FunctionWriter, op, types } from "../wasm.ts";
-import { type BasicBlock, lengthOf } from "./basic-blocks.ts";
-import { tryCoalescing } from "./coalescing.ts";
-import { GroupLocals } from "./group.ts";
-import { batch, stageOf } from "./layout.ts";
-import { type BodyContext, type BodyRuntime, Scalarizer } from "./scalarize.ts";
-import { vectorize } from "./vectorize.ts";
-import { longestChain, Vectors } from "./vectors.ts";
+/**
+ * Translates a separated body to one WebAssembly function, which runs groups from the one that the
+ * slots name. docs/internals/jit.md describes the passes.
+ */
+import type { BodyStep } from "@linx/blocks";
+import { nodesOf, variesByLane } from "@linx/isa";
+import type { Host, Translated } from "../host.ts";
+import { eliminateDeadCode } from "../ir/dead-code.ts";
+import { hooks } from "../ir/verify.ts";
+import { logAccesses } from "./access-log.ts";
+import type { Assumptions } from "./assumptions.ts";
+import type { BodyShape } from "./body.ts";
+import { build } from "./build.ts";
+import { hoistChecks } from "./checks.ts";
+import { count } from "./counts.ts";
+import { emit } from "./emit.ts";
+import { stores } from "./footprints.ts";
+import { fuse, type Segment } from "./fuse.ts";
+import type { Variant } from "./groups.ts";
+import { maxCounters } from "./layout.ts";
+import { allocateBuffers, withLoops } from "./loops.ts";
+import { wordOfPredicate } from "./masks.ts";
+import type { BodyBlock } from "./statements.ts";
+import {
+  type Counter,
+  type LogReader,
+  type Runtime,
+  type SideExit,
+  Translation,
+} from "./translation.ts";
 
-export interface BodyShape {
-  readonly blocks: readonly BasicBlock[];
-  readonly entry: number;
-  readonly isFlat: boolean;
+export interface Request {
+  readonly shape: BodyShape;
+  readonly variant: Variant;
+  readonly assumptions: Assumptions;
+  readonly isCounted: boolean;
+  /** Present if the accesses are to be logged. */
+  readonly log?: LogReader;
 }
 
-export const instructionsPerPoll = 1 << 16;
+export interface TranslatedBody {
+  readonly run: Translated;
+  readonly exits: readonly SideExit[];
+  readonly counters: readonly Counter[];
+}
 
-const endOfGroup = Symbol("end of group");
-const dispatch = Symbol("dispatch");
-
-/**
- * Each basic block follows the end of a WebAssembly `block`, so a forward branch is a `br`. A
- * backward branch goes round an outer loop and through a table, which costs little beside the work
- * of the lanes. The basic blocks A and B become:
- *
- *     loop { block { block { br_table } A } B }
- */
-export class BodyTranslator {
-  readonly #shape: BodyShape;
-  readonly #code = new FunctionWriter();
-  readonly #context: BodyContext;
-  /** The index of the basic block at which the table goes on. */
-  readonly #next = this.#code.local(types.i32);
-  readonly #safepoint: BodyRuntime["safepoint"];
-  #stepsDone = 0;
-
-  constructor(shape: BodyShape, runtime: BodyRuntime) {
-    const code = this.#code;
-    const group = new GroupLocals(code, shape.isFlat);
-    const vectors = new Vectors(code, group);
-    this.#shape = shape;
-    this.#safepoint = runtime.safepoint;
-    const scalarizer = new Scalarizer(code, group, vectors, runtime);
-    this.#context = { code, group, vectors, scalarizer };
-  }
-
-  codeSection(): Uint8Array<ArrayBuffer> {
-    const code = this.#code;
-    const { blocks, entry } = this.#shape;
-    const { group } = this.#context;
-    group.forEachGroup(() => {
-      if (!group.isFlat) tryCoalescing(this.#context, blocks);
-      group.begin();
-      code.i32(this.#indexOf(entry)).set(this.#next);
-      code.within(op.block, endOfGroup, () =>
-        code.within(op.loop, dispatch, () => this.#upTo(blocks.length - 1)),
-      );
-    });
-    return code.codeSection();
-  }
-
-  #indexOf(address: number): number {
-    return this.#shape.blocks.findIndex(
-      ({ steps }) => steps[0]?.instruction.address === address,
+/** Undefined if the body is left to the interpreter. */
+export function translateBody(
+  request: Request,
+  runtime: Runtime,
+  host: Host,
+): TranslatedBody | undefined {
+  const { variant, assumptions } = request;
+  const attempt = (isCoalesced: boolean): TranslatedBody | undefined =>
+    runPasses(
+      request,
+      new Translation(variant, isCoalesced, runtime, assumptions),
+      host,
     );
-  }
+  return (mayCoalesce(request) ? attempt(true) : undefined) ?? attempt(false);
+}
 
-  #upTo(index: number): void {
-    const { blocks } = this.#shape;
-    const block = blocks[index];
-    if (!block) {
-      this.#code.get(this.#next).branchTable(blocks);
-      return;
-    }
-    this.#code.within(op.block, block, () => this.#upTo(index - 1));
-    this.#block(block);
-  }
+function runPasses(
+  { shape, isCounted, log }: Request,
+  translation: Translation,
+  host: Host,
+): TranslatedBody | undefined {
+  const { groups, exits, counters } = translation;
+  const { isCoalesced } = groups;
+  const blocks = build(translation, shape);
+  if (!blocks) return undefined;
+  hooks.afterPass?.("build", blocks);
 
-  #block(block: BasicBlock): void {
-    const { steps, widths } = block;
-    const { code, group, vectors } = this.#context;
-    const last = steps.at(-1) as BodyStep;
-    code.get(group.instructions).i64(lengthOf(block));
-    code.emit(op.add).set(group.instructions);
+  const fused = new Map(
+    blocks.map((block) => [block, fuse(block, translation)]),
+  );
+  const segments = [...fused.values()].flat();
+  const pass = (
+    name: string,
+    work: (segment: Segment, at: number) => void,
+  ): void => {
+    segments.forEach(work);
+    for (const [block, own] of fused)
+      if (own.length > 0)
+        block.statements = own.flatMap(({ statements }) => statements);
+    hooks.afterPass?.(name, blocks);
+  };
 
-    vectors.enter(widths);
-    steps.forEach((step, at) => {
-      if (at > 0 && at % longestChain === 0) vectors.flush();
-      this.#step(step);
-    });
-
-    if (endsGroup(last.instruction)) {
-      code.branch(endOfGroup);
-      return;
-    }
-    // Unless the last step branches, the next basic block follows in the code too.
-    vectors.flush(undefined, true);
-    this.#branch(last);
-  }
-
-  #step(step: BodyStep): void {
-    const { scalarizer } = this.#context;
-    scalarizer.enterStep(step);
-
-    const stage = stageOf(this.#stepsDone++);
-    if (step.target !== undefined) return;
-    if (!step.isPerLane) scalarizer.once(step);
-    else if (!vectorize(this.#context, step, { stage }))
-      scalarizer.eachLane(step);
-  }
-
-  #branch({ effects: [effect], target, instruction }: BodyStep): void {
-    const { code, scalarizer } = this.#context;
-    if (effect?.op !== "branch" || target === undefined) return;
-
-    const index = this.#indexOf(target);
-    code.get(scalarizer.values.local(effect.condition)).emit(op.wrap);
-    code.when(() => {
-      if (target > instruction.address) {
-        code.branch(this.#shape.blocks[index]);
-      } else {
-        this.#stopIfTooLong();
-        this.#pollIfDue(target);
-        code.i32(index).set(this.#next).branch(dispatch);
-      }
+  pass("hoist checks", (segment, at) =>
+    hoistChecks(segment, isCoalesced ? segments.slice(0, at) : [], translation),
+  );
+  if (isCoalesced && !actsOnlyAtEnd(segments)) return undefined;
+  if (log) pass("log", (segment) => logAccesses(segment, log, translation));
+  if (isCounted) {
+    // A strip that leaves at a guard runs again, so it counts only at its end.
+    pass("count", (segment) => {
+      if (!isCoalesced) count([segment], translation);
+      else if (segment === segments.at(-1)) count(segments, translation);
     });
   }
 
-  #pollIfDue(address: number): void {
-    const { code, group, scalarizer } = this.#context;
-    const ran = (): FunctionWriter =>
-      code.get(group.instructions).loadSlot(batch.instructions).emit(op.add);
+  eliminateDeadCode(blocks);
+  hooks.afterPass?.("dead code", blocks);
+  if (isCoalesced && needsMask(blocks, translation)) return undefined;
 
-    ran().loadSlot(batch.nextPoll).emit(op.gtU);
-    code.when(() => {
-      code.storeSlot(batch.nextPoll, () =>
-        ran().i64(instructionsPerPoll).emit(op.add),
-      );
-      const poll = (number: bigint): void =>
-        this.#safepoint(Number(number), address);
-      scalarizer.values.runHelper(poll, group.number);
-    });
-  }
+  for (const block of blocks) block.statements = withLoops(block.statements);
+  hooks.afterPass?.("loops", blocks);
 
-  #stopIfTooLong(): void {
-    const { code, group, scalarizer } = this.#context;
-    code.get(group.instructions).loadSlot(batch.groupLimit).emit(op.gtU);
-    const stop = (): never => {
-      throw new GroupLimitReached();
-    };
-    code.when(() => scalarizer.values.runHelper(stop));
-  }
+  const buffers = allocateBuffers(blocks, groups.lane);
+  if (!buffers || counters.length > maxCounters) return undefined;
+  const code = emit(groups.entry, groups, buffers, host.addHelper);
+  return code.isWithinLimits
+    ? { run: host.instantiate(code.codeSection()), exits, counters }
+    : undefined;
+}
+
+/** Only a body without branches, and none of whose instructions sees where its group ends. */
+function mayCoalesce({ shape, variant, assumptions }: Request): boolean {
+  const [steps = [], ...others] = shape.basicBlocks.values();
+  return (
+    others.length === 0 &&
+    !shape.hasLoop &&
+    !variant.isFlat &&
+    !variant.hasScratch &&
+    assumptions.holds("coalescing") &&
+    !steps.some(seesItsGroup)
+  );
+}
+
+/** A scalar instruction runs once for each group, and sees its first lane. */
+function seesItsGroup({ effects, isPerLane }: BodyStep): boolean {
+  const nodes = nodesOf(effects);
+  return nodes.some((node) => {
+    if (node.op === "store") return !isPerLane;
+    if (node.op === "reduce") return node.to.file !== "output";
+    if (node.op !== "read") return false;
+    if (!isPerLane) return variesByLane(node.source, false);
+    return (
+      node.source.file === "laneNumber" &&
+      !nodes.some((user) => user.op === "binary" && wordOfPredicate(user, node))
+    );
+  });
+}
+
+/** A strip must pass all its checks before it has an effect. */
+function actsOnlyAtEnd(segments: readonly Segment[]): boolean {
+  const last = segments.findLastIndex(({ guard }) => guard.length > 0);
+  return segments.every(({ accesses, epilogue }, at) => {
+    const hasStore = [...accesses.keys()].some(stores);
+    return at >= last || !(hasStore || epilogue.length > 0);
+  });
+}
+
+/** Whether P is needed as a word, which has too few bits for a strip. */
+function needsMask(
+  blocks: readonly BodyBlock[],
+  { groups }: Translation,
+): boolean {
+  return blocks
+    .flatMap(({ statements }) => statements)
+    .some(
+      ({ kind, outputs }) =>
+        kind === "ballot" || outputs[0] === groups.everyLane,
+    );
 }

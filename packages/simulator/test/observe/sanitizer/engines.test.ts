@@ -35,10 +35,13 @@ function agreed(source, options) {
   expect(outcome(program, { ...options, engine: "fast" })).toEqual(expected);
 
   const body = Number(program.symbols.get("body"));
-  const verdicts = speculations.mock.calls.flatMap(([launch], at) =>
-    launch.body.address === body
-      ? [speculations.mock.results[at].value !== undefined]
-      : [],
+  // A launch is tried again after a new translation, and its last attempt counts.
+  const { calls, results } = speculations.mock;
+  const passed = new Map(
+    calls.map(([launch], at) => [launch, results[at].value !== undefined]),
+  );
+  const verdicts = [...passed].flatMap(([launch, verdict]) =>
+    launch.body.address === body ? [verdict] : [],
   );
   const codes = expected.findings.map(({ code }) => code);
   return { ...expected, codes, verdicts };

@@ -1,0 +1,345 @@
+/**
+ * The first pass: from the meanings of a body's instructions to statements in SSA form. Queues,
+ * ages and the mask disappear, and each instruction is left with the values that it reads.
+ */
+import { type BodyStep, endOf, endsGroup, startsBlock } from "@linx/blocks";
+import {
+  builders,
+  type Destination,
+  type Effect,
+  type Expression,
+  type FromLane,
+  type Load,
+  nodesOf,
+  queueDepth,
+  type Reduce,
+  type Source,
+  type Store,
+  type Write,
+} from "@linx/isa";
+import { windowBits, windowOf } from "../../state/local-space.ts";
+import { analyseControlFlow, Block } from "../ir/graph.ts";
+import { buildSsa, type Registers } from "../ir/ssa.ts";
+import { type Value, Variable } from "../ir/values.ts";
+import { type BodyShape, type Demands, entryOf, queueOf } from "./body.ts";
+import { register, slot } from "./layout.ts";
+import { wordOfPredicate } from "./masks.ts";
+import { Reducer } from "./reductions.ts";
+import { fromLane } from "./shuffles.ts";
+import {
+  type ActiveLanes,
+  type BodyBlock,
+  type BodyStatement,
+  call,
+  type Data,
+  dataflowOf,
+  define,
+  readSlot,
+  writeSlot,
+} from "./statements.ts";
+import type { Translation } from "./translation.ts";
+
+const { add, and, eq, extend, ltU, ne, or, select } = builders;
+
+/** An affine value of up to so many operators is computed again wherever it is used. */
+const cheapDepth = 8;
+
+/** The blocks in order, or undefined if the body's control flow is irreducible. */
+export function build(
+  translation: Translation,
+  { entry, basicBlocks, demands }: BodyShape,
+): BodyBlock[] | undefined {
+  const { groups, values, runtime } = translation;
+  const stepsOf = new Map<BodyBlock, readonly BodyStep[]>();
+  const blockAt = new Map<number, BodyBlock>();
+  for (const [address, steps] of basicBlocks) {
+    const block: BodyBlock = new Block();
+    stepsOf.set(block, steps);
+    blockAt.set(address, block);
+  }
+
+  groups.head.addEdge(blockAt.get(entry) as BodyBlock);
+  for (const [block, steps] of stepsOf) {
+    const { successors } = steps.at(-1) as BodyStep;
+    for (const address of successors.toReversed())
+      block.addEdge(blockAt.get(address) as BodyBlock);
+    if (successors.length === 0) block.addEdge(groups.tail);
+  }
+  const { blocks, irreducible } = analyseControlFlow(groups.entry);
+  if (irreducible.length > 0) return undefined;
+
+  const demandsOf = (step?: BodyStep): Demands =>
+    (step && demands.get(step.instruction.address)) ?? [];
+  const demandsAt = (block: BodyBlock): Demands =>
+    demandsOf(stepsOf.get(block)?.[0]);
+
+  buildSsa(blocks, [], {
+    isLive: (block, at) => isLive(demandsAt(block), at),
+    parameterFor: (at, _, block) =>
+      new Variable(demandsAt(block)[at] || 64, at < register.t),
+    translate(block, registers) {
+      if (block === groups.head) {
+        registers.length = register.end;
+        registers.fill(undefined).fill(values.of(0), register.t);
+        registers[register.mask] = groups.everyLane;
+      }
+      const instructions = registers[register.instructions] as Value;
+      groups.fill(block, instructions, runtime.groupLimit);
+      for (const step of stepsOf.get(block) ?? [])
+        new StepBuilder(
+          translation,
+          block,
+          registers,
+          step,
+          demandsOf(step),
+        ).build();
+    },
+  });
+  return blocks;
+}
+
+function isLive(demands: Demands, at: number): boolean {
+  return at >= register.mask || (demands[at] ?? 0) > 0;
+}
+
+class StepBuilder {
+  readonly #translation: Translation;
+  readonly #block: BodyBlock;
+  readonly #registers: Registers;
+  /** The live ones, as the instruction finds them. */
+  readonly #before: Registers;
+  readonly #step: BodyStep;
+  readonly #lanes: ActiveLanes;
+  /** Whether inactive lanes need their values too. */
+  readonly #isUnmasked: boolean;
+  /** What an atomic has loaded. Its statement waits for the store. */
+  #loaded: Variable | undefined;
+  #isAligned = false;
+
+  constructor(
+    translation: Translation,
+    block: BodyBlock,
+    registers: Registers,
+    step: BodyStep,
+    demands: Demands,
+  ) {
+    this.#translation = translation;
+    this.#block = block;
+    this.#registers = registers;
+    this.#before = registers.map((value, at) =>
+      isLive(demands, at) ? value : undefined,
+    );
+    this.#step = step;
+    this.#lanes = translation.masks.activeLanes(this.#mask);
+    this.#isUnmasked = !step.isPerLane || step.effects.some(seesInactiveLanes);
+  }
+
+  get #mask(): Value {
+    return this.#before[register.mask] as Value;
+  }
+
+  build(): void {
+    const { values } = this.#translation;
+    const step = this.#step;
+    const registers = this.#before;
+    // A header that ends a group belongs to the next block.
+    if (startsBlock(step.instruction)) return;
+
+    const lanes = this.#lanes;
+    this.#append({
+      kind: "step",
+      step,
+      registers,
+      lanes,
+      inputs: [],
+      outputs: [],
+    });
+    const instructions = registers[register.instructions] as Value;
+    this.#registers[register.instructions] = values.of(add(instructions, 1));
+    if (endsGroup(step.instruction)) return;
+
+    const convert = values.converter((node) => this.#rewrite(node));
+    for (const effect of step.effects) {
+      if (effect.op === "write") this.#write(effect, convert(effect.value));
+      if (effect.op === "reduce") this.#reduce(effect, convert(effect.value));
+      if (effect.op === "branch") this.#branch(convert(effect.condition));
+      if (effect.op === "store") {
+        const [address, stored] = [effect.address, effect.value].map(convert);
+        const data = { size: effect.size, loaded: this.#loaded, stored };
+        this.#access(effect, address as Value, data);
+      }
+    }
+  }
+
+  #append(statement: BodyStatement): void {
+    this.#block.statements.push(statement);
+  }
+
+  #rewrite(node: Expression): Expression | undefined {
+    const { groups, masks } = this.#translation;
+    switch (node.op) {
+      case "read":
+        return this.#read(node.source);
+      case "load":
+        return this.#load(node);
+      case "aligned":
+        this.#isAligned = true;
+        return node.address;
+      case "fromLane":
+        return this.#fromLane(node);
+      default: {
+        const word = wordOfPredicate(node, groups.lane);
+        return word && masks.predicateOf(word);
+      }
+    }
+  }
+
+  /** An instruction that runs once for the group sees lane 0. */
+  #read(source: Source): Expression | undefined {
+    const { groups, values } = this.#translation;
+    const lane = this.#step.isPerLane ? groups.lane : values.of(0);
+    switch (source.file) {
+      case "vector":
+      case "queue":
+        return this.#entry(this.#before[entryOf(source) as number] as Value);
+      case "input":
+        return groups.inputs[source.index];
+      case "inputTile":
+      case "outputTile":
+        return values.of(BigInt(windowOf(source)) << windowBits);
+      case "counter":
+        return groups.counter(source.dimension, lane);
+      case "bound":
+        return groups.bounds[source.dimension];
+      case "mask":
+        return this.#mask;
+      case "laneNumber":
+        return lane;
+      case "laneCount":
+        return values.of(groups.variant.lanes);
+      case "ggpr":
+        throw new Error("a body has no GGPRs");
+    }
+  }
+
+  #entry(value: Value): Value {
+    const { groups, masks, values } = this.#translation;
+    if (!this.#isUnmasked) return masks.unmasked(value, this.#lanes.predicate);
+    if (this.#step.isPerLane || !values.isVarying(value)) return value;
+
+    const reducer = new Reducer(values, this.#block.statements);
+    return reducer.fold(or, 0, value, values.of(eq(groups.lane, 0)));
+  }
+
+  #load(node: Load): Expression {
+    const { address, size, signed } = node;
+    const { isPerLane, accesses } = this.#step;
+    const isAtomic = isPerLane && accesses.length > 1;
+    const isVarying = this.#translation.values.isVarying(address);
+    const loaded = new Variable(8 * size, isVarying || isAtomic);
+    if (isAtomic) this.#loaded = loaded;
+    else this.#access(node, address, { size, loaded });
+    return extend(loaded, 8 * size, signed);
+  }
+
+  #access({ space }: Load | Store, address: Value, data: Data): void {
+    const { values } = this.#translation;
+    const step = this.#step;
+    const once = { predicate: values.of(1), mask: values.of(1) };
+    const lanes = step.isPerLane ? this.#lanes : once;
+    this.#append({
+      kind: "access",
+      ...{ step, space, address, lanes, data, isAligned: this.#isAligned },
+      ...dataflowOf(data, address, lanes.predicate),
+    });
+  }
+
+  #fromLane({ lane, value }: FromLane): Expression {
+    return fromLane(this.#translation, this.#block.statements, lane, value);
+  }
+
+  #write({ to, unmasked }: Write, value: Value): void {
+    const { masks, values } = this.#translation;
+    const predicate = masks.predicateOf(this.#mask);
+    if (to.file === "maskBit") {
+      const bit = this.#pinned(values.of(ne(value, 0)));
+      const ballot = masks.ballot(values.of(and(bit, predicate)));
+      this.#append(ballot);
+      this.#registers[register.mask] = ballot.outputs[0];
+    } else if (to.file === "vector") {
+      const result = this.#pinned(value);
+      this.#assign(to, unmasked ? result : masks.masked(result, predicate));
+    } else {
+      this.#assign(to, value);
+    }
+  }
+
+  /** A variable for a varying result, so that it is computed here and only once. */
+  #pinned(value: Value): Value {
+    const { values, linear, groups } = this.#translation;
+    const { index, depth } = linear.of(value);
+    const isCheap = index === groups.lane && depth <= cheapDepth;
+    if (isCheap || value instanceof Variable) return value;
+
+    const variable = new Variable(values.bitsOf(value), true);
+    linear.definitions.set(variable, value);
+    this.#append(define(variable, value));
+    return variable;
+  }
+
+  #assign(to: Destination, value: Value): void {
+    const registers = this.#registers;
+    const newest = queueOf(to);
+    if (to.file === "mask") registers[register.mask] = value;
+    if (newest === undefined) return;
+    registers.copyWithin(newest + 1, newest, newest + queueDepth - 1);
+    registers[newest] = value;
+  }
+
+  /** An output keeps all its bits unless a lane is active. */
+  #reduce(effect: Reduce, value: Value): void {
+    const { values } = this.#translation;
+    const { statements } = this.#block;
+    const { to, initial } = effect;
+    const { predicate } = this.#lanes;
+    const reducer = new Reducer(values, statements);
+    if (to.file !== "output") {
+      const result = reducer.reduce(
+        effect,
+        values.of(initial),
+        value,
+        predicate,
+      );
+      this.#assign(to, values.of(result));
+      return;
+    }
+
+    const old = readSlot(statements, slot.outputs + to.index);
+    const folded = reducer.reduce(effect, old, value, predicate);
+    const result = select(reducer.any(predicate), folded, old);
+    this.#append(writeSlot(slot.outputs + to.index, values.of(result)));
+  }
+
+  /** A backward branch is a safepoint, once enough instructions have run. */
+  #branch(condition: Value): void {
+    const { values, runtime } = this.#translation;
+    const { statements, edges } = this.#block;
+    const { instruction, target = endOf(instruction) } = this.#step;
+    const [taken, other] = edges;
+    if (taken && other) taken.condition = condition;
+    if (target > instruction.address) return;
+
+    const instructions = this.#registers[register.instructions] as Value;
+    const isDue = ltU(readSlot(statements, slot.nextPoll), instructions);
+    const poll = (count: bigint): void => runtime.poll(Number(count), target);
+    this.#append(
+      call(values.of(and(ne(condition, 0), isDue)), poll, instructions),
+    );
+  }
+}
+
+function seesInactiveLanes(effect: Effect): boolean {
+  if (effect.op !== "write") return false;
+  const { unmasked, value } = effect;
+  return unmasked || nodesOf([value]).some(({ op }) => op === "fromLane");
+}

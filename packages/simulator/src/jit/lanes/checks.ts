@@ -1,0 +1,206 @@
+/**
+ * Hoists the checks of a segment's accesses into one guard before its loop, and leaves transfers
+ * that cannot fail. If the guard fails, it hands the group's registers to the interpreter.
+ */
+import { builders, type Expression } from "@linx/isa";
+import { constantOf } from "../ir/simplify.ts";
+import { type Value, variablesOf } from "../ir/values.ts";
+import {
+  areRelated,
+  type Family,
+  type Footprint,
+  footprintOf,
+  independence,
+  mayAlias,
+} from "./footprints.ts";
+import type { Segment } from "./fuse.ts";
+import { area, register, slot, vectorBytes } from "./layout.ts";
+import type { Pattern } from "./patterns.ts";
+import {
+  type Address,
+  arrayAt,
+  type BodyStatement,
+  type Step,
+  type Transfer,
+  transfer,
+  writeSlot,
+} from "./statements.ts";
+import type { Check, Translation } from "./translation.ts";
+
+const { add, mul, or, select, zext } = builders;
+
+/** `earlier` has the segments that a strip runs before this one, for all its groups. */
+export function hoistChecks(
+  segment: Segment,
+  earlier: readonly Segment[],
+  translation: Translation,
+): void {
+  const families = familiesOf([segment]);
+  const checks = [
+    ...[...segment.accesses.keys()].flatMap((pattern) => pattern.checks),
+    ...families.map((family) => boundsCheck(family, translation)),
+    ...families.flatMap((family, at) =>
+      [...familiesOf(earlier), ...families.slice(0, at + 1)].flatMap((other) =>
+        aliasChecks(other, family, segment, translation),
+      ),
+    ),
+  ];
+  addGuard(segment, checks, translation);
+
+  const transfers = new Map<BodyStatement, Transfer>();
+  for (const [pattern, family] of segment.accesses)
+    transfers.set(pattern.access, transferOf(pattern, family, translation));
+  for (const part of ["prologue", "body", "epilogue"] as const)
+    segment[part] = segment[part].map((each) => transfers.get(each) ?? each);
+}
+
+function familiesOf(segments: readonly Segment[]): Family[] {
+  return [
+    ...new Set(segments.flatMap(({ accesses }) => [...accesses.values()])),
+  ];
+}
+
+function stepsOf(members: readonly Pattern[]): Check["steps"] {
+  return members.map(({ access }) => access.step);
+}
+
+function boundsCheck(
+  family: Family,
+  { values, assumptions }: Translation,
+): Check {
+  const { members, footprint, isWindowNamed } = family;
+  const steps = stepsOf(members);
+  const isTight = steps.every((step) => !assumptions.holds("inBounds", step));
+  return {
+    condition: values.of(or(family.isInBounds(), footprint.isEmpty)),
+    assumption: isTight ? (isWindowNamed ? "window" : undefined) : "inBounds",
+    steps,
+  };
+}
+
+/** Related accesses are compared one by one, since their distances are constants. */
+function aliasChecks(
+  a: Family,
+  b: Family,
+  { epilogue }: Segment,
+  translation: Translation,
+): Check[] {
+  const [x, y] = [a.footprint, b.footprint];
+  if (!mayAlias(x, y, translation)) return [];
+
+  const check = (first: Pattern[], second: Pattern[]): Check[] => {
+    // The epilogue follows all the rest, and `fuse` has seen to it that this is its place.
+    const [one, other] = [first, second].map((members) =>
+      members.filter(({ access }) => !epilogue.includes(access)),
+    ) as [Pattern[], Pattern[]];
+    if (one.length === 0 || other.length === 0) return [];
+
+    const footprints = [footprintOf(...one), footprintOf(...other)] as [
+      Footprint,
+      Footprint,
+    ];
+    const condition = independence(...footprints, translation);
+    return [
+      { condition, assumption: "apart", steps: stepsOf([...one, ...other]) },
+    ];
+  };
+  if (!areRelated(x, y)) return check(a.members, b.members);
+  return b.members.flatMap((later, at) =>
+    (a === b ? a.members.slice(0, at) : a.members).flatMap((first) =>
+      check([first], [later]),
+    ),
+  );
+}
+
+function addGuard(
+  segment: Segment,
+  all: readonly Check[],
+  translation: Translation,
+): void {
+  const { exits, groups } = translation;
+  const { start } = segment;
+  const distinct = new Map(all.map((check) => [check.condition, check]));
+  const checks = [...distinct.values()]
+    .filter(({ condition }) => !constantOf(condition))
+    .map(({ condition, assumption, steps }) => ({
+      condition,
+      number: exits.push(
+        groups.isCoalesced
+          ? { assumption: "coalescing", steps }
+          : { assumption, steps, address: start.step.instruction.address },
+      ),
+    }));
+  if (checks.length === 0) return;
+
+  const exit = groups.isCoalesced ? [] : saveRegisters(start);
+  const inputs = variablesOf([
+    ...checks.map(({ condition }) => condition),
+    ...exit.flatMap((statement) => statement.inputs),
+  ]);
+  segment.guard.push({ kind: "guard", checks, exit, inputs, outputs: [] });
+}
+
+function saveRegisters({ registers }: Step): Transfer[] {
+  return registers.flatMap((stored, at) => {
+    if (!stored) return [];
+    const vector = arrayAt(area.savedVectors + at * vectorBytes, 8);
+    return at < register.t
+      ? transfer(vector, { size: 8, stored })
+      : writeSlot(slot.registers + at, stored);
+  });
+}
+
+function transferOf(
+  pattern: Pattern,
+  family: Family,
+  translation: Translation,
+): Transfer {
+  const { values, groups } = translation;
+  const { access, root, constant, stride, index, isExact } = pattern;
+  const { data, lanes, step } = access;
+  const lowest = family.footprint.constant;
+  const pointer = family.locate(add(root, lowest));
+  const at = (base: Expression, step?: Value): Address => ({
+    base: values.of(base),
+    offset: Number(constant - lowest),
+    stride: step,
+  });
+  const checked = select(family.isInBounds(), pointer, area.sink);
+
+  // A uniform load comes before the guard, since other checks may depend on it.
+  if (data.loaded && !data.loaded.isVarying) return transfer(at(checked), data);
+  if (!step.isPerLane) return transfer(at(pointer), data);
+
+  const isFull = constantOf(lanes.predicate) === 1n;
+  const isAtomic = data.loaded && data.stored;
+  if (
+    index === groups.lane &&
+    constantOf(stride) === BigInt(data.size) &&
+    !isAtomic
+  ) {
+    const predicate = isFull || data.loaded ? undefined : lanes.predicate;
+    return transfer(at(isExact ? checked : pointer, stride), data, predicate);
+  }
+
+  // An inactive lane may load, if the checks cover it.
+  const isCovered =
+    !isExact && (index !== groups.lane || groups.exists.op === "constant");
+  const mayAllAccess = isFull || (isCovered && !data.stored);
+  if (mayAllAccess && index === groups.lane)
+    return transfer(at(pointer, stride), data);
+  if (mayAllAccess)
+    return transfer(at(zext(add(pointer, mul(index, stride)))), data);
+
+  const base = values.of(
+    select(lanes.predicate, laneAddress(pattern, family), area.sink),
+  );
+  return transfer({ base, offset: 0 }, data);
+}
+
+/** Where each lane's element lies in the WebAssembly memory. */
+export function laneAddress(
+  { root, constant, index, stride }: Pattern,
+  family: Family,
+): Expression {
+  return zext(add(family.locate(add(root, constant)), mul(index, stride)));
+}

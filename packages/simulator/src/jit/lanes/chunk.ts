@@ -1,0 +1,195 @@
+/**
+ * The varying values of one loop, as graphs of SIMD operations on a chunk of lanes. What SIMD
+ * lacks is computed lane by lane, without leaving the loop.
+ */
+import { getOrInsert } from "@linx/diagnostics";
+import type { Emitter } from "../ir/emit.ts";
+import { operandsOf, type Value, Variable } from "../ir/values.ts";
+import {
+  apply,
+  both,
+  chunk,
+  type GraphWriter,
+  leaf,
+  simd,
+  type Vector,
+  words,
+} from "../simd/graph.ts";
+import {
+  constantLanes,
+  fromLow,
+  fromTruth,
+  fromWide,
+  type Lanes,
+  valuesOf,
+  within,
+} from "../simd/integers.ts";
+import { operationLanes, splatLanes } from "../simd/operations.ts";
+import { type Packed, unpack } from "../simd/packing.ts";
+import { type FunctionWriter, op } from "../wasm.ts";
+import type { Groups } from "./groups.ts";
+import { wordOfPredicate } from "./masks.ts";
+import { formatOf, laneBytes } from "./statements.ts";
+
+export interface LoopContext {
+  readonly code: FunctionWriter;
+  readonly emitter: Emitter;
+  readonly graphs: GraphWriter;
+  readonly groups: Groups;
+  readonly buffers: ReadonlyMap<Variable, number>;
+  /** An i32 local: the first lane of the loop's pass. */
+  readonly lane: number;
+}
+
+const { v128, i32, i64 } = simd;
+
+/** The graphs are built before the loop is written, so what is uniform is computed outside it. */
+export class Chunk {
+  /** In an unrolled loop: by how many lanes the code that is being written is ahead of `lane`. */
+  ahead = 0;
+  readonly #context: LoopContext;
+  readonly #lanes = new Map<Value, Lanes>();
+
+  constructor(context: LoopContext) {
+    this.#context = context;
+  }
+
+  set(variable: Variable, lanes: Lanes): void {
+    this.#lanes.set(variable, this.#withKnownBits(variable, lanes));
+  }
+
+  readonly lanesOf = (value: Value): Lanes =>
+    getOrInsert(this.#lanes, value, () =>
+      this.#withKnownBits(value, this.#compute(value)),
+    );
+
+  /** Leaves the chunk's first lane on the stack, as an i32. */
+  pushLane(): FunctionWriter {
+    const { code, lane } = this.#context;
+    return code.get(lane).i32(this.ahead).emit(op.add32);
+  }
+
+  /** Adjacent elements from `offset` on, or from that far after the i64 local `pointer`. */
+  array(size: number, offset: number, pointer?: number): Packed {
+    const { lane } = this.#context;
+    const current = (): number => offset + this.ahead * size;
+    return {
+      size,
+      address(code) {
+        code.get(lane).i32(size).emit(op.mul32);
+        if (pointer !== undefined) code.getLow(pointer).emit(op.add32);
+      },
+      get offset() {
+        return current();
+      },
+    };
+  }
+
+  /** Leaves one lane on the stack, as an i64. */
+  extract(lanes: Lanes, at: number): FunctionWriter {
+    const { code, graphs } = this.#context;
+    const [least, greatest] = valuesOf(lanes);
+    if (least >= 0n && greatest < 2n ** 32n)
+      return this.extractLow(lanes, at).emit(op.extendU);
+    const half = graphs.compute(lanes.wide[at >> 1] as Vector);
+    return code
+      .get(half)
+      .simd(i64.extract)
+      .emit(at & 1);
+  }
+
+  /** The same, for its low word as an i32. */
+  extractLow({ low }: Lanes, at: number): FunctionWriter {
+    const { code, graphs } = this.#context;
+    return code.get(graphs.compute(low)).simd(i32.extract).emit(at);
+  }
+
+  /** Lanes of up to `bits`, each of which `push` leaves on the stack as an i64. */
+  assemble(bits: number, push: (at: number) => void): Lanes {
+    const vector = (
+      first: number,
+      shape: typeof i32 | typeof i64,
+      count: number,
+    ): Vector =>
+      leaf((code) => {
+        for (let at = 0; at < count; at++) {
+          push(first + at);
+          if (shape === i32) code.emit(op.wrap);
+          if (at === 0) code.simd(shape.splat);
+          else code.simd(shape.replace).emit(at);
+        }
+      });
+    return bits > 32
+      ? fromWide(both((half) => vector(2 * half, i64, 2)))
+      : fromLow(vector(0, i32, chunk), { bits, signed: false });
+  }
+
+  /** Returns what writes `value` for one lane, as scalar code. `leaves` are its varying parts. */
+  scalarized(value: Value, leaves: readonly Value[]): (at: number) => void {
+    const { emitter, groups } = this.#context;
+    const varying = [...new Set(leaves)].filter((leaf) =>
+      groups.values.isVarying(leaf),
+    );
+    const operands = varying.map(this.lanesOf);
+    return (at) =>
+      emitter.inScope(() => {
+        operands.forEach((lanes, index) => {
+          this.extract(lanes, at);
+          emitter.define(varying[index] as Value);
+        });
+        emitter.push(value);
+      });
+  }
+
+  #compute(value: Value): Lanes {
+    const { emitter, groups, buffers } = this.#context;
+    const { values, lane } = groups;
+    if (value.op === "constant") return constantLanes(value.value);
+    if (!values.isVarying(value))
+      return splatLanes(value, emitter.local(value));
+    if (value === lane) {
+      const first = leaf(() => this.pushLane().simd(i32.splat));
+      return fromLow(apply(i32.add, first, words(0, 1, 2, 3)), {
+        bits: lane.bits,
+        signed: false,
+      });
+    }
+    if (value instanceof Variable) {
+      const kept = unpack(
+        this.array(laneBytes(value.bits), buffers.get(value) as number),
+        false,
+      );
+      return formatOf(value) === "truth" ? fromTruth(kept.low) : kept;
+    }
+
+    const word = wordOfPredicate(value, lane);
+    if (word && !values.isVarying(word))
+      return this.#bitsOf(emitter.local(word));
+    return (
+      operationLanes(value, this.lanesOf) ??
+      this.assemble(
+        values.bitsOf(value),
+        this.scalarized(value, operandsOf(value)),
+      )
+    );
+  }
+
+  /** The predicate of the mask in a local. */
+  #bitsOf(word: number): Lanes {
+    const shifted = leaf((code) => {
+      code.get(word);
+      this.pushLane().emit(op.extendU, op.shrU, op.wrap).simd(i32.splat);
+    });
+    const bits = words(1, 2, 4, 8);
+    return fromTruth(apply(i32.eq, apply(v128.and, shifted, bits), bits));
+  }
+
+  /** The IR has dropped the extensions that its known bits make needless, so the SIMD builder must know those too. */
+  #withKnownBits(value: Value, lanes: Lanes): Lanes {
+    const bits = this.#context.groups.values.bitsOf(value);
+    const [least, greatest] = valuesOf(lanes);
+    const limit = (1n << BigInt(bits)) - 1n;
+    if (bits === 64 || (least >= 0n && greatest <= limit)) return lanes;
+    return { ...lanes, ...within(lanes, [0n, limit]) };
+  }
+}

@@ -1,0 +1,163 @@
+/** Instrumentation for `--stats` and `--profile`: counters in memory, which the host empties after each call. */
+import { getOrInsert } from "@linx/diagnostics";
+import { builders, type Expression, maxLanes } from "@linx/isa";
+import { constantOf } from "../ir/simplify.ts";
+import type { Value } from "../ir/values.ts";
+import type { Segment } from "./fuse.ts";
+import { area } from "./layout.ts";
+import type { Pattern } from "./patterns.ts";
+import { Reducer } from "./reductions.ts";
+import {
+  type BodyStatement,
+  readSlot,
+  type Step,
+  writeSlot,
+} from "./statements.ts";
+import type { Counter, Translation } from "./translation.ts";
+
+// biome-ignore format: a list
+const { add, and, divU, eq, ltU, maxU, mul, ne, not, or, popcount, remU, select, shl, shrU, sub, zext } = builders;
+
+/** Counts what some segments have done, at the end of the last. */
+export function count(
+  segments: readonly Segment[],
+  translation: Translation,
+): void {
+  const { values, counters } = translation;
+  const { body, epilogue } = segments.at(-1) as Segment;
+  const reducer = new Reducer(values, body);
+  const updates: BodyStatement[] = [];
+  const addCounter = (amount: Expression, counter: Counter): void => {
+    const at = area.counters / 8 + counters.push(counter) - 1;
+    updates.push(writeSlot(at, values.of(add(readSlot(updates, at), amount))));
+  };
+
+  const byMask = new Map<Value, Step[]>();
+  for (const step of segments.flatMap(({ steps }) => steps))
+    getOrInsert(byMask, step.lanes.mask, () => []).push(step);
+  for (const together of byMask.values()) {
+    const steps = together.map(({ step }) => step);
+    const active = activeLanesOf(together[0] as Step, reducer, translation);
+    addCounter(translation.groups.count, (counts, runs) =>
+      counts.add(steps, runs, 0),
+    );
+    addCounter(active, (counts, lanes) => counts.add(steps, 0, lanes));
+  }
+
+  for (const pattern of segments.flatMap(({ accesses }) => [
+    ...accesses.keys(),
+  ])) {
+    const { step, space, data } = pattern.access;
+    const isLast = data.stored || step.accesses.length === 1;
+    if (space === "global" && isLast)
+      addCounter(
+        requestsOf(pattern, reducer, translation),
+        (counts, requests) => counts.addRequests(step, requests),
+      );
+  }
+
+  // They come first, since a safepoint in the epilogue may not come back.
+  epilogue.unshift(...updates);
+}
+
+function activeLanesOf(
+  { lanes }: Step,
+  reducer: Reducer,
+  { groups, values }: Translation,
+): Expression {
+  if (lanes.mask === groups.everyLane) return groups.size;
+  if (!groups.isCoalesced) return popcount(lanes.mask);
+  return reducer.fold(
+    (a, b) => zext(add(a, b)),
+    0,
+    lanes.predicate,
+    values.of(1),
+  );
+}
+
+/** How many active lanes start in another line of memory than the one before them in their group. */
+function requestsOf(
+  pattern: Pattern,
+  reducer: Reducer,
+  translation: Translation,
+): Expression {
+  const { groups, runtime } = translation;
+  const { lineBytes } = runtime;
+  const { access, root, constant, index } = pattern;
+  const { step, lanes } = access;
+  if (!step.isPerLane) return groups.count;
+
+  const isFull = lanes.mask === groups.everyLane;
+  const stride = Number(
+    index === groups.lane ? constantOf(pattern.stride) : undefined,
+  );
+  if (stride === 0) return isFull ? groups.count : ne(lanes.mask, 0);
+  if (stride >= lineBytes) return isFull ? groups.size : popcount(lanes.mask);
+  if (!isPowerOfTwo(stride) || !isPowerOfTwo(lineBytes))
+    return countLaneByLane(pattern, reducer, translation);
+
+  const start = add(root, constant);
+  if (!isFull)
+    return linesOfMask(
+      lanes.mask,
+      divU(remU(start, lineBytes), stride),
+      lineBytes / stride,
+    );
+
+  // The ends of groups and of lines are a power of two apart, so either all of the rarer coincide or none do.
+  const changes = divU(
+    add(remU(start, lineBytes), mul(sub(groups.size, 1), stride)),
+    lineBytes,
+  );
+  const period = Math.min(lineBytes, stride * groups.variant.lanes);
+  const coincide = ltU(remU(start, period), stride);
+  return select(
+    coincide,
+    maxU(add(changes, 1), groups.count),
+    add(changes, groups.count),
+  );
+}
+
+function isPowerOfTwo(number: number): boolean {
+  return Number.isInteger(Math.log2(number));
+}
+
+/** The lines with an active lane, if each has `length` lanes and the first lacks `phase` of them. */
+function linesOfMask(
+  mask: Value,
+  phase: Expression,
+  length: number,
+): Expression {
+  let everyLine = 0n;
+  for (let lane = 0; lane < maxLanes; lane += length)
+    everyLine |= 1n << BigInt(lane);
+  const firstEnd = sub(length - 1, phase);
+  const ends = or(
+    select(ltU(firstEnd, maxLanes), shl(everyLine, firstEnd), 0),
+    1n << 63n,
+  );
+
+  // An active lane carries into the last bit of its line.
+  const carries = add(and(mask, not(ends)), not(ends));
+  return popcount(and(or(carries, mask), ends));
+}
+
+/** The accumulator has the count above the group and the line of the last active lane. */
+function countLaneByLane(
+  { access }: Pattern,
+  reducer: Reducer,
+  { groups, values, runtime }: Translation,
+): Expression {
+  const countShift = 48;
+  const none = 2 ** countShift - 1;
+  const group = groups.isCoalesced
+    ? shl(divU(groups.lane, groups.variant.lanes), 32)
+    : 0;
+  const key = or(zext(divU(access.address, runtime.lineBytes)), group);
+  const step = (state: Expression, next: Expression): Expression => {
+    const isSame = or(eq(next, none), eq(next, and(state, none)));
+    return select(isSame, state, add(add(or(state, none), 1), next));
+  };
+  const term = values.of(select(access.lanes.predicate, key, none));
+  return shrU(reducer.foldInOrder(step, values.of(none), term), countShift);
+}

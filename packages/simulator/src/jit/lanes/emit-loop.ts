@@ -1,0 +1,350 @@
+/** Emits a loop over the lanes, a chunk at a time. */
+import type { FloatType } from "@linx/isa";
+import { constantOf } from "../ir/simplify.ts";
+import { type Value, type Variable, variablesOf } from "../ir/values.ts";
+import {
+  both,
+  chunk,
+  elementwise,
+  leaf,
+  simd,
+  type Vector,
+} from "../simd/graph.ts";
+import {
+  extendLanes,
+  fromLow,
+  fromWide,
+  type Lanes,
+  selectLanes,
+  truthOf,
+  uint32,
+} from "../simd/integers.ts";
+import { pack, unpack } from "../simd/packing.ts";
+import { op, types } from "../wasm.ts";
+import { Chunk, type LoopContext } from "./chunk.ts";
+import {
+  type Address,
+  type Fold,
+  formatOf,
+  type LaneStatement,
+  type Loop,
+  laneBytes,
+  type Transfer,
+} from "./statements.ts";
+
+/** In a short loop, counting and branching would take as long as the work, so it is unrolled. */
+const shortLoop = 12;
+export const unrolledLanes = 4 * chunk;
+
+const { i32 } = simd;
+
+type Action = () => void;
+
+export function emitLoop(loop: Loop, context: LoopContext): void {
+  new LoopEmitter(context).emit(loop);
+}
+
+class LoopEmitter {
+  readonly #context: LoopContext;
+  readonly #chunk: Chunk;
+  /** What is written for each chunk, and after the loop. Constructing them writes what comes before it. */
+  readonly #each: Action[] = [];
+  readonly #after: Action[] = [];
+
+  constructor(context: LoopContext) {
+    this.#context = context;
+    this.#chunk = new Chunk(context);
+  }
+
+  emit({ body, outputs }: Loop): void {
+    const { code, emitter, graphs, groups, lane } = this.#context;
+    for (const statement of body) this.#plan(statement);
+    this.#keep(outputs);
+
+    const isShort =
+      body.length <= shortLoop && groups.variant.sizeUnit >= unrolledLanes;
+    const step = isShort ? unrolledLanes : chunk;
+    const size = emitter.local(groups.size);
+    code.i32(0).set(lane);
+    code.within(op.loop, this, () => {
+      for (let ahead = 0; ahead < step; ahead += chunk) {
+        this.#chunk.ahead = ahead;
+        graphs.reset();
+        for (const action of this.#each) action();
+      }
+      code.get(lane).i32(step).emit(op.add32).tee(lane);
+      code.getLow(size).emit(op.ltU32).branch(this, op.brIf);
+    });
+    graphs.reset();
+    for (const action of this.#after) action();
+  }
+
+  #plan(statement: LaneStatement): void {
+    const [input] = statement.inputs as [Value];
+    const [output] = statement.outputs as [Variable];
+    let lanes: Lanes | undefined;
+    if (statement.kind === "define") lanes = this.#chunk.lanesOf(input);
+    else if (statement.kind === "transfer") lanes = this.#transfer(statement);
+    else if (statement.kind === "ballot") this.#ballot(input, output);
+    else if (statement.orderedTerm)
+      this.#orderedFold(statement, statement.orderedTerm);
+    else this.#fold(statement);
+
+    if (lanes) this.#chunk.set(output, lanes);
+  }
+
+  /** Stores the outputs that have buffers. All are computed first, since one may take the buffer of an input. */
+  #keep(outputs: readonly Variable[]): void {
+    const { code, graphs, buffers } = this.#context;
+    const kept = outputs.filter((output) => buffers.has(output));
+    const vectors = kept.map((output) => {
+      const lanes = this.#chunk.lanesOf(output);
+      return formatOf(output) === "truth"
+        ? fromLow(truthOf(lanes), uint32)
+        : lanes;
+    });
+    this.#each.push(() => {
+      const stores = kept.map((output, at) => {
+        const buffer = this.#chunk.array(
+          laneBytes(output.bits),
+          buffers.get(output) as number,
+        );
+        return pack(code, graphs, vectors[at] as Lanes, buffer);
+      });
+      for (const store of stores) store();
+    });
+  }
+
+  /** Has a vector computed at this point of each chunk. */
+  #force(lanes: Lanes, size: number): Lanes {
+    const vectors = size === 8 ? lanes.wide : [lanes.low];
+    this.#each.push(() => {
+      for (const vector of vectors) this.#context.graphs.compute(vector);
+    });
+    return lanes;
+  }
+
+  #transfer({ address, data, predicate }: Transfer): Lanes | undefined {
+    const { size, loaded, stored } = data;
+    if (loaded && stored) return this.#update(address, size, loaded, stored);
+    if (!stored) return this.#force(this.#load(address, size), size);
+
+    const { code, graphs, emitter } = this.#context;
+    const { base, offset, stride } = address;
+    const value = this.#chunk.lanesOf(stored);
+    if (!stride || constantOf(stride) !== BigInt(size)) {
+      const locate = this.#locator(address);
+      this.#each.push(() => {
+        for (let at = 0; at < chunk; at++) {
+          const [vector, index] = placeOf(value, size, at);
+          const local = graphs.compute(vector);
+          locate(at);
+          code.get(local).simd(accessesOf(size).storeLane, offset).emit(index);
+        }
+      });
+      return undefined;
+    }
+
+    // Inactive lanes store what is there.
+    const array = this.#chunk.array(size, offset, emitter.local(base));
+    const blended = predicate
+      ? selectLanes(
+          truthOf(this.#chunk.lanesOf(predicate)),
+          value,
+          unpack(array, false),
+        )
+      : value;
+    this.#each.push(() => pack(code, graphs, blended, array)());
+    return undefined;
+  }
+
+  #load(address: Address, size: number): Lanes {
+    const { base, offset, stride } = address;
+    const type = { bits: 8 * size, signed: false };
+    // Elements a little apart are the low parts of wider ones.
+    const step = Number(stride && constantOf(stride));
+    if (step >= size && [1, 2, 4, 8].includes(step)) {
+      const array = this.#chunk.array(
+        step,
+        offset,
+        this.#context.emitter.local(base),
+      );
+      return extendLanes(unpack(array, false), type);
+    }
+
+    const locate = this.#locator(address);
+    const { splat, loadLane } = accessesOf(size);
+    const gather = (first: number, count: number): Vector =>
+      leaf((code) => {
+        for (let at = count - 1; at >= 0; at--) locate(first + at);
+        code.simd(splat, offset);
+        for (let at = 1; at < count; at++)
+          code.simd(loadLane, offset).emit((at * 16) / count / size);
+      });
+    if (size === 8) return fromWide(both((half) => gather(2 * half, 2)));
+    return extendLanes(
+      fromLow(gather(0, step === 0 ? 1 : chunk), uint32),
+      type,
+    );
+  }
+
+  /** An atomic instruction: each lane loads and stores before the next starts. */
+  #update(
+    address: Address,
+    size: number,
+    loaded: Variable,
+    stored: Value,
+  ): Lanes {
+    const { code, emitter } = this.#context;
+    const locate = this.#locator(address);
+    const operands = variablesOf([stored]).filter((each) => each !== loaded);
+    const compute = this.#chunk.scalarized(stored, operands);
+    const old = Array.from({ length: chunk }, () => code.local(types.i64));
+    this.#each.push(() => {
+      old.forEach((local, at) => {
+        emitter.inScope(() => {
+          locate(at);
+          locate(at);
+          code.load(size, false, address.offset).tee(local);
+          emitter.define(loaded);
+          compute(at);
+          code.store(size, address.offset);
+        });
+      });
+    });
+    return this.#chunk.assemble(8 * size, (at) => code.get(old[at] as number));
+  }
+
+  /** Returns what leaves the address of one lane of the chunk on the stack, less the offset. */
+  #locator({ base, stride }: Address): (at: number) => void {
+    const { code, emitter } = this.#context;
+    if (!stride) {
+      const addresses = this.#chunk.lanesOf(base);
+      return (at) => this.#chunk.extractLow(addresses, at);
+    }
+
+    const [pointer, step] = [emitter.local(base), emitter.local(stride)];
+    return (at) => {
+      code
+        .get(this.#context.lane)
+        .getLow(step)
+        .emit(op.mul32)
+        .getLow(pointer)
+        .emit(op.add32);
+      code
+        .i32(this.#chunk.ahead + at)
+        .getLow(step)
+        .emit(op.mul32, op.add32);
+    };
+  }
+
+  #ballot(predicate: Value, output: Variable): void {
+    const { code, emitter, graphs } = this.#context;
+    const truth = truthOf(this.#chunk.lanesOf(predicate));
+    code.i64(0);
+    const mask = emitter.define(output);
+    this.#each.push(() => {
+      code.get(graphs.compute(truth)).simd(i32.bitmask).emit(op.extendU);
+      this.#chunk
+        .pushLane()
+        .emit(op.extendU, op.shl)
+        .get(mask)
+        .emit(op.or)
+        .set(mask);
+    });
+  }
+
+  #fold({ accumulator, initial, update, outputs }: Fold): void {
+    const { code, emitter, graphs } = this.#context;
+    const isWide = accumulator.bits > 32;
+    const partsOf = (lanes: Lanes): readonly Vector[] =>
+      isWide ? lanes.wide : [lanes.low];
+    const locals = [code.local(types.v128), code.local(types.v128)];
+    const parts = both((half) =>
+      leaf((code) => code.get(locals[half] as number)),
+    );
+    const sum = isWide ? fromWide(parts) : fromLow(parts[0], uint32);
+    const assign = (lanes: Lanes): void => {
+      const computed = partsOf(lanes).map((part) => graphs.compute(part));
+      computed.forEach((local, half) => {
+        code.get(local).set(locals[half] as number);
+      });
+    };
+
+    graphs.reset();
+    assign(this.#chunk.lanesOf(initial));
+    this.#chunk.set(accumulator, sum);
+    const next = this.#chunk.lanesOf(update);
+    this.#each.push(() => assign(next));
+    this.#after.push(() => {
+      outputs.forEach((output, at) => {
+        this.#chunk.extract(sum, at);
+        emitter.define(output);
+      });
+    });
+  }
+
+  #orderedFold(
+    { accumulator, initial, update, outputs }: Fold,
+    term: Value,
+  ): void {
+    const { code, emitter, graphs } = this.#context;
+    const [output] = outputs as [Variable];
+    const native = update.op === "float" && nativeSums[update.type];
+    emitter.push(initial);
+
+    if (!native) {
+      const sum = emitter.define(output);
+      const compute = this.#chunk.scalarized(update, [term]);
+      this.#each.push(() => {
+        for (let at = 0; at < chunk; at++) {
+          emitter.inScope(() => {
+            code.get(sum);
+            emitter.define(accumulator);
+            compute(at);
+            code.set(sum);
+          });
+        }
+      });
+      return;
+    }
+
+    // The sum stays a float, so each lane adds no more than the latency of one addition.
+    const sum = code.local(native.type);
+    const terms = this.#chunk.lanesOf(term);
+    code.emit(...native.fromBits).set(sum);
+    this.#each.push(() => {
+      for (let at = 0; at < chunk; at++) {
+        const [vector, index] = placeOf(terms, native.size, at);
+        const local = graphs.compute(vector);
+        code
+          .get(sum)
+          .get(local)
+          .simd(native.extract)
+          .emit(index, native.add)
+          .set(sum);
+      }
+    });
+    this.#after.push(() => {
+      code.get(sum).emit(...native.toBits);
+      emitter.define(output);
+    });
+  }
+}
+
+// biome-ignore format: a table
+const nativeSums: Partial<Record<FloatType, { size: number; type: number; extract: number; add: number; fromBits: number[]; toBits: number[] }>> = {
+  fp32: { size: 4, type: 0x7d, extract: 0x1f, add: 0x92, fromBits: [op.wrap, op.f32OfBits], toBits: [op.bitsOfF32, op.extendU] },
+  fp64: { size: 8, type: 0x7c, extract: 0x21, add: 0xa0, fromBits: [op.f64OfBits], toBits: [op.bitsOfF64] },
+};
+
+function accessesOf(size: number): (typeof elementwise)[8 | 16 | 32 | 64] {
+  return elementwise[(8 * size) as keyof typeof elementwise];
+}
+
+/** The vector that holds the low `size` bytes of a lane, and their index in it. */
+function placeOf(lanes: Lanes, size: number, at: number): [Vector, number] {
+  return size === 8
+    ? [lanes.wide[at >> 1] as Vector, at & 1]
+    : [lanes.low, (at * 4) / size];
+}

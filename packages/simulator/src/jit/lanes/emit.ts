@@ -1,0 +1,117 @@
+/** The last pass: emits the statements that run once for a group, and the edges between blocks. */
+import { Emitter } from "../ir/emit.ts";
+import type { Edge } from "../ir/graph.ts";
+import { type Value, Variable } from "../ir/values.ts";
+import type { AddHelper } from "../lower.ts";
+import { GraphWriter } from "../simd/graph.ts";
+import { FunctionWriter, type Label, op, types } from "../wasm.ts";
+import type { LoopContext } from "./chunk.ts";
+import { emitLoop } from "./emit-loop.ts";
+import type { Groups } from "./groups.ts";
+import { slot } from "./layout.ts";
+import { loopOf, withLoops } from "./loops.ts";
+import {
+  type BodyBlock,
+  type BodyStatement,
+  define,
+  type Guard,
+  type Transfer,
+} from "./statements.ts";
+
+export function emit(
+  entry: BodyBlock,
+  groups: Groups,
+  buffers: Map<Variable, number>,
+  addHelper: AddHelper,
+): FunctionWriter {
+  const code = new FunctionWriter();
+  const emitter = new Emitter(code, addHelper);
+  const context: LoopContext = {
+    ...{ code, emitter, groups, buffers },
+    graphs: new GraphWriter(code),
+    lane: code.local(types.i32),
+  };
+
+  const statement = (statement: BodyStatement): void => {
+    const [first, ...rest] = statement.inputs as [Value, ...Value[]];
+    switch (statement.kind) {
+      case "loop":
+        emitLoop(statement, context);
+        return;
+      case "guard":
+        guard(statement);
+        return;
+      case "transfer":
+        scalarTransfer(statement, emitter);
+        return;
+      case "define":
+        emitter.push(first);
+        emitter.define(statement.outputs[0] as Variable);
+        return;
+      case "call":
+        emitter.when(first, () => {
+          const operands = rest.map((value) => emitter.local(value));
+          emitter.lowering.runHelper(statement.helper, ...operands);
+        });
+        return;
+      case "clear":
+        emitter.pushLow(first).i32(0);
+        emitter.pushLow(rest[0] as Value).fill();
+        return;
+      default:
+        throw new Error(`an earlier pass has left a ${statement.kind}`);
+    }
+  };
+
+  const guard = ({ checks, exit }: Guard): void => {
+    const [passed, failed]: Label[] = [{}, {}];
+    // They are computed first, so that the loop can use their parts.
+    for (const { condition } of checks) emitter.local(condition);
+    const tryAll = (): void => {
+      for (const { condition, number } of checks) {
+        code.i64(number);
+        emitter
+          .push(condition)
+          .emit(op.eqz)
+          .branch(failed, op.brIf)
+          .emit(op.drop);
+      }
+      code.branch(passed);
+    };
+    code.within(op.block, passed, () => {
+      code.storeSlot(slot.failedCheck, () =>
+        code.within(op.block, failed, tryAll, types.i64),
+      );
+      emitter.inScope(() => withLoops(exit).forEach(statement));
+      code.emit(op.return);
+    });
+  };
+
+  /** A parallel move. Each copy is a new variable in the buffer of a parameter, which another copy may read. */
+  const passVarying = (edge: Edge<BodyStatement>): void => {
+    const copies = edge.to.parameters.flatMap((parameter, at) => {
+      const argument = edge.arguments[at] as Variable;
+      const buffer = buffers.get(parameter);
+      if (!buffer || buffer === buffers.get(argument)) return [];
+
+      const copy = new Variable(parameter.bits, true);
+      buffers.set(copy, buffer);
+      return define(copy, argument);
+    });
+    if (copies.length > 0) emitLoop(loopOf(copies), context);
+  };
+
+  emitter.graph(entry, { statement, passVarying });
+  return code;
+}
+
+function scalarTransfer({ address, data }: Transfer, emitter: Emitter): void {
+  const { size, loaded, stored } = data;
+  emitter.pushLow(address.base);
+  if (stored) {
+    emitter.push(stored).store(size, address.offset);
+  } else {
+    emitter.code.load(size, false, address.offset);
+    emitter.define(loaded as Variable);
+  }
+}

@@ -1,0 +1,207 @@
+/**
+ * The loop over the groups, round the blocks of a body: what a group knows of its launch and its
+ * place in the grid. The position is kept in slots, so the host can stop and start it anywhere.
+ *
+ * Groups are *coalesced* if the body cannot tell where one ends and the next begins. A strip of
+ * them then runs as one long group, with one set of checks.
+ */
+import {
+  builders,
+  type Expression,
+  expression,
+  formalCounts,
+  maxLanes,
+} from "@linx/isa";
+import { windowCount } from "../../state/local-space.ts";
+import { limitSlots } from "../../state/memory-map.ts";
+import { Block } from "../ir/graph.ts";
+import { type Value, Values, Variable } from "../ir/values.ts";
+import { chunk } from "../simd/graph.ts";
+import { longestStrip, slot } from "./layout.ts";
+import {
+  type BodyBlock,
+  type BodyStatement,
+  readSlot,
+  writeSlot,
+} from "./statements.ts";
+
+// biome-ignore format: a list
+const { add, and, divU, geU, ltU, minU, mul, remU, select, shl, shrU, sub, zext } = builders;
+
+/** What a translation is specialised for. */
+export interface Variant {
+  readonly lanes: number;
+  /** Whether a group may span two rows. */
+  readonly isFlat: boolean;
+  /** Divides the size of every group. */
+  readonly sizeUnit: number;
+  readonly hasScratch: boolean;
+}
+
+/** A WebAssembly runtime swaps in optimised code only between calls, so a call ends after so many. */
+export const instructionsPerPoll = 1 << 16;
+
+const counterBits = 16;
+
+export class Groups {
+  readonly values = new Values();
+  readonly isCoalesced: boolean;
+  readonly variant: Variant;
+
+  /** Control goes from `entry` to `head`, through the body to `tail`, and back to `head`. */
+  readonly entry: BodyBlock = new Block();
+  readonly head: BodyBlock = new Block();
+  readonly tail: BodyBlock = new Block();
+
+  readonly inputs: readonly Value[];
+  readonly bounds: readonly Value[];
+  /** By window. */
+  readonly tiles: readonly { start: Value; size: Value }[];
+  readonly gap: { start: Value; end: Value };
+
+  /** The number of the group, or of the first in the strip. */
+  readonly number: Value;
+  /** How many groups run together, and their lanes that have an iteration. */
+  readonly count: Value;
+  readonly size: Value;
+  /** It counts through the whole strip. */
+  readonly lane: Variable;
+  /** 0 in the lanes that only fill up the last chunk. */
+  readonly exists: Value;
+  /** A bit for each lane that has an iteration. It means nothing in a strip. */
+  readonly everyLane = new Variable();
+  /** lc0 of lane 0, or with flat grouping the number of its iteration. Then lc1 and lc2. */
+  readonly position: readonly [Value, Value, Value];
+
+  readonly #atEntry: BodyStatement[] = [];
+  readonly #atHead: BodyStatement[] = [];
+  readonly #rowLength: Value;
+  readonly #endGroup: Value;
+
+  constructor(variant: Variant, isCoalesced: boolean) {
+    const { values } = this;
+    const { lanes, isFlat, sizeUnit } = variant;
+    const longest = isCoalesced ? longestStrip : maxLanes;
+    const ofLaunch = (at: number, bits?: number): Value =>
+      readSlot(this.#atEntry, at, bits);
+    const ofGroup = (at: number, bits?: number): Value =>
+      readSlot(this.#atHead, at, bits);
+    this.variant = variant;
+    this.isCoalesced = isCoalesced;
+
+    this.inputs = times(formalCounts.inputs, (at) =>
+      ofLaunch(slot.inputs + at),
+    );
+    this.bounds = times(3, (at) => ofLaunch(slot.bounds + at, counterBits));
+    this.tiles = times(windowCount, (at) => ({
+      start: ofLaunch(slot.tiles + 2 * at, 32),
+      size: ofLaunch(slot.tiles + 2 * at + 1, 32),
+    }));
+    this.gap = {
+      start: ofLaunch(limitSlots.gapStart),
+      end: ofLaunch(limitSlots.gapEnd),
+    };
+    this.#rowLength = ofLaunch(slot.rowLength);
+    this.#endGroup = ofLaunch(slot.endGroup);
+
+    this.number = ofGroup(slot.group);
+    this.position = [
+      ofGroup(slot.counters, isFlat ? 64 : counterBits),
+      ofGroup(slot.counters + 1, counterBits),
+      ofGroup(slot.counters + 2, counterBits),
+    ];
+    const allowed = mul(sub(this.#endGroup, this.number), lanes);
+    const most = isCoalesced ? minU(allowed, longestStrip) : lanes;
+    const left = sub(this.#rowLength, this.position[0]);
+    this.size = values.of(zext(minU(left, most), 16));
+    this.count = values.of(
+      isCoalesced ? divU(add(this.size, lanes - 1), lanes) : 1,
+    );
+    this.lane = new Variable(Math.log2(longest), true);
+    this.exists = values.of(sizeUnit < chunk ? ltU(this.lane, this.size) : 1);
+
+    this.entry.addEdge(this.head);
+    this.tail.addEdge(this.head);
+    this.tail.addEdge(new Block());
+  }
+
+  /** lc0, lc1 or lc2 of a lane. */
+  counter(dimension: number, lane: Value): Value {
+    const [column] = this.position;
+    if (!this.variant.isFlat) {
+      const lc0 = zext(add(column, lane), counterBits);
+      return dimension === 0
+        ? this.values.of(lc0)
+        : (this.position[dimension] as Value);
+    }
+
+    // Long addition of the lane to the first iteration, whose digits are the counters.
+    let [first, carry, digit] = [column, lane, lane];
+    for (const bound of this.bounds.slice(0, dimension + 1)) {
+      const sum = add(zext(remU(first, bound), counterBits), carry);
+      carry = smallQuotient(sum, bound);
+      digit = zext(sub(sum, mul(carry, bound)), counterBits);
+      first = divU(first, bound);
+    }
+    return this.values.of(digit);
+  }
+
+  /** Fills in the blocks that are not the body's. `instructions` is what the group has run by `tail`. */
+  fill(block: BodyBlock, instructions: Value, groupLimit: number): void {
+    if (block === this.entry) {
+      block.parameters = [this.lane];
+      block.statements.push(...this.#atEntry);
+    }
+    if (block === this.head) this.#begin(block.statements, groupLimit);
+    if (block === this.tail) this.#advance(block, instructions);
+  }
+
+  #begin(statements: BodyStatement[], groupLimit: number): void {
+    const { values, size, everyLane } = this;
+    const firstPoll = values.of(Math.min(groupLimit, instructionsPerPoll));
+    statements.push(...this.#atHead, writeSlot(slot.nextPoll, firstPoll), {
+      kind: "define",
+      inputs: [values.of(shrU(-1, sub(maxLanes, size)))],
+      outputs: [everyLane],
+      isRemovable: true,
+    });
+    if (!this.variant.hasScratch) return;
+
+    const inputs = [0, 1].map((at) => readSlot(statements, slot.scratch + at));
+    statements.push({ kind: "clear", inputs, outputs: [] });
+  }
+
+  #advance({ statements, edges }: BodyBlock, instructions: Value): void {
+    const { values, count } = this;
+    const write = (at: number, value: Expression): void =>
+      void statements.push(writeSlot(at, values.of(value)));
+    // The position is read again, so that it takes up no registers of the host meanwhile.
+    const read = (at: number): Value => readSlot(statements, at);
+
+    let carry: Value = this.size;
+    [this.#rowLength, this.bounds[1], expression(-1)].forEach((bound, at) => {
+      const next = add(read(slot.counters + at), carry);
+      carry = geU(next, bound as Value);
+      write(slot.counters + at, select(carry, 0, next));
+    });
+
+    const next = add(read(slot.group), count);
+    const total = add(read(slot.instructions), mul(instructions, count));
+    write(slot.group, next);
+    write(slot.instructions, total);
+    (edges[0] as (typeof edges)[number]).condition = values.of(
+      and(ltU(next, this.#endGroup), ltU(total, instructionsPerPoll)),
+    );
+  }
+}
+
+/** For a dividend below `divisor + maxLanes`: a comparison, or a product with the reciprocal. */
+function smallQuotient(dividend: Expression, divisor: Value): Expression {
+  const reciprocal = zext(add(divU(shl(1, 16), divisor), 1));
+  const product = shrU(zext(mul(dividend, reciprocal)), 16);
+  return select(geU(divisor, maxLanes), geU(dividend, divisor), product);
+}
+
+function times<T>(length: number, make: (at: number) => T): T[] {
+  return Array.from({ length }, (_, at) => make(at));
+}

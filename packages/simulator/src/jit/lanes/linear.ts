@@ -1,0 +1,109 @@
+/**
+ * Scalar evolution across the lanes: a varying value as `base + stride × index`, where the base
+ * and the stride are uniform. If the index is the lane's number, the value is *affine*.
+ *
+ * `[ri0, lc0<<2]` is affine with a stride of 4, and `[ri0, vt#1.uw<<2]` has the index vt#1.
+ */
+import { getOrInsert } from "@linx/diagnostics";
+import { type Binary, builders, type Expression, type Extend } from "@linx/isa";
+import { constantOf } from "../ir/simplify.ts";
+import { type Value, Variable } from "../ir/values.ts";
+import type { Groups } from "./groups.ts";
+
+const { add, and, eq, extend, mul, sub } = builders;
+
+export interface Linear {
+  readonly base: Value;
+  readonly stride: Value;
+  readonly index: Value;
+  /** The form holds only if this does: a narrow sum must not wrap round within the group. */
+  readonly condition: Value;
+  /** How many operators were looked through. */
+  readonly depth: number;
+}
+
+export class LinearForms {
+  /** The values of the variables that `Define` gives. */
+  readonly definitions = new Map<Value, Value>();
+  readonly #groups: Groups;
+  readonly #forms = new Map<Value, Linear>();
+
+  constructor(groups: Groups) {
+    this.#groups = groups;
+    // lc0 never wraps round.
+    if (!groups.variant.isFlat) {
+      const lc0 = this.#form(groups.position[0], 1, groups.lane);
+      this.#forms.set(groups.counter(0, groups.lane), lc0);
+    }
+  }
+
+  of(value: Value): Linear {
+    return getOrInsert(this.#forms, value, () => {
+      const { values, lane } = this.#groups;
+      if (!values.isVarying(value)) return this.#form(value, 0, lane);
+      return this.#analyse(value) ?? this.#form(0, 1, value);
+    });
+  }
+
+  #analyse(value: Value): Linear | undefined {
+    if (value.op === "binary") return this.#ofBinary(value);
+    if (value.op === "extend") return this.#ofExtension(value);
+
+    const definition = value instanceof Variable && this.definitions.get(value);
+    const form = definition && this.of(definition);
+    return form && form.index !== definition ? form : undefined;
+  }
+
+  #ofBinary({ operator, left, right }: Binary): Linear | undefined {
+    const [a, b] = [this.of(left), this.of(right)];
+    const [isLeftUniform, isRightUniform] = [a, b].map(
+      ({ stride }) => constantOf(stride) === 0n,
+    );
+    const index = isLeftUniform ? b.index : a.index;
+    const operation = builders[operator];
+    const combined = (stride: Expression): Linear =>
+      this.#form(operation(a.base, b.base), stride, index, [a, b]);
+
+    if (operator === "add" || operator === "sub")
+      return isRightUniform || index === b.index
+        ? combined(operation(a.stride, b.stride))
+        : undefined;
+    if (operator === "mul" && isLeftUniform)
+      return combined(mul(b.stride, a.base));
+    return isRightUniform && (operator === "mul" || operator === "shl")
+      ? combined(operation(a.stride, b.base))
+      : undefined;
+  }
+
+  /** If the first and the last lane are as far apart as they should be, no lane has wrapped. */
+  #ofExtension({ value, bits, signed }: Extend): Linear | undefined {
+    const { values, lane, size } = this.#groups;
+    const inner = this.of(value);
+    if (inner.index !== lane) return undefined;
+
+    const stride = extend(inner.stride, bits, true);
+    const distance = mul(stride, sub(size, 1));
+    const first = extend(inner.base, bits, signed);
+    const last = extend(add(inner.base, distance), bits, signed);
+    const form = this.#form(first, stride, lane, [inner]);
+    const holds = and(form.condition, eq(sub(last, first), distance));
+    return { ...form, condition: values.of(holds) };
+  }
+
+  #form(
+    base: Expression | number,
+    stride: Expression | number,
+    index: Value,
+    parts: readonly Linear[] = [],
+  ): Linear {
+    const { values } = this.#groups;
+    const conditions = parts.map(({ condition }) => condition);
+    return {
+      base: values.of(base),
+      stride: values.of(stride),
+      index,
+      condition: values.of(conditions.reduce(and, values.of(1))),
+      depth: 1 + Math.max(0, ...parts.map(({ depth }) => depth)),
+    };
+  }
+}

@@ -1,0 +1,82 @@
+/** The host's view of the slots through which it talks to a translated body. */
+import type { BodyCounts } from "../../state/body-counts.ts";
+import type { Grid } from "../../state/grid.ts";
+import type { Launch } from "../../state/launch.ts";
+import type { Tile } from "../../state/tile-file.ts";
+import { area, slot } from "./layout.ts";
+import type { Counter } from "./translation.ts";
+
+export class Slots {
+  readonly values: BigInt64Array;
+  readonly #words: Uint32Array;
+
+  constructor(buffer: ArrayBuffer) {
+    this.values = new BigInt64Array(buffer, 0, area.buffers / 8);
+    this.#words = new Uint32Array(buffer, 0, area.buffers / 4);
+  }
+
+  /** Writes a slot as two words, since making a BigInt of each number would cost more than a small kernel does. */
+  set(at: number, value: number): void {
+    this.#words[2 * at] = value;
+    this.#words[2 * at + 1] = value / 2 ** 32;
+  }
+
+  get(at: number): number {
+    const high = this.#words[2 * at + 1] as number;
+    return high * 2 ** 32 + (this.#words[2 * at] as number);
+  }
+
+  describe(launch: Launch): void {
+    const { grid, inputs, spaces, scratch } = launch;
+    for (let at = 0; at < inputs.length; at++)
+      this.values[slot.inputs + at] = inputs[at] as bigint;
+    this.giveOutputs(launch);
+    this.#setThree(slot.bounds, grid.bounds);
+    this.set(slot.rowLength, grid.rowLength);
+    this.#setTile(slot.scratch, scratch);
+    spaces.local.tiles.forEach((tile, window) => {
+      this.#setTile(slot.tiles + 2 * window, tile);
+    });
+  }
+
+  /** Prepares a call that starts at `group`, and stops before `end` at the latest. */
+  seek(grid: Grid, group: number, end: number): void {
+    this.set(slot.group, group);
+    this.set(slot.endGroup, end);
+    this.set(slot.instructions, 0);
+    this.set(slot.failedCheck, 0);
+    this.#setThree(
+      slot.counters,
+      grid.spansRows ? [grid.firstOf(group), 0, 0] : grid.iterationOf(group, 0),
+    );
+  }
+
+  giveOutputs({ outputs }: Launch): void {
+    for (let at = 0; at < outputs.length; at++)
+      this.values[slot.outputs + at] = outputs[at] as bigint;
+  }
+
+  takeOutputs({ outputs }: Launch): void {
+    for (let at = 0; at < outputs.length; at++)
+      outputs[at] = this.values[slot.outputs + at] as bigint;
+  }
+
+  /** Empties the counters into `counts`. */
+  takeCounts(counters: readonly Counter[], counts: BodyCounts): void {
+    counters.forEach((counter, number) => {
+      const at = area.counters / 8 + number;
+      if (this.get(at) > 0) counter(counts, this.get(at));
+      this.set(at, 0);
+    });
+  }
+
+  #setThree(first: number, values: readonly number[]): void {
+    for (let at = 0; at < 3; at++) this.set(first + at, values[at] as number);
+  }
+
+  /** Writes a tile's offset and size into two slots, whose high words stay zero. */
+  #setTile(at: number, tile: Tile | undefined): void {
+    this.#words[2 * at] = tile?.bytes.byteOffset ?? 0;
+    this.#words[2 * at + 2] = tile?.bytes.length ?? 0;
+  }
+}

@@ -1,0 +1,80 @@
+/** What the passes over one body share. */
+import type { BodyStep } from "@linx/blocks";
+import type { AccessSite } from "../../execute/launch-guard.ts";
+import type { BodyCounts } from "../../state/body-counts.ts";
+import type { Memory } from "../../state/memory.ts";
+import type { Value, Values } from "../ir/values.ts";
+import type { Assumption, Assumptions } from "./assumptions.ts";
+import { Groups, type Variant } from "./groups.ts";
+import { LinearForms } from "./linear.ts";
+import { Masks } from "./masks.ts";
+
+/** The host, as translated code calls it. */
+export interface Runtime {
+  readonly memory: Memory;
+  readonly groupLimit: number;
+  readonly lineBytes: number;
+  /** The running group has run so many instructions, and is about to branch back to `address`. */
+  poll(instructions: number, address: number): void;
+}
+
+/** The host's side of the access log. */
+export interface LogReader {
+  /** Returns the number by which records name it. */
+  addSite(site: LoggedSite): number;
+  /** Takes the records, and empties the log. */
+  checkLog(): void;
+  /** Before a store to these pages, both included. */
+  savePages(first: number, last: number): void;
+}
+
+export interface LoggedSite {
+  /** One, or two for an atomic. */
+  readonly sites: readonly AccessSite[];
+  /** Whether a record lists the address of each lane. */
+  readonly isListed: boolean;
+}
+
+/** Adds the value of a counter to what it counts. */
+export type Counter = (counts: BodyCounts, amount: number) => void;
+
+/** A condition of the fast path. */
+export interface Check {
+  readonly condition: Value;
+  /** What to give up if it fails. With none, the access traps or reaches a device. */
+  readonly assumption?: Assumption;
+  readonly steps: readonly BodyStep[];
+}
+
+/** What the host needs to know when a check has failed. */
+export interface SideExit extends Omit<Check, "condition"> {
+  /** The instruction at which the interpreter goes on. A strip has done nothing yet, and has none. */
+  readonly address?: number;
+}
+
+export class Translation {
+  readonly groups: Groups;
+  readonly values: Values;
+  readonly linear: LinearForms;
+  readonly masks: Masks;
+  readonly runtime: Runtime;
+  readonly assumptions: Assumptions;
+  /** By the number of the check. */
+  readonly exits: SideExit[] = [];
+  /** In the order of their slots. */
+  readonly counters: Counter[] = [];
+
+  constructor(
+    variant: Variant,
+    isCoalesced: boolean,
+    runtime: Runtime,
+    assumptions: Assumptions,
+  ) {
+    this.groups = new Groups(variant, isCoalesced);
+    this.values = this.groups.values;
+    this.linear = new LinearForms(this.groups);
+    this.masks = new Masks(this.groups);
+    this.runtime = runtime;
+    this.assumptions = assumptions;
+  }
+}
