@@ -1,10 +1,13 @@
-/** Whole views as arrays of plain numbers, for the operations that go an element at a time. BigInt would be twenty times slower. */
+/** Whole views as arrays of doubles, for the operations that go an element at a time. BigInt would be many times slower. */
 import { offsetOn, type Shape } from "@linx/isa";
 import type { View } from "./views.ts";
 
 /** The byte at which each element starts, in row-major order. It has a fraction within a byte. */
-export function addressesOf(view: View, { rows, columns }: Shape): number[] {
-  const addresses = new Array<number>(rows * columns);
+export function addressesOf(
+  view: View,
+  { rows, columns }: Shape,
+): Float64Array {
+  const addresses = new Float64Array(rows * columns);
   for (let j = 0; j < columns; j++)
     addresses[j] = view.base + offsetOn(view.column, j) / 8;
 
@@ -13,7 +16,7 @@ export function addressesOf(view: View, { rows, columns }: Shape): number[] {
     for (let j = 0; j < columns; j++)
       addresses[i * columns + j] = (addresses[j] as number) + row;
   }
-  return rows > 0 ? addresses : [];
+  return addresses;
 }
 
 /** The elements as unsigned numbers, in row-major order. Above 2^53 they are rounded. */
@@ -21,7 +24,7 @@ export function numbersOf(
   memory: DataView,
   view: View,
   shape: Shape,
-): number[] {
+): Float64Array {
   const numbers = addressesOf(view, shape);
   for (let at = 0; at < numbers.length; at++)
     numbers[at] = numberAt(memory, numbers[at] as number, view.bits);
@@ -53,11 +56,12 @@ export const skipped = -1;
 export function copyElements(
   memory: DataView,
   bits: number,
-  targets: readonly number[],
-  sources: readonly number[],
+  targets: Float64Array,
+  sources: Float64Array,
 ): void {
   for (let at = 0; at < targets.length; at++) {
-    const [to, from] = [targets[at] as number, sources[at] as number];
+    const to = targets[at] as number;
+    const from = sources[at] as number;
     if (to === skipped || from === skipped) continue;
 
     if (bits === 8) memory.setUint8(to, memory.getUint8(from));

@@ -116,7 +116,7 @@ function checkedAddresses(
   size: number,
   { view, valid }: Operand,
   mask: Operand | undefined,
-): number[] {
+): Float64Array {
   const { memory } = task.machine;
   const base = task.register(0) ?? 0n;
   const exactly = (at: number): number => {
@@ -129,16 +129,23 @@ function checkedAddresses(
     return Number(address) + memory.bias;
   };
 
-  // A sum of doubles that lands in memory is exact, unless the base is negative.
-  const start = base < 0n ? Number.NaN : Number(base);
   const isActive = mask && numbersOf(memory.view, mask.view, valid);
   const addresses = numbersOf(memory.view, view, valid);
+  let farthest = 0;
+  for (let at = 0; at < addresses.length; at++)
+    if (isActive?.[at] !== 0)
+      farthest = Math.max(farthest, addresses[at] as number);
+
+  // A sum of doubles that lands in memory is exact, unless the base is negative.
+  const start = base < 0n ? Number.NaN : Number(base);
+  const isSafe = isPlainMemory(memory, access, start, start + farthest + size);
+  const { observer, bias } = memory;
   for (let at = 0; at < addresses.length; at++) {
     const address = start + (addresses[at] as number);
     if (isActive?.[at] === 0) addresses[at] = skipped;
-    else if (isPlainMemory(memory, access, address, address + size)) {
-      memory.observer?.memoryAccess(access, address, size);
-      addresses[at] = address + memory.bias;
+    else if (isSafe || isPlainMemory(memory, access, address, address + size)) {
+      observer?.memoryAccess(access, address, size);
+      addresses[at] = address + bias;
     } else addresses[at] = exactly(at);
   }
   return addresses;
