@@ -23,7 +23,8 @@ import { modeOf, roundedResult, sumToOdd } from "./rounding.ts";
 /** Is given words that are not zero in the lanes whose result may be wrong, and must be computed another way. */
 export type Guard = (failures: Vector) => void;
 
-type Operands = readonly [Floats, Floats, Floats];
+/** An operator reads only as many as it has. */
+type Operands = [Floats, Floats, Floats];
 
 /** Undefined for what SIMD lacks. */
 export function floatLanes(
@@ -32,8 +33,8 @@ export function floatLanes(
   guard: Guard | undefined,
 ): Lanes | undefined {
   const { operator, type } = node;
-  const numbers = operands.map((value) => decode(type, value));
-  const [a, b] = numbers as [Floats, Floats];
+  const numbers = operands.map((value) => decode(type, value)) as Operands;
+  const [a, b] = numbers;
 
   switch (operator) {
     case "eq":
@@ -55,7 +56,7 @@ export function floatLanes(
     case "log":
       return guard && guardedLogarithm(node, a, guard);
     default: {
-      const value = unrounded(node, numbers as unknown as Operands);
+      const value = unrounded(node, numbers);
       return value && roundedResult(node, type, value);
     }
   }
@@ -92,7 +93,7 @@ function unrounded(node: Float, operands: Operands): Floats | undefined {
     // A fused product must be exact, and one of BF16 may leave the range of singles.
     (operator !== "fma" || extraBias(formats[type]) > 0);
   const inDoubles = (): Operands =>
-    operands.map((x) => x.to("fp64")) as unknown as Operands;
+    operands.map((x) => x.to("fp64")) as Operands;
   const [a, b, c] = isNative || suitsSingles ? operands : inDoubles();
 
   // Terms that cancel give −0 when rounding down.
