@@ -47,6 +47,7 @@ const folderOrders = {
   "packages/validator":   ["report", "blocks", "bodies", "dataflow"],
   "packages/linker":      ["input", "resolution", "sections", "layout", "script", "relocations", "output", "."],
   "packages/simulator":   ["state", "system", "linux", "execute", "interpreter", "jit", "observe", "."],
+  "packages/debugger":    ["refusal.ts", "travel", "views", ".", "expressions", "index.ts"],
   "packages/toolchain":   ["options.ts", "file-error.ts", "build", "run", "."],
   "apps/language-server": ["analysis", "protocol"],
   "apps/playground":      ["protocol", "styles", "worker", "page/state", "page/hooks", "page/widgets",

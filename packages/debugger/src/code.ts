@@ -16,7 +16,7 @@ import { itemsOf } from "@linx/disassembler";
 import type { Executable } from "@linx/elf";
 import { print } from "@linx/encoder";
 import type { Instruction } from "@linx/isa";
-import type { Target } from "./target.ts";
+import type { Target } from "./travel/target.ts";
 
 export interface Line {
   readonly file: string;
@@ -35,6 +35,7 @@ const addressOf = ({ address }: { address: number }): number => address;
 
 export class Code {
   readonly executable: Executable;
+  readonly findSymbol: Target["findSymbol"];
   readonly #image: Image;
   readonly #locate: Target["locate"];
   /** Each is found when it is first needed. */
@@ -42,8 +43,9 @@ export class Code {
   readonly #lines = new Map<number, readonly Line[]>();
   #blocks: readonly Block[] | undefined;
 
-  constructor({ executable, image, locate }: Target) {
+  constructor({ executable, findSymbol, image, locate }: Target) {
     this.executable = executable;
+    this.findSymbol = findSymbol;
     this.#image = image;
     this.#locate = locate;
   }

@@ -2,13 +2,13 @@
 import { returnPointOf } from "@linx/blocks";
 import { isIndirect } from "@linx/isa";
 import type { Ending, LoadedBlock } from "@linx/simulator";
-import { Breakpoints } from "./breakpoints.ts";
 import { Code } from "./code.ts";
-import { Inspection } from "./inspection.ts";
-import type { Hit } from "./matcher.ts";
-import { type Position, startOfBlock } from "./playback.ts";
-import type { Target } from "./target.ts";
-import { type Found, Timeline } from "./timeline.ts";
+import { Breakpoints } from "./travel/breakpoints.ts";
+import type { Hit } from "./travel/matcher.ts";
+import { type Position, startOfBlock } from "./travel/playback.ts";
+import type { Target } from "./travel/target.ts";
+import { type Found, Timeline } from "./travel/timeline.ts";
+import { Inspection } from "./views/inspection.ts";
 
 /** Outside a body, a step by `group` is a step by `block`. */
 export type Unit = "instruction" | "line" | "group" | "block";

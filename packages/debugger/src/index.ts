@@ -1,10 +1,19 @@
 /** A debugger with no user interface: it moves a program forward and back, and gives its state as plain values. */
-export type { Breakpoint, Point, Watchpoint } from "./breakpoints.ts";
+
 export type { Code, Line, ListedInstruction } from "./code.ts";
 export { Debugger, type Stop, type Unit } from "./debugger.ts";
-export { elementsIn, numberOf } from "./elements.ts";
-export type { GroupView, VectorView } from "./group-view.ts";
-export type { Inspection } from "./inspection.ts";
-export type { Hit, WatchHit } from "./matcher.ts";
-export type { Poll } from "./playback.ts";
-export type { TileView } from "./tile-view.ts";
+export * from "./expressions/expressions.ts";
+export * from "./expressions/operators.ts";
+export * from "./expressions/registers.ts";
+export * from "./expressions/scope.ts";
+export * from "./expressions/value-text.ts";
+export * from "./expressions/values.ts";
+export { Refusal, refuse } from "./refusal.ts";
+export type { Breakpoint, Point, Watchpoint } from "./travel/breakpoints.ts";
+export type { Hit, WatchHit } from "./travel/matcher.ts";
+export type { Poll } from "./travel/playback.ts";
+export type { FoundSymbol } from "./travel/target.ts";
+export { elementsIn, numberOf } from "./views/elements.ts";
+export type { GroupView, VectorView } from "./views/group-view.ts";
+export type { Inspection } from "./views/inspection.ts";
+export type { TileView } from "./views/tile-view.ts";

@@ -1,5 +1,6 @@
 export type * from "./codes.ts";
 export * from "./collections.ts";
+export * from "./columns.ts";
 export * from "./cpp-names.ts";
 export * from "./diagnostic.ts";
 export * from "./line-markers.ts";

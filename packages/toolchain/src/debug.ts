@@ -1,13 +1,15 @@
 /** From files to a debugger, for the project's own front ends. It is not part of the public API. */
 import type { Finding } from "@linx/blocks";
-import { Debugger, type Poll } from "@linx/debugger";
+import { Debugger, type FoundSymbol, type Poll } from "@linx/debugger";
 import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
+import type { Executable } from "@linx/elf";
 import type { FileSystem, ProcessHost, Session } from "@linx/simulator";
 import { toDiagnostic } from "@linx/validator";
 import type { RunOptions } from "./options.ts";
 import { prepare } from "./run/preparation.ts";
+import { findData, findSymbol } from "./run/symbols.ts";
 
-export { findData, findSymbol, symbolsNamed } from "./run/symbols.ts";
+export { symbolsNamed } from "./run/symbols.ts";
 
 interface DebugOptions extends RunOptions {
   readonly onOutput: NonNullable<RunOptions["onOutput"]>;
@@ -45,7 +47,20 @@ export function debug(options: DebugOptions): Debugged | undefined {
   const isObserved = sanitizer !== undefined;
   const target = { executable, image, locate, host, load };
   return {
-    debugger: new Debugger({ ...target, isObserved, isInterrupted }),
+    debugger: new Debugger({
+      ...target,
+      findSymbol: (name) => symbolIn(executable, name),
+      isObserved,
+      isInterrupted,
+    }),
     diagnose: (finding) => toDiagnostic(finding, "error", locate),
   };
+}
+
+function symbolIn(executable: Executable, name: string): FoundSymbol {
+  const { section, value } = findSymbol(executable, name);
+  const isAbsolute = typeof section === "string";
+  const isData = !isAbsolute && !section.flags.execute;
+  const size = isData ? findData(executable, name).size : undefined;
+  return { value, isAbsolute, size };
 }

@@ -1,8 +1,9 @@
 /** The debugger's commands, by gdb's names where it has them. */
 
-import { aligned } from "../host/columns.ts";
+import { refuse } from "@linx/debugger";
+import { aligned } from "@linx/diagnostics";
 import { write } from "../host/terminal.ts";
-import { type Action, type Context, refuse } from "./context.ts";
+import type { Action, Context } from "./context.ts";
 import { examine, printValue } from "./examine.ts";
 import { helpTopics } from "./help-topics.ts";
 import {

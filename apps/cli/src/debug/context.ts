@@ -1,21 +1,16 @@
 /** What the commands share: the debugger, and what earlier commands have selected. */
-import type { Code, Debugger, GroupView, Inspection } from "@linx/debugger";
-import { hex } from "@linx/diagnostics";
+import { Scope } from "@linx/debugger";
 import type { Debugged } from "@linx/toolchain/debug";
 import { write } from "../host/terminal.ts";
 
 /** What a command does, given the text after its name. */
 export type Action = (context: Context, text: string) => void;
 
-export class Context {
-  readonly debugger: Debugger;
-  readonly code: Code;
+export class Context extends Scope {
   readonly diagnose: Debugged["diagnose"];
   /** The function of `--call`. */
   readonly called: string | undefined;
 
-  /** The lane that expressions see in a body. */
-  lane = 0;
   /** Where `list` and `x` go on when they are given no place. */
   listing: { readonly file: string; readonly line: number } | undefined;
   examined: { address?: number; count: number; format: string; size: string } =
@@ -31,28 +26,9 @@ export class Context {
   status: number | undefined;
 
   constructor(debugged: Debugged, called: string | undefined) {
-    this.debugger = debugged.debugger;
-    this.code = debugged.debugger.code;
+    super(debugged.debugger);
     this.diagnose = debugged.diagnose;
     this.called = called;
-  }
-
-  get state(): Inspection {
-    return this.debugger.state;
-  }
-
-  /** The running group. Outside a body, refuses with a message about `subject`. */
-  group(subject: string): GroupView {
-    return (
-      this.state.group() ??
-      refuse(`${subject} exists only in the body of a separated block`)
-    );
-  }
-
-  /** `0x10010 <x+0x10>`. */
-  describe(address: number | bigint): string {
-    const name = this.code.nameOf(Number(address));
-    return name ? `${hex(address)} <${name}>` : hex(address);
   }
 
   print(...lines: readonly string[]): void {
@@ -64,11 +40,4 @@ export interface Watched {
   readonly text: string;
   /** Names the watched range's nth element, such as `x[3]`. */
   readonly nameOf: (index: number) => string;
-}
-
-/** A command cannot be carried out. The message says why. */
-export class CommandError extends Error {}
-
-export function refuse(message: string): never {
-  throw new CommandError(message);
 }

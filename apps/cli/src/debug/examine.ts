@@ -1,17 +1,20 @@
 /** `print` and `x`. */
-import { elementsIn } from "@linx/debugger";
-import { hex } from "@linx/diagnostics";
-import { aligned } from "../host/columns.ts";
-import { type Context, refuse } from "./context.ts";
-import { addressIn, evaluate } from "./expressions.ts";
-import { instructionLine } from "./listing.ts";
 import {
+  addressIn,
+  bytesAt,
+  elementsIn,
   escaped,
+  evaluate,
   numberFormats,
   numberText,
+  refuse,
+  resolved,
+  typeNamed,
   valueLines,
-} from "./value-text.ts";
-import { bytesAt, resolved, typeNamed } from "./values.ts";
+} from "@linx/debugger";
+import { aligned, hex } from "@linx/diagnostics";
+import type { Context } from "./context.ts";
+import { instructionLine } from "./listing.ts";
 
 const sizes: Readonly<Record<string, number>> = { b: 1, h: 2, w: 4, g: 8 };
 const maxExamined = 2 ** 16;

@@ -1,13 +1,17 @@
 /** `info` and `lane`: the parts of the machine, a screenful at a time. */
 import type { GroupView, TileView } from "@linx/debugger";
-import { hex } from "@linx/diagnostics";
+import {
+  evaluate,
+  integerIn,
+  lanesOf,
+  numberText,
+  refuse,
+  summaryOf,
+} from "@linx/debugger";
+import { aligned, hex } from "@linx/diagnostics";
 import { bargFieldsOf, ggprNames, tileName } from "@linx/isa";
-import { aligned } from "../host/columns.ts";
-import { type Context, refuse } from "./context.ts";
-import { evaluate, integerIn } from "./expressions.ts";
+import type { Context } from "./context.ts";
 import { placeText } from "./listing.ts";
-import { lanesOf, summaryOf } from "./registers.ts";
-import { numberText } from "./value-text.ts";
 
 const lanesPerLine = 32;
 /** Of a vector, in the list of all. */

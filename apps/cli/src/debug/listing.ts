@@ -1,9 +1,9 @@
 /** Where the program is: `frame`, `backtrace`, `list` and `disassemble`. */
 import type { ListedInstruction } from "@linx/debugger";
+import { addressIn, evaluate, refuse } from "@linx/debugger";
 import { getOrInsert, hex } from "@linx/diagnostics";
 import { isRegularFile, readBytes } from "../host/files.ts";
-import { type Context, refuse } from "./context.ts";
-import { addressIn, evaluate } from "./expressions.ts";
+import type { Context } from "./context.ts";
 import { addressNamed, currentAddress, lineNamed } from "./locations.ts";
 
 const linesListed = 10;

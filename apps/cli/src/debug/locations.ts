@@ -1,9 +1,9 @@
 /** Places in the code as users name them: `symbol`, `LINE`, `FILE:LINE` and `*ADDRESS`. */
 import type { Line } from "@linx/debugger";
+import { addressIn, evaluate, refuse } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
 import { symbolsNamed } from "@linx/toolchain/debug";
-import { type Context, refuse } from "./context.ts";
-import { addressIn, evaluate } from "./expressions.ts";
+import type { Context } from "./context.ts";
 
 /** Nothing if the text is not written as a line. */
 export function lineNamed(context: Context, text: string): Line | undefined {

@@ -2,6 +2,7 @@
 
 import { createInterface } from "node:readline";
 import { isatty } from "node:tty";
+import { Refusal } from "@linx/debugger";
 import type { Diagnostic } from "@linx/toolchain";
 import { debug } from "@linx/toolchain/debug";
 import { optionsOf } from "../build/flags.ts";
@@ -12,7 +13,7 @@ import { dataOptionsOf } from "../run/data-files.ts";
 import { grantDirectory } from "../run/granted-directory.ts";
 import type { RunFlags } from "../run/run.ts";
 import { execute } from "./commands.ts";
-import { CommandError, Context } from "./context.ts";
+import { Context } from "./context.ts";
 import { Prompt } from "./prompt.ts";
 
 /** A file of commands, or one command. */
@@ -141,8 +142,7 @@ function attempt(
   try {
     return execute(context, line);
   } catch (error) {
-    if (!(error instanceof CommandError || error instanceof FileError))
-      throw error;
+    if (!(error instanceof Refusal || error instanceof FileError)) throw error;
     write("stderr", `${place}error: ${error.message}\n`);
     return undefined;
   }

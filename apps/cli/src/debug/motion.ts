@@ -1,14 +1,14 @@
 /** The commands that move the program, and what they say of where it stops. */
 
 import type { Debugger, Hit, Stop, Unit, WatchHit } from "@linx/debugger";
+import { numberText, refuse } from "@linx/debugger";
 import { ggpr } from "@linx/isa";
 import { formatDiagnostic } from "@linx/toolchain";
 import { resultText } from "../run/run.ts";
-import { type Action, type Context, refuse } from "./context.ts";
+import type { Action, Context } from "./context.ts";
 import { placeText, showFrame } from "./listing.ts";
 import { mainOf } from "./locations.ts";
 import { titleOf } from "./points.ts";
-import { numberText } from "./value-text.ts";
 
 type Motion = (target: Debugger) => Stop;
 

@@ -1,21 +1,24 @@
 /** Setting, listing and removing breakpoints and watchpoints. */
 import type { Point, Watchpoint } from "@linx/debugger";
-import { countOf } from "@linx/tensors";
-import { aligned } from "../host/columns.ts";
-import { CommandError, type Context, refuse, type Watched } from "./context.ts";
-import { evaluate, parseExpression } from "./expressions.ts";
-import { placeText } from "./listing.ts";
-import { stopsAt } from "./locations.ts";
-import { isTrue } from "./operators.ts";
 import {
   addressOf,
   type ExpressionValue,
+  evaluate,
+  isTrue,
   numberIn,
+  parseExpression,
+  Refusal,
+  refuse,
   resolved,
   retyped,
   type Table,
   typeNamed,
-} from "./values.ts";
+} from "@linx/debugger";
+import { aligned } from "@linx/diagnostics";
+import { countOf } from "@linx/tensors";
+import type { Context, Watched } from "./context.ts";
+import { placeText } from "./listing.ts";
+import { stopsAt } from "./locations.ts";
 
 // biome-ignore format: a table
 const titles = {
@@ -58,7 +61,7 @@ function setCondition(
       try {
         return isTrue(numberIn(expression(lane), context.state, lane));
       } catch (error) {
-        if (!(error instanceof CommandError)) throw error;
+        if (!(error instanceof Refusal)) throw error;
         context.failure = `in the condition \`${text}\`: ${error.message}`;
         return true;
       }

@@ -1,7 +1,6 @@
 /** What `linx compare` does. */
-import { numberText, percentText } from "@linx/diagnostics";
+import { aligned, numberText, percentText } from "@linx/diagnostics";
 import type { Cycles } from "@linx/toolchain";
-import { aligned } from "../host/columns.ts";
 import { FileError, readJson } from "../host/files.ts";
 import { reporting } from "../host/reports.ts";
 import { statuses } from "../host/statuses.ts";

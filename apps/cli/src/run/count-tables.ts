@@ -1,8 +1,12 @@
 /** The tables of `--stats` and `--profile`. Their layout may change. */
 
-import { numberText, percentText, shortenNames } from "@linx/diagnostics";
+import {
+  aligned,
+  numberText,
+  percentText,
+  shortenNames,
+} from "@linx/diagnostics";
 import type { Counts, Profile, Stats } from "@linx/toolchain";
-import { aligned } from "../host/columns.ts";
 
 /** The JSON has all the rows. */
 const maxRows = 20;

@@ -1,7 +1,11 @@
 /** The text of `--cycles`. Its layout may change. */
-import { numberText, percentText, shortenNames } from "@linx/diagnostics";
+import {
+  aligned,
+  numberText,
+  percentText,
+  shortenNames,
+} from "@linx/diagnostics";
 import type { Advice, CodePlace, Cycles, UnitCycles } from "@linx/toolchain";
-import { aligned } from "../host/columns.ts";
 
 /** The JSON has all the rows. */
 const maxLines = 10;

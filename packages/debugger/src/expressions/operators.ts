@@ -1,5 +1,5 @@
 /** C's binary operators, on 64-bit integers, or on doubles if either side is a float. */
-import { refuse } from "./context.ts";
+import { refuse } from "../refusal.ts";
 
 type Operand = bigint | number;
 

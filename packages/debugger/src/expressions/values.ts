@@ -1,9 +1,11 @@
 /** What an expression can stand for, and how one value is made from another. */
-import { elementsIn, type Inspection, numberOf } from "@linx/debugger";
+
 import { hex } from "@linx/diagnostics";
 import { allTypes, type DataType, dataTypes } from "@linx/isa";
 import { countOf } from "@linx/tensors";
-import { refuse } from "./context.ts";
+import { refuse } from "../refusal.ts";
+import { elementsIn, numberOf } from "../views/elements.ts";
+import type { Inspection } from "../views/inspection.ts";
 
 export interface Scalar {
   readonly kind: "scalar";

@@ -1,5 +1,5 @@
 /** The names that start with `$`. */
-import type { GroupView, TileView, VectorView } from "@linx/debugger";
+
 import { sizeText } from "@linx/diagnostics";
 import {
   bodyRegisterNamed,
@@ -10,8 +10,11 @@ import {
   systemRegisters,
   tileHands,
 } from "@linx/isa";
-import { type Context, refuse } from "./context.ts";
+import { refuse } from "../refusal.ts";
+import type { GroupView, VectorView } from "../views/group-view.ts";
+import type { TileView } from "../views/tile-view.ts";
 import type { Expression } from "./expressions.ts";
+import type { Scope } from "./scope.ts";
 import {
   type Lanes,
   pointerTo,
@@ -22,47 +25,46 @@ import {
 } from "./values.ts";
 
 /** Names ignore case, except that `$T#1` is a tile, and `$t#1` a scalar. */
-export function registerNamed(context: Context, token: string): Expression {
+export function registerNamed(scope: Scope, token: string): Expression {
   const name = token.slice(1).toLowerCase();
   const [, hand] = /^\$(\w)#\d+$/.exec(token) ?? [];
   const isScalar = scalarQueues.some((queue) => queue === hand);
   const isHand = tileHands.some((each) => each === hand?.toLowerCase());
   const isTile = (isHand && !isScalar) || name === "acc";
-  if (isTile) return () => tileValue(context, token, context.state.tiles());
+  if (isTile) return () => tileValue(scope, token, scope.state.tiles());
 
   return (
-    scalarNamed(context, name) ??
-    inBodyNamed(context, name, () => context.group(`\`${token}\``)) ??
+    scalarNamed(scope, name) ??
+    inBodyNamed(scope, name, () => scope.group(`\`${token}\``)) ??
     refuse(`there is no register \`${token}\`: \`help expressions\` lists them`)
   );
 }
 
-function scalarNamed(context: Context, name: string): Expression | undefined {
+function scalarNamed(scope: Scope, name: string): Expression | undefined {
   const index = ggprNames.indexOf(name);
   if (index >= 0) {
     const make = name === "sp" || name === "ra" ? pointerTo : scalarOf;
-    return () => make(context.state.registers()[index] ?? 0n);
+    return () => make(scope.state.registers()[index] ?? 0n);
   }
 
   const entry = bodyRegisterNamed(name);
   if (entry?.file === "queue" && "distance" in entry)
     return () =>
-      scalarOf(new Map(context.state.queues()).get(sourceName(entry)) ?? 0n);
+      scalarOf(new Map(scope.state.queues()).get(sourceName(entry)) ?? 0n);
 
-  if (name === "pc") return () => pointerTo(context.state.address);
-  if (name === "blocks") return () => scalarOf(BigInt(context.state.blocks));
+  if (name === "pc") return () => pointerTo(scope.state.address);
+  if (name === "blocks") return () => scalarOf(BigInt(scope.state.blocks));
   if (name === "bpc")
-    return () =>
-      pointerTo(context.state.block()?.address ?? context.state.address);
+    return () => pointerTo(scope.state.block()?.address ?? scope.state.address);
 
   const register = [...systemRegisters.values()].find(
     ({ fullName }) => fullName.toLowerCase() === name,
   );
-  return register && (() => scalarOf(context.state.systemRegister(register)));
+  return register && (() => scalarOf(scope.state.systemRegister(register)));
 }
 
 function inBodyNamed(
-  context: Context,
+  scope: Scope,
   name: string,
   group: () => GroupView,
 ): Expression | undefined {
@@ -97,7 +99,7 @@ function inBodyNamed(
       return () => bound(group().outputs[register.index]);
     case "inputTile":
     case "outputTile":
-      return () => tileValue(context, token, group().tiles());
+      return () => tileValue(scope, token, group().tiles());
   }
   const isEntry = register?.file === "vector" && "reuse" in register;
   if (!isEntry || register.reuse) return undefined;
@@ -124,7 +126,7 @@ export function lanesOf(group: GroupView, { bits, lanes }: VectorView): Lanes {
 }
 
 function tileValue(
-  context: Context,
+  scope: Scope,
   token: string,
   tiles: readonly TileView[],
 ): Table {
@@ -139,7 +141,7 @@ function tileValue(
   const { bytes, matrix, elementAt, releasedBy = 0, storedBits = 32 } = tile;
   if (!bytes)
     refuse(
-      `\`${token}\` was released by the block at ${context.describe(releasedBy)}`,
+      `\`${token}\` was released by the block at ${scope.describe(releasedBy)}`,
     );
 
   const heading = summaryOf(tile);

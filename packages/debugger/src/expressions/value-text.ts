@@ -1,10 +1,11 @@
 /** Numbers, rows and matrices as text. */
-import { numberOf } from "@linx/debugger";
-import { hex } from "@linx/diagnostics";
+
+import { aligned, hex } from "@linx/diagnostics";
 import { type DataType, dataTypes, isInteger } from "@linx/isa";
 import { countOf } from "@linx/tensors";
-import { aligned } from "../host/columns.ts";
-import { type Context, refuse } from "./context.ts";
+import { refuse } from "../refusal.ts";
+import { numberOf } from "../views/elements.ts";
+import type { Scope } from "./scope.ts";
 import type { Lanes, Range, Scalar, Table } from "./values.ts";
 
 /** gdb's letters. */
@@ -16,7 +17,7 @@ const maxSelected = 2 ** 16;
 const perLine = 8;
 
 export function numberText(
-  context: Context,
+  scope: Scope,
   type: DataType,
   bits: bigint,
   format?: string,
@@ -32,12 +33,12 @@ export function numberText(
     case "d":
       return String(BigInt.asIntN(type.bits, bits));
     case "a":
-      return context.describe(unsigned);
+      return scope.describe(unsigned);
     case "c":
       return `${unsigned & 0xffn} '${escaped(Uint8Array.of(Number(unsigned & 0xffn)))}'`;
     case "f":
       return numberText(
-        context,
+        scope,
         isInteger(type) ? floatAsWideAs(type) : type,
         bits,
       );
@@ -92,16 +93,16 @@ export function escaped(bytes: Uint8Array): string {
 
 /** The first line follows `name = `. */
 export function valueLines(
-  context: Context,
+  scope: Scope,
   value: Scalar | Lanes | Table,
   format?: string,
 ): string[] {
   const text = (bits: bigint): string =>
-    numberText(context, value.type, bits, format);
+    numberText(scope, value.type, bits, format);
   switch (value.kind) {
     case "scalar":
       return [
-        numberText(context, value.type, value.bits, format ?? value.format),
+        numberText(scope, value.type, value.bits, format ?? value.format),
       ];
     case "lanes":
       return laneLines(value, text);

@@ -15,8 +15,8 @@ import {
   type Session,
   systemRegisterValue,
 } from "@linx/simulator";
+import type { Playback } from "../travel/playback.ts";
 import { GroupView } from "./group-view.ts";
-import type { Playback } from "./playback.ts";
 import { type TileView, viewOfTile } from "./tile-view.ts";
 
 export class Inspection {

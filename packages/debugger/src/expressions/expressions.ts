@@ -4,10 +4,10 @@
  */
 import { isLaneRegisterName, isRegisterName } from "@linx/isa";
 import { DataError } from "@linx/tensors";
-import { findData, findSymbol } from "@linx/toolchain/debug";
-import { type Context, refuse } from "./context.ts";
+import { refuse } from "../refusal.ts";
 import { isTrue, operators } from "./operators.ts";
 import { registerNamed } from "./registers.ts";
+import type { Scope } from "./scope.ts";
 import {
   addressOf,
   type ExpressionValue,
@@ -38,23 +38,23 @@ const tokenPattern = new RegExp(
 /** It also bounds the depth of the parser's recursion. */
 const maxTokens = 500;
 
-export function parseExpression(context: Context, text: string): Expression {
+export function parseExpression(scope: Scope, text: string): Expression {
   const tokens = text.match(tokenPattern) ?? [];
   if (tokens.length > maxTokens)
     refuse(`an expression has at most ${maxTokens} parts`);
-  return new Parser(context, tokens).whole();
+  return new Parser(scope, tokens).whole();
 }
 
-export function evaluate(context: Context, text: string): ExpressionValue {
-  return parseExpression(context, text)(context.lane);
+export function evaluate(scope: Scope, text: string): ExpressionValue {
+  return parseExpression(scope, text)(scope.lane);
 }
 
 export function integerIn(
-  context: Context,
+  scope: Scope,
   value: ExpressionValue,
-  lane = context.lane,
+  lane = scope.lane,
 ): bigint {
-  const number = numberIn(value, context.state, lane);
+  const number = numberIn(value, scope.state, lane);
   return typeof number === "bigint"
     ? number
     : refuse(`an integer is needed, and not the float ${number}`);
@@ -62,20 +62,20 @@ export function integerIn(
 
 /** An array's address, or a number used as an address. */
 export function addressIn(
-  context: Context,
+  scope: Scope,
   value: ExpressionValue,
-  lane = context.lane,
+  lane = scope.lane,
 ): number {
   const own = value.kind === "table" ? addressOf(value) : undefined;
-  return own ?? Number(BigInt.asUintN(64, integerIn(context, value, lane)));
+  return own ?? Number(BigInt.asUintN(64, integerIn(scope, value, lane)));
 }
 
 class Parser {
-  readonly #context: Context;
+  readonly #scope: Scope;
   readonly #tokens: string[];
 
-  constructor(context: Context, tokens: readonly string[]) {
-    this.#context = context;
+  constructor(scope: Scope, tokens: readonly string[]) {
+    this.#scope = scope;
     this.#tokens = [...tokens];
   }
 
@@ -114,7 +114,7 @@ class Parser {
     if (this.#take("-")) return this.#unary((value) => -value);
     if (this.#take("~")) {
       const operand = this.#typed();
-      return (lane) => scalarOf(~integerIn(this.#context, operand(lane), lane));
+      return (lane) => scalarOf(~integerIn(this.#scope, operand(lane), lane));
     }
 
     let expression = this.#primary();
@@ -140,7 +140,7 @@ class Parser {
   }
 
   #primary(): Expression {
-    const context = this.#context;
+    const scope = this.#scope;
     const token =
       this.#tokens.shift() ??
       refuse("an expression is missing, or ends too soon");
@@ -154,16 +154,16 @@ class Parser {
       const pointer = this.#primary();
       return (lane) => ({
         kind: "pointee",
-        address: addressIn(context, pointer(lane), lane),
+        address: addressIn(scope, pointer(lane), lane),
       });
     }
-    if (token.startsWith("$")) return registerNamed(context, token);
+    if (token.startsWith("$")) return registerNamed(scope, token);
     if (!/^\.?\w/.test(token))
       refuse(`unexpected \`${token}\` in the expression`);
 
     const value = /^\d/.test(token)
       ? literalOf(token)
-      : symbolNamed(context, token);
+      : symbolNamed(scope, token);
     return () => value;
   }
 
@@ -174,7 +174,7 @@ class Parser {
 
     const type = typeNamed(name);
     const shape = lengths?.split("x").map(Number);
-    return (lane) => retyped(operand(lane), type, shape, this.#context.state);
+    return (lane) => retyped(operand(lane), type, shape, this.#scope.state);
   }
 
   #selection(operand: Expression): Expression {
@@ -201,11 +201,11 @@ class Parser {
 
   #index(): (lane: number) => number {
     const index = this.#binary(0);
-    return (lane) => Number(integerIn(this.#context, index(lane), lane));
+    return (lane) => Number(integerIn(this.#scope, index(lane), lane));
   }
 
   #numeric(operand: Expression): (lane: number) => bigint | number {
-    return (lane) => numberIn(operand(lane), this.#context.state, lane);
+    return (lane) => numberIn(operand(lane), this.#scope.state, lane);
   }
 
   #take(token: string): boolean {
@@ -230,15 +230,12 @@ function literalOf(text: string): ExpressionValue {
     : refuse(`\`${text}\` is not a number`);
 }
 
-function symbolNamed({ code }: Context, name: string): ExpressionValue {
+function symbolNamed({ code }: Scope, name: string): ExpressionValue {
   try {
-    const { section, value } = findSymbol(code.executable, name);
-    if (typeof section === "string") return scalarOf(value);
-
-    const size = section.flags.execute
-      ? undefined
-      : findData(code.executable, name).size;
-    return { kind: "symbol", address: Number(value), size };
+    const { value, isAbsolute, size } = code.findSymbol(name);
+    return isAbsolute
+      ? scalarOf(value)
+      : { kind: "symbol", address: Number(value), size };
   } catch (error) {
     if (!(error instanceof DataError)) throw error;
     const isRegister =
