@@ -43,7 +43,7 @@ const folderOrders = {
   "packages/parser":      ["statement.ts", "lexer", "grammar", "line-cache", "script", "parse.ts"],
   "packages/elf":         ["model.ts", "format", "notes", "read", "write", "archive", "dwarf"],
   "packages/assembler":   ["problems.ts", "sources", "macros", "sections", "expressions", "fixups", "state",
-                           "instructions.ts", "directives", "passes", "."],
+                           "instructions.ts", "directives", "flow", "names", "passes", "."],
   "packages/validator":   ["report", "blocks", "bodies", "dataflow"],
   "packages/linker":      ["input", "resolution", "sections", "layout", "script", "relocations", "output", "."],
   "packages/simulator":   ["state", "system", "linux", "execute", "interpreter", "jit", "observe", "."],

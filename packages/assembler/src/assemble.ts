@@ -2,8 +2,10 @@ import type { Diagnostic, SourceFile, SourceLocation } from "@linx/diagnostics";
 import type { ObjectFile, Section } from "@linx/elf";
 import { Evaluator } from "./expressions/evaluator.ts";
 import { RelocationList } from "./fixups/relocations.ts";
+import { allocateNames } from "./names/allocate.ts";
+import type { NameTable, NameUse } from "./names/name-table.ts";
 import { diagnose } from "./passes/diagnose.ts";
-import { addLineTable } from "./passes/line-table.ts";
+import { addLineTable, addNameTable } from "./passes/line-table.ts";
 import { allocateLocalCommons } from "./passes/local-commons.ts";
 import { buildObject } from "./passes/object.ts";
 import { pairLowParts } from "./passes/pairs.ts";
@@ -12,7 +14,6 @@ import { relax } from "./passes/relaxation.ts";
 import { nowhere } from "./problems.ts";
 import type { SourceMap } from "./sections/source-map.ts";
 import { excess } from "./sections/table.ts";
-import type { SourceTable } from "./sources/source-table.ts";
 import { Assembly } from "./state/assembly.ts";
 import type { AssembleOptions } from "./state/options.ts";
 
@@ -23,6 +24,8 @@ export interface Assembled {
   readonly isCutShort?: boolean;
   /** The statement that made this byte of one of the object's code sections. */
   locate(section: Section, offset: number): SourceLocation | undefined;
+  /** The operands that are named values or aliases, and what each became. */
+  names(): NameUse[];
   /** If it was asked for, and there are no errors. */
   readonly listing?: string;
   readonly diagnostics: Diagnostic[];
@@ -50,16 +53,19 @@ export function assemble(
   const evaluator = new Evaluator("laid out");
   if (options.compress) checkCountedTargets(assembly, evaluator);
   const relocations = applyFixups(assembly, evaluator);
-  pairLowParts(assembly, relocations);
+  const names = allocateNames(assembly, relocations);
+  addNameTable(assembly, names, evaluator, relocations);
+  // Pairing traces registers, which names lack after an error.
+  if (assembly.problems.isEmpty || assembly.namedInstructions.length === 0)
+    pairLowParts(assembly, relocations);
   const object = buildObject(assembly, relocations, evaluator);
   if (!assembly.problems.isEmpty && !options.isDraft) return failure(assembly);
 
-  const { sections, sources } = assembly;
-  const sourceMaps = sections.all().map((each) => each.sourceMap());
+  const sourceMaps = assembly.sections.all().map((each) => each.sourceMap());
   return {
     object,
-    locate: locator(object, sourceMaps, sources),
-    listing: assembly.listing?.print(),
+    ...queries(object, sourceMaps, names),
+    listing: assembly.listing?.print((span) => names.resolve(span)),
     diagnostics: earlyDiagnostics ?? diagnose(assembly),
     isCutShort: !isWhole,
   };
@@ -127,20 +133,27 @@ function applyFixups(assembly: Assembly, evaluator: Evaluator): RelocationList {
 }
 
 function failure(assembly: Assembly): Assembled {
-  return { locate: () => undefined, diagnostics: diagnose(assembly) };
+  return {
+    locate: () => undefined,
+    names: () => [],
+    diagnostics: diagnose(assembly),
+  };
 }
 
-/** A function of its own, so that the closure does not keep the assembly. */
-function locator(
+/** A function of its own, so that the closures do not keep the assembly. */
+function queries(
   object: ObjectFile,
   sourceMaps: readonly SourceMap[],
-  sources: SourceTable,
-): Assembled["locate"] {
+  names: NameTable,
+): Pick<Assembled, "locate" | "names"> {
   const bySection = new Map(
     object.sections.map((section, index) => [section, sourceMaps[index]]),
   );
-  return (section, offset) => {
-    const span = bySection.get(section)?.at(offset);
-    return span && sources.locate(span);
+  return {
+    locate(section, offset) {
+      const span = bySection.get(section)?.at(offset);
+      return span && names.locate(span);
+    },
+    names: () => names.uses(),
   };
 }

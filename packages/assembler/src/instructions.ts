@@ -17,6 +17,7 @@ import {
   type Bits,
   classOf,
   type Form,
+  resultFileOf,
   runsOnce,
   sideBytes,
   storeBits,
@@ -42,10 +43,11 @@ interface Matched {
 }
 
 export function readInstruction(
-  statement: InstructionStatement,
+  written: InstructionStatement,
   assembly: Assembly,
 ): void {
   const { isa, constant, symbolUses } = assembly;
+  const statement = assembly.aliases.substitute(written);
   admitInstruction(statement, assembly);
 
   const expansion = expand(
@@ -67,6 +69,7 @@ export function readInstruction(
   const template = emit(found, assembly);
 
   const { matched, terms, isMisnamed } = found;
+  if (statement !== written || matched.names.length > 0) return;
   if (isMisnamed || assembly.symbolUses !== symbolUses) return;
 
   const { cachedLines, frame } = assembly;
@@ -110,13 +113,19 @@ function matchOne(written: ExpandedInstruction, assembly: Assembly): Matched {
 
   const shortened =
     compressor?.admits(found, section) &&
+    found.names.length === 0 &&
     shorten(isa, { statement: written, matched: found }, constant);
   const statement = shortened ? shortened.statement : written;
   const matched = shortened ? shortened.matched : found;
 
+  // Whether a named value varies by lane is known only when it has its queue.
   const isMisnamed =
-    classOf(matched.form) === "lane" && runsOnce(instructionOf(matched));
+    matched.names.length === 0 &&
+    classOf(matched.form) === "lane" &&
+    runsOnce(instructionOf(matched));
   const { fixups } = matched;
+  for (const { expression } of fixups)
+    assembly.aliases.takeAsSymbol(expression);
   const terms =
     fixups.length > 0
       ? fixups.map(({ expression }) => assembly.bind(expression))
@@ -145,6 +154,13 @@ function emit(
   if (sides) {
     section.noteSource(sides.inputs, sideBytes.inputs);
     section.noteSource(sides.output, sideBytes.output);
+  }
+
+  const { form, names: operands } = matched;
+  if (operands.length > 0) {
+    const resultFile = resultFileOf(instructionOf(matched));
+    const place = section.here();
+    assembly.namedInstructions.push({ place, form, operands, resultFile });
   }
 
   if (!terms) {

@@ -14,10 +14,18 @@ export interface Problem {
   readonly help?: string;
   /** An earlier definition or declaration that the culprit conflicts with. */
   readonly earlier?: Span;
+  /** Other places that explain it. */
+  readonly causes?: readonly Cause[];
+  readonly notes?: readonly string[];
   /** For "did you mean": a word, and what it may be a misspelling of. */
   readonly misspelt?: Misspelling;
   /** For "did you mean": a name to look for among the defined symbols. */
   readonly undefinedSymbol?: string;
+}
+
+export interface Cause {
+  readonly span: Span;
+  readonly message: string;
 }
 
 /** Thrown to abandon a statement. The reader reports the problem, and goes on with the next. */

@@ -4,7 +4,7 @@ import type { RuleCode } from "@linx/isa";
 // biome-ignore format: a line per tool
 export type ToolCode =
   | "syntax" | "directive" | "symbol" | "expression" | "section" | "macro" | "preprocessor" | "user"
-  | "instruction" | "operand" | "range"
+  | "instruction" | "operand" | "range" | "named-value"
   | "undefined-symbol" | "duplicate-symbol" | "entry" | "relocation" | "dialect" | "script" | "no-input"
   | "memory" | "assert" | "breakpoint" | "privilege" | "context" | "endless-wait" | "host-call"
   | "max-blocks" | "interrupted" | "mismatch"

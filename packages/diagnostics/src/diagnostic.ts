@@ -12,6 +12,8 @@ export interface SourceLocation {
   readonly length: number;
   /** The whole line. */
   readonly excerpt: string;
+  /** What is meant, with registers in place of its named values and aliases, if it has any. */
+  readonly resolved?: string;
   /** The macro calls, repetitions and includes that led to the line, innermost first. */
   readonly chain?: readonly ChainLink[];
 }
@@ -63,4 +65,14 @@ export function isInSource(location: Location): location is SourceLocation {
 export function chainOf({ labels }: Diagnostic): readonly ChainLink[] {
   const place = labels[0]?.location;
   return (place && isInSource(place) && place.chain) || [];
+}
+
+/** Its notes, after one for each quoted statement that has names, to say what those became. */
+export function notesOf({ labels, notes = [] }: Diagnostic): string[] {
+  const resolved = labels.flatMap(({ location }) =>
+    isInSource(location) && location.resolved
+      ? `line ${location.line} became \`${location.resolved}\``
+      : [],
+  );
+  return [...new Set(resolved), ...notes];
 }

@@ -5,6 +5,7 @@ import {
   type Diagnostic,
   isInSource,
   type Label,
+  notesOf,
   type SourceLocation,
 } from "./diagnostic.ts";
 import { readable } from "./readable.ts";
@@ -18,7 +19,8 @@ const linksAtEachEnd = 4;
 
 export function renderText(diagnostic: Diagnostic): string {
   const { severity, code, state } = diagnostic;
-  const { message, labels, notes = [], help } = readable(diagnostic);
+  const shown = readable(diagnostic);
+  const { message, labels, help } = shown;
   const chain = chainOf(diagnostic);
   const lineNumbers = [...labels, ...chain].map(({ location }) =>
     isInSource(location) ? location.line : 0,
@@ -31,7 +33,7 @@ export function renderText(diagnostic: Diagnostic): string {
       renderGroup(group, labels[0], margin),
     ),
     ...renderChain(chain, margin),
-    ...notes.map((note) => `${margin} = note: ${note}`),
+    ...notesOf(shown).map((note) => `${margin} = note: ${note}`),
     ...(help ? [`${margin} = help: ${help}`] : []),
     ...(state ? renderState(state, margin) : []),
   ];

@@ -4,6 +4,7 @@ import {
   type Diagnostic,
   isInSource,
   type Label,
+  notesOf,
 } from "./diagnostic.ts";
 import { readable } from "./readable.ts";
 
@@ -98,7 +99,7 @@ function placesOf(diagnostic: Diagnostic): Label[] {
 
 /** Viewers show a related location where the message links to it, as in `[text](1)`. */
 function messageOf(diagnostic: Diagnostic): object {
-  const { message, notes = [], help } = diagnostic;
+  const { message, help } = diagnostic;
   const [culprit, ...causes] = placesOf(diagnostic);
   const place = culprit && placeInBinary(culprit);
   const links = causes.map((cause, at) => {
@@ -112,7 +113,7 @@ function messageOf(diagnostic: Diagnostic): object {
   const lines = [
     place ? `${message}, ${place}` : message,
     ...links,
-    ...notes.map((note) => `note: ${note}`),
+    ...notesOf(diagnostic).map((note) => `note: ${note}`),
     ...(help ? [`help: ${help}`] : []),
   ];
   return plain(lines.join("\n"));

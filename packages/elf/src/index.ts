@@ -2,6 +2,7 @@ export type { Member } from "./archive/format.ts";
 export { type Archive, isArchive, readArchive } from "./archive/read.ts";
 export { writeArchive } from "./archive/write.ts";
 export type { DebugSection } from "./dwarf/debug-section.ts";
+export * from "./dwarf/names.ts";
 export { type LineRange, readLines } from "./dwarf/read-lines.ts";
 export * from "./dwarf/write-lines.ts";
 export { NamePool } from "./format/name-pool.ts";

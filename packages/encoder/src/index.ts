@@ -1,6 +1,7 @@
 export { Decoder, decode } from "./decoding/decode.ts";
 export type { Pattern } from "./decoding/pattern.ts";
 export { type Labeller, print } from "./decoding/print.ts";
+export { spellingsOf } from "./decoding/words.ts";
 export * from "./encoding-templates.ts";
 export { expand } from "./expansion/expand.ts";
 export type { ExpandedInstruction } from "./expansion/expanded.ts";
@@ -9,6 +10,8 @@ export { encode } from "./matching/candidate.ts";
 export { instructionOf, type Match, match } from "./matching/match.ts";
 export type { Mismatch, Misspelling } from "./matching/mismatch.ts";
 export { candidatesFor } from "./matching/mnemonics.ts";
+export { type NamedOperand, partialResult } from "./matching/named-values.ts";
+export { Patch } from "./matching/patch.ts";
 export type { Constant } from "./matching/reading.ts";
 export type { Slot } from "./matching/slot.ts";
 export { assemblesBack, printRelocated } from "./reprint.ts";

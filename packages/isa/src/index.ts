@@ -63,6 +63,7 @@ export * from "./queries/float-state.ts";
 export * from "./queries/formats.ts";
 export * from "./queries/instruction-rules.ts";
 export * from "./queries/lane-accesses.ts";
+export * from "./queries/queue-words.ts";
 export * from "./queries/runs-once.ts";
 export * from "./registers/registers.ts";
 export * from "./registers/system-registers.ts";

@@ -10,10 +10,22 @@ export interface NumberLiteral extends Span {
   readonly value: bigint;
 }
 
-/** A symbol, a register, a keyword such as `COND`, or `.`, in its own case. */
+/** A symbol, a register, a keyword such as `COND`, a named value such as `%x.fs`, or `.`, in its own case. */
 export interface Name extends Span {
   readonly kind: "name";
   readonly name: string;
+  /** Set where `name` is the register of an alias. As a symbol or a keyword, the word is still this. */
+  readonly alias?: string;
+}
+
+export function asWritten({ name, alias }: Name): string {
+  return alias ?? name;
+}
+
+/** Whether it is `%x`, perhaps shifted. No other expression holds a named value. */
+export function isNamedValue(operand: Operand): boolean {
+  const name = operand.kind === "binary" ? operand.left : operand;
+  return name.kind === "name" && name.name.startsWith("%");
 }
 
 /** `1f` or `1b`. */

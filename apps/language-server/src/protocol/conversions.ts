@@ -2,6 +2,7 @@
 import {
   type Diagnostic,
   isInSource,
+  notesOf,
   type SourceLocation,
   type Span,
 } from "@linx/diagnostics";
@@ -32,10 +33,11 @@ export function locationOf(place: SourceLocation, uriOf: UriOf): lsp.Location {
 
 /** A mistake in a macro or an included file is marked at the line of the document that led to it. */
 export function diagnosticOf(
-  { severity, code, message, labels, notes = [], help }: Diagnostic,
+  diagnostic: Diagnostic,
   uri: string,
   uriOf: UriOf,
 ): lsp.Diagnostic {
+  const { severity, code, message, labels, help } = diagnostic;
   const [culprit, ...causes] = labels.flatMap(({ location, message }) =>
     isInSource(location) ? { location, message } : [],
   );
@@ -52,7 +54,7 @@ export function diagnosticOf(
   const lines = [
     message,
     culprit?.message,
-    ...notes.map((note) => `note: ${note}`),
+    ...notesOf(diagnostic).map((note) => `note: ${note}`),
     help && `help: ${help}`,
   ];
   return {

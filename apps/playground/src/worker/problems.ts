@@ -1,5 +1,10 @@
 /** From the toolchain's diagnostics to the page's. */
-import { type Diagnostic, isInSource, type Label } from "@linx/diagnostics";
+import {
+  type Diagnostic,
+  isInSource,
+  type Label,
+  notesOf,
+} from "@linx/diagnostics";
 import { explainCode } from "@linx/explain";
 import { rootOf } from "@linx/language-server/analysis";
 import type { Problem, Remark } from "../protocol/source-views.ts";
@@ -14,7 +19,8 @@ export function problemsOf(diagnostics: readonly Diagnostic[]): Problem[] {
 }
 
 function problemOf(diagnostic: Diagnostic): Problem {
-  const { severity, code, message, labels, notes = [], help } = diagnostic;
+  const { severity, code, message, labels, help } = diagnostic;
+  const notes = notesOf(diagnostic);
   const explanation = explainCode(code);
   const rule =
     explanation?.kind === "rule"

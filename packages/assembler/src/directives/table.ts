@@ -1,4 +1,5 @@
 import { floatFormats } from "@linx/parser";
+import { misplacedAlias, removeAliases } from "./aliases.ts";
 import { alignToBytes, alignToPower } from "./alignment.ts";
 import { allow } from "./allow.ts";
 import type { Directive, TextDirective } from "./call.ts";
@@ -39,6 +40,8 @@ const table: [names: string, Directive][] = [
   [".lcomm",                      symbols.common("local")],
   [".set .equ",                   symbols.equate("variable")],
   [".equiv",                      symbols.equate("once")],
+  [".req",                        misplacedAlias],
+  [".unreq",                      removeAliases],
 
   [".byte .dc.b",                 data.integers(1)],
   [".half .short .hword .2byte",  data.integers(2)],

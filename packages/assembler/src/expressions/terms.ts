@@ -3,12 +3,15 @@
  * is an expression with all of those looked up, which can be evaluated later.
  */
 import type { Span } from "@linx/diagnostics";
-import type {
-  BinaryOperator,
-  Expression,
-  NumberLiteral,
-  UnaryOperator,
+import {
+  asWritten,
+  type BinaryOperator,
+  type Expression,
+  isNamedValue,
+  type NumberLiteral,
+  type UnaryOperator,
 } from "@linx/parser";
+import { Refusal } from "../problems.ts";
 import type { SectionBuilder } from "../sections/builder.ts";
 import { anonymous, type SourceSymbol, type SymbolTable } from "./symbols.ts";
 
@@ -49,7 +52,11 @@ export function bind(
     case "number":
       return expression;
     case "name": {
-      const { name } = expression;
+      const name = asWritten(expression);
+      if (isNamedValue(expression)) {
+        const message = `\`${name}\` is a named value, and not a number or an address`;
+        throw new Refusal({ code: "operand", message, span: expression });
+      }
       const symbol =
         name === "." ? anonymous(name, section.here()) : symbols.named(name);
       return { kind: "symbol", symbol, start, end };

@@ -26,7 +26,7 @@ function diagnoseAll(
   const distinct = new Map<string, Diagnostic>();
 
   for (const problem of problems) {
-    const { code, message, span, earlier } = problem;
+    const { code, message, span, earlier, notes } = problem;
     const location = sources.locate(span);
 
     // A mistake in a repeated line is reported for its first round.
@@ -34,10 +34,11 @@ function diagnoseAll(
     const key = [sources.rootOf(span), file, line, column, message].join();
     if (distinct.has(key)) continue;
 
-    const cause = earlier && {
-      location: sources.locate(earlier),
-      message: "first given here",
-    };
+    const causes = (
+      earlier
+        ? [{ span: earlier, message: "first given here" }]
+        : (problem.causes ?? [])
+    ).map(({ span, message }) => ({ location: sources.locate(span), message }));
     const help =
       problem.help ??
       (distinct.size < maxSuggestions && suggest(problem, assembly));
@@ -45,7 +46,8 @@ function diagnoseAll(
       severity,
       code,
       message,
-      labels: [{ location }, ...(cause ? [cause] : [])],
+      labels: [{ location }, ...causes],
+      ...(notes && { notes }),
       ...(help && { help }),
     });
   }

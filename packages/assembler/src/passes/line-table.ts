@@ -1,4 +1,4 @@
-/** Adds the line table: of the compiler's `.loc` lines, or with `-g` of the source itself. */
+/** Adds the line table, of the compiler's `.loc` lines or with `-g` of the source itself, and the table of names. */
 
 import {
   type DebugSection,
@@ -6,13 +6,17 @@ import {
   type LineProgram,
   type LineRow,
   writeLines,
+  writeNames,
   writeUnit,
 } from "@linx/elf";
+import type { Evaluator } from "../expressions/evaluator.ts";
 import { anonymous } from "../expressions/symbols.ts";
 import { dataFixup } from "../fixups/data.ts";
+import type { Fixup, RelocationList } from "../fixups/relocations.ts";
+import type { NameTable } from "../names/name-table.ts";
 import { nowhere } from "../problems.ts";
 import { offsetOf, type SectionBuilder } from "../sections/builder.ts";
-import { defaultHeader } from "../sections/table.ts";
+import { defaultHeader, type SectionTable } from "../sections/table.ts";
 import type { Assembly } from "../state/assembly.ts";
 
 /** The compilation directory. It is relative, so that the output is reproducible. */
@@ -20,7 +24,7 @@ const here = ".";
 
 /** For sections that have been laid out. */
 export function addLineTable(assembly: Assembly): void {
-  const { locations, options, problems, sections } = assembly;
+  const { fixups, locations, options, problems, sections } = assembly;
   const { declaration } = locations;
   if (!declaration && !options.debugInfo) return;
 
@@ -35,11 +39,36 @@ export function addLineTable(assembly: Assembly): void {
   }
 
   const program = declaration ? compiledLines(assembly) : sourceLines(assembly);
-  append(writeLines(program), assembly);
+  append(writeLines(program), sections, fixups);
 
   const unit = program.sequences.length > 0 ? writeUnit(program) : [];
   if (unit.some(({ name }) => isWritten(name))) return;
-  for (const section of unit) append(section, assembly);
+  for (const section of unit) append(section, sections, fixups);
+}
+
+/** Names have their registers only after all other fixups are applied, so this applies its own. */
+export function addNameTable(
+  { aliases, options, problems, sections }: Assembly,
+  names: NameTable,
+  evaluator: Evaluator,
+  relocations: RelocationList,
+): void {
+  if (!options.debugInfo) return;
+
+  const ranges = sections
+    .all()
+    .filter(({ header }) => header.flags.execute)
+    .map((section) => [section, names.rangesIn(section, aliases)] as const)
+    .filter(([, list]) => list.length > 0);
+  const table = writeNames(new Map(ranges));
+  const isWritten = sections
+    .all()
+    .some(({ header }) => header.name === table.name);
+  if (ranges.length === 0 || isWritten) return;
+
+  const fixups: Fixup[] = [];
+  append(table, sections, fixups);
+  for (const fixup of fixups) problems.add(fixup(evaluator, relocations));
 }
 
 function compiledLines({ locations }: Assembly): LineProgram<SectionBuilder> {
@@ -102,7 +131,8 @@ function split(path: string, home: string): LineFile {
 
 function append(
   { name, bytes, pointers }: DebugSection<SectionBuilder>,
-  { sections, fixups }: Assembly,
+  sections: SectionTable,
+  fixups: Fixup[],
 ): void {
   const section = sections.obtain(defaultHeader(name));
   const start = section.here();

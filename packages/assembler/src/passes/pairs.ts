@@ -11,20 +11,16 @@
  * If the register cannot be traced, as after a spill, the target must have only one `addtpc`.
  */
 import { groupBy } from "@linx/diagnostics";
-import { classOf, isThroughGot } from "@linx/isa";
-import { isExported } from "../expressions/symbols.ts";
+import { isThroughGot } from "@linx/isa";
 import type {
   RelocationList,
   SourceRelocation,
 } from "../fixups/relocations.ts";
+import { controlFlowOf } from "../flow/control-flow.ts";
+import { ReachingDefinitions } from "../flow/reaching-definitions.ts";
 import type { Problem } from "../problems.ts";
 import { offsetOf, type SectionBuilder } from "../sections/builder.ts";
 import type { Assembly } from "../state/assembly.ts";
-import {
-  isEntry,
-  isRelocated,
-  ReachingDefinitions,
-} from "./reaching-definitions.ts";
 
 export function pairLowParts(
   assembly: Assembly,
@@ -52,37 +48,15 @@ class Pairing {
   /** The high parts by target. Only the slow path needs them. */
   #byTarget: Map<string, SourceRelocation[]> | undefined;
 
-  constructor(
-    { isa, sections, symbols, instructions }: Assembly,
-    relocations: RelocationList,
-  ) {
-    for (const section of sections.all()) {
-      const flow = new ReachingDefinitions(isa, section);
+  constructor(assembly: Assembly, relocations: RelocationList) {
+    for (const [section, graph] of controlFlowOf(assembly, relocations)) {
+      const flow = new ReachingDefinitions(graph);
       this.#code.set(section, { highs: new Map(), flow });
     }
-
     for (const relocation of relocations.all) {
-      const { place, type, target, addend } = relocation;
-      const { highs, flow } = this.#of(place.section);
-      if (type.formula === "high") highs.set(offsetOf(place), relocation);
-      flow.note(offsetOf(place), isRelocated);
-
-      // Code whose address is taken may be entered from anywhere. Low parts and debugging information do not count.
-      const takesAddress =
-        type.formula !== "low" && place.section.header.flags.alloc;
-      const to = takesAddress ? target?.place : undefined;
-      if (to?.section.header.flags.execute)
-        this.#of(to.section).flow.note(offsetOf(to) + Number(addend), isEntry);
-    }
-    for (const symbol of symbols.significant()) {
-      const { definition } = symbol;
-      if (isExported(symbol) && definition?.kind === "place")
-        this.#of(definition.section).flow.note(offsetOf(definition), isEntry);
-    }
-    for (let row = 0; row < instructions.length; row++) {
-      if (classOf(instructions.form(row)) !== "branch") continue;
-      const place = instructions.place(row);
-      this.#of(place.section).flow.noteBranch(offsetOf(place));
+      const { place, type } = relocation;
+      if (type.formula === "high")
+        this.#of(place.section).highs.set(offsetOf(place), relocation);
     }
   }
 

@@ -17,6 +17,7 @@ import type {
   Statement,
   VerbatimStatement,
 } from "@linx/parser";
+import { readAlias } from "../directives/aliases.ts";
 import { Call } from "../directives/call.ts";
 import { conditionalOpeners } from "../directives/conditionals.ts";
 import { startBody } from "../directives/macros.ts";
@@ -183,7 +184,7 @@ function readStatement(statement: Statement, assembly: Assembly): void {
   const { symbols, section } = assembly;
   switch (statement.kind) {
     case "instruction":
-      readInstruction(statement, assembly);
+      if (!readAlias(statement, assembly)) readInstruction(statement, assembly);
       break;
     case "directive":
       readDirective(statement, assembly);

@@ -26,11 +26,13 @@ import type { Run, SectionBuilder, SectionPlace } from "../sections/builder.ts";
 import { SectionTable } from "../sections/table.ts";
 import { IncludeCache } from "../sources/include-cache.ts";
 import { SourceTable } from "../sources/source-table.ts";
+import { AliasTable } from "./aliases.ts";
 import { AllowanceList } from "./allowances.ts";
 import { Compressor } from "./compressor.ts";
 import { CachedLines } from "./line-cache.ts";
 import { Listing } from "./listing.ts";
 import { Locations } from "./locations.ts";
+import type { NamedInstruction } from "./named-instructions.ts";
 import type { AssembleOptions } from "./options.ts";
 
 /** What reading a source builds up, for the passes that follow. */
@@ -41,6 +43,7 @@ export class Assembly {
   readonly misnamed: SectionPlace[] = [];
   readonly sections = new SectionTable();
   readonly symbols: SymbolTable;
+  readonly aliases = new AliasTable(this.sections);
   readonly options: AssembleOptions;
   readonly listing: Listing | undefined;
   readonly compressor: Compressor | undefined;
@@ -63,6 +66,7 @@ export class Assembly {
   readonly lebFragments: Leb128Fragment[] = [];
   /** From `.reloc`. They follow an instruction's own relocation at the same offset. */
   readonly rawRelocations: Fixup[] = [];
+  readonly namedInstructions: NamedInstruction[] = [];
 
   readonly sharedOpcodes = new SharedOpcodeCheck(this.instructions);
 

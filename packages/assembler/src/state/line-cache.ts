@@ -7,7 +7,7 @@
  *     BSTART COND, .L_      an encoding template, with a fixup for the symbol
  *
  * An instruction is cached only if it encodes alike wherever it stands: it expands to no
- * others, reads no symbol's value, and gets no warning.
+ * others, reads no symbol's value, has no alias or named value, and gets no warning.
  */
 import { getOrInsert, type Span } from "@linx/diagnostics";
 import {

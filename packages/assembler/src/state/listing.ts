@@ -21,6 +21,7 @@ const maxRows = 8;
 interface Entry {
   readonly source: Source;
   readonly position: number;
+  readonly span?: Span;
   readonly from?: SectionPlace;
   to?: SectionPlace;
 }
@@ -35,9 +36,14 @@ interface Line {
 export class Listing {
   readonly #entries: Entry[] = [];
 
-  begin({ start }: Span, source: Source, section: SectionBuilder): void {
+  begin({ start, end }: Span, source: Source, section: SectionBuilder): void {
     const position = start - source.base;
-    this.#entries.push({ source, position, from: section.here() });
+    this.#entries.push({
+      source,
+      position,
+      span: { start, end },
+      from: section.here(),
+    });
   }
 
   end(): void {
@@ -49,11 +55,24 @@ export class Listing {
     this.#entries.push({ source, position: source.text.trimEnd().length });
   }
 
-  print(): string {
+  /** `resolve` gives a statement with registers for its names, which goes below its line. */
+  print(resolve: (statement: Span) => string | undefined): string {
     const rows = this.#lines().flatMap(({ head, text, entries }) => {
       const [first = "", ...more] = entries.flatMap(byteRows);
+      const row = (left: string, bytes: string, right: string): string =>
+        `${left.padStart(6)} ${bytes.padEnd(9 + 2 * bytesPerRow)} ${right}`;
+      const resolved = entries.flatMap(({ span, source, position }) => {
+        const statement = span && resolve(span);
+        if (!statement) return [];
+        const before = source.text.slice(
+          source.text.lastIndexOf("\n", position) + 1,
+          position,
+        );
+        return before.replace(/[^\t]/g, " ") + statement;
+      });
       return [
-        `${head.padStart(6)} ${first.padEnd(9 + 2 * bytesPerRow)} ${text}`,
+        row(head, first, text),
+        ...resolved.map((statement) => row("=", "", statement)),
         ...more.map((row) => `${"".padStart(6)} ${row}`),
       ];
     });

@@ -5,11 +5,11 @@
  */
 
 import { FormatError } from "../format/errors.ts";
-import { StringReader } from "../format/strings.ts";
-import type { ElfFile, Relocation, Section } from "../model.ts";
+import type { ElfFile, Section } from "../model.ts";
 import { extendedOpcodes, standardOpcodes } from "./codes.ts";
 import { Cursor } from "./cursor.ts";
 import { type LineHeader, readLineHeader } from "./line-header.ts";
+import { Pointers } from "./pointers.ts";
 
 /** Bytes of a code section that come from one place in the source. */
 export interface LineRange {
@@ -150,52 +150,5 @@ function readSequence(
         for (let left = operandCounts[opcode] ?? 0; left > 0; left--)
           program.uleb128();
     }
-  }
-}
-
-/** Follows the fields that point out of a table. In an object, relocations stand for them. */
-class Pointers {
-  readonly #file: ElfFile;
-  readonly #relocations: ReadonlyMap<number, Relocation>;
-  readonly #strings = new Map<string, StringReader>();
-
-  constructor(file: ElfFile, { relocations }: Section) {
-    this.#file = file;
-    this.#relocations = new Map(
-      Array.from(relocations, (each) => [each.offset, each]),
-    );
-  }
-
-  code(cursor: Cursor): Pick<Registers, "section" | "offset"> {
-    const home = this.#relocations.get(cursor.offset)?.symbol?.section;
-    const address = this.#value(cursor, cursor.remaining);
-    const section = this.#file.sections.find(
-      (each) =>
-        each.flags.execute &&
-        (this.#file.kind === "object"
-          ? each === home
-          : address >= each.address && address < each.address + each.size),
-    );
-    return { section, offset: address - (section?.address ?? 0) };
-  }
-
-  readonly string = (cursor: Cursor, name: string): string => {
-    const strings = this.#strings.get(name) ?? this.#stringsOf(name);
-    this.#strings.set(name, strings);
-    return strings.at(this.#value(cursor, 4));
-  };
-
-  #stringsOf(name: string): StringReader {
-    const section = this.#file.sections.find((each) => each.name === name);
-    if (!section) throw new FormatError(`there is no ${name}`);
-    return new StringReader(section.bytes);
-  }
-
-  #value(cursor: Cursor, size: number): number {
-    const relocation = this.#relocations.get(cursor.offset);
-    const stored = cursor.integer(size);
-    return relocation
-      ? Number((relocation.symbol?.value ?? 0n) + relocation.addend)
-      : stored;
   }
 }

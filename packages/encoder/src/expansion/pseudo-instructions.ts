@@ -12,6 +12,7 @@ import {
   type Operand,
 } from "@linx/parser";
 import { expected, Fault } from "../matching/mismatch.ts";
+import { partialResult } from "../matching/named-values.ts";
 import type { Constant } from "../matching/reading.ts";
 import {
   type ExpandedInstruction,
@@ -19,6 +20,7 @@ import {
   nameAt,
   numberAt,
 } from "./expanded.ts";
+import { destinationOf } from "./one-line/bindings.ts";
 
 export function expandPseudo(
   { dialect, isInBody }: Surroundings,
@@ -53,25 +55,25 @@ export function expandPseudo(
     { dialect, isInBody: isInBody && isQueued },
     value,
   );
-  if (isQueued && steps.length > 1) {
-    const message = `this takes ${steps.length} instructions, so its destination must be a GGPR such as a0`;
-    const help = "each would push a value of its own onto a queue";
-    throw new Fault(register, message, "operand", help);
-  }
 
-  const fill = (operand: StepOperand): Operand | undefined => {
+  // On a queue each step makes an entry. All but the last have a name, so that they disturb no other's age.
+  const partial = isQueued ? nameAt(partialResult, statement) : register;
+  const fill = (operand: StepOperand, isLast: boolean): Operand | undefined => {
     if (typeof operand === "bigint") return numberAt(operand, statement);
     if ("word" in operand) return nameAt(operand.word, mnemonic);
-    if (operand.given === "result") return result;
-    if (operand.given !== "input") return register;
+    if (operand.given === "result")
+      return partial && isQueued && !isLast ? destinationOf(partial) : result;
+    if (operand.given !== "input") return partial;
 
     const { modifier } = operand;
     if (!modifier || !expression) return expression;
     const { start, end } = expression;
     return { kind: "modified", modifier, operand: expression, start, end };
   };
-  return steps.map(([name, ...list]) => {
-    const filled = list.map(fill).filter((operand) => operand !== undefined);
+  return steps.map(([name, ...list], at) => {
+    const filled = list.flatMap(
+      (operand) => fill(operand, at === steps.length - 1) ?? [],
+    );
     return expanded(name, filled, statement, { isOfPseudo: true });
   });
 }

@@ -8,6 +8,9 @@ import { allRules, either, type Refusal, type Spelling } from "@linx/isa";
 import type { Name } from "@linx/parser";
 import type { Mismatch, Misspelling } from "./mismatch.ts";
 
+const namedValueHelp =
+  "a named value stands for an entry of a queue, and takes the same suffix: `->%x.w` and `%x.fs` in a lane instruction, `->%x` and `%x` elsewhere. `.req` names a GGPR";
+
 export class Failures {
   #furthest: Span | undefined;
   #expected: string[] = [];
@@ -52,9 +55,17 @@ export class Failures {
         : "one operand too many";
     const span = this.#furthest ?? statement;
     const misspelt = this.#misspelling();
+    const help = misspelt?.word.startsWith("%") ? namedValueHelp : undefined;
     return (
       this.#refusal ??
-      this.#specific ?? { ok: false, code: "operand", message, span, misspelt }
+      this.#specific ?? {
+        ok: false,
+        code: "operand",
+        message,
+        span,
+        misspelt,
+        help,
+      }
     );
   }
 

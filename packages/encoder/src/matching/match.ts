@@ -15,6 +15,7 @@ import type { InstructionStatement, Name, Operand } from "@linx/parser";
 import { Failures } from "./failures.ts";
 import type { Mismatch } from "./mismatch.ts";
 import { candidatesFor, unknownMnemonic } from "./mnemonics.ts";
+import type { NamedOperand } from "./named-values.ts";
 import { type Constant, type OperandFixup, Reading } from "./reading.ts";
 
 /** A form, and the bits that a statement gives it. */
@@ -22,6 +23,7 @@ export interface Match extends Readonly<Bits> {
   readonly ok: true;
   readonly form: Form;
   readonly fixups: readonly OperandFixup[];
+  readonly names: readonly NamedOperand[];
 }
 
 /** The first form that takes a statement's operands, or why none does. */
@@ -34,14 +36,16 @@ export function match(
   for (const candidate of candidatesFor(isa, statement.mnemonic.name)) {
     if (!candidate.read(reading)) continue;
     const { form } = candidate;
-    const { low, high, fixups } = reading;
-    return { ok: true, form, low, high, fixups };
+    const { low, high, fixups, names } = reading;
+    return { ok: true, form, low, high, fixups, names };
   }
   return explain(isa, statement, constant);
 }
 
 /** The matched instruction, placed at address zero. */
-export function instructionOf(matched: Match): Instruction {
+export function instructionOf(
+  matched: Bits & { readonly form: Form },
+): Instruction {
   const { form } = matched;
   const fields: Record<string, number> = {};
   for (const field of form.layout.fields.values())

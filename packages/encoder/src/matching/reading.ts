@@ -3,6 +3,7 @@ import type { Span } from "@linx/diagnostics";
 import type { Bits } from "@linx/isa";
 import type { Expression, InstructionStatement, Operand } from "@linx/parser";
 import type { Failures } from "./failures.ts";
+import type { NamedOperand } from "./named-values.ts";
 import type { Slot } from "./slot.ts";
 
 /** The value of an expression, if it is known already. */
@@ -21,9 +22,10 @@ export type Reader = (reading: Reading) => boolean;
 export interface Progress extends Bits {
   next: number;
   fixups: readonly OperandFixup[];
+  names: readonly NamedOperand[];
 }
 
-const noFixups: readonly OperandFixup[] = [];
+const none: readonly never[] = [];
 
 export class Reading implements Progress {
   readonly constant: Constant;
@@ -37,7 +39,8 @@ export class Reading implements Progress {
   low = 0;
   high = 0;
   next = 0;
-  fixups = noFixups;
+  fixups: readonly OperandFixup[] = none;
+  names: readonly NamedOperand[] = none;
 
   constructor(
     statement: InstructionStatement,
@@ -73,18 +76,20 @@ export class Reading implements Progress {
     this.low = low;
     this.high = high;
     this.next = 0;
-    this.fixups = noFixups;
+    this.fixups = none;
+    this.names = none;
   }
 
   save(): Progress {
-    const { low, high, next, fixups } = this;
-    return { low, high, next, fixups };
+    const { low, high, next, fixups, names } = this;
+    return { low, high, next, fixups, names };
   }
 
-  restore({ low, high, next, fixups }: Progress): void {
+  restore({ low, high, next, fixups, names }: Progress): void {
     this.low = low;
     this.high = high;
     this.next = next;
     this.fixups = fixups;
+    this.names = names;
   }
 }

@@ -15,11 +15,14 @@ import {
   type WordSyntax,
 } from "@linx/isa";
 import {
+  asWritten,
   type Expression,
   isExpression,
+  isNamedValue,
   type Name,
   type Operand,
 } from "@linx/parser";
+import { namedOperandOf, standInFor } from "./named-values.ts";
 import { Patch, patchesOf } from "./patch.ts";
 import type { Progress, Reader, Reading } from "./reading.ts";
 import { Slot } from "./slot.ts";
@@ -257,8 +260,17 @@ function sizeReader(form: Form, spelling: Spelling): PartReader<Expression> {
 function nameReader({ layout }: Form, spelling: Spelling): PartReader<Name> {
   const patchFor = patchesOf(layout, spelling);
 
+  function patchInPlaceOf(reading: Reading, name: Name): Patch | null {
+    if (name.alias) return patchFor(name.name);
+
+    const named = isNamedValue(name) && namedOperandOf(name, spelling);
+    if (!named) return null;
+    reading.names = [...reading.names, named];
+    return patchFor(standInFor(named));
+  }
+
   return (reading, name) => {
-    const patch = patchFor(name.name);
+    const patch = patchFor(asWritten(name)) ?? patchInPlaceOf(reading, name);
     if (patch) patch.applyTo(reading);
     else reading.failures?.lack(name, spelling);
     return patch !== null;
@@ -274,7 +286,7 @@ function numberReader(
   const expected = relative ? "a label" : "a number";
 
   return (reading, operand) => {
-    if (!operand || !isExpression(operand))
+    if (!operand || !isExpression(operand) || isNamedValue(operand))
       return reading.expect(operand, expected);
 
     // A label's distance is known only once all code has its place.
@@ -285,7 +297,8 @@ function numberReader(
       return false;
     }
 
-    const isKeyword = operand.kind === "name" && keywords?.read(operand.name);
+    const isKeyword =
+      operand.kind === "name" && keywords?.read(asWritten(operand));
     if (isKeyword || (!relative && namesRegister(operand)))
       return reading.expect(operand, expected);
 

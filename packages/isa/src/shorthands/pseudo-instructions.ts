@@ -1,6 +1,6 @@
 /**
- * Statements that stand for a few instructions. None needs a scratch register
- * or pushes more than its result, so `t#1` still means what it seems to.
+ * Statements that stand for a few instructions. None needs a scratch register:
+ * each step builds on the result of the one before.
  */
 import type { Dialect } from "../dialects.ts";
 

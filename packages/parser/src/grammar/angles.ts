@@ -29,6 +29,8 @@ export function opensList(ahead: Lookahead): boolean {
 
 /** Whether the next name has a size. Before the arrow, `body <VS8>` is a name and a list. */
 export function hasSize(ahead: Lookahead, isAfterArrow: boolean): boolean {
+  if (ahead(1).tokenType === t.Percent)
+    return isAfterArrow && ahead(3).tokenType === t.Less;
   if (ahead(2).tokenType !== t.Less) return false;
   return (
     isAfterArrow ||

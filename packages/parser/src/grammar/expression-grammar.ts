@@ -92,7 +92,7 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
     return isUnequal ? "!=" : operator;
   }
 
-  private readonly term = this.RULE("term", (): Expression => {
+  protected readonly term = this.RULE("term", (): Expression => {
     return this.OR(this.#terms);
   });
 

@@ -84,6 +84,7 @@ export abstract class OperandGrammar extends ExpressionGrammar {
         ALT: () => this.SUBRULE(this.sized),
       },
       { ALT: () => this.SUBRULE(this.item) },
+      { ALT: () => this.SUBRULE(this.namedSource) },
       { ALT: () => this.SUBRULE(this.destination) },
       { ALT: () => this.SUBRULE(this.brackets) },
       { ALT: () => this.SUBRULE(this.angles) },
@@ -108,7 +109,7 @@ export abstract class OperandGrammar extends ExpressionGrammar {
 
   #register(): Destination {
     const start = this.startOf(this.LA(0));
-    const register = this.nameOf(this.CONSUME(t.PlainName));
+    const register = this.OR4(this.#registers);
     const sized = this.mayComeNext(t.Less)
       ? this.OPTION1(() => this.#size())
       : undefined;
@@ -116,8 +117,44 @@ export abstract class OperandGrammar extends ExpressionGrammar {
     return { kind: "destination", register, size: sized?.size, start, end };
   }
 
+  readonly #registers: Choice<Name> = choice(
+    "a name",
+    () => this.nameOf(this.CONSUME(t.PlainName)),
+    () => this.SUBRULE(this.namedValue),
+  );
+
+  /** `%x.fs`, where an operand starts. After an expression, the same tokens are a remainder. */
+  private readonly namedValue = this.RULE("namedValue", (): Name => {
+    const start = this.startOf(this.CONSUME(t.Percent));
+    const word = this.nameOf(this.CONSUME(t.PlainName));
+    const { end } = word;
+    if (!this.RECORDING_PHASE && word.start !== start + 1) {
+      const message = "a named value has no space after its `%`";
+      throw new Refusal("syntax", message, { start, end });
+    }
+    return { kind: "name", name: `%${word.name}`, start, end };
+  });
+
+  private readonly namedSource = this.RULE("namedSource", (): Expression => {
+    const left = this.SUBRULE(this.namedValue);
+    const shifted = this.OPTION((): Expression => {
+      this.CONSUME(t.ShiftLeft);
+      const right = this.SUBRULE(this.term);
+      const { start } = left;
+      return {
+        kind: "binary",
+        operator: "<<",
+        left,
+        right,
+        start,
+        end: right.end,
+      };
+    });
+    return shifted ?? left;
+  });
+
   private readonly sized = this.RULE("sized", (): Sized => {
-    const register = this.nameOf(this.CONSUME(t.PlainName));
+    const register = this.OR4(this.#registers);
     const { size, end } = this.#size();
     return { kind: "sized", register, size, start: register.start, end };
   });
@@ -177,7 +214,11 @@ export abstract class OperandGrammar extends ExpressionGrammar {
 
   readonly #items: Choice<Operand> = {
     ERR_MSG: "an expression",
-    DEF: [...this.#alone, { ALT: () => this.SUBRULE(this.item) }],
+    DEF: [
+      ...this.#alone,
+      { ALT: () => this.SUBRULE(this.item) },
+      { ALT: () => this.SUBRULE(this.namedSource) },
+    ],
   };
 
   /** An expression, which must be a name if `~`, `!` or `=` follows. */

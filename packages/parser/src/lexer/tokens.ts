@@ -93,8 +93,10 @@ export const Greater = mark(">", Infix);
 export const LeftBracket = mark("[");
 export const LeftParenthesis = mark("(");
 export const Less = mark("<", Infix);
+export const Percent = mark("%", Infix, Sigil);
 export const RightBracket = mark("]");
 export const RightParenthesis = mark(")");
+export const ShiftLeft = mark("<<", Infix);
 export const Tilde = mark("~", Prefix);
 
 // No rule accepts these. They make every text a sequence of tokens, so that
@@ -131,14 +133,15 @@ export const vocabulary: TokenType[] = [
   Quoted,
   OpenString,
   Arrow,
-  ...["<<", ">>", "<=", ">=", "==", "!=", "&&", "||"].map((text) =>
+  ShiftLeft,
+  ...[">>", "<=", ">=", "==", "!=", "&&", "||"].map((text) =>
     mark(text, Infix),
   ),
   ...["*", "/", "|", "&", "^"].map((text) => mark(text, Infix)),
   ...["+", "-"].map((text) => mark(text, Infix, Prefix)),
   FloatBits,
   Modifier,
-  mark("%", Infix, Sigil),
+  Percent,
   At,
   Bang,
   Colon,

@@ -1,6 +1,12 @@
 /** The inputs and outputs of a one-line header, sorted by the descriptor that binds them. */
 import { bindingWords, type Spelling } from "@linx/isa";
-import type { Destination, Name, Operand } from "@linx/parser";
+import {
+  asWritten,
+  type Destination,
+  isNamedValue,
+  type Name,
+  type Operand,
+} from "@linx/parser";
 import { expected, Fault } from "../../matching/mismatch.ts";
 
 export interface Lists {
@@ -55,7 +61,7 @@ function readInput(operand: Operand, bindings: Bindings): void {
     bindings.dependencies.inputs.push(operand);
   } else if (
     operand.kind === "name" &&
-    bindingWords.inputTile.read(operand.name)
+    (isNamedValue(operand) || bindingWords.inputTile.read(operand.name))
   ) {
     bindings.tiles.inputs.push(operand);
   } else {
@@ -78,9 +84,13 @@ function readOutput(operand: Operand, bindings: Bindings): void {
 
   const output = asDestination(operand);
   if (output?.size) {
-    insist(bindingWords.outputTile, output.register);
+    if (!isNamedValue(output.register))
+      insist(bindingWords.outputTile, output.register);
     bindings.tiles.outputs.push(output);
-  } else if (output && bindingWords.dependency.read(output.register.name)) {
+  } else if (
+    output &&
+    bindingWords.dependency.read(asWritten(output.register))
+  ) {
     if (bindings.dependencies.outputs.length > 0)
       throw new Fault(output, "D is given twice");
     bindings.dependencies.outputs.push(output);

@@ -13,6 +13,7 @@ import {
   tileCopy,
 } from "@linx/isa";
 import {
+  asWritten,
   type InstructionStatement,
   isExpression,
   type Name,
@@ -33,7 +34,8 @@ export function expandLaneHeader(
   constant: Constant,
 ): ExpandedInstruction[] {
   const [first] = statement.operands;
-  const body = first && isLabel(first) ? first : undefined;
+  const body =
+    first && isExpression(first) && !isQueued(first) ? first : undefined;
   const rest = statement.operands.slice(body ? 1 : 0);
 
   const list = listIn(rest);
@@ -46,11 +48,9 @@ export function expandLaneHeader(
   ];
 }
 
-/** No symbol has a `#` in it, as tiles and dependencies do. */
-function isLabel(operand: Operand): boolean {
-  return operand.kind === "name"
-    ? !operand.name.includes("#")
-    : isExpression(operand);
+/** Whether it is a tile or a dependency. No symbol or keyword has their `#` or `%`. */
+function isQueued(operand: Operand): boolean {
+  return operand.kind === "name" && /[#%]/.test(operand.name);
 }
 
 /** `TLOAD.ND2NZ <LB0:32, FP16>, [a0], ->T<1KB>` */
@@ -101,16 +101,13 @@ function refuseGap(operands: readonly Operand[]): void {
 function isAccumulator(operand: Operand): boolean {
   return (
     operand.kind === "name" &&
-    bindingWords.accumulator.read(operand.name) !== undefined
+    bindingWords.accumulator.read(asWritten(operand)) !== undefined
   );
 }
 
-/** Tiles and dependencies have a `#`. */
 function isWord(operand: Operand): operand is Name {
   return (
-    operand.kind === "name" &&
-    !operand.name.includes("#") &&
-    !isAccumulator(operand)
+    operand.kind === "name" && !isQueued(operand) && !isAccumulator(operand)
   );
 }
 
