@@ -44,6 +44,12 @@ export const namedRules = () => ({
       "VS16",
     ),
   },
+  "unset-dimension": {
+    text: "A header that sets a dimension to no purpose also sets each one whose counter its body reads.",
+    reason: "The counter of a dimension that is not set stays 0, so every iteration would work on the same elements.",
+    kinds: ["static"],
+    ...differing((dimension) => withBody([`VPAR body, <${dimension}:64>`], "v.addi lc0.uh, 1, ->vt.w"), "LB1", "LB0"),
+  },
   "contiguous": {
     text: "An address with the `lc0` term has a base and an offset that all lanes of a group share.",
     reason: "The term promises that the lanes reach one run of bytes, so hardware computes one address for them all.",

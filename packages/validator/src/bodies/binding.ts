@@ -25,6 +25,7 @@ import {
 } from "@linx/isa";
 import { firstOfEachRule } from "../report/cascades.ts";
 import { checkContiguousInFlatGroups } from "./contiguous.ts";
+import { checkDimensions } from "./dimensions.ts";
 import { outputOf } from "./outputs.ts";
 import { checkSpaces } from "./spaces.ts";
 
@@ -47,6 +48,7 @@ export function checkBinding(
       ...checkContiguousInFlatGroups(step, bindings, header),
     ]),
     ...checkVectorQueues(block, body),
+    ...checkDimensions(block, body),
     ...checkBarriers(body, kind),
     // In a vector block, an access to memory has been reported already.
     ...(kind.rules.noMemory && reachesMemory(steps) ? [] : checkSpaces(body)),
