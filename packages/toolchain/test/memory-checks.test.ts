@@ -204,6 +204,17 @@ describe("a base in a body", () => {
     past(4),
   );
 
+  const mirror = (source) => [
+    program(
+      "MPAR body, <LB0:1, LB1:2>, [a0, a1]",
+      "v.lwi [ri0.ud, lc0<<2, 252], ->vt.w; l.sub ri1.ud, lc1.uh<<2, ->t.d; v.swi vt#1.uw, [t#1.ud, lc0<<2, -4]",
+      `${arrays}; .comm z, 256, 4`,
+    ),
+    source,
+    "x+256",
+  ];
+  twins("hides no race by being one past the end", mirror, "x", "z", "^A8.12");
+
   it("is not guessed if it was loaded", () => {
     const contents = program(
       "MPAR body, <LB0:64>, [a0]",

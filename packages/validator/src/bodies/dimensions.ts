@@ -1,5 +1,10 @@
 /** A header that sets one dimension where its body counts along another. */
-import { type Block, type Body, descriptorsOf, type Finding } from "@linx/blocks";
+import {
+  type Block,
+  type Body,
+  descriptorsOf,
+  type Finding,
+} from "@linx/blocks";
 
 /**
  * A body that serves several headers may read a counter that this one leaves at zero, and a header
@@ -25,7 +30,9 @@ export function checkDimensions(block: Block, body: Body): Finding[] {
   if (!unset || !wasted) return [];
 
   const [counter, reader] = unset;
-  const why = readers.has(wasted.dimension) ? " twice" : ", whose counter the body does not read";
+  const why = readers.has(wasted.dimension)
+    ? " twice"
+    : ", whose counter the body does not read";
   return [
     {
       code: "unset-dimension",

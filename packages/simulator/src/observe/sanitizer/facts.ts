@@ -10,7 +10,7 @@ import {
   sourcesOf,
 } from "@linx/isa";
 import type { Focus } from "../../execute/observer.ts";
-import type { AddressRange } from "../../state/memory.ts";
+import type { AccessKind, AddressRange } from "../../state/memory.ts";
 import type { Step } from "../../state/program.ts";
 import { QueueDepths } from "./queue-depths.ts";
 
@@ -44,7 +44,9 @@ export const factsOf = memoize((effects: readonly Effect[]): StepFacts => {
 export interface BodyFacts {
   /** Whether some path reads a queue entry that nothing on it has written. */
   readonly mayReadUnwritten: boolean;
-  readonly storesToMemory: boolean;
+  /** The addresses of the instructions that load from memory, and that store to it. */
+  readonly loads: readonly number[];
+  readonly stores: readonly number[];
   /** The base-2 logarithm of the size of its narrowest store. An aligned store covers whole cells of that size. */
   readonly cellBits: number;
 }
@@ -53,9 +55,16 @@ export const bodyFactsOf = memoize((body: Body): BodyFacts => {
   const stores = [...body.steps.values()]
     .flatMap(({ accesses }) => accesses)
     .filter(({ op }) => op === "store");
+  const inMemory = (kind: AccessKind): number[] =>
+    [...body.steps].flatMap(([address, { accesses }]) =>
+      accesses.some(({ op, space }) => op === kind && space === "global")
+        ? address
+        : [],
+    );
   return {
     mayReadUnwritten: mayReadUnwritten(body),
-    storesToMemory: stores.some(({ space }) => space === "global"),
+    loads: inMemory("load"),
+    stores: inMemory("store"),
     cellBits: Math.log2(
       stores.reduce((least, { size }) => Math.min(least, size), 8),
     ),

@@ -10,6 +10,7 @@ import { firstOutputWindow } from "../../state/local-space.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { type AccessSummary, modeBits } from "./access-summary.ts";
 import type { BodyFacts } from "./facts.ts";
+import type { MemoryGuard } from "./memory/memory-guard.ts";
 import { type UnwrittenBytes, WrittenBytes } from "./unwritten-bytes.ts";
 
 /** Shared by all launches. */
@@ -23,8 +24,7 @@ export class FastCheck implements LaunchGuard {
   readonly #launch: Launch;
   readonly #facts: BodyFacts;
   readonly #storage: CheckStorage;
-  /** Checks the spans in memory against its objects. */
-  readonly #memory: LaunchGuard;
+  readonly #memory: MemoryGuard;
   /** By window. Those of the outputs are passed on only if the launch is accepted. */
   readonly #written: (WrittenBytes | undefined)[] = [];
   #group = -1;
@@ -34,7 +34,7 @@ export class FastCheck implements LaunchGuard {
     launch: Launch,
     facts: BodyFacts,
     storage: CheckStorage,
-    memory: LaunchGuard,
+    memory: MemoryGuard,
   ) {
     this.#memory = memory;
     this.#launch = launch;
@@ -47,11 +47,12 @@ export class FastCheck implements LaunchGuard {
     const { kind, spaces } = this.#launch;
     const { group, window } = span;
     if (group !== this.#group) this.#enterGroup(group);
-    if (window === 0)
-      return (
-        this.#memory.passes(span) &&
-        (!this.#facts.storesToMemory || this.#summarize(span, kind.isParallel))
-      );
+    if (window === 0) {
+      const verdict = this.#memory.check(span);
+      return verdict === "mayRace" && this.#facts.stores.length > 0
+        ? this.#summarize(span, kind.isParallel)
+        : verdict !== "fails";
+    }
 
     const tile = spaces.local.tiles[window] as Tile;
     return (

@@ -1,6 +1,5 @@
 /** The checks of memory against its objects: that an access stays in bounds, and reads what was written. */
 import type { ElfSymbol } from "@linx/elf";
-import type { AccessSpan, LaunchGuard } from "../../../execute/launch-guard.ts";
 import type { Process } from "../../../linux/process.ts";
 import type { Group, Launch } from "../../../state/launch.ts";
 import type { AccessKind, AddressRange } from "../../../state/memory.ts";
@@ -8,6 +7,7 @@ import { headerMark, laneMark, type Reports } from "../reports.ts";
 import type { Accessor } from "../shadow.ts";
 import { Allocations } from "./allocations.ts";
 import { Bounds, LaunchPointers } from "./bounds.ts";
+import { MemoryGuard } from "./memory-guard.ts";
 import { MemoryObjects } from "./objects.ts";
 import { objectsOf, type SymbolObjects } from "./symbols.ts";
 import { UnmappedMemory } from "./unmapped.ts";
@@ -91,42 +91,8 @@ export class MemoryCheck {
       this.bounds.checkTemplate(instruction, kind, start, size);
   }
 
-  guardFor(launch: Launch): LaunchGuard {
+  guardFor(launch: Launch): MemoryGuard {
     this.unwritten.rollBack();
-    return new MemoryGuard(new LaunchPointers(launch, this.#objects), this);
-  }
-}
-
-/** It takes only the spans that lie in memory. */
-class MemoryGuard implements LaunchGuard {
-  readonly #pointers: LaunchPointers;
-  readonly #unwritten: UnwrittenMemory;
-  readonly #unmapped: UnmappedMemory;
-  readonly #bias: number;
-
-  constructor(pointers: LaunchPointers, { unwritten, unmapped }: MemoryCheck) {
-    this.#pointers = pointers;
-    this.#unwritten = unwritten;
-    this.#unmapped = unmapped;
-    this.#bias = pointers.launch.spaces.global.bias;
-  }
-
-  passes({ site, start, count }: AccessSpan): boolean {
-    const address = start - this.#bias;
-    const size = count * site.size;
-    if (this.#unmapped.rangeAt(address, size)) return false;
-
-    const pointer = this.#pointers.of(site.instruction);
-    if (pointer?.reach(address, address + size) === "outside") return false;
-    if (pointer?.servesBoth) return false;
-
-    if (site.op === "load")
-      return this.#unwritten.firstUnwritten(address, size) === undefined;
-    this.#unwritten.store(address, size, true);
-    return true;
-  }
-
-  accept(): void {
-    this.#unwritten.accept();
+    return new MemoryGuard(new LaunchPointers(launch, this.#objects), this.unwritten, this.unmapped);
   }
 }

@@ -19,7 +19,7 @@ const startOf = ({ start }: AddressRange): number => start;
 export class MemoryObjects {
   /** Each list is in order, and has no two that overlap. An added object may lie inside a symbol, as in an arena. */
   readonly #symbols: readonly MemoryObject[];
-  readonly #added: MemoryObject[] = [];
+  #added: MemoryObject[] = [];
 
   constructor(symbols: readonly MemoryObject[]) {
     this.#symbols = symbols;
@@ -32,6 +32,12 @@ export class MemoryObjects {
 
   forget(range: AddressRange): void {
     this.#replace(range);
+  }
+
+  forgetHeap(): void {
+    this.#added = this.#added.filter(
+      ({ allocatedBy }) => allocatedBy === undefined,
+    );
   }
 
   at(address: number): MemoryObject | undefined {
