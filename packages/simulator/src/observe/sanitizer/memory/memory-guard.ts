@@ -10,12 +10,19 @@ import type { MemoryObject } from "./objects.ts";
 import type { Pointer } from "./pointer.ts";
 import type { UnwrittenMemory } from "./unwritten-memory.ts";
 
+type Verdict = "fails" | "constant" | "mayRace";
+
 export class MemoryGuard {
   readonly #pointers: LaunchPointers;
   readonly #unwritten: UnwrittenMemory;
   readonly #bias: number;
   /** The objects that the launch only loads from. */
   readonly #constant: MemoryObject[];
+  /** A gather has a span for each lane. Those of the last instruction that lie between these offsets get its verdict. */
+  #instruction = -1;
+  #start = 0;
+  #end = 0;
+  #verdict: Verdict = "fails";
 
   constructor(pointers: LaunchPointers, unwritten: UnwrittenMemory) {
     const { body, spaces } = pointers.launch;
@@ -35,12 +42,31 @@ export class MemoryGuard {
     }
   }
 
-  check({ site, start, count }: AccessSpan): "fails" | "constant" | "mayRace" {
+  check(span: AccessSpan): Verdict {
+    const { site, start, count } = span;
+    const isLikeLast =
+      site.instruction === this.#instruction &&
+      start >= this.#start &&
+      start + count * site.size <= this.#end;
+    if (!isLikeLast) this.#verdict = this.#judge(span);
+    return this.#verdict;
+  }
+
+  #judge({ site, start, count }: AccessSpan): Verdict {
     const address = start - this.#bias;
     const size = count * site.size;
     const pointer = this.#pointers.of(site.instruction);
     const place = pointer?.reach(address, address + size);
     if (place === "outside" || pointer?.servesBoth) return "fails";
+
+    const { start: low, end: high } =
+      pointer?.object ?? this.#pointers.launch.spaces.global.window;
+    this.#instruction =
+      place === "previous" || this.#unwritten.isWatching
+        ? -1
+        : site.instruction;
+    this.#start = low + this.#bias;
+    this.#end = high + this.#bias;
 
     if (site.op === "store") {
       this.#unwritten.store(address, size, true);

@@ -37,6 +37,10 @@ export class UnwrittenMemory {
     return this.#arrays.map(({ object }) => object);
   }
 
+  get isWatching(): boolean {
+    return this.#arrays.length > 0;
+  }
+
   /** Stops watching the arrays that are all written. Returns whether there were any. */
   dropWritten(): boolean {
     if (this.#arrays.every(({ missing }) => missing > 0)) return false;
