@@ -93,6 +93,10 @@ export class MemoryCheck {
 
   guardFor(launch: Launch): MemoryGuard {
     this.unwritten.rollBack();
-    return new MemoryGuard(new LaunchPointers(launch, this.#objects), this.unwritten, this.unmapped);
+    return new MemoryGuard(
+      new LaunchPointers(launch, this.#objects),
+      this.unwritten,
+      this.unmapped,
+    );
   }
 }

@@ -8,6 +8,7 @@ import { bodyFactsOf } from "../facts.ts";
 import type { LaunchPointers } from "./bounds.ts";
 import type { MemoryObject } from "./objects.ts";
 import type { Pointer } from "./pointer.ts";
+import type { UnmappedMemory } from "./unmapped.ts";
 import type { UnwrittenMemory } from "./unwritten-memory.ts";
 
 type Verdict = "fails" | "constant" | "mayRace";
@@ -15,6 +16,7 @@ type Verdict = "fails" | "constant" | "mayRace";
 export class MemoryGuard {
   readonly #pointers: LaunchPointers;
   readonly #unwritten: UnwrittenMemory;
+  readonly #unmapped: UnmappedMemory;
   readonly #bias: number;
   /** The objects that the launch only loads from. */
   readonly #constant: MemoryObject[];
@@ -24,7 +26,11 @@ export class MemoryGuard {
   #end = 0;
   #verdict: Verdict = "fails";
 
-  constructor(pointers: LaunchPointers, unwritten: UnwrittenMemory) {
+  constructor(
+    pointers: LaunchPointers,
+    unwritten: UnwrittenMemory,
+    unmapped: UnmappedMemory,
+  ) {
     const { body, spaces } = pointers.launch;
     const { loads, stores } = bodyFactsOf(body);
     const targets = stores.map((at) => pointers.of(at));
@@ -33,6 +39,7 @@ export class MemoryGuard {
 
     this.#pointers = pointers;
     this.#unwritten = unwritten;
+    this.#unmapped = unmapped;
     this.#bias = spaces.global.bias;
     this.#constant = [];
     for (const at of loads) {
@@ -58,13 +65,15 @@ export class MemoryGuard {
     const pointer = this.#pointers.of(site.instruction);
     const place = pointer?.reach(address, address + size);
     if (place === "outside" || pointer?.servesBoth) return "fails";
+    if (this.#unmapped.rangeAt(address, size)) return "fails";
 
     const { start: low, end: high } =
       pointer?.object ?? this.#pointers.launch.spaces.global.window;
-    this.#instruction =
-      place === "previous" || this.#unwritten.isWatching
-        ? -1
-        : site.instruction;
+    const isUniform =
+      place !== "previous" &&
+      !this.#unwritten.isWatching &&
+      !this.#unmapped.rangeAt(low, high - low);
+    this.#instruction = isUniform ? site.instruction : -1;
     this.#start = low + this.#bias;
     this.#end = high + this.#bias;
 
