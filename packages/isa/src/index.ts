@@ -44,7 +44,11 @@ export { contextKinds, frameOf, opensFrame } from "./families/templates.ts";
 export * from "./instruction-set.ts";
 export * from "./meaning/evaluator.ts";
 export * as builders from "./meaning/expressions.ts";
-export { expression, rangeOf } from "./meaning/expressions.ts";
+export {
+  type ExpressionLike,
+  expression,
+  rangeOf,
+} from "./meaning/expressions.ts";
 export type * from "./meaning/meaning.ts";
 export * from "./meaning/operators.ts";
 export * from "./meaning/search.ts";

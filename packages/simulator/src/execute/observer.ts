@@ -74,8 +74,11 @@ export interface Events extends MemoryEvents {
   /** `hl.qmt` has made a hardware queue of these bytes. */
   makeQueue(address: number, size: number): void;
 
-  /** At the end of a slice: translated code has committed a scalar block so often, with no other event. */
-  countBlock(block: LoadedBlock, commits: number): void;
+  /**
+   * At the end of a slice: translated code has committed a scalar block so often, with no other
+   * event. An MCOPY or an MSET has stored `bulkBytes` in all.
+   */
+  countBlock(block: LoadedBlock, commits: number, bulkBytes: number): void;
   /** A launch is over, in either engine, though it may have trapped or been stopped. */
   countBody(launch: Launch, counts: BodyCounts): void;
 }

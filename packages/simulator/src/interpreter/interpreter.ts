@@ -14,18 +14,23 @@ import { GroupSequence } from "./group-sequence.ts";
 import { callIntrinsic } from "./intrinsics.ts";
 import { InterpretedKernels } from "./tile-kernels.ts";
 
+/** Told where each scalar load and store goes, for the JIT's profile. */
+type OnAccess = (address: bigint) => void;
+
 export class Interpreter implements Engine {
   readonly tileKernels: TileKernels;
   readonly #context: RunContext;
   readonly #scope: Scope;
+  readonly #onAccess: OnAccess | undefined;
   #groups: GroupSequence | undefined;
 
-  constructor(context: RunContext) {
+  constructor(context: RunContext, onAccess?: OnAccess) {
     this.tileKernels = new InterpretedKernels(
       context.machine.memory.wasm.buffer,
     );
     this.#context = context;
-    this.#scope = scalarScope(context);
+    this.#onAccess = onAccess;
+    this.#scope = scalarScope(context, onAccess);
   }
 
   runSteps(block: LoadedBlock, from: number): void {
@@ -60,7 +65,9 @@ export class Interpreter implements Engine {
 
     effects.forEach((effect, index) => {
       const [value, address] = values[index] as Operands;
-      if (effect.op === "store") memory.store(address, effect.size, value);
+      if (effect.op !== "store") return;
+      this.#onAccess?.(address);
+      memory.store(address, effect.size, value);
     });
     effects.forEach((effect, index) => {
       const [value] = values[index] as Operands;
@@ -93,7 +100,7 @@ function operandsOf(effect: Effect, scope: Scope): Operands {
   }
 }
 
-function scalarScope(context: RunContext): Scope {
+function scalarScope(context: RunContext, onAccess?: OnAccess): Scope {
   const { memory, registers, system } = context.machine;
   return {
     float: system.float,
@@ -103,7 +110,10 @@ function scalarScope(context: RunContext): Scope {
         return registers.entry(source.queue, source.distance);
       throw outsideBody();
     },
-    load: ({ size, signed }, address) => memory.load(address, size, signed),
+    load({ size, signed }, address) {
+      onAccess?.(address);
+      return memory.load(address, size, signed);
+    },
     fromLane() {
       throw outsideBody();
     },

@@ -18,6 +18,7 @@ import { readsFloatState } from "./float-state.ts";
 import { Host } from "./host.ts";
 import { BodyRunner } from "./lanes/runner.ts";
 import { FloatFlags } from "./scalar/float-flags.ts";
+import { Profile } from "./scalar/profile.ts";
 import { RegionRunner } from "./scalar/runner.ts";
 import { CompiledKernels } from "./tiles/kernels.ts";
 
@@ -38,9 +39,10 @@ export class Jit implements Engine {
     const host = new Host(machine.memory);
     const context = { ...run, host, hotAfter, floatFlags };
 
-    this.#interpreter = new Interpreter(run);
+    const profile = new Profile(machine, hotAfter);
+    this.#interpreter = new Interpreter(run, profile.noteAccess);
     const { tileKernels } = this.#interpreter;
-    this.#regions = new RegionRunner(context);
+    this.#regions = new RegionRunner(context, profile);
     this.#bodies = new BodyRunner(context);
     this.tileKernels = new CompiledKernels(host, tileKernels, hotAfter);
   }

@@ -10,7 +10,7 @@ export const exchange = {
   pc: first,
   /** The block that was committed last. */
   previous: first + 1,
-  /** The fuel in the low half, as blocks still allowed, and the instructions run in the high half. */
+  /** The instructions that may still run, times `fuelUnit`, plus the blocks that have been committed. */
   counter: first + 2,
   /** Zero while CSTATE has the default rounding mode, and its inexact flag is set. */
   needsExactFloats: first + 3,
@@ -20,6 +20,9 @@ export const exchange = {
   pushed: { t: first + 6, u: first + 6 + queueDepth },
   end: first + 6 + 2 * queueDepth,
 } as const;
+
+/** One addition updates both parts of the counter, and its sign tests the fuel. */
+export const fuelUnit = 2 ** 26;
 
 /** No region starts at this `pc`, so every translated caller returns to the host. */
 export const sideExited = -1n;

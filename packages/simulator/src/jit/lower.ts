@@ -35,6 +35,8 @@ export interface Leaves {
   fromLane(node: FromLane): void;
   /** Writes code that never comes back. */
   misaligned(node: Aligned, address: number): void;
+  /** If given, it is asked first whether a local holds a node already. */
+  readonly localOf?: (node: Expression) => number | undefined;
   /** If given, it lowers all floating point, so that CSTATE's flags and rounding mode are honoured. */
   readonly float?: (node: Float | Convert, operands: number[]) => void;
 }
@@ -62,7 +64,7 @@ export class Lowering {
   /** Frees the temporaries, and forgets what they held. */
   reset(): void {
     this.#used = 0;
-    this.#computed.clear();
+    if (this.#computed.size > 0) this.#computed.clear();
   }
 
   /** Writes code that shares no computed values with the code around it: for another lane, or in a branch. */
@@ -88,8 +90,11 @@ export class Lowering {
 
   /** A local that holds the value. */
   local(node: Expression): number {
+    const known = this.#leaves.localOf?.(node);
+    if (known !== undefined) return known;
+
     return getOrInsert(this.#computed, node, () => {
-      this.#compute(node);
+      this.compute(node);
       const local = this.temporary();
       this.#code.set(local);
       return local;
@@ -98,7 +103,8 @@ export class Lowering {
 
   /** Leaves the value on the stack. */
   push(node: Expression): void {
-    this.#code.get(this.local(node));
+    if (node.op === "constant") this.#code.i64(node.value);
+    else this.#code.get(this.local(node));
   }
 
   /** Calls a helper with up to three locals, and leaves its result on the stack. */
@@ -122,7 +128,8 @@ export class Lowering {
     this.#code.emit(op.drop);
   }
 
-  #compute(node: Expression): void {
+  /** Leaves the value on the stack, and in no local. */
+  compute(node: Expression): void {
     const code = this.#code;
     switch (node.op) {
       case "constant":

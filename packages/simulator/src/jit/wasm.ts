@@ -136,6 +136,11 @@ export class FunctionWriter {
     return offset === undefined ? this : this.emit(0, ...unsignedLeb(offset));
   }
 
+  /** `memory.copy`, of the destination, the source and the length on the stack. */
+  copy(): this {
+    return this.emit(0xfc, 0x0a, 0, 0);
+  }
+
   /** `memory.fill`, of the address, the byte and the length on the stack. */
   fill(): this {
     return this.emit(0xfc, 0x0b, 0);

@@ -3,10 +3,13 @@
 import { createHash } from "node:crypto";
 import { seedsFor } from "@linx/test-support/sizes";
 import { describe, expect, it } from "vitest";
+import { hooks, verify } from "../../src/jit/ir/verify.ts";
 import { allSpecialFloats } from "./models/floats.ts";
 import { build, dialects, registersOf, run } from "./programs.ts";
 import { arena, Random } from "./random.ts";
 import { randomProgram } from "./random-programs.ts";
+
+hooks.afterPass = verify;
 
 const seeds = seedsFor(2, 8);
 
@@ -67,6 +70,7 @@ describe("the fast engine agrees with the reference", () => {
     agreeAfter(1 + random.below(blocks));
 
     // A program that trapped before the end of its outermost loop would prove little.
-    if (ending.kind !== "limit") expect(registers.s2).toBe(0n);
+    if (ending.kind !== "limit")
+      expect(registers.s2, ending.finding?.message).toBe(0n);
   });
 });

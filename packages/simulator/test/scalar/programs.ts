@@ -58,8 +58,9 @@ export function build(source, dialect = "manual") {
   return { executable, image: new Image(executable), symbols };
 }
 
-/** Maps the memory from here up, where tests keep their data. */
-const testData = { address: 0x4800_0000, bytes: new Uint8Array() };
+/** A patch maps the memory from here up, where tests keep their data. */
+export const mapped = 0x4800_0000;
+const testData = { address: mapped, bytes: new Uint8Array() };
 
 /**
  * Unless told otherwise, the fast engine translates every block when it first meets it. With

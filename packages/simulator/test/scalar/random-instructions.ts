@@ -74,6 +74,15 @@ export class RandomInstructions {
       : `setc.andi ${this.source()}, ${1 << this.#random.below(8)}`;
   }
 
+  accessThrough(pointer, mayStore) {
+    const random = this.#random;
+    const size = random.pick(["b", "h", "w", "d"]);
+    const address = `[${pointer}, ${8 * (random.below(3) - 1)}]`;
+    return mayStore && random.oneIn(2)
+      ? `s${size}i ${this.source()}, ${address}`
+      : `l${size}i ${address}, ->t; add t#1, ${this.source()}, ->${this.destination()}`;
+  }
+
   /** An access at or near the edge of what is allowed. Most of them fault. */
   riskyAccess(kind) {
     const random = this.#random;

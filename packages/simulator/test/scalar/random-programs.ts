@@ -6,7 +6,7 @@
  * of loops, and s5 the depth of recursion. s6 and s7 hold the stack pointer and
  * the target of an escape from it.
  */
-import { exit, loadAddress } from "./programs.ts";
+import { exit, loadAddress, mapped } from "./programs.ts";
 import { arena, times } from "./random.ts";
 import { RandomInstructions } from "./random-instructions.ts";
 
@@ -102,6 +102,9 @@ class Generator {
       () => this.#call(),
       () => this.#reservation(),
       () => this.#template(),
+      () => this.#sweep(),
+      () => this.#sweep(),
+      () => (this.#random.oneIn(4) ? this.#longBlock() : this.#ownFrame()),
     ];
     const nesting = [
       () => this.#alternatives(depth),
@@ -191,12 +194,78 @@ class Generator {
     this.#block("FALL", "sc.d a1, [s0], ->t; sdi t#1, [s0, 256]", system);
   }
 
+  /** The length is a constant, or known only in the run. */
   #template() {
-    const length = this.#random.below(40);
+    const random = this.#random;
+    const length = random.pick([
+      `addi zero, ${random.below(70)}`,
+      `andi ${this.#instructions.source()}, 63`,
+    ]);
+    const other = random.pick(["addi s0, 100", "subi sp, 1000"]);
     this.#emit(
-      `BSTART.STD; addi s0, 100, ->a5; addi zero, ${length}, ->a6`,
-      this.#random.pick(["MCOPY [s0, a5, a6]", "MSET [a5, a0, a6]"]),
+      `BSTART.STD; ${other}, ->a5; ${length}, ->a6`,
+      random.pick([
+        "MCOPY [s0, a5, a6]",
+        "MCOPY [a5, s0, a6]",
+        "MSET [a5, a0, a6]",
+      ]),
     );
+  }
+
+  /**
+   * A tight loop with x2 as its pointer: in the arena, on the stack, in either by turns, or over an
+   * edge of mapped memory. A fault there goes to the fixup.
+   */
+  #sweep() {
+    const random = this.#random;
+    const [top, end] = times(2, () => this.#label());
+    const [start, step, mayStore] = random.pick([
+      ["addi s0, 512, ->x2", 8, true],
+      ["subi sp, 1024, ->x2", -4, true],
+      [`andi s2, 1, ->t; subi sp, 1024, ->t; csel t#2, t#1, s0, ->x2`, 4, true],
+      [`subi s1, ${random.below(60)}, ->x2`, 8, false],
+      [
+        `lui ${mapped >> 12}, ->t; addi t#1, ${random.below(40)}, ->x2`,
+        -4,
+        true,
+      ],
+    ]);
+    const work = times(1 + random.below(3), () =>
+      this.#instructions.accessThrough("x2", mayStore),
+    );
+    const move = `${step < 0 ? "subi" : "addi"} x2, ${Math.abs(step)}, ->x2`;
+    const count = "subi a5, 1, ->a5; setc.gei a5, 1";
+
+    this.#emit(
+      `BSTART.STD; ${start}; addi zero, ${1 + random.below(14)}, ->a5`,
+    );
+    if (mayStore && !start.startsWith("lui"))
+      this.#emit(`${top}: BSTART.STD COND, ${top}`, ...work, move, count);
+    else
+      this.#emit(
+        `${top}: BSTART.STD FALL, ${end}`,
+        ...work,
+        `BSTART.STD COND, ${top}; ${move}; ${count}`,
+      );
+    this.#emit(`${end}:`);
+  }
+
+  /** It is translated in pieces, and an early one sets the condition. */
+  #longBlock() {
+    const end = this.#label();
+    const part = () => times(50, () => this.#instructions.body("STD")).flat();
+    this.#emit(`BSTART.STD COND, ${end}`, ...part());
+    this.#emit(this.#instructions.condition(), ...part(), ...part(), ...part());
+    this.#block("FALL");
+    this.#emit(`${end}:`);
+  }
+
+  /** A frame that may make the stack grow. */
+  #ownFrame() {
+    const size = this.#random.pick([1, 2100, 2200, 2300]);
+    this.#emit(`BSTART.STD; lui ${size}, ->x2; sub sp, x2, ->sp`);
+    this.#block("FALL", "sdi a0, [sp, 8]; ldi [sp, 8], ->a1");
+    this.#emit("BSTART.STD; add sp, x2, ->sp");
   }
 
   #call() {
@@ -239,10 +308,10 @@ class Generator {
     this.#random.pick(isLast ? ways : [...ways, tailCall])();
   }
 
-  /** Translated code nests 256 calls, and unwinds them for a deeper one. */
+  /** Translated code nests up to a few hundred calls, and unwinds them for a deeper one. */
   #recursion() {
     const back = this.#label();
-    const depth = this.#random.pick([3, 3, 3, 20, 255, 256, 257, 300]);
+    const depth = this.#random.pick([3, 3, 3, 20, 100, 300]);
     const setUp = `addi zero, ${depth}, ->s5; addi sp, 0, ->s6; ${loadAddress(back, "s7")}`;
     this.#block("CALL, recurse", setUp, { setret: back });
     this.#emit(`${back}:`);
@@ -280,6 +349,13 @@ class Generator {
       () => this.#block(random.pick(["IND", "RET"]), `${wild}; setc.tgt t#1`),
       () =>
         this.#emit("BSTART.STD; addi s1, 0, ->sp; FEXIT [a0 ~ a3], sp!, 16"),
+      () => this.#emit("BSTART.STD; lui 0x10000, ->t; sub sp, t#1, ->sp"),
+      ...["addi s0, 8", "subi s1, 8", `lui ${(mapped >> 12) - 1}`].map(
+        (to) => () =>
+          this.#emit(
+            `BSTART.STD; ${to}, ->a5; c.movi 9, ->a6; MCOPY [a5, s0, a6]`,
+          ),
+      ),
     ])();
     this.#emit(`end: ${exit}`);
   }

@@ -10,7 +10,8 @@
 import { type AddHelper, type Leaves, Lowering } from "../lower.ts";
 import { type FunctionWriter, op, types } from "../wasm.ts";
 import type { Block, Edge, Statement } from "./graph.ts";
-import { operandsOf, type Value, Variable, withOperands } from "./values.ts";
+import { isTest } from "./simplify.ts";
+import { operandsOf, type Value, Variable } from "./values.ts";
 
 export interface Backend<S extends Statement> {
   statement(statement: S): void;
@@ -32,8 +33,10 @@ export class Emitter {
     addHelper: AddHelper,
     float?: Leaves["float"],
   ) {
+    const localOf = (value: Value): number | undefined =>
+      this.#homes.get(value);
     this.code = code;
-    this.lowering = new Lowering(code, { float } as Leaves, addHelper);
+    this.lowering = new Lowering(code, { float, localOf } as Leaves, addHelper);
   }
 
   /** A local that holds the value. */
@@ -42,17 +45,7 @@ export class Emitter {
     if (known !== undefined) return known;
     if (value instanceof Variable) throw new Error("a variable has no value");
 
-    const operands = operandsOf(value);
-    const locals = operands.map((operand) =>
-      operand.op === "constant" ? undefined : this.local(operand),
-    );
-    this.lowering.reset();
-    const leaves = locals.map((local, at) =>
-      local === undefined
-        ? (operands[at] as Value)
-        : this.lowering.placeholder(local),
-    );
-    this.lowering.push(withOperands(value, leaves));
+    this.#compute(value);
     return this.define(value);
   }
 
@@ -70,7 +63,12 @@ export class Emitter {
 
   /** Leaves on the stack whether it is not zero, as an i32. */
   pushCondition(value: Value): FunctionWriter {
-    return this.push(value).i64(0).emit(op.ne);
+    if (!isTest(value)) return this.push(value).i64(0).emit(op.ne);
+
+    // V8 fuses a comparison with its branch through a wrap, but not through a test against zero.
+    if (this.#homes.has(value)) this.push(value);
+    else this.#compute(value);
+    return this.code.emit(op.wrap);
   }
 
   /** Takes a value from the stack, and returns its local. */
@@ -136,6 +134,21 @@ export class Emitter {
     };
 
     tree(entry);
+  }
+
+  /** Leaves a value that is in no local on the stack. */
+  #compute(value: Value): void {
+    if (value.op === "select") {
+      this.push(value.ifTrue);
+      this.push(value.ifFalse);
+      this.pushCondition(value.condition).emit(op.select);
+      return;
+    }
+
+    for (const operand of operandsOf(value))
+      if (operand.op !== "constant") this.local(operand);
+    this.lowering.reset();
+    this.lowering.compute(value);
   }
 
   /** A parallel move: all the arguments go on the stack before any parameter changes. */

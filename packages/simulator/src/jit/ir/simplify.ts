@@ -8,6 +8,7 @@ import {
   type Expression,
   type Extend,
   expression,
+  isComparison,
   type NumberType,
 } from "@linx/isa";
 import { formats } from "@linx/numerics";
@@ -20,6 +21,12 @@ export interface KnownBits {
 
 const commutative = new Set(["add", "mul", "and", "or", "xor", "eq", "ne"]);
 const floatTests = new Set(["eq", "ne", "lt", "ge"]);
+
+/** Whether it gives 1 or 0. */
+export function isTest(node: Expression): boolean {
+  if (node.op === "float") return floatTests.has(node.operator);
+  return node.op === "binary" && isComparison(node.operator);
+}
 
 export function constantOf(value: Expression): bigint | undefined {
   return value.op === "constant" ? value.value : undefined;
@@ -120,9 +127,12 @@ function withConstant(
       return constant ? undefined : right;
     case "ne":
       return bits === 1 && !constant ? left : undefined;
+    case "shl":
+      if (term)
+        return add(shl(rest, constant), applyBinary("shl", term, constant));
+      return constant ? undefined : left;
     case "or":
     case "xor":
-    case "shl":
     case "shrS":
     case "shrU":
       return constant ? undefined : left;

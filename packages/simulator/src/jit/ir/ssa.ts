@@ -19,6 +19,8 @@ export interface Translator<S extends Statement> {
   translate(block: Block<S>, registers: Registers): void;
   /** Whether a register may be read from the start of a block on. By default all may. */
   isLive?(block: Block<S>, register: number): boolean;
+  /** Whether a register is known to change in the loop of a header, which spares building it again. */
+  changesInLoop?(header: Block<S>, register: number): boolean;
   /** By default a parameter is uniform, with 64 bits. `incoming` is what one edge brings. */
   parameterFor?(
     register: number,
@@ -36,7 +38,13 @@ export function buildSsa<S extends Statement>(
   initial: Registers,
   translator: Translator<S>,
 ): void {
-  const findings = blocks.map((): Finding[] => []);
+  const findings = blocks.map((block): (Finding | undefined)[] =>
+    block.latches.length > 0
+      ? initial.map((_, at) =>
+          translator.changesInLoop?.(block, at) ? "changes" : undefined,
+        )
+      : [],
+  );
   const atStart: Registers[] = [];
   const atEnd: Registers[] = [];
   /** For each block, the register of each parameter. */
@@ -51,6 +59,12 @@ export function buildSsa<S extends Statement>(
     block.parameters = [];
     block.statements = [];
 
+    if (
+      incoming.length === 1 &&
+      block.latches.length === 0 &&
+      !translator.isLive
+    )
+      return [...first];
     return first.map((value, at) => {
       const finding = findings[number]?.[at];
       const isLost = finding === "undefined" || incoming.some((on) => !on[at]);
@@ -67,7 +81,7 @@ export function buildSsa<S extends Statement>(
 
   /** Returns whether the back edges to a block keep to what was assumed there. */
   const confirm = ({ number, latches }: Block<S>): boolean => {
-    const found = findings[number] as Finding[];
+    const found = findings[number] ?? [];
     const before = `${found}`;
     for (const latch of latches) {
       atStart[number]?.forEach((assumed, at) => {

@@ -5,7 +5,12 @@
  * `(x + 4) - 4` is `x`. A value belongs to no block: it is computed where a statement needs it.
  */
 import { getOrInsert } from "@linx/diagnostics";
-import { type Expression, expression, type Read } from "@linx/isa";
+import {
+  type Constant,
+  type Expression,
+  expression,
+  type Read,
+} from "@linx/isa";
 import { simplify, widthOf } from "./simplify.ts";
 
 export type Value = Expression;
@@ -36,7 +41,9 @@ interface Facts {
 export type Rewrite = (node: Expression) => Expression | undefined;
 
 export class Values {
-  readonly #byKey = new Map<string, Value>();
+  readonly #constants = new Map<bigint, Value>();
+  /** By the operator, and then by the operands. */
+  readonly #nodes = new Map<string, Map<string, Value>>();
   readonly #facts = new Map<Value, Facts>();
 
   /**
@@ -44,21 +51,38 @@ export class Values {
    * first, and must replace those that are not pure, such as reads and loads.
    */
   of(root: Expression | number | bigint, rewrite?: Rewrite): Value {
-    return this.converter(rewrite)(expression(root));
+    const node = expression(root);
+    const isShallow =
+      !rewrite && operandsOf(node).every((each) => this.#isLeaf(each));
+    return this.#convert(node, rewrite, isShallow ? undefined : new Map());
   }
 
   /** The same, for several expressions that may share a node, as the effects of an atomic share a load. */
   converter(rewrite?: Rewrite): (node: Expression) => Value {
     const done = new Map<Expression, Value>();
-    const convert = (node: Expression): Value => {
-      if (node instanceof Variable || this.#facts.has(node)) return node;
-      return getOrInsert(done, node, () => {
-        const rebuilt = withOperands(node, operandsOf(node).map(convert));
-        const replacement = rewrite?.(rebuilt) ?? simplify(rebuilt, this);
-        return replacement ? this.of(replacement) : this.#intern(rebuilt);
-      });
-    };
-    return convert;
+    return (node) => this.#convert(node, rewrite, done);
+  }
+
+  #convert(
+    node: Expression,
+    rewrite?: Rewrite,
+    done?: Map<Expression, Value>,
+  ): Value {
+    if (node instanceof Variable || this.#facts.has(node)) return node;
+    if (node.op === "constant") return this.#constant(node);
+    const known = done?.get(node);
+    if (known) return known;
+
+    const operands = operandsOf(node).map((each) =>
+      this.#convert(each, rewrite, done),
+    );
+    const rebuilt = withOperands(node, operands);
+    const replacement = rewrite?.(rebuilt) ?? simplify(rebuilt, this);
+    const value = replacement
+      ? this.of(replacement)
+      : this.#intern(rebuilt, operands);
+    done?.set(node, value);
+    return value;
   }
 
   /** Known bits: all above so many are zero. */
@@ -70,32 +94,53 @@ export class Values {
     return this.#factsOf(value).isVarying;
   }
 
-  #factsOf(value: Value): Facts {
-    return getOrInsert(this.#facts, value, () => {
-      const { bits, isVarying } = value as Variable;
-      return { number: this.#facts.size, bits, isVarying };
-    });
+  #isLeaf(node: Expression): boolean {
+    return (
+      node.op === "constant" ||
+      node instanceof Variable ||
+      this.#facts.has(node)
+    );
   }
 
-  #intern(node: Expression): Value {
-    const operands = operandsOf(node).map((each) => this.#factsOf(each));
-    const key = `${operatorOf(node)} ${operands.map(({ number }) => number)}`;
-    return getOrInsert(this.#byKey, key, () => {
-      this.#facts.set(node, {
-        number: this.#facts.size,
-        bits: widthOf(node, this),
-        isVarying: operands.some(({ isVarying }) => isVarying),
-      });
-      return node;
-    });
+  #factsOf(value: Value): Facts {
+    const { bits, isVarying } = value as Variable;
+    return this.#facts.get(value) ?? this.#note(value, bits, isVarying);
+  }
+
+  #note(value: Value, bits: number, isVarying: boolean): Facts {
+    const facts = { number: this.#facts.size, bits, isVarying };
+    this.#facts.set(value, facts);
+    return facts;
+  }
+
+  #constant(node: Constant): Value {
+    const known = this.#constants.get(node.value);
+    if (known) return known;
+    this.#constants.set(node.value, node);
+    this.#note(node, widthOf(node, this), false);
+    return node;
+  }
+
+  #intern(node: Expression, operands: readonly Value[]): Value {
+    const facts = operands.map((each) => this.#factsOf(each));
+    const key = facts.map(({ number }) => number).join();
+    const alike = getOrInsert(this.#nodes, operatorOf(node), () => new Map());
+    const known = alike.get(key);
+    if (known) return known;
+
+    alike.set(key, node);
+    this.#note(
+      node,
+      widthOf(node, this),
+      facts.some(({ isVarying }) => isVarying),
+    );
+    return node;
   }
 }
 
 /** All that tells a node from another with the same operands. */
 function operatorOf(node: Expression): string {
   switch (node.op) {
-    case "constant":
-      return `${node.value}`;
     case "extend":
       return `extend ${node.bits} ${node.signed}`;
     case "unary":
@@ -135,7 +180,7 @@ export function operandsOf(node: Expression): readonly Expression[] {
   }
 }
 
-/** The inverse of `operandsOf`. */
+/** The inverse of `operandsOf`. The commonest nodes are spelt out, since a spread of many shapes is slow. */
 export function withOperands(
   node: Expression,
   operands: readonly Expression[],
@@ -146,11 +191,12 @@ export function withOperands(
     case "read":
       return node;
     case "extend":
+      return { op: "extend", bits: node.bits, signed: node.signed, value: a };
     case "unary":
     case "convert":
       return { ...node, value: a };
     case "binary":
-      return { ...node, left: a, right: b };
+      return { op: "binary", operator: node.operator, left: a, right: b };
     case "select":
       return { ...node, condition: a, ifTrue: b, ifFalse: c };
     case "load":

@@ -2,19 +2,23 @@
  * The code cache: the regions that have been translated, by their entry. It translates a new one
  * when a block gets hot.
  */
+
+import { getOrInsert } from "@linx/diagnostics";
 import type { Focus } from "../../execute/observer.ts";
 import type { AddressRange } from "../../state/memory.ts";
 import { codeMap, codeRange } from "../../state/memory-map.ts";
-import type { LoadedBlock } from "../../state/program.ts";
+import type { LoadedBlock, Step } from "../../state/program.ts";
 import type { JitContext, Translated } from "../host.ts";
 import { FunctionWriter } from "../wasm.ts";
-import type { Node } from "./control-flow.ts";
+import type { RegionContext } from "./build.ts";
 import { BlockCounters } from "./counters.ts";
 import { translateDispatcher } from "./entries.ts";
-import { Profile } from "./profile.ts";
-import { formRegion } from "./region.ts";
-import { SideExits } from "./side-exits.ts";
-import { RegionTranslator } from "./translate.ts";
+import type { Profile } from "./profile.ts";
+import { formRegion, lengthOf, type Node, pieceOf } from "./region.ts";
+import { type SideExit, SideExits } from "./side-exits.ts";
+import { translateRegion } from "./translate.ts";
+import { unrollLoops } from "./unroll.ts";
+import { usageOf } from "./usage.ts";
 
 /** An entry of the table has 16 bits. */
 const maxRegions = 0xffff;
@@ -22,24 +26,31 @@ const maxRegions = 0xffff;
 export class CodeCache {
   readonly sideExits = new SideExits();
   readonly counters: BlockCounters;
-  /** The length of the longest translated block, in instructions. */
-  longestBlock = 1;
 
-  readonly #context: JitContext;
+  readonly #context: RegionContext;
   readonly #profile: Profile;
   readonly #codeRange: AddressRange;
   readonly #entries: Uint16Array;
+  /** By the address of the step, the index in the table of each later piece of a long block. */
+  readonly #pieces = new Map<number, number>();
+  /** The regions that have an index in the table, and are yet to be translated. */
+  readonly #waiting: { nodes: Node[]; index: number }[] = [];
   /** Made when the first region runs. */
   #dispatcher: Translated | undefined;
   /** What the cached regions leave to the interpreter. */
   #focus: Focus | undefined;
 
-  constructor(context: JitContext) {
-    const { machine, host, hotAfter } = context;
+  constructor(context: JitContext, profile: Profile) {
+    const { machine, host } = context;
     const range = codeRange(machine.image);
-    this.#context = context;
     this.counters = new BlockCounters(context);
-    this.#profile = new Profile(hotAfter);
+    this.#context = {
+      ...context,
+      profile,
+      counters: this.counters,
+      restOf: (block, step) => this.#restOf(block, step),
+    };
+    this.#profile = profile;
     this.#codeRange = range;
     const halfwords = Math.ceil((range.end - range.start) / 2);
     this.#entries = new Uint16Array(host.memory.buffer, codeMap, halfwords);
@@ -60,11 +71,18 @@ export class CodeCache {
 
     const block = program.blockAt(address);
     const isDue =
-      block && this.#profile.visit(block) && host.table.length <= maxRegions;
-    const region = isDue && this.#compile(address, from);
-    if (!region) return false;
+      block &&
+      this.#profile.visit(block) &&
+      this.#canTranslate(block) &&
+      host.table.length <= maxRegions;
+    if (!isDue) return false;
 
-    this.#entries[this.#indexOf(address)] = host.table.grow(1, region);
+    const nodes = this.#formRegion(address, from);
+    const unrolled = unrollLoops(nodes, this.#profile);
+    this.#profile.noteRegion(nodes.map((node) => node.block));
+    this.#entries[this.#indexOf(address)] = this.#reserve(unrolled);
+    for (let next = this.#waiting.pop(); next; next = this.#waiting.pop())
+      this.#translate(next.nodes, next.index, true);
     return true;
   }
 
@@ -80,6 +98,11 @@ export class CodeCache {
     this.#focus = focus;
     this.#profile.clear();
     this.#entries.fill(0);
+    this.#pieces.clear();
+  }
+
+  #canTranslate(block: LoadedBlock): boolean {
+    return usageOf(block).isTranslatable && !this.#focus?.includes(block);
   }
 
   #isEntry(address: number): boolean {
@@ -101,7 +124,7 @@ export class CodeCache {
 
     const blockAt = (at: number): LoadedBlock | undefined => {
       const block = program.blockAt(at);
-      return block && this.#focus?.includes(block) ? undefined : block;
+      return block && this.#canTranslate(block) ? block : undefined;
     };
     const hasOwnRegion = (at: number): boolean => !isWhole && this.#isEntry(at);
     return formRegion(
@@ -110,25 +133,34 @@ export class CodeCache {
     );
   }
 
-  #compile(
-    address: number,
-    from: LoadedBlock | undefined,
-  ): Translated | undefined {
-    const context = this.#context;
-    const nodes = this.#formRegion(address, from);
-    if (nodes.length === 0) return undefined;
-
-    const blocks = nodes.map(({ block }) => block);
-    const lengths = blocks.map(({ length }) => length);
-    this.#profile.noteRegion(blocks);
-    this.longestBlock = Math.max(this.longestBlock, ...lengths);
-
-    const translator = new RegionTranslator(
-      nodes,
-      context,
-      this.sideExits,
-      this.counters,
+  #restOf(block: LoadedBlock, step: number): number {
+    const { address } = block.steps[step] as Step;
+    return getOrInsert(this.#pieces, address, () =>
+      this.#reserve([pieceOf(block, step)]),
     );
-    return context.host.instantiate(translator.codeSection());
+  }
+
+  #reserve(nodes: Node[]): number {
+    const index = this.#context.host.table.grow(1);
+    this.#waiting.push({ nodes, index });
+    return index;
+  }
+
+  /** A region whose guess fails as often as makes a block hot is translated again, with no guess. */
+  #translate(nodes: Node[], index: number, isGuess: boolean): void {
+    const { host, hotAfter } = this.#context;
+    let failures = 0;
+    const onFailure = (): void => {
+      if (failures++ === hotAfter) this.#translate(nodes, index, false);
+    };
+    const numberOf = (exit: SideExit): number =>
+      this.sideExits.add(
+        exit,
+        isGuess && !exit.isForFuel ? onFailure : undefined,
+      );
+
+    this.#profile.noteTranslation(lengthOf(nodes));
+    const options = { isGuess, numberOf };
+    host.table.set(index, translateRegion(nodes, this.#context, options));
   }
 }

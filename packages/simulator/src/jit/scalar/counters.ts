@@ -1,16 +1,23 @@
-/** The counters in which translated code counts the commits of each scalar block, if the run is counted. */
+/** The counters in which translated code counts, if the run is counted: the commits of each scalar block, and the bytes of each MCOPY and MSET. */
 import { getOrInsert } from "@linx/diagnostics";
 import type { Observers } from "../../execute/observer.ts";
 import { blockCounters } from "../../state/memory-map.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { JitContext } from "../host.ts";
 
+interface Slots {
+  readonly block: LoadedBlock;
+  commits?: number;
+  bytes?: number;
+}
+
 export class BlockCounters {
   readonly #observers: Observers;
   readonly #slots: BigInt64Array;
   readonly #first: number;
-  /** By address, so all the copies of a block share one. */
-  readonly #counters = new Map<number, { block: LoadedBlock; slot: number }>();
+  /** By address, so all the copies of a block share them. */
+  readonly #counters = new Map<number, Slots>();
+  #used = 0;
 
   constructor({ machine, observers }: JitContext) {
     this.#observers = observers;
@@ -19,19 +26,27 @@ export class BlockCounters {
   }
 
   /** Undefined if the run is not counted. */
-  slotOf(block: LoadedBlock): number | undefined {
+  slotOf(block: LoadedBlock, what: "commits" | "bytes"): number | undefined {
     if (!this.#observers.areCounting) return undefined;
-    const slot = this.#first + this.#counters.size;
-    return getOrInsert(this.#counters, block.address, () => ({ block, slot }))
-      .slot;
+    const slots = getOrInsert(this.#counters, block.address, () => ({ block }));
+    slots[what] ??= this.#first + this.#used++;
+    return slots[what];
   }
 
   /** Passes the counts to the observers, and starts again from zero. */
   report(): void {
-    for (const { block, slot } of this.#counters.values()) {
-      const commits = Number(this.#slots[slot]);
-      this.#slots[slot] = 0n;
-      if (commits > 0) this.#observers.notify?.countBlock(block, commits);
-    }
+    for (const { block, commits, bytes } of this.#counters.values())
+      this.#observers.notify?.countBlock(
+        block,
+        this.#take(commits),
+        this.#take(bytes),
+      );
+  }
+
+  #take(slot: number | undefined): number {
+    if (slot === undefined) return 0;
+    const count = Number(this.#slots[slot]);
+    this.#slots[slot] = 0n;
+    return count;
   }
 }

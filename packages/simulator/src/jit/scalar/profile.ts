@@ -6,7 +6,12 @@
  * system call, or when its fuel ends. A region for each such point would translate the same blocks
  * many times. So the threshold backs off: with `hotAfter` at 50, a block that is already in one
  * region needs 150 visits to start another.
+ *
+ * There is a budget too. Interpreting earns credit, translating spends it, and nothing becomes hot
+ * while there is none. So whatever a program's shape, translation adds only a part to the time
+ * that the interpreter would take.
  */
+import type { Machine } from "../../state/machine.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 
 /** Each region that holds a block raises its threshold by this many times `hotAfter`. */
@@ -18,8 +23,19 @@ const backoff = 2;
 const maxCopiesWithTargets = 6;
 const maxTargets = 64;
 
+/**
+ * What translation is charged, in interpreted instructions: about twice its time. Each module has
+ * its own copy of the table of regions, so a region costs more with each one that there is.
+ */
+const costs = { instruction: 30, region: 600, earlierRegion: 1 };
+/** Enough for the hot code of a small program. */
+const initialCredit = 200_000;
+
+/** Where the accesses of an instruction go. Mapped memory between the two counts as anywhere. */
+export type Place = "data" | "stack" | "anywhere";
+
 interface BlockProfile {
-  hasRun: boolean;
+  runs: number;
   /** The visits since it was last translated. */
   visits: number;
   copies: number;
@@ -31,7 +47,15 @@ export class Profile {
   /** By address, so that the profile keeps no block alive after a flush of the decode cache. */
   readonly #blocks = new Map<number, BlockProfile>();
 
-  constructor(hotAfter: number) {
+  readonly #machine: Machine;
+  /** By the address of the instruction. */
+  readonly #places = new Map<number, Place>();
+
+  #credit = initialCredit;
+  #regions = 0;
+
+  constructor(machine: Machine, hotAfter: number) {
+    this.#machine = machine;
     this.#hotAfter = hotAfter;
   }
 
@@ -39,17 +63,35 @@ export class Profile {
     this.#blocks.clear();
   }
 
-  /** Counts a visit, and returns whether the block has just become hot. */
+  /** Counts a visit, and returns whether the block is hot. */
   visit(block: LoadedBlock): boolean {
     const counts = this.#profileOf(block);
     const threshold = this.#hotAfter * (1 + backoff * counts.copies);
-    counts.hasRun = true;
-    return counts.visits++ === threshold;
+    counts.runs += 1;
+    this.#credit += block.length;
+    const isAffordable = this.#credit > 0 || this.#hotAfter === 0;
+    return counts.visits++ >= threshold && isAffordable;
   }
 
   noteTarget(block: LoadedBlock, target: number): void {
     const { targets } = this.#profileOf(block);
     if (targets.size < maxTargets) targets.add(target);
+  }
+
+  readonly noteAccess = (address: bigint): void => {
+    const { memory, barg } = this.#machine;
+    const at = Number(address);
+    const above = at >= memory.stackLimit ? "stack" : "anywhere";
+    const place = at < memory.gap.start ? "data" : above;
+    const known = this.#places.get(barg.instruction) ?? place;
+    this.#places.set(barg.instruction, known === place ? place : "anywhere");
+  };
+
+  /** Charges for a region of so many instructions. */
+  noteTranslation(length: number): void {
+    const { instruction, region, earlierRegion } = costs;
+    this.#credit -=
+      instruction * length + region + earlierRegion * this.#regions++;
   }
 
   noteRegion(blocks: readonly LoadedBlock[]): void {
@@ -62,7 +104,17 @@ export class Profile {
 
   /** With `hotAfter` at zero there is no profile, so every block counts as having run. */
   hasRun(block: LoadedBlock): boolean {
-    return this.#hotAfter === 0 || this.#profileOf(block).hasRun;
+    return this.#hotAfter === 0 || this.#profileOf(block).runs > 0;
+  }
+
+  /** Whether it is at least half way to being hot. */
+  isWarm(block: LoadedBlock): boolean {
+    return 2 * this.#profileOf(block).runs >= this.#hotAfter;
+  }
+
+  /** Undefined if it has made no access yet. */
+  placeOf(instruction: number): Place | undefined {
+    return this.#places.get(instruction);
   }
 
   likelyTargets(block: LoadedBlock): number[] {
@@ -73,7 +125,7 @@ export class Profile {
   #profileOf({ address }: LoadedBlock): BlockProfile {
     let counts = this.#blocks.get(address);
     if (!counts) {
-      counts = { hasRun: false, visits: 0, copies: 0, targets: new Set() };
+      counts = { runs: 0, visits: 0, copies: 0, targets: new Set() };
       this.#blocks.set(address, counts);
     }
     return counts;

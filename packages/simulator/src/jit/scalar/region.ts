@@ -1,20 +1,24 @@
 /**
- * Region formation. A region is what is translated as one function: the blocks that a depth-first
+ * Region formation. A region is what is translated as one function: the blocks that a breadth-first
  * search reaches from one entry, within the guest's function.
  *
  * A call counts as an edge to its return point, unless the callee is small. Then it is inlined,
  * and its returns are predicted to go to that point. A computed jump or call is predicted to go
  * where it has gone before. A guard tests each prediction, and leaves the region if it fails.
+ *
+ * Compiling a function takes more than linear time, so a region's size is bounded. A very long
+ * block is cut into pieces, each of which jumps to the next.
  */
 import { type Image, returnPointOf } from "@linx/blocks";
 import { isCall } from "@linx/isa";
 import type { LoadedBlock } from "../../state/program.ts";
-import { type Edge, findLoopNest, Node } from "./control-flow.ts";
 import type { Profile } from "./profile.ts";
-import { usageOf } from "./usage.ts";
 
-/** Once a region has this many blocks, it only completes the callees that it has begun. */
-const maxBlocks = 200;
+/** In instructions. Once a region is this large, it only completes the callees that it has begun. */
+const maxSize = 1200;
+/** A shorter block counts as this long, for its edges. */
+const leastBlockSize = 6;
+const maxStepsInPiece = 400;
 /**
  * The longest path of blocks that have never run: enough for an arm of a branch, but not for the
  * rest of a program.
@@ -26,10 +30,27 @@ const maxCalleeLength = 48;
 const maxNesting = 1;
 const maxInlinedTargets = 4;
 
+export interface Successor {
+  readonly address: number;
+  /** Absent if it is outside the region. */
+  readonly to?: Node;
+}
+
+/** A block in a region. A block of an inlined function has a node for each call site. */
+export interface Node {
+  readonly block: LoadedBlock;
+  /** The first step of this piece. */
+  readonly from: number;
+  /** For COND the taken edge comes first. A computed jump has its predicted targets. */
+  readonly successors: Successor[];
+  /** Where a call that is not inlined comes back to. */
+  afterCall?: Successor;
+}
+
 export interface RegionSource {
   readonly image: Image;
   readonly profile: Profile;
-  /** A region ends where this gives no block. */
+  /** Gives the block if it can be translated. A region ends at any other. */
   readonly blockAt: (address: number) => LoadedBlock | undefined;
   /** Whether another region is to take over at an address. */
   readonly hasOwnRegion: (address: number) => boolean;
@@ -43,18 +64,39 @@ interface InlineFrame {
   readonly caller?: { readonly in: InlineFrame; readonly returnPoint: number };
 }
 
-/** Returns the nodes in reverse postorder, and none if the entry itself cannot be translated. */
+/** Returns the entry first. */
 export function formRegion(source: RegionSource, entry: number): Node[] {
-  const nodes = new RegionBuilder(source).from(entry);
-  findLoopNest(nodes);
-  return nodes;
+  return new RegionFormer(source).from(entry);
 }
 
-class RegionBuilder {
+/** A later piece of a long block, which is a region by itself. */
+export function pieceOf(block: LoadedBlock, from: number): Node {
+  const { branch, end, target = end } = block;
+  const addresses = branch === "COND" ? [target, end] : [];
+  return { block, from, successors: addresses.map((address) => ({ address })) };
+}
+
+export function endOfPiece({ block, from }: Node): number {
+  return Math.min(block.steps.length, from + maxStepsInPiece);
+}
+
+export function isCut(node: Node): boolean {
+  return endOfPiece(node) < node.block.steps.length;
+}
+
+/** In instructions. A block that is cut counts as one piece. */
+export function lengthOf(nodes: readonly Node[]): number {
+  return nodes.reduce(
+    (sum, { block }) => sum + Math.min(block.length, maxStepsInPiece),
+    0,
+  );
+}
+
+class RegionFormer {
   readonly #source: RegionSource;
-  readonly #postorder: Node[] = [];
   #size = 0;
-  /** How many blocks at the end of the present path have never run. */
+  /** With each node, how many blocks at the end of the path to it have never run. */
+  readonly #waiting: { node: Node; frame: InlineFrame; coldRun: number }[] = [];
   #coldRun = 0;
 
   constructor(source: RegionSource) {
@@ -63,28 +105,28 @@ class RegionBuilder {
 
   from(entry: number): Node[] {
     this.#edge(entry, { nodes: new Map(), nesting: 0 });
-    return this.#postorder.reverse();
+    for (const { node, frame, coldRun } of this.#waiting) {
+      this.#coldRun = coldRun;
+      if (!isCut(node)) this.#follow(node, frame);
+    }
+    return this.#waiting.map(({ node }) => node);
   }
 
-  #edge(address: number, frame: InlineFrame): Edge {
-    const block = this.#translatableAt(address);
+  #edge(address: number, frame: InlineFrame): Successor {
+    const block = this.#source.blockAt(address);
     const known = block && frame.nodes.get(block.address);
     if (!block || known) return { address, to: known };
 
     const { profile, hasOwnRegion } = this.#source;
-    const before = this.#coldRun;
-    const coldRun = profile.hasRun(block) ? 0 : before + 1;
+    const coldRun = profile.hasRun(block) ? 0 : this.#coldRun + 1;
     const isBeyond =
-      this.#size >= maxBlocks || coldRun > maxColdRun || hasOwnRegion(address);
-    if (isBeyond && !frame.caller) return { address, to: undefined };
+      this.#size >= maxSize || coldRun > maxColdRun || hasOwnRegion(address);
+    if (isBeyond && !frame.caller) return { address };
 
-    const node = new Node(block);
+    const node: Node = { block, from: 0, successors: [] };
     frame.nodes.set(block.address, node);
-    this.#size += 1;
-    this.#coldRun = coldRun;
-    this.#follow(node, frame);
-    this.#coldRun = before;
-    this.#postorder.push(node);
+    this.#size += Math.max(lengthOf([node]), leastBlockSize);
+    this.#waiting.push({ node, frame, coldRun });
     return { address, to: node };
   }
 
@@ -113,7 +155,7 @@ class RegionBuilder {
     const caller = { in: frame, returnPoint };
     const nesting = frame.nesting + 1;
     for (const callee of isWorthwhile ? callees : []) {
-      if (this.#size < maxBlocks && this.#isSmall(callee, nesting))
+      if (this.#size < maxSize && this.#isSmall(callee, nesting))
         successors.push(
           this.#edge(callee, { nodes: new Map(), nesting, caller }),
         );
@@ -133,7 +175,7 @@ class RegionBuilder {
 
     for (const address of addresses) {
       const block =
-        address === undefined ? undefined : this.#translatableAt(address);
+        address === undefined ? undefined : this.#source.blockAt(address);
       if (!block || block.branch === "IND") return false;
       if (isCall(block.branch) && nesting > maxNesting) return false;
       length += block.length;
@@ -161,10 +203,5 @@ class RegionBuilder {
 
   #returnPointOf(block: LoadedBlock): number | undefined {
     return returnPointOf(this.#source.image, block)?.address;
-  }
-
-  #translatableAt(address: number): LoadedBlock | undefined {
-    const block = this.#source.blockAt(address);
-    return block && usageOf(block).isTranslatable ? block : undefined;
   }
 }

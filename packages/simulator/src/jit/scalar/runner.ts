@@ -1,20 +1,19 @@
 /**
  * Enters translated scalar code, and brings the machine up to date when it returns.
  *
- * Translated code runs on fuel, a count of the blocks that it may still commit. That makes
- * limits and interrupts exact. It also returns to the host now and then, and only between
+ * Translated code runs on fuel, a count of the instructions that it may still run. A block has at
+ * least one, so limits and interrupts are exact. It also returns to the host now and then, and only between
  * calls does a WebAssembly runtime swap in its optimised code.
  */
 import type { UnfinishedBlock } from "../../execute/engine.ts";
 import { ticksToInterrupt } from "../../system/timers.ts";
 import type { JitContext } from "../host.ts";
-import { exchange } from "../layout.ts";
+import { exchange, fuelUnit } from "../layout.ts";
 import { CodeCache } from "./code-cache.ts";
+import type { Profile } from "./profile.ts";
 
 /** The most fuel for one call. It doubles when it is used up, since running out unwinds all guest calls. */
-const slices = { shortest: 1 << 20, longest: 1 << 24 };
-/** What the high half of the counter can hold. */
-const maxSliceInstructions = 2 ** 32 - 1;
+const slices = { shortest: 1 << 20, longest: fuelUnit - 1 };
 
 export class RegionRunner {
   readonly #context: JitContext;
@@ -22,10 +21,10 @@ export class RegionRunner {
   readonly #slots: BigInt64Array;
   #slice = slices.shortest;
 
-  constructor(context: JitContext) {
+  constructor(context: JitContext, profile: Profile) {
     const { buffer } = context.machine.memory.wasm;
     this.#context = context;
-    this.#cache = new CodeCache(context);
+    this.#cache = new CodeCache(context, profile);
     this.#slots = new BigInt64Array(buffer, 0, exchange.end);
   }
 
@@ -39,15 +38,16 @@ export class RegionRunner {
     const slots = this.#slots;
     const fuel = this.#fuel(limit);
     slots[exchange.pc] = machine.pc;
-    slots[exchange.counter] = BigInt(fuel);
+    slots[exchange.counter] = BigInt(fuel * fuelUnit);
     floatFlags?.publish();
     this.#cache.dispatch();
 
-    const counter = slots[exchange.counter] as bigint;
-    const blocks = fuel - Number(BigInt.asUintN(32, counter));
+    const counter = Number(slots[exchange.counter]);
+    const blocks = counter % fuelUnit;
+    const instructions = fuel - (counter - blocks) / fuelUnit;
     machine.blocks += blocks;
-    machine.instructions += Number(BigInt.asUintN(32, counter >> 32n));
-    if (2 * blocks > this.#slice)
+    machine.instructions += instructions;
+    if (2 * instructions > this.#slice)
       this.#slice = Math.min(2 * this.#slice, slices.longest);
 
     const unfinished = this.#cache.sideExits.recover(machine, slots);
@@ -62,12 +62,9 @@ export class RegionRunner {
     this.#cache.counters.report();
   }
 
-  /** Little enough that no interrupt can fall due before the last block, even if all are of the longest. */
+  /** It leaves a block for the interpreter after a side exit, and no interrupt falls due before that. */
   #fuel(limit: number): number {
-    const { longestBlock } = this.#cache;
-    const untilInterrupt =
-      ticksToInterrupt(this.#context.machine) / longestBlock;
-    const countable = Math.floor(maxSliceInstructions / longestBlock);
-    return Math.min(limit, this.#slice, countable, Math.ceil(untilInterrupt));
+    const untilInterrupt = ticksToInterrupt(this.#context.machine);
+    return Math.max(0, Math.min(this.#slice, limit - 1, untilInterrupt - 1));
   }
 }

@@ -3,60 +3,61 @@
  *
  * Nearly every access has one, and hardly any is ever taken. So its code stores only what is in
  * locals, and a number. That indexes a table on the host, like a deoptimisation record, with the
- * rest: the block, the step, and the deferred counts.
+ * rest: the block, the step, and how many entries to push.
  */
 import { scalarQueues } from "@linx/isa";
 import type { UnfinishedBlock } from "../../execute/engine.ts";
 import type { Machine } from "../../state/machine.ts";
 import type { LoadedBlock } from "../../state/program.ts";
+import type { Value } from "../ir/values.ts";
 import { exchange } from "../layout.ts";
-import type { FunctionWriter } from "../wasm.ts";
-import type { Deferred } from "./state.ts";
+import type { Pending } from "./registers.ts";
 
-export interface SideExit {
+interface ExitRecord {
   readonly block: LoadedBlock;
   readonly step: number;
-  readonly deferred: Deferred;
-  /** The local that holds the block's condition or target, if an earlier step has set it. */
-  readonly argument: number | undefined;
+  readonly pending: Pending;
+  /** Whether an earlier step has set the block's condition or target. */
+  readonly hasArgument: boolean;
+  /** Called when it is taken. */
+  readonly onFailure?: () => void;
+}
+
+export interface SideExit extends ExitRecord {
+  /** Whether it is the test at the header of a loop, and so no failure of a guess. */
+  readonly isForFuel?: boolean;
+  /** What its code stores, by slot. */
+  readonly saved: ReadonlyMap<number, Value>;
 }
 
 export class SideExits {
-  readonly #exits: SideExit[] = [];
+  readonly #records: ExitRecord[] = [];
 
-  /** Leaves on the stack the number for the slot `sideExit`, which is never zero. */
-  write(code: FunctionWriter, exit: SideExit): void {
-    const { deferred, argument } = exit;
-    for (const queue of scalarQueues) {
-      deferred[queue].forEach((local, at) => {
-        code.storeSlot(exchange.pushed[queue] + at, () => code.get(local));
-      });
-    }
-    if (argument !== undefined)
-      code.storeSlot(exchange.argument, () => code.get(argument));
-    code.i64(this.#exits.push(exit));
+  /** Returns the number for the slot `sideExit`, which is never zero. */
+  add(
+    { block, step, pending, hasArgument }: SideExit,
+    onFailure?: () => void,
+  ): number {
+    return this.#records.push({ block, step, pending, hasArgument, onFailure });
   }
 
   /** If translated code has taken a side exit, brings the machine up to that point. */
   recover(machine: Machine, slots: BigInt64Array): UnfinishedBlock | undefined {
-    const number = Number(slots[exchange.sideExit]);
-    if (number === 0) return undefined;
+    const record = this.#records[Number(slots[exchange.sideExit]) - 1];
+    if (!record) return undefined;
 
-    const { block, step, deferred, argument } = this.#exits[
-      number - 1
-    ] as SideExit;
+    const { block, step, pending, hasArgument } = record;
     for (const queue of scalarQueues) {
-      const first = exchange.pushed[queue];
-      const pushed = slots.slice(first, first + deferred[queue].length);
-      for (const value of pushed.reverse())
+      for (let depth = pending[queue] - 1; depth >= 0; depth--) {
+        const value = slots[exchange.pushed[queue] + depth] as bigint;
         machine.registers.push(queue, value);
+      }
     }
-    machine.blocks += deferred.blocks;
-    machine.instructions += deferred.instructions;
     machine.pc = BigInt(block.address);
     slots[exchange.sideExit] = 0n;
+    record.onFailure?.();
 
-    const value = argument === undefined ? undefined : slots[exchange.argument];
-    return { block, step, argument: value };
+    const argument = hasArgument ? slots[exchange.argument] : undefined;
+    return { block, step, argument };
   }
 }

@@ -1,45 +1,53 @@
-/** Whether a scalar block can be translated, and which GGPRs it reads and writes. */
+/** Whether a scalar block can be translated, and which registers it reads and writes. */
 import {
+  type Destination,
   destinationsOf,
   type Effect,
   type Expression,
+  type Intrinsic,
   memoize,
   nodesOf,
-  sourcesOf,
+  type ScalarQueue,
+  type Source,
 } from "@linx/isa";
 import type { LoadedBlock } from "../../state/program.ts";
 
-/** With the size of a region, this bounds the time to compile one. */
-const maxBlockLength = 500;
+/** A GGPR by its index, or a whole queue. */
+export type Register = number | ScalarQueue;
 
 export interface Usage {
   readonly isTranslatable: boolean;
-  /** GGPRs by their index, once for each use. */
-  readonly reads: readonly number[];
-  readonly writes: readonly number[];
+  /** Once for each use. */
+  readonly reads: readonly Register[];
+  readonly writes: readonly Register[];
 }
 
-export const usageOf = memoize(examine);
+export const usageOf = memoize((block: LoadedBlock): Usage => {
+  const { kind, illegal, descriptors, steps } = block;
+  const nodes = steps.flatMap(({ effects }) => nodesOf(effects));
+  return {
+    isTranslatable:
+      (kind.model === "scalar" || kind.model === "template") &&
+      !illegal &&
+      descriptors.every((descriptor) => descriptor.kind === "hint") &&
+      nodes.every(canLower),
+    reads: nodes.flatMap((node) =>
+      node.op === "read" ? registerOf(node.source) : [],
+    ),
+    writes: steps
+      .flatMap(({ effects }) => destinationsOf(effects))
+      .flatMap(registerOf),
+  };
+});
 
-function examine(block: LoadedBlock): Usage {
-  const { kind, illegal, descriptors, steps, length } = block;
-  const effects = steps.flatMap((step) => step.effects);
-  const nodes = nodesOf(effects);
+/** Whether it is that of MCOPY or MSET. */
+export function isBulk({ name }: Intrinsic): boolean {
+  return name === "copyMemory" || name === "setMemory";
+}
 
-  const reads = sourcesOf(effects)
-    .filter((source) => source.file === "ggpr")
-    .map(({ index }) => index);
-  const writes = destinationsOf(effects)
-    .filter((to) => to.file === "ggpr")
-    .map(({ index }) => index);
-
-  const isTranslatable =
-    (kind.model === "scalar" || kind.model === "template") &&
-    !illegal &&
-    length <= maxBlockLength &&
-    descriptors.every((descriptor) => descriptor.kind === "hint") &&
-    nodes.every(canLower);
-  return { isTranslatable, reads, writes };
+function registerOf(operand: Source | Destination): Register | [] {
+  if (operand.file === "ggpr") return operand.index;
+  return operand.file === "queue" ? operand.queue : [];
 }
 
 function canLower(node: Effect | Expression): boolean {
@@ -51,9 +59,11 @@ function canLower(node: Effect | Expression): boolean {
     case "load":
     case "store":
       return node.space === "global";
-    case "fromLane":
     case "intrinsic":
+      return isBulk(node);
     case "perform":
+      return node.value.op === "intrinsic";
+    case "fromLane":
     case "branch":
     case "reduce":
     case "refuse":

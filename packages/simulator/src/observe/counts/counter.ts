@@ -23,6 +23,7 @@ import {
   kindNameOf,
   type LoadedBlock,
   openingOf,
+  type Step,
 } from "../../state/program.ts";
 import type { ObservedProgram } from "../stack/unwind.ts";
 import {
@@ -100,9 +101,16 @@ export class Counter implements Observer {
     (this.#running as CountedBlock).commits += 1;
   }
 
-  countBlock(block: LoadedBlock, commits: number): void {
-    this.#countedOf(block).commits += commits;
+  countBlock(block: LoadedBlock, commits: number, bulkBytes: number): void {
+    const counted = this.#countedOf(block);
+    counted.commits += commits;
     this.#addSteps(block, block.steps.length, commits);
+    if (bulkBytes === 0) return;
+
+    const { address, effects } = block.steps[0] as Step;
+    const tally = tallyAt(counted.own, address);
+    tally.bytesStored += bulkBytes;
+    if (factsOf(effects).copies) tally.bytesLoaded += bulkBytes;
   }
 
   countBody({ block }: Launch, counts: BodyCounts): void {
@@ -242,6 +250,7 @@ const factsOf = memoize((effects: readonly Effect[]) => {
   return {
     loads: intrinsics.length > 0 || nodes.some(({ op }) => op === "load"),
     hasIntrinsic: intrinsics.length > 0,
+    copies: intrinsics.some(({ name }) => name === "copyMemory"),
     callsHost: intrinsics.some(({ name }) => name === "systemCall"),
   };
 });
