@@ -52,7 +52,7 @@ it("does not overwrite the file that is standard input", () => {
 
 it.each([
   ["as warns.s", "-gstabs"],
-  ["ld main.o", "-export-dynamic"],
+  ["ld main.o", "-emit-relocs"],
   ["check main.o", "-M"],
 ])("`%s` names the unknown flag %s as it was typed", (line, flag) => {
   expect(linx(`${line} ${flag}`)).toMatchObject({
@@ -82,4 +82,24 @@ it("takes the usual flags of ld, and defines symbols for objects", () => {
   expect(stdout).toMatch(/^0x0+9000 .* \.data$/m);
   expect(textOf("program")).not.toContain("wanted");
   expect(linx("run program").status).toBe(42);
+});
+
+it("takes what compilers pass for a static link", () => {
+  const flags = [
+    "-plugin lto.so -plugin-opt=-pass-through=-lc --sysroot=. --build-id --eh-frame-hdr -m elf64linx",
+    "--hash-style=gnu --as-needed -static -no-pie -EL -X -z relro -z now -L=/ --push-state --whole-archive --pop-state",
+    "--defsym answer=main-main+3 --defsym other=main --wrap=unused --dependency-file=deps -S",
+  ];
+  expect(linx(`ld ${flags.join(" ")} main.o -o static`).stderr).toBe("");
+  expect(textOf("deps")).toBe("static: main.o\nmain.o:\n");
+  expect(textOf("static")).toContain(".note.gnu.build-id");
+  expect(linx("run static").status).toBe(3);
+});
+
+it.each([
+  ["-pie", "programs are static"],
+  ["-m elf_x86_64", "the only target is Linx"],
+])("says why it cannot do %s", (flag, reason) => {
+  const { status, stderr } = linx(`ld main.o ${flag}`);
+  expect([status, stderr]).toEqual([2, expect.stringContaining(reason)]);
 });

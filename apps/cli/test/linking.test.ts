@@ -58,6 +58,16 @@ it("replaces, lists, deletes and extracts members", () => {
   expect(get("out/main.o")).toEqual(get("main.o"));
 });
 
+it("makes a thin archive, prints from it, and links it with -r", () => {
+  linx("ar rcsT lib/thin.a leave.o spare.o");
+  expect(`${get("lib/thin.a")}`).toContain("../leave.o/\n");
+  expect(linx("ar p thin.a ../spare.o", "lib").stdout).toBe(
+    `${get("spare.o")}`,
+  );
+  expect(linx("ld -r main.o lib/thin.a -o both.o").stderr).toBe("");
+  expect(linx("run both.o").status).toBe(7);
+});
+
 it("extracts only into the current folder", () => {
   mkdirSync(join(folder, "inner"));
   put("up.a", `!<arch>\n${"../escaped/".padEnd(48)}${"2".padEnd(10)}\`\nhi`);
@@ -72,7 +82,7 @@ it("extracts only into the current folder", () => {
 });
 
 it.each([
-  ["ar rcT thin.a main.o", 2, "`T` is not supported"],
+  ["ar rcN new.a main.o", 2, "`N` is not supported"],
   ["ar rc main.o leave.o", 1, "not an archive"],
   ["ld main.o -Llib -lnone", 1, "cannot find libnone.a for -lnone in lib"],
   ["ld main.o -Tdata=0x1000", 2, "unknown option '-Tdata=0x1000'"],

@@ -76,6 +76,8 @@ export interface Segment {
   readonly bytes: Uint8Array;
   readonly write: boolean;
   readonly execute: boolean;
+  /** Where `bytes` are stored, if start-up code is to copy them to `address`. */
+  readonly loadAddress?: number;
 }
 
 export interface ObjectFile {
@@ -113,6 +115,14 @@ export interface ProgramHeaders {
 }
 
 export type ElfFile = ObjectFile | Executable;
+
+/** The segment that holds the bytes of an allocated section. */
+export function segmentOf<Held extends Segment>(
+  { address }: Section,
+  segments: readonly Held[],
+): Held | undefined {
+  return segments.findLast((segment) => segment.address <= address);
+}
 
 /** The names that a file offers to others. */
 export function definedNames({ symbols }: ElfFile): string[] {

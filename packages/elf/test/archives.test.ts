@@ -39,6 +39,25 @@ test("GNU ar writes the same bytes", ({ skip }) => {
   expect(ours).toEqual(archivedBy("ar", "rcsD"));
 });
 
+test("a thin archive has the bytes of GNU ar's, and its members come from files", ({
+  skip,
+}) => {
+  skip(!isInstalled("ar"), "ar is not installed");
+  const { bytes } = writeArchive(members, true);
+  // GNU ar leaves a stray `/` in the header of a member whose name has 15 bytes.
+  const theirs = archivedBy("ar", "rcsDT");
+  const tidied = Buffer.from(theirs)
+    .toString("latin1")
+    .replace(/(\/\d+ +)\/0/g, "$1 0");
+  expect(Buffer.from(bytes).toString("latin1")).toBe(tidied);
+
+  const find = (wanted) => members.find(({ name }) => name === wanted).bytes;
+  expect(readArchive(theirs, find).archive).toMatchObject({
+    isThin: true,
+    members,
+  });
+});
+
 test.for([
   ["ar rcsU", true],
   ["ar rcS", false],
@@ -73,7 +92,11 @@ describe("the cause is named", () => {
   const longName = Buffer.from(ours).indexOf("/0".padEnd(16));
 
   test.each([
-    ["a thin archive", encode("!<thin>\n"), /thin archive/],
+    [
+      "a thin archive's lost member",
+      writeArchive(members, true).bytes,
+      /a\.o is not found/,
+    ],
     ["a size that is no number", patched(8 + 48, "x"), /offset 8 .* header/],
     ["a vast count", patched(68, "\x7f"), /index is cut short/],
     ["an offset within a member", patched(75, "\x01"), /index has no member/],

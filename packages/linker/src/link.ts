@@ -8,7 +8,6 @@ import {
 } from "./input/compatibility.ts";
 import {
   addressOf,
-  defineAbsolute,
   type LibraryMember,
   type LinkInput,
   type Placement,
@@ -20,7 +19,7 @@ import {
   reverseOldLists,
 } from "./layout/constructors.ts";
 import { buildImage } from "./layout/image.ts";
-import { layOutByDefault } from "./layout/layout.ts";
+import { checkHeaderCount, layOutByDefault } from "./layout/layout.ts";
 import { enclosedChunks, provideSymbols } from "./layout/provided-symbols.ts";
 import { writeMap } from "./output/map-file.ts";
 import { makeSymbolTable } from "./output/symbol-table.ts";
@@ -32,10 +31,16 @@ import {
 } from "./output/undefined-symbols.ts";
 import { linkDebugSections } from "./relocations/debug-sections.ts";
 import { applyRelocations } from "./relocations/relocate.ts";
-import { type Resolution, resolveSymbols } from "./resolution/resolve.ts";
+import {
+  type Demands,
+  type Resolution,
+  type ResolutionOptions,
+  resolveSymbols,
+} from "./resolution/resolve.ts";
 import { planOutputs } from "./script/plan.ts";
 import { readScripts } from "./script/read.ts";
 import { runScript } from "./script/run.ts";
+import { buildIdNote, fillBuildId, type Hash } from "./sections/build-id.ts";
 import { removeUnused } from "./sections/gc-sections.ts";
 import { Got } from "./sections/got.ts";
 import { foldBodies } from "./sections/icf.ts";
@@ -46,16 +51,13 @@ import {
   reportStrayBodies,
 } from "./sections/replaced-bodies.ts";
 
-export interface LinkOptions {
+export interface LinkOptions extends ResolutionOptions {
   /** By default the script's, or else `_start`. */
   readonly entry?: string;
-  readonly library?: readonly LibraryMember[];
   /** The last library, made for the program's dialect. Its definitions yield to those of other members. */
   readonly runtime?: (dialect: DialectName) => readonly LibraryMember[];
   /** Linker scripts, read in order as if they were one. */
   readonly scripts?: readonly SourceFile[];
-  /** Absolute symbols, which overrule the files' definitions. */
-  readonly symbols?: ReadonlyMap<string, bigint>;
   /** Symbols that count as used, though they need not be defined. */
   readonly keep?: readonly string[];
   readonly gcSections?: boolean;
@@ -63,6 +65,8 @@ export interface LinkOptions {
   readonly onUnused?: (file: string, section: string) => void;
   /** Whether identical bodies are stored once. The default is true. */
   readonly fold?: boolean;
+  /** Makes the identifier of a `.note.gnu.build-id`. */
+  readonly buildId?: Hash;
   /** Allows undefined symbols, and no entry point, which is then address zero. */
   readonly partial?: boolean;
 }
@@ -83,19 +87,19 @@ export function link(
   options: LinkOptions = {},
 ): LinkResult {
   const { scripts = [], fold = true, partial = false } = options;
-  const { symbols = new Map<string, bigint>(), keep = [] } = options;
+  const { keep = [], buildId } = options;
   const script = readScripts(scripts);
   if (script.diagnostics.length > 0) return refuse(script.diagnostics);
 
   // Resolution comes first, because it decides which library members take part.
   const entry = options.entry ?? script.entry ?? "_start";
   const roots = [entry, ...keep, ...script.uses];
-  const assigned = new Set([...symbols.keys(), ...script.defines]);
-  const resolution = resolveInDialect(inputs, options, roots, assigned);
+  const resolution = resolveInDialect(inputs, options, {
+    roots: [entry, ...keep, ...script.needs],
+    overruled: script.overrules,
+  });
   const { files, globals, commons, isReferenced, undefinedNames } = resolution;
   if (resolution.failures.length > 0) return refuse(resolution.failures);
-  for (const [name, value] of symbols)
-    globals.set(name, defineAbsolute(name, BigInt.asUintN(64, value)));
 
   const leader = leaderOf(files.map(({ input }) => input));
   if (!leader) return refuse([error("no-input", "there is nothing to link")]);
@@ -104,7 +108,8 @@ export function link(
   // The order comes before any removal, because it decides what code falls through into.
   const got = new Got();
   const sections = files.flatMap(({ chunks }) => [...chunks.values()]);
-  const chunks = [got.chunk, ...sections, ...commons];
+  const notes = buildId ? [buildIdNote(buildId)] : [];
+  const chunks = [got.chunk, ...notes, ...sections, ...commons];
   const plan = planOutputs(script, chunks, files);
   const { outputs } = plan;
   removeReplacedBodies(files, globals);
@@ -133,6 +138,7 @@ export function link(
     ? undefined
     : layOutByDefault(outputs, globals, dialect);
   const scripted = runScript(plan.steps, {
+    outputs,
     globals,
     undefinedNames,
     assigned: script.defines,
@@ -142,6 +148,7 @@ export function link(
   const layoutErrors = [
     ...(standard?.diagnostics ?? []),
     ...scripted.diagnostics,
+    ...checkHeaderCount(layout),
   ];
   if (layoutErrors.length > 0)
     return refuse([...resolution.diagnostics, ...layoutErrors]);
@@ -184,6 +191,8 @@ export function link(
 
   // The headers describe all the rest, so they are written last.
   if (programHeaders) image.segments[0]?.bytes.set(encodeHeaders(executable));
+  if (buildId && notes[0])
+    fillBuildId(notes[0], buildId, [...image.segments, ...debug.sections]);
 
   const { regions } = scripted;
   const map = (): string =>
@@ -194,9 +203,8 @@ export function link(
 /** A member of an archive may change the program's dialect, and with it the runtime. */
 function resolveInDialect(
   inputs: readonly LinkInput[],
-  { library = [], runtime }: LinkOptions,
-  roots: readonly string[],
-  assigned: ReadonlySet<string>,
+  { library = [], runtime, ...options }: LinkOptions,
+  demands: Demands,
 ): Resolution {
   const resolveFor = (dialect: DialectName): Resolution => {
     const members = runtime?.(currentDialect(dialect)) ?? [];
@@ -204,7 +212,11 @@ function resolveInDialect(
       ...member,
       isFallback: true,
     }));
-    return resolveSymbols(inputs, [...library, ...fallbacks], roots, assigned);
+    return resolveSymbols(inputs, {
+      ...options,
+      ...demands,
+      library: [...library, ...fallbacks],
+    });
   };
 
   const guess = leaderOf(inputs)?.object.dialect ?? defaultDialect;

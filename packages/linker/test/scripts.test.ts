@@ -1,11 +1,8 @@
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { SourceFile } from "@linx/diagnostics";
 import { readElf, writeElf } from "@linx/elf";
-import { afterAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { link } from "../src/index.ts";
+import { gnuTools } from "./gnu.ts";
 import {
   bss,
   common,
@@ -20,6 +17,8 @@ import {
   text,
 } from "./objects.ts";
 
+const { forHost, host, lacksGnu, linkByGnu, save } = gnuTools();
+
 const by = (...texts) => ({
   scripts: texts.map((each) => new SourceFile("a.ld", each)),
 });
@@ -27,25 +26,6 @@ const layoutOf = ({ executable }) =>
   executable.sections.map(
     ({ name, address }) => `${name} ${address.toString(16)}`,
   );
-
-const folder = mkdtempSync(join(tmpdir(), "linx-script-"));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-/** What a tool prints. It must succeed. */
-function host(line, input) {
-  const [tool, ...words] = line.split(" ");
-  const { status, stdout, stderr } = spawnSync(tool, words, {
-    cwd: folder,
-    encoding: "utf8",
-    input,
-  });
-  expect(status, stderr).toBe(0);
-  return stdout + stderr;
-}
-
-const hasGnu = ["as", "ld", "nm", "readelf"].every((tool) =>
-  /GNU/.test(spawnSync(tool, ["--version"]).stdout),
-);
 
 describe("GNU ld gives every symbol the same value", () => {
   /** By file: each section's name, flags, size and alignment. It has a label such as `a_data_1`. */
@@ -77,23 +57,8 @@ describe("GNU ld gives every symbol the same value", () => {
     );
   });
 
-  function valuesByGnu(script) {
-    for (const [file, rows] of Object.entries(files)) {
-      const lines = rows.map(
-        ([name, flags, size, alignment]) =>
-          `.section ${name},"${flags}",%${typeOf(name)}; .balign ${alignment}
-           .globl ${labelOf(file, name)}; ${labelOf(file, name)}: .skip ${size}\n`,
-      );
-      host(`as -o ${file}.o`, lines.join(""));
-    }
-    writeFileSync(join(folder, "a.ld"), script);
-    host("ld -T a.ld a.o b.o -o program");
-
-    const rows = [...host("nm program").matchAll(/^(\w+) \w (.+)$/gm)];
-    return Object.fromEntries(
-      rows.map(([, value, name]) => [name, BigInt(`0x${value}`)]),
-    );
-  }
+  const valuesOf = ({ symbols }) =>
+    Object.fromEntries(symbols.map(({ name, value }) => [name, value]));
 
   const rest = ".r : { *(.rodata*) } .d : { *(.data*) } .b : { *(.bss*) }";
   test.for(
@@ -119,15 +84,18 @@ describe("GNU ld gives every symbol the same value", () => {
         n = 5; n *= 3; n -= 1; n <<= 2; n |= 1; SECTIONS { ${rest} }`,
     }),
   )("%s", ([, script], { skip }) => {
-    skip(!hasGnu, "GNU binutils are not installed");
+    skip(...lacksGnu);
+    for (const each of ours) save(each.name, forHost(each));
+    save("a.ld", script);
 
     const { executable } = linked(ours, by(script));
-    const values = executable.symbols.map(({ name, value }) => [name, value]);
-    expect(Object.fromEntries(values)).toEqual(valuesByGnu(script));
+    const theirs = linkByGnu("-T a.ld a.o b.o").file;
+    expect(valuesOf(executable)).toEqual(valuesOf(theirs));
 
     const bytes = writeElf(executable);
-    writeFileSync(join(folder, "ours"), bytes);
-    expect(host("readelf -a -W ours")).not.toMatch(/warning|error/i);
+    save("ours", bytes);
+    const { stdout, stderr } = host("readelf -a -W ours");
+    expect(stdout + stderr).not.toMatch(/warning|error/i);
     expect(readElf(bytes).file.segments).toEqual(executable.segments);
   });
 });
@@ -142,12 +110,13 @@ describe("orphans", () => {
     text(2),
   ];
 
-  test("join their namesake, or follow the last section of their sort", () => {
+  test("keep their names, and follow the section of their sort", () => {
     const script = `SECTIONS { .text 0x100 : { *(.text) } .data 0x2000 : { *(.data) }
       .stack : { . += 16; } }`;
     expect(layoutOf(linked([input("a.o", sections())], by(script)))).toEqual([
       ".text 100",
-      ".rodata 108",
+      ".text.late 104",
+      ".rodata.a 108",
       ".data 2000",
       ".mine 2004",
       ".bss 2008",
@@ -160,9 +129,9 @@ describe("orphans", () => {
       SECTIONS { .text : { *(.text*) } > ROM }`;
     expect(layoutOf(linked([input("a.o", sections())], by(script)))).toEqual([
       ".text 0",
-      ".rodata 8",
-      ".data 8000",
-      ".mine 8004",
+      ".rodata.a 8",
+      ".mine 8000",
+      ".data 8004",
       ".bss 8008",
     ]);
   });
@@ -203,6 +172,175 @@ test("constants among code are marked as data", () => {
     ["$d", 4n],
     ["$x", 8n],
   ]);
+});
+
+test("an orphan goes after the assignments that follow its neighbour", () => {
+  const script = `SECTIONS { first = .; list : { *(list) } last = .; . = 0x100; .other : { . += 1; } }`;
+  const result = linked(
+    [input("a.o", [section("list", "aw", 24), data(40)])],
+    by(script),
+  );
+  expect(result.value("last") - result.value("first")).toBe(24);
+  expect(layoutOf(result)).toEqual(["list 0", ".data 18", ".other 100"]);
+});
+
+test("within a section, arithmetic on `.` is on the offset", () => {
+  const script = `SECTIONS { .data 0x7010 : { . += 5; offset = . & 0xf; whole = ABSOLUTE(.) & 0xff; } }`;
+  const { value } = linked([start()], by(script));
+  expect([value("offset"), value("whole")]).toEqual([0x7015, 0x15]);
+});
+
+test("a sorted section goes before the first that is greater, sorted or not", () => {
+  const homes = [".t.b", ".x", ".t.a", ".c", ".t.c"].map((name) =>
+    section(name, "a", 1),
+  );
+  const { placements } = linked(
+    [input("a.o", homes)],
+    by("SECTIONS { .all : { *(.c .x SORT(.t.*)) } }"),
+  );
+  expect(placements.map(({ section }) => section.name).join(" ")).toBe(
+    ".t.a .t.b .t.c .x .c",
+  );
+});
+
+test("files are sorted, and members are named by their archives", () => {
+  const member = (archive, name) => ({
+    ...input(`${archive}(${name})`, [data(1)]),
+    origin: { archive, member: name },
+  });
+  const inputs = [
+    input("z.o", [data(1)]),
+    member("l.a", "m.o"),
+    input("b.o", [data(1)]),
+    member("k.a", "m.o"),
+  ];
+  const { placements } = linked(
+    inputs,
+    by("SECTIONS { .data : { k.a:m.o(.data) *.a:(.data) SORT(*)(.data) } }"),
+  );
+  expect(placements.map(({ input }) => input.name)).toEqual([
+    "k.a(m.o)",
+    "l.a(m.o)",
+    "b.o",
+    "z.o",
+  ]);
+});
+
+test.each([
+  ["a", ".table 100"],
+  ["aw", ".table 200"],
+])(
+  "ONLY_IF_RO and ONLY_IF_RW choose by the flags, here `%s`",
+  (flags, place) => {
+    const script = `SECTIONS { .table 0x100 : ONLY_IF_RO { *(.t*) } .table 0x200 : ONLY_IF_RW { *(.t*) } }`;
+    const inputs = [
+      input("a.o", [section(".t1", "a", 1), section(".t2", flags, 1)]),
+    ];
+    expect(layoutOf(linked(inputs, by(script)))).toEqual([place]);
+  },
+);
+
+test("DEFINED gives a default, and takes no member from a library", () => {
+  const member = input("m.o", [], [global("c", "absolute", 9)]);
+  const { value } = linked([input("a.o", [], [global("a", "absolute", 7)])], {
+    ...by(
+      "a = DEFINED(a) ? a : 1; b = DEFINED(b) ? b : 2; d = DEFINED(c) ? c : 3;",
+    ),
+    library: [{ defines: ["c"], load: () => member }],
+  });
+  expect(["a", "b", "d"].map(value)).toEqual([7, 2, 3]);
+});
+
+test("PROVIDE_HIDDEN hides its symbol", () => {
+  const inputs = [input("a.o", [], [global("x")])];
+  expect(
+    linked(inputs, by("PROVIDE_HIDDEN(x = 4);")).symbol("x"),
+  ).toMatchObject({ value: 4n, visibility: "hidden" });
+});
+
+test("PHDRS decides the segments and their permissions", () => {
+  const script = `PHDRS { self PT_PHDR PHDRS; one PT_LOAD FILEHDR PHDRS FLAGS(7); two PT_LOAD; }
+    SECTIONS { . = 0x10000 + SIZEOF_HEADERS; .text : { *(.text) } :one
+      .rodata 0x18000 : { *(.rodata) } .data : { *(.data) } :two }`;
+  const { executable } = linked(
+    [input("a.o", [text(2), section(".rodata", "a", 4), data(4)])],
+    by(script),
+  );
+  expect(executable.segments).toMatchObject([
+    { address: 0x10000, size: 0x8004, write: true, execute: true },
+    { address: 0x18004, size: 4, write: true, execute: false },
+  ]);
+  const { file } = readElf(writeElf(executable));
+  expect(file.segments).toEqual(executable.segments);
+  expect(file.programHeaders.address).toBe(0x10040);
+});
+
+test("zeros that the file does not store may have any size", () => {
+  const script =
+    "SECTIONS { .text : { *(.text) } .heap (NOLOAD) : { . += 1 << 36; } }";
+  expect(linked([start()], by(script)).executable.segments).toMatchObject([
+    { size: 4 + 2 ** 36 },
+  ]);
+});
+
+test.for([undefined, "SECTIONS { .text 0x1000 : { *(.text) } }"])(
+  "a note stays a note, with the script %s",
+  (script, { skip }) => {
+    skip(...lacksGnu);
+    const bytes = [
+      4,
+      0,
+      0,
+      0,
+      0,
+      0,
+      0,
+      0,
+      77,
+      0,
+      0,
+      0,
+      ...Buffer.from("Own\0"),
+    ];
+    const note = section(".note.own", "a", bytes, {
+      type: "note",
+      alignment: 4,
+    });
+    const { executable } = linked(
+      [start(), input("a.o", [note])],
+      script && by(script),
+    );
+    save("ours", writeElf(executable));
+
+    const { stdout, stderr } = host("readelf -lnW ours");
+    expect(stderr).toBe("");
+    expect(stdout).toMatch(/^ +\d+ +\.note\.own $/m);
+    expect(stdout).toMatch(/^ +Own .*0x0000004d/m);
+  },
+);
+
+test("the symbols that a C library expects are provided", () => {
+  const names = [
+    "__executable_start",
+    "etext",
+    "edata",
+    "__rela_iplt_start",
+    "__rela_iplt_end",
+  ];
+  const [code, words] = [text(6), data(8)];
+  const { value, addressOf } = linked([
+    input(
+      "a.o",
+      [code, words],
+      names.map((name) => global(name)),
+    ),
+  ]);
+  expect(names.slice(0, 3).map(value)).toEqual([
+    0x4000_0000,
+    addressOf(code) + 8,
+    addressOf(words) + 8,
+  ]);
+  expect(value("__rela_iplt_start")).toBe(value("__rela_iplt_end"));
 });
 
 test("ENTRY yields to the option, and may name an alias", () => {
@@ -284,7 +422,7 @@ test("constructors outside the script's bounds are refused", () => {
 
 test.each([
   [
-    "MEMORY { R : o = 0, l = 3 } SECTIONS { .data : { *(.data) } > R }",
+    "MEMORY { R : o = 0, l = 3 } SECTIONS { .data : { *(.data) } > R .text 16 : { } }",
     "script",
     /`\.data` ends 5 bytes beyond region `R`/,
   ],
@@ -312,17 +450,38 @@ test.each([
   ["SECTIONS { .data : { *(.data) . = 4; } }", "script", /cannot move back/],
   ["SECTIONS { .text 1 : { *(.text) } }", "script", /odd address/],
   ["SECTIONS { .data : ALIGN(3) { *(.data) } }", "script", /power of two/],
-  [
-    "SECTIONS { .all : { *(.text .data) } }",
-    "script",
-    /both writable and executable/,
-  ],
   ["SECTIONS { .data (NOLOAD) : { *(.data) } }", "script", /lose its contents/],
   [
     "SECTIONS { .data : { other.o(.data) } }",
     "script",
     /`other\.o` is neither/,
   ],
+  ['ASSERT(SIZEOF(.data) < 8, "too big")', "script", /^too big$/],
+  ["OUTPUT_ARCH(riscv)", "script", /is for `riscv`/],
+  ["OUTPUT_FORMAT(binary)", "script", /`--oformat`/],
+  ["x = CONSTANT(PI);", "script", /`MAXPAGESIZE`/],
+  ["SECTIONS { .data (INFO) : { *(.data) } }", "unsupported", /`INFO`/],
+  [
+    "SECTIONS { .text : { *(.text) } .data : AT(2) { *(.data) } }",
+    "script",
+    /once loaded, `\.data` .* overlaps `\.text`/,
+  ],
+  [
+    "MEMORY { A : o = 0, l = 8 B : o = 64, l = 8 } SECTIONS { .text : { *(.text) } > A .data : { *(.data) } > B AT> A }",
+    "script",
+    /`\.data` ends 4 bytes beyond region `A`/,
+  ],
+  [
+    "PHDRS { a PT_LOAD; } SECTIONS { .text : { *(.text) } :b }",
+    "script",
+    /no segment `b`/,
+  ],
+  [
+    "PHDRS { a PT_LOAD; } SECTIONS { .text : { *(.text) } :NONE }",
+    "script",
+    /in no `PT_LOAD`/,
+  ],
+  ["PHDRS { a PT_LOAD FILEHDR PHDRS; }", "script", /no room for the headers/],
   [". = 8;", "script", /only within `SECTIONS`/],
   ["x = 1 / 0;", "script", /division by zero/],
   ["x = 1 << 63 << 1;", "script", /more than 64 bits/],

@@ -180,19 +180,14 @@ describe("a library", () => {
       a: [["a"]],
       b: [["b"]],
       c: [["c"]],
-      d: [["d"]],
     });
     const definer = input(
       "b.o",
       [],
-      [global("b", "absolute"), weak("c", "absolute"), common("d", 1, 1)],
+      [global("b", "absolute"), weak("c", "absolute")],
     );
     linked(
-      [
-        start(),
-        user("a.o", weak("a"), global("b"), global("c"), global("d")),
-        definer,
-      ],
+      [start(), user("a.o", weak("a"), global("b"), global("c")), definer],
       options,
     );
     expect(loaded).toEqual([]);

@@ -40,7 +40,7 @@ test("the grammar is free of ambiguity", () => {
 
 test("patterns are glued together, and expressions are not", () => {
   const [entry, memory, { commands }] = outline(sample);
-  expect(entry).toEqual({ kind: "entry", symbol: "go" });
+  expect(entry).toEqual({ kind: "directive", name: "ENTRY", words: ["go"] });
   expect(memory.regions).toMatchObject([
     { attributes: "rx!w", origin: { value: 8 }, length: { value: 4096 } },
   ]);
@@ -48,13 +48,13 @@ test("patterns are glued together, and expressions are not", () => {
     {
       name: ".note.GNU-stack",
       address: { value: 256 },
-      isNoLoad: true,
+      type: "NOLOAD",
       alignment: { value: 8 },
       region: "ROM",
       contents: [
         {
           file: "*crt[0-9].o",
-          patterns: [{ glob: ".a.*", order: "name" }, { glob: ".b_?" }],
+          patterns: [{ glob: ".a.*", orders: ["name"] }, { glob: ".b_?" }],
           isKept: true,
         },
         { file: "内核.o", patterns: [{ glob: "*" }] },
@@ -74,21 +74,15 @@ test("CRLF, a byte-order mark and no last newline change nothing", () => {
 });
 
 test.each([
-  ["PHDRS { text PT_LOAD; }", "PHDRS"],
-  ["OUTPUT_ARCH(linx)", "OUTPUT_ARCH"],
+  ["PHDRS { text PT_INTERP; }", "PT_INTERP"],
+  ["PHDRS { text PT_LOAD AT(0); }", "AT"],
   ["INCLUDE other.ld", "INCLUDE"],
   ["FROBNICATE(x)", "FROBNICATE"],
-  ["x = MAX(1, 2);", "MAX"],
   ["x = FLOOR(1);", "FLOOR"],
   ["SECTIONS { OVERLAY : { } }", "OVERLAY"],
-  ["SECTIONS { .a : AT(0) { } }", "AT"],
-  ["SECTIONS { .a : { } > RAM AT> ROM }", "AT"],
-  ["SECTIONS { .a (COPY) : { } }", "COPY"],
-  ["SECTIONS { .a : { } :text }", ":"],
-  ["SECTIONS { .a : { } =0 }", "="],
-  [inSection("LONG(1)"), "LONG"],
-  [inSection("*(EXCLUDE_FILE(a.o) .a)"), "EXCLUDE_FILE"],
-  [inSection("libc.a:a.o(.a)"), "libc.a"],
+  ["SECTIONS { .a (DSECT) : { } }", "DSECT"],
+  ["SECTIONS { .a : { } =0x90 }", "="],
+  [inSection("FILL(1)"), "FILL"],
 ])("`%s` is refused by name, with its place", (text, culprit) => {
   const { code, message, labels } = parse(text).problem;
   const { column, length } = labels[0].location;
@@ -104,6 +98,9 @@ test.each([
   ["x = 1；", "script", "full-width or special form of `;`"],
   ["x = 09;", "script", "`09` is not a number"],
   ["x = 0x10000000000000000;", "script", "more than 64 bits"],
+  ["x = MAX(1);", "script", "takes two values"],
+  ["SECTIONS { .a : AT(0) { } AT> R }", "script", "both a load address and"],
+  [inSection(`*(${"SORT(".repeat(9999)}`), "script", "expected a pattern"],
   ["/* open", "script", "no closing `*/`"],
   ["#include <a.h>", "script", "no `#` lines"],
   ["x\0 \0=\0", "script", "UTF-16"],

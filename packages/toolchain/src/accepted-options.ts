@@ -142,6 +142,8 @@ const linking = {
   gcSections: flag,
   onUnused: callback,
   keep: texts,
+  wrap: texts,
+  buildId: callback,
   fold: flag,
 };
 
@@ -158,7 +160,9 @@ export const linkSchema: Schema<LinkOptions> = {
   ...linking,
   outputFormat: text,
   strip: flag,
+  stripDebug: flag,
   map: flag,
+  relocatable: flag,
 };
 
 export const disassembleSchema: Schema<DisassembleOptions> = {

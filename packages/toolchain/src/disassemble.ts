@@ -3,8 +3,9 @@
 import { decodeFile } from "@linx/assembler";
 import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
 import { parts, disassemble as print } from "@linx/disassembler";
-import { isArchive, isElf, readArchive, readElf } from "@linx/elf";
+import { isArchive, isElf, readElf } from "@linx/elf";
 import { accept, disassembleSchema } from "./accepted-options.ts";
+import { openArchive } from "./build/archives.ts";
 import { fileError } from "./file-error.ts";
 import type { DisassembleOptions } from "./options.ts";
 
@@ -38,7 +39,7 @@ export function disassemble(given: DisassembleOptions): DisassembleResult {
       name,
     );
 
-  const read = readArchive(bytes);
+  const read = openArchive(name, bytes, options);
   if ("error" in read) return refusal("input", read.error, name);
 
   const members = read.archive.members.map((member) =>

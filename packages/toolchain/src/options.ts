@@ -22,7 +22,7 @@ export interface BuildOptions {
   readonly symbols?: Readonly<Record<string, bigint | number>>;
   /** The macros that the C preprocessor was given. It is an error if a directive such as `.ifdef` tests one. */
   readonly preprocessorNames?: readonly string[];
-  /** Finds what `.include` or `.incbin` names in the file `from`, or gives undefined. */
+  /** Finds what `.include`, `.incbin` or a thin archive names in the file `from`, or gives undefined. */
   readonly include?: (path: string, from: string) => InputFile | undefined;
   /** Takes the text of each `.print`. */
   readonly onPrint?: (text: string) => void;
@@ -62,18 +62,29 @@ export interface LinkOptions extends BuildOptions {
   readonly onUnused?: (file: string, section: string) => void;
   /** Symbols that count as used: archives supply them, and `gcSections` keeps them. */
   readonly keep?: readonly string[];
+  /** For each of these, an undefined `NAME` means `__wrap_NAME`, and an undefined `__real_NAME` means `NAME`. */
+  readonly wrap?: readonly string[];
+  /** Hashes the program into the identifier of a `.note.gnu.build-id`. It gives as many bytes whatever it is given. */
+  readonly buildId?: (contents: readonly Uint8Array[]) => Uint8Array;
   /** Whether identical separated bodies are stored once. The default is true. */
   readonly fold?: boolean;
   /** The default is `elf`. */
   readonly outputFormat?: "elf" | "binary" | "verilog";
   /** Whether the executable goes without names and debugging information. */
   readonly strip?: boolean;
+  /** Whether it goes without debugging information only. */
+  readonly stripDebug?: boolean;
+  /** Whether to make an object that can be linked again, in place of an executable. */
+  readonly relocatable?: boolean;
   /** Whether to make a map. */
   readonly map?: boolean;
 }
 
 export interface RunOptions
-  extends Omit<LinkOptions, "outputFormat" | "strip" | "map"> {
+  extends Omit<
+    LinkOptions,
+    "outputFormat" | "strip" | "stripDebug" | "map" | "relocatable"
+  > {
   /** A function to run in place of the whole program, which then needs no entry point. */
   readonly call?: string;
   /**
@@ -151,6 +162,6 @@ export interface DisassembleOptions {
   readonly file: InputFile;
   /** The default is the code. `assembly` is source that assembles back, and goes with nothing else. */
   readonly show?: readonly Part[];
-  /** Finds the files that the line table names, for `source`. */
+  /** Finds the files that the line table names, for `source`, and the members of a thin archive. */
   readonly include?: BuildOptions["include"];
 }

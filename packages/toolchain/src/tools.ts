@@ -8,7 +8,12 @@ import {
   checkSchema,
   linkSchema,
 } from "./accepted-options.ts";
-import { checkExecutable, checkObjects, linkProgram } from "./build/build.ts";
+import {
+  checkExecutable,
+  checkObjects,
+  linkObject,
+  linkProgram,
+} from "./build/build.ts";
 import { isBinary, readInputs } from "./build/inputs.ts";
 import { checkObject } from "./build/located-image.ts";
 import {
@@ -33,6 +38,8 @@ export interface AssembleResult extends CheckResult {
 export interface LinkResult extends CheckResult {
   /** The program, in the output format. Absent if there are errors. */
   readonly executable?: Uint8Array;
+  /** In its place, if the link is `relocatable`. */
+  readonly object?: Uint8Array;
   /** Where everything went, for people to read. Given with the program, if asked for. */
   readonly map?: string;
 }
@@ -67,6 +74,11 @@ export function link(given: LinkOptions): LinkResult {
   if (problems.length > 0) return { diagnostics: problems };
 
   const inputs = readInputs(options.files, options);
+  if (options.relocatable) {
+    const { object, diagnostics } = linkObject(inputs, options);
+    return { object: object && writeElf(object), diagnostics };
+  }
+
   const { program, map, diagnostics } = linkProgram(inputs, options);
   if (!program) return { diagnostics };
 

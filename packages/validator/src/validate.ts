@@ -96,6 +96,11 @@ function checkBlocks(
   // A rule that a plain scalar block or a template can break needs a trait in the prefilter.
   for (const row of rowsToCheck(recovery)) {
     const block = table.block(row);
+    if (mayBeData(image, block)) {
+      illegal.add(block.address);
+      continue;
+    }
+
     const before = block.header || row === 0 ? undefined : table.block(row - 1);
     const own = checkAlone(image, block, before);
     findings.push(...own, ...checkTargets(image, recovery, block));
@@ -123,6 +128,16 @@ function checkBlocks(
     }
   }
   return { findings, illegal, notBodies, misplacedBodies, bound };
+}
+
+/** A stripped executable has lost the marks of its data. If a run reaches such a block, it is checked then. */
+function mayBeData(image: Image, { header, address }: Block): boolean {
+  return (
+    !header &&
+    image.isLinked &&
+    image.symbols.length === 0 &&
+    !image.starts.includes(address)
+  );
 }
 
 /** Such a block has no defined effect, even if the rule that it breaks is allowed. */

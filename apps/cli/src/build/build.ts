@@ -49,18 +49,25 @@ export function linkFiles(paths: readonly string[], flags: Flags): number {
       outputFormat: flags.oformat,
       map: flags.Map !== undefined,
     };
-    const { executable, map, diagnostics } = link(
+    const { executable, object, map, diagnostics } = link(
       pickOptions(options, linkSchema),
     );
     const status = report(diagnostics);
-    if (!executable) return status;
+    const bytes = executable ?? object;
+    if (!bytes) return status;
 
-    const mode = flags.oformat === "elf" ? 0o777 : undefined;
+    const mode = executable && flags.oformat === "elf" ? 0o777 : undefined;
+    const read = [...inputPathsOf(paths, flags), ...sources.included];
+    const { output, dependencyFile } = flags;
     const outputs = [
-      { path: flags.output, bytes: executable, mode },
+      { path: output, bytes, mode },
       ...textFile(flags.Map, map),
+      ...textFile(
+        dependencyFile,
+        dependencyFile && makeRule(output, "-", [...new Set(read)]),
+      ),
     ];
-    deliver(outputs, [...inputPathsOf(paths, flags), ...sources.included]);
+    deliver(outputs, read);
     return status;
   });
 }

@@ -7,7 +7,7 @@ import { Sources } from "./sources.ts";
 
 /** Commander's names for the flags. Most are the library's own. */
 export interface Flags
-  extends Omit<LinkOptions, "files" | "symbols" | "runtime"> {
+  extends Omit<LinkOptions, "files" | "symbols" | "runtime" | "buildId"> {
   readonly includeFolder?: readonly string[];
   readonly define?: readonly string[];
   readonly libraryPath?: readonly string[];
@@ -16,7 +16,10 @@ export interface Flags
   readonly undefined?: readonly string[];
   readonly printGcSections?: boolean;
   readonly format: Format;
-  readonly defsym?: Record<string, bigint>;
+  readonly defsym?: Record<string, bigint | string>;
+  readonly sysroot?: string;
+  readonly buildId?: LinkOptions["buildId"] | false;
+  readonly dependencyFile?: string;
   readonly nostdlib?: boolean;
   readonly warn?: boolean;
   readonly output: string;
@@ -41,7 +44,12 @@ export function optionsOf(
       wholeArchive,
     })),
     scripts: readScripts(flags),
-    symbols: flags.defsym,
+    symbols: Object.fromEntries(
+      Object.entries(flags.defsym ?? {}).filter(
+        (entry): entry is [string, bigint] => typeof entry[1] === "bigint",
+      ),
+    ),
+    buildId: flags.buildId || undefined,
     preprocessorNames: flags.define?.map((text) => text.replace(/[=(].*/s, "")),
     keep: flags.undefined,
     onUnused: flags.printGcSections ? printUnused : undefined,

@@ -6,9 +6,9 @@ import { FileError, readInput } from "../host/files.ts";
 import type { Flags } from "./flags.ts";
 
 /** Flags that act at their position among the files, and so are passed on as operands. */
-export const positionalFlags = /^--(?:library=|(?:no-)?whole-archive$)/;
+export const positionalFlags =
+  /^--(?:library=|(?:no-)?whole-archive$|(?:push|pop)-state$)/;
 const library = "--library=";
-const whole = "--whole-archive";
 
 /** Keeps a file named like a positional flag from being read as one. */
 export function asFileOperand(path: string): string {
@@ -18,20 +18,35 @@ export function asFileOperand(path: string): string {
 /** The files that the operands name, with each `-l` found. */
 export function findOperands(
   operands: readonly string[],
-  { libraryPath = [] }: Flags,
+  flags: Flags,
 ): { path: string; wholeArchive: boolean }[] {
   let wholeArchive = false;
+  const saved: boolean[] = [];
   return operands.flatMap((operand) => {
-    if (operand === whole || operand === "--no-whole-archive") {
-      wholeArchive = operand === whole;
-      return [];
+    switch (operand) {
+      case "--whole-archive":
+      case "--no-whole-archive":
+        wholeArchive = operand === "--whole-archive";
+        return [];
+      case "--push-state":
+        saved.push(wholeArchive);
+        return [];
+      case "--pop-state":
+        wholeArchive = saved.pop() ?? wholeArchive;
+        return [];
     }
 
     const path = operand.startsWith(library)
-      ? findLibrary(operand.slice(library.length), libraryPath)
+      ? findLibrary(operand.slice(library.length), foldersOf(flags))
       : operand;
     return { path, wholeArchive };
   });
+}
+
+function foldersOf({ libraryPath = [], sysroot = "" }: Flags): string[] {
+  return libraryPath.map((folder) =>
+    folder.replace(/^(?:=|\$SYSROOT)/, () => sysroot),
+  );
 }
 
 /** `-l:FILE` gives the whole name. */
@@ -50,7 +65,18 @@ function findLibrary(name: string, folders: readonly string[]): string {
   });
 }
 
+/** A `--defsym` that is no number is an assignment, ahead of the scripts. */
 export function readScripts(flags: Flags): InputFile[] {
+  const assignments = Object.entries(flags.defsym ?? {})
+    .filter(([, value]) => typeof value === "string")
+    .map(([name, value]) => ({
+      name: "--defsym",
+      contents: `"${name}" = ${value};`,
+    }));
+  return [...assignments, ...readLayout(flags)];
+}
+
+function readLayout(flags: Flags): InputFile[] {
   const { Ttext } = flags;
   if (Ttext === undefined) return findScripts(flags).map(readInput);
 
@@ -66,9 +92,9 @@ export function readScripts(flags: Flags): InputFile[] {
 }
 
 /** A script is sought in the current folder first. */
-function findScripts({ script = [], libraryPath = [] }: Flags): string[] {
-  return script.map((name) => {
-    const elsewhere = libraryPath.map((folder) => join(folder, name));
+function findScripts(flags: Flags): string[] {
+  return (flags.script ?? []).map((name) => {
+    const elsewhere = foldersOf(flags).map((folder) => join(folder, name));
     return [name, ...elsewhere].find(existsSync) ?? name;
   });
 }

@@ -1,4 +1,4 @@
-/** The dependency file of `linx as --MD`. */
+/** The dependency file of `linx as --MD` and `linx ld --dependency-file`. */
 
 /** As with `gcc -MP`, each included file gets an empty rule, so that Make does not fail once it is deleted. */
 export function makeRule(

@@ -1,5 +1,7 @@
 /** The commands that build and check. */
+
 import { assembleFile, checkFiles, linkFiles } from "../build/build.ts";
+import { buildIdStyle } from "../build/build-id.ts";
 import {
   example,
   type FlagRow,
@@ -31,6 +33,10 @@ const ldFlags: readonly FlagRow[] = [
   ...linkFlags,
   ["--Map <file>",        "write a map of the program (also -Map, or -M to print it)"],
   ["-s, --strip-all",     "leave out names and debugging information"],
+  ["-S, --strip-debug",   "leave out debugging information"],
+  ["-r, --relocatable",   "write an object that can be linked again"],
+  ["--build-id <style>",  "add a note that identifies the program: sha1 if the flag stands alone", { parse: buildIdStyle }],
+  ["--dependency-file <file>", "write the files that were read, as a rule for Make"],
   ["--oformat <format>",  "what to write", { choices: ["elf", "binary", "verilog"], default: "elf" }],
   ["-o, --output <file>", "the executable to write", { default: "a.out" }],
 ];

@@ -88,6 +88,20 @@ export function definition(
   return { ...earlier, [name]: integer(value) };
 }
 
+/** In a link, the value may be an expression of a linker script too. */
+export function linkDefinition(
+  text: string,
+  earlier: Readonly<Record<string, bigint | string>> = {},
+): Record<string, bigint | string> {
+  const [, name, value] = /^([A-Za-z_.$][\w.$]*)=([^;]+)$/.exec(text) ?? [];
+  const isExpression =
+    name && value && !/^[-+]?(?:\d+|0[xbo]\w+)$/i.test(value);
+  return {
+    ...earlier,
+    ...(isExpression ? { [name]: value } : definition(text)),
+  };
+}
+
 function elementType(name: string): ElementType {
   const type = name as ElementType;
   asUsage(() => checkLayout({ type }));

@@ -30,12 +30,31 @@ const linkerSpellings: readonly Spelling[] = [
   [/^(?:-M|--print-map)$/,                                  "--Map=-"],
   [/^(?:--?(?:start-group|end-group|static|Bstatic)|-[()])$/],
   [/^--?no-undefined$/],
+  [/^--?build-id$/,                                         "--build-id=sha1"],
+  [/^--?(?:no-pie|no-dynamic-linker|(?:no-)?as-needed|Bdynamic|non_shared|dn)$/],
+  [/^--?(?:hash-style=\w+|(?:no-)?eh-frame-hdr|plugin(?:-opt)?=.*)$/],
+  [/^(?:--(?:no-)?relax|-EL|-O\d|-X|--discard-locals)$/],
+  [/^(?:--no-warn-(?:rwx-segments|execstack)|-m=?\w*linx\w*)$/],
+];
+
+/** Their values are ignored with them, and may be words of their own. */
+const ignoredWithValue = /^(?:--?(?:plugin(?:-opt)?|hash-style)|-m)$/;
+
+/** What compilers may ask of a linker, and why this one cannot do it. */
+// biome-ignore format: a table
+const linkerRefusals: readonly (readonly [RegExp, string])[] = [
+  [/^--?(?:shared|Bshareable|pie|pic-executable|static-pie)$/,                "programs are static, and have fixed addresses"],
+  [/^(?:--?(?:dynamic-linker|rpath(?:-link)?|soname|export-dynamic|version-script)(?:=.*)?|-E)$/, "there is no dynamic linking"],
+  [/^-m(?:=|elf|aarch|arm)/,                                                  "the only target is Linx"],
+  [/^-EB$/,                                                                   "Linx is little-endian"],
 ];
 
 /** The long flags that may have one dash. In any other, the first letter is a short flag. */
 const singleDashNames = new Set(
   `MD Map Ttext nostdlib gc-sections no-gc-sections print-gc-sections
-  whole-archive no-whole-archive ex batch`.split(/\s+/),
+  whole-archive no-whole-archive build-id wrap defsym sysroot ex batch`.split(
+    /\s+/,
+  ),
 );
 
 /** Other long flags of GNU ld, which would be misread as `-e`, `-u` or `-T` with an attached value. */
@@ -77,11 +96,18 @@ export function translateFlags(
 /** Takes the flag's value from `rest`, if it is a word of its own. */
 function translateFlag(
   command: Command,
-  typed: string,
+  given: string,
   rest: Iterator<string, undefined>,
 ): string | undefined {
+  const links = command.name() !== "as";
+  const takesNext = links && ignoredWithValue.test(given);
+  const typed = takesNext ? `${given}=${rest.next().value ?? ""}` : given;
   const word = respell(command, typed);
   if (word === undefined) return undefined;
+
+  const [, reason] = linkerRefusals.find(([flag]) => flag.test(word)) ?? [];
+  if (links && reason)
+    command.error(`error: option '${typed}' is not supported: ${reason}`);
 
   const flag = findLong(command, word) ?? findShort(command, word);
   if (!flag) {

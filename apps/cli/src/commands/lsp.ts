@@ -15,8 +15,8 @@ import { dialectFlag, ruleFlags } from "./shared-flags.ts";
 
 type LspFlags = Pick<
   Flags,
-  "dialect" | "allow" | "strict" | "includeFolder" | "defsym"
->;
+  "dialect" | "allow" | "strict" | "includeFolder"
+> & { readonly defsym?: Record<string, bigint> };
 
 // biome-ignore format: a table
 const lspFlags: readonly FlagRow[] = [

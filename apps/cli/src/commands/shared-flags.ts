@@ -9,6 +9,7 @@ import {
   count,
   definition,
   hexAddress,
+  linkDefinition,
   list,
   once,
   ruleList,
@@ -46,15 +47,26 @@ export const libraryFlags: readonly FlagRow[] = [
   ["-l, --library <name>",        "link what is needed of libNAME.a"],
   ["--whole-archive",             "link every member of the archives that follow"],
   ["--no-whole-archive",          "end that"],
+  ["--push-state",                "remember which of those two holds"],
+  ["--pop-state",                 "go back to it"],
+  ["--sysroot <folder>",          "what a leading = stands for in -L"],
 ];
+
+const zKeywords =
+  `noexecstack defs now text relro norelro separate-code nostart-stop-gc
+  max-page-size=4096 max-page-size=0x1000 common-page-size=4096 common-page-size=0x1000`.split(
+    /\s+/,
+  );
 
 // biome-ignore format: a table
 export const linkFlags: readonly FlagRow[] = [
-  ...libraryFlags,
+  ...libraryFlags.filter(([flag]) => !flag.startsWith("--defsym")),
+  ["--defsym <name=value>",    "define a symbol: as a number, which source files see too, or as in a linker script", { parse: linkDefinition }],
+  ["--wrap <symbol>",          "send references to __wrap_SYMBOL, and those of __real_SYMBOL here", { parse: list }],
   ["-T, --script <file>",      "lay the program out by a linker script", { parse: list }],
   ["--Ttext <address>",        "start the code here, in hexadecimal (also -Ttext)", { parse: hexAddress, conflicts: "script" }],
   ["-u, --undefined <symbol>", "count this symbol as used", { parse: list }],
-  ["-z <keyword>",             "accepted, as it holds of every link", { choices: ["noexecstack", "defs"] }],
+  ["-z <keyword>",             "accepted, as it changes nothing in a static link", { choices: zKeywords }],
   ["--gc-sections",            "leave out the sections that nothing reaches"],
   ["--no-gc-sections",         "keep them, which is the default"],
   ["--print-gc-sections",      "name each section that is left out"],

@@ -1,4 +1,4 @@
-/** Reads archives in the GNU and BSD formats. */
+/** Reads archives in the GNU and BSD formats, and thin ones. */
 
 import { attempt, FormatError, inconsistent, slice } from "../format/errors.ts";
 import { alignUp } from "../format/record.ts";
@@ -16,10 +16,15 @@ import {
 } from "./format.ts";
 
 export interface Archive {
+  /** Whether each member is a file of its own, whose name is a path from the archive's folder. */
+  readonly isThin: boolean;
   readonly members: readonly Member[];
   /** The names that each member defines, if there is an index in the GNU format. */
   readonly index?: ReadonlyMap<Member, readonly string[]>;
 }
+
+/** Gives the contents of a thin archive's member, if its file exists. */
+export type MemberReader = (name: string) => Uint8Array | undefined;
 
 /** A member as it is stored, with the name that its header has. */
 interface Entry extends Member {
@@ -36,55 +41,72 @@ export function isArchive(bytes: Uint8Array): boolean {
 /** The members are views of `bytes`, and nothing in them is looked at. */
 export function readArchive(
   bytes: Uint8Array,
+  readMember: MemberReader = () => undefined,
 ): { archive: Archive } | { error: string } {
-  return attempt(bytes, (file) => ({ archive: read(file) }));
+  return attempt(bytes, (file) => ({ archive: read(file, readMember) }));
 }
 
 function signatureOf(file: Uint8Array): string {
   return textOf(file.subarray(0, signature.length));
 }
 
-function read(file: Uint8Array): Archive {
+function read(file: Uint8Array, readMember: MemberReader): Archive {
   if (!isArchive(file)) throw new FormatError("not an archive");
-  if (signatureOf(file) === thinSignature) {
-    throw new FormatError(
-      "a thin archive, which only names its members, is not supported; make it without `T`",
-    );
-  }
 
-  const entries = readEntries(file);
+  const isThin = signatureOf(file) === thinSignature;
+  const entries = readEntries(file, isThin);
   const longNames = entries.find(({ name }) => name === longNamesName);
   const index = entries.find(isIndex);
 
+  const files = new Map<string, Uint8Array>();
+  const fromFile = ({ name }: Member): Member => {
+    const bytes = files.get(name) ?? readMember(name);
+    if (!bytes)
+      throw new FormatError(`the thin archive's member ${name} is not found`);
+    files.set(name, bytes);
+    return { name, bytes };
+  };
+
   const byOffset = new Map<number, Member>();
   for (const entry of entries) {
-    if (isIndex(entry) || entry.name === longNamesName) continue;
+    if (!isFile(entry)) continue;
+    if (isThin && /^\/\d+:/.test(entry.name))
+      throw new FormatError(
+        "an archive within a thin archive is not supported; name it in the link itself",
+      );
 
     const member = resolveName(entry, longNames?.bytes);
     const isBsdIndex = member.name.startsWith("__.SYMDEF");
-    if (!isBsdIndex) byOffset.set(entry.offset, member);
+    if (!isBsdIndex)
+      byOffset.set(entry.offset, isThin ? fromFile(member) : member);
   }
 
   return {
+    isThin,
     members: [...byOffset.values()],
     index: index && readIndex(index, byOffset, file),
   };
 }
 
-function isIndex({ name }: Entry): boolean {
+function isFile(entry: Pick<Entry, "name">): boolean {
+  return !isIndex(entry) && entry.name !== longNamesName;
+}
+
+function isIndex({ name }: Pick<Entry, "name">): boolean {
   return name === indexName || name === wideIndexName;
 }
 
-function readEntries(file: Uint8Array): Entry[] {
+function readEntries(file: Uint8Array, isThin: boolean): Entry[] {
   const entries: Entry[] = [];
   for (let offset = signature.length; offset < file.length; ) {
     const what = `the member at offset ${offset}`;
     const header = decodeHeader(slice(file, offset, headerSize, what));
     if (!header) throw inconsistent(`${what} has a damaged header`);
 
-    const bytes = slice(file, offset + headerSize, header.size, what);
+    const size = isThin && isFile(header) ? 0 : header.size;
+    const bytes = slice(file, offset + headerSize, size, what);
     entries.push({ name: header.name, bytes, offset });
-    offset = alignUp(offset + headerSize + header.size, 2);
+    offset = alignUp(offset + headerSize + size, 2);
   }
   return entries;
 }
@@ -94,7 +116,7 @@ function resolveName(
   { name, bytes, offset }: Entry,
   longNames: Uint8Array = new Uint8Array(),
 ): Member {
-  const [, kind, digits] = /^(\/|#1\/)(\d+)$/.exec(name) ?? [];
+  const [, kind, digits] = /^(\/|#1\/)(\d+)(?: +\/)?$/.exec(name) ?? [];
   if (!kind) return { name: name.replace(/\/$/, ""), bytes };
 
   const number = Number(digits);

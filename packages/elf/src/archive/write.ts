@@ -12,13 +12,14 @@ import {
   type Member,
   type MemberHeader,
   signature,
+  thinSignature,
 } from "./format.ts";
 
 const maxSize = 2 ** 31 - 1;
 const maxShortName = 15;
 const anonymous = { time: "0", user: "0", group: "0" };
 
-interface OutputMember extends Partial<Omit<MemberHeader, "size">> {
+interface OutputMember extends Partial<MemberHeader> {
   readonly bytes: Uint8Array;
 }
 
@@ -27,10 +28,11 @@ const encode = (text: string): Uint8Array => new TextEncoder().encode(text);
 /** Any file may be a member, but an ELF file must be one that can be indexed. */
 export function writeArchive(
   members: readonly Member[],
+  isThin = false,
 ): { bytes: Uint8Array } | { error: string } {
   const defined: string[][] = [];
   for (const { name, bytes } of members) {
-    if (!/^[^/\n]+$/.test(name))
+    if (!/^[^\n]+$/.test(name) || (!isThin && name.includes("/")))
       return { error: `${JSON.stringify(name)} cannot name a member` };
 
     const result = isElf(bytes) ? readElf(bytes) : undefined;
@@ -39,13 +41,14 @@ export function writeArchive(
     defined.push(result ? definedNames(result.file) : []);
   }
 
-  const { longNames, files } = fileMembers(members);
+  const { longNames, files } = fileMembers(members, isThin);
   const hasObjects = members.some(({ bytes }) => isElf(bytes));
   const index = hasObjects ? [indexMember(defined, longNames, files)] : [];
   const entries = [...index, ...longNames, ...files];
 
   const size = signature.length + sizeOf(entries);
-  if (size <= maxSize) return { bytes: join(entries, size) };
+  if (size <= maxSize)
+    return { bytes: join(isThin ? thinSignature : signature, entries, size) };
   return { error: `it would take ${size} bytes, and the limit is 2 GiB` };
 }
 
@@ -56,15 +59,24 @@ function sizeOf(entries: readonly OutputMember[]): number {
   );
 }
 
-function fileMembers(members: readonly Member[]): {
+/** A thin archive has each file's size and path, and not its bytes. */
+function fileMembers(
+  members: readonly Member[],
+  isThin: boolean,
+): {
   longNames: OutputMember[];
   files: OutputMember[];
 } {
   let table = "";
   let tableSize = 0;
   const files = members.map(({ name, bytes }) => {
-    const file = { ...anonymous, mode: "644", bytes };
-    if (encode(name).length <= maxShortName)
+    const file = {
+      ...anonymous,
+      mode: "644",
+      size: `${bytes.length}`,
+      bytes: isThin ? new Uint8Array() : bytes,
+    };
+    if (!isThin && encode(name).length <= maxShortName)
       return { ...file, name: `${name}/` };
 
     const offset = tableSize;
@@ -103,14 +115,18 @@ function indexMember(
   return index;
 }
 
-function join(entries: readonly OutputMember[], size: number): Uint8Array {
+function join(
+  start: string,
+  entries: readonly OutputMember[],
+  size: number,
+): Uint8Array {
   const output = new Uint8Array(size).fill("\n".charCodeAt(0));
-  output.set(encode(signature));
+  output.set(encode(start));
 
   let offset = signature.length;
   for (const entry of entries) {
     const { bytes, ...header } = entry;
-    output.set(encodeHeader({ ...header, size: `${bytes.length}` }), offset);
+    output.set(encodeHeader({ size: `${bytes.length}`, ...header }), offset);
     output.set(bytes, offset + headerSize);
     offset += sizeOf([entry]);
   }

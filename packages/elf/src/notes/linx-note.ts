@@ -63,12 +63,11 @@ export function findNote(
     const { ownerSize, contentSize, type } = noteHeader.decode(rest);
     const start = alignUp(noteHeader.size + ownerSize, noteAlignment);
     const end = start + contentSize;
-    if (end > rest.length) throw inconsistent("a note is cut short");
-
     const named = rest.subarray(noteHeader.size, noteHeader.size + ownerSize);
     const isOwner =
       ownerSize === owner.length &&
       owner.every((byte, at) => byte === named[at]);
+    if (isOwner && end > rest.length) throw inconsistent("a note is cut short");
     if (type === noteType && isOwner) return rest.subarray(start, end);
 
     rest = rest.subarray(alignUp(end, noteAlignment));

@@ -37,17 +37,34 @@ export function readImage(file: Uint8Array, header: FileHeader): MemoryImage {
     throw inconsistent("notes overlap in the file");
   }
 
+  // Some linkers leave every physical address zero.
+  const hasLoadAddresses = table.some(
+    ({ physicalAddress }) => physicalAddress !== 0n,
+  );
   return {
-    segments: loads.map(({ address, size, offset, fileSize, flags }) => ({
-      address,
-      size,
-      bytes: slice(file, offset, fileSize, "a segment"),
-      write: (flags & segmentFlags.write) !== 0,
-      execute: (flags & segmentFlags.execute) !== 0,
+    segments: loads.map((load) => ({
+      address: load.address,
+      size: load.size,
+      bytes: slice(file, load.offset, load.fileSize, "a segment"),
+      write: (load.flags & segmentFlags.write) !== 0,
+      execute: (load.flags & segmentFlags.execute) !== 0,
+      ...(hasLoadAddresses && storedApart(load)),
     })),
     programHeaders: findMappedTable(loads, header),
     notes,
   };
+}
+
+function storedApart({
+  address,
+  physicalAddress,
+  fileSize,
+}: ProgramHeader): Pick<Segment, "loadAddress"> {
+  const loadAddress = Number(physicalAddress);
+  const isApart = fileSize > 0 && loadAddress !== address;
+  return isApart && Number.isSafeInteger(loadAddress + fileSize)
+    ? { loadAddress }
+    : {};
 }
 
 function readProgramTable(

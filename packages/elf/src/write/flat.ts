@@ -1,7 +1,7 @@
 /** An executable as bare memory contents, in the formats and with the bytes of GNU objcopy. */
 
 import type { Executable } from "../model.ts";
-import { layOutHeaders } from "./headers.ts";
+import { layOutHeaders, loadAddressOf } from "./headers.ts";
 
 const maxSize = 2 ** 28;
 const bytesPerLine = 16;
@@ -70,12 +70,15 @@ function digitsOf(value: number, count: number): string {
   return value.toString(16).toUpperCase().padStart(count, "0");
 }
 
-/** The allocated sections that have contents, by address. Our note is one, if it is mapped. */
+/** The allocated sections that have contents, by load address. Our note is one, if it is mapped. */
 function partsOf(file: Executable): Part[] {
   const { note } = layOutHeaders(file);
-  const sections = file.sections.filter(
-    ({ flags, bytes }) => flags.alloc && bytes.length > 0,
-  );
+  const sections = file.sections
+    .filter(({ flags, bytes }) => flags.alloc && bytes.length > 0)
+    .map((section) => ({
+      address: loadAddressOf(section, file),
+      bytes: section.bytes,
+    }));
   return [...(note.address === 0 ? [] : [note]), ...sections].sort(
     (a, b) => a.address - b.address,
   );

@@ -27,7 +27,14 @@ import {
   segmentTypes,
 } from "../format/elf64.ts";
 import { alignUp } from "../format/record.ts";
-import type { ElfFile, Executable, ProgramHeaders, Segment } from "../model.ts";
+import {
+  type ElfFile,
+  type Executable,
+  type ProgramHeaders,
+  type Section,
+  type Segment,
+  segmentOf,
+} from "../model.ts";
 import { encodeNote, noteAlignment } from "../notes/linx-note.ts";
 import { orderSections, sectionNamesIndex } from "./section-order.ts";
 
@@ -36,15 +43,28 @@ export const pageSize = 4096;
 /** What an executable that maps its headers sets aside at the start of its first segment. */
 export function headerRoom(
   address: number,
-  segmentCount: number,
+  headerCount: number,
   dialect: DialectName,
 ): { readonly size: number; readonly programHeaders: ProgramHeaders } {
-  const count = segmentCount + 1; // The note has a program header too.
+  const count = headerCount + 1; // Our note has a program header too.
   const entrySize = programHeader.size;
   return {
     size: fileHeader.size + count * entrySize + encodeNote({ dialect }).length,
     programHeaders: { address: address + fileHeader.size, entrySize, count },
   };
+}
+
+/** The notes of the inputs. Each has a program header. */
+function notesOf({ sections }: Executable): Section[] {
+  return sections.filter(({ type, flags }) => type === "note" && flags.alloc);
+}
+
+function roomOf(
+  file: Executable,
+  address: number,
+): ReturnType<typeof headerRoom> {
+  const count = file.segments.length + notesOf(file).length;
+  return headerRoom(address, count, file.dialect);
 }
 
 export interface PlacedSegment extends Segment {
@@ -66,7 +86,7 @@ export function layOutHeaders(file: ElfFile): HeaderLayout {
   const base = isExecutable ? findHeaderAddress(file) : undefined;
 
   const size = isExecutable
-    ? headerRoom(0, file.segments.length, file.dialect).size
+    ? roomOf(file, 0).size
     : fileHeader.size + bytes.length;
   let end = size;
 
@@ -96,7 +116,7 @@ function findHeaderAddress(file: Executable): number | undefined {
   const [first] = file.segments;
   if (!first || first.address % pageSize !== 0) return undefined;
 
-  const room = headerRoom(first.address, file.segments.length, file.dialect);
+  const room = roomOf(file, first.address);
   const hasRoom =
     file.programHeaders?.address === room.programHeaders.address &&
     file.programHeaders.count === room.programHeaders.count &&
@@ -112,7 +132,7 @@ function findHeaderAddress(file: Executable): number | undefined {
 export function encodeHeaders(file: ElfFile): Uint8Array {
   const layout = layOutHeaders(file);
   const { note } = layout;
-  const table = file.kind === "executable" ? programTable(layout) : [];
+  const table = file.kind === "executable" ? programTable(file, layout) : [];
 
   const bytes = new Uint8Array(layout.size);
   bytes.set(fileHeader.encodeTable([describe(file, layout, table.length)]));
@@ -149,20 +169,46 @@ function describe(
   };
 }
 
-function programTable({ segments, note }: HeaderLayout): ProgramHeader[] {
-  const loads = segments.map(({ offset, address, size, bytes, ...may }) => ({
-    type: segmentTypes.load,
-    flags:
-      segmentFlags.read |
-      (may.write ? segmentFlags.write : 0) |
-      (may.execute ? segmentFlags.execute : 0),
-    offset,
-    address,
-    physicalAddress: BigInt(address),
-    fileSize: bytes.length,
-    size,
-    alignment: pageSize,
-  }));
+/** A section that a segment holds shares the segment's bytes in the file. */
+export function offsetInSegment(
+  section: Section,
+  { segments }: HeaderLayout,
+): number | undefined {
+  const { flags, address, bytes } = section;
+  const segment = segmentOf(section, segments);
+  if (!flags.alloc || !segment) return undefined;
+
+  const start = Math.min(address - segment.address, segment.bytes.length);
+  const isInside = start + bytes.length <= segment.bytes.length;
+  return isInside ? segment.offset + start : undefined;
+}
+
+export function loadAddressOf(
+  section: Section,
+  { segments }: Executable,
+): number {
+  const { address = 0, loadAddress = address } =
+    segmentOf(section, segments) ?? {};
+  return section.address - address + loadAddress;
+}
+
+function programTable(file: Executable, layout: HeaderLayout): ProgramHeader[] {
+  const { segments, note } = layout;
+  const loads = segments.map(
+    ({ offset, address, loadAddress, size, bytes, ...may }) => ({
+      type: segmentTypes.load,
+      flags:
+        segmentFlags.read |
+        (may.write ? segmentFlags.write : 0) |
+        (may.execute ? segmentFlags.execute : 0),
+      offset,
+      address,
+      physicalAddress: BigInt(loadAddress ?? address),
+      fileSize: bytes.length,
+      size,
+      alignment: pageSize,
+    }),
+  );
 
   // This entry keeps the dialect in a file that has lost its section table.
   const noteEntry = {
@@ -175,5 +221,14 @@ function programTable({ segments, note }: HeaderLayout): ProgramHeader[] {
     size: note.address === 0 ? 0 : note.bytes.length,
     alignment: noteAlignment,
   };
-  return [...loads, noteEntry];
+  const otherNotes = notesOf(file).map((section) => ({
+    ...noteEntry,
+    offset: offsetInSegment(section, layout) ?? 0,
+    address: section.address,
+    physicalAddress: BigInt(loadAddressOf(section, file)),
+    fileSize: section.size,
+    size: section.size,
+    alignment: section.alignment,
+  }));
+  return [...loads, noteEntry, ...otherNotes];
 }

@@ -9,7 +9,12 @@ import { alignUp } from "../format/record.ts";
 import { encodeStrings } from "../format/strings.ts";
 import type { ElfFile, Section, SectionFlags } from "../model.ts";
 import { noteAlignment, noteSectionName } from "../notes/linx-note.ts";
-import { encodeHeaders, type HeaderLayout, layOutHeaders } from "./headers.ts";
+import {
+  encodeHeaders,
+  type HeaderLayout,
+  layOutHeaders,
+  offsetInSegment,
+} from "./headers.ts";
 import { orderSections } from "./section-order.ts";
 import { makeTables, type OutputSection, stringTable } from "./tables.ts";
 
@@ -95,17 +100,4 @@ function encodeFlags({ flags, group }: Section): number {
     if (flags[flag as keyof SectionFlags]) bits |= bit;
   }
   return bits;
-}
-
-/** A section that a segment holds shares the segment's bytes in the file. */
-function offsetInSegment(
-  { flags, address, bytes }: Section,
-  { segments }: HeaderLayout,
-): number | undefined {
-  const segment = segments.findLast((segment) => segment.address <= address);
-  if (!flags.alloc || !segment) return undefined;
-
-  const start = Math.min(address - segment.address, segment.bytes.length);
-  const isInside = start + bytes.length <= segment.bytes.length;
-  return isInside ? segment.offset + start : undefined;
 }

@@ -39,6 +39,18 @@ export interface InputFile {
   readonly locals: ElfSymbol[];
   /** For each of the object's symbols, its index in `Resolution.names`, or `notGlobal`. */
   nameNumbers: readonly number[];
+  /** What its undefined symbols refer to instead, under `--wrap`. */
+  readonly renames?: ReadonlyMap<string, string>;
+}
+
+export function globalNameOf(
+  { renames }: InputFile,
+  symbol: ElfSymbol,
+): string {
+  const { name, section } = symbol;
+  return renames && section === "undefined"
+    ? (renames.get(name) ?? name)
+    : name;
 }
 
 export const notGlobal = -1;
@@ -173,7 +185,7 @@ export function lookUp(
 ): Definition | undefined {
   return symbol.binding === "local"
     ? defineIn(file, symbol)
-    : globals.get(symbol.name);
+    : globals.get(globalNameOf(file, symbol));
 }
 
 export function addressOf({ symbol, chunk }: Definition, addend = 0n): bigint {

@@ -17,14 +17,15 @@ export function buildImage(layout: Layout): Image {
 
 export function accessOf({
   kind,
+  holdsVariables = false,
 }: OutputSection): Pick<Segment, "write" | "execute"> {
-  const write = kind === "data" || kind === "zeros";
+  const write = kind === "data" || kind === "zeros" || holdsVariables;
   return { write, execute: kind === "code" };
 }
 
 function addSegment(
   image: Image,
-  { address, dataEnd, end, outputs }: SegmentPlan,
+  { address, dataEnd, end, outputs, loadOffset, access }: SegmentPlan,
 ): void {
   const segment = {
     address,
@@ -32,6 +33,10 @@ function addSegment(
     bytes: new Uint8Array(dataEnd - address),
     write: outputs.some((output) => accessOf(output).write),
     execute: outputs.some((output) => accessOf(output).execute),
+    ...access,
+    ...(loadOffset && dataEnd > address
+      ? { loadAddress: address + loadOffset }
+      : {}),
   };
   image.segments.push(segment);
 
@@ -41,7 +46,12 @@ function addSegment(
 }
 
 function fillSection(output: OutputSection, segment: Segment): Section {
-  const { name, type, address, alignment, size } = output;
+  const { name, type, address, size } = output;
+
+  // A script may give an address that is less aligned than the inputs.
+  let { alignment } = output;
+  while (address % alignment !== 0) alignment /= 2;
+
   const view = (address: number, size: number): Uint8Array => {
     const start = address - segment.address;
     return segment.bytes.subarray(

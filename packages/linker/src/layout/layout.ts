@@ -1,6 +1,12 @@
 /** Gives every section its address. Nothing is allocated yet, so any size is cheap to refuse. */
 import { type Diagnostic, hex } from "@linx/diagnostics";
-import { alignUp, headerRoom, type ProgramHeaders, pageSize } from "@linx/elf";
+import {
+  alignUp,
+  headerRoom,
+  type ProgramHeaders,
+  pageSize,
+  type Segment,
+} from "@linx/elf";
 import type { DialectName } from "@linx/isa";
 import type { Chunk, Globals } from "../input/input.ts";
 import { error } from "../input/report.ts";
@@ -13,6 +19,7 @@ import { moveBodiesWithinReach } from "./reach.ts";
 
 const imageBase = 0x4000_0000;
 export const maxImageSize = 2 ** 30;
+const maxSegments = 1000;
 
 /** The size of the shortest instruction, C.BSTOP, and the alignment of them all. */
 const halfword = 2;
@@ -23,6 +30,10 @@ export interface SegmentPlan {
   /** Where the bytes that the file must hold end, and only zeros follow. */
   dataEnd: number;
   end: number;
+  /** From its address to where its bytes are stored. */
+  readonly loadOffset?: number;
+  /** If a script gives it. Otherwise the sections decide. */
+  readonly access?: Pick<Segment, "write" | "execute">;
 }
 
 export interface Layout {
@@ -31,6 +42,22 @@ export interface Layout {
   /** Present if the first segment starts with the file's headers. */
   readonly programHeaders?: ProgramHeaders;
   readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Each note section has a program header, as each segment does. */
+export function headerCountOf(
+  segments: readonly Pick<SegmentPlan, "outputs">[],
+): number {
+  const notes = segments
+    .flatMap(({ outputs }) => outputs)
+    .filter((output) => output.type === "note" && takesRoom([output]));
+  return segments.length + notes.length;
+}
+
+export function checkHeaderCount({ segments }: Layout): Diagnostic[] {
+  const count = headerCountOf(segments);
+  const message = `the program has ${count} segments, and the limit is ${maxSegments}`;
+  return count > maxSegments ? [error("limit", message)] : [];
 }
 
 /** The layout of a link whose script, if any, has no layout of its own. */
@@ -56,8 +83,9 @@ function assignAddresses(
   const data = within("data", "zeros");
 
   // The headers come first, and their size depends on which segments there are.
-  const segmentCount = 1 + [text, data].filter(takesRoom).length;
-  const headers = headerRoom(imageBase, segmentCount, dialect);
+  const groups = [constants, ...[text, data].filter(takesRoom)];
+  const count = headerCountOf(groups.map((outputs) => ({ outputs })));
+  const headers = headerRoom(imageBase, count, dialect);
 
   const readOnly = placeSegment(constants, imageBase, headers.size);
   const code = placeSegment(text, alignUp(readOnly.end, pageSize), 0);

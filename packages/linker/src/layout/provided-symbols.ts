@@ -43,9 +43,16 @@ function providedAddresses(
 
   const addresses = new Map([
     ["__ehdr_start", programHeaders && segments[0]?.address],
+    ["__executable_start", segments[0]?.address],
+    ["__etext", endOf("code")],
     ["_etext", endOf("code")],
+    ["etext", endOf("code")],
+    // There are no indirect functions, so this list is empty.
+    ["__rela_iplt_start", got.address],
+    ["__rela_iplt_end", got.address],
     ["_GLOBAL_OFFSET_TABLE_", got.address],
     ["_edata", endOf("data")],
+    ["edata", endOf("data")],
     ["__bss_start", bss?.address],
     ["_end", end],
     ["end", end],

@@ -30,7 +30,7 @@ export function endDataRuns(locals: readonly Definition[]): Definition[] {
   });
 }
 
-/** The constants that a script puts among code, and gaps too wide to be read as padding. */
+/** The data that a script puts among code, and gaps too wide to be read as padding. */
 export function markLinkerData(output: OutputSection): Definition[] {
   const chunks = chunksOf(output).filter(({ section }) => section.size > 0);
   const [first] = chunks;

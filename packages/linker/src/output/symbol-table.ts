@@ -5,6 +5,7 @@ import {
   type Definition,
   defineIn,
   type Globals,
+  globalNameOf,
   type InputFile,
   isPresent,
   type Site,
@@ -80,12 +81,14 @@ function undefinedSymbols(
   globals: Globals,
 ): Iterable<ElfSymbol> {
   const found = new Map<string, ElfSymbol>();
-  for (const { input } of files) {
-    for (const symbol of input.object.symbols) {
-      const { name, section, binding } = symbol;
+  for (const file of files) {
+    for (const symbol of file.input.object.symbols) {
+      const { section, binding } = symbol;
+      const name = globalNameOf(file, symbol);
       if (section !== "undefined" || binding === "local") continue;
       if (globals.has(name)) continue;
-      if (binding === "global" || !found.has(name)) found.set(name, symbol);
+      if (binding === "global" || !found.has(name))
+        found.set(name, { ...symbol, name });
     }
   }
   return found.values();

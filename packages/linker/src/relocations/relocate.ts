@@ -23,6 +23,7 @@ import {
   defineIn,
   dialectOf,
   type Globals,
+  globalNameOf,
   type InputFile,
   isKept,
   isPresent,
@@ -230,10 +231,12 @@ class Relocator implements Outcome {
   #isNull(
     site: Site,
     { formula, role }: RelocationType,
-    { name, binding }: ElfSymbol,
+    symbol: ElfSymbol,
   ): boolean {
-    if (binding !== "weak") {
-      getOrInsert(this.missing, name, () => []).push(site);
+    if (symbol.binding !== "weak") {
+      getOrInsert(this.missing, globalNameOf(site.file, symbol), () => []).push(
+        site,
+      );
       this.unresolved.add(site.chunk.address + site.relocation.offset);
       return false;
     }

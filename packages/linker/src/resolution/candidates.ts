@@ -54,6 +54,18 @@ export function withWeakSizes({
   );
 }
 
+/** The names that a member is linked for, if so far they are only common symbols. */
+export function dataDefinedBy({ symbols }: ObjectFile): Set<string> {
+  const data = symbols.filter(
+    ({ binding, type, section }) =>
+      binding === "global" &&
+      type !== "function" &&
+      section !== "undefined" &&
+      section !== "common",
+  );
+  return new Set(data.map(({ name }) => name));
+}
+
 export function clashes(a: Candidate, b: Candidate): boolean {
   return (
     strengthOf(a.symbol) === strengths.strong &&

@@ -7,9 +7,12 @@
  */
 import { type Diagnostic, getOrInsert } from "@linx/diagnostics";
 import type { ElfSymbol } from "@linx/elf";
+import { memoize } from "@linx/isa";
 import {
   type Chunk,
   type Definition,
+  defineAbsolute,
+  globalNameOf,
   type InputFile,
   type LibraryMember,
   type LinkInput,
@@ -20,10 +23,28 @@ import {
   allocateCommon,
   type Candidate,
   clashes,
+  dataDefinedBy,
   duplicate,
   winnerOf,
   withWeakSizes,
 } from "./candidates.ts";
+
+export interface ResolutionOptions {
+  readonly library?: readonly LibraryMember[];
+  /** Is told of each member that the link takes, or fails to load. */
+  readonly onExtract?: (member: LibraryMember) => void;
+  /** Absolute symbols, which overrule the files' definitions. */
+  readonly symbols?: ReadonlyMap<string, bigint>;
+  /** For each of these, an undefined `NAME` means `__wrap_NAME`, and an undefined `__real_NAME` means `NAME`. */
+  readonly wrap?: readonly string[];
+}
+
+export interface Demands {
+  /** These are needed whatever the files say. */
+  readonly roots?: readonly string[];
+  /** A script defines these, and overrules the files. */
+  readonly overruled?: ReadonlySet<string>;
+}
 
 export interface Resolution {
   /** The inputs, then the library members in the order that they were needed, fallbacks last. */
@@ -53,16 +74,16 @@ interface Entry {
   isWanted: boolean;
 }
 
-/** `roots` are needed whatever the files say. A script defines `assigned`, and overrules the files. */
 export function resolveSymbols(
   inputs: readonly LinkInput[],
-  library: readonly LibraryMember[],
-  roots: readonly string[],
-  assigned: ReadonlySet<string>,
+  options: ResolutionOptions & Demands,
 ): Resolution {
-  const resolver = new Resolver(roots);
+  const { roots = [], overruled = [], wrap = [] } = options;
+  const { symbols = new Map<string, bigint>() } = options;
+  const assigned = new Set([...symbols.keys(), ...overruled]);
+  const resolver = new Resolver(roots, renamesFor(wrap));
   for (const input of inputs) resolver.add(input);
-  resolver.search(library, assigned);
+  resolver.search(options, assigned);
 
   const globals = new Map<string, Definition>();
   const commons: Chunk[] = [];
@@ -74,6 +95,9 @@ export function resolveSymbols(
     globals.set(name, definition);
     if (definition.chunk && isCommon) commons.push(definition.chunk);
   });
+
+  for (const [name, value] of symbols)
+    globals.set(name, defineAbsolute(name, BigInt.asUintN(64, value)));
 
   const { files, entries, referenced, failures, diagnostics } = resolver;
   const undefinedNames = referenced.filter(
@@ -91,6 +115,18 @@ export function resolveSymbols(
   };
 }
 
+function renamesFor(wrapped: readonly string[]): InputFile["renames"] {
+  if (wrapped.length === 0) return undefined;
+  return new Map(
+    wrapped.flatMap((name) => [
+      [name, `__wrap_${name}`],
+      [`__real_${name}`, name],
+    ]),
+  );
+}
+
+const dataOf = memoize(dataDefinedBy);
+
 class Resolver {
   readonly files: InputFile[] = [];
   readonly entries = new Map<string, Entry>();
@@ -100,12 +136,14 @@ class Resolver {
   readonly referenced: Entry[] = [];
   readonly failures: Diagnostic[] = [];
   readonly diagnostics: Diagnostic[] = [];
-  /** In the order of their first strong references. */
+  /** In the order of their first strong references, and again if they become common symbols. */
   readonly #wanted: Entry[] = [];
+  readonly #renames: InputFile["renames"];
   /** The file that supplies each COMDAT group. */
   readonly #groups = new Map<string, InputFile>();
 
-  constructor(roots: readonly string[]) {
+  constructor(roots: readonly string[], renames: InputFile["renames"]) {
+    this.#renames = renames;
     for (const name of roots)
       this.#refer(getOrInsert(this.entries, name, this.#newEntry), true);
   }
@@ -118,6 +156,7 @@ class Resolver {
       debugChunks: new Map(),
       locals: [],
       nameNumbers: [],
+      renames: this.#renames,
     };
     this.files.push(file);
     this.#keepSections(file);
@@ -128,27 +167,32 @@ class Resolver {
   }
 
   search(
-    library: readonly LibraryMember[],
+    { library = [], onExtract }: ResolutionOptions,
     assigned: ReadonlySet<string>,
   ): void {
-    const providers = new Map<string, LibraryMember>();
-    for (const member of library.toReversed()) {
-      for (const name of member.defines) providers.set(name, member);
+    const providers = new Map<string, LibraryMember[]>();
+    for (const member of library) {
+      for (const name of member.defines)
+        getOrInsert(providers, name, () => []).push(member);
     }
 
     // The loop also visits the names that the members add as they are loaded.
     const loaded = new Set<LibraryMember>();
     const fallbacks = new Set<InputFile>();
     for (const { name, candidate } of this.#wanted) {
-      const member = providers.get(name);
+      const members = providers.get(name);
+      if (!members || assigned.has(name)) continue;
+
+      const isCommon = candidate?.symbol.section === "common";
+      if (candidate && !isCommon && !fallbacks.has(candidate.file)) continue;
+
+      const member = isCommon
+        ? members.find((each) => replacesCommon(each, name))
+        : members[0];
       if (!member || loaded.has(member)) continue;
 
-      const earlier = candidate?.file;
-      const isDefined =
-        assigned.has(name) || (earlier && !fallbacks.has(earlier));
-      if (isDefined) continue;
-
       loaded.add(member);
+      onExtract?.(member);
       const input = member.load();
       if ("severity" in input) {
         this.failures.push(input);
@@ -185,7 +229,11 @@ class Resolver {
       return notGlobal;
     }
 
-    const entry = getOrInsert(this.entries, name, this.#newEntry);
+    const entry = getOrInsert(
+      this.entries,
+      globalNameOf(file, symbol),
+      this.#newEntry,
+    );
     const chunk =
       typeof section === "string" ? undefined : file.chunks.get(section);
     if (chunk || section === "absolute" || section === "common")
@@ -218,5 +266,17 @@ class Resolver {
       this.diagnostics.push(duplicate(earlier, candidate));
 
     entry.candidate = earlier ? winnerOf(earlier, candidate) : candidate;
+    if (
+      candidate.symbol.section === "common" &&
+      earlier?.symbol.section !== "common"
+    )
+      this.#wanted.push(entry);
   }
+}
+
+/** A member that cannot be read is taken, so that its error is reported. */
+function replacesCommon(member: LibraryMember, name: string): boolean {
+  if (member.isFallback) return false;
+  const input = member.load();
+  return "severity" in input || dataOf(input.object).has(name);
 }

@@ -10,8 +10,9 @@ import {
   type OutputSection,
   type SectionKind,
   standardSections,
+  typeFor,
 } from "../sections/outputs.ts";
-import type { OutputStep } from "./plan.ts";
+import type { OutputStep } from "./steps.ts";
 
 export function classify(
   statement: script.Output,
@@ -21,10 +22,13 @@ export function classify(
   const [usualKind = "zeros", usualType] = standardSections.get(name) ?? [];
   const chunks = runs.flat().filter(takesRoom);
 
-  const kind = statement.isNoLoad ? "zeros" : (kindOfAll(chunks) ?? usualKind);
-  const fallback = kind === "zeros" ? "nobits" : "progbits";
+  const kind = statement.type ? "zeros" : (kindOfAll(chunks) ?? usualKind);
+  const areNotes =
+    chunks.length > 0 && chunks.every(({ section }) => section.type === "note");
+  const fallback = typeFor(kind, areNotes);
   const type = kind === usualKind ? usualType : undefined;
-  return newOutput(name, kind, type ?? fallback, runs);
+  const holdsVariables = kind === "code" && chunks.some(isVariable);
+  return { ...newOutput(name, kind, type ?? fallback, runs), holdsVariables };
 }
 
 /** A synthetic section counts even if it is empty, since the GOT has no size yet. */
@@ -47,21 +51,19 @@ export function checkContents({
 
   const { text, place } = statement.name;
   const chunks = chunksOf(section).filter(takesRoom);
-  const refuse = (culprit: Chunk | undefined, clash: string): ScriptError[] => {
-    if (!culprit) return [];
+  if (statement.type === "INFO" || statement.type === "COPY") {
+    const moves = statement.contents.some(({ kind }) => kind === "assignment");
+    const message = `a section of type \`${statement.type}\` may hold only sections that are not allocated; \`NOLOAD\` reserves memory`;
+    return moves || chunks.length > 0
+      ? [new ScriptError("unsupported", message, place)]
+      : [];
+  }
 
-    const owner = culprit.file?.input.name ?? "the linker";
-    const message = `\`${text}\` cannot hold \`${culprit.section.name}\` of ${owner}: ${clash}`;
-    return [new ScriptError("script", message, place)];
-  };
-
-  if (statement.isNoLoad)
-    return refuse(chunks.find(hasContents), "`NOLOAD` would lose its contents");
-  if (section.kind !== "code") return [];
-  return refuse(
-    chunks.find(isVariable),
-    "a section cannot be both writable and executable",
-  );
+  const lost = statement.type === "NOLOAD" && chunks.find(hasContents);
+  if (!lost) return [];
+  const owner = lost.file?.input.name ?? "the linker";
+  const message = `\`${text}\` cannot hold \`${lost.section.name}\` of ${owner}: \`NOLOAD\` would lose its contents`;
+  return [new ScriptError("script", message, place)];
 }
 
 function hasContents({ section, file }: Chunk): boolean {

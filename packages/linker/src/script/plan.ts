@@ -1,33 +1,27 @@
-/**
- * Decides which output sections there are, what is in them, and in what order
- * they are placed. Sections that the script does not mention are orphans. They
- * are gathered as if there were no script, and then join the output section of
- * their name, or else follow the last one of their kind.
- */
+/** Decides which output sections there are, what is in them, and in what order they are placed. */
 import { type Diagnostic, groupBy } from "@linx/diagnostics";
 import { ScriptError, script } from "@linx/parser";
-import type { Chunk, InputFile } from "../input/input.ts";
 import {
-  chunksOf,
+  type Chunk,
+  type InputFile,
+  newChunk,
+  syntheticSection,
+} from "../input/input.ts";
+import {
+  gatherByName,
   gatherSections,
   type OutputSection,
-  type SectionKind,
-  standardSections,
 } from "../sections/outputs.ts";
 import { checkContents, classify } from "./classify.ts";
+import { insertOrphans, type Omitted } from "./orphans.ts";
 import type { Script, Statement } from "./read.ts";
-import { checkFileNames, type Selected, select } from "./select.ts";
-
-export interface OutputStep {
-  readonly kind: "output";
-  readonly section: OutputSection;
-  /** Absent from an orphan. */
-  readonly statement?: script.Output;
-  /** The section's runs of chunks, and the assignments between them. */
-  readonly contents: readonly (script.Assignment | Chunk[])[];
-}
-
-export type Step = script.Memory | script.Assignment | OutputStep;
+import {
+  checkFileNames,
+  type Selected,
+  select,
+  selectionsOf,
+} from "./select.ts";
+import type { DatumStep, OutputStep, Step } from "./steps.ts";
 
 export interface Plan {
   readonly outputs: readonly OutputSection[];
@@ -37,14 +31,6 @@ export interface Plan {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** In the order in which orphans follow one another. */
-const orphanOrder: readonly SectionKind[] = [
-  "code",
-  "constants",
-  "data",
-  "zeros",
-];
-
 export function planOutputs(
   { statements, hasLayout }: Script,
   chunks: readonly Chunk[],
@@ -53,21 +39,20 @@ export function planOutputs(
   const described = statements.filter((each) => each.kind === "output");
   const selections = described.flatMap(selectionsOf);
   const debug = files.flatMap(({ debugChunks }) => [...debugChunks.values()]);
-  const selected = select(selections, [...chunks, ...debug]);
+  const selected = select(described, [...chunks, ...debug]);
 
   const discards = described.filter(isDiscard);
   const discarded = discards
     .flatMap(selectionsOf)
-    .flatMap((each) => selected(each));
-  for (const chunk of discarded.filter(isFromInput))
-    chunk.removal = "discarded";
+    .flatMap((each) => selected.chunksOf(each));
+  const spared = discarded.filter(isGot);
+  for (const chunk of discarded) if (!isGot(chunk)) chunk.removal = "discarded";
 
-  // Code needs the GOT, so even `*(*)` does not discard it.
-  const spared = discarded.filter((chunk) => !isFromInput(chunk));
-  const orphans = gatherSections([
-    ...spared,
-    ...selected().filter(isAllocated),
-  ]);
+  const rest = [...spared, ...selected.chunksOf().filter(isAllocated)];
+  const selectsAny = described.some(
+    (each) => !isDiscard(each) && selectionsOf(each).length > 0,
+  );
+  const orphans = selectsAny ? gatherByName(rest) : gatherSections(rest);
 
   const steps = listSteps(statements, selected, hasLayout ? orphans : []);
   const placed = steps.filter((step) => step.kind === "output");
@@ -81,95 +66,79 @@ export function planOutputs(
     steps,
     kept: selections
       .filter(({ isKept }) => isKept)
-      .flatMap((each) => selected(each))
+      .flatMap((each) => selected.chunksOf(each))
       .filter(isAllocated),
     diagnostics: problems.map(({ diagnostic }) => diagnostic),
   };
-}
-
-function selectionsOf({ contents }: script.Output): script.Selection[] {
-  return contents.filter((item) => item.kind === "selection");
 }
 
 function isDiscard({ name }: script.Output): boolean {
   return name.text === script.discard;
 }
 
-function isFromInput({ file }: Chunk): boolean {
-  return file !== undefined;
+/** Code needs the GOT, so even `*(*)` does not discard it. */
+function isGot({ file, section }: Chunk): boolean {
+  return !file && section.name === ".got";
 }
 
 function isAllocated({ section }: Chunk): boolean {
   return section.flags.alloc;
 }
 
-function checkDiscard({ contents }: script.Output): ScriptError[] {
-  const message = `\`${script.discard}\` has no address, so it cannot hold an assignment`;
-  return contents
-    .filter((item) => item.kind === "assignment")
-    .map(({ target }) => new ScriptError("script", message, target.place));
+function checkDiscard({ name, contents }: script.Output): ScriptError[] {
+  const message = `\`${script.discard}\` has no address, so it holds only selections`;
+  return contents.every(({ kind }) => kind === "selection")
+    ? []
+    : [new ScriptError("script", message, name.place)];
 }
 
+/** An orphan joins the script's section of its name, if there is one. */
 function listSteps(
   statements: readonly Statement[],
   selected: Selected,
   orphans: readonly OutputSection[],
 ): Step[] {
   const sameName = groupBy(orphans, ({ name }) => name);
-  const steps = statements.flatMap((statement): Step | [] => {
+  const steps = statements.map((statement): Step | Omitted => {
     if (statement.kind !== "output") return statement;
-    if (isDiscard(statement)) return [];
+    if (isDiscard(statement) || !selected.isActive(statement))
+      return { kind: "omitted" };
 
     const adopted = sameName.get(statement.name.text) ?? [];
     sameName.delete(statement.name.text);
-    const contents = [
-      ...statement.contents.map((item) =>
-        item.kind === "selection" ? selected(item).filter(isAllocated) : item,
-      ),
-      ...adopted.flatMap(({ runs }) => runs),
-    ];
-    const section = classify(
-      statement,
-      contents.filter((item) => Array.isArray(item)),
-    );
-    return { kind: "output", section, statement, contents };
+    return outputStep(statement, selected, adopted);
   });
-
-  const rest = orphans.filter(({ name }) => sameName.has(name));
-  return orphanOrder.reduce(
-    (all, kind) => insertOrphans(all, rest, kind),
+  return insertOrphans(
     steps,
+    orphans.filter(({ name }) => sameName.has(name)),
   );
 }
 
-function insertOrphans(
-  steps: readonly Step[],
-  orphans: readonly OutputSection[],
-  kind: SectionKind,
-): Step[] {
-  const lastOf = (wanted: readonly SectionKind[]): number =>
-    steps.findLastIndex((step) => wanted.some((each) => isOfKind(step, each)));
-  const anchor = [
-    [kind],
-    orphanOrder.slice(0, orphanOrder.indexOf(kind)),
-    orphanOrder,
-  ]
-    .map(lastOf)
-    .find((index) => index >= 0);
-
-  const added = orphans
-    .filter((orphan) => orphan.kind === kind)
-    .map(
-      (section): Step => ({ kind: "output", section, contents: section.runs }),
-    );
-  const at = anchor === undefined ? steps.length : anchor + 1;
-  return [...steps.slice(0, at), ...added, ...steps.slice(at)];
+function outputStep(
+  statement: script.Output,
+  selected: Selected,
+  adopted: readonly OutputSection[],
+): OutputStep {
+  const own = statement.contents.map((item) => {
+    if (item.kind === "datum") return datumStep(item, statement);
+    if (item.kind !== "selection") return item;
+    return selected.chunksOf(item).filter(isAllocated);
+  });
+  const contents = [...own, ...adopted.flatMap(({ runs }) => runs)];
+  const runs = contents.flatMap((item) => {
+    if (Array.isArray(item)) return [item];
+    return item.kind === "datum" ? [[item.chunk]] : [];
+  });
+  return {
+    kind: "output",
+    section: classify(statement, runs),
+    statement,
+    contents,
+  };
 }
 
-/** A section that only reserves room, such as a stack, is of no kind. */
-function isOfKind(step: Step, kind: SectionKind): boolean {
-  if (step.kind !== "output" || step.section.kind !== kind) return false;
-  return (
-    standardSections.has(step.section.name) || chunksOf(step.section).length > 0
-  );
+function datumStep(datum: script.Datum, { name }: script.Output): DatumStep {
+  const flags = { alloc: true, write: false, execute: false };
+  const section = syntheticSection(name.text, datum.size, { flags });
+  return { ...datum, chunk: newChunk(section) };
 }

@@ -3,18 +3,25 @@ import type { Diagnostic, SourceFile } from "@linx/diagnostics";
 import { parseScript, ScriptError, type script } from "@linx/parser";
 import { isGlob } from "./glob.ts";
 
-export type Statement = script.Memory | script.Assignment | script.Output;
+export type Statement = Exclude<
+  script.Command,
+  script.Directive | script.Sections
+>;
 
 export interface Script {
   /** In order, with those of each SECTIONS in its place. */
   readonly statements: Statement[];
-  /** Whether SECTIONS or MEMORY takes the place of the default layout. */
+  /** Whether SECTIONS, MEMORY or PHDRS takes the place of the default layout. */
   hasLayout: boolean;
   entry?: string;
   /** The symbols that it assigns, PROVIDE aside. */
   readonly defines: Set<string>;
+  /** Those of them whose new value does not depend on a file's. */
+  readonly overrules: Set<string>;
   /** The symbols that its expressions read. */
   readonly uses: Set<string>;
+  /** Those of them that it reads without first asking `DEFINED`. */
+  readonly needs: Set<string>;
   readonly diagnostics: Diagnostic[];
 }
 
@@ -29,7 +36,9 @@ export function readScripts(sources: readonly SourceFile[]): Script {
     statements: [],
     hasLayout: false,
     defines: new Set(),
+    overrules: new Set(),
     uses: new Set(),
+    needs: new Set(),
     diagnostics: [],
   };
 
@@ -38,7 +47,6 @@ export function readScripts(sources: readonly SourceFile[]): Script {
     if ("problem" in parsed) result.diagnostics.push(parsed.problem);
     else for (const command of parsed.commands) add(result, command, false);
   }
-  result.uses.delete(dot);
   result.diagnostics.push(...checkLimits(result.statements));
   return result;
 }
@@ -75,8 +83,8 @@ function add(
   isInSections: boolean,
 ): void {
   switch (command.kind) {
-    case "entry":
-      into.entry = command.symbol.text;
+    case "directive":
+      obey(into, command);
       return;
     case "sections":
       into.hasLayout = true;
@@ -87,40 +95,108 @@ function add(
       for (const { origin, length } of command.regions)
         noteUses(into, origin, length);
       break;
+    case "segments":
+      into.hasLayout = true;
+      for (const { flags } of command.segments) noteUses(into, flags);
+      break;
     case "output":
-      noteUses(into, command.address, command.alignment);
-      for (const item of command.contents) {
-        if (item.kind === "assignment") noteAssignment(into, item);
-      }
+      noteUses(into, command.address, command.loadAddress, command.alignment);
+      for (const item of command.contents) noteStatement(into, item);
       break;
     case "assignment":
-      if (!isInSections) refuseDot(into, command);
-      noteAssignment(into, command);
+    case "assertion":
+      if (!isInSections && command.kind === "assignment")
+        refuseDot(into, command);
+      noteStatement(into, command);
       break;
   }
   into.statements.push(command);
 }
 
-function noteAssignment(
+function obey(into: Script, { name, words }: script.Directive): void {
+  // Of three formats, the first is the default.
+  const [{ text, place }] = words as [script.ScriptWord];
+  const expect = (pattern: RegExp, message: string): void => {
+    if (pattern.test(text)) return;
+    into.diagnostics.push(new ScriptError("script", message, place).diagnostic);
+  };
+
+  switch (name) {
+    case "ENTRY":
+      into.entry = text;
+      break;
+    case "EXTERN":
+      for (const { text } of words) {
+        into.uses.add(text);
+        into.needs.add(text);
+      }
+      break;
+    case "OUTPUT_ARCH":
+      expect(
+        /^linx(?!32)/i,
+        `the script is for \`${text}\`, and not for \`linx\``,
+      );
+      break;
+    case "OUTPUT_FORMAT":
+      expect(
+        /^elf64-(?:little)?linx/i,
+        `a script's format must be \`elf64-linx\`, not \`${text}\`; \`--oformat\` chooses another`,
+      );
+      break;
+    case "SEARCH_DIR":
+      // Libraries are found before any script is read.
+      break;
+  }
+}
+
+function noteStatement(
   into: Script,
-  { target, value, isProvided }: script.Assignment,
+  statement: script.Output["contents"][number],
 ): void {
-  if (!isProvided) into.defines.add(target.text);
-  noteUses(into, value);
+  if (statement.kind === "selection") return;
+  noteUses(into, "value" in statement ? statement.value : statement.condition);
+  if (statement.kind !== "assignment" || statement.isProvided) return;
+
+  const { text } = statement.target;
+  if (!into.defines.has(text) && !namesIn(statement.value).includes(text))
+    into.overrules.add(text);
+  into.defines.add(text);
 }
 
 function noteUses(
   into: Script,
   ...expressions: (script.Expression | undefined)[]
 ): void {
-  for (const name of expressions.flatMap(namesIn)) into.uses.add(name);
+  for (const expression of expressions) {
+    const tested = termsOf(expression).flatMap((term) =>
+      term.kind === "property" && term.property === "DEFINED" ? term.owner : [],
+    );
+    for (const name of namesIn(expression)) {
+      if (name === dot) continue;
+      into.uses.add(name);
+      if (!tested.includes(name)) into.needs.add(name);
+    }
+  }
 }
 
+function termsOf(
+  expression: script.Expression | undefined,
+  terms: script.Expression[] = [],
+): script.Expression[] {
+  if (expression) terms.push(expression);
+  if (expression && "operands" in expression)
+    for (const operand of expression.operands) termsOf(operand, terms);
+  return terms;
+}
+
+/** `ALIGN(8)` reads `.`. */
 function namesIn(expression: script.Expression | undefined): string[] {
-  if (expression?.kind === "symbol") return [expression.name];
-  return expression && "operands" in expression
-    ? expression.operands.flatMap(namesIn)
-    : [];
+  return termsOf(expression).flatMap((term) => {
+    if (term.kind === "symbol") return term.name;
+    const alignsDot =
+      term.kind === "call" && term.name === "ALIGN" && !term.operands[1];
+    return alignsDot ? dot : [];
+  });
 }
 
 function refuseDot(into: Script, { target, value }: script.Assignment): void {

@@ -4,40 +4,55 @@ import { alignUp } from "@linx/elf";
 import { ScriptError, type script } from "@linx/parser";
 import { type Chunk, isKept } from "../input/input.ts";
 import { alignmentOf, placeChunk } from "../layout/layout.ts";
-import { chunksOf, type OutputSection } from "../sections/outputs.ts";
-import { address } from "./evaluate.ts";
-import { accepts, type MemoryRegion, misfitIn } from "./memory.ts";
-import type { OutputStep, Step } from "./plan.ts";
+import { absolute, type Base, resolved } from "./evaluate.ts";
+import { LoadAddresses } from "./load-addresses.ts";
+import { type MemoryRegion, misfitIn, regionOf } from "./memory.ts";
 import { dot } from "./read.ts";
 import { type Scope, toAddress } from "./scope.ts";
+import type { DeclaredSegment } from "./segments.ts";
+import type { DatumStep, OutputStep, Step } from "./steps.ts";
 
 export class Round {
   readonly problems: ScriptError[] = [];
-  /** The assignment that gave each symbol its value. */
-  readonly assignments = new Map<string, script.Assignment>();
+  readonly hidden = new Set<string>();
+  readonly segments: DeclaredSegment[] = [];
 
   readonly #scope: Scope;
   readonly #isNeeded: (name: string) => boolean;
+  readonly #loadAddresses: LoadAddresses;
   readonly #declared = new Set<string>();
   /** A region that has overflowed is reported once. */
   readonly #overflowed = new Set<string>();
-  /** Where the last of the script's own sections went, which an orphan follows. */
-  #last: { readonly region?: MemoryRegion } | undefined;
 
   /** `isNeeded` says whether a PROVIDE takes effect. */
   constructor(scope: Scope, isNeeded: (name: string) => boolean) {
     this.#scope = scope;
     this.#isNeeded = isNeeded;
+    this.#loadAddresses = new LoadAddresses(scope);
   }
 
-  take(step: Step): void {
+  /** `base` is the output section that the step stands in. */
+  take(step: Step | DatumStep, base = absolute): void {
     switch (step.kind) {
       case "memory":
         for (const region of step.regions)
           this.#attempt(() => this.#declare(region));
         break;
+      case "segments":
+        for (const { flags, ...segment } of step.segments) {
+          const bits = flags && this.#attempt(() => this.#scope.measure(flags));
+          this.segments.push({ ...segment, flags: bits });
+        }
+        break;
       case "assignment":
-        this.#attempt(() => this.#assign(step));
+        this.#attempt(() => this.#assign(step, base));
+        break;
+      case "assertion":
+        this.#attempt(() => this.#assert(step, base));
+        break;
+      case "datum":
+        this.#attempt(() => this.#store(step));
+        this.#placeRun([step.chunk]);
         break;
       case "output":
         this.#place(step);
@@ -73,27 +88,39 @@ export class Round {
     regions.set(name, { name, place, attributes, origin, length, next });
   }
 
-  /** `base` is the start of the output section that the assignment stands in. */
-  #assign(assignment: script.Assignment, base?: number): void {
+  /** A plain number counts from `base`. */
+  #assign(assignment: script.Assignment, base: Base): void {
     const scope = this.#scope;
     const { text: name, place } = assignment.target;
     if (assignment.isProvided && !this.#isNeeded(name)) return;
 
-    const given = scope.evaluate(assignment.value);
-    const isOffset = base !== undefined && !given.isAddress;
-    const result = isOffset ? address(BigInt(base) + given.value) : given;
+    const given = scope.evaluate(assignment.value, base, name);
+    const result = { ...given, base: given.base ?? base };
     if (name !== dot) {
       scope.found.symbols.set(name, result);
-      this.assignments.set(name, assignment);
+      if (assignment.isHidden) this.hidden.add(name);
       return;
     }
 
-    const next = toAddress(result.value, place);
-    if (base !== undefined && next < scope.dot) {
+    const next = toAddress(resolved(result), place);
+    if (base !== absolute && next < scope.dot) {
       const message = `\`.\` cannot move back from ${hex(scope.dot)} to ${hex(next)} within a section`;
       throw new ScriptError("script", message, place);
     }
     scope.dot = next;
+  }
+
+  #assert({ condition, message }: script.Assertion, base: Base): void {
+    if (this.#scope.evaluate(condition, base).value === 0n)
+      throw new ScriptError("script", message.text, condition.place);
+  }
+
+  /** Keeps the low bytes of a value that is too large. */
+  #store({ value, chunk }: DatumStep): void {
+    const bits = resolved(this.#scope.evaluate(value));
+    const { bytes } = chunk.section;
+    for (const at of bytes.keys())
+      bytes[at] = Number((bits >> BigInt(8 * at)) & 0xffn);
   }
 
   #place(step: OutputStep): void {
@@ -101,33 +128,48 @@ export class Round {
     const { section, statement, contents } = step;
     const before = scope.dot;
 
-    const region = this.#attempt(() => this.#regionOf(step));
+    const region = this.#attempt(() => regionOf(step, scope));
     section.alignment = alignmentOf(section);
     section.address = alignUp(region?.next ?? before, section.alignment);
-    if (statement) this.#attempt(() => this.#obeyAddress(step, statement));
+    const alignment =
+      (statement && this.#attempt(() => this.#obeyAddress(step, statement))) ??
+      1;
 
     scope.dot = section.address;
     for (const item of contents) {
       if (Array.isArray(item)) this.#placeRun(item);
-      else this.#attempt(() => this.#assign(item, section.address));
+      else this.take(item, section);
     }
-
     section.size = scope.dot - section.address;
-    scope.found.sections.set(section.name, { ...section });
-    scope.trace.push(section.address, section.size);
-    if (statement) this.#last = { region };
 
-    // An empty section leaves no trace, unless it was written for its symbols.
-    if (section.size === 0 && contents.every((item) => Array.isArray(item))) {
+    const loadRegion = this.#attempt(() =>
+      this.#loadAddresses.assign(step, region, alignment),
+    );
+    const { address, loadAddress = address, size } = section;
+    scope.trace.push(address, loadAddress, size);
+
+    // An empty section leaves no trace, unless it was written for its assignments.
+    if (size === 0 && !contents.some((item) => this.#takesEffect(item))) {
       scope.dot = before;
-    } else if (region) {
-      region.next = scope.dot;
-      this.#checkFit(step, region);
+      return;
     }
+    if (region) this.#occupy(region, address, step);
+    if (loadRegion && loadRegion !== region && section.type !== "nobits")
+      this.#occupy(loadRegion, loadAddress, step);
   }
 
-  #checkFit({ section, statement }: OutputStep, region: MemoryRegion): void {
-    const complaint = misfitIn(region, section);
+  #takesEffect(item: OutputStep["contents"][number]): boolean {
+    if (Array.isArray(item) || item.kind !== "assignment") return false;
+    return !item.isProvided || this.#isNeeded(item.target.text);
+  }
+
+  #occupy(
+    region: MemoryRegion,
+    address: number,
+    { section, statement }: OutputStep,
+  ): void {
+    region.next = address + section.size;
+    const complaint = misfitIn(region, { ...section, address });
     if (!complaint || this.#overflowed.has(region.name)) return;
 
     this.#overflowed.add(region.name);
@@ -147,59 +189,26 @@ export class Round {
     }
   }
 
-  #regionOf({ section, statement }: OutputStep): MemoryRegion | undefined {
-    const { region: named, address } = statement ?? {};
-    if (named) return this.#scope.region(named.text, named.place);
-    if (address) return undefined;
-
-    const regions = this.#scope.regions();
-    const suitable = regions.find((region) => accepts(region, section));
-    if (!statement)
-      return this.#regionOfOrphan(section, suitable ?? regions[0]);
-
-    const isEmpty = chunksOf(section).every(
-      (chunk) => chunk.section.size === 0,
-    );
-    if (suitable || regions.length === 0 || isEmpty) return suitable;
-
-    const message = `no memory region accepts \`${section.name}\`; name one, as in \`> ${regions[0]?.name}\``;
-    throw new ScriptError("script", message, statement.name.place);
-  }
-
-  #regionOfOrphan(
-    section: OutputSection,
-    otherwise: MemoryRegion | undefined,
-  ): MemoryRegion | undefined {
-    if (!this.#last) return otherwise;
-
-    const { region } = this.#last;
-    const mustMove =
-      region?.attributes &&
-      !accepts(region, section) &&
-      otherwise &&
-      accepts(otherwise, section);
-    return mustMove ? otherwise : region;
-  }
-
-  /** An address that is given holds exactly, and the inputs are aligned within the section. */
-  #obeyAddress({ section }: OutputStep, statement: script.Output): void {
+  /** An address that is given holds exactly, and the inputs are aligned within the section. Gives the section's `ALIGN`. */
+  #obeyAddress({ section }: OutputStep, statement: script.Output): number {
     const scope = this.#scope;
     if (statement.address) section.address = scope.measure(statement.address);
 
+    let alignment = 1;
     if (statement.alignment) {
-      const alignment = scope.measure(statement.alignment);
+      alignment = scope.measure(statement.alignment);
       if (!/^10*$/.test(alignment.toString(2))) {
         const message = `the alignment of a section is a power of two, not ${alignment}`;
         throw new ScriptError("script", message, statement.alignment.place);
       }
-      section.address = alignUp(section.address, alignment);
-      section.alignment = Math.max(section.alignment, alignment);
     }
+    section.address = alignUp(section.address, alignment);
+    section.alignment = Math.max(section.alignment, alignment);
 
-    while (section.address % section.alignment !== 0) section.alignment /= 2;
     if (section.kind === "code" && section.address % 2 !== 0) {
       const message = `code cannot start at the odd address ${hex(section.address)}`;
       throw new ScriptError("script", message, statement.name.place);
     }
+    return alignment;
   }
 }

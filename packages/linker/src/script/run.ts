@@ -5,21 +5,26 @@
  * size of the headers, which depends on the segments. So it runs in rounds, in which a forward
  * reference reads the value of the round before. Only the last round's errors count.
  */
+import { type Diagnostic, groupBy } from "@linx/diagnostics";
 import { headerRoom } from "@linx/elf";
 import type { DialectName } from "@linx/isa";
-import { type Definition, defineAbsolute } from "../input/input.ts";
+import type { ScriptError } from "@linx/parser";
+import { type Chunk, type Definition, defineAbsolute } from "../input/input.ts";
 import { error } from "../input/report.ts";
-import type { Layout } from "../layout/layout.ts";
-import { unsigned } from "./evaluate.ts";
+import { headerCountOf, type Layout } from "../layout/layout.ts";
+import { chunksOf, type OutputSection } from "../sections/outputs.ts";
+import { checkLayout } from "./check-layout.ts";
+import { resolved, unsigned } from "./evaluate.ts";
 import type { MemoryRegion } from "./memory.ts";
-import type { Step } from "./plan.ts";
 import { Round } from "./round.ts";
-import { noValues, Scope } from "./scope.ts";
-import { checkSegments, formSegments } from "./segments.ts";
+import { noValues, Scope, type Surroundings } from "./scope.ts";
+import { formSegments } from "./segments.ts";
+import type { Step } from "./steps.ts";
 
 const maxRounds = 16;
 
 export interface ScriptContext {
+  readonly outputs: readonly OutputSection[];
   /** The script's symbols are added. */
   readonly globals: Map<string, Definition>;
   /** The names that are used, and that no file gives a value. */
@@ -35,9 +40,10 @@ export interface ScriptLayout extends Layout {
 
 export function runScript(
   steps: readonly Step[],
-  { globals, undefinedNames, assigned, dialect }: ScriptContext,
+  { outputs, globals, undefinedNames, assigned, dialect }: ScriptContext,
 ): ScriptLayout {
-  const outputs = steps.filter((step) => step.kind === "output");
+  const placed = steps.filter((step) => step.kind === "output");
+  const surroundings = survey(outputs, globals);
   const isNeeded = (name: string): boolean =>
     undefinedNames.has(name) && !globals.has(name) && !assigned.has(name);
 
@@ -45,16 +51,18 @@ export function runScript(
   let headerSize = 0;
   let lastTrace: string | undefined;
   for (let count = 0; count < maxRounds; count++) {
-    const scope = new Scope(values, globals, headerSize);
+    const scope = new Scope(values, surroundings, headerSize);
     const round = new Round(scope, isNeeded);
     for (const step of steps) round.take(step);
 
     // It only grows, or a script could oscillate between two numbers of segments.
-    const segments = formSegments(outputs);
-    headerSize = Math.max(
-      headerSize,
-      headerRoom(0, segments.length, dialect).size,
+    const { problems: misfits, ...layout } = formSegments(
+      placed,
+      round.segments,
+      dialect,
     );
+    const headerCount = headerCountOf(layout.segments);
+    headerSize = Math.max(headerSize, headerRoom(0, headerCount, dialect).size);
     values = scope.found;
 
     const trace = `${headerSize} ${round.problems.length} ${scope.trace}`;
@@ -64,12 +72,14 @@ export function runScript(
     }
 
     defineSymbols(round, scope, globals);
-    const problems = round.problems.map(({ diagnostic }) => diagnostic);
-    const isChecked = problems.length === 0 && outputs.length > 0;
+    const problems = round.problems.length > 0 ? round.problems : misfits;
+    const isChecked = problems.length === 0 && placed.length > 0;
     return {
-      segments,
+      ...layout,
       regions: [...values.regions.values()],
-      diagnostics: isChecked ? checkSegments(segments, outputs) : problems,
+      diagnostics: isChecked
+        ? checkLayout(layout.segments, placed)
+        : withoutRepeats(problems),
     };
   }
   const message = `the script's addresses have not settled after ${maxRounds} rounds`;
@@ -78,20 +88,43 @@ export function runScript(
   return { segments: [], regions: [], diagnostics };
 }
 
+/** Each orphan would repeat the mistake of its neighbour. */
+function withoutRepeats(problems: readonly ScriptError[]): Diagnostic[] {
+  return [...groupBy(problems, ({ message }) => message).values()].flatMap(
+    ([first]) => first?.diagnostic ?? [],
+  );
+}
+
+function survey(
+  outputs: readonly OutputSection[],
+  globals: Map<string, Definition>,
+): Surroundings {
+  let homes: Map<Chunk, OutputSection> | undefined;
+  return {
+    globals,
+    sections: new Map(outputs.toReversed().map((each) => [each.name, each])),
+    homeOf(chunk) {
+      homes ??= new Map(
+        outputs.flatMap((home) => chunksOf(home).map((each) => [each, home])),
+      );
+      return homes.get(chunk);
+    },
+  };
+}
+
 /** A second name for a file's symbol is in the same section. All else is absolute. */
 function defineSymbols(
   round: Round,
   scope: Scope,
   globals: Map<string, Definition>,
 ): void {
-  for (const [name, { value }] of scope.found.symbols) {
-    const given = round.assignments.get(name)?.value;
-    const original =
-      given?.kind === "symbol" ? globals.get(given.name) : undefined;
-    const alias = original?.chunk && {
-      ...original,
-      symbol: { ...original.symbol, name, binding: "global" as const },
-    };
-    globals.set(name, alias ?? defineAbsolute(name, unsigned(value)));
+  for (const [name, result] of scope.found.symbols) {
+    const { symbol, chunk } =
+      result.alias ?? defineAbsolute(name, unsigned(resolved(result)));
+    const visibility = round.hidden.has(name) ? "hidden" : "default";
+    globals.set(name, {
+      chunk,
+      symbol: { ...symbol, name, binding: "global", visibility },
+    });
   }
 }

@@ -1,40 +1,112 @@
-/** Joins the sections that a script has placed into segments, and checks the whole. */
-import { type Diagnostic, hex } from "@linx/diagnostics";
-import { pageSize } from "@linx/elf";
-import { error } from "../input/report.ts";
+/** Joins the sections that a script has placed into segments: those of PHDRS, or else as few as will do. */
+import { hex } from "@linx/diagnostics";
+import { headerRoom, pageSize, segmentFlags } from "@linx/elf";
+import type { DialectName } from "@linx/isa";
+import { ScriptError, type script } from "@linx/parser";
 import { accessOf } from "../layout/image.ts";
 import {
-  maxImageSize,
+  headerCountOf,
+  type Layout,
   type SegmentPlan,
-  sizeComplaint,
 } from "../layout/layout.ts";
-import { chunksOf, type OutputSection } from "../sections/outputs.ts";
-import type { OutputStep } from "./plan.ts";
+import type { OutputSection } from "../sections/outputs.ts";
+import type { OutputStep } from "./steps.ts";
 
-const maxSegments = 1000;
-const maxPadding = 2 ** 28;
+export interface DeclaredSegment extends Omit<script.Segment, "flags"> {
+  readonly flags?: number;
+}
 
-export function formSegments(steps: readonly OutputStep[]): SegmentPlan[] {
+interface Segments extends Omit<Layout, "diagnostics"> {
+  readonly problems: ScriptError[];
+}
+
+export function formSegments(
+  steps: readonly OutputStep[],
+  declared: readonly DeclaredSegment[],
+  dialect: DialectName,
+): Segments {
+  const problems: ScriptError[] = [];
+  const owners = assignSegments(steps, declared, problems);
+
   const segments: SegmentPlan[] = [];
+  let lastOwner: DeclaredSegment | undefined;
   for (const { section } of byAddress(steps)) {
-    const { address, size, type } = section;
+    const { address, loadAddress = address, size, type } = section;
+    const owner = owners.get(section);
     let segment = segments.at(-1);
-    if (!segment || !continues(segment, section)) {
-      segment = { outputs: [], address, dataEnd: address, end: address };
+    if (
+      !segment ||
+      !(owner ? owner === lastOwner : continues(segment, section)) ||
+      (type !== "nobits" && loadAddress - address !== segment.loadOffset)
+    ) {
+      segment = {
+        outputs: [],
+        address,
+        dataEnd: address,
+        end: address,
+        loadOffset: loadAddress - address,
+        access: accessBy(owner?.flags),
+      };
       segments.push(segment);
     }
 
     segment.outputs.push(section);
     segment.end = address + size;
     if (type !== "nobits") segment.dataEnd = segment.end;
+    lastOwner = owner;
   }
-  return segments;
+
+  const holder = declared.find(({ hasHeaders }) => hasHeaders);
+  return holder
+    ? withHeaders({ segments, problems }, holder, dialect)
+    : { segments, problems };
 }
 
-function byAddress(steps: readonly OutputStep[]): OutputStep[] {
+export function byAddress(steps: readonly OutputStep[]): OutputStep[] {
   return steps
     .filter(({ section }) => section.size > 0)
     .sort((a, b) => a.section.address - b.section.address);
+}
+
+/** A section that names no segment has those of the section before it. */
+function assignSegments(
+  steps: readonly OutputStep[],
+  declared: readonly DeclaredSegment[],
+  problems: ScriptError[],
+): Map<OutputSection, DeclaredSegment> {
+  const byName = new Map(declared.map((each) => [each.name.text, each]));
+  const isLoaded = (segment?: DeclaredSegment): boolean =>
+    segment?.type === "PT_LOAD";
+  const refuse = (message: string, { place }: script.ScriptWord): number =>
+    problems.push(new ScriptError("script", message, place));
+
+  const owners = new Map<OutputSection, DeclaredSegment>();
+  let owner = declared.find(isLoaded);
+  let cause = declared[0]?.name;
+  for (const { section, statement } of steps) {
+    const names = statement?.segments ?? [];
+    for (const name of names) {
+      if (!byName.has(name.text) && name.text !== "NONE")
+        refuse(`\`PHDRS\` has no segment \`${name.text}\``, name);
+    }
+    if (names.length > 0) {
+      owner = names.map(({ text }) => byName.get(text)).find(isLoaded);
+      cause = names[0];
+    }
+
+    if (owner) owners.set(section, owner);
+    else if (cause && section.size > 0 && problems.length === 0)
+      refuse(`\`${section.name}\` is in no \`PT_LOAD\` segment`, cause);
+  }
+  return owners;
+}
+
+function accessBy(flags: number | undefined): SegmentPlan["access"] {
+  if (flags === undefined) return undefined;
+  return {
+    write: (flags & segmentFlags.write) !== 0,
+    execute: (flags & segmentFlags.execute) !== 0,
+  };
 }
 
 /** A loader protects whole pages, so sections that share one share a segment too. */
@@ -52,72 +124,30 @@ function continues(
   return isAlike && !storesZeros && next.address - end < pageSize;
 }
 
-export function checkSegments(
-  segments: readonly SegmentPlan[],
-  steps: readonly OutputStep[],
-): Diagnostic[] {
-  const placed = byAddress(steps);
-  const overlaps = placed.flatMap((step, index) => {
-    const below = placed[index - 1];
-    if (!below || endOf(below) <= step.section.address) return [];
-    const message = `${extentOf(step)} overlaps ${extentOf(below)}`;
-    return problemAt("script", message, step, below);
-  });
-  if (overlaps.length > 0) return overlaps;
+/** `FILEHDR`: the lowest segment reaches down to the start of a page, where the headers go. */
+function withHeaders(
+  { segments, problems }: Segments,
+  { name }: DeclaredSegment,
+  dialect: DialectName,
+): Segments {
+  const [first, ...others] = segments;
+  if (!first) return { segments, problems };
 
-  const excess = excessOf(segments);
-  if (excess) {
-    const largest = placed.reduce((a, b) =>
-      b.section.size > a.section.size ? b : a,
-    );
-    return [problemAt("limit", excess, largest)];
+  const count = headerCountOf(segments);
+  const latest = first.address - headerRoom(0, count, dialect).size;
+  if (latest < 0) {
+    const message = `there is no room for the headers below ${hex(first.address)}; add \`SIZEOF_HEADERS\` to the first address`;
+    return {
+      segments,
+      problems: [new ScriptError("script", message, name.place)],
+    };
   }
 
-  const last = placed.at(-1);
-  if (last && !Number.isSafeInteger(endOf(last))) {
-    const message = `\`${last.section.name}\` ends beyond the limit of 2^53`;
-    return [problemAt("limit", message, last)];
-  }
-  if (segments.length > maxSegments) {
-    const message = `the program has ${segments.length} segments, and the limit is ${maxSegments}`;
-    return [error("limit", message)];
-  }
-  return placed.length > 0
-    ? []
-    : [error("no-input", "the script leaves nothing to load")];
-}
-
-function excessOf(segments: readonly SegmentPlan[]): string | undefined {
-  const total = (sizes: number[]): number => sizes.reduce((a, b) => a + b, 0);
-  const size = total(segments.map(({ address, end }) => end - address));
-  if (size > maxImageSize) return sizeComplaint(size);
-
-  const chunks = segments.flatMap(({ outputs }) => outputs.flatMap(chunksOf));
-  const stored = total(
-    segments.map(({ address, dataEnd }) => dataEnd - address),
-  );
-  const padding =
-    stored - total(chunks.map(({ section }) => section.bytes.length));
-  if (padding <= maxPadding) return undefined;
-  return `the layout puts ${padding} bytes of padding in the file, and the limit is 256 MiB`;
-}
-
-function endOf({ section }: OutputStep): number {
-  return section.address + section.size;
-}
-
-function extentOf(step: OutputStep): string {
-  const { name, address } = step.section;
-  return `\`${name}\` (${hex(address)} to ${hex(endOf(step))})`;
-}
-
-function problemAt(
-  code: "script" | "limit",
-  message: string,
-  ...steps: OutputStep[]
-): Diagnostic {
-  const labels = steps
-    .flatMap(({ statement }) => statement?.name.place ?? [])
-    .map((place) => ({ location: place.source.locate(place) }));
-  return error(code, message, ...labels);
+  const address = latest - (latest % pageSize);
+  const { programHeaders } = headerRoom(address, count, dialect);
+  return {
+    segments: [{ ...first, address }, ...others],
+    programHeaders,
+    problems,
+  };
 }

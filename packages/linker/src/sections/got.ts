@@ -7,6 +7,7 @@ import { getOrInsert } from "@linx/diagnostics";
 import type { ElfSymbol, Relocation, Section } from "@linx/elf";
 import {
   type Chunk,
+  globalNameOf,
   type InputFile,
   isKept,
   newChunk,
@@ -59,7 +60,7 @@ export class Got {
 
   #slotsOf(file: InputFile, symbol: ElfSymbol | undefined): Slots {
     return symbol && symbol.binding !== "local"
-      ? getOrInsert(this.#globals, symbol.name, newMap)
+      ? getOrInsert(this.#globals, globalNameOf(file, symbol), newMap)
       : getOrInsert(getOrInsert(this.#locals, file, newMap), symbol, newMap);
   }
 }

@@ -11,6 +11,8 @@ export interface OutputSection {
   readonly name: string;
   readonly kind: SectionKind;
   readonly type: SectionType;
+  /** Whether a script has put writable data among its code. */
+  readonly holdsVariables?: boolean;
   /**
    * The input sections, in runs that a script's assignments divide. Merging and ICF stay within
    * a run, so that `start = .; *(.rodata) end = .;` still encloses what it names.
@@ -20,6 +22,8 @@ export interface OutputSection {
   address: number;
   size: number;
   alignment: number;
+  /** Where a script has its bytes stored. */
+  loadAddress?: number;
 }
 
 /** In order. Each also takes `NAME.*`, provided that the flags agree. */
@@ -54,42 +58,70 @@ export function chunksOf({ runs }: OutputSection): Chunk[] {
   return chunks;
 }
 
-/** The result has every standard section, even an empty one. */
+/** For the default layout. The result has every standard section, even an empty one. */
 export function gatherSections(chunks: readonly Chunk[]): OutputSection[] {
   const outputs = new Map<string, OutputSection>();
-  const obtain = (
-    name: string,
-    kind: SectionKind,
-    type: SectionType,
-  ): Chunk[] => {
-    const key = `${kind} ${name}`;
-    const make = (): OutputSection => newOutput(name, kind, type, [[]]);
-    return getOrInsert(outputs, key, make).runs[0] ?? [];
-  };
-
-  for (const [name, [kind, type]] of standardSections) obtain(name, kind, type);
-
-  for (const chunk of chunks) {
-    const { section } = chunk;
-    const array = listedIn(chunk);
-    const kind = array ? "data" : kindOf(section);
-    const name = array ? `.${array}` : outputName(section, kind);
-    const type = kind === "zeros" ? "nobits" : "progbits";
-    obtain(name, kind, type).push(chunk);
-  }
-
-  for (const array of functionArrays)
-    obtain(`.${array}`, "data", array).sort(byPriority);
-
+  addStandardSections(outputs);
+  gather(chunks, outputName, outputs);
   return [...outputs.values()].sort(
     (a, b) => kinds.indexOf(a.kind) - kinds.indexOf(b.kind),
   );
 }
 
+/** For a script's orphans, which keep their names and their order. What the linker adds comes last, so that it moves none. */
+export function gatherByName(chunks: readonly Chunk[]): OutputSection[] {
+  const outputs = new Map<string, OutputSection>();
+  const ordered = chunks.toSorted((a, b) => Number(!a.file) - Number(!b.file));
+  gather(ordered, ({ name }) => name, outputs);
+  addStandardSections(outputs);
+  return [...outputs.values()];
+}
+
+function gather(
+  chunks: readonly Chunk[],
+  nameOf: (section: Section, kind: SectionKind) => string,
+  outputs: Map<string, OutputSection>,
+): void {
+  for (const chunk of chunks) {
+    const { section } = chunk;
+    const array = listedIn(chunk);
+    const kind = array ? "data" : kindOf(section);
+    const isCommon = section.name === commonName && kind === "zeros";
+    const name = isCommon
+      ? ".bss"
+      : array
+        ? `.${array}`
+        : nameOf(section, kind);
+    const type = array ?? typeFor(kind, section.type === "note");
+    obtain(outputs, name, kind, type).push(chunk);
+  }
+
+  for (const array of functionArrays)
+    outputs.get(`data .${array}`)?.runs[0]?.sort(byPriority);
+}
+
+function addStandardSections(outputs: Map<string, OutputSection>): void {
+  for (const [name, [kind, type]] of standardSections)
+    obtain(outputs, name, kind, type);
+}
+
+function obtain(
+  outputs: Map<string, OutputSection>,
+  name: string,
+  kind: SectionKind,
+  type: SectionType,
+): Chunk[] {
+  const make = (): OutputSection => newOutput(name, kind, type, [[]]);
+  return getOrInsert(outputs, `${kind} ${name}`, make).runs[0] ?? [];
+}
+
+export function typeFor(kind: SectionKind, isNote: boolean): SectionType {
+  if (kind === "zeros") return "nobits";
+  return isNote ? "note" : "progbits";
+}
+
 /** The longest standard name wins: `.text.body.f` also matches `.text`. */
 function outputName({ name }: Section, kind: SectionKind): string {
-  if (name === commonName && kind === "zeros") return ".bss";
-
   if (standardSections.get(name)?.[0] === kind) return name;
 
   let longest = "";
@@ -153,7 +185,11 @@ export function byPriority(a: Chunk, b: Chunk): number {
 }
 
 export function byName({ section: a }: Chunk, { section: b }: Chunk): number {
-  return Number(a.name > b.name) - Number(a.name < b.name);
+  return compareText(a.name, b.name);
+}
+
+export function compareText(a: string, b: string): number {
+  return Number(a > b) - Number(a < b);
 }
 
 const last = Number.MAX_SAFE_INTEGER;

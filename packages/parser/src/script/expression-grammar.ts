@@ -10,8 +10,10 @@ import { expectations, quote } from "../problems.ts";
 import { ScriptError, unsupported } from "./problems.ts";
 import type { TokenName, Tokens } from "./tokens.ts";
 import {
+  arities,
   type BinaryOperator,
   type Expression,
+  type FunctionName,
   type Place,
   type Property,
   precedence,
@@ -78,7 +80,7 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
         () => this.#atom(),
         () => this.#unary(),
         () => this.SUBRULE(this.group),
-        () => this.SUBRULE(this.align),
+        () => this.SUBRULE(this.call),
         () => this.SUBRULE(this.property),
         () => this.SUBRULE(this.segmentStart),
         () => ({ kind: "headers", place: this.placeOf(this.take("Headers")) }),
@@ -101,7 +103,7 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
         return { kind: "number", value: readNumber(name, place), place };
 
       const isCall =
-        this.sees(1, "(") && !this.sees(2, "NoLoad", "Unsupported");
+        this.sees(1, "(") && !this.sees(2, "SectionType", "Unsupported");
       if (isCall) throw unsupported(`the function ${quote(name)}`, place);
       return { kind: "symbol", name, place };
     });
@@ -114,16 +116,21 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
     return { kind: "unary", operator, operands, place: this.placeOf(token) };
   }
 
-  protected readonly group = this.RULE("group", (): Expression => {
+  /** An expression in parentheses that is part of no other. */
+  protected readonly argument = this.RULE("argument", (): Expression => {
+    this.#terms = 0;
+    return this.SUBRULE(this.group);
+  });
+
+  private readonly group = this.RULE("group", (): Expression => {
     this.take("(");
     const inner = this.SUBRULE(this.conditional);
     this.take(")");
     return inner;
   });
 
-  /** `ALIGN(8)` is `ALIGN(., 8)`. */
-  private readonly align = this.RULE("align", (): Expression => {
-    const place = this.placeOf(this.take("Align"));
+  private readonly call = this.RULE("call", (): Expression => {
+    const token = this.take("Function");
     this.take("(");
     const first = this.SUBRULE(this.conditional);
     const second = this.OPTION(() => {
@@ -132,11 +139,16 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
     });
     this.take(")");
 
-    const dot: Expression = { kind: "symbol", name: ".", place };
-    const operands = second
-      ? ([first, second] as const)
-      : ([dot, first] as const);
-    return { kind: "align", operands, place };
+    return this.ACTION(() => {
+      const name = token.image as FunctionName;
+      const place = this.placeOf(token);
+      const counts: readonly number[] = arities[name];
+      if (counts.includes(second ? 2 : 1))
+        return { kind: "call", name, operands: [first, second], place };
+
+      const message = `\`${name}\` takes ${second ? "one value" : "two values"}`;
+      throw new ScriptError("script", message, place);
+    });
   });
 
   private readonly property = this.RULE("property", (): Expression => {
@@ -211,7 +223,7 @@ const multipliers: Readonly<Record<string, bigint>> = {
   m: 1n << 20n,
 };
 
-function readNumber(text: string, place: Place): bigint {
+export function readNumber(text: string, place: Place): bigint {
   const [, digits, unit = ""] =
     /^(0x[\da-f]+|0[0-7]*|[1-9]\d*)([km]?)$/.exec(text.toLowerCase()) ?? [];
   if (!digits) {

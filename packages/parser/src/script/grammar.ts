@@ -1,27 +1,24 @@
 /** The grammar of a script's commands. Where one token does not decide, a gate looks further. */
 import type { SourceFile } from "@linx/diagnostics";
-import { EOF, type IOrAlt, type IToken } from "chevrotain";
+import { EOF, type IToken } from "chevrotain";
 import { choice } from "../grammar/expression-grammar.ts";
 import { quote } from "../problems.ts";
-import { ExpressionGrammar } from "./expression-grammar.ts";
 import { ScriptError, unexpected, unsupported } from "./problems.ts";
+import { SectionGrammar } from "./section-grammar.ts";
 import type { Tokens } from "./tokens.ts";
 import type {
-  Assignment,
-  BinaryOperator,
   Command,
-  Entry,
+  Directive,
   Expression,
   Memory,
-  Output,
-  Pattern,
+  ProgramHeaders,
   Region,
   ScriptWord,
   Sections,
-  Selection,
+  Segment,
 } from "./tree.ts";
 
-export class ScriptGrammar extends ExpressionGrammar {
+export class ScriptGrammar extends SectionGrammar {
   constructor(tokens: Tokens, validate: boolean) {
     super(tokens, validate);
     this.performSelfAnalysis();
@@ -49,8 +46,10 @@ export class ScriptGrammar extends ExpressionGrammar {
   }
 
   private readonly script = this.RULE("script", (): Command[] => {
-    return this.#list<Command>([
-      { ALT: () => this.SUBRULE(this.entry) },
+    return this.list<Command>([
+      { ALT: () => this.SUBRULE(this.directive) },
+      { ALT: () => this.SUBRULE(this.assertion) },
+      { ALT: () => this.SUBRULE(this.programHeaders) },
       { ALT: () => this.SUBRULE(this.memory) },
       { ALT: () => this.SUBRULE(this.sections) },
       // The script in the ISA's manual has its /DISCARD/ out here.
@@ -63,26 +62,66 @@ export class ScriptGrammar extends ExpressionGrammar {
     return this.LA(1).image === "/" && this.LA(2).image === "DISCARD";
   }
 
-  /** Any number of items, with semicolons anywhere between them. */
-  #list<Item>(alternatives: IOrAlt<Item>[]): Item[] {
-    const items: Item[] = [];
-    this.MANY(() => {
-      const item = this.OR<Item | undefined>({
-        DEF: [{ ALT: () => void this.take(";") }, ...alternatives],
-        ERR_MSG: "a command",
-        IGNORE_AMBIGUITIES: true,
-      });
-      if (item) items.push(item);
-    });
-    return items;
-  }
-
-  private readonly entry = this.RULE("entry", (): Entry => {
-    this.take("Entry");
+  private readonly directive = this.RULE("directive", (): Directive => {
+    const name = this.take("Directive").image as Directive["name"];
+    const words: ScriptWord[] = [];
     this.take("(");
-    const symbol = this.wordOf(this.take("Word"));
+    this.AT_LEAST_ONE({
+      DEF: () => {
+        words.push(this.SUBRULE(this.fileName));
+        this.OPTION(() => this.take(","));
+      },
+      ERR_MSG: "a name",
+    });
     this.take(")");
-    return { kind: "entry", symbol };
+    return { kind: "directive", name, words };
+  });
+
+  private readonly programHeaders = this.RULE("phdrs", (): ProgramHeaders => {
+    const segments: Segment[] = [];
+    this.take("Phdrs");
+    this.take("{");
+    this.MANY(() => segments.push(this.SUBRULE(this.segment)));
+    this.take("}");
+    return { kind: "segments", segments };
+  });
+
+  private readonly segment = this.RULE("segment", (): Segment => {
+    const name = this.wordOf(this.take("Word"));
+    const { text: type, place } = this.SUBRULE(this.glued);
+    let hasHeaders = false;
+    let flags: Expression | undefined;
+    this.MANY(() =>
+      this.OR({
+        DEF: [
+          {
+            GATE: () => this.LA(1).image === "FLAGS",
+            ALT: () => {
+              this.CONSUME1(this.tokens.Name);
+              flags = this.SUBRULE(this.argument);
+            },
+          },
+          {
+            GATE: () => this.LA(1).image === "FILEHDR",
+            ALT: () => {
+              this.CONSUME2(this.tokens.Name);
+              hasHeaders = true;
+            },
+          },
+          { ALT: () => this.take("Phdrs") },
+        ],
+        ERR_MSG: "`FLAGS`, `FILEHDR`, `PHDRS` or `;`",
+        IGNORE_AMBIGUITIES: true,
+      }),
+    );
+    this.ACTION(() => {
+      if (!segmentTypes.test(type))
+        throw unsupported(`the segment type ${quote(type)}`, place);
+      if (this.sees(1, "At"))
+        throw unsupported("`AT` on a segment", this.placeOf(this.LA(1)));
+    });
+    this.take(";");
+    return { name, type, hasHeaders, flags };
   });
 
   private readonly memory = this.RULE("memory", (): Memory => {
@@ -143,10 +182,11 @@ export class ScriptGrammar extends ExpressionGrammar {
   private readonly sections = this.RULE("sections", (): Sections => {
     this.take("Sections");
     this.take("{");
-    const commands = this.#list<Sections["commands"][number]>([
-      { ALT: () => this.SUBRULE(this.entry) },
+    const commands = this.list<Command>([
+      { ALT: () => this.SUBRULE(this.directive) },
+      { ALT: () => this.SUBRULE(this.assertion) },
       {
-        GATE: () => this.#seesAssignment(),
+        GATE: () => this.seesAssignment(),
         ALT: () => this.SUBRULE(this.assignment),
       },
       { ALT: () => this.SUBRULE(this.output) },
@@ -154,154 +194,10 @@ export class ScriptGrammar extends ExpressionGrammar {
     this.take("}");
     return { kind: "sections", commands };
   });
-
-  #seesAssignment(): boolean {
-    return this.sees(1, "Provide") || this.sees(2, "Assign");
-  }
-
-  private readonly assignment = this.RULE("assignment", (): Assignment => {
-    return this.OR(
-      choice(
-        "an assignment",
-        () => {
-          const assignment = this.SUBRULE(this.equation);
-          this.take(";");
-          return assignment;
-        },
-        () => {
-          this.take("Provide");
-          this.take("(");
-          const assignment = this.SUBRULE1(this.equation);
-          this.take(")");
-          return { ...assignment, isProvided: true };
-        },
-      ),
-    );
-  });
-
-  private readonly equation = this.RULE("equation", (): Assignment => {
-    const target = this.wordOf(this.take("Word"));
-    const { text: name, place } = target;
-    this.ACTION(() => {
-      if (this.sees(1, "(", "{")) throw unsupported(quote(name), place);
-    });
-
-    const sign = this.take("Assign");
-    const right = this.SUBRULE(this.expression);
-    const operator = sign.image.slice(0, -1) as BinaryOperator | "";
-    const left: Expression = { kind: "symbol", name, place };
-    const value: Expression = operator
-      ? {
-          kind: "binary",
-          operator,
-          operands: [left, right],
-          place: this.placeOf(sign),
-        }
-      : right;
-    return { kind: "assignment", target, value, isProvided: false };
-  });
-
-  /** `.bss 0x1000 (NOLOAD) : ALIGN(8) { ... } > RAM` */
-  private readonly output = this.RULE("output", (): Output => {
-    const name = this.SUBRULE(this.glued);
-    const address = this.OPTION({
-      GATE: () => !(this.sees(1, "(") && this.sees(2, "NoLoad")),
-      DEF: () => this.SUBRULE(this.expression),
-    });
-    const isNoLoad = this.OPTION1(() => {
-      this.take("(");
-      this.take("NoLoad");
-      return this.take(")");
-    });
-    this.take(":");
-    const alignment = this.OPTION2(() => {
-      this.take("Align");
-      return this.SUBRULE(this.group);
-    });
-
-    this.take("{");
-    const contents = this.#list<Assignment | Selection>([
-      {
-        GATE: () => this.#seesAssignment(),
-        ALT: () => this.SUBRULE(this.assignment),
-      },
-      { ALT: () => this.SUBRULE(this.selection) },
-      { ALT: () => this.SUBRULE(this.kept) },
-    ]);
-    this.take("}");
-
-    const region = this.OPTION3(() => {
-      this.take(">");
-      return this.wordOf(this.take("Word"));
-    });
-    this.ACTION(() => this.#refuseSuffix());
-    this.OPTION4(() => this.take(","));
-    return {
-      kind: "output",
-      name,
-      address,
-      isNoLoad: isNoLoad !== undefined,
-      alignment,
-      contents,
-      region,
-    };
-  });
-
-  #refuseSuffix(): void {
-    const place = this.placeOf(this.LA(1));
-    if (this.sees(1, ":")) throw unsupported("a `:segment` of `PHDRS`", place);
-    if (this.sees(1, "=")) throw unsupported("a `=fill` pattern", place);
-  }
-
-  private readonly kept = this.RULE("kept", (): Selection => {
-    this.take("Keep");
-    this.take("(");
-    const selection = this.SUBRULE(this.selection);
-    this.take(")");
-    return { ...selection, isKept: true };
-  });
-
-  /** A file with no list gives all its sections. */
-  private readonly selection = this.RULE("selection", (): Selection => {
-    const file = this.SUBRULE(this.glued);
-    this.ACTION(() => {
-      if (this.sees(1, ":") && this.touchesNext())
-        throw unsupported("an `archive:member` pattern", file.place);
-    });
-
-    const listed = this.OPTION(() => {
-      const patterns: Pattern[] = [];
-      this.take("(");
-      this.MANY(() => {
-        patterns.push(this.SUBRULE(this.pattern));
-        this.OPTION1(() => this.take(","));
-      });
-      this.take(")");
-      return patterns;
-    });
-    const patterns = listed ?? [{ glob: "*" }];
-    return { kind: "selection", file, patterns, isKept: false };
-  });
-
-  private readonly pattern = this.RULE("pattern", (): Pattern => {
-    return this.OR(
-      choice<Pattern>(
-        "a pattern",
-        () => ({ glob: this.SUBRULE(this.glued).text }),
-        () => {
-          const { image } = this.take("Sort");
-          this.take("(");
-          const glob = this.SUBRULE1(this.glued).text;
-          this.take(")");
-          return {
-            glob,
-            order: image.endsWith("PRIORITY") ? "priority" : "name",
-          };
-        },
-      ),
-    );
-  });
 }
+
+const segmentTypes =
+  /^PT_(?:LOAD|NOTE|NULL|PHDR|TLS|DYNAMIC|GNU_(?:STACK|RELRO|EH_FRAME))$/;
 
 function readAttributes({ text, place }: ScriptWord): string {
   if (/^[rwxail!]+$/i.test(text)) return text.toLowerCase();

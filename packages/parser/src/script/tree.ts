@@ -11,11 +11,38 @@ export interface ScriptWord {
   readonly place: Place;
 }
 
-export type Command = Entry | Memory | Sections | Assignment | Output;
+export type Command =
+  | Directive
+  | Memory
+  | ProgramHeaders
+  | Sections
+  | Assignment
+  | Assertion
+  | Output;
 
-export interface Entry {
-  readonly kind: "entry";
-  readonly symbol: ScriptWord;
+/** A command that only lists names, such as `ENTRY(_start)`. */
+export interface Directive {
+  readonly kind: "directive";
+  readonly name:
+    | "ENTRY"
+    | "EXTERN"
+    | "OUTPUT_ARCH"
+    | "OUTPUT_FORMAT"
+    | "SEARCH_DIR";
+  readonly words: readonly ScriptWord[];
+}
+
+export interface ProgramHeaders {
+  readonly kind: "segments";
+  readonly segments: readonly Segment[];
+}
+
+/** `text PT_LOAD FILEHDR PHDRS FLAGS(5);` */
+export interface Segment {
+  readonly name: ScriptWord;
+  readonly type: string;
+  readonly hasHeaders: boolean;
+  readonly flags?: Expression;
 }
 
 export interface Memory {
@@ -33,7 +60,7 @@ export interface Region {
 
 export interface Sections {
   readonly kind: "sections";
-  readonly commands: readonly (Entry | Assignment | Output)[];
+  readonly commands: readonly Command[];
 }
 
 /** `x += 1` arrives as `x = x + 1`. The target may be `.`. */
@@ -42,6 +69,20 @@ export interface Assignment {
   readonly target: ScriptWord;
   readonly value: Expression;
   readonly isProvided: boolean;
+  readonly isHidden: boolean;
+}
+
+export interface Assertion {
+  readonly kind: "assertion";
+  readonly condition: Expression;
+  readonly message: ScriptWord;
+}
+
+/** `LONG(1)` */
+export interface Datum {
+  readonly kind: "datum";
+  readonly size: number;
+  readonly value: Expression;
 }
 
 /** The name of the output whose inputs are left out. */
@@ -51,23 +92,36 @@ export interface Output {
   readonly kind: "output";
   readonly name: ScriptWord;
   readonly address?: Expression;
-  readonly isNoLoad: boolean;
+  readonly type?: "NOLOAD" | "INFO" | "COPY";
+  readonly loadAddress?: Expression;
   readonly alignment?: Expression;
-  readonly contents: readonly (Assignment | Selection)[];
+  readonly constraint?: "ONLY_IF_RO" | "ONLY_IF_RW";
+  readonly contents: readonly (Assignment | Assertion | Datum | Selection)[];
   readonly region?: ScriptWord;
+  readonly loadRegion?: ScriptWord;
+  readonly segments: readonly ScriptWord[];
 }
 
 /** `*(.text .text.*)` */
 export interface Selection {
   readonly kind: "selection";
   readonly file: ScriptWord;
+  readonly sortsFiles: boolean;
+  /** The files that all its patterns pass over. */
+  readonly excluded: readonly string[];
   readonly patterns: readonly Pattern[];
   readonly isKept: boolean;
 }
 
+export type Order = "name" | "alignment" | "priority";
+
 export interface Pattern {
   readonly glob: string;
-  readonly order?: "name" | "priority";
+  readonly place: Place;
+  /** The first decides, and the second breaks ties. */
+  readonly orders: readonly Order[];
+  /** The patterns of `EXCLUDE_FILE`. */
+  readonly excluded: readonly string[];
 }
 
 /** C's, unlike those of the assembler. */
@@ -87,8 +141,31 @@ export const precedence = {
 export type BinaryOperator = keyof typeof precedence;
 export type UnaryOperator = "-" | "+" | "~" | "!";
 
-/** The functions that take the name of a region or of an output section. */
-export type Property = "ORIGIN" | "LENGTH" | "ADDR" | "SIZEOF";
+/** The functions that take a name: of a region, an output section, a symbol or a constant. */
+export const properties = [
+  "ORIGIN",
+  "LENGTH",
+  "ADDR",
+  "LOADADDR",
+  "SIZEOF",
+  "ALIGNOF",
+  "DEFINED",
+  "CONSTANT",
+] as const;
+export type Property = (typeof properties)[number];
+
+/** The functions that take values, and how many. */
+export const arities = {
+  ABSOLUTE: [1],
+  ALIGN: [1, 2],
+  DATA_SEGMENT_ALIGN: [2],
+  DATA_SEGMENT_END: [1],
+  DATA_SEGMENT_RELRO_END: [2],
+  LOG2CEIL: [1],
+  MAX: [2],
+  MIN: [2],
+} as const;
+export type FunctionName = keyof typeof arities;
 
 export type Expression = { readonly place: Place } & (
   | { readonly kind: "number"; readonly value: bigint }
@@ -110,8 +187,9 @@ export type Expression = { readonly place: Place } & (
       readonly operands: readonly [Expression, Expression];
     }
   | {
-      readonly kind: "align";
-      readonly operands: readonly [value: Expression, alignment: Expression];
+      readonly kind: "call";
+      readonly name: FunctionName;
+      readonly operands: readonly [Expression, Expression?];
     }
   | {
       readonly kind: "choice";

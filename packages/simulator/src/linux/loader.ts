@@ -61,16 +61,22 @@ export function load(
   const refusal = loadRefusal(executable);
   if (refusal) throw new LoadError(refusal);
 
-  const extent = extentOf(executable.segments);
+  const extent = extentOf(withStoredCopies(executable));
   const memory = allocate(executable, image, extent, options);
-  for (const { address, bytes } of [...executable.segments, ...patches])
-    memory.bytes(BigInt(address), bytes.length).set(bytes);
-
   const { window } = memory;
   const boardStack =
     declaredStack(executable) ??
     (options.bareMetal ? BigInt(window.end) : undefined);
   const isLinux = boardStack === undefined;
+
+  // A board has only the stored copy of a variable, until start-up code copies it.
+  const loaded = withStoredCopies(executable).filter(
+    ({ write, loadAddress }) =>
+      isLinux || call || !write || loadAddress === undefined,
+  );
+  for (const { address, bytes } of [...loaded, ...patches])
+    memory.bytes(BigInt(address), bytes.length).set(bytes);
+
   const [, argument] = options.arguments ?? [];
   if (!isLinux && !call && argument !== undefined)
     throw new LoadError(
@@ -120,8 +126,19 @@ function declaredStack({ symbols }: Executable): bigint | undefined {
   return value ? BigInt(value) : undefined;
 }
 
+/** The segments, after a read-only copy of each that has a load address. */
+function withStoredCopies({ segments }: Executable): Executable["segments"] {
+  const copies = segments.flatMap(({ loadAddress: address, bytes }) =>
+    address === undefined
+      ? []
+      : { address, bytes, size: bytes.length, write: false, execute: false },
+  );
+  return [...copies, ...segments];
+}
+
 /** What is wrong with the segments of an executable, if they cannot be loaded. */
-export function loadRefusal({ segments }: Executable): string | undefined {
+export function loadRefusal(executable: Executable): string | undefined {
+  const segments = withStoredCopies(executable);
   if (segments.length === 0) return "the executable has nothing to load";
 
   const { start, end } = extentOf(segments);
@@ -143,6 +160,22 @@ function extentOf(segments: Executable["segments"]): AddressRange {
   return { start: lowest - (lowest % pageSize), end };
 }
 
+/** The code sections, less the data in those that are writable. */
+function codeRangesOf(image: Image): AddressRange[] {
+  return image.sections.flatMap(({ section, address, end }) => {
+    if (!section.flags.write) return { start: address, end };
+
+    const ranges: AddressRange[] = [];
+    for (let start = address; start < end; ) {
+      const next = Math.min(image.nextMapping(start), end);
+      if (image.endOfData(start) === undefined)
+        ranges.push({ start, end: next });
+      start = next;
+    }
+    return ranges;
+  });
+}
+
 function allocate(
   executable: Executable,
   image: Image,
@@ -161,9 +194,9 @@ function allocate(
 
   const readOnly = [
     ...executable.segments
-      .filter(({ write }) => !write)
+      .filter(({ write, loadAddress }) => !write && loadAddress === undefined)
       .map(({ address, size }) => ({ start: address, end: address + size })),
-    ...image.sections.map(({ address, end }) => ({ start: address, end })),
+    ...codeRangesOf(image),
   ];
   try {
     return new Memory(

@@ -2,13 +2,14 @@
 
 import { decodeFile } from "@linx/assembler";
 import { type Diagnostic, hasErrors } from "@linx/diagnostics";
-import type { Executable } from "@linx/elf";
+import type { Executable, ObjectFile } from "@linx/elf";
 import {
   type LibraryMember,
   type LinkOptions as LinkerOptions,
   type LinkInput,
   type LinkResult,
   link,
+  linkRelocatable,
 } from "@linx/linker";
 import { runtimeLibrary } from "@linx/runtime";
 import { fileError } from "../file-error.ts";
@@ -27,24 +28,56 @@ export interface Build {
   readonly diagnostics: Diagnostic[];
 }
 
-export function linkProgram(
-  { objects, library, executables, diagnostics }: Inputs,
-  options: LinkOptions,
-): Build {
+function errorsIn({ executables, diagnostics }: Inputs): Diagnostic[] {
   const message = "an executable cannot be linked with other files, or again";
   const errors = executables.map(({ name }) =>
     fileError("input", message, name),
   );
+  return [...diagnostics, ...errors];
+}
 
-  const { entry, keep, gcSections, onUnused, fold } = options;
+/** Each object is checked by itself, as the assembler would. */
+export function linkObject(
+  inputs: Inputs,
+  options: LinkOptions,
+): { object?: ObjectFile; diagnostics: Diagnostic[] } {
+  const earlier = errorsIn(inputs);
+  if (hasErrors(earlier)) return { diagnostics: earlier };
+
+  const { objects, library } = inputs;
+  const { keep, wrap } = options;
+  const symbols = symbolsOf(options);
+  const result = linkRelocatable(objects, { library, symbols, keep, wrap });
+  const diagnostics = [
+    ...earlier,
+    ...result.diagnostics,
+    ...objects.flatMap((object) => checkObject(object, options)),
+  ];
+  return hasErrors(diagnostics) ? { diagnostics } : { ...result, diagnostics };
+}
+
+export function linkProgram(inputs: Inputs, options: LinkOptions): Build {
+  const { objects, library } = inputs;
+  const { entry, keep, wrap, gcSections, onUnused, fold, buildId } = options;
   const hasRuntime =
     options.runtime !== false && objects.length + library.length > 0;
   const runtime = hasRuntime ? runtimeLibrary : undefined;
   const scripts = options.scripts?.map(decodeFile);
   return linkAndCheck(
     objects,
-    [...diagnostics, ...errors],
-    { entry, library, runtime, scripts, keep, gcSections, onUnused, fold },
+    errorsIn(inputs),
+    {
+      entry,
+      library,
+      runtime,
+      scripts,
+      keep,
+      wrap,
+      gcSections,
+      onUnused,
+      fold,
+      buildId,
+    },
     options,
   );
 }
@@ -55,14 +88,8 @@ export function checkObjects(
   options: BuildOptions,
 ): Diagnostic[] {
   const taken = new Set<LibraryMember>();
-  const tracked = library.map((member) => ({
-    defines: member.defines,
-    load() {
-      taken.add(member);
-      return member.load();
-    },
-  }));
-  const partial = { partial: true, fold: false, library: tracked };
+  const onExtract = (member: LibraryMember): unknown => taken.add(member);
+  const partial = { partial: true, fold: false, library, onExtract };
   const together =
     objects.length > 0
       ? linkAndCheck(objects, diagnostics, partial, options).diagnostics

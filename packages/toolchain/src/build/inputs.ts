@@ -9,7 +9,6 @@ import {
   isElf,
   type Member,
   NamePool,
-  readArchive,
   readElf,
 } from "@linx/elf";
 import { objectionToAllowing } from "@linx/explain";
@@ -17,6 +16,7 @@ import { dialectNames, isDialectName } from "@linx/isa";
 import type { LibraryMember, LinkInput } from "@linx/linker";
 import { fileError } from "../file-error.ts";
 import type { BuildOptions, InputFile } from "../options.ts";
+import { openArchive } from "./archives.ts";
 
 export interface NamedExecutable {
   readonly name: string;
@@ -58,7 +58,13 @@ export function readInputs(
   for (const { name, contents, wholeArchive } of files) {
     if (!isBinary(contents)) addSource(inputs, { name, contents }, options);
     else if (isElf(contents)) addBinary(inputs, name, contents);
-    else addArchive(inputs, name, contents, wholeArchive);
+    else
+      addArchive(
+        inputs,
+        name,
+        openArchive(name, contents, options),
+        wholeArchive,
+      );
   }
   return inputs;
 }
@@ -115,10 +121,9 @@ function addSource(
 function addArchive(
   inputs: Inputs,
   name: string,
-  bytes: Uint8Array,
+  result: ReturnType<typeof openArchive>,
   isWhole = false,
 ): void {
-  const result = readArchive(bytes);
   if ("error" in result) {
     inputs.diagnostics.push(fileError("input", result.error, name));
     return;

@@ -2,6 +2,7 @@
 
 import type { Diagnostic } from "@linx/diagnostics";
 import {
+  type ElfSymbol,
   type Executable,
   isRuleMark,
   mappingSymbols,
@@ -18,12 +19,25 @@ const writers = {
   verilog: writeVerilog,
 };
 
-export function checkFormat({
-  outputFormat = "elf",
-}: LinkOptions): Diagnostic[] {
-  return Object.hasOwn(writers, outputFormat)
-    ? []
-    : [fileError("option", `there is no output format \`${outputFormat}\``)];
+export function checkFormat(options: LinkOptions): Diagnostic[] {
+  const { outputFormat = "elf", relocatable, scripts = [] } = options;
+  if (!Object.hasOwn(writers, outputFormat))
+    return [
+      fileError("option", `there is no output format \`${outputFormat}\``),
+    ];
+  if (!relocatable) return [];
+
+  const onlyForExecutables = {
+    "linker script": scripts.length > 0,
+    "entry point": options.entry,
+    "removal of unused sections": options.gcSections,
+    stripping: options.strip || options.stripDebug,
+    map: options.map,
+    [`\`${outputFormat}\` format`]: outputFormat !== "elf",
+  };
+  return Object.entries(onlyForExecutables)
+    .filter(([, isAsked]) => isAsked)
+    .map(([what]) => fileError("option", `a relocatable link has no ${what}`));
 }
 
 /** Only ELF can record which code came from objects of format 1, whose semantics differ. */
@@ -41,22 +55,20 @@ export function checkRetiredCode(
 
 export function writeProgram(
   executable: Executable,
-  { outputFormat = "elf", strip }: LinkOptions,
+  { outputFormat = "elf", strip, stripDebug }: LinkOptions,
 ): Uint8Array | Diagnostic {
-  const written = writers[outputFormat](
-    strip ? stripped(executable) : executable,
+  const sections = executable.sections.filter(
+    ({ flags }) => flags.alloc || !(strip || stripDebug),
   );
+  const symbols = strip ? neededSymbols(executable) : executable.symbols;
+  const written = writers[outputFormat]({ ...executable, sections, symbols });
   return "bytes" in written ? written.bytes : fileError("limit", written.error);
 }
 
 /** Keeps the symbols that change how the program is checked or started. */
-function stripped(executable: Executable): Executable {
+function neededSymbols({ symbols }: Executable): ElfSymbol[] {
   const needed = [...Object.values(mappingSymbols), "__end_init_stack"];
-  return {
-    ...executable,
-    sections: executable.sections.filter(({ flags }) => flags.alloc),
-    symbols: executable.symbols.filter(
-      ({ name }) => needed.includes(name) || isRuleMark(name),
-    ),
-  };
+  return symbols.filter(
+    ({ name }) => needed.includes(name) || isRuleMark(name),
+  );
 }
