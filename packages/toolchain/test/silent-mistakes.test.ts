@@ -63,6 +63,9 @@ it("most slips that give a wrong result get a diagnostic", {
   timeout: 900_000,
 }, () => {
   const checks = kernels.flatMap(checkOf);
+  for (const check of checks)
+    expect(outcomeOf(check, check.kernel)).toBe("right");
+
   const trials = kinds.flatMap((kind) => {
     const all = checks.flatMap((check) =>
       mutantsOf(check.kernel, kind).map((mutant) => ({ check, mutant })),

@@ -292,11 +292,7 @@ export class Sanitizer implements Observer {
   }
 
   #newFocus(): Focus {
-    const { unwritten, unmapped } = this.#memory;
-    return scalarFocus(this.#scalarQueues, [
-      ...unwritten.ranges,
-      ...unmapped.ranges,
-    ]);
+    return scalarFocus(this.#scalarQueues, this.#memory.watched);
   }
 
   get #queues(): QueueDepths {

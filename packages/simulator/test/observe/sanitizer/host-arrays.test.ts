@@ -18,9 +18,11 @@ function reportsOf(blocks, engine) {
 fill: v.swi lc0.uh, [ri0.ud, lc0<<2, 0]; BSTOP
 read: v.lwi [ri0.ud, lc0<<2, 0], ->vt.w; BSTOP
 bump: v.lwi [ri0.ud, lc0<<2, 0], ->vt.w; v.swi vt#1.uw, [ri0.ud, lc0<<2, 0]; BSTOP
-    .comm pool, 1024, 8`);
+    .comm spare, 16, 8; .comm pool, 1024, 8`);
   const start = Number(program.symbols.get("pool"));
-  const arrays = [{ name: "y", start, end: start + 256, isUnwritten: true }];
+  const arrays = [
+    { name: "y", start, end: start + 256, isUnwritten: true, redzone: 16 },
+  ];
   const messages = [];
   const report = ({ message }) => messages.push(message);
   const { ending } = run(program, {
@@ -44,6 +46,7 @@ describe.each(engines)("an array of the host, on the %s engine", (engine) => {
   // biome-ignore format: a table
   it.each([
     ["has exact bounds",           [launch("fill", 65)], ["this store reaches 4 bytes past the end of `y`, into `pool`"]],
+    ["has them for scalars too",   [scalarFill(65)], ["this store reaches 4 bytes past the end of `y`, into `pool`"]],
     ["is unwritten for a lane",    [launch("bump", 64)], unwritten(0)],
     ["is unwritten for a tile",    [launch("fill", 63), "TLOAD <LB0:64, S32>, [a0], ->T<256B>"], unwritten(252)],
     ["is unwritten for a scalar",  [launch("fill", 63), "BSTART.STD; lwi [a0, 252], ->a2"], unwritten(252)],

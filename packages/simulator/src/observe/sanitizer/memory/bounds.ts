@@ -181,6 +181,23 @@ export class Bounds {
     );
   }
 
+  /** An access whose base is not known has reached the unused bytes beside the array at `array`. */
+  reportNear(
+    array: number,
+    instruction: number,
+    kind: AccessKind,
+    start: number,
+    size: number,
+  ): void {
+    const pointer = Pointer.to(array, this.#objects) as Pointer;
+    const range = { start, end: start + size };
+    this.#reports.once(pointer.code, instruction, instruction, () =>
+      pointer.describe(`this ${kind}`, range, "the array's address", [
+        [instruction],
+      ]),
+    );
+  }
+
   /** Whether these bytes were reached by an access that only later turned out to be out of bounds. */
   #wasUnderrun(start: number, end: number): boolean {
     for (const { servesBoth, lowest, base } of this.#suspects.keys())

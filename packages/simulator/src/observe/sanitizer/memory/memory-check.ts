@@ -2,7 +2,11 @@
 import type { ElfSymbol } from "@linx/elf";
 import type { Process } from "../../../linux/process.ts";
 import type { Group, Launch } from "../../../state/launch.ts";
-import type { AccessKind, AddressRange } from "../../../state/memory.ts";
+import {
+  type AccessKind,
+  type AddressRange,
+  overlaps,
+} from "../../../state/memory.ts";
 import { headerMark, laneMark, type Reports } from "../reports.ts";
 import type { Accessor } from "../shadow.ts";
 import { Allocations } from "./allocations.ts";
@@ -18,6 +22,21 @@ export interface HostArray extends AddressRange {
   readonly name: string;
   /** Whether it has no contents yet, so that a load before a store is a mistake. */
   readonly isUnwritten?: boolean;
+  /** How many bytes on each side the host has left unused. They let scalar accesses be checked too. */
+  readonly redzone?: number;
+}
+
+interface Redzone extends AddressRange {
+  /** The start of its array. */
+  readonly array: number;
+}
+
+function redzonesOf({ start, end, redzone }: HostArray): Redzone[] {
+  if (!redzone) return [];
+  return [
+    { start: end, end: end + redzone, array: start },
+    { start: start - redzone, end: start, array: start },
+  ];
 }
 
 export class MemoryCheck {
@@ -26,6 +45,7 @@ export class MemoryCheck {
   readonly unmapped: UnmappedMemory;
   /** An observer of its own. */
   readonly allocations: Allocations;
+  readonly #redzones: readonly Redzone[];
   readonly #symbols: SymbolObjects;
   readonly #objects: MemoryObjects;
 
@@ -36,6 +56,7 @@ export class MemoryCheck {
     reports: Reports,
   ) {
     const named = arrays.map((each) => ({ ...each, name: `\`${each.name}\`` }));
+    this.#redzones = arrays.flatMap(redzonesOf);
     this.#symbols = objectsOf(symbols);
     this.#objects = new MemoryObjects(this.#symbols.objects);
     for (const array of named) this.#objects.add(array);
@@ -47,6 +68,15 @@ export class MemoryCheck {
       named.filter(({ isUnwritten }) => isUnwritten),
       reports,
     );
+  }
+
+  /** Where a scalar access may get a report. */
+  get watched(): AddressRange[] {
+    return [
+      ...this.unwritten.ranges,
+      ...this.unmapped.ranges,
+      ...this.#redzones,
+    ];
   }
 
   /** Returns whether the access is out of bounds and reported, so that no race need be. */
@@ -89,6 +119,10 @@ export class MemoryCheck {
       !this.#symbols.isRegion(start, start + size)
     )
       this.bounds.checkTemplate(instruction, kind, start, size);
+
+    const redzone = this.#redzones.find((each) => overlaps(each, start, size));
+    if (redzone)
+      this.bounds.reportNear(redzone.array, instruction, kind, start, size);
   }
 
   guardFor(launch: Launch): MemoryGuard {
