@@ -96,6 +96,27 @@ describe("running", () => {
     );
     expect(await page.locator(".fractals rect").count()).toBe(4);
   });
+
+  it("draws a timeline whose bars lead to their lines", async () => {
+    const { page, pick, tab } = await visit();
+    await pick("gemm.s");
+    await tab("Timeline").click();
+
+    // 40 x 50 is four tiles of 32 x 32, and K = 70 takes three products for each.
+    const products = page.locator("[data-unit=cube] button");
+    await eventually(() => products.count()).toBe(4 * 3);
+    const [, line] = /^TMATMUL at line (\d+)/.exec(
+      await products.first().getAttribute("title"),
+    );
+    await products.first().click();
+    await textOf(page.locator(".cm-lineNumbers .cm-activeLineGutter")).toBe(
+      line,
+    );
+    // The first product of each tile is on that line.
+    await eventually(() => page.locator(".track [data-selected]").count()).toBe(
+      4,
+    );
+  });
 });
 
 describe("an endless loop", () => {

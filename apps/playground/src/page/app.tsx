@@ -112,6 +112,7 @@ export function App({ analyst, control, catalog, store }: Props): JSX.Element {
             analyst={analyst}
             runner={control.runner}
             source={source}
+            lanes={settings.lanes}
             cursorLine={cursorLine}
             problems={problems}
             machine={current?.machine}

@@ -8,10 +8,11 @@ import { LanesPanel } from "./panels/lanes.tsx";
 import type { PanelProps } from "./panels/props.ts";
 import { RegistersPanel } from "./panels/registers.tsx";
 import { TilesPanel } from "./panels/tiles.tsx";
+import { TimelinePanel } from "./panels/timeline.tsx";
 import { Tabs } from "./widgets/tabs.tsx";
 
 type Props = Omit<PanelProps, "reading" | "onReading">;
-type Name = "Blocks" | "Bytes" | "Registers" | "Lanes" | "Tiles";
+type Name = "Blocks" | "Bytes" | "Registers" | "Lanes" | "Tiles" | "Timeline";
 
 export function Inspector(props: Props): JSX.Element {
   const [selected, select] = useState<Name>("Blocks");
@@ -29,6 +30,7 @@ export function Inspector(props: Props): JSX.Element {
       isAlarming: true,
     },
     Tiles: { panel: <TilesPanel {...all} />, count: tiles.length },
+    Timeline: { panel: <TimelinePanel {...all} /> },
   };
   return (
     <Tabs label="Inspector" tabs={tabs} selected={selected} onSelect={select} />

@@ -13,6 +13,7 @@ import type {
   Paragraph,
   TextRange,
 } from "./source-views.ts";
+import type { Timeline } from "./timing-views.ts";
 
 /** Each question brings its source, so no answer is ever about another version. */
 export interface AnalystService {
@@ -23,6 +24,7 @@ export interface AnalystService {
   define(source: string, offset: number): TextRange | undefined;
   bytes(source: string, line: number): Excerpt<readonly Encoding[]>;
   graph(source: string, line: number): Excerpt<Graph>;
+  timeline(source: string, lanes: number): Timeline | undefined;
 }
 
 export interface Program {

@@ -14,6 +14,7 @@ import type { Paragraph } from "../protocol/source-views.ts";
 import { encodingsAround } from "./encodings.ts";
 import { graphAround } from "./graph.ts";
 import { problemsOf, sourceName } from "./problems.ts";
+import { timelineOf } from "./timeline.ts";
 
 export function createAnalyst(): AnalystService {
   let latest: Analysis | undefined;
@@ -53,6 +54,7 @@ export function createAnalyst(): AnalystService {
     },
 
     bytes: (source, line) => encodingsAround(analyse(source), line),
+    timeline: timelineOf,
     graph: (source, line) => graphAround(analyse(source), line),
   };
 }

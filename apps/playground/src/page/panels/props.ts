@@ -11,6 +11,7 @@ import type { Analyst, Runner } from "../state/connection.ts";
 export interface PanelProps {
   readonly analyst: Analyst;
   readonly source: string;
+  readonly lanes: number;
   readonly cursorLine: number;
   readonly problems: readonly Problem[];
   readonly position?: Position;

@@ -1,8 +1,9 @@
+import { numberText } from "@linx/diagnostics";
 import { Fragment, type JSX } from "preact";
 
 /** `1 block`, `1,200 blocks`. */
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${numberText(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** The toolchain's messages put code between backticks. Nothing else in them is markup. */
