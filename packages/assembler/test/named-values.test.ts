@@ -66,6 +66,9 @@ test.each(
     "an alias leaves a symbol or a keyword of its name alone": `
       {x .req a0; cond .req a1; last .req a2|}
       x: BSTART COND, x; ld.pcr [x], ->{x|a0}; BSTART.VPAR; B.IOT last, ->t<256B>`,
+    "a symbol wins over an alias in another case": `
+      {n .req a0; m .req a1|}
+      N = 4; BSTART.VPAR; C.B.DIM N, ->lb0; VPAR body, <LB0:N, LB1:M>; M = 5`,
     "`.unreq` frees an alias": `
       {x .req a0|}
       addi {x|a0}, 1, ->t

@@ -7,6 +7,7 @@ import type {
   Name,
   Operand,
 } from "@linx/parser";
+import type { SymbolTable } from "../expressions/symbols.ts";
 import { Refusal } from "../problems.ts";
 import type { SectionBuilder, SectionPlace } from "../sections/builder.ts";
 import type { SectionTable } from "../sections/table.ts";
@@ -32,9 +33,11 @@ export class AliasTable {
   readonly all: Alias[] = [];
   readonly uses: AliasUse[] = [];
   readonly #sections: SectionTable;
+  readonly #symbols: SymbolTable;
   readonly #current = new Map<string, Alias>();
 
-  constructor(sections: SectionTable) {
+  constructor(sections: SectionTable, symbols: SymbolTable) {
+    this.#symbols = symbols;
     this.#sections = sections;
   }
 
@@ -115,7 +118,7 @@ export class AliasTable {
       case "angles": {
         const items = operand.items.map((item) =>
           item.kind === "labelled"
-            ? { ...item, value: this.#inExpression(item.value) }
+            ? { ...item, value: this.#inExpression(item.value, true) }
             : item,
         );
         return { ...operand, items };
@@ -138,16 +141,20 @@ export class AliasTable {
   }
 
   /** A register can only come first, as in `n<<2` or `n + 1`. */
-  #inExpression(expression: Expression): Expression {
-    if (expression.kind === "name") return this.#resolve(expression);
+  #inExpression(expression: Expression, mayBeNumber = false): Expression {
+    if (expression.kind === "name") return this.#resolve(expression, mayBeNumber);
     if (expression.kind !== "binary") return expression;
-    return { ...expression, left: this.#inExpression(expression.left) };
+    return { ...expression, left: this.#inExpression(expression.left, mayBeNumber) };
   }
 
-  #resolve(name: Name): Name {
+  #resolve(name: Name, mayBeNumber = false): Name {
     const [stem = ""] = name.name.split(".");
     const alias = this.#current.get(stem);
     if (!alias) return name;
+
+    // After `n .req a0`, `N` may well be a constant.
+    const isVariant = stem !== alias.name.name;
+    if (isVariant && (mayBeNumber || this.#symbols.isDefined(stem))) return name;
 
     const word = alias.register + name.name.slice(stem.length);
     this.uses.push({ alias, word, start: name.start, end: name.end });

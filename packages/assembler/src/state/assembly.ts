@@ -43,7 +43,7 @@ export class Assembly {
   readonly misnamed: SectionPlace[] = [];
   readonly sections = new SectionTable();
   readonly symbols: SymbolTable;
-  readonly aliases = new AliasTable(this.sections);
+  readonly aliases: AliasTable;
   readonly options: AssembleOptions;
   readonly listing: Listing | undefined;
   readonly compressor: Compressor | undefined;
@@ -83,6 +83,7 @@ export class Assembly {
     this.options = options;
     this.dialect = options.dialect ?? defaultDialect;
     this.symbols = new SymbolTable(options.symbols ?? new Map());
+    this.aliases = new AliasTable(this.sections, this.symbols);
     this.listing = options.listing ? new Listing() : undefined;
     this.compressor = options.compress ? new Compressor() : undefined;
     this.cachedLines = options.compress
