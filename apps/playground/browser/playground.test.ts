@@ -39,7 +39,7 @@ describe("running", () => {
     await press("Group");
     await status("in group 1");
     await press("Instruction");
-    await textOf(page.locator(".current-line")).toContain("ri1");
+    await textOf(page.locator(".current-line")).toContain("ys.ud");
 
     // x[i] = i, and lane 3 of group 1 has i = 11.
     await tab("Lanes").click();

@@ -76,13 +76,13 @@ it("has nothing to show of an empty source", () => {
   expect(analyst.graph("", 1).content.blocks).toEqual([]);
 });
 
-it("leads from a relative register to its producer", () => {
-  const offset = dot.indexOf("vt#2.sw");
+it("leads from a named value to its producer", () => {
+  const offset = dot.indexOf("%x.sw");
   const { line } = analyst.define(dot, offset);
 
-  expect(dot.split("\n")[line - 1]).toContain("[ri0.ud");
+  expect(dot.split("\n")[line - 1]).toContain("[xs.ud");
   expect(analyst.help(dot, offset).paragraphs).toMatchObject([
     { isCode: false },
-    { isCode: true, text: expect.stringMatching(/^\d+: v\.lwi \[ri0/) },
+    { isCode: true, text: expect.stringMatching(/^\d+: dot: v\.lwi \[xs/) },
   ]);
 });

@@ -82,6 +82,7 @@ export class Analysis {
       Array.from(this.#included, ([name, contents]) =>
         decodeFile({ name, contents }),
       ).filter(({ name, text }) => name !== this.file.name && isText(text)),
+      this.#assembled.names(),
     );
     return this.#words;
   }

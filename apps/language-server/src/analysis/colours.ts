@@ -51,6 +51,6 @@ function colourOf(analysis: Analysis, word: SourceWord): Colour | undefined {
     return analysis.words.vocabularyOf(statement).isFraming ? "header" : role;
   if (role !== "register") return role;
 
-  if (text.includes("#")) return "relative";
+  if (/[#%]/.test(text)) return "relative";
   return bindingsOf(analysis, word).length > 0 ? "formal" : role;
 }

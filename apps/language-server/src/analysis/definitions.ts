@@ -40,12 +40,39 @@ function withLabelsApart(lexemes: readonly Lexeme[]): Statement[] {
   const statements: Statement[] = [];
   for (let at = 0, head = lexemes[0]; head; head = lexemes[at]) {
     const next = lexemes[at + 1]?.text === ":" ? at + 2 : lexemes.length;
-    const rest = lexemes.slice(at + 1, next);
+    const rest = withNamedValues(head, lexemes.slice(at + 1, next));
     const { end } = rest.at(-1) ?? head;
     statements.push({ head, rest, start: head.start, end });
     at = next;
   }
   return statements;
+}
+
+/** `%x.fs` is one word where an operand starts. Elsewhere it is a remainder, or the tag of a directive. */
+function withNamedValues(
+  head: Lexeme,
+  lexemes: readonly Lexeme[],
+): readonly Lexeme[] {
+  if (head.text.startsWith(".")) return lexemes;
+
+  const joined: Lexeme[] = [];
+  for (const lexeme of lexemes) {
+    const sign = joined.at(-1);
+    const isNamed =
+      sign?.text === "%" &&
+      lexeme.kind === "name" &&
+      !lexeme.isSpaced &&
+      /^([,[\]>]|->|%.+|)$/.test(joined.at(-2)?.text ?? "");
+    if (isNamed)
+      joined[joined.length - 1] = {
+        ...sign,
+        kind: "name",
+        text: `%${lexeme.text}`,
+        end: lexeme.end,
+      };
+    else joined.push(lexeme);
+  }
+  return joined;
 }
 
 export function isLabel({ rest }: Statement): boolean {

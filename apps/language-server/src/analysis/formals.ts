@@ -4,7 +4,7 @@ import type { SourceLocation, Span } from "@linx/diagnostics";
 import { memoize } from "@linx/isa";
 import type { Analysis } from "./analysis.ts";
 import type { Code, Site } from "./code.ts";
-import { type SourceWord, stemOf } from "./words.ts";
+import { registersOf, type SourceWord, stemOf } from "./words.ts";
 
 /** What one header makes of a formal. */
 export interface Binding {
@@ -75,28 +75,31 @@ function bindingsBy(
   });
 }
 
-/** What a formal is bound to, shown after it. */
+/** What a name has become, and what a formal is bound to, shown after it. */
 export interface Hint {
   readonly offset: number;
-  /** `= s0`, or where headers differ `= s0 | a3`. */
+  /** `= vt#2`, `= s0` or `= ri0 = s0`. Where headers or macro calls differ, `= s0 | a3`. */
   readonly text: string;
 }
 
-const maxActuals = 3;
+const maxShown = 3;
 
 export function hintsIn(analysis: Analysis, { start, end }: Span): Hint[] {
   return analysis.words.main
     .filter((word) => start <= word.end && word.end <= end)
     .flatMap((word) => {
-      const bindings = bindingsOf(analysis, word);
-      const actuals = [
-        ...new Set(bindings.map((at) => at.actual ?? "unbound")),
-      ];
-      if (actuals.length === 0) return [];
-
-      const shown = actuals.slice(0, maxActuals);
-      if (actuals.length > maxActuals)
-        shown.push(`${actuals.length - maxActuals} more`);
-      return { offset: word.end, text: `= ${shown.join(" | ")}` };
+      const actuals = bindingsOf(analysis, word).map(
+        (at) => at.actual ?? "unbound",
+      );
+      const text = [registersOf(word), [...new Set(actuals)]]
+        .filter((choices) => choices.length > 0)
+        .map((choices) => `= ${abridged(choices).join(" | ")}`)
+        .join(" ");
+      return text ? { offset: word.end, text } : [];
     });
+}
+
+function abridged(choices: readonly string[]): readonly string[] {
+  const more = choices.length - maxShown;
+  return more > 0 ? [...choices.slice(0, maxShown), `${more} more`] : choices;
 }

@@ -2,13 +2,14 @@
 import type { SourceLocation, Span } from "@linx/diagnostics";
 import { print } from "@linx/encoder";
 import { type Explanation, explain, explanationText } from "@linx/explain";
+import { either } from "@linx/isa";
 import type { Analysis } from "./analysis.ts";
 import type { Code, Site } from "./code.ts";
 import { bindingsOf } from "./formals.ts";
 import { placesDefining } from "./navigation.ts";
 import type { UnknownOrigin } from "./producers.ts";
 import { originsOf } from "./registers.ts";
-import { type SourceWord, stemOf } from "./words.ts";
+import { registersOf, type SourceWord, stemOf } from "./words.ts";
 
 export interface Hover {
   readonly span: Span;
@@ -38,7 +39,10 @@ export function hoverAt(analysis: Analysis, offset: number): Hover | undefined {
 function paragraphsOn(analysis: Analysis, word: SourceWord): string[] {
   if (word.role === "mnemonic") return onInstruction(analysis, word);
   if (word.role === "register")
-    return [...onOrigins(analysis, word), ...onBindings(analysis, word)];
+    return [
+      ...(word.uses ? onName(analysis, word) : onOrigins(analysis, word)),
+      ...onBindings(analysis, word),
+    ];
   if (word.statement.head.text.toLowerCase() === ".allow")
     return explain(word.text, analysis.isa.dialect.name).map(textOf);
   if (word.role === "keyword")
@@ -89,6 +93,18 @@ function narrowed(all: Explanation, sites: readonly Site[]): Explanation {
     ),
   );
   return forms.length > 0 ? { ...all, forms } : all;
+}
+
+function onName(analysis: Analysis, word: SourceWord): string[] {
+  const [name] = /^[^.]*(\.old\b)?/.exec(word.text) ?? [];
+  const registers = registersOf(word)
+    .slice(0, maxListed)
+    .map((register) => `\`${register}\``);
+  const lines = placesDefining(analysis, word).map((at) => quote(analysis, at));
+  return [
+    `\`${name}\` is ${either(registers)} here, and comes from:`,
+    listing(lines),
+  ];
 }
 
 function onOrigins(analysis: Analysis, word: SourceWord): string[] {

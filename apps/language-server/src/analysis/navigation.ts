@@ -4,7 +4,7 @@ import { isLaneRegisterName, isRegisterName } from "@linx/isa";
 import type { Analysis } from "./analysis.ts";
 import { bindingsOf } from "./formals.ts";
 import { originsOf } from "./registers.ts";
-import { placeOf, type SourceWord } from "./words.ts";
+import { keyOf, placeOf, type SourceWord } from "./words.ts";
 
 export function definitionsAt(
   analysis: Analysis,
@@ -13,6 +13,7 @@ export function definitionsAt(
   const word = analysis.words.at(offset);
   if (!word) return [];
 
+  if (word.uses) return placesDefining(analysis, word);
   return distinct([
     ...(originsOf(analysis, word)?.producers ?? []),
     ...bindingsOf(analysis, word).flatMap(({ descriptor }) => descriptor ?? []),
@@ -20,11 +21,13 @@ export function definitionsAt(
   ]);
 }
 
-/** Where a symbol, a macro or a parameter is defined. */
+/** Where a symbol, a macro, a parameter, an alias or a named value is defined. */
 export function placesDefining(
   analysis: Analysis,
   word: SourceWord,
 ): SourceLocation[] {
+  if (word.uses)
+    return distinct(word.uses.flatMap(({ definitions }) => definitions));
   return distinct(
     occurrencesOf(analysis, word)
       .filter(({ isDefinition }) => isDefinition)
@@ -127,7 +130,5 @@ function sourcesSharing(
 }
 
 function distinct(places: readonly SourceLocation[]): SourceLocation[] {
-  const keyOf = ({ file, line, column }: SourceLocation): string =>
-    `${line} ${column} ${file}`;
   return [...new Map(places.map((place) => [keyOf(place), place])).values()];
 }

@@ -1,6 +1,8 @@
 /** What each lexeme of a source and of its included files is, and which of them name one thing. */
+import type { NameUse } from "@linx/assembler";
 import {
   getOrInsert,
+  groupBy,
   lastAtOrBefore,
   type SourceFile,
   type SourceLocation,
@@ -32,6 +34,8 @@ interface Meaning {
   /** The same for all words that name one symbol, macro or parameter. */
   readonly key?: string;
   readonly isDefinition?: boolean;
+  /** What a named value or an alias has become: in a macro, once for each call. */
+  readonly uses?: readonly NameUse[];
 }
 
 export interface SourceWord extends Meaning, Span {
@@ -44,10 +48,23 @@ export function placeOf(word: SourceWord): SourceLocation {
   return word.file.locate(word);
 }
 
-/** `vt#1` of `VT#1.reuse.fs`. */
-export function stemOf({ text }: SourceWord): string {
-  return text.replace(/\..*/, "").toLowerCase();
+/** `vt#1` of `VT#1.reuse.fs`, and `ri0` of an alias for that. */
+export function stemOf({ text, uses }: SourceWord): string {
+  const register = text.startsWith("%") ? text : (uses?.[0]?.register ?? text);
+  return register.replace(/\..*/, "").toLowerCase();
 }
+
+/** The registers that a name has become, each once. They keep `.reuse`, and have no type. */
+export function registersOf({ uses = [] }: SourceWord): string[] {
+  return [
+    ...new Set(
+      uses.map(({ register }) => register.replace(/\.(?!reuse).*/, "")),
+    ),
+  ];
+}
+
+export const keyOf = ({ file, line, column }: SourceLocation): string =>
+  `${line} ${column} ${file}`;
 
 /** Directives whose operands are keywords or numbers. */
 const takesNoSymbols =
@@ -63,13 +80,16 @@ export class Words {
   readonly #defining = new Map<Lexeme, Definition>();
   readonly #vocabularies = new Map<string, Vocabulary>();
   readonly #areRegisters = new Map<string, boolean>();
+  readonly #uses: ReadonlyMap<string, NameUse[]>;
   readonly #words = new Map<Scan, SourceWord[]>();
 
   constructor(
     isa: InstructionSet,
     main: SourceFile,
     included: readonly SourceFile[],
+    uses: readonly NameUse[],
   ) {
+    this.#uses = groupBy(uses, ({ place }) => keyOf(place));
     this.#isa = isa;
     this.scans = [scan(main), ...included.map(scan)];
 
@@ -122,8 +142,18 @@ export class Words {
         [statement.head, ...statement.rest].map((lexeme, at): SourceWord => {
           const { text, start, end } = lexeme;
           const meaning = this.#meaningOf(lexeme, at - 1, statement, scanned);
-          const { role, key, isDefinition } = meaning;
-          return { text, start, end, file, statement, role, key, isDefinition };
+          const { role, key, isDefinition, uses } = meaning;
+          return {
+            text,
+            start,
+            end,
+            file,
+            statement,
+            role,
+            key,
+            isDefinition,
+            uses,
+          };
         }),
       ),
     );
@@ -146,8 +176,16 @@ export class Words {
     const isSize = rest[at - 1]?.text === "<" && rest[at + 1]?.text === ">";
     if (isNumeral(text) && isSize) return { role: "number" };
     if (isNumeral(text)) return numeral(lexeme, scanned);
-    if (/^%\w/.test(text)) return { role: "keyword" };
-    if (kind !== "name") return { role: "punctuation" };
+    if (kind !== "name")
+      return { role: /^%\w/.test(text) ? "keyword" : "punctuation" };
+
+    const uses =
+      this.#uses.size > 0
+        ? this.#uses.get(keyOf(scanned.file.locate(lexeme)))
+        : undefined;
+    if (uses || text.startsWith("%")) return { role: "register", uses };
+    if (rest[0]?.text.toLowerCase() === ".req")
+      return { role: at === 0 ? "directive" : "register" };
 
     const before = at === 0 ? head : rest[at - 1];
     if (before?.text === "\\" && !isSpaced) return parameter(lexeme, scanned);

@@ -5,7 +5,13 @@
  */
 import { getOrInsert } from "@linx/diagnostics";
 import { type QueueFile, queueFiles } from "@linx/isa";
-import { type Access, isNamed, type Step, type Use } from "./steps.ts";
+import {
+  type Access,
+  addressOf,
+  isNamed,
+  type Step,
+  type Use,
+} from "./steps.ts";
 
 export type Variable = Pick<Use, "name" | "isOld">;
 
@@ -24,7 +30,7 @@ export interface Point {
 }
 
 export interface Web {
-  /** The earliest first. The web of a read that none reaches has no `file`. */
+  /** In the order of their addresses. The web of a read that none reaches has no `file`. */
   readonly assignments: Point[];
   readonly points: Point[];
   readonly file: QueueFile | undefined;
@@ -136,5 +142,6 @@ function webOf(first: Point): Web {
       other.web = web;
     }
   }
+  web.assignments.sort((a, b) => addressOf(a.step) - addressOf(b.step));
   return web;
 }

@@ -142,9 +142,13 @@ export class AliasTable {
 
   /** A register can only come first, as in `n<<2` or `n + 1`. */
   #inExpression(expression: Expression, mayBeNumber = false): Expression {
-    if (expression.kind === "name") return this.#resolve(expression, mayBeNumber);
+    if (expression.kind === "name")
+      return this.#resolve(expression, mayBeNumber);
     if (expression.kind !== "binary") return expression;
-    return { ...expression, left: this.#inExpression(expression.left, mayBeNumber) };
+    return {
+      ...expression,
+      left: this.#inExpression(expression.left, mayBeNumber),
+    };
   }
 
   #resolve(name: Name, mayBeNumber = false): Name {
@@ -154,7 +158,8 @@ export class AliasTable {
 
     // After `n .req a0`, `N` may well be a constant.
     const isVariant = stem !== alias.name.name;
-    if (isVariant && (mayBeNumber || this.#symbols.isDefined(stem))) return name;
+    if (isVariant && (mayBeNumber || this.#symbols.isDefined(stem)))
+      return name;
 
     const word = alias.register + name.name.slice(stem.length);
     this.uses.push({ alias, word, start: name.start, end: name.end });

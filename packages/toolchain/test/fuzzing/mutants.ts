@@ -1,20 +1,47 @@
 /** An example kernel with one instruction or descriptor dropped, repeated, swapped or altered. */
+import { assemble as assembleSource } from "@linx/assembler";
+import { SourceFile } from "@linx/diagnostics";
 import { readElf, writeElf } from "@linx/elf";
 import { codeFill, instructionSize } from "@linx/isa";
 import { fixturesIn } from "@linx/test-support/fixtures";
 import { times } from "@linx/test-support/random";
+import { sized } from "@linx/test-support/sizes";
 import { assemble } from "../../src/index.ts";
 
 /** A label has a line of its own, so that it stays where it is. */
-export const kernels = fixturesIn("examples").map(({ name, contents }) => ({
+const named = fixturesIn("examples").map(({ name, contents }) => ({
   name,
   contents: contents.replace(/^([\w.]+:) +/gm, "$1\n        "),
 }));
+
+/** With registers for its names, so that a mutant may have a wrong queue, age or formal. */
+function resolved({ name, contents }) {
+  const lines = contents.split("\n");
+  const uses = assembleSource(new SourceFile(name, contents)).names();
+  for (const { place, register } of uses.sort(
+    (a, b) => b.place.column - a.place.column,
+  )) {
+    const { line, column, length } = place;
+    const text = lines[line - 1];
+    lines[line - 1] =
+      text.slice(0, column - 1) + register + text.slice(column - 1 + length);
+  }
+  return { name: `resolved-${name}`, contents: lines.join("\n") };
+}
+
+export const kernels = [
+  ...named.map(resolved),
+  ...sized(
+    named.filter(({ name }) => /^(flash|mandelbrot)/.test(name)),
+    named,
+  ),
+];
 
 const isInstruction = (line) => /^\s+[a-z]/i.test(line);
 
 /** A word gives way to another of its sort. The first sort that matches is the word's. */
 const sorts = [
+  /^%/,
   /^(FALL|DIRECT|COND|CALL|IND|ICALL|RET)$/,
   /^(STD|SYS|FP|[VM](PAR|SEQ))$/,
   /^(FP|BF|S|U|INT)\d+$/,
@@ -35,11 +62,11 @@ const sorts = [
 const instructions = kernels
   .flatMap(({ contents }) => contents.split("\n"))
   .filter(isInstruction);
-const words = [...new Set(instructions.join("\n").match(/\w+/g))];
+const words = [...new Set(instructions.join("\n").match(/%?\w+/g))];
 const sortOf = (word) => sorts.find((sort) => sort.test(word));
 
 function alter(random, line) {
-  const parts = line.split(/\b/);
+  const parts = line.split(/(%?\w+)/);
   const places = [...parts.keys()].filter((at) => sortOf(parts[at]));
   if (places.length === 0 || random.oneIn(8)) return random.pick(instructions);
 
