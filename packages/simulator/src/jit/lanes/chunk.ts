@@ -3,6 +3,7 @@
  * lacks is computed lane by lane, without leaving the loop.
  */
 import { getOrInsert } from "@linx/diagnostics";
+import type { Extend } from "@linx/isa";
 import type { Emitter } from "../ir/emit.ts";
 import { operandsOf, type Value, Variable } from "../ir/values.ts";
 import {
@@ -28,6 +29,7 @@ import { operationLanes, splatLanes } from "../simd/operations.ts";
 import { type Packed, unpack } from "../simd/packing.ts";
 import { type FunctionWriter, op } from "../wasm.ts";
 import type { Groups } from "./groups.ts";
+import { area } from "./layout.ts";
 import { wordOfPredicate } from "./masks.ts";
 import { formatOf, laneBytes } from "./statements.ts";
 
@@ -62,12 +64,6 @@ export class Chunk {
     getOrInsert(this.#lanes, value, () =>
       this.#withKnownBits(value, this.#compute(value)),
     );
-
-  /** Leaves the chunk's first lane on the stack, as an i32. */
-  pushLane(): FunctionWriter {
-    const { code, lane } = this.#context;
-    return code.get(lane).i32(this.ahead).emit(op.add32);
-  }
 
   /** Adjacent elements from `offset` on, or from that far after the i64 local `pointer`. */
   array(size: number, offset: number, pointer?: number): Packed {
@@ -147,13 +143,9 @@ export class Chunk {
     if (value.op === "constant") return constantLanes(value.value);
     if (!values.isVarying(value))
       return splatLanes(value, emitter.local(value));
-    if (value === lane) {
-      const first = leaf(() => this.pushLane().simd(i32.splat));
-      return fromLow(apply(i32.add, first, words(0, 1, 2, 3)), {
-        bits: lane.bits,
-        signed: false,
-      });
-    }
+    if (value === lane) return unpack(this.array(4, area.laneNumbers), false);
+    // lc0 is cut to its width only to say how many bits it has.
+    if (value === groups.lc0) return this.lanesOf((value as Extend).value);
     if (value instanceof Variable) {
       const kept = unpack(
         this.array(laneBytes(value.bits), buffers.get(value) as number),
@@ -177,10 +169,13 @@ export class Chunk {
   /** The predicate of the mask in a local. */
   #bitsOf(word: number): Lanes {
     const shifted = leaf((code) => {
-      code.get(word);
-      this.pushLane().emit(op.extendU, op.shrU, op.wrap).simd(i32.splat);
+      code.get(word).getWide(this.#context.lane).emit(op.shrU, op.wrap);
+      code.simd(i32.splat);
     });
-    const bits = words(1, 2, 4, 8);
+    const bits = leaf((code) => {
+      const first = 1 << this.ahead;
+      words(first, 2 * first, 4 * first, 8 * first).write(code);
+    });
     return fromTruth(apply(i32.eq, apply(v128.and, shifted, bits), bits));
   }
 

@@ -1,5 +1,5 @@
 /** Emits a loop over the lanes, a chunk at a time. */
-import type { FloatType } from "@linx/isa";
+import { builders, type FloatType, maxLanes } from "@linx/isa";
 import { constantOf } from "../ir/simplify.ts";
 import { type Value, type Variable, variablesOf } from "../ir/values.ts";
 import {
@@ -36,12 +36,17 @@ import {
 const shortLoop = 12;
 export const unrolledLanes = 4 * chunk;
 
+const { and, neg } = builders;
 const { i32 } = simd;
 
 type Action = () => void;
 
-export function emitLoop(loop: Loop, context: LoopContext): void {
-  new LoopEmitter(context).emit(loop);
+export function emitLoop(
+  loop: Loop,
+  context: LoopContext,
+  isCold = false,
+): void {
+  new LoopEmitter(context).emit(loop, isCold);
 }
 
 class LoopEmitter {
@@ -56,14 +61,14 @@ class LoopEmitter {
     this.#chunk = new Chunk(context);
   }
 
-  emit({ body, outputs }: Loop): void {
+  emit({ body, outputs }: Loop, isCold: boolean): void {
     const { code, emitter, graphs, groups, lane } = this.#context;
     for (const statement of body) this.#plan(statement);
     this.#keep(outputs);
 
     const isShort =
       body.length <= shortLoop && groups.variant.sizeUnit >= unrolledLanes;
-    const step = isShort ? unrolledLanes : chunk;
+    const step = isShort && !isCold ? unrolledLanes : chunk;
     const size = emitter.local(groups.size);
     code.i32(0).set(lane);
     code.within(op.loop, this, () => {
@@ -241,17 +246,18 @@ class LoopEmitter {
   #ballot(predicate: Value, output: Variable): void {
     const { code, emitter, graphs } = this.#context;
     const truth = truthOf(this.#chunk.lanesOf(predicate));
+    const { values, size } = this.#context.groups;
+    const unused = emitter.local(values.of(and(neg(size), maxLanes - chunk)));
     code.i64(0);
     const mask = emitter.define(output);
+
+    // Each chunk's bits come in at the top.
     this.#each.push(() => {
       code.get(graphs.compute(truth)).simd(i32.bitmask).emit(op.extendU);
-      this.#chunk
-        .pushLane()
-        .emit(op.extendU, op.shl)
-        .get(mask)
-        .emit(op.or)
-        .set(mask);
+      code.i64(maxLanes - chunk).emit(op.shl);
+      code.get(mask).i64(chunk).emit(op.shrU, op.or).set(mask);
     });
+    this.#after.push(() => code.get(mask).get(unused).emit(op.shrU).set(mask));
   }
 
   #fold({ accumulator, initial, update, outputs }: Fold): void {

@@ -32,6 +32,8 @@ export function emit(
     lane: code.local(types.i32),
   };
 
+  const failedCheck = code.local(types.i32);
+
   const statement = (statement: BodyStatement): void => {
     const [first, ...rest] = statement.inputs as [Value, ...Value[]];
     switch (statement.kind) {
@@ -55,34 +57,58 @@ export function emit(
         });
         return;
       case "clear":
-        emitter.pushLow(first).i32(0);
-        emitter.pushLow(rest[0] as Value).fill();
+        emitter.when(first, () => {
+          emitter.pushLow(rest[0] as Value).i32(0);
+          emitter.pushLow(first).fill();
+        });
         return;
       default:
         throw new Error(`an earlier pass has left a ${statement.kind}`);
     }
   };
 
+  /** Branches to `label` if the condition is `outcome`, with `and` and `or` as short circuits. */
+  const branchIf = (condition: Value, outcome: boolean, label: Label): void => {
+    const isLogic =
+      condition.op === "binary" &&
+      (condition.operator === "and" || condition.operator === "or") &&
+      [condition.left, condition.right].every(
+        (part) => groups.values.bitsOf(part) === 1,
+      );
+    if (!isLogic) {
+      emitter.pushCondition(condition);
+      if (!outcome) code.emit(op.eqz32);
+      code.branch(label, op.brIf);
+    } else if ((condition.operator === "or") === outcome) {
+      branchIf(condition.left, outcome, label);
+      branchIf(condition.right, outcome, label);
+    } else {
+      const decided: Label = {};
+      code.within(op.block, decided, () => {
+        branchIf(condition.left, !outcome, decided);
+        emitter.inScope(() => branchIf(condition.right, outcome, label));
+      });
+    }
+  };
+
   const guard = ({ checks, exit }: Guard): void => {
     const [passed, failed]: Label[] = [{}, {}];
-    // They are computed first, so that the loop can use their parts.
-    for (const { condition } of checks) emitter.local(condition);
     const tryAll = (): void => {
       for (const { condition, number } of checks) {
-        code.i64(number);
-        emitter
-          .push(condition)
-          .emit(op.eqz)
-          .branch(failed, op.brIf)
-          .emit(op.drop);
+        code.i32(number).set(failedCheck);
+        branchIf(condition, false, failed);
       }
       code.branch(passed);
     };
     code.within(op.block, passed, () => {
-      code.storeSlot(slot.failedCheck, () =>
-        code.within(op.block, failed, tryAll, types.i64),
-      );
-      emitter.inScope(() => withLoops(exit).forEach(statement));
+      emitter.inScope(() => code.within(op.block, failed, tryAll));
+      code.storeSlot(slot.failedCheck, () => code.getWide(failedCheck));
+      emitter.inScope(() => {
+        for (const each of withLoops(exit))
+          each.kind === "loop"
+            ? emitLoop(each, context, true)
+            : statement(each);
+      });
       code.emit(op.return);
     });
   };

@@ -66,6 +66,8 @@ export class Groups {
   readonly size: Value;
   /** It counts through the whole strip. */
   readonly lane: Variable;
+  /** Unless the grouping is flat. */
+  readonly lc0: Value | undefined;
   /** 0 in the lanes that only fill up the last chunk. */
   readonly exists: Value;
   /** A bit for each lane that has an iteration. It means nothing in a strip. */
@@ -118,6 +120,7 @@ export class Groups {
       isCoalesced ? divU(add(this.size, lanes - 1), lanes) : 1,
     );
     this.lane = new Variable(Math.log2(longest), true);
+    this.lc0 = isFlat ? undefined : this.counter(0, this.lane);
     this.exists = values.of(sizeUnit < chunk ? ltU(this.lane, this.size) : 1);
 
     this.entry.addEdge(this.head);
@@ -167,7 +170,7 @@ export class Groups {
     });
     if (!this.variant.hasScratch) return;
 
-    const inputs = [0, 1].map((at) => readSlot(statements, slot.scratch + at));
+    const inputs = [1, 0].map((at) => readSlot(statements, slot.scratch + at));
     statements.push({ kind: "clear", inputs, outputs: [] });
   }
 

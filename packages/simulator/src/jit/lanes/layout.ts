@@ -67,8 +67,10 @@ export const area = allot(Math.ceil(slot.end / 8) * 64, {
   sink: 8 * longestStrip,
   /** The vector registers after a side exit. */
   savedVectors: vectorCount * vectorBytes,
-  /** Two vectors that shuffles read in turn, with room to read past either end. */
-  shuffled: 5 * vectorBytes,
+  /** For each size of lane, two vectors that shuffles read in turn. Zeros lie before and after each. */
+  shuffled: 9 * vectorBytes,
+  /** The words 0, 1, 2 and so on. */
+  laneNumbers: 4 * longestStrip,
   counters: 8 * maxCounters,
   /** Vectors that outlive their loop, up to the end of the lane area. */
   buffers: 0,

@@ -31,10 +31,8 @@ export class LinearForms {
   constructor(groups: Groups) {
     this.#groups = groups;
     // lc0 never wraps round.
-    if (!groups.variant.isFlat) {
-      const lc0 = this.#form(groups.position[0], 1, groups.lane);
-      this.#forms.set(groups.counter(0, groups.lane), lc0);
-    }
+    const { lc0, position, lane } = groups;
+    if (lc0) this.#forms.set(lc0, this.#form(position[0], 1, lane));
   }
 
   of(value: Value): Linear {

@@ -19,7 +19,7 @@ import {
 import { chunk } from "../simd/graph.ts";
 import type { BodyStatement } from "./statements.ts";
 
-const { and, geU, ltU, maxU, or, select, sext, shrS, xor, zext } = builders;
+const { and, ltS, ltU, maxU, or, select, sext, shrS, xor, zext } = builders;
 
 type Combine = Reduce["combine"];
 
@@ -118,7 +118,7 @@ export class Reducer {
 
     const flips = or(shrS(sext(value, bits), bits - 1), sign);
     const key = cut(xor(xor(value, flips), reversal));
-    const isNumber = geU(infinity, and(value, magnitudeMask));
+    const isNumber = ltS(and(value, magnitudeMask), infinity + 1n);
     const term = this.#values.of(select(and(isNumber, predicate), key, 0));
     const best = cut(
       xor(this.fold(maxU, 0, term, this.#values.of(1)), reversal),

@@ -7,7 +7,6 @@ import { constantOf } from "../ir/simplify.ts";
 import { type Value, Variable } from "../ir/values.ts";
 import { area, vectorBytes } from "./layout.ts";
 import {
-  type Address,
   arrayAt,
   type BodyStatement,
   laneBytes,
@@ -15,7 +14,7 @@ import {
 } from "./statements.ts";
 import type { Translation } from "./translation.ts";
 
-const { add, and, ltU, maxS, minS, mul, select, sext, zext } = builders;
+const { add, maxS, minS, minU, mul, select, sub, zext } = builders;
 
 /** `value` as the lane `source` has it, or zero if that one has no iteration. */
 export function fromLane(
@@ -25,41 +24,49 @@ export function fromLane(
   value: Value,
 ): Expression {
   const { values, linear, groups } = translation;
-  const bits = values.bitsOf(value);
-  const size = laneBytes(bits);
+  if (value.op === "extend" && value.signed) {
+    const low = values.of(zext(value, value.bits));
+    return { ...value, value: fromLane(translation, statements, source, low) };
+  }
+
   // The next shuffle may store in the loop in which this one loads.
+  const size = laneBytes(values.bitsOf(value));
   const turn = statements.filter(({ kind }) => kind === "barrier").length % 2;
-  const start = area.shuffled + (1 + 2 * turn) * vectorBytes;
-  statements.push(transfer(arrayAt(start, size), { size, stored: value }), {
-    kind: "barrier",
-    inputs: [],
-    outputs: [],
-  });
+  const start =
+    area.shuffled + (1 + 2 * turn + 4 * Number(size === 8)) * vectorBytes;
+  const addressOf = (lane: Expression): Value =>
+    values.of(add(mul(lane, size), start));
 
-  const load = (address: Address, lane: Expression): Expression => {
-    const loaded = new Variable(8 * size, true);
-    statements.push(transfer(address, { size, loaded }));
-    return select(ltU(lane, groups.size), loaded, 0);
+  const missing = values.of(mul(sub(groups.variant.lanes, groups.size), size));
+  const stored = values.of(select(groups.exists, value, 0));
+  statements.push(
+    transfer(arrayAt(start, size), { size, stored }),
+    { kind: "clear", inputs: [missing, addressOf(groups.size)], outputs: [] },
+    { kind: "barrier", inputs: [], outputs: [] },
+  );
+
+  const load = (lane: Expression, stride?: Value): Expression => {
+    const loaded = new Variable(values.bitsOf(value), true);
+    statements.push(
+      transfer({ base: addressOf(lane), offset: 0, stride }, { size, loaded }),
+    );
+    return loaded;
   };
-  const addressOf = (lane: Expression): Address => ({
-    base: values.of(add(mul(lane, size), start)),
-    offset: 0,
-  });
-
   const read = (lane: Value): Expression => {
     if (lane === groups.lane) return value;
     if (lane.op === "select")
       return select(lane.condition, read(lane.ifTrue), read(lane.ifFalse));
 
     const { base, stride, index, condition } = linear.of(lane);
-    const step =
-      index === groups.lane && constantOf(condition) && constantOf(stride);
-    if (step !== 0n && step !== 1n)
-      return load(addressOf(and(lane, maxLanes - 1)), lane);
-
-    const first = sext(maxS(minS(base, maxLanes), -maxLanes), 8);
-    const address = { ...addressOf(first), stride: values.of(mul(step, size)) };
-    return load(address, zext(add(first, mul(groups.lane, step))));
+    const step = index === groups.lane && constantOf(stride);
+    const isAffine =
+      constantOf(condition) === 1n && (step === 0n || step === 1n);
+    return isAffine
+      ? load(
+          maxS(minS(base, maxLanes), -maxLanes),
+          values.of(mul(stride, size)),
+        )
+      : load(minU(lane, maxLanes));
   };
   return read(source);
 }

@@ -3,7 +3,7 @@ import type { BodyCounts } from "../../state/body-counts.ts";
 import type { Grid } from "../../state/grid.ts";
 import type { Launch } from "../../state/launch.ts";
 import type { Tile } from "../../state/tile-file.ts";
-import { area, slot } from "./layout.ts";
+import { area, longestStrip, slot } from "./layout.ts";
 import type { Counter } from "./translation.ts";
 
 export class Slots {
@@ -13,6 +13,8 @@ export class Slots {
   constructor(buffer: ArrayBuffer) {
     this.values = new BigInt64Array(buffer, 0, area.buffers / 8);
     this.#words = new Uint32Array(buffer, 0, area.buffers / 4);
+    for (let lane = 0; lane < longestStrip; lane++)
+      this.#words[area.laneNumbers / 4 + lane] = lane;
   }
 
   /** Writes a slot as two words, since making a BigInt of each number would cost more than a small kernel does. */

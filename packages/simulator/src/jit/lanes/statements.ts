@@ -105,7 +105,7 @@ export interface Call extends Statement {
   readonly helper: (a: bigint, b: bigint) => void;
 }
 
-/** Zeroes memory. Its inputs are the start and the length. */
+/** Zeroes memory. Its inputs are the length and the start. */
 export interface Clear extends Statement {
   readonly kind: "clear";
 }

@@ -124,9 +124,11 @@ export function selectLanes(
   ifFalse: Lanes,
 ): Lanes {
   const wideTruth = widened(truth, true);
-  const low = select(truth, ifTrue.low, ifFalse.low);
+  const choose = (mask: Vector, a: Vector, b: Vector): Vector =>
+    ifFalse.constant === 0n ? apply(v128.and, mask, a) : select(mask, a, b);
+  const low = choose(truth, ifTrue.low, ifFalse.low);
   const wide = both((half) =>
-    select(wideTruth[half], ifTrue.wide[half], ifFalse.wide[half]),
+    choose(wideTruth[half], ifTrue.wide[half], ifFalse.wide[half]),
   );
   return within({ low, wide }, [...valuesOf(ifTrue), ...valuesOf(ifFalse)]);
 }
