@@ -8,12 +8,12 @@ import { type Value, variablesOf } from "../ir/values.ts";
 import {
   areRelated,
   type Family,
-  type Footprint,
   footprintOf,
   independence,
+  lanesApart,
   mayAlias,
 } from "./footprints.ts";
-import type { Segment } from "./fuse.ts";
+import { isScalarStore, type Segment } from "./fuse.ts";
 import { area, register, slot, vectorBytes } from "./layout.ts";
 import type { Pattern } from "./patterns.ts";
 import {
@@ -27,7 +27,7 @@ import {
 } from "./statements.ts";
 import type { Check, Translation } from "./translation.ts";
 
-const { add, mul, or, select, zext } = builders;
+const { add, geU, mul, or, select, zext } = builders;
 
 /** `earlier` has the segments that a strip runs before this one, for all its groups. */
 export function hoistChecks(
@@ -41,7 +41,7 @@ export function hoistChecks(
     ...families.map((family) => boundsCheck(family, translation)),
     ...families.flatMap((family, at) =>
       [...familiesOf(earlier), ...families.slice(0, at + 1)].flatMap((other) =>
-        aliasChecks(other, family, segment, translation),
+        aliasChecks(other, family, translation),
       ),
     ),
   ];
@@ -78,37 +78,44 @@ function boundsCheck(
   };
 }
 
-/** Related accesses are compared one by one, since their distances are constants. */
-function aliasChecks(
-  a: Family,
-  b: Family,
-  { epilogue }: Segment,
-  translation: Translation,
-): Check[] {
-  const [x, y] = [a.footprint, b.footprint];
-  if (!mayAlias(x, y, translation)) return [];
+/** The epilogue needs no checks: it follows all the rest, and `fuse` has seen to it that this is its place. */
+function aliasChecks(a: Family, b: Family, translation: Translation): Check[] {
+  const { values, groups } = translation;
+  const [first, second] = [a, b].map(({ members }) =>
+    members.filter((member) => !isScalarStore(member)),
+  ) as [Pattern[], Pattern[]];
+  const [[x], [y]] = [first, second];
+  if (!x || !y || !mayAlias(x, y, translation)) return [];
 
-  const check = (first: Pattern[], second: Pattern[]): Check[] => {
-    // The epilogue follows all the rest, and `fuse` has seen to it that this is its place.
-    const [one, other] = [first, second].map((members) =>
-      members.filter(({ access }) => !epilogue.includes(access)),
-    ) as [Pattern[], Pattern[]];
-    if (one.length === 0 || other.length === 0) return [];
-
-    const footprints = [footprintOf(...one), footprintOf(...other)] as [
-      Footprint,
-      Footprint,
-    ];
-    const condition = independence(...footprints, translation);
+  const check = (condition: Expression): Check => ({
+    condition: values.of(condition),
+    assumption: "apart",
+    steps: stepsOf([...first, ...second]),
+  });
+  if (!areRelated(x, y))
     return [
-      { condition, assumption: "apart", steps: stepsOf([...one, ...other]) },
+      check(
+        independence(
+          footprintOf(...first),
+          footprintOf(...second),
+          translation,
+        ),
+      ),
     ];
-  };
-  if (!areRelated(x, y)) return check(a.members, b.members);
-  return b.members.flatMap((later, at) =>
-    (a === b ? a.members.slice(0, at) : a.members).flatMap((first) =>
-      check([first], [later]),
+
+  // Related accesses are compared one by one, since their footprints may interleave.
+  const pairs = second.flatMap((later, at) =>
+    (a === b ? first.slice(0, at) : first).map(
+      (earlier) => [earlier, later] as const,
     ),
+  );
+  const limits = pairs.map((pair) => lanesApart(...pair, translation));
+  if (limits.every((limit) => limit !== undefined)) {
+    const limit = Math.min(...limits);
+    return limit < groups.longest ? [check(geU(limit, groups.size))] : [];
+  }
+  return pairs.map(([earlier, later]) =>
+    check(independence(footprintOf(earlier), footprintOf(later), translation)),
   );
 }
 

@@ -11,6 +11,7 @@ import {
   windowBits,
   windowCount,
 } from "../../state/local-space.ts";
+import { constantOf } from "../ir/simplify.ts";
 import type { Value } from "../ir/values.ts";
 import { slot } from "./layout.ts";
 import type { Pattern } from "./patterns.ts";
@@ -117,38 +118,47 @@ export function mayAlias(
   );
 }
 
+/**
+ * For related accesses with a constant stride: the most lanes of which no two meet at a byte.
+ * Undefined for others.
+ */
+export function lanesApart(
+  a: Pattern,
+  b: Pattern,
+  { groups }: Translation,
+): number | undefined {
+  const stride = Number(constantOf(a.stride) ?? -1);
+  if (stride < 0 || a.index !== groups.lane || !areRelated(a, b))
+    return undefined;
+
+  const [low, high] = a.constant <= b.constant ? [a, b] : [b, a];
+  const distance = Number(high.constant - low.constant);
+  const [lowSize, highSize] = [low.access.data.size, high.access.data.size];
+  if (Math.max(lowSize, distance + highSize) <= stride) return Infinity;
+  return distance < lowSize
+    ? 0
+    : stride
+      ? 1 + Math.floor((distance - lowSize) / stride)
+      : Infinity;
+}
+
 /** 1 if running the two chunk by chunk does what running one after the other does. */
 export function independence(
   a: Footprint,
   b: Footprint,
   { values, groups }: Translation,
 ): Value {
+  const gap = sub(startOf(b), startOf(a));
+  const areDisjoint = or(geS(gap, lengthOf(a)), geS(neg(gap), lengthOf(b)));
   const isAffine = a.index === groups.lane && b.index === groups.lane;
-  const isParallel = isAffine && a.stride === b.stride;
-  // For related accesses, the size of a whole group makes this a constant.
-  const whole = {
-    first: values.of(0),
-    last: values.of(groups.variant.lanes - 1),
-  };
-  const [x, y] = [a, b].map((each) =>
-    isAffine && !groups.isCoalesced && areRelated(a, b)
-      ? { ...each, ...whole }
-      : each,
-  ) as [Footprint, Footprint];
-
-  const gap = areRelated(a, b)
-    ? values.of(b.constant - a.constant)
-    : sub(startOf(y), startOf(x));
-  const areDisjoint = or(geS(gap, lengthOf(x)), geS(neg(gap), lengthOf(y)));
-  if (!isParallel) return values.of(areDisjoint);
+  if (!isAffine || a.stride !== b.stride) return values.of(areDisjoint);
 
   // Or else each lane keeps to its own element, as in `x[i] += y[i]`.
   const distance = add(sub(b.root, a.root), b.constant - a.constant);
   const fits = (from: Expression, width: number): Expression =>
     and(geS(a.stride, width), geS(a.stride, add(from, width)));
-  return values.of(
-    or(areDisjoint, and(fits(distance, b.width), fits(neg(distance), a.width))),
-  );
+  const arePrivate = and(fits(distance, b.width), fits(neg(distance), a.width));
+  return values.of(or(areDisjoint, arePrivate));
 }
 
 export class Family {

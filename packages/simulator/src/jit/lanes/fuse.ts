@@ -6,13 +6,12 @@
  * A segment ends before a statement that needs one of its reductions or masks as a whole, and
  * before an access that may alias one in it, unless a check is to rule that out.
  */
-import { constantOf } from "../ir/simplify.ts";
+
 import { type Value, Variable, variablesOf } from "../ir/values.ts";
 import {
   areRelated,
   Family,
-  footprintOf,
-  independence,
+  lanesApart,
   mayAlias,
   stores,
 } from "./footprints.ts";
@@ -193,12 +192,10 @@ class Fuser {
     if (isScalarStore(later) || !mayAlias(earlier, later, translation))
       return false;
 
-    const areApart = areRelated(earlier, later)
-      ? constantOf(
-          independence(footprintOf(earlier), footprintOf(later), translation),
-        )
-      : undefined;
-    if (areApart !== undefined) return areApart === 0n;
+    // A strip checks its size as it runs.
+    const { isCoalesced, variant } = translation.groups;
+    const apart = lanesApart(earlier, later, translation);
+    if (apart !== undefined) return apart < (isCoalesced ? 1 : variant.lanes);
     if (isScalarStore(earlier)) return true;
     return [earlier, later].every(
       ({ access }) => !translation.assumptions.holds("apart", access.step),

@@ -64,6 +64,8 @@ export class Groups {
   /** How many groups run together, and their lanes that have an iteration. */
   readonly count: Value;
   readonly size: Value;
+  /** The most that `size` can be. */
+  readonly longest: number;
   /** It counts through the whole strip. */
   readonly lane: Variable;
   /** Unless the grouping is flat. */
@@ -83,7 +85,7 @@ export class Groups {
   constructor(variant: Variant, isCoalesced: boolean) {
     const { values } = this;
     const { lanes, isFlat, sizeUnit } = variant;
-    const longest = isCoalesced ? longestStrip : maxLanes;
+    this.longest = isCoalesced ? longestStrip : lanes;
     const ofLaunch = (at: number, bits?: number): Value =>
       readSlot(this.#atEntry, at, bits);
     const ofGroup = (at: number, bits?: number): Value =>
@@ -119,7 +121,7 @@ export class Groups {
     this.count = values.of(
       isCoalesced ? divU(add(this.size, lanes - 1), lanes) : 1,
     );
-    this.lane = new Variable(Math.log2(longest), true);
+    this.lane = new Variable(Math.log2(Math.max(this.longest, maxLanes)), true);
     this.lc0 = isFlat ? undefined : this.counter(0, this.lane);
     this.exists = values.of(sizeUnit < chunk ? ltU(this.lane, this.size) : 1);
 

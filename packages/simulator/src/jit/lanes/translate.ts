@@ -44,6 +44,9 @@ export interface TranslatedBody {
   readonly counters: readonly Counter[];
 }
 
+/** In a longer body, the checks of a group cost little beside its work. */
+const longestCoalesced = 192;
+
 /** Undefined if the body is left to the interpreter. */
 export function translateBody(
   request: Request,
@@ -86,10 +89,10 @@ function runPasses(
     hooks.afterPass?.(name, blocks);
   };
 
+  if (isCoalesced && !actsOnlyAtEnd(segments)) return undefined;
   pass("hoist checks", (segment, at) =>
     hoistChecks(segment, isCoalesced ? segments.slice(0, at) : [], translation),
   );
-  if (isCoalesced && !actsOnlyAtEnd(segments)) return undefined;
   if (log) pass("log", (segment) => logAccesses(segment, log, translation));
   if (isCounted) {
     // A strip that leaves at a guard runs again, so it counts only at its end.
@@ -119,6 +122,7 @@ function mayCoalesce({ shape, variant, assumptions }: Request): boolean {
   const [steps = [], ...others] = shape.basicBlocks.values();
   return (
     others.length === 0 &&
+    steps.length <= longestCoalesced &&
     !shape.hasLoop &&
     !variant.isFlat &&
     !variant.hasScratch &&
@@ -144,7 +148,7 @@ function seesItsGroup({ effects, isPerLane }: BodyStep): boolean {
 
 /** A strip must pass all its checks before it has an effect. */
 function actsOnlyAtEnd(segments: readonly Segment[]): boolean {
-  const last = segments.findLastIndex(({ guard }) => guard.length > 0);
+  const last = segments.findLastIndex(({ accesses }) => accesses.size > 0);
   return segments.every(({ accesses, epilogue }, at) => {
     const hasStore = [...accesses.keys()].some(stores);
     return at >= last || !(hasStore || epilogue.length > 0);
