@@ -16,7 +16,7 @@ import type { Launch } from "../state/launch.ts";
 import type { LoadedBlock } from "../state/program.ts";
 import { readsFloatState } from "./float-state.ts";
 import { Host } from "./host.ts";
-import { BodyRunner } from "./lanes/runner.ts";
+import { BodyRunner } from "./lanes/host/runner.ts";
 import { FloatFlags } from "./scalar/float-flags.ts";
 import { Profile } from "./scalar/profile.ts";
 import { RegionRunner } from "./scalar/runner.ts";

@@ -1,6 +1,6 @@
 /** Which bodies the JIT ran as WebAssembly. One that it left to the interpreter would say nothing of it. */
 import { vi } from "vitest";
-import { BodyRunner } from "../../src/jit/lanes/runner.ts";
+import { BodyRunner } from "../../src/jit/lanes/host/runner.ts";
 
 /** Returns the addresses of the bodies that ran translated during `work`, to their end or to a trap. */
 export function translatedBodies(work) {

@@ -5,9 +5,9 @@ import type { BodyCounts } from "../../state/body-counts.ts";
 import type { Memory } from "../../state/memory.ts";
 import type { Value, Values } from "../ir/values.ts";
 import type { Assumption, Assumptions } from "./assumptions.ts";
-import { Groups, type Variant } from "./groups.ts";
-import { LinearForms } from "./linear.ts";
-import { Masks } from "./masks.ts";
+import { Groups, type Variant } from "./build/groups.ts";
+import { LinearForms } from "./build/linear.ts";
+import { Masks } from "./build/masks.ts";
 
 /** The host, as translated code calls it. */
 export interface Runtime {

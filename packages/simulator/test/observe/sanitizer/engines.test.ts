@@ -1,6 +1,6 @@
 /** `LINX_SEEDS=5000 npx vitest run sanitizer/engines` tries more kernels. */
 import { afterAll, describe, expect, it, vi } from "vitest";
-import { Speculation } from "../../../src/jit/lanes/speculation.ts";
+import { Speculation } from "../../../src/jit/lanes/host/speculation.ts";
 import { Sanitizer } from "../../../src/observe/sanitizer/sanitizer.ts";
 import { build, exit, registersOf, run } from "../../scalar/programs.ts";
 import { arena, Random, times } from "../../scalar/random.ts";

@@ -17,15 +17,12 @@ import {
   type Store,
   type Write,
 } from "@linx/isa";
-import { windowBits, windowOf } from "../../state/local-space.ts";
-import { analyseControlFlow, Block } from "../ir/graph.ts";
-import { buildSsa, type Registers } from "../ir/ssa.ts";
-import { type Value, Variable } from "../ir/values.ts";
-import { type BodyShape, type Demands, entryOf, queueOf } from "./body.ts";
-import { register, slot } from "./layout.ts";
-import { wordOfPredicate } from "./masks.ts";
-import { Reducer } from "./reductions.ts";
-import { fromLane } from "./shuffles.ts";
+import { windowBits, windowOf } from "../../../state/local-space.ts";
+import { analyseControlFlow, Block } from "../../ir/graph.ts";
+import { buildSsa, type Registers } from "../../ir/ssa.ts";
+import { type Value, Variable } from "../../ir/values.ts";
+import { type BodyShape, type Demands, entryOf, queueOf } from "../body.ts";
+import { register, slot } from "../layout.ts";
 import {
   type ActiveLanes,
   type BodyBlock,
@@ -36,8 +33,11 @@ import {
   define,
   readSlot,
   writeSlot,
-} from "./statements.ts";
-import type { Translation } from "./translation.ts";
+} from "../statements.ts";
+import type { Translation } from "../translation.ts";
+import { wordOfPredicate } from "./masks.ts";
+import { Reducer } from "./reductions.ts";
+import { fromLane } from "./shuffles.ts";
 
 const { add, and, eq, extend, ltU, ne, or, select } = builders;
 

@@ -15,9 +15,9 @@ import {
   type Values,
   Variable,
   variablesOf,
-} from "../ir/values.ts";
-import { chunk } from "../simd/graph.ts";
-import type { BodyStatement } from "./statements.ts";
+} from "../../ir/values.ts";
+import { chunk } from "../../simd/graph.ts";
+import type { BodyStatement } from "../statements.ts";
 
 const { and, ltS, ltU, maxU, or, select, sext, shrS, xor, zext } = builders;
 

@@ -3,10 +3,10 @@
  * to the guard, and rolls the launch back if that fails.
  */
 import { alignUp } from "@linx/elf";
-import type { AccessSpan, LaunchGuard } from "../../execute/launch-guard.ts";
-import type { Launch } from "../../state/launch.ts";
-import { log, record, savedPages, slot } from "./layout.ts";
-import type { LoggedSite, LogReader } from "./translation.ts";
+import type { AccessSpan, LaunchGuard } from "../../../execute/launch-guard.ts";
+import type { Launch } from "../../../state/launch.ts";
+import { log, record, savedPages, slot } from "../layout.ts";
+import type { LoggedSite, LogReader } from "../translation.ts";
 
 /** Unwinds translated code. */
 class GuardFailure extends Error {}

@@ -1,7 +1,7 @@
 /** Emits a loop over the lanes, a chunk at a time. */
 import { builders, type FloatType, maxLanes } from "@linx/isa";
-import { constantOf } from "../ir/simplify.ts";
-import { type Value, type Variable, variablesOf } from "../ir/values.ts";
+import { constantOf } from "../../ir/simplify.ts";
+import { type Value, type Variable, variablesOf } from "../../ir/values.ts";
 import {
   both,
   chunk,
@@ -9,7 +9,7 @@ import {
   leaf,
   simd,
   type Vector,
-} from "../simd/graph.ts";
+} from "../../simd/graph.ts";
 import {
   extendLanes,
   fromLow,
@@ -18,10 +18,9 @@ import {
   selectLanes,
   truthOf,
   uint32,
-} from "../simd/integers.ts";
-import { pack, unpack } from "../simd/packing.ts";
-import { op, types } from "../wasm.ts";
-import { Chunk, type LoopContext } from "./chunk.ts";
+} from "../../simd/integers.ts";
+import { pack, unpack } from "../../simd/packing.ts";
+import { op, types } from "../../wasm.ts";
 import {
   type Address,
   type Fold,
@@ -30,7 +29,8 @@ import {
   type Loop,
   laneBytes,
   type Transfer,
-} from "./statements.ts";
+} from "../statements.ts";
+import { Chunk, type LoopContext } from "./chunk.ts";
 
 /** In a short loop, counting and branching would take as long as the work, so it is unrolled. */
 const shortLoop = 12;

@@ -4,9 +4,9 @@
  * argument and its parameter share one where they can, so that their edge need not copy.
  */
 import { getOrInsert } from "@linx/diagnostics";
-import { type Value, Variable, variablesOf } from "../ir/values.ts";
-import { laneArea } from "../layout.ts";
-import { area } from "./layout.ts";
+import { type Value, Variable, variablesOf } from "../../ir/values.ts";
+import { laneArea } from "../../layout.ts";
+import { area } from "../layout.ts";
 import {
   type BodyBlock,
   type BodyStatement,
@@ -14,7 +14,7 @@ import {
   type LaneStatement,
   type Loop,
   laneBytes,
-} from "./statements.ts";
+} from "../statements.ts";
 
 /** A loop whose outputs are all that its statements define. */
 export function loopOf(body: readonly LaneStatement[]): Loop {

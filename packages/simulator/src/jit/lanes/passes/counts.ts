@@ -1,19 +1,19 @@
 /** Instrumentation for `--stats` and `--profile`: counters in memory, which the host empties after each call. */
 import { getOrInsert } from "@linx/diagnostics";
 import { builders, type Expression, maxLanes } from "@linx/isa";
-import { constantOf } from "../ir/simplify.ts";
-import type { Value } from "../ir/values.ts";
-import type { Segment } from "./fuse.ts";
-import { area } from "./layout.ts";
-import type { Pattern } from "./patterns.ts";
-import { Reducer } from "./reductions.ts";
+import { constantOf } from "../../ir/simplify.ts";
+import type { Value } from "../../ir/values.ts";
+import { Reducer } from "../build/reductions.ts";
+import { area } from "../layout.ts";
 import {
   type BodyStatement,
   readSlot,
   type Step,
   writeSlot,
-} from "./statements.ts";
-import type { Counter, Translation } from "./translation.ts";
+} from "../statements.ts";
+import type { Counter, Translation } from "../translation.ts";
+import type { Segment } from "./fuse.ts";
+import type { Pattern } from "./patterns.ts";
 
 // biome-ignore format: a list
 const { add, and, divU, eq, ltU, maxU, mul, ne, not, or, popcount, remU, select, shl, shrU, sub, zext } = builders;

@@ -10,13 +10,13 @@ import {
   firstOutputWindow,
   windowBits,
   windowCount,
-} from "../../state/local-space.ts";
-import { constantOf } from "../ir/simplify.ts";
-import type { Value } from "../ir/values.ts";
-import { slot } from "./layout.ts";
+} from "../../../state/local-space.ts";
+import { constantOf } from "../../ir/simplify.ts";
+import type { Value } from "../../ir/values.ts";
+import { slot } from "../layout.ts";
+import { type BodyStatement, readSlot } from "../statements.ts";
+import type { Translation } from "../translation.ts";
 import type { Pattern } from "./patterns.ts";
-import { type BodyStatement, readSlot } from "./statements.ts";
-import type { Translation } from "./translation.ts";
 
 // biome-ignore format: a list
 const { add, and, geS, geU, ltS, ltU, minU, mul, neg, or, select, shl, shrU, sub } = builders;

@@ -1,19 +1,19 @@
 /** Instrumentation for a speculative launch: the access log, and the saving of pages for a rollback. */
 import { builders, type Expression } from "@linx/isa";
-import { type Value, Variable } from "../ir/values.ts";
-import { laneAddress } from "./checks.ts";
-import { type Family, lengthOf, startOf, stores } from "./footprints.ts";
-import type { Segment } from "./fuse.ts";
-import { log, record, savedPages, slot } from "./layout.ts";
-import type { Pattern } from "./patterns.ts";
+import { type Value, Variable } from "../../ir/values.ts";
+import { log, record, savedPages, slot } from "../layout.ts";
 import {
   type BodyStatement,
   call,
   readSlot,
   transfer,
   writeSlot,
-} from "./statements.ts";
-import type { LogReader, Translation } from "./translation.ts";
+} from "../statements.ts";
+import type { LogReader, Translation } from "../translation.ts";
+import { laneAddress } from "./checks.ts";
+import { type Family, lengthOf, startOf, stores } from "./footprints.ts";
+import type { Segment } from "./fuse.ts";
+import type { Pattern } from "./patterns.ts";
 
 const { add, and, eq, ltU, mul, or, select, shrU, sub, xor, zext } = builders;
 

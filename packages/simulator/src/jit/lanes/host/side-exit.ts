@@ -1,12 +1,12 @@
 /** After a check has failed, the interpreter finishes the group. Any trap is raised there. */
 import { maxLanes, queueDepth, scalarQueues } from "@linx/isa";
-import type { RunContext } from "../../execute/engine.ts";
-import { GroupInterpreter } from "../../interpreter/group-interpreter.ts";
-import { Outputs } from "../../interpreter/outputs.ts";
-import { Group, type Launch } from "../../state/launch.ts";
-import { oldestFirst } from "../../state/registers.ts";
-import { shapeOf } from "./body.ts";
-import { area, register, slot } from "./layout.ts";
+import type { RunContext } from "../../../execute/engine.ts";
+import { GroupInterpreter } from "../../../interpreter/group-interpreter.ts";
+import { Outputs } from "../../../interpreter/outputs.ts";
+import { Group, type Launch } from "../../../state/launch.ts";
+import { oldestFirst } from "../../../state/registers.ts";
+import { shapeOf } from "../body.ts";
+import { area, register, slot } from "../layout.ts";
 import type { Slots } from "./slots.ts";
 
 /**

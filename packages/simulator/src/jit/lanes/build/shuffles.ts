@@ -3,16 +3,16 @@
  * lanes that it wants. If those are consecutive, as in `up` and `down`, the load is contiguous.
  */
 import { builders, type Expression, maxLanes } from "@linx/isa";
-import { constantOf } from "../ir/simplify.ts";
-import { type Value, Variable } from "../ir/values.ts";
-import { area, vectorBytes } from "./layout.ts";
+import { constantOf } from "../../ir/simplify.ts";
+import { type Value, Variable } from "../../ir/values.ts";
+import { area, vectorBytes } from "../layout.ts";
 import {
   arrayAt,
   type BodyStatement,
   laneBytes,
   transfer,
-} from "./statements.ts";
-import type { Translation } from "./translation.ts";
+} from "../statements.ts";
+import type { Translation } from "../translation.ts";
 
 const { add, maxS, minS, minU, mul, select, sub, zext } = builders;
 

@@ -7,12 +7,12 @@
  */
 import { getOrInsert } from "@linx/diagnostics";
 import { builders, type Expression, maxLanes } from "@linx/isa";
-import { constantOf, splitConstant } from "../ir/simplify.ts";
-import type { Value } from "../ir/values.ts";
-import type { Assumption } from "./assumptions.ts";
-import { Reducer } from "./reductions.ts";
-import type { Access, BodyStatement } from "./statements.ts";
-import type { Check, Translation } from "./translation.ts";
+import { constantOf, splitConstant } from "../../ir/simplify.ts";
+import type { Value } from "../../ir/values.ts";
+import type { Assumption } from "../assumptions.ts";
+import { Reducer } from "../build/reductions.ts";
+import type { Access, BodyStatement } from "../statements.ts";
+import type { Check, Translation } from "../translation.ts";
 
 // biome-ignore format: a list
 const { add, and, clz, ctz, eq, ltU, maxU, minU, or, select, shl, shrU, sub, zext } = builders;

@@ -1,23 +1,23 @@
 /** Runs the groups of a launch in translated code, once its body is hot. */
 import type { Body } from "@linx/blocks";
 import { memoize, nodesOf } from "@linx/isa";
-import type { BodyCounts } from "../../state/body-counts.ts";
-import { batchesOf, type Grid } from "../../state/grid.ts";
-import type { Launch } from "../../state/launch.ts";
-import { GroupLimitReached } from "../../state/traps.ts";
-import { isResumable } from "../../system/saved-block.ts";
-import type { JitContext } from "../host.ts";
-import { chunk } from "../simd/graph.ts";
-import { Assumptions } from "./assumptions.ts";
-import { type BodyShape, shapeOf } from "./body.ts";
-import { unrolledLanes } from "./emit-loop.ts";
-import { instructionsPerPoll } from "./groups.ts";
-import { slot } from "./layout.ts";
+import type { BodyCounts } from "../../../state/body-counts.ts";
+import { batchesOf, type Grid } from "../../../state/grid.ts";
+import type { Launch } from "../../../state/launch.ts";
+import { GroupLimitReached } from "../../../state/traps.ts";
+import { isResumable } from "../../../system/saved-block.ts";
+import type { JitContext } from "../../host.ts";
+import { chunk } from "../../simd/graph.ts";
+import { Assumptions } from "../assumptions.ts";
+import { type BodyShape, shapeOf } from "../body.ts";
+import { instructionsPerPoll } from "../build/groups.ts";
+import { unrolledLanes } from "../emit/loop.ts";
+import { slot } from "../layout.ts";
+import { type TranslatedBody, translateBody } from "../translate.ts";
+import type { SideExit } from "../translation.ts";
 import { finishGroup } from "./side-exit.ts";
 import { Slots } from "./slots.ts";
 import { Speculation } from "./speculation.ts";
-import { type TranslatedBody, translateBody } from "./translate.ts";
-import type { SideExit } from "./translation.ts";
 
 /** Interpreting this many iterations costs about as much as interpreting one scalar block. */
 const iterationsPerVisit = 2;

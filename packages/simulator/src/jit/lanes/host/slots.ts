@@ -1,10 +1,10 @@
 /** The host's view of the slots through which it talks to a translated body. */
-import type { BodyCounts } from "../../state/body-counts.ts";
-import type { Grid } from "../../state/grid.ts";
-import type { Launch } from "../../state/launch.ts";
-import type { Tile } from "../../state/tile-file.ts";
-import { area, longestStrip, slot } from "./layout.ts";
-import type { Counter } from "./translation.ts";
+import type { BodyCounts } from "../../../state/body-counts.ts";
+import type { Grid } from "../../../state/grid.ts";
+import type { Launch } from "../../../state/launch.ts";
+import type { Tile } from "../../../state/tile-file.ts";
+import { area, longestStrip, slot } from "../layout.ts";
+import type { Counter } from "../translation.ts";
 
 export class Slots {
   readonly values: BigInt64Array;

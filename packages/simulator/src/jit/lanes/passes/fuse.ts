@@ -7,15 +7,7 @@
  * before an access that may alias one in it, unless a check is to rule that out.
  */
 
-import { type Value, Variable, variablesOf } from "../ir/values.ts";
-import {
-  areRelated,
-  Family,
-  lanesApart,
-  mayAlias,
-  stores,
-} from "./footprints.ts";
-import { type Pattern, Patterns } from "./patterns.ts";
+import { type Value, Variable, variablesOf } from "../../ir/values.ts";
 import {
   type Access,
   type BodyBlock,
@@ -24,8 +16,16 @@ import {
   formatOf,
   isLaneStatement,
   type Step,
-} from "./statements.ts";
-import type { Translation } from "./translation.ts";
+} from "../statements.ts";
+import type { Translation } from "../translation.ts";
+import {
+  areRelated,
+  Family,
+  lanesApart,
+  mayAlias,
+  stores,
+} from "./footprints.ts";
+import { type Pattern, Patterns } from "./patterns.ts";
 
 /** A longer loop would only spill the host's registers. */
 const maxSteps = 64;

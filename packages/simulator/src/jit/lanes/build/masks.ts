@@ -4,10 +4,10 @@
  * it, so the word is built only if something else reads it.
  */
 import { builders, type Expression } from "@linx/isa";
-import { constantOf } from "../ir/simplify.ts";
-import { type Value, Variable } from "../ir/values.ts";
+import { constantOf } from "../../ir/simplify.ts";
+import { type Value, Variable } from "../../ir/values.ts";
+import type { ActiveLanes, Ballot } from "../statements.ts";
 import type { Groups } from "./groups.ts";
-import type { ActiveLanes, Ballot } from "./statements.ts";
 
 const { and, select, shrU } = builders;
 

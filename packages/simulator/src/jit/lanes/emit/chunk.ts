@@ -4,8 +4,8 @@
  */
 import { getOrInsert } from "@linx/diagnostics";
 import type { Extend } from "@linx/isa";
-import type { Emitter } from "../ir/emit.ts";
-import { operandsOf, type Value, Variable } from "../ir/values.ts";
+import type { Emitter } from "../../ir/emit.ts";
+import { operandsOf, type Value, Variable } from "../../ir/values.ts";
 import {
   apply,
   both,
@@ -15,7 +15,7 @@ import {
   simd,
   type Vector,
   words,
-} from "../simd/graph.ts";
+} from "../../simd/graph.ts";
 import {
   constantLanes,
   fromLow,
@@ -24,14 +24,14 @@ import {
   type Lanes,
   valuesOf,
   within,
-} from "../simd/integers.ts";
-import { operationLanes, splatLanes } from "../simd/operations.ts";
-import { type Packed, unpack } from "../simd/packing.ts";
-import { type FunctionWriter, op } from "../wasm.ts";
-import type { Groups } from "./groups.ts";
-import { area } from "./layout.ts";
-import { wordOfPredicate } from "./masks.ts";
-import { formatOf, laneBytes } from "./statements.ts";
+} from "../../simd/integers.ts";
+import { operationLanes, splatLanes } from "../../simd/operations.ts";
+import { type Packed, unpack } from "../../simd/packing.ts";
+import { type FunctionWriter, op } from "../../wasm.ts";
+import type { Groups } from "../build/groups.ts";
+import { wordOfPredicate } from "../build/masks.ts";
+import { area } from "../layout.ts";
+import { formatOf, laneBytes } from "../statements.ts";
 
 export interface LoopContext {
   readonly code: FunctionWriter;

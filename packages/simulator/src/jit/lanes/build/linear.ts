@@ -6,8 +6,8 @@
  */
 import { getOrInsert } from "@linx/diagnostics";
 import { type Binary, builders, type Expression, type Extend } from "@linx/isa";
-import { constantOf } from "../ir/simplify.ts";
-import { type Value, Variable } from "../ir/values.ts";
+import { constantOf } from "../../ir/simplify.ts";
+import { type Value, Variable } from "../../ir/values.ts";
 import type { Groups } from "./groups.ts";
 
 const { add, and, eq, extend, mul, sub } = builders;

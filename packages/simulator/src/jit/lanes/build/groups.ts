@@ -12,18 +12,18 @@ import {
   formalCounts,
   maxLanes,
 } from "@linx/isa";
-import { windowCount } from "../../state/local-space.ts";
-import { limitSlots } from "../../state/memory-map.ts";
-import { Block } from "../ir/graph.ts";
-import { type Value, Values, Variable } from "../ir/values.ts";
-import { chunk } from "../simd/graph.ts";
-import { longestStrip, slot } from "./layout.ts";
+import { windowCount } from "../../../state/local-space.ts";
+import { limitSlots } from "../../../state/memory-map.ts";
+import { Block } from "../../ir/graph.ts";
+import { type Value, Values, Variable } from "../../ir/values.ts";
+import { chunk } from "../../simd/graph.ts";
+import { longestStrip, slot } from "../layout.ts";
 import {
   type BodyBlock,
   type BodyStatement,
   readSlot,
   writeSlot,
-} from "./statements.ts";
+} from "../statements.ts";
 
 // biome-ignore format: a list
 const { add, and, divU, geU, ltU, minU, mul, remU, select, shl, shrU, sub, zext } = builders;

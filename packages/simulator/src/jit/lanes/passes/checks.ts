@@ -3,8 +3,19 @@
  * that cannot fail. If the guard fails, it hands the group's registers to the interpreter.
  */
 import { builders, type Expression } from "@linx/isa";
-import { constantOf } from "../ir/simplify.ts";
-import { type Value, variablesOf } from "../ir/values.ts";
+import { constantOf } from "../../ir/simplify.ts";
+import { type Value, variablesOf } from "../../ir/values.ts";
+import { area, register, slot, vectorBytes } from "../layout.ts";
+import {
+  type Address,
+  arrayAt,
+  type BodyStatement,
+  type Step,
+  type Transfer,
+  transfer,
+  writeSlot,
+} from "../statements.ts";
+import type { Check, Translation } from "../translation.ts";
 import {
   areRelated,
   type Family,
@@ -14,18 +25,7 @@ import {
   mayAlias,
 } from "./footprints.ts";
 import { isScalarStore, type Segment } from "./fuse.ts";
-import { area, register, slot, vectorBytes } from "./layout.ts";
 import type { Pattern } from "./patterns.ts";
-import {
-  type Address,
-  arrayAt,
-  type BodyStatement,
-  type Step,
-  type Transfer,
-  transfer,
-  writeSlot,
-} from "./statements.ts";
-import type { Check, Translation } from "./translation.ts";
 
 const { add, geU, mul, or, select, zext } = builders;
 

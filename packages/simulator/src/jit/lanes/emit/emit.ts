@@ -1,22 +1,22 @@
 /** The last pass: emits the statements that run once for a group, and the edges between blocks. */
-import { Emitter } from "../ir/emit.ts";
-import type { Edge } from "../ir/graph.ts";
-import { type Value, Variable } from "../ir/values.ts";
-import type { AddHelper } from "../lower.ts";
-import { GraphWriter } from "../simd/graph.ts";
-import { FunctionWriter, type Label, op, types } from "../wasm.ts";
-import type { LoopContext } from "./chunk.ts";
-import { emitLoop } from "./emit-loop.ts";
-import type { Groups } from "./groups.ts";
-import { slot } from "./layout.ts";
-import { loopOf, withLoops } from "./loops.ts";
+import { Emitter } from "../../ir/emit.ts";
+import type { Edge } from "../../ir/graph.ts";
+import { type Value, Variable } from "../../ir/values.ts";
+import type { AddHelper } from "../../lower.ts";
+import { GraphWriter } from "../../simd/graph.ts";
+import { FunctionWriter, type Label, op, types } from "../../wasm.ts";
+import type { Groups } from "../build/groups.ts";
+import { slot } from "../layout.ts";
+import { loopOf, withLoops } from "../passes/loops.ts";
 import {
   type BodyBlock,
   type BodyStatement,
   define,
   type Guard,
   type Transfer,
-} from "./statements.ts";
+} from "../statements.ts";
+import type { LoopContext } from "./chunk.ts";
+import { emitLoop } from "./loop.ts";
 
 export function emit(
   entry: BodyBlock,
