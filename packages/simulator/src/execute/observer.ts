@@ -81,6 +81,11 @@ export interface Events extends MemoryEvents {
   countBlock(block: LoadedBlock, commits: number, bulkBytes: number): void;
   /** A launch is over, in either engine, though it may have trapped or been stopped. */
   countBody(launch: Launch, counts: BodyCounts): void;
+  /**
+   * At the end of a slice: the sum of the launches that translated code has made of a block, with
+   * no other event but `countBlock`. It makes such launches only if every observer takes this.
+   */
+  countLaunches(block: LoadedBlock, counts: BodyCounts): void;
 }
 
 /**
@@ -142,6 +147,10 @@ export class Observers {
     return this.#union;
   }
 
+  get allowDirectLaunches(): boolean {
+    return this.#all.every(({ countLaunches }) => countLaunches);
+  }
+
   get readFloatFlags(): boolean {
     return this.#all.some(({ readsFloatFlags }) => readsFloatFlags);
   }
@@ -197,7 +206,7 @@ const ignoreAll: Events = {
   systemWrite: ignore, commitTiles: ignore,
   enterTileOperation: ignore, performTiles: ignore,
   unwrittenElements: ignore, copy: ignore, makeQueue: ignore,
-  countBlock: ignore, countBody: ignore,
+  countBlock: ignore, countBody: ignore, countLaunches: ignore,
 };
 
 type Listener = (...values: never[]) => void;

@@ -42,8 +42,8 @@ export class Jit implements Engine {
     const profile = new Profile(machine, hotAfter);
     this.#interpreter = new Interpreter(run, profile.noteAccess);
     const { tileKernels } = this.#interpreter;
-    this.#regions = new RegionRunner(context, profile);
     this.#bodies = new BodyRunner(context);
+    this.#regions = new RegionRunner(context, profile, this.#bodies);
     this.tileKernels = new CompiledKernels(host, tileKernels, hotAfter);
   }
 
@@ -53,6 +53,7 @@ export class Jit implements Engine {
 
   reportCounts(): void {
     this.#regions.reportCounts();
+    this.#bodies.reportCounts();
   }
 
   runSteps(block: LoadedBlock, from: number): void {

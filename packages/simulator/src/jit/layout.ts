@@ -17,8 +17,10 @@ export const exchange = {
   /** After a side exit: its number, the block's condition or target, and the pending pushes. */
   sideExit: first + 4,
   argument: first + 5,
-  pushed: { t: first + 6, u: first + 6 + queueDepth },
-  end: first + 6 + 2 * queueDepth,
+  /** The instructions that bodies may still run in direct launches. It may go below zero. */
+  launchBudget: first + 6,
+  pushed: { t: first + 7, u: first + 7 + queueDepth },
+  end: first + 7 + 2 * queueDepth,
 } as const;
 
 /** One addition updates both parts of the counter, and its sign tests the fuel. */
@@ -31,7 +33,7 @@ export const sideExited = -1n;
 export const kernelArguments = 8 * exchange.end;
 
 /** The arguments and the vector registers of a translated body. */
-export const laneArea = { start: 0x400, end: 0x80000 } as const;
+export const laneArea = { start: 0x400, end: 0x100000 } as const;
 
 /** The access log of a speculative launch, and the flags of its saved pages. */
 export const speculationArea = {

@@ -7,10 +7,10 @@ import { hooks, verify } from "../../src/jit/ir/verify.ts";
 import { allSpecialFloats } from "../scalar/models/floats.ts";
 import { build, exit, registersOf, run } from "../scalar/programs.ts";
 import { arena, Random, times } from "../scalar/random.ts";
-import { randomKernel } from "./random-bodies.ts";
+import { randomKernel, randomLaunches } from "./random-bodies.ts";
 import { translatedBodies } from "./translated.ts";
 
-const seeds = seedsFor(15, 45);
+const seeds = seedsFor(16, 48);
 const watchedBytes = 0x2_0000;
 hooks.afterPass = verify;
 
@@ -31,6 +31,7 @@ function outcome(program, options) {
   const bytes = machine.memory.bytes(BigInt(arena.start), watchedBytes);
   return {
     ending: { ...ending, place: ending.place?.address },
+    blocks: machine.blocks,
     instructions: machine.instructions,
     counts,
     registers: registersOf(machine),
@@ -59,7 +60,9 @@ describe("the fast engine agrees with the reference", () => {
       lineBytes: random.pick([256, 256, 64, 16, 96]),
     };
     const program = build(
-      randomKernel(random, lanes, seed % 2 === 1, seed % 6 === 2),
+      seed % 4 === 3
+        ? randomLaunches(random, lanes)
+        : randomKernel(random, lanes, seed % 2 === 1, seed % 6 === 2),
     );
 
     const expected = outcome(program, { ...options, engine: "reference" });

@@ -21,7 +21,8 @@ const reach = 0x2000;
 export const results = arena.start + 0x1_0000;
 
 class BodyWriter {
-  constructor(random, isMemoryBlock) {
+  constructor(random, isMemoryBlock, hasTiles = true) {
+    this.hasTiles = hasTiles;
     this.random = random;
     this.isMemoryBlock = isMemoryBlock;
     this.widths = [32, 32, random.pick([32, 64, 64]), random.pick([8, 16, 32])];
@@ -162,7 +163,7 @@ class BodyWriter {
   /** The end of a mnemonic, the address, and any instructions that prepare it. */
   address(bits, isStore) {
     const { random } = this;
-    const isLocal = !this.isMemoryBlock || random.oneIn(3);
+    const isLocal = !this.isMemoryBlock || (this.hasTiles && random.oneIn(3));
     const tiles =
       isStore && !random.oneIn(200) ? ["to", "ts"] : ["to", "ts", "ta"];
     const base = isLocal
@@ -317,7 +318,10 @@ class BodyWriter {
   elementWise() {
     const { random } = this;
     const element = (bases, bits) => {
-      const base = random.pick(this.isMemoryBlock ? bases : bases.slice(-1));
+      const usable = bases.filter(
+        (name) => this.hasTiles || name.startsWith("ri"),
+      );
+      const base = random.pick(this.isMemoryBlock ? usable : bases.slice(-1));
       const offset = random.oneIn(20)
         ? reach - 64
         : random.pick([0, 0, 0, 0, 0, 0, 16, 256]);
@@ -343,7 +347,7 @@ class BodyWriter {
       "addi t#1, 5, ->t",
       "l.addi lc1.uh, 1, ->t.d",
       "l.addi lc0.uh, 1, ->t.d",
-      "l.ldi.local [to, 8], ->t.d",
+      this.hasTiles ? "l.ldi.local [to, 8], ->t.d" : "l.ldi [ri0.ud, 8], ->t.d",
     ];
     const kinds = [
       ...[this.arithmetic, this.floatArithmetic, this.masking],
@@ -454,4 +458,38 @@ drain:
     v.ldi.local [ta, lc0<<3, 0], ->vt.d
     v.sdi vt#1.ud, [ri0.ud, lc0<<3, 0]
     BSTOP`;
+}
+
+/** A scalar loop round a block without tiles, whose arrays and perhaps its bound change from turn to turn. */
+export function randomLaunches(random, lanes) {
+  const writer = new BodyWriter(random, true, false);
+  const columns = random.pick([1, 4, 16, 2 * lanes, 1 + random.below(99)]);
+  const inputs = [
+    BigInt(arena.start + reach),
+    BigInt(arena.start + reach + random.pick([0, 64, 256, reach])),
+    ...times(3, () => random.word()),
+  ];
+
+  return `
+    BSTART.STD
+    ${inputs.map((value, at) => loadConstant(value, `a${at}`)).join("\n")}
+    addi zero, 6, ->s2
+    addi zero, ${columns}, ->s3
+  again:
+    BSTART.${random.pick(["MPAR", "MSEQ"])}
+    ${random.oneIn(4) ? "B.CATR dr" : ""}
+    B.DIM ${random.pick(["s3, 0", `zero, ${columns}`])}, ->lb0
+    B.DIM zero, ${1 + random.below(2)}, ->lb1
+    B.IOR [a0, a1, a2], [s0]
+    B.IOR [a3, a4], [s1]
+    B.TEXT body
+    BSTART.STD COND, again
+    ${random.pick(["addi a0, 16, ->a0", "addi a0, 16, ->a0", "slli a1, 1, ->a1"])}
+    ${random.pick(["addi", "subi"])} s3, ${random.pick([0, 1, 4, 16])}, ->s3
+    add s0, s1, ->a2
+    subi s2, 1, ->s2
+    setc.ne s2, zero
+    ${exit}
+body:
+    ${writer.elementWise()}`;
 }

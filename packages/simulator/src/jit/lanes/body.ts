@@ -26,6 +26,8 @@ export type Demands = readonly number[];
 export interface BodyShape {
   readonly entry: number;
   readonly hasLoop: boolean;
+  readonly hasFloats: boolean;
+  readonly accessesTiles: boolean;
   /** The steps of each basic block, by its address. */
   readonly basicBlocks: ReadonlyMap<number, readonly BodyStep[]>;
   /** Before each step, by its address. */
@@ -65,10 +67,23 @@ export const shapeOf = memoize((body: Body): BodyShape | undefined => {
   return {
     entry: body.address,
     hasLoop,
+    hasFloats: steps.some(computesFloats),
+    accessesTiles: steps.some(({ accesses }) =>
+      accesses.some(({ space }) => space === "local"),
+    ),
     basicBlocks: basicBlocksOf(body),
     demands,
   };
 });
+
+function computesFloats({ effects }: BodyStep): boolean {
+  const folds = effects.flatMap((effect) =>
+    effect.op === "reduce" ? effect.combine(effect.initial, effect.value) : [],
+  );
+  return nodesOf([...effects, ...folds]).some(
+    ({ op }) => op === "float" || op === "convert",
+  );
+}
 
 function canLower(node: Effect | Expression, step: BodyStep): boolean {
   const { isPerLane, target, accesses } = step;

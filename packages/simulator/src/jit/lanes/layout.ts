@@ -47,6 +47,8 @@ export const slot = allot(laneArea.start / 8, {
   instructions: 1,
   /** The count of a group's instructions after which a loop reaches a safepoint. */
   nextPoll: 1,
+  /** 1 if scalar code has begun the launch, and left the rest to the host. */
+  isUnderway: 1,
   /** After a side exit: the number of the check that failed, plus one, and the scalar registers. */
   failedCheck: 1,
   registers: register.end,
@@ -55,11 +57,14 @@ export const slot = allot(laneArea.start / 8, {
   end: 0,
 });
 
+/** A WebAssembly runtime swaps in optimised code only between calls, so a call ends after so many. */
+export const instructionsPerPoll = 1 << 16;
+
 /** The most iterations of coalesced groups that run together. */
 export const longestStrip = 1024;
 /** A vector of the widest lanes. */
 export const vectorBytes = 8 * maxLanes;
-export const maxCounters = 8192;
+export const maxCounters = 1 << 16;
 
 /** In bytes. */
 export const area = allot(Math.ceil(slot.end / 8) * 64, {
@@ -77,7 +82,7 @@ export const area = allot(Math.ceil(slot.end / 8) * 64, {
 });
 
 /** A byte for each page of the WebAssembly memory, which is 1 once the undo log has a copy of it. */
-export const savedPages = { flags: speculationArea.start, bits: 14 } as const;
+export const savedPages = { flags: speculationArea.start, bits: 12 } as const;
 
 /** The 32-bit words of a record in the access log. If its site has no stride, the address of each lane follows. */
 export const record = allot(0, {

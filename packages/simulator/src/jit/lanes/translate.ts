@@ -16,13 +16,12 @@ import { emit } from "./emit/emit.ts";
 import { maxCounters } from "./layout.ts";
 import { logAccesses } from "./passes/access-log.ts";
 import { hoistChecks } from "./passes/checks.ts";
-import { count } from "./passes/counts.ts";
+import { type Counters, count, countGroups } from "./passes/counts.ts";
 import { stores } from "./passes/footprints.ts";
 import { fuse, type Segment } from "./passes/fuse.ts";
 import { allocateBuffers, withLoops } from "./passes/loops.ts";
 import type { BodyBlock } from "./statements.ts";
 import {
-  type Counter,
   type LogReader,
   type Runtime,
   type SideExit,
@@ -33,7 +32,8 @@ export interface Request {
   readonly shape: BodyShape;
   readonly variant: Variant;
   readonly assumptions: Assumptions;
-  readonly isCounted: boolean;
+  /** Present if the run is counted: the first counter that no other translation has. */
+  readonly firstCounter?: number;
   /** Present if the accesses are to be logged. */
   readonly log?: LogReader;
 }
@@ -41,7 +41,8 @@ export interface Request {
 export interface TranslatedBody {
   readonly run: Translated;
   readonly exits: readonly SideExit[];
-  readonly counters: readonly Counter[];
+  readonly counters: Counters;
+  readonly isLogged: boolean;
 }
 
 /** In a longer body, the checks of a group cost little beside its work. */
@@ -64,11 +65,12 @@ export function translateBody(
 }
 
 function runPasses(
-  { shape, isCounted, log }: Request,
+  { shape, firstCounter, log }: Request,
   translation: Translation,
   host: Host,
 ): TranslatedBody | undefined {
-  const { groups, exits, counters } = translation;
+  const { groups, exits } = translation;
+  const counters: Counters = { first: firstCounter ?? 0, all: [] };
   const { isCoalesced } = groups;
   const blocks = build(translation, shape);
   if (!blocks) return undefined;
@@ -94,11 +96,13 @@ function runPasses(
     hoistChecks(segment, isCoalesced ? segments.slice(0, at) : [], translation),
   );
   if (log) pass("log", (segment) => logAccesses(segment, log, translation));
-  if (isCounted) {
+  if (firstCounter !== undefined) {
+    countGroups(counters, translation);
     // A strip that leaves at a guard runs again, so it counts only at its end.
     pass("count", (segment) => {
-      if (!isCoalesced) count([segment], translation);
-      else if (segment === segments.at(-1)) count(segments, translation);
+      if (!isCoalesced) count([segment], counters, translation);
+      else if (segment === segments.at(-1))
+        count(segments, counters, translation);
     });
   }
 
@@ -110,10 +114,16 @@ function runPasses(
   hooks.afterPass?.("loops", blocks);
 
   const buffers = allocateBuffers(blocks, groups.lane);
-  if (!buffers || counters.length > maxCounters) return undefined;
+  if (!buffers || counters.first + counters.all.length > maxCounters)
+    return undefined;
   const code = emit(groups.entry, groups, buffers, host.addHelper);
   return code.isWithinLimits
-    ? { run: host.instantiate(code.codeSection()), exits, counters }
+    ? {
+        run: host.instantiate(code.codeSection()),
+        exits,
+        counters,
+        isLogged: !!log,
+      }
     : undefined;
 }
 
@@ -124,6 +134,7 @@ function mayCoalesce({ shape, variant, assumptions }: Request): boolean {
     others.length === 0 &&
     steps.length <= longestCoalesced &&
     !shape.hasLoop &&
+    variant.isInOrder &&
     !variant.isFlat &&
     !variant.hasScratch &&
     assumptions.holds("coalescing") &&

@@ -1,7 +1,7 @@
 /** What the passes over one body share. */
 import type { BodyStep } from "@linx/blocks";
 import type { AccessSite } from "../../execute/launch-guard.ts";
-import type { BodyCounts } from "../../state/body-counts.ts";
+
 import type { Memory } from "../../state/memory.ts";
 import type { Value, Values } from "../ir/values.ts";
 import type { Assumption, Assumptions } from "./assumptions.ts";
@@ -35,9 +35,6 @@ export interface LoggedSite {
   readonly isListed: boolean;
 }
 
-/** Adds the value of a counter to what it counts. */
-export type Counter = (counts: BodyCounts, amount: number) => void;
-
 /** A condition of the fast path. */
 export interface Check {
   readonly condition: Value;
@@ -61,8 +58,6 @@ export class Translation {
   readonly assumptions: Assumptions;
   /** By the number of the check. */
   readonly exits: SideExit[] = [];
-  /** In the order of their slots. */
-  readonly counters: Counter[] = [];
 
   constructor(
     variant: Variant,

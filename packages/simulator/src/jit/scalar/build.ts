@@ -14,10 +14,12 @@ import type { LoadedBlock } from "../../state/program.ts";
 import type { JitContext } from "../host.ts";
 import { buildSsa, type Registers, type Translator } from "../ir/ssa.ts";
 import { type Value, Values } from "../ir/values.ts";
+import type { BodyRunner } from "../lanes/host/runner.ts";
 import { exchange, fuelUnit } from "../layout.ts";
 import { Layout, type Role } from "./control-flow.ts";
 import type { BlockCounters } from "./counters.ts";
 import { InstructionBuilder, type InstructionContext } from "./instructions.ts";
+import { buildLaunch } from "./launch.ts";
 import { Limits } from "./limits.ts";
 import type { Profile } from "./profile.ts";
 import { endOfPiece, isCut, type Node } from "./region.ts";
@@ -31,6 +33,7 @@ const { add, ltS, ne, sub } = builders;
 export interface RegionContext extends JitContext {
   readonly profile: Profile;
   readonly counters: BlockCounters;
+  readonly bodies: BodyRunner;
   /** The index in the table of the function that runs a long block from a step on. */
   readonly restOf: (block: LoadedBlock, step: number) => number;
 }
@@ -154,6 +157,17 @@ class RegionBuilder implements Translator<Statement> {
       statements.push(
         guard([this.#isOutOfFuel()], { ...builder.exit, isForFuel: true }),
       );
+
+    if (block.body) {
+      const { bodies, machine } = this.#context;
+      buildLaunch(
+        file,
+        block,
+        bodies.tableIndexOf(block),
+        machine.lanes,
+        builder.exit,
+      );
+    }
 
     const end = endOfPiece(node);
     builder.buildUpTo(end);

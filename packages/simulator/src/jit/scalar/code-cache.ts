@@ -9,6 +9,7 @@ import type { AddressRange } from "../../state/memory.ts";
 import { codeMap, codeRange } from "../../state/memory-map.ts";
 import type { LoadedBlock, Step } from "../../state/program.ts";
 import type { JitContext, Translated } from "../host.ts";
+import type { BodyRunner } from "../lanes/host/runner.ts";
 import { FunctionWriter } from "../wasm.ts";
 import type { RegionContext } from "./build.ts";
 import { BlockCounters } from "./counters.ts";
@@ -40,13 +41,14 @@ export class CodeCache {
   /** What the cached regions leave to the interpreter. */
   #focus: Focus | undefined;
 
-  constructor(context: JitContext, profile: Profile) {
+  constructor(context: JitContext, profile: Profile, bodies: BodyRunner) {
     const { machine, host } = context;
     const range = codeRange(machine.image);
     this.counters = new BlockCounters(context);
     this.#context = {
       ...context,
       profile,
+      bodies,
       counters: this.counters,
       restOf: (block, step) => this.#restOf(block, step),
     };
@@ -102,7 +104,10 @@ export class CodeCache {
   }
 
   #canTranslate(block: LoadedBlock): boolean {
-    return usageOf(block).isTranslatable && !this.#focus?.includes(block);
+    const isFit =
+      usageOf(block).isTranslatable ||
+      this.#context.bodies.allowsDirectLaunch(block);
+    return isFit && !this.#focus?.includes(block);
   }
 
   #isEntry(address: number): boolean {

@@ -100,6 +100,9 @@ export class RegionEmitter implements Backend<Statement> {
         code.get(stackUsed).i32(statement.index);
         code.emit(op.returnCallIndirect, 0, 0);
         return;
+      case "launch":
+        code.i32(0).i32(statement.index).emit(op.callIndirect, 0, 0);
+        return;
       case "check":
         throw new Error("a check has not been lowered");
     }

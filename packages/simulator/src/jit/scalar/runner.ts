@@ -6,8 +6,10 @@
  * calls does a WebAssembly runtime swap in its optimised code.
  */
 import type { UnfinishedBlock } from "../../execute/engine.ts";
+import { hasHandler } from "../../state/system.ts";
 import { ticksToInterrupt } from "../../system/timers.ts";
 import type { JitContext } from "../host.ts";
+import type { BodyRunner } from "../lanes/host/runner.ts";
 import { exchange, fuelUnit } from "../layout.ts";
 import { CodeCache } from "./code-cache.ts";
 import type { Profile } from "./profile.ts";
@@ -15,16 +17,19 @@ import type { Profile } from "./profile.ts";
 /** The most fuel for one call. It doubles when it is used up, since running out unwinds all guest calls. */
 const slices = { shortest: 1 << 20, longest: fuelUnit - 1 };
 
+/** The instructions of bodies after which the host gets its turn. */
+const launchBudget = 1n << 17n;
+
 export class RegionRunner {
   readonly #context: JitContext;
   readonly #cache: CodeCache;
   readonly #slots: BigInt64Array;
   #slice = slices.shortest;
 
-  constructor(context: JitContext, profile: Profile) {
+  constructor(context: JitContext, profile: Profile, bodies: BodyRunner) {
     const { buffer } = context.machine.memory.wasm;
     this.#context = context;
-    this.#cache = new CodeCache(context, profile);
+    this.#cache = new CodeCache(context, profile, bodies);
     this.#slots = new BigInt64Array(buffer, 0, exchange.end);
   }
 
@@ -39,6 +44,8 @@ export class RegionRunner {
     const fuel = this.#fuel(limit);
     slots[exchange.pc] = machine.pc;
     slots[exchange.counter] = BigInt(fuel * fuelUnit);
+    const budget = this.#launchBudget();
+    slots[exchange.launchBudget] = budget;
     floatFlags?.publish();
     this.#cache.dispatch();
 
@@ -46,7 +53,8 @@ export class RegionRunner {
     const blocks = counter % fuelUnit;
     const instructions = fuel - (counter - blocks) / fuelUnit;
     machine.blocks += blocks;
-    machine.instructions += instructions;
+    machine.instructions +=
+      instructions + Number(budget - (slots[exchange.launchBudget] as bigint));
     if (2 * instructions > this.#slice)
       this.#slice = Math.min(2 * this.#slice, slices.longest);
 
@@ -60,6 +68,14 @@ export class RegionRunner {
 
   reportCounts(): void {
     this.#cache.counters.report();
+  }
+
+  /** Bodies use no fuel, and cannot be resumed after a trap. So the host launches them while that matters. */
+  #launchBudget(): bigint {
+    const { machine } = this.#context;
+    const isExact =
+      hasHandler(machine.system) || ticksToInterrupt(machine) < Infinity;
+    return isExact ? 0n : launchBudget;
   }
 
   /** It leaves a block for the interpreter after a side exit, and no interrupt falls due before that. */

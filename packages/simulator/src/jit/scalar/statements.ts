@@ -45,8 +45,8 @@ export type Compute = Of<"compute", Value[]>;
 /** To the region at a guest address. A jump does not come back. */
 export type Transfer = Of<"call" | "jump", [target: Value]>;
 
-/** A jump to the function with this index, which has the rest of a long block. */
-export interface Continue extends Of<"continue", []> {
+/** A jump to the function with this index, which has the rest of a long block. Or a call of one that is a body. */
+export interface Continue extends Of<"continue" | "launch", []> {
   readonly index: number;
 }
 

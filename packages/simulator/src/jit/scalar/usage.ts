@@ -23,7 +23,7 @@ export interface Usage {
 }
 
 export const usageOf = memoize((block: LoadedBlock): Usage => {
-  const { kind, illegal, descriptors, steps } = block;
+  const { kind, illegal, descriptors, steps, bindings } = block;
   const nodes = steps.flatMap(({ effects }) => nodesOf(effects));
   return {
     isTranslatable:
@@ -31,12 +31,13 @@ export const usageOf = memoize((block: LoadedBlock): Usage => {
       !illegal &&
       descriptors.every((descriptor) => descriptor.kind === "hint") &&
       nodes.every(canLower),
-    reads: nodes.flatMap((node) =>
-      node.op === "read" ? registerOf(node.source) : [],
-    ),
+    reads: nodes
+      .flatMap((node) => (node.op === "read" ? registerOf(node.source) : []))
+      .concat(bindings.inputs, bindings.outputs),
     writes: steps
       .flatMap(({ effects }) => destinationsOf(effects))
-      .flatMap(registerOf),
+      .flatMap(registerOf)
+      .concat(bindings.outputs),
   };
 });
 

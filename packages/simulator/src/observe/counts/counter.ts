@@ -114,6 +114,10 @@ export class Counter implements Observer {
   }
 
   countBody({ block }: Launch, counts: BodyCounts): void {
+    this.countLaunches(block, counts);
+  }
+
+  countLaunches(block: LoadedBlock, counts: BodyCounts): void {
     this.#countedOf(block).bodyCounts.addAll(counts);
   }
 

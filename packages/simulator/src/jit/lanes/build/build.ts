@@ -22,7 +22,7 @@ import { analyseControlFlow, Block } from "../../ir/graph.ts";
 import { buildSsa, type Registers } from "../../ir/ssa.ts";
 import { type Value, Variable } from "../../ir/values.ts";
 import { type BodyShape, type Demands, entryOf, queueOf } from "../body.ts";
-import { register, slot } from "../layout.ts";
+import { instructionsPerPoll, register, slot } from "../layout.ts";
 import {
   type ActiveLanes,
   type BodyBlock,
@@ -47,7 +47,7 @@ const cheapDepth = 8;
 /** The blocks in order, or undefined if the body's control flow is irreducible. */
 export function build(
   translation: Translation,
-  { entry, basicBlocks, demands }: BodyShape,
+  { entry, hasLoop, basicBlocks, demands }: BodyShape,
 ): BodyBlock[] | undefined {
   const { groups, values, runtime } = translation;
   const stepsOf = new Map<BodyBlock, readonly BodyStep[]>();
@@ -84,7 +84,11 @@ export function build(
         registers[register.mask] = groups.everyLane;
       }
       const instructions = registers[register.instructions] as Value;
-      groups.fill(block, instructions, runtime.groupLimit);
+      groups.fill(block, instructions);
+      if (block === groups.head && hasLoop) {
+        const firstPoll = Math.min(runtime.groupLimit, instructionsPerPoll);
+        block.statements.push(writeSlot(slot.nextPoll, values.of(firstPoll)));
+      }
       for (const step of stepsOf.get(block) ?? [])
         new StepBuilder(
           translation,

@@ -12,12 +12,13 @@ import {
   formalCounts,
   maxLanes,
 } from "@linx/isa";
+import type { Grid } from "../../../state/grid.ts";
 import { windowCount } from "../../../state/local-space.ts";
 import { limitSlots } from "../../../state/memory-map.ts";
 import { Block } from "../../ir/graph.ts";
 import { type Value, Values, Variable } from "../../ir/values.ts";
 import { chunk } from "../../simd/graph.ts";
-import { longestStrip, slot } from "../layout.ts";
+import { instructionsPerPoll, longestStrip, slot } from "../layout.ts";
 import {
   type BodyBlock,
   type BodyStatement,
@@ -36,10 +37,11 @@ export interface Variant {
   /** Divides the size of every group. */
   readonly sizeUnit: number;
   readonly hasScratch: boolean;
+  /** Whether the groups run in ascending order. */
+  readonly isInOrder: boolean;
+  /** Present if the header gives all bounds as constants. */
+  readonly fixed?: Grid;
 }
-
-/** A WebAssembly runtime swaps in optimised code only between calls, so a call ends after so many. */
-export const instructionsPerPoll = 1 << 16;
 
 const counterBits = 16;
 
@@ -84,7 +86,7 @@ export class Groups {
 
   constructor(variant: Variant, isCoalesced: boolean) {
     const { values } = this;
-    const { lanes, isFlat, sizeUnit } = variant;
+    const { lanes, isFlat, sizeUnit, fixed } = variant;
     this.longest = isCoalesced ? longestStrip : lanes;
     const ofLaunch = (at: number, bits?: number): Value =>
       readSlot(this.#atEntry, at, bits);
@@ -96,7 +98,9 @@ export class Groups {
     this.inputs = times(formalCounts.inputs, (at) =>
       ofLaunch(slot.inputs + at),
     );
-    this.bounds = times(3, (at) => ofLaunch(slot.bounds + at, counterBits));
+    this.bounds = times(3, (at) =>
+      values.of(fixed?.bounds[at] ?? ofLaunch(slot.bounds + at, counterBits)),
+    );
     this.tiles = times(windowCount, (at) => ({
       start: ofLaunch(slot.tiles + 2 * at, 32),
       size: ofLaunch(slot.tiles + 2 * at + 1, 32),
@@ -105,19 +109,26 @@ export class Groups {
       start: ofLaunch(limitSlots.gapStart),
       end: ofLaunch(limitSlots.gapEnd),
     };
-    this.#rowLength = ofLaunch(slot.rowLength);
+    this.#rowLength = values.of(fixed?.rowLength ?? ofLaunch(slot.rowLength));
     this.#endGroup = ofLaunch(slot.endGroup);
 
     this.number = ofGroup(slot.group);
+    const [, rows = Infinity, planes = Infinity] = fixed?.bounds ?? [];
+    const rowLength = fixed?.rowLength ?? Infinity;
+    const counter = (at: number, isAlwaysZero: boolean): Value =>
+      isAlwaysZero
+        ? values.of(0)
+        : ofGroup(slot.counters + at, isFlat ? 64 : counterBits);
     this.position = [
-      ofGroup(slot.counters, isFlat ? 64 : counterBits),
-      ofGroup(slot.counters + 1, counterBits),
-      ofGroup(slot.counters + 2, counterBits),
+      counter(0, rowLength <= this.longest),
+      counter(1, rows === 1),
+      counter(2, planes === 1),
     ];
-    const allowed = mul(sub(this.#endGroup, this.number), lanes);
-    const most = isCoalesced ? minU(allowed, longestStrip) : lanes;
     const left = sub(this.#rowLength, this.position[0]);
-    this.size = values.of(zext(minU(left, most), 16));
+    const isWhole = rowLength % this.longest === 0;
+    this.size = values.of(
+      isWhole ? this.longest : zext(minU(left, this.longest), 16),
+    );
     this.count = values.of(
       isCoalesced ? divU(add(this.size, lanes - 1), lanes) : 1,
     );
@@ -125,9 +136,13 @@ export class Groups {
     this.lc0 = isFlat ? undefined : this.counter(0, this.lane);
     this.exists = values.of(sizeUnit < chunk ? ltU(this.lane, this.size) : 1);
 
+    // A direct launch may bring a row that this variant does not fit.
+    const end: BodyBlock = new Block();
+    if (!fixed)
+      this.entry.addEdge(end, values.of(remU(this.#rowLength, sizeUnit)));
     this.entry.addEdge(this.head);
     this.tail.addEdge(this.head);
-    this.tail.addEdge(new Block());
+    this.tail.addEdge(end);
   }
 
   /** lc0, lc1 or lc2 of a lane. */
@@ -152,19 +167,19 @@ export class Groups {
   }
 
   /** Fills in the blocks that are not the body's. `instructions` is what the group has run by `tail`. */
-  fill(block: BodyBlock, instructions: Value, groupLimit: number): void {
+  fill(block: BodyBlock, instructions: Value): void {
     if (block === this.entry) {
       block.parameters = [this.lane];
       block.statements.push(...this.#atEntry);
     }
-    if (block === this.head) this.#begin(block.statements, groupLimit);
+    if (block === this.head) this.#begin(block.statements);
     if (block === this.tail) this.#advance(block, instructions);
   }
 
-  #begin(statements: BodyStatement[], groupLimit: number): void {
+  #begin(statements: BodyStatement[]): void {
     const { values, size, everyLane } = this;
-    const firstPoll = values.of(Math.min(groupLimit, instructionsPerPoll));
-    statements.push(...this.#atHead, writeSlot(slot.nextPoll, firstPoll), {
+
+    statements.push(...this.#atHead, {
       kind: "define",
       inputs: [values.of(shrU(-1, sub(maxLanes, size)))],
       outputs: [everyLane],
@@ -185,9 +200,10 @@ export class Groups {
 
     let carry: Value = this.size;
     [this.#rowLength, this.bounds[1], expression(-1)].forEach((bound, at) => {
-      const next = add(read(slot.counters + at), carry);
+      const isAlwaysZero = this.position[at]?.op === "constant";
+      const next = add(isAlwaysZero ? 0 : read(slot.counters + at), carry);
       carry = geU(next, bound as Value);
-      write(slot.counters + at, select(carry, 0, next));
+      if (!isAlwaysZero) write(slot.counters + at, select(carry, 0, next));
     });
 
     const next = add(read(slot.group), count);

@@ -1,142 +1,168 @@
 /** Runs the groups of a launch in translated code, once its body is hot. */
-import type { Body } from "@linx/blocks";
-import { memoize, nodesOf } from "@linx/isa";
-import type { BodyCounts } from "../../../state/body-counts.ts";
-import { batchesOf, type Grid } from "../../../state/grid.ts";
+import { BodyCounts } from "../../../state/body-counts.ts";
+import { batchesOf } from "../../../state/grid.ts";
 import type { Launch } from "../../../state/launch.ts";
+import type { LoadedBlock } from "../../../state/program.ts";
 import { GroupLimitReached } from "../../../state/traps.ts";
 import { isResumable } from "../../../system/saved-block.ts";
 import type { JitContext } from "../../host.ts";
-import { chunk } from "../../simd/graph.ts";
-import { Assumptions } from "../assumptions.ts";
-import { type BodyShape, shapeOf } from "../body.ts";
-import { instructionsPerPoll } from "../build/groups.ts";
-import { unrolledLanes } from "../emit/loop.ts";
-import { slot } from "../layout.ts";
-import { type TranslatedBody, translateBody } from "../translate.ts";
+import { instructionsPerPoll, slot } from "../layout.ts";
+import type { TranslatedBody } from "../translate.ts";
 import type { SideExit } from "../translation.ts";
 import { finishGroup } from "./side-exit.ts";
+import { hasFixedBounds, type Site, Sites } from "./sites.ts";
 import { Slots } from "./slots.ts";
 import { Speculation } from "./speculation.ts";
-
-/** Interpreting this many iterations costs about as much as interpreting one scalar block. */
-const iterationsPerVisit = 2;
-
-interface KnownBody {
-  iterations: number;
-  readonly shape: BodyShape;
-  readonly assumptions: Assumptions;
-  /** By variant. Undefined where the body cannot be translated. */
-  readonly translations: Map<number, TranslatedBody | undefined>;
-}
 
 export class BodyRunner {
   readonly #context: JitContext;
   readonly #slots: Slots;
   readonly #speculation: Speculation;
-  readonly #knownOf = memoize((body: Body): KnownBody | undefined => {
-    // SIMD has neither rounding modes nor flags.
-    const needsFlags = this.#context.floatFlags && computesFloats(body);
-    const shape = needsFlags ? undefined : shapeOf(body);
-    if (!shape) return undefined;
-    const assumptions = new Assumptions(shape.hasLoop);
-    return { iterations: 0, shape, assumptions, translations: new Map() };
-  });
+  readonly #sites: Sites;
+  /** Those that scalar code launches directly. */
+  readonly #direct: Site[] = [];
 
   constructor(context: JitContext) {
-    const { buffer } = context.machine.memory.wasm;
+    const { machine, groupLimit, lineBytes } = context;
+    const { memory } = machine;
     this.#context = context;
-    this.#slots = new Slots(buffer);
-    this.#speculation = new Speculation(buffer);
+    this.#slots = new Slots(memory.wasm.buffer);
+    this.#speculation = new Speculation(memory.wasm.buffer);
+    const poll = this.#poll.bind(this);
+    this.#sites = new Sites(context, { memory, groupLimit, lineBytes, poll });
   }
 
   /** Returns the number of instructions, or undefined if the launch is left to the interpreter. */
   tryToRun(launch: Launch): number | undefined {
-    const { observers, hotAfter } = this.#context;
-    const { body, grid, block } = launch;
-    const known = this.#canRun(launch) ? this.#knownOf(body) : undefined;
-    if (!known) return undefined;
+    const { machine, observers } = this.#context;
+    const { grid, block, schedule, outputs } = launch;
+    const site = this.#sites.of(block);
+    if (!site) return undefined;
+    if (this.#slots.takeUnderway() && site.translated)
+      return this.#run(launch, site, false, true);
 
-    // The interpreter cannot hand a group over, so a body with a loop is hot at once.
-    known.iterations += grid.groups * grid.lanes;
-    const isHot =
-      known.shape.hasLoop || known.iterations >= hotAfter * iterationsPerVisit;
-    if (!isHot) return undefined;
-    return observers.need(block)
-      ? this.#speculate(launch, known)
-      : this.#run(launch, known, false);
-  }
+    // Direct launches have left their counts with the translation, which may be about to change.
+    if (site.tableIndex && site.translated)
+      this.#settle(site.translated, launch);
 
-  /**
-   * Translated code does not check formals, roll back, resume or end a reservation, and it reduces
-   * in the order in which it runs.
-   */
-  #canRun(launch: Launch): boolean {
-    const { machine } = this.#context;
-    const { block, schedule, outputs } = launch;
-    return (
-      !block.hasIllegalPath &&
-      !block.bindings.isAtomic &&
+    // Translated code does not resume or end a reservation, and it reduces in the order in which it runs.
+    const canRun =
       !isResumable(machine, launch) &&
       !machine.memory.reservation &&
-      (schedule === "forward" || outputs.length === 0)
+      (schedule === "forward" || outputs.length === 0);
+    if (!canRun || !this.#sites.isHot(site, grid)) return undefined;
+    if (observers.need(block)) return this.#speculate(launch, site);
+    return (
+      this.#sites.translationOf(site, launch) &&
+      this.#run(launch, site, false, false)
     );
   }
 
-  /** A side exit rolls the launch back. It is tried again if that has led to a new translation. */
-  #speculate(launch: Launch, known: KnownBody): number | undefined {
-    const guard = this.#context.observers.guardFor(launch);
-    if (!guard || !this.#translationOf(launch, known, true)) return undefined;
+  /**
+   * Whether translated scalar code may launch a block itself (see scalar/launch.ts). It must need
+   * nothing of the host: no tiles, and no safepoint in a loop.
+   */
+  allowsDirectLaunch(block: LoadedBlock): boolean {
+    const { schedule, observers } = this.#context;
+    const { kind, illegal, bindings } = block;
+    const shape =
+      kind.model === "lanes" && !illegal && this.#sites.of(block)?.known.shape;
+    return (
+      !!shape &&
+      !shape.hasLoop &&
+      !shape.accessesTiles &&
+      bindings.inputTiles.length + bindings.outputTiles.length === 0 &&
+      !bindings.trapsAfterCommit &&
+      (!bindings.flatGroups || hasFixedBounds(block)) &&
+      (schedule === "forward" || !kind.isParallel) &&
+      observers.allowDirectLaunches
+    );
+  }
 
-    const instructions = this.#speculation.run(launch, guard, () =>
-      this.#run(launch, known, true),
+  /** Where in the table of functions such a block has its body. Until that is translated, it runs no group. */
+  tableIndexOf(block: LoadedBlock): number {
+    const site = this.#sites.of(block) as Site;
+    if (site.tableIndex === undefined) {
+      site.tableIndex = this.#context.host.table.grow(1);
+      this.#direct.push(site);
+    }
+    this.#sites.publish(site);
+    return site.tableIndex;
+  }
+
+  reportCounts(): void {
+    const { observers } = this.#context;
+    for (const { block, translated } of this.#direct) {
+      if (!translated || !observers.areCounting) continue;
+      const counts = new BodyCounts();
+      this.#slots.takeCounts(translated.counters, counts);
+      observers.notify?.countLaunches(block, counts);
+    }
+  }
+
+  /** A side exit rolls the launch back. It is tried again if that has led to a new translation. */
+  #speculate(launch: Launch, site: Site): number | undefined {
+    const speculation = this.#speculation;
+    const { epoch } = site.known;
+    const guard = this.#context.observers.guardFor(launch);
+    if (!guard || !this.#sites.translationOf(site, launch, speculation))
+      return undefined;
+
+    const instructions = speculation.run(launch, guard, () =>
+      this.#run(launch, site, true, false),
     );
     if (instructions !== undefined) return instructions;
 
     launch.counts?.clear();
-    return known.translations.size === 0
-      ? this.#speculate(launch, known)
-      : undefined;
+    return site.known.epoch > epoch ? this.#speculate(launch, site) : undefined;
   }
 
+  /** If the launch `isUnderway`, scalar code has made the first call, and the slots say how far that came. */
   #run(
     launch: Launch,
-    known: KnownBody,
+    site: Site,
     isLogged: boolean,
-  ): number | undefined {
-    const { grid, schedule, body, counts } = launch;
+    isUnderway: boolean,
+  ): number {
+    const { grid, schedule, body } = launch;
     const slots = this.#slots;
-    let translated = this.#translationOf(launch, known, isLogged);
-    if (!translated) return undefined;
+    if (isUnderway) slots.takeOutputs(launch);
+    slots.describe(launch);
 
     let instructions = 0;
-    slots.describe(launch);
+    const afterCall = (exit: SideExit | undefined): number => {
+      const group = slots.get(slot.group);
+      instructions += slots.get(slot.instructions);
+      if (exit && isLogged) {
+        this.#sites.learn(site, exit);
+        this.#speculation.fail();
+      }
+      if (exit) {
+        instructions += finishGroup(
+          this.#context,
+          launch,
+          slots,
+          group,
+          exit.address,
+        );
+        this.#sites.learn(site, exit);
+      }
+      if (exit || isUnderway) this.#sites.translationOf(site, launch);
+      return exit ? group + 1 : group;
+    };
+
+    const start = isUnderway
+      ? afterCall(this.#settle(site.translated as TranslatedBody, launch))
+      : 0;
     for (const { first, count } of batchesOf(grid.groups, schedule)) {
       const end = first + count;
-      for (let group = first; group < end; ) {
+      for (let group = Math.max(first, start); group < end; ) {
         slots.seek(grid, group, end);
         this.#safepoint(end - group, body.address);
-        const exit: SideExit | undefined = translated
-          ? this.#call(translated, counts)
-          : { steps: [] };
-        instructions += slots.get(slot.instructions);
-        group = slots.get(slot.group);
-        if (!exit) continue;
-
-        if (!isLogged)
-          instructions += finishGroup(
-            this.#context,
-            launch,
-            slots,
-            group++,
-            exit.address,
-          );
-        if (exit.assumption) {
-          known.assumptions.drop(exit.assumption, exit.steps);
-          known.translations.clear();
-        }
-        if (isLogged) this.#speculation.fail();
-        translated = this.#translationOf(launch, known, false);
+        const { translated } = site;
+        group = afterCall(
+          translated ? this.#call(translated, launch) : { steps: [] },
+        );
       }
     }
     slots.takeOutputs(launch);
@@ -144,23 +170,25 @@ export class BodyRunner {
   }
 
   /** Returns the side exit that has ended the call, if one has. */
-  #call(
-    { run, exits, counters }: TranslatedBody,
-    counts: BodyCounts | undefined,
-  ): SideExit | undefined {
-    const slots = this.#slots;
-    const first = slots.get(slot.group);
-    let isInGroup = true;
+  #call(translated: TranslatedBody, launch: Launch): SideExit | undefined {
     try {
-      run(0);
-      isInGroup = false;
-    } finally {
-      if (counts) {
-        counts.groups += slots.get(slot.group) - first + Number(isInGroup);
-        slots.takeCounts(counters, counts);
-      }
+      translated.run(0);
+    } catch (stop) {
+      // The running group has started, but not come to its counter.
+      if (launch.counts) launch.counts.groups += 1;
+      this.#settle(translated, launch);
+      throw stop;
     }
-    const failed = slots.get(slot.failedCheck);
+    return this.#settle(translated, launch);
+  }
+
+  #settle(
+    { exits, counters }: TranslatedBody,
+    { counts }: Launch,
+  ): SideExit | undefined {
+    if (counts) this.#slots.takeCounts(counters, counts);
+    const failed = this.#slots.get(slot.failedCheck);
+    this.#slots.set(slot.failedCheck, 0);
     return failed > 0 ? exits[failed - 1] : undefined;
   }
 
@@ -173,61 +201,8 @@ export class BodyRunner {
   #poll(instructions: number, address: number): void {
     const { groupLimit } = this.#context;
     if (instructions > groupLimit) throw new GroupLimitReached();
-    this.#slots.set(
-      slot.nextPoll,
-      Math.min(groupLimit, instructions + instructionsPerPoll),
-    );
+    const next = Math.min(groupLimit, instructions + instructionsPerPoll);
+    this.#slots.set(slot.nextPoll, next);
     this.#safepoint(instructionsPerPoll, address);
   }
-
-  #translationOf(
-    { grid, scratch, counts }: Launch,
-    { shape, assumptions, translations }: KnownBody,
-    isLogged: boolean,
-  ): TranslatedBody | undefined {
-    const { lanes, spansRows: isFlat } = grid;
-    const [hasScratch, isCounted] = [
-      scratch !== undefined,
-      counts !== undefined,
-    ];
-    const sizeUnit = sizeUnitOf(grid);
-    const key =
-      16 * sizeUnit +
-      8 * +isFlat +
-      4 * +hasScratch +
-      2 * +isCounted +
-      +isLogged;
-
-    if (!translations.has(key)) {
-      const { machine, host, groupLimit, lineBytes } = this.#context;
-      const variant = { lanes, isFlat, sizeUnit, hasScratch };
-      const log = isLogged ? this.#speculation : undefined;
-      const runtime = {
-        memory: machine.memory,
-        groupLimit,
-        lineBytes,
-        poll: this.#poll.bind(this),
-      };
-      const request = { shape, variant, assumptions, isCounted, log };
-      translations.set(key, translateBody(request, runtime, host));
-    }
-    return translations.get(key);
-  }
-}
-
-/** What divides the size of every group: an unrolled pass of a loop, a chunk, or only 1. */
-function sizeUnitOf({ lanes, rowLength }: Grid): number {
-  const sizes = lanes | rowLength;
-  if (sizes % unrolledLanes === 0) return unrolledLanes;
-  return sizes % chunk === 0 ? chunk : 1;
-}
-
-function computesFloats({ steps }: Body): boolean {
-  const effects = [...steps.values()].flatMap((step) => step.effects);
-  const folds = effects.flatMap((effect) =>
-    effect.op === "reduce" ? effect.combine(effect.initial, effect.value) : [],
-  );
-  return [...effects, ...folds].some((root) =>
-    nodesOf([root]).some(({ op }) => op === "float" || op === "convert"),
-  );
 }

@@ -4,7 +4,7 @@ import type { Grid } from "../../../state/grid.ts";
 import type { Launch } from "../../../state/launch.ts";
 import type { Tile } from "../../../state/tile-file.ts";
 import { area, longestStrip, slot } from "../layout.ts";
-import type { Counter } from "../translation.ts";
+import type { Counters } from "../passes/counts.ts";
 
 export class Slots {
   readonly values: BigInt64Array;
@@ -46,11 +46,18 @@ export class Slots {
     this.set(slot.group, group);
     this.set(slot.endGroup, end);
     this.set(slot.instructions, 0);
-    this.set(slot.failedCheck, 0);
+
     this.#setThree(
       slot.counters,
       grid.spansRows ? [grid.firstOf(group), 0, 0] : grid.iterationOf(group, 0),
     );
+  }
+
+  /** Whether scalar code has just left a launch to the host. */
+  takeUnderway(): boolean {
+    const isUnderway = this.get(slot.isUnderway) > 0;
+    this.set(slot.isUnderway, 0);
+    return isUnderway;
   }
 
   giveOutputs({ outputs }: Launch): void {
@@ -64,9 +71,9 @@ export class Slots {
   }
 
   /** Empties the counters into `counts`. */
-  takeCounts(counters: readonly Counter[], counts: BodyCounts): void {
-    counters.forEach((counter, number) => {
-      const at = area.counters / 8 + number;
+  takeCounts({ first, all }: Counters, counts: BodyCounts): void {
+    all.forEach((counter, number) => {
+      const at = area.counters / 8 + first + number;
       if (this.get(at) > 0) counter(counts, this.get(at));
       this.set(at, 0);
     });

@@ -1,6 +1,7 @@
 /** Instrumentation for `--stats` and `--profile`: counters in memory, which the host empties after each call. */
 import { getOrInsert } from "@linx/diagnostics";
 import { builders, type Expression, maxLanes } from "@linx/isa";
+import type { BodyCounts } from "../../../state/body-counts.ts";
 import { constantOf } from "../../ir/simplify.ts";
 import type { Value } from "../../ir/values.ts";
 import { Reducer } from "../build/reductions.ts";
@@ -11,26 +12,60 @@ import {
   type Step,
   writeSlot,
 } from "../statements.ts";
-import type { Counter, Translation } from "../translation.ts";
+import type { Translation } from "../translation.ts";
 import type { Segment } from "./fuse.ts";
 import type { Pattern } from "./patterns.ts";
 
 // biome-ignore format: a list
 const { add, and, divU, eq, ltU, maxU, mul, ne, not, or, popcount, remU, select, shl, shrU, sub, zext } = builders;
 
+/** Adds the value of a counter to what it counts. */
+type Counter = (counts: BodyCounts, amount: number) => void;
+
+/** Those of one translation, in the order of their slots. */
+export interface Counters {
+  readonly first: number;
+  readonly all: Counter[];
+}
+
+/** Returns a function that makes a new counter, and appends what adds to it. */
+function counting(
+  { first, all }: Counters,
+  statements: BodyStatement[],
+  { values }: Translation,
+): (amount: Expression, counter: Counter) => void {
+  return (amount, counter) => {
+    const at = area.counters / 8 + first + all.push(counter) - 1;
+    const sum = add(readSlot(statements, at), amount);
+    statements.push(writeSlot(at, values.of(sum)));
+  };
+}
+
+export function countGroups(
+  counters: Counters,
+  translation: Translation,
+): void {
+  const { tail, count } = translation.groups;
+  counting(
+    counters,
+    tail.statements,
+    translation,
+  )(count, (counts, groups) => {
+    counts.groups += groups;
+  });
+}
+
 /** Counts what some segments have done, at the end of the last. */
 export function count(
   segments: readonly Segment[],
+  counters: Counters,
   translation: Translation,
 ): void {
-  const { values, counters } = translation;
+  const { values } = translation;
   const { body, epilogue } = segments.at(-1) as Segment;
   const reducer = new Reducer(values, body);
   const updates: BodyStatement[] = [];
-  const addCounter = (amount: Expression, counter: Counter): void => {
-    const at = area.counters / 8 + counters.push(counter) - 1;
-    updates.push(writeSlot(at, values.of(add(readSlot(updates, at), amount))));
-  };
+  const addCounter = counting(counters, updates, translation);
 
   const byMask = new Map<Value, Step[]>();
   for (const step of segments.flatMap(({ steps }) => steps))

@@ -1,0 +1,170 @@
+/** The translations of each hot body, and which one serves a launch from a given header. */
+import type { Body } from "@linx/blocks";
+import { getOrInsert } from "@linx/diagnostics";
+import { ggpr, memoize } from "@linx/isa";
+import type { Grid } from "../../../state/grid.ts";
+import type { Launch } from "../../../state/launch.ts";
+import type { LoadedBlock } from "../../../state/program.ts";
+import type { JitContext } from "../../host.ts";
+import { chunk } from "../../simd/graph.ts";
+import { Assumptions } from "../assumptions.ts";
+import { type BodyShape, shapeOf } from "../body.ts";
+import { unrolledLanes } from "../emit/loop.ts";
+import { type TranslatedBody, translateBody } from "../translate.ts";
+import type { LogReader, Runtime, SideExit } from "../translation.ts";
+
+/** Interpreting this many iterations costs about as much as interpreting one scalar block. */
+const iterationsPerVisit = 2;
+
+interface KnownBody {
+  readonly shape: BodyShape;
+  readonly assumptions: Assumptions;
+  iterations: number;
+  /** By variant. Undefined where the body cannot be translated. */
+  readonly translations: Map<string, TranslatedBody | undefined>;
+  /** How often they have been thrown away. */
+  epoch: number;
+}
+
+/** A separated block that has a body fit for translation. */
+export interface Site {
+  readonly block: LoadedBlock;
+  readonly known: KnownBody;
+  /** Divides the size of every group that it has had. */
+  sizeUnit: number;
+  /** What its last launch ran, and a number for all that the choice depended on. */
+  translated?: TranslatedBody;
+  choice?: number;
+  /** Its place in the table of functions, if scalar code launches it directly. */
+  tableIndex?: number;
+}
+
+export function hasFixedBounds({ bindings }: LoadedBlock): boolean {
+  return bindings.dimensions.every(({ register }) => register === ggpr.zero);
+}
+
+export class Sites {
+  readonly #context: JitContext;
+  readonly #runtime: Runtime;
+  /** By address. */
+  readonly #sites = new Map<number, Site | undefined>();
+  #countersUsed = 0;
+  readonly #knownOf = memoize((body: Body): KnownBody | undefined => {
+    const shape = shapeOf(body);
+    // SIMD has neither rounding modes nor flags.
+    if (!shape || (shape.hasFloats && this.#context.floatFlags))
+      return undefined;
+    const assumptions = new Assumptions(shape.hasLoop);
+    return {
+      shape,
+      assumptions,
+      iterations: 0,
+      translations: new Map(),
+      epoch: 0,
+    };
+  });
+
+  constructor(context: JitContext, runtime: Runtime) {
+    this.#context = context;
+    this.#runtime = runtime;
+  }
+
+  /** Translated code neither checks formals nor rolls an atomic block back. */
+  of(block: LoadedBlock): Site | undefined {
+    const { address, body, hasIllegalPath, bindings } = block;
+    if (!this.#sites.has(address)) {
+      const known =
+        body && !hasIllegalPath && !bindings.isAtomic && this.#knownOf(body);
+      this.#sites.set(
+        address,
+        known ? { block, known, sizeUnit: unrolledLanes } : undefined,
+      );
+    }
+    return this.#sites.get(address);
+  }
+
+  /** Counts a launch. The interpreter cannot hand a group over, so a body with a loop is hot at once. */
+  isHot({ known }: Site, { groups, lanes }: Grid): boolean {
+    known.iterations += groups * lanes;
+    return (
+      known.shape.hasLoop ||
+      known.iterations >= this.#context.hotAfter * iterationsPerVisit
+    );
+  }
+
+  /** With `log`, a translation that logs its accesses. */
+  translationOf(
+    site: Site,
+    launch: Launch,
+    log?: LogReader,
+  ): TranslatedBody | undefined {
+    const { grid, counts } = launch;
+    const sizes = grid.lanes | grid.rowLength | site.sizeUnit;
+    if (sizes % site.sizeUnit !== 0)
+      site.sizeUnit = sizes % chunk === 0 ? chunk : 1;
+
+    const flags = 4 * +grid.spansRows + 2 * +!!counts + +!!log;
+    const choice =
+      (site.known.epoch * 2 * unrolledLanes + site.sizeUnit) * 8 + flags;
+    if (choice !== site.choice) {
+      site.choice = choice;
+      site.translated = this.#translate(site, launch, log);
+      this.publish(site);
+    }
+    return site.translated;
+  }
+
+  /** Has direct launches call the site's translation, if it suits the observers. Entry zero of the table just returns. */
+  publish({ tableIndex, translated }: Site): void {
+    const { host, observers } = this.#context;
+    if (tableIndex === undefined) return;
+    const suits =
+      translated?.isLogged === false &&
+      translated.counters.all.length > 0 === observers.areCounting;
+    host.table.set(tableIndex, suits ? translated.run : host.table.get(0));
+  }
+
+  /** Drops the assumption that has led to a side exit, if there is one. */
+  learn({ known }: Site, { assumption, steps }: SideExit): void {
+    if (!assumption) return;
+    known.assumptions.drop(assumption, steps);
+    known.translations.clear();
+    known.epoch += 1;
+  }
+
+  #translate(
+    { block, known, sizeUnit }: Site,
+    { grid, scratch, schedule, counts }: Launch,
+    log: LogReader | undefined,
+  ): TranslatedBody | undefined {
+    const { shape, assumptions, translations } = known;
+    const variant = {
+      lanes: grid.lanes,
+      isFlat: grid.spansRows,
+      sizeUnit,
+      hasScratch: scratch !== undefined,
+      isInOrder: schedule === "forward",
+      fixed: hasFixedBounds(block) ? grid : undefined,
+    };
+    // Counts are by header, and a direct launch leaves them in the counters.
+    const hasTiles =
+      block.bindings.inputTiles.length + block.bindings.outputTiles.length > 0;
+    const owner = counts && (hasTiles || block.address);
+
+    return getOrInsert(
+      translations,
+      JSON.stringify([variant, owner, !!log]),
+      () => {
+        const firstCounter = counts && this.#countersUsed;
+        const request = { shape, variant, assumptions, firstCounter, log };
+        const translated = translateBody(
+          request,
+          this.#runtime,
+          this.#context.host,
+        );
+        this.#countersUsed += translated?.counters.all.length ?? 0;
+        return translated;
+      },
+    );
+  }
+}
