@@ -36,24 +36,26 @@ const serverApart = {
   },
 };
 
-/** So is the C++ demangler, which is read when the first such name is shown. */
-const demanglerApart = {
-  name: "demangler-apart",
-  setup({ onResolve, onLoad }) {
-    onResolve({ filter: /^\.\/demangler\.ts$/ }, () => ({
-      path: "demangler",
-      namespace: "apart",
-    }));
-    onResolve({ filter: /^/, namespace: "apart" }, ({ path }) => ({
-      path,
-      external: true,
-    }));
-    onLoad({ filter: /^/, namespace: "apart" }, () => ({
-      contents:
-        'export const runDemangler = (name) => require("./demangler.cjs").runDemangler(name);',
-    }));
-  },
-};
+/** So is the module `name`, which is read when its one function is first called. */
+function apart(name, exported) {
+  const namespace = `${name}-apart`;
+  return {
+    name: namespace,
+    setup({ onResolve, onLoad }) {
+      onResolve({ filter: new RegExp(`^\\./${name}\\.ts$`) }, () => ({
+        path: name,
+        namespace,
+      }));
+      onResolve({ filter: /^/, namespace }, ({ path }) => ({
+        path,
+        external: true,
+      }));
+      onLoad({ filter: /^/, namespace }, () => ({
+        contents: `export const ${exported} = (input) => require("./${name}.cjs").${exported}(input);`,
+      }));
+    },
+  };
+}
 
 const start = "apps/cli/src/start";
 
@@ -68,8 +70,13 @@ const bundles = await Promise.all([
       all: `${start}/all.ts`,
       lsp: "apps/language-server/src/protocol/server.ts",
       demangler: "packages/diagnostics/src/demangler.ts",
+      unzip: "apps/cli/src/run/unzip.ts",
     },
-    plugins: [serverApart, demanglerApart],
+    plugins: [
+      serverApart,
+      apart("demangler", "runDemangler"),
+      apart("unzip", "zipMembers"),
+    ],
   }),
   build({
     ...shared,

@@ -15,13 +15,18 @@ import {
 } from "./execute/safepoints.ts";
 import { Interpreter } from "./interpreter/interpreter.ts";
 import { Jit } from "./jit/jit.ts";
+import { constructorsOf } from "./linux/constructors.ts";
 import {
+  type Call,
+  enterCall,
+  fill,
   LoadError,
   type LoadOptions,
   load,
   returnAddress,
 } from "./linux/loader.ts";
 import type { Process } from "./linux/process.ts";
+import type { UnwrittenMemory } from "./observe/sanitizer/memory/unwritten-memory.ts";
 import {
   type SanitizerOptions,
   sanitizerFor,
@@ -70,6 +75,7 @@ export class Session {
 
   readonly #options: SimulateOptions;
   readonly #context: RunContext;
+  readonly #unwritten: UnwrittenMemory | undefined;
   /** Made at the first slice, since the JIT must know whether anything observes the run. */
   #driver: Driver | undefined;
 
@@ -94,15 +100,20 @@ export class Session {
       groupLimit: Math.max(maxBlocks, minGroupLimit),
       lineBytes: this.lineBytes,
     };
+
+    const { call, patches } = options;
+    if (call) this.#construct(constructorsOf(executable, machine.memory), call);
     if (options.sanitizer) {
-      const subject = {
-        process,
-        symbols: executable.symbols,
-        call: options.call,
-      };
-      for (const observer of sanitizerFor(subject, options.sanitizer))
-        this.watch(observer);
+      const subject = { process, symbols: executable.symbols, call, patches };
+      const { observers, unwritten } = sanitizerFor(subject, options.sanitizer);
+      for (const observer of observers) this.watch(observer);
+      this.#unwritten = unwritten;
     }
+  }
+
+  /** The lowest of these bytes that nothing has written. Only the sanitizer knows, and only of its `arrays`. */
+  firstUnwritten(address: number, size: number): number | undefined {
+    return this.#unwritten?.firstUnwritten(address, size);
   }
 
   /** Adds an observer, between slices. Returns the function that removes it. */
@@ -146,6 +157,30 @@ export class Session {
   /** During an event, pass the position of that event. */
   callStack(place: ProgramPoint = this.place): CallStack {
     return unwind(this, place);
+  }
+
+  /**
+   * Constructors run as part of loading, so counts, observers and the host's data all start with the
+   * call. One that does not return ends the session.
+   */
+  #construct(constructors: readonly number[], call: Call): void {
+    if (constructors.length === 0) return;
+
+    const { machine } = this;
+    this.#driver = new Driver(this.#context, new Interpreter(this.#context));
+    for (const address of constructors) {
+      enterCall(machine, { address, arguments: [0n, 0n, 0n] });
+      const ending = this.finish();
+      if (ending.kind !== "exit" || ending.returned === undefined) return;
+      this.ending = undefined;
+    }
+
+    this.#driver = undefined;
+    machine.blocks = 0;
+    machine.instructions = 0;
+    machine.previous = undefined;
+    fill(machine.memory, this.#options.patches ?? []);
+    enterCall(machine, call);
   }
 
   #runUntil(count: number): Ending | undefined {

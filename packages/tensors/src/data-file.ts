@@ -6,16 +6,8 @@ import { npyMagic, readNpy } from "./npy.ts";
 import { shapeText } from "./shape.ts";
 import type { Layout, Tensor } from "./tensor.ts";
 
-const zipMagic = "PK\x03\x04";
-
 export function readDataFile(file: Uint8Array, stated: Layout = {}): Tensor {
   const start = String.fromCharCode(...file.subarray(0, npyMagic.length));
-  if (start.startsWith(zipMagic)) {
-    throw new DataError(
-      "it is a zip archive, such as .npz",
-      "save each array with `numpy.save`, or unzip the .npz",
-    );
-  }
   if (start !== npyMagic) return { ...stated, bytes: file };
 
   const array = readNpy(file);

@@ -1,4 +1,5 @@
 /** The forms in which data may be given, and what each of them amounts to. */
+import { compare } from "./compare.ts";
 import { DataError } from "./data-error.ts";
 import {
   type Element,
@@ -10,7 +11,7 @@ import {
   typeOfArray,
 } from "./element-types.ts";
 import { decode, encode } from "./encoding.ts";
-import { countOf, type Shape, shapeText } from "./shape.ts";
+import { countOf, indexText, type Shape, shapeText } from "./shape.ts";
 
 /** How elements lie in memory. */
 export interface Layout {
@@ -20,7 +21,7 @@ export interface Layout {
   readonly shape?: Shape;
 }
 
-/** `values` are converted to the type, and `bytes` are already in it. `values` win over `bytes`. */
+/** `values` are converted to the type, and `bytes` are already in it. A tensor with both must have them agree. */
 export type Tensor = Layout &
   (
     | { readonly values: ArrayLike<Element> }
@@ -91,19 +92,49 @@ export function layoutOf(data: Data): KnownLayout {
 export function bytesOf(data: Data): Uint8Array {
   const { type = "u8", shape = [] } = layoutOf(data);
   const tensor = tensorOf(data);
-  if ("values" in tensor) return encode(type, numbersOf(tensor.values), shape);
+  return "values" in tensor
+    ? encode(type, valuesOf(data), shape)
+    : viewOf(tensor.bytes);
+}
 
-  const { buffer, byteOffset, byteLength } = tensor.bytes;
+function viewOf({
+  buffer,
+  byteOffset,
+  byteLength,
+}: ArrayBufferView): Uint8Array {
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
 /** The values as they were given, before any rounding to the type. */
 export function valuesOf(data: Data): ArrayLike<Element> {
-  const { type = "u8" } = layoutOf(data);
+  const { type = "u8", shape = [] } = layoutOf(data);
   const tensor = tensorOf(data);
-  return "bytes" in tensor
-    ? decode(type, bytesOf(tensor))
-    : numbersOf(tensor.values);
+  if ("bytes" in tensor) return decode(type, viewOf(tensor.bytes));
+
+  const values = numbersOf(tensor.values);
+  if ("bytes" in data && data.bytes)
+    checkAgree(type, shape, values, data.bytes);
+  return values;
+}
+
+/** A saved tensor has both, and a caller may have changed either. */
+function checkAgree(
+  type: ElementType,
+  shape: Shape,
+  values: ArrayLike<Element>,
+  bytes: ArrayBufferView,
+): void {
+  const conflict = (detail: string): DataError =>
+    new DataError(
+      `its \`values\` and its \`bytes\` disagree ${detail}`,
+      "give only one of them",
+    );
+  if (bytes.byteLength !== values.length * elementTypes[type].size)
+    throw conflict("in length");
+
+  const exact = { rtol: 0, atol: 0 };
+  const found = compare(type, decode(type, viewOf(bytes)), values, exact);
+  if (found) throw conflict(`at ${indexText(shape, found.first.position)}`);
 }
 
 function tensorOf(data: Data): Tensor {

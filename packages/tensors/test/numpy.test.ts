@@ -105,9 +105,7 @@ result = {name: written(np.save, array) for name, array in dict(
     signedBytes=np.array([0x38], dtype="i1"),
     counts=np.array([-2048, 7], dtype="i2"),
     matrix=np.zeros((2, 3), dtype="float32"),
-).items()}
-result["archive"] = written(np.savez, a=np.zeros(2))
-result["compressed"] = written(np.savez_compressed, a=np.zeros(2))`);
+).items()}`);
     files.short = files.matrix.slice(0, -2);
     files.twice = files.matrix + files.matrix;
     files.future = files.matrix.replace("0100", "0400");
@@ -121,8 +119,6 @@ result["compressed"] = written(np.savez_compressed, a=np.zeros(2))`);
     ["complex", {}, "it holds complex numbers (dtype `<c8`)"],
     ["dates", {}, "it holds dates (dtype `<M8[D]`)"],
     ["records", {}, "an unknown type (dtype `|V8`)"],
-    ["archive", {}, "such as .npz"],
-    ["compressed", {}, "such as .npz"],
     ["short", {}, "truncated: its header promises 24 bytes of data, and 23"],
     ["twice", {}, "too long: its header promises 24 bytes of data, and 176"],
     ["future", {}, "version 4.0"],

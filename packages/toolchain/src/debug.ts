@@ -35,7 +35,7 @@ export function debug(options: DebugOptions): Debugged | undefined {
 
   const { executable, code, start, hostOf } = prepared;
   const host = (): ProcessHost => hostOf(options.onOutput, options.fileSystem);
-  if (!start(host())) return undefined;
+  if (!start(hostOf(() => {}))) return undefined;
 
   const { image, locate } = code;
   const { onFinding: report, allow } = options;

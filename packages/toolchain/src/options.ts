@@ -89,7 +89,8 @@ export interface RunOptions
   readonly call?: string;
   /**
    * What the program finds in `argv`, after its own name. Or the arguments of `call`:
-   * integers, floats such as `"f32=0.5"`, and addresses such as `"x"` and `"x+64"`.
+   * integers, floats such as `"f32=0.5"`, and addresses such as `"x"` and `"x+64"`. A name that the
+   * program does not define is an array, which is allocated with the size of its `load`, `expect` or `save`.
    */
   readonly arguments?: readonly (string | number | bigint)[];
   /**

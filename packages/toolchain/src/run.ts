@@ -7,7 +7,7 @@ import { accept, runSchema } from "./accepted-options.ts";
 import type { RunOptions } from "./options.ts";
 import { runToEnd } from "./run/observe.ts";
 import { prepare } from "./run/preparation.ts";
-import { read, type SavedTensor, verify } from "./run/results.ts";
+import { checkWritten, read, type SavedTensor, verify } from "./run/results.ts";
 
 export interface RunResult {
   /** `error` means that the program could not be built or started, and `stopped` that `onProgress` ended it. */
@@ -106,6 +106,12 @@ export function runTuned(
   };
   if (diagnostic) report([diagnostic]);
   if (ending.kind !== "exit") return result;
+
+  if (!allow?.includes("unwritten")) {
+    const results = [...transfers.saves, ...transfers.expectations];
+    const byName = new Map(results.map((each) => [each.place.name, each]));
+    for (const each of byName.values()) report(checkWritten(session, each));
+  }
 
   const { rtol = 0, atol = 0 } = options;
   for (const expectation of transfers.expectations)

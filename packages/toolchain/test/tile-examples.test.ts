@@ -38,28 +38,22 @@ function drawn(m, n, element, seed) {
 }
 
 const tensor = (type, rows) => ({ type, values: rows.flat() });
-const bytesOf = ({ type, values }) => (values.length * type.slice(1)) / 8;
 
 /**
  * Calls an example's function with the inputs' addresses, the output's, and the
- * scalars. The arrays have a file of their own, so that they can have any size.
+ * scalars. The arrays get names that the example's own do not have.
  */
 function call({ name, entry, inputs, output, scalars, ...options }) {
-  const arrays = Object.entries({ ...inputs, output });
-  const declarations = arrays.map(
-    ([symbol, data]) => `.comm ${symbol}, ${bytesOf(data)}\n`,
+  const load = Object.fromEntries(
+    Object.entries(inputs).map(([key, data]) => [`input_${key}`, data]),
   );
-  const files = [
-    { name, contents: sourceOf(name) },
-    { name: "arrays.s", contents: declarations.join("") },
-  ];
 
   return runTuned(
     {
-      files,
+      files: [{ name, contents: sourceOf(name) }],
       call: entry,
-      arguments: [...Object.keys(inputs), "output", ...scalars],
-      load: inputs,
+      arguments: [...Object.keys(load), "output", ...scalars],
+      load,
       expect: { output },
       save: { output: {} },
       ...options,

@@ -8,6 +8,7 @@ import {
 } from "@linx/tensors";
 import type { RunOptions, RunResult } from "@linx/toolchain";
 import { FileError, readBytes } from "../host/files.ts";
+import { isNpz, npzMember } from "./npz.ts";
 
 /** One `--load`, `--expect` or `--save`, such as `c:f32:64x32=c.npy`. */
 export interface Binding {
@@ -24,12 +25,12 @@ export interface DataFlags {
 
 export function dataOptionsOf({
   load = [],
-  expect = [],
+  expect,
   save = [],
 }: DataFlags): Pick<RunOptions, keyof DataFlags> {
   return {
     load: byPlace(load, readTensor),
-    expect: byPlace(expect, readTensor),
+    expect: expect && byPlace(expect, readTensor),
     save: byPlace(save, ({ layout }): Layout => layout),
   };
 }
@@ -41,9 +42,10 @@ function byPlace<Value>(
   return Object.fromEntries(bindings.map((each) => [each.place, make(each)]));
 }
 
-function readTensor({ path, layout }: Binding): Tensor {
+function readTensor({ place, path, layout }: Binding): Tensor {
   try {
-    return readDataFile(readBytes(path), layout);
+    const file = readBytes(path);
+    return readDataFile(isNpz(file) ? npzMember(file, place) : file, layout);
   } catch (error) {
     if (!(error instanceof DataError)) throw error;
     throw new FileError(`cannot read ${path}: ${error.message}`, {

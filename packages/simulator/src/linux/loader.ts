@@ -74,8 +74,7 @@ export function load(
     ({ write, loadAddress }) =>
       isLinux || call || !write || loadAddress === undefined,
   );
-  for (const { address, bytes } of [...loaded, ...patches])
-    memory.bytes(BigInt(address), bytes.length).set(bytes);
+  fill(memory, [...loaded, ...patches]);
 
   const [, argument] = options.arguments ?? [];
   if (!isLinux && !call && argument !== undefined)
@@ -117,6 +116,17 @@ export function load(
       heap.expose(address);
   }
   return process;
+}
+
+export function fill(memory: Memory, patches: readonly Patch[]): void {
+  for (const { address, bytes } of patches)
+    memory.bytes(BigInt(address), bytes.length).set(bytes);
+}
+
+/** Puts a machine that has already run at the start of a function. */
+export function enterCall(machine: Machine, call: Call): void {
+  machine.pc = BigInt(call.address);
+  machine.registers.setGgpr(ggpr.sp, passArguments(machine, call));
 }
 
 /** The board starts sp at this symbol, so a program that defines it is meant for bare metal. */

@@ -60,6 +60,18 @@ export function planCall(
   return { address, arguments: words };
 }
 
+/** The parts of an argument such as `x` or `x+64`. Undefined for a number, with or without a type. */
+export function addressIn(
+  argument: string | Element,
+): { name: string; offset: string } | undefined {
+  if (typeof argument !== "string" || /^([-+]?\.?\d|\w+=)/.test(argument))
+    return undefined;
+
+  const [, name = argument, offset = "0"] =
+    /^(.+)([-+]\d\w*)$/.exec(argument) ?? [];
+  return { name, offset };
+}
+
 /** An argument is `-3`, `f32=0.5`, `x` or `x+64`. */
 function wordOf(executable: Executable, argument: string | Element): bigint {
   if (typeof argument === "number" && !Number.isSafeInteger(argument)) {
@@ -69,13 +81,16 @@ function wordOf(executable: Executable, argument: string | Element): bigint {
     );
   }
 
+  const address = addressIn(argument);
+  if (address) {
+    const { value } = findSymbol(executable, address.name);
+    return fitted(value + parseInteger(address.offset));
+  }
+
   const text = String(argument);
   const [, type, value] = /^(\w+)=(.*)$/.exec(text) ?? [];
   if (type && value !== undefined) return typedWord(type as ElementType, value);
-  if (/^[-+]?\.?\d/.test(text)) return integerWord(text);
-
-  const [, name = text, offset = "0"] = /^(.+)([-+]\d\w*)$/.exec(text) ?? [];
-  return fitted(findSymbol(executable, name).value + parseInteger(offset));
+  return integerWord(text);
 }
 
 function integerWord(text: string): bigint {

@@ -39,6 +39,7 @@ export function* rangeErrors({
   memory = memorySizes.standard,
   call,
   entry,
+  expect,
 }: RunOptions): Generator<string> {
   if (!Number.isInteger(Math.log2(lanes)) || lanes < 1 || lanes > maxLanes)
     yield `the number of lanes is a power of two up to ${maxLanes}, not ${lanes}`;
@@ -54,6 +55,8 @@ export function* rangeErrors({
     if (!Number.isFinite(tolerance) || tolerance < 0)
       yield `a tolerance is a finite number from 0 up, not ${tolerance}`;
   }
+  if (expect && Object.keys(expect).length === 0)
+    yield "`expect` names no place, so it would check nothing";
   if (call !== undefined && entry !== undefined)
     yield "a run starts at an entry point or calls a function, not both";
 

@@ -23,10 +23,12 @@ import { readInputs } from "../build/inputs.ts";
 import type { LocatedImage } from "../build/located-image.ts";
 import { fileError } from "../file-error.ts";
 import type { RunOptions } from "../options.ts";
+import { allocateArrays } from "./arrays.ts";
 import { planCall, withEntryAt } from "./call.ts";
 import { OptionErrors, rangeErrors } from "./option-errors.ts";
 import { MemoryPlaces } from "./places.ts";
 import { readerOf } from "./standard-input.ts";
+import { checkStartUp } from "./start-up.ts";
 import { planTransfers, type Transfers } from "./transfers.ts";
 
 export interface Prepared {
@@ -51,9 +53,19 @@ export function prepare(
   report(diagnostics);
   if (!program) return undefined;
 
-  const { executable } = program;
-  const code = program.code();
   const errors = new OptionErrors();
+  const { executable, arrays } = allocateArrays(
+    program.executable,
+    options,
+    errors,
+  );
+  // Every use of an array that has no size would be another error.
+  if (hasErrors(errors.diagnostics)) {
+    report(errors.diagnostics);
+    return undefined;
+  }
+
+  const code = program.code();
   const call = planCall(executable, options, errors);
   const name = options.files[0]?.name ?? "";
   const load = (more: SimulateOptions): ReturnType<typeof startSession> =>
@@ -71,12 +83,20 @@ export function prepare(
     });
 
   const { memory } = options;
+  const unseen = { output: () => {}, environment: { memory } };
   const places = new MemoryPlaces(executable, () => {
-    const session = load({ output: () => {}, environment: { memory } });
+    const session = load(unseen);
     if ("error" in session) throw new DataError(session.error);
     return session.process;
   });
   const transfers = planTransfers(places, options, errors);
+  const { patches, writes } = transfers;
+  const startUnseen = (): Session | undefined => {
+    const session = load({ ...unseen, patches, engine: "reference" });
+    return "error" in session ? undefined : session;
+  };
+  if (options.call === undefined)
+    checkStartUp(executable, writes, startUnseen, errors);
   report(errors.diagnostics);
   if (hasErrors(errors.diagnostics)) return undefined;
 
@@ -91,7 +111,8 @@ export function prepare(
   });
 
   const start: Prepared["start"] = (more) => {
-    const session = load({ patches: transfers.patches, ...more });
+    const sanitizer = more.sanitizer && { ...more.sanitizer, arrays };
+    const session = load({ patches, ...more, sanitizer });
     if (!("error" in session)) return session;
 
     report([fileError("input", session.error, name)]);

@@ -1,13 +1,14 @@
 /** What a program has left in memory: saved, or compared with what was expected. */
 
 import type { Diagnostic } from "@linx/diagnostics";
-import type { Memory } from "@linx/simulator";
+import type { Memory, Session } from "@linx/simulator";
 import {
   compare,
   countOf,
   decode,
   type Element,
   type ElementType,
+  elementTypes,
   indexText,
   type Mismatches,
   type Tolerance,
@@ -50,6 +51,30 @@ export function verify(
   const { type, values } = read(memory, expectation);
   const mismatches = compare(type, values, expectation.values, tolerance);
   return mismatches ? [describe(expectation, mismatches, tolerance)] : [];
+}
+
+/** Under the sanitizer, a result must not be the zeros that its array started with. */
+export function checkWritten(
+  session: Session,
+  { place: { name, address }, size, type, shape }: Readback,
+): Diagnostic[] {
+  const byte = session.firstUnwritten(address, size);
+  if (byte === undefined) return [];
+
+  const step = elementTypes[type].size;
+  const first = Math.floor((byte - address) / step);
+  let count = 0;
+  for (let at = first * step; at < size; at += step)
+    if (session.firstUnwritten(address + at, step) !== undefined) count++;
+
+  const message = `nothing has written ${count} of the ${countOf(shape)} elements of \`${name}\``;
+  const help = `if the function is meant to leave them alone, load \`${name}\` too`;
+  return [
+    {
+      ...fileError("unwritten", message, undefined, help),
+      notes: [`first: ${name}${indexText(shape, first)}`],
+    },
+  ];
 }
 
 function describe(

@@ -35,11 +35,13 @@ export interface Expectation extends Readback {
 
 export interface Transfers {
   readonly patches: readonly Patch[];
+  /** Those of `load`, and then those of `set`. */
+  readonly writes: readonly Write[];
   readonly expectations: readonly Expectation[];
   readonly saves: readonly Readback[];
 }
 
-type Write = Transfer & Pick<Patch, "bytes">;
+export type Write = Transfer & Pick<Patch, "bytes">;
 
 export function planTransfers(
   places: MemoryPlaces,
@@ -79,7 +81,8 @@ export function planTransfers(
     (place, stated) => planSave(place, stated, known),
   );
 
-  const patches = [...loads, ...sets].map(({ place, bytes }) => ({
+  const writes = [...loads, ...sets];
+  const patches = writes.map(({ place, bytes }) => ({
     address: place.address,
     bytes,
     isOnStack: place.isOnStack,
@@ -88,7 +91,7 @@ export function planTransfers(
     address: place.address,
     bytes: new Uint8Array(),
   }));
-  return { patches: [...patches, ...mapped], expectations, saves };
+  return { patches: [...patches, ...mapped], writes, expectations, saves };
 }
 
 function planLoad(place: MemoryPlace, data: Data): Write {
@@ -131,6 +134,8 @@ function planExpectation(place: MemoryPlace, data: Data): Expectation {
   if (!type) throw unknownType(place);
 
   checkFills(place, { type, shape }, size);
+  if (size === 0)
+    throw new DataError("the data has no elements, so it would check nothing");
   return { place, size, type, shape, values: valuesOf(data) };
 }
 

@@ -23,7 +23,7 @@ import type { TilePlan } from "@linx/tile-model";
 import { checkCopy } from "@linx/validator";
 import type { LaunchGuard } from "../../execute/launch-guard.ts";
 import type { Focus, Observer } from "../../execute/observer.ts";
-import type { Call } from "../../linux/loader.ts";
+import type { Call, Patch } from "../../linux/loader.ts";
 import type { Process } from "../../linux/process.ts";
 import type { Group, Launch } from "../../state/launch.ts";
 import type { Machine } from "../../state/machine.ts";
@@ -35,6 +35,7 @@ import { MissingArguments } from "./arguments.ts";
 import { bodyFactsOf, factsOf, scalarFocus } from "./facts.ts";
 import { type CheckStorage, FastCheck } from "./fast-check.ts";
 import { type HostArray, MemoryCheck } from "./memory/memory-check.ts";
+import type { UnwrittenMemory } from "./memory/unwritten-memory.ts";
 import { QueueDepths } from "./queue-depths.ts";
 import { QueueMemory } from "./queue-memory.ts";
 import { RaceDetector } from "./races.ts";
@@ -60,21 +61,27 @@ interface Subject {
   readonly process: Process;
   readonly symbols: readonly ElfSymbol[];
   readonly call?: Call;
+  readonly patches?: readonly Patch[];
 }
 
-/** The observers that make up the sanitizer. */
+/** The observers that make up the sanitizer, and its record of what they have seen written. */
 export function sanitizerFor(
-  { process, symbols, call }: Subject,
+  { process, symbols, call, patches = [] }: Subject,
   { report, allow = [], scalarOverlap = false, arrays = [] }: SanitizerOptions,
-): Observer[] {
+): { observers: Observer[]; unwritten: UnwrittenMemory } {
   const { machine } = process;
   const reports = new Reports(machine.image, allow, report);
   const memory = new MemoryCheck(process, symbols, arrays, reports);
-  return [
+  const { unwritten } = memory;
+  for (const { address, bytes } of patches)
+    unwritten.store(address, bytes.length);
+
+  const observers = [
     new Sanitizer(machine, memory, reports, scalarOverlap),
     memory.allocations,
     ...(call ? [new MissingArguments(call.arguments.length, reports)] : []),
   ];
+  return { observers, unwritten };
 }
 
 const noEffects: readonly Effect[] = [];
