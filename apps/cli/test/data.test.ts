@@ -23,6 +23,7 @@ const folder = mkdtempSync(join(tmpdir(), "linx-"));
 const inFolder = { cwd: folder, encoding: "utf8" };
 afterAll(() => rmSync(folder, { recursive: true }));
 writeFileSync(join(folder, "scale.s"), listing("asm"));
+writeFileSync(join(folder, "x.s"), ".bss; x: .zero 2 * 6");
 // 1 to 6 in FP16.
 writeFileSync(
   join(folder, "x.bin"),
@@ -31,7 +32,7 @@ writeFileSync(
 
 const linx = (line) =>
   spawnSync(process.execPath, [binary, ...line.split(" ")], inFolder);
-const scale = (flags) => linx(`run scale.s --call scale ${flags}`);
+const scale = (flags) => linx(`run scale.s x.s --call scale ${flags}`);
 
 const python = ["/usr/bin/python3", "python3"].find(
   (command) => spawnSync(command, ["-c", "import numpy"]).status === 0,
@@ -59,6 +60,44 @@ print(got.dtype, numpy.array_equal(got, x * numpy.float16(3)))`;
     const { status, stderr } = linx(line.replace("x 6", "x 4"));
     expect(status).toBe(125);
     expect(page).toContain(`\`\`\`\n${stderr.split("\n\n")[0]}\n\`\`\``);
+  });
+
+  it("debugs a call with an array", () => {
+    const words = "debug scale.s --load x:f16=x.npy --call scale -- x 6 f16=3";
+    const { stdout } = spawnSync(process.execPath, [binary, ...words.split(" ")], {
+      ...inFolder,
+      input: "print x == $a0",
+    });
+    expect(stdout).toMatch(/\b1\b.*\n$/);
+  });
+
+  describe("an archive", () => {
+    beforeAll(() =>
+      numpy(`
+import numpy, struct
+x = numpy.load("x.npy")
+numpy.savez("stored.npz", w=x, x=3 * x)
+numpy.savez_compressed("deflated.npz", x=x)
+numpy.savez("other.npz", a=x, b=x)
+numpy.savez("damaged.npz", x=x)
+file = open("damaged.npz", "rb").read()
+open("damaged.npz", "wb").write(file.replace(x.tobytes(), (2 * x).tobytes()))
+size = file.rindex(b"PK\\x01\\x02") + 24
+open("huge.npz", "wb").write(file[:size] + struct.pack("<I", 2**31) + file[size + 4:])`),
+    );
+
+    it("gives the member of the place's name", () => {
+      const flags = line.replace("x.npy", "deflated.npz").replace("want.npy", "stored.npz");
+      expect(linx(flags).status).toBe(0);
+    });
+
+    it.each([
+      ["other.npz", "it holds `a`, `b`"],
+      ["damaged.npz", "its zip archive is damaged"],
+      ["huge.npz", "inflates to 2147483648 bytes"],
+    ])("is refused: %s", (name, message) => {
+      expect(scale(`--load x:f16=${name}`).stderr).toContain(message);
+    });
   });
 
   it("names a file that it cannot read", () => {

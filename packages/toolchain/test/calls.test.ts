@@ -1,5 +1,4 @@
 import { describe, expect, it } from "vitest";
-import { debug } from "../src/debug.ts";
 import { assemble, link, run } from "../src/index.ts";
 import { runTuned } from "../src/run.ts";
 
@@ -122,12 +121,6 @@ describe("an array that is passed by name", () => {
     const short = { ...copying, arguments: ["y", "x", 3] };
     expect(messages(run({ ...short, allow: ["unwritten"] }))).toEqual([]);
     expect(messages(run({ ...short, sanitize: false }))).toEqual([]);
-  });
-
-  it("is known to the debugger", () => {
-    const ignore = () => {};
-    const options = { ...copying, onOutput: ignore, onDiagnostic: ignore };
-    expect(debug(options)).toBeDefined();
   });
 
   // biome-ignore format: a table

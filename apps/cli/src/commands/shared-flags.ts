@@ -88,7 +88,7 @@ const programFlags: readonly FlagRow[] = [
   ["--max-blocks <count>",       "stop after this many blocks, which ends a run with status 124", { parse: count }],
   ["--set <place:type=value>",   "write a value at a place first, such as n:i32=100", { parse: assignment }],
   ["--call <function>",          "run only this function, with the arguments after --, such as 100, f32=0.5 or x+64", { parse: once(String) }],
-  ["--load <place[:type]=file>", "fill a place from a .npy or raw file first: a symbol, x+64, an address, sp-N, or sp-N@4096 to round down", { parse: binding }],
+  ["--load <place[:type]=file>", "fill a place from a .npy, .npz or raw file first: a symbol, an array of --call, x+64, an address, sp-N, or sp-N@4096 to round down", { parse: binding }],
 ];
 
 /** What `run` and `debug` both need to start a program, and then the command's own flags. */

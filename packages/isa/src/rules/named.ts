@@ -112,8 +112,8 @@ export const namedRules = () => ({
     ...differing((bounds) => withBody([`VSEQ body, <${bounds}>, ->T<256B>`], "v.add lc0.uh, lc1.uh, ->vt.w", "v.swi.local vt#1.sw, [to, 0]"), "LB0:8", "LB0:1, LB1:8"),
   },
   "unwritten": {
-    text: "A byte of a tile, or an entry of a queue, is written before it is read.",
-    reason: "Hardware clears neither, so the read would give whatever was there before.",
+    text: "A byte of a tile or of a call's array, or an entry of a queue, is written before it is read.",
+    reason: "Hardware clears none of them, so the read would give whatever was there before.",
     kinds: ["static", "sanitizer"],
     ...differing((source) => withBody(["VPAR body"], "v.addi lc0.uh, 1, ->vt.w", `v.addi ${source}.sw, 1, ->vt.w`), "vt#2", "vt#1"),
   },
