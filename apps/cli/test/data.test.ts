@@ -64,10 +64,14 @@ print(got.dtype, numpy.array_equal(got, x * numpy.float16(3)))`;
 
   it("debugs a call with an array", () => {
     const words = "debug scale.s --load x:f16=x.npy --call scale -- x 6 f16=3";
-    const { stdout } = spawnSync(process.execPath, [binary, ...words.split(" ")], {
-      ...inFolder,
-      input: "print x == $a0",
-    });
+    const { stdout } = spawnSync(
+      process.execPath,
+      [binary, ...words.split(" ")],
+      {
+        ...inFolder,
+        input: "print x == $a0",
+      },
+    );
     expect(stdout).toMatch(/\b1\b.*\n$/);
   });
 
@@ -87,7 +91,9 @@ open("huge.npz", "wb").write(file[:size] + struct.pack("<I", 2**31) + file[size 
     );
 
     it("gives the member of the place's name", () => {
-      const flags = line.replace("x.npy", "deflated.npz").replace("want.npy", "stored.npz");
+      const flags = line
+        .replace("x.npy", "deflated.npz")
+        .replace("want.npy", "stored.npz");
       expect(linx(flags).status).toBe(0);
     });
 

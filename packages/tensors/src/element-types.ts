@@ -21,7 +21,7 @@ interface ElementTypeInfo {
   readonly size: number;
   /** Holds every value exactly. Where JavaScript lacks the type, it is wider. */
   readonly array: {
-    new (source: ArrayBuffer): Values;
+    new (buffer: ArrayBuffer, offset: number, length: number): Values;
     readonly BYTES_PER_ELEMENT: number;
   };
   /** NumPy's kind and size, if it has the type. */

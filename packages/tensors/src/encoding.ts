@@ -23,16 +23,20 @@ function narrowFloatsOf(type: ElementType): NarrowFloats | undefined {
 }
 
 /** The elements of a type that JavaScript has, and the bit patterns of any other. */
-function viewOf(type: ElementType, buffer: ArrayBuffer): Values {
-  const { size, array, format } = elementTypes[type];
-  if (!format || size > 2) return new array(buffer);
-  return size === 2 ? new Uint16Array(buffer) : new Uint8Array(buffer);
+function viewOf(type: ElementType, bytes: Uint8Array): Values {
+  const { size, format } = elementTypes[type];
+  const isNative = !format || size > 2;
+  const { array } = elementTypes[isNative ? type : size === 2 ? "u16" : "u8"];
+  // A typed array must start on a boundary, as a copy does.
+  const { buffer, byteOffset } =
+    bytes.byteOffset % size === 0 ? bytes : new Uint8Array(bytes);
+  return new array(buffer as ArrayBuffer, byteOffset, bytes.length / size);
 }
 
+/** The result may share its memory with `bytes`. */
 export function decode(type: ElementType, bytes: Uint8Array): Values {
   const floats = narrowFloatsOf(type);
-  // A copy starts on a boundary, as a typed array must.
-  const stored = viewOf(type, new Uint8Array(bytes).buffer);
+  const stored = viewOf(type, bytes);
   return floats ? floats.decode(stored as Uint16Array) : stored;
 }
 
@@ -58,6 +62,20 @@ export function rounded(type: ElementType, values: ArrayLike<Element>): Values {
   return numbers;
 }
 
+/** Whether `bytes` are what `encode` gives. That is far quicker to learn than how two arrays differ. */
+export function isEncodingOf(
+  type: ElementType,
+  bytes: Uint8Array,
+  values: ArrayLike<Element>,
+): boolean {
+  let misfits = 0;
+  const wanted = convert(type, values, () => misfits++);
+  const stored = viewOf(type, bytes);
+  for (let at = 0; at < stored.length; at++)
+    if (stored[at] !== wanted[at]) return false;
+  return misfits === 0;
+}
+
 /** `onMisfit` is told of a fraction in an integer type, and of a value beyond the type's range. */
 function convert(
   type: ElementType,
@@ -65,7 +83,7 @@ function convert(
   onMisfit: (at: number) => void,
 ): Values {
   const { size, format } = elementTypes[type];
-  const stored = viewOf(type, new ArrayBuffer(values.length * size));
+  const stored = viewOf(type, new Uint8Array(values.length * size));
   if (!format) {
     storeIntegers(values, stored, onMisfit);
     return stored;

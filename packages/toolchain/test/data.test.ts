@@ -202,6 +202,17 @@ describe("data", () => {
     ]);
   });
 
+  it("passes as its expected values rounded, unless one is out of range", () => {
+    const expecting = (loaded, expected) =>
+      run({
+        ...summing,
+        load: { last: { type: "f16", values: loaded } },
+        expect: { last: { type: "f16", values: expected } },
+      }).diagnostics.map(({ code }) => code);
+    expect(expecting([2048, 0], [2048.5, 0])).toEqual([]);
+    expect(expecting([2048, 0], [2048.5, 1e9])).toEqual(["mismatch"]);
+  });
+
   it("is neither compared nor saved after a trap", () => {
     const result = run({
       ...summing,

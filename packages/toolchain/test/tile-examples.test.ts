@@ -320,7 +320,7 @@ describe("flash-attention.s", () => {
 
     const check = `
 import numpy
-out, want = numpy.load("out.npy"), numpy.load("want.npy")
+out, want = numpy.load("out.npy"), numpy.load("arrays.npz")["O"]
 print(out.dtype, out.shape, abs(out - want).max() < 1e-3)`;
     expect(numpy(check)).toBe("float32 (50, 64) True\n");
   });

@@ -71,7 +71,8 @@ function sizeOf(name: string, { load, expect, save }: RunOptions): number {
 /** After a gap, so that the start of an array is never taken for the end of another object. */
 function nextAddress({ segments }: Executable): number {
   const ends = segments.map(
-    ({ address, loadAddress = 0, size }) => Math.max(address, loadAddress) + size,
+    ({ address, loadAddress = 0, size }) =>
+      Math.max(address, loadAddress) + size,
   );
   return alignUp(Math.max(...ends) + alignment, alignment);
 }

@@ -10,6 +10,7 @@ import {
   type ElementType,
   elementTypes,
   indexText,
+  isEncodingOf,
   type Mismatches,
   type Tolerance,
   type Values,
@@ -48,8 +49,14 @@ export function verify(
   expectation: Expectation,
   tolerance: Tolerance,
 ): Diagnostic[] {
-  const { type, values } = read(memory, expectation);
-  const mismatches = compare(type, values, expectation.values, tolerance);
+  const { place, size, type, values } = expectation;
+  const bytes = memory.bytes(BigInt(place.address), size);
+  // With no tolerance, nearly every element would pass only as its expected value rounded.
+  const isExact = tolerance.rtol === 0 && tolerance.atol === 0;
+  if (isExact && elementTypes[type].format && isEncodingOf(type, bytes, values))
+    return [];
+
+  const mismatches = compare(type, decode(type, bytes), values, tolerance);
   return mismatches ? [describe(expectation, mismatches, tolerance)] : [];
 }
 
