@@ -1,7 +1,7 @@
 /**
  * How many wrong results of a run with `expect` come with no diagnostic but the mismatch.
  *
- * `LINX_SEEDS=200 npx vitest run silent-mistakes` tries so many mutants of each kind, and prints the
+ * `LINX_SEEDS=65 npx vitest run silent-mistakes` tries so many mutants of each kind, and prints the
  * shares and the silent mutants. With `LINX_LIBRARY=/path/dist/index.js` it measures another build.
  */
 import { Random } from "@linx/test-support/random";

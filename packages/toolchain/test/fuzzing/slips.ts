@@ -13,6 +13,9 @@ const bounds = (bound) =>
     ? [`${bound}+1`, ...neighbours(bound[0], bound[1])]
     : [`${bound}+1`, `${bound}-1`, `2*(${bound})`, `(${bound})/2`];
 const widths = { b: "h", h: "b w", w: "h d", d: "w" };
+/** All the words of an instruction say 16 bits where they said 32, so that they agree with each other. */
+const narrowed = (text) =>
+  text.replace(/(?<=\.[usl]?)w(?=i?\b)/g, "h").replaceAll(".fs", ".fh");
 
 /** By kind: what to find in a line, and what may stand in its place. */
 // biome-ignore format: a table
@@ -22,8 +25,10 @@ const slips = {
     [/(?<=\d\.|reuse\.)fs\b/g,                     () => ["fh"]],
     [/\b(FP32|S32|FP16|S8)\b/g,                    (type) => others(type, "FP32 S32 FP16", "S8 U8")],
     [/\bFP16\b/g,                                  () => ["BF16"]],
+    [/\S+\.fs\b.*/g,                               (operands) => [operands.replaceAll(".fs", ".fh"), narrowed(operands)]],
   ],
   width: [
+    [/v\.[ls]w.*/g,                                (access) => [narrowed(access)]],
     [/(?<=[vl]\.[ls])[bhwd](?=u?i?\b)/g,           (width) => widths[width].split(" ")],
     [/(?<=->\w+\.)[bhwd]\b/g,                      (width) => widths[width].split(" ")],
     [/(?<=<)\d+(?=K?B>)/g,                         (size) => halfAndDouble(Number(size))],
