@@ -4,6 +4,7 @@ import { Evaluator } from "./expressions/evaluator.ts";
 import { RelocationList } from "./fixups/relocations.ts";
 import { allocateNames } from "./names/allocate.ts";
 import type { NameTable, NameUse } from "./names/name-table.ts";
+import { inheritAttributes } from "./passes/attributes.ts";
 import { diagnose } from "./passes/diagnose.ts";
 import { addLineTable, addNameTable } from "./passes/line-table.ts";
 import { allocateLocalCommons } from "./passes/local-commons.ts";
@@ -11,9 +12,7 @@ import { buildObject } from "./passes/object.ts";
 import { pairLowParts } from "./passes/pairs.ts";
 import { read } from "./passes/read.ts";
 import { relax } from "./passes/relaxation.ts";
-import { nowhere } from "./problems.ts";
 import type { SourceMap } from "./sections/source-map.ts";
-import { excess } from "./sections/table.ts";
 import { Assembly } from "./state/assembly.ts";
 import type { AssembleOptions } from "./state/options.ts";
 
@@ -45,8 +44,11 @@ export function assemble(
   const earlyDiagnostics = isWhole ? undefined : diagnose(assembly);
 
   allocateLocalCommons(assembly);
-  relax(assembly);
-  if (!checkSizes(assembly) || !checkInstructionOffsets(assembly))
+  if (
+    !relax(assembly) ||
+    !checkSizes(assembly) ||
+    !checkInstructionOffsets(assembly)
+  )
     return failure(assembly);
   addLineTable(assembly);
 
@@ -58,6 +60,7 @@ export function assemble(
   // Pairing traces registers, which names lack after an error.
   if (assembly.problems.isEmpty || assembly.namedInstructions.length === 0)
     pairLowParts(assembly, relocations);
+  inheritAttributes(assembly, evaluator);
   const object = buildObject(assembly, relocations, evaluator);
   if (!assembly.problems.isEmpty && !options.isDraft) return failure(assembly);
 
@@ -71,13 +74,11 @@ export function assemble(
   };
 }
 
-/** Relaxation may have taken a section past the limit. */
+/** Layout may have taken the sections past a limit. */
 function checkSizes({ sections, problems }: Assembly): boolean {
-  const found = sections
-    .all()
-    .map((each) => excess(each, each.size, each.declaration ?? nowhere));
-  for (const problem of found) problems.add(problem);
-  return found.every((problem) => !problem);
+  const problem = sections.excess();
+  problems.add(problem);
+  return !problem;
 }
 
 /** Reports only the first in each section, since mending it moves all that follow. */

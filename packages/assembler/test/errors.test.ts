@@ -19,7 +19,7 @@ test("a flood of errors is cut short", () => {
   ]);
 });
 
-test.each(["«.altmacro»", "«.subsection» 1 2"])(
+test.each(["«.octa» 1", "«.subsection» 1 2"])(
   "what is not supported yet is one error: %j",
   (marked) => {
     expectError(marked, "unsupported", "is not supported yet");

@@ -1,35 +1,13 @@
 /** Random directives, macros and expressions give the same data as GNU as does. */
 
-import { execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { caseCount } from "@linx/test-support/sizes";
 import fc from "fast-check";
-import { afterAll, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { hexOf } from "./assembled.ts";
-
-const isInstalled = ["as", "objcopy"].every((tool) =>
-  spawnSync(tool, ["--version"]).stdout?.includes("GNU"),
-);
-if (!isInstalled)
-  console.warn("GNU as is not installed: its comparison is skipped");
-
-const folder = mkdtempSync(join(tmpdir(), "linx-gnu-"));
-afterAll(() => rmSync(folder, { recursive: true }));
+import { gnuData, isInstalled } from "./gnu.ts";
 
 const files = { "blob.bin": "0123456789", "part.inc": "x = x + 1\n.8byte x\n" };
-for (const [name, text] of Object.entries(files))
-  writeFileSync(join(folder, name), text);
 const include = (name) => ({ name, contents: files[name] });
-
-function gnuData(text) {
-  execFileSync("as", ["-o", "a.o"], { cwd: folder, input: text });
-  execFileSync("objcopy", ["-O", "binary", "-j", ".data", "a.o", "a.bin"], {
-    cwd: folder,
-  });
-  return readFileSync(join(folder, "a.bin")).toString("hex");
-}
 
 /** A template whose holes are drawn from arbitraries. */
 const t = (parts, ...holes) =>
@@ -41,8 +19,9 @@ const { expression } = fc.letrec((tie) => ({
   expression: fc.oneof(
     { maxDepth: 3 },
     fc.oneof(upTo(9), oneOf("x y 0x7f 017 0b101 'a' 0xffffffffffffffff")),
-    t`${tie("expression")} ${oneOf("+ - * & | ^ == != <> < <= > >= && ||")} ${tie("expression")}`,
+    t`${tie("expression")} ${oneOf("+ - * & | ^ ! == != <> < <= > >= && ||")} ${tie("expression")}`,
     t`(${tie("expression")} ${oneOf("/ % << >>")} ${oneOf("2 3 7 63")})`,
+    t`[${tie("expression")}]`,
     t`${oneOf("- ~ !")}(${tie("expression")})`,
   ),
 }));
@@ -57,7 +36,7 @@ const plain = fc.oneof(
   t`${oneOf(".uleb128 .sleb128")} ${fc.maxSafeNat()}`,
   t`.sleb128 -${upTo(99999)}`,
   t`${oneOf(".set .equ")} ${oneOf("x y")}, ${expression}`,
-  t`${oneOf(".float .double")} ${float}, ${float}`,
+  t`${oneOf(".float .double")} ${float}, ${oneOf("0f 0d 0e")}${float}`,
   t`${oneOf(".ascii .asciz .string")} "a\n\101\x7e; #", "\\\""`,
   t`.fill ${upTo(3)}, ${oneOf("1 2 4 8")}, ${upTo(255)}`,
   t`.space ${oneOf("1 5")}, ${upTo(255)}`,
@@ -76,6 +55,9 @@ const plain = fc.oneof(
   t`pair "${expression}"`,
   t`list ${upTo(9)}, (${expression}), (${expression})`,
   t`count ${upTo(4)}`,
+  t`.altmacro
+  join %${expression}, <${upTo(9)}, x!>${upTo(9)}>, "a,b"
+  .noaltmacro`,
   t`text ${fc.constantFrom("word", '"two, words"', "1 + 2")}`,
 );
 
@@ -132,6 +114,11 @@ const prelude = String.raw`
 .macro text s
   .asciz "<\s>"
 .endm
+.macro join n, list, words
+  LOCAL here
+  here: .8byte n, list, . - here
+  .ascii words, "n&0 a&n"
+.endm
 .data
 x = 3
 y = -5
@@ -142,7 +129,7 @@ test.skipIf(!isInstalled)("the data is that of GNU as", () => {
   const program = fc.array(statement, { minLength: 30, maxLength: 30 });
   const property = fc.property(program, (statements) => {
     const text = `${prelude}${statements.join("\n")}\n`;
-    expect(hexOf(text, ".data", { include })).toBe(gnuData(text));
+    expect(hexOf(text, ".data", { include })).toBe(gnuData(text, files));
   });
   const numRuns = caseCount(6, 25);
   fc.assert(property, { seed: 1, numRuns, endOnFailure: true });

@@ -1,4 +1,5 @@
 /** What compilers and hand-written GNU source use, beyond the plain directives. */
+import { readElf, writeElf } from "@linx/elf";
 import { expect, test } from "vitest";
 import {
   expectError,
@@ -60,4 +61,82 @@ test("nested repetitions past the limit are refused before they run", () => {
     ".rept 1000; .rept 1000; .rept 1000; .err; .endr; .endr; .endr",
   );
   expect(diagnostics).toMatchObject([{ code: "limit" }]);
+});
+
+// biome-ignore format: a table
+test.each([
+  [".byte 1 ! 2, 5 !! 3, 4 | 1 ! 0xfe & 3",  "fd0601"],
+  [".byte [1 + 2] * 2, -[[1]]",              "06ff"],
+  [".float 0f1.5, 0d-2, 0e1.0, 0e1",         "0000c03f000000c00000803f00000000"],
+  [".fill 1, 3, -1; .fill 2, 0, 1",          "ffffff"],
+])("%s", (text, bytes) => {
+  expect(hexOf(text)).toBe(bytes);
+});
+
+test("`.fill` stores four bytes of a negative value, and says so", () => {
+  const { object, diagnostics } = run(".fill 2, 8, -1");
+  expect(Buffer.from(object.sections[0].bytes).toString("hex")).toBe(
+    "ffffffff00000000".repeat(2),
+  );
+  expect(diagnostics).toMatchObject([{ severity: "warning", code: "range" }]);
+});
+
+test.each(["STT_OBJECT", "@object", "%object", '"object"'])(
+  "`.type z %s` needs no comma",
+  (type) => {
+    const [symbol] = objectOf(`.data; .type z ${type}; z:`).symbols;
+    expect(symbol.type).toBe("object");
+  },
+);
+
+test("the flag `?` joins the group of the current section, if it has one", () => {
+  const { sections } = objectOf(
+    '.section .a, "aG", @progbits, g, comdat; .section .b, "a?"; .text; .section .c, "a?"',
+  );
+  expect(sections.map(({ group }) => group)).toEqual([
+    undefined,
+    "g",
+    "g",
+    undefined,
+  ]);
+});
+
+test("the flag `o` makes a section for each symbol, and keeps it", () => {
+  const lines = ["f", "g", "f"].map(
+    (name) => `.section .x, "ao", @progbits, ${name}; .byte 1`,
+  );
+  const [, ...sections] = objectOf(`f: g: ${lines.join("\n")}`).sections;
+  expect(sections).toMatchObject([
+    { size: 2, flags: { retain: true } },
+    { size: 1 },
+  ]);
+});
+
+test("a section's type may be a number", () => {
+  const object = objectOf('.section .a, "a", @8; .section .b, "", %0x70000001');
+  expect(readElf(writeElf(object)).file.sections).toMatchObject([
+    { type: "progbits" },
+    { type: "nobits" },
+    { type: "other", typeNumber: 0x70000001 },
+  ]);
+  expectError('.section .a, "", «@2»', "directive", "unknown section type");
+});
+
+test("an alias has the type and size of its target, unless it has its own", () => {
+  const { symbols } = objectOf(`.data
+    early = middle; middle = x
+    .type x, @object; x: .quad 0; .size x, 8
+    .set late, early; .set inside, x + 4; here = .
+    .set own, x; .type own, @function; .size own, 2`);
+  expect(
+    symbols.map(({ name, type, size }) => `${name} ${type} ${size}`).sort(),
+  ).toEqual([
+    "early object 8",
+    "here none 0",
+    "inside object 0",
+    "late object 8",
+    "middle object 8",
+    "own function 2",
+    "x object 8",
+  ]);
 });

@@ -152,5 +152,5 @@ test.each([
   ["C.BSTART COND, «. + (1 << 29)»", "range", "536870912 bytes away"],
   ["C.BSTART COND, «far@got»", "expression", "does not take `@got`"],
   ["C.BSTART COND, «.Lgone»", "symbol", "not defined"],
-  ["a: C.BSTART COND, a; .space «. - a»", "expression", "known by this line"],
+  ["a: C.BSTART COND, a; .balign «. - a»", "expression", "known by this line"],
 ])("%s", expectError);

@@ -5,7 +5,11 @@ export type { DebugSection } from "./dwarf/debug-section.ts";
 export * from "./dwarf/names.ts";
 export { type LineRange, readLines } from "./dwarf/read-lines.ts";
 export * from "./dwarf/write-lines.ts";
-export { segmentFlags } from "./format/elf64.ts";
+export {
+  firstSpecificType,
+  sectionTypes,
+  segmentFlags,
+} from "./format/elf64.ts";
 export { NamePool } from "./format/name-pool.ts";
 export { alignUp, viewOf } from "./format/record.ts";
 export { RelocationTable } from "./format/relocation-table.ts";

@@ -29,6 +29,8 @@ export interface SectionFlags {
 export interface Section {
   readonly name: string;
   readonly type: SectionType;
+  /** Of a type that is `other`. */
+  readonly typeNumber?: number;
   readonly flags: SectionFlags;
   /** Zero in an object. */
   readonly address: number;

@@ -73,6 +73,7 @@ export interface MacroParameter extends Span {
 export function readParameter(
   lexemes: MacroArgument,
   statement: Span,
+  valueText: (argument: MacroArgument) => string,
 ): MacroParameter | SyntaxProblem {
   const [name, colon, word] = lexemes;
   if (name?.kind !== "name")
@@ -89,7 +90,7 @@ export function readParameter(
   const [sign, ...value] = lexemes.slice(qualifier ? 3 : 1);
   if (sign && sign.text !== "=") return expected("`=` or `,`", sign, name);
 
-  const fallback = unquotedTextOf(value);
+  const fallback = valueText(value);
   return { name: name.text, qualifier, fallback, start, end };
 }
 

@@ -8,7 +8,13 @@ import type {
   Repeater,
 } from "./line-cache/line-cache.ts";
 import { endOfLine } from "./line-cache/line-shape.ts";
-import type { Statement } from "./statement.ts";
+import type {
+  AssignmentStatement,
+  Expression,
+  MalformedStatement,
+  Statement,
+  SyntaxProblem,
+} from "./statement.ts";
 
 /**
  * The text is read a few lines at a time. Tokens are then short-lived, which saves
@@ -19,6 +25,8 @@ const chunkLength = 4096;
 // Made on first use, so that a program that parses nothing does not pay.
 let lexer: Lexer | undefined;
 let grammar: StatementGrammar | undefined;
+/** For a listener that parses while `grammar` is in the middle of a line. */
+let innerGrammar: StatementGrammar | undefined;
 
 export interface Listener extends Visitor, Repeater {
   /** Its hits go to `repeat`. The listener may leave it out for a while, as inside a macro's definition, but never swaps it. */
@@ -110,4 +118,23 @@ export function parse(
   const parser = new Parser(text);
   const listener = { wantsVerbatim: () => false, visit, isPaused: false };
   while (!parser.isAtEnd) parser.advance(listener);
+}
+
+/** An expression by itself, whose text begins at `base`. */
+export function parseExpression(
+  text: string,
+  base: number,
+): Expression | SyntaxProblem {
+  const lead = ". = ";
+  const line = lead + text;
+  const statements: Statement[] = [];
+  innerGrammar ??= new StatementGrammar(false);
+  innerGrammar.read(tokenize(line, 0, line.length), base - lead.length, {
+    wantsVerbatim: () => false,
+    visit: (statement) => statements.push(statement),
+    isPaused: true,
+  });
+
+  const first = statements[0] as AssignmentStatement | MalformedStatement;
+  return first.kind === "assignment" ? first.value : first.problem;
 }

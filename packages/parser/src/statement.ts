@@ -46,7 +46,7 @@ export interface Unary extends Span {
 // biome-ignore format: a line per level of precedence, tightest first
 export type BinaryOperator =
   | "*" | "/" | "%" | "<<" | ">>"
-  | "|" | "&" | "^"
+  | "|" | "&" | "^" | "!"
   | "+" | "-"
   | "==" | "!=" | "<" | "<=" | ">" | ">="
   | "&&"

@@ -2,7 +2,7 @@ import { codeFill } from "@linx/isa";
 import { offsetOf, paddingTo } from "../sections/builder.ts";
 import type { Assembly } from "../state/assembly.ts";
 import type { Call } from "./call.ts";
-import { fillByte } from "./data.ts";
+import { requireBytes } from "./data.ts";
 
 const maxPower = 24;
 
@@ -27,7 +27,8 @@ export function byteAlignment(call: Call): number {
 
 function align(call: Call, assembly: Assembly, alignment: number): void {
   const { section } = assembly;
-  const fill = fillByte(call, assembly);
+  const fill = call.optional(() => call.integer("a fill byte", -128, 255));
+  if (fill) requireBytes(assembly, call.last);
   // To GNU as, a limit of zero is no limit.
   const limit = call.optional(() => call.integer("a limit", 0)) || undefined;
 

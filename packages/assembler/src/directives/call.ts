@@ -9,12 +9,6 @@ import {
   type StringLiteral,
   type VerbatimStatement,
 } from "@linx/parser";
-import {
-  constantOf,
-  isProblem,
-  undefinedIn,
-} from "../expressions/evaluator.ts";
-import { isLiteral } from "../expressions/terms.ts";
 import { Refusal } from "../problems.ts";
 import type { Assembly } from "../state/assembly.ts";
 
@@ -118,24 +112,18 @@ export class Call {
     return this.take(what, ...expressionKinds);
   }
 
-  /** A number that must be known by this line, since the layout depends on it. */
+  /** A number that must be known by this line. */
   constant(what: string): bigint {
-    const term = this.#assembly.bind(this.expression(what));
-    const result = this.#assembly.evaluate(term);
-    const value = constantOf(result);
-    if (value !== undefined) return value;
-
-    if (isProblem(result) && isLiteral(term)) throw new Refusal(result);
-    throw new Refusal({
-      code: "expression",
-      message: `${what} must be a constant that is known by this line`,
-      span: this.last,
-      undefinedSymbol: undefinedIn(result),
-    });
+    const assembly = this.#assembly;
+    return assembly.require(assembly.bind(this.expression(what)), what);
   }
 
   integer(what: string, min: number, max = Number.MAX_SAFE_INTEGER): number {
-    const value = this.constant(what);
+    return this.within(this.constant(what), what, min, max);
+  }
+
+  /** Checks the value of the argument that was taken last. */
+  within(value: bigint, what: string, min: number, max: number): number {
     if (value >= min && value <= max) return Number(value);
 
     const bound = value < min ? `at least ${min}` : `at most ${max}`;

@@ -1,5 +1,6 @@
 /** The `.if` family. */
 import { expected, textOf, type VerbatimStatement } from "@linx/parser";
+import { constantOf, Evaluator } from "../expressions/evaluator.ts";
 import { Refusal } from "../problems.ts";
 import type { Assembly } from "../state/assembly.ts";
 import type { Call, Directive, TextDirective } from "./call.ts";
@@ -7,8 +8,29 @@ import type { Call, Directive, TextDirective } from "./call.ts";
 type Test = (call: Call, assembly: Assembly) => boolean;
 type TextTest = (statement: VerbatimStatement) => boolean;
 
+/** A distance that layout may yet change is taken as it is now, and the outcome is checked afterwards. */
 function number(holds: (value: bigint) => boolean): Test {
-  return (call) => holds(call.constant("a condition"));
+  return (call, assembly) => {
+    const term = assembly.bind(call.expression("a condition"));
+    const known = constantOf(assembly.evaluate(term));
+    if (known !== undefined) return holds(known);
+
+    const outcome = holds(
+      constantOf(new Evaluator("laid out").evaluate(term)) ??
+        assembly.require(term, "a condition"),
+    );
+    assembly.fixups.push((evaluator) => {
+      const value = constantOf(evaluator.evaluate(term));
+      if (value !== undefined && holds(value) === outcome) return undefined;
+      return {
+        code: "expression",
+        message: `this condition was ${outcome} at its line, but layout has changed a distance in it`,
+        span: term,
+        help: "the distance spans an instruction that grew to reach its target, or a size that depends on later lines; an instruction that is written in its longer form does not grow",
+      };
+    });
+    return outcome;
+  };
 }
 
 const isTrue = number((value) => value !== 0n);

@@ -43,12 +43,15 @@ export function leb128(sign: Sign): Directive {
   };
 }
 
+/** GNU as marks a float with `0` and a letter, as in `0f1.5`. But `0e1` is a number as it stands. */
+const floatPrefix = /^0(?:[dfrs]|e(?=.*\.))/i;
+
 export function floats(format: FloatFormat): Directive {
   const size = (1 + format.exponentBits + format.fractionBits) / 8;
   return (call, assembly) => {
     while (call.hasMore) {
       const word = call.take("a number", "word");
-      const bits = floatBits(word.text, format);
+      const bits = floatBits(word.text.replace(floatPrefix, ""), format);
       if (bits === "malformed")
         throw call.refusal("expected a decimal number, `inf` or `nan`");
       if (bits === "too large")
@@ -70,36 +73,6 @@ export function strings(ending: "bare" | "terminated"): Directive {
   };
 }
 
-export function space(call: Call, assembly: Assembly): void {
-  const count = call.integer("a size", 0);
-  emit(call, assembly, Uint8Array.of(fillByte(call, assembly) ?? 0), count);
-}
-
-export function fill(call: Call, assembly: Assembly): void {
-  const count = call.integer("a count", 0);
-  const size = call.optional(() => call.integer("a size", 1, 8)) ?? 1;
-
-  // GNU as stores zeros beyond four bytes, whatever the value. So a value that needs more is refused.
-  const value = call.optional(() =>
-    size > 4
-      ? BigInt(call.integer("a fill value", 0, 2 ** 32 - 1))
-      : call.constant("a fill value"),
-  );
-  const problem = misfit(value ?? 0n, size, call.last);
-  if (problem) throw new Refusal(problem);
-
-  const bytes = new Uint8Array(size);
-  storeInteger(bytes, 0, size, value ?? 0n);
-  emit(call, assembly, bytes, count);
-}
-
-/** The optional byte that `.space` and the alignment directives repeat. */
-export function fillByte(call: Call, assembly: Assembly): number | undefined {
-  const value = call.optional(() => call.integer("a fill byte", -128, 255));
-  if (value) requireBytes(assembly, call.last);
-  return value;
-}
-
 function emitInteger(
   call: Call,
   assembly: Assembly,
@@ -116,29 +89,16 @@ function emitInteger(
   if (value !== 0n) storeInteger(section.buffer, start, size, value);
 }
 
-export function emit(
-  call: Call,
-  assembly: Assembly,
-  bytes: Uint8Array,
-  count = 1,
-): void {
+export function emit(call: Call, assembly: Assembly, bytes: Uint8Array): void {
   const isZero = bytes.every((byte) => byte === 0);
   if (!isZero) requireBytes(assembly, call.last);
 
-  const size = bytes.length * count;
-  assembly.begin("data", size, call.statement);
-  const start = assembly.section.reserve(size);
-  if (isZero || size === 0) return;
-
-  // Each copy doubles what is there.
-  const { buffer } = assembly.section;
-  buffer.set(bytes, start);
-  for (let done = bytes.length; done < size; done *= 2) {
-    buffer.copyWithin(start + done, start, start + Math.min(done, size - done));
-  }
+  assembly.begin("data", bytes.length, call.statement);
+  const start = assembly.section.reserve(bytes.length);
+  if (!isZero) assembly.section.buffer.set(bytes, start);
 }
 
-function requireBytes({ section }: Assembly, span: Span): void {
+export function requireBytes({ section }: Assembly, span: Span): void {
   if (section.hasBytes) return;
   const message = `\`${section.header.name}\` takes no room in the file, so it can hold only zeros`;
   throw new Refusal({ code: "section", message, span });

@@ -3,14 +3,27 @@ import type { Span } from "@linx/diagnostics";
 import {
   type DirectiveStatement,
   type Lexeme,
+  type MacroArgument,
   type Name,
+  parseExpression,
   splitArguments,
   unquotedTextOf,
   type VerbatimStatement,
 } from "@linx/parser";
 import { Body } from "../macros/body.ts";
 import type { Recording } from "../macros/input-stack.ts";
-import { leadingName, readSignature, refusal } from "../macros/macro.ts";
+import {
+  leadingName,
+  readSignature,
+  refusal,
+  spanOf,
+} from "../macros/macro.ts";
+import {
+  alternateSyntax,
+  type MacroSyntax,
+  plainSyntax,
+} from "../macros/syntax.ts";
+import { Refusal } from "../problems.ts";
 import type { Assembly } from "../state/assembly.ts";
 import type { Call, Directive, TextDirective } from "./call.ts";
 
@@ -34,7 +47,7 @@ export function startBody(
 export function macro(isDirective: (name: string) => boolean): TextDirective {
   return (statement, assembly) => {
     const recording = startBody(statement, assembly);
-    const signature = readSignature(statement);
+    const signature = readSignature(statement, assembly.macros.syntax);
 
     const { name } = signature;
     if (isDirective(name.text.toLowerCase()))
@@ -81,31 +94,43 @@ function timesReached(
   return isFixed ? (frame.iterations?.certain?.() ?? 1) : 1;
 }
 
-function repeatOver(valuesOf: (list: Lexeme[]) => string[]): TextDirective {
+function repeatOver(
+  valuesOf: (list: Lexeme[], syntax: MacroSyntax) => string[],
+): TextDirective {
   return (statement: VerbatimStatement, assembly) => {
     const recording = startBody(statement, assembly);
     const [name, list] = leadingName("the name of a parameter", statement);
+    const { macros } = assembly;
+    const { syntax } = macros;
     // With no values there is still one round.
-    const [first = "", ...rest] = valuesOf(list);
+    const [first = "", ...rest] = valuesOf(list, syntax);
 
     recording.use = (span) => {
-      const body = new Body(assembly.sources, span, [name.text, "@"]);
-      const calls = `${assembly.macros.calls}`;
+      const body = new Body(
+        assembly.sources,
+        span,
+        [name.text, "@"],
+        syntax.isAlternate,
+      );
+      const calls = `${macros.calls}`;
       const values = [first, ...rest].values();
       assembly.inputs.repeat({
         next() {
           const { value } = values.next();
           if (value === undefined) return undefined;
           const message = `in the round where \`${name.text}\` is \`${value}\``;
-          return body.expand([value, calls], { span: statement, message });
+          return macros.instantiate(body, [value, calls], {
+            span: statement,
+            message,
+          });
         },
       });
     };
   };
 }
 
-export const repeatOverValues = repeatOver((list) =>
-  splitArguments(list).map(unquotedTextOf),
+export const repeatOverValues = repeatOver((list, syntax) =>
+  splitArguments(syntax.group(list)).map(syntax.valueText),
 );
 
 export const repeatOverCharacters = repeatOver((list) =>
@@ -128,4 +153,32 @@ export function exitMacro(call: Call, { inputs }: Assembly): void {
 export function purgeMacro(call: Call, { macros }: Assembly): void {
   do macros.purge(call.take("the name of a macro", "name"));
   while (call.hasMore);
+}
+
+export function useSyntax(kind: "plain" | "alternate"): Directive {
+  return (_, assembly) => {
+    assembly.macros.syntax =
+      kind === "plain"
+        ? plainSyntax
+        : alternateSyntax((lexemes) => evaluateArgument(lexemes, assembly));
+  };
+}
+
+/** What follows the `%` of an argument. Where that starts with a name that is no symbol, the whole is a named value. */
+function evaluateArgument(
+  lexemes: MacroArgument,
+  assembly: Assembly,
+): bigint | undefined {
+  const [first, next] = lexemes;
+  const span = spanOf(lexemes);
+  const isNamedValue =
+    first?.kind === "name" &&
+    (!next || next.text.startsWith("<")) &&
+    !first.text.startsWith(".") &&
+    !assembly.symbols.isDefined(first.text);
+  if (!span || isNamedValue) return undefined;
+
+  const parsed = parseExpression(assembly.sources.textOf(span), span.start);
+  if ("code" in parsed) throw new Refusal(parsed);
+  return assembly.require(assembly.bind(parsed), "what follows `%`");
 }

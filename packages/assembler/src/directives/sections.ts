@@ -1,4 +1,5 @@
-import type { SectionType } from "@linx/elf";
+import { hex } from "@linx/diagnostics";
+import { firstSpecificType, type SectionType, sectionTypes } from "@linx/elf";
 import { Refusal } from "../problems.ts";
 import type { SectionHeader } from "../sections/builder.ts";
 import { defaultHeader, flagsOf } from "../sections/table.ts";
@@ -32,7 +33,7 @@ export function switchTo(name: string): Directive {
   };
 }
 
-/** `.section name, "flags", @type, entry size, group, comdat, unique, number` */
+/** `.section name, "flags", @type, entry size, linked symbol, group, comdat, unique, number` */
 export function section(call: Call, { sections }: Assembly): void {
   const name = call.text("a section name");
   if (name === "") throw call.refusal("a section needs a name");
@@ -41,7 +42,7 @@ export function section(call: Call, { sections }: Assembly): void {
 
   const isDescribed = call.hasMore;
   const { header, variant }: Description = isDescribed
-    ? readDescription(call, name)
+    ? readDescription(call, name, sections.current.header)
     : { header: defaultHeader(name) };
   const found = sections.obtain(header, call.statement, variant);
   sections.select(found);
@@ -56,20 +57,26 @@ export function section(call: Call, { sections }: Assembly): void {
   }
 }
 
-function readDescription(call: Call, name: string): Description {
+function readDescription(
+  call: Call,
+  name: string,
+  current: SectionHeader,
+): Description {
   const letters = readFlags(call);
-  const type = call.optional(() => readType(call)) ?? defaultHeader(name).type;
   const header = {
-    name,
-    type,
+    ...defaultHeader(name),
+    ...call.optional(() => readType(call)),
     flags: flagsOf(letters),
     ...(letters.includes("M") && {
       entrySize: call.integer("an entry size", 1),
     }),
   };
 
-  const group = letters.includes("G") ? readGroup(call) : undefined;
-  const isComdat = group !== undefined && call.accept("comdat");
+  const linked = letters.includes("o") ? readLinked(call) : "";
+  const inherited = letters.includes("?") ? current.group : undefined;
+  const hasGroup = letters.includes("G");
+  const group = hasGroup ? readGroup(call) : inherited;
+  const isComdat = hasGroup ? call.accept("comdat") : group !== undefined;
   const number = call.accept("unique") ? call.integer("a number", 0) : "";
   if (group !== undefined && !isComdat && call.hasMore) {
     call.keyword("`comdat`");
@@ -77,16 +84,16 @@ function readDescription(call: Call, name: string): Description {
   }
 
   // The linker ignores a group that is not COMDAT, so its name only tells sections apart.
-  if (isComdat) return { header: { ...header, group }, variant: `${number}` };
-  return { header, variant: group ? `${number} ${group}` : `${number}` };
+  const variant = [number, linked, isComdat ? "" : group].join(" ").trimEnd();
+  return { header: isComdat ? { ...header, group } : header, variant };
 }
 
 function readFlags(call: Call): string {
   const letters = call.decodedString();
-  const stray = /[^awxeMSGTR]/u.exec(letters);
+  const stray = /[^awxeoMSGTR?]/u.exec(letters);
   if (stray) {
     throw call.refusal(
-      `unknown section flag \`${stray[0]}\`; the flags are a, w, x, e, M, S, G, T and R`,
+      `unknown section flag \`${stray[0]}\`; the flags are a, w, x, e, o, M, S, G, T, R and ?`,
     );
   }
 
@@ -96,13 +103,24 @@ function readFlags(call: Call): string {
   return letters;
 }
 
-function readType(call: Call): SectionType {
+function readType(call: Call): Pick<SectionHeader, "type" | "typeNumber"> {
   const name = call.keyword("a section type");
-  const type = types.find((each) => each === name);
-  if (type) return type;
-  throw call.refusal(
-    `unknown section type; the types are @${types.join(", @")}`,
+  const number = Number(name);
+  const type = types.find(
+    (each) => each === name || sectionTypes[each] === number,
   );
+  if (type) return { type };
+  if (number >>> 0 === number && number >= firstSpecificType)
+    return { type: "other", typeNumber: number };
+  throw call.refusal(
+    `unknown section type; the types are @${types.join(", @")}, their numbers, and those from ${hex(firstSpecificType)} on`,
+  );
+}
+
+/** The symbol, or the number, of the section that this one describes. */
+function readLinked(call: Call): string {
+  const linked = call.take("a symbol after the flag `o`", "name", "number");
+  return linked.kind === "name" ? linked.name : "";
 }
 
 function readGroup(call: Call): string {
@@ -111,8 +129,13 @@ function readGroup(call: Call): string {
   return group;
 }
 
-function attributes({ type, flags, entrySize }: SectionHeader): string {
-  return JSON.stringify([type, flags, entrySize]);
+function attributes({
+  type,
+  typeNumber,
+  flags,
+  entrySize,
+}: SectionHeader): string {
+  return JSON.stringify([type, typeNumber, flags, entrySize]);
 }
 
 export function pushSection(call: Call, assembly: Assembly): void {

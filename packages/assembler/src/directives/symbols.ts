@@ -6,11 +6,12 @@ import {
   labelAt,
   type SourceSymbol,
 } from "../expressions/symbols.ts";
+import type { Term } from "../expressions/terms.ts";
 import { Refusal } from "../problems.ts";
 import type { Assembly } from "../state/assembly.ts";
 import { byteAlignment } from "./alignment.ts";
 import type { Call, Directive } from "./call.ts";
-import { advanceTo } from "./origin.ts";
+import { advanceTo } from "./space.ts";
 
 const types = new Map<string, ElfSymbol["type"]>([
   ["function", "function"],
@@ -94,14 +95,19 @@ export function assign(
   expression: Expression,
   isVariable: boolean,
 ): void {
-  const { symbols } = assembly;
-  if (name.name === "." && isVariable) advanceTo(expression, assembly);
-  else symbols.define(name, definitionOf(expression, assembly), isVariable);
+  const term = assembly.bind(expression);
+  if (name.name === "." && isVariable) {
+    advanceTo(term, assembly);
+    return;
+  }
+
+  const definition = definitionOf(term, assembly);
+  const symbol = assembly.symbols.define(name, definition, isVariable);
+  if (definition.kind !== "constant") assembly.equated.set(symbol, term);
 }
 
 /** Folds a known value at once. Otherwise `.set i, i + 1` in a loop would build an ever deeper term. */
-function definitionOf(expression: Expression, assembly: Assembly): Definition {
-  const term = assembly.bind(expression);
+function definitionOf(term: Term, assembly: Assembly): Definition {
   const result = assembly.evaluate(term);
   if (isProblem(result) && result.code === "limit") throw new Refusal(result);
 

@@ -12,9 +12,9 @@ import { include, includeBytes } from "./includes.ts";
 import { file, loc } from "./locations.ts";
 import * as macros from "./macros.ts";
 import { error, print, warning } from "./messages.ts";
-import { origin } from "./origin.ts";
 import { rawInstruction, rawRelocation } from "./raw.ts";
 import * as sections from "./sections.ts";
+import { fill, origin, space } from "./space.ts";
 import * as symbols from "./symbols.ts";
 
 // biome-ignore format: a table
@@ -58,8 +58,8 @@ const table: [names: string, Directive][] = [
   [".sleb128",                    data.leb128("signed")],
   [".ascii",                      data.strings("bare")],
   [".asciz .string",              data.strings("terminated")],
-  [".space .skip .zero",          data.space],
-  [".fill",                       data.fill],
+  [".space .skip .zero",          space],
+  [".fill",                       fill],
   [".incbin",                     includeBytes],
   [".insn",                       rawInstruction],
   [".reloc",                      rawRelocation],
@@ -77,6 +77,8 @@ const table: [names: string, Directive][] = [
   [".endm",                       macros.strayCloser(".macro")],
   [".exitm",                      macros.exitMacro],
   [".purgem",                     macros.purgeMacro],
+  [".altmacro",                   macros.useSyntax("alternate")],
+  [".noaltmacro",                 macros.useSyntax("plain")],
   [".include",                    include],
   [".end",                        (_, { inputs }) => inputs.clear()],
   [".error .err",                 error],

@@ -6,7 +6,7 @@ import { directiveNames } from "./table.ts";
 
 /** Directives of GNU as, or of the manual, that are not built. */
 const unbuilt = new Set(
-  `.altmacro .noaltmacro .subsection .octa .eqv .weakref .symver
+  `.subsection .octa .eqv .weakref .symver
   .balignw .balignl .p2alignw .p2alignl .option .dtprelword
   .dtpreldword .struct .offset .string8 .string16 .string32 .string64
   .dc.s .dc.d .dc.x`.split(/\s+/),

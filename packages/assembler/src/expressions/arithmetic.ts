@@ -26,6 +26,7 @@ export const binaryOperations: Readonly<
   "|": (a, b) => a | b,
   "&": (a, b) => a & b,
   "^": (a, b) => a ^ b,
+  "!": (a, b) => a | ~b,
   "+": (a, b) => a + b,
   "-": (a, b) => a - b,
   "==": (a, b) => -BigInt(a === b),

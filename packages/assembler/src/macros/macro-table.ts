@@ -1,12 +1,15 @@
-import type { Span } from "@linx/diagnostics";
+import { getOrInsert, type Span } from "@linx/diagnostics";
 import type { Name, VerbatimStatement } from "@linx/parser";
-import type { Expansion } from "../sources/source.ts";
+import type { Expansion, Origin } from "../sources/source.ts";
 import type { SourceTable } from "../sources/source-table.ts";
 import { Body } from "./body.ts";
 import { bindArguments, refusal, type Signature } from "./macro.ts";
+import { plainSyntax } from "./syntax.ts";
 
 interface Macro extends Signature {
-  readonly body: Body;
+  readonly span: Span;
+  /** The syntax at the call decides how the body is read. */
+  readonly bodies: Map<boolean, Body>;
   readonly message: string;
 }
 
@@ -16,6 +19,8 @@ export class MacroTable {
   readonly #macros = new Map<string, Macro>();
   /** The value of `\@`. */
   calls = 0;
+  syntax = plainSyntax;
+  #locals = 0;
 
   constructor(sources: SourceTable) {
     this.#sources = sources;
@@ -30,7 +35,7 @@ export class MacroTable {
   }
 
   define(signature: Signature, span: Span): void {
-    const { name, parameters } = signature;
+    const { name } = signature;
     const earlier = this.#macros.get(name.text.toLowerCase())?.name;
     if (earlier) {
       throw refusal(`the macro \`${name.text}\` is already defined`, name, {
@@ -39,10 +44,10 @@ export class MacroTable {
       });
     }
 
-    const names = [...parameters.map((each) => each.name), "@"];
     this.#macros.set(name.text.toLowerCase(), {
       ...signature,
-      body: new Body(this.#sources, span, names),
+      span,
+      bodies: new Map(),
       message: `in this call of \`${name.text}\``,
     });
   }
@@ -54,9 +59,27 @@ export class MacroTable {
 
   expand(call: VerbatimStatement): Expansion {
     const macro = this.#find(call.name);
-    const values = [...bindArguments(macro, call), `${this.calls++}`];
+    const body = getOrInsert(
+      macro.bodies,
+      this.syntax.isAlternate,
+      (isAlternate) => {
+        const names = [...macro.parameters.map((each) => each.name), "@"];
+        return new Body(this.#sources, macro.span, names, isAlternate);
+      },
+    );
+    const values = [
+      ...bindArguments(macro, call, this.syntax),
+      `${this.calls++}`,
+    ];
     const span = { start: call.start, end: call.end };
-    return macro.body.expand(values, { span, message: macro.message });
+    return this.instantiate(body, values, { span, message: macro.message });
+  }
+
+  /** Gives each `LOCAL` name of the body a label that no other expansion has. */
+  instantiate(body: Body, values: string[], origin: Origin): Expansion {
+    for (let left = body.localCount; left > 0; left--)
+      values.push(`.LL${(++this.#locals).toString(16).padStart(4, "0")}`);
+    return body.expand(values, origin);
   }
 
   #find(name: Name): Macro {

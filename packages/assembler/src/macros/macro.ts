@@ -9,10 +9,10 @@ import {
   readParameter,
   splitArguments,
   textOf,
-  unquotedTextOf,
   type VerbatimStatement,
 } from "@linx/parser";
 import { type Problem, Refusal } from "../problems.ts";
+import type { MacroSyntax } from "./syntax.ts";
 
 export interface Signature {
   readonly name: Lexeme;
@@ -31,13 +31,16 @@ export function leadingName(
   return [name, lexemes.slice(next?.text === "," ? 2 : 1)];
 }
 
-export function readSignature(statement: VerbatimStatement): Signature {
+export function readSignature(
+  statement: VerbatimStatement,
+  syntax: MacroSyntax,
+): Signature {
   const [name, rest] = leadingName("the name of the macro", statement);
   const parameters = new Map<string, MacroParameter>();
 
   let last: MacroParameter | undefined;
-  for (const lexemes of splitArguments(rest)) {
-    const parameter = readParameter(lexemes, statement);
+  for (const lexemes of splitArguments(syntax.group(rest))) {
+    const parameter = readParameter(lexemes, statement, syntax.valueText);
     if ("code" in parameter) throw new Refusal(parameter);
 
     if (last?.qualifier === "vararg")
@@ -57,11 +60,13 @@ export function readSignature(statement: VerbatimStatement): Signature {
 export function bindArguments(
   signature: Signature,
   call: VerbatimStatement,
+  syntax: MacroSyntax,
 ): string[] {
+  const lexemes = syntax.group(call.lexemes);
   const given = new Map<MacroParameter, string>();
   let hasKeywords = false;
 
-  for (const [index, argument] of splitArguments(call.lexemes).entries()) {
+  for (const [index, argument] of splitArguments(lexemes).entries()) {
     const keyword = keywordOf(argument);
     if (hasKeywords && !keyword) {
       const message = "an argument after a named one needs a name too";
@@ -77,10 +82,10 @@ export function bindArguments(
       throw refusal(`\`${parameter.name}\` already has a value`, keyword);
 
     if (parameter.qualifier === "vararg" && !keyword) {
-      given.set(parameter, textOf(argumentsFrom(index, call.lexemes)));
+      given.set(parameter, textOf(argumentsFrom(index, lexemes)));
       break;
     }
-    given.set(parameter, unquotedTextOf(argument.slice(keyword ? 2 : 0)));
+    given.set(parameter, syntax.valueText(argument.slice(keyword ? 2 : 0)));
   }
 
   return signature.parameters.map((parameter) => {
@@ -124,7 +129,7 @@ function tooMany({ name, parameters }: Signature, span: Span): Refusal {
   });
 }
 
-function spanOf(argument: MacroArgument): Span | undefined {
+export function spanOf(argument: MacroArgument): Span | undefined {
   const [first, last] = [argument[0], argument.at(-1)];
   return first && last && { start: first.start, end: last.end };
 }

@@ -19,13 +19,18 @@ const exactRounds = 32;
 /** An instruction is its row. */
 type Growable = number | Leb128Fragment;
 
+/** Returns whether there is a layout. */
 export function relax({
   sections,
   instructions,
   lebFragments,
-}: Assembly): void {
+  gaps,
+  problems,
+}: Assembly): boolean {
   for (let round = 1; ; round++) {
-    for (const section of sections.all()) section.layOut();
+    const unsettled = gaps.layOut(sections.all());
+    problems.add(unsettled);
+    if (unsettled) return false;
 
     const evaluator = new Evaluator("laid out");
     const shortBy = (margin: bigint): Growable[] => {
@@ -38,7 +43,7 @@ export function relax({
     };
 
     const short = shortBy(0n);
-    if (short.length === 0) return;
+    if (short.length === 0) return true;
 
     const close =
       round > exactRounds

@@ -2,7 +2,7 @@
  * A section while it is being assembled: a buffer of fixed bytes, and a list of fragments.
  *
  * A fragment is a part whose size depends on the layout: a relaxable instruction, alignment
- * padding, `.org` or a LEB128 number. Unlike in LLVM MC, fixed bytes are in no fragment, and
+ * padding, a gap or a LEB128 number. Unlike in LLVM MC, fixed bytes are in no fragment, and
  * fragments take no room in the buffer. A place is an offset in the buffer and the number of
  * fragments before it, so no label has to be updated when a fragment grows:
  *
@@ -16,7 +16,7 @@ import { SourceMap, SpanTable } from "./source-map.ts";
 
 export type SectionHeader = Pick<
   Section,
-  "name" | "type" | "flags" | "entrySize" | "group"
+  "name" | "type" | "typeNumber" | "flags" | "entrySize" | "group"
 >;
 
 export interface SectionPlace {
@@ -158,15 +158,18 @@ export class SectionBuilder {
     this.#fragments[fragment] = size;
   }
 
-  /** Brings every offset up to date with the sizes of the fragments. */
-  layOut(): void {
+  /** Brings every offset up to date with the sizes of the fragments, and tells whether any has moved. */
+  layOut(): boolean {
+    let hasMoved = false;
     let shift = 0;
     for (let index = 0; index < this.#fragments.length; index++) {
       const fragment = this.#fragments[index] as Fragment;
       const offset = this.#fragmentOffsets[index] ?? 0;
       shift += sizeOf(fragment, offset + shift);
+      hasMoved ||= this.#shifts[index + 1] !== shift;
       this.#shifts[index + 1] = shift;
     }
+    return hasMoved;
   }
 
   /** The final bytes, in which fixups are applied. Use it only after relaxation. */

@@ -1,7 +1,7 @@
 /** The sections of the object, and which one is being added to. */
 import type { Span } from "@linx/diagnostics";
 import type { SectionType } from "@linx/elf";
-import { type Problem, Refusal } from "../problems.ts";
+import { nowhere, type Problem, Refusal } from "../problems.ts";
 import { SectionBuilder, type SectionHeader } from "./builder.ts";
 
 const mebibyte = 2 ** 20;
@@ -39,7 +39,8 @@ export function flagsOf(letters: string): SectionHeader["flags"] {
     ...(letters.includes("M") && { merge: true }),
     ...(letters.includes("S") && { strings: true }),
     ...(letters.includes("T") && { tls: true }),
-    ...(letters.includes("R") && { retain: true }),
+    // What `o` ties to another section must outlast `--gc-sections`, though nothing refers to it.
+    ...(/[Ro]/.test(letters) && { retain: true }),
   };
 }
 
@@ -99,26 +100,37 @@ export class SectionTable {
     size: number,
     span: Span,
   ): Problem | undefined {
-    const problem = excess(section, section.size + size, span);
-    if (problem || !section.hasBytes) return problem;
+    const total = this.#charged + (section.hasBytes ? size : 0);
+    const problem = excess(section, section.size + size, total, span);
+    if (!problem) this.#charged = total;
+    return problem;
+  }
 
-    if (this.#charged + size > maxTotalSize) {
-      const message = `the sections would hold more than ${maxTotalSize / mebibyte} MiB in all`;
-      return { code: "limit", message, span };
+  /** The first limit that the sections pass as they are laid out. */
+  excess(): Problem | undefined {
+    let total = 0;
+    for (const section of this.#sections.values()) {
+      const { size, hasBytes, declaration } = section;
+      if (hasBytes) total += size;
+      const problem = excess(section, size, total, declaration ?? nowhere);
+      if (problem) return problem;
     }
-    this.#charged += size;
     return undefined;
   }
 }
 
-export function excess(
+function excess(
   section: SectionBuilder,
   size: number,
+  total: number,
   span: Span,
 ): Problem | undefined {
   const limit = section.hasBytes ? maxSize : maxNobitsSize;
-  if (size <= limit) return undefined;
+  if (size <= limit && total <= maxTotalSize) return undefined;
 
-  const message = `\`${section.header.name}\` would be larger than ${limit / mebibyte} MiB`;
+  const message =
+    size > limit
+      ? `\`${section.header.name}\` would be larger than ${limit / mebibyte} MiB`
+      : `the sections would hold more than ${maxTotalSize / mebibyte} MiB in all`;
   return { code: "limit", message, span };
 }

@@ -11,10 +11,13 @@ import { wrap } from "../expressions/arithmetic.ts";
 import {
   constantOf,
   Evaluator,
+  isProblem,
   type Result,
+  undefinedIn,
 } from "../expressions/evaluator.ts";
-import { SymbolTable } from "../expressions/symbols.ts";
+import { type SourceSymbol, SymbolTable } from "../expressions/symbols.ts";
 import { bind, isLiteral, type Term } from "../expressions/terms.ts";
+import { GapList } from "../fixups/gaps.ts";
 import { InstructionFixups } from "../fixups/instructions.ts";
 import type { Leb128Fragment } from "../fixups/leb128.ts";
 import type { Fixup } from "../fixups/relocations.ts";
@@ -64,11 +67,15 @@ export class Assembly {
   readonly instructions = new InstructionFixups();
   readonly fixups: Fixup[] = [];
   readonly lebFragments: Leb128Fragment[] = [];
+  readonly gaps = new GapList();
   /** From `.reloc`. They follow an instruction's own relocation at the same offset. */
   readonly rawRelocations: Fixup[] = [];
   readonly namedInstructions: NamedInstruction[] = [];
 
   readonly sharedOpcodes = new SharedOpcodeCheck(this.instructions);
+
+  /** The symbols that are assigned an address, with its expression. */
+  readonly equated = new Map<SourceSymbol, Term>();
 
   /** From `.file`. */
   readonly fileNames: string[] = [];
@@ -126,6 +133,30 @@ export class Assembly {
   /** Evaluates a term with the definitions that have been read so far. */
   evaluate(term: Term): Result {
     return new Evaluator("reading").evaluate(term);
+  }
+
+  /** The value of a term that cannot wait for later lines. `what` names it in the refusal. */
+  require(term: Term, what: string): bigint {
+    const result = this.evaluate(term);
+    const value = constantOf(result);
+    if (value !== undefined) return value;
+    if (isProblem(result) && isLiteral(term)) throw new Refusal(result);
+
+    const asLaidOut = new Evaluator("laid out").evaluate(term);
+    const undefinedSymbol = undefinedIn(asLaidOut);
+    let cause = isProblem(asLaidOut) ? asLaidOut.message : "this is an address";
+    if (undefinedSymbol) cause = `\`${undefinedSymbol}\` is not defined yet`;
+    if (constantOf(asLaidOut) !== undefined)
+      cause =
+        "this distance spans an instruction that may grow, or a size that depends on later lines";
+
+    const message = `${what} must be a constant that is known by this line: ${cause}`;
+    throw new Refusal({
+      code: "expression",
+      message,
+      span: term,
+      undefinedSymbol,
+    });
   }
 
   /** The value of an expression, if it is a number that is known by now. */

@@ -1,5 +1,6 @@
 /** The text of directives. */
-import type { ElfSymbol, Section } from "@linx/elf";
+import { hex } from "@linx/diagnostics";
+import { type ElfSymbol, firstSpecificType, type Section } from "@linx/elf";
 
 export function directive(
   name: string,
@@ -43,17 +44,24 @@ export function sectionDirectives(section: Section, name: string): string[] {
     S: flags.strings,
     G: group,
     T: flags.tls,
+    R: flags.retain,
   }).flatMap(([letter, applies]) => (applies ? [letter] : []));
 
   const header = directive(
     ".section",
     spelled(name),
     `"${letters.join("")}"`,
-    `@${section.type === "other" ? "progbits" : section.type}`,
+    `@${typeOf(section)}`,
     ...(flags.merge && entrySize ? [entrySize] : []),
     ...(group ? [spelled(group), "comdat"] : []),
   );
   return alignment > 1 ? [header, directive(".balign", alignment)] : [header];
+}
+
+/** The assembler takes no number for a type that ELF itself defines. */
+function typeOf({ type, typeNumber = 0 }: Section): string {
+  if (type !== "other") return type;
+  return typeNumber >= firstSpecificType ? hex(typeNumber) : "progbits";
 }
 
 const bindings = { local: undefined, global: ".globl", weak: ".weak" };

@@ -98,9 +98,12 @@ export const sectionTypes: Readonly<Record<SectionType, number>> = {
   init_array: 14,
   fini_array: 15,
   preinit_array: 16,
-  // The model does not keep the number, so this is the first one left to applications.
+  // For a section with no `typeNumber`: the first one left to applications.
   other: 0x8000_0000,
 };
+
+/** From here on, ELF leaves the types to systems, processors and applications. */
+export const firstSpecificType = 0x6000_0000;
 
 /** The types of the sections that describe other sections. */
 export const tableTypes = {

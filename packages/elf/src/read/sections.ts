@@ -28,8 +28,9 @@ const rareFlags = ["merge", "strings", "tls", "compressed", "retain"] as const;
 const plainBits =
   sectionFlags.alloc | sectionFlags.write | sectionFlags.execute;
 
-/** Sections and symbols refer to each other, so these two fields are filled in last. */
+/** Sections and symbols refer to each other, so these fields are filled in last. */
 interface MutableSection extends Section {
+  typeNumber?: number;
   group?: string;
   relocations: Relocations;
 }
@@ -85,6 +86,7 @@ function readSection(raw: RawSection): MutableSection | undefined {
     bytes,
     relocations: [],
   };
+  if (section.type === "other") section.typeNumber = raw.type;
   return entrySize > 0 ? { ...section, entrySize } : section;
 }
 

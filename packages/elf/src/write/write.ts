@@ -83,7 +83,7 @@ function outputSection(section: Section, layout: HeaderLayout): OutputSection {
   const { name, address, size, alignment, entrySize, bytes } = section;
   return {
     name,
-    type: sectionTypes[section.type],
+    type: section.typeNumber ?? sectionTypes[section.type],
     flags: encodeFlags(section),
     address,
     offset: offsetInSegment(section, layout),

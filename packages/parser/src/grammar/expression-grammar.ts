@@ -32,6 +32,11 @@ import { associate, type Link } from "./precedence.ts";
 /** Bounds the depth of a tree, and so of all recursion over one. */
 const maxOperators = 256;
 
+const operatorPairs = new Map<string, BinaryOperator>([
+  ["<>", "!="],
+  ["!!", "^"],
+]);
+
 /** Asked before each operator outside parentheses: does the expression go on? */
 type Gate = () => boolean;
 
@@ -83,13 +88,13 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
     return this.ACTION(() => (links ? associate(first, links) : first));
   });
 
-  /** `<>` is `!=`. It cannot be one token, as it is also an empty list. */
+  /** `<>` is `!=`. It cannot be one token, as it is also an empty list. Likewise `!!` is `^`. */
   #infix(): BinaryOperator {
     const token = this.CONSUME(t.Infix);
     const operator = this.#count(token) as BinaryOperator;
-    const isUnequal = operator === "<" && this.LA(1).tokenType === t.Greater;
-    if (isUnequal) this.SKIP_TOKEN();
-    return isUnequal ? "!=" : operator;
+    const pair = operatorPairs.get(operator + this.LA(1).image);
+    if (pair) this.SKIP_TOKEN();
+    return pair ?? operator;
   }
 
   protected readonly term = this.RULE("term", (): Expression => {
@@ -104,6 +109,7 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
     () => this.literal(this.CONSUME(t.FloatBits), readFloatBits),
     () => this.#unary(),
     () => this.SUBRULE(this.group),
+    () => this.SUBRULE(this.squareGroup),
     () => this.#modified(),
   );
 
@@ -129,14 +135,22 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
     return { kind: "unary", operator, operand, start, end: operand.end };
   }
 
-  private readonly group = this.RULE("group", (): Expression => {
-    const open = this.CONSUME(t.LeftParenthesis);
+  private readonly group = this.RULE("group", () =>
+    this.#between(t.LeftParenthesis, t.RightParenthesis),
+  );
+
+  private readonly squareGroup = this.RULE("squareGroup", () =>
+    this.#between(t.LeftBracket, t.RightBracket),
+  );
+
+  #between(opener: TokenType, closer: TokenType): Expression {
+    const open = this.CONSUME(opener);
     this.#count(open);
     const inner = this.SUBRULE(this.chain);
-    const close = this.CONSUME(t.RightParenthesis);
+    const close = this.CONSUME(closer);
     const span = { start: this.startOf(open), end: this.endOf(close) };
     return this.ACTION(() => Object.assign(inner, span));
-  });
+  }
 
   /** `%tpcrel_hi(x)`. */
   #modified(): Expression {

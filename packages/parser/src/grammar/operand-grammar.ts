@@ -37,6 +37,9 @@ const wordEnds = [
   EOF,
 ];
 
+/** The manual prints these with a comma after the last operand. */
+const mayEndInComma = /\bsetc\./i;
+
 function endsItem({ tokenType }: IToken): boolean {
   return (
     tokenType === t.Comma || tokenType === t.End || tokenType === t.RightBracket
@@ -46,15 +49,25 @@ function endsItem({ tokenType }: IToken): boolean {
 export abstract class OperandGrammar extends ExpressionGrammar {
   #isAfterArrow = false;
   readonly #ahead: Lookahead = (distance) => this.LA(distance);
-  readonly #opensNoList = (): boolean => !opensList(this.#ahead);
+  /** After a name, `!` is that of `sp!`. */
+  readonly #continuesItem = (): boolean =>
+    this.LA(1).tokenType === t.Bang
+      ? this.LA(0).tokenType !== t.PlainName && !endsItem(this.LA(2))
+      : !opensList(this.#ahead);
   readonly #closesNoList = (): boolean => this.LA(1).tokenType !== t.Greater;
 
-  protected operands(): Operand[] {
+  protected operands({ name }: Name): Operand[] {
     this.#isAfterArrow = false;
 
     const operands: Operand[] = [];
     this.MANY(() => {
-      this.OPTION(this.#comma);
+      const hasComma = this.OPTION(this.#comma);
+      if (
+        hasComma &&
+        this.LA(1).tokenType === t.End &&
+        mayEndInComma.test(name)
+      )
+        return;
       operands.push(this.OR1(this.#operands));
     });
     return operands;
@@ -83,10 +96,11 @@ export abstract class OperandGrammar extends ExpressionGrammar {
         GATE: () => hasSize(this.#ahead, this.#isAfterArrow),
         ALT: () => this.SUBRULE(this.sized),
       },
+      // An operand that starts with `[` is never an expression.
+      { IGNORE_AMBIGUITIES: true, ALT: () => this.SUBRULE(this.brackets) },
       { ALT: () => this.SUBRULE(this.item) },
       { ALT: () => this.SUBRULE(this.namedSource) },
       { ALT: () => this.SUBRULE(this.destination) },
-      { ALT: () => this.SUBRULE(this.brackets) },
       { ALT: () => this.SUBRULE(this.angles) },
     ],
   };
@@ -182,9 +196,13 @@ export abstract class OperandGrammar extends ExpressionGrammar {
   private readonly angles = this.RULE("angles", (): Angles => {
     const start = this.startOf(this.CONSUME(t.Less));
     const items: (Labelled | Expression)[] = [];
-    this.MANY(() => {
-      this.OPTION(() => this.CONSUME(t.Comma));
-      items.push(this.SUBRULE(this.setting));
+    this.MANY({
+      // A `[` here more likely follows a forgotten `>` than starts an expression.
+      GATE: () => this.LA(1).tokenType !== t.LeftBracket,
+      DEF: () => {
+        this.OPTION(() => this.CONSUME(t.Comma));
+        items.push(this.SUBRULE(this.setting));
+      },
     });
     const end = this.endOf(this.CONSUME(t.Greater));
     return { kind: "angles", items, start, end };
@@ -223,7 +241,7 @@ export abstract class OperandGrammar extends ExpressionGrammar {
 
   /** An expression, which must be a name if `~`, `!` or `=` follows. */
   private readonly item = this.RULE("item", (): Operand => {
-    const first = this.expression(this.#opensNoList);
+    const first = this.expression(this.#continuesItem);
     if (!this.RECORDING_PHASE && endsItem(this.LA_FAST(1))) return first;
 
     const compound = this.OPTION(() =>
@@ -281,9 +299,15 @@ export abstract class OperandGrammar extends ExpressionGrammar {
 
   #tag(): Tag {
     const start = this.startOf(this.CONSUME(t.Sigil));
-    const { name, end } = this.nameOf(this.CONSUME(t.PlainName));
+    const { name, end } = this.OR5(this.#tagNames);
     return { kind: "tag", name, start, end };
   }
+
+  readonly #tagNames = choice(
+    "a name",
+    () => this.nameOf(this.CONSUME(t.PlainName)),
+    () => this.nameOf(this.CONSUME(t.Numeral)),
+  );
 
   /** Joins the tokens up to the next space or comma, if there are any. */
   protected word(): Word | undefined {

@@ -4,7 +4,7 @@ import type { BinaryOperator, Expression } from "../statement.ts";
 // biome-ignore format: a line per level
 const precedence: Readonly<Record<BinaryOperator, number>> = {
   "*": 6, "/": 6, "%": 6, "<<": 6, ">>": 6,
-  "|": 5, "&": 5, "^": 5,
+  "|": 5, "&": 5, "^": 5, "!": 5,
   "+": 4, "-": 4,
   "==": 3, "!=": 3, "<": 3, "<=": 3, ">": 3, ">=": 3,
   "&&": 2,

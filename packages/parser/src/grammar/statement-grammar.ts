@@ -4,6 +4,7 @@ import {
   type IRecognitionException,
   type IToken,
   isRecognitionException,
+  tokenMatcher,
 } from "chevrotain";
 import { lexemeOf } from "../lexer/lexemes.ts";
 import { readLabelNumber, readString } from "../lexer/literals.ts";
@@ -175,7 +176,7 @@ export class StatementGrammar extends OperandGrammar {
 
   #instruction(): Statement {
     const mnemonic = this.nameOf(this.CONSUME(t.PlainName));
-    const operands = this.operands();
+    const operands = this.operands(mnemonic);
     this.CONSUME(t.End);
 
     const { start } = mnemonic;
@@ -190,7 +191,8 @@ export class StatementGrammar extends OperandGrammar {
     const joinsStrings = stringDirectives.has(lowerCase);
     const words = isSpaced ? 1 : (wordCounts.get(lowerCase) ?? 0);
 
-    const list = [this.SUBRULE(this.slot, { ARGS: [words > 0] })];
+    const list: Argument[] = lowerCase === ".type" ? this.#spacedName() : [];
+    list.push(this.SUBRULE(this.slot, { ARGS: [words > 0] }));
     if (joinsStrings) this.#joinStrings(list);
     this.MANY(() => {
       this.CONSUME(t.Comma);
@@ -204,6 +206,15 @@ export class StatementGrammar extends OperandGrammar {
     const { end } = list.at(-1) ?? name;
     return { kind: "directive", name, arguments: list, start: name.start, end };
   });
+
+  /** Takes a name that no comma follows, as in `.type x STT_OBJECT`. */
+  #spacedName(): Argument[] {
+    const next = this.LA(1);
+    if (!tokenMatcher(next, t.Identifier) || this.LA(2).tokenType === t.Comma)
+      return [];
+    this.SKIP_TOKEN();
+    return [this.nameOf(next)];
+  }
 
   /** Adds the strings that follow to the last of the list. */
   #joinStrings(list: Argument[]): void {

@@ -85,7 +85,7 @@ export const Modifier = token(
 
 export const Arrow = mark("->");
 export const At = mark("@", Sigil);
-export const Bang = mark("!", Prefix);
+export const Bang = mark("!", Infix, Prefix);
 export const Colon = mark(":");
 export const Comma = mark(",");
 export const Equals = mark("=");
