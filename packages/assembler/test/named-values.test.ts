@@ -1,3 +1,11 @@
+import { spellingsOf } from "@linx/encoder";
+import {
+  destinationsOf,
+  effectsOf,
+  inOrderOfPushing,
+  instructionSet,
+  queueOf,
+} from "@linx/isa";
 import { Random, times } from "@linx/test-support/random";
 import { seedsFor } from "@linx/test-support/sizes";
 import { describe, expect, test } from "vitest";
@@ -77,6 +85,24 @@ test.each(
       `,
   }),
 )("%s", (_, marked) => expectSame(marked));
+
+test("every form pushes its destinations in the order that the allocator takes them", () => {
+  const isa = instructionSet("manual");
+  const pairs = isa.forms.filter(({ layout }) => layout.fields.has("RegDst1"));
+  expect(pairs.length).toBeGreaterThan(20);
+
+  for (const form of pairs) {
+    const fields = { RegDst: 30, RegDst1: 31 };
+    const written = spellingsOf(form.syntax, fields)
+      .map((spelling) => spelling.spell(fields))
+      .filter((word) => word === "t" || word === "u");
+    // Of a meaning's writes, the first ends up the newest.
+    const pushed = destinationsOf(effectsOf({ form, fields, address: 0 }))
+      .map(queueOf)
+      .reverse();
+    expect(inOrderOfPushing(written), form.mnemonic).toEqual(pushed);
+  }
+});
 
 test("macros and repetitions take and make names", () => {
   expect(

@@ -13,7 +13,7 @@ import {
   symbolOffset,
 } from "@linx/diagnostics";
 import { itemsOf } from "@linx/disassembler";
-import type { Executable } from "@linx/elf";
+import { type Executable, type NameRange, readNames } from "@linx/elf";
 import { print } from "@linx/encoder";
 import type { Instruction } from "@linx/isa";
 import type { Target } from "./travel/target.ts";
@@ -42,6 +42,7 @@ export class Code {
   readonly #instructions = new Map<CodeSection, Instruction[]>();
   readonly #lines = new Map<number, readonly Line[]>();
   #blocks: readonly Block[] | undefined;
+  #names: readonly NameRange[] | undefined;
 
   constructor({ executable, findSymbol, image, locate }: Target) {
     this.executable = executable;
@@ -54,6 +55,26 @@ export class Code {
   get blocks(): readonly Block[] {
     this.#blocks ??= recover(this.#image).blocks;
     return this.#blocks;
+  }
+
+  /** The register of each named value and alias, by address. Empty for code that was assembled without `-g`. */
+  get names(): readonly NameRange[] {
+    this.#names ??= readNames(this.executable).map(
+      ({ section, start, end, name, register }) => ({
+        start: section.address + start,
+        end: section.address + end,
+        name,
+        register,
+      }),
+    );
+    return this.#names;
+  }
+
+  /** The aliases, and the named values that are yet to be read, as the instruction at `address` begins. */
+  namesAt(address: number): NameRange[] {
+    return this.names.filter(
+      ({ start, end }) => start <= address && address < end,
+    );
   }
 
   /** `main+0x1c`, in code or in data. A C++ name is shortened. */

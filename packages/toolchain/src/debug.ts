@@ -28,7 +28,8 @@ export interface Debugged {
 
 /** Gives nothing if the program cannot be built or started, and `onDiagnostic` has been told why. */
 export function debug(options: DebugOptions): Debugged | undefined {
-  const prepared = prepare(options, (diagnostics) => {
+  // The names of a source reach the debugger through its debugging information.
+  const prepared = prepare({ ...options, debugInfo: true }, (diagnostics) => {
     for (const diagnostic of diagnostics) options.onDiagnostic(diagnostic);
   });
   if (!prepared) return undefined;

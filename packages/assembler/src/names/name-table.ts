@@ -8,6 +8,7 @@ import {
 import type { NameRange } from "@linx/elf";
 import { type NamedOperand, partialResult } from "@linx/encoder";
 import {
+  bindingWords,
   type Instruction,
   type QueueWord,
   queueFiles,
@@ -91,7 +92,7 @@ export class NameTable {
           start: first ? offsetOf(first) : 0,
           end: last ? offsetOf(last) : 0,
           name,
-          register,
+          register: plainNameOf(register),
         };
       },
     );
@@ -141,4 +142,12 @@ export class NameTable {
     const resolved = this.resolve(span)?.replace(/\s+/g, " ");
     return resolved ? { ...location, resolved } : location;
   }
+}
+
+/** `s0` for `FP`, and `ri0` for `ri0.ud`. */
+function plainNameOf(register: string): string {
+  const [stem = ""] = register.split(".");
+  const { register: ggprs } = bindingWords;
+  const fields = ggprs.read(stem);
+  return (fields && ggprs.spell(fields)) ?? stem;
 }

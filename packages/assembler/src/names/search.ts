@@ -3,13 +3,14 @@
  *
  * What is left to do depends only on the constraints that are under way, and not on how they
  * came to be as they are. So each such state that has led nowhere is remembered, and is never
- * searched again. That makes the work linear in the length of the code.
+ * searched again. That makes the work linear in the length of the code. A look ahead, at how many
+ * more pushes the queues can take, finds most dead ends before the search walks into them.
  */
 import type { Constraint } from "./constraints.ts";
 import type { Web } from "./liveness.ts";
 
-/** For each number of queues, the search gives up after so many looks at a constraint, beyond those of one pass. */
-export const searchLimit = 1_000_000;
+/** For each number of queues, the search gives up after so many looks at a constraint. */
+const searchLimit = { base: 2_000_000, perWeb: 2_000 };
 
 export interface Puzzle {
   readonly webs: readonly Web[];
@@ -32,8 +33,9 @@ export interface DeadEnd {
 interface Tally {
   readonly constraint: Constraint;
   readonly owner: number;
-  readonly first: number;
   readonly last: number;
+  /** Every web from this one to the last has a positive weight. */
+  readonly unbrokenFrom: number;
   /** The weight that each queue has so far. */
   readonly sums: number[];
   /** The positive and the negative weights of the webs that have no queue yet. */
@@ -68,12 +70,14 @@ class Search {
   readonly #puzzle: Puzzle;
   readonly #queues: readonly number[];
   readonly #levels: Level[];
-  #budget = searchLimit;
+  #budget: number;
+  #furthest = { at: -1, broken: [] as Constraint[] };
 
   constructor(puzzle: Puzzle, queues: readonly number[]) {
     const { webs, constraints } = puzzle;
     this.#puzzle = puzzle;
     this.#queues = queues;
+    this.#budget = searchLimit.base + searchLimit.perWeb * webs.length;
     this.#levels = webs.map(() => ({
       terms: [],
       open: [],
@@ -89,7 +93,6 @@ class Search {
 
   run(): Map<Web, number> | DeadEnd {
     const { webs } = this.#puzzle;
-    let furthest = { at: -1, broken: [] as Constraint[] };
     let isNew = true;
 
     let at = 0;
@@ -98,24 +101,23 @@ class Search {
       if (isNew) level.choices = this.#choicesAt(at);
       else this.#move(level, undefined);
 
-      const broken = this.#placeNext(level);
-      isNew = level.queue !== undefined;
+      isNew = this.#placeNext(at);
       if (isNew) at++;
       else {
-        if (at > furthest.at) furthest = { at, broken };
         level.failures.add(this.#stateAt(level));
         // With no constraint under way, no earlier choice has a say here.
         at = level.open.length > 0 ? at - 1 : -1;
       }
     }
 
+    this.#noteDeadEnd(at, []);
     if (at === webs.length)
       return new Map(
         webs.map((web, place) => [web, this.#level(place).queue as number]),
       );
     return {
-      web: webs[furthest.at] as Web,
-      broken: furthest.broken,
+      web: webs[this.#furthest.at] as Web,
+      broken: this.#furthest.broken,
       isCutShort: at >= 0,
     };
   }
@@ -123,11 +125,16 @@ class Search {
   #enter(constraint: Constraint, placeOf: (web: Web) => number): void {
     const weights = new Map([[constraint.owner, 0], ...constraint.terms]);
     const places = Array.from(weights.keys(), placeOf).sort((a, b) => a - b);
+    const last = places.at(-1) as number;
+    let unbrokenFrom = last + 1;
+    while ((weights.get(this.#puzzle.webs[unbrokenFrom - 1] as Web) ?? 0) > 0)
+      unbrokenFrom--;
+
     const tally: Tally = {
       constraint,
       owner: placeOf(constraint.owner),
-      first: places[0] as number,
-      last: places.at(-1) as number,
+      last,
+      unbrokenFrom,
       sums: [...constraint.explicit],
       gain: 0,
       loss: 0,
@@ -137,9 +144,8 @@ class Search {
       this.#level(placeOf(web)).terms.push({ tally, weight });
       tally[weight > 0 ? "gain" : "loss"] += weight;
     }
-    for (let at = tally.first + 1; at <= tally.last; at++)
+    for (let at = (places[0] as number) + 1; at <= last; at++)
       this.#level(at).open.push(tally);
-    this.#budget += weights.size * this.#queues.length;
   }
 
   /** Best fit: a value goes where the others are needed for about as long as it is. */
@@ -167,19 +173,62 @@ class Search {
       .reverse();
   }
 
-  /** Takes the first of the choices that breaks nothing, if any. Gives what those before it broke. */
-  #placeNext(level: Level): Constraint[] {
+  /** Takes the first of the choices that breaks nothing, and tells whether there is one. */
+  #placeNext(at: number): boolean {
+    const level = this.#level(at);
     const broken: Constraint[] = [];
     while (level.choices.length > 0) {
       this.#move(level, level.choices.pop());
       this.#budget -= level.terms.length;
       const failed = level.terms.find(({ tally }) => !this.#mayHold(tally));
-      if (!failed) break;
+      if (!failed && this.#leavesRoom(at + 1)) return true;
 
-      broken.push(failed.tally.constraint);
+      if (failed) broken.push(failed.tally.constraint);
       this.#move(level, undefined);
     }
-    return broken;
+    this.#noteDeadEnd(at, broken);
+    return false;
+  }
+
+  /** Whether, up to the end of each constraint that is under way, the queues together can take all the webs from `next` on. */
+  #leavesRoom(next: number): boolean {
+    const open = (this.#levels[next]?.open ?? []).filter(
+      ({ owner, unbrokenFrom }) => owner < next && unbrokenFrom <= next,
+    );
+    this.#budget -= open.length;
+    const byQueue = this.#queues.map((queue) => ({
+      queue,
+      tallies: open.filter(({ owner }) => this.#level(owner).queue === queue),
+    }));
+    if (byQueue.some(({ tallies }) => tallies.length === 0)) return true;
+
+    for (const end of open.map(({ last }) => last).sort((a, b) => a - b)) {
+      const tightest = byQueue.map(({ queue, tallies }) =>
+        tallies
+          .map(({ constraint, sums, loss, last }) => ({
+            constraint,
+            room:
+              constraint.most -
+              (sums[queue] as number) -
+              loss +
+              Math.max(0, end - last),
+          }))
+          .reduce((a, b) => (b.room < a.room ? b : a)),
+      );
+      const room = tightest.reduce((sum, each) => sum + each.room, 0);
+      if (next + room > end) continue;
+
+      this.#noteDeadEnd(
+        next + room,
+        tightest.map(({ constraint }) => constraint),
+      );
+      return false;
+    }
+    return true;
+  }
+
+  #noteDeadEnd(at: number, broken: Constraint[]): void {
+    if (at > this.#furthest.at) this.#furthest = { at, broken };
   }
 
   /** Gives a web a queue, or takes it back. */

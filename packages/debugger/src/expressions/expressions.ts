@@ -5,6 +5,7 @@
 import { isLaneRegisterName, isRegisterName } from "@linx/isa";
 import { DataError } from "@linx/tensors";
 import { refuse } from "../refusal.ts";
+import { sourceNamed } from "./names.ts";
 import { isTrue, operators } from "./operators.ts";
 import { registerNamed } from "./registers.ts";
 import type { Scope } from "./scope.ts";
@@ -157,9 +158,23 @@ class Parser {
         address: addressIn(scope, pointer(lane), lane),
       });
     }
-    if (token.startsWith("$")) return registerNamed(scope, token);
+    if (token === "%") {
+      const name = `%${this.#tokens.shift() ?? ""}`;
+      return (
+        sourceNamed(scope, name) ??
+        refuse(
+          `the program reads no \`${name}\`, or was assembled without \`-g\``,
+        )
+      );
+    }
+    if (token.startsWith("$"))
+      return sourceNamed(scope, token.slice(1)) ?? registerNamed(scope, token);
     if (!/^\.?\w/.test(token))
       refuse(`unexpected \`${token}\` in the expression`);
+
+    const isSymbol = ({ name }: { name: string }): boolean => name === token;
+    const alias = sourceNamed(scope, token);
+    if (alias && !scope.code.executable.symbols.some(isSymbol)) return alias;
 
     const value = /^\d/.test(token)
       ? literalOf(token)
