@@ -46,7 +46,7 @@ const folderOrders = {
                            "instructions.ts", "directives", "flow", "names", "passes", "."],
   "packages/validator":   ["report", "blocks", "bodies", "dataflow"],
   "packages/linker":      ["input", "resolution", "sections", "layout", "script", "relocations", "output", "."],
-  "packages/simulator":   ["state", "system", "linux", "execute", "interpreter", "jit", "observe", "."],
+  "packages/simulator":   ["state", "system", "linux", "execute", "interpreter", "jit", "observe", "session.ts", "snapshot", "."],
   "packages/debugger":    ["refusal.ts", "travel", "views", ".", "expressions", "index.ts"],
   "packages/toolchain":   ["options.ts", "file-error.ts", "build", "run", "."],
   "apps/language-server": ["analysis", "protocol"],

@@ -9,6 +9,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { readDataFile, valuesOf } from "@linx/tensors";
 import { afterAll, describe, expect, it } from "vitest";
 
 const root = join(import.meta.dirname, "../../..");
@@ -84,6 +85,50 @@ it("steps over and out, by the lines of an executable", () => {
   expect(stdout.match(/(?<=faulty-kernel\.s:)\d+/g).join(" ")).toBe(
     "38 38 39 48 48 39 13 40 17 18 17",
   );
+});
+
+it("changes the mask, a lane, a tile and memory, and still goes back", () => {
+  const { stdout } = debug(
+    kernel,
+    ...["break activate", "run", "set x:i32[0] = 1003", "next"],
+    ...["set var $T#1[0, 2] = 104", "break 51", "commands"],
+    ...["set $p = 0xff", "continue", "end", "break 52 if $group == 3"],
+    ...["continue", "lane 7", "set $vt#1 = $vt#1 + 10000", "continue"],
+    ...["delete", "reverse-continue", "p x:i32[0]", "continue"],
+  );
+  // With the mask mended the sum is 420. The second `continue` is a replay, and prints nothing.
+  expect(stdout.match(/the sum is \d+/g)).toEqual([
+    `the sum is ${420 + 1000 + 100 + 10000}`,
+  ]);
+  expect(stdout).toContain("x:i32[0] = 3\n");
+});
+
+it("displays values, ignores hits, and leaves a loop", () => {
+  const { stdout } = debug(
+    kernel,
+    ...["break 24", "ignore 1 5", "display $a2", "display $vt#1", "run"],
+    ...["delete", "until 26", "until", "undisplay 1"],
+    ...["next"],
+  );
+  expect(stdout.match(/(?<=^1: \$a2 = )\d+/gm).join(" ")).toBe("0 5 6 32");
+  expect(stdout).not.toContain("2: ");
+});
+
+it("saves a tile, a vector and a number as NumPy files", () => {
+  debug(
+    kernel,
+    ...["break 49", "run", "save tile.npy $ta[1..3, 2..5]"],
+    ...["save vector.npy $vt#1", "save number.npy 0x3fc0:bf16"],
+  );
+  const saved = (name) => {
+    const tensor = readDataFile(readFileSync(join(folder, name)), {});
+    return [tensor.type, tensor.shape, Array.from(valuesOf(tensor))];
+  };
+  expect(["tile.npy", "vector.npy", "number.npy"].map(saved)).toEqual([
+    ["i32", [2, 3], [-5, 8, 9, 8, -4, 6]],
+    ["i32", [8], [3, -1, 4, 1, -5, 9, 2, -6]],
+    ["f32", [], [1.5]],
+  ]);
 });
 
 it("evaluates expressions, and prints in each format", () => {
@@ -291,7 +336,20 @@ describe("at a terminal", () => {
     "watch x:i32:4x8[.., 1]": "side by side",
     "p a0": "a register starts with `$`",
     "p $q": "there is no register `$q`",
-    "p $a0 = 1": "cannot be changed",
+    "p $a0 = 1": "`set` changes a value",
+    "set $a0": "takes a place and a value",
+    "set $pc = 0": "cannot be changed",
+    "set $zero = 1": "always zero",
+    "set x = 1": "give it a type",
+    "set x:i8[0] = 256": "256 does not fit in S8",
+    "set x:f16[0] = 1e9": "does not fit in FP16",
+    "set $a0 = 0.5": "is a float",
+    "set format:u8[0] = 0": "could not write",
+    "save y.txt y:i32": "takes a .npy file",
+    "save none/y.npy y:i32": "cannot write",
+    "ignore 1": "and a count",
+    commands: "needs a breakpoint",
+    "undisplay 3": "there is no display `3`",
     "p (1": "a `)` is missing",
     "p 1 / 0": "division by zero",
     "p 0x10000000000000000": "does not fit",

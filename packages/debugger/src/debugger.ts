@@ -4,9 +4,10 @@ import { isIndirect } from "@linx/isa";
 import type { Ending, LoadedBlock } from "@linx/simulator";
 import { Code } from "./code.ts";
 import { Breakpoints } from "./travel/breakpoints.ts";
+import type { Edit } from "./travel/history.ts";
 import type { Hit } from "./travel/matcher.ts";
-import { type Position, startOfBlock } from "./travel/playback.ts";
 import type { Target } from "./travel/target.ts";
+import { type Position, startOfBlock } from "./travel/time.ts";
 import { type Found, Timeline } from "./travel/timeline.ts";
 import { Inspection } from "./views/inspection.ts";
 
@@ -46,6 +47,11 @@ export class Debugger {
     return this.#move(() => this.#timeline.here());
   }
 
+  /** Changes the machine. What the run has done after this point is forgotten, and is done anew. */
+  edit(edit: Edit): void {
+    this.#timeline.edit(edit);
+  }
+
   resume(): Stop {
     return this.#move(() => this.#timeline.forward({}));
   }
@@ -82,6 +88,46 @@ export class Debugger {
     return call ? this.#move(() => this.#returnFrom(call)) : this.resume();
   }
 
+  /**
+   * Runs to one of the addresses, in this call or in any that it makes. It goes no further than
+   * `finish` would.
+   */
+  runTo(addresses: readonly number[]): Stop {
+    const point = this.breakpoints.hiddenAt(addresses);
+    try {
+      const stop = this.finish();
+      const hits = stop.hits.filter((hit) => hit.point !== point);
+      const hasArrived = stop.reason === "hit" && hits.length === 0;
+      return { ...stop, hits, reason: hasArrived ? "arrived" : stop.reason };
+    } finally {
+      this.breakpoints.delete(point);
+    }
+  }
+
+  /** As a step over a line, but it passes over a branch back too, and so leaves a loop. */
+  leaveLoop(): Stop {
+    const { address: from } = this.state;
+    const { functions } = this.#timeline.playback.session;
+    const group = this.state.group()?.number;
+    const stop = this.stepOver("line");
+
+    const { address } = this.state;
+    const entry = functions.entryOf(from);
+    const hasLooped =
+      stop.reason === "arrived" &&
+      address <= from &&
+      this.state.group()?.number === group &&
+      functions.entryOf(address) === entry;
+    if (!hasLooped) return stop;
+
+    const later: number[] = [];
+    for (const { address: at } of this.code.instructionsFrom(from)) {
+      if (functions.entryOf(at) !== entry) break;
+      if (at > from && this.code.startsLine(at)) later.push(at);
+    }
+    return this.runTo(later);
+  }
+
   /** A watchpoint stops before the access that it has seen. */
   resumeBackward(): Stop {
     return this.#move(() => this.#timeline.backward());
@@ -113,9 +159,9 @@ export class Debugger {
       case "line":
         return ({ address }) => this.code.startsLine(address);
       case "group":
-        return ({ tick, groupStart }) => tick === groupStart;
-      case "block":
         return ({ tick }) => tick === 0;
+      case "block":
+        return ({ groups, tick }) => groups === 0 && tick === 0;
     }
   }
 

@@ -2,8 +2,11 @@
 
 export type { Code, Line, ListedInstruction } from "./code.ts";
 export { Debugger, type Stop, type Unit } from "./debugger.ts";
+export * from "./expressions/assignment.ts";
 export * from "./expressions/expressions.ts";
+export * from "./expressions/npy.ts";
 export * from "./expressions/operators.ts";
+export * from "./expressions/points.ts";
 export * from "./expressions/registers.ts";
 export * from "./expressions/scope.ts";
 export * from "./expressions/value-text.ts";
@@ -11,8 +14,7 @@ export * from "./expressions/values.ts";
 export { Refusal, refuse } from "./refusal.ts";
 export type { Breakpoint, Point, Watchpoint } from "./travel/breakpoints.ts";
 export type { Hit, WatchHit } from "./travel/matcher.ts";
-export type { Poll } from "./travel/playback.ts";
-export type { FoundSymbol } from "./travel/target.ts";
+export type { FoundSymbol, Poll } from "./travel/target.ts";
 export { elementsIn, numberOf } from "./views/elements.ts";
 export type { GroupView, VectorView } from "./views/group-view.ts";
 export type { Inspection } from "./views/inspection.ts";

@@ -29,15 +29,20 @@ export function targetOf(text, options = {}) {
   };
 }
 
-export const silent = { output() {} };
+export const silent = { output() {}, environment: { memory: 16 * 2 ** 20 } };
 
 /** The program starts at the first line of `source`. */
 export function debug(
   source,
-  { host = silent, isInterrupted, ...options } = {},
+  { host = silent, isInterrupted, checkpointInterval, ...options } = {},
 ) {
   const target = targetOf(`.globl _start\n_start:\n${source}\n`, options);
-  const debugged = new Debugger({ ...target, host: () => host, isInterrupted });
+  const debugged = new Debugger({
+    ...target,
+    host: () => host,
+    isInterrupted,
+    checkpointInterval,
+  });
   const addressOf = (label) =>
     Number(target.executable.symbols.find(({ name }) => name === label).value);
   return Object.assign(debugged, { addressOf });

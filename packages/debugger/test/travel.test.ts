@@ -100,7 +100,11 @@ function history(text) {
 describe.each([...fixtures, ...written])("$name", ({ text }) => {
   const { positions, ending, data } = history(text);
   const open = () =>
-    new Debugger({ ...targetOf(text, { lanes: 8 }), host: () => silent });
+    new Debugger({
+      ...targetOf(text, { lanes: 8 }),
+      host: () => silent,
+      checkpointInterval: 0,
+    });
   const seen = ({ state }) => ({
     address: state.address,
     blocks: state.blocks,

@@ -1,4 +1,5 @@
 export type { Ending, ProgramPoint } from "./execute/ending.ts";
+export type { Progress } from "./execute/launch-divider.ts";
 export {
   type Focus,
   noBlocks,
@@ -36,6 +37,7 @@ export {
   simulate,
   startSession,
 } from "./session.ts";
+export { Snapshot } from "./snapshot/snapshot.ts";
 export { type BodyCounts, defaultLineBytes } from "./state/body-counts.ts";
 export { type Grid, isSchedule } from "./state/grid.ts";
 export type { Group, Launch, VectorRegister } from "./state/launch.ts";

@@ -6,6 +6,7 @@ import type { Policy } from "@linx/validator";
 import { Driver } from "./execute/driver.ts";
 import type { Ending, ProgramPoint } from "./execute/ending.ts";
 import type { Engine, RunContext } from "./execute/engine.ts";
+import { LaunchDivider } from "./execute/launch-divider.ts";
 import { type Observer, Observers, Pause } from "./execute/observer.ts";
 import {
   type BodyPosition,
@@ -68,6 +69,7 @@ export class Session {
   readonly functions: Functions;
   readonly schedule: Schedule;
   readonly lineBytes: number;
+  readonly divider = new LaunchDivider();
   /** Once there is one, nothing more runs. */
   ending: Ending | undefined;
   /** What ended the last slice inside a block, if something did. */
@@ -96,6 +98,7 @@ export class Session {
       process,
       observers: new Observers(),
       safepoints: new Safepoints(),
+      divider: this.divider,
       schedule,
       groupLimit: Math.max(maxBlocks, minGroupLimit),
       lineBytes: this.lineBytes,

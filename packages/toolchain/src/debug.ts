@@ -3,7 +3,12 @@ import type { Finding } from "@linx/blocks";
 import { Debugger, type FoundSymbol, type Poll } from "@linx/debugger";
 import type { Diagnostic, DiagnosticCode } from "@linx/diagnostics";
 import type { Executable } from "@linx/elf";
-import type { FileSystem, ProcessHost, Session } from "@linx/simulator";
+import type {
+  FileSystem,
+  ProcessHost,
+  Session,
+  SimulateOptions,
+} from "@linx/simulator";
 import { toDiagnostic } from "@linx/validator";
 import type { RunOptions } from "./options.ts";
 import { prepare } from "./run/preparation.ts";
@@ -16,7 +21,7 @@ interface DebugOptions extends RunOptions {
   readonly onDiagnostic: NonNullable<RunOptions["onDiagnostic"]>;
   readonly fileSystem?: FileSystem;
   readonly isInterrupted?: Poll;
-  /** Turns the sanitizer on, and takes its findings as they are made. A replay makes them again. */
+  /** Turns the sanitizer on, and takes its findings as they are made. A replay may make them again. */
   readonly onFinding?: (finding: Finding) => void;
 }
 
@@ -40,18 +45,18 @@ export function debug(options: DebugOptions): Debugged | undefined {
 
   const { image, locate } = code;
   const { onFinding: report, allow } = options;
-  const sanitizer = report && { report, allow };
   // Loading has succeeded once, above, so it cannot fail.
-  const load = (given: ProcessHost): Session =>
-    start({ ...given, sanitizer }) as Session;
+  const load = (given: SimulateOptions): Session => start(given) as Session;
+  const loadObserved =
+    report &&
+    ((given: ProcessHost) => load({ ...given, sanitizer: { report, allow } }));
   const { isInterrupted } = options;
-  const isObserved = sanitizer !== undefined;
   const target = { executable, image, locate, host, load };
   return {
     debugger: new Debugger({
       ...target,
       findSymbol: (name) => symbolIn(executable, name),
-      isObserved,
+      loadObserved,
       isInterrupted,
     }),
     diagnose: (finding) => toDiagnostic(finding, "error", locate),

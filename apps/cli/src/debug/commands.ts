@@ -4,7 +4,8 @@ import { refuse } from "@linx/debugger";
 import { aligned } from "@linx/diagnostics";
 import { write } from "../host/terminal.ts";
 import type { Action, Context } from "./context.ts";
-import { examine, printValue } from "./examine.ts";
+import { addDisplay, listDisplays, removeDisplays } from "./display.ts";
+import { examine, printValue, saveValue, setValue } from "./examine.ts";
 import { helpTopics } from "./help-topics.ts";
 import {
   selectLane,
@@ -16,13 +17,23 @@ import {
   showTiles,
 } from "./info.ts";
 import { backtrace, disassemble, list, showFrame } from "./listing.ts";
-import { backward, finish, forward, run, showStop, start } from "./motion.ts";
+import {
+  backward,
+  finish,
+  forward,
+  run,
+  showStop,
+  start,
+  until,
+} from "./motion.ts";
 import {
   addBreakpoint,
   addWatchpoint,
+  beginCommands,
   changeCondition,
   deletePoints,
   enablePoints,
+  ignoreHits,
   listPoints,
 } from "./points.ts";
 
@@ -54,6 +65,7 @@ const moving = commandsOf([
   ["stepgroup|sg [N]",          "Run to the start of the next group or block", forward((d) => d.step("group"))],
   ["stepblock|sb [N]",          "Run to the start of the next block", forward((d) => d.step("block"))],
   ["finish|fin",                "Run until the function returns, or the body's block ends", finish],
+  ["until|u [LOCATION]",        "Run to there, or out of this loop, but no further than `finish`", until],
   ["reverse-continue|rc",       "Go back to the last breakpoint or watched access", (c) => showStop(c, c.debugger.resumeBackward())],
   ["reverse-step|rs [N]",       "Go back a line", backward("line")],
   ["reverse-stepi|rsi [N]",     "Go back an instruction", backward("instruction")],
@@ -69,6 +81,8 @@ const stopping = commandsOf([
   ["rwatch MEMORY [if CONDITION]",         "Stop when it is read", (c, text) => addWatchpoint(c, text, "read")],
   ["awatch MEMORY [if CONDITION]",         "Stop when it is read or written", (c, text) => addWatchpoint(c, text, "access")],
   ["condition NUMBER [CONDITION]",         "Change or remove a condition", changeCondition],
+  ["ignore NUMBER COUNT",                  "Run past its next hits", ignoreHits],
+  ["commands [NUMBER...]",                 "Give these, or the last, the lines up to `end` to run at each stop", beginCommands],
   ["delete|d [NUMBER...]",                 "Remove these, or all", deletePoints],
   ["disable|dis|disa [NUMBER...]",         "Switch these off, or all", (c, text) => enablePoints(c, text, false)],
   ["enable [NUMBER...]",                   "Switch these on, or all", (c, text) => enablePoints(c, text, true)],
@@ -78,6 +92,10 @@ const stopping = commandsOf([
 const looking = commandsOf([
   ["print|p [/FORMAT] EXPRESSION",          "Print a number, a vector, an array or a tile", printValue],
   ["x [/COUNT FORMAT SIZE] [ADDRESS]",      "Print memory, as in x/8fw or x/4i", examine],
+  ["display [/FORMAT] [EXPRESSION]",        "Print it at each stop", addDisplay],
+  ["undisplay [NUMBER...]",                 "Stop printing these, or all", removeDisplays],
+  ["set PLACE = EXPRESSION",                "Change a register, a lane, elements of a tile, or memory", setValue],
+  ["save FILE.npy EXPRESSION",              "Write a value to a NumPy file", saveValue],
   ["lane [N]",                              "Select a lane, and print its registers in hex, as integers and as floats", selectLane],
   ["info|i SUBJECT",                        "Print a part of the machine", (c, text) => dispatch(c, subjects, text, "subject")],
   ["frame|f",                               "Print where the program is", (c) => showFrame(c)],
@@ -97,6 +115,7 @@ const subjects = commandsOf([
   ["lanes",                     "The group, and its mask", showLanes],
   ["formals",                   "The bounds, registers and tiles that the body was given", showFormals],
   ["tiles",                     "The live tiles of each hand, and ACC", showTiles],
+  ["display",                   "What is printed at each stop", listDisplays],
   ["breakpoints|b|watchpoints", "Breakpoints and watchpoints", listPoints],
 ]);
 
@@ -118,9 +137,40 @@ function commandsOf(rows: readonly Row[]): Command[] {
 
 /** Runs one command, and returns the command that an empty line should repeat. */
 export function execute(context: Context, line: string): string {
+  if (context.typing) return takeLine(context, context.typing, line);
+
+  context.pending = [];
   const command = dispatch(context, commands, line, "command");
+  runPending(context);
   if (command.name === "x" || command.name === "list") return command.name;
   return moving.includes(command) ? line : "";
+}
+
+function takeLine(
+  context: Context,
+  { numbers, lines }: NonNullable<Context["typing"]>,
+  line: string,
+): string {
+  if (line !== "end") {
+    if (find(commands, splitCommand(line).word, "command").name === "commands")
+      refuse("`commands` cannot be among the commands of a stop");
+    lines.push(line);
+  } else {
+    for (const number of numbers) context.commands.set(number, lines);
+    context.typing = undefined;
+  }
+  return "";
+}
+
+/** A command that moves the program replaces those that are left with those of the next stop. */
+function runPending(context: Context): void {
+  while (context.pending.length > 0 && context.status === undefined)
+    dispatch(context, commands, context.pending.shift() ?? "", "command");
+}
+
+function splitCommand(line: string): { word: string; text: string } {
+  const [, word = "", text = ""] = /^([\w-]+|\S*)\s*(.*)$/s.exec(line) ?? [];
+  return { word, text };
 }
 
 export function completionsOf(line: string): string[] {
@@ -137,7 +187,7 @@ function dispatch(
   line: string,
   sort: string,
 ): Command {
-  const [, word = "", text = ""] = /^([\w-]+|\S*)\s*(.*)$/s.exec(line) ?? [];
+  const { word, text } = splitCommand(line);
   const command = find(among, word, sort);
   if (text && !command.parameters)
     refuse(`\`${command.name}\` takes nothing, and was given \`${text}\``);

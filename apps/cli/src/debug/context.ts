@@ -15,13 +15,20 @@ export class Context extends Scope {
   listing: { readonly file: string; readonly line: number } | undefined;
   examined: { address?: number; count: number; format: string; size: string } =
     { count: 1, format: "x", size: "w" };
-  /** By the number of a breakpoint or watchpoint, its expressions as they were typed. */
+  /** By the number of a breakpoint or watchpoint: its condition as it was typed, and its commands. */
   readonly conditions = new Map<number, string>();
-  readonly watched = new Map<number, Watched>();
+  readonly commands = new Map<number, readonly string[]>();
+  /** The lines of an unfinished `commands`, and the points that they are for. */
+  typing:
+    | { readonly numbers: readonly number[]; readonly lines: string[] }
+    | undefined;
+  /** The commands of the last stop that have not run yet. */
+  pending: string[] = [];
+  /** What `display` prints at each stop, by number. */
+  readonly displays = new Map<number, string>();
+  nextDisplay = 1;
   /** The lines of each source file that has been shown. */
   readonly sources = new Map<string, readonly (string | undefined)[]>();
-  /** The error of a condition that could not be evaluated, and so stopped the program. */
-  failure: string | undefined;
   /** Set by `quit`. */
   status: number | undefined;
 
@@ -34,10 +41,4 @@ export class Context extends Scope {
   print(...lines: readonly string[]): void {
     write("stdout", lines.map((line) => `${line.trimEnd()}\n`).join(""));
   }
-}
-
-export interface Watched {
-  readonly text: string;
-  /** Names the watched range's nth element, such as `x[3]`. */
-  readonly nameOf: (index: number) => string;
 }

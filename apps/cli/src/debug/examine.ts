@@ -1,18 +1,22 @@
-/** `print` and `x`. */
+/** `print`, `x`, `set` and `save`. */
 import {
   addressIn,
+  assign,
   bytesAt,
   elementsIn,
   escaped,
   evaluate,
+  npyOf,
   numberFormats,
   numberText,
   refuse,
   resolved,
+  splitAssignment,
   typeNamed,
   valueLines,
 } from "@linx/debugger";
 import { aligned, hex } from "@linx/diagnostics";
+import { writeOutputs } from "../host/files.ts";
 import type { Context } from "./context.ts";
 import { instructionLine } from "./listing.ts";
 
@@ -26,16 +30,45 @@ function splitFormat(text: string): { letters: string; rest: string } {
   return { letters, rest };
 }
 
-export function printValue(context: Context, text: string): void {
+export function splitPrint(text: string): {
+  format?: string;
+  expression: string;
+} {
   const { letters, rest } = splitFormat(text);
   if (letters.length > 1 || !numberFormats.includes(letters))
     refuse(
       `the format of \`print\` is one of ${[...numberFormats].join(", ")}, not \`${letters}\``,
     );
+  return { format: letters || undefined, expression: rest };
+}
 
-  const value = resolved(evaluate(context, rest), context.state);
-  const [first, ...others] = valueLines(context, value, letters || undefined);
-  context.print(`${rest} = ${first}`, ...others);
+export function printValue(context: Context, text: string, prefix = ""): void {
+  const { format, expression } = splitPrint(text);
+  const value = resolved(evaluate(context, expression), context.state);
+  const [first, ...others] = valueLines(context, value, format);
+  context.print(`${prefix}${expression} = ${first}`, ...others);
+}
+
+/** gdb's `set var` is accepted too. */
+export function setValue(context: Context, text: string): void {
+  const [target, value] =
+    splitAssignment(text.replace(/^var(iable)?\s+(?![\s=])/, "")) ??
+    refuse("`set` takes a place and a value, as in `set $a0 = 1`");
+  assign(context, target, value);
+}
+
+export function saveValue(context: Context, text: string): void {
+  const [, path = "", expression = ""] =
+    /^(.+?\.npy)\s+(.+)$/.exec(text) ??
+    refuse(
+      "`save` takes a .npy file and an expression, as in `save y.npy y:f32`",
+    );
+  const value = evaluate(context, expression);
+  if (value.kind === "symbol")
+    refuse(
+      `\`${expression}\` is an address: give it a type, as in \`${expression}:f32\``,
+    );
+  writeOutputs([{ path, bytes: npyOf(resolved(value, context.state)) }], []);
 }
 
 export function examine(context: Context, text: string): void {

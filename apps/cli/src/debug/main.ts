@@ -116,6 +116,10 @@ async function runScript(
       context.status = statuses.badInput;
     if (context.status !== undefined) return;
   }
+  if (!context.typing) return;
+
+  write("stderr", "error: `commands` has no `end`\n");
+  context.status = statuses.badInput;
 }
 
 async function interact(context: Context, prompt: Prompt): Promise<void> {
@@ -124,7 +128,9 @@ async function interact(context: Context, prompt: Prompt): Promise<void> {
     "The program stands at its first instruction. `help` lists the commands.\n",
   );
   let repeated = "";
-  for await (const line of prompt.lines()) {
+  for await (const line of prompt.lines(() =>
+    context.typing ? "> " : "(linx) ",
+  )) {
     repeated = attempt(context, line.trim() || repeated, "") ?? "";
     if (context.status !== undefined) return;
   }

@@ -1,13 +1,14 @@
 /** The commands that move the program, and what they say of where it stops. */
 
 import type { Debugger, Hit, Stop, Unit, WatchHit } from "@linx/debugger";
-import { numberText, refuse } from "@linx/debugger";
+import { accessText, refuse } from "@linx/debugger";
 import { ggpr } from "@linx/isa";
 import { formatDiagnostic } from "@linx/toolchain";
 import { resultText } from "../run/run.ts";
 import type { Action, Context } from "./context.ts";
+import { showDisplays } from "./display.ts";
 import { placeText, showFrame } from "./listing.ts";
-import { mainOf } from "./locations.ts";
+import { mainOf, stopsAt } from "./locations.ts";
 import { titleOf } from "./points.ts";
 
 type Motion = (target: Debugger) => Stop;
@@ -70,11 +71,19 @@ export function finish(context: Context): void {
   })(context, "");
 }
 
-export function showStop(
-  context: Context,
-  { reason, hits, ending }: Stop,
-): void {
-  chooseLaneOfStop(context, hits);
+export function until(context: Context, text: string): void {
+  const addresses = text ? stopsAt(context, text) : undefined;
+  forward((target) =>
+    addresses ? target.runTo(addresses) : target.leaveLoop(),
+  )(context, "");
+}
+
+export function showStop(context: Context, stop: Stop): void {
+  const { reason, hits, ending } = stop;
+  context.follow(stop);
+  context.pending = hits.flatMap(
+    ({ point }) => context.commands.get(point.number) ?? [],
+  );
   context.listing = undefined;
 
   for (const hit of hits) if ("by" in hit) showAccess(context, hit);
@@ -92,18 +101,11 @@ export function showStop(
     context.print(`${context.called} returned ${resultText(ending.returned)}.`);
   }
 
+  if (ending?.kind !== "exit") showDisplays(context);
+
   const { failure } = context;
   context.failure = undefined;
   if (failure) refuse(failure);
-}
-
-/** The lane that is the cause of the stop, or else the one selected before, if the group has it. */
-function chooseLaneOfStop(context: Context, hits: readonly Hit[]): void {
-  const { state } = context;
-  const cause =
-    state.faultingLane ?? hits.find(({ lane }) => lane !== undefined)?.lane;
-  const lane = cause ?? context.lane;
-  context.lane = lane < (state.group()?.size ?? 0) ? lane : 0;
 }
 
 function titleWithLane({ point, lane }: Hit): string {
@@ -111,20 +113,12 @@ function titleWithLane({ point, lane }: Hit): string {
 }
 
 function showAccess(context: Context, hit: WatchHit): void {
-  const { point, by, lane, index, count, access, before, after } = hit;
-  const text = (bits: bigint): string => numberText(context, point.type, bits);
-  const name = context.watched.get(point.number)?.nameOf(index);
-  const change =
-    before === after
-      ? `is ${text(after)}`
-      : `changes from ${text(before)} to ${text(after)}`;
-  const others = count > 1 ? `, the first of ${count} elements` : "";
-
+  const { point, by, lane, access } = hit;
   const [instruction] = context.code.instructionsFrom(by.address);
   const inLane = lane === undefined ? "" : `in lane ${lane} of `;
   const verb = access === "store" ? "written" : "read";
   context.print(
-    `${titleOf(point)}: ${name} ${change}${others}`,
+    `${titleOf(point)}: ${accessText(context, hit)}`,
     `  ${verb} by ${instruction?.text}`,
     `  ${inLane || "in "}${placeText(context, by.address, by.group)}`,
   );

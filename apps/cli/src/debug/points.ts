@@ -1,22 +1,14 @@
 /** Setting, listing and removing breakpoints and watchpoints. */
-import type { Point, Watchpoint } from "@linx/debugger";
 import {
-  addressOf,
-  type ExpressionValue,
-  evaluate,
-  isTrue,
-  numberIn,
+  conditionOf,
+  type Point,
   parseExpression,
-  Refusal,
   refuse,
-  resolved,
-  retyped,
-  type Table,
-  typeNamed,
+  type Watchpoint,
+  watch,
 } from "@linx/debugger";
 import { aligned } from "@linx/diagnostics";
-import { countOf } from "@linx/tensors";
-import type { Context, Watched } from "./context.ts";
+import type { Context } from "./context.ts";
 import { placeText } from "./listing.ts";
 import { stopsAt } from "./locations.ts";
 
@@ -47,25 +39,13 @@ function withCondition(
   context.print(`${titleOf(point)}: ${subjectOf(context, point)}`);
 }
 
-/** A condition that cannot be evaluated counts as true, and its error is shown at the stop. */
 function setCondition(
   context: Context,
   point: Point,
   text: string | undefined,
 ): void {
-  const expression = text ? parseExpression(context, text) : undefined;
+  point.condition = conditionOf(context, text);
   context.conditions.set(point.number, text ?? "");
-  point.condition =
-    expression &&
-    ((lane) => {
-      try {
-        return isTrue(numberIn(expression(lane), context.state, lane));
-      } catch (error) {
-        if (!(error instanceof Refusal)) throw error;
-        context.failure = `in the condition \`${text}\`: ${error.message}`;
-        return true;
-      }
-    });
 }
 
 export function addBreakpoint(
@@ -86,73 +66,11 @@ export function addWatchpoint(
   text: string,
   kind: Watchpoint["kind"],
 ): void {
-  withCondition(context, text, (subject) => {
-    const value = resolved(
-      typedIfSymbol(context, evaluate(context, subject)),
-      context.state,
-    );
-    const address = addressOf(value);
-    if (address === undefined)
-      refuse(
-        "only memory can be watched, as in `watch x`, `watch x:f32[3]` or `watch *$a0`",
-      );
-
-    const { type } = value;
-    if (type.bits < 8) refuse("a watchpoint takes elements of whole bytes");
-    const count = value.kind === "table" ? contiguousCount(value, address) : 1;
-
-    const point = context.debugger.breakpoints.watch({
-      kind,
-      address,
-      type,
-      count,
-    });
-    context.watched.set(point.number, watchedOf(subject, value));
-    return point;
-  });
-}
-
-/** Types a bare symbol: `i64` if it has 8 bytes, or else the widest of `i32`, `i16` and `i8` that divides its size. */
-function typedIfSymbol(
-  { state }: Context,
-  value: ExpressionValue,
-): ExpressionValue {
-  if (value.kind !== "symbol" || !value.size) return value;
-
-  const { size } = value;
-  const bytes =
-    size === 8 ? size : ([4, 2].find((each) => size % each === 0) ?? 1);
-  return retyped(value, typeNamed(`i${8 * bytes}`), undefined, state);
-}
-
-function contiguousCount(
-  { ranges, type, addressAt }: Table,
-  address: number,
-): number {
-  const count = countOf(ranges.map(({ start, end }) => end - start));
-  const last = addressAt?.(ranges.map(({ end }) => end - 1));
-  if (last !== address + ((count - 1) * type.bits) / 8)
-    refuse(
-      "a watchpoint takes elements that lie side by side, such as whole rows",
-    );
-  return count;
-}
-
-function watchedOf(text: string, value: ExpressionValue): Watched {
-  if (value.kind !== "table") return { text, nameOf: () => text };
-
-  const [rows = { start: 0, end: 0 }, columns] = value.ranges;
-  const width = columns ? columns.end - columns.start : 1;
-  const nameOf = (index: number): string => {
-    const row = rows.start + Math.floor(index / width);
-    return `${text}[${columns ? `${row}, ${columns.start + (index % width)}` : row}]`;
-  };
-  return { text, nameOf };
+  withCondition(context, text, (subject) => watch(context, subject, kind));
 }
 
 function subjectOf(context: Context, point: Point): string {
-  if (point.kind !== "break")
-    return context.watched.get(point.number)?.text ?? "";
+  if (point.kind !== "break") return point.text;
 
   const [first = 0, ...others] = point.addresses;
   return (
@@ -197,12 +115,34 @@ export function changeCondition(context: Context, text: string): void {
     setCondition(context, point, condition);
 }
 
+export function ignoreHits(context: Context, text: string): void {
+  const [, number = "", count] =
+    /^(\S+)\s+(\d{1,15})$/.exec(text) ??
+    refuse("`ignore` needs the number of a breakpoint, and a count");
+  for (const point of pointsNamed(context, number)) {
+    point.ignores = Number(count);
+    context.print(
+      `${titleOf(point)} will ignore its next ${count === "1" ? "hit" : `${count} hits`}.`,
+    );
+  }
+}
+
+/** The lines that follow, up to `end`, are the commands. */
+export function beginCommands(context: Context, text: string): void {
+  const points = pointsNamed(context, text).slice(text ? 0 : -1);
+  if (points.length === 0)
+    refuse("`commands` needs a breakpoint or a watchpoint");
+  context.typing = { numbers: points.map(({ number }) => number), lines: [] };
+}
+
 export function listPoints(context: Context): void {
   const rows = context.debugger.breakpoints.all.map((point) => {
     const condition = context.conditions.get(point.number);
     const remarks = [
       subjectOf(context, point) + (condition ? ` if ${condition}` : ""),
       point.isEnabled ? [] : "disabled",
+      point.ignores === 0 ? [] : `ignores ${point.ignores} more`,
+      context.commands.get(point.number) ?? [],
       point.stops === 0
         ? []
         : `hit ${point.stops === 1 ? "once" : `${point.stops} times`}`,

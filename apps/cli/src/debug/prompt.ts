@@ -20,12 +20,12 @@ export class Prompt {
   }
 
   /** Until Ctrl-D. */
-  async *lines(): AsyncGenerator<string> {
+  async *lines(promptText: () => string): AsyncGenerator<string> {
     const { stdin: input, stdout: output } = process;
     const terminal = createInterface({
       input,
       output,
-      prompt: "(linx) ",
+      prompt: promptText(),
       historySize: 1000,
       completer: (line: string) => [completionsOf(line), line],
     });
@@ -43,6 +43,7 @@ export class Prompt {
         input.setRawMode(false);
         yield line;
         input.setRawMode(terminal.terminal);
+        terminal.setPrompt(promptText());
         terminal.prompt();
       }
       write("stdout", "\n");

@@ -83,8 +83,7 @@ class Parser {
   whole(): Expression {
     const expression = this.#binary(0);
     const [extra] = this.#tokens;
-    if (extra === "=")
-      refuse("a debugged program cannot be changed: `==` compares");
+    if (extra === "=") refuse("`==` compares, and `set` changes a value");
     if (extra) refuse(`unexpected \`${extra}\` in the expression`);
     return expression;
   }

@@ -12,12 +12,19 @@ import {
 } from "@linx/isa";
 import { refuse } from "../refusal.ts";
 import type { GroupView, VectorView } from "../views/group-view.ts";
+import {
+  entryPlace,
+  formalPlace,
+  ggprPlace,
+  maskPlace,
+} from "../views/places.ts";
 import type { TileView } from "../views/tile-view.ts";
 import type { Expression } from "./expressions.ts";
 import type { Scope } from "./scope.ts";
 import {
   type Lanes,
   pointerTo,
+  type Scalar,
   scalarOf,
   type Table,
   tableIn,
@@ -44,13 +51,18 @@ function scalarNamed(scope: Scope, name: string): Expression | undefined {
   const index = ggprNames.indexOf(name);
   if (index >= 0) {
     const make = name === "sp" || name === "ra" ? pointerTo : scalarOf;
-    return () => make(scope.state.registers()[index] ?? 0n);
+    return () => ({
+      ...make(scope.state.registers()[index] ?? 0n),
+      place: ggprPlace(index),
+    });
   }
 
   const entry = bodyRegisterNamed(name);
   if (entry?.file === "queue" && "distance" in entry)
-    return () =>
-      scalarOf(new Map(scope.state.queues()).get(sourceName(entry)) ?? 0n);
+    return () => ({
+      ...scalarOf(new Map(scope.state.queues()).get(sourceName(entry)) ?? 0n),
+      place: entryPlace(entry.queue, entry.distance),
+    });
 
   if (name === "pc") return () => pointerTo(scope.state.address);
   if (name === "blocks") return () => scalarOf(BigInt(scope.state.blocks));
@@ -71,8 +83,13 @@ function inBodyNamed(
   const token = `$${name}`;
   const count = (value: number | undefined): ReturnType<Expression> =>
     scalarOf(BigInt(value ?? 0));
-  const bound = (value: bigint | undefined): ReturnType<Expression> =>
-    scalarOf(value ?? refuse(`the block's header does not bind \`${token}\``));
+  const formal = (file: "inputs" | "outputs", index: number): Scalar => ({
+    ...scalarOf(
+      group()[file][index] ??
+        refuse(`the block's header does not bind \`${token}\``),
+    ),
+    place: formalPlace(file, index),
+  });
 
   if (name === "group") return () => count(group().number);
   if (name === "lane") return (lane) => group() && count(lane);
@@ -84,6 +101,7 @@ function inBodyNamed(
         kind: "scalar",
         type: dataTypes.U64,
         bits: group().mask,
+        place: maskPlace,
         format: "x",
       });
     case "bound":
@@ -94,9 +112,9 @@ function inBodyNamed(
           group().grid.iterationOf(group().number, lane)[register.dimension],
         );
     case "input":
-      return () => bound(group().inputs[register.index]);
+      return () => formal("inputs", register.index);
     case "output":
-      return () => bound(group().outputs[register.index]);
+      return () => formal("outputs", register.index);
     case "inputTile":
     case "outputTile":
       return () => tileValue(scope, token, group().tiles());
@@ -116,11 +134,15 @@ function inBodyNamed(
 }
 
 /** A vector has a width and no type, so it starts as signed integers. */
-export function lanesOf(group: GroupView, { bits, lanes }: VectorView): Lanes {
+export function lanesOf(
+  group: GroupView,
+  { bits, lanes, placeOf }: VectorView,
+): Lanes {
   return {
     kind: "lanes",
     type: typeNamed(`i${bits}`),
     lanes,
+    placeOf,
     isActive: (lane) => group.isActive(lane),
   };
 }
@@ -138,22 +160,35 @@ function tileValue(
       `there is no tile \`${token}\` here: \`info tiles\` lists those that there are`,
     );
 
-  const { bytes, matrix, elementAt, releasedBy = 0, storedBits = 32 } = tile;
+  const {
+    bytes,
+    storage,
+    matrix,
+    indexOf,
+    elementAt,
+    releasedBy = 0,
+    storedBits = 32,
+  } = tile;
   if (!bytes)
     refuse(
       `\`${token}\` was released by the block at ${scope.describe(releasedBy)}`,
     );
 
   const heading = summaryOf(tile);
-  if (!matrix || !elementAt) {
+  if (!matrix || !indexOf || !elementAt) {
     const count = (8 * bytes.length) / storedBits;
-    return { ...tableIn(bytes, typeNamed(`i${storedBits}`), [count]), heading };
+    return {
+      ...tableIn({ bytes, storage }, typeNamed(`i${storedBits}`), [count]),
+      heading,
+    };
   }
 
   const { rows, columns } = matrix.valid;
   return {
-    ...tableIn(bytes, matrix.type, [rows, columns]),
+    ...tableIn({ bytes, storage }, matrix.type, [rows, columns]),
     bitsAt: ([row = 0, column = 0]) => elementAt(row, column),
+    placeAt: ([row = 0, column = 0]) =>
+      storage(indexOf(row, column) * matrix.type.bits),
     heading,
   };
 }

@@ -1,7 +1,7 @@
 /** What the names in an expression refer to: the program where it stands, and a lane of it. */
 import { hex } from "@linx/diagnostics";
 import type { Code } from "../code.ts";
-import type { Debugger } from "../debugger.ts";
+import type { Debugger, Stop } from "../debugger.ts";
 import { refuse } from "../refusal.ts";
 import type { GroupView } from "../views/group-view.ts";
 import type { Inspection } from "../views/inspection.ts";
@@ -11,6 +11,8 @@ export class Scope {
   readonly code: Code;
   /** The lane that expressions see in a body. */
   lane = 0;
+  /** The error of a condition that could not be evaluated, and so stopped the program. */
+  failure: string | undefined;
 
   constructor(target: Debugger) {
     this.debugger = target;
@@ -27,6 +29,15 @@ export class Scope {
       this.state.group() ??
       refuse(`${subject} exists only in the body of a separated block`)
     );
+  }
+
+  /** Selects the lane that is the cause of a stop, or else keeps the last, if the group has it. */
+  follow({ hits }: Stop): void {
+    const { state } = this;
+    const cause =
+      state.faultingLane ?? hits.find(({ lane }) => lane !== undefined)?.lane;
+    const lane = cause ?? this.lane;
+    this.lane = lane < (state.group()?.size ?? 0) ? lane : 0;
   }
 
   /** `0x10010 <x+0x10>`. */

@@ -6,7 +6,13 @@ import { countOf } from "@linx/tensors";
 import { refuse } from "../refusal.ts";
 import { numberOf } from "../views/elements.ts";
 import type { Scope } from "./scope.ts";
-import type { Lanes, Range, Scalar, Table } from "./values.ts";
+import {
+  type Lanes,
+  type Range,
+  type Scalar,
+  shapeOf,
+  type Table,
+} from "./values.ts";
 
 /** gdb's letters. */
 export const numberFormats = "xdutcfa";
@@ -129,7 +135,7 @@ function laneLines(
 
 function tableLines(table: Table, text: (bits: bigint) => string): string[] {
   const { ranges, type, bitsAt, isSelected } = table;
-  const lengths = ranges.map(({ start, end }) => end - start);
+  const lengths = shapeOf(table);
   const limits =
     ranges.length === 1 ? [shown.row] : [shown.rows, shown.columns];
   const kept = lengths.map((length, at) =>

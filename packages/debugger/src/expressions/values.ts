@@ -6,6 +6,7 @@ import { countOf } from "@linx/tensors";
 import { refuse } from "../refusal.ts";
 import { elementsIn, numberOf } from "../views/elements.ts";
 import type { Inspection } from "../views/inspection.ts";
+import { memoryStorage, type Place, type Storage } from "../views/places.ts";
 
 export interface Scalar {
   readonly kind: "scalar";
@@ -13,6 +14,8 @@ export interface Scalar {
   readonly bits: bigint;
   /** Where it lies, if it is in memory. */
   readonly address?: number;
+  /** Absent unless it can be changed. */
+  readonly place?: Place;
   /** How it prints unless a format is given. */
   readonly format?: "a" | "x";
 }
@@ -28,6 +31,7 @@ export interface Lanes {
   readonly kind: "lanes";
   readonly type: DataType;
   readonly lanes: readonly bigint[];
+  readonly placeOf: (lane: number) => Place;
   readonly isActive: (lane: number) => boolean;
 }
 
@@ -43,11 +47,17 @@ export interface Table {
   readonly type: DataType;
   readonly ranges: readonly Range[];
   readonly bitsAt: (indices: readonly number[]) => bigint;
+  readonly placeAt: (indices: readonly number[]) => Place;
   readonly addressAt?: (indices: readonly number[]) => number;
   /** Of a whole tile, to be read as another type. */
-  readonly bytes?: Uint8Array;
+  readonly whole?: Bytes;
   readonly isSelected?: boolean;
   readonly heading?: string;
+}
+
+export interface Bytes {
+  readonly bytes: Uint8Array;
+  readonly storage: Storage;
 }
 
 export type ExpressionValue = Scalar | UntypedMemory | Lanes | Table;
@@ -118,6 +128,18 @@ export function addressOf(value: ExpressionValue): number | undefined {
   return value.addressAt?.(value.ranges.map(({ start }) => start));
 }
 
+/** From its first byte in memory to its last. */
+export function extentOf(value: Scalar | Lanes | Table): Range | undefined {
+  const start = addressOf(value);
+  if (start === undefined) return undefined;
+
+  const last =
+    value.kind === "table"
+      ? value.addressAt?.(value.ranges.map(({ end }) => end - 1))
+      : start;
+  return { start, end: (last ?? start) + Math.ceil(value.type.bits / 8) };
+}
+
 export function bytesAt(
   state: Inspection,
   address: number,
@@ -146,13 +168,13 @@ export function retyped(
     return inMemory(state, address, type, shape ?? (count > 1 ? [count] : []));
   }
 
-  if (value.kind === "table" && value.bytes) {
-    const room = Math.floor((8 * value.bytes.length) / type.bits);
+  if (value.kind === "table" && value.whole) {
+    const room = Math.floor((8 * value.whole.bytes.length) / type.bits);
     if (shape && countOf(shape) > room)
       refuse(
         `the tile has room for ${room} elements of ${type.name}, not ${countOf(shape)}`,
       );
-    return tableIn(value.bytes, type, shape ?? [room]);
+    return tableIn(value.whole, type, shape ?? [room]);
   }
 
   if (shape || (value.kind !== "scalar" && value.kind !== "lanes"))
@@ -165,7 +187,7 @@ export function retyped(
     );
   return value.kind === "lanes"
     ? { ...value, type }
-    : { kind: "scalar", type, bits: value.bits };
+    : { kind: "scalar", type, bits: value.bits, place: value.place };
 }
 
 function inMemory(
@@ -179,11 +201,14 @@ function inMemory(
     address,
     Math.ceil((countOf(shape) * type.bits) / 8),
   );
-  if (shape.length === 0)
-    return { kind: "scalar", type, bits: elementsIn(bytes, type)(0), address };
+  const storage = memoryStorage(address);
+  if (shape.length === 0) {
+    const bits = elementsIn(bytes, type)(0);
+    return { kind: "scalar", type, bits, address, place: storage(0) };
+  }
 
   return {
-    ...tableIn(bytes, type, shape),
+    ...tableIn({ bytes, storage }, type, shape),
     addressAt: (indices) =>
       address + Math.floor((offsetOf(shape, indices) * type.bits) / 8),
   };
@@ -191,17 +216,18 @@ function inMemory(
 
 /** By rows, with no gaps. */
 export function tableIn(
-  bytes: Uint8Array,
+  whole: Bytes,
   type: DataType,
   shape: readonly number[],
 ): Table {
-  const element = elementsIn(bytes, type);
+  const element = elementsIn(whole.bytes, type);
   return {
     kind: "table",
     type,
     ranges: shape.map((end) => ({ start: 0, end })),
     bitsAt: (indices) => element(offsetOf(shape, indices)),
-    bytes,
+    placeAt: (indices) => whole.storage(offsetOf(shape, indices) * type.bits),
+    whole,
   };
 }
 
@@ -240,39 +266,68 @@ export function select(
     );
   };
 
-  const { type, bitsAt, addressAt } = table;
+  const { type, bitsAt, placeAt, addressAt } = table;
   if (ranges.length === 0)
     return {
       kind: "scalar",
       type,
       bits: bitsAt(inWhole([])),
       address: addressAt?.(inWhole([])),
+      place: placeAt(inWhole([])),
     };
   return {
     kind: "table",
     type,
     ranges,
     bitsAt: (indices) => bitsAt(inWhole(indices)),
+    placeAt: (indices) => placeAt(inWhole(indices)),
     addressAt: addressAt && ((indices) => addressAt(inWhole(indices))),
     isSelected: true,
   };
 }
 
-function asTable(value: ExpressionValue): Table {
+export function asTable(value: ExpressionValue): Table {
   if (value.kind === "table") return value;
   if (value.kind !== "lanes")
     refuse(
       "only an array has elements: give memory a type first, as in `x:f32[3]` or `*$a0:f32:8[3]`",
     );
 
-  const { type, lanes } = value;
+  const { type, lanes, placeOf } = value;
   const ranges = [{ start: 0, end: lanes.length }];
   return {
     kind: "table",
     type,
     ranges,
     bitsAt: ([lane = 0]) => lanes[lane] ?? 0n,
+    placeAt: ([lane = 0]) => placeOf(lane),
   };
+}
+
+export function shapeOf({ ranges }: Table): number[] {
+  return ranges.map(({ start, end }) => end - start);
+}
+
+/** The indices of each element, by rows. */
+export function* indicesOf({ ranges }: Table): Generator<number[]> {
+  const [rows = { start: 0, end: 0 }, columns] = ranges;
+  for (let row = rows.start; row < rows.end; row++) {
+    if (!columns) yield [row];
+    else for (let at = columns.start; at < columns.end; at++) yield [row, at];
+  }
+}
+
+/** Types a bare symbol: `i64` if it has 8 bytes, or else the widest of `i32`, `i16` and `i8` that divides its size. */
+export function typedIfSymbol(
+  value: ExpressionValue,
+  state: Inspection,
+): ExpressionValue {
+  if (value.kind !== "symbol" || !value.size) return value;
+
+  const { size } = value;
+  const bytes =
+    size === 8 ? size : ([4, 2].find((each) => size % each === 0) ?? 1);
+  return retyped(value, typeNamed(`i${8 * bytes}`), undefined, state);
 }
 
 function within(range: Range, selector: Selector): number | Range {

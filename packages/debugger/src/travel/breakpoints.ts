@@ -10,6 +10,8 @@ interface Common {
   condition?: (lane: number) => boolean;
   /** How often it has stopped the program. */
   stops: number;
+  /** How many more of its hits the program runs past, going forward. */
+  ignores: number;
 }
 
 export interface Breakpoint extends Common {
@@ -24,9 +26,19 @@ export interface Watchpoint extends Common {
   /** Its elements must be whole bytes. */
   readonly type: DataType;
   readonly count: number;
+  /** What the user has called it, and one of its elements, such as `x[3]`. */
+  readonly text: string;
+  readonly nameOf: (index: number) => string;
 }
 
 export type Point = Breakpoint | Watchpoint;
+
+/** Counts a hit against those that are to be ignored. */
+export function isIgnored(point: Point): boolean {
+  if (point.ignores === 0) return false;
+  point.ignores -= 1;
+  return true;
+}
 
 export class Breakpoints {
   /** In order of number. */
@@ -42,6 +54,13 @@ export class Breakpoints {
     });
   }
 
+  /** One for the debugger's own use, which takes no number from the user's. */
+  hiddenAt(addresses: readonly number[]): Breakpoint {
+    const point = this.breakAt(addresses);
+    this.#next -= 1;
+    return point;
+  }
+
   watch(what: Omit<Watchpoint, keyof Common>): Watchpoint {
     return this.#add({ ...this.#common(false), ...what });
   }
@@ -51,7 +70,13 @@ export class Breakpoints {
   }
 
   #common(isTemporary: boolean): Common {
-    return { number: this.#next++, isTemporary, isEnabled: true, stops: 0 };
+    return {
+      number: this.#next++,
+      isTemporary,
+      isEnabled: true,
+      stops: 0,
+      ignores: 0,
+    };
   }
 
   #add<Added extends Point>(point: Added): Added {

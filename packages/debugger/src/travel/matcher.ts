@@ -12,7 +12,7 @@ import {
   readBits,
 } from "@linx/simulator";
 import type { Breakpoint, Point, Watchpoint } from "./breakpoints.ts";
-import type { Position, Time } from "./playback.ts";
+import { type Position, type Time, timeOf } from "./time.ts";
 
 type Access = "load" | "store";
 
@@ -121,8 +121,8 @@ export class BreakpointMatcher {
     if (!position) return [];
     this.#by = undefined;
 
-    const { blocks, tick, address, group } = position;
-    const by = { blocks, tick, address, group: group?.number };
+    const { address, group } = position;
+    const by = { ...timeOf(position), address, group: group?.number };
     return [...this.#accessed].flatMap(([point, accessed]) => {
       const counted = [...accessed]
         .map(([index, element]) => ({

@@ -1,39 +1,26 @@
-/** One run of the program from its start, which goes only forward and can stop at any position. */
+/** One run of the program from its start or from a checkpoint, which goes only forward and can stop at any position. */
 import {
   type Focus,
   type Group,
   type LoadedBlock,
   type Observer,
   Pause,
+  type Progress,
   type Session,
+  Snapshot,
 } from "@linx/simulator";
-
-/** Logical time. A position has the same time in every replay, on either engine. */
-export interface Time {
-  /** How many blocks have been committed. */
-  readonly blocks: number;
-  /** Zero at the header, and rising through the block. */
-  readonly tick: number;
-}
-
-/** Where a run can stop: before a header, an instruction, or the BSTOP of a group. */
-export interface Position extends Time {
-  readonly block: LoadedBlock;
-  readonly address: number;
-  readonly group?: Group;
-  /** The tick at which the group started, or zero outside a body. */
-  readonly groupStart: number;
-}
-
-export const never: Time = { blocks: Infinity, tick: 0 };
-
-export function startOfBlock(blocks: number): Time {
-  return { blocks, tick: 0 };
-}
-
-export function isBefore(a: Time, b: Time): boolean {
-  return a.blocks < b.blocks || (a.blocks === b.blocks && a.tick < b.tick);
-}
+import { type Checkpoint, withCheckpoint } from "./checkpoints.ts";
+import type { Edit, History } from "./history.ts";
+import { CheckpointTimer, PartSizes } from "./pacing.ts";
+import {
+  earlierOf,
+  isBefore,
+  never,
+  type Position,
+  startOfBlock,
+  startOfGroup,
+  type Time,
+} from "./time.ts";
 
 /** What is looked for in a part of the run. */
 export interface Search {
@@ -56,74 +43,181 @@ export const runThrough: Search = {
   visit: () => false,
 };
 
-/**
- * Called at safepoints, and returns true to stop the program. A stop in a replay or in a
- * translated body loses the work done there, so a host that only wants to yield should wait for a
- * better time.
- */
-export type Poll = (wouldLoseWork: boolean) => boolean;
-
 /** The host has asked to stop. If the run was in a translated body, it has ended there. */
 export class Interruption extends Error {}
+
+/** A long replay leaves a checkpoint this many blocks before its end, for the steps back that will follow. */
+const leadIn = 1024;
 
 export class Playback {
   readonly session: Session;
   /** The last position that the interpreter has reached. It is the present one unless the run has ended. */
   position: Position | undefined;
+  /** If translated code has ended the run in a body, a start of a group at or before that place. */
+  lastGroupStart = never;
 
-  /** The session reads its focus before each block. With none, every block is interpreted. */
+  readonly #history: History;
+  readonly #timer: CheckpointTimer;
+  readonly #partSizes = new PartSizes();
+  /** The checkpoint that it has started from, or has taken since. */
+  #snapshot: Snapshot | undefined;
+  #answers: number;
+  #edits: number;
+
+  /** The session reads its focus before each block, and each part of a launch. With none, all is interpreted. */
   readonly #observer: Observer & { focus?: Focus };
   #search = runThrough;
-  #after: Time = { blocks: -1, tick: 0 };
-  #until: Time = this.#after;
+  #after = never;
+  #until = never;
   #isInterrupted = false;
-  #group: Group | undefined;
-  #groupStart = 0;
-  #ticksInBody = 0;
+  #mustVisitNext = false;
 
-  constructor(session: Session, isInterrupted: Poll) {
+  #group: Group | undefined;
+  #groups = 0;
+  /** The time in blocks of the last launch that was run in parts. */
+  #divided: number | undefined;
+  #ticksInGroup = 0;
+
+  constructor(history: History, session: Session, from?: Checkpoint) {
     this.session = session;
+    this.#history = history;
+    this.#timer = new CheckpointTimer(history.target.checkpointInterval);
+    this.#snapshot = from?.snapshot;
+    this.#answers = from?.answers ?? 0;
+    this.#edits = from?.edits ?? 0;
+
     this.#observer = this.#newObserver();
     session.watch(this.#observer);
     session.pollWith((inBody) => {
+      if (!inBody) this.#timer.ifDue(() => this.#takeCheckpoint());
+
       // Translated code has no position to stop at, so the run must end there.
       const isTranslated = inBody !== undefined && !this.#group;
-      if (!isInterrupted(isTranslated || this.#search === runThrough))
-        return false;
-
-      this.#isInterrupted = true;
-      this.#observer.focus = undefined;
-      return isTranslated;
+      if (!this.#poll(isTranslated) || !isTranslated) return false;
+      if (this.#divided === session.machine.blocks)
+        this.lastGroupStart = startOfGroup(
+          session.machine.blocks,
+          inBody.group,
+        );
+      return true;
     });
   }
 
-  /** The end of the run comes after all the positions of its block. */
+  /** Lets it take checkpoints in a launch, and translate the groups that it need not see. */
+  divideLaunches(): this {
+    this.session.divider.sizeOfNext = (progress) => this.#beginPart(progress);
+    return this;
+  }
+
+  /** The end of the run comes after all the positions of its group, or else of its block. */
   get now(): Time {
-    const { machine, ending } = this.session;
-    if (ending || !this.position)
-      return { blocks: machine.blocks, tick: ending ? Infinity : -1 };
-    return this.position;
+    const { session, position } = this;
+    const { blocks } = session.machine;
+    if (!session.ending) return position ?? { blocks, groups: 0, tick: -1 };
+
+    const isInGroup = position?.group && position.blocks === blocks;
+    const groups = isInGroup ? position.groups : Infinity;
+    return { blocks, groups, tick: Infinity };
+  }
+
+  /** False after its end, and in an atomic block, which can only be read. */
+  get canGoOn(): boolean {
+    return !this.session.ending && !this.session.pause?.isFinal;
   }
 
   /** Searches the positions that follow `after`. If it finds none, it stops at the first at or after `until`. */
   run(search: Search, until: Time, after: Time = this.now): void {
     const { session } = this;
+    const { recording } = this.#history;
     const { machine, pause } = session;
     this.#search = search;
     this.#after = after;
     this.#until = until;
     this.#isInterrupted = false;
 
-    this.#observer.focus = this.#search.focus;
-    if (until.blocks > machine.blocks)
-      session.advance(until.blocks - machine.blocks);
-
-    const hasStopped = session.pause && session.pause !== pause;
-    if (!hasStopped) {
-      this.#observer.focus = undefined;
-      session.finish();
+    recording.position = this.#answers;
+    this.#timer.start();
+    while (!session.ending && (!session.pause || session.pause === pause)) {
+      this.#refocus();
+      const blocks = this.#nextStop.blocks - machine.blocks;
+      const lead = search === runThrough && blocks > leadIn ? leadIn : 0;
+      session.advance(Math.max(1, blocks - lead));
+      if (lead > 0 && !session.ending && !session.pause)
+        this.#timer.ifDue(() => this.#takeCheckpoint(), true);
     }
+    this.#timer.stop();
+    this.#answers = recording.position;
     if (this.#isInterrupted) throw new Interruption();
+  }
+
+  /** Changes the machine where it stands, for all later replays too. */
+  edit(edit: Edit): void {
+    this.#history.rewrite(this.now, this.#answers, edit, () =>
+      edit({ machine: this.session.machine, group: this.#group }),
+    );
+    this.#edits = this.#history.edits.length;
+  }
+
+  /** The next position that must be interpreted, whatever the search is. */
+  get #nextStop(): Time {
+    const { time = never } = this.#history.edits[this.#edits] ?? {};
+    return earlierOf(this.#until, time);
+  }
+
+  #refocus(
+    isAtStop = this.session.machine.blocks >= this.#nextStop.blocks,
+  ): void {
+    const seesAll = isAtStop || this.#mustVisitNext || this.#isInterrupted;
+    this.#observer.focus = seesAll ? undefined : this.#search.focus;
+  }
+
+  #poll(isTranslated: boolean): boolean {
+    const wouldLoseWork = isTranslated || this.#search === runThrough;
+    if (!this.#history.target.isInterrupted?.(wouldLoseWork)) return false;
+
+    this.#isInterrupted = true;
+    this.#refocus();
+    return true;
+  }
+
+  /** Returns how many groups the part has. Those that are to be interpreted go one by one. */
+  #beginPart(progress: Progress): number {
+    const { blocks } = this.session.machine;
+    const { launch, groups } = progress;
+    this.#divided = blocks;
+    this.#group = undefined;
+    this.#groups = groups;
+    this.position &&= { ...this.position, group: undefined };
+    this.lastGroupStart = startOfGroup(blocks, groups);
+    if (groups > 0) {
+      this.#timer.ifDue(() => this.#takeCheckpoint(progress));
+      this.#poll(false);
+    }
+
+    const stop = this.#nextStop;
+    const beforeStop =
+      stop.blocks > blocks ? Infinity : stop.groups - 1 - groups;
+    this.#refocus(beforeStop <= 0);
+    const isSeen = this.#observer.focus?.includes(launch.block) ?? true;
+    return isSeen
+      ? 1
+      : Math.min(beforeStop, this.#partSizes.next(launch.block));
+  }
+
+  #takeCheckpoint(progress?: Progress): void {
+    const { session } = this;
+    const history = this.#history;
+    const { blocks } = session.machine;
+    const last = this.#snapshot ?? history.origin;
+    this.#snapshot = new Snapshot(session, last, progress);
+    history.checkpoints = withCheckpoint(history.checkpoints, {
+      time: progress
+        ? startOfGroup(blocks, progress.groups)
+        : startOfBlock(blocks),
+      snapshot: this.#snapshot,
+      answers: history.recording.position,
+      edits: this.#edits,
+    });
   }
 
   #newObserver(): Observer {
@@ -131,16 +225,23 @@ export class Playback {
       readsFloatFlags: true,
       enterBlock: (block) => {
         this.#group = undefined;
-        this.#ticksInBody = 0;
+        this.#groups = 0;
+        if (block.body)
+          this.lastGroupStart = startOfGroup(this.session.machine.blocks, 0);
         this.#reach(block.address);
       },
+      takeOver: () => {
+        this.#group = undefined;
+        this.#groups = 0;
+      },
       enterGroup: (group) => {
-        this.#group = group;
-        this.#groupStart = ++this.#ticksInBody;
+        this.#group = group.isTakenOver ? undefined : group;
+        this.#groups += 1;
+        this.#ticksInGroup = 0;
       },
       enterStep: (address) => this.#reach(address),
       leaveStep: () => {
-        this.#ticksInBody += 1;
+        this.#ticksInGroup += 1;
       },
       leaveGroup: (stop) => {
         if (stop !== undefined) this.#reach(stop);
@@ -148,8 +249,10 @@ export class Playback {
       memoryAccess: (kind, address, size) => {
         const by = this.position;
         if (!by || isBefore(by, this.#after)) return;
-        if (this.#search.access?.(kind, address, size, by))
-          this.#observer.focus = undefined;
+        if (!this.#search.access?.(kind, address, size, by)) return;
+
+        this.#mustVisitNext = true;
+        this.#refocus();
       },
       laneAccess: ({ space, size }, address, lane) => {
         if (space === "global" && lane !== undefined)
@@ -161,21 +264,34 @@ export class Playback {
   #reach(address: number): void {
     const { machine } = this.session;
     const block = machine.barg.block as LoadedBlock;
+    const group = this.#group;
+    if (block.body && !group && this.#groups > 0) return;
+
     // A side exit may enter a scalar block halfway, so its ticks are byte offsets, not counts.
-    const group = block.body && this.#group;
-    const tick = group ? this.#ticksInBody : address - block.address;
-    const groupStart = group ? this.#groupStart : 0;
+    const tick = group ? this.#ticksInGroup : address - block.address;
     const { blocks } = machine;
-    const position = { blocks, tick, block, address, group, groupStart };
+    const groups = this.#groups;
+    const position = { blocks, groups, tick, block, address, group };
 
     this.position = position;
+    this.#repeatEdits(position);
     if (!isBefore(this.#after, position)) return;
 
     this.#after = position;
-    if (position.blocks < this.#until.blocks)
-      this.#observer.focus = this.#search.focus;
+    this.#mustVisitNext = false;
+    this.#refocus();
     const isFound = this.#search.visit(position);
     if (isFound || this.#isInterrupted || !isBefore(position, this.#until))
       throw new Pause();
+  }
+
+  #repeatEdits(position: Position): void {
+    for (;;) {
+      const next = this.#history.edits[this.#edits];
+      if (!next || isBefore(position, next.time)) return;
+
+      next.edit({ machine: this.session.machine, group: position.group });
+      this.#edits += 1;
+    }
   }
 }

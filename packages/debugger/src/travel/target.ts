@@ -3,7 +3,13 @@ import type { Image } from "@linx/blocks";
 import type { Location } from "@linx/diagnostics";
 import type { Executable } from "@linx/elf";
 import type { ProcessHost, Session } from "@linx/simulator";
-import type { Poll } from "./playback.ts";
+
+/**
+ * Called at safepoints, and returns true to stop the program. A stop in a replay or in a
+ * translated body loses the work done there, so a host that only wants to yield should wait for a
+ * better time.
+ */
+export type Poll = (wouldLoseWork: boolean) => boolean;
 
 export interface FoundSymbol {
   readonly value: bigint;
@@ -24,6 +30,8 @@ export interface Target {
   readonly isInterrupted?: Poll;
   /** Loads the program afresh. Given the same answers by its host, it always runs the same way. */
   readonly load: (host: ProcessHost) => Session;
-  /** Whether its sessions come with another observer, such as the sanitizer. Every block is then interpreted. */
-  readonly isObserved?: boolean;
+  /** Loads it with an observer, such as the sanitizer, that is to see each part of the run once. */
+  readonly loadObserved?: (host: ProcessHost) => Session;
+  /** The milliseconds of running between checkpoints. */
+  readonly checkpointInterval?: number;
 }

@@ -1,26 +1,31 @@
 /**
  * Reverse execution by deterministic replay.
  *
- * Nothing is ever undone. To go to an earlier position, the program is loaded again, and the JIT
- * runs it up to that position's block. To find the last hit before block 1,000,000, it replays the
- * 4,096 blocks before that, then the 65,536 before those, and so on until a window has one. In
- * either direction, only the blocks that could stop the program are interpreted.
+ * Nothing is ever undone. To go to an earlier position, the program is loaded again, the last
+ * checkpoint before it is restored, and the JIT runs the rest of the way. To find the last hit
+ * before block 1,000,000, it replays the 256 blocks before that, then the 4,096 before those, and
+ * so on until a window has one. In a long launch, windows are counted in groups. In either
+ * direction, only the blocks that could stop the program are interpreted.
+ *
+ * No checkpoint holds the sanitizer's state, and none needs to, since a replay could find nothing
+ * new. The run that has the sanitizer waits at the furthest point, and takes over again from there.
  */
-import type { Breakpoints } from "./breakpoints.ts";
+import { refuse } from "../refusal.ts";
+import { type Breakpoints, isIgnored } from "./breakpoints.ts";
+import { type Edit, History } from "./history.ts";
 import { BreakpointMatcher, type Hit } from "./matcher.ts";
+import { Interruption, Playback, runThrough } from "./playback.ts";
+import type { Target } from "./target.ts";
 import {
-  Interruption,
+  earlierOf,
   isBefore,
   never,
-  Playback,
   type Position,
-  runThrough,
-  type Search,
   startOfBlock,
+  startOfGroup,
   type Time,
-} from "./playback.ts";
-import { Recording } from "./recording.ts";
-import type { Target } from "./target.ts";
+  timeOf,
+} from "./time.ts";
 
 type Goal = (position: Position) => boolean;
 
@@ -44,38 +49,45 @@ interface Candidate {
   readonly hits: readonly Hit[];
 }
 
-/** The length of the first window, in blocks. A step back seldom goes far, and each window costs a replay. */
-const firstWindow = { step: 4, resume: 4096 };
+interface Window {
+  /** It moves up if a long launch is found in the window. */
+  start: Time;
+  readonly end: Time;
+  /** In blocks, and also the most groups of any launch. */
+  readonly length: number;
+}
+
+/** The length of the first window. A step back seldom goes far, and each window costs a replay. */
+const firstWindow = { step: 2, resume: 256 };
 const growth = 16;
-/**
- * With more groups than this, a translated replay is likely to be faster than interpreting the
- * rest of a launch.
- */
-const manyGroups = 1024;
-/** Translated code cannot stop inside a body. After an interruption there, a replay stops this far into it. */
-const ticksIntoBody = 1000;
+/** Translated code cannot stop inside a group. After an interruption there, a replay stops this far into it. */
+const ticksIntoGroup = 1000;
 
 export class Timeline {
   playback: Playback;
 
   readonly #breakpoints: Breakpoints;
-  readonly #recording: Recording;
-  readonly #load: () => Playback;
-  readonly #isAllObserved: boolean;
+  readonly #history: History;
+  /** The run that has the target's own observer, if there is one. */
+  #observed: Playback | undefined;
 
   constructor(target: Target, breakpoints: Breakpoints) {
-    const { host, isInterrupted = (): boolean => false } = target;
     this.#breakpoints = breakpoints;
-    this.#recording = new Recording(host());
-    this.#isAllObserved = target.isObserved ?? false;
-    this.#load = () =>
-      new Playback(target.load(this.#recording.rewind()), isInterrupted);
-    this.playback = this.#load();
+    this.#history = new History(target);
+    this.#observed = this.#newObserved();
+    this.playback = this.#observed ?? this.#newReplay(startOfBlock(0));
     this.playback.run(runThrough, startOfBlock(0));
   }
 
   close(): void {
-    this.#recording.close();
+    this.#history.recording.close();
+  }
+
+  edit(edit: Edit): void {
+    if (this.playback.session.ending)
+      refuse("the program has ended: go back a step to change it");
+    if (this.#observed) refuse("a sanitized program cannot be changed");
+    this.playback.edit(edit);
   }
 
   /** An interruption leaves the program wherever it has got to. */
@@ -86,10 +98,12 @@ export class Timeline {
       if (!(stop instanceof Interruption)) throw stop;
     }
 
-    const { session, now } = this.playback;
+    const { session, lastGroupStart } = this.playback;
     return this.interruptibly(() => {
       if (session.ending?.kind === "stopped")
-        this.#replayTo({ blocks: now.blocks, tick: ticksIntoBody });
+        this.#undoIfInterrupted(() =>
+          this.#replayTo({ ...lastGroupStart, tick: ticksIntoGroup }),
+        );
       return { ...this.#found([]), reason: "interrupted" };
     });
   }
@@ -100,29 +114,42 @@ export class Timeline {
   }
 
   forward({ goal, goalAddresses, until = never }: Destination): Found {
-    const from = this.playback.now;
     if (this.playback.session.ending) return this.#found([]);
 
-    const focusOf = (matcher: BreakpointMatcher): Search["focus"] =>
-      goal && !goalAddresses
-        ? undefined
-        : matcher.focusWith(goalAddresses ?? []);
-    if (this.#needsReplay(focusOf(this.#matcher())))
-      this.#undoIfInterrupted(() => this.#replayTo(startOfBlock(from.blocks)));
+    for (;;) {
+      const from = this.playback.now;
+      const handover = this.#undoIfInterrupted(() => this.#prepareToGoOn());
+      const matcher = this.#matcher();
+      let hits: Hit[] = [];
+      let isFound = false;
+      const visit = (position: Position): boolean => {
+        hits = [...matcher.watchHits(), ...matcher.breakHits(position)].filter(
+          ({ point }) => !isIgnored(point),
+        );
+        isFound = hits.length > 0 || (goal?.(position) ?? false);
+        return isFound;
+      };
 
-    const matcher = this.#matcher();
-    let hits: Hit[] = [];
-    const visit = (position: Position): boolean => {
-      hits = [...matcher.watchHits(), ...matcher.breakHits(position)];
-      return hits.length > 0 || (goal?.(position) ?? false);
-    };
-    const { access, laneAccess } = matcher;
-    const search = { focus: focusOf(matcher), visit, access, laneAccess };
-    this.playback.run(search, until, from);
+      const { access, laneAccess } = matcher;
+      const focus =
+        goal && !goalAddresses
+          ? undefined
+          : matcher.focusWith(goalAddresses ?? []);
+      try {
+        const search = { focus, visit, access, laneAccess };
+        this.playback.run(search, earlierOf(until, handover), from);
+      } catch (stop) {
+        // A hit stops the program as well, and must not be lost.
+        if (!(stop instanceof Interruption && hits.length > 0)) throw stop;
+      }
 
-    hits.push(...matcher.watchHits());
-    this.#replayTrap();
-    return this.#found(hits);
+      const { session, now } = this.playback;
+      if (isFound || session.ending || !isBefore(now, until)) {
+        hits.push(...matcher.watchHits());
+        this.#replayTrap();
+        return this.#found(hits);
+      }
+    }
   }
 
   /** Goes to the `count`-th last position that meets the goal, if no breakpoint or watchpoint comes first. */
@@ -136,29 +163,62 @@ export class Timeline {
    */
   #undoIfInterrupted<Result>(travel: () => Result): Result {
     const { playback } = this;
+    const { checkpoints } = this.#history;
     try {
       return travel();
     } catch (stop) {
       this.playback = playback;
+      this.#history.checkpoints = checkpoints;
       throw stop;
     }
   }
 
+  /**
+   * Makes the playback one that can run on, which may stand earlier in the block. Returns the
+   * time at which the observed run must take over from it.
+   */
+  #prepareToGoOn(): Time {
+    const { now } = this.playback;
+    const header = startOfBlock(now.blocks);
+    const observed = this.#observed;
+    const isObservedNext =
+      observed && !isBefore(now, observed.now) && !hasEnded(observed);
+
+    if (isObservedNext) {
+      this.playback = observed;
+      if (observed.canGoOn && !isBefore(observed.now, now)) return never;
+
+      this.#observed = this.#newObserved();
+      this.playback = this.#observed ?? observed;
+      this.playback.run(runThrough, header);
+      return never;
+    }
+
+    if (!this.playback.canGoOn) this.#replayTo(header);
+    return observed && !hasEnded(observed) ? observed.now : never;
+  }
+
   #searchBackward(goal: Goal | undefined, count: number): Found {
     let left = count;
-    let end = this.playback.now;
+    let end = timeOf(this.playback.now);
+    const { position } = this.playback;
+    const dividedBlock = position?.group?.launch.part && position.blocks;
     let length = goal ? firstWindow.step : firstWindow.resume;
 
     while (isBefore(startOfBlock(0), end)) {
-      const start = startOfBlock(Math.max(0, end.blocks - length));
-      const candidates = this.#lastBetween(start, end, goal, left);
+      const start =
+        end.blocks === dividedBlock && end.groups > length
+          ? startOfGroup(end.blocks, end.groups - length)
+          : startOfBlock(Math.max(0, end.blocks - length));
+      const window = { start, end, length };
+      const candidates = this.#lastIn(window, goal, left);
       const [first] = candidates;
       left -= candidates.length;
       if (first && (left === 0 || first.hits.length > 0)) {
         this.#replayTo(first.time);
         return this.#found(first.hits);
       }
-      end = start;
+      end = window.start;
       length *= growth;
     }
 
@@ -170,18 +230,14 @@ export class Timeline {
    * The last `count` candidates of a window, in order of time. A hit stops the way back, so only
    * the first can be one.
    */
-  #lastBetween(
-    start: Time,
-    end: Time,
-    goal: Goal | undefined,
-    count: number,
-  ): Candidate[] {
+  #lastIn(window: Window, goal: Goal | undefined, count: number): Candidate[] {
+    const { start, end } = window;
     this.#replayTo(start);
     const matcher = this.#matcher();
     let candidates: Candidate[] = [];
 
-    const note = ({ blocks, tick }: Time, hits: readonly Hit[]): void => {
-      const time = { blocks, tick };
+    const note = (at: Time, hits: readonly Hit[]): void => {
+      const time = timeOf(at);
       const last = candidates.at(-1);
       const earlier = last && !isBefore(last.time, time) ? last.hits : [];
       if (hits.length > 0) candidates = [];
@@ -195,45 +251,58 @@ export class Timeline {
       noteAccesses();
       if (!isBefore(position, end)) return true;
 
+      window.start = skipAhead(window, position);
+      if (window.start !== start) return true;
+
       const hits = matcher.breakHits(position);
       if (hits.length > 0 || goal?.(position)) note(position, hits);
       return false;
     };
 
     const { position } = this.#found([]);
-    if (!position || visit(position)) return [];
-
-    const { access, laneAccess } = matcher;
-    const focus = goal ? undefined : matcher.focusWith([]);
-    this.playback.run({ focus, visit, access, laneAccess }, end);
-    noteAccesses();
-    return candidates.slice(-count);
+    if (position && !visit(position)) {
+      const { access, laneAccess } = matcher;
+      const focus = goal ? undefined : matcher.focusWith([]);
+      this.playback.run({ focus, visit, access, laneAccess }, end);
+      noteAccesses();
+    }
+    return window.start === start
+      ? candidates.slice(-count)
+      : this.#lastIn(window, goal, count);
   }
 
   #replayTo(time: Time): void {
-    this.playback = this.#load();
+    this.playback = this.#newReplay(time);
     this.playback.run(runThrough, time);
   }
 
-  #needsReplay(focus: Search["focus"]): boolean {
-    const { session, position } = this.playback;
-    if (session.pause?.isFinal) return true;
-    if (this.#isAllObserved) return false;
+  #newReplay(to: Time): Playback {
+    const history = this.#history;
+    const from = history.checkpointFor(to);
+    return new Playback(history, history.load(from), from).divideLaunches();
+  }
 
-    const launch = position?.group?.launch;
-    const isOutOfFocus = launch && focus && !focus.includes(launch.block);
-    return Boolean(isOutOfFocus && launch.grid.groups > manyGroups);
+  #newObserved(): Playback | undefined {
+    const { target, recording } = this.#history;
+    const session = target.loadObserved?.(recording.host);
+    return session && new Playback(this.#history, session);
   }
 
   /**
-   * Translated code keeps no registers of a group that has trapped, so its block is replayed in
+   * Translated code keeps no registers of a group that has trapped, so that group is replayed in
    * the interpreter.
    */
   #replayTrap(): void {
-    const { session, position, now } = this.playback;
-    const { ending } = session;
-    const isInBody = ending?.kind === "trap" && ending.place.block?.body;
-    if (isInBody && !position?.group) this.#replayTo(now);
+    const { session, position, lastGroupStart } = this.playback;
+    const isInBody =
+      session.ending?.kind === "trap" &&
+      lastGroupStart.blocks === session.machine.blocks;
+    if (!isInBody || position?.group) return;
+
+    this.#replayTo(lastGroupStart);
+    if (!this.playback.canGoOn)
+      this.#replayTo(startOfBlock(lastGroupStart.blocks));
+    this.playback.run({ focus: undefined, visit: () => false }, never);
   }
 
   #matcher(): BreakpointMatcher {
@@ -245,4 +314,19 @@ export class Timeline {
     const { session, position } = this.playback;
     return { hits, position: session.ending ? undefined : position };
   }
+}
+
+/** An interruption in translated code ends a session too, but not the run. */
+function hasEnded({ session: { ending } }: Playback): boolean {
+  return ending !== undefined && ending.kind !== "stopped";
+}
+
+/** The start of the window, or a later one if it has more of this group's launch than its length. */
+function skipAhead({ start, end, length }: Window, at: Position): Time {
+  const launch = at.group?.launch;
+  if (!launch?.part) return start;
+
+  const last = at.blocks === end.blocks ? end.groups : Infinity;
+  const skipped = Math.min(launch.grid.groups, last) - length;
+  return skipped >= at.groups ? startOfGroup(at.blocks, skipped) : start;
 }

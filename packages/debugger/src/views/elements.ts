@@ -1,6 +1,6 @@
 /** Elements of any type, from bytes to bits to numbers. */
 import type { DataType } from "@linx/isa";
-import { formats, storageFormats, toNumber } from "@linx/numerics";
+import { formats, fromNumber, storageFormats, toNumber } from "@linx/numerics";
 import { readBits } from "@linx/simulator";
 
 const floatFormats = { ...formats, ...storageFormats };
@@ -11,6 +11,14 @@ export function numberOf(type: DataType, bits: bigint): number | bigint {
   const own = BigInt.asUintN(type.bits, bits);
   if (typeof number === "string") return toNumber(floatFormats[number], own);
   return number.signed ? BigInt.asIntN(type.bits, own) : own;
+}
+
+/** The inverse. A float is rounded to nearest, and an integer is cut to the type's width. */
+export function bitsOf(type: DataType, value: number | bigint): bigint {
+  const { number } = type;
+  return typeof number === "string"
+    ? fromNumber(floatFormats[number], Number(value))
+    : BigInt.asUintN(type.bits, BigInt(value));
 }
 
 /** Gives the bits of each element by its index. Narrow ones fill a byte from its low end. */

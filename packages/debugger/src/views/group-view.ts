@@ -11,11 +11,13 @@ import {
   type VectorRegister,
   windowOf,
 } from "@linx/simulator";
+import { lanePlaces, type Place, tileStorage } from "./places.ts";
 import { type TileView, viewOfTile } from "./tile-view.ts";
 
 export interface VectorView extends VectorRegister {
   /** Such as `vt#1`. */
   readonly name: string;
+  readonly placeOf: (lane: number) => Place;
 }
 
 const distances = Array.from({ length: queueDepth }, (_, at) => at + 1);
@@ -54,7 +56,13 @@ export class GroupView {
     return vectorHands.flatMap((name, hand) =>
       distances.flatMap((distance) => {
         const vector = vectors.find({ hand, distance });
-        return vector ? { name: `${name}#${distance}`, ...vector } : [];
+        return vector
+          ? {
+              name: `${name}#${distance}`,
+              placeOf: lanePlaces(hand, distance),
+              ...vector,
+            }
+          : [];
       }),
     );
   }
@@ -67,11 +75,16 @@ export class GroupView {
       names: readonly string[],
     ): TileView[] =>
       names.flatMap((name, index) => {
-        const tile = tiles[windowOf({ file, index })];
+        const window = windowOf({ file, index });
+        const tile = tiles[window];
         if (!tile) return [];
         // After a trap the outputs are released, but their bytes are still there.
         const live = { ...tile, releasedBy: undefined };
-        return viewOfTile(tile.isScratch ? "ts" : name, live);
+        return viewOfTile(
+          tile.isScratch ? "ts" : name,
+          live,
+          tileStorage(window),
+        );
       });
     return [
       ...bound("inputTile", inputTileNames),

@@ -17,6 +17,7 @@ import {
 } from "@linx/simulator";
 import type { Playback } from "../travel/playback.ts";
 import { GroupView } from "./group-view.ts";
+import { tileStorage } from "./places.ts";
 import { type TileView, viewOfTile } from "./tile-view.ts";
 
 export class Inspection {
@@ -91,11 +92,15 @@ export class Inspection {
       Array.from({ length: tileLimits.depth }, (_, at) => {
         const input = { hand, distance: at + 1, reuse: true };
         const tile = tiles.find(input);
-        return tile ? [viewOfTile(tileName(input), tile)] : [];
+        return tile
+          ? [viewOfTile(tileName(input), tile, tileStorage(input))]
+          : [];
       }).flat(),
     );
     const { accumulator } = tiles;
-    return accumulator ? [...inHands, viewOfTile("ACC", accumulator)] : inHands;
+    return accumulator
+      ? [...inHands, viewOfTile("ACC", accumulator, tileStorage("acc"))]
+      : inHands;
   }
 
   /** Those that have not been released, named in capitals as a header names them. */
@@ -110,6 +115,10 @@ export class Inspection {
     const { memory } = this.#session.machine;
     if (!memory.holds(address, length)) return undefined;
     return memory.peek(address, length);
+  }
+
+  mayStore(address: number, length: number): boolean {
+    return this.#session.machine.memory.mayStore(address, length);
   }
 
   /** In a body, the header is the second frame. */

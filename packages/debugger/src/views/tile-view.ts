@@ -2,6 +2,7 @@
 import { axesOf, type Matrix, offsetOn } from "@linx/isa";
 import type { Tile } from "@linx/simulator";
 import { elementsIn } from "./elements.ts";
+import type { Storage } from "./places.ts";
 
 export interface TileView {
   /** `t#1`, `ACC`, or a formal such as `ta`. */
@@ -15,13 +16,27 @@ export interface TileView {
   readonly storedBits?: number;
   /** Absent once the tile is released. */
   readonly bytes?: Uint8Array;
-  /** The bits of an element of the matrix, whatever its layout. */
+  readonly storage: Storage;
+  /** Where an element of the matrix lies, counted in elements, and its bits. */
+  readonly indexOf?: (row: number, column: number) => number;
   readonly elementAt?: (row: number, column: number) => bigint;
 }
 
-export function viewOfTile(name: string, tile: Tile): TileView {
+export function viewOfTile(
+  name: string,
+  tile: Tile,
+  storage: Storage,
+): TileView {
   const { size, producer, releasedBy, holds: matrix, storedBits } = tile;
-  const facts = { name, size, producer, releasedBy, matrix, storedBits };
+  const facts = {
+    name,
+    size,
+    producer,
+    releasedBy,
+    matrix,
+    storedBits,
+    storage,
+  };
   if (releasedBy !== undefined) return facts;
 
   const bytes = tile.bytes.slice(0, size);
@@ -29,7 +44,9 @@ export function viewOfTile(name: string, tile: Tile): TileView {
 
   const axes = axesOf(matrix);
   const element = elementsIn(bytes, matrix.type);
+  const indexOf = (row: number, column: number): number =>
+    offsetOn(axes.row, row) + offsetOn(axes.column, column);
   const elementAt = (row: number, column: number): bigint =>
-    element(offsetOn(axes.row, row) + offsetOn(axes.column, column));
-  return { ...facts, bytes, elementAt };
+    element(indexOf(row, column));
+  return { ...facts, bytes, indexOf, elementAt };
 }

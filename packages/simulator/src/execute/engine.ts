@@ -4,6 +4,7 @@ import type { Schedule } from "../state/grid.ts";
 import type { Launch } from "../state/launch.ts";
 import type { Machine } from "../state/machine.ts";
 import type { LoadedBlock, Program } from "../state/program.ts";
+import type { LaunchDivider } from "./launch-divider.ts";
 import type { Observers } from "./observer.ts";
 import type { Safepoints } from "./safepoints.ts";
 import type { TileKernels } from "./tiles/kernels.ts";
@@ -14,6 +15,7 @@ export interface RunContext {
   readonly process: Process;
   readonly observers: Observers;
   readonly safepoints: Safepoints;
+  readonly divider: LaunchDivider;
   /** The order in which parallel groups run. */
   readonly schedule: Schedule;
   /** How many instructions one group may run, so that a limit on blocks stops its loops too. */

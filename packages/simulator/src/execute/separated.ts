@@ -69,7 +69,7 @@ export function executeLaunch(
   const { block, outputs, spaces } = launch;
   const outputTiles = spaces.local.outputs;
   try {
-    const instructions = engine.runGroups(launch);
+    const instructions = context.divider.run(machine, launch, engine);
     machine.instructions += instructions;
   } catch (stop) {
     if (stop instanceof Pause) throw stop;

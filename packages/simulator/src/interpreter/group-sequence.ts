@@ -6,8 +6,7 @@
  * number of the group and its registers then say all that is left to do.
  */
 import type { RunContext } from "../execute/engine.ts";
-import { batchesOf } from "../state/grid.ts";
-import { Group, type Launch } from "../state/launch.ts";
+import { batchesIn, Group, type Launch } from "../state/launch.ts";
 import { Trap } from "../state/traps.ts";
 import {
   isResumable,
@@ -76,10 +75,7 @@ export class GroupSequence {
     }
 
     const outputs = new Outputs(launch, system.float);
-    for (const { first, count } of batchesOf(
-      launch.grid.groups,
-      launch.schedule,
-    )) {
+    for (const { first, count } of batchesIn(launch)) {
       for (let at = Math.max(first, from ?? 0); at < first + count; at++) {
         const group = new Group(launch, at);
         observers.notify?.enterGroup(group);

@@ -1,4 +1,5 @@
 /** A program's open files, by their numbers. */
+import { memoize } from "@linx/isa";
 import { Failure, onHost } from "./errors.ts";
 import type { HostFile } from "./file-system.ts";
 
@@ -42,13 +43,26 @@ export function isWritable(flags: number): boolean {
 }
 
 export class Descriptors {
-  readonly #open = new Map<number, Descriptor>();
+  #open = new Map<number, Descriptor>();
 
   constructor() {
     const flags = openFlags.writeOnly;
     this.set(0, { kind: "input", inode: 1, flags: 0, position: 0 });
     this.set(1, { kind: "output", stream: 1, inode: 2, flags, position: 0 });
     this.set(2, { kind: "output", stream: 2, inode: 3, flags, position: 0 });
+  }
+
+  /** The copy shares the host's files, but no position in them. */
+  copy(): Descriptors {
+    const copyOf = memoize((file: OpenFile): OpenFile => ({ ...file }));
+    const copy = new Descriptors();
+    copy.#open = new Map(
+      Array.from(this.#open, ([number, { file, closesOnExec }]) => [
+        number,
+        { file: copyOf(file), closesOnExec },
+      ]),
+    );
+    return copy;
   }
 
   get(number: number): Descriptor {

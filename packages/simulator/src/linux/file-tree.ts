@@ -33,6 +33,14 @@ export class FileTree {
     this.#host = host;
   }
 
+  copy(): FileTree {
+    const copy = new FileTree(this.#host);
+    for (const [inode, path] of this.#paths) copy.#record(inode, path);
+    copy.#nextInode = this.#nextInode;
+    copy.#workingInode = this.#workingInode;
+    return copy;
+  }
+
   get workingDirectory(): Path {
     const inode = this.#workingInode;
     return inode === undefined ? [] : this.pathOf(inode);

@@ -17,6 +17,16 @@ import {
 } from "../state/memory.ts";
 import { Ranges } from "./ranges.ts";
 
+interface SavedHeap {
+  readonly extent: AddressRange;
+  readonly programBreak: number;
+  readonly highestBreak: number;
+  readonly lowestExposed: number;
+  readonly fromFiles: readonly AddressRange[];
+  readonly free: readonly AddressRange[];
+  readonly everUsed: readonly AddressRange[];
+}
+
 export class Heap {
   extent: AddressRange;
   programBreak: number;
@@ -44,6 +54,36 @@ export class Heap {
   get endOfTaken(): number {
     const last = this.#free.list.at(-1);
     return last?.end === this.extent.end ? last.start : this.extent.end;
+  }
+
+  /** The part of the gap that has never been mapped, and so holds only zeros. */
+  get untouched(): AddressRange {
+    const { start, end } = this.#memory.gap;
+    const used = this.#everUsed.list.find((range) => range.end > start);
+    return { start, end: Math.min(end, used?.start ?? end) };
+  }
+
+  save(): SavedHeap {
+    return {
+      extent: this.extent,
+      programBreak: this.programBreak,
+      highestBreak: this.#highestBreak,
+      lowestExposed: this.#lowestExposed,
+      fromFiles: this.fromFiles.list,
+      free: this.#free.list,
+      everUsed: this.#everUsed.list,
+    };
+  }
+
+  restore(saved: SavedHeap): void {
+    this.extent = saved.extent;
+    this.programBreak = saved.programBreak;
+    this.#highestBreak = saved.highestBreak;
+    this.#lowestExposed = saved.lowestExposed;
+    this.fromFiles.list = saved.fromFiles;
+    this.#free.list = saved.free;
+    this.#everUsed.list = saved.everUsed;
+    this.#moveGap();
   }
 
   holds({ start, end }: AddressRange): boolean {

@@ -9,7 +9,7 @@ import {
   vectorHands,
 } from "@linx/isa";
 import type { BodyCounts } from "./body-counts.ts";
-import type { Grid, Schedule } from "./grid.ts";
+import { type Batch, batchesOf, type Grid, type Schedule } from "./grid.ts";
 import type { LocalSpace } from "./local-space.ts";
 import type { Memory } from "./memory.ts";
 import type { LoadedBlock } from "./program.ts";
@@ -24,14 +24,20 @@ export interface Launch {
   readonly grid: Grid;
   /** Always `forward` in a sequential block. */
   readonly schedule: Schedule;
+  /** The groups to run now, in ascending order. Without it, all are run. */
+  readonly part?: Batch;
   /** RI and RO. */
-  readonly inputs: readonly bigint[];
+  readonly inputs: bigint[];
   readonly outputs: bigint[];
   readonly spaces: { readonly global: Memory; readonly local: LocalSpace };
   /** It is zeroed for each group. */
   readonly scratch?: Tile;
   /** Present if the run is counted. The engine that runs the groups fills it in. */
   readonly counts?: BodyCounts;
+}
+
+export function batchesIn({ part, grid, schedule }: Launch): Iterable<Batch> {
+  return part ? [part] : batchesOf(grid.groups, schedule);
 }
 
 /** The registers of one group. They last only while it runs. */
@@ -53,6 +59,8 @@ export class Group {
   lane = 0;
   /** Whether that instruction runs in each lane. If not, lane 0 stands for the group. */
   isPerLane = true;
+  /** Set if translated code has left it to the interpreter. Its dead registers then mean nothing, and it cannot pause. */
+  isTakenOver = false;
 
   constructor(launch: Launch, number: number) {
     this.launch = launch;
@@ -75,7 +83,7 @@ export class Group {
 export interface VectorRegister {
   readonly bits: number;
   /** Bits above the width mean nothing. */
-  readonly lanes: readonly bigint[];
+  readonly lanes: bigint[];
   /** The addresses of the instruction that wrote it, and of the one that released it. */
   readonly producer: number;
   releasedBy?: number;

@@ -175,6 +175,12 @@ export class Memory {
     return kind === "load" ? this.window : this.freelyWritable;
   }
 
+  mayStore(address: number, size: number): boolean {
+    const isReadOnly = (range: AddressRange): boolean =>
+      overlaps(range, address, size);
+    return this.isMapped(address, size) && !this.#readOnly.some(isReadOnly);
+  }
+
   /** Traps if a store would, and otherwise does nothing. */
   checkStore(address: bigint, size: number): void {
     const at = Number(address);

@@ -47,6 +47,10 @@ export class Registers {
     return this.#slots[slots[queue] + distance - 1] as bigint;
   }
 
+  setEntry(queue: ScalarQueue, distance: number, value: bigint): void {
+    this.#slots[slots[queue] + distance - 1] = value;
+  }
+
   /** All entries by their names, from `t#1` to `u#4`. */
   queues(): [name: string, value: bigint][] {
     return scalarQueues.flatMap((queue) =>

@@ -1,7 +1,6 @@
 /** Runs the groups of a launch in translated code, once its body is hot. */
 import { BodyCounts } from "../../../state/body-counts.ts";
-import { batchesOf } from "../../../state/grid.ts";
-import type { Launch } from "../../../state/launch.ts";
+import { batchesIn, type Launch } from "../../../state/launch.ts";
 import type { LoadedBlock } from "../../../state/program.ts";
 import { GroupLimitReached } from "../../../state/traps.ts";
 import { isResumable } from "../../../system/saved-block.ts";
@@ -124,7 +123,7 @@ export class BodyRunner {
     isLogged: boolean,
     isUnderway: boolean,
   ): number {
-    const { grid, schedule, body } = launch;
+    const { grid, body } = launch;
     const slots = this.#slots;
     if (isUnderway) slots.takeOutputs(launch);
     slots.describe(launch);
@@ -154,7 +153,7 @@ export class BodyRunner {
     const start = isUnderway
       ? afterCall(this.#settle(site.translated as TranslatedBody, launch))
       : 0;
-    for (const { first, count } of batchesOf(grid.groups, schedule)) {
+    for (const { first, count } of batchesIn(launch)) {
       const end = first + count;
       for (let group = Math.max(first, start); group < end; ) {
         slots.seek(grid, group, end);

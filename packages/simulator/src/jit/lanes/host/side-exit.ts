@@ -21,6 +21,7 @@ export function finishGroup(
   address: number | undefined,
 ): number {
   const group = new Group(launch, number);
+  group.isTakenOver = true;
   const outputs = new Outputs(launch, context.machine.system.float);
   const interpreter = new GroupInterpreter(context, group, outputs, false);
   if (address === undefined) {
