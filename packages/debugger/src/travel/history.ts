@@ -26,6 +26,8 @@ export class History {
   /** Both are in order of time. */
   edits: readonly { readonly time: Time; readonly edit: Edit }[] = [];
   checkpoints: readonly Checkpoint[] = [];
+  /** Loading runs the constructors of a called function, which may use the host. */
+  answersOfLoading = 0;
 
   #origin: Snapshot | undefined;
 
@@ -40,8 +42,14 @@ export class History {
     return this.#origin;
   }
 
-  load(from: Checkpoint | undefined): Session {
-    const session = this.target.load(this.recording.host);
+  load(from: Checkpoint | undefined, load = this.target.load): Session {
+    const { recording } = this;
+    const { position } = recording;
+    recording.position = 0;
+    const session = load(recording.host);
+    this.answersOfLoading = recording.position;
+    recording.position = position;
+
     from?.snapshot.restore(session);
     return session;
   }

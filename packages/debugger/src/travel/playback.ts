@@ -83,7 +83,7 @@ export class Playback {
     this.#history = history;
     this.#timer = new CheckpointTimer(history.target.checkpointInterval);
     this.#snapshot = from?.snapshot;
-    this.#answers = from?.answers ?? 0;
+    this.#answers = from?.answers ?? history.answersOfLoading;
     this.#edits = from?.edits ?? 0;
 
     this.#observer = this.#newObserver();

@@ -283,9 +283,12 @@ export class Timeline {
   }
 
   #newObserved(): Playback | undefined {
-    const { target, recording } = this.#history;
-    const session = target.loadObserved?.(recording.host);
-    return session && new Playback(this.#history, session);
+    const history = this.#history;
+    const { loadObserved } = history.target;
+    return (
+      loadObserved &&
+      new Playback(history, history.load(undefined, loadObserved))
+    );
   }
 
   /**

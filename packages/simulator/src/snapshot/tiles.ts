@@ -9,16 +9,14 @@ export interface SavedTiles {
 }
 
 export function copyTiles(file: TileFile): SavedTiles {
-  const hands = tileHands.map((_, hand) =>
-    Array.from({ length: tileLimits.depth }, (_, at) =>
-      file.find({ hand, distance: tileLimits.depth - at, reuse: true }),
-    ).flatMap((tile) => (tile ? copyOf(tile) : [])),
-  );
+  const hands = handsOf(file).map((tiles) => tiles.map(copyOf));
   return { hands, accumulator: file.accumulator && copyOf(file.accumulator) };
 }
 
-/** Into an empty file. */
 export function restoreTiles(file: TileFile, saved: SavedTiles): void {
+  // Constructors may have left some.
+  for (const tile of handsOf(file).flat()) file.release(tile, tile.producer);
+
   for (const [hand, tiles] of saved.hands.entries()) {
     for (const copy of tiles) {
       const maker = { address: copy.producer, isUnlimited: true };
@@ -33,6 +31,14 @@ export function restoreTiles(file: TileFile, saved: SavedTiles): void {
   if (!accumulator) return;
   file.accumulatorBytes.set(accumulator.bytes);
   file.accumulator = { ...accumulator, bytes: file.accumulatorBytes };
+}
+
+function handsOf(file: TileFile): Tile[][] {
+  return tileHands.map((_, hand) =>
+    Array.from({ length: tileLimits.depth }, (_, at) =>
+      file.find({ hand, distance: tileLimits.depth - at, reuse: true }),
+    ).filter((tile) => tile !== undefined),
+  );
 }
 
 function copyOf(tile: Tile): Tile {
