@@ -25,6 +25,7 @@ const layers = [
   "packages/runtime",
   "packages/toolchain",
   "apps/language-server",
+  "apps/debug-adapter",
   "apps/playground",
   "apps/cli",
   "apps/bench",
@@ -80,7 +81,9 @@ describe.each(layers)("%s", (workspace) => {
 
   it("imports exactly what it declares, and as a library nothing of Node's", () => {
     const packages = importsOf(workspace)
-      .map(({ target }) => target.replace(/^(@linx\/[\w-]+|[\w-]+)\/.*/, "$1"))
+      .map(({ target }) =>
+        target.replace(/^(@[\w-]+\/[\w-]+|[\w-]+)\/.*/, "$1"),
+      )
       .filter(
         (target) =>
           !target.startsWith(".") && (isLibrary || !target.startsWith("node:")),

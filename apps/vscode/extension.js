@@ -1,11 +1,39 @@
-// Starts `linx lsp`, which does all the work.
-import { workspace } from "vscode";
+// Starts `linx lsp` and `linx dap`, which do all the work.
+import { dirname } from "node:path";
+import {
+  DebugAdapterExecutable,
+  debug,
+  EvaluatableExpression,
+  languages,
+  window,
+  workspace,
+} from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
+
+/** A symbol, a named value or a register, with its suffixes. */
+const operand = /%?[A-Za-z_.][\w$]*(?:#\d+)?[\w.$]*/;
 
 let client;
 
-export function activate() {
+export function activate({ subscriptions }) {
   const { path, flags } = workspace.getConfiguration("linx");
+  subscriptions.push(
+    debug.registerDebugAdapterDescriptorFactory("linx", {
+      createDebugAdapterDescriptor: () =>
+        new DebugAdapterExecutable(path, ["dap"]),
+    }),
+    debug.registerDebugConfigurationProvider("linx", {
+      resolveDebugConfiguration: (folder, given) =>
+        completeLaunch(folder, given, flags),
+    }),
+    languages.registerEvaluatableExpressionProvider("linx", {
+      provideEvaluatableExpression(document, position) {
+        const range = document.getWordRangeAtPosition(position, operand);
+        return range && new EvaluatableExpression(range);
+      },
+    }),
+  );
+
   client = new LanguageClient(
     "linx",
     "Linx",
@@ -17,4 +45,18 @@ export function activate() {
 
 export function deactivate() {
   return client?.stop();
+}
+
+/** With no launch.json, F5 gives an empty configuration, and means the open file. */
+function completeLaunch(folder, given, flags) {
+  const file = window.activeTextEditor?.document.uri.fsPath;
+  return {
+    type: "linx",
+    request: "launch",
+    name: "Debug this file",
+    program: file,
+    cwd: folder?.uri.fsPath ?? (file && dirname(file)),
+    ...given,
+    flags: flags.concat(given.flags ?? []),
+  };
 }

@@ -8,7 +8,7 @@ const stage = new Stage();
 afterAll(() => rmSync(stage.folder, { recursive: true }));
 
 /** A server waits for its client, and the arrays are made by NumPy. Each has a test of its own. */
-const canRun = (line) => !/linx (?:lsp|playground)|arrays\.npz/.test(line);
+const canRun = (line) => !/linx (?:lsp|dap|playground)|arrays\.npz/.test(line);
 
 function expectSuccess(line) {
   const { status, stderr } = stage.run(line);

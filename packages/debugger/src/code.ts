@@ -25,6 +25,10 @@ export interface Line {
   readonly text?: string;
 }
 
+interface LineStart extends Line {
+  readonly address: number;
+}
+
 export interface ListedInstruction {
   readonly address: number;
   readonly end: number;
@@ -41,6 +45,7 @@ export class Code {
   /** Each is found when it is first needed. */
   readonly #instructions = new Map<CodeSection, Instruction[]>();
   readonly #lines = new Map<number, readonly Line[]>();
+  #lineStarts: readonly LineStart[] | undefined;
   #blocks: readonly Block[] | undefined;
   #names: readonly NameRange[] | undefined;
 
@@ -108,6 +113,12 @@ export class Code {
     };
   }
 
+  /** All of them, in order of address. */
+  *instructions(): Generator<ListedInstruction> {
+    for (const { address } of this.#image.sections)
+      yield* this.instructionsFrom(address);
+  }
+
   /** From the one that holds `address` to the end of its section. */
   *instructionsFrom(address: number): Generator<ListedInstruction> {
     const all = this.#instructionsAround(address);
@@ -139,13 +150,33 @@ export class Code {
 
   /** Where breakpoints on these lines go. A line may have code in several places, and one with none stands for the next that has some. */
   stopsAtLines(file: string, lines: readonly number[]): number[] {
-    const starts = this.lineStarts()
-      .filter((start) => start.file === file)
-      .sort((a, b) => a.line - b.line);
+    const starts = this.lineStarts().filter((start) => start.file === file);
     return lines
-      .map((wanted) => starts.find(({ line }) => line >= wanted)?.line)
+      .map((wanted) => this.lineWithCode(file, wanted))
       .flatMap((found) => starts.filter(({ line }) => line === found))
       .flatMap(({ address }) => this.stopAt(address) ?? []);
+  }
+
+  /** The first at or after this one. */
+  lineWithCode(file: string, from: number): number | undefined {
+    const first = this.lineStarts()
+      .filter((start) => start.file === file && start.line >= from)
+      .reduce((least, { line }) => Math.min(least, line), Infinity);
+    return first < Infinity ? first : undefined;
+  }
+
+  /** The text of a source, as far as the build has kept it. */
+  keptLinesOf(file: string): (string | undefined)[] {
+    const lines: (string | undefined)[] = [];
+    for (const start of this.lineStarts())
+      if (start.file === file && start.text) lines[start.line - 1] = start.text;
+    return lines;
+  }
+
+  /** Where a breakpoint on `main` goes. */
+  get main(): number | undefined {
+    const main = this.executable.symbols.find(({ name }) => name === "main");
+    return main && this.stopAt(Number(main.value));
   }
 
   lineAt(address: number): Line | undefined {
@@ -159,7 +190,12 @@ export class Code {
   }
 
   /** Each line that has code, once for each run of its instructions, with the address at which that starts. */
-  lineStarts(): (Line & { readonly address: number })[] {
+  lineStarts(): readonly LineStart[] {
+    this.#lineStarts ??= this.#findLineStarts();
+    return this.#lineStarts;
+  }
+
+  #findLineStarts(): LineStart[] {
     const instructions = this.#image.sections.flatMap(({ address }) =>
       this.#instructionsAround(address),
     );

@@ -44,6 +44,11 @@ export class Debugger {
   restart(): Stop {
     this.#timeline.close();
     this.#timeline = this.#begin();
+    return this.here();
+  }
+
+  /** Counts the breakpoints at the present position as hit, which moving from it would not. */
+  here(): Stop {
     return this.#move(() => this.#timeline.here());
   }
 

@@ -16,7 +16,7 @@ import { findData, findSymbol } from "./run/symbols.ts";
 
 export { symbolsNamed } from "./run/symbols.ts";
 
-interface DebugOptions extends RunOptions {
+export interface DebugOptions extends RunOptions {
   readonly onOutput: NonNullable<RunOptions["onOutput"]>;
   readonly onDiagnostic: NonNullable<RunOptions["onDiagnostic"]>;
   readonly fileSystem?: FileSystem;

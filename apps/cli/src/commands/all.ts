@@ -2,6 +2,7 @@
 import { defineAr } from "./ar.ts";
 import { defineAs, defineCheck, defineLd } from "./building.ts";
 import { defineCompare } from "./compare.ts";
+import { defineDap } from "./dap.ts";
 import { defineDebug } from "./debug.ts";
 import type { Definition } from "./definition.ts";
 import { defineExplain } from "./explain.ts";
@@ -21,5 +22,6 @@ export const allCommands: readonly Definition[] = [
   defineObjdump,
   defineExplain,
   defineLsp,
+  defineDap,
   definePlayground,
 ];

@@ -2,7 +2,7 @@
 
 import type { Script } from "../debug/main.ts";
 import { example, type FlagRow, type Invocation } from "./definition.ts";
-import { withProgramFlags } from "./shared-flags.ts";
+import { inputFlag, withProgramFlags } from "./shared-flags.ts";
 
 export function defineDebug({
   linx,
@@ -22,7 +22,7 @@ export function defineDebug({
     ["-x, --command <file>", "first run the commands in a file", { parse: (path) => add({ path }) }],
     ["--ex <command>",       "first run this command (also -ex)", { parse: (text) => add({ text }) }],
     ["--batch",              "leave after -x and -ex, and read no commands from standard input (also -batch)"],
-    ["--input <file>",       "the program's standard input, which is otherwise empty"],
+    inputFlag,
   ];
   withProgramFlags(command, own);
 

@@ -91,6 +91,11 @@ const programFlags: readonly FlagRow[] = [
   ["--load <place[:type]=file>", "fill a place from a .npy, .npz or raw file first: a symbol, an array of --call, x+64, an address, sp-N, or sp-N@4096 to round down", { parse: binding }],
 ];
 
+export const inputFlag: FlagRow = [
+  "--input <file>",
+  "the program's standard input, which is otherwise empty",
+];
+
 /** What `run` and `debug` both need to start a program, and then the command's own flags. */
 export function withProgramFlags(
   command: Command,

@@ -125,14 +125,9 @@ export function showLanes(context: Context): void {
 
 export function selectLane(context: Context, text: string): void {
   const group = context.group("a lane");
-  const lane = text
-    ? Number(integerIn(context, evaluate(context, text)))
-    : context.lane;
-  if (lane < 0 || lane >= group.size)
-    refuse(
-      `this group has the lanes 0 to ${group.size - 1}, and no lane ${lane}`,
-    );
-  context.lane = lane;
+  if (text)
+    context.selectLane(Number(integerIn(context, evaluate(context, text))));
+  const { lane } = context;
 
   const rows = group.vectors().map((vector) => {
     const { type, lanes } = lanesOf(group, vector);

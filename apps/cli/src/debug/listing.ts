@@ -41,10 +41,7 @@ function linesOf(
       return text.replace(/\r?\n$/, "").split(/\r\n?|\n/);
     }
 
-    const lines: (string | undefined)[] = [];
-    for (const start of code.lineStarts())
-      if (start.file === file && start.text) lines[start.line - 1] = start.text;
-    return lines;
+    return code.keptLinesOf(file);
   });
 }
 

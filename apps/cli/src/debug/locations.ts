@@ -59,10 +59,7 @@ export function stopsAt(context: Context, text: string): number[] {
 
 /** Where `start` stops. */
 export function mainOf({ code, called }: Context): number | undefined {
-  const main = code.executable.symbols.find(({ name }) => name === "main");
-  return main && called === undefined
-    ? code.stopAt(Number(main.value))
-    : undefined;
+  return called === undefined ? code.main : undefined;
 }
 
 /** Until the program has moved, the start-up code is of less interest than `main`. */

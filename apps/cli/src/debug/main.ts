@@ -5,25 +5,21 @@ import { isatty } from "node:tty";
 import { Refusal } from "@linx/debugger";
 import type { Diagnostic } from "@linx/toolchain";
 import { debug } from "@linx/toolchain/debug";
-import { optionsOf } from "../build/flags.ts";
 import { FileError, readBytes } from "../host/files.ts";
 import { statuses, statusOf } from "../host/statuses.ts";
 import { Reporter, write } from "../host/terminal.ts";
-import { dataOptionsOf } from "../run/data-files.ts";
-import { grantDirectory } from "../run/granted-directory.ts";
-import type { RunFlags } from "../run/run.ts";
 import { execute } from "./commands.ts";
 import { Context } from "./context.ts";
+import { type ProgramFlags, programOptionsOf } from "./options.ts";
 import { Prompt } from "./prompt.ts";
 
 /** A file of commands, or one command. */
 export type Script = { readonly path: string } | { readonly text: string };
 
-interface DebugFlags extends RunFlags {
+interface DebugFlags extends ProgramFlags {
   /** Those of `-x` and `-ex`, in the order given. */
   readonly command?: readonly Script[];
   readonly batch?: boolean;
-  readonly input?: string;
 }
 
 interface ScriptLine {
@@ -66,11 +62,7 @@ function build(
   const reporter = new Reporter();
   const diagnostics: Diagnostic[] = [];
   const debugged = debug({
-    ...optionsOf(paths, flags),
-    ...dataOptionsOf(flags),
-    arguments: guestArguments,
-    stdin: flags.input === undefined ? undefined : readBytes(flags.input),
-    fileSystem: grantDirectory(flags.dir),
+    ...programOptionsOf(paths, guestArguments, flags),
     isInterrupted: prompt?.isInterrupted,
     onOutput: write,
     onDiagnostic(diagnostic) {

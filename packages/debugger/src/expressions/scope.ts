@@ -31,6 +31,13 @@ export class Scope {
     );
   }
 
+  selectLane(lane: number): void {
+    const { size } = this.group("a lane");
+    if (lane < 0 || lane >= size)
+      refuse(`this group has the lanes 0 to ${size - 1}, and no lane ${lane}`);
+    this.lane = lane;
+  }
+
   /** Selects the lane that is the cause of a stop, or else keeps the last, if the group has it. */
   follow({ hits }: Stop): void {
     const { state } = this;
