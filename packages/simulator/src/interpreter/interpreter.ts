@@ -60,8 +60,9 @@ export class Interpreter implements Engine {
     const scope = this.#scope;
     const values = effects.map((effect) => operandsOf(effect, scope));
 
-    const [sp] = values[effects.findIndex(writesSp)] ?? [];
-    if (sp !== undefined) checkStack(this.#context.process, sp);
+    const ofSp = effects.findIndex(writesSp);
+    if (ofSp >= 0)
+      checkStack(this.#context.process, (values[ofSp] as Operands)[0]);
 
     effects.forEach((effect, index) => {
       const [value, address] = values[index] as Operands;

@@ -13,6 +13,11 @@ export type Translated = (parameter: number) => void;
 export class Host {
   /** The regions of scalar code, which call each other through it. */
   readonly table = new WebAssembly.Table({ element: "anyfunc", initial: 1 });
+  /**
+   * The table of most modules. Each instance has its own copy of the table that it imports, which
+   * every change must update, so to give all of them `table` would take quadratic time.
+   */
+  readonly relay = new WebAssembly.Table({ element: "anyfunc", initial: 1 });
   readonly memory: WebAssembly.Memory;
   readonly #functions: Helper[] = [];
   readonly #preamble: number[];
@@ -24,14 +29,14 @@ export class Host {
 
   readonly addHelper: AddHelper = (work) => this.#functions.push(work) - 1;
 
-  instantiate(codeSection: Uint8Array): Translated {
+  instantiate(codeSection: Uint8Array, table = this.relay): Translated {
     const bytes = new Uint8Array(this.#preamble.length + codeSection.length);
     bytes.set(this.#preamble);
     bytes.set(codeSection, this.#preamble.length);
 
     const compute = (number: number, a: bigint, b: bigint, c: bigint): bigint =>
       (this.#functions[number] as Helper)(a, b, c);
-    const host = { compute, table: this.table, memory: this.memory };
+    const host = { compute, table, memory: this.memory };
     return new WebAssembly.Instance(new WebAssembly.Module(bytes), { host })
       .exports.run as Translated;
   }

@@ -19,8 +19,10 @@ export const exchange = {
   argument: first + 5,
   /** The instructions that bodies may still run in direct launches. It may go below zero. */
   launchBudget: first + 6,
-  pushed: { t: first + 7, u: first + 7 + queueDepth },
-  end: first + 7 + 2 * queueDepth,
+  /** The index in the table of the function that the relay is to jump to. */
+  relayed: first + 7,
+  pushed: { t: first + 8, u: first + 8 + queueDepth },
+  end: first + 8 + 2 * queueDepth,
 } as const;
 
 /** One addition updates both parts of the counter, and its sign tests the fuel. */

@@ -59,7 +59,7 @@ export function build(source, dialect = "manual") {
 }
 
 /** A patch maps the memory from here up, where tests keep their data. */
-export const mapped = 0x4800_0000;
+export const mapped = 0x47ff_0000;
 const testData = { address: mapped, bytes: new Uint8Array() };
 
 /**

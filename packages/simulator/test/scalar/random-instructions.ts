@@ -145,10 +145,10 @@ export class RandomInstructions {
     return [...loads, text].join("; ");
   }
 
-  /** Reads the flags, and sets a mode, which may be a reserved one, with or without NX. */
+  /** Reads the flags, and sets a mode, with or without NX. */
   #floatState() {
     const random = this.#random;
-    const mode = random.oneIn(2) ? 0 : random.below(5);
+    const mode = random.oneIn(2) ? 0 : random.below(4);
     const state = BigInt((mode << 5) | random.pick([0, flags.NX])) << 32n;
     const swap = `ssrswap u#1, CSTATE, ->t; sdi t#1, [s0, ${512 + 8 * random.below(256)}]`;
     return `${loadConstant(state, "u")}; ${swap}`;

@@ -13,7 +13,7 @@ import type { BodyRunner } from "../lanes/host/runner.ts";
 import { FunctionWriter } from "../wasm.ts";
 import type { RegionContext } from "./build.ts";
 import { BlockCounters } from "./counters.ts";
-import { translateDispatcher } from "./entries.ts";
+import { translateDispatcher, translateRelay } from "./entries.ts";
 import type { Profile } from "./profile.ts";
 import { formRegion, lengthOf, type Node, pieceOf } from "./region.ts";
 import { type SideExit, SideExits } from "./side-exits.ts";
@@ -23,10 +23,14 @@ import { usageOf } from "./usage.ts";
 
 /** An entry of the table has 16 bits. */
 const maxRegions = 0xffff;
+/** The first regions import the table, which makes their calls quicker. */
+const directRegions = 200;
 
 export class CodeCache {
   readonly sideExits = new SideExits();
   readonly counters: BlockCounters;
+  /** How many there have been. */
+  translations = 0;
 
   readonly #context: RegionContext;
   readonly #profile: Profile;
@@ -66,7 +70,11 @@ export class CodeCache {
     if (focus !== this.#focus) this.#flush(focus);
 
     const address = Number(machine.pc);
-    const from = program.blockAt(machine.previous);
+    const { block: last } = machine.barg;
+    const from =
+      last?.address === machine.previous
+        ? last
+        : program.blockAt(machine.previous);
     if (from?.branch === "IND" || from?.branch === "ICALL")
       this.#profile.noteTarget(from, address);
     if (this.#isEntry(address)) return true;
@@ -92,6 +100,7 @@ export class CodeCache {
   dispatch(): void {
     this.#dispatcher ??= this.#context.host.instantiate(
       translateDispatcher(this.#codeRange),
+      this.#context.host.table,
     );
     this.#dispatcher(0);
   }
@@ -164,8 +173,12 @@ export class CodeCache {
         isGuess && !exit.isForFuel ? onFailure : undefined,
       );
 
+    this.translations += 1;
     this.#profile.noteTranslation(lengthOf(nodes));
-    const options = { isGuess, numberOf };
+    const isRelayed = index > directRegions;
+    if (isRelayed && !host.relay.get(0))
+      host.relay.set(0, host.instantiate(translateRelay(), host.table));
+    const options = { isGuess, isRelayed, numberOf };
     host.table.set(index, translateRegion(nodes, this.#context, options));
   }
 }

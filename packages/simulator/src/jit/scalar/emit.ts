@@ -21,19 +21,26 @@ const nearOffsets = 4096n;
 
 const sideExitLabel: Label = {};
 
+export interface EmitOptions {
+  /** Whether it reaches other functions through the host's relay. */
+  readonly isRelayed: boolean;
+  /** Registers a side exit, and returns its number. */
+  readonly numberOf: (exit: SideExit) => number;
+}
+
 export class RegionEmitter implements Backend<Statement> {
   readonly #code = new FunctionWriter();
   readonly #emitter: Emitter;
   readonly #codeRange: AddressRange;
-  readonly #entry: bigint | undefined;
+  readonly #entry: bigint;
   /** An estimate for unoptimised code, which has a slot for each local. */
   readonly #frameBytes: number;
-  readonly #numberOf: (exit: SideExit) => number;
+  readonly #options: EmitOptions;
 
   constructor(
     nodes: readonly Node[],
     { machine, host, floatFlags }: JitContext,
-    numberOf: (exit: SideExit) => number,
+    options: EmitOptions,
   ) {
     const code = this.#code;
     const { addHelper } = host;
@@ -42,7 +49,7 @@ export class RegionEmitter implements Backend<Statement> {
     this.#codeRange = codeRange(machine.image);
     this.#entry = BigInt((nodes[0] as Node).block.address);
     this.#frameBytes = 128 + 16 * lengthOf(nodes);
-    this.#numberOf = numberOf;
+    this.#options = options;
   }
 
   codeSection(entry: Block): Uint8Array<ArrayBuffer> {
@@ -97,8 +104,10 @@ export class RegionEmitter implements Backend<Statement> {
         this.#transfer(statement);
         return;
       case "continue":
-        code.get(stackUsed).i32(statement.index);
-        code.emit(op.returnCallIndirect, 0, 0);
+        code.get(stackUsed);
+        this.#throughTable(op.returnCallIndirect, () =>
+          code.i32(statement.index),
+        );
         return;
       case "launch":
         code.i32(0).i32(statement.index).emit(op.callIndirect, 0, 0);
@@ -157,14 +166,14 @@ export class RegionEmitter implements Backend<Statement> {
     const code = this.#code;
     for (const [slot, value] of exit.saved)
       code.storeSlot(slot, () => this.#emitter.push(value));
-    code.i64(this.#numberOf(exit)).branch(sideExitLabel);
+    code.i64(this.#options.numberOf(exit)).branch(sideExitLabel);
   }
 
   #transfer({ kind, inputs: [target] }: Transfer): void {
     const code = this.#code;
     if (kind === "jump") {
       code.get(stackUsed);
-      this.#pushEntry(target).emit(op.returnCallIndirect, 0, 0);
+      this.#throughTable(op.returnCallIndirect, () => this.#pushEntry(target));
       return;
     }
 
@@ -172,7 +181,17 @@ export class RegionEmitter implements Backend<Statement> {
     code.when(() => code.emit(op.return));
     code.get(stackUsed).i32(this.#frameBytes).emit(op.add32);
     if (constantOf(target) === this.#entry) code.callItself();
-    else this.#pushEntry(target).emit(op.callIndirect, 0, 0);
+    else this.#throughTable(op.callIndirect, () => this.#pushEntry(target));
+  }
+
+  #throughTable(opcode: number, pushIndex: () => FunctionWriter): void {
+    const code = this.#code;
+    if (this.#options.isRelayed)
+      code
+        .storeSlot(exchange.relayed, () => pushIndex().emit(op.extendU))
+        .i32(0);
+    else pushIndex();
+    code.emit(opcode, 0, 0);
   }
 
   #pushEntry(target: Value): FunctionWriter {

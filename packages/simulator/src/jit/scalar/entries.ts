@@ -57,3 +57,10 @@ export function translateDispatcher(
   });
   return code.codeSection();
 }
+
+/** The relay, through which a region that has not imported the table reaches the others. */
+export function translateRelay(): Uint8Array<ArrayBuffer> {
+  const code = new FunctionWriter();
+  code.get(0).loadSlot(exchange.relayed).emit(op.wrap);
+  return code.emit(op.returnCallIndirect, 0, 0).codeSection();
+}

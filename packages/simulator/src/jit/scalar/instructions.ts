@@ -7,6 +7,7 @@ import {
   builders,
   type Effect,
   type Expression,
+  type Extend,
   ggpr,
   type Intrinsic,
   isIndirect,
@@ -15,7 +16,7 @@ import {
 import type { AccessKind } from "../../state/memory.ts";
 import type { LoadedBlock, Step } from "../../state/program.ts";
 import type { JitContext } from "../host.ts";
-import { splitConstant } from "../ir/simplify.ts";
+import { constantOf, splitConstant } from "../ir/simplify.ts";
 import { type Value, Variable } from "../ir/values.ts";
 import { exchange } from "../layout.ts";
 import { type Limits, overlap } from "./limits.ts";
@@ -24,10 +25,14 @@ import type { RegisterFile } from "./registers.ts";
 import type { SideExit } from "./side-exits.ts";
 import { guard } from "./statements.ts";
 
-const { add, and } = builders;
+const { add, and, mul } = builders;
 
 /** A larger constant is part of the base, so that offsets are small numbers. */
 const maxOffset = 2n ** 24n;
+
+/** A constant MCOPY or MSET of up to so many bytes is quicker as loads and stores. */
+const maxInlinedBytes = 128n;
+const carryUpward = new Set(["add", "sub", "mul", "and", "or", "xor", "shl"]);
 
 export interface InstructionContext extends JitContext {
   readonly profile: Profile;
@@ -129,6 +134,8 @@ export class InstructionBuilder {
           ? file.entry(source.queue, source.distance - 1)
           : undefined;
       }
+      case "extend":
+        return withoutInnerExtends(node);
       case "load":
         this.#check("load", node.address, node.size);
         return file.load(this.#located(node.address), node.size, node.signed);
@@ -177,9 +184,10 @@ export class InstructionBuilder {
     if (!limits.isGuess) return "anywhere";
 
     const sp = this.#file.held[ggpr.sp];
-    const isThroughSp = sp && this.#split(sp)[0] === this.#split(address)[0];
+    const isThroughSp =
+      sp !== undefined && this.#split(sp)[0] === this.#split(address)[0];
     const step = this.#block.steps[this.#step] as Step;
-    return profile.placeOf(step.address) ?? (isThroughSp ? "stack" : "data");
+    return profile.placeOf(step.address, isThroughSp);
   }
 
   /** On a guess, it is enough that the new sp is in the stack, and the check of a frame covers that. */
@@ -198,7 +206,8 @@ export class InstructionBuilder {
 
   #bulk({ name, operands }: Intrinsic): void {
     const { limits, countBytes } = this.#context;
-    const { values, statements } = this.#file;
+    const file = this.#file;
+    const { values, statements } = file;
     const [to, from, count] = operands as [Value, Value, Value];
     const isCopy = name === "copyMemory";
 
@@ -209,11 +218,22 @@ export class InstructionBuilder {
     }
     this.#exitIf(failures);
     countBytes(this.#block, count);
-    statements.push({
-      kind: isCopy ? "copy" : "fill",
-      inputs: [this.#located(to), isCopy ? this.#located(from) : from, count],
-      outputs: [],
-    });
+
+    const target = this.#located(to);
+    const source = isCopy ? this.#located(from) : from;
+    const length = constantOf(count) ?? -1n;
+    if (length < 0n || length > maxInlinedBytes) {
+      const inputs = [target, source, count] as const;
+      statements.push({ kind: isCopy ? "copy" : "fill", inputs, outputs: [] });
+      return;
+    }
+
+    const repeated = mul(and(source, 0xff), 0x0101_0101_0101_0101n);
+    for (let at = 0, size = 8; at < length; at += size) {
+      while (at + size > length) size /= 2;
+      const value = isCopy ? file.load(add(source, at), size) : repeated;
+      file.store(add(target, at), size, value);
+    }
   }
 
   #exitIf(conditions: readonly Value[]): void {
@@ -240,4 +260,20 @@ export class InstructionBuilder {
 /** As the driver prepares BARG: not taken, or on to the next block. */
 function initialArgument({ branch, end }: LoadedBlock): number {
   return branch === "COND" ? 0 : end;
+}
+
+/**
+ * The low bits of a sum or a product do not depend on the high bits of its operands. So in
+ * `mulw; addiw`, the addition need not wait for the product to be extended.
+ */
+function withoutInnerExtends(node: Extend): Expression | undefined {
+  const { value, bits } = node;
+  if (value.op !== "binary" || !carryUpward.has(value.operator))
+    return undefined;
+
+  const [left, right] = [value.left, value.right].map((operand) =>
+    operand.op === "extend" && operand.bits >= bits ? operand.value : operand,
+  ) as [Expression, Expression];
+  const isSame = left === value.left && right === value.right;
+  return isSame ? undefined : { ...node, value: { ...value, left, right } };
 }

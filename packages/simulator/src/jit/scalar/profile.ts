@@ -23,11 +23,8 @@ const backoff = 2;
 const maxCopiesWithTargets = 6;
 const maxTargets = 64;
 
-/**
- * What translation is charged, in interpreted instructions: about twice its time. Each module has
- * its own copy of the table of regions, so a region costs more with each one that there is.
- */
-const costs = { instruction: 30, region: 600, earlierRegion: 1 };
+/** What translation is charged, in interpreted instructions. That is a little more than its time. */
+const costs = { instruction: 25, region: 1000 };
 /** Enough for the hot code of a small program. */
 const initialCredit = 200_000;
 
@@ -52,7 +49,6 @@ export class Profile {
   readonly #places = new Map<number, Place>();
 
   #credit = initialCredit;
-  #regions = 0;
 
   constructor(machine: Machine, hotAfter: number) {
     this.#machine = machine;
@@ -89,9 +85,7 @@ export class Profile {
 
   /** Charges for a region of so many instructions. */
   noteTranslation(length: number): void {
-    const { instruction, region, earlierRegion } = costs;
-    this.#credit -=
-      instruction * length + region + earlierRegion * this.#regions++;
+    this.#credit -= costs.region + costs.instruction * length;
   }
 
   noteRegion(blocks: readonly LoadedBlock[]): void {
@@ -112,9 +106,10 @@ export class Profile {
     return 2 * this.#profileOf(block).runs >= this.#hotAfter;
   }
 
-  /** Undefined if it has made no access yet. */
-  placeOf(instruction: number): Place | undefined {
-    return this.#places.get(instruction);
+  /** With `hotAfter` at zero there is no profile, and the guess is the commonest place. */
+  placeOf(instruction: number, isThroughSp: boolean): Place {
+    const unknown = this.#hotAfter === 0 ? "data" : "anywhere";
+    return this.#places.get(instruction) ?? (isThroughSp ? "stack" : unknown);
   }
 
   likelyTargets(block: LoadedBlock): number[] {

@@ -120,14 +120,28 @@ class RegionFormer {
     const { profile, hasOwnRegion } = this.#source;
     const coldRun = profile.hasRun(block) ? 0 : this.#coldRun + 1;
     const isBeyond =
-      this.#size >= maxSize || coldRun > maxColdRun || hasOwnRegion(address);
-    if (isBeyond && !frame.caller) return { address };
+      this.#size >= maxSize ||
+      coldRun > maxColdRun ||
+      this.#closesColdLoop(block) ||
+      hasOwnRegion(address);
+    if (isBeyond && !frame.caller && this.#size > 0) return { address };
 
     const node: Node = { block, from: 0, successors: [] };
     frame.nodes.set(block.address, node);
     this.#size += Math.max(lengthOf([node]), leastBlockSize);
     this.#waiting.push({ node, frame, coldRun });
     return { address, to: node };
+  }
+
+  /** A loop that has never run is left to the interpreter, so that it gets a profile. */
+  #closesColdLoop({
+    address,
+    branch,
+    target = Infinity,
+  }: LoadedBlock): boolean {
+    const { blockAt, profile } = this.#source;
+    const top = branch === "COND" && target <= address && blockAt(target);
+    return top ? !profile.hasRun(top) : false;
   }
 
   #follow(node: Node, frame: InlineFrame): void {

@@ -25,8 +25,8 @@ export const allInSlots: Residency = {
   changing: [],
 };
 
-/** A little more than the host has registers. */
-const maxCarried = 16;
+/** About as many as the host has registers to spare. */
+const maxCarried = 10;
 
 const allRegisters: readonly Register[] = [
   ...ggprNames.keys(),

@@ -25,6 +25,7 @@ export class RegionRunner {
   readonly #cache: CodeCache;
   readonly #slots: BigInt64Array;
   #slice = slices.shortest;
+  #translations = 0;
 
   constructor(context: JitContext, profile: Profile, bodies: BodyRunner) {
     const { buffer } = context.machine.memory.wasm;
@@ -39,6 +40,11 @@ export class RegionRunner {
     if (machine.system.resumption || machine.memory.reservation)
       return undefined;
     if (!this.#cache.visit()) return undefined;
+
+    // A new region starts unoptimised, and stays so until the next call.
+    const { translations } = this.#cache;
+    if (translations > this.#translations) this.#slice = slices.shortest;
+    this.#translations = translations;
 
     const slots = this.#slots;
     const fuel = this.#fuel(limit);

@@ -6,17 +6,14 @@ import type { Translated } from "../host.ts";
 import { eliminateDeadCode } from "../ir/dead-code.ts";
 import { hooks } from "../ir/verify.ts";
 import { buildRegion, type RegionContext } from "./build.ts";
-import { RegionEmitter } from "./emit.ts";
+import { type EmitOptions, RegionEmitter } from "./emit.ts";
 import { lowerRangeChecks, mergeRangeChecks } from "./range-checks.ts";
 import type { Node } from "./region.ts";
-import type { SideExit } from "./side-exits.ts";
 import type { Block } from "./statements.ts";
 
-export interface TranslateOptions {
+export interface TranslateOptions extends EmitOptions {
   /** Whether to guess where each access goes (see limits.ts). */
   readonly isGuess: boolean;
-  /** Registers a side exit, and returns its number. */
-  readonly numberOf: (exit: SideExit) => number;
 }
 
 const passes = { mergeRangeChecks, lowerRangeChecks, eliminateDeadCode };
@@ -24,15 +21,17 @@ const passes = { mergeRangeChecks, lowerRangeChecks, eliminateDeadCode };
 export function translateRegion(
   nodes: readonly Node[],
   context: RegionContext,
-  { isGuess, numberOf }: TranslateOptions,
+  options: TranslateOptions,
 ): Translated {
-  const { blocks, limits } = buildRegion(nodes, context, isGuess);
+  const { blocks, limits } = buildRegion(nodes, context, options.isGuess);
   hooks.afterPass?.("buildRegion", blocks);
   for (const [name, pass] of Object.entries(passes)) {
     pass(blocks, limits);
     hooks.afterPass?.(name, blocks);
   }
 
-  const emitter = new RegionEmitter(nodes, context, numberOf);
-  return context.host.instantiate(emitter.codeSection(blocks[0] as Block));
+  const emitter = new RegionEmitter(nodes, context, options);
+  const { host } = context;
+  const table = options.isRelayed ? host.relay : host.table;
+  return host.instantiate(emitter.codeSection(blocks[0] as Block), table);
 }
