@@ -1,5 +1,7 @@
 /** What translated code takes for granted, and programs in which that stops being true. */
 import { describe, expect, it } from "vitest";
+import { noBlocks } from "../../src/execute/observer.ts";
+import { Counter, startSession, statsOf } from "../../src/index.ts";
 import {
   build,
   exit,
@@ -126,4 +128,38 @@ describe("translated code follows", () => {
     expect(registers.a0).toBe(BigInt(sum));
     agreedOutcome(source, blocks - 23);
   });
+});
+
+it("goes on through the relay once there are hundreds of regions", () => {
+  // The system register ends a region. Each of 40 turns then adds 210, and 2 for each of 8 lanes.
+  const regions = "BSTART.SYS; ssrget TP, ->t; BSTART.STD; addi a0, 1, ->a0;";
+  const program = build(
+    counted(
+      `${regions.repeat(210)}
+       BSTART.STD CALL, launch, ra=next`,
+      `launch: BSTART.STD; ${"addi a3, 1, ->a3;".repeat(450)}
+       BSTART.MPAR; B.DIM zero, 8, ->lb0; B.IOR [], [a0]; B.TEXT body
+       BSTART.STD RET; setc.tgt ra; BSTOP
+       body: v.addi zero.ud, 2, ->vt.d; v.rdadd vt#1.ud, ->ro0.d; BSTOP`,
+    ),
+  );
+  const { registers } = outcome(program, { hotAfter: 0 });
+  expect([registers.a0, registers.a3]).toEqual([40n * 226n, 40n * 450n]);
+});
+
+it("counts and sanitizes at once without interpreting a hot loop", () => {
+  const { executable, image } = build(`
+    BSTART.STD; subi sp, 64, ->a1; addi zero, 1000, ->a0
+    1: BSTART.STD COND, 1b; sdi a0, [a1, 0]; subi a0, 1, ->a0; setc.ne a0, zero
+    ${exit}`);
+  const sanitizer = { report: ({ message }) => expect.fail(message) };
+  const session = startSession(executable, image, { sanitizer });
+  const counter = new Counter(session);
+  let interpreted = 0;
+  session.watch(counter);
+  session.watch({ focus: noBlocks, enterBlock: () => interpreted++ });
+  session.finish();
+
+  expect(statsOf(counter)).toMatchObject({ blocks: 1001, bytesStored: 8000 });
+  expect(interpreted).toBeLessThan(100);
 });

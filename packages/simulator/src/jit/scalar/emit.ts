@@ -110,7 +110,8 @@ export class RegionEmitter implements Backend<Statement> {
         );
         return;
       case "launch":
-        code.i32(0).i32(statement.index).emit(op.callIndirect, 0, 0);
+        code.i32(0);
+        this.#throughTable(op.callIndirect, () => code.i32(statement.index));
         return;
       case "check":
         throw new Error("a check has not been lowered");
