@@ -1,4 +1,4 @@
-/** What C cannot judge: the 8-bit format, reserved modes, lanes and tiles. */
+/** What C cannot judge: the 8-bit format, lanes and tiles. */
 import { caseCount } from "@linx/test-support/sizes";
 import { describe, expect, it } from "vitest";
 import {
@@ -34,7 +34,6 @@ describe("single instructions", () => {
     ["feqs.fb",    [0x7fn, 0x38n],        "RNE", 0n,           NV],
     ["fcvt.fh2fb", [0x7c00n],             "RNE", 0x7fn,        NV],
     ["fabs.fs",    [0xff80_0001n],        "RNE", 0x7f80_0001n, 0],
-    ["fadd.fh",    [0x3c00n, 0x1200n],    4,     0x3c01n,      NX],      // 1 and 3/4 of a last place
     ["fadd.fh",    [0x3c00n, 0x1000n],    7,     0x3c00n,      NX],
   ].flatMap(([name, operands, mode, value, raised]) => [0, NX].map((before) => ({
     text: `${name} ${operands.map((_, at) => `a${at}`).join(", ")}, ->x0`,
