@@ -6,18 +6,24 @@
  * guard fails, the launch is rolled back and interpreted, and the observer sees every event.
  * So a guard may fail for a sound launch, but must never pass one that would get a report.
  */
-import type { AccessKind } from "../state/memory.ts";
+import type { AccessKind, AddressRange } from "../state/memory.ts";
 
 export interface LaunchGuard {
-  /** Takes the spans in the order in which they were made. The object is reused for the next. */
-  passes(span: AccessSpan): boolean;
+  /** Takes the accesses in the order in which they were made. The object is reused for the next. */
+  passes(accesses: Accesses): boolean;
+  /**
+   * Offsets in the WebAssembly memory, round the given accesses, within which it need not see those of
+   * their site and window for the rest of the launch. An array that is only read is such a range.
+   */
+  quietRange(accesses: Accesses): AddressRange | undefined;
   /** The launch has run to its end, and will not be interpreted. */
   accept(): void;
 }
 
 export function bothGuards(a: LaunchGuard, b: LaunchGuard): LaunchGuard {
   return {
-    passes: (span) => a.passes(span) && b.passes(span),
+    passes: (accesses) => a.passes(accesses) && b.passes(accesses),
+    quietRange: () => undefined,
     accept() {
       a.accept();
       b.accept();
@@ -36,15 +42,18 @@ export interface AccessSite {
   readonly isPerLane: boolean;
 }
 
-/** `count` adjacent elements, accessed by `count` consecutive iterations. */
-export interface AccessSpan {
+/** Those of one site in `count` consecutive iterations. Offsets are in the WebAssembly memory. */
+export interface Accesses {
   site: AccessSite;
-  /** The first iteration. A span of coalesced groups goes on into later groups. */
+  /** The first iteration. Those of coalesced groups go on into later groups. */
   group: number;
   lane: number;
   count: number;
   /** The tile's window in the local space, or zero for memory. */
   window: number;
-  /** The offset of the first element in the WebAssembly memory. */
+  /** All of them lie between these. */
   start: number;
+  end: number;
+  /** The offset of each element, or zero for an inactive lane. Without it, the elements are adjacent and fill the range. */
+  list: Uint32Array | undefined;
 }

@@ -84,14 +84,17 @@ export const area = allot(Math.ceil(slot.end / 8) * 64, {
 /** A byte for each page of the WebAssembly memory, which is 1 once the undo log has a copy of it. */
 export const savedPages = { flags: speculationArea.start, bits: 12 } as const;
 
-/** The 32-bit words of a record in the access log. If its site has no stride, the address of each lane follows. */
+/** The 32-bit words of a record in the access log. For a gather or a scatter, the address of each lane follows. */
 export const record = allot(0, {
   site: 1,
   group: 1,
   count: 1,
   window: 1,
-  start: 1,
+  /** Where the family's pointer takes lane 0, and the range of all that its members access. */
+  first: 1,
   stride: 1,
+  low: 1,
+  high: 1,
   /** A bit for each lane that makes no access. */
   inactive: 2,
   end: 0,

@@ -54,11 +54,11 @@ export function translateBody(
   runtime: Runtime,
   host: Host,
 ): TranslatedBody | undefined {
-  const { variant, assumptions } = request;
+  const { variant, assumptions, log } = request;
   const attempt = (isCoalesced: boolean): TranslatedBody | undefined =>
     runPasses(
       request,
-      new Translation(variant, isCoalesced, runtime, assumptions),
+      new Translation(variant, isCoalesced, runtime, assumptions, !!log),
       host,
     );
   return (mayCoalesce(request) ? attempt(true) : undefined) ?? attempt(false);

@@ -28,9 +28,9 @@ export interface LogReader {
   savePages(first: number, last: number): void;
 }
 
+/** What one record stands for: accesses of the same lanes, at constant distances from the first. */
 export interface LoggedSite {
-  /** One, or two for an atomic. */
-  readonly sites: readonly AccessSite[];
+  readonly members: readonly { site: AccessSite; distance: number }[];
   /** Whether a record lists the address of each lane. */
   readonly isListed: boolean;
 }
@@ -56,6 +56,7 @@ export class Translation {
   readonly masks: Masks;
   readonly runtime: Runtime;
   readonly assumptions: Assumptions;
+  readonly isLogged: boolean;
   /** By the number of the check. */
   readonly exits: SideExit[] = [];
 
@@ -64,6 +65,7 @@ export class Translation {
     isCoalesced: boolean,
     runtime: Runtime,
     assumptions: Assumptions,
+    isLogged: boolean,
   ) {
     this.groups = new Groups(variant, isCoalesced);
     this.values = this.groups.values;
@@ -71,5 +73,6 @@ export class Translation {
     this.masks = new Masks(this.groups);
     this.runtime = runtime;
     this.assumptions = assumptions;
+    this.isLogged = isLogged;
   }
 }

@@ -92,6 +92,31 @@ export class AccessSummary {
     return this.#pageOf(number).add(interval);
   }
 
+  /** The same, for elements that each have their own start, or zero if the iteration makes no access. */
+  addEach(
+    starts: Uint32Array,
+    size: number,
+    count: number,
+    first: number,
+    mode: number,
+  ): boolean {
+    let page: Page | undefined;
+    for (let at = 0; at < count; at++) {
+      const start = starts[at] as number;
+      if (start === 0) continue;
+
+      const offset = start & (pageBytes - 1);
+      if (page?.number !== start >>> pageBits)
+        page = this.#pageOf(start >>> pageBits);
+      const isFree =
+        offset + size > pageBytes
+          ? this.add(start, size, 1, first + at, mode)
+          : page.addOne(offset, size, first + at, mode);
+      if (!isFree) return false;
+    }
+    return true;
+  }
+
   #pageOf(number: number): Page {
     const index = this.#directory[number] as number;
     const known = index < this.#used ? this.#pages[index] : undefined;
@@ -127,6 +152,18 @@ class Page {
   add(interval: Interval): boolean {
     if (this.#isExpanded) return this.#mark(interval);
     return this.#list(interval) || (this.#expand() && this.#mark(interval));
+  }
+
+  addOne(
+    start: number,
+    size: number,
+    iteration: number,
+    mode: number,
+  ): boolean {
+    const end = start + size;
+    return this.#isExpanded
+      ? this.#markElement(start, end, (iteration << iterationShift) | mode)
+      : this.add({ start, end, iteration, size, mode });
   }
 
   /** Returns false, and changes nothing, if the list is full or the interval may conflict with one in it. */
@@ -169,20 +206,25 @@ class Page {
   }
 
   #mark({ start, end, iteration, size, mode }: Interval): boolean {
-    const cells = this.#cells;
-    const bits = this.#cellBits;
     let own = (iteration << iterationShift) | mode;
-
     for (let at = start; at < end; at += size) {
-      const last = (Math.min(at + size, end) - 1) >> bits;
-      for (let cell = Math.max(at, 0) >> bits; cell <= last; cell++) {
-        const old = cells[cell] || own;
-        const isOfOther = (old ^ own) >> iterationShift !== 0;
-        const marked = old | mode | (isOfOther ? byMany : 0);
-        if ((marked & conflict) === conflict) return false;
-        cells[cell] = marked;
-      }
+      if (!this.#markElement(Math.max(at, 0), Math.min(at + size, end), own))
+        return false;
       own += 1 << iterationShift;
+    }
+    return true;
+  }
+
+  /** `own` is the cell of an element that nothing else has accessed. */
+  #markElement(start: number, end: number, own: number): boolean {
+    const cells = this.#cells;
+    const last = (end - 1) >> this.#cellBits;
+    for (let cell = start >> this.#cellBits; cell <= last; cell++) {
+      const old = cells[cell] || own;
+      const isOfOther = (old ^ own) >> iterationShift !== 0;
+      const marked = old | (own & modeBits.store) | (isOfOther ? byMany : 0);
+      if ((marked & conflict) === conflict) return false;
+      cells[cell] = marked;
     }
     return true;
   }

@@ -47,6 +47,8 @@ export interface BodyFacts {
   /** The addresses of the instructions that load from memory, and that store to it. */
   readonly loads: readonly number[];
   readonly stores: readonly number[];
+  /** Those of either that are not atomic. */
+  readonly plain: readonly number[];
   /** The base-2 logarithm of the size of its narrowest store. An aligned store covers whole cells of that size. */
   readonly cellBits: number;
 }
@@ -61,10 +63,14 @@ export const bodyFactsOf = memoize((body: Body): BodyFacts => {
         ? address
         : [],
     );
+  const [loading, storing] = [inMemory("load"), inMemory("store")];
   return {
     mayReadUnwritten: mayReadUnwritten(body),
-    loads: inMemory("load"),
-    stores: inMemory("store"),
+    loads: loading,
+    stores: storing,
+    plain: [...loading, ...storing].filter(
+      (at) => loading.includes(at) !== storing.includes(at),
+    ),
     cellBits: Math.log2(
       stores.reduce((least, { size }) => Math.min(least, size), 8),
     ),

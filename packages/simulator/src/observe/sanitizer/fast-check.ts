@@ -4,13 +4,14 @@
  * a parallel block it is asked of the whole launch. In a sequential block, and of scratch, it is
  * asked of each group.
  */
-import type { AccessSpan, LaunchGuard } from "../../execute/launch-guard.ts";
+import type { Accesses, LaunchGuard } from "../../execute/launch-guard.ts";
 import type { Launch } from "../../state/launch.ts";
 import { firstOutputWindow } from "../../state/local-space.ts";
+import type { AddressRange } from "../../state/memory.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { type AccessSummary, modeBits } from "./access-summary.ts";
 import type { BodyFacts } from "./facts.ts";
-import type { MemoryGuard } from "./memory/memory-guard.ts";
+import type { MemoryGuard, Verdict } from "./memory/memory-guard.ts";
 import { type UnwrittenBytes, WrittenBytes } from "./unwritten-bytes.ts";
 
 /** Shared by all launches. */
@@ -43,23 +44,41 @@ export class FastCheck implements LaunchGuard {
     storage.ofLaunch.forget(facts.cellBits);
   }
 
-  passes(span: AccessSpan): boolean {
+  passes(accesses: Accesses): boolean {
     const { kind, spaces } = this.#launch;
-    const { group, window } = span;
+    const { group, window } = accesses;
     if (group !== this.#group) this.#enterGroup(group);
     if (window === 0) {
-      const verdict = this.#memory.check(span);
-      return verdict === "mayRace" && this.#facts.stores.length > 0
-        ? this.#summarize(span, kind.isParallel)
-        : verdict !== "fails";
+      const verdict = this.#checkMemory(accesses);
+      return verdict === "mayRace"
+        ? this.#summarize(accesses, kind.isParallel)
+        : verdict === "quiet";
     }
 
     const tile = spaces.local.tiles[window] as Tile;
     return (
-      this.#followWrites(span, tile) &&
+      this.#followWrites(accesses, tile) &&
       (window < firstOutputWindow ||
-        this.#summarize(span, kind.isParallel && !tile.isScratch))
+        this.#summarize(accesses, kind.isParallel && !tile.isScratch))
     );
+  }
+
+  quietRange({ site, window, start, end }: Accesses): AddressRange | undefined {
+    if (window === 0) {
+      const range = this.#memory.uniformRange(site, start, end);
+      return range && this.#memory.check(site, start, end) === "quiet"
+        ? range
+        : undefined;
+    }
+
+    const tile = this.#launch.spaces.local.tiles[window] as Tile;
+    const { byteOffset, length } = tile.bytes;
+    const isQuiet =
+      window < firstOutputWindow &&
+      this.#writtenOf(window, tile).has(0, length);
+    return isQuiet
+      ? { start: byteOffset, end: byteOffset + length }
+      : undefined;
   }
 
   accept(): void {
@@ -79,12 +98,24 @@ export class FastCheck implements LaunchGuard {
     if (scratch) this.#written[spaces.local.tiles.indexOf(scratch)] = undefined;
   }
 
+  /** Listed accesses are checked one by one only if their range will not do. */
+  #checkMemory(accesses: Accesses): Verdict {
+    const memory = this.#memory;
+    const { site, start, end, list } = accesses;
+    if (!list || memory.uniformRange(site, start, end))
+      return memory.check(site, start, end);
+
+    const passes = (at: number): boolean =>
+      memory.check(site, at, at + site.size) !== "fails";
+    return everyListed(accesses, passes) ? "mayRace" : "fails";
+  }
+
   /**
    * An access that a group makes once can race with other groups, as its first lane's, but not
    * with its own lanes.
    */
   #summarize(
-    { site, lane, count, start }: AccessSpan,
+    { site, lane, count, start, list }: Accesses,
     canRace: boolean,
   ): boolean {
     if (!canRace && !site.isPerLane) return true;
@@ -93,25 +124,42 @@ export class FastCheck implements LaunchGuard {
     const plain = site.op === "load" ? modeBits.load : modeBits.store;
     const mode = site.isAtomic ? modeBits.atomic : plain;
     const iteration = this.#firstIteration + lane;
-    return summary.add(start, site.size, count, iteration, mode);
+    return list
+      ? summary.addEach(list, site.size, count, iteration, mode)
+      : summary.add(start, site.size, count, iteration, mode);
   }
 
   /** Fails on a load of unwritten bytes. If another parallel group wrote them, the summary finds the race. */
-  #followWrites(
-    { site, count, window, start }: AccessSpan,
-    tile: Tile,
-  ): boolean {
+  #followWrites(accesses: Accesses, tile: Tile): boolean {
+    const { site, window, start, end, list } = accesses;
+    const written = this.#writtenOf(window, tile);
+    const origin = tile.bytes.byteOffset;
+    const follow = (from: number, to: number): boolean => {
+      if (site.op === "load") return written.has(from - origin, to - origin);
+      written.add(from - origin, to - origin);
+      return true;
+    };
+    return list
+      ? everyListed(accesses, (at) => follow(at, at + site.size))
+      : follow(start, end);
+  }
+
+  #writtenOf(window: number, tile: Tile): WrittenBytes {
     this.#written[window] ??=
       window < firstOutputWindow
         ? this.#storage.unwritten.writtenOf(tile)
         : new WrittenBytes(tile);
-
-    const written = this.#written[window];
-    const offset = start - tile.bytes.byteOffset;
-    const end = offset + count * site.size;
-    if (site.op === "load") return written.has(offset, end);
-
-    written.add(offset, end);
-    return true;
+    return this.#written[window];
   }
+}
+
+function everyListed(
+  { list, count }: Accesses,
+  passes: (start: number) => boolean,
+): boolean {
+  for (let lane = 0; lane < count; lane++) {
+    const start = list?.[lane];
+    if (start && !passes(start)) return false;
+  }
+  return true;
 }

@@ -3,21 +3,36 @@
  * to the guard, and rolls the launch back if that fails.
  */
 import { alignUp } from "@linx/elf";
-import type { AccessSpan, LaunchGuard } from "../../../execute/launch-guard.ts";
+import type {
+  Accesses,
+  AccessSite,
+  LaunchGuard,
+} from "../../../execute/launch-guard.ts";
 import type { Launch } from "../../../state/launch.ts";
-import { log, record, savedPages, slot } from "../layout.ts";
+import { log, longestStrip, record, slot } from "../layout.ts";
 import type { LoggedSite, LogReader } from "../translation.ts";
+import { UndoLog } from "./undo-log.ts";
 
 /** Unwinds translated code. */
 class GuardFailure extends Error {}
 
+interface KnownSite extends LoggedSite {
+  /** The guard that was last asked for a quiet range, and the range in which all members are quiet. */
+  asked: LaunchGuard | undefined;
+  window: number;
+  start: number;
+  end: number;
+}
+
 export class Speculation implements LogReader {
   readonly #undoLog: UndoLog;
   readonly #words: Uint32Array;
-  readonly #sites: LoggedSite[] = [];
-  /** Reused for every record, as a scatter logs one for each lane. */
-  readonly #span = {} as AccessSpan;
-  #guard: LaunchGuard | undefined;
+  readonly #sites: KnownSite[] = [];
+  /** Both are reused for every record. */
+  readonly #list = new Uint32Array(longestStrip);
+  // biome-ignore format: a line
+  readonly #accesses: Accesses = { site: {} as AccessSite, group: 0, lane: 0, count: 0, window: 0, start: 0, end: 0, list: undefined };
+  #guard!: LaunchGuard;
 
   constructor(buffer: ArrayBuffer) {
     this.#undoLog = new UndoLog(buffer);
@@ -25,15 +40,24 @@ export class Speculation implements LogReader {
     this.#words[2 * slot.logEnd] = log.start;
   }
 
-  addSite(site: LoggedSite): number {
-    return this.#sites.push(site) - 1;
+  addSite({ members, isListed }: LoggedSite): number {
+    return (
+      this.#sites.push({
+        members,
+        isListed,
+        asked: undefined,
+        window: 0,
+        start: 0,
+        end: 0,
+      }) - 1
+    );
   }
 
   /** Returns what `work` does, or undefined if the launch has been rolled back. */
   run(
     launch: Launch,
     guard: LaunchGuard,
-    work: () => number | undefined,
+    work: () => number,
   ): number | undefined {
     this.#guard = guard;
     try {
@@ -61,26 +85,24 @@ export class Speculation implements LogReader {
 
   checkLog(): void {
     const words = this.#words;
+    const accesses = this.#accesses;
     const end = (words[2 * slot.logEnd] as number) / 4;
     words[2 * slot.logEnd] = log.start;
 
-    for (let at = log.start / 4; at < end; at += record.end) {
-      const logged = this.#sites[
-        words[at + record.site] as number
-      ] as LoggedSite;
+    for (let at = log.start / 4; at < end; ) {
+      const known = this.#sites[words[at + record.site] as number] as KnownSite;
       const count = words[at + record.count] as number;
-      this.#span.group = words[at + record.group] as number;
-      this.#span.window = words[at + record.window] as number;
-      for (const site of logged.sites) {
-        this.#span.site = site;
-        this.#submitRecord(at, count, logged.isListed);
-      }
-      if (logged.isListed) at += alignUp(count, 4);
+      accesses.window = words[at + record.window] as number;
+      accesses.start = words[at + record.low] as number;
+      accesses.end = words[at + record.high] as number;
+      if (accesses.end > 0 && !this.#isQuiet(known))
+        this.#submit(at, known, count);
+      at += record.end + (known.isListed ? alignUp(count, 4) : 0);
     }
   }
 
   /** The log is checked even if `work` is stopped by a limit. */
-  #checked(work: () => number | undefined): number | undefined {
+  #checked(work: () => number): number {
     try {
       return work();
     } finally {
@@ -88,84 +110,100 @@ export class Speculation implements LogReader {
     }
   }
 
-  /** Cuts a record into spans of active lanes with adjacent elements. */
-  #submitRecord(at: number, count: number, isListed: boolean): void {
-    const words = this.#words;
-    const { size } = this.#span.site;
-    const start = words[at + record.start] as number;
-    const stride = (words[at + record.stride] as number) | 0;
-    const inactive = at + record.inactive;
-    const isWhole = !isListed && !words[inactive] && !words[inactive + 1];
-    if (isWhole && stride === size) {
-      this.#submit(0, count, start);
-      return;
-    }
-
-    // An inactive lane has the address zero.
-    let [first, length, from] = [0, 0, 0];
-    for (let lane = 0; lane < count; lane++) {
-      const isActive =
-        isWhole || !(((words[inactive + (lane >> 5)] as number) >> lane) & 1);
-      const address = isListed
-        ? (words[at + record.end + lane] as number)
-        : Number(isActive) * ((start + lane * stride) >>> 0);
-      if (length > 0 && address === from + length * size) {
-        length++;
-        continue;
+  #isQuiet(known: KnownSite): boolean {
+    const accesses = this.#accesses;
+    if (known.asked !== this.#guard) {
+      known.asked = this.#guard;
+      known.window = accesses.window;
+      known.start = 0;
+      known.end = 2 ** 32;
+      for (const { site } of known.members) {
+        accesses.site = site;
+        const range =
+          known.end > 0 ? this.#guard.quietRange(accesses) : undefined;
+        known.start = Math.max(known.start, range?.start ?? 0);
+        known.end = Math.min(known.end, range?.end ?? 0);
       }
-      if (length > 0) this.#submit(first, length, from);
-      first = lane;
-      from = address;
-      length = address === 0 ? 0 : 1;
     }
-    if (length > 0) this.#submit(first, length, from);
+    return (
+      accesses.window === known.window &&
+      accesses.start >= known.start &&
+      accesses.end <= known.end
+    );
   }
 
-  #submit(lane: number, count: number, start: number): void {
-    const span = this.#span;
-    span.lane = lane;
-    span.count = count;
-    span.start = start;
-    if (!this.#guard?.passes(span)) this.fail();
-  }
-}
+  #submit(at: number, { members, isListed }: KnownSite, count: number): void {
+    const words = this.#words;
+    const accesses = this.#accesses;
+    const { start: low, end: high } = accesses;
+    const stride = (words[at + record.stride] as number) | 0;
+    const isWhole =
+      !words[at + record.inactive] && !words[at + record.inactive + 1];
+    accesses.group = words[at + record.group] as number;
 
-const pageBytes = 2 ** savedPages.bits;
-
-/** A copy of each page from before its first store. */
-class UndoLog {
-  /** All of the WebAssembly memory. */
-  readonly #bytes: Uint8Array;
-  readonly #pages: number[] = [];
-  /** In the order of `#pages`. The next launch uses them again. */
-  readonly #copies: Uint8Array[] = [];
-
-  constructor(buffer: ArrayBuffer) {
-    this.#bytes = new Uint8Array(buffer);
-  }
-
-  /** Both ends are included. */
-  save(first: number, last: number): void {
-    const bytes = this.#bytes;
-    for (let page = first; page <= last; page++) {
-      if (bytes[savedPages.flags + page]) continue;
-      bytes[savedPages.flags + page] = 1;
-
-      const index = this.#pages.push(page) - 1;
-      const start = page * pageBytes;
-      this.#copies[index] ??= new Uint8Array(pageBytes);
-      this.#copies[index].set(bytes.subarray(start, start + pageBytes));
+    for (const { site, distance } of members) {
+      const first = ((words[at + record.first] as number) + distance) >>> 0;
+      accesses.site = site;
+      if (!isListed && isWhole && (stride === site.size || count === 1)) {
+        this.#describe(0, count, first, first + count * site.size, undefined);
+      } else {
+        if (isListed) this.#copyList(at, count, distance);
+        else this.#makeList(at, count, first, stride);
+        this.#describe(0, count, low, high, this.#list);
+        if (stride === site.size) this.#joinAdjacent();
+      }
+      if (accesses.count > 0 && !this.#guard.passes(accesses)) this.fail();
     }
   }
 
-  restore(): void {
-    this.#pages.forEach((page, index) => {
-      this.#bytes.set(this.#copies[index] as Uint8Array, page * pageBytes);
-    });
+  #copyList(at: number, count: number, distance: number): void {
+    for (let lane = 0; lane < count; lane++) {
+      const start = this.#words[at + record.end + lane] as number;
+      this.#list[lane] = start && start + distance;
+    }
   }
 
-  forget(): void {
-    for (const page of this.#pages) this.#bytes[savedPages.flags + page] = 0;
-    this.#pages.length = 0;
+  #makeList(at: number, count: number, first: number, stride: number): void {
+    for (let lane = 0; lane < count; lane++) {
+      const word = this.#words[
+        at + record.inactive + ((lane >> 5) & 1)
+      ] as number;
+      this.#list[lane] = (word >> lane) & 1 ? 0 : first + lane * stride;
+    }
+  }
+
+  /** Does without the list if its active lanes are consecutive, and so are their elements, as under `lc0 < n`. */
+  #joinAdjacent(): void {
+    const list = this.#list;
+    const { count, site } = this.#accesses;
+    let [first, end] = [0, count];
+    while (first < end && list[first] === 0) first++;
+    while (first < end && list[end - 1] === 0) end--;
+
+    const start = list[first] as number;
+    for (let lane = first; lane < end; lane++)
+      if (list[lane] !== start + (lane - first) * site.size) return;
+    this.#describe(
+      first,
+      end - first,
+      start,
+      start + (end - first) * site.size,
+      undefined,
+    );
+  }
+
+  #describe(
+    lane: number,
+    count: number,
+    start: number,
+    end: number,
+    list: Uint32Array | undefined,
+  ): void {
+    const accesses = this.#accesses;
+    accesses.lane = lane;
+    accesses.count = count;
+    accesses.start = start;
+    accesses.end = end;
+    accesses.list = list;
   }
 }

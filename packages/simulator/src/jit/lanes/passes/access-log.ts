@@ -1,8 +1,10 @@
 /** Instrumentation for a speculative launch: the access log, and the saving of pages for a rollback. */
 import { builders, type Expression } from "@linx/isa";
+import type { AccessSite } from "../../../execute/launch-guard.ts";
 import { type Value, Variable } from "../../ir/values.ts";
 import { log, record, savedPages, slot } from "../layout.ts";
 import {
+  type Access,
   type BodyStatement,
   call,
   readSlot,
@@ -11,11 +13,24 @@ import {
 } from "../statements.ts";
 import type { LogReader, Translation } from "../translation.ts";
 import { laneAddress } from "./checks.ts";
-import { type Family, lengthOf, startOf, stores } from "./footprints.ts";
+import {
+  type Family,
+  footprintOf,
+  lengthOf,
+  startOf,
+  stores,
+} from "./footprints.ts";
 import type { Segment } from "./fuse.ts";
 import type { Pattern } from "./patterns.ts";
 
 const { add, and, eq, ltU, mul, or, select, shrU, sub, xor, zext } = builders;
+
+/** The accesses of one record. */
+interface Entry {
+  readonly family: Family;
+  readonly members: [Pattern, ...Pattern[]];
+  readonly isListed: boolean;
+}
 
 /**
  * Logs the accesses of a segment once its guard has passed, and has the pages saved that it is about
@@ -28,27 +43,25 @@ export function logAccesses(
 ): void {
   const { values, groups } = translation;
   const { guard, body, epilogue, accesses } = segment;
-  if (accesses.size === 0) return;
+  const entries = entriesOf(segment, translation);
+  if (entries.length === 0) return;
 
-  const bytesOf = (pattern: Pattern): Expression =>
-    add(
-      isListed(pattern, translation)
-        ? and(add(mul(groups.size, 4), 15), -16)
-        : 0,
-      4 * record.end,
-    );
-  const needed = [...accesses.keys()].map(bytesOf).reduce(add);
+  const listBytes = and(add(mul(groups.size, 4), 15), -16);
+  const bytesOf = ({ isListed }: Entry): Expression =>
+    add(isListed ? listBytes : 0, 4 * record.end);
+  const needed = entries.map(bytesOf).reduce(add);
   const isFull = ltU(log.end, add(readSlot(guard, slot.logEnd), needed));
   guard.push(call(values.of(isFull), () => reader.checkLog()));
 
   let cursor: Value = readSlot(guard, slot.logEnd);
-  for (const [pattern, family] of accesses) {
+  for (const entry of entries) {
     // The loop may compute the mask, so the record is written after it.
-    epilogue.unshift(...recordOf(pattern, family, cursor, reader, translation));
-    if (isListed(pattern, translation)) {
-      const { predicate } = pattern.access.lanes;
+    epilogue.unshift(...recordOf(entry, cursor, reader, translation));
+    if (entry.isListed) {
+      const [first] = entry.members;
+      const address = laneAddress(first, entry.family);
       const stored = values.of(
-        select(predicate, laneAddress(pattern, family), 0),
+        select(first.access.lanes.predicate, address, 0),
       );
       const list = {
         base: cursor,
@@ -57,7 +70,7 @@ export function logAccesses(
       };
       body.push(transfer(list, { size: 4, stored }));
     }
-    cursor = values.of(add(cursor, bytesOf(pattern)));
+    cursor = values.of(add(cursor, bytesOf(entry)));
   }
   guard.push(writeSlot(slot.logEnd, cursor));
 
@@ -68,48 +81,76 @@ export function logAccesses(
   }
 }
 
-/** A record has a mask of one word, which is too short for a strip. */
-function isListed(
-  { index, access }: Pattern,
-  { groups }: Translation,
-): boolean {
-  const isMasked =
-    access.step.isPerLane && access.lanes.mask !== groups.everyLane;
-  return index !== groups.lane || (isMasked && groups.isCoalesced);
+/** The loads of a family share a record, unless a store comes between them. */
+function entriesOf({ accesses }: Segment, { groups }: Translation): Entry[] {
+  const entries: Entry[] = [];
+  let open: Entry[] = [];
+  for (const [pattern, family] of accesses) {
+    const { step, lanes } = pattern.access;
+    if (stores(pattern)) open = [];
+    const shared = open.find(
+      (entry) =>
+        entry.family === family &&
+        entry.members[0].access.lanes.mask === lanes.mask,
+    );
+    shared?.members.push(pattern);
+    if (shared) continue;
+
+    // A record has a mask of one word, which is too short for a strip.
+    const isMasked = step.isPerLane && lanes.mask !== groups.everyLane;
+    const isListed =
+      pattern.index !== groups.lane || (isMasked && groups.isCoalesced);
+    const entry: Entry = { family, members: [pattern], isListed };
+    entries.push(entry);
+    if (!stores(pattern)) open.push(entry);
+  }
+  return entries;
+}
+
+/** An atomic has a load and a store. */
+function sitesOf({ step, data }: Access): AccessSite[] {
+  const { instruction, accesses, isPerLane } = step;
+  const kinds = [data.loaded && "load", data.stored && "store"] as const;
+  return kinds.flatMap((op) =>
+    op
+      ? {
+          instruction: instruction.address,
+          op,
+          size: data.size,
+          isAtomic: accesses.length > 1,
+          isPerLane,
+        }
+      : [],
+  );
 }
 
 function recordOf(
-  pattern: Pattern,
-  family: Family,
+  { family, members, isListed }: Entry,
   cursor: Value,
   reader: LogReader,
-  translation: Translation,
+  { values, groups }: Translation,
 ): BodyStatement[] {
-  const { values, groups } = translation;
-  const { access, root, constant, stride } = pattern;
-  const { step, data, lanes } = access;
-  const { isPerLane } = step;
-  const listed = isListed(pattern, translation);
-  const sites = step.accesses
-    .filter(({ op }) => (op === "load" ? data.loaded : data.stored))
-    .map(({ op }) => ({
-      instruction: step.instruction.address,
-      ...{ op, size: data.size, isAtomic: step.accesses.length > 1, isPerLane },
-    }))
-    .sort((a, b) => a.op.localeCompare(b.op));
+  const [{ access, root, constant, stride, isEmpty }] = members;
+  const { isPerLane } = access.step;
+  const sites = members.flatMap((member) => {
+    const distance = Number(member.constant - constant);
+    return sitesOf(member.access).map((site) => ({ site, distance }));
+  });
+  const footprint = footprintOf(...members);
+  const low = family.locate(startOf(footprint));
+  const inactive =
+    isPerLane && !isListed ? xor(access.lanes.mask, groups.everyLane) : 0;
 
   const fields: [word: number, value: Expression | number, size?: number][] = [
-    [record.site, reader.addSite({ sites, isListed: listed })],
+    [record.site, reader.addSite({ members: sites, isListed })],
     [record.group, groups.number],
     [record.count, isPerLane ? groups.size : 1],
     [record.window, family.window],
-    [record.start, family.locate(add(root, constant))],
+    [record.first, family.locate(add(root, constant))],
     [record.stride, stride],
-    [
-      record.inactive,
-      isPerLane && !listed ? xor(lanes.mask, groups.everyLane) : 0,
-      8,
-    ],
+    [record.low, low],
+    [record.high, select(isEmpty, 0, add(low, lengthOf(footprint)))],
+    [record.inactive, inactive, 8],
   ];
   return fields.map(([word, value, size = 4]) =>
     transfer(

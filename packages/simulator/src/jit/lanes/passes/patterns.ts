@@ -82,6 +82,7 @@ export class Patterns {
     const isExact = isAffine
       ? !isFull && !assumptions.holds("inBounds", step)
       : values.bitsOf(index) > narrowIndex ||
+        this.#translation.isLogged ||
         !assumptions.holds("inBounds", step);
 
     let range = this.#rangeOf(

@@ -1,30 +1,31 @@
 /**
- * The fast check's part for spans in memory. Once every access is known to stay in its object, the
- * loads from an object that no store of the launch points into cannot race, and need no more checks.
+ * The fast check's part for accesses to memory. Once every access is known to stay in its object,
+ * none can race in an object that the launch only loads from, or only updates atomically.
  */
-import type { AccessSpan } from "../../../execute/launch-guard.ts";
-import { type AddressRange, overlaps } from "../../../state/memory.ts";
-import { bodyFactsOf } from "../facts.ts";
+import type { AccessSite } from "../../../execute/launch-guard.ts";
+import {
+  type AccessKind,
+  type AddressRange,
+  overlaps,
+} from "../../../state/memory.ts";
+import { type BodyFacts, bodyFactsOf } from "../facts.ts";
 import type { LaunchPointers } from "./bounds.ts";
 import type { MemoryObject } from "./objects.ts";
 import type { Pointer } from "./pointer.ts";
 import type { UnmappedMemory } from "./unmapped.ts";
 import type { UnwrittenMemory } from "./unwritten-memory.ts";
 
-type Verdict = "fails" | "constant" | "mayRace";
+export type Verdict = "fails" | "quiet" | "mayRace";
 
 export class MemoryGuard {
   readonly #pointers: LaunchPointers;
+  readonly #facts: BodyFacts;
   readonly #unwritten: UnwrittenMemory;
   readonly #unmapped: UnmappedMemory;
   readonly #bias: number;
-  /** The objects that the launch only loads from. */
-  readonly #constant: MemoryObject[];
-  /** A gather has a span for each lane. Those of the last instruction that lie between these offsets get its verdict. */
-  #instruction = -1;
-  #start = 0;
-  #end = 0;
-  #verdict: Verdict = "fails";
+  /** Those that `#isQuiet` has judged, and which of them it found so. */
+  readonly #judged: MemoryObject[] = [];
+  readonly #quiet: MemoryObject[] = [];
 
   constructor(
     pointers: LaunchPointers,
@@ -32,73 +33,82 @@ export class MemoryGuard {
     unmapped: UnmappedMemory,
   ) {
     const { body, spaces } = pointers.launch;
-    const { loads, stores } = bodyFactsOf(body);
-    const targets = stores.map((at) => pointers.of(at));
-    const isConstant = (object: MemoryObject): boolean =>
-      targets.every((target) => target && !mayShare(target, object));
-
     this.#pointers = pointers;
+    this.#facts = bodyFactsOf(body);
     this.#unwritten = unwritten;
     this.#unmapped = unmapped;
     this.#bias = spaces.global.bias;
-    this.#constant = [];
-    for (const at of loads) {
-      const object = pointers.of(at)?.object;
-      if (object && !this.#constant.includes(object) && isConstant(object))
-        this.#constant.push(object);
-    }
   }
 
-  check(span: AccessSpan): Verdict {
-    const { site, start, count } = span;
-    const isLikeLast =
-      site.instruction === this.#instruction &&
-      start >= this.#start &&
-      start + count * site.size <= this.#end;
-    if (!isLikeLast) this.#verdict = this.#judge(span);
-    return this.#verdict;
-  }
-
-  #judge({ site, start, count }: AccessSpan): Verdict {
-    const address = start - this.#bias;
-    const size = count * site.size;
-    const pointer = this.#pointers.of(site.instruction);
+  /** Of adjacent bytes, at offsets in the WebAssembly memory. */
+  check({ instruction, op }: AccessSite, start: number, end: number): Verdict {
+    const [address, size] = [start - this.#bias, end - start];
+    const pointer = this.#pointers.of(instruction);
     const place = pointer?.reach(address, address + size);
     if (place === "outside" || pointer?.servesBoth) return "fails";
     if (this.#unmapped.rangeAt(address, size)) return "fails";
-
-    const { start: low, end: high } =
-      pointer?.object ?? this.#pointers.launch.spaces.global.window;
-    const isUniform =
-      place !== "previous" &&
-      !this.#unwritten.isWatching &&
-      !this.#unmapped.rangeAt(low, high - low);
-    this.#instruction = isUniform ? site.instruction : -1;
-    this.#start = low + this.#bias;
-    this.#end = high + this.#bias;
-
-    if (site.op === "store") {
-      this.#unwritten.store(address, size, true);
-      return place === "previous" && this.#isConstant(address, size)
-        ? "fails"
-        : "mayRace";
-    }
-    if (this.#unwritten.firstUnwritten(address, size) !== undefined)
+    if (place === "previous" && this.#disturbsQuiet(op, address, size))
       return "fails";
-    return place === "inside" &&
-      this.#constant.includes((pointer as Pointer).object)
-      ? "constant"
+
+    if (op === "store") this.#unwritten.store(address, size, true);
+    else if (this.#unwritten.firstUnwritten(address, size) !== undefined)
+      return "fails";
+    return this.#isQuiet(place === "inside" ? pointer?.object : undefined)
+      ? "quiet"
       : "mayRace";
+  }
+
+  /** A range round these bytes in which all accesses of the site get one verdict, and leave no trace. */
+  uniformRange(
+    { instruction }: AccessSite,
+    start: number,
+    end: number,
+  ): AddressRange | undefined {
+    const bias = this.#bias;
+    const object = this.#pointers.of(instruction)?.object;
+    const range = object ?? this.#pointers.launch.spaces.global.window;
+    const size = range.end - range.start;
+    const isUniform =
+      range.start + bias <= start &&
+      end <= range.end + bias &&
+      !this.#unwritten.watches(range.start, size) &&
+      !this.#unmapped.rangeAt(range.start, size);
+    return isUniform
+      ? { start: range.start + bias, end: range.end + bias }
+      : undefined;
   }
 
   accept(): void {
     this.#unwritten.accept();
   }
 
-  #isConstant(address: number, size: number): boolean {
-    return this.#constant.some((object) =>
-      overlaps(reachOf(object), address, size),
-    );
+  #isQuiet(object: MemoryObject | undefined): boolean {
+    const { stores, plain } = this.#facts;
+    if (!object) return stores.length === 0;
+
+    if (this.#judged.includes(object)) return this.#quiet.includes(object);
+
+    const staysOut = (instruction: number): boolean => {
+      const pointer = this.#pointers.of(instruction);
+      return pointer !== null && !mayShare(pointer, object);
+    };
+    const isQuiet = stores.every(staysOut) || plain.every(staysOut);
+    this.#judged.push(object);
+    if (isQuiet) this.#quiet.push(object);
+    return isQuiet;
+  }
+
+  /** Whether an access through the end of an object may race with those that have been taken for quiet. */
+  #disturbsQuiet(op: AccessKind, address: number, size: number): boolean {
+    const { loads, stores } = this.#facts;
+    return (op === "store" ? loads : stores).some((instruction) => {
+      const object = this.#pointers.of(instruction)?.object;
+      return (
+        object &&
+        overlaps(reachOf(object), address, size) &&
+        this.#isQuiet(object)
+      );
+    });
   }
 }
 

@@ -37,8 +37,8 @@ export class UnwrittenMemory {
     return this.#arrays.map(({ object }) => object);
   }
 
-  get isWatching(): boolean {
-    return this.#arrays.length > 0;
+  watches(address: number, size: number): boolean {
+    return this.#arrays.some(({ object }) => overlaps(object, address, size));
   }
 
   /** Stops watching the arrays that are all written. Returns whether there were any. */
