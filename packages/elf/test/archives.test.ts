@@ -111,6 +111,12 @@ describe("the cause is named", () => {
       expect(readArchive(ours.subarray(0, length)).error).toMatch(/^truncated/);
   });
 
+  test("for a thin archive that multiplies a file", () => {
+    const { bytes } = writeArchive(Array(20).fill(members[1]), true);
+    const { error } = readArchive(bytes, () => new Uint8Array(2 ** 20));
+    expect(error).toMatch(/repeated members .* 16 MiB/);
+  });
+
   test("for a member that is an ELF file of another machine", () => {
     const bytes = object.with(18, 62).with(19, 0);
     expect(writeArchive([{ name: "host.o", bytes }]).error).toMatch(

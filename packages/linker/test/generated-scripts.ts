@@ -108,7 +108,8 @@ class ScriptWriter {
 
   statements = () => times(this.random.below(3), () => this.statement());
 
-  selection(stem) {
+  /** Only the first has several patterns: in GNU ld, sections that are taken already disturb a partial sort. */
+  selection(stem, isFirst) {
     const { random } = this;
     const sort = random.pick([
       (glob) => `SORT(${glob})`,
@@ -124,7 +125,7 @@ class ScriptWriter {
       );
     };
     const file = random.pick(["*", "*", "*", "[ab].o", "EXCLUDE_FILE(a.*) *"]);
-    return `${file}(${times(1 + random.below(2), pattern).join(" ")})`;
+    return `${file}(${times(isFirst ? 1 + random.below(3) : 1, pattern).join(" ")})`;
   }
 
   /** It takes some section for certain. */
@@ -139,7 +140,7 @@ class ScriptWriter {
     const alignment = this.sometimes(4, () => `ALIGN(${this.power()})`);
     const contents = [
       ...this.statements(),
-      ...times(random.below(3), () => this.selection(stem)),
+      ...times(random.below(3), (index) => this.selection(stem, index === 0)),
       `*(${certain})`,
       type
         ? ""
@@ -155,6 +156,18 @@ class ScriptWriter {
     return `${name} ${address} : ${load} ${alignment} { ${contents.join(" ")} } ${hasRegions ? regions : ""}`;
   }
 
+  /** Real scripts are full of sections that take nothing. */
+  emptyOutput(at) {
+    const alignment = this.sometimes(3, () => `ALIGN(${this.power()})`);
+    const extra = this.random.pick([
+      "",
+      "PROVIDE(unused = .);",
+      `e${at} = .;`,
+      ". += 8;",
+    ]);
+    return `.empty${at} : ${alignment} { *(.none) ${extra} } ${this.hasRegions ? "> RAM" : ""}`;
+  }
+
   script(names) {
     const { random } = this;
     const described = shuffled(random, families).slice(random.below(4));
@@ -164,6 +177,7 @@ class ScriptWriter {
         at,
         names.find((name) => name.startsWith(family.stem)),
       ),
+      this.sometimes(3, () => this.emptyOutput(at)),
       ...this.statements(),
     ]);
     const memory =

@@ -124,6 +124,17 @@ describe("orphans", () => {
     ]);
   });
 
+  test("keep zeros last, where the script selects nothing", () => {
+    const script = "SECTIONS { .text 0x100 : { } .data 0x2000 : { } }";
+    expect(layoutOf(linked([input("a.o", sections())], by(script)))).toEqual([
+      ".text 100",
+      ".rodata 108",
+      ".data 2000",
+      ".mine 2004",
+      ".bss 2008",
+    ]);
+  });
+
   test("go to a region that accepts them", () => {
     const script = `MEMORY { ROM (rx) : o = 0, l = 1K RAM (w) : o = 0x8000, l = 1K }
       SECTIONS { .text : { *(.text*) } > ROM }`;

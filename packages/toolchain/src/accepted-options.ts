@@ -143,7 +143,6 @@ const linking = {
   onUnused: callback,
   keep: texts,
   wrap: texts,
-  buildId: callback,
   fold: flag,
 };
 
@@ -161,6 +160,7 @@ export const linkSchema: Schema<LinkOptions> = {
   outputFormat: text,
   strip: flag,
   stripDebug: flag,
+  buildId: callback,
   map: flag,
   relocatable: flag,
 };

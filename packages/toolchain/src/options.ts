@@ -83,7 +83,7 @@ export interface LinkOptions extends BuildOptions {
 export interface RunOptions
   extends Omit<
     LinkOptions,
-    "outputFormat" | "strip" | "stripDebug" | "map" | "relocatable"
+    "outputFormat" | "buildId" | "strip" | "stripDebug" | "map" | "relocatable"
   > {
   /** A function to run in place of the whole program, which then needs no entry point. */
   readonly call?: string;

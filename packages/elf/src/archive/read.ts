@@ -32,6 +32,8 @@ interface Entry extends Member {
 }
 
 const maxNameBytes = 4096;
+/** Of the files that a thin archive names more than once. */
+const maxRepeatedBytes = 2 ** 24;
 const lineFeed = 10;
 
 export function isArchive(bytes: Uint8Array): boolean {
@@ -58,14 +60,7 @@ function read(file: Uint8Array, readMember: MemberReader): Archive {
   const longNames = entries.find(({ name }) => name === longNamesName);
   const index = entries.find(isIndex);
 
-  const files = new Map<string, Uint8Array>();
-  const fromFile = ({ name }: Member): Member => {
-    const bytes = files.get(name) ?? readMember(name);
-    if (!bytes)
-      throw new FormatError(`the thin archive's member ${name} is not found`);
-    files.set(name, bytes);
-    return { name, bytes };
-  };
+  const fromFile = thinMembersBy(readMember);
 
   const byOffset = new Map<number, Member>();
   for (const entry of entries) {
@@ -85,6 +80,25 @@ function read(file: Uint8Array, readMember: MemberReader): Archive {
     isThin,
     members: [...byOffset.values()],
     index: index && readIndex(index, byOffset, file),
+  };
+}
+
+function thinMembersBy(readMember: MemberReader): (member: Member) => Member {
+  const files = new Map<string, Uint8Array>();
+  let repeated = 0;
+  return ({ name }) => {
+    repeated += files.get(name)?.length ?? 0;
+    if (repeated > maxRepeatedBytes) {
+      throw new FormatError(
+        `the thin archive names ${name} again, and its repeated members have more than 16 MiB`,
+      );
+    }
+
+    const bytes = files.get(name) ?? readMember(name);
+    if (!bytes)
+      throw new FormatError(`the thin archive's member ${name} is not found`);
+    files.set(name, bytes);
+    return { name, bytes };
   };
 }
 

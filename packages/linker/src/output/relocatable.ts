@@ -16,16 +16,19 @@ export function joinObjects(
   dialect: DialectName,
 ): ObjectFile {
   const copiesOf = new Map(files.map((file) => [file, copySections(file)]));
-  const strong = new Set<string>();
+  const isStrong = new Map<string, boolean>();
   for (const file of files) {
-    for (const symbol of file.input.object.symbols)
-      if (symbol.binding === "global") strong.add(globalNameOf(file, symbol));
+    for (const symbol of file.input.object.symbols) {
+      const name = globalNameOf(file, symbol);
+      if (symbol.binding !== "local" && !isStrong.get(name))
+        isStrong.set(name, symbol.binding === "global");
+    }
   }
 
   const isCommon = new Set(commons);
   const globalSymbolOf = (name: string): ElfSymbol => {
     const { symbol, chunk } = globals.get(name) ?? {};
-    if (!symbol) return undefinedSymbol(name, strong.has(name));
+    if (!symbol) return undefinedSymbol(name, isStrong.get(name) ?? true);
     if (!chunk?.file) return symbol;
 
     const { section, file } = chunk;

@@ -62,11 +62,21 @@ export function evaluate(
   expression: script.Expression,
   context: Context,
 ): ScriptValue {
-  const result = compute(expression, context);
+  const computed = compute(expression, context);
+  // GNU ld folds constants as it reads them, so they count as literals.
+  const isFolded =
+    context.base === absolute && !computed.base && isConstant(expression);
+  const result = isFolded ? literal(computed.value, context) : computed;
   if (result.value >= -(2n ** 63n) && result.value < 2n ** 64n) return result;
 
   const message = "the result needs more than 64 bits";
   throw new ScriptError("script", message, expression.place);
+}
+
+function isConstant(expression: script.Expression | undefined): boolean {
+  return expression && "operands" in expression
+    ? expression.operands.every(isConstant)
+    : !expression || expression.kind === "number";
 }
 
 function compute(expression: script.Expression, context: Context): ScriptValue {

@@ -72,8 +72,9 @@ function neighbourOf(
 /** A section that only reserves room, such as a stack, is of no sort. */
 function hasSort({ section, statement }: OutputStep): boolean {
   return (
+    !statement ||
     section.runs.some((run) => run.length > 0) ||
-    Object.values(neighbours).some(([name]) => name === statement?.name.text)
+    Object.values(neighbours).some(([name]) => name === statement.name.text)
   );
 }
 

@@ -23,6 +23,8 @@ export class Round {
   readonly #declared = new Set<string>();
   /** A region that has overflowed is reported once. */
   readonly #overflowed = new Set<string>();
+  /** Where a section with no region goes. It lags behind `.` just after one that only defines symbols. */
+  #free = 0;
 
   /** `isNeeded` says whether a PROVIDE takes effect. */
   constructor(scope: Scope, isNeeded: (name: string) => boolean) {
@@ -46,6 +48,7 @@ export class Round {
         break;
       case "assignment":
         this.#attempt(() => this.#assign(step, base));
+        if (base === absolute) this.#free = this.#scope.dot;
         break;
       case "assertion":
         this.#attempt(() => this.#assert(step, base));
@@ -130,7 +133,7 @@ export class Round {
 
     const region = this.#attempt(() => regionOf(step, scope));
     section.alignment = alignmentOf(section);
-    section.address = alignUp(region?.next ?? before, section.alignment);
+    section.address = alignUp(region?.next ?? this.#free, section.alignment);
     const alignment =
       (statement && this.#attempt(() => this.#obeyAddress(step, statement))) ??
       1;
@@ -153,6 +156,9 @@ export class Round {
       scope.dot = before;
       return;
     }
+    if (size === 0 && section.runs.every(({ length }) => length === 0)) return;
+
+    this.#free = scope.dot;
     if (region) this.#occupy(region, address, step);
     if (loadRegion && loadRegion !== region && section.type !== "nobits")
       this.#occupy(loadRegion, loadAddress, step);

@@ -22,6 +22,7 @@ import { formSegments } from "./segments.ts";
 import type { Step } from "./steps.ts";
 
 const maxRounds = 16;
+const maxProblems = 100;
 
 export interface ScriptContext {
   readonly outputs: readonly OutputSection[];
@@ -90,9 +91,12 @@ export function runScript(
 
 /** Each orphan would repeat the mistake of its neighbour. */
 function withoutRepeats(problems: readonly ScriptError[]): Diagnostic[] {
-  return [...groupBy(problems, ({ message }) => message).values()].flatMap(
-    ([first]) => first?.diagnostic ?? [],
-  );
+  return [
+    ...groupBy(
+      problems.slice(0, maxProblems),
+      ({ message }) => message,
+    ).values(),
+  ].flatMap(([first]) => first?.diagnostic ?? []);
 }
 
 function survey(

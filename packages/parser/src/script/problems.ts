@@ -5,8 +5,12 @@ import { quote } from "../problems.ts";
 import type { Tokens } from "./tokens.ts";
 import type { Place } from "./tree.ts";
 
-/** Abandons the reading of a script, or one step in carrying it out. */
-export class ScriptError extends Error {
+/**
+ * Abandons the reading of a script, or one step in carrying it out. Every forward reference
+ * throws one, so it is no `Error`, which would take the time to record a stack.
+ */
+export class ScriptError {
+  readonly message: string;
   readonly #code: DiagnosticCode;
   readonly #place: Place;
 
@@ -15,7 +19,7 @@ export class ScriptError extends Error {
     message: string,
     place: Place,
   ) {
-    super(message);
+    this.message = message;
     this.#code = code;
     this.#place = place;
   }

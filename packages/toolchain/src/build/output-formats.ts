@@ -33,6 +33,7 @@ export function checkFormat(options: LinkOptions): Diagnostic[] {
     "removal of unused sections": options.gcSections,
     stripping: options.strip || options.stripDebug,
     map: options.map,
+    "build ID": options.buildId,
     [`\`${outputFormat}\` format`]: outputFormat !== "elf",
   };
   return Object.entries(onlyForExecutables)

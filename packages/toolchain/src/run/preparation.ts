@@ -162,9 +162,11 @@ function linkingOption({
   entry,
   scripts = [],
   symbols = {},
+  wrap = [],
 }: RunOptions): string | undefined {
   if (entry !== undefined || scripts.length > 0)
     return "entry point and its layout";
+  if (wrap.length > 0) return `references, so \`${wrap[0]}\` cannot be wrapped`;
   const [name] = Object.keys(symbols);
   return name && `symbols, so \`${name}\` cannot be defined`;
 }
