@@ -18,7 +18,7 @@ import { readsFloatState } from "./float-state.ts";
 import { Host } from "./host.ts";
 import { BodyRunner } from "./lanes/host/runner.ts";
 import { FloatFlags } from "./scalar/float-flags.ts";
-import { Profile } from "./scalar/profile.ts";
+import { Profile } from "./scalar/regions/profile.ts";
 import { RegionRunner } from "./scalar/runner.ts";
 import { CompiledKernels } from "./tiles/kernels.ts";
 

@@ -163,3 +163,15 @@ it("counts and sanitizes at once without interpreting a hot loop", () => {
   expect(statsOf(counter)).toMatchObject({ blocks: 1001, bytesStored: 8000 });
   expect(interpreted).toBeLessThan(100);
 });
+
+it.each(["DIRECT, over", "COND, over; setc.eq zero, zero"])(
+  "keeps the branch of a long block, %s, after a side exit in its last piece",
+  (branch) => {
+    const { registers } = agreedOutcome(`
+      BSTART.STD ${branch}; ${"addi a0, 1, ->a0;".repeat(900)}
+      lui 0x10000, ->t; lwi [t#1, 4], ->t
+      BSTART.STD; addi zero, 0, ->a0
+      over: ${exit}`);
+    expect(registers.a0).toBe(900n);
+  },
+);

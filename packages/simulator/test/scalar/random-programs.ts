@@ -254,8 +254,10 @@ class Generator {
   #longBlock() {
     const end = this.#label();
     const part = () => times(50, () => this.#instructions.body("STD")).flat();
-    this.#emit(`BSTART.STD COND, ${end}`, ...part());
-    this.#emit(this.#instructions.condition(), ...part(), ...part(), ...part());
+    const isCond = this.#random.oneIn(2);
+    this.#emit(`BSTART.STD ${isCond ? "COND" : "DIRECT"}, ${end}`, ...part());
+    if (isCond) this.#emit(this.#instructions.condition());
+    this.#emit(...part(), ...part(), ...part());
     this.#block("FALL");
     this.#emit(`${end}:`);
   }

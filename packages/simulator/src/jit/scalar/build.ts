@@ -21,12 +21,18 @@ import type { BlockCounters } from "./counters.ts";
 import { InstructionBuilder, type InstructionContext } from "./instructions.ts";
 import { buildLaunch } from "./launch.ts";
 import { Limits } from "./limits.ts";
-import type { Profile } from "./profile.ts";
-import { endOfPiece, isCut, type Node } from "./region.ts";
-import { fuel, isPending, type Pending, RegisterFile } from "./registers.ts";
+import type { Profile } from "./regions/profile.ts";
+import { endOfPiece, isCut, type Node } from "./regions/region.ts";
+import { usageOf } from "./regions/usage.ts";
+import {
+  fuel,
+  isPending,
+  nothingPending,
+  type Pending,
+  RegisterFile,
+} from "./registers.ts";
 import { allInSlots, chooseResidency, type Residency } from "./residency.ts";
 import { type Block, guard, type Statement } from "./statements.ts";
-import { usageOf } from "./usage.ts";
 
 const { add, ltS, ne, sub } = builders;
 
@@ -102,7 +108,7 @@ class RegionBuilder implements Translator<Statement> {
     const [from] = block.predecessors;
     file.statements = block.statements;
     file.held = registers;
-    file.pending = (from && this.#pendingAfter.get(from)) ?? allInSlots.pending;
+    file.pending = (from && this.#pendingAfter.get(from)) ?? nothingPending;
 
     this.#fill(block, role);
     this.#pendingAfter.set(block, file.pending);
@@ -155,7 +161,7 @@ class RegionBuilder implements Translator<Statement> {
     const builder = new InstructionBuilder(this.#context, block, node.from);
     if (isHeader)
       statements.push(
-        guard([this.#isOutOfFuel()], { ...builder.exit, isForFuel: true }),
+        guard([this.#isOutOfFuel()], { ...builder.exit, isRoutine: true }),
       );
 
     if (block.body) {

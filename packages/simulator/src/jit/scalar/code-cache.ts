@@ -2,7 +2,6 @@
  * The code cache: the regions that have been translated, by their entry. It translates a new one
  * when a block gets hot.
  */
-
 import { getOrInsert } from "@linx/diagnostics";
 import type { Focus } from "../../execute/observer.ts";
 import type { AddressRange } from "../../state/memory.ts";
@@ -14,12 +13,12 @@ import { FunctionWriter } from "../wasm.ts";
 import type { RegionContext } from "./build.ts";
 import { BlockCounters } from "./counters.ts";
 import { translateDispatcher, translateRelay } from "./entries.ts";
-import type { Profile } from "./profile.ts";
-import { formRegion, lengthOf, type Node, pieceOf } from "./region.ts";
+import type { Profile } from "./regions/profile.ts";
+import { formRegion, lengthOf, type Node, pieceOf } from "./regions/region.ts";
+import { unrollLoops } from "./regions/unroll.ts";
+import { usageOf } from "./regions/usage.ts";
 import { type SideExit, SideExits } from "./side-exits.ts";
 import { translateRegion } from "./translate.ts";
-import { unrollLoops } from "./unroll.ts";
-import { usageOf } from "./usage.ts";
 
 /** An entry of the table has 16 bits. */
 const maxRegions = 0xffff;
@@ -29,7 +28,7 @@ const directRegions = 200;
 export class CodeCache {
   readonly sideExits = new SideExits();
   readonly counters: BlockCounters;
-  /** How many there have been. */
+  /** How many functions it has translated. */
   translations = 0;
 
   readonly #context: RegionContext;
@@ -170,7 +169,7 @@ export class CodeCache {
     const numberOf = (exit: SideExit): number =>
       this.sideExits.add(
         exit,
-        isGuess && !exit.isForFuel ? onFailure : undefined,
+        isGuess && !exit.isRoutine ? onFailure : undefined,
       );
 
     this.translations += 1;

@@ -10,7 +10,7 @@ import {
   type Edge,
   Block as GraphBlock,
 } from "../ir/graph.ts";
-import { isCut, type Node, type Successor } from "./region.ts";
+import { isCut, type Node, type Successor } from "./regions/region.ts";
 import type { Block, Statement } from "./statements.ts";
 
 /** Up to this many likely targets are tried one after another. */

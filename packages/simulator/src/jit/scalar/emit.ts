@@ -9,7 +9,7 @@ import { exchange, sideExited } from "../layout.ts";
 import { FunctionWriter, type Label, op, types } from "../wasm.ts";
 import { pushComputedEntry, pushEntry } from "./entries.ts";
 import { floatsWithFlags } from "./float-flags.ts";
-import { lengthOf, type Node } from "./region.ts";
+import { lengthOf, type Node } from "./regions/region.ts";
 import type { SideExit } from "./side-exits.ts";
 import type { Block, Guard, Statement, Transfer } from "./statements.ts";
 

@@ -20,7 +20,7 @@ import { constantOf, splitConstant } from "../ir/simplify.ts";
 import { type Value, Variable } from "../ir/values.ts";
 import { exchange } from "../layout.ts";
 import { type Limits, overlap } from "./limits.ts";
-import type { Place, Profile } from "./profile.ts";
+import type { Place, Profile } from "./regions/profile.ts";
 import type { RegisterFile } from "./registers.ts";
 import type { SideExit } from "./side-exits.ts";
 import { guard } from "./statements.ts";
@@ -257,9 +257,10 @@ export class InstructionBuilder {
   }
 }
 
-/** As the driver prepares BARG: not taken, or on to the next block. */
-function initialArgument({ branch, end }: LoadedBlock): number {
-  return branch === "COND" ? 0 : end;
+/** As the driver prepares BARG: not taken, or on to the target or the next block. */
+function initialArgument({ branch, end, target = end }: LoadedBlock): number {
+  if (branch === "COND") return 0;
+  return branch === "FALL" ? end : target;
 }
 
 /**

@@ -29,7 +29,7 @@ export function buildLaunch(
   const { inputs, outputs, dimensions, flatGroups } = block.bindings;
   const leaveIf = (conditions: Expression[], saved = exit.saved): void => {
     const tests = conditions.map((condition) => values.of(condition));
-    statements.push(guard(tests, { ...exit, saved, isForFuel: true }));
+    statements.push(guard(tests, { ...exit, saved, isRoutine: true }));
   };
   const read = (index: number): Value =>
     index === ggpr.zero ? values.of(0) : file.read(index);

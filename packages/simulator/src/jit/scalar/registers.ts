@@ -16,9 +16,9 @@ import { slots } from "../../state/registers.ts";
 import type { Registers } from "../ir/ssa.ts";
 import { type Value, type Values, Variable } from "../ir/values.ts";
 import { exchange } from "../layout.ts";
+import type { Register } from "./regions/usage.ts";
 import type { Residency } from "./residency.ts";
 import type { Statement } from "./statements.ts";
-import type { Register } from "./usage.ts";
 
 /** What has not been written back. It is immutable, so that each path can have its own. */
 export interface Pending {

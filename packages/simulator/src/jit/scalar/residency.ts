@@ -6,9 +6,9 @@
  */
 import { ggprNames, queueDepth, scalarQueues } from "@linx/isa";
 import { loopOf } from "../ir/graph.ts";
-import type { Pending } from "./registers.ts";
+import type { Register, Usage } from "./regions/usage.ts";
+import { nothingPending, type Pending } from "./registers.ts";
 import type { Block } from "./statements.ts";
-import type { Register, Usage } from "./usage.ts";
 
 export interface Residency {
   /** They are in locals, and their slots are stale. */
@@ -20,7 +20,7 @@ export interface Residency {
 }
 
 export const allInSlots: Residency = {
-  pending: { ggprs: 0, t: 0, u: 0 },
+  pending: nothingPending,
   invariant: [],
   changing: [],
 };
@@ -62,7 +62,7 @@ function residencyInLoop(usages: readonly Usage[]): Residency {
       (register) => typeof register === "number" || written.has(register),
     );
 
-  const pending = { ggprs: 0, t: 0, u: 0 };
+  const pending = { ...nothingPending };
   const invariant: number[] = [];
   let room = maxCarried;
   for (const register of byFrequency(uses)) {

@@ -2,8 +2,8 @@
  * Enters translated scalar code, and brings the machine up to date when it returns.
  *
  * Translated code runs on fuel, a count of the instructions that it may still run. A block has at
- * least one, so limits and interrupts are exact. It also returns to the host now and then, and only between
- * calls does a WebAssembly runtime swap in its optimised code.
+ * least one, so limits and interrupts are exact. It also returns to the host now and then, and only
+ * between calls does a WebAssembly runtime swap in its optimised code.
  */
 import type { UnfinishedBlock } from "../../execute/engine.ts";
 import { hasHandler } from "../../state/system.ts";
@@ -12,7 +12,7 @@ import type { JitContext } from "../host.ts";
 import type { BodyRunner } from "../lanes/host/runner.ts";
 import { exchange, fuelUnit } from "../layout.ts";
 import { CodeCache } from "./code-cache.ts";
-import type { Profile } from "./profile.ts";
+import type { Profile } from "./regions/profile.ts";
 
 /** The most fuel for one call. It doubles when it is used up, since running out unwinds all guest calls. */
 const slices = { shortest: 1 << 20, longest: fuelUnit - 1 };

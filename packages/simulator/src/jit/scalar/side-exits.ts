@@ -24,8 +24,8 @@ interface ExitRecord {
 }
 
 export interface SideExit extends ExitRecord {
-  /** Whether it is the test at the header of a loop, and so no failure of a guess. */
-  readonly isForFuel?: boolean;
+  /** Whether it is for the fuel or for a launch, and so no failure of a guess. */
+  readonly isRoutine?: boolean;
   /** What its code stores, by slot. */
   readonly saved: ReadonlyMap<number, Value>;
 }

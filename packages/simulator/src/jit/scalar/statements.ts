@@ -2,7 +2,7 @@
 import type { AccessKind } from "../../state/memory.ts";
 import type { Block as GraphBlock } from "../ir/graph.ts";
 import type { Value, Variable } from "../ir/values.ts";
-import type { Place } from "./profile.ts";
+import type { Place } from "./regions/profile.ts";
 import type { SideExit } from "./side-exits.ts";
 
 interface Of<Kind extends string, Inputs extends readonly Value[]> {

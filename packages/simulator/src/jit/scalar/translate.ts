@@ -8,7 +8,7 @@ import { hooks } from "../ir/verify.ts";
 import { buildRegion, type RegionContext } from "./build.ts";
 import { type EmitOptions, RegionEmitter } from "./emit.ts";
 import { lowerRangeChecks, mergeRangeChecks } from "./range-checks.ts";
-import type { Node } from "./region.ts";
+import type { Node } from "./regions/region.ts";
 import type { Block } from "./statements.ts";
 
 export interface TranslateOptions extends EmitOptions {

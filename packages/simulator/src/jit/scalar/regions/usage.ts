@@ -10,7 +10,7 @@ import {
   type ScalarQueue,
   type Source,
 } from "@linx/isa";
-import type { LoadedBlock } from "../../state/program.ts";
+import type { LoadedBlock } from "../../../state/program.ts";
 
 /** A GGPR by its index, or a whole queue. */
 export type Register = number | ScalarQueue;

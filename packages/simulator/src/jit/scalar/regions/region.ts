@@ -11,7 +11,7 @@
  */
 import { type Image, returnPointOf } from "@linx/blocks";
 import { isCall } from "@linx/isa";
-import type { LoadedBlock } from "../../state/program.ts";
+import type { LoadedBlock } from "../../../state/program.ts";
 import type { Profile } from "./profile.ts";
 
 /** In instructions. Once a region is this large, it only completes the callees that it has begun. */

@@ -11,8 +11,8 @@
  * while there is none. So whatever a program's shape, translation adds only a part to the time
  * that the interpreter would take.
  */
-import type { Machine } from "../../state/machine.ts";
-import type { LoadedBlock } from "../../state/program.ts";
+import type { Machine } from "../../../state/machine.ts";
+import type { LoadedBlock } from "../../../state/program.ts";
 
 /** Each region that holds a block raises its threshold by this many times `hotAfter`. */
 const backoff = 2;
