@@ -1,13 +1,14 @@
-import { spellingsOf } from "@linx/encoder";
+import { print, spellingsOf } from "@linx/encoder";
 import {
   destinationsOf,
   effectsOf,
   inOrderOfPushing,
   instructionSet,
+  isRefused,
   queueOf,
 } from "@linx/isa";
 import { Random, times } from "@linx/test-support/random";
-import { seedsFor } from "@linx/test-support/sizes";
+import { everyNth, seedsFor } from "@linx/test-support/sizes";
 import { describe, expect, test } from "vitest";
 import { expectError, hexOf, objectOf, run } from "./assembled.ts";
 
@@ -104,6 +105,66 @@ test("every form pushes its destinations in the order that the allocator takes t
   }
 });
 
+test.each(["manual", "llvm"])(
+  "every form of the %s dialect takes names wherever it takes a queue",
+  (dialect) => {
+    const isa = instructionSet(dialect);
+    const queued = new Map();
+    const fieldsOf = (syntax) => {
+      const { kind, items = [], spelling, values } = syntax;
+      if (kind === "choice")
+        return fieldsOf(items.findLast((item) => !isRefused(item)));
+      if (spelling && !queued.has(spelling)) {
+        const entries = spelling.entries();
+        queued.set(
+          spelling,
+          (entries.find(([word]) => /^t(#1)?(\.|$)/.test(word)) ??
+            entries[0])?.[1],
+        );
+      }
+      return Object.assign(
+        {},
+        values,
+        queued.get(spelling),
+        ...items.map(fieldsOf),
+      );
+    };
+
+    const explicit = everyNth(7, isa.forms)
+      .map((form) =>
+        print(
+          {
+            form,
+            fields: {
+              ...form.suffix?.entries()[0][1],
+              ...fieldsOf(form.syntax),
+            },
+            address: 0,
+          },
+          () => "1f",
+        ),
+      )
+      .filter((text) => /t#1|->t\b/.test(text) && !text.startsWith("B.IOT"))
+      .map(
+        (text) =>
+          `BSTART; li 1, ->t; ${text.replace(/^v\.(?!rd)(.*)->t\./, "v.$1->vt.")}; 1: BSTOP`,
+      );
+    expect(explicit.length).toBeGreaterThan(40);
+
+    const named = lines(explicit).replace(
+      /(?<= |\[|->)v?t(#1)?(?=[.,;<\]])/g,
+      "%x",
+    );
+    expect(named).not.toContain("t#1");
+    expect(hexOf(named, ".text", { dialect })).toBe(
+      hexOf(lines(explicit), ".text", { dialect }),
+    );
+    expect(run(named, { dialect }).names()).toHaveLength(
+      named.split("%").length - 1,
+    );
+  },
+);
+
 test("macros and repetitions take and make names", () => {
   expect(
     hexOf(`.macro twice from, to
@@ -194,6 +255,11 @@ describe("errors", () => {
         "li 1, ->%a; li 2, ->%b; b.z 1f; li 3, ->t; li 4, ->u; 1: «add %a, %b, ->t»; BSTOP",
         "named-value",
         "`%a` would have two ages",
+      ],
+      [
+        "BSTART; li 1, ->%x; .word 0xf95; mv «%x», ->a0",
+        "named-value",
+        "not assigned on every path",
       ],
       ["BSTART; addi a0, «%x», ->t", "operand", "expected a number"],
       ["BSTART; la «%x», ->a0", "operand", "not a number or an address"],

@@ -28,6 +28,8 @@ export interface Node {
   isReturnPoint?: boolean;
   /** Whether a call in this section leads here. */
   isCalled?: boolean;
+  /** Whether control falls through to here over bytes that did not decode, which may be any instructions. */
+  followsData?: boolean;
 }
 
 export function controlFlowOf(
@@ -146,6 +148,10 @@ export class ControlFlow {
         header = undefined;
       }
       successor?.predecessors.push(node);
+
+      const end = instruction.address + instruction.form.layout.size;
+      if (next && successor === next && next.instruction.address > end)
+        next.followsData = true;
     });
     return nodes;
   }

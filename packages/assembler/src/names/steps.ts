@@ -97,7 +97,7 @@ function stepsOf(
       predecessors: [],
       successors: [],
       isEntrance:
-        Boolean(node.isCalled || node.isReturnPoint) ||
+        Boolean(node.isCalled || node.isReturnPoint || node.followsData) ||
         flow.has(offset, isEntry),
     };
     const owner = kind === "descriptor" ? (header ?? step) : step;
