@@ -35,7 +35,7 @@ function isNative(type: NumberType): type is Native {
   return type === "fp32" || type === "fp64";
 }
 
-function roundsNatively(node: Float | Convert): boolean {
+export function roundsNatively(node: Float | Convert): boolean {
   return !node.saturate && modeOf(node) === "nearestEven";
 }
 

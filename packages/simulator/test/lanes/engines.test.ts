@@ -7,10 +7,10 @@ import { hooks, verify } from "../../src/jit/ir/verify.ts";
 import { allSpecialFloats } from "../scalar/models/floats.ts";
 import { build, exit, registersOf, run } from "../scalar/programs.ts";
 import { arena, Random, times } from "../scalar/random.ts";
-import { randomKernel, randomLaunches } from "./random-bodies.ts";
+import { randomFlags, randomKernel, randomLaunches } from "./random-bodies.ts";
 import { translatedBodies } from "./translated.ts";
 
-const seeds = seedsFor(16, 48);
+const seeds = seedsFor(18, 54);
 const watchedBytes = 0x2_0000;
 hooks.afterPass = verify;
 
@@ -59,11 +59,15 @@ describe("the fast engine agrees with the reference", () => {
       isCounted: random.oneIn(2),
       lineBytes: random.pick([256, 256, 64, 16, 96]),
     };
-    const program = build(
-      seed % 4 === 3
-        ? randomLaunches(random, lanes)
-        : randomKernel(random, lanes, seed % 2 === 1, seed % 6 === 2),
-    );
+    const writers = [
+      () => randomKernel(random, lanes, false, false),
+      () => randomKernel(random, lanes, true, false),
+      () => randomKernel(random, lanes, false, true),
+      () => randomLaunches(random, lanes),
+      () => randomKernel(random, lanes, true, false),
+      () => randomFlags(random, lanes),
+    ];
+    const program = build(writers[seed % writers.length]());
 
     const expected = outcome(program, { ...options, engine: "reference" });
     const translated = translatedBodies(() =>

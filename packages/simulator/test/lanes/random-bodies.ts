@@ -493,3 +493,52 @@ export function randomLaunches(random, lanes) {
 body:
     ${writer.elementWise()}`;
 }
+
+/** Arithmetic on floats of one type, in a program that reads the flags after it, and has mostly set the inexact one before. */
+export function randomFlags(random, lanes) {
+  const [type, letter, scale] = random.pick([
+    ["fs", "w", 2],
+    ["fs", "w", 2],
+    ["fh", "h", 1],
+    ["bf", "h", 1],
+  ]);
+  const to = `->vt.${letter}`;
+  const source = () => `vt#${1 + random.below(2)}.reuse.${type}`;
+  const line = () =>
+    random.pick([
+      `v.${random.pick(["fadd", "fmul", "fdiv", "fmax"])} ${source()}, ${source()}, ${to}`,
+      `v.${random.pick(["fsqrt", "fexp", "fabs"])} ${source()}, ${to}`,
+      `v.fmadd ${source()}, ${source()}, ${source()}, ${to}`,
+      `v.flt ${source()}, ${source()}, ->p`,
+      `v.rdf${random.pick(["add", "min"])} ${source()}, ->t.d`,
+      `l.fmul ri2.${type}, t#1.${type}, ->t.d`,
+      `v.s${letter}i vt#1.reuse.u${letter}, [ri1.ud, lc0<<${scale}, 0]`,
+    ]);
+  const name = { fs: "fp32", fh: "fp16", bf: "bf16" }[type];
+  const convert = (shift) =>
+    `v.lb [ri0.ud, lc0, lc1.uh<<${shift}], ->vu.w
+    v.icvtf.s322${name} vu#1.sw, ${to}`;
+
+  return `
+    BSTART.FP
+    ${loadConstant(BigInt(arena.start), "a0")}
+    ${loadConstant(BigInt(arena.start + reach), "a1")}
+    ${loadConstant(random.word(), "a2")}
+    addi zero, ${random.pick([2, 2, 2, 4])}, ->t
+    scvtf.sd2fs t#1, ->t
+    fsqrt.fs t#1, ->t
+    BSTART.MSEQ
+    B.DIM zero, ${random.pick([1, lanes, 1 + random.below(2 * lanes)])}, ->lb0
+    B.DIM zero, 3, ->lb1
+    B.IOR [a0, a1, a2], [s0]
+    B.TEXT body
+    BSTART.STD
+    ssrget CSTATE, ->s1
+    ${exit}
+body:
+    ${convert(8)}
+    ${convert(9)}
+    ${times(1 + random.below(5), line).join("\n")}
+    v.rdfadd ${source()}, ->ro0.d
+    BSTOP`;
+}

@@ -8,10 +8,12 @@
  */
 import type { Body, BodyStep } from "@linx/blocks";
 import {
+  type Convert,
   type Destination,
   destinationsOf,
   type Effect,
   type Expression,
+  type Float,
   memoize,
   nodesOf,
   queueDepth,
@@ -26,7 +28,8 @@ export type Demands = readonly number[];
 export interface BodyShape {
   readonly entry: number;
   readonly hasLoop: boolean;
-  readonly hasFloats: boolean;
+  /** Its floating-point operations, with those of its reductions. */
+  readonly floats: readonly (Float | Convert)[];
   readonly accessesTiles: boolean;
   /** The steps of each basic block, by its address. */
   readonly basicBlocks: ReadonlyMap<number, readonly BodyStep[]>;
@@ -67,7 +70,7 @@ export const shapeOf = memoize((body: Body): BodyShape | undefined => {
   return {
     entry: body.address,
     hasLoop,
-    hasFloats: steps.some(computesFloats),
+    floats: steps.flatMap(floatsOf),
     accessesTiles: steps.some(({ accesses }) =>
       accesses.some(({ space }) => space === "local"),
     ),
@@ -76,12 +79,12 @@ export const shapeOf = memoize((body: Body): BodyShape | undefined => {
   };
 });
 
-function computesFloats({ effects }: BodyStep): boolean {
+function floatsOf({ effects }: BodyStep): (Float | Convert)[] {
   const folds = effects.flatMap((effect) =>
     effect.op === "reduce" ? effect.combine(effect.initial, effect.value) : [],
   );
-  return nodesOf([...effects, ...folds]).some(
-    ({ op }) => op === "float" || op === "convert",
+  return nodesOf([...effects, ...folds]).filter(
+    (node) => node.op === "float" || node.op === "convert",
   );
 }
 

@@ -81,6 +81,11 @@ export interface Fold extends Statement {
   readonly orderedTerm?: Value;
 }
 
+/** Its input is 1 where an operation may raise a floating-point flag. `fuse` removes it. */
+export interface Hazard extends Statement {
+  readonly kind: "hazard";
+}
+
 /** Ends the loop, so that all lanes have run the statements before it. `fuse` removes it. */
 export interface Barrier extends Statement {
   readonly kind: "barrier";
@@ -114,7 +119,7 @@ export type LaneStatement = Define | Transfer | Ballot | Fold;
 
 // biome-ignore format: by the passes that they last through
 export type BodyStatement =
-  | Step | Access | Barrier
+  | Step | Access | Hazard | Barrier
   | LaneStatement
   | Loop | Guard | Call | Clear;
 

@@ -17,7 +17,7 @@ import { maxCounters } from "./layout.ts";
 import { logAccesses } from "./passes/access-log.ts";
 import { hoistChecks } from "./passes/checks.ts";
 import { type Counters, count, countGroups } from "./passes/counts.ts";
-import { stores } from "./passes/footprints.ts";
+
 import { fuse, type Segment } from "./passes/fuse.ts";
 import { allocateBuffers, withLoops } from "./passes/loops.ts";
 import type { BodyBlock } from "./statements.ts";
@@ -159,11 +159,10 @@ function seesItsGroup({ effects, isPerLane }: BodyStep): boolean {
 
 /** A strip must pass all its checks before it has an effect. */
 function actsOnlyAtEnd(segments: readonly Segment[]): boolean {
-  const last = segments.findLastIndex(({ accesses }) => accesses.size > 0);
-  return segments.every(({ accesses, epilogue }, at) => {
-    const hasStore = [...accesses.keys()].some(stores);
-    return at >= last || !(hasStore || epilogue.length > 0);
-  });
+  const last = segments.findLastIndex(
+    ({ accesses, hazards }) => accesses.size + hazards.length > 0,
+  );
+  return segments.every(({ hasEffect }, at) => at >= last || !hasEffect);
 }
 
 /** Whether P is needed as a word, which has too few bits for a strip. */

@@ -14,6 +14,8 @@ export interface Runtime {
   readonly memory: Memory;
   readonly groupLimit: number;
   readonly lineBytes: number;
+  /** Whether anything can see the floating-point flags. */
+  readonly keepsFlags: boolean;
   /** The running group has run so many instructions, and is about to branch back to `address`. */
   poll(instructions: number, address: number): void;
 }

@@ -7,17 +7,12 @@
  * an infinite or tiny result, to the interpreter's exact arithmetic.
  */
 import {
-  builders,
   type Convert,
   type Expression,
-  expression,
   type Float,
-  type FloatType,
-  type IntegerType,
-  rangeOf,
   roundingModeOf,
 } from "@linx/isa";
-import { flag, formats, leastNormal, negate } from "@linx/numerics";
+import { flag } from "@linx/numerics";
 import {
   convert,
   floatOperation,
@@ -25,6 +20,7 @@ import {
 } from "../../interpreter/floats.ts";
 import type { Machine } from "../../state/machine.ts";
 import type { FloatState } from "../../state/system.ts";
+import { mayRaiseFlags, raisesNoFlags } from "../float-hazards.ts";
 import { exchange } from "../layout.ts";
 import {
   type AddHelper,
@@ -33,8 +29,6 @@ import {
   Lowering,
 } from "../lower.ts";
 import { type FunctionWriter, type Label, op, types } from "../wasm.ts";
-
-const { and, eq, geU, ltU, ne, or } = builders;
 
 /** The machine's state, and the slot that tells translated code of it. */
 export class FloatFlags {
@@ -48,10 +42,15 @@ export class FloatFlags {
 
   /** Must follow any change of the state, before translated code goes on. */
   publish(): void {
+    this.#slots[exchange.needsExactFloats] = this.isSteady ? 0n : 1n;
+  }
+
+  /** Whether an ordinary result is rounded as WebAssembly rounds it, and changes no flag. */
+  get isSteady(): boolean {
     const { flags, rounding } = this.#state;
-    const isSteady =
-      flags & flag.inexact && roundingModeOf(rounding) === "nearestEven";
-    this.#slots[exchange.needsExactFloats] = isSteady ? 0n : 1n;
+    return (
+      (flags & flag.inexact) !== 0 && roundingModeOf(rounding) === "nearestEven"
+    );
   }
 
   exactly(node: Float | Convert): Helper {
@@ -81,7 +80,7 @@ export function floatsWithFlags(
       node.op === "float"
         ? { ...node, operands }
         : { ...node, value: operands[0] as Expression };
-    if (native.op === "float" && ["abs", "neg"].includes(native.operator)) {
+    if (raisesNoFlags(native)) {
       plain.push(native);
       return;
     }
@@ -103,55 +102,4 @@ export function floatsWithFlags(
     };
     code.within(op.block, done, either, types.i64);
   };
-}
-
-/** 1 if the operation, in the default mode, may raise any flag but the inexact one. */
-function mayRaiseFlags(node: Float | Convert): Expression {
-  if (node.op === "convert") {
-    const { from, to, value } = node;
-    if (typeof to === "object") return mayBeClamped(node, to);
-    return typeof from === "object"
-      ? isNonFinite(to as FloatType, node)
-      : isExtreme(to as FloatType, node, [isNonzero(from as FloatType, value)]);
-  }
-
-  const { operator, type, operands } = node;
-  if (isComparing(node))
-    return operands.map((operand) => isNonFinite(type, operand)).reduce(or);
-
-  // A sum that is tiny is exact, and so is a result whose factor or dividend is zero.
-  if (operator === "add" || operator === "sub") return isNonFinite(type, node);
-  const factors = operands.slice(0, 2);
-  const areNonzero = factors.map((factor) => isNonzero(type, factor));
-  return isExtreme(type, node, areNonzero);
-}
-
-function magnitudeOf(type: FloatType, value: Expression): Expression {
-  return and(value, formats[type].magnitudeMask);
-}
-
-function isNonzero(type: FloatType, value: Expression): Expression {
-  return ne(magnitudeOf(type, value), 0);
-}
-
-/** An infinity or a NaN. */
-function isNonFinite(type: FloatType, value: Expression): Expression {
-  return ltU(formats[type].largest, magnitudeOf(type, value));
-}
-
-/** Not finite, or else tiny where all the `conditions` hold. */
-function isExtreme(
-  type: FloatType,
-  value: Expression,
-  conditions: readonly Expression[],
-): Expression {
-  const isTiny = geU(leastNormal(formats[type]), magnitudeOf(type, value));
-  return or(isNonFinite(type, value), conditions.reduce(and, isTiny));
-}
-
-function mayBeClamped(node: Convert, to: IntegerType): Expression {
-  const [least, greatest] = rangeOf(to);
-  const sign = expression(negate(formats[node.from as FloatType], 0n));
-  const isNegative = ne(and(node.value, sign), 0);
-  return or(eq(node, greatest), and(eq(node, least), isNegative));
 }

@@ -18,6 +18,12 @@ import {
   type Write,
 } from "@linx/isa";
 import { windowBits, windowOf } from "../../../state/local-space.ts";
+import {
+  isNonFinite,
+  isNotANumber,
+  mayRaiseFlags,
+  raisesNoFlags,
+} from "../../float-hazards.ts";
 import { analyseControlFlow, Block } from "../../ir/graph.ts";
 import { buildSsa, type Registers } from "../../ir/ssa.ts";
 import { type Value, Variable } from "../../ir/values.ts";
@@ -189,6 +195,11 @@ class StepBuilder {
       case "aligned":
         this.#isAligned = true;
         return node.address;
+      case "float":
+      case "convert":
+        if (this.#translation.runtime.keepsFlags && !raisesNoFlags(node))
+          this.#hazard(mayRaiseFlags(node), this.#step.isPerLane);
+        return undefined;
       case "fromLane":
         return this.#fromLane(node);
       default: {
@@ -196,6 +207,12 @@ class StepBuilder {
         return word && masks.predicateOf(word);
       }
     }
+  }
+
+  #hazard(condition: Expression, isOfLanes: boolean): void {
+    const value = isOfLanes ? and(condition, this.#lanes.predicate) : condition;
+    const inputs = [this.#translation.values.of(value)];
+    this.#append({ kind: "hazard", inputs, outputs: [] });
   }
 
   /** An instruction that runs once for the group sees lane 0. */
@@ -302,26 +319,29 @@ class StepBuilder {
 
   /** An output keeps all its bits unless a lane is active. */
   #reduce(effect: Reduce, value: Value): void {
-    const { values } = this.#translation;
+    const { values, runtime } = this.#translation;
     const { statements } = this.#block;
-    const { to, initial } = effect;
+    const { to, initial, combine } = effect;
     const { predicate } = this.#lanes;
     const reducer = new Reducer(values, statements);
-    if (to.file !== "output") {
-      const result = reducer.reduce(
-        effect,
-        values.of(initial),
-        value,
-        predicate,
+    const output = to.file === "output" && slot.outputs + to.index;
+    const start = output ? readSlot(statements, output) : values.of(initial);
+    const folded = values.of(reducer.reduce(effect, start, value, predicate));
+
+    const operation = combine(start, value);
+    if (runtime.keepsFlags && operation.op === "float") {
+      const { operator, type } = operation;
+      const isSum = operator === "add";
+      this.#hazard(
+        isSum ? isNonFinite(type, folded) : isNotANumber(type, start),
+        false,
       );
-      this.#assign(to, values.of(result));
-      return;
+      if (!isSum) this.#hazard(isNotANumber(type, value), true);
     }
 
-    const old = readSlot(statements, slot.outputs + to.index);
-    const folded = reducer.reduce(effect, old, value, predicate);
-    const result = select(reducer.any(predicate), folded, old);
-    this.#append(writeSlot(slot.outputs + to.index, values.of(result)));
+    const result = output && select(reducer.any(predicate), folded, start);
+    if (result) this.#append(writeSlot(output, values.of(result)));
+    else this.#assign(to, folded);
   }
 
   /** A backward branch is a safepoint, once enough instructions have run. */

@@ -27,8 +27,15 @@ export class BodyRunner {
     this.#context = context;
     this.#slots = new Slots(memory.wasm.buffer);
     this.#speculation = new Speculation(memory.wasm.buffer);
+    const keepsFlags = context.floatFlags !== undefined;
     const poll = this.#poll.bind(this);
-    this.#sites = new Sites(context, { memory, groupLimit, lineBytes, poll });
+    this.#sites = new Sites(context, {
+      memory,
+      groupLimit,
+      lineBytes,
+      keepsFlags,
+      poll,
+    });
   }
 
   /** Returns the number of instructions, or undefined if the launch is left to the interpreter. */
@@ -62,7 +69,7 @@ export class BodyRunner {
    * nothing of the host: no tiles, and no safepoint in a loop.
    */
   allowsDirectLaunch(block: LoadedBlock): boolean {
-    const { schedule, observers } = this.#context;
+    const { schedule, observers, floatFlags } = this.#context;
     const { kind, illegal, bindings } = block;
     const shape =
       kind.model === "lanes" && !illegal && this.#sites.of(block)?.known.shape;
@@ -70,6 +77,7 @@ export class BodyRunner {
       !!shape &&
       !shape.hasLoop &&
       !shape.accessesTiles &&
+      !(floatFlags && shape.floats.length > 0) &&
       bindings.inputTiles.length + bindings.outputTiles.length === 0 &&
       !bindings.trapsAfterCommit &&
       (!bindings.flatGroups || hasFixedBounds(block)) &&
@@ -158,7 +166,7 @@ export class BodyRunner {
       for (let group = Math.max(first, start); group < end; ) {
         slots.seek(grid, group, end);
         this.#safepoint(end - group, body.address);
-        const { translated } = site;
+        const translated = this.#isSteady(site) && site.translated;
         group = afterCall(
           translated ? this.#call(translated, launch) : { steps: [] },
         );
@@ -166,6 +174,14 @@ export class BodyRunner {
     }
     slots.takeOutputs(launch);
     return instructions;
+  }
+
+  /** SIMD has neither rounding modes nor flags. So groups are interpreted until the inexact flag is set, and in other modes. */
+  #isSteady({ known }: Site): boolean {
+    const { floatFlags } = this.#context;
+    return (
+      !floatFlags || floatFlags.isSteady || known.shape.floats.length === 0
+    );
   }
 
   /** Returns the side exit that has ended the call, if one has. */

@@ -5,6 +5,7 @@ import { ggpr, memoize } from "@linx/isa";
 import type { Grid } from "../../../state/grid.ts";
 import type { Launch } from "../../../state/launch.ts";
 import type { LoadedBlock } from "../../../state/program.ts";
+import { showsItsFlags } from "../../float-hazards.ts";
 import type { JitContext } from "../../host.ts";
 import { chunk } from "../../simd/graph.ts";
 import { Assumptions } from "../assumptions.ts";
@@ -51,8 +52,10 @@ export class Sites {
   #countersUsed = 0;
   readonly #knownOf = memoize((body: Body): KnownBody | undefined => {
     const shape = shapeOf(body);
-    // SIMD has neither rounding modes nor flags.
-    if (!shape || (shape.hasFloats && this.#context.floatFlags))
+    if (
+      !shape ||
+      (this.#runtime.keepsFlags && !shape.floats.every(showsItsFlags))
+    )
       return undefined;
     const assumptions = new Assumptions(shape.hasLoop);
     return {

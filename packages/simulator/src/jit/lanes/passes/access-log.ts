@@ -72,7 +72,7 @@ export function logAccesses(
     }
     cursor = values.of(add(cursor, bytesOf(entry)));
   }
-  guard.push(writeSlot(slot.logEnd, cursor));
+  epilogue.unshift(writeSlot(slot.logEnd, cursor));
 
   for (const family of new Set(accesses.values())) {
     const { footprint } = family;

@@ -5,11 +5,13 @@
 import { builders, type Expression } from "@linx/isa";
 import { constantOf } from "../../ir/simplify.ts";
 import { type Value, variablesOf } from "../../ir/values.ts";
+import { Reducer } from "../build/reductions.ts";
 import { area, register, slot, vectorBytes } from "../layout.ts";
 import {
   type Address,
   arrayAt,
   type BodyStatement,
+  type Guard,
   type Step,
   type Transfer,
   transfer,
@@ -27,7 +29,7 @@ import {
 import { isScalarStore, type Segment } from "./fuse.ts";
 import type { Pattern } from "./patterns.ts";
 
-const { add, geU, mul, or, select, zext } = builders;
+const { add, eq, geU, mul, or, select, zext } = builders;
 
 /** `earlier` has the segments that a strip runs before this one, for all its groups. */
 export function hoistChecks(
@@ -45,13 +47,29 @@ export function hoistChecks(
       ),
     ),
   ];
-  addGuard(segment, checks, translation);
+  segment.guard.push(...guardOf(segment, checks, translation));
+  checkHazards(segment, translation);
 
   const transfers = new Map<BodyStatement, Transfer>();
   for (const [pattern, family] of segment.accesses)
     transfers.set(pattern.access, transferOf(pattern, family, translation));
   for (const part of ["prologue", "body", "epilogue"] as const)
     segment[part] = segment[part].map((each) => transfers.get(each) ?? each);
+}
+
+/** If the loop may have raised a floating-point flag, the interpreter does its work again. */
+function checkHazards(segment: Segment, translation: Translation): void {
+  const { values } = translation;
+  const { hazards, body, lateGuard } = segment;
+  const anyOf = (isVarying: boolean): Value =>
+    values.of(
+      hazards
+        .filter((each) => values.isVarying(each) === isVarying)
+        .reduce(or, values.of(0)),
+    );
+  const inLanes = new Reducer(values, body).any(anyOf(true));
+  const condition = values.of(eq(or(anyOf(false), inLanes), 0));
+  lateGuard.push(...guardOf(segment, [{ condition, steps: [] }], translation));
 }
 
 function familiesOf(segments: readonly Segment[]): Family[] {
@@ -119,11 +137,11 @@ function aliasChecks(a: Family, b: Family, translation: Translation): Check[] {
   );
 }
 
-function addGuard(
+function guardOf(
   segment: Segment,
   all: readonly Check[],
   translation: Translation,
-): void {
+): Guard[] {
   const { exits, groups } = translation;
   const { start } = segment;
   const distinct = new Map(all.map((check) => [check.condition, check]));
@@ -137,14 +155,14 @@ function addGuard(
           : { assumption, steps, address: start.step.instruction.address },
       ),
     }));
-  if (checks.length === 0) return;
+  if (checks.length === 0) return [];
 
   const exit = groups.isCoalesced ? [] : saveRegisters(start);
   const inputs = variablesOf([
     ...checks.map(({ condition }) => condition),
     ...exit.flatMap((statement) => statement.inputs),
   ]);
-  segment.guard.push({ kind: "guard", checks, exit, inputs, outputs: [] });
+  return [{ kind: "guard", checks, exit, inputs, outputs: [] }];
 }
 
 function saveRegisters({ registers }: Step): Transfer[] {

@@ -39,6 +39,8 @@ export class Segment {
   prologue: BodyStatement[] = [];
   readonly guard: BodyStatement[] = [];
   body: BodyStatement[] = [];
+  /** A segment with hazards has no effect before this. */
+  readonly lateGuard: BodyStatement[] = [];
   epilogue: BodyStatement[] = [];
 
   /** The instructions that end in it. */
@@ -46,8 +48,15 @@ export class Segment {
   /** Its accesses, in order. */
   readonly accesses = new Map<Pattern, Family>();
 
+  /** Where they are 1, an operation may raise a floating-point flag. */
+  readonly hazards: Value[] = [];
+
   constructor(start: Step) {
     this.start = start;
+  }
+
+  get hasEffect(): boolean {
+    return this.epilogue.length > 0 || [...this.accesses.keys()].some(stores);
   }
 
   get statements(): BodyStatement[] {
@@ -57,6 +66,7 @@ export class Segment {
       ...this.guard,
       ...this.body,
       end,
+      ...this.lateGuard,
       ...this.epilogue,
     ];
   }
@@ -68,8 +78,8 @@ export function fuse(block: BodyBlock, translation: Translation): Segment[] {
 
   const fuser = new Fuser(first, translation);
   for (const statement of block.statements) fuser.place(statement);
-  for (const copy of copiesForEdges(block)) fuser.place(copy);
   fuser.endStep();
+  for (const copy of copiesForEdges(block)) fuser.place(copy);
   return fuser.segments;
 }
 
@@ -120,6 +130,14 @@ class Fuser {
       this.#cut();
     } else if (statement.kind === "access") {
       this.#placeAccess(statement);
+    } else if (statement.kind === "hazard") {
+      const { inputs } = statement;
+      const isInLoop = inputs.some((input) =>
+        this.#translation.values.isVarying(input),
+      );
+      if (this.#segment.hasEffect || (isInLoop && this.#needsResults(inputs)))
+        this.#cut();
+      this.#segment.hazards.push(...inputs);
     } else if (isLaneStatement(statement)) {
       if (this.#needsResults(statement.inputs)) this.#cut();
       this.#segment.body.push(statement);
@@ -166,6 +184,7 @@ class Fuser {
     if (
       this.#needsResults(inputs) ||
       others.length >= maxAccesses ||
+      (stores(pattern) && this.#segment.hazards.length > 0) ||
       others.some((other) => this.#mustFollow(other, pattern))
     )
       this.#cut();
