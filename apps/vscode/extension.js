@@ -1,5 +1,7 @@
 // Starts `linx lsp` and `linx dap`, which do all the work.
+import { execFile } from "node:child_process";
 import { dirname } from "node:path";
+import { promisify } from "node:util";
 import {
   DebugAdapterExecutable,
   debug,
@@ -15,8 +17,17 @@ const operand = /%?[A-Za-z_.][\w$]*(?:#\d+)?[\w.$]*/;
 
 let client;
 
-export function activate({ subscriptions }) {
+export async function activate({ subscriptions }) {
   const { path, flags } = workspace.getConfiguration("linx");
+  try {
+    await promisify(execFile)(path, ["--version"]);
+  } catch (error) {
+    window.showErrorMessage(
+      `Cannot run \`${path}\` (${error.code}). Install linx-toolchain globally, or give the command's full path in the setting linx.path. Then reload the window.`,
+    );
+    return;
+  }
+
   subscriptions.push(
     debug.registerDebugAdapterDescriptorFactory("linx", {
       createDebugAdapterDescriptor: () =>
@@ -40,7 +51,7 @@ export function activate({ subscriptions }) {
     { command: path, args: ["lsp", ...flags] },
     { documentSelector: [{ language: "linx" }] },
   );
-  return client.start();
+  await client.start();
 }
 
 export function deactivate() {

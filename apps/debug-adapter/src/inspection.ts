@@ -1,9 +1,10 @@
 /** The requests that look at a stopped program, or change it where it stands. */
-import { Refusal, refuse, type Scope, splitAssignment } from "@linx/debugger";
+import { type Scope, splitAssignment } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
 import type { DebugProtocol as Dap } from "@vscode/debugprotocol";
 import { EditorBreakpoints } from "./breakpoints.ts";
 import { Disassembly } from "./disassembly.ts";
+import { hovered } from "./hover.ts";
 import type { Sources } from "./sources.ts";
 import type { Variables } from "./variables.ts";
 
@@ -83,14 +84,16 @@ export function inspectionOf(
       set(variables.expressionOf(variablesReference, name), value),
     setExpression: ({ expression, value }: Dap.SetExpressionArguments) =>
       set(expression, value),
-    evaluate({ expression, context, format }: Dap.EvaluateArguments) {
-      const sides =
-        context === "repl" ? splitAssignment(expression) : undefined;
+    evaluate({ expression, context, line, format }: Dap.EvaluateArguments) {
+      const sides = context === "repl" && splitAssignment(expression);
+      const isHere =
+        line === undefined ||
+        line === sources.placeOf(scope.state.address)?.line;
+      const text =
+        context === "hover" ? hovered(scope, expression, isHere) : expression;
       const { value, ...shown } = sides
         ? set(...sides)
-        : context === "hover"
-          ? showOperand(variables, expression)
-          : variables.show(expression, format);
+        : variables.show(text, format);
       return { ...shown, result: value };
     },
   };
@@ -114,20 +117,4 @@ function framesOf({ state, code }: Scope, sources: Sources): Dap.StackFrame[] {
       ...place,
     };
   });
-}
-
-/** A word of the source, such as `x`, `a0` or `vt#1.reuse.fs`, where a register has no `$`. */
-function showOperand(
-  variables: Variables,
-  word: string,
-): ReturnType<Variables["show"]> {
-  const [register] = word.split(".");
-  for (const expression of [`$${register}`, word]) {
-    try {
-      return variables.show(expression);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-    }
-  }
-  return refuse(`\`${word}\` has no value here`);
 }

@@ -18,7 +18,8 @@ export function groupsOf(scope: Scope, isInnermost: boolean): VariableGroup[] {
   const group = state.group();
   const vectors = group?.vectors() ?? [];
   const tiles = [...(group?.tiles() ?? []), ...state.liveTiles()];
-  const registers = {
+  const registers: Record<string, string[]> = {
+    Names: scope.code.namesAt(state.address).map(({ name }) => name),
     Vectors: vectors.map(({ name }) => name),
     Group: group ? namesIn(group) : [],
     Registers: [...ggprNames.slice(1), "pc", "cstate"],
@@ -29,15 +30,20 @@ export function groupsOf(scope: Scope, isInnermost: boolean): VariableGroup[] {
   const groups = Object.entries(isInnermost ? registers : {}).map(
     ([name, names]) => ({
       name,
-      entries: (names as string[]).map((name) => ({
+      entries: names.map((name) => ({
         name,
-        expression: `$${name}`,
+        expression: expressionOf(name),
       })),
     }),
   );
   return [...groups, { name: "Data", entries: dataOf(scope) }].filter(
     ({ entries }) => entries.length > 0,
   );
+}
+
+/** Of a register, an alias or a named value, as the source writes it. */
+export function expressionOf(name: string): string {
+  return name.startsWith("%") ? name : `$${name}`;
 }
 
 function namesIn({ grid, inputs, outputs }: GroupView): string[] {

@@ -29,6 +29,7 @@ interface Children {
     readonly of: string;
     readonly start: number;
     readonly end: number;
+    readonly isActive?: (lane: number) => boolean;
   };
 }
 
@@ -65,7 +66,8 @@ export class Variables {
     format,
   }: DebugProtocol.VariablesArguments): DebugProtocol.Variable[] {
     const { named, indexed } = this.#childrenOf(variablesReference);
-    const entries = filter === "indexed" ? [] : [...named];
+    const entries: (Entry & { isOff?: boolean })[] =
+      filter === "indexed" ? [] : [...named];
     if (indexed && filter !== "named") {
       const first = indexed.start + start;
       const end = Math.min(
@@ -73,12 +75,21 @@ export class Variables {
         first + Math.min(count || Infinity, maxChildren),
       );
       for (let at = first; at < end; at++)
-        entries.push({ name: `[${at}]`, expression: `${indexed.of}[${at}]` });
+        entries.push({
+          name: `[${at}]`,
+          expression: `${indexed.of}[${at}]`,
+          isOff: indexed.isActive?.(at) === false,
+        });
     }
 
-    return entries.map(({ name, expression }) => {
+    return entries.map(({ name, expression, isOff }) => {
       try {
-        return { name, ...this.show(expression, format) };
+        const shown = this.show(expression, format);
+        return {
+          ...shown,
+          name,
+          value: isOff ? `(${shown.value})` : shown.value,
+        };
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         return { name, value: `<${error.message}>`, variablesReference: 0 };
@@ -110,7 +121,11 @@ export class Variables {
           },
         ]
       : [];
-    const indexed = { of: expression, ...range };
+    const indexed = {
+      of: expression,
+      ...range,
+      isActive: value.kind === "lanes" ? value.isActive : undefined,
+    };
     return {
       ...common,
       value: this.#preview(value, letter),

@@ -116,6 +116,7 @@ it("finds the bug in the faulty kernel, and mends the run", async () => {
   expect((await variable("Vectors", "vt#1")).value).toBe(
     "{13, (0), 14, 11, (0), 19, 12, (0)}",
   );
+  expect((await variable("Vectors", "vt#1", "[1]")).value).toBe("(0)");
   await move("stepBack");
   await move("stepBack");
   expect(await evaluate("$p", "watch")).toBe("0x6d");
@@ -206,6 +207,43 @@ it("pauses a program that never ends, takes breakpoints as it runs, and stops at
   client.removeAllListeners();
   child.stdin.end();
   expect(await once(child, "exit")).toEqual([0, null]);
+});
+
+it("shows and sets named values, and hovers by an operand's type", async () => {
+  const program = join(folder, "named.s");
+  writeFileSync(
+    program,
+    `xs .req ri0
+    square: BSTART.STD; la x, ->a0
+      MPAR body, <LB0:2, VS8>, [a0]
+      BSTART.STD RET; setc.tgt ra; BSTOP
+    body: v.lwi [xs.ud, lc0<<2, 0], ->%x.w
+      v.fmul %x.fs, %x.fs, ->%square.w
+      v.swi %square.uw, [xs.ud, lc0<<2, 0]
+      BSTOP
+    .data
+    x: .word %f32(1.5), %f32(2)`,
+  );
+  const { ask, children, evaluate, move, variable } = await editor();
+  await ask("launch", { program, flags: ["--call", "square"] });
+  await ask("setBreakpoints", {
+    source: { path: program },
+    breakpoints: [{ line: 6 }],
+  });
+  await move("configurationDone");
+
+  const names = await children((await variable("Names")).variablesReference);
+  expect(names.map(({ name }) => name).sort()).toEqual(["%x", "xs"]);
+  const { value, variablesReference } = await variable("Names", "%x", "as f32");
+  expect(value).toBe("{1.5, 2}");
+  await ask("setVariable", { variablesReference, name: "[1]", value: "3" });
+  expect(await evaluate("%x.fs", "hover")).toBe("{1.5, 3}");
+  await expect(
+    ask("evaluate", { expression: "vt#1", context: "hover", line: 7 }),
+  ).rejects.toThrow("another value");
+
+  await move("stepOut");
+  expect(await evaluate("x:f32", "watch")).toBe("{2.25, 9}");
 });
 
 it("says what is wrong with a launch", async () => {

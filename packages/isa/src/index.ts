@@ -58,6 +58,7 @@ export {
   isLaneRegisterName,
   laneTypings,
 } from "./operands/lanes.ts";
+export { floatTypes } from "./operands/number-types.ts";
 export { immediateName, immediateValue } from "./operands/numbers.ts";
 export { isRegisterName, isZeroRegister } from "./operands/scalar.ts";
 export { allOf, withArticle } from "./phrases.ts";

@@ -43,7 +43,7 @@ export function registerNamed(scope: Scope, token: string): Expression {
   return (
     scalarNamed(scope, name) ??
     inBodyNamed(scope, name, () => scope.group(`\`${token}\``)) ??
-    refuse(`there is no register \`${token}\`: \`help expressions\` lists them`)
+    refuse(`there is no register \`${token}\``)
   );
 }
 
@@ -155,10 +155,7 @@ function tileValue(
   const tile =
     tiles.find(
       ({ name }) => `$${name}`.toLowerCase() === token.toLowerCase(),
-    ) ??
-    refuse(
-      `there is no tile \`${token}\` here: \`info tiles\` lists those that there are`,
-    );
+    ) ?? refuse(`there is no tile \`${token}\` here`);
 
   const {
     bytes,
