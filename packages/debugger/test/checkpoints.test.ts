@@ -132,6 +132,24 @@ describe("a step back does not repeat the run", () => {
   });
 });
 
+it.each(["zero, 1000", "s1, 0"])(
+  "a launch that is run in parts does each iteration once, with the bound %s",
+  (bound) => {
+    const debugged = debug(
+      `BSTART.STD; addi zero, 1000, ->s1
+      BSTART.MPAR VS8; B.DIM ${bound}, ->lb0; B.IOR [], [s0]; B.TEXT body
+      ${exit}
+      .section .text.body
+      body: v.addi lc0.uh, 0, ->vt.w
+      v.rdadd vt#1.sw, ->ro0.d
+      BSTOP`,
+      { lanes: 8 },
+    );
+    debugged.resume();
+    expect(read(debugged, "$s0")).toBe((999n * 1000n) / 2n);
+  },
+);
+
 describe("an edit", () => {
   const echo = `BSTART.STD; la byte, ->s1
     before: ${wait}

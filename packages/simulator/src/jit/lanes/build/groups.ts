@@ -37,7 +37,7 @@ export interface Variant {
   /** Divides the size of every group. */
   readonly sizeUnit: number;
   readonly hasScratch: boolean;
-  /** Whether the groups run in ascending order. */
+  /** Whether a call runs all the groups that are left, in ascending order. */
   readonly isInOrder: boolean;
   /** Present if the header gives all bounds as constants. */
   readonly fixed?: Grid;

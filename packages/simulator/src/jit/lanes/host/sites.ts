@@ -101,14 +101,14 @@ export class Sites {
     launch: Launch,
     log?: LogReader,
   ): TranslatedBody | undefined {
-    const { grid, counts } = launch;
+    const { grid, part, counts } = launch;
     const sizes = grid.lanes | grid.rowLength | site.sizeUnit;
     if (sizes % site.sizeUnit !== 0)
       site.sizeUnit = sizes % chunk === 0 ? chunk : 1;
 
-    const flags = 4 * +grid.spansRows + 2 * +!!counts + +!!log;
+    const flags = 8 * +!!part + 4 * +grid.spansRows + 2 * +!!counts + +!!log;
     const choice =
-      (site.known.epoch * 2 * unrolledLanes + site.sizeUnit) * 8 + flags;
+      (site.known.epoch * 2 * unrolledLanes + site.sizeUnit) * 16 + flags;
     if (choice !== site.choice) {
       site.choice = choice;
       site.translated = this.#translate(site, launch, log);
@@ -137,7 +137,7 @@ export class Sites {
 
   #translate(
     { block, known, sizeUnit }: Site,
-    { grid, scratch, schedule, counts }: Launch,
+    { grid, scratch, schedule, part, counts }: Launch,
     log: LogReader | undefined,
   ): TranslatedBody | undefined {
     const { shape, assumptions, translations } = known;
@@ -146,7 +146,7 @@ export class Sites {
       isFlat: grid.spansRows,
       sizeUnit,
       hasScratch: scratch !== undefined,
-      isInOrder: schedule === "forward",
+      isInOrder: schedule === "forward" && !part,
       fixed: hasFixedBounds(block) ? grid : undefined,
     };
     // Counts are by header, and a direct launch leaves them in the counters.
