@@ -376,3 +376,27 @@ describe("at a terminal", () => {
     },
   );
 });
+
+it("stops at the line that calls a macro, and shows it in a backtrace", () => {
+  const lines = [
+    ".macro put n; li \\n, ->a0; .endm",
+    ".macro both a, b",
+    "put \\a",
+    "put \\b",
+    ".endm",
+    ".globl main; main: BSTART.STD",
+    "both 1, 2",
+    "both 3, 4",
+    "ret",
+  ];
+  save("macros.s", lines.join("\n"));
+  linx(["ld", "-g", "macros.s", "-o", "macros"]);
+
+  for (const program of ["macros.s", "macros"]) {
+    const { stdout } = debug(program, "b 8", "r", "p $a0", "b 4", "c", "bt");
+    expect(stdout).toContain("$a0 = 2");
+    expect(stdout).toContain(
+      "macros.s:1\n    from macros.s:4\n    from macros.s:8\n#1",
+    );
+  }
+});

@@ -216,7 +216,10 @@ export class Code {
     if (!this.#image.sectionAt(address)) return [];
 
     const location = this.#locate(address);
-    if (!isInSource(location)) return location.source ? [location.source] : [];
+    if (!isInSource(location)) {
+      const { source, calls = [] } = location;
+      return source ? [source, ...calls] : [];
+    }
 
     const calls = (location.chain ?? []).map((link) => link.location);
     return [location, ...calls].map(({ file, line, excerpt }) => ({

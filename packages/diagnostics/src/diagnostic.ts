@@ -10,8 +10,10 @@ export interface SourceLocation {
   readonly column: number;
   /** How many characters of the line are meant. */
   readonly length: number;
-  /** The whole line. */
+  /** The whole line, or of a very long one the part around `column`. */
   readonly excerpt: string;
+  /** Where the excerpt starts, if it is not the whole line. */
+  readonly excerptColumn?: number;
   /** What is meant, with registers in place of its named values and aliases, if it has any. */
   readonly resolved?: string;
   /** The macro calls, repetitions and includes that led to the line, innermost first. */
@@ -31,7 +33,14 @@ export interface BinaryLocation {
   /** The instruction there, disassembled. */
   readonly excerpt?: string;
   /** Where the file's line table says that the instruction comes from. */
-  readonly source?: { readonly file: string; readonly line: number };
+  readonly source?: FileLine;
+  /** The macro calls, repetitions and includes that led to `source`, innermost first. */
+  readonly calls?: readonly FileLine[];
+}
+
+export interface FileLine {
+  readonly file: string;
+  readonly line: number;
 }
 
 export type Location = SourceLocation | BinaryLocation;
@@ -59,6 +68,19 @@ export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
 
 export function isInSource(location: Location): location is SourceLocation {
   return "line" in location;
+}
+
+/** The text that a location means, as far as its excerpt has it. */
+export function markedText(location: SourceLocation): string {
+  const start = offsetInExcerpt(location);
+  return location.excerpt.slice(start, start + location.length);
+}
+
+export function offsetInExcerpt({
+  column,
+  excerptColumn = 1,
+}: SourceLocation): number {
+  return column - excerptColumn;
 }
 
 /** The macro calls and includes that led to the primary location. */

@@ -6,6 +6,7 @@ import {
   isInSource,
   type Label,
   notesOf,
+  offsetInExcerpt,
   type SourceLocation,
 } from "./diagnostic.ts";
 import { readable } from "./readable.ts";
@@ -91,16 +92,17 @@ function renderGroup(
     `${margin} |`,
   ];
   let last: number | undefined;
+  let shown: string | undefined;
   for (const label of group.toSorted(
     (a, b) => placeOf(a).line - placeOf(b).line,
   )) {
     const { line } = placeOf(label);
     const [before, marked, after] = split(placeOf(label));
     if (last !== undefined && line > last + 1) lines.push("...");
-    if (line !== last)
-      lines.push(
-        `${String(line).padStart(margin.length)} | ${before}${marked}${after}`,
-      );
+    // Labels that are far apart on a long line each need their own part of it.
+    const text = `${String(line).padStart(margin.length)} | ${before}${marked}${after}`;
+    if (text !== shown) lines.push(text);
+    shown = text;
     lines.push(
       underline(margin, before, marked, label === culprit, label.message),
     );
@@ -109,12 +111,11 @@ function renderGroup(
   return lines;
 }
 
-function split({
-  excerpt,
-  column,
-  length,
-}: SourceLocation): [before: string, marked: string, after: string] {
-  const start = column - 1;
+function split(
+  location: SourceLocation,
+): [before: string, marked: string, after: string] {
+  const { excerpt, length } = location;
+  const start = offsetInExcerpt(location);
   const end = start + Math.min(length, maxExcerpt);
   const part = (from: number, to: number): string =>
     excerpt.slice(from, to).replaceAll("\t", "    ");

@@ -7,6 +7,10 @@ export interface Span {
   readonly end: number;
 }
 
+/** Of a longer line, an excerpt has only `margin` characters on each side of its column. */
+export const maxExcerptLength = 1000;
+const margin = 160;
+
 /** A source text that can turn offsets into lines and columns. */
 export class SourceFile {
   readonly name: string;
@@ -22,15 +26,20 @@ export class SourceFile {
   locate({ start, end }: Span): SourceLocation {
     const line = this.lineAt(start);
     const lineStart = this.#starts()[line - 1] ?? 0;
-    const excerpt = this.textOf(line) ?? "";
-
-    return {
+    const text = this.textOf(line) ?? "";
+    const offset = start - lineStart;
+    const location = {
       file: this.name,
       line,
-      column: start - lineStart + 1,
-      length: Math.max(1, Math.min(end, lineStart + excerpt.length) - start),
-      excerpt,
+      column: offset + 1,
+      length: Math.max(1, Math.min(end, lineStart + text.length) - start),
+      excerpt: text,
     };
+    if (text.length <= maxExcerptLength) return location;
+
+    const from = Math.max(0, offset - margin);
+    const excerpt = text.slice(from, offset + margin);
+    return { ...location, excerpt, excerptColumn: from + 1 };
   }
 
   lineAt(offset: number): number {
@@ -41,7 +50,10 @@ export class SourceFile {
   textOf(line: number): string | undefined {
     const [start, end] = this.#starts().slice(line - 1, line + 1);
     if (start === undefined) return undefined;
-    return this.text.slice(start, end).replace(/[\r\n]+$/, "");
+    if (end === undefined) return this.text.slice(start);
+
+    const isCrlf = this.text.startsWith("\r\n", end - 2) && end - start > 1;
+    return this.text.slice(start, end - (isCrlf ? 2 : 1));
   }
 
   #starts(): number[] {

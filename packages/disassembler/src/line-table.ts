@@ -1,7 +1,7 @@
 /** From addresses of an image to lines of source. */
 import type { Image } from "@linx/blocks";
 import { getOrInsert, lastAtOrBefore } from "@linx/diagnostics";
-import { type ElfFile, readLines } from "@linx/elf";
+import { type ElfFile, type LineCall, readLines } from "@linx/elf";
 
 /** The code from `address` up to `end`, which comes from one line. */
 export interface SourceLine {
@@ -10,6 +10,7 @@ export interface SourceLine {
   readonly file: string;
   readonly line: number;
   readonly isStatement: boolean;
+  readonly caller?: LineCall;
 }
 
 export class LineTable {

@@ -3,7 +3,11 @@ export { type Archive, isArchive, readArchive } from "./archive/read.ts";
 export { writeArchive } from "./archive/write.ts";
 export type { DebugSection } from "./dwarf/debug-section.ts";
 export * from "./dwarf/names.ts";
-export { type LineRange, readLines } from "./dwarf/read-lines.ts";
+export {
+  type LineCall,
+  type LineRange,
+  readLines,
+} from "./dwarf/read-lines.ts";
 export * from "./dwarf/write-lines.ts";
 export {
   firstSpecificType,

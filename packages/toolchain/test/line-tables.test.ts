@@ -149,7 +149,16 @@ describe("the line table of source", () => {
   });
 
   it("is decoded by readelf", ({ skip }) => {
-    expect(decodedRows(skip, program.contents)).toEqual(
+    const rows = decodedRows(skip, program.contents);
+    const rowsAt = (offset) =>
+      rows
+        .filter((row) => row[2] === addressOf("_start", offset))
+        .map(([file, line]) => `${file}:${line}`);
+    expect(rowsAt(10)).toEqual(["main.s:5", "step.inc:3", "twice.inc:2"]);
+    expect(rowsAt(14)).toEqual(["step.inc:3", "twice.inc:3"]);
+
+    // The last row at an address is that of the code itself.
+    expect(rows.filter((row, at) => row[2] !== rows[at + 1]?.[2])).toEqual(
       expected.map(([symbol, offset, file, line]) => [
         file.replace("lib/", ""),
         line,

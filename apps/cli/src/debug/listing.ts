@@ -73,10 +73,13 @@ export function backtrace(context: Context): void {
   const { frames, isCutShort, overwritten } = state.callStack();
   const group = state.group()?.number;
   context.print(
-    ...frames.map(
-      (address, at) =>
-        `#${at}  ${placeText(context, address, at === 0 ? group : undefined)}`,
-    ),
+    ...frames.flatMap((address, at) => [
+      `#${at}  ${placeText(context, address, at === 0 ? group : undefined)}`,
+      ...context.code
+        .linesAt(address)
+        .slice(1)
+        .map(({ file, line }) => `    from ${file}:${line}`),
+    ]),
   );
   if (isCutShort) context.print("More frames follow.");
   if (overwritten) {

@@ -1,4 +1,5 @@
 /** The control-flow graph of a source, with each header joined to its body. */
+
 import {
   type Block,
   type BlockNode,
@@ -6,6 +7,7 @@ import {
   bodyAddressOf,
   returnPointOf,
 } from "@linx/blocks";
+import { markedText } from "@linx/diagnostics";
 import type { Analysis } from "@linx/language-server/analysis";
 import type {
   Excerpt,
@@ -13,7 +15,7 @@ import type {
   GraphEdge,
   GraphNode,
 } from "../protocol/source-views.ts";
-import { excerptOf, textAt } from "./excerpt.ts";
+import { excerptOf } from "./excerpt.ts";
 
 type Assembled = NonNullable<Analysis["code"]>;
 type Site = Assembled["sites"][number];
@@ -83,7 +85,7 @@ function blockNode(code: Assembled, block: Block, site: Site): GraphNode {
     id: address,
     role: kind.model === "bodiless" ? "tile" : kind.model,
     kind: kind.name,
-    text: textAt(site.place).replace(/\s+/g, " "),
+    text: markedText(site.place).replace(/\s+/g, " "),
     firstLine: site.line,
     lastLine: (last && code.siteAt(last.address)?.line) ?? site.line,
   };

@@ -4,7 +4,6 @@ import {
   type DebugSection,
   type LineFile,
   type LineProgram,
-  type LineRow,
   writeLines,
   writeNames,
   writeUnit,
@@ -18,6 +17,7 @@ import { nowhere } from "../problems.ts";
 import { offsetOf, type SectionBuilder } from "../sections/builder.ts";
 import { defaultHeader, type SectionTable } from "../sections/table.ts";
 import type { Assembly } from "../state/assembly.ts";
+import { SourceLines } from "./source-lines.ts";
 
 /** The compilation directory. It is relative, so that the output is reproducible. */
 const here = ".";
@@ -93,31 +93,21 @@ function compiledLines({ locations }: Assembly): LineProgram<SectionBuilder> {
   return { directory: home, files, sequences };
 }
 
-/** Code from a macro or an included file has the line at which it is written there. */
-function sourceLines(assembly: Assembly): LineProgram<SectionBuilder> {
-  const { sections, sources } = assembly;
-  const main = sources.main.file.name;
-  const numbers = new Map([[main, 1]]);
-
-  const rowsOf = (section: SectionBuilder): LineRow[] => {
-    const rows: LineRow[] = [];
-    for (const { offset, span } of section.sourceMap()) {
-      const { file: name, line } = sources.locate(span);
-      const file = numbers.get(name) ?? numbers.size + 1;
-      numbers.set(name, file);
-
-      const last = rows.at(-1);
-      if (last?.line !== line || last.file !== file)
-        rows.push({ offset, file, line, column: 0, isStatement: true });
-    }
-    return rows;
-  };
-
+/** Code from a macro or an included file has the line at which it is written there, after those of the calls. */
+function sourceLines({
+  sections,
+  sources,
+}: Assembly): LineProgram<SectionBuilder> {
+  const lines = new SourceLines(sources);
   const sequences = sections
     .all()
-    .map((section) => ({ section, size: section.size, rows: rowsOf(section) }))
+    .map((section) => ({
+      section,
+      size: section.size,
+      rows: lines.rowsOf(section),
+    }))
     .filter(({ rows }) => rows.length > 0);
-  const files = [main, ...numbers.keys()].map((path) => split(path, here));
+  const files = lines.paths().map((path) => split(path, here));
   return { directory: here, files, sequences };
 }
 

@@ -1,27 +1,25 @@
 /** A file that may be the C preprocessor's output, whose line markers lead back to its input. */
 import {
   type ChainLink,
+  type FileLine,
   findLineMarkers,
   isPreprocessorOutput,
   lastAtOrBefore,
+  markedText,
+  maxExcerptLength,
   type SourceFile,
   type SourceLocation,
   type Span,
 } from "@linx/diagnostics";
 
-interface Line {
-  readonly file: string;
-  readonly line: number;
-}
-
 /** From a marker to the next. */
-interface Region extends Line {
+interface Region extends FileLine {
   /** The line of the output that `line` has become. */
   readonly outputLine: number;
   readonly includedBy?: Inclusion;
 }
 
-interface Inclusion extends Line {
+interface Inclusion extends FileLine {
   readonly includedBy?: Inclusion;
 }
 
@@ -65,10 +63,12 @@ export class MarkedFile {
     return { location, includes };
   }
 
-  #textOf({ file, line }: Line): string | undefined {
+  /** A very long line counts as unreadable, which spares searching it for each statement. */
+  #textOf({ file, line }: FileLine): string | undefined {
     if (!this.#inputs.has(file))
       this.#inputs.set(file, this.#open(file, this.#output.name));
-    return this.#inputs.get(file)?.textOf(line);
+    const text = this.#inputs.get(file)?.textOf(line);
+    return text && text.length > maxExcerptLength ? undefined : text;
   }
 }
 
@@ -89,11 +89,11 @@ function regionsOf(output: SourceFile): Region[] {
   return regions;
 }
 
-function lineIn({ file, line, outputLine }: Region, at: number): Line {
+function lineIn({ file, line, outputLine }: Region, at: number): FileLine {
   return { file, line: Math.max(1, line + at - outputLine) };
 }
 
-function wholeLine({ file, line }: Line, excerpt: string): SourceLocation {
+function wholeLine({ file, line }: FileLine, excerpt: string): SourceLocation {
   const column = Math.max(0, excerpt.search(/\S/)) + 1;
   const length = Math.max(1, excerpt.trim().length);
   return { file, line, column, length, excerpt };
@@ -104,11 +104,11 @@ function wholeLine({ file, line }: Line, excerpt: string): SourceLocation {
  * for the marked text in the original line, and marks the whole line unless it occurs just once.
  */
 function sameWords(
-  { excerpt, column, length }: SourceLocation,
+  found: SourceLocation,
   line: SourceLocation,
 ): SourceLocation {
-  const words = excerpt.slice(column - 1, column - 1 + length);
+  const words = markedText(found);
   const start = line.excerpt.indexOf(words);
   const isSure = start >= 0 && start === line.excerpt.lastIndexOf(words);
-  return isSure ? { ...line, column: start + 1, length } : line;
+  return isSure ? { ...line, column: start + 1, length: found.length } : line;
 }

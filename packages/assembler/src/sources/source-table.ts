@@ -1,6 +1,7 @@
 /** Like LLVM's `SourceMgr`: all files and macro expansions, and the way from a span back to what the user wrote. */
 import {
   type ChainLink,
+  getOrInsert,
   lastAtOrBefore,
   type SourceFile,
   type SourceLocation,
@@ -21,6 +22,10 @@ export class SourceTable {
   readonly #include: Includer | undefined;
   readonly #sources: Source[] = [];
   readonly #files = new Map<SourceFile, MarkedFile>();
+  readonly #origins = new Map<
+    Span,
+    { location: SourceLocation; outer: readonly ChainLink[] }
+  >();
   #next = 0;
   #expandedLength = 0;
   #fileLength = 0;
@@ -101,23 +106,32 @@ export class SourceTable {
 
   /** The line as it is written, with the chain that led there. */
   locate(span: Span): SourceLocation {
-    const [{ location }, ...chain] = this.#trace(span, "");
+    const { location, includes } = this.locateAlone(span);
+    const source = this.sourceAt(span.start);
+    const calls = source.origin ? this.#chainTo(source.origin) : [];
+    // For an expansion, the chain shows the call, and not how the macro's definition was included.
+    const chain =
+      "file" in source && includes.length > 0 ? [...includes, ...calls] : calls;
     return chain.length > 0 ? { ...location, chain } : location;
   }
 
-  #trace(span: Span, message: string): [ChainLink, ...ChainLink[]] {
-    const { file, part } = this.#asWritten(span);
-    const marked = this.#files.get(file) as MarkedFile;
-    const { location, includes } = marked.locate(part);
+  /** Each call is located once, however many places it leads to. */
+  #chainTo(origin: Origin): readonly ChainLink[] {
+    const { location, outer } = getOrInsert(
+      this.#origins,
+      origin.span,
+      (span) => {
+        const { chain = [], ...location } = this.locate(span);
+        return { location, outer: chain };
+      },
+    );
+    return [{ location, message: origin.message }].concat(outer);
+  }
 
-    const source = this.sourceAt(span.start);
-    const { origin } = source;
-    return [
-      { location, message },
-      // For an expansion, the chain shows the call, and not how the macro's definition was included.
-      ...("file" in source ? includes : []),
-      ...(origin ? this.#trace(origin.span, origin.message) : []),
-    ];
+  /** The line as it is written, and the preprocessor's includes of its file. */
+  locateAlone(span: Span): ReturnType<MarkedFile["locate"]> {
+    const { file, part } = this.#asWritten(span);
+    return (this.#files.get(file) as MarkedFile).locate(part);
   }
 
   /** A body may itself be part of an expansion, so this may take several steps. */

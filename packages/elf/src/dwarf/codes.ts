@@ -40,3 +40,6 @@ export const forms = {
 } as const;
 
 export const addressSize = 8;
+
+/** The discriminator of a row that names a macro call is this plus its depth. Compilers count theirs from 1. */
+export const firstCallDiscriminator = 0x4c58_0000;

@@ -6,10 +6,21 @@
 
 import { FormatError } from "../format/errors.ts";
 import type { ElfFile, Section } from "../model.ts";
-import { extendedOpcodes, standardOpcodes } from "./codes.ts";
+import {
+  extendedOpcodes,
+  firstCallDiscriminator,
+  standardOpcodes,
+} from "./codes.ts";
 import { Cursor } from "./cursor.ts";
 import { type LineHeader, readLineHeader } from "./line-header.ts";
 import { Pointers } from "./pointers.ts";
+
+/** A macro call, repetition or include. */
+export interface LineCall {
+  readonly file: string;
+  readonly line: number;
+  readonly caller?: LineCall;
+}
 
 /** Bytes of a code section that come from one place in the source. */
 export interface LineRange {
@@ -21,6 +32,7 @@ export interface LineRange {
   readonly line: number;
   /** Whether it is a good place for a breakpoint. */
   readonly isStatement: boolean;
+  readonly caller?: LineCall;
 }
 
 export interface Lines {
@@ -37,6 +49,7 @@ interface Registers {
   file: number;
   line: number;
   isStatement: boolean;
+  discriminator: number;
 }
 
 /** A unit's length is this when the real one follows in 64 bits. */
@@ -69,9 +82,23 @@ function readUnit(table: Cursor, pointers: Pointers): LineRange[] {
   const ranges: LineRange[] = [];
   while (unit.remaining > 0) {
     const rows = readSequence(unit, header, pointers);
+    // By depth. `caller` is that of the next row.
+    const calls: LineCall[] = [];
+    let caller: LineCall | undefined;
     for (const [index, row] of rows.entries()) {
       const range = rangeOf(row, rows[index + 1], header);
-      if (range) ranges.push(range);
+      if (range) ranges.push(caller ? { ...range, caller } : range);
+
+      const depth = row.discriminator - firstCallDiscriminator;
+      caller =
+        depth >= 0 && depth <= calls.length
+          ? {
+              file: pathOf(row, header),
+              line: row.line,
+              caller: calls[depth - 1],
+            }
+          : undefined;
+      if (caller) calls[depth] = caller;
     }
   }
   return ranges;
@@ -79,19 +106,24 @@ function readUnit(table: Cursor, pointers: Pointers): LineRange[] {
 
 /** Line 0 is for code that comes from no line. */
 function rangeOf(
-  { section, offset: start, file: number, line, isStatement }: Registers,
+  row: Registers,
   next: Registers | undefined,
-  { paths }: LineHeader,
+  header: LineHeader,
 ): LineRange | undefined {
+  const { section, offset: start, line, isStatement } = row;
   if (!section || next?.section !== section) return undefined;
 
-  const file = paths[number];
-  if (file === undefined) throw new FormatError(`it has no file ${number}`);
-
+  const file = pathOf(row, header);
   const end = Math.min(next.offset, section.size);
   return start >= 0 && start < end && line > 0
     ? { section, start, end, file, line, isStatement }
     : undefined;
+}
+
+function pathOf({ file }: Registers, { paths }: LineHeader): string {
+  const path = paths[file];
+  if (path === undefined) throw new FormatError(`it has no file ${file}`);
+  return path;
 }
 
 /** The last row only marks the end of the one before it. */
@@ -102,8 +134,18 @@ function readSequence(
 ): Registers[] {
   const { addressUnit, lineBase, lineRange, operandCounts } = header;
   const { isStatement } = header;
-  const state: Registers = { offset: 0, file: 1, line: 1, isStatement };
+  const state: Registers = {
+    offset: 0,
+    file: 1,
+    line: 1,
+    isStatement,
+    discriminator: 0,
+  };
   const rows: Registers[] = [];
+  const addRow = (): void => {
+    rows.push({ ...state });
+    state.discriminator = 0;
+  };
   const stepOf = (opcode: number): number =>
     addressUnit * Math.floor((opcode - operandCounts.length) / lineRange);
 
@@ -112,7 +154,7 @@ function readSequence(
     if (opcode >= operandCounts.length) {
       state.offset += stepOf(opcode);
       state.line += lineBase + ((opcode - operandCounts.length) % lineRange);
-      rows.push({ ...state });
+      addRow();
       continue;
     }
 
@@ -123,10 +165,12 @@ function readSequence(
         if (extended === extendedOpcodes.endSequence) return [...rows, state];
         if (extended === extendedOpcodes.setAddress)
           Object.assign(state, pointers.code(operands));
+        if (extended === extendedOpcodes.setDiscriminator)
+          state.discriminator = operands.uleb128();
         break;
       }
       case standardOpcodes.copy:
-        rows.push({ ...state });
+        addRow();
         break;
       case standardOpcodes.advancePc:
         state.offset += addressUnit * program.uleb128();

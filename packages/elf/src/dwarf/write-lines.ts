@@ -3,6 +3,7 @@ import {
   addressSize,
   contentTypes,
   extendedOpcodes,
+  firstCallDiscriminator,
   forms,
   standardOpcodes,
 } from "./codes.ts";
@@ -24,6 +25,11 @@ export interface LineRow {
   readonly isStatement: boolean;
   readonly marks?: readonly LineMark[];
   readonly discriminator?: number;
+  /**
+   * Set on a row that names the macro call which led to the next row, at the same offset. It says
+   * how many calls enclose that call. Each of them is the last row that had its depth.
+   */
+  readonly callDepth?: number;
 }
 
 /** The rows of one code section, in order of offset. */
@@ -121,10 +127,15 @@ function writeRegisters(out: DebugSection, row: LineRow, last: LineRow): void {
     out.byte(standardOpcodes.setColumn);
     out.uleb128(row.column);
   }
-  if (row.discriminator) {
+  const { callDepth } = row;
+  const discriminator =
+    callDepth === undefined
+      ? row.discriminator
+      : firstCallDiscriminator + callDepth;
+  if (discriminator) {
     const operands = new DebugSection(out.name);
     operands.byte(extendedOpcodes.setDiscriminator);
-    operands.uleb128(row.discriminator);
+    operands.uleb128(discriminator);
     out.byte(
       standardOpcodes.extended,
       operands.bytes.length,
