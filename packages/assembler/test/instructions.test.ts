@@ -108,3 +108,29 @@ test.each([
 test("the manual's flag `b` is the catalog's `e`", () => {
   expect(hexOf("hl.qmt.ibr a0, a1, ->t")).toBe(hexOf("hl.qmt.ier a0, a1, ->t"));
 });
+
+test("the manual's spellings of XB and setc assemble", () => {
+  expect(hexOf("XB ACR1, 3; xb acr2, 8")).toBe(hexOf("XB 1, 3; XB 2, 8"));
+  expect(hexOf("setc.eq a3, a4,\nsetc.or a1, t#2.sw, /* x */")).toBe(
+    hexOf("setc.eq a3, a4\nsetc.or a1, t#2.sw"),
+  );
+  expectError("XB «ACR3», 1", "expression", "`ACR3` is not defined");
+});
+
+test.each(["manual", "llvm"])(
+  "in %s, a bare label is a low part after its addtpc",
+  (dialect) => {
+    const pair = (low) =>
+      relocationsOf(
+        `BSTART; addtpc x, ->a0; addi a0, ${low}, ->a0`,
+        ".text",
+        dialect,
+      );
+    expect(pair("x")).toEqual(pair("%tpcrel_lo(x)"));
+    expectError(
+      `.dialect ${dialect}; y: addtpc x, ->a0; addi a0, «y», ->a0`,
+      "expression",
+      "needs a constant",
+    );
+  },
+);

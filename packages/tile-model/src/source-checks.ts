@@ -125,7 +125,9 @@ function hintFor(
 ): string | undefined {
   switch (mismatch) {
     case "type":
-      return "name the type that the tile holds, or convert it with TCVT";
+      return wanted.type.bits === held.type.bits
+        ? "name the type that the tile holds, or convert its values with TCVT; to use its bits as they are, put `.allow tile-type` before this block"
+        : "name the type that the tile holds, or convert it with TCVT";
     case "layout":
     case "unproven":
       return forLayout(wanted, held);

@@ -23,6 +23,10 @@ it.each([
     "a layout change to ZN",
   ],
   [
+    `${main} TLOAD <LB0:256, E8M0>, [a0], ->T<256B>; TSUBS <LB0:256, U8>, T#1, [a1], ->T<256B>; ret`,
+    "put `.allow tile-type` before this block",
+  ],
+  [
     `${main} FENTRY [ra ~ ra], sp!, 4096; BSTART.STD DIRECT, main`,
     "the stack has overflowed",
   ],

@@ -117,7 +117,14 @@ export class InstructionFixups {
     for (let index = 0; index < slots.length && !problem; index++) {
       const slot = slots[index] as Slot;
       const term = this.#term(row, index);
-      const value = resolveFixup(template, index, term, place, evaluator);
+      const value = resolveFixup(
+        template,
+        index,
+        term,
+        place,
+        evaluator,
+        relocations,
+      );
 
       if (typeof value !== "object") {
         problem = this.#operands[row]?.check?.(BigInt(value));

@@ -10,6 +10,7 @@ import type {
   Evaluator,
   RelocatableValue,
 } from "../expressions/evaluator.ts";
+import type { SourceSymbol } from "../expressions/symbols.ts";
 import type { Problem } from "../problems.ts";
 import type { SectionPlace } from "../sections/builder.ts";
 
@@ -35,6 +36,9 @@ export type Fixup = (
 export class RelocationList {
   readonly all: SourceRelocation[] = [];
 
+  /** The symbols that an `addtpc` has named so far. */
+  readonly withHighPart = new Set<SourceSymbol>();
+
   readonly #types: RelocationTypes;
 
   constructor(types: RelocationTypes) {
@@ -49,6 +53,12 @@ export class RelocationList {
     span: Span,
   ): void {
     const type = this.#types.forRole(role) as RelocationType;
+    if (
+      plus &&
+      !type.throughGot &&
+      (type.formula === "high" || type.formula === "page")
+    )
+      this.withHighPart.add(plus.symbol);
     this.all.push({
       place,
       type,

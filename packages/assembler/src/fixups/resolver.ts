@@ -23,6 +23,7 @@ import {
 import { isLiteral, type Term } from "../expressions/terms.ts";
 import type { Problem } from "../problems.ts";
 import { offsetOf, type SectionPlace } from "../sections/builder.ts";
+import type { RelocationList } from "./relocations.ts";
 
 interface NeededRelocation {
   readonly role: RelocationRole;
@@ -35,6 +36,7 @@ export function resolveFixup(
   term: Term,
   place: SectionPlace,
   evaluator: Evaluator,
+  relocations?: RelocationList,
 ): number | bigint | NeededRelocation | Problem {
   const value = evaluator.evaluate(term);
   if (isProblem(value)) return value;
@@ -47,7 +49,12 @@ export function resolveFixup(
     : !(plus || minus || modifier);
   if (isNumber) return addend;
 
-  const role = roleOf(operand, modifier ?? "", types);
+  // A bare label is a low part only after its `addtpc`. Otherwise it is likelier a mistaken constant.
+  const role =
+    roleOf(operand, modifier ?? "", types) ??
+    (!modifier && plus && relocations?.withHighPart.has(plus.symbol)
+      ? roleOf(operand, "%tpcrel_lo", types)
+      : undefined);
   if (!role || minus || (!plus && isThroughGot(role))) {
     const message = whyNoRelocation(form, operand, value, types);
     const undefinedSymbol = undefinedIn(value);

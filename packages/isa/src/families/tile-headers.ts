@@ -130,6 +130,17 @@ const selectorNumber = number("Function", "unsigned", {
   keywords: literal([...branchingTypes, ...operationsByName.keys()].join("|")),
 });
 
+/** The level that an XB calls: a number, or as the manual writes it. */
+const levelNames = names("a level such as ACR1", "level", [
+  "ACR0",
+  "ACR1",
+  "ACR2",
+]);
+const level = choice(
+  number("level", "unsigned", { keywords: levelNames }),
+  word(levelNames),
+);
+
 /** A branch type is refused both before the operands and after them. */
 function withoutBranch(kind: BlockKind, operands: Syntax[]): Syntax {
   if (kind === blockKinds.XB) return sequence(...operands);
@@ -234,7 +245,7 @@ export function tileHeaderForms(dialect: Dialect): Form[] {
     header("BSTART.TMATMUL.ACC", CUBE, "Begin a product added to ACC",   [bits, { ...cube, Function: 2 }], type),
     header("BSTART.ACCCVT",      CUBE, "Begin a move out of ACC",        [bits, { ...cube, Function: 8 }], type),
     header("BSTART.FIXP",        FIXP, "Begin a FixPipe operation",      [bits, { engine: 0b00111, Mode: 0 }], selectorNumber, type),
-    header("XB",                 XB,   "Call a registered block",        ["call:7 level:10 110111110000001", {}], number("level"), number("call")),
+    header("XB",                 XB,   "Call a registered block",        ["call:7 level:10 110111110000001", {}], level, number("call")),
     ...(dialect.encoding.teplSelector === "modeAndFunction"
       ? [header("BSTART.TEPL",   TEPL, "Begin a tile operation",         [bits, { engine: 0b00011 }],      tepl, type)]
       : [catalogTepl, { ...catalogTepl, mnemonic: "BSTART.PAR", encodeOnly: true }]),
