@@ -140,3 +140,22 @@ test.each([
     `did you mean ${name}?`,
   ]);
 });
+
+describe("macros that each call the one before twice", () => {
+  const doubling = (count, first = ".byte 1") =>
+    Array.from(
+      { length: count },
+      (_, at) => `.macro m${at + 1}; m${at}; m${at}; .endm`,
+    )
+      .join("\n")
+      .concat(`\n.macro m0; ${first}; .endm\n`);
+
+  test("are refused at the first call, if they must pass the limit", () => {
+    expectError(`${doubling(40)}«m40»`, "limit", "expansions");
+  });
+
+  test("work below it, and where the source ends early", () => {
+    expect(hexOf(`${doubling(3)}m3`)).toBe("01".repeat(8));
+    expect(hexOf(`${doubling(40, ".byte 1; .end")}m40`)).toBe("01");
+  });
+});

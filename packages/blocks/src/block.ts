@@ -12,6 +12,7 @@ import {
 import { bodyStartsOf } from "./body-starts.ts";
 import { type Described, describe } from "./describe.ts";
 import type { Image } from "./image.ts";
+import { endOfRepeats, isPadding } from "./padding.ts";
 
 export interface Block {
   readonly address: number;
@@ -44,6 +45,18 @@ export function startsBlock({ form }: Instruction): boolean {
 const noHeader: Header = { kind: blockKinds.STD, branch: "FALL" };
 
 export function readBlock(image: Image, address: number): Block {
+  return read(image, address, Infinity);
+}
+
+/** How many instructions of a block an analysis reads before it passes over padding and data. */
+export const skimLength = 256;
+
+/** As `readBlock`, without the millions of instructions that `.p2align 24` or `.space` may put in a block. */
+export function skimBlock(image: Image, address: number): Block {
+  return read(image, address, skimLength);
+}
+
+function read(image: Image, address: number, readsInFull: number): Block {
   const first = image.instructionAt(address);
   const header = first && startsBlock(first) ? first : undefined;
   const said = (first && headerOf(first)) ?? noHeader;
@@ -79,7 +92,10 @@ export function readBlock(image: Image, address: number): Block {
     next.form.role.kind !== "stop"
   ) {
     instructions.push(next);
-    end = endOf(next);
+    end =
+      instructions.length > readsInFull
+        ? endOfFiller(image, next)
+        : endOf(next);
     next = image.instructionAt(end);
   }
 
@@ -106,6 +122,16 @@ export function readBlock(image: Image, address: number): Block {
       !isBeforeBody &&
       image.sectionAt(end) !== undefined,
   };
+}
+
+/** The end of the no-ops or the data that an instruction is part of, or else its own. */
+function endOfFiller(image: Image, instruction: Instruction): number {
+  const endOfData = image.endOfData(instruction.address);
+  if (endOfData !== undefined)
+    return Math.max(endOf(instruction), endOfData + (endOfData % 2));
+  return isPadding(instruction)
+    ? endOfRepeats(image, instruction)
+    : endOf(instruction);
 }
 
 /** Whether a block with nothing after its header ends at `address`, because a body starts there. */

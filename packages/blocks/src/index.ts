@@ -6,6 +6,7 @@ export {
   endOf,
   readBlock,
   returnPointOf,
+  skimBlock,
   startsBlock,
 } from "./block.ts";
 export * from "./body.ts";
@@ -18,3 +19,4 @@ export { isPadding, skipPadding } from "./padding.ts";
 export { type BlockNode, Graph } from "./recovery/graph.ts";
 export { type Recovery, recover } from "./recovery/recover.ts";
 export { BlockTable, type Head, noRow } from "./recovery/table.ts";
+export { asRead, textOf } from "./text.ts";

@@ -1,5 +1,5 @@
 /** Divides a code section into instructions, bits that are no instruction, and data. */
-import type { CodeSection, Image } from "@linx/blocks";
+import { asRead, type CodeSection, type Image } from "@linx/blocks";
 import { decode } from "@linx/encoder";
 import {
   type Instruction,
@@ -52,7 +52,8 @@ function itemAt(image: Image, code: CodeSection, offset: number): Item {
       return data(room);
   }
 
-  const instruction = decode(image.isaAt(address), all, offset, address);
+  const decoded = decode(image.isaAt(address), all, offset, address);
+  const instruction = decoded && asRead(image, decoded);
   return { ...data(size), isData: false, instruction };
 }
 

@@ -5,7 +5,7 @@ import {
   type CodeSection,
   descriptorsOf,
   type Image,
-  readBlock,
+  skimBlock,
   startsBlock,
 } from "@linx/blocks";
 import { demangle, getOrInsert, hex, shortenNames } from "@linx/diagnostics";
@@ -76,7 +76,7 @@ export class Listing {
   }
 
   #noteBody(header: number): void {
-    const block = readBlock(this.#image, header);
+    const block = skimBlock(this.#image, header);
     const [text] = descriptorsOf(block, "body");
     const body = bodyAddressOf(this.#image, block);
     if (body !== undefined) {

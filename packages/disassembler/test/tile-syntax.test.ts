@@ -102,3 +102,23 @@ describe.each([
       });
   });
 });
+
+it.each([
+  ["TADD", "MPAR"],
+  ["TSUB", "MSEQ"],
+  ["TMAX", "VPAR"],
+  ["TMIN", "VSEQ"],
+])(
+  "in llvm, %s of FP64 has the bits of %s, and B.TEXT tells them apart",
+  (operation, kind) => {
+    const { object } = assembled(`.dialect llvm
+    ${operation} <LB0:32, FP64>, T#1, T#2, ->T<256B>
+    ${kind} body, <LB0:32>
+    body: BSTOP`);
+    const headers = disassembled(object).text.match(/BSTART.*?(?= {2}#|$)/gm);
+    expect(headers).toEqual([
+      `BSTART.TEPL ${operation}, FP64`,
+      `BSTART.${kind} VS16`,
+    ]);
+  },
+);

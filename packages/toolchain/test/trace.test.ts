@@ -242,3 +242,16 @@ it("an XB raises the level before the block that it calls writes anything", () =
     { writes: [{ name: "a1" }] },
   ]);
 });
+
+it("names an FP64 operation that has the bits of a lane header", () => {
+  const { records } = trace(
+    program(`.dialect llvm
+      BSTART; subi sp, 256, ->sp
+      TLOAD <LB0:32, FP64>, [sp], ->T<256B>
+      TADD <LB0:32, FP64>, T#1, T#1, ->T<256B>
+      BSTART.SYS; li 93, ->a7; acrc 1`),
+    { traceLevel: "instruction" },
+  );
+  expect(JSON.stringify(records)).toContain("TEPL TADD, FP64");
+  expect(JSON.stringify(records)).not.toContain("MPAR");
+});

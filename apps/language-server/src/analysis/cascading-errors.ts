@@ -17,9 +17,10 @@ export function withoutCascadingErrors(
 ): RatedFinding[] {
   const blocks = relevantBlocks(findings, draft, assembled);
   const code = new Code(draft, assembled, blocks);
+  const badLines = new Set(code.badStatements.map((bad) => rootOf(bad).line));
   const damaged = new Set<Block | Body>(
-    code.badStatements
-      .flatMap((bad) => sitesBeside(code, rootOf(bad).line))
+    [...badLines]
+      .flatMap((line) => sitesBeside(code, line))
       .flatMap((site) => [...unitsOf(site), ...code.headersOf(site)]),
   );
   const later = rowsAfter(code, damaged);

@@ -80,7 +80,8 @@ export class Code {
   readonly #byAddress = new Map<number, Site>();
   readonly #headers = new Map<number | undefined, Block[]>();
   #graph: BlockNode[] | undefined;
-  #byLine: Map<string, Site[]> | undefined;
+  #byPlace: SiteIndex | undefined;
+  #byRoot: SiteIndex | undefined;
   #importers: Map<string, Block[]> | undefined;
 
   /** If `blocks` are given, the others have no sites. */
@@ -141,24 +142,29 @@ export class Code {
   }
 
   /** What a statement has made: in a macro, something for each call. */
-  sitesOf({ file, line, column, length }: SourceLocation): Site[] {
-    this.#byLine ??= groupBy(
-      this.sites,
-      ({ place }) => `${place.line} ${place.file}`,
-    );
-    return (this.#byLine.get(`${line} ${file}`) ?? []).filter(
-      ({ place }) => column <= place.column && place.column < column + length,
-    );
+  sitesOf(statement: SourceLocation): Site[] {
+    this.#byPlace ??= new SiteIndex(this.sites, ({ place }) => place);
+    return this.#byPlace.within(statement);
+  }
+
+  /** What a statement of the main file has led to, through macros and includes. */
+  sitesFrom(statement: SourceLocation): Site[] {
+    this.#byRoot ??= new SiteIndex(this.sites, ({ place }) => rootOf(place));
+    return this.#byRoot.within(statement);
   }
 
   /** The last site before a line of the main file, those of the line, and the first after it. */
   around(line: number): { before?: Site; within: Site[]; after?: Site } {
     const first = lastAtOrBefore(this.sites, line - 1, (at) => at.line) + 1;
     const next = lastAtOrBefore(this.sites, line, (at) => at.line) + 1;
+    const { sites } = this;
     return {
-      before: this.sites[first - 1],
-      within: this.sites.slice(first, next),
-      after: this.sites[next],
+      before: sites[first - 1],
+      // A line may hold thousands of statements.
+      get within() {
+        return sites.slice(first, next);
+      },
+      after: sites[next],
     };
   }
 
@@ -204,6 +210,27 @@ export class Code {
       }
     }
     return importers;
+  }
+}
+
+/** Sites by line, and within a line by column. */
+class SiteIndex {
+  readonly #byLine: Map<string, Site[]>;
+  readonly #columnOf: (site: Site) => number;
+
+  constructor(sites: readonly Site[], placeOf: (site: Site) => SourceLocation) {
+    this.#columnOf = (site) => placeOf(site).column;
+    this.#byLine = groupBy(
+      sites.toSorted((a, b) => this.#columnOf(a) - this.#columnOf(b)),
+      (site) => `${placeOf(site).line} ${placeOf(site).file}`,
+    );
+  }
+
+  within({ file, line, column, length }: SourceLocation): Site[] {
+    const sites = this.#byLine.get(`${line} ${file}`) ?? [];
+    const firstFrom = (start: number): number =>
+      lastAtOrBefore(sites, start - 1, this.#columnOf) + 1;
+    return sites.slice(firstFrom(column), firstFrom(column + length));
   }
 }
 

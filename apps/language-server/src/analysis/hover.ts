@@ -1,4 +1,5 @@
 /** What there is to say of the word under the pointer, in Markdown. */
+import { asRead } from "@linx/blocks";
 import type { SourceLocation, Span } from "@linx/diagnostics";
 import { print } from "@linx/encoder";
 import { type Explanation, explain, explanationText } from "@linx/explain";
@@ -78,7 +79,7 @@ function encodingOf(code: Code, { instruction }: Site): string {
     .bytesOf(instruction)
     .map((byte) => byte.toString(16).padStart(2, "0"));
   const text = image.isResolved(address)
-    ? print(instruction, (target) => image.nameOf(target))
+    ? print(asRead(image, instruction), (target) => image.nameOf(target))
     : `${form.mnemonic}, which the linker completes`;
   return `${bytes.join(" ").padEnd(11)}  ${text}`;
 }

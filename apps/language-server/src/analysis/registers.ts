@@ -9,7 +9,7 @@ import {
   tileName,
 } from "@linx/isa";
 import type { Analysis } from "./analysis.ts";
-import { type Code, rootOf, type Site } from "./code.ts";
+import type { Code, Site } from "./code.ts";
 import type { Origins, QueueRead } from "./producers.ts";
 import { type SourceWord, stemOf } from "./words.ts";
 
@@ -67,8 +67,7 @@ function readersOfArgument(
   word: SourceWord,
 ): Site[] {
   return code
-    .around(call.line)
-    .within.filter(({ place }) => rootOf(place).column === call.column)
+    .sitesFrom(call)
     .filter(({ place }) => place.excerpt.includes("\\"))
     .filter((site) => reads(site, word) || readsTile(site, word));
 }

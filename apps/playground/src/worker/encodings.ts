@@ -1,6 +1,6 @@
 /** The bytes of each line, split into the fields of their instruction. */
-import { type Image, startsBlock } from "@linx/blocks";
-import { getOrInsert } from "@linx/diagnostics";
+import { asRead, type Image, startsBlock } from "@linx/blocks";
+import { getOrInsert, markedText } from "@linx/diagnostics";
 import { print } from "@linx/encoder";
 import { explain } from "@linx/explain";
 import type { Form } from "@linx/isa";
@@ -11,7 +11,7 @@ import {
   type Excerpt,
   type Field,
 } from "../protocol/source-views.ts";
-import { excerptOf, textAt } from "./excerpt.ts";
+import { excerptOf } from "./excerpt.ts";
 
 const instructionsShown = 300;
 const tints = ["blue", "amber", "teal", "pink", "green", "violet"];
@@ -40,8 +40,8 @@ export function encodingsAround(
       return {
         line,
         text: isIncomplete
-          ? textAt(place)
-          : print(instruction, (target) => image.nameOf(target)),
+          ? markedText(place)
+          : print(asRead(image, instruction), (target) => image.nameOf(target)),
         summary: instruction.form.summary,
         bytes: digitsOf(bytes, 16).join(" "),
         rows: rowsOf(fields, digits.length),

@@ -5,7 +5,7 @@ import { Refusal } from "../problems.ts";
 import type { Source } from "../sources/source.ts";
 import { Conditions } from "./conditions.ts";
 
-const maxDepth = 256;
+export const maxDepth = 256;
 
 /** A body that is being skipped, up to the directive that closes it. */
 export interface Recording {

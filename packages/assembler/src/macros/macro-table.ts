@@ -3,6 +3,7 @@ import type { Name, VerbatimStatement } from "@linx/parser";
 import type { Expansion, Origin } from "../sources/source.ts";
 import type { SourceTable } from "../sources/source-table.ts";
 import { Body } from "./body.ts";
+import { CallGraph } from "./call-graph.ts";
 import { bindArguments, refusal, type Signature } from "./macro.ts";
 import { plainSyntax } from "./syntax.ts";
 
@@ -17,6 +18,7 @@ interface Macro extends Signature {
 export class MacroTable {
   readonly #sources: SourceTable;
   readonly #macros = new Map<string, Macro>();
+  readonly #graph = new CallGraph();
   /** The value of `\@`. */
   calls = 0;
   syntax = plainSyntax;
@@ -44,6 +46,7 @@ export class MacroTable {
       });
     }
 
+    this.#graph.add(name.text.toLowerCase(), this.#sources.textOf(span));
     this.#macros.set(name.text.toLowerCase(), {
       ...signature,
       span,
@@ -54,11 +57,15 @@ export class MacroTable {
 
   purge(name: Name): void {
     this.#find(name);
+    this.#graph.remove(name.name.toLowerCase());
     this.#macros.delete(name.name.toLowerCase());
   }
 
   expand(call: VerbatimStatement): Expansion {
     const macro = this.#find(call.name);
+    const certain = this.#graph.expansionsOf(call.name.name.toLowerCase());
+    this.#sources.checkLimits(certain, 0, call);
+
     const body = getOrInsert(
       macro.bodies,
       this.syntax.isAlternate,

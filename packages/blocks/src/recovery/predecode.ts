@@ -5,7 +5,12 @@
  * Any other block is left to `readBlock`, and a test checks that the two agree.
  */
 import { Decoder, type Pattern } from "@linx/encoder";
-import { branchBeforeSetret, endsAtBody, headerOf } from "../block.ts";
+import {
+  branchBeforeSetret,
+  endsAtBody,
+  headerOf,
+  skimLength,
+} from "../block.ts";
 import type { CodeSection } from "../code-section.ts";
 import type { BranchTargets } from "./branch-targets.ts";
 import type { BlockTable, Head } from "./table.ts";
@@ -70,9 +75,9 @@ export class Predecoder {
     const limit = endsAtBody(table.image, head, origin + start)
       ? start
       : bytes.length;
-    while (offset < limit) {
+    for (let count = 0; offset < limit; count++) {
       const next = decoder.recognize(bytes, offset);
-      if (!next || next.role === "descriptor") {
+      if (!next || next.role === "descriptor" || count > skimLength) {
         table.dropInstructions();
         return undefined;
       }

@@ -4,7 +4,7 @@
  * instruction it resynchronizes at the next header, BSTOP or symbol.
  */
 import { instructionSize } from "@linx/isa";
-import { type Block, bodyAddressOf, readBlock, startsBlock } from "../block.ts";
+import { type Block, bodyAddressOf, skimBlock, startsBlock } from "../block.ts";
 import { endsGroup } from "../body.ts";
 import type { CodeSection } from "../code-section.ts";
 import type { Image } from "../image.ts";
@@ -81,7 +81,7 @@ export class Sweep {
       return end;
     }
 
-    const block = readBlock(image, address);
+    const block = skimBlock(image, address);
     this.#lastStart = address;
     if (block.header) table.add(block);
     else this.runs.push({ block, headersBefore: table.length });

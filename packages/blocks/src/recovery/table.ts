@@ -6,7 +6,7 @@
 import { getOrInsert, withCapacity } from "@linx/diagnostics";
 import { Decoder } from "@linx/encoder";
 import type { BlockKind, Form } from "@linx/isa";
-import { type Block, readBlock, returnPointOf } from "../block.ts";
+import { type Block, returnPointOf, skimBlock } from "../block.ts";
 import type { Image } from "../image.ts";
 import { AddressIndex } from "./address-index.ts";
 
@@ -70,7 +70,7 @@ export class BlockTable {
     const known = this.#blocks.get(row);
     if (known) return known;
 
-    const block = readBlock(this.image, this.address(row));
+    const block = skimBlock(this.image, this.address(row));
     if (this.#blocks.size < mostKept) this.#blocks.set(row, block);
     return block;
   }
@@ -134,7 +134,7 @@ export class BlockTable {
     this.#forms[this.#formCount++] = formNumber;
   }
 
-  /** Forgets the instructions of a block that turns out to need `readBlock`. */
+  /** Forgets the instructions of a block that turns out to need `skimBlock`. */
   dropInstructions(): void {
     this.#formCount = this.firstInstruction(this.length);
   }
@@ -196,7 +196,7 @@ export class BlockTable {
   }
 }
 
-/** Such a block need not be cached: its head is only its kind, and `readBlock` can decode it again. */
+/** Such a block need not be cached: its head is only its kind, and `skimBlock` can decode it again. */
 function isPlainTileBlock({ header, kind, branch }: Block): boolean {
   return header !== undefined && kind.model === "bodiless" && branch === "FALL";
 }

@@ -49,6 +49,8 @@ export interface Header {
   readonly target?: number;
   /** What the same bits begin when no B.TEXT follows them. */
   readonly kindWithoutBody?: BlockKind;
+  /** Their fields then, in the header of that kind. */
+  readonly fieldsWithoutBody?: FieldValues;
   readonly tileFunction?: TileFunction;
 }
 

@@ -276,6 +276,7 @@ function laneHeaderForms(dialect: Dialect): Form[] {
     const orTepl: Header = {
       ...header,
       kindWithoutBody: TEPL,
+      fieldsWithoutBody: fields,
       tileFunction: tileFunctionOf(dialect, TEPL, fields),
     };
 

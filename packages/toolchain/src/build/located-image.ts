@@ -1,7 +1,8 @@
 /** A decoded image, and the mapping from its addresses to source lines for diagnostics. */
-import { Image } from "@linx/blocks";
+import { Image, textOf } from "@linx/blocks";
 import {
   type Diagnostic,
+  type FileLine,
   hex,
   isInSource,
   type Location,
@@ -9,7 +10,6 @@ import {
 } from "@linx/diagnostics";
 import { LineTable } from "@linx/disassembler";
 import type { ElfFile } from "@linx/elf";
-import { print } from "@linx/encoder";
 import type { LinkInput, LinkResult, Placement } from "@linx/linker";
 import type { SourceOf } from "@linx/simulator";
 import {
@@ -72,12 +72,15 @@ export class LocatedImage {
     this.#lines ??= new LineTable(this.#file, image);
     const source = this.#lines.lineAt(address);
     const instruction = image.instructionAt(address);
+    const calls: FileLine[] = [];
+    for (let call = source?.caller; call; call = call.caller)
+      calls.push({ file: call.file, line: call.line });
     return {
       file: input?.name ?? this.#name,
       symbol: image.nameOf(address) ?? hex(address),
-      excerpt:
-        instruction && print(instruction, (target) => image.nameOf(target)),
+      excerpt: instruction && textOf(image, instruction),
       ...(source && { source: { file: source.file, line: source.line } }),
+      ...(calls.length > 0 && { calls }),
     };
   };
 

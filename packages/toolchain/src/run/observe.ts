@@ -1,7 +1,7 @@
 /** Runs a session to its end, with the tracer, the counter, the timing model and the progress callback that the options ask for. */
 
+import { textOf } from "@linx/blocks";
 import { type Diagnostic, hex, shortenNames } from "@linx/diagnostics";
-import { print } from "@linx/encoder";
 import {
   Counter,
   type Ending,
@@ -43,8 +43,7 @@ export function runToEnd(
       level,
       schedule: session.schedule,
       emit,
-      textOf: (instruction) =>
-        print(instruction, (at) => code.image.nameOf(at)),
+      textOf: (instruction) => textOf(code.image, instruction),
     });
   const timing = watchTiming(session, code, options);
   const counter = stats || profile || timing ? new Counter(session) : undefined;

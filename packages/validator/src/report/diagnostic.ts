@@ -36,21 +36,45 @@ export function toDiagnostic(
 /** How many of the other places a note names. */
 const mostNamed = 3;
 
+/** How many places the findings of one file may name, each step of a chain of macro calls being one. */
+const mostPlaces = 200_000;
+
 /** One diagnostic for the findings that one edit may cure, with a note that counts the others. */
 export function foldRepeats(
   findings: readonly RatedFinding[],
   locate: (address: number) => Location,
 ): Diagnostic[] {
   const groups = new Map<string, [Diagnostic, ...Diagnostic[]]>();
-  findings.forEach((finding, index) => {
+  let places = 0;
+  let index = 0;
+  for (; index < findings.length && places < mostPlaces; index++) {
+    const finding = findings[index] as RatedFinding;
     const diagnostic = toDiagnostic(finding, finding.severity, locate);
     const { severity, code, message, labels } = diagnostic;
     const lines = labels.flatMap(({ location }) => linesOf(location));
     const what = finding.cause ?? (lines.length > 0 ? message : index);
     const key = [severity, code, what, ...lines].join("\n");
     if (!groups.get(key)?.push(diagnostic)) groups.set(key, [diagnostic]);
-  });
-  return [...groups.values()].map(([first, ...rest]) => withCount(first, rest));
+    places += lines.length;
+  }
+
+  const folded = [...groups.values()].map(([first, ...rest]) =>
+    withCount(first, rest),
+  );
+  const rest = findings.slice(index);
+  if (rest.length === 0) return folded;
+
+  const isError = rest.some(({ severity }) => severity === "error");
+  const message = `${rest.length} more findings are not shown`;
+  return [
+    ...folded,
+    {
+      severity: isError ? "error" : "warning",
+      code: "limit",
+      message,
+      labels: [],
+    },
+  ];
 }
 
 /** Its line, and those of the macro calls that led to it. */
