@@ -91,7 +91,7 @@ function program(random, length) {
     () => `.zero ${small()}`,
     () => `.fill ${small()}, ${random.pick([1, 2, 3, 8])}, ${byte()}`,
     () => `.uleb128 ${distance()} * 50`,
-    () => `.sleb128 100 - ${distance()} * 9`,
+    () => `.sleb128 ${random.pick(["-", ""])}(${distance()} * 9)`,
   ];
   const afterAllBefore = [
     () => `.balign ${random.pick([2, 8, 32])}, ${byte()}, ${random.below(20)}`,
