@@ -15,6 +15,7 @@ import {
 import { error } from "./input/report.ts";
 import {
   checkConstructors,
+  checkFragments,
   checkLists,
   reverseOldLists,
 } from "./layout/constructors.ts";
@@ -163,6 +164,8 @@ export function link(
   reverseOldLists(outputs);
   const debug = linkDebugSections(files, globals);
 
+  // A script may put `.init` at an address that the hardware jumps to.
+  const hasOwnStartUp = script.hasLayout && !isReferenced("__init_array_start");
   const start = anchorEntry(globals.get(entry), outputs);
   const diagnostics = [
     ...resolution.diagnostics,
@@ -170,6 +173,7 @@ export function link(
     ...(partial ? [] : reportUndefined(missing, files, start)),
     ...(partial ? [] : reportStrayBodies(files, globals, keep)),
     ...(script.hasLayout ? checkConstructors(outputs, globals) : []),
+    ...(partial || hasOwnStartUp ? [] : checkFragments(files, globals, roots)),
     ...patched.diagnostics,
     ...debug.diagnostics,
   ];

@@ -234,6 +234,17 @@ describe("an archive", () => {
     expect(statusOf({ files })).toBe(7);
   });
 
+  it.each([
+    [".globl", true],
+    [".weak", false],
+  ])("replaces a compiled body with a `%s` one: %s", (binding, isTaken) => {
+    const name = "_Z6tripleIfEvPT_S1_";
+    const text = `${binding} ${name}; ${name}: v.swi.local lc0.uh, [to, lc0<<2, 0]; BSTOP`;
+    const files = [fixture("compiled/triple.s"), archive({ "hand.o": text })];
+    const { map } = link({ files, map: true });
+    expect(map.includes(`lib.a(hand.o), for ${name}`)).toBe(isTaken);
+  });
+
   it("names a member that is for another machine", () => {
     const file = archive({ "main.o": members["main.o"] });
     const machine = Buffer.from(file.contents).indexOf("\x7fELF") + 18;
@@ -328,4 +339,15 @@ it.each([
 ])("a list of functions is loaded, and holds addresses: %j", (list, codes) => {
   const files = sources(`${start}${exit}.section ${list}`);
   expect(link({ files }).diagnostics.map(({ code }) => code)).toEqual(codes);
+});
+
+it.each([
+  [".section .init; BSTART; BSTOP", ["nothing calls the code in `.init`"]],
+  [".section .fini; BSTART; BSTOP", ["nothing calls the code in `.fini`"]],
+  [".section .init; setup: ret; .section .init_array; .quad setup", []],
+  [".section .init", []],
+])("the runtime does not call `%s`", (text, messages) => {
+  const contents = `.globl main; main: ret; ${text}`;
+  const { diagnostics } = link({ files: [{ name: "a.s", contents }] });
+  expect(diagnostics.map(({ message }) => message)).toEqual(messages);
 });

@@ -5,8 +5,10 @@ import {
   type Chunk,
   type Globals,
   type InputFile,
+  isKept,
   newChunk,
 } from "../input/input.ts";
+import { referencesFrom } from "../input/references.ts";
 import { error, placeOf, warning } from "../input/report.ts";
 import {
   arrayOf,
@@ -76,6 +78,34 @@ export function checkLists(files: readonly InputFile[]): Diagnostic[] {
       return { ...error("section", message, ...labelsOf(chunk)), help };
     }),
   );
+}
+
+/** Older start-up code runs `.init` and `.fini`. That of the runtime does not, so something else must lead there. */
+export function checkFragments(
+  files: readonly InputFile[],
+  globals: Globals,
+  roots: readonly string[],
+): Diagnostic[] {
+  const chunks = files.flatMap((file) => [...file.chunks.values()]);
+  return [".init", ".fini"].flatMap((name) => {
+    const isFragment = (chunk?: Chunk): boolean => chunk?.section.name === name;
+    const first = chunks.find(
+      (each) => isFragment(each) && isKept(each) && each.section.size > 0,
+    );
+    const leadsThere = (chunk: Chunk): boolean =>
+      !isFragment(chunk) &&
+      referencesFrom(chunk, globals).some(({ to }) => isFragment(to));
+    if (
+      !first?.section.flags.execute ||
+      roots.some((root) => isFragment(globals.get(root)?.chunk)) ||
+      chunks.some(leadsThere)
+    )
+      return [];
+
+    const message = `nothing calls the code in \`${name}\``;
+    const help = `make it a function in \`.text\`, and put its address in \`${name}_array\``;
+    return { ...error("section", message, ...labelsOf(first)), help };
+  });
 }
 
 /** A script may leave entries outside the bounds, or put other things between them. */

@@ -54,16 +54,24 @@ export function withWeakSizes({
   );
 }
 
-/** The names that a member is linked for, if so far they are only common symbols. */
-export function dataDefinedBy({ symbols }: ObjectFile): Set<string> {
-  const data = symbols.filter(
-    ({ binding, type, section }) =>
-      binding === "global" &&
-      type !== "function" &&
-      section !== "undefined" &&
-      section !== "common",
+/** An object's strong definitions, by name. */
+export function strongSymbolsOf({
+  symbols,
+}: ObjectFile): Map<string, ElfSymbol> {
+  const strong = symbols.filter(
+    ({ binding, section }) =>
+      binding === "global" && section !== "undefined" && section !== "common",
   );
-  return new Set(data.map(({ name }) => name));
+  return new Map(strong.map((symbol) => [symbol.name, symbol]));
+}
+
+/** As a compiler defines the code of a template: weakly, in a COMDAT group. */
+export function isWeakTemplate({ symbol, chunk }: Candidate): boolean {
+  return (
+    symbol.binding === "weak" &&
+    chunk?.section.group !== undefined &&
+    chunk.section.flags.execute
+  );
 }
 
 export function clashes(a: Candidate, b: Candidate): boolean {

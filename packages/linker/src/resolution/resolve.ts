@@ -8,6 +8,7 @@
 import { type Diagnostic, getOrInsert } from "@linx/diagnostics";
 import type { ElfSymbol } from "@linx/elf";
 import { memoize } from "@linx/isa";
+import { flowOf } from "../input/flow.ts";
 import {
   type Chunk,
   type Definition,
@@ -23,8 +24,9 @@ import {
   allocateCommon,
   type Candidate,
   clashes,
-  dataDefinedBy,
   duplicate,
+  isWeakTemplate,
+  strongSymbolsOf,
   winnerOf,
   withWeakSizes,
 } from "./candidates.ts";
@@ -125,7 +127,7 @@ function renamesFor(wrapped: readonly string[]): InputFile["renames"] {
   );
 }
 
-const dataOf = memoize(dataDefinedBy);
+const strongOf = memoize(strongSymbolsOf);
 
 class Resolver {
   readonly files: InputFile[] = [];
@@ -136,7 +138,7 @@ class Resolver {
   readonly referenced: Entry[] = [];
   readonly failures: Diagnostic[] = [];
   readonly diagnostics: Diagnostic[] = [];
-  /** In the order of their first strong references, and again if they become common symbols. */
+  /** In the order of their first strong references, and again if they get a definition that a member may replace. */
   readonly #wanted: Entry[] = [];
   readonly #renames: InputFile["renames"];
   /** The file that supplies each COMDAT group. */
@@ -183,12 +185,10 @@ class Resolver {
       const members = providers.get(name);
       if (!members || assigned.has(name)) continue;
 
-      const isCommon = candidate?.symbol.section === "common";
-      if (candidate && !isCommon && !fallbacks.has(candidate.file)) continue;
-
-      const member = isCommon
-        ? members.find((each) => replacesCommon(each, name))
-        : members[0];
+      const member =
+        !candidate || fallbacks.has(candidate.file)
+          ? members[0]
+          : members.find((each) => replaces(each, candidate));
       if (!member || loaded.has(member)) continue;
 
       loaded.add(member);
@@ -266,17 +266,28 @@ class Resolver {
       this.diagnostics.push(duplicate(earlier, candidate));
 
     entry.candidate = earlier ? winnerOf(earlier, candidate) : candidate;
+    const { section } = candidate.symbol;
     if (
-      candidate.symbol.section === "common" &&
-      earlier?.symbol.section !== "common"
+      (section === "common" && earlier?.symbol.section !== "common") ||
+      (!earlier && isWeakTemplate(candidate))
     )
       this.#wanted.push(entry);
   }
 }
 
-/** A member that cannot be read is taken, so that its error is reported. */
-function replacesCommon(member: LibraryMember, name: string): boolean {
-  if (member.isFallback) return false;
+/**
+ * Whether a member is linked for a name that has a definition: its data replaces a common symbol,
+ * and its body a compiled one. A member that cannot be read is taken, so that its error is reported.
+ */
+function replaces(member: LibraryMember, candidate: Candidate): boolean {
+  const { symbol, chunk } = candidate;
+  const isBody = chunk && isWeakTemplate(candidate) && !flowOf(chunk).hasBlocks;
+  if (member.isFallback || !(isBody || symbol.section === "common"))
+    return false;
+
   const input = member.load();
-  return "severity" in input || dataOf(input.object).has(name);
+  if ("severity" in input) return true;
+
+  const own = strongOf(input.object).get(symbol.name);
+  return own !== undefined && (isBody || own.type !== "function");
 }
