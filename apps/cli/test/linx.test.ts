@@ -101,6 +101,13 @@ describe("the whole path", () => {
     );
   });
 
+  it("sanitizes a run that checks results, unless told not to", () => {
+    writeFileSync(join(folder, "one.bin"), Uint8Array.of(1, 0, 0, 0));
+    const line = "run racy.s --expect sp:i32=one.bin";
+    expect(linx(line).stderr).toMatch(/^error\[A8.12\]/);
+    expect(linx(`${line} --no-sanitize`).stderr).toBe("");
+  });
+
   it("orders parallel groups, and is silent on a legal or allowed kernel", () => {
     expect(linx("run racy.s").status).toBe(1);
     expect(linx("run --schedule reverse racy.s").status).toBe(0);
