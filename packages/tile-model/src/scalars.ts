@@ -6,18 +6,18 @@ import {
   type Finding,
 } from "@linx/blocks";
 import { hex } from "@linx/diagnostics";
-import { formatViolations } from "@linx/isa";
+import { formatViolations, isExtended } from "@linx/isa";
 
-/** `constantIn` gives the value of a GGPR, if it is known. */
+/** `valueIn` gives the value of a GGPR, if it is known. */
 export function checkScalar(
   block: Block,
-  constantIn: (ggpr: number) => bigint | undefined,
+  valueIn: (ggpr: number) => bigint | undefined,
 ): Finding[] {
   const { operation, type } = block.tileFunction ?? {};
   if (!type || operation?.registers[0] !== "scalar") return [];
 
   const [register] = bindingsOf(block).inputs;
-  const value = register === undefined ? undefined : constantIn(register);
+  const value = register === undefined ? undefined : valueIn(register);
   if (value === undefined || isExtended(value, type.bits)) return [];
 
   const [{ instruction } = { instruction: block }] = descriptorsOf(
@@ -31,11 +31,4 @@ export function checkScalar(
       marks: [[instruction.address]],
     },
   ];
-}
-
-/** With zeros or by its sign. */
-function isExtended(value: bigint, bits: number): boolean {
-  return [BigInt.asUintN(bits, value), BigInt.asIntN(bits, value)].includes(
-    value,
-  );
 }

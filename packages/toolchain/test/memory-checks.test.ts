@@ -479,3 +479,68 @@ describe("a run with `expect`", () => {
     },
   );
 });
+
+twins(
+  "a constant offset may lead to an array that is a field of a record",
+  (offset) => [
+    program(
+      "MPAR body, <LB0:8>, [a0]",
+      `v.lwi [ri0.ud, lc0<<2, ${offset}], ->vt.w`,
+      "x: .quad 8; items: .zero 32",
+    ),
+    "x",
+  ],
+  4,
+  8,
+  past(4),
+);
+
+describe("an input fits the float that a body reads", () => {
+  const reading = (body) => program("MPAR body, <LB0:8>, [a0]", body);
+  const half = "v.fadd ri0.fh, zero.fh, ->vt.h";
+
+  twins(
+    "as an argument",
+    (value) => [reading(half), value],
+    "f32=0.5",
+    "f16=-0.5",
+    "^number-format: .* low 16 bits of ri0 as fp16, and ri0 is 0x3f000000",
+  );
+
+  it("unless the body takes it apart", () => {
+    const body = `${half}; l.srli ri0.ud, 16, ->t.d`;
+    expect(reportsOf(reading(body), { arguments: [0x38003c00] })).toEqual([]);
+  });
+});
+
+describe("a page allows what its protection says", () => {
+  const mapped = (protection, ...blocks) =>
+    program(
+      `BSTART.SYS; li 0, ->a0; li 4096, ->a1; li ${protection}, ->a2; li 0x22, ->a3; li 222, ->a7; acrc 1
+      ${blocks.join("\n")}`,
+      "v.swi lc0.uh, [ri0.ud, lc0<<2, 0]",
+    );
+  const store = "BSTART; swi a1, [a0, 0]";
+  const protecting = (protection) =>
+    `BSTART.SYS; mv a0, ->s0; li ${protection}, ->a2; li 226, ->a7; acrc 1; BSTART; mv s0, ->a0`;
+  const moving = "BSTART.SYS; li 8192, ->a2; li 1, ->a3; li 216, ->a7; acrc 1";
+
+  // biome-ignore format: a table
+  const cases = [
+    ["a load",         (bits) => mapped(bits, "BSTART; lwi [a0, 0], ->a0"), 0, 1, "READ"],
+    ["a store",        (bits) => mapped(bits, store),                       1, 3, "WRITE"],
+    ["a lane",         (bits) => mapped(bits, "MPAR body, <LB0:8>, [a0]"),  1, 3, "WRITE"],
+    ["after mprotect", (bits) => mapped(0, protecting(bits), store),        1, 3, "WRITE"],
+    ["after mremap",   (bits) => mapped(bits, moving, store),               1, 3, "WRITE"],
+  ];
+  for (const [name, build, wrong, right, lacking] of cases) {
+    const report = `^out-of-bounds: .* lacks PROT_${lacking}`;
+    twins(
+      name,
+      (bits) => [build(bits), 0, 0, 0, 0, -1, 0],
+      wrong,
+      right,
+      report,
+    );
+  }
+});

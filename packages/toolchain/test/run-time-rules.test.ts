@@ -27,6 +27,8 @@ describe.each(["reference", "fast"])("in the %s engine", (engine) => {
     TLOAD.ND2ZN <LB0:32, LB1:32, S8>, [a0], ->T<1KB>
     TMATMUL <M:32, N:32, K:32, S8>, T#2, T#1, ->ACC<4KB>
     ACCCVT NZ2ND, <Row:32, Col:32, S32>, ACC, [a1], ->U<4KB>`;
+  const multiplying = (type) => `TLOAD <LB0:64, ${type}>, [a0], ->T<256B>
+    TMULS <LB0:64, ${type}>, T#1, [a1], ->T<256B>`;
   const copying = `BSTART; add a0, a1, ->a1; li 8, ->a2; MCOPY [a1, a0, a2]
     BSTART; ldi [a0, 0], ->a0`;
 
@@ -39,11 +41,17 @@ describe.each(["reference", "fast"])("in the %s engine", (engine) => {
     ["store-overlap", storing(""), 63, 64],
     ["store-overlap", storing(""), 0, 128],
     ["number-format", scaling, "f32=0.5", -3],
+    ["number-format", multiplying("FP16"), "f32=0.5", "f16=-0.5"],
+    ["number-format", multiplying("FP32"), "f64=0.1", "f32=-0.1"],
     ["A11.4", copying, 7, 8],
   ])("%s: case %# traps unless allowed", (code, text, wrong, right) => {
     expect(codesOf(call(text, ["x", wrong]))).toEqual([code]);
     expect(codesOf(call(text, ["x", wrong], { allow: [code] }))).toEqual([]);
     expect(codesOf(call(text, ["x", right]))).toEqual([]);
+  });
+
+  it("a computed scalar of an integer type may wrap", () => {
+    expect(codesOf(call(multiplying("U8"), ["x", 257]))).toEqual([]);
   });
 
   it("what is allowed does as the manual says", () => {

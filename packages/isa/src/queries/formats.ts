@@ -18,6 +18,13 @@ export function sharesEncoding(a: FloatFormat, b: FloatFormat): boolean {
   return a === b || (bitsOfFormat(a) === 32 && bitsOfFormat(b) === 32);
 }
 
+/** Whether a register holds nothing above its low bits but zeros, or copies of their sign. */
+export function isExtended(value: bigint, bits: number): boolean {
+  return [BigInt.asUintN(bits, value), BigInt.asIntN(bits, value)].includes(
+    value,
+  );
+}
+
 /** By width, the format that a conversion most likely wants. */
 const usualFormats: Readonly<Record<number, FloatFormat>> = {
   8: "e4m3",
@@ -70,6 +77,11 @@ export const formatViolations = {
     violation(
       `${name} takes the low ${bits} bits of its scalar as ${type}, and the scalar is ${value}`,
       `give the bits of the number in ${type}, which the operation does not convert`,
+    ),
+  wideInput: (name: string, read: FloatFormat, value: string) =>
+    violation(
+      `this takes the low ${bitsOfFormat(read)} bits of ${name} as ${read}, and ${name} is ${value}`,
+      `pass the bits of the number in ${read}, or read it in the format that it has`,
     ),
 };
 

@@ -71,7 +71,7 @@ export const namedRules = () => ({
     ),
   },
   "number-format": {
-    text: "A floating-point number is read, moved and stored whole, in the format in which it was made. The constant scalar of a tile operation fits the operation's type, and the scale of an integer ACC is an integer.",
+    text: "A floating-point number is read, moved and stored whole, in the format in which it was made. The scalar of a tile operation fits the operation's type, an input of a body fits the float that it is read as, and the scale of an integer ACC is an integer.",
     reason: "Registers hold bits and no format. Only a conversion changes a number's format: a narrower destination cuts its bits, and another type reads them as another number.",
     kinds: ["static", "trap"],
     ...differing(
@@ -118,7 +118,7 @@ export const namedRules = () => ({
     ...differing((source) => withBody(["VPAR body"], "v.addi lc0.uh, 1, ->vt.w", `v.addi ${source}.sw, 1, ->vt.w`), "vt#2", "vt#1"),
   },
   "out-of-bounds": {
-    text: "An access of a lane, a tile block or a template stays in the object that its base points into: a symbol, or a block from `malloc`.",
+    text: "An access of a lane, a tile block or a template stays in the object that its base points into: a symbol, or a block from `malloc`. No access goes against the protection of a page.",
     reason: "Hardware knows nothing of objects, and would read or overwrite whatever lies next in memory.",
     kinds: ["sanitizer"],
     ...differing((rows) => withBody([`MPAR body, <LB0:64, LB1:${rows}>, [a0]`], "v.lw [ri0.ud, lc0<<2, lc1.uh<<8], ->vt.w"), 33, 32),

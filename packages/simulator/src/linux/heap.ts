@@ -6,11 +6,13 @@
  * ever zeroed. That is done on release, and when a page is handed out again.
  *
  * The free pages above the highest break so far, up to the next that is taken, are the memory's
- * unmapped gap. An access to any other free page is left to the sanitizer.
+ * unmapped gap. An access to any other free page, or against a protection, is left to the sanitizer.
  */
 import { alignUp, pageSize } from "@linx/elf";
 import {
+  type AccessKind,
   type AddressRange,
+  accessKinds,
   intersection,
   type Memory,
   overlaps,
@@ -34,6 +36,11 @@ export class Heap {
   readonly fromFiles = new Ranges();
   /** The free pages outside the gap that the program may not use. */
   holes: readonly AddressRange[] = [];
+  /** The mapped pages whose protection forbids each kind of access. */
+  readonly forbidden: Readonly<Record<AccessKind, Ranges>> = {
+    load: new Ranges(),
+    store: new Ranges(),
+  };
 
   readonly #memory: Memory;
   readonly #free = new Ranges();
@@ -155,6 +162,16 @@ export class Heap {
     this.#free.add(pages);
     this.#moveGap();
     this.fromFiles.remove(pages);
+    this.protect(pages, []);
+  }
+
+  protect(range: AddressRange, forbids: readonly AccessKind[]): void {
+    if (range.start >= range.end) return;
+
+    for (const kind of accessKinds) {
+      if (forbids.includes(kind)) this.forbidden[kind].add(range);
+      else this.forbidden[kind].remove(range);
+    }
   }
 
   /** `to` must be pages that have just been taken, since blank pages are skipped. */

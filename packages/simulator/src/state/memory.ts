@@ -12,7 +12,8 @@ export interface AddressRange {
   readonly end: number;
 }
 
-export type AccessKind = "load" | "store";
+export const accessKinds = ["load", "store"] as const;
+export type AccessKind = (typeof accessKinds)[number];
 
 /** Memory-mapped devices, at addresses outside the window. */
 export interface Devices {

@@ -23,6 +23,8 @@ import {
   type PlanResult,
   type TileFacts,
 } from "@linx/tile-model";
+import { headerOf } from "../bodies/binding.ts";
+import { checkFloatInputs } from "../bodies/float-inputs.ts";
 import { checkLaneRanges } from "../bodies/lane-ranges.ts";
 import type { ScalarState } from "./scalar-state.ts";
 import type { Transfer } from "./state.ts";
@@ -117,6 +119,8 @@ export function separatedTransfer(
     const overruns =
       checked.get(key) ?? (body ? checkLaneRanges(block, body, known) : []);
     checked.set(key, overruns);
+    if (body)
+      findings.push(...checkFloatInputs(body, known.inputs, headerOf(block)));
 
     const after = scalars.afterStore().copy();
     for (const index of bindings.outputs)

@@ -1,6 +1,6 @@
 /** Executes a tile block: finds its sources, plans it, allocates its outputs, performs the operation, and commits. */
-import { readsAccumulator } from "@linx/isa";
-import { checkArguments } from "@linx/tile-model";
+import { isInteger, readsAccumulator } from "@linx/isa";
+import { checkArguments, checkScalar } from "@linx/tile-model";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { Trap, unsupported } from "../../state/traps.ts";
@@ -47,6 +47,9 @@ export function executeTileBlock(
   if (fatal) throw Trapped.illegal(machine, block, fatal);
   const valueIn = (at: number): bigint => machine.registers.ggpr(at);
   trapOnError(context, block, checkArguments(block, plan, valueIn));
+  // An integer that the program has computed may be meant to wrap.
+  if (!isInteger(plan.type))
+    trapOnError(context, block, checkScalar(block, valueIn));
   for (const finding of findings) {
     if (finding.code === "unwritten")
       observers.notify?.unwrittenElements(finding);

@@ -1,6 +1,10 @@
-/** The calls that hand out memory. Pages have no protections of their own. */
+/** The calls that hand out memory. Only the sanitizer enforces the protections of pages. */
 import { alignUp, pageSize } from "@linx/elf";
-import type { AddressRange } from "../../state/memory.ts";
+import {
+  type AccessKind,
+  type AddressRange,
+  accessKinds,
+} from "../../state/memory.ts";
 import { isReadable } from "../descriptors.ts";
 import { Failure, notServed, onHost } from "../errors.ts";
 import type { HostFile } from "../file-system.ts";
@@ -31,6 +35,12 @@ function pagesAt(address: bigint, length: bigint): AddressRange {
 
   const start = unsigned(address);
   return { start, end: start + alignUp(unsigned(length), pageSize) };
+}
+
+/** Any protection but PROT_NONE lets a page be read. */
+function forbiddenBy(protection: bigint): AccessKind[] {
+  if (int(protection) === 0) return ["load", "store"];
+  return int(protection) & mayWrite ? [] : ["store"];
 }
 
 /** As on Linux, it fails by returning the old break. */
@@ -78,6 +88,7 @@ const mmap: SystemCall = (
     put(process, BigInt(range.start), contents);
     heap.fromFiles.add(range);
   }
+  heap.protect(range, forbiddenBy(protection));
   return range.start;
 };
 
@@ -116,8 +127,13 @@ const mremap: SystemCall = (process, address, oldLength, newLength, flags) => {
   }
   if (heap.fromFiles.overlaps(old))
     throw notServed("growing the mapping of a file", "ENOMEM");
+
+  const forbids = accessKinds.filter((kind) =>
+    heap.forbidden[kind].covers(old),
+  );
   if (heap.isFree({ start: old.end, end })) {
     heap.take({ start: old.end, end });
+    heap.protect({ start: old.end, end }, forbids);
     return old.start;
   }
   if (int(flags) !== mayMove) throw new Failure("ENOMEM");
@@ -125,13 +141,20 @@ const mremap: SystemCall = (process, address, oldLength, newLength, flags) => {
   const moved = roomFor(process, newLength);
   heap.take(moved);
   heap.copy(old, moved.start);
+  heap.protect(moved, forbids);
   heap.release(old);
   return moved.start;
 };
 
-const mprotect: SystemCall = ({ memory }, address, length) => {
+const mprotect: SystemCall = (
+  { memory, heap },
+  address,
+  length,
+  protection,
+) => {
   const { start, end } = pagesAt(address, length);
   if (!memory.isMapped(start, end - start)) throw new Failure("ENOMEM");
+  heap.protect({ start, end }, forbiddenBy(protection));
   return 0;
 };
 

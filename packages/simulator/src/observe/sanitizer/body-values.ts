@@ -28,6 +28,8 @@ export interface Address {
   readonly inputs: readonly number[];
   /** Whether it adds only constants to them. */
   readonly isField: boolean;
+  /** The sum of its constant terms. */
+  readonly offset: number;
 }
 
 /** A load from an input tile. */
@@ -54,6 +56,8 @@ export interface BodyValues {
 interface Value {
   /** A bit for each of its unscaled terms. */
   readonly terms: number;
+  /** The sum of its constant terms, where all paths agree on that. */
+  readonly offset?: number;
   /** Set while it is just what a load from an input tile gave. */
   readonly load?: TileLoad;
   /** Set while it is just what a float instruction gave. */
@@ -66,7 +70,7 @@ const firstOutputTile = firstInputTile + formalCounts.inputTiles;
 const indexTerm = 1 << (firstOutputTile + formalCounts.outputTiles);
 const unknownTerm = 2 * indexTerm;
 
-const constant: Value = { terms: 0 };
+const zero: Value = { terms: 0 };
 const index: Value = { terms: indexTerm };
 const unknown: Value = { terms: unknownTerm };
 
@@ -78,13 +82,13 @@ interface Visit {
   readonly instruction: number;
   readonly queues: Queues;
   readonly uses: ElementUse[];
-  /** The terms of its address in memory. */
-  address?: number;
+  /** Its address in memory. */
+  address?: Value;
   tileStore?: Value;
 }
 
 const abstract = (value: bigint | Value): Value =>
-  typeof value === "bigint" ? constant : value;
+  typeof value === "bigint" ? { terms: 0, offset: Number(value) } : value;
 
 const sums = new Set(["add", "sub", "and", "or", "xor"]);
 const arithmetic = new Set(["add", "sub", "mul", "divS", "divU"]);
@@ -94,7 +98,7 @@ const evaluate = evaluator<Value, Visit>({
 
   apply(node, operands, visit) {
     const values = operands.map(abstract);
-    const [left = constant, right = constant, third = constant] = values;
+    const [left = zero, right = zero, third = zero] = values;
     if (node.op === "select") return join(right, third);
     if (node.op === "extend")
       return node.bits === 64 ? left : narrowed(left, node.bits);
@@ -113,19 +117,22 @@ const evaluate = evaluator<Value, Visit>({
       operands[1] === 0n && sums.has(node.operator) && node.operator !== "and";
     if (isMove) return left;
     if (arithmetic.has(node.operator)) use(values, "integer", visit);
-    return sums.has(node.operator)
-      ? { terms: left.terms | right.terms }
-      : index;
+    if (!sums.has(node.operator)) return index;
+
+    const terms = left.terms | right.terms;
+    if (node.operator !== "add") return { terms };
+    return { terms, offset: (left.offset ?? 0) + (right.offset ?? 0) };
   },
 
   opaque(node, visit) {
     switch (node.op) {
       case "load": {
-        const { terms } = valueAt(node.address, visit);
+        const address = valueAt(node.address, visit);
         const loaded = node.size === 8 ? unknown : index;
-        if (node.space === "global") visit.address = terms;
+        if (node.space === "global") visit.address = address;
 
-        const tile = node.space === "local" ? soleTile(terms) : undefined;
+        const tile =
+          node.space === "local" ? soleTile(address.terms) : undefined;
         if (tile === undefined || tile >= formalCounts.inputTiles)
           return loaded;
         const { instruction } = visit;
@@ -209,13 +216,19 @@ function soleTile(terms: number): number | undefined {
 function join(a: Value, b: Value): Value {
   return {
     terms: a.terms | b.terms,
+    offset: a.offset === b.offset ? a.offset : undefined,
     load: a.load?.instruction === b.load?.instruction ? a.load : undefined,
     format: a.format === b.format ? a.format : undefined,
   };
 }
 
 function isSame(a: Value, b: Value): boolean {
-  return a.terms === b.terms && a.load === b.load && a.format === b.format;
+  return (
+    a.terms === b.terms &&
+    a.offset === b.offset &&
+    a.load === b.load &&
+    a.format === b.format
+  );
 }
 
 /** Undefined if `old` already covers `next`. An entry that only one of them has keeps its value. */
@@ -242,9 +255,9 @@ function transfer({ effects }: BodyStep, visit: Visit): Queues {
 
     let value = valueAt(effect.value, visit);
     if (effect.op === "store") {
-      const { terms } = valueAt(effect.address, visit);
-      if (effect.space === "global") visit.address = terms;
-      else visit.tileStore = { terms, format: value.format };
+      const address = valueAt(effect.address, visit);
+      if (effect.space === "global") visit.address = address;
+      else visit.tileStore = { terms: address.terms, format: value.format };
     } else if (effect.op === "reduce") {
       valueAt(effect.combine(effect.value, effect.initial), visit);
       value = unknown;
@@ -292,16 +305,18 @@ export const bodyValuesOf = memoize((body: Body): BodyValues => {
 
   const addresses = new Map<number, Address>();
   const uses = new Map<number, readonly ElementUse[]>();
-  for (const { instruction, address = unknownTerm, uses: own } of visits) {
+  for (const { instruction, address = unknown, uses: own } of visits) {
+    const { terms, offset = 0 } = address;
     if (own.length > 0) uses.set(instruction, own);
-    if (address & unknownTerm) continue;
+    if (terms & unknownTerm) continue;
 
     addresses.set(instruction, {
       index: addresses.size,
       inputs: [...Array(firstInputTile).keys()].filter(
-        (at) => address & (1 << at),
+        (at) => terms & (1 << at),
       ),
-      isField: !(address & indexTerm),
+      isField: !(terms & indexTerm),
+      offset,
     });
   }
 

@@ -10,7 +10,7 @@ import {
   sourcesOf,
 } from "@linx/isa";
 import type { Focus } from "../../execute/observer.ts";
-import type { AccessKind, AddressRange } from "../../state/memory.ts";
+import type { AccessKind } from "../../state/memory.ts";
 import type { Step } from "../../state/program.ts";
 import { QueueDepths } from "./queue-depths.ts";
 
@@ -106,7 +106,7 @@ function mayReadUnwritten({ address: entry, steps }: Body): boolean {
  */
 export function scalarFocus(
   queues: QueueDepths,
-  watched: readonly AddressRange[],
+  accesses: Focus["accesses"],
 ): Focus {
   const matters = ({ effects }: Step): boolean => {
     const { sources, destinations, usesHardwareQueue, isBulk } =
@@ -124,6 +124,6 @@ export function scalarFocus(
       kind.model === "lanes" ||
       kind.model === "bodiless" ||
       steps.some(matters),
-    accesses: { load: watched, store: watched },
+    accesses,
   };
 }

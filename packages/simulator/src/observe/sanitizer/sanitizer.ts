@@ -20,7 +20,7 @@ import {
   violations,
 } from "@linx/isa";
 import type { TilePlan } from "@linx/tile-model";
-import { checkCopy } from "@linx/validator";
+import { checkCopy, checkFloatInputs } from "@linx/validator";
 import type { LaunchGuard } from "../../execute/launch-guard.ts";
 import type { Focus, Observer } from "../../execute/observer.ts";
 import type { Call, Patch } from "../../linux/loader.ts";
@@ -140,6 +140,7 @@ export class Sanitizer implements Observer {
   guardFor(launch: Launch): LaunchGuard | undefined {
     const { groups, lanes } = launch.grid;
     const facts = bodyFactsOf(launch.body);
+    this.#checkInputs(launch);
     const canPass =
       this.focus &&
       !facts.mayReadUnwritten &&
@@ -168,7 +169,7 @@ export class Sanitizer implements Observer {
     this.#group = undefined;
     this.#memory.bounds.leaveBlock();
     if (this.#memory.unwritten.dropWritten()) this.focus &&= this.#newFocus();
-    if (this.#memory.unmapped.update()) this.focus &&= this.#newFocus();
+    if (this.#memory.pages.update()) this.focus &&= this.#newFocus();
   }
 
   takeException(): void {
@@ -176,6 +177,7 @@ export class Sanitizer implements Observer {
   }
 
   enterGroup(group: Group): void {
+    if (!this.#group) this.#checkInputs(group.launch);
     this.#memory.unwritten.rollBack();
     for (const races of Object.values(this.#spaces))
       races.enterGroup(!this.#group);
@@ -269,14 +271,12 @@ export class Sanitizer implements Observer {
   }
 
   unwrittenElements(finding: Finding): void {
-    const [[at]] = finding.marks;
-    this.#reports.once(finding.code, at, at, () => finding);
+    this.#report(finding);
   }
 
   copy(to: bigint, from: bigint, count: bigint): void {
-    const at = this.#instruction;
-    const finding = checkCopy(at, to, from, count);
-    if (finding) this.#reports.once(finding.code, at, at, () => finding);
+    const finding = checkCopy(this.#instruction, to, from, count);
+    if (finding) this.#report(finding);
   }
 
   makeQueue(address: number, size: number): void {
@@ -298,8 +298,25 @@ export class Sanitizer implements Observer {
       this.#overlap.checkScalar(access);
   }
 
+  /** The JIT starts a launch by asking for a guard, and the interpreter by entering a group. */
+  #checkInputs(launch: Launch): void {
+    const { body, inputs, grid } = launch;
+    if (grid.groups === 0) return;
+
+    for (const finding of checkFloatInputs(body, inputs, headerMark(launch)))
+      this.#report(finding);
+  }
+
+  #report(finding: Finding): void {
+    const [[at]] = finding.marks;
+    this.#reports.once(finding.code, at, at, () => finding);
+  }
+
   #newFocus(): Focus {
-    return scalarFocus(this.#scalarQueues, this.#memory.watched);
+    return scalarFocus(this.#scalarQueues, {
+      load: this.#memory.watchedFor("load"),
+      store: this.#memory.watchedFor("store"),
+    });
   }
 
   get #queues(): QueueDepths {

@@ -33,12 +33,6 @@ const allocators = new Map<string, Allocator>([
   ["mmap",          (_, size) => ({ size, isMapping: true })],
 ]);
 
-/**
- * Seeing a call costs as much as some thousands of translated instructions. A program that does
- * little but allocate is followed no further once it has made more calls than this allows.
- */
-const budget = { calls: 100_000, instructionsPerCall: 1000 };
-
 interface Call {
   readonly request: Request;
   readonly caller: number;
@@ -55,7 +49,6 @@ export class Allocations implements Observer {
   readonly #returns = new Set<number>();
   /** The outermost, as `calloc` may call `malloc`. */
   #call: Call | undefined;
-  #calls = 0;
 
   constructor(
     machine: Machine,
@@ -87,17 +80,7 @@ export class Allocations implements Observer {
     const allocator = this.#entries.get(address);
     if (!allocator || this.#call) return;
 
-    const { image, previous, instructions } = this.#machine;
-    if (
-      ++this.#calls >
-      budget.calls + instructions / budget.instructionsPerCall
-    ) {
-      this.#objects.forgetHeap();
-      this.#entries.clear();
-      this.focus = noBlocks;
-      return;
-    }
-
+    const { image, previous } = this.#machine;
     const returnsTo = skipPadding(image, this.#word(ggpr.ra));
     const request = allocator(this.#word(ggpr.a0), this.#word(ggpr.a0 + 1));
     this.#call = { request, caller: previous ?? address, returnsTo };

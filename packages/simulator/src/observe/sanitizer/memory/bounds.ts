@@ -44,7 +44,7 @@ export class LaunchPointers {
   }
 
   /** Of the inputs that an address sums, the base is the one that points into memory. If several do, it is not known. */
-  #find({ inputs, isField }: Address): Pointer | undefined {
+  #find({ inputs, isField, offset }: Address): Pointer | undefined {
     const { inputs: values, spaces } = this.launch;
     const [input, other] = inputs.filter((index) =>
       spaces.global.holds(Number(values[index] ?? -1), 0),
@@ -54,8 +54,15 @@ export class LaunchPointers {
     const pointer = getOrInsert(this.#byInput, input, () =>
       Pointer.to(Number(values[input]), this.#objects),
     );
-    // The labels that follow may name the fields of a record.
-    return isField && pointer?.object.isSizeInferred ? undefined : pointer;
+    if (!pointer?.object.isSizeInferred) return pointer;
+
+    // The labels that follow may name the fields of a record, and a field may be an array.
+    const field = pointer.object.start + offset;
+    const isArrayField =
+      offset > 0 &&
+      pointer.base === pointer.object.start &&
+      this.#objects.at(field)?.start === field;
+    return isField || isArrayField ? undefined : pointer;
   }
 
   inputOf(pointer: Pointer): string {

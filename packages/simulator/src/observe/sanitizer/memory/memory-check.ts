@@ -13,8 +13,8 @@ import { Allocations } from "./allocations.ts";
 import { Bounds, LaunchPointers } from "./bounds.ts";
 import { MemoryGuard } from "./memory-guard.ts";
 import { MemoryObjects } from "./objects.ts";
+import { PageCheck } from "./pages.ts";
 import { objectsOf, type SymbolObjects } from "./symbols.ts";
-import { UnmappedMemory } from "./unmapped.ts";
 import { UnwrittenMemory } from "./unwritten-memory.ts";
 
 /** An array that the host has put in the program's memory. */
@@ -42,7 +42,7 @@ function redzonesOf({ start, end, redzone }: HostArray): Redzone[] {
 export class MemoryCheck {
   readonly bounds: Bounds;
   readonly unwritten: UnwrittenMemory;
-  readonly unmapped: UnmappedMemory;
+  readonly pages: PageCheck;
   /** An observer of its own. */
   readonly allocations: Allocations;
   readonly #redzones: readonly Redzone[];
@@ -63,7 +63,7 @@ export class MemoryCheck {
 
     this.bounds = new Bounds(machine, this.#objects, reports);
     this.allocations = new Allocations(machine, symbols, this.#objects);
-    this.unmapped = new UnmappedMemory(heap, reports);
+    this.pages = new PageCheck(heap, reports);
     this.unwritten = new UnwrittenMemory(
       named.filter(({ isUnwritten }) => isUnwritten),
       reports,
@@ -71,10 +71,10 @@ export class MemoryCheck {
   }
 
   /** Where a scalar access may get a report. */
-  get watched(): AddressRange[] {
+  watchedFor(kind: AccessKind): AddressRange[] {
     return [
       ...this.unwritten.ranges,
-      ...this.unmapped.ranges,
+      ...this.pages.rangesFor(kind),
       ...this.#redzones,
     ];
   }
@@ -88,7 +88,7 @@ export class MemoryCheck {
     size: number,
   ): boolean {
     const { launch, number } = group;
-    this.unmapped.check(accessor.instruction, kind, start, size);
+    this.pages.check(accessor.instruction, kind, start, size);
     if (kind === "store") this.unwritten.store(start, size);
     if (this.bounds.checkLane(group, accessor, start, size)) return true;
 
@@ -109,7 +109,7 @@ export class MemoryCheck {
     size: number,
     isBulk: boolean,
   ): void {
-    this.unmapped.check(instruction, kind, start, size);
+    this.pages.check(instruction, kind, start, size);
     if (kind === "store") this.unwritten.store(start, size);
     else this.unwritten.load(instruction, start, size, () => [[instruction]]);
 
@@ -130,7 +130,7 @@ export class MemoryCheck {
     return new MemoryGuard(
       new LaunchPointers(launch, this.#objects),
       this.unwritten,
-      this.unmapped,
+      this.pages,
     );
   }
 }

@@ -11,8 +11,8 @@ import {
 import { type BodyFacts, bodyFactsOf } from "../facts.ts";
 import type { LaunchPointers } from "./bounds.ts";
 import type { MemoryObject } from "./objects.ts";
+import type { PageCheck } from "./pages.ts";
 import type { Pointer } from "./pointer.ts";
-import type { UnmappedMemory } from "./unmapped.ts";
 import type { UnwrittenMemory } from "./unwritten-memory.ts";
 
 export type Verdict = "fails" | "quiet" | "mayRace";
@@ -21,7 +21,7 @@ export class MemoryGuard {
   readonly #pointers: LaunchPointers;
   readonly #facts: BodyFacts;
   readonly #unwritten: UnwrittenMemory;
-  readonly #unmapped: UnmappedMemory;
+  readonly #pages: PageCheck;
   readonly #bias: number;
   /** Those that `#isQuiet` has judged, and which of them it found so. */
   readonly #judged: MemoryObject[] = [];
@@ -30,13 +30,13 @@ export class MemoryGuard {
   constructor(
     pointers: LaunchPointers,
     unwritten: UnwrittenMemory,
-    unmapped: UnmappedMemory,
+    pages: PageCheck,
   ) {
     const { body, spaces } = pointers.launch;
     this.#pointers = pointers;
     this.#facts = bodyFactsOf(body);
     this.#unwritten = unwritten;
-    this.#unmapped = unmapped;
+    this.#pages = pages;
     this.#bias = spaces.global.bias;
   }
 
@@ -46,7 +46,7 @@ export class MemoryGuard {
     const pointer = this.#pointers.of(instruction);
     const place = pointer?.reach(address, address + size);
     if (place === "outside" || pointer?.servesBoth) return "fails";
-    if (this.#unmapped.rangeAt(address, size)) return "fails";
+    if (this.#pages.forbids(op, address, size)) return "fails";
     if (place === "previous" && this.#disturbsQuiet(op, address, size))
       return "fails";
 
@@ -60,7 +60,7 @@ export class MemoryGuard {
 
   /** A range round these bytes in which all accesses of the site get one verdict, and leave no trace. */
   uniformRange(
-    { instruction }: AccessSite,
+    { instruction, op }: AccessSite,
     start: number,
     end: number,
   ): AddressRange | undefined {
@@ -72,7 +72,7 @@ export class MemoryGuard {
       range.start + bias <= start &&
       end <= range.end + bias &&
       !this.#unwritten.watches(range.start, size) &&
-      !this.#unmapped.rangeAt(range.start, size);
+      !this.#pages.forbids(op, range.start, size);
     return isUniform
       ? { start: range.start + bias, end: range.end + bias }
       : undefined;

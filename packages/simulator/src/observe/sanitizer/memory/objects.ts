@@ -34,12 +34,6 @@ export class MemoryObjects {
     this.#replace(range);
   }
 
-  forgetHeap(): void {
-    this.#added = this.#added.filter(
-      ({ allocatedBy }) => allocatedBy === undefined,
-    );
-  }
-
   at(address: number): MemoryObject | undefined {
     return find(this.#added, address) ?? find(this.#symbols, address);
   }
