@@ -5,11 +5,13 @@ import { version } from "../package.json";
 import { type Definition, example } from "./commands/definition.ts";
 import { translateFlags } from "./commands/gnu-flags.ts";
 import { FileError } from "./host/files.ts";
+import { expandResponseFiles } from "./host/response-files.ts";
 import { statuses } from "./host/statuses.ts";
 import { Reporter, write } from "./host/terminal.ts";
 
 /** The commands that take the flags of GNU as or ld. */
 const builders = new Set(["as", "ld", "check", "run", "debug"]);
+const takesResponseFiles = new Set(["as", "ld", "ar", "check"]);
 
 export function perform(
   definitions: readonly Definition[],
@@ -75,13 +77,14 @@ Programs: ${join(__dirname, "../fixtures/examples")}`;
 }
 
 function parse(linx: Command, words: readonly string[]): void {
-  const [name = "", ...rest] = words;
+  const [name = "", ...typed] = words;
   const command = linx.commands.find((each) => each.name() === name);
+  const rest = takesResponseFiles.has(name)
+    ? expandResponseFiles(typed)
+    : typed;
   const translated =
-    command && builders.has(name)
-      ? [name, ...translateFlags(command, rest)]
-      : words;
-  linx.parse(translated, { from: "user" });
+    command && builders.has(name) ? translateFlags(command, rest) : rest;
+  linx.parse([...words.slice(0, 1), ...translated], { from: "user" });
 }
 
 function finish(status: number): void {

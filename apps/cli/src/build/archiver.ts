@@ -17,13 +17,8 @@ import {
   readArchive,
   writeArchive,
 } from "@linx/elf";
-import {
-  attempt,
-  FileError,
-  isRegularFile,
-  readBytes,
-  writeOutputs,
-} from "../host/files.ts";
+import { attempt, FileError, isRegularFile, readBytes } from "../host/files.ts";
+import { writeOutputs } from "../host/outputs.ts";
 import { write } from "../host/terminal.ts";
 
 export interface Request {

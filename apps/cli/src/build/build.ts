@@ -6,8 +6,7 @@ import {
   linkSchema,
   pickOptions,
 } from "@linx/toolchain/accepted-options";
-import { deliver } from "../host/delivery.ts";
-import type { OutputFile } from "../host/files.ts";
+import { deliver, type OutputFile } from "../host/outputs.ts";
 import { documentReport, reporting } from "../host/reports.ts";
 import { statuses, statusOf } from "../host/statuses.ts";
 import { type Limits, Reporter } from "../host/terminal.ts";

@@ -1,18 +1,17 @@
-/** Reading inputs, and writing outputs so that a failure leaves the earlier file as it was. */
+/** Reading inputs, and checking that an output can be written and would replace none of them. */
 import {
   accessSync,
   type BigIntStats,
   constants,
   existsSync,
   fstatSync,
+  lstatSync,
   readFileSync,
+  readlinkSync,
   realpathSync,
-  renameSync,
-  rmSync,
   statSync,
-  writeFileSync,
 } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, isAbsolute, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import type { Diagnostic, InputFile } from "@linx/toolchain";
 
@@ -59,6 +58,13 @@ export function attempt<Result>(what: string, action: () => Result): Result {
 const sizesRead = new Map<string, number>();
 const started = Date.now() - 1000 * process.uptime();
 
+const protectedInputs: string[] = [];
+
+/** Keeps outputs from replacing a file that was read before the command was known. */
+export function protectInput(path: string): void {
+  protectedInputs.push(path);
+}
+
 /** `-` is standard input. */
 export function readBytes(path: string): Uint8Array {
   if (path === "-") return attempt("read -", () => readFileSync(0));
@@ -88,7 +94,7 @@ export function readInput(path: string): InputFile {
 }
 
 /** On Windows, an inode number is too large for a `number`. */
-function statOf(path: string): BigIntStats | undefined {
+export function statOf(path: string): BigIntStats | undefined {
   return statSync(path, { bigint: true, throwIfNoEntry: false });
 }
 
@@ -101,14 +107,15 @@ function statOfInput(path: string): BigIntStats | undefined {
 export function checkOutput(path: string, inputs: readonly string[]): void {
   attempt(`write ${path}`, () => {
     const existing = statOf(path);
-    if (!existing) return accessSync(dirname(path), constants.W_OK);
+    if (!existing)
+      return accessSync(dirname(canonicalPath(path)), constants.W_OK);
     if (existing.isDirectory()) throw new Error("it is a directory");
 
     const isInput = (input: BigIntStats | undefined): boolean =>
       input?.ino === existing.ino && input.dev === existing.dev;
     const size = Number(existing.size);
     const hasChanged = existing.ctimeMs >= started;
-    const suspects = inputs.filter(
+    const suspects = [...inputs, ...protectedInputs].filter(
       (input) => hasChanged || (sizesRead.get(input) ?? size) === size,
     );
     if (existing.isFile() && suspects.map(statOfInput).some(isInput))
@@ -116,55 +123,20 @@ export function checkOutput(path: string, inputs: readonly string[]): void {
   });
 }
 
-/** The canonical path of an output, with symbolic links resolved. */
+/** The canonical path of an output. Symbolic links are followed, even to a file that is not there yet. */
 export function targetOf(path: string): string {
-  return attempt(`write ${path}`, () =>
-    statOf(path)?.isFile()
-      ? realpathSync(path)
-      : join(realpathSync(dirname(path)), basename(path)),
-  );
+  return attempt(`write ${path}`, () => canonicalPath(path));
 }
 
-export interface OutputFile {
-  readonly path: string;
-  readonly bytes: Uint8Array;
-  readonly mode?: number;
-}
-
-/** Writes temporary files and then renames them, so that a failed write replaces nothing. */
-export function writeOutputs(
-  outputs: readonly OutputFile[],
-  inputs: readonly string[],
-): void {
-  for (const { path } of outputs) checkOutput(path, inputs);
-
-  const staged = new Map<string, string>();
-  try {
-    for (const output of outputs)
-      attempt(`write ${output.path}`, () => stage(output, staged));
-    for (const [target, temporary] of staged)
-      attempt(`write ${target}`, () => renameSync(temporary, target));
-  } catch (error) {
-    for (const temporary of staged.values()) rmSync(temporary, { force: true });
-    throw error;
-  }
-}
-
-function stage(
-  { path, bytes, mode }: OutputFile,
-  staged: Map<string, string>,
-): void {
+function canonicalPath(path: string): string {
   const existing = statOf(path);
-  // Renaming over a device, such as /dev/null, would replace it.
-  if (existing && !existing.isFile()) {
-    writeFileSync(path, bytes);
-    return;
-  }
+  if (existing?.isFile()) return realpathSync.native(path);
 
-  const target = targetOf(path);
-  if (staged.has(target)) throw new Error("it is also another output");
+  const folder = realpathSync.native(dirname(path));
+  const isDangling = !existing && lstatSync(path, { throwIfNoEntry: false });
+  if (!isDangling) return join(folder, basename(path));
 
-  const temporary = `${target}.${process.pid}.tmp`;
-  staged.set(target, temporary);
-  writeFileSync(temporary, bytes, { mode });
+  // `join` would cancel a `..` against the name before it, which may be a link.
+  const target = readlinkSync(path);
+  return canonicalPath(isAbsolute(target) ? target : `${folder}/${target}`);
 }

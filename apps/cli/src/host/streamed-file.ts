@@ -1,35 +1,25 @@
-/** An output that is too long to buffer. It goes to a temporary file, which `close` renames. */
-import {
-  closeSync,
-  openSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-} from "node:fs";
-import { attempt, FileError } from "./files.ts";
+/**
+ * An output that is too long to buffer. It grows in a file that has no name, which vanishes however
+ * the process ends, and `close` writes that out as any other output. A device or a pipe is written at once.
+ */
+import { closeSync, openSync, readSync, unlinkSync } from "node:fs";
+import { attempt, targetOf } from "./files.ts";
+import { isReplaceable, temporaryBeside, writeOutputs } from "./outputs.ts";
 import { writeTo } from "./terminal.ts";
+
+const pieceSize = 1 << 20;
 
 export class StreamedFile {
   readonly #path: string;
+  readonly #isSpooled: boolean;
   readonly #descriptor: number;
-  /** Absent for a device or a pipe, which renaming would replace. */
-  readonly #staged?: { readonly temporary: string; readonly target: string };
 
   constructor(path: string) {
     this.#path = path;
-    try {
-      const existing = statSync(path, { throwIfNoEntry: false });
-      if (!existing || existing.isFile()) {
-        const target = existing ? realpathSync(path) : path;
-        const temporary = `${target}.${process.pid}.tmp`;
-        this.#staged = { temporary, target };
-        process.once("exit", () => rmSync(temporary, { force: true }));
-      }
-      this.#descriptor = openSync(this.#staged?.temporary ?? path, "w");
-    } catch (error) {
-      throw FileError.of(`write ${path}`, error);
-    }
+    this.#isSpooled = attempt(`write ${path}`, () => isReplaceable(path));
+    this.#descriptor = attempt(`write ${path}`, () =>
+      this.#isSpooled ? openSpool(targetOf(path)) : openSync(path, "w"),
+    );
   }
 
   write(text: string): void {
@@ -37,10 +27,26 @@ export class StreamedFile {
   }
 
   close(): void {
-    const staged = this.#staged;
-    attempt(`write ${this.#path}`, () => {
-      closeSync(this.#descriptor);
-      if (staged) renameSync(staged.temporary, staged.target);
-    });
+    if (this.#isSpooled)
+      writeOutputs([{ path: this.#path, bytes: this.#pieces() }], []);
+    closeSync(this.#descriptor);
   }
+
+  *#pieces(): Generator<Uint8Array> {
+    const buffer = new Uint8Array(pieceSize);
+    for (let position = 0; ; ) {
+      const length = readSync(this.#descriptor, buffer, { position });
+      if (length === 0) return;
+      yield buffer.subarray(0, length);
+      position += length;
+    }
+  }
+}
+
+/** Beside the target, since the folder for temporary files may be small. */
+function openSpool(target: string): number {
+  const path = temporaryBeside(target);
+  const descriptor = openSync(path, "wx+", 0o600);
+  unlinkSync(path);
+  return descriptor;
 }

@@ -16,4 +16,5 @@ const name = bundleOf.get(words[0] ?? "") ?? "all";
 loadBundle(__dirname, name).main(words);
 
 // These have written all their output by now, and need not wait for Node to tear its heap down.
-if (name === "as" || name === "ld") process.exit();
+// One turn of the event loop delivers a signal that came while they wrote.
+if (name === "as" || name === "ld") setImmediate(() => process.exit());

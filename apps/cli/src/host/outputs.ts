@@ -1,0 +1,122 @@
+/** Writes outputs so that a failure or a signal leaves either the earlier file or a whole new one, and nothing else. */
+import {
+  type BigIntStats,
+  closeSync,
+  fchmodSync,
+  fchownSync,
+  openSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { attempt, checkOutput, statOf, targetOf } from "./files.ts";
+import { write } from "./terminal.ts";
+
+export interface OutputFile {
+  readonly path: string;
+  /** In pieces, if it is too long to hold. */
+  readonly bytes: Uint8Array | Iterable<Uint8Array>;
+  /** For a new file. One that replaces another takes that one's mode. */
+  readonly mode?: number;
+}
+
+/** `-` is standard output, which is written only after all the files have been. */
+export function deliver(
+  outputs: readonly OutputFile[],
+  inputs: readonly string[],
+): void {
+  const files = outputs.filter(({ path }) => path !== "-");
+  writeOutputs(files, inputs);
+  for (const output of outputs.filter(({ path }) => path === "-"))
+    for (const piece of piecesOf(output)) write("stdout", piece);
+}
+
+/** Writes temporary files and then renames them, so that a failed write replaces nothing. */
+export function writeOutputs(
+  outputs: readonly OutputFile[],
+  inputs: readonly string[],
+): void {
+  for (const { path } of outputs) checkOutput(path, inputs);
+
+  // Devices and pipes come first, since one may block, and a signal must then still end the command.
+  const files: OutputFile[] = [];
+  for (const output of outputs) {
+    const { path } = output;
+    if (isReplaceable(path)) files.push(output);
+    else attempt(`write ${path}`, () => fill(openSync(path, "w"), output));
+  }
+  if (files.length > 0) deferSignals();
+
+  const staged = new Map<string, string>();
+  try {
+    for (const output of files)
+      attempt(`write ${output.path}`, () => stage(output, staged));
+    for (const [target, temporary] of staged)
+      attempt(`write ${target}`, () => renameSync(temporary, target));
+  } catch (error) {
+    for (const temporary of staged.values()) rmSync(temporary, { force: true });
+    throw error;
+  }
+}
+
+/** A device, such as /dev/null, or a pipe must be written in place. */
+export function isReplaceable(path: string): boolean {
+  return statOf(path)?.isFile() ?? true;
+}
+
+/** It leaves out the target's name, which may already be as long as a name can be. */
+export function temporaryBeside(target: string): string {
+  const unique = Math.random().toString(36).slice(2);
+  return join(dirname(target), `.linx-${unique}.tmp`);
+}
+
+/**
+ * A listener runs only from the event loop, so a signal waits until the command, whose last step
+ * is to write its outputs, has returned. The signal then ends the process as it would have.
+ */
+function deferSignals(): void {
+  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+  for (const signal of signals) {
+    if (process.listeners(signal).includes(resend)) continue;
+    process.once(signal, resend);
+    setImmediate(() => process.off(signal, resend));
+  }
+}
+
+function resend(signal: NodeJS.Signals): void {
+  process.kill(process.pid, signal);
+}
+
+function stage(output: OutputFile, staged: Map<string, string>): void {
+  const target = targetOf(output.path);
+  if (staged.has(target)) throw new Error("it is also another output");
+
+  const earlier = statOf(target);
+  const temporary = temporaryBeside(target);
+  const descriptor = openSync(temporary, "wx", earlier ? 0o600 : output.mode);
+  staged.set(target, temporary);
+  if (earlier) inherit(descriptor, earlier);
+  fill(descriptor, output);
+}
+
+function inherit(descriptor: number, { mode, uid, gid }: BigIntStats): void {
+  try {
+    fchmodSync(descriptor, Number(mode) & 0o777);
+    fchownSync(descriptor, Number(uid), Number(gid));
+  } catch {
+    // Some file systems have no modes, and only root may give a file away.
+  }
+}
+
+function fill(descriptor: number, output: OutputFile): void {
+  try {
+    for (const piece of piecesOf(output)) writeFileSync(descriptor, piece);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function piecesOf({ bytes }: OutputFile): Iterable<Uint8Array> {
+  return bytes instanceof Uint8Array ? [bytes] : bytes;
+}
