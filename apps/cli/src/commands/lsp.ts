@@ -30,6 +30,9 @@ export function defineLsp({ linx }: Invocation): void {
   withFlags(linx.command("lsp"), lspFlags)
     .description("serve an editor, by the Language Server Protocol")
     .addOption(new Option("--stdio", "which many editors add").hideHelp())
+    .addOption(
+      new Option("--clientProcessId <id>", "exit when it does").hideHelp(),
+    )
     .addHelpText("after", example("linx lsp -I include --dialect llvm"))
     .action(({ includeFolder = [], defsym = {}, ...rest }: LspFlags) => {
       const [objection] = (rest.allow ?? []).flatMap(

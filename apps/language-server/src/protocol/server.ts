@@ -1,6 +1,11 @@
 /** The Language Server Protocol, over standard input and output. */
-import { createConnection, TextDocuments } from "vscode-languageserver/node";
+import {
+  createConnection,
+  StreamMessageWriter,
+  TextDocuments,
+} from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { CheckingReader } from "./checking-reader.ts";
 import { diagnosticOf } from "./conversions.ts";
 import { answerRequests, capabilities } from "./requests.ts";
 import { type Settings, Workspace } from "./workspace.ts";
@@ -12,7 +17,11 @@ const debounce = 1;
 
 /** Serves until the editor says `exit`, or closes standard input. */
 export function serve(settings: Settings, version: string): void {
-  const connection = createConnection(process.stdin, process.stdout);
+  const writer = new StreamMessageWriter(process.stdout);
+  const reader = new CheckingReader(process.stdin, writer);
+  process.stdin.on("end", () => process.exit(reader.isShutDown ? 0 : 1));
+
+  const connection = createConnection(reader, writer);
   const documents = new TextDocuments(TextDocument);
   const workspace = new Workspace(settings);
 
