@@ -111,10 +111,28 @@ it("gives Linux's errors", () => {
     [unlink("sub", AT_REMOVEDIR), errors.ENOTEMPTY],
     [unlink("text", AT_REMOVEDIR), errors.ENOTDIR],
     [unlink("/", AT_REMOVEDIR), errors.EBUSY],
+    [unlink("."), errors.EISDIR],
+    [unlink("sub/.."), errors.EISDIR],
+    [unlink(".", AT_REMOVEDIR), errors.EINVAL],
+    [unlink("sub/..", AT_REMOVEDIR), errors.ENOTEMPTY],
+    [rename("sub/.", "other"), errors.EBUSY],
+    [open("sub", O.TRUNC), errors.EISDIR],
     [["mkdirat", AT_FDCWD, "sub", 0], errors.EEXIST],
     [["faccessat", AT_FDCWD, "text", 6], 0],
     [["faccessat", AT_FDCWD, "text", 1], errors.EACCES],
     [["getcwd", buffer(), 1], errors.ERANGE],
+  ]);
+});
+
+it("seeks data and holes in a file that is all data", () => {
+  const [SEEK_DATA, SEEK_HOLE] = [3, 4];
+  expectRows([
+    [open("text"), 3],
+    [["lseek", 3, 4, SEEK_HOLE], 10],
+    [["lseek", 3, 4, SEEK_DATA], 4],
+    [["lseek", 3, 10, SEEK_DATA], errors.ENXIO],
+    [["lseek", 3, -1, SEEK_HOLE], errors.ENXIO],
+    [["read", 3, buffer(), 100], 6],
   ]);
 });
 

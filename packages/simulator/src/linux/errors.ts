@@ -2,7 +2,7 @@
 
 // biome-ignore format: a table
 const numbers = {
-  EPERM: 1,   ENOENT: 2,   ESRCH: 3,    EIO: 5,      EBADF: 9,    ENOMEM: 12,
+  EPERM: 1,   ENOENT: 2,   ESRCH: 3,    EIO: 5,      ENXIO: 6,    EBADF: 9,    ENOMEM: 12,
   EACCES: 13, EFAULT: 14,  EBUSY: 16,   EEXIST: 17,  EXDEV: 18,   ENODEV: 19,
   ENOTDIR: 20, EISDIR: 21, EINVAL: 22,  ENFILE: 23,  EMFILE: 24,  ENOTTY: 25,
   ETXTBSY: 26, EFBIG: 27,  ENOSPC: 28,  ESPIPE: 29,  EROFS: 30,   ERANGE: 34,

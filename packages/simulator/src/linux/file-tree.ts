@@ -4,6 +4,7 @@
  * last name walked. So `a/../../x` fails at its second `..`, and the host is never asked about
  * anything outside the root.
  */
+import { getOrInsert } from "@linx/diagnostics";
 import { Failure, onHost } from "./errors.ts";
 import type { Entry, FileSystem, Path } from "./file-system.ts";
 
@@ -11,6 +12,15 @@ export interface ResolvedPath {
   readonly path: Path;
   /** Absent if only its directory exists. */
   readonly entry: Entry | undefined;
+}
+
+/** A node in the tree of the files that the program has met. Moving one moves all that is under it. */
+interface KnownFile {
+  name: string;
+  /** Absent for the root, and for a file that is gone. */
+  parent?: KnownFile;
+  readonly children: Map<string, KnownFile>;
+  inode?: number;
 }
 
 const maxLinks = 40;
@@ -23,8 +33,8 @@ export function textOf(path: Path): string {
 
 export class FileTree {
   readonly #host: FileSystem | undefined;
-  readonly #inodes = new Map<string, number>();
-  readonly #paths = new Map<number, Path>();
+  readonly #root: KnownFile = { name: "", children: new Map() };
+  readonly #byInode = new Map<number, KnownFile>();
   #nextInode = firstInode;
   /** Absent until the program first changes its directory. */
   #workingInode: number | undefined;
@@ -96,33 +106,47 @@ export class FileTree {
 
   /** Files are numbered as the program meets them, so that the host's numbers do not show. */
   inodeOf(path: Path): number {
-    const inode = this.#inodes.get(textOf(path)) ?? this.#nextInode++;
-    this.#record(inode, path);
-    return inode;
+    const file = this.#fileAt(path);
+    file.inode ??= this.#nextInode++;
+    this.#byInode.set(file.inode, file);
+    return file.inode;
   }
 
   /** The present path of a file, after any renames. */
   pathOf(inode: number): Path {
-    const path = this.#paths.get(inode);
-    if (!path) throw new Failure("ENOENT");
-    return path;
+    const names: string[] = [];
+    let file = this.#byInode.get(inode);
+    for (; file?.parent; file = file.parent) names.push(file.name);
+    if (file !== this.#root) throw new Failure("ENOENT");
+    return names.reverse();
   }
 
   /** What was at `from` is now at `to`, or gone. */
   moved(from: Path, to?: Path): void {
-    if (to) this.moved(to);
-
-    for (const [inode, path] of [...this.#paths]) {
-      if (!from.every((name, at) => name === path[at])) continue;
-      this.#inodes.delete(textOf(path));
-      this.#paths.delete(inode);
-      if (to) this.#record(inode, [...to, ...path.slice(from.length)]);
+    const file = this.#fileAt(from);
+    file.parent?.children.delete(file.name);
+    file.parent = undefined;
+    if (!to) {
+      this.#byInode.delete(file.inode ?? 0);
+      return;
     }
+
+    this.moved(to);
+    file.name = to.at(-1) as string;
+    file.parent = this.#fileAt(to.slice(0, -1));
+    file.parent.children.set(file.name, file);
   }
 
-  #record(inode: number, path: Path): void {
-    this.#inodes.set(textOf(path), inode);
-    this.#paths.set(inode, path);
+  #fileAt(path: Path): KnownFile {
+    return path.reduce(
+      (parent, name) =>
+        getOrInsert(parent.children, name, () => ({
+          name,
+          parent,
+          children: new Map(),
+        })),
+      this.#root,
+    );
   }
 }
 

@@ -1,3 +1,4 @@
+import { lastAtOrBefore } from "@linx/diagnostics";
 import type { AddressRange } from "../state/memory.ts";
 
 /** A set of addresses. */
@@ -14,25 +15,29 @@ export class Ranges {
   }
 
   add({ start, end }: AddressRange): void {
-    const below = this.list.filter((own) => own.end < start);
-    const above = this.list.filter((own) => own.start > end);
-    const touched = this.list.slice(
-      below.length,
-      this.list.length - above.length,
-    );
-    const merged = {
+    const first = this.#countUpTo("end", start - 1);
+    const after = this.#countUpTo("start", end);
+    const touched = this.list.slice(first, after);
+    this.list = this.list.toSpliced(first, touched.length, {
       start: Math.min(start, touched[0]?.start ?? start),
       end: Math.max(end, touched.at(-1)?.end ?? end),
-    };
-    this.list = [...below, merged, ...above];
+    });
   }
 
   remove({ start, end }: AddressRange): void {
-    this.list = this.list
-      .flatMap((own) => [
-        { start: own.start, end: Math.min(own.end, start) },
-        { start: Math.max(own.start, end), end: own.end },
-      ])
-      .filter((part) => part.start < part.end);
+    const first = this.#countUpTo("end", start);
+    const after = this.#countUpTo("start", end - 1);
+    if (first >= after || start >= end) return;
+
+    const kept = [
+      { start: (this.list[first] as AddressRange).start, end: start },
+      { start: end, end: (this.list[after - 1] as AddressRange).end },
+    ].filter((part) => part.start < part.end);
+    this.list = this.list.toSpliced(first, after - first, ...kept);
+  }
+
+  /** How many ranges have that bound at or below the address. */
+  #countUpTo(bound: keyof AddressRange, address: number): number {
+    return lastAtOrBefore(this.list, address, (own) => own[bound]) + 1;
   }
 }

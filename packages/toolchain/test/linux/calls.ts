@@ -8,14 +8,14 @@ const numbers = {
   lseek: 62, read: 63, write: 64, readv: 65, writev: 66, pread: 67, pwrite: 68,
   readlinkat: 78, fstatat: 79, fstat: 80, tkill: 130, sigprocmask: 135, uname: 160,
   brk: 214, munmap: 215, mremap: 216, mmap: 222, madvise: 233, renameat2: 276,
-  getrandom: 278, statx: 291,
+  getrandom: 278, statx: 291, clock_gettime: 113, clock_getres: 114, kill: 129, mprotect: 226,
 };
 
 // biome-ignore format: a table
 export const errors = {
   ENOENT: -2, EBADF: -9, ENOMEM: -12, EACCES: -13, EFAULT: -14, EBUSY: -16, EEXIST: -17,
   ENODEV: -19, ENOTDIR: -20, EISDIR: -21, EINVAL: -22, ENOTTY: -25, ESPIPE: -29,
-  ERANGE: -34, ENAMETOOLONG: -36, ENOSYS: -38, ENOTEMPTY: -39, ELOOP: -40,
+  ERANGE: -34, ENAMETOOLONG: -36, ENOSYS: -38, ENOTEMPTY: -39, ELOOP: -40, ESRCH: -3, ENXIO: -6,
 };
 
 export const AT_FDCWD = -100;

@@ -134,3 +134,37 @@ it("keeps the mask of signals, and names its system", () => {
 it("ends as a shell reports it when it sends itself SIGABRT", () => {
   expect(runCalls([["tkill", 1, 6]]).status).toBe(134);
 });
+
+it("takes and refuses the arguments that Linux does", () => {
+  const { EINVAL, ESRCH } = errors;
+  const AT_EMPTY_PATH = 0x1000;
+  const rows = [
+    [["kill", 0, 0], 0],
+    [["kill", 2, 0], ESRCH],
+    [["kill", 1, 65], EINVAL],
+    [["tkill", 0, 0], EINVAL],
+    [["mprotect", 0, 0, 0], 0],
+    [["mprotect", 0, 4096, 0x10], EINVAL],
+    [["madvise", 0, 0, 7], EINVAL],
+    ...[0x20, 0x23, 0x24].map((flags) => [
+      ["mmap", 0, 1, 3, flags, -1, 0],
+      EINVAL,
+    ]),
+    ...[0, 11, -6].map((clock) => [["clock_gettime", clock, buffer()], 0]),
+    ...[10, 12, -1].map((clock) => [
+      ["clock_gettime", clock, buffer()],
+      EINVAL,
+    ]),
+    [["clock_getres", 99, 0], EINVAL],
+    [["getrandom", buffer(), 4, 3], 4],
+    [["getrandom", buffer(), 4, 6], EINVAL],
+    [["getrandom", buffer(), 4, 8], EINVAL],
+    [["sigprocmask", 0, 0, buffer(), 128], EINVAL],
+    [["fstatat", AT_FDCWD, "", buffer(), AT_EMPTY_PATH], 0],
+    [["fstatat", 1, "", buffer(), AT_EMPTY_PATH | 1], EINVAL],
+    [["statx", 1, "", AT_EMPTY_PATH | 0x6000, 0, buffer()], EINVAL],
+  ];
+  const { found, told } = runRows(rows);
+  expect(found).toEqual(rows);
+  expect(told).toEqual([]);
+});

@@ -1,6 +1,6 @@
 /** The calls that list and change directories, and choose the working one. */
 import { alignUp } from "@linx/elf";
-import { Failure, notServed } from "../errors.ts";
+import { type ErrorName, Failure, notServed } from "../errors.ts";
 import type { Path } from "../file-system.ts";
 import { type FileTree, type ResolvedPath, textOf } from "../file-tree.ts";
 import type { Process } from "../process.ts";
@@ -55,16 +55,27 @@ const mkdirat: SystemCall = (process, directory, name) => {
   return 0;
 };
 
-/** The root cannot be removed or replaced, and nor can a directory by the name `.` or `..`. */
+/** What a call gives for the root, and for a directory by the name `.` or `..`, none of which it can change. */
+type Refusals = Readonly<Record<string, ErrorName>>;
+
+// biome-ignore format: a table
+const refusals = {
+  unlink: { "/": "EISDIR", ".": "EISDIR", "..": "EISDIR" },
+  rmdir:  { "/": "EBUSY",  ".": "EINVAL", "..": "ENOTEMPTY" },
+  rename: { "/": "EBUSY",  ".": "EBUSY",  "..": "EBUSY" },
+} as const;
+
 function changeablePath(
   process: Process,
   directory: bigint,
   name: bigint,
+  errors: Refusals,
 ): ResolvedPath {
   const resolved = resolveName(process, directory, name);
-  if (resolved.path.length === 0) throw new Failure("EBUSY");
-  if (/(^|\/)\.\.?\/*$/.test(pathAt(process, name)))
-    throw new Failure("EINVAL");
+  const [, dots] = /(?:^|\/)(\.\.?)\/*$/.exec(pathAt(process, name)) ?? [];
+  const refusal = errors[dots ?? textOf(resolved.path)];
+  if (refusal) throw new Failure(refusal);
+
   if (resolved.entry) checkSlash(process, name, resolved);
   return resolved;
 }
@@ -81,9 +92,11 @@ function checkSlash(
 const unlinkat: SystemCall = (process, directory, name, flags) => {
   if (int(flags) & ~removesDirectory) throw new Failure("EINVAL");
   const { files } = process;
-  const resolved = existing(changeablePath(process, directory, name));
+  const isRmdir = int(flags) === removesDirectory;
+  const errors = isRmdir ? refusals.rmdir : refusals.unlink;
+  const resolved = existing(changeablePath(process, directory, name, errors));
 
-  if (int(flags) === removesDirectory) {
+  if (isRmdir) {
     files.withHost((host) => host.removeDirectory(directoryAt(resolved)));
   } else {
     if (resolved.entry.kind === "directory") throw new Failure("EISDIR");
@@ -97,8 +110,10 @@ const renameat2: SystemCall = (process, fromDir, from, toDir, to, flags) => {
   if (int(flags) !== 0) throw notServed("the flags of renameat2", "EINVAL");
 
   const { files } = process;
-  const source = existing(changeablePath(process, fromDir, from));
-  const target = changeablePath(process, toDir, to);
+  const source = existing(
+    changeablePath(process, fromDir, from, refusals.rename),
+  );
+  const target = changeablePath(process, toDir, to, refusals.rename);
   checkSlash(process, to, source);
   if (textOf(source.path) === textOf(target.path)) return 0;
 
@@ -125,7 +140,8 @@ const getdents64: SystemCall = (process, descriptor, result, capacity) => {
     ];
 
   let total = 0;
-  for (const name of file.names.slice(file.position)) {
+  while (file.position < file.names.length) {
+    const name = file.names[file.position] as string;
     const record = recordOf(files, path, name, file.position + 1);
     if (total + record.length > int(capacity)) {
       if (total === 0) throw new Failure("EINVAL");

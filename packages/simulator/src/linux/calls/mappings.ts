@@ -22,13 +22,21 @@ import { offsetOf } from "./transfers.ts";
 
 // biome-ignore format: a table
 const mapFlags = {
-  shared: 0x1, fixed: 0x10, anonymous: 0x20, fixedIfFree: 0x10_0000,
+  shared: 0x1, private: 0x2, validated: 0x3, type: 0xf,
+  fixed: 0x10, anonymous: 0x20, fixedIfFree: 0x10_0000,
 } as const;
 
 /** PROT_WRITE, MREMAP_MAYMOVE and MADV_DONTNEED. */
 const mayWrite = 2;
 const mayMove = 1;
 const notNeeded = 4;
+
+/** Reading, writing, executing, PROT_SEM, and the two that say which way a mapping grows. */
+const protections = 0x0300_000f;
+
+function isAdvice(number: number): boolean {
+  return (number >= 0 && number <= 4) || (number >= 8 && number <= 25);
+}
 
 function pagesAt(address: bigint, length: bigint): AddressRange {
   if (address % BigInt(pageSize) !== 0n) throw new Failure("EINVAL");
@@ -70,7 +78,11 @@ const mmap: SystemCall = (
   const file = has(mapFlags.anonymous)
     ? undefined
     : mappableFile(process, descriptor);
-  if (file && has(mapFlags.shared) && int(protection) & mayWrite)
+  const types: number[] = [mapFlags.shared, mapFlags.private];
+  if (file) types.push(mapFlags.validated);
+  const type = int(bits) & mapFlags.type;
+  if (!types.includes(type)) throw new Failure("EINVAL");
+  if (file && type !== mapFlags.private && int(protection) & mayWrite)
     throw notServed("writing to a file through a mapping", "ENODEV");
 
   const range = has(mapFlags.fixed | mapFlags.fixedIfFree)
@@ -153,6 +165,8 @@ const mprotect: SystemCall = (
   protection,
 ) => {
   const { start, end } = pagesAt(address, length);
+  if (length === 0n) return 0;
+  if (int(protection) & ~protections) throw new Failure("EINVAL");
   if (!memory.isMapped(start, end - start)) throw new Failure("ENOMEM");
   heap.protect({ start, end }, forbiddenBy(protection));
   return 0;
@@ -161,6 +175,7 @@ const mprotect: SystemCall = (
 /** Only MADV_DONTNEED has an effect that a program can see: it zeroes anonymous pages. */
 const madvise: SystemCall = ({ heap }, address, length, advice) => {
   const range = pagesAt(address, length);
+  if (!isAdvice(int(advice))) throw new Failure("EINVAL");
   if (int(advice) !== notNeeded || length === 0n) return 0;
   if (!heap.isTaken(range)) throw new Failure("ENOMEM");
 

@@ -63,7 +63,8 @@ function open(
       return { kind: "file", host, ...state };
     }
     case "directory":
-      if (mode.writes || mode.creates) throw new Failure("EISDIR");
+      if (mode.writes || mode.creates || mode.truncates)
+        throw new Failure("EISDIR");
       return { kind: "directory", ...state };
     case "link":
       throw new Failure("ELOOP");

@@ -19,21 +19,34 @@ const nanosecondsPerSecond = 1_000_000_000n;
 const fatalSignals = [6, 9, 15];
 /** Linux gives no more in one call. */
 const maxRandomBytes = 2 ** 25 - 1;
+const randomFlags = { nonBlocking: 1, random: 2, insecure: 4 } as const;
+const lastSignal = 64;
+const signalSetBytes = 8n;
 
 const exit: SystemCall = (_, status) => {
   throw new Exit(int(status) & 0xff);
 };
 
 /** The status is the one that a shell would report. */
-const kill: SystemCall = (_, target, signal) => {
+const tkill: SystemCall = (_, target, signal) => {
+  if (int(target) <= 0) throw new Failure("EINVAL");
   if (int(target) !== processId) throw new Failure("ESRCH");
+  if (int(signal) < 0 || int(signal) > lastSignal) throw new Failure("EINVAL");
   if (int(signal) === 0) return 0;
   if (fatalSignals.includes(int(signal))) throw new Exit(128 + int(signal));
   throw notServed(`signal ${int(signal)}`, "EINVAL");
 };
 
+/** Zero is the caller's own group, and a negative target means other processes. */
+const kill: SystemCall = (process, target, signal) => {
+  if (int(target) < 0) throw new Failure("ESRCH");
+  return tkill(process, BigInt(int(target) || processId), signal);
+};
+
 /** C libraries block signals around `abort` and the like. */
-const sigprocmask: SystemCall = (process, how, change, result) => {
+const sigprocmask: SystemCall = (process, how, change, result, size) => {
+  if (size !== signalSetBytes) throw new Failure("EINVAL");
+
   const old = process.blockedSignals;
   if (change !== 0n) {
     const signals = process.memory.load(change, 8);
@@ -57,12 +70,28 @@ function putTime(
   return 0;
 }
 
-/** Every clock starts at zero, and takes a nanosecond for each tick of TIME. */
-const clockGettime: SystemCall = (process, _, result) =>
-  putTime(process, result, timeOf(process.machine));
+/**
+ * The fixed clocks are 0 to 11, less 10, which Linux has retired. A negative number is a clock
+ * of CPU time: the complement of a process or thread, above three bits for its kind.
+ */
+function checkClock(clock: number): void {
+  const exists =
+    clock < 0
+      ? ~(clock >> 3) <= processId && (clock & 3) !== 3
+      : clock <= 11 && clock !== 10;
+  if (!exists) throw new Failure("EINVAL");
+}
 
-const clockGetres: SystemCall = (process, _, result) =>
-  result === 0n ? 0 : putTime(process, result, 1n);
+/** Every clock starts at zero, and takes a nanosecond for each tick of TIME. */
+const clockGettime: SystemCall = (process, clock, result) => {
+  checkClock(int(clock));
+  return putTime(process, result, timeOf(process.machine));
+};
+
+const clockGetres: SystemCall = (process, clock, result) => {
+  checkClock(int(clock));
+  return result === 0n ? 0 : putTime(process, result, 1n);
+};
 
 const gettimeofday: SystemCall = (process, result) =>
   result === 0n ? 0 : putTime(process, result, timeOf(process.machine), 1000n);
@@ -77,7 +106,11 @@ const uname: SystemCall = (process, result) => {
 };
 
 /** Marsaglia's xorshift, which goes on from one call to the next. */
-const getrandom: SystemCall = (process, result, length) => {
+const getrandom: SystemCall = (process, result, length, flags) => {
+  const source = int(flags) & ~randomFlags.nonBlocking;
+  if (![0, randomFlags.random, randomFlags.insecure].includes(source))
+    throw new Failure("EINVAL");
+
   const count = Math.min(unsigned(length), maxRandomBytes);
   const bytes = process.memory.writableBytes(result, count);
 
@@ -102,7 +135,7 @@ export const processCalls: CallTable = [
   [113, clockGettime],
   [114, clockGetres],
   [129, kill],
-  [130, kill],            // tkill
+  [130, tkill],
   [135, sigprocmask],
   [142, reboot],
   [160, uname],

@@ -11,7 +11,7 @@ import {
   type SystemCall,
   structure,
 } from "./parameters.ts";
-import { existing, pathAt, resolvePath } from "./paths.ts";
+import { existing, pathAt, resolvePath, workingDirectory } from "./paths.ts";
 
 interface Status {
   readonly kind: keyof typeof modes;
@@ -27,7 +27,8 @@ export const modes = {
   link: 0o120777,
 } as const;
 
-const atFlags = { noFollow: 0x100, emptyPath: 0x1000 } as const;
+// biome-ignore format: a table
+const atFlags = { noFollow: 0x100, noAutomount: 0x800, emptyPath: 0x1000, sync: 0x6000 } as const;
 const blockSize = 4096;
 /** STATX_BASIC_STATS. */
 const basicFields = 0x7ff;
@@ -57,15 +58,24 @@ function statusAt(
   name: bigint,
   flags: bigint,
 ): Status {
-  const text = pathAt(process, name);
-  if (int(flags) & atFlags.emptyPath && text === "")
-    return statusOfOpen(fileOf(process, directory));
+  const { noFollow, noAutomount, emptyPath, sync } = atFlags;
+  if (int(flags) & ~(noFollow | noAutomount | emptyPath | sync))
+    throw new Failure("EINVAL");
 
-  const followsLink = !(int(flags) & atFlags.noFollow);
+  const { files } = process;
+  const text = pathAt(process, name);
+  if (int(flags) & emptyPath && text === "") {
+    if (int(directory) !== int(workingDirectory))
+      return statusOfOpen(fileOf(process, directory));
+    const inode = files.inodeOf(files.workingDirectory);
+    return { kind: "directory", inode, size: 0 };
+  }
+
+  const followsLink = !(int(flags) & noFollow);
   const { path, entry } = existing(
     resolvePath(process, directory, text, followsLink),
   );
-  const inode = process.files.inodeOf(path);
+  const inode = files.inodeOf(path);
   return { kind: entry.kind, inode, size: sizeOf(entry) };
 }
 
@@ -104,7 +114,11 @@ const newfstatat: SystemCall = (process, directory, name, result, flags) => {
   return 0;
 };
 
-const statx: SystemCall = (process, directory, name, flags, _, result) => {
+const statx: SystemCall = (process, directory, name, flags, mask, result) => {
+  // The two ways to synchronise exclude each other, and the mask's top bit is reserved.
+  if ((int(flags) & atFlags.sync) === atFlags.sync || int(mask) < 0)
+    throw new Failure("EINVAL");
+
   put(process, result, asStatx(statusAt(process, directory, name, flags)));
   return 0;
 };

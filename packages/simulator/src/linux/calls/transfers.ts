@@ -30,8 +30,10 @@ type Transfer = (
 ) => number;
 
 const maxVectors = 1024;
-/** Linux reads no more in one call. */
-const maxRead = 0x7fff_f000;
+/** Linux moves no more in one call. */
+const maxTransfer = 0x7fff_f000;
+const seekData = 3;
+const seekHole = 4;
 
 const read: Transfer = (process, file, buffers, position) => {
   if (!isReadable(file.flags)) throw new Failure("EBADF");
@@ -41,7 +43,7 @@ const read: Transfer = (process, file, buffers, position) => {
     if (length > 0) process.memory.checkStore(address, length);
 
   const wanted = buffers.reduce((sum, { length }) => sum + length, 0);
-  const limit = Math.min(wanted, maxRead);
+  const limit = Math.min(wanted, maxTransfer);
   if (limit === 0) return 0;
 
   const bytes =
@@ -58,9 +60,12 @@ const read: Transfer = (process, file, buffers, position) => {
 
 const write: Transfer = (process, file, buffers, position) => {
   if (!isWritable(file.flags)) throw new Failure("EBADF");
-  const pieces = buffers.map(({ address, length }) =>
-    process.memory.bytes(address, length),
-  );
+  let room = maxTransfer;
+  const pieces = buffers.map(({ address, length }) => {
+    const piece = process.memory.bytes(address, Math.min(length, room));
+    room -= piece.length;
+    return piece;
+  });
 
   if (file.kind === "output") {
     for (const piece of pieces) process.output(file.stream, piece.slice());
@@ -118,6 +123,13 @@ function seekable(process: Process, descriptor: bigint): OpenFile {
 const lseek: SystemCall = (process, descriptor, offset, whence) => {
   const file = seekable(process, descriptor);
   const size = file.kind === "file" ? onHost(() => file.host.size()) : 0;
+  if (file.kind === "file" && [seekData, seekHole].includes(int(whence))) {
+    // A file is all data, as on a file system with no holes.
+    if (offset < 0n || offset >= size) throw new Failure("ENXIO");
+    file.position = int(whence) === seekData ? Number(offset) : size;
+    return file.position;
+  }
+
   const origin = [0, file.position, size][int(whence)];
   if (origin === undefined) throw new Failure("EINVAL");
 
