@@ -39,6 +39,7 @@ import type { Schedule } from "./state/grid.ts";
 import type { Machine } from "./state/machine.ts";
 import { type LoadedBlock, Program } from "./state/program.ts";
 import { Exit, GroupLimitReached } from "./state/traps.ts";
+import { WorkLimitReached, workLeft, workLimitFor } from "./state/work.ts";
 import { describeAddress, Trapped } from "./system/trapped.ts";
 
 /** The names that users know: `fast` is the JIT, and `reference` the interpreter. */
@@ -101,6 +102,7 @@ export class Session {
       divider: this.divider,
       schedule,
       groupLimit: Math.max(maxBlocks, minGroupLimit),
+      workLimit: workLimitFor(maxBlocks),
       lineBytes: this.lineBytes,
     };
 
@@ -181,6 +183,7 @@ export class Session {
     this.#driver = undefined;
     machine.blocks = 0;
     machine.instructions = 0;
+    machine.extraWork = 0;
     machine.previous = undefined;
     fill(machine.memory, this.#options.patches ?? []);
     enterCall(machine, call);
@@ -198,6 +201,7 @@ export class Session {
       if (pause?.isFinal)
         throw new Error("the run cannot go on from this pause");
       this.pause = undefined;
+      if (!pause && workLeft(this.#context) <= 0) throw new WorkLimitReached();
 
       const before = machine.blocks;
       if (pause) this.#driver.continuePaused();
@@ -222,7 +226,7 @@ export class Session {
   }
 
   #endingOf(stop: unknown): Ending {
-    const { machine, groupLimit } = this.#context;
+    const { machine, groupLimit, workLimit } = this.#context;
     if (stop instanceof Exit) return { kind: "exit", status: stop.status };
     if (stop instanceof Interrupted) {
       const message = `interrupted after ${machine.blocks} blocks`;
@@ -232,6 +236,10 @@ export class Session {
       const { finding, block } = this.#explainedIfAllowed(stop);
       const [[address]] = finding.marks;
       return { kind: "trap", finding, place: this.#placeOf(block, address) };
+    }
+    if (stop instanceof WorkLimitReached) {
+      const message = `stopped after ${machine.blocks} blocks, as the run needs more work than the ${workLimit} instructions that its limit allows`;
+      return this.#halt("limit", message);
     }
     if (!(stop instanceof GroupLimitReached)) throw stop;
     const message = `stopped a group after ${groupLimit} instructions of its body`;

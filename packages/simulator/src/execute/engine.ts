@@ -20,6 +20,8 @@ export interface RunContext {
   readonly schedule: Schedule;
   /** How many instructions one group may run, so that a limit on blocks stops its loops too. */
   readonly groupLimit: number;
+  /** How much work the whole run may do. */
+  readonly workLimit: number;
   /** A power of two, for counting requests to memory. */
   readonly lineBytes: number;
 }

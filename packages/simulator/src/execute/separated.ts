@@ -1,11 +1,13 @@
 /** A separated block: its formals are bound, its groups run, and its outputs are committed. */
-import type { LaneKind } from "@linx/isa";
+import { type Body, startsBlock } from "@linx/blocks";
+import { type LaneKind, memoize } from "@linx/isa";
 import { BodyCounts } from "../state/body-counts.ts";
 import { Grid } from "../state/grid.ts";
 import type { Launch } from "../state/launch.ts";
 import { LocalSpace } from "../state/local-space.ts";
 import type { LoadedBlock } from "../state/program.ts";
 import { Trap } from "../state/traps.ts";
+import { WorkLimitReached, workLeft } from "../state/work.ts";
 import type { Engine, RunContext } from "./engine.ts";
 import { Pause } from "./observer.ts";
 import {
@@ -14,6 +16,18 @@ import {
   discardTiles,
   findTile,
 } from "./tiles/binding.ts";
+
+/** How many instructions every group runs: those up to the first branch. */
+const leastInstructionsOf = memoize(({ address, steps }: Body): number => {
+  let count = 0;
+  let step = steps.get(address);
+  while (step && !startsBlock(step.instruction)) {
+    count += 1;
+    if (step.effects.some(({ op }) => op === "branch")) break;
+    step = steps.get(step.successors[0] as number);
+  }
+  return Math.max(count, 1);
+});
 
 export function bindLaunch(
   context: RunContext,
@@ -31,6 +45,9 @@ export function bindLaunch(
 
   const [columns = 1, rows = 1, planes = 1] = checkedBoundsOf(context, block);
   const grid = new Grid([columns, rows, planes], lanes, bindings.flatGroups);
+  if (grid.groups * leastInstructionsOf(body) > workLeft(context))
+    throw new WorkLimitReached();
+
   const inputTiles = bindings.inputTiles.map((input) =>
     findTile(machine, input),
   );

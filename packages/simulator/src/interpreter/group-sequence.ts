@@ -8,6 +8,7 @@
 import type { RunContext } from "../execute/engine.ts";
 import { batchesIn, Group, type Launch } from "../state/launch.ts";
 import { Trap } from "../state/traps.ts";
+import { WorkLimitReached, workLeft } from "../state/work.ts";
 import {
   isResumable,
   restoreGroup,
@@ -77,6 +78,9 @@ export class GroupSequence {
     const outputs = new Outputs(launch, system.float);
     for (const { first, count } of batchesIn(launch)) {
       for (let at = Math.max(first, from ?? 0); at < first + count; at++) {
+        if (this.#instructions >= workLeft(this.#context))
+          throw new WorkLimitReached();
+
         const group = new Group(launch, at);
         observers.notify?.enterGroup(group);
         if (saved && at === from) {

@@ -4,8 +4,10 @@ import { checkCopy } from "@linx/validator";
 import type { RunContext } from "../execute/engine.ts";
 import { trapOnError } from "../execute/tiles/binding.ts";
 import { serveSystemCall, servesSystemCall } from "../linux/system-calls.ts";
+import type { Machine } from "../state/machine.ts";
 import type { LoadedBlock } from "../state/program.ts";
 import { Trap } from "../state/traps.ts";
+import { charge, freeBulkBytes } from "../state/work.ts";
 import { restoreFromMemory, saveToMemory } from "../system/contexts.ts";
 import { packedArguments } from "../system/handlers.ts";
 import * as queues from "../system/hardware-queues.ts";
@@ -35,6 +37,10 @@ function sizeOf(count: bigint): number {
   const size = BigInt.asUintN(64, count);
   if (size <= Number.MAX_SAFE_INTEGER) return Number(size);
   throw new Trap("memory", `no memory holds ${size} bytes`).raising("range");
+}
+
+function chargeBulk(machine: Machine, size: number): void {
+  if (size > freeBulkBytes) charge(machine, "movedBytes", size);
 }
 
 const implementations: Readonly<Record<IntrinsicName, Implementation>> = {
@@ -109,9 +115,12 @@ const implementations: Readonly<Record<IntrinsicName, Implementation>> = {
     const step = to > from ? Number(to - from) : size;
     for (let at = 0; at < size; at += step)
       target.set(source.subarray(at, at + step), at);
+    chargeBulk(context.machine, size);
   },
-  setMemory({ machine: { memory } }, to, value, count) {
-    memory.writableBytes(to, sizeOf(count)).fill(Number(value & 0xffn));
+  setMemory({ machine }, to, value, count) {
+    const size = sizeOf(count);
+    machine.memory.writableBytes(to, size).fill(Number(value & 0xffn));
+    chargeBulk(machine, size);
   },
   saveContext: ({ machine }, base, length, kind) =>
     saveToMemory(machine, base, length, kind),

@@ -6,6 +6,7 @@
  * just below the stack arguments. That serves both ways to pass variadic
  * arguments, so one runtime library serves every dialect.
  */
+import { charge } from "../state/work.ts";
 import type { SystemCall } from "./calls/parameters.ts";
 import { formatC, type PrintfArguments } from "./printf.ts";
 import type { Process } from "./process.ts";
@@ -31,12 +32,15 @@ function argumentsAt(
 }
 
 /** The format is the next argument, and its values follow it. */
-function format(parameters: PrintfArguments): Uint8Array {
-  return formatC(parameters.string(parameters.next(8), Infinity), parameters);
+function format({ machine }: Process, parameters: PrintfArguments): Uint8Array {
+  const template = parameters.string(parameters.next(8), Infinity);
+  const text = formatC(template, parameters);
+  charge(machine, "formattedBytes", template.length + text.length);
+  return text;
 }
 
 function printf(process: Process, spill: bigint): number {
-  const text = format(argumentsAt(process, spill));
+  const text = format(process, argumentsAt(process, spill));
   process.output(1, text);
   return text.length;
 }
@@ -49,7 +53,7 @@ function formatInto(
   const parameters = argumentsAt(process, spill);
   const buffer = parameters.next(8);
   const capacity = isBounded ? Number(parameters.next(8)) : Infinity;
-  const text = format(parameters);
+  const text = format(process, parameters);
 
   const kept = text.subarray(0, capacity - 1);
   if (capacity > 0)

@@ -28,6 +28,7 @@ interface Conversion {
 const conversionSyntax =
   /%([-+ #0]*)(\*|\d+)?(?:\.(\*|\d*))?(hh|ll|[hljztL])?(.?)/gs;
 const fieldLimit = 2 ** 20;
+const textLimit = 2 ** 28;
 const integerBits: Record<string, number> = { hh: 8, h: 16, "": 32 };
 
 // One character a byte, so that an index into the text is an index into the format.
@@ -38,10 +39,16 @@ const encoder = new TextEncoder();
 export function formatC(format: Uint8Array, args: PrintfArguments): Uint8Array {
   const pieces: Uint8Array[] = [];
   let position = 0;
+  let length = 0;
 
   for (const match of decoder.decode(format).matchAll(conversionSyntax)) {
     const conversion = readConversion(match, args);
     const field = convert(conversion, args);
+    length += field.length;
+    if (length > textLimit)
+      throw badFormat(
+        `the text of one call is over the limit of ${textLimit} bytes`,
+      );
 
     pieces.push(format.subarray(position, match.index), field);
     position = match.index + match[0].length;

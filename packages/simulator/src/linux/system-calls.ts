@@ -6,6 +6,7 @@ import { ggpr } from "@linx/isa";
 import type { Machine } from "../state/machine.ts";
 import { hasHandler } from "../state/system.ts";
 import { Trap } from "../state/traps.ts";
+import { charge } from "../state/work.ts";
 import { directoryCalls } from "./calls/directories.ts";
 import { mappingCalls } from "./calls/mappings.ts";
 import { openingCalls } from "./calls/opening.ts";
@@ -38,16 +39,19 @@ function callNumber({ registers, image }: Machine): bigint {
 }
 
 export function serveSystemCall(process: Process): void {
-  const { registers } = process.machine;
-  const number = callNumber(process.machine);
+  const { machine, memory } = process;
+  const { registers } = machine;
+  const number = callNumber(machine);
   const parameters = [0, 1, 2, 3, 4, 5].map((at) =>
     registers.ggpr(ggpr.a0 + at),
   );
 
+  const before = memory.bulkBytes;
   const result =
     hostCalls.get(unsigned(number))?.(process, ...parameters) ??
     callLinux(process, number, parameters);
   registers.setGgpr(ggpr.a0, BigInt(result));
+  charge(machine, "systemCallBytes", memory.bulkBytes - before);
 }
 
 function callLinux(

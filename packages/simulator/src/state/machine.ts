@@ -45,6 +45,8 @@ export interface Machine {
   /** Committed so far. Headers and BSTOPs count, and a template counts as one instruction. */
   blocks: number;
   instructions: number;
+  /** What has been charged on top of the instructions; see work.ts. */
+  extraWork: number;
 }
 
 export function machineAtReset(
@@ -65,6 +67,7 @@ export function machineAtReset(
     reservationEnds: 0,
     blocks: 0,
     instructions: 0,
+    extraWork: 0,
   };
 }
 

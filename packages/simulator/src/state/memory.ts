@@ -53,6 +53,8 @@ export class Memory {
   reservation: AddressRange | undefined;
   observer: MemoryEvents | undefined;
   journal: Journal | undefined;
+  /** How many bytes `bytes`, `writableBytes` and `isBlank` have been asked for. */
+  bulkBytes = 0;
 
   #gap!: AddressRange;
   #stackLimit = 0;
@@ -141,6 +143,7 @@ export class Memory {
     if (!this.isMapped(Number(address), length))
       throw this.#unmapped("load", address, length);
     this.#announceLoad(Number(address), length);
+    this.bulkBytes += length;
     return this.peek(Number(address), length);
   }
 
@@ -148,6 +151,7 @@ export class Memory {
   writableBytes(address: bigint, length: number): Uint8Array {
     if (length === 0) return new Uint8Array();
     this.#announceStore(address, length);
+    this.bulkBytes += length;
     return this.peek(Number(address), length);
   }
 
@@ -198,6 +202,7 @@ export class Memory {
 
   /** Whether these whole pages hold only zeros. No observer or journal sees it. */
   isBlank(address: number, size: number): boolean {
+    this.bulkBytes += size;
     const { buffer } = this.view;
     const words = new Int32Array(buffer, address + this.bias, size / 4);
     for (let at = 0; at < words.length; at++) if (words[at] !== 0) return false;

@@ -4,6 +4,7 @@ import { checkArguments, checkScalar } from "@linx/tile-model";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { Trap, unsupported } from "../../state/traps.ts";
+import { charge } from "../../state/work.ts";
 import { Trapped } from "../../system/trapped.ts";
 import type { RunContext } from "../engine.ts";
 import {
@@ -72,6 +73,9 @@ export function executeTileBlock(
     discardTiles(machine, block, outputs);
     throw trap instanceof Trap ? trap.noting(plan.note) : trap;
   }
+
+  for (const { size } of sources) charge(machine, "movedBytes", size);
+  for (const { size } of outputs) charge(machine, "movedBytes", size);
 
   const [source] = sources;
   const [output] = outputs;

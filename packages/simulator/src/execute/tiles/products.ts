@@ -19,6 +19,7 @@ import {
 } from "@linx/isa";
 import { rolesOf, secondTypeOf } from "@linx/tile-model";
 import { Trap } from "../../state/traps.ts";
+import { charge } from "../../state/work.ts";
 import { type Operand, operandOf, type Task } from "./task.ts";
 import { from, panelView, repeating, type View } from "./views.ts";
 
@@ -56,6 +57,7 @@ export function multiply(task: Task, { start, isScaled }: ProductWork): void {
   scale(task, rows, left, sourceFor("left scales"), "column");
   scale(task, panels, right, sourceFor("right scales"), "row");
 
+  charge(task.machine, "multiplyAdds", valid.rows * extent.columns * depth);
   task.kernels.multiply({
     isFloat: !isInteger(type),
     m: valid.rows,

@@ -15,6 +15,7 @@ import {
 } from "@linx/isa";
 import type { AccessKind } from "../../state/memory.ts";
 import type { LoadedBlock, Step } from "../../state/program.ts";
+import { freeBulkBytes } from "../../state/work.ts";
 import type { JitContext } from "../host.ts";
 import { constantOf, splitConstant } from "../ir/simplify.ts";
 import { type Value, Variable } from "../ir/values.ts";
@@ -25,7 +26,7 @@ import type { RegisterFile } from "./registers.ts";
 import type { SideExit } from "./side-exits.ts";
 import { guard } from "./statements.ts";
 
-const { add, and, mul } = builders;
+const { add, and, ltU, mul } = builders;
 
 /** A larger constant is part of the base, so that offsets are small numbers. */
 const maxOffset = 2n ** 24n;
@@ -216,6 +217,9 @@ export class InstructionBuilder {
       failures.push(...limits.failuresOfSpan("load", [from, count]));
       failures.push(values.of(overlap([to, count], [from, count])));
     }
+    // The interpreter charges for the work.
+    if (this.#context.workLimit < Infinity)
+      failures.push(values.of(ltU(freeBulkBytes, count)));
     this.#exitIf(failures);
     countBytes(this.#block, count);
 

@@ -3,9 +3,10 @@
  * of small launches never leaves WebAssembly.
  *
  * If the body returns before its last group, the region takes a side exit and the host goes on
- * with the launch. So the region knows nothing of why: a failed check, or a long grid, or a body
+ * with the launch. So the region knows nothing of why: a failed check, or a poll that is due, or a body
  * that is not translated yet.
  */
+import type { Body } from "@linx/blocks";
 import { boundLimits, builders, type Expression, ggpr } from "@linx/isa";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Value } from "../ir/values.ts";
@@ -16,7 +17,7 @@ import type { RegisterFile } from "./registers.ts";
 import type { SideExit } from "./side-exits.ts";
 import { guard } from "./statements.ts";
 
-const { add, divU, eq, geS, ltU, mul, ne, sub } = builders;
+const { add, divU, eq, ltU, mul, ne, sub } = builders;
 
 export function buildLaunch(
   file: RegisterFile,
@@ -48,7 +49,9 @@ export function buildLaunch(
 
   const budget = file.loadSlot(exchange.launchBudget);
   const areTooLarge = given.map((bound) => ltU(boundLimits.largest, bound));
-  leaveIf([geS(0, budget), eq(groups, 0), ...areTooLarge]);
+  // The body has no loop, so it cannot run more than this, and the budget is never overdrawn.
+  const most = mul(groups, (block.body as Body).steps.size);
+  leaveIf([ltU(budget, most), eq(groups, 0), ...areTooLarge]);
 
   inputs.forEach(
     (index, at) => void file.storeSlot(slot.inputs + at, read(index)),

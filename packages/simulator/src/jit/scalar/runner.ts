@@ -7,6 +7,7 @@
  */
 import type { UnfinishedBlock } from "../../execute/engine.ts";
 import { hasHandler } from "../../state/system.ts";
+import { workLeft } from "../../state/work.ts";
 import { ticksToInterrupt } from "../../system/timers.ts";
 import type { JitContext } from "../host.ts";
 import type { BodyRunner } from "../lanes/host/runner.ts";
@@ -18,7 +19,7 @@ import type { Profile } from "./regions/profile.ts";
 const slices = { shortest: 1 << 20, longest: fuelUnit - 1 };
 
 /** The instructions of bodies after which the host gets its turn. */
-const launchBudget = 1n << 17n;
+const launchBudget = 1 << 17;
 
 export class RegionRunner {
   readonly #context: JitContext;
@@ -50,7 +51,7 @@ export class RegionRunner {
     const fuel = this.#fuel(limit);
     slots[exchange.pc] = machine.pc;
     slots[exchange.counter] = BigInt(fuel * fuelUnit);
-    const budget = this.#launchBudget();
+    const budget = BigInt(this.#launchBudget(fuel));
     slots[exchange.launchBudget] = budget;
     floatFlags?.publish();
     this.#cache.dispatch();
@@ -77,16 +78,18 @@ export class RegionRunner {
   }
 
   /** Bodies use no fuel, and cannot be resumed after a trap. So the host launches them while that matters. */
-  #launchBudget(): bigint {
+  #launchBudget(fuel: number): number {
     const { machine } = this.#context;
     const isExact =
       hasHandler(machine.system) || ticksToInterrupt(machine) < Infinity;
-    return isExact ? 0n : launchBudget;
+    const left = workLeft(this.#context) - fuel - 1;
+    return isExact ? 0 : Math.min(launchBudget, left);
   }
 
   /** It leaves a block for the interpreter after a side exit, and no interrupt falls due before that. */
   #fuel(limit: number): number {
     const untilInterrupt = ticksToInterrupt(this.#context.machine);
-    return Math.max(0, Math.min(this.#slice, limit - 1, untilInterrupt - 1));
+    const most = Math.min(limit, untilInterrupt, workLeft(this.#context));
+    return Math.max(0, Math.min(this.#slice, most - 1));
   }
 }

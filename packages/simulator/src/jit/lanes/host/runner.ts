@@ -3,6 +3,7 @@ import { BodyCounts } from "../../../state/body-counts.ts";
 import { batchesIn, type Launch } from "../../../state/launch.ts";
 import type { LoadedBlock } from "../../../state/program.ts";
 import { GroupLimitReached } from "../../../state/traps.ts";
+import { WorkLimitReached, workLeft } from "../../../state/work.ts";
 import { isResumable } from "../../../system/saved-block.ts";
 import type { JitContext } from "../../host.ts";
 import { instructionsPerPoll, slot } from "../layout.ts";
@@ -164,8 +165,12 @@ export class BodyRunner {
     for (const { first, count } of batchesIn(launch)) {
       const end = first + count;
       for (let group = Math.max(first, start); group < end; ) {
-        slots.seek(grid, group, end);
+        // A call starts groups until it is due to poll, so near the limit each gets one of its own.
+        const left = workLeft(this.#context) - instructions;
+        slots.seek(grid, group, left < instructionsPerPoll ? group + 1 : end);
         this.#safepoint(end - group, body.address);
+        if (left <= 0) throw new WorkLimitReached();
+
         const translated = this.#isSteady(site) && site.translated;
         group = afterCall(
           translated ? this.#call(translated, launch) : { steps: [] },
