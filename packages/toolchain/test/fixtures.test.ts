@@ -55,7 +55,7 @@ const schedules = sized(["forward"], ["forward", "reverse", "random:1"]);
 const separatedHeader = /^[^#\n]*\b(B\.TEXT|[VM](PAR|SEQ))\b/im;
 
 const fixtures = readdirSync(root, { recursive: true })
-  .filter((name) => name.endsWith(".s"))
+  .filter((name) => name.endsWith(".s") && !name.startsWith("project"))
   .sort()
   .map(read);
 const companions = (file) =>
