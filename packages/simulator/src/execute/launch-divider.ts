@@ -41,7 +41,8 @@ export class LaunchDivider {
       const count =
         this.#part?.part?.count ??
         Math.min(this.sizeOfNext(progress), launch.grid.groups - first);
-      this.#part ??= { ...launch, part: { first, count } };
+      const part = { first, count, instructionsBefore: progress.instructions };
+      this.#part ??= { ...launch, part };
       progress.instructions += engine.runGroups(this.#part);
       progress.groups += count;
       this.#part = undefined;

@@ -78,7 +78,7 @@ export class GroupSequence {
     const outputs = new Outputs(launch, system.float);
     for (const { first, count } of batchesIn(launch)) {
       for (let at = Math.max(first, from ?? 0); at < first + count; at++) {
-        if (this.#instructions >= workLeft(this.#context))
+        if (this.#instructions >= workLeft(this.#context, launch))
           throw new WorkLimitReached();
 
         const group = new Group(launch, at);

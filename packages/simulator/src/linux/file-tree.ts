@@ -33,8 +33,8 @@ export function textOf(path: Path): string {
 
 export class FileTree {
   readonly #host: FileSystem | undefined;
-  readonly #root: KnownFile = { name: "", children: new Map() };
-  readonly #byInode = new Map<number, KnownFile>();
+  #root: KnownFile = { name: "", children: new Map() };
+  #byInode = new Map<number, KnownFile>();
   #nextInode = firstInode;
   /** Absent until the program first changes its directory. */
   #workingInode: number | undefined;
@@ -45,7 +45,10 @@ export class FileTree {
 
   copy(): FileTree {
     const copy = new FileTree(this.#host);
-    for (const [inode, path] of this.#paths) copy.#record(inode, path);
+    [copy.#root, copy.#byInode] = structuredClone([
+      this.#root,
+      this.#byInode,
+    ] as const);
     copy.#nextInode = this.#nextInode;
     copy.#workingInode = this.#workingInode;
     return copy;

@@ -25,7 +25,7 @@ export interface Launch {
   /** Always `forward` in a sequential block. */
   readonly schedule: Schedule;
   /** The groups to run now, in ascending order. Without it, all are run. */
-  readonly part?: Batch;
+  readonly part?: Batch & { readonly instructionsBefore: number };
   /** RI and RO. */
   readonly inputs: bigint[];
   readonly outputs: bigint[];

@@ -5,6 +5,7 @@
  *
  * Both engines stop at the same place: before a block or a group, if no work is left.
  */
+import type { Launch } from "./launch.ts";
 import type { Machine } from "./machine.ts";
 
 /** Far above what blocks do on average. */
@@ -38,7 +39,11 @@ export function charge(
   machine.extraWork += Math.floor(count / rates[kind]);
 }
 
-/** It leaves out the instructions of the running block. */
-export function workLeft(run: { machine: Machine; workLimit: number }): number {
-  return run.workLimit - run.machine.instructions - run.machine.extraWork;
+/** Of the running block's instructions, it counts only those of the earlier parts of `launch`. */
+export function workLeft(
+  { machine, workLimit }: { machine: Machine; workLimit: number },
+  launch?: Launch,
+): number {
+  const inParts = launch?.part?.instructionsBefore ?? 0;
+  return workLimit - machine.instructions - machine.extraWork - inParts;
 }

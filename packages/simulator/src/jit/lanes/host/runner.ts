@@ -166,7 +166,7 @@ export class BodyRunner {
       const end = first + count;
       for (let group = Math.max(first, start); group < end; ) {
         // A call starts groups until it is due to poll, so near the limit each gets one of its own.
-        const left = workLeft(this.#context) - instructions;
+        const left = workLeft(this.#context, launch) - instructions;
         slots.seek(grid, group, left < instructionsPerPoll ? group + 1 : end);
         this.#safepoint(end - group, body.address);
         if (left <= 0) throw new WorkLimitReached();
