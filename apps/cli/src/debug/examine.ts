@@ -16,7 +16,7 @@ import {
   valueLines,
 } from "@linx/debugger";
 import { aligned, hex } from "@linx/diagnostics";
-import { writeOutputs } from "../host/files.ts";
+import { writeOutputs } from "../host/outputs.ts";
 import type { Context } from "./context.ts";
 import { instructionLine } from "./listing.ts";
 
@@ -68,7 +68,8 @@ export function saveValue(context: Context, text: string): void {
     refuse(
       `\`${expression}\` is an address: give it a type, as in \`${expression}:f32\``,
     );
-  writeOutputs([{ path, bytes: npyOf(resolved(value, context.state)) }], []);
+  const bytes = npyOf(resolved(value, context.state));
+  writeOutputs([{ path, bytes }], [], { isLastStep: false });
 }
 
 export function examine(context: Context, text: string): void {

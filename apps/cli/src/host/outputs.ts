@@ -32,10 +32,14 @@ export function deliver(
     for (const piece of piecesOf(output)) write("stdout", piece);
 }
 
-/** Writes temporary files and then renames them, so that a failed write replaces nothing. */
+/**
+ * Writes temporary files and then renames them, so that a failed write replaces nothing.
+ * A command that goes on afterwards, perhaps for ever, cannot have signals wait for its end.
+ */
 export function writeOutputs(
   outputs: readonly OutputFile[],
   inputs: readonly string[],
+  { isLastStep = true } = {},
 ): void {
   for (const { path } of outputs) checkOutput(path, inputs);
 
@@ -46,7 +50,7 @@ export function writeOutputs(
     if (isReplaceable(path)) files.push(output);
     else attempt(`write ${path}`, () => fill(openSync(path, "w"), output));
   }
-  if (files.length > 0) deferSignals();
+  if (isLastStep && files.length > 0) deferSignals();
 
   const staged = new Map<string, string>();
   try {
