@@ -93,7 +93,7 @@ function ofProduct(work: Product, machine: Machine): Cost {
 function ofBody(work: BodyWork, machine: Machine): Cost {
   const { groups, laneInstructions, scalarInstructions, accesses } = work;
   const instructions = laneInstructions + scalarInstructions + accesses;
-  const slots = Math.min(Math.ceil(groups) || 1, machine.vectorParallelGroups);
+  const slots = Math.min(groups || 1, machine.vectorParallelGroups);
   const atOnce = work.isParallel ? slots : 1;
 
   // biome-ignore format: a table

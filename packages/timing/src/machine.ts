@@ -15,7 +15,7 @@ const largest = 1e6;
 
 // biome-ignore format: a table
 const ranges = {
-  count: { text: "a whole number from 1 to 65,536", has: (n) => Number.isInteger(n) && n >= 1 && n <= 65536 },
+  count: { text: "a whole number from 1 to 4,096", has: (n) => Number.isInteger(n) && n >= 1 && n <= 4096 },
   slots: { text: "a whole number from 1 to 64", has: (n) => Number.isInteger(n) && n >= 1 && n <= 64 },
   size:  { text: "a power of two from 8 to 65,536", has: (n) => Number.isInteger(Math.log2(n)) && n >= 8 && n <= 65536 },
   rate:  { text: "a number from 0.001 to a million", has: (n) => n >= 0.001 && n <= largest },

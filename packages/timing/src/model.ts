@@ -6,7 +6,6 @@ import { getOrInsert } from "@linx/diagnostics";
 import { kindNameOf, type LoadedBlock } from "@linx/simulator";
 import { type Cost, costOf, type Work } from "./costs.ts";
 import type { Machine } from "./machine.ts";
-import { Reloads } from "./reloads.ts";
 import { type Improvement, remedies } from "./remedies.ts";
 import { isChain, Schedule } from "./schedule.ts";
 import { byUnit, type Entry, type Job, type Unit, type Wait } from "./unit.ts";
@@ -16,6 +15,7 @@ export type AdviceKind = keyof typeof remedies | "chain";
 export interface Committed extends Omit<Job, keyof Cost> {
   readonly block: LoadedBlock;
   readonly work: Work;
+  readonly isReload: boolean;
 }
 
 /** The executions of one block that the same limit has bounded. */
@@ -53,7 +53,7 @@ export interface Saving extends Omit<Improvement, "work"> {
 
 /** The operations that the model's parameters were fitted on. */
 // biome-ignore format: a line
-const calibrated = new Set(["TLOAD", "TSTORE", "MGATHER", "TMATMUL", "TMATMUL.ACC", "ACCCVT", "VPAR"]);
+const calibrated = new Set(["TLOAD", "TSTORE", "MGATHER", "TMOV", "TMATMUL", "TMATMUL.ACC", "ACCCVT", "VPAR"]);
 
 export class Model {
   readonly machine: Machine;
@@ -69,7 +69,6 @@ export class Model {
   decodeCycles = 0;
 
   readonly #lanes: number;
-  readonly #reloads = new Reloads();
 
   constructor(
     machine: Machine,
@@ -101,7 +100,8 @@ export class Model {
       schedule.decode(upTo, cycles);
   }
 
-  dispatch({ block, number, work, producers, isAwaited }: Committed): void {
+  dispatch(committed: Committed): void {
+    const { block, number, work, producers, isAwaited, isReload } = committed;
     const cost = costOf(work, this.machine, this.#lanes);
     const { unit, slots, cycles, latency } = cost;
     const site = this.#siteOf(block, work, cost);
@@ -109,8 +109,7 @@ export class Model {
     const job = { number, unit, slots, cycles, latency, producers, isAwaited, site };
     this.schedule.dispatch(job);
 
-    const { lineBytes } = this.machine;
-    const context = { lineBytes, isReload: this.#isReload(work) };
+    const context = { lineBytes: this.machine.lineBytes, isReload };
     for (const [kind, { schedule }] of this.alternatives) {
       const improvement = kind !== "chain" && remedies[kind](work, context);
       if (!improvement) {
@@ -148,23 +147,10 @@ export class Model {
     site.cycles += cost.cycles;
     site.amount += cost.amount;
 
-    if (work.kind !== "rename" && !calibrated.has(operation))
-      this.uncalibrated.add(operation);
+    if (!calibrated.has(operation)) this.uncalibrated.add(operation);
     if (work.kind === "body" && work.branches)
       this.uncalibrated.add("bodies that branch or loop");
     return site;
-  }
-
-  #isReload(work: Work): boolean {
-    if (work.kind === "store") this.#reloads.store(work.region);
-    if (
-      work.kind === "template" ||
-      (work.kind === "body" && work.storesToMemory)
-    )
-      this.#reloads.store();
-    return (
-      work.kind === "load" && !!work.region && this.#reloads.load(work.region)
-    );
   }
 
   #account({ job, end, idle, waitedFor }: Entry<SiteJob>): void {
@@ -178,7 +164,7 @@ export class Model {
     this.#save("chain", job.site.address, idle, {
       words: () => [
         `a chain leaves the ${job.unit} unit idle: this block waits for a result of the ${waitedFor} unit`,
-        "interleave two independent chains, such as two rows of tiles or two partial sums, or give each block more to do",
+        "give each block more to do, or interleave enough independent chains to fill the wait; MPAR and MSEQ blocks never overlap",
       ],
     });
   }

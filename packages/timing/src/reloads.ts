@@ -1,6 +1,7 @@
 /** Finds the loads that a kernel could have spared by keeping a tile. */
 import { tileLimits } from "@linx/isa";
-import type { MemoryRegion } from "@linx/simulator";
+import type { MemoryRegion, Tile } from "@linx/simulator";
+import type { Work } from "./costs.ts";
 
 /** Bounds the search that each store makes. */
 const mostRegions = 256;
@@ -11,10 +12,24 @@ export class Reloads {
   readonly #regions = new Map<string, MemoryRegion>();
   #bytes = 0;
 
-  /** Notes a load, and tells whether its region was still in the cache. */
-  load(region: MemoryRegion): boolean {
+  /** Notes a committed block, and tells whether it has loaded tiles that were still in the cache. */
+  note(work: Work, outputs: readonly (Tile | undefined)[]): boolean {
+    if (work.kind === "load" && work.region)
+      return this.#load(work.region, outputs);
+
+    if (work.kind === "store") this.#store(work.region);
+    else if (work.kind === "template") this.#store();
+    else if (work.kind === "body" && work.storesToMemory) this.#store();
+    return false;
+  }
+
+  /** Scalar stores are not observed, so the key has a hash of the data, which they change. */
+  #load(region: MemoryRegion, tiles: readonly (Tile | undefined)[]): boolean {
     const { base, stride, rows, rowBytes } = region;
-    const key = `${base} ${stride} ${rows} ${rowBytes}`;
+    let key = `${base} ${stride} ${rows} ${rowBytes}`;
+    for (const tile of tiles)
+      if (tile) key += ` ${tile.holds?.layout} ${hashOf(tile.bytes)}`;
+
     const isReload = this.#regions.has(key);
     if (isReload) this.#forget(key, region);
 
@@ -29,7 +44,7 @@ export class Reloads {
   }
 
   /** Forgets what a store may have changed. With no region, that is everything. */
-  store(stored?: MemoryRegion): void {
+  #store(stored?: MemoryRegion): void {
     for (const [key, region] of this.#regions)
       if (!stored || mayOverlap(stored, region)) this.#forget(key, region);
   }
@@ -38,6 +53,17 @@ export class Reloads {
     this.#regions.delete(key);
     this.#bytes -= rows * rowBytes;
   }
+}
+
+/** A multiplicative hash of the words. The rotation lets their high bits reach the low ones. */
+function hashOf({ buffer, byteOffset, length }: Uint8Array): number {
+  const words = new Int32Array(buffer, byteOffset, length >> 2);
+  let hash = 0;
+  for (let at = 0; at < words.length; at++) {
+    const rotated = (hash << 5) | (hash >>> 27);
+    hash = Math.imul(rotated ^ (words[at] as number), 0x9e37_79b9);
+  }
+  return hash;
 }
 
 function mayOverlap(a: MemoryRegion, b: MemoryRegion): boolean {

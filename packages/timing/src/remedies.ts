@@ -63,7 +63,7 @@ function lengthenRows(
   { lineBytes }: Context,
 ): Improvement | undefined {
   if (!isTransfer(work) || !work.region) return undefined;
-  const { rows, rowBytes } = work.region;
+  const { rows, rowBytes, stride } = work.region;
   const spared =
     rows * Math.ceil(rowBytes / lineBytes) - Math.ceil(work.bytes / lineBytes);
   if (spared <= 0) return undefined;
@@ -71,7 +71,7 @@ function lengthenRows(
   return {
     work: { ...work, requests: work.requests - spared },
     words: () => [
-      `strided access: a row has ${rowBytes} bytes, and each request is for a line of ${lineBytes}`,
+      `${stride === rowBytes ? "short rows" : "strided access"}: a row has ${rowBytes} bytes, and each request is for a line of ${lineBytes}`,
       `make the rows of the tile a multiple of ${lineBytes} bytes long`,
     ],
   };
@@ -92,7 +92,7 @@ function makeContiguous(
     work: { ...work, requests },
     address: isBody ? work.mostScattered : undefined,
     words: () => [
-      `strided or scattered access: the block makes ${numberText(work.requests)} requests, where ${numberText(requests)} would do`,
+      `strided, scattered or misaligned access: the block makes ${numberText(work.requests)} requests, where ${numberText(requests)} would do`,
       `let neighbouring lanes access neighbouring elements, from a multiple of ${lineBytes} bytes on`,
     ],
   };
@@ -101,10 +101,10 @@ function makeContiguous(
 function dropPadding(work: Work): Improvement | undefined {
   const help =
     "choose a tile that fits the data, or give the valid sizes as the block's dimensions";
-  if (work.kind === "load" && work.region && work.bytes < work.tileBytes) {
+  if (work.kind === "load" && work.fittedTileBytes < work.tileBytes) {
     const padding = percentText(1 - work.bytes / work.tileBytes);
     return {
-      work: { ...work, tileBytes: work.bytes },
+      work: { ...work, tileBytes: work.fittedTileBytes },
       words: () => [`${padding} of what this load writes is padding`, help],
     };
   }
@@ -124,13 +124,13 @@ function dropPadding(work: Work): Improvement | undefined {
 function fillLanes(work: Work): Improvement | undefined {
   if (work.kind !== "body" || work.laneUse >= goodLaneUse) return undefined;
 
-  // A block has at least one group.
-  const share = Math.max(work.laneUse, 1 / work.groups);
+  const groups = Math.ceil(work.groups * work.laneUse) || 1;
+  const share = groups / work.groups;
   if (share >= 1) return undefined;
   return {
     work: {
       ...work,
-      groups: work.groups * share,
+      groups,
       laneInstructions: work.laneInstructions * share,
       scalarInstructions: work.scalarInstructions * share,
       accesses: work.accesses * share,
@@ -149,7 +149,7 @@ function keepTile(_: Work, { isReload }: Context): Improvement | undefined {
     work: { kind: "rename" },
     words: () => [
       "this tile is loaded again, soon after the last time",
-      "unless scalar code has changed it, keep it with `.reuse`, or use larger tiles",
+      "keep it with `.reuse`, or use larger tiles",
     ],
   };
 }

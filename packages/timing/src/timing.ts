@@ -21,6 +21,7 @@ import { bodyWorkOf } from "./body-work.ts";
 import type { Work } from "./costs.ts";
 import type { Machine } from "./machine.ts";
 import { Model } from "./model.ts";
+import { Reloads } from "./reloads.ts";
 import { type Cycles, type Locate, reportOf } from "./report.ts";
 import { type TimelineBar, timeline } from "./timeline.ts";
 
@@ -40,6 +41,7 @@ export class Timing implements Observer {
   readonly #state: State;
   readonly #options: TimingOptions;
   readonly #model: Model;
+  readonly #reloads = new Reloads();
 
   /** The number of the block that made each live tile, by where its bytes are. */
   readonly #makers = new Map<number, number>();
@@ -54,6 +56,7 @@ export class Timing implements Observer {
   #traffic: Traffic | undefined;
   #work: Work | undefined;
   #producers: number[] = [];
+  #outputs: readonly (Tile | undefined)[] = [];
 
   constructor(state: State, options: TimingOptions) {
     const { machine, locate, onBar } = options;
@@ -73,6 +76,10 @@ export class Timing implements Observer {
     this.#entered = this.#state.instructions;
     this.#work = undefined;
     this.#producers = [];
+  }
+
+  takeOver(block: LoadedBlock): void {
+    this.enterBlock(block);
   }
 
   memoryAccess(_: unknown, address: number, size: number): void {
@@ -103,6 +110,7 @@ export class Timing implements Observer {
     inputs: readonly (Tile | undefined)[],
   ): void {
     const makers = this.#makers;
+    this.#outputs = outputs;
     for (const tile of inputs)
       if (tile) this.#producers.push(makers.get(tile.bytes.byteOffset) ?? none);
     for (const tile of outputs)
@@ -112,7 +120,6 @@ export class Timing implements Observer {
   leaveBlock(block: LoadedBlock): void {
     const isMove = movesMemory(block);
     const work = isMove ? moveOf(this.#traffic as Traffic) : this.#work;
-    this.#work = undefined;
     if (!work) return;
 
     const { blocks, instructions } = this.#state;
@@ -124,6 +131,7 @@ export class Timing implements Observer {
       work,
       producers: this.#producers,
       isAwaited: isMove || block.bindings.outputs.length > 0,
+      isReload: this.#reloads.note(work, this.#outputs),
     });
   }
 

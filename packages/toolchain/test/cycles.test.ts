@@ -97,6 +97,21 @@ describe("a load", () => {
     expect(estimate(`${once}\n${store}\n${once}`).advice).toEqual({});
   });
 
+  it("is needed again after a scalar store, or in another layout", () => {
+    const once = load(64, "4KB");
+    const poke = "BSTART.STD\nswi a2, [a0, 260]";
+    const inFractals = once.replace("TLOAD", "TLOAD.ND2NZ");
+    expect(estimate(`${once}\n${poke}\n${once}`).advice).toEqual({});
+    expect(estimate(`${once}\n${inFractals}`).advice).toEqual({});
+  });
+
+  it("is blamed only for padding that a smaller tile would spare", () => {
+    const rows = (count) =>
+      estimate(`TLOAD <LB0:64, LB1:${count}, FP32>, [a0, a2], ->T<16KB>`);
+    expect(rows(33).advice).toEqual({});
+    expect(rows(20).advice).toEqual({ padding: 64 - 32 });
+  });
+
   it("follows the machine's lines", () => {
     const { total } = estimate(load(64, "4KB"), { machine: { lineBytes: 64 } });
     expect(total).toBe(start + 64 + transfer);
@@ -169,6 +184,10 @@ describe("a body", () => {
     const { total, advice } = estimate(launch("LB0:16, LB1:32"), { body });
     expect(total).toBe(start + (32 * 10) / 2 + vector);
     expect(advice).toEqual({ "idle-lanes": 160 * 0.75 });
+  });
+
+  it("is not blamed for the idle lanes of its last group alone", () => {
+    expect(estimate(launch("LB0:100"), { body }).advice).toEqual({});
   });
 
   it("lasts as long as its chain, for each turn of a loop", () => {
@@ -252,6 +271,27 @@ it.each([
     { code: "option", message: expect.stringContaining(message) },
   ]);
   expect(diagnostics[0].help).toBe(help);
+});
+
+it("a launch that faults costs nothing, though its handler is translated", () => {
+  const contents = `.globl _start
+    _start: BSTART.SYS; la handler, ->a0; ssrset a0, EVBASE_ACR0
+    1: MSEQ body, <LB0:8>, [a1]
+    handler: BSTART.STD DIRECT, 1b; hl.liu 0x10000000, ->t; sbi a0, [t#1, 0]
+      .section .text.body
+    body: v.lwi [ri0.ud, lc0<<2, 0], ->vt.w
+      BSTOP`;
+  const options = {
+    files: [{ name: "k.s", contents }],
+    bareMetal: true,
+    maxBlocks: 20,
+    cycles: true,
+  };
+  const { cycles } = runTuned(options, { hotAfter: 0 });
+  expect(cycles.units).toContainEqual(
+    expect.objectContaining({ unit: "vector", work: 0 }),
+  );
+  expect(run({ ...options, engine: "reference" }).cycles).toEqual(cycles);
 });
 
 const examples = join(import.meta.dirname, "../../../fixtures/examples");

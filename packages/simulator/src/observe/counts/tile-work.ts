@@ -8,8 +8,10 @@ import {
   bytesOf,
   fractalOf,
   type Matrix,
+  minimalMatrix,
   type Shape,
   type SourceRole,
+  tileLimits,
 } from "@linx/isa";
 import { rolesOf } from "@linx/tile-model";
 import type { Task } from "../../execute/tiles/task.ts";
@@ -24,6 +26,8 @@ export interface Transfer {
   /** Those in memory, and those in the tiles, with their padding or their offsets. */
   readonly bytes: number;
   readonly tileBytes: number;
+  /** What `tileBytes` would be in the smallest tiles that hold the data. */
+  readonly fittedTileBytes: number;
 }
 
 export type ProductShape = readonly [m: number, n: number, k: number];
@@ -89,21 +93,30 @@ function strided(
   kind: Transfer["kind"],
   { region, lines, bytes }: Traffic,
 ): Transfer {
-  const sizes =
-    kind === "load"
-      ? plan.outputs.map(bytesOf)
-      : plan.sources.map(bytesOfValidRows);
-  const tileBytes = sizes.reduce((total, size) => total + size, 0);
-  return { kind, region, requests: lines, bytes, tileBytes };
+  const isLoad = kind === "load";
+  let [tileBytes, fittedTileBytes] = [0, 0];
+  for (const matrix of isLoad ? plan.outputs : plan.sources) {
+    if (!matrix) continue;
+    const size = isLoad ? bytesOf(matrix) : bytesOfValidRows(matrix);
+    tileBytes += size;
+    fittedTileBytes += Math.min(size, smallestTileFor(matrix));
+  }
+  return { kind, region, requests: lines, bytes, tileBytes, fittedTileBytes };
 }
 
 function indexed(
   task: Task,
   kind: Transfer["kind"],
-  { coalescedLines, bytes }: Traffic,
+  { coalescedLines: requests, bytes }: Traffic,
 ): Transfer {
   const tileBytes = largestOf(task, bytesOfValidRows);
-  return { kind, requests: coalescedLines, bytes, tileBytes };
+  return { kind, requests, bytes, tileBytes, fittedTileBytes: tileBytes };
+}
+
+/** A tile holds whole fractals, and its size is a power of two. */
+function smallestTileFor({ type, layout, valid, fractal }: Matrix): number {
+  const bytes = bytesOf(minimalMatrix(type, layout, valid, fractal));
+  return Math.max(2 ** Math.ceil(Math.log2(bytes)), tileLimits.smallest);
 }
 
 function product(task: Task, isScaled: boolean): Product {
