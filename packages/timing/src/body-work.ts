@@ -50,6 +50,7 @@ export function bodyWorkOf(
     kind: "body" as const, groups, isParallel: kind.isParallel, laneInstructions: 0, scalarInstructions: 0,
     accesses: 0, storedLines: 0, requests: 0, fewestRequests: 0,
     mostScattered: Infinity, branches: false, storesToMemory: false,
+    chain: 0, chainLoads: 0, laneUse: 1,
   };
   let [offered, active, mostWasted] = [0, 0, 0];
 
@@ -87,14 +88,13 @@ export function bodyWorkOf(
 
   const share = (step: BodyStep): number =>
     (totals.get(step)?.runs ?? 0) / Math.max(groups, 1);
-  return {
-    ...work,
-    chain: longestChain(body, share),
-    chainLoads: longestChain(body, (step) =>
+  work.chain = longestChain(body, share);
+  if (work.requests > 0)
+    work.chainLoads = longestChain(body, (step) =>
       loadsMemory(step) ? share(step) : 0,
-    ),
-    laneUse: offered > 0 ? active / offered : 1,
-  };
+    );
+  if (offered > 0) work.laneUse = active / offered;
+  return work;
 }
 
 /** Each engine groups the steps in its own way. */
@@ -129,8 +129,9 @@ function longestChain(
     let before = 0;
     for (const producer of producers)
       before = Math.max(before, lengths[producer] as number);
-    lengths.push(before + weightOf(step));
-    longest = Math.max(longest, before + weightOf(step));
+    const length = before + weightOf(step);
+    lengths.push(length);
+    longest = Math.max(longest, length);
   }
   return longest;
 }

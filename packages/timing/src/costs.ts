@@ -24,9 +24,9 @@ export type Work = TileWork | BodyWork | TemplateWork;
 
 export interface Cost {
   readonly unit: Unit;
-  readonly slots: number;
+  slots: number;
   /** How long the block holds its unit, and how much later its result comes. */
-  readonly cycles: number;
+  cycles: number;
   readonly latency: number;
   /** What the tightest limit counts, and how many of those the block has. */
   readonly quantity: string;
@@ -97,7 +97,7 @@ function ofBody(work: BodyWork, machine: Machine): Cost {
   const atOnce = work.isParallel ? slots : 1;
 
   // biome-ignore format: a table
-  const ideal = bounded("vector", machine.vectorLatencyCycles, [
+  const cost = bounded("vector", machine.vectorLatencyCycles, [
     ["lane instructions",      laneInstructions,         machine.vectorAluInstructionsPerCycle],
     ["scalar instructions",    scalarInstructions,       machine.vectorScalarInstructionsPerCycle],
     ["loads and stores",       accesses,                 machine.vectorAccessesPerCycle],
@@ -108,11 +108,9 @@ function ofBody(work: BodyWork, machine: Machine): Cost {
     ["dependent instructions", groups * work.chain,      atOnce / machine.vectorChainCyclesPerInstruction],
     ["dependent loads",        groups * work.chainLoads, atOnce / machine.memoryLatencyCycles],
   ]);
-  return {
-    ...ideal,
-    slots,
-    cycles: ideal.cycles * machine.vectorCyclesPerIdealCycle,
-  };
+  cost.slots = slots;
+  cost.cycles *= machine.vectorCyclesPerIdealCycle;
+  return cost;
 }
 
 /** A TEPL operation costs what a body would that loads each source, computes once and stores. */

@@ -72,7 +72,9 @@ export function machineErrors(given: object): MachineError[] {
 
     const [, { text, has }] = parameters[name as keyof Machine];
     if (typeof value === "number" && has(value)) return [];
-    const shown = typeof value === "string" ? `"${value}"` : String(value);
+    const shown = ["string", "object"].includes(typeof value)
+      ? JSON.stringify(value)
+      : String(value);
     return { message: `the machine's \`${name}\` is ${text}, not ${shown}` };
   });
 }

@@ -11,6 +11,7 @@ import { isChain, Schedule } from "./schedule.ts";
 import { byUnit, type Entry, type Job, type Unit, type Wait } from "./unit.ts";
 
 export type AdviceKind = keyof typeof remedies | "chain";
+const adviceKinds = [...Object.keys(remedies), "chain"] as AdviceKind[];
 
 export interface Committed extends Omit<Job, keyof Cost> {
   readonly block: LoadedBlock;
@@ -39,7 +40,7 @@ export interface UnitTotals {
   readonly waitedFor: Partial<Record<Wait, number>>;
 }
 
-/** The run with one remedy applied throughout. */
+/** The run with one remedy applied throughout. It forks off at the first block that the remedy improves. */
 interface Alternative {
   readonly schedule: Schedule;
   /** By the address of each block that it improves: the cycles of its unit that it spares, and its best case. */
@@ -83,12 +84,10 @@ export class Model {
         onEnd?.(entry);
       },
     });
-    for (const kind of [...Object.keys(remedies), "chain"] as AdviceKind[]) {
-      const schedule = new Schedule(machine, {
-        ignoresChains: kind === "chain",
-      });
-      this.alternatives.set(kind, { schedule, savings: new Map() });
-    }
+    this.alternatives.set("chain", {
+      schedule: new Schedule(machine, { ignoresChains: true }),
+      savings: new Map(),
+    });
   }
 
   /** The front end reads so many instructions, up to the block with this number. */
@@ -107,17 +106,20 @@ export class Model {
     const site = this.#siteOf(block, work, cost);
     // biome-ignore format: field by field, since a spread is slow
     const job = { number, unit, slots, cycles, latency, producers, isAwaited, site };
-    this.schedule.dispatch(job);
 
     const context = { lineBytes: this.machine.lineBytes, isReload };
-    for (const [kind, { schedule }] of this.alternatives) {
+    for (const kind of adviceKinds) {
       const improvement = kind !== "chain" && remedies[kind](work, context);
       if (!improvement) {
-        schedule.dispatch(job);
+        this.alternatives.get(kind)?.schedule.dispatch(job);
         continue;
       }
 
       const better = costOf(improvement.work, this.machine, this.#lanes);
+      const { schedule } = getOrInsert(this.alternatives, kind, () => ({
+        schedule: this.schedule.fork(),
+        savings: new Map(),
+      }));
       schedule.dispatch({
         ...job,
         slots: better.slots,
@@ -126,6 +128,7 @@ export class Model {
       });
       this.#save(kind, block.address, cycles - better.cycles, improvement);
     }
+    this.schedule.dispatch(job);
   }
 
   #siteOf(block: LoadedBlock, work: Work, cost: Cost): Site {

@@ -62,7 +62,7 @@ export type Locate = (address: number) => CodePlace;
 
 /** Advice must promise this share of the run. */
 const leastGain = 0.01;
-/** From this share of the run on, scalar code decides too much for its rough model to go unsaid. */
+/** A run is called scalar-bound if decoding takes this share of its time after start-up. */
 const muchScalarCode = 0.25;
 
 export function reportOf(
@@ -86,8 +86,8 @@ export function reportOf(
       cycles: Math.round(site.cycles),
       amount: Math.round(site.amount),
     }));
-  const isScalarBound =
-    busiest.unit === "scalar" || model.decodeCycles >= muchScalarCode * total;
+  const afterStart = total - model.machine.startCycles;
+  const isScalarBound = model.decodeCycles >= muchScalarCode * afterStart;
 
   return {
     total: Math.round(total),

@@ -63,6 +63,24 @@ export class Schedule<Scheduled extends Job = Job> {
     this.#stallUntil(machine.startCycles, "start");
   }
 
+  /** A schedule that goes on from here by itself, and reports nothing. */
+  fork(): Schedule {
+    const fork = new Schedule(this.#machine);
+    const copyOf = ({ job }: Entry<Job>): Entry<Job> =>
+      fork.#window.get(job.number) as Entry<Job>;
+    for (const [number, entry] of this.#window)
+      fork.#window.set(number, { ...entry });
+    for (const entry of fork.#window.values())
+      entry.consumers = entry.consumers.map(copyOf);
+    for (const unit of units)
+      fork.#units[unit].copyFrom(this.#units[unit], copyOf);
+
+    Object.assign(fork.#queued, this.#queued);
+    fork.#now = this.#now;
+    fork.#decoded = this.#decoded;
+    return fork;
+  }
+
   /** Takes `cycles` to decode the blocks before number `upTo`, and stalls wherever the window is full. */
   decode(upTo: number, cycles: number): void {
     const perBlock = cycles / Math.max(upTo - this.#decoded, 1);

@@ -40,7 +40,7 @@ export interface Entry<Scheduled extends Job> {
   readonly job: Scheduled;
   /** How many of its producers have not ended. */
   pending: number;
-  readonly consumers: Entry<Job>[];
+  consumers: Entry<Job>[];
   /** When it can start, as far as is known, and what decides that. */
   ready: number;
   waitedFor: Wait;
@@ -82,6 +82,17 @@ export class UnitState<Scheduled extends Job> {
     this.#waiting.push(entry);
     this.reconsider();
     return entry;
+  }
+
+  /** Takes on the state of another unit, with the copies of its entries. */
+  copyFrom(
+    other: UnitState<Job>,
+    copyOf: (entry: Entry<Job>) => Entry<Scheduled>,
+  ): void {
+    this.#waiting.push(...other.#waiting.map(copyOf));
+    this.#running.push(...other.#running.map(copyOf));
+    this.#usedSlots = other.#usedSlots;
+    this.#clock = other.#clock;
   }
 
   /** Called when a waiting job has changed. */

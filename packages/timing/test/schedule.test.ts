@@ -53,12 +53,18 @@ function cycleByCycle(blocks, { startCycles, windowBlocks, queueBlocks }) {
   }
 }
 
-function byEvents(blocks, machine) {
-  const schedule = new Schedule({ ...defaultMachine, ...machine });
+/** The run goes on in a fork from the block `forkAt` on, and the original runs to its end. */
+function byEvents(blocks, machine, forkAt) {
+  let schedule = new Schedule({ ...defaultMachine, ...machine });
   let decoded = 0;
   for (const job of blocks.filter(Boolean)) {
     schedule.decode(job.number + 1, job.number + 1 - decoded);
     decoded = job.number + 1;
+    if (job.number === forkAt) {
+      const original = schedule;
+      schedule = original.fork();
+      original.finish();
+    }
     schedule.dispatch(job);
   }
   schedule.decode(blocks.length, blocks.length - decoded);
@@ -85,7 +91,8 @@ it("ends when a simulation of each cycle does", () => {
       windowBlocks: small(1, 12),
       queueBlocks: small(1, 4),
     }),
-    (drawn, machine) => {
+    small(0, 40),
+    (drawn, machine, forkAt) => {
       const blocks = drawn.map(
         (each, number) =>
           each && {
@@ -95,7 +102,9 @@ it("ends when a simulation of each cycle does", () => {
             producers: each.distances.map((distance) => number - distance),
           },
       );
-      expect(byEvents(blocks, machine)).toBe(cycleByCycle(blocks, machine));
+      expect(byEvents(blocks, machine, forkAt)).toBe(
+        cycleByCycle(blocks, machine),
+      );
     },
   );
   fc.assert(property, { seed: 1, numRuns: caseCount(200, 5000) });

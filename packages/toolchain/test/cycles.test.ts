@@ -230,6 +230,15 @@ it("a chain of TEPL blocks leaves the vector unit idle", () => {
   expect(uncalibrated).toEqual(["TADDS"]);
 });
 
+it("a run that mostly waits is not called scalar-bound", () => {
+  const machine = { decodeInstructionsPerCycle: 4 };
+  const row = "TLOAD <LB0:64, LB1:1, FP32>, [a0, a2], ->T<256B>";
+  expect(estimate(row, { machine })).toMatchObject({
+    boundBy: "scalar",
+    uncalibrated: [],
+  });
+});
+
 it("scalar code costs its decoding, and MCOPY its lines", () => {
   const loop = `BSTART.STD
     addi zero, 200, ->a3
@@ -255,6 +264,7 @@ it.each([
   ],
   [{ toString: 8 }, "no parameter `toString`"],
   [{ queueBlocks: 0 }, "`queueBlocks` is a whole number"],
+  [{ queueBlocks: [4] }, "from 1 to 4,096, not [4]"],
   [{ lineBytes: 100 }, "`lineBytes` is a power of two"],
   [
     { startCycles: "5" },
