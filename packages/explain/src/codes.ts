@@ -19,7 +19,7 @@ const table: Readonly<Record<ToolCode, readonly [summary: string, help: string]>
   expression:         ["An expression has no value, or none that can stand in its place.",
     "A count, size or alignment must be known at its line. An address takes only a constant added or subtracted, or another label of its section subtracted."],
   section:            ["A section is declared wrongly, or cannot hold what is put in it.",
-    "Flags that are given again must be the same, a `@nobits` section holds only zeros, an instruction starts at an even offset, and a list of constructors is allocated and has 8 bytes an entry."],
+    "Flags that are given again must be the same, a `@nobits` section holds only zeros, an instruction starts at an even offset, and a list of constructors is allocated and has 8 bytes an entry. Start-up code does not run `.init` or `.fini`: list a function in `.init_array` or `.fini_array`."],
   macro:              ["A macro is defined or called wrongly.",
     "A comma or a space ends an argument, so one that holds either goes in quotes. `.purgem` frees a name for another definition."],
   preprocessor:       ["A line is for the C preprocessor, which has refused the file or has not been run on it.",
