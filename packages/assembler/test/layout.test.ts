@@ -14,6 +14,7 @@ test.each([
   [".byte 1; . = . + (2f - 1f); 1: .byte 2, 3; 2:",              "0100000203"],
   [".skip 2f - 1f, 9; .bss; 1: .skip 4f - 3f; 2:; 3: .zero 2; 4:", "0909"],
   ["1: .skip n; .balign 4, 7; 2: .skip 2b - 1b, 9; n = 3",       "0000000709090909"],
+  ["1: .uleb128 n; 2: .sleb128 73 - (2b - 1b) * 9; n = 128",     "800137"],
   ["1: .skip n; .if . - 1b < 8; .byte 1; .endif; n = 1",         "0001"],
 ])("%s", (text, bytes) => {
   expect(hexOf(`.data; ${text}`, ".data")).toBe(bytes);
@@ -67,14 +68,17 @@ function program(random, length) {
   const lines = times(length, () => undefined);
   const later = [];
 
+  const definedLater = (text) => {
+    later.push(`n${later.length} = ${text}`);
+    return `n${later.length - 1}`;
+  };
   const distance = () => {
     let from = random.below(length);
     let to = from;
     while (lines[to] && !random.oneIn(5)) to++;
     while (lines[from - 1] && !random.oneIn(3)) from--;
-    if (!random.oneIn(4)) return `(L${to} - L${from})`;
-    later.push(`n${later.length} = L${to} - L${from}`);
-    return `n${later.length - 1}`;
+    const text = `(L${to} - L${from})`;
+    return random.oneIn(4) ? definedLater(text) : text;
   };
   const small = () =>
     random.pick([
@@ -91,7 +95,8 @@ function program(random, length) {
     () => `.zero ${small()}`,
     () => `.fill ${small()}, ${random.pick([1, 2, 3, 8])}, ${byte()}`,
     () => `.uleb128 ${distance()} * 50`,
-    () => `.sleb128 ${random.pick(["-", ""])}(${distance()} * 9)`,
+    // GNU as 2.40 may give the wrong sign to a product of distances that it knows at once.
+    () => `.sleb128 ${definedLater(`100 - ${distance()} * 9`)}`,
   ];
   const afterAllBefore = [
     () => `.balign ${random.pick([2, 8, 32])}, ${byte()}, ${random.below(20)}`,

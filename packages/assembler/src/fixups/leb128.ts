@@ -13,6 +13,8 @@ import type { Fixup } from "./relocations.ts";
 export type Sign = "signed" | "unsigned";
 
 const maxSize = 10;
+/** A number may shrink only this often, as with alignment after it each of two sizes can call for the other. */
+const maxShrinks = 4;
 
 /** Padded to `size` bytes, if it needs fewer. */
 export function encodeLeb128(value: bigint, sign: Sign, size = 1): Uint8Array {
@@ -28,6 +30,7 @@ export function encodeLeb128(value: bigint, sign: Sign, size = 1): Uint8Array {
 /** A number that depends on the layout, which in turn depends on its size. Relaxation grows it. */
 export class Leb128Fragment {
   size = 1;
+  #shrinks = 0;
   readonly #term: Term;
   readonly #sign: Sign;
 
@@ -43,6 +46,19 @@ export class Leb128Fragment {
 
     const further = value + (value < 0n ? -margin : margin);
     return encodeLeb128(further, this.#sign).length > this.size;
+  }
+
+  /** Drops the bytes that an earlier layout needed and this one does not. Tells whether there were any. */
+  shrink(evaluator: Evaluator): boolean {
+    if (this.size === 1 || this.#shrinks === maxShrinks) return false;
+
+    const value = constantOf(evaluator.evaluate(this.#term)) ?? 0n;
+    const { length } = encodeLeb128(value, this.#sign);
+    if (length >= this.size) return false;
+
+    this.size = length;
+    this.#shrinks++;
+    return true;
   }
 
   fixupAt(place: SectionPlace): Fixup {

@@ -3,11 +3,13 @@
  * and each LEB128 number the fewest bytes that hold it.
  *
  * All start as written. Each round lays out the sections and grows those that
- * fall short, which may push others out of range. Nothing ever shrinks, so this
- * ends, and for real code within a few rounds. A chain in which each growth
- * forces just one more could take as many rounds as it has links. So past a
- * point a round also grows what is within a margin of its limit, and the margin
- * doubles until it exceeds any reach: the number of rounds is bounded.
+ * fall short, which may push others out of range. Only numbers shrink, and only
+ * at first, so this ends, and for real code within a few rounds.
+ *
+ * A chain in which each growth forces just one more could take as many rounds
+ * as it has links. So past a point a round also grows what is within a margin
+ * of its limit, and the margin doubles until it exceeds any reach: the number
+ * of rounds is bounded.
  */
 
 import { Evaluator } from "../expressions/evaluator.ts";
@@ -43,7 +45,11 @@ export function relax({
     };
 
     const short = shortBy(0n);
-    if (short.length === 0) return true;
+    const shrunk =
+      round < exactRounds
+        ? lebFragments.filter((each) => each.shrink(evaluator))
+        : [];
+    if (short.length === 0 && shrunk.length === 0) return true;
 
     const close =
       round > exactRounds
