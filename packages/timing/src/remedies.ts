@@ -100,7 +100,7 @@ function makeContiguous(
 
 function dropPadding(work: Work): Improvement | undefined {
   const help =
-    "choose a tile that fits the data, or give the valid sizes as the block's dimensions";
+    "choose a smaller tile, or cover the data with tiles of several sizes, as with 32 and 16 rows for 40";
   if (work.kind === "load" && work.fittedTileBytes < work.tileBytes) {
     const padding = percentText(1 - work.bytes / work.tileBytes);
     return {
