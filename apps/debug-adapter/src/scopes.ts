@@ -22,7 +22,7 @@ export function groupsOf(scope: Scope, isInnermost: boolean): VariableGroup[] {
     Names: scope.code.namesAt(state.address).map(({ name }) => name),
     Vectors: vectors.map(({ name }) => name),
     Group: group ? namesIn(group) : [],
-    Registers: [...ggprNames.slice(1), "pc", "cstate"],
+    Registers: [...ggprNames.slice(1), "pc"],
     Queues: state.queues().map(([name]) => name),
     Tiles: tiles.map(({ name }) => name),
   };

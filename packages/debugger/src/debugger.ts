@@ -27,11 +27,13 @@ export class Debugger {
 
   readonly #begin: () => Timeline;
   #timeline: Timeline;
+  #keepsFloatFlags = false;
 
   /** The program stands before its first block. */
   constructor(target: Target) {
     this.code = new Code(target);
-    this.#begin = () => new Timeline(target, this.breakpoints);
+    this.#begin = () =>
+      new Timeline(target, this.breakpoints, this.#keepsFloatFlags);
     this.#timeline = this.#begin();
   }
 
@@ -50,6 +52,12 @@ export class Debugger {
   /** Counts the breakpoints at the present position as hit, which moving from it would not. */
   here(): Stop {
     return this.#move(() => this.#timeline.here());
+  }
+
+  /** Until this is called, CSTATE lacks the flags that the program itself cannot read, and the JIT is free to run floats. */
+  keepFloatFlags(): void {
+    this.#timeline.keepFloatFlags();
+    this.#keepsFloatFlags = true;
   }
 
   /** Changes the machine. What the run has done after this point is forgotten, and is done anew. */

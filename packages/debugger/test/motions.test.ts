@@ -1,5 +1,6 @@
 import { dataTypes, fieldIn, ggpr, registerFields } from "@linx/isa";
 import { describe, expect, it } from "vitest";
+import { evaluate, Scope } from "../src/index.ts";
 import { debug, exit } from "./programs.ts";
 
 const a0 = ({ state }) => state.registers()[ggpr.a0];
@@ -211,7 +212,7 @@ it("shows the flags of a program that never reads them", () => {
     ${exit}`);
   debugged.resume();
 
-  const state = debugged.state.systemRegister({ name: "CSTATE" });
+  const state = evaluate(new Scope(debugged), "$cstate").bits;
   const dividedByZero = 0b10;
   expect(fieldIn(state, registerFields.CSTATE.FFLAGS)).toBe(dividedByZero);
 });

@@ -5,6 +5,7 @@ import {
   bodyRegisterNamed,
   dataTypes,
   ggprNames,
+  holdsFloatState,
   scalarQueues,
   sourceName,
   systemRegisters,
@@ -72,6 +73,7 @@ function scalarNamed(scope: Scope, name: string): Expression | undefined {
   const register = [...systemRegisters.values()].find(
     ({ fullName }) => fullName.toLowerCase() === name,
   );
+  if (register && holdsFloatState(register)) scope.debugger.keepFloatFlags();
   return register && (() => scalarOf(scope.state.systemRegister(register)));
 }
 

@@ -26,6 +26,8 @@ export class History {
   /** Both are in order of time. */
   edits: readonly { readonly time: Time; readonly edit: Edit }[] = [];
   checkpoints: readonly Checkpoint[] = [];
+  /** Whether its playbacks keep the floating-point flags, for which they interpret bodies that have floats. */
+  keepsFloatFlags = false;
   /** Loading runs the constructors of a called function, which may use the host. */
   answersOfLoading = 0;
 

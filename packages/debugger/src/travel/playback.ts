@@ -222,7 +222,7 @@ export class Playback {
 
   #newObserver(): Observer {
     return {
-      readsFloatFlags: true,
+      readsFloatFlags: this.#history.keepsFloatFlags,
       enterBlock: (block) => {
         this.#group = undefined;
         this.#groups = 0;

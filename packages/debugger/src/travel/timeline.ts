@@ -71,9 +71,16 @@ export class Timeline {
   /** The run that has the target's own observer, if there is one. */
   #observed: Playback | undefined;
 
-  constructor(target: Target, breakpoints: Breakpoints) {
+  constructor(
+    target: Target,
+    breakpoints: Breakpoints,
+    keepsFloatFlags: boolean,
+  ) {
     this.#breakpoints = breakpoints;
     this.#history = new History(target);
+    // An observed run cannot begin to keep them later.
+    this.#history.keepsFloatFlags =
+      keepsFloatFlags || target.loadObserved !== undefined;
     this.#observed = this.#newObserved();
     this.playback = this.#observed ?? this.#newReplay(startOfBlock(0));
     this.playback.run(runThrough, startOfBlock(0));
@@ -88,6 +95,27 @@ export class Timeline {
       refuse("the program has ended: go back a step to change it");
     if (this.#observed) refuse("a sanitized program cannot be changed");
     this.playback.edit(edit);
+  }
+
+  /** No checkpoint has the flags yet, so this repeats the run from its start. */
+  keepFloatFlags(): void {
+    const history = this.#history;
+    if (history.keepsFloatFlags) return;
+
+    try {
+      this.#undoIfInterrupted(() => {
+        history.keepsFloatFlags = true;
+        history.checkpoints = [];
+        this.#replayTo(this.playback.now);
+        this.#replayTrap();
+      });
+    } catch (stop) {
+      history.keepsFloatFlags = false;
+      if (!(stop instanceof Interruption)) throw stop;
+      refuse(
+        "interrupted while repeating the run for its floating-point flags",
+      );
+    }
   }
 
   /** An interruption leaves the program wherever it has got to. */

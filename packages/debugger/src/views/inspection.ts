@@ -54,6 +54,7 @@ export class Inspection {
     );
   }
 
+  /** See `Debugger.keepFloatFlags`. */
   systemRegister(register: SystemRegister): bigint {
     return systemRegisterValue(this.#session.machine, register);
   }

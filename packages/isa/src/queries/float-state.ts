@@ -21,14 +21,19 @@ export function namesSystemRegister({ mnemonic }: Form): boolean {
   return /\bssr(get|set|swap)$/.test(mnemonic);
 }
 
-/** Whether it reads or writes CSTATE, or the copy that an exception makes and `acre` restores. */
+/** CSTATE, and the copy that an exception makes and `acre` restores. */
+export function holdsFloatState({ name }: { readonly name: string }): boolean {
+  return name === "CSTATE" || name === "ECSTATE";
+}
+
+/** Whether it reads or writes one of those. */
 export function reachesFloatState(instruction: Instruction): boolean {
   return (
     namesSystemRegister(instruction.form) &&
     nodesOf(effectsOf(instruction)).some((node) => {
       if (node.op !== "constant") return false;
       const register = systemRegisters.get(ownNumber(Number(node.value), 0));
-      return register?.name === "CSTATE" || register?.name === "ECSTATE";
+      return register !== undefined && holdsFloatState(register);
     })
   );
 }
