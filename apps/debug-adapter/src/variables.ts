@@ -6,6 +6,7 @@ import {
   evaluate,
   integerIn,
   type Lanes,
+  numberOf,
   numberText,
   Refusal,
   refuse,
@@ -15,8 +16,9 @@ import {
   shapeOf,
   type Table,
   typedIfSymbol,
+  typeNamed,
 } from "@linx/debugger";
-import { isInteger } from "@linx/isa";
+import { dataTypes, isInteger } from "@linx/isa";
 import { Handles } from "@vscode/debugadapter";
 import type { DebugProtocol } from "@vscode/debugprotocol";
 import { type Entry, groupsOf } from "./scopes.ts";
@@ -107,7 +109,7 @@ export class Variables {
         this.#scope,
         value.type,
         value.bits,
-        letter ?? value.format,
+        letter ?? value.format ?? (this.#isPointer(value) ? "a" : undefined),
       );
       return { ...common, value: shown, variablesReference: 0 };
     }
@@ -128,7 +130,10 @@ export class Variables {
     };
     return {
       ...common,
-      value: this.#preview(value, letter),
+      value:
+        named.length > 0 && !letter && looksLikeFloats(asTable(value))
+          ? `f${value.type.bits} ${this.#preview(value, "f")}`
+          : this.#preview(value, letter),
       variablesReference: this.#handles.create({ named, indexed }),
       namedVariables: named.length,
       indexedVariables: range.end - range.start,
@@ -155,6 +160,10 @@ export class Variables {
 
   isInMemory(text: string): boolean {
     return addressOf(this.#typed(text).value) !== undefined;
+  }
+
+  #isPointer({ type, bits }: Scalar): boolean {
+    return type === dataTypes.S64 && !!this.#scope.code.nameOf(Number(bits));
   }
 
   #childrenOf(reference: number): Children {
@@ -202,4 +211,16 @@ export class Variables {
 function mayBeFloats(text: string, value: Lanes | Table): boolean {
   const isUntyped = !/[:[]/.test(text) && asTable(value).ranges.length === 1;
   return isUntyped && isInteger(value.type) && value.type.bits >= 16;
+}
+
+/** Whether the first elements are floats of ordinary size, as small integers and their negatives never are. */
+function looksLikeFloats(table: Table): boolean {
+  const { type, bitsAt } = table;
+  if (type.bits < 32) return false;
+
+  const length = Math.min(previewed, ...shapeOf(table));
+  const sizes = Array.from({ length }, (_, at) =>
+    Math.abs(Number(numberOf(typeNamed(`f${type.bits}`), bitsAt([at])))),
+  ).filter((size) => size !== 0);
+  return sizes.length > 0 && sizes.every((size) => size > 1e-12 && size < 1e12);
 }
