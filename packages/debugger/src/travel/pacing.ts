@@ -1,5 +1,4 @@
 /** The two choices of a run that go by the clock. Neither changes what it computes. */
-import type { LoadedBlock } from "@linx/simulator";
 
 /** In milliseconds of running. */
 const standardInterval = 100;
@@ -40,25 +39,26 @@ export class CheckpointTimer {
 }
 
 /** In milliseconds. */
-const timeOfPart = 5;
-/** A trap in translated code costs the interpretation of its part. */
-const largestPart = 1024;
+const timeOfSlice = 5;
 
-/** Finds, for each separated block, how many of its groups make a short part of a launch. */
-export class PartSizes {
-  readonly #sizes = new Map<LoadedBlock, number>();
+/** Finds how many blocks, or groups, make a short slice of the run. They differ in cost a million times over. */
+export class SliceSize {
+  readonly #largest: number;
+  #size = 1;
   #lastAsked = 0;
 
-  /** Doubles while parts are quick, and halves while they are not. */
-  next(block: LoadedBlock): number {
+  constructor(largest: number) {
+    this.#largest = largest;
+  }
+
+  /** Doubles while slices are quick, and halves while they are not. */
+  next(): number {
     const now = performance.now();
-    const last = this.#sizes.get(block) ?? 1;
-    const size =
-      now - this.#lastAsked < timeOfPart
-        ? Math.min(2 * last, largestPart)
-        : Math.ceil(last / 2);
+    this.#size =
+      now - this.#lastAsked < timeOfSlice
+        ? Math.min(2 * this.#size, this.#largest)
+        : Math.ceil(this.#size / 2);
     this.#lastAsked = now;
-    this.#sizes.set(block, size);
-    return size;
+    return this.#size;
   }
 }

@@ -1,4 +1,5 @@
 /** One run of the program from its start or from a checkpoint, which goes only forward and can stop at any position. */
+import { memoize } from "@linx/isa";
 import {
   type Focus,
   type Group,
@@ -11,7 +12,7 @@ import {
 } from "@linx/simulator";
 import { type Checkpoint, withCheckpoint } from "./checkpoints.ts";
 import type { Edit, History } from "./history.ts";
-import { CheckpointTimer, PartSizes } from "./pacing.ts";
+import { CheckpointTimer, SliceSize } from "./pacing.ts";
 import {
   earlierOf,
   isBefore,
@@ -48,6 +49,8 @@ export class Interruption extends Error {}
 
 /** A long replay leaves a checkpoint this many blocks before its end, for the steps back that will follow. */
 const leadIn = 1024;
+/** Of a slice. A trap in translated code costs the interpretation of its part of the launch. */
+const largest = { blocks: 2 ** 24, groups: 1024 };
 
 export class Playback {
   readonly session: Session;
@@ -58,7 +61,8 @@ export class Playback {
 
   readonly #history: History;
   readonly #timer: CheckpointTimer;
-  readonly #partSizes = new PartSizes();
+  readonly #slice = new SliceSize(largest.blocks);
+  readonly #partOf = memoize((_: LoadedBlock) => new SliceSize(largest.groups));
   /** The checkpoint that it has started from, or has taken since. */
   #snapshot: Snapshot | undefined;
   #answers: number;
@@ -89,8 +93,6 @@ export class Playback {
     this.#observer = this.#newObserver();
     session.watch(this.#observer);
     session.pollWith((inBody) => {
-      if (!inBody) this.#timer.ifDue(() => this.#takeCheckpoint());
-
       // Translated code has no position to stop at, so the run must end there.
       const isTranslated = inBody !== undefined && !this.#group;
       if (!this.#poll(isTranslated) || !isTranslated) return false;
@@ -141,9 +143,11 @@ export class Playback {
       this.#refocus();
       const blocks = this.#nextStop.blocks - machine.blocks;
       const lead = search === runThrough && blocks > leadIn ? leadIn : 0;
-      session.advance(Math.max(1, blocks - lead));
-      if (lead > 0 && !session.ending && !session.pause)
-        this.#timer.ifDue(() => this.#takeCheckpoint(), true);
+      const slice = this.#slice.next();
+      session.advance(Math.max(1, Math.min(slice, blocks - lead)));
+      const isWanted = lead > 0 && slice >= blocks - lead;
+      if (!session.ending && !session.pause)
+        this.#timer.ifDue(() => this.#takeCheckpoint(), isWanted);
     }
     this.#timer.stop();
     this.#answers = recording.position;
@@ -199,9 +203,7 @@ export class Playback {
       stop.blocks > blocks ? Infinity : stop.groups - 1 - groups;
     this.#refocus(beforeStop <= 0);
     const isSeen = this.#observer.focus?.includes(launch.block) ?? true;
-    return isSeen
-      ? 1
-      : Math.min(beforeStop, this.#partSizes.next(launch.block));
+    return isSeen ? 1 : Math.min(beforeStop, this.#partOf(launch.block).next());
   }
 
   #takeCheckpoint(progress?: Progress): void {
