@@ -149,7 +149,9 @@ export class Debugger {
   /** Many steps at once cost no more replays than one. */
   stepBack(unit: Unit, count = 1): Stop {
     return this.#move(() =>
-      this.#timeline.backward(this.#startOf(unit), count),
+      unit === "block"
+        ? this.#timeline.backToHeader(count)
+        : this.#timeline.backward(this.#startOf(unit), count),
     );
   }
 
@@ -165,7 +167,7 @@ export class Debugger {
     return { reason: reason ?? (hits.length > 0 ? "hit" : "arrived"), hits };
   }
 
-  #startOf(unit: Unit): (position: Position) => boolean {
+  #startOf(unit: Exclude<Unit, "block">): (position: Position) => boolean {
     switch (unit) {
       case "instruction":
         return () => true;
@@ -173,12 +175,10 @@ export class Debugger {
         return ({ address }) => this.code.startsLine(address);
       case "group":
         return ({ tick }) => tick === 0;
-      case "block":
-        return ({ groups, tick }) => groups === 0 && tick === 0;
     }
   }
 
-  #stepTo(unit: Unit): Found {
+  #stepTo(unit: Exclude<Unit, "block">): Found {
     return this.#timeline.forward({ goal: this.#startOf(unit) });
   }
 

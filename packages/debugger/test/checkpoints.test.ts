@@ -125,6 +125,8 @@ describe("a step back does not repeat the run", () => {
     const before = groups - 1;
     expect(read(debugged, "$group")).toBe(BigInt(before));
     expect(read(debugged, "$ro0")).toBe(BigInt(4 * before * (before - 1)));
+    debugged.stepBack("block");
+    expect(read(debugged, "$blocks")).toBe(1n);
     expect(work.groups).toBeLessThan(20);
 
     debugged.resume();

@@ -186,6 +186,28 @@ export class Timeline {
   }
 
   /**
+   * As `backward`, to the headers of blocks. A block in which nothing could stop the program is not
+   * searched, since it may be a long launch.
+   */
+  backToHeader(count: number): Found {
+    const { session, position, now } = this.playback;
+    const { includes } = this.#matcher().focusWith([]);
+    const isPastHeader = isBefore(startOfBlock(now.blocks), now);
+    const last = isPastHeader
+      ? position?.blocks === now.blocks
+        ? position.block
+        : undefined
+      : session.program.blockAt(session.machine.previous);
+    if (count > 1 || !last?.body || includes(last))
+      return this.backward(({ groups, tick }) => groups + tick === 0, count);
+
+    return this.#undoIfInterrupted(() => {
+      this.#replayTo(startOfBlock(now.blocks - (isPastHeader ? 0 : 1)));
+      return this.#found([]);
+    });
+  }
+
+  /**
    * If a replay is interrupted, the user gets the earlier position back, since its progress means
    * nothing to them.
    */
