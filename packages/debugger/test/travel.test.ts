@@ -99,11 +99,11 @@ function history(text) {
 
 describe.each([...fixtures, ...written])("$name", ({ text }) => {
   const { positions, ending, data } = history(text);
-  const open = () =>
+  const open = (checkpointInterval) =>
     new Debugger({
       ...targetOf(text, { lanes: 8 }),
       host: () => silent,
-      checkpointInterval: 0,
+      checkpointInterval,
     });
   const seen = ({ state }) => ({
     address: state.address,
@@ -137,7 +137,7 @@ describe.each([...fixtures, ...written])("$name", ({ text }) => {
   it("stops at a breakpoint each time, in both directions", () => {
     const { address } = positions[Math.floor(positions.length / 2)];
     const wanted = positions.filter((position) => position.address === address);
-    const debugged = open();
+    const debugged = open(0);
     debugged.breakpoints.breakAt([address]);
 
     const visited = [];
