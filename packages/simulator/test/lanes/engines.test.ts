@@ -1,7 +1,7 @@
 /** `LINX_SEEDS=2000 npx vitest run lanes/engines` tries more bodies. */
 
 import { ggprNames } from "@linx/isa";
-import { seedsFor } from "@linx/test-support/sizes";
+import { caseCount, seedsFor } from "@linx/test-support/sizes";
 import { afterAll, describe, expect, it } from "vitest";
 import { hooks, verify } from "../../src/jit/ir/verify.ts";
 import { allSpecialFloats } from "../scalar/models/floats.ts";
@@ -103,6 +103,29 @@ it("translates a long chain of instructions", () => {
   const translated = translatedBodies(() => {
     const { machine } = run(program, { engine: "fast" });
     expect(machine.registers.ggpr(ggprNames.indexOf("s0"))).toBe(0x43c8_0000n);
+  });
+  expect(translated.size).toBe(1);
+});
+
+it.each([
+  ["scalar", "l.addi t#1.uw, 1, ->t.w"],
+  ["mask", "v.cmp.eq lc0.uh, zero.uh, ->p; l.addi t#1.uw, 1, ->t.w"],
+])("translates a long chain of %s values", (_, link) => {
+  const length = caseCount(300, 4000);
+  const program = build(`
+    BSTART.STD; addi zero, 7, ->a1
+    BSTART.MPAR; B.IOR [a1], [s0]; B.TEXT body
+    ${exit}
+  body:
+    l.addi ri0.ud, 0, ->t.w
+    ${`${link}\n`.repeat(length)}
+    v.rdadd t#1.uw, ->ro0.d
+    BSTOP`);
+  const translated = translatedBodies(() => {
+    const { machine } = run(program, { engine: "fast" });
+    expect(machine.registers.ggpr(ggprNames.indexOf("s0"))).toBe(
+      BigInt(7 + length),
+    );
   });
   expect(translated.size).toBe(1);
 });

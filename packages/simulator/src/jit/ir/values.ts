@@ -35,6 +35,7 @@ interface Facts {
   readonly number: number;
   readonly bits: number;
   readonly isVarying: boolean;
+  readonly depth: number;
 }
 
 /** Gives the value of a node whose operands are values already, or undefined to keep the node. */
@@ -94,6 +95,11 @@ export class Values {
     return this.#factsOf(value).isVarying;
   }
 
+  /** The most operators between it and a leaf. */
+  depthOf(value: Value): number {
+    return this.#factsOf(value).depth;
+  }
+
   #isLeaf(node: Expression): boolean {
     return (
       node.op === "constant" ||
@@ -107,8 +113,8 @@ export class Values {
     return this.#facts.get(value) ?? this.#note(value, bits, isVarying);
   }
 
-  #note(value: Value, bits: number, isVarying: boolean): Facts {
-    const facts = { number: this.#facts.size, bits, isVarying };
+  #note(value: Value, bits: number, isVarying: boolean, depth = 0): Facts {
+    const facts = { number: this.#facts.size, bits, isVarying, depth };
     this.#facts.set(value, facts);
     return facts;
   }
@@ -133,6 +139,7 @@ export class Values {
       node,
       widthOf(node, this),
       facts.some(({ isVarying }) => isVarying),
+      1 + facts.reduce((most, { depth }) => Math.max(most, depth), 0),
     );
     return node;
   }

@@ -49,6 +49,7 @@ const { v128, i32, i64 } = simd;
 
 export const int32 = { bits: 32, signed: true };
 export const uint32 = { bits: 32, signed: false };
+const uint31 = { bits: 31, signed: false };
 const anyValue = rangeOf({ bits: 64, signed: true });
 
 export function valuesOf({ range = anyValue }: Lanes): Interval {
@@ -252,6 +253,9 @@ export function compareLanes(
   left: Lanes,
   right: Lanes,
 ): Vector {
+  // x86 has only signed comparisons, which serve if neither value is negative.
+  if (fits(left, uint31) && fits(right, uint31))
+    return apply(i32[asSigned[operator]], left.low, right.low);
   if (fits(left, int32) && fits(right, int32))
     return apply(i32[operator], left.low, right.low);
   if (fits(left, uint32) && fits(right, uint32))

@@ -41,6 +41,7 @@ import {
   writeSlot,
 } from "../statements.ts";
 import type { Translation } from "../translation.ts";
+import { maxDepth } from "./linear.ts";
 import { wordOfPredicate } from "./masks.ts";
 import { Reducer } from "./reductions.ts";
 import { fromLane } from "./shuffles.ts";
@@ -48,7 +49,7 @@ import { fromLane } from "./shuffles.ts";
 const { add, and, eq, extend, ltU, ne, or, select } = builders;
 
 /** An affine value of up to so many operators is computed again wherever it is used. */
-const cheapDepth = 8;
+const cheapDepth = 12;
 
 /** The blocks in order, or undefined if the body's control flow is irreducible. */
 export function build(
@@ -284,25 +285,42 @@ class StepBuilder {
     const predicate = masks.predicateOf(this.#mask);
     if (to.file === "maskBit") {
       const bit = this.#pinned(values.of(ne(value, 0)));
-      const ballot = masks.ballot(values.of(and(bit, predicate)));
+      const ballot = masks.ballot(
+        this.#shallow(values.of(and(bit, predicate)), cheapDepth),
+      );
       this.#append(ballot);
       this.#registers[register.mask] = ballot.outputs[0];
     } else if (to.file === "vector") {
       const result = this.#pinned(value);
       this.#assign(to, unmasked ? result : masks.masked(result, predicate));
     } else {
-      this.#assign(to, value);
+      this.#assign(to, this.#shallow(value, maxDepth));
     }
   }
 
   /** A variable for a varying result, so that it is computed here and only once. */
   #pinned(value: Value): Value {
     const { values, linear, groups } = this.#translation;
-    const { index, depth } = linear.of(value);
-    const isCheap = index === groups.lane && depth <= cheapDepth;
-    if (isCheap || value instanceof Variable) return value;
+    const isCheap =
+      linear.of(value).index === groups.lane &&
+      values.depthOf(value) <= cheapDepth;
+    return isCheap || value instanceof Variable || !values.isVarying(value)
+      ? this.#shallow(value, maxDepth)
+      : this.#defined(value);
+  }
 
-    const variable = new Variable(values.bitsOf(value), true);
+  #shallow(value: Value, limit: number): Value {
+    return this.#translation.values.depthOf(value) > limit
+      ? this.#defined(value)
+      : value;
+  }
+
+  #defined(value: Value): Variable {
+    const { values, linear } = this.#translation;
+    const variable = new Variable(
+      values.bitsOf(value),
+      values.isVarying(value),
+    );
     linear.definitions.set(variable, value);
     this.#append(define(variable, value));
     return variable;

@@ -12,14 +12,15 @@ import type { Groups } from "./groups.ts";
 
 const { add, and, eq, extend, mul, sub } = builders;
 
+/** Passes walk values by recursion, so a register with a deeper one gets a variable. */
+export const maxDepth = 48;
+
 export interface Linear {
   readonly base: Value;
   readonly stride: Value;
   readonly index: Value;
   /** The form holds only if this does: a narrow sum must not wrap round within the group. */
   readonly condition: Value;
-  /** How many operators were looked through. */
-  readonly depth: number;
 }
 
 export class LinearForms {
@@ -39,7 +40,12 @@ export class LinearForms {
     return getOrInsert(this.#forms, value, () => {
       const { values, lane } = this.#groups;
       if (!values.isVarying(value)) return this.#form(value, 0, lane);
-      return this.#analyse(value) ?? this.#form(0, 1, value);
+      const form = this.#analyse(value);
+      const parts = form ? [form.base, form.stride, form.condition] : [];
+      const isShallow = parts.every(
+        (part) => values.depthOf(part) <= 2 * maxDepth,
+      );
+      return form && isShallow ? form : this.#form(0, 1, value);
     });
   }
 
@@ -101,7 +107,6 @@ export class LinearForms {
       stride: values.of(stride),
       index,
       condition: values.of(conditions.reduce(and, values.of(1))),
-      depth: 1 + Math.max(0, ...parts.map(({ depth }) => depth)),
     };
   }
 }

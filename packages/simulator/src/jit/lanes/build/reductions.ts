@@ -57,10 +57,9 @@ export class Reducer {
     if (operation.operator !== "add")
       return combine(start, this.#extreme(operation, format, value, predicate));
 
-    // Adding −0 changes no number, and makes a NaN canonical.
-    const zero = this.#values.of(signBit(format));
-    const term = this.#values.of(select(predicate, value, zero));
-    return combine(this.foldInOrder(combine, start, term), zero);
+    // Adding −0 changes no number.
+    const term = this.#values.of(select(predicate, value, signBit(format)));
+    return this.foldInOrder(combine, start, term);
   }
 
   /** Takes every lane of every chunk. */

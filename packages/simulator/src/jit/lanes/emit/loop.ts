@@ -1,12 +1,16 @@
 /** Emits a loop over the lanes, a chunk at a time. */
-import { builders, type FloatType, maxLanes } from "@linx/isa";
+import { builders, type Float, maxLanes } from "@linx/isa";
 import { constantOf } from "../../ir/simplify.ts";
 import { type Value, type Variable, variablesOf } from "../../ir/values.ts";
+import { floatLanes } from "../../simd/arithmetic.ts";
+import { decode, encode } from "../../simd/encodings.ts";
+import { Floats } from "../../simd/floats.ts";
 import {
   both,
   chunk,
   elementwise,
   leaf,
+  shuffle,
   simd,
   type Vector,
 } from "../../simd/graph.ts";
@@ -91,9 +95,10 @@ class LoopEmitter {
     if (statement.kind === "define") lanes = this.#chunk.lanesOf(input);
     else if (statement.kind === "transfer") lanes = this.#transfer(statement);
     else if (statement.kind === "ballot") this.#ballot(input, output);
-    else if (statement.orderedTerm)
-      this.#orderedFold(statement, statement.orderedTerm);
-    else this.#fold(statement);
+    else if (!statement.orderedTerm) this.#fold(statement);
+    else if (statement.update.op === "float")
+      this.#orderedSum(statement, statement.update, statement.orderedTerm);
+    else this.#orderedFold(statement, statement.orderedTerm);
 
     if (lanes) this.#chunk.set(output, lanes);
   }
@@ -290,59 +295,68 @@ class LoopEmitter {
     });
   }
 
+  /** Takes the lanes in turn, in scalar code. */
   #orderedFold(
     { accumulator, initial, update, outputs }: Fold,
     term: Value,
   ): void {
-    const { code, emitter, graphs } = this.#context;
-    const [output] = outputs as [Variable];
-    const native = update.op === "float" && nativeSums[update.type];
+    const { code, emitter } = this.#context;
     emitter.push(initial);
-
-    if (!native) {
-      const sum = emitter.define(output);
-      const compute = this.#chunk.scalarized(update, [term]);
-      this.#each.push(() => {
-        for (let at = 0; at < chunk; at++) {
-          emitter.inScope(() => {
-            code.get(sum);
-            emitter.define(accumulator);
-            compute(at);
-            code.set(sum);
-          });
-        }
-      });
-      return;
-    }
-
-    // The sum stays a float, so each lane adds no more than the latency of one addition.
-    const sum = code.local(native.type);
-    const terms = this.#chunk.lanesOf(term);
-    code.emit(...native.fromBits).set(sum);
+    const sum = emitter.define(outputs[0] as Variable);
+    const compute = this.#chunk.scalarized(update, [term]);
     this.#each.push(() => {
       for (let at = 0; at < chunk; at++) {
-        const [vector, index] = placeOf(terms, native.size, at);
-        const local = graphs.compute(vector);
-        code
-          .get(sum)
-          .get(local)
-          .simd(native.extract)
-          .emit(index, native.add)
-          .set(sum);
+        emitter.inScope(() => {
+          code.get(sum);
+          emitter.define(accumulator);
+          compute(at);
+          code.set(sum);
+        });
       }
     });
+  }
+
+  /** The same for a sum of floats. It is kept decoded, so each lane adds only the latency of one rounded addition. */
+  #orderedSum({ initial, outputs }: Fold, addition: Float, term: Value): void {
+    const { code, emitter, graphs } = this.#context;
+    const { type } = addition;
+    const [start, terms] = [initial, term].map((value) =>
+      decode(type, this.#chunk.lanesOf(value)),
+    ) as [Floats, Floats];
+    const inEveryLane = (vector: Vector): Lanes =>
+      encode(
+        type,
+        new Floats(
+          start.type,
+          start.parts.map(() => vector),
+        ),
+      );
+
+    const local = code.local(types.v128);
+    const assign = ({ parts }: Floats): void =>
+      void code.get(graphs.compute(parts[0] as Vector)).set(local);
+    const sum = inEveryLane(leaf(() => code.get(local)));
+    const size = start.type === "fp64" ? 8 : 4;
+    let next = sum;
+    for (let at = 0; at < chunk; at++) {
+      const [part, index] = [Math.floor((at * size) / 16), at % (16 / size)];
+      const one = shuffle(
+        size,
+        Array(chunk).fill(index),
+        terms.parts[part] as Vector,
+      );
+      next = floatLanes(addition, [next, inEveryLane(one)], undefined) as Lanes;
+    }
+
+    graphs.reset();
+    assign(start);
+    this.#each.push(() => assign(decode(type, next)));
     this.#after.push(() => {
-      code.get(sum).emit(...native.toBits);
-      emitter.define(output);
+      this.#chunk.extract(sum, 0);
+      emitter.define(outputs[0] as Variable);
     });
   }
 }
-
-// biome-ignore format: a table
-const nativeSums: Partial<Record<FloatType, { size: number; type: number; extract: number; add: number; fromBits: number[]; toBits: number[] }>> = {
-  fp32: { size: 4, type: 0x7d, extract: 0x1f, add: 0x92, fromBits: [op.wrap, op.f32OfBits], toBits: [op.bitsOfF32, op.extendU] },
-  fp64: { size: 8, type: 0x7c, extract: 0x21, add: 0xa0, fromBits: [op.f64OfBits], toBits: [op.bitsOfF64] },
-};
 
 function accessesOf(size: number): (typeof elementwise)[8 | 16 | 32 | 64] {
   return elementwise[(8 * size) as keyof typeof elementwise];

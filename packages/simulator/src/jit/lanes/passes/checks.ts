@@ -213,13 +213,20 @@ function transferOf(
   const mayAllAccess = isFull || (isCovered && !data.stored);
   if (mayAllAccess && index === groups.lane)
     return transfer(at(pointer, stride), data);
-  if (mayAllAccess)
-    return transfer(at(zext(add(pointer, mul(index, stride)))), data);
 
-  const base = values.of(
-    select(lanes.predicate, laneAddress(pattern, family), area.sink),
+  const own = mayAllAccess
+    ? at(zext(add(pointer, mul(index, stride))))
+    : {
+        base: values.of(
+          select(lanes.predicate, laneAddress(pattern, family), area.sink),
+        ),
+        offset: 0,
+      };
+  // It is the same in all lanes if none is ever active.
+  return transfer(
+    values.isVarying(own.base) ? own : { ...own, stride: values.of(0) },
+    data,
   );
-  return transfer({ base, offset: 0 }, data);
 }
 
 /** Where each lane's element lies in the WebAssembly memory. */

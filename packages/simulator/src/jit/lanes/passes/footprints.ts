@@ -211,6 +211,9 @@ export class Family {
     const [start, length] = [startOf(footprint), lengthOf(footprint)];
     const within = (low: Expression | number, room: Expression): Expression => {
       const offset = sub(start, low);
+      const spare = constantOf(values.of(sub(room, length)));
+      if (spare !== undefined)
+        return spare < 0n ? values.of(0) : geU(spare, offset);
       return and(ltU(offset, room), geU(room, add(offset, length)));
     };
 
@@ -227,8 +230,11 @@ export class Family {
       geU(groups.gap.start, add(start, length)),
       geU(start, groups.gap.end),
     );
+    const below = (end: number): Expression =>
+      within(plain.start, values.of(Math.max(0, end - plain.start)));
+    // The gap's start never moves down, and most arrays lie below it.
     return values.of(
-      and(within(plain.start, values.of(plain.end - plain.start)), missesGap),
+      or(below(runtime.memory.gap.start), and(below(plain.end), missesGap)),
     );
   }
 }

@@ -144,6 +144,8 @@ class Fuser {
       for (const output of statement.outputs)
         if (!output.isVarying) this.#results.add(output);
     } else {
+      if (statement.isRemovable && this.#needsResults(statement.inputs))
+        this.#cut();
       const { prologue, epilogue } = this.#segment;
       (statement.isRemovable ? prologue : epilogue).push(statement);
     }
