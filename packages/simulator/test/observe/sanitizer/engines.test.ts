@@ -55,10 +55,8 @@ describe("the sanitizer gives the same reports on both engines", () => {
     const random = new Random(seed);
     const lanes = random.pick([2, 4, 16, 64, 64]);
     const schedule = random.pick(["forward", "forward", "reverse", "random:7"]);
-    const { codes, verdicts } = agreed(randomKernel(random, lanes), {
-      lanes,
-      schedule,
-    });
+    const source = randomKernel(random, lanes, seed % 3 === 2);
+    const { codes, verdicts } = agreed(source, { lanes, schedule });
 
     for (const code of codes) seen.add(code);
     if (verdicts.length > 0) tally[verdicts[0] ? "passed" : "rolledBack"] += 1;

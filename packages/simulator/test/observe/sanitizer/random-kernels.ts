@@ -3,7 +3,7 @@
  * own, and some miss by a little, so that many kernels are sound and many have
  * one mistake that no other hides.
  */
-import { exit, loadConstant } from "../../scalar/programs.ts";
+import { exit, loadAddress, loadConstant } from "../../scalar/programs.ts";
 import { arena, times } from "../../scalar/random.ts";
 
 const tileBytes = 0x2000;
@@ -128,7 +128,7 @@ class BodyWriter {
 }
 
 /** Fills a tile or most of it, runs a random body once or twice, and reads what that wrote. */
-export function randomKernel(random, lanes) {
+export function randomKernel(random, lanes, hasSymbols) {
   const kind = random.pick(["MPAR", "MPAR", "MSEQ", "VPAR", "VSEQ"]);
   const columns = random.pick([lanes, 2 * lanes, 1 + random.below(128), 128]);
   const rows = 1 + random.below(3);
@@ -146,10 +146,14 @@ export function randomKernel(random, lanes) {
     B.IOR [a0, a1], []
     B.TEXT body`;
 
+  // Symbols have bounds, and one that is only read needs no check for races.
+  const bases = hasSymbols
+    ? [loadAddress("x", "a0"), loadAddress(second === first ? "x" : "y", "a1")]
+    : [loadConstant(BigInt(first), "a0"), loadConstant(BigInt(second), "a1")];
+
   return `
     BSTART.STD
-    ${loadConstant(BigInt(first), "a0")}
-    ${loadConstant(BigInt(second), "a1")}
+    ${bases.join("\n")}
     BSTART.VPAR
     B.DIM zero, ${random.oneIn(5) ? 1 + random.below(64) : tileBytes / 16}, ->lb0
     B.IOT last, ->n<8KB>
@@ -169,5 +173,9 @@ fill:
 drain:
     v.lbi.local [ta, lc0, 0], ->vt.b
     v.sbi vt#1.ub, [ri0.ud, lc0, 0]
-    BSTOP`;
+    BSTOP
+    .bss
+    .balign 8
+x:  .zero 8192
+y:  .zero 8192`;
 }
