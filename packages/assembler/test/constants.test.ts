@@ -65,6 +65,8 @@ test("li takes a 48-bit form in a block, and none in a body", () => {
 });
 
 test.each([
+  [".word «-%f32(1.5)»", "syntax", "put the sign inside"],
+  ["li «1.5», ->a0", "syntax", "as in `%f32(1.5)`"],
   [".word «%f32(1/3)»", "syntax", "takes one number"],
   [".half «%f16(65520)»", "syntax", "too large for `%f16`"],
   ["TLOAD <FP16>, ->T<«3 * 100»>", "operand", "this is 300 bytes"],

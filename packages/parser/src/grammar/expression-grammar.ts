@@ -130,8 +130,14 @@ export abstract class ExpressionGrammar extends EmbeddedActionsParser {
   #unary(): Expression {
     const token = this.CONSUME(t.Prefix);
     const operator = this.#count(token) as UnaryOperator;
+    const isOfFloat = this.LA(1).tokenType === t.FloatBits;
     const operand = this.SUBRULE(this.term);
     const start = this.startOf(token);
+    if (isOfFloat && operator === "-") {
+      const message =
+        "this would negate the bits as an integer: put the sign inside, as in `%f32(-1.5)`";
+      throw new Refusal("syntax", message, { start, end: operand.end });
+    }
     return { kind: "unary", operator, operand, start, end: operand.end };
   }
 

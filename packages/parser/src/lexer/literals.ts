@@ -38,9 +38,14 @@ export function readNumeral(
     throw new Refusal("syntax", `${quote(text)} does not fit in 64 bits`, span);
   }
 
-  const reason = /^\d+$/.test(text) ? ": a leading 0 means octal" : "";
-  const message = `${quote(text)} is not an integer${reason}`;
+  const message = `${quote(text)} is not an integer${hintFor(text)}`;
   throw new Refusal("syntax", message, span);
+}
+
+function hintFor(numeral: string): string {
+  if (/^\d+$/.test(numeral)) return ": a leading 0 means octal";
+  const isFloat = /^\d*\.\d*$|^[\d.]+e[-+]?\d*$/i.test(numeral);
+  return isFloat ? ": a float's bits are written as in `%f32(1.5)`" : "";
 }
 
 /** An integer that is octal or has a suffix, as `BigInt` would have it written. */
