@@ -109,7 +109,7 @@ export function admitInstruction(span: Span, assembly: Assembly): void {
 function matchOne(written: ExpandedInstruction, assembly: Assembly): Matched {
   const { isa, compressor, constant, section } = assembly;
   const found = match(isa, written, constant);
-  if (!found.ok) throw new Refusal(withMacroNames(found, assembly));
+  if (!found.ok) throw new Refusal(withOwnNames(found, assembly));
 
   const shortened =
     compressor?.admits(found, section) &&
@@ -133,12 +133,26 @@ function matchOne(written: ExpandedInstruction, assembly: Assembly): Matched {
   return { statement, matched, terms, isMisnamed };
 }
 
-/** An unknown instruction may be a misspelt macro. */
-function withMacroNames(mismatch: Mismatch, { macros }: Assembly): Mismatch {
+/** An unknown instruction may be a misspelt macro, and an unknown register a misspelt alias. */
+function withOwnNames(
+  mismatch: Mismatch,
+  { macros, aliases }: Assembly,
+): Mismatch {
   const { code, misspelt } = mismatch;
-  if (code !== "instruction" || !misspelt) return mismatch;
+  if (!misspelt) return mismatch;
 
-  const among = (): string[] => [...macros.names(), ...misspelt.among()];
+  const among = (): string[] => {
+    const own =
+      code === "instruction"
+        ? macros.names()
+        : aliases
+            .names()
+            .map((name) => misspelt.word.replace(/^[^.]*/, () => name));
+    return [
+      ...own.filter((word) => word !== misspelt.word),
+      ...misspelt.among(),
+    ];
+  };
   return { ...mismatch, misspelt: { ...misspelt, among } };
 }
 

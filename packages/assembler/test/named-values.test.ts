@@ -10,12 +10,21 @@ import {
 import { Random, times } from "@linx/test-support/random";
 import { everyNth, seedsFor } from "@linx/test-support/sizes";
 import { describe, expect, test } from "vitest";
-import { expectError, hexOf, objectOf, run } from "./assembled.ts";
+import { expectError, objectOf, run } from "./assembled.ts";
+
+/** These fragments leave names unread, so warnings pass. */
+function hexOf(text, options) {
+  const { object, diagnostics } = run(text, options);
+  expect(diagnostics.filter(({ severity }) => severity === "error")).toEqual(
+    [],
+  );
+  return Buffer.from(object.sections[0].bytes).toString("hex");
+}
 
 /** `{a|b}` is `a` in the source with names, and `b` in what that must become. */
 function expectSame(marked, options) {
   const side = (which) =>
-    hexOf(marked.replace(/\{([^|]*)\|([^}]*)\}/g, which), ".text", options);
+    hexOf(marked.replace(/\{([^|]*)\|([^}]*)\}/g, which), options);
   expect(side("$1")).toBe(side("$2"));
 }
 
@@ -156,9 +165,7 @@ test.each(["manual", "llvm"])(
       "%x",
     );
     expect(named).not.toContain("t#1");
-    expect(hexOf(named, ".text", { dialect })).toBe(
-      hexOf(lines(explicit), ".text", { dialect }),
-    );
+    expect(hexOf(named, { dialect })).toBe(hexOf(lines(explicit), { dialect }));
     expect(run(named, { dialect }).names()).toHaveLength(
       named.split("%").length - 1,
     );
@@ -227,6 +234,16 @@ describe("errors", () => {
         "does not last across a call",
       ],
       [
+        "BSTART; li 1, ->%a; XB 0, 0; BSTART; mv «%a», ->a0",
+        "named-value",
+        "does not last across a call",
+      ],
+      [
+        "BSTART; li 1, ->%a; BSTART FALL, 1f; ldi [a0, 0], ->%b; 1: BSTART; mv «%a», ->a0",
+        "named-value",
+        "does not last into a fixup",
+      ],
+      [
         "VPAR b, ->%a<256B>; BSTART; mv «%a», ->a0",
         "named-value",
         "is a tile, which `addi` cannot read",
@@ -265,6 +282,7 @@ describe("errors", () => {
       ["BSTART; la «%x», ->a0", "operand", "not a number or an address"],
       ["v.addi lc0.uh, 1, ->«%x»", "operand", "with a width"],
       ["x .req «5»", "directive", "expects a register"],
+      ["x «.req %y»", "directive", "expects a register"],
       ["«a0» .req a1", "directive", "cannot be an alias"],
       ["x .req a0; «x» .req a1", "directive", "already names a0"],
       [".unreq «x»", "directive", "not an alias"],
@@ -274,6 +292,26 @@ describe("errors", () => {
   test("a misspelt name gets a suggestion", () => {
     const [{ help }] = run(`${make("%square")}; ${use("%sqare")}`).diagnostics;
     expect(help).toBe("did you mean `%square`?");
+  });
+
+  test.each([
+    [make("sum"), "did you mean `%sum.w`"],
+    [`${make("%x")}; ${use("x")}`, "did you mean `%x.sw`"],
+    [`rows .req ri0; ${use("rowz")}`, "`rows.sw`"],
+    [`xs .req ri0; ${make("%x")}; ${use("%xs")}`, "without `%`"],
+  ])("%s gets the help %s", (source, help) => {
+    expect(run(source).diagnostics[0].help).toContain(help);
+  });
+
+  test("a name that nothing reads gets a warning, unless it starts with `_`", () => {
+    const source = [make("%sum"), make("%summ"), make("%_"), use("%sum")];
+    expect(run(lines(source)).diagnostics).toMatchObject([
+      {
+        severity: "warning",
+        message: "`%summ` is never read",
+        help: "did you mean `%sum`?",
+      },
+    ]);
   });
 
   test("too many values are listed", () => {

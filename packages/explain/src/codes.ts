@@ -30,7 +30,7 @@ const table: Readonly<Record<ToolCode, readonly [summary: string, help: string]>
     "Check its suffix, and the dialect: `--dialect` or a `.dialect` line chooses it."],
   operand:            ["An instruction has operands that none of its forms takes.",
     "`linx explain MNEMONIC` lists the forms and what each operand may be."],
-  "named-value":      ["A named value, such as `%x`, has no value where it is read, or cannot be given a queue.",
+  "named-value":      ["A named value, such as `%x`, has no value where it is read, cannot be given a queue, or is never read.",
     "The assembler adds no instruction. Each value must stay within the depth of its queue, and have one age wherever paths join: reorder the code, or copy a value to make it the newest again."],
   range:              ["A number does not fit its field, or is no multiple of the field's unit.",
     "Use a longer form, such as the one that starts with `hl.`, or put the number in a register."],

@@ -24,7 +24,7 @@ header: VPAR    body, <LB0:4>, %sixes, [count]
 factor  .req    ri0
 body:   v.mul   lc0.uh, factor.uw, ->%x.w
         v.addi  %x.sw, 1, ->%x.w
-sum:    v.add   %x.sw, %x.old.sw, ->%y.w
+sum:    v.add   %x.sw, %x.old.sw, ->%_.w
         BSTOP
 `,
 };

@@ -211,11 +211,12 @@ test.each(Object.entries({ inBody, inBlocks }))(
       });
 
       // Not every program has an assignment of queues.
+      const errors = diagnostics.filter(({ severity }) => severity === "error");
       const complaints = diagnostics.filter(
-        ({ message }) => !/has room for|two ages/.test(message),
+        ({ message }) => !/has room for|two ages|never read/.test(message),
       );
       expect(complaints, contents).toEqual([]);
-      if (diagnostics.length > 0) continue;
+      if (errors.length > 0) continue;
       expect(saved.results.values, contents).toEqual(machine.out);
       fitting++;
     }

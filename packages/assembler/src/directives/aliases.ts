@@ -1,4 +1,4 @@
-import type { InstructionStatement } from "@linx/parser";
+import type { InstructionStatement, Operand } from "@linx/parser";
 import type { Assembly } from "../state/assembly.ts";
 import type { Call } from "./call.ts";
 
@@ -8,13 +8,18 @@ export function readAlias(
   { aliases }: Assembly,
 ): boolean {
   const [word, target] = operands;
+  // `k .req %x` is parsed as a remainder.
+  if (word?.kind === "binary" && isReq(word.left))
+    aliases.define(mnemonic, word);
+
   const isAlias =
-    word?.kind === "name" &&
-    operands.length === 2 &&
-    target?.kind !== "destination" &&
-    /^\.req$/i.test(word.name);
+    isReq(word) && operands.length === 2 && target?.kind !== "destination";
   if (isAlias && target) aliases.define(mnemonic, target);
   return isAlias;
+}
+
+function isReq(operand: Operand | undefined): boolean {
+  return operand?.kind === "name" && /^\.req$/i.test(operand.name);
 }
 
 export function misplacedAlias(call: Call): void {

@@ -1,6 +1,7 @@
 /** The control-flow graph of a laid-out section, with a node for each instruction. Offsets serve as addresses. */
 import { decode } from "@linx/encoder";
 import {
+  blockKinds,
   classOf,
   effectsOf,
   type Header,
@@ -24,10 +25,12 @@ const isRelocated = 4;
 export interface Node {
   readonly instruction: Instruction;
   readonly predecessors: Node[];
-  /** Whether a call returns here. */
+  /** Whether a call or an XB returns here. */
   isReturnPoint?: boolean;
   /** Whether a call in this section leads here. */
   isCalled?: boolean;
+  /** Whether a fault leads here, from any instruction of its block. Only the edge from the last is in the graph. */
+  isFixup?: boolean;
   /** Whether control falls through to here over bytes that did not decode, which may be any instructions. */
   followsData?: boolean;
 }
@@ -139,7 +142,12 @@ export class ControlFlow {
       if (header && (role.kind === "stop" || beginsBlock(next))) {
         target?.predecessors.push(node);
         if (target && isCall(header.branch)) target.isCalled = true;
-        if (returnPoint || isCall(header.branch)) {
+        if (target && header.branch === "FALL") target.isFixup = true;
+        if (
+          returnPoint ||
+          isCall(header.branch) ||
+          header.kind === blockKinds.XB
+        ) {
           successor = returnPoint ?? next;
           if (successor) successor.isReturnPoint = true;
         } else if (header.branch !== "FALL" && header.branch !== "COND") {

@@ -24,11 +24,18 @@ import {
 } from "@linx/isa";
 import type { RelocationList } from "../fixups/relocations.ts";
 import { type ControlFlow, controlFlowOf } from "../flow/control-flow.ts";
-import { nowhere, type ProblemList } from "../problems.ts";
+import { nowhere, type Problem, type ProblemList } from "../problems.ts";
 import { offsetOf, type SectionBuilder } from "../sections/builder.ts";
 import type { Assembly } from "../state/assembly.ts";
 import { Ages, admits } from "./constraints.ts";
-import { crowded, misused, noQueue, type Scene, unassigned } from "./errors.ts";
+import {
+  crowded,
+  misused,
+  neverRead,
+  noQueue,
+  type Scene,
+  unassigned,
+} from "./errors.ts";
 import { Liveness, type Web } from "./liveness.ts";
 import { NameTable } from "./name-table.ts";
 import { reservationsOf } from "./reservations.ts";
@@ -46,6 +53,7 @@ export function allocateNames(
   // A statement with an error may be the missing assignment, or the missing branch.
   const reported = problems.isEmpty ? problems : undefined;
   const flows = controlFlowOf(assembly, relocations);
+  const warnings: Problem[][] = [];
 
   for (const [section, named] of groupBy(
     namedInstructions,
@@ -59,8 +67,10 @@ export function allocateNames(
       const scene = {
         liveness: new Liveness(region),
         reservations: reservationsOf(region),
+        aliases,
         spanOf,
       };
+      warnings.push(neverRead(region));
       for (const [file, webs] of soundWebs(scene, reported)) {
         const ages = new Map(
           webs.map((web) => [web, new Ages(web, file, scene.liveness)]),
@@ -72,7 +82,10 @@ export function allocateNames(
     }
   }
 
-  if (problems.isEmpty) noteMisnamed(assembly);
+  if (!problems.isEmpty) return table;
+
+  for (const warning of warnings.flat()) problems.warn(warning);
+  noteMisnamed(assembly);
   return table;
 }
 

@@ -3,6 +3,7 @@ import type { Span } from "@linx/diagnostics";
 import { partialResult } from "@linx/encoder";
 import { allOf, type QueueFile, queueFilesOf } from "@linx/isa";
 import type { Cause, Problem } from "../problems.ts";
+import type { AliasTable } from "../state/aliases.ts";
 import { admits } from "./constraints.ts";
 import {
   type Liveness,
@@ -13,12 +14,13 @@ import {
 } from "./liveness.ts";
 import type { Reservations } from "./reservations.ts";
 import type { DeadEnd } from "./search.ts";
-import type { Step, Use } from "./steps.ts";
+import { isNamed, type Step, type Use } from "./steps.ts";
 
 /** What the messages need to know of a region. */
 export interface Scene {
   readonly liveness: Liveness;
   readonly reservations: Reservations;
+  readonly aliases: AliasTable;
   spanOf(step: Step): Span;
 }
 
@@ -35,7 +37,7 @@ const firstAssignmentOf = (web: Web): Use =>
 /** A web must have a value wherever it is read. */
 export function unassigned(
   web: Web,
-  { liveness, spanOf }: Scene,
+  { liveness, aliases, spanOf }: Scene,
 ): Problem | undefined {
   const read = web.points
     .flatMap(({ reads }) => reads)
@@ -52,7 +54,11 @@ export function unassigned(
   if (!entry || !liveness.names.has(read.name)) {
     const message = `${name} is never assigned in this function or body`;
     const misspelt = { word: read.name, among: () => [...liveness.names] };
-    return { code, message, span: read, misspelt };
+    const bare = read.name.slice(1);
+    const help = aliases.names().includes(bare)
+      ? `\`${bare}\` is an alias, and is written without \`%\``
+      : undefined;
+    return { code, message, span: read, misspelt, help };
   }
 
   const span = spanOf(entry.step);
@@ -65,6 +71,15 @@ export function unassigned(
       help: "assign it after the call, or keep it in a GGPR or in memory",
     };
   }
+  if (entry.step.node.isFixup) {
+    return {
+      code,
+      message: `${name} does not last into a fixup, as its age would depend on where the fault was`,
+      span: read,
+      causes: [{ span, message: "the fixup starts here" }],
+      help: "keep it in a GGPR or in memory",
+    };
+  }
   return {
     code,
     message: `${name} is not assigned on every path to here`,
@@ -74,6 +89,22 @@ export function unassigned(
       ? "`.old` is the value before the last assignment, so it needs two"
       : "assign it before the branch or the loop",
   };
+}
+
+/** A misspelt destination would otherwise leave the name that was meant with its old value, in silence. */
+export function neverRead(region: readonly Step[]): Problem[] {
+  const reads = region.flatMap(({ reads }) => reads.filter(isNamed));
+  const names = new Set(reads.map(({ name }) => name));
+  return region
+    .flatMap(({ pushes }) => pushes.filter(isNamed))
+    .filter(({ name }) => !names.has(name) && !name.startsWith("%_"))
+    .map((assignment) => ({
+      code,
+      message: `${quoted(assignment)} is never read`,
+      span: assignment,
+      notes: ["a result that is not wanted can be named `%_`"],
+      misspelt: { word: assignment.name, among: () => [...names] },
+    }));
 }
 
 /** A web holds one sort of value, which all its readers must take. */

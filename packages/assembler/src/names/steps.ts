@@ -97,7 +97,8 @@ function stepsOf(
       predecessors: [],
       successors: [],
       isEntrance:
-        Boolean(node.isCalled || node.isReturnPoint || node.followsData) ||
+        Boolean(node.isCalled || node.isReturnPoint) ||
+        Boolean(node.isFixup || node.followsData) ||
         flow.has(offset, isEntry),
     };
     const owner = kind === "descriptor" ? (header ?? step) : step;

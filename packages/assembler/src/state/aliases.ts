@@ -87,6 +87,11 @@ export class AliasTable {
     }
   }
 
+  /** Of all that have been defined so far. */
+  names(): string[] {
+    return this.all.map(({ name }) => name.name);
+  }
+
   /** The statement with registers for its aliases. It is the same object if it has none. */
   substitute(statement: InstructionStatement): InstructionStatement {
     if (this.#current.size === 0) return statement;

@@ -7,6 +7,7 @@ import type { Span } from "@linx/diagnostics";
 import { allRules, either, type Refusal, type Spelling } from "@linx/isa";
 import type { Name } from "@linx/parser";
 import type { Mismatch, Misspelling } from "./mismatch.ts";
+import { namedOperandOf } from "./named-values.ts";
 
 const namedValueHelp =
   "a named value stands for an entry of a queue, and takes the same suffix: `->%x.w` and `%x.fs` in a lane instruction, `->%x` and `%x` elsewhere. `.req` names a GGPR";
@@ -14,7 +15,7 @@ const namedValueHelp =
 export class Failures {
   #furthest: Span | undefined;
   #expected: string[] = [];
-  #unknown: { readonly word: string; readonly spelling: Spelling }[] = [];
+  #unknown: { readonly name: Name; readonly spelling: Spelling }[] = [];
   #specific: Mismatch | undefined;
   #refusal: Mismatch | undefined;
 
@@ -30,7 +31,7 @@ export class Failures {
     const message = spelling.objection?.(name.name);
     if (message)
       this.reject({ ok: false, code: "operand", message, span: name });
-    if (this.#reaches(name)) this.#unknown.push({ word: name.name, spelling });
+    if (this.#reaches(name)) this.#unknown.push({ name, spelling });
     this.expect(name, spelling.expected);
   }
 
@@ -70,11 +71,12 @@ export class Failures {
   }
 
   #misspelling(): Misspelling | undefined {
-    const word = this.#unknown[0]?.word;
+    const word = this.#unknown[0]?.name.name;
     const among = (): string[] =>
-      this.#unknown.flatMap(({ spelling }) =>
-        spelling.entries().map(([text]) => text),
-      );
+      this.#unknown.flatMap(({ name, spelling }) => [
+        ...withPercent(name, spelling),
+        ...spelling.entries().map(([text]) => text),
+      ]);
     return word ? { word, among } : undefined;
   }
 
@@ -88,4 +90,10 @@ export class Failures {
     }
     return span.start >= furthest;
   }
+}
+
+/** `%x.fs` for `x.fs`, unless the word looks like a register, as `ri12.ud`, `vt.fs` and `t#5.ud` do. */
+function withPercent(name: Name, spelling: Spelling): string[] {
+  const mayBeValue = /^(?![a-z]{1,2}\d|v?[tumn]\.)\w+\./i.test(name.name);
+  return mayBeValue && namedOperandOf(name, spelling) ? [`%${name.name}`] : [];
 }
