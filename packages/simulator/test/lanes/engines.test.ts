@@ -8,9 +8,10 @@ import { allSpecialFloats } from "../scalar/models/floats.ts";
 import { build, exit, registersOf, run } from "../scalar/programs.ts";
 import { arena, Random, times } from "../scalar/random.ts";
 import { randomFlags, randomKernel, randomLaunches } from "./random-bodies.ts";
+import { randomRows } from "./random-rows.ts";
 import { translatedBodies } from "./translated.ts";
 
-const seeds = seedsFor(18, 54);
+const seeds = seedsFor(21, 63);
 const watchedBytes = 0x2_0000;
 hooks.afterPass = verify;
 
@@ -66,6 +67,7 @@ describe("the fast engine agrees with the reference", () => {
       () => randomLaunches(random, lanes),
       () => randomKernel(random, lanes, true, false),
       () => randomFlags(random, lanes),
+      () => randomRows(random),
     ];
     const program = build(writers[seed % writers.length]());
 
@@ -86,6 +88,66 @@ describe("the fast engine agrees with the reference", () => {
     expect(tally.exit).toBeGreaterThan(seeds.length / 2);
     expect(tally.trap).toBeGreaterThan(0);
   });
+});
+
+it.each([256, 2048])(
+  "goes on in a row of %i from the group that first sets NX",
+  (length) => {
+    const program = build(`
+    BSTART.STD; li ${arena.start}, ->a0; li 0x3f8ccccd, ->a1
+    MPAR body, <LB0:${length}, VS8>, [a0, a1]
+    BSTART.STD; ssrget CSTATE, ->s1
+    ${exit}
+  body:
+    v.lwi [ri0.ud, lc0<<2, 0], ->vt.w
+    v.fmul vt#1.fs, ri1.fs, ->vt.w
+    v.swi vt#1.uw, [ri0.ud, lc0<<2, 0]
+    BSTOP`);
+    const numbers = new Float32Array(length + 64).fill(3);
+    const bytes = new Uint8Array(numbers.buffer);
+    const patches = [{ address: arena.start, bytes }];
+    const { memory } = run(program, { engine: "fast", patches }).machine;
+
+    numbers.fill(3 * Math.fround(1.1), 0, length);
+    expect(memory.bytes(BigInt(arena.start), bytes.length)).toEqual(bytes);
+  },
+);
+
+it("finds an overlap of two arrays after other parts of them have proved apart", () => {
+  const program = build(`
+    BSTART.STD; li ${arena.start}, ->a0; addi a0, 512, ->a1; addi a0, 1540, ->a2
+    MPAR body, <LB0:128, LB1:3, VS8>, [a0, a1, a2]
+    ${exit}
+  body:
+    v.lwi [ri0.ud, lc0<<2, 0], ->vt.w
+    v.lw [ri2.ud, lc0<<2, lc1.uh<<10], ->vt.w
+    v.swi vt#1.reuse.uw, [ri0.ud, lc0<<2, 1200]
+    v.lwi [ri1.ud, lc0<<2, 0], ->vt.w
+    v.swi vt#2.reuse.uw, [ri1.ud, lc0<<2, 0]
+    v.swi vt#1.reuse.uw, [ri2.ud, lc0<<2, -256]
+    v.lwi [ri2.ud, lc0<<2, -256], ->vt.w
+    v.swi vt#1.reuse.uw, [ri1.ud, lc0<<2, 4]
+    BSTOP`);
+  const patches = contents(new Random(1));
+
+  expect(outcome(program, { engine: "fast", patches })).toEqual(
+    outcome(program, { engine: "reference", patches }),
+  );
+});
+
+it("adds to one address under a mask that is the same in all lanes", () => {
+  const program = build(`
+    BSTART.STD; li ${arena.start}, ->a0
+    MPAR body, <LB0:64, LB1:3, VS8>, [a0]
+    BSTART.STD; lwi [a0, 0], ->s0
+    ${exit}
+  body:
+    v.cmp.eqi lc1.uh, 1, ->p
+    v.sw.add [ri0.ud], lc0.uw
+    BSTOP`);
+  const { machine } = run(program, { engine: "fast" });
+
+  expect(registersOf(machine).s0).toBe((63n * 64n) / 2n);
 });
 
 it("translates a long chain of instructions", () => {

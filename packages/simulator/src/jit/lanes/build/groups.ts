@@ -120,12 +120,13 @@ export class Groups {
         ? values.of(0)
         : ofGroup(slot.counters + at, isFlat ? 64 : counterBits);
     this.position = [
-      counter(0, rowLength <= this.longest),
+      counter(0, rowLength <= lanes),
       counter(1, rows === 1),
       counter(2, planes === 1),
     ];
     const left = sub(this.#rowLength, this.position[0]);
-    const isWhole = rowLength % this.longest === 0;
+    // A strip may start at any group, since the interpreter may have run those before it.
+    const isWhole = !isCoalesced && rowLength % lanes === 0;
     this.size = values.of(
       isWhole ? this.longest : zext(minU(left, this.longest), 16),
     );

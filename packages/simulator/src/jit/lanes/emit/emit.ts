@@ -84,10 +84,13 @@ export function emit(
       branchIf(condition.right, outcome, label);
     } else {
       const decided: Label = {};
-      code.within(op.block, decided, () => {
-        branchIf(condition.left, !outcome, decided);
-        emitter.inScope(() => branchIf(condition.right, outcome, label));
-      });
+      // A branch to `decided` skips the rest, so nothing that is computed here outlasts it.
+      code.within(op.block, decided, () =>
+        emitter.inScope(() => {
+          branchIf(condition.left, !outcome, decided);
+          branchIf(condition.right, outcome, label);
+        }),
+      );
     }
   };
 

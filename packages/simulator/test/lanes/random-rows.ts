@@ -1,0 +1,50 @@
+/** Random bodies over three arrays that touch or overlap, launched again and again as one of them moves. */
+import { exit } from "../scalar/programs.ts";
+import { arena, times } from "../scalar/random.ts";
+
+export function randomRows(random) {
+  const length = random.pick([5, 16, 64, 100, 128, 300, 1100]);
+  const distance = () =>
+    4 *
+    random.pick([1, -1]) *
+    (random.pick([0, length, 2 * length]) + random.pick([0, 0, 1, 64, 300]));
+  const pointer = (to) => `li ${arena.start + 0x4000 + distance()}, ->${to}`;
+
+  const array = () => `ri${random.below(3)}.ud`;
+  const element = () =>
+    `[${array()}, lc0<<2, ${4 * random.pick([0, 0, 1, -1, 64, -64, 300])}]`;
+  const source = (type) => `vt#${1 + random.below(2)}.reuse.${type}`;
+  const load = () => `v.lwi ${element()}, ->vt.w`;
+  const store = () => `v.swi ${source("uw")}, ${element()}`;
+  const line = () =>
+    random.pick([
+      load(),
+      load(),
+      store(),
+      store(),
+      `v.sw ${source("uw")}, [${array()}, lc0<<2, lc1.uh<<10]`,
+      `v.fmul ${source("fs")}, ${source("fs")}, ->vt.w`,
+      `v.cmp.${random.pick(["ltui", "geui"])} lc0.uh, ${random.below(length)}, ->p`,
+      `l.lwui [${array()}, ${4 * random.below(300)}], ->t.w
+      v.add ${source("uw")}, t#1.uw, ->vt.w`,
+    ]);
+
+  return `
+    BSTART.STD
+    ${["a0", "a1", "a2"].map(pointer).join("\n")}
+    li ${length}, ->a3
+    li 3, ->a4
+    li ${4 * random.pick([0, 1, -16, length])}, ->a5
+1:  ${random.pick(["MSEQ", "MPAR"])} body, <LB0:${random.pick([length, "a3"])}, LB1:${length > 128 ? 1 : 3}, VS8>, [a0, a1, a2], ->[s0]
+    BSTART.STD COND, 1b
+    add a1, a5, ->a1
+    addi a3, ${random.pick([0, 1, 4])}, ->a3
+    subi a4, 1, ->a4
+    setc.ne a4, zero
+    ${random.oneIn(4) ? "BSTART.STD; ssrget CSTATE, ->s1" : ""}
+    ${exit}
+body:
+    ${[load(), load(), ...times(3 + random.below(6), line)].join("\n")}
+    v.rdadd ${source("uw")}, ->ro0.d
+    BSTOP`;
+}
