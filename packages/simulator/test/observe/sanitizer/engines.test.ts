@@ -144,6 +144,19 @@ it("undoes a launch whose last group races with its first", () => {
   expect(agreed(source)).toMatchObject({ codes: ["A8.12"], verdicts: [false] });
 });
 
+it("undoes the reductions of a launch that it rolls back", () => {
+  const source = kernel(
+    "MPAR",
+    `v.rdadd lc0.uh, ->ro0.d
+    v.swi lc0.uh, [ri1.ud, lc0<<2, 0]`,
+    2,
+  ).replace("[a0, a1], []", "[a0, a1], [s0]");
+  expect(agreed(source)).toMatchObject({
+    registers: { s0: 255n * 256n },
+    verdicts: [false],
+  });
+});
+
 it.each([
   [31, 31, ["lane-dependence"]],
   [32, 32, ["lane-dependence"]],

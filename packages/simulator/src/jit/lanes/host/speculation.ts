@@ -19,6 +19,8 @@ class GuardFailure extends Error {}
 interface KnownSite extends LoggedSite {
   /** The guard that was last asked for a quiet range, and the range in which all members are quiet. */
   asked: LaunchGuard | undefined;
+  /** Its records under that guard. */
+  records: number;
   window: number;
   start: number;
   end: number;
@@ -46,6 +48,7 @@ export class Speculation implements LogReader {
         members,
         isListed,
         asked: undefined,
+        records: 0,
         window: 0,
         start: 0,
         end: 0,
@@ -59,6 +62,7 @@ export class Speculation implements LogReader {
     guard: LaunchGuard,
     work: () => number,
   ): number | undefined {
+    const outputs = [...launch.outputs];
     this.#guard = guard;
     try {
       const instructions = this.#checked(work);
@@ -68,6 +72,7 @@ export class Speculation implements LogReader {
       if (!(stop instanceof GuardFailure)) throw stop;
 
       this.#undoLog.restore();
+      Object.assign(launch.outputs, outputs);
       for (const tile of launch.spaces.local.outputs) tile?.bytes.fill(0);
       return undefined;
     } finally {
@@ -110,9 +115,12 @@ export class Speculation implements LogReader {
     }
   }
 
+  /** A record at the edge of an array may have no quiet range, so it asks again, ever more rarely. */
   #isQuiet(known: KnownSite): boolean {
     const accesses = this.#accesses;
-    if (known.asked !== this.#guard) {
+    const records = known.asked === this.#guard ? known.records : 0;
+    known.records = records + 1;
+    if (records === 0 || (known.end === 0 && (records & (records - 1)) === 0)) {
       known.asked = this.#guard;
       known.window = accesses.window;
       known.start = 0;
