@@ -101,6 +101,11 @@ it("runs with a library and a script that -L finds", () => {
   ).toBe(7);
 });
 
+it("finds a library in a script's SEARCH_DIR", () => {
+  put("search.ld", 'SEARCH_DIR(none) SEARCH_DIR("=/lib")');
+  expect(linx("run --sysroot=. -T search.ld main.o -lk").status).toBe(7);
+});
+
 it("takes whole only the archives between the flags", () => {
   const mapOf = (words) => linx(`ld main.o -Llib ${words} -Map=-`).stdout;
   expect(mapOf("--whole-archive -lk --no-whole-archive")).toMatch(

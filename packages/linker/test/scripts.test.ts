@@ -79,6 +79,8 @@ describe("GNU ld gives every symbol the same value", () => {
         where = ADDR(.b); gap = b_bss_2 - a_rodata_z; ${rest} late = .; } base = 0x3000;`,
       "with PROVIDE": `PROVIDE(unused = 1); PROVIDE(a_data_1 = 2); PROVIDE(used = 3);
         x = used; alias = b_data_2; SECTIONS { ${rest} }`,
+      "with a name that is provided twice": `PROVIDE(size = 1); PROVIDE(size = 2); x = size;
+        SECTIONS { PROVIDE(mark = .); ${rest} PROVIDE(mark = .); y = mark; }`,
       "in arithmetic": `a = 1 + 2 * 3 << 1 | 1; b = 7 & 3 == 3; c = -7 / 2; d = -7 % 4; e = ~0 >> 60;
         f = -1 < 1; g = 0 ? 1 : 2 ? 3 : 4; h = 010 + 2K + !5; k = 10 - 3 - 2; m = 1 || 0 && 0;
         n = 5; n *= 3; n -= 1; n <<= 2; n |= 1; SECTIONS { ${rest} }`,

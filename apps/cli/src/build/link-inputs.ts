@@ -1,8 +1,15 @@
 /** The libraries and scripts of a link, and the flags that name them. */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { SourceFile } from "@linx/diagnostics";
+import { parseScript } from "@linx/parser";
 import type { InputFile } from "@linx/toolchain";
-import { FileError, readInput } from "../host/files.ts";
+import {
+  FileError,
+  isRegularFile,
+  readBytes,
+  readInput,
+} from "../host/files.ts";
 import type { Flags } from "./flags.ts";
 
 /** Flags that act at their position among the files, and so are passed on as operands. */
@@ -22,6 +29,7 @@ export function findOperands(
 ): { path: string; wholeArchive: boolean }[] {
   let wholeArchive = false;
   const saved: boolean[] = [];
+  let folders: string[] | undefined;
   return operands.flatMap((operand) => {
     switch (operand) {
       case "--whole-archive":
@@ -36,15 +44,34 @@ export function findOperands(
         return [];
     }
 
-    const path = operand.startsWith(library)
-      ? findLibrary(operand.slice(library.length), foldersOf(flags))
-      : operand;
+    if (!operand.startsWith(library)) return { path: operand, wholeArchive };
+
+    folders ??= foldersOf(flags, findScripts(flags).flatMap(searchFoldersOf));
+    const path = findLibrary(operand.slice(library.length), folders);
     return { path, wholeArchive };
   });
 }
 
-function foldersOf({ libraryPath = [], sysroot = "" }: Flags): string[] {
-  return libraryPath.map((folder) =>
+/** What a script's `SEARCH_DIR` commands name. A pipe can be read only once, and that is for the link. */
+function searchFoldersOf(path: string): string[] {
+  if (!isRegularFile(path)) return [];
+
+  const text = new TextDecoder().decode(readBytes(path));
+  const parsed = parseScript(new SourceFile(path, text));
+  if ("problem" in parsed) return [];
+  return parsed.commands.flatMap((command) =>
+    command.kind === "directive" && command.name === "SEARCH_DIR"
+      ? command.words.map((word) => word.text)
+      : [],
+  );
+}
+
+/** Those of `-L`, and then the others. */
+function foldersOf(
+  { libraryPath = [], sysroot = "" }: Flags,
+  others: readonly string[] = [],
+): string[] {
+  return [...libraryPath, ...others].map((folder) =>
     folder.replace(/^(?:=|\$SYSROOT)/, () => sysroot),
   );
 }

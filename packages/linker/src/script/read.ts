@@ -144,7 +144,7 @@ function obey(into: Script, { name, words }: script.Directive): void {
       );
       break;
     case "SEARCH_DIR":
-      // Libraries are found before any script is read.
+      // Whoever finds the libraries reads this, before the link.
       break;
   }
 }

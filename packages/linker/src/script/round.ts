@@ -21,6 +21,8 @@ export class Round {
   readonly #isNeeded: (name: string) => boolean;
   readonly #loadAddresses: LoadAddresses;
   readonly #declared = new Set<string>();
+  /** Of several PROVIDEs of one name, the first holds. */
+  readonly #provided = new Set<string>();
   /** A region that has overflowed is reported once. */
   readonly #overflowed = new Set<string>();
   /** Where a section with no region goes. It lags behind `.` just after one that only defines symbols. */
@@ -95,7 +97,10 @@ export class Round {
   #assign(assignment: script.Assignment, base: Base): void {
     const scope = this.#scope;
     const { text: name, place } = assignment.target;
-    if (assignment.isProvided && !this.#isNeeded(name)) return;
+    if (assignment.isProvided) {
+      if (!this.#isNeeded(name) || this.#provided.has(name)) return;
+      this.#provided.add(name);
+    }
 
     const given = scope.evaluate(assignment.value, base, name);
     const result = { ...given, base: given.base ?? base };
