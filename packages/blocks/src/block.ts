@@ -44,14 +44,16 @@ export function startsBlock({ form }: Instruction): boolean {
 
 const noHeader: Header = { kind: blockKinds.STD, branch: "FALL" };
 
+/** How many instructions of a block a run reads before it passes over padding and data, of which `.p2align 24` makes millions. */
+export const fullLength = 65_536;
+
 export function readBlock(image: Image, address: number): Block {
-  return read(image, address, Infinity);
+  return read(image, address, fullLength);
 }
 
-/** How many instructions of a block an analysis reads before it passes over padding and data. */
+/** The same for an analysis. */
 export const skimLength = 256;
 
-/** As `readBlock`, without the millions of instructions that `.p2align 24` or `.space` may put in a block. */
 export function skimBlock(image: Image, address: number): Block {
   return read(image, address, skimLength);
 }

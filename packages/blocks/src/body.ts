@@ -40,6 +40,9 @@ export interface Body {
   readonly steps: ReadonlyMap<number, BodyStep>;
 }
 
+/** Reading stops at one more, and the validator refuses the body. */
+export const maxBodySteps = 250_000;
+
 /** A BSTOP ends a group, and so does the start of the next block. */
 export function endsGroup(instruction: Instruction): boolean {
   return instruction.form.role.kind === "stop" || startsBlock(instruction);
@@ -77,7 +80,7 @@ function follow(
     if (!instruction) continue;
 
     const step = stepOf(image, instruction, isFlat);
-    steps.push(step);
+    if (steps.push(step) > maxBodySteps) break;
     for (const successor of step.successors) reached.add(successor);
   }
 

@@ -4,6 +4,7 @@ export {
   bodyAddressOf,
   descriptorsOf,
   endOf,
+  fullLength,
   readBlock,
   returnPointOf,
   skimBlock,

@@ -1,6 +1,6 @@
 /** Small sources that ask for much work or much output. */
 import { expect, it } from "vitest";
-import { check, formatDiagnostic } from "../src/index.ts";
+import { check, formatDiagnostic, run } from "../src/index.ts";
 
 const diagnosticsOf = (contents) =>
   check({ files: [{ name: "k.s", contents }] }).diagnostics;
@@ -17,6 +17,29 @@ it.each([".p2align 24", ".space 16 << 20, 0x55", ".fill 1 << 21, 4, 0x15"])(
 
 it("checks the instructions that follow long padding in a block", () => {
   expect(diagnosticsOf("k: BSTART RET\n.p2align 16\nsetc.tgt ra")).toEqual([]);
+});
+
+const runOf = (filler) => {
+  const contents = `.globl main\nmain: BSTART RET\nli 3, ->a0\n${filler}\naddi a0, 4, ->a0\nsetc.tgt ra`;
+  return run({ files: [{ name: "k.s", contents }] });
+};
+
+it("runs the instructions on both sides of long padding", () => {
+  expect(runOf(".p2align 24")).toMatchObject({ status: 7, diagnostics: [] });
+});
+
+it("does not pass over long data that would run", () => {
+  expect(runOf(".fill 1 << 21, 4, 0x15").diagnostics).toMatchObject([
+    { message: expect.stringContaining("data can run only within") },
+  ]);
+});
+
+it("refuses a body that padding makes too long", () => {
+  const found = diagnosticsOf(`k: MPAR b, <LB0:1>, [a0]\nret
+    .section .text.body\nb: v.swi lc0.uh, [ri0.ud, lc0<<2, 0]\n.p2align 24\nBSTOP`);
+  expect(found).toMatchObject([
+    { message: expect.stringContaining("at most 250000 instructions") },
+  ]);
 });
 
 it("quotes only a part of a very long line", () => {

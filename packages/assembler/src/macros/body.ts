@@ -63,6 +63,9 @@ export class Body {
     // Each value counts as a character at least, so that unused arguments meet the limit too.
     this.#sources.charge(this.#text.length + added + values.length, origin);
 
+    if (this.#placeholders.length === 0)
+      return this.#sources.addExpansion(this.#text, origin, this.#shift);
+
     let text = "";
     let copied = 0;
     for (const { index, start, end } of this.#placeholders) {
@@ -81,6 +84,12 @@ export class Body {
       };
     });
   }
+
+  /** Shared by all expansions of a text that stays as it is, since a `.rept` may make a million. */
+  readonly #shift = ({ start, end }: Span): Span => ({
+    start: this.#start + start,
+    end: this.#start + Math.max(start + 1, end),
+  });
 
   #endsOf(values: readonly string[]): number[] {
     let growth = 0;

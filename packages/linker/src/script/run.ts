@@ -22,6 +22,8 @@ import { formSegments } from "./segments.ts";
 import type { Step } from "./steps.ts";
 
 const maxRounds = 16;
+/** In all rounds together. Each forward reference fails in every round until its value is known. */
+const maxFailures = 100_000;
 const maxProblems = 100;
 
 export interface ScriptContext {
@@ -51,7 +53,12 @@ export function runScript(
   let values = noValues();
   let headerSize = 0;
   let lastTrace: string | undefined;
-  for (let count = 0; count < maxRounds; count++) {
+  let count = 0;
+  for (
+    let failures = 0;
+    count < maxRounds && failures <= maxFailures;
+    count++
+  ) {
     const scope = new Scope(values, surroundings, headerSize);
     const round = new Round(scope, isNeeded);
     for (const step of steps) round.take(step);
@@ -65,6 +72,7 @@ export function runScript(
     const headerCount = headerCountOf(layout.segments);
     headerSize = Math.max(headerSize, headerRoom(0, headerCount, dialect).size);
     values = scope.found;
+    failures += round.problems.length;
 
     const trace = `${headerSize} ${round.problems.length} ${scope.trace}`;
     if (trace !== lastTrace) {
@@ -83,8 +91,9 @@ export function runScript(
         : withoutRepeats(problems),
     };
   }
-  const message = `the script's addresses have not settled after ${maxRounds} rounds`;
-  const help = "look for an address or a size that depends on itself";
+  const message = `the script's addresses have not settled after ${count} rounds`;
+  const help =
+    "look for an address or a size that depends on itself, or a long chain of forward references";
   const diagnostics = [{ ...error("script", message), help }];
   return { segments: [], regions: [], diagnostics };
 }

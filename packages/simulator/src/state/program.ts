@@ -6,6 +6,7 @@ import {
   bindingsOf,
   bodyAddressOf,
   type Finding,
+  fullLength,
   type Image,
   readBlock,
   readBody,
@@ -129,7 +130,7 @@ export class Program {
         effects: image.effectsOf(at),
       })),
       length: new Set(parts).size + block.descriptors.length,
-      illegal: this.firstError(findings),
+      illegal: this.firstError(findings) ?? unreadData(image, block),
     };
     return Object.assign(block, loaded);
   }
@@ -157,6 +158,21 @@ export class Program {
           severityOf(finding, this.#image, this.#policy) === "error"),
     );
   }
+}
+
+/** Data that `readBlock` has passed over would run as instructions. */
+function unreadData(image: Image, block: Block): Finding | undefined {
+  const data = block.instructions
+    .slice(fullLength)
+    .find(({ address }) => image.endOfData(address) !== undefined);
+  return (
+    data && {
+      code: "illegal-instruction",
+      message: `data can run only within the first ${fullLength} instructions of a block`,
+      marks: [[data.address]],
+      help: "end the block with BSTOP before the data",
+    }
+  );
 }
 
 /** The kind of a block as reports name it. A template goes by its mnemonic. */

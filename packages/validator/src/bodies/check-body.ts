@@ -7,6 +7,7 @@ import {
   type Finding,
   type Image,
   type Mark,
+  maxBodySteps,
   startsBlock,
 } from "@linx/blocks";
 import {
@@ -82,6 +83,10 @@ export function checkBody(image: Image, body: Body): Finding[] {
   const refusal = laneRefusal(image.isa.dialect);
   if (refusal) return [{ code: "bad-body", message: refusal, marks: [start] }];
   if (body.steps.size === 0) return [undecodable(image, body.address)];
+  if (body.steps.size > maxBodySteps) {
+    const message = `a separated body may have at most ${maxBodySteps} instructions, padding included`;
+    return [{ code: "bad-body", message, marks: [start] }];
+  }
 
   const steps = [...body.steps.values()].filter(
     ({ instruction: { address } }) =>
