@@ -299,6 +299,7 @@ describe("errors", () => {
     [`${make("%x")}; ${use("x")}`, "did you mean `%x.sw`"],
     [`rows .req ri0; ${use("rowz")}`, "`rows.sw`"],
     [`xs .req ri0; ${make("%x")}; ${use("%xs")}`, "without `%`"],
+    [`${make("%x")}; .globl g; g: ${use("%x")}`, "a label that is global"],
   ])("%s gets the help %s", (source, help) => {
     expect(run(source).diagnostics[0].help).toContain(help);
   });

@@ -62,6 +62,8 @@ describe.each([
     ).toEqual([40, 6, 6, 6, 4]);
     expect(() => at("%x")).toThrow("`%x` has no value here");
     expect(() => at("%z")).toThrow("reads no `%z`");
+    expect(() => at("%sixs")).toThrow(/live here: .*`%sixes`/);
+    expect(() => at("%n.ud")).toThrow("as in `%n:f32`");
   });
 
   it("the debugger knows vectors and formals", () => {

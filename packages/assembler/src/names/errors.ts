@@ -14,7 +14,7 @@ import {
 } from "./liveness.ts";
 import type { Reservations } from "./reservations.ts";
 import type { DeadEnd } from "./search.ts";
-import { isNamed, type Step, type Use } from "./steps.ts";
+import { addressOf, isNamed, type Step, type Use } from "./steps.ts";
 
 /** What the messages need to know of a region. */
 export interface Scene {
@@ -85,10 +85,19 @@ export function unassigned(
     message: `${name} is not assigned on every path to here`,
     span: read,
     causes: [{ span, message: "it has no value when control enters here" }],
-    help: read.isOld
-      ? "`.old` is the value before the last assignment, so it needs two"
-      : "assign it before the branch or the loop",
+    help: cureAt(entry.step, read),
   };
+}
+
+function cureAt(entrance: Step, read: Use): string {
+  const isInMidCode = entrance.predecessors.some(
+    (previous) => addressOf(previous) < addressOf(entrance),
+  );
+  if (isInMidCode)
+    return "no name lasts past data, or into a label that is global, is called or has its address taken: assign it after that";
+  return read.isOld
+    ? "`.old` is the value before the last assignment, so it needs two"
+    : "assign it before the branch or the loop";
 }
 
 /** A misspelt destination would otherwise leave the name that was meant with its old value, in silence. */

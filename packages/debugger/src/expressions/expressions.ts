@@ -5,7 +5,7 @@
 import { isLaneRegisterName, isRegisterName } from "@linx/isa";
 import { DataError } from "@linx/tensors";
 import { refuse } from "../refusal.ts";
-import { sourceNamed } from "./names.ts";
+import { refuseName, sourceNamed } from "./names.ts";
 import { isTrue, operators } from "./operators.ts";
 import { registerNamed } from "./registers.ts";
 import type { Scope } from "./scope.ts";
@@ -159,12 +159,7 @@ class Parser {
     }
     if (token === "%") {
       const name = `%${this.#tokens.shift() ?? ""}`;
-      return (
-        sourceNamed(scope, name) ??
-        refuse(
-          `the program reads no \`${name}\`, or was assembled without \`-g\``,
-        )
-      );
+      return sourceNamed(scope, name) ?? refuseName(scope, name);
     }
     if (token.startsWith("$"))
       return sourceNamed(scope, token.slice(1)) ?? registerNamed(scope, token);

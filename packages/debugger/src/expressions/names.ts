@@ -1,4 +1,5 @@
 /** The named values and aliases of the source, such as `%x`, whose registers depend on where the program stands. */
+import { allOf } from "@linx/isa";
 import { refuse } from "../refusal.ts";
 import type { Expression } from "./expressions.ts";
 import { registerNamed } from "./registers.ts";
@@ -21,4 +22,19 @@ export function sourceNamed(
       );
     return registerNamed(scope, `$${register}`)(lane);
   };
+}
+
+export function refuseName({ code, state }: Scope, name: string): never {
+  const stem = name.replace(/\.[a-z]{2}$/i, "");
+  if (code.names.some((range) => range.name === stem))
+    refuse(`here a type follows a colon, as in \`${stem}:f32\``);
+
+  const live = code.names
+    .filter(({ start, end }) => start <= state.address && state.address < end)
+    .map((range) => `\`${range.name}\``);
+  const more =
+    live.length > 0
+      ? `; live here: ${allOf(live)}`
+      : ", or was assembled without `-g`";
+  return refuse(`the program reads no \`${name}\`${more}`);
 }
