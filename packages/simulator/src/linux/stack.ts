@@ -45,8 +45,10 @@ export function extendStack({ memory, heap }: Process, address: number): void {
   memory.stackLimit = Math.min(bottom + guardBytes, address);
 }
 
+/** Bare metal has no stack that we know of. */
 function isOnStack({ memory }: Machine, address: number): boolean {
-  return address >= memory.stackLimit && address <= memory.window.end;
+  const { stackLimit, window } = memory;
+  return stackLimit > 0 && address >= stackLimit && address <= window.end;
 }
 
 /** Whether the block has computed the new sp from a register that points into the stack, with no load. */
