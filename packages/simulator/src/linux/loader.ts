@@ -277,7 +277,8 @@ function buildStack(
     [0,  0],
   ];
   const words = [argv.length, ...strings, 0, 0, ...auxiliary.flat()];
+  // From the start of a page, so that the alignment of frames does not depend on the arguments.
   return BigInt(
-    push(new Uint8Array(BigUint64Array.from(words, BigInt).buffer), 16),
+    push(new Uint8Array(BigUint64Array.from(words, BigInt).buffer), pageSize),
   );
 }
