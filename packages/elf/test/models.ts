@@ -212,6 +212,7 @@ export const anyObject = fc
           bytes: new Uint8Array(),
           size: 2 ** 40,
         }),
+        ...(fields.type === "other" && { typeNumber: 0x7000_0003 }),
         group: pick(drawnSymbols, signature)?.name,
       }),
     );

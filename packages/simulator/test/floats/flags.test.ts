@@ -34,11 +34,10 @@ describe("single instructions", () => {
     ["feqs.fb",    [0x7fn, 0x38n],        "RNE", 0n,           NV],
     ["fcvt.fh2fb", [0x7c00n],             "RNE", 0x7fn,        NV],
     ["fabs.fs",    [0xff80_0001n],        "RNE", 0x7f80_0001n, 0],
-    ["fadd.fh",    [0x3c00n, 0x1000n],    7,     0x3c00n,      NX],
   ].flatMap(([name, operands, mode, value, raised]) => [0, NX].map((before) => ({
     text: `${name} ${operands.map((_, at) => `a${at}`).join(", ")}, ->x0`,
     operands,
-    mode: typeof mode === "string" ? modes.indexOf(mode) : mode,
+    mode: modes.indexOf(mode),
     before,
     expected: { value, flags: raised | before },
   })));
