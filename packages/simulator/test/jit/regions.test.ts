@@ -1,7 +1,8 @@
 /** What translated code takes for granted, and programs in which that stops being true. */
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { noBlocks } from "../../src/execute/observer.ts";
 import { Counter, startSession, statsOf } from "../../src/index.ts";
+import { Profile } from "../../src/jit/scalar/regions/profile.ts";
 import {
   build,
   exit,
@@ -175,3 +176,21 @@ it.each(["DIRECT, over", "COND, over; setc.eq zero, zero"])(
     expect(registers.a0).toBe(900n);
   },
 );
+
+it("translates many short loops only with the time that translation has saved", () => {
+  const loop = (turns) => `
+    BSTART.STD; li ${turns}, ->a1
+1:  BSTART.STD COND, 1b; subi a1, 1, ->a1; setc.ne a1, zero`;
+  const count = 80;
+  const translationsAfter = (turns) => {
+    const spy = vi.spyOn(Profile.prototype, "noteTranslation");
+    const source = `${loop(turns)}${loop(60).repeat(count)}${exit}`;
+    run(build(source), { hotAfter: 50, maxBlocks: Infinity });
+    const { length } = spy.mock.calls;
+    spy.mockRestore();
+    return length;
+  };
+
+  expect(translationsAfter(1)).toBeLessThan(count * 0.75);
+  expect(translationsAfter(1_000_000)).toBeGreaterThanOrEqual(count);
+});

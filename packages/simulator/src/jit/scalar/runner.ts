@@ -23,6 +23,7 @@ const launchBudget = 1 << 17;
 
 export class RegionRunner {
   readonly #context: JitContext;
+  readonly #profile: Profile;
   readonly #cache: CodeCache;
   readonly #slots: BigInt64Array;
   #slice = slices.shortest;
@@ -31,6 +32,7 @@ export class RegionRunner {
   constructor(context: JitContext, profile: Profile, bodies: BodyRunner) {
     const { buffer } = context.machine.memory.wasm;
     this.#context = context;
+    this.#profile = profile;
     this.#cache = new CodeCache(context, profile, bodies);
     this.#slots = new BigInt64Array(buffer, 0, exchange.end);
   }
@@ -59,6 +61,7 @@ export class RegionRunner {
     const counter = Number(slots[exchange.counter]);
     const blocks = counter % fuelUnit;
     const instructions = fuel - (counter - blocks) / fuelUnit;
+    this.#profile.noteSaving(instructions);
     machine.blocks += blocks;
     machine.instructions +=
       instructions + Number(budget - (slots[exchange.launchBudget] as bigint));

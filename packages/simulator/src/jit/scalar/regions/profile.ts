@@ -7,9 +7,9 @@
  * many times. So the threshold backs off: with `hotAfter` at 50, a block that is already in one
  * region needs 150 visits to start another.
  *
- * There is a budget too. Interpreting earns credit, translating spends it, and nothing becomes hot
- * while there is none. So whatever a program's shape, translation adds only a part to the time
- * that the interpreter would take.
+ * There is a budget too, and nothing becomes hot while it is overdrawn. Translation may spend the
+ * time that translated code has saved, and a small share of the time spent interpreting. So
+ * whatever a program's shape, the run takes at most that share longer than on the interpreter.
  */
 import type { Machine } from "../../../state/machine.ts";
 import type { LoadedBlock } from "../../../state/program.ts";
@@ -23,8 +23,9 @@ const backoff = 2;
 const maxCopiesWithTargets = 6;
 const maxTargets = 64;
 
-/** What translation is charged, in interpreted instructions. That is a little more than its time. */
-const costs = { instruction: 25, region: 1000 };
+/** The time of translation, in interpreted instructions. */
+const costs = { instruction: 80, region: 4000 };
+const interpretedShare = 1 / 10;
 /** Enough for the hot code of a small program. */
 const initialCredit = 200_000;
 
@@ -64,7 +65,7 @@ export class Profile {
     const counts = this.#profileOf(block);
     const threshold = this.#hotAfter * (1 + backoff * counts.copies);
     counts.runs += 1;
-    this.#credit += block.length;
+    this.#credit += interpretedShare * block.length;
     const isAffordable = this.#credit > 0 || this.#hotAfter === 0;
     return counts.visits++ >= threshold && isAffordable;
   }
@@ -82,6 +83,11 @@ export class Profile {
     const known = this.#places.get(barg.instruction) ?? place;
     this.#places.set(barg.instruction, known === place ? place : "anywhere");
   };
+
+  /** Credits the instructions that translated code has run. */
+  noteSaving(instructions: number): void {
+    this.#credit += instructions;
+  }
 
   /** Charges for a region of so many instructions. */
   noteTranslation(length: number): void {
