@@ -21,16 +21,11 @@ import type { BlockCounters } from "./counters.ts";
 import { InstructionBuilder, type InstructionContext } from "./instructions.ts";
 import { buildLaunch } from "./launch.ts";
 import { Limits } from "./limits.ts";
+import { isPending, nothingPending, type Pending } from "./pending.ts";
 import type { Profile } from "./regions/profile.ts";
 import { endOfPiece, isCut, type Node } from "./regions/region.ts";
 import { usageOf } from "./regions/usage.ts";
-import {
-  fuel,
-  isPending,
-  nothingPending,
-  type Pending,
-  RegisterFile,
-} from "./registers.ts";
+import { fuel, RegisterFile } from "./registers.ts";
 import { allInSlots, chooseResidency, type Residency } from "./residency.ts";
 import { type Block, guard, type Statement } from "./statements.ts";
 

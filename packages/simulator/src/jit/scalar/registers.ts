@@ -16,20 +16,10 @@ import { slots } from "../../state/registers.ts";
 import type { Registers } from "../ir/ssa.ts";
 import { type Value, type Values, Variable } from "../ir/values.ts";
 import { exchange } from "../layout.ts";
+import { nothingPending } from "./pending.ts";
 import type { Register } from "./regions/usage.ts";
 import type { Residency } from "./residency.ts";
 import type { Statement } from "./statements.ts";
-
-/** What has not been written back. It is immutable, so that each path can have its own. */
-export interface Pending {
-  /** A bit for each GGPR. */
-  readonly ggprs: number;
-  /** How many of the newest entries. The older ones are that many slots further forward. */
-  readonly t: number;
-  readonly u: number;
-}
-
-export const nothingPending: Pending = { ggprs: 0, t: 0, u: 0 };
 
 /** In `Registers`, each register has the number of its slot, and the fuel follows them. */
 export const fuel = slots.end;
@@ -144,10 +134,4 @@ export class RegisterFile {
   storeSlot(slot: number, value: ExpressionLike): void {
     this.store(8 * slot, 8, value);
   }
-}
-
-/** Whether the register with a number in `Registers` is among those that are pending. */
-export function isPending({ ggprs, t, u }: Pending, number: number): boolean {
-  if (number < slots.t) return (ggprs & (1 << number)) !== 0;
-  return (number < slots.u ? t : u) > 0;
 }

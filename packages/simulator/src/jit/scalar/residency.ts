@@ -6,8 +6,8 @@
  */
 import { ggprNames, queueDepth, scalarQueues } from "@linx/isa";
 import { loopOf } from "../ir/graph.ts";
+import { nothingPending, type Pending } from "./pending.ts";
 import type { Register, Usage } from "./regions/usage.ts";
-import { nothingPending, type Pending } from "./registers.ts";
 import type { Block } from "./statements.ts";
 
 export interface Residency {

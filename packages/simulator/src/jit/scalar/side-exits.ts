@@ -11,7 +11,7 @@ import type { Machine } from "../../state/machine.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Value } from "../ir/values.ts";
 import { exchange } from "../layout.ts";
-import type { Pending } from "./registers.ts";
+import type { Pending } from "./pending.ts";
 
 interface ExitRecord {
   readonly block: LoadedBlock;
