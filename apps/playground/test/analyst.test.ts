@@ -1,4 +1,5 @@
 /** The worker's half that reads source, asked as the page asks it. */
+import { link } from "@linx/toolchain";
 import { describe, expect, it } from "vitest";
 import { layOut } from "../src/page/panels/graph-layout.ts";
 import { examples } from "../src/page/state/examples.ts";
@@ -27,6 +28,22 @@ describe.each(examples)("$id", ({ id, original }) => {
     }
   });
 
+  it("shows the bytes of the linked program", () => {
+    const files = [{ name: "program.s", contents: original }];
+    const { executable } = link({ files, fold: false, check: false });
+    const { content } = analyst.bytes(original, 1);
+    const blocks = content
+      .map(
+        ({ bytes, isFirst }) =>
+          (isFirst ? "|" : "") + bytes.replaceAll(" ", ""),
+      )
+      .join("")
+      .split("|");
+
+    const whole = Buffer.from(executable).toString("hex");
+    expect(blocks.filter((block) => !whole.includes(block))).toEqual([]);
+  });
+
   it("has a graph in which no box covers another", () => {
     const { boxes } = layOut(analyst.graph(original, 1).content, 600);
     const corners = new Set(boxes.map(({ left, top }) => `${left} ${top}`));
@@ -35,6 +52,31 @@ describe.each(examples)("$id", ({ id, original }) => {
       Math.max(...boxes.map(({ left, width }) => left + width)),
     ).toBeLessThan(600);
   });
+});
+
+it("names the data that an instruction refers to, in its help too", () => {
+  const source = example("layer-norm.s");
+  const { paragraphs } = analyst.help(source, source.indexOf("lwu.pcr"));
+  expect(paragraphs[0].text).toContain("lwu.pcr [epsilon]");
+});
+
+it("leaves an address empty where the source does not link, and says why", () => {
+  const source = dot.replace("COND, .Lfill", "COND, lop");
+  const { content } = analyst.bytes(source, 1);
+
+  expect(content.find(({ text }) => text.startsWith("B.TEXT"))).toMatchObject({
+    bytes: "03 00 00 00",
+    isIncomplete: true,
+  });
+  expect(analyst.annotate(source).problems).toMatchObject([
+    { code: "undefined-symbol" },
+  ]);
+});
+
+it("advises no flag", () => {
+  expect(analyst.annotate("").problems).toMatchObject([
+    { help: "a program starts at `main`" },
+  ]);
 });
 
 it("names the fields of an instruction", () => {

@@ -14,6 +14,7 @@ import type { RunOptions } from "./options.ts";
 import { prepare } from "./run/preparation.ts";
 import { findData, findSymbol } from "./run/symbols.ts";
 
+export { build } from "./run/preparation.ts";
 export { symbolsNamed } from "./run/symbols.ts";
 
 export interface DebugOptions extends RunOptions {

@@ -133,14 +133,6 @@ export class Code {
     return this.#byAddress.get(address);
   }
 
-  bytesOf({ address, form }: Instruction): number[] {
-    const section = this.image.sectionAt(address);
-    const start = address - (section?.address ?? 0);
-    return [
-      ...(section?.bytes.subarray(start, start + form.layout.size) ?? []),
-    ];
-  }
-
   /** What a statement has made: in a macro, something for each call. */
   sitesOf(statement: SourceLocation): Site[] {
     this.#byPlace ??= new SiteIndex(this.sites, ({ place }) => place);

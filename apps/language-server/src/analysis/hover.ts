@@ -1,11 +1,10 @@
 /** What there is to say of the word under the pointer, in Markdown. */
-import { asRead } from "@linx/blocks";
 import type { SourceLocation, Span } from "@linx/diagnostics";
-import { print } from "@linx/encoder";
 import { type Explanation, explain, explanationText } from "@linx/explain";
 import { either } from "@linx/isa";
 import type { Analysis } from "./analysis.ts";
-import type { Code, Site } from "./code.ts";
+import type { Site } from "./code.ts";
+import { type Encoder, encoderOf } from "./encoding.ts";
 import { bindingsOf } from "./formals.ts";
 import { placesDefining } from "./navigation.ts";
 import type { UnknownOrigin } from "./producers.ts";
@@ -29,16 +28,25 @@ const unknownOriginTexts: Readonly<Record<UnknownOrigin, string>> = {
   error: "A line with an error hides where it may come from.",
 };
 
-export function hoverAt(analysis: Analysis, offset: number): Hover | undefined {
+/** `encode` is for a caller that has linked the program, and so knows its final bytes. */
+export function hoverAt(
+  analysis: Analysis,
+  offset: number,
+  encode?: Encoder,
+): Hover | undefined {
   const word = analysis.words.at(offset);
-  const paragraphs = word ? paragraphsOn(analysis, word) : [];
+  const paragraphs = word ? paragraphsOn(analysis, word, encode) : [];
   return word && paragraphs.length > 0
     ? { span: word, markdown: paragraphs.join("\n\n") }
     : undefined;
 }
 
-function paragraphsOn(analysis: Analysis, word: SourceWord): string[] {
-  if (word.role === "mnemonic") return onInstruction(analysis, word);
+function paragraphsOn(
+  analysis: Analysis,
+  word: SourceWord,
+  encode?: Encoder,
+): string[] {
+  if (word.role === "mnemonic") return onInstruction(analysis, word, encode);
   if (word.role === "register")
     return [
       ...(word.uses ? onName(analysis, word) : onOrigins(analysis, word)),
@@ -60,9 +68,10 @@ function paragraphsOn(analysis: Analysis, word: SourceWord): string[] {
 function onInstruction(
   { code, file, isa }: Analysis,
   word: SourceWord,
+  encode = code && encoderOf(code.image),
 ): string[] {
   const sites = code?.sitesOf(file.locate(word.statement)) ?? [];
-  const encodings = code ? sites.map((site) => encodingOf(code, site)) : [];
+  const encodings = encode ? sites.map((site) => encodingOf(site, encode)) : [];
   const explanations = explain(word.text, isa.dialect.name)
     .filter(({ kind }) => kind === "instruction" || kind === "tile operation")
     .map((explanation) => textOf(narrowed(explanation, sites)));
@@ -72,16 +81,12 @@ function onInstruction(
 }
 
 /** Its bytes in the order of memory, and what they decode to. */
-function encodingOf(code: Code, { instruction }: Site): string {
-  const { image } = code;
-  const { address, form } = instruction;
-  const bytes = code
-    .bytesOf(instruction)
-    .map((byte) => byte.toString(16).padStart(2, "0"));
-  const text = image.isResolved(address)
-    ? print(asRead(image, instruction), (target) => image.nameOf(target))
-    : `${form.mnemonic}, which the linker completes`;
-  return `${bytes.join(" ").padEnd(11)}  ${text}`;
+function encodingOf({ instruction }: Site, encode: Encoder): string {
+  const { mnemonic } = instruction.form;
+  const { bytes, text = `${mnemonic}, which the linker completes` } =
+    encode(instruction);
+  const digits = bytes.map((byte) => byte.toString(16).padStart(2, "0"));
+  return `${digits.join(" ").padEnd(11)}  ${text}`;
 }
 
 /** Keeps only the forms that the statement was assembled to, if there are any. */

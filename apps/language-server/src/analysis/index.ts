@@ -8,6 +8,7 @@ export {
   documentationOf,
   type Suggestion,
 } from "./completion.ts";
+export { type Encoder, encoderOf } from "./encoding.ts";
 export { type Hint, hintsIn } from "./formals.ts";
 export { hoverAt } from "./hover.ts";
 export { definitionsAt, referencesAt, renamingAt } from "./navigation.ts";

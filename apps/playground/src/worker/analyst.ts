@@ -1,5 +1,5 @@
 /** The editor's questions, answered by the language server's analysis. */
-import { SourceFile } from "@linx/diagnostics";
+import { getOrInsert, SourceFile } from "@linx/diagnostics";
 import {
   Analysis,
   coloursOf,
@@ -13,6 +13,7 @@ import type { AnalystService } from "../protocol/messages.ts";
 import type { Paragraph } from "../protocol/source-views.ts";
 import { encodingsAround } from "./encodings.ts";
 import { graphAround } from "./graph.ts";
+import { type Linked, link } from "./linking.ts";
 import { problemsOf, sourceName } from "./problems.ts";
 import { timelineOf } from "./timeline.ts";
 
@@ -23,19 +24,27 @@ export function createAnalyst(): AnalystService {
       latest = new Analysis(new SourceFile(sourceName, source), {}, latest);
     return latest;
   };
+  const links = new WeakMap<Analysis, Linked>();
+  const linked = (source: string): Linked => {
+    const analysis = analyse(source);
+    return getOrInsert(links, analysis, () => link(analysis));
+  };
 
   return {
     annotate(source) {
       const analysis = analyse(source);
       return {
-        problems: problemsOf(analysis.diagnostics),
+        problems: problemsOf([
+          ...analysis.diagnostics,
+          ...linked(source).diagnostics,
+        ]),
         colours: coloursOf(analysis),
         hints: hintsIn(analysis, { start: 0, end: source.length }),
       };
     },
 
     help(source, offset) {
-      const hover = hoverAt(analyse(source), offset);
+      const hover = hoverAt(analyse(source), offset, linked(source).encode);
       if (!hover) return undefined;
 
       const { start, end } = hover.span;
@@ -53,7 +62,8 @@ export function createAnalyst(): AnalystService {
       return { line: first.line, column: first.column, length: first.length };
     },
 
-    bytes: (source, line) => encodingsAround(analyse(source), line),
+    bytes: (source, line) =>
+      encodingsAround(analyse(source), line, linked(source).encode),
     timeline: timelineOf,
     graph: (source, line) => graphAround(analyse(source), line),
   };

@@ -1,10 +1,9 @@
 /** The bytes of each line, split into the fields of their instruction. */
-import { asRead, type Image, startsBlock } from "@linx/blocks";
+import { type Image, startsBlock } from "@linx/blocks";
 import { getOrInsert, markedText } from "@linx/diagnostics";
-import { print } from "@linx/encoder";
 import { explain } from "@linx/explain";
 import type { Form } from "@linx/isa";
-import type { Analysis } from "@linx/language-server/analysis";
+import { type Analysis, encoderOf } from "@linx/language-server/analysis";
 import {
   bitsInRow,
   type Encoding,
@@ -23,32 +22,30 @@ const figures = new WeakMap<Form, Figure>();
 export function encodingsAround(
   { code }: Analysis,
   line: number,
+  encode = code && encoderOf(code.image),
 ): Excerpt<readonly Encoding[]> {
-  if (!code) return { content: [] };
+  if (!code || !encode) return { content: [] };
 
   const { content, lines } = excerptOf(code.sites, line, instructionsShown);
   const encodings = content.map(
     ({ instruction, place, line, bodies }): Encoding => {
       const { image } = code;
-      const bytes = code.bytesOf(instruction);
+      const { bytes, text } = encode(instruction);
       const digits = digitsOf(bytes.toReversed(), 2).join("");
       const fields = figureOf(image, instruction.form).map((field) => ({
         ...field,
         digits: digits.slice(-field.high - 1, digits.length - field.low),
       }));
-      const isIncomplete = !image.isResolved(instruction.address);
       return {
         line,
-        text: isIncomplete
-          ? markedText(place)
-          : print(asRead(image, instruction), (target) => image.nameOf(target)),
+        text: text ?? markedText(place),
         summary: instruction.form.summary,
         bytes: digitsOf(bytes, 16).join(" "),
         rows: rowsOf(fields, digits.length),
         isFirst:
           startsBlock(instruction) ||
           bodies.some(({ address }) => address === instruction.address),
-        isIncomplete,
+        isIncomplete: text === undefined,
       };
     },
   );

@@ -20,14 +20,30 @@ export function problemsOf(diagnostics: readonly Diagnostic[]): Problem[] {
 
 function problemOf(diagnostic: Diagnostic): Problem {
   const { severity, code, message, labels, help } = diagnostic;
-  const notes = notesOf(diagnostic);
+  const notes = notesOf(diagnostic).flatMap((note) => withoutFlags(note) ?? []);
   const explanation = explainCode(code);
   const rule =
     explanation?.kind === "rule"
       ? `${explanation.summary} ${explanation.reason}`
       : undefined;
   const remarks = labels.map(remarkOf);
-  return { severity, code, message, remarks, notes, help, rule };
+  return {
+    severity,
+    code,
+    message,
+    remarks,
+    notes,
+    help: help && withoutFlags(help),
+    rule,
+  };
+}
+
+/** Leaves out the clauses that advise a flag of the command, as a page has none. */
+function withoutFlags(advice: string): string | undefined {
+  const kept = advice
+    .split(/(?<=[.;]) /)
+    .filter((clause) => !/`(linx \S+ )?--[a-z]/.test(clause));
+  return kept.join(" ").replace(/;$/, "") || undefined;
 }
 
 function remarkOf({ location, message }: Label): Remark {

@@ -32,9 +32,9 @@ export function checkObject(
 
 export class LocatedImage {
   readonly image: Image;
+  readonly placements: readonly Placement[];
   readonly #name: string;
   readonly #file: ElfFile;
-  readonly #placements: readonly Placement[];
   /** Read when the first place is asked for, as most runs ask for none. */
   #lines: LineTable | undefined;
 
@@ -44,22 +44,22 @@ export class LocatedImage {
     this.#file = file;
     if (origin && "object" in origin) {
       this.image = new Image(file);
-      this.#placements = this.image.sections.map(({ section, address }) => ({
+      this.placements = this.image.sections.map(({ section, address }) => ({
         input: origin,
         section,
         address,
       }));
     } else {
       this.image = new Image(file, origin?.unresolved);
-      this.#placements = origin?.placements ?? [];
+      this.placements = origin?.placements ?? [];
     }
   }
 
   readonly locate = (address: number): Location => {
     const { image } = this;
     const placement =
-      this.#placements[
-        lastAtOrBefore(this.#placements, address, (at) => at.address)
+      this.placements[
+        lastAtOrBefore(this.placements, address, (at) => at.address)
       ];
     const offset = address - (placement?.address ?? 0);
     const input =

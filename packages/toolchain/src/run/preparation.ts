@@ -121,7 +121,7 @@ export function prepare(
   return { executable, code, transfers, hostOf, start };
 }
 
-function build(options: RunOptions): Build {
+export function build(options: RunOptions): Build {
   const diagnostics = [
     ...Array.from(rangeErrors(options), (message) =>
       fileError("option", message),

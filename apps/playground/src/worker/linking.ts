@@ -1,0 +1,52 @@
+/** The source as Run would link it, for the linker's diagnostics and the bytes that it fills in. */
+import type { Image } from "@linx/blocks";
+import type { Diagnostic } from "@linx/diagnostics";
+import {
+  type Analysis,
+  type Encoder,
+  encoderOf,
+} from "@linx/language-server/analysis";
+import type { RunOptions } from "@linx/toolchain";
+import { build } from "@linx/toolchain/debug";
+import { sourceName } from "./problems.ts";
+
+export interface Linked {
+  readonly diagnostics: readonly Diagnostic[];
+  /** For the instructions of the analysis. Absent if the source does not link. */
+  readonly encode?: Encoder;
+}
+
+export function buildOptionsOf(source: string): RunOptions {
+  // Without folding, each body keeps its own lines.
+  return { files: [{ name: sourceName, contents: source }], fold: false };
+}
+
+export function link({ file, code }: Analysis): Linked {
+  // The analysis has reported what does not assemble, and has checked the blocks.
+  if (!code || code.badStatements.length > 0) return { diagnostics: [] };
+  const options = { ...buildOptionsOf(file.text), check: false };
+  const { program, diagnostics } = build(options);
+  if (!program) return { diagnostics };
+
+  const { image, placements } = program.code();
+  const unclaimed = placements.filter(({ input }) => input.name === sourceName);
+  const shifts = new Map<Image["sections"][number] | undefined, number>();
+  for (const draft of code.image.sections) {
+    // Sections that share a name keep their order.
+    const at = unclaimed.findIndex(
+      ({ section }) => section.name === draft.section.name,
+    );
+    const [placement] = at < 0 ? [] : unclaimed.splice(at, 1);
+    if (placement) shifts.set(draft, placement.address - draft.address);
+  }
+
+  const [before, after] = [encoderOf(code.image), encoderOf(image)];
+  const encode: Encoder = (instruction) => {
+    const { address } = instruction;
+    const shift = shifts.get(code.image.sectionAt(address));
+    const linked =
+      shift === undefined ? undefined : image.instructionAt(address + shift);
+    return linked ? after(linked) : before(instruction);
+  };
+  return { diagnostics, encode };
+}
