@@ -92,7 +92,7 @@ describe("running", () => {
 
     // a[i][j] is (70 i + j) mod 13.
     await textOf(page.locator(".readout")).toBe(
-      "[1, 0] = 5 element 16 in storage",
+      "[1, 0] = 5 bits 0x4500 element 16 in storage",
     );
     expect(await page.locator(".fractals rect").count()).toBe(4);
   });
@@ -139,7 +139,7 @@ describe("an endless loop", () => {
     await status("Exited with status 7");
   });
 
-  it("in a translated body leaves the editor working, and is stopped all the same", async () => {
+  it("in a translated body leaves the editor working, and is stopped with its machine", async () => {
     const source = main(
       "BSTART.MPAR VS8\nB.DIM zero, 60000, ->lb0\nB.TEXT body",
       ".section .text.body\nbody: v.addi lc0.uh, 1, ->vt.w\nj body\nBSTOP",
@@ -153,8 +153,9 @@ describe("an endless loop", () => {
     await write(main("BSTART.STD\nnonsense"));
     await textOf(panel("Problems")).toContain("nonsense");
     await status("Running");
+    await write(source);
     await press("Stop");
-    await status(/Stopped by force|Changed since/);
+    await status(/Stopped at line \d+, in group 0/);
 
     await write(main("BSTART.STD\naddi zero, 7, ->a0"));
     await press("Run");
@@ -238,6 +239,16 @@ describe("editing", () => {
     ]);
   });
 
+  it("completes a whole word from its middle", async () => {
+    const { page, editor, write } = await visit();
+    await write("addtxx");
+    await page.keyboard.press("ArrowLeft");
+    await page.keyboard.press("ArrowLeft");
+    await page.keyboard.type("p");
+    await page.getByRole("option", { name: /^addtpc/ }).click();
+    await textOf(editor).toBe("addtpc");
+  });
+
   it("keeps edits through another example and a reload, until they are reverted", async () => {
     const { page, editor, pick, press, write } = await visit();
     await write("# mine");
@@ -282,7 +293,13 @@ describe("a link", () => {
     const { page, editor, write } = await visit(link);
     await textOf(editor).toBe("# 灵犀");
     await write("# answered");
+    await page.waitForURL(served);
     await page.reload();
+    await textOf(editor).toBe("# answered");
+
+    await page.goto(link);
+    await textOf(editor).toBe("# 灵犀");
+    await page.getByLabel("Example").selectOption({ label: "灵犀… (edited)" });
     await textOf(editor).toBe("# answered");
   });
 
@@ -290,9 +307,192 @@ describe("a link", () => {
     ["damaged", linkTo("# text").slice(0, -6)],
     ["more than 256 KB", linkTo("#".repeat(300_000))],
   ])("that is %s says so, and leaves the example open", async (words, link) => {
-    const { page, editor } = await visit(link);
+    const { page, editor, press } = await visit(link);
     await textOf(page.getByRole("alert")).toContain(words);
     await textOf(editor).toContain("The dot product");
+
+    await press("Run");
+    await textOf(page.getByRole("alert")).toBe("");
+  });
+});
+
+describe("what is shown", () => {
+  it("has the linked bytes, and the symbol", async () => {
+    const { tab, panel, write } = await visit();
+    await write(
+      main("BSTART.STD\nlwu.pcr [count], ->a0", ".data\ncount: .word 7"),
+    );
+    await tab("Bytes").click();
+
+    await textOf(panel("Bytes")).toContain("lwu.pcr [count], ->a0");
+    expect(await panel("Bytes").textContent()).not.toContain("before linking");
+  });
+
+  it.each([
+    ["w", 2, ".float 1234567.5, 0", "float", "1234567.5 bits 0x4996b43c"],
+    ["d", 3, ".quad -1, 0", "hex", "0xffffffffffffffff bits"],
+    ["d", 3, ".quad 0x7fffffffffffffff, 0", "signed", "9223372036854775807 "],
+    ["d", 3, ".double 1.7e308, -1.7e308", "float", "1.7e+308 "],
+  ])(
+    "has the exact element: %s %i %s",
+    async (width, shift, data, reading, text) => {
+      const { page, press, tab, write } = await visit();
+      await write(
+        main(
+          "BSTART.STD\nla data, ->a0\nBSTART.MPAR VS8\nB.DIM zero, 2, ->lb0\nB.IOT last, ->t<256B>\nB.IOR [a0], []\nB.TEXT copy",
+          `.section .text.body
+copy: v.l${width}i [ri0.ud, lc0<<${shift}, 0], ->vt.${width}
+v.s${width}i.local vt#1.u${width}, [to, lc0<<${shift}, 0]
+BSTOP
+.data
+data: ${data}`,
+        ),
+      );
+      await tab("Tiles").click();
+      await press("Tile");
+      await page.getByLabel("Read as").selectOption(reading);
+      await textOf(page.locator(".readout")).toContain(`[0, 0] = ${text}`);
+    },
+  );
+
+  it("has a mistyped label before any run, and leads to it", async () => {
+    const { page, panel, write } = await visit();
+    await write(main("loop: BSTART.STD COND, lop\nsetc.ne a0, zero"));
+    await panel("Problems").getByText("undefined symbol").click();
+    await textOf(page.locator(".cm-lineNumbers .cm-activeLineGutter")).toBe(
+      "3",
+    );
+  });
+
+  it("has the result of each run in front", async () => {
+    const { pick, press, status, tab, panel } = await visit();
+    await tab("Problems").click();
+    await press("Run");
+    await textOf(panel("Output")).toContain("999000");
+
+    await pick("race.s");
+    for (let run = 0; run < 2; run++) {
+      await tab("Output").click();
+      await press("Run");
+      await status("the sanitizer found");
+      await textOf(panel("Problems")).toContain("A8.12");
+    }
+  });
+});
+
+describe("work is kept", () => {
+  it("by two tabs, which follow each other", async () => {
+    const a = await visit();
+    const b = await a.inAnotherTab();
+    await b.write("# from B");
+    await textOf(a.editor).toBe("# from B");
+
+    await a.editor.press("ControlOrMeta+End");
+    await a.page.keyboard.insertText(" and A");
+    await textOf(b.editor).toBe("# from B and A");
+    await b.page.reload();
+    await textOf(b.editor).toBe("# from B and A");
+  });
+
+  it("after Revert, through another example and a reload", async () => {
+    const { page, editor, pick, press, write } = await visit();
+    await write("# mine");
+    await press("Revert");
+    await pick("saxpy.s");
+    await pick("dot-product.s");
+    await editor.press("ControlOrMeta+z");
+    await textOf(editor).toBe("# mine");
+
+    await press("Revert");
+    await page.reload();
+    await press("Undo revert");
+    await textOf(editor).toBe("# mine");
+  });
+
+  it("with the settings", async () => {
+    const { page } = await visit();
+    await page.getByLabel("Sanitizer").uncheck();
+    await page.reload();
+    expect(await page.getByLabel("Sanitizer").isChecked()).toBe(false);
+  });
+});
+
+describe("a breakpoint", () => {
+  const setAt = async ({ editor, page }, line) => {
+    await editor.press("ControlOrMeta+Home");
+    for (let at = 1; at < line; at++) await page.keyboard.press("ArrowDown");
+    await page.keyboard.press("F9");
+  };
+
+  it("shows, outlasts Revert and another example, and stops Kernel", async () => {
+    const tab = await visit();
+    const { page, editor, pick, press, status } = tab;
+    await setAt(tab, 14);
+    const picture = await page
+      .locator(".breakpoint")
+      .evaluate((dot) => getComputedStyle(dot).backgroundImage);
+    expect(picture).toContain("radial-gradient");
+
+    for (const end of ["Home", "End"]) {
+      await editor.press(`ControlOrMeta+${end}`);
+      await page.keyboard.insertText("# more\n");
+    }
+    await press("Revert");
+    await pick("saxpy.s");
+    await pick("dot-product.s");
+    await press("Kernel");
+    await status("Paused at line 14");
+  });
+
+  it("that is set during a run stops it", async () => {
+    const tab = await visit();
+    await tab.write(main("1: BSTART.STD DIRECT, 1b\naddi a0, 1, ->a0"));
+    await tab.press("Run");
+    await tab.status("Running");
+    await setAt(tab, 4);
+    await tab.status("Paused at line 4");
+  });
+});
+
+it("finishes the tile that is being made, and goes back by kernels", async () => {
+  const { page, pick, press } = await visit();
+  const line = () => textOf(page.locator(".current-line"));
+  await pick("transpose.s");
+  await press("Kernel");
+  await line().toContain("l.mul");
+  await press("Tile");
+  await line().toContain("BSTART.MPAR");
+  await press("Kernel");
+  await line().toContain("v.add");
+  await press("Back");
+  await line().toContain("l.mul");
+});
+
+describe("on a phone", () => {
+  const phone = { viewport: { width: 390, height: 800 }, hasTouch: true };
+
+  it("the page fits, and stays where a line is tapped", async () => {
+    const { page, editor, pick, panel } = await visit(served, phone);
+    await pick("illegal-block.s");
+    const isCut = (element) => element.scrollWidth > element.clientWidth;
+    expect(await panel("Blocks").locator("mark").evaluate(isCut)).toBe(false);
+    expect(await page.locator("html").evaluate(isCut)).toBe(false);
+
+    await editor.getByText("FENTRY").tap();
+    await textOf(panel("Blocks").locator("[data-selected]")).toContain(
+      "FENTRY",
+    );
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    expect(await page.evaluate(() => scrollY)).toBe(0);
+  });
+
+  it("a tap reads a heat map", async () => {
+    const { page, pick, press, tab } = await visit(served, phone);
+    await pick("gemm.s");
+    await press("Tile");
+    await tab("Tiles").click();
+    await page.getByLabel("Heat map").tap();
+    await textOf(page.locator(".readout")).toMatch(/^\[1[56], 1[56]\]/);
   });
 });
 

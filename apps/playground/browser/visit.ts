@@ -41,20 +41,20 @@ afterAll(async () => {
 export const eventually = (read) => expect.poll(read, { timeout });
 
 /** Whatever a test does, the page may raise no error, and ask for nothing outside its own folder. */
-export async function visit(url = served) {
+export async function visit(url = served, options = {}) {
   const context = await browser.newContext({
     viewport: { width: 1366, height: 768 },
+    ...options,
   });
   context.setDefaultTimeout(timeout);
-  const page = await context.newPage();
 
   const faults = [];
   const folder = new URL(".", url).href;
   context.on("request", (request) => {
     if (!request.url().startsWith(folder)) faults.push(request.url());
   });
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => {
+  context.on("weberror", (error) => faults.push(error.error().message));
+  context.on("console", (message) => {
     if (message.type() === "error") faults.push(message.text());
   });
   onTestFinished(async () => {
@@ -62,6 +62,11 @@ export async function visit(url = served) {
     expect(faults).toEqual([]);
   });
 
+  return openTab(context, url);
+}
+
+async function openTab(context, url) {
+  const page = await context.newPage();
   await page.goto(url);
   const editor = page.getByRole("textbox", { name: "Source" });
   const tab = (name) => page.getByRole("tab", { name });
@@ -69,6 +74,7 @@ export async function visit(url = served) {
     page,
     editor,
     tab,
+    inAnotherTab: () => openTab(context, url),
     panel: (name) => page.getByRole("tabpanel", { name }),
     pick: (name) => page.getByLabel("Example").selectOption(name),
     press: (name) => page.getByRole("button", { name, exact: true }).click(),

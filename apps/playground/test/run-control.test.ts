@@ -24,7 +24,7 @@ class ObedientWorker extends EventTarget {
 }
 
 const program = { source: "", lanes: 64, sanitize: false };
-const run = { kind: "run", breakpoints: [] };
+const run = { kind: "run" };
 const methodsOf = ({ requests }) => requests.map(({ method }) => method);
 
 function running() {
@@ -63,6 +63,21 @@ it("ends a worker that does not answer, and starts afresh in another", async () 
   control.move(program, run);
   expect(workers.map(({ isEnded }) => isEnded)).toEqual([true, false]);
   expect(methodsOf(workers[1])).toEqual(["start"]);
+});
+
+it("makes the steps that are asked for during a step, with the breakpoints of the time", async () => {
+  const { control, workers } = running();
+  await workers[0].answer("paused");
+  const step = { kind: "step", unit: "block" };
+  control.move(program, step);
+  control.move(program, step);
+  control.breakpoints = () => [7];
+  await workers[0].answer("paused");
+
+  expect(workers[0].requests.slice(1).map((at) => at.parameters)).toEqual([
+    [step, []],
+    [step, [7]],
+  ]);
 });
 
 it("starts again once the source has changed", async () => {

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { createRunner } from "../src/worker/runner.ts";
+import { Slices } from "../src/worker/slices.ts";
 
 const fixture = (name) =>
   readFileSync(
@@ -17,22 +18,23 @@ ${code}
 FRET.STK [ra ~ s0], sp!, 16
 ${data}`;
 
-const run = { kind: "run", breakpoints: [] };
+const run = { kind: "run" };
 const step = (unit) => ({ kind: "step", unit });
 const seek = (goal) => ({ kind: "seek", goal });
 
 /** Its slices are as short as can be, so that every motion is cut up. */
-function driverOf(source, settings = {}, slice = 0) {
-  const runner = createRunner(slice);
+function driverOf(source, settings = {}, slice = 0, patience = undefined) {
+  const runner = createRunner(new Slices(slice, patience));
   const program = { source, lanes: 64, sanitize: true, ...settings };
   let isStarted = false;
 
-  const move = (motion) => {
+  const move = ({ breakpoints = [], ...motion }) => {
     let snapshot = isStarted
-      ? runner.move(motion)
-      : runner.start(program, motion);
+      ? runner.move(motion, breakpoints)
+      : runner.start(program, motion, breakpoints);
     isStarted = true;
-    while (snapshot.status.kind === "running") snapshot = runner.proceed();
+    while (snapshot.status.kind === "running")
+      snapshot = runner.proceed(breakpoints);
     return snapshot;
   };
   return { runner, program, move };
@@ -76,7 +78,10 @@ describe.each([true, false])("with the sanitizer %s", (sanitize) => {
     const { runner, program } = driverOf(fixture("mistakes/endless-loop"), {
       sanitize,
     });
-    const [first, second] = [runner.start(program, run), runner.proceed()];
+    const [first, second] = [
+      runner.start(program, run, []),
+      runner.proceed([]),
+    ];
 
     expect(second.status.kind).toBe("running");
     expect(second.machine.blocks).toBeGreaterThan(first.machine.blocks);
@@ -161,6 +166,72 @@ describe("stepping", () => {
     );
     expect(textOf(move(run))).toBe("x . y = 999000\n");
   });
+});
+
+describe("Kernel and Tile", () => {
+  const source = fixture("examples/transpose");
+  const lineAfter = (move, ...motions) =>
+    motions.map(move).at(-1).machine.position.line;
+  const back = (unit) => ({ kind: "back", unit });
+
+  it.each([seek("kernel"), seek("tile"), step("block"), step("group")])(
+    "stop at a breakpoint, as steps do: %o",
+    (motion) => {
+      const breakpoints = [lineOf(source, "la      result")];
+      const { move } = driverOf(source);
+      expect(
+        lineAfter(move, step("block"), step("block"), {
+          ...motion,
+          breakpoints,
+        }),
+      ).toBe(breakpoints[0]);
+    },
+  );
+
+  it("finish the tile that is being made", () => {
+    const { move } = driverOf(source);
+    expect(lineAfter(move, seek("kernel"), seek("tile"))).toBe(
+      lineOf(source, "# The same for") + 1,
+    );
+  });
+
+  it.each([
+    ["kernel", "transpose"],
+    ["tile", "gemm"],
+  ])(
+    "are undone by Back, however often its replay is interrupted: %s",
+    (goal, name) => {
+      const text = fixture(`examples/${name}`);
+      const { move } = driverOf(text, { sanitize: false }, 0, 0.01);
+      const { blocks, position } = move(seek(goal)).machine;
+      move(seek(goal));
+
+      expect(move(back(goal)).machine).toMatchObject({ blocks, position });
+      expect(lineAfter(move, back(goal))).toBe(lineOf(text, "main:"));
+    },
+  );
+});
+
+it("comes back from an endless body in translated code, with its machine", () => {
+  const source = main(
+    "BSTART.MPAR VS8\nB.DIM zero, 60000, ->lb0\nB.TEXT body",
+    ".section .text.body\nbody: v.addi lc0.uh, 1, ->vt.w\nj body\nBSTOP",
+  );
+  const { runner, program } = driverOf(source, { sanitize: false }, 5, 50);
+  let snapshot = runner.start(program, run, []);
+  for (let slice = 0; slice < 30; slice++) snapshot = runner.proceed([]);
+
+  expect(snapshot).toMatchObject({
+    status: { kind: "running" },
+    machine: { group: { number: 0 } },
+  });
+});
+
+it("names the call that led to a trap in the library", () => {
+  const { problems } = driverOf(
+    main("BSTART.STD CALL, puts, ra=1f\nli 8, ->a0\n1:"),
+  ).move(run);
+  expect(problems[0].remarks.at(-1).where).toBe("line 3");
 });
 
 describe("BARG", () => {
@@ -303,6 +374,8 @@ describe("a tile", () => {
     const { extent, values } = runner.picture("T#1", "signed");
 
     expect(extent).toEqual({ rows: 16, columns: 16 });
-    expect(String.fromCharCode(...values.slice(16, 24))).toBe("lraiuala");
+    expect(String.fromCharCode(...values.slice(16, 24).map(Number))).toBe(
+      "lraiuala",
+    );
   });
 });

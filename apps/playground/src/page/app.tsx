@@ -1,24 +1,25 @@
 /** The whole page: it holds the source and the run, and hands each part what it shows. */
-import { maxLanes } from "@linx/isa";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Problem } from "../protocol/source-views.ts";
+import { About } from "./about.tsx";
 import { Console } from "./console.tsx";
 import { Editor, type EditorHandle } from "./editor/editor.tsx";
 import { useAnswer } from "./hooks/use-answer.ts";
 import { useDocument } from "./hooks/use-document.ts";
 import { useRun } from "./hooks/use-run.ts";
+import { useSettings } from "./hooks/use-settings.ts";
 import { Inspector } from "./inspector.tsx";
 import { Notice } from "./notice.tsx";
 import { Share } from "./share.tsx";
 import { SourcePicker } from "./source-picker.tsx";
 import type { Catalog } from "./state/catalog.ts";
 import type { Analyst } from "./state/connection.ts";
-import { hasEnded, type RunControl } from "./state/run-control.ts";
+import { hasEnded, isRunning, type RunControl } from "./state/run-control.ts";
 import type { Store } from "./state/store.ts";
-import { statusOf } from "./status.ts";
+import { loading, statusOf } from "./status.ts";
 import { ThemeSwitch } from "./theme-switch.tsx";
-import { type Settings, Toolbar } from "./toolbar.tsx";
+import { Toolbar } from "./toolbar.tsx";
 import { KeyList } from "./widgets/key-list.tsx";
 import { Split } from "./widgets/split.tsx";
 
@@ -32,12 +33,10 @@ interface Props {
 export function App({ analyst, control, catalog, store }: Props): JSX.Element {
   const editor = useRef<EditorHandle>(null);
   const [cursorLine, setCursorLine] = useState(1);
-  const [settings, setSettings] = useState<Settings>({
-    lanes: maxLanes,
-    sanitize: true,
-  });
+  const [settings, setSettings] = useSettings(store);
 
-  const { entry, source, pick, edit } = useDocument(catalog);
+  const { entry, source, pick, edit, revert, undoRevert } =
+    useDocument(catalog);
   const { state, isCurrent, current, perform } = useRun(
     control,
     { source, ...settings },
@@ -57,7 +56,7 @@ export function App({ analyst, control, catalog, store }: Props): JSX.Element {
   const isMoving = state.phase === "moving";
   const isInFlight = isMoving && current?.status.kind === "running";
   const position = isInFlight ? undefined : current?.machine?.position;
-  const status = statusOf(state, isCurrent);
+  const status = analysed ? statusOf(state, isCurrent) : loading;
 
   return (
     <div class="app">
@@ -70,8 +69,10 @@ export function App({ analyst, control, catalog, store }: Props): JSX.Element {
           catalog={catalog}
           open={entry}
           onPick={pick}
-          onRevert={() => editor.current?.replaceAll(entry.original)}
+          onRevert={revert}
+          onUndoRevert={undoRevert}
         />
+        <About />
         <KeyList />
         <ThemeSwitch store={store} />
         <Share source={source} />
@@ -79,7 +80,7 @@ export function App({ analyst, control, catalog, store }: Props): JSX.Element {
 
       <Toolbar
         isMoving={isMoving}
-        canMove={!isMoving || !isCurrent}
+        canMove={!isRunning(state) || !isCurrent}
         canContinue={!!current?.machine && !hasEnded(current)}
         canGoBack={!!current?.machine}
         settings={settings}
@@ -92,7 +93,7 @@ export function App({ analyst, control, catalog, store }: Props): JSX.Element {
         <Split direction="row" label="Width of the editor" share={56}>
           <Split direction="column" label="Height of the editor" share={72}>
             <Editor
-              key={entry.id}
+              id={entry.id}
               handle={editor}
               analyst={analyst}
               source={source}

@@ -1,4 +1,4 @@
-/** The tabs under the editor. Problems is selected when there are errors, and otherwise Output. */
+/** The tabs under the editor. When errors come or go, and for a run, Problems is selected if there are any, and otherwise Output. */
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Problem, TextRange } from "../protocol/source-views.ts";
@@ -15,17 +15,22 @@ interface Props {
 
 export function Console({ run, problems, onPlace }: Props): JSX.Element {
   const [selected, select] = useState<"Output" | "Problems">("Output");
-  const { snapshot } = run;
+  const { phase, motion, snapshot } = run;
 
   const errors = problems.filter(({ severity }) => severity === "error").length;
-  const isRefused = snapshot?.status.kind === "refused";
-  useLayoutEffect(
-    () => select(errors > 0 ? "Problems" : "Output"),
-    [errors, isRefused],
-  );
+  const showResult = (): void => select(errors > 0 ? "Problems" : "Output");
+  useLayoutEffect(showResult, [errors]);
+  useLayoutEffect(() => {
+    if (motion?.kind === "run" || snapshot?.status.kind !== "paused")
+      showResult();
+  }, [phase]);
 
+  const written = snapshot?.output.pieces.map(({ text }) => text).join("");
   const tabs = {
-    Output: { panel: <OutputPanel output={snapshot?.output} /> },
+    Output: {
+      panel: <OutputPanel output={snapshot?.output} />,
+      count: written ? written.trimEnd().split("\n").length : 0,
+    },
     Problems: {
       panel: <ProblemsPanel problems={problems} onPlace={onPlace} />,
       count: problems.length,

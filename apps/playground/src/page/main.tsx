@@ -16,6 +16,7 @@ const spawn = (): Worker =>
   new Worker(new URL("../worker/main.ts", import.meta.url), { type: "module" });
 const store = new Store(() => localStorage);
 
+document.body.replaceChildren();
 render(
   <App
     analyst={new Connection(spawn)}

@@ -2,6 +2,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useWindowEvent } from "./hooks/use-window-event.ts";
+import { commandFor } from "./state/commands.ts";
 import { Abandoned } from "./state/connection.ts";
 import { LinkError } from "./state/link.ts";
 import { Icon } from "./widgets/icon.tsx";
@@ -20,6 +21,16 @@ export function Notice(): JSX.Element {
   useWindowEvent("error", (event) => tell(event.error, event));
   useWindowEvent("unhandledrejection", (event) => tell(event.reason, event));
 
+  // It is about the last thing that the user did, and goes when they do another.
+  const dismiss = (): void => setText(undefined);
+  useWindowEvent("hashchange", dismiss);
+  useWindowEvent("change", dismiss);
+  useWindowEvent("keydown", (event) => commandFor(event) && dismiss());
+  useWindowEvent(
+    "click",
+    ({ target }) => (target as Element).closest("button") && dismiss(),
+  );
+
   return (
     <div role="alert">
       {text && (
@@ -29,7 +40,7 @@ export function Notice(): JSX.Element {
             type="button"
             class="plain"
             aria-label="Dismiss"
-            onClick={() => setText(undefined)}
+            onClick={dismiss}
           >
             <Icon name="close" />
           </button>

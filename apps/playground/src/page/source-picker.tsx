@@ -6,6 +6,7 @@ interface Props {
   readonly open: Entry;
   readonly onPick: (entry: Entry) => void;
   readonly onRevert: () => void;
+  readonly onUndoRevert: () => void;
 }
 
 export function SourcePicker({
@@ -13,6 +14,7 @@ export function SourcePicker({
   open,
   onPick,
   onRevert,
+  onUndoRevert,
 }: Props): JSX.Element {
   const { entries } = catalog;
   const sections = [...new Set(entries.map(({ section }) => section))];
@@ -33,7 +35,9 @@ export function SourcePicker({
                 .filter((entry) => entry.section === section)
                 .map((entry) => (
                   <option key={entry.id} value={entry.id}>
-                    {entry.title + (catalog.isEdited(entry) ? " (edited)" : "")}
+                    {entry.title}
+                    {catalog.isEdited(entry) && " (edited)"}
+                    {entry.summary && ` – ${entry.summary}`}
                   </option>
                 ))}
             </optgroup>
@@ -44,10 +48,20 @@ export function SourcePicker({
         <button
           type="button"
           class="plain"
-          title="Bring back the original text. Undo brings back yours."
+          title="Bring back the original text. Yours is kept."
           onClick={onRevert}
         >
           Revert
+        </button>
+      )}
+      {catalog.canUndoRevert(open) && (
+        <button
+          type="button"
+          class="plain"
+          title="Bring back the text that was set aside"
+          onClick={onUndoRevert}
+        >
+          Undo revert
         </button>
       )}
     </div>

@@ -10,6 +10,11 @@ export interface StatusLine {
   readonly detail?: string;
 }
 
+export const loading: StatusLine = {
+  tone: "busy",
+  text: "Loading the toolchain",
+};
+
 export function statusOf(
   { phase, motion, snapshot }: RunState,
   isCurrent: boolean,
@@ -45,7 +50,8 @@ function outcomeOf({ status, machine, problems }: Snapshot): StatusLine {
   const { line, library } = machine?.position ?? {};
   const group = machine?.group ? `, in group ${machine.group.number}` : "";
   const call = line ? `, called from line ${line}` : "";
-  const where = library ? `in ${library}${call}` : `at line ${line}${group}`;
+  const inSource = line ? `at line ${line}${group}` : "at the end";
+  const where = library ? `in ${library}${call}` : inSource;
 
   switch (status.kind) {
     case "running":

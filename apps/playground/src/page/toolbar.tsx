@@ -1,15 +1,12 @@
 /** The buttons that move the program, and what it runs with. */
-import { maxLanes } from "@linx/isa";
 import type { JSX } from "preact";
-import type { Program } from "../protocol/messages.ts";
+import { laneCounts, type Settings } from "./hooks/use-settings.ts";
 import { type Command, shortcuts } from "./state/commands.ts";
 import { Icon, type IconName } from "./widgets/icon.tsx";
 
-export type Settings = Omit<Program, "source">;
-
 interface Props {
   readonly isMoving: boolean;
-  /** What is moving may be an earlier version, which gives way to this one. */
+  /** A step lets the next one wait, and a run of an earlier version gives way to this one. */
   readonly canMove: boolean;
   readonly canContinue: boolean;
   readonly canGoBack: boolean;
@@ -17,11 +14,6 @@ interface Props {
   readonly onSettings: (settings: Settings) => void;
   readonly onCommand: (command: Command) => void;
 }
-
-const laneCounts = Array.from(
-  { length: Math.log2(maxLanes) + 1 },
-  (_, at) => 2 ** at,
-);
 
 export function Toolbar(props: Props): JSX.Element {
   const { isMoving, canMove, canContinue, canGoBack, settings, onSettings } =

@@ -119,12 +119,15 @@ export interface TilePicture {
   /** With the padding. */
   readonly extent: Shape;
   readonly valid: Shape;
-  /** By rows, whatever the layout. */
-  readonly values: Float64Array;
+  /** By rows, whatever the layout. Integers are BigInts. */
+  readonly values: readonly (number | bigint)[];
+  /** Of each value, and how many of them an element has. */
+  readonly bits: BigUint64Array;
+  readonly width: number;
   /** Of the valid elements. Those that are not finite are only counted, and may be all there are. */
   readonly range: {
-    readonly least: number;
-    readonly most: number;
+    readonly least: number | bigint;
+    readonly most: number | bigint;
     readonly offScale: number;
   };
   /** An element's place in the tile is the sum of its row's offset and its column's. */

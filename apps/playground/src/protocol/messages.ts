@@ -35,21 +35,29 @@ export interface Program {
 
 export type Unit = "block" | "group" | "instruction";
 
+export type Goal = "kernel" | "tile";
+
 export type Motion =
-  | { readonly kind: "run"; readonly breakpoints: readonly number[] }
-  | { readonly kind: "step" | "back"; readonly unit: Unit }
-  | { readonly kind: "seek"; readonly goal: "kernel" | "tile" }
+  | { readonly kind: "run" }
+  | { readonly kind: "step"; readonly unit: Unit }
+  | { readonly kind: "seek"; readonly goal: Goal }
+  | { readonly kind: "back"; readonly unit: Unit | Goal }
   | { readonly kind: "stay" };
 
 /**
  * A motion goes a slice at a time. While a snapshot says `running`, the page asks
- * for the next slice, and it stops a program by asking no more.
+ * for the next slice, and it stops a program by asking no more. Each request
+ * brings the lines that have breakpoints, since they may change on the way.
  */
 export interface RunnerService {
   /** Builds the program, goes to the first block of its source, and moves from there. */
-  start(program: Program, motion: Motion): Snapshot;
-  move(motion: Motion): Snapshot;
-  proceed(): Snapshot;
+  start(
+    program: Program,
+    motion: Motion,
+    breakpoints: readonly number[],
+  ): Snapshot;
+  move(motion: Motion, breakpoints: readonly number[]): Snapshot;
+  proceed(breakpoints: readonly number[]): Snapshot;
   picture(tile: string, reading: Reading): TilePicture | undefined;
 }
 

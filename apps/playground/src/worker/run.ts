@@ -10,11 +10,14 @@ import type {
   TilePicture,
 } from "../protocol/machine-views.ts";
 import type { Motion, Program } from "../protocol/messages.ts";
+import type { Problem } from "../protocol/source-views.ts";
 import { RaceLog } from "./lanes.ts";
+import { buildOptionsOf } from "./linking.ts";
 import { machineOf } from "./machine.ts";
 import { Motions, type SlicedMotion } from "./motions.ts";
 import { OutputTail } from "./output-tail.ts";
-import { problemsOf, sourceName } from "./problems.ts";
+import { problemsOf } from "./problems.ts";
+import type { Slices } from "./slices.ts";
 import { SourceMap } from "./source-map.ts";
 import { pictureOf } from "./tiles.ts";
 
@@ -30,7 +33,7 @@ interface Built extends Debugged {
 }
 
 export class Run {
-  readonly #slice: number;
+  readonly #slices: Slices;
   readonly #output = new OutputTail();
   readonly #diagnostics: Diagnostic[] = [];
   readonly #findings = new Set<string>();
@@ -38,25 +41,24 @@ export class Run {
   readonly #built: Built | undefined;
 
   #motion: SlicedMotion | undefined;
-  #deadline = Infinity;
   #outputLimit = maxOutputPerMotion;
   /** Where the last motion ended, and the one before. */
   #machine: Machine | undefined;
   #earlier: Machine | undefined;
 
-  constructor({ source, lanes, sanitize }: Program, slice: number) {
-    this.#slice = slice;
+  constructor({ source, lanes, sanitize }: Program, slices: Slices) {
+    this.#slices = slices;
+    slices.beginMotion();
+    slices.beginSlice();
 
     const debugged = debug({
-      files: [{ name: sourceName, contents: source }],
+      ...buildOptionsOf(source),
       lanes,
       memory,
-      // Each body keeps its own lines.
-      fold: false,
       onOutput: (stream, bytes) => this.#output.add(stream, bytes),
       onDiagnostic: (diagnostic) => this.#diagnostics.push(diagnostic),
       onFinding: sanitize ? (finding) => this.#note(finding) : undefined,
-      isInterrupted: (wouldLoseWork) => !wouldLoseWork && this.#isSliceOver,
+      isInterrupted: (wouldLoseWork) => this.#isSliceOver(wouldLoseWork),
     });
     if (!debugged) return;
 
@@ -65,30 +67,28 @@ export class Run {
     this.#built = { ...debugged, map, motions, races: new RaceLog(map) };
   }
 
-  begin(motion: Motion): Snapshot {
-    return this.#startMotion(this.#built?.motions.begin(motion));
+  begin(motion: Motion, breakpoints: readonly number[]): Snapshot {
+    this.#startMotion(this.#built?.motions.begin(motion));
+    return this.proceed(breakpoints);
   }
 
-  move(motion: Motion): Snapshot {
-    return this.#startMotion(this.#built?.motions.make(motion));
+  move(motion: Motion, breakpoints: readonly number[]): Snapshot {
+    this.#startMotion(this.#built?.motions.make(motion));
+    return this.proceed(breakpoints);
   }
 
-  proceed(): Snapshot {
-    this.#deadline = performance.now() + this.#slice;
+  proceed(breakpoints: readonly number[]): Snapshot {
+    this.#built?.motions.breakAt(breakpoints);
+    this.#slices.beginSlice();
     const isDone = this.#motion?.next().done ?? true;
 
     const built = this.#built;
-    const ending = built?.debugger.state.ending;
-    const trap = ending && ending.kind !== "exit" ? [ending.finding] : [];
     this.#machine =
       built && machineOf(built.debugger, built.map, built.races, this.#earlier);
     return {
       status: this.#statusOf(isDone),
       output: this.#output.view(),
-      problems: problemsOf([
-        ...trap.flatMap((finding) => built?.diagnose(finding) ?? []),
-        ...this.#diagnostics,
-      ]),
+      problems: [...this.#trap(), ...problemsOf(this.#diagnostics)],
       machine: this.#machine,
     };
   }
@@ -97,16 +97,33 @@ export class Run {
     return this.#built && pictureOf(this.#built.debugger.state, tile, reading);
   }
 
-  #startMotion(motion: SlicedMotion | undefined): Snapshot {
+  #startMotion(motion: SlicedMotion | undefined): void {
     this.#motion = motion;
     this.#earlier = this.#machine;
     this.#outputLimit = this.#output.written + maxOutputPerMotion;
-    return this.proceed();
+    this.#slices.beginMotion();
   }
 
-  get #isSliceOver(): boolean {
-    if (this.#built?.motions.isGoingBack) return false;
-    return this.#isFlooded || performance.now() >= this.#deadline;
+  /** A trap in the runtime library has the call in the source that led there too. */
+  #trap(): Problem[] {
+    const ending = this.#built?.debugger.state.ending;
+    if (!this.#built || !ending || ending.kind === "exit") return [];
+
+    const { debugger: target, map, diagnose } = this.#built;
+    const { finding } = ending;
+    const call = target.state.callStack().frames.find((at) => map.lineAt(at));
+    const isMarked = finding.marks.some(([at]) => map.lineAt(at));
+    const marks: typeof finding.marks =
+      call === undefined || isMarked
+        ? finding.marks
+        : [...finding.marks, [call, "called from here"]];
+    return problemsOf([diagnose({ ...finding, marks })]);
+  }
+
+  #isSliceOver(wouldLoseWork: boolean): boolean {
+    if (wouldLoseWork || this.#built?.motions.isGoingBack)
+      return this.#slices.isOver(true);
+    return this.#isFlooded || this.#slices.isOver(false);
   }
 
   get #isFlooded(): boolean {
@@ -115,12 +132,12 @@ export class Run {
 
   #statusOf(isDone: boolean): Status {
     if (!this.#built) return { kind: "refused" };
+    if (!isDone) return { kind: this.#isFlooded ? "flooded" : "running" };
 
     const { ending } = this.#built.debugger.state;
     if (ending?.kind === "exit") return { kind: "exited", code: ending.status };
     if (ending) return { kind: "trapped", message: ending.finding.message };
-    if (isDone) return { kind: "paused" };
-    return { kind: this.#isFlooded ? "flooded" : "running" };
+    return { kind: "paused" };
   }
 
   #note(finding: Finding): void {

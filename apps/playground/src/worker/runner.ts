@@ -1,11 +1,9 @@
 /** Holds the one program that the page is running. */
 import type { RunnerService } from "../protocol/messages.ts";
 import { Run } from "./run.ts";
+import { Slices } from "./slices.ts";
 
-/** How long a program runs before the page hears of it, and can stop it. */
-const standardSlice = 100;
-
-export function createRunner(milliseconds = standardSlice): RunnerService {
+export function createRunner(slices = new Slices()): RunnerService {
   let latest: Run | undefined;
   const running = (): Run => {
     if (!latest) throw new Error("no program has been started");
@@ -13,12 +11,12 @@ export function createRunner(milliseconds = standardSlice): RunnerService {
   };
 
   return {
-    start(program, motion) {
-      latest = new Run(program, milliseconds);
-      return latest.begin(motion);
+    start(program, motion, breakpoints) {
+      latest = new Run(program, slices);
+      return latest.begin(motion, breakpoints);
     },
-    move: (motion) => running().move(motion),
-    proceed: () => running().proceed(),
+    move: (motion, breakpoints) => running().move(motion, breakpoints),
+    proceed: (breakpoints) => running().proceed(breakpoints),
     picture: (tile, reading) => latest?.picture(tile, reading),
   };
 }

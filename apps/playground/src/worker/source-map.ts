@@ -1,13 +1,13 @@
 /** Between the lines of the source and the addresses of the linked program, which has the runtime library too. */
 import { type Block, bindingsOf, descriptorsOf } from "@linx/blocks";
 import type { Code } from "@linx/debugger";
+import type { Goal } from "../protocol/messages.ts";
 import { sourceName } from "./problems.ts";
 
 export class SourceMap {
   /** These are addresses in the source at which a program can stand. */
   readonly blocks: readonly number[];
-  readonly kernels: readonly number[];
-  readonly tileMakers: readonly number[];
+  readonly headers: Readonly<Record<Goal, readonly number[]>>;
   readonly #code: Code;
 
   constructor(code: Code) {
@@ -17,12 +17,14 @@ export class SourceMap {
     const where = (holds: (block: Block) => boolean): number[] =>
       own.filter(holds).map(({ address }) => address);
     this.blocks = where(() => true);
-    this.kernels = where((block) => descriptorsOf(block, "body").length > 0);
-    this.tileMakers = where(
-      (block) =>
-        block.tileFunction !== undefined ||
-        bindingsOf(block).outputTiles.length > 0,
-    );
+    this.headers = {
+      kernel: where((block) => descriptorsOf(block, "body").length > 0),
+      tile: where(
+        (block) =>
+          block.tileFunction !== undefined ||
+          bindingsOf(block).outputTiles.length > 0,
+      ),
+    };
   }
 
   /** In a macro, the line of its call. */

@@ -39,12 +39,23 @@ export function pictureOf(
   const columnOffsets = offsetsOn(axes.column, extent.columns);
 
   const elementAt = elementsIn(tile.bytes, type);
-  const values = Float64Array.from(
+  const bits = BigUint64Array.from(
     rowOffsets.flatMap((row) => columnOffsets.map((column) => row + column)),
-    (index) => Number(numberOf(type, elementAt(index))),
+    (index) => elementAt(index),
   );
+  const values = Array.from(bits, (each) => numberOf(type, each));
   const range = rangeOf(values, matrix);
-  return { extent, valid, values, range, rowOffsets, columnOffsets, fractal };
+  return {
+    extent,
+    valid,
+    values,
+    bits,
+    width: type.bits,
+    range,
+    rowOffsets,
+    columnOffsets,
+    fractal,
+  };
 }
 
 /** The formals of a running body first. */
@@ -82,16 +93,16 @@ function offsetsOn(axis: Axis, length: number): number[] {
 }
 
 function rangeOf(
-  values: Float64Array,
+  values: TilePicture["values"],
   { extent, valid }: Matrix,
 ): TilePicture["range"] {
   const counted = values.filter(
     (value, at) =>
-      Number.isFinite(value) &&
+      Number.isFinite(Number(value)) &&
       at % extent.columns < valid.columns &&
       at < valid.rows * extent.columns,
   );
-  counted.sort();
+  counted.sort((a, b) => Number(a > b) - Number(a < b));
   return {
     least: counted[0] ?? Infinity,
     most: counted.at(-1) ?? -Infinity,

@@ -4,6 +4,7 @@ import {
   type CompletionContext,
   type CompletionResult,
   completionStatus,
+  insertCompletionText,
 } from "@codemirror/autocomplete";
 import { forEachDiagnostic } from "@codemirror/lint";
 import type { EditorState, Extension } from "@codemirror/state";
@@ -38,6 +39,13 @@ export function assistance(analyst: Analyst): Extension {
       label: text,
       type: kind,
       detail,
+      apply: (view: EditorView, _: unknown, from: number, to: number): void => {
+        // The rest of the word goes too. After a dot, an operand has its type.
+        const rest = view.state.sliceDoc(to, view.state.doc.lineAt(to).to);
+        const tail = (kind === "mnemonic" ? /^[\w.]*/ : /^\w*/).exec(rest);
+        const end = to + (tail?.[0].length ?? 0);
+        view.dispatch(insertCompletionText(view.state, text, from, end));
+      },
       info: kind === "mnemonic" ? info : undefined,
     }));
     return { from: span.start, options };

@@ -5,6 +5,7 @@ import {
   RangeSet,
   StateEffect,
   StateField,
+  type Transaction,
 } from "@codemirror/state";
 import {
   type EditorView,
@@ -23,12 +24,15 @@ const toggled = StateEffect.define<number>();
 
 const dots = StateField.define<RangeSet<Dot>>({
   create: () => RangeSet.empty,
-  update(before, { changes, effects, newDoc }) {
+  update(before, transaction) {
+    const { changes, effects, newDoc } = transaction;
     if (changes.empty && !effects.some((effect) => effect.is(toggled)))
       return before;
 
     const starts = new Set(
-      offsetsOf(before).map((at) => newDoc.lineAt(changes.mapPos(at, 1)).from),
+      offsetsOf(before).map(
+        (at) => newDoc.line(lineAfter(transaction, at)).from,
+      ),
     );
     for (const effect of effects.filter((each) => each.is(toggled))) {
       const { from } = newDoc.lineAt(effect.value);
@@ -40,6 +44,30 @@ const dots = StateField.define<RangeSet<Dot>>({
     );
   },
 });
+
+/** Where a line has gone. If it was replaced among others, that is the nearest new line with its text, or failing that its number. */
+function lineAfter(
+  { changes, startState, newDoc }: Transaction,
+  start: number,
+): number {
+  const { number, text } = startState.doc.lineAt(start);
+  let found = newDoc.lineAt(changes.mapPos(start, 1)).number;
+
+  changes.iterChangedRanges((from, to, newFrom, newTo) => {
+    if (start < from || start >= to) return;
+
+    const first = newDoc.lineAt(newFrom).number;
+    const length = newDoc.lineAt(newTo).number - first + 1;
+    const nearestFirst = Array.from({ length }, (_, at) => first + at).sort(
+      (a, b) => Math.abs(a - number) - Math.abs(b - number),
+    );
+    found =
+      nearestFirst.find((at) => newDoc.line(at).text === text) ??
+      nearestFirst[0] ??
+      found;
+  });
+  return found;
+}
 
 function offsetsOf(set: RangeSet<Dot>): number[] {
   const offsets: number[] = [];

@@ -1,10 +1,5 @@
-/** CodeMirror as a component. It owns the text: `source` is only what it starts with. */
-import {
-  defaultKeymap,
-  history,
-  historyKeymap,
-  isolateHistory,
-} from "@codemirror/commands";
+/** CodeMirror as a component. Each source keeps its own history, cursor and breakpoints while another is open. */
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { lintKeymap } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
@@ -32,18 +27,20 @@ import {
 import { assistance } from "./assistance.ts";
 import { breakpoints, breakpointsIn } from "./breakpoints.ts";
 import { goTo, reveal } from "./places.ts";
+import { isReplacement, replaceText } from "./replacement.ts";
 
 export interface EditorHandle {
   breakpoints(): number[];
   /** Moves the cursor, and leaves the focus where it is. */
   reveal(line: number): void;
   goTo(place: TextRange): void;
-  replaceAll(text: string): void;
 }
 
 interface Props {
   readonly handle: RefObject<EditorHandle | null>;
   readonly analyst: Analyst;
+  /** Which source is open. */
+  readonly id: string;
   readonly source: string;
   /** Absent while those of the present text are on their way. */
   readonly annotations?: Annotations;
@@ -76,38 +73,49 @@ export function Editor(props: Props): JSX.Element {
   const latest = useRef(props);
   latest.current = props;
 
+  const states = useRef(new Map<string, EditorState>()).current;
+
   useLayoutEffect(() => {
-    const { source, analyst, handle, onCursor } = latest.current;
-    const listener = EditorView.updateListener.of(({ state, docChanged }) => {
-      if (docChanged) latest.current.onEdit(state.doc.toString());
-      onCursor(state.doc.lineAt(state.selection.main.head).number);
+    const { id, source, analyst, handle, onCursor } = latest.current;
+    const listener = EditorView.updateListener.of((update) => {
+      const { doc, selection } = update.state;
+      if (update.docChanged && !update.transactions.every(isReplacement))
+        latest.current.onEdit(doc.toString());
+      onCursor(doc.lineAt(selection.main.head).number);
     });
+    const extensions = [
+      breakpoints,
+      assistance(analyst),
+      basics,
+      annotations,
+      currentLine,
+      listener,
+    ];
     const view = new EditorView({
-      doc: source,
+      state: states.get(id) ?? EditorState.create({ doc: source, extensions }),
       parent: parent.current ?? undefined,
-      extensions: [
-        breakpoints,
-        assistance(analyst),
-        basics,
-        annotations,
-        currentLine,
-        listener,
-      ],
     });
 
     editor.current = view;
     handle.current = handleOf(view);
-    return () => view.destroy();
-  }, []);
+    return () => {
+      states.set(id, view.state);
+      view.destroy();
+    };
+  }, [props.id]);
+
+  useLayoutEffect(() => {
+    if (editor.current) replaceText(editor.current, props.source);
+  }, [props.id, props.source]);
 
   useLayoutEffect(() => {
     if (editor.current && props.annotations)
       annotate(editor.current, props.annotations, props.problems);
-  }, [props.annotations, props.problems]);
+  }, [props.id, props.annotations, props.problems]);
 
   useLayoutEffect(() => {
     if (editor.current) markCurrentLine(editor.current, props.currentLine);
-  }, [props.currentLine]);
+  }, [props.id, props.currentLine]);
 
   return <div class="editor" ref={parent} />;
 }
@@ -117,12 +125,5 @@ function handleOf(view: EditorView): EditorHandle {
     breakpoints: () => breakpointsIn(view.state),
     reveal: (line) => reveal(view, line),
     goTo: (place) => goTo(view, place),
-    replaceAll(insert) {
-      view.dispatch({
-        changes: { from: 0, to: view.state.doc.length, insert },
-        annotations: isolateHistory.of("full"),
-      });
-      view.focus();
-    },
   };
 }

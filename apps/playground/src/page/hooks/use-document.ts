@@ -9,6 +9,8 @@ export interface OpenDocument {
   readonly source: string;
   pick(entry: Entry): void;
   edit(source: string): void;
+  revert(): void;
+  undoRevert(): void;
 }
 
 export function useDocument(catalog: Catalog): OpenDocument {
@@ -30,16 +32,38 @@ export function useDocument(catalog: Catalog): OpenDocument {
   useWindowEvent("hashchange", followLink);
   useEffect(() => void followLink(), []);
 
+  // Another tab may edit the same source. A tab that was asleep has missed the event.
+  const refresh = (): void =>
+    setOpen((open) => ({ ...open, source: catalog.textOf(open.entry) }));
+  useWindowEvent("storage", refresh);
+  useWindowEvent("pageshow", refresh);
+
   return {
     entry,
     source,
     pick(picked) {
-      history.replaceState(null, "", location.pathname + location.search);
+      leaveLink();
       setOpen(opened(picked));
     },
     edit(text) {
+      leaveLink();
       catalog.save(entry, text);
       setOpen({ entry, source: text });
     },
+    revert() {
+      catalog.revert(entry);
+      refresh();
+    },
+    undoRevert() {
+      leaveLink();
+      catalog.undoRevert(entry);
+      refresh();
+    },
   };
+}
+
+/** A link always opens the sender's text, which a reload must then no longer do. */
+function leaveLink(): void {
+  if (location.hash)
+    history.replaceState(null, "", location.pathname + location.search);
 }

@@ -1,7 +1,7 @@
 /** The run, as the page's commands and keys drive it. */
 import { useRef, useState } from "preact/hooks";
 import type { Snapshot } from "../../protocol/machine-views.ts";
-import type { Program, Unit } from "../../protocol/messages.ts";
+import type { Goal, Program, Unit } from "../../protocol/messages.ts";
 import { type Command, commandFor } from "../state/commands.ts";
 import {
   isSameProgram,
@@ -25,8 +25,9 @@ export function useRun(
   breakpoints: () => readonly number[],
 ): Run {
   const [state, setState] = useState(control.state);
-  const lastUnit = useRef<Unit>("block");
+  const lastUnit = useRef<Unit | Goal>("block");
   control.onChange = setState;
+  control.breakpoints = breakpoints;
 
   const isCurrent = isSameProgram(program, state.program);
   const current = isCurrent ? state.snapshot : undefined;
@@ -36,12 +37,10 @@ export function useRun(
       case "stop":
         return control.stop();
       case "run":
-        return control.move(program, {
-          kind: "run",
-          breakpoints: breakpoints(),
-        });
       case "stay":
+        return control.move(program, command);
       case "seek":
+        lastUnit.current = command.goal;
         return control.move(program, command);
       case "step":
         lastUnit.current = command.unit;
@@ -58,7 +57,8 @@ export function useRun(
 
     event.preventDefault();
     event.stopPropagation();
-    perform(command);
+    // A key that is held down must not pile up steps.
+    if (!event.repeat || control.state.phase !== "moving") perform(command);
   });
   return { state, isCurrent, current, perform };
 }

@@ -144,13 +144,16 @@ function Drawing(props: DrawingProps): JSX.Element {
             onClick={() => onLine(firstLine)}
           >
             <span class="kind">{kind}</span>
-            <strong>
-              {label && `${label}:`}
-              {error && <mark>{error}</mark>}
-            </strong>
-            <small>
-              {firstLine === lastLine ? firstLine : `${firstLine}–${lastLine}`}
-            </small>
+            <strong>{label && `${label}:`}</strong>
+            {error ? (
+              <mark>{error}</mark>
+            ) : (
+              <small>
+                {firstLine === lastLine
+                  ? firstLine
+                  : `${firstLine}–${lastLine}`}
+              </small>
+            )}
             <code>{text}</code>
           </button>
         );

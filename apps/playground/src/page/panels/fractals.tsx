@@ -12,10 +12,14 @@ interface Props {
 
 /** In pixels. A smaller fractal has no room for its number. */
 const roomForNumber = 30;
+/** Around a smaller one, the lines would hide the elements. */
+const roomForOutline = 16;
 
-export function Fractals({ picture, cell }: Props): JSX.Element {
+export function Fractals({ picture, cell }: Props): JSX.Element | null {
   const width = picture.fractal.columns * cell.width;
   const height = picture.fractal.rows * cell.height;
+  if (Math.min(width, height) < roomForOutline) return null;
+
   const corners = cornersOf(picture).map(({ row, column }) => ({
     x: column * cell.width,
     y: row * cell.height,

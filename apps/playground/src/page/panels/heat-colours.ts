@@ -17,12 +17,16 @@ export const rampGradient = `linear-gradient(to right, ${ramp.map((colour) => `r
 export const offScaleColour = `rgb(${offScale})`;
 
 export function heatOf(
-  value: number,
+  value: number | bigint,
   { least, most }: TilePicture["range"],
 ): readonly number[] {
-  if (!Number.isFinite(value)) return offScale;
+  if (!Number.isFinite(Number(value))) return offScale;
 
-  const share = most > least ? (value - least) / (most - least) : 0.5;
+  // Halves, because the distance between two doubles may overflow.
+  const aboveLeast = (to: number | bigint): number =>
+    Number(to) / 2 - Number(least) / 2;
+  const span = aboveLeast(most);
+  const share = span > 0 ? aboveLeast(value) / span : 0.5;
   const along = Math.min(1, Math.max(0, share)) * (ramp.length - 1);
   const [from, to] = [ramp[Math.floor(along)], ramp[Math.ceil(along)]] as [
     Rgb,

@@ -28,7 +28,8 @@ const largestCell = 40;
 const thinnest = 64;
 
 export function HeatMap({ picture, reading }: Props): JSX.Element {
-  const { extent, valid, values, rowOffsets, columnOffsets } = picture;
+  const { extent, valid, values, bits, width, rowOffsets, columnOffsets } =
+    picture;
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(
     () =>
@@ -44,6 +45,8 @@ export function HeatMap({ picture, reading }: Props): JSX.Element {
   const row = Math.max(0, Math.min(wanted.row, extent.rows - 1));
   const column = Math.max(0, Math.min(wanted.column, extent.columns - 1));
   const isPadding = row >= valid.rows || column >= valid.columns;
+  const at = row * extent.columns + column;
+  const digits = bits[at]?.toString(16).padStart(Math.ceil(width / 4), "0");
 
   const moveByKey = (event: KeyboardEvent): void => {
     const move = moves[event.key];
@@ -74,6 +77,7 @@ export function HeatMap({ picture, reading }: Props): JSX.Element {
             tabIndex={0}
             aria-label="Heat map. The arrow keys choose an element."
             onKeyDown={moveByKey}
+            onPointerDown={moveByPointer}
             onPointerMove={moveByPointer}
           />
           <svg aria-hidden="true">
@@ -91,10 +95,9 @@ export function HeatMap({ picture, reading }: Props): JSX.Element {
         <Scale picture={picture} reading={reading} />
         <p aria-live="polite" class="readout">
           <code>
-            [{row}, {column}] ={" "}
-            {valueText(values[row * extent.columns + column] ?? 0, reading)}
+            [{row}, {column}] = {valueText(values[at] ?? 0, reading)}
           </code>{" "}
-          {isPadding ? "padding, " : ""}
+          bits <code>0x{digits}</code> {isPadding ? "padding, " : ""}
           element {(rowOffsets[row] ?? 0) + (columnOffsets[column] ?? 0)} in
           storage
         </p>
@@ -144,10 +147,11 @@ function Scale({ picture: { range }, reading }: Props): JSX.Element {
   );
 }
 
-/** A 64-bit integer may have lost its low digits on the way here, and is then shown as rounded. */
-function valueText(value: number, reading: Reading | undefined): string {
-  const isHex = reading === "hex" && Number.isSafeInteger(value);
-  return isHex ? `0x${value.toString(16)}` : numberText(value);
+function valueText(
+  value: number | bigint,
+  reading: Reading | undefined,
+): string {
+  return reading === "hex" ? `0x${value.toString(16)}` : numberText(value);
 }
 
 /** Padding is left clear, and the hatching behind it shows. */

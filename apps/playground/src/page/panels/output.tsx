@@ -16,10 +16,10 @@ export function OutputPanel({
   const written = pieces.reduce((sum, { text }) => sum + text.length, dropped);
 
   const text = useRef<HTMLPreElement>(null);
-  useLayoutEffect(
-    () => text.current?.scrollIntoView({ block: "end" }),
-    [written],
-  );
+  useLayoutEffect(() => {
+    const panel = text.current?.parentElement;
+    panel?.scrollTo(0, panel.scrollHeight);
+  }, [written]);
 
   if (written === 0)
     return (

@@ -17,11 +17,24 @@ export function ProblemsPanel({ problems, onPlace }: Props): JSX.Element {
       </Empty>
     );
 
+  const goToCulprit = (
+    { target }: Event,
+    remarks: Problem["remarks"],
+  ): void => {
+    const place = remarks.find((remark) => remark.place)?.place;
+    const isSelecting =
+      getSelection()?.containsNode(target as Node, true) &&
+      !getSelection()?.isCollapsed;
+    if (place && !isSelecting && !(target as Element).closest("button"))
+      onPlace(place);
+  };
+
   return (
     <ul class="problems">
       {problems.map(
         ({ severity, code, message, remarks, notes, help, rule }, at) => (
-          <li key={at}>
+          // biome-ignore lint/a11y/useKeyWithClickEvents: the keyboard has the button of each line
+          <li key={at} onClick={(event) => goToCulprit(event, remarks)}>
             <h2>
               <span class={`code ${severity}`}>
                 {severity}[{code}]

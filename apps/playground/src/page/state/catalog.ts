@@ -5,6 +5,7 @@ export interface Entry {
   readonly id: string;
   readonly section: string;
   readonly title: string;
+  readonly summary?: string;
   readonly original: string;
 }
 
@@ -20,7 +21,7 @@ export class Catalog {
     this.#first = examples[0];
     for (const entry of examples) this.#entries.set(entry.id, entry);
     for (const key of store.keys.filter((each) => each.startsWith(linkPrefix)))
-      this.addLink(key.slice(linkPrefix.length), store.get(key) ?? "");
+      this.#addLink(key, store.get(key) ?? "");
   }
 
   get entries(): Entry[] {
@@ -31,16 +32,19 @@ export class Catalog {
     return this.#entries.get(this.#store.get("open") ?? "") ?? this.#first;
   }
 
+  /** Gives the text as it was sent. A copy that has been edited stays beside it. */
   addLink(fingerprint: string, original: string): Entry {
-    const words = /\w.{0,27}/.exec(original)?.[0] ?? "empty";
-    const id = linkPrefix + fingerprint;
-    const entry = { id, section: "From links", title: `${words}…`, original };
-    this.#entries.set(id, entry);
-    return entry;
+    let id = linkPrefix + fingerprint;
+    while (this.#editsOf({ id }) !== undefined) id += "+";
+    return this.#addLink(id, original);
   }
 
   open(entry: Entry): string {
     this.#store.set("open", entry.id);
+    return this.textOf(entry);
+  }
+
+  textOf(entry: Entry): string {
     return this.#editsOf(entry) ?? entry.original;
   }
 
@@ -48,15 +52,47 @@ export class Catalog {
     return this.#editsOf(entry) !== undefined;
   }
 
-  /** A link stays on the catalog for as long as it has edits. */
-  save({ id, original }: Entry, text: string): void {
-    const isEdited = text !== original;
-    this.#store.set(`edits:${id}`, isEdited ? text : undefined);
+  /** A link stays on the catalog for as long as it has edits, or reverted ones. */
+  save(entry: Entry, text: string): void {
+    const { id, original } = entry;
+    this.#store.set(`edits:${id}`, text === original ? undefined : text);
+
+    const isKept = this.isEdited(entry) || this.canUndoRevert(entry);
     if (id.startsWith(linkPrefix))
-      this.#store.set(id, isEdited ? original : undefined);
+      this.#store.set(id, isKept ? original : undefined);
   }
 
-  #editsOf({ id }: Entry): string | undefined {
+  revert(entry: Entry): void {
+    this.#replace(entry, entry.original);
+  }
+
+  canUndoRevert(entry: Entry): boolean {
+    const reverted = this.#revertedOf(entry);
+    return reverted !== undefined && reverted !== this.textOf(entry);
+  }
+
+  /** Any edits since the revert are set aside in their turn. */
+  undoRevert(entry: Entry): void {
+    this.#replace(entry, this.#revertedOf(entry) ?? this.textOf(entry));
+  }
+
+  #replace(entry: Entry, text: string): void {
+    this.#store.set(`reverted:${entry.id}`, this.#editsOf(entry));
+    this.save(entry, text);
+  }
+
+  #addLink(id: string, original: string): Entry {
+    const words = /[\p{L}\p{N}].{0,27}/u.exec(original)?.[0] ?? "empty";
+    const entry = { id, section: "From links", title: `${words}…`, original };
+    this.#entries.set(id, entry);
+    return entry;
+  }
+
+  #editsOf({ id }: Pick<Entry, "id">): string | undefined {
     return this.#store.get(`edits:${id}`);
+  }
+
+  #revertedOf({ id }: Entry): string | undefined {
+    return this.#store.get(`reverted:${id}`);
   }
 }

@@ -1,10 +1,9 @@
 /** What can be done to a program, for the toolbar, the keyboard and the list of keys. */
-import type { Motion, Unit } from "../../protocol/messages.ts";
+import type { Motion } from "../../protocol/messages.ts";
 
 export type Command =
-  | { readonly kind: "run" | "stop" }
-  | Extract<Motion, { kind: "seek" | "stay" }>
-  | { readonly kind: "step"; readonly unit: Unit }
+  | Exclude<Motion, { kind: "back" }>
+  | { readonly kind: "stop" }
   /** With no unit, by that of the last step. */
   | { readonly kind: "back" };
 

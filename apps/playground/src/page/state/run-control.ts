@@ -12,18 +12,18 @@ export interface RunState {
   readonly snapshot?: Snapshot;
 }
 
-/**
- * How many milliseconds Stop waits for the time slice to end before it kills the worker. A JIT-compiled
- * body or a replay may never yield. Interpreted code always does, so it is given longer.
- */
-const stopTimeout = { short: 1000, long: 15_000 };
+/** How many milliseconds Stop waits for the time slice to end. Killing the worker is the last resort. */
+const stopTimeout = 15_000;
 
 export class RunControl {
   readonly runner: Runner;
   state: RunState = { phase: "idle" };
   onChange: ((state: RunState) => void) | undefined;
+  /** The lines that have them now. */
+  breakpoints = (): readonly number[] => [];
 
-  #stopTimeout = stopTimeout.long;
+  /** Asked for during a step, and made after it. */
+  #waiting: Motion[] = [];
   #killTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(runner: Runner) {
@@ -33,33 +33,42 @@ export class RunControl {
   /** It starts the program anew if it is another than before, or can go no further. */
   async move(program: Program, motion: Motion): Promise<void> {
     if (!isSameProgram(program, this.state.program)) this.clear();
-    if (this.state.phase === "moving") return;
+    if (this.state.phase === "moving") {
+      if (!isRunning(this.state)) this.#waiting.push(motion);
+      return;
+    }
 
     const { snapshot } = this.state;
     const isResumed = motion.kind !== "stay" && this.#canMake(motion);
-    const isInterpreted = program.sanitize && motion.kind !== "back";
-    this.#stopTimeout = isInterpreted ? stopTimeout.long : stopTimeout.short;
     this.#set({ phase: "moving", program, motion, snapshot });
 
     try {
       await this.#follow(
         isResumed
-          ? this.runner.ask("move", motion)
-          : this.runner.ask("start", program, motion),
+          ? this.runner.ask("move", motion, this.breakpoints())
+          : this.runner.ask("start", program, motion, this.breakpoints()),
       );
     } catch (error) {
       if (error instanceof Abandoned) return;
+      this.#waiting = [];
       this.#set({ phase: "idle" });
       throw error;
     } finally {
       clearTimeout(this.#killTimer);
       this.#killTimer = undefined;
     }
+
+    const next = this.#waiting.shift();
+    // A step that waited does not start an ended program again.
+    if (next && (next.kind === "stay" || this.#canMake(next)))
+      await this.move(program, next);
+    else this.#waiting = [];
   }
 
   stop(): void {
     if (this.state.phase !== "moving") return;
 
+    this.#waiting = [];
     this.#killTimer ??= setTimeout(() => {
       const { program, snapshot } = this.state;
       this.runner.replaceWorker();
@@ -68,11 +77,12 @@ export class RunControl {
         program,
         snapshot: snapshot && { ...snapshot, machine: undefined },
       });
-    }, this.#stopTimeout);
+    }, stopTimeout);
   }
 
   /** Forgets the run, and ends it if it is going on. */
   clear(): void {
+    this.#waiting = [];
     if (this.state.phase === "moving") this.runner.replaceWorker();
     this.#set({ phase: "idle" });
   }
@@ -81,7 +91,7 @@ export class RunControl {
     let snapshot = await first;
     while (snapshot.status.kind === "running" && !this.#killTimer) {
       this.#set({ ...this.state, snapshot });
-      snapshot = await this.runner.ask("proceed");
+      snapshot = await this.runner.ask("proceed", this.breakpoints());
     }
 
     const phase = snapshot.status.kind === "running" ? "stopped" : "idle";
@@ -98,6 +108,11 @@ export class RunControl {
     this.state = state;
     this.onChange?.(state);
   }
+}
+
+/** As opposed to taking a step. */
+export function isRunning({ phase, motion }: RunState): boolean {
+  return phase === "moving" && motion?.kind === "run";
 }
 
 export function hasEnded({ status }: Snapshot): boolean {
