@@ -41,6 +41,8 @@ export class Image {
   /** That of the file. `isaAt` has the one that decodes an address. */
   readonly isa: InstructionSet;
   readonly isLinked: boolean;
+  /** Whether it may have lost the symbols that mark the data among its code. */
+  readonly isStripped: boolean;
   /** In order of address. */
   readonly sections: readonly CodeSection[];
   /** The addresses of the symbols that other files may name. */
@@ -60,10 +62,11 @@ export class Image {
   readonly #readSymbols: () => CodeSymbol[];
   #symbols: readonly CodeSymbol[] | undefined;
 
-  /** `unresolved` holds the addresses of instructions whose targets are in no file at hand. */
-  constructor(file: ElfFile, unresolved: Iterable<number> = []) {
+  /** `link` is the one that has just made the file. The targets of its `unresolved` instructions are in no file at hand. */
+  constructor(file: ElfFile, link?: { readonly unresolved: Iterable<number> }) {
     this.isa = instructionSet(file.dialect);
     this.isLinked = file.kind === "executable";
+    this.isStripped = this.isLinked && !link && file.symbols.length === 0;
     this.#retiredCode = (file.kind === "executable" && file.retiredCode) || [];
 
     const addresses = placeSections(file);
@@ -79,7 +82,7 @@ export class Image {
       .filter(([section]) => section.flags.execute)
       .map(([section, at]) => new CodeSection(section, at, types, place))
       .sort(byAddress);
-    for (const address of unresolved) {
+    for (const address of link?.unresolved ?? []) {
       const code = this.sectionAt(address);
       code?.markUnresolved(code.offsetOf(address));
     }

@@ -132,12 +132,7 @@ function checkBlocks(
 
 /** A stripped executable has lost the marks of its data. If a run reaches such a block, it is checked then. */
 function mayBeData(image: Image, { header, address }: Block): boolean {
-  return (
-    !header &&
-    image.isLinked &&
-    image.symbols.length === 0 &&
-    !image.starts.includes(address)
-  );
+  return !header && image.isStripped && !image.starts.includes(address);
 }
 
 /** Such a block has no defined effect, even if the rule that it breaks is allowed. */

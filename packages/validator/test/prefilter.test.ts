@@ -69,7 +69,10 @@ describe.each(["manual", "llvm"])("in the %s dialect", (dialect) => {
   it("random blocks have the same findings both ways", () => {
     const results = seeds.map((seed) => {
       const { file, unresolved } = randomCode(new Random(seed), dialect, 30);
-      return expectSameBothWays(new Image(file, unresolved), `seed ${seed}`);
+      return expectSameBothWays(
+        new Image(file, { unresolved }),
+        `seed ${seed}`,
+      );
     });
 
     const predecoded = results.reduce((sum, each) => sum + each.predecoded, 0);

@@ -13,7 +13,7 @@ function codesOf(outputs, store) {
     BSTOP`);
   const [{ address }] = new Image(object).sections;
   return [[], [address + 4]].map((unresolved) =>
-    validate(new Image(object, unresolved)).map(({ code }) => code),
+    validate(new Image(object, { unresolved })).map(({ code }) => code),
   );
 }
 

@@ -50,7 +50,7 @@ export class LocatedImage {
         address,
       }));
     } else {
-      this.image = new Image(file, origin?.unresolved);
+      this.image = new Image(file, origin);
       this.placements = origin?.placements ?? [];
     }
   }
