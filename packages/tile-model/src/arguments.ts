@@ -5,6 +5,7 @@ import {
   innerAxisOf,
   isInteger,
   type Matrix,
+  memoize,
   noChange,
   type Violation,
   violations,
@@ -21,7 +22,7 @@ export interface Lines {
 }
 
 /** What a TLOAD reads, or a TSTORE writes. */
-export function linesOf(plan: TilePlan): Lines {
+export const linesOf = memoize((plan: TilePlan): Lines => {
   const isLoad = plan.operation.work.kind === "load";
   const parts = (isLoad ? plan.outputs : plan.sources) as readonly Matrix[];
   const { from, to } = plan.bindings.attributes.layout ?? noChange;
@@ -34,7 +35,7 @@ export function linesOf(plan: TilePlan): Lines {
     count: parts[0]?.valid[isByRows ? "rows" : "columns"] ?? 0,
     bytes: Math.ceil((length * plan.unit.bits) / 8),
   };
-}
+});
 
 /** `valueIn` gives the value of a GGPR, if that is known. */
 export function checkArguments(

@@ -20,8 +20,9 @@ export function sharesEncoding(a: FloatFormat, b: FloatFormat): boolean {
 
 /** Whether a register holds nothing above its low bits but zeros, or copies of their sign. */
 export function isExtended(value: bigint, bits: number): boolean {
-  return [BigInt.asUintN(bits, value), BigInt.asIntN(bits, value)].includes(
-    value,
+  return (
+    BigInt.asUintN(bits, value) === value ||
+    BigInt.asIntN(bits, value) === value
   );
 }
 

@@ -7,8 +7,10 @@
  *
  * A trap in the middle goes to the block's fixup, to a handler, or out of the run.
  */
+
 import { blockKinds } from "@linx/isa";
 import type { Launch } from "../state/launch.ts";
+import { numberOf } from "../state/numbers.ts";
 import type { LoadedBlock } from "../state/program.ts";
 import { Trap } from "../state/traps.ts";
 import { enterCrossCall, leaveCrossCall } from "../system/cross-calls.ts";
@@ -104,18 +106,17 @@ export class Driver {
 
   #fetch(): LoadedBlock {
     const { machine, program } = this.#context;
-    const block = program.blockAt(Number(machine.pc));
+    const block = program.blockAt(numberOf(machine.pc));
     if (block && (block.header || !block.illegal)) return block;
     throw Trapped.lost(machine, program.blockAt(machine.previous));
   }
 
   #prepare(block: LoadedBlock): LoadedBlock {
     const { machine } = this.#context;
-    const { address, branch, target, end, bindings, illegal } = block;
-    const next = branch === "FALL" ? end : (target ?? end);
+    const { address, branch, defaultNext, illegal } = block;
     machine.barg = {
       address,
-      next: BigInt(bindings.localReturn ?? next),
+      next: defaultNext,
       taken: branch !== "FALL" && branch !== "COND",
       block,
       instruction: address,
@@ -162,7 +163,7 @@ export class Driver {
   #commit(block: LoadedBlock): void {
     const { machine, observers } = this.#context;
     const { taken, next, request } = machine.barg;
-    machine.pc = taken ? next : BigInt(block.end);
+    machine.pc = taken ? next : block.fallThrough;
     machine.previous = block.address;
     machine.blocks += 1;
     machine.instructions += block.length;

@@ -161,12 +161,15 @@ export class Observers {
 
   /** One guard for all who need the launch. Undefined if none does, or if one has no guard for it. */
   guardFor(launch: Launch): LaunchGuard | undefined {
-    const guards = this.#all
-      .filter(({ focus }) => focus?.includes(launch.block) ?? true)
-      .map((observer) => observer.guardFor?.(launch));
-    return guards.length > 0 && guards.every((guard) => guard !== undefined)
-      ? guards.reduce(bothGuards)
-      : undefined;
+    let all: LaunchGuard | undefined;
+    let isMissing = false;
+    for (const observer of this.#all) {
+      if (observer.focus?.includes(launch.block) === false) continue;
+      const guard = observer.guardFor?.(launch);
+      if (guard) all = all ? bothGuards(all, guard) : guard;
+      else isMissing = true;
+    }
+    return isMissing ? undefined : all;
   }
 
   #set(all: readonly Observer[]): void {

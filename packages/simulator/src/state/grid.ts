@@ -74,13 +74,17 @@ export interface Batch {
 /** A random order shuffles this many groups at a time, which bounds its memory. */
 const shuffleSpan = 1 << 20;
 
-export function* batchesOf(
+export function batchesOf(groups: number, schedule: Schedule): Iterable<Batch> {
+  return schedule === "forward"
+    ? [{ first: 0, count: groups }]
+    : singleGroups(groups, schedule);
+}
+
+function* singleGroups(
   groups: number,
-  schedule: Schedule,
+  schedule: Exclude<Schedule, "forward">,
 ): Generator<Batch> {
-  if (schedule === "forward") {
-    yield { first: 0, count: groups };
-  } else if (schedule === "reverse") {
+  if (schedule === "reverse") {
     for (let first = groups - 1; first >= 0; first--) yield { first, count: 1 };
   } else {
     const random = generator(Number(schedule.slice("random:".length)));

@@ -49,6 +49,9 @@ export interface LoadedBlock extends Block {
   readonly plans?: PlanCache;
   /** Whether `tile-size` is allowed, so that its outputs need not fit beside the live tiles. */
   readonly isUnlimited: boolean;
+  /** BPCN before any instruction sets it, and `end` as a value of the pc. */
+  readonly defaultNext: bigint;
+  readonly fallThrough: bigint;
 }
 
 /** An instruction takes about 700 bytes, and Node's heap is 4 GB. */
@@ -109,10 +112,15 @@ export class Program {
         ? undefined
         : readBody(image, bodyAddress, bindings.flatGroups);
 
+    const { branch, target, end } = block;
+    const next = branch === "FALL" ? end : (target ?? end);
+
     // Object.assign, since V8 would give each result of a spread a hidden class of its own.
     const loaded: Omit<LoadedBlock, keyof Block> = {
       bindings,
       body,
+      defaultNext: BigInt(bindings.localReturn ?? next),
+      fallThrough: BigInt(end),
       storedBits: bindings.outputTiles.map(
         (_, at) => body && storedBitsOf(body, at),
       ),

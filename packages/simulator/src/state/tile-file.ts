@@ -19,6 +19,8 @@ import { Trap } from "./traps.ts";
 export interface Tile extends TileFacts {
   /** A view of the WebAssembly memory, where translated code reaches it too. */
   readonly bytes: Uint8Array;
+  /** Where those start. */
+  readonly offset: number;
   /** The address of the block that released it. */
   releasedBy?: number;
   readonly isScratch?: boolean;
@@ -34,10 +36,15 @@ interface Maker {
 }
 
 /** Field by field, since a spread would take longer than a small tile operation does. */
-function tileOf(contents: TileContents, maker: Maker, bytes: Uint8Array): Tile {
+function tileOf(
+  contents: TileContents,
+  maker: Maker,
+  bytes: Uint8Array,
+  offset: number,
+): Tile {
   const { size, holds, storedBits } = contents;
   // biome-ignore format: a line
-  return { size, producer: maker.address, holds, storedBits, bytes, releasedBy: undefined, origin: undefined };
+  return { size, producer: maker.address, holds, storedBits, bytes, offset, releasedBy: undefined, origin: undefined };
 }
 
 /** Enough for four full hands, and for the outputs of the running block. */
@@ -69,6 +76,8 @@ export class TileFile {
   readonly #buffer: ArrayBuffer;
   readonly #arena: number;
   readonly #freeSlots: number[];
+  /** The view that each slot's last tile had, since making one is slow. */
+  readonly #views = new Map<number, Uint8Array>();
   /** Newest first. A released tile keeps its place. */
   readonly #hands: Tile[][] = tileHands.map(() => []);
   #liveBytes = 0;
@@ -98,8 +107,8 @@ export class TileFile {
     return this.#hands[hand]?.[distance - 1];
   }
 
-  /** A tile of zeros, which is in no hand yet. */
-  allocate(contents: TileContents, maker: Maker): Tile {
+  /** A tile that is in no hand yet. It holds zeros, unless its maker will overwrite every byte. */
+  allocate(contents: TileContents, maker: Maker, isOverwritten = false): Tile {
     const { size } = contents;
     const total = this.#liveBytes + size;
     requireSlot(size);
@@ -112,14 +121,20 @@ export class TileFile {
     if (slot === undefined)
       throw new Trap("tile-size", `at most ${slotCount} tiles can be live`);
     this.#liveBytes = total;
-    const bytes = new Uint8Array(this.#buffer, slot, size).fill(0);
-    return tileOf(contents, maker, bytes);
+    let bytes = this.#views.get(slot);
+    if (bytes?.length !== size) {
+      bytes = new Uint8Array(this.#buffer, slot, size);
+      this.#views.set(slot, bytes);
+    }
+    if (!isOverwritten) bytes.fill(0);
+    return tileOf(contents, maker, bytes, slot);
   }
 
   /** A new ACC. It shares the bytes of the old one, so that a product can accumulate in place. */
   nextAccumulator(contents: TileContents, maker: Maker): Tile {
     requireSlot(contents.size);
-    return tileOf(contents, maker, this.accumulatorBytes);
+    const offset = this.#arena + accumulatorOffset;
+    return tileOf(contents, maker, this.accumulatorBytes, offset);
   }
 
   /** A block's scratch tile. The limit counts one for each group, but groups run one at a time here, and share it. */
@@ -134,6 +149,7 @@ export class TileFile {
     }
     return {
       bytes: new Uint8Array(this.#buffer, this.#arena, size),
+      offset: this.#arena,
       size,
       producer,
       isScratch: true,
@@ -155,6 +171,6 @@ export class TileFile {
     if (tile.releasedBy !== undefined) return;
     tile.releasedBy = by;
     this.#liveBytes -= tile.bytes.length;
-    this.#freeSlots.push(tile.bytes.byteOffset);
+    this.#freeSlots.push(tile.offset);
   }
 }

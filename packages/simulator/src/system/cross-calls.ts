@@ -32,6 +32,8 @@ export function enterCrossCall(
     ...callee,
     address: call.address,
     end: call.end,
+    defaultNext: BigInt(theirs.localReturn ?? call.end),
+    fallThrough: call.fallThrough,
     length: call.length + callee.length,
     bindings: {
       ...theirs,

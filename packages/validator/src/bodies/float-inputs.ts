@@ -24,16 +24,18 @@ export function checkFloatInputs(
   inputs: readonly (bigint | undefined)[],
   header: Mark,
 ): Finding[] {
-  return floatReadsOf(body).flatMap(({ index, format, address }) => {
+  const findings: Finding[] = [];
+  for (const { index, format, address } of floatReadsOf(body)) {
     const value = inputs[index];
     if (value === undefined || isExtended(value, bitsOfFormat(format)))
-      return [];
+      continue;
 
     const name = sourceName({ file: "input", index });
     const text = hex(BigInt.asUintN(64, value));
     const marks = [[address], header] as const;
-    return { ...formatViolations.wideInput(name, format, text), marks };
-  });
+    findings.push({ ...formatViolations.wideInput(name, format, text), marks });
+  }
+  return findings;
 }
 
 /** The first read of each input that is always read in one format. Any other may hold several numbers. */

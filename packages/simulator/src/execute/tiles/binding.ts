@@ -1,4 +1,5 @@
 /** What separated blocks and tile blocks do alike: find their bounds and input tiles, and commit their tiles. */
+
 import type { Finding, Mark } from "@linx/blocks";
 import {
   boundLimits,
@@ -10,6 +11,7 @@ import {
 } from "@linx/isa";
 import { checkBound } from "@linx/tile-model";
 import type { Machine } from "../../state/machine.ts";
+import { numberOf } from "../../state/numbers.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { Trap } from "../../state/traps.ts";
@@ -39,7 +41,11 @@ export function checkedBoundsOf(
     const { register, offset } = descriptor;
     if (register === ggpr.zero) continue;
 
-    const value = machine.registers.ggpr(register) + BigInt(offset);
+    const given = machine.registers.ggpr(register);
+    const bound = numberOf(given) + offset;
+    if (bound >= 0 && bound <= boundLimits.largest) continue;
+
+    const value = given + BigInt(offset);
     trapOnError(context, block, checkBound(descriptor, value));
   }
   return boundsOf(machine, block);

@@ -1,6 +1,6 @@
 /** Executes a tile block: finds its sources, plans it, allocates its outputs, performs the operation, and commits. */
-import { isInteger, readsAccumulator } from "@linx/isa";
-import { checkArguments, checkScalar } from "@linx/tile-model";
+import { isInteger, memoize, readsAccumulator } from "@linx/isa";
+import { checkArguments, checkScalar, type TilePlan } from "@linx/tile-model";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { Trap, unsupported } from "../../state/traps.ts";
@@ -18,6 +18,19 @@ import {
 import type { TileKernels } from "./kernels.ts";
 import { perform } from "./perform.ts";
 import { Task } from "./task.ts";
+
+/** Whether an operation writes every byte of its outputs, so that they need no zeros first. */
+const overwritesOutputs = memoize(
+  ({ operation: { work }, outputs, results }: TilePlan): boolean =>
+    (work.kind === "load" ||
+      (work.kind === "elements" && results.length === 1)) &&
+    results.every(({ size }, at) => {
+      const matrix = outputs[at];
+      if (!matrix) return false;
+      const { rows, columns } = matrix.valid;
+      return rows * columns * matrix.type.bits === 8 * size;
+    }),
+);
 
 export function executeTileBlock(
   context: RunContext,
@@ -63,7 +76,7 @@ export function executeTileBlock(
       outputs.push(
         plan.operation.outputs.isAccumulator
           ? tiles.nextAccumulator(contents, block)
-          : tiles.allocate(contents, block),
+          : tiles.allocate(contents, block, overwritesOutputs(plan)),
       );
     }
     const task = new Task(machine, kernels, plan, sources, outputs);

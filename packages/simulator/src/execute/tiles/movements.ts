@@ -3,9 +3,11 @@
  * scatter, which take each element's offset from another tile. All addresses are checked before
  * anything is copied, so a fault changes nothing.
  */
+
 import { hex } from "@linx/diagnostics";
 import { linesOf } from "@linx/tile-model";
 import type { AccessKind, Memory } from "../../state/memory.ts";
+import { numberOf } from "../../state/numbers.ts";
 import { Trap } from "../../state/traps.ts";
 import { addressesOf, copyElements, numbersOf, skipped } from "./elements.ts";
 import type { Operand, Task } from "./task.ts";
@@ -32,13 +34,13 @@ function partsInMemory(
   const { along, name, count: lines, bytes: lineBytes } = linesOf(task.plan);
   const base = task.register(0) ?? 0n;
   const stride = task.register(1) ?? BigInt(lineBytes);
+  const first = numberOf(base);
+  const step = numberOf(stride);
 
-  const end = Number(base) + (lines - 1) * Number(stride) + lineBytes;
-  const isSafe =
-    stride >= 0n && isPlainMemory(memory, access, Number(base), end);
+  const end = first + (lines - 1) * step + lineBytes;
+  const isSafe = step >= 0 && isPlainMemory(memory, access, first, end);
   const { observer } = memory;
   if (isSafe && observer) {
-    const [first, step] = [Number(base), Number(stride)];
     for (let line = 0; line < lines && lineBytes > 0; line++)
       observer.memoryAccess(access, first + line * step, lineBytes);
   }
@@ -49,9 +51,9 @@ function partsInMemory(
   }
 
   const view = {
-    base: Number(base) + memory.bias,
+    base: first + memory.bias,
     bits,
-    row: stepping(8 * Number(stride)),
+    row: stepping(8 * step),
     column: stepping(bits),
   };
   return parts.map((part, index) => {

@@ -117,7 +117,7 @@ function clearAroundSums(task: Task): void {
 export function drain(task: Task): void {
   const { plan, machine } = task;
   const { type, valid, view } = operandOf(plan.accumulator as Matrix, {
-    bytes: machine.tiles.accumulatorBytes,
+    offset: machine.tiles.accumulatorBytes.byteOffset,
   });
   const [result, maxima] = task.outputs as [Operand, Operand?];
   const converted = task.memoized(type, () =>

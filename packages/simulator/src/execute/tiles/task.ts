@@ -31,10 +31,10 @@ export interface Operand extends Pick<Matrix, "type" | "extent" | "valid"> {
 
 export function operandOf(
   matrix: Matrix,
-  { bytes }: Pick<Tile, "bytes">,
+  { offset }: Pick<Tile, "offset">,
 ): Operand {
   const { type, extent, valid } = matrix;
-  return { type, extent, valid, view: viewOf(matrix, bytes.byteOffset) };
+  return { type, extent, valid, view: viewOf(matrix, offset) };
 }
 
 const expressionsOf = memoize((_: TilePlan) => new Map<unknown, Expression>());

@@ -2,10 +2,12 @@
  * The code cache: the regions that have been translated, by their entry. It translates a new one
  * when a block gets hot.
  */
+
 import { getOrInsert } from "@linx/diagnostics";
 import type { Focus } from "../../execute/observer.ts";
 import type { AddressRange } from "../../state/memory.ts";
 import { codeMap, codeRange } from "../../state/memory-map.ts";
+import { numberOf } from "../../state/numbers.ts";
 import type { LoadedBlock, Step } from "../../state/program.ts";
 import type { JitContext, Translated } from "../host.ts";
 import type { BodyRunner } from "../lanes/host/runner.ts";
@@ -68,7 +70,7 @@ export class CodeCache {
     const { focus } = observers;
     if (focus !== this.#focus) this.#flush(focus);
 
-    const address = Number(machine.pc);
+    const address = numberOf(machine.pc);
     const { block: last } = machine.barg;
     const from =
       last?.address === machine.previous

@@ -5,7 +5,9 @@
  * least one, so limits and interrupts are exact. It also returns to the host now and then, and only
  * between calls does a WebAssembly runtime swap in its optimised code.
  */
+
 import type { UnfinishedBlock } from "../../execute/engine.ts";
+import { numberOf } from "../../state/numbers.ts";
 import { hasHandler } from "../../state/system.ts";
 import { workLeft } from "../../state/work.ts";
 import { ticksToInterrupt } from "../../system/timers.ts";
@@ -53,25 +55,25 @@ export class RegionRunner {
     const fuel = this.#fuel(limit);
     slots[exchange.pc] = machine.pc;
     slots[exchange.counter] = BigInt(fuel * fuelUnit);
-    const budget = BigInt(this.#launchBudget(fuel));
-    slots[exchange.launchBudget] = budget;
+    const budget = this.#launchBudget(fuel);
+    slots[exchange.launchBudget] = BigInt(budget);
     floatFlags?.publish();
     this.#cache.dispatch();
 
-    const counter = Number(slots[exchange.counter]);
+    const counter = numberOf(slots[exchange.counter] as bigint);
     const blocks = counter % fuelUnit;
     const instructions = fuel - (counter - blocks) / fuelUnit;
     this.#profile.noteSaving(instructions);
     machine.blocks += blocks;
     machine.instructions +=
-      instructions + Number(budget - (slots[exchange.launchBudget] as bigint));
+      instructions + budget - numberOf(slots[exchange.launchBudget] as bigint);
     if (2 * instructions > this.#slice)
       this.#slice = Math.min(2 * this.#slice, slices.longest);
 
     const unfinished = this.#cache.sideExits.recover(machine, slots);
     if (!unfinished && blocks > 0) {
       machine.pc = slots[exchange.pc] as bigint;
-      machine.previous = Number(slots[exchange.previous]);
+      machine.previous = numberOf(slots[exchange.previous] as bigint);
     }
     return unfinished;
   }

@@ -5,9 +5,11 @@
  * locals, and a number. That indexes a table on the host, like a deoptimisation record, with the
  * rest: the block, the step, and how many entries to push.
  */
+
 import { scalarQueues } from "@linx/isa";
 import type { UnfinishedBlock } from "../../execute/engine.ts";
 import type { Machine } from "../../state/machine.ts";
+import { numberOf } from "../../state/numbers.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Value } from "../ir/values.ts";
 import { exchange } from "../layout.ts";
@@ -43,7 +45,8 @@ export class SideExits {
 
   /** If translated code has taken a side exit, brings the machine up to that point. */
   recover(machine: Machine, slots: BigInt64Array): UnfinishedBlock | undefined {
-    const record = this.#records[Number(slots[exchange.sideExit]) - 1];
+    const number = numberOf(slots[exchange.sideExit] as bigint);
+    const record = number > 0 && this.#records[number - 1];
     if (!record) return undefined;
 
     const { block, step, pending, hasArgument } = record;

@@ -64,6 +64,7 @@ export class FastCheck implements LaunchGuard {
   }
 
   quietRange({ site, window, start, end }: Accesses): AddressRange | undefined {
+    if (site.op === "store" && !site.isAtomic) return undefined;
     if (window === 0) {
       const range = this.#memory.uniformRange(site, start, end);
       return range && this.#memory.check(site, start, end) === "quiet"
@@ -72,13 +73,14 @@ export class FastCheck implements LaunchGuard {
     }
 
     const tile = this.#launch.spaces.local.tiles[window] as Tile;
-    const { byteOffset, length } = tile.bytes;
+    const {
+      offset,
+      bytes: { length },
+    } = tile;
     const isQuiet =
       window < firstOutputWindow &&
       this.#writtenOf(window, tile).has(0, length);
-    return isQuiet
-      ? { start: byteOffset, end: byteOffset + length }
-      : undefined;
+    return isQuiet ? { start: offset, end: offset + length } : undefined;
   }
 
   accept(): void {
@@ -133,7 +135,7 @@ export class FastCheck implements LaunchGuard {
   #followWrites(accesses: Accesses, tile: Tile): boolean {
     const { site, window, start, end, list } = accesses;
     const written = this.#writtenOf(window, tile);
-    const origin = tile.bytes.byteOffset;
+    const origin = tile.offset;
     const follow = (from: number, to: number): boolean => {
       if (site.op === "load") return written.has(from - origin, to - origin);
       written.add(from - origin, to - origin);

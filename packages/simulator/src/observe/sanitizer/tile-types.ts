@@ -95,8 +95,10 @@ export class TileTypes {
   }
 }
 
+const allTypes = Object.values(dataTypes);
+
 function typeOf(format: NumberType): DataType | undefined {
-  return Object.values(dataTypes).find(({ number }) => number === format);
+  return allTypes.find(({ number }) => number === format);
 }
 
 /** Unsigned elements may be the bits of anything, and a body unpacks those of half a byte itself. */

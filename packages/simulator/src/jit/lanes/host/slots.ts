@@ -36,9 +36,9 @@ export class Slots {
     this.#setThree(slot.bounds, grid.bounds);
     this.set(slot.rowLength, grid.rowLength);
     this.#setTile(slot.scratch, scratch);
-    spaces.local.tiles.forEach((tile, window) => {
-      this.#setTile(slot.tiles + 2 * window, tile);
-    });
+    const { tiles } = spaces.local;
+    for (let window = 0; window < tiles.length; window++)
+      this.#setTile(slot.tiles + 2 * window, tiles[window]);
   }
 
   /** Prepares a call that starts at `group`, and stops before `end` at the latest. */
@@ -85,7 +85,7 @@ export class Slots {
 
   /** Writes a tile's offset and size into two slots, whose high words stay zero. */
   #setTile(at: number, tile: Tile | undefined): void {
-    this.#words[2 * at] = tile?.bytes.byteOffset ?? 0;
+    this.#words[2 * at] = tile?.offset ?? 0;
     this.#words[2 * at + 2] = tile?.bytes.length ?? 0;
   }
 }

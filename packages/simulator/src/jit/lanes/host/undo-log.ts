@@ -35,7 +35,8 @@ export class UndoLog {
   }
 
   forget(): void {
-    for (const page of this.#pages) this.#bytes[savedPages.flags + page] = 0;
-    this.#pages.length = 0;
+    const pages = this.#pages;
+    for (let page = pages.pop(); page !== undefined; page = pages.pop())
+      this.#bytes[savedPages.flags + page] = 0;
   }
 }

@@ -1,10 +1,12 @@
 /** Accesses of lanes, tile blocks and templates that leave the object into which their base points. */
+
 import { getOrInsert } from "@linx/diagnostics";
 import { ggprNames, innerAxisOf, noChange, sourceName } from "@linx/isa";
 import type { TilePlan } from "@linx/tile-model";
 import type { Group, Launch } from "../../../state/launch.ts";
 import type { Machine } from "../../../state/machine.ts";
 import type { AccessKind } from "../../../state/memory.ts";
+import { numberOf } from "../../../state/numbers.ts";
 import { type Address, bodyValuesOf } from "../body-values.ts";
 import {
   type Describe,
@@ -21,7 +23,7 @@ export class LaunchPointers {
   readonly launch: Launch;
   readonly #objects: MemoryObjects;
   readonly #addresses: ReadonlyMap<number, Address>;
-  readonly #byInput = new Map<number, Pointer | undefined>();
+  readonly #byInput: (Pointer | undefined)[] = [];
   /** By the index of an address. Null where there is none. */
   readonly #byAddress: (Pointer | null)[] = [];
 
@@ -46,14 +48,17 @@ export class LaunchPointers {
   /** Of the inputs that an address sums, the base is the one that points into memory. If several do, it is not known. */
   #find({ inputs, isField, offset }: Address): Pointer | undefined {
     const { inputs: values, spaces } = this.launch;
-    const [input, other] = inputs.filter((index) =>
-      spaces.global.holds(Number(values[index] ?? -1), 0),
-    );
-    if (input === undefined || other !== undefined) return undefined;
+    let input: number | undefined;
+    for (const index of inputs) {
+      if (!spaces.global.holds(numberOf(values[index] ?? -1n), 0)) continue;
+      if (input !== undefined) return undefined;
+      input = index;
+    }
+    if (input === undefined) return undefined;
 
-    const pointer = getOrInsert(this.#byInput, input, () =>
-      Pointer.to(Number(values[input]), this.#objects),
-    );
+    const base = numberOf(values[input] as bigint);
+    this.#byInput[input] ??= Pointer.to(base, this.#objects);
+    const pointer = this.#byInput[input];
     if (!pointer?.object.isSizeInferred) return pointer;
 
     // The labels that follow may name the fields of a record, and a field may be an array.
@@ -66,8 +71,7 @@ export class LaunchPointers {
   }
 
   inputOf(pointer: Pointer): string {
-    const [index = 0] =
-      [...this.#byInput].find(([, each]) => each === pointer) ?? [];
+    const index = this.#byInput.indexOf(pointer);
     return sourceName({ file: "input", index });
   }
 }
@@ -135,7 +139,7 @@ export class Bounds {
     if (register === undefined || !transfers.has(plan.operation.work.kind))
       return;
 
-    const base = Number(this.#machine.registers.ggpr(register));
+    const base = numberOf(this.#machine.registers.ggpr(register));
     const pointer = Pointer.to(base, this.#objects);
     this.#transfer = pointer && { pointer, plan, address, accesses: 0 };
   }

@@ -52,7 +52,9 @@ function find(
   objects: readonly MemoryObject[],
   address: number,
 ): MemoryObject | undefined {
-  const object = objects[lastAtOrBefore(objects, address, startOf)];
+  // V8 takes an index of -1 for the name of a property, which is slow.
+  const at = lastAtOrBefore(objects, address, startOf);
+  const object = at < 0 ? undefined : objects[at];
   return object && (address < object.end || address === object.start)
     ? object
     : undefined;

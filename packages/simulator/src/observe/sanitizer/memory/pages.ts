@@ -8,11 +8,29 @@ import {
 } from "../../../state/memory.ts";
 import type { Reports } from "../reports.ts";
 
+function differ(
+  a: readonly AddressRange[],
+  b: readonly AddressRange[],
+): boolean {
+  return a !== b && a.length + b.length > 0;
+}
+
+function reaches(
+  ranges: readonly AddressRange[],
+  address: number,
+  size: number,
+): boolean {
+  for (const range of ranges) if (overlaps(range, address, size)) return true;
+  return false;
+}
+
 export class PageCheck {
   readonly #heap: Heap;
   readonly #reports: Reports;
   /** The heap's lists as they last were. It replaces a list to change it. */
-  #lists: readonly (readonly AddressRange[])[] = [[], [], []];
+  #holes: readonly AddressRange[] = [];
+  #unreadable: readonly AddressRange[] = [];
+  #unwritable: readonly AddressRange[] = [];
 
   constructor(heap: Heap, reports: Reports) {
     this.#heap = heap;
@@ -27,18 +45,21 @@ export class PageCheck {
   /** Returns whether the ranges may have changed since the last call. */
   update(): boolean {
     const { holes, forbidden } = this.#heap;
-    const before = this.#lists;
-    this.#lists = [holes, forbidden.load.list, forbidden.store.list];
-    return this.#lists.some(
-      (list, at) =>
-        list !== before[at] && list.length + (before[at]?.length ?? 0) > 0,
-    );
+    const { load, store } = forbidden;
+    const hasChanged =
+      differ(holes, this.#holes) ||
+      differ(load.list, this.#unreadable) ||
+      differ(store.list, this.#unwritable);
+    this.#holes = holes;
+    this.#unreadable = load.list;
+    this.#unwritable = store.list;
+    return hasChanged;
   }
 
   forbids(kind: AccessKind, address: number, size: number): boolean {
     const { holes, forbidden } = this.#heap;
-    const isReached = (range: AddressRange) => overlaps(range, address, size);
-    return holes.some(isReached) || forbidden[kind].list.some(isReached);
+    const { list } = kind === "load" ? forbidden.load : forbidden.store;
+    return reaches(holes, address, size) || reaches(list, address, size);
   }
 
   check(at: number, kind: AccessKind, address: number, size: number): void {

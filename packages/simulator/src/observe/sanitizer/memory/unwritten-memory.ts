@@ -70,10 +70,11 @@ export class UnwrittenMemory {
 
   /** Undoes the stores of a launch that was not accepted. */
   rollBack(): void {
-    for (const { array, from, to } of this.#tentative.splice(0)) {
+    for (const { array, from, to } of this.#tentative) {
       array.flags.fill(0, from, to);
       array.missing += to - from;
     }
+    this.#tentative = [];
   }
 
   firstUnwritten(address: number, size: number): number | undefined {

@@ -1,0 +1,12 @@
+/** `Number(bigint)` is a call into V8's runtime, which is too slow for what every block does. */
+
+const wide = new BigInt64Array(1);
+const words = new Int32Array(wide.buffer);
+
+/** The nearest number to a signed 64-bit value. */
+export function numberOf(value: bigint): number {
+  wide[0] = value;
+  const low = words[0] as number;
+  const high = words[1] as number;
+  return high === low >> 31 ? low : high * 2 ** 32 + (low >>> 0);
+}
