@@ -54,6 +54,11 @@ export interface Accesses {
   /** All of them lie between these. */
   start: number;
   end: number;
-  /** The offset of each element, or zero for an inactive lane. Without it, the elements are adjacent and fill the range. */
+  /** The offset of each element, or zero for an inactive lane. */
   list: Uint32Array | undefined;
+  /** Without a list, the first element is at `start`, and each is this far from the next: from its size to `widestStride`. */
+  stride: number;
 }
+
+/** Elements that lie farther apart are listed, since a page has too few of them to be worth an interval. */
+export const widestStride = 256;

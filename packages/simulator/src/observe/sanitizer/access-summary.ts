@@ -23,7 +23,7 @@ const pageBytes = 1 << pageBits;
 const maxIntervals = 8;
 
 /**
- * Adjacent elements that consecutive iterations access, in bytes from the start of a page. They
+ * Evenly spaced elements that consecutive iterations access, in bytes from the start of a page. They
  * may straddle its ends.
  */
 interface Interval {
@@ -32,6 +32,8 @@ interface Interval {
   /** The iteration of the first element. */
   iteration: number;
   size: number;
+  /** From one element to the next: at least `size`, and less than a page. */
+  stride: number;
   mode: number;
 }
 
@@ -48,6 +50,7 @@ export class AccessSummary {
     end: 0,
     iteration: 0,
     size: 0,
+    stride: 0,
     mode: 0,
   };
   #used = 0;
@@ -68,6 +71,7 @@ export class AccessSummary {
   add(
     start: number,
     size: number,
+    stride: number,
     count: number,
     iteration: number,
     mode: number,
@@ -76,16 +80,18 @@ export class AccessSummary {
     interval.start = start & (pageBytes - 1);
     interval.iteration = iteration;
     interval.size = size;
+    interval.stride = stride;
     interval.mode = mode;
 
-    let end = interval.start + size * count;
+    let end = interval.start + stride * (count - 1) + size;
     let number = start >>> pageBits;
     for (; end > pageBytes; end -= pageBytes) {
       interval.end = pageBytes;
       if (!this.#pageOf(number++).add(interval)) return false;
 
-      const wholeElements = Math.floor((pageBytes - interval.start) / size);
-      interval.start += wholeElements * size - pageBytes;
+      const wholeElements =
+        Math.floor((pageBytes - interval.start - size) / stride) + 1;
+      interval.start += wholeElements * stride - pageBytes;
       interval.iteration += wholeElements;
     }
     interval.end = end;
@@ -110,7 +116,7 @@ export class AccessSummary {
         page = this.#pageOf(start >>> pageBits);
       const isFree =
         offset + size > pageBytes
-          ? this.add(start, size, 1, first + at, mode)
+          ? this.add(start, size, size, 1, first + at, mode)
           : page.addOne(offset, size, first + at, mode);
       if (!isFree) return false;
     }
@@ -163,21 +169,22 @@ class Page {
     const end = start + size;
     return this.#isExpanded
       ? this.#markElement(start, end, (iteration << iterationShift) | mode)
-      : this.add({ start, end, iteration, size, mode });
+      : this.add({ start, end, iteration, size, stride: size, mode });
   }
 
   /** Returns false, and changes nothing, if the list is full or the interval may conflict with one in it. */
   #list(interval: Interval): boolean {
+    const gap = interval.stride - interval.size;
     let neighbour: Interval | undefined;
     for (let at = 0; at < this.#listed; at++) {
       const other = this.#intervals[at] as Interval;
-      if (other.end < interval.start || interval.end < other.start) continue;
+      if (other.end + gap < interval.start || interval.end + gap < other.start)
+        continue;
 
       if (agreeOnIterations(other, interval)) {
         if (other.mode === interval.mode) neighbour = other;
       } else if ((other.mode | interval.mode) === modeBits.store) {
-        if (other.end > interval.start && interval.end > other.start)
-          return false;
+        if (mayShareBytes(other, interval)) return false;
       }
     }
 
@@ -189,8 +196,15 @@ class Page {
     }
     if (this.#listed === maxIntervals) return false;
 
-    const { start, end, iteration, size, mode } = interval;
-    this.#intervals[this.#listed++] = { start, end, iteration, size, mode };
+    const { start, end, iteration, size, stride, mode } = interval;
+    this.#intervals[this.#listed++] = {
+      start,
+      end,
+      iteration,
+      size,
+      stride,
+      mode,
+    };
     return true;
   }
 
@@ -205,9 +219,9 @@ class Page {
       .every((interval) => this.#mark(interval));
   }
 
-  #mark({ start, end, iteration, size, mode }: Interval): boolean {
+  #mark({ start, end, iteration, size, stride, mode }: Interval): boolean {
     let own = (iteration << iterationShift) | mode;
-    for (let at = start; at < end; at += size) {
+    for (let at = start; at < end; at += stride) {
       if (!this.#markElement(Math.max(at, 0), Math.min(at + size, end), own))
         return false;
       own += 1 << iterationShift;
@@ -234,6 +248,16 @@ class Page {
 function agreeOnIterations(a: Interval, b: Interval): boolean {
   return (
     a.size === b.size &&
-    b.start - a.start === (b.iteration - a.iteration) * a.size
+    a.stride === b.stride &&
+    b.start - a.start === (b.iteration - a.iteration) * a.stride
   );
+}
+
+/** They share none if their ranges are apart, or if the elements of one lie in the gaps of the other. */
+function mayShareBytes(a: Interval, b: Interval): boolean {
+  if (a.end <= b.start || b.end <= a.start) return false;
+
+  const { stride } = a;
+  const phase = (((b.start - a.start) % stride) + stride) % stride;
+  return b.stride !== stride || phase < a.size || phase + b.size > stride;
 }

@@ -100,16 +100,16 @@ export class FastCheck implements LaunchGuard {
     if (scratch) this.#written[spaces.local.tiles.indexOf(scratch)] = undefined;
   }
 
-  /** Listed accesses are checked one by one only if their range will not do. */
+  /** Accesses with gaps are checked one by one only if their range will not do. */
   #checkMemory(accesses: Accesses): Verdict {
     const memory = this.#memory;
-    const { site, start, end, list } = accesses;
-    if (!list || memory.uniformRange(site, start, end))
+    const { site, start, end } = accesses;
+    if (fillsRange(accesses) || memory.uniformRange(site, start, end))
       return memory.check(site, start, end);
 
     const passes = (at: number): boolean =>
       memory.check(site, at, at + site.size) !== "fails";
-    return everyListed(accesses, passes) ? "mayRace" : "fails";
+    return everyElement(accesses, passes) ? "mayRace" : "fails";
   }
 
   /**
@@ -117,7 +117,7 @@ export class FastCheck implements LaunchGuard {
    * with its own lanes.
    */
   #summarize(
-    { site, lane, count, start, list }: Accesses,
+    { site, lane, count, start, stride, list }: Accesses,
     canRace: boolean,
   ): boolean {
     if (!canRace && !site.isPerLane) return true;
@@ -128,12 +128,12 @@ export class FastCheck implements LaunchGuard {
     const iteration = this.#firstIteration + lane;
     return list
       ? summary.addEach(list, site.size, count, iteration, mode)
-      : summary.add(start, site.size, count, iteration, mode);
+      : summary.add(start, site.size, stride, count, iteration, mode);
   }
 
   /** Fails on a load of unwritten bytes. If another parallel group wrote them, the summary finds the race. */
   #followWrites(accesses: Accesses, tile: Tile): boolean {
-    const { site, window, start, end, list } = accesses;
+    const { site, window, start, end } = accesses;
     const written = this.#writtenOf(window, tile);
     const origin = tile.offset;
     const follow = (from: number, to: number): boolean => {
@@ -141,9 +141,9 @@ export class FastCheck implements LaunchGuard {
       written.add(from - origin, to - origin);
       return true;
     };
-    return list
-      ? everyListed(accesses, (at) => follow(at, at + site.size))
-      : follow(start, end);
+    return fillsRange(accesses)
+      ? follow(start, end)
+      : everyElement(accesses, (at) => follow(at, at + site.size));
   }
 
   #writtenOf(window: number, tile: Tile): WrittenBytes {
@@ -155,12 +155,16 @@ export class FastCheck implements LaunchGuard {
   }
 }
 
-function everyListed(
-  { list, count }: Accesses,
+function fillsRange({ list, stride, site }: Accesses): boolean {
+  return !list && stride === site.size;
+}
+
+function everyElement(
+  { list, count, start: first, stride }: Accesses,
   passes: (start: number) => boolean,
 ): boolean {
   for (let lane = 0; lane < count; lane++) {
-    const start = list?.[lane];
+    const start = list ? list[lane] : first + lane * stride;
     if (start && !passes(start)) return false;
   }
   return true;

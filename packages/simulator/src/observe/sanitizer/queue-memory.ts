@@ -32,9 +32,14 @@ export class QueueMemory {
     address: number,
     size: number,
   ): void {
-    const queue = this.#queues.find((each) => overlaps(each, address, size));
-    if (!queue) return;
+    for (const queue of this.#queues) {
+      if (!overlaps(queue, address, size)) continue;
+      this.#report(instruction, kind, queue);
+      return;
+    }
+  }
 
+  #report(instruction: number, kind: AccessKind, queue: Queue): void {
     this.#reports.once("C43", instruction, queue.maker, () => ({
       message: `this ${kind} reaches the memory of the hardware queue at ${hex(queue.start)}`,
       marks: [[instruction], [queue.maker, "the queue was made here"]],

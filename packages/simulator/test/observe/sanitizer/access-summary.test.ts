@@ -12,6 +12,7 @@ const spans = fc.array(
   fc
     .record({
       size: fc.constantFrom(1, 2, 4, 4, 4, 4, 8),
+      gap: fc.constantFrom(0, 0, 0, 4, 4, 4, 1, 200),
       count: fc.constantFrom(1, 1, 2, 5, 16, 1100),
       iteration: fc.nat(40),
       slip: fc.constantFrom(0, 0, 0, 0, 0, 1, 4, -8, 200, 4096),
@@ -19,7 +20,8 @@ const spans = fc.array(
     })
     .map((span) => ({
       ...span,
-      start: 4032 + span.iteration * span.size + span.slip,
+      stride: span.size + span.gap,
+      start: 4032 + span.iteration * (span.size + span.gap) + span.slip,
     })),
   { maxLength: 14, size: "max" },
 );
@@ -27,26 +29,27 @@ const spans = fc.array(
 /** The index of the first span that conflicts with an earlier one, or -1. */
 function firstConflict(drawn) {
   const byByte = new Map();
-  return drawn.findIndex(({ start, size, count, iteration, kind }) => {
+  return drawn.findIndex(({ start, size, stride, count, iteration, kind }) => {
     for (let at = 0; at < size * count; at++) {
       const own = iteration + Math.floor(at / size);
-      const earlier = byByte.get(start + at) ?? [];
+      const byte = start + (own - iteration) * stride + (at % size);
+      const earlier = byByte.get(byte) ?? [];
       const conflicts = (other) =>
         other.own !== own && (other.kind !== kind || kind === "store");
       if (earlier.some(conflicts)) return true;
-      byByte.set(start + at, [...earlier, { own, kind }]);
+      byByte.set(byte, [...earlier, { own, kind }]);
     }
     return false;
   });
 }
 
-const summary = new AccessSummary(0x10000);
+const summary = new AccessSummary(0x100000);
 
 function firstGuardFailure(drawn, cellBits) {
   summary.forget(cellBits);
   return drawn.findIndex(
-    ({ start, size, count, iteration, kind }) =>
-      !summary.add(start, size, count, iteration, modeBits[kind]),
+    ({ start, size, stride, count, iteration, kind }) =>
+      !summary.add(start, size, stride, count, iteration, modeBits[kind]),
   );
 }
 

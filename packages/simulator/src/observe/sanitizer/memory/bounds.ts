@@ -149,9 +149,19 @@ export class Bounds {
     const transfer = this.#transfer;
     if (!transfer) return;
 
-    const { pointer, plan, address } = transfer;
     const line = transfer.accesses++;
     const end = start + size;
+    if (!staysInside(transfer.pointer, start, end))
+      this.#checkStrayLine(transfer, line, kind, start, end);
+  }
+
+  #checkStrayLine(
+    { pointer, plan, address }: Transfer,
+    line: number,
+    kind: AccessKind,
+    start: number,
+    end: number,
+  ): void {
     this.#check(pointer, address, start, end, () => {
       const { operation, bindings } = plan;
       const layout = bindings.attributes.layout ?? noChange;
@@ -223,9 +233,9 @@ export class Bounds {
     end: number,
     describe: Describe,
   ): boolean {
-    const place = pointer.reach(start, end);
-    if (place === "inside" && !pointer.servesBoth) return false;
+    if (staysInside(pointer, start, end)) return false;
 
+    const place = pointer.reach(start, end);
     const report: Report = () =>
       this.#reports.once(pointer.code, instruction, instruction, describe);
     if (place === "outside") return report();
@@ -239,6 +249,10 @@ export class Bounds {
     suspects.clear();
     return place === "previous" && report();
   }
+}
+
+function staysInside(pointer: Pointer, start: number, end: number): boolean {
+  return pointer.reach(start, end) === "inside" && !pointer.servesBoth;
 }
 
 const transfers = new Set(["load", "store", "gather", "scatter"]);

@@ -111,7 +111,7 @@ export class MemoryCheck {
   ): void {
     this.pages.check(instruction, kind, start, size);
     if (kind === "store") this.unwritten.store(start, size);
-    else this.unwritten.load(instruction, start, size, () => [[instruction]]);
+    else this.unwritten.load(instruction, start, size);
 
     if (!isBulk) this.bounds.checkTile(kind, start, size);
     else if (
@@ -120,9 +120,11 @@ export class MemoryCheck {
     )
       this.bounds.checkTemplate(instruction, kind, start, size);
 
-    const redzone = this.#redzones.find((each) => overlaps(each, start, size));
-    if (redzone)
+    for (const redzone of this.#redzones) {
+      if (!overlaps(redzone, start, size)) continue;
       this.bounds.reportNear(redzone.array, instruction, kind, start, size);
+      return;
+    }
   }
 
   guardFor(launch: Launch): MemoryGuard {

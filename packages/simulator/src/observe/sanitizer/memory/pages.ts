@@ -63,8 +63,11 @@ export class PageCheck {
   }
 
   check(at: number, kind: AccessKind, address: number, size: number): void {
-    if (!this.forbids(kind, address, size)) return;
+    if (this.forbids(kind, address, size))
+      this.#report(at, kind, address, size);
+  }
 
+  #report(at: number, kind: AccessKind, address: number, size: number): void {
     const subject = `this ${kind} at ${hex(address)}`;
     const hole = this.#heap.holes.find((each) => overlaps(each, address, size));
     if (hole) {

@@ -92,17 +92,23 @@ export class UnwrittenMemory {
     instruction: number,
     address: number,
     size: number,
-    marks: () => Finding["marks"],
+    marks?: () => Finding["marks"],
   ): void {
     const byte = this.firstUnwritten(address, size);
-    if (byte === undefined) return;
+    if (byte !== undefined) this.#report(instruction, byte, marks);
+  }
 
+  #report(
+    instruction: number,
+    byte: number,
+    marks?: () => Finding["marks"],
+  ): void {
     const { object } = this.#arrays.find((array) =>
       overlaps(array.object, byte, 1),
     ) as Tracked;
     this.#reports.once("unwritten", instruction, instruction, () => ({
       message: `this load reads byte ${byte - object.start} of ${object.name}, which nothing has written`,
-      marks: marks(),
+      marks: marks?.() ?? [[instruction]],
       help: "store to it first, or give the array contents",
     }));
   }
