@@ -27,8 +27,12 @@ const overwritesOutputs = memoize(
     results.every(({ size }, at) => {
       const matrix = outputs[at];
       if (!matrix) return false;
-      const { rows, columns } = matrix.valid;
-      return rows * columns * matrix.type.bits === 8 * size;
+      const { valid, extent, type } = matrix;
+      return (
+        valid.rows === extent.rows &&
+        valid.columns === extent.columns &&
+        valid.rows * valid.columns * type.bits === 8 * size
+      );
     }),
 );
 

@@ -76,13 +76,13 @@ describe("the sanitizer gives the same reports on both engines", () => {
   });
 });
 
-/** Rows of 256 iterations. RI0 and RI1 are arrays with a word for each. */
-const kernel = (kind, body, rows = 32) => `
+/** RI0 and RI1 are arrays with a word for each iteration. */
+const kernel = (kind, body, rows = 32, columns = 256) => `
     BSTART.STD
     lui ${arena.start >> 12}, ->a0
     lui ${(arena.start + apart) >> 12}, ->a1
     BSTART.${kind}
-    B.DIM zero, 256, ->lb0
+    B.DIM zero, ${columns}, ->lb0
     B.DIM zero, ${rows}, ->lb1
     B.IOR [a0, a1], []
     B.TEXT body
@@ -98,6 +98,29 @@ const transpose = `
     v.addi vt#1.uw, 1, ->vt.w
     v.sw vt#1.uw, [ri1.ud, vu#1.uw<<2]`;
 
+/** Two halfwords in each iteration, the second `distance` bytes after the first. */
+const interleaved = (distance) => `
+    l.add ri1.ud, lc1.uh<<10, ->t.d
+    v.add t#1.ud, lc0.uh<<2, ->vu.d
+    v.shi lc0.uh, [vu#1.reuse.ud, 0]
+    v.shi lc1.uh, [vu#1.ud, ${distance}]`;
+
+it("finds a strided store that reaches the next iteration's element", () => {
+  const { codes, verdicts } = agreed(kernel("MPAR", interleaved(4)));
+  expect(codes).not.toEqual([]);
+  expect(verdicts).toEqual([false]);
+});
+
+it.each([
+  ["passes short rows that lie side by side", 6, true],
+  ["finds short rows that overlap", 5, false],
+])("%s", (_, shift, passes) => {
+  const store = `v.sw lc1.uw, [ri1.ud, lc0<<2, lc1.uh<<${shift}]`;
+  const { codes, verdicts } = agreed(kernel("MPAR", store, 32, 16));
+  expect(codes.length === 0).toBe(passes);
+  expect(verdicts).toEqual([passes]);
+});
+
 it.each([
   [
     "an update in place",
@@ -108,6 +131,7 @@ it.each([
     v.sw vt#1.uw, [ri1.ud, lc0<<2, lc1.uh<<10]`,
   ],
   ["a scatter", "MPAR", transpose],
+  ["interleaved stores", "MPAR", interleaved(2)],
   [
     "a histogram",
     "MPAR",
