@@ -156,7 +156,7 @@ export class Schedule<Scheduled extends Job = Job> {
     let unit = this.#units.vector;
     for (const name of units) {
       const other = this.#units[name];
-      if (other.next.time < unit.next.time) unit = other;
+      if (other.goesBefore(unit)) unit = other;
     }
 
     const { time } = unit.next;

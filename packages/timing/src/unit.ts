@@ -106,6 +106,13 @@ export class UnitState<Scheduled extends Job> {
     return this.#next;
   }
 
+  /** Of events at one time, ends come first, since one may make an older job ready. */
+  goesBefore(other: UnitState<Scheduled>): boolean {
+    const { time, entry } = this.next;
+    if (time !== other.next.time) return time < other.next.time;
+    return entry !== undefined && entry.start !== Infinity;
+  }
+
   /** Carries out the next event, and returns the job that it has started or ended. */
   step(): Entry<Scheduled> {
     const { time, entry } = this.next as Required<UnitEvent<Scheduled>>;
