@@ -47,6 +47,8 @@ export interface Address {
   readonly base: Value;
   readonly offset: number;
   readonly stride?: Value;
+  /** Without a stride: so many adjacent lanes of a chunk have the same address. The default is 1. */
+  readonly sharedBy?: number;
 }
 
 /** An access that needs no check. It is a lane statement if it has a stride, or a varying base. */

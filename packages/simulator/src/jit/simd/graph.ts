@@ -8,7 +8,7 @@ import { type FunctionWriter, types } from "../wasm.ts";
 export const simd = {
   v128: {
     load: 0x00, load8S: 0x01, load8U: 0x02, load16S: 0x03, load16U: 0x04,
-    store: 0x0b, constant: 0x0c, shuffle: 0x0d,
+    store: 0x0b, constant: 0x0c, shuffle: 0x0d, swizzle: 0x0e,
     and: 0x4e, or: 0x50, xor: 0x51, select: 0x52, anyTrue: 0x53,
   },
   i32: {

@@ -204,18 +204,16 @@ export function bitwiseLanes(
   return within(lanes, [isNatural ? 0n : -limit, limit - 1n]);
 }
 
+type Shift = "shl" | "shrS" | "shrU" | "rotateRight";
+
 export function shiftLanes(
-  operator: "shl" | "shrS" | "shrU" | "rotateRight",
+  operator: Shift,
   value: Lanes,
   amount: Lanes,
 ): Lanes {
   const { uniform, constant } = amount;
   if (!uniform || operator === "rotateRight")
-    return fromWide(
-      both((half) =>
-        laneByLane(op[operator], value.wide[half], amount.wide[half]),
-      ),
-    );
+    return shiftEachLane(operator, value, amount);
 
   const wide = both((half) => shift(i64[operator], value.wide[half], uniform));
   if (constant === undefined) return fromWide(wide);
@@ -242,6 +240,37 @@ export function shiftLanes(
   );
 }
 
+/** SIMD shifts all lanes by one amount, so where words will do, this multiplies by powers of two. */
+function shiftEachLane(operator: Shift, value: Lanes, amount: Lanes): Lanes {
+  const lanes = fromWide(
+    both((half) =>
+      laneByLane(op[operator], value.wide[half], amount.wide[half]),
+    ),
+  );
+  if (operator === "rotateRight" || !contains([0n, 63n], valuesOf(amount)))
+    return lanes;
+
+  const scaled = (exponents: Vector): Vector =>
+    apply(i32.mul, value.low, twoToThe(exponents));
+  if (operator === "shl") return { ...lanes, low: scaled(amount.low) };
+
+  // x >> n is (x << (most - n)) >> most, if no bit is lost at the top.
+  const [least, greatest] = valuesOf(value);
+  const most = Number(valuesOf(amount)[1]);
+  if (least < 0n || most >= 32 || Number(greatest) >= 2 ** (32 - most))
+    return lanes;
+  const raised = scaled(apply(i32.sub, words(most), amount.low));
+  const low = shift(i32.shrU, raised, most);
+  return within(fromLow(low, uint32), [0n, greatest]);
+}
+
+/** The low words of the powers, for exponents up to 63. Each byte looks up its bit, and finds 0 if another byte has it. */
+function twoToThe(exponents: Vector): Vector {
+  const inEveryByte = apply(i32.mul, exponents, words(0x0101_0101));
+  const indexes = apply(v128.xor, inEveryByte, words(0x1810_0800));
+  return apply(v128.swizzle, words(0x0804_0201, 0x8040_2010, 0, 0), indexes);
+}
+
 // biome-ignore format: a table
 const asUnsigned = { eq: "eq", ne: "ne", ltS: "ltU", geS: "geU", ltU: "ltU", geU: "geU" } as const;
 // biome-ignore format: a table
@@ -255,7 +284,10 @@ export function compareLanes(
 ): Vector {
   // x86 has only signed comparisons, which serve if neither value is negative.
   if (fits(left, uint31) && fits(right, uint31))
-    return apply(i32[asSigned[operator]], left.low, right.low);
+    // It also lacks `≥`, and a uniform operand is lowered by 1 outside the loop.
+    return asSigned[operator] === "geS" && right.uniform
+      ? apply(i32.ltS, apply(i32.sub, right.low, words(1)), left.low)
+      : apply(i32[asSigned[operator]], left.low, right.low);
   if (fits(left, int32) && fits(right, int32))
     return apply(i32[operator], left.low, right.low);
   if (fits(left, uint32) && fits(right, uint32))

@@ -25,6 +25,7 @@ import {
   raisesNoFlags,
 } from "../../float-hazards.ts";
 import { analyseControlFlow, Block } from "../../ir/graph.ts";
+import { constantOf } from "../../ir/simplify.ts";
 import { buildSsa, type Registers } from "../../ir/ssa.ts";
 import { type Value, Variable } from "../../ir/values.ts";
 import { type BodyShape, type Demands, entryOf, queueOf } from "../body.ts";
@@ -41,12 +42,13 @@ import {
   writeSlot,
 } from "../statements.ts";
 import type { Translation } from "../translation.ts";
+import { counterBits } from "./groups.ts";
 import { maxDepth } from "./linear.ts";
 import { wordOfPredicate } from "./masks.ts";
 import { Reducer } from "./reductions.ts";
 import { fromLane } from "./shuffles.ts";
 
-const { add, and, eq, extend, ltU, ne, or, select } = builders;
+const { add, and, eq, extend, ltU, ne, or, select, sub, zext } = builders;
 
 /** An affine value of up to so many operators is computed again wherever it is used. */
 const cheapDepth = 12;
@@ -204,6 +206,7 @@ class StepBuilder {
       case "fromLane":
         return this.#fromLane(node);
       default: {
+        if (groups.isLaneNumber(node)) return groups.lane;
         const word = wordOfPredicate(node, groups.lane);
         return word && masks.predicateOf(word);
       }
@@ -344,7 +347,9 @@ class StepBuilder {
     const reducer = new Reducer(values, statements);
     const output = to.file === "output" && slot.outputs + to.index;
     const start = output ? readSlot(statements, output) : values.of(initial);
-    const folded = values.of(reducer.reduce(effect, start, value, predicate));
+    const folded =
+      this.#endOfGroup(effect, value) ??
+      values.of(reducer.reduce(effect, start, value, predicate));
 
     const operation = combine(start, value);
     if (runtime.keepsFlags && operation.op === "float") {
@@ -360,6 +365,22 @@ class StepBuilder {
     const result = output && select(reducer.any(predicate), folded, start);
     if (result) this.#append(writeSlot(output, values.of(result)));
     else this.#assign(to, folded);
+  }
+
+  /** A body learns where its group starts and ends from the least and the greatest lc0, which need no loop. */
+  #endOfGroup({ to, combine }: Reduce, value: Value): Value | undefined {
+    const { values, groups } = this.#translation;
+    const { lane, lc0, position, size, everyLane } = groups;
+    const isCounter = value === lc0 || value === lane;
+    if (!isCounter || to.file === "output" || this.#lanes.mask !== everyLane)
+      return undefined;
+
+    // Of all the reductions, only a minimum takes 1 and 2 to 1, and only a maximum to 2.
+    const chosen = constantOf(values.of(combine(values.of(1), values.of(2))));
+    const first = value === lane ? values.of(0) : position[0];
+    if (chosen === 1n) return first;
+    const last = zext(add(first, sub(size, 1)), counterBits);
+    return chosen === 2n ? values.of(last) : undefined;
   }
 
   /** A backward branch is a safepoint, once enough instructions have run. */

@@ -43,7 +43,7 @@ export interface Variant {
   readonly fixed?: Grid;
 }
 
-const counterBits = 16;
+export const counterBits = 16;
 
 export class Groups {
   readonly values = new Values();
@@ -165,6 +165,16 @@ export class Groups {
       first = divU(first, bound);
     }
     return this.values.of(digit);
+  }
+
+  /** Whether a node is lc0 less that of lane 0. */
+  isLaneNumber(node: Expression): boolean {
+    return (
+      node.op === "binary" &&
+      node.operator === "sub" &&
+      node.left === this.lc0 &&
+      node.right === this.position[0]
+    );
   }
 
   /** Fills in the blocks that are not the body's. `instructions` is what the group has run by `tail`. */

@@ -23,8 +23,8 @@ import {
   truthOf,
   uint32,
 } from "../../simd/integers.ts";
-import { pack, unpack } from "../../simd/packing.ts";
-import { op, types } from "../../wasm.ts";
+import { type Packed, pack, unpack } from "../../simd/packing.ts";
+import { type Label, op, types } from "../../wasm.ts";
 import {
   type Address,
   type Fold,
@@ -139,24 +139,24 @@ class LoopEmitter {
     if (loaded && stored) return this.#update(address, size, loaded, stored);
     if (!stored) return this.#force(this.#load(address, size), size);
 
-    const { code, graphs, emitter } = this.#context;
+    const { code, graphs, emitter, groups } = this.#context;
     const { base, offset, stride } = address;
     const value = this.#chunk.lanesOf(stored);
     if (!stride || constantOf(stride) !== BigInt(size)) {
-      const locate = this.#locator(address);
+      const storeLane = this.#laneStorer(address, size, value);
       this.#each.push(() => {
-        for (let at = 0; at < chunk; at++) {
-          const [vector, index] = placeOf(value, size, at);
-          const local = graphs.compute(vector);
-          locate(at);
-          code.get(local).simd(accessesOf(size).storeLane, offset).emit(index);
-        }
+        for (let at = 0; at < chunk; at++) storeLane(at);
       });
       return undefined;
     }
 
-    // Inactive lanes store what is there.
     const array = this.#chunk.array(size, offset, emitter.local(base));
+    if (predicate === groups.exists) {
+      this.#storeToEnd(array, value, this.#laneStorer(address, size, value));
+      return undefined;
+    }
+
+    // Inactive lanes store what is there.
     const blended = predicate
       ? selectLanes(
           truthOf(this.#chunk.lanesOf(predicate)),
@@ -168,8 +168,53 @@ class LoopEmitter {
     return undefined;
   }
 
+  #laneStorer(
+    address: Address,
+    size: number,
+    value: Lanes,
+  ): (at: number) => void {
+    const { code, graphs } = this.#context;
+    const { storeLane } = accessesOf(size);
+    const locate = this.#locator(address);
+    return (at) => {
+      const [vector, index] = placeOf(value, size, at);
+      const local = graphs.compute(vector);
+      locate(at);
+      code.get(local).simd(storeLane, address.offset).emit(index);
+    };
+  }
+
+  /** A last chunk that is not full goes lane by lane. A whole store would reach into the next row, and stall its loads. */
+  #storeToEnd(
+    array: Packed,
+    value: Lanes,
+    storeLane: (at: number) => void,
+  ): void {
+    const { code, graphs, emitter, groups, lane } = this.#context;
+    const size = emitter.local(groups.size);
+    const ifExists = (at: number, write: Action): void => {
+      const ahead = this.#chunk.ahead + at;
+      code.get(lane).i32(ahead).emit(op.add32).getLow(size);
+      code.emit(op.ltU32).when(write);
+    };
+
+    this.#each.push(() => {
+      // This computes the vectors, ahead of the branches.
+      const storeAll = pack(code, graphs, value, array);
+      const done: Label = {};
+      code.within(op.block, done, () => {
+        ifExists(chunk - 1, () => {
+          storeAll();
+          code.branch(done);
+        });
+        for (let at = 0; at < chunk - 1; at++)
+          ifExists(at, () => storeLane(at));
+      });
+    });
+  }
+
   #load(address: Address, size: number): Lanes {
-    const { base, offset, stride } = address;
+    const { base, offset, stride, sharedBy = 1 } = address;
     const type = { bits: 8 * size, signed: false };
     // Elements a little apart are the low parts of wider ones.
     const step = Number(stride && constantOf(stride));
@@ -184,18 +229,20 @@ class LoopEmitter {
 
     const locate = this.#locator(address);
     const { splat, loadLane } = accessesOf(size);
-    const gather = (first: number, count: number): Vector =>
+    /** Spreads the elements of some lanes evenly over a vector. */
+    const gather = (...lanes: number[]): Vector =>
       leaf((code) => {
-        for (let at = count - 1; at >= 0; at--) locate(first + at);
+        for (const at of lanes.toReversed()) locate(at);
         code.simd(splat, offset);
-        for (let at = 1; at < count; at++)
-          code.simd(loadLane, offset).emit((at * 16) / count / size);
+        for (let at = 1; at < lanes.length; at++)
+          code.simd(loadLane, offset).emit((at * 16) / lanes.length / size);
       });
-    if (size === 8) return fromWide(both((half) => gather(2 * half, 2)));
-    return extendLanes(
-      fromLow(gather(0, step === 0 ? 1 : chunk), uint32),
-      type,
-    );
+    if (size === 8) return fromWide([gather(0, 1), gather(2, 3)]);
+
+    let low = gather(0, 1, 2, 3);
+    if (sharedBy === 2) low = shuffle(4, [0, 0, 2, 2], gather(0, 2));
+    if (sharedBy === chunk || step === 0) low = gather(0);
+    return extendLanes(fromLow(low, uint32), type);
   }
 
   /** An atomic instruction: each lane loads and stores before the next starts. */

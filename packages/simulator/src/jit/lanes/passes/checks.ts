@@ -5,6 +5,7 @@
 import { builders, type Expression } from "@linx/isa";
 import { constantOf } from "../../ir/simplify.ts";
 import { type Value, variablesOf } from "../../ir/values.ts";
+import { chunk } from "../../simd/graph.ts";
 import { Reducer } from "../build/reductions.ts";
 import { area, register, slot, vectorBytes } from "../layout.ts";
 import {
@@ -180,7 +181,7 @@ function transferOf(
   family: Family,
   translation: Translation,
 ): Transfer {
-  const { values, groups } = translation;
+  const { values, linear, groups } = translation;
   const { access, root, constant, stride, index, isExact } = pattern;
   const { data, lanes, step } = access;
   const lowest = family.footprint.constant;
@@ -214,8 +215,9 @@ function transferOf(
   if (mayAllAccess && index === groups.lane)
     return transfer(at(pointer, stride), data);
 
+  const sharedBy = Math.min(chunk, 2 ** (linear.shiftOfLc0(index) ?? 0));
   const own = mayAllAccess
-    ? at(zext(add(pointer, mul(index, stride))))
+    ? { ...at(zext(add(pointer, mul(index, stride)))), sharedBy }
     : {
         base: values.of(
           select(lanes.predicate, laneAddress(pattern, family), area.sink),

@@ -2,13 +2,14 @@
  * Describes the addresses of an access by uniform values, so that it can be checked before its
  * loop: lane `i` goes to `root + constant + stride × index(i)`, with the index from `first` to `last`.
  *
- * For an affine address those two follow from the group's size or its mask. For a gather or a
- * scatter they follow from the width of the index, or else an earlier loop measures them.
+ * For an affine address those two follow from the group's size or its mask, and for `lc0 >> k` from
+ * its place. For any other index they follow from its width, or else an earlier loop measures them.
  */
 import { getOrInsert } from "@linx/diagnostics";
 import { builders, type Expression, maxLanes } from "@linx/isa";
 import { constantOf, splitConstant } from "../../ir/simplify.ts";
 import type { Value } from "../../ir/values.ts";
+import { chunk } from "../../simd/graph.ts";
 import type { Assumption } from "../assumptions.ts";
 import { Reducer } from "../build/reductions.ts";
 import type { Access, BodyStatement } from "../statements.ts";
@@ -85,11 +86,7 @@ export class Patterns {
         this.#translation.isLogged ||
         !assumptions.holds("inBounds", step);
 
-    let range = this.#rangeOf(
-      0,
-      isAffine ? sub(groups.size, 1) : 2 ** values.bitsOf(index) - 1,
-      0,
-    );
+    let range = this.#rangeOfAllLanes(index);
     if (isExact && isAffine) {
       const { mask } = lanes;
       range = this.#rangeOf(
@@ -119,6 +116,21 @@ export class Patterns {
     const { first, last, isEmpty } = range;
     // biome-ignore format: a line
     return { access, root: values.of(root), constant, stride, index, first, last, isEmpty, isExact, checks };
+  }
+
+  #rangeOfAllLanes(index: Value): IndexRange {
+    const { values, linear, groups } = this.#translation;
+    const lastLane = sub(groups.size, 1);
+    if (index === groups.lane) return this.#rangeOf(0, lastLane, 0);
+
+    const shift = linear.shiftOfLc0(index);
+    if (shift === undefined)
+      return this.#rangeOf(0, 2 ** values.bitsOf(index) - 1, 0);
+
+    // The lanes that fill up the last chunk load too.
+    const [column] = groups.position;
+    const end = add(column, or(lastLane, chunk - 1));
+    return this.#rangeOf(shrU(column, shift), shrU(end, shift), 0);
   }
 
   #rangeOf(
