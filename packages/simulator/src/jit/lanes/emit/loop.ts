@@ -281,17 +281,11 @@ class LoopEmitter {
     }
 
     const [pointer, step] = [emitter.local(base), emitter.local(stride)];
+    // The chunks of an unrolled loop share their multiples of the stride, which would else be spilled.
     return (at) => {
-      code
-        .get(this.#context.lane)
-        .getLow(step)
-        .emit(op.mul32)
-        .getLow(pointer)
-        .emit(op.add32);
-      code
-        .i32(this.#chunk.ahead + at)
-        .getLow(step)
-        .emit(op.mul32, op.add32);
+      code.get(this.#context.lane).i32(this.#chunk.ahead).emit(op.add32);
+      code.getLow(step).emit(op.mul32).getLow(pointer).emit(op.add32);
+      code.i32(at).getLow(step).emit(op.mul32, op.add32);
     };
   }
 
