@@ -132,8 +132,8 @@ export class FunctionWriter {
 
   /** A SIMD instruction. One that accesses memory takes an offset, as `access` does. */
   simd(opcode: number, offset?: number): this {
-    this.emit(0xfd, ...unsignedLeb(opcode));
-    return offset === undefined ? this : this.emit(0, ...unsignedLeb(offset));
+    this.#withIndex(0xfd, opcode);
+    return offset === undefined ? this : this.#withIndex(0, offset);
   }
 
   /** `memory.copy`, of the destination, the source and the length on the stack. */
@@ -226,8 +226,18 @@ export class FunctionWriter {
   /** The last section of a module, after its `preamble`. */
   codeSection(): Uint8Array<ArrayBuffer> {
     const locals = vector(this.#locals.map((type) => [1, type]));
-    const body = locals.concat(this.#code, op.end);
-    return new Uint8Array(section(10, [sized(body)]));
+    const size = locals.length + this.#code.length + 1;
+    const entry = [1, ...unsignedLeb(size)];
+    const head = [10, ...unsignedLeb(entry.length + size)].concat(
+      entry,
+      locals,
+    );
+
+    // The code may be long, so it is copied only once.
+    const bytes = new Uint8Array(head.length + this.#code.length + 1);
+    bytes.set(head);
+    bytes.set(this.#code, head.length);
+    return bytes.fill(op.end, -1);
   }
 }
 

@@ -4,7 +4,6 @@
  * Values are hash-consed and simplified as they are built, so equal values are the same object, and
  * `(x + 4) - 4` is `x`. A value belongs to no block: it is computed where a statement needs it.
  */
-import { getOrInsert } from "@linx/diagnostics";
 import {
   type Constant,
   type Expression,
@@ -41,10 +40,16 @@ interface Facts {
 /** Gives the value of a node whose operands are values already, or undefined to keep the node. */
 export type Rewrite = (node: Expression) => Expression | undefined;
 
+// biome-ignore format: a list
+const pure = new Set(["extend", "unary", "binary", "select", "float", "convert"]);
+
+/** A mask. V8 does not box a number of 30 bits. */
+const smallIntegers = 2 ** 30 - 1;
+
 export class Values {
   readonly #constants = new Map<bigint, Value>();
-  /** By the operator, and then by the operands. */
-  readonly #nodes = new Map<string, Map<string, Value>>();
+  /** By a hash of the operands. */
+  readonly #nodes = new Map<number, Value[]>();
   readonly #facts = new Map<Value, Facts>();
 
   /**
@@ -53,6 +58,8 @@ export class Values {
    */
   of(root: Expression | number | bigint, rewrite?: Rewrite): Value {
     const node = expression(root);
+    if (this.#isLeaf(node)) return this.#convert(node);
+
     const isShallow =
       !rewrite && operandsOf(node).every((each) => this.#isLeaf(each));
     return this.#convert(node, rewrite, isShallow ? undefined : new Map());
@@ -128,38 +135,53 @@ export class Values {
   }
 
   #intern(node: Expression, operands: readonly Value[]): Value {
-    const facts = operands.map((each) => this.#factsOf(each));
-    const key = facts.map(({ number }) => number).join();
-    const alike = getOrInsert(this.#nodes, operatorOf(node), () => new Map());
-    const known = alike.get(key);
+    if (!pure.has(node.op)) throw new Error(`a ${node.op} is no pure value`);
+
+    let hash = 0;
+    let depth = 0;
+    let isVarying = false;
+    for (const operand of operands) {
+      const facts = this.#factsOf(operand);
+      hash = (Math.imul(hash, 1_000_003) + facts.number + 1) & smallIntegers;
+      depth = Math.max(depth, facts.depth);
+      isVarying ||= facts.isVarying;
+    }
+
+    const alike = this.#nodes.get(hash);
+    const known = alike?.find((other) => areEqual(node, other));
     if (known) return known;
 
-    alike.set(key, node);
-    this.#note(
-      node,
-      widthOf(node, this),
-      facts.some(({ isVarying }) => isVarying),
-      1 + facts.reduce((most, { depth }) => Math.max(most, depth), 0),
-    );
+    if (alike) alike.push(node);
+    else this.#nodes.set(hash, [node]);
+    this.#note(node, widthOf(node, this), isVarying, depth + 1);
     return node;
   }
 }
 
-/** All that tells a node from another with the same operands. */
-function operatorOf(node: Expression): string {
+/** Whether two nodes apply one operator to the same values. */
+function areEqual(a: Expression, b: Expression): boolean {
+  if (a.op !== b.op) return false;
+  const [first, second] = [operandsOf(a), operandsOf(b)];
+  return (
+    first.length === second.length &&
+    first.every((operand, at) => operand === second[at]) &&
+    operatorOf(a) === operatorOf(b)
+  );
+}
+
+/** All that tells a node from another of its sort with the same operands. */
+function operatorOf(node: Expression): string | number {
   switch (node.op) {
     case "extend":
-      return `extend ${node.bits} ${node.signed}`;
+      return node.signed ? -node.bits : node.bits;
     case "unary":
     case "binary":
       return node.operator;
-    case "select":
-      return node.op;
     case "float":
     case "convert":
       return JSON.stringify({ ...node, operands: 0, value: 0 });
     default:
-      throw new Error(`a ${node.op} is no pure value`);
+      return node.op;
   }
 }
 
@@ -205,7 +227,7 @@ export function withOperands(
     case "binary":
       return { op: "binary", operator: node.operator, left: a, right: b };
     case "select":
-      return { ...node, condition: a, ifTrue: b, ifFalse: c };
+      return { op: "select", condition: a, ifTrue: b, ifFalse: c };
     case "load":
     case "aligned":
       return { ...node, address: a };

@@ -57,7 +57,7 @@ export const shapeOf = memoize((body: Body): BodyShape | undefined => {
   const steps = [...body.steps.values()];
   const canTranslate = (step: BodyStep): boolean =>
     step.successors.every((address) => body.steps.has(address)) &&
-    nodesOf(step.effects).every((node) => canLower(node, step));
+    step.nodes.every((node) => canLower(node, step));
   if (!body.steps.has(body.address) || steps.length > maxSteps)
     return undefined;
 
@@ -79,11 +79,11 @@ export const shapeOf = memoize((body: Body): BodyShape | undefined => {
   };
 });
 
-function floatsOf({ effects }: BodyStep): (Float | Convert)[] {
+function floatsOf({ effects, nodes }: BodyStep): (Float | Convert)[] {
   const folds = effects.flatMap((effect) =>
     effect.op === "reduce" ? effect.combine(effect.initial, effect.value) : [],
   );
-  return nodesOf([...effects, ...folds]).filter(
+  return (folds.length > 0 ? nodesOf([...effects, ...folds]) : nodes).filter(
     (node) => node.op === "float" || node.op === "convert",
   );
 }
@@ -147,7 +147,8 @@ function findDemands(body: Body): Map<number, Demands> | undefined {
       const after = step.successors.map((next) => demands.get(next) ?? []);
       const before = demandsBefore(step, after);
       if (!before) return undefined;
-      hasChanged ||= `${before}` !== `${demands.get(address)}`;
+      const known = demands.get(address);
+      hasChanged ||= before.some((bits, entry) => bits !== known?.[entry]);
       demands.set(address, before);
     }
   }

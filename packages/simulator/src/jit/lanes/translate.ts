@@ -3,7 +3,7 @@
  * slots name. docs/internals/jit.md describes the passes.
  */
 import type { BodyStep } from "@linx/blocks";
-import { nodesOf, variesByLane } from "@linx/isa";
+import { variesByLane } from "@linx/isa";
 import type { Host, Translated } from "../host.ts";
 import { eliminateDeadCode } from "../ir/dead-code.ts";
 import { hooks } from "../ir/verify.ts";
@@ -143,8 +143,7 @@ function mayCoalesce({ shape, variant, assumptions }: Request): boolean {
 }
 
 /** A scalar instruction runs once for each group, and sees its first lane. */
-function seesItsGroup({ effects, isPerLane }: BodyStep): boolean {
-  const nodes = nodesOf(effects);
+function seesItsGroup({ nodes, isPerLane }: BodyStep): boolean {
   return nodes.some((node) => {
     if (node.op === "store") return !isPerLane;
     if (node.op === "reduce") return node.to.file !== "output";

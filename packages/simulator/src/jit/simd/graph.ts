@@ -68,22 +68,22 @@ export function both(make: (half: 0 | 1) => Vector): Pair {
   return [make(0), make(1)];
 }
 
-function constant(lanes: Int32Array | BigInt64Array): Vector {
-  return leaf((code) =>
-    code.simd(simd.v128.constant).emit(...new Uint8Array(lanes.buffer)),
-  );
-}
-
 export function words(
   ...values: [number] | [number, number, number, number]
 ): Vector {
-  return constant(
-    Int32Array.from({ length: chunk }, (_, at) => values[at] ?? values[0]),
-  );
+  return leaf((code) => {
+    code.simd(simd.v128.constant);
+    for (let at = 0; at < chunk; at++) {
+      const word = values[at] ?? values[0];
+      code.emit(word & 255, (word >> 8) & 255, (word >> 16) & 255, word >>> 24);
+    }
+  });
 }
 
 export function doublewords(value: bigint): Vector {
-  return constant(BigInt64Array.of(value, value));
+  const low = Number(BigInt.asIntN(32, value));
+  const high = Number(BigInt.asIntN(32, value >> 32n));
+  return words(low, high, low, high);
 }
 
 /** An `amount` that is a function leaves an i32 on the stack. */
@@ -109,13 +109,13 @@ export function shuffle(
   first: Vector,
   second = first,
 ): Vector {
-  const bytes = Array.from(
-    { length: 16 },
-    (_, at) => (indexes[Math.floor(at / size)] ?? 0) * size + (at % size),
-  );
   return {
     operands: [first, second],
-    write: (code) => code.simd(simd.v128.shuffle).emit(...bytes),
+    write(code) {
+      code.simd(simd.v128.shuffle);
+      for (let at = 0; at < 16; at++)
+        code.emit((indexes[Math.floor(at / size)] ?? 0) * size + (at % size));
+    },
   };
 }
 

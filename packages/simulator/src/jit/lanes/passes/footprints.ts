@@ -168,6 +168,9 @@ export class Family {
   readonly isWindowNamed: boolean;
   readonly #translation: Translation;
   readonly #tile: { start: Value; size: Value } | undefined;
+  /** These two are first asked for once all members are known. */
+  #footprint: Footprint | undefined;
+  #isInBounds: Value | undefined;
 
   /** Appends to `statements` what finds the tile. */
   constructor(
@@ -194,7 +197,8 @@ export class Family {
   }
 
   get footprint(): Footprint {
-    return footprintOf(...this.members);
+    this.#footprint ??= footprintOf(...this.members);
+    return this.#footprint;
   }
 
   /** In the low word: where a guest's address lies in the WebAssembly memory. */
@@ -206,6 +210,11 @@ export class Family {
   }
 
   isInBounds(): Value {
+    this.#isInBounds ??= this.#checkBounds();
+    return this.#isInBounds;
+  }
+
+  #checkBounds(): Value {
     const { values, groups, runtime } = this.#translation;
     const { footprint, window } = this;
     const [start, length] = [startOf(footprint), lengthOf(footprint)];
