@@ -3,6 +3,7 @@ import {
   type BlockKind,
   type BranchType,
   blockKinds,
+  classOf,
   type Descriptor,
   effectsOf,
   type Header,
@@ -131,7 +132,8 @@ function endOfFiller(image: Image, instruction: Instruction): number {
   const endOfData = image.endOfData(instruction.address);
   if (endOfData !== undefined)
     return Math.max(endOf(instruction), endOfData + (endOfData % 2));
-  return isPadding(instruction)
+  // This spares a long body the meanings of its instructions.
+  return classOf(instruction.form) !== "lane" && isPadding(instruction)
     ? endOfRepeats(image, instruction)
     : endOf(instruction);
 }

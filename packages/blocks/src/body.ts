@@ -124,19 +124,26 @@ function stepOf(
   };
 }
 
+/** Each with the output tiles that it names. */
+const localStoresOf = memoize(({ steps }: Body) =>
+  [...steps.values()]
+    .flatMap(({ accesses }) => accesses)
+    .filter(({ op, space }) => op === "store" && space === "local")
+    .map((store) => ({
+      size: store.size,
+      outputs: sourcesOf([store])
+        .filter((source) => source.file === "outputTile")
+        .map(({ index }) => index),
+    })),
+);
+
 /**
  * The width of the stores to an output tile, which has no type to give its elements one.
  * If no address names its formal, all local stores count. Undefined if they differ.
  */
 export function storedBitsOf(body: Body, output: number): number | undefined {
-  const stores = [...body.steps.values()]
-    .flatMap(({ accesses }) => accesses)
-    .filter(({ op, space }) => op === "store" && space === "local");
-  const named = stores.filter((store) =>
-    sourcesOf([store]).some(
-      (source) => source.file === "outputTile" && source.index === output,
-    ),
-  );
+  const stores = localStoresOf(body);
+  const named = stores.filter(({ outputs }) => outputs.includes(output));
 
   const [size, ...others] = new Set(
     (named.length > 0 ? named : stores).map(({ size }) => size),

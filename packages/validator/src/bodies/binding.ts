@@ -162,6 +162,7 @@ function checkEffects(
 function checkVectorQueues({ header }: Block, body: Body): Finding[] {
   if (!header) return [];
   const limit = vectorQueuesOf(header);
+  if (limit >= vectorHands.length) return [];
 
   const used = new Set<string>();
   for (const { instruction, sources, effects } of body.steps.values()) {

@@ -10,6 +10,7 @@ import {
   maxBodySteps,
   startsBlock,
 } from "@linx/blocks";
+import { getOrInsert } from "@linx/diagnostics";
 import {
   bodyExcludes,
   classOf,
@@ -77,8 +78,15 @@ function errorsFirst(a: Finding, b: Finding): number {
   );
 }
 
-/** What keeps hardware from running the body at all. */
+/** A body belongs to one image. */
+const checked = new WeakMap<Body, Finding[]>();
+
+/** What keeps hardware from running the body at all. Cached, since the simulator asks again for each header. */
 export function checkBody(image: Image, body: Body): Finding[] {
+  return getOrInsert(checked, body, () => findIllegal(image, body));
+}
+
+function findIllegal(image: Image, body: Body): Finding[] {
   const start: Mark = [body.address, "the body starts here"];
   const refusal = laneRefusal(image.isa.dialect);
   if (refusal) return [{ code: "bad-body", message: refusal, marks: [start] }];
