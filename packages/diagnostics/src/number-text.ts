@@ -15,9 +15,9 @@ export function sizeText(bytes: number): string {
   return bytes > 0 && bytes % 1024 === 0 ? `${bytes / 1024} KB` : `${bytes} B`;
 }
 
-/** `12,345`, rounded. */
+/** `12,345`, rounded. The first call of `toLocaleString` would take longer than many a run. */
 export function numberText(count: number): string {
-  return Math.round(count).toLocaleString("en-US");
+  return `${Math.round(count)}`.replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
 /** `12.5%` for 0.125. */

@@ -41,8 +41,8 @@ export interface CountedSite {
   readonly kind: string;
   /** The start of its block, or of its body. */
   readonly start: number;
-  /** The start of its function, or of its body. */
-  readonly owner: number;
+  /** The address of its block. A separated body is part of none. */
+  readonly block?: number;
   readonly counts: Counts;
 }
 
@@ -171,14 +171,24 @@ export class Counter implements Observer {
     return [...this.#blocks.values()].flatMap((counted) => {
       const { block } = counted;
       const kind = kindNameOf(block);
-      const entry = this.#observed.functions.entryOf(block.address);
-      const body = block.body?.address ?? entry;
+      const body = block.body?.address ?? block.address;
       const start = block.header?.address ?? block.address;
       return [
-        ...sitesOf(this.#ofBlock(counted), { kind, start, owner: entry }),
-        ...sitesOf(this.#ofBody(counted), { kind, start: body, owner: body }),
+        ...sitesOf(this.#ofBlock(counted), {
+          kind,
+          start,
+          block: block.address,
+        }),
+        ...sitesOf(this.#ofBody(counted), { kind, start: body }),
       ];
     });
+  }
+
+  /** The start of a site's function, or of its body. */
+  ownerOf({ block, start }: CountedSite): number {
+    return block === undefined
+      ? start
+      : this.#observed.functions.entryOf(block);
   }
 
   /** The block's own instructions all count at its commit, as they do in `machine.instructions`. */
@@ -261,11 +271,13 @@ const factsOf = memoize((effects: readonly Effect[]) => {
 
 function sitesOf(
   tallies: Tallies,
-  shared: Omit<CountedSite, "address" | "counts">,
+  { kind, start, block }: Omit<CountedSite, "address" | "counts">,
 ): CountedSite[] {
   return [...tallies].map(([address, counts]) => ({
-    ...shared,
     address,
+    kind,
+    start,
+    block,
     counts,
   }));
 }

@@ -32,10 +32,10 @@ export function profileOf(
 ): Profile {
   const sites = counter.sites();
   return {
-    functions: sumBy(sites, ({ owner }) => ({
-      name: image.nameOf(owner) ?? hex(owner),
-      address: hex(owner),
-    })),
+    functions: sumBy(sites, (site) => {
+      const owner = counter.ownerOf(site);
+      return { name: image.nameOf(owner) ?? hex(owner), address: hex(owner) };
+    }),
     // A BSTOP that the assembler has added has no line of its own.
     lines: sumBy(
       sites,

@@ -66,6 +66,8 @@ const accessesOf = memoize((effects: readonly Effect[]) => {
   const accesses = nodesOf(effects).filter(
     (node) => node.op === "load" || node.op === "store",
   );
+  if (accesses.length < 2) return accesses;
+
   const textOf = (access: unknown): string =>
     JSON.stringify(access, (_, part) =>
       typeof part === "bigint" ? `${part}` : part,
