@@ -13,8 +13,8 @@ import { getOrInsert } from "@linx/diagnostics";
 import {
   destinationsOf,
   effectsOf,
-  ggprNames,
   type Instruction,
+  isCalleeSaved,
   loadBits,
   type Source,
   sourcesOf,
@@ -71,7 +71,7 @@ export class ReachingDefinitions {
       const hasUnknownPredecessor =
         this.#flow.has(node.instruction.address, isEntry) ||
         node.predecessors.length === 0 ||
-        (node.isReturnPoint && !isCalleeSaved(register));
+        (node.isReturnPoint && !survivesCalls(register));
       if (hasUnknownPredecessor) origins.add(elsewhere);
 
       for (const previous of node.predecessors) {
@@ -91,8 +91,8 @@ function keyOf({ instruction }: Node, register: Source): string {
   return `${instruction.address} ${Object.values(register)}`;
 }
 
-function isCalleeSaved(register: Source): boolean {
-  return register.file === "ggpr" && ggprNames[register.index]?.[0] === "s";
+function survivesCalls(register: Source): boolean {
+  return register.file === "ggpr" && isCalleeSaved(register.index);
 }
 
 function baseOf(instruction: Instruction | undefined): Source | undefined {
