@@ -77,6 +77,24 @@ it.each(["SIGINT", "SIGTERM"])(
   30_000,
 );
 
+it("leaves no temporary after a signal during the debugger's save, and goes no further", async () => {
+  fs.writeFileSync(
+    at("k.s"),
+    ".globl _start\n_start: BSTART DIRECT, _start\nBSTOP\n.comm x, 1 << 20",
+  );
+  const child = spawn(process.execPath, [binary, "debug", "k.s"], {
+    cwd: folder,
+  });
+  const watcher = fs.watch(folder, () => child.kill("SIGTERM"));
+  child.stdin.end("save x.npy x:u64\ncontinue\n");
+  const ending = await once(child, "exit");
+  watcher.close();
+
+  expect(ending).toEqual([null, "SIGTERM"]);
+  expect(fs.readdirSync(folder).sort()).toEqual(["k.s", "x.npy"]);
+  expect(fs.statSync(at("x.npy")).size).toBeGreaterThan(1 << 20);
+}, 30_000);
+
 it("leaves the earlier trace, and nothing else, when a run is terminated", async () => {
   const print =
     "BSTART.SYS; li 1, ->a0; mv sp, ->a1; li 1, ->a2; li 64, ->a7; acrc 1";

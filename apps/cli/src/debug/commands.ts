@@ -136,12 +136,12 @@ function commandsOf(rows: readonly Row[]): Command[] {
 }
 
 /** Runs one command, and returns the command that an empty line should repeat. */
-export function execute(context: Context, line: string): string {
+export async function execute(context: Context, line: string): Promise<string> {
   if (context.typing) return takeLine(context, context.typing, line);
 
   context.pending = [];
-  const command = dispatch(context, commands, line, "command");
-  runPending(context);
+  const command = await dispatch(context, commands, line, "command");
+  await runPending(context);
   if (command.name === "x" || command.name === "list") return command.name;
   return moving.includes(command) ? line : "";
 }
@@ -163,9 +163,9 @@ function takeLine(
 }
 
 /** A command that moves the program replaces those that are left with those of the next stop. */
-function runPending(context: Context): void {
+async function runPending(context: Context): Promise<void> {
   while (context.pending.length > 0 && context.status === undefined)
-    dispatch(context, commands, context.pending.shift() ?? "", "command");
+    await dispatch(context, commands, context.pending.shift() ?? "", "command");
 }
 
 function splitCommand(line: string): { word: string; text: string } {
@@ -181,18 +181,18 @@ export function completionsOf(line: string): string[] {
   return names.filter((name) => name.startsWith(line));
 }
 
-function dispatch(
+async function dispatch(
   context: Context,
   among: readonly Command[],
   line: string,
   sort: string,
-): Command {
+): Promise<Command> {
   const { word, text } = splitCommand(line);
   const command = find(among, word, sort);
   if (text && !command.parameters)
     refuse(`\`${command.name}\` takes nothing, and was given \`${text}\``);
 
-  command.action(context, text);
+  await command.action(context, text);
   return command;
 }
 

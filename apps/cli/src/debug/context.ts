@@ -3,13 +3,14 @@ import { Scope } from "@linx/debugger";
 import type { Debugged } from "@linx/toolchain/debug";
 import { write } from "../host/terminal.ts";
 
-/** What a command does, given the text after its name. */
-export type Action = (context: Context, text: string) => void;
+/** What a command does, given the text after its name. It may return a promise. */
+export type Action = (context: Context, text: string) => unknown;
 
 export class Context extends Scope {
   readonly diagnose: Debugged["diagnose"];
   /** The function of `--call`. */
   readonly called: string | undefined;
+  readonly isAtTerminal: boolean;
 
   /** Where `list` and `x` go on when they are given no place. */
   listing: { readonly file: string; readonly line: number } | undefined;
@@ -32,10 +33,15 @@ export class Context extends Scope {
   /** Set by `quit`. */
   status: number | undefined;
 
-  constructor(debugged: Debugged, called: string | undefined) {
+  constructor(
+    debugged: Debugged,
+    called: string | undefined,
+    isAtTerminal: boolean,
+  ) {
     super(debugged.debugger);
     this.diagnose = debugged.diagnose;
     this.called = called;
+    this.isAtTerminal = isAtTerminal;
   }
 
   print(...lines: readonly string[]): void {

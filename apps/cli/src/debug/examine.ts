@@ -16,7 +16,7 @@ import {
   valueLines,
 } from "@linx/debugger";
 import { aligned, hex } from "@linx/diagnostics";
-import { writeOutputs } from "../host/outputs.ts";
+import { pendingSignals, writeOutputs } from "../host/outputs.ts";
 import type { Context } from "./context.ts";
 import { instructionLine } from "./listing.ts";
 
@@ -57,7 +57,7 @@ export function setValue(context: Context, text: string): void {
   assign(context, target, value);
 }
 
-export function saveValue(context: Context, text: string): void {
+export async function saveValue(context: Context, text: string): Promise<void> {
   const [, path = "", expression = ""] =
     /^(.+?\.npy)\s+(.+)$/.exec(text) ??
     refuse(
@@ -69,7 +69,16 @@ export function saveValue(context: Context, text: string): void {
       `\`${expression}\` is an address: give it a type, as in \`${expression}:f32\``,
     );
   const bytes = npyOf(resolved(value, context.state));
-  writeOutputs([{ path, bytes }], [], { isLastStep: false });
+
+  // At a terminal SIGINT is not fatal, and a listener would replace the handler that sees to that.
+  const signals = context.isAtTerminal
+    ? (["SIGTERM", "SIGHUP"] as const)
+    : undefined;
+  try {
+    writeOutputs([{ path, bytes }], [], signals);
+  } finally {
+    await pendingSignals();
+  }
 }
 
 export function examine(context: Context, text: string): void {

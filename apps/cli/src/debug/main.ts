@@ -72,7 +72,9 @@ function build(
   });
 
   reporter.finish();
-  return debugged ? new Context(debugged, flags.call) : statusOf(diagnostics);
+  return debugged
+    ? new Context(debugged, flags.call, prompt !== undefined)
+    : statusOf(diagnostics);
 }
 
 function linesOf(scripts: readonly Script[]): ScriptLine[] {
@@ -104,7 +106,7 @@ async function runScript(
   lines: Iterable<ScriptLine> | AsyncIterable<ScriptLine>,
 ): Promise<void> {
   for await (const { text, place } of lines) {
-    if (attempt(context, text, `${place}: `) === undefined)
+    if ((await attempt(context, text, `${place}: `)) === undefined)
       context.status = statuses.badInput;
     if (context.status !== undefined) return;
   }
@@ -123,22 +125,22 @@ async function interact(context: Context, prompt: Prompt): Promise<void> {
   for await (const line of prompt.lines(() =>
     context.typing ? "> " : "(linx) ",
   )) {
-    repeated = attempt(context, line.trim() || repeated, "") ?? "";
+    repeated = (await attempt(context, line.trim() || repeated, "")) ?? "";
     if (context.status !== undefined) return;
   }
 }
 
 /** Returns the command that an empty line would repeat, or undefined after an error. */
-function attempt(
+async function attempt(
   context: Context,
   text: string,
   place: string,
-): string | undefined {
+): Promise<string | undefined> {
   const line = text.trim();
   if (line === "" || line.startsWith("#")) return "";
 
   try {
-    return execute(context, line);
+    return await execute(context, line);
   } catch (error) {
     if (!(error instanceof Refusal || error instanceof FileError)) throw error;
     write("stderr", `${place}error: ${error.message}\n`);

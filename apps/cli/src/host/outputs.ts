@@ -34,12 +34,12 @@ export function deliver(
 
 /**
  * Writes temporary files and then renames them, so that a failed write replaces nothing.
- * A command that goes on afterwards, perhaps for ever, cannot have signals wait for its end.
+ * The `signals` wait for the event loop, so a command that has more to do must await `pendingSignals`.
  */
 export function writeOutputs(
   outputs: readonly OutputFile[],
   inputs: readonly string[],
-  { isLastStep = true } = {},
+  signals: readonly NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP"],
 ): void {
   for (const { path } of outputs) checkOutput(path, inputs);
 
@@ -50,7 +50,7 @@ export function writeOutputs(
     if (isReplaceable(path)) files.push(output);
     else attempt(`write ${path}`, () => fill(openSync(path, "w"), output));
   }
-  if (isLastStep && files.length > 0) deferSignals();
+  if (files.length > 0) deferSignals(signals);
 
   const staged = new Map<string, string>();
   try {
@@ -75,16 +75,20 @@ export function temporaryBeside(target: string): string {
   return join(dirname(target), `.linx-${unique}.tmp`);
 }
 
+/** Resolves once the event loop has polled for signals, which the first immediate may precede. */
+export function pendingSignals(): Promise<void> {
+  return new Promise((resolve) => setImmediate(() => setImmediate(resolve)));
+}
+
 /**
- * A listener runs only from the event loop, so a signal waits until the command, whose last step
- * is to write its outputs, has returned. The signal then ends the process as it would have.
+ * A listener runs only from the event loop, so a signal waits until the outputs are written.
+ * It then ends the process as it would have.
  */
-function deferSignals(): void {
-  const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+function deferSignals(signals: readonly NodeJS.Signals[]): void {
   for (const signal of signals) {
     if (process.listeners(signal).includes(resend)) continue;
     process.once(signal, resend);
-    setImmediate(() => process.off(signal, resend));
+    pendingSignals().then(() => process.off(signal, resend));
   }
 }
 
