@@ -73,3 +73,37 @@ it("follows tiles past a limit that is lifted", () => {
 
   expect(codes(check({ files, allow }))).toEqual(["B7"]);
 });
+
+it("blames a named tile that an inner loop never releases, and gives a cure that works", () => {
+  const read = "TSTORE <LB0:128, LB1:128, FP32>, %a, [a1]";
+  const runWith = (afterLoop) => {
+    const contents = `.comm buffer, 65536
+      f: BSTART.STD; la buffer, ->a1
+      outer: TLOAD <LB0:128, LB1:128, FP32>, [a1], ->%a<64KB>
+        BSTART.STD; li 2, ->a2
+      inner: ${read}
+        BSTART.STD COND, inner; subi a2, 1, ->a2; setc.ne a2, zero
+        ${afterLoop}
+        BSTART.STD COND, outer; subi a0, 1, ->a0; setc.ne a0, zero
+        ret`;
+    const files = [{ name: "k.s", contents }];
+    return run({ files, call: "f", arguments: [9], check: false }).diagnostics;
+  };
+
+  expect(runWith("")).toMatchObject([
+    {
+      code: "tile-size",
+      labels: [
+        {},
+        {
+          location: { line: 3 },
+          message: "8 tiles from this block are still live, with 512 KB",
+        },
+      ],
+      notes: expect.arrayContaining([
+        expect.stringMatching(/named tile.* read once more/),
+      ]),
+    },
+  ]);
+  expect(runWith(read)).toEqual([]);
+});

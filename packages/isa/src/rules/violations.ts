@@ -10,6 +10,7 @@ export interface Violation {
   readonly code: RuleCode;
   readonly message: string;
   readonly help: string;
+  readonly notes?: readonly string[];
 }
 
 /** Each takes the names of the registers or tiles concerned, such as `vt#1`. */
@@ -38,6 +39,10 @@ export const violations = {
     code: "tile-size",
     message: `there is no room for a tile of ${size}: ${live} of ${tileLimits.live / 1024} KB are live`,
     help: "keep fewer or smaller tiles at a time, as by unrolling less. `--allow tile-size` lifts this limit",
+    notes: [
+      "a tile is live until a block that reads it without `.reuse` has ended",
+      "a named tile that a loop reads on every turn stays live after the loop, unless it is read once more there",
+    ],
   }),
   smallTile: (size: string): Violation => ({
     code: "tile-size",

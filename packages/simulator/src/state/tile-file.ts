@@ -5,7 +5,8 @@
  * nothing fragments: a tile of 512 B takes a whole slot, and gives it back when it is released.
  * Only its own 512 B count towards the limit on live tiles.
  */
-import { sizeText } from "@linx/diagnostics";
+import type { Mark } from "@linx/blocks";
+import { groupBy, sizeText } from "@linx/diagnostics";
 import {
   mostParts,
   type TileInput,
@@ -115,6 +116,7 @@ export class TileFile {
     if (total > tileLimits.live && !maker.isUnlimited)
       throw Trap.of(
         violations.noRoom(sizeText(size), sizeText(this.#liveBytes)),
+        this.#greatestProducer(),
       );
 
     const slot = this.#freeSlots.pop();
@@ -172,5 +174,26 @@ export class TileFile {
     tile.releasedBy = by;
     this.#liveBytes -= tile.bytes.length;
     this.#freeSlots.push(tile.offset);
+  }
+
+  /** The block whose live tiles take the most room, if it has made several. Most likely nothing releases them. */
+  #greatestProducer(): Mark | undefined {
+    const live = this.#hands
+      .flat()
+      .filter((tile) => tile.releasedBy === undefined);
+    const [most] = Array.from(
+      groupBy(live, (tile) => tile.producer),
+      ([producer, tiles]) => ({
+        producer,
+        count: tiles.length,
+        bytes: tiles.reduce((sum, { size }) => sum + size, 0),
+      }),
+    ).sort((a, b) => b.bytes - a.bytes);
+    if (!most || most.count === 1) return undefined;
+
+    return [
+      most.producer,
+      `${most.count} tiles from this block are still live, with ${sizeText(most.bytes)}`,
+    ];
   }
 }

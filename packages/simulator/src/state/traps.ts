@@ -39,8 +39,14 @@ export class Trap extends Error {
   }
 
   /** A rule that the validator checks too, in the same words. */
-  static of({ code, message, help }: Violation, cause?: Mark): Trap {
-    return Object.assign(new Trap(code, message, cause), { help });
+  static of(
+    { code, message, help, notes = [] }: Violation,
+    cause?: Mark,
+  ): Trap {
+    return Object.assign(new Trap(code, message, cause), {
+      help,
+      notes: [...notes],
+    });
   }
 
   /** Says at which instruction of a body it happened, and in which lane. */

@@ -110,9 +110,6 @@ export class TileLifetimes {
           ...violations.noRoom(sizeText(output.bytes), sizeText(live)),
           marks: [[this.#block.address]],
           cause: "live tiles",
-          notes: [
-            "a tile is live until a block that reads it without `.reuse` has ended",
-          ],
         };
       }
       live += output.bytes;
