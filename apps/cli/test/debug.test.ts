@@ -131,6 +131,41 @@ it("saves a tile, a vector and a number as NumPy files", () => {
   ]);
 });
 
+it("shows a named value in the format that it is computed in, or else read in", () => {
+  save(
+    "named.s",
+    `f: BSTART.FP; li 3, ->%n
+      scvtf.sd2fd %n, ->%three
+      fadd.fd %three, %three, ->a0
+      BSTART.STD; la x, ->a1
+      MPAR body, <LB0:2, VS16>, [a1]
+      ret
+    body: v.lwi [ri0.ud, lc0<<2, 0], ->%x.w
+      v.fmul %x.fs, %x.fs, ->%square.w
+      v.fcvt.fp322bf16 %square.fs, ->%short.h
+      v.flt %x.fs, %square.fs, ->%less.w
+      v.rdfadd %x.fs, ->%sum.w
+      v.swi %x.uw, [ri0.ud, lc0<<2, 0]
+      v.swi %square.uw, [ri0.ud, lc0<<2, 0]
+      v.shi %short.uh, [ri0.ud, lc0<<1, 0]
+      v.swi %less.uw, [ri0.ud, lc0<<2, 0]
+      l.swi %sum.uw, [ri0.ud, 0]
+      BSTOP
+    .data
+    x: .word %f32(1.5), %f32(0.5)`,
+  );
+  const { stdout, stderr } = debug(
+    "named.s --call f",
+    ...["b 2", "b 3", "b 12", "r", "p %n", "c", "p %three", "c"],
+    ...["p %x[1]", "p %square[0]", "p %short[1]", "p %less[0]", "p %sum"],
+    ...["p %x:u32[0]", "set %x = 7", "p %x[0] / 2"],
+  );
+  expect(stderr).toBe("");
+  expect(stdout.match(/(?<=^%.* = ).*/gm).map(Number)).toEqual([
+    3, 3, 0.5, 2.25, 0.25, 1, 2, 0x3fc00000, 3.5,
+  ]);
+});
+
 it("evaluates expressions, and prints in each format", () => {
   const expected = {
     "p 1 + 2 * 3 << 1": "14",
@@ -307,7 +342,8 @@ describe("at a terminal", () => {
       .data; text: .asciz "going"`,
       );
       await converse("spin.s", [
-        [/\(linx\)/, "run\r"],
+        [/\(linx\)/, "save one.npy 1\r"],
+        [/\n.*\(linx\)/s, "run\r"],
         [/going/, "\x03"],
         [/Interrupted: spin at.*\(linx\)/s, "si\r"],
         [/spin.s:4.*\(linx\)/s, "\r"],

@@ -234,9 +234,8 @@ it("shows and sets named values, and hovers by an operand's type", async () => {
 
   const names = await children((await variable("Names")).variablesReference);
   expect(names.map(({ name }) => name).sort()).toEqual(["%x", "xs"]);
-  expect((await variable("Names", "%x")).value).toBe("f32 {1.5, 2}");
   expect((await variable("Names", "xs")).value).toMatch(/^0x\w+ <x>$/);
-  const { value, variablesReference } = await variable("Names", "%x", "as f32");
+  const { value, variablesReference } = await variable("Names", "%x");
   expect(value).toBe("{1.5, 2}");
   await ask("setVariable", { variablesReference, name: "[1]", value: "3" });
   expect(await evaluate("%x.fs", "hover")).toBe("{1.5, 3}");

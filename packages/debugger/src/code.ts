@@ -65,11 +65,10 @@ export class Code {
   /** The register of each named value and alias, by address. Empty for code that was assembled without `-g`. */
   get names(): readonly NameRange[] {
     this.#names ??= readNames(this.executable).map(
-      ({ section, start, end, name, register }) => ({
+      ({ section, start, end, ...named }) => ({
+        ...named,
         start: section.address + start,
         end: section.address + end,
-        name,
-        register,
       }),
     );
     return this.#names;

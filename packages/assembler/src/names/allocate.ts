@@ -16,11 +16,14 @@
 import { groupBy } from "@linx/diagnostics";
 import { instructionOf, Patch } from "@linx/encoder";
 import {
+  formatsReadBy,
+  formatsWrittenBy,
   loadBits,
   type QueueFile,
   runsOnce,
   spellQueueWord,
   storeBits,
+  typeOfFormat,
 } from "@linx/isa";
 import type { RelocationList } from "../fixups/relocations.ts";
 import { type ControlFlow, controlFlowOf } from "../flow/control-flow.ts";
@@ -177,17 +180,37 @@ function encode(
     };
 
     for (const use of definitions) rewrite(use);
+    const type = floatTypeOf(web);
     for (const [point, age] of webAges.under((each) => queues.get(each))) {
       if (point.assignment) continue;
       for (const use of point.reads)
         rewrite(use, age, use.isKept || point.successors.length > 0);
-      table.addLive(section, point.step.node.instruction, point, {
-        file,
-        queue,
-        age,
-      });
+      table.addLive(
+        section,
+        point.step.node.instruction,
+        point,
+        {
+          file,
+          queue,
+          age,
+        },
+        type,
+      );
     }
   }
+}
+
+/** For the debugger: the one format that a value is computed in or, if it is loaded or copied, read in. */
+function floatTypeOf({ assignments, points }: Web): string {
+  const written = assignments.flatMap(({ assignment }) =>
+    formatsWrittenBy((assignment as Use).instruction),
+  );
+  const reads = written.length > 0 ? [] : points.flatMap(({ reads }) => reads);
+  const [format, another] = new Set([
+    ...written,
+    ...reads.flatMap(({ instruction }) => formatsReadBy(instruction)),
+  ]);
+  return format && !another ? typeOfFormat(format).name : "";
 }
 
 /** Whether a `v.*` instruction works in every lane is known only now. */

@@ -60,6 +60,7 @@ export class NameTable {
     { address, form }: Instruction,
     variable: Variable,
     word: QueueWord,
+    type: string,
   ): void {
     if (variable.name === partialResult) return;
 
@@ -75,10 +76,11 @@ export class NameTable {
     if (
       last?.end === address &&
       last.name === name &&
-      last.register === register
+      last.register === register &&
+      last.type === type
     )
       last.end = end;
-    else ranges.push({ start: address, end, name, register });
+    else ranges.push({ start: address, end, name, register, type });
   }
 
   rangesIn(section: SectionBuilder, aliases: AliasTable): NameRange[] {
@@ -93,6 +95,7 @@ export class NameTable {
           end: last ? offsetOf(last) : 0,
           name,
           register: plainNameOf(register),
+          type: "",
         };
       },
     );

@@ -1,9 +1,10 @@
 /** The named values and aliases of the source, such as `%x`, whose registers depend on where the program stands. */
-import { allOf } from "@linx/isa";
+import { allOf, allTypes } from "@linx/isa";
 import { refuse } from "../refusal.ts";
 import type { Expression } from "./expressions.ts";
 import { registerNamed } from "./registers.ts";
 import type { Scope } from "./scope.ts";
+import type { ExpressionValue } from "./values.ts";
 
 /** Undefined if no part of the program has the name. */
 export function sourceNamed(
@@ -15,13 +16,24 @@ export function sourceNamed(
 
   return (lane) => {
     const { address } = scope.state;
-    const { register } =
+    const { register, type } =
       ranges.find(({ start, end }) => start <= address && address < end) ??
       refuse(
         `\`${name}\` has no value here: ${name.startsWith("%") ? "a named value lasts from its assignment to its last read" : "an alias lasts from its `.req` to its `.unreq`"}`,
       );
-    return registerNamed(scope, `$${register}`)(lane);
+    return asFloat(registerNamed(scope, `$${register}`)(lane), type);
   };
+}
+
+/** A vector whose lanes are wider than the format holds packed numbers, and stays as bits. */
+function asFloat(value: ExpressionValue, name: string): ExpressionValue {
+  const type = allTypes.find((each) => each.name === name);
+  if (!type) return value;
+
+  const fits =
+    value.kind === "scalar" ||
+    (value.kind === "lanes" && value.type.bits === type.bits);
+  return fits ? { ...value, type } : value;
 }
 
 export function refuseName({ code, state }: Scope, name: string): never {

@@ -3,7 +3,7 @@
  * register by a fixed number, which an entry of a queue does not have.
  *
  * There is a unit for each code section: its length in 32 bits, a version byte, the section's
- * address in 64 bits, and then ranges. Each is an offset and a size in ULEB128, and two strings.
+ * address in 64 bits, and then ranges. Each is an offset and a size in ULEB128, and three strings.
  */
 import { FormatError } from "../format/errors.ts";
 import type { ElfFile, Section } from "../model.ts";
@@ -22,6 +22,8 @@ export interface NameRange {
   readonly name: string;
   /** Such as `a0`, `ri0`, `t#1` or `vt#2`. A tile is in capitals, as in `T#1`. */
   readonly register: string;
+  /** The format of a float, as a tile header names it, such as `FP32`. Empty for any other value. */
+  readonly type: string;
 }
 
 /** The ranges count from the starts of their sections. */
@@ -33,11 +35,12 @@ export function writeNames<Code>(
     table.withLength(() => {
       table.byte(version);
       table.pointer(8, code);
-      for (const { start, end, name, register } of list) {
+      for (const { start, end, name, register, type } of list) {
         table.uleb128(start);
         table.uleb128(end - start);
         table.string(name);
         table.string(register);
+        table.string(type);
       }
     });
   }
@@ -68,6 +71,7 @@ export function readNames(
             end,
             name: unit.string(),
             register: unit.string(),
+            type: unit.string(),
           });
         }
       }

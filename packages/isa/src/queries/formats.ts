@@ -1,6 +1,13 @@
-/** What the rule `number-format` asks of a floating-point format, and its wording. */
+/** The floating-point formats that instructions read and write, and the wording of the rule `number-format`. */
 import { effectsOf, type Instruction } from "../encoding/form.ts";
-import type { FloatType, StorageType } from "../meaning/meaning.ts";
+import type {
+  Expression,
+  FloatType,
+  Reduce,
+  StorageType,
+  Write,
+} from "../meaning/meaning.ts";
+import { isComparison } from "../meaning/operators.ts";
 import { nodesOf } from "../meaning/search.ts";
 import { floatTypeOf, registerOf } from "../operands/lanes.ts";
 import type { Violation } from "../rules/violations.ts";
@@ -8,9 +15,50 @@ import { allTypes, type DataType } from "../tiles/data-types.ts";
 
 export type FloatFormat = FloatType | StorageType;
 
+export function typeOfFormat(format: FloatFormat): DataType {
+  return allTypes.find(({ number }) => number === format) as DataType;
+}
+
 /** The room that one element takes. */
 export function bitsOfFormat(format: FloatFormat): number {
-  return (allTypes.find(({ number }) => number === format) as DataType).bits;
+  return typeOfFormat(format).bits;
+}
+
+/** What an effect writes. For a reduction, that is one step of its fold. */
+export function resultOf(effect: Write | Reduce): Expression {
+  return effect.op === "reduce"
+    ? effect.combine(effect.initial, effect.value)
+    : effect.value;
+}
+
+/** The format of the float that an expression computes, if it computes one. */
+export function formatComputedBy(node: Expression): FloatFormat | undefined {
+  if (node.op === "extend") return formatComputedBy(node.value);
+  if (node.op === "convert")
+    return typeof node.to === "string" ? node.to : undefined;
+  if (node.op !== "float") return undefined;
+  return isComparison(node.operator) || node.operator === "classify"
+    ? undefined
+    : node.type;
+}
+
+function resultsOf(instruction: Instruction): Expression[] {
+  return effectsOf(instruction)
+    .filter((effect) => "to" in effect)
+    .map(resultOf);
+}
+
+export function formatsWrittenBy(instruction: Instruction): FloatFormat[] {
+  return resultsOf(instruction).flatMap((node) => formatComputedBy(node) ?? []);
+}
+
+export function formatsReadBy(instruction: Instruction): FloatFormat[] {
+  return nodesOf(resultsOf(instruction)).flatMap((node) => {
+    if (node.op === "float") return node.type;
+    return node.op === "convert" && typeof node.from === "string"
+      ? node.from
+      : [];
+  });
 }
 
 /** Whether the bits of one format are the same number in the other. TF32 and HF32 are the top bits of an FP32. */

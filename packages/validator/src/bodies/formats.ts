@@ -11,11 +11,13 @@ import {
   contradictionIn,
   type Expression,
   type FloatFormat,
+  formatComputedBy,
   formatViolations,
   isComparison,
   memoize,
   nodesOf,
   type Reduce,
+  resultOf,
   type Store,
   sharesEncoding,
   type Violation,
@@ -69,12 +71,6 @@ function originOf(
     : origin;
 }
 
-function resultOf(effect: Write | Reduce): Expression {
-  return effect.op === "reduce"
-    ? effect.combine(effect.initial, effect.value)
-    : effect.value;
-}
-
 /** The values of which an expression is a copy. Empty if nothing is known of them. */
 function movedTo(
   node: Expression,
@@ -111,13 +107,10 @@ function computedBy(node: Expression, writer: number): Contents | undefined {
     case "load":
       return { kind: "loaded", bits: 8 * node.size, writer };
     case "float":
-      return isComparison(node.operator) || node.operator === "classify"
-        ? integer
-        : { kind: "float", format: node.type, writer };
-    case "convert":
-      return typeof node.to === "string"
-        ? { kind: "float", format: node.to, writer }
-        : integer;
+    case "convert": {
+      const format = formatComputedBy(node);
+      return format ? { kind: "float", format, writer } : integer;
+    }
     case "binary": {
       if (isComparison(node.operator)) return integer;
       // Only a conversion to a packed type joins converted elements with `or`.
