@@ -53,6 +53,7 @@ export type * from "./meaning/meaning.ts";
 export * from "./meaning/operators.ts";
 export * from "./meaning/search.ts";
 export { memoize } from "./memoize.ts";
+export * from "./operand-texts.ts";
 export {
   bodyRegisterNamed,
   isLaneRegisterName,

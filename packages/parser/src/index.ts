@@ -1,4 +1,5 @@
 export * from "./lexer/floats.ts";
+export { floatBitsText } from "./lexer/literals.ts";
 export { LineCache } from "./line-cache/line-cache.ts";
 export * from "./macro-syntax.ts";
 export { type Listener, Parser, parse, parseExpression } from "./parse.ts";

@@ -5,6 +5,8 @@ import { type DialectName, dialects, ggprNames } from "@linx/isa";
 import type { LibraryMember, LinkInput } from "@linx/linker";
 import * as sources from "./sources.ts";
 
+export { routineSummary } from "./summaries.ts";
+
 /** Every export is weak, so that a program's own definition wins. A macro named `function` exports its first argument. */
 const exportLine = /^\s*(?:\.weak\s+(\w[\w, ]*)|function\s+(\w+))/gm;
 

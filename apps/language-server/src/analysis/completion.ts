@@ -1,6 +1,6 @@
 /** What may be written at a place: at the start of a statement, only what its block admits. */
 
-import { directiveNames } from "@linx/assembler";
+import { directiveNames, directiveSummary } from "@linx/assembler";
 import type { Block } from "@linx/blocks";
 import { lastAtOrBefore, type Span } from "@linx/diagnostics";
 import { explain, type Mnemonic, mnemonicsOf } from "@linx/explain";
@@ -72,7 +72,10 @@ function headsAt(
   if (typed.startsWith(".")) {
     const kind = "directive";
     return [
-      ...directiveNames.map((text) => ({ text, kind }) as const),
+      ...directiveNames.map(
+        (text) =>
+          ({ text, kind, detail: directiveSummary(text)?.does }) as const,
+      ),
       ...macros,
     ];
   }

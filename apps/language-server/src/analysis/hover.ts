@@ -6,6 +6,7 @@ import type { Analysis } from "./analysis.ts";
 import type { Site } from "./code.ts";
 import { type Encoder, encoderOf } from "./encoding.ts";
 import { bindingsOf } from "./formals.ts";
+import { fenced, meaningOf } from "./meanings.ts";
 import { placesDefining } from "./navigation.ts";
 import type { UnknownOrigin } from "./producers.ts";
 import { originsOf } from "./registers.ts";
@@ -47,22 +48,29 @@ function paragraphsOn(
   encode?: Encoder,
 ): string[] {
   if (word.role === "mnemonic") return onInstruction(analysis, word, encode);
+
+  const meaning = meaningOf(analysis.words, word);
   if (word.role === "register")
     return [
+      ...meaning,
       ...(word.uses ? onName(analysis, word) : onOrigins(analysis, word)),
       ...onBindings(analysis, word),
     ];
+  if (word.role === "directive") return meaning;
   if (word.statement.head.text.toLowerCase() === ".allow")
     return explain(word.text, analysis.isa.dialect.name).map(textOf);
   if (word.role === "keyword")
-    return explain(word.text, analysis.isa.dialect.name)
-      .filter(({ kind }) => kind === "tile operation")
-      .map(textOf);
+    return [
+      ...meaning,
+      ...explain(word.text, analysis.isa.dialect.name)
+        .filter(({ kind }) => kind === "tile operation")
+        .map(textOf),
+    ];
 
   const definitions = placesDefining(analysis, word).map((place) =>
     quote(analysis, place),
   );
-  return definitions.length > 0 ? [listing(definitions)] : [];
+  return definitions.length > 0 ? [listing(definitions)] : meaning;
 }
 
 function onInstruction(
@@ -156,9 +164,4 @@ function listing(lines: readonly string[]): string {
 
 export function textOf(explanation: Explanation): string {
   return fenced(explanationText(explanation).trimEnd());
-}
-
-/** No line starts with source text, so none can close the fence. */
-function fenced(text: string): string {
-  return `\`\`\`text\n${text}\n\`\`\``;
 }

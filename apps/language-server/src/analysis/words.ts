@@ -228,9 +228,14 @@ export class Words {
     const isSized = after === "<" && /^\d+\D/.test(rest[at + 2]?.text ?? "");
     if (before === "->" || isSized) return "register";
 
-    const isTaken = this.vocabularyOf(statement).inputs.some((spelling) =>
-      spelling.read(text),
-    );
+    const { inputs } = this.vocabularyOf(statement);
+    const takes = (word: string): boolean =>
+      inputs.some((spelling) => spelling.read(word));
+    // `Zero` is a padding too, where no GGPR can stand.
+    if (/^zero$/i.test(text) && takes("Null") && !mayBeGgpr(rest, at))
+      return "keyword";
+
+    const isTaken = takes(text);
     if (!this.#symbols.has(text))
       return this.#registerRole(text) ?? (isTaken ? "keyword" : undefined);
     if (!isTaken) return undefined;
@@ -246,6 +251,14 @@ export class Words {
     const isRegister = getOrInsert(this.#areRegisters, text, namesRegister);
     return isRegister ? "register" : undefined;
   }
+}
+
+/** In a one-line header, a GGPR is a bound or stands in brackets. */
+function mayBeGgpr(operands: readonly Lexeme[], at: number): boolean {
+  const before = operands.slice(0, at).map(({ text }) => text);
+  return (
+    before.at(-1) === ":" || before.lastIndexOf("[") > before.lastIndexOf("]")
+  );
 }
 
 function namesRegister(text: string): boolean {

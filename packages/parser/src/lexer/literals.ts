@@ -80,6 +80,10 @@ export function readLabelNumber(text: string, span: Span): number {
   throw new Refusal("syntax", message, span);
 }
 
+/** What an editor says of `%f32(1e-5)` and its like. */
+export const floatBitsText =
+  "The bits of the nearest number of this format, as an unsigned integer.";
+
 /** `%f32(1e-5)`: the bits of the nearest float, as an unsigned integer. */
 export function readFloatBits(text: string, span: Span): NumberLiteral {
   const [name = "", digits = ""] = text
