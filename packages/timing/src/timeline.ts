@@ -7,8 +7,8 @@ import { byUnit, type Entry, type Unit, type Wait } from "./unit.ts";
 export interface TimelineBar extends CodePlace {
   readonly operation: string;
   readonly unit: Unit;
-  /** The bars of one track never overlap. Only the vector unit has more than track 0. */
-  readonly track: number;
+  /** The unit's name, or `vector 2` and so on where its blocks run side by side. The bars of one track never overlap. */
+  readonly track: string;
   readonly start: number;
   readonly end: number;
   /** When its result came. */
@@ -33,7 +33,7 @@ export function timeline(
     onBar({
       operation: job.site.operation,
       unit: job.unit,
-      track,
+      track: track === 0 ? job.unit : `${job.unit} ${track + 1}`,
       start: Math.round(start),
       end: Math.round(end),
       done: Math.round(end + job.latency),

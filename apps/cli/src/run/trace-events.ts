@@ -16,8 +16,14 @@ export class TraceEvents {
 
   readonly #threads: string[] = [];
 
-  textOf({ operation, unit, track, start, end, ...args }: TimelineBar): string {
-    const name = track === 0 ? unit : `${unit} ${track + 1}`;
+  textOf({
+    operation,
+    unit,
+    track: name,
+    start,
+    end,
+    ...args
+  }: TimelineBar): string {
     const isNew = !this.#threads.includes(name);
     if (isNew) this.#threads.push(name);
 

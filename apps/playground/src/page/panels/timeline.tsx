@@ -96,9 +96,7 @@ function Tracks(props: PanelProps & Timeline): JSX.Element {
   const last = Math.max(...bars.map(({ end }) => end));
   const share = (cycles: number): string =>
     `${(100 * cycles) / (last - first)}%`;
-  const tracks = groupBy(bars, ({ unit, track }) =>
-    track === 0 ? unit : `${unit} ${track + 1}`,
-  );
+  const tracks = groupBy(bars, ({ track }) => track);
 
   return (
     <div class="tracks">
