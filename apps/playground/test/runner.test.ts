@@ -282,14 +282,32 @@ describe("a race", () => {
         groups: 11,
         races: [
           {
-            parties: [
-              { group: 0, lane: 0, line: lineOf(source, "v.sw") },
-              { group: 1, lane: 0 },
-            ],
+            parties: [{ group: 0, line: lineOf(source, "v.sw") }, { group: 1 }],
           },
         ],
       },
     ]);
+  });
+
+  it("marks each lane that takes part, and no other", () => {
+    const racingIn = (text) =>
+      driverOf(text)
+        .move(run)
+        .machine.launches[0].rows.map(({ racing }) => racing);
+    // Each lane of each row stores what the same lane of the next row loads.
+    expect(racingIn(source)).toEqual(Array(11).fill([...Array(16).keys()]));
+
+    // Lanes 0 and 1 store to one word, and lane 2 to the next.
+    const halves = main(
+      "BSTART.STD\nla words, ->a0\nMPAR body, <LB0:3>, [a0]",
+      `.section .text.body
+body: v.srli lc0.uh, 1, ->vt.w
+v.sw lc0.uh, [ri0.ud, vt#1.uw<<2]
+BSTOP
+.data
+words: .zero 8`,
+    );
+    expect(racingIn(halves)).toEqual([[0, 1]]);
   });
 
   it("is gone in a sequential block, as the example says", () => {

@@ -8,8 +8,6 @@ export type Mark = readonly [address: number, message?: string, side?: Side];
 /** One of two lanes, or groups, whose accesses conflict in a running block. */
 export interface Party {
   readonly group: number;
-  /** Absent where the group acts as a whole. */
-  readonly lane?: number;
   readonly mark: Mark;
 }
 

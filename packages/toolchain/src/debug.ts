@@ -24,6 +24,7 @@ export interface DebugOptions extends RunOptions {
   readonly isInterrupted?: Poll;
   /** Turns the sanitizer on, and takes its findings as they are made. A replay may make them again. */
   readonly onFinding?: (finding: Finding) => void;
+  readonly onRacer?: NonNullable<SimulateOptions["sanitizer"]>["onRacer"];
 }
 
 export interface Debugged {
@@ -45,12 +46,13 @@ export function debug(options: DebugOptions): Debugged | undefined {
   if (!start(hostOf(() => {}))) return undefined;
 
   const { image, locate } = code;
-  const { onFinding: report, allow } = options;
+  const { onFinding: report, onRacer, allow } = options;
   // Loading has succeeded once, above, so it cannot fail.
   const load = (given: SimulateOptions): Session => start(given) as Session;
   const loadObserved =
     report &&
-    ((given: ProcessHost) => load({ ...given, sanitizer: { report, allow } }));
+    ((given: ProcessHost) =>
+      load({ ...given, sanitizer: { report, onRacer, allow } }));
   const { isInterrupted } = options;
   const target = { executable, image, locate, host, load };
   return {

@@ -64,8 +64,6 @@ export interface Race {
   readonly message: string;
   readonly parties: readonly {
     readonly group: number;
-    /** Absent where the group acts as a whole. */
-    readonly lane?: number;
     readonly line?: number;
     readonly text: string;
   }[];
@@ -76,6 +74,8 @@ export interface GroupRow {
   readonly state: "done" | "running" | "waiting";
   /** How many lanes have an iteration. */
   readonly size: number;
+  /** The lanes that take part in a race. */
+  readonly racing: readonly number[];
 }
 
 export interface Launch {

@@ -1,7 +1,7 @@
 /** The grid of a separated block: its groups, the lanes of the running one, and the races among them. */
 import type { Finding } from "@linx/blocks";
 import type { GroupView, Inspection } from "@linx/debugger";
-import { hex } from "@linx/diagnostics";
+import { getOrInsert, hex } from "@linx/diagnostics";
 import { sourceName } from "@linx/isa";
 import type {
   Group,
@@ -21,6 +21,8 @@ interface Entry {
   readonly line?: number;
   readonly grid: GroupView["grid"];
   readonly races: Race[];
+  /** By group, the lanes that take part in them. Undefined stands for all. */
+  readonly racers: Map<number, Set<number | undefined>>;
 }
 
 export class RaceLog {
@@ -40,14 +42,19 @@ export class RaceLog {
     entry.races.push({
       code,
       message,
-      parties: parties.map(({ group, lane, mark: [address, text = ""] }) => ({
+      parties: parties.map(({ group, mark: [address, text = ""] }) => ({
         group,
-        lane,
         line: this.#map.lineAt(address),
         text,
       })),
     });
     this.#entries.set(state.blocks, entry);
+  }
+
+  /** A race that an earlier run of its block has reported is not marked again. */
+  addRacer(group: number, lane: number | undefined, state: Inspection): void {
+    const racers = this.#entries.get(state.blocks)?.racers;
+    if (racers) getOrInsert(racers, group, () => new Set()).add(lane);
   }
 
   launchesAt(state: Inspection): Launch[] {
@@ -66,16 +73,25 @@ export class RaceLog {
     if (!block || !grid) return undefined;
 
     const line = this.#map.lineAt(block.address);
-    const fresh = { kind: block.kind.name, line, grid, races: [] };
+    const fresh = {
+      kind: block.kind.name,
+      line,
+      grid,
+      races: [],
+      racers: new Map(),
+    };
     return this.#entries.get(state.blocks) ?? fresh;
   }
 }
 
-function launchOf({ kind, line, grid, races }: Entry, running: number): Launch {
+function launchOf(
+  { kind, line, grid, races, racers }: Entry,
+  running: number,
+): Launch {
   const { bounds, groups } = grid;
-  const racing = races.flatMap(({ parties }) => parties.map((at) => at.group));
+  const named = races.flatMap(({ parties }) => parties.map((at) => at.group));
 
-  const focus = running < groups ? running : (racing[0] ?? 0);
+  const focus = running < groups ? running : (named[0] ?? 0);
   const count = Math.min(groups, rowsShown);
   const first = Math.max(0, Math.min(focus - rowsShown / 2, groups - count));
   const near = Array.from({ length: count }, (_, at) => first + at);
@@ -84,13 +100,16 @@ function launchOf({ kind, line, grid, races }: Entry, running: number): Launch {
     if (group === running) return "running";
     return group < running ? "done" : "waiting";
   };
-  const rows = [...new Set([...near, ...racing])]
+  const rows = [...new Set([...near, ...named])]
     .sort((a, b) => a - b)
-    .map((group) => ({
-      group,
-      state: stateOf(group),
-      size: grid.sizeOf(group),
-    }));
+    .map((group) => {
+      const size = grid.sizeOf(group);
+      const lanes = racers.get(group);
+      const racing = [...Array(size).keys()].filter(
+        (lane) => lanes?.has(lane) || lanes?.has(undefined),
+      );
+      return { group, state: stateOf(group), size, racing };
+    });
   return { kind, line, bounds, groups, rows, races: [...races] };
 }
 

@@ -58,6 +58,8 @@ export class Run {
       onOutput: (stream, bytes) => this.#output.add(stream, bytes),
       onDiagnostic: (diagnostic) => this.#diagnostics.push(diagnostic),
       onFinding: sanitize ? (finding) => this.#note(finding) : undefined,
+      onRacer: (group, lane) =>
+        this.#built?.races.addRacer(group, lane, this.#built.debugger.state),
       isInterrupted: (wouldLoseWork) => this.#isSliceOver(wouldLoseWork),
     });
     if (!debugged) return;

@@ -48,12 +48,6 @@ export function LanesPanel(props: PanelProps): JSX.Element {
             {launch.races.map((race) => (
               <RaceNote key={race} race={race} onLine={onLine} />
             ))}
-            {launch.races.length > 0 && (
-              <small class="quiet">
-                The first two lanes of each race are marked. Others may race in
-                the same way.
-              </small>
-            )}
           </section>
           {at === 0 && group && <Vectors {...props} group={group} />}
         </Fragment>
@@ -87,16 +81,13 @@ function Grid({
   readonly group?: Group;
 }): JSX.Element {
   const { rows, races } = launch;
-  const parties = races.flatMap((race) => race.parties);
   const width = Math.max(...rows.map(({ size }) => size));
   const lanes = Array.from({ length: width }, (_, lane) => lane);
 
   const cellOf = (row: GroupRow, lane: number): string => {
     if (lane >= row.size) return "";
 
-    const isRacing = parties.some(
-      (at) => at.group === row.group && (at.lane ?? lane) === lane,
-    );
+    const isRacing = row.racing.includes(lane);
     const mask = group?.lanes[lane]?.isActive ? "on" : "off";
     return `${row.state === "running" ? mask : row.state}${isRacing ? " race" : ""}`;
   };

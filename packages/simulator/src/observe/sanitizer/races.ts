@@ -52,11 +52,19 @@ export class RaceDetector {
       const shared = conflictingBytes(entry, access);
       if (shared === 0 || entry.tag === number) continue;
 
-      this.#reports.once(rule, entry.instruction, access.instruction, () => ({
-        message: `two parallel groups race on ${this.#reports.nameOf(launch, this.#space, access.word, shared)}`,
-        ...between(group, access, entry, entry.tag),
-        help: "parallel groups run in any order: give each its own bytes, or use a reduction or a sequential block",
-      }));
+      const isRace = this.#reports.once(
+        rule,
+        entry.instruction,
+        access.instruction,
+        () => ({
+          message: `two parallel groups race on ${this.#reports.nameOf(launch, this.#space, access.word, shared)}`,
+          ...between(group, access, entry, entry.tag),
+          help: "parallel groups run in any order: give each its own bytes, or use a reduction or a sequential block",
+        }),
+      );
+      if (!isRace) continue;
+      this.#reports.racer(entry.tag, entry);
+      this.#reports.racer(number, access);
     }
     this.#ofLaunch.add(access, reachedBefore(entries, access), number);
   }
@@ -85,7 +93,12 @@ export class RaceDetector {
         };
       };
       const earlier = entry.instruction;
-      this.#reports.once("lane-dependence", earlier, instruction, describe);
+      if (
+        !this.#reports.once("lane-dependence", earlier, instruction, describe)
+      )
+        continue;
+      this.#reports.racer(group.number, entry);
+      this.#reports.racer(group.number, access);
     }
     this.#ofGroup.add(access, redundantBytes(entries, access), value);
   }

@@ -29,7 +29,11 @@ class Pairs {
 
 export type Describe = () => Omit<Finding, "code">;
 
+/** Hears of a party to each conflict of a race, where a finding names only the first two. A group that acts as a whole has no lane. */
+export type OnRacer = (group: number, lane: number | undefined) => void;
+
 export class Reports {
+  readonly #onRacer: OnRacer | undefined;
   readonly #image: Image;
   readonly #allow: readonly string[];
   readonly #send: (finding: Finding) => void;
@@ -41,7 +45,9 @@ export class Reports {
     image: Image,
     allow: readonly string[],
     send: (finding: Finding) => void,
+    onRacer?: OnRacer,
   ) {
+    this.#onRacer = onRacer;
     this.#image = image;
     this.#allow = allow;
     this.#send = send;
@@ -71,6 +77,10 @@ export class Reports {
       this.#send(finding);
     }
     return this.#sent.has(code, low, high);
+  }
+
+  racer(group: number, { lane }: Accessor): void {
+    this.#onRacer?.(group, lane === noLane ? undefined : lane);
   }
 
   /** Whether `once` would report this of one instruction. */
@@ -122,8 +132,7 @@ export function headerMark({ block, kind }: Launch): Mark {
 }
 
 function partyOf(accessor: Accessor, grid: Grid, group: number): Party {
-  const lane = accessor.lane === noLane ? undefined : accessor.lane;
-  return { group, lane, mark: laneMark(accessor, grid, group) };
+  return { group, mark: laneMark(accessor, grid, group) };
 }
 
 /**

@@ -39,7 +39,7 @@ import type { UnwrittenMemory } from "./memory/unwritten-memory.ts";
 import { QueueDepths } from "./queue-depths.ts";
 import { QueueMemory } from "./queue-memory.ts";
 import { RaceDetector } from "./races.ts";
-import { describeLane, headerMark, Reports } from "./reports.ts";
+import { describeLane, headerMark, type OnRacer, Reports } from "./reports.ts";
 import { ScalarOverlap } from "./scalar-overlap.ts";
 import { type Accessor, noLane, wordAccessesOf } from "./shadow.ts";
 import { TileReads } from "./tile-reads.ts";
@@ -52,6 +52,7 @@ export interface SanitizerOptions {
   readonly allow?: readonly string[];
   /** Whether to check A8.13. */
   readonly scalarOverlap?: boolean;
+  readonly onRacer?: OnRacer;
   /** Objects whose bounds are checked, besides the symbols and the heap. No two overlap. */
   readonly arrays?: readonly HostArray[];
 }
@@ -67,10 +68,16 @@ interface Subject {
 /** The observers that make up the sanitizer, and its record of what they have seen written. */
 export function sanitizerFor(
   { process, symbols, call, patches = [] }: Subject,
-  { report, allow = [], scalarOverlap = false, arrays = [] }: SanitizerOptions,
+  {
+    report,
+    onRacer,
+    allow = [],
+    scalarOverlap = false,
+    arrays = [],
+  }: SanitizerOptions,
 ): { observers: Observer[]; unwritten: UnwrittenMemory } {
   const { machine } = process;
-  const reports = new Reports(machine.image, allow, report);
+  const reports = new Reports(machine.image, allow, report, onRacer);
   const memory = new MemoryCheck(process, symbols, arrays, reports);
   const { unwritten } = memory;
   for (const { address, bytes } of patches)
