@@ -1,32 +1,15 @@
-/** The real `linx playground`, and a visit to it in the Chromium on PATH. */
+/** The real `linx playground`, and a visit to it in a browser. */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { chromium } from "playwright-core";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { afterAll, expect, onTestFinished } from "vitest";
+import { launch } from "./browser.ts";
 
 /** No test is timed. This only ends a wait for what will never come. */
 const timeout = 60_000;
 
-const executablePath = process.env.PATH.split(delimiter)
-  .flatMap((folder) =>
-    ["chromium", "chromium-browser"].map((name) => join(folder, name)),
-  )
-  .find(existsSync);
-if (!executablePath) throw new Error("these tests need `chromium` on PATH");
-
-const browser = await chromium.launch({
-  executablePath,
-  args: [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-  ],
-});
+const browser = await launch();
 
 const linx = join(import.meta.dirname, "../../cli/bin/linx.cjs");
 const server = spawn(process.execPath, [linx, "playground", "--port", "0"]);
@@ -39,6 +22,16 @@ afterAll(async () => {
 });
 
 export const eventually = (read) => expect.poll(read, { timeout });
+export const textOf = (locator) => eventually(() => locator.textContent());
+
+export const main = (code, rest = "") => `.globl main
+main: FENTRY [ra ~ s0], sp!, 16
+${code}
+FRET.STK [ra ~ s0], sp!, 16
+${rest}`;
+
+export const linkTo = (source) =>
+  `${served}#source=${gzipSync(source).toString("base64url")}`;
 
 /** Whatever a test does, the page may raise no error, and ask for nothing outside its own folder. */
 export async function visit(url = served, options = {}) {
@@ -70,7 +63,11 @@ async function openTab(context, url) {
   await page.goto(url);
   const editor = page.getByRole("textbox", { name: "Source" });
   const tab = (name) => page.getByRole("tab", { name });
+  // Playwright's own `insertText` only imitates an edit in Firefox.
+  const insert = (text) =>
+    page.evaluate((at) => document.execCommand("insertText", false, at), text);
   return {
+    insert,
     page,
     editor,
     tab,
@@ -82,7 +79,7 @@ async function openTab(context, url) {
       eventually(() => page.getByRole("status").textContent()).toMatch(text),
     async write(source) {
       await editor.press("ControlOrMeta+a");
-      await page.keyboard.insertText(source);
+      await insert(source);
     },
   };
 }
