@@ -18,7 +18,7 @@ beforeEach(() => {
 afterEach(() => fs.rmSync(folder, { recursive: true }));
 
 function writeWhole(path) {
-  writeOutputs([{ path, bytes: Buffer.from("new"), mode: 0o777 }], []);
+  writeOutputs([{ path, bytes: Buffer.from("new") }], []);
 }
 
 function writeStreamed(path) {
@@ -58,6 +58,21 @@ describe.each([writeWhole, writeStreamed])("%o", (write) => {
     write(at("x".repeat(255)));
     expect(textOf("x".repeat(255))).toBe("new");
   });
+});
+
+it.each([
+  ["644", "755"],
+  ["600", "700"],
+  ["664", "775"],
+  ["744", "744"],
+])("an executable over a file of mode %s has the mode %s", (earlier, mode) => {
+  fs.writeFileSync(at("out"), "earlier");
+  fs.chmodSync(at("out"), earlier);
+  writeOutputs(
+    [{ path: at("out"), bytes: Buffer.from("new"), isExecutable: true }],
+    [],
+  );
+  expect((fs.statSync(at("out")).mode & 0o777).toString(8)).toBe(mode);
 });
 
 it.each(["SIGINT", "SIGTERM"])(

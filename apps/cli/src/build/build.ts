@@ -55,11 +55,11 @@ export function linkFiles(paths: readonly string[], flags: Flags): number {
     const bytes = executable ?? object;
     if (!bytes) return status;
 
-    const mode = executable && flags.oformat === "elf" ? 0o777 : undefined;
+    const isExecutable = executable && flags.oformat === "elf";
     const read = [...inputPathsOf(paths, flags), ...sources.included];
     const { output, dependencyFile } = flags;
     const outputs = [
-      { path: output, bytes, mode },
+      { path: output, bytes, isExecutable },
       ...textFile(flags.Map, map),
       ...textFile(
         dependencyFile,

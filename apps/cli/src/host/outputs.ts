@@ -17,8 +17,7 @@ export interface OutputFile {
   readonly path: string;
   /** In pieces, if it is too long to hold. */
   readonly bytes: Uint8Array | Iterable<Uint8Array>;
-  /** For a new file. One that replaces another takes that one's mode. */
-  readonly mode?: number;
+  readonly isExecutable?: boolean;
 }
 
 /** `-` is standard output, which is written only after all the files have been. */
@@ -102,15 +101,23 @@ function stage(output: OutputFile, staged: Map<string, string>): void {
 
   const earlier = statOf(target);
   const temporary = temporaryBeside(target);
-  const descriptor = openSync(temporary, "wx", earlier ? 0o600 : output.mode);
+  const newMode = output.isExecutable ? 0o777 : 0o666;
+  const descriptor = openSync(temporary, "wx", earlier ? 0o600 : newMode);
   staged.set(target, temporary);
-  if (earlier) inherit(descriptor, earlier);
+  if (earlier) inherit(descriptor, earlier, output);
   fill(descriptor, output);
 }
 
-function inherit(descriptor: number, { mode, uid, gid }: BigIntStats): void {
+/** Keeps the mode and the owner. If an executable replaces a plain file, whoever may read it may also run it. */
+function inherit(
+  descriptor: number,
+  { mode, uid, gid }: BigIntStats,
+  { isExecutable }: OutputFile,
+): void {
+  const kept = Number(mode) & 0o777;
+  const added = isExecutable && (kept & 0o111) === 0 ? (kept & 0o444) >> 2 : 0;
   try {
-    fchmodSync(descriptor, Number(mode) & 0o777);
+    fchmodSync(descriptor, kept | added);
     fchownSync(descriptor, Number(uid), Number(gid));
   } catch {
     // Some file systems have no modes, and only root may give a file away.
