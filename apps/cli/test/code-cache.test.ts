@@ -4,6 +4,7 @@ import {
   cpSync,
   existsSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   rmSync,
   statSync,
@@ -74,6 +75,26 @@ it("is made again if it is damaged, or V8 has other flags", () => {
     expect(complaint({}, flags)).toBe(expected);
     expect(writtenAt(cache)).toBeGreaterThan(damagedAt);
   }
+});
+
+it("leaves no other file if a signal comes while it is written", () => {
+  const terminateHalfway = `
+    const fs = require("node:fs");
+    const write = fs.writeFileSync;
+    fs.writeFileSync = (path, bytes, options) => {
+      write(path, bytes.subarray(0, bytes.length / 2), options);
+      process.kill(process.pid, "SIGTERM");
+    };
+    require("./dist/linx.cjs");`;
+  writeFileSync(join(folder, "terminated.cjs"), terminateHalfway);
+  const { signal } = spawnSync(process.execPath, ["terminated.cjs", "as"], {
+    cwd: folder,
+    env: { ...process.env, NODE_DISABLE_COMPILE_CACHE: undefined },
+  });
+  expect(signal).toBe("SIGTERM");
+
+  expect(complaint()).toBe(expected);
+  expect(readdirSync(join(folder, "dist/cache"))).toEqual([name]);
 });
 
 it("is not used for a bundle that has changed, though not in length or date", () => {

@@ -13,7 +13,6 @@ import {
   constants,
   mkdirSync,
   readFileSync,
-  renameSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -98,13 +97,12 @@ function readCache(path: string, stamp: Buffer): Buffer | undefined {
   return isSound ? first : undefined;
 }
 
-/** Commands may run in parallel, so the file is renamed into place. */
+/**
+ * Writes in place, as a signal could leave a temporary file behind, while a cache that is cut short
+ * is only damaged. Commands may run in parallel, so each makes a new file and never shares one.
+ */
 function writeCache(path: string, stamp: Buffer, bytecode: Buffer): void {
-  const temporary = `${path}.${process.pid}.tmp`;
-  try {
-    writeFileSync(temporary, Buffer.concat([bytecode, stamp, bytecode]));
-    renameSync(temporary, path);
-  } finally {
-    rmSync(temporary, { force: true });
-  }
+  const bytes = Buffer.concat([bytecode, stamp, bytecode]);
+  rmSync(path, { force: true });
+  writeFileSync(path, bytes, { flag: "wx" });
 }
