@@ -34,3 +34,13 @@ test("earlier sources are not kept in memory", () => {
   run("BSTOP");
   expect(bytesInUse() - before).toBeLessThan(size / 2);
 });
+
+test("a long stretch of zeros takes no memory", () => {
+  const size = 200 * 2 ** 20;
+  const before = process.memoryUsage.rss();
+  const { object } = run(`.data; .byte 1; .balign 8; .zero ${size}; .byte 2`);
+
+  expect(process.memoryUsage.rss() - before).toBeLessThan(size / 2);
+  const { bytes } = object.sections.find(({ name }) => name === ".data");
+  expect([bytes.length, bytes[0], bytes.at(-1)]).toEqual([size + 9, 1, 2]);
+});

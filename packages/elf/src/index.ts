@@ -17,6 +17,7 @@ export {
 export { NamePool } from "./format/name-pool.ts";
 export { alignUp, viewOf } from "./format/record.ts";
 export { RelocationTable } from "./format/relocation-table.ts";
+export { copyOverZeros } from "./format/zeros.ts";
 export * from "./model.ts";
 export { retiredCodeOf } from "./notes/format-1.ts";
 export { isElf } from "./read/identify.ts";

@@ -10,8 +10,8 @@
  *         BSTART COND, far  fragment 0, which relaxation grows to 6 bytes
  *     x:                    { offset: 4, fragments: 1 }, laid out at 4 + 6
  */
-import { type Span, withCapacity } from "@linx/diagnostics";
-import type { Section } from "@linx/elf";
+import type { Span } from "@linx/diagnostics";
+import { copyOverZeros, type Section } from "@linx/elf";
 import { SourceMap, SpanTable } from "./source-map.ts";
 
 export type SectionHeader = Pick<
@@ -133,8 +133,13 @@ export class SectionBuilder {
     const offset = this.#length;
     this.#length += size;
 
-    if (this.hasBytes && this.#length > this.#buffer.length)
-      this.#buffer = withCapacity(this.#buffer, this.#length, 2);
+    if (this.hasBytes && this.#length > this.#buffer.length) {
+      const longer = new Uint8Array(
+        Math.max(this.#length, 2 * this.#buffer.length),
+      );
+      copyOverZeros(longer, this.#buffer);
+      this.#buffer = longer;
+    }
     return offset;
   }
 
@@ -196,7 +201,7 @@ function sizeOf(fragment: Fragment, offset: number): number {
   return typeof fragment === "number" ? fragment : fragment(offset);
 }
 
-/** Most ranges have a few bytes, for which a loop is faster than `subarray` and `set`. */
+/** Most ranges have a few bytes, for which a loop is faster than making a `subarray`. */
 function copy(
   from: Uint8Array,
   start: number,
@@ -204,7 +209,8 @@ function copy(
   to: Uint8Array,
   shift: number,
 ): void {
-  if (end - start > 64) to.set(from.subarray(start, end), start + shift);
+  if (end - start > 64)
+    copyOverZeros(to, from.subarray(start, end), start + shift);
   else for (let at = start; at < end; at++) to[at + shift] = from[at] ?? 0;
 }
 

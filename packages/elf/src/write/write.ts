@@ -7,6 +7,7 @@ import {
 } from "../format/elf64.ts";
 import { alignUp } from "../format/record.ts";
 import { encodeStrings } from "../format/strings.ts";
+import { copyOverZeros } from "../format/zeros.ts";
 import type { ElfFile, Section, SectionFlags } from "../model.ts";
 import { noteAlignment, noteSectionName } from "../notes/linx-note.ts";
 import {
@@ -62,7 +63,7 @@ export function writeElf(file: ElfFile): Uint8Array {
     (_, index) => sections[index]?.offset === undefined,
   );
   for (const { bytes, offset } of [...loose, ...layout.segments, layout.note]) {
-    output.set(bytes, offset);
+    copyOverZeros(output, bytes, offset);
   }
   output.set(table, layout.sectionTableOffset);
   output.set(encodeHeaders(file));
