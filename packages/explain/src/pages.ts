@@ -125,12 +125,14 @@ function formTable(forms: readonly Form[]): string {
   return table(["Syntax", "Bits", "Does"], rows);
 }
 
+const usualShape = "LB0:valid-columns, LB1:valid-rows, LB2:columns";
+
 function tilesPage(): string {
   const isa = instructionSet(defaultDialect);
   const rows = [...tileOperations.keys()]
     .flatMap((name) => explainTileOperation(isa, name) ?? [])
     .map(({ syntax, block, summary, attributes, bits }) => [
-      code(syntax),
+      code(syntax.replace(usualShape, "shape")),
       bits ? block : `${block}, not in ${code(defaultDialect)}`,
       summary,
       attributes.join(", "),
@@ -138,7 +140,7 @@ function tilesPage(): string {
 
   return page(
     "Tile operation reference",
-    "`linx explain NAME` adds an operation's types, bits and meaning. Attributes follow the type. [Tile blocks](tiles.md) has the shapes and layouts.",
+    `\`linx explain NAME\` adds an operation's types, bits and meaning. [Tile blocks](tiles.md) has the shapes and layouts. Below, \`shape\` stands for ${code(usualShape)}, and \`{ }\` holds what may be left out. Attributes follow the type, inside the \`< >\`.`,
     table(["Syntax", "Block", "Does", "Attributes"], rows),
   );
 }

@@ -14,6 +14,7 @@ import {
   type Layout,
   optionalRegisters,
   type ProductWork,
+  readsAccumulator,
   type Syntax,
   scalar,
   type TileHeader,
@@ -96,7 +97,7 @@ function syntaxOf(operation: TileOperation): string {
   const operands = [
     `<${[...dimensions, "type"].join(", ")}>`,
     ...sourceNamesOf(operation),
-    ...(work.kind === "drain" ? ["ACC"] : []),
+    ...(readsAccumulator(operation) ? ["ACC"] : []),
     ...(list.length > 0 ? [`[${list.join(", ")}]`] : []),
     ...(outputs.most > 0 ? [outputs.least > 0 ? output : `{${output}}`] : []),
     ...(outputs.most > 1 ? ["..."] : []),

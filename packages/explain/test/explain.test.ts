@@ -151,6 +151,13 @@ describe("a tile operation", () => {
     );
   });
 
+  it.each(["TMATMUL.ACC", "TGEMVMX.ACC", "ACCCVT"])(
+    "%s has ACC among its inputs",
+    (name) => {
+      expect(explain(name)[0].syntax).toContain(", ACC, ");
+    },
+  );
+
   it("is found with its layout, and says when the dialect lacks it", () => {
     expect(explain("TLOAD.ND2NZ")).toMatchObject([{ name: "TLOAD" }]);
     expect(textOf("TGATHER")).toMatch(/no selector in\s+manual/);

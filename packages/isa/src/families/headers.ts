@@ -160,7 +160,7 @@ function typedHeaders(
     const syntax = branchSyntax(branch, targetSyntax(branch, target));
     return {
       ...named(prefix, kind),
-      summary: `Begin a ${branch} block of kind ${kind.name}`,
+      summary: `Begin a block of kind ${kind.name} and branch type ${branch}`,
       layout: layout(typedBits + prefixBits, {
         BlockType: kind.type,
         BrType: codeOf(branch),
@@ -226,7 +226,7 @@ function sharedCodeForms(
     mnemonic,
     // BSTART.STD has forms of its own for these, and C.BSTART.STD has not.
     aliases: mnemonic === "C.BSTART" ? ["C.BSTART.STD"] : [],
-    summary: `Begin a ${branch} block of kind STD`,
+    summary: `Begin a block of kind STD and branch type ${branch}`,
     layout: layout(bits, { opcode: branch === "COND" ? conditional : jump }),
     syntax: branchSyntax(branch, targetSyntax(branch, target)),
     wider,
