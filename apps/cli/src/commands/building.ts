@@ -13,7 +13,7 @@ import { buildFlags, libraryFlags, linkFlags } from "./shared-flags.ts";
 // biome-ignore format: a table
 const asFlags: readonly FlagRow[] = [
   ...buildFlags,
-  ["--listing <file>",    "write each line beside its bytes (also -al=FILE)"],
+  ["--listing <file>",    "write a listing of each line and its bytes (also -al=FILE)"],
   ["--MD <file>",         "write the files that were read, as a rule for Make (also -MD)"],
   ["--no-check",          "do not check blocks"],
   ["-W, --no-warn",       "print no warnings"],
@@ -32,12 +32,12 @@ export function defineAs({ linx, finish }: Invocation): void {
 const ldFlags: readonly FlagRow[] = [
   ...linkFlags,
   ["--Map <file>",        "write a map of the program (also -Map, or -M to print it)"],
-  ["-s, --strip-all",     "leave out names and debugging information"],
+  ["-s, --strip-all",     "leave out symbols and debugging information"],
   ["-S, --strip-debug",   "leave out debugging information"],
   ["-r, --relocatable",   "write an object that can be linked again"],
-  ["--build-id <style>",  "add a note that identifies the program: sha1 if the flag stands alone", { parse: buildIdStyle }],
+  ["--build-id <style>",  "add a note that identifies the program: =sha1 (the default), =md5, =0xBYTES or =none", { parse: buildIdStyle }],
   ["--dependency-file <file>", "write the files that were read, as a rule for Make"],
-  ["--oformat <format>",  "what to write", { choices: ["elf", "binary", "verilog"], default: "elf" }],
+  ["--oformat <format>",  "the format of the output", { choices: ["elf", "binary", "verilog"], default: "elf" }],
   ["-o, --output <file>", "the executable to write", { default: "a.out" }],
 ];
 

@@ -5,7 +5,7 @@ import { example, type Invocation } from "./definition.ts";
 export function defineDap({ linx }: Invocation): void {
   linx
     .command("dap")
-    .description("debug for an editor, by the Debug Adapter Protocol")
+    .description("start a debug adapter (DAP) for an editor")
     .addHelpText("after", example("linx dap"))
     .action(() => {
       const input = fstatSync(0);

@@ -24,19 +24,30 @@ interface FlagSettings {
   readonly default?: unknown;
   readonly implies?: Record<string, unknown>;
   readonly conflicts?: string;
+  readonly heading?: string;
 }
 
 export function withFlags(command: Command, rows: readonly FlagRow[]): Command {
   for (const [flag, help, settings = {}] of rows) {
-    const { parse, choices, implies, conflicts } = settings;
+    const { parse, choices, implies, conflicts, heading } = settings;
     const option = new Option(flag, help).default(settings.default);
     if (parse) option.argParser(parse as (text: string) => unknown);
     if (choices) option.choices(choices);
     if (implies) option.implies(implies);
     if (conflicts) option.conflicts(conflicts);
+    if (heading) option.helpGroup(heading);
     command.addOption(option);
   }
   return command;
+}
+
+/** Lists these flags together in the help. */
+export function under(heading: string, rows: readonly FlagRow[]): FlagRow[] {
+  return rows.map(([flag, help, settings]) => [
+    flag,
+    help,
+    { ...settings, heading },
+  ]);
 }
 
 /** The end of a command's help. */

@@ -14,7 +14,7 @@ export function defineExplain({ linx, finish }: Invocation): void {
     .description(
       "explain a rule, an instruction, a tile operation or a diagnostic code",
     )
-    .argument("<name>", "in any letter case")
+    .argument("<name>", "what to explain, in any letter case")
     .addHelpText(
       "after",
       example(

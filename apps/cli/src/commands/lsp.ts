@@ -28,7 +28,7 @@ const lspFlags: readonly FlagRow[] = [
 
 export function defineLsp({ linx }: Invocation): void {
   withFlags(linx.command("lsp"), lspFlags)
-    .description("serve an editor, by the Language Server Protocol")
+    .description("start a language server (LSP) for an editor")
     .addOption(new Option("--stdio", "which many editors add").hideHelp())
     .addOption(
       new Option("--clientProcessId <id>", "exit when it does").hideHelp(),
