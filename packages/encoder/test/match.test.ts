@@ -62,6 +62,7 @@ describe("a statement that is no instruction", () => {
     ["FENTRY [sp ~ s0], sp!, 16", "frame", "sp ~ s0", "a0 (r2) to x3 (r23)"],
     ["B.IOT last, ->u<3KB>", "operand", "3KB", "32B to 512KB"],
     ["v.add vt#1, vt#2.sw, ->vt.w", "operand", "vt#1", "a typed source"],
+    ["v.addi ro0.ud, 1, ->vt.d", "operand", "ro0.ud", "cannot read its output"],
     ["v.swi vt#1.uw, [ri0.ud, lc0<<3, 0]", "range", "3", "takes 2 here"],
     [
       "v.icvt.s642s32 vt#1.sd, vt#2.sd, ->vt.w",

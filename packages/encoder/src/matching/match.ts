@@ -80,10 +80,34 @@ function explain(
   if (message) return { ok: false, code: "unsupported", message, span };
 
   const mismatch = failures.explain(statement);
-  const isScalar = !isLane && candidates.some(({ form }) => classOf(form));
-  return isScalar && mismatch.code === "operand"
-    ? blamingLaneRegister(isa, statement, mismatch)
-    : mismatch;
+  if (mismatch.code !== "operand") return mismatch;
+  if (isLane) return blamingOutput(statement, mismatch);
+
+  const isScalar = candidates.some(({ form }) => classOf(form));
+  return isScalar ? blamingLaneRegister(isa, statement, mismatch) : mismatch;
+}
+
+/** No source field can name an output formal. */
+function blamingOutput(
+  { operands }: InstructionStatement,
+  mismatch: Mismatch,
+): Mismatch {
+  const sources = operands.filter(({ kind }) => kind !== "destination");
+  const [stem = ""] = culpritIn(sources, mismatch)?.name.split(".") ?? [];
+  if (bodyRegisterNamed(stem)?.file !== "output") return mismatch;
+
+  return {
+    ...mismatch,
+    message: `a body cannot read its output ${stem}`,
+    help: "the result is complete only when the block ends: pass it to the next block as an input",
+  };
+}
+
+function culpritIn(
+  operands: readonly Operand[],
+  { span }: Mismatch,
+): Name | undefined {
+  return operands.flatMap(namesIn).find(({ start }) => start === span.start);
 }
 
 /**
@@ -95,9 +119,7 @@ function blamingLaneRegister(
   { mnemonic, operands }: InstructionStatement,
   mismatch: Mismatch,
 ): Mismatch {
-  const register = operands
-    .flatMap(namesIn)
-    .find(({ start }) => start === mismatch.span.start);
+  const register = culpritIn(operands, mismatch);
   const named = bodyRegisterNamed(register?.name.split(".")[0] ?? "");
   if (!register || !named || named.file === "queue") return mismatch;
 
