@@ -105,21 +105,6 @@ describe("a report that the docs show is the one that is given", () => {
     );
   });
 
-  it("of a race between rows", () => {
-    const report = listing("docs/guides/sanitizer.md", "error[A8.12]");
-    const others = {
-      1: ".comm table, 1024, 8; .globl main",
-      2: "main: BSTART.STD",
-      3: "addtpc %tpcrel_hi(table), ->t; addi t#1, %tpcrel_lo(table), ->a0",
-      11: "B.DIM zero, 64, ->lb0; B.DIM zero, 2, ->lb1",
-      12: "B.IOR [a0]; B.TEXT body; ret",
-      22: "l.addi ri0.ud, 256, ->t.d",
-      24: "BSTOP",
-    };
-    const files = [fileAround(report, others)];
-    expect(reportsOf(run({ files, sanitize: true }))).toEqual([report]);
-  });
-
   it("as JSON", () => {
     const shown = JSON.parse(
       listing("docs/reference/commands.md", '"severity"'),

@@ -47,7 +47,7 @@ function filesOfExamples() {
     cycles: true,
   });
   const estimate = JSON.stringify({ cycles });
-  const x = [0, 1, 2, 3, 4, 5];
+  const x = [0, 0.2, 0.4, 0.6, 0.8, 1];
   return {
     "kernel.s": kernel,
     "kernel.o": objectOf(kernel),

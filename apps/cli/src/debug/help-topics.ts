@@ -6,7 +6,7 @@ const expressions = `Expressions have C's operators, and:
   *$a0  *$a0:i32:8   What is at an address: a doubleword, unless a type is given
   $a0:f32            The same bits as another type
   a[3]  a[2, 0..8]   Elements or lanes, from the first up to but not including the end
-  %x:f32  xs         A named value or an alias of the source
+  %x  xs             A named value or an alias of the source
 Types are i8 to i64, u8 to u64, f16, bf16, f32, f64, and those of tile headers.
 Registers:
   $a0 $sp ...  $t#1 $u#4  $pc $bpc  $blocks  $cstate $tp ...
