@@ -21,10 +21,11 @@ import {
   fixedBoundOf,
   type Mark,
 } from "@linx/blocks";
-import { sizeText } from "@linx/diagnostics";
+import { getOrInsert, sizeText } from "@linx/diagnostics";
 import {
   type LaneRules,
   maxLanes,
+  memoize,
   nodesOf,
   sourceName,
   sourcesOf,
@@ -51,50 +52,89 @@ export interface KnownAtHeader {
 const runsOfEachStep = 80;
 const guardsOfEachCounter = 2;
 
+/** All that decides whether a body stays in its tiles. Sizes are in bytes, by the number of their formal. */
+interface Launch extends Omit<KnownIteration, "counters"> {
+  readonly inputTileSizes: readonly (number | undefined)[];
+  readonly outputTileSizes: readonly (number | undefined)[];
+}
+
+/** An access that must trap. */
+interface Fault {
+  readonly step: BodyStep;
+  readonly access: LocalAccess["access"];
+  readonly formal: TileFormal;
+  /** Absent for a store to an input. */
+  readonly overrun?: {
+    readonly offset: bigint;
+    readonly bytes: number;
+    /** The iteration, as in `lc0 = 63`. */
+    readonly place: string;
+  };
+}
+
 interface Context {
   readonly rules: LaneRules;
   readonly header: Mark;
   readonly bindings: Bindings;
-  readonly known: KnownAtHeader;
 }
+
+/** By launch. A body may be long, and loops and unrolled code mostly repeat their arguments. */
+const faultsOf = memoize((_: Body) => new Map<string, Fault[]>());
 
 export function checkLaneRanges(
   block: Block,
   body: Body,
   known: KnownAtHeader,
 ): Finding[] {
-  const steps = [...body.steps.values()];
-  if (block.kind.model !== "lanes" || !steps.some(reachesTile)) return [];
+  const accessing = stepsThatReachTiles(body);
+  if (block.kind.model !== "lanes" || accessing.length === 0) return [];
 
   const bindings = bindingsOf(block);
-  const header = headerOf(block);
-  const context = { rules: block.kind.rules, header, bindings, known };
-  const bounds = [0, 1, 2].map(
-    (at) => known.bounds[at] ?? fixedBoundOf(bindings, at),
-  );
-  if (bounds.includes(0)) return [];
+  const launch: Launch = {
+    bounds: [0, 1, 2].map(
+      (at) => known.bounds[at] ?? fixedBoundOf(bindings, at),
+    ),
+    inputs: known.inputs,
+    isFlat: bindings.flatGroups,
+    inputTileSizes: bindings.inputTiles.map(
+      (_, at) => known.inputTileSizes[at],
+    ),
+    outputTileSizes: bindings.outputTiles.map((tile) =>
+      tile?.isUnsized ? undefined : tile?.bytes,
+    ),
+  };
+  if (launch.bounds.includes(0)) return [];
 
-  const { inputs } = known;
-  for (const counters of boundaryIterations(bounds, guardsOf(steps, known))) {
-    const iteration = { counters, bounds, inputs, isFlat: bindings.flatGroups };
-    const finding = certainFault(body, iteration, context);
-    if (finding) return [finding];
-  }
-  return steps
-    .filter(reachesTile)
-    .flatMap((step) => possibleStoreToInput(step, context) ?? [])
+  const key = `${Object.values(launch).join(" ")} ${bindings.inputTiles.length}`;
+  const [fault] = getOrInsert(faultsOf(body), key, () =>
+    firstFault(body, launch),
+  );
+  const header = headerOf(block);
+  const context = { rules: block.kind.rules, header, bindings };
+  if (fault) return [findingOf(fault, context)];
+
+  return accessing
+    .flatMap((step) => possibleStoreToInput(step, launch, context) ?? [])
     .slice(0, 1);
 }
 
-function reachesTile({ accesses }: BodyStep): boolean {
-  return accesses.some(({ space }) => space === "local");
+function firstFault(body: Body, launch: Launch): [Fault] | [] {
+  const guards = guardsOf([...body.steps.values()], launch);
+  for (const counters of boundaryIterations(launch.bounds, guards)) {
+    const fault = certainFault(body, { ...launch, counters });
+    if (fault) return [fault];
+  }
+  return [];
 }
 
+const stepsThatReachTiles = memoize(({ steps }: Body): BodyStep[] =>
+  [...steps.values()].filter(({ accesses }) =>
+    accesses.some(({ space }) => space === "local"),
+  ),
+);
+
 /** By dimension, the numbers with which the body compares its counter. */
-function guardsOf(
-  steps: readonly BodyStep[],
-  known: KnownAtHeader,
-): number[][] {
+function guardsOf(steps: readonly BodyStep[], { inputs }: Launch): number[][] {
   const comparisons = steps.filter(({ effects }) =>
     effects.some((effect) => "to" in effect && effect.to.file === "maskBit"),
   );
@@ -102,7 +142,7 @@ function guardsOf(
     nodesOf(effects).flatMap((node) => {
       if (node.op === "constant") return node.value;
       const isInput = node.op === "read" && node.source.file === "input";
-      return (isInput ? known.inputs[node.source.index] : undefined) ?? [];
+      return (isInput ? inputs[node.source.index] : undefined) ?? [];
     });
 
   return [0, 1, 2].map((dimension) =>
@@ -139,11 +179,10 @@ function boundaryIterations(
 /** The first fault of an iteration, if each of its paths has one. */
 function certainFault(
   body: Body,
-  iteration: KnownIteration,
-  context: Context,
-): Finding | undefined {
+  iteration: Launch & KnownIteration,
+): Fault | undefined {
   const paths = [{ address: body.address, lane: new AbstractLane(iteration) }];
-  let first: Finding | undefined;
+  let first: Fault | undefined;
 
   for (let runs = runsOfEachStep * body.steps.size; runs > 0; runs--) {
     const path = paths.pop();
@@ -153,7 +192,7 @@ function certainFault(
 
     const { accesses, takesBranch } = path.lane.perform(step);
     const [fault] = accesses.flatMap(
-      (access) => faultOf(access, step, iteration, context) ?? [],
+      (access) => faultOf(access, step, iteration) ?? [],
     );
     first ??= fault;
     if (fault) continue;
@@ -171,21 +210,37 @@ function certainFault(
 function faultOf(
   { access, address }: LocalAccess,
   step: BodyStep,
-  { counters, bounds }: KnownIteration,
-  context: Context,
-): Finding | undefined {
+  iteration: Launch & KnownIteration,
+): Fault | undefined {
   if (!isPointer(address) || !address.formal) return undefined;
   const { formal, offset } = address;
-  if (access.op === "store" && isBoundInput(formal, context))
-    return storeToInput(formal, step, context);
+  if (access.op === "store" && isBoundInput(formal, iteration))
+    return { step, access, formal };
 
-  const bytes = sizeOf(formal, context);
+  const { counters, bounds, inputTileSizes, outputTileSizes } = iteration;
+  const sizes = formal.file === "inputTile" ? inputTileSizes : outputTileSizes;
+  const bytes = sizes[formal.index];
   if (offset === undefined || bytes === undefined) return undefined;
   if (offset >= 0n && offset + BigInt(access.size) <= bytes) return undefined;
 
   const place = counters
     .flatMap((value, at) => (bounds[at] === 1 ? [] : `lc${at} = ${value}`))
     .join(", ");
+  return { step, access, formal, overrun: { offset, bytes, place } };
+}
+
+/** A formal that the header does not bind is another rule's matter. */
+function isBoundInput({ file, index }: TileFormal, launch: Launch): boolean {
+  return file === "inputTile" && index < launch.inputTileSizes.length;
+}
+
+function findingOf(
+  { step, access, formal, overrun }: Fault,
+  context: Context,
+): Finding {
+  if (!overrun) return storeToInput(formal, step, context);
+
+  const { offset, bytes, place } = overrun;
   const { rules, header, bindings } = context;
   const isScratch =
     formal.file === "outputTile" &&
@@ -203,23 +258,6 @@ function faultOf(
       : "correct the address or the bounds, mask off the lanes that lie outside, or make the tile larger. Every lane runs the whole body, so its loops must cover only that lane's share",
     isOnPath: true,
   };
-}
-
-/** A formal that the header does not bind is another rule's matter. */
-function isBoundInput(
-  { file, index }: TileFormal,
-  { bindings }: Context,
-): boolean {
-  return file === "inputTile" && index < bindings.inputTiles.length;
-}
-
-function sizeOf(
-  { file, index }: TileFormal,
-  { bindings, known }: Context,
-): number | undefined {
-  if (file === "inputTile") return known.inputTileSizes[index];
-  const output = bindings.outputTiles[index];
-  return output?.isUnsized ? undefined : output?.bytes;
 }
 
 function storeToInput(
@@ -240,6 +278,7 @@ function storeToInput(
 /** A store into an input tile that no tried iteration was sure to make. */
 function possibleStoreToInput(
   step: BodyStep,
+  launch: Launch,
   context: Context,
 ): Finding | undefined {
   const [formal, another] = step.effects
@@ -249,7 +288,7 @@ function possibleStoreToInput(
     .filter(
       (source) => source.file === "inputTile" || source.file === "outputTile",
     );
-  if (!formal || another || !isBoundInput(formal, context)) return undefined;
+  if (!formal || another || !isBoundInput(formal, launch)) return undefined;
 
   const notes = ["the block traps if an active lane comes here"];
   return { ...storeToInput(formal, step, context), notes, isAdvice: true };

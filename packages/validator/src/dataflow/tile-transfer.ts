@@ -104,8 +104,6 @@ export function separatedTransfer(
         storedBits: storedBitsOf(body, at),
       },
   );
-  // Memoised, since a body may be long, and a loop mostly repeats its arguments.
-  const checked = new Map<string, Finding[]>();
 
   return ({ scalars, tiles, path, trappedAt }) => {
     const lifetimes = new TileLifetimes(block, bindings, tiles);
@@ -115,12 +113,12 @@ export function separatedTransfer(
       inputs: bindings.inputs.map((at) => constantOf(scalars.values[at])),
       inputTileSizes: lifetimes.readInputs().map((tile) => tile?.size),
     };
-    const key = `${known.bounds} ${known.inputs} ${known.inputTileSizes}`;
-    const overruns =
-      checked.get(key) ?? (body ? checkLaneRanges(block, body, known) : []);
-    checked.set(key, overruns);
-    if (body)
-      findings.push(...checkFloatInputs(body, known.inputs, headerOf(block)));
+    if (body) {
+      findings.push(
+        ...checkFloatInputs(body, known.inputs, headerOf(block)),
+        ...checkLaneRanges(block, body, known),
+      );
+    }
 
     const after = scalars.afterStore().copy();
     for (const index of bindings.outputs)
@@ -132,7 +130,7 @@ export function separatedTransfer(
       path,
       trappedAt,
     };
-    return { state, findings: lifetimes.findings.concat(findings, overruns) };
+    return { state, findings: lifetimes.findings.concat(findings) };
   };
 }
 
