@@ -141,30 +141,6 @@ test.each([
   ]);
 });
 
-describe("a macro that calls itself", () => {
-  const tree = `
-    .macro m
-    .if left
-    left = left - 1; m; m; left = left + 1
-    .else; .byte 1; .endif
-    .endm`;
-
-  test("twice a level is refused early if it goes too deep", () => {
-    expect(run(`${tree}; left = 40; m`).diagnostics).toMatchObject([
-      { code: "limit", message: expect.stringContaining("levels deep") },
-    ]);
-    expect(hexOf(`${tree}; left = 8; m`)).toBe("01".repeat(256));
-  });
-
-  test("has the limit on deep calls anew at each outermost call", () => {
-    const chain =
-      ".macro m; .if left; left = left - 1; m; .endif; .byte 1; .endm";
-    expect(hexOf(`${chain}; .rept 60; left = 199; m; .endr`)).toBe(
-      "01".repeat(12_000),
-    );
-  });
-});
-
 describe("macros that each call the one before twice", () => {
   const doubling = (count, first = ".byte 1") =>
     Array.from(

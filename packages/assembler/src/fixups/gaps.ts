@@ -10,7 +10,7 @@ import type { SectionBuilder } from "../sections/builder.ts";
 /** A pass settles all that depends on earlier lines, and one more step of what depends on later ones. */
 const maxPasses = 100;
 /** For all gaps and all rounds of relaxation together. */
-const maxEvaluations = 1_000_000;
+const maxEvaluations = 2_000_000;
 
 /** More than any section holds, and little enough that sums stay exact. */
 const tooLarge = 2 ** 31;

@@ -7,22 +7,6 @@ import { Conditions } from "./conditions.ts";
 
 export const maxDepth = 256;
 
-/**
- * A macro that calls itself once a level makes few calls, and one that calls itself twice passes
- * the limit on expansions within 20 levels. So many calls that are deeper show a runaway,
- * seconds before that limit would.
- */
-const shallowLevels = 20;
-const maxDeepCalls = 10_000;
-
-/** A call of a macro, among the calls of the same macro that enclose it. */
-interface Recursion {
-  readonly macro: string;
-  readonly level: number;
-  /** Shared by all the levels. */
-  readonly total: { deepCalls: number };
-}
-
 /** A body that is being skipped, up to the directive that closes it. */
 export interface Recording {
   readonly opener: Name;
@@ -48,7 +32,6 @@ export class Frame {
   readonly iterations: Iterations | undefined;
   readonly conditions = new Conditions();
   recording: Recording | undefined;
-  recursion: Recursion | undefined;
 
   constructor(source: Source, iterations?: Iterations) {
     this.source = source;
@@ -62,7 +45,7 @@ export class InputStack {
   /** The text from which the next statement comes. */
   top: Frame | undefined;
 
-  push(source: Source, iterations?: Iterations): Frame {
+  push(source: Source, iterations?: Iterations): void {
     const { origin } = source;
     if (origin && this.#frames.length > maxDepth) {
       const message = `macros, repetitions and includes nest more than ${maxDepth} deep`;
@@ -70,19 +53,6 @@ export class InputStack {
     }
     this.top = new Frame(source, iterations);
     this.#frames.push(this.top);
-    return this.top;
-  }
-
-  pushCall(expansion: Source, name: Name): void {
-    const macro = name.name.toLowerCase();
-    const { level = 0, total = { deepCalls: 0 } } =
-      this.#frames.findLast(({ recursion }) => recursion?.macro === macro)
-        ?.recursion ?? {};
-    if (level >= shallowLevels && ++total.deepCalls > maxDeepCalls) {
-      const message = `\`${name.name}\` calls itself more than ${maxDeepCalls} times from ${shallowLevels} or more levels deep`;
-      throw new Refusal({ code: "limit", message, span: name });
-    }
-    this.push(expansion).recursion = { macro, level: level + 1, total };
   }
 
   repeat(iterations: Iterations | undefined): void {

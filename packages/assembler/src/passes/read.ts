@@ -232,7 +232,7 @@ function readVerbatim(statement: VerbatimStatement, assembly: Assembly): void {
   else if (frame.conditions.isSkipping) {
     if (conditionalOpeners.has(word)) frame.conditions.open(statement.name);
   } else if (directive) directive(statement, assembly);
-  else inputs.pushCall(macros.expand(statement), statement.name);
+  else inputs.push(macros.expand(statement));
 }
 
 function record(
