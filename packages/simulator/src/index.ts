@@ -6,7 +6,7 @@ export {
   type Observer,
   Pause,
 } from "./execute/observer.ts";
-export type { Task } from "./execute/tiles/task.ts";
+export type { MemoryRegion, Task } from "./execute/tiles/task.ts";
 export { deviceRange } from "./linux/devices.ts";
 export type { FileSystem, HostFile } from "./linux/file-system.ts";
 export { memorySizes } from "./linux/layout.ts";
@@ -21,7 +21,7 @@ export {
 } from "./observe/counts/summaries.ts";
 export type { Counts } from "./observe/counts/tally.ts";
 export * from "./observe/counts/tile-work.ts";
-export { type MemoryRegion, Traffic } from "./observe/counts/traffic.ts";
+export { Traffic } from "./observe/counts/traffic.ts";
 export { type SourceOf, stateOf } from "./observe/machine-state.ts";
 export type { HostArray } from "./observe/sanitizer/memory/memory-check.ts";
 export type { CallStack } from "./observe/stack/unwind.ts";

@@ -27,7 +27,6 @@ import { Trapped } from "../system/trapped.ts";
 import type { Engine, RunContext, UnfinishedBlock } from "./engine.ts";
 import { Pause } from "./observer.ts";
 import { bindLaunch, executeLaunch } from "./separated.ts";
-import { executeTileBlock } from "./tiles/execute.ts";
 
 export class Driver {
   readonly #context: RunContext;
@@ -84,8 +83,9 @@ export class Driver {
     this.#finish(block, from);
   }
 
-  #takeOver({ block, step, argument }: UnfinishedBlock): void {
+  #takeOver({ block, step, argument, launch }: UnfinishedBlock): void {
     this.#prepare(block);
+    this.#launch = launch;
     const { barg } = this.#context.machine;
     if (argument !== undefined) {
       if (block.branch === "COND") barg.taken = argument !== 0n;
@@ -154,7 +154,7 @@ export class Driver {
       this.#launch ??= bindLaunch(context, block, block.kind);
       executeLaunch(context, this.#launch, engine);
     } else if (block.kind.model === "bodiless") {
-      executeTileBlock(context, block, engine.tileKernels);
+      engine.tileBlocks(block).execute();
     } else {
       engine.runSteps(block, from);
     }

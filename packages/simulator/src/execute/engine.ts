@@ -7,7 +7,7 @@ import type { LoadedBlock, Program } from "../state/program.ts";
 import type { LaunchDivider } from "./launch-divider.ts";
 import type { Observers } from "./observer.ts";
 import type { Safepoints } from "./safepoints.ts";
-import type { TileKernels } from "./tiles/kernels.ts";
+import type { TileBlocks } from "./tiles/tile-block.ts";
 
 export interface RunContext {
   readonly machine: Machine;
@@ -35,11 +35,11 @@ export interface Engine {
    * Given the same launch after a `Pause`, it goes on where it was.
    */
   runGroups(launch: Launch): number;
-  readonly tileKernels: TileKernels;
+  readonly tileBlocks: TileBlocks;
 
   /**
-   * The fast path: runs up to `limit` whole scalar blocks from `pc` on, commits included,
-   * and tells no observer. It may run none, or give up in the middle of one.
+   * The fast path: runs up to `limit` whole blocks from `pc` on, commits included,
+   * and tells observers only what they count. It may run none, or give up in the middle of one.
    */
   runAhead?(limit: number): UnfinishedBlock | undefined;
   /** Tells the observers how often `runAhead` has committed each block since the last report. */
@@ -52,4 +52,6 @@ export interface UnfinishedBlock {
   readonly step: number;
   /** The condition or the target that one of those steps has set. */
   readonly argument: bigint | undefined;
+  /** If its tiles are bound already. */
+  readonly launch?: Launch;
 }

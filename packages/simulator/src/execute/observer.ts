@@ -84,6 +84,7 @@ export interface Events extends MemoryEvents {
   /**
    * At the end of a slice: the sum of the launches that translated code has made of a block, with
    * no other event but `countBlock`. It makes such launches only if every observer takes this.
+   * It then runs tile blocks too. Neither they nor their accesses are announced, but the events of tiles are sent.
    */
   countLaunches(block: LoadedBlock, counts: BodyCounts): void;
 }

@@ -5,7 +5,9 @@ import { BodyCounts } from "../state/body-counts.ts";
 import { Grid } from "../state/grid.ts";
 import type { Launch } from "../state/launch.ts";
 import { LocalSpace } from "../state/local-space.ts";
+import type { Machine } from "../state/machine.ts";
 import type { LoadedBlock } from "../state/program.ts";
+import type { Tile } from "../state/tile-file.ts";
 import { Trap } from "../state/traps.ts";
 import { WorkLimitReached, workLeft } from "../state/work.ts";
 import type { Engine, RunContext } from "./engine.ts";
@@ -29,13 +31,51 @@ const leastInstructionsOf = memoize(({ address, steps }: Body): number => {
   return Math.max(count, 1);
 });
 
+/** The tiles of a launch, by formal. The scratch is one of the outputs. */
+export interface BoundTiles {
+  readonly inputs: readonly Tile[];
+  readonly outputs: readonly (Tile | undefined)[];
+  readonly scratch: Tile | undefined;
+}
+
+/** Finds the input tiles, and allocates the outputs. If it traps, it has changed nothing. */
+export function bindTiles(
+  machine: Machine,
+  block: LoadedBlock,
+  groups: number,
+): BoundTiles {
+  const { tiles } = machine;
+  const { inputTiles, outputTiles } = block.bindings;
+  const inputs = inputTiles.map((input) => findTile(machine, input));
+  const outputs = new Array<Tile | undefined>(outputTiles.length);
+  let scratch: Tile | undefined;
+  try {
+    for (let at = 0; at < outputTiles.length; at++) {
+      const output = outputTiles[at];
+      if (output?.to === "s") {
+        scratch = tiles.scratch(output.bytes, groups, block);
+        outputs[at] = scratch;
+      } else if (output) {
+        const storedBits = block.storedBits[at];
+        outputs[at] = tiles.allocate({ size: output.bytes, storedBits }, block);
+      }
+    }
+  } catch (trap) {
+    discardTiles(machine, block, outputs);
+    throw trap;
+  }
+  return { inputs, outputs, scratch };
+}
+
+/** Translated code may have `bound` the tiles already. */
 export function bindLaunch(
   context: RunContext,
   block: LoadedBlock,
   kind: LaneKind,
+  bound?: BoundTiles,
 ): Launch {
   const { machine, observers, schedule } = context;
-  const { registers, tiles, lanes } = machine;
+  const { registers, lanes } = machine;
   const { bindings, body } = block;
   if (!body)
     throw new Trap(
@@ -48,18 +88,7 @@ export function bindLaunch(
   if (grid.groups * leastInstructionsOf(body) > workLeft(context))
     throw new WorkLimitReached();
 
-  const inputTiles = bindings.inputTiles.map((input) =>
-    findTile(machine, input),
-  );
-  const outputTiles = bindings.outputTiles.map((output, at) => {
-    if (!output) return undefined;
-    const size = output.bytes;
-    const storedBits = block.storedBits[at];
-    return output.to === "s"
-      ? tiles.scratch(size, grid.groups, block)
-      : tiles.allocate({ size, storedBits }, block);
-  });
-
+  const tiles = bound ?? bindTiles(machine, block, grid.groups);
   return {
     block,
     kind,
@@ -70,9 +99,9 @@ export function bindLaunch(
     outputs: bindings.outputs.map((index) => registers.ggpr(index)),
     spaces: {
       global: machine.memory,
-      local: new LocalSpace(inputTiles, outputTiles, kind.rules),
+      local: new LocalSpace(tiles.inputs, tiles.outputs, kind.rules),
     },
-    scratch: outputTiles.find((tile) => tile?.isScratch),
+    scratch: tiles.scratch,
     counts: observers.areCounting ? new BodyCounts() : undefined,
   };
 }

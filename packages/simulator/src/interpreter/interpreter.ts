@@ -4,7 +4,7 @@
  */
 import { type Effect, isIndirect, writesSp } from "@linx/isa";
 import type { Engine, RunContext } from "../execute/engine.ts";
-import type { TileKernels } from "../execute/tiles/kernels.ts";
+import { type TileBlocks, tileBlocksOf } from "../execute/tiles/tile-block.ts";
 import { checkStack } from "../linux/stack.ts";
 import type { Launch } from "../state/launch.ts";
 import type { LoadedBlock } from "../state/program.ts";
@@ -18,16 +18,15 @@ import { InterpretedKernels } from "./tile-kernels.ts";
 type OnAccess = (address: bigint) => void;
 
 export class Interpreter implements Engine {
-  readonly tileKernels: TileKernels;
+  readonly tileBlocks: TileBlocks;
   readonly #context: RunContext;
   readonly #scope: Scope;
   readonly #onAccess: OnAccess | undefined;
   #groups: GroupSequence | undefined;
 
   constructor(context: RunContext, onAccess?: OnAccess) {
-    this.tileKernels = new InterpretedKernels(
-      context.machine.memory.wasm.buffer,
-    );
+    const { buffer } = context.machine.memory.wasm;
+    this.tileBlocks = tileBlocksOf(context, new InterpretedKernels(buffer));
     this.#context = context;
     this.#onAccess = onAccess;
     this.#scope = scalarScope(context, onAccess);

@@ -4,11 +4,14 @@ import {
   type Mapping,
   type Multiplication,
   notOfElements,
+  type Routine,
   type TileKernels,
 } from "../execute/tiles/kernels.ts";
 import {
   panelWidth,
   readElement,
+  relocate,
+  relocated,
   writeElement,
 } from "../execute/tiles/views.ts";
 import { evaluate, type Scope } from "./evaluate.ts";
@@ -20,7 +23,28 @@ export class InterpretedKernels implements TileKernels {
     this.#memory = new DataView(buffer);
   }
 
-  map({ shape, meaning, sources, scalar = 0n, target }: Mapping): void {
+  map(mapping: Mapping): Routine {
+    return (bases) =>
+      this.#map({
+        ...mapping,
+        sources: mapping.sources.map((source) => relocated(source, bases)),
+        target: relocated(mapping.target, bases),
+      });
+  }
+
+  multiply(multiplication: Multiplication): Routine {
+    const { left, right, sums } = multiplication;
+    return (bases) =>
+      this.#multiply({
+        ...multiplication,
+        left: relocate(left, bases),
+        right: relocate(right, bases),
+        sums: relocate(sums, bases),
+      });
+  }
+
+  #map({ shape, meaning, sources, scalar: at = 0, target }: Mapping): void {
+    const scalar = this.#memory.getBigInt64(at, true);
     for (let i = 0; i < shape.rows; i++) {
       for (let j = 0; j < shape.columns; j++) {
         const elements = sources.map((source) =>
@@ -32,7 +56,7 @@ export class InterpretedKernels implements TileKernels {
     }
   }
 
-  multiply({ isFloat, m, n, k, height, ...at }: Multiplication): void {
+  #multiply({ isFloat, m, n, k, height, ...at }: Multiplication): void {
     const { buffer } = this.#memory;
     const Elements = isFloat ? Float32Array : Int32Array;
     const left = new Elements(buffer as ArrayBuffer, at.left, m * k);

@@ -1,14 +1,24 @@
 /**
  * Instantiates translated modules, and gives them their imports: the memory, the table of regions,
- * and the helpers.
+ * the helpers and the services.
  */
 import type { RunContext } from "../execute/engine.ts";
 import type { Memory } from "../state/memory.ts";
+import { Trap } from "../state/traps.ts";
+import { Trapped } from "../system/trapped.ts";
 import type { AddHelper, Helper } from "./lower.ts";
 import type { FloatFlags } from "./scalar/float-flags.ts";
 import { preamble } from "./wasm.ts";
 
 export type Translated = (parameter: number) => void;
+
+/** Runs a block for a region. It returns false to leave the block, or the rest of it, to the driver. */
+export type Service = () => boolean;
+
+/** Whether the driver would raise this in the guest, so that a service may leave the block to it. */
+export function isTrap(stop: unknown): boolean {
+  return stop instanceof Trap || stop instanceof Trapped;
+}
 
 export class Host {
   /** The regions of scalar code, which call each other through it. */
@@ -20,6 +30,7 @@ export class Host {
   readonly relay = new WebAssembly.Table({ element: "anyfunc", initial: 1 });
   readonly memory: WebAssembly.Memory;
   readonly #functions: Helper[] = [];
+  readonly #services: Service[] = [];
   readonly #preamble: number[];
 
   constructor(memory: Memory) {
@@ -29,6 +40,13 @@ export class Host {
 
   readonly addHelper: AddHelper = (work) => this.#functions.push(work) - 1;
 
+  addService(service: Service): number {
+    return this.#services.push(service) - 1;
+  }
+
+  readonly #serve = (number: number): number =>
+    (this.#services[number] as Service)() ? 1 : 0;
+
   instantiate(codeSection: Uint8Array, table = this.relay): Translated {
     const bytes = new Uint8Array(this.#preamble.length + codeSection.length);
     bytes.set(this.#preamble);
@@ -36,7 +54,7 @@ export class Host {
 
     const compute = (number: number, a: bigint, b: bigint, c: bigint): bigint =>
       (this.#functions[number] as Helper)(a, b, c);
-    const host = { compute, table, memory: this.memory };
+    const host = { compute, serve: this.#serve, table, memory: this.memory };
     return new WebAssembly.Instance(new WebAssembly.Module(bytes), { host })
       .exports.run as Translated;
   }

@@ -10,8 +10,9 @@
  * before it has had an effect, so the two engines raise each trap in the same code.
  */
 import type { Engine, RunContext, UnfinishedBlock } from "../execute/engine.ts";
-import type { TileKernels } from "../execute/tiles/kernels.ts";
+import { type TileBlocks, tileBlocksOf } from "../execute/tiles/tile-block.ts";
 import { Interpreter } from "../interpreter/interpreter.ts";
+import { InterpretedKernels } from "../interpreter/tile-kernels.ts";
 import type { Launch } from "../state/launch.ts";
 import type { LoadedBlock } from "../state/program.ts";
 import { readsFloatState } from "./float-state.ts";
@@ -20,13 +21,14 @@ import { BodyRunner } from "./lanes/host/runner.ts";
 import { FloatFlags } from "./scalar/float-flags.ts";
 import { Profile } from "./scalar/regions/profile.ts";
 import { RegionRunner } from "./scalar/runner.ts";
+import { DirectTileBlocks } from "./tiles/direct.ts";
 import { CompiledKernels } from "./tiles/kernels.ts";
 
 /** Translating a region costs about as much as interpreting its blocks this often. */
 const defaultHotAfter = 50;
 
 export class Jit implements Engine {
-  readonly tileKernels: TileKernels;
+  readonly tileBlocks: TileBlocks;
   readonly #interpreter: Interpreter;
   readonly #regions: RegionRunner;
   readonly #bodies: BodyRunner;
@@ -41,10 +43,14 @@ export class Jit implements Engine {
 
     const profile = new Profile(machine, hotAfter);
     this.#interpreter = new Interpreter(run, profile.noteAccess);
-    const { tileKernels } = this.#interpreter;
+    const interpreted = new InterpretedKernels(host.memory.buffer);
+    const kernels = new CompiledKernels(host, interpreted, hotAfter);
+    this.tileBlocks = tileBlocksOf(run, kernels);
     this.#bodies = new BodyRunner(context);
-    this.#regions = new RegionRunner(context, profile, this.#bodies);
-    this.tileKernels = new CompiledKernels(host, tileKernels, hotAfter);
+    this.#regions = new RegionRunner(context, profile, {
+      launches: this.#bodies.direct,
+      tiles: new DirectTileBlocks(context, this.tileBlocks),
+    });
   }
 
   runAhead(limit: number): UnfinishedBlock | undefined {
@@ -53,7 +59,7 @@ export class Jit implements Engine {
 
   reportCounts(): void {
     this.#regions.reportCounts();
-    this.#bodies.reportCounts();
+    this.#bodies.direct.reportCounts();
   }
 
   runSteps(block: LoadedBlock, from: number): void {

@@ -146,9 +146,14 @@ export class FunctionWriter {
     return this.emit(0xfc, 0x0b, 0);
   }
 
-  /** Function 0 is the import `compute`. */
+  /** Functions 0 and 1 are the imports `compute` and `serve`. */
   callItself(): this {
-    return this.emit(op.call, 1);
+    return this.emit(op.call, 2);
+  }
+
+  /** Leaves an i32 on the stack, which is 1 if the service has done its work. */
+  callService(number: number): this {
+    return this.i32(number).emit(op.call, 1);
   }
 
   loadSlot(slot: number): this {
@@ -266,8 +271,8 @@ const { i32, i64 } = types;
 
 /**
  * All of a module but its code. The module exports its function as `run`. It imports from `host` a
- * memory, a table of functions like its own, and `compute`, which takes an i32 and three i64 and
- * gives an i64.
+ * memory, a table of functions like its own, `compute`, which takes an i32 and three i64 and
+ * gives an i64, and `serve`, which takes an i32 and gives one.
  */
 // biome-ignore format: a line per section
 export function preamble(isMemoryShared: boolean): number[] {
@@ -275,9 +280,9 @@ export function preamble(isMemoryShared: boolean): number[] {
   const limits = isMemoryShared ? [3, 1, ...unsignedLeb(2 ** 16)] : [0, 1];
   return [
     [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0],
-    section(1, [[0x60, 1, i32, 0], [0x60, 4, i32, i64, i64, i64, 1, i64]]),
-    section(2, [fromHost("compute", 0, 1), fromHost("table", 1, 0x70, 0, 1), fromHost("memory", 2, ...limits)]),
+    section(1, [[0x60, 1, i32, 0], [0x60, 4, i32, i64, i64, i64, 1, i64], [0x60, 1, i32, 1, i32]]),
+    section(2, [fromHost("compute", 0, 1), fromHost("serve", 0, 2), fromHost("table", 1, 0x70, 0, 1), fromHost("memory", 2, ...limits)]),
     section(3, [[0]]),
-    section(7, [[...name("run"), 0, 1]]),
+    section(7, [[...name("run"), 0, 2]]),
   ].flat();
 }

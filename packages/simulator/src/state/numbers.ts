@@ -6,7 +6,10 @@ const words = new Int32Array(wide.buffer);
 /** The nearest number to a signed 64-bit value. */
 export function numberOf(value: bigint): number {
   wide[0] = value;
-  const low = words[0] as number;
-  const high = words[1] as number;
+  return numberOfWords(words[0] as number, words[1] as number);
+}
+
+/** The same, of its two signed halves. */
+export function numberOfWords(low: number, high: number): number {
   return high === low >> 31 ? low : high * 2 ** 32 + (low >>> 0);
 }

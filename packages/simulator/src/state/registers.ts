@@ -6,6 +6,7 @@ import {
   type ScalarQueue,
   scalarQueues,
 } from "@linx/isa";
+import { numberOfWords } from "./numbers.ts";
 
 /** A queue's newest entry is in its first slot. */
 export const slots = {
@@ -37,6 +38,15 @@ export class Registers {
   /** The low 32 bits of a GGPR, without the cost of a BigInt. */
   lowWord(index: number): number {
     return this.#words[2 * (slots.ggprs + index)] as number;
+  }
+
+  highWord(index: number): number {
+    return this.#words[2 * (slots.ggprs + index) + 1] as number;
+  }
+
+  /** The nearest number to a GGPR. */
+  number(index: number): number {
+    return numberOfWords(this.lowWord(index), this.highWord(index));
   }
 
   setGgpr(index: number, value: bigint): void {
@@ -83,5 +93,28 @@ export class Registers {
     else if (to.file === "queue") this.push(to.queue, value);
     else return to.file === "none";
     return true;
+  }
+}
+
+/** Tells whether some GGPRs have changed since it was last asked. At first it takes them to be zero. */
+export class RegisterWatch {
+  readonly #registers: Registers;
+  readonly #watched: { index: number; low: number; high: number }[];
+
+  constructor(registers: Registers, indexes: readonly number[]) {
+    this.#registers = registers;
+    this.#watched = indexes.map((index) => ({ index, low: 0, high: 0 }));
+  }
+
+  hasChanged(): boolean {
+    let differences = 0;
+    for (const last of this.#watched) {
+      const low = this.#registers.lowWord(last.index);
+      const high = this.#registers.highWord(last.index);
+      differences |= (low ^ last.low) | (high ^ last.high);
+      last.low = low;
+      last.high = high;
+    }
+    return differences !== 0;
   }
 }

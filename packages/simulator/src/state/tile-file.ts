@@ -48,8 +48,13 @@ function tileOf(
   return { size, producer: maker.address, holds, storedBits, bytes, offset, releasedBy: undefined, origin: undefined };
 }
 
+const { depth } = tileLimits;
+
 /** Enough for four full hands, and for the outputs of the running block. */
-const slotCount = tileHands.length * tileLimits.depth + mostParts;
+const slotCount = tileHands.length * depth + mostParts;
+
+/** With a little to spare, since small tiles that are a power of two apart would evict each other from the host's cache. */
+const slotBytes = tileLimits.largest + 17 * 64;
 
 /** The worst case is a product of two largest tiles of 4-bit elements, each 8 times larger in 32 bits, with their scales. */
 const workspaceBytes = (2 * 8 + 2) * tileLimits.largest;
@@ -66,7 +71,7 @@ function requireSlot(size: number): void {
 export class TileFile {
   /** The size of the arena. Pages that no tile touches take no memory of the host. */
   static readonly bytes =
-    workspaceOffset + workspaceBytes + slotCount * tileLimits.largest;
+    workspaceOffset + workspaceBytes + slotCount * slotBytes;
 
   /** ACC, as the last product left it. It may have been freed since. */
   accumulator: Tile | undefined;
@@ -77,14 +82,19 @@ export class TileFile {
   readonly #buffer: ArrayBuffer;
   readonly #arena: number;
   readonly #freeSlots: number[];
-  /** The view that each slot's last tile had, since making one is slow. */
-  readonly #views = new Map<number, Uint8Array>();
-  /** Newest first. A released tile keeps its place. */
-  readonly #hands: Tile[][] = tileHands.map(() => []);
+  /** Views of the slots and the scratch, for each power of two as a size, since making one is slow. */
+  readonly #views = Array<Uint8Array | undefined>(
+    32 * Math.ceil(TileFile.bytes / slotBytes),
+  ).fill(undefined);
+  /** Each is a ring, whose newest tile is at `#newest`. A released tile keeps its place. */
+  readonly #hands = tileHands.map(() =>
+    Array<Tile | undefined>(depth).fill(undefined),
+  );
+  readonly #newest = tileHands.map(() => 0);
   #liveBytes = 0;
 
   constructor(buffer: ArrayBuffer, arena: number) {
-    const last = arena + TileFile.bytes - tileLimits.largest;
+    const last = arena + TileFile.bytes - slotBytes;
     this.accumulatorBytes = new Uint8Array(
       buffer,
       arena + accumulatorOffset,
@@ -95,7 +105,7 @@ export class TileFile {
     this.#arena = arena;
     this.#freeSlots = Array.from(
       { length: slotCount },
-      (_, at) => last - at * tileLimits.largest,
+      (_, at) => last - at * slotBytes,
     );
   }
 
@@ -105,7 +115,8 @@ export class TileFile {
   }
 
   find({ hand, distance }: TileInput): Tile | undefined {
-    return this.#hands[hand]?.[distance - 1];
+    const newest = this.#newest[hand] as number;
+    return this.#hands[hand]?.[(newest + distance - 1) % depth];
   }
 
   /** A tile that is in no hand yet. It holds zeros, unless its maker will overwrite every byte. */
@@ -123,11 +134,7 @@ export class TileFile {
     if (slot === undefined)
       throw new Trap("tile-size", `at most ${slotCount} tiles can be live`);
     this.#liveBytes = total;
-    let bytes = this.#views.get(slot);
-    if (bytes?.length !== size) {
-      bytes = new Uint8Array(this.#buffer, slot, size);
-      this.#views.set(slot, bytes);
-    }
+    const bytes = this.#viewOf(slot, size);
     if (!isOverwritten) bytes.fill(0);
     return tileOf(contents, maker, bytes, slot);
   }
@@ -150,7 +157,7 @@ export class TileFile {
       throw new Trap("tile-size", message);
     }
     return {
-      bytes: new Uint8Array(this.#buffer, this.#arena, size),
+      bytes: this.#viewOf(this.#arena, size),
       offset: this.#arena,
       size,
       producer,
@@ -160,26 +167,37 @@ export class TileFile {
 
   /** Pushing onto a full hand releases its oldest tile, which can no longer be named. */
   push(hand: number, tile: Tile): void {
-    const tiles = this.#hands[hand] as Tile[];
-    const oldest = tiles[tileLimits.depth - 1];
-    // `unshift` and `splice` would take a twentieth of a small tile block's time.
-    for (let at = Math.min(tiles.length, tileLimits.depth - 1); at > 0; at--)
-      tiles[at] = tiles[at - 1] as Tile;
-    tiles[0] = tile;
+    const tiles = this.#hands[hand] as (Tile | undefined)[];
+    const at = ((this.#newest[hand] as number) + depth - 1) % depth;
+    const oldest = tiles[at];
+    tiles[at] = tile;
+    this.#newest[hand] = at;
     if (oldest) this.release(oldest, tile.producer);
   }
 
   release(tile: Tile, by: number): void {
     if (tile.releasedBy !== undefined) return;
     tile.releasedBy = by;
-    this.#liveBytes -= tile.bytes.length;
+    this.#liveBytes -= tile.size;
     this.#freeSlots.push(tile.offset);
+  }
+
+  #viewOf(offset: number, size: number): Uint8Array {
+    const slot = ((offset - this.#arena) / slotBytes) | 0;
+    const at = 32 * slot + (Math.clz32(size) % 32);
+    let bytes = this.#views[at];
+    if (bytes?.length !== size) {
+      bytes = new Uint8Array(this.#buffer, offset, size);
+      this.#views[at] = bytes;
+    }
+    return bytes;
   }
 
   /** The block whose live tiles take the most room, if it has made several. Most likely nothing releases them. */
   #greatestProducer(): Mark | undefined {
     const live = this.#hands
       .flat()
+      .filter((tile) => tile !== undefined)
       .filter((tile) => tile.releasedBy === undefined);
     const [most] = Array.from(
       groupBy(live, (tile) => tile.producer),

@@ -31,12 +31,16 @@ export function workLimitFor(maxBlocks: number): number {
   return Math.max(workPerBlock * maxBlocks, minWorkLimit);
 }
 
+export function workOf(kind: keyof typeof rates, count: number): number {
+  return Math.floor(count / rates[kind]);
+}
+
 export function charge(
   machine: Machine,
   kind: keyof typeof rates,
   count: number,
 ): void {
-  machine.extraWork += Math.floor(count / rates[kind]);
+  machine.extraWork += workOf(kind, count);
 }
 
 /** Of the running block's instructions, it counts only those of the earlier parts of `launch`. */

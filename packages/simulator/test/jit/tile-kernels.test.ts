@@ -40,17 +40,21 @@ const { buffer } = memory.wasm;
 const reference = new InterpretedKernels(buffer);
 
 /** With no fallback, unless one is given: what is compared must have been compiled. */
-const compiled = (fallback = {}) =>
+const compiled = (fallback = { map() {}, multiply() {} }) =>
   new CompiledKernels(new Host(memory), fallback, 0);
+
+/** All bases here are absolute. */
+const bases = new Uint32Array(1);
+const scalarOffset = 0x800;
 
 /** Does the work with both kernels, from the same memory, and compares the first room. */
 function expectSame(work, fast = compiled()) {
   const bytes = Buffer.from(buffer, baseOf(0), room);
   const before = Buffer.from(bytes);
-  work(reference);
+  work(reference)(bases);
   const expected = Buffer.from(bytes);
   bytes.set(before);
-  work(fast);
+  work(fast)(bases);
 
   if (bytes.equals(expected)) return;
   const at = bytes.findIndex((byte, index) => byte !== expected[index]) & ~7;
@@ -168,13 +172,8 @@ function mappingOf(operation, type, attributes, arrangement) {
   const leaves = [0, 1, 2].map((at) => (sources[at] ? element(at) : scalar));
   const context = { ...elementsOf(type), type, attributes };
   const meaning = work.meaning(context, ...leaves);
-  return {
-    shape,
-    meaning,
-    sources,
-    target,
-    scalar: BigInt.asIntN(64, randomElement(type, next)),
-  };
+  memory.view.setBigInt64(scalarOffset, randomElement(type, next), true);
+  return { shape, meaning, sources, target, scalar: scalarOffset };
 }
 
 describe("map", () => {

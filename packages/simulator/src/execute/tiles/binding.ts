@@ -103,14 +103,15 @@ export function commitTiles(
   outputs: readonly (Tile | undefined)[],
 ): void {
   observers.notify?.commitTiles(outputs, inputs);
-  bindings.inputTiles.forEach(({ reuse }, at) => {
+  const { inputTiles, outputTiles } = bindings;
+  for (let at = 0; at < inputs.length; at++) {
     const tile = inputs[at];
-    if (tile && !reuse) tiles.release(tile, address);
-  });
-  bindings.outputTiles.forEach((output, at) => {
+    if (tile && !inputTiles[at]?.reuse) tiles.release(tile, address);
+  }
+  for (let at = 0; at < outputs.length; at++) {
     const tile = outputs[at];
-    const hand = (tileHands as readonly unknown[]).indexOf(output?.to);
+    const hand = (tileHands as readonly unknown[]).indexOf(outputTiles[at]?.to);
     if (tile && hand >= 0) tiles.push(hand, tile);
-    else if (tile?.holds) tiles.accumulator = tile;
-  });
+    else if (tile?.holds && at < outputTiles.length) tiles.accumulator = tile;
+  }
 }

@@ -1,13 +1,12 @@
 /** ESAVE and ERCOV as tile operations: the registers go in one tile, and each saved tile in another. */
 import { sizeText } from "@linx/diagnostics";
 import { tileHands } from "@linx/isa";
-import type { LoadedBlock } from "../../state/program.ts";
 import { Trap } from "../../state/traps.ts";
 import { savedBlockFrom, savedParts } from "../../system/contexts.ts";
 import { findTile } from "./binding.ts";
 import type { Task } from "./task.ts";
 
-export function saveToTiles({ machine, plan }: Task, block: LoadedBlock): void {
+export function saveToTiles({ machine, plan, block }: Task): void {
   const outputs = plan.bindings.outputTiles.filter((output) => !!output);
   const parts = savedParts(machine);
   for (const [at, { length }] of parts.entries())

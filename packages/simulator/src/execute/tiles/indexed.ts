@@ -5,14 +5,10 @@ import { addressesOf, copyElements, numbersOf } from "./elements.ts";
 import type { Operand, Task } from "./task.ts";
 import { readElement, writeElement } from "./views.ts";
 
-export function moveByRows(
-  task: Task,
-  direction: "gatherRows" | "scatterRows",
-): void {
+export function moveByRows(task: Task, isGather: boolean): void {
   const { view: memory } = task.machine.memory;
-  const [source, indices] = task.sources as [Operand, Operand];
-  const target = task.output();
-  const isGather = direction === "gatherRows";
+  const [source, indices] = task.located(task.sources) as [Operand, Operand];
+  const [target] = task.located(task.outputs) as [Operand];
   const [indexed, inOrder] = isGather ? [source, target] : [target, source];
   const { rows } = indexed.extent;
   const { columns } = indices.valid;
@@ -49,8 +45,8 @@ export function moveByRows(
  */
 export function histogram(task: Task): void {
   const { view: memory } = task.machine.memory;
-  const [source, filter] = task.sources as [Operand, Operand];
-  const target = task.output();
+  const [source, filter] = task.located(task.sources) as [Operand, Operand];
+  const [target] = task.located(task.outputs) as [Operand];
   const byte = histogramByteOf(task.plan.bindings.attributes);
   const higherBytes = source.type.bits / 8 - 1 - byte;
   const { rows, columns } = source.valid;

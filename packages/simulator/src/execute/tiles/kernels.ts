@@ -4,7 +4,7 @@
  * reduction are each one `map` over suitable views.
  */
 import type { Expression, Shape } from "@linx/isa";
-import type { View } from "./views.ts";
+import type { Bases, View } from "./views.ts";
 
 /** An element-wise loop, in row-major order. Each element of `target` is stored before the next is computed. */
 export interface Mapping {
@@ -12,13 +12,14 @@ export interface Mapping {
   /** In it, `element(n)` reads the n-th source, zero-extended. */
   readonly meaning: Expression;
   readonly sources: readonly View[];
-  readonly scalar?: bigint;
+  /** The offset in the WebAssembly memory of its 64-bit scalar operand. */
+  readonly scalar?: number;
   readonly target: View;
 }
 
 /**
  * Adds `left[i][k] * right[k][j]` to `sums[i][j]` by ascending k. All three have
- * 32-bit elements, and are at these offsets in the WebAssembly memory. `left` is
+ * 32-bit elements, and these are their bases, as in a view. `left` is
  * dense, and the others lie in panels, as `panelView` says.
  * Floats round each product and each sum, and a NaN comes out canonical.
  */
@@ -35,9 +36,12 @@ export interface Multiplication {
   readonly height: number;
 }
 
+/** Work that is ready to run, and lacks only the places of its operands. */
+export type Routine = (bases: Bases) => void;
+
 export interface TileKernels {
-  map(mapping: Mapping): void;
-  multiply(multiplication: Multiplication): void;
+  map(mapping: Mapping): Routine;
+  multiply(multiplication: Multiplication): Routine;
 }
 
 /** Stands in for loads and the other leaves of an expression that no tile operation has. */

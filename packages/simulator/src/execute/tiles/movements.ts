@@ -4,62 +4,105 @@
  * anything is copied, so a fault changes nothing.
  */
 
-import { hex } from "@linx/diagnostics";
+import { getOrInsert, hex } from "@linx/diagnostics";
+import { ggpr } from "@linx/isa";
 import { linesOf } from "@linx/tile-model";
 import type { AccessKind, Memory } from "../../state/memory.ts";
-import { numberOf } from "../../state/numbers.ts";
 import { Trap } from "../../state/traps.ts";
 import { addressesOf, copyElements, numbersOf, skipped } from "./elements.ts";
-import type { Operand, Task } from "./task.ts";
-import { from, readElement, stepping, transposed, type View } from "./views.ts";
+import type { Routine } from "./kernels.ts";
+import {
+  copied,
+  type MemoryRegion,
+  memoryOperand,
+  type Operand,
+  type Task,
+} from "./task.ts";
+import {
+  from,
+  readElement,
+  startOfOperand,
+  stepping,
+  transposed,
+} from "./views.ts";
 
-export function load(task: Task): void {
-  for (const [part, inMemory] of partsInMemory(task, task.outputs, "load"))
-    task.copy(part.valid, part.view, inMemory);
+/** TLOAD or TSTORE. The stride is part of a view, so each stride has routines of its own. */
+export function moveLines(task: Task, access: AccessKind): void {
+  const { memory, registers } = task.machine;
+  const { count: rows, bytes: rowBytes } = linesOf(task.plan);
+  const [ofBase = ggpr.zero, ofStride] = task.plan.bindings.inputs;
+  const region = { base: 0, stride: 0, rows, rowBytes };
+  const byStride = new Map<number, Routine[]>();
+  let copies: Routine[] | undefined;
+  task.region = region;
+
+  task.add((bases) => {
+    const base = registers.number(ofBase);
+    const stride =
+      ofStride === undefined ? rowBytes : registers.number(ofStride);
+    if (stride !== region.stride) copies = undefined;
+    region.base = base;
+    region.stride = stride;
+    checkLines(task, access, region);
+
+    copies ??= getOrInsert(byStride, stride, () =>
+      copiesOf(task, access, stride),
+    );
+    bases[memoryOperand] = base + memory.bias;
+    for (let at = 0; at < copies.length; at++) (copies[at] as Routine)(bases);
+  });
 }
 
-export function store(task: Task): void {
-  for (const [part, inMemory] of partsInMemory(task, task.sources, "store"))
-    task.copy(part.valid, inMemory, part.view);
-}
-
-/** Pairs each tile with a view of its part of the matrix in memory. Traps unless all of that can be accessed. */
-function partsInMemory(
-  task: Task,
-  parts: readonly Operand[],
-  access: AccessKind,
-): [Operand, View][] {
-  const { memory } = task.machine;
+/** Between each tile and its part of the matrix in memory. */
+function copiesOf(task: Task, access: AccessKind, stride: number): Routine[] {
   const { bits } = task.plan.unit;
-  const { along, name, count: lines, bytes: lineBytes } = linesOf(task.plan);
-  const base = task.register(0) ?? 0n;
-  const stride = task.register(1) ?? BigInt(lineBytes);
-  const first = numberOf(base);
-  const step = numberOf(stride);
-
-  const end = first + (lines - 1) * step + lineBytes;
-  const isSafe = step >= 0 && isPlainMemory(memory, access, first, end);
-  const { observer } = memory;
-  if (isSafe && observer) {
-    for (let line = 0; line < lines && lineBytes > 0; line++)
-      observer.memoryAccess(access, first + line * step, lineBytes);
-  }
-  for (let line = 0n; !isSafe && line < lines; line++) {
-    const where = (): string =>
-      `in ${name} ${line}, from the base ${hex(base)} with a stride of ${stride} bytes`;
-    checkAccess(memory, access, base + line * stride, lineBytes, where);
-  }
-
-  const view = {
-    base: first + memory.bias,
+  const { along, name } = linesOf(task.plan);
+  const whole = {
+    base: startOfOperand(memoryOperand),
     bits,
-    row: stepping(8 * step),
+    row: stepping(8 * stride),
     column: stepping(bits),
   };
-  return parts.map((part, index) => {
-    const share = from(view, 0, index * part.extent[along]);
-    return [part, name === "row" ? share : transposed(share)];
+
+  const parts = access === "load" ? task.outputs : task.sources;
+  return parts.flatMap(({ valid: shape, extent, view }, index) => {
+    if (shape.rows === 0 || shape.columns === 0) return [];
+    const share = from(whole, 0, index * extent[along]);
+    const inMemory = name === "row" ? share : transposed(share);
+    const [target, source] =
+      access === "load" ? [view, inMemory] : [inMemory, view];
+    const sources = [source];
+    return task.kernels.map({ shape, meaning: copied, sources, target });
   });
+}
+
+/** Traps unless all the lines can be accessed, and shows them to the observers. */
+function checkLines(
+  task: Task,
+  access: AccessKind,
+  { base, stride, rows, rowBytes }: MemoryRegion,
+): void {
+  const { memory } = task.machine;
+  const { observer } = memory;
+  const end = base + (rows - 1) * stride + rowBytes;
+  if (stride < 0 || !isPlainMemory(memory, access, base, end)) {
+    checkEachLine(task, access);
+  } else if (observer && rowBytes > 0) {
+    for (let line = 0; line < rows; line++)
+      observer.memoryAccess(access, base + line * stride, rowBytes);
+  }
+}
+
+function checkEachLine(task: Task, access: AccessKind): void {
+  const { memory } = task.machine;
+  const { name, count, bytes } = linesOf(task.plan);
+  const base = task.register(0) ?? 0n;
+  const stride = task.register(1) ?? BigInt(bytes);
+  for (let line = 0n; line < count; line++) {
+    const where = (): string =>
+      `in ${name} ${line}, from the base ${hex(base)} with a stride of ${stride} bytes`;
+    checkAccess(memory, access, base + line * stride, bytes, where);
+  }
 }
 
 /** The fast path: if no access to these bytes can fault or need undoing, the lines need no checks of their own. */
@@ -93,15 +136,15 @@ function checkAccess(
 }
 
 export function gather(task: Task): void {
-  const [offsets, mask] = task.sources as [Operand, Operand?];
-  const { view } = task.output();
+  const [offsets, mask] = task.located(task.sources) as [Operand, Operand?];
+  const [{ view }] = task.located(task.outputs) as [Operand];
   const sources = checkedAddresses(task, "load", view.bits / 8, offsets, mask);
   const targets = addressesOf(view, offsets.valid);
   copyElements(task.machine.memory.view, view.bits, targets, sources);
 }
 
 export function scatter(task: Task): void {
-  const [{ view }, offsets, mask] = task.sources as [
+  const [{ view }, offsets, mask] = task.located(task.sources) as [
     Operand,
     Operand,
     Operand?,
@@ -150,5 +193,6 @@ function checkedAddresses(
       addresses[at] = address + bias;
     } else addresses[at] = exactly(at);
   }
+  task.elements = addresses;
   return addresses;
 }

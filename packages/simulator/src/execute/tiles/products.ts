@@ -19,7 +19,7 @@ import {
 } from "@linx/isa";
 import { rolesOf, secondTypeOf } from "@linx/tile-model";
 import { Trap } from "../../state/traps.ts";
-import { charge } from "../../state/work.ts";
+import { workOf } from "../../state/work.ts";
 import { type Operand, operandOf, type Task } from "./task.ts";
 import { from, panelView, repeating, type View } from "./views.ts";
 
@@ -31,7 +31,12 @@ export function multiply(task: Task, { start, isScaled }: ProductWork): void {
   const refusal =
     isScaled &&
     (undefinedScales(plan.type) ?? undefinedScales(secondTypeOf(plan)));
-  if (refusal) throw new Trap("unsupported", refusal);
+  if (refusal) {
+    task.add(() => {
+      throw new Trap("unsupported", refusal);
+    });
+    return;
+  }
 
   const roles = rolesOf(plan);
   const sourceFor = (role: SourceRole): Operand | undefined =>
@@ -57,8 +62,8 @@ export function multiply(task: Task, { start, isScaled }: ProductWork): void {
   scale(task, rows, left, sourceFor("left scales"), "column");
   scale(task, panels, right, sourceFor("right scales"), "row");
 
-  charge(task.machine, "multiplyAdds", valid.rows * extent.columns * depth);
-  task.kernels.multiply({
+  task.work += workOf("multiplyAdds", valid.rows * extent.columns * depth);
+  const routine = task.kernels.multiply({
     isFloat: !isInteger(type),
     m: valid.rows,
     n: extent.columns,
@@ -68,6 +73,7 @@ export function multiply(task: Task, { start, isScaled }: ProductWork): void {
     sums: sums.base,
     height: extent.rows,
   });
+  task.add(routine);
 
   if (bias && start !== "bias") {
     const row = repeating(bias.view, "row");
@@ -78,9 +84,7 @@ export function multiply(task: Task, { start, isScaled }: ProductWork): void {
 
 /** Converts an operand to the 32-bit type of ACC. */
 function widen(task: Task, target: View, { type, valid, view }: Operand): void {
-  const converted = task.memoized(type, () =>
-    convertElement(element(0), type, task.output().type),
-  );
+  const converted = convertElement(element(0), type, task.output().type);
   task.map(valid, target, converted, view);
 }
 
@@ -110,22 +114,28 @@ function clearAroundSums(task: Task): void {
   task.map(beside, from(view, 0, valid.columns), zero);
 
   const used = (extent.rows * extent.columns * view.bits) / 8;
-  task.machine.tiles.accumulatorBytes.fill(0, used, task.plan.results[0]?.size);
+  const { size = 0 } = task.plan.results[0] ?? {};
+  const { accumulatorBytes } = task.machine.tiles;
+  if (used < size) task.add(() => accumulatorBytes.fill(0, used, size));
 }
 
 /** Converts ACC to a tile, scaled by a GGPR if the block binds one. A second output gets the maximum of each row. */
 export function drain(task: Task): void {
   const { plan, machine } = task;
-  const { type, valid, view } = operandOf(plan.accumulator as Matrix, {
-    offset: machine.tiles.accumulatorBytes.byteOffset,
-  });
+  const { type, valid, view } = operandOf(
+    plan.accumulator as Matrix,
+    machine.tiles.accumulatorBytes.byteOffset,
+  );
   const [result, maxima] = task.outputs as [Operand, Operand?];
-  const converted = task.memoized(type, () =>
-    convertElement(element(0), type, result.type, plan.bindings.attributes),
+  const converted = convertElement(
+    element(0),
+    type,
+    result.type,
+    plan.bindings.attributes,
   );
 
   // The reduction needs a row-major copy, since `from` is valid only within one fractal. A plain conversion reads ACC in place.
-  const isScaled = task.register(0) !== undefined;
+  const isScaled = plan.bindings.inputs.length > 0;
   const scaled = isScaled || maxima ? task.temporary(type, valid) : view;
   if (isScaled)
     task.map(valid, scaled, task.expressionOf(product, 1, type), view);

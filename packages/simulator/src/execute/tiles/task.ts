@@ -1,24 +1,32 @@
-/** One execution of a planned tile block: its operands as views, and the map, copy and reduce that operations are made of. */
-import { getOrInsert } from "@linx/diagnostics";
+/**
+ * A plan made executable: its operands as views, and the routines that do its work. It is composed
+ * once, of maps, copies and reductions, and then run for each block that has the plan.
+ */
 import {
+  bytesOf,
   type DataType,
   type ElementMeaning,
   type Expression,
   element,
   elementsOf,
   type Matrix,
-  memoize,
   type Shape,
   scalar,
 } from "@linx/isa";
 import type { TilePlan } from "@linx/tile-model";
 import type { Machine } from "../../state/machine.ts";
+import type { LoadedBlock } from "../../state/program.ts";
+import { slots } from "../../state/registers.ts";
 import type { Tile } from "../../state/tile-file.ts";
-import type { TileKernels } from "./kernels.ts";
+import { workOf } from "../../state/work.ts";
+import type { Routine, TileKernels } from "./kernels.ts";
 import {
+  type Bases,
   denseView,
   from,
+  relocated,
   repeating,
+  startOfOperand,
   transposed,
   type View,
   viewOf,
@@ -29,22 +37,42 @@ export interface Operand extends Pick<Matrix, "type" | "extent" | "valid"> {
   readonly view: View;
 }
 
-export function operandOf(
-  matrix: Matrix,
-  { offset }: Pick<Tile, "offset">,
-): Operand {
+export function operandOf(matrix: Matrix, base: number): Operand {
   const { type, extent, valid } = matrix;
-  return { type, extent, valid, view: viewOf(matrix, offset) };
+  return { type, extent, valid, view: viewOf(matrix, base) };
 }
 
-const expressionsOf = memoize((_: TilePlan) => new Map<unknown, Expression>());
+/** The rows of a matrix in memory. */
+export interface MemoryRegion {
+  base: number;
+  stride: number;
+  rows: number;
+  rowBytes: number;
+}
+
+/** The numbers of operands in `Bases`: the matrix in guest memory, then the sources, then the outputs. */
+export const memoryOperand = 1;
+const firstSource = 2;
 
 export class Task {
   readonly machine: Machine;
   readonly plan: TilePlan;
   readonly kernels: TileKernels;
-  readonly sourceTiles: readonly Tile[];
-  readonly #outputs: readonly Tile[];
+  /** What a run is charged; see state/work.ts. */
+  work = 0;
+  /** Whether it writes every byte of its outputs, so that they need no zeros first. */
+  readonly overwritesOutputs: boolean;
+
+  /** Those of the latest run. */
+  block!: LoadedBlock;
+  sourceTiles: readonly Tile[] = [];
+  /** What that has accessed in guest memory: rows, or single elements that start at these offsets. */
+  region: MemoryRegion | undefined;
+  elements: Float64Array | undefined;
+
+  readonly #routines: Routine[] = [];
+  readonly #firstOutput: number;
+  readonly #bases: Bases;
   #workspaceTop: number;
 
   constructor(
@@ -52,39 +80,66 @@ export class Task {
     kernels: TileKernels,
     plan: TilePlan,
     sources: readonly Tile[],
-    outputs: readonly Tile[],
   ) {
     this.machine = machine;
     this.plan = plan;
     this.kernels = kernels;
-    this.sourceTiles = sources;
-    this.#outputs = outputs;
+    this.#firstOutput = firstSource + sources.length;
+    this.#bases = new Uint32Array(this.#firstOutput + plan.results.length);
     this.#workspaceTop = machine.tiles.workspace;
+    this.overwritesOutputs = overwritesOutputs(plan);
+    for (const { size } of [...sources, ...plan.results])
+      this.work += workOf("movedBytes", size);
+  }
+
+  run(
+    block: LoadedBlock,
+    sources: readonly Tile[],
+    outputs: readonly Tile[],
+  ): void {
+    const bases = this.#bases;
+    const routines = this.#routines;
+    this.block = block;
+    this.sourceTiles = sources;
+    for (let at = 0; at < sources.length; at++)
+      bases[firstSource + at] = (sources[at] as Tile).offset;
+    for (let at = 0; at < outputs.length; at++)
+      bases[this.#firstOutput + at] = (outputs[at] as Tile).offset;
+    for (let at = 0; at < routines.length; at++)
+      (routines[at] as Routine)(bases);
+  }
+
+  /** Appends a step to each run. */
+  add(routine: Routine): void {
+    this.#routines.push(routine);
+  }
+
+  /** During a run: the same operands, with offsets in the WebAssembly memory for bases. */
+  located(operands: readonly Operand[]): Operand[] {
+    return operands.map(({ type, extent, valid, view }) => {
+      return { type, extent, valid, view: relocated(view, this.#bases) };
+    });
   }
 
   source(index = 0): Operand {
-    return operandOf(
-      this.plan.sources[index] as Matrix,
-      this.sourceTiles[index] as Tile,
-    );
+    const base = startOfOperand(firstSource + index);
+    return operandOf(this.plan.sources[index] as Matrix, base);
   }
 
   output(index = 0): Operand {
-    return operandOf(
-      this.plan.outputs[index] as Matrix,
-      this.#outputs[index] as Tile,
-    );
+    const base = startOfOperand(this.#firstOutput + index);
+    return operandOf(this.plan.outputs[index] as Matrix, base);
   }
 
   get sources(): Operand[] {
-    return this.sourceTiles.map((_, index) => this.source(index));
+    return this.plan.sources.map((_, index) => this.source(index));
   }
 
   get outputs(): Operand[] {
-    return this.#outputs.map((_, index) => this.output(index));
+    return this.plan.results.map((_, index) => this.output(index));
   }
 
-  /** The value of the block's n-th input GGPR, or undefined if its B.IOR binds fewer. */
+  /** During a run: the value of the block's n-th input GGPR, or undefined if its B.IOR binds fewer. */
   register(index: number): bigint | undefined {
     const number = this.plan.bindings.inputs[index];
     return number === undefined
@@ -105,21 +160,11 @@ export class Task {
     count: number,
     type: DataType = this.plan.type,
   ): Expression {
-    return this.memoized(meaning, () => {
-      const operand = (index: number): Expression =>
-        index < count ? element(index) : scalar;
-      const context = {
-        ...elementsOf(type),
-        type,
-        attributes: this.plan.bindings.attributes,
-      };
-      return meaning(context, operand(0), operand(1), operand(2));
-    });
-  }
-
-  /** Builds an expression once for each plan and key, since the JIT finds its kernels by the identity of the expression. */
-  memoized(key: unknown, build: () => Expression): Expression {
-    return getOrInsert(expressionsOf(this.plan), key, build);
+    const operand = (index: number): Expression =>
+      index < count ? element(index) : scalar;
+    const { attributes } = this.plan.bindings;
+    const context = { ...elementsOf(type), type, attributes };
+    return meaning(context, operand(0), operand(1), operand(2));
   }
 
   /** Sets each element of `target` to the value of `meaning`, whose scalar operand is the block's first input GGPR. */
@@ -130,13 +175,9 @@ export class Task {
     ...sources: View[]
   ): void {
     if (shape.rows === 0 || shape.columns === 0) return;
-    this.kernels.map({
-      shape,
-      meaning,
-      sources,
-      scalar: this.register(0),
-      target,
-    });
+    const [register = 0] = this.plan.bindings.inputs;
+    const scalar = 8 * (slots.ggprs + register);
+    this.add(this.kernels.map({ shape, meaning, sources, scalar, target }));
   }
 
   copy(shape: Shape, target: View, source: View): void {
@@ -168,4 +209,26 @@ export class Task {
   }
 }
 
-const copied = element(0);
+export const copied = element(0);
+
+/** These write all of the valid area of their first output, and a load that of each. */
+// biome-ignore format: a list
+const writers = new Set(["load", "elements", "move", "copy", "transpose", "drain"]);
+
+function overwritesOutputs({ operation, outputs, results }: TilePlan): boolean {
+  const { kind } = operation.work;
+  return (
+    writers.has(kind) &&
+    (kind === "load" || results.length === 1) &&
+    results.every(({ size }, at) => {
+      const matrix = outputs[at];
+      if (!matrix) return false;
+      const { valid, extent } = matrix;
+      return (
+        valid.rows === extent.rows &&
+        valid.columns === extent.columns &&
+        bytesOf(matrix) === size
+      );
+    })
+  );
+}

@@ -3,6 +3,10 @@
  * A view describes a matrix in a tile and one in guest memory alike. FP32 in rows of 8 has a row
  * stride of 256 bits and a column stride of 32. Swapping the two transposes it, and a stride of 0
  * broadcasts. In a fractal layout an axis has two strides: within a fractal, and between fractals.
+ *
+ * Views are built once for a plan, but its tiles lie elsewhere at each run. So a base is relocatable:
+ * above its low 32 bits is the number of the operand from whose start it counts. Number 0 stands
+ * for the whole WebAssembly memory.
  */
 import {
   type Axes,
@@ -23,6 +27,28 @@ export interface View {
   readonly bits: number;
   readonly row: Axis;
   readonly column: Axis;
+}
+
+/** Where each operand starts in the WebAssembly memory, in one run. */
+export type Bases = Uint32Array;
+
+const operandSpan = 2 ** 32;
+
+export function startOfOperand(operand: number): number {
+  return operand * operandSpan;
+}
+
+export function operandOfBase(base: number): number {
+  return Math.floor(base / operandSpan);
+}
+
+export function relocate(base: number, bases: Bases): number {
+  return (bases[operandOfBase(base)] as number) + (base % operandSpan);
+}
+
+export function relocated(view: View, bases: Bases): View {
+  const { base, bits, row, column } = view;
+  return { base: relocate(base, bases), bits, row, column };
 }
 
 /** An axis with one stride, of `step` bits. A stride of 0 repeats one element. */

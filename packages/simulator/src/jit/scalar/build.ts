@@ -14,12 +14,11 @@ import type { LoadedBlock } from "../../state/program.ts";
 import type { JitContext } from "../host.ts";
 import { buildSsa, type Registers, type Translator } from "../ir/ssa.ts";
 import { type Value, Values } from "../ir/values.ts";
-import type { BodyRunner } from "../lanes/host/runner.ts";
 import { exchange, fuelUnit } from "../layout.ts";
 import { Layout, type Role } from "./control-flow.ts";
 import type { BlockCounters } from "./counters.ts";
 import { InstructionBuilder, type InstructionContext } from "./instructions.ts";
-import { buildLaunch } from "./launch.ts";
+import { buildLaunch, buildTileBlock, type DirectBlocks } from "./launch.ts";
 import { Limits } from "./limits.ts";
 import { isPending, nothingPending, type Pending } from "./pending.ts";
 import type { Profile } from "./regions/profile.ts";
@@ -34,7 +33,7 @@ const { add, ltS, ne, sub } = builders;
 export interface RegionContext extends JitContext {
   readonly profile: Profile;
   readonly counters: BlockCounters;
-  readonly bodies: BodyRunner;
+  readonly direct: DirectBlocks;
   /** The index in the table of the function that runs a long block from a step on. */
   readonly restOf: (block: LoadedBlock, step: number) => number;
 }
@@ -159,15 +158,12 @@ class RegionBuilder implements Translator<Statement> {
         guard([this.#isOutOfFuel()], { ...builder.exit, isRoutine: true }),
       );
 
+    const { direct, machine } = this.#context;
     if (block.body) {
-      const { bodies, machine } = this.#context;
-      buildLaunch(
-        file,
-        block,
-        bodies.tableIndexOf(block),
-        machine.lanes,
-        builder.exit,
-      );
+      const target = direct.launches.targetOf(block);
+      buildLaunch(file, block, target, machine.lanes, builder.exit);
+    } else if (block.tileFunction) {
+      buildTileBlock(file, block, direct.tiles.serviceFor(block), builder.exit);
     }
 
     const end = endOfPiece(node);

@@ -10,11 +10,11 @@ import { codeMap, codeRange } from "../../state/memory-map.ts";
 import { numberOf } from "../../state/numbers.ts";
 import type { LoadedBlock, Step } from "../../state/program.ts";
 import type { JitContext, Translated } from "../host.ts";
-import type { BodyRunner } from "../lanes/host/runner.ts";
 import { FunctionWriter } from "../wasm.ts";
 import type { RegionContext } from "./build.ts";
 import { BlockCounters } from "./counters.ts";
 import { translateDispatcher, translateRelay } from "./entries.ts";
+import type { DirectBlocks } from "./launch.ts";
 import type { Profile } from "./regions/profile.ts";
 import { formRegion, lengthOf, type Node, pieceOf } from "./regions/region.ts";
 import { unrollLoops } from "./regions/unroll.ts";
@@ -46,14 +46,14 @@ export class CodeCache {
   /** What the cached regions leave to the interpreter. */
   #focus: Focus | undefined;
 
-  constructor(context: JitContext, profile: Profile, bodies: BodyRunner) {
+  constructor(context: JitContext, profile: Profile, direct: DirectBlocks) {
     const { machine, host } = context;
     const range = codeRange(machine.image);
     this.counters = new BlockCounters(context);
     this.#context = {
       ...context,
       profile,
-      bodies,
+      direct,
       counters: this.counters,
       restOf: (block, step) => this.#restOf(block, step),
     };
@@ -114,9 +114,11 @@ export class CodeCache {
   }
 
   #canTranslate(block: LoadedBlock): boolean {
+    const { launches, tiles } = this.#context.direct;
     const isFit =
       usageOf(block).isTranslatable ||
-      this.#context.bodies.allowsDirectLaunch(block);
+      launches.allows(block) ||
+      tiles.allows(block);
     return isFit && !this.#focus?.includes(block);
   }
 

@@ -113,6 +113,10 @@ export class RegionEmitter implements Backend<Statement> {
         code.i32(0);
         this.#throughTable(op.callIndirect, () => code.i32(statement.index));
         return;
+      case "service":
+        code.callService(statement.index).emit(op.extendU);
+        emitter.define(statement.outputs[0] as Value);
+        return;
       case "check":
         throw new Error("a check has not been lowered");
     }

@@ -1,28 +1,61 @@
 /**
- * A direct launch: a region runs a separated block by calling its translated body, so a hot loop
- * of small launches never leaves WebAssembly.
+ * A region runs separated blocks and tile blocks without being left. A direct launch calls the
+ * translated body, so a hot loop of small launches stays in WebAssembly. What has tiles or a loop
+ * calls a service of the host, and comes back.
  *
- * If the body returns before its last group, the region takes a side exit and the host goes on
- * with the launch. So the region knows nothing of why: a failed check, or a poll that is due, or a body
- * that is not translated yet.
+ * If either returns early, the region takes a side exit and the driver goes on with the block. So
+ * the region knows nothing of why: a failed check, a trap, a poll that is due, or a body that is not
+ * translated yet.
  */
 import type { Body } from "@linx/blocks";
 import { boundLimits, builders, type Expression, ggpr } from "@linx/isa";
 import type { LoadedBlock } from "../../state/program.ts";
-import type { Value } from "../ir/values.ts";
+import { slots } from "../../state/registers.ts";
+import { type Value, Variable } from "../ir/values.ts";
+import type { DirectLaunches, LaunchTarget } from "../lanes/host/direct.ts";
 import { hasFixedBounds } from "../lanes/host/sites.ts";
-import { slot } from "../lanes/layout.ts";
+import { instructionsPerPoll, slot } from "../lanes/layout.ts";
 import { exchange } from "../layout.ts";
+import type { DirectTileBlocks } from "../tiles/direct.ts";
 import type { RegisterFile } from "./registers.ts";
 import type { SideExit } from "./side-exits.ts";
 import { guard } from "./statements.ts";
 
 const { add, divU, eq, ltU, mul, ne, sub } = builders;
 
+/** Which of those blocks a region may run, and how it calls them. */
+export interface DirectBlocks {
+  readonly launches: DirectLaunches;
+  readonly tiles: DirectTileBlocks;
+}
+
+export function buildTileBlock(
+  file: RegisterFile,
+  { bindings }: LoadedBlock,
+  service: number,
+  exit: SideExit,
+): void {
+  const bounds = bindings.dimensions.map(({ register }) => register);
+  for (const index of new Set([...bounds, ...bindings.inputs])) {
+    const at = slots.ggprs + index;
+    const unsaved = exit.saved.get(at);
+    if (unsaved) file.storeSlot(at, unsaved);
+  }
+  serve(file, service, exit);
+}
+
+function serve(file: RegisterFile, index: number, exit: SideExit): void {
+  const isDone = new Variable(1);
+  file.statements.push(
+    { kind: "service", inputs: [], outputs: [isDone], index },
+    guard([file.values.of(eq(isDone, 0))], { ...exit, isRoutine: true }),
+  );
+}
+
 export function buildLaunch(
   file: RegisterFile,
   block: LoadedBlock,
-  tableIndex: number,
+  { kind, index, hasLoop }: LaunchTarget,
   lanes: number,
   exit: SideExit,
 ): void {
@@ -49,8 +82,9 @@ export function buildLaunch(
 
   const budget = file.loadSlot(exchange.launchBudget);
   const areTooLarge = given.map((bound) => ltU(boundLimits.largest, bound));
-  // The body has no loop, so it cannot run more than this, and the budget is never overdrawn.
-  const most = mul(groups, (block.body as Body).steps.size);
+  // Without a loop the body cannot run more than this. With one, no group starts after a poll is due.
+  const once = mul(groups, (block.body as Body).steps.size);
+  const most = add(once, hasLoop ? instructionsPerPoll : 0);
   leaveIf([ltU(budget, most), eq(groups, 0), ...areTooLarge]);
 
   inputs.forEach(
@@ -73,14 +107,13 @@ export function buildLaunch(
   ])
     file.storeSlot(at, 0);
 
-  statements.push({
-    kind: "launch",
-    inputs: [],
-    outputs: [],
-    index: tableIndex,
-  });
-  const underway = new Map([...exit.saved, [slot.isUnderway, values.of(1)]]);
-  leaveIf([ne(file.loadSlot(slot.group), groups)], underway);
+  if (kind === "service") {
+    serve(file, index, exit);
+  } else {
+    statements.push({ kind, inputs: [], outputs: [], index });
+    const underway = new Map([...exit.saved, [slot.isUnderway, values.of(1)]]);
+    leaveIf([ne(file.loadSlot(slot.group), groups)], underway);
+  }
 
   file.storeSlot(
     exchange.launchBudget,

@@ -12,30 +12,32 @@ import { hasHandler } from "../../state/system.ts";
 import { workLeft } from "../../state/work.ts";
 import { ticksToInterrupt } from "../../system/timers.ts";
 import type { JitContext } from "../host.ts";
-import type { BodyRunner } from "../lanes/host/runner.ts";
 import { exchange, fuelUnit } from "../layout.ts";
 import { CodeCache } from "./code-cache.ts";
+import type { DirectBlocks } from "./launch.ts";
 import type { Profile } from "./regions/profile.ts";
 
 /** The most fuel for one call. It doubles when it is used up, since running out unwinds all guest calls. */
 const slices = { shortest: 1 << 20, longest: fuelUnit - 1 };
 
-/** The instructions of bodies after which the host gets its turn. */
-const launchBudget = 1 << 17;
+/** The work of launches, or of tile blocks, after which the host gets its turn. */
+const mostWork = 1 << 19;
 
 export class RegionRunner {
   readonly #context: JitContext;
   readonly #profile: Profile;
+  readonly #direct: DirectBlocks;
   readonly #cache: CodeCache;
   readonly #slots: BigInt64Array;
   #slice = slices.shortest;
   #translations = 0;
 
-  constructor(context: JitContext, profile: Profile, bodies: BodyRunner) {
+  constructor(context: JitContext, profile: Profile, direct: DirectBlocks) {
     const { buffer } = context.machine.memory.wasm;
     this.#context = context;
     this.#profile = profile;
-    this.#cache = new CodeCache(context, profile, bodies);
+    this.#direct = direct;
+    this.#cache = new CodeCache(context, profile, direct);
     this.#slots = new BigInt64Array(buffer, 0, exchange.end);
   }
 
@@ -55,10 +57,14 @@ export class RegionRunner {
     const fuel = this.#fuel(limit);
     slots[exchange.pc] = machine.pc;
     slots[exchange.counter] = BigInt(fuel * fuelUnit);
-    const budget = this.#launchBudget(fuel);
+    // Neither launches nor tile blocks use fuel, so each sort gets half of the work that is left.
+    const spare = Math.floor((workLeft(this.#context) - fuel - 1) / 2);
+    const share = Math.max(0, Math.min(mostWork, spare));
+    const budget = this.#mayLaunch() ? share : 0;
+    this.#direct.tiles.budget = share;
     slots[exchange.launchBudget] = BigInt(budget);
     floatFlags?.publish();
-    this.#cache.dispatch();
+    this.#dispatch();
 
     const counter = numberOf(slots[exchange.counter] as bigint);
     const blocks = counter % fuelUnit;
@@ -75,20 +81,32 @@ export class RegionRunner {
       machine.pc = slots[exchange.pc] as bigint;
       machine.previous = numberOf(slots[exchange.previous] as bigint);
     }
-    return unfinished;
+    const launch =
+      unfinished && this.#direct.launches.takeLaunch(unfinished.block);
+    return launch ? { ...unfinished, launch } : unfinished;
   }
 
   reportCounts(): void {
     this.#cache.counters.report();
   }
 
-  /** Bodies use no fuel, and cannot be resumed after a trap. So the host launches them while that matters. */
-  #launchBudget(fuel: number): number {
-    const { machine } = this.#context;
-    const isExact =
-      hasHandler(machine.system) || ticksToInterrupt(machine) < Infinity;
-    const left = workLeft(this.#context) - fuel - 1;
-    return isExact ? 0 : Math.min(launchBudget, left);
+  /** No observer is shown the accesses of a region, and so none those of its tile blocks. */
+  #dispatch(): void {
+    const { memory } = this.#context.machine;
+    const { observer } = memory;
+    memory.observer = undefined;
+    this.#cache.dispatch();
+    memory.observer = observer;
+  }
+
+  /** A direct launch cannot be resumed after a trap, stop for a timer, or run in parts. */
+  #mayLaunch(): boolean {
+    const { machine, divider } = this.#context;
+    return (
+      !hasHandler(machine.system) &&
+      ticksToInterrupt(machine) === Infinity &&
+      !divider.sizeOfNext
+    );
   }
 
   /** It leaves a block for the interpreter after a side exit, and no interrupt falls due before that. */

@@ -50,8 +50,13 @@ export interface Continue extends Of<"continue" | "launch", []> {
   readonly index: number;
 }
 
+/** Has the host run a block. Its output is zero if that has not finished. */
+export interface Service extends Of<"service", []> {
+  readonly index: number;
+}
+
 export type Statement =
-  Load | Store | Bulk | Check | Guard | Compute | Transfer | Continue;
+  Service | Load | Store | Bulk | Check | Guard | Compute | Transfer | Continue;
 
 export type Block = GraphBlock<Statement>;
 

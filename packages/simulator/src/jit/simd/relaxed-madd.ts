@@ -34,7 +34,7 @@ function passesTrial(): boolean {
   }
 
   const table = new WebAssembly.Table({ element: "anyfunc", initial: 1 });
-  const host = { compute: () => 0n, table, memory };
+  const host = { compute: () => 0n, serve: () => 0, table, memory };
   const module = new WebAssembly.Module(bytes);
   (new WebAssembly.Instance(module, { host }).exports.run as () => void)();
   return new Uint8Array(memory.buffer)[0] === 0b1111;

@@ -3,15 +3,16 @@
  * work to pay for that.
  */
 import { getOrInsert } from "@linx/diagnostics";
-import { type Expression, memoize, type Shape } from "@linx/isa";
+import type { Expression } from "@linx/isa";
 import type {
   Mapping,
   Multiplication,
+  Routine,
   TileKernels,
 } from "../../execute/tiles/kernels.ts";
-import { isAlike, type View } from "../../execute/tiles/views.ts";
+import { operandOfBase, type View } from "../../execute/tiles/views.ts";
 import type { Host, Translated } from "../host.ts";
-import { Arguments } from "./arguments.ts";
+import { argumentsIn } from "./arguments.ts";
 import { isCopyOfSquares, translateCopy } from "./copy.ts";
 import { MapWriter, stripOf } from "./map.ts";
 import { ProductWriter } from "./multiply.ts";
@@ -21,8 +22,6 @@ import { orientedForSimd, sourcesAlias } from "./order.ts";
 const elementsPerVisit = 20;
 const productsPerVisit = 1000;
 
-const maxRecentJobs = 64;
-
 interface Kernel {
   readonly translate: () => Uint8Array<ArrayBuffer>;
   /** The work that it was given before it was compiled, in the unit of `hotAfter`. */
@@ -30,23 +29,11 @@ interface Kernel {
   run: Translated | undefined;
 }
 
-/** How a mapping is done. The shape is the one that its kernel sees, which may be transposed. */
-interface Job {
-  readonly given: Mapping;
-  readonly shape: Shape;
-  readonly kernel: Kernel | undefined;
-}
-
 export class CompiledKernels implements TileKernels {
   readonly #host: Host;
   readonly #interpreted: TileKernels;
   readonly #hotAfter: number;
-  readonly #arguments: Arguments;
-  /**
-   * The latest jobs of each meaning. A block in a loop repeats its mapping, but for the bases
-   * and the scalar, and making the key of its kernel would take longer than running it.
-   */
-  readonly #recentJobs = memoize((_meaning: Expression): Job[] => []);
+  readonly #arguments: Uint32Array;
   /** The kernels of mappings, by `cacheKeyOf`. */
   readonly #kernels = new Map<string, Kernel>();
   readonly #floatProduct = coldKernel(() =>
@@ -61,55 +48,57 @@ export class CompiledKernels implements TileKernels {
     this.#host = host;
     this.#interpreted = interpreted;
     this.#hotAfter = hotAfter;
-    this.#arguments = new Arguments(host.memory.buffer);
+    this.#arguments = argumentsIn(host.memory.buffer);
   }
 
-  map(mapping: Mapping): void {
-    const job = this.#jobFor(mapping);
-    const { rows, columns } = job.shape;
-    const run = sourcesAlias(mapping)
-      ? undefined
-      : this.#ifHot(job.kernel, (rows * columns) / elementsPerVisit);
-    if (!run) {
-      this.#interpreted.map(mapping);
-      return;
-    }
+  map(given: Mapping): Routine {
+    const interpreted = this.#interpreted.map(given);
+    const mapping = !sourcesAlias(given) && orientedForSimd(given);
+    if (!mapping) return interpreted;
 
-    const { sources, scalar = 0n, target } = mapping;
-    const { words } = this.#arguments;
-    this.#arguments.scalar[0] = scalar;
-    words[0] = rows;
-    words[1] = columns;
-    words[2] = target.base;
-    sources.forEach(({ base }, at) => {
-      words[3 + at] = base;
-    });
-    run(0);
+    const { shape, sources, scalar = 0, target } = mapping;
+    const { rows, columns } = shape;
+    const bases = [target, ...sources].map(({ base }) => base);
+    return this.#routineOf(
+      this.#kernelFor(mapping),
+      [rows, columns, ...bases, scalar],
+      (rows * columns) / elementsPerVisit,
+      interpreted,
+    );
   }
 
-  multiply(multiplication: Multiplication): void {
+  multiply(multiplication: Multiplication): Routine {
     const { isFloat, m, n, k, left, right, sums, height } = multiplication;
-    const kernel = isFloat ? this.#floatProduct : this.#integerProduct;
-    const run = this.#ifHot(kernel, (m * n * k) / productsPerVisit);
-    if (!run) {
-      this.#interpreted.multiply(multiplication);
-      return;
-    }
-
-    this.#arguments.words.set([m, n, k, left, right, sums, height]);
-    run(0);
+    return this.#routineOf(
+      isFloat ? this.#floatProduct : this.#integerProduct,
+      [m, n, k, left, right, sums, height],
+      (m * n * k) / productsPerVisit,
+      this.#interpreted.multiply(multiplication),
+    );
   }
 
-  #jobFor(given: Mapping): Job {
-    const recent = this.#recentJobs(given.meaning);
-    const known = recent.find((job) => isRepeat(job.given, given));
-    if (known) return known;
+  /** Every argument is relocated as a base is, which leaves a count as it is. */
+  #routineOf(
+    kernel: Kernel,
+    values: readonly number[],
+    visits: number,
+    interpreted: Routine,
+  ): Routine {
+    const words = this.#arguments;
+    const offsets = Uint32Array.from(values);
+    const operands = Uint8Array.from(values, operandOfBase);
+    return (bases) => {
+      const run = kernel.run ?? this.#ifHot(kernel, visits);
+      if (!run) {
+        interpreted(bases);
+        return;
+      }
 
-    const mapping = orientedForSimd(given);
-    const kernel = mapping && this.#kernelFor(mapping);
-    const job = { given, shape: (mapping ?? given).shape, kernel };
-    if (recent.unshift(job) > maxRecentJobs) recent.pop();
-    return job;
+      for (let at = 0; at < offsets.length; at++)
+        words[at] =
+          (bases[operands[at] as number] as number) + (offsets[at] as number);
+      run(0);
+    };
   }
 
   #kernelFor(mapping: Mapping): Kernel {
@@ -122,9 +111,7 @@ export class CompiledKernels implements TileKernels {
     );
   }
 
-  #ifHot(kernel: Kernel | undefined, visits: number): Translated | undefined {
-    if (!kernel || kernel.run) return kernel?.run;
-
+  #ifHot(kernel: Kernel, visits: number): Translated | undefined {
     kernel.heat += visits;
     if (kernel.heat >= this.#hotAfter)
       kernel.run = this.#host.instantiate(kernel.translate());
@@ -151,14 +138,4 @@ function textOf(meaning: Expression): string {
 
 function viewKeyOf({ bits, row, column }: View): string {
   return `${bits} ${row.run} ${row.inner} ${row.outer} ${column.run} ${column.inner} ${column.outer}`;
-}
-
-function isRepeat(a: Mapping, b: Mapping): boolean {
-  return (
-    a.shape.rows === b.shape.rows &&
-    a.shape.columns === b.shape.columns &&
-    isAlike(a.target, b.target) &&
-    a.sources.length === b.sources.length &&
-    a.sources.every((source, at) => isAlike(source, b.sources[at] as View))
-  );
 }

@@ -14,7 +14,7 @@ import { chunk, GraphWriter, simd, type Vector } from "../simd/graph.ts";
 import { constantLanes, type Lanes } from "../simd/integers.ts";
 import { operationLanes, splatLanes } from "../simd/operations.ts";
 import { FunctionWriter, type Label, op, types } from "../wasm.ts";
-import { argument, pushScalar } from "./arguments.ts";
+import { argument } from "./arguments.ts";
 import { Cursor } from "./cursor.ts";
 import { hasChunks, isFarApart, repeats } from "./order.ts";
 
@@ -28,7 +28,7 @@ export function stripOf({ shape, sources, target }: Mapping): number {
   return shape.columns % longStrip === 0 ? longStrip : chunk;
 }
 
-/** Its function takes the arguments rows, columns, the base of the target and those of the sources. */
+/** Its function takes the arguments rows, columns, the base of the target, those of the sources, and the offset of the scalar. */
 export class MapWriter {
   readonly #code = new FunctionWriter();
   readonly #rows = argument(this.#code, 0);
@@ -55,13 +55,14 @@ export class MapWriter {
     this.#sources = mapping.sources.map(
       (view, at) => new Cursor(code, view, argument(code, 3 + at)),
     );
+    const scalar = argument(code, 3 + mapping.sources.length);
     this.#values = new Lowering(
       code,
       {
         read: (source) =>
           source.file === "inputTile"
             ? this.#sources[source.index]?.read()
-            : pushScalar(code),
+            : code.get(scalar).load(8, false),
         load: notOfElements,
         fromLane: notOfElements,
         misaligned: notOfElements,

@@ -70,8 +70,6 @@ export class Counter implements Observer {
 
   #running: CountedBlock | undefined;
   #group: Group | undefined;
-  /** Of the running block, if it is a tile block. */
-  #traffic: Traffic | undefined;
   #instruction = 0;
   /** Where accesses are counted, if they are being measured. */
   #measured: Tally | undefined;
@@ -84,12 +82,12 @@ export class Counter implements Observer {
 
   enterBlock(block: LoadedBlock): void {
     this.#running = this.#countedOf(block);
-    this.#measured = block.body
-      ? undefined
-      : tallyAt(this.#running.own, block.address);
+    this.#measured =
+      block.body || block.tileFunction
+        ? undefined
+        : tallyAt(this.#running.own, block.address);
     this.#group = undefined;
     this.#loaded = undefined;
-    this.#traffic = block.tileFunction && new Traffic(this.#observed.lineBytes);
   }
 
   takeOver(block: LoadedBlock, step: number): void {
@@ -138,7 +136,6 @@ export class Counter implements Observer {
   }
 
   memoryAccess(kind: AccessKind, address: number, size: number): void {
-    this.#traffic?.add(address, size);
     if (this.#measured && (kind === "store" || this.#isFirstLoad(address)))
       this.#measured[trafficNames.global[kind]] += size;
   }
@@ -154,9 +151,14 @@ export class Counter implements Observer {
   }
 
   performTiles(task: Task): void {
-    const work = tileWorkOf(task, this.#traffic as Traffic);
-    const tally = this.#measured as Tally;
-    if ("requests" in work) tally.memoryRequests += work.requests;
+    const traffic = new Traffic(this.#observed.lineBytes);
+    traffic.addTask(task);
+    const work = tileWorkOf(task, traffic);
+    const tally = tallyAt(this.#countedOf(task.block).own, task.block.address);
+    if ("requests" in work) {
+      tally.memoryRequests += work.requests;
+      tally[trafficNames.global[work.kind]] += work.bytes;
+    }
     if (work.kind !== "product") return;
     tally.multiplyAdds += multiplyAddsOf(work.useful);
     tally.paddedMultiplyAdds += multiplyAddsOf(work.shape);

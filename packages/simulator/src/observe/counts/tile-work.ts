@@ -14,8 +14,8 @@ import {
   tileLimits,
 } from "@linx/isa";
 import { rolesOf } from "@linx/tile-model";
-import type { Task } from "../../execute/tiles/task.ts";
-import type { MemoryRegion, Traffic } from "./traffic.ts";
+import type { MemoryRegion, Task } from "../../execute/tiles/task.ts";
+import type { Traffic } from "./traffic.ts";
 
 /** Between memory and tiles. */
 export interface Transfer {

@@ -1,12 +1,6 @@
 /** The accesses of one block to memory, summed up. Memory serves a request with one line. */
-
-/** The rows of a matrix in memory. */
-export interface MemoryRegion {
-  readonly base: number;
-  readonly stride: number;
-  readonly rows: number;
-  readonly rowBytes: number;
-}
+import { skipped } from "../../execute/tiles/elements.ts";
+import type { MemoryRegion, Task } from "../../execute/tiles/task.ts";
 
 export class Traffic {
   bytes = 0;
@@ -37,6 +31,23 @@ export class Traffic {
     this.#accesses += 1;
     this.#last = address;
     this.#lastLine = lastLine;
+  }
+
+  /** Adds what the latest run of a task has accessed. */
+  addTask(task: Task): void {
+    const { region, elements = [], machine, plan } = task;
+    if (region) this.#addRows(region);
+    if (elements.length === 0) return;
+
+    const isGather = plan.operation.work.kind === "gather";
+    const { bits } = (isGather ? task.output() : task.source()).type;
+    for (const offset of elements)
+      if (offset !== skipped) this.add(offset - machine.memory.bias, bits / 8);
+  }
+
+  #addRows({ base, stride, rows, rowBytes }: MemoryRegion): void {
+    for (let row = 0; row < rows; row++)
+      this.add(base + row * stride, rowBytes);
   }
 
   /** For a block that accesses each row of a matrix once. */

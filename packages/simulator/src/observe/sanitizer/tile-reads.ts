@@ -67,7 +67,7 @@ export class TileReads {
     const chooser = isIndexed || isMasked ? last : index;
     const { valid, view } = operandOf(
       plan.sources[chooser] as Matrix,
-      tiles[chooser] as Tile,
+      (tiles[chooser] as Tile).offset,
     );
     const { rows } = (plan.sources[index] as Matrix).extent;
 

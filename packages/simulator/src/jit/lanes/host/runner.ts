@@ -1,7 +1,5 @@
 /** Runs the groups of a launch in translated code, once its body is hot. */
-import { BodyCounts } from "../../../state/body-counts.ts";
 import { batchesIn, type Launch } from "../../../state/launch.ts";
-import type { LoadedBlock } from "../../../state/program.ts";
 import { GroupLimitReached } from "../../../state/traps.ts";
 import { WorkLimitReached, workLeft } from "../../../state/work.ts";
 import { isResumable } from "../../../system/saved-block.ts";
@@ -9,18 +7,18 @@ import type { JitContext } from "../../host.ts";
 import { instructionsPerPoll, slot } from "../layout.ts";
 import type { TranslatedBody } from "../translate.ts";
 import type { SideExit } from "../translation.ts";
+import { DirectLaunches } from "./direct.ts";
 import { finishGroup } from "./side-exit.ts";
-import { hasFixedBounds, type Site, Sites } from "./sites.ts";
+import { type Site, Sites } from "./sites.ts";
 import { Slots } from "./slots.ts";
 import { Speculation } from "./speculation.ts";
 
 export class BodyRunner {
+  readonly direct: DirectLaunches;
   readonly #context: JitContext;
   readonly #slots: Slots;
   readonly #speculation: Speculation;
   readonly #sites: Sites;
-  /** Those that scalar code launches directly. */
-  readonly #direct: Site[] = [];
 
   constructor(context: JitContext) {
     const { machine, groupLimit, lineBytes } = context;
@@ -37,6 +35,7 @@ export class BodyRunner {
       keepsFlags,
       poll,
     });
+    this.direct = new DirectLaunches(context, this.#sites, this.#slots);
   }
 
   /** Returns the number of instructions, or undefined if the launch is left to the interpreter. */
@@ -45,12 +44,12 @@ export class BodyRunner {
     const { grid, block, schedule, outputs } = launch;
     const site = this.#sites.of(block);
     if (!site) return undefined;
+    this.direct.claimCounters(site);
     if (this.#slots.takeUnderway() && site.translated)
       return this.#run(launch, site, false, true);
 
     // Direct launches have left their counts with the translation, which may be about to change.
-    if (site.tableIndex && site.translated)
-      this.#settle(site.translated, launch);
+    if (site.isDirect && site.translated) this.#settle(site.translated, launch);
 
     // Translated code does not resume or end a reservation, and it reduces in the order in which it runs.
     const canRun =
@@ -63,49 +62,6 @@ export class BodyRunner {
       this.#sites.translationOf(site, launch) &&
       this.#run(launch, site, false, false)
     );
-  }
-
-  /**
-   * Whether translated scalar code may launch a block itself (see scalar/launch.ts). It must need
-   * nothing of the host: no tiles, and no safepoint in a loop.
-   */
-  allowsDirectLaunch(block: LoadedBlock): boolean {
-    const { schedule, observers, floatFlags } = this.#context;
-    const { kind, illegal, bindings } = block;
-    const shape =
-      kind.model === "lanes" && !illegal && this.#sites.of(block)?.known.shape;
-    return (
-      !!shape &&
-      !shape.hasLoop &&
-      !shape.accessesTiles &&
-      !(floatFlags && shape.floats.length > 0) &&
-      bindings.inputTiles.length + bindings.outputTiles.length === 0 &&
-      !bindings.trapsAfterCommit &&
-      (!bindings.flatGroups || hasFixedBounds(block)) &&
-      (schedule === "forward" || !kind.isParallel) &&
-      observers.allowDirectLaunches
-    );
-  }
-
-  /** Where in the table of functions such a block has its body. Until that is translated, it runs no group. */
-  tableIndexOf(block: LoadedBlock): number {
-    const site = this.#sites.of(block) as Site;
-    if (site.tableIndex === undefined) {
-      site.tableIndex = this.#context.host.table.grow(1);
-      this.#direct.push(site);
-    }
-    this.#sites.publish(site);
-    return site.tableIndex;
-  }
-
-  reportCounts(): void {
-    const { observers } = this.#context;
-    for (const { block, translated } of this.#direct) {
-      if (!translated || !observers.areCounting) continue;
-      const counts = new BodyCounts();
-      this.#slots.takeCounts(translated.counters, counts);
-      observers.notify?.countLaunches(block, counts);
-    }
   }
 
   /** A side exit rolls the launch back. It is tried again if that has led to a new translation. */
@@ -160,7 +116,13 @@ export class BodyRunner {
     };
 
     const start = isUnderway
-      ? afterCall(this.#settle(site.translated as TranslatedBody, launch))
+      ? afterCall(
+          this.#call(
+            site.translated as TranslatedBody,
+            launch,
+            this.direct.rethrow,
+          ),
+        )
       : 0;
     for (const { first, count } of batchesIn(launch)) {
       const end = first + count;
@@ -171,7 +133,7 @@ export class BodyRunner {
         this.#safepoint(end - group, body.address);
         if (left <= 0) throw new WorkLimitReached();
 
-        const translated = this.#isSteady(site) && site.translated;
+        const translated = this.#sites.isSteady(site) && site.translated;
         group = afterCall(
           translated ? this.#call(translated, launch) : { steps: [] },
         );
@@ -181,18 +143,14 @@ export class BodyRunner {
     return instructions;
   }
 
-  /** SIMD has neither rounding modes nor flags. So groups are interpreted until the inexact flag is set, and in other modes. */
-  #isSteady({ known }: Site): boolean {
-    const { floatFlags } = this.#context;
-    return (
-      !floatFlags || floatFlags.isSteady || known.shape.floats.length === 0
-    );
-  }
-
   /** Returns the side exit that has ended the call, if one has. */
-  #call(translated: TranslatedBody, launch: Launch): SideExit | undefined {
+  #call(
+    translated: TranslatedBody,
+    launch: Launch,
+    run = translated.run,
+  ): SideExit | undefined {
     try {
-      translated.run(0);
+      run(0);
     } catch (stop) {
       // The running group has started, but not come to its counter.
       if (launch.counts) launch.counts.groups += 1;

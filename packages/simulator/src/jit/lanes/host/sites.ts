@@ -6,7 +6,7 @@ import type { Grid } from "../../../state/grid.ts";
 import type { Launch } from "../../../state/launch.ts";
 import type { LoadedBlock } from "../../../state/program.ts";
 import { showsItsFlags } from "../../float-hazards.ts";
-import type { JitContext } from "../../host.ts";
+import type { JitContext, Translated } from "../../host.ts";
 import { chunk } from "../../simd/graph.ts";
 import { Assumptions } from "../assumptions.ts";
 import { type BodyShape, shapeOf } from "../body.ts";
@@ -25,6 +25,8 @@ interface KnownBody {
   readonly translations: Map<string, TranslatedBody | undefined>;
   /** How often they have been thrown away. */
   epoch: number;
+  /** The header that has launched it last. */
+  counted?: Site;
 }
 
 /** A separated block that has a body fit for translation. */
@@ -36,12 +38,18 @@ export interface Site {
   /** What its last launch ran, and a number for all that the choice depended on. */
   translated?: TranslatedBody;
   choice?: number;
-  /** Its place in the table of functions, if scalar code launches it directly. */
+  /** Whether scalar code launches it directly, the function for that, and any place that this has in the table. */
+  isDirect?: boolean;
+  directRun?: Translated;
   tableIndex?: number;
 }
 
 export function hasFixedBounds({ bindings }: LoadedBlock): boolean {
   return bindings.dimensions.every(({ register }) => register === ggpr.zero);
+}
+
+export function hasTiles({ bindings }: LoadedBlock): boolean {
+  return bindings.inputTiles.length + bindings.outputTiles.length > 0;
 }
 
 export class Sites {
@@ -95,6 +103,14 @@ export class Sites {
     );
   }
 
+  /** SIMD has neither rounding modes nor flags. So groups are interpreted until the inexact flag is set, and in other modes. */
+  isSteady({ known }: Site): boolean {
+    const { floatFlags } = this.#context;
+    return (
+      !floatFlags || floatFlags.isSteady || known.shape.floats.length === 0
+    );
+  }
+
   /** With `log`, a translation that logs its accesses. */
   translationOf(
     site: Site,
@@ -118,13 +134,15 @@ export class Sites {
   }
 
   /** Has direct launches call the site's translation, if it suits the observers. Entry zero of the table just returns. */
-  publish({ tableIndex, translated }: Site): void {
+  publish(site: Site): void {
     const { host, observers } = this.#context;
-    if (tableIndex === undefined) return;
+    const { tableIndex, translated } = site;
     const suits =
       translated?.isLogged === false &&
       translated.counters.all.length > 0 === observers.areCounting;
-    host.table.set(tableIndex, suits ? translated.run : host.table.get(0));
+    site.directRun = suits ? translated.run : undefined;
+    if (tableIndex)
+      host.table.set(tableIndex, site.directRun ?? host.table.get(0));
   }
 
   /** Drops the assumption that has led to a side exit, if there is one. */
@@ -149,10 +167,8 @@ export class Sites {
       isInOrder: schedule === "forward" && !part,
       fixed: hasFixedBounds(block) ? grid : undefined,
     };
-    // Counts are by header, and a direct launch leaves them in the counters.
-    const hasTiles =
-      block.bindings.inputTiles.length + block.bindings.outputTiles.length > 0;
-    const owner = counts && (hasTiles || block.address);
+    // Counts are by header, and only the host can tell apart those that share counters.
+    const owner = counts && (hasTiles(block) || block.address);
 
     return getOrInsert(
       translations,

@@ -2,6 +2,7 @@
 import type { BodyCounts } from "../../../state/body-counts.ts";
 import type { Grid } from "../../../state/grid.ts";
 import type { Launch } from "../../../state/launch.ts";
+import { firstOutputWindow, windowCount } from "../../../state/local-space.ts";
 import type { Tile } from "../../../state/tile-file.ts";
 import { area, longestStrip, slot } from "../layout.ts";
 import type { Counters } from "../passes/counts.ts";
@@ -35,10 +36,17 @@ export class Slots {
     this.giveOutputs(launch);
     this.#setThree(slot.bounds, grid.bounds);
     this.set(slot.rowLength, grid.rowLength);
+    this.describeTiles(spaces.local.inputs, spaces.local.outputs, scratch);
+  }
+
+  describeTiles(
+    inputs: readonly Tile[],
+    outputs: readonly (Tile | undefined)[],
+    scratch: Tile | undefined,
+  ): void {
     this.#setTile(slot.scratch, scratch);
-    const { tiles } = spaces.local;
-    for (let window = 0; window < tiles.length; window++)
-      this.#setTile(slot.tiles + 2 * window, tiles[window]);
+    this.#setWindows(1, firstOutputWindow, inputs);
+    this.#setWindows(firstOutputWindow, windowCount, outputs);
   }
 
   /** Prepares a call that starts at `group`, and stops before `end` at the latest. */
@@ -83,9 +91,20 @@ export class Slots {
     for (let at = 0; at < 3; at++) this.set(first + at, values[at] as number);
   }
 
+  #setWindows(
+    first: number,
+    end: number,
+    tiles: readonly (Tile | undefined)[],
+  ): void {
+    for (let at = 0; first + at < end; at++) {
+      const tile = at < tiles.length ? tiles[at] : undefined;
+      this.#setTile(slot.tiles + 2 * (first + at), tile);
+    }
+  }
+
   /** Writes a tile's offset and size into two slots, whose high words stay zero. */
   #setTile(at: number, tile: Tile | undefined): void {
     this.#words[2 * at] = tile?.offset ?? 0;
-    this.#words[2 * at + 2] = tile?.bytes.length ?? 0;
+    this.#words[2 * at + 2] = tile?.size ?? 0;
   }
 }

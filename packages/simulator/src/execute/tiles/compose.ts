@@ -1,4 +1,4 @@
-/** Carries out a planned tile operation: pads its outputs, and dispatches on the kind of its work. */
+/** Composes the task of a plan: the padding of its outputs, and then what its kind of work needs. */
 import {
   type DataType,
   type ElementWork,
@@ -7,32 +7,35 @@ import {
   unpacked,
 } from "@linx/isa";
 import { extremes, formats, storageFormats } from "@linx/numerics";
-import type { LoadedBlock } from "../../state/program.ts";
 import { restoreFromTiles, saveToTiles } from "./contexts.ts";
 import { histogram, moveByRows } from "./indexed.ts";
-import { gather, load, scatter, store } from "./movements.ts";
+import { gather, moveLines, scatter } from "./movements.ts";
 import { drain, multiply } from "./products.ts";
 import type { Task } from "./task.ts";
 import { denseView, repeating, transposed } from "./views.ts";
 
-export function perform(task: Task, block: LoadedBlock): void {
+export function compose(task: Task): Task {
   pad(task);
+  addWork(task);
+  return task;
+}
 
+function addWork(task: Task): void {
   const { work, result } = task.plan.operation;
   // biome-ignore format: a table
   switch (work.kind) {
-    case "load":        load(task); return;
-    case "store":       store(task); return;
-    case "gather":      gather(task); return;
-    case "scatter":     scatter(task); return;
+    case "load":
+    case "store":       moveLines(task, work.kind); return;
     case "product":     multiply(task, work); return;
     case "drain":       drain(task); return;
     case "elements":    mapElements(task, work); return;
-    case "save":        saveToTiles(task, block); return;
-    case "restore":     restoreFromTiles(task); return;
-    case "histogram":   histogram(task); return;
+    case "gather":      task.add(() => gather(task)); return;
+    case "scatter":     task.add(() => scatter(task)); return;
+    case "save":        task.add(() => saveToTiles(task)); return;
+    case "restore":     task.add(() => restoreFromTiles(task)); return;
+    case "histogram":   task.add(() => histogram(task)); return;
     case "gatherRows":
-    case "scatterRows": moveByRows(task, work.kind); return;
+    case "scatterRows": task.add(() => moveByRows(task, work.kind === "gatherRows")); return;
     case "move":
     case "copy":
     case "reshape":
@@ -71,10 +74,8 @@ function pad(task: Task): void {
       rows: 1,
       columns: (8 * (results[index]?.size ?? 0)) / type.bits,
     };
-    const filler = task.memoized(padding, () => {
-      const [least, greatest] = extremesOf(type);
-      return expression(padding === "Max" ? greatest : least);
-    });
+    const [least, greatest] = extremesOf(type);
+    const filler = expression(padding === "Max" ? greatest : least);
     const target = denseView(type, whole, task.output(index).view.base);
     task.map(whole, target, filler);
   });

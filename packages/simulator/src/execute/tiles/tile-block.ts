@@ -1,0 +1,200 @@
+/**
+ * Executes tile blocks: finds the sources, plans the block, allocates its outputs, runs its task,
+ * and commits.
+ *
+ * Each header has an inline cache. A block in a loop nearly always meets the same bounds and the
+ * same sorts of tile as last time, and a few comparisons then stand for planning and checking it.
+ */
+import type { Finding } from "@linx/blocks";
+import { getOrInsert } from "@linx/diagnostics";
+import { ggpr, isInteger, memoize, readsAccumulator } from "@linx/isa";
+import {
+  checkArguments,
+  checkScalar,
+  holdAlike,
+  type TilePlan,
+} from "@linx/tile-model";
+import type { LoadedBlock } from "../../state/program.ts";
+import { RegisterWatch } from "../../state/registers.ts";
+import type { Tile } from "../../state/tile-file.ts";
+import { Trap, unsupported } from "../../state/traps.ts";
+import { Trapped } from "../../system/trapped.ts";
+import type { RunContext } from "../engine.ts";
+import {
+  checkedBoundsOf,
+  commitTiles,
+  discardTiles,
+  findAccumulator,
+  findTile,
+  trapOnError,
+} from "./binding.ts";
+import { compose } from "./compose.ts";
+import type { TileKernels } from "./kernels.ts";
+import { Task } from "./task.ts";
+
+/** The sources may be any that have the plan. */
+type TaskOf = (plan: TilePlan, sources: readonly Tile[]) => Task;
+
+export type TileBlocks = (block: LoadedBlock) => TileBlock;
+
+/** Unrolled code has many headers with one plan, and they share its task. */
+export function tileBlocksOf(
+  context: RunContext,
+  kernels: TileKernels,
+): TileBlocks {
+  const tasks = new WeakMap<TilePlan, Task>();
+  const taskOf: TaskOf = (plan, sources) =>
+    getOrInsert(tasks, plan, () =>
+      compose(new Task(context.machine, kernels, plan, sources)),
+    );
+  return memoize((block: LoadedBlock) => new TileBlock(context, block, taskOf));
+}
+
+export class TileBlock {
+  readonly #context: RunContext;
+  readonly #block: LoadedBlock;
+  readonly #taskOf: TaskOf;
+  readonly #readsAccumulator: boolean;
+  readonly #bounds: RegisterWatch;
+  /** The inputs that have rules of their own, which a base address has not. */
+  readonly #arguments: RegisterWatch;
+
+  /** Those of the latest run. */
+  readonly #sources: Tile[] = [];
+  readonly #outputs: Tile[] = [];
+  #accumulator: Tile | undefined;
+  /** Absent unless it suits those tiles and the bounds. */
+  #task: Task | undefined;
+  #findings: readonly Finding[] = [];
+  #areArgumentsChecked = false;
+
+  constructor(context: RunContext, block: LoadedBlock, taskOf: TaskOf) {
+    const { registers } = context.machine;
+    const { dimensions, inputs } = block.bindings;
+    const operation = block.tileFunction?.operation;
+    this.#context = context;
+    this.#block = block;
+    this.#taskOf = taskOf;
+    this.#readsAccumulator = !!operation && readsAccumulator(operation);
+    this.#bounds = new RegisterWatch(
+      registers,
+      dimensions.map(({ register }) => register).filter((n) => n !== ggpr.zero),
+    );
+    this.#arguments = new RegisterWatch(
+      registers,
+      inputs.filter((_, at) => operation?.registers[at] !== "base"),
+    );
+  }
+
+  execute(): void {
+    this.perform(this.prepare());
+  }
+
+  /** Finds the sources, and traps if the block breaks a rule. It changes nothing in the machine. */
+  prepare(): Task {
+    const { machine } = this.#context;
+    const { inputTiles } = this.#block.bindings;
+    const sources = this.#sources;
+    for (let at = 0; at < inputTiles.length; at++) {
+      const tile = findTile(machine, inputTiles[at] as (typeof inputTiles)[0]);
+      this.#compare(tile, sources[at]);
+      sources[at] = tile;
+    }
+    if (this.#readsAccumulator) {
+      const accumulator = findAccumulator(machine);
+      this.#compare(accumulator, this.#accumulator);
+      this.#accumulator = accumulator;
+    }
+    if (this.#bounds.hasChanged()) this.#task = undefined;
+    this.#task ??= this.#plan();
+
+    if (this.#arguments.hasChanged()) this.#areArgumentsChecked = false;
+    if (!this.#areArgumentsChecked) this.#checkArguments(this.#task.plan);
+    return this.#task;
+  }
+
+  /** Follows `prepare`. If it traps, nothing has changed that the program can see. */
+  perform(task: Task): void {
+    const context = this.#context;
+    const { machine, observers } = context;
+    const block = this.#block;
+    const sources = this.#sources;
+    if (observers.notify) this.#announce(task.plan);
+
+    const outputs = this.#run(task);
+    observers.notify?.performTiles(task);
+    machine.extraWork += task.work;
+
+    // An output with no matrix is a plain copy of bytes. The sanitizer follows those back to their source.
+    const output = outputs[0];
+    if (output && !output.holds)
+      output.origin = sources[0] ? (sources[0].origin ?? sources[0]) : "memory";
+    if (this.#accumulator) this.#accumulator.releasedBy = block.address;
+    commitTiles(context, block, sources, outputs);
+  }
+
+  /** A finding may name the block that made a source, and a plan alone does not. */
+  #compare(tile: Tile, last: Tile | undefined): void {
+    const isAlike =
+      holdAlike(tile, last) &&
+      (this.#findings.length === 0 || tile.producer === last?.producer);
+    if (!isAlike) this.#task = undefined;
+  }
+
+  #plan(): Task {
+    const context = this.#context;
+    const block = this.#block;
+    if (!block.plans) throw unsupported(`${block.kind.name} blocks`);
+
+    const { plan, findings, fatal } = block.plans.plan({
+      bounds: checkedBoundsOf(context, block),
+      sources: this.#sources.slice(),
+      accumulator: this.#accumulator,
+    });
+    trapOnError(context, block, findings);
+    if (fatal) throw Trapped.illegal(context.machine, block, fatal);
+    this.#findings = findings;
+    this.#areArgumentsChecked = false;
+    return this.#taskOf(plan, this.#sources);
+  }
+
+  #checkArguments(plan: TilePlan): void {
+    const context = this.#context;
+    const block = this.#block;
+    const valueIn = (at: number): bigint => context.machine.registers.ggpr(at);
+    trapOnError(context, block, checkArguments(block, plan, valueIn));
+    // An integer that the program has computed may be meant to wrap.
+    if (!isInteger(plan.type))
+      trapOnError(context, block, checkScalar(block, valueIn));
+    this.#areArgumentsChecked = true;
+  }
+
+  #announce(plan: TilePlan): void {
+    const { notify } = this.#context.observers;
+    for (const finding of this.#findings)
+      if (finding.code === "unwritten") notify?.unwrittenElements(finding);
+    notify?.enterTileOperation(this.#block, plan, this.#sources);
+  }
+
+  /** Returns the outputs, in an array that the next run uses again. */
+  #run(task: Task): Tile[] {
+    const { machine } = this.#context;
+    const { results, operation, note } = task.plan;
+    const block = this.#block;
+    const outputs = this.#outputs;
+    let count = 0;
+    try {
+      for (; count < results.length; count++) {
+        const contents = results[count] as (typeof results)[0];
+        outputs[count] = operation.outputs.isAccumulator
+          ? machine.tiles.nextAccumulator(contents, block)
+          : machine.tiles.allocate(contents, block, task.overwritesOutputs);
+      }
+      task.run(block, this.#sources, outputs);
+      return outputs;
+    } catch (trap) {
+      discardTiles(machine, block, outputs.slice(0, count));
+      throw trap instanceof Trap ? trap.noting(note) : trap;
+    }
+  }
+}

@@ -1,0 +1,154 @@
+/**
+ * The host's part in the launches that translated scalar code makes (see scalar/launch.ts).
+ *
+ * A region calls a plain body itself. For one that has tiles, a loop or visible floating-point flags
+ * it calls a service, which binds the tiles, calls the body and commits them. Neither builds a
+ * `Launch`, unless the body stops early and the driver has to go on with it.
+ */
+import type { BoundTiles } from "../../../execute/separated.ts";
+import { bindLaunch, bindTiles } from "../../../execute/separated.ts";
+import { commitTiles } from "../../../execute/tiles/binding.ts";
+import { BodyCounts } from "../../../state/body-counts.ts";
+import type { Launch } from "../../../state/launch.ts";
+import type { LoadedBlock } from "../../../state/program.ts";
+import { isTrap, type JitContext } from "../../host.ts";
+import { exchange } from "../../layout.ts";
+import { slot } from "../layout.ts";
+import { hasFixedBounds, hasTiles, type Site, type Sites } from "./sites.ts";
+import type { Slots } from "./slots.ts";
+
+/** How a region reaches a body: by its index in the table of functions, or by a service. */
+export interface LaunchTarget {
+  readonly kind: "launch" | "service";
+  readonly index: number;
+  readonly hasLoop: boolean;
+}
+
+export class DirectLaunches {
+  readonly #context: JitContext;
+  readonly #sites: Sites;
+  readonly #slots: Slots;
+  readonly #targets = new Map<Site, LaunchTarget>();
+  /** Of the launch that a service has left unfinished: its tiles, and what a safepoint has thrown. */
+  #tiles: BoundTiles | undefined;
+  #stop: unknown;
+
+  constructor(context: JitContext, sites: Sites, slots: Slots) {
+    this.#context = context;
+    this.#sites = sites;
+    this.#slots = slots;
+  }
+
+  allows(block: LoadedBlock): boolean {
+    const { schedule, observers } = this.#context;
+    const { kind, illegal, bindings } = block;
+    return (
+      kind.model === "lanes" &&
+      !illegal &&
+      !bindings.trapsAfterCommit &&
+      (!bindings.flatGroups || hasFixedBounds(block)) &&
+      (schedule === "forward" || !kind.isParallel) &&
+      observers.allowDirectLaunches &&
+      this.#sites.of(block) !== undefined
+    );
+  }
+
+  /** Until the body is translated, the target runs no group. */
+  targetOf(block: LoadedBlock): LaunchTarget {
+    const site = this.#sites.of(block) as Site;
+    const target = this.#targets.get(site) ?? this.#newTarget(site);
+    this.#targets.set(site, target);
+    this.#sites.publish(site);
+    return target;
+  }
+
+  /** After a side exit at `block`: the launch, if a service has begun it. */
+  takeLaunch(block: LoadedBlock): Launch | undefined {
+    const tiles = this.#tiles;
+    this.#tiles = undefined;
+    if (!tiles || block.kind.model !== "lanes") return undefined;
+    return bindLaunch(this.#context, block, block.kind, tiles);
+  }
+
+  /** Throws what has stopped the body of that launch, if something has. */
+  readonly rethrow = (): void => {
+    const stop = this.#stop;
+    this.#stop = undefined;
+    if (stop) throw stop;
+  };
+
+  /** Headers with tiles share the counters of their body, so what another has left there is reported first. */
+  claimCounters(site: Site): void {
+    const { known } = site;
+    if (known.counted === site) return;
+    if (known.counted?.isDirect) this.#report(known.counted);
+    known.counted = site;
+  }
+
+  reportCounts(): void {
+    for (const site of this.#targets.keys()) {
+      this.claimCounters(site);
+      this.#report(site);
+    }
+  }
+
+  #report({ block, translated }: Site): void {
+    const { observers } = this.#context;
+    if (!translated || !observers.areCounting) return;
+    const counts = new BodyCounts();
+    this.#slots.takeCounts(translated.counters, counts);
+    observers.notify?.countLaunches(block, counts);
+  }
+
+  #newTarget(site: Site): LaunchTarget {
+    const { host, floatFlags } = this.#context;
+    const { hasLoop, accessesTiles, floats } = site.known.shape;
+    const hasFlags = floatFlags && floats.length > 0;
+    site.isDirect = true;
+    if (hasLoop || hasFlags || accessesTiles || hasTiles(site.block)) {
+      const index = host.addService(() => this.#serve(site));
+      return { kind: "service", index, hasLoop };
+    }
+
+    site.tableIndex = host.table.grow(1);
+    return { kind: "launch", index: site.tableIndex, hasLoop };
+  }
+
+  /** The region has described the launch in the slots, but for its tiles. */
+  #serve(site: Site): boolean {
+    const slots = this.#slots;
+    const { block, directRun } = site;
+    const groups = slots.get(slot.endGroup);
+    if (!directRun || !this.#sites.isSteady(site)) return false;
+    const tiles = this.#tryToBind(block, groups);
+    if (!tiles) return false;
+
+    this.claimCounters(site);
+    slots.describeTiles(tiles.inputs, tiles.outputs, tiles.scratch);
+    try {
+      directRun(0);
+    } catch (stop) {
+      this.#stop = stop;
+    }
+
+    const isDone =
+      slots.get(slot.group) === groups &&
+      slots.get(slot.instructions) <= slots.get(exchange.launchBudget);
+    if (isDone) {
+      commitTiles(this.#context, block, tiles.inputs, tiles.outputs);
+    } else {
+      this.#tiles = tiles;
+      slots.set(slot.isUnderway, 1);
+    }
+    return isDone;
+  }
+
+  #tryToBind(block: LoadedBlock, groups: number): BoundTiles | undefined {
+    try {
+      return bindTiles(this.#context.machine, block, groups);
+    } catch (stop) {
+      if (isTrap(stop)) return undefined;
+      throw stop;
+    }
+  }
+}

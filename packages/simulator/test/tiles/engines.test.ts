@@ -1,0 +1,82 @@
+/** `LINX_SEEDS=2000 npx vitest run tiles/engines` tries more loops. */
+import { seedsFor } from "@linx/test-support/sizes";
+import { afterAll, describe, expect, it, vi } from "vitest";
+import { Host } from "../../src/jit/host.ts";
+import { build, exit, registersOf, run } from "../scalar/programs.ts";
+import { arena, Random } from "../scalar/random.ts";
+import { randomTileLoop } from "./random-loops.ts";
+
+const seeds = seedsFor(16, 64);
+const watchedBytes = 0xa000;
+
+/** How often regions have had the host run a block, and how often that has left it to the driver. */
+const services = { done: 0, left: 0 };
+const { addService } = Host.prototype;
+vi.spyOn(Host.prototype, "addService").mockImplementation(function (service) {
+  return addService.call(this, () => {
+    const isDone = service();
+    services[isDone ? "done" : "left"] += 1;
+    return isDone;
+  });
+});
+
+function outcome(program, options) {
+  const { ending, machine, counts } = run(program, options);
+  const bytes = machine.memory.bytes(BigInt(arena.start), watchedBytes);
+  const { blocks, instructions, extraWork, tiles } = machine;
+  return {
+    ending: { ...ending, place: ending.place?.address },
+    progress: { blocks, instructions, extraWork, live: tiles.liveBytes },
+    counts,
+    registers: registersOf(machine),
+    memory: Buffer.from(bytes).toString("base64"),
+  };
+}
+
+describe("the fast engine agrees with the reference", () => {
+  const endings = { exit: 0, trap: 0, limit: 0 };
+
+  it.each(seeds)("on random loop of tiles %i", (seed) => {
+    const random = new Random(seed);
+    const program = build(randomTileLoop(random));
+    const words = BigInt64Array.from({ length: 0x1000 }, () => random.word());
+    const options = {
+      lanes: random.pick([8, 64]),
+      isCounted: random.oneIn(2),
+      maxBlocks: random.oneIn(6) ? 20 + random.below(60) : 1_000_000,
+      hotAfter: random.pick([0, 0, 2]),
+      patches: [{ address: arena.start, bytes: new Uint8Array(words.buffer) }],
+    };
+
+    // With no decode cache, no header remembers anything of its last run.
+    const reference = { ...options, engine: "reference", capacity: 0 };
+    const expected = outcome(program, reference);
+    expect(outcome(program, { ...options, engine: "fast" })).toEqual(expected);
+    endings[expected.ending.kind] += 1;
+  });
+
+  afterAll(() => {
+    expect(endings.exit).toBeGreaterThan(seeds.length / 6);
+    expect(endings.trap).toBeGreaterThan(0);
+    expect(services.done).toBeGreaterThan(20 * seeds.length);
+    expect(services.left).toBeGreaterThan(0);
+  });
+});
+
+it("stops a body that starts to loop for ever in a later launch", () => {
+  const program = build(`
+    BSTART.STD; li 4, ->s0
+  again:
+    VPAR body, <LB0:1, VS8>, [s0], ->T<256B>
+    BSTART.STD DIRECT, again; subi s0, 1, ->s0
+    ${exit}
+  body:
+    l.addi ri0.ud, 0, ->t.d
+  1: b.eq t#1, zero, 1b
+    BSTOP`);
+  const { ending, machine } = run(program, { engine: "fast", maxBlocks: 100 });
+
+  expect(ending.finding.message).toMatch(/^stopped a group/);
+  expect(machine.blocks).toBe(1 + 2 * 4);
+  expect(machine.tiles.liveBytes).toBe(4 * 256);
+});
