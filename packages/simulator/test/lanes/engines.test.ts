@@ -7,11 +7,16 @@ import { hooks, verify } from "../../src/jit/ir/verify.ts";
 import { allSpecialFloats } from "../scalar/models/floats.ts";
 import { build, exit, registersOf, run } from "../scalar/programs.ts";
 import { arena, Random, times } from "../scalar/random.ts";
-import { randomFlags, randomKernel, randomLaunches } from "./random-bodies.ts";
+import {
+  randomFlags,
+  randomKernel,
+  randomLaunches,
+} from "./random-launches.ts";
 import { randomRows } from "./random-rows.ts";
+import { randomShapes } from "./random-shapes.ts";
 import { translatedBodies } from "./translated.ts";
 
-const seeds = seedsFor(21, 63);
+const seeds = seedsFor(27, 81);
 const watchedBytes = 0x2_0000;
 hooks.afterPass = verify;
 
@@ -68,6 +73,8 @@ describe("the fast engine agrees with the reference", () => {
       () => randomKernel(random, lanes, true, false),
       () => randomFlags(random, lanes),
       () => randomRows(random),
+      () => randomShapes(random),
+      () => randomShapes(random),
     ];
     const program = build(writers[seed % writers.length]());
 
@@ -148,6 +155,21 @@ it("adds to one address under a mask that is the same in all lanes", () => {
   const { machine } = run(program, { engine: "fast" });
 
   expect(registersOf(machine).s0).toBe((63n * 64n) / 2n);
+});
+
+it("broadcasts a lane by a shuffle into a scalar", () => {
+  const program = build(`
+    BSTART.STD; MPAR body, <LB0:8, VS8>, [a0], ->[s0]
+    ${exit}
+  body:
+    v.addi lc0.uh, 100, ->vt.w
+    v.shfli.idx vt#1.uw, zero.ub, 5, ->t.d
+    v.addi t#1.uw, 0, ->vt.w
+    v.rdadd vt#1.uw, ->ro0.d
+    BSTOP`);
+  const { machine } = run(program, { engine: "fast" });
+
+  expect(registersOf(machine).s0).toBe(8n * 105n);
 });
 
 it("translates a long chain of instructions", () => {

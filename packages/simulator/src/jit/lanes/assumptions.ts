@@ -8,12 +8,13 @@ import { getOrInsert } from "@linx/diagnostics";
 /**
  * - `coalescing`: all the checks hold for a whole strip.
  * - `apart`: the access may share a loop with others, as no two lanes meet at a stored byte.
- * - `inBounds`: it would be in bounds even in inactive lanes, and for any index of its width.
+ * - `inBounds`: it would be in bounds even in inactive lanes.
+ * - `range`: its checks hold for every value that the form of its index allows.
  * - `linear`: its address follows its linear form, with nothing wrapping round.
  * - `window`: if its address is a tile's plus an offset, it stays in that tile.
  */
 export type Assumption =
-  "coalescing" | "apart" | "inBounds" | "linear" | "window";
+  "coalescing" | "apart" | "inBounds" | "range" | "linear" | "window";
 
 /** After so many failures an assumption is dropped for the whole body, which bounds the translations. */
 const maxFailures = 3;
@@ -23,8 +24,8 @@ export class Assumptions {
   readonly #dropped = new Set<Assumption>();
 
   /** After a failure the interpreter finishes the group. That may take long in a body with a loop, so less is assumed there. */
-  constructor(hasLoop: boolean) {
-    if (hasLoop) this.#dropped.add("apart").add("inBounds");
+  allowForLoop(): void {
+    this.#dropped.add("apart").add("inBounds").add("range");
   }
 
   holds(assumption: Assumption, step?: BodyStep): boolean {

@@ -1,5 +1,5 @@
 /**
- * Decides whether a body can be translated, and cuts it into basic blocks.
+ * Decides whether a body can be translated.
  *
  * Translated code tracks neither the widths of vector registers nor their release. A backward
  * dataflow analysis finds the live registers, and the width at which each will be read. If a read
@@ -31,8 +31,7 @@ export interface BodyShape {
   /** Its floating-point operations, with those of its reductions. */
   readonly floats: readonly (Float | Convert)[];
   readonly accessesTiles: boolean;
-  /** The steps of each basic block, by its address. */
-  readonly basicBlocks: ReadonlyMap<number, readonly BodyStep[]>;
+  readonly steps: Body["steps"];
   /** Before each step, by its address. */
   readonly demands: ReadonlyMap<number, Demands>;
 }
@@ -74,7 +73,7 @@ export const shapeOf = memoize((body: Body): BodyShape | undefined => {
     accessesTiles: steps.some(({ accesses }) =>
       accesses.some(({ space }) => space === "local"),
     ),
-    basicBlocks: basicBlocksOf(body),
+    steps: body.steps,
     demands,
   };
 });
@@ -114,27 +113,6 @@ function canLower(node: Effect | Expression, step: BodyStep): boolean {
     default:
       return true;
   }
-}
-
-function basicBlocksOf({ address, steps }: Body): Map<number, BodyStep[]> {
-  const leaders = new Set([address]);
-  const reached = new Set<number>();
-  for (const { successors, target } of steps.values()) {
-    for (const next of successors) {
-      if (target !== undefined || reached.has(next)) leaders.add(next);
-      reached.add(next);
-    }
-  }
-
-  const from = (leader: number): BodyStep[] => {
-    const block = [steps.get(leader) as BodyStep];
-    for (const { successors } of block) {
-      const [next = leader] = successors;
-      if (!leaders.has(next)) block.push(steps.get(next) as BodyStep);
-    }
-    return block;
-  };
-  return new Map([...leaders].map((leader) => [leader, from(leader)]));
 }
 
 function findDemands(body: Body): Map<number, Demands> | undefined {

@@ -40,6 +40,8 @@ export interface Data {
   /** Zero-extended. */
   readonly loaded?: Variable;
   readonly stored?: Value;
+  /** A hint that the instruction extends its sign. */
+  readonly isSigned?: boolean;
 }
 
 /** In the WebAssembly memory. Without a stride, `base` gives the address of each lane, or the one address. */
@@ -47,8 +49,8 @@ export interface Address {
   readonly base: Value;
   readonly offset: number;
   readonly stride?: Value;
-  /** Without a stride: so many adjacent lanes of a chunk have the same address. The default is 1. */
-  readonly sharedBy?: number;
+  /** Without a stride, if all chunks agree: how far the address of each lane is from that of the first. */
+  readonly distances?: readonly number[];
 }
 
 /** An access that needs no check. It is a lane statement if it has a stride, or a varying base. */
@@ -70,17 +72,22 @@ export interface Ballot extends Statement {
   readonly kind: "ballot";
 }
 
-/** Starts `accumulator` at `initial`, and gives it the value `update` for each lane. */
+/** Its output is its input, as other lanes have it. The group's size must be a constant. */
+export interface Shuffle extends Statement {
+  readonly kind: "shuffle";
+  /** For each lane, the one that it reads, or `maxLanes` for zero. */
+  readonly sources: readonly number[];
+}
+
+/** Starts `accumulator` at `initial`, and for each lane gives it the value `update`, which combines it with `term`. */
 export interface Fold extends Statement {
   readonly kind: "fold";
   readonly accumulator: Variable;
   readonly initial: Value;
+  readonly term: Value;
   readonly update: Value;
-  /**
-   * If the lanes go in order: the one other varying value in `update`. If not, each lane of a chunk
-   * has its own accumulator, and its own output.
-   */
-  readonly orderedTerm?: Value;
+  /** If not, each lane of a chunk has its own accumulator, and its own output. */
+  readonly isOrdered: boolean;
 }
 
 /** Its input is 1 where an operation may raise a floating-point flag. `fuse` removes it. */
@@ -117,13 +124,18 @@ export interface Clear extends Statement {
   readonly kind: "clear";
 }
 
-export type LaneStatement = Define | Transfer | Ballot | Fold;
+/** Leaves the next group to the other version of the body. */
+export interface Handover extends Statement {
+  readonly kind: "handover";
+}
+
+export type LaneStatement = Define | Transfer | Ballot | Shuffle | Fold;
 
 // biome-ignore format: by the passes that they last through
 export type BodyStatement =
   | Step | Access | Hazard | Barrier
   | LaneStatement
-  | Loop | Guard | Call | Clear;
+  | Loop | Guard | Call | Clear | Handover;
 
 export type BodyBlock = Block<BodyStatement>;
 
@@ -132,7 +144,7 @@ export function isLaneStatement(
 ): statement is LaneStatement {
   if (statement.kind === "define") return statement.outputs.some(isVarying);
   if (statement.kind !== "transfer")
-    return statement.kind === "fold" || statement.kind === "ballot";
+    return ["fold", "ballot", "shuffle"].includes(statement.kind);
 
   const { base, stride } = statement.address;
   return stride !== undefined || variablesOf([base]).some(isVarying);

@@ -10,9 +10,10 @@ import { hooks } from "../ir/verify.ts";
 import type { Assumptions } from "./assumptions.ts";
 import type { BodyShape } from "./body.ts";
 import { build } from "./build/build.ts";
-import type { Variant } from "./build/groups.ts";
+import { longestUnrolled } from "./build/control-flow.ts";
+import { Groups, type Share, type Variant } from "./build/groups.ts";
 import { wordOfPredicate } from "./build/masks.ts";
-import { emit } from "./emit/emit.ts";
+import { emit, type Version } from "./emit/emit.ts";
 import { maxCounters } from "./layout.ts";
 import { logAccesses } from "./passes/access-log.ts";
 import { hoistChecks } from "./passes/checks.ts";
@@ -54,23 +55,45 @@ export function translateBody(
   runtime: Runtime,
   host: Host,
 ): TranslatedBody | undefined {
-  const { variant, assumptions, log } = request;
-  const attempt = (isCoalesced: boolean): TranslatedBody | undefined =>
-    runPasses(
-      request,
-      new Translation(variant, isCoalesced, runtime, assumptions, !!log),
-      host,
-    );
-  return (mayCoalesce(request) ? attempt(true) : undefined) ?? attempt(false);
+  const { variant, assumptions, firstCounter = 0, log } = request;
+  const attempt = (...shares: Share[]): TranslatedBody | undefined => {
+    const exits: SideExit[] = [];
+    const counters: Counters = { first: firstCounter, all: [] };
+    const isLogged = !!log;
+    const versions = shares.map((share) => {
+      const groups = new Groups(variant, share);
+      const translation = new Translation(
+        groups,
+        exits,
+        runtime,
+        assumptions,
+        isLogged,
+      );
+      return runPasses(request, translation, counters);
+    });
+    if (
+      !versions.every((each) => !!each) ||
+      firstCounter + counters.all.length > maxCounters
+    )
+      return undefined;
+
+    const code = emit(versions, host.addHelper);
+    return code.isWithinLimits
+      ? { run: host.instantiate(code.codeSection()), exits, counters, isLogged }
+      : undefined;
+  };
+  return (
+    (mayCoalesce(request) ? attempt("strips") : undefined) ??
+    (needsConstantSize(request) ? attempt("whole", "partial") : attempt("all"))
+  );
 }
 
 function runPasses(
   { shape, firstCounter, log }: Request,
   translation: Translation,
-  host: Host,
-): TranslatedBody | undefined {
-  const { groups, exits } = translation;
-  const counters: Counters = { first: firstCounter ?? 0, all: [] };
+  counters: Counters,
+): Version | undefined {
+  const { groups } = translation;
   const { isCoalesced } = groups;
   const blocks = build(translation, shape);
   if (!blocks) return undefined;
@@ -114,26 +137,28 @@ function runPasses(
   hooks.afterPass?.("loops", blocks);
 
   const buffers = allocateBuffers(blocks, groups.lane);
-  if (!buffers || counters.first + counters.all.length > maxCounters)
-    return undefined;
-  const code = emit(groups.entry, groups, buffers, host.addHelper);
-  return code.isWithinLimits
-    ? {
-        run: host.instantiate(code.codeSection()),
-        exits,
-        counters,
-        isLogged: !!log,
-      }
-    : undefined;
+  return buffers && { translation, buffers };
 }
 
-/** Only a body without branches, and none of whose instructions sees where its group ends. */
-function mayCoalesce({ shape, variant, assumptions }: Request): boolean {
-  const [steps = [], ...others] = shape.basicBlocks.values();
+/** Shuffles are far quicker in groups of a known size, which is worth a second version for the others. */
+function needsConstantSize({ shape, variant }: Request): boolean {
+  const { lanes, fixed } = variant;
+  const areAlike =
+    fixed && (fixed.rowLength < lanes || fixed.rowLength % lanes === 0);
   return (
-    others.length === 0 &&
+    !areAlike &&
+    shape.steps.size <= longestUnrolled &&
+    [...shape.steps.values()].some(({ nodes }) =>
+      nodes.some(({ op }) => op === "fromLane"),
+    )
+  );
+}
+
+/** Only if no instruction sees where its group ends. `build` finds out whether any branch is left. */
+function mayCoalesce({ shape, variant, assumptions }: Request): boolean {
+  const steps = [...shape.steps.values()];
+  return (
     steps.length <= longestCoalesced &&
-    !shape.hasLoop &&
     variant.isInOrder &&
     !variant.isFlat &&
     !variant.hasScratch &&

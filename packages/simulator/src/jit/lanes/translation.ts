@@ -5,9 +5,11 @@ import type { AccessSite } from "../../execute/launch-guard.ts";
 import type { Memory } from "../../state/memory.ts";
 import type { Value, Values } from "../ir/values.ts";
 import type { Assumption, Assumptions } from "./assumptions.ts";
-import { Groups, type Variant } from "./build/groups.ts";
+import type { Groups } from "./build/groups.ts";
+import { LaneConstants } from "./build/lane-constants.ts";
 import { LinearForms } from "./build/linear.ts";
 import { Masks } from "./build/masks.ts";
+import { Indexes } from "./passes/indexes.ts";
 
 /** The host, as translated code calls it. */
 export interface Runtime {
@@ -55,23 +57,28 @@ export class Translation {
   readonly groups: Groups;
   readonly values: Values;
   readonly linear: LinearForms;
+  readonly constants: LaneConstants;
+  readonly indexes: Indexes;
   readonly masks: Masks;
   readonly runtime: Runtime;
   readonly assumptions: Assumptions;
   readonly isLogged: boolean;
   /** By the number of the check. */
-  readonly exits: SideExit[] = [];
+  readonly exits: SideExit[];
 
   constructor(
-    variant: Variant,
-    isCoalesced: boolean,
+    groups: Groups,
+    exits: SideExit[],
     runtime: Runtime,
     assumptions: Assumptions,
     isLogged: boolean,
   ) {
-    this.groups = new Groups(variant, isCoalesced);
+    this.groups = groups;
+    this.exits = exits;
     this.values = this.groups.values;
     this.linear = new LinearForms(this.groups);
+    this.constants = new LaneConstants(groups, this.linear.definitions);
+    this.indexes = new Indexes(groups, this.linear.definitions);
     this.masks = new Masks(this.groups);
     this.runtime = runtime;
     this.assumptions = assumptions;

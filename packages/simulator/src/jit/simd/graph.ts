@@ -64,7 +64,7 @@ export function leaf(write: Vector["write"]): Vector {
   return { operands: [], write };
 }
 
-export function both(make: (half: 0 | 1) => Vector): Pair {
+export function both<T>(make: (half: 0 | 1) => T): readonly [T, T] {
   return [make(0), make(1)];
 }
 
@@ -117,6 +117,18 @@ export function shuffle(
         code.emit((indexes[Math.floor(at / size)] ?? 0) * size + (at % size));
     },
   };
+}
+
+/** Bytes by their index, or zero without one. V8 builds the pattern of an unusual `shuffle` anew in each pass of a loop, and this one before it. */
+export function swizzle(
+  vector: Vector,
+  indexes: readonly (number | undefined)[],
+): Vector {
+  const pattern = leaf((code) => {
+    code.simd(simd.v128.constant);
+    for (let at = 0; at < 16; at++) code.emit(indexes[at] ?? 0x80);
+  });
+  return apply(simd.v128.swizzle, vector, pattern);
 }
 
 export function select(mask: Vector, ifSet: Vector, ifClear: Vector): Vector {

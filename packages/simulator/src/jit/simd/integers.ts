@@ -40,6 +40,8 @@ export interface Lanes {
     readonly type: keyof typeof formats;
     readonly numbers: Floats;
   };
+  /** Where the value is an extension: what it has the low bits of. */
+  readonly uncut?: { readonly bits: number; readonly lanes: Lanes };
   /** Where all lanes hold one value: leaves its low word on the stack. */
   readonly uniform?: (code: FunctionWriter) => void;
   readonly constant?: bigint;
@@ -100,22 +102,48 @@ export function constantLanes(bits: bigint): Lanes {
   };
 }
 
+/** A constant for each lane. */
+export function tableLanes(table: readonly bigint[]): Lanes {
+  const [first] = table as [bigint];
+  if (table.every((each) => each === first)) return constantLanes(first);
+
+  const wordsOf = (bits: readonly bigint[]): Vector =>
+    words(...(bits.map((each) => Number(BigInt.asIntN(32, each))) as [number]));
+  const wide = both((half) =>
+    wordsOf(
+      table
+        .slice(2 * half, 2 * half + 2)
+        .flatMap((each) => [each, each >> 32n]),
+    ),
+  );
+  const isTruth = table.every((each) => each === 0n || each === 1n);
+  return {
+    ...within({ low: wordsOf(table), wide }, table),
+    truth: isTruth ? wordsOf(table.map((each) => -each)) : undefined,
+  };
+}
+
 export function extendLanes(value: Lanes, type: IntegerType): Lanes {
   const { bits, signed } = type;
   if (bits === 64 || fits(value, type)) return value;
 
+  const { float, uncut } = value;
+  if (uncut && uncut.bits >= bits && !float)
+    return extendLanes(uncut.lanes, type);
+
   const extended = signed
     ? shift(i32.shrS, shift(i32.shl, value.low, 32 - bits), 32 - bits)
     : apply(v128.and, value.low, words(2 ** bits - 1));
-  const { float } = value;
   return {
     ...fromLow(bits === 32 ? value.low : extended, type),
+    uncut: { bits, lanes: value },
     float: float && formats[float.type].bits <= bits ? float : undefined,
   };
 }
 
 /** Words of all ones for the lanes that are not zero. */
 export function truthOf(value: Lanes): Vector {
+  if (value.constant !== undefined) return words(value.constant ? -1 : 0);
   return value.truth ?? compareLanes("ne", value, constantLanes(0n));
 }
 
@@ -174,6 +202,8 @@ export function ringLanes(
   left: Lanes,
   right: Lanes,
 ): Lanes {
+  if (right.constant === (operator === "mul" ? 1n : 0n)) return left;
+
   const corners = valuesOf(left).flatMap((a) =>
     valuesOf(right).map((b) => ring[operator](a, b)),
   );

@@ -59,8 +59,10 @@ export function operationLanes(
     case "select":
       return using(
         [node.condition, node.ifTrue, node.ifFalse],
-        (test, a, b) =>
-          asExtreme(node, a, b) ?? chosenLanes(truthOf(test), a, b),
+        (test, a, b) => {
+          if (test.constant !== undefined) return test.constant ? a : b;
+          return asExtreme(node, a, b) ?? chosenLanes(truthOf(test), a, b);
+        },
       );
     case "float":
       return using(node.operands, (...operands) =>

@@ -9,6 +9,7 @@ import {
   shift,
   shuffle,
   simd,
+  swizzle,
   type Vector,
   words,
 } from "./graph.ts";
@@ -49,11 +50,11 @@ export function pack(
   value: Lanes,
   { size, address, offset }: Packed,
 ): () => void {
-  const lowParts = [0, 1, 2, 3].map((lane) => (lane * 4) / size);
+  const lowBytes = [0, 4, 8, 12].flatMap((at) => [at, at + 1].slice(0, size));
   const vectors =
     size === 8
       ? value.wide
-      : [size === 4 ? value.low : shuffle(size, lowParts, value.low)];
+      : [size === 4 ? value.low : swizzle(value.low, lowBytes)];
   const locals = vectors.map((vector) => graphs.compute(vector));
 
   return () => {

@@ -6,11 +6,9 @@ import { type BodyStep, endOf, endsGroup, startsBlock } from "@linx/blocks";
 import {
   builders,
   type Destination,
-  type Effect,
   type Expression,
   type FromLane,
   type Load,
-  nodesOf,
   queueDepth,
   type Reduce,
   type Source,
@@ -42,6 +40,12 @@ import {
   writeSlot,
 } from "../statements.ts";
 import type { Translation } from "../translation.ts";
+import {
+  type Chain,
+  chainsOf,
+  longestUnrolled,
+  simpleLoopsOf,
+} from "./control-flow.ts";
 import { counterBits } from "./groups.ts";
 import { maxDepth } from "./linear.ts";
 import { wordOfPredicate } from "./masks.ts";
@@ -53,34 +57,89 @@ const { add, and, eq, extend, ltU, ne, or, select, sub, zext } = builders;
 /** An affine value of up to so many operators is computed again wherever it is used. */
 const cheapDepth = 12;
 
-/** The blocks in order, or undefined if the body's control flow is irreducible. */
+/** The blocks in order. Undefined if the control flow is irreducible, or if a strip would branch. */
 export function build(
   translation: Translation,
-  { entry, hasLoop, basicBlocks, demands }: BodyShape,
+  shape: BodyShape,
 ): BodyBlock[] | undefined {
-  const { groups, values, runtime } = translation;
-  const stepsOf = new Map<BodyBlock, readonly BodyStep[]>();
+  const { groups } = translation;
+  const unrolled = new Map(simpleLoopsOf(shape));
+  const ownEdges = groups.head.edges.length;
+  for (;;) {
+    const chains = chainsOf(shape, unrolled);
+    const branches = [...chains.values()].some(
+      ({ successors }) => successors.length > 0,
+    );
+    if (groups.isCoalesced && branches) return undefined;
+
+    groups.head.edges.length = ownEdges;
+    const result = buildChains(translation, shape, chains, unrolled);
+    if (typeof result !== "number") return result;
+    unrolled.delete(result);
+  }
+}
+
+/** A loop is unrolled by following its branches. If one is not constant, or the loop goes on too long, this returns its header. */
+function buildChains(
+  translation: Translation,
+  { entry, steps, demands }: BodyShape,
+  chains: ReadonlyMap<number, Chain>,
+  unrolled: ReadonlyMap<number, number>,
+): BodyBlock[] | number | undefined {
+  const { groups, values, runtime, assumptions } = translation;
+  const addressesOf = new Map<BodyBlock, readonly number[]>();
   const blockAt = new Map<number, BodyBlock>();
-  for (const [address, steps] of basicBlocks) {
+  for (const [address, { addresses }] of chains) {
     const block: BodyBlock = new Block();
-    stepsOf.set(block, steps);
+    addressesOf.set(block, addresses);
     blockAt.set(address, block);
   }
 
-  groups.head.addEdge(blockAt.get(entry) as BodyBlock);
-  for (const [block, steps] of stepsOf) {
-    const { successors } = steps.at(-1) as BodyStep;
-    for (const address of successors.toReversed())
-      block.addEdge(blockAt.get(address) as BodyBlock);
-    if (successors.length === 0) block.addEdge(groups.tail);
+  const blockOf = (address: number) => blockAt.get(address) as BodyBlock;
+  groups.head.addEdge(blockOf(entry));
+  for (const [address, { successors }] of chains) {
+    for (const next of successors.toReversed())
+      blockOf(address).addEdge(blockOf(next));
+    if (successors.length === 0) blockOf(address).addEdge(groups.tail);
   }
   const { blocks, irreducible } = analyseControlFlow(groups.entry);
   if (irreducible.length > 0) return undefined;
 
-  const demandsOf = (step?: BodyStep): Demands =>
-    (step && demands.get(step.instruction.address)) ?? [];
+  const hasLoop = [...blockAt.values()].some(
+    ({ latches }) => latches.length > 0,
+  );
   const demandsAt = (block: BodyBlock): Demands =>
-    demandsOf(stepsOf.get(block)?.[0]);
+    demands.get(addressesOf.get(block)?.[0] as number) ?? [];
+  let room = 0;
+  let failed: number | undefined;
+
+  /** Returns where a group goes next, if that is known. */
+  const buildStep = (
+    block: BodyBlock,
+    registers: Registers,
+    address: number,
+  ): number | undefined => {
+    const step = steps.get(address) as BodyStep;
+    const before = demands.get(address) as Demands;
+    const builder = new StepBuilder(
+      translation,
+      block,
+      registers,
+      step,
+      before,
+    );
+    const condition = builder.build();
+    if (!condition) return step.successors[0];
+
+    // In an unrolled loop, the block's own branch comes later.
+    const [taken, other] = block.edges;
+    if (taken && other) taken.condition = condition;
+    if (hasLoop) builder.poll(condition);
+    const outcome = constantOf(condition);
+    return outcome === undefined
+      ? undefined
+      : step.successors.at(outcome ? -1 : 0);
+  };
 
   buildSsa(blocks, [], {
     isLive: (block, at) => isLive(demandsAt(block), at),
@@ -88,26 +147,31 @@ export function build(
       new Variable(demandsAt(block)[at] || 64, at < register.t),
     translate(block, registers) {
       if (block === groups.head) {
+        room = longestUnrolled;
         registers.length = register.end;
         registers.fill(undefined).fill(values.of(0), register.t);
         registers[register.mask] = groups.everyLane;
       }
-      const instructions = registers[register.instructions] as Value;
-      groups.fill(block, instructions);
+      groups.fill(block, registers[register.instructions] as Value);
       if (block === groups.head && hasLoop) {
         const firstPoll = Math.min(runtime.groupLimit, instructionsPerPoll);
         block.statements.push(writeSlot(slot.nextPoll, values.of(firstPoll)));
       }
-      for (const step of stepsOf.get(block) ?? [])
-        new StepBuilder(
-          translation,
-          block,
-          registers,
-          step,
-          demandsOf(step),
-        ).build();
+
+      for (const address of addressesOf.get(block) ?? []) {
+        if (failed !== undefined) return;
+        const exit = unrolled.get(address);
+        let next = buildStep(block, registers, address);
+        if (exit === undefined) continue;
+
+        for (; next !== undefined && next !== exit && room > 0; room--)
+          next = buildStep(block, registers, next);
+        if (next !== exit) failed = address;
+      }
     },
   });
+  if (failed !== undefined) return failed;
+  if (hasLoop) assumptions.allowForLoop();
   return blocks;
 }
 
@@ -123,6 +187,8 @@ class StepBuilder {
   readonly #before: Registers;
   readonly #step: BodyStep;
   readonly #lanes: ActiveLanes;
+  /** A shuffle is computed in all lanes, even if a scalar keeps only the first. */
+  readonly #isInLanes: boolean;
   /** Whether inactive lanes need their values too. */
   readonly #isUnmasked: boolean;
   /** What an atomic has loaded. Its statement waits for the store. */
@@ -144,19 +210,25 @@ class StepBuilder {
     );
     this.#step = step;
     this.#lanes = translation.masks.activeLanes(this.#mask);
-    this.#isUnmasked = !step.isPerLane || step.effects.some(seesInactiveLanes);
+    const isShuffle = step.nodes.some(({ op }) => op === "fromLane");
+    this.#isInLanes = step.isPerLane || isShuffle;
+    this.#isUnmasked =
+      !step.isPerLane ||
+      isShuffle ||
+      step.effects.some((effect) => effect.op === "write" && effect.unmasked);
   }
 
   get #mask(): Value {
     return this.#before[register.mask] as Value;
   }
 
-  build(): void {
+  /** Returns the condition, if it is a branch. */
+  build(): Value | undefined {
     const { values } = this.#translation;
     const step = this.#step;
     const registers = this.#before;
     // A header that ends a group belongs to the next block.
-    if (startsBlock(step.instruction)) return;
+    if (startsBlock(step.instruction)) return undefined;
 
     const lanes = this.#lanes;
     this.#append({
@@ -169,19 +241,21 @@ class StepBuilder {
     });
     const instructions = registers[register.instructions] as Value;
     this.#registers[register.instructions] = values.of(add(instructions, 1));
-    if (endsGroup(step.instruction)) return;
+    if (endsGroup(step.instruction)) return undefined;
 
     const convert = values.converter((node) => this.#rewrite(node));
+    let condition: Value | undefined;
     for (const effect of step.effects) {
       if (effect.op === "write") this.#write(effect, convert(effect.value));
       if (effect.op === "reduce") this.#reduce(effect, convert(effect.value));
-      if (effect.op === "branch") this.#branch(convert(effect.condition));
+      if (effect.op === "branch") condition = convert(effect.condition);
       if (effect.op === "store") {
         const [address, stored] = [effect.address, effect.value].map(convert);
         const data = { size: effect.size, loaded: this.#loaded, stored };
         this.#access(effect, address as Value, data);
       }
     }
+    return condition;
   }
 
   #append(statement: BodyStatement): void {
@@ -222,7 +296,7 @@ class StepBuilder {
   /** An instruction that runs once for the group sees lane 0. */
   #read(source: Source): Expression | undefined {
     const { groups, values } = this.#translation;
-    const lane = this.#step.isPerLane ? groups.lane : values.of(0);
+    const lane = this.#isInLanes ? groups.lane : values.of(0);
     switch (source.file) {
       case "vector":
       case "queue":
@@ -248,9 +322,14 @@ class StepBuilder {
   }
 
   #entry(value: Value): Value {
-    const { groups, masks, values } = this.#translation;
+    const { masks } = this.#translation;
     if (!this.#isUnmasked) return masks.unmasked(value, this.#lanes.predicate);
-    if (this.#step.isPerLane || !values.isVarying(value)) return value;
+    return this.#isInLanes ? value : this.#firstLane(value);
+  }
+
+  #firstLane(value: Value): Value {
+    const { groups, values } = this.#translation;
+    if (!values.isVarying(value)) return value;
 
     const reducer = new Reducer(values, this.#block.statements);
     return reducer.fold(or, 0, value, values.of(eq(groups.lane, 0)));
@@ -263,7 +342,7 @@ class StepBuilder {
     const isVarying = this.#translation.values.isVarying(address);
     const loaded = new Variable(8 * size, isVarying || isAtomic);
     if (isAtomic) this.#loaded = loaded;
-    else this.#access(node, address, { size, loaded });
+    else this.#access(node, address, { size, loaded, isSigned: signed });
     return extend(loaded, 8 * size, signed);
   }
 
@@ -297,7 +376,7 @@ class StepBuilder {
       const result = this.#pinned(value);
       this.#assign(to, unmasked ? result : masks.masked(result, predicate));
     } else {
-      this.#assign(to, this.#shallow(value, maxDepth));
+      this.#assign(to, this.#shallow(this.#firstLane(value), maxDepth));
     }
   }
 
@@ -384,12 +463,10 @@ class StepBuilder {
   }
 
   /** A backward branch is a safepoint, once enough instructions have run. */
-  #branch(condition: Value): void {
+  poll(condition: Value): void {
     const { values, runtime } = this.#translation;
-    const { statements, edges } = this.#block;
+    const { statements } = this.#block;
     const { instruction, target = endOf(instruction) } = this.#step;
-    const [taken, other] = edges;
-    if (taken && other) taken.condition = condition;
     if (target > instruction.address) return;
 
     const instructions = this.#registers[register.instructions] as Value;
@@ -399,10 +476,4 @@ class StepBuilder {
       call(values.of(and(ne(condition, 0), isDue)), poll, instructions),
     );
   }
-}
-
-function seesInactiveLanes(effect: Effect): boolean {
-  if (effect.op !== "write") return false;
-  const { unmasked, value } = effect;
-  return unmasked || nodesOf([value]).some(({ op }) => op === "fromLane");
 }

@@ -16,6 +16,7 @@ import type { Grid } from "../../../state/grid.ts";
 import { windowCount } from "../../../state/local-space.ts";
 import { limitSlots } from "../../../state/memory-map.ts";
 import { Block } from "../../ir/graph.ts";
+import { constantOf } from "../../ir/simplify.ts";
 import { type Value, Values, Variable } from "../../ir/values.ts";
 import { chunk } from "../../simd/graph.ts";
 import { instructionsPerPoll, longestStrip, slot } from "../layout.ts";
@@ -43,6 +44,12 @@ export interface Variant {
   readonly fixed?: Grid;
 }
 
+/**
+ * Which groups a version of a body runs: all, in strips or one by one; or the whole ones, which
+ * have a constant size; or the partial one that ends each row.
+ */
+export type Share = "strips" | "all" | "whole" | "partial";
+
 export const counterBits = 16;
 
 export class Groups {
@@ -66,6 +73,8 @@ export class Groups {
   /** How many groups run together, and their lanes that have an iteration. */
   readonly count: Value;
   readonly size: Value;
+  /** Divides `size`. */
+  readonly sizeUnit: number;
   /** The most that `size` can be. */
   readonly longest: number;
   /** It counts through the whole strip. */
@@ -79,12 +88,14 @@ export class Groups {
   /** lc0 of lane 0, or with flat grouping the number of its iteration. Then lc1 and lc2. */
   readonly position: readonly [Value, Value, Value];
 
+  readonly #handover: BodyBlock = new Block();
   readonly #atEntry: BodyStatement[] = [];
   readonly #atHead: BodyStatement[] = [];
   readonly #rowLength: Value;
   readonly #endGroup: Value;
 
-  constructor(variant: Variant, isCoalesced: boolean) {
+  constructor(variant: Variant, share: Share) {
+    const isCoalesced = share === "strips";
     const { values } = this;
     const { lanes, isFlat, sizeUnit, fixed } = variant;
     this.longest = isCoalesced ? longestStrip : lanes;
@@ -125,23 +136,35 @@ export class Groups {
       counter(2, planes === 1),
     ];
     const left = sub(this.#rowLength, this.position[0]);
+    const rest = rowLength % lanes;
     // A strip may start at any group, since the interpreter may have run those before it.
-    const isWhole = !isCoalesced && rowLength % lanes === 0;
-    this.size = values.of(
-      isWhole ? this.longest : zext(minU(left, this.longest), 16),
-    );
+    const known = {
+      strips: 0,
+      all: rest === 0 ? lanes : 0,
+      whole: lanes,
+      partial: rest,
+    }[share];
+    this.size = values.of(known || zext(minU(left, this.longest), 16));
+    const length = Number(constantOf(this.size));
+    this.sizeUnit = length & -length || sizeUnit;
     this.count = values.of(
       isCoalesced ? divU(add(this.size, lanes - 1), lanes) : 1,
     );
     this.lane = new Variable(Math.log2(Math.max(this.longest, maxLanes)), true);
     this.lc0 = isFlat ? undefined : this.counter(0, this.lane);
-    this.exists = values.of(sizeUnit < chunk ? ltU(this.lane, this.size) : 1);
+    this.exists = values.of(
+      this.sizeUnit < chunk ? ltU(this.lane, this.size) : 1,
+    );
 
     // A direct launch may bring a row that this variant does not fit.
     const end: BodyBlock = new Block();
     if (!fixed)
       this.entry.addEdge(end, values.of(remU(this.#rowLength, sizeUnit)));
     this.entry.addEdge(this.head);
+    if (share === "whole" || share === "partial") {
+      const isForeign = share === "whole" ? ltU : geU;
+      this.head.addEdge(this.#handover, values.of(isForeign(left, lanes)));
+    }
     this.tail.addEdge(this.head);
     this.tail.addEdge(end);
   }
@@ -184,6 +207,8 @@ export class Groups {
       block.statements.push(...this.#atEntry);
     }
     if (block === this.head) this.#begin(block.statements);
+    if (block === this.#handover)
+      block.statements.push({ kind: "handover", inputs: [], outputs: [] });
     if (block === this.tail) this.#advance(block, instructions);
   }
 

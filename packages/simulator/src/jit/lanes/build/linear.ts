@@ -8,7 +8,6 @@ import { getOrInsert } from "@linx/diagnostics";
 import { type Binary, builders, type Expression, type Extend } from "@linx/isa";
 import { constantOf } from "../../ir/simplify.ts";
 import { type Value, Variable } from "../../ir/values.ts";
-import { chunk } from "../../simd/graph.ts";
 import type { Groups } from "./groups.ts";
 
 const { add, and, eq, extend, mul, sub } = builders;
@@ -48,18 +47,6 @@ export class LinearForms {
       );
       return form && isShallow ? form : this.#form(0, 1, value);
     });
-  }
-
-  /** The k of a value that is `lc0 >> k`, provided that every chunk starts at a multiple of its length. */
-  shiftOfLc0(value: Value): number | undefined {
-    const { lc0, variant } = this.#groups;
-    const node = this.definitions.get(value) ?? value;
-    if (node.op !== "binary" || variant.lanes % chunk !== 0) return undefined;
-
-    const { operator, left, right } = node;
-    return operator === "shrU" && left === lc0 && right.op === "constant"
-      ? Number(right.value & 63n)
-      : undefined;
   }
 
   #analyse(value: Value): Linear | undefined {

@@ -19,7 +19,7 @@ import {
 import { chunk } from "../../simd/graph.ts";
 import type { BodyStatement } from "../statements.ts";
 
-const { and, ltS, ltU, maxU, or, select, sext, shrS, xor, zext } = builders;
+const { add, ltU, maxU, or, select, sext, shrS, sub, xor, zext } = builders;
 
 type Combine = Reduce["combine"];
 
@@ -40,6 +40,7 @@ export class Reducer {
     value: Value,
     predicate: Value,
   ): Expression {
+    const isFresh = start === this.#values.of(initial);
     const sum = new Variable();
     const operation = combine(sum, value);
     if (operation.op !== "float") {
@@ -49,13 +50,16 @@ export class Reducer {
       );
       const asTerm = (value: Expression): Expression =>
         extension?.op === "extend" ? { ...extension, value } : value;
-      const merge: Combine = (a, b) => combine(a, asTerm(b));
-      return merge(start, this.fold(combine, initial, value, predicate, merge));
+      const folded = this.fold(combine, initial, value, predicate, asTerm);
+      return isFresh ? folded : combine(start, asTerm(folded));
     }
 
     const format = formats[operation.type];
-    if (operation.operator !== "add")
-      return combine(start, this.#extreme(operation, format, value, predicate));
+    if (operation.operator !== "add") {
+      const from = isFresh ? start : undefined;
+      const extreme = this.#extreme(operation, format, from, value, predicate);
+      return isFresh ? extreme : combine(start, extreme);
+    }
 
     // Adding −0 changes no number.
     const term = this.#values.of(select(predicate, value, signBit(format)));
@@ -66,7 +70,13 @@ export class Reducer {
   foldInOrder(combine: Combine, initial: Value, term: Value): Value {
     const accumulator = new Variable(64, true);
     const update = combine(accumulator, term);
-    return this.#appendFold(accumulator, initial, update, term)[0] as Value;
+    return this.#appendFold(
+      accumulator,
+      initial,
+      term,
+      update,
+      true,
+    )[0] as Value;
   }
 
   /** For an operation that is associative and commutative, with `initial` as its identity. */
@@ -75,12 +85,12 @@ export class Reducer {
     initial: Expression | number,
     value: Value,
     predicate: Value,
-    merge = combine,
+    asTerm = (sum: Expression): Expression => sum,
   ): Value {
     const values = this.#values;
     const identity = values.of(initial);
-    const updateOf = (sum: Variable): Value =>
-      values.of(select(predicate, combine(sum, value), sum));
+    const term = values.of(select(predicate, value, asTerm(identity)));
+    const updateOf = (sum: Variable): Value => values.of(combine(sum, term));
 
     const isNarrow = (bits: Value): boolean => values.bitsOf(bits) <= 32;
     const narrow = new Variable(32, true);
@@ -89,8 +99,14 @@ export class Reducer {
         ? narrow
         : new Variable(64, true);
     const update = updateOf(accumulator);
-    const parts: Value[] = this.#appendFold(accumulator, identity, update);
-    return values.of(parts.reduce((a, b) => merge(a, b)));
+    const parts: Value[] = this.#appendFold(
+      accumulator,
+      identity,
+      term,
+      update,
+      false,
+    );
+    return values.of(parts.reduce((a, b) => combine(a, asTerm(b))));
   }
 
   /** Whether `predicate` is 1 in any lane. */
@@ -101,12 +117,13 @@ export class Reducer {
   }
 
   /**
-   * The least or the greatest float, or a NaN if there is no other. Each becomes an unsigned key
-   * that grows towards the wanted end, since a maximum of integers is far quicker. NaNs become zero.
+   * The least or the greatest of some floats and `initial`, or a NaN if there is no other. Each becomes an
+   * unsigned key that grows towards the wanted end, since a maximum of integers is far quicker.
    */
   #extreme(
     { operator }: Float,
     format: FloatFormat,
+    initial: Value | undefined,
     value: Value,
     predicate: Value,
   ): Expression {
@@ -115,32 +132,42 @@ export class Reducer {
     const cut = (key: Expression): Expression => zext(key, bits);
     const reversal = operator === "min" ? -1 : 0;
 
-    const flips = or(shrS(sext(value, bits), bits - 1), sign);
-    const key = cut(xor(xor(value, flips), reversal));
-    const isNumber = ltS(and(value, magnitudeMask), infinity + 1n);
-    const term = this.#values.of(select(and(isNumber, predicate), key, 0));
-    const best = cut(
-      xor(this.fold(maxU, 0, term, this.#values.of(1)), reversal),
+    // The NaNs at the top wrap round, and join those at the bottom.
+    const nans = magnitudeMask - infinity;
+    const keyOf = (float: Value): Expression => {
+      const flips = or(shrS(sext(float, bits), bits - 1), sign);
+      return cut(add(xor(xor(float, flips), reversal), nans));
+    };
+    const term = this.#values.of(select(predicate, keyOf(value), 0));
+    const key = this.fold(
+      maxU,
+      initial ? keyOf(initial) : 0,
+      term,
+      this.#values.of(1),
     );
+    const best = cut(xor(sub(key, nans), reversal));
     return cut(xor(best, select(ltU(best, sign), -1, sign)));
   }
 
   #appendFold(
     accumulator: Variable,
     initial: Value,
+    term: Value,
     operation: Expression,
-    orderedTerm?: Value,
+    isOrdered: boolean,
   ): Variable[] {
     const update = this.#values.of(operation);
-    const needed = variablesOf([update]).filter((each) => each !== accumulator);
+    const needed = variablesOf([term, update]).filter(
+      (each) => each !== accumulator,
+    );
     const outputs = Array.from(
-      { length: orderedTerm ? 1 : chunk },
+      { length: isOrdered ? 1 : chunk },
       () => new Variable(accumulator.bits),
     );
     const inputs = [initial, ...needed];
     this.#statements.push({
       kind: "fold",
-      ...{ accumulator, initial, update, orderedTerm },
+      ...{ accumulator, initial, term, update, isOrdered },
       ...{ inputs, outputs, isRemovable: true },
     });
     return outputs;

@@ -1,6 +1,7 @@
 /**
- * A shuffle goes through memory: one loop stores the value of every lane, and the next loads the
- * lanes that it wants. If those are consecutive, as in `up` and `down`, the load is contiguous.
+ * A shuffle whose pattern is known stays in the host's registers. Any other goes through memory: one
+ * loop stores the value of every lane, and the next loads the lanes that it wants. If those are
+ * consecutive, as in `up` and `down`, the load is contiguous.
  */
 import { builders, type Expression, maxLanes } from "@linx/isa";
 import { constantOf } from "../../ir/simplify.ts";
@@ -23,10 +24,27 @@ export function fromLane(
   source: Value,
   value: Value,
 ): Expression {
-  const { values, linear, groups } = translation;
+  const { values, linear, groups, constants } = translation;
   if (value.op === "extend" && value.signed) {
     const low = values.of(zext(value, value.bits));
     return { ...value, value: fromLane(translation, statements, source, low) };
+  }
+
+  const length = constantOf(groups.size);
+  const table = length && constants.of(source);
+  if (table) {
+    const output = new Variable(values.bitsOf(value), true);
+    const sources = table.map((lane) =>
+      lane >= 0n && lane < length ? Number(lane) : maxLanes,
+    );
+    statements.push({
+      kind: "shuffle",
+      sources,
+      inputs: [value],
+      outputs: [output],
+      isRemovable: true,
+    });
+    return output;
   }
 
   // The next shuffle may store in the loop in which this one loads.

@@ -22,6 +22,7 @@ import {
   fromTruth,
   fromWide,
   type Lanes,
+  tableLanes,
   valuesOf,
   within,
 } from "../../simd/integers.ts";
@@ -29,6 +30,7 @@ import { operationLanes, splatLanes } from "../../simd/operations.ts";
 import { type Packed, unpack } from "../../simd/packing.ts";
 import { type FunctionWriter, op } from "../../wasm.ts";
 import type { Groups } from "../build/groups.ts";
+import type { LaneConstants } from "../build/lane-constants.ts";
 import { wordOfPredicate } from "../build/masks.ts";
 import { area } from "../layout.ts";
 import { formatOf, laneBytes } from "../statements.ts";
@@ -38,9 +40,19 @@ export interface LoopContext {
   readonly emitter: Emitter;
   readonly graphs: GraphWriter;
   readonly groups: Groups;
+  readonly constants: LaneConstants;
   readonly buffers: ReadonlyMap<Variable, number>;
   /** An i32 local: the first lane of the loop's pass. */
   readonly lane: number;
+}
+
+/** Writes code. */
+export type Action = () => void;
+
+/** What a statement writes for each of a loop's chunks, and after the loop. */
+export interface Plan {
+  readonly each: readonly Action[];
+  readonly after?: Action;
 }
 
 const { v128, i32, i64 } = simd;
@@ -48,12 +60,16 @@ const { v128, i32, i64 } = simd;
 /** The graphs are built before the loop is written, so what is uniform is computed outside it. */
 export class Chunk {
   /** In an unrolled loop: by how many lanes the code that is being written is ahead of `lane`. */
-  ahead = 0;
-  readonly #context: LoopContext;
+  ahead: number;
+  readonly context: LoopContext;
+  readonly #isFixed: boolean;
   readonly #lanes = new Map<Value, Lanes>();
 
-  constructor(context: LoopContext) {
-    this.#context = context;
+  /** With `first`, it stands for the one chunk that starts at that lane, and so knows the numbers of its lanes. */
+  constructor(context: LoopContext, first?: number) {
+    this.context = context;
+    this.ahead = first ?? 0;
+    this.#isFixed = first !== undefined;
   }
 
   set(variable: Variable, lanes: Lanes): void {
@@ -65,14 +81,14 @@ export class Chunk {
       this.#withKnownBits(value, this.#compute(value)),
     );
 
-  /** Adjacent elements from `offset` on, or from that far after the i64 local `pointer`. */
-  array(size: number, offset: number, pointer?: number): Packed {
-    const { lane } = this.#context;
-    const current = (): number => offset + this.ahead * size;
+  /** Elements from `offset` on, or from that far after the i64 local `pointer`. */
+  array(size: number, offset: number, pointer?: number, stride = size): Packed {
+    const { lane } = this.context;
+    const current = (): number => offset + this.ahead * stride;
     return {
       size,
       address(code) {
-        code.get(lane).i32(size).emit(op.mul32);
+        code.get(lane).i32(stride).emit(op.mul32);
         if (pointer !== undefined) code.getLow(pointer).emit(op.add32);
       },
       get offset() {
@@ -83,7 +99,7 @@ export class Chunk {
 
   /** Leaves one lane on the stack, as an i64. */
   extract(lanes: Lanes, at: number): FunctionWriter {
-    const { code, graphs } = this.#context;
+    const { code, graphs } = this.context;
     const [least, greatest] = valuesOf(lanes);
     if (least >= 0n && greatest < 2n ** 32n)
       return this.extractLow(lanes, at).emit(op.extendU);
@@ -96,7 +112,7 @@ export class Chunk {
 
   /** The same, for its low word as an i32. */
   extractLow({ low }: Lanes, at: number): FunctionWriter {
-    const { code, graphs } = this.#context;
+    const { code, graphs } = this.context;
     return code.get(graphs.compute(low)).simd(i32.extract).emit(at);
   }
 
@@ -122,7 +138,7 @@ export class Chunk {
 
   /** Returns what writes `value` for one lane, as scalar code. `leaves` are its varying parts. */
   scalarized(value: Value, leaves: readonly Value[]): (at: number) => void {
-    const { emitter, groups } = this.#context;
+    const { emitter, groups } = this.context;
     const varying = [...new Set(leaves)].filter((leaf) =>
       groups.values.isVarying(leaf),
     );
@@ -138,11 +154,13 @@ export class Chunk {
   }
 
   #compute(value: Value): Lanes {
-    const { emitter, groups, buffers } = this.#context;
+    const { emitter, groups, constants, buffers } = this.context;
     const { values, lane } = groups;
     if (value.op === "constant") return constantLanes(value.value);
     if (!values.isVarying(value))
       return splatLanes(value, emitter.local(value));
+    const table = this.#isFixed && constants.of(value);
+    if (table) return tableLanes(table.slice(this.ahead, this.ahead + chunk));
     if (value === lane) return unpack(this.array(4, area.laneNumbers), false);
     // lc0 is cut to its width only to say how many bits it has.
     if (value === groups.lc0) return this.lanesOf((value as Extend).value);
@@ -169,11 +187,13 @@ export class Chunk {
   /** The predicate of the mask in a local. */
   #bitsOf(word: number): Lanes {
     const shifted = leaf((code) => {
-      code.get(word).getWide(this.#context.lane).emit(op.shrU, op.wrap);
+      code.get(word).getWide(this.context.lane).emit(op.shrU);
+      if (this.ahead >= 32) code.i64(32).emit(op.shrU);
+      code.emit(op.wrap);
       code.simd(i32.splat);
     });
     const bits = leaf((code) => {
-      const first = 1 << this.ahead;
+      const first = 1 << (this.ahead % 32);
       words(first, 2 * first, 4 * first, 8 * first).write(code);
     });
     return fromTruth(apply(i32.eq, apply(v128.and, shifted, bits), bits));
@@ -181,7 +201,7 @@ export class Chunk {
 
   /** The IR has dropped the extensions that its known bits make needless, so the SIMD builder must know those too. */
   #withKnownBits(value: Value, lanes: Lanes): Lanes {
-    const bits = this.#context.groups.values.bitsOf(value);
+    const bits = this.context.groups.values.bitsOf(value);
     const [least, greatest] = valuesOf(lanes);
     const limit = (1n << BigInt(bits)) - 1n;
     if (bits === 64 || (least >= 0n && greatest <= limit)) return lanes;

@@ -5,29 +5,52 @@ import { type Value, Variable } from "../../ir/values.ts";
 import type { AddHelper } from "../../lower.ts";
 import { GraphWriter } from "../../simd/graph.ts";
 import { FunctionWriter, type Label, op, types } from "../../wasm.ts";
-import type { Groups } from "../build/groups.ts";
 import { slot } from "../layout.ts";
 import { loopOf, withLoops } from "../passes/loops.ts";
 import {
-  type BodyBlock,
   type BodyStatement,
   define,
   type Guard,
   type Transfer,
 } from "../statements.ts";
+import type { Translation } from "../translation.ts";
 import type { LoopContext } from "./chunk.ts";
 import { emitLoop } from "./loop.ts";
 
+/** A body, translated for its share of the groups. */
+export interface Version {
+  readonly translation: Translation;
+  readonly buffers: Map<Variable, number>;
+}
+
+/** Each version hands over to the next, and the last to the first. */
 export function emit(
-  entry: BodyBlock,
-  groups: Groups,
-  buffers: Map<Variable, number>,
+  versions: readonly Version[],
   addHelper: AddHelper,
 ): FunctionWriter {
   const code = new FunctionWriter();
+  const emitAll = (): void => {
+    for (const version of versions)
+      code.within(op.block, version, () =>
+        emitVersion(version, code, addHelper),
+      );
+    code.branch(versions);
+  };
+  if (versions.length > 1) code.within(op.loop, versions, emitAll);
+  else emitVersion(versions[0] as Version, code, addHelper);
+  return code;
+}
+
+function emitVersion(
+  version: Version,
+  code: FunctionWriter,
+  addHelper: AddHelper,
+): void {
+  const { translation, buffers } = version;
+  const { groups, constants } = translation;
   const emitter = new Emitter(code, addHelper);
   const context: LoopContext = {
-    ...{ code, emitter, groups, buffers },
+    ...{ code, emitter, groups, constants, buffers },
     graphs: new GraphWriter(code),
     lane: code.local(types.i32),
   };
@@ -61,6 +84,9 @@ export function emit(
           emitter.pushLow(rest[0] as Value).i32(0);
           emitter.pushLow(first).fill();
         });
+        return;
+      case "handover":
+        code.branch(version);
         return;
       default:
         throw new Error(`an earlier pass has left a ${statement.kind}`);
@@ -130,8 +156,7 @@ export function emit(
     if (copies.length > 0) emitLoop(loopOf(copies), context);
   };
 
-  emitter.graph(entry, { statement, passVarying });
-  return code;
+  emitter.graph(groups.entry, { statement, passVarying });
 }
 
 function scalarTransfer({ address, data }: Transfer, emitter: Emitter): void {

@@ -65,7 +65,7 @@ export class Sites {
       (this.#runtime.keepsFlags && !shape.floats.every(showsItsFlags))
     )
       return undefined;
-    const assumptions = new Assumptions(shape.hasLoop);
+    const assumptions = new Assumptions();
     return {
       shape,
       assumptions,

@@ -5,7 +5,7 @@
 import { builders, type Expression } from "@linx/isa";
 import { constantOf } from "../../ir/simplify.ts";
 import { type Value, variablesOf } from "../../ir/values.ts";
-import { chunk } from "../../simd/graph.ts";
+import type { Assumption } from "../assumptions.ts";
 import { Reducer } from "../build/reductions.ts";
 import { area, register, slot, vectorBytes } from "../layout.ts";
 import {
@@ -83,16 +83,26 @@ function stepsOf(members: readonly Pattern[]): Check["steps"] {
   return members.map(({ access }) => access.step);
 }
 
-function boundsCheck(
-  family: Family,
-  { values, assumptions }: Translation,
-): Check {
+/** If a check of these fails, the first remedy is to measure their indexes. */
+function guessOf(
+  members: readonly Pattern[],
+  { groups }: Translation,
+): Assumption | undefined {
+  const isGuessed = ({ index, isExact }: Pattern): boolean =>
+    index !== groups.lane && !isExact;
+  return members.some(isGuessed) ? "range" : undefined;
+}
+
+function boundsCheck(family: Family, translation: Translation): Check {
+  const { values, assumptions } = translation;
   const { members, footprint, isWindowNamed } = family;
   const steps = stepsOf(members);
   const isTight = steps.every((step) => !assumptions.holds("inBounds", step));
   return {
     condition: values.of(or(family.isInBounds(), footprint.isEmpty)),
-    assumption: isTight ? (isWindowNamed ? "window" : undefined) : "inBounds",
+    assumption:
+      guessOf(members, translation) ??
+      (isTight ? (isWindowNamed ? "window" : undefined) : "inBounds"),
     steps,
   };
 }
@@ -108,7 +118,7 @@ function aliasChecks(a: Family, b: Family, translation: Translation): Check[] {
 
   const check = (condition: Expression): Check => ({
     condition: values.of(condition),
-    assumption: "apart",
+    assumption: guessOf([x, y], translation) ?? "apart",
     steps: stepsOf([...first, ...second]),
   });
   if (!areRelated(x, y))
@@ -152,7 +162,10 @@ function guardOf(
       condition,
       number: exits.push(
         groups.isCoalesced
-          ? { assumption: "coalescing", steps }
+          ? {
+              assumption: assumption === "range" ? assumption : "coalescing",
+              steps,
+            }
           : { assumption, steps, address: start.step.instruction.address },
       ),
     }));
@@ -181,7 +194,7 @@ function transferOf(
   family: Family,
   translation: Translation,
 ): Transfer {
-  const { values, linear, groups } = translation;
+  const { values, indexes, groups } = translation;
   const { access, root, constant, stride, index, isExact } = pattern;
   const { data, lanes, step } = access;
   const lowest = family.footprint.constant;
@@ -215,9 +228,10 @@ function transferOf(
   if (mayAllAccess && index === groups.lane)
     return transfer(at(pointer, stride), data);
 
-  const sharedBy = Math.min(chunk, 2 ** (linear.shiftOfLc0(index) ?? 0));
+  const bytes = Number(constantOf(stride));
+  const distances = indexes.stepsOf(index)?.map((step) => step * bytes);
   const own = mayAllAccess
-    ? { ...at(zext(add(pointer, mul(index, stride)))), sharedBy }
+    ? { ...at(zext(add(pointer, mul(index, stride)))), distances }
     : {
         base: values.of(
           select(lanes.predicate, laneAddress(pattern, family), area.sink),

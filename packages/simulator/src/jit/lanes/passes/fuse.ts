@@ -125,7 +125,10 @@ class Fuser {
       this.endStep();
       this.#step = statement;
       this.#isInStep = true;
-      if (this.#segment.steps.length >= maxSteps) this.#cut();
+      // A safepoint may stop the group, so nothing after it can run before it.
+      const { steps, epilogue } = this.#segment;
+      if (steps.length >= maxSteps || epilogue.at(-1)?.kind === "call")
+        this.#cut();
     } else if (statement.kind === "barrier") {
       this.#cut();
     } else if (statement.kind === "access") {

@@ -2,14 +2,13 @@
  * Describes the addresses of an access by uniform values, so that it can be checked before its
  * loop: lane `i` goes to `root + constant + stride × index(i)`, with the index from `first` to `last`.
  *
- * For an affine address those two follow from the group's size or its mask, and for `lc0 >> k` from
- * its place. For any other index they follow from its width, or else an earlier loop measures them.
+ * For an affine address those two follow from the group's size or its mask, and for any other from the
+ * form of its index. If that tells too little, an earlier loop measures them.
  */
 import { getOrInsert } from "@linx/diagnostics";
 import { builders, type Expression, maxLanes } from "@linx/isa";
 import { constantOf, splitConstant } from "../../ir/simplify.ts";
 import type { Value } from "../../ir/values.ts";
-import { chunk } from "../../simd/graph.ts";
 import type { Assumption } from "../assumptions.ts";
 import { Reducer } from "../build/reductions.ts";
 import type { Access, BodyStatement } from "../statements.ts";
@@ -38,8 +37,6 @@ export interface Pattern extends IndexRange {
   readonly checks: readonly Check[];
 }
 
-/** An index of up to so many bits is assumed to stay in bounds, whatever its value. */
-const narrowIndex = 16;
 const wordLimit = 2 ** 32;
 
 /** For the accesses of one block. */
@@ -53,7 +50,8 @@ export class Patterns {
 
   /** Appends to `statements` what measures the index. */
   of(access: Access, statements: BodyStatement[]): Pattern {
-    const { values, linear, groups, assumptions } = this.#translation;
+    const { values, linear, indexes, groups, assumptions, isLogged } =
+      this.#translation;
     const { step, address, lanes, data } = access;
     const checks: Check[] = [];
     const require = (condition: Expression, assumption?: Assumption): void =>
@@ -80,13 +78,16 @@ export class Patterns {
     const isAffine = index === groups.lane;
     const isFull =
       constantOf(lanes.predicate) === 1n || lanes.predicate === groups.exists;
+    const mayGuess = !isLogged && assumptions.holds("range", step);
+    const ends = isAffine
+      ? ([0, sub(groups.size, 1)] as const)
+      : mayGuess && indexes.rangeOf(index);
     const isExact = isAffine
       ? !isFull && !assumptions.holds("inBounds", step)
-      : values.bitsOf(index) > narrowIndex ||
-        this.#translation.isLogged ||
-        !assumptions.holds("inBounds", step);
+      : !ends;
 
-    let range = this.#rangeOfAllLanes(index);
+    const [least, greatest] = ends || [0, 0];
+    let range = this.#rangeOf(least, greatest, 0);
     if (isExact && isAffine) {
       const { mask } = lanes;
       range = this.#rangeOf(
@@ -116,21 +117,6 @@ export class Patterns {
     const { first, last, isEmpty } = range;
     // biome-ignore format: a line
     return { access, root: values.of(root), constant, stride, index, first, last, isEmpty, isExact, checks };
-  }
-
-  #rangeOfAllLanes(index: Value): IndexRange {
-    const { values, linear, groups } = this.#translation;
-    const lastLane = sub(groups.size, 1);
-    if (index === groups.lane) return this.#rangeOf(0, lastLane, 0);
-
-    const shift = linear.shiftOfLc0(index);
-    if (shift === undefined)
-      return this.#rangeOf(0, 2 ** values.bitsOf(index) - 1, 0);
-
-    // The lanes that fill up the last chunk load too.
-    const [column] = groups.position;
-    const end = add(column, or(lastLane, chunk - 1));
-    return this.#rangeOf(shrU(column, shift), shrU(end, shift), 0);
   }
 
   #rangeOf(

@@ -1,0 +1,191 @@
+/** Emits the statements that turn the lanes of a loop into uniform values. */
+import { builders, type Float, type IntegerType, maxLanes } from "@linx/isa";
+import type { Value, Variable } from "../../ir/values.ts";
+import { floatLanes } from "../../simd/arithmetic.ts";
+import { decode, encode } from "../../simd/encodings.ts";
+import { Floats } from "../../simd/floats.ts";
+import {
+  both,
+  chunk,
+  leaf,
+  shuffle,
+  simd,
+  type Vector,
+} from "../../simd/graph.ts";
+import {
+  constantLanes,
+  fits,
+  fromLow,
+  fromWide,
+  int32,
+  type Lanes,
+  ringLanes,
+  truthOf,
+  uint32,
+} from "../../simd/integers.ts";
+import { op, types } from "../../wasm.ts";
+import type { Ballot, Fold } from "../statements.ts";
+import type { Chunk, LoopContext, Plan } from "./chunk.ts";
+
+const { and, neg } = builders;
+
+export function planBallot(
+  { inputs, outputs }: Ballot,
+  chunks: readonly Chunk[],
+  { code, emitter, graphs, groups }: LoopContext,
+): Plan {
+  const { values, size } = groups;
+  const unused = emitter.local(values.of(and(neg(size), maxLanes - chunk)));
+  code.i64(0);
+  const mask = emitter.define(outputs[0] as Variable);
+
+  // Each chunk's bits come in at the top.
+  const each = chunks.map(({ lanesOf }) => {
+    const truth = truthOf(lanesOf(inputs[0] as Value));
+    return () => {
+      code.get(graphs.compute(truth)).simd(simd.i32.bitmask).emit(op.extendU);
+      code.i64(maxLanes - chunk).emit(op.shl);
+      code.get(mask).i64(chunk).emit(op.shrU, op.or).set(mask);
+    };
+  });
+  return {
+    each,
+    after: () => code.get(mask).get(unused).emit(op.shrU).set(mask),
+  };
+}
+
+export function planFold(
+  fold: Fold,
+  chunks: readonly Chunk[],
+  context: LoopContext,
+): Plan {
+  const { isOrdered, update } = fold;
+  if (!isOrdered) return unorderedFold(fold, chunks, context);
+  return update.op === "float"
+    ? orderedSum(fold, update, chunks, context)
+    : orderedFold(fold, chunks, context);
+}
+
+function unorderedFold(
+  fold: Fold,
+  chunks: readonly Chunk[],
+  { code, emitter, graphs, groups }: LoopContext,
+): Plan {
+  const { accumulator, initial, update, outputs } = fold;
+  const [first] = chunks as [Chunk];
+  const type = wordTypeOf(fold, chunks, groups.longest);
+  const locals = both(() => code.local(types.v128));
+  const current = (): Lanes => {
+    const parts = both((half) => leaf(() => code.get(locals[half])));
+    return type ? fromLow(parts[0], type) : fromWide(parts);
+  };
+  const assign = ({ low, wide }: Lanes): void => {
+    const computed = (type ? [low] : wide).map((part) => graphs.compute(part));
+    computed.forEach((local, half) => {
+      code.get(local).set(locals[half] as number);
+    });
+  };
+
+  graphs.reset();
+  assign(first.lanesOf(initial));
+  const each = chunks.map((each) => {
+    each.set(accumulator, current());
+    const next = each.lanesOf(update);
+    return () => assign(next);
+  });
+  const after = (): void => {
+    const parts = current();
+    outputs.forEach((output, at) => {
+      first.extract(parts, at);
+      emitter.define(output);
+    });
+  };
+  return { each, after };
+}
+
+/** A type of 32 bits that holds every value of the accumulator. Only a sum outgrows its terms. */
+function wordTypeOf(
+  { accumulator, initial, term, update }: Fold,
+  chunks: readonly Chunk[],
+  longest: number,
+): IntegerType | undefined {
+  if (accumulator.bits <= 32) return uint32;
+
+  const isSum = update.op === "binary" && update.operator === "add";
+  const times = constantLanes(BigInt(isSum ? longest : 1));
+  const extremes = chunks.flatMap(({ lanesOf }) => [
+    lanesOf(initial),
+    ringLanes("mul", lanesOf(term), times),
+  ]);
+  return [int32, uint32].find((type) =>
+    extremes.every((lanes) => fits(lanes, type)),
+  );
+}
+
+/** Takes the lanes in turn, in scalar code. */
+function orderedFold(
+  { accumulator, initial, term, update, outputs }: Fold,
+  chunks: readonly Chunk[],
+  { code, emitter }: LoopContext,
+): Plan {
+  emitter.push(initial);
+  const sum = emitter.define(outputs[0] as Variable);
+  const each = chunks.map((each) => {
+    const compute = each.scalarized(update, [term]);
+    return () => {
+      for (let at = 0; at < chunk; at++) {
+        emitter.inScope(() => {
+          code.get(sum);
+          emitter.define(accumulator);
+          compute(at);
+          code.set(sum);
+        });
+      }
+    };
+  });
+  return { each };
+}
+
+/** The same for a sum of floats. It is kept decoded, so each lane adds only the latency of one rounded addition. */
+function orderedSum(
+  { initial, term, outputs }: Fold,
+  addition: Float,
+  chunks: readonly Chunk[],
+  { code, emitter, graphs }: LoopContext,
+): Plan {
+  const { type } = addition;
+  const [first] = chunks as [Chunk];
+  const start = decode(type, first.lanesOf(initial));
+  const size = start.type === "fp64" ? 8 : 4;
+  const inEveryLane = (vector: Vector): Lanes =>
+    encode(
+      type,
+      new Floats(
+        start.type,
+        start.parts.map(() => vector),
+      ),
+    );
+
+  const local = code.local(types.v128);
+  const current = (): Lanes => inEveryLane(leaf(() => code.get(local)));
+  const assign = ({ parts }: Floats): void =>
+    void code.get(graphs.compute(parts[0] as Vector)).set(local);
+
+  graphs.reset();
+  assign(start);
+  const each = chunks.map(({ lanesOf }) => {
+    const { parts } = decode(type, lanesOf(term));
+    let next = current();
+    for (let at = 0; at < chunk; at++) {
+      const part = parts[Math.floor((at * size) / 16)] as Vector;
+      const one = shuffle(size, Array(chunk).fill(at % (16 / size)), part);
+      next = floatLanes(addition, [next, inEveryLane(one)], undefined) as Lanes;
+    }
+    return () => assign(decode(type, next));
+  });
+  const after = (): void => {
+    first.extract(current(), 0);
+    emitter.define(outputs[0] as Variable);
+  };
+  return { each, after };
+}

@@ -1,0 +1,174 @@
+/**
+ * Random bodies of the shapes that the JIT looks for: shuffles with known patterns, loops that can be
+ * unrolled, indexes that follow from lc0, and reductions that fit a word. Others only just miss them.
+ */
+import { exit } from "../scalar/programs.ts";
+import { arena, times } from "../scalar/random.ts";
+
+export function randomShapes(random) {
+  const pick = (options) => random.pick(options);
+  const below = (limit) => random.below(limit);
+  const length = pick([3, 7, 16, 24, 64, 64, 67, 100, 128, 200]);
+  let labels = 0;
+
+  /** Each statement changes %x, which is stored at the end. */
+  const mix = (type) => `v.madd %x.uw, ri3.uw, %y.${type}, ->%x.w`;
+  const mixWide = `v.srai %y.sd, 29, ->%z.d
+    v.xor %y.ud, %z.ud, ->%y.w
+    ${mix("uw")}`;
+  const loaded = () => {
+    const scale = below(4);
+    const sign = scale < 3 ? pick(["", "u"]) : "";
+    return `v.l${"bhwd"[scale]}${sign}i [ri0.ud, lc0<<${scale}, ${8 * below(9)}], ->%y.d`;
+  };
+
+  const shuffled = (source, way = pick(["up", "down", "idx", "bfly"])) => {
+    const segment = pick(["zero.ub", "zero.ub", "%step.ub", "lb1.uh"]);
+    const operands = way === "bfly" ? source : `${source}, ${segment}`;
+    return random.oneIn(2)
+      ? `v.shfli.${way} ${operands}, ${pick([0, 1, 2, 3, 4, 5, 8, 16, 31, 63, 64])}`
+      : `v.shfl.${way} ${operands}, ${pick(["%step.ub", "%step.ub", "%lane.ub", "lc1.uh"])}`;
+  };
+  const shuffle = () =>
+    pick([
+      `${shuffled("%x.uw")}, ->%y.w\n${mix("uw")}`,
+      `${loaded()}\n${shuffled("%y.ud")}, ->%y.d\n${mixWide}`,
+      `v.addi %x.uw, 0, ->%y.b\n${shuffled("%y.sb")}, ->%y.w\n${mix("uw")}`,
+      `v.fadd %x.fs, %x.fs, ->%y.w\n${shuffled("%y.uw")}, ->%z.w
+      v.fsub %y.fs, %z.fs, ->%y.w\n${mix("uw")}`,
+      `${shuffled("%x.uw", "idx")}, ->%s.d
+      v.add %x.uw, %s.uw, ->%x.w`,
+    ]);
+
+  const ofLane = () =>
+    `${pick([
+      `v.andi lc0.uh, ${pick([1, 2, 6, 16, 63, 64])}, ->%y.w`,
+      `v.cmp.geu %lane.ub, %step.ub, ->%y.w`,
+      `v.subi %lane.ub, ${below(70)}, ->%y.w`,
+    ])}
+    v.csel %y.uw, %y.sw, %x.uw, ->%y.w\n${mix("uw")}`;
+
+  const indexed = () => {
+    const operation = () =>
+      pick([
+        `v.${pick(["andi", "xori", "ori"])} %i.uw, ${pick([1, 2, 3, 5, 12, 31, 126])}`,
+        `v.${pick(["srli", "srli", "srai", "slli"])} %i.uw, ${below(3)}`,
+        `v.addi %i.uw, ${below(9)}`,
+        `v.${pick(["add", "and", "xor", "max"])} %i.uw, ${pick(["lc0.uh", "lc1.uh", "%lane.ub"])}`,
+        "v.and %i.uw, %x.uw",
+        "v.mul %i.uw, lb1.uh",
+        "v.sub lb0.uh, %i.uw",
+      ]);
+    const scale = below(4);
+    const address = `[${pick(["ri0", "ri0", "ri1"])}.ud, %i.sw<<${scale}]`;
+    const access = random.oneIn(4)
+      ? `v.s${"bhwd"[scale]} %x.uw, ${address}`
+      : `v.l${"bhwd"[scale]} ${address}, ->%y.d\n${mixWide}`;
+    return `v.addi lc0.uh, 0, ->%i.w
+      ${times(1 + below(3), () => `${operation()}, ->%i.w`).join("\n")}
+      ${access}`;
+  };
+
+  const strided = () => {
+    const scale = below(4);
+    return `li ${pick([0, 1, 2, 3, 4, 5, 6, 8, 12, 20, -1, -2, -4, -8])}, ->%s
+      v.mul lc0.uh, %s.sd, ->%i.d
+      v.l${"bhwd"[scale]} [ri0.ud, %i.sd], ->%y.d\n${mixWide}`;
+  };
+
+  const reduction = () => {
+    const letter = pick("bhww");
+    const [operator, type] = random.oneIn(3)
+      ? [
+          pick(["fmax", "fmin", "fadd"]),
+          pick({ b: ["fb", "flb"], h: ["fh", "bf"], w: ["fs"] }[letter]),
+        ]
+      : [pick(["add", "add", "max", "min", "and", "xor"]), pick("su") + letter];
+    const source = pick([
+      `v.addi %x.uw, 0, ->%y.${letter}`,
+      `${loaded()}\nv.mul %y.sd, ${pick(["%y.sd", "lc0.uh"])}, ->%y.${letter}`,
+    ]);
+    return random.oneIn(3)
+      ? `${source}\nv.rd${operator} %y.${type}, ->ro0.d`
+      : `${source}\nv.rd${operator} %y.${type}, ->%s.${pick("ddw")}
+        v.addi %s.ud, 0, ->%y.d\n${mixWide}`;
+  };
+
+  const masked = (depth) =>
+    `${pick([`v.cmp.geui %lane.ub, ${below(9)}`, "v.cmp.lti %x.sw, 0"])}, ->p
+    ${random.oneIn(2) ? "l.addi p, 0, ->%s.d\nl.xori %s.ud, 5, ->p" : ""}
+    ${statement(Math.max(depth, 2))}
+    l.subi zero.ud, 1, ->p`;
+
+  /** Assigns the count of an outer loop again, so that it has one age where paths join. */
+  const keep = (depth) => (depth > 0 ? "addi %count0, 0, ->%count0" : "");
+
+  /** Its trips are constant, or follow from the group's size, or are known only as it runs. */
+  const loop = (depth) => {
+    const [again, done] = times(2, () => `.Lshape${labels++}`);
+    const limit = pick([
+      `li ${pick([1, 4, 32, depth > 0 ? 2 : 2 ** 40])}, ->%limit`,
+      "v.rdmax %lane.ub, ->%limit.d",
+      "v.rdmax %lane.ub, ->%limit.d",
+      "l.addi lc1.uh, 1, ->%limit.d",
+    ]);
+    const count = `%count${depth}`;
+    const pass = `addi ${count}, 0, ->%step\n${statement(depth + 1)}
+      slli ${count}, 1, ->${count}\n${keep(depth)}`;
+    const rest = random.oneIn(2)
+      ? `${pass}\n${limit}\nb.geu %limit, ${count}, ${again}`
+      : `${limit}\nb.ltu %limit, ${count}, ${done}\n${pass}\nj ${again}`;
+    return `li 1, ->${count}\n${again}: ${rest}\n${done}: li 2, ->%step`;
+  };
+
+  const skip = (depth) => {
+    const label = `.Lshape${labels++}`;
+    return `l.andi lc1.uh, 1, ->%s.d\nb.eq %s, zero, ${label}\n${statement(2)}\n${keep(depth)}\n${label}: li 3, ->%step`;
+  };
+
+  const store = () => `v.swi %x.uw, [ri1.ud, lc0<<2, ${pick([0, 4, 1024])}]`;
+  const simple = [
+    shuffle,
+    shuffle,
+    ofLane,
+    indexed,
+    indexed,
+    strided,
+    reduction,
+    reduction,
+    store,
+  ];
+  const statement = (depth) =>
+    pick([...simple, ...(depth < 2 ? [masked, loop, loop, skip] : [])])(depth);
+
+  const body = times(1 + below(3), () => statement(0)).join("\n");
+  const lane = `v.rdmin lc0.uh, ->%s.d\nv.sub lc0.uh, %s.ud, ->%lane.b`;
+  return `
+    BSTART.STD
+    li ${arena.start + 0x2000}, ->a0
+    li ${arena.start + 0x2000 + pick([0, 256, 1024, 0x4000, 0x4000])}, ->a1
+    li ${arena.start + 0x1_0000}, ->a2
+    li 1664525, ->a3
+    li ${length}, ->a4
+    li 2, ->a5
+1:  BSTART.${pick(["MSEQ", "MPAR"])} VS16
+    ${random.oneIn(8) ? "B.CATR dr" : ""}
+    B.DIM ${pick([`zero, ${length}`, "a4, 0"])}, ->lb0
+    B.DIM zero, ${2 + below(2)}, ->lb1
+    B.IOR [a0, a1, a2], [s0]
+    B.IOR [a3], []
+    B.TEXT body
+    BSTART.STD COND, 1b
+    addi a2, 4092, ->a2
+    addi a4, ${pick([0, 0, 1, 16])}, ->a4
+    subi a5, 1, ->a5
+    setc.ne a5, zero
+    ${exit}
+body:
+    ${body.includes("%lane") ? lane : ""}
+    li ${pick([1, 3, 4, 8])}, ->%step
+    v.lw [ri0.ud, lc0<<2, lc1.uh<<10], ->%x.w
+    ${body}
+    v.sw %x.uw, [ri2.ud, lc0<<2, lc1.uh<<10]
+    BSTOP`;
+}
