@@ -14,7 +14,8 @@ const bundleOf = new Map([
 const words = process.argv.slice(2);
 const name = bundleOf.get(words[0] ?? "") ?? "all";
 const bundle = loadBundle(__dirname, name);
-if (name === "run") optimiseLater();
+// The assembler spends its time in a few loops, which gain from being optimised early.
+if (name === "run" || name === "ld") optimiseLater();
 bundle.main(words);
 
 // These have written all their output by now, and need not wait for Node to tear its heap down.
@@ -22,10 +23,10 @@ bundle.main(words);
 if (name !== "all") setImmediate(() => process.exit());
 
 /**
- * Node 20 has no compiler between its quickest and its best, and turns to the best early. On a run
- * of a second or two, the optimiser then takes more time than the program, and a third of a small
- * machine, for functions that have done their work. This waits five times as long. It comes after
- * the loading, because V8 refuses cached bytecode once a flag has changed.
+ * Node 20 optimises a function early. In a job of a second, that takes more processor time than
+ * the job itself, mostly for functions that have done their work. This waits five times as long.
+ * It comes after the loading, because V8 refuses cached bytecode once a flag has changed.
+ * Later versions of Node lack the flag.
  */
 function optimiseLater(): void {
   if (!process.version.startsWith("v20.")) return;
