@@ -57,12 +57,9 @@ it.each([
 
 it("the README's kernel is that of its example", () => {
   const wordsOf = (text) => text.replace(/#\s.*/g, "").match(/\S+/g).join(" ");
-  const example = wordsOf(
-    read("fixtures/examples/dot-product.s").replace(/\bN\b/g, "1000"),
+  expect(wordsOf(read("fixtures/examples/dot-product.s"))).toContain(
+    wordsOf(listing("README.md", "v.rdadd")),
   );
-
-  for (const part of listing("README.md", "B.TEXT").split("..."))
-    expect(example).toContain(wordsOf(part));
 });
 
 describe("a report that the docs show is the one that is given", () => {

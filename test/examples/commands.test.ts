@@ -55,10 +55,17 @@ describe("the docs", () => {
   it("show what `npm start` prints", () => {
     const { start } = JSON.parse(read("package.json")).scripts;
     const { stdout } = stage.run(start.replace(/.*linx\.cjs/, "linx"));
-    expect(stdout).toBe(listing("README.md", "x . y ="));
+    expect(listing("README.md", "npm start")).toContain(
+      `prints "${stdout.trim()}"`,
+    );
   });
 
   it.each([
+    [
+      "README.md",
+      "estimated cycles",
+      "run fixtures/examples/dot-product.s --cycles",
+    ],
     ["docs/reference/objdump.md", "Disassembly", "objdump kernel.o"],
     [
       "docs/guides/tracing.md",
