@@ -30,6 +30,8 @@ export interface BinaryLocation {
   readonly file: string;
   /** A symbol or section and the offset from it, such as `main+0x1c`. */
   readonly symbol?: string;
+  /** In hexadecimal. Only an executable that was given as a file has it. */
+  readonly address?: string;
   /** The instruction there, disassembled. */
   readonly excerpt?: string;
   /** Where the file's line table says that the instruction comes from. */

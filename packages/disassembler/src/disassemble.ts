@@ -4,7 +4,8 @@ import { sizeText } from "@linx/diagnostics";
 import type { ElfFile, Section } from "@linx/elf";
 import { writeAssembly } from "./assembly/write.ts";
 import { LineTable, type SourceReader, sourceNotes } from "./line-table.ts";
-import { Listing } from "./listing.ts";
+import { listingOf } from "./listing.ts";
+import { printable } from "./raw-text.ts";
 import {
   contents,
   relocationTable,
@@ -85,7 +86,7 @@ export function disassemble(
         )
       : [],
     has("contents") ? ["", ...file.sections.flatMap(contents)] : [],
-    hasCode ? new Listing(image).lines(notes) : [],
+    hasCode ? listingOf(image, { notes }).map(({ text }) => text) : [],
   ];
   return {
     text: textOf(lines.flat()),
@@ -106,10 +107,6 @@ function excessOf(
     : undefined;
 }
 
-/** Replaces control characters, so that names in a file cannot send escape sequences to the terminal. */
 function textOf(lines: readonly string[]): string {
-  const printable = lines.map((line) =>
-    line.replace(/[^\t\P{Cc}]/gu, "\ufffd"),
-  );
-  return `${printable.join("\n")}\n`;
+  return `${lines.map(printable).join("\n")}\n`;
 }

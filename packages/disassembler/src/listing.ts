@@ -21,12 +21,36 @@ import {
   byteList,
   digitsOf,
   namedTarget,
+  printable,
   rawInstruction,
 } from "./raw-text.ts";
 
 const dataPerLine = 8;
 
-export class Listing {
+export interface ListingRow {
+  readonly text: string;
+  /** Set on a row of an instruction or of data. */
+  readonly code?: {
+    /** In the image. */
+    readonly address: number;
+    /** How many characters stand before the mnemonic. */
+    readonly column: number;
+    /** Whether it starts a block. */
+    readonly isHead: boolean;
+  };
+}
+
+interface ListingOptions {
+  readonly notes?: SourceNotes;
+  readonly omitsBytes?: boolean;
+}
+
+/** Each section starts with an empty row. */
+export function listingOf(image: Image, options: ListingOptions): ListingRow[] {
+  return new Listing(image).rows(options);
+}
+
+class Listing {
   readonly #image: Image;
   readonly #sections: readonly { code: CodeSection; items: Item[] }[];
   /** By address. */
@@ -63,14 +87,14 @@ export class Listing {
       if (form.role.kind === "header") this.#noteBody(address);
   }
 
-  lines(notes?: SourceNotes): string[] {
+  rows(options: ListingOptions): ListingRow[] {
     return this.#sections.flatMap(({ code, items }) =>
       items.length === 0
         ? []
         : [
-            "",
-            `Disassembly of section ${code.section.name}:`,
-            ...this.#listSection(code, items, notes),
+            rowOf(""),
+            rowOf(`Disassembly of section ${code.section.name}:`),
+            ...this.#listSection(code, items, options),
           ],
     );
   }
@@ -93,17 +117,18 @@ export class Listing {
   #listSection(
     code: CodeSection,
     items: readonly Item[],
-    notes: SourceNotes | undefined,
-  ): string[] {
-    const lines: string[] = [];
+    { notes, omitsBytes }: ListingOptions,
+  ): ListingRow[] {
+    const rows: ListingRow[] = [];
     let last: Item | undefined;
 
-    for (const item of items.flatMap((each) => this.#rowsOf(code, each))) {
+    for (const item of items.flatMap((each) => this.#split(code, each))) {
       const address = code.address + item.offset;
       const labels = this.#labels.between(address, address + 1);
       const users = this.#users.get(address) ?? [];
-      const isHead = item.instruction && startsBlock(item.instruction);
+      const isHead = !!item.instruction && startsBlock(item.instruction);
 
+      const lines: string[] = [];
       const isApart = isHead || item.isData !== last?.isData;
       if (isApart || labels.length + users.length > 0) lines.push("");
       for (const user of users)
@@ -114,17 +139,23 @@ export class Listing {
       lines.push(...(notes?.(address) ?? []));
 
       const place = (code.section.address + item.offset).toString(16);
-      const digits = digitsOf(item.bytes).padEnd(2 * dataPerLine);
+      const digits = omitsBytes
+        ? ""
+        : digitsOf(item.bytes).padEnd(2 * dataPerLine + 2);
       const text = shortenNames(this.#textOf(item, address));
       const indent = isHead || item.isData ? "" : "  ";
-      lines.push(`${place.padStart(8)}:  ${digits}  ${indent}${text}`);
+      const prefix = `${place.padStart(8)}:  ${digits}${indent}`;
+      rows.push(...lines.map(rowOf), {
+        text: printable(prefix + text),
+        code: { address, column: prefix.length, isHead },
+      });
       last = item;
     }
-    return lines;
+    return rows;
   }
 
   /** Data takes a new line at each label and relocation. */
-  #rowsOf(code: CodeSection, item: Item): Item[] {
+  #split(code: CodeSection, item: Item): Item[] {
     if (!item.isData) return [item];
 
     const rows: Item[] = [];
@@ -220,6 +251,10 @@ export class Listing {
       : `${code.section.name}+${hex(address - code.address)}`;
     return `${image.nameOf(address)} (${place})`;
   }
+}
+
+function rowOf(text: string): ListingRow {
+  return { text: printable(text) };
 }
 
 /** A C++ name is given whole, under the raw name by which source refers to it. */

@@ -34,3 +34,8 @@ export function namedTarget({ symbol, addend }: Relocation): {
 export function addendText(addend: bigint): string {
   return addend === 0n ? "" : `${addend > 0n ? "+" : ""}${hex(addend)}`;
 }
+
+/** Replaces control characters, so that names in a file cannot break a line, or send escape sequences to the terminal. */
+export function printable(line: string): string {
+  return line.replace(/[^\t\P{Cc}]/gu, "\ufffd");
+}

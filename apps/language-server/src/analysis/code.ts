@@ -30,6 +30,9 @@ export interface Site {
   readonly bodies: Body[];
 }
 
+/** Where the bytes are written: in a source, or in a listing that stands in for one. */
+type Origin = Pick<Assembled, "locate" | "diagnostics">;
+
 /** The place in the main file that led to another, through macros and includes. */
 export function rootOf(place: SourceLocation): SourceLocation {
   return place.chain?.at(-1)?.location ?? place;
@@ -38,7 +41,7 @@ export function rootOf(place: SourceLocation): SourceLocation {
 /** Of the statement that made the byte at an address. */
 export function placeAt(
   image: Image,
-  { locate }: Assembled,
+  { locate }: Origin,
   address: number,
 ): SourceLocation | undefined {
   const code = image.sectionAt(address);
@@ -46,7 +49,7 @@ export function placeAt(
 }
 
 /** The statements that are wrong, and so are missing or incomplete. */
-export function badStatementsOf({ diagnostics }: Assembled): SourceLocation[] {
+export function badStatementsOf({ diagnostics }: Origin): SourceLocation[] {
   return diagnostics.flatMap(({ severity, labels: [culprit] }) =>
     severity === "error" && culprit && isInSource(culprit.location)
       ? culprit.location
@@ -86,8 +89,8 @@ export class Code {
 
   /** If `blocks` are given, the others have no sites. */
   constructor(
-    { image, recovery }: Draft,
-    assembled: Assembled,
+    { image, recovery }: Pick<Draft, "image" | "recovery">,
+    assembled: Origin,
     blocks = recovery.blocks,
   ) {
     const { table, bodies } = recovery;

@@ -1,6 +1,6 @@
 /** From places in a source to their meanings. Offsets count UTF-16 code units. Nothing here needs Node, or knows the protocol. */
 export { Analysis, type AnalysisOptions } from "./analysis.ts";
-export { rootOf } from "./code.ts";
+export { Code, partsOf, rootOf, type Site } from "./code.ts";
 export { type Colour, type ColouredSpan, coloursOf } from "./colours.ts";
 export {
   type Completion,
@@ -10,6 +10,7 @@ export {
 } from "./completion.ts";
 export { type Encoder, encoderOf } from "./encoding.ts";
 export { type Hint, hintsIn } from "./formals.ts";
-export { hoverAt } from "./hover.ts";
+export { type Hover, hoverAt } from "./hover.ts";
+export { meaningOf } from "./meanings.ts";
 export { definitionsAt, referencesAt, renamingAt } from "./navigation.ts";
 export { type Heading, outlineOf } from "./outline.ts";

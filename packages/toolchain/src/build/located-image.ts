@@ -78,6 +78,7 @@ export class LocatedImage {
     return {
       file: input?.name ?? this.#name,
       symbol: image.nameOf(address) ?? hex(address),
+      ...(this.placements.length === 0 && { address: hex(address) }),
       excerpt: instruction && textOf(image, instruction),
       ...(source && { source: { file: source.file, line: source.line } }),
       ...(calls.length > 0 && { calls }),
