@@ -1,12 +1,14 @@
 import { defineConfig } from "vite";
+import { manual } from "./manual.ts";
 
 /** A busy machine is no cause for a warning. */
 const rolldownOptions = { checks: { bundlerTimings: false } };
 
 export default defineConfig({
-  // Relative URLs and one flat folder, so that any static host can serve the page under any path.
+  // Relative URLs, so that any static host can serve the page under any path.
   base: "./",
   logLevel: "warn",
+  plugins: [manual()],
   worker: { rolldownOptions },
   build: {
     outDir: "../../dist/playground",

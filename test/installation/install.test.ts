@@ -37,6 +37,7 @@ function expectWhole(installed) {
     "dist/index.d.ts",
     "dist/lsp.cjs",
     "dist/playground/index.html",
+    "dist/playground/manual/docs/guides/kernels.html",
     "docs/guides/kernels.md",
   ];
   expect(parts.filter((part) => !existsSync(join(installed, part)))).toEqual(

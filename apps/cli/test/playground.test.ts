@@ -32,6 +32,25 @@ it("serves the page on the loopback address, and each file that it names relativ
   ).toEqual(["image/svg+xml", "text/css", "text/javascript"]);
 });
 
+it("serves the manual, in which each link leads to a page and a heading", async () => {
+  const pages = new Map();
+  const links = new Set([new URL("manual/README.html", url).href]);
+  const broken = [];
+  for (const link of links) {
+    const [path, heading] = link.split("#");
+    if (!pages.has(path)) pages.set(path, await (await fetch(path)).text());
+
+    const page = pages.get(path);
+    const lacksHeading = heading && !page.includes(`id="${heading}"`);
+    if (lacksHeading || page.includes("has no such file")) broken.push(link);
+    for (const [, target] of page.matchAll(/(?:src|href)="([^":]+)"/g))
+      links.add(new URL(target, path).href);
+  }
+
+  expect(pages.has(`${url}manual/docs/guides/kernels.html`)).toBe(true);
+  expect(broken).toEqual([]);
+});
+
 it.each(["linx.cjs", "..%2findex.js", "%"])("has no file %s", async (path) => {
   expect((await fetch(url.href + path)).status).toBe(404);
 });

@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import type { RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
-import { extname, join } from "node:path";
+import { extname, join, sep } from "node:path";
 import { InvalidArgumentError } from "commander";
 import { statuses } from "../host/statuses.ts";
 import { write } from "../host/terminal.ts";
@@ -17,6 +17,7 @@ const mediaTypes: Readonly<Record<string, string>> = {
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript; charset=utf-8",
   ".css": "text/css; charset=utf-8",
+  ".png": "image/png",
   ".svg": "image/svg+xml",
 };
 
@@ -63,9 +64,15 @@ async function serve(port: number): Promise<void> {
 /** By the path of their URLs. They are read once, so no request ever names a file on the disk. */
 function readPage(): Map<string, Uint8Array> {
   const folder = join(__dirname, "playground");
-  const names = readdirSync(folder).filter((name) => mediaTypes[extname(name)]);
+  const names = readdirSync(folder, {
+    recursive: true,
+    encoding: "utf8",
+  }).filter((name) => mediaTypes[extname(name)]);
   return new Map(
-    names.map((name) => [`/${name}`, readFileSync(join(folder, name))]),
+    names.map((name) => [
+      `/${name.replaceAll(sep, "/")}`,
+      readFileSync(join(folder, name)),
+    ]),
   );
 }
 

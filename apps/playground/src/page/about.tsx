@@ -10,6 +10,7 @@ export function About(): JSX.Element {
       <button type="button" class="plain" onClick={() => setOpen(true)}>
         What is Linx?
       </button>
+      <ManualLink page="README">Docs</ManualLink>
       {isOpen && (
         <Dialog title="What is Linx?" onClose={() => setOpen(false)}>
           <p class="about">
@@ -26,11 +27,31 @@ export function About(): JSX.Element {
           </p>
           <p class="about">
             Pick an example and press Run, or press Kernel and open Lanes. Point
-            at an instruction to have it explained. The manual is in the{" "}
-            <code>docs</code> folder of linx-toolchain.
+            at any word to have it explained. Drop a compiled executable on the
+            page to step through it.
+          </p>
+          <p class="about">
+            Next, read{" "}
+            <ManualLink page="docs/guides/kernels">Writing a kernel</ManualLink>
+            , or{" "}
+            <ManualLink page="docs/guides/playground">
+              the guide to this page
+            </ManualLink>
+            .
           </p>
         </Dialog>
       )}
     </>
+  );
+}
+
+function ManualLink(props: {
+  readonly page: string;
+  readonly children: string;
+}): JSX.Element {
+  return (
+    <a href={`./manual/${props.page}.html`} target="_blank" rel="noopener">
+      {props.children}
+    </a>
   );
 }
