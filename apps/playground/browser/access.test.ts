@@ -59,6 +59,14 @@ it("works by keyboard alone", async () => {
   await textOf(panel("Registers")).toContain("BARG");
 });
 
+it("leads a newcomer to the manual", async () => {
+  const { page, press } = await visit();
+  await press("What is Linx?");
+  const opened = page.context().waitForEvent("page");
+  await page.getByRole("link", { name: "Writing a kernel" }).click();
+  await textOf((await opened).locator("h1")).toBe("Writing a kernel");
+});
+
 it("works from a plain static host, under any path", async () => {
   const folder = join(import.meta.dirname, "../../../dist/playground");
   const types = {

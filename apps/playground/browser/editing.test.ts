@@ -41,6 +41,16 @@ describe("editing", () => {
     }).toContain("addtpc");
   });
 
+  it("explains a word of a header at F1", async () => {
+    const { page, editor } = await visit();
+    await editor
+      .locator(".colour-keyword", { hasText: "FALL" })
+      .first()
+      .click();
+    await page.keyboard.press("F1");
+    await textOf(page.locator(".cm-tooltip-hover")).toContain("the next block");
+  });
+
   it("starts a line at Enter, unless a completion has been chosen", async () => {
     const { page, insert, write } = await visit();
     // The list ignores keys for a moment after it opens.

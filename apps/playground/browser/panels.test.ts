@@ -1,6 +1,6 @@
 /** What the panels show. */
 import { describe, expect, it } from "vitest";
-import { main, textOf, visit } from "./visit.ts";
+import { eventually, main, textOf, visit } from "./visit.ts";
 
 describe("what is shown", () => {
   it("has the linked bytes, and the symbol", async () => {
@@ -48,6 +48,28 @@ data: ${data}`,
     await textOf(page.locator(".cm-lineNumbers .cm-activeLineGutter")).toBe(
       "3",
     );
+  });
+
+  it("follows the cursor in a repetition, a macro and its call", async () => {
+    const { editor, panel, tab, write } = await visit();
+    await write(
+      main(
+        ".macro square\nmul a0, a0, ->a0\n.endm\n.rept 3\nBSTART.STD\nsquare\nxori a0, 1, ->a0\n.endr",
+      ),
+    );
+    for (const name of ["Blocks", "Bytes"]) {
+      await tab(name).click();
+      const selected = () =>
+        eventually(() => panel(name).locator("[data-selected]").count());
+      for (const [word, count] of [
+        ["xori", 3],
+        ["FENTRY", 1],
+        ["mul", 3],
+      ]) {
+        await editor.getByText(word, { exact: true }).click();
+        await selected().toBe(count);
+      }
+    }
   });
 
   it("has the result of each run in front", async () => {

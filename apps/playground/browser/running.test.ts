@@ -42,6 +42,19 @@ describe("running", () => {
     );
   });
 
+  it("makes each step that is asked for during another", async () => {
+    const { page, press, status } = await visit();
+    await page.getByRole("combobox", { name: "Lanes" }).selectOption("8");
+    await press("Kernel");
+    await status("in group 0");
+    await page
+      .getByRole("button", { name: "Group", exact: true })
+      .evaluate((button) => {
+        for (let count = 0; count < 5; count++) button.click();
+      });
+    await status("in group 5");
+  });
+
   it("says that there was no kernel to run into", async () => {
     const { pick, press, status } = await visit();
     await pick("scratch.s");
@@ -50,10 +63,11 @@ describe("running", () => {
   });
 
   it("traces a trap in the library to its call", async () => {
-    const { press, status, write } = await visit();
+    const { panel, press, status, write } = await visit();
     await write(main("BSTART.STD CALL, puts, ra=1f\nli 8, ->a0\n1:"));
     await press("Run");
     await status(/^Trapped in .*, called from line 3$/);
+    await textOf(panel("Problems")).toContain("line 3called from here");
   });
 
   it("marks a race on the grid", async () => {

@@ -1,4 +1,5 @@
 /** The worker's half that reads source, asked as the page asks it. */
+import { allRules, exampleText } from "@linx/isa";
 import { link } from "@linx/toolchain";
 import { describe, expect, it } from "vitest";
 import { layOut } from "../src/page/panels/graph-layout.ts";
@@ -73,10 +74,54 @@ it("leaves an address empty where the source does not link, and says why", () =>
   ]);
 });
 
-it("advises no flag", () => {
-  expect(analyst.annotate("").problems).toMatchObject([
-    { help: "a program starts at `main`" },
+describe("advice", () => {
+  const helpOf = (source) => analyst.annotate(source).problems[0].help;
+
+  it("leaves out a flag, or gives the directive that does its work", () => {
+    expect(helpOf("")).toBe("a program starts at `main`");
+    expect(helpOf('.include "absent.s"') ?? "").not.toContain("-I");
+    expect(
+      helpOf(".globl main\nmain: MPAR b, <LB0:1>, ->T<128B>\nret\nb: BSTOP"),
+    ).toContain("`.allow tile-size` lifts");
+  });
+
+  it("names no flag for any rule, in its wrong example or its help", () => {
+    const texts = Object.entries(allRules()).map(([code, { wrong = [] }]) =>
+      JSON.stringify([
+        analyst
+          .annotate(exampleText(wrong))
+          .problems.map(({ help, notes }) => [help, notes]),
+        analyst.help(`.allow ${code}`, 7),
+      ]),
+    );
+    // The rule about `--call` has to name it.
+    const flagged = texts.filter((text) => /`linx |`--(?!call)/.test(text));
+    expect(flagged).toEqual([]);
+  });
+});
+
+it("follows the cursor into repetitions and macros", () => {
+  const source = `.macro clear register
+addi zero, 0, ->\\register
+.endm
+.rept 2
+BSTART.STD
+clear a0
+.endr`;
+  const header = { line: 5, lines: [5, 4] };
+  const cleared = { line: 6, lines: [2, 6, 4] };
+  const block = { firstLine: 5, lastLine: 6, otherLines: [4, 2] };
+
+  expect(analyst.bytes(source, 1).content.slice(0, 4)).toMatchObject([
+    header,
+    cleared,
+    header,
+    cleared,
   ]);
+  expect(analyst.graph(source, 1).content.blocks).toMatchObject([block, block]);
+  expect(
+    analyst.annotate(source.replace("a0", "a9")).problems[0].remarks[0].where,
+  ).toBe("line 6");
 });
 
 it("names the fields of an instruction", () => {

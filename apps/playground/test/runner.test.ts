@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { createRunner } from "../src/worker/runner.ts";
-import { Slices } from "../src/worker/slices.ts";
+import { createRunner } from "../src/worker/running/runner.ts";
+import { Slices } from "../src/worker/running/slices.ts";
 
 const fixture = (name) =>
   readFileSync(
@@ -266,6 +266,14 @@ describe("BARG", () => {
       "AQ, RL": "0, 0",
     });
   });
+});
+
+it("steps through the lines of a repetition", () => {
+  const { move } = driverOf(
+    main("BSTART.STD\n.rept 2\nli 1, ->a0\nli 2, ->a0\n.endr"),
+  );
+  const next = () => move(step("instruction")).machine.position.line;
+  expect(Array.from({ length: 6 }, next)).toEqual([2, 3, 5, 6, 5, 6]);
 });
 
 describe("a race", () => {

@@ -5,6 +5,7 @@ import type { Problem } from "../protocol/source-views.ts";
 import { About } from "./about.tsx";
 import { Console } from "./console.tsx";
 import { Editor, type EditorHandle } from "./editor/editor.tsx";
+import { FileOpener } from "./file-opener.tsx";
 import { useAnswer } from "./hooks/use-answer.ts";
 import { useDocument } from "./hooks/use-document.ts";
 import { useRun } from "./hooks/use-run.ts";
@@ -13,8 +14,9 @@ import { Inspector } from "./inspector.tsx";
 import { Notice } from "./notice.tsx";
 import { Share } from "./share.tsx";
 import { SourcePicker } from "./source-picker.tsx";
-import type { Catalog } from "./state/catalog.ts";
+import type { Catalog, Entry } from "./state/catalog.ts";
 import type { Analyst } from "./state/connection.ts";
+import { addFile } from "./state/files.ts";
 import { hasEnded, isRunning, type RunControl } from "./state/run-control.ts";
 import type { Store } from "./state/store.ts";
 import { loading, statusOf } from "./status.ts";
@@ -35,8 +37,8 @@ export function App({ analyst, control, catalog, store }: Props): JSX.Element {
   const [cursorLine, setCursorLine] = useState(1);
   const [settings, setSettings] = useSettings(store);
 
-  const { entry, source, pick, edit, revert, undoRevert } =
-    useDocument(catalog);
+  const { entry, text, pick, edit, revert, undoRevert } = useDocument(catalog);
+  const source = entry.executable ?? text;
   const { state, isCurrent, current, perform } = useRun(
     control,
     { source, ...settings },
@@ -45,12 +47,20 @@ export function App({ analyst, control, catalog, store }: Props): JSX.Element {
   useLayoutEffect(() => control.clear(), [entry.id, control]);
 
   const analysed = useAnswer(
-    async () => ({ source, ...(await analyst.ask("annotate", source)) }),
-    [source],
+    async () => ({
+      id: entry.id,
+      source,
+      ...(await analyst.ask("annotate", source)),
+    }),
+    [entry.id, source],
   );
   const problems = useMemo(
-    () => merged(current?.problems, analysed?.problems),
-    [current, analysed],
+    () =>
+      merged(
+        current?.problems,
+        analysed?.id === entry.id ? analysed.problems : [],
+      ),
+    [current, analysed, entry.id],
   );
 
   const isMoving = state.phase === "moving";
@@ -71,7 +81,11 @@ export function App({ analyst, control, catalog, store }: Props): JSX.Element {
           onPick={pick}
           onRevert={revert}
           onUndoRevert={undoRevert}
-        />
+        >
+          <FileOpener
+            onFile={async (file) => pick(await addFile(file, analyst, catalog))}
+          />
+        </SourcePicker>
         <About />
         <KeyList />
         <ThemeSwitch store={store} />
@@ -96,7 +110,8 @@ export function App({ analyst, control, catalog, store }: Props): JSX.Element {
               id={entry.id}
               handle={editor}
               analyst={analyst}
-              source={source}
+              text={text}
+              executable={entry.executable}
               annotations={analysed?.source === source ? analysed : undefined}
               problems={problems}
               currentLine={position?.line}
@@ -128,13 +143,19 @@ export function App({ analyst, control, catalog, store }: Props): JSX.Element {
         <output data-tone={status.tone}>{status.text}</output>
         <span>{status.detail}</span>
         <span class="storage" data-failed={store.hasUnsaved || undefined}>
-          {store.hasUnsaved
-            ? "This browser is not keeping your edits: use Share to save them"
-            : "Edits are kept in this browser"}
+          {storageNote(store, entry)}
         </span>
       </footer>
     </div>
   );
+}
+
+function storageNote({ hasUnsaved }: Store, { executable }: Entry): string {
+  if (hasUnsaved)
+    return "This browser is not keeping your edits: use Share to save them";
+  return executable
+    ? "This listing is read-only, and a reload closes it"
+    : "Edits are kept in this browser";
 }
 
 /** Removes duplicates, since a build reports again what the editor's analysis has found. */

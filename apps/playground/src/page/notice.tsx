@@ -4,17 +4,17 @@ import { useState } from "preact/hooks";
 import { useWindowEvent } from "./hooks/use-window-event.ts";
 import { commandFor } from "./state/commands.ts";
 import { Abandoned } from "./state/connection.ts";
-import { LinkError } from "./state/link.ts";
+import { Refusal } from "./state/refusal.ts";
 import { Icon } from "./widgets/icon.tsx";
 
 export function Notice(): JSX.Element {
   const [text, setText] = useState<string>();
 
   const tell = (error: unknown, event: Event): void => {
-    if (error instanceof LinkError || error instanceof Abandoned)
+    if (error instanceof Refusal || error instanceof Abandoned)
       event.preventDefault();
 
-    if (error instanceof LinkError) setText(error.message);
+    if (error instanceof Refusal) setText(error.message);
     else if (error instanceof Error && !(error instanceof Abandoned))
       setText(`The playground has failed: ${error.message}`);
   };
@@ -24,6 +24,7 @@ export function Notice(): JSX.Element {
   // It is about the last thing that the user did, and goes when they do another.
   const dismiss = (): void => setText(undefined);
   useWindowEvent("hashchange", dismiss);
+  useWindowEvent("drop", dismiss);
   useWindowEvent("change", dismiss);
   useWindowEvent("keydown", (event) => commandFor(event) && dismiss());
   useWindowEvent(

@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type { Catalog, Entry } from "./state/catalog.ts";
 
 interface Props {
@@ -7,6 +7,8 @@ interface Props {
   readonly onPick: (entry: Entry) => void;
   readonly onRevert: () => void;
   readonly onUndoRevert: () => void;
+  /** Other ways to open a source. */
+  readonly children: ComponentChildren;
 }
 
 export function SourcePicker({
@@ -15,6 +17,7 @@ export function SourcePicker({
   onPick,
   onRevert,
   onUndoRevert,
+  children,
 }: Props): JSX.Element {
   const { entries } = catalog;
   const sections = [...new Set(entries.map(({ section }) => section))];
@@ -44,6 +47,7 @@ export function SourcePicker({
           ))}
         </select>
       </label>
+      {children}
       {catalog.isEdited(open) && (
         <button
           type="button"

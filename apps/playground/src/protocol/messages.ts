@@ -15,20 +15,36 @@ import type {
 } from "./source-views.ts";
 import type { Timeline } from "./timing-views.ts";
 
+export interface ExecutableFile {
+  /** Tells it from every other file that the page has opened. */
+  readonly id: number;
+  readonly name: string;
+  readonly bytes: Uint8Array;
+}
+
+/** Assembly text, or an executable. The lines and offsets of an executable are those of its listing. */
+export type Source = string | ExecutableFile;
+
+export type Opened =
+  | { readonly text: string; readonly isExecutable: boolean }
+  | { readonly refusal: string };
+
 /** Each question brings its source, so no answer is ever about another version. */
 export interface AnalystService {
-  annotate(source: string): Annotations;
-  help(source: string, offset: number): Help | undefined;
-  complete(source: string, offset: number): Completion;
-  document(source: string, name: string): readonly Paragraph[];
-  define(source: string, offset: number): TextRange | undefined;
-  bytes(source: string, line: number): Excerpt<readonly Encoding[]>;
-  graph(source: string, line: number): Excerpt<Graph>;
-  timeline(source: string, lanes: number): Timeline | undefined;
+  /** Of a file that may be anything. The text of an executable is its listing. */
+  open(file: ExecutableFile): Opened;
+  annotate(source: Source): Annotations;
+  help(source: Source, offset: number): Help | undefined;
+  complete(source: Source, offset: number): Completion;
+  document(source: Source, name: string): readonly Paragraph[];
+  define(source: Source, offset: number): TextRange | undefined;
+  bytes(source: Source, line: number): Excerpt<readonly Encoding[]>;
+  graph(source: Source, line: number): Excerpt<Graph>;
+  timeline(source: Source, lanes: number): Timeline | undefined;
 }
 
 export interface Program {
-  readonly source: string;
+  readonly source: Source;
   readonly lanes: number;
   readonly sanitize: boolean;
 }

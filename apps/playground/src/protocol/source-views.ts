@@ -11,7 +11,7 @@ export interface TextRange {
 export interface Remark {
   /** Absent outside the source, as in the runtime library. */
   readonly place?: TextRange;
-  /** `line 12`, or `runtime/start.s:3`. */
+  /** `line 12`, `main+0x1c` or `runtime/start.s:3`. */
   readonly where: string;
   readonly message?: string;
   /** The line itself, without its indent. */
@@ -66,6 +66,8 @@ export const bitsInRow = 32;
 
 export interface Encoding {
   readonly line: number;
+  /** That one, and those of the macros and repetitions that made the instruction. */
+  readonly lines: readonly number[];
   readonly text: string;
   readonly summary: string;
   /** In the order of memory. */
@@ -86,6 +88,8 @@ export interface GraphNode {
   readonly text: string;
   readonly firstLine: number;
   readonly lastLine: number;
+  /** Those of the macros and repetitions that made its instructions, if they lie elsewhere. */
+  readonly otherLines: readonly number[];
 }
 
 export interface GraphEdge {

@@ -1,77 +1,56 @@
-/** The editor's questions, answered by the language server's analysis. */
-import { getOrInsert, SourceFile } from "@linx/diagnostics";
-import {
-  Analysis,
-  coloursOf,
-  completionAt,
-  definitionsAt,
-  documentationOf,
-  hintsIn,
-  hoverAt,
-} from "@linx/language-server/analysis";
-import type { AnalystService } from "../protocol/messages.ts";
+/** The editor's questions, put to the document that it holds. */
+import { documentationOf } from "@linx/language-server/analysis";
+import type { AnalystService, Source } from "../protocol/messages.ts";
 import type { Paragraph } from "../protocol/source-views.ts";
+import { explanationForPage } from "./advice.ts";
+import { Assembly } from "./assembly.ts";
+import { Disassembly } from "./disassembly.ts";
+import type { Document } from "./document.ts";
 import { encodingsAround } from "./encodings.ts";
 import { graphAround } from "./graph.ts";
-import { type Linked, link } from "./linking.ts";
-import { problemsOf, sourceName } from "./problems.ts";
+import { Listing } from "./listing.ts";
+import { open } from "./opening.ts";
 import { timelineOf } from "./timeline.ts";
 
 export function createAnalyst(): AnalystService {
-  let latest: Analysis | undefined;
-  const analyse = (source: string): Analysis => {
-    if (latest?.file.text !== source)
-      latest = new Analysis(new SourceFile(sourceName, source), {}, latest);
-    return latest;
-  };
-  const links = new WeakMap<Analysis, Linked>();
-  const linked = (source: string): Linked => {
-    const analysis = analyse(source);
-    return getOrInsert(links, analysis, () => link(analysis));
+  let assembly: Assembly | undefined;
+  let disassembly: Disassembly | undefined;
+  const read = (source: Source): Document => {
+    if (typeof source === "string") {
+      if (assembly?.text !== source) assembly = new Assembly(source, assembly);
+      return assembly;
+    }
+    const listing = Listing.of(source);
+    if (disassembly?.listing !== listing)
+      disassembly = new Disassembly(listing);
+    return disassembly;
   };
 
   return {
-    annotate(source) {
-      const analysis = analyse(source);
-      return {
-        problems: problemsOf([
-          ...analysis.diagnostics,
-          ...linked(source).diagnostics,
-        ]),
-        colours: coloursOf(analysis),
-        hints: hintsIn(analysis, { start: 0, end: source.length }),
-      };
-    },
+    open,
+    annotate: (source) => read(source).annotations(),
 
     help(source, offset) {
-      const hover = hoverAt(analyse(source), offset, linked(source).encode);
+      const hover = read(source).hoverAt(offset);
       if (!hover) return undefined;
 
       const { start, end } = hover.span;
       return { start, end, paragraphs: paragraphsOf(hover.markdown) };
     },
 
-    complete: (source, offset) => completionAt(analyse(source), offset),
-
+    complete: (source, offset) => read(source).completionAt(offset),
     document: (source, name) =>
-      paragraphsOf(documentationOf(name, analyse(source).isa.dialect.name)),
-
-    define(source, offset) {
-      const [first] = definitionsAt(analyse(source), offset);
-      if (!first) return undefined;
-      return { line: first.line, column: first.column, length: first.length };
-    },
-
-    bytes: (source, line) =>
-      encodingsAround(analyse(source), line, linked(source).encode),
-    timeline: timelineOf,
-    graph: (source, line) => graphAround(analyse(source), line),
+      paragraphsOf(documentationOf(name, read(source).dialect)),
+    define: (source, offset) => read(source).definitionAt(offset),
+    bytes: (source, line) => encodingsAround(read(source), line),
+    graph: (source, line) => graphAround(read(source), line),
+    timeline: (source, lanes) => timelineOf(source, lanes, read(source)),
   };
 }
 
 /** The analysis writes only prose and fenced code, by turns. */
 function paragraphsOf(markdown: string): Paragraph[] {
-  return markdown
+  return explanationForPage(markdown)
     .split(/^```.*$/m)
     .map((part, at) => ({
       isCode: at % 2 === 1,

@@ -1,16 +1,18 @@
 /** The bytes of each line, split into the fields of their instruction. */
 import { type Image, startsBlock } from "@linx/blocks";
-import { getOrInsert, markedText } from "@linx/diagnostics";
+import { getOrInsert, markedText, shortenNames } from "@linx/diagnostics";
 import { explain } from "@linx/explain";
 import type { Form } from "@linx/isa";
-import { type Analysis, encoderOf } from "@linx/language-server/analysis";
+import { encoderOf } from "@linx/language-server/analysis";
 import {
   bitsInRow,
   type Encoding,
   type Excerpt,
   type Field,
 } from "../protocol/source-views.ts";
+import type { Document } from "./document.ts";
 import { excerptOf } from "./excerpt.ts";
+import { linesOf } from "./lines.ts";
 
 const instructionsShown = 300;
 const tints = ["blue", "amber", "teal", "pink", "green", "violet"];
@@ -20,35 +22,34 @@ type Figure = readonly Omit<Field, "digits">[];
 const figures = new WeakMap<Form, Figure>();
 
 export function encodingsAround(
-  { code }: Analysis,
+  { code, encode = code && encoderOf(code.image) }: Document,
   line: number,
-  encode = code && encoderOf(code.image),
 ): Excerpt<readonly Encoding[]> {
   if (!code || !encode) return { content: [] };
 
   const { content, lines } = excerptOf(code.sites, line, instructionsShown);
-  const encodings = content.map(
-    ({ instruction, place, line, bodies }): Encoding => {
-      const { image } = code;
-      const { bytes, text } = encode(instruction);
-      const digits = digitsOf(bytes.toReversed(), 2).join("");
-      const fields = figureOf(image, instruction.form).map((field) => ({
-        ...field,
-        digits: digits.slice(-field.high - 1, digits.length - field.low),
-      }));
-      return {
-        line,
-        text: text ?? markedText(place),
-        summary: instruction.form.summary,
-        bytes: digitsOf(bytes, 16).join(" "),
-        rows: rowsOf(fields, digits.length),
-        isFirst:
-          startsBlock(instruction) ||
-          bodies.some(({ address }) => address === instruction.address),
-        isIncomplete: text === undefined,
-      };
-    },
-  );
+  const encodings = content.map(({ instruction, place, bodies }): Encoding => {
+    const { image } = code;
+    const { bytes, text } = encode(instruction);
+    const digits = digitsOf(bytes.toReversed(), 2).join("");
+    const fields = figureOf(image, instruction.form).map((field) => ({
+      ...field,
+      digits: digits.slice(-field.high - 1, digits.length - field.low),
+    }));
+    const lines = linesOf(place);
+    return {
+      line: Math.max(...lines),
+      lines,
+      text: text === undefined ? markedText(place) : shortenNames(text),
+      summary: instruction.form.summary,
+      bytes: digitsOf(bytes, 16).join(" "),
+      rows: rowsOf(fields, digits.length),
+      isFirst:
+        startsBlock(instruction) ||
+        bodies.some(({ address }) => address === instruction.address),
+      isIncomplete: text === undefined,
+    };
+  });
   return { content: encodings, lines };
 }
 

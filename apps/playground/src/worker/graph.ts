@@ -8,33 +8,32 @@ import {
   returnPointOf,
 } from "@linx/blocks";
 import { markedText } from "@linx/diagnostics";
-import type { Analysis } from "@linx/language-server/analysis";
+import { type Code, partsOf, type Site } from "@linx/language-server/analysis";
 import type {
   Excerpt,
   Graph,
   GraphEdge,
   GraphNode,
 } from "../protocol/source-views.ts";
+import type { Document } from "./document.ts";
 import { excerptOf } from "./excerpt.ts";
-
-type Assembled = NonNullable<Analysis["code"]>;
-type Site = Assembled["sites"][number];
+import { linesOf } from "./lines.ts";
 
 const blocksShown = 200;
 
-export function graphAround(analysis: Analysis, line: number): Excerpt<Graph> {
-  const { code } = analysis;
+export function graphAround(document: Document, line: number): Excerpt<Graph> {
+  const { code } = document;
   if (!code) return { content: { blocks: [], bodies: [], edges: [] } };
 
   const written = code.graph
     .flatMap((node) => {
       const site = code.siteAt(node.block.address);
-      return site ? { node, site, line: site.line } : [];
+      return site ? { node, site, line: site.line, place: site.place } : [];
     })
     .sort((a, b) => a.line - b.line);
   const { content: shown, lines } = excerptOf(written, line, blocksShown);
 
-  const labels = labelsOf(analysis);
+  const labels = document.labels();
   const labelled = (node: GraphNode): GraphNode => ({
     ...node,
     label: labels.get(node.firstLine),
@@ -62,7 +61,7 @@ function bodyId(address: number): number {
   return address + 1;
 }
 
-function edgesFrom({ image }: Assembled, node: BlockNode): GraphEdge[] {
+function edgesFrom({ image }: Code, node: BlockNode): GraphEdge[] {
   const { block, next, target } = node;
   const body = bodyAddressOf(image, block);
   const returnPoint = returnPointOf(image, block)?.address;
@@ -78,43 +77,51 @@ function edgesFrom({ image }: Assembled, node: BlockNode): GraphEdge[] {
   );
 }
 
-function blockNode(code: Assembled, block: Block, site: Site): GraphNode {
-  const { address, kind, descriptors, instructions } = block;
-  const last = instructions.at(-1) ?? descriptors.at(-1)?.instruction;
+function blockNode(code: Code, block: Block, site: Site): GraphNode {
+  const { address, kind, stop } = block;
+  const parts = partsOf(block).filter((part) => part !== stop);
   return {
     id: address,
     role: kind.model === "bodiless" ? "tile" : kind.model,
     kind: kind.name,
     text: markedText(site.place).replace(/\s+/g, " "),
-    firstLine: site.line,
-    lastLine: (last && code.siteAt(last.address)?.line) ?? site.line,
+    ...extentOf(
+      code,
+      site,
+      parts.map((part) => part.address),
+    ),
   };
 }
 
-function bodyNode(code: Assembled, { address, steps }: Body): GraphNode[] {
+function bodyNode(code: Code, { address, steps }: Body): GraphNode[] {
   const first = code.siteAt(address);
   if (!first) return [];
 
-  const lines = [...steps.keys()].flatMap((at) => code.siteAt(at)?.line ?? []);
   return [
     {
       id: bodyId(address),
       role: "body",
       kind: "body",
       text: `${steps.size} instruction${steps.size === 1 ? "" : "s"}`,
-      firstLine: first.line,
-      lastLine: lines.reduce((a, b) => Math.max(a, b)),
+      ...extentOf(code, first, [...steps.keys()]),
     },
   ];
 }
 
-/** By the line of the statement that they stand before. The image has forgotten the local ones. */
-function labelsOf({ file, words }: Analysis): Map<number, string> {
-  const labels = new Map<number, string>();
-  for (const [at, { role, isDefinition, text }] of words.main.entries()) {
-    const afterColon = words.main[at + 2];
-    if (role === "label" && isDefinition && afterColon)
-      labels.set(file.lineAt(afterColon.start), text);
-  }
-  return labels;
+function extentOf(
+  code: Code,
+  first: Site,
+  addresses: readonly number[],
+): Pick<GraphNode, "firstLine" | "lastLine" | "otherLines"> {
+  const lines = addresses.map((address) => {
+    const site = code.siteAt(address);
+    return site ? linesOf(site.place) : [];
+  });
+  const firstLine = Math.max(...linesOf(first.place));
+  const lastLine = lines.reduce(
+    (last, each) => Math.max(last, ...each),
+    firstLine,
+  );
+  const otherLines = [...new Set(lines.flat())].filter((at) => at < firstLine);
+  return { firstLine, lastLine, otherLines };
 }

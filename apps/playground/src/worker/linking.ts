@@ -1,34 +1,30 @@
 /** The source as Run would link it, for the linker's diagnostics and the bytes that it fills in. */
 import type { Image } from "@linx/blocks";
-import type { Diagnostic } from "@linx/diagnostics";
+import type { Diagnostic, Location } from "@linx/diagnostics";
 import {
   type Analysis,
   type Encoder,
   encoderOf,
 } from "@linx/language-server/analysis";
-import type { RunOptions } from "@linx/toolchain";
 import { build } from "@linx/toolchain/debug";
-import { sourceName } from "./problems.ts";
+import { optionsOf, sourceName } from "./program.ts";
 
 export interface Linked {
   readonly diagnostics: readonly Diagnostic[];
   /** For the instructions of the analysis. Absent if the source does not link. */
   readonly encode?: Encoder;
-}
-
-export function buildOptionsOf(source: string): RunOptions {
-  // Without folding, each body keeps its own lines.
-  return { files: [{ name: sourceName, contents: source }], fold: false };
+  /** For the addresses of the linked program. */
+  readonly locate?: (address: number) => Location;
 }
 
 export function link({ file, code }: Analysis): Linked {
   // The analysis has reported what does not assemble, and has checked the blocks.
   if (!code || code.badStatements.length > 0) return { diagnostics: [] };
-  const options = { ...buildOptionsOf(file.text), check: false };
+  const options = { ...optionsOf(file.text), check: false };
   const { program, diagnostics } = build(options);
   if (!program) return { diagnostics };
 
-  const { image, placements } = program.code();
+  const { image, placements, locate } = program.code();
   const unclaimed = placements.filter(({ input }) => input.name === sourceName);
   const shifts = new Map<Image["sections"][number] | undefined, number>();
   for (const draft of code.image.sections) {
@@ -48,5 +44,5 @@ export function link({ file, code }: Analysis): Linked {
       shift === undefined ? undefined : image.instructionAt(address + shift);
     return linked ? after(linked) : before(instruction);
   };
-  return { diagnostics, encode };
+  return { diagnostics, encode, locate };
 }

@@ -1,7 +1,7 @@
 /** A worker's entry. Both workers load this, and each is asked for one half of it. */
 import type { Reply, Request, Service } from "../protocol/messages.ts";
 import { createAnalyst } from "./analyst.ts";
-import { createRunner } from "./runner.ts";
+import { createRunner } from "./running/runner.ts";
 
 const service: Service = { ...createAnalyst(), ...createRunner() };
 

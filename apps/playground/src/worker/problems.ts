@@ -4,55 +4,65 @@ import {
   isInSource,
   type Label,
   notesOf,
+  shortenNames,
 } from "@linx/diagnostics";
 import { explainCode } from "@linx/explain";
-import { rootOf } from "@linx/language-server/analysis";
 import type { Problem, Remark } from "../protocol/source-views.ts";
-
-/** The name of the one file that a program has. */
-export const sourceName = "program.s";
+import { forPage } from "./advice.ts";
+import { shownPlace } from "./lines.ts";
+import type { Listing } from "./listing.ts";
 
 const maxProblems = 200;
 
-export function problemsOf(diagnostics: readonly Diagnostic[]): Problem[] {
-  return diagnostics.slice(0, maxProblems).map(problemOf);
+/** The diagnostics of an executable have their places in its `listing`. */
+export function problemsOf(
+  diagnostics: readonly Diagnostic[],
+  listing?: Listing,
+): Problem[] {
+  return diagnostics
+    .slice(0, maxProblems)
+    .map((each) => problemOf(each, listing));
 }
 
-function problemOf(diagnostic: Diagnostic): Problem {
-  const { severity, code, message, labels, help } = diagnostic;
-  const notes = notesOf(diagnostic).flatMap((note) => withoutFlags(note) ?? []);
+function problemOf(diagnostic: Diagnostic, listing?: Listing): Problem {
+  const { severity, code, message, labels, help = "" } = diagnostic;
+  const advise = (text: string): string | undefined =>
+    forPage(shortenNames(text), !listing);
   const explanation = explainCode(code);
   const rule =
     explanation?.kind === "rule"
       ? `${explanation.summary} ${explanation.reason}`
       : undefined;
-  const remarks = labels.map(remarkOf);
   return {
     severity,
     code,
-    message,
-    remarks,
-    notes,
-    help: help && withoutFlags(help),
+    message: shortenNames(message),
+    remarks: labels.map((label) => remarkOf(label, listing)),
+    notes: notesOf(diagnostic).flatMap((note) => advise(note) ?? []),
+    help: advise(help),
     rule,
   };
 }
 
-/** Leaves out the clauses that advise a flag of the command, as a page has none. */
-function withoutFlags(advice: string): string | undefined {
-  const kept = advice
-    .split(/(?<=[.;]) /)
-    .filter((clause) => !/`(linx \S+ )?--[a-z]/.test(clause));
-  return kept.join(" ").replace(/;$/, "") || undefined;
-}
-
-function remarkOf({ location, message }: Label): Remark {
-  if (!isInSource(location))
-    return { where: location.symbol ?? location.file, message };
-
-  const { file, line, column, length, excerpt } = rootOf(location);
-  const said = { message, excerpt: excerpt.trim() };
-  return file === sourceName
-    ? { place: { line, column, length }, where: `line ${line}`, ...said }
-    : { where: `${file}:${line}`, ...said };
+function remarkOf({ location, message }: Label, listing?: Listing): Remark {
+  const place =
+    !isInSource(location) && location.address
+      ? listing?.placeAt(Number(location.address))
+      : shownPlace(location);
+  const where = isInSource(location)
+    ? place
+      ? `line ${place.line}`
+      : `${location.file}:${location.line}`
+    : shortenNames(location.symbol ?? location.file);
+  const excerpt = (listing ? location : (place ?? location)).excerpt;
+  return {
+    place: place && {
+      line: place.line,
+      column: place.column,
+      length: place.length,
+    },
+    where,
+    message: message && shortenNames(message),
+    excerpt: excerpt && shortenNames(excerpt.trim()),
+  };
 }

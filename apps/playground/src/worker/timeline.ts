@@ -1,7 +1,10 @@
 /** Runs the program once more, by itself, to estimate its cycles. */
-import { type CodePlace, run, type TimelineBar } from "@linx/toolchain";
-import type { Timeline } from "../protocol/timing-views.ts";
-import { sourceName } from "./problems.ts";
+import { shortenNames } from "@linx/diagnostics";
+import { type CodePlace, run } from "@linx/toolchain";
+import type { Source } from "../protocol/messages.ts";
+import type { Bar, Timeline } from "../protocol/timing-views.ts";
+import type { Document } from "./document.ts";
+import { optionsOf } from "./program.ts";
 
 const maxBars = 2000;
 /** The editor's worker does this, and must answer other questions soon. */
@@ -9,21 +12,26 @@ const maxMilliseconds = 2000;
 
 /** Undefined if the program cannot be built. */
 export function timelineOf(
-  source: string,
+  source: Source,
   lanes: number,
+  document: Document,
 ): Timeline | undefined {
-  const bars: TimelineBar[] = [];
+  const inSource = <Place extends CodePlace>(place: Place): Place => ({
+    ...place,
+    symbol: shortenNames(place.symbol),
+    line: document.linesOf(place)[0],
+  });
+  const bars: Bar[] = [];
   let omittedBars = 0;
   let deadline: number | undefined;
 
   const { cycles, ending } = run({
-    files: [{ name: sourceName, contents: source }],
+    ...optionsOf(source),
     lanes,
-    memory: 64 * 2 ** 20,
-    fold: false,
     onOutput: () => {},
     onTimeline(bar) {
-      if (bars.length < maxBars) bars.push(inSource(bar));
+      if (bars.length < maxBars)
+        bars.push({ ...inSource(bar), lines: document.linesOf(bar) });
       else omittedBars += 1;
     },
     onProgress() {
@@ -42,8 +50,4 @@ export function timelineOf(
     omittedBars,
     cutShortBy: ending === "exit" ? undefined : cause,
   };
-}
-
-function inSource<Place extends CodePlace>(place: Place): Place {
-  return place.file === sourceName ? place : { ...place, line: undefined };
 }

@@ -56,9 +56,7 @@ class Hint extends WidgetType {
 export function annotate(
   view: EditorView,
   { colours, hints }: Annotations,
-  problems: readonly Problem[],
 ): void {
-  const { state } = view;
   const marks = [
     ...colours.map(({ start, end, colour }) =>
       Decoration.mark({ class: `colour-${colour}` }).range(start, end),
@@ -67,12 +65,18 @@ export function annotate(
       Decoration.widget({ widget: new Hint(text), side: 1 }).range(offset),
     ),
   ];
+  view.dispatch({ effects: replaced.of(Decoration.set(marks, true)) });
+}
+
+export function markProblems(
+  view: EditorView,
+  problems: readonly Problem[],
+): void {
+  const { state } = view;
   const diagnostics = problems.flatMap((each) =>
     diagnosticsOf(state.doc, each),
   );
-  view.dispatch(setDiagnostics(state, diagnostics), {
-    effects: replaced.of(Decoration.set(marks, true)),
-  });
+  view.dispatch(setDiagnostics(state, diagnostics));
 }
 
 /** The culprit has the problem's severity, and the places that explain it are hints. */

@@ -16,16 +16,23 @@ import {
   keymap,
   type Tooltip,
 } from "@codemirror/view";
+import type { ExecutableFile, Source } from "../../protocol/messages.ts";
 import type { Analyst } from "../state/connection.ts";
 import { goTo } from "./places.ts";
 import { helpTip } from "./tips.tsx";
 
-export function assistance(analyst: Analyst): Extension {
+export function assistance(
+  analyst: Analyst,
+  executable?: ExecutableFile,
+): Extension {
+  const sourceOf = ({ doc }: EditorState): Source =>
+    executable ?? doc.toString();
+
   const complete = async (
     context: CompletionContext,
   ): Promise<CompletionResult | null> => {
     const { state, pos } = context;
-    const source = state.doc.toString();
+    const source = sourceOf(state);
     const { span, suggestions } = await analyst.ask("complete", source, pos);
     if (span.start === pos && !context.explicit) return null;
     // A list that opens after the editor is left has nothing to close it.
@@ -59,7 +66,7 @@ export function assistance(analyst: Analyst): Extension {
     // The problem's own tooltip says what matters there.
     if (isInError(state, offset)) return null;
 
-    const help = await analyst.ask("help", state.doc.toString(), offset);
+    const help = await analyst.ask("help", sourceOf(state), offset);
     const isTyping =
       view.state.doc !== state.doc || completionStatus(view.state);
     if (!help || isTyping) return null;
@@ -72,7 +79,7 @@ export function assistance(analyst: Analyst): Extension {
 
   const define = (view: EditorView, offset: number): true => {
     analyst
-      .ask("define", view.state.doc.toString(), offset)
+      .ask("define", sourceOf(view.state), offset)
       .then((place) => place && goTo(view, place));
     return true;
   };

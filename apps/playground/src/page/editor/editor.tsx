@@ -12,6 +12,7 @@ import {
 } from "@codemirror/view";
 import type { JSX, RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { ExecutableFile } from "../../protocol/messages.ts";
 import type {
   Annotations,
   Problem,
@@ -23,6 +24,7 @@ import {
   annotations,
   currentLine,
   markCurrentLine,
+  markProblems,
 } from "./annotations.ts";
 import { assistance } from "./assistance.ts";
 import { breakpoints, breakpointsIn } from "./breakpoints.ts";
@@ -41,12 +43,14 @@ interface Props {
   readonly analyst: Analyst;
   /** Which source is open. */
   readonly id: string;
-  readonly source: string;
+  readonly text: string;
+  /** Set if the text is its listing. */
+  readonly executable?: ExecutableFile;
   /** Absent while those of the present text are on their way. */
   readonly annotations?: Annotations;
   readonly problems: readonly Problem[];
   readonly currentLine?: number;
-  readonly onEdit: (source: string) => void;
+  readonly onEdit: (text: string) => void;
   readonly onCursor: (line: number) => void;
 }
 
@@ -76,7 +80,7 @@ export function Editor(props: Props): JSX.Element {
   const states = useRef(new Map<string, EditorState>()).current;
 
   useLayoutEffect(() => {
-    const { id, source, analyst, handle, onCursor } = latest.current;
+    const { id, text, executable, analyst, handle, onCursor } = latest.current;
     const listener = EditorView.updateListener.of((update) => {
       const { doc, selection } = update.state;
       if (update.docChanged && !update.transactions.every(isReplacement))
@@ -85,18 +89,20 @@ export function Editor(props: Props): JSX.Element {
     });
     const extensions = [
       breakpoints,
-      assistance(analyst),
+      assistance(analyst, executable),
+      EditorState.readOnly.of(executable !== undefined),
       basics,
       annotations,
       currentLine,
       listener,
     ];
     const view = new EditorView({
-      state: states.get(id) ?? EditorState.create({ doc: source, extensions }),
+      state: states.get(id) ?? EditorState.create({ doc: text, extensions }),
       parent: parent.current ?? undefined,
     });
 
     editor.current = view;
+    onCursor(view.state.doc.lineAt(view.state.selection.main.head).number);
     handle.current = handleOf(view);
     return () => {
       states.set(id, view.state);
@@ -105,12 +111,17 @@ export function Editor(props: Props): JSX.Element {
   }, [props.id]);
 
   useLayoutEffect(() => {
-    if (editor.current) replaceText(editor.current, props.source);
-  }, [props.id, props.source]);
+    if (editor.current) replaceText(editor.current, props.text);
+  }, [props.id, props.text]);
 
   useLayoutEffect(() => {
     if (editor.current && props.annotations)
-      annotate(editor.current, props.annotations, props.problems);
+      annotate(editor.current, props.annotations);
+  }, [props.id, props.annotations]);
+
+  useLayoutEffect(() => {
+    if (editor.current && props.annotations)
+      markProblems(editor.current, props.problems);
   }, [props.id, props.annotations, props.problems]);
 
   useLayoutEffect(() => {

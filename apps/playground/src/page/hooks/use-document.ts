@@ -6,21 +6,19 @@ import { useWindowEvent } from "./use-window-event.ts";
 
 export interface OpenDocument {
   readonly entry: Entry;
-  readonly source: string;
+  readonly text: string;
   pick(entry: Entry): void;
-  edit(source: string): void;
+  edit(text: string): void;
   revert(): void;
   undoRevert(): void;
 }
 
 export function useDocument(catalog: Catalog): OpenDocument {
-  const opened = (entry: Entry): { entry: Entry; source: string } => ({
+  const opened = (entry: Entry): { entry: Entry; text: string } => ({
     entry,
-    source: catalog.open(entry),
+    text: catalog.open(entry),
   });
-  const [{ entry, source }, setOpen] = useState(() =>
-    opened(catalog.lastOpened),
-  );
+  const [{ entry, text }, setOpen] = useState(() => opened(catalog.lastOpened));
 
   const followLink = async (): Promise<void> => {
     const { hash } = location;
@@ -34,21 +32,21 @@ export function useDocument(catalog: Catalog): OpenDocument {
 
   // Another tab may edit the same source. A tab that was asleep has missed the event.
   const refresh = (): void =>
-    setOpen((open) => ({ ...open, source: catalog.textOf(open.entry) }));
+    setOpen((open) => ({ ...open, text: catalog.textOf(open.entry) }));
   useWindowEvent("storage", refresh);
   useWindowEvent("pageshow", refresh);
 
   return {
     entry,
-    source,
+    text,
     pick(picked) {
       leaveLink();
       setOpen(opened(picked));
     },
-    edit(text) {
+    edit(edited) {
       leaveLink();
-      catalog.save(entry, text);
-      setOpen({ entry, source: text });
+      catalog.save(entry, edited);
+      setOpen({ entry, text: edited });
     },
     revert() {
       catalog.revert(entry);

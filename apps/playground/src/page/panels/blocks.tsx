@@ -73,8 +73,9 @@ function Drawing(props: DrawingProps): JSX.Element {
   const { height, boxes, arrows } = layOut(graph, useSize(frame).width);
   const keptInSight = useKeptInSight();
 
-  const holds = ({ firstLine, lastLine }: GraphNode, line = 0): boolean =>
-    firstLine <= line && line <= lastLine;
+  const holds = (node: GraphNode, line = 0): boolean =>
+    (node.firstLine <= line && line <= node.lastLine) ||
+    node.otherLines.includes(line);
   const isCurrent = (node: GraphNode): boolean =>
     holds(node, node.role === "body" ? position?.line : position?.blockLine);
   const errorIn = (node: GraphNode): string | undefined =>

@@ -24,19 +24,21 @@ export function BytesPanel(props: PanelProps): JSX.Element | null {
       </Empty>
     );
 
-  const nearest = excerpt.content.find(({ line }) => line >= followed);
+  const nearest =
+    excerpt.content.find(({ lines }) => lines.includes(followed)) ??
+    excerpt.content.find(({ line }) => line >= followed);
   return (
     <>
       <ExcerptNote lines={excerpt.lines} />
       <ol class="encodings">
         {excerpt.content.map((encoding, at) => {
-          const { line, text, summary, bytes, rows } = encoding;
+          const { line, lines, text, summary, bytes, rows } = encoding;
           return (
             <li
               key={at}
               ref={encoding === nearest ? keptInSight : undefined}
               data-first={encoding.isFirst || undefined}
-              data-selected={line === cursorLine || undefined}
+              data-selected={lines.includes(cursorLine) || undefined}
               aria-current={line === position?.line ? "step" : undefined}
             >
               <button

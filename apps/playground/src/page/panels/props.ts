@@ -4,13 +4,14 @@ import type {
   Position,
   Reading,
 } from "../../protocol/machine-views.ts";
+import type { Source } from "../../protocol/messages.ts";
 import type { Problem } from "../../protocol/source-views.ts";
 import type { Command } from "../state/commands.ts";
 import type { Analyst, Runner } from "../state/connection.ts";
 
 export interface PanelProps {
   readonly analyst: Analyst;
-  readonly source: string;
+  readonly source: Source;
   readonly lanes: number;
   readonly cursorLine: number;
   readonly problems: readonly Problem[];

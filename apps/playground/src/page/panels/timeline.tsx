@@ -110,7 +110,7 @@ function Tracks(props: PanelProps & Timeline): JSX.Element {
                 type="button"
                 tabIndex={-1}
                 title={titleOf(bar)}
-                data-selected={bar.line === cursorLine || undefined}
+                data-selected={bar.lines.includes(cursorLine) || undefined}
                 style={{
                   left: share(bar.start - first),
                   width: share(bar.end - bar.start),

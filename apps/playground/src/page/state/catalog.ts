@@ -1,4 +1,5 @@
 /** The sources that can be opened. Each keeps its own edits, so to open one loses nothing of another. */
+import type { ExecutableFile } from "../../protocol/messages.ts";
 import type { Store } from "./store.ts";
 
 export interface Entry {
@@ -7,9 +8,17 @@ export interface Entry {
   readonly title: string;
   readonly summary?: string;
   readonly original: string;
+  /** Set if the text is the listing of this, and so cannot be edited. */
+  readonly executable?: ExecutableFile;
 }
 
 const linkPrefix = "link:";
+const filePrefix = "file:";
+const filesSection = "From files";
+
+/** Whether its original came from a link or a file, and so has to be stored with its edits. */
+const isBrought = (id: string): boolean =>
+  id.startsWith(linkPrefix) || id.startsWith(filePrefix);
 
 export class Catalog {
   readonly #store: Store;
@@ -20,8 +29,8 @@ export class Catalog {
     this.#store = store;
     this.#first = examples[0];
     for (const entry of examples) this.#entries.set(entry.id, entry);
-    for (const key of store.keys.filter((each) => each.startsWith(linkPrefix)))
-      this.#addLink(key, store.get(key) ?? "");
+    for (const key of store.keys.filter(isBrought))
+      this.#add(key, store.get(key) ?? "");
   }
 
   get entries(): Entry[] {
@@ -32,15 +41,34 @@ export class Catalog {
     return this.#entries.get(this.#store.get("open") ?? "") ?? this.#first;
   }
 
-  /** Gives the text as it was sent. A copy that has been edited stays beside it. */
   addLink(fingerprint: string, original: string): Entry {
-    let id = linkPrefix + fingerprint;
-    while (this.#editsOf({ id }) !== undefined) id += "+";
-    return this.#addLink(id, original);
+    return this.#add(this.#uneditedId(linkPrefix + fingerprint), original);
+  }
+
+  addFile(name: string, original: string): Entry {
+    return this.#add(this.#uneditedId(filePrefix + name), original);
+  }
+
+  /** It takes the place of an earlier build, and lasts until the page is closed. */
+  addExecutable(executable: ExecutableFile, listing: string): Entry {
+    for (const { id, executable: earlier } of this.entries)
+      if (earlier?.name === executable.name) this.#entries.delete(id);
+
+    const id = `executable:${executable.id}`;
+    const title = executable.name;
+    const entry = {
+      id,
+      section: filesSection,
+      title,
+      original: listing,
+      executable,
+    };
+    this.#entries.set(id, entry);
+    return entry;
   }
 
   open(entry: Entry): string {
-    this.#store.set("open", entry.id);
+    if (!entry.executable) this.#store.set("open", entry.id);
     return this.textOf(entry);
   }
 
@@ -52,14 +80,13 @@ export class Catalog {
     return this.#editsOf(entry) !== undefined;
   }
 
-  /** A link stays on the catalog for as long as it has edits, or reverted ones. */
+  /** A link or a file stays on the catalog for as long as it has edits, or reverted ones. */
   save(entry: Entry, text: string): void {
     const { id, original } = entry;
     this.#store.set(`edits:${id}`, text === original ? undefined : text);
 
     const isKept = this.isEdited(entry) || this.canUndoRevert(entry);
-    if (id.startsWith(linkPrefix))
-      this.#store.set(id, isKept ? original : undefined);
+    if (isBrought(id)) this.#store.set(id, isKept ? original : undefined);
   }
 
   revert(entry: Entry): void {
@@ -81,9 +108,19 @@ export class Catalog {
     this.save(entry, text);
   }
 
-  #addLink(id: string, original: string): Entry {
+  /** A link or a file opens as it was given. A copy that has been edited stays beside it. */
+  #uneditedId(id: string): string {
+    return this.#editsOf({ id }) === undefined
+      ? id
+      : this.#uneditedId(`${id}/`);
+  }
+
+  #add(id: string, original: string): Entry {
     const words = /[\p{L}\p{N}].{0,27}/u.exec(original)?.[0] ?? "empty";
-    const entry = { id, section: "From links", title: `${words}…`, original };
+    const [name = ""] = id.slice(filePrefix.length).split("/");
+    const entry = id.startsWith(filePrefix)
+      ? { id, section: filesSection, title: name, original }
+      : { id, section: "From links", title: `${words}…`, original };
     this.#entries.set(id, entry);
     return entry;
   }

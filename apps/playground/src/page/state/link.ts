@@ -2,18 +2,16 @@
  * A source in the fragment of a URL, which a browser sends to no server:
  * `#source=`, and then the UTF-8 text in gzip, in the Base64 that URLs allow.
  */
+import { Refusal } from "./refusal.ts";
 
 const prefix = "#source=";
 const maxKilobytes = 256;
 const maxBytes = maxKilobytes * 1024;
 
-/** Its message is for the user. */
-export class LinkError extends Error {}
-
 export async function fragmentOf(source: string): Promise<string> {
   const text = new Blob([source]);
   if (text.size > maxBytes)
-    throw new LinkError(
+    throw new Refusal(
       `This source is too long for a link, which holds up to ${maxKilobytes} KB.`,
     );
 
@@ -39,8 +37,8 @@ export async function sourceIn(fragment: string): Promise<string> {
     const text = await textOf(unpacked.getReader());
     return text.replace(/\r\n?/g, "\n");
   } catch (error) {
-    if (error instanceof LinkError) throw error;
-    throw new LinkError(
+    if (error instanceof Refusal) throw error;
+    throw new Refusal(
       "This link is damaged, and its source cannot be read. It may have been cut short when it was copied.",
     );
   }
@@ -58,7 +56,7 @@ async function textOf(
     if (size <= maxBytes) continue;
 
     await reader.cancel();
-    throw new LinkError(
+    throw new Refusal(
       `This link was not opened, as it holds more than ${maxKilobytes} KB of source.`,
     );
   }

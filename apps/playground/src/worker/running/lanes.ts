@@ -1,7 +1,7 @@
 /** The grid of a separated block: its groups, the lanes of the running one, and the races among them. */
 import type { Finding } from "@linx/blocks";
 import type { GroupView, Inspection } from "@linx/debugger";
-import { getOrInsert, hex } from "@linx/diagnostics";
+import { getOrInsert, hex, shortenNames } from "@linx/diagnostics";
 import { sourceName } from "@linx/isa";
 import type {
   Group,
@@ -9,7 +9,7 @@ import type {
   Launch,
   Race,
   Reading,
-} from "../protocol/machine-views.ts";
+} from "../../protocol/machine-views.ts";
 import { textOf } from "./readings.ts";
 import type { SourceMap } from "./source-map.ts";
 
@@ -41,7 +41,7 @@ export class RaceLog {
 
     entry.races.push({
       code,
-      message,
+      message: shortenNames(message),
       parties: parties.map(({ group, mark: [address, text = ""] }) => ({
         group,
         line: this.#map.lineAt(address),

@@ -3,7 +3,7 @@
  * slice of time is up. A step passes over the runtime library, whose source the page lacks.
  */
 import type { Debugger, Stop } from "@linx/debugger";
-import type { Goal, Motion, Unit } from "../protocol/messages.ts";
+import type { Goal, Motion, Unit } from "../../protocol/messages.ts";
 import type { SourceMap } from "./source-map.ts";
 
 export type SlicedMotion = Generator<void, void>;

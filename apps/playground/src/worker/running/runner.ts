@@ -1,5 +1,5 @@
 /** Holds the one program that the page is running. */
-import type { RunnerService } from "../protocol/messages.ts";
+import type { RunnerService } from "../../protocol/messages.ts";
 import { Run } from "./run.ts";
 import { Slices } from "./slices.ts";
 

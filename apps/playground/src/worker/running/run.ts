@@ -8,21 +8,19 @@ import type {
   Snapshot,
   Status,
   TilePicture,
-} from "../protocol/machine-views.ts";
-import type { Motion, Program } from "../protocol/messages.ts";
-import type { Problem } from "../protocol/source-views.ts";
+} from "../../protocol/machine-views.ts";
+import type { Motion, Program } from "../../protocol/messages.ts";
+import { Listing } from "../listing.ts";
+import { problemsOf } from "../problems.ts";
+import { optionsOf } from "../program.ts";
 import { RaceLog } from "./lanes.ts";
-import { buildOptionsOf } from "./linking.ts";
 import { machineOf } from "./machine.ts";
 import { Motions, type SlicedMotion } from "./motions.ts";
 import { OutputTail } from "./output-tail.ts";
-import { problemsOf } from "./problems.ts";
 import type { Slices } from "./slices.ts";
 import { SourceMap } from "./source-map.ts";
 import { pictureOf } from "./tiles.ts";
 
-/** For the heap and the stack. Each step back loads the program anew. */
-const memory = 64 * 2 ** 20;
 /** The debugger remembers every write, so one motion may make only so many bytes of them. */
 const maxOutputPerMotion = 2 ** 20;
 
@@ -37,6 +35,8 @@ export class Run {
   readonly #output = new OutputTail();
   readonly #diagnostics: Diagnostic[] = [];
   readonly #findings = new Set<string>();
+  /** Absent unless the program is an executable. */
+  readonly #listing: Listing | undefined;
   /** Absent if the program is refused. */
   readonly #built: Built | undefined;
 
@@ -48,13 +48,13 @@ export class Run {
 
   constructor({ source, lanes, sanitize }: Program, slices: Slices) {
     this.#slices = slices;
+    this.#listing = typeof source === "string" ? undefined : Listing.of(source);
     slices.beginMotion();
     slices.beginSlice();
 
     const debugged = debug({
-      ...buildOptionsOf(source),
+      ...optionsOf(source),
       lanes,
-      memory,
       onOutput: (stream, bytes) => this.#output.add(stream, bytes),
       onDiagnostic: (diagnostic) => this.#diagnostics.push(diagnostic),
       onFinding: sanitize ? (finding) => this.#note(finding) : undefined,
@@ -64,7 +64,7 @@ export class Run {
     });
     if (!debugged) return;
 
-    const map = new SourceMap(debugged.debugger.code);
+    const map = new SourceMap(debugged.debugger.code, this.#listing);
     const motions = new Motions(debugged.debugger, map);
     this.#built = { ...debugged, map, motions, races: new RaceLog(map) };
   }
@@ -90,7 +90,10 @@ export class Run {
     return {
       status: this.#statusOf(isDone),
       output: this.#output.view(),
-      problems: [...this.#trap(), ...problemsOf(this.#diagnostics)],
+      problems: problemsOf(
+        [...this.#trap(), ...this.#diagnostics],
+        this.#listing,
+      ),
       machine: this.#machine,
     };
   }
@@ -107,7 +110,7 @@ export class Run {
   }
 
   /** A trap in the runtime library has the call in the source that led there too. */
-  #trap(): Problem[] {
+  #trap(): Diagnostic[] {
     const ending = this.#built?.debugger.state.ending;
     if (!this.#built || !ending || ending.kind === "exit") return [];
 
@@ -119,7 +122,7 @@ export class Run {
       call === undefined || isMarked
         ? finding.marks
         : [...finding.marks, [call, "called from here"]];
-    return problemsOf([diagnose({ ...finding, marks })]);
+    return [diagnose({ ...finding, marks })];
   }
 
   #isSliceOver(wouldLoseWork: boolean): boolean {

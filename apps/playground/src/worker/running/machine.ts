@@ -9,7 +9,11 @@ import {
   sourceName,
   tileName,
 } from "@linx/isa";
-import type { Machine, Position, StateRow } from "../protocol/machine-views.ts";
+import type {
+  Machine,
+  Position,
+  StateRow,
+} from "../../protocol/machine-views.ts";
 import { groupOf, type RaceLog } from "./lanes.ts";
 import type { SourceMap } from "./source-map.ts";
 import { tilesOf } from "./tiles.ts";

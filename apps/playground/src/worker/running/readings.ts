@@ -2,8 +2,8 @@
 import { numberOf } from "@linx/debugger";
 import { hex } from "@linx/diagnostics";
 import { type DataType, dataTypes } from "@linx/isa";
-import type { Reading } from "../protocol/machine-views.ts";
-import { numberText } from "../protocol/number-text.ts";
+import type { Reading } from "../../protocol/machine-views.ts";
+import { numberText } from "../../protocol/number-text.ts";
 
 const floats = [dataTypes.FP16, dataTypes.FP32, dataTypes.FP64];
 

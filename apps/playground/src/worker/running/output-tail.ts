@@ -1,5 +1,5 @@
 /** The end of what a program has written. However much it writes, the page gets no more than this. */
-import type { Output } from "../protocol/machine-views.ts";
+import type { Output } from "../../protocol/machine-views.ts";
 
 type Stream = Output["pieces"][number]["stream"];
 

@@ -11,7 +11,7 @@ import type {
   Reading,
   TilePicture,
   TileSummary,
-} from "../protocol/machine-views.ts";
+} from "../../protocol/machine-views.ts";
 import { typeOf } from "./readings.ts";
 import type { SourceMap } from "./source-map.ts";
 
