@@ -1,5 +1,5 @@
 export { fallingOff } from "./blocks/fall-through.ts";
-export { checkFloatInputs } from "./bodies/float-inputs.ts";
+export { checkFloatInputs, floatReadsOf } from "./bodies/float-inputs.ts";
 export { checkCopy } from "./dataflow/copies.ts";
 export { misplacedAllowances } from "./report/allowances.ts";
 export { foldRepeats, toDiagnostic } from "./report/diagnostic.ts";

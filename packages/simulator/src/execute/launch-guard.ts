@@ -1,12 +1,50 @@
 /**
  * How an observer that looks only for mistakes, such as the sanitizer, lets a launch run
- * in translated code.
+ * in translated code. It has two ways, and neither may pass a launch that would get a report.
  *
- * The JIT runs the launch speculatively, and shows the guard a log of its accesses. If the
- * guard fails, the launch is rolled back and interpreted, and the observer sees every event.
- * So a guard may fail for a sound launch, but must never pass one that would get a report.
+ * - With a proof, the launch runs as if nothing observed it.
+ * - With a guard, the JIT runs it speculatively, and shows the guard a log of its accesses. If the
+ *   guard fails, the launch is rolled back and interpreted, and the observer sees every event.
  */
 import type { AccessKind, AddressRange } from "../state/memory.ts";
+import type { Tile } from "../state/tile-file.ts";
+
+/** It covers each launch of its block that meets all the conditions, and whose tiles it admits. */
+export interface Proof {
+  readonly conditions: readonly Condition[];
+  /** They stay within memory if the conditions that name none of them hold. */
+  readonly scans: readonly Scan[];
+  /** The tiles are by formal. If it returns true, it takes the launch to have written its outputs. */
+  admits(
+    inputs: readonly Tile[],
+    outputs: readonly (Tile | undefined)[],
+  ): boolean;
+}
+
+/** Modulo 2⁶⁴. */
+export interface Sum {
+  readonly terms: readonly { operand: LaunchOperand; coefficient: bigint }[];
+  readonly constant: bigint;
+}
+
+/** An RI, an LB, or the result of a scan. */
+export interface LaunchOperand {
+  readonly file: "input" | "bound" | "greatest";
+  readonly index: number;
+}
+
+/** The sum lies from zero to `limit`. */
+export interface Condition extends Sum {
+  readonly limit: bigint;
+}
+
+/** Finds the greatest of some unsigned elements in memory, from the address `first` to `last`. */
+export interface Scan {
+  readonly first: Sum;
+  readonly last: Sum;
+  readonly stride: number;
+  readonly size: number;
+}
 
 export interface LaunchGuard {
   /** Takes the accesses in the order in which they were made. The object is reused for the next. */
@@ -18,17 +56,6 @@ export interface LaunchGuard {
   quietRange(accesses: Accesses): AddressRange | undefined;
   /** The launch has run to its end, and will not be interpreted. */
   accept(): void;
-}
-
-export function bothGuards(a: LaunchGuard, b: LaunchGuard): LaunchGuard {
-  return {
-    passes: (accesses) => a.passes(accesses) && b.passes(accesses),
-    quietRange: () => undefined,
-    accept() {
-      a.accept();
-      b.accept();
-    },
-  };
 }
 
 /** A load or a store in a body. An atomic instruction has one of each. */

@@ -18,7 +18,7 @@ import type {
 } from "../state/memory.ts";
 import type { LoadedBlock } from "../state/program.ts";
 import type { Tile } from "../state/tile-file.ts";
-import { bothGuards, type LaunchGuard } from "./launch-guard.ts";
+import type { LaunchGuard, Proof } from "./launch-guard.ts";
 import type { Task } from "./tiles/task.ts";
 
 export interface Events extends MemoryEvents {
@@ -57,6 +57,7 @@ export interface Events extends MemoryEvents {
   commitTiles(
     outputs: readonly (Tile | undefined)[],
     inputs: readonly (Tile | undefined)[],
+    block: LoadedBlock,
   ): void;
   /** A tile block has done its work. `commitTiles` follows. */
   performTiles(task: Task): void;
@@ -83,7 +84,7 @@ export interface Events extends MemoryEvents {
   countBody(launch: Launch, counts: BodyCounts): void;
   /**
    * At the end of a slice: the sum of the launches that translated code has made of a block, with
-   * no other event but `countBlock`. It makes such launches only if every observer takes this.
+   * no other event but `countBlock`. It makes such launches only if every observer takes this, or ignores them.
    * It then runs tile blocks too. Neither they nor their accesses are announced, but the events of tiles are sent.
    */
   countLaunches(block: LoadedBlock, counts: BodyCounts): void;
@@ -110,6 +111,13 @@ export const noBlocks: Focus = {
 export interface Observer extends Partial<Events> {
   /** Without one, every block is interpreted. It may change at any event. */
   readonly focus?: Focus;
+  /**
+   * Offers a proof that a launch in its focus need not be seen. The interpreter may still finish a
+   * group of it, which `isTakenOver`. `revoke` withdraws all the proofs so far.
+   */
+  prove?(launch: Launch, revoke: () => void): Proof | undefined;
+  /** Whether translated code may run a separated block or a tile block unannounced, for as long as the focus holds. */
+  ignoresLaunches?(block: LoadedBlock): boolean;
   /** Offers a check under which a launch may run translated, though it is in focus. */
   guardFor?(launch: Launch): LaunchGuard | undefined;
   /** Whether it looks at the floating-point flags, which the JIT keeps only if something does. */
@@ -148,8 +156,12 @@ export class Observers {
     return this.#union;
   }
 
-  get allowDirectLaunches(): boolean {
-    return this.#all.every(({ countLaunches }) => countLaunches);
+  allowDirectLaunches(block: LoadedBlock): boolean {
+    return this.#all.every(
+      (each) =>
+        each.ignoresLaunches?.(block) ??
+        (each.countLaunches && !sees(each, block)),
+    );
   }
 
   get readFloatFlags(): boolean {
@@ -160,17 +172,15 @@ export class Observers {
     return this.focus?.includes(block) ?? true;
   }
 
-  /** One guard for all who need the launch. Undefined if none does, or if one has no guard for it. */
-  guardFor(launch: Launch): LaunchGuard | undefined {
-    let all: LaunchGuard | undefined;
-    let isMissing = false;
+  /** The observer that needs a block, if only one does. Its proof or its guard may then stand in for it. */
+  checkerOf(block: LoadedBlock): Observer | undefined {
+    let checker: Observer | undefined;
     for (const observer of this.#all) {
-      if (observer.focus?.includes(launch.block) === false) continue;
-      const guard = observer.guardFor?.(launch);
-      if (guard) all = all ? bothGuards(all, guard) : guard;
-      else isMissing = true;
+      if (!sees(observer, block)) continue;
+      if (checker) return undefined;
+      checker = observer;
     }
-    return isMissing ? undefined : all;
+    return checker;
   }
 
   #set(all: readonly Observer[]): void {
@@ -187,6 +197,10 @@ export class Observers {
       ? unionOf(focuses)
       : undefined;
   }
+}
+
+function sees({ focus }: Observer, block: LoadedBlock): boolean {
+  return focus?.includes(block) ?? true;
 }
 
 function unionOf(focuses: readonly Focus[]): Focus {

@@ -40,5 +40,11 @@ export const laneArea = { start: 0x400, end: 0x100000 } as const;
 /** The access log of a speculative launch, and the flags of its saved pages. */
 export const speculationArea = {
   start: laneArea.end,
+  end: engineArea.end - 0x80000,
+} as const;
+
+/** The conditions of the proofs that let launches run unobserved. */
+export const proofArea = {
+  start: speculationArea.end,
   end: engineArea.end,
 } as const;

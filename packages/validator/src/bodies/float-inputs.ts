@@ -39,7 +39,7 @@ export function checkFloatInputs(
 }
 
 /** The first read of each input that is always read in one format. Any other may hold several numbers. */
-const floatReadsOf = memoize(({ steps }: Body): FloatRead[] => {
+export const floatReadsOf = memoize(({ steps }: Body): FloatRead[] => {
   const reads = new Map<number, FloatRead | undefined>();
   for (const [address, step] of steps) {
     for (const index of inputsIn(step.sources)) {

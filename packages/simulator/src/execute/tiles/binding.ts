@@ -98,11 +98,12 @@ export function discardTiles(
 /** Releases the inputs that have no `.reuse`, and pushes each output onto its hand or makes it ACC. */
 export function commitTiles(
   { machine: { tiles }, observers }: RunContext,
-  { bindings, address }: LoadedBlock,
+  block: LoadedBlock,
   inputs: readonly (Tile | undefined)[],
   outputs: readonly (Tile | undefined)[],
 ): void {
-  observers.notify?.commitTiles(outputs, inputs);
+  const { bindings, address } = block;
+  observers.notify?.commitTiles(outputs, inputs, block);
   const { inputTiles, outputTiles } = bindings;
   for (let at = 0; at < inputs.length; at++) {
     const tile = inputs[at];

@@ -54,6 +54,8 @@ export const slot = allot(laneArea.start / 8, {
   registers: register.end,
   /** In a speculative run: where the next record goes. */
   logEnd: 1,
+  /** The argument and the result of the search for a proof. */
+  proof: 1,
   end: 0,
 });
 

@@ -115,11 +115,9 @@ export class CodeCache {
 
   #canTranslate(block: LoadedBlock): boolean {
     const { launches, tiles } = this.#context.direct;
-    const isFit =
-      usageOf(block).isTranslatable ||
-      launches.allows(block) ||
-      tiles.allows(block);
-    return isFit && !this.#focus?.includes(block);
+    return usageOf(block).isTranslatable
+      ? !this.#focus?.includes(block)
+      : launches.allows(block) || tiles.allows(block);
   }
 
   #isEntry(address: number): boolean {

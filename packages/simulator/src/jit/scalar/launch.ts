@@ -55,7 +55,7 @@ function serve(file: RegisterFile, index: number, exit: SideExit): void {
 export function buildLaunch(
   file: RegisterFile,
   block: LoadedBlock,
-  { kind, index, hasLoop }: LaunchTarget,
+  { kind, index, hasLoop, search }: LaunchTarget,
   lanes: number,
   exit: SideExit,
 ): void {
@@ -96,6 +96,16 @@ export function buildLaunch(
   if (!hasFixedBounds(block)) {
     bounds.forEach((bound, at) => void file.storeSlot(slot.bounds + at, bound));
     file.storeSlot(slot.rowLength, columns);
+  }
+  if (search) {
+    file.storeSlot(slot.proof, search.head);
+    statements.push({
+      kind: "launch",
+      inputs: [],
+      outputs: [],
+      index: search.tableIndex,
+    });
+    leaveIf([eq(file.loadSlot(slot.proof), 0)]);
   }
   file.storeSlot(slot.endGroup, groups);
   for (const at of [

@@ -20,7 +20,8 @@ export class DirectTileBlocks {
   }
 
   /** ESAVE and ERCOV may trap when they are half done. */
-  allows({ tileFunction, illegal, bindings }: LoadedBlock): boolean {
+  allows(block: LoadedBlock): boolean {
+    const { tileFunction, illegal, bindings } = block;
     const kind = tileFunction?.operation?.work.kind;
     return (
       kind !== undefined &&
@@ -29,7 +30,7 @@ export class DirectTileBlocks {
       !illegal &&
       !bindings.isAtomic &&
       !bindings.trapsAfterCommit &&
-      this.#context.observers.allowDirectLaunches
+      this.#context.observers.allowDirectLaunches(block)
     );
   }
 

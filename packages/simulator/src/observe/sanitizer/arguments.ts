@@ -26,6 +26,11 @@ export class MissingArguments implements Observer {
     this.#keep(maskOf(registers.slice(passed)));
   }
 
+  ignoresLaunches(block: LoadedBlock): boolean {
+    const named = readByHeader(block) | maskOf(block.bindings.outputs);
+    return (named & this.#missing) === 0;
+  }
+
   enterBlock(block: LoadedBlock): void {
     this.#read(block.address, readByHeader(block));
   }

@@ -2,11 +2,11 @@
  * The sanitizer finds what hardware would run without a trap, to an unspecified result. It is an
  * observer that hands each access to the checks that it concerns.
  *
- * Interpreting is slow, so it has two fast paths. Its focus leaves out the scalar blocks that
- * cannot get a report, and its guard (fast-check.ts) lets a launch without conflicts run
- * translated.
+ * Interpreting is slow, so it has three fast paths. Its focus leaves out the scalar blocks that
+ * cannot get a report. A launch runs translated if it can be proved sound beforehand (proof/), or
+ * else under a guard that checks a log of its accesses (fast-check.ts).
  */
-import type { Body, Finding } from "@linx/blocks";
+import type { Finding } from "@linx/blocks";
 import type { ElfSymbol } from "@linx/elf";
 import {
   blockKinds,
@@ -21,7 +21,7 @@ import {
 } from "@linx/isa";
 import type { TilePlan } from "@linx/tile-model";
 import { checkCopy, checkFloatInputs } from "@linx/validator";
-import type { LaunchGuard } from "../../execute/launch-guard.ts";
+import type { LaunchGuard, Proof } from "../../execute/launch-guard.ts";
 import type { Focus, Observer } from "../../execute/observer.ts";
 import type { Call, Patch } from "../../linux/loader.ts";
 import type { Process } from "../../linux/process.ts";
@@ -35,7 +35,9 @@ import { MissingArguments } from "./arguments.ts";
 import { bodyFactsOf, factsOf, scalarFocus } from "./facts.ts";
 import { type CheckStorage, FastCheck } from "./fast-check.ts";
 import { type HostArray, MemoryCheck } from "./memory/memory-check.ts";
+import { Transfers } from "./memory/transfers.ts";
 import type { UnwrittenMemory } from "./memory/unwritten-memory.ts";
+import { Prover } from "./proof/prover.ts";
 import { QueueDepths } from "./queue-depths.ts";
 import { QueueMemory } from "./queue-memory.ts";
 import { RaceDetector } from "./races.ts";
@@ -106,22 +108,29 @@ export class Sanitizer implements Observer {
   readonly #queueMemory: QueueMemory;
   readonly #overlap: ScalarOverlap | undefined;
   readonly #storage: CheckStorage;
+  readonly #prover: Prover;
+  #revokeProofs: (() => void) | undefined;
+  readonly #transfers: Transfers;
   readonly #scalarQueues = new QueueDepths();
 
   /** Whether the running block is a SYS block or a tile block, to which A8.13 does not apply. */
   #isExempt = false;
-  #body: Body | undefined;
+  /** The running block, unless translated code runs it. */
+  #block: LoadedBlock | undefined;
+  /** Whether that is a launch with a proof, a TLOAD or a TSTORE, whose accesses then need no checks. */
+  #isCheckedAhead = false;
   #group: Group | undefined;
   #groupQueues = new QueueDepths();
   #instruction = 0;
   #facts = factsOf([]);
 
   constructor(
-    { memory }: Machine,
+    machine: Machine,
     memoryCheck: MemoryCheck,
     reports: Reports,
     scalarOverlap: boolean,
   ) {
+    const { memory } = machine;
     const origin = memory.window.start;
     this.#memory = memoryCheck;
     this.#reports = reports;
@@ -141,7 +150,24 @@ export class Sanitizer implements Observer {
       ofGroup: new AccessSummary(memory.view.byteLength),
       unwritten: this.#unwritten,
     };
+    this.#prover = new Prover(memoryCheck, this.#unwritten, this.#tileTypes);
+    this.#transfers = new Transfers(machine, memoryCheck);
+    memoryCheck.onChange = () => this.#forgetQuiet();
     this.focus = scalarOverlap ? undefined : this.#newFocus();
+  }
+
+  prove(launch: Launch, revoke: () => void): Proof | undefined {
+    this.#checkInputs(launch);
+    this.#revokeProofs = revoke;
+    return this.focus && !bodyFactsOf(launch.body).mayReadUnwritten
+      ? this.#prover.prove(launch)
+      : undefined;
+  }
+
+  /** A launch needs a proof for that. The accesses of a gather or a scatter are known only as it makes them. */
+  ignoresLaunches({ tileFunction }: LoadedBlock): boolean {
+    const kind = tileFunction?.operation?.work.kind;
+    return kind !== "gather" && kind !== "scatter";
   }
 
   guardFor(launch: Launch): LaunchGuard | undefined {
@@ -163,20 +189,31 @@ export class Sanitizer implements Observer {
       : undefined;
   }
 
-  enterBlock({ kind, address, body }: LoadedBlock): void {
-    this.#body = body;
+  enterBlock(block: LoadedBlock): void {
+    const { kind, address } = block;
+    this.#block = block;
     this.enterStep(address, noEffects);
     this.#reports.enterBlock();
     this.#isExempt = kind === blockKinds.SYS || kind.model === "bodiless";
     if (kind === blockKinds.SYS) this.#overlap?.synchronise();
   }
 
+  /** Translated code hands a separated block or a tile block over at its start. */
+  takeOver(block: LoadedBlock): void {
+    if (block.steps.length === 0) this.enterBlock(block);
+  }
+
   /** This cannot wait for `enterBlock`, which is not sent when the JIT hands over a block in its middle. */
   leaveBlock(): void {
+    this.#block = undefined;
     this.#group = undefined;
+    this.#isCheckedAhead = false;
     this.#memory.bounds.leaveBlock();
     if (this.#memory.unwritten.dropWritten()) this.focus &&= this.#newFocus();
-    if (this.#memory.pages.update()) this.focus &&= this.#newFocus();
+    if (!this.#memory.pages.update()) return;
+
+    this.focus &&= this.#newFocus();
+    this.#forgetQuiet();
   }
 
   takeException(): void {
@@ -184,6 +221,10 @@ export class Sanitizer implements Observer {
   }
 
   enterGroup(group: Group): void {
+    // A speculative launch is rolled back at a side exit.
+    this.#isCheckedAhead = group.isTakenOver;
+    if (this.#isCheckedAhead) return;
+
     if (!this.#group) this.#checkInputs(group.launch);
     this.#memory.unwritten.rollBack();
     for (const races of Object.values(this.#spaces))
@@ -202,6 +243,8 @@ export class Sanitizer implements Observer {
   }
 
   enterStep(address: number, effects: readonly Effect[]): void {
+    if (this.#isCheckedAhead) return;
+
     this.#instruction = address;
     this.#facts = factsOf(effects);
     for (const source of this.#facts.sources) {
@@ -211,6 +254,8 @@ export class Sanitizer implements Observer {
   }
 
   leaveStep(): void {
+    if (this.#isCheckedAhead) return;
+
     for (const to of this.#facts.destinations) {
       const narrowsFocus = !this.#group && this.#scalarQueues.isDeepenedBy(to);
       this.#queues.write(to);
@@ -224,6 +269,8 @@ export class Sanitizer implements Observer {
     lane: number | undefined,
     stored: bigint,
   ): void {
+    if (this.#isCheckedAhead) return;
+
     const group = this.#group as Group;
     const { launch, number } = group;
     const accessor: Accessor = {
@@ -270,11 +317,22 @@ export class Sanitizer implements Observer {
   ): void {
     this.#tileReads.check(block, plan, sources);
     this.#tileTypes.checkOperation(block, plan, sources);
-    this.#memory.bounds.enterTileOperation(block.address, plan);
+
+    const { kind } = plan.operation.work;
+    if (kind !== "load" && kind !== "store") {
+      this.#memory.bounds.enterTileOperation(block.address, plan);
+      return;
+    }
+    this.#transfers.check(block.address, plan, kind);
+    this.#isCheckedAhead = block === this.#block;
   }
 
-  commitTiles(outputs: readonly (Tile | undefined)[]): void {
-    if (this.#body) this.#tileTypes.commit(this.#body, outputs);
+  commitTiles(
+    outputs: readonly (Tile | undefined)[],
+    _inputs: unknown,
+    { body }: LoadedBlock,
+  ): void {
+    if (body) this.#tileTypes.commit(body, outputs);
   }
 
   unwrittenElements(finding: Finding): void {
@@ -289,12 +347,13 @@ export class Sanitizer implements Observer {
   makeQueue(address: number, size: number): void {
     this.#queueMemory.make(this.#instruction, address, size);
     this.focus = undefined;
+    this.#forgetQuiet();
   }
 
   memoryAccess(kind: AccessKind, address: number, size: number): void {
     if (!this.#facts.usesHardwareQueue)
       this.#queueMemory.check(this.#instruction, kind, address, size);
-    if (this.#group) return;
+    if (this.#group || this.#isCheckedAhead) return;
 
     const { isBulk } = this.#facts;
     this.#memory.checkAccess(this.#instruction, kind, address, size, isBulk);
@@ -312,6 +371,12 @@ export class Sanitizer implements Observer {
 
     for (const finding of checkFloatInputs(body, inputs, headerMark(launch)))
       this.#report(finding);
+  }
+
+  /** An access that was quiet may no longer be. */
+  #forgetQuiet(): void {
+    this.#transfers.forget();
+    this.#revokeProofs?.();
   }
 
   #report(finding: Finding): void {

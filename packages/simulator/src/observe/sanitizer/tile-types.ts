@@ -49,6 +49,19 @@ export class TileTypes {
     return false;
   }
 
+  /** Whether the body takes each of these inputs for what it holds. */
+  suit(body: Body, inputs: readonly Tile[]): boolean {
+    if (inputs.length === 0) return true;
+
+    for (const uses of bodyValuesOf(body).uses.values()) {
+      for (const use of uses) {
+        const held = this.#typeOf(inputs[use.load.tile]);
+        if (held && !suits(use, held)) return false;
+      }
+    }
+    return true;
+  }
+
   checkStep(launch: Launch, at: number): void {
     const describe = this.#misreading(launch, at);
     if (describe) this.#reports.once(code, at, at, describe);
@@ -69,12 +82,16 @@ export class TileTypes {
     });
   }
 
+  #typeOf(tile: Tile | undefined): DataType | undefined {
+    return tile && (tile.holds?.type ?? this.#made.get(tile));
+  }
+
   #misreading(launch: Launch, at: number): Describe | undefined {
     for (const use of bodyValuesOf(launch.body).uses.get(at) ?? []) {
       const { load, type } = use;
       const tile = launch.spaces.local.inputs[load.tile];
-      const held = tile && (tile.holds?.type ?? this.#made.get(tile));
-      if (!held || suits(use, held)) continue;
+      const held = this.#typeOf(tile);
+      if (!tile || !held || suits(use, held)) continue;
 
       const taken =
         typeof type === "string" && type !== "integer"

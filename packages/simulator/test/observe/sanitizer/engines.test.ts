@@ -1,6 +1,7 @@
 /** `LINX_SEEDS=5000 npx vitest run sanitizer/engines` tries more kernels. */
 import { afterAll, describe, expect, it, vi } from "vitest";
 import { Speculation } from "../../../src/jit/lanes/host/speculation.ts";
+import { Prover } from "../../../src/observe/sanitizer/proof/prover.ts";
 import { Sanitizer } from "../../../src/observe/sanitizer/sanitizer.ts";
 import { build, exit, registersOf, run } from "../../scalar/programs.ts";
 import { arena, Random, times } from "../../scalar/random.ts";
@@ -27,12 +28,16 @@ function outcome(program, options) {
   };
 }
 
-/** What both engines give, and whether each speculation of `body` passed. */
+/** What both engines give, and whether each speculation of `body` passes when nothing is proved. */
 function agreed(source, options) {
   const program = build(source);
   const expected = outcome(program, { ...options, engine: "reference" });
+  expect(outcome(program, { ...options, engine: "fast" })).toEqual(expected);
+
+  const proofs = vi.spyOn(Prover.prototype, "prove").mockReturnValue(undefined);
   speculations.mockClear();
   expect(outcome(program, { ...options, engine: "fast" })).toEqual(expected);
+  proofs.mockRestore();
 
   const body = Number(program.symbols.get("body"));
   // A launch is tried again after a new translation, and its last attempt counts.

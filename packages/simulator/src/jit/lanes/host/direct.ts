@@ -7,13 +7,14 @@
  */
 import type { BoundTiles } from "../../../execute/separated.ts";
 import { bindLaunch, bindTiles } from "../../../execute/separated.ts";
-import { commitTiles } from "../../../execute/tiles/binding.ts";
+import { commitTiles, discardTiles } from "../../../execute/tiles/binding.ts";
 import { BodyCounts } from "../../../state/body-counts.ts";
 import type { Launch } from "../../../state/launch.ts";
 import type { LoadedBlock } from "../../../state/program.ts";
 import { isTrap, type JitContext } from "../../host.ts";
 import { exchange } from "../../layout.ts";
 import { slot } from "../layout.ts";
+import type { ProofSearch, Proofs } from "./proofs.ts";
 import { hasFixedBounds, hasTiles, type Site, type Sites } from "./sites.ts";
 import type { Slots } from "./slots.ts";
 
@@ -22,21 +23,25 @@ export interface LaunchTarget {
   readonly kind: "launch" | "service";
   readonly index: number;
   readonly hasLoop: boolean;
+  /** Present if the launch needs a proof. */
+  readonly search?: ProofSearch;
 }
 
 export class DirectLaunches {
   readonly #context: JitContext;
   readonly #sites: Sites;
   readonly #slots: Slots;
+  readonly #proofs: Proofs;
   readonly #targets = new Map<Site, LaunchTarget>();
   /** Of the launch that a service has left unfinished: its tiles, and what a safepoint has thrown. */
   #tiles: BoundTiles | undefined;
   #stop: unknown;
 
-  constructor(context: JitContext, sites: Sites, slots: Slots) {
+  constructor(context: JitContext, sites: Sites, slots: Slots, proofs: Proofs) {
     this.#context = context;
     this.#sites = sites;
     this.#slots = slots;
+    this.#proofs = proofs;
   }
 
   allows(block: LoadedBlock): boolean {
@@ -48,7 +53,7 @@ export class DirectLaunches {
       !bindings.trapsAfterCommit &&
       (!bindings.flatGroups || hasFixedBounds(block)) &&
       (schedule === "forward" || !kind.isParallel) &&
-      observers.allowDirectLaunches &&
+      observers.allowDirectLaunches(block) &&
       this.#sites.of(block) !== undefined
     );
   }
@@ -59,7 +64,7 @@ export class DirectLaunches {
     const target = this.#targets.get(site) ?? this.#newTarget(site);
     this.#targets.set(site, target);
     this.#sites.publish(site);
-    return target;
+    return { ...target, search: this.#proofs.searchFor(block) };
   }
 
   /** After a side exit at `block`: the launch, if a service has begun it. */
@@ -119,9 +124,14 @@ export class DirectLaunches {
     const slots = this.#slots;
     const { block, directRun } = site;
     const groups = slots.get(slot.endGroup);
+    const proof = this.#proofs.takeFound();
     if (!directRun || !this.#sites.isSteady(site)) return false;
     const tiles = this.#tryToBind(block, groups);
     if (!tiles) return false;
+    if (proof && !proof.admits(tiles.inputs, tiles.outputs)) {
+      discardTiles(this.#context.machine, block, tiles.outputs);
+      return false;
+    }
 
     this.claimCounters(site);
     slots.describeTiles(tiles.inputs, tiles.outputs, tiles.scratch);

@@ -8,6 +8,7 @@ import { instructionsPerPoll, slot } from "../layout.ts";
 import type { TranslatedBody } from "../translate.ts";
 import type { SideExit } from "../translation.ts";
 import { DirectLaunches } from "./direct.ts";
+import { Proofs } from "./proofs.ts";
 import { finishGroup } from "./side-exit.ts";
 import { type Site, Sites } from "./sites.ts";
 import { Slots } from "./slots.ts";
@@ -18,6 +19,7 @@ export class BodyRunner {
   readonly #context: JitContext;
   readonly #slots: Slots;
   readonly #speculation: Speculation;
+  readonly #proofs: Proofs;
   readonly #sites: Sites;
 
   constructor(context: JitContext) {
@@ -26,6 +28,7 @@ export class BodyRunner {
     this.#context = context;
     this.#slots = new Slots(memory.wasm.buffer);
     this.#speculation = new Speculation(memory.wasm.buffer);
+    this.#proofs = new Proofs(context, this.#slots);
     const keepsFlags = context.floatFlags !== undefined;
     const poll = this.#poll.bind(this);
     this.#sites = new Sites(context, {
@@ -35,7 +38,12 @@ export class BodyRunner {
       keepsFlags,
       poll,
     });
-    this.direct = new DirectLaunches(context, this.#sites, this.#slots);
+    this.direct = new DirectLaunches(
+      context,
+      this.#sites,
+      this.#slots,
+      this.#proofs,
+    );
   }
 
   /** Returns the number of instructions, or undefined if the launch is left to the interpreter. */
@@ -57,7 +65,8 @@ export class BodyRunner {
       !machine.memory.reservation &&
       (schedule === "forward" || outputs.length === 0);
     if (!canRun || !this.#sites.isHot(site, grid)) return undefined;
-    if (observers.need(block)) return this.#speculate(launch, site);
+    if (observers.need(block) && !this.#proofs.cover(launch))
+      return this.#speculate(launch, site);
     return (
       this.#sites.translationOf(site, launch) &&
       this.#run(launch, site, false, false)
@@ -68,7 +77,9 @@ export class BodyRunner {
   #speculate(launch: Launch, site: Site): number | undefined {
     const speculation = this.#speculation;
     const { epoch } = site.known;
-    const guard = this.#context.observers.guardFor(launch);
+    const guard = this.#context.observers
+      .checkerOf(launch.block)
+      ?.guardFor?.(launch);
     if (!guard || !this.#sites.translationOf(site, launch, speculation))
       return undefined;
 

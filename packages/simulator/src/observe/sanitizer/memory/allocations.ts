@@ -90,12 +90,19 @@ export class Allocations implements Observer {
     this.#refocus();
   }
 
+  ignoresLaunches({ address }: LoadedBlock): boolean {
+    return !this.#watches(address);
+  }
+
+  #watches(address: number): boolean {
+    return this.#entries.has(address) || this.#returns.has(address);
+  }
+
   #refocus(): void {
     this.focus = {
       ...noBlocks,
       includes: ({ address, kind }) =>
-        kind.model !== "lanes" &&
-        (this.#entries.has(address) || this.#returns.has(address)),
+        kind.model !== "lanes" && this.#watches(address),
     };
   }
 
@@ -106,7 +113,7 @@ export class Allocations implements Observer {
     if (size && start <= 0) return;
 
     const old = frees ? objects.at(frees) : undefined;
-    if (old?.allocatedBy !== undefined) old.freedBy ??= caller;
+    if (old?.allocatedBy !== undefined) objects.free(old, caller);
     if (size === undefined || start <= 0) return;
 
     const end = start + size;

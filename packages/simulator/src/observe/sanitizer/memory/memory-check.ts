@@ -5,6 +5,7 @@ import type { Group, Launch } from "../../../state/launch.ts";
 import {
   type AccessKind,
   type AddressRange,
+  intersection,
   overlaps,
 } from "../../../state/memory.ts";
 import { headerMark, laneMark, type Reports } from "../reports.ts";
@@ -40,6 +41,9 @@ function redzonesOf({ start, end, redzone }: HostArray): Redzone[] {
 }
 
 export class MemoryCheck {
+  /** Called when an object comes or goes. */
+  onChange: (() => void) | undefined;
+  readonly objects: MemoryObjects;
   readonly bounds: Bounds;
   readonly unwritten: UnwrittenMemory;
   readonly pages: PageCheck;
@@ -47,7 +51,6 @@ export class MemoryCheck {
   readonly allocations: Allocations;
   readonly #redzones: readonly Redzone[];
   readonly #symbols: SymbolObjects;
-  readonly #objects: MemoryObjects;
 
   constructor(
     { machine, heap }: Process,
@@ -58,11 +61,13 @@ export class MemoryCheck {
     const named = arrays.map((each) => ({ ...each, name: `\`${each.name}\`` }));
     this.#redzones = arrays.flatMap(redzonesOf);
     this.#symbols = objectsOf(symbols);
-    this.#objects = new MemoryObjects(this.#symbols.objects);
-    for (const array of named) this.#objects.add(array);
+    this.objects = new MemoryObjects(this.#symbols.objects, () =>
+      this.onChange?.(),
+    );
+    for (const array of named) this.objects.add(array);
 
-    this.bounds = new Bounds(machine, this.#objects, reports);
-    this.allocations = new Allocations(machine, symbols, this.#objects);
+    this.bounds = new Bounds(machine, this.objects, reports);
+    this.allocations = new Allocations(machine, symbols, this.objects);
     this.pages = new PageCheck(heap, reports);
     this.unwritten = new UnwrittenMemory(
       named.filter(({ isUnwritten }) => isUnwritten),
@@ -77,6 +82,25 @@ export class MemoryCheck {
       ...this.pages.rangesFor(kind),
       ...this.#redzones,
     ];
+  }
+
+  /** If the bytes are in bounds, written and not watched: a range round them in which all are. */
+  unwatchedAround(
+    kind: AccessKind,
+    bytes: AddressRange,
+    bounds: AddressRange,
+  ): AddressRange | undefined {
+    if (bytes.start < bounds.start || bounds.end < bytes.end) return undefined;
+    const written = this.unwritten.writtenAround(bytes);
+    if (!written) return undefined;
+
+    let { start, end } = intersection(bounds, written);
+    for (const range of [...this.pages.rangesFor(kind), ...this.#redzones]) {
+      if (range.end <= bytes.start) start = Math.max(start, range.end);
+      else if (bytes.end <= range.start) end = Math.min(end, range.start);
+      else return undefined;
+    }
+    return { start, end };
   }
 
   /** Returns whether the access is out of bounds and reported, so that no race need be. */
@@ -130,7 +154,7 @@ export class MemoryCheck {
   guardFor(launch: Launch): MemoryGuard {
     this.unwritten.rollBack();
     return new MemoryGuard(
-      new LaunchPointers(launch, this.#objects),
+      new LaunchPointers(launch, this.objects),
       this.unwritten,
       this.pages,
     );

@@ -10,7 +10,7 @@ import {
 } from "../../../state/memory.ts";
 import { type BodyFacts, bodyFactsOf } from "../facts.ts";
 import type { LaunchPointers } from "./bounds.ts";
-import type { MemoryObject } from "./objects.ts";
+import { type MemoryObject, reachOf } from "./objects.ts";
 import type { PageCheck } from "./pages.ts";
 import type { Pointer } from "./pointer.ts";
 import type { UnwrittenMemory } from "./unwritten-memory.ts";
@@ -116,8 +116,4 @@ export class MemoryGuard {
 function mayShare({ object }: Pointer, other: MemoryObject): boolean {
   const { start, end } = reachOf(object);
   return overlaps(reachOf(other), start, end - start);
-}
-
-function reachOf({ start, end, margin = 0 }: MemoryObject): AddressRange {
-  return { start: start - margin, end };
 }

@@ -18,6 +18,9 @@ interface Run {
   to: number;
 }
 
+/** How far `writtenAround` looks on each side. */
+const searchLimit = 1 << 15;
+
 export class UnwrittenMemory {
   readonly #reports: Reports;
   #arrays: readonly Tracked[];
@@ -41,6 +44,24 @@ export class UnwrittenMemory {
     return this.#arrays.some(({ object }) => overlaps(object, address, size));
   }
 
+  /** If none of these bytes is unwritten, a range round them in which none is. */
+  writtenAround({ start, end }: AddressRange): AddressRange | undefined {
+    if (this.firstUnwritten(start, end - start) !== undefined) return undefined;
+
+    const around = { start: -Infinity, end: Infinity };
+    for (const { object, flags } of this.#arrays) {
+      const isWritten = (address: number): boolean =>
+        flags[address - object.start] === 1;
+      let low = Math.min(start, object.end);
+      let high = Math.max(end, object.start);
+      while (low > start - searchLimit && isWritten(low - 1)) low--;
+      while (high < end + searchLimit && isWritten(high)) high++;
+      if (low > object.start) around.start = Math.max(around.start, low);
+      if (high < object.end) around.end = Math.min(around.end, high);
+    }
+    return around;
+  }
+
   /** Stops watching the arrays that are all written. Returns whether there were any. */
   dropWritten(): boolean {
     if (this.#arrays.every(({ missing }) => missing > 0)) return false;
@@ -53,13 +74,13 @@ export class UnwrittenMemory {
     for (const array of this.#arrays) {
       const { object, flags } = array;
       const end = Math.min(address + size, object.end) - object.start;
-      for (let at = Math.max(address - object.start, 0); at < end; at++) {
-        if (flags[at]) continue;
-
-        const from = at;
-        while (at < end && !flags[at]) flags[at++] = 1;
-        array.missing -= at - from;
-        if (isTentative) this.#remember({ array, from, to: at });
+      let from = find(0, flags, Math.max(address - object.start, 0), end);
+      while (from < end) {
+        const to = find(1, flags, from, end);
+        flags.fill(1, from, to);
+        array.missing -= to - from;
+        if (isTentative) this.#remember({ array, from, to });
+        from = find(0, flags, to, end);
       }
     }
   }
@@ -82,8 +103,8 @@ export class UnwrittenMemory {
       if (!overlaps(object, address, size)) continue;
 
       const end = Math.min(address + size, object.end) - object.start;
-      for (let at = Math.max(address - object.start, 0); at < end; at++)
-        if (!flags[at]) return object.start + at;
+      const at = find(0, flags, Math.max(address - object.start, 0), end);
+      if (at < end) return object.start + at;
     }
     return undefined;
   }
@@ -118,4 +139,16 @@ export class UnwrittenMemory {
     if (last?.array === run.array && last.to === run.from) last.to = run.to;
     else this.#tentative.push(run);
   }
+}
+
+/** The first offset from `start` on that has this flag, or one that is not below `end`. */
+function find(
+  flag: number,
+  flags: Uint8Array,
+  start: number,
+  end: number,
+): number {
+  let at = start;
+  while (at < end && flags[at] !== flag) at++;
+  return at;
 }

@@ -1,0 +1,84 @@
+/** A proof's part for memory: each footprint keeps to a range in which no access gets a report. */
+import type { AddressRange } from "../../../state/memory.ts";
+import { intersection } from "../../../state/memory.ts";
+import { bodyValuesOf } from "../body-values.ts";
+import { LaunchPointers } from "../memory/bounds.ts";
+import type { MemoryCheck } from "../memory/memory-check.ts";
+import { reachOf } from "../memory/objects.ts";
+import { type Footprint, hullOf } from "./footprints.ts";
+import type { Iterations } from "./iterations.ts";
+import type { Linear } from "./linear.ts";
+import { huge, type Premises } from "./premises.ts";
+
+export class MemoryProof {
+  readonly #memory: MemoryCheck;
+  readonly #iterations: Iterations;
+  readonly #premises: Premises;
+  readonly #pointers: LaunchPointers;
+
+  constructor(memory: MemoryCheck, iterations: Iterations, premises: Premises) {
+    this.#memory = memory;
+    this.#iterations = iterations;
+    this.#premises = premises;
+    this.#pointers = new LaunchPointers(iterations.launch, memory.objects);
+  }
+
+  /** Returns that range, if there is one. */
+  add(footprint: Footprint): AddressRange | undefined {
+    const { instruction, op, address, size } = footprint;
+    const bounds = this.#boundsOf(instruction);
+    const room =
+      bounds && this.#memory.unwatchedAround(op, hullOf(footprint), bounds);
+    return room && this.#keepsWithin(address, room, size) ? room : undefined;
+  }
+
+  /** What the instruction is held to. The premises keep its base in the same object, or in none. */
+  #boundsOf(instruction: number): AddressRange | undefined {
+    const { inputs, launch } = this.#iterations;
+    const { objects } = this.#memory;
+    const { window } = launch.spaces.global;
+    const premises = this.#premises;
+    const pointer = this.#pointers.of(instruction);
+    const summed = bodyValuesOf(launch.body).addresses.get(instruction)?.inputs;
+
+    for (const input of summed?.flatMap((index) => inputs[index] ?? []) ?? []) {
+      const base = Number(input.value);
+      // Beside a base, an input that came to look like an address would only end the checks.
+      if (base < window.start || base > window.end) {
+        const isPlain =
+          pointer ||
+          premises.keepsWithin(input, -huge, BigInt(window.start - 1)) ||
+          premises.keepsWithin(input, BigInt(window.end + 1), huge);
+        if (!isPlain) premises.pin(input);
+      } else if (!pointer && objects.at(base)) {
+        premises.pin(input);
+      } else if (
+        !this.#keepsWithin(
+          input,
+          intersection(objects.stretchAt(base), window),
+          1,
+        )
+      ) {
+        return undefined;
+      }
+    }
+
+    if (!pointer) return window;
+    const { object } = pointer;
+    return object.freedBy === undefined
+      ? intersection(reachOf(object), window)
+      : undefined;
+  }
+
+  #keepsWithin(
+    address: Linear,
+    { start, end }: AddressRange,
+    size: number,
+  ): boolean {
+    return this.#premises.keepsWithin(
+      address,
+      BigInt(start),
+      BigInt(end - size),
+    );
+  }
+}

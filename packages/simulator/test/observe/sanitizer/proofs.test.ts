@@ -1,0 +1,137 @@
+/** `LINX_SEEDS=5000 npx vitest run sanitizer/proofs` tries more programs. */
+import { afterAll, describe, expect, it, vi } from "vitest";
+import { Speculation } from "../../../src/jit/lanes/host/speculation.ts";
+import { Prover } from "../../../src/observe/sanitizer/proof/prover.ts";
+import { Sanitizer } from "../../../src/observe/sanitizer/sanitizer.ts";
+import {
+  build,
+  exit,
+  loadAddress,
+  registersOf,
+  run,
+} from "../../scalar/programs.ts";
+import { Random, times } from "../../scalar/random.ts";
+import { driftingLaunches } from "./drifting-launches.ts";
+
+const seeds = times(Number(process.env.LINX_SEEDS ?? 60), (seed) => seed);
+const attempts = vi.spyOn(Prover.prototype, "prove");
+const speculations = vi.spyOn(Speculation.prototype, "run");
+afterAll(() => vi.restoreAllMocks());
+
+function outcome(program, { arrays, ...options }) {
+  const findings = [];
+  const { ending, machine } = run(program, {
+    ...options,
+    policy: { allow: ["runs-once"] },
+    sanitizer: { report: (finding) => findings.push(finding), arrays },
+  });
+  const [start, end] = ["x", "pool"].map((name) => program.symbols.get(name));
+  return {
+    findings,
+    ending: { ...ending, place: ending.place?.address },
+    instructions: machine.instructions,
+    registers: registersOf(machine),
+    memory: Buffer.from(
+      machine.memory.peek(Number(start), Number(end - start) + 1024),
+    ).toString("base64"),
+  };
+}
+
+/** The codes that both engines report, and whether each attempt at a proof succeeded. */
+function agreed(program, options = {}) {
+  const expected = outcome(program, { ...options, engine: "reference" });
+  attempts.mockClear();
+  speculations.mockClear();
+  expect(outcome(program, { ...options, engine: "fast" })).toEqual(expected);
+  return {
+    codes: expected.findings.map(({ code }) => code),
+    proofs: attempts.mock.results.map(({ value }) => value),
+  };
+}
+
+describe("a launch that drifts into a mistake gets the same reports on both engines", () => {
+  /** Of the programs whose first launch had a proof. */
+  const lateCodes = new Set();
+  let scanned = 0;
+
+  it.each(seeds)("in random program %i", (seed) => {
+    const random = new Random(seed);
+    const { source, written } = driftingLaunches(random);
+    const program = build(source);
+    const [x, y] = ["x", "y"].map((name) => program.symbols.get(name));
+    const { codes, proofs } = agreed(program, {
+      lanes: random.pick([2, 4, 8, 64]),
+      hotAfter: random.pick([0, 0, 1]),
+      ...(written && {
+        arrays: [
+          { name: "x", start: Number(x), end: Number(y), isUnwritten: true },
+        ],
+        patches: [{ address: Number(x), bytes: new Uint8Array(written) }],
+      }),
+    });
+
+    if (proofs[0]) for (const code of codes) lateCodes.add(code);
+    if (proofs[0]?.scans.length > 0) scanned += 1;
+  });
+
+  afterAll(() => {
+    expect(scanned).toBeGreaterThan(0);
+    expect([...lateCodes].sort()).toEqual([
+      "A8.12",
+      "lane-dependence",
+      "number-format",
+      "out-of-bounds",
+      "unwritten",
+      "use-after-free",
+    ]);
+  });
+});
+
+/** Launches the body once for each row of 16 × 4 words in `x` and `y`, which have no byte to spare. */
+const everyRow = (kind, body, columns = 16) => `
+    BSTART.STD; ${loadAddress("x", "a0")}; ${loadAddress("y", "a1")}; ${loadAddress("pool", "a2")}
+    addi zero, 16, ->a3; addi zero, 0, ->s0
+1:  ${kind} body, <LB0:${columns}, LB1:4>, [a0, a1, a2, a3]
+    BSTART.STD COND, 1b; addi a0, 256, ->a0; addi a1, 256, ->a1; addi s0, 1, ->s0; setc.lti s0, 20
+    ${exit}
+body:
+    l.add ri0.ud, lc1.uh<<6, ->u.d
+    ${body}
+    BSTOP
+    .bss
+    .balign 8
+x:  .zero 20 * 256
+y:  .zero 20 * 256
+pool: .zero 1024`;
+
+const load = "v.lwi [u#1.ud, lc0<<2, 0], ->vt.w";
+const store = "v.sw vt#1.uw, [ri1.ud, lc0<<2, lc1.uh<<6]";
+
+// biome-ignore format: a table
+it.each([
+  ["a copy",              "MPAR", [load, store]],
+  ["an update in place",  "MPAR", [load, "v.swi vt#1.uw, [u#1.ud, lc0<<2, 0]"]],
+  ["a transposition",     "MPAR", [load, "l.add ri1.ud, lc1.uh<<2, ->t.d", "v.sw vt#1.uw, [t#1.ud, lc0.uh<<4]"]],
+  ["a masked border",     "MPAR", ["v.cmp.gei lc0.uh, 1, ->p", "v.lwi [u#1.ud, lc0<<2, -4], ->vt.w", store]],
+  ["a masked tail",       "MPAR", ["v.cmp.lt lc0.uh, ri3.sw, ->p", load, store], 20],
+  ["a clamped index",     "MPAR", ["v.subi lc0.uh, 1, ->vt.w", "v.max vt#1.sw, zero.sw, ->vt.w", "v.lw [u#1.ud, vt#1.sw<<2], ->vt.w", store]],
+  ["a gather",            "MPAR", [load, "v.lw [ri2.ud, vt#1.uw<<2], ->vt.w", store]],
+  ["a histogram",         "MPAR", [load, "v.add ri2.ud, vt#1.uw<<2, ->vt.d", "v.sw.add [vt#1.ud], lc0.uw"]],
+  ["a sum of each row",   "MPAR", [load, "v.rdadd vt#1.uw, ->t.w", "l.sw t#1.uw, [ri1.ud, lc1.uh<<2]"]],
+  ["a store by one lane", "MPAR", [load, "v.cmp.eqi lc0.uh, 0, ->p", "v.sw vt#1.uw, [ri1.ud, lc1.uh<<2]"]],
+  ["a carry between rows", "MSEQ", ["l.addi lc1.uh, 0, ->t.d", "b.eq t#1, zero, 2f", "v.lwi [u#1.ud, lc0<<2, -64], ->vt.w", "v.swi vt#1.uw, [u#1.ud, lc0<<2, 0]", "2:"]],
+  ["a carry between groups", "MSEQ", ["v.rdmin lc0.uh, ->t.d", "b.eq t#1, zero, 2f", "subi t#1, 1, ->t", "l.lw [u#1.ud, t#1.ud<<2], ->t.d", "2:", load, store]],
+  ["a counted loop",      "MPAR", ["addi zero, 0, ->t", "addi zero, 16, ->u", "2: v.sw lc0.uw, [u#2.ud, t#1.ud<<2]", "addi t#1, 1, ->t", "b.lt t#1, u#1, 2b"], 1],
+])("proves %s once for all its launches", (_, kind, lines, columns) => {
+  const program = build(everyRow(kind, lines.join("\n"), columns));
+  const lanes = kind === "MSEQ" ? 8 : 64;
+  expect(agreed(program, { lanes })).toEqual({ codes: [], proofs: [expect.anything()] });
+  expect(speculations).not.toHaveBeenCalled();
+});
+
+it("is not told of the launches that translated code makes under a proof", () => {
+  const program = build(everyRow("MPAR", `${load}\n${store}`));
+  const commits = vi.spyOn(Sanitizer.prototype, "leaveBlock");
+  outcome(program, { engine: "fast" });
+  expect(commits.mock.calls.length).toBeLessThan(10);
+});
