@@ -58,7 +58,7 @@ export interface Transfer extends Statement {
   readonly kind: "transfer";
   readonly address: Address;
   readonly data: Data;
-  /** For a contiguous store: the lanes that it changes. */
+  /** For a store with a stride: the lanes that it changes. Unless it is contiguous, those are all that exist. */
   readonly predicate?: Value;
 }
 

@@ -142,9 +142,8 @@ function runPasses(
 
 /** Shuffles are far quicker in groups of a known size, which is worth a second version for the others. */
 function needsConstantSize({ shape, variant }: Request): boolean {
-  const { lanes, fixed } = variant;
-  const areAlike =
-    fixed && (fixed.rowLength < lanes || fixed.rowLength % lanes === 0);
+  const { lanes, rowLength = Infinity } = variant;
+  const areAlike = rowLength < lanes || rowLength % lanes === 0;
   return (
     !areAlike &&
     shape.steps.size <= longestUnrolled &&

@@ -44,8 +44,11 @@ export function floatLanes(
     case "ne":
       return fromTruth(a.is("lt", b).or(b.is("lt", a)).low);
     case "min":
-    case "max":
-      return encode(type, extreme(operator, a, b));
+    case "max": {
+      // The commonest of all, as in a ReLU, is one instruction.
+      const isRectifier = operator === "max" && operands[1]?.constant === 0n;
+      return encode(type, isRectifier ? b.atLeast(a) : extreme(operator, a, b));
+    }
     case "abs":
     case "neg":
       if (node.saturate) return undefined;

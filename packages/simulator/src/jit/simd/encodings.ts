@@ -7,8 +7,14 @@
  */
 import { type FloatFormat, formats } from "@linx/numerics";
 import { Floats } from "./floats.ts";
-import { apply, type Pair, select, simd, type Vector, words } from "./graph.ts";
-import { extendLanes, fromLow, fromWide, type Lanes } from "./integers.ts";
+import { apply, type Pair, simd, words } from "./graph.ts";
+import {
+  extendLanes,
+  fromLow,
+  fromWide,
+  type Lanes,
+  uint32,
+} from "./integers.ts";
 
 /** The formats that are a sign, an exponent and a fraction. */
 export type BinaryType = keyof typeof formats;
@@ -79,16 +85,19 @@ function decodeNormal(format: FloatFormat, value: Lanes): Floats {
   return number.or(new Floats("fp32", [nans]));
 }
 
-/** The format must hold the numbers. Any NaN becomes the canonical one. */
-export function encode(type: BinaryType, numbers: Floats): Lanes {
-  const { bits } = formats[type];
+/**
+ * The format must hold the numbers. Any NaN becomes the canonical one. If `encodesByRounding`, it
+ * is quicker to start from what they were rounded from.
+ */
+export function encode(
+  type: BinaryType,
+  numbers: Floats,
+  unrounded = numbers,
+): Lanes {
   const patterns =
     type === "fp64"
       ? fromWide(canonical(numbers).parts as Pair)
-      : fromLow(narrowPatterns(formats[type], numbers), {
-          bits,
-          signed: false,
-        });
+      : narrowPatterns(formats[type], unrounded);
   return { ...patterns, float: { type, numbers } };
 }
 
@@ -100,23 +109,42 @@ function canonical(x: Floats): Floats {
     : x.isNaN().select(quietNaN, x);
 }
 
-function narrowPatterns(format: FloatFormat, x: Floats): Vector {
+/** Whether `encode` can take any singles, and round them to nearest even. */
+export function encodesByRounding(format: FloatFormat): boolean {
+  return extraBias(format) > 0 && format.infinity !== undefined;
+}
+
+function narrowPatterns(format: FloatFormat, x: Floats): Lanes {
   const { bits, fractionBits, infinity, quietNaN } = format;
-  if (bits === single.bits) return canonical(x).low;
-  if (extraBias(format) === 0) return canonical(x).shr(single.bits - bits).low;
+  const type = { bits, signed: false };
+  if (bits === single.bits) return fromLow(canonical(x).low, type);
+  if (extraBias(format) === 0)
+    return fromLow(canonical(x).shr(single.bits - bits).low, type);
 
-  // The inverse of the correction in `decode`.
-  const size = x.abs();
-  const asNormal = size.atLeast(size.add(leastNormalOf(format)).mul(0.5));
+  // An infinity or a NaN becomes the number that its pattern would be, if the exponents went on.
+  const extra = BigInt(extraBits(format));
   const bias = BigInt(extraBias(format) << fractionBits);
-  const fields = asNormal.shr(extraBits(format)).subBits(bias).low;
-  const magnitude = infinity
-    ? apply(simd.i32.minS, fields, words(Number(infinity)))
-    : fields;
+  const asNumber = (pattern: bigint): bigint => (pattern + bias) << extra;
+  const finite = infinity ? x.abs().atMost(asNumber(infinity)) : x.abs();
+  const size = hasNaN(format)
+    ? x.like(asNumber(quietNaN)).atMost(finite)
+    : finite;
 
-  const sign = x.sign().shr(single.bits - bits).low;
-  const number = apply(simd.v128.or, magnitude, sign);
-  return hasNaN(format)
-    ? select(x.isNaN().low, words(Number(quietNaN)), number)
-    : number;
+  // The unit of the sum is that of the format, so the addition rounds, and its low bits are the significand.
+  const power = size
+    .and(single.infinity as bigint)
+    .atLeast(leastNormalOf(format));
+  const rebias = BigInt.asUintN(bits, -bias - (1n << BigInt(fractionBits)));
+  const sum = size.add(
+    power.addBits((extra << BigInt(single.fractionBits)) + rebias),
+  );
+  const magnitude = sum.addBits(power.shr(Number(extra)));
+
+  // The minimum keeps the sign of a number, but not of a NaN.
+  const sign = x
+    .like(1)
+    .atMost(x)
+    .sign()
+    .shr(single.bits - bits);
+  return extendLanes(fromLow(magnitude.or(sign).low, uint32), type);
 }

@@ -95,8 +95,13 @@ export class Floats {
     return this.compute("div", other);
   }
 
+  /** V8 would build the mask of its own instruction anew in each pass of a loop. */
   abs(): Floats {
-    return this.#apply(simd[this.type].abs, [], this.isQuiet);
+    return this.#apply(
+      v128.and,
+      [formats[this.type].magnitudeMask],
+      this.isQuiet,
+    );
   }
 
   neg(): Floats {

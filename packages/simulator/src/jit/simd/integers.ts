@@ -97,6 +97,7 @@ export function constantLanes(bits: bigint): Lanes {
     low: words(low),
     wide: both(() => doublewords(value)),
     range: [value, value],
+    truth: value === 0n || value === 1n ? words(-low) : undefined,
     uniform: (code) => code.i32(low),
     constant: value,
   };
@@ -123,13 +124,19 @@ export function tableLanes(table: readonly bigint[]): Lanes {
   };
 }
 
+/** Lanes with the same low bits, and without the extensions that do not change those. */
+export function lowBitsOf(value: Lanes, bits: number): Lanes {
+  const { uncut } = value;
+  return uncut && uncut.bits >= bits ? lowBitsOf(uncut.lanes, bits) : value;
+}
+
 export function extendLanes(value: Lanes, type: IntegerType): Lanes {
   const { bits, signed } = type;
   if (bits === 64 || fits(value, type)) return value;
 
-  const { float, uncut } = value;
-  if (uncut && uncut.bits >= bits && !float)
-    return extendLanes(uncut.lanes, type);
+  const { float } = value;
+  const uncut = float ? value : lowBitsOf(value, bits);
+  if (uncut !== value) return extendLanes(uncut, type);
 
   const extended = signed
     ? shift(i32.shrS, shift(i32.shl, value.low, 32 - bits), 32 - bits)
@@ -143,7 +150,6 @@ export function extendLanes(value: Lanes, type: IntegerType): Lanes {
 
 /** Words of all ones for the lanes that are not zero. */
 export function truthOf(value: Lanes): Vector {
-  if (value.constant !== undefined) return words(value.constant ? -1 : 0);
   return value.truth ?? compareLanes("ne", value, constantLanes(0n));
 }
 

@@ -11,6 +11,7 @@ import {
 import {
   type BinaryType,
   encode,
+  encodesByRounding,
   extraBias,
   extraBits,
   hasNaN,
@@ -34,7 +35,12 @@ export function roundedResult(
   const mode = modeOf(node);
   if (type === "fp64")
     return encode(type, limited(format, x.to(type), "nearestEven"));
-  return encode(type, roundTo(format, limited(format, x, mode), mode));
+
+  const bounded = limited(format, x, mode);
+  const rounded = roundTo(format, bounded, mode);
+  const isDirect =
+    encodesByRounding(format) && mode === "nearestEven" && x.type === "fp32";
+  return encode(type, rounded, isDirect ? bounded : rounded);
 }
 
 /** Brings a value that must not overflow back to the largest number. */

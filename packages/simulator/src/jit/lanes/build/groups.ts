@@ -28,7 +28,7 @@ import {
 } from "../statements.ts";
 
 // biome-ignore format: a list
-const { add, and, divU, geU, ltU, minU, mul, remU, select, shl, shrU, sub, zext } = builders;
+const { add, divU, geU, ltU, minU, mul, ne, remU, select, shl, shrU, sub, zext } = builders;
 
 /** What a translation is specialised for. */
 export interface Variant {
@@ -37,6 +37,8 @@ export interface Variant {
   readonly isFlat: boolean;
   /** Divides the size of every group. */
   readonly sizeUnit: number;
+  /** Present if every launch so far has had rows of this length. */
+  readonly rowLength?: number;
   readonly hasScratch: boolean;
   /** Whether a call runs all the groups that are left, in ascending order. */
   readonly isInOrder: boolean;
@@ -120,12 +122,13 @@ export class Groups {
       start: ofLaunch(limitSlots.gapStart),
       end: ofLaunch(limitSlots.gapEnd),
     };
-    this.#rowLength = values.of(fixed?.rowLength ?? ofLaunch(slot.rowLength));
+    const givenLength = ofLaunch(slot.rowLength);
+    this.#rowLength = values.of(variant.rowLength ?? givenLength);
     this.#endGroup = ofLaunch(slot.endGroup);
 
     this.number = ofGroup(slot.group);
     const [, rows = Infinity, planes = Infinity] = fixed?.bounds ?? [];
-    const rowLength = fixed?.rowLength ?? Infinity;
+    const { rowLength = Infinity } = variant;
     const counter = (at: number, isAlwaysZero: boolean): Value =>
       isAlwaysZero
         ? values.of(0)
@@ -158,15 +161,16 @@ export class Groups {
 
     // A direct launch may bring a row that this variant does not fit.
     const end: BodyBlock = new Block();
-    if (!fixed)
-      this.entry.addEdge(end, values.of(remU(this.#rowLength, sizeUnit)));
+    const misfit = variant.rowLength
+      ? ne(givenLength, rowLength)
+      : remU(givenLength, sizeUnit);
+    if (!fixed) this.entry.addEdge(end, values.of(misfit));
     this.entry.addEdge(this.head);
     if (share === "whole" || share === "partial") {
       const isForeign = share === "whole" ? ltU : geU;
       this.head.addEdge(this.#handover, values.of(isForeign(left, lanes)));
     }
-    this.tail.addEdge(this.head);
-    this.tail.addEdge(end);
+    for (const to of [end, end, this.head]) this.tail.addEdge(to);
   }
 
   /** lc0, lc1 or lc2 of a lane. */
@@ -246,9 +250,13 @@ export class Groups {
     const total = add(read(slot.instructions), mul(instructions, count));
     write(slot.group, next);
     write(slot.instructions, total);
-    (edges[0] as (typeof edges)[number]).condition = values.of(
-      and(ltU(next, this.#endGroup), ltU(total, instructionsPerPoll)),
-    );
+    const reasons = [
+      geU(next, this.#endGroup),
+      geU(total, instructionsPerPoll),
+    ];
+    edges.forEach((edge, at) => {
+      edge.condition = reasons[at] && values.of(reasons[at]);
+    });
   }
 }
 

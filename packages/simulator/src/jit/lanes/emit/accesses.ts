@@ -16,6 +16,7 @@ import {
   fromLow,
   fromWide,
   type Lanes,
+  lowBitsOf,
   selectLanes,
   truthOf,
   uint32,
@@ -52,10 +53,13 @@ export function planTransfer(
     loaded as Variable,
     extendLanes(lanes, { bits: 8 * size, signed: false }),
   );
-  return () => {
-    for (const vector of size === 8 ? lanes.wide : [lanes.low])
-      own.context.graphs.compute(vector);
-  };
+  return () => compute(lanes, size, own);
+}
+
+/** Has the low `size` bytes of each lane computed at this point. */
+function compute({ low, wide }: Lanes, size: number, own: Chunk): void {
+  for (const vector of size === 8 ? wide : [low])
+    own.context.graphs.compute(vector);
 }
 
 function placesOf(
@@ -172,7 +176,7 @@ function store(
   own: Chunk,
 ): Action {
   const { code, graphs, groups } = own.context;
-  const value = own.lanesOf(stored);
+  const value = lowBitsOf(own.lanesOf(stored), 8 * size);
   const storeLane = (at: number): void => {
     const [vector, index] =
       size === 8
@@ -184,38 +188,44 @@ function store(
   };
 
   const array = arrayOf(places, size);
+  const active = predicate && own.lanesOf(predicate);
+  const isMasked = active && !active.constant;
+  if (isMasked && predicate === groups.exists)
+    return storeToEnd(array, value, size, storeLane, own);
   if (!array) return () => laneNumbers.forEach(storeLane);
-  if (predicate === groups.exists)
-    return storeToEnd(array, value, storeLane, own);
 
   // Inactive lanes store what is there.
-  const blended = predicate
-    ? selectLanes(truthOf(own.lanesOf(predicate)), value, unpack(array, false))
+  const blended = isMasked
+    ? selectLanes(truthOf(active), value, unpack(array, false))
     : value;
   return () => pack(code, graphs, blended, array)();
 }
 
 /** A last chunk that is not full goes lane by lane. A whole store would reach into the next row, and stall its loads. */
 function storeToEnd(
-  array: Packed,
+  array: Packed | undefined,
   value: Lanes,
+  size: number,
   storeLane: (at: number) => void,
   own: Chunk,
 ): Action {
   const { code, graphs, emitter, groups, lane } = own.context;
-  const size = emitter.local(groups.size);
+  const length = emitter.local(groups.size);
   const ifExists = (at: number, write: Action): void => {
     code
       .get(lane)
       .i32(own.ahead + at)
       .emit(op.add32)
-      .getLow(size);
+      .getLow(length);
     code.emit(op.ltU32).when(write);
   };
 
   return () => {
-    // This computes the vectors, ahead of the branches.
-    const storeAll = pack(code, graphs, value, array);
+    // The vectors are computed ahead of the branches.
+    compute(value, size, own);
+    const storeAll = array
+      ? pack(code, graphs, value, array)
+      : () => laneNumbers.forEach(storeLane);
     const done: Label = {};
     code.within(op.block, done, () => {
       ifExists(chunk - 1, () => {

@@ -72,8 +72,8 @@ export class Chunk {
     this.#isFixed = first !== undefined;
   }
 
-  set(variable: Variable, lanes: Lanes): void {
-    this.#lanes.set(variable, this.#withKnownBits(variable, lanes));
+  set(value: Value, lanes: Lanes): void {
+    this.#lanes.set(value, this.#withKnownBits(value, lanes));
   }
 
   readonly lanesOf = (value: Value): Lanes =>
@@ -110,10 +110,15 @@ export class Chunk {
       .emit(at & 1);
   }
 
-  /** The same, for its low word as an i32. */
+  /** The same, for its low word as an i32. It is quicker to extract two at once. */
   extractLow({ low }: Lanes, at: number): FunctionWriter {
     const { code, graphs } = this.context;
-    return code.get(graphs.compute(low)).simd(i32.extract).emit(at);
+    code
+      .get(graphs.compute(low))
+      .simd(i64.extract)
+      .emit(at >> 1);
+    if (at & 1) code.i64(32).emit(op.shrU);
+    return code.emit(op.wrap);
   }
 
   /** Lanes of up to `bits`, each of which `push` leaves on the stack as an i64. */

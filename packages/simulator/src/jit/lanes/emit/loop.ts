@@ -7,10 +7,16 @@
 import { constantOf } from "../../ir/simplify.ts";
 import type { Value, Variable } from "../../ir/values.ts";
 import { chunk } from "../../simd/graph.ts";
-import { fromLow, truthOf, uint32 } from "../../simd/integers.ts";
+import {
+  constantLanes,
+  fromLow,
+  type Lanes,
+  truthOf,
+  uint32,
+} from "../../simd/integers.ts";
 import { pack } from "../../simd/packing.ts";
 import { permuteLanes } from "../../simd/permutations.ts";
-import { op } from "../../wasm.ts";
+import { type FunctionWriter, op } from "../../wasm.ts";
 import {
   formatOf,
   type LaneStatement,
@@ -34,36 +40,59 @@ export function emitLoop(
   const length = Number(constantOf(groups.size) ?? Infinity);
   const isShort = body.length <= shortLoop && !isCold;
   const hasShuffle = body.some(({ kind }) => kind === "shuffle");
+  const isStraight = hasShuffle || length <= (isShort ? unrolledLanes : chunk);
   const chunks = hasShuffle
     ? startsBelow(length).map((first) => new Chunk(context, first))
     : [new Chunk(context)];
+  // The unrolled part of a loop takes only chunks that are full.
+  if (isShort && !isStraight && groups.sizeUnit < chunk) {
+    const full = new Chunk(context);
+    full.set(groups.exists, constantLanes(1n));
+    chunks.unshift(full);
+  }
 
   // Planning writes what comes before the loop.
   const plans = body.map((statement) => plan(statement, chunks, context));
-  const actions = [
-    ...plans.flatMap(({ each }) => each),
-    keep(outputs, chunks, context),
-  ];
-  const pass = (lanes: number): void => {
-    for (const ahead of startsBelow(hasShuffle ? chunk : lanes)) {
-      (chunks[0] as Chunk).ahead = ahead;
-      graphs.reset();
-      for (const action of actions) action();
+  const kept = outputs.filter((output) => context.buffers.has(output));
+  const keepers = chunks.map((each) => keeperOf(kept, each));
+
+  /** Takes some of the chunks through all the statements. Outputs are stored last, since one may take the buffer of an input. */
+  const pass = (start: number, end?: number): void => {
+    graphs.reset();
+    for (const { each } of plans)
+      for (const action of each.slice(start, end)) action();
+    const stores = keepers.slice(start, end).flatMap((keeper) => keeper());
+    for (const store of stores) store();
+  };
+  const passes = (at: number, lanes: number): void => {
+    for (const ahead of startsBelow(lanes)) {
+      (chunks[at] as Chunk).ahead = ahead;
+      pass(at, at + 1);
     }
+  };
+  /** Goes on while `needed` more lanes have an iteration. */
+  const loop = (at: number, step: number, needed: number): void => {
+    const size = emitter.local(groups.size);
+    const hasMore = (): FunctionWriter =>
+      code.get(lane).getLow(size).i32(needed).emit(op.sub32, op.leS32);
+    const write = (): void => {
+      passes(at, step);
+      code.get(lane).i32(step).emit(op.add32).set(lane);
+      hasMore().branch(body, op.brIf);
+    };
+    // A group is never empty.
+    if (!isShort || groups.sizeUnit >= unrolledLanes)
+      code.within(op.loop, body, write);
+    else hasMore().when(() => code.within(op.loop, body, write));
   };
 
   code.i32(0).set(lane);
-  if (hasShuffle || length <= (isShort ? unrolledLanes : chunk)) {
-    pass(length);
-  } else {
-    const step =
-      isShort && groups.sizeUnit >= unrolledLanes ? unrolledLanes : chunk;
-    const size = emitter.local(groups.size);
-    code.within(op.loop, body, () => {
-      pass(step);
-      code.get(lane).i32(step).emit(op.add32).tee(lane);
-      code.getLow(size).emit(op.ltU32).branch(body, op.brIf);
-    });
+  if (hasShuffle) pass(0);
+  else if (isStraight) passes(0, length);
+  else {
+    if (isShort) loop(0, unrolledLanes, unrolledLanes);
+    if (!isShort || groups.sizeUnit < unrolledLanes)
+      loop(chunks.length - 1, chunk, 1);
   }
   graphs.reset();
   for (const { after } of plans) after?.();
@@ -105,30 +134,21 @@ function plan(
   }
 }
 
-/** Stores the outputs that have buffers. All are computed first, since one may take the buffer of an input. */
-function keep(
-  outputs: readonly Variable[],
-  chunks: readonly Chunk[],
-  { code, graphs, buffers }: LoopContext,
-): Action {
-  const kept = outputs.filter((output) => buffers.has(output));
-  const writes = chunks.flatMap((each) =>
-    kept.map((output) => {
-      const lanes = each.lanesOf(output);
-      const start = buffers.get(output) as number;
-      return {
-        buffer: each.array(laneBytes(output.bits), start),
-        lanes:
-          formatOf(output) === "truth"
-            ? fromLow(truthOf(lanes), uint32)
-            : lanes,
-      };
-    }),
-  );
-  return () => {
-    const stores = writes.map(({ lanes, buffer }) =>
-      pack(code, graphs, lanes, buffer),
-    );
-    for (const store of stores) store();
-  };
+/** Returns what computes these vectors, and gives the actions that store them in their buffers. */
+function keeperOf(outputs: readonly Variable[], own: Chunk): () => Action[] {
+  const { code, graphs, buffers } = own.context;
+  const vectors = outputs.map((output) => {
+    const lanes = own.lanesOf(output);
+    return formatOf(output) === "truth"
+      ? fromLow(truthOf(lanes), uint32)
+      : lanes;
+  });
+  return () =>
+    outputs.map((output, at) => {
+      const buffer = own.array(
+        laneBytes(output.bits),
+        buffers.get(output) as number,
+      );
+      return pack(code, graphs, vectors[at] as Lanes, buffer);
+    });
 }

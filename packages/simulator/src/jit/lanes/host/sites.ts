@@ -35,6 +35,8 @@ export interface Site {
   readonly known: KnownBody;
   /** Divides the size of every group that it has had. */
   sizeUnit: number;
+  /** That of all its launches, or 0 once two have differed. */
+  rowLength?: number;
   /** What its last launch ran, and a number for all that the choice depended on. */
   translated?: TranslatedBody;
   choice?: number;
@@ -121,10 +123,17 @@ export class Sites {
     const sizes = grid.lanes | grid.rowLength | site.sizeUnit;
     if (sizes % site.sizeUnit !== 0)
       site.sizeUnit = sizes % chunk === 0 ? chunk : 1;
+    site.rowLength ??= grid.rowLength;
+    if (site.rowLength !== grid.rowLength) site.rowLength = 0;
 
-    const flags = 8 * +!!part + 4 * +grid.spansRows + 2 * +!!counts + +!!log;
+    const flags =
+      16 * +!site.rowLength +
+      8 * +!!part +
+      4 * +grid.spansRows +
+      2 * +!!counts +
+      +!!log;
     const choice =
-      (site.known.epoch * 2 * unrolledLanes + site.sizeUnit) * 16 + flags;
+      (site.known.epoch * 2 * unrolledLanes + site.sizeUnit) * 32 + flags;
     if (choice !== site.choice) {
       site.choice = choice;
       site.translated = this.#translate(site, launch, log);
@@ -154,7 +163,7 @@ export class Sites {
   }
 
   #translate(
-    { block, known, sizeUnit }: Site,
+    { block, known, sizeUnit, rowLength }: Site,
     { grid, scratch, schedule, part, counts }: Launch,
     log: LogReader | undefined,
   ): TranslatedBody | undefined {
@@ -163,6 +172,7 @@ export class Sites {
       lanes: grid.lanes,
       isFlat: grid.spansRows,
       sizeUnit,
+      rowLength: rowLength || undefined,
       hasScratch: scratch !== undefined,
       isInOrder: schedule === "forward" && !part,
       fixed: hasFixedBounds(block) ? grid : undefined,

@@ -30,7 +30,7 @@ import {
 import { isScalarStore, type Segment } from "./fuse.ts";
 import type { Pattern } from "./patterns.ts";
 
-const { add, eq, geU, mul, or, select, zext } = builders;
+const { add, eq, geU, minU, mul, or, select, zext } = builders;
 
 /** `earlier` has the segments that a strip runs before this one, for all its groups. */
 export function hoistChecks(
@@ -194,7 +194,7 @@ function transferOf(
   family: Family,
   translation: Translation,
 ): Transfer {
-  const { values, indexes, groups } = translation;
+  const { values, indexes, groups, runtime } = translation;
   const { access, root, constant, stride, index, isExact } = pattern;
   const { data, lanes, step } = access;
   const lowest = family.footprint.constant;
@@ -204,10 +204,13 @@ function transferOf(
     offset: Number(constant - lowest),
     stride: step,
   });
-  const checked = select(family.isInBounds(), pointer, area.sink);
 
-  // A uniform load comes before the guard, since other checks may depend on it.
-  if (data.loaded && !data.loaded.isVarying) return transfer(at(checked), data);
+  // A uniform load comes before the guard, since other checks may depend on it. It need only stay in the WebAssembly memory.
+  if (data.loaded && !data.loaded.isVarying) {
+    const address = zext(family.locate(add(root, constant)));
+    const last = runtime.memory.wasm.buffer.byteLength - data.size;
+    return transfer({ base: values.of(minU(address, last)), offset: 0 }, data);
+  }
   if (!step.isPerLane) return transfer(at(pointer), data);
 
   const isFull = constantOf(lanes.predicate) === 1n;
@@ -218,8 +221,16 @@ function transferOf(
     !isAtomic
   ) {
     const predicate = isFull || data.loaded ? undefined : lanes.predicate;
+    const checked = select(family.isInBounds(), pointer, area.sink);
     return transfer(at(isExact ? checked : pointer, stride), data, predicate);
   }
+  if (
+    index === groups.lane &&
+    lanes.predicate === groups.exists &&
+    !isFull &&
+    !data.loaded
+  )
+    return transfer(at(pointer, stride), data, groups.exists);
 
   // An inactive lane may load, if the checks cover it.
   const isCovered =
@@ -231,7 +242,7 @@ function transferOf(
   const bytes = Number(constantOf(stride));
   const distances = indexes.stepsOf(index)?.map((step) => step * bytes);
   const own = mayAllAccess
-    ? { ...at(zext(add(pointer, mul(index, stride)))), distances }
+    ? { ...at(zext(add(zext(pointer), mul(index, stride)))), distances }
     : {
         base: values.of(
           select(lanes.predicate, laneAddress(pattern, family), area.sink),
@@ -250,5 +261,7 @@ export function laneAddress(
   { root, constant, index, stride }: Pattern,
   family: Family,
 ): Expression {
-  return zext(add(family.locate(add(root, constant)), mul(index, stride)));
+  return zext(
+    add(zext(family.locate(add(root, constant))), mul(index, stride)),
+  );
 }
