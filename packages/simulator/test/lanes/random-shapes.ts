@@ -111,14 +111,18 @@ export function randomShapes(random) {
       "v.rdmax %lane.ub, ->%limit.d",
       "v.rdmax %lane.ub, ->%limit.d",
       "l.addi lc1.uh, 1, ->%limit.d",
+      "l.addi ri4.ud, 0, ->%limit.d",
     ]);
     const count = `%count${depth}`;
     const pass = `addi ${count}, 0, ->%step\n${statement(depth + 1)}
       slli ${count}, 1, ->${count}\n${keep(depth)}`;
-    const rest = random.oneIn(2)
-      ? `${pass}\n${limit}\nb.geu %limit, ${count}, ${again}`
-      : `${limit}\nb.ltu %limit, ${count}, ${done}\n${pass}\nj ${again}`;
-    return `li 1, ->${count}\n${again}: ${rest}\n${done}: li 2, ->%step`;
+    const rest = pick([
+      `${pass}\n${limit}\nb.geu %limit, ${count}, ${again}`,
+      `${limit}\nb.ltu %limit, ${count}, ${done}\n${pass}\nj ${again}`,
+      `${pass}\nv.cmp.geu %lane.ub, ${count}.uw, ->p\nb.nz ${again}`,
+    ]);
+    return `li 1, ->${count}\n${again}: ${rest}\n${done}: li 2, ->%step
+      l.subi zero.ud, 1, ->p`;
   };
 
   const skip = (depth) => {
@@ -127,16 +131,10 @@ export function randomShapes(random) {
   };
 
   const store = () => `v.swi %x.uw, [ri1.ud, lc0<<2, ${pick([0, 4, 1024])}]`;
+  const kinds = [shuffle, ofLane, indexed, strided, reduction, store];
   const simple = [
-    shuffle,
-    shuffle,
-    ofLane,
-    indexed,
-    indexed,
-    strided,
-    reduction,
-    reduction,
-    store,
+    ...kinds,
+    ...Array(6).fill(pick([shuffle, indexed, reduction])),
   ];
   const statement = (depth) =>
     pick([...simple, ...(depth < 2 ? [masked, loop, loop, skip] : [])])(depth);
@@ -151,16 +149,18 @@ export function randomShapes(random) {
     li 1664525, ->a3
     li ${length}, ->a4
     li 2, ->a5
+    li 7, ->a6
 1:  BSTART.${pick(["MSEQ", "MPAR"])} VS16
     ${random.oneIn(8) ? "B.CATR dr" : ""}
     B.DIM ${pick([`zero, ${length}`, "a4, 0"])}, ->lb0
     B.DIM zero, ${2 + below(2)}, ->lb1
     B.IOR [a0, a1, a2], [s0]
-    B.IOR [a3], []
+    B.IOR [a3, a6], []
     B.TEXT body
     BSTART.STD COND, 1b
     addi a2, 4092, ->a2
     addi a4, ${pick([0, 0, 1, 16])}, ->a4
+    addi a6, ${below(2)}, ->a6
     subi a5, 1, ->a5
     setc.ne a5, zero
     ${exit}

@@ -55,7 +55,7 @@ export function translateBody(
   runtime: Runtime,
   host: Host,
 ): TranslatedBody | undefined {
-  const { variant, assumptions, firstCounter = 0, log } = request;
+  const { shape, variant, assumptions, firstCounter = 0, log } = request;
   const attempt = (...shares: Share[]): TranslatedBody | undefined => {
     const exits: SideExit[] = [];
     const counters: Counters = { first: firstCounter, all: [] };
@@ -63,6 +63,7 @@ export function translateBody(
     const versions = shares.map((share) => {
       const groups = new Groups(variant, share);
       const translation = new Translation(
+        shape,
         groups,
         exits,
         runtime,
@@ -89,13 +90,13 @@ export function translateBody(
 }
 
 function runPasses(
-  { shape, firstCounter, log }: Request,
+  { firstCounter, log }: Request,
   translation: Translation,
   counters: Counters,
 ): Version | undefined {
   const { groups } = translation;
   const { isCoalesced } = groups;
-  const blocks = build(translation, shape);
+  const blocks = build(translation);
   if (!blocks) return undefined;
   hooks.afterPass?.("build", blocks);
 

@@ -5,6 +5,7 @@ import type { AccessSite } from "../../execute/launch-guard.ts";
 import type { Memory } from "../../state/memory.ts";
 import type { Value, Values } from "../ir/values.ts";
 import type { Assumption, Assumptions } from "./assumptions.ts";
+import type { BodyShape } from "./body.ts";
 import type { Groups } from "./build/groups.ts";
 import { LaneConstants } from "./build/lane-constants.ts";
 import { LinearForms } from "./build/linear.ts";
@@ -54,6 +55,7 @@ export interface SideExit extends Omit<Check, "condition"> {
 }
 
 export class Translation {
+  readonly shape: BodyShape;
   readonly groups: Groups;
   readonly values: Values;
   readonly linear: LinearForms;
@@ -67,12 +69,14 @@ export class Translation {
   readonly exits: SideExit[];
 
   constructor(
+    shape: BodyShape,
     groups: Groups,
     exits: SideExit[],
     runtime: Runtime,
     assumptions: Assumptions,
     isLogged: boolean,
   ) {
+    this.shape = shape;
     this.groups = groups;
     this.exits = exits;
     this.values = this.groups.values;

@@ -26,7 +26,7 @@ import { analyseControlFlow, Block } from "../../ir/graph.ts";
 import { constantOf } from "../../ir/simplify.ts";
 import { buildSsa, type Registers } from "../../ir/ssa.ts";
 import { type Value, Variable } from "../../ir/values.ts";
-import { type BodyShape, type Demands, entryOf, queueOf } from "../body.ts";
+import { type Demands, entryOf, queueOf } from "../body.ts";
 import { instructionsPerPoll, register, slot } from "../layout.ts";
 import {
   type ActiveLanes,
@@ -58,11 +58,8 @@ const { add, and, eq, extend, ltU, ne, or, select, sub, zext } = builders;
 const cheapDepth = 12;
 
 /** The blocks in order. Undefined if the control flow is irreducible, or if a strip would branch. */
-export function build(
-  translation: Translation,
-  shape: BodyShape,
-): BodyBlock[] | undefined {
-  const { groups } = translation;
+export function build(translation: Translation): BodyBlock[] | undefined {
+  const { groups, shape } = translation;
   const unrolled = new Map(simpleLoopsOf(shape));
   const ownEdges = groups.head.edges.length;
   for (;;) {
@@ -73,7 +70,7 @@ export function build(
     if (groups.isCoalesced && branches) return undefined;
 
     groups.head.edges.length = ownEdges;
-    const result = buildChains(translation, shape, chains, unrolled);
+    const result = buildChains(translation, chains, unrolled);
     if (typeof result !== "number") return result;
     unrolled.delete(result);
   }
@@ -82,11 +79,11 @@ export function build(
 /** A loop is unrolled by following its branches. If one is not constant, or the loop goes on too long, this returns its header. */
 function buildChains(
   translation: Translation,
-  { entry, steps, demands }: BodyShape,
   chains: ReadonlyMap<number, Chain>,
   unrolled: ReadonlyMap<number, number>,
 ): BodyBlock[] | number | undefined {
   const { groups, values, runtime, assumptions } = translation;
+  const { entry, steps, demands } = translation.shape;
   const addressesOf = new Map<BodyBlock, readonly number[]>();
   const blockAt = new Map<number, BodyBlock>();
   for (const [address, { addresses }] of chains) {
@@ -367,17 +364,22 @@ class StepBuilder {
     const predicate = masks.predicateOf(this.#mask);
     if (to.file === "maskBit") {
       const bit = this.#pinned(values.of(ne(value, 0)));
-      const ballot = masks.ballot(
-        this.#shallow(values.of(and(bit, predicate)), cheapDepth),
-      );
-      this.#append(ballot);
-      this.#registers[register.mask] = ballot.outputs[0];
+      const active = values.of(and(bit, predicate));
+      this.#registers[register.mask] =
+        this.#translation.constants.maskOf(active) ?? this.#ballot(active);
     } else if (to.file === "vector") {
       const result = this.#pinned(value);
       this.#assign(to, unmasked ? result : masks.masked(result, predicate));
     } else {
       this.#assign(to, this.#shallow(this.#firstLane(value), maxDepth));
     }
+  }
+
+  #ballot(predicate: Value): Value {
+    const { masks } = this.#translation;
+    const ballot = masks.ballot(this.#shallow(predicate, cheapDepth));
+    this.#append(ballot);
+    return ballot.outputs[0] as Value;
   }
 
   /** A variable for a varying result, so that it is computed here and only once. */

@@ -12,7 +12,7 @@ import {
 } from "../../ir/graph.ts";
 import type { BodyShape } from "../body.ts";
 
-/** The most instructions that a body may have once its loops are unrolled. */
+/** Unrolling adds at most so many instructions to a body, and a longer body is left as it is. */
 export const longestUnrolled = 256;
 
 /** The loops that may be unrolled: the address of each header, with that of the exit. */

@@ -23,12 +23,13 @@ import { instructionsPerPoll, longestStrip, slot } from "../layout.ts";
 import {
   type BodyBlock,
   type BodyStatement,
+  define,
   readSlot,
   writeSlot,
 } from "../statements.ts";
 
 // biome-ignore format: a list
-const { add, divU, geU, ltU, minU, mul, ne, remU, select, shl, shrU, sub, zext } = builders;
+const { add, divU, geU, ltU, minU, mul, ne, or, remU, select, shl, shrU, sub, zext } = builders;
 
 /** What a translation is specialised for. */
 export interface Variant {
@@ -39,6 +40,8 @@ export interface Variant {
   readonly sizeUnit: number;
   /** Present if every launch so far has had rows of this length. */
   readonly rowLength?: number;
+  /** The same for small inputs, such as a number of trips. */
+  readonly inputs: readonly (number | undefined)[];
   readonly hasScratch: boolean;
   /** Whether a call runs all the groups that are left, in ascending order. */
   readonly isInOrder: boolean;
@@ -86,7 +89,7 @@ export class Groups {
   /** 0 in the lanes that only fill up the last chunk. */
   readonly exists: Value;
   /** A bit for each lane that has an iteration. It means nothing in a strip. */
-  readonly everyLane = new Variable();
+  readonly everyLane: Value;
   /** lc0 of lane 0, or with flat grouping the number of its iteration. Then lc1 and lc2. */
   readonly position: readonly [Value, Value, Value];
 
@@ -108,12 +111,24 @@ export class Groups {
     this.variant = variant;
     this.isCoalesced = isCoalesced;
 
+    const misfits: Expression[] = [];
+    const assumed = (at: number, constant?: number): Value => {
+      if (constant === undefined) return ofLaunch(at);
+      misfits.push(ne(ofLaunch(at), constant));
+      return values.of(constant);
+    };
     this.inputs = times(formalCounts.inputs, (at) =>
-      ofLaunch(slot.inputs + at),
+      assumed(slot.inputs + at, variant.inputs[at]),
     );
-    this.bounds = times(3, (at) =>
-      values.of(fixed?.bounds[at] ?? ofLaunch(slot.bounds + at, counterBits)),
+    this.#rowLength = values.of(
+      fixed?.rowLength ?? assumed(slot.rowLength, variant.rowLength),
     );
+    this.bounds = times(3, (at) => {
+      const known =
+        fixed?.bounds[at] ??
+        (at === 0 && !isFlat ? variant.rowLength : undefined);
+      return values.of(known ?? ofLaunch(slot.bounds + at, counterBits));
+    });
     this.tiles = times(windowCount, (at) => ({
       start: ofLaunch(slot.tiles + 2 * at, 32),
       size: ofLaunch(slot.tiles + 2 * at + 1, 32),
@@ -122,8 +137,6 @@ export class Groups {
       start: ofLaunch(limitSlots.gapStart),
       end: ofLaunch(limitSlots.gapEnd),
     };
-    const givenLength = ofLaunch(slot.rowLength);
-    this.#rowLength = values.of(variant.rowLength ?? givenLength);
     this.#endGroup = ofLaunch(slot.endGroup);
 
     this.number = ofGroup(slot.group);
@@ -150,6 +163,7 @@ export class Groups {
     this.size = values.of(known || zext(minU(left, this.longest), 16));
     const length = Number(constantOf(this.size));
     this.sizeUnit = length & -length || sizeUnit;
+    this.everyLane = length && !isCoalesced ? this.#maskOfSize : new Variable();
     this.count = values.of(
       isCoalesced ? divU(add(this.size, lanes - 1), lanes) : 1,
     );
@@ -159,12 +173,12 @@ export class Groups {
       this.sizeUnit < chunk ? ltU(this.lane, this.size) : 1,
     );
 
-    // A direct launch may bring a row that this variant does not fit.
+    // A direct launch may bring a row or an input that this variant does not fit.
     const end: BodyBlock = new Block();
-    const misfit = variant.rowLength
-      ? ne(givenLength, rowLength)
-      : remU(givenLength, sizeUnit);
-    if (!fixed) this.entry.addEdge(end, values.of(misfit));
+    const misfit = values.of(
+      misfits.reduce(or, remU(this.#rowLength, sizeUnit)),
+    );
+    if (constantOf(misfit) !== 0n) this.entry.addEdge(end, misfit);
     this.entry.addEdge(this.head);
     if (share === "whole" || share === "partial") {
       const isForeign = share === "whole" ? ltU : geU;
@@ -216,15 +230,15 @@ export class Groups {
     if (block === this.tail) this.#advance(block, instructions);
   }
 
-  #begin(statements: BodyStatement[]): void {
-    const { values, size, everyLane } = this;
+  get #maskOfSize(): Value {
+    return this.values.of(shrU(-1, sub(maxLanes, this.size)));
+  }
 
-    statements.push(...this.#atHead, {
-      kind: "define",
-      inputs: [values.of(shrU(-1, sub(maxLanes, size)))],
-      outputs: [everyLane],
-      isRemovable: true,
-    });
+  #begin(statements: BodyStatement[]): void {
+    const { everyLane } = this;
+    statements.push(...this.#atHead);
+    if (everyLane instanceof Variable)
+      statements.push(define(everyLane, this.#maskOfSize));
     if (!this.variant.hasScratch) return;
 
     const inputs = [1, 0].map((at) => readSlot(statements, slot.scratch + at));

@@ -54,6 +54,15 @@ export class LaneConstants {
       return foldTables(value, operands, values);
     });
   }
+
+  /** A bit for each lane that has an iteration and in which `predicate` is 1, if that is known. */
+  maskOf(predicate: Value): Value | undefined {
+    const { values, everyLane } = this.#groups;
+    const lanes = constantOf(everyLane);
+    const table = lanes && this.of(predicate);
+    if (!table) return undefined;
+    return values.of(lanes & table.reduceRight((mask, bit) => 2n * mask + bit));
+  }
 }
 
 /** Applies the operator of `node` to each lane of the tables. */

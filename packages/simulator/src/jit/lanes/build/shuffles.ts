@@ -14,6 +14,7 @@ import {
   transfer,
 } from "../statements.ts";
 import type { Translation } from "../translation.ts";
+import { longestUnrolled } from "./control-flow.ts";
 
 const { add, maxS, minS, minU, mul, select, sub, zext } = builders;
 
@@ -24,14 +25,15 @@ export function fromLane(
   source: Value,
   value: Value,
 ): Expression {
-  const { values, linear, groups, constants } = translation;
+  const { values, linear, groups, constants, shape } = translation;
   if (value.op === "extend" && value.signed) {
     const low = values.of(zext(value, value.bits));
     return { ...value, value: fromLane(translation, statements, source, low) };
   }
 
   const length = constantOf(groups.size);
-  const table = length && constants.of(source);
+  const table =
+    length && shape.steps.size <= longestUnrolled && constants.of(source);
   if (table) {
     const output = new Variable(values.bitsOf(value), true);
     const sources = table.map((lane) =>

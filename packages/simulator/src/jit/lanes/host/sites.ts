@@ -1,7 +1,7 @@
 /** The translations of each hot body, and which one serves a launch from a given header. */
 import type { Body } from "@linx/blocks";
 import { getOrInsert } from "@linx/diagnostics";
-import { ggpr, memoize } from "@linx/isa";
+import { boundLimits, ggpr, memoize } from "@linx/isa";
 import type { Grid } from "../../../state/grid.ts";
 import type { Launch } from "../../../state/launch.ts";
 import type { LoadedBlock } from "../../../state/program.ts";
@@ -35,8 +35,8 @@ export interface Site {
   readonly known: KnownBody;
   /** Divides the size of every group that it has had. */
   sizeUnit: number;
-  /** That of all its launches, or 0 once two have differed. */
-  rowLength?: number;
+  /** The length of a row, and then the inputs. Each is undefined once two launches have differed in it. */
+  constants?: (number | undefined)[];
   /** What its last launch ran, and a number for all that the choice depended on. */
   translated?: TranslatedBody;
   choice?: number;
@@ -52,6 +52,17 @@ export function hasFixedBounds({ bindings }: LoadedBlock): boolean {
 
 export function hasTiles({ bindings }: LoadedBlock): boolean {
   return bindings.inputTiles.length + bindings.outputTiles.length > 0;
+}
+
+/** A small input of a body with a loop may be its number of trips, which lets it be unrolled. */
+function constantsOf(
+  { grid, inputs }: Launch,
+  { hasLoop }: BodyShape,
+): (number | undefined)[] {
+  const sizes = (hasLoop ? [...inputs] : []).map((input) =>
+    input >= 0n && input <= boundLimits.largest ? Number(input) : undefined,
+  );
+  return [grid.rowLength, ...sizes];
 }
 
 export class Sites {
@@ -119,21 +130,22 @@ export class Sites {
     launch: Launch,
     log?: LogReader,
   ): TranslatedBody | undefined {
-    const { grid, part, counts } = launch;
+    const { grid, part, counts, inputs } = launch;
     const sizes = grid.lanes | grid.rowLength | site.sizeUnit;
     if (sizes % site.sizeUnit !== 0)
       site.sizeUnit = sizes % chunk === 0 ? chunk : 1;
-    site.rowLength ??= grid.rowLength;
-    if (site.rowLength !== grid.rowLength) site.rowLength = 0;
+    site.constants ??= constantsOf(launch, site.known.shape);
+    site.constants.forEach((known, at, all) => {
+      if (known === undefined) return;
+      if (known === (at === 0 ? grid.rowLength : Number(inputs[at - 1])))
+        return;
+      all[at] = undefined;
+      site.choice = undefined;
+    });
 
-    const flags =
-      16 * +!site.rowLength +
-      8 * +!!part +
-      4 * +grid.spansRows +
-      2 * +!!counts +
-      +!!log;
+    const flags = 8 * +!!part + 4 * +grid.spansRows + 2 * +!!counts + +!!log;
     const choice =
-      (site.known.epoch * 2 * unrolledLanes + site.sizeUnit) * 32 + flags;
+      (site.known.epoch * 2 * unrolledLanes + site.sizeUnit) * 16 + flags;
     if (choice !== site.choice) {
       site.choice = choice;
       site.translated = this.#translate(site, launch, log);
@@ -163,16 +175,18 @@ export class Sites {
   }
 
   #translate(
-    { block, known, sizeUnit, rowLength }: Site,
+    { block, known, sizeUnit, constants = [] }: Site,
     { grid, scratch, schedule, part, counts }: Launch,
     log: LogReader | undefined,
   ): TranslatedBody | undefined {
     const { shape, assumptions, translations } = known;
+    const [rowLength, ...inputs] = constants;
     const variant = {
       lanes: grid.lanes,
       isFlat: grid.spansRows,
       sizeUnit,
-      rowLength: rowLength || undefined,
+      rowLength,
+      inputs,
       hasScratch: scratch !== undefined,
       isInOrder: schedule === "forward" && !part,
       fixed: hasFixedBounds(block) ? grid : undefined,
