@@ -18,6 +18,8 @@ const baseOf = (index) => 0x1000 + index * room;
 const memory = new Memory(baseOf(4), { start: 0, end: 0 }, [], {});
 const { buffer } = memory.wasm;
 const reference = new InterpretedKernels(buffer);
+const noFallback = { map: () => () => expect.fail("it is interpreted") };
+const bases = Uint32Array.of(0);
 
 function mappingOf(meaning, sources, columns, bits) {
   const shape = { rows: 1, columns };
@@ -35,13 +37,13 @@ function expectExact(meaning, rows, isNative = true) {
     at(index + 1).set(all.map((row) => row[index]));
 
   const mapping = mappingOf(meaning, all[0].length, length, 64);
-  reference.map(mapping);
+  reference.map(mapping)(bases);
   const expected = at(0).slice();
   at(0).fill(-7n);
 
   const host = new Host(memory);
   if (isNative) host.addHelper = () => expect.fail("a helper is called");
-  new CompiledKernels(host, {}, 0).map(mapping);
+  new CompiledKernels(host, noFallback, 0).map(mapping)(bases);
 
   const wrong = at(0).findIndex((value, index) => value !== expected[index]);
   const text = (results) =>
@@ -267,13 +269,13 @@ test.each([
     const patterns = new Uint32Array(buffer, baseOf(1), count);
     const xs = new Float32Array(buffer, baseOf(1), count);
     const ys = new Float32Array(buffer, baseOf(0), count);
-    const kernels = new CompiledKernels(new Host(memory), {}, 0);
+    const kernels = new CompiledKernels(new Host(memory), noFallback, 0);
 
     const doubtful = [[BigInt(first)]];
     for (let start = first; start < last; start += count * step) {
       for (let at = 0; at < count; at++)
         patterns[at] = Math.min(start + at * step, last);
-      kernels.map(mappingOf(meaning, 1, count, 32));
+      kernels.map(mappingOf(meaning, 1, count, 32))(bases);
       for (let at = 0; at < count; at++) {
         const y = estimate(xs[at]);
         const isSettled =
