@@ -16,7 +16,7 @@ import {
   checkedBoundsOf,
   commitTiles,
   discardTiles,
-  findTile,
+  findInputs,
 } from "./tiles/binding.ts";
 
 /** How many instructions every group runs: those up to the first branch. */
@@ -45,19 +45,18 @@ export function bindTiles(
   groups: number,
 ): BoundTiles {
   const { tiles } = machine;
-  const { inputTiles, outputTiles } = block.bindings;
-  const inputs = inputTiles.map((input) => findTile(machine, input));
-  const outputs = new Array<Tile | undefined>(outputTiles.length);
+  const { newTiles } = block;
+  const inputs = findInputs(machine, block);
+  const outputs = new Array<Tile | undefined>(newTiles.length);
   let scratch: Tile | undefined;
   try {
-    for (let at = 0; at < outputTiles.length; at++) {
-      const output = outputTiles[at];
-      if (output?.to === "s") {
-        scratch = tiles.scratch(output.bytes, groups, block);
+    for (let at = 0; at < newTiles.length; at++) {
+      const output = newTiles[at];
+      if (output?.isScratch) {
+        scratch = tiles.scratch(output.size, groups, block);
         outputs[at] = scratch;
       } else if (output) {
-        const storedBits = block.storedBits[at];
-        outputs[at] = tiles.allocate({ size: output.bytes, storedBits }, block);
+        outputs[at] = tiles.allocate(output, block);
       }
     }
   } catch (trap) {

@@ -14,8 +14,8 @@ import {
   storedBitsOf,
 } from "@linx/blocks";
 import { getOrInsert } from "@linx/diagnostics";
-import type { Effect, Instruction } from "@linx/isa";
-import { PlanCache } from "@linx/tile-model";
+import { type Effect, type Instruction, tileHands } from "@linx/isa";
+import { PlanCache, type TileContents } from "@linx/tile-model";
 import {
   type Policy,
   severityOf,
@@ -33,6 +33,13 @@ interface JumpTarget {
   readonly illegal?: Finding;
 }
 
+/** An output tile, as its header describes it. */
+interface NewTile extends TileContents {
+  /** Negative for ACC and for the scratch. */
+  readonly hand: number;
+  readonly isScratch: boolean;
+}
+
 export interface LoadedBlock extends Block {
   readonly steps: readonly Step[];
   /** What it adds to the count of instructions, not counting a separated body. */
@@ -43,8 +50,8 @@ export interface LoadedBlock extends Block {
   readonly hasIllegalPath: boolean;
   readonly bindings: Bindings;
   readonly body?: Body;
-  /** By output tile, the width of its body's stores. */
-  readonly storedBits: readonly (number | undefined)[];
+  /** By formal. */
+  readonly newTiles: readonly (NewTile | undefined)[];
   /** Of a tile block. */
   readonly plans?: PlanCache;
   /** Whether `tile-size` is allowed, so that its outputs need not fit beside the live tiles. */
@@ -121,8 +128,14 @@ export class Program {
       body,
       defaultNext: BigInt(bindings.localReturn ?? next),
       fallThrough: BigInt(end),
-      storedBits: bindings.outputTiles.map(
-        (_, at) => body && storedBitsOf(body, at),
+      newTiles: bindings.outputTiles.map(
+        (output, at) =>
+          output && {
+            hand: (tileHands as readonly string[]).indexOf(output.to),
+            isScratch: output.to === "s",
+            size: output.bytes,
+            storedBits: body && storedBitsOf(body, at),
+          },
       ),
       plans: block.tileFunction && new PlanCache(image, block),
       isUnlimited:

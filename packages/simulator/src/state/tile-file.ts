@@ -49,6 +49,8 @@ function tileOf(
 }
 
 const { depth } = tileLimits;
+/** The depth is a power of two. */
+const ringMask = depth - 1;
 
 /** Enough for four full hands, and for the outputs of the running block. */
 const slotCount = tileHands.length * depth + mostParts;
@@ -116,7 +118,7 @@ export class TileFile {
 
   find({ hand, distance }: TileInput): Tile | undefined {
     const newest = this.#newest[hand] as number;
-    return this.#hands[hand]?.[(newest + distance - 1) % depth];
+    return this.#hands[hand]?.[(newest + distance - 1) & ringMask];
   }
 
   /** A tile that is in no hand yet. It holds zeros, unless its maker will overwrite every byte. */
@@ -168,7 +170,7 @@ export class TileFile {
   /** Pushing onto a full hand releases its oldest tile, which can no longer be named. */
   push(hand: number, tile: Tile): void {
     const tiles = this.#hands[hand] as (Tile | undefined)[];
-    const at = ((this.#newest[hand] as number) + depth - 1) % depth;
+    const at = ((this.#newest[hand] as number) - 1) & ringMask;
     const oldest = tiles[at];
     tiles[at] = tile;
     this.#newest[hand] = at;
@@ -184,7 +186,7 @@ export class TileFile {
 
   #viewOf(offset: number, size: number): Uint8Array {
     const slot = ((offset - this.#arena) / slotBytes) | 0;
-    const at = 32 * slot + (Math.clz32(size) % 32);
+    const at = 32 * slot + (Math.clz32(size) & 31);
     let bytes = this.#views[at];
     if (bytes?.length !== size) {
       bytes = new Uint8Array(this.#buffer, offset, size);

@@ -5,7 +5,6 @@ import {
   boundLimits,
   ggpr,
   type TileInput,
-  tileHands,
   tileName,
   violations,
 } from "@linx/isa";
@@ -65,13 +64,24 @@ export function trapOnError(
   if (error) throw Trapped.illegal(machine, block, error);
 }
 
-export function findTile({ tiles }: Machine, input: TileInput): Tile {
-  const tile = tiles.find(input);
-  if (!tile) throw Trap.of(violations.missingTile(tileName(input)));
-  if (tile.releasedBy === undefined) return tile;
+export function findInputs({ tiles }: Machine, block: LoadedBlock): Tile[] {
+  const { inputTiles } = block.bindings;
+  const found = new Array<Tile>(inputTiles.length);
+  for (let at = 0; at < found.length; at++) {
+    const input = inputTiles[at] as TileInput;
+    const tile = tiles.find(input);
+    if (!tile || tile.releasedBy !== undefined) throw unavailable(input, tile);
+    found[at] = tile;
+  }
+  return found;
+}
+
+function unavailable(input: TileInput, tile: Tile | undefined): Trap {
+  if (tile?.releasedBy === undefined)
+    return Trap.of(violations.missingTile(tileName(input)));
 
   const cause: Mark = [tile.releasedBy, "released by this block"];
-  throw Trap.of(violations.releasedTile(tileName(input)), cause);
+  return Trap.of(violations.releasedTile(tileName(input)), cause);
 }
 
 export function findAccumulator({ tiles: { accumulator } }: Machine): Tile {
@@ -99,20 +109,20 @@ export function discardTiles(
 export function commitTiles(
   { machine: { tiles }, observers }: RunContext,
   block: LoadedBlock,
-  inputs: readonly (Tile | undefined)[],
+  inputs: readonly Tile[],
   outputs: readonly (Tile | undefined)[],
 ): void {
-  const { bindings, address } = block;
+  const { bindings, newTiles, address } = block;
   observers.notify?.commitTiles(outputs, inputs, block);
-  const { inputTiles, outputTiles } = bindings;
   for (let at = 0; at < inputs.length; at++) {
-    const tile = inputs[at];
-    if (tile && !inputTiles[at]?.reuse) tiles.release(tile, address);
+    const { reuse } = bindings.inputTiles[at] as TileInput;
+    if (!reuse) tiles.release(inputs[at] as Tile, address);
   }
   for (let at = 0; at < outputs.length; at++) {
     const tile = outputs[at];
-    const hand = (tileHands as readonly unknown[]).indexOf(outputTiles[at]?.to);
-    if (tile && hand >= 0) tiles.push(hand, tile);
-    else if (tile?.holds && at < outputTiles.length) tiles.accumulator = tile;
+    const output = newTiles[at];
+    if (!tile || !output) continue;
+    if (output.hand >= 0) tiles.push(output.hand, tile);
+    else if (tile.holds) tiles.accumulator = tile;
   }
 }

@@ -3,7 +3,7 @@ import { sizeText } from "@linx/diagnostics";
 import { tileHands } from "@linx/isa";
 import { Trap } from "../../state/traps.ts";
 import { savedBlockFrom, savedParts } from "../../system/contexts.ts";
-import { findTile } from "./binding.ts";
+import { findInputs } from "./binding.ts";
 import type { Task } from "./task.ts";
 
 export function saveToTiles({ machine, plan, block }: Task): void {
@@ -19,10 +19,8 @@ export function saveToTiles({ machine, plan, block }: Task): void {
   }
 }
 
-export function restoreFromTiles({ machine, plan }: Task): void {
-  const sources = plan.bindings.inputTiles.map(
-    (input) => findTile(machine, input).bytes,
-  );
+export function restoreFromTiles({ machine, block }: Task): void {
+  const sources = findInputs(machine, block).map(({ bytes }) => bytes);
   machine.system.interrupted = savedBlockFrom((size, part) => {
     requireTile(part, size, sources[part]?.length);
     return (sources[part] as Uint8Array).subarray(0, size);

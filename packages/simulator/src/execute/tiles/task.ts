@@ -13,7 +13,7 @@ import {
   type Shape,
   scalar,
 } from "@linx/isa";
-import type { TilePlan } from "@linx/tile-model";
+import type { TileContents, TilePlan } from "@linx/tile-model";
 import type { Machine } from "../../state/machine.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import { slots } from "../../state/registers.ts";
@@ -63,9 +63,11 @@ export class Task {
   /** Whether it writes every byte of its outputs, so that they need no zeros first. */
   readonly overwritesOutputs: boolean;
 
-  /** Those of the latest run. */
+  /** What its sources hold, which is the same in every run. */
+  readonly contents: readonly TileContents[];
+
+  /** That of the latest run. */
   block!: LoadedBlock;
-  sourceTiles: readonly Tile[] = [];
   /** What that has accessed in guest memory: rows, or single elements that start at these offsets. */
   region: MemoryRegion | undefined;
   elements: Float64Array | undefined;
@@ -79,11 +81,12 @@ export class Task {
     machine: Machine,
     kernels: TileKernels,
     plan: TilePlan,
-    sources: readonly Tile[],
+    sources: readonly TileContents[],
   ) {
     this.machine = machine;
     this.plan = plan;
     this.kernels = kernels;
+    this.contents = sources;
     this.#firstOutput = firstSource + sources.length;
     this.#bases = new Uint32Array(this.#firstOutput + plan.results.length);
     this.#workspaceTop = machine.tiles.workspace;
@@ -100,7 +103,6 @@ export class Task {
     const bases = this.#bases;
     const routines = this.#routines;
     this.block = block;
-    this.sourceTiles = sources;
     for (let at = 0; at < sources.length; at++)
       bases[firstSource + at] = (sources[at] as Tile).offset;
     for (let at = 0; at < outputs.length; at++)

@@ -12,6 +12,7 @@ import {
   checkArguments,
   checkScalar,
   holdAlike,
+  type TileContents,
   type TilePlan,
 } from "@linx/tile-model";
 import type { LoadedBlock } from "../../state/program.ts";
@@ -25,7 +26,7 @@ import {
   commitTiles,
   discardTiles,
   findAccumulator,
-  findTile,
+  findInputs,
   trapOnError,
 } from "./binding.ts";
 import { compose } from "./compose.ts";
@@ -59,9 +60,8 @@ export class TileBlock {
   /** The inputs that have rules of their own, which a base address has not. */
   readonly #arguments: RegisterWatch;
 
-  /** Those of the latest run. */
-  readonly #sources: Tile[] = [];
-  readonly #outputs: Tile[] = [];
+  /** What it was planned for. */
+  #sources: readonly Tile[] = [];
   #accumulator: Tile | undefined;
   /** Absent unless it suits those tiles and the bounds. */
   #task: Task | undefined;
@@ -86,76 +86,74 @@ export class TileBlock {
     );
   }
 
-  execute(): void {
-    this.perform(this.prepare());
+  /**
+   * Returns the work that it has done. If it traps, nothing has changed that the program can see.
+   * If it would do more than `budget`, it does nothing, and returns undefined.
+   */
+  execute(budget = Infinity): number | undefined {
+    const context = this.#context;
+    const { machine, observers } = context;
+    const block = this.#block;
+    const sources = findInputs(machine, block);
+    const accumulator = this.#readsAccumulator
+      ? findAccumulator(machine)
+      : undefined;
+    const task = this.#prepare(sources, accumulator);
+    if (task.work > budget) return undefined;
+    if (observers.notify) this.#announce(task.plan, sources);
+
+    const outputs = this.#run(task, sources);
+    observers.notify?.performTiles(task);
+    machine.extraWork += task.work;
+
+    // An output with no matrix is a plain copy of bytes. The sanitizer follows those back to their source.
+    const output = outputs.length > 0 ? outputs[0] : undefined;
+    if (output && !output.holds)
+      output.origin = sources[0] ? (sources[0].origin ?? sources[0]) : "memory";
+    if (accumulator) accumulator.releasedBy = block.address;
+    commitTiles(context, block, sources, outputs);
+    return task.work;
   }
 
-  /** Finds the sources, and traps if the block breaks a rule. It changes nothing in the machine. */
-  prepare(): Task {
-    const { machine } = this.#context;
-    const { inputTiles } = this.#block.bindings;
-    const sources = this.#sources;
-    for (let at = 0; at < inputTiles.length; at++) {
-      const tile = findTile(machine, inputTiles[at] as (typeof inputTiles)[0]);
-      this.#compare(tile, sources[at]);
-      sources[at] = tile;
-    }
-    if (this.#readsAccumulator) {
-      const accumulator = findAccumulator(machine);
-      this.#compare(accumulator, this.#accumulator);
-      this.#accumulator = accumulator;
-    }
+  /** Traps if the block breaks a rule. */
+  #prepare(sources: readonly Tile[], accumulator: Tile | undefined): Task {
+    for (let at = 0; at < sources.length && this.#task; at++)
+      this.#compare(sources[at] as Tile, this.#sources[at] as Tile);
+    if (accumulator && this.#task)
+      this.#compare(accumulator, this.#accumulator as Tile);
     if (this.#bounds.hasChanged()) this.#task = undefined;
-    this.#task ??= this.#plan();
+    this.#task ??= this.#plan(sources, accumulator);
 
     if (this.#arguments.hasChanged()) this.#areArgumentsChecked = false;
     if (!this.#areArgumentsChecked) this.#checkArguments(this.#task.plan);
     return this.#task;
   }
 
-  /** Follows `prepare`. If it traps, nothing has changed that the program can see. */
-  perform(task: Task): void {
-    const context = this.#context;
-    const { machine, observers } = context;
-    const block = this.#block;
-    const sources = this.#sources;
-    if (observers.notify) this.#announce(task.plan);
-
-    const outputs = this.#run(task);
-    observers.notify?.performTiles(task);
-    machine.extraWork += task.work;
-
-    // An output with no matrix is a plain copy of bytes. The sanitizer follows those back to their source.
-    const output = outputs[0];
-    if (output && !output.holds)
-      output.origin = sources[0] ? (sources[0].origin ?? sources[0]) : "memory";
-    if (this.#accumulator) this.#accumulator.releasedBy = block.address;
-    commitTiles(context, block, sources, outputs);
-  }
-
   /** A finding may name the block that made a source, and a plan alone does not. */
-  #compare(tile: Tile, last: Tile | undefined): void {
+  #compare(tile: Tile, last: Tile): void {
     const isAlike =
       holdAlike(tile, last) &&
-      (this.#findings.length === 0 || tile.producer === last?.producer);
+      (this.#findings.length === 0 || tile.producer === last.producer);
     if (!isAlike) this.#task = undefined;
   }
 
-  #plan(): Task {
+  #plan(sources: readonly Tile[], accumulator: Tile | undefined): Task {
     const context = this.#context;
     const block = this.#block;
     if (!block.plans) throw unsupported(`${block.kind.name} blocks`);
 
     const { plan, findings, fatal } = block.plans.plan({
       bounds: checkedBoundsOf(context, block),
-      sources: this.#sources.slice(),
-      accumulator: this.#accumulator,
+      sources,
+      accumulator,
     });
     trapOnError(context, block, findings);
     if (fatal) throw Trapped.illegal(context.machine, block, fatal);
+    this.#sources = sources;
+    this.#accumulator = accumulator;
     this.#findings = findings;
     this.#areArgumentsChecked = false;
-    return this.#taskOf(plan, this.#sources);
+    return this.#taskOf(plan, sources);
   }
 
   #checkArguments(plan: TilePlan): void {
@@ -169,31 +167,30 @@ export class TileBlock {
     this.#areArgumentsChecked = true;
   }
 
-  #announce(plan: TilePlan): void {
+  #announce(plan: TilePlan, sources: readonly Tile[]): void {
     const { notify } = this.#context.observers;
     for (const finding of this.#findings)
       if (finding.code === "unwritten") notify?.unwrittenElements(finding);
-    notify?.enterTileOperation(this.#block, plan, this.#sources);
+    notify?.enterTileOperation(this.#block, plan, sources);
   }
 
-  /** Returns the outputs, in an array that the next run uses again. */
-  #run(task: Task): Tile[] {
+  /** Returns the outputs. */
+  #run(task: Task, sources: readonly Tile[]): Tile[] {
     const { machine } = this.#context;
     const { results, operation, note } = task.plan;
     const block = this.#block;
-    const outputs = this.#outputs;
-    let count = 0;
+    const outputs = new Array<Tile>(results.length);
     try {
-      for (; count < results.length; count++) {
-        const contents = results[count] as (typeof results)[0];
-        outputs[count] = operation.outputs.isAccumulator
+      for (let at = 0; at < results.length; at++) {
+        const contents = results[at] as TileContents;
+        outputs[at] = operation.outputs.isAccumulator
           ? machine.tiles.nextAccumulator(contents, block)
           : machine.tiles.allocate(contents, block, task.overwritesOutputs);
       }
-      task.run(block, this.#sources, outputs);
+      task.run(block, sources, outputs);
       return outputs;
     } catch (trap) {
-      discardTiles(machine, block, outputs.slice(0, count));
+      discardTiles(machine, block, outputs);
       throw trap instanceof Trap ? trap.noting(note) : trap;
     }
   }

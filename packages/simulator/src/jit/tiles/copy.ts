@@ -1,9 +1,9 @@
 /**
- * A blocked copy, in squares that are one vector wide: 8 × 8 elements of FP16. Where the source is
- * transposed, a square is loaded by columns and transposed in registers, so no element is loaded
- * by itself.
+ * A copy by whole vectors, a patch at a time. Where the source is transposed, the patch is a square
+ * that is one vector wide, such as 8 × 8 elements of FP16. It is loaded by columns and transposed in
+ * registers, so no element is loaded by itself. Any other patch is up to two cache lines of a row.
  */
-import { type Axis, offsetOn } from "@linx/isa";
+import { type Axis, offsetOn, type Shape } from "@linx/isa";
 import type { Mapping } from "../../execute/tiles/kernels.ts";
 import type { View } from "../../execute/tiles/views.ts";
 import {
@@ -20,8 +20,11 @@ import { isContiguous } from "./order.ts";
 
 const vectorBits = 128;
 
-/** Whether a mapping only copies, and comes to whole squares whose lines are vectors. */
-export function isCopyOfSquares(mapping: Mapping): boolean {
+/** In vectors. */
+const patchWidths = [8, 4, 2, 1];
+
+/** The patch of a mapping that only copies, and that comes to whole patches whose lines are vectors. */
+export function patchOf(mapping: Mapping): Shape | undefined {
   const { shape, meaning, sources, target } = mapping;
   const [source] = sources;
   const side = vectorBits / target.bits;
@@ -31,22 +34,29 @@ export function isCopyOfSquares(mapping: Mapping): boolean {
     sources.length === 1 &&
     source?.bits === target.bits;
 
-  return (
-    isCopy &&
-    target.bits >= 8 &&
-    shape.rows % side === 0 &&
-    shape.columns % side === 0 &&
-    hasVectors(target, target.column) &&
-    (hasVectors(source, source.column) || hasVectors(source, source.row))
+  if (!isCopy || target.bits < 8 || !hasVectors(target, target.column))
+    return undefined;
+
+  const patches = hasVectors(source, source.column)
+    ? patchWidths.map((width) => ({ rows: 1, columns: width * side }))
+    : hasVectors(source, source.row)
+      ? [{ rows: side, columns: side }]
+      : [];
+  return patches.find(
+    ({ rows, columns }) =>
+      shape.rows % rows === 0 && shape.columns % columns === 0,
   );
 }
 
 /** It takes the arguments rows, columns, the base of the target and that of the source. */
-export function translateCopy(mapping: Mapping): Uint8Array<ArrayBuffer> {
+export function translateCopy(
+  mapping: Mapping,
+  patch: Shape,
+): Uint8Array<ArrayBuffer> {
   const { target } = mapping;
   const source = mapping.sources[0] as View;
   const side = vectorBits / target.bits;
-  const isAcross = !hasVectors(source, source.column);
+  const isAcross = patch.rows > 1;
 
   const code = new FunctionWriter();
   const [rows, columns] = [argument(code, 0), argument(code, 1)];
@@ -54,9 +64,10 @@ export function translateCopy(mapping: Mapping): Uint8Array<ArrayBuffer> {
   const from = new Cursor(code, source, argument(code, 3));
   const [i, j] = [code.local(types.i32), code.local(types.i32)];
 
-  const copySquare = (): void => {
-    const lines = Array.from({ length: side }, (_, at) => {
-      const offset = offsetOn(isAcross ? source.column : source.row, at) / 8;
+  const copyPatch = (): void => {
+    const length = isAcross ? side : patch.columns / side;
+    const lines = Array.from({ length }, (_, at) => {
+      const offset = offsetOn(source.column, isAcross ? at : at * side) / 8;
       return leaf(() => from.pushAddress().simd(simd.v128.load, offset));
     });
     const graphs = new GraphWriter(code);
@@ -65,16 +76,19 @@ export function translateCopy(mapping: Mapping): Uint8Array<ArrayBuffer> {
     );
     locals.forEach((local, at) => {
       to.pushAddress().get(local);
-      code.simd(simd.v128.store, offsetOn(target.row, at) / 8);
+      const bit = isAcross
+        ? offsetOn(target.row, at)
+        : offsetOn(target.column, at * side);
+      code.simd(simd.v128.store, bit / 8);
     });
   };
 
-  code.count(i, side, rows, () => {
+  code.count(i, patch.rows, rows, () => {
     for (const cursor of [to, from]) cursor.toRow(i);
     code.i32(0).set(j);
-    code.count(j, side, columns, () => {
+    code.count(j, patch.columns, columns, () => {
       for (const cursor of [to, from]) cursor.toColumn(j);
-      copySquare();
+      copyPatch();
     });
   });
   return code.codeSection();

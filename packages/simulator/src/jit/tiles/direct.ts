@@ -41,11 +41,9 @@ export class DirectTileBlocks {
     return host.addService(() => {
       try {
         checkUnitEnabled(machine, block);
-        const task = tileBlock.prepare();
-        if (task.work >= this.budget) return false;
-        tileBlock.perform(task);
-        this.budget -= task.work;
-        return true;
+        const work = tileBlock.execute(this.budget - 1);
+        this.budget -= work ?? 0;
+        return work !== undefined;
       } catch (stop) {
         if (isTrap(stop)) return false;
         throw stop;

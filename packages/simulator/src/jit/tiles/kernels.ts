@@ -3,7 +3,7 @@
  * work to pay for that.
  */
 import { getOrInsert } from "@linx/diagnostics";
-import type { Expression } from "@linx/isa";
+import type { Expression, Shape } from "@linx/isa";
 import type {
   Mapping,
   Multiplication,
@@ -13,7 +13,7 @@ import type {
 import { operandOfBase, type View } from "../../execute/tiles/views.ts";
 import type { Host, Translated } from "../host.ts";
 import { argumentsIn } from "./arguments.ts";
-import { isCopyOfSquares, translateCopy } from "./copy.ts";
+import { patchOf, translateCopy } from "./copy.ts";
 import { MapWriter, stripOf } from "./map.ts";
 import { ProductWriter } from "./multiply.ts";
 import { orientedForSimd, sourcesAlias } from "./order.ts";
@@ -102,10 +102,11 @@ export class CompiledKernels implements TileKernels {
   }
 
   #kernelFor(mapping: Mapping): Kernel {
-    return getOrInsert(this.#kernels, cacheKeyOf(mapping), () =>
+    const patch = patchOf(mapping);
+    return getOrInsert(this.#kernels, cacheKeyOf(mapping, patch), () =>
       coldKernel(() =>
-        isCopyOfSquares(mapping)
-          ? translateCopy(mapping)
+        patch
+          ? translateCopy(mapping, patch)
           : new MapWriter(mapping, this.#host.addHelper).codeSection(),
       ),
     );
@@ -124,9 +125,9 @@ function coldKernel(translate: Kernel["translate"]): Kernel {
 }
 
 /** All that is compiled into the kernel of a mapping. */
-function cacheKeyOf(mapping: Mapping): string {
+function cacheKeyOf(mapping: Mapping, patch: Shape | undefined): string {
   const { meaning, sources, target } = mapping;
-  const pass = isCopyOfSquares(mapping) ? "square" : stripOf(mapping);
+  const pass = patch ? `${patch.rows}x${patch.columns}` : stripOf(mapping);
   return `${textOf(meaning)} ${pass} ${[target, ...sources].map(viewKeyOf)}`;
 }
 

@@ -7,7 +7,12 @@
  */
 import { type Axis, offsetOn, type Shape } from "@linx/isa";
 import type { Mapping } from "../../execute/tiles/kernels.ts";
-import { isAlike, transposed, type View } from "../../execute/tiles/views.ts";
+import {
+  isAlike,
+  repeating,
+  transposed,
+  type View,
+} from "../../execute/tiles/views.ts";
 import { chunk } from "../simd/graph.ts";
 
 /** A kernel counts the bits from a view's base in an i32. */
@@ -15,7 +20,7 @@ const farthest = 2 ** 31;
 const cacheLineBits = 512;
 
 /**
- * The same work, transposed if that suits SIMD. Undefined if the target overlaps itself, or a view
+ * The same work, in one row or transposed if that suits SIMD. Undefined if the target overlaps itself, or a view
  * runs backwards.
  */
 export function orientedForSimd(mapping: Mapping): Mapping | undefined {
@@ -24,6 +29,8 @@ export function orientedForSimd(mapping: Mapping): Mapping | undefined {
     isWritable(target, shape) &&
     sources.every((source) => reachOf(source, shape) < farthest);
   if (!isRegular) return undefined;
+  if ([target, ...sources].every((view) => isDense(view, shape)))
+    return inOneRow(mapping);
   if (vectorScore(mapping, "column") >= vectorScore(mapping, "row"))
     return mapping;
 
@@ -32,6 +39,28 @@ export function orientedForSimd(mapping: Mapping): Mapping | undefined {
     shape: { rows: shape.columns, columns: shape.rows },
     sources: sources.map(transposed),
     target: transposed(target),
+  };
+}
+
+/** Whether each row starts where the one before it ends. */
+function isDense({ bits, row, column }: View, { columns }: Shape): boolean {
+  return (
+    column.run === 1 &&
+    column.outer === bits &&
+    row.run === 1 &&
+    row.outer === columns * bits
+  );
+}
+
+/** Loop coalescing. It also lets tiles of all widths share a kernel. */
+function inOneRow(mapping: Mapping): Mapping {
+  const { shape, sources, target } = mapping;
+  const firstRow = (view: View): View => repeating(view, "row");
+  return {
+    ...mapping,
+    shape: { rows: 1, columns: shape.rows * shape.columns },
+    sources: sources.map(firstRow),
+    target: firstRow(target),
   };
 }
 

@@ -33,8 +33,8 @@ import {
   type Tally,
   trafficNames,
 } from "./tally.ts";
-import { multiplyAddsOf, tileWorkOf } from "./tile-work.ts";
-import { Traffic } from "./traffic.ts";
+import { multiplyAddsOf, productOf } from "./tile-work.ts";
+import { linesOfRegion, trafficOfElements } from "./traffic.ts";
 
 export interface CountedSite {
   readonly address: number;
@@ -57,6 +57,7 @@ interface CountedBlock {
   readonly bodyCounts: BodyCounts;
   /** Bytes. Those of a tile block are counted at its header. */
   readonly own: Tallies;
+  readonly header: Tally;
   /** The bytes of its body that do not follow from `bodyCounts`. */
   readonly body: Tallies;
 }
@@ -83,9 +84,7 @@ export class Counter implements Observer {
   enterBlock(block: LoadedBlock): void {
     this.#running = this.#countedOf(block);
     this.#measured =
-      block.body || block.tileFunction
-        ? undefined
-        : tallyAt(this.#running.own, block.address);
+      block.body || block.tileFunction ? undefined : this.#running.header;
     this.#group = undefined;
     this.#loaded = undefined;
   }
@@ -151,17 +150,30 @@ export class Counter implements Observer {
   }
 
   performTiles(task: Task): void {
-    const traffic = new Traffic(this.#observed.lineBytes);
-    traffic.addTask(task);
-    const work = tileWorkOf(task, traffic);
-    const tally = tallyAt(this.#countedOf(task.block).own, task.block.address);
-    if ("requests" in work) {
-      tally.memoryRequests += work.requests;
-      tally[trafficNames.global[work.kind]] += work.bytes;
+    const { region, elements, block, plan } = task;
+    const { kind } = plan.operation.work;
+    if (!region && !elements && kind !== "product") return;
+
+    const { lineBytes } = this.#observed;
+    const tally = this.#countedOf(block).header;
+    const addTransfer = (bytes: number, requests: number): void => {
+      if (kind === "load" || kind === "gather") tally.bytesLoaded += bytes;
+      else tally.bytesStored += bytes;
+      tally.memoryRequests += requests;
+    };
+    if (region) {
+      addTransfer(
+        region.rows * region.rowBytes,
+        linesOfRegion(region, lineBytes),
+      );
+    } else if (elements) {
+      const { bytes, coalescedLines } = trafficOfElements(task, lineBytes);
+      addTransfer(bytes, coalescedLines);
+    } else {
+      const { useful, shape } = productOf(task);
+      tally.multiplyAdds += multiplyAddsOf(useful);
+      tally.paddedMultiplyAdds += multiplyAddsOf(shape);
     }
-    if (work.kind !== "product") return;
-    tally.multiplyAdds += multiplyAddsOf(work.useful);
-    tally.paddedMultiplyAdds += multiplyAddsOf(work.shape);
   }
 
   commitTiles(): void {
@@ -231,13 +243,21 @@ export class Counter implements Observer {
     const key = isCrossCalled(block)
       ? `${address} ${header?.address}`
       : address;
-    return getOrInsert(this.#blocks, key, () => ({
+    return this.#blocks.get(key) ?? this.#startCounting(block, key);
+  }
+
+  #startCounting(block: LoadedBlock, key: number | string): CountedBlock {
+    const header = noCounts();
+    const counted = {
       block,
       commits: 0,
       bodyCounts: new BodyCounts(),
-      own: new Map(),
+      own: new Map([[block.address, header]]),
+      header,
       body: new Map(),
-    }));
+    };
+    this.#blocks.set(key, counted);
+    return counted;
   }
 
   /** Adds the bytes of the steps before `end`, which translated code has run. */

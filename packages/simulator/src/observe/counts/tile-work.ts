@@ -8,7 +8,9 @@ import {
   bytesOf,
   fractalOf,
   type Matrix,
+  memoize,
   minimalMatrix,
+  type ProductWork,
   type Shape,
   type SourceRole,
   tileLimits,
@@ -63,7 +65,7 @@ export function tileWorkOf(task: Task, traffic: Traffic): TileWork {
     case "load": case "store": return strided(task, work.kind, traffic);
     case "gather":             return indexed(task, "load", traffic);
     case "scatter":            return indexed(task, "store", traffic);
-    case "product":            return product(task, work.isScaled);
+    case "product":            return productOf(task);
     case "copy":               return { kind: "rename" };
     case "drain":              return sweep(task, "drain");
     case "move": case "save": case "restore":
@@ -119,12 +121,13 @@ function smallestTileFor({ type, layout, valid, fractal }: Matrix): number {
   return Math.max(2 ** Math.ceil(Math.log2(bytes)), tileLimits.smallest);
 }
 
-function product(task: Task, isScaled: boolean): Product {
+export const productOf = memoize((task: Task): Product => {
+  const { isScaled } = task.plan.operation.work as ProductWork;
   const roles = rolesOf(task.plan);
   /** The part of a factor that its maker filled, which the product may read beyond. */
   const filled = (role: SourceRole): Shape => {
     const index = roles.indexOf(role);
-    return (task.sourceTiles[index]?.holds ?? task.source(index)).valid;
+    return (task.contents[index]?.holds ?? task.source(index)).valid;
   };
 
   const [left, right] = [filled("left matrix"), filled("right matrix")];
@@ -142,7 +145,7 @@ function product(task: Task, isScaled: boolean): Product {
     depthUnit,
     isScaled,
   };
-}
+});
 
 function sweep(task: Task, kind: Sweep["kind"]): Sweep {
   return {

@@ -33,23 +33,6 @@ export class Traffic {
     this.#lastLine = lastLine;
   }
 
-  /** Adds what the latest run of a task has accessed. */
-  addTask(task: Task): void {
-    const { region, elements = [], machine, plan } = task;
-    if (region) this.#addRows(region);
-    if (elements.length === 0) return;
-
-    const isGather = plan.operation.work.kind === "gather";
-    const { bits } = (isGather ? task.output() : task.source()).type;
-    for (const offset of elements)
-      if (offset !== skipped) this.add(offset - machine.memory.bias, bits / 8);
-  }
-
-  #addRows({ base, stride, rows, rowBytes }: MemoryRegion): void {
-    for (let row = 0; row < rows; row++)
-      this.add(base + row * stride, rowBytes);
-  }
-
   /** For a block that accesses each row of a matrix once. */
   get region(): MemoryRegion {
     const rows = this.#accesses;
@@ -60,4 +43,37 @@ export class Traffic {
       rowBytes: this.bytes / Math.max(rows, 1),
     };
   }
+}
+
+/** The lines that the rows of a region touch. Rows that start at the same place in a line touch as many. */
+export function linesOfRegion(
+  { base, stride, rows, rowBytes }: MemoryRegion,
+  lineBytes: number,
+): number {
+  if (rowBytes === 0) return 0;
+  const period = lineBytes / greatestCommonDivisor(Math.abs(stride), lineBytes);
+  let lines = 0;
+  for (let row = 0; row < Math.min(rows, period); row++) {
+    const start = (base + row * stride) % lineBytes;
+    const each = Math.ceil((start + rowBytes) / lineBytes);
+    lines += each * Math.ceil((rows - row) / period);
+  }
+  return lines;
+}
+
+function greatestCommonDivisor(a: number, b: number): number {
+  let [larger, rest] = [b, a % b];
+  while (rest > 0) [larger, rest] = [rest, larger % rest];
+  return larger;
+}
+
+/** That of the latest run of a gather or a scatter. */
+export function trafficOfElements(task: Task, lineBytes: number): Traffic {
+  const { elements = [], machine, plan } = task;
+  const isGather = plan.operation.work.kind === "gather";
+  const { bits } = (isGather ? task.output() : task.source()).type;
+  const traffic = new Traffic(lineBytes);
+  for (const offset of elements)
+    if (offset !== skipped) traffic.add(offset - machine.memory.bias, bits / 8);
+  return traffic;
 }

@@ -2,7 +2,7 @@
 import type { BodyCounts } from "../../../state/body-counts.ts";
 import type { Grid } from "../../../state/grid.ts";
 import type { Launch } from "../../../state/launch.ts";
-import { firstOutputWindow, windowCount } from "../../../state/local-space.ts";
+import { firstOutputWindow } from "../../../state/local-space.ts";
 import type { Tile } from "../../../state/tile-file.ts";
 import { area, longestStrip, slot } from "../layout.ts";
 import type { Counters } from "../passes/counts.ts";
@@ -10,6 +10,9 @@ import type { Counters } from "../passes/counts.ts";
 export class Slots {
   readonly values: BigInt64Array;
   readonly #words: Uint32Array;
+  /** How many windows of each sort the last launch has filled in. */
+  #boundInputs = 0;
+  #boundOutputs = 0;
 
   constructor(buffer: ArrayBuffer) {
     this.values = new BigInt64Array(buffer, 0, area.buffers / 8);
@@ -45,8 +48,10 @@ export class Slots {
     scratch: Tile | undefined,
   ): void {
     this.#setTile(slot.scratch, scratch);
-    this.#setWindows(1, firstOutputWindow, inputs);
-    this.#setWindows(firstOutputWindow, windowCount, outputs);
+    this.#setWindows(1, this.#boundInputs, inputs);
+    this.#setWindows(firstOutputWindow, this.#boundOutputs, outputs);
+    this.#boundInputs = inputs.length;
+    this.#boundOutputs = outputs.length;
   }
 
   /** Prepares a call that starts at `group`, and stops before `end` at the latest. */
@@ -91,12 +96,13 @@ export class Slots {
     for (let at = 0; at < 3; at++) this.set(first + at, values[at] as number);
   }
 
+  /** It empties the others among the first `stale`. */
   #setWindows(
     first: number,
-    end: number,
+    stale: number,
     tiles: readonly (Tile | undefined)[],
   ): void {
-    for (let at = 0; first + at < end; at++) {
+    for (let at = 0; at < Math.max(tiles.length, stale); at++) {
       const tile = at < tiles.length ? tiles[at] : undefined;
       this.#setTile(slot.tiles + 2 * (first + at), tile);
     }
