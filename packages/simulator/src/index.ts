@@ -6,7 +6,8 @@ export {
   type Observer,
   Pause,
 } from "./execute/observer.ts";
-export type { MemoryRegion, Task } from "./execute/tiles/task.ts";
+export type { MemoryRegion } from "./execute/tiles/regions.ts";
+export type { Task } from "./execute/tiles/task.ts";
 export { deviceRange } from "./linux/devices.ts";
 export type { FileSystem, HostFile } from "./linux/file-system.ts";
 export { memorySizes } from "./linux/layout.ts";

@@ -3,5 +3,5 @@ export { madeAt, rolesOf, secondTypeOf, tileMark } from "./call.ts";
 export * from "./descriptors.ts";
 export * from "./facts.ts";
 export type { PlanResult, TilePlan } from "./plan.ts";
-export { holdAlike, PlanCache } from "./plan-cache.ts";
+export { areSame, holdAlike, PlanCache } from "./plan-cache.ts";
 export { checkScalar } from "./scalars.ts";

@@ -109,8 +109,9 @@ export function holdAlike(a?: TileFacts, b?: TileFacts): boolean {
   );
 }
 
-const areSame: typeof holdAlike = (a, b) =>
-  holdAlike(a, b) && a?.producer === b?.producer;
+export function areSame(a?: TileFacts, b?: TileFacts): boolean {
+  return holdAlike(a, b) && a?.producer === b?.producer;
+}
 
 /** The bytes of the header and its descriptors, with a character for each two. */
 function keyOf(

@@ -88,6 +88,18 @@ export interface Events extends MemoryEvents {
    * It then runs tile blocks too. Neither they nor their accesses are announced, but the events of tiles are sent.
    */
   countLaunches(block: LoadedBlock, counts: BodyCounts): void;
+  /**
+   * At the end of a slice: translated code has run a task so often, with so many requests to memory
+   * in all. It leaves out the events of tiles only if every observer takes this.
+   */
+  countTiles(
+    block: LoadedBlock,
+    task: Task,
+    runs: number,
+    requests: number,
+  ): void;
+  /** The most bytes that were live at any of its commits. */
+  countLiveBytes(bytes: number): void;
 }
 
 /**
@@ -164,6 +176,10 @@ export class Observers {
     );
   }
 
+  get needTileEvents(): boolean {
+    return this.#all.some(({ countTiles }) => !countTiles);
+  }
+
   get readFloatFlags(): boolean {
     return this.#all.some(({ readsFloatFlags }) => readsFloatFlags);
   }
@@ -225,6 +241,7 @@ const ignoreAll: Events = {
   enterTileOperation: ignore, performTiles: ignore,
   unwrittenElements: ignore, copy: ignore, makeQueue: ignore,
   countBlock: ignore, countBody: ignore, countLaunches: ignore,
+  countTiles: ignore, countLiveBytes: ignore,
 };
 
 type Listener = (...values: never[]) => void;

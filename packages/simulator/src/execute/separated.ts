@@ -38,11 +38,15 @@ export interface BoundTiles {
   readonly scratch: Tile | undefined;
 }
 
-/** Finds the input tiles, and allocates the outputs. If it traps, it has changed nothing. */
+/**
+ * Finds the input tiles, and allocates the outputs. If it traps, it has changed nothing.
+ * If translated code has begun to fill the outputs, they are not cleared.
+ */
 export function bindTiles(
   machine: Machine,
   block: LoadedBlock,
   groups: number,
+  isBegun = false,
 ): BoundTiles {
   const { tiles } = machine;
   const { newTiles } = block;
@@ -56,7 +60,7 @@ export function bindTiles(
         scratch = tiles.scratch(output.size, groups, block);
         outputs[at] = scratch;
       } else if (output) {
-        outputs[at] = tiles.allocate(output, block);
+        outputs[at] = tiles.allocate(output, block, isBegun);
       }
     }
   } catch (trap) {

@@ -6,9 +6,10 @@ import type { RunContext } from "../execute/engine.ts";
 import type { Memory } from "../state/memory.ts";
 import { Trap } from "../state/traps.ts";
 import { Trapped } from "../system/trapped.ts";
+import { exchange } from "./layout.ts";
 import type { AddHelper, Helper } from "./lower.ts";
 import type { FloatFlags } from "./scalar/float-flags.ts";
-import { preamble } from "./wasm.ts";
+import { FunctionWriter, op, preamble } from "./wasm.ts";
 
 export type Translated = (parameter: number) => void;
 
@@ -32,6 +33,7 @@ export class Host {
   readonly #functions: Helper[] = [];
   readonly #services: Service[] = [];
   readonly #preamble: number[];
+  #serviceCaller: Translated | undefined;
 
   constructor(memory: Memory) {
     this.memory = memory.wasm;
@@ -42,6 +44,14 @@ export class Host {
 
   addService(service: Service): number {
     return this.#services.push(service) - 1;
+  }
+
+  /** It calls the service whose number it is given, and leaves the result in `exchange.isServed`. */
+  get serviceCaller(): Translated {
+    this.#serviceCaller ??= this.instantiate(
+      callingService(new FunctionWriter()).codeSection(),
+    );
+    return this.#serviceCaller;
   }
 
   readonly #serve = (number: number): number =>
@@ -58,6 +68,12 @@ export class Host {
     return new WebAssembly.Instance(new WebAssembly.Module(bytes), { host })
       .exports.run as Translated;
   }
+}
+
+function callingService(code: FunctionWriter): FunctionWriter {
+  return code.storeSlot(exchange.isServed, () =>
+    code.get(0).callService().emit(op.extendU),
+  );
 }
 
 /** What the translators of scalar code and of bodies share. */

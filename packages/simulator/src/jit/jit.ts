@@ -18,6 +18,7 @@ import type { LoadedBlock } from "../state/program.ts";
 import { readsFloatState } from "./float-state.ts";
 import { Host } from "./host.ts";
 import { BodyRunner } from "./lanes/host/runner.ts";
+import { Slots } from "./lanes/host/slots.ts";
 import { FloatFlags } from "./scalar/float-flags.ts";
 import { Profile } from "./scalar/regions/profile.ts";
 import { RegionRunner } from "./scalar/runner.ts";
@@ -32,6 +33,7 @@ export class Jit implements Engine {
   readonly #interpreter: Interpreter;
   readonly #regions: RegionRunner;
   readonly #bodies: BodyRunner;
+  readonly #tiles: DirectTileBlocks;
 
   constructor(run: RunContext, hotAfter = defaultHotAfter) {
     const { machine, observers } = run;
@@ -46,10 +48,17 @@ export class Jit implements Engine {
     const interpreted = new InterpretedKernels(host.memory.buffer);
     const kernels = new CompiledKernels(host, interpreted, hotAfter);
     this.tileBlocks = tileBlocksOf(run, kernels);
-    this.#bodies = new BodyRunner(context);
+    const slots = new Slots(host.memory.buffer);
+    this.#bodies = new BodyRunner(context, slots);
+    this.#tiles = new DirectTileBlocks(
+      context,
+      this.tileBlocks,
+      kernels,
+      slots,
+    );
     this.#regions = new RegionRunner(context, profile, {
       launches: this.#bodies.direct,
-      tiles: new DirectTileBlocks(context, this.tileBlocks),
+      tiles: this.#tiles,
     });
   }
 
@@ -60,6 +69,7 @@ export class Jit implements Engine {
   reportCounts(): void {
     this.#regions.reportCounts();
     this.#bodies.direct.reportCounts();
+    this.#tiles.reportCounts();
   }
 
   runSteps(block: LoadedBlock, from: number): void {

@@ -21,8 +21,13 @@ export const exchange = {
   launchBudget: first + 6,
   /** The index in the table of the function that the relay is to jump to. */
   relayed: first + 7,
-  pushed: { t: first + 8, u: first + 8 + queueDepth },
-  end: first + 8 + 2 * queueDepth,
+  /** The work that tile blocks may still do, and the most bytes of tiles that have been live. */
+  tileBudget: first + 8,
+  peakTileBytes: first + 9,
+  /** 1 if a service or a stub has finished its block. */
+  isServed: first + 10,
+  pushed: { t: first + 11, u: first + 11 + queueDepth },
+  end: first + 11 + 2 * queueDepth,
 } as const;
 
 /** One addition updates both parts of the counter, and its sign tests the fuel. */
@@ -37,9 +42,15 @@ export const kernelArguments = 8 * exchange.end;
 /** The arguments and the vector registers of a translated body. */
 export const laneArea = { start: 0x400, end: 0x100000 } as const;
 
+/** Where the stubs of tile blocks count. */
+export const tileCounters = {
+  start: laneArea.end,
+  end: laneArea.end + 0x10000,
+} as const;
+
 /** The access log of a speculative launch, and the flags of its saved pages. */
 export const speculationArea = {
-  start: laneArea.end,
+  start: tileCounters.end,
   end: engineArea.end - 0x80000,
 } as const;
 

@@ -151,9 +151,9 @@ export class FunctionWriter {
     return this.emit(op.call, 2);
   }
 
-  /** Leaves an i32 on the stack, which is 1 if the service has done its work. */
-  callService(number: number): this {
-    return this.i32(number).emit(op.call, 1);
+  /** Calls the service whose number is on the stack. It leaves 1 if that has done its work. */
+  callService(): this {
+    return this.emit(op.call, 1);
   }
 
   loadSlot(slot: number): this {

@@ -4,17 +4,25 @@
  * Tiles come from a pool allocator with a free list. Every slot is as large as the largest tile, so
  * nothing fragments: a tile of 512 B takes a whole slot, and gives it back when it is released.
  * Only its own 512 B count towards the limit on live tiles.
+ *
+ * The state is in a table that translated code changes too. A `Tile` is the host's view of an entry,
+ * and is brought up to date whenever it is looked up.
  */
 import type { Mark } from "@linx/blocks";
 import { groupBy, sizeText } from "@linx/diagnostics";
-import {
-  mostParts,
-  type TileInput,
-  tileHands,
-  tileLimits,
-  violations,
-} from "@linx/isa";
+import { type TileInput, tileLimits, violations } from "@linx/isa";
 import type { TileContents, TileFacts } from "@linx/tile-model";
+import {
+  accumulatorPlace,
+  entryAt,
+  field,
+  formOf,
+  live,
+  ringMask,
+  slotCount,
+  TileTable,
+  table,
+} from "./tile-table.ts";
 import { Trap } from "./traps.ts";
 
 export interface Tile extends TileFacts {
@@ -24,6 +32,8 @@ export interface Tile extends TileFacts {
   readonly offset: number;
   /** The address of the block that released it. */
   releasedBy?: number;
+  /** That of its entry in the table, once it has one. */
+  place?: number;
   readonly isScratch?: boolean;
   /** The source of its bytes, if a tile block copied them without a type. The sanitizer reads it. */
   origin?: Tile | "memory";
@@ -39,21 +49,14 @@ interface Maker {
 /** Field by field, since a spread would take longer than a small tile operation does. */
 function tileOf(
   contents: TileContents,
-  maker: Maker,
+  producer: number,
   bytes: Uint8Array,
   offset: number,
 ): Tile {
   const { size, holds, storedBits } = contents;
   // biome-ignore format: a line
-  return { size, producer: maker.address, holds, storedBits, bytes, offset, releasedBy: undefined, origin: undefined };
+  return { size, producer, holds, storedBits, bytes, offset, releasedBy: undefined, place: undefined, origin: undefined };
 }
-
-const { depth } = tileLimits;
-/** The depth is a power of two. */
-const ringMask = depth - 1;
-
-/** Enough for four full hands, and for the outputs of the running block. */
-const slotCount = tileHands.length * depth + mostParts;
 
 /** With a little to spare, since small tiles that are a power of two apart would evict each other from the host's cache. */
 const slotBytes = tileLimits.largest + 17 * 64;
@@ -61,42 +64,45 @@ const slotBytes = tileLimits.largest + 17 * 64;
 /** The worst case is a product of two largest tiles of 4-bit elements, each 8 times larger in 32 bits, with their scales. */
 const workspaceBytes = (2 * 8 + 2) * tileLimits.largest;
 
-/** The arena holds the scratch, ACC, the workspace and then the slots. */
+/** The arena holds the scratch, ACC, the workspace, the table and then the slots. */
 const accumulatorOffset = tileLimits.scratch;
 const workspaceOffset = accumulatorOffset + tileLimits.largest;
+
+const tableOffset = workspaceOffset + workspaceBytes;
+const firstSlot = tableOffset + slotBytes;
 
 function requireSlot(size: number): void {
   if (size > tileLimits.largest)
     throw Trap.of(violations.largeTile(sizeText(size)));
 }
 
+function placeIn(hand: number, position: number): number {
+  return hand * tileLimits.depth + (position & ringMask);
+}
+
 export class TileFile {
   /** The size of the arena. Pages that no tile touches take no memory of the host. */
-  static readonly bytes =
-    workspaceOffset + workspaceBytes + slotCount * slotBytes;
+  static readonly bytes = firstSlot + slotCount * slotBytes;
 
-  /** ACC, as the last product left it. It may have been freed since. */
-  accumulator: Tile | undefined;
+  readonly table: TileTable;
   readonly accumulatorBytes: Uint8Array;
   /** The offset of the space for a tile operation's temporary matrices. */
   readonly workspace: number;
 
   readonly #buffer: ArrayBuffer;
   readonly #arena: number;
-  readonly #freeSlots: number[];
   /** Views of the slots and the scratch, for each power of two as a size, since making one is slow. */
   readonly #views = Array<Uint8Array | undefined>(
     32 * Math.ceil(TileFile.bytes / slotBytes),
   ).fill(undefined);
-  /** Each is a ring, whose newest tile is at `#newest`. A released tile keeps its place. */
-  readonly #hands = tileHands.map(() =>
-    Array<Tile | undefined>(depth).fill(undefined),
+  /** By place. A released tile keeps its own. */
+  readonly #tiles = Array<Tile | undefined>(accumulatorPlace + 1).fill(
+    undefined,
   );
-  readonly #newest = tileHands.map(() => 0);
-  #liveBytes = 0;
+  readonly #descriptions: TileContents[] = [];
 
   constructor(buffer: ArrayBuffer, arena: number) {
-    const last = arena + TileFile.bytes - slotBytes;
+    this.table = new TileTable(buffer, arena + tableOffset);
     this.accumulatorBytes = new Uint8Array(
       buffer,
       arena + accumulatorOffset,
@@ -105,47 +111,62 @@ export class TileFile {
     this.workspace = arena + workspaceOffset;
     this.#buffer = buffer;
     this.#arena = arena;
-    this.#freeSlots = Array.from(
-      { length: slotCount },
-      (_, at) => last - at * slotBytes,
-    );
+    for (let at = slotCount - 1; at >= 0; at--)
+      this.#free(arena + firstSlot + at * slotBytes);
   }
 
   /** The total size of the live tiles in the hands and of the running block's outputs. */
   get liveBytes(): number {
-    return this.#liveBytes;
+    return this.table.get(table.liveBytes);
+  }
+
+  /** ACC, as the last product left it. It may have been freed since. */
+  get accumulator(): Tile | undefined {
+    return this.#tileAt(accumulatorPlace);
+  }
+
+  set accumulator(tile: Tile) {
+    this.#enter(accumulatorPlace, tile);
   }
 
   find({ hand, distance }: TileInput): Tile | undefined {
-    const newest = this.#newest[hand] as number;
-    return this.#hands[hand]?.[(newest + distance - 1) & ringMask];
+    const newest = this.table.get(table.newest + hand);
+    return this.#tileAt(placeIn(hand, newest + distance - 1));
+  }
+
+  /** The number by which translated code tells the host what a new tile holds. */
+  describe(contents: TileContents): number {
+    return this.#descriptions.push(contents);
   }
 
   /** A tile that is in no hand yet. It holds zeros, unless its maker will overwrite every byte. */
   allocate(contents: TileContents, maker: Maker, isOverwritten = false): Tile {
     const { size } = contents;
-    const total = this.#liveBytes + size;
+    const { liveBytes } = this;
+    const total = liveBytes + size;
     requireSlot(size);
     if (total > tileLimits.live && !maker.isUnlimited)
       throw Trap.of(
-        violations.noRoom(sizeText(size), sizeText(this.#liveBytes)),
+        violations.noRoom(sizeText(size), sizeText(liveBytes)),
         this.#greatestProducer(),
       );
 
-    const slot = this.#freeSlots.pop();
-    if (slot === undefined)
+    const count = this.table.get(table.freeCount);
+    if (count === 0)
       throw new Trap("tile-size", `at most ${slotCount} tiles can be live`);
-    this.#liveBytes = total;
+    const slot = this.table.get(table.free + count - 1);
+    this.table.set(table.freeCount, count - 1);
+    this.table.set(table.liveBytes, total);
     const bytes = this.#viewOf(slot, size);
     if (!isOverwritten) bytes.fill(0);
-    return tileOf(contents, maker, bytes, slot);
+    return tileOf(contents, maker.address, bytes, slot);
   }
 
   /** A new ACC. It shares the bytes of the old one, so that a product can accumulate in place. */
   nextAccumulator(contents: TileContents, maker: Maker): Tile {
     requireSlot(contents.size);
     const offset = this.#arena + accumulatorOffset;
-    return tileOf(contents, maker, this.accumulatorBytes, offset);
+    return tileOf(contents, maker.address, this.accumulatorBytes, offset);
   }
 
   /** A block's scratch tile. The limit counts one for each group, but groups run one at a time here, and share it. */
@@ -169,19 +190,73 @@ export class TileFile {
 
   /** Pushing onto a full hand releases its oldest tile, which can no longer be named. */
   push(hand: number, tile: Tile): void {
-    const tiles = this.#hands[hand] as (Tile | undefined)[];
-    const at = ((this.#newest[hand] as number) - 1) & ringMask;
-    const oldest = tiles[at];
-    tiles[at] = tile;
-    this.#newest[hand] = at;
+    const newest = (this.table.get(table.newest + hand) - 1) & ringMask;
+    const place = placeIn(hand, newest);
+    const oldest = this.#tileAt(place);
     if (oldest) this.release(oldest, tile.producer);
+    this.table.set(table.newest + hand, newest);
+    this.#enter(place, tile);
   }
 
+  /** It takes ACC too, which has no slot. */
   release(tile: Tile, by: number): void {
     if (tile.releasedBy !== undefined) return;
     tile.releasedBy = by;
-    this.#liveBytes -= tile.size;
-    this.#freeSlots.push(tile.offset);
+    if (tile.place !== undefined)
+      this.table.set(entryAt(tile.place) + field.releasedBy, by + 1);
+    if (tile.bytes === this.accumulatorBytes) return;
+
+    this.table.set(table.liveBytes, this.liveBytes - tile.size);
+    this.#free(tile.offset);
+  }
+
+  #free(slot: number): void {
+    const count = this.table.get(table.freeCount);
+    this.table.set(table.free + count, slot);
+    this.table.set(table.freeCount, count + 1);
+  }
+
+  #enter(place: number, tile: Tile): void {
+    const { offset, size, producer, releasedBy } = tile;
+    const entry = entryAt(place);
+    this.table.set(entry + field.offset, offset);
+    this.table.set(entry + field.size, size);
+    this.table.set(entry + field.form, formOf(tile));
+    this.table.set(entry + field.producer, producer);
+    this.table.set(
+      entry + field.releasedBy,
+      releasedBy === undefined ? live : releasedBy + 1,
+    );
+    this.table.set(entry + field.description, 0);
+    this.#tiles[place] = tile;
+    tile.place = place;
+  }
+
+  #tileAt(place: number): Tile | undefined {
+    const entry = entryAt(place);
+    const description = this.table.get(entry + field.description);
+    const tile =
+      description > 0 ? this.#adopt(place, description) : this.#tiles[place];
+    const releasedBy = this.table.get(entry + field.releasedBy);
+    if (tile && releasedBy !== live) tile.releasedBy = releasedBy - 1;
+    return tile;
+  }
+
+  /** Makes the view of a tile that translated code has made. */
+  #adopt(place: number, description: number): Tile {
+    const entry = entryAt(place);
+    const contents = this.#descriptions[description - 1] as TileContents;
+    const offset = this.table.get(entry + field.offset);
+    const producer = this.table.get(entry + field.producer);
+    const bytes =
+      place === accumulatorPlace
+        ? this.accumulatorBytes
+        : this.#viewOf(offset, contents.size);
+    const tile = tileOf(contents, producer, bytes, offset);
+    this.table.set(entry + field.description, 0);
+    this.#tiles[place] = tile;
+    tile.place = place;
+    return tile;
   }
 
   #viewOf(offset: number, size: number): Uint8Array {
@@ -197,18 +272,19 @@ export class TileFile {
 
   /** The block whose live tiles take the most room, if it has made several. Most likely nothing releases them. */
   #greatestProducer(): Mark | undefined {
-    const live = this.#hands
-      .flat()
+    const held = Array.from({ length: accumulatorPlace }, (_, place) =>
+      this.#tileAt(place),
+    )
       .filter((tile) => tile !== undefined)
       .filter((tile) => tile.releasedBy === undefined);
     const [most] = Array.from(
-      groupBy(live, (tile) => tile.producer),
+      groupBy(held, (tile) => tile.producer),
       ([producer, tiles]) => ({
         producer,
         count: tiles.length,
         bytes: tiles.reduce((sum, { size }) => sum + size, 0),
       }),
-    ).sort((a, b) => b.bytes - a.bytes);
+    ).sort((a, b) => b.bytes - a.bytes || a.producer - b.producer);
     if (!most || most.count === 1) return undefined;
 
     return [

@@ -120,7 +120,7 @@ export function checkUnitEnabled(
   { system }: Machine,
   block: LoadedBlock,
 ): void {
-  if (system.ring !== userRing || !hasHandler(system)) return;
+  if (!mayLackUnits(system)) return;
 
   const { kind } = block;
   const isCube = kind === blockKinds.CUBE;
@@ -132,6 +132,11 @@ export function checkUnitEnabled(
     "privilege",
     `ECONFIG_ACR1 keeps ACR2 from running ${kind.name} blocks`,
   ).raising("permission", isCube ? 1n : 0n);
+}
+
+/** Whether ECONFIG has a say in which blocks may run. */
+export function mayLackUnits(system: Machine["system"]): boolean {
+  return system.ring === userRing && hasHandler(system);
 }
 
 /** `B.CATR trap`. The block has committed, so the handler returns to the next one. */

@@ -86,7 +86,7 @@ export function run({ executable, image }, { isCounted, ...options } = {}) {
     ?.sites()
     .filter((site) => Object.values(site.counts).some(Boolean))
     .sort((a, b) => a.address - b.address || a.start - b.start);
-  return { ending, machine: session.machine, output, counts };
+  return { ending, machine: session.machine, output, counts, counter };
 }
 
 /** The registers by name, `t#1` to `u#4` included. */

@@ -2,14 +2,15 @@
 import { seedsFor } from "@linx/test-support/sizes";
 import { afterAll, describe, expect, it, vi } from "vitest";
 import { Host } from "../../src/jit/host.ts";
+import { Stubs } from "../../src/jit/tiles/stub.ts";
 import { build, exit, registersOf, run } from "../scalar/programs.ts";
-import { arena, Random } from "../scalar/random.ts";
+import { arena, Random, times } from "../scalar/random.ts";
 import { randomTileLoop } from "./random-loops.ts";
 
 const seeds = seedsFor(16, 64);
 const watchedBytes = 0xa000;
 
-/** How often regions have had the host run a block, and how often that has left it to the driver. */
+/** How often regions have had the host run a block, how often that has left it to the driver, and how many stubs were written. */
 const services = { done: 0, left: 0 };
 const { addService } = Host.prototype;
 vi.spyOn(Host.prototype, "addService").mockImplementation(function (service) {
@@ -19,15 +20,31 @@ vi.spyOn(Host.prototype, "addService").mockImplementation(function (service) {
     return isDone;
   });
 });
+const stubs = vi.spyOn(Stubs.prototype, "add");
+
+/** All that a program could name, released or not. */
+function tilesOf(tiles) {
+  const inHands = times(64, (at) =>
+    tiles.find({ hand: at >> 4, distance: 1 + (at % 16) }),
+  );
+  return [...inHands, tiles.accumulator].map((tile) => {
+    const { size, holds, storedBits, producer, releasedBy, bytes } = tile ?? {};
+    const isLive = tile && releasedBy === undefined;
+    const data = isLive && Buffer.from(bytes.subarray(0, size)).toString("hex");
+    return { size, holds, storedBits, producer, releasedBy, data };
+  });
+}
 
 function outcome(program, options) {
-  const { ending, machine, counts } = run(program, options);
+  const { ending, machine, counts, counter } = run(program, options);
   const bytes = machine.memory.bytes(BigInt(arena.start), watchedBytes);
   const { blocks, instructions, extraWork, tiles } = machine;
   return {
     ending: { ...ending, place: ending.place?.address },
     progress: { blocks, instructions, extraWork, live: tiles.liveBytes },
     counts,
+    peak: counter?.peakTileBytes,
+    tiles: tilesOf(tiles),
     registers: registersOf(machine),
     memory: Buffer.from(bytes).toString("base64"),
   };
@@ -42,6 +59,7 @@ describe("the fast engine agrees with the reference", () => {
     const words = BigInt64Array.from({ length: 0x1000 }, () => random.word());
     const options = {
       lanes: random.pick([8, 64]),
+      lineBytes: random.pick([256, 64, 96]),
       isCounted: random.oneIn(2),
       maxBlocks: random.oneIn(6) ? 20 + random.below(60) : 1_000_000,
       hotAfter: random.pick([0, 0, 2]),
@@ -58,7 +76,8 @@ describe("the fast engine agrees with the reference", () => {
   afterAll(() => {
     expect(endings.exit).toBeGreaterThan(seeds.length / 6);
     expect(endings.trap).toBeGreaterThan(0);
-    expect(services.done).toBeGreaterThan(20 * seeds.length);
+    expect(services.done).toBeGreaterThan(5 * seeds.length);
+    expect(stubs.mock.calls.length).toBeGreaterThan(3 * seeds.length);
     expect(services.left).toBeGreaterThan(0);
   });
 });

@@ -99,9 +99,7 @@ export function discardTiles(
   outputs: readonly (Tile | undefined)[],
 ): void {
   for (const tile of outputs) {
-    const hasSlot =
-      tile && !tile.isScratch && tile.bytes !== tiles.accumulatorBytes;
-    if (hasSlot) tiles.release(tile, address);
+    if (tile && !tile.isScratch) tiles.release(tile, address);
   }
 }
 

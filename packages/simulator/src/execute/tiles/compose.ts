@@ -29,13 +29,13 @@ function addWork(task: Task): void {
     case "product":     multiply(task, work); return;
     case "drain":       drain(task); return;
     case "elements":    mapElements(task, work); return;
-    case "gather":      task.add(() => gather(task)); return;
-    case "scatter":     task.add(() => scatter(task)); return;
-    case "save":        task.add(() => saveToTiles(task)); return;
-    case "restore":     task.add(() => restoreFromTiles(task)); return;
-    case "histogram":   task.add(() => histogram(task)); return;
+    case "gather":      task.addForHost(() => gather(task)); return;
+    case "scatter":     task.addForHost(() => scatter(task)); return;
+    case "save":        task.addForHost(() => saveToTiles(task)); return;
+    case "restore":     task.addForHost(() => restoreFromTiles(task)); return;
+    case "histogram":   task.addForHost(() => histogram(task)); return;
     case "gatherRows":
-    case "scatterRows": task.add(() => moveByRows(task, work.kind === "gatherRows")); return;
+    case "scatterRows": task.addForHost(() => moveByRows(task, work.kind === "gatherRows")); return;
     case "move":
     case "copy":
     case "reshape":

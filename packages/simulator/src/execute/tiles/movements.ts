@@ -11,13 +11,8 @@ import type { AccessKind, Memory } from "../../state/memory.ts";
 import { Trap } from "../../state/traps.ts";
 import { addressesOf, copyElements, numbersOf, skipped } from "./elements.ts";
 import type { Routine } from "./kernels.ts";
-import {
-  copied,
-  type MemoryRegion,
-  memoryOperand,
-  type Operand,
-  type Task,
-} from "./task.ts";
+import type { MemoryRegion } from "./regions.ts";
+import { copied, memoryOperand, type Operand, type Task } from "./task.ts";
 import {
   from,
   readElement,

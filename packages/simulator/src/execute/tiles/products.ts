@@ -21,7 +21,7 @@ import { rolesOf, secondTypeOf } from "@linx/tile-model";
 import { Trap } from "../../state/traps.ts";
 import { workOf } from "../../state/work.ts";
 import { type Operand, operandOf, type Task } from "./task.ts";
-import { from, panelView, repeating, type View } from "./views.ts";
+import { denseView, from, panelView, repeating, type View } from "./views.ts";
 
 const zero = expression(0);
 const { sum, product, greater } = elementSteps;
@@ -32,7 +32,7 @@ export function multiply(task: Task, { start, isScaled }: ProductWork): void {
     isScaled &&
     (undefinedScales(plan.type) ?? undefinedScales(secondTypeOf(plan)));
   if (refusal) {
-    task.add(() => {
+    task.addForHost(() => {
       throw new Trap("unsupported", refusal);
     });
     return;
@@ -107,7 +107,7 @@ function scale(
 
 /** Zeroes ACC outside its valid area, where earlier products and the unused columns of the last panel have left values. */
 function clearAroundSums(task: Task): void {
-  const { valid, extent, view } = task.output();
+  const { type, valid, extent, view } = task.output();
   const below = { rows: extent.rows - valid.rows, columns: extent.columns };
   const beside = { rows: valid.rows, columns: extent.columns - valid.columns };
   task.map(below, from(view, valid.rows, 0), zero);
@@ -115,8 +115,8 @@ function clearAroundSums(task: Task): void {
 
   const used = (extent.rows * extent.columns * view.bits) / 8;
   const { size = 0 } = task.plan.results[0] ?? {};
-  const { accumulatorBytes } = task.machine.tiles;
-  if (used < size) task.add(() => accumulatorBytes.fill(0, used, size));
+  const rest = { rows: 1, columns: (8 * (size - used)) / view.bits };
+  task.map(rest, denseView(type, rest, view.base + used), zero);
 }
 
 /** Converts ACC to a tile, scaled by a GGPR if the block binds one. A second output gets the maximum of each row. */

@@ -20,6 +20,7 @@ import { slots } from "../../state/registers.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { workOf } from "../../state/work.ts";
 import type { Routine, TileKernels } from "./kernels.ts";
+import type { MemoryRegion } from "./regions.ts";
 import {
   type Bases,
   denseView,
@@ -42,14 +43,6 @@ export function operandOf(matrix: Matrix, base: number): Operand {
   return { type, extent, valid, view: viewOf(matrix, base) };
 }
 
-/** The rows of a matrix in memory. */
-export interface MemoryRegion {
-  base: number;
-  stride: number;
-  rows: number;
-  rowBytes: number;
-}
-
 /** The numbers of operands in `Bases`: the matrix in guest memory, then the sources, then the outputs. */
 export const memoryOperand = 1;
 const firstSource = 2;
@@ -60,6 +53,7 @@ export class Task {
   readonly kernels: TileKernels;
   /** What a run is charged; see state/work.ts. */
   work = 0;
+  needsHost = false;
   /** Whether it writes every byte of its outputs, so that they need no zeros first. */
   readonly overwritesOutputs: boolean;
 
@@ -114,6 +108,12 @@ export class Task {
   /** Appends a step to each run. */
   add(routine: Routine): void {
     this.#routines.push(routine);
+  }
+
+  /** Appends a step that is not made of the engine's kernels. */
+  addForHost(step: () => void): void {
+    this.needsHost = true;
+    this.add(step);
   }
 
   /** During a run: the same operands, with offsets in the WebAssembly memory for bases. */

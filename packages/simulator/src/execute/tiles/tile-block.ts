@@ -9,6 +9,7 @@ import type { Finding } from "@linx/blocks";
 import { getOrInsert } from "@linx/diagnostics";
 import { ggpr, isInteger, memoize, readsAccumulator } from "@linx/isa";
 import {
+  areSame,
   checkArguments,
   checkScalar,
   holdAlike,
@@ -36,6 +37,14 @@ import { Task } from "./task.ts";
 /** The sources may be any that have the plan. */
 type TaskOf = (plan: TilePlan, sources: readonly Tile[]) => Task;
 
+/** A task, and what it was planned for. */
+export interface Planned {
+  readonly task: Task;
+  readonly sources: readonly Tile[];
+  readonly accumulator: Tile | undefined;
+  readonly findings: readonly Finding[];
+}
+
 export type TileBlocks = (block: LoadedBlock) => TileBlock;
 
 /** Unrolled code has many headers with one plan, and they share its task. */
@@ -60,12 +69,8 @@ export class TileBlock {
   /** The inputs that have rules of their own, which a base address has not. */
   readonly #arguments: RegisterWatch;
 
-  /** What it was planned for. */
-  #sources: readonly Tile[] = [];
-  #accumulator: Tile | undefined;
-  /** Absent unless it suits those tiles and the bounds. */
-  #task: Task | undefined;
-  #findings: readonly Finding[] = [];
+  /** Absent unless it suits the tiles and the bounds of the latest run. */
+  #planned: Planned | undefined;
   #areArgumentsChecked = false;
 
   constructor(context: RunContext, block: LoadedBlock, taskOf: TaskOf) {
@@ -86,6 +91,10 @@ export class TileBlock {
     );
   }
 
+  get planned(): Planned | undefined {
+    return this.#planned;
+  }
+
   /**
    * Returns the work that it has done. If it traps, nothing has changed that the program can see.
    * If it would do more than `budget`, it does nothing, and returns undefined.
@@ -98,9 +107,9 @@ export class TileBlock {
     const accumulator = this.#readsAccumulator
       ? findAccumulator(machine)
       : undefined;
-    const task = this.#prepare(sources, accumulator);
+    const { task, findings } = this.#prepare(sources, accumulator);
     if (task.work > budget) return undefined;
-    if (observers.notify) this.#announce(task.plan, sources);
+    if (observers.notify) this.#announce(task.plan, findings, sources);
 
     const outputs = this.#run(task, sources);
     observers.notify?.performTiles(task);
@@ -110,34 +119,29 @@ export class TileBlock {
     const output = outputs.length > 0 ? outputs[0] : undefined;
     if (output && !output.holds)
       output.origin = sources[0] ? (sources[0].origin ?? sources[0]) : "memory";
-    if (accumulator) accumulator.releasedBy = block.address;
+    if (accumulator) machine.tiles.release(accumulator, block.address);
     commitTiles(context, block, sources, outputs);
     return task.work;
   }
 
   /** Traps if the block breaks a rule. */
-  #prepare(sources: readonly Tile[], accumulator: Tile | undefined): Task {
-    for (let at = 0; at < sources.length && this.#task; at++)
-      this.#compare(sources[at] as Tile, this.#sources[at] as Tile);
-    if (accumulator && this.#task)
-      this.#compare(accumulator, this.#accumulator as Tile);
-    if (this.#bounds.hasChanged()) this.#task = undefined;
-    this.#task ??= this.#plan(sources, accumulator);
+  #prepare(sources: readonly Tile[], accumulator: Tile | undefined): Planned {
+    const last = this.#planned;
+    if (
+      this.#bounds.hasChanged() ||
+      !last ||
+      !suits(last, sources, accumulator)
+    )
+      this.#planned = undefined;
+    this.#planned ??= this.#plan(sources, accumulator);
 
     if (this.#arguments.hasChanged()) this.#areArgumentsChecked = false;
-    if (!this.#areArgumentsChecked) this.#checkArguments(this.#task.plan);
-    return this.#task;
+    if (!this.#areArgumentsChecked)
+      this.#checkArguments(this.#planned.task.plan);
+    return this.#planned;
   }
 
-  /** A finding may name the block that made a source, and a plan alone does not. */
-  #compare(tile: Tile, last: Tile): void {
-    const isAlike =
-      holdAlike(tile, last) &&
-      (this.#findings.length === 0 || tile.producer === last.producer);
-    if (!isAlike) this.#task = undefined;
-  }
-
-  #plan(sources: readonly Tile[], accumulator: Tile | undefined): Task {
+  #plan(sources: readonly Tile[], accumulator: Tile | undefined): Planned {
     const context = this.#context;
     const block = this.#block;
     if (!block.plans) throw unsupported(`${block.kind.name} blocks`);
@@ -149,11 +153,13 @@ export class TileBlock {
     });
     trapOnError(context, block, findings);
     if (fatal) throw Trapped.illegal(context.machine, block, fatal);
-    this.#sources = sources;
-    this.#accumulator = accumulator;
-    this.#findings = findings;
     this.#areArgumentsChecked = false;
-    return this.#taskOf(plan, sources);
+    return {
+      task: this.#taskOf(plan, sources),
+      sources,
+      accumulator,
+      findings,
+    };
   }
 
   #checkArguments(plan: TilePlan): void {
@@ -167,9 +173,13 @@ export class TileBlock {
     this.#areArgumentsChecked = true;
   }
 
-  #announce(plan: TilePlan, sources: readonly Tile[]): void {
+  #announce(
+    plan: TilePlan,
+    findings: readonly Finding[],
+    sources: readonly Tile[],
+  ): void {
     const { notify } = this.#context.observers;
-    for (const finding of this.#findings)
+    for (const finding of findings)
       if (finding.code === "unwritten") notify?.unwrittenElements(finding);
     notify?.enterTileOperation(this.#block, plan, sources);
   }
@@ -194,4 +204,16 @@ export class TileBlock {
       throw trap instanceof Trap ? trap.noting(note) : trap;
     }
   }
+}
+
+function suits(
+  planned: Planned,
+  sources: readonly Tile[],
+  accumulator: Tile | undefined,
+): boolean {
+  // A finding may name the block that made a source, and a plan alone does not.
+  const compare = planned.findings.length > 0 ? areSame : holdAlike;
+  for (let at = 0; at < sources.length; at++)
+    if (!compare(sources[at], planned.sources[at])) return false;
+  return !accumulator || compare(accumulator, planned.accumulator);
 }

@@ -163,7 +163,7 @@ class RegionBuilder implements Translator<Statement> {
       const target = direct.launches.targetOf(block);
       buildLaunch(file, block, target, machine.lanes, builder.exit);
     } else if (block.tileFunction) {
-      buildTileBlock(file, block, direct.tiles.serviceFor(block), builder.exit);
+      buildTileBlock(file, block, direct.tiles.stubsOf(block), builder.exit);
     }
 
     const end = endOfPiece(node);

@@ -110,12 +110,8 @@ export class RegionEmitter implements Backend<Statement> {
         );
         return;
       case "launch":
-        code.i32(0);
+        code.i32(statement.service ?? 0);
         this.#throughTable(op.callIndirect, () => code.i32(statement.index));
-        return;
-      case "service":
-        code.callService(statement.index).emit(op.extendU);
-        emitter.define(statement.outputs[0] as Value);
         return;
       case "check":
         throw new Error("a check has not been lowered");

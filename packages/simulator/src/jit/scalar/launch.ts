@@ -1,7 +1,7 @@
 /**
  * A region runs separated blocks and tile blocks without being left. A direct launch calls the
  * translated body, so a hot loop of small launches stays in WebAssembly. What has tiles or a loop
- * calls a service of the host, and comes back.
+ * calls a stub or a service (see ../tiles/stub.ts).
  *
  * If either returns early, the region takes a side exit and the driver goes on with the block. So
  * the region knows nothing of why: a failed check, a trap, a poll that is due, or a body that is not
@@ -11,12 +11,13 @@ import type { Body } from "@linx/blocks";
 import { boundLimits, builders, type Expression, ggpr } from "@linx/isa";
 import type { LoadedBlock } from "../../state/program.ts";
 import { slots } from "../../state/registers.ts";
-import { type Value, Variable } from "../ir/values.ts";
+import type { Value } from "../ir/values.ts";
 import type { DirectLaunches, LaunchTarget } from "../lanes/host/direct.ts";
 import { hasFixedBounds } from "../lanes/host/sites.ts";
 import { instructionsPerPoll, slot } from "../lanes/layout.ts";
 import { exchange } from "../layout.ts";
 import type { DirectTileBlocks } from "../tiles/direct.ts";
+import type { Stubs } from "../tiles/stub.ts";
 import type { RegisterFile } from "./registers.ts";
 import type { SideExit } from "./side-exits.ts";
 import { guard } from "./statements.ts";
@@ -32,30 +33,34 @@ export interface DirectBlocks {
 export function buildTileBlock(
   file: RegisterFile,
   { bindings }: LoadedBlock,
-  service: number,
+  { index, service }: Stubs,
   exit: SideExit,
 ): void {
   const bounds = bindings.dimensions.map(({ register }) => register);
-  for (const index of new Set([...bounds, ...bindings.inputs])) {
-    const at = slots.ggprs + index;
+  for (const register of new Set([...bounds, ...bindings.inputs])) {
+    const at = slots.ggprs + register;
     const unsaved = exit.saved.get(at);
     if (unsaved) file.storeSlot(at, unsaved);
   }
-  serve(file, service, exit);
+  serve(file, index, service, exit);
 }
 
-function serve(file: RegisterFile, index: number, exit: SideExit): void {
-  const isDone = new Variable(1);
-  file.statements.push(
-    { kind: "service", inputs: [], outputs: [isDone], index },
-    guard([file.values.of(eq(isDone, 0))], { ...exit, isRoutine: true }),
-  );
+function serve(
+  file: RegisterFile,
+  index: number,
+  service: number,
+  exit: SideExit,
+): void {
+  const { statements, values } = file;
+  statements.push({ kind: "launch", inputs: [], outputs: [], index, service });
+  const isLeft = values.of(eq(file.loadSlot(exchange.isServed), 0));
+  statements.push(guard([isLeft], { ...exit, isRoutine: true }));
 }
 
 export function buildLaunch(
   file: RegisterFile,
   block: LoadedBlock,
-  { kind, index, hasLoop, search }: LaunchTarget,
+  { index, service, hasLoop, search }: LaunchTarget,
   lanes: number,
   exit: SideExit,
 ): void {
@@ -117,10 +122,10 @@ export function buildLaunch(
   ])
     file.storeSlot(at, 0);
 
-  if (kind === "service") {
-    serve(file, index, exit);
+  if (service !== undefined) {
+    serve(file, index, service, exit);
   } else {
-    statements.push({ kind, inputs: [], outputs: [], index });
+    statements.push({ kind: "launch", inputs: [], outputs: [], index });
     const underway = new Map([...exit.saved, [slot.isUnderway, values.of(1)]]);
     leaveIf([ne(file.loadSlot(slot.group), groups)], underway);
   }

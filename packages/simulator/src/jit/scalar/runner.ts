@@ -10,6 +10,7 @@ import type { UnfinishedBlock } from "../../execute/engine.ts";
 import { numberOf } from "../../state/numbers.ts";
 import { hasHandler } from "../../state/system.ts";
 import { workLeft } from "../../state/work.ts";
+import { mayLackUnits } from "../../system/exceptions.ts";
 import { ticksToInterrupt } from "../../system/timers.ts";
 import type { JitContext } from "../host.ts";
 import { exchange, fuelUnit } from "../layout.ts";
@@ -61,7 +62,9 @@ export class RegionRunner {
     const spare = Math.floor((workLeft(this.#context) - fuel - 1) / 2);
     const share = Math.max(0, Math.min(mostWork, spare));
     const budget = this.#mayLaunch() ? share : 0;
-    this.#direct.tiles.budget = share;
+    const tileBudget = mayLackUnits(machine.system) ? 0 : share;
+    const { extraWork } = machine;
+    slots[exchange.tileBudget] = BigInt(tileBudget);
     slots[exchange.launchBudget] = BigInt(budget);
     floatFlags?.publish();
     this.#dispatch();
@@ -73,6 +76,8 @@ export class RegionRunner {
     machine.blocks += blocks;
     machine.instructions +=
       instructions + budget - numberOf(slots[exchange.launchBudget] as bigint);
+    machine.extraWork =
+      extraWork + tileBudget - numberOf(slots[exchange.tileBudget] as bigint);
     if (2 * instructions > this.#slice)
       this.#slice = Math.min(2 * this.#slice, slices.longest);
 

@@ -45,18 +45,15 @@ export type Compute = Of<"compute", Value[]>;
 /** To the region at a guest address. A jump does not come back. */
 export type Transfer = Of<"call" | "jump", [target: Value]>;
 
-/** A jump to the function with this index, which has the rest of a long block. Or a call of one that is a body. */
+/** A jump to the function with this index, which has the rest of a long block. Or a call of one that is a body or a stub. */
 export interface Continue extends Of<"continue" | "launch", []> {
   readonly index: number;
-}
-
-/** Has the host run a block. Its output is zero if that has not finished. */
-export interface Service extends Of<"service", []> {
-  readonly index: number;
+  /** The parameter of such a call. */
+  readonly service?: number;
 }
 
 export type Statement =
-  Service | Load | Store | Bulk | Check | Guard | Compute | Transfer | Continue;
+  Load | Store | Bulk | Check | Guard | Compute | Transfer | Continue;
 
 export type Block = GraphBlock<Statement>;
 

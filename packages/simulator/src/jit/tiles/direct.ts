@@ -1,22 +1,36 @@
 /**
- * Tile blocks within a region: translated scalar code calls the host to execute one, and goes on.
- * A block that traps has had no effect, so the region takes a side exit, and the driver runs the
- * block again and raises the trap.
+ * Tile blocks within a region. A block that traps has had no effect, so the region takes a side
+ * exit, and the driver runs the block again and raises the trap.
  */
+import { memoize } from "@linx/isa";
+import type { Task } from "../../execute/tiles/task.ts";
 import type { TileBlocks } from "../../execute/tiles/tile-block.ts";
 import type { LoadedBlock } from "../../state/program.ts";
-import { checkUnitEnabled } from "../../system/exceptions.ts";
 import { isTrap, type JitContext } from "../host.ts";
+import type { Slots } from "../lanes/host/slots.ts";
+import { exchange, tileCounters } from "../layout.ts";
+import type { CompiledKernels } from "./kernels.ts";
+import { replay } from "./replay.ts";
+import { Stubs } from "./stub.ts";
 
 export class DirectTileBlocks {
-  /** The work that they may still do before the host gets its turn. */
-  budget = 0;
   readonly #context: JitContext;
   readonly #tileBlocks: TileBlocks;
+  readonly #kernels: CompiledKernels;
+  readonly #slots: Slots;
+  /** The stubs that count. Each has two slots of `tileCounters`: its runs, and their requests. */
+  readonly #counted: { block: LoadedBlock; task: Task; slot: number }[] = [];
 
-  constructor(context: JitContext, tileBlocks: TileBlocks) {
+  constructor(
+    context: JitContext,
+    tileBlocks: TileBlocks,
+    kernels: CompiledKernels,
+    slots: Slots,
+  ) {
     this.#context = context;
     this.#tileBlocks = tileBlocks;
+    this.#kernels = kernels;
+    this.#slots = slots;
   }
 
   /** ESAVE and ERCOV may trap when they are half done. */
@@ -34,20 +48,56 @@ export class DirectTileBlocks {
     );
   }
 
-  /** The number of the host's function that executes the block. */
-  serviceFor(block: LoadedBlock): number {
-    const { machine, host } = this.#context;
-    const tileBlock = this.#tileBlocks(block);
-    return host.addService(() => {
+  /** For a region that is being translated. The observers may have changed since the last one was. */
+  stubsOf(block: LoadedBlock): Stubs {
+    const stubs = this.#stubsOf(block);
+    stubs.clear();
+    return stubs;
+  }
+
+  readonly #stubsOf = memoize((block: LoadedBlock): Stubs => {
+    const stubs: Stubs = new Stubs(this.#context, block, () => {
       try {
-        checkUnitEnabled(machine, block);
-        const work = tileBlock.execute(this.budget - 1);
-        this.budget -= work ?? 0;
-        return work !== undefined;
+        return stubs.isDue() ? this.#record(block, stubs) : this.#serve(block);
       } catch (stop) {
         if (isTrap(stop)) return false;
         throw stop;
       }
     });
+    return stubs;
+  });
+
+  reportCounts(): void {
+    const { notify } = this.#context.observers;
+    const take = (slot: number): number => this.#slots.take(slot);
+    for (const { block, task, slot } of this.#counted)
+      notify?.countTiles(block, task, take(slot), take(slot + 1));
+    notify?.countLiveBytes(take(exchange.peakTileBytes));
+  }
+
+  #serve(block: LoadedBlock): boolean {
+    const budget = this.#slots.get(exchange.tileBudget);
+    const work = this.#tileBlocks(block).execute(budget - 1);
+    if (work === undefined) return false;
+    this.#slots.set(exchange.tileBudget, budget - work);
+    return true;
+  }
+
+  /** Serves the block, and adds a stub that makes the same calls of kernels. */
+  #record(block: LoadedBlock, stubs: Stubs): boolean {
+    const context = this.#context;
+    const [isDone, calls] = this.#kernels.record(() => this.#serve(block));
+    const { planned } = this.#tileBlocks(block);
+    if (!isDone || !calls || !planned || planned.task.needsHost) return isDone;
+
+    let slot: number | undefined;
+    if (context.observers.areCounting) {
+      slot = tileCounters.start / 8 + 2 * this.#counted.length;
+      if (8 * slot >= tileCounters.end) return true;
+      this.#counted.push({ block, task: planned.task, slot });
+    }
+    const run = { ...planned, block, calls, counters: slot };
+    stubs.add((writer) => replay(writer, context, run));
+    return true;
   }
 }

@@ -29,11 +29,19 @@ interface Kernel {
   run: Translated | undefined;
 }
 
+/** A kernel and its arguments, which are relocatable as the bases of views are. */
+export interface KernelCall {
+  readonly run: Translated;
+  readonly values: readonly number[];
+}
+
 export class CompiledKernels implements TileKernels {
   readonly #host: Host;
   readonly #interpreted: TileKernels;
   readonly #hotAfter: number;
   readonly #arguments: Uint32Array;
+  /** While it records: the calls so far, with undefined for work that was interpreted. */
+  #calls: (KernelCall | undefined)[] | undefined;
   /** The kernels of mappings, by `cacheKeyOf`. */
   readonly #kernels = new Map<string, Kernel>();
   readonly #floatProduct = coldKernel(() =>
@@ -54,7 +62,12 @@ export class CompiledKernels implements TileKernels {
   map(given: Mapping): Routine {
     const interpreted = this.#interpreted.map(given);
     const mapping = !sourcesAlias(given) && orientedForSimd(given);
-    if (!mapping) return interpreted;
+    if (!mapping) {
+      return (bases) => {
+        this.#calls?.push(undefined);
+        interpreted(bases);
+      };
+    }
 
     const { shape, sources, scalar = 0, target } = mapping;
     const { rows, columns } = shape;
@@ -77,6 +90,18 @@ export class CompiledKernels implements TileKernels {
     );
   }
 
+  /** Returns the result of `work`, and the calls of kernels that it has made, unless one was interpreted. */
+  record<Result>(work: () => Result): [Result, KernelCall[] | undefined] {
+    const calls: (KernelCall | undefined)[] = [];
+    this.#calls = calls;
+    try {
+      const result = work();
+      return [result, calls.every((call) => !!call) ? calls : undefined];
+    } finally {
+      this.#calls = undefined;
+    }
+  }
+
   /** Every argument is relocated as a base is, which leaves a count as it is. */
   #routineOf(
     kernel: Kernel,
@@ -89,6 +114,7 @@ export class CompiledKernels implements TileKernels {
     const operands = Uint8Array.from(values, operandOfBase);
     return (bases) => {
       const run = kernel.run ?? this.#ifHot(kernel, visits);
+      this.#calls?.push(run && { run, values });
       if (!run) {
         interpreted(bases);
         return;
@@ -114,7 +140,7 @@ export class CompiledKernels implements TileKernels {
 
   #ifHot(kernel: Kernel, visits: number): Translated | undefined {
     kernel.heat += visits;
-    if (kernel.heat >= this.#hotAfter)
+    if (kernel.heat >= this.#hotAfter || this.#calls)
       kernel.run = this.#host.instantiate(kernel.translate());
     return kernel.run;
   }

@@ -13,6 +13,7 @@ import {
   type Store,
 } from "@linx/isa";
 import { noBlocks, type Observer } from "../../execute/observer.ts";
+import { linesOfRegion } from "../../execute/tiles/regions.ts";
 import type { Task } from "../../execute/tiles/task.ts";
 import { BodyCounts } from "../../state/body-counts.ts";
 import type { Group, Launch } from "../../state/launch.ts";
@@ -34,7 +35,7 @@ import {
   trafficNames,
 } from "./tally.ts";
 import { multiplyAddsOf, productOf } from "./tile-work.ts";
-import { linesOfRegion, trafficOfElements } from "./traffic.ts";
+import { trafficOfElements } from "./traffic.ts";
 
 export interface CountedSite {
   readonly address: number;
@@ -150,35 +151,41 @@ export class Counter implements Observer {
   }
 
   performTiles(task: Task): void {
-    const { region, elements, block, plan } = task;
-    const { kind } = plan.operation.work;
-    if (!region && !elements && kind !== "product") return;
-
+    const { region, elements, block } = task;
     const { lineBytes } = this.#observed;
-    const tally = this.#countedOf(block).header;
-    const addTransfer = (bytes: number, requests: number): void => {
-      if (kind === "load" || kind === "gather") tally.bytesLoaded += bytes;
-      else tally.bytesStored += bytes;
-      tally.memoryRequests += requests;
-    };
-    if (region) {
-      addTransfer(
-        region.rows * region.rowBytes,
-        linesOfRegion(region, lineBytes),
-      );
-    } else if (elements) {
+    if (elements) {
       const { bytes, coalescedLines } = trafficOfElements(task, lineBytes);
-      addTransfer(bytes, coalescedLines);
+      this.#addTransfer(block, task, bytes, coalescedLines);
     } else {
+      const requests = region ? linesOfRegion(region, lineBytes) : 0;
+      this.countTiles(block, task, 1, requests);
+    }
+  }
+
+  countTiles(
+    block: LoadedBlock,
+    task: Task,
+    runs: number,
+    requests: number,
+  ): void {
+    const { region, plan } = task;
+    if (region) {
+      const bytes = runs * region.rows * region.rowBytes;
+      this.#addTransfer(block, task, bytes, requests);
+    } else if (plan.operation.work.kind === "product") {
+      const { header } = this.#countedOf(block);
       const { useful, shape } = productOf(task);
-      tally.multiplyAdds += multiplyAddsOf(useful);
-      tally.paddedMultiplyAdds += multiplyAddsOf(shape);
+      header.multiplyAdds += runs * multiplyAddsOf(useful);
+      header.paddedMultiplyAdds += runs * multiplyAddsOf(shape);
     }
   }
 
   commitTiles(): void {
-    const { liveBytes } = this.#observed.machine.tiles;
-    this.peakTileBytes = Math.max(this.peakTileBytes, liveBytes);
+    this.countLiveBytes(this.#observed.machine.tiles.liveBytes);
+  }
+
+  countLiveBytes(bytes: number): void {
+    this.peakTileBytes = Math.max(this.peakTileBytes, bytes);
   }
 
   sites(): CountedSite[] {
@@ -258,6 +265,19 @@ export class Counter implements Observer {
     };
     this.#blocks.set(key, counted);
     return counted;
+  }
+
+  #addTransfer(
+    block: LoadedBlock,
+    { plan }: Task,
+    bytes: number,
+    requests: number,
+  ): void {
+    const { header } = this.#countedOf(block);
+    const { kind } = plan.operation.work;
+    if (kind === "load" || kind === "gather") header.bytesLoaded += bytes;
+    else header.bytesStored += bytes;
+    header.memoryRequests += requests;
   }
 
   /** Adds the bytes of the steps before `end`, which translated code has run. */

@@ -16,7 +16,8 @@ import {
   tileLimits,
 } from "@linx/isa";
 import { rolesOf } from "@linx/tile-model";
-import type { MemoryRegion, Task } from "../../execute/tiles/task.ts";
+import type { MemoryRegion } from "../../execute/tiles/regions.ts";
+import type { Task } from "../../execute/tiles/task.ts";
 import type { Traffic } from "./traffic.ts";
 
 /** Between memory and tiles. */

@@ -1,6 +1,7 @@
 /** The accesses of one block to memory, summed up. Memory serves a request with one line. */
 import { skipped } from "../../execute/tiles/elements.ts";
-import type { MemoryRegion, Task } from "../../execute/tiles/task.ts";
+import type { MemoryRegion } from "../../execute/tiles/regions.ts";
+import type { Task } from "../../execute/tiles/task.ts";
 
 export class Traffic {
   bytes = 0;
@@ -43,28 +44,6 @@ export class Traffic {
       rowBytes: this.bytes / Math.max(rows, 1),
     };
   }
-}
-
-/** The lines that the rows of a region touch. Rows that start at the same place in a line touch as many. */
-export function linesOfRegion(
-  { base, stride, rows, rowBytes }: MemoryRegion,
-  lineBytes: number,
-): number {
-  if (rowBytes === 0) return 0;
-  const period = lineBytes / greatestCommonDivisor(Math.abs(stride), lineBytes);
-  let lines = 0;
-  for (let row = 0; row < Math.min(rows, period); row++) {
-    const start = (base + row * stride) % lineBytes;
-    const each = Math.ceil((start + rowBytes) / lineBytes);
-    lines += each * Math.ceil((rows - row) / period);
-  }
-  return lines;
-}
-
-function greatestCommonDivisor(a: number, b: number): number {
-  let [larger, rest] = [b, a % b];
-  while (rest > 0) [larger, rest] = [rest, larger % rest];
-  return larger;
 }
 
 /** That of the latest run of a gather or a scatter. */

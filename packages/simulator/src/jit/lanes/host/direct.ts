@@ -2,8 +2,8 @@
  * The host's part in the launches that translated scalar code makes (see scalar/launch.ts).
  *
  * A region calls a plain body itself. For one that has tiles, a loop or visible floating-point flags
- * it calls a service, which binds the tiles, calls the body and commits them. Neither builds a
- * `Launch`, unless the body stops early and the driver has to go on with it.
+ * it calls a service, which binds the tiles, calls the body and commits them, until a stub takes that
+ * over. None builds a `Launch`, unless the body stops early and the driver has to go on with it.
  */
 import type { BoundTiles } from "../../../execute/separated.ts";
 import { bindLaunch, bindTiles } from "../../../execute/separated.ts";
@@ -13,15 +13,17 @@ import type { Launch } from "../../../state/launch.ts";
 import type { LoadedBlock } from "../../../state/program.ts";
 import { isTrap, type JitContext } from "../../host.ts";
 import { exchange } from "../../layout.ts";
+import { Stubs } from "../../tiles/stub.ts";
 import { slot } from "../layout.ts";
+import { writeLaunch } from "./launch-stub.ts";
 import type { ProofSearch, Proofs } from "./proofs.ts";
 import { hasFixedBounds, hasTiles, type Site, type Sites } from "./sites.ts";
 import type { Slots } from "./slots.ts";
 
-/** How a region reaches a body: by its index in the table of functions, or by a service. */
+/** How a region reaches a body: an index in the table of functions, and the number of a service if that is not the body's own. */
 export interface LaunchTarget {
-  readonly kind: "launch" | "service";
   readonly index: number;
+  readonly service?: number;
   readonly hasLoop: boolean;
   /** Present if the launch needs a proof. */
   readonly search?: ProofSearch;
@@ -82,11 +84,17 @@ export class DirectLaunches {
     if (stop) throw stop;
   };
 
-  /** Headers with tiles share the counters of their body, so what another has left there is reported first. */
+  /**
+   * Headers with tiles share the counters of their body, so what another has left there is reported first.
+   * Its stubs go, since they would not claim the counters back.
+   */
   claimCounters(site: Site): void {
     const { known } = site;
     if (known.counted === site) return;
-    if (known.counted?.isDirect) this.#report(known.counted);
+    if (known.counted?.directRun && this.#context.observers.areCounting) {
+      this.#report(known.counted);
+      known.counted.stubs?.clear();
+    }
     known.counted = site;
   }
 
@@ -109,22 +117,28 @@ export class DirectLaunches {
     const { host, floatFlags } = this.#context;
     const { hasLoop, accessesTiles, floats } = site.known.shape;
     const hasFlags = floatFlags && floats.length > 0;
-    site.isDirect = true;
     if (hasLoop || hasFlags || accessesTiles || hasTiles(site.block)) {
-      const index = host.addService(() => this.#serve(site));
-      return { kind: "service", index, hasLoop };
+      site.stubs = new Stubs(this.#context, site.block, () =>
+        this.#serve(site),
+      );
+      return { index: site.stubs.index, service: site.stubs.service, hasLoop };
     }
 
     site.tableIndex = host.table.grow(1);
-    return { kind: "launch", index: site.tableIndex, hasLoop };
+    return { index: site.tableIndex, hasLoop };
   }
 
-  /** The region has described the launch in the slots, but for its tiles. */
+  /** The region has described the launch in the slots, but for its tiles. A stub may have begun it. */
   #serve(site: Site): boolean {
     const slots = this.#slots;
     const { block, directRun } = site;
     const groups = slots.get(slot.endGroup);
     const proof = this.#proofs.takeFound();
+    if (slots.get(slot.isUnderway) > 0) {
+      this.#tiles = bindTiles(this.#context.machine, block, groups, true);
+      return false;
+    }
+
     if (!directRun || !this.#sites.isSteady(site)) return false;
     const tiles = this.#tryToBind(block, groups);
     if (!tiles) return false;
@@ -146,6 +160,11 @@ export class DirectLaunches {
       slots.get(slot.instructions) <= slots.get(exchange.launchBudget);
     if (isDone) {
       commitTiles(this.#context, block, tiles.inputs, tiles.outputs);
+      // Only the host can catch what the safepoint of a loop throws.
+      if (!site.known.shape.hasLoop && site.stubs?.isDue())
+        site.stubs.add((writer) =>
+          writeLaunch(writer, this.#context, site, tiles, groups),
+        );
     } else {
       this.#tiles = tiles;
       slots.set(slot.isUnderway, 1);

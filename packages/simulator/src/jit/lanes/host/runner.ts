@@ -11,7 +11,7 @@ import { DirectLaunches } from "./direct.ts";
 import { Proofs } from "./proofs.ts";
 import { finishGroup } from "./side-exit.ts";
 import { type Site, Sites } from "./sites.ts";
-import { Slots } from "./slots.ts";
+import type { Slots } from "./slots.ts";
 import { Speculation } from "./speculation.ts";
 
 export class BodyRunner {
@@ -22,11 +22,11 @@ export class BodyRunner {
   readonly #proofs: Proofs;
   readonly #sites: Sites;
 
-  constructor(context: JitContext) {
+  constructor(context: JitContext, slots: Slots) {
     const { machine, groupLimit, lineBytes } = context;
     const { memory } = machine;
     this.#context = context;
-    this.#slots = new Slots(memory.wasm.buffer);
+    this.#slots = slots;
     this.#speculation = new Speculation(memory.wasm.buffer);
     this.#proofs = new Proofs(context, this.#slots);
     const keepsFlags = context.floatFlags !== undefined;
@@ -57,7 +57,8 @@ export class BodyRunner {
       return this.#run(launch, site, false, true);
 
     // Direct launches have left their counts with the translation, which may be about to change.
-    if (site.isDirect && site.translated) this.#settle(site.translated, launch);
+    if (site.directRun && site.translated)
+      this.#settle(site.translated, launch);
 
     // Translated code does not resume or end a reservation, and it reduces in the order in which it runs.
     const canRun =

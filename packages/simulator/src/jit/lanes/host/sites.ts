@@ -8,6 +8,7 @@ import type { LoadedBlock } from "../../../state/program.ts";
 import { showsItsFlags } from "../../float-hazards.ts";
 import type { JitContext, Translated } from "../../host.ts";
 import { chunk } from "../../simd/graph.ts";
+import type { Stubs } from "../../tiles/stub.ts";
 import { Assumptions } from "../assumptions.ts";
 import { type BodyShape, shapeOf } from "../body.ts";
 import { unrolledLanes } from "../emit/loop.ts";
@@ -40,9 +41,9 @@ export interface Site {
   /** What its last launch ran, and a number for all that the choice depended on. */
   translated?: TranslatedBody;
   choice?: number;
-  /** Whether scalar code launches it directly, the function for that, and any place that this has in the table. */
-  isDirect?: boolean;
+  /** If scalar code launches it directly: the function for that, and either its stubs or its place in the table. */
   directRun?: Translated;
+  stubs?: Stubs;
   tableIndex?: number;
 }
 
@@ -157,10 +158,12 @@ export class Sites {
   /** Has direct launches call the site's translation, if it suits the observers. Entry zero of the table just returns. */
   publish(site: Site): void {
     const { host, observers } = this.#context;
-    const { tableIndex, translated } = site;
+    const { tableIndex, stubs, translated } = site;
+    if (!tableIndex && !stubs) return;
     const suits =
       translated?.isLogged === false &&
       translated.counters.all.length > 0 === observers.areCounting;
+    stubs?.clear();
     site.directRun = suits ? translated.run : undefined;
     if (tableIndex)
       host.table.set(tableIndex, site.directRun ?? host.table.get(0));

@@ -2,21 +2,19 @@
 import type { BodyCounts } from "../../../state/body-counts.ts";
 import type { Grid } from "../../../state/grid.ts";
 import type { Launch } from "../../../state/launch.ts";
-import { firstOutputWindow } from "../../../state/local-space.ts";
+import { firstOutputWindow, windowCount } from "../../../state/local-space.ts";
 import type { Tile } from "../../../state/tile-file.ts";
+import { tileCounters } from "../../layout.ts";
 import { area, longestStrip, slot } from "../layout.ts";
 import type { Counters } from "../passes/counts.ts";
 
 export class Slots {
   readonly values: BigInt64Array;
   readonly #words: Uint32Array;
-  /** How many windows of each sort the last launch has filled in. */
-  #boundInputs = 0;
-  #boundOutputs = 0;
 
   constructor(buffer: ArrayBuffer) {
     this.values = new BigInt64Array(buffer, 0, area.buffers / 8);
-    this.#words = new Uint32Array(buffer, 0, area.buffers / 4);
+    this.#words = new Uint32Array(buffer, 0, tileCounters.end / 4);
     for (let lane = 0; lane < longestStrip; lane++)
       this.#words[area.laneNumbers / 4 + lane] = lane;
   }
@@ -30,6 +28,13 @@ export class Slots {
   get(at: number): number {
     const high = this.#words[2 * at + 1] as number;
     return high * 2 ** 32 + (this.#words[2 * at] as number);
+  }
+
+  /** Reads a slot, and zeroes it. */
+  take(at: number): number {
+    const value = this.get(at);
+    this.set(at, 0);
+    return value;
   }
 
   describe(launch: Launch): void {
@@ -48,10 +53,8 @@ export class Slots {
     scratch: Tile | undefined,
   ): void {
     this.#setTile(slot.scratch, scratch);
-    this.#setWindows(1, this.#boundInputs, inputs);
-    this.#setWindows(firstOutputWindow, this.#boundOutputs, outputs);
-    this.#boundInputs = inputs.length;
-    this.#boundOutputs = outputs.length;
+    this.#setWindows(1, firstOutputWindow, inputs);
+    this.#setWindows(firstOutputWindow, windowCount, outputs);
   }
 
   /** Prepares a call that starts at `group`, and stops before `end` at the latest. */
@@ -68,9 +71,7 @@ export class Slots {
 
   /** Whether scalar code has just left a launch to the host. */
   takeUnderway(): boolean {
-    const isUnderway = this.get(slot.isUnderway) > 0;
-    this.set(slot.isUnderway, 0);
-    return isUnderway;
+    return this.take(slot.isUnderway) > 0;
   }
 
   giveOutputs({ outputs }: Launch): void {
@@ -96,13 +97,12 @@ export class Slots {
     for (let at = 0; at < 3; at++) this.set(first + at, values[at] as number);
   }
 
-  /** It empties the others among the first `stale`. */
   #setWindows(
     first: number,
-    stale: number,
+    end: number,
     tiles: readonly (Tile | undefined)[],
   ): void {
-    for (let at = 0; at < Math.max(tiles.length, stale); at++) {
+    for (let at = 0; first + at < end; at++) {
       const tile = at < tiles.length ? tiles[at] : undefined;
       this.#setTile(slot.tiles + 2 * (first + at), tile);
     }

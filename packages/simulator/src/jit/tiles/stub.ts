@@ -1,0 +1,62 @@
+/**
+ * How a region runs a block that has tiles: a polymorphic inline cache.
+ *
+ * The region calls the block's entry in the table of functions. At first that only calls a service,
+ * which runs the block on the host. Once that has happened often, a *stub* takes the entry: code that
+ * checks that all is as it was in the last run, and then does the same in WebAssembly. If a check
+ * fails, it calls what the entry held before.
+ */
+import type { LoadedBlock } from "../../state/program.ts";
+import type { JitContext, Service, Translated } from "../host.ts";
+import { StubWriter } from "./stub-writer.ts";
+
+/** Writing a stub costs about as much as this many services, for each visit that makes a block hot. */
+const servicesPerVisit = 40;
+const longestChain = 4;
+
+export class Stubs {
+  /** The entry, and the parameter that the region passes to it. */
+  readonly index: number;
+  readonly service: number;
+
+  readonly #context: JitContext;
+  readonly #block: LoadedBlock;
+  #length = 0;
+  #services = 0;
+  #threshold: number;
+
+  constructor(context: JitContext, block: LoadedBlock, service: Service) {
+    const { host, hotAfter } = context;
+    this.index = host.table.grow(1, host.serviceCaller);
+    this.service = host.addService(service);
+    this.#context = context;
+    this.#block = block;
+    this.#threshold = servicesPerVisit * hotAfter;
+  }
+
+  /** Counts a service. The threshold doubles, so a block that never repeats itself gets few stubs. */
+  isDue(): boolean {
+    if (this.#services++ < this.#threshold) return false;
+    this.#services = 0;
+    this.#threshold = 2 * this.#threshold + 1;
+    return !this.#context.observers.needTileEvents;
+  }
+
+  add(write: (writer: StubWriter) => void): void {
+    const { table } = this.#context.host;
+    if (this.#length === longestChain) this.clear();
+    const writer = new StubWriter(this.#context, this.#block);
+    const next = table.get(this.index) as Translated;
+    table.set(
+      this.index,
+      writer.finish(() => write(writer), next),
+    );
+    this.#length += 1;
+  }
+
+  clear(): void {
+    const { table, serviceCaller } = this.#context.host;
+    if (this.#length > 0) table.set(this.index, serviceCaller);
+    this.#length = 0;
+  }
+}

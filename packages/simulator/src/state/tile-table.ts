@@ -1,0 +1,83 @@
+/**
+ * The bookkeeping of the tile registers. It lies in the WebAssembly memory, as 64-bit slots, so that
+ * translated code can find, allocate and release tiles as the host does.
+ */
+import { memoize, mostParts, tileHands, tileLimits } from "@linx/isa";
+import type { TileContents } from "@linx/tile-model";
+import { numberOfWords } from "./numbers.ts";
+
+/** Each hand is a ring of entries, and its depth a power of two. ACC follows them. */
+export const ringMask = tileLimits.depth - 1;
+export const accumulatorPlace = tileHands.length * tileLimits.depth;
+
+/** Enough for four full hands, and for the outputs of the running block. */
+export const slotCount = accumulatorPlace + mostParts;
+
+export const field = {
+  /** Where the tile starts in the WebAssembly memory. */
+  offset: 0,
+  size: 1,
+  /** As `formOf` gives it. */
+  form: 2,
+  producer: 3,
+  /** The address of a block, plus one, or `live`. */
+  releasedBy: 4,
+  /** If translated code has made the tile and the host has not seen it yet: a number from `TileFile.describe`. */
+  description: 5,
+  end: 8,
+} as const;
+
+/** An entry that has never had a tile is all zeros, and so not live. */
+export const live = -1;
+
+const firstFree = 2 + tileHands.length;
+const firstEntry = firstFree + slotCount + 1;
+
+export const table = {
+  liveBytes: 0,
+  freeCount: 1,
+  /** For each hand, where in its ring the newest tile is. */
+  newest: 2,
+  /** A stack of the offsets at which a tile may go. */
+  free: firstFree,
+  entries: firstEntry,
+  end: firstEntry + (accumulatorPlace + 1) * field.end,
+} as const;
+
+/** The numbers up to this stand for widths of stores. */
+let forms = 64;
+const formOfMatrix = memoize((_: object) => ++forms);
+
+/** Tiles of one size hold alike if they have the same form. */
+export function formOf({ holds, storedBits = 0 }: TileContents): number {
+  return holds ? formOfMatrix(holds) : storedBits;
+}
+
+export class TileTable {
+  /** Where it starts in the WebAssembly memory. */
+  readonly offset: number;
+  readonly #words: Int32Array;
+
+  constructor(buffer: ArrayBuffer, offset: number) {
+    this.offset = offset;
+    this.#words = new Int32Array(buffer, offset, 2 * table.end);
+  }
+
+  get(slot: number): number {
+    const words = this.#words;
+    return numberOfWords(
+      words[2 * slot] as number,
+      words[2 * slot + 1] as number,
+    );
+  }
+
+  set(slot: number, value: number): void {
+    this.#words[2 * slot] = value;
+    this.#words[2 * slot + 1] = Math.floor(value / 2 ** 32);
+  }
+}
+
+/** The first slot of the entry at a place. */
+export function entryAt(place: number): number {
+  return table.entries + place * field.end;
+}
