@@ -93,6 +93,24 @@ it.each([5000, 70_000])(
   },
 );
 
+it.each([70_100, 140_300])(
+  "stops small launches that loop, with %i of work",
+  (work) => {
+    const rest = `addi zero, 200, ->t
+    1: subi t#1, 1, ->t
+    b.ne t#1, zero, 1b`;
+    stopped(launch("LB0:1, LB1:3"), { work, rest });
+  },
+);
+
+it.each([3000, 3004, 3009])("stops tile blocks with %i of work", (work) => {
+  const shape = "<LB0:32, LB1:32, U8>";
+  const code = `TLOAD ${shape}, [a0], ->T<1KB>
+    MSEQ body, <LB0:1>, T#1, [a0], ->T<1KB>
+    TSTORE ${shape}, T#1, [a0]`;
+  stopped(code, { work });
+});
+
 it("stops scalar code whose blocks are long", () => {
   const code = "addi s0, 1, ->s0\n".repeat(46);
   // A pass has 3 + 46 + 2 instructions.

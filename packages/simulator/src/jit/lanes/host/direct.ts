@@ -29,6 +29,12 @@ export interface LaunchTarget {
   readonly search?: ProofSearch;
 }
 
+const noTiles: BoundTiles = { inputs: [], outputs: [], scratch: undefined };
+
+function usesTiles({ block, known }: Site): boolean {
+  return known.shape.accessesTiles || hasTiles(block);
+}
+
 export class DirectLaunches {
   readonly #context: JitContext;
   readonly #sites: Sites;
@@ -115,9 +121,9 @@ export class DirectLaunches {
 
   #newTarget(site: Site): LaunchTarget {
     const { host, floatFlags } = this.#context;
-    const { hasLoop, accessesTiles, floats } = site.known.shape;
+    const { hasLoop, floats } = site.known.shape;
     const hasFlags = floatFlags && floats.length > 0;
-    if (hasLoop || hasFlags || accessesTiles || hasTiles(site.block)) {
+    if (hasLoop || hasFlags || usesTiles(site)) {
       site.stubs = new Stubs(this.#context, site.block, () =>
         this.#serve(site),
       );
@@ -140,7 +146,7 @@ export class DirectLaunches {
     }
 
     if (!directRun || !this.#sites.isSteady(site)) return false;
-    const tiles = this.#tryToBind(block, groups);
+    const tiles = usesTiles(site) ? this.#tryToBind(block, groups) : noTiles;
     if (!tiles) return false;
     if (proof && !proof.admits(tiles.inputs, tiles.outputs)) {
       discardTiles(this.#context.machine, block, tiles.outputs);
@@ -148,7 +154,8 @@ export class DirectLaunches {
     }
 
     this.claimCounters(site);
-    slots.describeTiles(tiles.inputs, tiles.outputs, tiles.scratch);
+    if (tiles !== noTiles)
+      slots.describeTiles(tiles.inputs, tiles.outputs, tiles.scratch);
     try {
       directRun(0);
     } catch (stop) {
@@ -159,7 +166,8 @@ export class DirectLaunches {
       slots.get(slot.group) === groups &&
       slots.get(slot.instructions) <= slots.get(exchange.launchBudget);
     if (isDone) {
-      commitTiles(this.#context, block, tiles.inputs, tiles.outputs);
+      if (tiles !== noTiles)
+        commitTiles(this.#context, block, tiles.inputs, tiles.outputs);
       // Only the host can catch what the safepoint of a loop throws.
       if (!site.known.shape.hasLoop && site.stubs?.isDue())
         site.stubs.add((writer) =>
