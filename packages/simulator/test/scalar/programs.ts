@@ -62,14 +62,10 @@ export function build(source, dialect = "manual") {
 export const mapped = 0x47ff_0000;
 const testData = { address: mapped, bytes: new Uint8Array() };
 
-/**
- * Unless told otherwise, the fast engine translates every block when it first meets it. With
- * `isCounted`, the result has the counts of each instruction that has any.
- */
-export function run({ executable, image }, { isCounted, ...options } = {}) {
-  const output = [];
+/** Unless told otherwise, the fast engine translates every block when it first meets it. */
+export function start({ executable, image }, options = {}) {
   const session = startSession(executable, image, {
-    output: (_, bytes) => output.push(...bytes),
+    output() {},
     hotAfter: 0,
     maxBlocks: 1_000_000,
     // Generated bodies take any bits for any operand.
@@ -78,6 +74,20 @@ export function run({ executable, image }, { isCounted, ...options } = {}) {
     patches: [testData, ...(options.patches ?? [])],
   });
   if ("error" in session) throw new Error(session.error);
+  return session;
+}
+
+/**
+ * With `isCounted`, the result has the counts of each instruction that has any. `before` is given
+ * the session before those start.
+ */
+export function run(program, { isCounted, before, ...options } = {}) {
+  const output = [];
+  const session = start(program, {
+    output: (_, bytes) => output.push(...bytes),
+    ...options,
+  });
+  before?.(session);
 
   const counter = isCounted ? new Counter(session) : undefined;
   if (counter) session.watch(counter);

@@ -88,3 +88,48 @@ export function boot(source, rest = "", options = {}) {
   );
   return { ...result.state, words: result.words, trap, at };
 }
+
+/**
+ * FUTO takes over every fault that a fixup would take. The handler folds all that it is
+ * told into s8, and counts interrupts in TR1 and exceptions in TR2. It sets the timer
+ * again, or leaves a block that has faulted for the one in EBPCN.
+ */
+export function underHandler(program, period) {
+  const fold = (value) => `${value}; add s8, s8<<5, ->s8; xor s8, a0, ->s8`;
+  const told = [
+    "TRAPNO",
+    "TRAPARG0",
+    "ECSTATE",
+    "EBPC",
+    "ETPC",
+    "EBPCN",
+    "EBARG",
+  ];
+  const count = (register) =>
+    `ssrget ${register}, ->a0; addi a0, 1, ->a0; ssrset a0, ${register}`;
+
+  return `${install(0, "handler")}
+    ${set("FUTO_ACR0", 31)}; ${set("ECONFIG_ACR0", 2)}; ${set("TIMER_TIMECMP_ACR0", period)}; ${set("CSTATE", 0x10)}
+    ${program}
+
+    handler: BSTART.STD COND, tick
+    ssrset a0, ETEMP_ACR0
+    ${told.map((name) => fold(`ssrget ${name}_ACR0, ->a0`)).join("; ")}
+    ${fold("ssrget TIME, ->a0")}; ${fold("add t#1, u#4, ->a0")}
+    ssrget TRAPNO_ACR0, ->a0; setc.ge a0, zero
+
+    BSTART.STD COND, gone
+    ${count("TR2")}
+    ssrget ECSTATE_ACR0, ->a0; srli a0, 62, ->a0; setc.eq a0, zero
+
+    BSTART.SYS
+    ssrget EBPCN_ACR0, ->a0; ssrset a0, EBPC_ACR0; ssrset a0, ETPC_ACR0
+    ssrget ETEMP_ACR0, ->a0; acre 1
+
+    tick: BSTART.SYS
+    ${count("TR1")}
+    ssrget TIME, ->a0; hl.addi a0, ${period}, ->a0; ssrset a0, TIMER_TIMECMP_ACR0
+    ssrget ETEMP_ACR0, ->a0; acre 1
+
+    gone: ${exit}`;
+}

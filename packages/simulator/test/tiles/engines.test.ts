@@ -3,11 +3,15 @@ import { seedsFor } from "@linx/test-support/sizes";
 import { afterAll, describe, expect, it, vi } from "vitest";
 import { Host } from "../../src/jit/host.ts";
 import { Stubs } from "../../src/jit/tiles/stub.ts";
-import { build, exit, registersOf, run } from "../scalar/programs.ts";
+import { Snapshot } from "../../src/snapshot/snapshot.ts";
+import { build, exit, registersOf, run, start } from "../scalar/programs.ts";
 import { arena, Random, times } from "../scalar/random.ts";
+import { underHandler } from "../system/board.ts";
 import { randomTileLoop } from "./random-loops.ts";
 
-const seeds = seedsFor(16, 64);
+const seeds = seedsFor(14, 70);
+// biome-ignore format: a list
+const sorts = ["plain", "plain", "plain", "handled", "sanitized", "paused", "restored"];
 const watchedBytes = 0xa000;
 
 /** How often regions have had the host run a block, how often that has left it to the driver, and how many stubs were written. */
@@ -35,14 +39,17 @@ function tilesOf(tiles) {
   });
 }
 
-function outcome(program, options) {
-  const { ending, machine, counts, counter } = run(program, options);
+function outcome(program, { isSanitized, ...options }) {
+  const reports = [];
+  const sanitizer = isSanitized && { report: (each) => reports.push(each) };
+  const { ending, machine, counts, counter } = run(program, { ...options, sanitizer });
   const bytes = machine.memory.bytes(BigInt(arena.start), watchedBytes);
   const { blocks, instructions, extraWork, tiles } = machine;
   return {
     ending: { ...ending, place: ending.place?.address },
     progress: { blocks, instructions, extraWork, live: tiles.liveBytes },
     counts,
+    reports,
     peak: counter?.peakTileBytes,
     tiles: tilesOf(tiles),
     registers: registersOf(machine),
@@ -50,15 +57,31 @@ function outcome(program, options) {
   };
 }
 
+/** Has the run begin on the same engine, up to a snapshot from which another session goes on. */
+function fromSnapshot(program, options, blocks) {
+  const first = start(program, options);
+  const origin = new Snapshot(first);
+  if (first.advance(blocks)) return options;
+  const snapshot = new Snapshot(first, origin);
+  return { ...options, before: (session) => snapshot.restore(session) };
+}
+
 describe("the fast engine agrees with the reference", () => {
   const endings = { exit: 0, trap: 0, limit: 0 };
 
   it.each(seeds)("on random loop of tiles %i", (seed) => {
     const random = new Random(seed);
-    const program = build(randomTileLoop(random));
+    const sort = sorts[seed % sorts.length];
+    const source = randomTileLoop(random);
+    const period = 300 + random.below(300);
+    const program = build(sort === "handled" ? underHandler(source, period) : source);
+    const pause = 30 + random.below(40);
     const words = BigInt64Array.from({ length: 0x1000 }, () => random.word());
     const options = {
       lanes: random.pick([8, 64]),
+      bareMetal: sort === "handled",
+      isSanitized: sort === "sanitized",
+      before: sort === "paused" ? (session) => session.advance(pause) : undefined,
       lineBytes: random.pick([256, 64, 96]),
       isCounted: random.oneIn(2),
       maxBlocks: random.oneIn(6) ? 20 + random.below(60) : 1_000_000,
@@ -66,10 +89,14 @@ describe("the fast engine agrees with the reference", () => {
       patches: [{ address: arena.start, bytes: new Uint8Array(words.buffer) }],
     };
 
+    const outcomeWith = (choices) => {
+      const all = { ...options, ...choices };
+      return outcome(program, sort === "restored" ? fromSnapshot(program, all, pause) : all);
+    };
+
     // With no decode cache, no header remembers anything of its last run.
-    const reference = { ...options, engine: "reference", capacity: 0 };
-    const expected = outcome(program, reference);
-    expect(outcome(program, { ...options, engine: "fast" })).toEqual(expected);
+    const expected = outcomeWith({ engine: "reference", capacity: 0 });
+    expect(outcomeWith({ engine: "fast" })).toEqual(expected);
     endings[expected.ending.kind] += 1;
   });
 
