@@ -42,7 +42,10 @@ function tilesOf(tiles) {
 function outcome(program, { isSanitized, ...options }) {
   const reports = [];
   const sanitizer = isSanitized && { report: (each) => reports.push(each) };
-  const { ending, machine, counts, counter } = run(program, { ...options, sanitizer });
+  const { ending, machine, counts, counter } = run(program, {
+    ...options,
+    sanitizer,
+  });
   const bytes = machine.memory.bytes(BigInt(arena.start), watchedBytes);
   const { blocks, instructions, extraWork, tiles } = machine;
   return {
@@ -74,14 +77,17 @@ describe("the fast engine agrees with the reference", () => {
     const sort = sorts[seed % sorts.length];
     const source = randomTileLoop(random);
     const period = 300 + random.below(300);
-    const program = build(sort === "handled" ? underHandler(source, period) : source);
+    const program = build(
+      sort === "handled" ? underHandler(source, period) : source,
+    );
     const pause = 30 + random.below(40);
     const words = BigInt64Array.from({ length: 0x1000 }, () => random.word());
     const options = {
       lanes: random.pick([8, 64]),
       bareMetal: sort === "handled",
       isSanitized: sort === "sanitized",
-      before: sort === "paused" ? (session) => session.advance(pause) : undefined,
+      before:
+        sort === "paused" ? (session) => session.advance(pause) : undefined,
       lineBytes: random.pick([256, 64, 96]),
       isCounted: random.oneIn(2),
       maxBlocks: random.oneIn(6) ? 20 + random.below(60) : 1_000_000,
@@ -91,7 +97,10 @@ describe("the fast engine agrees with the reference", () => {
 
     const outcomeWith = (choices) => {
       const all = { ...options, ...choices };
-      return outcome(program, sort === "restored" ? fromSnapshot(program, all, pause) : all);
+      return outcome(
+        program,
+        sort === "restored" ? fromSnapshot(program, all, pause) : all,
+      );
     };
 
     // With no decode cache, no header remembers anything of its last run.

@@ -8,8 +8,9 @@ import {
 } from "@linx/isa";
 import { extremes, formats, storageFormats } from "@linx/numerics";
 import { restoreFromTiles, saveToTiles } from "./contexts.ts";
+import { moveElements } from "./gather.ts";
 import { histogram, moveByRows } from "./indexed.ts";
-import { gather, moveLines, scatter } from "./movements.ts";
+import { moveLines } from "./movements.ts";
 import { drain, multiply } from "./products.ts";
 import type { Task } from "./task.ts";
 import { denseView, repeating, transposed } from "./views.ts";
@@ -29,13 +30,13 @@ function addWork(task: Task): void {
     case "product":     multiply(task, work); return;
     case "drain":       drain(task); return;
     case "elements":    mapElements(task, work); return;
-    case "gather":      task.addForHost(() => gather(task)); return;
-    case "scatter":     task.addForHost(() => scatter(task)); return;
+    case "gather":      moveElements(task, "load"); return;
+    case "scatter":     moveElements(task, "store"); return;
     case "save":        task.addForHost(() => saveToTiles(task)); return;
     case "restore":     task.addForHost(() => restoreFromTiles(task)); return;
-    case "histogram":   task.addForHost(() => histogram(task)); return;
+    case "histogram":   task.addForHost((bases) => histogram(task, bases)); return;
     case "gatherRows":
-    case "scatterRows": task.addForHost(() => moveByRows(task, work.kind === "gatherRows")); return;
+    case "scatterRows": moveByRows(task, work.kind === "gatherRows"); return;
     case "move":
     case "copy":
     case "reshape":

@@ -1,15 +1,14 @@
 /** Whole views as arrays of doubles, for the operations that go an element at a time. BigInt would be many times slower. */
 import { offsetOn, type Shape } from "@linx/isa";
-import type { View } from "./views.ts";
+import { type Bases, relocate, type View } from "./views.ts";
 
-/** The byte at which each element starts, in row-major order. It has a fraction within a byte. */
+/** The byte at which each element starts, counted from the view's base, in row-major order. It has a fraction within a byte. */
 export function addressesOf(
   view: View,
   { rows, columns }: Shape,
 ): Float64Array {
   const addresses = new Float64Array(rows * columns);
-  for (let j = 0; j < columns; j++)
-    addresses[j] = view.base + offsetOn(view.column, j) / 8;
+  for (let j = 0; j < columns; j++) addresses[j] = offsetOn(view.column, j) / 8;
 
   for (let i = 1; i < rows; i++) {
     const row = offsetOn(view.row, i) / 8;
@@ -19,16 +18,28 @@ export function addressesOf(
   return addresses;
 }
 
-/** The elements as unsigned numbers, in row-major order. Above 2^53 they are rounded. */
-export function numbersOf(
-  memory: DataView,
-  view: View,
-  shape: Shape,
-): Float64Array {
-  const numbers = addressesOf(view, shape);
-  for (let at = 0; at < numbers.length; at++)
-    numbers[at] = numberAt(memory, numbers[at] as number, view.bits);
-  return numbers;
+/** The elements of a view, for an operation that reads them at each run. */
+export class Elements {
+  readonly #places: Float64Array;
+  readonly #view: View;
+  readonly #numbers: Float64Array;
+
+  constructor(view: View, shape: Shape) {
+    this.#places = addressesOf(view, shape);
+    this.#view = view;
+    this.#numbers = new Float64Array(this.#places.length);
+  }
+
+  /** As unsigned numbers, in row-major order, in an array that the next call overwrites. Above 2^53 they are rounded. */
+  read(memory: DataView, bases: Bases): Float64Array {
+    const places = this.#places;
+    const { bits } = this.#view;
+    const base = relocate(this.#view.base, bases);
+    const numbers = this.#numbers;
+    for (let at = 0; at < places.length; at++)
+      numbers[at] = numberAt(memory, base + (places[at] as number), bits);
+    return numbers;
+  }
 }
 
 function numberAt(memory: DataView, address: number, bits: number): number {
@@ -52,17 +63,19 @@ function numberAt(memory: DataView, address: number, bits: number): number {
 /** Marks an element that is not copied. */
 export const skipped = -1;
 
-/** Copies elements of whole bytes in order, between the addresses with the same index. */
+/** Copies elements of whole bytes in order, between the addresses with the same index, which count from two bases. */
 export function copyElements(
   memory: DataView,
   bits: number,
   targets: Float64Array,
   sources: Float64Array,
+  targetBase: number,
+  sourceBase: number,
 ): void {
   for (let at = 0; at < targets.length; at++) {
-    const to = targets[at] as number;
-    const from = sources[at] as number;
-    if (to === skipped || from === skipped) continue;
+    if (targets[at] === skipped || sources[at] === skipped) continue;
+    const to = targetBase + (targets[at] as number);
+    const from = sourceBase + (sources[at] as number);
 
     if (bits === 8) memory.setUint8(to, memory.getUint8(from));
     else if (bits === 16) memory.setUint16(to, memory.getUint16(from));

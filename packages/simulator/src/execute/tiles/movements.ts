@@ -1,7 +1,6 @@
 /**
- * Between tiles and guest memory: TLOAD and TSTORE, which copy a strided matrix, and the gather and
- * scatter, which take each element's offset from another tile. All addresses are checked before
- * anything is copied, so a fault changes nothing.
+ * TLOAD and TSTORE, which copy a strided matrix between tiles and guest memory. All addresses are
+ * checked before anything is copied, so a fault changes nothing.
  */
 
 import { getOrInsert, hex } from "@linx/diagnostics";
@@ -9,17 +8,10 @@ import { ggpr } from "@linx/isa";
 import { linesOf } from "@linx/tile-model";
 import type { AccessKind, Memory } from "../../state/memory.ts";
 import { Trap } from "../../state/traps.ts";
-import { addressesOf, copyElements, numbersOf, skipped } from "./elements.ts";
 import type { Routine } from "./kernels.ts";
 import type { MemoryRegion } from "./regions.ts";
-import { copied, memoryOperand, type Operand, type Task } from "./task.ts";
-import {
-  from,
-  readElement,
-  startOfOperand,
-  stepping,
-  transposed,
-} from "./views.ts";
+import { copied, memoryOperand, type Task } from "./task.ts";
+import { from, startOfOperand, stepping, transposed } from "./views.ts";
 
 /** TLOAD or TSTORE. The stride is part of a view, so each stride has routines of its own. */
 export function moveLines(task: Task, access: AccessKind): void {
@@ -101,7 +93,7 @@ function checkEachLine(task: Task, access: AccessKind): void {
 }
 
 /** The fast path: if no access to these bytes can fault or need undoing, the lines need no checks of their own. */
-function isPlainMemory(
+export function isPlainMemory(
   memory: Memory,
   access: AccessKind,
   start: number,
@@ -115,7 +107,7 @@ function isPlainMemory(
 }
 
 /** Traps unless the bytes can be loaded from, or stored to. */
-function checkAccess(
+export function checkAccess(
   memory: Memory,
   access: AccessKind,
   address: bigint,
@@ -128,66 +120,4 @@ function checkAccess(
   } catch (trap) {
     throw trap instanceof Trap ? trap.noting(where()) : trap;
   }
-}
-
-export function gather(task: Task): void {
-  const [offsets, mask] = task.located(task.sources) as [Operand, Operand?];
-  const [{ view }] = task.located(task.outputs) as [Operand];
-  const sources = checkedAddresses(task, "load", view.bits / 8, offsets, mask);
-  const targets = addressesOf(view, offsets.valid);
-  copyElements(task.machine.memory.view, view.bits, targets, sources);
-}
-
-export function scatter(task: Task): void {
-  const [{ view }, offsets, mask] = task.located(task.sources) as [
-    Operand,
-    Operand,
-    Operand?,
-  ];
-  const targets = checkedAddresses(task, "store", view.bits / 8, offsets, mask);
-  const sources = addressesOf(view, offsets.valid);
-  copyElements(task.machine.memory.view, view.bits, targets, sources);
-}
-
-/** Where each element goes to or comes from in the WebAssembly memory. Traps unless all of them can be accessed. */
-function checkedAddresses(
-  task: Task,
-  access: AccessKind,
-  size: number,
-  { view, valid }: Operand,
-  mask: Operand | undefined,
-): Float64Array {
-  const { memory } = task.machine;
-  const base = task.register(0) ?? 0n;
-  const exactly = (at: number): number => {
-    const [i, j] = [Math.floor(at / valid.columns), at % valid.columns];
-    const offset = readElement(memory.view, view, i, j);
-    const address = BigInt.asIntN(64, base + offset);
-    const where = (): string =>
-      `at element (${i}, ${j}), from the base ${hex(base)} with the unsigned offset ${offset}`;
-    checkAccess(memory, access, address, size, where);
-    return Number(address) + memory.bias;
-  };
-
-  const isActive = mask && numbersOf(memory.view, mask.view, valid);
-  const addresses = numbersOf(memory.view, view, valid);
-  let farthest = 0;
-  for (let at = 0; at < addresses.length; at++)
-    if (isActive?.[at] !== 0)
-      farthest = Math.max(farthest, addresses[at] as number);
-
-  // A sum of doubles that lands in memory is exact, unless the base is negative.
-  const start = base < 0n ? Number.NaN : Number(base);
-  const isSafe = isPlainMemory(memory, access, start, start + farthest + size);
-  const { observer, bias } = memory;
-  for (let at = 0; at < addresses.length; at++) {
-    const address = start + (addresses[at] as number);
-    if (isActive?.[at] === 0) addresses[at] = skipped;
-    else if (isSafe || isPlainMemory(memory, access, address, address + size)) {
-      observer?.memoryAccess(access, address, size);
-      addresses[at] = address + bias;
-    } else addresses[at] = exactly(at);
-  }
-  task.elements = addresses;
-  return addresses;
 }

@@ -25,7 +25,6 @@ import {
   type Bases,
   denseView,
   from,
-  relocated,
   repeating,
   startOfOperand,
   transposed,
@@ -111,16 +110,9 @@ export class Task {
   }
 
   /** Appends a step that is not made of the engine's kernels. */
-  addForHost(step: () => void): void {
+  addForHost(routine: Routine): void {
     this.needsHost = true;
-    this.add(step);
-  }
-
-  /** During a run: the same operands, with offsets in the WebAssembly memory for bases. */
-  located(operands: readonly Operand[]): Operand[] {
-    return operands.map(({ type, extent, valid, view }) => {
-      return { type, extent, valid, view: relocated(view, this.#bases) };
-    });
+    this.add(routine);
   }
 
   source(index = 0): Operand {

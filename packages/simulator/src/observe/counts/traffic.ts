@@ -52,7 +52,10 @@ export function trafficOfElements(task: Task, lineBytes: number): Traffic {
   const isGather = plan.operation.work.kind === "gather";
   const { bits } = (isGather ? task.output() : task.source()).type;
   const traffic = new Traffic(lineBytes);
-  for (const offset of elements)
-    if (offset !== skipped) traffic.add(offset - machine.memory.bias, bits / 8);
+  const { bias } = machine.memory;
+  for (let at = 0; at < elements.length; at++) {
+    const offset = elements[at] as number;
+    if (offset !== skipped) traffic.add(offset - bias, bits / 8);
+  }
   return traffic;
 }
