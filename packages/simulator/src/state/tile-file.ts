@@ -203,7 +203,7 @@ export class TileFile {
     if (tile.releasedBy !== undefined) return;
     tile.releasedBy = by;
     if (tile.place !== undefined)
-      this.table.set(entryAt(tile.place) + field.releasedBy, by + 1);
+      this.table.setAddress(entryAt(tile.place) + field.releasedBy, by + 1);
     if (tile.bytes === this.accumulatorBytes) return;
 
     this.table.set(table.liveBytes, this.liveBytes - tile.size);
@@ -222,12 +222,16 @@ export class TileFile {
     this.table.set(entry + field.offset, offset);
     this.table.set(entry + field.size, size);
     this.table.set(entry + field.form, formOf(tile));
-    this.table.set(entry + field.producer, producer);
-    this.table.set(
+    this.table.setAddress(entry + field.producer, producer);
+    this.table.setAddress(
       entry + field.releasedBy,
       releasedBy === undefined ? live : releasedBy + 1,
     );
-    this.table.set(entry + field.description, 0);
+    this.#attach(place, tile);
+  }
+
+  #attach(place: number, tile: Tile): void {
+    this.table.set(entryAt(place) + field.description, 0);
     this.#tiles[place] = tile;
     tile.place = place;
   }
@@ -237,7 +241,7 @@ export class TileFile {
     const description = this.table.get(entry + field.description);
     const tile =
       description > 0 ? this.#adopt(place, description) : this.#tiles[place];
-    const releasedBy = this.table.get(entry + field.releasedBy);
+    const releasedBy = this.table.getAddress(entry + field.releasedBy);
     if (tile && releasedBy !== live) tile.releasedBy = releasedBy - 1;
     return tile;
   }
@@ -247,15 +251,13 @@ export class TileFile {
     const entry = entryAt(place);
     const contents = this.#descriptions[description - 1] as TileContents;
     const offset = this.table.get(entry + field.offset);
-    const producer = this.table.get(entry + field.producer);
+    const producer = this.table.getAddress(entry + field.producer);
     const bytes =
       place === accumulatorPlace
         ? this.accumulatorBytes
         : this.#viewOf(offset, contents.size);
     const tile = tileOf(contents, producer, bytes, offset);
-    this.table.set(entry + field.description, 0);
-    this.#tiles[place] = tile;
-    tile.place = place;
+    this.#attach(place, tile);
     return tile;
   }
 

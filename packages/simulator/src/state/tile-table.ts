@@ -63,17 +63,22 @@ export class TileTable {
     this.#words = new Int32Array(buffer, offset, 2 * table.end);
   }
 
+  /** Only the address of a block needs a slot's high word. */
   get(slot: number): number {
-    const words = this.#words;
-    return numberOfWords(
-      words[2 * slot] as number,
-      words[2 * slot + 1] as number,
-    );
+    return this.#words[2 * slot] as number;
   }
 
   set(slot: number, value: number): void {
     this.#words[2 * slot] = value;
-    this.#words[2 * slot + 1] = Math.floor(value / 2 ** 32);
+  }
+
+  getAddress(slot: number): number {
+    return numberOfWords(this.get(slot), this.#words[2 * slot + 1] as number);
+  }
+
+  setAddress(slot: number, address: number): void {
+    this.#words[2 * slot] = address;
+    this.#words[2 * slot + 1] = Math.floor(address / 2 ** 32);
   }
 }
 

@@ -58,14 +58,10 @@ export class RegionRunner {
     const fuel = this.#fuel(limit);
     slots[exchange.pc] = machine.pc;
     slots[exchange.counter] = BigInt(fuel * fuelUnit);
-    // Neither launches nor tile blocks use fuel, so each sort gets half of the work that is left.
-    const spare = Math.floor((workLeft(this.#context) - fuel - 1) / 2);
-    const share = Math.max(0, Math.min(mostWork, spare));
-    const budget = this.#mayLaunch() ? share : 0;
-    const tileBudget = mayLackUnits(machine.system) ? 0 : share;
+    const [budget, tileBudget] = this.#budgets(fuel);
     const { extraWork } = machine;
-    slots[exchange.tileBudget] = BigInt(tileBudget);
     slots[exchange.launchBudget] = BigInt(budget);
+    slots[exchange.tileBudget] = BigInt(tileBudget);
     floatFlags?.publish();
     this.#dispatch();
 
@@ -104,14 +100,19 @@ export class RegionRunner {
     memory.observer = observer;
   }
 
-  /** A direct launch cannot be resumed after a trap, stop for a timer, or run in parts. */
-  #mayLaunch(): boolean {
+  /**
+   * Neither launches nor tile blocks use fuel, so each sort gets half of the work that is left. A
+   * direct launch cannot be resumed after a trap, stop for a timer, or run in parts.
+   */
+  #budgets(fuel: number): [launches: number, tiles: number] {
     const { machine, divider } = this.#context;
-    return (
+    const spare = Math.floor((workLeft(this.#context) - fuel - 1) / 2);
+    const share = Math.max(0, Math.min(mostWork, spare));
+    const mayLaunch =
       !hasHandler(machine.system) &&
       ticksToInterrupt(machine) === Infinity &&
-      !divider.sizeOfNext
-    );
+      !divider.sizeOfNext;
+    return [mayLaunch ? share : 0, mayLackUnits(machine.system) ? 0 : share];
   }
 
   /** It leaves a block for the interpreter after a side exit, and no interrupt falls due before that. */

@@ -10,8 +10,8 @@ import type { LoadedBlock } from "../../state/program.ts";
 import type { JitContext, Service, Translated } from "../host.ts";
 import { StubWriter } from "./stub-writer.ts";
 
-/** Writing a stub costs about as much as this many services, for each visit that makes a block hot. */
-const servicesPerVisit = 40;
+/** For each visit that makes a block hot. A stub then costs about as much as the services before it, while V8 is cold. */
+const servicesPerVisit = 6;
 const longestChain = 4;
 
 export class Stubs {
