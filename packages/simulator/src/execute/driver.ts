@@ -154,7 +154,7 @@ export class Driver {
       this.#launch ??= bindLaunch(context, block, block.kind);
       executeLaunch(context, this.#launch, engine);
     } else if (block.kind.model === "bodiless") {
-      engine.tileBlocks(block).execute();
+      engine.runTileBlock(block);
     } else {
       engine.runSteps(block, from);
     }

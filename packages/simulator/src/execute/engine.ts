@@ -7,7 +7,6 @@ import type { LoadedBlock, Program } from "../state/program.ts";
 import type { LaunchDivider } from "./launch-divider.ts";
 import type { Observers } from "./observer.ts";
 import type { Safepoints } from "./safepoints.ts";
-import type { TileBlocks } from "./tiles/tile-block.ts";
 
 export interface RunContext {
   readonly machine: Machine;
@@ -35,7 +34,7 @@ export interface Engine {
    * Given the same launch after a `Pause`, it goes on where it was.
    */
   runGroups(launch: Launch): number;
-  readonly tileBlocks: TileBlocks;
+  runTileBlock(block: LoadedBlock): void;
 
   /**
    * The fast path: runs up to `limit` whole blocks from `pc` on, commits included,

@@ -18,7 +18,7 @@ import { InterpretedKernels } from "./tile-kernels.ts";
 type OnAccess = (address: bigint) => void;
 
 export class Interpreter implements Engine {
-  readonly tileBlocks: TileBlocks;
+  readonly #tileBlocks: TileBlocks;
   readonly #context: RunContext;
   readonly #scope: Scope;
   readonly #onAccess: OnAccess | undefined;
@@ -26,7 +26,7 @@ export class Interpreter implements Engine {
 
   constructor(context: RunContext, onAccess?: OnAccess) {
     const { buffer } = context.machine.memory.wasm;
-    this.tileBlocks = tileBlocksOf(context, new InterpretedKernels(buffer));
+    this.#tileBlocks = tileBlocksOf(context, new InterpretedKernels(buffer));
     this.#context = context;
     this.#onAccess = onAccess;
     this.#scope = scalarScope(context, onAccess);
@@ -40,6 +40,10 @@ export class Interpreter implements Engine {
       this.#perform(block, effects);
       observers.notify?.leaveStep();
     }
+  }
+
+  runTileBlock(block: LoadedBlock): void {
+    this.#tileBlocks(block).execute();
   }
 
   runGroups(launch: Launch): number {

@@ -29,7 +29,7 @@ import { CompiledKernels } from "./tiles/kernels.ts";
 const defaultHotAfter = 50;
 
 export class Jit implements Engine {
-  readonly tileBlocks: TileBlocks;
+  readonly #tileBlocks: TileBlocks;
   readonly #interpreter: Interpreter;
   readonly #regions: RegionRunner;
   readonly #bodies: BodyRunner;
@@ -47,12 +47,12 @@ export class Jit implements Engine {
     this.#interpreter = new Interpreter(run, profile.noteAccess);
     const interpreted = new InterpretedKernels(host.memory.buffer);
     const kernels = new CompiledKernels(host, interpreted, hotAfter);
-    this.tileBlocks = tileBlocksOf(run, kernels);
+    this.#tileBlocks = tileBlocksOf(run, kernels);
     const slots = new Slots(host.memory.buffer);
     this.#bodies = new BodyRunner(context, slots);
     this.#tiles = new DirectTileBlocks(
       context,
-      this.tileBlocks,
+      this.#tileBlocks,
       kernels,
       slots,
     );
@@ -74,6 +74,10 @@ export class Jit implements Engine {
 
   runSteps(block: LoadedBlock, from: number): void {
     this.#interpreter.runSteps(block, from);
+  }
+
+  runTileBlock(block: LoadedBlock): void {
+    this.#tileBlocks(block).execute();
   }
 
   runGroups(launch: Launch): number {

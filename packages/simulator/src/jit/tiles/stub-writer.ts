@@ -74,6 +74,10 @@ export class StubWriter {
     this.#code.get(0).i32(index).emit(op.callIndirect, 0, 0);
   }
 
+  callService(number: number): void {
+    this.#code.i32(number).callService().emit(op.drop);
+  }
+
   readSlot(slot: number): Value {
     return this.#load(8 * slot);
   }

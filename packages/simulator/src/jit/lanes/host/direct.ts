@@ -11,7 +11,7 @@ import { commitTiles, discardTiles } from "../../../execute/tiles/binding.ts";
 import { BodyCounts } from "../../../state/body-counts.ts";
 import type { Launch } from "../../../state/launch.ts";
 import type { LoadedBlock } from "../../../state/program.ts";
-import { isTrap, type JitContext } from "../../host.ts";
+import { isTrap, type JitContext, type Translated } from "../../host.ts";
 import { exchange } from "../../layout.ts";
 import { Stubs } from "../../tiles/stub.ts";
 import { slot } from "../layout.ts";
@@ -28,6 +28,9 @@ export interface LaunchTarget {
   /** Present if the launch needs a proof. */
   readonly search?: ProofSearch;
 }
+
+/** In instructions. To claim the counters costs little beside a longer one. */
+const shortLaunch = 1000;
 
 const noTiles: BoundTiles = { inputs: [], outputs: [], scratch: undefined };
 
@@ -96,10 +99,11 @@ export class DirectLaunches {
    */
   claimCounters(site: Site): void {
     const { known } = site;
-    if (known.counted === site) return;
+    if (known.counted === site || site.ownsCounters) return;
     if (known.counted?.directRun && this.#context.observers.areCounting) {
       this.#report(known.counted);
       known.counted.stubs?.clear();
+      known.isShared = true;
     }
     known.counted = site;
   }
@@ -156,11 +160,7 @@ export class DirectLaunches {
     this.claimCounters(site);
     if (tiles !== noTiles)
       slots.describeTiles(tiles.inputs, tiles.outputs, tiles.scratch);
-    try {
-      directRun(0);
-    } catch (stop) {
-      this.#stop = stop;
-    }
+    this.#call(directRun);
 
     const isDone =
       slots.get(slot.group) === groups &&
@@ -168,16 +168,53 @@ export class DirectLaunches {
     if (isDone) {
       if (tiles !== noTiles)
         commitTiles(this.#context, block, tiles.inputs, tiles.outputs);
-      // Only the host can catch what the safepoint of a loop throws.
-      if (!site.known.shape.hasLoop && site.stubs?.isDue())
-        site.stubs.add((writer) =>
-          writeLaunch(writer, this.#context, site, tiles, groups),
-        );
+      if (site.stubs?.isDue()) this.#addStub(site, tiles, groups);
     } else {
       this.#tiles = tiles;
       slots.set(slot.isUnderway, 1);
     }
     return isDone;
+  }
+
+  /** What the safepoint of a loop throws must not unwind the region, whose registers would be lost. */
+  #call(body: Translated): boolean {
+    try {
+      body(0);
+    } catch (stop) {
+      this.#stop = stop;
+    }
+    return true;
+  }
+
+  #addStub(site: Site, tiles: BoundTiles, groups: number): void {
+    const context = this.#context;
+    const { known, stubs } = site;
+    const body = site.directRun as Translated;
+    const { hasLoop } = known.shape;
+    if (hasLoop && tiles === noTiles) return;
+    if (known.isShared && !site.ownsCounters) {
+      if (this.#slots.get(slot.instructions) < shortLaunch)
+        this.#giveCounters(site);
+      return;
+    }
+
+    stubs?.add((writer) => {
+      const callBody = (): void =>
+        hasLoop
+          ? writer.callService(context.host.addService(() => this.#call(body)))
+          : writer.call(body);
+      writeLaunch(writer, context, site, tiles, groups, callBody);
+    });
+  }
+
+  /** The next launch goes to the driver, which translates the body for this header alone. */
+  #giveCounters(site: Site): void {
+    this.#report(site);
+    site.known.counted = undefined;
+    site.ownsCounters = true;
+    site.choice = undefined;
+    site.translated = undefined;
+    site.directRun = undefined;
   }
 
   #tryToBind(block: LoadedBlock, groups: number): BoundTiles | undefined {

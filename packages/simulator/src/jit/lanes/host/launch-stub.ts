@@ -2,21 +2,22 @@
 import { builders, type ExpressionLike } from "@linx/isa";
 import type { BoundTiles } from "../../../execute/separated.ts";
 import { firstOutputWindow, windowCount } from "../../../state/local-space.ts";
-import type { JitContext, Translated } from "../../host.ts";
+import type { JitContext } from "../../host.ts";
 import { exchange } from "../../layout.ts";
 import type { StubTile, StubWriter } from "../../tiles/stub-writer.ts";
 import { slot } from "../layout.ts";
 import type { Site } from "./sites.ts";
 
-const { ne } = builders;
+const { ltU, ne, or } = builders;
 
 /** `scratch` is that of a launch of so many `groups`, which was within the limit. */
 export function writeLaunch(
   writer: StubWriter,
   { floatFlags }: JitContext,
-  { block, known, directRun }: Site,
+  { block, known }: Site,
   { scratch }: BoundTiles,
   groups: number,
+  callBody: () => void,
 ): void {
   const endGroup = writer.readSlot(slot.endGroup);
   // An earlier stub in the chain may have begun it.
@@ -52,8 +53,14 @@ export function writeLaunch(
   for (const [at, { size }] of made.entries())
     writer.clear(outputs[at] as StubTile, size);
 
-  writer.call(directRun as Translated);
-  const isUnderway = ne(writer.readSlot(slot.group), endGroup);
+  callBody();
+  const isUnderway = or(
+    ne(writer.readSlot(slot.group), endGroup),
+    ltU(
+      writer.readSlot(exchange.launchBudget),
+      writer.readSlot(slot.instructions),
+    ),
+  );
   writer.writeSlot(slot.isUnderway, isUnderway);
   writer.missIf(isUnderway);
 

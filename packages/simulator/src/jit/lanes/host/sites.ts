@@ -28,6 +28,8 @@ interface KnownBody {
   epoch: number;
   /** The header that has launched it last. */
   counted?: Site;
+  /** Whether headers have taken turns at its counters. */
+  isShared?: boolean;
 }
 
 /** A separated block that has a body fit for translation. */
@@ -44,6 +46,8 @@ export interface Site {
   /** If scalar code launches it directly: the function for that, and either its stubs or its place in the table. */
   directRun?: Translated;
   stubs?: Stubs;
+  /** Whether it has a translation of its own, though it has tiles. */
+  ownsCounters?: boolean;
   tableIndex?: number;
 }
 
@@ -178,7 +182,7 @@ export class Sites {
   }
 
   #translate(
-    { block, known, sizeUnit, constants = [] }: Site,
+    { block, known, sizeUnit, ownsCounters, constants = [] }: Site,
     { grid, scratch, schedule, part, counts }: Launch,
     log: LogReader | undefined,
   ): TranslatedBody | undefined {
@@ -195,7 +199,8 @@ export class Sites {
       fixed: hasFixedBounds(block) ? grid : undefined,
     };
     // Counts are by header, and only the host can tell apart those that share counters.
-    const owner = counts && (hasTiles(block) || block.address);
+    const owner =
+      counts && ((hasTiles(block) && !ownsCounters) || block.address);
 
     return getOrInsert(
       translations,
