@@ -36,8 +36,8 @@ export function randomShapes(random) {
       `v.addi %x.uw, 0, ->%y.b\n${shuffled("%y.sb")}, ->%y.w\n${mix("uw")}`,
       `v.fadd %x.fs, %x.fs, ->%y.w\n${shuffled("%y.uw")}, ->%z.w
       v.fsub %y.fs, %z.fs, ->%y.w\n${mix("uw")}`,
-      `${shuffled("%x.uw", "idx")}, ->%s.d
-      v.add %x.uw, %s.uw, ->%x.w`,
+      `${shuffled("%x.uw", "idx")}, ->t.d
+      v.add %x.uw, t#1.uw, ->%x.w`,
     ]);
 
   const ofLane = () =>
@@ -49,7 +49,7 @@ export function randomShapes(random) {
     v.csel %y.uw, %y.sw, %x.uw, ->%y.w\n${mix("uw")}`;
 
   const indexed = () => {
-    const operation = () =>
+    const operation = (kinds) =>
       pick([
         `v.${pick(["andi", "xori", "ori"])} %i.uw, ${pick([1, 2, 3, 5, 12, 31, 126])}`,
         `v.${pick(["srli", "srli", "srai", "slli"])} %i.uw, ${below(3)}`,
@@ -58,14 +58,14 @@ export function randomShapes(random) {
         "v.and %i.uw, %x.uw",
         "v.mul %i.uw, lb1.uh",
         "v.sub lb0.uh, %i.uw",
-      ]);
+      ].slice(0, kinds));
     const scale = below(4);
     const address = `[${pick(["ri0", "ri0", "ri1"])}.ud, %i.sw<<${scale}]`;
     const access = random.oneIn(4)
       ? `v.s${"bhwd"[scale]} %x.uw, ${address}`
       : `v.l${"bhwd"[scale]} ${address}, ->%y.d\n${mixWide}`;
     return `v.addi lc0.uh, 0, ->%i.w
-      ${times(1 + below(3), () => `${operation()}, ->%i.w`).join("\n")}
+      ${times(1 + below(3), (at) => `${operation(pick([2, 2 + 3 * at]))}, ->%i.w`).join("\n")}
       ${access}`;
   };
 
@@ -125,6 +125,28 @@ export function randomShapes(random) {
       l.subi zero.ud, 1, ->p`;
   };
 
+  /** Its vector moves by the same amount in all lanes, or now and then by others. */
+  const walk = () => {
+    const label = `.Lshape${labels++}`;
+    const letter = pick("bhwwd");
+    const [index, to] = [`%i.${pick("su")}${letter}`, `->%i.${letter}`];
+    const move = pick([
+      `v.${pick(["addi", "subi"])} ${index}, ${pick([1, 64, 100])}`,
+      `v.add ${index}, ${pick(["lc1.uh", "%count.uw", "lc0.uh"])}`,
+      `v.sub lb0.uh, ${index}`,
+    ]);
+    const offset = letter === "d" || letter === "b" ? index : `%i.s${letter}`;
+    return `v.madd lc0.uh, ${pick(["lb1.uh", "%step.uw"])}, lc1.uh, ${to}
+      l.addi lc1.uh, 1, ->%count.d
+    ${label}:
+      v.lw [ri0.ud, ${offset}<<2], ->%y.w\n${mix("uw")}
+      ${move}, ${to}
+      subi %count, 1, ->%count
+      b.ne %count, zero, ${label}
+      v.add %x.uw, ${index}, ->%x.w
+      li 4, ->%step`;
+  };
+
   const skip = (depth) => {
     const label = `.Lshape${labels++}`;
     return `l.andi lc1.uh, 1, ->%s.d\nb.eq %s, zero, ${label}\n${statement(2)}\n${keep(depth)}\n${label}: li 3, ->%step`;
@@ -137,7 +159,11 @@ export function randomShapes(random) {
     ...Array(6).fill(pick([shuffle, indexed, reduction])),
   ];
   const statement = (depth) =>
-    pick([...simple, ...(depth < 2 ? [masked, loop, loop, skip] : [])])(depth);
+    pick([
+      ...simple,
+      ...(depth < 2 ? [masked, loop, loop, skip] : []),
+      ...(depth < 1 ? [walk, walk] : []),
+    ])(depth);
 
   const body = times(1 + below(3), () => statement(0)).join("\n");
   const lane = `v.rdmin lc0.uh, ->%s.d\nv.sub lc0.uh, %s.ud, ->%lane.b`;

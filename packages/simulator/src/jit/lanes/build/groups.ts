@@ -162,7 +162,8 @@ export class Groups {
     }[share];
     this.size = values.of(known || zext(minU(left, this.longest), 16));
     const length = Number(constantOf(this.size));
-    this.sizeUnit = length & -length || sizeUnit;
+    const sizes = length || lanes | (variant.rowLength ?? sizeUnit);
+    this.sizeUnit = sizes & -sizes;
     this.everyLane = length && !isCoalesced ? this.#maskOfSize : new Variable();
     this.count = values.of(
       isCoalesced ? divU(add(this.size, lanes - 1), lanes) : 1,

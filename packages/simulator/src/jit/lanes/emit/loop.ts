@@ -29,7 +29,7 @@ import { planBallot, planFold } from "./folds.ts";
 
 /** In a short loop, counting and branching would take as long as the work, so it is unrolled. */
 const shortLoop = 12;
-export const unrolledLanes = 4 * chunk;
+const unrolledLanes = 4 * chunk;
 
 export function emitLoop(
   { body, outputs }: Loop,

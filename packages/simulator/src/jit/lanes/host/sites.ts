@@ -11,7 +11,6 @@ import { chunk } from "../../simd/graph.ts";
 import type { Stubs } from "../../tiles/stub.ts";
 import { Assumptions } from "../assumptions.ts";
 import { type BodyShape, shapeOf } from "../body.ts";
-import { unrolledLanes } from "../emit/loop.ts";
 import { type TranslatedBody, translateBody } from "../translate.ts";
 import type { LogReader, Runtime, SideExit } from "../translation.ts";
 
@@ -106,7 +105,7 @@ export class Sites {
         body && !hasIllegalPath && !bindings.isAtomic && this.#knownOf(body);
       this.#sites.set(
         address,
-        known ? { block, known, sizeUnit: unrolledLanes } : undefined,
+        known ? { block, known, sizeUnit: chunk } : undefined,
       );
     }
     return this.#sites.get(address);
@@ -136,9 +135,7 @@ export class Sites {
     log?: LogReader,
   ): TranslatedBody | undefined {
     const { grid, part, counts, inputs } = launch;
-    const sizes = grid.lanes | grid.rowLength | site.sizeUnit;
-    if (sizes % site.sizeUnit !== 0)
-      site.sizeUnit = sizes % chunk === 0 ? chunk : 1;
+    if ((grid.lanes | grid.rowLength) % chunk !== 0) site.sizeUnit = 1;
     site.constants ??= constantsOf(launch, site.known.shape);
     site.constants.forEach((known, at, all) => {
       if (known === undefined) return;
@@ -149,8 +146,7 @@ export class Sites {
     });
 
     const flags = 8 * +!!part + 4 * +grid.spansRows + 2 * +!!counts + +!!log;
-    const choice =
-      (site.known.epoch * 2 * unrolledLanes + site.sizeUnit) * 16 + flags;
+    const choice = (site.known.epoch * 2 * chunk + site.sizeUnit) * 16 + flags;
     if (choice !== site.choice) {
       site.choice = choice;
       site.translated = this.#translate(site, launch, log);
