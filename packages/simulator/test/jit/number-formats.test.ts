@@ -116,7 +116,7 @@ const elements = [0, 1, 2].map(element);
 const arities = {
   add: 2, sub: 2, mul: 2, div: 2, fma: 3, sqrt: 1, reciprocal: 1,
   min: 2, max: 2, eq: 2, ne: 2, lt: 2, ge: 2, abs: 1, neg: 1,
-  exp: 1, rsqrt: 1, log: 1,
+  exp: 1, rsqrt: 1, log: 1, classify: 1,
 };
 
 describe.each(arithmeticTypes)("arithmetic in %s", (type) => {
@@ -251,6 +251,17 @@ test("integer expressions agree, whatever is known of their ranges", () => {
 test("FP16 exp is right where a single would land on a tie", () => {
   expectExact(arithmetic("fp16")("exp", element(0)), [[0x1f79n], [0x25cfn]]);
 });
+
+test("FP64 exp is correctly rounded, from underflow to overflow", () => {
+  const random = new Random(1);
+  const fraction = () => Number(random.signed(54)) / 2 ** 53;
+  const xs = Float64Array.from(
+    { length: sized(2000, 1_000_000) },
+    () => fraction() * random.pick([2 ** -50, 2 ** -20, 1, 30, 750]),
+  );
+  const rows = [...new BigInt64Array(xs.buffer)].map((bits) => [bits]);
+  expectExact(arithmetic("fp64")("exp", element(0)), rows, false);
+}, 120000);
 
 /**
  * These two have no guard. The host's own function in doubles settles nearly every FP32 number, and

@@ -113,7 +113,7 @@ export class BodyWriter {
   floatArithmetic() {
     const { random } = this;
     const [count, names] = random.pick([
-      [1, ["fabs", "fsqrt", "frecip"]],
+      [1, ["fabs", "fsqrt", "frecip", "fexp"]],
       [2, ["fadd", "fsub", "fmul", "fdiv"]],
       [2, ["fmax", "fmin", "feq", "fne", "flt", "fge"]],
       [3, ["fmadd", "fmsub", "fnmadd", "fnmsub"]],

@@ -50,15 +50,17 @@ export function randomShapes(random) {
 
   const indexed = () => {
     const operation = (kinds) =>
-      pick([
-        `v.${pick(["andi", "xori", "ori"])} %i.uw, ${pick([1, 2, 3, 5, 12, 31, 126])}`,
-        `v.${pick(["srli", "srli", "srai", "slli"])} %i.uw, ${below(3)}`,
-        `v.addi %i.uw, ${below(9)}`,
-        `v.${pick(["add", "and", "xor", "max"])} %i.uw, ${pick(["lc0.uh", "lc1.uh", "%lane.ub"])}`,
-        "v.and %i.uw, %x.uw",
-        "v.mul %i.uw, lb1.uh",
-        "v.sub lb0.uh, %i.uw",
-      ].slice(0, kinds));
+      pick(
+        [
+          `v.${pick(["andi", "xori", "ori"])} %i.uw, ${pick([1, 2, 3, 5, 12, 31, 126])}`,
+          `v.${pick(["srli", "srli", "srai", "slli"])} %i.uw, ${below(3)}`,
+          `v.addi %i.uw, ${below(9)}`,
+          `v.${pick(["add", "and", "xor", "max"])} %i.uw, ${pick(["lc0.uh", "lc1.uh", "%lane.ub"])}`,
+          "v.and %i.uw, %x.uw",
+          "v.mul %i.uw, lb1.uh",
+          "v.sub lb0.uh, %i.uw",
+        ].slice(0, kinds),
+      );
     const scale = below(4);
     const address = `[${pick(["ri0", "ri0", "ri1"])}.ud, %i.sw<<${scale}]`;
     const access = random.oneIn(4)
@@ -93,6 +95,17 @@ export function randomShapes(random) {
       : `${source}\nv.rd${operator} %y.${type}, ->%s.${pick("ddw")}
         v.addi %s.ud, 0, ->%y.d\n${mixWide}`;
   };
+
+  /** The last has a guard, which fails where the result is subnormal. */
+  const floats = () =>
+    `${loaded()}
+    ${pick([
+      "v.fclass %y.fd, ->%y.d",
+      "v.fclass %x.fs, ->%y.d",
+      `v.srai %x.sw, 21, ->%y.w
+      v.icvtf.s322fp64 %y.sw, ->%y.d
+      v.fexp %y.fd, ->%y.d`,
+    ])}\n${mixWide}`;
 
   const masked = (depth) =>
     `${pick([`v.cmp.geui %lane.ub, ${below(9)}`, "v.cmp.lti %x.sw, 0"])}, ->p
@@ -153,7 +166,7 @@ export function randomShapes(random) {
   };
 
   const store = () => `v.swi %x.uw, [ri1.ud, lc0<<2, ${pick([0, 4, 1024])}]`;
-  const kinds = [shuffle, ofLane, indexed, strided, reduction, store];
+  const kinds = [shuffle, ofLane, indexed, strided, reduction, floats, store];
   const simple = [
     ...kinds,
     ...Array(6).fill(pick([shuffle, indexed, reduction])),

@@ -6,16 +6,25 @@
  * do for FP16, BF16 and FP8, or if the first was to odd.
  */
 import type { Float } from "@linx/isa";
-import { formats, signBit } from "@linx/numerics";
-import { exponential, logarithm, logarithmError } from "./elementary.ts";
+import { type FloatFormat, formats, signBit } from "@linx/numerics";
+import {
+  exponential,
+  exponentialOfDoubles,
+  logarithm,
+  logarithmError,
+} from "./elementary.ts";
 import { decode, encode, extraBias } from "./encodings.ts";
 import type { Floats } from "./floats.ts";
 import { apply, simd, type Vector } from "./graph.ts";
 import {
   bitwiseLanes,
+  compareLanes,
   constantLanes,
   fromTruth,
   type Lanes,
+  selectLanes,
+  shiftLanes,
+  truthOf,
 } from "./integers.ts";
 import { hasFusedMultiplyAdd } from "./relaxed-madd.ts";
 import { modeOf, roundedResult, sumToOdd } from "./rounding.ts";
@@ -58,8 +67,10 @@ export function floatLanes(
       };
     case "log":
       return guard && guardedLogarithm(node, a, guard);
+    case "classify":
+      return classOf(formats[type], operands[0] as Lanes);
     default: {
-      const value = unrounded(node, numbers);
+      const value = unrounded(node, numbers, guard);
       return value && roundedResult(node, type, value);
     }
   }
@@ -81,8 +92,41 @@ function withSignChanged({ operator, type }: Float, value: Lanes): Lanes {
   return sign ? bitwiseLanes("xor", kept, constantLanes(sign)) : kept;
 }
 
+/** The bit of `fclass`. Each class starts at some magnitude, and a negative number's bit is four places up. */
+function classOf(format: FloatFormat, value: Lanes): Lanes {
+  const { magnitudeMask, fractionBits, padding, largest, infinity, quietNaN } =
+    format;
+
+  const bitsOf = (mask: bigint): Lanes =>
+    bitwiseLanes("and", value, constantLanes(mask));
+  const magnitude = bitsOf(magnitudeMask);
+  const from = (start: bigint, bit: number, below: Lanes): Lanes =>
+    selectLanes(
+      compareLanes("ltS", magnitude, constantLanes(start)),
+      below,
+      constantLanes(1n << BigInt(bit)),
+    );
+  const small = from(1n, 4, constantLanes(1n << 5n));
+  const positive = from(
+    largest + 1n,
+    2,
+    from(1n << BigInt(fractionBits + padding), 3, small),
+  );
+  const negative = shiftLanes("shl", positive, constantLanes(4n));
+  const number = selectLanes(
+    truthOf(bitsOf(signBit(format))),
+    negative,
+    positive,
+  );
+  return from(quietNaN, 1, from((infinity ?? largest) + 1n, 0, number));
+}
+
 /** A value that rounds as the exact result does. */
-function unrounded(node: Float, operands: Operands): Floats | undefined {
+function unrounded(
+  node: Float,
+  operands: Operands,
+  guard: Guard | undefined,
+): Floats | undefined {
   const { operator, type } = node;
   const { bits } = formats[type];
   const mode = modeOf(node);
@@ -127,10 +171,15 @@ function unrounded(node: Float, operands: Operands): Floats | undefined {
       const root = a.to("fp64").compute("sqrt");
       return isNearest && bits <= 32 ? root.like(1).div(root) : undefined;
     }
-    case "exp":
-      return isNearest && bits <= 32
-        ? exponential(type, operands[0])
-        : undefined;
+    case "exp": {
+      if (!isNearest) return undefined;
+      if (bits <= 32) return exponential(type, operands[0]);
+      if (!guard || !hasFusedMultiplyAdd()) return undefined;
+
+      const { estimate, isInDoubt } = exponentialOfDoubles(a);
+      guard(isInDoubt.low);
+      return estimate;
+    }
     default:
       return undefined;
   }

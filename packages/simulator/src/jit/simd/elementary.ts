@@ -1,7 +1,7 @@
-/** Estimates of e^x and of the natural logarithm, for formats of up to 32 bits. */
+/** Estimates of e^x and of the natural logarithm. */
 import type { FloatType } from "@linx/isa";
 import { formats } from "@linx/numerics";
-import type { Floats } from "./floats.ts";
+import type { Floats, Operand } from "./floats.ts";
 
 /**
  * How e^x is estimated in each precision. `ln2` is a sum, whose first term in doubles is short enough
@@ -42,21 +42,79 @@ export function exponential(type: FloatType, singles: Floats): Floats {
   const odd = polynomial(pade.odd, square).mul(r);
   const ratio = even.add(odd).div(even.sub(odd));
 
-  const power = (field: Floats): Floats =>
-    field.shl(formats[x.type].fractionBits);
   if (type === "bf16") {
-    // 2^n may be no single, so it comes in two factors. An underflow is slow, and −∞ is common, so that gives 0 at once.
-    const fields = sum.addBits(BigInt(bias));
-    const half = fields.shr(1);
-    const unlessLowest = ratio.and(x.is("ne", lowest));
-    return unlessLowest.mul(power(half)).mul(power(fields.subBits(half)));
+    // An underflow is slow, and −∞ is common, so that gives 0 at once.
+    return scaled(ratio.and(x.is("ne", lowest)), sum);
   }
 
   // A mask is −1 as an integer, so adding it gives the single below.
   return (type === "fp16" ? nearTies : []).reduce(
     (estimate, input) => estimate.addBits(x.is("eq", input)),
-    ratio.mul(power(sum)),
+    ratio.mul(powerOf(sum)),
   );
+}
+
+/** 2^n, where the low bits of `field` are n plus the bias. */
+function powerOf(field: Floats): Floats {
+  return field.shl(formats[field.type].fractionBits);
+}
+
+/** x × 2^n. That power may be beyond the format, so it comes in two factors. */
+function scaled(x: Floats, field: Floats): Floats {
+  const twice = field.addBits(BigInt(methods[field.type].bias));
+  const half = twice.shr(1);
+  return x.mul(powerOf(half)).mul(powerOf(twice.subBits(half)));
+}
+
+/** What `Math.LN2` lacks of ln 2. */
+const restOfLn2 = 2.3190468138462996e-17;
+
+/**
+ * e^x in FP64, and a mask of the lanes where it may be rounded wrongly: one in 50,000, and subnormal
+ * results. It needs a fused multiply-add. The series of e^r is summed to r¹⁶/16!, and its first six
+ * terms as pairs of doubles. The next is below 2^−18.6, so the error is below 2^−70.
+ */
+export function exponentialOfDoubles(given: Floats): {
+  estimate: Floats;
+  isInDoubt: Floats;
+} {
+  const [lowest, lowestNormal, error] = [-746, -708, 2 ** -69];
+  const fma = (a: Floats, b: Operand, c: Operand): Floats =>
+    a.compute("relaxedMadd", b, c);
+  const x = given.atLeast(lowest).atMost(710);
+  const field = fma(x, Math.LOG2E, x.magic + methods.fp64.bias);
+  const n = field.sub(x.magic + methods.fp64.bias);
+  // This is exact.
+  const r = fma(n, -Math.LN2, x);
+
+  let [high, low] = [x.like(reciprocalFactorial(16)[0]), x.like(0)];
+  for (let power = 15; power >= 0; power--) {
+    const [term, rest] = reciprocalFactorial(power);
+    const sum = fma(high, r, term);
+    if (power < 6)
+      low = fma(low, r, fma(high, r, x.like(term).sub(sum)).add(rest));
+    high = sum;
+  }
+  low = fma(high, n.mul(-restOfLn2), low);
+
+  const [below, above] = [high.add(low.sub(error)), high.add(low.add(error))];
+  const isAboveLowest = x.is("ne", lowest);
+  return {
+    estimate: scaled(below.and(isAboveLowest), field),
+    isInDoubt: below
+      .is("lt", above)
+      .or(x.is("lt", lowestNormal))
+      .and(isAboveLowest),
+  };
+}
+
+/** 1/n! as the sum of two doubles. */
+function reciprocalFactorial(n: number): [number, number] {
+  const scale = 2 ** 200;
+  let exact = BigInt(scale);
+  for (let factor = 2; factor <= n; factor++) exact /= BigInt(factor);
+  const high = Number(exact);
+  return [high / scale, Number(exact - BigInt(high)) / scale];
 }
 
 /** A bound on the relative error of `logarithm`. */

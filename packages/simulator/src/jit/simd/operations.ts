@@ -27,7 +27,7 @@ export type { Guard };
 
 /**
  * The entry point for every operator in every number format. Undefined for a leaf, and where SIMD
- * lacks the operation or `lanesOf` an operand. Only `log` needs a `guard`, and only tiles have it.
+ * lacks the operation or `lanesOf` an operand. `log` needs a `guard`, and so does `exp` in FP64.
  */
 export function operationLanes(
   node: Expression,

@@ -28,7 +28,7 @@ import {
 } from "../../simd/integers.ts";
 import { operationLanes, splatLanes } from "../../simd/operations.ts";
 import { type Packed, unpack } from "../../simd/packing.ts";
-import { type FunctionWriter, op } from "../../wasm.ts";
+import { type FunctionWriter, op, types } from "../../wasm.ts";
 import type { Groups } from "../build/groups.ts";
 import type { LaneConstants } from "../build/lane-constants.ts";
 import { wordOfPredicate } from "../build/masks.ts";
@@ -180,13 +180,53 @@ export class Chunk {
     const word = wordOfPredicate(value, lane);
     if (word && !values.isVarying(word))
       return this.#bitsOf(emitter.local(word));
-    return (
-      operationLanes(value, this.lanesOf) ??
-      this.assemble(
-        values.bitsOf(value),
-        this.scalarized(value, operandsOf(value)),
-      )
+
+    let failures: Vector | undefined;
+    const lanes = operationLanes(value, this.lanesOf, (given) => {
+      failures = given;
+    });
+    if (lanes && !failures) return lanes;
+
+    const operands = operandsOf(value);
+    const exact = this.assemble(
+      values.bitsOf(value),
+      this.scalarized(value, operands),
     );
+    if (!lanes || !failures) return exact;
+
+    // Only doubles have a guard in a body. What the scalar code reads is computed ahead of the branch.
+    const read = operands
+      .map(this.lanesOf)
+      .flatMap(({ low, wide }) => [low, ...wide]);
+    return fromWide(
+      both((half) =>
+        this.#unless(
+          failures as Vector,
+          lanes.wide[half],
+          exact.wide[half],
+          read,
+        ),
+      ),
+    );
+  }
+
+  /** `usual`, or if `failures` is not zero the leaf `rare`, which needs the vectors `read`. */
+  #unless(
+    failures: Vector,
+    usual: Vector,
+    rare: Vector,
+    read: readonly Vector[],
+  ): Vector {
+    const { graphs } = this.context;
+    return leaf((code) => {
+      for (const vector of [usual, ...read]) graphs.compute(vector);
+      code.get(graphs.compute(failures)).simd(v128.anyTrue);
+      code.either(
+        types.v128,
+        () => rare.write(code),
+        () => code.get(graphs.compute(usual)),
+      );
+    });
   }
 
   /** The predicate of the mask in a local. */
