@@ -4,10 +4,14 @@ import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
+import { browserName } from "./browser.ts";
 import { served, textOf, visit } from "./visit.ts";
 
 describe("on a phone", () => {
   const phone = { viewport: { width: 390, height: 800 }, hasTouch: true };
+  // Playwright sends Firefox no touches.
+  const tap = (locator) =>
+    browserName === "firefox" ? locator.click() : locator.tap();
 
   it("the page fits, and stays where a line is tapped", async () => {
     const { page, editor, pick, panel } = await visit(served, phone);
@@ -16,7 +20,7 @@ describe("on a phone", () => {
     expect(await panel("Blocks").locator("mark").evaluate(isCut)).toBe(false);
     expect(await page.locator("html").evaluate(isCut)).toBe(false);
 
-    await editor.getByText("FENTRY").tap();
+    await tap(editor.getByText("FENTRY"));
     await textOf(panel("Blocks").locator("[data-selected]")).toContain(
       "FENTRY",
     );
@@ -29,7 +33,7 @@ describe("on a phone", () => {
     await pick("gemm.s");
     await press("Tile");
     await tab("Tiles").click();
-    await page.getByLabel("Heat map").tap();
+    await tap(page.getByLabel("Heat map"));
     await textOf(page.locator(".readout")).toMatch(/^\[1[56], 1[56]\]/);
   });
 });

@@ -50,6 +50,20 @@ data: ${data}`,
     );
   });
 
+  it("keeps the path of storage from covering a large heat map", async () => {
+    const { page, press, tab, write } = await visit();
+    await write(
+      main(
+        "BSTART.STD\nla data, ->a0\nli 256, ->a1\nTLOAD.ND2NZ <LB0:128, LB1:128, FP16>, [a0, a1], ->T<32KB>",
+        ".bss\ndata: .zero 32768",
+      ),
+    );
+    await tab("Tiles").click();
+    await press("Tile");
+    await eventually(() => page.locator(".fractals rect").count()).toBe(64);
+    expect(await page.locator(".fractals circle").count()).toBe(3);
+  });
+
   it("follows the cursor in a repetition, a macro and its call", async () => {
     const { editor, panel, tab, write } = await visit();
     await write(

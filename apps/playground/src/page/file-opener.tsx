@@ -2,21 +2,23 @@
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { useWindowEvent } from "./hooks/use-window-event.ts";
-import { Refusal } from "./state/refusal.ts";
+import { announce, Refusal } from "./state/refusal.ts";
 import { Icon } from "./widgets/icon.tsx";
 
 interface Props {
-  readonly onFile: (file: File) => void;
+  readonly onFile: (file: File) => Promise<void>;
 }
 
 export function FileOpener({ onFile }: Props): JSX.Element {
   const picker = useRef<HTMLInputElement>(null);
   const [isDragging, setDragging] = useState(false);
 
-  const take = async ([file, ...others]: File[]): Promise<void> => {
+  const take = ([file, ...others]: File[]): void => {
     if (others.length > 0)
-      throw new Refusal("A program here is one file, so drop one at a time.");
-    if (file) onFile(file);
+      announce(
+        new Refusal("A program here is one file, so drop one at a time."),
+      );
+    else if (file) onFile(file).catch(announce);
   };
 
   // The browser would leave the page for the file, and the editor would paste it into the text.

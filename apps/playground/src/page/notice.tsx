@@ -11,11 +11,9 @@ export function Notice(): JSX.Element {
   const [text, setText] = useState<string>();
 
   const tell = (error: unknown, event: Event): void => {
-    if (error instanceof Refusal || error instanceof Abandoned)
-      event.preventDefault();
-
-    if (error instanceof Refusal) setText(error.message);
-    else if (error instanceof Error && !(error instanceof Abandoned))
+    if (error instanceof Abandoned) event.preventDefault();
+    else if (error instanceof Refusal) setText(error.message);
+    else if (error instanceof Error)
       setText(`The playground has failed: ${error.message}`);
   };
   useWindowEvent("error", (event) => tell(event.error, event));
@@ -24,7 +22,7 @@ export function Notice(): JSX.Element {
   // It is about the last thing that the user did, and goes when they do another.
   const dismiss = (): void => setText(undefined);
   useWindowEvent("hashchange", dismiss);
-  useWindowEvent("drop", dismiss);
+  useWindowEvent("dragenter", dismiss);
   useWindowEvent("change", dismiss);
   useWindowEvent("keydown", (event) => commandFor(event) && dismiss());
   useWindowEvent(

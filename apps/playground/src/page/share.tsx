@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Source } from "../protocol/messages.ts";
 import { fragmentOf } from "./state/link.ts";
-import { Refusal } from "./state/refusal.ts";
+import { announce, Refusal } from "./state/refusal.ts";
 import { Dialog } from "./widgets/dialog.tsx";
 import { Icon } from "./widgets/icon.tsx";
 
@@ -27,7 +27,7 @@ export function Share({ source }: { readonly source: Source }): JSX.Element {
 
   return (
     <>
-      <button type="button" onClick={share}>
+      <button type="button" onClick={() => share().catch(announce)}>
         <Icon name="link" />
         Share
       </button>

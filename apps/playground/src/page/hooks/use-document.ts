@@ -2,6 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Catalog, Entry } from "../state/catalog.ts";
 import { fingerprintOf, holdsSource, sourceIn } from "../state/link.ts";
+import { announce } from "../state/refusal.ts";
 import { useWindowEvent } from "./use-window-event.ts";
 
 export interface OpenDocument {
@@ -27,8 +28,8 @@ export function useDocument(catalog: Catalog): OpenDocument {
     const original = await sourceIn(hash);
     setOpen(opened(catalog.addLink(fingerprintOf(hash), original)));
   };
-  useWindowEvent("hashchange", followLink);
-  useEffect(() => void followLink(), []);
+  useWindowEvent("hashchange", () => followLink().catch(announce));
+  useEffect(() => void followLink().catch(announce), []);
 
   // Another tab may edit the same source. A tab that was asleep has missed the event.
   const refresh = (): void =>

@@ -14,6 +14,9 @@ interface Props {
 const roomForNumber = 30;
 /** Around a smaller one, the lines would hide the elements. */
 const roomForOutline = 16;
+/** So would a path through more fractals than this. Its start is enough to show the order. */
+const mostOnPath = 16;
+const startOfPath = 3;
 
 export function Fractals({ picture, cell }: Props): JSX.Element | null {
   const width = picture.fractal.columns * cell.width;
@@ -24,11 +27,13 @@ export function Fractals({ picture, cell }: Props): JSX.Element | null {
     x: column * cell.width,
     y: row * cell.height,
   }));
-  const centres = corners.map(({ x, y }) => [x + width / 2, y + height / 2]);
+  const isCrowded = corners.length > mostOnPath;
+  const onPath = isCrowded ? corners.slice(0, startOfPath) : corners;
+  const centres = onPath.map(({ x, y }) => [x + width / 2, y + height / 2]);
   const isRoomy = Math.min(width, height) >= roomForNumber;
 
   return (
-    <g class="fractals">
+    <g class="fractals" data-crowded={isCrowded || undefined}>
       {corners.map(({ x, y }, at) => (
         <rect key={at} x={x} y={y} width={width} height={height} />
       ))}

@@ -15,13 +15,22 @@ const cutShortTexts = {
   time: "The program runs too long to estimate here, so this is only its beginning.",
 };
 
-export function TimelinePanel(props: PanelProps): JSX.Element | null {
+export function TimelinePanel(props: PanelProps): JSX.Element {
   const { analyst, source, lanes, onLine } = props;
   const answer = useAnswer(
-    async () => ({ timeline: await analyst.ask("timeline", source, lanes) }),
+    async () => ({
+      source,
+      timeline: await analyst.ask("timeline", source, lanes),
+    }),
     [source, lanes],
   );
-  if (!answer) return null;
+  // An executable's estimate may take seconds, and another program's would mislead meanwhile.
+  if (!answer || (answer.source !== source && typeof source !== "string"))
+    return (
+      <Empty icon="tile" title="Estimating">
+        The program is run once, to count its cycles.
+      </Empty>
+    );
   if (!answer.timeline)
     return (
       <Empty icon="tile" title="No estimate">
