@@ -42,5 +42,5 @@ function handsOf(file: TileFile): Tile[][] {
 }
 
 function copyOf(tile: Tile): Tile {
-  return { ...tile, bytes: tile.bytes.slice(0, tile.size), origin: undefined };
+  return { ...tile, bytes: tile.bytes.slice(0, tile.size), origin: undefined, written: undefined };
 }

@@ -10,7 +10,7 @@
  */
 import type { Mark } from "@linx/blocks";
 import { groupBy, sizeText } from "@linx/diagnostics";
-import { type TileInput, tileLimits, violations } from "@linx/isa";
+import { type DataType, type TileInput, tileLimits, violations } from "@linx/isa";
 import type { TileContents, TileFacts } from "@linx/tile-model";
 import {
   accumulatorPlace,
@@ -37,6 +37,14 @@ export interface Tile extends TileFacts {
   readonly isScratch?: boolean;
   /** The source of its bytes, if a tile block copied them without a type. The sanitizer reads it. */
   origin?: Tile | "memory";
+  /** The sanitizer's own: the bytes that have been written, and the type with which a body has filled it. */
+  written?: ByteSet;
+  filledWith?: DataType;
+}
+
+export interface ByteSet {
+  add(start: number, end: number): void;
+  has(start: number, end: number): boolean;
 }
 
 /** The block that produces a tile. */
@@ -55,7 +63,7 @@ function tileOf(
 ): Tile {
   const { size, holds, storedBits } = contents;
   // biome-ignore format: a line
-  return { size, producer, holds, storedBits, bytes, offset, releasedBy: undefined, place: undefined, origin: undefined };
+  return { size, producer, holds, storedBits, bytes, offset, releasedBy: undefined, place: undefined, origin: undefined, written: undefined, filledWith: undefined };
 }
 
 /** With a little to spare, since small tiles that are a power of two apart would evict each other from the host's cache. */

@@ -8,17 +8,16 @@ import type { Accesses, LaunchGuard } from "../../execute/launch-guard.ts";
 import type { Launch } from "../../state/launch.ts";
 import { firstOutputWindow } from "../../state/local-space.ts";
 import type { AddressRange } from "../../state/memory.ts";
-import type { Tile } from "../../state/tile-file.ts";
+import type { ByteSet, Tile } from "../../state/tile-file.ts";
 import { type AccessSummary, modeBits } from "./access-summary.ts";
 import type { BodyFacts } from "./facts.ts";
 import type { MemoryGuard, Verdict } from "./memory/memory-guard.ts";
-import { type UnwrittenBytes, WrittenBytes } from "./unwritten-bytes.ts";
+import { WrittenBytes, writtenOf } from "./unwritten-bytes.ts";
 
 /** Shared by all launches. */
 export interface CheckStorage {
   readonly ofLaunch: AccessSummary;
   readonly ofGroup: AccessSummary;
-  readonly unwritten: UnwrittenBytes;
 }
 
 export class FastCheck implements LaunchGuard {
@@ -27,7 +26,7 @@ export class FastCheck implements LaunchGuard {
   readonly #storage: CheckStorage;
   readonly #memory: MemoryGuard;
   /** By window. Those of the outputs are passed on only if the launch is accepted. */
-  readonly #written: (WrittenBytes | undefined)[] = [];
+  readonly #written: (ByteSet | undefined)[] = [];
   #group = -1;
   #firstIteration = 0;
 
@@ -87,8 +86,7 @@ export class FastCheck implements LaunchGuard {
     this.#memory.accept();
     const { tiles } = this.#launch.spaces.local;
     this.#written.forEach((written, window) => {
-      if (written)
-        this.#storage.unwritten.adopt(tiles[window] as Tile, written);
+      if (written) (tiles[window] as Tile).written = written;
     });
   }
 
@@ -146,10 +144,10 @@ export class FastCheck implements LaunchGuard {
       : everyElement(accesses, (at) => follow(at, at + site.size));
   }
 
-  #writtenOf(window: number, tile: Tile): WrittenBytes {
+  #writtenOf(window: number, tile: Tile): ByteSet {
     this.#written[window] ??=
       window < firstOutputWindow
-        ? this.#storage.unwritten.writtenOf(tile)
+        ? writtenOf(tile)
         : new WrittenBytes(tile);
     return this.#written[window];
   }

@@ -45,7 +45,7 @@ import { describeLane, headerMark, type OnRacer, Reports } from "./reports.ts";
 import { ScalarOverlap } from "./scalar-overlap.ts";
 import { type Accessor, noLane, wordAccessesOf } from "./shadow.ts";
 import { TileReads } from "./tile-reads.ts";
-import { TileTypes } from "./tile-types.ts";
+import { noteTypes, TileTypes } from "./tile-types.ts";
 import { UnwrittenBytes } from "./unwritten-bytes.ts";
 
 export interface SanitizerOptions {
@@ -139,7 +139,7 @@ export class Sanitizer implements Observer {
       local: new RaceDetector("local", origin, reports),
     };
     this.#unwritten = new UnwrittenBytes(reports);
-    this.#tileReads = new TileReads(memory.view, this.#unwritten, reports);
+    this.#tileReads = new TileReads(memory.view, reports);
     this.#tileTypes = new TileTypes(reports);
     this.#queueMemory = new QueueMemory(reports);
     this.#overlap = scalarOverlap
@@ -148,9 +148,8 @@ export class Sanitizer implements Observer {
     this.#storage = {
       ofLaunch: new AccessSummary(memory.view.byteLength),
       ofGroup: new AccessSummary(memory.view.byteLength),
-      unwritten: this.#unwritten,
     };
-    this.#prover = new Prover(memoryCheck, this.#unwritten, this.#tileTypes);
+    this.#prover = new Prover(memoryCheck);
     this.#transfers = new Transfers(machine, memoryCheck);
     memoryCheck.onChange = () => this.#forgetQuiet();
     this.focus = scalarOverlap ? undefined : this.#newFocus();
@@ -332,7 +331,7 @@ export class Sanitizer implements Observer {
     _inputs: unknown,
     { body }: LoadedBlock,
   ): void {
-    if (body) this.#tileTypes.commit(body, outputs);
+    if (body) noteTypes(body, outputs);
   }
 
   unwrittenElements(finding: Finding): void {

@@ -6,20 +6,18 @@ import { operandOf } from "../../execute/tiles/task.ts";
 import { bitOf, readElement, viewOf } from "../../execute/tiles/views.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import type { Reports } from "./reports.ts";
-import { runsOf, type UnwrittenBytes } from "./unwritten-bytes.ts";
+import { runsOf, writtenOf } from "./unwritten-bytes.ts";
 
 type Element = readonly [row: number, column: number];
 
 export class TileReads {
   readonly #memory: DataView;
-  readonly #unwritten: UnwrittenBytes;
   readonly #reports: Reports;
   /** By plan, the matrices that tile blocks made and that cover each source. Most blocks read nothing else. */
   readonly #covering = memoize((_: TilePlan): (Matrix | undefined)[] => []);
 
-  constructor(memory: DataView, unwritten: UnwrittenBytes, reports: Reports) {
+  constructor(memory: DataView, reports: Reports) {
     this.#memory = memory;
-    this.#unwritten = unwritten;
     this.#reports = reports;
   }
 
@@ -32,7 +30,7 @@ export class TileReads {
       const matrix = plan.sources[index];
       if (!matrix || (tile.holds && covering[index] === tile.holds)) return;
 
-      const written = this.#unwritten.writtenOf(tile);
+      const written = writtenOf(tile);
       const isIndexed =
         plan.operation.work.kind === "gatherRows" && index === 0;
       const area = isIndexed ? wholeOf(matrix) : matrix;

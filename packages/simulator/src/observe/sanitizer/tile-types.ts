@@ -9,6 +9,7 @@ import {
   inputTileNames,
   isInteger,
   isUnsigned,
+  memoize,
   type NumberType,
   sourceShapes,
 } from "@linx/isa";
@@ -22,20 +23,9 @@ const code = "misread-tile";
 
 export class TileTypes {
   readonly #reports: Reports;
-  /** Of the tiles that bodies have filled with floats. */
-  readonly #made = new WeakMap<Tile, DataType>();
 
   constructor(reports: Reports) {
     this.#reports = reports;
-  }
-
-  commit(body: Body, outputs: readonly (Tile | undefined)[]): void {
-    const { stored } = bodyValuesOf(body);
-    outputs.forEach((tile, at) => {
-      const format = stored[at];
-      const type = format && typeOf(format);
-      if (type && tile?.storedBits === type.bits) this.#made.set(tile, type);
-    });
   }
 
   /** Whether an instruction of the launch would get a report, if it ran. */
@@ -49,19 +39,6 @@ export class TileTypes {
     return false;
   }
 
-  /** Whether the body takes each of these inputs for what it holds. */
-  suit(body: Body, inputs: readonly Tile[]): boolean {
-    if (inputs.length === 0) return true;
-
-    for (const uses of bodyValuesOf(body).uses.values()) {
-      for (const use of uses) {
-        const held = this.#typeOf(inputs[use.load.tile]);
-        if (held && !suits(use, held)) return false;
-      }
-    }
-    return true;
-  }
-
   checkStep(launch: Launch, at: number): void {
     const describe = this.#misreading(launch, at);
     if (describe) this.#reports.once(code, at, at, describe);
@@ -69,7 +46,7 @@ export class TileTypes {
 
   checkOperation(block: Block, plan: TilePlan, sources: readonly Tile[]): void {
     sources.forEach((tile, index) => {
-      const held = this.#made.get(tile);
+      const held = tile.filledWith;
       const wanted = plan.sources[index]?.type;
       if (!held || !wanted || !misreadsAs(plan, index, wanted, held)) return;
 
@@ -82,15 +59,11 @@ export class TileTypes {
     });
   }
 
-  #typeOf(tile: Tile | undefined): DataType | undefined {
-    return tile && (tile.holds?.type ?? this.#made.get(tile));
-  }
-
   #misreading(launch: Launch, at: number): Describe | undefined {
     for (const use of bodyValuesOf(launch.body).uses.get(at) ?? []) {
       const { load, type } = use;
       const tile = launch.spaces.local.inputs[load.tile];
-      const held = this.#typeOf(tile);
+      const held = heldBy(tile);
       if (!tile || !held || suits(use, held)) continue;
 
       const taken =
@@ -110,6 +83,31 @@ export class TileTypes {
     }
     return undefined;
   }
+}
+
+/** Gives its type to each output that the body has filled with floats. */
+export function noteTypes(body: Body, outputs: readonly (Tile | undefined)[]): void {
+  for (let at = 0; at < outputs.length; at++) {
+    const tile = outputs[at];
+    const type = storedTypesOf(body)[at];
+    if (type && tile?.storedBits === type.bits) tile.filledWith = type;
+  }
+}
+
+const storedTypesOf = memoize((body: Body) =>
+  bodyValuesOf(body).stored.map((format) => format && typeOf(format)),
+);
+
+export function heldBy(tile: Tile | undefined): DataType | undefined {
+  return tile?.holds?.type ?? tile?.filledWith;
+}
+
+/** Whether the body takes each of these inputs for what it holds. */
+export function readsAsHeld(body: Body, inputs: readonly Tile[]): boolean {
+  return [...bodyValuesOf(body).uses.values()].flat().every((use) => {
+    const held = heldBy(inputs[use.load.tile]);
+    return !held || suits(use, held);
+  });
 }
 
 const allTypes = Object.values(dataTypes);

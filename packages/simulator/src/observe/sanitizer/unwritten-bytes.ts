@@ -6,12 +6,11 @@ import { bitOf, viewOf } from "../../execute/tiles/views.ts";
 import type { Group } from "../../state/launch.ts";
 import type { TileOffset } from "../../state/local-space.ts";
 import type { AddressRange } from "../../state/memory.ts";
-import type { Tile } from "../../state/tile-file.ts";
+import type { ByteSet, Tile } from "../../state/tile-file.ts";
 import { headerMark, laneMark, localName, type Reports } from "./reports.ts";
 import type { Accessor } from "./shadow.ts";
 
 export class UnwrittenBytes {
-  readonly #written = new WeakMap<Tile, WrittenBytes>();
   /** For each byte, one more than the number of the interpreted group that last wrote it. */
   readonly #writersOf = memoize(
     ({ bytes }: Tile) => new Float64Array(bytes.length),
@@ -27,7 +26,7 @@ export class UnwrittenBytes {
     { tile, offset }: Omit<TileOffset, "formal">,
     size: number,
   ): void {
-    this.writtenOf(tile).add(offset, offset + size);
+    writtenOf(tile).add(offset, offset + size);
     this.#writersOf(tile).fill(group + 1, offset, offset + size);
   }
 
@@ -45,7 +44,7 @@ export class UnwrittenBytes {
     const isWritten = (at: number): boolean =>
       needsOwn
         ? this.#writersOf(tile)[at] === group + 1
-        : this.writtenOf(tile).has(at, at + 1);
+        : writtenOf(tile).has(at, at + 1);
 
     let at = offset;
     while (at < offset + size && isWritten(at)) at++;
@@ -70,24 +69,26 @@ export class UnwrittenBytes {
       };
     });
   }
-
-  writtenOf(tile: Tile): WrittenBytes {
-    if (typeof tile.origin === "object") return this.writtenOf(tile.origin);
-
-    return getOrInsert(this.#written, tile, () => new WrittenBytes(tile));
-  }
-
-  /** Takes the bytes that a launch has written under the fast check. */
-  adopt(tile: Tile, written: WrittenBytes): void {
-    this.#written.set(tile, written);
-  }
 }
+
+export function writtenOf(tile: Tile): ByteSet {
+  const { origin, holds, size } = tile;
+  if (typeof origin === "object") return writtenOf(origin);
+
+  tile.written ??= holds
+    ? getOrInsert(writtenWith(holds), size, () => new WrittenBytes(tile))
+    : new WrittenBytes(tile);
+  return tile.written;
+}
+
+/** Nothing stores to a tile that holds a matrix, so all those with the same one share a set. */
+const writtenWith = memoize((_: StoredMatrix) => new Map<number, ByteSet>());
 
 /**
  * The set of the bytes of a tile that have been written: a prefix, which is enough for most, and a
  * flag for each other byte.
  */
-export class WrittenBytes {
+export class WrittenBytes implements ByteSet {
   readonly #size: number;
   /** All below it are written. */
   #filled = 0;

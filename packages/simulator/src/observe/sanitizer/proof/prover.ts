@@ -10,8 +10,6 @@ import type { Launch } from "../../../state/launch.ts";
 import { type AddressRange, overlaps } from "../../../state/memory.ts";
 import type { LoadedBlock } from "../../../state/program.ts";
 import type { MemoryCheck } from "../memory/memory-check.ts";
-import type { TileTypes } from "../tile-types.ts";
-import type { UnwrittenBytes } from "../unwritten-bytes.ts";
 import { Arithmetic } from "./arithmetic.ts";
 import { areApart, mayConflict } from "./dependence.ts";
 import { type Footprint, footprintsOf } from "./footprints.ts";
@@ -54,18 +52,10 @@ interface Confined extends Footprint {
 
 export class Prover {
   readonly #memory: MemoryCheck;
-  readonly #unwritten: UnwrittenBytes;
-  readonly #tileTypes: TileTypes;
   readonly #histories = new Map<LoadedBlock, History>();
 
-  constructor(
-    memory: MemoryCheck,
-    unwritten: UnwrittenBytes,
-    tileTypes: TileTypes,
-  ) {
+  constructor(memory: MemoryCheck) {
     this.#memory = memory;
-    this.#unwritten = unwritten;
-    this.#tileTypes = tileTypes;
   }
 
   prove(launch: Launch): Proof | undefined {
@@ -114,7 +104,7 @@ export class Prover {
 
     this.#memory.unwritten.rollBack();
     const memory = new MemoryProof(this.#memory, iterations, premises);
-    const tiles = new TileProof(this.#unwritten);
+    const tiles = new TileProof(launch.body);
     const confined: Confined[] = [];
     for (const footprint of footprintsOf(accesses)) {
       const room =
@@ -143,16 +133,10 @@ export class Prover {
     if (confined.some(changesIndexes)) return undefined;
 
     keepFloatsNarrow(iterations, premises);
-    const { body } = launch;
     return {
       conditions: premises.conditions,
       scans: inspector.scans,
-      admits: (inputs, outputs) => {
-        const isSound =
-          tiles.findsWritten(inputs) && this.#tileTypes.suit(body, inputs);
-        if (isSound) tiles.markWritten(outputs);
-        return isSound;
-      },
+      admits: (inputs, outputs) => tiles.admits(inputs, outputs),
     };
   }
 }

@@ -1,9 +1,12 @@
 /** A proof's part for tiles: the bytes that it needs written in each input, and those that it leaves written in each output. */
+import type { Body } from "@linx/blocks";
+import type { DataType } from "@linx/isa";
 import type { Launch } from "../../../state/launch.ts";
 import { firstOutputWindow, windowBits } from "../../../state/local-space.ts";
 import type { AddressRange } from "../../../state/memory.ts";
 import type { Tile } from "../../../state/tile-file.ts";
-import { type UnwrittenBytes, WrittenBytes } from "../unwritten-bytes.ts";
+import { heldBy, readsAsHeld } from "../tile-types.ts";
+import { WrittenBytes, writtenOf } from "../unwritten-bytes.ts";
 import { type Footprint, hullOf, runsOf } from "./footprints.ts";
 import type { Premises } from "./premises.ts";
 
@@ -21,13 +24,15 @@ interface Run extends AddressRange {
 }
 
 export class TileProof {
-  readonly #unwritten: UnwrittenBytes;
+  readonly #body: Body;
   readonly #needed: Run[] = [];
-  /** By window. All the launches that the proof covers share them. */
-  readonly #written = new Map<number, WrittenBytes>();
+  /** By formal. All the launches that the proof covers share them. */
+  readonly #written: (WrittenBytes | undefined)[] = [];
+  /** Those of the last inputs that the body was found to suit. */
+  #types: readonly (DataType | undefined)[] = [];
 
-  constructor(unwritten: UnwrittenBytes) {
-    this.#unwritten = unwritten;
+  constructor(body: Body) {
+    this.#body = body;
   }
 
   /** Returns a range to which the footprint keeps, or undefined if it cannot tell what is written. */
@@ -66,27 +71,28 @@ export class TileProof {
       if (!isSure || !address.variables.every(([{ isDense }]) => isDense))
         return undefined;
 
-      const written = this.#written.get(window) ?? new WrittenBytes(tile);
+      const formal = window - firstOutputWindow;
+      const written = this.#written[formal] ?? new WrittenBytes(tile);
       for (const { start, end } of runs()) written.add(start, end);
-      this.#written.set(window, written);
+      this.#written[formal] = written;
     }
     return hull;
   }
 
-  findsWritten(inputs: readonly Tile[]): boolean {
+  /** As `Proof.admits`. */
+  admits(inputs: readonly Tile[], outputs: readonly (Tile | undefined)[]): boolean {
     for (const { window, start, end } of this.#needed)
-      if (
-        !this.#unwritten.writtenOf(inputs[window - 1] as Tile).has(start, end)
-      )
-        return false;
-    return true;
-  }
+      if (!writtenOf(inputs[window - 1] as Tile).has(start, end)) return false;
 
-  markWritten(outputs: readonly (Tile | undefined)[]): void {
-    for (const [window, written] of this.#written)
-      this.#unwritten.adopt(
-        outputs[window - firstOutputWindow] as Tile,
-        written,
-      );
+    if (inputs.some((tile, at) => heldBy(tile) !== this.#types[at])) {
+      if (!readsAsHeld(this.#body, inputs)) return false;
+      this.#types = inputs.map(heldBy);
+    }
+
+    for (let at = 0; at < this.#written.length; at++) {
+      const tile = outputs[at];
+      if (tile) tile.written = this.#written[at];
+    }
+    return true;
   }
 }
