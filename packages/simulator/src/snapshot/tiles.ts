@@ -42,5 +42,10 @@ function handsOf(file: TileFile): Tile[][] {
 }
 
 function copyOf(tile: Tile): Tile {
-  return { ...tile, bytes: tile.bytes.slice(0, tile.size), origin: undefined, written: undefined };
+  return {
+    ...tile,
+    bytes: tile.bytes.slice(0, tile.size),
+    origin: undefined,
+    written: undefined,
+  };
 }

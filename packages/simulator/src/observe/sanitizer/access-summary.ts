@@ -44,6 +44,11 @@ export class AccessSummary {
    */
   readonly #directory: Uint32Array;
   readonly #pages: Page[] = [];
+  /** Those of all the expanded pages. A cell that nothing has accessed is zero. */
+  #cells = new Int32Array();
+  #cellsUsed = 0;
+  /** By page number, the index of its first cell, or zero if it is not expanded. */
+  readonly #firstCells: Int32Array;
   /** Reused, since a scatter adds an interval for each lane. */
   readonly #interval: Interval = {
     start: 0,
@@ -59,11 +64,15 @@ export class AccessSummary {
   /** Every access lies below `bytes`. */
   constructor(bytes: number) {
     this.#directory = new Uint32Array(Math.ceil(bytes / pageBytes));
+    this.#firstCells = new Int32Array(this.#directory.length);
   }
 
   /** Empties the summary. Its cells then have 2^`cellBits` bytes. */
   forget(cellBits: number): void {
+    for (let at = 0; at < this.#used; at++)
+      this.#firstCells[(this.#pages[at] as Page).number] = 0;
     this.#used = 0;
+    this.#cellsUsed = 1;
     this.#cellBits = cellBits;
   }
 
@@ -87,7 +96,7 @@ export class AccessSummary {
     let number = start >>> pageBits;
     for (; end > pageBytes; end -= pageBytes) {
       interval.end = pageBytes;
-      if (!this.#pageOf(number++).add(interval)) return false;
+      if (!this.#addTo(number++, interval)) return false;
 
       const wholeElements =
         Math.floor((pageBytes - interval.start - size) / stride) + 1;
@@ -95,7 +104,7 @@ export class AccessSummary {
       interval.iteration += wholeElements;
     }
     interval.end = end;
-    return this.#pageOf(number).add(interval);
+    return this.#addTo(number, interval);
   }
 
   /** The same, for elements that each have their own start, or zero if the iteration makes no access. */
@@ -106,19 +115,99 @@ export class AccessSummary {
     first: number,
     mode: number,
   ): boolean {
-    let page: Page | undefined;
+    const firstCells = this.#firstCells;
+    const cellBits = this.#cellBits;
     for (let at = 0; at < count; at++) {
       const start = starts[at] as number;
       if (start === 0) continue;
 
+      // The fast path: one cell, which nothing has accessed.
       const offset = start & (pageBytes - 1);
-      if (page?.number !== start >>> pageBits)
-        page = this.#pageOf(start >>> pageBits);
+      const firstCell = firstCells[start >>> pageBits] as number;
+      const cell = offset >> cellBits;
+      const cells = this.#cells;
+      const own = ((first + at) << iterationShift) | mode;
+      if (
+        firstCell &&
+        (offset + size - 1) >> cellBits === cell &&
+        cells[firstCell + cell] === 0
+      ) {
+        cells[firstCell + cell] = own;
+        continue;
+      }
+
       const isFree =
-        offset + size > pageBytes
-          ? this.add(start, size, size, 1, first + at, mode)
-          : page.addOne(offset, size, first + at, mode);
+        firstCell && offset + size <= pageBytes
+          ? this.#markElement(firstCell, offset, offset + size, own)
+          : this.add(start, size, size, 1, first + at, mode);
       if (!isFree) return false;
+    }
+    return true;
+  }
+
+  #addTo(number: number, interval: Interval): boolean {
+    if (!this.#firstCells[number]) {
+      const page = this.#pageOf(number);
+      if (page.list(interval)) return true;
+      this.#expand(number);
+      if (!page.intervals.every((each) => this.#mark(number, each)))
+        return false;
+    }
+    return this.#mark(number, interval);
+  }
+
+  #expand(number: number): void {
+    const first = this.#cellsUsed;
+    this.#cellsUsed += pageBytes >> this.#cellBits;
+    if (this.#cells.length < this.#cellsUsed) {
+      const old = this.#cells;
+      this.#cells = new Int32Array(2 * this.#cellsUsed);
+      this.#cells.set(old);
+    }
+    this.#cells.fill(0, first, this.#cellsUsed);
+    this.#firstCells[number] = first;
+  }
+
+  #mark(
+    number: number,
+    { start, end, iteration, size, stride, mode }: Interval,
+  ): boolean {
+    const firstCell = this.#firstCells[number] as number;
+    let own = (iteration << iterationShift) | mode;
+    for (let at = start; at < end; at += stride) {
+      if (
+        !this.#markElement(
+          firstCell,
+          Math.max(at, 0),
+          Math.min(at + size, end),
+          own,
+        )
+      )
+        return false;
+      own += 1 << iterationShift;
+    }
+    return true;
+  }
+
+  /** `own` is the cell of an element that nothing else has accessed. */
+  #markElement(
+    firstCell: number,
+    start: number,
+    end: number,
+    own: number,
+  ): boolean {
+    const cells = this.#cells;
+    const last = firstCell + ((end - 1) >> this.#cellBits);
+    for (
+      let cell = firstCell + (start >> this.#cellBits);
+      cell <= last;
+      cell++
+    ) {
+      const old = cells[cell] || own;
+      const isOfOther = (old ^ own) >> iterationShift !== 0;
+      const marked = old | (own & modeBits.store) | (isOfOther ? byMany : 0);
+      if ((marked & conflict) === conflict) return false;
+      cells[cell] = marked;
     }
     return true;
   }
@@ -129,51 +218,30 @@ export class AccessSummary {
     if (known?.number === number) return known;
 
     const page = this.#pages[this.#used] ?? new Page();
-    page.reset(number, this.#cellBits);
+    page.reset(number);
     this.#pages[this.#used] = page;
     this.#directory[number] = this.#used++;
     return page;
   }
 }
 
-const noCells = new Int32Array();
-
 class Page {
   number = 0;
-  #cellBits = 0;
   /** Only the first `#listed` are in use, and no two of those conflict. */
   readonly #intervals: Interval[] = [];
   #listed = 0;
-  #isExpanded = false;
-  /** Zero for a cell that nothing has accessed. */
-  #cells = noCells;
 
-  reset(number: number, cellBits: number): void {
+  get intervals(): Interval[] {
+    return this.#intervals.slice(0, this.#listed);
+  }
+
+  reset(number: number): void {
     this.number = number;
-    this.#cellBits = cellBits;
     this.#listed = 0;
-    this.#isExpanded = false;
-  }
-
-  add(interval: Interval): boolean {
-    if (this.#isExpanded) return this.#mark(interval);
-    return this.#list(interval) || (this.#expand() && this.#mark(interval));
-  }
-
-  addOne(
-    start: number,
-    size: number,
-    iteration: number,
-    mode: number,
-  ): boolean {
-    const end = start + size;
-    return this.#isExpanded
-      ? this.#markElement(start, end, (iteration << iterationShift) | mode)
-      : this.add({ start, end, iteration, size, stride: size, mode });
   }
 
   /** Returns false, and changes nothing, if the list is full or the interval may conflict with one in it. */
-  #list(interval: Interval): boolean {
+  list(interval: Interval): boolean {
     const gap = interval.stride - interval.size;
     let neighbour: Interval | undefined;
     for (let at = 0; at < this.#listed; at++) {
@@ -205,41 +273,6 @@ class Page {
       stride,
       mode,
     };
-    return true;
-  }
-
-  #expand(): boolean {
-    const count = pageBytes >> this.#cellBits;
-    if (this.#cells.length < count) this.#cells = new Int32Array(count);
-    else this.#cells.fill(0, 0, count);
-
-    this.#isExpanded = true;
-    return this.#intervals
-      .slice(0, this.#listed)
-      .every((interval) => this.#mark(interval));
-  }
-
-  #mark({ start, end, iteration, size, stride, mode }: Interval): boolean {
-    let own = (iteration << iterationShift) | mode;
-    for (let at = start; at < end; at += stride) {
-      if (!this.#markElement(Math.max(at, 0), Math.min(at + size, end), own))
-        return false;
-      own += 1 << iterationShift;
-    }
-    return true;
-  }
-
-  /** `own` is the cell of an element that nothing else has accessed. */
-  #markElement(start: number, end: number, own: number): boolean {
-    const cells = this.#cells;
-    const last = (end - 1) >> this.#cellBits;
-    for (let cell = start >> this.#cellBits; cell <= last; cell++) {
-      const old = cells[cell] || own;
-      const isOfOther = (old ^ own) >> iterationShift !== 0;
-      const marked = old | (own & modeBits.store) | (isOfOther ? byMany : 0);
-      if ((marked & conflict) === conflict) return false;
-      cells[cell] = marked;
-    }
     return true;
   }
 }

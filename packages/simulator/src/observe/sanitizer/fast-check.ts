@@ -146,9 +146,7 @@ export class FastCheck implements LaunchGuard {
 
   #writtenOf(window: number, tile: Tile): ByteSet {
     this.#written[window] ??=
-      window < firstOutputWindow
-        ? writtenOf(tile)
-        : new WrittenBytes(tile);
+      window < firstOutputWindow ? writtenOf(tile) : new WrittenBytes(tile);
     return this.#written[window];
   }
 }

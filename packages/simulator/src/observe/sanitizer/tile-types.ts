@@ -86,7 +86,10 @@ export class TileTypes {
 }
 
 /** Gives its type to each output that the body has filled with floats. */
-export function noteTypes(body: Body, outputs: readonly (Tile | undefined)[]): void {
+export function noteTypes(
+  body: Body,
+  outputs: readonly (Tile | undefined)[],
+): void {
   for (let at = 0; at < outputs.length; at++) {
     const tile = outputs[at];
     const type = storedTypesOf(body)[at];

@@ -36,8 +36,6 @@ export class Speculation implements LogReader {
   // biome-ignore format: a line
   readonly #accesses: Accesses = { site: {} as AccessSite, group: 0, lane: 0, count: 0, window: 0, start: 0, end: 0, list: undefined, stride: 0 };
   #guard!: LaunchGuard;
-  /** Whether one record may stand for several groups. It may not if the guard checks each group by itself. */
-  #joinsGroups = false;
 
   constructor(buffer: ArrayBuffer) {
     this.#undoLog = new UndoLog(buffer);
@@ -67,7 +65,6 @@ export class Speculation implements LogReader {
   ): number | undefined {
     const outputs = [...launch.outputs];
     this.#guard = guard;
-    this.#joinsGroups = launch.kind.isParallel && !launch.scratch;
     try {
       const instructions = this.#checked(work);
       guard.accept();
@@ -98,67 +95,16 @@ export class Speculation implements LogReader {
     const end = (words[2 * slot.logEnd] as number) / 4;
     words[2 * slot.logEnd] = log.start;
 
-    // A record is held back while those of the next groups continue it, as short rows do.
-    let held = 0;
-    let lastGroup = 0;
     for (let at = log.start / 4; at < end; ) {
       const known = this.#sites[words[at + record.site] as number] as KnownSite;
       const count = words[at + record.count] as number;
       accesses.window = words[at + record.window] as number;
       accesses.start = words[at + record.low] as number;
       accesses.end = words[at + record.high] as number;
-      if (accesses.end > 0 && !this.#isQuiet(known)) {
-        const group = words[at + record.group] as number;
-        if (
-          held &&
-          group === lastGroup + 1 &&
-          this.#continues(held, at, known)
-        ) {
-          words[held + record.count] =
-            (words[held + record.count] as number) + count;
-        } else {
-          if (held) this.#submit(held);
-          held = at;
-        }
-        lastGroup = group;
-      }
+      if (accesses.end > 0 && !this.#isQuiet(known))
+        this.#submit(at, known, count);
       at += record.end + (known.isListed ? alignUp(count, 4) : 0);
     }
-    if (held) this.#submit(held);
-  }
-
-  /** Whether two records are of one access by all lanes, and their elements together lie side by side. */
-  #continues(
-    held: number,
-    at: number,
-    { members, isListed }: KnownSite,
-  ): boolean {
-    const words = this.#words;
-    const site = members[0]?.site;
-    if (
-      !this.#joinsGroups ||
-      isListed ||
-      members.length > 1 ||
-      !site?.isPerLane
-    )
-      return false;
-
-    const bytes = (words[held + record.count] as number) * site.size;
-    return (
-      words[at + record.site] === words[held + record.site] &&
-      words[at + record.window] === words[held + record.window] &&
-      words[at + record.first] ===
-        (words[held + record.first] as number) + bytes &&
-      words[at + record.stride] === site.size &&
-      words[held + record.stride] === site.size &&
-      this.#isWhole(at) &&
-      this.#isWhole(held)
-    );
-  }
-
-  #isWhole(at: number): boolean {
-    const words = this.#words;
-    return !words[at + record.inactive] && !words[at + record.inactive + 1];
   }
 
   /** The log is checked even if `work` is stopped by a limit. */
@@ -195,19 +141,14 @@ export class Speculation implements LogReader {
     );
   }
 
-  #submit(at: number): void {
+  #submit(at: number, { members, isListed }: KnownSite, count: number): void {
     const words = this.#words;
     const accesses = this.#accesses;
-    const { members, isListed } = this.#sites[
-      words[at + record.site] as number
-    ] as KnownSite;
-    const count = words[at + record.count] as number;
-    const low = words[at + record.low] as number;
-    const high = words[at + record.high] as number;
+    const { start: low, end: high } = accesses;
     const stride = (words[at + record.stride] as number) | 0;
-    const isWhole = this.#isWhole(at);
+    const isWhole =
+      !words[at + record.inactive] && !words[at + record.inactive + 1];
     accesses.group = words[at + record.group] as number;
-    accesses.window = words[at + record.window] as number;
 
     for (const { site, distance } of members) {
       const first = ((words[at + record.first] as number) + distance) >>> 0;
@@ -228,10 +169,10 @@ export class Speculation implements LogReader {
   }
 
   #copyList(at: number, count: number, distance: number): void {
-    for (let lane = 0; lane < count; lane++) {
-      const start = this.#words[at + record.end + lane] as number;
-      this.#list[lane] = start && start + distance;
-    }
+    const list = this.#list;
+    list.set(this.#words.subarray(at + record.end, at + record.end + count));
+    for (let lane = 0; distance !== 0 && lane < count; lane++)
+      if (list[lane]) list[lane] = (list[lane] as number) + distance;
   }
 
   #makeList(at: number, count: number, first: number, stride: number): void {
@@ -252,8 +193,9 @@ export class Speculation implements LogReader {
     while (first < end && list[end - 1] === 0) end--;
 
     const start = list[first] as number;
-    for (let lane = first; lane < end; lane++)
-      if (list[lane] !== start + (lane - first) * site.size) return;
+    const { size } = site;
+    for (let lane = first, next = start; lane < end; lane++, next += size)
+      if (list[lane] !== next) return;
     this.#describe(
       first,
       end - first,

@@ -80,7 +80,10 @@ export class TileProof {
   }
 
   /** As `Proof.admits`. */
-  admits(inputs: readonly Tile[], outputs: readonly (Tile | undefined)[]): boolean {
+  admits(
+    inputs: readonly Tile[],
+    outputs: readonly (Tile | undefined)[],
+  ): boolean {
     for (const { window, start, end } of this.#needed)
       if (!writtenOf(inputs[window - 1] as Tile).has(start, end)) return false;
 
