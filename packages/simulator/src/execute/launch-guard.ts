@@ -27,9 +27,9 @@ export interface Sum {
   readonly constant: bigint;
 }
 
-/** An RI, an LB, or the result of a scan. */
+/** An RI, an LB, or a result of a scan. */
 export interface LaunchOperand {
-  readonly file: "input" | "bound" | "greatest";
+  readonly file: "input" | "bound" | "greatest" | "repeats";
   readonly index: number;
 }
 
@@ -38,13 +38,18 @@ export interface Condition extends Sum {
   readonly limit: bigint;
 }
 
-/** Finds the greatest of some unsigned elements in memory, from the address `first` to `last`. */
+/**
+ * Looks at unsigned elements in memory, from the address `first` to `last`. It gives the `greatest`,
+ * and in `repeats` a zero if they are all different and below `distinctLimit`.
+ */
 export interface Scan {
   readonly first: Sum;
   readonly last: Sum;
   readonly stride: number;
   readonly size: number;
 }
+
+export const distinctLimit = 2 ** 23;
 
 export interface LaunchGuard {
   /** Takes the accesses in the order in which they were made. The object is reused for the next. */

@@ -1,5 +1,6 @@
 /** How the JIT divides the engine area of the WebAssembly memory. */
 import { queueDepth } from "@linx/isa";
+import { distinctLimit } from "../execute/launch-guard.ts";
 import { engineArea } from "../state/memory-map.ts";
 
 const first = engineArea.start / 8;
@@ -51,11 +52,14 @@ export const tileCounters = {
 /** The access log of a speculative launch, and the flags of its saved pages. */
 export const speculationArea = {
   start: tileCounters.end,
-  end: engineArea.end - 0x80000,
+  end: 0x250000,
 } as const;
 
-/** The conditions of the proofs that let launches run unobserved. */
+/** A bit for each index that a scan has met. They are all zero between scans. */
+export const scannedIndexes = speculationArea.end;
+
+/** The proofs that let launches run unobserved. */
 export const proofArea = {
-  start: speculationArea.end,
+  start: scannedIndexes + distinctLimit / 8,
   end: engineArea.end,
 } as const;

@@ -24,7 +24,7 @@ export const limitSlots = {
   end: slots.end + 3,
 } as const;
 
-export const engineArea = { start: 8 * limitSlots.end, end: 0x2d0000 } as const;
+export const engineArea = { start: 8 * limitSlots.end, end: 0x3d0000 } as const;
 export const tileArena = engineArea.end;
 export const codeMap = tileArena + TileFile.bytes;
 

@@ -23,6 +23,11 @@ class BodyWriter {
       : `l.mul lc1.uh, ri2.ud, ->t.d\nl.add ${base}.ud, t#1.ud, ->t.d`;
   }
 
+  diagonal() {
+    const { random } = this;
+    return `v.${random.pick(["add", "sub"])} lc0.uh, lc1.uh<<${random.below(2)}, ->vm.w`;
+  }
+
   /** Pushes an index onto VM. */
   index() {
     const { random, columns } = this;
@@ -31,7 +36,9 @@ class BodyWriter {
     return random.pick([
       loaded("w"),
       loaded("w"),
+      loaded("w"),
       loaded("bu"),
+      this.diagonal(),
       `${loaded("w")}\nv.min vm#1.sw, ri3.sw, ->vm.w`,
       `${loaded("w")}\nv.cmp.lt vm#1.reuse.sw, ri3.sw, ->p`,
       "v.srli lc0.uh, 1, ->vm.w",
@@ -63,7 +70,7 @@ class BodyWriter {
     return random.pick([
       ...times(8, () => () => `${row}\n${near()}`),
       ...times(
-        isStore ? 1 : 5,
+        isStore ? 3 : 5,
         () => () =>
           `${this.index()}\n${row}\n${at("", "[t#1.ud, vm#1.sw<<2]")}`,
       ),
@@ -100,9 +107,18 @@ ${label}: ${at("i", "[t#1.ud, lc0<<2, 0]")}
     const limit = random.pick(["ri3.sw", "zero.sw"]);
     const counter = random.pick(["lc0.uh", "lc0.uh", "lc1.uh"]);
     const test = random.pick(["lt", "ge", "eq", "ne"]);
+    const other = `v.cmp.${random.pick(["lti", "gei", "nei"])} lc0.uh, ${random.below(3)}, ->vm.w`;
+    const mask = random.pick([
+      `v.cmp.${test} ${counter}, ${limit}, ->p`,
+      `v.cmp.${test} ${counter}, ${limit}, ->p`,
+      `${this.diagonal()}\nv.cmp.${test} vm#1.sw, ${limit}, ->p`,
+      `v.cmp.${test} ${counter}, ${limit}, ->vm.w\n${other}
+      v.${random.pick(["and", "or"])} vm#1.uw, vm#2.uw, ->vm.w
+      v.cmp.${random.pick(["nei", "eqi"])} vm#1.uw, ${random.below(2)}, ->p`,
+    ]);
     return random.oneIn(3)
       ? `l.addi ${counter}, 0, ->t.d\nl.addi ${limit}, 0, ->t.d\nb.${test} t#2, t#1, ${label}\n${lines}\n${label}:`
-      : `v.cmp.${test} ${counter}, ${limit}, ->p\n${lines}\n${random.pick(["", "l.subi zero.ud, 1, ->p"])}`;
+      : `${mask}\n${lines}\n${random.pick(["", "l.subi zero.ud, 1, ->p"])}`;
   }
 
   body() {
@@ -166,6 +182,7 @@ export function driftingLaunches(random) {
       () => step("s1", random.pick([4, 4, -4])),
       () => step("s2", random.pick([4, -4])),
       () => `${step("s1", 4)}\n${step("s2", 4)}`,
+      () => late(random, "BSTART.STD; lwi [s8, 4], ->t; swi t#1, [s8, 0]"),
       () => step("s3", -4),
       () => step("s4", 1),
       () => step("s5", 1),

@@ -98,11 +98,12 @@ body:
     l.add ri0.ud, lc1.uh<<6, ->u.d
     ${body}
     BSTOP
-    .bss
+    .data
     .balign 8
 x:  .zero 20 * 256
 y:  .zero 20 * 256
-pool: .zero 1024`;
+pool: .word 3, 1, 0, 2, ${times(12, (at) => 15 - at)}
+    .zero 1024`;
 
 const load = "v.lwi [u#1.ud, lc0<<2, 0], ->vt.w";
 const store = "v.sw vt#1.uw, [ri1.ud, lc0<<2, lc1.uh<<6]";
@@ -116,6 +117,10 @@ it.each([
   ["a masked tail",       "MPAR", ["v.cmp.lt lc0.uh, ri3.sw, ->p", load, store], 20],
   ["a clamped index",     "MPAR", ["v.subi lc0.uh, 1, ->vt.w", "v.max vt#1.sw, zero.sw, ->vt.w", "v.lw [u#1.ud, vt#1.sw<<2], ->vt.w", store]],
   ["a gather",            "MPAR", [load, "v.lw [ri2.ud, vt#1.uw<<2], ->vt.w", store]],
+  ["a scatter",           "MPAR", ["v.lwi [ri2.ud, lc0<<2, 0], ->vt.w", "v.sw lc0.uw, [u#1.ud, vt#1.uw<<2]"]],
+  ["a scatter of rows",   "MPAR", ["l.lw [ri2.ud, lc1.uh<<2], ->t.w", load, "v.sw vt#1.uw, [ri1.ud, lc0<<2, t#1.uw<<6]"]],
+  ["a border of two tests", "MPAR", ["v.cmp.gei lc0.uh, 1, ->vt.w", "v.cmp.lti lc0.uh, 15, ->vt.w", "v.and vt#1.uw, vt#2.uw, ->vt.w", "v.cmp.nei vt#1.uw, 0, ->p", "v.lwi [u#1.ud, lc0<<2, -4], ->vt.w", "v.lwi [u#1.ud, lc0<<2, 4], ->vt.w", store]],
+  ["a padded window",     "MPAR", ["v.sub lc0.uh, lc1.uh, ->vt.w", "v.cmp.gei vt#1.reuse.sw, 0, ->p", "v.lw [ri0.ud, vt#1.sw<<2], ->vt.w", store]],
   ["a histogram",         "MPAR", [load, "v.add ri2.ud, vt#1.uw<<2, ->vt.d", "v.sw.add [vt#1.ud], lc0.uw"]],
   ["a sum of each row",   "MPAR", [load, "v.rdadd vt#1.uw, ->t.w", "l.sw t#1.uw, [ri1.ud, lc1.uh<<2]"]],
   ["a store by one lane", "MPAR", [load, "v.cmp.eqi lc0.uh, 0, ->p", "v.sw vt#1.uw, [ri1.ud, lc1.uh<<2]"]],

@@ -5,12 +5,14 @@
  * A proof is a header, the terms of the conditions on inputs and bounds, its scans, and the terms
  * of the conditions on what those find. All fields have 64 bits.
  */
-import type {
-  Condition,
-  LaunchOperand,
-  Proof,
-  Sum,
+import {
+  type Condition,
+  distinctLimit,
+  type LaunchOperand,
+  type Proof,
+  type Sum,
 } from "../../../execute/launch-guard.ts";
+import { scannedIndexes } from "../../layout.ts";
 import { FunctionWriter, type Label, op, types } from "../../wasm.ts";
 import { area, slot } from "../layout.ts";
 
@@ -25,9 +27,9 @@ const header = { next: 0, number: 8, early: 16, scans: 24, late: 32, size: 40 } 
 // biome-ignore format: a line
 const term = { operand: 0, coefficient: 8, constant: 16, limit: 24, kept: 32, result: 40, size: 48 } as const;
 
-/** Terms fill in `first` and `last`, and read `greatest`. */
+/** Terms fill in `first` and `last`, and read the last two. `wantsRepeats` is zero if none reads `repeats`. */
 // biome-ignore format: a line
-const scan = { first: 0, last: 8, stride: 16, mask: 24, greatest: 32, size: 40 } as const;
+const scan = { first: 0, last: 8, stride: 16, mask: 24, wantsRepeats: 32, greatest: 40, repeats: 48, size: 56 } as const;
 
 /** The fields of a proof that is to lie at `start`. `bias` takes a guest's address into the WebAssembly memory. */
 export function encodeProof(
@@ -35,7 +37,7 @@ export function encodeProof(
   place: { start: number; next: number; number: number; bias: number },
 ): BigInt64Array {
   const isLate = ({ terms }: Condition): boolean =>
-    terms.some(({ operand }) => operand.file === "greatest");
+    terms.some(({ operand }) => operand.file in scan);
   const early = conditions.filter((each) => !isLate(each));
   const sums = [...early, ...scans.flatMap(({ first, last }) => [first, last])];
   const count = sums.reduce(
@@ -46,9 +48,15 @@ export function encodeProof(
   const scanAt = (index: number): number => firstScan + index * scan.size;
 
   const addressOf = ({ file, index }: LaunchOperand): number =>
-    file === "greatest"
-      ? scanAt(index) + scan.greatest
+    file === "greatest" || file === "repeats"
+      ? scanAt(index) + scan[file]
       : 8 * ((file === "input" ? slot.inputs : slot.bounds) + index);
+  const needsRepeats = (at: number): boolean =>
+    conditions.some(({ terms }) =>
+      terms.some(
+        ({ operand }) => operand.file === "repeats" && operand.index === at,
+      ),
+    );
   const encode = (
     { terms, constant }: Sum,
     limit: bigint,
@@ -78,13 +86,10 @@ export function encodeProof(
       ...locate(first, scanAt(at) + scan.first),
       ...locate(last, scanAt(at) + scan.last),
     ]),
-    ...scans.flatMap(({ stride, size }) => [
-      0,
-      0,
-      stride,
-      256n ** BigInt(size) - 1n,
-      0,
-    ]),
+    ...scans.flatMap(({ stride, size }, at) => {
+      const mask = 256n ** BigInt(size) - 1n;
+      return [0, 0, stride, mask, +needsRepeats(at), 0, 0];
+    }),
     ...conditions.filter(isLate).flatMap(test),
   ];
   const ends = [
@@ -103,15 +108,9 @@ export function translateSearch(): Uint8Array<ArrayBuffer> {
   const code = new FunctionWriter();
   const word = (): number => code.local(types.i32);
   const wide = (): number => code.local(types.i64);
-  const [proof, at, end, element, last, stride] = [
-    word(),
-    word(),
-    word(),
-    word(),
-    word(),
-    word(),
-  ];
-  const [sum, greatest, mask] = [wide(), wide(), wide()];
+  const [proof, at, end] = [word(), word(), word()];
+  const [element, last, stride, byte] = [word(), word(), word(), word()];
+  const [sum, mask, value, result] = [wide(), wide(), wide(), wide()];
   const nextProof: Label = {};
   const field = (offset: number): FunctionWriter =>
     code.get(at).access(op.load64, offset);
@@ -127,21 +126,55 @@ export function translateSearch(): Uint8Array<ArrayBuffer> {
     field(term.kept).get(sum).emit(op.and).set(sum);
   };
 
-  const runScan = (): void => {
+  const forEachValue = (body: () => void): void => {
     const nextElement: Label = {};
-    const load = (): FunctionWriter =>
-      code.get(element).access(op.load64, 0).get(mask).emit(op.and);
     address(scan.first).set(element);
-    address(scan.last).set(last);
-    address(scan.stride).set(stride);
-    field(scan.mask).set(mask).i64(0).set(greatest);
     code.within(op.loop, nextElement, () => {
-      load().get(greatest).emit(op.gtU);
-      code.when(() => load().set(greatest));
+      code.get(element).access(op.load64, 0).get(mask).emit(op.and).set(value);
+      body();
       code.get(element).get(stride).emit(op.add32).tee(element);
       code.get(last).emit(op.leU32).branch(nextElement, op.brIf);
     });
-    code.get(at).get(greatest).access(op.store64, scan.greatest);
+  };
+
+  const findGreatest = (): void => {
+    code.i64(0).set(result);
+    forEachValue(() => {
+      code.get(value).get(result).emit(op.gtU);
+      code.when(() => code.get(value).set(result));
+    });
+    code.get(at).get(result).access(op.store64, scan.greatest);
+  };
+
+  /** It collects the bits that it finds set already, and then clears them all. */
+  const findRepeats = (): void => {
+    const byteOfValue = (): FunctionWriter =>
+      code.getLow(value).i32(3).emit(op.shrU32);
+    const bit = (): FunctionWriter =>
+      code.i64(1).get(value).i64(7).emit(op.and, op.shl);
+    const bits = (): FunctionWriter =>
+      code.get(byte).load(1, false, scannedIndexes);
+    code.i64(0).set(result);
+    forEachValue(() => {
+      byteOfValue().set(byte);
+      bits();
+      bit().emit(op.and).get(result).emit(op.or).set(result).get(byte);
+      bits();
+      bit().emit(op.or).store(1, scannedIndexes);
+    });
+    forEachValue(() => byteOfValue().i64(0).store(1, scannedIndexes));
+  };
+
+  const runScan = (): void => {
+    address(scan.last).set(last);
+    address(scan.stride).set(stride);
+    field(scan.mask).set(mask);
+    findGreatest();
+    address(scan.wantsRepeats).when(() => {
+      // A greatest element that is too great stays as the result, which is then not zero.
+      code.get(result).i64(distinctLimit).emit(op.ltU).when(findRepeats);
+      code.get(at).get(result).access(op.store64, scan.repeats);
+    });
   };
 
   const part = (

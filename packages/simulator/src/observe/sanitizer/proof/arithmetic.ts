@@ -12,6 +12,7 @@ import {
   isComparison,
   type Select,
 } from "@linx/isa";
+import { Comparisons } from "./comparisons.ts";
 import { Linear, Parameter, type Variable } from "./linear.ts";
 import {
   greatest,
@@ -33,6 +34,7 @@ function rangeOfType({ bits, signed }: IntegerType): Range {
 }
 
 export class Arithmetic {
+  readonly comparisons: Comparisons;
   readonly #premises: Premises;
   readonly #isVolatile: (parameter: Parameter) => boolean;
   /** The variables that equal a form in their low bits. */
@@ -44,6 +46,7 @@ export class Arithmetic {
     isVolatile: (parameter: Parameter) => boolean,
   ) {
     this.#premises = premises;
+    this.comparisons = new Comparisons(premises);
     this.#isVolatile = isVolatile;
   }
 
@@ -93,11 +96,21 @@ export class Arithmetic {
     if (operator === "shl")
       return b?.isFixed ? a?.times(1n << (premises.pin(b) & 63n)) : undefined;
     if (isComparison(operator)) {
-      const truth = a && b && this.#decide(operator as Comparison, a, b);
-      return truth === undefined ? Linear.between(0n, 1n) : Linear.of(+truth);
+      return a && b
+        ? this.comparisons.compare({
+            operator: operator as Comparison,
+            left: a,
+            right: b,
+          })
+        : Linear.between(0n, 1n);
     }
     if (a?.isFixed && b?.isFixed)
       return Linear.of(applyBinary(operator, premises.pin(a), premises.pin(b)));
+
+    const isLogical = operator === "and" || operator === "or";
+    const combined =
+      isLogical && a && b && this.comparisons.combine(operator, a, b);
+    if (combined) return combined;
 
     switch (operator) {
       case "shrU":
@@ -140,23 +153,6 @@ export class Arithmetic {
 
     const [x, y] = [this.#natural(a), this.#natural(b)];
     return x && y && between(x[0] * y[0], x[1] * y[1]);
-  }
-
-  #decide(operator: Comparison, a: Linear, b: Linear): boolean | undefined {
-    const premises = this.#premises;
-    const difference = b.plus(a, -1n);
-    const lies = (low: bigint, high: bigint): boolean =>
-      premises.keepsWithin(difference, low, high);
-    if (operator === "eq" || operator === "ne") {
-      if (lies(0n, 0n)) return operator === "eq";
-      return lies(1n, huge) || lies(-huge, -1n) ? operator === "ne" : undefined;
-    }
-
-    const floor = operator.endsWith("U") ? 0n : -huge;
-    if (![a, b].every((each) => premises.keepsWithin(each, floor, huge)))
-      return undefined;
-    if (lies(1n, huge)) return operator.startsWith("lt");
-    return lies(-huge, 0n) ? operator.startsWith("ge") : undefined;
   }
 
   #quotient(a: Abstract, divisor: bigint): Abstract {

@@ -80,6 +80,14 @@ export function mayConflict(
     reaches.set(group, reachOf(group));
   }
 
+  // An index that is never the same twice stands for the counters by which it is loaded.
+  for (const [index, coefficient] of x.variables) {
+    const isShared = coefficient === y.coefficientOf(index);
+    const replaced = (isShared && index.tellsApart?.()) || [];
+    for (const counter of replaced) reaches.delete(counter);
+    if (replaced.length > 0) reaches.set(index, lastOf(index));
+  }
+
   const summands: Summand[] = [];
   // Set once two iterations can differ in a counter that no distance follows.
   let differ = false;
@@ -100,6 +108,12 @@ export function mayConflict(
     addFree(summands, Number(coefficient), Number(lastOf(variable)));
 
   const gap = Number(premises.pin(y.origin.plus(x.origin, -1n)));
+  const extent = summands.reduce(
+    (sum, { stride, low, high }) => sum + stride * (high - low),
+    0,
+  );
+  if (!Number.isSafeInteger(2 * (extent + Math.abs(gap)))) return true;
+
   summands.sort((first, second) => second.stride - first.stride);
   return mayReach(summands, gap - a.size + 1, gap + b.size - 1, differ);
 }

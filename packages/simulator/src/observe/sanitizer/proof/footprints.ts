@@ -107,12 +107,12 @@ export function hullOf({ address, size }: Footprint): AddressRange {
 
 /** Its bytes in the launch at hand, as runs of adjacent ones. It must be small enough to list. */
 export function runsOf(footprint: Footprint): AddressRange[] {
-  const axes = footprint.address.variables
-    .map(([{ last }, coefficient]) => ({
+  const axes = footprint.address.variablesByStride.map(
+    ([{ last }, coefficient]) => ({
       stride: Math.abs(Number(coefficient)),
       last: Number(last.value),
-    }))
-    .sort((a, b) => a.stride - b.stride);
+    }),
+  );
 
   let length = footprint.size;
   let starts = [hullOf(footprint).start];

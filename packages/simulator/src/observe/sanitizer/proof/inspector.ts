@@ -1,13 +1,20 @@
 /**
  * Bounds an index that a body loads, by a scan of its array before the launch. The greatest element
- * is then a parameter, so a gather stays in its table if a linear condition holds.
+ * is then a parameter, so a gather stays in its table if a linear condition holds. If
+ * the elements are all different, a scatter has no race.
  */
 import type { Load } from "@linx/isa";
-import type { Scan } from "../../../execute/launch-guard.ts";
+import {
+  distinctLimit,
+  type LaunchOperand,
+  type Scan,
+} from "../../../execute/launch-guard.ts";
 import { type Memory, readBits } from "../../../state/memory.ts";
+import { numberOf } from "../../../state/numbers.ts";
 import type { Footprint } from "./footprints.ts";
-import { Linear, Parameter, Variable } from "./linear.ts";
-import { type Premises, sumOf } from "./premises.ts";
+import { Linear, magnitude, Parameter, Variable } from "./linear.ts";
+import { widened } from "./narrowing.ts";
+import { huge, type Premises, sumOf } from "./premises.ts";
 
 const maxScans = 64;
 const widestStride = 1n << 20n;
@@ -50,17 +57,20 @@ export class Inspector {
       );
     if (!isFit) return undefined;
 
-    let greatest = 0n;
-    const [end, stride] = [Number(highest.value) + bias, Number(step)];
-    for (let at = Number(lowest.value) + bias; at <= end; at += stride) {
-      const element = readBits(view, at, size);
-      if (element > greatest) greatest = element;
-      this.elements += 1;
-    }
+    const [start, stride] = [Number(lowest.value) + bias, Number(step)];
+    const length = Number((highest.value - lowest.value) / step) + 1;
+    const elements = Float64Array.from({ length }, (_, at) =>
+      numberOf(readBits(view, start + at * stride, size)),
+    ).sort();
+    const greatest = elements[length - 1] as number;
+    this.elements += length;
+    if ((elements[0] as number) < 0) return undefined;
 
     const most = 2n ** BigInt(Math.min(8 * size - +signed, 32)) - 1n;
-    const operand = { file: "greatest", index: this.scans.length } as const;
-    const last = Linear.of(new Parameter(operand, greatest));
+    const index = this.scans.length;
+    const resultOf = (file: LaunchOperand["file"], value: number): Linear =>
+      Linear.of(new Parameter({ file, index }, BigInt(value)));
+    const last = resultOf("greatest", greatest);
     if (!this.#premises.keepsWithin(last, 0n, most)) return undefined;
 
     this.scans.push({
@@ -70,7 +80,33 @@ export class Inspector {
       size,
     });
     this.scanned.push({ address, size });
-    return Linear.of(new Variable(last, { most }));
+
+    const repeats = resultOf(
+      "repeats",
+      +(
+        greatest >= distinctLimit ||
+        elements.some((each, at) => each === elements[at + 1])
+      ),
+    );
+    const tellsApart = (): Variable[] => {
+      const whole = widened(address);
+      return this.#isOneToOne(whole) &&
+        this.#premises.keepsWithin(repeats, 0n, 0n)
+        ? whole.variables.map(([variable]) => variable)
+        : [];
+    };
+    return Linear.of(new Variable(last, { most, tellsApart }));
+  }
+
+  /** It is if each stride is longer than all that the shorter ones reach. */
+  #isOneToOne(form: Linear): boolean {
+    let reach = 0n;
+    for (const [variable, coefficient] of form.variablesByStride) {
+      const last = this.#premises.limit(variable.last);
+      if (last > 0n && magnitude(coefficient) <= reach) return false;
+      reach += last * magnitude(coefficient);
+    }
+    return reach <= huge;
   }
 }
 
@@ -79,6 +115,6 @@ function dependsOnScan(form: Linear): boolean {
 }
 
 function gcd(a: bigint, b: bigint): bigint {
-  if (b === 0n) return a < 0n ? -a : a;
+  if (b === 0n) return magnitude(a);
   return gcd(b, a % b);
 }

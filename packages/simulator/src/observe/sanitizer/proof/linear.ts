@@ -26,15 +26,23 @@ export class Variable {
   readonly isDense: boolean;
   /** If it stands for a part of another variable's range: what it is in terms of that one. */
   readonly equals: Linear | undefined;
+  /** Gives the variables in which two iterations cannot differ without differing in this one. */
+  readonly tellsApart: (() => Variable[]) | undefined;
 
   constructor(
     last: Linear,
-    { most = last.constant, isDense = false, equals }: Partial<Variable> = {},
+    {
+      most = last.constant,
+      isDense = false,
+      equals,
+      tellsApart,
+    }: Partial<Variable> = {},
   ) {
     this.last = last;
     this.most = most;
     this.isDense = isDense;
     this.equals = equals;
+    this.tellsApart = tellsApart;
   }
 }
 
@@ -43,6 +51,7 @@ let nextId = 0;
 export type Unknown = Parameter | Variable;
 export type Term<Of = Unknown> = readonly [Of, coefficient: bigint];
 
+export const magnitude = (a: bigint): bigint => (a < 0n ? -a : a);
 const wrapped = (value: bigint): bigint => BigInt.asIntN(64, value);
 
 export class Linear {
@@ -120,6 +129,13 @@ export class Linear {
 
   get variables(): Term<Variable>[] {
     return this.terms.filter(isVariable);
+  }
+
+  /** The shortest first. */
+  get variablesByStride(): Term<Variable>[] {
+    return this.variables.sort(([, a], [, b]) =>
+      Number(magnitude(a) - magnitude(b)),
+    );
   }
 
   /** Whether it has no variable. */

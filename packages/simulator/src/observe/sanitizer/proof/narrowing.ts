@@ -1,9 +1,9 @@
 /**
- * What a comparison says of a variable, in the lanes or on the path where it holds. Under
+ * What a comparison says of the variables, in the lanes or on the path where it holds. Under
  * `lc0 >= 1`, lc0 is `1 + k` for a new variable k, which keeps `x[lc0 - 1]` in bounds.
  */
-import type { Comparison } from "@linx/isa";
-import { Linear, Variable } from "./linear.ts";
+import type { Test } from "./comparisons.ts";
+import { Linear, magnitude, Variable } from "./linear.ts";
 import { huge, type Premises } from "./premises.ts";
 
 export interface Narrowing {
@@ -11,14 +11,18 @@ export interface Narrowing {
   readonly form: Linear;
 }
 
+/** Under `lc0 + 64 × lc1 < n` that whole sum becomes one variable, and lc0 alone stays as it is. */
 export function narrowed(
   form: Linear,
   narrowings: readonly Narrowing[],
 ): Linear {
-  return narrowings.reduce(
-    (result, { variable, form }) => result.replacing(variable, form),
-    form,
-  );
+  return narrowings.reduce((before, { variable, form }) => {
+    const after = before.replacing(variable, form);
+    const isTighter =
+      form.variables.length === 1 ||
+      after.variables.length < before.variables.length;
+    return isTighter ? after : before;
+  }, form);
 }
 
 /** The inverse: the form in the variables that nothing has narrowed. */
@@ -32,69 +36,74 @@ export function widened(form: Linear): Linear {
   );
 }
 
-// biome-ignore format: a table
-export const opposites: Readonly<Record<Comparison, Comparison>> = {
-  eq: "ne", ltS: "geS", ltU: "geU",
-  ne: "eq", geS: "ltS", geU: "ltU",
-};
-
-/** Empty unless the two sides differ by a single variable. */
+/** What follows where all the tests hold. */
 export function narrowingsOf(
-  operator: Comparison,
-  a: Linear,
-  b: Linear,
+  tests: readonly Test[],
   premises: Premises,
 ): Narrowing[] {
-  const excess = a.plus(b, -1n);
-  const shortfall = b.plus(a, -1n);
+  const known: Narrowing[] = [];
+  for (const test of tests)
+    for (const form of naturalsOf(test, known, premises))
+      known.push(...whereNatural(narrowed(form, known), premises));
+  return known;
+}
+
+/** The forms that are not negative where a test holds. */
+function naturalsOf(
+  { operator, left, right }: Test,
+  known: readonly Narrowing[],
+  premises: Premises,
+): Linear[] {
+  const liesAbove = (form: Linear, floor: bigint): boolean =>
+    premises.keepsWithin(narrowed(form, known), floor, huge);
   const floor = operator.endsWith("U") ? 0n : -huge;
+  if (!liesAbove(left, floor) || !liesAbove(right, floor)) return [];
+
+  const [excess, shortfall] = [left.plus(right, -1n), right.plus(left, -1n)];
+  if (operator === "eq") return [excess, shortfall];
+  if (operator.startsWith("ge")) return [excess];
+  if (operator.startsWith("lt")) return [shortfall.plus(-1)];
+  return [excess, shortfall]
+    .filter((each) => liesAbove(each, 0n))
+    .map((each) => each.plus(-1));
+}
+
+/** The most that the new variable may be. */
+const most = 2n ** 32n;
+
+/** Makes the form itself a variable, and solves for one of its own. */
+function whereNatural(form: Linear, premises: Premises): Narrowing[] {
+  const [smallest] = form.variablesByStride;
   if (
-    excess.variables.length !== 1 ||
-    ![a, b, excess].every((each) =>
-      premises.keepsWithin(each, each === excess ? -huge : floor, huge),
-    )
+    !smallest ||
+    form.lowest.value >= 0n ||
+    !premises.keepsWithin(form, -huge, huge)
   )
     return [];
 
-  switch (operator) {
-    case "geS":
-    case "geU":
-      return whereNatural(excess, premises);
-    case "ltS":
-    case "ltU":
-      return whereNatural(shortfall.plus(-1), premises);
-    case "eq": {
-      const first = whereNatural(excess, premises);
-      return [...first, ...whereNatural(narrowed(shortfall, first), premises)];
-    }
-    case "ne": {
-      const natural = [excess, shortfall].find((each) =>
-        premises.keepsWithin(each, 0n, huge),
-      );
-      return natural ? whereNatural(natural.plus(-1), premises) : [];
-    }
-  }
+  const [variable, coefficient] = smallest;
+  const equals = floorOf(form, magnitude(coefficient), premises);
+  if (!equals || !premises.keepsWithin(equals.highest, 0n, most)) return [];
+
+  const part = new Variable(equals.highest, { most, equals });
+  const sign = equals.coefficientOf(variable);
+  return [
+    { variable, form: Linear.of(variable).plus(equals.plus(part, -1n), -sign) },
+  ];
 }
 
-/** Solves `coefficient × variable + origin >= 0`. */
-function whereNatural(form: Linear, premises: Premises): Narrowing[] {
-  const [term] = form.variables;
-  if (!term || form.lowest.value >= 0n || form.highest.value < 0n) return [];
+/** Undefined unless the divisor divides the coefficient of every variable. */
+function floorOf(
+  form: Linear,
+  divisor: bigint,
+  premises: Premises,
+): Linear | undefined {
+  if (divisor === 1n) return form;
 
-  const [variable, coefficient] = term;
-  const size = coefficient < 0n ? -coefficient : coefficient;
-  const { origin } = form;
-  const quotient = (dividend: Linear): Linear =>
-    size === 1n ? dividend : Linear.of(premises.pin(dividend) / size);
-  const first =
-    coefficient > 0n
-      ? quotient(Linear.of(size - 1n).plus(origin, -1n))
-      : Linear.of(0);
-  const last =
-    coefficient > 0n ? variable.last.plus(first, -1n) : quotient(origin);
-  if (!premises.keepsWithin(last, 0n, variable.most)) return [];
-
-  const equals = Linear.of(variable).plus(first, -1n);
-  const part = new Variable(last, { most: variable.most, equals });
-  return [{ variable, form: first.plus(part) }];
+  const origin = premises.pin(form.origin);
+  const remainder = ((origin % divisor) + divisor) % divisor;
+  return form
+    .plus(form.origin, -1n)
+    .plus(origin - remainder)
+    .dividedBy(divisor);
 }

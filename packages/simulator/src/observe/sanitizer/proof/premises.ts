@@ -4,7 +4,7 @@
  * launch that meets all the conditions.
  */
 import type { Condition, Sum } from "../../../execute/launch-guard.ts";
-import type { Linear, Parameter, Term } from "./linear.ts";
+import { type Linear, magnitude, type Parameter, type Term } from "./linear.ts";
 
 /** Both ends are included. */
 export type Range = readonly [low: bigint, high: bigint];
@@ -93,6 +93,6 @@ export function sumOf({ terms, constant }: Linear): Sum {
 function mayWrap(form: Linear): boolean {
   let extent = 0n;
   for (const [{ most }, coefficient] of form.variables)
-    extent += most * (coefficient < 0n ? -coefficient : coefficient);
+    extent += most * magnitude(coefficient);
   return extent > 2n * huge;
 }

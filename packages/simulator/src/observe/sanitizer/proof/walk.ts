@@ -9,12 +9,10 @@
 import type { BodyStep } from "@linx/blocks";
 import {
   boundLimits,
-  type Comparison,
   type Effect,
   type Expression,
   evaluator,
   expression,
-  isComparison,
   type Load,
   queueDepth,
   queueOf,
@@ -27,12 +25,7 @@ import { type Abstract, type Arithmetic, anyOf } from "./arithmetic.ts";
 import type { Inspector } from "./inspector.ts";
 import type { Iterations } from "./iterations.ts";
 import { Linear } from "./linear.ts";
-import {
-  type Narrowing,
-  narrowed,
-  narrowingsOf,
-  opposites,
-} from "./narrowing.ts";
+import { type Narrowing, narrowed, narrowingsOf } from "./narrowing.ts";
 import type { Premises } from "./premises.ts";
 
 /** A value of P, known only by its identity and by the value that it has been narrowed from. */
@@ -214,19 +207,11 @@ export class Walk {
     scope: Scope,
   ): Narrowing[] {
     const premises = this.#tools.narrowing;
-    if (
-      !premises ||
-      condition.op !== "binary" ||
-      !isComparison(condition.operator)
-    )
-      return [];
+    if (!premises) return [];
 
-    const operator = condition.operator as Comparison;
-    const a = this.#valueOf(condition.left, scope);
-    const b = this.#valueOf(condition.right, scope);
-    return a && b
-      ? narrowingsOf(holds ? operator : opposites[operator], a, b, premises)
-      : [];
+    const { comparisons } = this.#tools.arithmetic;
+    const result = this.#valueOf(condition, scope);
+    return narrowingsOf(comparisons.impliedBy(result, holds), premises);
   }
 
   #after(effect: Effect, step: BodyStep, scope: Scope, state: State): State {
