@@ -90,7 +90,7 @@ export interface Events extends MemoryEvents {
   countLaunches(block: LoadedBlock, counts: BodyCounts): void;
   /**
    * At the end of a slice: translated code has run a task so often, with so many requests to memory
-   * in all. It leaves out the events of tiles only if every observer takes this.
+   * in all. It leaves out the events of tiles only if every observer takes this, or ignores launches.
    */
   countTiles(
     block: LoadedBlock,
@@ -130,6 +130,15 @@ export interface Observer extends Partial<Events> {
   prove?(launch: Launch, revoke: () => void): Proof | undefined;
   /** Whether translated code may run a separated block or a tile block unannounced, for as long as the focus holds. */
   ignoresLaunches?(block: LoadedBlock): boolean;
+  /**
+   * After a tile block in its focus has run: the bases for which it need not see the block again, until
+   * `revoke`. That holds while the other registers are the same, and the tiles alike (see `notesOf`).
+   */
+  quietBases?(
+    block: LoadedBlock,
+    plan: TilePlan,
+    revoke: () => void,
+  ): AddressRange | undefined;
   /** Offers a check under which a launch may run translated, though it is in focus. */
   guardFor?(launch: Launch): LaunchGuard | undefined;
   /** Whether it looks at the floating-point flags, which the JIT keeps only if something does. */
@@ -177,7 +186,7 @@ export class Observers {
   }
 
   get needTileEvents(): boolean {
-    return this.#all.some(({ countTiles }) => !countTiles);
+    return this.#all.some((each) => !each.countTiles && !each.ignoresLaunches);
   }
 
   get readFloatFlags(): boolean {

@@ -10,7 +10,7 @@
  */
 import type { Mark } from "@linx/blocks";
 import { groupBy, sizeText } from "@linx/diagnostics";
-import { type DataType, type TileInput, tileLimits, violations } from "@linx/isa";
+import { type TileInput, tileLimits, violations } from "@linx/isa";
 import type { TileContents, TileFacts } from "@linx/tile-model";
 import {
   accumulatorPlace,
@@ -18,14 +18,16 @@ import {
   field,
   formOf,
   live,
+  notesOf,
   ringMask,
   slotCount,
+  type TileNotes,
   TileTable,
   table,
 } from "./tile-table.ts";
 import { Trap } from "./traps.ts";
 
-export interface Tile extends TileFacts {
+export interface Tile extends TileFacts, TileNotes {
   /** A view of the WebAssembly memory, where translated code reaches it too. */
   readonly bytes: Uint8Array;
   /** Where those start. */
@@ -35,16 +37,7 @@ export interface Tile extends TileFacts {
   /** That of its entry in the table, once it has one. */
   place?: number;
   readonly isScratch?: boolean;
-  /** The source of its bytes, if a tile block copied them without a type. The sanitizer reads it. */
   origin?: Tile | "memory";
-  /** The sanitizer's own: the bytes that have been written, and the type with which a body has filled it. */
-  written?: ByteSet;
-  filledWith?: DataType;
-}
-
-export interface ByteSet {
-  add(start: number, end: number): void;
-  has(start: number, end: number): boolean;
 }
 
 /** The block that produces a tile. */
@@ -56,14 +49,14 @@ interface Maker {
 
 /** Field by field, since a spread would take longer than a small tile operation does. */
 function tileOf(
-  contents: TileContents,
+  contents: TileContents & TileNotes,
   producer: number,
   bytes: Uint8Array,
   offset: number,
 ): Tile {
-  const { size, holds, storedBits } = contents;
+  const { size, holds, storedBits, written, filledWith } = contents;
   // biome-ignore format: a line
-  return { size, producer, holds, storedBits, bytes, offset, releasedBy: undefined, place: undefined, origin: undefined, written: undefined, filledWith: undefined };
+  return { size, producer, holds, storedBits, bytes, offset, releasedBy: undefined, place: undefined, origin: undefined, written, filledWith };
 }
 
 /** With a little to spare, since small tiles that are a power of two apart would evict each other from the host's cache. */
@@ -230,6 +223,9 @@ export class TileFile {
     this.table.set(entry + field.offset, offset);
     this.table.set(entry + field.size, size);
     this.table.set(entry + field.form, formOf(tile));
+    const { written, filledWith } = notesOf(tile);
+    this.table.set(entry + field.written, written);
+    this.table.set(entry + field.filledWith, filledWith);
     this.table.setAddress(entry + field.producer, producer);
     this.table.setAddress(
       entry + field.releasedBy,

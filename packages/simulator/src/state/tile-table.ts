@@ -2,7 +2,13 @@
  * The bookkeeping of the tile registers. It lies in the WebAssembly memory, as 64-bit slots, so that
  * translated code can find, allocate and release tiles as the host does.
  */
-import { memoize, mostParts, tileHands, tileLimits } from "@linx/isa";
+import {
+  type DataType,
+  memoize,
+  mostParts,
+  tileHands,
+  tileLimits,
+} from "@linx/isa";
 import type { TileContents } from "@linx/tile-model";
 import { numberOfWords } from "./numbers.ts";
 
@@ -24,6 +30,9 @@ export const field = {
   releasedBy: 4,
   /** If translated code has made the tile and the host has not seen it yet: a number from `TileFile.describe`. */
   description: 5,
+  /** As `notesOf` gives them. */
+  written: 6,
+  filledWith: 7,
   end: 8,
 } as const;
 
@@ -46,11 +55,41 @@ export const table = {
 
 /** The numbers up to this stand for widths of stores. */
 let forms = 64;
-const formOfMatrix = memoize((_: object) => ++forms);
+const numberFor = memoize((_: object) => ++forms);
 
 /** Tiles of one size hold alike if they have the same form. */
 export function formOf({ holds, storedBits = 0 }: TileContents): number {
-  return holds ? formOfMatrix(holds) : storedBits;
+  return holds ? numberFor(holds) : storedBits;
+}
+
+export interface ByteSet {
+  add(start: number, end: number): void;
+  has(start: number, end: number): boolean;
+}
+
+/** What the sanitizer knows of a tile. */
+export interface TileNotes {
+  /** The bytes that have been written. */
+  written?: ByteSet;
+  /** The type with which a body has filled it. */
+  filledWith?: DataType;
+  /** The source of its bytes, if a tile block copied them without a type. */
+  origin?: object | "memory";
+}
+
+export const copied = -1;
+
+/** Tiles that hold alike are alike to the sanitizer too if they have the same numbers, and neither is `copied`. */
+export function notesOf({
+  holds,
+  origin,
+  written,
+  filledWith,
+}: TileContents & TileNotes): { written: number; filledWith: number } {
+  return {
+    written: origin ? copied : written && !holds ? numberFor(written) : 0,
+    filledWith: filledWith ? numberFor(filledWith) : 0,
+  };
 }
 
 export class TileTable {

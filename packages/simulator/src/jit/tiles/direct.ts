@@ -3,6 +3,7 @@
  * exit, and the driver runs the block again and raises the trap.
  */
 import { memoize } from "@linx/isa";
+import { findInputs } from "../../execute/tiles/binding.ts";
 import type { Task } from "../../execute/tiles/task.ts";
 import type { TileBlocks } from "../../execute/tiles/tile-block.ts";
 import type { LoadedBlock } from "../../state/program.ts";
@@ -20,6 +21,8 @@ export class DirectTileBlocks {
   readonly #slots: Slots;
   /** The stubs that count. Each has two slots of `tileCounters`: its runs, and their requests. */
   readonly #counted: { block: LoadedBlock; task: Task; slot: number }[] = [];
+  /** The stubs that rely on what an observer has found quiet. */
+  readonly #checked = new Set<Stubs>();
 
   constructor(
     context: JitContext,
@@ -83,12 +86,23 @@ export class DirectTileBlocks {
     return true;
   }
 
+  readonly #revoke = (): void => {
+    for (const stubs of this.#checked) stubs.clear();
+    this.#checked.clear();
+  };
+
   /** Serves the block, and adds a stub that makes the same calls of kernels. */
   #record(block: LoadedBlock, stubs: Stubs): boolean {
     const context = this.#context;
+    const inputs = findInputs(context.machine, block);
     const [isDone, calls] = this.#kernels.record(() => this.#serve(block));
     const { planned } = this.#tileBlocks(block);
     if (!isDone || !calls || !planned || planned.task.needsHost) return isDone;
+
+    const checker = context.observers.checkerOf(block);
+    const bases = checker?.quietBases?.(block, planned.task.plan, this.#revoke);
+    if (checker && !bases) return true;
+    if (bases) this.#checked.add(stubs);
 
     let slot: number | undefined;
     if (context.observers.areCounting) {
@@ -96,7 +110,13 @@ export class DirectTileBlocks {
       if (8 * slot >= tileCounters.end) return true;
       this.#counted.push({ block, task: planned.task, slot });
     }
-    const run = { ...planned, block, calls, counters: slot };
+    const run = {
+      ...planned,
+      block,
+      calls,
+      counters: slot,
+      checked: bases && { inputs, bases },
+    };
     stubs.add((writer) => replay(writer, context, run));
     return true;
   }

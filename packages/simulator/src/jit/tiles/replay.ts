@@ -6,6 +6,7 @@ import {
 } from "../../execute/tiles/regions.ts";
 import type { Planned } from "../../execute/tiles/tile-block.ts";
 import { operandOfBase } from "../../execute/tiles/views.ts";
+import type { AddressRange } from "../../state/memory.ts";
 import { limitSlots } from "../../state/memory-map.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import { slots } from "../../state/registers.ts";
@@ -23,6 +24,8 @@ export interface RecordedRun extends Planned {
   readonly calls: readonly KernelCall[];
   /** The slot that counts runs, if they are counted. The next is for their requests to memory. */
   readonly counters: number | undefined;
+  /** Present if an observer has checked the run: its inputs, and the bases with which it would have gone alike. */
+  readonly checked?: { inputs: readonly Tile[]; bases: AddressRange };
 }
 
 export function replay(
@@ -42,6 +45,11 @@ export function replay(
   if (accumulator) guardTile(writer, accumulator, run.accumulator as Tile, run);
   guardRegisters(writer, context, run);
   const base = task.region ? guardRegion(writer, context, run, task.region) : 0;
+  if (run.checked) {
+    const { start, end } = run.checked.bases;
+    writer.guardNotes(sources, run.checked.inputs);
+    if (task.region) writer.missIf(geU(sub(base, start), end - start));
+  }
   const budget = writer.readSlot(exchange.tileBudget);
   writer.missIf(geU(task.work, budget));
 

@@ -7,13 +7,16 @@ import {
 } from "@linx/isa";
 import type { TileContents } from "@linx/tile-model";
 import type { LoadedBlock } from "../../state/program.ts";
-import type { TileFile } from "../../state/tile-file.ts";
+import type { Tile, TileFile } from "../../state/tile-file.ts";
 import {
   accumulatorPlace,
+  copied,
   field,
   formOf,
   live,
+  notesOf,
   ringMask,
+  type TileNotes,
   table,
 } from "../../state/tile-table.ts";
 import type { JitContext, Translated } from "../host.ts";
@@ -107,6 +110,21 @@ export class StubWriter {
     });
   }
 
+  /** It misses unless the sanitizer would know the same of each tile as of its counterpart. */
+  guardNotes(tiles: readonly StubTile[], counterparts: readonly Tile[]): void {
+    counterparts.forEach((known, at) => {
+      const tile = tiles[at] as StubTile;
+      const { written, filledWith } = notesOf(known);
+      this.missIf(
+        +(written === copied),
+        ne(this.read(tile, "size"), known.size),
+        ne(this.read(tile, "form"), formOf(known)),
+        ne(this.read(tile, "written"), written),
+        ne(this.read(tile, "filledWith"), filledWith),
+      );
+    });
+  }
+
   findAccumulator(): StubTile {
     return this.#find(accumulatorPlace);
   }
@@ -143,7 +161,7 @@ export class StubWriter {
     });
   }
 
-  push(hand: number, tile: StubTile, contents: TileContents): void {
+  push(hand: number, tile: StubTile, contents: TileContents & TileNotes): void {
     const address = this.#addressOf(table.newest + hand);
     const newest = and(sub(this.#load(address), 1), ringMask);
     const entry = this.#entryAt(this.#placeIn(hand, newest));
@@ -178,6 +196,9 @@ export class StubWriter {
     set("offset", tile.offset);
     set("size", contents.size);
     set("form", formOf(contents));
+    const { written, filledWith } = notesOf(contents);
+    set("written", written);
+    set("filledWith", filledWith);
     set("producer", this.#block.address);
     set("releasedBy", live);
     set("description", this.#tiles.describe(contents));

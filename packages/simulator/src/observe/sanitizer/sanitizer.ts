@@ -27,7 +27,7 @@ import type { Call, Patch } from "../../linux/loader.ts";
 import type { Process } from "../../linux/process.ts";
 import type { Group, Launch } from "../../state/launch.ts";
 import type { Machine } from "../../state/machine.ts";
-import type { AccessKind } from "../../state/memory.ts";
+import type { AccessKind, AddressRange } from "../../state/memory.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { AccessSummary, maxIterations } from "./access-summary.ts";
@@ -109,7 +109,8 @@ export class Sanitizer implements Observer {
   readonly #overlap: ScalarOverlap | undefined;
   readonly #storage: CheckStorage;
   readonly #prover: Prover;
-  #revokeProofs: (() => void) | undefined;
+  /** What withdraws the proofs and the quiet ranges that the JIT has been given. */
+  readonly #revokers = new Set<() => void>();
   readonly #transfers: Transfers;
   readonly #scalarQueues = new QueueDepths();
 
@@ -157,7 +158,7 @@ export class Sanitizer implements Observer {
 
   prove(launch: Launch, revoke: () => void): Proof | undefined {
     this.#checkInputs(launch);
-    this.#revokeProofs = revoke;
+    this.#revokers.add(revoke);
     return this.focus && !bodyFactsOf(launch.body).mayReadUnwritten
       ? this.#prover.prove(launch)
       : undefined;
@@ -167,6 +168,20 @@ export class Sanitizer implements Observer {
   ignoresLaunches({ tileFunction }: LoadedBlock): boolean {
     const kind = tileFunction?.operation?.work.kind;
     return kind !== "gather" && kind !== "scatter";
+  }
+
+  /** A copy without a type must be seen, since its output takes on what is known of its source. */
+  quietBases(
+    { address }: LoadedBlock,
+    plan: TilePlan,
+    revoke: () => void,
+  ): AddressRange | undefined {
+    const { kind } = plan.operation.work;
+    this.#revokers.add(revoke);
+    if (!plan.results.every(({ holds }) => holds)) return undefined;
+    return kind === "load" || kind === "store"
+      ? this.#transfers.quietBases(address, plan)
+      : { start: -Infinity, end: Infinity };
   }
 
   guardFor(launch: Launch): LaunchGuard | undefined {
@@ -375,7 +390,8 @@ export class Sanitizer implements Observer {
   /** An access that was quiet may no longer be. */
   #forgetQuiet(): void {
     this.#transfers.forget();
-    this.#revokeProofs?.();
+    for (const revoke of this.#revokers) revoke();
+    this.#revokers.clear();
   }
 
   #report(finding: Finding): void {

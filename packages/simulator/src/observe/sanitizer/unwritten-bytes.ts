@@ -6,7 +6,8 @@ import { bitOf, viewOf } from "../../execute/tiles/views.ts";
 import type { Group } from "../../state/launch.ts";
 import type { TileOffset } from "../../state/local-space.ts";
 import type { AddressRange } from "../../state/memory.ts";
-import type { ByteSet, Tile } from "../../state/tile-file.ts";
+import type { Tile } from "../../state/tile-file.ts";
+import type { ByteSet } from "../../state/tile-table.ts";
 import { headerMark, laneMark, localName, type Reports } from "./reports.ts";
 import type { Accessor } from "./shadow.ts";
 

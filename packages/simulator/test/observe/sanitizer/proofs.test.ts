@@ -1,6 +1,8 @@
 /** `LINX_SEEDS=5000 npx vitest run sanitizer/proofs` tries more programs. */
+import { seedsFor } from "@linx/test-support/sizes";
 import { afterAll, describe, expect, it, vi } from "vitest";
 import { Speculation } from "../../../src/jit/lanes/host/speculation.ts";
+import { Stubs } from "../../../src/jit/tiles/stub.ts";
 import { Prover } from "../../../src/observe/sanitizer/proof/prover.ts";
 import { Sanitizer } from "../../../src/observe/sanitizer/sanitizer.ts";
 import {
@@ -12,10 +14,11 @@ import {
 } from "../../scalar/programs.ts";
 import { Random, times } from "../../scalar/random.ts";
 import { driftingLaunches } from "./drifting-launches.ts";
+import { driftingTiles } from "./drifting-tiles.ts";
 
-const seeds = times(Number(process.env.LINX_SEEDS ?? 60), (seed) => seed);
 const attempts = vi.spyOn(Prover.prototype, "prove");
 const speculations = vi.spyOn(Speculation.prototype, "run");
+const stubs = vi.spyOn(Stubs.prototype, "add");
 afterAll(() => vi.restoreAllMocks());
 
 function outcome(program, { arrays, ...options }) {
@@ -49,26 +52,29 @@ function agreed(program, options = {}) {
   };
 }
 
+function agreedOn({ source, written }, random) {
+  const program = build(source);
+  const [start, end] = ["x", "y"].map((name) =>
+    Number(program.symbols.get(name)),
+  );
+  return agreed(program, {
+    lanes: random.pick([2, 4, 8, 64]),
+    hotAfter: random.pick([0, 0, 1]),
+    ...(written && {
+      arrays: [{ name: "x", start, end, isUnwritten: true }],
+      patches: [{ address: start, bytes: new Uint8Array(written) }],
+    }),
+  });
+}
+
 describe("a launch that drifts into a mistake gets the same reports on both engines", () => {
   /** Of the programs whose first launch had a proof. */
   const lateCodes = new Set();
   let scanned = 0;
 
-  it.each(seeds)("in random program %i", (seed) => {
+  it.each(seedsFor(48, 400))("in random program %i", (seed) => {
     const random = new Random(seed);
-    const { source, written } = driftingLaunches(random);
-    const program = build(source);
-    const [x, y] = ["x", "y"].map((name) => program.symbols.get(name));
-    const { codes, proofs } = agreed(program, {
-      lanes: random.pick([2, 4, 8, 64]),
-      hotAfter: random.pick([0, 0, 1]),
-      ...(written && {
-        arrays: [
-          { name: "x", start: Number(x), end: Number(y), isUnwritten: true },
-        ],
-        patches: [{ address: Number(x), bytes: new Uint8Array(written) }],
-      }),
-    });
+    const { codes, proofs } = agreedOn(driftingLaunches(random), random);
 
     if (proofs[0]) for (const code of codes) lateCodes.add(code);
     if (proofs[0]?.scans.length > 0) scanned += 1;
@@ -80,6 +86,28 @@ describe("a launch that drifts into a mistake gets the same reports on both engi
       "A8.12",
       "lane-dependence",
       "number-format",
+      "out-of-bounds",
+      "unwritten",
+      "use-after-free",
+    ]);
+  });
+});
+
+describe("a loop of tiles that drifts into a mistake gets the same reports on both engines", () => {
+  /** Of the programs in which a block got a stub. */
+  const lateCodes = new Set();
+
+  it.each(seedsFor(24, 200))("in random program %i", (seed) => {
+    const random = new Random(seed);
+    stubs.mockClear();
+    const { codes } = agreedOn(driftingTiles(random), random);
+    if (stubs.mock.calls.length > 0)
+      for (const code of codes) lateCodes.add(code);
+  });
+
+  afterAll(() => {
+    expect([...lateCodes].sort()).toEqual([
+      "misread-tile",
       "out-of-bounds",
       "unwritten",
       "use-after-free",

@@ -143,9 +143,11 @@ export class DirectLaunches {
     const slots = this.#slots;
     const { block, directRun } = site;
     const groups = slots.get(slot.endGroup);
+    const number = slots.get(slot.proof);
     const proof = this.#proofs.takeFound();
     if (slots.get(slot.isUnderway) > 0) {
       this.#tiles = bindTiles(this.#context.machine, block, groups, true);
+      proof?.admits(this.#tiles.inputs, this.#tiles.outputs);
       return false;
     }
 
@@ -168,7 +170,7 @@ export class DirectLaunches {
     if (isDone) {
       if (tiles !== noTiles)
         commitTiles(this.#context, block, tiles.inputs, tiles.outputs);
-      if (site.stubs?.isDue()) this.#addStub(site, tiles, groups);
+      if (site.stubs?.isDue()) this.#addStub(site, tiles, groups, number);
     } else {
       this.#tiles = tiles;
       slots.set(slot.isUnderway, 1);
@@ -186,7 +188,7 @@ export class DirectLaunches {
     return true;
   }
 
-  #addStub(site: Site, tiles: BoundTiles, groups: number): void {
+  #addStub(site: Site, tiles: BoundTiles, groups: number, proof: number): void {
     const context = this.#context;
     const { known, stubs } = site;
     const body = site.directRun as Translated;
@@ -203,7 +205,7 @@ export class DirectLaunches {
         hasLoop
           ? writer.callService(context.host.addService(() => this.#call(body)))
           : writer.call(body);
-      writeLaunch(writer, context, site, tiles, groups, callBody);
+      writeLaunch(writer, context, site, tiles, groups, proof, callBody);
     });
   }
 

@@ -2,6 +2,7 @@
 import { builders, type ExpressionLike } from "@linx/isa";
 import type { BoundTiles } from "../../../execute/separated.ts";
 import { firstOutputWindow, windowCount } from "../../../state/local-space.ts";
+import type { Tile } from "../../../state/tile-file.ts";
 import type { JitContext } from "../../host.ts";
 import { exchange } from "../../layout.ts";
 import type { StubTile, StubWriter } from "../../tiles/stub-writer.ts";
@@ -10,15 +11,20 @@ import type { Site } from "./sites.ts";
 
 const { ltU, ne, or } = builders;
 
-/** `scratch` is that of a launch of so many `groups`, which was within the limit. */
+/**
+ * The tiles are those of a launch of so many `groups`, whose scratch was within the limit. `proof` is
+ * the number of the one that has admitted them, or zero.
+ */
 export function writeLaunch(
   writer: StubWriter,
   { floatFlags }: JitContext,
   { block, known }: Site,
-  { scratch }: BoundTiles,
+  bound: BoundTiles,
   groups: number,
+  proof: number,
   callBody: () => void,
 ): void {
+  const { scratch } = bound;
   const endGroup = writer.readSlot(slot.endGroup);
   // An earlier stub in the chain may have begun it.
   writer.missIf(writer.readSlot(slot.isUnderway));
@@ -27,6 +33,10 @@ export function writeLaunch(
     writer.missIf(writer.readSlot(exchange.needsExactFloats));
 
   const inputs = writer.findInputs();
+  if (proof) {
+    writer.missIf(ne(writer.readSlot(slot.proof), proof));
+    writer.guardNotes(inputs, bound.inputs);
+  }
   const made = block.newTiles
     .filter((output) => !!output)
     .filter(({ isScratch }) => !isScratch);
@@ -65,7 +75,15 @@ export function writeLaunch(
   writer.missIf(isUnderway);
 
   writer.commit(inputs, made);
-  for (const [at, output] of made.entries())
+  for (const [at, output] of made.entries()) {
+    const { written, filledWith } = bound.outputs[
+      block.newTiles.indexOf(output)
+    ] as Tile;
     if (output.hand >= 0)
-      writer.push(output.hand, outputs[at] as StubTile, output);
+      writer.push(output.hand, outputs[at] as StubTile, {
+        ...output,
+        written,
+        filledWith,
+      });
+  }
 }

@@ -28,8 +28,9 @@ export class Proofs {
   readonly #context: JitContext;
   readonly #slots: Slots;
   readonly #lists = new Map<LoadedBlock, List>();
-  /** By their numbers, which start at 1. */
-  #proofs: (Proof | undefined)[] = [undefined];
+  /** By their numbers, none of which is zero or is used again. */
+  readonly #proofs = new Map<number, Proof>();
+  #lastNumber = 0;
   #free = firstProof;
   #search: { run: Translated; tableIndex: number } | undefined;
 
@@ -70,7 +71,7 @@ export class Proofs {
   takeFound(): Proof | undefined {
     const number = this.#slots.get(slot.proof);
     this.#slots.set(slot.proof, 0);
-    return this.#proofs[number];
+    return this.#proofs.get(number);
   }
 
   #find({ head }: List, launch: Launch): Proof | undefined {
@@ -99,7 +100,7 @@ export class Proofs {
     const fields = encodeProof(proof, {
       start,
       next,
-      number: this.#proofs.length,
+      number: ++this.#lastNumber,
       bias,
     });
     if (list.head + 4 === firstProof) return;
@@ -111,7 +112,7 @@ export class Proofs {
     new BigInt64Array(view.buffer).set(fields, start / 8);
     view.setUint32(list.head, start, true);
     list.length += 1;
-    this.#proofs.push(proof);
+    this.#proofs.set(this.#lastNumber, proof);
     this.#free += fields.byteLength;
   }
 
@@ -120,7 +121,7 @@ export class Proofs {
       list.length = 0;
       this.#context.machine.memory.view.setUint32(list.head, 0, true);
     }
-    this.#proofs = [undefined];
+    this.#proofs.clear();
     this.#free = firstProof;
   };
 

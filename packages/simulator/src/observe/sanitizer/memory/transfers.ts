@@ -37,10 +37,8 @@ export class Transfers {
   check(address: number, plan: TilePlan, kind: AccessKind): void {
     const { registers, memory } = this.#machine;
     const { count, bytes } = linesOf(plan);
-    const { inputs } = plan.bindings;
-    const base = registers.number(inputs[0] ?? ggpr.zero);
-    const stride =
-      inputs[1] === undefined ? bytes : registers.number(inputs[1]);
+    const base = registers.number(plan.bindings.inputs[0] ?? ggpr.zero);
+    const stride = this.#strideOf(plan, bytes);
     const extent = (count - 1) * stride;
     const start = base + Math.min(extent, 0);
     const end = base + Math.max(extent, 0) + bytes;
@@ -66,6 +64,27 @@ export class Transfers {
       this.#memory.checkAccess(address, kind, at, bytes, false);
     }
     bounds.leaveBlock();
+  }
+
+  /** For the stride at hand. */
+  quietBases(address: number, plan: TilePlan): AddressRange | undefined {
+    const quiet = this.#quiet.get(address);
+    if (!quiet) return undefined;
+
+    const { count, bytes } = linesOf(plan);
+    const extent = (count - 1) * this.#strideOf(plan, bytes);
+    const { start, end } = intersection(quiet.bases, {
+      start: quiet.bytes.start - Math.min(extent, 0),
+      end: quiet.bytes.end - Math.max(extent, 0) - bytes + 1,
+    });
+    return start < end ? { start, end } : undefined;
+  }
+
+  #strideOf({ bindings }: TilePlan, lineBytes: number): number {
+    const register = bindings.inputs[1];
+    return register === undefined
+      ? lineBytes
+      : this.#machine.registers.number(register);
   }
 
   #quietAround(
