@@ -34,6 +34,9 @@ export function assistance(
     const { state, pos } = context;
     const source = sourceOf(state);
     const { span, suggestions } = await analyst.ask("complete", source, pos);
+    // If more has been typed meanwhile, CodeMirror asks again after a result, but not after null.
+    if (context.view?.state.doc !== state.doc)
+      return { from: pos, options: [] };
     if (span.start === pos && !context.explicit) return null;
     // A list that opens after the editor is left has nothing to close it.
     if (!context.view?.hasFocus) return null;
