@@ -160,6 +160,23 @@ export function randomShapes(random) {
       li 4, ->%step`;
   };
 
+  /** Lanes drop out at different times, and the mask is restored only afterwards. */
+  const divergent = () => {
+    const [again, done] = times(2, () => `.Lshape${labels++}`);
+    return `v.andi %x.uw, 3, ->%left.w
+    ${again}:
+      v.cmp.nei %left.uw, 0, ->p
+      b.z ${done}
+      ${pick(["", "l.addi p, 0, ->%s.d\nl.andi %s.ud, -3, ->p", store()])}
+      v.madd %x.uw, ri3.uw, %left.uw, ->%y.w
+      v.psel p, %y.uw, %x.uw, ->%x.w
+      v.subi %left.uw, 1, ->%left.w
+      j ${again}
+    ${done}:
+      l.subi zero.ud, 1, ->p
+      li 1, ->%step`;
+  };
+
   const skip = (depth) => {
     const label = `.Lshape${labels++}`;
     return `l.andi lc1.uh, 1, ->%s.d\nb.eq %s, zero, ${label}\n${statement(2)}\n${keep(depth)}\n${label}: li 3, ->%step`;
@@ -175,7 +192,7 @@ export function randomShapes(random) {
     pick([
       ...simple,
       ...(depth < 2 ? [masked, loop, loop, skip] : []),
-      ...(depth < 1 ? [walk, walk] : []),
+      ...(depth < 1 ? [walk, walk, divergent] : []),
     ])(depth);
 
   const body = times(1 + below(3), () => statement(0)).join("\n");

@@ -83,7 +83,7 @@ export class Translation {
     this.linear = new LinearForms(this.groups);
     this.constants = new LaneConstants(groups, this.linear.definitions);
     this.indexes = new Indexes(groups, this.linear.definitions);
-    this.masks = new Masks(this.groups);
+    this.masks = new Masks(groups, this.linear.definitions);
     this.runtime = runtime;
     this.assumptions = assumptions;
     this.isLogged = isLogged;

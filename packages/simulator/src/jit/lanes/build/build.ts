@@ -17,6 +17,9 @@ import {
 import { joinOffsets, splitOffsets } from "./inductions.ts";
 import { isLive, StepBuilder } from "./step.ts";
 
+/** After the offsets of the vectors: the mask as a predicate, which a loop carries beside the word. */
+const predicateRegister = register.end + register.t;
+
 /** The blocks in order. Undefined if the control flow is irreducible, or if a strip would branch. */
 export function build(translation: Translation): BodyBlock[] | undefined {
   const { groups, shape } = translation;
@@ -42,7 +45,7 @@ function buildChains(
   chains: ReadonlyMap<number, Chain>,
   unrolled: ReadonlyMap<number, number>,
 ): BodyBlock[] | number | undefined {
-  const { groups, values, runtime, assumptions } = translation;
+  const { groups, values, masks, runtime, assumptions } = translation;
   const { entry, steps, demands } = translation.shape;
   const addressesOf = new Map<BodyBlock, readonly number[]>();
   const blockAt = new Map<number, BodyBlock>();
@@ -99,9 +102,14 @@ function buildChains(
   };
 
   buildSsa(blocks, [], {
-    isLive: (block, at) => isLive(demandsAt(block), at),
+    isLive: (block, at) =>
+      at === predicateRegister
+        ? block.latches.length > 0
+        : isLive(demandsAt(block), at),
     parameterFor: (at, _, block) =>
-      new Variable(demandsAt(block)[at] || 64, at < register.t),
+      at === predicateRegister
+        ? new Variable(1, true)
+        : new Variable(demandsAt(block)[at] || 64, at < register.t),
     translate(block, registers) {
       if (block === groups.head) {
         room = longestUnrolled;
@@ -115,6 +123,10 @@ function buildChains(
         block.statements.push(writeSlot(slot.nextPoll, values.of(firstPoll)));
       }
 
+      const [predicate] = registers.splice(predicateRegister);
+      const mask = registers[register.mask] as Variable;
+      if (predicate && block.parameters.includes(mask))
+        masks.setPredicate(mask, predicate);
       joinOffsets(registers, demandsAt(block), translation);
       for (const address of addressesOf.get(block) ?? []) {
         if (failed !== undefined) return;
@@ -133,6 +145,8 @@ function buildChains(
         Math.max(...after.map((each) => each[at] ?? 0)),
       );
       splitOffsets(registers, widths, translation);
+      const last = registers[register.mask];
+      registers[predicateRegister] = last && masks.predicateOf(last);
     },
   });
   if (failed !== undefined) return failed;

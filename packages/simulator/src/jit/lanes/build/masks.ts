@@ -16,21 +16,27 @@ const deepestLogic = 6;
 
 export class Masks {
   readonly #groups: Groups;
+  readonly #definitions: ReadonlyMap<Value, Value>;
   readonly #predicates = new Map<Value, Value>();
 
-  constructor(groups: Groups) {
+  constructor(groups: Groups, definitions: ReadonlyMap<Value, Value>) {
     const { values, everyLane } = groups;
     this.#groups = groups;
+    this.#definitions = definitions;
     this.#predicates.set(everyLane, values.of(1));
     this.#predicates.set(values.of(-1), values.of(1));
     this.#predicates.set(values.of(0), values.of(0));
+  }
+
+  setPredicate(mask: Variable, predicate: Value): void {
+    this.#predicates.set(mask, predicate);
   }
 
   /** Its output is the mask of a predicate. */
   ballot(predicate: Value): Ballot {
     const { values, exists } = this.#groups;
     const mask = new Variable();
-    this.#predicates.set(mask, predicate);
+    this.setPredicate(mask, predicate);
     const inputs = [values.of(and(predicate, exists))];
     return { kind: "ballot", inputs, outputs: [mask], isRemovable: true };
   }
@@ -59,7 +65,7 @@ export class Masks {
 
   /** A register as the lanes of a predicate see it: without the zeros that `masked` has put elsewhere. */
   unmasked(value: Value, predicate: Value): Value {
-    return value.op === "select" && implies(predicate, value.condition)
+    return value.op === "select" && this.#implies(predicate, value.condition, 0)
       ? value.ifTrue
       : value;
   }
@@ -75,15 +81,19 @@ export class Masks {
     const right = left && this.#known(mask.right, depth + 1);
     return left && right && { ...mask, left, right };
   }
-}
 
-function implies(predicate: Value, other: Value): boolean {
-  if (predicate === other) return true;
-  return (
-    predicate.op === "binary" &&
-    predicate.operator === "and" &&
-    (implies(predicate.left, other) || implies(predicate.right, other))
-  );
+  #implies(predicate: Value, other: Value, depth: number): boolean {
+    if (predicate === other) return true;
+    const node = this.#definitions.get(predicate) ?? predicate;
+    return (
+      depth < deepestLogic &&
+      node.op === "binary" &&
+      node.operator === "and" &&
+      [node.left, node.right].some((part) =>
+        this.#implies(part, other, depth + 1),
+      )
+    );
+  }
 }
 
 /** The word of `(word >> lane) & 1`. */

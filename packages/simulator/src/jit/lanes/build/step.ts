@@ -254,8 +254,11 @@ export class StepBuilder {
   }
 
   #ballot(predicate: Value): Value {
-    const { masks } = this.#translation;
-    const ballot = masks.ballot(this.#shallow(predicate, cheapDepth));
+    const { masks, shape } = this.#translation;
+    // A loop carries its predicate in a buffer.
+    const ballot = masks.ballot(
+      this.#shallow(predicate, shape.hasLoop ? 0 : cheapDepth),
+    );
     this.#append(ballot);
     return ballot.outputs[0] as Value;
   }
