@@ -149,6 +149,7 @@ it.each([
   ["a scatter of rows",   "MPAR", ["l.lw [ri2.ud, lc1.uh<<2], ->t.w", load, "v.sw vt#1.uw, [ri1.ud, lc0<<2, t#1.uw<<6]"]],
   ["a border of two tests", "MPAR", ["v.cmp.gei lc0.uh, 1, ->vt.w", "v.cmp.lti lc0.uh, 15, ->vt.w", "v.and vt#1.uw, vt#2.uw, ->vt.w", "v.cmp.nei vt#1.uw, 0, ->p", "v.lwi [u#1.ud, lc0<<2, -4], ->vt.w", "v.lwi [u#1.ud, lc0<<2, 4], ->vt.w", store]],
   ["a padded window",     "MPAR", ["v.sub lc0.uh, lc1.uh, ->vt.w", "v.cmp.gei vt#1.reuse.sw, 0, ->p", "v.lw [ri0.ud, vt#1.sw<<2], ->vt.w", store]],
+  ["a factor for each launch", "MPAR", ["l.lwi [ri0.ud, 0], ->t.w", load, store]],
   ["a histogram",         "MPAR", [load, "v.add ri2.ud, vt#1.uw<<2, ->vt.d", "v.sw.add [vt#1.ud], lc0.uw"]],
   ["a sum of each row",   "MPAR", [load, "v.rdadd vt#1.uw, ->t.w", "l.sw t#1.uw, [ri1.ud, lc1.uh<<2]"]],
   ["a store by one lane", "MPAR", [load, "v.cmp.eqi lc0.uh, 0, ->p", "v.sw vt#1.uw, [ri1.ud, lc1.uh<<2]"]],
@@ -161,6 +162,32 @@ it.each([
   expect(agreed(program, { lanes })).toEqual({ codes: [], proofs: [expect.anything()] });
   expect(speculations).not.toHaveBeenCalled();
 });
+
+it.each([
+  ["keeps to the written part", 15, []],
+  ["reaches the border in a late launch", 16, ["unwritten"]],
+])(
+  "proves rows with an unwritten border, where a launch %s",
+  (_, columns, codes) => {
+    const program = build(`
+    BSTART.STD; ${loadAddress("x", "a0")}; addi zero, 0, ->s0; addi zero, 15, ->a1
+    MPAR fill, <LB0:15, LB1:4>, [a0]
+1:  MPAR body, <LB0:a1, LB1:4>, [a0]
+    BSTART.STD COND, 1b; addi s0, 1, ->s0; setc.lti s0, 8
+    BSTART.STD COND, 1b; addi zero, ${columns}, ->a1; setc.lti s0, 9
+    ${exit}
+fill: v.sw lc0.uw, [ri0.ud, lc0<<2, lc1.uh<<6]; BSTOP
+body: v.lw [ri0.ud, lc0<<2, lc1.uh<<6], ->vt.w; BSTOP
+    .bss
+x:  .zero 256
+pool: .zero 1024`);
+    const start = Number(program.symbols.get("x"));
+    const arrays = [{ name: "x", start, end: start + 256, isUnwritten: true }];
+    const result = agreed(program, { arrays });
+    expect(result.codes).toEqual(codes);
+    expect(result.proofs.filter(Boolean)).toHaveLength(1);
+  },
+);
 
 it("is not told of the launches that translated code makes under a proof", () => {
   const program = build(everyRow("MPAR", `${load}\n${store}`));

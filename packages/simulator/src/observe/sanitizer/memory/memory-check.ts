@@ -5,7 +5,6 @@ import type { Group, Launch } from "../../../state/launch.ts";
 import {
   type AccessKind,
   type AddressRange,
-  intersection,
   overlaps,
 } from "../../../state/memory.ts";
 import { headerMark, laneMark, type Reports } from "../reports.ts";
@@ -84,17 +83,15 @@ export class MemoryCheck {
     ];
   }
 
-  /** If the bytes are in bounds, written and not watched: a range round them in which all are. */
+  /** If the bytes are in bounds, and in no forbidden page or redzone: a range round them in which all are. */
   unwatchedAround(
     kind: AccessKind,
     bytes: AddressRange,
     bounds: AddressRange,
   ): AddressRange | undefined {
     if (bytes.start < bounds.start || bounds.end < bytes.end) return undefined;
-    const written = this.unwritten.writtenAround(bytes);
-    if (!written) return undefined;
 
-    let { start, end } = intersection(bounds, written);
+    let { start, end } = bounds;
     for (const range of [...this.pages.rangesFor(kind), ...this.#redzones]) {
       if (range.end <= bytes.start) start = Math.max(start, range.end);
       else if (bytes.end <= range.start) end = Math.min(end, range.start);

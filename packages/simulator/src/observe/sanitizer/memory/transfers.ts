@@ -99,7 +99,13 @@ export class Transfers {
 
     const bounds = object ? intersection(reachOf(object), window) : window;
     const room = this.#memory.unwatchedAround(kind, bytes, bounds);
-    return room && { bases: objects.stretchAt(base), bytes: room };
+    const written = room && this.#memory.unwritten.writtenAround(bytes);
+    return (
+      written && {
+        bases: objects.stretchAt(base),
+        bytes: intersection(room, written),
+      }
+    );
   }
 }
 

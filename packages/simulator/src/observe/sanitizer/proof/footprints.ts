@@ -4,6 +4,7 @@ import type { Space } from "@linx/isa";
 import type { AccessKind, AddressRange } from "../../../state/memory.ts";
 import { Linear, Variable } from "./linear.ts";
 import type { Narrowing } from "./narrowing.ts";
+import type { Premises } from "./premises.ts";
 import { type Access, allLanes, includes } from "./walk.ts";
 
 export interface Footprint {
@@ -105,12 +106,19 @@ export function hullOf({ address, size }: Footprint): AddressRange {
   };
 }
 
-/** Its bytes in the launch at hand, as runs of adjacent ones. It must be small enough to list. */
-export function runsOf(footprint: Footprint): AddressRange[] {
+/** The most places that `runsOf` goes through for one variable. */
+const maxRuns = 1 << 18;
+
+/** Its bytes, as runs of adjacent ones. That they stay the same becomes a premise. */
+export function runsOf(
+  footprint: Footprint,
+  premises: Premises,
+): AddressRange[] | undefined {
+  premises.pin(footprint.address.origin);
   const axes = footprint.address.variablesByStride.map(
     ([{ last }, coefficient]) => ({
       stride: Math.abs(Number(coefficient)),
-      last: Number(last.value),
+      last: Number(premises.pin(last)),
     }),
   );
 
@@ -121,6 +129,8 @@ export function runsOf(footprint: Footprint): AddressRange[] {
       length += stride * last;
       continue;
     }
+    if (starts.length * last > maxRuns) return undefined;
+
     const next = new Set<number>();
     for (const start of starts)
       for (let at = 0; at <= last; at++) next.add(start + at * stride);

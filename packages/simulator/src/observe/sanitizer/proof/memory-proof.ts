@@ -1,11 +1,10 @@
 /** A proof's part for memory: each footprint keeps to a range in which no access gets a report. */
-import type { AddressRange } from "../../../state/memory.ts";
-import { intersection } from "../../../state/memory.ts";
+import { type AddressRange, intersection } from "../../../state/memory.ts";
 import { bodyValuesOf } from "../body-values.ts";
 import { LaunchPointers } from "../memory/bounds.ts";
 import type { MemoryCheck } from "../memory/memory-check.ts";
 import { reachOf } from "../memory/objects.ts";
-import { type Footprint, hullOf } from "./footprints.ts";
+import { type Footprint, hullOf, runsOf } from "./footprints.ts";
 import type { Iterations } from "./iterations.ts";
 import type { Linear } from "./linear.ts";
 import { huge, type Premises } from "./premises.ts";
@@ -26,10 +25,24 @@ export class MemoryProof {
   /** Returns that range, if there is one. */
   add(footprint: Footprint): AddressRange | undefined {
     const { instruction, op, address, size } = footprint;
+    const { unwritten } = this.#memory;
+    const hull = hullOf(footprint);
     const bounds = this.#boundsOf(instruction);
-    const room =
-      bounds && this.#memory.unwatchedAround(op, hullOf(footprint), bounds);
-    return room && this.#keepsWithin(address, room, size) ? room : undefined;
+    const unwatched = bounds && this.#memory.unwatchedAround(op, hull, bounds);
+    if (!unwatched) return undefined;
+
+    const written = unwritten.writtenAround(hull);
+    const room = intersection(unwatched, written ?? hull);
+    if (!this.#keepsWithin(address, room, size)) return undefined;
+
+    // What is unwritten may lie in its gaps, as the border of a stencil's result does.
+    const isWritten = ({ start, end }: AddressRange): boolean =>
+      unwritten.firstUnwritten(start, end - start) === undefined;
+    const isSound =
+      written ??
+      (isWritten({ start: hull.start, end: hull.start + size }) &&
+        runsOf(footprint, this.#premises)?.every(isWritten));
+    return isSound ? room : undefined;
   }
 
   /** What the instruction is held to. The premises keep its base in the same object, or in none. */
@@ -39,9 +52,11 @@ export class MemoryProof {
     const { window } = launch.spaces.global;
     const premises = this.#premises;
     const pointer = this.#pointers.of(instruction);
-    const summed = bodyValuesOf(launch.body).addresses.get(instruction)?.inputs;
+    const summed = bodyValuesOf(launch.body).addresses.get(instruction);
 
-    for (const input of summed?.flatMap((index) => inputs[index] ?? []) ?? []) {
+    for (const input of summed?.inputs.flatMap(
+      (index) => inputs[index] ?? [],
+    ) ?? []) {
       const base = Number(input.value);
       // Beside a base, an input that came to look like an address would only end the checks.
       if (base < window.start || base > window.end) {
@@ -50,7 +65,12 @@ export class MemoryProof {
           premises.keepsWithin(input, -huge, BigInt(window.start - 1)) ||
           premises.keepsWithin(input, BigInt(window.end + 1), huge);
         if (!isPlain) premises.pin(input);
-      } else if (!pointer && objects.at(base)) {
+      } else if (
+        !pointer &&
+        !summed?.isField &&
+        objects.at(base)?.start === base
+      ) {
+        // It may go unchecked only here, as the start of a record.
         premises.pin(input);
       } else if (
         !this.#keepsWithin(

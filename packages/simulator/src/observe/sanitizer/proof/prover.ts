@@ -26,6 +26,8 @@ import { Walk } from "./walk.ts";
  */
 const credits = {
   atFirst: 1000,
+  /** Below this, it makes no greater effort. */
+  least: -10_000,
   perLaunch: 1 / 8,
   perIteration: 1 / 8192,
   perAttempt: -20,
@@ -71,7 +73,8 @@ export class Prover {
 
     let proof: Proof | undefined;
     for (const effort of efforts)
-      proof ??= this.#attempt(launch, effort, history);
+      if (history.credit > credits.least)
+        proof ??= this.#attempt(launch, effort, history);
     history.inputs = inputs;
     return proof;
   }
@@ -131,6 +134,9 @@ export class Prover {
       each.space === "global" &&
       !inspector.scanned.every((indexes) => areApart(each, indexes, premises));
     if (confined.some(changesIndexes)) return undefined;
+
+    const { local } = launch.spaces;
+    if (!tiles.admits(local.inputs, local.outputs)) return undefined;
 
     keepFloatsNarrow(iterations, premises);
     return {

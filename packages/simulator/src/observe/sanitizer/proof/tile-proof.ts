@@ -53,28 +53,24 @@ export class TileProof {
     )
       return undefined;
 
-    const runs = (): Run[] => {
-      premises.pin(address.origin);
-      for (const [{ last }] of address.variables) premises.pin(last);
-      return runsOf(footprint).map(({ start, end }) => ({
-        window,
-        start: start - origin,
-        end: end - origin,
-      }));
-    };
-    if (window < firstOutputWindow) {
-      if (op === "store") return undefined;
-      for (const run of runs()) this.#needed.push(run);
-    } else if (op === "load") {
-      if (!isReload) return undefined;
-    } else if (!tile.isScratch) {
-      if (!isSure || !address.variables.every(([{ isDense }]) => isDense))
-        return undefined;
+    const isInput = window < firstOutputWindow;
+    if (!isInput && op === "load") return isReload ? hull : undefined;
+    if (tile.isScratch) return hull;
 
-      const formal = window - firstOutputWindow;
-      const written = this.#written[formal] ?? new WrittenBytes(tile);
-      for (const { start, end } of runs()) written.add(start, end);
-      this.#written[formal] = written;
+    const isExact =
+      isSure && address.variables.every(([{ isDense }]) => isDense);
+    const isKnown = isInput ? op === "load" : isExact;
+    const runs = isKnown ? runsOf(footprint, premises) : undefined;
+    if (!runs) return undefined;
+
+    const formal = window - firstOutputWindow;
+    for (const { start, end } of runs) {
+      if (isInput) {
+        this.#needed.push({ window, start: start - origin, end: end - origin });
+      } else {
+        this.#written[formal] ??= new WrittenBytes(tile);
+        this.#written[formal].add(start - origin, end - origin);
+      }
     }
     return hull;
   }
