@@ -9,8 +9,11 @@ const turns = 12;
 
 /** Each takes T#1 and leaves a new one, all of 16 × 16 words. */
 function stepsOf(random, shape) {
+  const whole = "<LB0:16, LB1:16, S32>";
   const bounds = random.pick(["LB0:16, LB1:16", "LB0:s1, LB1:s2"]);
   const body = random.pick(["plain", "looping", "scratchy"]);
+  // Without it, a product reads unwritten elements, and its plan has a finding.
+  const padding = random.pick([", Zero", ""]);
   const scratch = body === "scratchy" ? ", S<256B>" : "";
   const launch = `VPAR ${body}, <${bounds}, VS8>, T#1, [s0], ->T<1KB>${scratch}`;
   return [
@@ -20,12 +23,14 @@ function stepsOf(random, shape) {
     `TROWSUM ${shape}, T#1.reuse, ->U<256B>
      TROWEXPANDSUB ${shape}, T#1, U#1, ->T<1KB>`,
     `TLOAD.ND2NZ <LB0:16, LB1:s2, FP32, Zero>, [a0, s3], ->M<1KB>
-     TLOAD.ND2ZN <LB0:s1, LB1:s2, LB2:16, FP32, Zero>, [a1, s3], ->U<1KB>
+     TLOAD.ND2ZN <LB0:s1, LB1:s2, LB2:16, FP32${padding}>, [a1, s3], ->U<1KB>
      TMATMUL <M:16, N:16, K:16, FP32>, M#1, U#1, ->ACC<1KB>
      ACCCVT.NZ2ND <Row:16, Col:16, FP32>, ACC, ->M<1KB>
      TSTORE <LB0:16, LB1:16, FP32>, M#1, [a3]`,
     `TANDS ${shape}, T#1, [a4], ->T<1KB>
      MGATHER ${shape}, T#1, [a0], ->T<1KB>`,
+    `TMOV.ND2DN ${whole}, T#1.reuse, ->M<1KB>
+     TMOV.ND2NZ ${whole}, T#1.reuse, ->N<2KB>`,
     launch,
     `${launch}\n${launch}`,
     "MPAR summing, <LB0:s1, LB1:s2, VS8>, [a0, s0], ->[s4]",
