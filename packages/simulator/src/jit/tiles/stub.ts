@@ -6,13 +6,19 @@
  * checks that all is as it was in the last run, and then does the same in WebAssembly. If a check
  * fails, it calls what the entry held before.
  */
+import { memoize } from "@linx/isa";
 import type { LoadedBlock } from "../../state/program.ts";
-import type { JitContext, Service, Translated } from "../host.ts";
+import type { Host, JitContext, Service, Translated } from "../host.ts";
 import { StubWriter } from "./stub-writer.ts";
 
-/** For each visit that makes a block hot. A stub then costs about as much as the services before it, while V8 is cold. */
-const servicesPerVisit = 6;
+/** In services, for each visit that makes a block hot: when a block is due for a stub, and what writing one costs. */
+const perVisit = { threshold: 6, cost: 80 };
+/** Enough for a small kernel, whose services are slow while V8 is cold. */
+const freeStubs = 24;
 const longestChain = 4;
+
+/** The services of all blocks pay for stubs, so a program of very many lukewarm blocks gets few. */
+const budgetOf = memoize((_: Host) => ({ services: 0, stubs: 0 }));
 
 export class Stubs {
   /** The entry, and the parameter that the region passes to it. */
@@ -21,6 +27,7 @@ export class Stubs {
 
   readonly #context: JitContext;
   readonly #block: LoadedBlock;
+  readonly #budget: ReturnType<typeof budgetOf>;
   #length = 0;
   #services = 0;
   #threshold: number;
@@ -31,12 +38,16 @@ export class Stubs {
     this.service = host.addService(service);
     this.#context = context;
     this.#block = block;
-    this.#threshold = servicesPerVisit * hotAfter;
+    this.#budget = budgetOf(host);
+    this.#threshold = perVisit.threshold * hotAfter;
   }
 
   /** Counts a service. The threshold doubles, so a block that never repeats itself gets few stubs. */
   isDue(): boolean {
-    if (this.#services++ < this.#threshold) return false;
+    const budget = this.#budget;
+    const cost = perVisit.cost * this.#context.hotAfter;
+    const isAffordable = budget.services++ >= (budget.stubs - freeStubs) * cost;
+    if (this.#services++ < this.#threshold || !isAffordable) return false;
     this.#services = 0;
     this.#threshold = 2 * this.#threshold + 1;
     return !this.#context.observers.needTileEvents;
@@ -52,6 +63,7 @@ export class Stubs {
       writer.finish(() => write(writer), next),
     );
     this.#length += 1;
+    this.#budget.stubs += 1;
   }
 
   clear(): void {
