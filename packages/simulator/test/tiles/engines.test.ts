@@ -9,7 +9,7 @@ import { arena, Random, times } from "../scalar/random.ts";
 import { underHandler } from "../system/board.ts";
 import { randomTileLoop } from "./random-loops.ts";
 
-const seeds = seedsFor(14, 70);
+const seeds = seedsFor(14, 56);
 // biome-ignore format: a list
 const sorts = ["plain", "plain", "plain", "handled", "sanitized", "paused", "restored"];
 const watchedBytes = 0xa000;

@@ -5,7 +5,7 @@
 import { memoize } from "@linx/isa";
 import { findInputs } from "../../execute/tiles/binding.ts";
 import type { Task } from "../../execute/tiles/task.ts";
-import type { TileBlocks } from "../../execute/tiles/tile-block.ts";
+import type { TileBlock, TileBlocks } from "../../execute/tiles/tile-block.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import { isTrap, type JitContext } from "../host.ts";
 import type { Slots } from "../lanes/host/slots.ts";
@@ -59,9 +59,12 @@ export class DirectTileBlocks {
   }
 
   readonly #stubsOf = memoize((block: LoadedBlock): Stubs => {
+    const tileBlock = this.#tileBlocks(block);
     const stubs: Stubs = new Stubs(this.#context, block, () => {
       try {
-        return stubs.isDue() ? this.#record(block, stubs) : this.#serve(block);
+        return stubs.isDue()
+          ? this.#record(block, stubs)
+          : this.#serve(tileBlock);
       } catch (stop) {
         if (isTrap(stop)) return false;
         throw stop;
@@ -78,9 +81,9 @@ export class DirectTileBlocks {
     notify?.countLiveBytes(take(exchange.peakTileBytes));
   }
 
-  #serve(block: LoadedBlock): boolean {
+  #serve(tileBlock: TileBlock): boolean {
     const budget = this.#slots.get(exchange.tileBudget);
-    const work = this.#tileBlocks(block).execute(budget - 1);
+    const work = tileBlock.execute(budget - 1);
     if (work === undefined) return false;
     this.#slots.set(exchange.tileBudget, budget - work);
     return true;
@@ -95,8 +98,9 @@ export class DirectTileBlocks {
   #record(block: LoadedBlock, stubs: Stubs): boolean {
     const context = this.#context;
     const inputs = findInputs(context.machine, block);
-    const [isDone, calls] = this.#kernels.record(() => this.#serve(block));
-    const { planned } = this.#tileBlocks(block);
+    const tileBlock = this.#tileBlocks(block);
+    const [isDone, calls] = this.#kernels.record(() => this.#serve(tileBlock));
+    const { planned } = tileBlock;
     if (!isDone || !calls || !planned || planned.task.needsHost) return isDone;
 
     const checker = context.observers.checkerOf(block);

@@ -12,7 +12,7 @@ import type { Host, JitContext, Service, Translated } from "../host.ts";
 import { StubWriter } from "./stub-writer.ts";
 
 /** In services, for each visit that makes a block hot: when a block is due for a stub, and what writing one costs. */
-const perVisit = { threshold: 6, cost: 80 };
+const perVisit = { threshold: 6, cost: 20 };
 /** Enough for a small kernel, whose services are slow while V8 is cold. */
 const freeStubs = 24;
 const longestChain = 4;
