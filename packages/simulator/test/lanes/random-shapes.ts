@@ -78,6 +78,12 @@ export function randomShapes(random) {
       v.l${"bhwd"[scale]} [ri0.ud, %i.sd], ->%y.d\n${mixWide}`;
   };
 
+  /** The rows of an array touch or not. */
+  const matrix = () =>
+    `li ${length}, ->%s
+    v.madd lc1.uh, ${pick(["lb0.uh", "lb0.uh", "%s.uw", "ri4.uw"])}, lc0.uh, ->%i.w
+    ${pick([`v.lw [ri0.ud, %i.uw<<2], ->%y.w\n${mix("uw")}`, "v.sw %x.uw, [ri1.ud, %i.uw<<2]"])}`;
+
   const reduction = () => {
     const letter = pick("bhww");
     const [operator, type] = random.oneIn(3)
@@ -183,10 +189,19 @@ export function randomShapes(random) {
   };
 
   const store = () => `v.swi %x.uw, [ri1.ud, lc0<<2, ${pick([0, 4, 1024])}]`;
-  const kinds = [shuffle, ofLane, indexed, strided, reduction, floats, store];
+  const kinds = [
+    shuffle,
+    ofLane,
+    indexed,
+    strided,
+    matrix,
+    reduction,
+    floats,
+    store,
+  ];
   const simple = [
     ...kinds,
-    ...Array(6).fill(pick([shuffle, indexed, reduction])),
+    ...Array(6).fill(pick([shuffle, indexed, matrix, reduction])),
   ];
   const statement = (depth) =>
     pick([
@@ -207,7 +222,7 @@ export function randomShapes(random) {
     li 2, ->a5
     li 7, ->a6
 1:  BSTART.${pick(["MSEQ", "MPAR"])} VS16
-    ${random.oneIn(8) ? "B.CATR dr" : ""}
+    ${random.oneIn(4) ? "B.CATR dr" : ""}
     B.DIM ${pick([`zero, ${length}`, "a4, 0"])}, ->lb0
     B.DIM zero, ${2 + below(2)}, ->lb1
     B.IOR [a0, a1, a2], [s0]

@@ -68,15 +68,34 @@ export class LinearForms {
     const combined = (stride: Expression): Linear =>
       this.#form(operation(a.base, b.base), stride, index, [a, b]);
 
-    if (operator === "add" || operator === "sub")
-      return isRightUniform || index === b.index
-        ? combined(operation(a.stride, b.stride))
-        : undefined;
+    const isSum = operator === "add" || operator === "sub";
+    if (isSum && (isRightUniform || index === b.index))
+      return combined(operation(a.stride, b.stride));
+    if (operator === "add") return this.#ofRows(a, b) ?? this.#ofRows(b, a);
     if (operator === "mul" && isLeftUniform)
       return combined(mul(b.stride, a.base));
     return isRightUniform && (operator === "mul" || operator === "shl")
       ? combined(operation(a.stride, b.base))
       : undefined;
+  }
+
+  /** A group that spans the rows of one plane is affine in `lc1 × lb0 + lc0`, which is the number of the iteration. */
+  #ofRows(column: Linear, row: Linear): Linear | undefined {
+    const groups = this.#groups;
+    const { lane, bounds, position, variant } = groups;
+    const areCounters =
+      variant.isFlat &&
+      variant.fixed?.bounds[2] === 1 &&
+      column.index === groups.counter(0, lane) &&
+      row.index === groups.counter(1, lane);
+    if (!areCounters) return undefined;
+
+    const { stride } = column;
+    const base = add(add(column.base, row.base), mul(stride, position[0]));
+    const form = this.#form(base, stride, lane, [column, row]);
+    const isDense = eq(row.stride, mul(stride, bounds[0] as Value));
+    const condition = groups.values.of(and(form.condition, isDense));
+    return constantOf(condition) === 0n ? undefined : { ...form, condition };
   }
 
   /** If the first and the last lane are as far apart as they should be, no lane has wrapped. */

@@ -28,8 +28,8 @@ import type { Action, Chunk } from "./chunk.ts";
 
 const laneNumbers = [0, 1, 2, 3];
 const vectorBytes = 16;
-/** Elements that lie further apart have their addresses computed one by one. */
-const farthest = 2 ** 24;
+/** Elements that lie further apart have their addresses computed one by one. So that of a lane with no iteration cannot fall below zero. */
+const farthest = 2 ** 16;
 
 /** Where the elements of a chunk lie. */
 interface Places {
