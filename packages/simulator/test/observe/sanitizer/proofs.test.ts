@@ -189,6 +189,23 @@ pool: .zero 1024`);
   },
 );
 
+const scatter =
+  "v.lwi [ri2.ud, lc0<<2, 0], ->vt.w; v.sw lc0.uw, [u#1.ud, vt#1.uw<<2]";
+
+// biome-ignore format: a table
+it.each([
+  ["an index repeats",             scatter, "", "swi zero, [a2, 0]", "lane-dependence"],
+  ["an index leaves its table",    "v.lwi [ri2.ud, lc0<<2, 0], ->vt.w; v.lw [ri2.ud, vt#1.uw<<2], ->vt.w", "", "addi zero, 272, ->t; swi t#1, [a2, 60]", "out-of-bounds"],
+  ["an update is no longer in place", `${load}; ${store}`, "addi a0, 0, ->a1", "addi a1, 4, ->a1", "A8.12"],
+  ["a mask lets rows overlap",     `v.cmp.lt lc0.uh, ri3.sw, ->p; ${load}; ${store}`, "", "addi zero, 17, ->a3", "A8.12", 20],
+])("finds the late launch in which %s", (_, body, early, late, code, columns) => {
+  const source = everyRow("MPAR", body, columns)
+    .replace("\n1:", `\n${early}\n1: BSTART.STD COND, 3f; setc.nei s0, 12; BSTART.STD; ${late}\n3:`);
+  const { codes, proofs } = agreed(build(source));
+  expect(proofs[0]).toBeDefined();
+  expect(codes).toContain(code);
+});
+
 it("is not told of the launches that translated code makes under a proof", () => {
   const program = build(everyRow("MPAR", `${load}\n${store}`));
   const commits = vi.spyOn(Sanitizer.prototype, "leaveBlock");

@@ -5,7 +5,8 @@ import type { AccessKind, AddressRange } from "../../../state/memory.ts";
 import { Linear, Variable } from "./linear.ts";
 import type { Narrowing } from "./narrowing.ts";
 import type { Premises } from "./premises.ts";
-import { type Access, allLanes, includes } from "./walk.ts";
+import { allLanes, includes } from "./state.ts";
+import type { Access } from "./walk.ts";
 
 export interface Footprint {
   readonly instruction: number;
