@@ -5,7 +5,6 @@ import type { DialectName } from "@linx/isa";
 import {
   Analysis,
   Code,
-  type ColouredSpan,
   type Completion,
   documentationOf,
   type Encoder,
@@ -17,6 +16,7 @@ import { type CodePlace, check } from "@linx/toolchain";
 import type { Annotations, TextRange } from "../protocol/source-views.ts";
 import type { Document } from "./document.ts";
 import type { CodeRow, Listing } from "./listing.ts";
+import { coloursOf } from "./listing-colours.ts";
 import { problemsOf } from "./problems.ts";
 import { optionsOf, sourceName } from "./program.ts";
 
@@ -45,14 +45,9 @@ export class Disassembly implements Document {
     const { diagnostics } = check({
       files: optionsOf(listing.executable).files,
     });
-    const { text } = listing.file;
     return {
       problems: problemsOf(diagnostics, listing),
-      colours: [
-        ...listing.rows.flatMap((row) => coloursOf(text, row)),
-        ...spansOf(text, /^[^\s#].*:$/gm, "label"),
-        ...spansOf(text, /^# .*/gm, "comment"),
-      ],
+      colours: coloursOf(listing),
       hints: [],
     };
   }
@@ -111,40 +106,4 @@ export class Disassembly implements Document {
     const row = this.listing.rowFrom(this.listing.file.lineAt(offset));
     return row && row.start <= offset && offset <= row.end ? row : undefined;
   }
-}
-
-/** The address is as quiet as the comment. */
-function coloursOf(
-  text: string,
-  { start, end, isHead }: CodeRow,
-): ColouredSpan[] {
-  const lineStart = text.lastIndexOf("\n", start) + 1;
-  const lineBreak = text.indexOf("\n", end);
-  const [mnemonic = ""] = text.slice(start, end).split(" ", 1);
-  const spans: ColouredSpan[] = [
-    { start: lineStart, end: start, colour: "comment" },
-    {
-      start,
-      end: start + mnemonic.length,
-      colour: isHead ? "header" : "mnemonic",
-    },
-    {
-      start: end,
-      end: lineBreak < 0 ? text.length : lineBreak,
-      colour: "comment",
-    },
-  ];
-  return spans.filter((span) => span.start < span.end);
-}
-
-function spansOf(
-  text: string,
-  pattern: RegExp,
-  colour: ColouredSpan["colour"],
-): ColouredSpan[] {
-  return Array.from(text.matchAll(pattern), ({ 0: found, index }) => ({
-    start: index,
-    end: index + found.length,
-    colour,
-  }));
 }
