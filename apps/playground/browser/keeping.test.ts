@@ -66,6 +66,23 @@ describe("work is kept", () => {
     await textOf(editor).toBe("# mine");
   });
 
+  it("when storage is full, by asking before the page is left", async () => {
+    const { page, write } = await visit();
+    await page.evaluate(() => {
+      for (let size = 2 ** 23; size >= 1; size /= 2)
+        try {
+          localStorage.filler = (localStorage.filler ?? "") + "x".repeat(size);
+        } catch {}
+    });
+    await write("# mine");
+    await textOf(page.locator(".storage")).toContain("not keeping your edits");
+
+    const isHeld = await page.evaluate(
+      () => !dispatchEvent(new Event("beforeunload", { cancelable: true })),
+    );
+    expect(isHeld).toBe(true);
+  });
+
   it("with the settings", async () => {
     const { page } = await visit();
     await page.getByLabel("Sanitizer").uncheck();

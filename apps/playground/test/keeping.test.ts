@@ -84,9 +84,33 @@ describe("the catalog", () => {
       throw new Error("denied");
     });
     const catalog = new Catalog([a, b], store);
+    catalog.open(a);
+    expect(catalog.hasUnsavedText).toBe(false);
     catalog.save(a, "edited");
 
     expect(catalog.open(a)).toBe("edited");
     expect(store.hasUnsaved).toBe(true);
+    expect(catalog.hasUnsavedText).toBe(true);
+
+    catalog.revert(a);
+    expect(catalog.hasUnsavedText).toBe(true);
+  });
+
+  it("keeps apart the files of one name that two tabs have opened", () => {
+    const storage = new Storage();
+    const [left, right] = [shelfOn(storage), shelfOn(storage)];
+    const first = left.addFile("k.s", "first");
+    const second = right.addFile("k.s", "second");
+    left.save(first, "first, edited");
+    expect(right.textOf(second)).toBe("second");
+    right.save(second, "second, edited");
+
+    const next = shelfOn(storage);
+    expect(
+      next.entries.slice(2).map((entry) => [entry.title, next.textOf(entry)]),
+    ).toEqual([
+      ["k.s", "first, edited"],
+      ["k.s", "second, edited"],
+    ]);
   });
 });

@@ -37,6 +37,10 @@ export function useDocument(catalog: Catalog): OpenDocument {
   useWindowEvent("storage", refresh);
   useWindowEvent("pageshow", refresh);
 
+  useWindowEvent("beforeunload", (event) => {
+    if (catalog.hasUnsavedText) event.preventDefault();
+  });
+
   return {
     entry,
     text,

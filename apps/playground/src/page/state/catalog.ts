@@ -24,6 +24,8 @@ export class Catalog {
   readonly #store: Store;
   readonly #first: Entry;
   readonly #entries = new Map<string, Entry>();
+  /** Files that share a name are not one source, so each tab has its own. */
+  readonly #tab = Math.random().toString(36).slice(2);
 
   constructor(examples: readonly [Entry, ...Entry[]], store: Store) {
     this.#store = store;
@@ -41,12 +43,20 @@ export class Catalog {
     return this.#entries.get(this.#store.get("open") ?? "") ?? this.#first;
   }
 
+  /** Whether closing the page would lose text of the user's. */
+  get hasUnsavedText(): boolean {
+    return this.entries
+      .flatMap(({ id }) => [id, `edits:${id}`, `reverted:${id}`])
+      .some((key) => this.#store.isUnsaved(key));
+  }
+
   addLink(fingerprint: string, original: string): Entry {
     return this.#add(this.#uneditedId(linkPrefix + fingerprint), original);
   }
 
   addFile(name: string, original: string): Entry {
-    return this.#add(this.#uneditedId(filePrefix + name), original);
+    const id = `${filePrefix}${name}/${this.#tab}`;
+    return this.#add(this.#uneditedId(id), original);
   }
 
   /** It takes the place of an earlier build, and lasts until the page is closed. */

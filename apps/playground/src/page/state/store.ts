@@ -16,6 +16,10 @@ export class Store {
     return this.#unsaved.size > 0;
   }
 
+  isUnsaved(key: string): boolean {
+    return this.#unsaved.has(key);
+  }
+
   get keys(): string[] {
     const saved = this.#attempt((storage) => Object.keys(storage)) ?? [];
     return saved
