@@ -41,7 +41,7 @@ const ranked = Object.entries(files).map(([path, text]) => {
   const rank = listed.findIndex((each) => each.title === title);
   const section = listed[rank]?.section ?? "More";
   const original = withoutExpectations(text);
-  const summary = /^# (.+?)(?:[.:]\s|$)/m.exec(original)?.[1];
+  const summary = /^# (.+?)(?:[.:]\s|, and |$)/m.exec(original)?.[1];
   const entry = { id: title, section, title, summary, original };
   return { rank: rank < 0 ? listed.length : rank, entry };
 });
