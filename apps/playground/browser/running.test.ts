@@ -225,3 +225,14 @@ it("finishes the tile that is being made, and goes back by kernels", async () =>
   await press("Back");
   await line().toContain("l.mul");
 });
+
+it("goes back by a step after a run, and not to the last tile", async () => {
+  const { page, pick, press, status } = await visit();
+  await pick("transpose.s");
+  await press("Tile");
+  await status(/^Paused/);
+  await press("Continue");
+  await status(/^Exited/);
+  await press("Back");
+  await textOf(page.locator(".current-line")).toContain("FRET.STK");
+});

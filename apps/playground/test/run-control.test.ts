@@ -2,6 +2,7 @@
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
 import { Connection } from "../src/page/state/connection.ts";
 import { RunControl } from "../src/page/state/run-control.ts";
+import { statusOf } from "../src/page/status.ts";
 
 class ObedientWorker extends EventTarget {
   requests = [];
@@ -42,9 +43,10 @@ it("stops at the end of a slice, and goes on from there", async () => {
   const { control, workers } = running();
   await workers[0].answer("running");
   control.stop();
+  expect(statusOf(control.state, true).text).toBe("Stopping");
   await workers[0].answer("running");
   await vi.runAllTimersAsync();
-  expect(control.state.phase).toBe("stopped");
+  expect(statusOf(control.state, true).text).toMatch(/^Stopped/);
 
   control.move(program, run);
   expect(workers.map(methodsOf)).toEqual([["start", "proceed", "move"]]);

@@ -16,13 +16,14 @@ export const loading: StatusLine = {
 };
 
 export function statusOf(
-  { phase, motion, snapshot }: RunState,
+  { phase, motion, snapshot, isStopping }: RunState,
   isCurrent: boolean,
 ): StatusLine {
   const blocks = snapshot?.machine?.blocks;
   const detail =
     blocks === undefined ? undefined : `${counted(blocks, "block")} committed`;
 
+  if (isStopping) return { tone: "busy", text: "Stopping", detail };
   if (phase === "moving") {
     const text = isCurrent ? "Running" : "Running an earlier version";
     return { tone: "busy", text, detail };

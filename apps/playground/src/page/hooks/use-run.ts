@@ -25,7 +25,8 @@ export function useRun(
   breakpoints: () => readonly number[],
 ): Run {
   const [state, setState] = useState(control.state);
-  const lastUnit = useRef<Unit | Goal>("block");
+  const lastUnit = useRef<Unit>("block");
+  const lastGoal = useRef<Goal | undefined>(undefined);
   control.onChange = setState;
   control.breakpoints = breakpoints;
 
@@ -38,16 +39,22 @@ export function useRun(
         return control.stop();
       case "run":
       case "stay":
+        // To go back to the last kernel or tile could mean searching the whole run.
+        lastGoal.current = undefined;
         return control.move(program, command);
       case "seek":
-        lastUnit.current = command.goal;
+        lastGoal.current = command.goal;
         return control.move(program, command);
       case "step":
         lastUnit.current = command.unit;
+        lastGoal.current = undefined;
         return control.move(program, command);
       case "back":
         if (!current?.machine) return;
-        return control.move(program, { kind: "back", unit: lastUnit.current });
+        return control.move(program, {
+          kind: "back",
+          unit: lastGoal.current ?? lastUnit.current,
+        });
     }
   };
 

@@ -10,6 +10,8 @@ export interface RunState {
   /** The latest. */
   readonly motion?: Motion;
   readonly snapshot?: Snapshot;
+  /** Whether Stop is waiting for the time slice to end. */
+  readonly isStopping?: boolean;
 }
 
 /** How many milliseconds Stop waits for the time slice to end. Killing the worker is the last resort. */
@@ -69,6 +71,7 @@ export class RunControl {
     if (this.state.phase !== "moving") return;
 
     this.#waiting = [];
+    this.#set({ ...this.state, isStopping: true });
     this.#killTimer ??= setTimeout(() => {
       const { program, snapshot } = this.state;
       this.runner.replaceWorker();
@@ -89,13 +92,13 @@ export class RunControl {
 
   async #follow(first: Promise<Snapshot>): Promise<void> {
     let snapshot = await first;
-    while (snapshot.status.kind === "running" && !this.#killTimer) {
+    while (snapshot.status.kind === "running" && !this.state.isStopping) {
       this.#set({ ...this.state, snapshot });
       snapshot = await this.runner.ask("proceed", this.breakpoints());
     }
 
     const phase = snapshot.status.kind === "running" ? "stopped" : "idle";
-    this.#set({ ...this.state, phase, snapshot });
+    this.#set({ ...this.state, phase, snapshot, isStopping: false });
   }
 
   #canMake({ kind }: Motion): boolean {
