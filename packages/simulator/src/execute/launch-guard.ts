@@ -61,6 +61,8 @@ export interface LaunchGuard {
   quietRange(accesses: Accesses): AddressRange | undefined;
   /** The launch has run to its end, and will not be interpreted. */
   accept(): void;
+  /** It has been rolled back. */
+  reject(): void;
 }
 
 /** A load or a store in a body. An atomic instruction has one of each. */

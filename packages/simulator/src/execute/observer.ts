@@ -111,6 +111,12 @@ export interface Focus {
   readonly includes: (block: LoadedBlock) => boolean;
   /** Scalar accesses to these addresses are shown too, in any block. */
   readonly accesses: Readonly<Record<AccessKind, readonly AddressRange[]>>;
+  readonly filters?: readonly AccessFilter[];
+}
+
+/** Translated code asks about each scalar access to the range as it makes it. Only one that does not pass is shown. */
+export interface AccessFilter extends AddressRange {
+  passes(kind: AccessKind, address: number, size: number): boolean;
 }
 
 /** The focus of an observer that needs nothing interpreted. */
@@ -234,6 +240,7 @@ function unionOf(focuses: readonly Focus[]): Focus {
   return {
     includes: (block) => focuses.some((focus) => focus.includes(block)),
     accesses: { load: rangesOf("load"), store: rangesOf("store") },
+    filters: focuses.flatMap(({ filters = [] }) => filters),
   };
 }
 

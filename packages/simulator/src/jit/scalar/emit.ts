@@ -92,6 +92,17 @@ export class RegionEmitter implements Backend<Statement> {
       case "guard":
         this.#guard(statement);
         return;
+      case "ask": {
+        const [condition, argument] = statement.inputs;
+        const local = emitter.local(argument);
+        const call = (): void =>
+          emitter.lowering.callHelper(statement.helper, local);
+        emitter
+          .pushCondition(condition)
+          .either(types.i64, call, () => code.i64(0));
+        emitter.define(statement.outputs[0] as Value);
+        return;
+      }
       case "compute":
         this.#compute(statement.inputs);
         for (const output of statement.outputs) {

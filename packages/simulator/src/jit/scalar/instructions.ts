@@ -103,11 +103,11 @@ export class InstructionBuilder {
         this.#checkStack(convert(effect.value));
     }
 
-    for (const effect of effects) {
-      if (effect.op !== "store") continue;
-      const address = this.#located(convert(effect.address));
-      file.store(address, effect.size, convert(effect.value));
-    }
+    const stores = effects.filter((effect) => effect.op === "store");
+    for (const { address, size } of stores)
+      this.#filter("store", convert(address), size);
+    for (const { address, size, value } of stores)
+      file.store(this.#located(convert(address)), size, convert(value));
 
     const { branch } = this.#block;
     for (const effect of effects) {
@@ -139,6 +139,7 @@ export class InstructionBuilder {
         return withoutInnerExtends(node);
       case "load":
         this.#check("load", node.address, node.size);
+        this.#filter("load", node.address, node.size);
         return file.load(this.#located(node.address), node.size, node.signed);
       case "aligned":
         this.#exitIf([file.values.of(and(node.address, node.size - 1))]);
@@ -178,6 +179,22 @@ export class InstructionBuilder {
       place,
       exit,
     });
+  }
+
+  /** An observer takes an access that passes to have been made, so a store's turn comes after all other checks. */
+  #filter(access: AccessKind, address: Value, size: number): void {
+    const { values, statements } = this.#file;
+    for (const filter of this.#context.observers.focus?.filters ?? []) {
+      const range = [filter.start, filter.end - filter.start] as const;
+      const isShown = new Variable();
+      statements.push({
+        kind: "ask",
+        inputs: [values.of(overlap([address, size], range)), address],
+        outputs: [isShown],
+        helper: (at) => (filter.passes(access, Number(at), size) ? 0n : 1n),
+      });
+      this.#exitIf([isShown]);
+    }
   }
 
   #placeOf(address: Value): Place {

@@ -2,6 +2,7 @@
 import type { AccessKind } from "../../state/memory.ts";
 import type { Block as GraphBlock } from "../ir/graph.ts";
 import type { Value, Variable } from "../ir/values.ts";
+import type { Helper } from "../lower.ts";
 import type { Place } from "./regions/profile.ts";
 import type { SideExit } from "./side-exits.ts";
 
@@ -39,6 +40,11 @@ export interface Guard extends Of<"guard", Value[]> {
   readonly exit?: SideExit;
 }
 
+/** If the condition holds, it gives what a function of the host returns for the argument, and otherwise zero. */
+export interface Ask extends Of<"ask", [condition: Value, argument: Value]> {
+  readonly helper: Helper;
+}
+
 /** Computes its inputs here, and not on each path that needs them. With an output, it has an effect too. */
 export type Compute = Of<"compute", Value[]>;
 
@@ -53,7 +59,7 @@ export interface Continue extends Of<"continue" | "launch", []> {
 }
 
 export type Statement =
-  Load | Store | Bulk | Check | Guard | Compute | Transfer | Continue;
+  Load | Store | Bulk | Check | Guard | Ask | Compute | Transfer | Continue;
 
 export type Block = GraphBlock<Statement>;
 

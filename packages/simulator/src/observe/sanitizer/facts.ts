@@ -104,10 +104,7 @@ function mayReadUnwritten({ address: entry, steps }: Body): boolean {
  * The blocks that the sanitizer must see, until one of the queues gets deeper. A few pushes fill T
  * and U for good, and from then on no scalar block can read an unwritten entry.
  */
-export function scalarFocus(
-  queues: QueueDepths,
-  accesses: Focus["accesses"],
-): Focus {
+export function blocksToSee(queues: QueueDepths): Focus["includes"] {
   const matters = ({ effects }: Step): boolean => {
     const { sources, destinations, usesHardwareQueue, isBulk } =
       factsOf(effects);
@@ -119,11 +116,6 @@ export function scalarFocus(
     );
   };
 
-  return {
-    includes: ({ kind, steps }) =>
-      kind.model === "lanes" ||
-      kind.model === "bodiless" ||
-      steps.some(matters),
-    accesses,
-  };
+  return ({ kind, steps }) =>
+    kind.model === "lanes" || kind.model === "bodiless" || steps.some(matters);
 }

@@ -13,7 +13,8 @@ import type { ByteSet } from "../../state/tile-table.ts";
 import { type AccessSummary, modeBits } from "./access-summary.ts";
 import type { BodyFacts } from "./facts.ts";
 import type { MemoryGuard, Verdict } from "./memory/memory-guard.ts";
-import { WrittenBytes, writtenOf } from "./unwritten-bytes.ts";
+import { writtenOf } from "./unwritten-bytes.ts";
+import { WrittenBytes } from "./written-bytes.ts";
 
 /** Shared by all launches. */
 export interface CheckStorage {
@@ -91,6 +92,10 @@ export class FastCheck implements LaunchGuard {
     });
   }
 
+  reject(): void {
+    this.#memory.reject();
+  }
+
   #enterGroup(group: number): void {
     const { grid, scratch, spaces } = this.#launch;
     this.#group = group;
@@ -147,7 +152,9 @@ export class FastCheck implements LaunchGuard {
 
   #writtenOf(window: number, tile: Tile): ByteSet {
     this.#written[window] ??=
-      window < firstOutputWindow ? writtenOf(tile) : new WrittenBytes(tile);
+      window < firstOutputWindow
+        ? writtenOf(tile)
+        : new WrittenBytes(tile.bytes.length);
     return this.#written[window];
   }
 }

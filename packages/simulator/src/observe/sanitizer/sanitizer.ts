@@ -32,7 +32,7 @@ import type { LoadedBlock } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { AccessSummary, maxIterations } from "./access-summary.ts";
 import { MissingArguments } from "./arguments.ts";
-import { bodyFactsOf, factsOf, scalarFocus } from "./facts.ts";
+import { blocksToSee, bodyFactsOf, factsOf } from "./facts.ts";
 import { type CheckStorage, FastCheck } from "./fast-check.ts";
 import { type HostArray, MemoryCheck } from "./memory/memory-check.ts";
 import { Transfers } from "./memory/transfers.ts";
@@ -240,7 +240,6 @@ export class Sanitizer implements Observer {
     if (this.#isCheckedAhead) return;
 
     if (!this.#group) this.#checkInputs(group.launch);
-    this.#memory.unwritten.rollBack();
     for (const races of Object.values(this.#spaces))
       races.enterGroup(!this.#group);
     this.#group = group;
@@ -400,10 +399,15 @@ export class Sanitizer implements Observer {
   }
 
   #newFocus(): Focus {
-    return scalarFocus(this.#scalarQueues, {
-      load: this.#memory.watchedFor("load"),
-      store: this.#memory.watchedFor("store"),
-    });
+    const memory = this.#memory;
+    return {
+      includes: blocksToSee(this.#scalarQueues),
+      accesses: {
+        load: memory.forbiddenFor("load"),
+        store: memory.forbiddenFor("store"),
+      },
+      filters: memory.unwritten.filters,
+    };
   }
 
   get #queues(): QueueDepths {

@@ -10,6 +10,7 @@ import type { Tile } from "../../state/tile-file.ts";
 import type { ByteSet } from "../../state/tile-table.ts";
 import { headerMark, laneMark, localName, type Reports } from "./reports.ts";
 import type { Accessor } from "./shadow.ts";
+import { WrittenBytes } from "./written-bytes.ts";
 
 export class UnwrittenBytes {
   /** For each byte, one more than the number of the interpreted group that last wrote it. */
@@ -77,55 +78,22 @@ export function writtenOf(tile: Tile): ByteSet {
   if (typeof origin === "object") return writtenOf(origin);
 
   tile.written ??= holds
-    ? getOrInsert(writtenWith(holds), size, () => new WrittenBytes(tile))
-    : new WrittenBytes(tile);
+    ? getOrInsert(writtenWith(holds), size, () => writtenAtFirst(tile))
+    : writtenAtFirst(tile);
   return tile.written;
 }
 
 /** Nothing stores to a tile that holds a matrix, so all those with the same one share a set. */
 const writtenWith = memoize((_: StoredMatrix) => new Map<number, ByteSet>());
 
-/**
- * The set of the bytes of a tile that have been written: a prefix, which is enough for most, and a
- * flag for each other byte.
- */
-export class WrittenBytes implements ByteSet {
-  readonly #size: number;
-  /** All below it are written. */
-  #filled = 0;
-  /** Made at the first write that leaves a gap. */
-  #flags: Uint8Array | undefined;
-
-  /** It starts with the bytes that a tile block has written. */
-  constructor({ bytes, holds, origin }: Tile) {
-    this.#size = bytes.length;
-    if (holds) this.#addMatrix(holds);
-    else if (origin === "memory") this.add(0, this.#size);
-  }
-
-  add(start: number, end: number): void {
-    if (start <= this.#filled) {
-      this.#filled = Math.max(this.#filled, end);
-      return;
-    }
-
-    this.#flags ??= new Uint8Array(this.#size);
-    for (let at = start; at < end; at++) this.#flags[at] = 1;
-  }
-
-  has(start: number, end: number): boolean {
-    for (let at = Math.max(start, this.#filled); at < end; at++) {
-      if (!this.#flags?.[at]) return false;
-    }
-    if (start <= this.#filled) this.#filled = Math.max(this.#filled, end);
-    return true;
-  }
-
-  /** A tile block writes its valid area, and the rest if it pads. */
-  #addMatrix(holds: StoredMatrix): void {
-    if (holds.isPadded) this.add(0, this.#size);
-    else for (const { start, end } of runsOf(holds)) this.add(start, end);
-  }
+/** A tile block writes the valid area of its matrix, and the rest if it pads. A copy from memory writes all. */
+function writtenAtFirst({ bytes, holds, origin }: Tile): ByteSet {
+  const written = new WrittenBytes(bytes.length);
+  if (holds ? holds.isPadded : origin === "memory")
+    written.add(0, bytes.length);
+  else if (holds)
+    for (const { start, end } of runsOf(holds)) written.add(start, end);
+  return written;
 }
 
 /** The bytes of the valid area of a matrix, as offsets in its tile. */

@@ -18,6 +18,8 @@ function reportsOf(blocks, engine) {
 fill: v.swi lc0.uh, [ri0.ud, lc0<<2, 0]; BSTOP
 read: v.lwi [ri0.ud, lc0<<2, 0], ->vt.w; BSTOP
 bump: v.lwi [ri0.ud, lc0<<2, 0], ->vt.w; v.swi vt#1.uw, [ri0.ud, lc0<<2, 0]; BSTOP
+evens: v.andi lc0.uh, 1, ->vt.w; v.cmp.eqi vt#1.uw, 0, ->p; v.swi lc0.uh, [ri0.ud, lc0<<2, 0]; BSTOP
+halves: v.slli lc0.uh, 1, ->vt.w; v.sh lc0.uh, [ri0.ud, vt#1.uw<<1]; BSTOP
     .comm spare, 16, 8; .comm pool, 1024, 8`);
   const start = Number(program.symbols.get("pool"));
   const arrays = [
@@ -51,6 +53,10 @@ describe.each(engines)("an array of the host, on the %s engine", (engine) => {
     ["is unwritten for a tile",    [launch("fill", 63), "TLOAD <LB0:64, S32>, [a0], ->T<256B>"], unwritten(252)],
     ["is unwritten for a scalar",  [launch("fill", 63), "BSTART.STD; lwi [a0, 252], ->a2"], unwritten(252)],
     ["is partly written",          [scalarFill(63), launch("read", 64)], unwritten(252)],
+    ["is unwritten for a swap",    [scalarFill(63), "BSTART.SYS; addi a0, 252, ->a3; swapw [a3], a1, ->a2"], unwritten(252)],
+    ["is unwritten past a store",  ["BSTART.STD; swi a1, [a0, 0]; shi a1, [a0, 4]; ldi [a0, 0], ->a2"], unwritten(6)],
+    ["is unwritten under a mask",  [launch("evens", 64), launch("read", 64)], unwritten(4)],
+    ["is unwritten in the gaps",   [launch("halves", 64), launch("read", 64)], unwritten(2)],
     ["is written by scalar code",  [scalarFill(64), launch("read", 64)], []],
     ["is written by lanes",        [launch("fill", 64), launch("bump", 64)], []],
     ["is written by a template",   ["MSET [a0, zero, a1]", launch("read", 64)], []],

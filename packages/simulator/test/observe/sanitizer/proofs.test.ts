@@ -185,7 +185,7 @@ pool: .zero 1024`);
     const arrays = [{ name: "x", start, end: start + 256, isUnwritten: true }];
     const result = agreed(program, { arrays });
     expect(result.codes).toEqual(codes);
-    expect(result.proofs.filter(Boolean)).toHaveLength(1);
+    expect(result.proofs.filter(Boolean)).toHaveLength(2);
   },
 );
 

@@ -72,6 +72,7 @@ export class Speculation implements LogReader {
     } catch (stop) {
       if (!(stop instanceof GuardFailure)) throw stop;
 
+      guard.reject();
       this.#undoLog.restore();
       Object.assign(launch.outputs, outputs);
       for (const tile of launch.spaces.local.outputs) tile?.bytes.fill(0);

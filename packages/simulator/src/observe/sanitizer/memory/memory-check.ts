@@ -74,13 +74,9 @@ export class MemoryCheck {
     );
   }
 
-  /** Where a scalar access may get a report. */
-  watchedFor(kind: AccessKind): AddressRange[] {
-    return [
-      ...this.unwritten.ranges,
-      ...this.pages.rangesFor(kind),
-      ...this.#redzones,
-    ];
+  /** The pages and redzones in which any access gets a report. */
+  forbiddenFor(kind: AccessKind): AddressRange[] {
+    return [...this.pages.rangesFor(kind), ...this.#redzones];
   }
 
   /** If the bytes are in bounds, and in no forbidden page or redzone: a range round them in which all are. */
@@ -92,7 +88,7 @@ export class MemoryCheck {
     if (bytes.start < bounds.start || bounds.end < bytes.end) return undefined;
 
     let { start, end } = bounds;
-    for (const range of [...this.pages.rangesFor(kind), ...this.#redzones]) {
+    for (const range of this.forbiddenFor(kind)) {
       if (range.end <= bytes.start) start = Math.max(start, range.end);
       else if (bytes.end <= range.start) end = Math.min(end, range.start);
       else return undefined;
@@ -149,7 +145,6 @@ export class MemoryCheck {
   }
 
   guardFor(launch: Launch): MemoryGuard {
-    this.unwritten.rollBack();
     return new MemoryGuard(
       new LaunchPointers(launch, this.objects),
       this.unwritten,

@@ -38,6 +38,7 @@ export class MemoryGuard {
     this.#unwritten = unwritten;
     this.#pages = pages;
     this.#bias = spaces.global.bias;
+    unwritten.begin();
   }
 
   /** Of adjacent bytes, at offsets in the WebAssembly memory. */
@@ -50,7 +51,7 @@ export class MemoryGuard {
     if (place === "previous" && this.#disturbsQuiet(op, address, size))
       return "fails";
 
-    if (op === "store") this.#unwritten.store(address, size, true);
+    if (op === "store") this.#unwritten.store(address, size);
     else if (this.#unwritten.firstUnwritten(address, size) !== undefined)
       return "fails";
     return this.#isQuiet(place === "inside" ? pointer?.object : undefined)
@@ -79,7 +80,11 @@ export class MemoryGuard {
   }
 
   accept(): void {
-    this.#unwritten.accept();
+    this.#unwritten.commit();
+  }
+
+  reject(): void {
+    this.#unwritten.rollBack();
   }
 
   #isQuiet(object: MemoryObject | undefined): boolean {

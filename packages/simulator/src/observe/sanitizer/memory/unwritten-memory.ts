@@ -1,21 +1,14 @@
 /** Loads from the host's arrays that start unwritten, of bytes that the program has not yet stored to. */
 import type { Finding } from "@linx/blocks";
+import type { AccessFilter } from "../../../execute/observer.ts";
 import { type AddressRange, overlaps } from "../../../state/memory.ts";
 import type { Reports } from "../reports.ts";
+import { WrittenBytes } from "../written-bytes.ts";
 import type { MemoryObject } from "./objects.ts";
 
 interface Tracked {
   readonly object: MemoryObject;
-  /** 1 for each byte that has been written. */
-  readonly flags: Uint8Array;
-  missing: number;
-}
-
-/** Bytes that a store was the first to write, as offsets. */
-interface Run {
-  readonly array: Tracked;
-  readonly from: number;
-  to: number;
+  readonly written: WrittenBytes;
 }
 
 /** How far `writtenAround` looks on each side. */
@@ -23,21 +16,29 @@ const searchLimit = 1 << 15;
 
 export class UnwrittenMemory {
   readonly #reports: Reports;
+  /** Those that still have an unwritten byte. */
   #arrays: readonly Tracked[];
-  /** What a speculative launch has written, until it is accepted. */
-  #tentative: Run[] = [];
 
   constructor(objects: readonly MemoryObject[], reports: Reports) {
     this.#reports = reports;
-    this.#arrays = objects.map((object) => {
-      const missing = object.end - object.start;
-      return { object, flags: new Uint8Array(missing), missing };
-    });
+    this.#arrays = objects.map((object) => ({
+      object,
+      written: new WrittenBytes(object.end - object.start),
+    }));
   }
 
-  /** The arrays that still have an unwritten byte. */
-  get ranges(): AddressRange[] {
-    return this.#arrays.map(({ object }) => object);
+  /** They stop a load that gets a report, and the store that completes an array, which then needs no filter. */
+  get filters(): AccessFilter[] {
+    return this.#arrays.map(({ object: { start, end }, written }) => ({
+      start,
+      end,
+      passes: (kind, address, size) => {
+        if (kind === "load")
+          return this.firstUnwritten(address, size) === undefined;
+        this.store(address, size);
+        return !written.isFull;
+      },
+    }));
   }
 
   watches(address: number, size: number): boolean {
@@ -49,9 +50,10 @@ export class UnwrittenMemory {
     if (this.firstUnwritten(start, end - start) !== undefined) return undefined;
 
     const around = { start: -Infinity, end: Infinity };
-    for (const { object, flags } of this.#arrays) {
+    for (const { object, written } of this.#arrays) {
       const isWritten = (address: number): boolean =>
-        flags[address - object.start] === 1;
+        overlaps(object, address, 1) &&
+        written.has(address - object.start, address - object.start + 1);
       let low = Math.min(start, object.end);
       let high = Math.max(end, object.start);
       while (low > start - searchLimit && isWritten(low - 1)) low--;
@@ -64,46 +66,39 @@ export class UnwrittenMemory {
 
   /** Stops watching the arrays that are all written. Returns whether there were any. */
   dropWritten(): boolean {
-    if (this.#arrays.every(({ missing }) => missing > 0)) return false;
+    if (!this.#arrays.some(({ written }) => written.isFull)) return false;
 
-    this.#arrays = this.#arrays.filter(({ missing }) => missing > 0);
+    this.#arrays = this.#arrays.filter(({ written }) => !written.isFull);
     return true;
   }
 
-  store(address: number, size: number, isTentative = false): void {
-    for (const array of this.#arrays) {
-      const { object, flags } = array;
-      const end = Math.min(address + size, object.end) - object.start;
-      let from = find(0, flags, Math.max(address - object.start, 0), end);
-      while (from < end) {
-        const to = find(1, flags, from, end);
-        flags.fill(1, from, to);
-        array.missing -= to - from;
-        if (isTentative) this.#remember({ array, from, to });
-        from = find(0, flags, to, end);
-      }
+  store(address: number, size: number): void {
+    for (const { object, written } of this.#arrays) {
+      const start = Math.max(address, object.start);
+      const end = Math.min(address + size, object.end);
+      if (start < end) written.add(start - object.start, end - object.start);
     }
   }
 
-  accept(): void {
-    this.#tentative = [];
+  /** The stores of a speculative launch are tentative. */
+  begin(): void {
+    for (const { written } of this.#arrays) written.begin();
   }
 
-  /** Undoes the stores of a launch that was not accepted. */
+  commit(): void {
+    for (const { written } of this.#arrays) written.commit();
+  }
+
   rollBack(): void {
-    for (const { array, from, to } of this.#tentative) {
-      array.flags.fill(0, from, to);
-      array.missing += to - from;
-    }
-    this.#tentative = [];
+    for (const { written } of this.#arrays) written.rollBack();
   }
 
   firstUnwritten(address: number, size: number): number | undefined {
-    for (const { object, flags } of this.#arrays) {
+    for (const { object, written } of this.#arrays) {
       if (!overlaps(object, address, size)) continue;
 
       const end = Math.min(address + size, object.end) - object.start;
-      const at = find(0, flags, Math.max(address - object.start, 0), end);
+      const at = written.firstMissing(Math.max(address - object.start, 0), end);
       if (at < end) return object.start + at;
     }
     return undefined;
@@ -133,22 +128,4 @@ export class UnwrittenMemory {
       help: "store to it first, or give the array contents",
     }));
   }
-
-  #remember(run: Run): void {
-    const last = this.#tentative.at(-1);
-    if (last?.array === run.array && last.to === run.from) last.to = run.to;
-    else this.#tentative.push(run);
-  }
-}
-
-/** The first offset from `start` on that has this flag, or one that is not below `end`. */
-function find(
-  flag: number,
-  flags: Uint8Array,
-  start: number,
-  end: number,
-): number {
-  let at = start;
-  while (at < end && flags[at] !== flag) at++;
-  return at;
 }

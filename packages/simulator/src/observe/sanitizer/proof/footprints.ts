@@ -18,8 +18,8 @@ export interface Footprint {
   readonly isPerLane: boolean;
   /** What holds wherever the access is made. */
   readonly narrowings: readonly Narrowing[];
-  /** Whether every iteration makes the access. */
-  readonly isSure: boolean;
+  /** Whether the launch is sure to reach all of these bytes, where others only may. */
+  readonly isExact: boolean;
   /** Whether it loads only what its own iteration has stored. */
   readonly isReload: boolean;
 }
@@ -59,13 +59,17 @@ export function footprintsOf(accesses: readonly Access[]): Footprint[] {
         narrowings: narrowings.filter((each) =>
           own.every((access) => access.narrowings.includes(each)),
         ),
-        isSure: own.every(
-          ({ isCertain, mask }) => isCertain && mask === allLanes,
-        ),
         isReload: own.every((access) => reloads.has(access)),
       };
-      const addresses = rolled(own.map(({ address }) => address));
-      return addresses.map((address) => ({ ...site, address }));
+      const isAlwaysMade = own.every(
+        ({ isCertain, mask }) => isCertain && mask === allLanes,
+      );
+      return rolled(own.map(({ address }) => address)).map((address) => ({
+        ...site,
+        address,
+        isExact:
+          isAlwaysMade && address.variables.every(([{ isDense }]) => isDense),
+      }));
     }),
   );
 }

@@ -10,6 +10,8 @@ import type { Linear } from "./linear.ts";
 import { huge, type Premises } from "./premises.ts";
 
 export class MemoryProof {
+  /** What the launch is sure to store to, in arrays that still have unwritten bytes. */
+  readonly firstWrites: AddressRange[] = [];
   readonly #memory: MemoryCheck;
   readonly #iterations: Iterations;
   readonly #premises: Premises;
@@ -35,14 +37,31 @@ export class MemoryProof {
     const room = intersection(unwatched, written ?? hull);
     if (!this.#keepsWithin(address, room, size)) return undefined;
 
-    // What is unwritten may lie in its gaps, as the border of a stencil's result does.
+    return written || this.#followsWrites(footprint) ? room : undefined;
+  }
+
+  /**
+   * For a footprint with an unwritten byte between its ends. Either it is the store that writes them, or
+   * they must lie in its gaps, as the border of a stencil's result does.
+   */
+  #followsWrites(footprint: Footprint): boolean {
+    const { op, isExact, size } = footprint;
     const isWritten = ({ start, end }: AddressRange): boolean =>
-      unwritten.firstUnwritten(start, end - start) === undefined;
-    const isSound =
-      written ??
-      (isWritten({ start: hull.start, end: hull.start + size }) &&
-        runsOf(footprint, this.#premises)?.every(isWritten));
-    return isSound ? room : undefined;
+      this.#memory.unwritten.firstUnwritten(start, end - start) === undefined;
+
+    // With a fixup, the program may go on after a launch that has not run to its end.
+    const hasFixup = this.#iterations.launch.block.target !== undefined;
+    if (op === "store" && isExact && !hasFixup) {
+      const runs = runsOf(footprint, this.#premises);
+      for (const run of runs ?? []) this.firstWrites.push(run);
+      return runs !== undefined;
+    }
+
+    const { start } = hullOf(footprint);
+    return (
+      isWritten({ start, end: start + size }) &&
+      (runsOf(footprint, this.#premises)?.every(isWritten) ?? false)
+    );
   }
 
   /** What the instruction is held to. The premises keep its base in the same object, or in none. */

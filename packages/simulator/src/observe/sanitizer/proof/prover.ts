@@ -105,7 +105,6 @@ export class Prover {
       credits.perScannedElement * inspector.elements;
     if (!accesses) return undefined;
 
-    this.#memory.unwritten.rollBack();
     const memory = new MemoryProof(this.#memory, iterations, premises);
     const tiles = new TileProof(launch.body);
     const confined: Confined[] = [];
@@ -137,6 +136,10 @@ export class Prover {
 
     const { local } = launch.spaces;
     if (!tiles.admits(local.inputs, local.outputs)) return undefined;
+
+    // The premises hold these stores to the same bytes, so later launches have nothing to add.
+    for (const { start, end } of memory.firstWrites)
+      this.#memory.unwritten.store(start, end - start);
 
     keepFloatsNarrow(iterations, premises);
     return {

@@ -6,7 +6,8 @@ import { firstOutputWindow, windowBits } from "../../../state/local-space.ts";
 import type { AddressRange } from "../../../state/memory.ts";
 import type { Tile } from "../../../state/tile-file.ts";
 import { heldBy, readsAsHeld } from "../tile-types.ts";
-import { WrittenBytes, writtenOf } from "../unwritten-bytes.ts";
+import { writtenOf } from "../unwritten-bytes.ts";
+import { WrittenBytes } from "../written-bytes.ts";
 import { type Footprint, hullOf, runsOf } from "./footprints.ts";
 import type { Premises } from "./premises.ts";
 
@@ -41,7 +42,7 @@ export class TileProof {
     launch: Launch,
     premises: Premises,
   ): AddressRange | undefined {
-    const { op, address, isSure, isReload } = footprint;
+    const { op, address, isExact, isReload } = footprint;
     const hull = hullOf(footprint);
     const tile = tileOf(launch, hull);
     const window = Math.floor(hull.start / windowBytes);
@@ -57,8 +58,6 @@ export class TileProof {
     if (!isInput && op === "load") return isReload ? hull : undefined;
     if (tile.isScratch) return hull;
 
-    const isExact =
-      isSure && address.variables.every(([{ isDense }]) => isDense);
     const isKnown = isInput ? op === "load" : isExact;
     const runs = isKnown ? runsOf(footprint, premises) : undefined;
     if (!runs) return undefined;
@@ -68,7 +67,7 @@ export class TileProof {
       if (isInput) {
         this.#needed.push({ window, start: start - origin, end: end - origin });
       } else {
-        this.#written[formal] ??= new WrittenBytes(tile);
+        this.#written[formal] ??= new WrittenBytes(tile.bytes.length);
         this.#written[formal].add(start - origin, end - origin);
       }
     }
