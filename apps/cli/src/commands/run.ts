@@ -32,7 +32,7 @@ export function defineRun({ linx, guestArguments, finish }: Invocation): void {
       "after",
       example(
         "linx run main.s body.s --lanes 8 -- first-argument",
-        "linx run scale.s --load x:f16=x.npy --expect x:f16=want.npy --call scale -- x 6 f16=3",
+        "linx run scale.s --load x:f16=x.npy --expect x:f16=want.npy --rtol 2e-3 --call scale -- x 6 f16=3",
       ),
     )
     .action((paths, flags) => finish(runFiles(paths, guestArguments, flags)));
