@@ -21,7 +21,7 @@ export interface Assembled {
   readonly object?: ObjectFile;
   /** Whether a draft lacks text that could not be reached, as after an unclosed `.macro`. */
   readonly isCutShort?: boolean;
-  /** The statement that made this byte of one of the object's code sections. */
+  /** The statement that made this byte of one of the object's sections. */
   locate(section: Section, offset: number): SourceLocation | undefined;
   /** The operands that are named values or aliases, and what each became. */
   names(): NameUse[];

@@ -101,6 +101,7 @@ function sourceLines({
   const lines = new SourceLines(sources);
   const sequences = sections
     .all()
+    .filter(({ header }) => header.flags.execute)
     .map((section) => ({
       section,
       size: section.size,

@@ -15,11 +15,8 @@ export function allocateLocalCommons({
     if (definition?.kind !== "common" || binding !== "local") continue;
 
     const bss = sections.obtain(defaultHeader(".bss"));
-    const problem = sections.charge(
-      bss,
-      definition.size,
-      symbol.definedAt ?? nowhere,
-    );
+    const span = symbol.definedAt ?? nowhere;
+    const problem = sections.charge(bss, definition.size, span);
     if (problem) {
       problems.add(problem);
       continue;
@@ -28,6 +25,7 @@ export function allocateLocalCommons({
     bss.alignment = Math.max(bss.alignment, definition.alignment);
     bss.addFragment(paddingTo(definition.alignment), false);
     symbol.definition = labelAt(bss.here());
+    bss.noteSource(span);
     bss.reserve(definition.size);
   }
 }

@@ -110,6 +110,8 @@ export class SectionBuilder {
 
   /** Records the source of what comes next, from its byte `from` on. */
   noteSource(span: Span, from = 0): void {
+    // One row serves all the values of a statement in a data section.
+    if (!this.header.flags.execute && this.#statements.endsWith(span)) return;
     this.#statements.add(this.#length + from, this.#fragments.length, span);
   }
 

@@ -1,4 +1,4 @@
-/** Which statement made each byte of a code section. */
+/** Which statement made each byte of a section. */
 import { lastAtOrBefore, type Span, withCapacity } from "@linx/diagnostics";
 
 const rowWidth = 4;
@@ -21,6 +21,10 @@ export class SpanTable {
     cells[at + 1] = fragments;
     cells[at + 2] = start;
     cells[at + 3] = end;
+  }
+
+  endsWith({ start }: Span): boolean {
+    return this.length > 0 && this.#cell(this.length - 1, 2) === start;
   }
 
   offset(row: number): number {

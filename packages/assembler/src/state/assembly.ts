@@ -123,7 +123,7 @@ export class Assembly {
     if (content === "data") this.allowances.abandon();
     if (content === "data") this.compressor?.interrupt(section);
     if (content) section.expect(content, span);
-    if (section.header.flags.execute) section.noteSource(span);
+    section.noteSource(span);
   }
 
   bind(expression: Expression): Term {
