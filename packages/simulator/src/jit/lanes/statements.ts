@@ -79,6 +79,13 @@ export interface Shuffle extends Statement {
   readonly sources: readonly number[];
 }
 
+/** Its output is the word of its input in the nearest lower lane where that is not zero, or else zero. */
+export interface Previous extends Statement {
+  readonly kind: "previous";
+  /** Whether a zero may come before a word that is not. */
+  readonly hasGaps: boolean;
+}
+
 /** Starts `accumulator` at `initial`, and for each lane gives it the value `update`, which combines it with `term`. */
 export interface Fold extends Statement {
   readonly kind: "fold";
@@ -86,7 +93,7 @@ export interface Fold extends Statement {
   readonly initial: Value;
   readonly term: Value;
   readonly update: Value;
-  /** If not, each lane of a chunk has its own accumulator, and its own output. */
+  /** A sum of floats is. In any other fold, each lane of a chunk has its own accumulator, and its own output. */
   readonly isOrdered: boolean;
 }
 
@@ -129,7 +136,8 @@ export interface Handover extends Statement {
   readonly kind: "handover";
 }
 
-export type LaneStatement = Define | Transfer | Ballot | Shuffle | Fold;
+export type LaneStatement =
+  Define | Transfer | Ballot | Shuffle | Previous | Fold;
 
 // biome-ignore format: by the passes that they last through
 export type BodyStatement =
@@ -144,7 +152,7 @@ export function isLaneStatement(
 ): statement is LaneStatement {
   if (statement.kind === "define") return statement.outputs.some(isVarying);
   if (statement.kind !== "transfer")
-    return ["fold", "ballot", "shuffle"].includes(statement.kind);
+    return ["fold", "ballot", "shuffle", "previous"].includes(statement.kind);
 
   const { base, stride } = statement.address;
   return stride !== undefined || variablesOf([base]).some(isVarying);

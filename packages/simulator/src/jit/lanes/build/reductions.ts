@@ -63,20 +63,9 @@ export class Reducer {
 
     // Adding −0 changes no number.
     const term = this.#values.of(select(predicate, value, signBit(format)));
-    return this.foldInOrder(combine, start, term);
-  }
-
-  /** Takes every lane of every chunk. */
-  foldInOrder(combine: Combine, initial: Value, term: Value): Value {
-    const accumulator = new Variable(64, true);
-    const update = combine(accumulator, term);
-    return this.#appendFold(
-      accumulator,
-      initial,
-      term,
-      update,
-      true,
-    )[0] as Value;
+    const total = new Variable(64, true);
+    const update = combine(total, term);
+    return this.#appendFold(total, start, term, update, true)[0] as Value;
   }
 
   /** For an operation that is associative and commutative, with `initial` as its identity. */

@@ -1,16 +1,19 @@
-/** Emits the statements that turn the lanes of a loop into uniform values. */
+/** Emits the statements that carry a value from each chunk of a loop to the next. */
 import { builders, type Float, type IntegerType, maxLanes } from "@linx/isa";
 import type { Value, Variable } from "../../ir/values.ts";
 import { floatLanes } from "../../simd/arithmetic.ts";
 import { decode, encode } from "../../simd/encodings.ts";
 import { Floats } from "../../simd/floats.ts";
 import {
+  apply,
   both,
   chunk,
   leaf,
+  select,
   shuffle,
   simd,
   type Vector,
+  words,
 } from "../../simd/graph.ts";
 import {
   constantLanes,
@@ -24,7 +27,7 @@ import {
   uint32,
 } from "../../simd/integers.ts";
 import { op, types } from "../../wasm.ts";
-import type { Ballot, Fold } from "../statements.ts";
+import type { Ballot, Fold, Previous } from "../statements.ts";
 import type { Chunk, LoopContext, Plan } from "./chunk.ts";
 
 const { and, neg } = builders;
@@ -54,16 +57,43 @@ export function planBallot(
   };
 }
 
+export function planPrevious(
+  { inputs, outputs, hasGaps }: Previous,
+  chunks: readonly Chunk[],
+  { code, graphs }: LoopContext,
+): Plan {
+  const zero = words(0);
+  const orElse = (word: Vector, other: Vector): Vector =>
+    select(apply(simd.i32.eq, word, zero), other, word);
+  const local = code.local(types.v128);
+  graphs.reset();
+  code.get(graphs.compute(zero)).set(local);
+
+  const each = chunks.map((own) => {
+    const carried = leaf(() => code.get(local));
+    let latest = own.lanesOf(inputs[0] as Value).low;
+    if (hasGaps) {
+      // A prefix scan: zeros are filled from one lane below, then from two, then from the last chunk.
+      latest = orElse(latest, shuffle(4, [0, 0, 1, 2], latest));
+      latest = orElse(latest, shuffle(4, [0, 1, 0, 1], latest));
+      latest = orElse(latest, shuffle(4, [3, 3, 3, 3], carried));
+    }
+    const previous = shuffle(4, [3, 4, 5, 6], carried, latest);
+    own.set(outputs[0] as Variable, fromLow(previous, uint32));
+    return () => {
+      graphs.compute(previous);
+      code.get(graphs.compute(latest)).set(local);
+    };
+  });
+  return { each };
+}
+
 export function planFold(
   fold: Fold,
   chunks: readonly Chunk[],
   context: LoopContext,
 ): Plan {
-  const { isOrdered, update } = fold;
-  if (!isOrdered) return unorderedFold(fold, chunks, context);
-  return update.op === "float"
-    ? orderedSum(fold, update, chunks, context)
-    : orderedFold(fold, chunks, context);
+  return (fold.isOrdered ? orderedSum : unorderedFold)(fold, chunks, context);
 }
 
 function unorderedFold(
@@ -122,37 +152,13 @@ function wordTypeOf(
   );
 }
 
-/** Takes the lanes in turn, in scalar code. */
-function orderedFold(
-  { accumulator, initial, term, update, outputs }: Fold,
-  chunks: readonly Chunk[],
-  { code, emitter }: LoopContext,
-): Plan {
-  emitter.push(initial);
-  const sum = emitter.define(outputs[0] as Variable);
-  const each = chunks.map((each) => {
-    const compute = each.scalarized(update, [term]);
-    return () => {
-      for (let at = 0; at < chunk; at++) {
-        emitter.inScope(() => {
-          code.get(sum);
-          emitter.define(accumulator);
-          compute(at);
-          code.set(sum);
-        });
-      }
-    };
-  });
-  return { each };
-}
-
-/** The same for a sum of floats. It is kept decoded, so each lane adds only the latency of one rounded addition. */
+/** Adds the lanes in turn. The sum is kept decoded, so each lane adds only the latency of one rounded addition. */
 function orderedSum(
-  { initial, term, outputs }: Fold,
-  addition: Float,
+  { initial, term, update, outputs }: Fold,
   chunks: readonly Chunk[],
   { code, emitter, graphs }: LoopContext,
 ): Plan {
+  const addition = update as Float;
   const { type } = addition;
   const [first] = chunks as [Chunk];
   const start = decode(type, first.lanesOf(initial));

@@ -25,7 +25,7 @@ import {
 } from "../statements.ts";
 import { planTransfer } from "./accesses.ts";
 import { type Action, Chunk, type LoopContext, type Plan } from "./chunk.ts";
-import { planBallot, planFold } from "./folds.ts";
+import { planBallot, planFold, planPrevious } from "./folds.ts";
 
 /** In a short loop, counting and branching would take as long as the work, so it is unrolled. */
 const shortLoop = 12;
@@ -129,6 +129,8 @@ function plan(
       return { each: chunks.map((each) => planTransfer(statement, each)) };
     case "ballot":
       return planBallot(statement, chunks, context);
+    case "previous":
+      return planPrevious(statement, chunks, context);
     case "fold":
       return planFold(statement, chunks, context);
   }

@@ -3,7 +3,7 @@ import { getOrInsert } from "@linx/diagnostics";
 import { builders, type Expression, maxLanes } from "@linx/isa";
 import type { BodyCounts } from "../../../state/body-counts.ts";
 import { constantOf } from "../../ir/simplify.ts";
-import type { Value } from "../../ir/values.ts";
+import { type Value, Variable } from "../../ir/values.ts";
 import { Reducer } from "../build/reductions.ts";
 import { area } from "../layout.ts";
 import {
@@ -17,7 +17,7 @@ import type { Segment } from "./fuse.ts";
 import type { Pattern } from "./patterns.ts";
 
 // biome-ignore format: a list
-const { add, and, divU, eq, ltU, maxU, mul, ne, not, or, popcount, remU, select, shl, shrU, sub, zext } = builders;
+const { add, and, divU, eq, ltU, maxU, mul, ne, not, or, popcount, remU, select, shl, sub, zext } = builders;
 
 /** Adds the value of a counter to what it counts. */
 type Counter = (counts: BodyCounts, amount: number) => void;
@@ -61,9 +61,7 @@ export function count(
   counters: Counters,
   translation: Translation,
 ): void {
-  const { values } = translation;
   const { body, epilogue } = segments.at(-1) as Segment;
-  const reducer = new Reducer(values, body);
   const updates: BodyStatement[] = [];
   const addCounter = counting(counters, updates, translation);
 
@@ -72,7 +70,7 @@ export function count(
     getOrInsert(byMask, step.lanes.mask, () => []).push(step);
   for (const together of byMask.values()) {
     const steps = together.map(({ step }) => step);
-    const active = activeLanesOf(together[0] as Step, reducer, translation);
+    const active = activeLanesOf(together[0] as Step, body, translation);
     addCounter(translation.groups.count, (counts, runs) =>
       counts.add(steps, runs, 0),
     );
@@ -85,9 +83,8 @@ export function count(
     const { step, space, data } = pattern.access;
     const isLast = data.stored || step.accesses.length === 1;
     if (space === "global" && isLast)
-      addCounter(
-        requestsOf(pattern, reducer, translation),
-        (counts, requests) => counts.addRequests(step, requests),
+      addCounter(requestsOf(pattern, body, translation), (counts, requests) =>
+        counts.addRequests(step, requests),
       );
   }
 
@@ -97,23 +94,20 @@ export function count(
 
 function activeLanesOf(
   { lanes }: Step,
-  reducer: Reducer,
-  { groups, values }: Translation,
+  body: BodyStatement[],
+  translation: Translation,
 ): Expression {
-  if (lanes.mask === groups.everyLane) return groups.size;
-  if (!groups.isCoalesced) return popcount(lanes.mask);
-  return reducer.fold(
-    (a, b) => zext(add(a, b)),
-    0,
-    lanes.predicate,
-    values.of(1),
-  );
+  const { everyLane, size, isCoalesced } = translation.groups;
+  if (lanes.mask === everyLane) return size;
+  return isCoalesced
+    ? countLanes(lanes.predicate, body, translation)
+    : popcount(lanes.mask);
 }
 
 /** How many active lanes start in another line of memory than the one before them in their group. */
 function requestsOf(
   pattern: Pattern,
-  reducer: Reducer,
+  body: BodyStatement[],
   translation: Translation,
 ): Expression {
   const { groups, runtime } = translation;
@@ -129,7 +123,7 @@ function requestsOf(
   if (stride === 0) return isFull ? groups.count : ne(lanes.mask, 0);
   if (stride >= lineBytes) return isFull ? groups.size : popcount(lanes.mask);
   if (!isPowerOfTwo(stride) || !isPowerOfTwo(lineBytes))
-    return countLaneByLane(pattern, reducer, translation);
+    return compareLines(pattern, body, translation);
 
   const start = add(root, constant);
   if (!isFull)
@@ -177,22 +171,45 @@ function linesOfMask(
   return popcount(and(or(carries, mask), ends));
 }
 
-/** The accumulator has the count above the group and the line of the last active lane. */
-function countLaneByLane(
-  { access }: Pattern,
-  reducer: Reducer,
-  { groups, values, runtime }: Translation,
+/** Compares the line of each active lane with that of the active lane before it. */
+function compareLines(
+  { access: { address, lanes } }: Pattern,
+  body: BodyStatement[],
+  translation: Translation,
 ): Expression {
-  const countShift = 48;
-  const none = 2 ** countShift - 1;
-  const group = groups.isCoalesced
-    ? shl(divU(groups.lane, groups.variant.lanes), 32)
+  const { groups, values, runtime } = translation;
+  const { lineBytes } = runtime;
+  const startsGroup = groups.isCoalesced
+    ? eq(remU(groups.lane, groups.variant.lanes), 0)
     : 0;
-  const key = or(zext(divU(access.address, runtime.lineBytes)), group);
-  const step = (state: Expression, next: Expression): Expression => {
-    const isSame = or(eq(next, none), eq(next, and(state, none)));
-    return select(isSame, state, add(add(or(state, none), 1), next));
-  };
-  const term = values.of(select(access.lanes.predicate, key, none));
-  return shrU(reducer.foldInOrder(step, values.of(none), term), countShift);
+
+  // Memory spans less than 4 GB, so a word tells its lines apart. An odd key stands for a line,
+  // zero is skipped, and 2 keeps the last line of one group from reaching the next.
+  const line = divU(
+    isPowerOfTwo(lineBytes) ? zext(address) : address,
+    lineBytes,
+  );
+  const key = zext(or(shl(line, 1), 1));
+  const previous = new Variable(32, true);
+  body.push({
+    kind: "previous",
+    hasGaps: lanes.mask !== groups.everyLane,
+    inputs: [values.of(select(lanes.predicate, key, shl(startsGroup, 1)))],
+    outputs: [previous],
+    isRemovable: true,
+  });
+
+  const isNew = or(startsGroup, ne(key, previous));
+  return countLanes(and(lanes.predicate, isNew), body, translation);
+}
+
+/** The number of lanes in which `predicate` is 1. */
+function countLanes(
+  predicate: Expression,
+  body: BodyStatement[],
+  { values }: Translation,
+): Value {
+  const sum = (a: Expression, b: Expression): Expression => zext(add(a, b));
+  const reducer = new Reducer(values, body);
+  return reducer.fold(sum, 0, values.of(predicate), values.of(1));
 }
