@@ -7,9 +7,10 @@ import { Snapshot } from "../../src/snapshot/snapshot.ts";
 import { build, exit, registersOf, run, start } from "../scalar/programs.ts";
 import { arena, Random, times } from "../scalar/random.ts";
 import { underHandler } from "../system/board.ts";
+import { randomChain } from "./random-chains.ts";
 import { randomTileLoop } from "./random-loops.ts";
 
-const seeds = seedsFor(14, 56);
+const seeds = seedsFor(21, 84);
 // biome-ignore format: a list
 const sorts = ["plain", "plain", "plain", "handled", "sanitized", "paused", "restored"];
 const watchedBytes = 0xa000;
@@ -75,7 +76,7 @@ describe("the fast engine agrees with the reference", () => {
   it.each(seeds)("on random loop of tiles %i", (seed) => {
     const random = new Random(seed);
     const sort = sorts[seed % sorts.length];
-    const source = randomTileLoop(random);
+    const source = (seed % 3 === 0 ? randomChain : randomTileLoop)(random);
     const period = 300 + random.below(300);
     const program = build(
       sort === "handled" ? underHandler(source, period) : source,

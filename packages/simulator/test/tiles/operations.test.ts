@@ -5,13 +5,24 @@
 
 import { tileOperations } from "@linx/isa";
 import { everyNth } from "@linx/test-support/sizes";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
+import { TileFile } from "../../src/state/tile-file.ts";
 import { Bench } from "./bench.ts";
 import { accumulator } from "./models/accumulator.ts";
 import { acrossElements } from "./models/across-elements.ts";
 import { elementwise } from "./models/elementwise.ts";
 import { tma } from "./models/moves.ts";
 import { products } from "./models/products.ts";
+
+// An output that is not cleared starts as garbage, so that any byte which its block leaves shows.
+const { allocate } = TileFile.prototype;
+vi.spyOn(TileFile.prototype, "allocate").mockImplementation(
+  function (contents, maker, isOverwritten) {
+    const tile = allocate.call(this, contents, maker, isOverwritten);
+    if (isOverwritten) tile.bytes.fill(0xa5);
+    return tile;
+  },
+);
 
 /** For each operation, its test cases: functions that add a case to a bench. */
 const models = {

@@ -188,8 +188,12 @@ export class Counter implements Observer {
     this.peakTileBytes = Math.max(this.peakTileBytes, bytes);
   }
 
+  /** In order of their blocks' addresses, since the engines meet blocks in different orders. */
   sites(): CountedSite[] {
-    return [...this.#blocks.values()].flatMap((counted) => {
+    const blocks = [...this.#blocks.values()].sort(
+      (a, b) => a.block.address - b.block.address,
+    );
+    return blocks.flatMap((counted) => {
       const { block } = counted;
       const kind = kindNameOf(block);
       const body = block.body?.address ?? block.address;
