@@ -9,7 +9,7 @@ export const types = {
 
 // biome-ignore format: a line per sort
 export const op = {
-  unreachable: 0x00, block: 0x02, loop: 0x03, if: 0x04, else: 0x05, end: 0x0b, br: 0x0c, brIf: 0x0d, brTable: 0x0e, return: 0x0f,
+  unreachable: 0x00, block: 0x02, loop: 0x03, if: 0x04, else: 0x05, end: 0x0b, br: 0x0c, brIf: 0x0d, return: 0x0f,
   call: 0x10, callIndirect: 0x11, returnCallIndirect: 0x13, drop: 0x1a, select: 0x1b,
   localGet: 0x20, localSet: 0x21, localTee: 0x22,
   load32: 0x28, load64: 0x29, load16U32: 0x2f,
@@ -209,13 +209,6 @@ export class FunctionWriter {
 
   branch(label: Label, opcode: number = op.br): this {
     return this.#withIndex(opcode, this.#depthOf(label));
-  }
-
-  /** A `br_table`, to the label whose index is on the stack. */
-  branchTable(labels: readonly Label[]): this {
-    this.#withIndex(op.brTable, labels.length - 1);
-    for (const label of labels) pushUnsigned(this.#code, this.#depthOf(label));
-    return this;
   }
 
   #depthOf(label: Label): number {

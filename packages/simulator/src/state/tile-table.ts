@@ -53,11 +53,11 @@ export const table = {
   end: firstEntry + (accumulatorPlace + 1) * field.end,
 } as const;
 
-/** The numbers up to this stand for widths of stores. */
+/** The last number given out. Those up to 64 are kept for `storedBits`. */
 let forms = 64;
 const numberFor = memoize((_: object) => ++forms);
 
-/** Tiles of one size hold alike if they have the same form. */
+/** A number for what a tile holds: its matrix, or else the width of the stores that filled it. Tiles of one size and form get one plan. */
 export function formOf({ holds, storedBits = 0 }: TileContents): number {
   return holds ? numberFor(holds) : storedBits;
 }

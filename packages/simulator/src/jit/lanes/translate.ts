@@ -18,7 +18,6 @@ import { maxCounters } from "./layout.ts";
 import { logAccesses } from "./passes/access-log.ts";
 import { hoistChecks } from "./passes/checks.ts";
 import { type Counters, count, countGroups } from "./passes/counts.ts";
-
 import { fuse, type Segment } from "./passes/fuse.ts";
 import { allocateBuffers, withLoops } from "./passes/loops.ts";
 import type { BodyBlock } from "./statements.ts";

@@ -1,7 +1,6 @@
 /** What the passes over one body share. */
 import type { BodyStep } from "@linx/blocks";
 import type { AccessSite } from "../../execute/launch-guard.ts";
-
 import type { Memory } from "../../state/memory.ts";
 import type { Value, Values } from "../ir/values.ts";
 import type { Assumption, Assumptions } from "./assumptions.ts";

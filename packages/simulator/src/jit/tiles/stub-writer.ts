@@ -67,6 +67,7 @@ export class StubWriter {
     return this.#context.host.instantiate(code.codeSection(), callees);
   }
 
+  /** A guard: if a condition holds, the stub *misses*, and leaves the block to the next in its chain. */
   missIf(...conditions: ExpressionLike[]): void {
     for (const condition of conditions)
       this.#emitter.pushCondition(this.#of(condition)).branch(missed, op.brIf);
@@ -98,7 +99,7 @@ export class StubWriter {
     this.#emitter.push(this.#of(value)).store(size);
   }
 
-  read({ entry }: StubTile, name: keyof typeof field): Value {
+  read({ entry }: Pick<StubTile, "entry">, name: keyof typeof field): Value {
     return this.#load(add(entry as ExpressionLike, 8 * field[name]));
   }
 
@@ -166,7 +167,7 @@ export class StubWriter {
     const newest = and(sub(this.#load(address), 1), ringMask);
     const entry = this.#entryAt(this.#placeIn(hand, newest));
     this.store(address, newest);
-    this.#release({ offset: this.read({ offset: 0, entry }, "offset"), entry });
+    this.#release({ offset: this.read({ entry }, "offset"), entry });
     this.#enter(entry, tile, contents);
   }
 
@@ -205,9 +206,9 @@ export class StubWriter {
   }
 
   #find(place: ExpressionLike): StubTile {
-    const tile = { offset: 0, entry: this.#entryAt(place) };
-    this.missIf(ne(this.read(tile, "releasedBy"), live));
-    return { ...tile, offset: this.read(tile, "offset") };
+    const entry = this.#entryAt(place);
+    this.missIf(ne(this.read({ entry }, "releasedBy"), live));
+    return { entry, offset: this.read({ entry }, "offset") };
   }
 
   #placeIn(hand: number, position: ExpressionLike): ExpressionLike {

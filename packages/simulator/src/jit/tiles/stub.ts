@@ -11,13 +11,13 @@ import type { LoadedBlock } from "../../state/program.ts";
 import type { Host, JitContext, Service, Translated } from "../host.ts";
 import { StubWriter } from "./stub-writer.ts";
 
-/** In services, for each visit that makes a block hot: when a block is due for a stub, and what writing one costs. */
+/** As multiples of `hotAfter`: the services after which a block gets a stub, and those that take as long as writing one. */
 const perVisit = { threshold: 6, cost: 20 };
-/** Enough for a small kernel, whose services are slow while V8 is cold. */
+/** So many are written before any must be paid for. That covers a small kernel, whose services are slow while V8 is cold. */
 const freeStubs = 24;
 const longestChain = 4;
 
-/** The services of all blocks pay for stubs, so a program of very many lukewarm blocks gets few. */
+/** Stubs may take no longer to write than all services have taken to run, so a program of very many lukewarm blocks gets few. */
 const budgetOf = memoize((_: Host) => ({ services: 0, stubs: 0 }));
 
 export class Stubs {

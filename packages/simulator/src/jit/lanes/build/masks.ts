@@ -32,7 +32,7 @@ export class Masks {
     this.#predicates.set(mask, predicate);
   }
 
-  /** Its output is the mask of a predicate. */
+  /** A statement whose output is the predicate as a word. */
   ballot(predicate: Value): Ballot {
     const { values, exists } = this.#groups;
     const mask = new Variable();

@@ -27,8 +27,11 @@ import type { Address, Data, Transfer } from "../statements.ts";
 import type { Action, Chunk } from "./chunk.ts";
 
 const laneNumbers = [0, 1, 2, 3];
-const vectorBytes = 16;
-/** Elements that lie further apart have their addresses computed one by one. So that of a lane with no iteration cannot fall below zero. */
+const simdBytes = 16;
+/**
+ * Elements that are fewer bytes apart share the address of the lowest. That may belong to a lane with
+ * no iteration, and this limit keeps it from falling below zero.
+ */
 const farthest = 2 ** 16;
 
 /** Where the elements of a chunk lie. */
@@ -149,15 +152,15 @@ function load(places: Places, { size, isSigned = false }: Data): Lanes {
     });
   if (
     size === 4 &&
-    span <= 2 * vectorBytes &&
+    span <= 2 * simdBytes &&
     distances.every((each) => each % 4 === 0)
   ) {
     const first = vectorAt(0);
-    const second = span > vectorBytes ? vectorAt(vectorBytes) : first;
+    const second = span > simdBytes ? vectorAt(simdBytes) : first;
     const words = distances.map((each) => each / 4);
     return fromLow(shuffle(4, words, first, second), uint32);
   }
-  if (span > vectorBytes) return fromLow(gather(...laneNumbers), uint32);
+  if (span > simdBytes) return fromLow(gather(...laneNumbers), uint32);
 
   const bytes = distances.flatMap((distance) =>
     laneNumbers.map((byte) => (byte < size ? distance + byte : undefined)),

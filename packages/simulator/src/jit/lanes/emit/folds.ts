@@ -133,7 +133,7 @@ function unorderedFold(
   return { each, after };
 }
 
-/** A type of 32 bits that holds every value of the accumulator. Only a sum outgrows its terms. */
+/** A type of 32 bits that holds every value of the accumulator, if there is one. A sum may reach `longest` times its term. */
 function wordTypeOf(
   { accumulator, initial, term, update }: Fold,
   chunks: readonly Chunk[],

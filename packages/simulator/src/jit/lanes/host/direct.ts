@@ -29,7 +29,7 @@ export interface LaunchTarget {
   readonly search?: ProofSearch;
 }
 
-/** In instructions. To claim the counters costs little beside a longer one. */
+/** A launch of fewer instructions gets counters of its own. Beside a longer one, sharing them costs little. */
 const shortLaunch = 1000;
 
 const noTiles: BoundTiles = { inputs: [], outputs: [], scratch: undefined };

@@ -177,8 +177,7 @@ export class BodyRunner {
     { counts }: Launch,
   ): SideExit | undefined {
     if (counts) this.#slots.takeCounts(counters, counts);
-    const failed = this.#slots.get(slot.failedCheck);
-    this.#slots.set(slot.failedCheck, 0);
+    const failed = this.#slots.take(slot.failedCheck);
     return failed > 0 ? exits[failed - 1] : undefined;
   }
 

@@ -25,9 +25,9 @@ interface KnownBody {
   readonly translations: Map<string, TranslatedBody | undefined>;
   /** How often they have been thrown away. */
   epoch: number;
-  /** The header that has launched it last. */
+  /** The header whose launches its counters now hold. */
   counted?: Site;
-  /** Whether headers have taken turns at its counters. */
+  /** Whether one header has had to empty those counters for another. */
   isShared?: boolean;
 }
 
@@ -45,7 +45,7 @@ export interface Site {
   /** If scalar code launches it directly: the function for that, and either its stubs or its place in the table. */
   directRun?: Translated;
   stubs?: Stubs;
-  /** Whether it has a translation of its own, though it has tiles. */
+  /** Headers with tiles share a translation and its counters, unless this is set. */
   ownsCounters?: boolean;
   tableIndex?: number;
 }
@@ -145,6 +145,7 @@ export class Sites {
       site.choice = undefined;
     });
 
+    // All else that selects a translation, packed into one number, since the full key is slow to build.
     const flags = 8 * +!!part + 4 * +grid.spansRows + 2 * +!!counts + +!!log;
     const choice = (site.known.epoch * 2 * chunk + site.sizeUnit) * 16 + flags;
     if (choice !== site.choice) {

@@ -87,9 +87,8 @@ export class Slots {
   /** Empties the counters into `counts`. */
   takeCounts({ first, all }: Counters, counts: BodyCounts): void {
     all.forEach((counter, number) => {
-      const at = area.counters / 8 + first + number;
-      if (this.get(at) > 0) counter(counts, this.get(at));
-      this.set(at, 0);
+      const amount = this.take(area.counters / 8 + first + number);
+      if (amount > 0) counter(counts, amount);
     });
   }
 

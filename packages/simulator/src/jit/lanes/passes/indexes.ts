@@ -42,7 +42,7 @@ export class Indexes {
     this.#definitions = definitions;
   }
 
-  /** It also covers the lanes that only fill up the last chunk. No known bit of a sum is lost, so none wraps round. */
+  /** The range includes the lanes that only fill up the last chunk. Nothing in it wraps round, as each part has at most 32 bits. */
   rangeOf(index: Value, depth = 0): Interval | undefined {
     return getOrInsert(this.#ranges, index, () => {
       const { values } = this.#groups;
