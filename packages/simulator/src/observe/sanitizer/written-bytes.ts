@@ -7,19 +7,15 @@ import type { ByteSet } from "../../state/tile-table.ts";
 /** A rollback restores the bits in chunks of so many words. */
 const chunkWords = 128;
 
-interface Checkpoint {
-  readonly filled: number;
-  /** The old bits of each chunk that has changed, by the index of its first word. */
-  readonly chunks: Map<number, Int32Array>;
-}
-
 export class WrittenBytes implements ByteSet {
   readonly #size: number;
   /** All below it are written. */
   #filled = 0;
   /** Made at the first write that leaves a gap. */
   #bits: Int32Array | undefined;
-  #checkpoint: Checkpoint | undefined;
+  /** While additions are tentative: the prefix as it was, and the old bits of each chunk that has changed. */
+  #oldFilled: number | undefined;
+  readonly #oldChunks = new Map<number, Int32Array>();
 
   constructor(size: number) {
     this.#size = size;
@@ -37,7 +33,7 @@ export class WrittenBytes implements ByteSet {
 
     this.#bits ??= new Int32Array(Math.ceil(this.#size / 32));
     const bits = this.#bits;
-    const saved = this.#checkpoint?.chunks;
+    const saved = this.#oldFilled === undefined ? undefined : this.#oldChunks;
     for (let at = start; at < end; at = (at | 31) + 1) {
       const word = at >> 5;
       const chunk = word - (word % chunkWords);
@@ -53,7 +49,7 @@ export class WrittenBytes implements ByteSet {
     return this.firstMissing(start, end) >= end;
   }
 
-  /** The first unwritten byte from `start` on. If none lies below `end`, any that does not either. */
+  /** The first unwritten byte from `start` on. It stops looking at `end`, and then gives that or more. */
   firstMissing(start: number, end: number): number {
     let at = Math.max(start, this.#filled);
     for (; at < end; at = (at | 31) + 1) {
@@ -68,17 +64,18 @@ export class WrittenBytes implements ByteSet {
 
   /** What is added from now on is tentative, until `commit` or `rollBack`. */
   begin(): void {
-    this.#checkpoint = { filled: this.#filled, chunks: new Map() };
+    this.commit();
+    this.#oldFilled = this.#filled;
   }
 
   commit(): void {
-    this.#checkpoint = undefined;
+    this.#oldFilled = undefined;
+    if (this.#oldChunks.size > 0) this.#oldChunks.clear();
   }
 
   rollBack(): void {
-    const { filled, chunks } = this.#checkpoint as Checkpoint;
-    this.#filled = filled;
-    for (const [first, bits] of chunks) this.#bits?.set(bits, first);
+    this.#filled = this.#oldFilled as number;
+    for (const [first, bits] of this.#oldChunks) this.#bits?.set(bits, first);
     this.commit();
   }
 }

@@ -12,7 +12,8 @@ import {
   registersOf,
   run,
 } from "../../scalar/programs.ts";
-import { Random, times } from "../../scalar/random.ts";
+import { arena, Random, times } from "../../scalar/random.ts";
+import { base, computedAddresses } from "./computed-addresses.ts";
 import { driftingLaunches } from "./drifting-launches.ts";
 import { driftingTiles } from "./drifting-tiles.ts";
 
@@ -23,14 +24,23 @@ afterAll(() => vi.restoreAllMocks());
 
 function outcome(program, { arrays, ...options }) {
   const findings = [];
+  let session;
   const { ending, machine } = run(program, {
     ...options,
+    before: (started) => {
+      session = started;
+    },
     policy: { allow: ["runs-once"] },
     sanitizer: { report: (finding) => findings.push(finding), arrays },
   });
   const [start, end] = ["x", "pool"].map((name) => program.symbols.get(name));
   return {
     findings,
+    unwritten: arrays?.map(({ start, end }) =>
+      times(Math.min(end - start, 512), (at) =>
+        session.firstUnwritten(start + at, 1),
+      ),
+    ),
     ending: { ...ending, place: ending.place?.address },
     instructions: machine.instructions,
     registers: registersOf(machine),
@@ -113,6 +123,36 @@ describe("a loop of tiles that drifts into a mistake gets the same reports on bo
       "use-after-free",
     ]);
   });
+});
+
+describe("an array that is a byte too short for some computed address gets the same reports on both engines", () => {
+  let proved = 0;
+
+  it.each(seedsFor(32, 1000))("in random program %i", (seed) => {
+    const random = new Random(seed);
+    const program = build(computedAddresses(random));
+    const options = { lanes: random.pick([2, 4, 64]), hotAfter: 0 };
+
+    let [start, end] = [base, base + 1];
+    const laneAccess = ({ size }, address) => {
+      if (Math.abs(Number(address) - base) > arena.size / 4) return;
+      start = Math.min(start, Number(address));
+      end = Math.max(end, Number(address) + size);
+    };
+    run(program, {
+      ...options,
+      engine: "reference",
+      before: (session) => session.watch({ laneAccess }),
+    });
+    if (start < base && random.oneIn(2)) start += 1;
+    else if (end > base + 1 && !random.oneIn(3)) end -= 1;
+
+    const arrays = [{ name: "y", start, end, isUnwritten: random.oneIn(3) }];
+    if (agreed(program, { ...options, arrays }).proofs.some(Boolean))
+      proved += 1;
+  });
+
+  afterAll(() => expect(proved).toBeGreaterThan(0));
 });
 
 /** Launches the body once for each row of 16 × 4 words in `x` and `y`, which have no byte to spare. */
@@ -204,6 +244,38 @@ it.each([
   const { codes, proofs } = agreed(build(source));
   expect(proofs[0]).toBeDefined();
   expect(codes).toContain(code);
+});
+
+describe.each([
+  ["a launch", "MPAR body, <LB0:4>, [s1]"],
+  ["a TSTORE", "TSTORE <LB0:64, S32>, T#1.reuse, [s1]"],
+])("%s that has long been clean is checked again", (_, block) => {
+  const systemCall = (number, third) =>
+    `BSTART.SYS; addi s1, 0, ->a0; li 4096, ->a1; li ${third}, ->a2; li ${number}, ->a7; acrc 1`;
+
+  // biome-ignore format: a table
+  it.each([
+    ["mprotect", systemCall(226, 1), "out-of-bounds"],
+    ["munmap",   systemCall(215, 0), "use-after-free"],
+    ["hl.qmt",   "BSTART.SYS; li 7, ->a1; hl.qmt.i s1, a1, ->t", "C43"],
+  ])("after %s", (_, change, code) => {
+    const program = build(`
+    BSTART.SYS; li 0x41000000, ->a0; li 3 * 4096, ->a1; li 3, ->a2; li 0x32, ->a3; li -1, ->a4; li 0, ->a5; li 222, ->a7; acrc 1
+    BSTART.STD; li 4096, ->t; add a0, t#1, ->s1; li 0, ->s0
+    TLOAD <LB0:64, S32>, [s1], ->T<256B>
+1:  ${block}
+    BSTART.STD COND, 1b; addi s0, 1, ->s0; setc.lti s0, 700
+    BSTART.STD COND, 2f; setc.nei s0, 700
+    ${change}
+    BSTART.STD DIRECT, 1b
+2:  ${exit}
+body: v.swi lc0.uh, [ri0.ud, lc0<<2, 0]; BSTOP
+    .bss
+x:
+pool: .zero 1024`);
+    for (const hotAfter of [0, undefined])
+      expect(agreed(program, { hotAfter }).codes).toEqual([code]);
+  });
 });
 
 it("is not told of the launches that translated code makes under a proof", () => {

@@ -10,6 +10,7 @@ import {
   type Foldable,
   type IntegerType,
   isComparison,
+  rangeOf,
   type Select,
 } from "@linx/isa";
 import { Comparisons } from "./comparisons.ts";
@@ -25,12 +26,7 @@ import {
 export type Abstract = Linear | undefined;
 
 export function anyOf(type: IntegerType): Abstract {
-  return type.bits < 64 ? Linear.between(...rangeOfType(type)) : undefined;
-}
-
-function rangeOfType({ bits, signed }: IntegerType): Range {
-  const count = 1n << BigInt(bits);
-  return signed ? [-count / 2n, count / 2n - 1n] : [0n, count - 1n];
+  return type.bits < 64 ? Linear.between(...rangeOf(type)) : undefined;
 }
 
 export class Arithmetic {
@@ -66,9 +62,12 @@ export class Arithmetic {
     }
   }
 
-  /** Only the low bits count, so a negative number that has passed through a narrow register is known again. */
+  /**
+   * A form that fits the type is unchanged, and any other becomes a variable over the type's range. Its low
+   * bits are remembered, so that `lc0 - 1` is known again when a 32-bit register is read as signed.
+   */
   #extension(type: IntegerType, a: Abstract): Abstract {
-    const range = rangeOfType(type);
+    const range = rangeOf(type);
     if (a && this.#premises.keepsWithin(a, ...range)) return a;
 
     const whole = a?.variables.reduce((form, [variable]) => {
@@ -141,7 +140,7 @@ export class Arithmetic {
     }
   }
 
-  /** One factor is pinned, so that `row × stride` stays linear in whichever changes between launches. */
+  /** A product is linear if one factor is held to its value. That should be the one that later launches will share. */
   #product(a: Linear, b: Linear): Abstract {
     const isSteady = ({ terms }: Linear): boolean =>
       terms.every(

@@ -26,7 +26,7 @@ export class Variable {
   readonly isDense: boolean;
   /** If it stands for a part of another variable's range: what it is in terms of that one. */
   readonly equals: Linear | undefined;
-  /** Gives the variables in which two iterations cannot differ without differing in this one. */
+  /** If it is loaded from an array whose elements are all different: the variables that choose the element. */
   readonly tellsApart: (() => Variable[]) | undefined;
 
   constructor(

@@ -64,7 +64,7 @@ export class MemoryProof {
     );
   }
 
-  /** What the instruction is held to. The premises keep its base in the same object, or in none. */
+  /** The bounds of the object that the instruction's base points into, or all of memory. The premises keep them the same. */
   #boundsOf(instruction: number): AddressRange | undefined {
     const { inputs, launch } = this.#iterations;
     const { objects } = this.#memory;
@@ -77,7 +77,7 @@ export class MemoryProof {
       (index) => inputs[index] ?? [],
     ) ?? []) {
       const base = Number(input.value);
-      // Beside a base, an input that came to look like an address would only end the checks.
+      // With no base yet, this input must not become one. A second base would only turn the bounds check off.
       if (base < window.start || base > window.end) {
         const isPlain =
           pointer ||
@@ -89,7 +89,7 @@ export class MemoryProof {
         !summed?.isField &&
         objects.at(base)?.start === base
       ) {
-        // It may go unchecked only here, as the start of a record.
+        // At the very start of a label it may reach the fields that follow. Anywhere else it may not.
         premises.pin(input);
       } else if (
         !this.#keepsWithin(

@@ -3,7 +3,7 @@
  * addresses are linear in the loop counters, so all the bytes of a launch follow from its inputs
  * and bounds. They must lie in their objects, be written, and not be shared by iterations.
  */
-import { bitsOfFormat } from "@linx/isa";
+import { bitsOfFormat, rangeOf } from "@linx/isa";
 import { floatReadsOf } from "@linx/validator";
 import type { Proof } from "../../../execute/launch-guard.ts";
 import type { Launch } from "../../../state/launch.ts";
@@ -21,12 +21,13 @@ import { TileProof, tileOf } from "./tile-proof.ts";
 import { Walk } from "./walk.ts";
 
 /**
- * Proofs that fail, or that serve only one launch, must cost less than speculation does. So each
- * block has a credit, which its launches without a proof add to. The unit is a step of the walk.
+ * An attempt that fails, or whose proof serves only one launch, is wasted time. To limit that, each
+ * block has a credit: an attempt spends some, a launch without a proof earns some, and no attempt
+ * starts while it is negative. The unit is the time that the walk takes for one instruction.
  */
 const credits = {
   atFirst: 1000,
-  /** Below this, it makes no greater effort. */
+  /** Below this, a failed attempt is not followed by a more thorough one. */
   least: -10_000,
   perLaunch: 1 / 8,
   perIteration: 1 / 8192,
@@ -34,7 +35,10 @@ const credits = {
   perScannedElement: -1 / 64,
 };
 
-/** Each effort looks at more than the last, and so leaves more premises that a later launch may break. */
+/**
+ * What an attempt looks at: the addresses alone, then masks and branches too, then loaded indexes too.
+ * The first that succeeds is kept, since it has the fewest premises for a later launch to break.
+ */
 const efforts = ["addresses", "conditions", "indexes"] as const;
 type Effort = (typeof efforts)[number];
 
@@ -150,7 +154,7 @@ export class Prover {
   }
 }
 
-/** Those that would conflict if they met: a store with any access, itself included, unless both are atomic. */
+/** The pairs that would conflict if they shared a byte: a store with any access, itself included, unless both are atomic. */
 function pairsOf(all: readonly Confined[]): [Confined, Confined][] | undefined {
   const pairs: [Confined, Confined][] = [];
   const stores = all.filter(({ op }) => op === "store");
@@ -168,15 +172,19 @@ function pairsOf(all: readonly Confined[]): [Confined, Confined][] | undefined {
   return pairs.length <= maxPairs ? pairs : undefined;
 }
 
-/** An input that has too many bits for its float has been reported by now, and will not be again. */
+/**
+ * Adds the premise that each input which fits its float format goes on fitting it. One that does not
+ * fit has had its `number-format` report by now, and needs no premise.
+ */
 function keepFloatsNarrow(
   { launch, inputs }: Iterations,
   premises: Premises,
 ): void {
   for (const { index, format } of floatReadsOf(launch.body)) {
-    const count = 2n ** BigInt(bitsOfFormat(format));
+    const bits = bitsOfFormat(format);
+    const [low] = rangeOf({ bits, signed: true });
+    const [, high] = rangeOf({ bits, signed: false });
     const input = inputs[index];
-    if (input && count < 2n ** 64n)
-      premises.keepsWithin(input, -count / 2n, count - 1n);
+    if (input && bits < 64) premises.keepsWithin(input, low, high);
   }
 }

@@ -20,8 +20,8 @@ export function includes(outer: Mask, inner: Mask): boolean {
 }
 
 /**
- * An entry of a queue. It is computed only if an address or a branch needs it, so that no premise
- * is about mere data.
+ * An entry of a queue. It is computed only if an address or a branch needs it, since computing
+ * leaves premises, and those about other values would only make the proof cover less.
  */
 export interface Entry {
   /** The lanes that hold it. The others hold zero. */

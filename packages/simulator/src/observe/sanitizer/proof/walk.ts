@@ -55,11 +55,11 @@ interface Arrival {
   readonly time: number;
 }
 
-/** Entries are computed by recursion. */
+/** Entries are computed by recursion, so one at the end of a longer chain counts as unknown. */
 const maxDepth = 100;
 const maxSteps = 1 << 14;
 
-/** What a walk works with. It follows conditions and loaded indexes only if it has the last two. */
+/** It learns from masks and branches only if it has `narrowing`, and bounds loaded indexes only with an `inspector`. */
 export interface Tools {
   readonly iterations: Iterations;
   readonly arithmetic: Arithmetic;
@@ -262,7 +262,10 @@ export class Walk {
     this.#waiting.set(address, { state: joined, time: this.steps });
   }
 
-  /** If some groups have left the loop in its last round, the others may go on for any number of rounds. */
+  /**
+   * While no group has left the loop, it is unrolled. After that the others may go on for any number of
+   * rounds, so what changes in a round becomes unknown, until nothing more does.
+   */
   #loopBack(address: number, state: State): void {
     const last = this.#visited.get(address);
     const times = [...this.#waiting.values()].map(({ time }) => time);
