@@ -19,7 +19,14 @@ export interface Proof {
     inputs: readonly Tile[],
     outputs: readonly (Tile | undefined)[],
   ): boolean;
+  /**
+   * Present if it must hear of each later launch that meets the conditions, before that runs. It may
+   * then decline it. A second call for one launch does no harm.
+   */
+  readonly announce?: (launch: OperandValues) => boolean;
 }
+
+export type OperandValues = (operand: LaunchOperand) => bigint;
 
 /** Modulo 2⁶⁴. */
 export interface Sum {

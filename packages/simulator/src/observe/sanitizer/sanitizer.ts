@@ -223,8 +223,8 @@ export class Sanitizer implements Observer {
     this.#group = undefined;
     this.#isCheckedAhead = false;
     this.#memory.bounds.leaveBlock();
-    if (this.#memory.unwritten.dropWritten()) this.focus &&= this.#newFocus();
-    if (!this.#memory.pages.update()) return;
+    const hasDropped = this.#memory.unwritten.dropWritten();
+    if (!this.#memory.pages.update() && !hasDropped) return;
 
     this.focus &&= this.#newFocus();
     this.#forgetQuiet();

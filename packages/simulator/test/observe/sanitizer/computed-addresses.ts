@@ -6,7 +6,7 @@
 import { exit, loadAddress } from "../../scalar/programs.ts";
 import { arena, times } from "../../scalar/random.ts";
 
-/** RI0 has this value. */
+/** RI0 starts with this value. */
 export const base = arena.start + arena.size / 2;
 
 const rounds = 8;
@@ -133,7 +133,7 @@ export function computedAddresses(random) {
     B.TEXT body
     BSTART.STD COND, 1b
     ${creep("s2", [0, 1, 1, -1])}; ${creep("s3", [0, 0, 2, -1])}
-    ${creep("s4", [0, 0, 1])}; ${creep("s5", [0, 0, 0, 0, 1])}
+    ${creep("s1", [0, 0, 1, 2])}; ${creep("s4", [0, 0, 1])}; ${creep("s5", [0, 0, 0, 0, 1])}
     lbi [s6, 1], ->t; addi t#1, ${random.pick([0, 0, 1, 40])}, ->t; sbi t#1, [s6, 1]
     subi s0, 1, ->s0; setc.ne s0, zero
     ${exit}

@@ -171,6 +171,10 @@ export function driftingLaunches(random) {
     nowhere: `BSTART.STD; ${loadConstant(BigInt(arena.start + 64), "s1")}; addi s1, ${random.pick([0, used + slack()])}, ->s2`,
     "one array": `BSTART.STD; ${loadAddress("pool", "s1")}; addi s1, 64, ->s1; addi s1, ${random.pick([0, used + slack()])}, ->s2`,
   };
+  // The stores start in the written part of `x`, or just reach beyond it.
+  if (place === "unwritten" && pitch % 8 === 0)
+    starts[place] =
+      `BSTART.STD; ${loadAddress("y", "s1")}; ${loadAddress("x", "s2")}; addi s1, 8, ->s1; addi s2, ${size - used + 4 * (columns % 4)}, ->s2`;
   const start =
     starts[place] ??
     `BSTART.STD; ${loadAddress("x", "s1")}; ${loadAddress("y", "s2")}; addi s1, 8, ->s1; addi s2, 8, ->s2`;

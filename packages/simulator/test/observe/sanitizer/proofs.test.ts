@@ -229,6 +229,20 @@ pool: .zero 1024`);
   },
 );
 
+// biome-ignore format: a table
+it.each([
+  ["whole rows",     16, []],
+  ["all but a column", 15, ["unwritten"]],
+])("proves once the launches that fill %s of an unwritten array", (_, columns, codes) => {
+  const program = build(
+    everyRow("MPAR", `${load}\n${store}`, columns).replace(exit, `BSTART.STD; lwi [a1, -8], ->t; lwi [a1, -4], ->t; ${exit}`),
+  );
+  const start = Number(program.symbols.get("y"));
+  const arrays = [{ name: "y", start, end: start + 20 * 256, isUnwritten: true }];
+  expect(agreed(program, { arrays })).toEqual({ codes, proofs: [expect.anything()] });
+  expect(speculations).not.toHaveBeenCalled();
+});
+
 const scatter =
   "v.lwi [ri2.ud, lc0<<2, 0], ->vt.w; v.sw lc0.uw, [u#1.ud, vt#1.uw<<2]";
 

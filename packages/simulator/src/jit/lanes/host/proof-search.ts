@@ -16,9 +16,9 @@ import { scannedIndexes } from "../../layout.ts";
 import { FunctionWriter, type Label, op, types } from "../../wasm.ts";
 import { area, slot } from "../layout.ts";
 
-/** A list ends where `next` is zero. The last three are where each part ends. */
+/** A list ends where `next` is zero. `early`, `scans` and `late` are where each part ends. */
 // biome-ignore format: a line
-const header = { next: 0, number: 8, early: 16, scans: 24, late: 32, size: 40 } as const;
+const header = { next: 0, number: 8, early: 16, scans: 24, late: 32, isAnnounced: 40, size: 48 } as const;
 
 /**
  * A term adds `coefficient × operand + constant` to a sum, which must then be at most `limit`, and
@@ -31,9 +31,14 @@ const term = { operand: 0, coefficient: 8, constant: 16, limit: 24, kept: 32, re
 // biome-ignore format: a line
 const scan = { first: 0, last: 8, stride: 16, mask: 24, wantsRepeats: 32, greatest: 40, repeats: 48, size: 56 } as const;
 
+/** Of an input or a bound. */
+export function slotAddressOf({ file, index }: LaunchOperand): number {
+  return 8 * ((file === "input" ? slot.inputs : slot.bounds) + index);
+}
+
 /** The fields of a proof that is to lie at `start`. `bias` takes a guest's address into the WebAssembly memory. */
 export function encodeProof(
-  { conditions, scans }: Proof,
+  { conditions, scans, announce }: Proof,
   place: { start: number; next: number; number: number; bias: number },
 ): BigInt64Array {
   const isLate = ({ terms }: Condition): boolean =>
@@ -50,7 +55,7 @@ export function encodeProof(
   const addressOf = ({ file, index }: LaunchOperand): number =>
     file === "greatest" || file === "repeats"
       ? scanAt(index) + scan[file]
-      : 8 * ((file === "input" ? slot.inputs : slot.bounds) + index);
+      : slotAddressOf({ file, index });
   const needsRepeats = (at: number): boolean =>
     conditions.some(({ terms }) =>
       terms.some(
@@ -98,13 +103,16 @@ export function encodeProof(
     place.start + header.size + 8 * parts.length,
   ];
   return BigInt64Array.from(
-    [place.next, place.number, ...ends, ...parts],
+    [place.next, place.number, ...ends, +!!announce, ...parts],
     BigInt,
   );
 }
 
-/** `slot.proof` takes the address of a `next` field, and gives the number of the proof, or zero. */
-export function translateSearch(): Uint8Array<ArrayBuffer> {
+/**
+ * `slot.proof` takes the address of a `next` field, and gives the number of the proof, or zero.
+ * `announce` is a helper, which takes such a number and returns zero if the proof declines.
+ */
+export function translateSearch(announce: number): Uint8Array<ArrayBuffer> {
   const code = new FunctionWriter();
   const word = (): number => code.local(types.i32);
   const wide = (): number => code.local(types.i64);
@@ -112,6 +120,8 @@ export function translateSearch(): Uint8Array<ArrayBuffer> {
   const [element, last, stride, byte] = [word(), word(), word(), word()];
   const [sum, mask, value, result] = [wide(), wide(), wide(), wide()];
   const nextProof: Label = {};
+  const ofProof = (load: number, offset: number): FunctionWriter =>
+    code.get(proof).access(load, offset);
   const field = (offset: number): FunctionWriter =>
     code.get(at).access(op.load64, offset);
   const address = (offset: number): FunctionWriter =>
@@ -182,24 +192,23 @@ export function translateSearch(): Uint8Array<ArrayBuffer> {
     size: number,
     body: () => void,
   ): FunctionWriter =>
-    code
-      .get(proof)
-      .access(op.load32, ofEnd)
-      .set(end)
-      .count(at, size, end, body);
+    ofProof(op.load32, ofEnd).set(end).count(at, size, end, body);
 
   code.loadSlot(slot.proof).emit(op.wrap).set(proof);
   code.storeSlot(slot.proof, () => code.i64(0));
   code.within(op.loop, nextProof, () => {
-    code.get(proof).access(op.load32, header.next).tee(proof);
+    ofProof(op.load32, header.next).tee(proof);
     code.when(() => {
       code.get(proof).i32(header.size).emit(op.add32).set(at).i64(0).set(sum);
       part(header.early, term.size, testTerm);
       part(header.scans, scan.size, runScan);
       part(header.late, term.size, testTerm);
-      code.storeSlot(slot.proof, () =>
-        code.get(proof).access(op.load64, header.number),
-      );
+      ofProof(op.load32, header.isAnnounced).when(() => {
+        code.i32(announce);
+        ofProof(op.load64, header.number).i64(0).i64(0).emit(op.call, 0);
+        code.emit(op.eqz).branch(nextProof, op.brIf);
+      });
+      code.storeSlot(slot.proof, () => ofProof(op.load64, header.number));
     });
   });
   return code.codeSection();

@@ -3,13 +3,13 @@
  * Each block has a list of them in the WebAssembly memory, newest first, which the host and direct
  * launches search alike.
  */
-import type { Proof } from "../../../execute/launch-guard.ts";
+import type { OperandValues, Proof } from "../../../execute/launch-guard.ts";
 import type { Launch } from "../../../state/launch.ts";
 import type { LoadedBlock } from "../../../state/program.ts";
 import type { JitContext, Translated } from "../../host.ts";
 import { proofArea } from "../../layout.ts";
 import { slot } from "../layout.ts";
-import { encodeProof, translateSearch } from "./proof-search.ts";
+import { encodeProof, slotAddressOf, translateSearch } from "./proof-search.ts";
 import type { Slots } from "./slots.ts";
 
 /** The area starts with the head of each list. The last is shared by all further blocks, and stays empty. */
@@ -116,6 +116,12 @@ export class Proofs {
     this.#free += fields.byteLength;
   }
 
+  readonly #announce = (number: bigint): bigint =>
+    this.#proofs.get(Number(number))?.announce?.(this.#valueOf) ? 1n : 0n;
+
+  readonly #valueOf: OperandValues = (operand) =>
+    this.#context.machine.memory.view.getBigInt64(slotAddressOf(operand), true);
+
   readonly #forget = (): void => {
     for (const list of this.#lists.values()) {
       list.length = 0;
@@ -128,7 +134,9 @@ export class Proofs {
   get #searcher(): { run: Translated; tableIndex: number } {
     const { host } = this.#context;
     if (!this.#search) {
-      const run = host.instantiate(translateSearch());
+      const run = host.instantiate(
+        translateSearch(host.addHelper(this.#announce)),
+      );
       this.#search = { run, tableIndex: host.table.grow(1) };
       host.table.set(this.#search.tableIndex, run);
     }

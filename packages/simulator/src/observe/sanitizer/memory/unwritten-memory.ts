@@ -64,9 +64,13 @@ export class UnwrittenMemory {
     return around;
   }
 
+  get hasFullArray(): boolean {
+    return this.#arrays.some(({ written }) => written.isFull);
+  }
+
   /** Stops watching the arrays that are all written. Returns whether there were any. */
   dropWritten(): boolean {
-    if (!this.#arrays.some(({ written }) => written.isFull)) return false;
+    if (!this.hasFullArray) return false;
 
     this.#arrays = this.#arrays.filter(({ written }) => !written.isFull);
     return true;

@@ -114,12 +114,11 @@ export function hullOf({ address, size }: Footprint): AddressRange {
 /** The most places that `runsOf` goes through for one variable. */
 const maxRuns = 1 << 18;
 
-/** Its bytes, as runs of adjacent ones. That they stay the same becomes a premise. */
+/** Its bytes, as runs of adjacent ones. That they keep their lengths and distances becomes a premise. */
 export function runsOf(
   footprint: Footprint,
   premises: Premises,
 ): AddressRange[] | undefined {
-  premises.pin(footprint.address.origin);
   const axes = footprint.address.variablesByStride.map(
     ([{ last }, coefficient]) => ({
       stride: Math.abs(Number(coefficient)),

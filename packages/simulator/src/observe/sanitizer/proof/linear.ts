@@ -4,7 +4,10 @@
  * A *parameter*, such as an input or a bound, is the same all through a launch, and its value is at
  * hand. A *variable* takes values from zero up, as a loop counter or a loaded byte does.
  */
-import type { LaunchOperand } from "../../../execute/launch-guard.ts";
+import type {
+  LaunchOperand,
+  OperandValues,
+} from "../../../execute/launch-guard.ts";
 
 export class Parameter {
   readonly id = nextId++;
@@ -159,9 +162,15 @@ export class Linear {
 
   /** That of the origin, in the launch at hand. */
   get value(): bigint {
+    return this.valueIn();
+  }
+
+  /** That of the origin, in a later launch. */
+  valueIn(launch?: OperandValues): bigint {
     let sum = this.constant;
     for (const [unknown, coefficient] of this.terms)
-      if (unknown instanceof Parameter) sum += coefficient * unknown.value;
+      if (unknown instanceof Parameter)
+        sum += coefficient * (launch?.(unknown.operand) ?? unknown.value);
     return wrapped(sum);
   }
 

@@ -1,4 +1,5 @@
 /** A proof's part for memory: each footprint keeps to a range in which no access gets a report. */
+import type { OperandValues } from "../../../execute/launch-guard.ts";
 import { type AddressRange, intersection } from "../../../state/memory.ts";
 import { bodyValuesOf } from "../body-values.ts";
 import { LaunchPointers } from "../memory/bounds.ts";
@@ -9,13 +10,18 @@ import type { Iterations } from "./iterations.ts";
 import type { Linear } from "./linear.ts";
 import { huge, type Premises } from "./premises.ts";
 
+/** A store that is sure to reach these runs of bytes, some of them unwritten. They move with its origin. */
+interface FirstWrite {
+  readonly address: Linear;
+  readonly runs: readonly AddressRange[];
+}
+
 export class MemoryProof {
-  /** What the launch is sure to store to, in arrays that still have unwritten bytes. */
-  readonly firstWrites: AddressRange[] = [];
   readonly #memory: MemoryCheck;
   readonly #iterations: Iterations;
   readonly #premises: Premises;
   readonly #pointers: LaunchPointers;
+  readonly #firstWrites: FirstWrite[] = [];
 
   constructor(memory: MemoryCheck, iterations: Iterations, premises: Premises) {
     this.#memory = memory;
@@ -27,41 +33,52 @@ export class MemoryProof {
   /** Returns that range, if there is one. */
   add(footprint: Footprint): AddressRange | undefined {
     const { instruction, op, address, size } = footprint;
-    const { unwritten } = this.#memory;
     const hull = hullOf(footprint);
     const bounds = this.#boundsOf(instruction);
     const unwatched = bounds && this.#memory.unwatchedAround(op, hull, bounds);
-    if (!unwatched) return undefined;
-
-    const written = unwritten.writtenAround(hull);
-    const room = intersection(unwatched, written ?? hull);
-    if (!this.#keepsWithin(address, room, size)) return undefined;
-
-    return written || this.#followsWrites(footprint) ? room : undefined;
+    const room = unwatched && this.#writtenPart(unwatched, footprint);
+    return room && this.#keepsWithin(address, room, size) ? room : undefined;
   }
 
-  /**
-   * For a footprint with an unwritten byte between its ends. Either it is the store that writes them, or
-   * they must lie in its gaps, as the border of a stencil's result does.
-   */
-  #followsWrites(footprint: Footprint): boolean {
-    const { op, isExact, size } = footprint;
-    const isWritten = ({ start, end }: AddressRange): boolean =>
-      this.#memory.unwritten.firstUnwritten(start, end - start) === undefined;
+  get hasFirstWrites(): boolean {
+    return this.#firstWrites.length > 0;
+  }
+
+  /** Marks them as written, for the launch at hand or for a later one. */
+  markFirstWrites(launch?: OperandValues): void {
+    for (const { address, runs } of this.#firstWrites) {
+      const moved = Number(address.valueIn(launch) - address.value);
+      for (const { start, end } of runs)
+        this.#memory.unwritten.store(start + moved, end - start);
+    }
+  }
+
+  /** The part of a range in which the footprint needs no check for unwritten bytes. */
+  #writtenPart(
+    range: AddressRange,
+    footprint: Footprint,
+  ): AddressRange | undefined {
+    const { op, address, isExact, size } = footprint;
+    const { unwritten } = this.#memory;
+    const hull = hullOf(footprint);
+    const written = unwritten.writtenAround(hull);
+    if (written) return intersection(range, written);
 
     // With a fixup, the program may go on after a launch that has not run to its end.
     const hasFixup = this.#iterations.launch.block.target !== undefined;
     if (op === "store" && isExact && !hasFixup) {
       const runs = runsOf(footprint, this.#premises);
-      for (const run of runs ?? []) this.firstWrites.push(run);
-      return runs !== undefined;
+      if (runs) this.#firstWrites.push({ address, runs });
+      return runs && range;
     }
 
-    const { start } = hullOf(footprint);
-    return (
-      isWritten({ start, end: start + size }) &&
-      (runsOf(footprint, this.#premises)?.every(isWritten) ?? false)
-    );
+    // What is unwritten may lie in its gaps, as the border of a stencil's result does.
+    const isWritten = ({ start, end }: AddressRange): boolean =>
+      unwritten.firstUnwritten(start, end - start) === undefined;
+    const fitsGaps =
+      isWritten({ start: hull.start, end: hull.start + size }) &&
+      runsOf(footprint, this.#premises)?.every(isWritten);
+    return fitsGaps ? hull : undefined;
   }
 
   /** The bounds of the object that the instruction's base points into, or all of memory. The premises keep them the same. */

@@ -5,7 +5,7 @@
  */
 import { bitsOfFormat, rangeOf } from "@linx/isa";
 import { floatReadsOf } from "@linx/validator";
-import type { Proof } from "../../../execute/launch-guard.ts";
+import type { OperandValues, Proof } from "../../../execute/launch-guard.ts";
 import type { Launch } from "../../../state/launch.ts";
 import { type AddressRange, overlaps } from "../../../state/memory.ts";
 import type { LoadedBlock } from "../../../state/program.ts";
@@ -141,15 +141,19 @@ export class Prover {
     const { local } = launch.spaces;
     if (!tiles.admits(local.inputs, local.outputs)) return undefined;
 
-    // The premises hold these stores to the same bytes, so later launches have nothing to add.
-    for (const { start, end } of memory.firstWrites)
-      this.#memory.unwritten.store(start, end - start);
-
+    // Once an array is all written, a proof that needs no call is quicker.
+    const announce = (later: OperandValues): boolean => {
+      if (this.#memory.unwritten.hasFullArray) return false;
+      memory.markFirstWrites(later);
+      return true;
+    };
+    memory.markFirstWrites();
     keepFloatsNarrow(iterations, premises);
     return {
       conditions: premises.conditions,
       scans: inspector.scans,
       admits: (inputs, outputs) => tiles.admits(inputs, outputs),
+      announce: memory.hasFirstWrites ? announce : undefined,
     };
   }
 }
