@@ -11,6 +11,7 @@ import {
   loadAddress,
   registersOf,
   run,
+  start as startSession,
 } from "../../scalar/programs.ts";
 import { arena, Random, times } from "../../scalar/random.ts";
 import { base, computedAddresses } from "./computed-addresses.ts";
@@ -24,16 +25,14 @@ afterAll(() => vi.restoreAllMocks());
 
 function outcome(program, { arrays, ...options }) {
   const findings = [];
-  let session;
-  const { ending, machine } = run(program, {
+  const session = startSession(program, {
     ...options,
-    before: (started) => {
-      session = started;
-    },
     policy: { allow: ["runs-once"] },
     sanitizer: { report: (finding) => findings.push(finding), arrays },
   });
-  const [start, end] = ["x", "pool"].map((name) => program.symbols.get(name));
+  const ending = session.finish();
+  const { machine } = session;
+  const [first, last] = ["x", "pool"].map((name) => program.symbols.get(name));
   return {
     findings,
     unwritten: arrays?.map(({ start, end }) =>
@@ -45,7 +44,7 @@ function outcome(program, { arrays, ...options }) {
     instructions: machine.instructions,
     registers: registersOf(machine),
     memory: Buffer.from(
-      machine.memory.peek(Number(start), Number(end - start) + 1024),
+      machine.memory.peek(Number(first), Number(last - first) + 1024),
     ).toString("base64"),
   };
 }
