@@ -105,7 +105,7 @@ export function checkLaneRanges(
   };
   if (launch.bounds.includes(0)) return [];
 
-  const key = `${Object.values(launch).join(" ")} ${bindings.inputTiles.length}`;
+  const key = JSON.stringify({ ...launch, inputs: launch.inputs.map(String) });
   const [fault] = getOrInsert(faultsOf(body), key, () =>
     firstFault(body, launch),
   );
