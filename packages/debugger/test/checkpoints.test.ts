@@ -1,6 +1,6 @@
 /** A replay starts from a checkpoint, makes the user's edits again, and comes to the same machine. */
 import { noBlocks } from "@linx/simulator";
-import { describe, expect, it } from "vitest";
+import { beforeEach, describe, expect, it, vi } from "vitest";
 import { assign, Debugger, evaluate, numberIn, Scope } from "../src/index.ts";
 import { debug, exit, silent, targetOf } from "./programs.ts";
 
@@ -89,6 +89,12 @@ function counted(source, options) {
 }
 
 describe("a step back does not repeat the run", () => {
+  // The size of a slice goes by the clock, and decides where the checkpoints lie.
+  beforeEach(() => {
+    const clock = vi.spyOn(performance, "now").mockReturnValue(0);
+    return () => clock.mockRestore();
+  });
+
   const sum = (groups) => `BSTART.STD; addi zero, 0, ->s0
     MPAR body, <LB0:8, LB1:${groups}, VS8>, ->[s0]
     after: ${exit}
