@@ -4,8 +4,8 @@
  */
 import type { Block, Body } from "@linx/blocks";
 import {
+  allTypes,
   type DataType,
-  dataTypes,
   inputTileNames,
   isInteger,
   isUnsigned,
@@ -112,8 +112,6 @@ export function readsAsHeld(body: Body, inputs: readonly Tile[]): boolean {
     return !held || suits(use, held);
   });
 }
-
-const allTypes = Object.values(dataTypes);
 
 function typeOf(format: NumberType): DataType | undefined {
   return allTypes.find(({ number }) => number === format);
