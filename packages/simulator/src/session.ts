@@ -31,7 +31,7 @@ import type { UnwrittenMemory } from "./observe/sanitizer/memory/unwritten-memor
 import {
   type SanitizerOptions,
   sanitizerFor,
-} from "./observe/sanitizer/sanitizer.ts";
+} from "./observe/sanitizer/setup.ts";
 import { Functions } from "./observe/stack/functions.ts";
 import { type CallStack, unwind } from "./observe/stack/unwind.ts";
 import { defaultLineBytes } from "./state/body-counts.ts";

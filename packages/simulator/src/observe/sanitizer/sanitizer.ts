@@ -7,7 +7,6 @@
  * else under a guard that checks a log of its accesses (fast-check.ts).
  */
 import type { Finding } from "@linx/blocks";
-import type { ElfSymbol } from "@linx/elf";
 import {
   blockKinds,
   type Effect,
@@ -23,75 +22,26 @@ import type { TilePlan } from "@linx/tile-model";
 import { checkCopy, checkFloatInputs } from "@linx/validator";
 import type { LaunchGuard, Proof } from "../../execute/launch-guard.ts";
 import type { Focus, Observer } from "../../execute/observer.ts";
-import type { Call, Patch } from "../../linux/loader.ts";
-import type { Process } from "../../linux/process.ts";
 import type { Group, Launch } from "../../state/launch.ts";
 import type { Machine } from "../../state/machine.ts";
 import type { AccessKind, AddressRange } from "../../state/memory.ts";
 import type { LoadedBlock } from "../../state/program.ts";
 import type { Tile } from "../../state/tile-file.ts";
 import { AccessSummary, maxIterations } from "./access-summary.ts";
-import { MissingArguments } from "./arguments.ts";
 import { blocksToSee, bodyFactsOf, factsOf } from "./facts.ts";
 import { type CheckStorage, FastCheck } from "./fast-check.ts";
-import { type HostArray, MemoryCheck } from "./memory/memory-check.ts";
+import type { MemoryCheck } from "./memory/memory-check.ts";
 import { Transfers } from "./memory/transfers.ts";
-import type { UnwrittenMemory } from "./memory/unwritten-memory.ts";
 import { Prover } from "./proof/prover.ts";
 import { QueueDepths } from "./queue-depths.ts";
 import { QueueMemory } from "./queue-memory.ts";
 import { RaceDetector } from "./races.ts";
-import { describeLane, headerMark, type OnRacer, Reports } from "./reports.ts";
+import { describeLane, headerMark, type Reports } from "./reports.ts";
 import { ScalarOverlap } from "./scalar-overlap.ts";
 import { type Accessor, noLane, wordAccessesOf } from "./shadow.ts";
 import { TileReads } from "./tile-reads.ts";
 import { noteTypes, TileTypes } from "./tile-types.ts";
 import { UnwrittenBytes } from "./unwritten-bytes.ts";
-
-export interface SanitizerOptions {
-  /** Takes each report as it is found. */
-  readonly report: (finding: Finding) => void;
-  readonly allow?: readonly string[];
-  /** Whether to check A8.13. */
-  readonly scalarOverlap?: boolean;
-  readonly onRacer?: OnRacer;
-  /** Objects whose bounds are checked, besides the symbols and the heap. No two overlap. */
-  readonly arrays?: readonly HostArray[];
-}
-
-/** What is sanitized. */
-interface Subject {
-  readonly process: Process;
-  readonly symbols: readonly ElfSymbol[];
-  readonly call?: Call;
-  readonly patches?: readonly Patch[];
-}
-
-/** The observers that make up the sanitizer, and its record of what they have seen written. */
-export function sanitizerFor(
-  { process, symbols, call, patches = [] }: Subject,
-  {
-    report,
-    onRacer,
-    allow = [],
-    scalarOverlap = false,
-    arrays = [],
-  }: SanitizerOptions,
-): { observers: Observer[]; unwritten: UnwrittenMemory } {
-  const { machine } = process;
-  const reports = new Reports(machine.image, allow, report, onRacer);
-  const memory = new MemoryCheck(process, symbols, arrays, reports);
-  const { unwritten } = memory;
-  for (const { address, bytes } of patches)
-    unwritten.store(address, bytes.length);
-
-  const observers = [
-    new Sanitizer(machine, memory, reports, scalarOverlap),
-    memory.allocations,
-    ...(call ? [new MissingArguments(call.arguments.length, reports)] : []),
-  ];
-  return { observers, unwritten };
-}
 
 const noEffects: readonly Effect[] = [];
 
